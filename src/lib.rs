@@ -1,0 +1,5 @@
+//! Navigation for tile games.
+
+pub mod grid;
+pub mod search;
+pub mod sight;

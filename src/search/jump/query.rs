@@ -1,0 +1,184 @@
+//! One query on the jump graph.
+
+use super::landmarks::Bearings;
+use super::{JumpGraph, STEPS, length};
+use crate::grid::{Cell, Cost, Grid};
+use crate::search::Path;
+use crate::search::best_first::Progress;
+use crate::search::queue::Queue;
+
+/// Stands for the start where a node is expected.
+const START: u32 = u32::MAX;
+
+/// What a query knows of a node. It holds only if `query` is the present one, so nothing is wiped.
+#[derive(Clone, Copy, Debug, Default)]
+struct Visit {
+    query: u32,
+    so_far: u32,
+    estimate: u32,
+    parent: u32,
+}
+
+#[derive(Clone, Debug)]
+pub(in crate::search) struct JumpSearch {
+    from: Cell,
+    to: Cell,
+    goal: Bearings,
+    query: u32,
+    visits: Vec<Visit>,
+    /// For each node, the last query whose goal was joined to it, and the last that expanded it.
+    joined: Vec<u32>,
+    closed: Vec<u32>,
+    queue: Queue,
+    /// The node that the goal is reached from, once it is known.
+    last: Option<u32>,
+    turns: Vec<Cell>,
+    expanded: usize,
+}
+
+impl Default for JumpSearch {
+    fn default() -> Self {
+        Self {
+            from: Cell::default(),
+            to: Cell::default(),
+            goal: Bearings::UNKNOWN,
+            query: 0,
+            visits: Vec::new(),
+            joined: Vec::new(),
+            closed: Vec::new(),
+            queue: Queue::default(),
+            last: None,
+            turns: Vec::new(),
+            expanded: 0,
+        }
+    }
+}
+
+impl JumpSearch {
+    /// Starts a query between two walkable cells.
+    pub(in crate::search) fn begin(
+        &mut self,
+        grid: &Grid,
+        graph: &JumpGraph,
+        from: Cell,
+        to: Cell,
+    ) {
+        let nodes = graph.cells.len();
+        if self.visits.len() < nodes || self.query == u32::MAX {
+            (self.visits, self.query) = (vec![Visit::default(); nodes], 0);
+            (self.joined, self.closed) = (vec![0; nodes], vec![0; nodes]);
+        }
+        self.query += 1;
+        (self.from, self.to, self.expanded) = (from, to, 0);
+        self.last = graph.stops.is_direct(grid, from, to).then_some(START);
+        if self.last.is_some() {
+            return;
+        }
+        self.goal = Bearings::UNKNOWN;
+        let mut join_goal = |cell| {
+            let node = graph.node(cell) as usize;
+            self.joined[node] = self.query;
+            self.goal.reach_via(&graph.bearings[node], length(cell, to));
+        };
+        if graph.find(to).is_ok() {
+            join_goal(to);
+        } else {
+            graph.stops.joined_to(grid, to, join_goal);
+        }
+        self.queue.reset(0, STEPS[0]);
+        graph.stops.joined_to(grid, from, |cell| {
+            self.offer(graph, graph.node(cell), length(from, cell), START);
+        });
+    }
+
+    /// Takes in a way to `node`, if it is the best so far.
+    #[inline]
+    fn offer(&mut self, graph: &JumpGraph, node: u32, so_far: u32, parent: u32) {
+        let visit = &mut self.visits[node as usize];
+        if visit.query != self.query {
+            let by_landmarks = graph.bearings[node as usize].bound(&self.goal);
+            visit.estimate = by_landmarks.max(length(graph.cells[node as usize], self.to));
+        } else if so_far >= visit.so_far {
+            return;
+        }
+        *visit = Visit { query: self.query, so_far, parent, ..*visit };
+        self.queue.push(u64::from(so_far) + u64::from(visit.estimate), node);
+    }
+
+    /// Expands at most `budget` nodes.
+    pub(in crate::search) fn advance(&mut self, graph: &JumpGraph, budget: usize) -> Progress {
+        let limit = self.expanded.saturating_add(budget);
+        while self.last.is_none() {
+            if self.expanded == limit {
+                return Progress::Paused;
+            }
+            let Some((_, node)) = self.queue.pop() else { return Progress::Exhausted };
+            if std::mem::replace(&mut self.closed[node as usize], self.query) == self.query {
+                continue;
+            }
+            self.expanded += 1;
+            // From a node joined to the goal the estimate is exact, so nothing can do better.
+            if self.joined[node as usize] == self.query {
+                self.last = Some(node);
+                break;
+            }
+            let so_far = self.visits[node as usize].so_far;
+            for edge in graph.edges.from(node) {
+                self.offer(graph, edge.to, so_far + edge.length, node);
+            }
+        }
+        Progress::Reached(self.to)
+    }
+
+    pub(in crate::search) const fn expanded(&self) -> usize {
+        self.expanded
+    }
+
+    /// For a jump point that has been seen: the cost so far and the estimate of the rest, in
+    /// straight steps, and whether it has been expanded.
+    pub(in crate::search) fn node(
+        &self,
+        graph: &JumpGraph,
+        cell: Cell,
+    ) -> Option<(f64, f64, bool)> {
+        let node = graph.find(cell).ok()? as usize;
+        let visit = self.visits.get(node).filter(|visit| visit.query == self.query)?;
+        let steps = |length: u32| f64::from(length) / STEPS[0] as f64;
+        Some((steps(visit.so_far), steps(visit.estimate), self.closed[node] == self.query))
+    }
+
+    /// The path of a query that has reached its goal, cell by cell.
+    pub(in crate::search) fn path(&mut self, grid: &Grid, graph: &JumpGraph) -> Path {
+        self.turns.clear();
+        self.turns.push(self.to);
+        let mut node = self.last.unwrap_or(START);
+        while node != START {
+            self.turns.push(graph.cells[node as usize]);
+            node = self.visits[node as usize].parent;
+        }
+        self.turns.push(self.from);
+        let legs = || self.turns.windows(2).rev().map(|leg| (leg[1], leg[0]));
+        let rates = Cost::rates(grid.least_cost(), grid.diagonals());
+        let (steps, cost) = legs().fold((0, 0), |(steps, cost), (from, to)| {
+            (steps + from.steps_to(to), cost + Cost::open_ground(from, to, rates))
+        });
+
+        let mut cells = Vec::with_capacity(steps as usize + 1);
+        cells.push(self.from);
+        let mut heading = (0, 0);
+        for (from, to) in legs() {
+            let (dx, dy) = (to.x - from.x, to.y - from.y);
+            let diagonal = ((dx.signum(), dy.signum()), dx.abs().min(dy.abs()));
+            let along = if dx.abs() > dy.abs() { (dx.signum(), 0) } else { (0, dy.signum()) };
+            let straight = (along, (dx.abs() - dy.abs()).abs());
+            // Any order of a leg's steps is free, so take the one that saves a turn.
+            let runs = if heading == along { [straight, diagonal] } else { [diagonal, straight] };
+            let mut at = from;
+            for ((dx, dy), steps) in runs.into_iter().filter(|&(_, steps)| steps > 0) {
+                cells.extend((1..steps + 1).map(|i| Cell::new(at.x + dx * i, at.y + dy * i)));
+                (at, heading) = (Cell::new(at.x + dx * steps, at.y + dy * steps), (dx, dy));
+            }
+        }
+        Path::found(cells, Cost::to_f64(cost), self.expanded)
+    }
+}

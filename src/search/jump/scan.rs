@@ -1,0 +1,107 @@
+//! Finds the jump points that a cell is joined to, reading rows and columns 64 cells at a time.
+
+use crate::grid::{BitRows, Cell, Direction, Grid};
+
+/// The cells that end a straight scan: obstacles and jump points.
+#[derive(Clone, Debug)]
+pub(super) struct Stops {
+    rows: BitRows,
+    columns: BitRows,
+}
+
+/// Whether a cell has an obstacle at a corner, with both ways round it open.
+pub(super) fn is_jump_point(grid: &Grid, cell: Cell) -> bool {
+    let moves = grid.moves(cell).0;
+    let straight = moves & 0x0f;
+    straight & (straight >> 1 | straight << 3) & !(moves >> 4) != 0
+}
+
+impl Stops {
+    pub(super) fn new(grid: &Grid) -> Self {
+        let stops = |cell| !grid.is_walkable(cell) || is_jump_point(grid, cell);
+        let rows = BitRows::from_fn(grid.size(), stops);
+        let columns =
+            BitRows::from_fn(grid.size().transposed(), |cell| rows.get_near(cell.y, cell.x));
+        Self { rows, columns }
+    }
+
+    /// How many steps it is to the first stop along a row, to the right if `dx` is positive.
+    #[inline]
+    fn along_row(&self, Cell { x, y }: Cell, dx: i32) -> i32 {
+        if dx > 0 { self.rows.next_set(x + 1, y) - x } else { x - self.rows.previous_set(x - 1, y) }
+    }
+
+    #[inline]
+    fn along_column(&self, Cell { x, y }: Cell, dy: i32) -> i32 {
+        if dy > 0 {
+            self.columns.next_set(y + 1, x) - y
+        } else {
+            y - self.columns.previous_set(y - 1, x)
+        }
+    }
+
+    /// Calls `found` with each jump point such that every open-ground way to it from `origin` is
+    /// free and passes no other.
+    ///
+    /// It walks each diagonal and scans straight out from every cell on it. A scan counts only as
+    /// far as all those before it got, which keeps the whole parallelogram between the two free.
+    #[inline]
+    pub(super) fn joined_to(&self, grid: &Grid, origin: Cell, mut found: impl FnMut(Cell)) {
+        let mut stop_at = |cell: Cell| {
+            if !grid.blocked().get_near(cell.x, cell.y) {
+                found(cell);
+            }
+        };
+        let across = [-1, 1].map(|dx| self.along_row(origin, dx));
+        let down = [-1, 1].map(|dy| self.along_column(origin, dy));
+        for (side, sign) in [-1, 1].into_iter().enumerate() {
+            stop_at(Cell::new(origin.x + sign * across[side], origin.y));
+            stop_at(Cell::new(origin.x, origin.y + sign * down[side]));
+        }
+        for &diagonal in &Direction::ALL[4..] {
+            let (dx, dy) = diagonal.delta();
+            let (mut row_limit, mut column_limit) =
+                (across[usize::from(dx > 0)], down[usize::from(dy > 0)]);
+            let mut cell = origin;
+            while grid.moves(cell).contains(diagonal) {
+                cell = cell.step(diagonal);
+                if self.rows.get_near(cell.x, cell.y) {
+                    stop_at(cell);
+                    break;
+                }
+                let steps = self.along_row(cell, dx);
+                if steps < row_limit {
+                    row_limit = steps;
+                    stop_at(Cell::new(cell.x + dx * steps, cell.y));
+                }
+                let steps = self.along_column(cell, dy);
+                if steps < column_limit {
+                    column_limit = steps;
+                    stop_at(Cell::new(cell.x, cell.y + dy * steps));
+                }
+            }
+        }
+    }
+
+    /// Whether the way that goes diagonally first and then straight is free, with no jump point on
+    /// its straight part. If it is free but has one, the graph finds it.
+    #[inline]
+    pub(super) fn is_direct(&self, grid: &Grid, from: Cell, to: Cell) -> bool {
+        let (dx, dy) = ((to.x - from.x).signum(), (to.y - from.y).signum());
+        let diagonals = (to.x - from.x).abs().min((to.y - from.y).abs());
+        let bend = from.offset(dx * diagonals, dy * diagonals);
+        let straight_is_free = if bend.x == to.x {
+            self.along_column(bend, dy) >= (to.y - bend.y).abs()
+        } else {
+            self.along_row(bend, dx) >= (to.x - bend.x).abs()
+        };
+        straight_is_free
+            && Direction::between(from, from.offset(dx, dy)).is_none_or(|diagonal| {
+                (0..diagonals).all(|i| grid.moves(from.offset(dx * i, dy * i)).contains(diagonal))
+            })
+    }
+
+    pub(super) fn bytes(&self) -> usize {
+        self.rows.bytes() + self.columns.bytes()
+    }
+}

@@ -1,0 +1,40 @@
+//! Cheapest paths over the grid, and distance fields.
+//!
+//! A [`Pathfinder`] owns a grid and answers queries on it. A [`Search`] is one query that can be
+//! spread over frames, or watched. A [`DistanceField`] serves many agents with one goal.
+//!
+//! ```
+//! use bungalow::grid::{Cell, Grid, Size, Tile};
+//! use bungalow::search::{Outcome, Pathfinder};
+//!
+//! let mut finder = Pathfinder::new(Grid::new(Size::new(5, 2)?));
+//! let (from, to) = (Cell::new(0, 0), Cell::new(4, 0));
+//! assert_eq!(finder.find(from, to).cost(), 4.0);
+//!
+//! finder.set(Cell::new(2, 0), Tile::WALL);
+//! finder.set(Cell::new(2, 1), Tile::WALL);
+//! assert_eq!(finder.find(from, to).outcome(), Outcome::Unreachable);
+//! # Ok::<(), bungalow::grid::SizeError>(())
+//! ```
+
+mod best_first;
+mod field;
+mod jump;
+mod path;
+mod pathfinder;
+mod queue;
+mod reference;
+mod regions;
+mod sliced;
+mod smooth;
+
+#[cfg(test)]
+mod tests;
+
+pub use field::DistanceField;
+pub use path::{Outcome, Path};
+pub use pathfinder::{Engine, Pathfinder, Scratch};
+pub use reference::Reference;
+pub use sliced::{Method, Node, Search};
+pub(crate) use smooth::corners;
+pub use smooth::smooth;

@@ -1,0 +1,77 @@
+//! The `pathfinding` crate's A*, set up as well as it can be: the yardstick and the oracle.
+
+use pathfinding::num_traits::Zero;
+use pathfinding::prelude::astar;
+
+use super::{Outcome, Path};
+use crate::grid::{Cell, Cost, Diagonals, Direction, Grid};
+
+/// Answers queries with `pathfinding::astar`, to check and to time the other engines against.
+///
+/// Cells are `u32`, legal moves are precomputed, and nothing is allocated for successors. Costs
+/// are `u32` too wherever that can't overflow.
+#[derive(Clone, Copy, Debug)]
+pub struct Reference<'a> {
+    grid: &'a Grid,
+}
+
+impl<'a> Reference<'a> {
+    /// A straight and a diagonal step, in the ratio of the square root of 2 to within 1e-7.
+    const NARROW_STEPS: [u32; 2] = [2378, 3363];
+
+    /// The engine for a grid.
+    pub const fn new(grid: &'a Grid) -> Self {
+        Self { grid }
+    }
+
+    /// A cheapest path.
+    pub fn find(&self, from: Cell, to: Cell) -> Path {
+        let grid = self.grid;
+        if let Some(outcome) = Outcome::of_blocked_end(grid, from, to) {
+            return Path::none(outcome, 0);
+        }
+        let [straight, diagonal] = Self::NARROW_STEPS;
+        let fits = grid.walkable_count() < (u32::MAX / diagonal) as usize - 20_000;
+        if grid.uniform_cost().is_some() && fits {
+            let across = if grid.diagonals() == Diagonals::None { 2 * straight } else { diagonal };
+            let rates = [straight.into(), across.into()];
+            let step = |_, _, way: Direction| if way.is_diagonal() { diagonal } else { straight };
+            self.search(from, to, step, |cell| Cost::open_ground(cell, to, rates) as u32)
+        } else {
+            let (tiles, rates) = (grid.rows().0, Cost::rates(grid.least_cost(), grid.diagonals()));
+            let step = |a: usize, b: usize, way: Direction| {
+                Cost::step(tiles[a].raw_cost(), tiles[b].raw_cost(), way.is_diagonal())
+            };
+            self.search(from, to, step, |cell| Cost::open_ground(cell, to, rates))
+        }
+    }
+
+    fn search<C: Zero + Ord + Copy>(
+        self,
+        from: Cell,
+        to: Cell,
+        step: impl Fn(usize, usize, Direction) -> C + Copy,
+        estimate: impl Fn(Cell) -> C,
+    ) -> Path {
+        let (size, moves) = (self.grid.size(), self.grid.rows().1);
+        let (strides, goal, mut expanded) = (size.strides(), size.at(to) as u32, 0);
+        let successors = |&index: &u32| {
+            expanded += 1;
+            let index = index as usize;
+            moves[index].iter().map(move |direction| {
+                let next = index.wrapping_add_signed(strides[direction.index()]);
+                (next as u32, step(index, next, direction))
+            })
+        };
+        let estimate = |&index: &u32| estimate(size.cell(index as usize));
+        match astar(&(size.at(from) as u32), successors, estimate, |&index| index == goal) {
+            Some((indices, _)) => {
+                let cells: Vec<_> =
+                    indices.iter().map(|&index| size.cell(index as usize)).collect();
+                let cost = cells.windows(2).map(|step| self.grid.step_cost(step[0], step[1])).sum();
+                Path::found(cells, Cost::to_f64(cost), expanded)
+            }
+            None => Path::none(Outcome::Unreachable, expanded),
+        }
+    }
+}

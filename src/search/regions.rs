@@ -1,0 +1,92 @@
+//! Which cells are known to be cut off from one another.
+
+use crate::grid::{Cell, Grid};
+
+/// A label for each cell, such that cells with different labels can't reach each other.
+///
+/// The converse need not hold, and that makes the labels cheap to keep. All cells start alike. A
+/// search that fails has flooded one region, which gets a label of its own. A new wall changes
+/// nothing, and an opened cell merges the labels around it.
+#[derive(Clone, Debug, Default)]
+pub(super) struct Regions {
+    /// Empty until something is known.
+    labels: Vec<u32>,
+    /// For each label, the one that stands for it since they merged.
+    merged: Vec<u32>,
+}
+
+impl Regions {
+    /// Exact labels, by flooding each region.
+    pub(super) fn of(grid: &Grid) -> Self {
+        let (size, (tiles, moves)) = (grid.size(), grid.rows());
+        let strides = size.strides();
+        let (mut labels, mut merged, mut stack) = (vec![0; size.area()], vec![0], Vec::new());
+        for first in 0..size.area() {
+            if labels[first] != 0 || !tiles[first].is_walkable() {
+                continue;
+            }
+            let label = merged.len() as u32;
+            merged.push(label);
+            labels[first] = label;
+            stack.push(first);
+            while let Some(index) = stack.pop() {
+                for direction in moves[index].iter() {
+                    let next = index.wrapping_add_signed(strides[direction.index()]);
+                    if labels[next] == 0 {
+                        labels[next] = label;
+                        stack.push(next);
+                    }
+                }
+            }
+        }
+        Self { labels, merged }
+    }
+
+    #[inline]
+    fn label(&self, grid: &Grid, cell: Cell) -> u32 {
+        self.labels.get(grid.size().at(cell)).map_or(0, |&label| self.merged[label as usize])
+    }
+
+    /// Whether two cells inside the grid are known to be cut off from each other.
+    #[inline]
+    pub(super) fn are_apart(&self, grid: &Grid, a: Cell, b: Cell) -> bool {
+        self.label(grid, a) != self.label(grid, b)
+    }
+
+    /// Records that these cell indices are one whole region.
+    pub(super) fn isolate(&mut self, grid: &Grid, region: &[u32]) {
+        // Forgetting is always safe, and keeps endless edits from piling up labels.
+        if self.labels.is_empty() || self.merged.len() > self.labels.len() {
+            (self.labels, self.merged) = (vec![0; grid.size().area()], vec![0]);
+        }
+        let label = self.merged.len() as u32;
+        self.merged.push(label);
+        for &index in region {
+            self.labels[index as usize] = label;
+        }
+    }
+
+    /// Records that a cell has become walkable. Any step that this makes legal is between cells
+    /// that it can step to.
+    pub(super) fn open(&mut self, grid: &Grid, cell: Cell) {
+        if self.labels.is_empty() {
+            return;
+        }
+        let mut around = grid.neighbours(cell);
+        let Some(kept) = around.next().map(|first| self.label(grid, first)) else { return };
+        self.labels[grid.size().at(cell)] = kept;
+        for other in around {
+            let dropped = self.label(grid, other);
+            if dropped != kept {
+                self.merged
+                    .iter_mut()
+                    .filter(|label| **label == dropped)
+                    .for_each(|label| *label = kept);
+            }
+        }
+    }
+
+    pub(super) fn bytes(&self) -> usize {
+        size_of_val(&*self.labels) + size_of_val(&*self.merged)
+    }
+}

@@ -1,0 +1,172 @@
+//! A search that advances a few nodes at a time, and can be looked into between slices.
+
+use super::best_first::{Order, Progress};
+use super::pathfinder::conclude;
+use super::{Outcome, Path, Pathfinder, Scratch};
+use crate::grid::{Cell, Cost};
+
+/// How a [`Search`] goes about it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Method {
+    /// By the cost so far plus an estimate of the rest.
+    AStar,
+    /// By the cost so far alone: outwards in all directions.
+    Dijkstra,
+    /// By the estimate alone: quick, but its path may not be a cheapest one.
+    Greedy,
+    /// A* over the jump points of a [prepared](Pathfinder::prepare) map.
+    JumpPoints,
+}
+
+impl Method {
+    /// Every method.
+    pub const ALL: &[Self] = &[Self::AStar, Self::Dijkstra, Self::Greedy, Self::JumpPoints];
+
+    /// The method's name, for people.
+    pub const fn name(self) -> &'static str {
+        match self {
+            Self::AStar => "A*",
+            Self::Dijkstra => "Dijkstra",
+            Self::Greedy => "greedy",
+            Self::JumpPoints => "jump points",
+        }
+    }
+}
+
+/// What a search knows of a cell.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Node {
+    /// The cost of the best way to it so far.
+    pub g: f64,
+    /// The estimate from it to the goal.
+    pub h: f64,
+    /// Whether it has been expanded; otherwise it is on the frontier.
+    pub visited: bool,
+}
+
+/// One query, run by the same engines as [`Pathfinder::find`], but a slice at a time.
+///
+/// If the pathfinder is edited between slices, the search starts again by itself.
+///
+/// ```
+/// use bungalow::grid::{Cell, Grid, Size};
+/// use bungalow::search::{Method, Pathfinder, Search};
+///
+/// let finder = Pathfinder::new(Grid::new(Size::new(100, 100)?));
+/// let mut search = Search::new(Method::AStar, Cell::new(0, 0), Cell::new(99, 0));
+/// let mut frames = 1;
+/// while search.advance(&finder, 25).is_none() {
+///     frames += 1;
+/// }
+/// assert_eq!((frames, search.path().map(|path| path.cost())), (4, Some(99.0)));
+/// # Ok::<(), bungalow::grid::SizeError>(())
+/// ```
+#[derive(Clone, Debug)]
+pub struct Search {
+    wanted: Method,
+    from: Cell,
+    to: Cell,
+    scratch: Box<Scratch>,
+    /// The method in use, and the revision of the pathfinder that it began on.
+    running: Option<(Method, u64)>,
+    path: Option<Path>,
+}
+
+impl Search {
+    /// A search that has done nothing yet.
+    pub fn new(method: Method, from: Cell, to: Cell) -> Self {
+        Self { wanted: method, from, to, scratch: Box::default(), running: None, path: None }
+    }
+
+    /// Goes back to the beginning, keeping the memory.
+    pub fn restart(&mut self) {
+        (self.running, self.path) = (None, None);
+    }
+
+    /// The method in use. Jump points give way to A* on a map that has none prepared.
+    pub fn method(&self) -> Method {
+        self.running.map_or(self.wanted, |(method, _)| method)
+    }
+
+    /// Expands at most `nodes` more nodes, and returns the answer if there is one by then.
+    /// Every call must be given the same pathfinder.
+    pub fn advance(&mut self, finder: &Pathfinder, nodes: usize) -> Option<&Path> {
+        if !self.is_current(finder) {
+            self.begin(finder);
+        }
+        if self.path.is_none() {
+            let (grid, goal, method) = (finder.grid(), self.to, self.method());
+            let Scratch { cells, jumps } = &mut *self.scratch;
+            self.path = match finder.jumps().filter(|_| method == Method::JumpPoints) {
+                Some(graph) => match jumps.advance(graph, nodes) {
+                    Progress::Paused => None,
+                    Progress::Reached(_) => Some(jumps.path(grid, graph)),
+                    Progress::Exhausted => Some(Path::none(Outcome::Unreachable, jumps.expanded())),
+                },
+                None => match cells.advance(grid, nodes, |cell| cell == goal) {
+                    Progress::Paused => None,
+                    progress => Some(conclude(cells, grid, progress)),
+                },
+            };
+        }
+        self.path()
+    }
+
+    fn is_current(&self, finder: &Pathfinder) -> bool {
+        self.running.is_some_and(|(_, revision)| revision == finder.revision())
+    }
+
+    fn begin(&mut self, finder: &Pathfinder) {
+        let (grid, from, to) = (finder.grid(), self.from, self.to);
+        let blocked = Outcome::of_blocked_end(grid, from, to);
+        self.path = blocked.map(|outcome| Path::none(outcome, 0));
+        let method = match (self.wanted, finder.jumps()) {
+            (Method::JumpPoints, Some(graph)) if blocked.is_none() => {
+                self.scratch.jumps.begin(grid, graph, from, to);
+                Method::JumpPoints
+            }
+            (wanted, _) => {
+                let (method, order) = match wanted {
+                    Method::Dijkstra => (wanted, Order::Cost),
+                    Method::Greedy => (wanted, Order::Remaining(to)),
+                    Method::AStar | Method::JumpPoints => (Method::AStar, Order::Total(to)),
+                };
+                self.scratch.cells.begin(grid, blocked.is_none().then_some(from), order);
+                method
+            }
+        };
+        self.running = Some((method, finder.revision()));
+    }
+
+    /// The answer, once there is one.
+    pub const fn path(&self) -> Option<&Path> {
+        self.path.as_ref()
+    }
+
+    /// How many nodes have been expanded.
+    pub fn expanded(&self) -> usize {
+        match self.running {
+            None => 0,
+            Some((Method::JumpPoints, _)) => self.scratch.jumps.expanded(),
+            Some(_) => self.scratch.cells.expanded(),
+        }
+    }
+
+    /// What the search knows of a cell, if it has seen it.
+    pub fn node(&self, finder: &Pathfinder, cell: Cell) -> Option<Node> {
+        let grid = finder.grid();
+        if !self.is_current(finder) || !grid.is_walkable(cell) {
+            return None;
+        }
+        if self.method() == Method::JumpPoints {
+            let (g, h, visited) = self.scratch.jumps.node(finder.jumps()?, cell)?;
+            let rate = grid.tile(cell).cost();
+            return Some(Node { g: g * rate, h: h * rate, visited });
+        }
+        let (g, visited) = self.scratch.cells.node(cell)?;
+        let h = self.scratch.cells.estimate(grid, cell);
+        Some(Node { g: Cost::to_f64(g), h: Cost::to_f64(h), visited })
+    }
+}

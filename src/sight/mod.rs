@@ -1,0 +1,26 @@
+//! Lines of sight and fields of view.
+//!
+//! Sight follows the grid's [straight line](crate::grid::line), so it is the same from both ends.
+//! Walls, void and locked doors stop it; windows and furniture do not.
+//!
+//! ```
+//! use bungalow::grid::{Cell, Grid, Size, Tile};
+//! use bungalow::sight::{FieldOfView, Vision, blocked_at};
+//!
+//! let mut grid = Grid::new(Size::new(9, 9)?);
+//! grid.set(Cell::new(4, 4), Tile::WALL);
+//! let (guard, thief) = (Cell::new(2, 4), Cell::new(6, 4));
+//! assert_eq!(blocked_at(&grid, guard, thief), Some(Cell::new(4, 4)));
+//!
+//! let view = FieldOfView::new(&grid, guard, Vision::within(8.0));
+//! assert!(!view.contains(thief) && view.contains(Cell::new(6, 1)));
+//! # Ok::<(), bungalow::grid::SizeError>(())
+//! ```
+
+mod field;
+mod sweep;
+mod vision;
+
+pub use field::FieldOfView;
+pub(crate) use sweep::Sweep;
+pub use vision::{Sighting, Vision, blocked_at};

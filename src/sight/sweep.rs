@@ -1,0 +1,139 @@
+//! Finds every cell with a clear straight line from an origin, a run of cells at a time.
+//!
+//! This is shadow casting in exact arithmetic. Rows are taken outwards from the origin, carrying
+//! the beams still lit: open ranges of the slope `dx / dy`. A blocking cell shades the closed
+//! range between its corners, which is just what it takes for the line to touch it.
+
+use std::ops::RangeInclusive;
+
+use crate::grid::{BitRows, Cell, Size};
+
+/// `dx / dy`, with `dy` positive.
+#[derive(Clone, Copy, Debug)]
+struct Slope {
+    dx: i32,
+    dy: i32,
+}
+
+impl Slope {
+    /// The slope that grazes the left side of the cell `x` across and `y` rows out.
+    const fn left_of(x: i32, y: i32) -> Self {
+        Self { dx: 2 * x - 1, dy: if x > 0 { 2 * y + 1 } else { 2 * y - 1 } }
+    }
+
+    const fn right_of(x: i32, y: i32) -> Self {
+        Self { dx: 2 * x + 1, dy: if x < 0 { 2 * y + 1 } else { 2 * y - 1 } }
+    }
+
+    const fn is_below(self, other: Self) -> bool {
+        self.dx * other.dy < other.dx * self.dy
+    }
+
+    /// The first column of row `y` whose centre is strictly to the right of this slope.
+    const fn column_after(self, y: i32) -> i32 {
+        (self.dx * y).div_euclid(self.dy) + 1
+    }
+
+    const fn column_before(self, y: i32) -> i32 {
+        (self.dx * y - 1).div_euclid(self.dy)
+    }
+}
+
+#[derive(Clone, Copy, Debug)]
+struct Beam {
+    left: Slope,
+    right: Slope,
+}
+
+/// Working memory, kept so that a sweep allocates nothing.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Sweep {
+    beams: Vec<Beam>,
+    next: Vec<Beam>,
+}
+
+impl Sweep {
+    /// Calls `lit` with a row and a run of its columns, for each run of cells that have a clear line
+    /// from `origin` and are at most `reach` rows and columns from it. No cell is reported twice.
+    pub(crate) fn run(
+        &mut self,
+        blocking: &BitRows,
+        size: Size,
+        origin: Cell,
+        reach: i32,
+        mut lit: impl FnMut(i32, RangeInclusive<i32>),
+    ) {
+        if blocking.get(origin) {
+            return;
+        }
+        let (least, most) = ((-origin.x).max(-reach), (size.width() - 1 - origin.x).min(reach));
+        let first = (blocking.previous_set(origin.x, origin.y) + 1 - origin.x).max(least);
+        let last = (blocking.next_set(origin.x, origin.y) - 1 - origin.x).min(most);
+        lit(origin.y, origin.x + first..=origin.x + last);
+
+        let beam = Beam { left: Slope::right_of(first - 1, 0), right: Slope::left_of(last + 1, 0) };
+        for (step, rows) in [(-1, origin.y), (1, size.height() - 1 - origin.y)] {
+            self.beams.clear();
+            self.beams.push(beam);
+            for out in 1..=rows.min(reach) {
+                let row = Row {
+                    blocking,
+                    origin_x: origin.x,
+                    y: origin.y + step * out,
+                    out,
+                    least,
+                    most,
+                };
+                self.next.clear();
+                for &beam in &self.beams {
+                    row.pass(beam, &mut self.next, &mut lit);
+                }
+                if self.next.is_empty() {
+                    break;
+                }
+                std::mem::swap(&mut self.beams, &mut self.next);
+            }
+        }
+    }
+}
+
+/// Row `y`, which is `out` rows from the origin. Its columns, `least` to `most`, count from the origin.
+struct Row<'a> {
+    blocking: &'a BitRows,
+    origin_x: i32,
+    y: i32,
+    out: i32,
+    least: i32,
+    most: i32,
+}
+
+impl Row<'_> {
+    /// Lights the cells of this row that are in a beam, and passes on what gets through.
+    #[inline]
+    fn pass(&self, beam: Beam, on: &mut Vec<Beam>, lit: &mut impl FnMut(i32, RangeInclusive<i32>)) {
+        let Self { blocking, origin_x, y, out, .. } = *self;
+        let (first, last) = (beam.left.column_after(out), beam.right.column_before(out));
+        // A ray is inside the open run that holds the point where it crosses the row's middle.
+        let (mut from, to) = ((first - 1).max(self.least), (last + 1).min(self.most));
+        while let Some(open) = blocking.next_clear(origin_x + from, origin_x + to, y) {
+            let wall_left = (blocking.previous_set(open, y) - origin_x).max(self.least - 1);
+            let wall_right = (blocking.next_set(open, y) - origin_x).min(self.most + 1);
+            let (left, right) = (Slope::right_of(wall_left, out), Slope::left_of(wall_right, out));
+
+            // A wall shades cells of its own row only if it stands between them and the origin.
+            let start = if wall_left >= 0 { left.column_after(out) } else { wall_left + 1 };
+            let end = if wall_right <= 0 { right.column_before(out) } else { wall_right - 1 };
+            let (start, end) = (start.max(first), end.min(last));
+            if start <= end {
+                lit(y, origin_x + start..=origin_x + end);
+            }
+
+            let left = if left.is_below(beam.left) { beam.left } else { left };
+            let right = if beam.right.is_below(right) { beam.right } else { right };
+            if left.is_below(right) {
+                on.push(Beam { left, right });
+            }
+            from = wall_right + 1;
+        }
+    }
+}

@@ -1,0 +1,161 @@
+//! Whether one cell can be seen from another.
+
+use crate::grid::{Cell, Grid, Point, line};
+
+/// The first cell that stops sight between two centres, or `None` if the line is clear.
+pub fn blocked_at(grid: &Grid, from: Cell, to: Cell) -> Option<Cell> {
+    line(from, to).find(|&cell| grid.opaque().get(cell))
+}
+
+/// What came of looking at a cell.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Sighting {
+    /// It is in view.
+    Visible,
+    /// It is further than the range.
+    OutOfRange,
+    /// It is outside the cone.
+    OutsideCone,
+    /// This cell's tile is in the way.
+    Blocked(Cell),
+    /// A body on this cell is in the way.
+    Hidden(Cell),
+}
+
+impl Sighting {
+    /// The cell that is in the way, if one is.
+    pub const fn blocked_at(self) -> Option<Cell> {
+        match self {
+            Self::Blocked(cell) | Self::Hidden(cell) => Some(cell),
+            _ => None,
+        }
+    }
+}
+
+/// How far and how widely someone sees. The default has no limit.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Vision {
+    range: f64,
+    cone: Option<Cone>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+struct Cone {
+    facing: Point,
+    cos_half_width: f64,
+}
+
+impl Default for Vision {
+    fn default() -> Self {
+        Self::within(f64::INFINITY)
+    }
+}
+
+impl Vision {
+    /// Lets a cell exactly at the range, or on the cone's edge, count despite rounding.
+    const SLACK: f64 = 1e-9;
+
+    /// Sight all round, up to and including `range` cells from centre to centre.
+    pub const fn within(range: f64) -> Self {
+        Self { range: range.max(0.0), cone: None }
+    }
+
+    /// The same range, narrowed to a cone `width` degrees across about the angle `facing`.
+    #[must_use]
+    pub fn in_cone(mut self, facing: f64, width: f64) -> Self {
+        self.cone = (width < 360.0).then(|| Cone {
+            facing: Point::from_angle(facing),
+            cos_half_width: Point::from_angle(width / 2.0).x,
+        });
+        self
+    }
+
+    /// Looks from one cell at another. Range and cone are tested before any line is traced.
+    pub fn look(self, grid: &Grid, from: Cell, to: Cell) -> Sighting {
+        self.look_past(grid, from, to, |_| false)
+    }
+
+    /// Like [`look`](Self::look), with bodies that block sight on the cells where `has_body` says
+    /// so. Bodies on the two ends are not in the way.
+    pub fn look_past(
+        self,
+        grid: &Grid,
+        from: Cell,
+        to: Cell,
+        has_body: impl Fn(Cell) -> bool,
+    ) -> Sighting {
+        let offset = Point::from(to) - from.into();
+        if offset.dot(offset) > self.range_squared() {
+            return Sighting::OutOfRange;
+        }
+        if !self.faces(offset) {
+            return Sighting::OutsideCone;
+        }
+        let stop = |cell| {
+            if grid.opaque().get(cell) {
+                Some(Sighting::Blocked(cell))
+            } else {
+                (cell != from && cell != to && has_body(cell)).then_some(Sighting::Hidden(cell))
+            }
+        };
+        line(from, to).find_map(stop).unwrap_or(Sighting::Visible)
+    }
+
+    pub(crate) fn range_squared(self) -> f64 {
+        self.range * self.range + Self::SLACK
+    }
+
+    pub(super) const fn has_cone(self) -> bool {
+        self.cone.is_some()
+    }
+
+    pub(super) fn faces(self, offset: Point) -> bool {
+        self.cone.is_none_or(|cone| {
+            offset.dot(cone.facing) >= offset.length() * cone.cos_half_width - Self::SLACK
+        })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::grid::testing::{mark, plan};
+
+    fn sees(rows: &str, from: char, to: char) -> bool {
+        blocked_at(&plan(rows), mark(rows, from), mark(rows, to)).is_none()
+    }
+
+    #[test]
+    fn a_grazed_wall_blocks_both_ways() {
+        assert!(!sees("A#. / ..B", 'A', 'B') && !sees("A#. / ..B", 'B', 'A'));
+    }
+
+    #[test]
+    fn a_diagonal_wall_has_no_cracks() {
+        let rows = ".A#. / .#C. / #..B";
+        assert!(!sees(rows, 'A', 'C') && !sees(rows, 'A', 'B'));
+    }
+
+    #[test]
+    fn windows_furniture_and_open_doors_let_sight_through() {
+        assert!(sees("A=&+B", 'A', 'B') && !sees("A.L.B", 'A', 'B'));
+    }
+
+    #[test]
+    fn range_and_cone_include_their_edges() {
+        let grid = plan("...... / ...... / ...... / ...... / ......");
+        let look = |vision: Vision, x, y| vision.look(&grid, Cell::new(0, 0), Cell::new(x, y));
+        assert_eq!(look(Vision::within(5.0), 3, 4), Sighting::Visible);
+        assert_eq!(look(Vision::within(4.99), 3, 4), Sighting::OutOfRange);
+        assert_eq!(look(Vision::default().in_cone(0.0, 90.0), 3, 3), Sighting::Visible);
+        assert_eq!(look(Vision::default().in_cone(0.0, 90.0), 3, 4), Sighting::OutsideCone);
+    }
+
+    #[test]
+    fn a_body_between_hides_but_one_at_either_end_does_not() {
+        let (grid, from) = (plan("...."), Cell::new(0, 0));
+        let look = |x| Vision::default().look_past(&grid, from, Cell::new(x, 0), |c| c.x % 2 == 0);
+        assert_eq!([look(2), look(3)], [Sighting::Visible, Sighting::Hidden(Cell::new(2, 0))]);
+    }
+}
