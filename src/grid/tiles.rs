@@ -169,7 +169,7 @@ impl Grid {
     pub fn leg_cost(&self, from: impl Into<Point>, to: impl Into<Point>) -> f64 {
         let (from, to) = (from.into(), to.into());
         let mean = match self.uniform_cost() {
-            Some(raw) => f64::from(raw) / f64::from(Tile::COST_SCALE),
+            Some(_) => self.least_rate(),
             None => Line::new(from, to).map(|at| at.share * self.tile(at.cell).cost()).sum(),
         };
         mean * from.distance(to)
@@ -221,6 +221,11 @@ impl Grid {
     /// The raw cost of the cheapest walkable cell.
     pub(crate) fn least_cost(&self) -> u32 {
         self.costs.keys().next().copied().unwrap_or(Tile::COST_SCALE)
+    }
+
+    /// The least that a leg can cost for each cell of its length.
+    pub(crate) fn least_rate(&self) -> f64 {
+        f64::from(self.least_cost()) / f64::from(Tile::COST_SCALE)
     }
 
     /// The raw cost of every walkable cell, if they all cost the same.

@@ -1,0 +1,109 @@
+//! Changes to a level, as values.
+
+use std::collections::HashSet;
+
+use super::{Level, Place, Plan, Settings};
+use crate::grid::{Cell, Kind, Size, Tile};
+
+/// A change to a level. Applying one gives back the edit that undoes it.
+///
+/// An edit is made for a level as it stands, and is to be applied before any other.
+#[derive(Clone, Debug, Default, PartialEq)]
+#[must_use = "an edit does nothing until it is applied"]
+pub struct Edit {
+    /// A whole new plan, or else some cells of the old one; never both.
+    pub(crate) plan: Option<Plan>,
+    pub(crate) cells: Vec<(Cell, char)>,
+    pub(crate) settings: Option<Box<Settings>>,
+}
+
+impl Edit {
+    /// Changes the settings in any way.
+    pub fn settings(level: &Level, change: impl FnOnce(&mut Settings)) -> Self {
+        Self::default().and_settings(level, change)
+    }
+
+    /// This edit, with a further change to the settings.
+    pub fn and_settings(mut self, level: &Level, change: impl FnOnce(&mut Settings)) -> Self {
+        let mut settings =
+            self.settings.take().unwrap_or_else(|| Box::new(level.settings().clone()));
+        change(&mut settings);
+        self.settings = (*settings != *level.settings()).then_some(settings);
+        self
+    }
+
+    /// Locks or unlocks a door.
+    pub fn lock(level: &Level, door: Cell, locked: bool) -> Self {
+        Self::settings(level, |settings| {
+            if locked {
+                settings.locked.insert(door)
+            } else {
+                settings.locked.remove(&door)
+            };
+        })
+    }
+
+    /// Puts a glyph on cells. A lock or a label that is painted over goes, and an agent that would
+    /// start in a wall starts on the nearest floor.
+    pub fn paint(level: &Level, cells: impl IntoIterator<Item = Cell>, glyph: char) -> Self {
+        let changes =
+            |&cell: &Cell| level.size().contains(cell) && level.plan().glyph(cell) != glyph;
+        let cells: Vec<_> = cells.into_iter().filter(changes).map(|cell| (cell, glyph)).collect();
+        let painted: HashSet<_> = cells.iter().map(|&(cell, _)| cell).collect();
+        let new = level.settings().legend.tile(glyph).unwrap_or(Tile::VOID);
+        let tile = |cell| if painted.contains(&cell) { new } else { level.unlocked_tile(cell) };
+        Self { cells, ..Self::default() }
+            .and_settings(level, |settings| fit(settings, level.size(), tile))
+    }
+
+    /// Changes the size, keeping the top left corner and filling new cells with a glyph. Waypoints
+    /// that are cut off go, with all that depends on them.
+    pub fn resize(level: &Level, size: Size, fill: char) -> Self {
+        let old = level.plan();
+        let plan =
+            Plan::from_fn(
+                size,
+                |cell| if old.size().contains(cell) { old.glyph(cell) } else { fill },
+            );
+        let edit = Self::settings(level, |settings| {
+            let lost = settings.waypoints.iter().filter(|waypoint| !size.contains(waypoint.at));
+            for name in lost.map(|waypoint| waypoint.name.clone()).collect::<Vec<_>>() {
+                settings.remove_waypoint(&name);
+            }
+            fit(settings, size, |cell| {
+                level.settings().legend.tile(plan.glyph(cell)).unwrap_or(Tile::VOID)
+            });
+        });
+        Self { plan: (size != old.size()).then_some(plan), ..edit }
+    }
+
+    /// Replaces the whole level, as reloading its file does.
+    pub fn replace(level: Level) -> Self {
+        let (plan, settings) = level.into_parts();
+        Self { plan: Some(plan), cells: Vec::new(), settings: Some(Box::new(settings)) }
+    }
+
+    /// Whether it would change nothing.
+    pub fn is_empty(&self) -> bool {
+        *self == Self::default()
+    }
+}
+
+/// Makes the settings that lie on cells agree with new tiles.
+fn fit(settings: &mut Settings, size: Size, tile: impl Fn(Cell) -> Tile) {
+    settings.locked.retain(|&door| tile(door).kind() == Kind::Door);
+    settings.labels.retain(|label| label.cells().all(|(cell, _)| tile(cell) == Tile::FLOOR));
+    for agent in &mut settings.agents {
+        for place in agent.places_mut() {
+            if let Place::Cell(cell) = place {
+                *cell = size.clamp(*cell);
+            }
+        }
+        if let Some(Place::Cell(start)) = &mut agent.at {
+            *start = size
+                .nearest(*start, |cell| tile(cell).is_walkable())
+                .first()
+                .map_or(*start, |&near| near);
+        }
+    }
+}

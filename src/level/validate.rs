@@ -1,0 +1,308 @@
+//! Finds what makes a level invalid, as far as that shows without working out its graph.
+
+use std::collections::HashSet;
+
+use super::{
+    AgentSpec, Fault, Fields, Level, LevelError, LinkLine, Place, Settings, did_you_mean,
+    printable, quoted,
+};
+use crate::grid::{Cell, Kind, Tile};
+
+/// The faults of a level's settings, and of those glyphs of its plan that are given.
+pub(super) fn faults(level: &Level, glyphs: impl IntoIterator<Item = char>) -> Vec<Fault> {
+    let settings = level.settings();
+    let waypoints = settings.waypoints.iter().map(|waypoint| waypoint.name.as_str()).collect();
+    let mut check = Check { level, settings, waypoints, faults: Vec::new() };
+    check.limits();
+    if check.faults.is_empty() {
+        check.floor(glyphs);
+        check.waypoints();
+        check.rooms();
+        check.links();
+        check.agents();
+    }
+    check.faults
+}
+
+struct Check<'a> {
+    level: &'a Level,
+    settings: &'a Settings,
+    waypoints: HashSet<&'a str>,
+    faults: Vec<Fault>,
+}
+
+impl Check<'_> {
+    fn is_full(&self) -> bool {
+        self.faults.len() >= LevelError::MOST
+    }
+
+    fn fault(&mut self, setting: &[&str], message: String, help: impl Into<String>) {
+        if !self.is_full() {
+            self.faults.push(Fault::new(setting, message, help));
+        }
+    }
+
+    fn limits(&mut self) {
+        let waypoints =
+            ("waypoints", self.settings.waypoints.len(), Settings::MOST_WAYPOINTS, "20,000");
+        let agents = ("agents", self.settings.agents.len(), Settings::MOST_AGENTS, "50,000");
+        for (table, count, most, written) in [waypoints, agents] {
+            if count > most {
+                self.fault(
+                    &[table],
+                    format!("{count} {table} are more than the limit of {written}"),
+                    "split the level",
+                );
+            }
+        }
+    }
+
+    fn floor(&mut self, glyphs: impl IntoIterator<Item = char>) {
+        let settings = self.settings;
+        for glyph in glyphs.into_iter().filter(|&glyph| settings.legend.tile(glyph).is_none()) {
+            self.fault(
+                &["legend"],
+                format!("the glyph {} has no meaning", quoted(&glyph.to_string())),
+                "add it to the legend",
+            );
+        }
+        for &door in &settings.locked {
+            let tile = self.level.unlocked_tile(door);
+            if self.inside(&["map", "locked"], "a door in `locked`", door)
+                && tile.kind() != Kind::Door
+            {
+                self.fault(
+                    &["map", "locked"],
+                    format!("`locked` lists {door}, which is {tile}"),
+                    "only a door, `+`, can be locked",
+                );
+            }
+        }
+        for label in &settings.labels {
+            if label.cells().any(|(cell, _)| self.level.tile(cell) != Tile::FLOOR) {
+                self.fault(
+                    &[],
+                    format!("the label {} is not on plain floor", quoted(&label.text)),
+                    "move or remove it",
+                );
+            }
+        }
+        let tile_names = settings.legend.iter().filter_map(|(_, meaning)| meaning.name.as_ref());
+        for name in settings
+            .name
+            .iter()
+            .chain(tile_names)
+            .chain(settings.labels.iter().map(|label| &label.text))
+        {
+            self.name(&["map", "name"], name);
+        }
+    }
+
+    fn name(&mut self, setting: &[&str], name: &str) {
+        if name.trim().is_empty() || printable(name) != name {
+            self.fault(
+                setting,
+                format!("the name {} is empty or not printable", quoted(name)),
+                "choose another",
+            );
+        }
+    }
+
+    fn inside(&mut self, setting: &[&str], what: &str, cell: Cell) -> bool {
+        let size = self.level.size();
+        if !size.contains(cell) {
+            let help = format!(
+                "x runs from 0 to {} and y from 0 to {}",
+                size.width() - 1,
+                size.height() - 1
+            );
+            self.fault(
+                setting,
+                format!("{what} at {cell} is outside the grid, which is {size}"),
+                help,
+            );
+        }
+        size.contains(cell)
+    }
+
+    fn on_floor(&mut self, setting: &[&str], what: &str, cell: Cell) {
+        let tile = self.level.unlocked_tile(cell);
+        if self.inside(setting, what, cell) && !tile.is_walkable() {
+            let article = if matches!(tile.kind(), Kind::Wall | Kind::Window) { "a " } else { "" };
+            self.fault(
+                setting,
+                format!("{what} at {cell} is inside {article}{tile}"),
+                "move it onto floor",
+            );
+        }
+    }
+
+    fn known_waypoint(&mut self, setting: &[&str], name: &str) {
+        if !self.waypoints.contains(name) && !self.is_full() {
+            let known = self.settings.waypoints.iter().map(|waypoint| waypoint.name.as_str());
+            let advice = if self.waypoints.is_empty() {
+                "draw it on the grid, or list it under [waypoints]".to_owned()
+            } else {
+                did_you_mean(name, known)
+            };
+            self.fault(
+                setting,
+                format!("unknown waypoint {} in [{}]", quoted(name), setting[0]),
+                advice,
+            );
+        }
+    }
+
+    /// Holds values that were set directly to the ranges that a file is held to.
+    fn ranges<T: Fields>(&mut self, setting: [&str; 2], owner: &T) {
+        let mut copy = T::default();
+        for field in T::FIELDS {
+            if let Some(Err(fault)) = field.get(owner).map(|value| copy.set(field.key(), &value)) {
+                let keys: Vec<_> = setting.into_iter().chain(field.key().split('.')).collect();
+                self.fault(&keys, fault.message, fault.help);
+            }
+        }
+    }
+
+    fn waypoints(&mut self) {
+        let mut seen = HashSet::new();
+        for waypoint in &self.settings.waypoints {
+            let (setting, name) = (["waypoints", &waypoint.name], quoted(&waypoint.name));
+            self.name(&setting, &waypoint.name);
+            self.ranges(setting, waypoint);
+            self.on_floor(&setting, &format!("waypoint {name}"), waypoint.at);
+            if !seen.insert(&waypoint.name) {
+                self.fault(
+                    &setting,
+                    format!("two waypoints are named {name}"),
+                    "choose another name",
+                );
+            }
+            if Place::from(waypoint.name.as_str()).name().is_none() {
+                self.fault(
+                    &setting,
+                    format!("the name {name} would be taken for a cell"),
+                    "choose another name",
+                );
+            }
+        }
+    }
+
+    fn rooms(&mut self) {
+        let mut seen = HashSet::new();
+        for room in &self.settings.rooms {
+            let setting = ["rooms", &room.name];
+            self.name(&setting, &room.name);
+            self.known_waypoint(&setting, &room.waypoint);
+            if !seen.insert(room.name.to_lowercase()) {
+                self.fault(
+                    &setting,
+                    format!("two rooms are named {}", quoted(&room.name)),
+                    "names of rooms ignore case; choose another",
+                );
+            }
+        }
+    }
+
+    fn links(&mut self) {
+        let mut lines = HashSet::new();
+        for LinkLine { from, to } in &self.settings.links {
+            self.known_waypoint(&["links", from], from);
+            let (is_first_line, mut seen) = (lines.insert(from), HashSet::new());
+            for (to, weight) in to {
+                let setting = ["links", from, to];
+                let link = || format!("the link from {} to {}", quoted(from), quoted(to));
+                self.known_waypoint(&setting, to);
+                if !(0.0..=LinkLine::HEAVIEST).contains(weight) {
+                    self.fault(
+                        &setting,
+                        format!("the weight of {} is {weight}", link()),
+                        "a weight is a number from 0 to 1,000,000,000",
+                    );
+                }
+                if from == to {
+                    self.fault(
+                        &setting,
+                        format!("{} leads nowhere", link()),
+                        "remove it; to make walkers wait, give the waypoint a `pause`",
+                    );
+                } else if !seen.insert(to) || !is_first_line {
+                    self.fault(
+                        &setting,
+                        format!("{} is written twice", link()),
+                        "keep one line for each waypoint",
+                    );
+                }
+            }
+        }
+        for route in &self.settings.routes {
+            for (index, stop) in route.waypoints.iter().enumerate() {
+                self.known_waypoint(&["routes", &route.from, &route.to, &index.to_string()], stop);
+            }
+        }
+    }
+
+    fn agents(&mut self) {
+        let agents = &self.settings.agents;
+        let names: HashSet<_> = agents.iter().map(|agent| &agent.name).collect();
+        let mut seen = HashSet::new();
+        for (index, agent) in agents.iter().enumerate() {
+            let index = index.to_string();
+            self.agent(&index, agent);
+            if !seen.insert(&agent.name) {
+                self.fault(
+                    &["agents", &index, "name"],
+                    format!("two agents are named {}", quoted(&agent.name)),
+                    "choose another name",
+                );
+            }
+            let setting = ["agents", &index, "hunts"];
+            match &agent.hunts {
+                Some(quarry) if *quarry == agent.name => self.fault(
+                    &setting,
+                    format!("{} hunts itself", quoted(quarry)),
+                    "name another agent",
+                ),
+                Some(quarry) if !names.contains(quarry) && !self.is_full() => {
+                    let advice =
+                        did_you_mean(quarry, agents.iter().map(|agent| agent.name.as_str()));
+                    self.fault(
+                        &setting,
+                        format!("`hunts` names the unknown agent {}", quoted(quarry)),
+                        advice,
+                    );
+                }
+                _ => {}
+            }
+        }
+    }
+
+    fn agent(&mut self, index: &str, agent: &AgentSpec) {
+        let name = quoted(&agent.name);
+        self.name(&["agents", index, "name"], &agent.name);
+        self.ranges(["agents", index], agent);
+        for (key, place) in agent.places() {
+            match (key, place) {
+                ("at", &Place::Cell(cell)) => {
+                    self.on_floor(&["agents", index, key], &format!("agent {name}"), cell)
+                }
+                (_, &Place::Cell(cell)) => {
+                    _ = self.inside(
+                        &["agents", index, key],
+                        &format!("the `{key}` of {name}"),
+                        cell,
+                    )
+                }
+                _ => {}
+            }
+        }
+        if agent.swing.amount > agent.speed {
+            let message = format!("`swing.amount` of {name} is more than its `speed`");
+            self.fault(
+                &["agents", index, "swing", "amount"],
+                message,
+                "a speed can't swing below 0",
+            );
+        }
+    }
+}

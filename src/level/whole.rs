@@ -1,0 +1,150 @@
+//! A plan and its settings, known to be valid together.
+
+use std::collections::HashMap;
+
+use super::{Edit, LevelError, Meaning, Plan, Settings, validate};
+use crate::grid::{Cell, Grid, Size, Tile};
+
+/// What the author wrote.
+///
+/// Two levels are equal if they mean the same: the same tiles by whatever glyphs, and the same
+/// settings in any order, but for that of the rooms.
+#[derive(Clone, Debug)]
+pub struct Level {
+    plan: Plan,
+    settings: Settings,
+}
+
+impl Level {
+    /// Puts a plan and its settings together.
+    ///
+    /// # Errors
+    /// With what is wrong, such as a glyph without a meaning or a link to no waypoint.
+    pub fn new(plan: Plan, settings: Settings) -> Result<Self, LevelError> {
+        let level = Self { plan, settings };
+        let glyphs = level.plan.census().into_iter().map(|(glyph, ..)| glyph);
+        LevelError::check(validate::faults(&level, glyphs))?;
+        Ok(level)
+    }
+
+    /// A level with a game's own tiles, and nothing else written.
+    pub fn from_grid(grid: &Grid) -> Self {
+        let mut settings = Settings { diagonals: grid.diagonals(), ..Settings::default() };
+        let mut glyphs = HashMap::new();
+        let plan = Plan::from_fn(grid.size(), |cell| {
+            let tile = grid.tile(cell);
+            settings.locked.extend(tile.is_locked().then_some(cell));
+            *glyphs.entry(tile).or_insert_with(|| settings.legend.glyph_for(&Meaning::from(tile)))
+        });
+        Self { plan, settings }
+    }
+
+    /// The drawing.
+    pub const fn plan(&self) -> &Plan {
+        &self.plan
+    }
+
+    /// Everything else.
+    pub const fn settings(&self) -> &Settings {
+        &self.settings
+    }
+
+    /// The width and height.
+    pub const fn size(&self) -> Size {
+        self.plan.size()
+    }
+
+    /// The tile of a cell.
+    pub fn tile(&self, cell: Cell) -> Tile {
+        self.unlocked_tile(cell).with_lock(self.settings.locked.contains(&cell))
+    }
+
+    pub(crate) fn unlocked_tile(&self, cell: Cell) -> Tile {
+        self.settings.legend.tile(self.plan.glyph(cell)).unwrap_or(Tile::VOID)
+    }
+
+    /// The name that the legend gives a cell's tile, such as "sofa".
+    pub fn tile_name(&self, cell: Cell) -> Option<&str> {
+        self.settings.legend.name(self.plan.glyph(cell))
+    }
+
+    /// The tiles as a grid to search.
+    pub fn to_grid(&self) -> Grid {
+        let mut tiles = Vec::with_capacity(self.size().area());
+        for (glyph, count) in self.plan.runs() {
+            tiles.extend(std::iter::repeat_n(
+                self.settings.legend.tile(glyph).unwrap_or(Tile::VOID),
+                count,
+            ));
+        }
+        for &door in &self.settings.locked {
+            tiles[self.size().at(door)] = self.tile(door);
+        }
+        Grid::from_tiles(self.size(), tiles, self.settings.diagonals)
+    }
+
+    /// Makes an edit, and returns the one that undoes it.
+    ///
+    /// # Errors
+    /// If the level would not be valid. It is then as it was.
+    pub fn apply(&mut self, edit: Edit) -> Result<Edit, LevelError> {
+        let is_new_drawing = edit.plan.is_some()
+            || edit.settings.as_ref().is_some_and(|new| new.legend != self.settings.legend);
+        let mut glyphs: Vec<_> = edit.cells.iter().map(|&(_, glyph)| glyph).collect();
+        let undo = self.exchange(edit);
+        if is_new_drawing {
+            glyphs = self.plan.census().into_iter().map(|(glyph, ..)| glyph).collect();
+        }
+        glyphs.dedup();
+        match LevelError::check(validate::faults(self, glyphs)) {
+            Ok(()) => Ok(undo),
+            Err(error) => {
+                _ = self.exchange(undo);
+                Err(error)
+            }
+        }
+    }
+
+    /// Puts an edit's parts in place, and returns what they displaced.
+    pub(crate) fn exchange(&mut self, mut edit: Edit) -> Edit {
+        if let Some(plan) = &mut edit.plan {
+            std::mem::swap(plan, &mut self.plan);
+        }
+        if let Some(settings) = &mut edit.settings {
+            std::mem::swap(&mut **settings, &mut self.settings);
+        }
+        edit.cells.retain_mut(|(cell, glyph)| {
+            self.plan.set(*cell, *glyph).map(|old| *glyph = old).is_some()
+        });
+        edit.cells.reverse();
+        edit
+    }
+
+    pub(crate) fn into_parts(self) -> (Plan, Settings) {
+        (self.plan, self.settings)
+    }
+}
+
+impl PartialEq for Level {
+    fn eq(&self, other: &Self) -> bool {
+        let in_order = |level: &Self| {
+            let mut settings =
+                Settings { legend: super::Legend::default(), ..level.settings.clone() };
+            settings.labels.sort();
+            settings.routes.sort();
+            settings.waypoints.sort_by(|a, b| a.name.cmp(&b.name));
+            settings.agents.sort_by(|a, b| a.name.cmp(&b.name));
+            settings.links.sort_by(|a, b| a.from.cmp(&b.from));
+            settings.links.iter_mut().for_each(|line| line.to.sort_by(|a, b| a.0.cmp(&b.0)));
+            settings
+        };
+        let same_tiles = || {
+            (self.plan == other.plan && self.settings.legend == other.settings.legend)
+                || self.size().cells().all(|cell| {
+                    self.unlocked_tile(cell) == other.unlocked_tile(cell)
+                        && self.tile_name(cell) == other.tile_name(cell)
+                })
+        };
+        self.size() == other.size() && in_order(self) == in_order(other) && same_tiles()
+    }
+}

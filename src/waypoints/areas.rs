@@ -1,0 +1,160 @@
+//! Parts the floor into areas at its doorways.
+
+use super::{Sets, doorways};
+use crate::grid::{Cell, Grid, Kind, Tile};
+use crate::search::DistanceField;
+
+/// A number for each cell, or none.
+#[derive(Clone, Debug)]
+pub(super) struct Labels(Vec<u32>);
+
+impl Labels {
+    const NONE: u32 = u32::MAX;
+
+    pub(super) fn new(grid: &Grid) -> Self {
+        Self(vec![Self::NONE; grid.size().area()])
+    }
+
+    pub(super) fn get(&self, grid: &Grid, cell: Cell) -> Option<usize> {
+        let label = self.0[grid.size().index(cell)?];
+        (label != Self::NONE).then_some(label as usize)
+    }
+
+    pub(super) fn set(&mut self, grid: &Grid, cell: Cell, label: usize) {
+        self.0[grid.size().at(cell)] = label as u32;
+    }
+
+    /// Numbers the connected groups of `wanted` cells in reading order, and lists each one's cells.
+    fn groups(grid: &Grid, wanted: impl Fn(Cell) -> bool) -> (Self, Vec<Vec<Cell>>) {
+        let (mut labels, mut groups) = (Self::new(grid), Vec::new());
+        for first in grid.size().cells().filter(|&cell| grid.is_walkable(cell) && wanted(cell)) {
+            if labels.get(grid, first).is_some() {
+                continue;
+            }
+            labels.set(grid, first, groups.len());
+            let (mut group, mut next) = (vec![first], 0);
+            while let Some(&cell) = group.get(next) {
+                next += 1;
+                for near in grid.neighbours(cell) {
+                    if labels.get(grid, near).is_none() && wanted(near) {
+                        labels.set(grid, near, groups.len());
+                        group.push(near);
+                    }
+                }
+            }
+            groups.push(group);
+        }
+        (labels, groups)
+    }
+
+    /// Gives each unlabelled cell the label that walking down `field` first leads to.
+    pub(super) fn spread(&mut self, grid: &Grid, field: &DistanceField) {
+        let mut trail = Vec::new();
+        for first in grid.size().cells() {
+            let mut cell = first;
+            while self.get(grid, cell).is_none()
+                && let Some(next) = field.downhill(cell)
+            {
+                trail.push(std::mem::replace(&mut cell, next));
+            }
+            let label = self.0[grid.size().at(cell)];
+            for cell in trail.drain(..) {
+                self.0[grid.size().at(cell)] = label;
+            }
+        }
+    }
+}
+
+/// The floor, parted at every doorway that has a room's worth of floor on both sides.
+pub(super) struct Areas {
+    /// The grid with its doorways walled up.
+    pub(super) inside: Grid,
+    pub(super) labels: Labels,
+    pub(super) cells: Vec<Vec<Cell>>,
+    pub(super) doorways: Vec<Vec<Cell>>,
+}
+
+impl Areas {
+    /// A passage with fewer cells than this is part of the room that it leads from.
+    const LEAST_CORRIDOR: usize = 8;
+
+    /// The areas of a grid with no locked doors. One that holds a `named` cell stays apart from
+    /// its neighbours however small it is.
+    pub(super) fn of(grid: &Grid, named: &[Cell]) -> Self {
+        let size = grid.size();
+        let mut is_doorway = doorways::find(grid);
+        let (labels, areas) = Labels::groups(grid, |cell| !is_doorway[size.at(cell)]);
+        let (_, mut doorways) = Labels::groups(grid, |cell| is_doorway[size.at(cell)]);
+        let sides = |doorway: &[Cell]| -> Vec<usize> {
+            let around = doorway.iter().flat_map(|&cell| grid.neighbours(cell));
+            around.filter_map(|cell| labels.get(grid, cell)).collect()
+        };
+        let is_gap =
+            |doorway: &[Cell]| doorway.iter().all(|&cell| grid.tile(cell).kind() != Kind::Door);
+
+        // An area is roomy if a 2x2 square fits in it. The bends of a maze are not.
+        let has_square = |area: usize, cell: Cell| {
+            [(1, 0), (0, 1), (1, 1)]
+                .iter()
+                .all(|&(dx, dy)| labels.get(grid, cell.offset(dx, dy)) == Some(area))
+        };
+        let mut roomy: Vec<_> = areas
+            .iter()
+            .enumerate()
+            .map(|(area, cells)| cells.iter().any(|&c| has_square(area, c)))
+            .collect();
+        for area in named.iter().filter_map(|&cell| labels.get(grid, cell)) {
+            roomy[area] = true;
+        }
+        let gaps: Vec<_> =
+            doorways.iter().filter(|doorway| is_gap(doorway)).map(|gap| sides(gap)).collect();
+        let mut joined = Self::join_passages(&gaps, &roomy, &areas);
+
+        doorways.retain(|doorway| {
+            let sides = sides(doorway);
+            let parts = sides.iter().any(|&side| joined.find(side) != joined.find(sides[0]));
+            let is_kept = parts || !is_gap(doorway);
+            for &cell in doorway {
+                is_doorway[size.at(cell)] = is_kept;
+            }
+            is_kept
+        });
+        let tiles = grid.rows().0.iter().zip(&is_doorway);
+        let tiles =
+            tiles.map(|(&tile, &is_doorway)| if is_doorway { Tile::WALL } else { tile }).collect();
+        let inside = Grid::from_tiles(size, tiles, grid.diagonals());
+        let (labels, cells) = Labels::groups(&inside, |_| true);
+        Self { inside, labels, cells, doorways }
+    }
+
+    /// Joins the passages that meet at a gap, and then each short one to a roomy area beside it.
+    fn join_passages(gaps: &[Vec<usize>], roomy: &[bool], areas: &[Vec<Cell>]) -> Sets {
+        let mut joined = Sets::default();
+        for sides in gaps {
+            let passages: Vec<_> = sides.iter().filter(|&&side| !roomy[side]).collect();
+            for pair in passages.windows(2) {
+                joined.join(*pair[0], *pair[1]);
+            }
+        }
+        let passage_of: Vec<_> = (0..areas.len()).map(|area| joined.find(area)).collect();
+        let mut length = vec![0; areas.len()];
+        for (area, cells) in areas.iter().enumerate() {
+            length[passage_of[area]] += cells.len();
+        }
+        for sides in gaps {
+            let [room, passage] =
+                [true, false].map(|wanted| sides.iter().find(|&&side| roomy[side] == wanted));
+            if let (Some(&room), Some(&passage)) = (room, passage)
+                && length[passage_of[passage]] < Self::LEAST_CORRIDOR
+            {
+                joined.join(room, passage);
+                length[passage_of[passage]] = usize::MAX;
+            }
+        }
+        joined
+    }
+
+    pub(super) fn at(&self, cell: Cell) -> Option<usize> {
+        self.labels.get(&self.inside, cell)
+    }
+}

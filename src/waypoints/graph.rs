@@ -1,0 +1,227 @@
+//! Waypoints, and the links that leave each one, worked out when first asked for.
+
+use std::borrow::Cow;
+use std::cell::{OnceCell, RefCell};
+use std::collections::HashMap;
+use std::sync::Arc;
+
+use crate::grid::{BitRows, Cell, Grid, Size};
+use crate::sight::Sweep;
+
+/// Names a waypoint of one navigator, until that is next edited.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct WaypointId(pub(crate) u32);
+
+impl WaypointId {
+    pub(crate) const fn new(index: usize) -> Self {
+        Self(index as u32)
+    }
+
+    /// Its place in the list of waypoints.
+    pub const fn index(self) -> usize {
+        self.0 as usize
+    }
+}
+
+/// A named cell on the graph.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Waypoint {
+    /// How links, rooms and routes refer to it.
+    pub id: WaypointId,
+    /// Its name, which no other waypoint has.
+    pub name: String,
+    /// Where it is.
+    pub cell: Cell,
+    /// Whether it was found from the plan, and not written by the author.
+    pub found: bool,
+}
+
+/// Why a link exists.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Origin {
+    /// The author listed it.
+    Written,
+    /// It joins two of the author's waypoints that are in a straight line.
+    Automatic,
+    /// It was found from the plan, to join rooms.
+    Found,
+}
+
+/// A straight, one-way leg between two waypoints.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Link {
+    /// Where it starts.
+    pub from: WaypointId,
+    /// Where it ends.
+    pub to: WaypointId,
+    /// How likely a walker is to take it, against the others that leave `from`.
+    pub weight: f64,
+    /// What walking it costs.
+    pub cost: f64,
+    /// The first cell in its way, such as a locked door. Nothing uses a link while it is blocked.
+    pub blocked_at: Option<Cell>,
+    /// Why it exists.
+    pub origin: Origin,
+}
+
+impl Link {
+    /// Whether a walker can take it: it is not blocked, and weighs more than 0.
+    pub fn is_for_walkers(&self) -> bool {
+        self.blocked_at.is_none() && self.weight > 0.0
+    }
+}
+
+/// Where a waypoint's links come from.
+#[derive(Clone, Debug, Default)]
+struct Sources {
+    /// The author's line for it, which is then all that it has.
+    written: Option<Vec<(WaypointId, f64)>>,
+    found: Vec<WaypointId>,
+}
+
+#[derive(Clone, Debug, Default)]
+struct LinkCache {
+    links: HashMap<WaypointId, Arc<[Link]>>,
+    count: usize,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Graph {
+    waypoints: Vec<Waypoint>,
+    sources: Vec<Sources>,
+    by_name: HashMap<String, WaypointId>,
+    by_cell: HashMap<Cell, Vec<WaypointId>>,
+    /// The cells of the author's waypoints.
+    marks: BitRows,
+    /// The grid with its doors unlocked, if that differs.
+    unlocked: OnceCell<Option<Grid>>,
+    cache: RefCell<LinkCache>,
+}
+
+impl Graph {
+    /// Thousands of waypoints in one open hall have more links than is worth keeping.
+    const CACHED_LINKS: usize = 1 << 21;
+
+    pub(super) fn new(size: Size) -> Self {
+        Self {
+            waypoints: Vec::new(),
+            sources: Vec::new(),
+            by_name: HashMap::new(),
+            by_cell: HashMap::new(),
+            marks: BitRows::from_fn(size, |_| false),
+            unlocked: OnceCell::new(),
+            cache: RefCell::default(),
+        }
+    }
+
+    pub(super) fn add(&mut self, name: String, cell: Cell, found: bool) -> WaypointId {
+        let id = WaypointId::new(self.waypoints.len());
+        self.by_name.insert(name.clone(), id);
+        self.by_cell.entry(cell).or_default().push(id);
+        if !found {
+            self.marks.set(cell, true);
+        }
+        self.waypoints.push(Waypoint { id, name, cell, found });
+        self.sources.push(Sources::default());
+        id
+    }
+
+    pub(super) fn write_links(&mut self, from: WaypointId, links: Vec<(WaypointId, f64)>) {
+        self.sources[from.index()].written = Some(links);
+    }
+
+    pub(super) fn add_found_link(&mut self, from: WaypointId, to: WaypointId) {
+        self.sources[from.index()].found.push(to);
+    }
+
+    pub(crate) fn waypoints(&self) -> &[Waypoint] {
+        &self.waypoints
+    }
+
+    pub(crate) fn cell(&self, id: WaypointId) -> Cell {
+        self.waypoints[id.index()].cell
+    }
+
+    pub(crate) fn named(&self, name: &str) -> Option<WaypointId> {
+        self.by_name.get(name).copied()
+    }
+
+    pub(crate) fn at(&self, cell: Cell) -> &[WaypointId] {
+        self.by_cell.get(&cell).map_or(&[], Vec::as_slice)
+    }
+
+    /// Whether the author has listed the links that leave a waypoint.
+    pub(super) fn has_written_links(&self, id: WaypointId) -> bool {
+        self.sources[id.index()].written.is_some()
+    }
+
+    /// Forgets which links are blocked, for when a door's lock has changed.
+    pub(crate) fn forget_links(&mut self) {
+        self.cache.take();
+        self.unlocked.take();
+    }
+
+    pub(crate) fn links(&self, grid: &Grid, from: WaypointId) -> Arc<[Link]> {
+        let mut cache = self.cache.borrow_mut();
+        if let Some(links) = cache.links.get(&from) {
+            return Arc::clone(links);
+        }
+        let link = |(to, weight, origin)| {
+            let (a, b) = (self.cell(from), self.cell(to));
+            let is_known_clear = origin != Origin::Written && self.unlocked(grid).is_none();
+            let blocked_at = if is_known_clear { None } else { grid.obstacle(a, b) };
+            Link { from, to, weight, cost: grid.leg_cost(a, b), blocked_at, origin }
+        };
+        let links: Arc<[Link]> = self.targets(grid, from).into_iter().map(link).collect();
+        if cache.count + links.len() > Self::CACHED_LINKS {
+            *cache = LinkCache::default();
+        }
+        cache.count += links.len();
+        cache.links.insert(from, Arc::clone(&links));
+        links
+    }
+
+    /// Where the links from a waypoint lead, without tracing them.
+    pub(crate) fn targets(&self, grid: &Grid, from: WaypointId) -> Vec<(WaypointId, f64, Origin)> {
+        let sources = &self.sources[from.index()];
+        if let Some(written) = &sources.written {
+            return written.iter().map(|&(to, weight)| (to, weight, Origin::Written)).collect();
+        }
+        let mut targets: Vec<_> =
+            sources.found.iter().map(|&to| (to, 1.0, Origin::Found)).collect();
+        if !self.waypoints[from.index()].found {
+            let in_line = self.in_line(self.unlocked(grid).unwrap_or(grid), from);
+            targets.extend(in_line.into_iter().map(|to| (to, 1.0, Origin::Automatic)));
+        }
+        targets.sort_by_key(|&(to, ..)| to);
+        targets.dedup_by_key(|&mut (to, ..)| to);
+        targets
+    }
+
+    /// The author's other waypoints that can be walked to in a straight line or by one step.
+    fn in_line(&self, grid: &Grid, from: WaypointId) -> Vec<WaypointId> {
+        let origin = self.cell(from);
+        let mut cells: Vec<_> =
+            grid.neighbours(origin).filter(|&cell| self.marks.get(cell)).collect();
+        Sweep::default().run(grid.blocked(), grid.size(), origin, Size::MAX as i32, |y, run| {
+            let mut x = self.marks.next_set(*run.start(), y);
+            while run.contains(&x) {
+                cells.push(Cell::new(x, y));
+                x = self.marks.next_set(x + 1, y);
+            }
+        });
+        let ids = cells.into_iter().flat_map(|cell| self.at(cell).iter().copied());
+        ids.filter(|&id| id != from && !self.waypoints[id.index()].found).collect()
+    }
+
+    fn unlocked(&self, grid: &Grid) -> Option<&Grid> {
+        let make = || match grid.unlocked() {
+            Cow::Owned(unlocked) => Some(unlocked),
+            Cow::Borrowed(_) => None,
+        };
+        self.unlocked.get_or_init(make).as_ref()
+    }
+}

@@ -1,0 +1,69 @@
+//! The graph and the rooms of a level: what the author wrote, and what is found to go with it.
+
+use super::areas::{Areas, Labels};
+use super::{Graph, Room, placing, rooms};
+use crate::grid::{Cell, Grid};
+
+/// What the author wrote. Every cell is inside the grid; a name that is no waypoint's is skipped.
+#[derive(Debug, Default)]
+pub(crate) struct Written<'a> {
+    pub(crate) waypoints: Vec<(&'a str, Cell)>,
+    pub(crate) links: Vec<(&'a str, &'a [(String, f64)])>,
+    /// Each room's name and waypoint.
+    pub(crate) rooms: Vec<(&'a str, &'a str)>,
+    pub(crate) labels: Vec<(String, Cell)>,
+    pub(crate) find: bool,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Layout {
+    pub(crate) graph: Graph,
+    pub(crate) rooms: Vec<Room>,
+    owners: Labels,
+    /// The cells of each doorway.
+    pub(crate) doorways: Vec<Vec<Cell>>,
+}
+
+impl Layout {
+    /// Doors are taken as open throughout, so locking one changes nothing here.
+    pub(crate) fn new(grid: &Grid, written: &Written<'_>) -> Self {
+        let grid = &*grid.unlocked();
+        let mut graph = Graph::new(grid.size());
+        for &(name, cell) in &written.waypoints {
+            graph.add(name.to_owned(), cell, false);
+        }
+        for &(from, links) in &written.links {
+            let links =
+                links.iter().filter_map(|(to, weight)| Some((graph.named(to)?, *weight))).collect();
+            if let Some(from) = graph.named(from) {
+                graph.write_links(from, links);
+            }
+        }
+        let listed = written.rooms.iter().filter_map(|&(name, waypoint)| {
+            Some(Room { name: name.to_owned(), waypoint: graph.named(waypoint)?, found: false })
+        });
+        let mut rooms: Vec<_> = listed.collect();
+
+        let mut hubs: Vec<_> = rooms.iter().map(|room| graph.cell(room.waypoint)).collect();
+        let named: Vec<_> =
+            hubs.iter().copied().chain(written.labels.iter().map(|label| label.1)).collect();
+        let areas = Areas::of(grid, &named);
+        let found = rooms::find(&areas, &graph, &rooms, &written.labels, written.find);
+        hubs.extend(found.iter().map(|room| room.1));
+        if written.find {
+            placing::join_rooms(&mut graph, grid, &areas, &hubs);
+        }
+        rooms.extend(found.into_iter().map(|(name, cell)| Room {
+            name,
+            waypoint: graph.at(cell)[0],
+            found: true,
+        }));
+        graph.forget_links();
+        Self { graph, rooms, owners: rooms::owners(grid, &areas, &hubs), doorways: areas.doorways }
+    }
+
+    /// The place in `rooms` of the room that a cell is in.
+    pub(crate) fn room_at(&self, grid: &Grid, cell: Cell) -> Option<usize> {
+        self.owners.get(grid, cell)
+    }
+}

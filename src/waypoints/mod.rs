@@ -1,0 +1,23 @@
+//! The waypoint graph, its route table and weighted walk, and the rooms found from a plan.
+//!
+//! A [`Navigator`](crate::navigator::Navigator) makes and owns these; its methods hand out the
+//! types here.
+
+mod areas;
+mod doorways;
+mod graph;
+mod layout;
+mod placing;
+mod rooms;
+mod sets;
+mod table;
+mod walk;
+
+pub(crate) use graph::Graph;
+pub use graph::{Link, Origin, Waypoint, WaypointId};
+pub(crate) use layout::{Layout, Written};
+pub use rooms::Room;
+pub(crate) use sets::Sets;
+pub(crate) use table::Table;
+pub(crate) use walk::draw;
+pub use walk::odds;
