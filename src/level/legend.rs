@@ -78,17 +78,22 @@ impl Legend {
     }
 
     /// A glyph for a meaning: one that has it already, or else a spare one, which is given it.
-    pub(crate) fn glyph_for(&mut self, meaning: &Meaning) -> char {
-        let own = self.0.keys().copied().filter(|&glyph| glyph != ' ');
+    pub fn glyph_for(&mut self, meaning: &Meaning) -> char {
+        if *meaning == Tile::VOID.into() { Plan::BLANK } else { self.visible_glyph_for(meaning) }
+    }
+
+    /// Like [`glyph_for`](Self::glyph_for), but never one that leaves its cell blank.
+    pub(crate) fn visible_glyph_for(&mut self, meaning: &Meaning) -> char {
+        let known = Self::USUAL.iter().chain(self.0.keys()).copied();
         let fits = |&glyph: &char| {
             self.tile(glyph) == Some(meaning.tile) && self.name(glyph) == meaning.name.as_deref()
         };
-        if let Some(glyph) = Self::USUAL.iter().copied().chain(own).find(fits) {
+        if let Some(glyph) = known.filter(|glyph| !matches!(*glyph, ' ' | Plan::BLANK)).find(fits) {
             return glyph;
         }
-        let spare =
+        let mut spare =
             ":^*!?$<>/_'".chars().chain('\u{100}'..='\u{24f}').chain('\u{f0000}'..=char::MAX);
-        let glyph = spare.into_iter().find(|glyph| !self.0.contains_key(glyph)).unwrap_or('.');
+        let glyph = spare.find(|glyph| !self.0.contains_key(glyph)).unwrap_or('.');
         self.define(glyph, meaning.clone());
         glyph
     }

@@ -22,6 +22,19 @@ impl Plan {
         Self { size, glyphs }
     }
 
+    /// A plan with nothing drawn.
+    pub(crate) fn blank(size: Size) -> Self {
+        Self { size, glyphs: vec![Self::BLANK; size.area()] }
+    }
+
+    pub(crate) fn row(&self, y: i32) -> &[char] {
+        &self.glyphs[self.size.at(Cell::new(0, y))..][..self.size.width() as usize]
+    }
+
+    pub(crate) fn row_mut(&mut self, y: i32) -> &mut [char] {
+        &mut self.glyphs[self.size.at(Cell::new(0, y))..][..self.size.width() as usize]
+    }
+
     /// The width and height.
     pub const fn size(&self) -> Size {
         self.size

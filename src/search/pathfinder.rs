@@ -83,13 +83,24 @@ impl Pathfinder {
         let old = self.grid.set(cell, tile);
         let to_walkers = |tile: Tile| tile.is_walkable().then(|| tile.raw_cost());
         if to_walkers(old) != to_walkers(self.grid.tile(cell)) {
-            (self.jumps, self.work) = (None, Some(0));
-            self.revision += 1;
+            self.unprepare();
             if !old.is_walkable() {
                 self.regions.open(&self.grid, cell);
             }
         }
         old
+    }
+
+    /// Goes back to A*, with nothing earned.
+    pub(crate) fn unprepare(&mut self) {
+        (self.jumps, self.work) = (None, Some(0));
+        self.revision += 1;
+    }
+
+    /// Takes another grid, keeping only its memory. Searches in progress start again.
+    pub(crate) fn replace(&mut self, grid: Grid) {
+        let (engine, scratch) = (self.engine, self.scratch.take());
+        *self = Self { engine, scratch, revision: self.revision + 1, ..Self::new(grid) };
     }
 
     /// Prepares now rather than when it has been earned, as a loading screen would.

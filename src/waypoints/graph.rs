@@ -96,6 +96,8 @@ pub(crate) struct Graph {
     by_cell: HashMap<Cell, Vec<WaypointId>>,
     /// The cells of the author's waypoints.
     marks: BitRows,
+    /// The cells of all waypoints.
+    cells: Arc<BitRows>,
     /// The grid with its doors unlocked, if that differs.
     unlocked: OnceCell<Option<Grid>>,
     cache: RefCell<LinkCache>,
@@ -112,6 +114,7 @@ impl Graph {
             by_name: HashMap::new(),
             by_cell: HashMap::new(),
             marks: BitRows::from_fn(size, |_| false),
+            cells: Arc::new(BitRows::from_fn(size, |_| false)),
             unlocked: OnceCell::new(),
             cache: RefCell::default(),
         }
@@ -121,6 +124,7 @@ impl Graph {
         let id = WaypointId::new(self.waypoints.len());
         self.by_name.insert(name.clone(), id);
         self.by_cell.entry(cell).or_default().push(id);
+        Arc::make_mut(&mut self.cells).set(cell, true);
         if !found {
             self.marks.set(cell, true);
         }
@@ -143,6 +147,10 @@ impl Graph {
 
     pub(crate) fn cell(&self, id: WaypointId) -> Cell {
         self.waypoints[id.index()].cell
+    }
+
+    pub(crate) fn cells(&self) -> Arc<BitRows> {
+        Arc::clone(&self.cells)
     }
 
     pub(crate) fn named(&self, name: &str) -> Option<WaypointId> {

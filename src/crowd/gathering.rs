@@ -1,0 +1,52 @@
+//! Spreads agents that are sent to one place over the floor there.
+
+use std::collections::HashSet;
+
+use super::floor::{Floor, Node};
+
+/// Agents make for the hub by one shared field, and each takes a spot on getting into the zone.
+#[derive(Clone, Debug)]
+pub(super) struct Gathering {
+    pub(super) hub: Node,
+    zone: HashSet<Node>,
+    spots: Vec<Node>,
+}
+
+impl Gathering {
+    /// A spot for each of `count` agents: evenly over the wanted floor about the hub, and where
+    /// that is too small, on all of it and on the nearest other floor.
+    pub(super) fn new(
+        floor: &Floor,
+        hub: Node,
+        count: usize,
+        is_wanted: impl Fn(Node) -> bool,
+    ) -> Self {
+        let (mut zone, mut nodes) = (HashSet::from([hub]), vec![hub]);
+        // More elbow room than this would scatter a few agents over a whole field.
+        for (most, is_open) in [(count * 12, false), (count, true)] {
+            let mut next = 0;
+            while let Some(&node) = nodes.get(next).filter(|_| nodes.len() < most) {
+                next += 1;
+                nodes.extend(
+                    floor
+                        .sides(node)
+                        .filter(|&side| (is_open || is_wanted(side)) && zone.insert(side)),
+                );
+            }
+        }
+        let count = count.min(nodes.len());
+        let spots = (0..count).map(|spot| nodes[spot * nodes.len() / count]).collect();
+        Self { hub, zone, spots }
+    }
+
+    /// The spot for an agent at a node, if that is in the zone: the furthest, so that those who
+    /// come first are not in the way of the rest.
+    pub(super) fn take_spot(&mut self, floor: &Floor, at: Node) -> Option<Node> {
+        if !self.zone.contains(&at) {
+            return None;
+        }
+        let distance = |spot: usize| floor.cell(at).steps_to(floor.cell(self.spots[spot]));
+        let furthest = (0..self.spots.len()).max_by_key(|&spot| distance(spot))?;
+        Some(self.spots.swap_remove(furthest))
+    }
+}

@@ -1,0 +1,136 @@
+//! Each agent's goal, and which steps lead nearer to it.
+
+use std::collections::{HashMap, VecDeque};
+
+use super::floor::{Floor, Node};
+
+/// The steps from each node to one goal, flooded only as far as has been asked.
+///
+/// Only neighbours are ever compared, so the distance modulo 3 is enough: two bits a node, with 0
+/// for "not reached yet". That is what lets ten thousand agents have a field each.
+#[derive(Clone, Debug, Default)]
+struct Field {
+    marks: Vec<u64>,
+    frontier: VecDeque<Node>,
+    users: u32,
+}
+
+impl Field {
+    #[inline]
+    fn mark(&self, node: Node) -> u64 {
+        self.marks.get(node as usize / 32).map_or(0, |word| word >> (node % 32 * 2) & 3)
+    }
+
+    #[cold]
+    fn flood_to(&mut self, floor: &Floor, goal: Node, wanted: Node) {
+        if self.marks.is_empty() {
+            self.marks = vec![0; floor.len().div_ceil(32)];
+            self.marks[goal as usize / 32] = 1 << (goal % 32 * 2);
+            self.frontier.push_back(goal);
+        }
+        while self.mark(wanted) == 0
+            && let Some(node) = self.frontier.pop_front()
+        {
+            let further = self.mark(node) % 3 + 1;
+            for side in floor.padded_sides(node) {
+                let (word, shift) = (&mut self.marks[side as usize / 32], side % 32 * 2);
+                if *word >> shift & 3 == 0 {
+                    *word |= further << shift;
+                    self.frontier.push_back(side);
+                }
+            }
+        }
+    }
+}
+
+/// An agent's goal, and what was last looked up about it.
+#[derive(Clone, Copy, Debug)]
+struct Aim {
+    goal: Node,
+    field: u32,
+    /// A node, and those of its neighbours that are nearer to the goal, filled up with itself.
+    from: Node,
+    nearer: [Node; 4],
+}
+
+#[derive(Clone, Debug, Default)]
+pub(super) struct Goals {
+    aims: Vec<Aim>,
+    fields: Vec<Field>,
+    by_goal: HashMap<Node, u32>,
+    unused: Vec<u32>,
+}
+
+impl Goals {
+    pub(super) fn new(goals: &[Node]) -> Self {
+        let mut new = Self::default();
+        new.aims = goals.iter().map(|&goal| new.aim(goal)).collect();
+        new
+    }
+
+    fn aim(&mut self, goal: Node) -> Aim {
+        let field = *self.by_goal.entry(goal).or_insert_with(|| {
+            self.unused.pop().unwrap_or_else(|| {
+                self.fields.push(Field::default());
+                self.fields.len() as u32 - 1
+            })
+        });
+        self.fields[field as usize].users += 1;
+        Aim { goal, field, from: goal, nearer: [goal; 4] }
+    }
+
+    pub(super) fn set(&mut self, agent: usize, goal: Node) {
+        let new = self.aim(goal);
+        let old = std::mem::replace(&mut self.aims[agent], new);
+        let field = &mut self.fields[old.field as usize];
+        field.users -= 1;
+        if field.users == 0 {
+            *field = Field::default();
+            self.by_goal.remove(&old.goal);
+            self.unused.push(old.field);
+        }
+    }
+
+    pub(super) fn exchange(&mut self, a: usize, b: usize) {
+        self.aims.swap(a, b);
+    }
+
+    #[inline]
+    pub(super) fn of(&self, agent: usize) -> Node {
+        self.aims[agent].goal
+    }
+
+    pub(super) fn are_distinct(&self) -> bool {
+        self.by_goal.len() == self.aims.len()
+    }
+
+    /// Whether the step between two neighbours takes an agent nearer to its goal.
+    #[inline]
+    pub(super) fn is_nearer(&mut self, floor: &Floor, agent: usize, from: Node, to: Node) -> bool {
+        let aim = &mut self.aims[agent];
+        if aim.from != from {
+            (aim.from, aim.nearer) = (from, [from; 4]);
+            if from != aim.goal {
+                let field = &mut self.fields[aim.field as usize];
+                if field.mark(from) == 0 {
+                    field.flood_to(floor, aim.goal, from);
+                }
+                let lower = (field.mark(from) + 1) % 3 + 1;
+                aim.nearer = floor
+                    .padded_sides(from)
+                    .map(|side| if field.mark(side) == lower { side } else { from });
+            }
+        }
+        to != from && aim.nearer.contains(&to)
+    }
+
+    /// A step nearer to an agent's goal.
+    pub(super) fn next(&mut self, floor: &Floor, agent: usize, from: Node) -> Option<Node> {
+        floor.sides(from).find(|&side| self.is_nearer(floor, agent, from, side))
+    }
+
+    /// The steps that an agent would need if it were alone.
+    pub(super) fn distance(&mut self, floor: &Floor, agent: usize, from: Node) -> usize {
+        std::iter::successors(Some(from), |&node| self.next(floor, agent, node)).count() - 1
+    }
+}

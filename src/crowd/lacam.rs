@@ -1,0 +1,126 @@
+//! A search over whole steps, for when stepping alone stalls: LaCAM (Okumura, 2023).
+//!
+//! It goes depth first from one placing of the agents to the next. Each time that it comes back to
+//! a placing, it fixes the moves of its first few agents in a way that it has not tried, and lets
+//! the stepper choose the rest. In the end it tries every step, so it misses no solution.
+
+use std::collections::HashMap;
+use std::sync::Arc;
+
+use rand::RngExt;
+
+use super::floor::Node;
+use super::pibt::Stepper;
+
+#[derive(Clone, Debug)]
+struct Placing {
+    nodes: Arc<[Node]>,
+    parent: usize,
+    order: Vec<u32>,
+    /// The next moves to fix, as an odometer with a wheel for each of the first agents in `order`.
+    /// `None` once all have been tried.
+    wheels: Option<Vec<u8>>,
+}
+
+#[derive(Clone, Debug)]
+pub(super) enum Progress {
+    /// Every placing from the start to the goals.
+    Solved(Vec<Arc<[Node]>>),
+    Exhausted,
+    Paused,
+}
+
+#[derive(Clone, Debug)]
+pub(super) struct Lacam {
+    placings: Vec<Placing>,
+    known: HashMap<Arc<[Node]>, usize>,
+    stack: Vec<usize>,
+}
+
+impl Lacam {
+    /// At this many bytes it forgets all but the start. A search so large would never be exhausted.
+    const MEMORY: usize = 1 << 29;
+    /// How often a placing met again sends it back to the start, which gets it out of ruts.
+    const RESTART: f64 = 0.001;
+
+    pub(super) fn new(start: &[Node], order: Vec<u32>) -> Self {
+        let nodes: Arc<[Node]> = start.into();
+        let known = HashMap::from([(Arc::clone(&nodes), 0)]);
+        Self {
+            placings: vec![Placing { nodes, parent: 0, order, wheels: Some(Vec::new()) }],
+            known,
+            stack: vec![0],
+        }
+    }
+
+    /// Tries at most `steps` more steps.
+    pub(super) fn advance(&mut self, stepper: &mut Stepper, steps: usize) -> Progress {
+        for _ in 0..steps {
+            let Some(&top) = self.stack.last() else { return Progress::Exhausted };
+            let placing = &mut self.placings[top];
+            if placing
+                .nodes
+                .iter()
+                .enumerate()
+                .all(|(agent, &node)| node == stepper.goals.of(agent))
+            {
+                return Progress::Solved(self.path_to(top));
+            }
+            let Some(fixed) = placing.next_fixed(stepper) else {
+                self.stack.pop();
+                continue;
+            };
+            if let Some(next) = stepper.step(&placing.nodes, &placing.order, &fixed).map(Arc::from)
+            {
+                self.visit(stepper, top, next);
+            }
+        }
+        Progress::Paused
+    }
+
+    fn visit(&mut self, stepper: &mut Stepper, parent: usize, nodes: Arc<[Node]>) {
+        let (count, agents) = (self.placings.len(), nodes.len());
+        let index = *self.known.entry(Arc::clone(&nodes)).or_insert(count);
+        if index == count {
+            let order =
+                stepper.reorder(&nodes, &self.placings[parent].order, &self.placings[0].order);
+            self.placings.push(Placing { nodes, parent, order, wheels: Some(Vec::new()) });
+        }
+        let restarts = index != count && stepper.rng.random_bool(Self::RESTART);
+        self.stack.push(if restarts { 0 } else { index });
+        if count * (8 * agents + 256) + 16 * self.stack.len() > Self::MEMORY {
+            let start = self.placings.swap_remove(0);
+            *self = Self::new(&start.nodes, start.order);
+        }
+    }
+
+    fn path_to(&self, last: usize) -> Vec<Arc<[Node]>> {
+        let back = std::iter::successors(Some(last), |&index| {
+            (index != 0).then(|| self.placings[index].parent)
+        });
+        let mut path: Vec<_> = back.map(|index| Arc::clone(&self.placings[index].nodes)).collect();
+        path.reverse();
+        path
+    }
+}
+
+impl Placing {
+    /// Reads the odometer and turns it on. When it rolls over, it gains a wheel.
+    fn next_fixed(&mut self, stepper: &Stepper) -> Option<Vec<Node>> {
+        let wheels = self.wheels.as_mut()?;
+        let (mut fixed, mut carries) = (Vec::with_capacity(wheels.len()), true);
+        for (wheel, &agent) in wheels.iter_mut().zip(&self.order) {
+            let here = self.nodes[agent as usize];
+            let side = stepper.floor.sides(here).nth(usize::from(*wheel));
+            fixed.push(side.unwrap_or(here));
+            if carries {
+                (*wheel, carries) = if side.is_some() { (*wheel + 1, false) } else { (0, true) };
+            }
+        }
+        if carries {
+            wheels.push(0);
+        }
+        self.wheels.take_if(|wheels| wheels.len() > self.order.len());
+        Some(fixed)
+    }
+}

@@ -1,0 +1,245 @@
+//! A crowd that plans a step at a time.
+
+use std::collections::{HashMap, HashSet, VecDeque};
+use std::sync::Arc;
+
+use super::error::{CrowdError, distinct};
+use super::floor::{Floor, Node};
+use super::gathering::Gathering;
+use super::lacam::{Lacam, Progress};
+use super::pibt::Stepper;
+use crate::grid::{Cell, Grid};
+
+/// What an agent is about.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Errand {
+    /// It has no goal, and keeps its cell.
+    Idle,
+    /// It has a cell of its own to get to.
+    Alone,
+    /// Its goal can't be reached, so it keeps its cell.
+    CutOff,
+    /// It is on its way to the gathering at this hub.
+    Bound(Node),
+    /// It has a spot in that gathering, and any other would do as well.
+    Seated(Node),
+}
+
+/// Agents that move together, numbered from 0 as they were given.
+///
+/// One that has arrived, or has no goal, steps aside for others and comes back. When a wall or a
+/// door changes, make a new crowd from the agents' positions: it holds no plan that could be lost.
+#[derive(Clone, Debug)]
+pub struct Crowd {
+    stepper: Stepper,
+    nodes: Vec<Node>,
+    order: Vec<u32>,
+    errands: Vec<Errand>,
+    gatherings: HashMap<Node, Gathering>,
+    /// Steps that a search has found, to get out of a stall.
+    script: VecDeque<Arc<[Node]>>,
+    watch: Watch,
+    jam: Option<Cell>,
+}
+
+impl Crowd {
+    /// The steps of single agents that the search for a way out of a stall may try.
+    const RESCUE: usize = 400_000;
+
+    /// Agents that stand on these cells.
+    ///
+    /// # Errors
+    /// If a cell is not walkable, or is given twice.
+    pub fn new(
+        grid: &Grid,
+        cells: impl IntoIterator<Item = Cell>,
+        seed: u64,
+    ) -> Result<Self, CrowdError> {
+        let floor = Floor::new(grid);
+        let nodes = distinct(&floor, cells, CrowdError::SharedStart)?;
+        Ok(Self {
+            stepper: Stepper::new(floor, &nodes, seed),
+            order: (0..nodes.len() as u32).collect(),
+            errands: vec![Errand::Idle; nodes.len()],
+            gatherings: HashMap::new(),
+            script: VecDeque::new(),
+            watch: Watch::default(),
+            jam: None,
+            nodes,
+        })
+    }
+
+    /// Where an agent is.
+    ///
+    /// # Panics
+    /// Here and elsewhere, if there is no agent of that number.
+    pub fn position(&self, agent: usize) -> Cell {
+        self.stepper.floor.cell(self.nodes[agent])
+    }
+
+    /// Whether an agent is on its goal, or on its spot in a gathering.
+    pub fn has_arrived(&self, agent: usize) -> bool {
+        matches!(self.errands[agent], Errand::Idle | Errand::Alone | Errand::Seated(_))
+            && self.is_on_goal(agent)
+    }
+
+    /// Whether an agent's goal can't be reached from where it is, even with nobody in the way.
+    pub fn is_cut_off(&self, agent: usize) -> bool {
+        self.errands[agent] == Errand::CutOff
+    }
+
+    /// Where the crowd is stuck, if it is. It then stands still until an agent is sent somewhere.
+    pub const fn jam(&self) -> Option<Cell> {
+        self.jam
+    }
+
+    /// Gives an agent a goal.
+    pub fn send(&mut self, agent: usize, goal: Cell) {
+        let (floor, here) = (&self.stepper.floor, self.nodes[agent]);
+        let goal = floor.node(goal).filter(|&goal| floor.are_joined(here, goal));
+        self.errands[agent] = if goal.is_some() { Errand::Alone } else { Errand::CutOff };
+        self.stepper.goals.set(agent, goal.unwrap_or(here));
+        self.script.clear();
+        (self.watch, self.jam) = (Watch::default(), None);
+    }
+
+    /// Sends agents to one place, where they spread over the floor that `is_wanted`, such as a
+    /// room's. Agents that were sent to the same hub before belong among them.
+    pub fn gather(&mut self, agents: &[usize], hub: Cell, is_wanted: impl Fn(Cell) -> bool) {
+        agents.iter().for_each(|&agent| self.send(agent, hub));
+        let coming: Vec<_> =
+            agents.iter().copied().filter(|&agent| !self.is_cut_off(agent)).collect();
+        let floor = &self.stepper.floor;
+        if let Some(hub) = floor.node(hub).filter(|_| coming.len() > 1) {
+            self.gatherings.insert(
+                hub,
+                Gathering::new(floor, hub, coming.len(), |node| is_wanted(floor.cell(node))),
+            );
+            coming.iter().for_each(|&agent| self.errands[agent] = Errand::Bound(hub));
+        }
+        let hubs: HashSet<_> = self
+            .errands
+            .iter()
+            .filter_map(|errand| if let Errand::Bound(hub) = errand { Some(hub) } else { None })
+            .collect();
+        self.gatherings.retain(|hub, _| hubs.contains(hub));
+    }
+
+    /// Moves every agent by one cell or none. False if there was nothing to do: all have arrived,
+    /// or the crowd is [jammed](Self::jam).
+    pub fn step(&mut self) -> bool {
+        if self.script.is_empty() && self.jam.is_none() {
+            self.seat();
+            if self.watch.is_stalled() {
+                self.rescue();
+            }
+        }
+        if self.jam.is_some() || (0..self.nodes.len()).all(|agent| self.is_on_goal(agent)) {
+            self.watch = Watch::default();
+            return false;
+        }
+        let scripted = self.script.pop_front().map(|nodes| nodes.to_vec());
+        let stepped = || Some(self.stepper.step(&self.nodes, &self.order, &[])?.to_vec());
+        let Some(next) = scripted.or_else(stepped) else { return false };
+        let Stepper { floor, goals, .. } = &mut self.stepper;
+        let gain = |(agent, (&from, &to)): (usize, (&Node, &Node))| match from == to {
+            true => 0,
+            false => 2 * i32::from(goals.is_nearer(floor, agent, from, to)) - 1,
+        };
+        self.watch.record(self.nodes.iter().zip(&next).enumerate().map(gain));
+        self.order = self.stepper.reorder(&next, &self.order, &self.order);
+        self.nodes = next;
+        true
+    }
+
+    fn is_on_goal(&self, agent: usize) -> bool {
+        self.nodes[agent] == self.stepper.goals.of(agent)
+    }
+
+    /// Gives spots to those who have got to their gathering. One who finds a fellow settled in
+    /// its way trades spots with it, so a packed room fills without anyone having to get past.
+    /// One whose cell has become another's own makes do with where it is, if any cell would do.
+    fn seat(&mut self) {
+        let Stepper { floor, goals, .. } = &mut self.stepper;
+        let mut settled = HashMap::new();
+        for (agent, (errand, &node)) in self.errands.iter_mut().zip(&self.nodes).enumerate() {
+            if let Errand::Bound(hub) = *errand
+                && let Some(gathering) = self.gatherings.get_mut(&hub)
+                && let Some(spot) = gathering.take_spot(floor, node)
+            {
+                goals.set(agent, spot);
+                *errand = Errand::Seated(gathering.hub);
+                self.watch.forget(agent);
+            }
+            if !matches!(errand, Errand::Bound(_)) && goals.of(agent) == node {
+                settled.insert(node, agent);
+            }
+        }
+        for (agent, (&errand, &node)) in self.errands.iter().zip(&self.nodes).enumerate() {
+            if matches!(errand, Errand::Alone | Errand::Bound(_)) {
+                continue;
+            }
+            let Some(other) = goals.next(floor, agent, node).and_then(|next| settled.remove(&next))
+            else {
+                continue;
+            };
+            if goals.of(other) == goals.of(agent) {
+                goals.set(agent, node);
+            } else if matches!(errand, Errand::Seated(_)) && self.errands[other] == errand {
+                goals.exchange(agent, other);
+            }
+        }
+    }
+
+    fn rescue(&mut self) {
+        let steps = if self.stepper.goals.are_distinct() {
+            Self::RESCUE / self.nodes.len().max(8)
+        } else {
+            0
+        };
+        if let Progress::Solved(placings) =
+            Lacam::new(&self.nodes, self.order.clone()).advance(&mut self.stepper, steps)
+        {
+            self.script = placings.into_iter().skip(1).collect();
+        } else {
+            self.jam = self.order.first().map(|&agent| self.position(agent as usize));
+        }
+        self.watch = Watch::default();
+    }
+}
+
+/// Tells whether a crowd is getting anywhere. It is while some agent gets nearer to its goal than
+/// ever before, or all together get nearer than at any time since.
+#[derive(Clone, Debug, Default)]
+struct Watch {
+    /// How many steps each agent is short of its best, and all together of theirs.
+    behind: Vec<i32>,
+    all_behind: i32,
+    fruitless: u32,
+}
+
+impl Watch {
+    const PATIENCE: u32 = 48;
+
+    fn record(&mut self, gains: impl ExactSizeIterator<Item = i32>) {
+        self.behind.resize(gains.len(), 0);
+        let mut is_best = false;
+        for (behind, gain) in self.behind.iter_mut().zip(gains) {
+            is_best |= gain > *behind;
+            *behind = (*behind - gain).max(0);
+            self.all_behind -= gain;
+        }
+        self.fruitless += 1;
+        if is_best || self.all_behind < 0 {
+            (self.all_behind, self.fruitless) = (0, 0);
+        }
+    }
+
+    fn forget(&mut self, agent: usize) {
+        self.behind.get_mut(agent).into_iter().for_each(|behind| *behind = 0);
+    }
+
+    const fn is_stalled(&self) -> bool {
+        self.fruitless > Self::PATIENCE
+    }
+}

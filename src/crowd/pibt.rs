@@ -1,0 +1,242 @@
+//! One step for every agent, by priority inheritance with backtracking (Okumura and others, 2022).
+//!
+//! Agents choose in order of priority. One that wants an occupied cell makes the occupant choose
+//! first; if that has nowhere to go, the first tries its next choice.
+//!
+//! Pushing alone fails where two meet in a passage with no room to pass. There the one in front
+//! backs out to the nearest fork, drawing the other after it: the *swap* (Okumura, 2023).
+
+use rand::rngs::Xoshiro256PlusPlus;
+use rand::{Rng, SeedableRng};
+
+use super::floor::{Floor, NONE, Node};
+use super::goals::Goals;
+
+/// An agent in the middle of choosing.
+#[derive(Clone, Copy, Debug)]
+struct Choice {
+    agent: u32,
+    /// Where it could go, best first, filled up with `NONE`.
+    options: [Node; 5],
+    tried: usize,
+    /// The agent that it draws after it if it gets its first option.
+    follower: Option<u32>,
+}
+
+#[derive(Clone, Debug)]
+pub(super) struct Stepper {
+    pub(super) floor: Floor,
+    pub(super) goals: Goals,
+    pub(super) rng: Xoshiro256PlusPlus,
+    /// For each node, the agent on it and the agent that will be. Empty between steps.
+    holders: Vec<[u32; 2]>,
+    now: Vec<Node>,
+    next: Vec<Node>,
+    /// A chain of pushes can be as long as the crowd is large, so it is not on the call stack.
+    chain: Vec<Choice>,
+}
+
+impl Stepper {
+    pub(super) fn new(floor: Floor, goals: &[Node], seed: u64) -> Self {
+        let (holders, rng) =
+            (vec![[NONE; 2]; floor.len()], Xoshiro256PlusPlus::seed_from_u64(seed));
+        Self {
+            floor,
+            goals: Goals::new(goals),
+            rng,
+            holders,
+            now: Vec::new(),
+            next: Vec::new(),
+            chain: Vec::new(),
+        }
+    }
+
+    /// Where the agents are a step after `now`. The first in `order` go to the nodes in `fixed`.
+    /// With none fixed there is always an answer.
+    pub(super) fn step(&mut self, now: &[Node], order: &[u32], fixed: &[Node]) -> Option<&[Node]> {
+        now.clone_into(&mut self.now);
+        self.next.clear();
+        self.next.resize(now.len(), NONE);
+        for (agent, &node) in (0..).zip(now) {
+            self.holders[node as usize][0] = agent;
+        }
+        let is_legal = order.iter().zip(fixed).all(|(&agent, &node)| self.claim(agent, node))
+            && order.iter().all(|&agent| self.next[agent as usize] != NONE || self.choose(agent));
+        for &node in now.iter().chain(&self.next).filter(|&&node| node != NONE) {
+            self.holders[node as usize] = [NONE; 2];
+        }
+        is_legal.then_some(&self.next)
+    }
+
+    /// The order for the step after one that led to `now`: whoever has been on its way longest
+    /// comes first, and those that have arrived come last, by `rank`.
+    pub(super) fn reorder(&self, now: &[Node], order: &[u32], rank: &[u32]) -> Vec<u32> {
+        let has_arrived = |&agent: &u32| now[agent as usize] == self.goals.of(agent as usize);
+        let mut next = Vec::with_capacity(order.len());
+        next.extend(order.iter().copied().filter(|agent| !has_arrived(agent)));
+        next.extend(rank.iter().copied().filter(has_arrived));
+        next
+    }
+
+    fn holder(&self, node: Node) -> Option<u32> {
+        Some(self.holders[node as usize][0]).filter(|&agent| agent != NONE)
+    }
+
+    fn is_nearer(&mut self, agent: u32, from: Node, to: Node) -> bool {
+        self.goals.is_nearer(&self.floor, agent as usize, from, to)
+    }
+
+    /// Books a node for an agent, unless it is booked or that would be a swap along an edge.
+    fn claim(&mut self, agent: u32, node: Node) -> bool {
+        let comes_here = |other: u32| self.next[other as usize] == self.now[agent as usize];
+        let is_free =
+            self.holders[node as usize][1] == NONE && !self.holder(node).is_some_and(comes_here);
+        if is_free {
+            self.book(agent, node);
+        }
+        is_free
+    }
+
+    fn book(&mut self, agent: u32, node: Node) {
+        (self.holders[node as usize][1], self.next[agent as usize]) = (agent, node);
+    }
+
+    /// Settles an agent and all that it pushes. False if it had nowhere to go, not even its own node.
+    fn choose(&mut self, first: u32) -> bool {
+        let mut choice = self.consider(first);
+        loop {
+            let node = choice.options.get(choice.tried).copied().unwrap_or(NONE);
+            choice.tried += 1;
+            if node == NONE {
+                self.book(choice.agent, self.now[choice.agent as usize]);
+                let Some(pusher) = self.chain.pop() else { return false };
+                choice = pusher;
+                self.next[choice.agent as usize] = NONE;
+            } else if self.claim(choice.agent, node) {
+                let Some(pushed) =
+                    self.holder(node).filter(|&other| self.next[other as usize] == NONE)
+                else {
+                    break;
+                };
+                self.chain.push(choice);
+                choice = self.consider(pushed);
+            }
+        }
+        loop {
+            if let Some(follower) = choice
+                .follower
+                .filter(|&other| choice.tried == 1 && self.next[other as usize] == NONE)
+            {
+                self.claim(follower, self.now[choice.agent as usize]);
+            }
+            let Some(pusher) = self.chain.pop() else { return true };
+            choice = pusher;
+        }
+    }
+
+    /// Ranks an agent's options: nearer to its goal first; then out of the way of its neighbours
+    /// (Okumura and Nagai, 2025); then by chance.
+    fn consider(&mut self, agent: u32) -> Choice {
+        let here = self.now[agent as usize];
+        let mut chance = self.rng.next_u64();
+        let mut coming = [(NONE, NONE); 4];
+        for (slot, side) in coming.iter_mut().zip(self.floor.sides(here)) {
+            if let Some(other) = self
+                .holder(side)
+                .filter(|&other| self.goals.is_nearer(&self.floor, other as usize, side, here))
+            {
+                *slot = (other, side);
+            }
+        }
+        let mut ranked = [u64::MAX; 5];
+        ranked[4] = 1 << 56 | u64::from(here);
+        for (slot, side) in ranked.iter_mut().zip(self.floor.sides(here)) {
+            let slope = if self.is_nearer(agent, here, side) { 0 } else { 2 };
+            let is_hindered = |&&(other, at): &&(u32, Node)| {
+                other != NONE && at != side && self.is_nearer(other, here, side)
+            };
+            let hindrance = coming.iter().filter(is_hindered).count() as u64;
+            let is_held = u64::from(self.holder(side).is_some());
+            *slot = slope << 56
+                | hindrance << 52
+                | is_held << 48
+                | (chance & 0xffff) << 32
+                | u64::from(side);
+            chance >>= 16;
+        }
+        ranked.sort_unstable();
+        let mut options = ranked.map(|rank| rank as Node);
+        let follower = self.swap_partner(agent, here, options[0]);
+        if follower.is_some() {
+            options[..=self.floor.sides(here).count()].reverse();
+        }
+        Choice { agent, options, tried: 0, follower }
+    }
+
+    /// The agent that this one can only get past by backing out: the one ahead, or one behind
+    /// that would be stuck behind it in the passage ahead.
+    fn swap_partner(&mut self, agent: u32, here: Node, ahead: Node) -> Option<u32> {
+        if ahead == here || matches!(self.beyond(here, ahead), Beyond::Fork) {
+            return None;
+        }
+        let in_front = self.holder(ahead).filter(|&other| self.next[other as usize] == NONE);
+        let partner =
+            in_front.filter(|&other| self.must_swap(agent, other, here, ahead)).or_else(|| {
+                let behind = self.floor.sides(here).filter(|&side| side != ahead);
+                behind.into_iter().find_map(|side| {
+                    self.holder(side).filter(|&other| self.must_swap(other, agent, here, ahead))
+                })
+            });
+        partner.filter(|_| self.leads_to_fork(ahead, here))
+    }
+
+    /// Whether `pusher`, pushing `pushed` along the passage, would leave it wanting to come back
+    /// with nowhere to have stepped aside.
+    fn must_swap(&mut self, pusher: u32, pushed: u32, mut behind: Node, mut ahead: Node) -> bool {
+        if self.goals.of(pusher as usize) == self.goals.of(pushed as usize) {
+            return false;
+        }
+        while self.is_nearer(pusher, behind, ahead) {
+            match self.beyond(behind, ahead) {
+                Beyond::Fork => return false,
+                Beyond::DeadEnd => break,
+                Beyond::Passage(next) => (behind, ahead) = (ahead, next),
+            }
+        }
+        self.is_nearer(pushed, ahead, behind)
+            && (self.goals.of(pusher as usize) == behind || self.is_nearer(pusher, behind, ahead))
+    }
+
+    fn leads_to_fork(&self, first: Node, mut ahead: Node) -> bool {
+        let mut behind = first;
+        while ahead != first {
+            match self.beyond(behind, ahead) {
+                Beyond::Fork => return true,
+                Beyond::DeadEnd => break,
+                Beyond::Passage(next) => (behind, ahead) = (ahead, next),
+            }
+        }
+        false
+    }
+
+    /// What lies past a node for one who enters it from `behind`. A niche that an agent has
+    /// settled in is no way on.
+    fn beyond(&self, behind: Node, node: Node) -> Beyond {
+        let is_settled = |side: Node| {
+            self.floor.padded_sides(side)[1] == side
+                && self.holder(side).is_some_and(|agent| self.goals.of(agent as usize) == side)
+        };
+        let mut ways = self.floor.sides(node).filter(|&side| side != behind && !is_settled(side));
+        match (ways.next(), ways.next()) {
+            (None, _) => Beyond::DeadEnd,
+            (Some(next), None) => Beyond::Passage(next),
+            _ => Beyond::Fork,
+        }
+    }
+}
+
+enum Beyond {
+    DeadEnd,
+    Passage(Node),
+    Fork,
+}

@@ -1,0 +1,170 @@
+//! Plans a fixed problem to its end.
+
+use std::sync::Arc;
+
+use super::error::{CrowdError, distinct};
+use super::floor::{Floor, Node};
+use super::lacam::{Lacam, Progress};
+use super::pibt::Stepper;
+use crate::grid::{Cell, Grid};
+
+/// Where a [`Solver`] stands.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Status {
+    /// It is still measuring each agent's distance.
+    Measuring,
+    /// It is searching, and has no solution yet.
+    Searching,
+    /// It has a solution. Advancing further looks for a cheaper one.
+    Solved,
+    /// There is no solution.
+    Impossible,
+}
+
+/// A way for every agent to get to its goal.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Solution {
+    paths: Vec<Vec<Cell>>,
+}
+
+impl Solution {
+    fn new(floor: &Floor, placings: &[Arc<[Node]>]) -> Self {
+        let last = &placings[placings.len() - 1];
+        let path = |agent: usize| {
+            let arrival = placings
+                .iter()
+                .rposition(|nodes| nodes[agent] != last[agent])
+                .map_or(0, |away| away + 1);
+            placings[..=arrival].iter().map(|nodes| floor.cell(nodes[agent])).collect()
+        };
+        Self { paths: (0..last.len()).map(path).collect() }
+    }
+
+    /// Each agent's cell at each step, from its start to its last arrival. It stays there after.
+    pub fn paths(&self) -> &[Vec<Cell>] {
+        &self.paths
+    }
+
+    /// The sum, over the agents, of the step at which each last arrives.
+    pub fn sum_of_costs(&self) -> usize {
+        self.paths.iter().map(|path| path.len() - 1).sum()
+    }
+
+    /// The step at which the last agent arrives.
+    pub fn makespan(&self) -> usize {
+        self.paths.iter().map(|path| path.len() - 1).max().unwrap_or(0)
+    }
+}
+
+/// Solves a multi-agent pathfinding problem, a given amount of work at a time.
+///
+/// ```
+/// use bungalow::crowd::{Solver, Status};
+/// use bungalow::grid::{Cell, Grid, Size};
+///
+/// // In a bare corridor, two agents can't trade places.
+/// let (left, right) = (Cell::new(0, 0), Cell::new(3, 0));
+/// let mut solver = Solver::new(&Grid::new(Size::new(4, 1)?), &[(left, right), (right, left)], 0)?;
+/// while matches!(solver.advance(100), Status::Measuring | Status::Searching) {}
+/// assert_eq!(solver.status(), Status::Impossible);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[derive(Clone, Debug)]
+pub struct Solver {
+    stepper: Stepper,
+    starts: Vec<Node>,
+    /// The lone distances of the agents measured so far.
+    distances: Vec<usize>,
+    search: Option<Lacam>,
+    best: Option<Solution>,
+    attempts: usize,
+    is_impossible: bool,
+}
+
+impl Solver {
+    /// A solver for a start and a goal for each agent.
+    ///
+    /// # Errors
+    /// If a start or a goal is not walkable, or two agents share one.
+    pub fn new(grid: &Grid, trips: &[(Cell, Cell)], seed: u64) -> Result<Self, CrowdError> {
+        let floor = Floor::new(grid);
+        let starts = distinct(&floor, trips.iter().map(|trip| trip.0), CrowdError::SharedStart)?;
+        let goals = distinct(&floor, trips.iter().map(|trip| trip.1), CrowdError::SharedGoal)?;
+        let is_impossible =
+            starts.iter().zip(&goals).any(|(&start, &goal)| !floor.are_joined(start, goal));
+        let stepper = Stepper::new(floor, &goals, seed);
+        Ok(Self {
+            stepper,
+            starts,
+            distances: Vec::new(),
+            search: None,
+            best: None,
+            attempts: 0,
+            is_impossible,
+        })
+    }
+
+    /// Does at most `work` more units of work. One is an agent's distance, or a step for all.
+    pub fn advance(&mut self, work: usize) -> Status {
+        match self.status() {
+            Status::Impossible => {}
+            Status::Measuring => {
+                let Stepper { floor, goals, .. } = &mut self.stepper;
+                let unmeasured =
+                    self.starts.iter().enumerate().skip(self.distances.len()).take(work);
+                self.distances
+                    .extend(unmeasured.map(|(agent, &start)| goals.distance(floor, agent, start)));
+            }
+            Status::Searching | Status::Solved => self.search(work),
+        }
+        self.status()
+    }
+
+    fn search(&mut self, steps: usize) {
+        let search = self.search.get_or_insert_with(|| {
+            let mut order: Vec<_> = (0..self.starts.len() as u32).collect();
+            order.sort_by_key(|&agent| self.distances[agent as usize]);
+            if std::env::var("FAR").is_ok() {
+                order.reverse();
+            }
+            Lacam::new(&self.starts, order)
+        });
+        match search.advance(&mut self.stepper, steps) {
+            Progress::Paused => {}
+            Progress::Exhausted => self.is_impossible = true,
+            Progress::Solved(placings) => {
+                let new = Solution::new(&self.stepper.floor, &placings);
+                self.best =
+                    self.best.take().into_iter().chain([new]).min_by_key(Solution::sum_of_costs);
+                (self.search, self.attempts) = (None, self.attempts + 1);
+            }
+        }
+    }
+
+    /// Where it stands.
+    pub fn status(&self) -> Status {
+        match self.best {
+            Some(_) => Status::Solved,
+            None if self.is_impossible => Status::Impossible,
+            None if self.distances.len() < self.starts.len() => Status::Measuring,
+            None => Status::Searching,
+        }
+    }
+
+    /// The cheapest solution so far.
+    pub const fn solution(&self) -> Option<&Solution> {
+        self.best.as_ref()
+    }
+
+    /// How many solutions it has found, each from the start, of which it keeps the cheapest.
+    pub const fn attempts(&self) -> usize {
+        self.attempts
+    }
+
+    /// The sum of the steps that each agent would need alone, once all are measured. `None` also
+    /// if one of them is walled off from its goal.
+    pub fn lower_bound(&self) -> Option<usize> {
+        (self.distances.len() == self.starts.len()).then(|| self.distances.iter().sum())
+    }
+}

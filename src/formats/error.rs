@@ -1,0 +1,167 @@
+//! Errors that show their place in a file.
+
+use std::fmt;
+use std::ops::Range;
+
+use annotate_snippets::{AnnotationKind, Group, Level as Severity, Origin, Renderer, Snippet};
+
+use crate::level::{Fault, printable};
+use crate::navigator::TooMany;
+
+/// One thing wrong with a file.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Problem {
+    message: String,
+    help: String,
+    glyph: Option<char>,
+    place: Option<Box<Excerpt>>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+struct Excerpt {
+    line: usize,
+    column: usize,
+    text: String,
+    marked: Range<usize>,
+}
+
+impl Problem {
+    /// The characters of a long line that are shown on either side of the place.
+    const CONTEXT: usize = 48;
+
+    pub(super) fn new(message: impl fmt::Display, help: impl Into<String>) -> Self {
+        let message = printable(&message.to_string().chars().take(400).collect::<String>());
+        Self { message, help: printable(&help.into()), glyph: None, place: None }
+    }
+
+    pub(super) fn about_glyph(self, glyph: char) -> Self {
+        Self { glyph: Some(glyph), ..self }
+    }
+
+    /// The same problem, at these bytes of a text.
+    pub(super) fn at(self, text: &str, span: impl Into<Option<Range<usize>>>) -> Self {
+        let Some(span) = span.into() else { return self };
+        let (before, after) = text.split_at(text.floor_char_boundary(span.start));
+        let left = &before[before.rfind('\n').map_or(0, |end| end + 1)..];
+        let right = &after[..after.find('\n').unwrap_or(after.len())];
+        let (line, column) = (before.matches('\n').count() + 1, left.chars().count() + 1);
+
+        let left = match left.char_indices().rev().nth(Self::CONTEXT) {
+            Some((start, _)) => format!("…{}", &left[start..]),
+            None => left.to_owned(),
+        };
+        let shown = right.char_indices().nth(Self::CONTEXT).map_or(right.len(), |(end, _)| end);
+        let (inside, beyond) =
+            right[..shown].split_at(right.floor_char_boundary(span.len()).min(shown));
+        let [left, inside, beyond] =
+            [&left, inside, beyond].map(|part| printable(&part.replace('\t', " ")));
+        let text = format!("{left}{inside}{beyond}{}", if shown < right.len() { "…" } else { "" });
+        Self {
+            place: Some(Box::new(Excerpt {
+                line,
+                column,
+                text,
+                marked: left.len()..left.len() + inside.len(),
+            })),
+            ..self
+        }
+    }
+
+    /// What is wrong.
+    pub fn message(&self) -> &str {
+        &self.message
+    }
+
+    /// What to do about it.
+    pub fn help(&self) -> &str {
+        &self.help
+    }
+
+    /// The line and the column, each from 1.
+    pub fn position(&self) -> Option<(usize, usize)> {
+        self.place.as_ref().map(|place| (place.line, place.column))
+    }
+
+    /// The glyph, if giving that a meaning would mend it.
+    pub const fn glyph(&self) -> Option<char> {
+        self.glyph
+    }
+}
+
+impl From<&Fault> for Problem {
+    fn from(fault: &Fault) -> Self {
+        Self::new(&fault.message, &fault.help)
+    }
+}
+
+/// A file could not be read. It prints each problem with its line, as a compiler does.
+#[derive(Clone, PartialEq, Eq, thiserror::Error)]
+pub struct ReadError {
+    file: String,
+    problems: Vec<Problem>,
+}
+
+impl ReadError {
+    pub(super) fn new(file: &str, problems: impl IntoIterator<Item = Problem>) -> Self {
+        let mut problems: Vec<_> =
+            problems.into_iter().take(crate::level::LevelError::MOST).collect();
+        problems.sort_by_key(Problem::position);
+        Self { file: printable(file), problems }
+    }
+
+    /// What is wrong: at least one thing, in the order of the file.
+    pub fn problems(&self) -> &[Problem] {
+        &self.problems
+    }
+}
+
+impl fmt::Display for ReadError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        for (index, problem) in self.problems.iter().enumerate() {
+            let (title, origin) =
+                (Severity::ERROR.primary_title(&problem.message), Origin::path(&self.file));
+            let mut group = match &problem.place {
+                Some(place) => Group::with_title(title)
+                    .element(origin.line(place.line).char_column(place.column))
+                    .element(
+                        Snippet::source(&place.text)
+                            .line_start(place.line)
+                            .annotation(AnnotationKind::Primary.span(place.marked.clone())),
+                    ),
+                None => Group::with_title(title).element(origin),
+            };
+            if !problem.help.is_empty() {
+                group = group.element(Severity::HELP.message(&problem.help));
+            }
+            write!(
+                f,
+                "{}{}",
+                if index > 0 { "\n\n" } else { "" },
+                Renderer::plain().render(&[group])
+            )?;
+        }
+        Ok(())
+    }
+}
+
+impl fmt::Debug for ReadError {
+    /// As it is displayed, since that is what `main` and `unwrap` show.
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "\n{self}")
+    }
+}
+
+/// A level could not be written.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum WriteError {
+    /// The file is of a form that is only read, such as a matrix or an import.
+    #[error("{0} can't be written back as it was; save under a new name")]
+    OnlyRead(&'static str),
+    /// The text would not read back as the same level.
+    #[error("the text would not read back as the same level; save under a new name")]
+    Unfaithful,
+    /// There is too much to list.
+    #[error(transparent)]
+    TooMany(#[from] TooMany),
+}

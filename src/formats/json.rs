@@ -1,0 +1,101 @@
+//! A level and its navigation as JSON, for a game in any engine. `docs/export.md` has the fields.
+
+use serde::{Serialize, Serializer};
+use serde_json::{Map, Value as Json, json};
+
+use super::WriteError;
+use crate::grid::{Cell, Kind};
+use crate::level::{AgentSpec, Fields, Value};
+use crate::navigator::Navigator;
+use crate::waypoints::WaypointId;
+
+/// A list that is written as it is made, so that a large level is never in memory twice.
+struct Each<F>(F);
+
+impl<F: Fn() -> I, I: Iterator<Item: Serialize>> Serialize for Each<F> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_seq(self.0())
+    }
+}
+
+/// The level as JSON. Positions are cells, or with a `cell_size` the pixels of their centres.
+///
+/// # Errors
+/// If it has more than a million links or table rows.
+pub fn to_json(navigator: &Navigator, cell_size: Option<f64>) -> Result<String, WriteError> {
+    let (grid, settings, links) =
+        (navigator.grid(), navigator.level().settings(), navigator.all_links()?);
+    let (size, _) = (grid.size(), navigator.table()?);
+    let position = |cell: Cell| {
+        cell_size.map_or_else(
+            || json!(cell),
+            |pixels| {
+                json!([cell.x, cell.y].map(|at| Value::Number((f64::from(at) + 0.5) * pixels)))
+            },
+        )
+    };
+    let name = |id: WaypointId| &navigator.waypoint(id).name;
+    let rows = || (0..size.height()).map(|y| (0..size.width()).map(move |x| Cell::new(x, y)));
+    let doors = || size.cells().filter(|&cell| grid.tile(cell).kind() == Kind::Door);
+    let agent = |agent: &AgentSpec| {
+        let values = AgentSpec::FIELDS
+            .iter()
+            .filter_map(|field| Some((field.key().to_owned(), json!(field.get(agent)?))));
+        let mut object: Map<_, _> = values.collect();
+        let at = |place| navigator.locate(place).map_or(Json::Null, position);
+        let first_room = || {
+            navigator
+                .rooms()
+                .first()
+                .map_or(Json::Null, |room| position(navigator.waypoint(room.waypoint).cell))
+        };
+        object.insert("at".into(), agent.at.clone().map_or_else(first_room, at));
+        object.insert("goal".into(), agent.goal.clone().map_or(Json::Null, at));
+        object.insert("patrol".into(), agent.patrol.iter().cloned().map(at).collect());
+        object
+    };
+
+    let mut fields = Vec::new();
+    macro_rules! field {
+        ($key:literal: $value:expr) => {
+            fields.push(format!(
+                "  \"{}\": {}",
+                $key,
+                serde_json::to_string(&$value).map_err(|_| WriteError::Unfaithful)?
+            ))
+        };
+    }
+    field!("format": "bungalow");
+    field!("version": 1);
+    field!("name": settings.name);
+    field!("width": size.width());
+    field!("height": size.height());
+    field!("cell_size": cell_size.map(Value::Number));
+    field!("diagonals": grid.diagonals().name());
+    field!("grid": Each(|| rows().map(|row| row.map(|cell| glyph(grid.tile(cell).kind())).collect::<String>())));
+    field!("costs": Each(|| rows().map(|row| row.map(|cell| grid.is_walkable(cell).then(|| Value::Number(grid.tile(cell).cost()))).collect::<Vec<_>>())));
+    field!("room_at": Each(|| rows().map(|row| row.map(|cell| navigator.room_at(cell)).collect::<Vec<_>>())));
+    field!("doors": Each(|| doors().map(|cell| json!({ "at": position(cell), "locked": grid.tile(cell).is_locked() }))));
+    field!("rooms": Each(|| navigator.rooms().iter().map(|room| json!({ "name": room.name, "waypoint": name(room.waypoint) }))));
+    field!("waypoints": navigator.waypoints().iter().map(|waypoint| (waypoint.name.clone(), position(waypoint.cell))).collect::<Map<_, _>>());
+    field!("links": Each(|| links.iter().map(|link| {
+        json!({ "from": name(link.from), "to": name(link.to), "weight": link.weight, "cost": link.cost, "blocked": link.blocked_at.is_some() })
+    })));
+    field!("agents": Each(|| settings.agents.iter().map(agent)));
+    field!("routes": Each(|| navigator.table().into_iter().flatten().map(|entry| {
+        let waypoints = entry.waypoints.map(|sequence| sequence.into_iter().map(name).collect::<Vec<_>>());
+        json!({ "from": entry.from.name, "to": entry.to.name, "waypoints": waypoints, "cost": entry.cost })
+    })));
+    Ok(format!("{{\n{}\n}}\n", fields.join(",\n")))
+}
+
+const fn glyph(kind: Kind) -> char {
+    match kind {
+        Kind::Floor => '.',
+        Kind::Door => '+',
+        Kind::Window => '=',
+        Kind::Furniture => '&',
+        Kind::Wall => '#',
+        Kind::Void => ' ',
+    }
+}

@@ -1,0 +1,33 @@
+//! Levels in and out of files.
+//!
+//! In: text maps, Moving AI maps and scenarios, Tiled and LDtk. The kind of a file is told from
+//! its content. Out: text maps, JSON and SVG.
+//!
+//! ```
+//! use bungalow::formats::{self, ReadOptions};
+//!
+//! let opened = formats::read(b"XXXXX\nXA BX\nXXXXX\n".to_vec(), &ReadOptions::default())?;
+//! assert_eq!(opened.notes, ["read `X` as wall (12), space as floor (1), `A` `B` as waypoints"]);
+//! assert_eq!(opened.navigator.waypoints().len(), 2);
+//! # Ok::<(), formats::ReadError>(())
+//! ```
+
+mod bundled;
+mod decode;
+mod error;
+mod import;
+mod json;
+mod read;
+mod scenario;
+mod source;
+mod svg;
+mod text;
+
+pub use bundled::Bundled;
+pub use error::{Problem, ReadError, WriteError};
+pub use json::to_json;
+pub use read::{Opened, ReadOptions, open, parse, read, read_bytes};
+pub use scenario::{Query, read_scenario};
+pub use source::{Source, to_text};
+pub use svg::to_svg;
+pub use text::{format_value, parse_value};

@@ -1,0 +1,58 @@
+//! A map's file as it was read, and its text after edits.
+
+use super::decode::Decoded;
+use super::{ReadOptions, WriteError, text};
+use crate::level::Level;
+
+/// The file that a level was read from, kept apart from the level.
+#[derive(Clone, Debug)]
+pub struct Source {
+    pub(super) bytes: Vec<u8>,
+    pub(super) options: ReadOptions,
+    pub(super) only_read: Option<&'static str>,
+}
+
+impl Source {
+    /// The file's bytes.
+    pub fn bytes(&self) -> &[u8] {
+        &self.bytes
+    }
+
+    /// The file with `level` in it. Only what differs is changed: comments, order, line ends, the
+    /// encoding and the author's glyphs stay. Where an edit would change how a leniently read grid
+    /// is taken, the legend and the version are recorded. The result has been read back and
+    /// compared with `level`.
+    ///
+    /// # Errors
+    /// If the file is of a form that is only read, or can't hold the level. Use [`to_text`] then.
+    pub fn with_level(&self, level: &Level) -> Result<Vec<u8>, WriteError> {
+        if let Some(what) = self.only_read {
+            return Err(WriteError::OnlyRead(what));
+        }
+        let decoded = Decoded::new(&self.bytes).map_err(|_| WriteError::Unfaithful)?;
+        let old_text = decoded.text();
+        let old = text::read(&old_text, &self.options).map_err(|_| WriteError::Unfaithful)?;
+        if old.level == *level {
+            return Ok(self.bytes.clone());
+        }
+        let mut drafts =
+            text::drafts(&old_text, Some(&old), level).map(|draft| decoded.encode(&draft));
+        drafts.find(|bytes| reads_as(bytes, &self.options, level)).ok_or(WriteError::Unfaithful)
+    }
+}
+
+/// A new map file of a level, in which nothing is left to be guessed.
+///
+/// # Errors
+/// If the text would not read back as the same level, as when it is over the limit on size.
+pub fn to_text(level: &Level) -> Result<String, WriteError> {
+    let mut drafts = text::drafts("", None, level);
+    drafts
+        .find(|draft| reads_as(draft.as_bytes(), &ReadOptions::default(), level))
+        .ok_or(WriteError::Unfaithful)
+}
+
+fn reads_as(bytes: &[u8], options: &ReadOptions, level: &Level) -> bool {
+    super::read(bytes.to_vec(), options)
+        .is_ok_and(|opened| opened.source.only_read.is_none() && opened.navigator.level() == level)
+}

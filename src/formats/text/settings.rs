@@ -1,0 +1,417 @@
+//! Reads the TOML after the grid, and finds a setting's place in it.
+
+use std::collections::HashMap;
+use std::ops::Range;
+
+use toml_edit::{Document, Item, TableLike};
+
+use super::marks::Marks;
+use super::value::of_item;
+use crate::formats::Problem;
+use crate::grid::{Kind, Tile};
+use crate::level::{
+    AgentSpec, Fault, Fields, Legend, LevelError, LinkLine, Meaning, PinnedRoute, RoomSpec,
+    Settings, Value, WaypointSpec, did_you_mean, quoted,
+};
+
+/// The newest format that this release reads, and the one that it writes.
+pub(super) const VERSION: i32 = 1;
+const TABLES: [&str; 7] = ["map", "legend", "waypoints", "rooms", "links", "routes", "agents"];
+
+/// The settings as read, with all that is wrong with them.
+pub(super) struct Written<'a> {
+    pub(super) settings: Settings,
+    pub(super) is_versioned: bool,
+    pub(super) problems: Vec<Problem>,
+    text: &'a str,
+    start: usize,
+    document: Document<&'a str>,
+    /// The listed waypoints that have no `at`.
+    unplaced: Vec<String>,
+}
+
+/// The name of the agent in a table that is at this place in the list.
+pub(super) fn agent_name(table: &dyn TableLike, index: usize) -> String {
+    table
+        .get("name")
+        .and_then(|name| of_item(name).name().ok())
+        .unwrap_or_else(|| format!("agent{}", index + 1))
+}
+
+impl<'a> Written<'a> {
+    pub(super) fn read(text: &'a str, part: Range<usize>) -> Result<Self, Vec<Problem>> {
+        let start = part.start;
+        let document = Document::parse(&text[part]).map_err(|error| {
+            let span = error.span().map(|span| start + span.start..start + span.end);
+            let help =
+                "the settings are TOML: text goes in quotes, and a key stands once in its table";
+            vec![Problem::new(error.message().replace('\n', "; "), help).at(text, span)]
+        })?;
+        let mut reader = Reader::default();
+        if let Some(version) = document.get("map").and_then(|map| map.get("version")) {
+            reader.version(version);
+        }
+        if reader.faults.is_empty() {
+            document.iter().for_each(|(name, item)| reader.table(name, item));
+        }
+        let Reader { settings, is_versioned, unplaced, faults } = reader;
+        let mut written =
+            Self { settings, is_versioned, problems: Vec::new(), text, start, document, unplaced };
+        written.problems = faults.iter().map(|fault| written.problem(fault)).collect();
+        let is_from_the_future =
+            faults.first().is_some_and(|fault| fault.setting == ["map", "version"]);
+        if is_from_the_future { Err(written.problems) } else { Ok(written) }
+    }
+
+    /// Joins what is drawn on the grid to what is written here.
+    pub(super) fn add_marks(&mut self, marks: &Marks) {
+        let mut faults = Vec::new();
+        let listed = std::mem::take(&mut self.settings.waypoints);
+        let mut drawn = marks.waypoints.clone();
+        drawn.sort_unstable();
+        self.settings.waypoints =
+            drawn.iter().map(|&(glyph, at)| WaypointSpec::new(glyph, at)).collect();
+        let numbers: HashMap<_, _> =
+            drawn.iter().enumerate().map(|(index, mark)| (mark.0.to_string(), index)).collect();
+        for waypoint in listed {
+            let (setting, name) = (["waypoints", &waypoint.name], quoted(&waypoint.name));
+            match (numbers.get(&waypoint.name), self.unplaced.contains(&waypoint.name)) {
+                (Some(&index), is_unplaced) if is_unplaced || waypoint.at == drawn[index].1 => {
+                    self.settings.waypoints[index] =
+                        WaypointSpec { at: drawn[index].1, ..waypoint };
+                }
+                (Some(&index), _) => faults.push(Fault::new(
+                    &setting,
+                    format!(
+                        "waypoint {name} is drawn at {} and listed at {}",
+                        drawn[index].1, waypoint.at
+                    ),
+                    "keep one of the two",
+                )),
+                (None, true) => faults.push(Fault::new(
+                    &setting,
+                    format!("waypoint {name} is not drawn and has no `at`"),
+                    "add `at = [x, y]`, or draw it on the grid",
+                )),
+                (None, false) => self.settings.waypoints.push(waypoint),
+            }
+        }
+        self.settings.labels.clone_from(&marks.labels);
+        let agents = &mut self.settings.agents;
+        match (marks.you, agents.iter().position(|agent| agent.name == AgentSpec::YOU)) {
+            (Some(at), None) => agents.insert(0, AgentSpec::new(AgentSpec::YOU, at)),
+            (Some(at), Some(index))
+                if agents[index].at.as_ref().is_none_or(|listed| *listed == at.into()) =>
+            {
+                agents[index].at = Some(at.into())
+            }
+            (Some(at), Some(index)) => faults.push(Fault::new(
+                &["agents", &index.to_string(), "at"],
+                format!("`you` has an `at`, and is also drawn as `@` at {at}"),
+                "keep one of the two",
+            )),
+            (None, _) => {}
+        }
+        let problems: Vec<_> =
+            faults.iter().take(LevelError::MOST).map(|fault| self.problem(fault)).collect();
+        self.problems.extend(problems);
+    }
+
+    /// The faults of the whole level, whose agents may have a drawn `you` before the listed ones.
+    pub(super) fn place(&self, error: &LevelError) -> Vec<Problem> {
+        let listed = self.document.get("agents").map(agent_tables).unwrap_or_default();
+        let has_drawn_you = self.text[..self.start].matches('@').count() == 1
+            && listed
+                .iter()
+                .enumerate()
+                .all(|(index, table)| agent_name(*table, index) != AgentSpec::YOU);
+        let problem = |fault: &Fault| {
+            let mut fault = fault.clone();
+            if let [table, index, ..] = &mut fault.setting[..]
+                && table == "agents"
+                && has_drawn_you
+            {
+                *index =
+                    index.parse::<usize>().map_or(0, |index| index.saturating_sub(1)).to_string();
+            }
+            self.problem(&fault)
+        };
+        error.faults().iter().map(problem).collect()
+    }
+
+    fn problem(&self, fault: &Fault) -> Problem {
+        let (mut item, mut span) = (self.document.as_item(), None);
+        let is_about_key = ["unknown key", "unknown table", "unknown waypoint"]
+            .iter()
+            .any(|start| fault.message.starts_with(start));
+        for key in &fault.setting {
+            let named = item.as_table_like().and_then(|table| table.get_key_value(key));
+            let Some(next) =
+                named.map(|named| named.1).or_else(|| item.get(key.parse::<usize>().ok()?))
+            else {
+                break;
+            };
+            let key_span = named.and_then(|named| named.0.span());
+            let names_key =
+                is_about_key && fault.message.contains(&quoted(key)) || !next.is_value();
+            span = if names_key { key_span.or(next.span()) } else { next.span().or(key_span) }
+                .or(span);
+            item = next;
+        }
+        Problem::from(fault)
+            .at(self.text, span.map(|span| self.start + span.start..self.start + span.end))
+    }
+}
+
+fn agent_tables(item: &Item) -> Vec<&dyn TableLike> {
+    item.as_array_of_tables().into_iter().flatten().map(|table| table as &dyn TableLike).collect()
+}
+
+#[derive(Default)]
+struct Reader {
+    settings: Settings,
+    is_versioned: bool,
+    unplaced: Vec<String>,
+    faults: Vec<Fault>,
+}
+
+impl Reader {
+    fn fault(&mut self, setting: &[&str], message: String, help: impl Into<String>) {
+        if self.faults.len() < LevelError::MOST {
+            self.faults.push(Fault::new(setting, message, help));
+        }
+    }
+
+    /// A value as a setting needs it, or else a fault that shows an example.
+    fn expect<T>(
+        &mut self,
+        setting: &[&str],
+        value: Result<T, String>,
+        example: &str,
+    ) -> Option<T> {
+        let name = quoted(&setting[1..].join("."));
+        value
+            .map_err(|expected| {
+                self.fault(
+                    setting,
+                    format!("{name} in [{}] must be {expected}", setting[0]),
+                    format!("for example: {example}"),
+                )
+            })
+            .ok()
+    }
+
+    fn unknown_key(&mut self, setting: &[&str], known: &[&'static str]) {
+        let key = setting[setting.len() - 1];
+        self.fault(
+            setting,
+            format!("unknown key {} in [{}]", quoted(key), setting[0]),
+            did_you_mean(key, known.iter().copied()),
+        );
+    }
+
+    fn version(&mut self, item: &Item) {
+        self.is_versioned = true;
+        let version = self.expect(
+            &["map", "version"],
+            of_item(item).whole(1..=i32::MAX).map_err(|_| "a whole number from 1".to_owned()),
+            "version = 1",
+        );
+        if let Some(version) = version.filter(|&version| version > VERSION) {
+            self.fault(&["map", "version"], format!("the file has format `version` {version}, and this bungalow reads up to {VERSION}"), "upgrade bungalow");
+        }
+    }
+
+    fn table(&mut self, name: &str, item: &Item) {
+        let entry: fn(&mut Self, &str, &Item) = match name {
+            "map" => Self::map,
+            "legend" => Self::legend,
+            "waypoints" => Self::waypoint,
+            "rooms" => Self::room,
+            "links" => Self::links,
+            "routes" => Self::routes,
+            "agents" if item.is_array_of_tables() => {
+                return agent_tables(item)
+                    .into_iter()
+                    .enumerate()
+                    .for_each(|(index, table)| self.agent(index, table));
+            }
+            "agents" => {
+                return self.fault(
+                    &[name],
+                    "`agents` is a list of tables".to_owned(),
+                    "write [[agents]], with two brackets, above each agent",
+                );
+            }
+            _ => {
+                return self.fault(
+                    &[name],
+                    format!("unknown table {}", quoted(name)),
+                    did_you_mean(name, TABLES),
+                );
+            }
+        };
+        match item.as_table_like() {
+            Some(table) => table.iter().for_each(|(key, item)| entry(self, key, item)),
+            None => self.fault(
+                &[name],
+                format!("`{name}` is one table"),
+                format!("write [{name}], with one bracket"),
+            ),
+        }
+    }
+
+    fn map(&mut self, key: &str, item: &Item) {
+        let (setting, value) = (["map", key], of_item(item));
+        match key {
+            "version" => {}
+            "name" => {
+                self.settings.name = self.expect(&setting, value.name(), "name = \"Two rooms\"")
+            }
+            "find" => {
+                self.settings.find =
+                    self.expect(&setting, value.flag(), "find = false").unwrap_or(true)
+            }
+            "locked" => {
+                self.settings.locked = self
+                    .expect(&setting, value.list(Value::cell), "locked = [[5, 2]]")
+                    .into_iter()
+                    .flatten()
+                    .collect()
+            }
+            "diagonals" => {
+                let rule = value
+                    .name()
+                    .ok()
+                    .and_then(|word| word.parse().ok())
+                    .ok_or_else(|| "one of: none, strict, loose, any".to_owned());
+                self.settings.diagonals =
+                    self.expect(&setting, rule, "diagonals = \"strict\"").unwrap_or_default();
+            }
+            _ => self.unknown_key(&setting, &["version", "name", "diagonals", "locked", "find"]),
+        }
+    }
+
+    fn legend(&mut self, key: &str, item: &Item) {
+        const EXAMPLE: &str = "\"~\" = { kind = \"floor\", cost = 3, name = \"rug\" }";
+        let Ok(glyph) = key.parse::<char>() else {
+            return self.fault(
+                &["legend", key],
+                format!("{} in [legend] is not one glyph", quoted(key)),
+                "give each glyph a line of its own",
+            );
+        };
+        let mut meaning = Meaning::from(
+            Legend::usual(glyph).filter(|tile| !tile.is_opaque()).map_or(Kind::Floor, Tile::kind),
+        );
+        let mut cost = 1.0;
+        let entries: Vec<_> = item
+            .as_table_like()
+            .map_or_else(|| vec![("kind", item)], |table| table.iter().collect());
+        for (part, item) in entries {
+            let (setting, value) = (["legend", key, part], of_item(item));
+            match part {
+                "kind" => match value.name().unwrap_or_default().parse() {
+                    Ok(kind) => meaning.tile = Tile::new(kind),
+                    Err(error) => self.fault(
+                        &setting,
+                        format!("in [legend], {} has an {error}", quoted(key)),
+                        format!("for example: {EXAMPLE}"),
+                    ),
+                },
+                "cost" => {
+                    cost =
+                        self.expect(&setting, value.number(0.01..=1000.0), EXAMPLE).unwrap_or(cost)
+                }
+                "name" => meaning.name = self.expect(&setting, value.name(), EXAMPLE),
+                _ => self.unknown_key(&setting, &["kind", "cost", "name"]),
+            }
+        }
+        meaning.tile = meaning.tile.with_cost(cost).unwrap_or(meaning.tile);
+        self.settings.legend.define(glyph, meaning);
+    }
+
+    fn waypoint(&mut self, name: &str, item: &Item) {
+        let mut waypoint = WaypointSpec::default();
+        if let Some(table) = item.as_table_like() {
+            self.fields(&["waypoints", name], "", table, &mut waypoint);
+            self.unplaced.extend(
+                (!table.contains_key("at") && self.unplaced.len() < 2 * Settings::MOST_WAYPOINTS)
+                    .then(|| name.to_owned()),
+            );
+        } else if let Some(at) =
+            self.expect(&["waypoints", name], of_item(item).cell(), "door = [5, 2]")
+        {
+            waypoint.at = at;
+        } else {
+            return;
+        }
+        self.settings.waypoints.push(WaypointSpec { name: name.to_owned(), ..waypoint });
+    }
+
+    fn room(&mut self, name: &str, item: &Item) {
+        let waypoint = of_item(item).name().map_err(|_| "the name of a waypoint".to_owned());
+        let waypoint = self.expect(&["rooms", name], waypoint, "Hall = \"A\"");
+        self.settings.rooms.extend(waypoint.map(|waypoint| RoomSpec::new(name, waypoint)));
+    }
+
+    fn links(&mut self, from: &str, item: &Item) {
+        const EXAMPLE: &str = "A = { B = 1, C = 3 }";
+        let table =
+            item.as_table_like().ok_or_else(|| "a table of waypoints and weights".to_owned());
+        let Some(table) = self.expect(&["links", from], table, EXAMPLE) else { return };
+        let link = |(to, weight): (&str, &Item)| {
+            let weight = of_item(weight)
+                .number(0.0..=LinkLine::HEAVIEST)
+                .map_err(|range| format!("a weight: {range}"));
+            Some((to.to_owned(), self.expect(&["links", from, to], weight, EXAMPLE)?))
+        };
+        let to = table.iter().filter_map(link).collect();
+        self.settings.links.push(LinkLine::new(from, to));
+    }
+
+    fn routes(&mut self, from: &str, item: &Item) {
+        const EXAMPLE: &str = "Hall.Kitchen = [\"A\", \"B\"]";
+        let table = item
+            .as_table_like()
+            .ok_or_else(|| "followed by a dot and the room that it leads to".to_owned());
+        for (to, item) in
+            self.expect(&["routes", from], table, EXAMPLE).into_iter().flat_map(TableLike::iter)
+        {
+            let waypoints =
+                self.expect(&["routes", from, to], of_item(item).list(Value::name), EXAMPLE);
+            self.settings
+                .routes
+                .extend(waypoints.map(|waypoints| PinnedRoute::new(from, to, waypoints)));
+        }
+    }
+
+    fn agent(&mut self, index: usize, table: &dyn TableLike) {
+        let mut agent = AgentSpec { name: agent_name(table, index), ..AgentSpec::default() };
+        self.fields(&["agents", &index.to_string()], "", table, &mut agent);
+        self.settings.agents.push(agent);
+    }
+
+    fn fields<T: Fields>(
+        &mut self,
+        owner_key: &[&str],
+        prefix: &str,
+        table: &dyn TableLike,
+        owner: &mut T,
+    ) {
+        for (key, item) in table.iter() {
+            let key = format!("{prefix}{key}");
+            let has_parts = T::FIELDS.iter().any(|field| {
+                field.key().strip_prefix(&key).is_some_and(|rest| rest.starts_with('.'))
+            });
+            if let Some(table) = item.as_table_like().filter(|_| has_parts) {
+                // A table switches its behaviour on, if it is one that has a switch.
+                owner.set(&key, &true.into()).ok();
+                self.fields(owner_key, &format!("{key}."), table, owner);
+            } else if let Err(fault) = owner.set(&key, &of_item(item)) {
+                let setting: Vec<_> = owner_key.iter().copied().chain(key.split('.')).collect();
+                self.fault(&setting, fault.message, fault.help);
+            }
+        }
+    }
+}

@@ -1,0 +1,102 @@
+//! A level's settings as the TOML tables that say them, with no layout of their own yet.
+
+use toml_edit::{InlineTable, Value as Toml};
+
+use super::marks::Marks;
+use super::settings::VERSION;
+use super::value::to_toml;
+use crate::level::{AgentSpec, Fields, Meaning, Settings, Value};
+
+/// A table of each of the file's tables; `agents` is one too, by name. What `marks` draws on the
+/// grid is left out.
+pub(super) fn of(settings: &Settings, marks: &Marks, is_versioned: bool) -> InlineTable {
+    let mut map = InlineTable::new();
+    map.extend(is_versioned.then_some(("version", Toml::from(i64::from(VERSION)))));
+    map.extend(settings.name.as_deref().map(|name| ("name", name)));
+    map.extend(
+        (settings.diagonals != Settings::default().diagonals)
+            .then(|| ("diagonals", settings.diagonals.name())),
+    );
+    let locked = Value::List(settings.locked.iter().map(|&door| door.into()).collect());
+    map.extend((!settings.locked.is_empty()).then(|| ("locked", to_toml(&locked))));
+    map.extend((!settings.find).then_some(("find", false)));
+
+    let legend =
+        settings.legend.iter().map(|(glyph, meaning)| (glyph.to_string(), meaning_of(meaning)));
+    let waypoints = settings.waypoints.iter().filter_map(|waypoint| {
+        let is_drawn = marks
+            .waypoints
+            .iter()
+            .any(|mark| mark.1 == waypoint.at && waypoint.name.parse() == Ok(mark.0));
+        let (at, rest) = (to_toml(&waypoint.at.into()), fields(waypoint, &["name", "at"]));
+        let entry = match (is_drawn, rest.is_empty()) {
+            (true, true) => return None,
+            (true, false) => rest.into(),
+            (false, true) => at,
+            (false, false) => {
+                [("at".into(), at)].into_iter().chain(rest).collect::<InlineTable>().into()
+            }
+        };
+        Some((&waypoint.name, entry))
+    });
+    let rooms = settings.rooms.iter().map(|room| (&room.name, room.waypoint.as_str()));
+    let links = settings.links.iter().map(|line| {
+        (
+            &line.from,
+            line.to
+                .iter()
+                .map(|(to, weight)| (to, to_toml(&(*weight).into())))
+                .collect::<InlineTable>(),
+        )
+    });
+    let mut routes = InlineTable::new();
+    for route in &settings.routes {
+        put(&mut routes, &[&route.from, &route.to], route.waypoints.iter().collect());
+    }
+    let agents = settings.agents.iter().enumerate().filter_map(|(index, agent)| {
+        let is_drawn = agent.name == AgentSpec::YOU && marks.you.is_some();
+        let table = fields(agent, if is_drawn { &["at"] } else { &[] });
+        (!is_drawn || table.len() > 1 || index > 0).then_some((&agent.name, table))
+    });
+    let tables = [
+        ("map", map),
+        ("legend", legend.collect()),
+        ("waypoints", waypoints.collect()),
+        ("rooms", rooms.collect()),
+        ("links", links.collect()),
+        ("routes", routes),
+        ("agents", agents.collect()),
+    ];
+    tables.into_iter().collect()
+}
+
+fn meaning_of(meaning: &Meaning) -> Toml {
+    let mut table = InlineTable::from_iter([("kind", meaning.tile.kind().name())]);
+    table.extend(
+        (meaning.tile.cost() != 1.0).then(|| ("cost", to_toml(&meaning.tile.cost().into()))),
+    );
+    table.extend(meaning.name.as_deref().map(|name| ("name", name)));
+    if table.len() == 1 { meaning.tile.kind().name().into() } else { table.into() }
+}
+
+fn fields(owner: &impl Fields, left_out: &[&str]) -> InlineTable {
+    let mut table = InlineTable::new();
+    for (key, value) in owner.written().into_iter().filter(|(key, _)| !left_out.contains(key)) {
+        put(&mut table, &key.split('.').collect::<Vec<_>>(), to_toml(&value));
+    }
+    table
+}
+
+fn put(table: &mut InlineTable, keys: &[&str], value: Toml) {
+    match keys {
+        [] => {}
+        [key] => _ = table.insert(*key, value),
+        [key, rest @ ..] => {
+            if let Some(inner) =
+                table.entry(*key).or_insert(InlineTable::new().into()).as_inline_table_mut()
+            {
+                put(inner, rest, value);
+            }
+        }
+    }
+}

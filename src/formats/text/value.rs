@@ -1,0 +1,57 @@
+//! A setting's value to and from TOML.
+
+use toml_edit::{Array, Item};
+
+use crate::level::Value;
+
+pub(super) fn from_toml(value: &toml_edit::Value) -> Option<Value> {
+    Some(match value {
+        toml_edit::Value::String(text) => Value::Text(text.value().clone()),
+        toml_edit::Value::Integer(number) => Value::Number(*number.value() as f64),
+        toml_edit::Value::Float(number) => Value::Number(*number.value()),
+        toml_edit::Value::Boolean(flag) => Value::Flag(*flag.value()),
+        toml_edit::Value::Array(items) => {
+            Value::List(items.iter().map(from_toml).collect::<Option<_>>()?)
+        }
+        toml_edit::Value::Datetime(_) | toml_edit::Value::InlineTable(_) => return None,
+    })
+}
+
+/// An item's value. What is no value, such as a table, gives one that no setting takes.
+pub(super) fn of_item(item: &Item) -> Value {
+    item.as_value().and_then(from_toml).unwrap_or(Value::Number(f64::NAN))
+}
+
+pub(super) fn to_toml(value: &Value) -> toml_edit::Value {
+    match value {
+        Value::Flag(flag) => (*flag).into(),
+        Value::Number(number) if f64::from(*number as i32) == *number => (*number as i64).into(),
+        Value::Number(number) => (*number).into(),
+        Value::Text(text) => text.as_str().into(),
+        Value::List(items) => items.iter().map(to_toml).collect::<Array>().into(),
+    }
+}
+
+/// A value as a map file writes it.
+pub fn format_value(value: &Value) -> String {
+    to_toml(value).to_string()
+}
+
+/// A value as someone would type it into a form: as in a map file, but a word needs no quotes.
+pub fn parse_value(text: &str) -> Value {
+    let text = text.trim();
+    let as_toml = text.parse::<toml_edit::Value>().ok().as_ref().and_then(from_toml);
+    as_toml.unwrap_or_else(|| {
+        match text.strip_prefix('[').and_then(|rest| rest.strip_suffix(']')) {
+            Some(list) => {
+                let mut depth = 0;
+                let is_between = |c: char| {
+                    depth += i32::from(c == '[') - i32::from(c == ']');
+                    c == ',' && depth == 0
+                };
+                Value::List(list.split(is_between).map(parse_value).collect())
+            }
+            None => Value::Text(text.to_owned()),
+        }
+    })
+}

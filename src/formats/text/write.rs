@@ -1,0 +1,190 @@
+//! Writes a level into a map's text, changing as little as it can.
+
+use std::cmp::Reverse;
+use std::collections::{HashMap, HashSet};
+
+use toml_edit::{DocumentMut, InlineTable};
+
+use super::cells::Layout;
+use super::marks::{Marks, is_name};
+use super::{Map, patch, tables};
+use crate::grid::{Cell, Tile};
+use crate::level::{AgentSpec, Legend, Level, Meaning, Place, Plan, Settings};
+
+/// How much a draft spells out.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Care {
+    /// No more than the author did.
+    AsWritten,
+    /// The legend and the version, so that nothing is guessed.
+    Versioned,
+    /// Those, and a visible glyph wherever there would be a space.
+    NoSpaces,
+}
+
+/// Texts for a level, from the least changed on. The caller takes the first that reads back right.
+pub(in crate::formats) fn drafts<'a>(
+    text: &'a str,
+    old: Option<&'a Map>,
+    level: &'a Level,
+) -> impl Iterator<Item = String> + 'a {
+    let cares = [Care::AsWritten, Care::Versioned, Care::NoSpaces]
+        .into_iter()
+        .skip(usize::from(old.is_none()));
+    cares.filter_map(move |care| draft(text, old, level, care))
+}
+
+fn draft(text: &str, old: Option<&Map>, level: &Level, care: Care) -> Option<String> {
+    let mut settings = level.settings().clone();
+    let marks = marks_for(level, old);
+    let plan = drawing(level, old, &marks, &mut settings.legend, care);
+    let (frame, layout) = old
+        .map(|old| (old.frame.clone(), old.layout))
+        .unwrap_or((Default::default(), Layout::PLAIN));
+    let rows = rows(
+        &plan,
+        &text[frame.grid.clone()],
+        if care == Care::AsWritten { layout } else { Layout::PLAIN },
+    );
+
+    let mut document: DocumentMut = text[frame.settings.clone()].parse().ok()?;
+    let mut before = old.map_or_else(InlineTable::new, |old| {
+        tables::of(old.level.settings(), &old.marks, old.is_versioned)
+    });
+    if let Some(legend) = before
+        .get_mut("legend")
+        .and_then(|legend| legend.as_inline_table_mut())
+        .filter(|_| care > Care::AsWritten)
+    {
+        legend.retain(|glyph, _| {
+            document.get("legend").is_some_and(|written| written.get(glyph).is_some())
+        });
+    }
+    let is_versioned = care > Care::AsWritten || old.is_some_and(|old| old.is_versioned);
+    patch::settings(&mut document, &before, &tables::of(&settings, &marks, is_versioned));
+
+    let (mut between, mut toml) =
+        (text[frame.grid.end..frame.settings.start].to_owned(), document.to_string());
+    if frame.settings.is_empty() && !toml.is_empty() {
+        between = format!("{}\n\n", between.trim_end());
+        toml = toml.trim_start().to_owned();
+    } else if !text[frame.settings.clone()].ends_with('\n') && toml.ends_with('\n') {
+        toml.pop();
+    }
+    Some([&text[..frame.grid.start], &rows, &between, &toml, &text[frame.settings.end..]].concat())
+}
+
+/// What is drawn on the floor: all that can be, except what the author chose to list.
+fn marks_for(level: &Level, old: Option<&Map>) -> Marks {
+    let Settings { legend, labels, waypoints, agents, .. } = level.settings();
+    let mut letters: HashSet<_> =
+        labels.iter().flat_map(|label| label.cells().map(|(cell, _)| cell)).collect();
+    let is_bare = |cell: Cell, letters: &HashSet<Cell>| {
+        level.tile(cell) == Tile::FLOOR
+            && level.tile_name(cell).is_none()
+            && !letters.contains(&cell)
+    };
+    let mut marks = Marks { labels: labels.clone(), ..Marks::default() };
+    for waypoint in waypoints {
+        let Some(glyph) = waypoint.name.parse().ok().filter(|&glyph| is_name(glyph, legend)) else {
+            continue;
+        };
+        let drawn_at = old
+            .and_then(|old| old.marks.waypoints.iter().find(|mark| mark.0 == glyph))
+            .map(|mark| mark.1);
+        let was_listed = drawn_at.is_none()
+            && old.is_some_and(|old| old.level.settings().waypoint(&waypoint.name).is_some());
+        // Letters side by side could be taken for a word.
+        let touches = |cell: Cell| {
+            letters.contains(&cell)
+                || waypoints.iter().any(|other| other.at == cell && other.name.chars().count() == 1)
+        };
+        let is_apart = drawn_at == Some(waypoint.at)
+            || !touches(waypoint.at.offset(-1, 0)) && !touches(waypoint.at.offset(1, 0));
+        if !was_listed && is_apart && is_bare(waypoint.at, &letters) {
+            letters.insert(waypoint.at);
+            marks.waypoints.push((glyph, waypoint.at));
+        }
+    }
+    let was_listed = old.is_some_and(|old| {
+        old.marks.you.is_none()
+            && old.level.settings().agents.iter().any(|agent| agent.name == AgentSpec::YOU)
+    });
+    if let Some(&Place::Cell(at)) =
+        agents.iter().find(|agent| agent.name == AgentSpec::YOU).and_then(|you| you.at.as_ref())
+    {
+        marks.you =
+            (!was_listed && legend.tile('@').is_none() && is_bare(at, &letters)).then_some(at);
+    }
+    marks
+}
+
+/// The glyph to write for each cell: the one that was there if its meaning is the same, and else
+/// the author's usual one for that meaning. The legend gains any that this takes.
+fn drawing(
+    level: &Level,
+    old: Option<&Map>,
+    marks: &Marks,
+    legend: &mut Legend,
+    care: Care,
+) -> Plan {
+    let (new_plan, old_plan) = (level.plan(), old.map(|old| old.level.plan()));
+    let given = legend.clone();
+    let meaning = |glyph: char| {
+        Some(Meaning { tile: given.tile(glyph)?, name: given.name(glyph).map(str::to_owned) })
+    };
+    let mut authors = old_plan.map(Plan::census).unwrap_or_default();
+    authors.sort_by_key(|entry| Reverse(entry.1));
+    let mut choices = HashMap::new();
+    let mut choose = |glyph: char, was: Option<char>| {
+        *choices.entry((glyph, was)).or_insert_with(|| {
+            let own = authors.iter().map(|entry| entry.0);
+            let mut candidates =
+                was.into_iter().chain(own.clone().find(|&own| own == glyph)).chain(own);
+            candidates.find(|&candidate| meaning(candidate) == meaning(glyph)).unwrap_or(glyph)
+        })
+    };
+    let mut visible = HashMap::new();
+    let mut plan = Plan::from_fn(level.size(), |cell| {
+        let (glyph, was) = (
+            new_plan.glyph(cell),
+            old_plan.filter(|old| old.size().contains(cell)).map(|old| old.glyph(cell)),
+        );
+        let glyph = if was.is_none_or(|was| was == glyph) && (was.is_some() || old.is_none()) {
+            glyph
+        } else {
+            choose(glyph, was)
+        };
+        if care < Care::NoSpaces || !matches!(glyph, ' ' | Plan::BLANK) {
+            return glyph;
+        }
+        *visible.entry(glyph).or_insert_with(|| {
+            meaning(glyph).map_or(glyph, |meaning| legend.visible_glyph_for(&meaning))
+        })
+    });
+    let drawn = marks
+        .waypoints
+        .iter()
+        .map(|&(glyph, cell)| (cell, glyph))
+        .chain(marks.you.map(|cell| (cell, '@')));
+    for (cell, glyph) in marks.labels.iter().flat_map(|label| label.cells()).chain(drawn) {
+        plan.set(cell, glyph);
+    }
+    plan
+}
+
+/// The plan as lines. One that says what the old line at its place said is kept as that was.
+fn rows(plan: &Plan, old: &str, layout: Layout) -> String {
+    let margin = old.lines().find(|line| !line.trim().is_empty()).unwrap_or_default();
+    let (margin, mut old) =
+        (margin.chars().take(layout.indent).collect::<String>(), old.split('\n'));
+    let line = |y: i32| {
+        let glyphs =
+            plan.row(y).iter().map(|&glyph| if glyph == Plan::BLANK { ' ' } else { glyph });
+        let cells: String =
+            glyphs.flat_map(|glyph| [glyph, ' '].into_iter().take(layout.pitch)).collect();
+        let (new, old) = (format!("{margin}{cells}"), old.next().unwrap_or_default());
+        format!("{}{}", new.trim_end(), &old[old.trim_end().len()..])
+    };
+    (0..plan.size().height()).map(line).collect::<Vec<_>>().join("\n")
+}

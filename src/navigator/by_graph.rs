@@ -1,0 +1,178 @@
+//! Routes over the waypoint graph: by the table, and by a weighted walk.
+
+use std::collections::{HashMap, HashSet};
+
+use pathfinding::prelude::bfs_reach;
+use rand::SeedableRng;
+use rand::rngs::Xoshiro256PlusPlus;
+
+use super::{Navigator, Reason, Route, RouteOptions, Trip};
+use crate::grid::{Cell, Point, line};
+use crate::search::{Outcome, smooth};
+use crate::waypoints::{Link, WaypointId, draw};
+
+const LONGEST_WALK: usize = 1_000_000;
+
+impl Navigator {
+    pub(super) fn by_table(&mut self, trip: Trip, size: usize) -> Route {
+        let rooms = self.room_at(trip.from).zip(trip.room);
+        let joined = rooms.and_then(|rooms| self.join_entry(trip.from, rooms));
+        let rooms = rooms.filter(|(from, to)| joined.is_some() && from != to);
+        let sequence = match joined {
+            Some(sequence) => Ok(sequence),
+            None if trip.from == trip.to => {
+                Ok(self.waypoint_at(trip.from).map(|at| at.id).into_iter().collect())
+            }
+            None => self.ends_on_graph(trip).and_then(|(first, last)| {
+                let is_open = |link: &Link| link.blocked_at.is_none();
+                self.sequence(first, last).ok_or_else(|| self.explain_graph(first, last, is_open))
+            }),
+        };
+        match sequence.and_then(|sequence| self.thread(trip.from, &sequence, Some(trip.to), size)) {
+            Ok(route) => Route { rooms, ..route },
+            Err(reason) => self.unreachable(trip, size, reason),
+        }
+    }
+
+    /// What is still ahead of `from` in the sequence between two rooms: all beyond the point of
+    /// its line that is nearest by walking.
+    fn join_entry(&mut self, from: Cell, (start, end): (usize, usize)) -> Option<Vec<WaypointId>> {
+        let mut sequence =
+            self.sequence(self.rooms()[start].waypoint, self.rooms()[end].waypoint)?;
+        let cells: Vec<_> = sequence.iter().map(|&id| self.waypoint(id).cell).collect();
+        let mut next = HashMap::from([(cells[0], 0)]);
+        for (index, leg) in cells.windows(2).enumerate() {
+            for cell in line(leg[0], leg[1]) {
+                next.entry(cell).or_insert(index + 1);
+            }
+        }
+        let way = self.finder(1).find_nearest(from, |cell| next.contains_key(&cell));
+        Some(sequence.split_off(next[way.cells().last()?]))
+    }
+
+    pub(super) fn by_walk(&mut self, trip: Trip, options: RouteOptions) -> Route {
+        if trip.from == trip.to {
+            return self.by_table(trip, options.size);
+        }
+        let walked = self.ends_on_graph(trip).and_then(|ends| self.wander(ends, options.seed));
+        let route = walked.and_then(|(sequence, reason)| {
+            let route = self.thread(
+                trip.from,
+                &sequence,
+                reason.is_none().then_some(trip.to),
+                options.size,
+            )?;
+            Ok(Route {
+                outcome: if reason.is_some() { Outcome::Partial } else { Outcome::Found },
+                reason,
+                ..route
+            })
+        });
+        route.unwrap_or_else(|reason| self.unreachable(trip, options.size, reason))
+    }
+
+    /// The waypoints of one walk, with the reason if it gave up. An error if no walk can arrive.
+    fn wander(
+        &self,
+        (first, last): (WaypointId, WaypointId),
+        seed: u64,
+    ) -> Result<(Vec<WaypointId>, Option<Reason>), Reason> {
+        let hopeful = self.leading_to(first, last);
+        if !hopeful.contains(&first) {
+            return Err(self.explain_graph(first, last, Link::is_for_walkers));
+        }
+        let (mut rng, mut sequence, mut at) =
+            (Xoshiro256PlusPlus::seed_from_u64(seed), vec![first], first);
+        while at != last && sequence.len() <= LONGEST_WALK {
+            match draw(&self.links(at), &mut rng).filter(|_| hopeful.contains(&at)) {
+                Some(link) => at = link.to,
+                None => {
+                    return Ok((sequence, Some(Reason::Trapped(self.waypoint(at).name.clone()))));
+                }
+            }
+            sequence.push(at);
+        }
+        Ok((sequence, (at != last).then_some(Reason::TooLong)))
+    }
+
+    /// Of the waypoints that a walker from `first` can get to, those from which it can get to `last`.
+    fn leading_to(&self, first: WaypointId, last: WaypointId) -> HashSet<WaypointId> {
+        let mut before: HashMap<WaypointId, Vec<WaypointId>> = HashMap::new();
+        let onward = |&at: &WaypointId| {
+            let next: Vec<_> = self
+                .links(at)
+                .iter()
+                .filter(|link| link.is_for_walkers())
+                .map(|link| link.to)
+                .collect();
+            next.iter().for_each(|&to| before.entry(to).or_default().push(at));
+            next
+        };
+        bfs_reach(first, onward).for_each(drop);
+        bfs_reach(last, |at| before.remove(at).unwrap_or_default()).collect()
+    }
+
+    fn ends_on_graph(
+        &mut self,
+        Trip { from, to, .. }: Trip,
+    ) -> Result<(WaypointId, WaypointId), Reason> {
+        let mut nearest = |cell| self.nearest_waypoint(cell).ok_or(Reason::NoWaypoint(cell));
+        Ok((nearest(from)?, nearest(to)?))
+    }
+
+    /// The line from a cell along the links of a sequence, and on to another cell.
+    fn thread(
+        &mut self,
+        from: Cell,
+        sequence: &[WaypointId],
+        to: Option<Cell>,
+        size: usize,
+    ) -> Result<Route, Reason> {
+        let mut route = Route::starting(from);
+        for (index, &id) in sequence.iter().enumerate() {
+            let cell = self.waypoint(id).cell;
+            let stand = self
+                .standing_over(cell, size)
+                .ok_or_else(|| Reason::Blocked(cell, self.grid().tile(cell)))?;
+            self.lead(&mut route, stand, size, index > 0)?;
+            route.stops.push((route.path.len() - 1, id));
+        }
+        if let Some(to) = to {
+            self.lead(&mut route, to, size, false)?;
+        }
+        route.cost = self.finder(size).grid().path_cost(&route.path);
+        Ok(route)
+    }
+
+    /// Takes a route on to a cell: straight if it is by a link that the agent fits, and else round
+    /// whatever is in the way.
+    fn lead(
+        &mut self,
+        route: &mut Route,
+        to: Cell,
+        size: usize,
+        is_link: bool,
+    ) -> Result<(), Reason> {
+        let (from, finder) = (route.path[route.path.len() - 1].cell(), self.finder(size));
+        if from == to {
+            return Ok(());
+        }
+        if is_link && finder.grid().can_walk(from, to) {
+            route.path.push(to.into());
+            return Ok(());
+        }
+        let path = finder.find(from, to);
+        route.expanded += path.expanded();
+        route.path.extend(smooth(finder.grid(), path.cells()).into_iter().skip(1).map(Point::from));
+        if path.is_found() { Ok(()) } else { Err(self.explain_grid(from, to, size)) }
+    }
+
+    /// Where the grid has no way either, that is the deeper reason.
+    fn unreachable(&mut self, Trip { from, to, .. }: Trip, size: usize, reason: Reason) -> Route {
+        let has_path = self.finder(size).find(from, to).is_found();
+        Route::none(
+            Outcome::Unreachable,
+            if has_path { reason } else { self.explain_grid(from, to, size) },
+        )
+    }
+}

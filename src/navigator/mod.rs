@@ -1,0 +1,38 @@
+//! A level and all that is derived from it: routes, rooms, links and the table.
+//!
+//! ```
+//! use bungalow::grid::{Cell, Grid, Size, Tile};
+//! use bungalow::level::{Level, Mode};
+//! use bungalow::navigator::{Navigator, RouteOptions};
+//!
+//! // A wall down the middle, with a door in it.
+//! let grid = Grid::from_fn(Size::new(11, 5)?, |cell| match (cell.x, cell.y) {
+//!     (5, 2) => Tile::DOOR,
+//!     (5, _) => Tile::WALL,
+//!     _ => Tile::FLOOR,
+//! });
+//! let mut navigator = Navigator::new(Level::from_grid(&grid))?;
+//! assert_eq!(navigator.rooms().len(), 2);
+//!
+//! let route = navigator.route("Room 1", "Room 2", RouteOptions::by(Mode::Table))?;
+//! assert_eq!(route.cost(), 6.0);
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+
+mod by_graph;
+mod explain;
+mod finders;
+mod graph;
+mod owner;
+mod places;
+mod reason;
+mod references;
+mod route;
+mod routing;
+
+pub use graph::{Entry, TooMany};
+pub use owner::Navigator;
+pub use places::PlaceError;
+pub use reason::Reason;
+pub use route::{Route, RouteOptions};
+pub(crate) use routing::{STRIDE, Trip};

@@ -1,0 +1,83 @@
+//! Turns a place into a cell.
+
+use super::Navigator;
+use crate::grid::{Cell, Size};
+use crate::level::{Place, did_you_mean, listing, quoted, same_name};
+
+/// A place that is not in the level.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum PlaceError {
+    /// A cell outside the grid.
+    #[error("{cell} is outside the grid, which is {size}: x runs from 0 to {} and y from 0 to {}", size.width() - 1, size.height() - 1)]
+    #[non_exhaustive]
+    Outside {
+        /// The cell.
+        cell: Cell,
+        /// The grid's size.
+        size: Size,
+    },
+    /// A name that is no waypoint's and no room's.
+    #[error("no room or waypoint is named {}; {advice}", quoted(name))]
+    #[non_exhaustive]
+    Unknown {
+        /// The name.
+        name: String,
+        /// What could have been meant, and which rooms there are.
+        advice: String,
+    },
+}
+
+impl Navigator {
+    /// The cell of a place. For a room that is its waypoint's.
+    ///
+    /// # Errors
+    /// If there is no such place.
+    pub fn locate(&self, place: impl Into<Place>) -> Result<Cell, PlaceError> {
+        match place.into() {
+            Place::Cell(cell) if self.level.size().contains(cell) => Ok(cell),
+            Place::Cell(cell) => Err(PlaceError::Outside { cell, size: self.level.size() }),
+            place => self.find_place(&place).ok_or_else(|| self.unknown(&place.to_string())),
+        }
+    }
+
+    /// Like `locate`, with no time spent on advice. It works out the layout only for a name that
+    /// the author's own waypoints and rooms don't settle.
+    pub(crate) fn find_place(&self, place: &Place) -> Option<Cell> {
+        let Some(name) = place.name() else { return self.locate(place).ok() };
+        let settings = self.level.settings();
+        let could_be_found = name.strip_prefix('w').is_some_and(|n| n.parse::<u32>().is_ok());
+        if !self.has_rooms_ready() {
+            let waypoint = settings.waypoint(name).filter(|_| matches!(place, Place::Named(_)));
+            let room =
+                || settings.waypoint(&settings.room(name).filter(|_| !could_be_found)?.waypoint);
+            if let Some(waypoint) = waypoint.or_else(room) {
+                return Some(waypoint.at);
+            }
+        }
+        let id = match self.room_meant(place) {
+            Some(room) => self.rooms()[room].waypoint,
+            None => self.layout().graph.named(name).filter(|_| matches!(place, Place::Named(_)))?,
+        };
+        Some(self.waypoint(id).cell)
+    }
+
+    /// The number in [`rooms`](Self::rooms) of the room that a place names, if it names one.
+    pub fn room_meant(&self, place: &Place) -> Option<usize> {
+        let name = place.name()?;
+        if matches!(place, Place::Named(_)) && self.layout().graph.named(name).is_some() {
+            return None;
+        }
+        self.rooms().iter().position(|room| same_name(&room.name, name))
+    }
+
+    pub(super) fn unknown(&self, name: &str) -> PlaceError {
+        let rooms = self.rooms().iter().map(|room| room.name.as_str());
+        let waypoints = self.waypoints().iter().map(|waypoint| waypoint.name.as_str());
+        let guess = did_you_mean(name, rooms.clone().chain(waypoints.clone()));
+        let known =
+            format!("the rooms are {}; the waypoints are {}", listing(rooms), listing(waypoints));
+        let advice = if guess.ends_with('?') { format!("{guess} ({known})") } else { known };
+        PlaceError::Unknown { name: name.to_owned(), advice }
+    }
+}

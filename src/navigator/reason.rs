@@ -1,0 +1,107 @@
+//! Why somewhere can't be reached.
+
+use std::fmt;
+
+use crate::grid::{Cell, Tile};
+
+/// Why a route or an agent does not get to its goal. It prints as a clause, such as "the door at
+/// 5,7 is locked". Two names are the waypoints at a link's start and end.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Reason {
+    /// The start or the goal is on a tile that can't be stood on.
+    Blocked(Cell, Tile),
+    /// This door is locked.
+    Locked(Cell),
+    /// Walls part the start from this cell.
+    Walled(Cell),
+    /// An agent of this size does not fit here.
+    TooBig(Cell, usize),
+    /// No waypoint can be walked to from here.
+    NoWaypoint(Cell),
+    /// The link that is needed runs through this cell.
+    LinkBlocked(String, String, Cell),
+    /// The link that is needed weighs 0.
+    WeightZero(String, String),
+    /// This link would be needed the other way.
+    OneWay(String, String),
+    /// No link joins these two; perhaps a cell is in the way.
+    NoLink(String, String, Option<Cell>),
+    /// No link that a walker can take leaves this waypoint.
+    DeadEnd(String),
+    /// From this waypoint, a walker can no longer get there.
+    Trapped(String),
+    /// A walk had not arrived after a million links.
+    TooLong,
+    /// Steering got no further than here.
+    Stuck(Cell),
+    /// A crowd is jammed here.
+    Jammed(Cell),
+    /// The place of this name is no longer in the level.
+    Gone(String),
+}
+
+impl Reason {
+    /// The cell to look at, if there is one.
+    pub const fn cell(&self) -> Option<Cell> {
+        match *self {
+            Self::Blocked(cell, _)
+            | Self::Locked(cell)
+            | Self::Walled(cell)
+            | Self::TooBig(cell, _)
+            | Self::NoWaypoint(cell)
+            | Self::LinkBlocked(_, _, cell)
+            | Self::Stuck(cell)
+            | Self::Jammed(cell) => Some(cell),
+            Self::NoLink(_, _, cell) => cell,
+            _ => None,
+        }
+    }
+
+    /// What the author could do about it.
+    pub const fn remedy(&self) -> &'static str {
+        match self {
+            Self::Blocked(..) | Self::Gone(_) => "choose a place on the floor",
+            Self::Locked(_) => "unlock the door",
+            Self::Walled(_) => "draw a door or a gap in the wall",
+            Self::TooBig(..) | Self::Jammed(_) => "widen the way there",
+            Self::NoWaypoint(_) => "add a waypoint on that floor",
+            Self::LinkBlocked(..) => "clear the link's way, or lead it round by another waypoint",
+            Self::WeightZero(..) => "give the link a weight",
+            Self::OneWay(..) => "add the link back",
+            Self::NoLink(_, _, Some(_)) => "add a waypoint that is in a straight line with both",
+            Self::NoLink(..) => "add that link",
+            Self::DeadEnd(_) | Self::Trapped(_) | Self::TooLong => {
+                "add a link that leads on, or give one more weight"
+            }
+            Self::Stuck(_) => "route by table or A* here",
+        }
+    }
+}
+
+impl fmt::Display for Reason {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Blocked(cell, tile) => write!(f, "{cell} can't be stood on ({tile})"),
+            Self::Locked(cell) => write!(f, "the door at {cell} is locked"),
+            Self::Walled(cell) => write!(f, "{cell} is walled off"),
+            Self::TooBig(cell, size) => write!(f, "{size}x{size} cells don't fit at {cell}"),
+            Self::NoWaypoint(cell) => write!(f, "no waypoint can be walked to from {cell}"),
+            Self::LinkBlocked(a, b, cell) => {
+                write!(f, "the link from {a} to {b} is blocked at {cell}")
+            }
+            Self::WeightZero(a, b) => write!(f, "the link from {a} to {b} has weight 0"),
+            Self::OneWay(a, b) => write!(f, "the link from {a} to {b} runs one way only"),
+            Self::NoLink(a, b, Some(cell)) => {
+                write!(f, "there is no link from {a} to {b}: {cell} is in the way")
+            }
+            Self::NoLink(a, b, None) => write!(f, "there is no link from {a} to {b}"),
+            Self::DeadEnd(name) => write!(f, "waypoint {name} is a dead end"),
+            Self::Trapped(name) => write!(f, "from waypoint {name} a walker never gets there"),
+            Self::TooLong => f.write_str("the walk had not arrived after 1,000,000 links"),
+            Self::Stuck(cell) => write!(f, "it is stuck at {cell}"),
+            Self::Jammed(cell) => write!(f, "the crowd is jammed at {cell}"),
+            Self::Gone(name) => write!(f, "{name} is no longer in the level"),
+        }
+    }
+}
