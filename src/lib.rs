@@ -1,5 +1,34 @@
-//! Navigation for tile games.
+//! Navigation for tile games: grid search, waypoint tables, weighted walks, steering, sight and
+//! crowds. The `bungalow` program runs on this library and uses nothing private.
+//!
+//! ```
+//! use bungalow::formats;
+//! use bungalow::navigator::{Navigator, RouteOptions};
+//!
+//! let level = formats::parse("S.#.G\n..+..")?;
+//! let route = Navigator::new(level)?.route("S", "G", RouteOptions::default())?;
+//! assert!(route.is_found());
+//! assert_eq!(route.path().len(), 5);
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+//!
+//! Each module uses only those in the rows below it, and is of use without those above.
+//!
+//! | To | Use |
+//! | --- | --- |
+//! | read or write a file | [`formats`] |
+//! | find what is wrong with a level | [`analysis`] |
+//! | run agents over time | [`sim`] |
+//! | route by rooms, waypoints and any mode | [`navigator`] |
+//! | describe or edit a level | [`level`] |
+//! | weigh links; steer and collide; move a crowd | [`waypoints`], [`motion`], [`crowd`] |
+//! | find a cheapest path; see | [`search`], [`sight`] |
+//! | hold your game's own tiles | [`grid`] |
+//!
+//! There is no terminal, clock or global state here. A long job advances by a given amount of
+//! work, and chance comes from a seed. Set `default-features = false` to leave out the program.
 
+pub mod analysis;
 pub mod crowd;
 pub mod formats;
 pub mod grid;

@@ -1,1 +1,10 @@
-fn main() {}
+//! The `bungalow` program: commands for scripts, and the screen.
+
+mod cli;
+mod comparison;
+mod store;
+mod tui;
+
+fn main() -> std::process::ExitCode {
+    cli::run()
+}

@@ -48,6 +48,20 @@ impl Navigator {
         door.or_else(beside).map_or(Reason::Walled(to), Reason::Locked)
     }
 
+    /// Why a walker at a waypoint has no link to take.
+    pub(crate) fn explain_rest(&self, at: WaypointId) -> Reason {
+        let (links, name) = (self.links(at), |id| self.waypoint(id).name.clone());
+        let blocked = links
+            .iter()
+            .find_map(|link| Some((link.to, link.blocked_at.filter(|_| link.weight > 0.0)?)));
+        match (blocked, links.first()) {
+            (Some((_, cell)), _) if self.grid().tile(cell).is_locked() => Reason::Locked(cell),
+            (Some((to, cell)), _) => Reason::LinkBlocked(name(at), name(to), cell),
+            (None, Some(link)) => Reason::WeightZero(name(at), name(link.to)),
+            (None, None) => Reason::DeadEnd(name(at)),
+        }
+    }
+
     /// Why no sequence leads from one waypoint to another, by the links that are `usable`.
     pub(crate) fn explain_graph(
         &self,

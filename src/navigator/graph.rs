@@ -69,15 +69,21 @@ impl Navigator {
     /// # Errors
     /// If there are more than a million.
     pub fn all_links(&self) -> Result<Vec<Link>, TooMany> {
+        let mut links = Vec::with_capacity(self.count_links()?);
+        self.waypoints().iter().for_each(|from| links.extend_from_slice(&self.links(from.id)));
+        Ok(links)
+    }
+
+    /// Counting the links is far quicker than tracing them.
+    pub(crate) fn count_links(&self) -> Result<usize, TooMany> {
         let (graph, mut count) = (&self.layout().graph, 0);
-        // Counting them is far quicker than tracing them.
         for waypoint in graph.waypoints() {
             count += graph.targets(self.grid(), waypoint.id).len();
             if count > TooMany::MOST {
                 return Err(TooMany("links"));
             }
         }
-        Ok(graph.waypoints().iter().flat_map(|from| self.links(from.id).to_vec()).collect())
+        Ok(count)
     }
 
     /// The listed rooms in the order of their keys, and then the found ones.

@@ -76,7 +76,8 @@ impl Sim {
     }
 }
 
-fn start_of(navigator: &Navigator, at: Option<&Place>) -> Cell {
+/// The cell that an agent starts on, given its `at`.
+pub(crate) fn start_of(navigator: &Navigator, at: Option<&Place>) -> Cell {
     let size = navigator.grid().size();
     let first_room = || Some(navigator.waypoint(navigator.rooms().first()?.waypoint).cell);
     let first_waypoint =

@@ -32,6 +32,7 @@ mod throng;
 mod world;
 
 pub use agent::{Agent, Journey, State};
+pub(crate) use cast::start_of;
 pub use command::{Command, CommandError};
 pub use event::{Event, EventKind};
 pub use run::Sim;

@@ -64,7 +64,7 @@ impl Agent {
             };
             let links = world.navigator.links(at);
             let Some(&link) = draw(&links, &mut self.rng) else {
-                self.course.ending = Some(Ending::Rest(why_no_link(world, at, &links)));
+                self.course.ending = Some(Ending::Rest(world.navigator.explain_rest(at)));
                 return;
             };
             if !self.go_to_waypoint(world, link.to, true) {
@@ -155,18 +155,5 @@ impl Agent {
             None => self.follow(world, &route),
         }
         route.is_found()
-    }
-}
-
-fn why_no_link(world: &World, at: WaypointId, links: &[Link]) -> Reason {
-    let (navigator, name) = (&world.navigator, |id| world.navigator.waypoint(id).name.clone());
-    let blocked = links
-        .iter()
-        .find_map(|link| Some((link.to, link.blocked_at.filter(|_| link.weight > 0.0)?)));
-    match (blocked, links.first()) {
-        (Some((_, cell)), _) if navigator.grid().tile(cell).is_locked() => Reason::Locked(cell),
-        (Some((to, cell)), _) => Reason::LinkBlocked(name(at), name(to), cell),
-        (None, Some(link)) => Reason::WeightZero(name(at), name(link.to)),
-        (None, None) => Reason::DeadEnd(name(at)),
     }
 }

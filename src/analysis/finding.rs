@@ -1,0 +1,137 @@
+//! One thing that the checker has found.
+
+use std::fmt;
+
+use crate::grid::Cell;
+
+/// How much a finding matters.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[non_exhaustive]
+pub enum Severity {
+    /// Something can't get where it is meant to.
+    Error,
+    /// Something is probably not as its author meant.
+    Warning,
+}
+
+impl fmt::Display for Severity {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(if *self == Self::Error { "error" } else { "warning" })
+    }
+}
+
+/// The kind of a finding. It prints as a name that scripts can rely on.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[non_exhaustive]
+pub enum Code {
+    /// A link runs through something that can't be walked through.
+    LinkBlocked,
+    /// A room can't be walked to.
+    RoomUnreachable,
+    /// A room can be walked to, but the table has no route to it or from it.
+    NoTableRoute,
+    /// An agent can't get to its goal, or to a place of its beat.
+    GoalUnreachable,
+    /// Floor is walled off from the rest.
+    SealedFloor,
+    /// A doorway is too narrow for a big agent.
+    NarrowDoor,
+    /// A walker that gets to a waypoint has no link to take.
+    DeadEnd,
+    /// A walker that gets to some waypoints never leaves them.
+    WalkerTrap,
+    /// A walker never visits a room.
+    RoomUnvisited,
+    /// A table route costs far more than A*'s.
+    LongRoute,
+    /// No route needs a waypoint.
+    UnusedWaypoint,
+    /// An agent has a beat but is not in mode `patrol`, or the other way round.
+    UnusedPatrol,
+}
+
+impl Code {
+    /// Every code, errors first.
+    pub const ALL: &[Self] = &[
+        Self::LinkBlocked,
+        Self::RoomUnreachable,
+        Self::NoTableRoute,
+        Self::GoalUnreachable,
+        Self::SealedFloor,
+        Self::NarrowDoor,
+        Self::DeadEnd,
+        Self::WalkerTrap,
+        Self::RoomUnvisited,
+        Self::LongRoute,
+        Self::UnusedWaypoint,
+        Self::UnusedPatrol,
+    ];
+
+    /// How much a finding of this kind matters.
+    pub const fn severity(self) -> Severity {
+        match self {
+            Self::LinkBlocked
+            | Self::RoomUnreachable
+            | Self::NoTableRoute
+            | Self::GoalUnreachable => Severity::Error,
+            _ => Severity::Warning,
+        }
+    }
+}
+
+impl fmt::Display for Code {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(match self {
+            Self::LinkBlocked => "link-blocked",
+            Self::RoomUnreachable => "room-unreachable",
+            Self::NoTableRoute => "no-table-route",
+            Self::GoalUnreachable => "goal-unreachable",
+            Self::SealedFloor => "sealed-floor",
+            Self::NarrowDoor => "narrow-door",
+            Self::DeadEnd => "dead-end",
+            Self::WalkerTrap => "walker-trap",
+            Self::RoomUnvisited => "room-unvisited",
+            Self::LongRoute => "long-route",
+            Self::UnusedWaypoint => "unused-waypoint",
+            Self::UnusedPatrol => "unused-patrol",
+        })
+    }
+}
+
+/// One thing wrong with a level.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Finding {
+    /// Its kind.
+    pub code: Code,
+    /// Where to look.
+    pub cell: Cell,
+    /// What is wrong, and why.
+    pub message: String,
+    /// What to do about it.
+    pub remedy: &'static str,
+}
+
+/// Findings as they are collected: of each kind, as many as anyone would read.
+#[derive(Debug, Default)]
+pub(super) struct Findings(Vec<Finding>);
+
+impl Findings {
+    const MOST_OF_A_KIND: usize = 50;
+
+    /// Whether another of a kind would be kept, and so is worth explaining.
+    pub(super) fn wants(&self, code: Code) -> bool {
+        self.0.iter().filter(|finding| finding.code == code).count() < Self::MOST_OF_A_KIND
+    }
+
+    pub(super) fn add(&mut self, code: Code, cell: Cell, message: String, remedy: &'static str) {
+        if self.wants(code) {
+            self.0.push(Finding { code, cell, message, remedy });
+        }
+    }
+
+    pub(super) fn into_sorted(mut self) -> Vec<Finding> {
+        self.0.sort_by_key(|finding| finding.code);
+        self.0
+    }
+}

@@ -1,0 +1,26 @@
+//! What is wrong with a level, where its walkers spend their time, and what its guards miss.
+//!
+//! ```
+//! use bungalow::analysis::{self, Code};
+//! use bungalow::{formats, navigator::Navigator};
+//!
+//! let level = formats::parse("A.#.B\n\n[links]\nA = { B = 1 }")?;
+//! let findings = analysis::check(&mut Navigator::new(level)?);
+//! assert_eq!(findings[0].code, Code::LinkBlocked);
+//! assert_eq!(findings[0].message, "the link from A to B runs through the wall at 2,0");
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+
+mod chain;
+mod check;
+mod coverage;
+mod finding;
+mod reach;
+mod routes;
+mod traffic;
+mod walkers;
+
+pub use check::check;
+pub use coverage::Coverage;
+pub use finding::{Code, Finding, Severity};
+pub use traffic::Traffic;

@@ -1,0 +1,102 @@
+//! Where walkers spend their time.
+
+use super::chain::long_run;
+use crate::grid::Line;
+use crate::level::{AgentSpec, Mode};
+use crate::navigator::{Navigator, TooMany};
+use crate::waypoints::{Link, WaypointId, odds};
+
+/// A weighted walk in the long run, worked out from the weights and not sampled.
+///
+/// Where a walker can end up in one of several traps, each counts by the chance that it does. One
+/// that rests at a dead end counts as visiting it for ever.
+///
+/// ```
+/// use bungalow::{analysis::Traffic, formats, navigator::Navigator};
+///
+/// let level = formats::parse("A.B.C\n\n[links]\nA = { B = 1 }\nB = { A = 3, C = 1 }\nC = { B = 1 }")?;
+/// let navigator = Navigator::new(level)?;
+/// let a = navigator.waypoints()[0].id;
+/// assert!((Traffic::new(&navigator, a)?.share(a) - 0.375).abs() < 1e-12);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[derive(Clone, Debug, PartialEq)]
+pub struct Traffic {
+    shares: Vec<f64>,
+    rooms: Vec<f64>,
+    flows: Vec<(Link, f64)>,
+}
+
+impl Traffic {
+    /// The traffic of a walker that starts at a waypoint. Pauses are weighed against the speed of
+    /// the level's first walker.
+    ///
+    /// # Errors
+    /// If the level has more than a million links.
+    pub fn new(navigator: &Navigator, from: WaypointId) -> Result<Self, TooMany> {
+        navigator.count_links()?;
+        let (waypoints, settings) = (navigator.waypoints(), navigator.level().settings());
+        let row = |id| {
+            odds(&navigator.links(id)).map(|(link, chance)| (link.to.index(), chance)).collect()
+        };
+        let traps =
+            long_run(waypoints.iter().map(|waypoint| row(waypoint.id)).collect(), from.index());
+        let walker = settings
+            .agents
+            .iter()
+            .find(|agent| agent.mode == Mode::Walk)
+            .cloned()
+            .unwrap_or_else(AgentSpec::default);
+
+        let mut traffic = Self {
+            shares: vec![0.0; waypoints.len()],
+            rooms: vec![0.0; navigator.rooms().len()],
+            flows: Vec::new(),
+        };
+        for trap in traps {
+            // Time, as the cells that the walker could go in it.
+            let mut spent = Vec::new();
+            for &(at, share) in &trap.shares {
+                let (here, links) = (waypoints[at].cell, navigator.links(waypoints[at].id));
+                traffic.shares[at] = trap.chance * share;
+                let pause = settings
+                    .waypoints
+                    .get(at)
+                    .map_or(0.0, |written| written.pause)
+                    .max(walker.pause);
+                spent.push((here, share * (pause * walker.speed).max(f64::EPSILON)));
+                for (link, chance) in odds(&links) {
+                    let there = navigator.waypoint(link.to).cell;
+                    let length = share * chance * here.distance(there);
+                    spent.extend(
+                        Line::new(here.into(), there.into())
+                            .map(|touch| (touch.cell, touch.share * length)),
+                    );
+                    traffic.flows.push((*link, trap.chance * share * chance));
+                }
+            }
+            let total: f64 = spent.iter().map(|part| part.1).sum();
+            for (room, time) in
+                spent.into_iter().filter_map(|(cell, time)| Some((navigator.room_at(cell)?, time)))
+            {
+                traffic.rooms[room] += trap.chance * time / total;
+            }
+        }
+        Ok(traffic)
+    }
+
+    /// A waypoint's share of the walker's visits, from 0 to 1.
+    pub fn share(&self, waypoint: WaypointId) -> f64 {
+        self.shares.get(waypoint.index()).copied().unwrap_or(0.0)
+    }
+
+    /// Each room's share of the walker's time, in the order of [`Navigator::rooms`].
+    pub fn room_shares(&self) -> &[f64] {
+        &self.rooms
+    }
+
+    /// Each link that is taken in the long run, with its share of the walker's legs.
+    pub fn flows(&self) -> &[(Link, f64)] {
+        &self.flows
+    }
+}

@@ -1,0 +1,134 @@
+//! Checks of where a weighted walk gets to, and where it gets stuck.
+
+use super::Code;
+use super::check::{Arrows, Survey};
+use super::finding::Findings;
+use crate::level::{Mode, listing};
+use crate::navigator::Navigator;
+use crate::sim::start_of;
+use crate::waypoints::{Link, WaypointId};
+
+pub(super) fn check(
+    navigator: &mut Navigator,
+    survey: &Survey,
+    links: &[Link],
+    findings: &mut Findings,
+) {
+    let arrows = Arrows::for_walkers(navigator.waypoints().len(), links);
+    let walker = navigator.level().settings().agents.iter().find(|agent| agent.mode == Mode::Walk);
+    let has_walker = walker.is_some();
+    let start = walker.map_or(survey.home, |walker| start_of(navigator, walker.at.as_ref()));
+    let Some(first) = navigator.nearest_waypoint(start) else { return };
+    traps(navigator, &arrows, has_walker.then_some(first), findings);
+
+    let mut is_visited = vec![false; navigator.rooms().len()];
+    let reached = arrows.reach(first);
+    for waypoint in navigator.waypoints().iter().filter(|waypoint| reached[waypoint.id.index()]) {
+        if let Some(room) = navigator.room_at(waypoint.cell) {
+            is_visited[room] = true;
+        }
+    }
+    for (room, is_visited) in navigator.rooms().iter().zip(is_visited) {
+        let cell = navigator.waypoint(room.waypoint).cell;
+        if !is_visited
+            && !reached[room.waypoint.index()]
+            && survey.can_reach(cell)
+            && findings.wants(Code::RoomUnvisited)
+        {
+            let reason = navigator.explain_graph(first, room.waypoint, Link::is_for_walkers);
+            let message = format!(
+                "a walker from waypoint {} never visits {}: {reason}",
+                navigator.waypoint(first).name,
+                room.name
+            );
+            findings.add(Code::RoomUnvisited, cell, message, reason.remedy());
+        }
+    }
+}
+
+/// A trap is a group of waypoints that all lead to each other, that has a way in and no way out.
+fn traps(
+    navigator: &Navigator,
+    arrows: &Arrows,
+    start: Option<WaypointId>,
+    findings: &mut Findings,
+) {
+    let groups = groups(arrows);
+    let legs = || {
+        arrows.0.iter().enumerate().flat_map(|(from, all)| all.iter().map(move |&to| (from, to)))
+    };
+    let (mut has_exit, mut entrances) = (vec![false; groups.len()], vec![None; groups.len()]);
+    for (from, to) in legs().filter(|&(from, to)| groups[from] != groups[to]) {
+        has_exit[groups[from]] = true;
+        entrances[groups[to]].get_or_insert((WaypointId::new(from), WaypointId::new(to)));
+    }
+    if let Some(start) = start.filter(|start| arrows.0[start.index()].is_empty()) {
+        entrances[groups[start.index()]].get_or_insert((start, start));
+    }
+    let closed = entrances
+        .iter()
+        .zip(has_exit)
+        .filter_map(|(entrance, has_exit)| entrance.filter(|_| !has_exit));
+    for (outside, inside) in closed {
+        let code =
+            if arrows.0[inside.index()].is_empty() { Code::DeadEnd } else { Code::WalkerTrap };
+        if !findings.wants(code) {
+            continue;
+        }
+        let waypoint = navigator.waypoint(inside);
+        let reason = if outside == inside {
+            navigator.explain_rest(inside)
+        } else {
+            navigator.explain_graph(inside, outside, Link::is_for_walkers)
+        };
+        let members = navigator
+            .waypoints()
+            .iter()
+            .filter(|other| groups[other.id.index()] == groups[inside.index()]);
+        let message = match code {
+            Code::DeadEnd => {
+                format!("a walker comes to rest at waypoint {}: {reason}", waypoint.name)
+            }
+            _ => format!(
+                "a walker never leaves waypoints {}: {reason}",
+                listing(members.map(|member| member.name.as_str()))
+            ),
+        };
+        findings.add(code, waypoint.cell, message, reason.remedy());
+    }
+}
+
+/// For each waypoint, a number that it shares with just those that it leads to and from. This is
+/// Kosaraju's method with a stack of its own, since a corridor of waypoints can be very long.
+fn groups(arrows: &Arrows) -> Vec<usize> {
+    let count = arrows.0.len();
+    let (mut finished, mut is_seen, mut back) =
+        (Vec::new(), vec![false; count], vec![Vec::new(); count]);
+    for root in 0..count {
+        let mut stack = Vec::from_iter(
+            (!std::mem::replace(&mut is_seen[root], true)).then(|| (root, arrows.0[root].iter())),
+        );
+        while let Some((at, onward)) = stack.last_mut() {
+            let Some(&next) = onward.next() else {
+                finished.push(*at);
+                stack.pop();
+                continue;
+            };
+            back[next].push(*at);
+            if !std::mem::replace(&mut is_seen[next], true) {
+                stack.push((next, arrows.0[next].iter()));
+            }
+        }
+    }
+    let mut groups = vec![usize::MAX; count];
+    for &root in finished.iter().rev() {
+        let mut stack = vec![root];
+        while let Some(at) = stack.pop() {
+            if groups[at] == usize::MAX {
+                groups[at] = root;
+                stack.append(&mut back[at]);
+            }
+        }
+    }
+    groups
+}

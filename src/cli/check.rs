@@ -1,0 +1,83 @@
+//! `check`: the findings of one or more maps.
+
+use std::io::Write;
+use std::path::PathBuf;
+
+use bungalow::analysis::{Severity, check};
+use bungalow::level::printable;
+use serde_json::json;
+
+use super::args::Reading;
+use super::output::{self, Answer, Failure, Output};
+use crate::store::{OpenError, Origin};
+
+#[derive(Debug, clap::Args)]
+pub(super) struct Args {
+    /// Paths, - for standard input, or bundled maps
+    #[arg(required = true, value_name = "MAP")]
+    maps: Vec<PathBuf>,
+    /// Fail on warnings too
+    #[arg(long)]
+    strict: bool,
+    /// Print JSON
+    #[arg(long)]
+    json: bool,
+    #[command(flatten)]
+    reading: Reading,
+}
+
+/// A map that can't be read is bad input, but the others are still checked.
+pub(super) fn run(args: &Args, out: &mut Output) -> Result<Answer, Failure> {
+    let (mut rows, mut unreadable, mut is_passed) = (Vec::new(), Vec::new(), true);
+    for map in &args.maps {
+        let file = Origin::named(map).to_string();
+        let findings = match args.reading.open(map) {
+            Ok(mut navigator) => check(&mut navigator),
+            Err(error) => {
+                let message = match &error {
+                    OpenError::Invalid(error) => error.problems()[0].message().to_owned(),
+                    other => other.to_string().replacen("error: ", "", 1),
+                };
+                rows.push(json!({ "file": file, "severity": "error", "code": "unreadable", "message": message, "at": null, "remedy": "see standard error" }));
+                unreadable.push(error.to_string());
+                continue;
+            }
+        };
+        let errors =
+            findings.iter().filter(|finding| finding.code.severity() == Severity::Error).count();
+        is_passed &= errors == 0 && (!args.strict || findings.is_empty());
+        for finding in &findings {
+            let (severity, code) = (finding.code.severity().to_string(), finding.code.to_string());
+            if args.json {
+                rows.push(json!({ "file": file, "severity": severity, "code": code, "message": finding.message, "at": finding.cell, "remedy": finding.remedy }));
+            } else {
+                writeln!(
+                    out,
+                    "{severity}[{code}]: {}\n  --> {file}, cell {}\n  help: {}\n",
+                    printable(&finding.message),
+                    finding.cell,
+                    finding.remedy
+                )?;
+            }
+        }
+        if !args.json {
+            let count =
+                |count, word| format!("{count} {word}{}", if count == 1 { "" } else { "s" });
+            writeln!(
+                out,
+                "{file}: {}, {}",
+                count(errors, "error"),
+                count(findings.len() - errors, "warning")
+            )?;
+        }
+    }
+    if args.json {
+        output::json(out, &json!({ "findings": rows }))?;
+    }
+    out.flush()?;
+    if unreadable.is_empty() {
+        Ok(is_passed.into())
+    } else {
+        Err(Failure::Bad(unreadable.join("\n\n")))
+    }
+}

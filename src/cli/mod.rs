@@ -1,0 +1,87 @@
+//! The command line: a file for each family of commands.
+
+mod args;
+mod bench;
+mod check;
+mod convert;
+mod crowd;
+mod describe;
+mod output;
+mod picture;
+mod route;
+mod sight;
+mod sim;
+
+use std::io::{self, BufWriter, IsTerminal, Write};
+use std::process::ExitCode;
+
+use clap::{CommandFactory, Parser};
+
+use self::args::{Cli, Command};
+use self::output::{Answer, Failure, Output, note};
+use crate::store::Origin;
+use crate::tui;
+
+pub(crate) fn run() -> ExitCode {
+    let cli = Cli::parse();
+    let answer = match cli.command {
+        Some(command) => {
+            let mut out = BufWriter::new(io::stdout());
+            dispatch(command, &mut out).and_then(|answer| Ok(out.flush().map(|()| answer)?))
+        }
+        None => {
+            let origin = cli.map.as_deref().map_or_else(Origin::usual, Origin::named);
+            watch(tui::Launch {
+                origin,
+                options: cli.reading.options(),
+                seed: cli.seed,
+                look: cli.look.into(),
+                plan: None,
+            })
+        }
+    };
+    match answer {
+        Ok(Answer::Yes) | Err(Failure::PipeClosed) => ExitCode::SUCCESS,
+        Ok(Answer::No) => ExitCode::from(1),
+        Err(Failure::Bad(message)) => {
+            note(message);
+            ExitCode::from(2)
+        }
+    }
+}
+
+fn dispatch(command: Command, out: &mut Output) -> Result<Answer, Failure> {
+    match command {
+        Command::Show(args) => describe::show(&args, out),
+        Command::Route(args) => route::run(&args, out),
+        Command::Table(args) => describe::table(&args, out),
+        Command::Sim(args) => sim::run(&args, out),
+        Command::Sight(args) => sight::run(&args, out),
+        Command::Bench(args) => bench::run(&args, out),
+        Command::Crowd(args) => crowd::run(&args, out),
+        Command::Check(args) => check::run(&args, out),
+        Command::Traffic(args) => describe::traffic(&args, out),
+        Command::Convert(args) => convert::run(&args, out),
+        Command::Maps { json } => describe::maps(json, out),
+        Command::Completions { shell } => {
+            let mut script = Vec::new();
+            clap_complete::generate(shell, &mut Cli::command(), "bungalow", &mut script);
+            out.write_all(&script)?;
+            Ok(Answer::Yes)
+        }
+    }
+}
+
+fn watch(launch: tui::Launch) -> Result<Answer, Failure> {
+    let is_attended =
+        io::stdout().is_terminal() && (io::stdin().is_terminal() || launch.origin == Origin::Stdin);
+    if !is_attended || std::env::var("TERM").is_ok_and(|term| term == "dumb") {
+        launch.origin.open(&launch.options)?;
+        return Err(Failure::new(
+            "the screen needs a terminal. Without one, use these commands:\n  \
+             bungalow show MAP\n  bungalow route MAP FROM TO\n  bungalow table MAP\n  bungalow sim MAP --ticks N\n\
+             `bungalow --help` has the rest.",
+        ));
+    }
+    tui::run(launch).map(|()| Answer::Yes).map_err(|error| Failure::Bad(error.to_string()))
+}

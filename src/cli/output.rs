@@ -1,0 +1,105 @@
+//! How a command ends, and what all commands print with.
+
+use std::fmt::Display;
+use std::io::{self, BufWriter, Stdout, Write};
+
+use bungalow::formats::{ReadError, WriteError};
+use bungalow::grid::Point;
+use bungalow::level::{LevelError, printable};
+use bungalow::navigator::{PlaceError, TooMany};
+use serde::Serialize;
+use serde_json::{Value, json};
+use unicode_width::UnicodeWidthStr;
+
+use crate::store::OpenError;
+
+pub(super) type Output = BufWriter<Stdout>;
+
+/// Exit status 0 or 1.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Answer {
+    Yes,
+    No,
+}
+
+impl From<bool> for Answer {
+    fn from(is_yes: bool) -> Self {
+        if is_yes { Self::Yes } else { Self::No }
+    }
+}
+
+#[derive(Debug)]
+pub(super) enum Failure {
+    /// Whoever was reading has had enough.
+    PipeClosed,
+    /// Exit status 2, with this whole message.
+    Bad(String),
+}
+
+impl Failure {
+    pub(super) fn new(message: impl Display) -> Self {
+        let lines: Vec<_> = message.to_string().lines().map(printable).collect();
+        Self::Bad(format!("error: {}", lines.join("\n")))
+    }
+}
+
+impl From<io::Error> for Failure {
+    fn from(error: io::Error) -> Self {
+        if error.kind() == io::ErrorKind::BrokenPipe {
+            Self::PipeClosed
+        } else {
+            Self::new(format!("can't write the output: {error}"))
+        }
+    }
+}
+
+macro_rules! failures {
+    ($($error:ty),* => $make:expr) => {$(
+        impl From<$error> for Failure {
+            fn from(error: $error) -> Self {
+                $make(error.to_string())
+            }
+        }
+    )*};
+}
+failures!(PlaceError, TooMany, WriteError, LevelError => Self::new);
+failures!(OpenError, ReadError => Self::Bad);
+
+/// A line on standard error. If that is closed there is nobody to tell.
+pub(super) fn note(line: impl Display) {
+    writeln!(io::stderr(), "{line}").ok();
+}
+
+pub(super) fn json(out: &mut Output, value: &impl Serialize) -> io::Result<()> {
+    serde_json::to_writer(&mut *out, value)?;
+    writeln!(out)
+}
+
+/// `[x, y]`, with a cell's centre as whole numbers.
+pub(super) fn point(point: Point) -> Value {
+    [point.x, point.y].map(|at| if at.fract() == 0.0 { json!(at as i64) } else { json!(at) }).into()
+}
+
+/// A number for people, to three decimals at most.
+pub(super) fn short(number: f64) -> String {
+    format!("{number:.3}").trim_end_matches('0').trim_end_matches('.').to_owned()
+}
+
+/// Rows in columns that line up, also with wide characters in them.
+pub(super) fn columns<const N: usize>(
+    out: &mut Output,
+    indent: &str,
+    rows: impl IntoIterator<Item = [String; N]>,
+) -> io::Result<()> {
+    let rows: Vec<_> = rows.into_iter().map(|row| row.map(|text| printable(&text))).collect();
+    let widths: [usize; N] = std::array::from_fn(|column| {
+        rows.iter().map(|row| row[column].width()).max().unwrap_or(0).min(60)
+    });
+    for row in rows {
+        let padded = row.iter().zip(widths).flat_map(|(text, width)| {
+            [text.clone(), " ".repeat(width.saturating_sub(text.width()) + 2)]
+        });
+        writeln!(out, "{indent}{}", padded.collect::<String>().trim_end())?;
+    }
+    Ok(())
+}

@@ -1,0 +1,156 @@
+//! `route`: one trip, by one mode or by all.
+
+use std::collections::HashSet;
+use std::io::Write;
+
+use bungalow::grid::line;
+use bungalow::level::{Mode, Place, printable};
+use bungalow::navigator::{Navigator, Route, RouteOptions};
+use serde_json::{Value, json};
+
+use super::args::MapArgs;
+use super::describe::names;
+use super::output::{self, Answer, Failure, Output, columns, short};
+use super::picture;
+use crate::comparison::{Trial, compare};
+
+#[derive(Debug, clap::Args)]
+pub(super) struct Args {
+    #[command(flatten)]
+    map: MapArgs,
+    /// x,y, a waypoint or a room
+    #[arg(allow_hyphen_values = true)]
+    from: String,
+    /// x,y, a waypoint or a room
+    #[arg(allow_hyphen_values = true)]
+    to: String,
+    /// astar, table, walk, linear or potential
+    #[arg(long, default_value = "astar", value_parser = routing_mode)]
+    mode: Mode,
+    /// The agent's width and height in cells; its position is its top left cell
+    #[arg(long, value_name = "N", default_value_t = 1, value_parser = clap::value_parser!(u16).range(1..=4096))]
+    size: u16,
+    /// Go as near as can be to a goal that can't be reached
+    #[arg(long)]
+    partial: bool,
+    /// Replace A*'s steps by straight legs where those are clear and no dearer
+    #[arg(long)]
+    smooth: bool,
+    /// Also show every mode on this trip, with cost, nodes expanded and time
+    #[arg(long)]
+    compare: bool,
+    /// The seed of a walk
+    #[arg(long, value_name = "N", default_value_t = 0)]
+    seed: u64,
+}
+
+fn routing_mode(word: &str) -> Result<Mode, &'static str> {
+    word.parse()
+        .ok()
+        .filter(|mode| Mode::ROUTING.contains(mode))
+        .ok_or("use one of: astar, table, walk, linear, potential")
+}
+
+pub(super) fn run(args: &Args, out: &mut Output) -> Result<Answer, Failure> {
+    let mut navigator = args.map.open()?;
+    let (from, to) = (Place::from(args.from.as_str()), Place::from(args.to.as_str()));
+    let options = RouteOptions::by(args.mode)
+        .size(args.size.into())
+        .partial(args.partial)
+        .smooth(args.smooth)
+        .seed(args.seed);
+    let route = navigator.route(&from, &to, options)?;
+    let trials = if args.compare {
+        compare(&mut navigator, &from, &to, args.size.into(), args.seed)?
+    } else {
+        Vec::new()
+    };
+    if args.map.json {
+        let mut answer = to_json(&navigator, args.mode, &route);
+        for trial in &trials {
+            let mut entry = to_json(&navigator, trial.mode, &trial.route);
+            (entry["expanded"], entry["time_us"]) =
+                (json!(trial.expanded), json!(trial.time.as_secs_f64() * 1e6));
+            answer["compare"] = answer["compare"]
+                .as_array()
+                .into_iter()
+                .flatten()
+                .cloned()
+                .chain([entry])
+                .collect();
+        }
+        output::json(out, &answer)?;
+    } else if args.compare {
+        let row = |trial: &Trial| {
+            let why = trial.route.reason().map(ToString::to_string).unwrap_or_default();
+            [
+                trial.mode.to_string(),
+                trial.route.outcome().to_string(),
+                trial.cost_text(),
+                trial.expanded.to_string(),
+                trial.time_text(),
+                why,
+            ]
+        };
+        let heading = ["mode", "outcome", "cost", "expanded", "time", ""].map(str::to_owned);
+        columns(out, "", [heading].into_iter().chain(trials.iter().map(row)))?;
+    } else {
+        print(out, &navigator, args, &route)?;
+    }
+    Ok(route.is_found().into())
+}
+
+fn to_json(navigator: &Navigator, mode: Mode, route: &Route) -> Value {
+    let mut answer = json!({
+        "mode": mode.name(),
+        "outcome": route.outcome().name(),
+        "cost": route.cost(),
+        "path": route.path().iter().copied().map(output::point).collect::<Value>(),
+        "expanded": route.expanded(),
+        "reason": route.reason().map(ToString::to_string),
+    });
+    if matches!(mode, Mode::Table | Mode::Walk) {
+        answer["waypoints"] = names(navigator, route.waypoints()).into();
+    }
+    answer
+}
+
+fn print(
+    out: &mut Output,
+    navigator: &Navigator,
+    args: &Args,
+    route: &Route,
+) -> Result<(), Failure> {
+    let (path, trip) =
+        (route.path(), printable(&format!("{} to {} by {}", args.from, args.to, args.mode)));
+    if let (Some(first), Some(last)) = (path.first(), path.last()) {
+        let is_steps = args.mode == Mode::AStar && !args.smooth;
+        let cells: HashSet<_> = if is_steps {
+            path.iter().map(|at| at.cell()).collect()
+        } else {
+            path.windows(2).flat_map(|leg| line(leg[0], leg[1])).collect()
+        };
+        picture::print(out, navigator, |cell| match cell {
+            _ if cell == first.cell() => Some('S'),
+            _ if cell == last.cell() => Some('G'),
+            _ => (cells.contains(&cell) && navigator.grid().is_walkable(cell)).then_some('*'),
+        })?;
+        writeln!(out, "{trip}: {}, cost {}", route.outcome(), short(route.cost()))?;
+        if route.waypoints().len() > 0 {
+            writeln!(
+                out,
+                "Waypoints: {}",
+                printable(&names(navigator, route.waypoints()).join("-"))
+            )?;
+        }
+        let points: Vec<_> =
+            path.iter().map(|at| format!("{},{}", short(at.x), short(at.y))).collect();
+        writeln!(out, "Path: {}", points.join(" "))?;
+    } else {
+        writeln!(out, "{trip}: {}", route.outcome())?;
+    }
+    if let Some(reason) = route.reason() {
+        writeln!(out, "Why: {}; {}.", printable(&reason.to_string()), reason.remedy())?;
+    }
+    Ok(())
+}

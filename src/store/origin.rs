@@ -1,0 +1,81 @@
+//! What a MAP argument names: a file, standard input or a bundled map.
+
+use std::path::{Path, PathBuf};
+use std::{fmt, fs, io};
+
+use bungalow::formats::{self, Bundled, Opened, ReadError, ReadOptions};
+use bungalow::level::printable;
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) enum Origin {
+    File(PathBuf),
+    Stdin,
+    Bundled(&'static Bundled),
+}
+
+#[derive(Debug, thiserror::Error)]
+pub(crate) enum OpenError {
+    #[error("error: there is no file or bundled map named `{0}`; the bundled maps are {names}", names = bundled_names())]
+    Missing(String),
+    #[error("error: can't read {0}: {1}")]
+    Unreadable(String, io::Error),
+    #[error(transparent)]
+    Invalid(#[from] ReadError),
+}
+
+fn bundled_names() -> String {
+    Bundled::ALL.iter().map(|map| map.name).collect::<Vec<_>>().join(", ")
+}
+
+impl Origin {
+    /// A file wins over a bundled map of the same name, but a folder does not.
+    pub(crate) fn named(name: &Path) -> Self {
+        let is_file = name.exists() && !name.is_dir();
+        match name.to_str().and_then(Bundled::named) {
+            _ if name == "-" => Self::Stdin,
+            Some(map) if !is_file => Self::Bundled(map),
+            _ => Self::File(name.to_owned()),
+        }
+    }
+
+    /// The map to open when none is named.
+    pub(crate) fn usual() -> Self {
+        let path = Path::new("maps/bungalow.map");
+        if path.is_file() { Self::File(path.to_owned()) } else { Self::Bundled(&Bundled::ALL[0]) }
+    }
+
+    pub(crate) fn path(&self) -> Option<&Path> {
+        if let Self::File(path) = self { Some(path) } else { None }
+    }
+
+    pub(crate) fn bytes(&self) -> Result<Vec<u8>, OpenError> {
+        let bytes = match self {
+            Self::File(path) => fs::File::open(path).and_then(formats::read_bytes),
+            Self::Stdin => formats::read_bytes(io::stdin().lock()),
+            Self::Bundled(map) => Ok(map.text.into()),
+        };
+        bytes.map_err(|error| match error.kind() {
+            io::ErrorKind::NotFound => OpenError::Missing(self.to_string()),
+            _ => OpenError::Unreadable(self.to_string(), error),
+        })
+    }
+
+    pub(crate) fn read(&self, bytes: Vec<u8>, options: &ReadOptions) -> Result<Opened, ReadError> {
+        let path = self.path().map_or_else(|| self.to_string().into(), Path::to_owned);
+        formats::read(bytes, &options.clone().path(path))
+    }
+
+    pub(crate) fn open(&self, options: &ReadOptions) -> Result<Opened, OpenError> {
+        Ok(self.read(self.bytes()?, options)?)
+    }
+}
+
+impl fmt::Display for Origin {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::File(path) => f.write_str(&printable(&path.to_string_lossy())),
+            Self::Stdin => f.write_str("standard input"),
+            Self::Bundled(map) => f.write_str(map.name),
+        }
+    }
+}
