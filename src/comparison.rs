@@ -16,21 +16,39 @@ pub(crate) struct Trial {
     pub(crate) time: Duration,
 }
 
+/// What every mode is held to.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Terms {
+    pub(crate) size: usize,
+    pub(crate) seed: u64,
+    pub(crate) partial: bool,
+    pub(crate) smooth: bool,
+}
+
+impl Terms {
+    pub(crate) const fn options(self, mode: Mode) -> RouteOptions {
+        RouteOptions::by(mode)
+            .size(self.size)
+            .seed(self.seed)
+            .partial(self.partial)
+            .smooth(self.smooth)
+    }
+}
+
 pub(crate) fn compare(
     navigator: &mut Navigator,
     from: &Place,
     to: &Place,
-    size: usize,
-    seed: u64,
+    terms: Terms,
 ) -> Result<Vec<Trial>, PlaceError> {
     let (start, goal) = (navigator.locate(from)?, navigator.locate(to)?);
     // Finding the rooms is done once for a level, and is no part of a trip's time.
     navigator.rooms();
     let trial = |&mode: &Mode| {
         let began = Instant::now();
-        let route = navigator.route(from, to, RouteOptions::by(mode).size(size).seed(seed))?;
+        let route = navigator.route(from, to, terms.options(mode))?;
         let mut trial = Trial { mode, expanded: route.expanded(), time: began.elapsed(), route };
-        if mode == Mode::AStar && size == 1 {
+        if mode == Mode::AStar && terms.size == 1 {
             let (mut search, began) = (Search::new(Method::AStar, start, goal), Instant::now());
             search.advance(navigator.pathfinder(), usize::MAX);
             (trial.expanded, trial.time) = (search.expanded(), began.elapsed());

@@ -5,14 +5,14 @@ use std::io::Write;
 
 use bungalow::grid::line;
 use bungalow::level::{Mode, Place, printable};
-use bungalow::navigator::{Navigator, Route, RouteOptions};
+use bungalow::navigator::{Navigator, PlaceError, Route};
 use serde_json::{Value, json};
 
 use super::args::MapArgs;
 use super::describe::names;
 use super::output::{self, Answer, Failure, Output, columns, short};
 use super::picture;
-use crate::comparison::{Trial, compare};
+use crate::comparison::{Terms, Trial, compare};
 
 #[derive(Debug, clap::Args)]
 pub(super) struct Args {
@@ -24,6 +24,9 @@ pub(super) struct Args {
     /// x,y, a waypoint or a room
     #[arg(allow_hyphen_values = true)]
     to: String,
+    /// Another goal: the route goes to whichever is nearest by walking
+    #[arg(long, value_name = "PLACE")]
+    or: Vec<String>,
     /// astar, table, walk, linear or potential
     #[arg(long, default_value = "astar", value_parser = routing_mode)]
     mode: Mode,
@@ -51,20 +54,31 @@ fn routing_mode(word: &str) -> Result<Mode, &'static str> {
         .ok_or("use one of: astar, table, walk, linear, potential")
 }
 
+/// Of TO and its alternatives, the one that is cheapest to walk to; if none can be, TO.
+fn nearest_goal(navigator: &mut Navigator, from: &Place, args: &Args) -> Result<Place, PlaceError> {
+    let mut goals: Vec<_> =
+        [&args.to].into_iter().chain(&args.or).map(|goal| Place::from(goal.as_str())).collect();
+    let nearest = if args.or.is_empty() {
+        None
+    } else {
+        navigator.nearest(from, &goals, args.size.into())?
+    };
+    Ok(goals.swap_remove(nearest.unwrap_or(0)))
+}
+
 pub(super) fn run(args: &Args, out: &mut Output) -> Result<Answer, Failure> {
     let mut navigator = args.map.open()?;
-    let (from, to) = (Place::from(args.from.as_str()), Place::from(args.to.as_str()));
-    let options = RouteOptions::by(args.mode)
-        .size(args.size.into())
-        .partial(args.partial)
-        .smooth(args.smooth)
-        .seed(args.seed);
-    let route = navigator.route(&from, &to, options)?;
-    let trials = if args.compare {
-        compare(&mut navigator, &from, &to, args.size.into(), args.seed)?
-    } else {
-        Vec::new()
+    let terms = Terms {
+        size: args.size.into(),
+        seed: args.seed,
+        partial: args.partial,
+        smooth: args.smooth,
     };
+    let from = Place::from(args.from.as_str());
+    let to = nearest_goal(&mut navigator, &from, args)?;
+    let route = navigator.route(&from, &to, terms.options(args.mode))?;
+    let trials =
+        if args.compare { compare(&mut navigator, &from, &to, terms)? } else { Vec::new() };
     if args.map.json {
         let mut answer = to_json(&navigator, args.mode, &route);
         for trial in &trials {
@@ -95,7 +109,7 @@ pub(super) fn run(args: &Args, out: &mut Output) -> Result<Answer, Failure> {
         let heading = ["mode", "outcome", "cost", "expanded", "time", ""].map(str::to_owned);
         columns(out, "", [heading].into_iter().chain(trials.iter().map(row)))?;
     } else {
-        print(out, &navigator, args, &route)?;
+        print(out, &navigator, args, &to, &route)?;
     }
     Ok(route.is_found().into())
 }
@@ -119,10 +133,11 @@ fn print(
     out: &mut Output,
     navigator: &Navigator,
     args: &Args,
+    to: &Place,
     route: &Route,
 ) -> Result<(), Failure> {
     let (path, trip) =
-        (route.path(), printable(&format!("{} to {} by {}", args.from, args.to, args.mode)));
+        (route.path(), printable(&format!("{} to {to} by {}", args.from, args.mode)));
     if let (Some(first), Some(last)) = (path.first(), path.last()) {
         let is_steps = args.mode == Mode::AStar && !args.smooth;
         let cells: HashSet<_> = if is_steps {

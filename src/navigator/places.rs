@@ -1,5 +1,7 @@
 //! Turns a place into a cell.
 
+use std::collections::HashSet;
+
 use super::Navigator;
 use crate::grid::{Cell, Size};
 use crate::level::{Place, did_you_mean, listing, quoted, same_name};
@@ -29,6 +31,24 @@ pub enum PlaceError {
 }
 
 impl Navigator {
+    /// The index of the goal that is cheapest to walk to, for an agent of `size` by `size` cells.
+    /// `None` if none can be reached.
+    ///
+    /// # Errors
+    /// If one of the places is not in the level.
+    pub fn nearest(
+        &mut self,
+        from: impl Into<Place>,
+        goals: &[Place],
+        size: usize,
+    ) -> Result<Option<usize>, PlaceError> {
+        let from = self.locate(from)?;
+        let cells: Vec<_> = goals.iter().map(|goal| self.locate(goal)).collect::<Result<_, _>>()?;
+        let wanted: HashSet<_> = cells.iter().collect();
+        let path = self.finder(size).find_nearest(from, |cell| wanted.contains(&cell));
+        Ok(path.cells().last().and_then(|end| cells.iter().position(|cell| cell == end)))
+    }
+
     /// The cell of a place. For a room that is its waypoint's.
     ///
     /// # Errors

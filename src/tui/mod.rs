@@ -1,16 +1,121 @@
-pub(crate) struct Look;
-impl Look {
-    pub(crate) fn of_environment(_: bool, _: bool) -> Self {
-        Self
-    }
-}
+//! The screen: state ([`stage`]), an update by [`action`] in a stack of views, and a pure draw.
+
+mod action;
+mod app;
+mod chrome;
+mod dialogs;
+mod editor;
+mod input;
+mod keys;
+mod overlays;
+mod paint;
+mod scene;
+mod stage;
+mod terminal;
+#[cfg(test)]
+mod tests;
+mod view;
+mod views;
+
+use std::panic::{self, AssertUnwindSafe};
+use std::path::Path;
+use std::process::{self, Command};
+use std::time::Instant;
+use std::{env, io};
+
+use bungalow::crowd::Solution;
+use bungalow::formats::ReadOptions;
+use crossterm::event::Event;
+
+use self::app::App;
+use self::input::Input;
+pub(crate) use self::paint::Look;
+use self::terminal::{Notice, Screen};
+use self::view::Request;
+use crate::store::{OpenError, Origin, Recovery};
+
+/// What the screen starts with.
 pub(crate) struct Launch {
-    pub(crate) origin: crate::store::Origin,
-    pub(crate) options: bungalow::formats::ReadOptions,
+    pub(crate) origin: Origin,
+    pub(crate) options: ReadOptions,
     pub(crate) seed: u64,
     pub(crate) look: Look,
-    pub(crate) plan: Option<bungalow::crowd::Solution>,
+    /// A crowd's plan, to be played back.
+    pub(crate) plan: Option<Solution>,
 }
-pub(crate) fn run(_: Launch) -> Result<(), String> {
-    Ok(())
+
+#[derive(Debug, thiserror::Error)]
+pub(crate) enum Error {
+    #[error(transparent)]
+    Open(#[from] OpenError),
+    #[error("error: the terminal failed: {0}")]
+    Terminal(#[from] io::Error),
+}
+
+/// Runs the screen until the user quits. However else it ends, unsaved edits are kept.
+pub(crate) fn run(launch: Launch) -> Result<(), Error> {
+    let mut app = App::new(launch, Recovery::usual_folder())?;
+    let ending = panic::catch_unwind(AssertUnwindSafe(|| attend(&mut app, &mut Screen::open()?)));
+    if let Some(note) = app.rescue() {
+        // Unlike `eprintln`, this does not panic if the terminal has gone.
+        io::Write::write_all(&mut io::stderr(), format!("{note}\n").as_bytes()).ok();
+    }
+    match ending.unwrap_or_else(|panic| panic::resume_unwind(panic))? {
+        Some(signal) => process::exit(128 + signal),
+        None => Ok(()),
+    }
+}
+
+/// The event loop. It returns the signal that ended it, if one did.
+fn attend(app: &mut App, screen: &mut Screen) -> io::Result<Option<i32>> {
+    let (mut then, mut is_stale) = (Instant::now(), true);
+    loop {
+        if is_stale {
+            screen.show(app.frame(screen.area()?))?;
+        }
+        let notices = screen.notices(app.patience().saturating_sub(then.elapsed()));
+        let now = Instant::now();
+        is_stale = app.advance(now - std::mem::replace(&mut then, now)) || !notices.is_empty();
+        for notice in notices {
+            match notice {
+                Notice::End(signal) => return Ok(Some(signal)),
+                #[cfg(unix)]
+                Notice::Suspend => screen.lend(terminal::stop)?,
+                Notice::Event(Event::Resize(..)) => screen.forget(),
+                Notice::Event(event) => {
+                    for input in Input::all_of(&event) {
+                        match app.handle(&input) {
+                            None => {}
+                            Some(Request::Quit) => return Ok(None),
+                            Some(Request::Suspend) => screen.lend(terminal::stop)?,
+                            Some(Request::EditFile(path)) => {
+                                app.came_back(screen.lend(|| edit_file(&path))?)
+                            }
+                        }
+                    }
+                }
+            }
+        }
+    }
+}
+
+/// Runs the user's own editor on a file, and waits for it.
+fn edit_file(path: &Path) -> Result<(), String> {
+    let set = |name| env::var(name).ok().filter(|editor| !editor.trim().is_empty());
+    let usual = || if cfg!(windows) { "notepad" } else { "vi" }.to_owned();
+    let editor = set("VISUAL").or_else(|| set("EDITOR")).unwrap_or_else(usual);
+    // The variable may hold arguments, so a shell reads it; the path is never part of the script.
+    let mut command = Command::new(if cfg!(windows) { "cmd" } else { "sh" });
+    if cfg!(windows) {
+        command.args(["/C", &editor]);
+    } else {
+        command.args(["-c", &format!("{editor} \"$1\""), "sh"]);
+    }
+    match command.arg(std::path::absolute(path).as_deref().unwrap_or(path)).status() {
+        Ok(status) if status.success() => Ok(()),
+        Ok(status) => {
+            Err(format!("`{editor}` failed ({status}). Set $VISUAL or $EDITOR to your editor."))
+        }
+        Err(error) => Err(format!("Can't run `{editor}`: {error}.")),
+    }
 }

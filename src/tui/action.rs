@@ -1,0 +1,99 @@
+//! Everything that the user can ask for, whether by key or by click.
+
+use bungalow::level::Mode;
+
+/// Which keys are in force.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Context {
+    Watching,
+    Playing,
+    Inspecting,
+    Comparing,
+    Replaying,
+    Editing,
+}
+
+/// What a click or `Enter` does on the map in the editor.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(super) enum Tool {
+    #[default]
+    Paint,
+    Line,
+    Outline,
+    Block,
+    Fill,
+    Waypoint,
+    Link,
+    Agent,
+    Patrol,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) enum Action {
+    Help,
+    Back,
+    Quit,
+    Suspend,
+    Zoom,
+    Sidebar,
+    Page(i32),
+    /// Moves the cursor, or the player.
+    Move(i32, i32),
+    /// Moves the cursor far, or has the player run.
+    Dash(i32, i32),
+    /// As a click at the cursor.
+    Confirm,
+    /// On to the next of the view's alternatives: mode, method or tool.
+    Cycle,
+    /// An item of a dialog or of the sidebar.
+    Pick(usize),
+
+    Pause,
+    /// Ticks, or steps of a search, forwards or back.
+    Step(i32),
+    Finish,
+    Pace(i32),
+    Restart,
+
+    Room(usize),
+    Rooms,
+    Mode(Mode),
+    Modes,
+    Choose(i32),
+    Lock,
+    AddCrowd,
+    SendCrowd,
+    Throw,
+    Overlays,
+    Findings,
+    Maps,
+    Inspect,
+    Compare,
+    Edit,
+    EditFile,
+
+    Look,
+    Fog,
+    Turns,
+
+    StartHere,
+    Partial,
+    Smooth,
+    Grow(i32),
+
+    Tool(Tool),
+    Brush(usize),
+    Brushes,
+    Put(char),
+    Details,
+    Delete,
+    Rename,
+    NameRoom,
+    Weigh,
+    Reverse,
+    BothWays,
+    More,
+    Undo,
+    Redo,
+    Save,
+}

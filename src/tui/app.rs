@@ -1,0 +1,240 @@
+//! The stack of views over the stage, and how input and time reach it.
+
+use std::path::PathBuf;
+use std::time::Duration;
+
+use ratatui::buffer::Buffer;
+use ratatui::layout::{Position, Rect};
+
+use super::action::{Action, Context};
+use super::chrome::{Frame, Layout};
+use super::dialogs::{self, Dialog};
+use super::input::{Gesture, Input};
+use super::paint::{Buttons, Look};
+use super::stage::{Document, Focus, Stage};
+use super::view::{Next, Request, View};
+use super::views::{self, Replay, Watch};
+use super::{Launch, keys};
+use crate::store::OpenError;
+
+/// On a level with more cells, the checker runs only when it is asked for.
+const CHECKED_UNASKED: usize = 256 * 256;
+
+pub(super) struct App {
+    pub(super) stage: Stage,
+    /// Never empty.
+    views: Vec<Box<dyn View>>,
+    dialog: Option<Dialog>,
+    look: Look,
+    /// The user's wish for a sidebar, if there has been one.
+    sidebar: Option<bool>,
+    scroll: usize,
+    /// Where things were in the last frame.
+    layout: Layout,
+    buttons: Buttons,
+}
+
+impl App {
+    pub(super) fn new(launch: Launch, state_folder: PathBuf) -> Result<Self, OpenError> {
+        let (document, navigator) = Document::open(launch.origin, launch.options, state_folder)?;
+        let stage = Stage::new(document, navigator, launch.seed);
+        let mut views: Vec<Box<dyn View>> = vec![Box::new(Watch)];
+        views.extend(launch.plan.map(|plan| Box::new(Replay::new(plan)) as Box<dyn View>));
+        let dialog = dialogs::on_opening(&stage);
+        Ok(Self {
+            stage,
+            views,
+            dialog,
+            look: launch.look,
+            sidebar: None,
+            scroll: 0,
+            layout: Layout::default(),
+            buttons: Buttons::default(),
+        })
+    }
+
+    fn view(&self) -> &dyn View {
+        self.views[self.views.len() - 1].as_ref()
+    }
+
+    fn view_and_stage(&mut self) -> (&mut dyn View, &mut Stage) {
+        let top = self.views.len() - 1;
+        (self.views[top].as_mut(), &mut self.stage)
+    }
+
+    fn context(&self) -> Context {
+        self.view().context(&self.stage)
+    }
+
+    /// A game waits while a dialog is open; agents that are only watched carry on.
+    fn is_moving(&self) -> bool {
+        self.view().is_moving(&self.stage)
+            && (self.dialog.is_none() || self.context() != Context::Playing)
+    }
+
+    pub(super) fn is_busy(&self) -> bool {
+        self.is_moving() || self.stage.insights.are_awaited()
+    }
+
+    /// How long from one [`advance`](Self::advance) to the next, if nothing comes in.
+    pub(super) fn patience(&self) -> Duration {
+        Duration::from_millis(if self.is_busy() { 20 } else { 100 })
+    }
+
+    /// Lets time pass, and returns whether the screen may have changed.
+    pub(super) fn advance(&mut self, elapsed: Duration) -> bool {
+        let was_busy = self.is_busy();
+        if self.is_moving() {
+            let (view, stage) = self.view_and_stage();
+            view.advance(elapsed, stage);
+        }
+        let has_news = self.stage.tend_file(elapsed);
+        self.raise_question();
+        was_busy || has_news
+    }
+
+    fn raise_question(&mut self) {
+        if self.dialog.is_none() {
+            self.dialog = dialogs::pending(&mut self.stage);
+        }
+    }
+
+    pub(super) fn handle(&mut self, input: &Input) -> Option<Request> {
+        let next = match (self.dialog.take(), input) {
+            (Some(dialog), Input::Key(key)) => dialog.key(key, &mut self.stage),
+            (Some(dialog), &Input::Mouse(gesture, at)) => {
+                dialog.mouse(gesture, self.buttons.at(at), &mut self.stage)
+            }
+            (None, Input::Key(key)) => {
+                keys::action(self.context(), key).map_or(Next::Stay, Next::Do)
+            }
+            (None, &Input::Mouse(gesture, at)) => self.mouse(gesture, at),
+        };
+        let request = self.follow(next);
+        self.raise_question();
+        request
+    }
+
+    fn follow(&mut self, mut next: Next) -> Option<Request> {
+        loop {
+            match next {
+                Next::Stay => {}
+                Next::Do(action) => {
+                    next = self.act(action);
+                    continue;
+                }
+                Next::Open(view) => {
+                    self.views.push(view);
+                    self.scroll = 0;
+                }
+                Next::Ask(dialog) => self.dialog = Some(dialog),
+                Next::Home => {
+                    self.views.truncate(1);
+                    self.dialog = dialogs::on_opening(&self.stage);
+                }
+                Next::Leave(request) => return Some(request),
+            }
+            return None;
+        }
+    }
+
+    fn act(&mut self, action: Action) -> Next {
+        let (context, page) = (self.context(), usize::from(self.layout.sidebar.height / 2));
+        match action {
+            Action::Help => return dialogs::help(context),
+            Action::Zoom => self.stage.camera.zoom(),
+            Action::Sidebar => self.sidebar = Some(self.layout.sidebar.is_empty()),
+            Action::Page(pages) => {
+                self.scroll = self.scroll.saturating_add_signed(pages as isize * page as isize)
+            }
+            _ => {
+                let (view, stage) = self.view_and_stage();
+                if views::is_command(action, context) {
+                    stage.message = None;
+                }
+                match view.act(action, stage) {
+                    Some(next) => return next,
+                    None if action == Action::Back && self.views.len() > 1 => {
+                        self.views.pop();
+                        (self.scroll, self.stage.cursor, self.stage.focus) =
+                            (0, None, Focus::Agent);
+                    }
+                    None => return views::act(action, &mut self.stage),
+                }
+            }
+        }
+        if action == Action::Zoom && self.stage.focus == Focus::Free {
+            self.stage.focus = Focus::Cursor;
+        }
+        Next::Stay
+    }
+
+    fn mouse(&mut self, gesture: Gesture, at: Position) -> Next {
+        let (camera, size) = (self.stage.camera, self.stage.level().size());
+        let cell = camera.cell_at(at);
+        let is_on_level = camera.area().contains(at) && size.contains(cell);
+        self.stage.hover = is_on_level.then_some(cell);
+        match (gesture, self.buttons.at(at)) {
+            (Gesture::Press, Some(action)) => return Next::Do(action),
+            (Gesture::Wheel(_, down), _) if self.layout.sidebar.contains(at) => {
+                self.scroll = self.scroll.saturating_add_signed(3 * down as isize);
+            }
+            (Gesture::Wheel(right, down), _) => {
+                self.stage.camera.pan(6 * right, 3 * down);
+                self.stage.focus = Focus::Free;
+            }
+            _ if is_on_level || matches!(gesture, Gesture::Drag | Gesture::Release) => {
+                let (view, stage) = self.view_and_stage();
+                if matches!(gesture, Gesture::Press | Gesture::RightClick) {
+                    stage.message = None;
+                }
+                return view.point(gesture, cell, stage);
+            }
+            _ => {}
+        }
+        Next::Stay
+    }
+
+    /// After the user's own editor has run.
+    pub(super) fn came_back(&mut self, outcome: Result<(), String>) {
+        self.stage.reload();
+        if let Err(why) = outcome {
+            self.stage.warn(why);
+        }
+        self.raise_question();
+    }
+
+    pub(super) fn rescue(&mut self) -> Option<String> {
+        self.stage.rescue()
+    }
+
+    /// Fits the state to an area, asks for what is to be shown, and draws it.
+    pub(super) fn frame(&mut self, area: Rect) -> Buffer {
+        self.layout = Layout::new(area, self.sidebar);
+        let map_area = self.layout.map;
+        let (view, stage) = self.view_and_stage();
+        stage.camera.frame(map_area, stage.level().size(), stage.focus_point());
+        stage.game.is_in_view = matches!(view.context(stage), Context::Watching | Context::Playing);
+        stage.insights.begin_frame();
+        if stage.level().size().area() <= CHECKED_UNASKED {
+            stage.insights.want_findings(stage.sim.navigator());
+        }
+        stage.overlays.iter().for_each(|overlay| overlay.prepare(stage));
+        view.prepare(stage);
+
+        let frame = Frame {
+            stage: &self.stage,
+            view: self.view(),
+            layout: self.layout,
+            theme: self.look.theme(),
+        };
+        let (mut buffer, mut buttons) = (Buffer::empty(area), Buttons::default());
+        let scroll = frame.draw(self.scroll, &mut buffer, &mut buttons);
+        if let Some(dialog) = &self.dialog {
+            buttons = dialog.draw(frame.theme, &mut buffer);
+        }
+        (self.scroll, self.buttons) = (scroll, buttons);
+        self.look.reduce(&mut buffer);
+        buffer
+    }
+}

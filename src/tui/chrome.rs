@@ -1,0 +1,251 @@
+//! What surrounds the map: the title, the sidebar, the message line and the hints.
+
+use bungalow::analysis::Severity;
+use bungalow::level::Mode;
+use ratatui::buffer::Buffer;
+use ratatui::layout::{Margin, Rect};
+use ratatui::style::{Style, Stylize};
+use ratatui::text::{Line, Span};
+use ratatui::widgets::{Clear, Widget};
+
+use super::action::{Action, Context};
+use super::paint::{Buttons, Canvas, Panel, Theme, clipped, wrapped};
+use super::stage::{Stage, Tone};
+use super::view::View;
+use super::{keys, scene};
+use crate::store::Origin;
+
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Layout {
+    title: Rect,
+    pub(super) map: Rect,
+    pub(super) sidebar: Rect,
+    message: Rect,
+    hints: Rect,
+}
+
+impl Layout {
+    /// Unless the user has said, there is a sidebar where there is room for one.
+    pub(super) fn new(area: Rect, sidebar: Option<bool>) -> Self {
+        use ratatui::layout::Constraint::{Fill, Length};
+        use ratatui::layout::Layout as Split;
+        let line = |least| Length((area.height >= least).into());
+        let [title, body, message, hints] =
+            Split::vertical([line(5), Fill(1), line(3), line(7)]).areas(area);
+        let width =
+            if sidebar.unwrap_or(area.width >= 56) { (area.width / 4).clamp(22, 36) } else { 0 };
+        let [map, sidebar] = Split::horizontal([Fill(1), Length(width)]).areas(body);
+        Self { title, map, sidebar, message, hints }
+    }
+}
+
+/// All that one frame is drawn from.
+pub(super) struct Frame<'a> {
+    pub(super) stage: &'a Stage,
+    pub(super) view: &'a dyn View,
+    pub(super) layout: Layout,
+    pub(super) theme: Theme,
+}
+
+impl Frame<'_> {
+    /// Draws, and returns how far the sidebar can in fact be scrolled, if that is less than `scroll`.
+    pub(super) fn draw(&self, scroll: usize, buffer: &mut Buffer, buttons: &mut Buttons) -> usize {
+        let Self { stage, view, layout, theme } = *self;
+        buffer.set_style(buffer.area, Style::new().fg(theme.text).bg(theme.back));
+        let mut canvas = Canvas::new(buffer, stage.level().size(), stage.camera, theme);
+        scene::tiles(stage, &mut canvas);
+        view.paint(stage, &mut canvas);
+        if let Some(cursor) = stage.cursor {
+            canvas.highlight(cursor);
+        }
+        for bar in [layout.title, layout.hints] {
+            buffer.set_style(bar, Style::new().bg(theme.raised));
+        }
+        let scroll = self.sidebar(scroll, buffer, buttons);
+        self.title(buffer, buttons);
+        self.message(buffer);
+        self.hints(buffer, buttons);
+        scroll
+    }
+
+    fn title(&self, buffer: &mut Buffer, buttons: &mut Buttons) {
+        let Self { stage, theme, .. } = *self;
+        let mut parts = self.status();
+        parts.push((
+            Line::from(vec![" ?".fg(theme.amber), " help ".fg(theme.dim)]),
+            Some(Action::Help),
+        ));
+        let width = parts
+            .iter()
+            .map(|(line, _)| line.width() as u16)
+            .sum::<u16>()
+            .min(self.layout.title.width);
+        let left = Rect { width: self.layout.title.width - width, ..self.layout.title };
+        parts.iter().fold(Rect { x: left.right(), width, ..left }, |area, (line, action)| {
+            buttons.draw(buffer, area, line, *action)
+        });
+
+        let origin = match &stage.document.origin {
+            Origin::Bundled(_) => "built in".to_owned(),
+            origin => origin.to_string(),
+        };
+        let (name, origin) = stage
+            .level()
+            .settings()
+            .name
+            .clone()
+            .map_or_else(|| (origin.clone(), String::new()), |name| (name, origin.clone()));
+        let room = usize::from(left.width).saturating_sub(5);
+        let name = clipped(&name, room).bold();
+        let edited = if stage.document.is_edited() { "* " } else { "  " };
+        let origin = clipped(&origin, room - name.width()).fg(theme.dim);
+        buttons.draw(
+            buffer,
+            left,
+            &Line::from(vec![" ".into(), name, edited.fg(theme.amber), origin]),
+            Some(Action::Maps).filter(|_| self.is_at_home()),
+        );
+    }
+
+    fn is_at_home(&self) -> bool {
+        matches!(self.view.context(self.stage), Context::Watching | Context::Playing)
+    }
+
+    /// The right of the title: the clock, the findings, and the mode or the view.
+    fn status(&self) -> Vec<(Line<'static>, Option<Action>)> {
+        let Self { stage, theme, .. } = *self;
+        let mut parts = Vec::new();
+        let mut add = |text: String, style: Style, action| {
+            parts.push((Line::from(Span::styled(format!(" {text} "), style)), Some(action)))
+        };
+        let context = self.view.context(stage);
+        if let Some(status) =
+            stage.clock.status().filter(|_| self.is_at_home() || context == Context::Editing)
+        {
+            add(status, theme.amber.into(), Action::Pause);
+        }
+        if let Some(findings) =
+            stage.insights.findings.get().filter(|findings| !findings.is_empty())
+        {
+            let has_error =
+                findings.iter().any(|finding| finding.code.severity() == Severity::Error);
+            add(
+                format!("! {}", findings.len()),
+                if has_error { theme.red } else { theme.dim }.into(),
+                Action::Findings,
+            );
+        }
+        let (mode, chosen) = (stage.agent().mode(), theme.badge(theme.text));
+        match context {
+            Context::Watching | Context::Playing => {
+                let usual = [Mode::Table, Mode::AStar, Mode::Walk];
+                for tab in usual.into_iter().chain((!usual.contains(&mode)).then_some(mode)) {
+                    let action = if tab == mode { Action::Modes } else { Action::Mode(tab) };
+                    add(
+                        tab.to_string(),
+                        if tab == mode { chosen } else { theme.dim.into() },
+                        action,
+                    );
+                }
+            }
+            Context::Inspecting => add("inspector".into(), chosen, Action::Back),
+            Context::Comparing => add("comparison".into(), chosen, Action::Back),
+            Context::Replaying => add("crowd plan".into(), chosen, Action::Back),
+            Context::Editing => add("editor".into(), chosen, Action::Back),
+        }
+        parts
+    }
+
+    fn sidebar(&self, scroll: usize, buffer: &mut Buffer, buttons: &mut Buttons) -> usize {
+        let Self { stage, theme, .. } = *self;
+        let area = self.layout.sidebar.inner(Margin::new(1, 0));
+        let mut here = Panel::new(area, 0, theme);
+        scene::describe_pointed(stage, &mut here);
+        let below = (here.count() as u16).min(area.height / 3);
+        let area = Rect { height: area.height - below, ..area };
+        let fill = |scroll| {
+            let mut panel = Panel::new(area, scroll, theme);
+            self.file_errors(&mut panel);
+            self.view.panel(stage, &mut panel);
+            panel
+        };
+        let panel = fill(scroll);
+        let furthest = panel.count().saturating_sub(panel.height());
+        if scroll > furthest { fill(furthest) } else { panel }.draw(buffer, buttons);
+        let mut here = Panel::new(Rect { y: area.bottom(), height: below, ..area }, 0, theme);
+        scene::describe_pointed(stage, &mut here);
+        here.draw(buffer, buttons);
+        scroll.min(furthest)
+    }
+
+    fn file_errors(&self, panel: &mut Panel) {
+        for problem in self.stage.document.broken.iter().flat_map(|error| error.problems()) {
+            let place =
+                problem.position().map(|(line, column)| format!("Line {line}, column {column}"));
+            panel.heading(place.as_deref().unwrap_or("In the file"));
+            panel.paragraph(problem.message(), self.theme.red);
+            panel.paragraph(problem.help(), self.theme.text);
+        }
+    }
+
+    /// A long message grows upwards over the map.
+    fn message(&self, buffer: &mut Buffer) {
+        let Self { stage, theme, layout, .. } = *self;
+        let (text, colour) = match &stage.message {
+            Some(message) => (
+                message.text.clone(),
+                match message.tone {
+                    Tone::Plain => theme.text,
+                    Tone::Good => theme.green,
+                    Tone::Bad => theme.red,
+                },
+            ),
+            None if stage.document.broken.is_some() => {
+                ("The file has an error; the last good map runs on.".to_owned(), theme.red)
+            }
+            None => (self.view.guidance(stage), theme.dim),
+        };
+        let width = usize::from(layout.message.width).saturating_sub(2);
+        let most = usize::from(
+            layout.message.height + (layout.map.height / 8).min(2) * layout.message.height,
+        );
+        let mut lines = wrapped(&text, width);
+        if let Some(last) = most.checked_sub(1).filter(|_| lines.len() > most) {
+            lines[last] = clipped(&lines[last..].join(" "), width);
+        }
+        lines.truncate(most);
+        for (line, y) in lines.into_iter().rev().zip((0..=layout.message.y).rev()) {
+            let row = Rect { y, ..layout.message };
+            Clear.render(row, buffer);
+            Line::from(format!(" {line}")).fg(colour).bg(theme.back).render(row, buffer);
+        }
+    }
+
+    fn hints(&self, buffer: &mut Buffer, buttons: &mut Buttons) {
+        let Self { stage, theme, .. } = *self;
+        let hint = |key: &str, word: &str| {
+            Line::from(vec![format!(" {key}").fg(theme.amber), format!(" {word} ").fg(theme.text)])
+        };
+        let (last, leave) = if self.is_at_home() {
+            (hint("q", "quit"), Action::Quit)
+        } else {
+            (hint("Esc", "back"), Action::Back)
+        };
+        let (mut area, rooms) = (self.layout.hints, stage.navigator().rooms().len());
+        for binding in
+            keys::bindings(self.view.context(stage)).filter(|binding| !binding.hint.is_empty())
+        {
+            let line = match (binding.on_click(), rooms) {
+                (Some(Action::Rooms), 0) => continue,
+                (Some(Action::Rooms), 1) => hint("1", binding.hint),
+                (Some(Action::Rooms), _) => hint(&format!("1-{}", rooms.min(9)), binding.hint),
+                _ => hint(binding.label, binding.hint),
+            };
+            if line.width() + last.width() > area.width.into() {
+                break;
+            }
+            area = buttons.draw(buffer, area, &line, binding.on_click());
+        }
+        buttons.draw(buffer, area, &last, Some(leave));
+    }
+}

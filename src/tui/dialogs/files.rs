@@ -1,0 +1,245 @@
+//! The questions about files, which see to it that no work is lost.
+
+use std::io::ErrorKind;
+use std::path::{Path, PathBuf};
+use std::rc::Rc;
+
+use bungalow::formats::{Bundled, Opened, WriteError};
+use bungalow::grid::Kind;
+use bungalow::level::Edit;
+
+use super::{Dialog, Item, Menu, Prompt};
+use crate::store::{Existing, Origin};
+use crate::tui::action::Action;
+use crate::tui::stage::{SaveError, Stage};
+use crate::tui::view::{Next, Request};
+
+/// What follows once the edits are safe.
+type Then = Rc<dyn Fn(&mut Stage) -> Next>;
+
+fn nothing() -> Then {
+    Rc::new(|_| Next::Stay)
+}
+
+/// What is asked as a map opens: about edits that were left unsaved, or a file that isn't there.
+pub(in crate::tui) fn on_opening(stage: &Stage) -> Option<Dialog> {
+    let menu = if let Some(level) = stage.recoverable() {
+        let restore = |stage: &mut Stage| {
+            stage.edit(
+                Edit::replace(level),
+                "Recovered. Ctrl-S saves, and u in the editor goes back to the file.",
+            );
+            Next::Stay
+        };
+        let discard = |stage: &mut Stage| {
+            stage.discard_recoverable();
+            Next::Stay
+        };
+        let items = [
+            Item::new("y", "Recover them", restore),
+            Item::new("n", "Throw them away", discard),
+            leave(),
+        ];
+        Menu::new("Recover unsaved edits?", items)
+            .text("This map had unsaved edits when the program last ended.")
+    } else if stage.document.is_new() {
+        let items = [
+            Item::action("y", "Start a new map", Action::Edit),
+            Item::action("M", "Open another map", Action::Maps),
+            leave(),
+        ];
+        Menu::new("New map?", items)
+            .text(format!("There is no file {}. It is made when you save.", stage.document.origin))
+    } else {
+        return None;
+    };
+    Some(Dialog::Menu(menu.binding()))
+}
+
+fn leave() -> Item {
+    Item::new("q", "Quit", |_| Next::Leave(Request::Quit))
+}
+
+pub(super) fn unknown_glyph(stage: &Stage) -> Option<Menu> {
+    let problem = stage.document.unknown.first()?;
+    let glyph = problem.glyph()?;
+    let items = Kind::ALL.iter().enumerate().map(|(index, &kind)| {
+        Item::new(Item::digit(index), kind.name(), move |stage| {
+            stage.define_glyph(glyph, kind);
+            Next::Stay
+        })
+    });
+    let place = problem
+        .position()
+        .map_or(String::new(), |(line, column)| format!("Line {line}, column {column}: "));
+    let title = format!("What is `{}`?", glyph.escape_debug());
+    Some(
+        Menu::new(title, items.chain([leave()]))
+            .text(format!("{place}{}.", problem.message()))
+            .binding(),
+    )
+}
+
+/// The file has changed under unsaved edits.
+pub(super) fn rival(stage: &mut Stage) -> Option<Menu> {
+    let opened = stage.document.rival.take()?;
+    let keep = Item::new("k", "Keep my edits", |stage: &mut Stage| {
+        stage.say("The file is left as it is. Saving will ask before it replaces it.");
+        Next::Stay
+    });
+    let items =
+        [keep, load(opened), Item::new("a", "Save mine under a new name", |stage| save_as(stage))];
+    Some(Menu::new("The file has changed on disk", items).text("You also have unsaved edits here."))
+}
+
+fn load(opened: Opened) -> Item {
+    let load = |stage: &mut Stage| {
+        stage.load(opened, "Reloaded. In the editor, u brings your edits back.");
+        Next::Stay
+    };
+    Item::new("l", "Load the file", load)
+}
+
+pub(in crate::tui) fn save(stage: &mut Stage) -> Next {
+    save_then(stage, false, nothing())
+}
+
+fn save_then(stage: &mut Stage, overrule: bool, then: Then) -> Next {
+    match stage.save(overrule) {
+        Ok(()) => then(stage),
+        Err(SaveError::NoFile) => ask_name(stage, "This map has no file of its own yet.", then),
+        Err(SaveError::Text(error @ (WriteError::OnlyRead(_) | WriteError::Unfaithful))) => {
+            ask_name(stage, &format!("The file is kept: {error}."), then)
+        }
+        Err(SaveError::Changed) => {
+            let also = Rc::clone(&then);
+            let items = [
+                Item::new("a", "Save mine under a new name", |stage| ask_name(stage, "", also)),
+                Item::new("o", "Overwrite the file", |stage| save_then(stage, true, then)),
+                Item::new("c", "Cancel", |_| Next::Stay),
+            ];
+            Menu::new("The file has changed on disk", items)
+                .text("Saving would replace what was written there since.")
+                .into()
+        }
+        Err(error) => {
+            stage.warn(format!("Not saved: {error}. Your edits are still here."));
+            let items = [
+                Item::new("a", "Save under a new name", |stage| ask_name(stage, "", then)),
+                Item::new("c", "Cancel", |_| Next::Stay),
+            ];
+            Menu::new("Not saved", items)
+                .text(format!("{} can't be written: {error}.", stage.document.origin))
+                .into()
+        }
+    }
+}
+
+pub(in crate::tui) fn save_as(stage: &Stage) -> Next {
+    ask_name(stage, "", nothing())
+}
+
+fn ask_name(stage: &Stage, why: &str, then: Then) -> Next {
+    let stem = match &stage.document.origin {
+        Origin::File(path) => path.with_extension(""),
+        Origin::Bundled(map) => map.name.into(),
+        Origin::Stdin => "level".into(),
+    };
+    let numbered = (2..100).map(|number| format!("{}-{number}.map", stem.display()));
+    let free = [format!("{}.map", stem.display())]
+        .into_iter()
+        .chain(numbered)
+        .find(|name| !Path::new(name).exists());
+    let accept = move |name: &str, stage: &mut Stage| match stage
+        .save_as(&path_of(name)?, Existing::Refuse)
+    {
+        Ok(()) => Ok(then(stage)),
+        Err(SaveError::Disk(error)) if error.kind() == ErrorKind::AlreadyExists => {
+            Err("That file is there already. Choose another name.".to_owned())
+        }
+        Err(error) => Err(format!("Not saved: {error}.")),
+    };
+    Prompt::new("Save as", free.unwrap_or_default(), accept).help(why).into()
+}
+
+/// A typed path, with `~` for the home folder as in a shell.
+fn path_of(name: &str) -> Result<PathBuf, String> {
+    let in_home = name.strip_prefix("~/").and_then(|rest| Some(std::env::home_dir()?.join(rest)));
+    if name.is_empty() {
+        Err("Type a file's name.".to_owned())
+    } else {
+        Ok(in_home.unwrap_or_else(|| name.into()))
+    }
+}
+
+/// Does something that would lose unsaved edits, after asking about them.
+fn settle_edits(stage: &mut Stage, then: Then) -> Next {
+    if !stage.document.is_edited() {
+        return then(stage);
+    }
+    let also = Rc::clone(&then);
+    let discard = move |stage: &mut Stage| {
+        let next = also(stage);
+        if matches!(next, Next::Leave(_)) {
+            stage.give_up_edits();
+        }
+        next
+    };
+    let items = [
+        Item::new("y", "Save them", |stage| save_then(stage, false, then)),
+        Item::new("n", "Throw them away", discard),
+        Item::new("c", "Cancel", |_| Next::Stay),
+        Item::new("Ctrl-C", "Quit, and offer them next time", |_| Next::Leave(Request::Quit)),
+    ];
+    Menu::new("Save your edits?", items).text("This map has unsaved edits.").into()
+}
+
+pub(in crate::tui) fn quit(stage: &mut Stage) -> Next {
+    settle_edits(stage, Rc::new(|_| Next::Leave(Request::Quit)))
+}
+
+pub(in crate::tui) fn maps(stage: &Stage) -> Next {
+    let open = |origin: Origin, stage: &mut Stage| {
+        let switch = move |stage: &mut Stage| match stage.switch_to(origin.clone()) {
+            Ok(()) => Next::Home,
+            Err(error) => Menu::new("Not opened", [Item::new("", "OK", |_| Next::Stay)])
+                .text(error.to_string())
+                .into(),
+        };
+        settle_edits(stage, Rc::new(switch))
+    };
+    let bundled = Bundled::ALL.iter().enumerate().map(|(index, map)| {
+        Item::new(Item::digit(index), map.name, move |stage| open(Origin::Bundled(map), stage))
+            .detail(map.about)
+    });
+    let file = Item::new("f", "a file…", move |_| {
+        let accept =
+            move |name: &str, stage: &mut Stage| Ok(open(Origin::File(path_of(name)?), stage));
+        Prompt::new("Open", "", accept).help("A map of any kind, or the name for a new one.").into()
+    });
+    let current = Bundled::ALL.iter().position(|map| stage.document.origin == Origin::Bundled(map));
+    let menu = Menu::new("Maps", bundled.chain([file])).select(current.unwrap_or(0));
+    menu.text(stage.document.notes().join("\n")).into()
+}
+
+/// Opens the file in the user's own editor, once it holds what is on the screen.
+pub(in crate::tui) fn edit_file(stage: &mut Stage) -> Next {
+    let open: Then = Rc::new(|stage| {
+        stage
+            .document
+            .origin
+            .path()
+            .map_or(Next::Stay, |path| Next::Leave(Request::EditFile(path.to_owned())))
+    });
+    if stage.document.origin.path().is_none() {
+        ask_name(stage, "This map has no file of its own. Save a copy, to edit that.", open)
+    } else if stage.document.is_edited() || stage.document.is_new() {
+        let items = [
+            Item::new("y", "Save, and open it", |stage| save_then(stage, false, open)),
+            Item::new("c", "Cancel", |_| Next::Stay),
+        ];
+        Menu::new("Save first?", items).text("The file does not have your edits yet.").into()
+    } else {
+        open(stage)
+    }
+}

@@ -1,0 +1,43 @@
+//! The box that a dialog is drawn in.
+
+use ratatui::buffer::Buffer;
+use ratatui::layout::{Constraint, Rect};
+use ratatui::style::{Style, Stylize};
+use ratatui::widgets::{Block, BorderType, Clear, Padding, Widget};
+
+use crate::tui::action::Action;
+use crate::tui::paint::{Buttons, Theme, clipped};
+
+/// The columns that the border and the padding take.
+const SIDES: u16 = 4;
+
+/// The columns for a dialog's content: as many as it would like, if the screen has them.
+pub(super) fn width(wanted: usize, screen: Rect) -> usize {
+    wanted.clamp(30, 74).min(screen.width.saturating_sub(SIDES).into())
+}
+
+/// Draws an empty box for content of a size, and returns its inside. A click outside it goes back.
+pub(super) fn draw(
+    title: &str,
+    (width, height): (usize, usize),
+    theme: Theme,
+    buffer: &mut Buffer,
+    buttons: &mut Buttons,
+) -> Rect {
+    let screen = buffer.area;
+    let height = height.min(usize::from(screen.height.saturating_sub(4).max(3))) as u16 + 2;
+    let area =
+        screen.centered(Constraint::Length(width as u16 + SIDES), Constraint::Length(height));
+    buttons.add(screen, Action::Back);
+    buttons.add(area, Action::Help);
+    let block = Block::bordered()
+        .border_type(BorderType::Rounded)
+        .border_style(theme.dim)
+        .title(format!(" {} ", clipped(title, width)).fg(theme.text).bold())
+        .padding(Padding::horizontal(1))
+        .style(Style::new().fg(theme.text).bg(theme.raised));
+    let inside = block.inner(area).intersection(screen);
+    Clear.render(area, buffer);
+    block.render(area, buffer);
+    inside
+}

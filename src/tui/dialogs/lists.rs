@@ -1,0 +1,173 @@
+//! The menus of the running level: keys, rooms, modes, overlays, doors and findings.
+
+use bungalow::analysis::{self, Finding};
+use bungalow::grid::{Cell, Kind};
+use bungalow::level::Mode;
+use bungalow::sim::Sim;
+
+use super::{Item, Menu};
+use crate::tui::action::{Action, Context};
+use crate::tui::stage::{Ending, Focus, Stage};
+use crate::tui::view::Next;
+use crate::tui::{keys, overlays, views};
+
+/// Every key that is in force. Choosing one does what it does, so the mouse reaches everything.
+pub(in crate::tui) fn help(context: Context) -> Next {
+    let items = keys::bindings(context).map(|binding| {
+        Item::new(binding.label, binding.help, |_| binding.on_click().map_or(Next::Stay, Next::Do))
+    });
+    Menu::new("Help: keys", items).searchable().into()
+}
+
+pub(in crate::tui) fn rooms(
+    stage: &mut Stage,
+    title: &str,
+    deed: fn(usize, &mut Stage) -> Next,
+) -> Next {
+    if stage.room_place(0).is_none() {
+        return Next::Stay;
+    }
+    let navigator = stage.navigator();
+    let items = navigator.rooms().iter().enumerate().map(|(index, room)| {
+        let at = navigator.waypoint(room.waypoint).cell.to_string();
+        Item::new(Item::digit(index), &room.name, move |stage| deed(index, stage)).detail(at)
+    });
+    Menu::new(title, items).searchable().into()
+}
+
+pub(in crate::tui) const fn about_mode(mode: Mode) -> &'static str {
+    match mode {
+        Mode::Table => "looks its route up in the waypoint table",
+        Mode::AStar => "searches the grid for the cheapest path",
+        Mode::Walk => "draws a link at each waypoint, by weight",
+        Mode::Patrol => "keeps to a beat of its own",
+        Mode::Linear => "goes straight at its goal",
+        Mode::Potential => "steers at its goal, and veers round things",
+        Mode::Crowd => "plans with others, sharing no cell",
+        _ => "is moved by you",
+    }
+}
+
+pub(in crate::tui) fn modes(
+    current: Mode,
+    deed: impl Fn(Mode, &mut Stage) -> Next + Clone + 'static,
+) -> Next {
+    let items = Mode::ALL.iter().enumerate().map(|(index, &mode)| {
+        let deed = deed.clone();
+        Item::new(Item::digit(index), mode.to_string(), move |stage| deed(mode, stage))
+            .detail(about_mode(mode))
+    });
+    Menu::new("Mode", items)
+        .select(Mode::ALL.iter().position(|&mode| mode == current).unwrap_or(0))
+        .into()
+}
+
+pub(in crate::tui) fn overlays(stage: &Stage, selected: usize) -> Next {
+    let items = overlays::ALL.iter().enumerate().map(|(index, entry)| {
+        let toggle = move |stage: &mut Stage| {
+            stage.overlays.toggle(index);
+            Next::Stay
+        };
+        Item::new(entry.key, entry.name, toggle)
+            .detail(if stage.overlays.has(index) { "on" } else { "" })
+            .about(entry.about)
+    });
+    Menu::new("Overlays", items).select(selected).into()
+}
+
+/// The doors nearest to the cursor, to lock or unlock.
+pub(in crate::tui) fn doors(stage: &mut Stage) -> Next {
+    let (level, near) = (stage.level(), stage.cursor_cell());
+    let mut doors: Vec<_> = stage
+        .camera
+        .cells(level.size())
+        .filter(|&cell| level.tile(cell).kind() == Kind::Door)
+        .collect();
+    if doors.is_empty() {
+        stage.warn("There is no door in view. In the editor, + draws one.");
+        return Next::Stay;
+    }
+    if doors.len() > 9 {
+        doors.sort_by(|a, b| near.distance(*a).total_cmp(&near.distance(*b)));
+    }
+    let items = doors.into_iter().enumerate().map(|(index, door)| {
+        let sides = [(0, -1), (-1, 0), (1, 0), (0, 1)].map(|(dx, dy)| door.offset(dx, dy));
+        let rooms: Vec<_> = sides
+            .into_iter()
+            .filter_map(|side| stage.room_name(side).filter(|_| level.tile(side).is_walkable()))
+            .collect();
+        let toggle = move |stage: &mut Stage| {
+            views::toggle_lock(stage, door);
+            Next::Stay
+        };
+        let state = if level.tile(door).is_locked() { "locked" } else { "open" };
+        Item::new(Item::digit(index), rooms.join(" - "), toggle)
+            .detail(format!("{state}, at {door}"))
+    });
+    Menu::new("Lock or unlock", items).searchable().into()
+}
+
+/// What can be done at a cell, for a right click.
+pub(in crate::tui) fn cell(stage: &Stage, cell: Cell) -> Next {
+    let tile = stage.level().tile(cell);
+    let lock = (tile.kind() == Kind::Door).then(|| {
+        Item::action(
+            "d",
+            if tile.is_locked() { "Unlock the door" } else { "Lock the door" },
+            Action::Lock,
+        )
+    });
+    let others = [
+        Item::action("", "Go here", Action::Confirm),
+        Item::action("B", "Throw a ball this way", Action::Throw),
+        Item::action("e", "Edit here", Action::Edit),
+    ];
+    Menu::new(format!("At {cell}"), lock.into_iter().chain(others)).into()
+}
+
+/// What the checker has found. Choosing a finding goes to its place.
+pub(in crate::tui) fn findings(stage: &mut Stage) -> Next {
+    let is_quick = stage.level().size().area() <= 64 * 64;
+    let known = stage.insights.findings.get().cloned();
+    let Some(findings) =
+        known.or_else(|| is_quick.then(|| analysis::check(stage.sim.navigator_mut())))
+    else {
+        stage.overlays.switch_on("f");
+        stage.say("Checking. The findings will be in the sidebar.");
+        return Next::Stay;
+    };
+    if findings.is_empty() {
+        stage.cheer("The checker finds nothing wrong.");
+        return Next::Stay;
+    }
+    let items = findings.into_iter().enumerate().map(
+        |(index, Finding { code, cell, message, remedy, .. })| {
+            let text = format!("{message}. To mend it, {remedy}.");
+            let (label, about) = (format!("{} {code}", code.severity()), text.clone());
+            let visit = move |stage: &mut Stage| {
+                stage.put_cursor(cell, Focus::Cursor);
+                stage.warn(text);
+                Next::Stay
+            };
+            Item::new(Item::digit(index), label, visit).detail(format!("at {cell}")).about(about)
+        },
+    );
+    Menu::new("Findings", items).into()
+}
+
+pub(super) fn ending(stage: &mut Stage) -> Option<Menu> {
+    let seconds = stage.sim.ticks() as f64 / f64::from(Sim::TICKS_PER_SECOND);
+    let (title, text) = match stage.game.ending.take()? {
+        Ending::Won => ("You have won", format!("You got there in {seconds:.1} seconds.")),
+        Ending::Caught(by) => ("Caught", format!("{by} caught you after {seconds:.1} seconds.")),
+        Ending::ShotDown(by) => {
+            ("Shot down", format!("{by} brought you down after {seconds:.1} seconds."))
+        }
+    };
+    let items = [
+        Item::action("r", "Play again", Action::Restart),
+        Item::new("c", "Carry on", |_| Next::Stay),
+        Item::action("M", "Another map", Action::Maps),
+    ];
+    Some(Menu::new(title, items).text(text))
+}

@@ -1,0 +1,275 @@
+//! A list to choose from, by key, by arrows or by mouse.
+
+use ratatui::buffer::Buffer;
+use ratatui::layout::Rect;
+use ratatui::style::{Style, Stylize};
+use ratatui::text::{Line, Span};
+use unicode_width::UnicodeWidthStr;
+
+use super::{Deed, Dialog, frame};
+use crate::tui::action::Action;
+use crate::tui::input::typed;
+use crate::tui::paint::{Buttons, Theme, clipped, wrapped};
+use crate::tui::stage::Stage;
+use crate::tui::view::Next;
+
+pub(in crate::tui) struct Item {
+    key: String,
+    label: String,
+    /// Shown beside the label.
+    detail: String,
+    /// Shown under the list while the item is selected.
+    about: String,
+    deed: Deed,
+}
+
+impl Item {
+    pub(in crate::tui) fn new(
+        key: impl Into<String>,
+        label: impl Into<String>,
+        deed: impl FnOnce(&mut Stage) -> Next + 'static,
+    ) -> Self {
+        Self {
+            key: key.into(),
+            label: label.into(),
+            detail: String::new(),
+            about: String::new(),
+            deed: Box::new(deed),
+        }
+    }
+
+    pub(in crate::tui) fn action(
+        key: impl Into<String>,
+        label: impl Into<String>,
+        action: Action,
+    ) -> Self {
+        Self::new(key, label, move |_| Next::Do(action))
+    }
+
+    /// The key for the item at an index, of which the first nine have one.
+    pub(in crate::tui) fn digit(index: usize) -> String {
+        if index < 9 { (index + 1).to_string() } else { String::new() }
+    }
+
+    pub(in crate::tui) fn detail(self, detail: impl Into<String>) -> Self {
+        Self { detail: detail.into(), ..self }
+    }
+
+    pub(in crate::tui) fn about(self, about: impl Into<String>) -> Self {
+        Self { about: about.into(), ..self }
+    }
+}
+
+pub(in crate::tui) struct Menu {
+    title: String,
+    text: String,
+    items: Vec<Item>,
+    selected: usize,
+    /// The item at the top, as far as that keeps the selected one in view.
+    top: usize,
+    /// What has been typed to narrow the list, if it can be narrowed.
+    filter: Option<String>,
+    /// Whether it must be answered, and can't just be left.
+    is_binding: bool,
+}
+
+impl From<Menu> for Next {
+    fn from(menu: Menu) -> Self {
+        Self::Ask(Dialog::Menu(menu))
+    }
+}
+
+impl Menu {
+    const PAGE: usize = 15;
+
+    pub(in crate::tui) fn new(
+        title: impl Into<String>,
+        items: impl IntoIterator<Item = Item>,
+    ) -> Self {
+        let items = items.into_iter().collect();
+        Self {
+            title: title.into(),
+            text: String::new(),
+            items,
+            selected: 0,
+            top: 0,
+            filter: None,
+            is_binding: false,
+        }
+    }
+
+    pub(in crate::tui) fn text(self, text: impl Into<String>) -> Self {
+        Self { text: text.into(), ..self }
+    }
+
+    /// Typing narrows it down, where it is long.
+    pub(in crate::tui) fn searchable(self) -> Self {
+        Self { filter: (self.items.len() > 9).then(String::new), ..self }
+    }
+
+    pub(super) fn binding(self) -> Self {
+        Self { is_binding: true, ..self }
+    }
+
+    pub(in crate::tui) fn select(self, item: usize) -> Self {
+        let selected = item.min(self.listed().len().saturating_sub(1));
+        Self {
+            selected,
+            top: self.top.clamp(selected.saturating_sub(Self::PAGE - 1), selected),
+            ..self
+        }
+    }
+
+    /// The indices of the items that pass the filter.
+    fn listed(&self) -> Vec<usize> {
+        let wanted = self.filter.as_deref().unwrap_or_default().to_lowercase();
+        let passes = |&index: &usize| {
+            wanted.is_empty() || self.items[index].label.to_lowercase().contains(&wanted)
+        };
+        (0..self.items.len()).filter(passes).collect()
+    }
+
+    pub(super) fn key(mut self, key: &str, stage: &mut Stage) -> Next {
+        let is_typing = self.filter.as_ref().is_some_and(|filter| !filter.is_empty());
+        let by_key = self
+            .items
+            .iter()
+            .position(|item| item.key == key && !is_typing && self.answers_to_keys());
+        let by_enter = || self.listed().get(self.selected).copied().filter(|_| key == "Enter");
+        if let Some(index) = by_key.or_else(by_enter) {
+            return (self.items.swap_remove(index).deed)(stage);
+        }
+        let selected = match (key, &mut self.filter, typed(key)) {
+            ("Ctrl-C", ..) | ("q", ..) if !is_typing || key != "q" => return self.interrupt(),
+            ("Esc", ..) | ("?", ..) if !self.is_binding => return Next::Stay,
+            ("Backspace", Some(filter), _) => filter.pop().map_or(self.selected, |_| 0),
+            (_, Some(filter), Some(letter)) => {
+                filter.push(letter);
+                0
+            }
+            ("Down" | "Tab" | "j", ..) => self.selected + 1,
+            ("Up" | "BackTab" | "k", ..) => self.selected.saturating_sub(1),
+            ("PageDown" | "Space", ..) => self.selected + Self::PAGE,
+            ("PageUp", ..) => self.selected.saturating_sub(Self::PAGE),
+            ("Home", ..) => 0,
+            ("End", ..) => usize::MAX,
+            _ => self.selected,
+        };
+        self.select(selected).into()
+    }
+
+    /// The help lists the view's keys, which are not its own.
+    fn answers_to_keys(&self) -> bool {
+        self.filter.is_none() || self.items.iter().all(|item| item.key.len() <= 1)
+    }
+
+    /// Quitting from a question about unsaved edits leaves them in the recovery file.
+    fn interrupt(self) -> Next {
+        if self.is_binding {
+            Next::Leave(crate::tui::view::Request::Quit)
+        } else {
+            Next::Do(Action::Quit)
+        }
+    }
+
+    pub(super) fn draw(&self, theme: Theme, buffer: &mut Buffer, buttons: &mut Buttons) {
+        let widest = |part: fn(&Item) -> &String| {
+            self.items.iter().map(|item| part(item).width()).max().unwrap_or(0)
+        };
+        let gap = |width: usize| if width == 0 { 0 } else { width + 2 };
+        let (keys, labels, details) = (
+            gap(widest(|item| &item.key)),
+            widest(|item| &item.label),
+            gap(widest(|item| &item.detail)),
+        );
+        let prose = self.text.width().max(widest(|item| &item.about)).min(56);
+        let width = frame::width(
+            (keys + labels + details).max(prose).max(self.title.width() + 2),
+            buffer.area,
+        );
+        let labels = labels.min(width.saturating_sub(keys + details.min(width / 2)));
+
+        let mut above = if self.text.is_empty() {
+            Vec::new()
+        } else {
+            wrapped(&(self.text.clone() + "\n"), width)
+        };
+        above.extend(self.filter.iter().map(|filter| {
+            if filter.is_empty() {
+                "Type to search.".to_owned()
+            } else {
+                format!("Search: {filter}")
+            }
+        }));
+        let listed = self.listed();
+        let about = listed.get(self.selected).map_or("", |&index| &self.items[index].about);
+        let below = gap(self
+            .items
+            .iter()
+            .take(500)
+            .filter(|item| !item.about.is_empty())
+            .map(|item| wrapped(&item.about, width).len())
+            .max()
+            .unwrap_or(0))
+        .saturating_sub(1)
+        .min(5);
+        let inside = frame::draw(
+            &self.title,
+            (width, above.len() + self.items.len() + below),
+            theme,
+            buffer,
+            buttons,
+        );
+
+        // On a small screen, the items come before the prose.
+        let below = below.min(usize::from(inside.height) / 3);
+        above.truncate(usize::from(inside.height).saturating_sub(below + self.items.len().min(3)));
+        let room = usize::from(inside.height) - above.len() - below;
+        let top = self
+            .top
+            .max((self.selected + 1).saturating_sub(room))
+            .min(listed.len().saturating_sub(room));
+        let mut rows = inside.rows();
+        for (line, row) in above.into_iter().zip(&mut rows) {
+            buttons.draw(
+                buffer,
+                row,
+                &line.fg(if self.text.is_empty() { theme.dim } else { theme.text }).into(),
+                None,
+            );
+        }
+        for (place, row) in (top..top + room).zip(&mut rows) {
+            let Some(item) = listed.get(place).map(|&index| &self.items[index]) else { continue };
+            let pad = |text: &str, columns: usize| {
+                clipped(text, columns) + &" ".repeat(columns.saturating_sub(text.width()))
+            };
+            let style = |colour| {
+                if place == self.selected {
+                    theme.badge(theme.text)
+                } else {
+                    Style::new().fg(colour)
+                }
+            };
+            let line = Line::from(vec![
+                Span::styled(pad(&item.key, keys), theme.amber),
+                Span::styled(pad(&item.label, labels), style(theme.text)),
+                Span::styled(
+                    pad(
+                        format!("  {}", item.detail).trim_end(),
+                        width.saturating_sub(keys + labels),
+                    ),
+                    style(theme.dim),
+                ),
+            ]);
+            buttons.draw(buffer, row, &line, Some(Action::Pick(place)));
+        }
+        for (line, row) in wrapped(about, width).into_iter().zip(rows.skip(1)) {
+            buttons.draw(buffer, row, &line.fg(theme.dim).into(), None);
+        }
+        if listed.len() > room && !inside.is_empty() {
+            let border = Rect { y: inside.bottom(), height: 1, ..inside }.intersection(buffer.area);
+            let count = format!(" ↑↓ {} of {} ", self.selected + 1, listed.len());
+            buttons.draw(buffer, border, &count.fg(theme.dim).into(), None);
+        }
+    }
+}

@@ -1,0 +1,123 @@
+//! A line to type.
+
+use ratatui::buffer::Buffer;
+use ratatui::style::{Style, Stylize};
+use ratatui::text::Line;
+use tui_input::{Input, InputRequest};
+
+use super::{Deed, Dialog, frame};
+use crate::tui::action::Action;
+use crate::tui::input::typed;
+use crate::tui::paint::{Buttons, Theme, wrapped};
+use crate::tui::stage::Stage;
+use crate::tui::view::Next;
+
+/// Acts on an answer, or says what is wrong with it.
+type Accept = Box<dyn Fn(&str, &mut Stage) -> Result<Next, String>>;
+
+pub(in crate::tui) struct Prompt {
+    title: String,
+    help: String,
+    input: Input,
+    /// Whether the text is still the suggested one, which typing replaces.
+    is_suggested: bool,
+    objection: Option<String>,
+    accept: Accept,
+    on_leaving: Option<Deed>,
+}
+
+impl From<Prompt> for Next {
+    fn from(prompt: Prompt) -> Self {
+        Self::Ask(Dialog::Prompt(prompt))
+    }
+}
+
+impl Prompt {
+    pub(in crate::tui) fn new(
+        title: impl Into<String>,
+        suggestion: impl Into<String>,
+        accept: impl Fn(&str, &mut Stage) -> Result<Next, String> + 'static,
+    ) -> Self {
+        Self {
+            title: title.into(),
+            help: String::new(),
+            input: Input::new(suggestion.into()),
+            is_suggested: true,
+            objection: None,
+            accept: Box::new(accept),
+            on_leaving: None,
+        }
+    }
+
+    pub(in crate::tui) fn help(self, help: impl Into<String>) -> Self {
+        Self { help: help.into(), ..self }
+    }
+
+    /// What comes of leaving it unanswered.
+    pub(in crate::tui) fn or_else(self, deed: impl FnOnce(&mut Stage) -> Next + 'static) -> Self {
+        Self { on_leaving: Some(Box::new(deed)), ..self }
+    }
+
+    pub(super) fn key(mut self, key: &str, stage: &mut Stage) -> Next {
+        let request = match (key, typed(key)) {
+            ("Enter", _) => {
+                let answer = (self.accept)(self.input.value().trim(), stage);
+                return answer.unwrap_or_else(|objection| {
+                    Self { objection: Some(objection), ..self }.into()
+                });
+            }
+            ("Esc", _) => return self.on_leaving.map_or(Next::Stay, |deed| deed(stage)),
+            ("Ctrl-C", _) => return Next::Do(Action::Quit),
+            (_, Some(letter)) => InputRequest::InsertChar(letter),
+            ("Backspace", _) => InputRequest::DeletePrevChar,
+            ("Delete", _) => InputRequest::DeleteNextChar,
+            ("Ctrl-W", _) => InputRequest::DeletePrevWord,
+            ("Ctrl-U", _) => InputRequest::DeleteLine,
+            ("Left", _) => InputRequest::GoToPrevChar,
+            ("Right", _) => InputRequest::GoToNextChar,
+            ("Home" | "Ctrl-A", _) => InputRequest::GoToStart,
+            ("End" | "Ctrl-E", _) => InputRequest::GoToEnd,
+            _ => return self.into(),
+        };
+        if std::mem::take(&mut self.is_suggested)
+            && matches!(request, InputRequest::InsertChar(_) | InputRequest::DeleteNextChar)
+        {
+            self.input.reset();
+        }
+        self.input.handle(request);
+        self.into()
+    }
+
+    pub(super) fn draw(&self, theme: Theme, buffer: &mut Buffer, buttons: &mut Buttons) {
+        let width = frame::width(52, buffer.area);
+        let (note, colour) = self
+            .objection
+            .as_ref()
+            .map_or((&self.help, theme.dim), |objection| (objection, theme.red));
+        let note = wrapped(note, width);
+        let inside = frame::draw(&self.title, (width, note.len() + 3), theme, buffer, buttons);
+        let mut rows = inside.rows();
+        if let Some(row) = rows.next() {
+            buffer.set_style(row, Style::new().bg(theme.back));
+            let skipped = self.input.visual_scroll(width.saturating_sub(1));
+            let style = if self.is_suggested { theme.badge(theme.dim) } else { Style::new() };
+            let text = ratatui::widgets::Paragraph::new(ratatui::text::Span::styled(
+                self.input.value(),
+                style,
+            ));
+            ratatui::widgets::Widget::render(text.scroll((0, skipped as u16)), row, buffer);
+            let caret = row.columns().nth(self.input.visual_cursor().saturating_sub(skipped));
+            caret.into_iter().for_each(|caret| buffer.set_style(caret, theme.badge(theme.amber)));
+        }
+        for (line, row) in note.into_iter().zip(&mut rows) {
+            buttons.draw(buffer, row, &line.fg(colour).into(), None);
+        }
+        if let Some(row) = rows.last() {
+            let button = |key: &'static str, word: &'static str| {
+                Line::from(vec![key.fg(theme.amber), word.into()])
+            };
+            let rest = buttons.draw(buffer, row, &button("Enter", " OK   "), Some(Action::Confirm));
+            buttons.draw(buffer, rest, &button("Esc", " cancel"), Some(Action::Back));
+        }
+    }
+}

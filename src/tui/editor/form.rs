@@ -1,0 +1,159 @@
+//! The settings of an agent or a waypoint, as a form made from its table of fields.
+
+use bungalow::formats::{format_value, parse_value};
+use bungalow::level::{AgentSpec, Edit, Field, Fields, Value, WaypointSpec};
+
+use super::{agents, waypoints};
+use crate::tui::dialogs::{self, Item, Menu, Prompt};
+use crate::tui::stage::Stage;
+use crate::tui::view::Next;
+
+#[derive(Clone)]
+pub(super) struct Form<T> {
+    kind: &'static str,
+    name: String,
+    get: fn(&Stage, &str) -> Option<T>,
+    /// The edit that puts new settings in place of those of a name.
+    put: fn(&Stage, &str, T) -> Result<Edit, String>,
+    remove: fn(&mut Stage, &str),
+}
+
+pub(super) fn agent(name: String) -> Form<AgentSpec> {
+    Form {
+        kind: "Agent",
+        name,
+        get: |stage, name| Some(stage.sim.agents()[stage.sim.agent_named(name)?].spec().clone()),
+        put: |stage, name, mut new| {
+            Ok(Edit::settings(stage.level(), |settings| {
+                if let Some(spec) = agents::written(settings, stage, name) {
+                    let new_name = std::mem::replace(&mut new.name, name.to_owned());
+                    *spec = new;
+                    settings.rename_agent(name, &new_name);
+                }
+            }))
+        },
+        remove: agents::remove,
+    }
+}
+
+pub(super) fn waypoint(name: String) -> Form<WaypointSpec> {
+    Form {
+        kind: "Waypoint",
+        name,
+        get: |stage, name| {
+            let found =
+                || Some(WaypointSpec::new(name, stage.navigator().waypoint_named(name)?.cell));
+            stage.level().settings().waypoint(name).cloned().or_else(found)
+        },
+        put: |stage, name, mut new| {
+            Ok(waypoints::owning(stage, [name])?.and_settings(stage.level(), |settings| {
+                if let Some(spec) = settings.waypoints.iter_mut().find(|spec| spec.name == name) {
+                    let new_name = std::mem::replace(&mut new.name, name.to_owned());
+                    *spec = new;
+                    settings.rename_waypoint(name, &new_name);
+                }
+            }))
+        },
+        remove: waypoints::remove,
+    }
+}
+
+/// A value as it is typed: a word needs no quotes, unless it would then be taken for something else.
+fn typed(value: Option<Value>) -> String {
+    match value {
+        Some(Value::Text(text)) if parse_value(&text) == Value::Text(text.clone()) => text,
+        value => value.as_ref().map(format_value).unwrap_or_default(),
+    }
+}
+
+impl<T: Fields> Form<T> {
+    pub(super) fn menu(self, stage: &Stage, selected: usize) -> Next {
+        let Some(owner) = (self.get)(stage, &self.name) else { return Next::Stay };
+        let fields = T::FIELDS.iter().enumerate().map(|(index, field)| {
+            let form = self.clone();
+            Item::new("", field.key(), move |stage| form.ask(stage, index, true))
+                .detail(typed(field.get(&owner)))
+                .about(field.help())
+        });
+        let Self { name, remove, .. } = self.clone();
+        let delete = Item::new("", "delete it", move |stage| {
+            remove(stage, &name);
+            Next::Stay
+        });
+        Menu::new(format!("{} {}", self.kind, self.name), fields.chain([delete]))
+            .searchable()
+            .select(selected)
+            .into()
+    }
+
+    pub(super) fn ask_name(self, stage: &mut Stage) -> Next {
+        self.ask(
+            stage,
+            T::FIELDS.iter().position(|field| field.key() == "name").unwrap_or(0),
+            false,
+        )
+    }
+
+    /// Changes one field, and then goes back to the form if it `returns`.
+    fn ask(self, stage: &mut Stage, index: usize, returns: bool) -> Next {
+        let field = &T::FIELDS[index];
+        let value = (self.get)(stage, &self.name).and_then(|owner| field.get(&owner));
+        let after = move |form: Self, stage: &Stage| {
+            if returns { form.menu(stage, index) } else { Next::Stay }
+        };
+        let (form, unchanged) = (self.clone(), self.clone());
+        let set_now = move |value: Value, stage: &mut Stage| {
+            let form = form
+                .set(stage, field, Some(&value))
+                .map_err(|why| stage.warn(why))
+                .unwrap_or_else(|()| form.clone());
+            after(form, stage)
+        };
+        match value {
+            Some(Value::Flag(is_on)) => set_now(Value::Flag(!is_on), stage),
+            Some(Value::Text(mode)) if field.key() == "mode" => {
+                dialogs::modes(mode.parse().unwrap_or_default(), move |mode, stage| {
+                    set_now(mode.name().into(), stage)
+                })
+            }
+            value => {
+                let accept = move |text: &str, stage: &mut Stage| {
+                    let as_cell = text.contains(',').then(|| parse_value(&format!("[{text}]")));
+                    let value = (!text.is_empty()).then(|| parse_value(text));
+                    let form = self.set(stage, field, value.as_ref());
+                    let form = form.or_else(|why| {
+                        self.set(stage, field, Some(&as_cell.ok_or(&why)?)).map_err(|_| why)
+                    })?;
+                    Ok(after(form, stage))
+                };
+                let help =
+                    format!("{} is {}. Leave it empty for the default.", field.key(), field.help());
+                Prompt::new(field.key(), typed(value), accept)
+                    .help(help)
+                    .or_else(move |stage| after(unchanged, stage))
+                    .into()
+            }
+        }
+    }
+
+    /// Sets a field, or resets it, and returns the form under the name that its subject now has.
+    fn set(
+        &self,
+        stage: &mut Stage,
+        field: &Field<T>,
+        value: Option<&Value>,
+    ) -> Result<Self, String> {
+        let mut owner = (self.get)(stage, &self.name).ok_or("It is no longer in the level.")?;
+        match value {
+            Some(value) => owner.set(field.key(), value).map_err(|fault| fault.message)?,
+            None => owner.reset(field.key()),
+        }
+        let name = match field.get(&owner) {
+            Some(Value::Text(name)) if field.key() == "name" => name,
+            _ => self.name.clone(),
+        };
+        let edit = (self.put)(stage, &self.name, owner)?;
+        stage.try_edit(edit).map_err(|error| error.to_string())?;
+        Ok(Self { name, ..self.clone() })
+    }
+}

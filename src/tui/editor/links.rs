@@ -1,0 +1,177 @@
+//! Drawing, weighing, reversing and deleting links.
+
+use std::fmt;
+
+use bungalow::grid::{Cell, Point};
+use bungalow::level::LinkLine;
+use bungalow::waypoints::{Link, Waypoint};
+
+use super::waypoints::edit_owning;
+use crate::tui::dialogs::Prompt;
+use crate::tui::paint::Canvas;
+use crate::tui::stage::Stage;
+use crate::tui::view::Next;
+
+/// How many cells from a waypoint still count as on it.
+const SNAP: f64 = 3.0;
+/// Only the links of this many waypoints, the nearest, are looked for under the cursor.
+const NEARBY: usize = 200;
+
+/// A link, by the names of its waypoints.
+#[derive(Clone, Debug)]
+pub(super) struct Ends {
+    from: String,
+    to: String,
+}
+
+impl fmt::Display for Ends {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{} → {}", self.from, self.to)
+    }
+}
+
+/// The nearest waypoint within a few cells; of equals, the author's own.
+pub(super) fn snap(stage: &Stage, cell: Cell) -> Option<&Waypoint> {
+    let distance =
+        |waypoint: &Waypoint| stage.sim.waypoint_position(waypoint.id).distance(cell.into());
+    let near = stage.navigator().waypoints().iter().filter(|waypoint| distance(waypoint) <= SNAP);
+    near.min_by(|a, b| distance(a).total_cmp(&distance(b)))
+}
+
+/// The links that pass over a cell. On a waypoint, those that end or start there.
+pub(super) fn at(stage: &Stage, cell: Cell) -> Vec<Ends> {
+    let navigator = stage.navigator();
+    let mut nearby: Vec<_> = navigator.waypoints().iter().collect();
+    nearby.sort_by(|a, b| a.cell.distance(cell).total_cmp(&b.cell.distance(cell)));
+    let is_over = |link: &Link| {
+        let (from, to) = (navigator.waypoint(link.from).cell, navigator.waypoint(link.to).cell);
+        let is_on_waypoint = navigator.waypoint_at(cell).is_some();
+        if is_on_waypoint {
+            from == cell || to == cell
+        } else {
+            bungalow::grid::line(from, to).any(|passed| passed == cell)
+        }
+    };
+    let mut links: Vec<Link> = nearby
+        .iter()
+        .take(NEARBY)
+        .flat_map(|from| navigator.links(from.id).to_vec())
+        .filter(is_over)
+        .collect();
+    links.sort_by_key(|link| link.weight == 0.0);
+    let name = |id| navigator.waypoint(id).name.clone();
+    links.iter().map(|link| Ends { from: name(link.from), to: name(link.to) }).collect()
+}
+
+pub(super) fn paint_band(stage: &Stage, from: &str, canvas: &mut Canvas) {
+    let Some(from) = stage.navigator().waypoint_named(from) else { return };
+    let to = snap(stage, stage.cursor_cell()).map_or(stage.cursor_cell(), |waypoint| waypoint.cell);
+    let colour = if stage.navigator().grid().can_walk(from.cell, to) {
+        canvas.theme.amber
+    } else {
+        canvas.theme.red
+    };
+    canvas.line(from.cell, Point::from(to), colour);
+    canvas.tint(to, colour, 0.4, ' ');
+}
+
+/// Ends a drag from a waypoint. Over nothing, or where it began, it comes to nothing.
+pub(super) fn draw(stage: &Stage, from: String, cell: Cell) -> Next {
+    let to = snap(stage, cell).map(|waypoint| waypoint.name.clone()).filter(|to| *to != from);
+    to.map_or(Next::Stay, |to| Ends { from, to }.ask_weight(stage))
+}
+
+impl Ends {
+    fn back(&self) -> Self {
+        Self { from: self.to.clone(), to: self.from.clone() }
+    }
+
+    pub(super) fn weight(&self, stage: &Stage) -> Option<f64> {
+        leaving(stage, &self.from)
+            .into_iter()
+            .find(|(to, _)| *to == self.to)
+            .map(|(_, weight)| weight)
+    }
+
+    pub(super) fn ask_weight(self, stage: &Stage) -> Next {
+        let (title, suggestion) =
+            (format!("The weight of {self}"), self.weight(stage).unwrap_or(1.0).to_string());
+        let accept = move |text: &str, stage: &mut Stage| {
+            let (number, is_double) =
+                text.strip_suffix(['V', 'v']).map_or((text, false), |number| (number.trim(), true));
+            let weight = if number.is_empty() { Some(1.0) } else { number.parse().ok() };
+            let weight = weight
+                .filter(|weight| (0.0..=LinkLine::HEAVIEST).contains(weight))
+                .ok_or("A weight is a number, 0 or more.")?;
+            let back = is_double.then(|| (self.back(), Some(weight)));
+            let done = format!(
+                "Link {self} weighs {weight}{}.",
+                if is_double { ", both ways" } else { "" }
+            );
+            change(
+                stage,
+                done,
+                &[(self.clone(), Some(weight))].into_iter().chain(back).collect::<Vec<_>>(),
+            );
+            Ok(Next::Stay)
+        };
+        Prompt::new(title, suggestion, accept)
+            .help("How likely a walker takes it; 0 is never. End with V to link both ways.")
+            .into()
+    }
+
+    pub(super) fn remove(self, stage: &mut Stage) {
+        change(stage, format!("Deleted link {self}."), &[(self, None)]);
+    }
+
+    /// Swaps it with the link back, whether or not there is one.
+    pub(super) fn reverse(self, stage: &mut Stage) {
+        let (back, weight) = (self.back(), self.weight(stage));
+        change(
+            stage,
+            format!("Reversed: now {back}."),
+            &[(self, back.weight(stage)), (back, weight)],
+        );
+    }
+
+    pub(super) fn double(self, stage: &mut Stage) {
+        change(stage, format!("Link {self} runs both ways."), &[(self.back(), self.weight(stage))]);
+    }
+}
+
+/// Where the links that leave a waypoint lead, and their weights, written or not.
+fn leaving(stage: &Stage, from: &str) -> Vec<(String, f64)> {
+    let navigator = stage.navigator();
+    let links = navigator
+        .waypoint_named(from)
+        .map(|waypoint| navigator.links(waypoint.id))
+        .unwrap_or_default();
+    links.iter().map(|link| (navigator.waypoint(link.to).name.clone(), link.weight)).collect()
+}
+
+/// Sets or removes links, each from a different waypoint, and writes out those waypoints' others.
+fn change(stage: &mut Stage, done: String, changes: &[(Ends, Option<f64>)]) {
+    let new_line = |(ends, weight): &(Ends, Option<f64>)| {
+        let mut links = leaving(stage, &ends.from);
+        let place = links.iter().position(|(to, _)| *to == ends.to).unwrap_or(links.len());
+        links.splice(
+            place..links.len().min(place + 1),
+            weight.map(|weight| (ends.to.clone(), weight)),
+        );
+        LinkLine::new(&ends.from, links)
+    };
+    let lines: Vec<_> = changes.iter().map(new_line).collect();
+    let names: Vec<_> = lines
+        .iter()
+        .flat_map(|line| line.to.iter().map(|(to, _)| to).chain([&line.from]))
+        .map(String::as_str)
+        .collect();
+    edit_owning(stage, &names, done, |settings| {
+        for line in lines.iter().cloned() {
+            match settings.links.iter_mut().find(|old| old.from == line.from) {
+                Some(old) => *old = line,
+                None => settings.links.push(line),
+            }
+        }
+    });
+}

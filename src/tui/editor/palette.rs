@@ -1,0 +1,121 @@
+//! The tiles that can be painted with: the usual ones, and the level's own.
+
+use bungalow::grid::{Kind, Tile};
+use bungalow::level::{Edit, Legend, Meaning};
+use ratatui::style::{Color, Style, Stylize};
+use ratatui::text::Span;
+
+use super::tiles;
+use crate::tui::action::Action;
+use crate::tui::dialogs::{Item, Menu, Prompt};
+use crate::tui::paint::{Panel, Theme};
+use crate::tui::scene;
+use crate::tui::stage::Stage;
+use crate::tui::view::Next;
+
+/// How many are in the sidebar.
+const SHOWN: usize = 6;
+
+fn legend(stage: &Stage) -> &Legend {
+    &stage.level().settings().legend
+}
+
+/// The level's own glyph for what a usual one means, so that a map drawn in `X` gets more `X`.
+pub(super) fn glyph_of(stage: &Stage, usual: char) -> char {
+    let (legend, tile) = (legend(stage), Legend::usual(usual));
+    let is_alike = |&(glyph, meaning): &(char, &Meaning)| {
+        Some(meaning.tile) == tile && meaning.name.is_none() && glyph != ' '
+    };
+    legend.iter().find(is_alike).map_or(usual, |(glyph, _)| glyph)
+}
+
+pub(super) fn glyphs(stage: &Stage) -> Vec<char> {
+    let mut glyphs: Vec<_> = Legend::USUAL.iter().map(|&usual| glyph_of(stage, usual)).collect();
+    let own: Vec<_> = legend(stage)
+        .iter()
+        .map(|(glyph, _)| glyph)
+        .filter(|glyph| !glyphs.contains(glyph))
+        .collect();
+    glyphs.extend(own);
+    glyphs
+}
+
+/// Puts the tile that a glyph usually means under the cursor.
+pub(super) fn put(stage: &mut Stage, usual: char) {
+    tiles::paint(stage, vec![stage.cursor_cell()], glyph_of(stage, usual));
+}
+
+pub(super) fn appearance(
+    stage: &Stage,
+    glyph: char,
+    theme: &Theme,
+) -> (&'static str, Color, Color) {
+    scene::appearance(
+        legend(stage).tile(glyph).unwrap_or(Tile::VOID),
+        legend(stage).name(glyph),
+        theme,
+    )
+}
+
+fn name(stage: &Stage, glyph: char) -> String {
+    let tile = legend(stage).tile(glyph).unwrap_or(Tile::VOID);
+    let name = legend(stage).name(glyph).unwrap_or(tile.kind().name());
+    if tile.is_walkable() && tile.cost() != 1.0 {
+        format!("{name}, cost {}", tile.cost())
+    } else {
+        name.to_owned()
+    }
+}
+
+pub(super) fn panel(stage: &Stage, brush: char, panel: &mut Panel) {
+    let (theme, glyphs) = (panel.theme, glyphs(stage));
+    panel.row("");
+    let brush_index = glyphs.iter().position(|&glyph| glyph == brush).unwrap_or(0);
+    // The last row gives way to the brush, if that is further down the list.
+    for index in (0..SHOWN - 1).chain([brush_index.max(SHOWN - 1)]) {
+        let (sample, ink, paper) = appearance(stage, glyphs[index], &theme);
+        let style = if index == brush_index { theme.badge(theme.text) } else { Style::new() };
+        let key = format!("{:1} ", Item::digit(index)).fg(theme.amber);
+        panel.button(
+            vec![
+                key,
+                sample.fg(ink).bg(paper),
+                " ".into(),
+                Span::styled(name(stage, glyphs[index]), style),
+            ],
+            Action::Brush(index),
+        );
+    }
+    panel.choice("0", "more tiles", false, Action::Brushes);
+}
+
+pub(super) fn menu(stage: &Stage) -> Next {
+    let tiles = glyphs(stage).into_iter().enumerate().map(|(index, glyph)| {
+        Item::action(Item::digit(index), name(stage, glyph), Action::Brush(index))
+            .detail(if glyph.is_control() { ' ' } else { glyph })
+    });
+    let new = Item::new("n", "a new tile…", |_| {
+        let help = "A kind, and perhaps a cost and a name: `floor 3 mud`, `furniture piano`.";
+        Prompt::new("New tile", "floor 3 mud", add).help(help).into()
+    });
+    Menu::new("Tiles", tiles.chain([new])).into()
+}
+
+fn add(text: &str, stage: &mut Stage) -> Result<Next, String> {
+    let mut words = text.split_whitespace().peekable();
+    let kind = words
+        .next()
+        .and_then(|word| Kind::ALL.iter().find(|kind| kind.name().eq_ignore_ascii_case(word)));
+    let kinds = || Kind::ALL.iter().map(|kind| kind.name()).collect::<Vec<_>>().join(", ");
+    let tile = Tile::new(*kind.ok_or_else(|| format!("Begin with a kind: {}.", kinds()))?);
+    let cost = words.next_if(|word| word.parse::<f64>().is_ok()).and_then(|word| word.parse().ok());
+    let mut meaning = Meaning::from(
+        cost.map_or(Ok(tile), |cost| tile.with_cost(cost)).map_err(|error| error.to_string())?,
+    );
+    meaning.name = Some(words.collect::<Vec<_>>().join(" ")).filter(|name| !name.is_empty());
+    let mut glyph = '.';
+    let edit =
+        Edit::settings(stage.level(), |settings| glyph = settings.legend.glyph_for(&meaning));
+    stage.try_edit(edit).map_err(|error| error.to_string())?;
+    Ok(Next::Do(Action::Brush(glyphs(stage).iter().position(|&other| other == glyph).unwrap_or(0))))
+}

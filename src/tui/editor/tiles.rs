@@ -1,0 +1,91 @@
+//! Painting tiles: by cell, drag, line, rectangle and fill.
+
+use std::collections::HashSet;
+
+use bungalow::grid::Cell;
+use bungalow::level::{Edit, Level};
+
+use crate::tui::action::Tool;
+use crate::tui::stage::Stage;
+
+/// One use of a painting tool, from the press to the release.
+pub(super) struct Stroke {
+    tool: Tool,
+    start: Cell,
+    end: Cell,
+    /// Every cell that it has passed over.
+    passed: Vec<Cell>,
+}
+
+impl Stroke {
+    pub(super) fn new(tool: Tool, start: Cell) -> Self {
+        Self { tool, start, end: start, passed: vec![start] }
+    }
+
+    pub(super) fn extend(&mut self, to: Cell) {
+        self.passed.extend(drawn_line(self.end, to).skip(1));
+        self.end = to;
+    }
+
+    pub(super) fn preview(&self) -> Vec<Cell> {
+        let Self { start, end, .. } = *self;
+        let (columns, rows) =
+            (start.x.min(end.x)..=start.x.max(end.x), start.y.min(end.y)..=start.y.max(end.y));
+        let corners = [start, Cell::new(end.x, start.y), end, Cell::new(start.x, end.y), start];
+        match self.tool {
+            Tool::Paint => self.passed.clone(),
+            Tool::Line => drawn_line(start, end).collect(),
+            Tool::Outline => {
+                corners.windows(2).flat_map(|side| drawn_line(side[0], side[1])).collect()
+            }
+            Tool::Block => {
+                rows.flat_map(|y| columns.clone().map(move |x| Cell::new(x, y))).collect()
+            }
+            _ => vec![end],
+        }
+    }
+
+    pub(super) fn cells(&self, stage: &Stage) -> Vec<Cell> {
+        if self.tool == Tool::Fill { area(stage.level(), self.end) } else { self.preview() }
+    }
+}
+
+/// A line as one would draw it, a cell thick.
+fn drawn_line(from: Cell, to: Cell) -> impl Iterator<Item = Cell> {
+    let steps = (to.x - from.x).abs().max((to.y - from.y).abs());
+    let part = move |length: i32, step: i32| {
+        (f64::from(length * step) / f64::from(steps.max(1))).round() as i32
+    };
+    (0..=steps).map(move |step| from.offset(part(to.x - from.x, step), part(to.y - from.y, step)))
+}
+
+/// The cells that are like `start` and joined to it by their sides.
+fn area(level: &Level, start: Cell) -> Vec<Cell> {
+    let size = level.size();
+    let look = |cell| (level.tile(cell).with_lock(false), level.tile_name(cell));
+    let (mut is_seen, mut waiting, mut cells) = (vec![false; size.area()], vec![start], Vec::new());
+    while let Some(cell) = waiting.pop() {
+        if size.index(cell).is_some_and(|index| !std::mem::replace(&mut is_seen[index], true))
+            && look(cell) == look(start)
+        {
+            cells.push(cell);
+            waiting.extend([(1, 0), (-1, 0), (0, 1), (0, -1)].map(|(dx, dy)| cell.offset(dx, dy)));
+        }
+    }
+    cells
+}
+
+/// Paints cells as one step, but for any where a waypoint would be walled in.
+pub(super) fn paint(stage: &mut Stage, mut cells: Vec<Cell>, glyph: char) {
+    let (settings, count) = (stage.level().settings(), cells.len());
+    if !settings.legend.tile(glyph).is_some_and(bungalow::grid::Tile::is_walkable) {
+        let taken: HashSet<_> = settings.waypoints.iter().map(|waypoint| waypoint.at).collect();
+        cells.retain(|cell| !taken.contains(cell));
+    }
+    let remark = if cells.len() < count {
+        "A waypoint keeps its floor. Move or delete it to build there."
+    } else {
+        ""
+    };
+    stage.edit(Edit::paint(stage.level(), cells, glyph), remark);
+}

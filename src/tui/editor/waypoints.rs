@@ -1,0 +1,129 @@
+//! Adding, moving and deleting waypoints, and naming rooms.
+
+use bungalow::grid::Cell;
+use bungalow::level::{Edit, Place, RoomSpec, Settings, WaypointSpec};
+
+use crate::tui::dialogs::Prompt;
+use crate::tui::stage::Stage;
+use crate::tui::view::Next;
+
+/// The start of an edit to these waypoints. If any was found, all that were become the author's
+/// own, since the others would otherwise be found anew in other places.
+pub(super) fn owning<'a>(
+    stage: &Stage,
+    names: impl IntoIterator<Item = &'a str>,
+) -> Result<Edit, String> {
+    if names.into_iter().all(|name| stage.level().settings().waypoint(name).is_some()) {
+        return Ok(Edit::default());
+    }
+    stage.navigator().adoption().map_err(|error| error.to_string())
+}
+
+/// Changes the settings, after adopting what that needs.
+pub(super) fn edit_owning(
+    stage: &mut Stage,
+    names: &[&str],
+    done: String,
+    change: impl FnOnce(&mut Settings),
+) {
+    match owning(stage, names.iter().copied()) {
+        Ok(edit) => {
+            let remark =
+                if edit.is_empty() { "" } else { " The found waypoints are now your own." };
+            stage.edit(edit.and_settings(stage.level(), change), done + remark);
+        }
+        Err(why) => stage.warn(why),
+    }
+}
+
+/// The first of A, B, C… and then w1, w2… that is not in use.
+fn spare_name(stage: &Stage) -> String {
+    let letters = ('A'..='Z')
+        .filter(|&letter| stage.level().settings().legend.get(letter).is_none())
+        .map(String::from);
+    let mut names = letters.chain((1..usize::MAX).map(|number| format!("w{number}")));
+    names
+        .find(|name| stage.navigator().locate(Place::Named(name.clone())).is_err())
+        .unwrap_or_default()
+}
+
+/// Returns the name of the author's waypoint on a cell. If there is none, adds one.
+pub(super) fn take_or_add(stage: &mut Stage, cell: Cell) -> Option<String> {
+    if let Some(waypoint) = stage.navigator().waypoint_at(cell) {
+        return Some(waypoint.name.clone());
+    }
+    if stage.level().tile(cell).with_lock(false).is_walkable() {
+        let name = spare_name(stage);
+        stage.edit_settings(format!("Added waypoint {name}. n renames it."), |settings| {
+            settings.waypoints.push(WaypointSpec::new(name, cell))
+        });
+    } else {
+        stage.warn("A waypoint needs floor.");
+    }
+    None
+}
+
+pub(super) fn shift(stage: &mut Stage, name: &str, to: Cell) {
+    if let Some(other) =
+        stage.level().settings().waypoints.iter().find(|waypoint| waypoint.at == to)
+    {
+        return stage.warn(format!("Waypoint {} is there already.", other.name));
+    }
+    edit_owning(stage, &[name], format!("Moved waypoint {name} to {to}."), |settings| {
+        settings
+            .waypoints
+            .iter_mut()
+            .filter(|waypoint| waypoint.name == name)
+            .for_each(|waypoint| waypoint.at = to);
+    });
+}
+
+pub(super) fn remove(stage: &mut Stage, name: &str) {
+    if stage.level().settings().waypoint(name).is_none() {
+        return stage
+            .say("That waypoint is found from the plan. To change it, adopt it: m, then a.");
+    }
+    stage.edit_settings(format!("Deleted waypoint {name}."), |settings| {
+        settings.remove_waypoint(name)
+    });
+}
+
+/// Asks for the name of the room that a cell is in. On a waypoint that has none, it starts a new room.
+pub(super) fn name_room(stage: &mut Stage, cell: Cell) -> Next {
+    let navigator = stage.navigator();
+    let around = navigator.room_at(cell).map(|room| &navigator.rooms()[room]);
+    let own = navigator.waypoint_at(cell).filter(|waypoint| !waypoint.found);
+    let Some(waypoint) = own.or_else(|| Some(navigator.waypoint(around?.waypoint))) else {
+        stage.warn("A room needs a waypoint. Add one here first.");
+        return Next::Stay;
+    };
+    let old = navigator
+        .rooms()
+        .iter()
+        .find(|room| room.waypoint == waypoint.id)
+        .map(|room| room.name.clone());
+    let spec = WaypointSpec::new(
+        if waypoint.found { spare_name(stage) } else { waypoint.name.clone() },
+        waypoint.cell,
+    );
+    let suggestion = old.clone().unwrap_or_default();
+    let accept = move |name: &str, stage: &mut Stage| {
+        let edit = Edit::settings(stage.level(), |settings| {
+            match old.as_deref().filter(|old| settings.room(old).is_some()) {
+                Some(old) if name.is_empty() => settings.remove_room(old),
+                Some(old) => settings.rename_room(old, name),
+                None if name.is_empty() => {}
+                None => {
+                    settings
+                        .waypoints
+                        .extend(settings.waypoint(&spec.name).is_none().then(|| spec.clone()));
+                    settings.rooms.push(RoomSpec::new(name, &spec.name));
+                }
+            }
+        });
+        stage.try_edit(edit).map(|()| Next::Stay).map_err(|error| error.to_string())
+    };
+    Prompt::new("The room's name", suggestion, accept)
+        .help("With no name, it is no longer a listed room.")
+        .into()
+}

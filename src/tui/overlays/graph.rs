@@ -1,0 +1,160 @@
+//! Overlays of the waypoint graph: its links, and its table.
+
+use bungalow::grid::Point;
+use bungalow::navigator::Navigator;
+use bungalow::waypoints::{Link, odds};
+use ratatui::style::{Style, Stylize};
+use ratatui::text::{Line, Span};
+
+use super::Overlay;
+use crate::tui::action::Action;
+use crate::tui::paint::{Canvas, Panel, clipped, mix};
+use crate::tui::stage::Stage;
+
+/// More links than this could not be told apart.
+const MOST_DRAWN: usize = 3000;
+
+pub(super) struct Links;
+
+impl Overlay for Links {
+    fn paint(&self, stage: &Stage, canvas: &mut Canvas) {
+        paint_links(stage, canvas);
+    }
+
+    fn panel(&self, stage: &Stage, panel: &mut Panel) {
+        let (navigator, theme) = (stage.navigator(), panel.theme);
+        let last_draw = [stage.agent()]
+            .into_iter()
+            .chain(stage.sim.agents())
+            .find_map(|agent| Some((agent, agent.last_draw()?)));
+        let Some((agent, drawn)) = last_draw else { return };
+        let Some(from) = navigator.waypoints().get(drawn.from.index()) else { return };
+        panel.heading(&format!(
+            "{}'s last draw",
+            if agent.name() == "you" { "The walk" } else { agent.name() }
+        ));
+        for (link, chance) in odds(&navigator.links(from.id)).filter(|&(_, chance)| chance > 0.0) {
+            let (mark, colour) =
+                if link.to == drawn.to { ('▸', theme.amber) } else { (' ', theme.cyan) };
+            let ends = format!("{mark} {} → {}", from.name, navigator.waypoint(link.to).name);
+            panel.row(panel.pair(&ends, &format!("{:.0}%", chance * 100.0), colour));
+        }
+    }
+}
+
+/// Draws the links that leave the waypoints in view, but for those of weight 0.
+pub(in crate::tui) fn paint_links(stage: &Stage, canvas: &mut Canvas) {
+    let (navigator, theme) = (stage.navigator(), canvas.theme);
+    let in_view = navigator.waypoints().iter().filter(|waypoint| canvas.shows(waypoint.cell));
+    let leaving = in_view.flat_map(|waypoint| navigator.links(waypoint.id).to_vec());
+    let links: Vec<Link> = leaving
+        .filter(|link| link.weight > 0.0 || link.blocked_at.is_some())
+        .take(MOST_DRAWN)
+        .collect();
+    let ends = |link: &Link| {
+        (stage.sim.waypoint_position(link.from), stage.sim.waypoint_position(link.to))
+    };
+    let colour = |link: &Link| if link.blocked_at.is_some() { theme.red } else { theme.cyan };
+    for link in &links {
+        let (from, to) = ends(link);
+        canvas.line(from, to, mix(theme.floor, colour(link), 0.5));
+    }
+    for link in links.iter().filter(|_| !canvas.is_overview()).collect::<Vec<_>>() {
+        let (from, to) = ends(link);
+        let cells = (to - from).x.abs().max((to - from).y.abs());
+        let along = |cells_on: f64| from + (to - from) * (cells_on / cells.max(1.0));
+        // Two links that share a line each have their weight nearer to their own start.
+        let has_twin = navigator
+            .links(link.to)
+            .iter()
+            .any(|back| back.to == link.from && back.weight > 0.0 && back.weight != link.weight);
+        if has_twin || link.weight != 1.0 || cells > 3.0 {
+            let (middle, is_tight) = (along(cells / 2.0), cells < 6.0 && (to - from).y == 0.0);
+            let place = if has_twin && !is_tight {
+                along((cells / 2.0 - 1.0).max(2.0).min(cells / 2.0))
+            } else {
+                middle
+            };
+            let place = if has_twin && is_tight {
+                along(1.0) + Point::new(0.0, (to - from).x.signum() * -1.0)
+            } else {
+                place
+            };
+            canvas.text(place, &link.weight.to_string(), theme.violet);
+        }
+        if cells >= 2.0 {
+            canvas.text(along(1.0).cell(), arrow(to - from), colour(link));
+        }
+        if let Some(cell) = link.blocked_at {
+            canvas.text(cell, "×", theme.badge(theme.red));
+        }
+    }
+}
+
+fn arrow(direction: Point) -> &'static str {
+    ["→", "↘", "↓", "↙", "←", "↖", "↑", "↗"]
+        [(direction.angle().rem_euclid(360.0) / 45.0).round() as usize % 8]
+}
+
+pub(super) struct Table;
+
+impl Overlay for Table {
+    fn panel(&self, stage: &Stage, panel: &mut Panel) {
+        let (navigator, theme, width) = (stage.navigator(), panel.theme, panel.width());
+        let rooms = navigator.rooms();
+        let in_use = stage.agent().journey().and_then(|journey| journey.table_entry);
+        let others = rooms.len().saturating_sub(1);
+        // A table that is too long to show whole starts with the row in use, and wraps round.
+        let in_row = in_use.map(|entry| entry.0).or_else(|| navigator.room_at(stage.agent_cell()));
+        let first = in_row.filter(|_| rooms.len() * others > panel.height()).unwrap_or(0);
+        let letters = ((width - width.min(12)) / 2).clamp(1, 8);
+        panel.heading("Table");
+        panel.list(rooms.len() * others, |index| {
+            let from = (first + index / others) % rooms.len();
+            let to = index % others + usize::from(index % others >= from);
+            let is_marked = in_use == Some((from, to));
+            let (start, end) =
+                (short_name(navigator, from, letters), short_name(navigator, to, letters));
+            let sequence = navigator.entry(&rooms[from], &rooms[to]).waypoints.map(|waypoints| {
+                waypoints
+                    .iter()
+                    .map(|&id| navigator.waypoint(id).name.as_str())
+                    .collect::<Vec<_>>()
+                    .join("-")
+            });
+            let colour = if sequence.is_some() { theme.cyan } else { theme.red };
+            let line = Line::from(vec![
+                Span::styled(
+                    if index % others == 0 || is_marked { start } else { " ".repeat(letters) },
+                    theme.text,
+                ),
+                format!("{}{end} ", if is_marked { '▸' } else { ' ' }).fg(theme.dim),
+                clipped(
+                    sequence.as_deref().unwrap_or("none"),
+                    width.saturating_sub(2 * letters + 2),
+                )
+                .fg(colour),
+            ]);
+            let spans = line.spans.into_iter().map(|span| {
+                span.patch_style(if is_marked { theme.badge(theme.amber) } else { Style::new() })
+            });
+            (spans.collect(), Some(Action::Room(to)))
+        });
+    }
+}
+
+/// A room's name in so many columns. One that ends in a number keeps that.
+fn short_name(navigator: &Navigator, room: usize, columns: usize) -> String {
+    use unicode_width::UnicodeWidthStr;
+    let name = &navigator.rooms()[room].name;
+    let stem = name.trim_end_matches(|letter: char| letter.is_ascii_digit());
+    let number = &name[stem.len()..];
+    let mut short = clipped(
+        &format!("{stem}{}", " ".repeat(columns + 2)),
+        columns.saturating_sub(number.len()) + 1,
+    )
+    .replace('…', "")
+        + number;
+    short += &" ".repeat(columns.saturating_sub(short.width()));
+    short
+}

@@ -1,0 +1,13 @@
+//! Drawing. Nothing here changes any state but the buffer's.
+
+mod camera;
+mod canvas;
+mod look;
+mod panel;
+mod theme;
+
+pub(super) use camera::{Camera, Scale};
+pub(super) use canvas::Canvas;
+pub(crate) use look::Look;
+pub(super) use panel::{Buttons, Panel, clipped, wrapped};
+pub(super) use theme::{Theme, mix};

@@ -1,0 +1,95 @@
+//! The colours, by what they are for.
+
+use ratatui::style::{Color, Modifier, Style};
+
+#[derive(Clone, Copy, Debug)]
+pub(in crate::tui) struct Theme {
+    pub(in crate::tui) back: Color,
+    /// Behind the title, the hints and dialogs.
+    pub(in crate::tui) raised: Color,
+    pub(in crate::tui) text: Color,
+    pub(in crate::tui) dim: Color,
+    pub(in crate::tui) floor: Color,
+    pub(in crate::tui) wall: Color,
+    pub(in crate::tui) wood: Color,
+    /// Keys to press, room keys among them, and the route ahead.
+    pub(in crate::tui) amber: Color,
+    /// Waypoints and links.
+    pub(in crate::tui) cyan: Color,
+    pub(in crate::tui) blue: Color,
+    pub(in crate::tui) green: Color,
+    pub(in crate::tui) red: Color,
+    pub(in crate::tui) violet: Color,
+    /// Whether backgrounds can't be shown, so that marks must stand in for tints.
+    pub(in crate::tui) is_flat: bool,
+    pub(in crate::tui) is_ascii: bool,
+}
+
+const fn rgb(hex: u32) -> Color {
+    Color::from_u32(hex)
+}
+
+impl Theme {
+    pub(super) const DARK: Self = Self {
+        back: rgb(0x12_13_18),
+        raised: rgb(0x23_25_2e),
+        text: rgb(0xe4_e1_d8),
+        dim: rgb(0x8d_91_9e),
+        floor: rgb(0x20_1f_24),
+        wall: rgb(0x6d_68_72),
+        wood: rgb(0xc9_94_5a),
+        amber: rgb(0xff_c8_57),
+        cyan: rgb(0x5f_d7_d7),
+        blue: rgb(0x6c_96_ff),
+        green: rgb(0x7f_d0_78),
+        red: rgb(0xff_62_5e),
+        violet: rgb(0xd7_8c_f0),
+        is_flat: false,
+        is_ascii: false,
+    };
+
+    pub(super) const LIGHT: Self = Self {
+        back: rgb(0xfb_f9_f4),
+        raised: rgb(0xe9_e5_db),
+        text: rgb(0x24_24_2b),
+        dim: rgb(0x66_66_70),
+        floor: rgb(0xf3_ef_e6),
+        wall: rgb(0x74_70_7a),
+        wood: rgb(0x93_5c_22),
+        amber: rgb(0xa3_62_00),
+        cyan: rgb(0x00_75_80),
+        blue: rgb(0x1f_50_d0),
+        green: rgb(0x23_7a_2b),
+        red: rgb(0xc6_23_23),
+        violet: rgb(0x8e_34_b0),
+        ..Self::DARK
+    };
+
+    /// A colour for each of several things of a kind.
+    pub(in crate::tui) const fn nth(&self, index: usize) -> Color {
+        [self.cyan, self.amber, self.violet, self.green, self.red, self.blue][index % 6]
+    }
+
+    /// From cool at 0 to hot at 1.
+    pub(in crate::tui) fn heat(&self, amount: f64) -> Color {
+        if amount < 0.5 {
+            mix(self.blue, self.amber, amount * 2.0)
+        } else {
+            mix(self.amber, self.red, amount * 2.0 - 1.0)
+        }
+    }
+
+    /// Text on a block of colour. Reversing makes it stand out where there are no colours too.
+    pub(in crate::tui) const fn badge(&self, colour: Color) -> Style {
+        Style::new().fg(colour).bg(self.back).add_modifier(Modifier::REVERSED)
+    }
+}
+
+/// The colour that is `amount` of the way from one to another.
+pub(in crate::tui) fn mix(from: Color, to: Color, amount: f64) -> Color {
+    let (Color::Rgb(r0, g0, b0), Color::Rgb(r1, g1, b1)) = (from, to) else { return to };
+    let part = |a: u8, b: u8| {
+        (f64::from(a) + (f64::from(b) - f64::from(a)) * amount.clamp(0.0, 1.0)).round() as u8
+    };
+    Color::Rgb(part(r0, r1), part(g0, g1), part(b0, b1))
+}

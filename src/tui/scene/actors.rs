@@ -1,0 +1,138 @@
+//! What moves: agents, the chosen one's way, shots and balls.
+
+use std::hash::{DefaultHasher, Hash, Hasher};
+
+use bungalow::grid::{Cell, Point};
+use bungalow::level::{AgentSpec, Mode};
+use bungalow::sim::{Agent, State};
+use ratatui::style::{Color, Style};
+use unicode_width::UnicodeWidthChar;
+
+use crate::tui::paint::{Canvas, Theme, mix};
+use crate::tui::stage::Stage;
+
+/// The chosen agent's trail, the light about it, and its way ahead.
+pub(in crate::tui) fn route(stage: &Stage, canvas: &mut Canvas) {
+    let (agent, theme, here) = (stage.agent(), canvas.theme, stage.agent_cell());
+    for (age, &cell) in stage.trail.iter().enumerate().skip(1) {
+        let strength = 1.0 - age as f64 / 14.0;
+        canvas.tint(cell, theme.amber, 0.22 * strength, if strength > 0.5 { '·' } else { ' ' });
+    }
+    if !theme.is_flat && !canvas.is_overview() {
+        for cell in (0..49).map(|n| here.offset(n % 7 - 3, n / 7 - 3)) {
+            if stage.navigator().grid().can_walk(here, cell) {
+                canvas.tint(
+                    cell,
+                    theme.amber,
+                    0.11 - 0.033 * agent.position().distance(cell.into()),
+                    ' ',
+                );
+            }
+        }
+    }
+    if agent.mode() != Mode::Player || agent.ahead().nth(2).is_some() {
+        canvas.path([agent.position()].into_iter().chain(agent.ahead()), '•', theme.amber);
+    }
+    let goal = agent.goal().and_then(|goal| stage.navigator().locate(goal).ok());
+    if let Some(goal) = goal.filter(|_| agent.state() != State::Arrived) {
+        canvas.tint(goal, theme.amber, 0.35, ' ');
+        canvas.text(goal, "◎", theme.amber);
+    }
+}
+
+/// Shades what can be reached, when that has been asked for to explain what can not.
+pub(in crate::tui) fn reach(stage: &Stage, canvas: &mut Canvas) {
+    let (Some(reach), theme) = (stage.insights.reach.get(), canvas.theme) else { return };
+    for cell in canvas.cells().filter(|&cell| reach.distance(cell).is_some()) {
+        canvas.tint(cell, theme.green, 0.2, '░');
+    }
+}
+
+pub(in crate::tui) fn agent_colour(stage: &Stage, index: usize, theme: &Theme) -> Color {
+    let agent = &stage.sim.agents()[index];
+    match agent.state() {
+        State::Chasing | State::Watching | State::Stuck => theme.red,
+        State::Searching => theme.amber,
+        State::Calm => theme.blue,
+        _ if index == stage.chosen() => theme.text,
+        _ if agent.mode() == Mode::Crowd => agent.goal().map_or(theme.dim, |goal| {
+            let mut hasher = DefaultHasher::new();
+            goal.hash(&mut hasher);
+            theme
+                .nth(stage.navigator().room_meant(goal).unwrap_or_else(|| hasher.finish() as usize))
+        }),
+        _ => theme.violet,
+    }
+}
+
+/// A letter for who it is, and a sign for a state that must show without colour.
+fn glyphs(agent: &Agent, is_chosen: bool) -> (char, &'static str) {
+    let initial = agent.name().chars().next().filter(|initial| initial.width() == Some(1));
+    let body = match agent.mode() {
+        _ if is_chosen || agent.name() == AgentSpec::YOU => '@',
+        Mode::Crowd => '●',
+        _ => initial.unwrap_or('●'),
+    };
+    let sign = match agent.state() {
+        State::Chasing | State::Watching => "!",
+        State::Searching => "?",
+        State::Stuck => "×",
+        State::Resting => "z",
+        _ => "",
+    };
+    (body, sign)
+}
+
+pub(in crate::tui) fn agents(stage: &Stage, canvas: &mut Canvas) {
+    let (all, theme) = (stage.sim.agents(), canvas.theme);
+    // The chosen one comes last, and so on top.
+    for index in (0..all.len()).filter(|&index| index != stage.chosen()).chain([stage.chosen()]) {
+        let (agent, is_chosen) = (&all[index], index == stage.chosen());
+        let (position, side) = (agent.position(), agent.spec().size as i32);
+        if side == 1 && !canvas.shows(position) || !stage.is_in_sight(stage.sim.cell_of(agent)) {
+            continue;
+        }
+        let (colour, (body, sign)) = (agent_colour(stage, index, &theme), glyphs(agent, is_chosen));
+        if side > 1 {
+            let covers = |cell: &Cell| {
+                [cell.x - position.cell().x, cell.y - position.cell().y]
+                    .iter()
+                    .all(|offset| (0..side).contains(offset))
+            };
+            canvas.cells().filter(covers).for_each(|cell| canvas.tint(cell, colour, 0.35, '▒'));
+        }
+        if canvas.is_overview() && !is_chosen {
+            canvas.dot(position.cell(), body, colour);
+            continue;
+        }
+        let text = match (canvas.columns(), sign) {
+            (1, "") => body.to_string(),
+            (1, _) if is_chosen => body.to_string(),
+            (1, _) => sign.to_owned(),
+            _ => format!(
+                "{body}{}",
+                if sign.is_empty() && position.x.fract() == 0.0 { " " } else { sign }
+            ),
+        };
+        canvas.text(position, &text, Style::new().fg(colour).bold());
+    }
+    let trouble = all
+        .iter()
+        .filter(|agent| agent.mode() == Mode::Crowd)
+        .chain([stage.agent()])
+        .filter_map(|agent| agent.reason()?.cell());
+    for cell in trouble.collect::<std::collections::BTreeSet<_>>() {
+        canvas.tint(cell, theme.red, 0.45, '×');
+    }
+}
+
+pub(in crate::tui) fn missiles(stage: &Stage, canvas: &mut Canvas) {
+    let theme = canvas.theme;
+    let mut draw = |point: Point, glyph, colour| {
+        if stage.is_in_sight(point.cell()) {
+            canvas.text(point, glyph, Style::new().fg(colour).bold());
+        }
+    };
+    stage.sim.balls().for_each(|ball| draw(ball, "o", theme.green));
+    stage.sim.shots().for_each(|shot| draw(shot, "*", mix(theme.red, theme.amber, 0.4)));
+}

@@ -1,0 +1,114 @@
+//! Tiles: how each looks, near and from afar, and the fog over them.
+
+use bungalow::grid::{Cell, Kind, Tile};
+use ratatui::style::Color;
+
+use crate::tui::paint::{Canvas, Scale, Theme, mix};
+use crate::tui::stage::Stage;
+
+/// Two glyphs, their colour, and the colour behind them.
+pub(in crate::tui) type Appearance = (&'static str, Color, Color);
+
+pub(in crate::tui) fn appearance(tile: Tile, name: Option<&str>, theme: &Theme) -> Appearance {
+    let on_floor = |glyphs, ink, amount| (glyphs, ink, mix(theme.floor, ink, amount));
+    let porcelain = mix(theme.cyan, theme.text, 0.6);
+    match (tile.kind(), name.unwrap_or_default()) {
+        (Kind::Wall, "cloud") => on_floor("▒▒", mix(theme.text, theme.blue, 0.2), 0.4),
+        (Kind::Wall, _) => ("██", theme.wall, theme.wall),
+        (Kind::Window, _) => {
+            ("══", mix(theme.blue, theme.text, 0.4), mix(theme.wall, theme.back, 0.45))
+        }
+        (Kind::Door, _) if tile.is_locked() => on_floor("××", theme.red, 0.35),
+        (Kind::Door, _) => on_floor("+ ", theme.wood, 0.22),
+        (Kind::Furniture, _) if theme.is_ascii => on_floor("&&", theme.wood, 0.2),
+        (Kind::Furniture, "bath") => on_floor("≈≈", mix(theme.cyan, theme.blue, 0.5), 0.4),
+        (Kind::Furniture, "sink") => on_floor("◦◦", porcelain, 0.3),
+        (Kind::Furniture, "toilet") => on_floor("()", porcelain, 0.3),
+        (Kind::Furniture, "bed") => on_floor("▒▒", mix(theme.blue, theme.violet, 0.35), 0.3),
+        (Kind::Furniture, "sofa") => on_floor("▓▓", mix(theme.red, theme.floor, 0.42), 0.5),
+        (Kind::Furniture, "plant" | "tree") => on_floor("♣ ", theme.green, 0.1),
+        (Kind::Furniture, "shelves") => on_floor("≡≡", theme.wood, 0.25),
+        (Kind::Furniture, "counter") => on_floor("░░", theme.dim, 0.35),
+        (Kind::Furniture, "stove") => ("◎ ", theme.red, mix(theme.floor, theme.dim, 0.35)),
+        (Kind::Furniture, _) => on_floor("▒▒", mix(theme.wood, theme.floor, 0.3), 0.35),
+        (Kind::Floor, "water") => on_floor("≈ ", theme.blue, 0.25),
+        (Kind::Floor, _) if tile.cost() > 1.0 => {
+            on_floor("~ ", theme.wood, 0.14 + 0.03 * tile.cost().log2().min(5.0))
+        }
+        (Kind::Floor, _) if tile.cost() < 1.0 => {
+            on_floor(": ", mix(theme.floor, theme.green, 0.6), 0.2)
+        }
+        (Kind::Floor, "rug") => on_floor("  ", mix(theme.red, theme.violet, 0.4), 0.14),
+        (Kind::Floor, "sky") => on_floor("  ", theme.blue, 0.16),
+        (Kind::Floor, "") => ("  ", theme.text, theme.floor),
+        (Kind::Floor, _) => on_floor("  ", theme.green, 0.2),
+        _ => (if theme.is_flat { "░░" } else { "  " }, theme.dim, theme.back),
+    }
+}
+
+pub(in crate::tui) fn tiles(stage: &Stage, canvas: &mut Canvas) {
+    if let Scale::Overview(side) = canvas.camera.scale() {
+        return overview(stage, canvas, side);
+    }
+    let (navigator, theme) = (stage.navigator(), canvas.theme);
+    for cell in canvas.cells() {
+        let tile = navigator.grid().tile(cell);
+        let (mut glyphs, ink, mut paper) = appearance(tile, stage.level().tile_name(cell), &theme);
+        let is_side_wall = || {
+            [-1, 1].iter().all(|&dy| {
+                matches!(
+                    navigator.grid().tile(cell.offset(0, dy)).kind(),
+                    Kind::Wall | Kind::Window
+                )
+            })
+        };
+        if tile.kind() == Kind::Window && is_side_wall() {
+            glyphs = "║║";
+        }
+        if let Some(room) = navigator.room_at(cell).filter(|_| tile.kind() == Kind::Floor) {
+            paper = mix(paper, theme.nth(room), 0.035);
+        }
+        canvas.fill(cell, glyphs, ink, paper);
+    }
+}
+
+/// Each pixel is as light as the share of its cells that block.
+fn overview(stage: &Stage, canvas: &mut Canvas, side: i32) {
+    let (grid, theme) = (stage.navigator().grid(), canvas.theme);
+    let samples = side.min(4);
+    let blocked = |corner: Cell| {
+        let cells = (0..samples * samples)
+            .map(|n| corner.offset(n % samples * side / samples, n / samples * side / samples));
+        cells.filter(|&cell| grid.size().contains(cell) && !grid.is_walkable(cell)).count() as f64
+            / f64::from(samples * samples)
+    };
+    let colour = |corner| {
+        if grid.size().contains(corner) {
+            mix(theme.floor, theme.wall, blocked(corner))
+        } else {
+            theme.back
+        }
+    };
+    for upper in canvas.cells().filter(|cell| cell.y / side % 2 == 0) {
+        let lower = upper.offset(0, side);
+        if theme.is_flat || theme.is_ascii {
+            let halves =
+                usize::from(blocked(upper) >= 0.5) + 2 * usize::from(blocked(lower) >= 0.5);
+            canvas.fill(upper, [" ", "▀", "▄", "█"][halves], theme.wall, theme.floor);
+        } else {
+            canvas.pixels(upper, colour(upper), colour(lower));
+        }
+    }
+}
+
+/// Blanks what the player has never seen, and dims what it only remembers.
+pub(in crate::tui) fn fog(stage: &Stage, canvas: &mut Canvas) {
+    let (Some(fog), back) = (stage.fog(), canvas.theme.back) else { return };
+    for cell in canvas.cells().filter(|&cell| !fog.sees(cell)) {
+        if fog.remembers(cell) {
+            canvas.fade(cell, 0.55);
+        } else {
+            canvas.fill(cell, "  ", back, back);
+        }
+    }
+}

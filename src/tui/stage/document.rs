@@ -1,0 +1,226 @@
+//! The open map's file: what was read from it, and whether it or the level has changed since.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::time::{Duration, SystemTime};
+
+use bungalow::formats::{self, Opened, Problem, ReadError, ReadOptions, Source, WriteError};
+use bungalow::grid::{Cell, Kind, Size};
+use bungalow::level::{Level, Plan, Settings};
+use bungalow::navigator::Navigator;
+
+use crate::store::{OpenError, Origin, Recovery};
+
+pub(in crate::tui) struct Document {
+    pub(in crate::tui) origin: Origin,
+    pub(super) options: ReadOptions,
+    /// The text that edits are made in. Saving keeps it, so undoing everything gives it back.
+    pub(super) source: Source,
+    notes: Vec<String>,
+    /// The level as it was last read or saved.
+    pub(super) saved: Level,
+    /// The file as it was last read or saved. A new map has none.
+    pub(super) on_disk: Option<Vec<u8>>,
+    pub(super) is_edited: bool,
+    /// Why the file, as it is now, can't be used.
+    pub(in crate::tui) broken: Option<ReadError>,
+    /// What the file has become under unsaved edits, until the user has been asked.
+    pub(in crate::tui) rival: Option<Opened>,
+    /// Glyphs that are taken as floor until the user says what they are.
+    pub(in crate::tui) unknown: Vec<Problem>,
+    pub(super) watch: Watch,
+    pub(super) state_folder: PathBuf,
+    pub(super) backup: Backup,
+}
+
+/// How far the recovery file is behind the level.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Backup {
+    /// Any file that there is was left by another run.
+    NotOurs,
+    Behind(Duration),
+    Current,
+}
+
+impl Document {
+    /// Opens a map. A file that is missing from a folder that is there gives a new map.
+    pub(in crate::tui) fn open(
+        origin: Origin,
+        options: ReadOptions,
+        state_folder: PathBuf,
+    ) -> Result<(Self, Navigator), OpenError> {
+        let can_be_made =
+            |path: &Path| path.parent().is_some_and(|folder| Path::new(".").join(folder).is_dir());
+        let watch = Watch { seen: origin.path().and_then(Stamp::of), ..Watch::default() };
+        let on_disk = match origin.bytes() {
+            Err(OpenError::Missing(_)) if origin.path().is_some_and(can_be_made) => None,
+            bytes => Some(bytes?),
+        };
+        let blank = || formats::to_text(&blank_level(Size::new(27, 19).ok()?)?).ok();
+        let bytes = on_disk.clone().or_else(|| blank().map(String::into_bytes)).unwrap_or_default();
+        let (Opened { navigator, notes, source, .. }, unknown) =
+            read_provisionally(&origin, &bytes, &options)?;
+        let document = Self {
+            origin,
+            options,
+            source,
+            notes,
+            saved: navigator.level().clone(),
+            on_disk,
+            is_edited: false,
+            broken: None,
+            rival: None,
+            unknown,
+            watch,
+            state_folder,
+            backup: Backup::NotOurs,
+        };
+        Ok((document, navigator))
+    }
+
+    /// What the reader decided, as sentences.
+    pub(in crate::tui) fn notes(&self) -> Vec<String> {
+        let sentence = |note: &String| {
+            let mut letters = note.trim_end_matches('.').chars();
+            letters
+                .next()
+                .into_iter()
+                .flat_map(char::to_uppercase)
+                .chain(letters)
+                .chain(['.'])
+                .collect()
+        };
+        self.notes.iter().map(sentence).collect()
+    }
+
+    pub(in crate::tui) const fn is_edited(&self) -> bool {
+        self.is_edited
+    }
+
+    pub(in crate::tui) const fn is_new(&self) -> bool {
+        self.on_disk.is_none()
+    }
+
+    pub(super) fn recovery(&self) -> Recovery {
+        Recovery::of(&self.origin, &self.state_folder)
+    }
+
+    pub(super) fn note_change(&mut self, level: &Level) {
+        self.is_edited = *level != self.saved;
+        if !self.is_edited {
+            self.drop_backup();
+        } else if !matches!(self.backup, Backup::Behind(_)) {
+            self.backup = Backup::Behind(Duration::ZERO);
+        }
+    }
+
+    pub(super) fn drop_backup(&mut self) {
+        if std::mem::replace(&mut self.backup, Backup::NotOurs) != Backup::NotOurs {
+            self.recovery().discard();
+        }
+    }
+
+    /// Takes a new reading as the saved state, and returns its level.
+    pub(super) fn accept(&mut self, opened: Opened) -> Level {
+        self.on_disk = Some(opened.source.bytes().to_vec());
+        self.saved = opened.navigator.level().clone();
+        (self.source, self.notes, self.broken, self.rival) =
+            (opened.source, opened.notes, None, None);
+        self.saved.clone()
+    }
+
+    /// Reads the same bytes again, now that a glyph's meaning has been given.
+    pub(super) fn reread(&mut self, glyph: char, kind: Kind) -> Result<Opened, ReadError> {
+        let options = self.options.clone().glyph(glyph, kind);
+        let (opened, unknown) = read_provisionally(&self.origin, self.source.bytes(), &options)?;
+        (self.options, self.unknown) = (options, unknown);
+        Ok(opened)
+    }
+
+    /// A level as a file that opens by itself: in the author's own text if that can be done.
+    pub(super) fn standalone_text(&self, level: &Level) -> Result<Vec<u8>, WriteError> {
+        let stands_alone = |bytes: &Vec<u8>| {
+            formats::read(bytes.clone(), &ReadOptions::default())
+                .is_ok_and(|opened| opened.navigator.level() == level)
+        };
+        let patched = self.source.with_level(level).ok().filter(stands_alone);
+        patched.map_or_else(|| formats::to_text(level).map(String::into_bytes), Ok)
+    }
+}
+
+/// Floor with a wall round it.
+pub(in crate::tui) fn blank_level(size: Size) -> Option<Level> {
+    let is_inside =
+        |cell: Cell| size.contains(cell.offset(-1, -1)) && size.contains(cell.offset(1, 1));
+    Level::new(
+        Plan::from_fn(size, |cell| if is_inside(cell) { '.' } else { '#' }),
+        Settings::default(),
+    )
+    .ok()
+}
+
+/// Reads a map with its unknown glyphs as floor, and returns those too.
+fn read_provisionally(
+    origin: &Origin,
+    bytes: &[u8],
+    options: &ReadOptions,
+) -> Result<(Opened, Vec<Problem>), ReadError> {
+    let error = match origin.read(bytes.to_vec(), options) {
+        Ok(opened) => return Ok((opened, Vec::new())),
+        Err(error) => error,
+    };
+    let glyphs: Option<Vec<char>> = error.problems().iter().map(Problem::glyph).collect();
+    let as_floor = |glyphs: Vec<char>| {
+        glyphs.into_iter().fold(options.clone(), |options, glyph| options.glyph(glyph, Kind::Floor))
+    };
+    match glyphs.and_then(|glyphs| origin.read(bytes.to_vec(), &as_floor(glyphs)).ok()) {
+        Some(opened) => Ok((opened, error.problems().to_vec())),
+        None => Err(error),
+    }
+}
+
+/// Follows a file by its path, so that an editor's renaming a new one over it is seen.
+#[derive(Debug, Default)]
+pub(super) struct Watch {
+    seen: Option<Stamp>,
+    is_settling: bool,
+    since_look: Duration,
+}
+
+impl Watch {
+    const INTERVAL: Duration = Duration::from_millis(80);
+
+    /// Whether the file has changed and then stayed the same for a moment, as a half-written one doesn't.
+    pub(super) fn has_news(&mut self, path: &Path, elapsed: Duration) -> bool {
+        self.since_look += elapsed;
+        if self.since_look < Self::INTERVAL {
+            return false;
+        }
+        let (stamp, was_settling) = (Stamp::of(path), self.is_settling);
+        *self = Self { is_settling: stamp != self.seen, seen: stamp, since_look: Duration::ZERO };
+        was_settling && !self.is_settling && stamp.is_some()
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+struct Stamp {
+    length: u64,
+    modified: Option<SystemTime>,
+    /// Tells apart files that were given the same time.
+    #[cfg(unix)]
+    identity: (u64, i64, i64),
+}
+
+impl Stamp {
+    fn of(path: &Path) -> Option<Self> {
+        #[cfg(unix)]
+        use std::os::unix::fs::MetadataExt;
+        let file = fs::metadata(path).ok().filter(fs::Metadata::is_file)?;
+        Some(Self {
+            length: file.len(),
+            modified: file.modified().ok(),
+            #[cfg(unix)]
+            identity: (file.ino(), file.ctime(), file.ctime_nsec()),
+        })
+    }
+}

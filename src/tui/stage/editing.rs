@@ -1,0 +1,120 @@
+//! Edits to the running level, and their undoing.
+
+use bungalow::level::{Edit, Fault, LevelError, Place, Settings};
+use bungalow::navigator::Navigator;
+
+use super::Stage;
+
+#[derive(Debug, Default)]
+pub(super) struct History {
+    undo: Vec<Edit>,
+    redo: Vec<Edit>,
+}
+
+impl History {
+    pub(super) fn is_empty(&self) -> bool {
+        self.undo.is_empty() && self.redo.is_empty()
+    }
+}
+
+impl Stage {
+    /// Makes an edit as one step of the history. A pinned route or an agent's place that it would
+    /// break is given up or turned into a cell, and the message says so.
+    pub(in crate::tui) fn try_edit(&mut self, mut edit: Edit) -> Result<(), LevelError> {
+        let mut remarks = Vec::new();
+        while !edit.is_empty() {
+            let error = match self.apply(edit.clone()) {
+                Ok(undo) => {
+                    self.history.undo.push(undo);
+                    self.history.redo.clear();
+                    remarks.dedup();
+                    remarks.into_iter().for_each(|remark| self.add_remark(remark));
+                    break;
+                }
+                Err(error) => error,
+            };
+            let (navigator, before) = (self.navigator(), remarks.len());
+            edit = edit.and_settings(navigator.level(), |settings| {
+                remarks.extend(
+                    error.faults().iter().filter_map(|fault| mend(settings, fault, navigator)),
+                );
+            });
+            if remarks.len() == before {
+                return Err(error);
+            }
+        }
+        Ok(())
+    }
+
+    /// The same, with a message either way.
+    pub(in crate::tui) fn edit(&mut self, edit: Edit, done: impl Into<String>) -> bool {
+        self.say(done);
+        self.try_edit(edit).map_err(|error| self.warn(format!("Not changed: {error}."))).is_ok()
+    }
+
+    pub(in crate::tui) fn edit_settings(
+        &mut self,
+        done: impl Into<String>,
+        change: impl FnOnce(&mut Settings),
+    ) -> bool {
+        self.edit(Edit::settings(self.level(), change), done)
+    }
+
+    pub(in crate::tui) fn undo(&mut self) {
+        let Some(edit) = self.history.undo.pop() else {
+            return self.say("There is nothing to undo.");
+        };
+        let redo = self.apply(edit);
+        self.history.redo.extend(redo);
+        self.say("Undone. Ctrl-Y does it again.");
+    }
+
+    pub(in crate::tui) fn redo(&mut self) {
+        let Some(edit) = self.history.redo.pop() else {
+            return self.say("There is nothing to redo.");
+        };
+        let undo = self.apply(edit);
+        self.history.undo.extend(undo);
+        self.say("Done again.");
+    }
+
+    /// Every change to the level comes through here.
+    pub(super) fn apply(&mut self, edit: Edit) -> Result<Edit, LevelError> {
+        let (name, count) = (self.agent().name().to_owned(), self.sim.agents().len());
+        let before = self.agent().spec().clone();
+        let undo = self.sim.apply(edit)?;
+        let renamed = (self.sim.agents().len() == count).then_some(self.chosen);
+        self.chosen = self.sim.agent_named(&name).or(renamed).unwrap_or_else(|| self.sim.lead());
+        if (before.fog, before.turns) != (self.agent().spec().fog, self.agent().spec().turns) {
+            self.game = super::Game::new(self.agent());
+        }
+        let size = self.level().size();
+        (self.cursor, self.hover) = (self.cursor.map(|cell| size.clamp(cell)), None);
+        self.trail.clear();
+        self.document.note_change(self.sim.navigator().level());
+        Ok(undo)
+    }
+}
+
+/// Mends a setting that an edit leaves dangling, by the level as it was before, and says how.
+fn mend(settings: &mut Settings, fault: &Fault, before: &Navigator) -> Option<&'static str> {
+    match fault.setting.as_slice() {
+        [table, from, to, ..] if table == "routes" => {
+            let pin =
+                settings.routes.iter().position(|route| (&route.from, &route.to) == (from, to))?;
+            settings.routes.remove(pin);
+            Some("A pinned route no longer held, and has gone.")
+        }
+        [table, number, ..] if table == "agents" => {
+            let agent = settings.agents.get_mut(number.parse::<usize>().ok()?)?;
+            let places = agent.at.iter_mut().chain(&mut agent.goal).chain(&mut agent.patrol);
+            let is_meant = |name: &str| fault.message.contains(&format!("`{name}`"));
+            let mut gone = places.filter(|place| place.name().is_some_and(is_meant));
+            let (place, cell) =
+                gone.find_map(|place| before.locate(&*place).ok().map(|cell| (place, cell)))?;
+            *place = Place::Cell(cell);
+            Some("An agent's place has gone, so it keeps the cell.")
+        }
+        _ => None,
+    }
+}

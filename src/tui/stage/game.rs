@@ -1,0 +1,128 @@
+//! Playing an agent: fog, turns, running, and how a game ends.
+
+use std::collections::HashSet;
+
+use bungalow::grid::{Cell, Kind};
+use bungalow::level::Mode;
+use bungalow::sight::{FieldOfView, Vision};
+use bungalow::sim::{Agent, Command, Event, EventKind, Sim};
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(in crate::tui) enum Ending {
+    Won,
+    Caught(String),
+    ShotDown(String),
+}
+
+#[derive(Debug, Default)]
+pub(in crate::tui) struct Game {
+    /// Whether the keys are those for watching, though the chosen agent is a player.
+    pub(in crate::tui) is_looking: bool,
+    /// Whether the view is of the game, and not a tool that must show everything.
+    pub(in crate::tui) is_in_view: bool,
+    pub(in crate::tui) has_turns: bool,
+    pub(in crate::tui) fog: Option<Fog>,
+    /// The direction that the player is running in.
+    pub(in crate::tui) run: Option<(i32, i32)>,
+    pub(in crate::tui) hits: usize,
+    /// How the game has just ended, until the user has been told.
+    pub(in crate::tui) ending: Option<Ending>,
+}
+
+/// What the player sees and has seen.
+#[derive(Debug, Default)]
+pub(in crate::tui) struct Fog {
+    /// With the cell that it is from, and the level's revision.
+    view: Option<(FieldOfView, Cell, u64)>,
+    explored: HashSet<Cell>,
+}
+
+impl Fog {
+    pub(in crate::tui) fn sees(&self, cell: Cell) -> bool {
+        self.view.as_ref().is_some_and(|(view, ..)| view.contains(cell))
+    }
+
+    pub(in crate::tui) fn remembers(&self, cell: Cell) -> bool {
+        self.explored.contains(&cell)
+    }
+}
+
+impl Game {
+    /// The hit that ends the game.
+    pub(in crate::tui) const LAST_HIT: usize = 3;
+
+    pub(super) fn new(agent: &Agent) -> Self {
+        Self {
+            has_turns: agent.spec().turns,
+            fog: agent.spec().fog.then(Fog::default),
+            ..Self::default()
+        }
+    }
+
+    pub(super) fn restart(&mut self) {
+        *self = Self {
+            has_turns: self.has_turns,
+            fog: self.fog.as_ref().map(|_| Fog::default()),
+            ..Self::default()
+        };
+    }
+
+    pub(in crate::tui) fn toggle_fog(&mut self) {
+        self.fog = self.fog.is_none().then(Fog::default);
+    }
+
+    /// Whether time stands still for the player.
+    pub(super) fn is_waiting(&self, player: &Agent) -> bool {
+        self.ending.is_some() || self.has_turns && self.run.is_none() && player.is_still()
+    }
+
+    pub(in crate::tui) fn look(&mut self, sim: &Sim, player: usize) {
+        let (player, navigator) = (&sim.agents()[player], sim.navigator());
+        let now = (sim.cell_of(player), navigator.revision());
+        let is_stale =
+            |fog: &&mut Fog| fog.view.as_ref().is_none_or(|view| (view.1, view.2) != now);
+        if let Some(fog) = self.fog.as_mut().filter(is_stale) {
+            let vision = player.spec().sight.map_or_else(Vision::default, Vision::within);
+            let view = FieldOfView::new(navigator.grid(), now.0, vision);
+            fog.explored.extend(view.cells());
+            fog.view = Some((view, now.0, now.1));
+        }
+    }
+
+    /// Takes the next step of a run, which ends at a wall or in a door.
+    pub(super) fn keep_running(&mut self, sim: &mut Sim, agent: usize) {
+        let player = &sim.agents()[agent];
+        let Some((dx, dy)) = self.run.filter(|_| player.ahead().nth(1).is_none()) else { return };
+        let (grid, from) =
+            (sim.navigator().grid(), player.ahead().next().unwrap_or(player.position()).cell());
+        let to = from.offset(dx, dy);
+        let is_last = !grid.can_step(from, to)
+            || grid.tile(to).kind() == Kind::Door
+            || player.spec().size > 1;
+        if sim.command(Command::Step { agent, dx, dy }).is_err() || is_last {
+            self.run = None;
+        }
+    }
+
+    pub(super) fn score(&mut self, event: &Event, sim: &Sim, player: usize) {
+        if sim.agents()[player].mode() != Mode::Player {
+            return;
+        }
+        let who = || sim.agents()[event.agent].name().to_owned();
+        self.hits += usize::from(event.kind == EventKind::Hit(player));
+        let ending = match event.kind {
+            EventKind::Arrived
+                if event.agent == player && sim.agents()[player].goal().is_some() =>
+            {
+                Ending::Won
+            }
+            EventKind::Caught(quarry) if quarry == player => Ending::Caught(who()),
+            EventKind::Hit(quarry) if quarry == player && self.hits == Self::LAST_HIT => {
+                Ending::ShotDown(who())
+            }
+            _ => return,
+        };
+        self.run = None;
+        self.ending.get_or_insert(ending);
+    }
+}

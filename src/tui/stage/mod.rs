@@ -1,0 +1,234 @@
+//! The state that all views share: the run, its file, and what the user has chosen.
+
+mod clock;
+mod document;
+mod editing;
+mod game;
+mod insights;
+mod narration;
+mod saving;
+
+use std::collections::VecDeque;
+use std::time::{Duration, Instant};
+
+use bungalow::grid::{Cell, Point};
+use bungalow::level::{Level, Mode, Place};
+use bungalow::navigator::Navigator;
+use bungalow::sim::{Agent, Command, Sim};
+
+pub(super) use self::clock::Clock;
+pub(super) use self::document::{Document, blank_level};
+use self::editing::History;
+pub(super) use self::game::{Ending, Fog, Game};
+pub(super) use self::insights::{Derived, Insights};
+pub(super) use self::narration::{Message, Tone};
+pub(super) use self::saving::SaveError;
+use super::overlays::Shown;
+use super::paint::Camera;
+
+/// How many cells of the chosen agent's trail are kept.
+const TRAIL: usize = 14;
+
+/// What the camera keeps in view.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(super) enum Focus {
+    #[default]
+    Agent,
+    Cursor,
+    /// Nothing: the user has scrolled, or is working with the mouse.
+    Free,
+}
+
+pub(super) struct Stage {
+    pub(super) sim: Sim,
+    pub(super) seed: u64,
+    pub(super) document: Document,
+    history: History,
+    pub(super) clock: Clock,
+    pub(super) insights: Insights,
+    pub(super) game: Game,
+    pub(super) overlays: Shown,
+    pub(super) camera: Camera,
+    pub(super) focus: Focus,
+    /// The agent that takes orders.
+    chosen: usize,
+    /// Where it has been, the newest cell first.
+    pub(super) trail: VecDeque<Cell>,
+    /// The cursor is hidden until it is first moved.
+    pub(super) cursor: Option<Cell>,
+    /// The cell under the mouse, if that was used last.
+    pub(super) hover: Option<Cell>,
+    pub(super) message: Option<Message>,
+}
+
+impl Stage {
+    pub(super) fn new(document: Document, navigator: Navigator, seed: u64) -> Self {
+        let sim = Sim::new(navigator, seed);
+        let mut stage = Self {
+            chosen: sim.lead(),
+            overlays: Shown::suiting(&sim),
+            game: Game::new(&sim.agents()[sim.lead()]),
+            sim,
+            seed,
+            document,
+            history: History::default(),
+            clock: Clock::default(),
+            insights: Insights::default(),
+            camera: Camera::default(),
+            focus: Focus::Agent,
+            trail: VecDeque::new(),
+            cursor: None,
+            hover: None,
+            message: None,
+        };
+        stage.say(stage.document.notes().join(" "));
+        stage
+    }
+
+    pub(super) const fn navigator(&self) -> &Navigator {
+        self.sim.navigator()
+    }
+
+    pub(super) const fn level(&self) -> &Level {
+        self.navigator().level()
+    }
+
+    pub(super) const fn chosen(&self) -> usize {
+        self.chosen
+    }
+
+    pub(super) fn agent(&self) -> &Agent {
+        &self.sim.agents()[self.chosen]
+    }
+
+    pub(super) fn agent_cell(&self) -> Cell {
+        self.sim.cell_of(self.agent())
+    }
+
+    pub(super) fn choose(&mut self, agent: usize) {
+        let agent = agent.min(self.sim.agents().len() - 1);
+        if std::mem::replace(&mut self.chosen, agent) != agent {
+            self.trail.clear();
+            self.game = Game::new(self.agent());
+        }
+    }
+
+    /// The agent that is drawn on a cell; of several, the chosen one.
+    pub(super) fn agent_at(&self, cell: Cell) -> Option<usize> {
+        let is_there = |agent: &Agent| {
+            let (corner, sides) = (agent.position().cell(), 0..agent.spec().size as i32);
+            sides.contains(&(cell.x - corner.x)) && sides.contains(&(cell.y - corner.y))
+        };
+        is_there(self.agent())
+            .then_some(self.chosen)
+            .or_else(|| self.sim.agents().iter().position(is_there))
+    }
+
+    /// The cursor's cell. While it is hidden, it is on the chosen agent.
+    pub(super) fn cursor_cell(&self) -> Cell {
+        self.cursor.unwrap_or_else(|| self.agent_cell())
+    }
+
+    pub(super) fn put_cursor(&mut self, cell: Cell, focus: Focus) {
+        (self.cursor, self.hover, self.focus) =
+            (Some(self.level().size().clamp(cell)), None, focus);
+    }
+
+    /// The cell that the user is pointing at, by mouse or by cursor.
+    pub(super) fn pointed(&self) -> Option<Cell> {
+        self.hover.or(self.cursor)
+    }
+
+    pub(super) fn focus_point(&self) -> Option<Point> {
+        match self.focus {
+            Focus::Agent => Some(self.agent().position()),
+            Focus::Cursor => Some(self.cursor_cell().into()),
+            Focus::Free => None,
+        }
+    }
+
+    pub(super) fn is_playing(&self) -> bool {
+        self.agent().mode() == Mode::Player && !self.game.is_looking
+    }
+
+    /// The fog, while there is a player for it to hide things from.
+    pub(super) fn fog(&self) -> Option<&Fog> {
+        self.game
+            .fog
+            .as_ref()
+            .filter(|_| self.agent().mode() == Mode::Player && self.game.is_in_view)
+    }
+
+    /// Whether what moves on a cell is to be drawn.
+    pub(super) fn is_in_sight(&self, cell: Cell) -> bool {
+        self.fog().is_none_or(|fog| fog.sees(cell))
+    }
+
+    /// The room of a key, or else a message that there is none.
+    pub(super) fn room_place(&mut self, index: usize) -> Option<Place> {
+        let rooms = self.navigator().rooms();
+        let place = rooms.get(index).map(|room| Place::Room(room.name.clone()));
+        match rooms.len() {
+            _ if place.is_some() => {}
+            0 => self.warn("This level has no rooms. Click a cell, or name a room in the editor."),
+            count => self.warn(format!("There is no room {}: the last is {count}.", index + 1)),
+        }
+        place
+    }
+
+    /// Gives a command, and says why if it is refused.
+    pub(super) fn command(&mut self, command: Command) -> bool {
+        self.sim
+            .command(command)
+            .map_err(|error| self.warn(format!("That can't be done: {error}.")))
+            .is_ok()
+    }
+
+    pub(super) fn restart(&mut self) {
+        self.sim.restart();
+        self.chosen = self.chosen.min(self.sim.agents().len() - 1);
+        self.trail.clear();
+        self.game.restart();
+        self.focus = Focus::Agent;
+    }
+
+    pub(super) fn is_moving(&self) -> bool {
+        let sways = || {
+            self.level()
+                .settings()
+                .waypoints
+                .iter()
+                .any(|spec| spec.sway_x.or(spec.sway_y).is_some())
+        };
+        let waits_for_player =
+            self.agent().mode() == Mode::Player && self.game.is_waiting(self.agent());
+        !self.clock.is_paused
+            && !waits_for_player
+            && (!self.sim.is_still() || self.game.run.is_some() || sways())
+    }
+
+    /// Runs the ticks that are due. If they are too slow to keep up, time slows and the keys don't.
+    pub(super) fn run(&mut self, elapsed: Duration) {
+        let (due, began) = (self.clock.due(elapsed, Sim::TICKS_PER_SECOND.into()), Instant::now());
+        for _ in 0..due {
+            if !self.is_moving() || began.elapsed() > Duration::from_millis(40) {
+                break;
+            }
+            self.tick();
+        }
+    }
+
+    pub(super) fn tick(&mut self) {
+        self.game.keep_running(&mut self.sim, self.chosen);
+        for event in self.sim.tick().to_vec() {
+            self.narrate(&event);
+            self.game.score(&event, &self.sim, self.chosen);
+        }
+        self.game.look(&self.sim, self.chosen);
+        let cell = self.agent_cell();
+        if self.trail.front() != Some(&cell) {
+            self.trail.truncate(TRAIL - 1);
+            self.trail.push_front(cell);
+        }
+    }
+}

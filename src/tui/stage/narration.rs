@@ -1,0 +1,114 @@
+//! The message line: what has just happened, in words.
+
+use bungalow::grid::Cell;
+use bungalow::level::{Mode, Place};
+use bungalow::sim::{Event, EventKind, State};
+
+use super::Stage;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(in crate::tui) enum Tone {
+    Plain,
+    Good,
+    Bad,
+}
+
+/// It stays until the next command.
+#[derive(Clone, Debug)]
+pub(in crate::tui) struct Message {
+    pub(in crate::tui) text: String,
+    pub(in crate::tui) tone: Tone,
+    /// Whether it is about another agent than the chosen one, and gives way to any other.
+    is_aside: bool,
+}
+
+impl Stage {
+    fn tell(&mut self, tone: Tone, text: String) {
+        self.message = (!text.is_empty()).then_some(Message { text, tone, is_aside: false });
+    }
+
+    pub(in crate::tui) fn say(&mut self, text: impl Into<String>) {
+        self.tell(Tone::Plain, text.into());
+    }
+
+    pub(in crate::tui) fn cheer(&mut self, text: impl Into<String>) {
+        self.tell(Tone::Good, text.into());
+    }
+
+    pub(in crate::tui) fn warn(&mut self, text: impl Into<String>) {
+        self.tell(Tone::Bad, text.into());
+    }
+
+    /// Adds a sentence to what has just been said.
+    pub(in crate::tui) fn add_remark(&mut self, remark: &str) {
+        match &mut self.message {
+            Some(message) => message.text = format!("{} {remark}", message.text),
+            None => self.say(remark),
+        }
+    }
+
+    /// Says what the chosen agent makes of its orders.
+    pub(in crate::tui) fn report_orders(&mut self) {
+        let agent = self.agent();
+        match (agent.state(), agent.reason(), agent.goal()) {
+            (State::Stuck, Some(reason), _) => self.warn(format!("Stopped: {reason}.")),
+            (State::Resting, Some(reason), _) => self.warn(format!("Resting: {reason}.")),
+            (State::Arrived, ..) => self.report_arrival(),
+            (_, _, Some(goal)) if agent.mode() != Mode::Player => {
+                self.say(format!("Heading for {}.", self.place_name(goal)))
+            }
+            _ => {}
+        }
+    }
+
+    fn report_arrival(&mut self) {
+        let cell = self.agent_cell();
+        let room = self.room_name(cell).map(|room| format!("in {room}"));
+        self.cheer(match (self.agent().goal(), room) {
+            (Some(Place::Room(name)), _) => format!("Arrived in {name}."),
+            (Some(Place::Cell(_)), Some(room)) => format!("Arrived {room}, at {cell}."),
+            (_, Some(room)) => format!("Arrived {room}."),
+            (_, None) => format!("Arrived at {cell}."),
+        });
+    }
+
+    pub(in crate::tui) fn room_name(&self, cell: Cell) -> Option<&str> {
+        self.navigator().room_at(cell).map(|room| self.navigator().rooms()[room].name.as_str())
+    }
+
+    pub(in crate::tui) fn place_name(&self, place: &Place) -> String {
+        match place {
+            Place::Named(name) if self.navigator().room_meant(place).is_none() => {
+                format!("waypoint {name}")
+            }
+            _ => place.to_string(),
+        }
+    }
+
+    pub(super) fn narrate(&mut self, event: &Event) {
+        let name = |agent: usize| self.sim.agents()[agent].name();
+        let (who, is_chosen) = (name(event.agent), event.agent == self.chosen);
+        let (tone, text) = match &event.kind {
+            EventKind::Arrived if is_chosen => return self.report_arrival(),
+            EventKind::Stuck(reason) if is_chosen => (Tone::Bad, format!("Stopped: {reason}.")),
+            EventKind::Resting(reason) if is_chosen => (Tone::Bad, format!("Resting: {reason}.")),
+            EventKind::Stuck(reason) => (Tone::Bad, format!("{who} has stopped: {reason}.")),
+            EventKind::Resting(reason) => (Tone::Plain, format!("{who} rests: {reason}.")),
+            &EventKind::Saw(quarry) => (Tone::Bad, format!("{who} has seen {}!", name(quarry))),
+            &EventKind::Lost(quarry) => {
+                (Tone::Plain, format!("{who} has lost sight of {}.", name(quarry)))
+            }
+            &EventKind::Caught(quarry) => {
+                (Tone::Bad, format!("{who} has caught {}.", name(quarry)))
+            }
+            &EventKind::Hit(quarry) => (Tone::Bad, format!("{who} has hit {}!", name(quarry))),
+            _ => return,
+        };
+        let is_free = self.message.as_ref().is_none_or(|old| old.is_aside);
+        let is_arrival = self.message.as_ref().is_some_and(|old| old.tone == Tone::Good);
+        let is_urgent = tone == Tone::Bad && !is_arrival;
+        if is_chosen || is_free || is_urgent {
+            self.message = Some(Message { text, tone, is_aside: !is_chosen });
+        }
+    }
+}

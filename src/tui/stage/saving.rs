@@ -1,0 +1,196 @@
+//! Keeping the level and its file in step: reloading, saving and recovering.
+
+use std::io;
+use std::path::Path;
+use std::time::Duration;
+
+use bungalow::formats::{self, Opened, ReadOptions, WriteError};
+use bungalow::grid::Kind;
+use bungalow::level::{Edit, Level};
+
+use super::document::Backup;
+use super::{Document, Stage};
+use crate::store::{self, Existing, OpenError, Origin};
+
+/// How long after an edit the recovery file is written.
+const BACKUP_DELAY: Duration = Duration::from_secs(1);
+
+#[derive(Debug, thiserror::Error)]
+pub(in crate::tui) enum SaveError {
+    #[error("the map has no file yet")]
+    NoFile,
+    #[error("the file has changed on disk")]
+    Changed,
+    #[error(transparent)]
+    Text(#[from] WriteError),
+    #[error(transparent)]
+    Disk(#[from] io::Error),
+}
+
+impl Stage {
+    /// Follows the file and keeps the recovery file. Returns whether there is anything new to show.
+    pub(in crate::tui) fn tend_file(&mut self, elapsed: Duration) -> bool {
+        let Document { origin, watch, backup, .. } = &mut self.document;
+        let has_news = origin.path().is_some_and(|path| watch.has_news(path, elapsed));
+        let mut has_failed = false;
+        if let Backup::Behind(behind) = backup {
+            *behind += elapsed;
+            if *behind >= BACKUP_DELAY
+                && let Err(error) = self.back_up()
+            {
+                self.warn(format!("The recovery file can't be written: {error}."));
+                has_failed = true;
+            }
+        }
+        if has_news {
+            self.reload();
+        }
+        has_news || has_failed
+    }
+
+    /// Takes in the file as it is now, unless that would drop edits.
+    pub(in crate::tui) fn reload(&mut self) {
+        let document = &mut self.document;
+        let bytes = match document.origin.bytes() {
+            Ok(bytes) => bytes,
+            Err(OpenError::Missing(_)) => return,
+            Err(error) => return self.warn(error.to_string()),
+        };
+        let was_broken = document.broken.take().is_some();
+        if document.on_disk.as_ref() == Some(&bytes) {
+            document.rival = None;
+            if was_broken {
+                self.cheer("The file is mended.");
+            }
+            return;
+        }
+        match document.origin.read(bytes, &document.options) {
+            Ok(opened) if document.is_edited => document.rival = Some(opened),
+            Ok(opened) => self.load(opened, "Reloaded."),
+            Err(error) => {
+                let problem = error.problems().first().map_or("", |problem| problem.message());
+                let text =
+                    format!("The file has an error, so the last good map runs on: {problem}.");
+                document.broken = Some(error);
+                self.warn(text);
+            }
+        }
+    }
+
+    /// Replaces the level by a reading of its file. Once there are edits, this can be undone too.
+    pub(in crate::tui) fn load(&mut self, opened: Opened, done: &str) {
+        let old_notes = self.document.notes();
+        let edit = Edit::replace(self.document.accept(opened));
+        self.say(done);
+        let outcome =
+            if self.history.is_empty() { self.apply(edit).map(drop) } else { self.try_edit(edit) };
+        if let Err(error) = outcome {
+            self.warn(format!("Not reloaded: {error}."));
+        }
+        for note in self.document.notes().iter().filter(|note| !old_notes.contains(note)) {
+            self.add_remark(note);
+        }
+    }
+
+    pub(in crate::tui) fn define_glyph(&mut self, glyph: char, kind: Kind) {
+        let line = format!(
+            "To keep that, add to the file: [legend] {:?} = \"{}\"",
+            glyph.to_string(),
+            kind.name()
+        );
+        match self.document.reread(glyph, kind) {
+            Ok(opened) => {
+                self.load(opened, &line);
+                self.restart();
+            }
+            Err(error) => {
+                self.warn(error.problems().first().map_or("", |problem| problem.message()))
+            }
+        }
+    }
+
+    /// Saves to the map's own file. Unless `overrule`, one that has changed on disk is left alone.
+    pub(in crate::tui) fn save(&mut self, overrule: bool) -> Result<(), SaveError> {
+        let document = &self.document;
+        let path = document.origin.path().ok_or(SaveError::NoFile)?;
+        let bytes = document.source.with_level(self.level())?;
+        match document.origin.bytes() {
+            Ok(now) if !overrule && document.on_disk.as_ref() != Some(&now) => {
+                return Err(SaveError::Changed);
+            }
+            Ok(now) if now == bytes => {}
+            _ => store::write(path, &bytes, Existing::Replace)?,
+        }
+        self.note_saved(bytes);
+        Ok(())
+    }
+
+    /// Saves to another file, which is the map's from then on.
+    pub(in crate::tui) fn save_as(
+        &mut self,
+        path: &Path,
+        existing: Existing,
+    ) -> Result<(), SaveError> {
+        let (bytes, origin) =
+            (self.document.standalone_text(self.level())?, Origin::File(path.to_owned()));
+        let opened = origin
+            .read(bytes.clone(), &ReadOptions::default())
+            .map_err(|_| WriteError::Unfaithful)?;
+        store::write(path, &bytes, existing)?;
+        self.document.drop_backup();
+        self.document.accept(opened);
+        (self.document.origin, self.document.options) = (origin, ReadOptions::default());
+        self.note_saved(bytes);
+        Ok(())
+    }
+
+    fn note_saved(&mut self, bytes: Vec<u8>) {
+        let document = &mut self.document;
+        document.saved = self.sim.navigator().level().clone();
+        (document.on_disk, document.broken, document.rival) = (Some(bytes), None, None);
+        document.note_change(self.sim.navigator().level());
+        self.cheer(format!("Saved {}.", self.document.origin));
+    }
+
+    /// Opens another map in place of this one.
+    pub(in crate::tui) fn switch_to(&mut self, origin: Origin) -> Result<(), OpenError> {
+        let (document, navigator) =
+            Document::open(origin, ReadOptions::default(), self.document.state_folder.clone())?;
+        self.give_up_edits();
+        *self = Self::new(document, navigator, self.seed);
+        Ok(())
+    }
+
+    /// The user has chosen not to save.
+    pub(in crate::tui) fn give_up_edits(&mut self) {
+        self.document.drop_backup();
+        self.document.is_edited = false;
+    }
+
+    fn back_up(&mut self) -> Result<(), SaveError> {
+        self.document.backup = Backup::Current;
+        Ok(self.document.recovery().keep(&self.document.standalone_text(self.level())?)?)
+    }
+
+    /// Puts unsaved edits in the recovery file as the program ends, and says where they are.
+    pub(in crate::tui) fn rescue(&mut self) -> Option<String> {
+        self.document.is_edited.then(|| match self.back_up() {
+            Ok(()) => format!(
+                "Unsaved edits are kept in {}, and are offered when the map is next opened.",
+                self.document.recovery().path().display()
+            ),
+            Err(error) => format!("error: unsaved edits could not be kept: {error}"),
+        })
+    }
+
+    /// The level in a recovery file that another run has left, if it differs from this one.
+    pub(in crate::tui) fn recoverable(&self) -> Option<Level> {
+        let opened =
+            formats::read(self.document.recovery().bytes()?, &ReadOptions::default()).ok()?;
+        Some(opened.navigator.level().clone()).filter(|level| level != self.level())
+    }
+
+    pub(in crate::tui) fn discard_recoverable(&self) {
+        self.document.recovery().discard();
+    }
+}

@@ -1,0 +1,63 @@
+//! What a view of the map is, and what can follow from acting on one.
+
+use std::path::PathBuf;
+use std::time::Duration;
+
+use bungalow::grid::Cell;
+
+use super::action::{Action, Context};
+use super::dialogs::Dialog;
+use super::input::Gesture;
+use super::paint::{Canvas, Panel};
+use super::stage::Stage;
+
+/// One way of working with the level. Views form a stack, of which the top one is in charge.
+pub(super) trait View {
+    fn context(&self, stage: &Stage) -> Context;
+
+    /// Carries out an action, or leaves it to mean what it means everywhere.
+    fn act(&mut self, action: Action, stage: &mut Stage) -> Option<Next>;
+
+    /// Answers to the mouse on a cell of the map.
+    fn point(&mut self, gesture: Gesture, cell: Cell, stage: &mut Stage) -> Next;
+
+    /// Lets time pass. By default, the agents move.
+    fn advance(&mut self, elapsed: Duration, stage: &mut Stage) {
+        stage.run(elapsed);
+    }
+
+    /// Whether time passing would change anything.
+    fn is_moving(&self, stage: &Stage) -> bool {
+        stage.is_moving()
+    }
+
+    /// Asks for what it will need to draw.
+    fn prepare(&mut self, _stage: &mut Stage) {}
+
+    /// Draws over the tiles.
+    fn paint(&self, stage: &Stage, canvas: &mut Canvas);
+
+    fn panel(&self, stage: &Stage, panel: &mut Panel);
+
+    /// What the message line says when nothing has happened.
+    fn guidance(&self, stage: &Stage) -> String;
+}
+
+#[must_use]
+pub(super) enum Next {
+    Stay,
+    Do(Action),
+    Open(Box<dyn View>),
+    Ask(Dialog),
+    /// Back to the first view, as when another map has been opened.
+    Home,
+    Leave(Request),
+}
+
+/// What only the owner of the terminal can do.
+#[derive(Debug, PartialEq, Eq)]
+pub(super) enum Request {
+    Quit,
+    Suspend,
+    EditFile(PathBuf),
+}

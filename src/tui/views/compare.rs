@@ -1,0 +1,162 @@
+//! The comparison: every routing mode on the same trip.
+
+use std::time::Duration;
+
+use bungalow::grid::Cell;
+use bungalow::level::Mode;
+use bungalow::search::Outcome;
+use ratatui::style::{Style, Stylize};
+
+use super::trip::Trip;
+use crate::comparison::{Terms, Trial, compare};
+use crate::tui::action::{Action, Context};
+use crate::tui::input::Gesture;
+use crate::tui::paint::{Canvas, Panel, mix};
+use crate::tui::scene;
+use crate::tui::stage::{Derived, Stage};
+use crate::tui::view::{Next, View};
+
+pub(super) struct Comparison {
+    trip: Trip,
+    terms: Terms,
+    trials: Derived<(Trip, Terms), Vec<Trial>>,
+    /// The trial that is drawn on top.
+    front: usize,
+}
+
+impl Comparison {
+    pub(super) fn new(stage: &Stage) -> Self {
+        let terms = Terms {
+            size: stage.agent().spec().size,
+            seed: stage.seed,
+            partial: false,
+            smooth: false,
+        };
+        Self { trip: Trip::usual(stage), terms, trials: Derived::default(), front: 0 }
+    }
+
+    fn trials(&self) -> &[Trial] {
+        self.trials.get().map_or(&[], Vec::as_slice)
+    }
+}
+
+/// A path's mark, which tells it from the others without colour.
+fn mark(mode: Mode) -> char {
+    mode.name().chars().next().unwrap_or('•')
+}
+
+impl View for Comparison {
+    fn context(&self, _: &Stage) -> Context {
+        Context::Comparing
+    }
+
+    fn act(&mut self, action: Action, stage: &mut Stage) -> Option<Next> {
+        match action {
+            Action::Cycle => self.front = (self.front + 1) % Mode::ROUTING.len(),
+            Action::Pick(trial) => self.front = trial,
+            Action::Partial => self.terms.partial ^= true,
+            Action::Smooth => self.terms.smooth ^= true,
+            Action::Grow(by) => {
+                self.terms.size = self.terms.size.saturating_add_signed(by as isize).clamp(1, 64)
+            }
+            _ => return self.trip.act(action, stage).then_some(Next::Stay),
+        }
+        Some(Next::Stay)
+    }
+
+    fn point(&mut self, gesture: Gesture, cell: Cell, stage: &mut Stage) -> Next {
+        self.trip.point(gesture, cell, stage);
+        Next::Stay
+    }
+
+    fn advance(&mut self, _: Duration, _: &mut Stage) {}
+
+    fn is_moving(&self, _: &Stage) -> bool {
+        self.trials.is_awaited()
+    }
+
+    fn prepare(&mut self, stage: &mut Stage) {
+        self.trip.fit(stage);
+        let (from, to, terms) = (self.trip.from.into(), self.trip.goal(stage), self.terms);
+        self.trials.want(stage.navigator(), (self.trip, terms), move |navigator| {
+            compare(navigator, &from, &to, terms).unwrap_or_default()
+        });
+        if self
+            .trials()
+            .iter()
+            .any(|trial| trial.mode == Mode::AStar && trial.route.outcome() == Outcome::Unreachable)
+        {
+            stage.insights.reach.want_field(stage.sim.navigator(), self.trip.from, terms.size);
+        }
+    }
+
+    fn paint(&self, stage: &Stage, canvas: &mut Canvas) {
+        let (theme, trials) = (canvas.theme, self.trials());
+        scene::reach(stage, canvas);
+        scene::waypoints(stage, canvas);
+        for index in (0..trials.len())
+            .rev()
+            .filter(|&index| index != self.front)
+            .chain((self.front < trials.len()).then_some(self.front))
+        {
+            let path = trials[index].route.path().iter().copied().take(20_000);
+            if index == self.front {
+                canvas.path(
+                    path,
+                    if theme.is_flat { mark(trials[index].mode) } else { '●' },
+                    theme.nth(index),
+                );
+            } else {
+                canvas.path(path, '·', mix(theme.floor, theme.nth(index), 0.85));
+            }
+        }
+        self.trip.paint(canvas);
+    }
+
+    fn panel(&self, _: &Stage, panel: &mut Panel) {
+        let theme = panel.theme;
+        panel.row("");
+        for (index, trial) in self.trials().iter().enumerate() {
+            let style = if index == self.front {
+                theme.badge(theme.nth(index))
+            } else {
+                Style::new().fg(theme.nth(index))
+            };
+            let result = if trial.route.is_found() {
+                trial.cost_text()
+            } else {
+                trial.route.outcome().name().to_owned()
+            };
+            panel.button(panel.pair(&trial.mode.to_string(), &result, style), Action::Pick(index));
+            let work =
+                panel.pair(&format!(" {} nodes", trial.expanded), &trial.time_text(), Style::new());
+            panel.button(work.fg(theme.dim), Action::Pick(index));
+        }
+        if self.trials.is_awaited() {
+            panel.paragraph("Searching…", theme.dim);
+        }
+        panel.row("");
+        panel.choice("p", "partial", self.terms.partial, Action::Partial);
+        panel.choice("m", "smooth", self.terms.smooth, Action::Smooth);
+        panel.choice(
+            "+",
+            &format!("size {}", self.terms.size),
+            self.terms.size > 1,
+            Action::Grow(1),
+        );
+        if self.terms.size > 1 {
+            panel.choice("-", "smaller", false, Action::Grow(-1));
+        }
+    }
+
+    fn guidance(&self, _: &Stage) -> String {
+        let trouble = self
+            .trials()
+            .get(self.front)
+            .and_then(|trial| Some((trial.mode, trial.route.reason()?)));
+        trouble.map_or(
+            "Click to move the goal, and right-click to move the start.".to_owned(),
+            |(mode, reason)| format!("By {mode}: {reason}."),
+        )
+    }
+}

@@ -1,0 +1,177 @@
+//! The inspector: a real search, a node at a time, forwards and back.
+
+use std::time::Duration;
+
+use bungalow::grid::Cell;
+use bungalow::search::{Method, Outcome, Search};
+
+use super::trip::Trip;
+use crate::tui::action::{Action, Context};
+use crate::tui::input::Gesture;
+use crate::tui::paint::{Canvas, Panel};
+use crate::tui::scene;
+use crate::tui::stage::{Clock, Stage};
+use crate::tui::view::{Next, View};
+
+/// The most nodes for one frame, so that no search freezes the screen.
+const SLICE: usize = 60_000;
+
+pub(super) struct Inspector {
+    trip: Trip,
+    method: usize,
+    search: Search,
+    /// What `search` is of: the trip, the method and the level's revision.
+    subject: Option<(Trip, usize, u64)>,
+    /// How many nodes are to have been expanded. Going back is going forwards again, less far.
+    target: usize,
+    clock: Clock,
+}
+
+impl Inspector {
+    pub(super) fn new(stage: &Stage) -> Self {
+        let trip = Trip::usual(stage);
+        let search = Search::new(Method::AStar, trip.from, trip.to);
+        Self { trip, method: 0, search, subject: None, target: 0, clock: Clock::default() }
+    }
+
+    fn is_behind(&self) -> bool {
+        self.search.path().is_none() && self.search.expanded() < self.target
+    }
+}
+
+impl View for Inspector {
+    fn context(&self, _: &Stage) -> Context {
+        Context::Inspecting
+    }
+
+    fn act(&mut self, action: Action, stage: &mut Stage) -> Option<Next> {
+        match action {
+            Action::Pause if self.search.path().is_some() => {
+                (self.target, self.clock.is_paused) = (0, false)
+            }
+            Action::Pause => self.clock.is_paused ^= true,
+            Action::Step(by) => {
+                let now =
+                    if self.search.path().is_some() { self.search.expanded() } else { self.target };
+                (self.target, self.clock.is_paused) =
+                    (now.saturating_add_signed(by as isize), true);
+            }
+            Action::Finish => self.target = usize::MAX,
+            Action::Restart => self.target = 0,
+            Action::Pace(by) => self.clock.change_pace(by),
+            Action::Cycle => self.method = (self.method + 1) % Method::ALL.len(),
+            Action::Pick(method) => self.method = method,
+            _ => return self.trip.act(action, stage).then_some(Next::Stay),
+        }
+        Some(Next::Stay)
+    }
+
+    fn point(&mut self, gesture: Gesture, cell: Cell, stage: &mut Stage) -> Next {
+        self.trip.point(gesture, cell, stage);
+        Next::Stay
+    }
+
+    fn advance(&mut self, elapsed: Duration, stage: &mut Stage) {
+        let rate = (stage.level().size().area() as f64 / 12.0).max(30.0);
+        self.target = self.target.saturating_add(self.clock.due(elapsed, rate));
+    }
+
+    fn is_moving(&self, _: &Stage) -> bool {
+        self.is_behind() || self.search.path().is_none() && !self.clock.is_paused
+    }
+
+    fn prepare(&mut self, stage: &mut Stage) {
+        self.trip.fit(stage);
+        let (subject, method) = (
+            Some((self.trip, self.method, stage.navigator().revision())),
+            Method::ALL[self.method],
+        );
+        if self.subject != subject {
+            if method == Method::JumpPoints {
+                stage.sim.navigator_mut().prepare();
+            }
+            // Someone who has gone to the end wants to see the next answer too, not its beginning.
+            self.target = if self.target == usize::MAX { usize::MAX } else { 0 };
+            (self.search, self.subject) =
+                (Search::new(method, self.trip.from, self.trip.to), subject);
+        }
+        if self.target < self.search.expanded() {
+            self.search.restart();
+        }
+        let nodes = (self.target - self.search.expanded()).min(SLICE);
+        let path = self.search.advance(stage.sim.navigator().pathfinder(), nodes);
+        if path.is_some_and(|path| path.outcome() == Outcome::Unreachable) {
+            stage.insights.reach.want_field(stage.sim.navigator(), self.trip.from, 1);
+        }
+    }
+
+    fn paint(&self, stage: &Stage, canvas: &mut Canvas) {
+        let (finder, theme) = (stage.navigator().pathfinder(), canvas.theme);
+        let nodes: Vec<_> = canvas
+            .cells()
+            .filter_map(|cell| Some((cell, self.search.node(finder, cell)?)))
+            .collect();
+        let dearest = nodes.iter().map(|(_, node)| node.g).fold(1.0, f64::max);
+        if stage.insights.reach.get().is_some() {
+            scene::reach(stage, canvas);
+        } else {
+            for (cell, node) in nodes {
+                if node.visited {
+                    canvas.tint(cell, theme.blue, 0.22 + 0.25 * node.g / dearest, '·');
+                } else {
+                    canvas.tint(cell, theme.green, 0.3, 'o');
+                    canvas.dot(cell, 'o', theme.green);
+                }
+            }
+        }
+        for &cell in self.search.path().map_or(&[][..], |path| path.cells()) {
+            canvas.dot(cell, '•', theme.amber);
+        }
+        self.trip.paint(canvas);
+    }
+
+    fn panel(&self, stage: &Stage, panel: &mut Panel) {
+        panel.row("");
+        for (index, method) in Method::ALL.iter().enumerate() {
+            panel.choice(
+                if index == self.method { "▸" } else { " " },
+                method.name(),
+                index == self.method,
+                Action::Pick(index),
+            );
+        }
+        panel.heading(self.search.method().name());
+        panel.figure("expanded", &self.search.expanded().to_string());
+        match self.search.path() {
+            Some(path) if path.is_found() => panel.figure("cost", &format!("{:.2}", path.cost())),
+            Some(path) => panel.figure("outcome", path.outcome().name()),
+            None if self.clock.is_paused => panel.figure("paused", ""),
+            None => panel.figure("speed, + and -", &self.clock.speed()),
+        }
+        let Some(cell) = stage.pointed() else { return };
+        let node = self.search.node(stage.navigator().pathfinder(), cell);
+        panel.heading(node.map_or("Not reached", |node| {
+            if node.visited { "Visited" } else { "On the frontier" }
+        }));
+        for (name, value) in node.iter().flat_map(|node| {
+            [("g, so far", node.g), ("h, to go", node.h), ("f, in all", node.g + node.h)]
+        }) {
+            panel.figure(name, &format!("{value:.2}"));
+        }
+    }
+
+    fn guidance(&self, _: &Stage) -> String {
+        match self.search.path().map(bungalow::search::Path::outcome) {
+            _ if self.search.method() != Method::ALL[self.method] => {
+                "Jump points need even costs and strict diagonals, so this is A*."
+            }
+            Some(Outcome::Unreachable) => "The goal can't be reached. All that can be is shaded.",
+            Some(Outcome::StartBlocked) => "The start is not on the floor.",
+            Some(Outcome::GoalBlocked) => "The goal is not on the floor.",
+            _ => {
+                "Visited cells are shaded and the frontier is ringed. Point at one for g, h and f."
+            }
+        }
+        .to_owned()
+    }
+}

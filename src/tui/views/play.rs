@@ -1,0 +1,79 @@
+//! The first view while the chosen agent is a player.
+
+use bungalow::level::Mode;
+use bungalow::sim::Command;
+use ratatui::style::Stylize;
+
+use crate::tui::action::Action;
+use crate::tui::paint::Panel;
+use crate::tui::scene::agent_colour;
+use crate::tui::stage::{Focus, Game, Stage};
+
+/// Carries out an action if it is the player's, and returns whether it was.
+pub(super) fn act(action: Action, stage: &mut Stage) -> bool {
+    let (agent, is_playing) = (stage.chosen(), stage.is_playing());
+    match action {
+        Action::Move(dx, dy) if is_playing => {
+            (stage.game.run, stage.cursor, stage.focus) = (None, None, Focus::Agent);
+            stage.command(Command::Step { agent, dx, dy });
+        }
+        Action::Dash(dx, dy) if is_playing => {
+            (stage.game.run, stage.focus) = (Some((dx, dy)), Focus::Agent)
+        }
+        Action::Look if stage.agent().mode() != Mode::Player => {
+            stage.say("To play this agent, choose its mode with m.")
+        }
+        Action::Look | Action::Back if stage.game.is_looking => {
+            (stage.game.is_looking, stage.cursor, stage.focus) = (false, None, Focus::Agent);
+        }
+        Action::Look => {
+            stage.game.is_looking = true;
+            stage.put_cursor(stage.agent_cell(), Focus::Cursor);
+        }
+        Action::Fog => stage.game.toggle_fog(),
+        Action::Turns => {
+            stage.game.has_turns ^= true;
+            stage.say(if stage.game.has_turns {
+                "Time passes only when you move. 5 waits a turn."
+            } else {
+                "Time runs on."
+            });
+        }
+        _ => return false,
+    }
+    true
+}
+
+pub(super) fn panel(stage: &Stage, panel: &mut Panel) {
+    let (game, theme, agents) = (&stage.game, panel.theme, stage.sim.agents());
+    let hunters = || {
+        (0..agents.len()).filter(|&index| {
+            agents[index].sighting().is_some_and(|(quarry, _)| quarry == stage.chosen())
+        })
+    };
+    if hunters().any(|hunter| agents[hunter].spec().fire.is_some()) {
+        let left = Game::LAST_HIT.saturating_sub(game.hits);
+        panel.row(vec![
+            "lives ".fg(theme.dim),
+            "● ".repeat(left).fg(theme.green),
+            "× ".repeat(Game::LAST_HIT - left).fg(theme.red),
+        ]);
+    }
+    panel.row("");
+    panel.choice("v", "fog", game.fog.is_some(), Action::Fog);
+    panel.choice("T", "turns", game.has_turns, Action::Turns);
+    let in_sight: Vec<_> = hunters()
+        .filter(|&hunter| stage.is_in_sight(stage.sim.cell_of(&agents[hunter])))
+        .take(50)
+        .collect();
+    if !in_sight.is_empty() {
+        panel.heading("After you");
+    }
+    for hunter in in_sight {
+        panel.row(panel.pair(
+            agents[hunter].name(),
+            agents[hunter].state().name(),
+            agent_colour(stage, hunter, &theme),
+        ));
+    }
+}

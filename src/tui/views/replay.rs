@@ -1,0 +1,130 @@
+//! A crowd's finished plan, played back.
+
+use std::time::Duration;
+
+use bungalow::crowd::Solution;
+use bungalow::grid::{Cell, Point};
+
+use crate::tui::action::{Action, Context};
+use crate::tui::input::Gesture;
+use crate::tui::paint::{Canvas, Panel};
+use crate::tui::stage::{Clock, Focus, Stage};
+use crate::tui::view::{Next, View};
+
+/// Frames from one cell to the next, and in a second.
+const FRAMES_A_STEP: usize = 8;
+const FRAME_RATE: f64 = 50.0;
+
+pub(in crate::tui) struct Replay {
+    plan: Solution,
+    last_frame: usize,
+    frame: usize,
+    clock: Clock,
+}
+
+impl Replay {
+    pub(in crate::tui) fn new(plan: Solution) -> Self {
+        Self {
+            last_frame: plan.makespan() * FRAMES_A_STEP,
+            plan,
+            frame: 0,
+            clock: Clock::default(),
+        }
+    }
+
+    fn position(&self, path: &[Cell]) -> Option<Point> {
+        let at = |step: usize| path.get(step).or(path.last()).copied().map(Point::from);
+        let (from, to) = (at(self.frame / FRAMES_A_STEP)?, at(self.frame / FRAMES_A_STEP + 1)?);
+        Some(from + (to - from) * ((self.frame % FRAMES_A_STEP) as f64 / FRAMES_A_STEP as f64))
+    }
+
+    fn is_home(&self, path: &[Cell]) -> bool {
+        self.position(path) == path.last().map(|&goal| goal.into())
+    }
+}
+
+impl View for Replay {
+    fn context(&self, _: &Stage) -> Context {
+        Context::Replaying
+    }
+
+    fn act(&mut self, action: Action, _: &mut Stage) -> Option<Next> {
+        match action {
+            Action::Pause if self.frame == self.last_frame => {
+                (self.frame, self.clock.is_paused) = (0, false)
+            }
+            Action::Pause => self.clock.is_paused ^= true,
+            Action::Step(by) => {
+                let step = (self.frame / FRAMES_A_STEP).saturating_add_signed(by as isize);
+                (self.frame, self.clock.is_paused) =
+                    ((step * FRAMES_A_STEP).min(self.last_frame), true);
+            }
+            Action::Finish => self.frame = self.last_frame,
+            Action::Restart => self.frame = 0,
+            Action::Pace(by) => self.clock.change_pace(by),
+            _ => return None,
+        }
+        Some(Next::Stay)
+    }
+
+    fn point(&mut self, gesture: Gesture, cell: Cell, stage: &mut Stage) -> Next {
+        if gesture == Gesture::Press {
+            stage.put_cursor(cell, Focus::Cursor);
+        }
+        Next::Stay
+    }
+
+    fn advance(&mut self, elapsed: Duration, _: &mut Stage) {
+        self.frame = (self.frame + self.clock.due(elapsed, FRAME_RATE)).min(self.last_frame);
+    }
+
+    fn is_moving(&self, _: &Stage) -> bool {
+        self.frame < self.last_frame && !self.clock.is_paused
+    }
+
+    fn paint(&self, stage: &Stage, canvas: &mut Canvas) {
+        let theme = canvas.theme;
+        let is_pointed =
+            |path: &&Vec<Cell>| self.position(path).map(Point::cell) == stage.pointed();
+        if let Some(path) = self.plan.paths().iter().find(is_pointed) {
+            canvas.path(
+                path.iter().skip(self.frame / FRAMES_A_STEP).map(|&cell| cell.into()),
+                '•',
+                theme.amber,
+            );
+        }
+        for (index, path) in self.plan.paths().iter().enumerate() {
+            let Some(position) = self.position(path) else { continue };
+            let (glyph, colour) =
+                if self.is_home(path) { ("◎", theme.dim) } else { ("●", theme.nth(index)) };
+            if canvas.is_overview() {
+                canvas.dot(position.cell(), '●', colour);
+            } else {
+                canvas.text(position, glyph, colour);
+            }
+        }
+    }
+
+    fn panel(&self, _: &Stage, panel: &mut Panel) {
+        let paths = self.plan.paths();
+        panel.row("");
+        panel.figure(
+            "step",
+            &format!("{} of {}", self.frame / FRAMES_A_STEP, self.last_frame / FRAMES_A_STEP),
+        );
+        panel.figure(
+            "at goal",
+            &format!(
+                "{} of {}",
+                paths.iter().filter(|path| self.is_home(path)).count(),
+                paths.len()
+            ),
+        );
+        panel.figure("sum of costs", &self.plan.sum_of_costs().to_string());
+        panel.figure("speed", &self.clock.status().unwrap_or_else(|| self.clock.speed()));
+    }
+
+    fn guidance(&self, _: &Stage) -> String {
+        "Point at an agent to see its way.".to_owned()
+    }
+}

@@ -1,0 +1,83 @@
+//! A start and a goal that the user moves about, for the inspector and the comparison.
+
+use bungalow::grid::Cell;
+use bungalow::level::Place;
+
+use crate::tui::action::Action;
+use crate::tui::input::Gesture;
+use crate::tui::paint::Canvas;
+use crate::tui::stage::{Focus, Stage};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) struct Trip {
+    pub(super) from: Cell,
+    pub(super) to: Cell,
+}
+
+impl Trip {
+    /// The chosen agent's own trip; else from it to the cursor, or to a room that is far away.
+    pub(super) fn usual(stage: &Stage) -> Self {
+        let (navigator, from) = (stage.navigator(), stage.agent_cell());
+        let journey =
+            stage.agent().journey().map(|journey| Self { from: journey.from, to: journey.to });
+        let goal = stage.agent().goal().and_then(|goal| navigator.locate(goal).ok());
+        let rooms = navigator.rooms().iter().map(|room| navigator.waypoint(room.waypoint).cell);
+        let far_room = || rooms.max_by(|a, b| from.distance(*a).total_cmp(&from.distance(*b)));
+        let is_elsewhere = |to: &Cell| *to != from;
+        let far_corner = || {
+            navigator
+                .grid()
+                .nearest_walkable(navigator.grid().size().clamp(Cell::new(i32::MAX, i32::MAX)))
+        };
+        let to = stage.cursor.filter(is_elsewhere).or(goal.filter(is_elsewhere));
+        let to = to.or_else(|| far_room().filter(is_elsewhere)).or_else(far_corner).unwrap_or(from);
+        journey.filter(|trip| trip.from != trip.to).unwrap_or(Self { from, to })
+    }
+
+    /// Moves an end if that is what the action asks for, and returns whether it was.
+    pub(super) fn act(&mut self, action: Action, stage: &mut Stage) -> bool {
+        match action {
+            Action::Confirm => self.to = stage.cursor_cell(),
+            Action::StartHere => self.from = stage.cursor_cell(),
+            Action::Room(room) => {
+                let place = stage.room_place(room);
+                self.to =
+                    place.and_then(|place| stage.navigator().locate(place).ok()).unwrap_or(self.to);
+            }
+            _ => return false,
+        }
+        true
+    }
+
+    pub(super) fn point(&mut self, gesture: Gesture, cell: Cell, stage: &mut Stage) {
+        let cell = stage.level().size().clamp(cell);
+        match gesture {
+            Gesture::Press | Gesture::Drag => self.to = cell,
+            Gesture::RightClick => self.from = cell,
+            _ => return,
+        }
+        stage.focus = Focus::Free;
+    }
+
+    /// Keeps the ends inside a level that may have been reloaded.
+    pub(super) fn fit(&mut self, stage: &Stage) {
+        let size = stage.level().size();
+        *self = Self { from: size.clamp(self.from), to: size.clamp(self.to) };
+    }
+
+    /// The goal as a room where it is one's waypoint, so that the table is looked up as for that room.
+    pub(super) fn goal(self, stage: &Stage) -> Place {
+        let navigator = stage.navigator();
+        let room = navigator.room_at(self.to).map(|room| &navigator.rooms()[room]);
+        let room = room.filter(|room| navigator.waypoint(room.waypoint).cell == self.to);
+        room.map_or(self.to.into(), |room| Place::Room(room.name.clone()))
+    }
+
+    pub(super) fn paint(self, canvas: &mut Canvas) {
+        let theme = canvas.theme;
+        for (cell, letter, colour) in [(self.from, "S ", theme.green), (self.to, "G ", theme.amber)]
+        {
+            canvas.text(cell, &letter[..canvas.columns() as usize], theme.badge(colour));
+        }
+    }
+}

@@ -1,0 +1,171 @@
+//! The first view: agents going about the level, and orders for the chosen one.
+
+use bungalow::grid::{Cell, Point};
+use bungalow::level::{Mode, Place};
+use bungalow::sim::{Command, State};
+
+use super::compare::Comparison;
+use super::inspect::Inspector;
+use super::{play, sidebar};
+use crate::tui::action::{Action, Context};
+use crate::tui::editor::Editor;
+use crate::tui::input::Gesture;
+use crate::tui::paint::{Canvas, Panel};
+use crate::tui::stage::{Focus, Stage};
+use crate::tui::view::{Next, View};
+use crate::tui::{dialogs, scene};
+
+/// How many agents one key adds.
+const CROWD: usize = 100;
+/// A thrown ball's cells a second.
+const THROW: f64 = 45.0;
+
+pub(in crate::tui) struct Watch;
+
+impl View for Watch {
+    fn context(&self, stage: &Stage) -> Context {
+        if stage.is_playing() { Context::Playing } else { Context::Watching }
+    }
+
+    fn act(&mut self, action: Action, stage: &mut Stage) -> Option<Next> {
+        if play::act(action, stage) {
+            return Some(Next::Stay);
+        }
+        match action {
+            Action::Room(room) => {
+                stage.room_place(room).into_iter().for_each(|room| send(stage, room))
+            }
+            Action::Confirm => send(stage, stage.cursor_cell().into()),
+            Action::Mode(mode) => set_mode(stage, mode),
+            Action::Cycle => set_mode(
+                stage,
+                if stage.agent().mode() == Mode::Table { Mode::AStar } else { Mode::Table },
+            ),
+            Action::AddCrowd => add_crowd(stage),
+            Action::Throw => throw(stage),
+            Action::SendCrowd => {
+                return Some(dialogs::rooms(stage, "Send the crowd to", send_crowd));
+            }
+            Action::Modes => {
+                return Some(dialogs::modes(stage.agent().mode(), |mode, _| {
+                    Next::Do(Action::Mode(mode))
+                }));
+            }
+            Action::Maps => return Some(dialogs::maps(stage)),
+            Action::EditFile => return Some(dialogs::edit_file(stage)),
+            Action::Edit => return Some(Next::Open(Box::new(Editor::new(stage)))),
+            Action::Inspect => return Some(Next::Open(Box::new(Inspector::new(stage)))),
+            Action::Compare => return Some(Next::Open(Box::new(Comparison::new(stage)))),
+            _ => return None,
+        }
+        Some(Next::Stay)
+    }
+
+    fn point(&mut self, gesture: Gesture, cell: Cell, stage: &mut Stage) -> Next {
+        let other =
+            stage.agent_at(cell).filter(|&agent| agent != stage.chosen() && !stage.is_playing());
+        match (gesture, other) {
+            (Gesture::Press, Some(agent)) => super::choose(stage, agent),
+            (Gesture::Press, None) => send(stage, cell.into()),
+            (Gesture::RightClick, _) => {
+                stage.put_cursor(cell, Focus::Free);
+                return dialogs::cell(stage, cell);
+            }
+            _ => {}
+        }
+        Next::Stay
+    }
+
+    fn prepare(&mut self, stage: &mut Stage) {
+        let (chosen, here, size) = (stage.chosen(), stage.agent_cell(), stage.agent().spec().size);
+        stage.game.look(&stage.sim, chosen);
+        let agent = &stage.sim.agents()[chosen];
+        if let Some(journey) = agent.journey().filter(|journey| journey.mode != Mode::AStar) {
+            stage.insights.want_cheapest(stage.sim.navigator(), journey.from, journey.to, size);
+        }
+        if agent.state() == State::Stuck && agent.reason().is_some_and(sidebar::is_cut_off) {
+            stage.insights.reach.want_field(stage.sim.navigator(), here, size);
+        }
+    }
+
+    fn paint(&self, stage: &Stage, canvas: &mut Canvas) {
+        scene::run(stage, canvas, |_| {});
+        scene::fog(stage, canvas);
+    }
+
+    fn panel(&self, stage: &Stage, panel: &mut Panel) {
+        stage.overlays.iter().for_each(|overlay| overlay.panel(stage, panel));
+        sidebar::agent(stage, panel);
+        if stage.is_playing() {
+            play::panel(stage, panel);
+        } else {
+            sidebar::rooms(stage, panel);
+            sidebar::journey(stage, panel);
+        }
+    }
+
+    fn guidance(&self, stage: &Stage) -> String {
+        let (agent, rooms) = (stage.agent(), stage.navigator().rooms().len());
+        match (agent.mode(), agent.goal(), rooms) {
+            (Mode::Player, ..) if !stage.is_playing() => {
+                "Looking about. x goes back to playing.".to_owned()
+            }
+            (Mode::Player, Some(goal), _) => {
+                format!("Get to the mark at {}.", stage.place_name(goal))
+            }
+            (Mode::Player, None, _) => "Move with the arrows, or click where to go.".to_owned(),
+            (Mode::Crowd, ..) => {
+                "A adds a hundred agents, and G sends them all to a room.".to_owned()
+            }
+            (_, _, 0) => "Click a cell to send the agent there.".to_owned(),
+            _ => "Press a room's number to go there, or click any cell.".to_owned(),
+        }
+    }
+}
+
+fn send(stage: &mut Stage, goal: Place) {
+    if stage.command(Command::Send { agent: stage.chosen(), goal }) {
+        stage.focus = Focus::Agent;
+        stage.report_orders();
+    }
+}
+
+fn set_mode(stage: &mut Stage, mode: Mode) {
+    stage.command(Command::SetMode { agent: stage.chosen(), mode });
+    (stage.game.is_looking, stage.game.run) = (false, None);
+    stage.say(format!("Mode {mode}: {}.", dialogs::about_mode(mode)));
+    if stage.agent().reason().is_some() {
+        stage.report_orders();
+    }
+}
+
+fn add_crowd(stage: &mut Stage) {
+    let before = stage.sim.agents().len();
+    if stage.command(Command::AddCrowd(CROWD)) {
+        stage.say(format!(
+            "Added {} agents. G sends the crowd to a room.",
+            stage.sim.agents().len() - before
+        ));
+    }
+}
+
+fn send_crowd(room: usize, stage: &mut Stage) -> Next {
+    let count = stage.sim.agents().iter().filter(|agent| agent.mode() == Mode::Crowd).count();
+    if count == 0 {
+        stage.warn("There is no crowd yet. A adds a hundred agents.");
+    } else if let Some(place) = stage.room_place(room) {
+        stage.say(format!("{count} agents are heading for {place}."));
+        stage.command(Command::SendCrowd(place));
+    }
+    Next::Stay
+}
+
+fn throw(stage: &mut Stage) {
+    let from = stage.agent_cell();
+    let aim = stage
+        .pointed()
+        .filter(|&cell| cell != from)
+        .map(|cell| (Point::from(cell) - from.into()).angle());
+    let velocity = Point::from_angle(aim.unwrap_or_else(|| stage.agent().facing() + 25.0)) * THROW;
+    stage.command(Command::Throw { from, velocity });
+}
