@@ -70,7 +70,9 @@ fn take_out_all(rows: &mut [Row], source: usize) -> Vec<(usize, Row)> {
     for (from, row) in rows.iter_mut().enumerate() {
         row.retain(|&(to, _)| to != from);
         row.sort_by_key(|&(to, _)| to);
-        row.iter().for_each(|&(to, _)| before[to].push(from));
+        for &(to, _) in row {
+            before[to].push(from);
+        }
     }
     let mut queue: BinaryHeap<_> =
         (0..source).map(|state| Reverse((rows[state].len(), state))).collect();

@@ -6,7 +6,7 @@ use bungalow::analysis::Traffic;
 use bungalow::formats::Bundled;
 use bungalow::level::{Place, printable};
 use bungalow::navigator::Navigator;
-use bungalow::waypoints::{Waypoint, WaypointId};
+use bungalow::waypoints::{Link, Waypoint, WaypointId};
 use serde::Serialize;
 use serde_json::{Map, json};
 
@@ -14,14 +14,11 @@ use super::args::MapArgs;
 use super::output::{self, Answer, Failure, Output, columns, short};
 use super::picture;
 
-pub(super) fn names<'a>(
-    navigator: &'a Navigator,
-    ids: impl IntoIterator<Item = WaypointId>,
-) -> Vec<&'a str> {
+pub(super) fn names(navigator: &Navigator, ids: impl IntoIterator<Item = WaypointId>) -> Vec<&str> {
     ids.into_iter().map(|id| navigator.waypoint(id).name.as_str()).collect()
 }
 
-pub(super) fn show(args: &MapArgs, out: &mut Output) -> Result<Answer, Failure> {
+fn show_json(navigator: &Navigator, links: &[Link], out: &mut Output) -> Result<Answer, Failure> {
     #[derive(Serialize)]
     struct LinkRow<'a> {
         from: &'a str,
@@ -37,30 +34,37 @@ pub(super) fn show(args: &MapArgs, out: &mut Output) -> Result<Answer, Failure> 
         links: Vec<LinkRow<'a>>,
     }
 
+    let (grid, settings) = (navigator.grid(), navigator.level().settings());
+    let name = |id| navigator.waypoint(id).name.as_str();
+
+    let rest = json!({
+        "name": settings.name,
+        "width": grid.size().width(),
+        "height": grid.size().height(),
+        "walkable": grid.walkable_count(),
+        "diagonals": grid.diagonals().name(),
+        "waypoints": navigator.waypoints().iter().map(|at| (at.name.clone(), json!(at.cell))).collect::<Map<_, _>>(),
+        "rooms": navigator.rooms().iter().map(|room| json!({ "name": room.name, "waypoint": name(room.waypoint), "found": room.found })).collect::<Vec<_>>(),
+        "agents": settings.agents.iter().map(|agent| json!({ "name": agent.name, "mode": agent.mode.name() })).collect::<Vec<_>>(),
+    });
+    let links = links.iter().map(|link| LinkRow {
+        from: name(link.from),
+        to: name(link.to),
+        weight: link.weight,
+        cost: link.cost,
+        blocked: link.blocked_at.is_some(),
+    });
+    output::json(out, &Shown { rest, links: links.collect() })?;
+    Ok(Answer::Yes)
+}
+
+pub(super) fn show(args: &MapArgs, out: &mut Output) -> Result<Answer, Failure> {
     let navigator = args.open()?;
     let (grid, settings, links) =
         (navigator.grid(), navigator.level().settings(), navigator.all_links()?);
     let name = |id| navigator.waypoint(id).name.as_str();
     if args.json {
-        let rest = json!({
-            "name": settings.name,
-            "width": grid.size().width(),
-            "height": grid.size().height(),
-            "walkable": grid.walkable_count(),
-            "diagonals": grid.diagonals().name(),
-            "waypoints": navigator.waypoints().iter().map(|at| (at.name.clone(), json!(at.cell))).collect::<Map<_, _>>(),
-            "rooms": navigator.rooms().iter().map(|room| json!({ "name": room.name, "waypoint": name(room.waypoint), "found": room.found })).collect::<Vec<_>>(),
-            "agents": settings.agents.iter().map(|agent| json!({ "name": agent.name, "mode": agent.mode.name() })).collect::<Vec<_>>(),
-        });
-        let links = links.iter().map(|link| LinkRow {
-            from: name(link.from),
-            to: name(link.to),
-            weight: link.weight,
-            cost: link.cost,
-            blocked: link.blocked_at.is_some(),
-        });
-        output::json(out, &Shown { rest, links: links.collect() })?;
-        return Ok(Answer::Yes);
+        return show_json(&navigator, &links, out);
     }
 
     let title =

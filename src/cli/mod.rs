@@ -24,21 +24,18 @@ use crate::tui;
 
 pub(crate) fn run() -> ExitCode {
     let cli = Cli::parse();
-    let answer = match cli.command {
-        Some(command) => {
-            let mut out = BufWriter::new(io::stdout());
-            dispatch(command, &mut out).and_then(|answer| Ok(out.flush().map(|()| answer)?))
-        }
-        None => {
-            let origin = cli.map.as_deref().map_or_else(Origin::usual, Origin::named);
-            watch(tui::Launch {
-                origin,
-                options: cli.reading.options(),
-                seed: cli.seed,
-                look: cli.look.into(),
-                plan: None,
-            })
-        }
+    let answer = if let Some(command) = cli.command {
+        let mut out = BufWriter::new(io::stdout());
+        dispatch(command, &mut out).and_then(|answer| Ok(out.flush().map(|()| answer)?))
+    } else {
+        let origin = cli.map.as_deref().map_or_else(Origin::usual, Origin::named);
+        watch(tui::Launch {
+            origin,
+            options: cli.reading.options(),
+            seed: cli.seed,
+            look: cli.look.into(),
+            plan: None,
+        })
     };
     match answer {
         Ok(Answer::Yes) | Err(Failure::PipeClosed) => ExitCode::SUCCESS,

@@ -34,7 +34,7 @@ impl Field {
             let further = self.mark(node) % 3 + 1;
             for side in floor.padded_sides(node) {
                 let (word, shift) = (&mut self.marks[side as usize / 32], side % 32 * 2);
-                if *word >> shift & 3 == 0 {
+                if *word & (3 << shift) == 0 {
                     *word |= further << shift;
                     self.frontier.push_back(side);
                 }

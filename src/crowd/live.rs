@@ -106,7 +106,9 @@ impl Crowd {
     /// Sends agents to one place, where they spread over the floor that `is_wanted`, such as a
     /// room's. Agents that were sent to the same hub before belong among them.
     pub fn gather(&mut self, agents: &[usize], hub: Cell, is_wanted: impl Fn(Cell) -> bool) {
-        agents.iter().for_each(|&agent| self.send(agent, hub));
+        for &agent in agents {
+            self.send(agent, hub);
+        }
         let coming: Vec<_> =
             agents.iter().copied().filter(|&agent| !self.is_cut_off(agent)).collect();
         let floor = &self.stepper.floor;
@@ -115,7 +117,9 @@ impl Crowd {
                 hub,
                 Gathering::new(floor, hub, coming.len(), |node| is_wanted(floor.cell(node))),
             );
-            coming.iter().for_each(|&agent| self.errands[agent] = Errand::Bound(hub));
+            for &agent in &coming {
+                self.errands[agent] = Errand::Bound(hub);
+            }
         }
         let hubs: HashSet<_> = self
             .errands
@@ -142,9 +146,8 @@ impl Crowd {
         let stepped = || Some(self.stepper.step(&self.nodes, &self.order, &[])?.to_vec());
         let Some(next) = scripted.or_else(stepped) else { return false };
         let Stepper { floor, goals, .. } = &mut self.stepper;
-        let gain = |(agent, (&from, &to)): (usize, (&Node, &Node))| match from == to {
-            true => 0,
-            false => 2 * i32::from(goals.is_nearer(floor, agent, from, to)) - 1,
+        let gain = |(agent, (&from, &to)): (usize, (&Node, &Node))| {
+            if from == to { 0 } else { 2 * i32::from(goals.is_nearer(floor, agent, from, to)) - 1 }
         };
         self.watch.record(self.nodes.iter().zip(&next).enumerate().map(gain));
         self.order = self.stepper.reorder(&next, &self.order, &self.order);

@@ -192,8 +192,8 @@ impl Stepper {
 
     /// Whether `pusher`, pushing `pushed` along the passage, would leave it wanting to come back
     /// with nowhere to have stepped aside.
-    fn must_swap(&mut self, pusher: u32, pushed: u32, mut behind: Node, mut ahead: Node) -> bool {
-        if self.goals.of(pusher as usize) == self.goals.of(pushed as usize) {
+    fn must_swap(&mut self, pusher: u32, other: u32, mut behind: Node, mut ahead: Node) -> bool {
+        if self.goals.of(pusher as usize) == self.goals.of(other as usize) {
             return false;
         }
         while self.is_nearer(pusher, behind, ahead) {
@@ -203,7 +203,7 @@ impl Stepper {
                 Beyond::Passage(next) => (behind, ahead) = (ahead, next),
             }
         }
-        self.is_nearer(pushed, ahead, behind)
+        self.is_nearer(other, ahead, behind)
             && (self.goals.of(pusher as usize) == behind || self.is_nearer(pusher, behind, ahead))
     }
 

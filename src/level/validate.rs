@@ -284,14 +284,14 @@ impl Check<'_> {
         for (key, place) in agent.places() {
             match (key, place) {
                 ("at", &Place::Cell(cell)) => {
-                    self.on_floor(&["agents", index, key], &format!("agent {name}"), cell)
+                    self.on_floor(&["agents", index, key], &format!("agent {name}"), cell);
                 }
                 (_, &Place::Cell(cell)) => {
                     _ = self.inside(
                         &["agents", index, key],
                         &format!("the `{key}` of {name}"),
                         cell,
-                    )
+                    );
                 }
                 _ => {}
             }

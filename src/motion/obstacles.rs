@@ -100,7 +100,7 @@ impl<'a> Obstacles<'a> {
         }
         let free = first.map_or(1.0, |hit| hit.share);
         self.bodies_near(outline.swept(offset * free), |id, slab| {
-            test(&mut first, slab, None, Some(id))
+            test(&mut first, slab, None, Some(id));
         });
         first
     }

@@ -105,7 +105,9 @@ impl Navigator {
                 .filter(|link| link.is_for_walkers())
                 .map(|link| link.to)
                 .collect();
-            next.iter().for_each(|&to| before.entry(to).or_default().push(at));
+            for &to in next {
+                before.entry(to).or_default().push(at);
+            }
             next
         };
         bfs_reach(first, onward).for_each(drop);

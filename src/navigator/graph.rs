@@ -154,9 +154,9 @@ impl Navigator {
                     .iter()
                     .map(|from| LinkLine::new(&from.name, Vec::new()))
                     .collect();
-                links.iter().for_each(|link| {
-                    settings.links[link.from.index()].to.push((name(link.to), link.weight))
-                });
+                for link in &links {
+                    settings.links[link.from.index()].to.push((name(link.to), link.weight));
+                }
             }
         }))
     }

@@ -105,7 +105,9 @@ impl Navigator {
         if is_redrawn {
             self.finders.replace(self.level.to_grid());
         } else {
-            cells.iter().for_each(|&cell| self.finders.set(cell, self.level.tile(cell)));
+            for &cell in &cells {
+                self.finders.set(cell, self.level.tile(cell));
+            }
         }
 
         let is_laid_out_anew = is_redrawn || !displaced.cells.is_empty() || !same_graph(old, new);

@@ -66,8 +66,8 @@ impl Sweep {
         if blocking.get(origin) {
             return;
         }
-        let (least, most) = ((-origin.x).max(-reach), (size.width() - 1 - origin.x).min(reach));
-        let first = (blocking.previous_set(origin.x, origin.y) + 1 - origin.x).max(least);
+        let (fewest, most) = ((-origin.x).max(-reach), (size.width() - 1 - origin.x).min(reach));
+        let first = (blocking.previous_set(origin.x, origin.y) + 1 - origin.x).max(fewest);
         let last = (blocking.next_set(origin.x, origin.y) - 1 - origin.x).min(most);
         lit(origin.y, origin.x + first..=origin.x + last);
 
@@ -81,7 +81,7 @@ impl Sweep {
                     origin_x: origin.x,
                     y: origin.y + step * out,
                     out,
-                    least,
+                    fewest,
                     most,
                 };
                 self.next.clear();
@@ -97,13 +97,13 @@ impl Sweep {
     }
 }
 
-/// Row `y`, which is `out` rows from the origin. Its columns, `least` to `most`, count from the origin.
+/// Row `y`, which is `out` rows from the origin. Its columns, `fewest` to `most`, count from the origin.
 struct Row<'a> {
     blocking: &'a BitRows,
     origin_x: i32,
     y: i32,
     out: i32,
-    least: i32,
+    fewest: i32,
     most: i32,
 }
 
@@ -114,9 +114,9 @@ impl Row<'_> {
         let Self { blocking, origin_x, y, out, .. } = *self;
         let (first, last) = (beam.left.column_after(out), beam.right.column_before(out));
         // A ray is inside the open run that holds the point where it crosses the row's middle.
-        let (mut from, to) = ((first - 1).max(self.least), (last + 1).min(self.most));
+        let (mut from, to) = ((first - 1).max(self.fewest), (last + 1).min(self.most));
         while let Some(open) = blocking.next_clear(origin_x + from, origin_x + to, y) {
-            let wall_left = (blocking.previous_set(open, y) - origin_x).max(self.least - 1);
+            let wall_left = (blocking.previous_set(open, y) - origin_x).max(self.fewest - 1);
             let wall_right = (blocking.next_set(open, y) - origin_x).min(self.most + 1);
             let (left, right) = (Slope::right_of(wall_left, out), Slope::left_of(wall_right, out));
 

@@ -93,9 +93,9 @@ impl Sim {
                 let cell = self.world.navigator.locate(&goal)?;
                 self.order(agent, |agent, world| {
                     if agent.mode == Mode::Player {
-                        agent.stroll(world, cell)
+                        agent.stroll(world, cell);
                     } else {
-                        agent.send(Some(goal))
+                        agent.send(Some(goal));
                     }
                 })
             }
@@ -216,8 +216,7 @@ impl Agent {
     fn step(&mut self, world: &mut World, dx: i32, dy: i32) {
         // What is further than the next cell was a stroll, or a step in hand.
         let (grid, near) = (world.navigator.finder(self.spec.size).grid(), self.position);
-        let next =
-            self.course.stops.front().map(|stop| near.towards(stop.point, 0.5)).unwrap_or(near);
+        let next = self.course.stops.front().map_or(near, |stop| near.towards(stop.point, 0.5));
         let kept = self
             .course
             .stops

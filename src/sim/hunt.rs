@@ -194,7 +194,7 @@ impl Agent {
                 Alert::Searching(_) => {
                     self.gaze = Some(Point::from_angle(
                         self.facing() + 360.0 / f64::from(ticks(LOOK_ABOUT)),
-                    ))
+                    ));
                 }
                 Alert::Returning => self.gaze = None,
                 Alert::Calm => {

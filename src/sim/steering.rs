@@ -95,7 +95,7 @@ impl Agent {
             {
                 Some(Step::Arrived) => self.course.ending = Some(Ending::Arrival),
                 Some(_) if *allowance >= 0.0 => {
-                    (*heading, *allowance) = (body.heading, *allowance - STRIDE)
+                    (*heading, *allowance) = (body.heading, *allowance - STRIDE);
                 }
                 None if self.helm.waited < PATIENCE => return self.helm.waited += 1,
                 _ => return self.course.ending = stuck_at(from),

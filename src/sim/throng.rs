@@ -48,10 +48,10 @@ impl Throng {
                 _ if crowd.is_cut_off(member) && !is_moving && agent.reason().is_some() => {}
                 _ if crowd.is_cut_off(member) && !is_moving => explain(agent, world, cell),
                 _ if is_moving || has_stepped && !crowd.has_arrived(member) => {
-                    agent.progress = Progress::Underway
+                    agent.progress = Progress::Underway;
                 }
                 Some(jam) if !crowd.has_arrived(member) => {
-                    agent.give_up(world, Reason::Jammed(jam))
+                    agent.give_up(world, Reason::Jammed(jam));
                 }
                 _ if agent.goal.is_none() => agent.progress = Progress::Idle,
                 _ => {

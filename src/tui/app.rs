@@ -62,7 +62,15 @@ impl App {
         (self.views[top].as_mut(), &mut self.stage)
     }
 
-    fn context(&self) -> Context {
+    #[cfg(test)]
+    pub(super) fn dialog_title(&self) -> Option<&str> {
+        self.dialog.as_ref().map(|dialog| match dialog {
+            Dialog::Menu(menu) => menu.title.as_str(),
+            Dialog::Prompt(prompt) => prompt.title.as_str(),
+        })
+    }
+
+    pub(super) fn context(&self) -> Context {
         self.view().context(&self.stage)
     }
 
@@ -145,7 +153,7 @@ impl App {
             Action::Zoom => self.stage.camera.zoom(),
             Action::Sidebar => self.sidebar = Some(self.layout.sidebar.is_empty()),
             Action::Page(pages) => {
-                self.scroll = self.scroll.saturating_add_signed(pages as isize * page as isize)
+                self.scroll = self.scroll.saturating_add_signed(pages as isize * page as isize);
             }
             _ => {
                 let (view, stage) = self.view_and_stage();

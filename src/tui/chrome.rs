@@ -116,7 +116,7 @@ impl Frame<'_> {
         let Self { stage, theme, .. } = *self;
         let mut parts = Vec::new();
         let mut add = |text: String, style: Style, action| {
-            parts.push((Line::from(Span::styled(format!(" {text} "), style)), Some(action)))
+            parts.push((Line::from(Span::styled(format!(" {text} "), style)), Some(action)));
         };
         let context = self.view.context(stage);
         if let Some(status) =
@@ -179,7 +179,9 @@ impl Frame<'_> {
     }
 
     fn file_errors(&self, panel: &mut Panel) {
-        for problem in self.stage.document.broken.iter().flat_map(|error| error.problems()) {
+        for problem in
+            self.stage.document.broken.iter().flat_map(bungalow::formats::ReadError::problems)
+        {
             let place =
                 problem.position().map(|(line, column)| format!("Line {line}, column {column}"));
             panel.heading(place.as_deref().unwrap_or("In the file"));

@@ -89,7 +89,7 @@ fn attend(app: &mut App, screen: &mut Screen) -> io::Result<Option<i32>> {
                             Some(Request::Quit) => return Ok(None),
                             Some(Request::Suspend) => screen.lend(terminal::stop)?,
                             Some(Request::EditFile(path)) => {
-                                app.came_back(screen.lend(|| edit_file(&path))?)
+                                app.came_back(screen.lend(|| edit_file(&path))?);
                             }
                         }
                     }

@@ -132,7 +132,7 @@ fn add_zones(grid: &Grid, sites: &mut Vec<Site<'_>>) {
         let reached = grid.size().cells().filter_map(|cell| Some((field.distance(cell)?, cell)));
         match reached.max_by(|a, b| a.0.total_cmp(&b.0)) {
             Some((distance, cell)) if distance > ZONE_REACH => {
-                sites.push(Site { label: None, cell })
+                sites.push(Site { label: None, cell });
             }
             _ => break,
         }

@@ -114,11 +114,14 @@ impl Tileset {
         };
         let Some(source) = self.source else { return Ok(own(self.tiles)) };
         let text = read_beside(&options.beside(&source)).map_err(|error| error.to_string());
-        let flags = text.and_then(|text| match text.trim_start().starts_with('<') {
-            true => tmx::tileset_flags(&text),
-            false => serde_json::from_str(&text)
-                .map(|tileset: Self| own(tileset.tiles))
-                .map_err(|error| error.to_string()),
+        let flags = text.and_then(|text| {
+            if text.trim_start().starts_with('<') {
+                tmx::tileset_flags(&text)
+            } else {
+                serde_json::from_str(&text)
+                    .map(|tileset: Self| own(tileset.tiles))
+                    .map_err(|error| error.to_string())
+            }
         });
         flags.map_err(|error| {
             format!(
@@ -145,7 +148,7 @@ pub(super) fn read(text: &str, options: &ReadOptions) -> Result<Reading, Problem
         let first = tileset.firstgid;
         match tileset.flags(options) {
             Ok(flags) => flags.into_iter().for_each(|(id, name)| {
-                _ = map.properties.entry(name).or_default().insert(first.wrapping_add(id))
+                _ = map.properties.entry(name).or_default().insert(first.wrapping_add(id));
             }),
             Err(note) => map.notes.push(note),
         }
@@ -165,7 +168,7 @@ pub(super) fn read(text: &str, options: &ReadOptions) -> Result<Reading, Problem
             match (object.polygon, object.width == 0.0 && object.height == 0.0) {
                 (None, true) => map.points.push((object.name.clone(), at(0.0, 0.0))),
                 (None, false) if object.rotation == 0.0 => {
-                    layer.shapes.push(Some((at(0.0, top), at(object.width, top + object.height))))
+                    layer.shapes.push(Some((at(0.0, top), at(object.width, top + object.height))));
                 }
                 _ => layer.shapes.push(None),
             }

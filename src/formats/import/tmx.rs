@@ -49,7 +49,7 @@ pub(super) fn read(text: &str, options: &ReadOptions) -> Result<Reading, Problem
     for (index, tileset) in source.tilesets().iter().enumerate() {
         for (id, tile) in tileset.tiles() {
             flags(&tile.properties).for_each(|name| {
-                _ = map.properties.entry(name).or_default().insert(number(index, id))
+                _ = map.properties.entry(name).or_default().insert(number(index, id));
             });
         }
     }
@@ -91,7 +91,7 @@ fn add_layer(map: &mut TiledMap, source: tiled::Layer<'_>, pixels: Point) {
         ..Layer::default()
     };
     let mut add = |cell: Cell, tile: Option<&tiled::LayerTileData>| {
-        layer.tiles.extend(tile.map(|tile| (cell, number(tile.tileset_index(), tile.id()))))
+        layer.tiles.extend(tile.map(|tile| (cell, number(tile.tileset_index(), tile.id()))));
     };
     let cells = |width: u32, height: u32| {
         (0..height as i32).flat_map(move |y| (0..width as i32).map(move |x| Cell::new(x, y)))
@@ -107,7 +107,7 @@ fn add_layer(map: &mut TiledMap, source: tiled::Layer<'_>, pixels: Point) {
             for ((x, y), chunk) in tiles.chunk_data() {
                 let corner = Cell::new(x * ChunkData::WIDTH as i32, y * ChunkData::HEIGHT as i32);
                 cells(ChunkData::WIDTH, ChunkData::HEIGHT).for_each(|cell| {
-                    add(corner.offset(cell.x, cell.y), chunk.get_tile_data(cell.x, cell.y))
+                    add(corner.offset(cell.x, cell.y), chunk.get_tile_data(cell.x, cell.y));
                 });
             }
         }
@@ -116,7 +116,7 @@ fn add_layer(map: &mut TiledMap, source: tiled::Layer<'_>, pixels: Point) {
             for object in objects.objects() {
                 match object.shape {
                     ObjectShape::Point(..) | ObjectShape::Rect { width: 0.0, height: 0.0 } => {
-                        map.points.push((object.name.clone(), at(object.x, object.y)))
+                        map.points.push((object.name.clone(), at(object.x, object.y)));
                     }
                     ObjectShape::Rect { width, height } if object.rotation == 0.0 => {
                         // A tile object hangs from its bottom left corner.
@@ -174,7 +174,7 @@ fn check_limits(text: &str) -> Result<(), Problem> {
                     b"data" => {
                         compression = attribute(&tag, "encoding")
                             .filter(|encoding| encoding == "base64")
-                            .map(|_| attribute(&tag, "compression").unwrap_or_default())
+                            .map(|_| attribute(&tag, "compression").unwrap_or_default());
                     }
                     b"layer" | b"chunk" => {
                         Size::new(number("width") as usize, number("height") as usize)
@@ -202,7 +202,7 @@ fn check_limits(text: &str) -> Result<(), Problem> {
             .map_err(here)?,
             Event::CData(data) if open.last() == Some(&true) => {
                 check_data(&String::from_utf8_lossy(&data), compression.as_deref(), &mut allowance)
-                    .map_err(here)?
+                    .map_err(here)?;
             }
             _ => {}
         }

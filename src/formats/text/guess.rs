@@ -68,7 +68,9 @@ pub(super) fn walls_and_floor(plan: &mut Plan, legend: &mut Legend) {
     if counts.contains_key(&'+') && counts.contains_key(&'-') && has_plus_corner(plan) {
         guess(legend, '+', Kind::Wall);
     }
-    DOTS.into_iter().for_each(|dot| guess(legend, dot, Kind::Floor));
+    for dot in DOTS {
+        guess(legend, dot, Kind::Floor);
+    }
 
     let is_floor = |legend: &Legend, glyph: char| legend.tile(glyph) == Some(Tile::FLOOR);
     let floor: usize =
@@ -170,7 +172,9 @@ fn guess_spaces(plan: &mut Plan, legend: &mut Legend, floor: usize) {
     }
     // The floor is every space that is joined to an enclosed one, as a maze's entrance is.
     let mut is_floor = vec![false; size.area()];
-    inside.iter().for_each(|&cell| is_floor[size.at(cell)] = true);
+    for &cell in &inside {
+        is_floor[size.at(cell)] = true;
+    }
     while let Some(cell) = inside.pop() {
         let onward = cell.sides().into_iter().filter(|&side| plan.glyph(side) == ' ');
         inside

@@ -41,14 +41,13 @@ impl Marks {
         if census.iter().all(|&(glyph, ..)| legend.tile(glyph).is_some()) {
             return Self::default();
         }
-        let plain = Meaning::from(Tile::FLOOR);
+        let bare = Meaning::from(Tile::FLOOR);
         let floors = census.iter().filter(|&&(glyph, ..)| {
-            legend.tile(glyph) == Some(plain.tile) && legend.name(glyph).is_none()
+            legend.tile(glyph) == Some(bare.tile) && legend.name(glyph).is_none()
         });
         let floor = floors
             .max_by_key(|entry| entry.1)
-            .map(|entry| entry.0)
-            .unwrap_or_else(|| legend.glyph_for(&plain));
+            .map_or_else(|| legend.glyph_for(&bare), |entry| entry.0);
         let mut marks = Self { floor, ..Self::default() };
         for y in 0..plan.size().height() {
             let (row, mut x) = (plan.row_mut(y), 0);

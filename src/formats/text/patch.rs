@@ -71,24 +71,20 @@ fn table(written: &mut dyn TableLike, old: &InlineTable, new: &InlineTable) {
             continue;
         };
         let is_inline = item.is_inline_table();
-        match (item.as_table_like_mut(), value.as_inline_table()) {
-            (Some(inner), Some(new)) => {
-                let count = inner.len();
-                table(
-                    inner,
-                    before.and_then(Value::as_inline_table).unwrap_or(&InlineTable::new()),
-                    new,
-                );
-                if is_inline && inner.len() != count {
-                    inner.fmt();
-                }
+        if let (Some(inner), Some(new)) = (item.as_table_like_mut(), value.as_inline_table()) {
+            let count = inner.len();
+            table(
+                inner,
+                before.and_then(Value::as_inline_table).unwrap_or(&InlineTable::new()),
+                new,
+            );
+            if is_inline && inner.len() != count {
+                inner.fmt();
             }
-            _ => {
-                let mut value = value.clone();
-                *value.decor_mut() =
-                    item.as_value().map(|old| old.decor().clone()).unwrap_or_default();
-                *item = Item::Value(value);
-            }
+        } else {
+            let mut value = value.clone();
+            *value.decor_mut() = item.as_value().map(|old| old.decor().clone()).unwrap_or_default();
+            *item = Item::Value(value);
         }
     }
 }

@@ -103,7 +103,7 @@ impl<'a> Written<'a> {
             (Some(at), Some(index))
                 if agents[index].at.as_ref().is_none_or(|listed| *listed == at.into()) =>
             {
-                agents[index].at = Some(at.into())
+                agents[index].at = Some(at.into());
             }
             (Some(at), Some(index)) => faults.push(Fault::new(
                 &["agents", &index.to_string(), "at"],
@@ -196,7 +196,7 @@ impl Reader {
                     setting,
                     format!("{name} in [{}] must be {expected}", setting[0]),
                     format!("for example: {example}"),
-                )
+                );
             })
             .ok()
     }
@@ -266,18 +266,18 @@ impl Reader {
         match key {
             "version" => {}
             "name" => {
-                self.settings.name = self.expect(&setting, value.name(), "name = \"Two rooms\"")
+                self.settings.name = self.expect(&setting, value.name(), "name = \"Two rooms\"");
             }
             "find" => {
                 self.settings.find =
-                    self.expect(&setting, value.flag(), "find = false").unwrap_or(true)
+                    self.expect(&setting, value.flag(), "find = false").unwrap_or(true);
             }
             "locked" => {
                 self.settings.locked = self
                     .expect(&setting, value.list(Value::cell), "locked = [[5, 2]]")
                     .into_iter()
                     .flatten()
-                    .collect()
+                    .collect();
             }
             "diagonals" => {
                 let rule = value
@@ -321,7 +321,7 @@ impl Reader {
                 },
                 "cost" => {
                     cost =
-                        self.expect(&setting, value.number(0.01..=1000.0), EXAMPLE).unwrap_or(cost)
+                        self.expect(&setting, value.number(0.01..=1000.0), EXAMPLE).unwrap_or(cost);
                 }
                 "name" => meaning.name = self.expect(&setting, value.name(), EXAMPLE),
                 _ => self.unknown_key(&setting, &["kind", "cost", "name"]),

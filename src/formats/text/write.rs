@@ -6,10 +6,11 @@ use std::collections::{HashMap, HashSet};
 use toml_edit::{DocumentMut, InlineTable};
 
 use super::cells::Layout;
+use super::frame::Frame;
 use super::marks::{Marks, is_name};
 use super::{Map, patch, tables};
 use crate::grid::{Cell, Tile};
-use crate::level::{AgentSpec, Legend, Level, Meaning, Place, Plan, Settings};
+use crate::level::{AgentSpec, Label, Legend, Level, Meaning, Place, Plan, Settings};
 
 /// How much a draft spells out.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -38,9 +39,8 @@ fn draft(text: &str, old: Option<&Map>, level: &Level, care: Care) -> Option<Str
     let mut settings = level.settings().clone();
     let marks = marks_for(level, old);
     let plan = drawing(level, old, &marks, &mut settings.legend, care);
-    let (frame, layout) = old
-        .map(|old| (old.frame.clone(), old.layout))
-        .unwrap_or((Default::default(), Layout::PLAIN));
+    let (frame, layout) =
+        old.map_or((Frame::default(), Layout::PLAIN), |old| (old.frame.clone(), old.layout));
     let rows = rows(
         &plan,
         &text[frame.grid.clone()],

@@ -175,7 +175,7 @@ impl JumpSearch {
             let runs = if heading == along { [straight, diagonal] } else { [diagonal, straight] };
             let mut at = from;
             for ((dx, dy), steps) in runs.into_iter().filter(|&(_, steps)| steps > 0) {
-                cells.extend((1..steps + 1).map(|i| Cell::new(at.x + dx * i, at.y + dy * i)));
+                cells.extend((1..=steps).map(|i| Cell::new(at.x + dx * i, at.y + dy * i)));
                 (at, heading) = (Cell::new(at.x + dx * steps, at.y + dy * steps), (dx, dy));
             }
         }

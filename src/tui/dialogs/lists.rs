@@ -100,9 +100,9 @@ pub(in crate::tui) fn doors(stage: &mut Stage) -> Next {
             views::toggle_lock(stage, door);
             Next::Stay
         };
-        let state = if level.tile(door).is_locked() { "locked" } else { "open" };
+        let lock = if level.tile(door).is_locked() { "locked" } else { "open" };
         Item::new(Item::digit(index), rooms.join(" - "), toggle)
-            .detail(format!("{state}, at {door}"))
+            .detail(format!("{lock}, at {door}"))
     });
     Menu::new("Lock or unlock", items).searchable().into()
 }

@@ -11,7 +11,7 @@ use crate::tui::action::Action;
 use crate::tui::input::typed;
 use crate::tui::paint::{Buttons, Theme, clipped, wrapped};
 use crate::tui::stage::Stage;
-use crate::tui::view::Next;
+use crate::tui::view::{Next, Request};
 
 pub(in crate::tui) struct Item {
     key: String,
@@ -61,7 +61,7 @@ impl Item {
 }
 
 pub(in crate::tui) struct Menu {
-    title: String,
+    pub(in crate::tui) title: String,
     text: String,
     items: Vec<Item>,
     selected: usize,
@@ -140,8 +140,8 @@ impl Menu {
             return (self.items.swap_remove(index).deed)(stage);
         }
         let selected = match (key, &mut self.filter, typed(key)) {
-            ("Ctrl-C", ..) | ("q", ..) if !is_typing || key != "q" => return self.interrupt(),
-            ("Esc", ..) | ("?", ..) if !self.is_binding => return Next::Stay,
+            ("Ctrl-C" | "q", ..) if !is_typing || key != "q" => return self.interrupt(),
+            ("Esc" | "?", ..) if !self.is_binding => return Next::Stay,
             ("Backspace", Some(filter), _) => filter.pop().map_or(self.selected, |_| 0),
             (_, Some(filter), Some(letter)) => {
                 filter.push(letter);
@@ -165,11 +165,7 @@ impl Menu {
 
     /// Quitting from a question about unsaved edits leaves them in the recovery file.
     fn interrupt(self) -> Next {
-        if self.is_binding {
-            Next::Leave(crate::tui::view::Request::Quit)
-        } else {
-            Next::Do(Action::Quit)
-        }
+        if self.is_binding { Next::Leave(Request::Quit) } else { Next::Do(Action::Quit) }
     }
 
     pub(super) fn draw(&self, theme: Theme, buffer: &mut Buffer, buttons: &mut Buttons) {

@@ -2,7 +2,8 @@
 
 use ratatui::buffer::Buffer;
 use ratatui::style::{Style, Stylize};
-use ratatui::text::Line;
+use ratatui::text::{Line, Span};
+use ratatui::widgets::{Paragraph, Widget};
 use tui_input::{Input, InputRequest};
 
 use super::{Deed, Dialog, frame};
@@ -16,7 +17,7 @@ use crate::tui::view::Next;
 type Accept = Box<dyn Fn(&str, &mut Stage) -> Result<Next, String>>;
 
 pub(in crate::tui) struct Prompt {
-    title: String,
+    pub(in crate::tui) title: String,
     help: String,
     input: Input,
     /// Whether the text is still the suggested one, which typing replaces.
@@ -101,18 +102,15 @@ impl Prompt {
             buffer.set_style(row, Style::new().bg(theme.back));
             let skipped = self.input.visual_scroll(width.saturating_sub(1));
             let style = if self.is_suggested { theme.badge(theme.dim) } else { Style::new() };
-            let text = ratatui::widgets::Paragraph::new(ratatui::text::Span::styled(
-                self.input.value(),
-                style,
-            ));
-            ratatui::widgets::Widget::render(text.scroll((0, skipped as u16)), row, buffer);
+            let text = Paragraph::new(Span::styled(self.input.value(), style));
+            text.scroll((0, skipped as u16)).render(row, buffer);
             let caret = row.columns().nth(self.input.visual_cursor().saturating_sub(skipped));
-            caret.into_iter().for_each(|caret| buffer.set_style(caret, theme.badge(theme.amber)));
+            buffer.set_style(caret.unwrap_or_default(), theme.badge(theme.amber));
         }
         for (line, row) in note.into_iter().zip(&mut rows) {
             buttons.draw(buffer, row, &line.fg(colour).into(), None);
         }
-        if let Some(row) = rows.last() {
+        if let Some(row) = rows.next_back() {
             let button = |key: &'static str, word: &'static str| {
                 Line::from(vec![key.fg(theme.amber), word.into()])
             };

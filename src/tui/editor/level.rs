@@ -66,7 +66,7 @@ fn ask_size(stage: &Stage, title: &str, edit: fn(&Stage, Size) -> Option<Edit>) 
 fn ask_title(stage: &Stage) -> Next {
     let accept = |text: &str, stage: &mut Stage| {
         let edit = Edit::settings(stage.level(), |settings| {
-            settings.name = (!text.is_empty()).then(|| text.to_owned())
+            settings.name = (!text.is_empty()).then(|| text.to_owned());
         });
         stage.try_edit(edit).map(|()| Next::Stay).map_err(|error| error.to_string())
     };
@@ -82,7 +82,7 @@ fn diagonals() -> Next {
     let items = Diagonals::ALL.iter().enumerate().map(|(index, &rule)| {
         Item::new(Item::digit(index), rule.name(), move |stage| {
             stage.edit_settings(format!("Diagonals: {}.", rule.name()), |settings| {
-                settings.diagonals = rule
+                settings.diagonals = rule;
             });
             Next::Stay
         })

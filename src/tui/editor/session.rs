@@ -9,6 +9,7 @@ use super::{agents, level, links, palette, tiles, waypoints};
 use crate::tui::action::{Action, Context, Tool};
 use crate::tui::input::Gesture;
 use crate::tui::paint::{Canvas, Panel};
+use crate::tui::scene::Emphasis;
 use crate::tui::stage::{Focus, Stage};
 use crate::tui::view::{Next, View};
 use crate::tui::{keys, overlays, scene, views};
@@ -176,7 +177,8 @@ impl View for Editor {
 
     fn paint(&self, stage: &Stage, canvas: &mut Canvas) {
         let (theme, cursor) = (canvas.theme, stage.cursor_cell());
-        scene::run(stage, canvas, |canvas| {
+        let emphasis = if self.tool == Tool::Link { Emphasis::Links } else { Emphasis::Rooms };
+        scene::run(stage, canvas, emphasis, |canvas| {
             if self.tool == Tool::Link {
                 overlays::paint_links(stage, canvas);
             }

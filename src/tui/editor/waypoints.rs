@@ -55,7 +55,7 @@ pub(super) fn take_or_add(stage: &mut Stage, cell: Cell) -> Option<String> {
     if stage.level().tile(cell).with_lock(false).is_walkable() {
         let name = spare_name(stage);
         stage.edit_settings(format!("Added waypoint {name}. n renames it."), |settings| {
-            settings.waypoints.push(WaypointSpec::new(name, cell))
+            settings.waypoints.push(WaypointSpec::new(name, cell));
         });
     } else {
         stage.warn("A waypoint needs floor.");
@@ -84,7 +84,7 @@ pub(super) fn remove(stage: &mut Stage, name: &str) {
             .say("That waypoint is found from the plan. To change it, adopt it: m, then a.");
     }
     stage.edit_settings(format!("Deleted waypoint {name}."), |settings| {
-        settings.remove_waypoint(name)
+        settings.remove_waypoint(name);
     });
 }
 

@@ -1,5 +1,7 @@
 //! Overlays of what is worked out about the level: traffic, findings and distances.
 
+use std::collections::BTreeMap;
+
 use bungalow::analysis::{Severity, Traffic};
 use bungalow::grid::{Cell, line};
 use ratatui::style::Stylize;
@@ -21,7 +23,7 @@ impl Overlay for Heat {
     fn paint(&self, stage: &Stage, canvas: &mut Canvas) {
         let Some(Some(traffic)) = stage.insights.traffic.get() else { return };
         let (navigator, theme) = (stage.navigator(), canvas.theme);
-        let mut heat = std::collections::BTreeMap::<Cell, f64>::new();
+        let mut heat = BTreeMap::<Cell, f64>::new();
         for (link, flow) in traffic.flows() {
             let (from, to) = (navigator.waypoint(link.from).cell, navigator.waypoint(link.to).cell);
             if canvas.shows(from) || canvas.shows(to) {

@@ -5,6 +5,7 @@ use bungalow::navigator::Navigator;
 use bungalow::waypoints::{Link, odds};
 use ratatui::style::{Style, Stylize};
 use ratatui::text::{Line, Span};
+use unicode_width::UnicodeWidthStr;
 
 use super::Overlay;
 use crate::tui::action::Action;
@@ -29,10 +30,7 @@ impl Overlay for Links {
             .find_map(|agent| Some((agent, agent.last_draw()?)));
         let Some((agent, drawn)) = last_draw else { return };
         let Some(from) = navigator.waypoints().get(drawn.from.index()) else { return };
-        panel.heading(&format!(
-            "{}'s last draw",
-            if agent.name() == "you" { "The walk" } else { agent.name() }
-        ));
+        panel.heading(&format!("Last draw: {}", agent.name()));
         for (link, chance) in odds(&navigator.links(from.id)).filter(|&(_, chance)| chance > 0.0) {
             let (mark, colour) =
                 if link.to == drawn.to { ('▸', theme.amber) } else { (' ', theme.cyan) };
@@ -59,31 +57,24 @@ pub(in crate::tui) fn paint_links(stage: &Stage, canvas: &mut Canvas) {
         let (from, to) = ends(link);
         canvas.line(from, to, mix(theme.floor, colour(link), 0.5));
     }
-    for link in links.iter().filter(|_| !canvas.is_overview()).collect::<Vec<_>>() {
+    if canvas.is_overview() {
+        return;
+    }
+    for link in &links {
         let (from, to) = ends(link);
-        let cells = (to - from).x.abs().max((to - from).y.abs());
-        let along = |cells_on: f64| from + (to - from) * (cells_on / cells.max(1.0));
-        // Two links that share a line each have their weight nearer to their own start.
-        let has_twin = navigator
-            .links(link.to)
-            .iter()
-            .any(|back| back.to == link.from && back.weight > 0.0 && back.weight != link.weight);
-        if has_twin || link.weight != 1.0 || cells > 3.0 {
-            let (middle, is_tight) = (along(cells / 2.0), cells < 6.0 && (to - from).y == 0.0);
-            let place = if has_twin && !is_tight {
-                along((cells / 2.0 - 1.0).max(2.0).min(cells / 2.0))
-            } else {
-                middle
-            };
-            let place = if has_twin && is_tight {
-                along(1.0) + Point::new(0.0, (to - from).x.signum() * -1.0)
-            } else {
-                place
-            };
-            canvas.text(place, &link.weight.to_string(), theme.violet);
+        let (leg, middle) = (to - from, (from + to) * 0.5);
+        let cells = leg.x.abs().max(leg.y.abs());
+        let is_unlike =
+            |back: &Link| back.to == link.from && back.weight > 0.0 && back.weight != link.weight;
+        if navigator.links(link.to).iter().any(is_unlike) {
+            // Two links share this line, so each has its weight on its own left.
+            let left = Point::from_angle(leg.angle() - 90.0);
+            canvas.text(middle + left, &format!("{}{}", link.weight, arrow(leg)), theme.violet);
+        } else if link.weight != 1.0 || cells > 3.0 {
+            canvas.text(middle, &link.weight.to_string(), theme.violet);
         }
         if cells >= 2.0 {
-            canvas.text(along(1.0).cell(), arrow(to - from), colour(link));
+            canvas.text((from + leg * (1.0 / cells)).cell(), arrow(leg), colour(link));
         }
         if let Some(cell) = link.blocked_at {
             canvas.text(cell, "×", theme.badge(theme.red));
@@ -145,7 +136,6 @@ impl Overlay for Table {
 
 /// A room's name in so many columns. One that ends in a number keeps that.
 fn short_name(navigator: &Navigator, room: usize, columns: usize) -> String {
-    use unicode_width::UnicodeWidthStr;
     let name = &navigator.rooms()[room].name;
     let stem = name.trim_end_matches(|letter: char| letter.is_ascii_digit());
     let number = &name[stem.len()..];

@@ -39,8 +39,8 @@ const fn entry(
 
 #[rustfmt::skip]
 pub(super) const ALL: [Entry; 7] = [
-    entry("l", "Links", "their direction and weight, and the odds of a walker's last draw", &graph::Links),
     entry("t", "Table", "every room-to-room sequence, with the one in use marked", &graph::Table),
+    entry("l", "Links", "their direction and weight, and the odds of a walker's last draw", &graph::Links),
     entry("h", "Traffic", "a heat map of where walkers spend their time", &checks::Heat),
     entry("s", "Sight", "cones, and each hunter's line to its quarry", &sight::Cones),
     entry("u", "Unwatched floor", "what no guard on patrol ever sees", &sight::Unwatched),
@@ -65,6 +65,10 @@ impl Shown {
 
     pub(super) const fn toggle(&mut self, index: usize) {
         self.0[index] = !self.0[index];
+    }
+
+    pub(super) fn has_links(self) -> bool {
+        ALL.iter().zip(self.0).any(|(entry, is_on)| is_on && entry.key == "l")
     }
 
     pub(super) fn switch_on(&mut self, key: &str) {

@@ -57,11 +57,11 @@ impl Camera {
         let (width, height) = (i32::from(area.width), i32::from(area.height));
         let is_narrower =
             size.width() * 2 > width && size.width() <= width && size.height() <= height;
-        let side = |cells: i32, pixels: i32| (cells - 1) / pixels.max(1) + 1;
+        let shrink = |cells: i32, pixels: i32| (cells - 1) / pixels.max(1) + 1;
         self.area = area;
         self.scale = match self.zoom {
             Some(Scale::Overview(_)) => {
-                Scale::Overview(side(size.width(), width).max(side(size.height(), 2 * height)))
+                Scale::Overview(shrink(size.width(), width).max(shrink(size.height(), 2 * height)))
             }
             Some(scale) => scale,
             None if is_narrower => Scale::Narrow,

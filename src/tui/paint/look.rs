@@ -42,6 +42,11 @@ impl Look {
         Self { colours, ascii: false, light }
     }
 
+    #[cfg(test)]
+    pub(in crate::tui) const fn in_ascii(self) -> Self {
+        Self { ascii: true, ..self }
+    }
+
     pub(in crate::tui) fn theme(self) -> Theme {
         let base = if self.light { Theme::LIGHT } else { Theme::DARK };
         Theme {

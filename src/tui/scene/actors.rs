@@ -1,5 +1,6 @@
 //! What moves: agents, the chosen one's way, shots and balls.
 
+use std::collections::BTreeSet;
 use std::hash::{DefaultHasher, Hash, Hasher};
 
 use bungalow::grid::{Cell, Point};
@@ -121,7 +122,7 @@ pub(in crate::tui) fn agents(stage: &Stage, canvas: &mut Canvas) {
         .filter(|agent| agent.mode() == Mode::Crowd)
         .chain([stage.agent()])
         .filter_map(|agent| agent.reason()?.cell());
-    for cell in trouble.collect::<std::collections::BTreeSet<_>>() {
+    for cell in trouble.collect::<BTreeSet<_>>() {
         canvas.tint(cell, theme.red, 0.45, '×');
     }
 }

@@ -10,7 +10,7 @@ use crate::tui::paint::{Canvas, clipped, mix};
 use crate::tui::stage::Stage;
 
 /// Names each room in view, on the first stretch of its bare floor that is long enough.
-pub(in crate::tui) fn room_labels(stage: &Stage, canvas: &mut Canvas) {
+pub(in crate::tui) fn room_labels(stage: &Stage, canvas: &mut Canvas, with_keys: bool) {
     if canvas.is_overview() {
         return;
     }
@@ -21,7 +21,8 @@ pub(in crate::tui) fn room_labels(stage: &Stage, canvas: &mut Canvas) {
         .cells()
         .map(|cell| (cell, navigator.room_at(cell).filter(|_| is_bare(cell))))
         .collect();
-    let key = |room: usize| if room < 9 { format!("[{}]", room + 1) } else { String::new() };
+    let key =
+        |room: usize| if with_keys && room < 9 { format!("[{}]", room + 1) } else { String::new() };
     let needed =
         |room: usize| (key(room) + " " + &navigator.rooms()[room].name).trim_start().width();
 
@@ -51,7 +52,11 @@ pub(in crate::tui) fn room_labels(stage: &Stage, canvas: &mut Canvas) {
         };
         let left = left + spare as i32 / 2;
         canvas.write((left, row), &key, Style::new().fg(theme.amber).bold());
-        canvas.write((left + gap as i32, row), &name, mix(theme.dim, theme.text, 0.45));
+        canvas.write(
+            (left + gap as i32, row),
+            &name,
+            mix(theme.dim, if with_keys { theme.text } else { theme.floor }, 0.4),
+        );
     }
 }
 

@@ -5,22 +5,42 @@ mod marks;
 mod pointed;
 mod terrain;
 
-pub(super) use actors::{agent_colour, agents, missiles, reach, route};
-pub(super) use marks::{room_labels, waypoints};
+pub(super) use actors::{agent_colour, reach};
+pub(super) use marks::waypoints;
 pub(super) use pointed::describe_pointed;
 pub(super) use terrain::{appearance, fog, tiles};
 
 use super::paint::Canvas;
 use super::stage::Stage;
 
-/// The usual picture of a run, over the tiles. `extra` draws between the routes and the waypoints.
-pub(super) fn run(stage: &Stage, canvas: &mut Canvas, extra: impl FnOnce(&mut Canvas)) {
+/// What a view's picture of the run is about.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Emphasis {
+    Rooms,
+    /// Links and their weights, for which the rooms' names make way.
+    Links,
+    /// A game, in which waypoints would only distract.
+    Game,
+}
+
+/// The picture of a run, over the tiles. `extra` draws between the route and the waypoints.
+pub(super) fn run(
+    stage: &Stage,
+    canvas: &mut Canvas,
+    emphasis: Emphasis,
+    extra: impl FnOnce(&mut Canvas),
+) {
+    let emphasis = if stage.overlays.has_links() { Emphasis::Links } else { emphasis };
     reach(stage, canvas);
-    room_labels(stage, canvas);
+    if emphasis != Emphasis::Links {
+        marks::room_labels(stage, canvas, emphasis == Emphasis::Rooms);
+    }
     stage.overlays.iter().for_each(|overlay| overlay.paint(stage, canvas));
-    route(stage, canvas);
+    actors::route(stage, canvas);
     extra(canvas);
-    waypoints(stage, canvas);
-    agents(stage, canvas);
-    missiles(stage, canvas);
+    if emphasis != Emphasis::Game {
+        waypoints(stage, canvas);
+    }
+    actors::agents(stage, canvas);
+    actors::missiles(stage, canvas);
 }

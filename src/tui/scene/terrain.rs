@@ -24,7 +24,9 @@ pub(in crate::tui) fn appearance(tile: Tile, name: Option<&str>, theme: &Theme) 
         (Kind::Furniture, "bath") => on_floor("≈≈", mix(theme.cyan, theme.blue, 0.5), 0.4),
         (Kind::Furniture, "sink") => on_floor("◦◦", porcelain, 0.3),
         (Kind::Furniture, "toilet") => on_floor("()", porcelain, 0.3),
-        (Kind::Furniture, "bed") => on_floor("▒▒", mix(theme.blue, theme.violet, 0.35), 0.3),
+        (Kind::Furniture, "bed") => {
+            on_floor("▒▒", mix(mix(theme.blue, theme.violet, 0.25), theme.floor, 0.4), 0.45)
+        }
         (Kind::Furniture, "sofa") => on_floor("▓▓", mix(theme.red, theme.floor, 0.42), 0.5),
         (Kind::Furniture, "plant" | "tree") => on_floor("♣ ", theme.green, 0.1),
         (Kind::Furniture, "shelves") => on_floor("≡≡", theme.wood, 0.25),
@@ -53,7 +55,7 @@ pub(in crate::tui) fn tiles(stage: &Stage, canvas: &mut Canvas) {
     let (navigator, theme) = (stage.navigator(), canvas.theme);
     for cell in canvas.cells() {
         let tile = navigator.grid().tile(cell);
-        let (mut glyphs, ink, mut paper) = appearance(tile, stage.level().tile_name(cell), &theme);
+        let (mut glyphs, ink, mut paper) = appearance(tile, floor_name(stage, cell), &theme);
         let is_side_wall = || {
             [-1, 1].iter().all(|&dy| {
                 matches!(
@@ -70,6 +72,19 @@ pub(in crate::tui) fn tiles(stage: &Stage, canvas: &mut Canvas) {
         }
         canvas.fill(cell, glyphs, ink, paper);
     }
+}
+
+/// A waypoint that is drawn in the middle of a rug is shown on that rug.
+fn floor_name(stage: &Stage, cell: Cell) -> Option<&str> {
+    let level = stage.level();
+    let beside = |dx| {
+        Some(cell.offset(dx, 0))
+            .filter(|&side| level.tile(side) == level.tile(cell))
+            .and_then(|side| level.tile_name(side))
+    };
+    level.tile_name(cell).or_else(|| {
+        stage.navigator().waypoint_at(cell).and(beside(-1)).filter(|&name| beside(1) == Some(name))
+    })
 }
 
 /// Each pixel is as light as the share of its cells that block.

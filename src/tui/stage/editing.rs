@@ -28,7 +28,9 @@ impl Stage {
                     self.history.undo.push(undo);
                     self.history.redo.clear();
                     remarks.dedup();
-                    remarks.into_iter().for_each(|remark| self.add_remark(remark));
+                    for remark in remarks {
+                        self.add_remark(remark);
+                    }
                     break;
                 }
                 Err(error) => error,

@@ -55,7 +55,7 @@ impl Stage {
             (State::Resting, Some(reason), _) => self.warn(format!("Resting: {reason}.")),
             (State::Arrived, ..) => self.report_arrival(),
             (_, _, Some(goal)) if agent.mode() != Mode::Player => {
-                self.say(format!("Heading for {}.", self.place_name(goal)))
+                self.say(format!("Heading for {}.", self.place_name(goal)));
             }
             _ => {}
         }

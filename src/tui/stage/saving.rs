@@ -104,7 +104,7 @@ impl Stage {
                 self.restart();
             }
             Err(error) => {
-                self.warn(error.problems().first().map_or("", |problem| problem.message()))
+                self.warn(error.problems().first().map_or("", |problem| problem.message()));
             }
         }
     }

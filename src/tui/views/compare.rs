@@ -57,7 +57,7 @@ impl View for Comparison {
             Action::Partial => self.terms.partial ^= true,
             Action::Smooth => self.terms.smooth ^= true,
             Action::Grow(by) => {
-                self.terms.size = self.terms.size.saturating_add_signed(by as isize).clamp(1, 64)
+                self.terms.size = self.terms.size.saturating_add_signed(by as isize).clamp(1, 64);
             }
             _ => return self.trip.act(action, stage).then_some(Next::Stay),
         }

@@ -47,7 +47,7 @@ impl View for Inspector {
     fn act(&mut self, action: Action, stage: &mut Stage) -> Option<Next> {
         match action {
             Action::Pause if self.search.path().is_some() => {
-                (self.target, self.clock.is_paused) = (0, false)
+                (self.target, self.clock.is_paused) = (0, false);
             }
             Action::Pause => self.clock.is_paused ^= true,
             Action::Step(by) => {

@@ -47,7 +47,7 @@ pub(super) fn act(action: Action, stage: &mut Stage) -> Next {
         Action::Back => (stage.cursor, stage.hover, stage.focus) = (None, None, Focus::Agent),
         Action::Move(dx, dy) => stage.put_cursor(stage.cursor_cell().offset(dx, dy), Focus::Cursor),
         Action::Dash(dx, dy) => {
-            stage.put_cursor(stage.cursor_cell().offset(DASH * dx, DASH * dy), Focus::Cursor)
+            stage.put_cursor(stage.cursor_cell().offset(DASH * dx, DASH * dy), Focus::Cursor);
         }
         Action::Pause => stage.clock.is_paused ^= true,
         Action::Step(_) => {

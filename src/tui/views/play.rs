@@ -18,10 +18,10 @@ pub(super) fn act(action: Action, stage: &mut Stage) -> bool {
             stage.command(Command::Step { agent, dx, dy });
         }
         Action::Dash(dx, dy) if is_playing => {
-            (stage.game.run, stage.focus) = (Some((dx, dy)), Focus::Agent)
+            (stage.game.run, stage.focus) = (Some((dx, dy)), Focus::Agent);
         }
         Action::Look if stage.agent().mode() != Mode::Player => {
-            stage.say("To play this agent, choose its mode with m.")
+            stage.say("To play this agent, choose its mode with m.");
         }
         Action::Look | Action::Back if stage.game.is_looking => {
             (stage.game.is_looking, stage.cursor, stage.focus) = (false, None, Focus::Agent);

@@ -51,7 +51,7 @@ impl View for Replay {
     fn act(&mut self, action: Action, _: &mut Stage) -> Option<Next> {
         match action {
             Action::Pause if self.frame == self.last_frame => {
-                (self.frame, self.clock.is_paused) = (0, false)
+                (self.frame, self.clock.is_paused) = (0, false);
             }
             Action::Pause => self.clock.is_paused ^= true,
             Action::Step(by) => {

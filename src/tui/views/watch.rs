@@ -11,6 +11,7 @@ use crate::tui::action::{Action, Context};
 use crate::tui::editor::Editor;
 use crate::tui::input::Gesture;
 use crate::tui::paint::{Canvas, Panel};
+use crate::tui::scene::Emphasis;
 use crate::tui::stage::{Focus, Stage};
 use crate::tui::view::{Next, View};
 use crate::tui::{dialogs, scene};
@@ -33,7 +34,7 @@ impl View for Watch {
         }
         match action {
             Action::Room(room) => {
-                stage.room_place(room).into_iter().for_each(|room| send(stage, room))
+                stage.room_place(room).into_iter().for_each(|room| send(stage, room));
             }
             Action::Confirm => send(stage, stage.cursor_cell().into()),
             Action::Mode(mode) => set_mode(stage, mode),
@@ -89,7 +90,12 @@ impl View for Watch {
     }
 
     fn paint(&self, stage: &Stage, canvas: &mut Canvas) {
-        scene::run(stage, canvas, |_| {});
+        scene::run(
+            stage,
+            canvas,
+            if stage.is_playing() { Emphasis::Game } else { Emphasis::Rooms },
+            |_| {},
+        );
         scene::fog(stage, canvas);
     }
 
@@ -111,7 +117,7 @@ impl View for Watch {
                 "Looking about. x goes back to playing.".to_owned()
             }
             (Mode::Player, Some(goal), _) => {
-                format!("Get to the mark at {}.", stage.place_name(goal))
+                format!("Get to ◎ {goal}.")
             }
             (Mode::Player, None, _) => "Move with the arrows, or click where to go.".to_owned(),
             (Mode::Crowd, ..) => {

@@ -1,1 +1,0 @@
-//! The screen, driven as a user drives it.

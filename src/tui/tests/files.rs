@@ -1,0 +1,115 @@
+//! The open map and its file: reloading, saving, and never losing either.
+
+use std::fs;
+
+use super::User;
+use crate::tui::view::Request;
+
+const HALL: &str = "#######\n#@...A#\n#######\n";
+const WALLED: &str = "#######\n#@.#.A#\n#######\n";
+
+fn rewrite(user: &mut User, text: &str) {
+    let new = user.path().with_extension("new");
+    fs::write(&new, text).unwrap();
+    fs::rename(new, user.path()).unwrap();
+    user.waits(0.3);
+}
+
+#[test]
+fn a_save_by_rename_is_followed_and_the_agent_stays_or_steps_aside() {
+    let mut user = User::with_file(HALL);
+    user.clicks((3, 1)).waits(1.0);
+    rewrite(&mut user, &[HALL, "[map]\nname = 'Renamed'\n"].concat());
+    assert_eq!(user.sees("Renamed").cell(), (3, 1));
+    rewrite(&mut user, WALLED);
+    assert!([(2, 1), (4, 1)].contains(&user.cell()));
+}
+
+#[test]
+fn a_broken_or_missing_file_leaves_the_last_good_map_running() {
+    let mut user = User::with_file(HALL);
+    fs::remove_file(user.path()).unwrap();
+    user.waits(0.5).does_not_see("error");
+    rewrite(&mut user, &[HALL, "[romos]\n"].concat());
+    user.sees("Line 4").sees("rooms").sees("◆A").clicks((4, 1)).waits(1.0).sees("Line 4");
+    assert_eq!(user.cell(), (4, 1));
+    rewrite(&mut user, HALL);
+    user.does_not_see("Line 4");
+}
+
+#[test]
+fn a_change_on_disk_under_edits_drops_neither() {
+    let mut user = User::with_file(HALL);
+    user.keys("e Right ~");
+    rewrite(&mut user, WALLED);
+    user.sees("changed on disk").keys("k Ctrl-S").sees("Overwrite").keys("c");
+    assert_eq!(user.file(), WALLED);
+    rewrite(&mut user, &WALLED.replace('A', "B"));
+    user.keys("l").sees("◆B").keys("u").sees("◆A");
+    assert_eq!(user.saved(), HALL.replace("@.", "@~"));
+}
+
+#[test]
+fn quitting_with_edits_asks() {
+    let mut user = User::with_file(HALL);
+    assert_eq!(user.keys("e Right ~ q").sees("Save your edits?").keys("c").request, None);
+    assert_eq!(user.keys("q y").request, Some(Request::Quit));
+    assert_eq!((user.file(), user.app.rescue()), (HALL.replace("@.", "@~"), None));
+}
+
+#[test]
+fn edits_that_were_thrown_away_are_not_offered_again() {
+    let mut user = User::with_file(HALL);
+    assert_eq!(user.keys("e Right ~").waits(2.0).keys("q n").app.rescue(), None);
+    User::in_folder(user.folder).does_not_see("Recover");
+}
+
+#[test]
+fn edits_outlive_a_program_that_is_killed() {
+    let mut user = User::with_file(HALL);
+    user.keys("e Right ~").waits(1.1);
+    let mut user = User::in_folder(user.folder);
+    user.sees("Recover unsaved edits?").keys("Esc").sees("Recover unsaved edits?").keys("y");
+    assert_eq!(user.saved(), HALL.replace("@.", "@~"));
+    User::in_folder(user.folder).does_not_see("Recover");
+}
+
+#[test]
+fn a_failed_save_says_why_and_keeps_the_edits() {
+    let mut user = User::with_file(HALL);
+    let mut permissions = fs::metadata(user.path()).unwrap().permissions();
+    permissions.set_readonly(true);
+    fs::set_permissions(user.path(), permissions).unwrap();
+    user.keys("e Right ~ Ctrl-S").sees("read-only").keys("a Enter").sees("Saved");
+    assert_eq!(user.file(), HALL);
+    assert_eq!(
+        fs::read_to_string(user.folder.path().join("level-2.map")).unwrap(),
+        HALL.replace("@.", "@~")
+    );
+}
+
+#[test]
+fn a_matrix_is_saved_under_a_new_name() {
+    let matrix = "1,1,1,1\n1,0,0,1\n1,1,1,1\n";
+    let mut user = User::with_file(matrix);
+    user.keys("e ~ Ctrl-S").sees("Save as").keys("Enter").sees("Saved");
+    assert_eq!(user.file(), matrix);
+    assert!(fs::read_to_string(user.folder.path().join("level-2.map")).unwrap().contains('~'));
+}
+
+#[test]
+fn a_bundled_map_is_copied_before_it_is_opened_in_an_editor() {
+    let mut user = User::bundled("maze");
+    let path = user.path();
+    user.keys("E").sees("Save a copy").answers(path.to_str().unwrap());
+    assert_eq!(user.request, Some(Request::EditFile(path)));
+    assert_eq!(user.file(), bungalow::formats::Bundled::named("maze").unwrap().text);
+}
+
+#[test]
+fn an_unknown_glyph_is_asked_about() {
+    let mut user = User::with_file("#######\n#@.?..#\n#.....#\n#######\n");
+    user.sees("What is `?`").clicks_on("furniture").sees("[legend]");
+    assert_eq!(user.stage().navigator().grid().walkable_count(), 9);
+    assert!(!user.stage().document.is_edited());
+}

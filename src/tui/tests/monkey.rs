@@ -1,0 +1,99 @@
+//! Seeded random keys, clicks and resizes, and what must hold whatever they were.
+
+use bungalow::formats::{self, Bundled};
+use rand::rngs::Xoshiro256PlusPlus;
+use rand::seq::IndexedRandom;
+use rand::{RngExt, SeedableRng};
+use ratatui::layout::{Position, Rect};
+
+use super::{Gesture, Input, User};
+use crate::tui::action::Context;
+use crate::tui::keys;
+
+const LENIENT: &[&str] = &[
+    "A title\r\n\r\n  XXXXXXXXXXXX\r\n  X Hall X   X\r\n  X  A   +  BX\r\n  X@     X   X\r\n  XXXXXXXXXXXX\r\n",
+    "```\n# # # # # # #\n# . 1 # . . #\n# @ . . . 2 #\n# # # # # # #\n```\n",
+    "+--+--+--+\n|     |  |\n+  +  +  +\n|  |     |\n+--+--+--+\n",
+    "..#\n.....\n#..",
+    include_str!("../../../tests/fixtures/version-1.map"),
+];
+
+/// `MONKEYS=500 cargo test monkey` runs more of them.
+fn monkeys() -> impl Iterator<Item = (u64, &'static str)> {
+    let count = std::env::var("MONKEYS").map_or(14, |count| count.parse().unwrap());
+    (0..count).zip(LENIENT.iter().copied().chain(Bundled::ALL.iter().map(|map| map.text)).cycle())
+}
+
+/// Any input but those that would write a file of a random name, or leave this map.
+fn act(user: &mut User, rng: &mut Xoshiro256PlusPlus, context: Context) {
+    let gestures = [
+        Gesture::Press,
+        Gesture::Drag,
+        Gesture::Release,
+        Gesture::Press,
+        Gesture::Release,
+        Gesture::Hover,
+        Gesture::RightClick,
+        Gesture::Wheel(0, 1),
+    ];
+    let names: Vec<_> =
+        keys::bindings(context).flat_map(keys::Binding::keys).chain(["Enter"; 8]).collect();
+    let input = match rng.random_range(0..2) {
+        0 => Input::Key((*names.choose(rng).unwrap()).to_owned()),
+        _ => Input::Mouse(
+            *gestures.choose(rng).unwrap(),
+            Position::new(
+                rng.random_range(0..=user.area.width),
+                rng.random_range(0..=user.area.height),
+            ),
+        ),
+    };
+    user.input(&input).waits(f64::from(rng.random_range(0..4)) * 0.02);
+    if ["Save as", "Maps", "Save your edits", "Save first", "size"]
+        .iter()
+        .any(|title| user.app.dialog_title().is_some_and(|open| open.contains(title)))
+    {
+        user.keys("Esc");
+    }
+    let (sim, grid) = (&user.stage().sim, user.stage().navigator().grid());
+    let is_on_floor = |agent| grid.is_walkable(sim.cell_of(agent));
+    assert!(
+        grid.walkable_count() == 0 || sim.agents().iter().all(is_on_floor),
+        "an agent is in a wall after {input:?}"
+    );
+}
+
+#[test]
+fn no_input_panics_or_puts_an_agent_in_a_wall() {
+    for (seed, text) in monkeys() {
+        println!("seed {seed}");
+        let (mut user, mut rng) = (User::with_file(text), Xoshiro256PlusPlus::seed_from_u64(seed));
+        for _ in 0..400 {
+            if rng.random_ratio(1, 30) {
+                user.area = Rect::new(0, 0, rng.random_range(0..110), rng.random_range(0..36));
+            }
+            let context = user.app.context();
+            act(&mut user, &mut rng, context);
+        }
+    }
+}
+
+#[test]
+fn any_edits_are_saved_as_they_are_and_undone_to_the_original_bytes() {
+    for (seed, text) in monkeys() {
+        println!("seed {seed}");
+        let (mut user, mut rng) = (User::with_file(text), Xoshiro256PlusPlus::seed_from_u64(seed));
+        for _ in 0..300 {
+            if user.app.context() != Context::Editing {
+                user.keys("Esc e");
+            }
+            act(&mut user, &mut rng, Context::Editing);
+        }
+        let level = user.stage().level().clone();
+        user.app.stage.save(false).unwrap();
+        assert!(formats::open(user.path()).unwrap().navigator.level() == &level, "{}", user.file());
+        (0..300).for_each(|_| user.app.stage.undo());
+        user.app.stage.save(false).unwrap();
+        assert_eq!(user.file(), text);
+    }
+}
