@@ -70,7 +70,7 @@ fn take_out_all(rows: &mut [Row], source: usize) -> Vec<(usize, Row)> {
     for (from, row) in rows.iter_mut().enumerate() {
         row.retain(|&(to, _)| to != from);
         row.sort_by_key(|&(to, _)| to);
-        for &(to, _) in row {
+        for &(to, _) in &*row {
             before[to].push(from);
         }
     }

@@ -105,7 +105,7 @@ impl Navigator {
                 .filter(|link| link.is_for_walkers())
                 .map(|link| link.to)
                 .collect();
-            for &to in next {
+            for &to in &next {
                 before.entry(to).or_default().push(at);
             }
             next

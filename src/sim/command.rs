@@ -43,7 +43,7 @@ pub enum Command {
         /// Downwards: -1, 0 or 1.
         dy: i32,
     },
-    /// Lifts an agent to the floor nearest to a cell, and takes its goal away.
+    /// Lifts an agent to the floor nearest to a cell, where it stands until it is given a goal or a mode.
     Put {
         /// The agent's number.
         agent: usize,
@@ -111,6 +111,7 @@ impl Sim {
             Command::Put { agent, cell } => self.order(agent, |agent, world| {
                 agent.send(None);
                 agent.put(world.navigator.grid().size().clamp(cell));
+                agent.is_dropped = true;
                 agent.find_feet(world);
             }),
             Command::AddCrowd(count) => self.add_crowd(count),
@@ -188,7 +189,7 @@ impl Sim {
 
 impl Agent {
     pub(super) fn send(&mut self, goal: Option<Place>) {
-        self.goal = goal;
+        (self.goal, self.is_dropped) = (goal, false);
         self.think_again();
     }
 
@@ -209,7 +210,7 @@ impl Agent {
     }
 
     pub(super) fn put(&mut self, cell: Cell) {
-        (self.position, self.is_dropped) = (cell.into(), true);
+        self.position = cell.into();
         self.think_again();
     }
 

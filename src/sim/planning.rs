@@ -24,6 +24,14 @@ impl Agent {
         self.avoid_others(world);
     }
 
+    /// One that has nothing to plan is idle from the start.
+    pub(super) fn settle(&mut self) {
+        let is_errandless = self.goal.is_none() && !matches!(self.mode, Mode::Walk | Mode::Patrol);
+        if is_errandless || self.mode == Mode::Player {
+            self.progress = Progress::Idle;
+        }
+    }
+
     fn go_about_business(&mut self, world: &mut World) {
         match (self.mode, &self.progress) {
             (Mode::Player, _) => self.await_keys(world),
@@ -35,6 +43,7 @@ impl Agent {
                 }
             }
             (_, Progress::Unplanned) if self.goal.is_some() => self.set_off(world),
+            (_, Progress::Unplanned) if self.is_dropped => self.progress = Progress::Idle,
             (Mode::Walk, Progress::Unplanned | Progress::Underway) => self.walk_on(world),
             (Mode::Patrol, Progress::Unplanned | Progress::Underway) => self.patrol_on(world),
             (_, Progress::Unplanned) => self.progress = Progress::Idle,

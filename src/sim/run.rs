@@ -59,6 +59,7 @@ impl Sim {
     fn begin(&mut self) {
         self.follow_level();
         self.throng.form(&mut self.agents, &mut self.world, self.seed);
+        self.agents.iter_mut().for_each(Agent::settle);
         self.is_settled = false;
     }
 

@@ -37,10 +37,10 @@ pub(super) struct App {
 impl App {
     pub(super) fn new(launch: Launch, state_folder: PathBuf) -> Result<Self, OpenError> {
         let (document, navigator) = Document::open(launch.origin, launch.options, state_folder)?;
-        let stage = Stage::new(document, navigator, launch.seed);
+        let mut stage = Stage::new(document, navigator, launch.seed);
         let mut views: Vec<Box<dyn View>> = vec![Box::new(Watch)];
         views.extend(launch.plan.map(|plan| Box::new(Replay::new(plan)) as Box<dyn View>));
-        let dialog = dialogs::on_opening(&stage);
+        let dialog = dialogs::on_opening(&stage).or_else(|| dialogs::pending(&mut stage));
         Ok(Self {
             stage,
             views,

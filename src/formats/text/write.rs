@@ -167,7 +167,7 @@ fn drawing(
         .iter()
         .map(|&(glyph, cell)| (cell, glyph))
         .chain(marks.you.map(|cell| (cell, '@')));
-    for (cell, glyph) in marks.labels.iter().flat_map(|label| label.cells()).chain(drawn) {
+    for (cell, glyph) in marks.labels.iter().flat_map(Label::cells).chain(drawn) {
         plan.set(cell, glyph);
     }
     plan

@@ -97,7 +97,7 @@ fn every_small_size_is_survived_in_every_view() {
 fn cells_are_narrow_where_that_makes_the_level_fit() {
     let row = format!("{}\n", "#".repeat(50));
     User::with_file(format!("{row}#@{}#\n{row}", ".".repeat(47)))
-        .sees(&format!(" {} ", "█".repeat(50)));
+        .sees(&format!(" {}\n", "█".repeat(50)));
 }
 
 #[test]

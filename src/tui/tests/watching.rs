@@ -56,7 +56,7 @@ fn the_mouse_does_what_keys_do() {
     let mut user = User::bundled("bungalow");
     user.clicks_on("[3] Bedroom").waits(3.0);
     user.clicks_on("1-5").clicks_on("Kitchen  ").waits(4.0).sees("Arrived in Kitchen");
-    assert_eq!(user.clicks((14, 5)).waits(4.0).cell(), (14, 5));
+    assert_eq!(user.clicks((17, 5)).waits(4.0).cell(), (17, 5));
     user.mouse(Gesture::Hover, (1, 1)).sees("bath");
     user.clicks_on("? help").clicks_on("go by live A*");
     assert_eq!(user.stage().agent().mode(), Mode::AStar);
