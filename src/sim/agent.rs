@@ -126,6 +126,8 @@ pub struct Agent {
     pub(super) hunt: Option<Hunt>,
     /// Whether it has just been put down, and so may as well be put on a free cell beside.
     pub(super) is_dropped: bool,
+    /// Whether it has been put somewhere by a command, and waits there for orders.
+    pub(super) is_standing: bool,
     /// How far into the swing of its speed it starts.
     pub(super) phase: f64,
     /// Its own, so that what one agent does changes no other's luck.
@@ -156,6 +158,7 @@ impl Agent {
             helm: Helm::default(),
             hunt: None,
             is_dropped: true,
+            is_standing: false,
             phase: rng.random(),
             rng,
             spec,

@@ -111,7 +111,7 @@ impl Sim {
             Command::Put { agent, cell } => self.order(agent, |agent, world| {
                 agent.send(None);
                 agent.put(world.navigator.grid().size().clamp(cell));
-                agent.is_dropped = true;
+                agent.is_standing = true;
                 agent.find_feet(world);
             }),
             Command::AddCrowd(count) => self.add_crowd(count),
@@ -189,7 +189,7 @@ impl Sim {
 
 impl Agent {
     pub(super) fn send(&mut self, goal: Option<Place>) {
-        (self.goal, self.is_dropped) = (goal, false);
+        (self.goal, self.is_standing) = (goal, false);
         self.think_again();
     }
 
@@ -205,12 +205,12 @@ impl Agent {
         if matches!(mode, Mode::Table | Mode::AStar) {
             self.routing = mode;
         }
-        (self.mode, self.is_dropped) = (mode, false);
+        (self.mode, self.is_dropped, self.is_standing) = (mode, false, false);
         self.think_again();
     }
 
     pub(super) fn put(&mut self, cell: Cell) {
-        self.position = cell.into();
+        (self.position, self.is_dropped) = (cell.into(), true);
         self.think_again();
     }
 

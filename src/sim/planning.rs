@@ -43,7 +43,7 @@ impl Agent {
                 }
             }
             (_, Progress::Unplanned) if self.goal.is_some() => self.set_off(world),
-            (_, Progress::Unplanned) if self.is_dropped => self.progress = Progress::Idle,
+            (_, Progress::Unplanned) if self.is_standing => self.progress = Progress::Idle,
             (Mode::Walk, Progress::Unplanned | Progress::Underway) => self.walk_on(world),
             (Mode::Patrol, Progress::Unplanned | Progress::Underway) => self.patrol_on(world),
             (_, Progress::Unplanned) => self.progress = Progress::Idle,

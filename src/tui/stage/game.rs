@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use bungalow::grid::{Cell, Kind};
 use bungalow::level::Mode;
 use bungalow::sight::{FieldOfView, Vision};
-use bungalow::sim::{Agent, Command, Event, EventKind, Sim};
+use bungalow::sim::{Agent, Command, Event, EventKind, Sim, State};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(in crate::tui) enum Ending {
@@ -72,8 +72,17 @@ impl Game {
     }
 
     /// Whether time stands still for the player.
-    pub(super) fn is_waiting(&self, player: &Agent) -> bool {
-        self.ending.is_some() || self.has_turns && self.run.is_none() && player.is_still()
+    pub(super) fn is_waiting(&self, sim: &Sim, player: &Agent) -> bool {
+        let is_between_steps = player.ahead().next().is_none() && player.state() != State::Waiting;
+        // It takes a tick for an arrival to be noticed.
+        let is_arriving = || {
+            player.state() != State::Arrived
+                && player
+                    .goal()
+                    .is_some_and(|goal| sim.navigator().locate(goal) == Ok(sim.cell_of(player)))
+        };
+        self.ending.is_some()
+            || self.has_turns && self.run.is_none() && is_between_steps && !is_arriving()
     }
 
     pub(in crate::tui) fn look(&mut self, sim: &Sim, player: usize) {

@@ -201,7 +201,7 @@ impl Stage {
                 .any(|spec| spec.sway_x.or(spec.sway_y).is_some())
         };
         let waits_for_player =
-            self.agent().mode() == Mode::Player && self.game.is_waiting(self.agent());
+            self.agent().mode() == Mode::Player && self.game.is_waiting(&self.sim, self.agent());
         !self.clock.is_paused
             && !waits_for_player
             && (!self.sim.is_still() || self.game.run.is_some() || sways())

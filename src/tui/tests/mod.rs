@@ -81,7 +81,7 @@ impl User {
     }
 
     fn input(&mut self, input: &Input) -> &mut Self {
-        self.request = self.app.handle(input);
+        self.request = self.app.handle(input).or(self.request.take());
         self.app.frame(self.area);
         self
     }
