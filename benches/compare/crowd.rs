@@ -60,6 +60,9 @@ fn report(name: &str, grid: &Grid, problems: &[Vec<Trip>], published: Option<f64
                 steps += 1;
             }
         });
+        while !solver.is_polished() {
+            solver.advance(4);
+        }
         let ratio =
             solver.solution().unwrap().sum_of_costs() as f64 / solver.lower_bound().unwrap() as f64;
         [ratio, measuring * 1e3, searching * 1e3, searching * 1e9 / (steps * trips.len()) as f64]

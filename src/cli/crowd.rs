@@ -55,7 +55,8 @@ pub(super) fn run(args: &Args, out: &mut Output) -> Result<Answer, Failure> {
     let mut solver = Solver::new(navigator.grid(), &trips, args.seed)
         .map_err(|error| by_rows(error, queries))?;
     while began.elapsed().as_secs_f64() < args.time_limit
-        && matches!(solver.advance(4), Status::Measuring | Status::Searching)
+        && solver.advance(4) != Status::Impossible
+        && !solver.is_polished()
     {}
     let until = Instant::now() + Duration::from_secs_f64(args.improve);
     while solver.status() == Status::Solved && Instant::now() < until {

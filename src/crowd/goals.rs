@@ -24,7 +24,7 @@ impl Field {
     #[cold]
     fn flood_to(&mut self, floor: &Floor, goal: Node, wanted: Node) {
         if self.marks.is_empty() {
-            self.marks = vec![0; floor.len().div_ceil(32)];
+            self.marks = vec![0; floor.len().div_ceil(32) + PATCH];
             self.marks[goal as usize / 32] = 1 << (goal % 32 * 2);
             self.frontier.push_back(goal);
         }
@@ -51,6 +51,42 @@ struct Aim {
     /// A node, and those of its neighbours that are nearer to the goal, filled up with itself.
     from: Node,
     nearer: [Node; 4],
+    /// A copy of its field's marks about it, and the word that those begin at. Thousands of whole
+    /// fields are far too large for the processor's caches, but these are not.
+    patch: [u64; PATCH],
+    patch_start: u32,
+}
+
+/// The words of marks in an agent's patch.
+const PATCH: usize = 8;
+
+impl Aim {
+    #[inline]
+    fn patch_mark(&self, node: Node) -> Option<u64> {
+        self.patch
+            .get((node / 32).wrapping_sub(self.patch_start) as usize)
+            .map(|word| word >> (node % 32 * 2) & 3)
+    }
+
+    fn look(&mut self, fields: &mut [Field], floor: &Floor, from: Node) {
+        (self.from, self.nearer) = (from, [from; 4]);
+        if from == self.goal {
+            return;
+        }
+        let field = &mut fields[self.field as usize];
+        if self.patch_mark(from).unwrap_or(0) == 0 {
+            if field.mark(from) == 0 {
+                field.flood_to(floor, self.goal, from);
+            }
+            self.patch_start = (from / 32).saturating_sub(PATCH as u32 / 2);
+            self.patch.copy_from_slice(&field.marks[self.patch_start as usize..][..PATCH]);
+        }
+        // Whatever is nearer than a marked node was marked before it, so the patch is never stale.
+        let mark = |node| self.patch_mark(node).unwrap_or_else(|| field.mark(node));
+        let lower = (mark(from) + 1) % 3 + 1;
+        self.nearer =
+            floor.padded_sides(from).map(|side| if mark(side) == lower { side } else { from });
+    }
 }
 
 #[derive(Clone, Debug, Default)]
@@ -76,7 +112,7 @@ impl Goals {
             })
         });
         self.fields[field as usize].users += 1;
-        Aim { goal, field, from: goal, nearer: [goal; 4] }
+        Aim { goal, field, from: goal, nearer: [goal; 4], patch: [0; PATCH], patch_start: 0 }
     }
 
     pub(super) fn set(&mut self, agent: usize, goal: Node) {
@@ -109,17 +145,7 @@ impl Goals {
     pub(super) fn is_nearer(&mut self, floor: &Floor, agent: usize, from: Node, to: Node) -> bool {
         let aim = &mut self.aims[agent];
         if aim.from != from {
-            (aim.from, aim.nearer) = (from, [from; 4]);
-            if from != aim.goal {
-                let field = &mut self.fields[aim.field as usize];
-                if field.mark(from) == 0 {
-                    field.flood_to(floor, aim.goal, from);
-                }
-                let lower = (field.mark(from) + 1) % 3 + 1;
-                aim.nearer = floor
-                    .padded_sides(from)
-                    .map(|side| if field.mark(side) == lower { side } else { from });
-            }
+            aim.look(&mut self.fields, floor, from);
         }
         to != from && aim.nearer.contains(&to)
     }

@@ -1,5 +1,6 @@
 //! Plans a fixed problem to its end.
 
+use std::cmp::Reverse;
 use std::sync::Arc;
 
 use super::error::{CrowdError, distinct};
@@ -78,7 +79,9 @@ pub struct Solver {
     distances: Vec<usize>,
     search: Option<Lacam>,
     best: Option<Solution>,
+    /// The solutions found, each from the start, and the steps that were allowed for all of them.
     attempts: usize,
+    steps: usize,
     is_impossible: bool,
 }
 
@@ -101,6 +104,7 @@ impl Solver {
             search: None,
             best: None,
             attempts: 0,
+            steps: 0,
             is_impossible,
         })
     }
@@ -124,12 +128,10 @@ impl Solver {
     fn search(&mut self, steps: usize) {
         let search = self.search.get_or_insert_with(|| {
             let mut order: Vec<_> = (0..self.starts.len() as u32).collect();
-            order.sort_by_key(|&agent| self.distances[agent as usize]);
-            if std::env::var("FAR").is_ok() {
-                order.reverse();
-            }
+            order.sort_by_key(|&agent| Reverse(self.distances[agent as usize]));
             Lacam::new(&self.starts, order)
         });
+        self.steps = self.steps.saturating_add(steps.min(1 << 20));
         match search.advance(&mut self.stepper, steps) {
             Progress::Paused => {}
             Progress::Exhausted => self.is_impossible = true,
@@ -157,9 +159,14 @@ impl Solver {
         self.best.as_ref()
     }
 
-    /// How many solutions it has found, each from the start, of which it keeps the cheapest.
-    pub const fn attempts(&self) -> usize {
-        self.attempts
+    /// Whether it has a solution, and has tried for a cheaper one as often as that takes next to no
+    /// time: up to eight attempts on a small problem, and just the one on a large.
+    pub fn is_polished(&self) -> bool {
+        const CHEAP_MOVES: usize = 400_000;
+        let moves = self.best.as_ref().map(|best| best.makespan() * self.starts.len());
+        moves.is_some_and(|moves| {
+            self.attempts >= 8 || self.steps * self.starts.len() + moves > CHEAP_MOVES
+        })
     }
 
     /// The sum of the steps that each agent would need alone, once all are measured. `None` also

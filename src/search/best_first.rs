@@ -1,5 +1,6 @@
 //! Best-first search from cell to cell: A*, Dijkstra and greedy search, for any costs and rules.
 
+use super::canonical::Onward;
 use super::queue::Queue;
 use crate::grid::{Cell, Cost, Direction, Grid, Moves, Size};
 
@@ -22,9 +23,23 @@ pub(super) enum Progress {
     Paused,
 }
 
-/// A cell's flags: the direction that it was entered in, and these.
-const START: u8 = 8;
-const CLOSED: u8 = 16;
+/// What is known of a cell that has been seen, beside its cost.
+#[derive(Clone, Copy, Debug, Default)]
+struct Mark {
+    /// The steps to try from it.
+    onward: Moves,
+    /// The direction that it was entered in, and the two flags.
+    flags: u8,
+}
+
+impl Mark {
+    const START: u8 = 8;
+    const CLOSED: u8 = 16;
+
+    const fn is_closed(self) -> bool {
+        self.flags & Self::CLOSED != 0
+    }
+}
 
 #[derive(Clone, Debug)]
 pub(super) struct BestFirst {
@@ -32,7 +47,8 @@ pub(super) struct BestFirst {
     order: Order,
     /// Each cell's cost so far, inverted: 0 is "not seen", so fresh memory needs no filling.
     inverted: Vec<u64>,
-    flags: Vec<u8>,
+    marks: Vec<Mark>,
+    onward: &'static Onward,
     /// The cells to wipe before the next search.
     seen: Vec<u32>,
     queue: Queue,
@@ -46,7 +62,8 @@ impl Default for BestFirst {
             size: None,
             order: Order::Cost,
             inverted: Vec::new(),
-            flags: Vec::new(),
+            marks: Vec::new(),
+            onward: Onward::ANY,
             seen: Vec::new(),
             queue: Queue::default(),
             trace: Vec::new(),
@@ -68,18 +85,27 @@ impl BestFirst {
             self.inverted[index as usize] = 0;
         }
         if self.inverted.len() < size.area() {
-            (self.inverted, self.flags) = (vec![0; size.area()], vec![0; size.area()]);
+            (self.inverted, self.marks) =
+                (vec![0; size.area()], vec![Mark::default(); size.area()]);
         }
         (self.size, self.order, self.expanded) = (Some(size), order, 0);
+        self.onward = Onward::fewest(grid);
         self.queue.reset(0, Cost::rates(grid.least_cost(), grid.diagonals())[0] / 64);
         for start in starts.into_iter().filter(|&start| grid.is_walkable(start)) {
             let index = size.at(start);
             if self.inverted[index] == 0 {
-                (self.inverted[index], self.flags[index]) = (!0, START);
+                (self.inverted[index], self.marks[index]) =
+                    (!0, Mark { onward: grid.moves(start), flags: Mark::START });
                 self.seen.push(index as u32);
                 self.queue.push(self.estimate(grid, start), pack(start));
             }
         }
+    }
+
+    /// Has the search just begun try every step from every cell: a greedy one must, and it is what
+    /// someone who watches expects.
+    pub(super) const fn try_every_step(&mut self) {
+        self.onward = Onward::ANY;
     }
 
     /// The lower bound on the cost from a cell to the goal that guides this search.
@@ -99,67 +125,79 @@ impl BestFirst {
         budget: usize,
         is_goal: impl FnMut(Cell) -> bool,
     ) -> Progress {
-        let rates = Cost::rates(grid.least_cost(), grid.diagonals());
-        let rest = |cell, goal| Cost::open_ground(cell, goal, rates);
-        match self.order {
-            Order::Cost => self.run(grid, budget, is_goal, |cost, _| cost),
-            Order::Total(goal) => {
-                self.run(grid, budget, is_goal, |cost, cell| cost + rest(cell, goal))
-            }
-            Order::Remaining(goal) => self.run(grid, budget, is_goal, |_, cell| rest(cell, goal)),
+        let tiles = grid.rows().0;
+        // A copy of the loop is compiled for each case, so that none is decided inside it.
+        if let Some(raw) = grid.uniform_cost() {
+            let steps =
+                Direction::ALL.map(|direction| Cost::step(raw, raw, direction.is_diagonal()));
+            self.run_in_order(grid, budget, is_goal, |_, _, direction| steps[direction.index()])
+        } else {
+            self.run_in_order(grid, budget, is_goal, |from, to, direction| {
+                Cost::step(tiles[from].raw_cost(), tiles[to].raw_cost(), direction.is_diagonal())
+            })
         }
     }
 
+    fn run_in_order(
+        &mut self,
+        grid: &Grid,
+        budget: usize,
+        is_goal: impl FnMut(Cell) -> bool,
+        step: impl Fn(usize, usize, Direction) -> u64,
+    ) -> Progress {
+        let rates = Cost::rates(grid.least_cost(), grid.diagonals());
+        let rest = |cell, goal| Cost::open_ground(cell, goal, rates);
+        match self.order {
+            Order::Cost => self.run(grid, budget, is_goal, step, |cost, _| cost),
+            Order::Total(goal) => {
+                self.run(grid, budget, is_goal, step, |cost, cell| cost + rest(cell, goal))
+            }
+            Order::Remaining(goal) => {
+                self.run(grid, budget, is_goal, step, |_, cell| rest(cell, goal))
+            }
+        }
+    }
+
+    #[inline(never)]
     fn run(
         &mut self,
         grid: &Grid,
         budget: usize,
         mut is_goal: impl FnMut(Cell) -> bool,
+        step: impl Fn(usize, usize, Direction) -> u64,
         key: impl Fn(u64, Cell) -> u64,
     ) -> Progress {
-        let (size, (tiles, moves)) = (grid.size(), grid.rows());
+        let (size, moves) = (grid.size(), grid.rows().1);
         let strides = size.strides();
-        let uniform = grid.uniform_cost().map(|raw| [false, true].map(|d| Cost::step(raw, raw, d)));
-        let (inverted, flags) = (&mut self.inverted[..moves.len()], &mut self.flags[..moves.len()]);
+        let (inverted, marks) = (&mut self.inverted[..moves.len()], &mut self.marks[..moves.len()]);
         let limit = self.expanded.saturating_add(budget);
         while self.expanded < limit {
             let Some((_, packed)) = self.queue.pop() else { return Progress::Exhausted };
             let cell = unpack(packed);
             let index = size.at(cell);
-            let entered = flags[index];
-            if entered & CLOSED != 0 {
+            let mark = marks[index];
+            if mark.is_closed() {
                 continue;
             }
-            flags[index] |= CLOSED;
+            marks[index].flags |= Mark::CLOSED;
             self.expanded += 1;
-
-            let mut onward = moves[index];
-            if uniform.is_some() && entered & START == 0 {
-                let direction = Direction::from_index(entered).index();
-                let parent = moves[index.wrapping_add_signed(-strides[direction])];
-                onward.0 &= BEYOND_PARENT[direction][usize::from(parent.0)];
-            }
-            let so_far = !inverted[index];
-            for direction in onward.iter() {
+            let (so_far, here) = (!inverted[index], moves[index]);
+            for direction in mark.onward.iter() {
                 let next = index.wrapping_add_signed(strides[direction.index()]);
-                let diagonal = direction.is_diagonal();
-                let cost = so_far
-                    + match uniform {
-                        Some(steps) => steps[usize::from(diagonal)],
-                        None => {
-                            Cost::step(tiles[index].raw_cost(), tiles[next].raw_cost(), diagonal)
-                        }
-                    };
-                if !cost > inverted[next] {
-                    if inverted[next] == 0 {
-                        self.seen.push(next as u32);
-                    } else if flags[next] & CLOSED != 0 {
-                        continue;
-                    }
-                    (inverted[next], flags[next]) = (!cost, direction.index() as u8);
-                    let next = cell.step(direction);
-                    self.queue.push(key(cost, next), pack(next));
+                let cost = so_far + step(index, next, direction);
+                if !cost <= inverted[next] {
+                    continue;
                 }
+                if inverted[next] == 0 {
+                    self.seen.push(next as u32);
+                } else if marks[next].is_closed() {
+                    continue;
+                }
+                let onward = Moves(self.onward.after(direction, here).0 & moves[next].0);
+                (inverted[next], marks[next]) =
+                    (!cost, Mark { onward, flags: direction.index() as u8 });
+                let next = cell.step(direction);
+                self.queue.push(key(cost, next), pack(next));
             }
             if is_goal(cell) {
                 return Progress::Reached(cell);
@@ -175,8 +213,7 @@ impl BestFirst {
     /// The cheapest cost to a cell found so far, and whether the cell has been expanded.
     pub(super) fn node(&self, cell: Cell) -> Option<(u64, bool)> {
         let index = self.size?.index(cell)?;
-        (self.inverted[index] != 0)
-            .then(|| (!self.inverted[index], self.flags[index] & CLOSED != 0))
+        (self.inverted[index] != 0).then(|| (!self.inverted[index], self.marks[index].is_closed()))
     }
 
     /// The indices of every cell seen.
@@ -186,8 +223,8 @@ impl BestFirst {
 
     /// The step from a seen cell back towards the start.
     pub(super) fn back(&self, cell: Cell) -> Option<Direction> {
-        let flags = self.flags[self.size?.index(cell)?];
-        (flags & START == 0).then(|| Direction::from_index(flags).opposite())
+        let flags = self.marks[self.size?.index(cell)?].flags;
+        (flags & Mark::START == 0).then(|| Direction::from_index(flags).opposite())
     }
 
     /// The path from the start to a seen cell. It keeps its direction wherever that is as cheap as
@@ -222,27 +259,3 @@ const fn pack(cell: Cell) -> u32 {
 const fn unpack(packed: u32) -> Cell {
     Cell::new((packed & 0xffff) as i32, (packed >> 16) as i32)
 }
-
-/// By the direction that a cell was entered in and its parent's moves: the directions that lead to
-/// cells which the parent could not step to. On even ground, one step is always cheaper than two,
-/// so the others need not be looked at.
-static BEYOND_PARENT: [[u8; 256]; 8] = {
-    let mut table = [[0; 256]; 8];
-    let mut case = 0;
-    while case < 8 * 8 * 256 {
-        let (entered, onward, parent_moves) = (case % 8, case / 8 % 8, case / 64);
-        let Cell { x, y } =
-            Cell::new(0, 0).step(Direction::ALL[entered]).step(Direction::ALL[onward]);
-        let mut covered = x == 0 && y == 0;
-        let mut direct = 0;
-        while direct < 8 {
-            let (dx, dy) = Direction::ALL[direct].delta();
-            covered |=
-                dx == x && dy == y && Moves(parent_moves as u8).contains(Direction::ALL[direct]);
-            direct += 1;
-        }
-        table[entered][parent_moves] |= (!covered as u8) << onward;
-        case += 1;
-    }
-    table
-};

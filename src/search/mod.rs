@@ -18,6 +18,7 @@
 //! ```
 
 mod best_first;
+mod canonical;
 mod field;
 mod jump;
 mod path;

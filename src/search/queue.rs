@@ -3,15 +3,9 @@
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
-const BUCKETS: usize = 1024;
-const NONE: u32 = u32::MAX;
+const BUCKETS: usize = 512;
 
-#[derive(Clone, Copy, Debug)]
-struct Waiting {
-    key: u64,
-    item: u32,
-    next: u32,
-}
+type Entry = (u64, u32);
 
 /// Pops the least key exactly, and of equal keys as a rule the one pushed last, which takes a
 /// search straight across open ground.
@@ -22,27 +16,24 @@ struct Waiting {
 pub(super) struct Queue {
     /// A key's bucket is `key >> shift`.
     shift: u32,
-    /// The bucket being emptied, and its entries, least key last.
+    /// The bucket being emptied. Its entries have the least key last.
     bucket: u64,
-    current: Vec<(u64, u32)>,
-    /// Each bucket is a linked list in `waiting`, as are the free slots.
-    heads: Box<[u32; BUCKETS]>,
+    /// No key is less than this.
+    least: u64,
+    ring: Box<[Vec<Entry>; BUCKETS]>,
     occupied: [u64; BUCKETS / 64],
-    waiting: Vec<Waiting>,
-    free: u32,
-    far: BinaryHeap<Reverse<(u64, u32)>>,
+    far: BinaryHeap<Reverse<Entry>>,
 }
 
 impl Default for Queue {
     fn default() -> Self {
+        let ring = Box::new([const { Vec::new() }; BUCKETS]);
         Self {
             shift: 0,
             bucket: 0,
-            current: Vec::new(),
-            heads: Box::new([NONE; BUCKETS]),
+            least: 0,
+            ring,
             occupied: [0; BUCKETS / 64],
-            waiting: Vec::new(),
-            free: NONE,
             far: BinaryHeap::new(),
         }
     }
@@ -51,78 +42,69 @@ impl Default for Queue {
 impl Queue {
     /// Empties the queue, for keys from about `first` on, in buckets at most `width` wide.
     pub(super) fn reset(&mut self, first: u64, width: u64) {
-        self.shift = width.max(1).ilog2();
-        self.bucket = first >> self.shift;
-        self.current.clear();
-        self.occupied.fill(0);
-        self.waiting.clear();
-        self.free = NONE;
+        self.current().clear();
+        for (word, buckets) in self.occupied.iter_mut().zip(self.ring.chunks_exact_mut(64)) {
+            while *word != 0 {
+                buckets[word.trailing_zeros() as usize].clear();
+                *word &= *word - 1;
+            }
+        }
         self.far.clear();
+        self.shift = width.max(1).ilog2();
+        (self.bucket, self.least) = (first >> self.shift, first);
+    }
+
+    #[inline]
+    fn current(&mut self) -> &mut Vec<Entry> {
+        &mut self.ring[self.bucket as usize % BUCKETS]
     }
 
     #[inline]
     pub(super) fn push(&mut self, key: u64, item: u32) {
-        let bucket = key >> self.shift;
-        if bucket <= self.bucket {
-            let mut at = self.current.len();
-            self.current.push((key, item));
-            while at > 0 && self.current[at - 1].0 < key {
-                self.current.swap(at - 1, at);
-                at -= 1;
-            }
-        } else if bucket - self.bucket < BUCKETS as u64 {
-            let slot = bucket as usize % BUCKETS;
-            let (word, bit) = (&mut self.occupied[slot / 64], 1 << (slot % 64));
-            let entry =
-                Waiting { key, item, next: if *word & bit == 0 { NONE } else { self.heads[slot] } };
-            *word |= bit;
-            if let Some(unused) = self.waiting.get_mut(self.free as usize) {
-                self.heads[slot] = std::mem::replace(&mut self.free, unused.next);
-                *unused = entry;
-            } else {
-                self.heads[slot] = self.waiting.len() as u32;
-                self.waiting.push(entry);
-            }
-        } else {
-            self.far.push(Reverse((key, item)));
+        let bucket = (key >> self.shift).max(self.bucket);
+        if bucket - self.bucket >= BUCKETS as u64 {
+            return self.push_far(key, item);
         }
+        let slot = bucket as usize % BUCKETS;
+        self.occupied[slot / 64] |= 1 << (slot % 64);
+        self.ring[slot].push((key, item));
+        self.least = self.least.min(key);
+        if (bucket == self.bucket) & (key > self.least) {
+            sink_last(&mut self.ring[slot]);
+        }
+    }
+
+    #[cold]
+    fn push_far(&mut self, key: u64, item: u32) {
+        self.far.push(Reverse((key, item)));
     }
 
     #[inline]
-    pub(super) fn pop(&mut self) -> Option<(u64, u32)> {
-        if self.current.is_empty() {
+    pub(super) fn pop(&mut self) -> Option<Entry> {
+        if self.current().is_empty() {
             self.open_next_bucket();
         }
-        self.current.pop()
+        self.current().pop().inspect(|entry| self.least = entry.0)
     }
 
     fn open_next_bucket(&mut self) {
-        let near = self.next_occupied();
+        let slot = self.bucket as usize % BUCKETS;
+        self.occupied[slot / 64] &= !(1 << (slot % 64));
         let far = self.far.peek().map_or(u64::MAX, |Reverse((key, _))| key >> self.shift);
-        if near.min(far) == u64::MAX {
+        let next = self.next_occupied().min(far);
+        if next == u64::MAX {
             return;
         }
-        self.bucket = near.min(far);
-        if near == self.bucket {
-            let slot = near as usize % BUCKETS;
-            self.occupied[slot / 64] ^= 1 << (slot % 64);
-            let mut at = self.heads[slot];
-            while let Some(entry) = self.waiting.get_mut(at as usize) {
-                self.current.push((entry.key, entry.item));
-                let next = std::mem::replace(&mut entry.next, self.free);
-                (self.free, at) = (at, next);
-            }
-        }
+        self.bucket = next;
         while let Some(&Reverse(entry)) = self.far.peek()
             && entry.0 >> self.shift == self.bucket
         {
             self.far.pop();
-            self.current.push(entry);
+            self.current().push(entry);
         }
-        if self.current.is_sorted_by_key(|entry| entry.0) {
-            self.current.reverse();
-        } else {
-            self.current.sort_unstable_by(|a, b| b.cmp(a));
+        let entries = self.current();
+        if !entries.is_sorted_by(|a, b| a.0 >= b.0) {
+            entries.sort_unstable_by_key(|entry| Reverse(entry.0));
         }
     }
 
@@ -139,6 +121,16 @@ impl Queue {
             bucket = (bucket | 63) + 1;
         }
         u64::MAX
+    }
+}
+
+/// Moves the last entry down to its place among the others, which are sorted.
+#[cold]
+fn sink_last(entries: &mut [Entry]) {
+    let mut at = entries.len() - 1;
+    while at > 0 && entries[at - 1].0 < entries[at].0 {
+        entries.swap(at - 1, at);
+        at -= 1;
     }
 }
 

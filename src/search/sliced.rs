@@ -134,6 +134,7 @@ impl Search {
                     Method::AStar | Method::JumpPoints => (Method::AStar, Order::Total(to)),
                 };
                 self.scratch.cells.begin(grid, blocked.is_none().then_some(from), order);
+                self.scratch.cells.try_every_step();
                 method
             }
         };

@@ -1,0 +1,54 @@
+//! Which steps a search need not try.
+//!
+//! Even ground has many equally cheap paths that differ only in the order of their steps. It is
+//! enough to follow those that go diagonally first, and turn elsewhere only to get round a corner
+//! (Sturtevant and Rabin, 2016). The same cells are expanded, but each is offered about once.
+
+use crate::grid::{Diagonals, Direction, Grid, Moves};
+
+/// By the direction that a cell was entered in and the moves of the cell before it: the
+/// directions that are worth going on in.
+#[derive(Debug)]
+pub(super) struct Onward([[u8; 256]; 8]);
+
+impl Onward {
+    /// Every direction, as in a textbook.
+    pub(super) const ANY: &Self = &Self([[u8::MAX; 256]; 8]);
+
+    const CANONICAL: &Self = &{
+        let mut table = [[0; 256]; 8];
+        let mut case = 0;
+        while case < 8 * 256 {
+            table[case % 8][case / 8] = canonical(case % 8, (case / 8) as u8);
+            case += 1;
+        }
+        Self(table)
+    };
+
+    /// The fewest that still lead to every cell by a cheapest path.
+    pub(super) fn fewest(grid: &Grid) -> &'static Self {
+        if grid.diagonals() == Diagonals::Strict && grid.uniform_cost().is_some() {
+            Self::CANONICAL
+        } else {
+            Self::ANY
+        }
+    }
+
+    #[inline]
+    pub(super) const fn after(&self, step: Direction, before: Moves) -> Moves {
+        Moves(self.0[step.index()][before.0 as usize])
+    }
+}
+
+/// Directions 0 to 3 are straight, and `4 + d` is the diagonal between `d` and the next.
+const fn canonical(entered: usize, before: u8) -> u8 {
+    let (right, left) = ((entered + 1) % 4, (entered + 3) % 4);
+    if entered >= 4 {
+        return 1 << entered | 1 << (entered - 4) | 1 << right;
+    }
+    // A side that the cell before could not step to diagonally has just opened, past a corner.
+    let (opens_right, opens_left) = (!before >> (4 + entered) & 1, !before >> (4 + left) & 1);
+    1 << entered
+        | (opens_right * (1 << right | 16 << entered))
+        | (opens_left * (1 << left | 16 << left))
+}
