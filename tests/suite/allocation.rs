@@ -1,0 +1,28 @@
+//! Once its scratch memory has grown, a query allocates its path and nothing else.
+
+use bungalow::grid::Cell;
+use bungalow::search::{Engine, Pathfinder, Scratch};
+
+use crate::support::navigator;
+
+#[test]
+fn a_query_allocates_once() {
+    let grid = navigator("offices").grid().clone();
+    let floor: Vec<Cell> = grid.size().cells().filter(|&cell| grid.is_walkable(cell)).collect();
+    for engine in [Engine::Auto, Engine::AStar] {
+        let (mut finder, mut scratch) =
+            (Pathfinder::new(grid.clone()).with_engine(engine), Scratch::default());
+        finder.prepare();
+        let mut queries = || {
+            for n in 0..50 {
+                assert!(
+                    finder
+                        .find_with(&mut scratch, floor[n * 7], floor[floor.len() - 1 - n * 11])
+                        .is_found()
+                );
+            }
+        };
+        queries();
+        assert_eq!(allocation_counter::measure(queries).count_total, 50);
+    }
+}

@@ -1,0 +1,151 @@
+//! Levels from other tools, and levels for them.
+
+use std::io::Write;
+
+use base64::Engine;
+use bungalow::formats::{self, ReadOptions};
+use bungalow::grid::{Cell, Kind};
+use bungalow::navigator::Navigator;
+use serde_json::{Value, json};
+
+use crate::support::navigator;
+
+fn import(text: impl ToString, options: &ReadOptions) -> Result<Navigator, String> {
+    formats::read(text.to_string().into(), options)
+        .map(|opened| opened.navigator)
+        .map_err(|error| error.to_string())
+}
+
+fn picture(text: impl ToString) -> String {
+    let level = import(text, &ReadOptions::default()).unwrap();
+    level
+        .grid()
+        .size()
+        .cells()
+        .map(|cell| if level.grid().is_walkable(cell) { '.' } else { '#' })
+        .collect()
+}
+
+fn zlib(bytes: &[u8]) -> String {
+    let mut packer = flate2::write::ZlibEncoder::new(Vec::new(), flate2::Compression::fast());
+    packer.write_all(bytes).unwrap();
+    base64::engine::general_purpose::STANDARD.encode(packer.finish().unwrap())
+}
+
+fn tiled_json(layers: &Value) -> Value {
+    let tiles =
+        json!([{ "id": 1, "properties": [{ "name": "spiky", "type": "bool", "value": true }] }]);
+    json!({ "type": "map", "orientation": "orthogonal", "width": 3, "height": 2, "tilewidth": 16, "tileheight": 16,
+        "tilesets": [{ "firstgid": 1, "name": "set", "tiles": tiles }], "layers": layers })
+}
+
+fn layer(name: &str, data: &Value) -> Value {
+    json!({ "type": "tilelayer", "name": name, "width": 3, "height": 2, "data": data })
+}
+
+fn tmx(orientation: &str, data: &str) -> String {
+    format!(
+        r#"<?xml version="1.0"?><map version="1.10" orientation="{orientation}" width="3" height="2" tilewidth="16" tileheight="16" infinite="0">
+        <tileset firstgid="1" name="set" tilewidth="16" tileheight="16" tilecount="4" columns="2"><image source="set.png" width="32" height="32"/></tileset>
+        <layer id="1" name="Collision" width="3" height="2"><data encoding="base64" compression="zlib">{data}</data></layer></map>"#
+    )
+}
+
+/// The top bit of a tile's number says that it is flipped.
+const FLIPPED: u32 = 0x8000_0002;
+
+#[test]
+fn moving_ai_has_swamp_to_walk_and_water_to_see_across() {
+    let level =
+        import("type octile\r\nheight 1\r\nwidth 7\r\nmap\r\n.GS@OTW", &ReadOptions::default())
+            .unwrap();
+    let tile = |x| level.grid().tile(Cell::new(x, 0));
+    assert_eq!(
+        [0, 1, 2, 3, 4, 5, 6].map(|x| tile(x).is_walkable()),
+        [true, true, true, false, false, false, false]
+    );
+    assert!(tile(3).is_opaque() && !tile(6).is_opaque());
+}
+
+#[test]
+fn tiled_walls_come_from_an_obvious_layer_and_points_become_waypoints() {
+    let points = json!({ "type": "objectgroup", "name": "marks", "objects": [{ "name": "spawn", "point": true, "x": 40, "y": 20 }] });
+    let map = tiled_json(&json!([
+        layer("ground", &json!([1, 1, 1, 1, 1, 1])),
+        layer("Walls", &json!([0, FLIPPED, 0, 1, 0, 0])),
+        points
+    ]));
+    assert_eq!(picture(&map), ".#.#..");
+    assert_eq!(import(&map, &ReadOptions::default()).unwrap().locate("spawn"), Ok(Cell::new(2, 1)));
+}
+
+#[test]
+fn where_nothing_is_obvious_the_candidates_are_listed() {
+    let map = tiled_json(&json!([layer("ground", &json!([1, FLIPPED, 1, 1, 1, 1]))]));
+    let message = import(&map, &ReadOptions::default()).unwrap_err();
+    assert!(["ground", "spiky", "--walls"].iter().all(|word| message.contains(word)), "{message}");
+    assert_eq!(
+        import(&map, &ReadOptions::default().walls("spiky"))
+            .unwrap()
+            .grid()
+            .tile(Cell::new(1, 0))
+            .kind(),
+        Kind::Wall
+    );
+}
+
+#[test]
+fn a_compressed_tmx_is_read_and_a_hexagonal_one_or_a_bomb_is_refused() {
+    let data = zlib(&[0, FLIPPED, 0, 1, 0, 0].map(u32::to_le_bytes).concat());
+    assert_eq!(picture(tmx("orthogonal", &data)), ".#.#..");
+    assert!(
+        import(tmx("hexagonal", &data), &ReadOptions::default()).unwrap_err().contains("hexagonal")
+    );
+    assert!(
+        import(tmx("orthogonal", &zlib(&vec![0; 70 << 20])), &ReadOptions::default())
+            .unwrap_err()
+            .contains("64 MiB")
+    );
+}
+
+#[test]
+fn ldtk_takes_a_lone_int_grid_of_the_first_or_the_named_level() {
+    let level = |name: &str, cells: [u8; 4]| json!({ "identifier": name, "layerInstances": [{ "__identifier": "Stuff", "__type": "IntGrid", "__cWid": 2, "__cHei": 2, "__gridSize": 8, "intGridCsv": cells }] });
+    let project = json!({ "jsonVersion": "1.5.3", "defs": {}, "levels": [level("One", [0, 2, 0, 0]), level("Two", [1, 1, 0, 1])] });
+    assert_eq!(picture(&project), ".#..");
+    assert_eq!(
+        import(&project, &ReadOptions::default().level("Two")).unwrap().grid().walkable_count(),
+        1
+    );
+}
+
+#[test]
+fn the_json_has_the_table_in_pixels() {
+    let export: Value =
+        serde_json::from_str(&formats::to_json(&navigator("bungalow"), Some(16.0)).unwrap())
+            .unwrap();
+    assert_eq!((&export["version"], &export["waypoints"]["9"]), (&json!(1), &json!([88, 56])));
+    assert_eq!(
+        export["routes"][1],
+        json!({ "from": "Bathroom", "to": "Bedroom", "waypoints": ["9", "8", "6", "7"], "cost": 15.0 })
+    );
+    assert_eq!(export["grid"][7], "#####+##############+######");
+}
+
+#[test]
+fn the_svg_is_well_formed_whatever_the_names() {
+    let svg =
+        formats::to_svg(&navigator("A...B\n[map]\nname = '<b>'\n[rooms]\n'R&D <\"1\">' = 'A'"))
+            .unwrap();
+    let (mut reader, mut texts) = (quick_xml::Reader::from_str(&svg), Vec::new());
+    loop {
+        match reader.read_event().unwrap() {
+            quick_xml::events::Event::Text(text) => {
+                texts.push(text.unescape().unwrap().into_owned())
+            }
+            quick_xml::events::Event::Eof => break,
+            _ => {}
+        }
+    }
+    assert!(texts.iter().any(|text| text.contains("R&D <\"1\">")), "{svg}");
+}

@@ -1,0 +1,19 @@
+//! The library and the program, used from outside. One binary, so that it is linked once.
+
+mod allocation;
+mod checker;
+#[cfg(feature = "cli")]
+mod commands;
+#[cfg(feature = "cli")]
+mod docs;
+mod errors;
+mod floors;
+mod forms;
+mod guards;
+mod imports;
+mod moving;
+mod routing;
+mod support;
+#[cfg(all(feature = "cli", unix))]
+mod terminal;
+mod walking;

@@ -1,0 +1,160 @@
+//! The table, found rooms, and routes by every mode.
+
+use bungalow::formats::Bundled;
+use bungalow::grid::{Cell, Kind, Tile};
+use bungalow::level::{Edit, Level, Mode, Place};
+use bungalow::navigator::{Navigator, Reason, RouteOptions};
+use proptest::prelude::*;
+
+use crate::support::{NO_FINDING, navigator, seeded, walled};
+
+fn table(navigator: &Navigator) -> Vec<String> {
+    let names = |ids: Vec<_>| {
+        ids.into_iter().map(|id| navigator.waypoint(id).name.as_str()).collect::<Vec<_>>().join("-")
+    };
+    navigator
+        .table()
+        .unwrap()
+        .map(|entry| entry.waypoints.map_or("none".to_owned(), names))
+        .collect()
+}
+
+fn by_table(navigator: &mut Navigator, from: &str, to: &str) -> Vec<String> {
+    let route = navigator.route(from, to, RouteOptions::by(Mode::Table)).unwrap();
+    route.waypoints().map(|id| navigator.waypoint(id).name.clone()).collect()
+}
+
+#[test]
+fn the_bungalow_has_its_twenty_sequences() {
+    let expected = "
+        9-8-5    9-8-6-7  9-8-3-4  9-8-1-2
+        5-8-9    5-6-7    5-3-4    5-1-2
+        7-6-8-9  7-6-5    7-6-3-4  7-6-1-2
+        4-3-8-9  4-3-5    4-3-6-7  4-3-1-2
+        2-1-8-9  2-1-5    2-1-6-7  2-1-3-4";
+    assert_eq!(table(&navigator("bungalow")), expected.split_whitespace().collect::<Vec<_>>());
+}
+
+#[test]
+fn a_pinned_route_replaces_the_computed_one() {
+    let pin = "\n[routes]\nBathroom.Corridor = [9, 8, 6, 5]\n";
+    assert_eq!(table(&navigator(&[Bundled::ALL[0].text, pin].concat()))[0], "9-8-6-5");
+}
+
+#[test]
+fn the_table_follows_a_lock_at_once() {
+    let mut house = navigator("bungalow");
+    let (before, door) = (table(&house), Cell::new(5, 7));
+    let undo = house.apply(Edit::lock(house.level(), door, true)).unwrap();
+    // The Bathroom's row, and its place in each of the other four.
+    assert_eq!(table(&house).iter().filter(|entry| *entry == "none").count(), 8);
+    assert_eq!(
+        house.route("Kitchen", "Bathroom", RouteOptions::by(Mode::Table)).unwrap().reason(),
+        Some(&Reason::Locked(door))
+    );
+    _ = house.apply(undo).unwrap();
+    assert_eq!(table(&house), before);
+}
+
+#[test]
+fn a_waypoint_that_has_been_passed_is_not_gone_back_to() {
+    assert_eq!(by_table(&mut navigator("bungalow"), "10,9", "Bathroom"), ["8", "9"]);
+}
+
+#[test]
+fn the_graph_is_joined_by_walking_and_not_through_a_wall() {
+    assert_eq!(
+        by_table(&mut navigator(&["@#1 / .#. / .#. / 2..", NO_FINDING].concat()), "0,0", "2"),
+        ["2"]
+    );
+    let mut level = navigator(&["@#1 / .#. / .#. / 2..", NO_FINDING].concat());
+    let nearest = level.nearest_waypoint(Cell::new(0, 0)).unwrap();
+    assert_eq!(level.waypoint(nearest).name, "2");
+}
+
+#[test]
+fn the_nearest_goal_is_nearest_by_walking() {
+    let goals = [Place::from("1"), Place::from("2")];
+    assert_eq!(navigator("@#1 / .#. / .#. / 2..").nearest("0,0", &goals, 1), Ok(Some(1)));
+}
+
+#[test]
+fn the_bungalows_bare_walls_give_five_rooms_with_or_without_doors() {
+    let house = navigator("bungalow").grid().clone();
+    for door in [Tile::DOOR, Tile::FLOOR] {
+        let bare =
+            bungalow::grid::Grid::from_fn(house.size(), |cell| match house.tile(cell).kind() {
+                Kind::Wall | Kind::Window => Tile::WALL,
+                Kind::Door => door,
+                _ => Tile::FLOOR,
+            });
+        let mut bare = Navigator::new(Level::from_grid(&bare)).unwrap();
+        let rooms: Vec<_> =
+            bare.rooms().iter().map(|room| Place::Room(room.name.clone())).collect();
+        assert_eq!(rooms.len(), 5);
+        let mut cost = |mode| -> f64 {
+            let trips = rooms.iter().flat_map(|from| rooms.iter().map(move |to| (from, to)));
+            trips
+                .map(|(from, to)| bare.route(from, to, RouteOptions::by(mode)).unwrap().cost())
+                .sum()
+        };
+        assert!(cost(Mode::Table) <= 1.15 * cost(Mode::AStar));
+    }
+}
+
+#[test]
+fn labels_name_found_rooms_which_come_after_the_listed_ones() {
+    let level = navigator(
+        "############## / #Hall.#..A...# / #.....+......# / #.....#......# / ##############\n[rooms]\nStudy = 'A'",
+    );
+    assert_eq!(
+        level.rooms().iter().map(|room| room.name.as_str()).collect::<Vec<_>>(),
+        ["Study", "Hall"]
+    );
+}
+
+#[test]
+fn a_route_on_the_grid_does_not_look_for_rooms() {
+    let mut level = navigator("maze");
+    level.route("1,1", "1,1", RouteOptions::default()).unwrap();
+    assert!(!level.has_rooms_ready());
+}
+
+proptest! {
+    #![proptest_config(seeded(150))]
+
+    #[test]
+    fn every_room_that_can_be_walked_to_has_a_table_route(rows in walled("......##+~&"), rule in 0..4usize) {
+        let diagonals = ["none", "strict", "loose", "any"][rule];
+        let mut level = navigator(&format!("{}\n[map]\ndiagonals = '{diagonals}'", rows.join("\n")));
+        let rooms: Vec<_> = level.rooms().iter().map(|room| Place::Room(room.name.clone())).collect();
+        for (from, to) in rooms.iter().flat_map(|from| rooms.iter().map(move |to| (from, to))) {
+            let [table, astar] = [Mode::Table, Mode::AStar].map(|mode| level.route(from, to, RouteOptions::by(mode)).unwrap().is_found());
+            prop_assert_eq!(table, astar, "{} to {}", from, to);
+        }
+    }
+
+    #[test]
+    fn adopting_what_was_found_changes_no_route(rows in walled("......##+")) {
+        let mut level = navigator(&rows.join("\n"));
+        let before = table(&level);
+        _ = level.apply(level.adoption().unwrap()).unwrap();
+        prop_assert_eq!(table(&level), before);
+    }
+
+    #[test]
+    fn no_route_crosses_a_wall(rows in walled("......##+~="), ends in any::<[prop::sample::Index; 2]>()) {
+        let mut level = navigator(&rows.join("\n"));
+        let grid = level.grid().clone();
+        let floor: Vec<_> = grid.size().cells().filter(|&cell| grid.is_walkable(cell)).collect();
+        let [from, to] = ends.map(|end| *end.get(&floor));
+        for &mode in Mode::ROUTING {
+            let route = level.route(from, to, RouteOptions::by(mode).partial(true).smooth(true)).unwrap();
+            for leg in route.path().windows(2) {
+                let mut points = (0..=200).map(|part| leg[0] + (leg[1] - leg[0]) * (f64::from(part) / 200.0));
+                prop_assert!(points.all(|point| grid.is_walkable(point.cell())), "{} by {:?}", mode, leg);
+            }
+            prop_assert!(!route.is_found() || route.path().last() == Some(&to.into()));
+        }
+    }
+}
