@@ -133,12 +133,10 @@ impl fmt::Display for ReadError {
             if !problem.help.is_empty() {
                 group = group.element(Severity::HELP.message(&problem.help));
             }
-            write!(
-                f,
-                "{}{}",
-                if index > 0 { "\n\n" } else { "" },
-                Renderer::plain().render(&[group])
-            )?;
+            // The excerpt may be cut, so its place is given apart, which leaves an empty heading over it.
+            let report = Renderer::plain().render(&[group]);
+            let lines: Vec<_> = report.lines().filter(|line| line.trim() != ":::").collect();
+            write!(f, "{}{}", if index > 0 { "\n\n" } else { "" }, lines.join("\n"))?;
         }
         Ok(())
     }

@@ -72,14 +72,16 @@ pub(super) struct Areas {
     pub(super) labels: Labels,
     pub(super) cells: Vec<Vec<Cell>>,
     pub(super) doorways: Vec<Vec<Cell>>,
+    /// For each cell, whether it is in a room proper, and not in a passage or a gap.
+    pub(super) is_roomy: Vec<bool>,
 }
 
 impl Areas {
     /// A passage with fewer cells than this is part of the room that it leads from.
     const LEAST_CORRIDOR: usize = 8;
 
-    /// The areas of a grid with no locked doors. One that holds a `named` cell stays apart from
-    /// its neighbours however small it is.
+    /// The areas of a grid with no locked doors. A passage that holds a `named` cell stays apart
+    /// from the rooms beside it however short it is.
     pub(super) fn of(grid: &Grid, named: &[Cell]) -> Self {
         let size = grid.size();
         let mut is_doorway = doorways::find(grid);
@@ -98,17 +100,15 @@ impl Areas {
                 .iter()
                 .all(|&(dx, dy)| labels.get(grid, cell.offset(dx, dy)) == Some(area))
         };
-        let mut roomy: Vec<_> = areas
+        let roomy: Vec<_> = areas
             .iter()
             .enumerate()
             .map(|(area, cells)| cells.iter().any(|&c| has_square(area, c)))
             .collect();
-        for area in named.iter().filter_map(|&cell| labels.get(grid, cell)) {
-            roomy[area] = true;
-        }
+        let named: Vec<_> = named.iter().filter_map(|&cell| labels.get(grid, cell)).collect();
         let gaps: Vec<_> =
             doorways.iter().filter(|doorway| is_gap(doorway)).map(|gap| sides(gap)).collect();
-        let mut joined = Self::join_passages(&gaps, &roomy, &areas);
+        let mut joined = Self::join_passages(&gaps, &roomy, &areas, &named);
 
         doorways.retain(|doorway| {
             let sides = sides(doorway);
@@ -123,12 +123,21 @@ impl Areas {
         let tiles =
             tiles.map(|(&tile, &is_doorway)| if is_doorway { Tile::WALL } else { tile }).collect();
         let inside = Grid::from_tiles(size, tiles, grid.diagonals());
+        let is_roomy = size
+            .cells()
+            .map(|cell| labels.get(grid, cell).is_some_and(|area| roomy[area]))
+            .collect();
         let (labels, cells) = Labels::groups(&inside, |_| true);
-        Self { inside, labels, cells, doorways }
+        Self { inside, labels, cells, doorways, is_roomy }
     }
 
     /// Joins the passages that meet at a gap, and then each short one to a roomy area beside it.
-    fn join_passages(gaps: &[Vec<usize>], roomy: &[bool], areas: &[Vec<Cell>]) -> Sets {
+    fn join_passages(
+        gaps: &[Vec<usize>],
+        roomy: &[bool],
+        areas: &[Vec<Cell>],
+        named: &[usize],
+    ) -> Sets {
         let mut joined = Sets::default();
         for sides in gaps {
             let passages: Vec<_> = sides.iter().filter(|&&side| !roomy[side]).collect();
@@ -140,6 +149,9 @@ impl Areas {
         let mut length = vec![0; areas.len()];
         for (area, cells) in areas.iter().enumerate() {
             length[passage_of[area]] += cells.len();
+        }
+        for &area in named {
+            length[passage_of[area]] = usize::MAX;
         }
         for sides in gaps {
             let [room, passage] =

@@ -83,8 +83,11 @@ pub(super) fn find(
         } else if !labelled.is_empty() || find && (is_worth_it || !waypoints.is_empty()) {
             let centre = cells.iter().fold(Point::ZERO, |sum, &cell| sum + cell.into())
                 * (1.0 / cells.len() as f64);
-            let roomiest =
-                || nearest(cells, centre, |cell| clearance[areas.inside.size().at(cell)]);
+            let merit = |cell| {
+                let index = areas.inside.size().at(cell);
+                clearance[index] * u16::from(areas.is_roomy[index])
+            };
+            let roomiest = || nearest(cells, centre, merit);
             let cell = nearest(waypoints, centre, |_| 0).or_else(roomiest).unwrap_or(cells[0]);
             sites.push(Site { label: labelled.first().and_then(|site| site.label), cell });
         }

@@ -16,7 +16,7 @@ const CASES: &[(Code, &str, &str)] = &[
     (Code::NarrowDoor, "A..#... / ...+B.. / ...#...\n[[agents]]\nname = 'ox'\nat = 'A'\nsize = 2", "3,1"),
     (Code::DeadEnd, "A...B\n[links]\nB = {}\n[[agents]]\nname = 'cat'\nat = 'A'\nmode = 'walk'", "B"),
     (Code::WalkerTrap, "A.B.C\n[links]\nB = { C = 1 }\nC = { B = 1 }\n[[agents]]\nname = 'cat'\nat = 'A'\nmode = 'walk'", "B"),
-    (Code::RoomUnvisited, "A.C.+.B\n[rooms]\nHall = 'A'\nDen = 'B'\n[links]\nA = { C = 1, B = 0 }\nC = { A = 1 }\n[[agents]]\nname = 'cat'\nat = 'A'\nmode = 'walk'", "weighs 0"),
+    (Code::RoomUnvisited, "A.C.+.B\n[rooms]\nHall = 'A'\nDen = 'B'\n[links]\nA = { C = 1, B = 0 }\nC = { A = 1 }\n[[agents]]\nname = 'cat'\nat = 'A'\nmode = 'walk'", "weight 0"),
     (Code::LongRoute, "A.B / ... / ... / ... / ... / ... / ... / ... / .C.\n[rooms]\nHall = 'A'\nDen = 'B'\n[links]\nA = { C = 1 }", "Den"),
     (Code::UnusedWaypoint, "A...B / ..C..\n[rooms]\nHall = 'A'\nDen = 'B'", "C"),
     (Code::UnusedPatrol, "A...B\n[[agents]]\nname = 'cat'\npatrol = ['A', 'B']", "cat"),

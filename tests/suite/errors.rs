@@ -14,7 +14,7 @@ fn each_mistake_in_the_settings_is_placed_and_explained() {
     let cases = [
         ("[romos]", "4:2", "`rooms`"),
         ("[map]\ndiagonal = 'any'", "5:1", "`diagonals`"),
-        ("[map]\nversion = 2", "5:11", "newer"),
+        ("[map]\nversion = 2", "5:11", "upgrade"),
         ("[links]\nA = { Z = 1 }", "5:7", "unknown waypoint"),
         ("[links]\nA = { B = -1 }", "5:11", "weight"),
         ("[links]\nA = { B = nan }", "5:11", "weight"),
@@ -38,7 +38,8 @@ fn each_mistake_in_the_settings_is_placed_and_explained() {
 
 #[test]
 fn what_is_ambiguous_names_its_cause_and_the_line_to_add() {
-    for (row, cause) in [("#a..a#", "twice"), ("#.?..#", "no meaning"), ("#.台.#", "wide")] {
+    for (row, cause) in [("#a..a#", "twice"), ("#.?..#", "no meaning"), ("#.台.#", "double-width")]
+    {
         let message = error(&format!("######\n{row}\n#....#\n######"));
         assert!(message.contains(cause) && message.contains("[legend]"), "{message}");
     }

@@ -51,7 +51,7 @@ fn folder_with(map: &str) -> TempDir {
 impl Terminal {
     fn open(folder: &TempDir) -> Self {
         let ((child, master), shown) =
-            (spawn(folder), Arc::new(Mutex::new((Parser::new(24, 80, 0), 0))));
+            (spawn(folder), Arc::new(Mutex::new((Parser::default(), 0))));
         let (mut reader, writing_to) = (master.try_clone_reader().unwrap(), Arc::clone(&shown));
         thread::spawn(move || {
             let mut bytes = [0; 4096];

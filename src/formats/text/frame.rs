@@ -56,7 +56,12 @@ impl Frame {
     ) -> Result<(), Problem> {
         let all = &text[self.grid.clone()];
         if all.trim_start().starts_with(['[', '{']) && is_lenient {
-            self.grid.end = self.grid.start + all.trim_end().len();
+            let is_code = |line: &(usize, &str)| {
+                !(line.1.trim().is_empty() || line.1.starts_with('#') && is_prose(line.1))
+            };
+            let last = lines(text, self.grid.clone()).filter(is_code).last();
+            self.grid.end =
+                last.map_or(self.grid.end, |(start, line)| start + line.trim_end().len());
             return Ok(());
         }
         let drawn = lines(text, self.grid.clone()).filter(|line| !line.1.trim().is_empty());
