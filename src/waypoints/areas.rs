@@ -36,7 +36,13 @@ impl Labels {
             while let Some(&cell) = group.get(next) {
                 next += 1;
                 for near in grid.neighbours(cell) {
-                    if labels.get(grid, near).is_none() && wanted(near) {
+                    // A diagonal step between two cells of another kind joins nothing.
+                    let is_crossing = || {
+                        [Cell::new(cell.x, near.y), Cell::new(near.x, cell.y)]
+                            .iter()
+                            .all(|&side| grid.is_walkable(side) && !wanted(side))
+                    };
+                    if labels.get(grid, near).is_none() && wanted(near) && !is_crossing() {
                         labels.set(grid, near, groups.len());
                         group.push(near);
                     }

@@ -158,3 +158,10 @@ proptest! {
         }
     }
 }
+
+#[test]
+fn two_doors_that_touch_at_a_corner_part_the_floor_between_them() {
+    let mut level = navigator("####### / #..#..# / #.#...# / #+....# / #.+#..# / #######");
+    _ = level.apply(level.adoption().unwrap()).unwrap();
+    assert_eq!(level.rooms().len(), 3);
+}
