@@ -39,3 +39,10 @@ pub mod search;
 pub mod sight;
 pub mod sim;
 pub mod waypoints;
+
+/// The manual's Rust is run as tests.
+#[cfg(doctest)]
+#[doc = include_str!("../README.md")]
+#[doc = include_str!("../docs/library.md")]
+#[doc = include_str!("../docs/gamemaker.md")]
+struct Manual;

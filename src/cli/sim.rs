@@ -56,7 +56,7 @@ struct EventRow<'a> {
 pub(super) fn run(args: &Args, out: &mut Output) -> Result<Answer, Failure> {
     let (mut sim, mut events) = (Sim::new(args.map.open()?, args.seed), Vec::new());
     for tick in 1..=args.ticks {
-        events.extend_from_slice(sim.tick());
+        events.extend(sim.tick());
         if tick % args.every == 0 || tick == args.ticks {
             let line = Line {
                 tick,

@@ -21,7 +21,6 @@ pub struct Sim {
     pub(super) revision: u64,
     /// Who plans first, so that a short budget starves nobody.
     first_in_line: usize,
-    reported: Vec<Event>,
     /// Whether the last tick changed nothing, and nothing has happened since.
     is_settled: bool,
 }
@@ -40,7 +39,6 @@ impl Sim {
             seed,
             revision: 0,
             first_in_line: 0,
-            reported: Vec::new(),
             is_settled: false,
         };
         sim.begin();
@@ -50,7 +48,6 @@ impl Sim {
     /// Starts again, with the level as it is now.
     pub fn restart(&mut self) {
         self.agents.clear();
-        self.reported.clear();
         (self.missiles, self.world.tick, self.first_in_line) = (Missiles::default(), 1, 0);
         self.world.navigator.forget_searches();
         self.begin();
@@ -64,7 +61,7 @@ impl Sim {
     }
 
     /// Runs one tick, and returns what happened in it.
-    pub fn tick(&mut self) -> &[Event] {
+    pub fn tick(&mut self) -> Vec<Event> {
         self.catch_up();
         let was_still = self.are_all_still();
         hunt::sense(&mut self.agents, self.world.navigator.grid());
@@ -115,11 +112,9 @@ impl Sim {
         self.missiles.fly(&self.agents, &mut self.world);
     }
 
-    fn report(&mut self) -> &[Event] {
-        self.reported.clear();
-        self.reported.append(&mut self.world.events);
+    fn report(&mut self) -> Vec<Event> {
         self.world.tick += 1;
-        &self.reported
+        std::mem::take(&mut self.world.events)
     }
 
     /// Takes in any edit made through [`navigator_mut`](Self::navigator_mut).

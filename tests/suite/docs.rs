@@ -1,1 +1,115 @@
-//! x
+//! The manual's maps open, its commands print what it says, and its tables are complete.
+//!
+//! A block that opens with `text NAME.map` is a file. In a `console` block, a line that starts with
+//! `$` is run, and the lines after it must be among what that prints, in their order.
+
+#[path = "../../examples/from_json.rs"]
+mod from_json;
+
+use std::fs;
+use std::path::Path;
+
+use bungalow::analysis::Code;
+use bungalow::formats::{self, Bundled};
+use bungalow::level::{AgentSpec, Field, Fields, WaypointSpec};
+use serde_json::Value;
+
+use crate::support::{navigator, program};
+
+fn page(name: &str) -> String {
+    fs::read_to_string(Path::new(env!("CARGO_MANIFEST_DIR")).join(name))
+        .unwrap()
+        .replace("\r\n", "\n")
+}
+
+fn pages() -> Vec<String> {
+    let names = fs::read_dir(Path::new(env!("CARGO_MANIFEST_DIR")).join("docs"))
+        .unwrap()
+        .map(|entry| entry.unwrap().file_name());
+    let names = names
+        .map(|name| format!("docs/{}", name.display()))
+        .filter(|name| Path::new(name).extension().is_some_and(|ending| ending == "md"));
+    names.chain(["README.md".to_owned()]).collect()
+}
+
+#[test]
+fn every_map_opens_and_every_command_prints_what_is_shown() {
+    for name in pages() {
+        let (text, folder) = (page(&name), tempfile::TempDir::new().unwrap());
+        for (info, body) in
+            text.split("```").skip(1).step_by(2).filter_map(|block| block.split_once('\n'))
+        {
+            if let Some(file) = info.strip_prefix("text ") {
+                formats::parse(body).unwrap_or_else(|error| panic!("{name}: {error}"));
+                fs::write(folder.path().join(file), body).unwrap();
+            }
+            for example in body.split("$ bungalow ").skip(1).filter(|_| info == "console") {
+                let mut shown = example.lines().map(str::trim_end);
+                let output = program()
+                    .args(shown.next().unwrap().split(' '))
+                    .current_dir(&folder)
+                    .output()
+                    .unwrap();
+                let printed = String::from_utf8([output.stderr, output.stdout].concat()).unwrap();
+                let mut lines = printed.lines().map(str::trim_end);
+                let is_as_shown = shown
+                    .filter(|line| !["", "..."].contains(line))
+                    .all(|line| lines.any(|printed| printed == line));
+                assert!(
+                    is_as_shown && output.status.code() != Some(2),
+                    "{name}: {example}\nprints\n{printed}"
+                );
+            }
+        }
+    }
+}
+
+#[test]
+fn every_setting_code_command_map_and_page_is_listed() {
+    let lists = |name: &str, word: &str| assert!(page(name).contains(word), "{name} lacks {word}");
+    for key in
+        AgentSpec::FIELDS.iter().map(Field::key).chain(WaypointSpec::FIELDS.iter().map(Field::key))
+    {
+        lists("docs/map-format.md", &format!("`{}`", key.replace("sway.y", "sway.x")));
+    }
+    Code::ALL.iter().for_each(|code| lists("docs/commands.md", &format!("`{code}`")));
+    Bundled::ALL.iter().for_each(|map| lists("docs/first-level.md", map.name));
+    pages()
+        .iter()
+        .filter(|name| name.starts_with("docs"))
+        .for_each(|name| lists("README.md", &format!("({name})")));
+    let help = String::from_utf8(program().arg("--help").output().unwrap().stdout).unwrap();
+    let commands = help
+        .lines()
+        .skip_while(|line| *line != "Commands:")
+        .skip(1)
+        .map_while(|line| line.split_whitespace().next());
+    commands
+        .filter(|command| *command != "help")
+        .for_each(|command| lists("docs/commands.md", &format!("`{command}")));
+}
+
+#[test]
+fn all_twenty_one_mp_functions_have_a_counterpart_and_a_test() {
+    let (manual, tests) = (page("docs/gamemaker.md"), page("src/motion/tests.rs"));
+    let functions: Vec<_> =
+        manual.lines().filter_map(|line| line.strip_prefix("| `mp_")?.split('`').next()).collect();
+    assert_eq!(functions.len(), 21);
+    assert!(functions.iter().all(|function| tests.contains(&format!("fn mp_{function}()"))));
+}
+
+#[test]
+fn the_ten_lines_route_by_the_export_and_its_fields_are_listed() {
+    let (manual, example) =
+        (page("docs/export.md"), page("examples/from_json.rs").replace("pub(crate) ", ""));
+    let ten = manual.split("```rust\n").nth(1).unwrap().split("```").next().unwrap();
+    assert!(ten.lines().count() <= 10 && example.contains(ten));
+    let export: Value =
+        serde_json::from_str(&formats::to_json(&navigator("bungalow"), None).unwrap()).unwrap();
+    assert_eq!(
+        from_json::route(&export, 22, 16, "Bathroom").unwrap(),
+        [(23.0, 15.0), (23.0, 9.0), (5.0, 9.0), (5.0, 3.0)]
+    );
+    assert!(export.as_object().unwrap().keys().all(|field| manual.contains(&format!("`{field}`"))));
+    from_json::main().unwrap();
+}

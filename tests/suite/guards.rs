@@ -177,7 +177,7 @@ fn gets_through(map: &str, wait: usize, stops: &[(i32, i32)]) -> bool {
     for &(x, y) in stops {
         sim.command(Command::Send { agent: 0, goal: Cell::new(x, y).into() }).unwrap();
         while sim.agents()[0].ahead().next().is_some() {
-            events.extend_from_slice(sim.tick());
+            events.extend(sim.tick());
         }
     }
     events.iter().all(|event| {

@@ -28,7 +28,7 @@ pub(crate) fn sim(text: &str) -> Sim {
 
 /// The events of so many ticks.
 pub(crate) fn run(sim: &mut Sim, ticks: usize) -> Vec<Event> {
-    (0..ticks).flat_map(|_| sim.tick().to_vec()).collect()
+    (0..ticks).flat_map(|_| sim.tick()).collect()
 }
 
 pub(crate) fn build_wall(sim: &mut Sim, x: i32, y: i32) {

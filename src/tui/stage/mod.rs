@@ -220,7 +220,7 @@ impl Stage {
 
     pub(super) fn tick(&mut self) {
         self.game.keep_running(&mut self.sim, self.chosen);
-        for event in self.sim.tick().to_vec() {
+        for event in self.sim.tick() {
             self.narrate(&event);
             self.game.score(&event, &self.sim, self.chosen);
         }

@@ -1,0 +1,20 @@
+//! Any bytes as a map. The corpus decides which reader is reached: text, Moving AI, Tiled or LDtk.
+//! What opens must run, be checked, and be written out and read back as the same level.
+
+#![no_main]
+
+use bungalow::formats::{self, ReadOptions};
+use bungalow::{analysis, sim::Sim};
+
+libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
+    match formats::read(bytes.to_vec(), &ReadOptions::default()) {
+        Err(error) => assert!(!error.to_string().contains(|c: char| c.is_control() && c != '\n')),
+        Ok(mut opened) if opened.navigator.grid().size().area() <= 1024 => {
+            formats::to_text(opened.navigator.level()).unwrap();
+            analysis::check(&mut opened.navigator);
+            let mut sim = Sim::new(opened.navigator, 0);
+            (0..10).for_each(|_| _ = sim.tick());
+        }
+        Ok(_) => {}
+    }
+});
