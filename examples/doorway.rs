@@ -21,7 +21,7 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
         }
         match world.path(Point::new(20.0, 20.0), Point::new(230.0, 100.0)) {
             Ok(track) => {
-                println!("cells of {pixels} pixels: a path of {:.0} pixels\n", track.length())
+                println!("cells of {pixels} pixels: a path of {:.0} pixels\n", track.length());
             }
             Err(outcome) => println!("cells of {pixels} pixels: {outcome}\n"),
         }

@@ -100,7 +100,7 @@ pub(crate) fn run(folder: Option<&Path>) {
                 &mut || {
                     each(&trips, |from, to| {
                         peer.get_path_single_goal(point(from), point(to), false)
-                    })
+                    });
                 },
                 &mut || each(&trips, |from, to| find_after_edit(&mut edited, from, to)),
             ],

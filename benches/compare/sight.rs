@@ -22,7 +22,9 @@ pub(crate) fn run() {
             let [theirs, ours] = interleaved(
                 9,
                 [&mut || eyes.iter().for_each(|&eye| peer.look(eye, radius)), &mut || {
-                    eyes.iter().for_each(|&eye| black_box(&mut view).update(&grid, eye, vision))
+                    for &eye in eyes {
+                        black_box(&mut view).update(&grid, eye, vision);
+                    }
                 }],
             );
             println!(

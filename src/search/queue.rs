@@ -69,7 +69,7 @@ impl Queue {
         self.occupied[slot / 64] |= 1 << (slot % 64);
         self.ring[slot].push((key, item));
         self.least = self.least.min(key);
-        if (bucket == self.bucket) & (key > self.least) {
+        if (bucket == self.bucket) && (key > self.least) {
             sink_last(&mut self.ring[slot]);
         }
     }

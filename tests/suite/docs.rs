@@ -72,8 +72,12 @@ fn every_setting_code_command_map_and_page_is_listed() {
     {
         lists("docs/map-format.md", &format!("`{}`", key.replace("sway.y", "sway.x")));
     }
-    Code::ALL.iter().for_each(|code| lists("docs/commands.md", &format!("`{code}`")));
-    Bundled::ALL.iter().for_each(|map| lists("docs/first-level.md", map.name));
+    for code in Code::ALL {
+        lists("docs/commands.md", &format!("`{code}`"));
+    }
+    for map in Bundled::ALL {
+        lists("docs/first-level.md", map.name);
+    }
     pages()
         .iter()
         .filter(|name| name.starts_with("docs"))

@@ -1,5 +1,6 @@
 //! Levels from other tools, and levels for them.
 
+use std::fmt::Display;
 use std::io::Write;
 
 use base64::Engine;
@@ -10,13 +11,13 @@ use serde_json::{Value, json};
 
 use crate::support::navigator;
 
-fn import(text: impl ToString, options: &ReadOptions) -> Result<Navigator, String> {
-    formats::read(text.to_string().into(), options)
+fn import(text: impl Display, options: &ReadOptions) -> Result<Navigator, String> {
+    formats::read(format!("{text}").into(), options)
         .map(|opened| opened.navigator)
         .map_err(|error| error.to_string())
 }
 
-fn picture(text: impl ToString) -> String {
+fn picture(text: impl Display) -> String {
     let level = import(text, &ReadOptions::default()).unwrap();
     level
         .grid()
@@ -141,7 +142,7 @@ fn the_svg_is_well_formed_whatever_the_names() {
     loop {
         match reader.read_event().unwrap() {
             quick_xml::events::Event::Text(text) => {
-                texts.push(text.unescape().unwrap().into_owned())
+                texts.push(text.unescape().unwrap().into_owned());
             }
             quick_xml::events::Event::Eof => break,
             _ => {}

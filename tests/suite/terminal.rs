@@ -37,7 +37,7 @@ fn spawn(folder: &TempDir) -> (Box<dyn Child + Send + Sync>, Box<dyn MasterPty +
 fn eventually(what: &str, mut has_come: impl FnMut() -> bool) {
     let began = Instant::now();
     while !has_come() {
-        assert!(began.elapsed() < Duration::from_secs(60), "never: {what}");
+        assert!(began.elapsed() < Duration::from_mins(1), "never: {what}");
         thread::sleep(Duration::from_millis(10));
     }
 }

@@ -1,5 +1,6 @@
 //! The prepared graph over a grid's jump points.
 
+use super::course::Course;
 use super::landmarks::{self, Bearings};
 use super::length;
 use super::scan::{Stops, is_jump_point};
@@ -8,7 +9,20 @@ use crate::grid::{Cell, Diagonals, Grid};
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Edge {
     pub(super) to: u32,
-    pub(super) length: u32,
+    /// Its length, and its course in the lowest four bits.
+    leg: u32,
+}
+
+impl Edge {
+    #[inline]
+    pub(super) const fn length(self) -> u32 {
+        self.leg >> 4
+    }
+
+    #[inline]
+    pub(super) const fn course(self) -> Course {
+        Course(self.leg as u8 % 16)
+    }
 }
 
 /// Each node's edges, in one array.
@@ -67,8 +81,10 @@ impl JumpGraph {
         let (mut starts, mut edges) = (vec![0], Vec::new());
         for &cell in &graph.cells {
             graph.stops.joined_to(grid, cell, |other| {
-                edges.push(Edge { to: graph.node(other), length: length(cell, other) });
+                let leg = length(cell, other) << 4 | u32::from(Course::of(cell, other).0);
+                edges.push(Edge { to: graph.node(other), leg });
             });
+            edges[starts[starts.len() - 1] as usize..].sort_unstable_by_key(|edge| edge.course());
             if edges.len() > most_edges {
                 return None;
             }

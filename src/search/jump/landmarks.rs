@@ -82,7 +82,7 @@ impl Flood {
             }
             reached.push(node);
             for edge in edges.from(node) {
-                let further = distance + u64::from(edge.length);
+                let further = distance + u64::from(edge.length());
                 if further < self.distances[edge.to as usize] {
                     self.distances[edge.to as usize] = further;
                     self.queue.push(further, edge.to);

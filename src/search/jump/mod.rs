@@ -8,6 +8,7 @@
 //! The distances from a few far-flung *landmarks* give A* a lower bound that knows about walls:
 //! no way from a to b is shorter than the difference of their distances from any one landmark.
 
+mod course;
 mod graph;
 mod landmarks;
 mod query;

@@ -1,5 +1,6 @@
 //! One query on the jump graph.
 
+use super::course::{Course, Courses};
 use super::landmarks::Bearings;
 use super::{JumpGraph, STEPS, length};
 use crate::grid::{Cell, Cost, Grid};
@@ -17,6 +18,8 @@ struct Visit {
     so_far: u32,
     estimate: u32,
     parent: u32,
+    /// The courses that are worth taking from it, given the one that it was reached on.
+    onward: Courses,
 }
 
 #[derive(Clone, Debug)]
@@ -85,15 +88,15 @@ impl JumpSearch {
         } else {
             graph.stops.joined_to(grid, to, join_goal);
         }
-        self.queue.reset(0, STEPS[0]);
+        self.queue.reset(0, STEPS[0] / 2);
         graph.stops.joined_to(grid, from, |cell| {
-            self.offer(graph, graph.node(cell), length(from, cell), START);
+            self.offer(graph, graph.node(cell), length(from, cell), START, Course::of(from, cell));
         });
     }
 
     /// Takes in a way to `node`, if it is the best so far.
     #[inline]
-    fn offer(&mut self, graph: &JumpGraph, node: u32, so_far: u32, parent: u32) {
+    fn offer(&mut self, graph: &JumpGraph, node: u32, so_far: u32, parent: u32, course: Course) {
         let visit = &mut self.visits[node as usize];
         if visit.query != self.query {
             let by_landmarks = graph.bearings[node as usize].bound(&self.goal);
@@ -101,7 +104,7 @@ impl JumpSearch {
         } else if so_far >= visit.so_far {
             return;
         }
-        *visit = Visit { query: self.query, so_far, parent, ..*visit };
+        *visit = Visit { query: self.query, so_far, parent, onward: course.onward(), ..*visit };
         self.queue.push(u64::from(so_far) + u64::from(visit.estimate), node);
     }
 
@@ -122,9 +125,10 @@ impl JumpSearch {
                 self.last = Some(node);
                 break;
             }
-            let so_far = self.visits[node as usize].so_far;
-            for edge in graph.edges.from(node) {
-                self.offer(graph, edge.to, so_far + edge.length, node);
+            let Visit { so_far, onward, .. } = self.visits[node as usize];
+            for edge in graph.edges.from(node).iter().filter(|edge| onward.contains(edge.course()))
+            {
+                self.offer(graph, edge.to, so_far + edge.length(), node, edge.course());
             }
         }
         Progress::Reached(self.to)
