@@ -173,7 +173,7 @@ pub(super) fn table(args: &MapArgs, out: &mut Output) -> Result<Answer, Failure>
             let line = |row: Row<'_>| {
                 [
                     format!("to {}", row.to),
-                    row.cost.map_or("-".to_owned(), |cost| format!("{cost:6.1}")),
+                    row.cost.map_or("     -".to_owned(), |cost| format!("{cost:6.1}")),
                     row.waypoints.map_or("no route".to_owned(), |names| names.join("-")),
                 ]
             };
