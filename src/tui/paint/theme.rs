@@ -72,11 +72,9 @@ impl Theme {
 
     /// From cool at 0 to hot at 1.
     pub(in crate::tui) fn heat(&self, amount: f64) -> Color {
-        if amount < 0.5 {
-            mix(self.blue, self.amber, amount * 2.0)
-        } else {
-            mix(self.amber, self.red, amount * 2.0 - 1.0)
-        }
+        let (stops, place) = ([self.blue, self.green, self.amber, self.red], amount * 3.0);
+        let stop = (place as usize).min(2);
+        mix(stops[stop], stops[stop + 1], place - stop as f64)
     }
 
     /// Text on a block of colour. Reversing makes it stand out where there are no colours too.

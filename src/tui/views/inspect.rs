@@ -169,7 +169,7 @@ impl View for Inspector {
             Some(Outcome::StartBlocked) => "The start is not on the floor.",
             Some(Outcome::GoalBlocked) => "The goal is not on the floor.",
             _ => {
-                "Visited cells are shaded and the frontier is ringed. Point at one for g, h and f."
+                "Visited cells are shaded, and o is the frontier. Point at one for g, h and f."
             }
         }
         .to_owned()
