@@ -4,7 +4,7 @@ use pathfinding::prelude::bfs_reach;
 
 use super::finding::Findings;
 use super::reach::Islands;
-use super::{Finding, reach, routes, walkers};
+use super::{Code, Finding, reach, routes, walkers};
 use crate::grid::Cell;
 use crate::level::AgentSpec;
 use crate::navigator::Navigator;
@@ -18,7 +18,15 @@ use crate::waypoints::{Link, WaypointId};
 pub fn check(navigator: &mut Navigator) -> Vec<Finding> {
     let islands = Islands::of(navigator.grid());
     let mut findings = Findings::default();
-    let Some(home) = home(navigator, &islands) else { return Vec::new() };
+    let Some(home) = home(navigator, &islands) else {
+        findings.add(
+            Code::StartBlocked,
+            Cell::default(),
+            "the level has no floor".to_owned(),
+            "say which glyph or layer is wall, with --legend or --walls",
+        );
+        return findings.into_sorted();
+    };
     let survey = Survey { home, islands };
     reach::rooms(navigator, &survey, &mut findings);
     reach::goals(navigator, &mut findings);

@@ -34,6 +34,8 @@ pub enum Code {
     GoalUnreachable,
     /// Floor is walled off from the rest.
     SealedFloor,
+    /// An agent does not fit on the floor where it starts.
+    StartBlocked,
     /// A doorway is too narrow for a big agent.
     NarrowDoor,
     /// A walker that gets to a waypoint has no link to take.
@@ -58,6 +60,7 @@ impl Code {
         Self::NoTableRoute,
         Self::GoalUnreachable,
         Self::SealedFloor,
+        Self::StartBlocked,
         Self::NarrowDoor,
         Self::DeadEnd,
         Self::WalkerTrap,
@@ -87,6 +90,7 @@ impl fmt::Display for Code {
             Self::NoTableRoute => "no-table-route",
             Self::GoalUnreachable => "goal-unreachable",
             Self::SealedFloor => "sealed-floor",
+            Self::StartBlocked => "start-blocked",
             Self::NarrowDoor => "narrow-door",
             Self::DeadEnd => "dead-end",
             Self::WalkerTrap => "walker-trap",

@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, HashSet};
 use super::Code;
 use super::check::Survey;
 use super::finding::Findings;
-use crate::grid::{Cell, Grid, Kind, Size};
+use crate::grid::{Cell, Diagonals, Grid, Kind, Size};
 use crate::level::{AgentSpec, Mode, Place};
 use crate::navigator::{Navigator, Reason, RouteOptions};
 use crate::sim::start_of;
@@ -123,9 +123,19 @@ pub(super) fn whereabouts(navigator: &Navigator, cell: Cell) -> String {
 }
 
 pub(super) fn goals(navigator: &mut Navigator, findings: &mut Findings) {
-    let mut asked = HashSet::new();
+    let (mut asked, mut four_way) = (HashSet::new(), None);
     for agent in navigator.level().settings().agents.clone() {
         let start = start_of(navigator, agent.at.as_ref());
+        if !navigator.finder(agent.size).grid().is_walkable(start) {
+            let message =
+                format!("{}, of size {}, does not fit where it starts", agent.name, agent.size);
+            findings.add(
+                Code::StartBlocked,
+                start,
+                message,
+                "give `at` the top left cell of enough floor",
+            );
+        }
         let beat = agent.patrol.iter().map(|place| ("a place of its beat", place, Mode::AStar));
         let by =
             if matches!(agent.mode, Mode::Table | Mode::Walk) { Mode::Table } else { Mode::AStar };
@@ -145,6 +155,20 @@ pub(super) fn goals(navigator: &mut Navigator, findings: &mut Findings) {
                     reason.remedy(),
                 );
             }
+        }
+        // Only under `any` does a diagonal step join what straight ones don't.
+        if let Some(goal) = agent.goal.as_ref().and_then(|goal| navigator.find_place(goal))
+            && agent.mode == Mode::Crowd
+            && navigator.grid().diagonals() == Diagonals::Any
+            && navigator.finder(1).find(start, goal).is_found()
+            && let islands = four_way.get_or_insert_with(|| {
+                Islands::of(&navigator.grid().clone().with_diagonals(Diagonals::None))
+            })
+            && islands.at(start) != islands.at(goal)
+        {
+            let message =
+                format!("{} can't get to its goal: a crowd takes no diagonal steps", agent.name);
+            findings.add(Code::GoalUnreachable, goal, message, "draw a door or a gap in the wall");
         }
         match (agent.mode == Mode::Patrol, agent.patrol.is_empty()) {
             (true, true) => findings.add(

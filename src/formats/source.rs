@@ -1,8 +1,10 @@
 //! A map's file as it was read, and its text after edits.
 
+use std::collections::HashMap;
+
 use super::decode::Decoded;
 use super::{ReadOptions, WriteError, text};
-use crate::level::Level;
+use crate::level::{Legend, Level, Meaning, Plan};
 
 /// The file that a level was read from, kept apart from the level.
 #[derive(Clone, Debug)]
@@ -46,10 +48,24 @@ impl Source {
 /// # Errors
 /// If the text would not read back as the same level, as when it is over the limit on size.
 pub fn to_text(level: &Level) -> Result<String, WriteError> {
-    let mut drafts = text::drafts("", None, level);
-    drafts
-        .find(|draft| reads_as(draft.as_bytes(), &ReadOptions::default(), level))
-        .ok_or(WriteError::Unfaithful)
+    let write = |drawn: &Level| {
+        text::drafts("", None, drawn)
+            .find(|draft| reads_as(draft.as_bytes(), &ReadOptions::default(), level))
+    };
+    write(level).or_else(|| write(&in_plain_glyphs(level)?)).ok_or(WriteError::Unfaithful)
+}
+
+/// The same level without the author's glyphs, which could spell a fence, a header or a word.
+fn in_plain_glyphs(level: &Level) -> Option<Level> {
+    let (mut settings, mut glyphs) = (level.settings().clone(), HashMap::new());
+    settings.legend = Legend::default();
+    let plan = Plan::from_fn(level.size(), |cell| {
+        *glyphs.entry(level.plan().glyph(cell)).or_insert_with(|| {
+            let name = level.tile_name(cell).map(str::to_owned);
+            settings.legend.glyph_for(&Meaning { name, ..level.tile(cell).into() })
+        })
+    });
+    Level::new(plan, settings).ok()
 }
 
 fn reads_as(bytes: &[u8], options: &ReadOptions, level: &Level) -> bool {

@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use super::{
-    AgentSpec, Fault, Fields, Level, LevelError, LinkLine, Place, Settings, did_you_mean,
+    AgentSpec, Fault, Fields, Level, LevelError, LinkLine, Mode, Place, Settings, did_you_mean,
     printable, quoted,
 };
 use crate::grid::{Cell, Kind, Tile};
@@ -295,6 +295,10 @@ impl Check<'_> {
                 }
                 _ => {}
             }
+        }
+        if agent.mode == Mode::Crowd && agent.size > 1 {
+            let message = format!("{name} is in a crowd, where `size` must be 1");
+            self.fault(&["agents", index, "size"], message, "give a big agent another `mode`");
         }
         if agent.swing.amount > agent.speed {
             let message = format!("`swing.amount` of {name} is more than its `speed`");

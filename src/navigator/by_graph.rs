@@ -25,7 +25,18 @@ impl Navigator {
             }
             None => self.ends_on_graph(trip).and_then(|(first, last)| {
                 let is_open = |link: &Link| link.blocked_at.is_none();
-                self.sequence(first, last).ok_or_else(|| self.explain_graph(first, last, is_open))
+                let mut sequence = self
+                    .sequence(first, last)
+                    .ok_or_else(|| self.explain_graph(first, last, is_open))?;
+                // A goal that lies on the last leg is not walked past, to be come back to.
+                if let [.., before, end] = sequence[..]
+                    && let (before, end) = (self.waypoint(before).cell, self.waypoint(end).cell)
+                    && end != trip.to
+                    && line(before, end).any(|cell| cell == trip.to)
+                {
+                    sequence.pop();
+                }
+                Ok(sequence)
             }),
         };
         match sequence.and_then(|sequence| self.thread(trip.from, &sequence, Some(trip.to), size)) {

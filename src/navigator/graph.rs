@@ -139,26 +139,35 @@ impl Navigator {
     /// # Errors
     /// If that is more than a million links.
     pub fn adoption(&self) -> Result<Edit, TooMany> {
-        let (links, name) = (self.all_links()?, |id| self.waypoint(id).name.clone());
+        self.count_links()?;
+        let name = |id| self.waypoint(id).name.clone();
         let found = || self.waypoints().iter().filter(|waypoint| waypoint.found);
-        Ok(Edit::settings(self.level(), |settings| {
+        let listing = Edit::settings(self.level(), |settings| {
             settings
                 .waypoints
                 .extend(found().map(|waypoint| WaypointSpec::new(&waypoint.name, waypoint.cell)));
             let rooms = self.rooms().iter().filter(|room| room.found);
             settings.rooms.extend(rooms.map(|room| RoomSpec::new(&room.name, name(room.waypoint))));
-            // Left to themselves, the adopted waypoints would link to every other in line.
-            if found().next().is_some() {
-                settings.links = self
-                    .waypoints()
-                    .iter()
-                    .map(|from| LinkLine::new(&from.name, Vec::new()))
-                    .collect();
-                for link in &links {
-                    settings.links[link.from.index()].to.push((name(link.to), link.weight));
-                }
-            }
-        }))
+        });
+        if found().next().is_none() {
+            return Ok(listing);
+        }
+        // Left to themselves, the adopted waypoints would link to every other in line. One for
+        // which that changes nothing gets no line, and so goes on gaining links as the level grows.
+        let as_listed = self.layout().graph.as_if_written(self.grid());
+        let is_same = |from: &Waypoint| {
+            let targets = as_listed.targets(self.grid(), from.id);
+            targets.iter().map(|target| target.0).eq(self.links(from.id).iter().map(|link| link.to))
+        };
+        let line = |from: &Waypoint| {
+            LinkLine::new(
+                &from.name,
+                self.links(from.id).iter().map(|link| (name(link.to), link.weight)).collect(),
+            )
+        };
+        let lines: Vec<_> =
+            self.waypoints().iter().filter(|from| !is_same(from)).map(line).collect();
+        Ok(listing.and_settings(self.level(), |settings| settings.links.extend(lines)))
     }
 
     /// The waypoint nearest to a cell by walking, so never one behind a wall.

@@ -157,4 +157,5 @@ fn same_graph(a: &Settings, b: &Settings) -> bool {
         && a.links == b.links
         && a.rooms == b.rooms
         && a.labels == b.labels
+        && (a.locked == b.locked || !a.find)
 }

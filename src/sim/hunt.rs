@@ -35,6 +35,7 @@ pub(super) struct Hunt {
     pub(super) sighting: Sighting,
     /// Where the quarry is, and where it was last seen.
     pub(super) quarry_at: Point,
+    quarry_size: usize,
     last_seen: Cell,
     /// The cell that the hunter's course leads to.
     pub(super) making_for: Option<Cell>,
@@ -52,6 +53,7 @@ impl Hunt {
             alert: Alert::Calm,
             sighting: Sighting::OutOfRange,
             quarry_at: Point::ZERO,
+            quarry_size: 1,
             last_seen: Cell::default(),
             making_for: None,
             post: None,
@@ -91,7 +93,7 @@ pub(super) fn sense(agents: &mut [Agent], grid: &Grid) {
     for index in 0..agents.len() {
         let hunter = &agents[index];
         let Some(quarry) = hunter.hunt.as_ref().map(|hunt| &agents[hunt.quarry]) else { continue };
-        let quarry_at = quarry.position;
+        let (quarry_at, quarry_size) = (quarry.position, quarry.spec.size);
         let sighting = if hunter
             .spec
             .sight
@@ -114,7 +116,7 @@ pub(super) fn sense(agents: &mut [Agent], grid: &Grid) {
             hunter.vision().look_past(grid, from, to, has_body)
         };
         if let Some(hunt) = &mut agents[index].hunt {
-            (hunt.sighting, hunt.quarry_at) = (sighting, quarry_at);
+            (hunt.sighting, hunt.quarry_at, hunt.quarry_size) = (sighting, quarry_at, quarry_size);
         }
     }
 }
@@ -141,7 +143,13 @@ impl Agent {
         } else if saw {
             self.gaze = None;
         }
-        let gap = to_quarry.length();
+        // Positions are top left cells, so each body's size counts on one side.
+        let between = |offset: f64| {
+            (offset - (self.spec.size - 1) as f64)
+                .max(-offset - (hunt.quarry_size - 1) as f64)
+                .max(0.0)
+        };
+        let gap = Point::new(between(to_quarry.x), between(to_quarry.y)).length();
         let catches = chases
             && gap <= REACH
             && blocked_at(grid, eye(grid, self.position), eye(grid, hunt.quarry_at)).is_none();

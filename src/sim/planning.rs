@@ -37,7 +37,14 @@ impl Agent {
             (Mode::Player, _) => self.await_keys(world),
             (Mode::Linear | Mode::Potential, Progress::Unplanned | Progress::Underway) => {
                 match self.goal_cell(world) {
-                    Some(goal) => self.steer(world, goal),
+                    Some(goal) => {
+                        self.steer(world, goal);
+                        if let (Some(Ending::Arrival), Some(place)) =
+                            (&self.course.ending, self.goal.clone())
+                        {
+                            self.mark_end(world, &place, goal);
+                        }
+                    }
                     None if self.goal.is_none() => self.progress = Progress::Idle,
                     None => {}
                 }

@@ -33,7 +33,7 @@ impl Layout {
         let [title, body, message, hints] =
             Split::vertical([line(5), Fill(1), line(3), line(7)]).areas(area);
         let width =
-            if sidebar.unwrap_or(area.width >= 56) { (area.width / 4).clamp(22, 36) } else { 0 };
+            if sidebar.unwrap_or(area.width >= 56) { (area.width / 4).clamp(22, 44) } else { 0 };
         let [map, sidebar] = Split::horizontal([Fill(1), Length(width)]).areas(body);
         Self { title, map, sidebar, message, hints }
     }

@@ -172,6 +172,28 @@ impl Areas {
         joined
     }
 
+    /// For each area, whether doorways join it to the greatest stretch of floor.
+    pub(super) fn are_in_largest_region(&self) -> Vec<bool> {
+        let mut regions = Sets::default();
+        for doorway in &self.doorways {
+            let sides: Vec<_> = doorway
+                .iter()
+                .flat_map(|cell| cell.sides())
+                .filter_map(|cell| self.at(cell))
+                .collect();
+            for pair in sides.windows(2) {
+                regions.join(pair[0], pair[1]);
+            }
+        }
+        let region_of: Vec<_> = (0..self.cells.len()).map(|area| regions.find(area)).collect();
+        let mut sizes = vec![0; self.cells.len()];
+        for (&region, cells) in region_of.iter().zip(&self.cells) {
+            sizes[region] += cells.len();
+        }
+        let largest = sizes.iter().copied().max().unwrap_or(0);
+        region_of.into_iter().map(|region| sizes[region] == largest).collect()
+    }
+
     pub(super) fn at(&self, cell: Cell) -> Option<usize> {
         self.labels.get(&self.inside, cell)
     }

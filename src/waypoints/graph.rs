@@ -133,6 +133,16 @@ impl Graph {
         id
     }
 
+    /// The graph that these waypoints would make if all were the author's.
+    pub(crate) fn as_if_written(&self, grid: &Grid) -> Self {
+        let mut graph = Self::new(grid.size());
+        for (waypoint, sources) in self.waypoints.iter().zip(&self.sources) {
+            let id = graph.add(waypoint.name.clone(), waypoint.cell, false);
+            graph.sources[id.index()].written.clone_from(&sources.written);
+        }
+        graph
+    }
+
     pub(super) fn write_links(&mut self, from: WaypointId, links: Vec<(WaypointId, f64)>) {
         self.sources[from.index()].written = Some(links);
     }

@@ -1,5 +1,7 @@
 //! The graph and the rooms of a level: what the author wrote, and what is found to go with it.
 
+use std::borrow::Cow;
+
 use super::areas::{Areas, Labels};
 use super::{Graph, Room, placing, rooms};
 use crate::grid::{Cell, Grid};
@@ -25,9 +27,10 @@ pub(crate) struct Layout {
 }
 
 impl Layout {
-    /// Doors are taken as open throughout, so locking one changes nothing here.
-    pub(crate) fn new(grid: &Grid, written: &Written<'_>) -> Self {
-        let grid = &*grid.unlocked();
+    /// Doors are taken as open, so a lock moves no room or waypoint. It may add a way round.
+    pub(crate) fn new(locked: &Grid, written: &Written<'_>) -> Self {
+        let unlocked = locked.unlocked();
+        let grid = &*unlocked;
         let mut graph = Graph::new(grid.size());
         for &(name, cell) in &written.waypoints {
             graph.add(name.to_owned(), cell, false);
@@ -52,6 +55,10 @@ impl Layout {
         hubs.extend(found.iter().map(|room| room.1));
         if written.find {
             placing::join_rooms(&mut graph, grid, &areas, &hubs);
+            if matches!(unlocked, Cow::Owned(_)) {
+                graph.forget_links();
+                placing::go_round_locks(&mut graph, locked, &hubs);
+            }
         }
         rooms.extend(found.into_iter().map(|(name, cell)| Room {
             name,

@@ -25,12 +25,11 @@ const LINKS_FOLLOWED: usize = 1 << 22;
 
 /// Adds to `graph` a waypoint at each of `hubs` that has none, and what it takes to join them all.
 pub(super) fn join_rooms(graph: &mut Graph, grid: &Grid, areas: &Areas, hubs: &[Cell]) {
-    let written = graph.waypoints().len();
     let mut net = Net::new(graph, grid);
     let hubs: Vec<_> = hubs.iter().map(|&cell| net.node_at(cell)).collect();
     let needed = net.cells.len();
     if hubs.len() > 1 {
-        net.follow_written_links();
+        net.follow_links(|_, _| true);
     }
     if hubs.iter().any(|&hub| net.parts.find(hub) != net.parts.find(hubs[0])) {
         net.add_aprons(areas, &hubs);
@@ -40,9 +39,32 @@ pub(super) fn join_rooms(graph: &mut Graph, grid: &Grid, areas: &Areas, hubs: &[
     }
 
     let Net { cells, edges, .. } = net;
-    let mut ids: Vec<_> = (0..written).map(|index| Some(WaypointId::new(index))).collect();
+    add_to(graph, &cells, &edges, needed);
+}
+
+/// Adds what it takes to join `hubs` again on a grid where doors are locked. The links that
+/// [`join_rooms`] makes are sparse, so a lock can cut them and still leave a way round.
+pub(super) fn go_round_locks(graph: &mut Graph, grid: &Grid, hubs: &[Cell]) {
+    let mut net = Net::new(graph, grid);
+    net.is_mending = true;
+    net.follow_links(|from, to| grid.can_walk(from, to));
+    let hubs: Vec<_> = hubs.iter().map(|&cell| net.node_at(cell)).collect();
+    if hubs.iter().any(|&hub| net.parts.find(hub) != net.parts.find(hubs[0])) {
+        net.link_neighbours();
+        let Net { cells, edges, .. } = net;
+        add_to(graph, &cells, &edges, 0);
+    }
+}
+
+/// Adds a net's new nodes and its links. Nodes from `needed` on are left out if they have no link.
+fn add_to(graph: &mut Graph, cells: &[Cell], edges: &[BTreeMap<usize, u64>], needed: usize) {
+    let (known, written) = (
+        graph.waypoints().len(),
+        graph.waypoints().iter().filter(|waypoint| !waypoint.found).count(),
+    );
+    let mut ids: Vec<_> = (0..known).map(|index| Some(WaypointId::new(index))).collect();
     let mut number = 0;
-    for (node, &cell) in cells.iter().enumerate().skip(written) {
+    for (node, &cell) in cells.iter().enumerate().skip(known) {
         ids.push((node < needed || !edges[node].is_empty()).then(|| {
             number = (number + 1..usize::MAX)
                 .find(|n| graph.named(&format!("w{n}")).is_none())
@@ -68,6 +90,8 @@ struct Net<'a> {
     /// Each node's neighbours, with the cost in millionths.
     edges: Vec<BTreeMap<usize, u64>>,
     parts: Sets,
+    /// Whether it is only to join what is apart, and add no shortcuts.
+    is_mending: bool,
 }
 
 impl<'a> Net<'a> {
@@ -81,11 +105,12 @@ impl<'a> Net<'a> {
             cells,
             nodes,
             parts: Sets::default(),
+            is_mending: false,
         }
     }
 
     fn is_written(&self, node: usize) -> bool {
-        node < self.graph.waypoints().len()
+        self.graph.waypoints().get(node).is_some_and(|waypoint| !waypoint.found)
     }
 
     /// Whether links may be added that leave a node. The author's own list is final.
@@ -147,11 +172,13 @@ impl<'a> Net<'a> {
         astar(&from, onward, rest, |&node| node == to).is_some_and(|(_, cost)| cost <= most)
     }
 
-    fn follow_written_links(&mut self) {
+    fn follow_links(&mut self, is_usable: impl Fn(Cell, Cell) -> bool) {
         let mut followed = 0;
         for from in self.graph.waypoints() {
             for (to, ..) in self.graph.targets(self.grid, from.id) {
-                self.parts.join(from.id.index(), to.index());
+                if is_usable(from.cell, self.graph.cell(to)) {
+                    self.parts.join(from.id.index(), to.index());
+                }
                 followed += 1;
             }
             if followed > LINKS_FOLLOWED {
@@ -231,7 +258,8 @@ impl<'a> Net<'a> {
             let both_written = self.is_written(a) && self.is_written(b);
             if both_written && grid.can_walk(self.cells[a], self.cells[b]) {
                 self.link(a, b);
-            } else if !both_written || self.parts.find(a) != self.parts.find(b) {
+            } else if !both_written && !self.is_mending || self.parts.find(a) != self.parts.find(b)
+            {
                 let path: Vec<_> = way_down(cell).into_iter().rev().chain(way_down(next)).collect();
                 let line = smooth(grid, &path);
                 let detour = if line.len() > 2 { BEND_DETOUR } else { LINK_DETOUR };

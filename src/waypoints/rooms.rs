@@ -49,8 +49,11 @@ pub(super) fn find(
     }
     let mut labels_in = vec![Vec::new(); covered.len()];
     for (label, cell) in labels {
-        if let Some(area) = areas.at(*cell) {
-            labels_in[area].push(Site { label: Some(label), cell: *cell });
+        // Its middle may lie in a doorway.
+        let mut letters =
+            (0..=label.len() as i32 / 2).flat_map(|dx| [cell.offset(-dx, 0), cell.offset(dx, 0)]);
+        if let Some((area, cell)) = letters.find_map(|cell| Some((areas.at(cell)?, cell))) {
+            labels_in[area].push(Site { label: Some(label), cell });
         }
     }
     let mut waypoints_in = vec![Vec::new(); covered.len()];
@@ -92,6 +95,8 @@ pub(super) fn find(
             sites.push(Site { label: labelled.first().and_then(|site| site.label), cell });
         }
     }
+    let is_main = areas.are_in_largest_region();
+    sites.sort_by_key(|site| areas.at(site.cell).is_none_or(|area| !is_main[area]));
     sites.retain(|site| find || !graph.at(site.cell).is_empty());
     if graph.waypoints().is_empty() && matches!(sites[..], [Site { label: None, .. }]) {
         add_zones(&areas.inside, &mut sites);

@@ -12,6 +12,8 @@ fn error(text: &str) -> String {
 fn each_mistake_in_the_settings_is_placed_and_explained() {
     #[rustfmt::skip]
     let cases = [
+        ("diagonals = 'none'", "4:1", "[map]"),
+        ("[[agents]]\nname = 'a'\nmode = 'crowd'\nsize = 2", "7:", "must be 1"),
         ("[romos]", "4:2", "`rooms`"),
         ("[map]\ndiagonal = 'any'", "5:1", "`diagonals`"),
         ("[map]\nversion = 2", "5:11", "upgrade"),

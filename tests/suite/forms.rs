@@ -139,3 +139,30 @@ fn the_version_1_fixture_opens_whole() {
     );
     assert_eq!(formats::parse(&formats::to_text(&level).unwrap()).unwrap(), level);
 }
+
+#[test]
+fn a_size_a_name_or_a_rule_beside_the_outline_is_no_row() {
+    for above in ["5 3", "7x3", "L1", "Cellar / ======", "-----"] {
+        assert_eq!(
+            level(&format!("{above} / ##### / #A.B# / ##### / -----")),
+            level("##### / #A.B# / #####"),
+            "{above}"
+        );
+    }
+    assert_eq!(level("3 4 / 1 1 1 1 / 1 0 0 1 / 1 1 1 1").size().to_string(), "4x3");
+}
+
+#[test]
+fn among_dots_a_space_is_part_of_a_name() {
+    let level = level("############### / #A.Bedroom 2.B# / ###############");
+    assert_eq!(
+        (level.settings().labels[0].name(), level.to_grid().walkable_count()),
+        ("Bedroom 2", 13)
+    );
+}
+
+#[test]
+fn glyphs_that_spell_a_fence_can_still_be_written() {
+    let level = level("\"```.\"\n[legend]\n'`' = 'wall'");
+    assert_eq!(formats::parse(&formats::to_text(&level).unwrap()).unwrap(), level);
+}

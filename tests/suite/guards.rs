@@ -196,3 +196,25 @@ fn the_games_can_be_won_and_lost() {
         );
     }
 }
+
+#[test]
+fn a_big_hunter_catches_with_any_of_its_cells() {
+    let mut sim = field(
+        "AGENT; name = 'g'; at = [0, 0]; hunts = 'y'; size = 3; AGENT; name = 'y'; at = [40, 20]",
+    );
+    assert!(run(&mut sim, 400).iter().any(|event| event.kind == EventKind::Caught(1)));
+}
+
+#[test]
+fn steering_too_homes_on_a_moving_waypoint() {
+    for mode in ["linear", "potential"] {
+        let mut sim = field(&format!(
+            "[waypoints]; A = {{ at = [9, 9], sway = {{ y = {{ period = 40, phase = 0.25 }} }} }}; AGENT; name = 'g'; at = [0, 9]; goal = 'A'; mode = '{mode}'"
+        ));
+        let events = run(&mut sim, 100);
+        assert!(
+            matches!(events[0].kind, EventKind::Waypoint(_)) && sim.agents()[0].position().y > 13.0,
+            "{events:?}"
+        );
+    }
+}

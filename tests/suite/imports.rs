@@ -150,3 +150,19 @@ fn the_svg_is_well_formed_whatever_the_names() {
     }
     assert!(texts.iter().any(|text| text.contains("R&D <\"1\">")), "{svg}");
 }
+
+#[test]
+fn a_short_layer_is_refused_and_one_that_is_not_solid_is_no_wall() {
+    assert!(
+        import(tmx("orthogonal", &zlib(&[0; 20])), &ReadOptions::default())
+            .unwrap_err()
+            .contains("too few")
+    );
+    for name in ["NonSolid", "Decor (no collision)"] {
+        let layers = json!([
+            layer("Solid", &json!([1, 0, 0, 0, 0, 0])),
+            layer(name, &json!([1, 1, 1, 1, 1, 1]))
+        ]);
+        assert_eq!(picture(tiled_json(&layers)), "#.....");
+    }
+}

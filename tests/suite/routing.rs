@@ -124,9 +124,13 @@ proptest! {
     #![proptest_config(seeded(150))]
 
     #[test]
-    fn every_room_that_can_be_walked_to_has_a_table_route(rows in walled("......##+~&"), rule in 0..4usize) {
+    fn every_room_that_can_be_walked_to_has_a_table_route(rows in walled("......##+~&"), rule in 0..4usize, locks in any::<u32>()) {
         let diagonals = ["none", "strict", "loose", "any"][rule];
         let mut level = navigator(&format!("{}\n[map]\ndiagonals = '{diagonals}'", rows.join("\n")));
+        let doors: Vec<_> = level.grid().size().cells().filter(|&cell| level.grid().tile(cell) == Tile::DOOR).collect();
+        for (_, door) in doors.into_iter().enumerate().filter(|(index, _)| locks >> (index % 32) & 1 == 1) {
+            _ = level.apply(Edit::lock(level.level(), door, true)).unwrap();
+        }
         let rooms: Vec<_> = level.rooms().iter().map(|room| Place::Room(room.name.clone())).collect();
         for (from, to) in rooms.iter().flat_map(|from| rooms.iter().map(move |to| (from, to))) {
             let [table, astar] = [Mode::Table, Mode::AStar].map(|mode| level.route(from, to, RouteOptions::by(mode)).unwrap().is_found());
@@ -164,4 +168,27 @@ fn two_doors_that_touch_at_a_corner_part_the_floor_between_them() {
     let mut level = navigator("####### / #..#..# / #.#...# / #+....# / #.+#..# / #######");
     _ = level.apply(level.adoption().unwrap()).unwrap();
     assert_eq!(level.rooms().len(), 3);
+}
+
+#[test]
+fn a_goal_on_the_last_leg_is_not_walked_past() {
+    assert_eq!(
+        navigator("bungalow")
+            .route("Bathroom", "5,7", RouteOptions::by(Mode::Table))
+            .unwrap()
+            .cost(),
+        4.0
+    );
+}
+
+#[test]
+fn a_label_across_a_doorway_names_a_room_and_sealed_rooms_get_the_last_keys() {
+    let level = navigator(
+        "############## / #..#....#....# / #..#....#....# / #..#....#....# / #..#.Kitchen.# / ##############",
+    );
+    assert_eq!(
+        level.rooms().iter().map(|room| room.name.as_str()).collect::<Vec<_>>(),
+        ["Kitchen", "Room 2", "Room 3"]
+    );
+    assert_eq!(level.room_at(Cell::new(1, 1)), Some(2));
 }

@@ -139,6 +139,8 @@ fn check_limits(text: &str) -> Result<(), Problem> {
     const DEEPEST: usize = 64;
     let (mut reader, mut allowance) = (quick_xml::Reader::from_str(text), Allowance::new());
     let (mut open, mut compression) = (Vec::new(), None);
+    // The tiles that the layer or chunk being read still lacks. The crate does not count them.
+    let (mut lacking, mut is_infinite) = (0, false);
     reader.expand_empty_elements(true);
     loop {
         let start = reader.buffer_position();
@@ -176,9 +178,14 @@ fn check_limits(text: &str) -> Result<(), Problem> {
                             .filter(|encoding| encoding == "base64")
                             .map(|_| attribute(&tag, "compression").unwrap_or_default());
                     }
-                    b"layer" | b"chunk" => {
-                        Size::new(number("width") as usize, number("height") as usize)
+                    b"map" => {
+                        is_infinite = attribute(&tag, "infinite").is_some_and(|flag| flag == "1")
+                    }
+                    b"tile" => lacking = usize::saturating_sub(lacking, 1),
+                    name @ (b"layer" | b"chunk") => {
+                        let size = Size::new(number("width") as usize, number("height") as usize)
                             .map_err(|error| here(Problem::new(error, "split the level")))?;
+                        lacking = if is_infinite && name == b"layer" { 0 } else { size.area() };
                         if number("x").unsigned_abs().max(number("y").unsigned_abs()) > 1 << 24 {
                             return Err(here(Problem::new(
                                 "these tiles lie too far from the origin",
@@ -193,31 +200,46 @@ fn check_limits(text: &str) -> Result<(), Problem> {
                 }
                 open.push(matches!(tag.name().0, b"data" | b"chunk"));
             }
+            Event::End(tag) if lacking > 0 && matches!(tag.name().0, b"layer" | b"chunk") => {
+                return Err(here(Problem::new(
+                    format!("this layer has {lacking} tiles too few for its size"),
+                    "save it from Tiled again",
+                )));
+            }
             Event::End(_) => _ = open.pop(),
-            Event::Text(data) if open.last() == Some(&true) => check_data(
-                &data.unescape().unwrap_or_default(),
-                compression.as_deref(),
-                &mut allowance,
-            )
-            .map_err(here)?,
+            Event::Text(data) if open.last() == Some(&true) => {
+                let count = count_tiles(
+                    &data.unescape().unwrap_or_default(),
+                    compression.as_deref(),
+                    &mut allowance,
+                );
+                lacking = lacking.saturating_sub(count.map_err(here)?);
+            }
             Event::CData(data) if open.last() == Some(&true) => {
-                check_data(&String::from_utf8_lossy(&data), compression.as_deref(), &mut allowance)
-                    .map_err(here)?;
+                let count = count_tiles(
+                    &String::from_utf8_lossy(&data),
+                    compression.as_deref(),
+                    &mut allowance,
+                );
+                lacking = lacking.saturating_sub(count.map_err(here)?);
             }
             _ => {}
         }
     }
 }
 
-fn check_data(
+fn count_tiles(
     data: &str,
     compression: Option<&str>,
     allowance: &mut Allowance,
-) -> Result<(), Problem> {
+) -> Result<usize, Problem> {
     match compression {
         Some(compression) if !data.trim().is_empty() => {
-            allowance.unpack(data, compression).map(drop)
+            Ok(allowance.unpack(data, compression)?.len() / 4)
         }
-        _ => allowance.spend(4 * data.matches(',').count()),
+        _ => {
+            let count = data.split(',').filter(|tile| !tile.trim().is_empty()).count();
+            allowance.spend(4 * count).map(|()| count)
+        }
     }
 }

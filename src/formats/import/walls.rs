@@ -17,8 +17,17 @@ pub(super) fn choose<'a>(
 ) -> Result<Vec<&'a str>, Problem> {
     let is_obvious = |name: &str| {
         let name = name.to_lowercase();
-        name == "wall"
-            || ["collision", "walls", "solid", "collide"].iter().any(|word| name.contains(word))
+        let is_denied = |before: &str| {
+            ["no", "non", "not"].contains(
+                &before
+                    .split(|c: char| !c.is_alphabetic())
+                    .rfind(|word| !word.is_empty())
+                    .unwrap_or(""),
+            )
+        };
+        let says =
+            |word: &&str| name.split_once(word).is_some_and(|(before, _)| !is_denied(before));
+        name == "wall" || ["collision", "walls", "solid", "collide"].iter().any(says)
     };
     // `collide_down` beside `collide` is a rule for one side of a tile, not a wall.
     let is_variant = |name: &str| {

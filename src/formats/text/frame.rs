@@ -5,6 +5,7 @@
 //! - Blank lines around the grid are dropped, and so are comments above the settings.
 //! - Prose above or below the grid is a title, and is dropped. With a `version`, only if a blank
 //!   line parts it from the grid, or it starts as a comment does.
+//! - So is a name, a size or a rule beside a row that is all `#`, and a matrix's size above it.
 
 use std::collections::HashSet;
 use std::ops::Range;
@@ -91,24 +92,29 @@ impl Frame {
         let is_title = |line: &str| is_prose(line) && (is_lenient || line.starts_with("# "));
         while let [title, rest @ ..] = rows
             && !rest.is_empty()
-            && is_title(title.1)
+            && (is_title(title.1) || is_lenient && is_heading_of(title.1, rest))
         {
             dropped.push(*title);
             rows = rest;
         }
         while let [rest @ .., title] = rows
-            && !rest.is_empty()
-            && is_title(title.1)
+            && let Some(last) = rest.last()
+            && (is_title(title.1) || is_lenient && is_apart_from(title.1, last.1))
         {
             dropped.push(*title);
             rows = rest;
+        }
+        if let Some(&(start, line)) = dropped.iter().find(|line| is_map_setting(line.1)) {
+            let help = "put it below the grid, under a line `[map]`";
+            return Err(Problem::new("this setting is in no table", help)
+                .at(text, start..start + line.len()));
         }
         let (Some(first), Some(last)) = (rows.first(), rows.last()) else {
             let message =
                 if text.trim().is_empty() { "the file is empty" } else { "the file has no grid" };
             return Err(Problem::new(
                 message,
-                "start it with the level's rows: `#` for wall and `.` for floor",
+                "start it with the level's rows, `#` for wall and `.` for floor; settings go below them",
             ));
         };
         self.grid = first.0..last.0 + last.1.len();
@@ -127,6 +133,42 @@ impl Frame {
         }));
         Ok(())
     }
+}
+
+/// Whether a first line is about the rows under it, and not one of them.
+fn is_heading_of(line: &str, rows: &[(usize, &str)]) -> bool {
+    let numbers: Vec<_> = line
+        .split([' ', ',', 'x'])
+        .filter(|part| !part.is_empty())
+        .map(str::parse::<usize>)
+        .collect();
+    let digits = rows[0].1.chars().filter(char::is_ascii_digit).count();
+    let is_size = digits > 2
+        && [[Ok(digits), Ok(rows.len())], [Ok(rows.len()), Ok(digits)]]
+            .iter()
+            .any(|size| numbers == size);
+    is_size || rows.iter().find(|row| !is_rule(row.1)).is_some_and(|row| is_apart_from(line, row.1))
+}
+
+/// Whether a line is a name, numbers or a rule, beside a row that is nothing but `#`.
+fn is_apart_from(line: &str, row: &str) -> bool {
+    let is_outline = row.matches('#').count() > 2
+        && row.chars().all(|glyph| glyph == '#' || glyph.is_whitespace());
+    is_outline
+        && (is_rule(line)
+            || line.chars().all(|glyph| glyph.is_alphanumeric() || glyph.is_whitespace()))
+}
+
+fn is_rule(line: &str) -> bool {
+    ['=', '-']
+        .iter()
+        .any(|&dash| line.trim().len() > 2 && line.trim().chars().all(|glyph| glyph == dash))
+}
+
+fn is_map_setting(line: &str) -> bool {
+    line.split_once('=').is_some_and(|(key, _)| {
+        ["version", "name", "diagonals", "locked", "find"].contains(&key.trim())
+    })
 }
 
 fn is_fence(line: &str) -> bool {
@@ -148,7 +190,7 @@ fn is_header(line: &str) -> bool {
 
 /// A paragraph that is not part of the drawing: prose, perhaps with rules under or around it.
 fn is_remark(block: &[(usize, &str)]) -> bool {
-    let is_rule = |line: &str| {
+    let is_ornament = |line: &str| {
         line.trim().trim_start_matches(['#', '/', ' ']).chars().all(|c| "#=-*_~ ".contains(c))
     };
     let is_comment = |line: &str| line.starts_with("# ") && !line.trim_end().ends_with('#');
@@ -156,9 +198,9 @@ fn is_remark(block: &[(usize, &str)]) -> bool {
         |line: &str| block.len() == 1 && is_prose(line.trim_matches(['#', '=', '-', '*', ' ']));
     block.iter().any(|line| is_prose(line.1) || is_heading(line.1))
         && block.iter().all(|line| {
-            is_prose(line.1) || is_heading(line.1) || is_rule(line.1) || is_comment(line.1)
+            is_prose(line.1) || is_heading(line.1) || is_ornament(line.1) || is_comment(line.1)
         })
-        || matches!(block, [(_, line)] if is_comment(line) && is_rule(line))
+        || matches!(block, [(_, line)] if is_comment(line) && is_ornament(line))
 }
 
 /// Words, mostly, and not between two walls. A row of letter tiles has too few different letters

@@ -124,8 +124,15 @@ fn label_length(row: &[char], legend: &Legend) -> usize {
         if length >= 3 && row[1..length].iter().any(|&glyph| glyph != row[0]) { length } else { 0 }
     };
     let mut length = if row[0].is_alphabetic() { word(row) } else { 0 };
-    while length > 0 && row.get(length) == Some(&' ') && word(&row[length + 1..]) > 0 {
-        length += 1 + word(&row[length + 1..]);
+    // Where a space is no floor, it can only be part of the name, as in `Bedroom 2`.
+    let further = |row: &[char]| match word(row) {
+        0 if legend.tile(' ') == Some(Tile::VOID) => {
+            row.iter().take_while(|&&glyph| is_name(glyph, legend)).count()
+        }
+        length => length,
+    };
+    while length > 0 && row.get(length) == Some(&' ') && further(&row[length + 1..]) > 0 {
+        length += 1 + further(&row[length + 1..]);
     }
     length
 }

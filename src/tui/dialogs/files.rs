@@ -25,6 +25,7 @@ fn nothing() -> Then {
 pub(in crate::tui) fn on_opening(stage: &Stage) -> Option<Dialog> {
     let menu = if let Some(level) = stage.recoverable() {
         let restore = |stage: &mut Stage| {
+            stage.document.is_worked_on = true;
             stage.edit(
                 Edit::replace(level),
                 "Recovered. Ctrl-S saves, and u in the editor goes back to the file.",
@@ -41,7 +42,7 @@ pub(in crate::tui) fn on_opening(stage: &Stage) -> Option<Dialog> {
             leave(),
         ];
         Menu::new("Recover unsaved edits?", items)
-            .text("This map had unsaved edits when the program last ended.")
+            .text("Another run of the program has left unsaved edits to this map.")
     } else if stage.document.is_new() {
         let items = [
             Item::action("y", "Start a new map", Action::Edit),

@@ -124,17 +124,16 @@ impl Menu {
     fn listed(&self) -> Vec<usize> {
         let wanted = self.filter.as_deref().unwrap_or_default().to_lowercase();
         let passes = |&index: &usize| {
-            wanted.is_empty() || self.items[index].label.to_lowercase().contains(&wanted)
+            wanted.is_empty()
+                || self.items[index].key == wanted
+                || self.items[index].label.to_lowercase().contains(&wanted)
         };
         (0..self.items.len()).filter(passes).collect()
     }
 
     pub(super) fn key(mut self, key: &str, stage: &mut Stage) -> Next {
         let is_typing = self.filter.as_ref().is_some_and(|filter| !filter.is_empty());
-        let by_key = self
-            .items
-            .iter()
-            .position(|item| item.key == key && !is_typing && self.answers_to_keys());
+        let by_key = self.items.iter().position(|item| item.key == key && self.filter.is_none());
         let by_enter = || self.listed().get(self.selected).copied().filter(|_| key == "Enter");
         if let Some(index) = by_key.or_else(by_enter) {
             return (self.items.swap_remove(index).deed)(stage);
@@ -142,6 +141,7 @@ impl Menu {
         let selected = match (key, &mut self.filter, typed(key)) {
             ("Ctrl-C" | "q", ..) if !is_typing || key != "q" => return self.interrupt(),
             ("Esc" | "?", ..) if !self.is_binding => return Next::Stay,
+            ("Ctrl-S", ..) if !self.is_binding => return Next::Do(Action::Save),
             ("Backspace", Some(filter), _) => filter.pop().map_or(self.selected, |_| 0),
             (_, Some(filter), Some(letter)) => {
                 filter.push(letter);
@@ -156,11 +156,6 @@ impl Menu {
             _ => self.selected,
         };
         self.select(selected).into()
-    }
-
-    /// The help lists the view's keys, which are not its own.
-    fn answers_to_keys(&self) -> bool {
-        self.filter.is_none() || self.items.iter().all(|item| item.key.len() <= 1)
     }
 
     /// Quitting from a question about unsaved edits leaves them in the recovery file.
@@ -208,7 +203,7 @@ impl Menu {
             .max()
             .unwrap_or(0))
         .saturating_sub(1)
-        .min(5);
+        .min(7);
         let inside = frame::draw(
             &self.title,
             (width, above.len() + self.items.len() + below),
@@ -218,7 +213,7 @@ impl Menu {
         );
 
         // On a small screen, the items come before the prose.
-        let below = below.min(usize::from(inside.height) / 3);
+        let below = below.min(usize::from(inside.height).saturating_sub(self.items.len().min(3)));
         above.truncate(usize::from(inside.height).saturating_sub(below + self.items.len().min(3)));
         let room = usize::from(inside.height) - above.len() - below;
         let top = self

@@ -154,7 +154,11 @@ impl Lifted {
             |spec| spec.at = Some(place),
         );
         self.put(stage, cell);
-        if waypoint.is_some() {
+        let is_errandless = self.goal.is_none() && Mode::ROUTING.contains(&stage.agent().mode());
+        if waypoint.is_some() && is_errandless && stage.agent().name() == name {
+            stage.command(Command::SetMode { agent: stage.chosen(), mode: Mode::Walk });
+            stage.add_remark("It sets off along the links.");
+        } else if waypoint.is_some() {
             self.set_off(stage);
         }
         Next::Stay
@@ -174,6 +178,9 @@ pub(super) fn add_stop(stage: &mut Stage, cell: Cell) {
         return stage.warn("A patrol's stop needs floor.");
     }
     let (name, place) = (stage.agent().name().to_owned(), place_at(stage, cell));
+    if stage.agent().mode() == Mode::Patrol && stage.agent().spec().patrol.last() == Some(&place) {
+        return stage.say("That is the last stop already. Choose another tool when you are done.");
+    }
     let done = format!(
         "Stop {} of {name}'s patrol is at {}.",
         stage.agent().spec().patrol.len() + 1,

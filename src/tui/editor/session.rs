@@ -24,7 +24,7 @@ const TOOLS: [(Tool, &str, &str); 9] = [
     (Tool::Waypoint, "waypoint", "Click to add a waypoint, drag one to move it, click one for its details."),
     (Tool::Link, "link", "Drag from one waypoint to another, or press Enter at each."),
     (Tool::Agent, "agent", "Click to add an agent, drag one to move it, click one for its settings."),
-    (Tool::Patrol, "patrol", "Click each stop of @'s patrol; x takes the last away. [ ] choose the agent."),
+    (Tool::Patrol, "patrol", "Click each stop: @ patrols them at once. x takes the last away."),
 ];
 
 /// What has been taken hold of, until it is let go.
@@ -45,6 +45,7 @@ pub(in crate::tui) struct Editor {
 impl Editor {
     pub(in crate::tui) fn new(stage: &mut Stage) -> Self {
         stage.put_cursor(stage.cursor_cell(), Focus::Cursor);
+        stage.document.is_worked_on = true;
         Self { tool: Tool::default(), brush: palette::glyph_of(stage, '#'), held: None }
     }
 

@@ -42,7 +42,7 @@ impl Overlay for Heat {
                 cell,
                 theme.heat(amount),
                 0.3 + 0.3 * amount,
-                ['░', '▒', '▓'][(amount * 2.99) as usize],
+                ['·', 'o', 'O'][(amount * 2.99) as usize],
             );
         }
     }

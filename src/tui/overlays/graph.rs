@@ -1,7 +1,6 @@
 //! Overlays of the waypoint graph: its links, and its table.
 
 use bungalow::grid::Point;
-use bungalow::navigator::Navigator;
 use bungalow::waypoints::{Link, odds};
 use ratatui::style::{Style, Stylize};
 use ratatui::text::{Line, Span};
@@ -69,9 +68,13 @@ pub(in crate::tui) fn paint_links(stage: &Stage, canvas: &mut Canvas) {
         if navigator.links(link.to).iter().any(is_unlike) {
             // Two links share this line, so each has its weight on its own left.
             let left = Point::from_angle(leg.angle() - 90.0);
-            canvas.text(middle + left, &format!("{}{}", link.weight, arrow(leg)), theme.violet);
+            canvas.text(
+                middle + left,
+                &format!("{}{}", link.weight, arrow(leg)),
+                theme.badge(theme.violet),
+            );
         } else if link.weight != 1.0 || cells > 3.0 {
-            canvas.text(middle, &link.weight.to_string(), theme.violet);
+            canvas.text(middle, &link.weight.to_string(), theme.badge(theme.violet));
         }
         if cells >= 2.0 {
             canvas.text((from + leg * (1.0 / cells)).cell(), arrow(leg), colour(link));
@@ -98,20 +101,19 @@ impl Overlay for Table {
         // A table that is too long to show whole starts with the row in use, and wraps round.
         let in_row = in_use.map(|entry| entry.0).or_else(|| navigator.room_at(stage.agent_cell()));
         let first = in_row.filter(|_| rooms.len() * others > panel.height()).unwrap_or(0);
-        let letters = ((width - width.min(12)) / 2).clamp(1, 8);
+        let widest = rooms.iter().map(|room| room.name.trim_start_matches("Room ").width()).max();
+        let letters = widest.unwrap_or(0).min((width - width.min(12)) / 2).max(1);
         panel.heading("Table");
         panel.list(rooms.len() * others, |index| {
             let from = (first + index / others) % rooms.len();
             let to = index % others + usize::from(index % others >= from);
             let is_marked = in_use == Some((from, to));
             let (start, end) =
-                (short_name(navigator, from, letters), short_name(navigator, to, letters));
+                (short_name(&rooms[from].name, letters), short_name(&rooms[to].name, letters));
             let sequence = navigator.entry(&rooms[from], &rooms[to]).waypoints.map(|waypoints| {
-                waypoints
-                    .iter()
-                    .map(|&id| navigator.waypoint(id).name.as_str())
-                    .collect::<Vec<_>>()
-                    .join("-")
+                let names =
+                    waypoints.iter().map(|&id| navigator.waypoint(id).name.as_str()).collect();
+                short_sequence(names, width.saturating_sub(2 * letters + 2))
             });
             let colour = if sequence.is_some() { theme.cyan } else { theme.red };
             let line = Line::from(vec![
@@ -120,11 +122,7 @@ impl Overlay for Table {
                     theme.text,
                 ),
                 format!("{}{end} ", if is_marked { '▸' } else { ' ' }).fg(theme.dim),
-                clipped(
-                    sequence.as_deref().unwrap_or("none"),
-                    width.saturating_sub(2 * letters + 2),
-                )
-                .fg(colour),
+                sequence.unwrap_or_else(|| "none".to_owned()).fg(colour),
             ]);
             let spans = line.spans.into_iter().map(|span| {
                 span.patch_style(if is_marked { theme.badge(theme.amber) } else { Style::new() })
@@ -135,16 +133,36 @@ impl Overlay for Table {
 }
 
 /// A room's name in so many columns. One that ends in a number keeps that.
-fn short_name(navigator: &Navigator, room: usize, columns: usize) -> String {
-    let name = &navigator.rooms()[room].name;
+fn short_name(name: &str, columns: usize) -> String {
     let stem = name.trim_end_matches(|letter: char| letter.is_ascii_digit());
     let number = &name[stem.len()..];
-    let mut short = clipped(
-        &format!("{stem}{}", " ".repeat(columns + 2)),
-        columns.saturating_sub(number.len()) + 1,
-    )
-    .replace('…', "")
-        + number;
-    short += &" ".repeat(columns.saturating_sub(short.width()));
-    short
+    let stem = if stem == "Room " { "" } else { stem };
+    let short = clipped(&format!("{stem:columns$}  "), columns.saturating_sub(number.len()) + 1)
+        .replace('…', "");
+    let short = if name.width() <= columns {
+        name.to_owned()
+    } else {
+        short.trim_end().to_owned() + number
+    };
+    format!("{short}{}", " ".repeat(columns.saturating_sub(short.width())))
+}
+
+/// A sequence in so many columns, with whole waypoints left out of its middle if need be.
+fn short_sequence(mut names: Vec<&str>, columns: usize) -> String {
+    let last = names.pop().unwrap_or_default();
+    let with = |count: usize| {
+        let gap = if count < names.len() {
+            "…"
+        } else if count > 0 {
+            "-"
+        } else {
+            ""
+        };
+        format!("{}{gap}{last}", names[..count].join("-"))
+    };
+    (0..=names.len().min(columns))
+        .rev()
+        .map(with)
+        .find(|text| text.width() <= columns)
+        .unwrap_or_else(|| with(0))
 }

@@ -75,6 +75,11 @@ impl Camera {
         );
     }
 
+    pub(in crate::tui) fn shows_all(&self, size: Size) -> bool {
+        let (columns, rows) = self.scale.extent(size);
+        columns <= self.area.width.into() && rows <= self.area.height.into()
+    }
+
     /// Goes on to the next scale. A level that is larger than the area is first shown whole.
     pub(in crate::tui) fn zoom(&mut self) {
         self.zoom = Some(match self.scale {

@@ -103,7 +103,7 @@ impl<'a> Canvas<'a> {
         let theme = self.theme;
         self.each_column(cell, |_, character| {
             if character.symbol() == "█" {
-                character.set_char('▒');
+                character.set_char('#');
             }
             character.set_style(theme.badge(theme.text));
         });

@@ -51,6 +51,7 @@ impl Look {
         let base = if self.light { Theme::LIGHT } else { Theme::DARK };
         Theme {
             is_flat: matches!(self.colours, Colours::Basic | Colours::None),
+            has_few_shades: self.colours != Colours::True,
             is_ascii: self.ascii,
             ..base
         }

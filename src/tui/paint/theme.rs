@@ -22,6 +22,8 @@ pub(in crate::tui) struct Theme {
     pub(in crate::tui) violet: Color,
     /// Whether backgrounds can't be shown, so that marks must stand in for tints.
     pub(in crate::tui) is_flat: bool,
+    /// Whether a faint tint would be lost, or come out as another colour.
+    pub(in crate::tui) has_few_shades: bool,
     pub(in crate::tui) is_ascii: bool,
 }
 
@@ -45,6 +47,7 @@ impl Theme {
         red: rgb(0xff_62_5e),
         violet: rgb(0xd7_8c_f0),
         is_flat: false,
+        has_few_shades: false,
         is_ascii: false,
     };
 

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::hash::{DefaultHasher, Hash, Hasher};
 
 use bungalow::grid::{Cell, Point};
-use bungalow::level::{AgentSpec, Mode};
+use bungalow::level::Mode;
 use bungalow::sim::{Agent, State};
 use ratatui::style::{Color, Style};
 use unicode_width::UnicodeWidthChar;
@@ -17,9 +17,13 @@ pub(in crate::tui) fn route(stage: &Stage, canvas: &mut Canvas) {
     let (agent, theme, here) = (stage.agent(), canvas.theme, stage.agent_cell());
     for (age, &cell) in stage.trail.iter().enumerate().skip(1) {
         let strength = 1.0 - age as f64 / 14.0;
-        canvas.tint(cell, theme.amber, 0.22 * strength, if strength > 0.5 { '·' } else { ' ' });
+        if theme.has_few_shades {
+            canvas.dot(cell, '·', mix(theme.floor, theme.amber, strength));
+        } else {
+            canvas.tint(cell, theme.amber, 0.22 * strength, ' ');
+        }
     }
-    if !theme.is_flat && !canvas.is_overview() {
+    if !theme.has_few_shades && !canvas.is_overview() {
         for cell in (0..49).map(|n| here.offset(n % 7 - 3, n / 7 - 3)) {
             if stage.navigator().grid().can_walk(here, cell) {
                 canvas.tint(
@@ -37,7 +41,11 @@ pub(in crate::tui) fn route(stage: &Stage, canvas: &mut Canvas) {
     let goal = agent.goal().and_then(|goal| stage.navigator().locate(goal).ok());
     if let Some(goal) = goal.filter(|_| agent.state() != State::Arrived) {
         canvas.tint(goal, theme.amber, 0.35, ' ');
-        canvas.text(goal, "◎", theme.amber);
+        canvas.text(
+            goal,
+            "◎",
+            if canvas.is_overview() { theme.badge(theme.amber) } else { theme.amber.into() },
+        );
     }
 }
 
@@ -70,7 +78,7 @@ pub(in crate::tui) fn agent_colour(stage: &Stage, index: usize, theme: &Theme) -
 fn glyphs(agent: &Agent, is_chosen: bool) -> (char, &'static str) {
     let initial = agent.name().chars().next().filter(|initial| initial.width() == Some(1));
     let body = match agent.mode() {
-        _ if is_chosen || agent.name() == AgentSpec::YOU => '@',
+        _ if is_chosen => '@',
         Mode::Crowd => '●',
         _ => initial.unwrap_or('●'),
     };
@@ -115,7 +123,8 @@ pub(in crate::tui) fn agents(stage: &Stage, canvas: &mut Canvas) {
                 if sign.is_empty() && position.x.fract() == 0.0 { " " } else { sign }
             ),
         };
-        canvas.text(position, &text, Style::new().fg(colour).bold());
+        let style = if canvas.is_overview() { theme.badge(colour) } else { colour.into() };
+        canvas.text(position, &text, style.bold());
     }
     let trouble = all
         .iter()

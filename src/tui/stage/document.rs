@@ -22,6 +22,8 @@ pub(in crate::tui) struct Document {
     /// The file as it was last read or saved. A new map has none.
     pub(super) on_disk: Option<Vec<u8>>,
     pub(super) is_edited: bool,
+    /// Whether changes are work to be kept. A door that is locked while only watching is not.
+    pub(in crate::tui) is_worked_on: bool,
     /// Why the file, as it is now, can't be used.
     pub(in crate::tui) broken: Option<ReadError>,
     /// What the file has become under unsaved edits, until the user has been asked.
@@ -40,6 +42,8 @@ pub(super) enum Backup {
     NotOurs,
     Behind(Duration),
     Current,
+    /// It could not be written, and is tried again after the next edit.
+    Failed,
 }
 
 impl Document {
@@ -68,6 +72,7 @@ impl Document {
             saved: navigator.level().clone(),
             on_disk,
             is_edited: false,
+            is_worked_on: false,
             broken: None,
             rival: None,
             unknown,
@@ -106,7 +111,7 @@ impl Document {
     }
 
     pub(super) fn note_change(&mut self, level: &Level) {
-        self.is_edited = *level != self.saved;
+        self.is_edited = self.is_worked_on && *level != self.saved;
         if !self.is_edited {
             self.drop_backup();
         } else if !matches!(self.backup, Backup::Behind(_)) {

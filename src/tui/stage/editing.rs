@@ -1,5 +1,7 @@
 //! Edits to the running level, and their undoing.
 
+use std::collections::BTreeSet;
+
 use bungalow::level::{Edit, Fault, LevelError, Place, Settings};
 use bungalow::navigator::Navigator;
 
@@ -9,9 +11,15 @@ use super::Stage;
 pub(super) struct History {
     undo: Vec<Edit>,
     redo: Vec<Edit>,
+    /// The places in `undo` of the steps that took in a change to the file.
+    reloads: Vec<usize>,
 }
 
 impl History {
+    pub(super) fn mark_reload(&mut self) {
+        self.reloads.extend(self.undo.len().checked_sub(1));
+    }
+
     pub(super) fn is_empty(&self) -> bool {
         self.undo.is_empty() && self.redo.is_empty()
     }
@@ -21,10 +29,12 @@ impl Stage {
     /// Makes an edit as one step of the history. A pinned route or an agent's place that it would
     /// break is given up or turned into a cell, and the message says so.
     pub(in crate::tui) fn try_edit(&mut self, mut edit: Edit) -> Result<(), LevelError> {
-        let mut remarks = Vec::new();
+        let (mut remarks, named) = (Vec::new(), room_names(self.level().settings()));
         while !edit.is_empty() {
             let error = match self.apply(edit.clone()) {
                 Ok(undo) => {
+                    let steps = self.history.undo.len();
+                    self.history.reloads.retain(|&step| step < steps);
                     self.history.undo.push(undo);
                     self.history.redo.clear();
                     remarks.dedup();
@@ -44,6 +54,11 @@ impl Stage {
             if remarks.len() == before {
                 return Err(error);
             }
+        }
+        let kept = room_names(self.level().settings());
+        let lost: Vec<_> = named.difference(&kept).take(5).map(String::as_str).collect();
+        if kept.len() < named.len() {
+            self.add_remark(&format!("No longer named: {}. u undoes it.", lost.join(", ")));
         }
         Ok(())
     }
@@ -68,7 +83,11 @@ impl Stage {
         };
         let redo = self.apply(edit);
         self.history.redo.extend(redo);
-        self.say("Undone. Ctrl-Y does it again.");
+        if self.history.reloads.contains(&self.history.undo.len()) {
+            self.warn("Undid what was changed in the file from outside. Ctrl-Y brings it back.");
+        } else {
+            self.say("Undone. Ctrl-Y does it again.");
+        }
     }
 
     pub(in crate::tui) fn redo(&mut self) {
@@ -96,6 +115,12 @@ impl Stage {
         self.document.note_change(self.sim.navigator().level());
         Ok(undo)
     }
+}
+
+/// The names that the author has given to rooms, in the list or on the floor.
+fn room_names(settings: &Settings) -> BTreeSet<String> {
+    let labels = settings.labels.iter().map(|label| label.name().to_owned());
+    settings.rooms.iter().map(|room| room.name.clone()).chain(labels).collect()
 }
 
 /// Mends a setting that an edit leaves dangling, by the level as it was before, and says how.

@@ -30,6 +30,10 @@ pub(in crate::tui) enum SaveError {
 impl Stage {
     /// Follows the file and keeps the recovery file. Returns whether there is anything new to show.
     pub(in crate::tui) fn tend_file(&mut self, elapsed: Duration) -> bool {
+        // Another run on the same map may have been told to throw the recovery file away.
+        if self.document.backup == Backup::Current && !self.document.recovery().path().exists() {
+            self.document.backup = Backup::Behind(Duration::ZERO);
+        }
         let Document { origin, watch, backup, .. } = &mut self.document;
         let has_news = origin.path().is_some_and(|path| watch.has_news(path, elapsed));
         let mut has_failed = false;
@@ -80,10 +84,14 @@ impl Stage {
     /// Replaces the level by a reading of its file. Once there are edits, this can be undone too.
     pub(in crate::tui) fn load(&mut self, opened: Opened, done: &str) {
         let old_notes = self.document.notes();
-        let edit = Edit::replace(self.document.accept(opened));
+        let level = self.document.accept(opened);
+        let (is_new, edit) = (level != *self.level(), Edit::replace(level));
         self.say(done);
-        let outcome =
-            if self.history.is_empty() { self.apply(edit).map(drop) } else { self.try_edit(edit) };
+        let outcome = if self.history.is_empty() || !is_new {
+            self.apply(edit).map(drop)
+        } else {
+            self.try_edit(edit).map(|()| self.history.mark_reload())
+        };
         if let Err(error) = outcome {
             self.warn(format!("Not reloaded: {error}."));
         }
@@ -93,14 +101,19 @@ impl Stage {
     }
 
     pub(in crate::tui) fn define_glyph(&mut self, glyph: char, kind: Kind) {
+        const ADVICE: &str = "To keep your answers, add to the file under [legend]:";
+        let said =
+            self.message.take().map(|message| message.text).filter(|text| text.starts_with(ADVICE));
         let line = format!(
-            "To keep that, add to the file: [legend] {:?} = \"{}\"",
+            "{} `{:?} = \"{}\"`",
+            said.as_deref().unwrap_or(ADVICE),
             glyph.to_string(),
             kind.name()
         );
         match self.document.reread(glyph, kind) {
             Ok(opened) => {
-                self.load(opened, &line);
+                self.load(opened, "");
+                self.say(line);
                 self.restart();
             }
             Err(error) => {
@@ -168,8 +181,10 @@ impl Stage {
     }
 
     fn back_up(&mut self) -> Result<(), SaveError> {
+        self.document.backup = Backup::Failed;
+        self.document.recovery().keep(&self.document.standalone_text(self.level())?)?;
         self.document.backup = Backup::Current;
-        Ok(self.document.recovery().keep(&self.document.standalone_text(self.level())?)?)
+        Ok(())
     }
 
     /// Puts unsaved edits in the recovery file as the program ends, and says where they are.

@@ -230,3 +230,18 @@ fn the_level_is_resized_cleared_and_its_rooms_ordered() {
     );
     assert_eq!(user.keys("u u u").saved(), bungalow::formats::Bundled::ALL[0].text);
 }
+
+#[test]
+fn a_new_door_is_routed_through_after_the_found_waypoints_are_adopted() {
+    let mut user = editing(
+        "############# / #...#...#...# / #.@.+...#...# / #...#...#...# / #############"
+            .replace(" / ", "\n")
+            .as_str(),
+    );
+    user.keys("m a 3").clicks((8, 2)).keys("Esc 3").waits(3.0).sees("Arrived in Room 3");
+}
+
+#[test]
+fn painting_over_a_label_says_so() {
+    editing("########\n#@Hall.#\n########\n").keys("Right #").sees("No longer named: Hall");
+}

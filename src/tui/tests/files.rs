@@ -113,3 +113,27 @@ fn an_unknown_glyph_is_asked_about() {
     assert_eq!(user.stage().navigator().grid().walkable_count(), 9);
     assert!(!user.stage().document.is_edited());
 }
+
+#[test]
+fn undoing_a_reload_says_so() {
+    let mut user = User::with_file(HALL);
+    user.keys("e Right ~").saved();
+    rewrite(&mut user, WALLED);
+    user.keys("u").sees("from outside").keys("u").sees("Undone");
+}
+
+#[test]
+fn a_door_that_is_locked_while_watching_is_no_work_to_ask_about() {
+    assert_eq!(
+        User::bundled("bungalow").keys("d 1").sees("Locked").keys("q").request,
+        Some(Request::Quit)
+    );
+}
+
+#[test]
+fn a_recovery_file_that_is_thrown_away_under_a_run_is_written_again() {
+    let mut user = User::with_file(HALL);
+    user.keys("e Right ~").waits(1.1).stage().discard_recoverable();
+    assert!(user.waits(1.1).stage().document.is_edited());
+    User::in_folder(user.folder).sees("Recover");
+}

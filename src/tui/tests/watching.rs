@@ -157,3 +157,11 @@ fn a_hundred_agents_are_added_and_sent_to_a_room() {
 fn another_bundled_map_opens_from_the_list() {
     User::bundled("bungalow").keys("M").clicks_on("maze").sees("built in").does_not_see("Kitchen");
 }
+
+#[test]
+fn in_a_long_list_digits_search_and_a_finding_is_explained_in_full() {
+    User::with_file(format!("@.{}\n", "+..".repeat(12)))
+        .keys("g 1 2 Enter")
+        .sees("Heading for Room 12");
+    User::with_file("A.#.B\n.....\n[links]\nA = { B = 1 }\n").keys("!").sees("waypoint.");
+}

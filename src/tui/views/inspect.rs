@@ -168,9 +168,7 @@ impl View for Inspector {
             Some(Outcome::Unreachable) => "The goal can't be reached. All that can be is shaded.",
             Some(Outcome::StartBlocked) => "The start is not on the floor.",
             Some(Outcome::GoalBlocked) => "The goal is not on the floor.",
-            _ => {
-                "Visited cells are shaded, and o is the frontier. Point at one for g, h and f."
-            }
+            _ => "Visited cells are shaded, and o is the frontier. Point at one for g, h and f.",
         }
         .to_owned()
     }

@@ -21,6 +21,8 @@ const CROWD: usize = 100;
 /// A thrown ball's cells a second.
 const THROW: f64 = 45.0;
 
+const NO_BEAT: &str = "It has no patrol yet. In the editor, t lays one out.";
+
 pub(in crate::tui) struct Watch;
 
 impl View for Watch {
@@ -93,7 +95,7 @@ impl View for Watch {
         scene::run(
             stage,
             canvas,
-            if stage.is_playing() { Emphasis::Game } else { Emphasis::Rooms },
+            if stage.agent().mode() == Mode::Player { Emphasis::Game } else { Emphasis::Rooms },
             |_| {},
         );
         scene::fog(stage, canvas);
@@ -123,6 +125,10 @@ impl View for Watch {
             (Mode::Crowd, ..) => {
                 "A adds a hundred agents, and G sends them all to a room.".to_owned()
             }
+            (Mode::Patrol, ..) if agent.spec().patrol.is_empty() => NO_BEAT.to_owned(),
+            _ if !stage.camera.shows_all(stage.level().size()) => {
+                "Press a room's number, or click any cell. z shows the whole level.".to_owned()
+            }
             (_, _, 0) => "Click a cell to send the agent there.".to_owned(),
             _ => "Press a room's number to go there, or click any cell.".to_owned(),
         }
@@ -142,6 +148,8 @@ fn set_mode(stage: &mut Stage, mode: Mode) {
     stage.say(format!("Mode {mode}: {}.", dialogs::about_mode(mode)));
     if stage.agent().reason().is_some() {
         stage.report_orders();
+    } else if mode == Mode::Patrol && stage.agent().spec().patrol.is_empty() {
+        stage.warn(NO_BEAT);
     }
 }
 
