@@ -8,13 +8,13 @@ use ratatui::layout::{Position, Rect};
 
 use super::action::{Action, Context};
 use super::chrome::{Frame, Layout};
-use super::dialogs::{self, Dialog};
+use super::dialogs;
 use super::input::{Gesture, Input};
 use super::paint::{Buttons, Look};
 use super::stage::{Document, Focus, Stage};
-use super::view::{Next, Request, View};
+use super::view::{Dialog, Next, Request, View};
 use super::views::{self, Replay, Watch};
-use super::{Launch, keys};
+use super::{Launch, keys, overlays};
 use crate::store::OpenError;
 
 /// On a level with more cells, the checker runs only when it is asked for.
@@ -24,7 +24,7 @@ pub(super) struct App {
     pub(super) stage: Stage,
     /// Never empty.
     views: Vec<Box<dyn View>>,
-    dialog: Option<Dialog>,
+    dialog: Option<Box<dyn Dialog>>,
     look: Look,
     /// The user's wish for a sidebar, if there has been one.
     sidebar: Option<bool>,
@@ -64,10 +64,7 @@ impl App {
 
     #[cfg(test)]
     pub(super) fn dialog_title(&self) -> Option<&str> {
-        self.dialog.as_ref().map(|dialog| match dialog {
-            Dialog::Menu(menu) => menu.title.as_str(),
-            Dialog::Prompt(prompt) => prompt.title.as_str(),
-        })
+        self.dialog.as_deref().map(Dialog::title)
     }
 
     pub(super) fn context(&self) -> Context {
@@ -111,7 +108,7 @@ impl App {
         let next = match (self.dialog.take(), input) {
             (Some(dialog), Input::Key(key)) => dialog.key(key, &mut self.stage),
             (Some(dialog), &Input::Mouse(gesture, at)) => {
-                dialog.mouse(gesture, self.buttons.at(at), &mut self.stage)
+                dialogs::mouse(dialog, gesture, self.buttons.at(at), &mut self.stage)
             }
             (None, Input::Key(key)) => {
                 keys::action(self.context(), key).map_or(Next::Stay, Next::Do)
@@ -227,7 +224,7 @@ impl App {
         if stage.level().size().area() <= CHECKED_UNASKED {
             stage.insights.want_findings(stage.sim.navigator());
         }
-        stage.overlays.iter().for_each(|overlay| overlay.prepare(stage));
+        overlays::shown(stage).for_each(|overlay| overlay.prepare(stage));
         view.prepare(stage);
 
         let frame = Frame {
@@ -239,7 +236,9 @@ impl App {
         let (mut buffer, mut buttons) = (Buffer::empty(area), Buttons::default());
         let scroll = frame.draw(self.scroll, &mut buffer, &mut buttons);
         if let Some(dialog) = &self.dialog {
-            buttons = dialog.draw(frame.theme, &mut buffer);
+            // While it is open, only its own buttons count.
+            buttons = Buttons::default();
+            dialog.draw(frame.theme, &mut buffer, &mut buttons);
         }
         (self.scroll, self.buttons) = (scroll, buttons);
         self.look.reduce(&mut buffer);

@@ -1,14 +1,14 @@
-//! What a view of the map is, and what can follow from acting on one.
+//! What views and dialogs are, and what can follow from acting on one.
 
 use std::path::PathBuf;
 use std::time::Duration;
 
 use bungalow::grid::Cell;
+use ratatui::buffer::Buffer;
 
 use super::action::{Action, Context};
-use super::dialogs::Dialog;
 use super::input::Gesture;
-use super::paint::{Canvas, Panel};
+use super::paint::{Buttons, Canvas, Panel, Theme};
 use super::stage::Stage;
 
 /// One way of working with the level. Views form a stack, of which the top one is in charge.
@@ -43,12 +43,25 @@ pub(super) trait View {
     fn guidance(&self, stage: &Stage) -> String;
 }
 
+/// A question that is in front of the view. One that stays open comes back in its own answer.
+pub(super) trait Dialog {
+    fn key(self: Box<Self>, key: &str, stage: &mut Stage) -> Next;
+
+    /// Moves its selection to an item, if it has a list.
+    fn point_at(&mut self, _item: usize) {}
+
+    fn draw(&self, theme: Theme, buffer: &mut Buffer, buttons: &mut Buttons);
+
+    #[cfg(test)]
+    fn title(&self) -> &str;
+}
+
 #[must_use]
 pub(super) enum Next {
     Stay,
     Do(Action),
     Open(Box<dyn View>),
-    Ask(Dialog),
+    Ask(Box<dyn Dialog>),
     /// Back to the first view, as when another map has been opened.
     Home,
     Leave(Request),

@@ -19,6 +19,18 @@ const FLOORS: &[&[&str]] = &[
     &["lib", "main"],
 ];
 
+const SCREEN_FLOORS: &[&[&str]] = &[
+    &["action", "input", "terminal"],
+    &["keys", "paint"],
+    &["stage"],
+    &["view", "overlays"],
+    &["scene", "dialogs"],
+    &["editor", "chrome"],
+    &["views"],
+    &["app"],
+    &["mod", "tests"],
+];
+
 fn sources(path: &Path) -> Vec<PathBuf> {
     fs::read_dir(path).map_or_else(
         |_| vec![path.to_owned()],
@@ -26,29 +38,44 @@ fn sources(path: &Path) -> Vec<PathBuf> {
     )
 }
 
-fn floor_of(module: &str) -> usize {
-    FLOORS
-        .iter()
-        .position(|floor| floor.contains(&module))
-        .unwrap_or_else(|| panic!("`{module}` has no floor"))
+/// Checks the modules of a folder, which name each other by `prefix`, or from their top by `super`.
+fn check(folder: &str, prefix: &str, floors: &[&[&str]]) {
+    let floor_of = |module: &str| floors.iter().position(|floor| floor.contains(&module));
+    let root = Path::new(env!("CARGO_MANIFEST_DIR")).join(folder);
+    for path in
+        sources(&root).iter().filter(|path| path.extension().is_some_and(|ending| ending == "rs"))
+    {
+        let inner = path.strip_prefix(&root).unwrap();
+        let module = inner.iter().next().unwrap().to_str().unwrap().trim_end_matches(".rs");
+        let own = floor_of(module).unwrap_or_else(|| panic!("`{module}` has no floor"));
+        let is_top = inner.with_extension("") == Path::new(module)
+            || inner == Path::new(module).join("mod.rs");
+        let text =
+            fs::read_to_string(path).unwrap().replace("super::", if is_top { prefix } else { "" });
+        let code =
+            text.lines().filter(|line| !line.trim_start().starts_with("//")).collect::<String>();
+        let is_name = |letter: char| letter.is_alphanumeric() || letter == '_';
+        for rest in code.split(prefix).skip(1) {
+            let end = if rest.starts_with('{') {
+                rest.find('}')
+            } else {
+                rest.find(|letter| !is_name(letter))
+            };
+            for used in
+                rest[..end.unwrap()].split(|letter| !is_name(letter)).filter(|&used| used != module)
+            {
+                assert!(
+                    floor_of(used).is_none_or(|floor| floor < own),
+                    "{} uses `{used}`",
+                    path.display()
+                );
+            }
+        }
+    }
 }
 
 #[test]
 fn no_module_uses_its_own_floor_or_one_above() {
-    let root = Path::new(env!("CARGO_MANIFEST_DIR")).join("src");
-    for path in
-        sources(&root).iter().filter(|path| path.extension().is_some_and(|ending| ending == "rs"))
-    {
-        let top = path.strip_prefix(&root).unwrap().iter().next().unwrap().to_str().unwrap();
-        let (module, text) = (top.trim_end_matches(".rs"), fs::read_to_string(path).unwrap());
-        let code = text.lines().filter(|line| !line.trim_start().starts_with("//"));
-        for used in code.flat_map(|line| line.split("crate::").skip(1)) {
-            let used = used.split(|letter: char| !letter.is_alphanumeric()).next().unwrap();
-            assert!(
-                used == module || floor_of(used) < floor_of(module),
-                "{} uses `{used}`",
-                path.display()
-            );
-        }
-    }
+    check("src", "crate::", FLOORS);
+    check("src/tui", "crate::tui::", SCREEN_FLOORS);
 }

@@ -179,7 +179,7 @@ fn check_limits(text: &str) -> Result<(), Problem> {
                             .map(|_| attribute(&tag, "compression").unwrap_or_default());
                     }
                     b"map" => {
-                        is_infinite = attribute(&tag, "infinite").is_some_and(|flag| flag == "1")
+                        is_infinite = attribute(&tag, "infinite").is_some_and(|flag| flag == "1");
                     }
                     b"tile" => lacking = usize::saturating_sub(lacking, 1),
                     name @ (b"layer" | b"chunk") => {

@@ -8,11 +8,11 @@ use bungalow::formats::{Bundled, Opened, WriteError};
 use bungalow::grid::Kind;
 use bungalow::level::Edit;
 
-use super::{Dialog, Item, Menu, Prompt};
+use super::{Item, Menu, Prompt};
 use crate::store::{Existing, Origin};
 use crate::tui::action::Action;
 use crate::tui::stage::{SaveError, Stage};
-use crate::tui::view::{Next, Request};
+use crate::tui::view::{Dialog, Next, Request};
 
 /// What follows once the edits are safe.
 type Then = Rc<dyn Fn(&mut Stage) -> Next>;
@@ -22,7 +22,7 @@ fn nothing() -> Then {
 }
 
 /// What is asked as a map opens: about edits that were left unsaved, or a file that isn't there.
-pub(in crate::tui) fn on_opening(stage: &Stage) -> Option<Dialog> {
+pub(in crate::tui) fn on_opening(stage: &Stage) -> Option<Box<dyn Dialog>> {
     let menu = if let Some(level) = stage.recoverable() {
         let restore = |stage: &mut Stage| {
             stage.document.is_worked_on = true;
@@ -54,7 +54,7 @@ pub(in crate::tui) fn on_opening(stage: &Stage) -> Option<Dialog> {
     } else {
         return None;
     };
-    Some(Dialog::Menu(menu.binding()))
+    Some(Box::new(menu.binding()))
 }
 
 fn leave() -> Item {

@@ -7,9 +7,9 @@ use bungalow::sim::Sim;
 
 use super::{Item, Menu};
 use crate::tui::action::{Action, Context};
-use crate::tui::stage::{Ending, Focus, Stage};
+use crate::tui::stage::{Ending, Focus, Layer, Stage};
 use crate::tui::view::Next;
-use crate::tui::{keys, overlays, views};
+use crate::tui::{keys, overlays};
 
 /// Every key that is in force. Choosing one does what it does, so the mouse reaches everything.
 pub(in crate::tui) fn help(context: Context) -> Next {
@@ -62,17 +62,18 @@ pub(in crate::tui) fn modes(
         .into()
 }
 
-pub(in crate::tui) fn overlays(stage: &Stage, selected: usize) -> Next {
-    let items = overlays::ALL.iter().enumerate().map(|(index, entry)| {
+pub(in crate::tui) fn overlays(stage: &Stage) -> Next {
+    let items = overlays::ALL.iter().map(|entry| {
+        let is_on = stage.layers.has(entry.layer);
         let toggle = move |stage: &mut Stage| {
-            stage.overlays.toggle(index);
+            stage.layers.set(entry.layer, !is_on);
             Next::Stay
         };
         Item::new(entry.key, entry.name, toggle)
-            .detail(if stage.overlays.has(index) { "on" } else { "" })
+            .detail(if is_on { "on" } else { "" })
             .about(entry.about)
     });
-    Menu::new("Overlays", items).select(selected).into()
+    Menu::new("Overlays", items).into()
 }
 
 /// The doors nearest to the cursor, to lock or unlock.
@@ -97,7 +98,7 @@ pub(in crate::tui) fn doors(stage: &mut Stage) -> Next {
             .filter_map(|side| stage.room_name(side).filter(|_| level.tile(side).is_walkable()))
             .collect();
         let toggle = move |stage: &mut Stage| {
-            views::toggle_lock(stage, door);
+            stage.toggle_lock(door);
             Next::Stay
         };
         let lock = if level.tile(door).is_locked() { "locked" } else { "open" };
@@ -132,7 +133,7 @@ pub(in crate::tui) fn findings(stage: &mut Stage) -> Next {
     let Some(findings) =
         known.or_else(|| is_quick.then(|| analysis::check(stage.sim.navigator_mut())))
     else {
-        stage.overlays.switch_on("f");
+        stage.layers.set(Layer::Findings, true);
         stage.say("Checking. The findings will be in the sidebar.");
         return Next::Stay;
     };

@@ -6,12 +6,12 @@ use ratatui::style::{Style, Stylize};
 use ratatui::text::{Line, Span};
 use unicode_width::UnicodeWidthStr;
 
-use super::{Deed, Dialog, frame};
+use super::{Deed, frame};
 use crate::tui::action::Action;
 use crate::tui::input::typed;
 use crate::tui::paint::{Buttons, Theme, clipped, wrapped};
 use crate::tui::stage::Stage;
-use crate::tui::view::{Next, Request};
+use crate::tui::view::{Dialog, Next, Request};
 
 pub(in crate::tui) struct Item {
     key: String,
@@ -61,7 +61,7 @@ impl Item {
 }
 
 pub(in crate::tui) struct Menu {
-    pub(in crate::tui) title: String,
+    title: String,
     text: String,
     items: Vec<Item>,
     selected: usize,
@@ -75,7 +75,7 @@ pub(in crate::tui) struct Menu {
 
 impl From<Menu> for Next {
     fn from(menu: Menu) -> Self {
-        Self::Ask(Dialog::Menu(menu))
+        Self::Ask(Box::new(menu))
     }
 }
 
@@ -111,13 +111,9 @@ impl Menu {
         Self { is_binding: true, ..self }
     }
 
-    pub(in crate::tui) fn select(self, item: usize) -> Self {
-        let selected = item.min(self.listed().len().saturating_sub(1));
-        Self {
-            selected,
-            top: self.top.clamp(selected.saturating_sub(Self::PAGE - 1), selected),
-            ..self
-        }
+    pub(in crate::tui) fn select(mut self, item: usize) -> Self {
+        self.point_at(item);
+        self
     }
 
     /// The indices of the items that pass the filter.
@@ -131,7 +127,24 @@ impl Menu {
         (0..self.items.len()).filter(passes).collect()
     }
 
-    pub(super) fn key(mut self, key: &str, stage: &mut Stage) -> Next {
+    /// Quitting from a question about unsaved edits leaves them in the recovery file.
+    fn interrupt(&self) -> Next {
+        if self.is_binding { Next::Leave(Request::Quit) } else { Next::Do(Action::Quit) }
+    }
+}
+
+impl Dialog for Menu {
+    fn point_at(&mut self, item: usize) {
+        self.selected = item.min(self.listed().len().saturating_sub(1));
+        self.top = self.top.clamp(self.selected.saturating_sub(Self::PAGE - 1), self.selected);
+    }
+
+    #[cfg(test)]
+    fn title(&self) -> &str {
+        &self.title
+    }
+
+    fn key(mut self: Box<Self>, key: &str, stage: &mut Stage) -> Next {
         let is_typing = self.filter.as_ref().is_some_and(|filter| !filter.is_empty());
         let by_key = self.items.iter().position(|item| item.key == key && self.filter.is_none());
         let by_enter = || self.listed().get(self.selected).copied().filter(|_| key == "Enter");
@@ -155,15 +168,11 @@ impl Menu {
             ("End", ..) => usize::MAX,
             _ => self.selected,
         };
-        self.select(selected).into()
+        self.point_at(selected);
+        Next::Ask(self)
     }
 
-    /// Quitting from a question about unsaved edits leaves them in the recovery file.
-    fn interrupt(self) -> Next {
-        if self.is_binding { Next::Leave(Request::Quit) } else { Next::Do(Action::Quit) }
-    }
-
-    pub(super) fn draw(&self, theme: Theme, buffer: &mut Buffer, buttons: &mut Buttons) {
+    fn draw(&self, theme: Theme, buffer: &mut Buffer, buttons: &mut Buttons) {
         let widest = |part: fn(&Item) -> &String| {
             self.items.iter().map(|item| part(item).width()).max().unwrap_or(0)
         };

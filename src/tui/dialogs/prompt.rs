@@ -6,18 +6,18 @@ use ratatui::text::{Line, Span};
 use ratatui::widgets::{Paragraph, Widget};
 use tui_input::{Input, InputRequest};
 
-use super::{Deed, Dialog, frame};
+use super::{Deed, frame};
 use crate::tui::action::Action;
 use crate::tui::input::typed;
 use crate::tui::paint::{Buttons, Theme, wrapped};
 use crate::tui::stage::Stage;
-use crate::tui::view::Next;
+use crate::tui::view::{Dialog, Next};
 
 /// Acts on an answer, or says what is wrong with it.
 type Accept = Box<dyn Fn(&str, &mut Stage) -> Result<Next, String>>;
 
 pub(in crate::tui) struct Prompt {
-    pub(in crate::tui) title: String,
+    title: String,
     help: String,
     input: Input,
     /// Whether the text is still the suggested one, which typing replaces.
@@ -29,7 +29,7 @@ pub(in crate::tui) struct Prompt {
 
 impl From<Prompt> for Next {
     fn from(prompt: Prompt) -> Self {
-        Self::Ask(Dialog::Prompt(prompt))
+        Self::Ask(Box::new(prompt))
     }
 }
 
@@ -58,13 +58,20 @@ impl Prompt {
     pub(in crate::tui) fn or_else(self, deed: impl FnOnce(&mut Stage) -> Next + 'static) -> Self {
         Self { on_leaving: Some(Box::new(deed)), ..self }
     }
+}
 
-    pub(super) fn key(mut self, key: &str, stage: &mut Stage) -> Next {
+impl Dialog for Prompt {
+    #[cfg(test)]
+    fn title(&self) -> &str {
+        &self.title
+    }
+
+    fn key(mut self: Box<Self>, key: &str, stage: &mut Stage) -> Next {
         let request = match (key, typed(key)) {
             ("Enter", _) => {
                 let answer = (self.accept)(self.input.value().trim(), stage);
                 return answer.unwrap_or_else(|objection| {
-                    Self { objection: Some(objection), ..self }.into()
+                    Self { objection: Some(objection), ..*self }.into()
                 });
             }
             ("Esc", _) => return self.on_leaving.map_or(Next::Stay, |deed| deed(stage)),
@@ -78,7 +85,7 @@ impl Prompt {
             ("Right", _) => InputRequest::GoToNextChar,
             ("Home" | "Ctrl-A", _) => InputRequest::GoToStart,
             ("End" | "Ctrl-E", _) => InputRequest::GoToEnd,
-            _ => return self.into(),
+            _ => return Next::Ask(self),
         };
         if std::mem::take(&mut self.is_suggested)
             && matches!(request, InputRequest::InsertChar(_) | InputRequest::DeleteNextChar)
@@ -86,10 +93,10 @@ impl Prompt {
             self.input.reset();
         }
         self.input.handle(request);
-        self.into()
+        Next::Ask(self)
     }
 
-    pub(super) fn draw(&self, theme: Theme, buffer: &mut Buffer, buttons: &mut Buttons) {
+    fn draw(&self, theme: Theme, buffer: &mut Buffer, buttons: &mut Buttons) {
         let width = frame::width(52, buffer.area);
         let (note, colour) = self
             .objection

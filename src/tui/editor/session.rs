@@ -12,7 +12,7 @@ use crate::tui::paint::{Canvas, Panel};
 use crate::tui::scene::Emphasis;
 use crate::tui::stage::{Focus, Stage};
 use crate::tui::view::{Next, View};
-use crate::tui::{keys, overlays, scene, views};
+use crate::tui::{keys, overlays, scene};
 
 #[rustfmt::skip]
 const TOOLS: [(Tool, &str, &str); 9] = [
@@ -125,9 +125,8 @@ impl View for Editor {
         }
         match action {
             Action::Move(..) | Action::Dash(..) => {
-                let next = views::act(action, stage);
+                stage.move_cursor(action);
                 self.drag(stage);
-                return Some(next);
             }
             Action::Confirm if self.held.is_some() => return Some(self.release(stage)),
             Action::Confirm => {
@@ -231,7 +230,7 @@ impl View for Editor {
             }
             panel.row(format!("@ is {}", stage.agent().name()).fg(panel.theme.dim));
         }
-        stage.overlays.iter().for_each(|overlay| overlay.panel(stage, panel));
+        overlays::shown(stage).for_each(|overlay| overlay.panel(stage, panel));
     }
 
     fn guidance(&self, _: &Stage) -> String {

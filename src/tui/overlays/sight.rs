@@ -8,7 +8,6 @@ use bungalow::sim::State;
 
 use super::Overlay;
 use crate::tui::paint::{Canvas, Panel, mix};
-use crate::tui::scene::agent_colour;
 use crate::tui::stage::Stage;
 
 /// More cones than this would cover everything.
@@ -37,7 +36,7 @@ impl Overlay for Cones {
             }
         }
         for (cell, index) in canvas.cells().filter_map(|cell| Some((cell, *seen.get(&cell)?))) {
-            canvas.tint(cell, agent_colour(stage, index, &theme), 0.2, '·');
+            canvas.tint(cell, stage.agent_colour(index, &theme), 0.2, '·');
         }
         for (_, agent) in sighted {
             let Some((quarry, sighting)) = agent.sighting() else { continue };

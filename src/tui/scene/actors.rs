@@ -1,15 +1,14 @@
 //! What moves: agents, the chosen one's way, shots and balls.
 
 use std::collections::BTreeSet;
-use std::hash::{DefaultHasher, Hash, Hasher};
 
 use bungalow::grid::{Cell, Point};
 use bungalow::level::Mode;
 use bungalow::sim::{Agent, State};
-use ratatui::style::{Color, Style};
+use ratatui::style::Style;
 use unicode_width::UnicodeWidthChar;
 
-use crate::tui::paint::{Canvas, Theme, mix};
+use crate::tui::paint::{Canvas, mix};
 use crate::tui::stage::Stage;
 
 /// The chosen agent's trail, the light about it, and its way ahead.
@@ -57,23 +56,6 @@ pub(in crate::tui) fn reach(stage: &Stage, canvas: &mut Canvas) {
     }
 }
 
-pub(in crate::tui) fn agent_colour(stage: &Stage, index: usize, theme: &Theme) -> Color {
-    let agent = &stage.sim.agents()[index];
-    match agent.state() {
-        State::Chasing | State::Watching | State::Stuck => theme.red,
-        State::Searching => theme.amber,
-        State::Calm => theme.blue,
-        _ if index == stage.chosen() => theme.text,
-        _ if agent.mode() == Mode::Crowd => agent.goal().map_or(theme.dim, |goal| {
-            let mut hasher = DefaultHasher::new();
-            goal.hash(&mut hasher);
-            theme
-                .nth(stage.navigator().room_meant(goal).unwrap_or_else(|| hasher.finish() as usize))
-        }),
-        _ => theme.violet,
-    }
-}
-
 /// A letter for who it is, and a sign for a state that must show without colour.
 fn glyphs(agent: &Agent, is_chosen: bool) -> (char, &'static str) {
     let initial = agent.name().chars().next().filter(|initial| initial.width() == Some(1));
@@ -101,7 +83,7 @@ pub(in crate::tui) fn agents(stage: &Stage, canvas: &mut Canvas) {
         if side == 1 && !canvas.shows(position) || !stage.is_in_sight(stage.sim.cell_of(agent)) {
             continue;
         }
-        let (colour, (body, sign)) = (agent_colour(stage, index, &theme), glyphs(agent, is_chosen));
+        let (colour, (body, sign)) = (stage.agent_colour(index, &theme), glyphs(agent, is_chosen));
         if side > 1 {
             let covers = |cell: &Cell| {
                 [cell.x - position.cell().x, cell.y - position.cell().y]

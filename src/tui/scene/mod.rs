@@ -5,13 +5,14 @@ mod marks;
 mod pointed;
 mod terrain;
 
-pub(super) use actors::{agent_colour, reach};
+pub(super) use actors::reach;
 pub(super) use marks::waypoints;
 pub(super) use pointed::describe_pointed;
 pub(super) use terrain::{appearance, fog, tiles};
 
+use super::overlays;
 use super::paint::Canvas;
-use super::stage::Stage;
+use super::stage::{Layer, Stage};
 
 /// What a view's picture of the run is about.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -30,12 +31,12 @@ pub(super) fn run(
     emphasis: Emphasis,
     extra: impl FnOnce(&mut Canvas),
 ) {
-    let emphasis = if stage.overlays.has_links() { Emphasis::Links } else { emphasis };
+    let emphasis = if stage.layers.has(Layer::Links) { Emphasis::Links } else { emphasis };
     reach(stage, canvas);
     if emphasis != Emphasis::Links {
         marks::room_labels(stage, canvas, emphasis == Emphasis::Rooms);
     }
-    stage.overlays.iter().for_each(|overlay| overlay.paint(stage, canvas));
+    overlays::shown(stage).for_each(|overlay| overlay.paint(stage, canvas));
     actors::route(stage, canvas);
     extra(canvas);
     if emphasis != Emphasis::Game {

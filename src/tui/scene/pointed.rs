@@ -3,7 +3,6 @@
 use bungalow::grid::Kind;
 use ratatui::style::Stylize;
 
-use super::agent_colour;
 use crate::tui::paint::{Panel, clipped};
 use crate::tui::stage::Stage;
 
@@ -31,6 +30,6 @@ pub(in crate::tui) fn describe_pointed(stage: &Stage, panel: &mut Panel) {
     panel.row(agent.map_or_else(Default::default, |index| {
         let agent = &stage.sim.agents()[index];
         clipped(&format!("{}, {}", agent.name(), agent.state().name()), width)
-            .fg(agent_colour(stage, index, &theme))
+            .fg(stage.agent_colour(index, &theme))
     }));
 }

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeSet;
 
+use bungalow::grid::Cell;
 use bungalow::level::{Edit, Fault, LevelError, Place, Settings};
 use bungalow::navigator::Navigator;
 
@@ -75,6 +76,15 @@ impl Stage {
         change: impl FnOnce(&mut Settings),
     ) -> bool {
         self.edit(Edit::settings(self.level(), change), done)
+    }
+
+    pub(in crate::tui) fn toggle_lock(&mut self, door: Cell) {
+        let locks = !self.level().tile(door).is_locked();
+        let done = format!("{} the door at {door}.", if locks { "Locked" } else { "Unlocked" });
+        self.edit(Edit::lock(self.level(), door, locks), done);
+        if let Some(reason) = self.agent().reason() {
+            self.warn(format!("Stopped: {reason}."));
+        }
     }
 
     pub(in crate::tui) fn undo(&mut self) {

@@ -5,29 +5,37 @@ mod document;
 mod editing;
 mod game;
 mod insights;
+mod layers;
 mod narration;
 mod saving;
 
 use std::collections::VecDeque;
+use std::hash::{DefaultHasher, Hash, Hasher};
 use std::time::{Duration, Instant};
 
 use bungalow::grid::{Cell, Point};
 use bungalow::level::{Level, Mode, Place};
 use bungalow::navigator::Navigator;
-use bungalow::sim::{Agent, Command, Sim};
+use bungalow::sim::{Agent, Command, Sim, State};
+use ratatui::style::Color;
 
 pub(super) use self::clock::Clock;
 pub(super) use self::document::{Document, blank_level};
 use self::editing::History;
 pub(super) use self::game::{Ending, Fog, Game};
 pub(super) use self::insights::{Derived, Insights};
+pub(super) use self::layers::Layer;
+use self::layers::Layers;
 pub(super) use self::narration::{Message, Tone};
 pub(super) use self::saving::SaveError;
-use super::overlays::Shown;
-use super::paint::Camera;
+use super::action::Action;
+use super::paint::{Camera, Theme};
 
 /// How many cells of the chosen agent's trail are kept.
 const TRAIL: usize = 14;
+
+/// How many cells the cursor dashes.
+const DASH: i32 = 5;
 
 /// What the camera keeps in view.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -47,7 +55,7 @@ pub(super) struct Stage {
     pub(super) clock: Clock,
     pub(super) insights: Insights,
     pub(super) game: Game,
-    pub(super) overlays: Shown,
+    pub(super) layers: Layers,
     pub(super) camera: Camera,
     pub(super) focus: Focus,
     /// The agent that takes orders.
@@ -66,7 +74,7 @@ impl Stage {
         let sim = Sim::new(navigator, seed);
         let mut stage = Self {
             chosen: sim.lead(),
-            overlays: Shown::suiting(&sim),
+            layers: Layers::suiting(&sim),
             game: Game::new(&sim.agents()[sim.lead()]),
             sim,
             seed,
@@ -124,6 +132,25 @@ impl Stage {
             .or_else(|| self.sim.agents().iter().position(is_there))
     }
 
+    /// An agent's colour says its state; in a crowd, its goal.
+    pub(super) fn agent_colour(&self, index: usize, theme: &Theme) -> Color {
+        let agent = &self.sim.agents()[index];
+        match agent.state() {
+            State::Chasing | State::Watching | State::Stuck => theme.red,
+            State::Searching => theme.amber,
+            State::Calm => theme.blue,
+            _ if index == self.chosen() => theme.text,
+            _ if agent.mode() == Mode::Crowd => agent.goal().map_or(theme.dim, |goal| {
+                let mut hasher = DefaultHasher::new();
+                goal.hash(&mut hasher);
+                theme.nth(
+                    self.navigator().room_meant(goal).unwrap_or_else(|| hasher.finish() as usize),
+                )
+            }),
+            _ => theme.violet,
+        }
+    }
+
     /// The cursor's cell. While it is hidden, it is on the chosen agent.
     pub(super) fn cursor_cell(&self) -> Cell {
         self.cursor.unwrap_or_else(|| self.agent_cell())
@@ -132,6 +159,15 @@ impl Stage {
     pub(super) fn put_cursor(&mut self, cell: Cell, focus: Focus) {
         (self.cursor, self.hover, self.focus) =
             (Some(self.level().size().clamp(cell)), None, focus);
+    }
+
+    pub(super) fn move_cursor(&mut self, action: Action) {
+        let (dx, dy) = match action {
+            Action::Move(dx, dy) => (dx, dy),
+            Action::Dash(dx, dy) => (DASH * dx, DASH * dy),
+            _ => return,
+        };
+        self.put_cursor(self.cursor_cell().offset(dx, dy), Focus::Cursor);
     }
 
     /// The cell that the user is pointing at, by mouse or by cursor.

@@ -8,8 +8,7 @@ mod sidebar;
 mod trip;
 mod watch;
 
-use bungalow::grid::{Cell, Kind};
-use bungalow::level::Edit;
+use bungalow::grid::Kind;
 
 pub(super) use self::replay::Replay;
 pub(super) use self::watch::Watch;
@@ -17,9 +16,6 @@ use super::action::{Action, Context};
 use super::dialogs;
 use super::stage::{Focus, Stage};
 use super::view::{Next, Request};
-
-/// How many cells the cursor dashes.
-const DASH: i32 = 5;
 
 /// Whether an action outdates the message. Looking about does not.
 pub(super) fn is_command(action: Action, context: Context) -> bool {
@@ -39,16 +35,13 @@ pub(super) fn act(action: Action, stage: &mut Stage) -> Next {
         Action::Quit => return dialogs::quit(stage),
         Action::Suspend => return Next::Leave(Request::Suspend),
         Action::Save => return dialogs::save(stage),
-        Action::Overlays => return dialogs::overlays(stage, 0),
+        Action::Overlays => return dialogs::overlays(stage),
         Action::Findings => return dialogs::findings(stage),
         Action::Rooms => {
             return dialogs::rooms(stage, "Go to", |room, _| Next::Do(Action::Room(room)));
         }
         Action::Back => (stage.cursor, stage.hover, stage.focus) = (None, None, Focus::Agent),
-        Action::Move(dx, dy) => stage.put_cursor(stage.cursor_cell().offset(dx, dy), Focus::Cursor),
-        Action::Dash(dx, dy) => {
-            stage.put_cursor(stage.cursor_cell().offset(DASH * dx, DASH * dy), Focus::Cursor);
-        }
+        Action::Move(..) | Action::Dash(..) => stage.move_cursor(action),
         Action::Pause => stage.clock.is_paused ^= true,
         Action::Step(_) => {
             stage.clock.is_paused = true;
@@ -63,7 +56,7 @@ pub(super) fn act(action: Action, stage: &mut Stage) -> Next {
         }
         Action::Lock => {
             match stage.pointed().filter(|&cell| stage.level().tile(cell).kind() == Kind::Door) {
-                Some(door) => toggle_lock(stage, door),
+                Some(door) => stage.toggle_lock(door),
                 None => return dialogs::doors(stage),
             }
         }
@@ -75,13 +68,4 @@ pub(super) fn act(action: Action, stage: &mut Stage) -> Next {
 pub(super) fn choose(stage: &mut Stage, agent: usize) {
     stage.choose(agent);
     stage.say(format!("Chosen: {}, in mode {}.", stage.agent().name(), stage.agent().mode()));
-}
-
-pub(super) fn toggle_lock(stage: &mut Stage, door: Cell) {
-    let locks = !stage.level().tile(door).is_locked();
-    let done = format!("{} the door at {door}.", if locks { "Locked" } else { "Unlocked" });
-    stage.edit(Edit::lock(stage.level(), door, locks), done);
-    if let Some(reason) = stage.agent().reason() {
-        stage.warn(format!("Stopped: {reason}."));
-    }
 }

@@ -6,7 +6,6 @@ use ratatui::style::Stylize;
 
 use crate::tui::action::Action;
 use crate::tui::paint::Panel;
-use crate::tui::scene::agent_colour;
 use crate::tui::stage::{Focus, Game, Stage};
 
 /// Carries out an action if it is the player's, and returns whether it was.
@@ -73,7 +72,7 @@ pub(super) fn panel(stage: &Stage, panel: &mut Panel) {
         panel.row(panel.pair(
             agents[hunter].name(),
             agents[hunter].state().name(),
-            agent_colour(stage, hunter, &theme),
+            stage.agent_colour(hunter, &theme),
         ));
     }
 }

@@ -7,7 +7,6 @@ use ratatui::text::Span;
 
 use crate::tui::action::Action;
 use crate::tui::paint::{Panel, clipped};
-use crate::tui::scene::agent_colour;
 use crate::tui::stage::Stage;
 
 /// Whether the reason is that the goal lies in another part of the level.
@@ -18,7 +17,7 @@ pub(super) const fn is_cut_off(reason: &Reason) -> bool {
 pub(super) fn agent(stage: &Stage, panel: &mut Panel) {
     let (agent, count) = (stage.agent(), stage.sim.agents().len());
     panel.row("");
-    let style = Style::new().fg(agent_colour(stage, stage.chosen(), &panel.theme)).bold();
+    let style = Style::new().fg(stage.agent_colour(stage.chosen(), &panel.theme)).bold();
     panel.button(
         panel.pair(&format!("@ {}", agent.name()), agent.state().name(), style),
         Action::Choose(1),

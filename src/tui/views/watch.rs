@@ -14,7 +14,7 @@ use crate::tui::paint::{Canvas, Panel};
 use crate::tui::scene::Emphasis;
 use crate::tui::stage::{Focus, Stage};
 use crate::tui::view::{Next, View};
-use crate::tui::{dialogs, scene};
+use crate::tui::{dialogs, overlays, scene};
 
 /// How many agents one key adds.
 const CROWD: usize = 100;
@@ -102,7 +102,7 @@ impl View for Watch {
     }
 
     fn panel(&self, stage: &Stage, panel: &mut Panel) {
-        stage.overlays.iter().for_each(|overlay| overlay.panel(stage, panel));
+        overlays::shown(stage).for_each(|overlay| overlay.panel(stage, panel));
         sidebar::agent(stage, panel);
         if stage.is_playing() {
             play::panel(stage, panel);
