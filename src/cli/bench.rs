@@ -81,7 +81,14 @@ pub(super) fn run(args: &Args, out: &mut Output) -> Result<Answer, Failure> {
     if args.map.json {
         output::json(
             out,
-            &json!({ "queries": queries.len(), "wrong": wrong.len(), "prepare_ms": prepare_ms, "prepared_bytes": finder.prepared_bytes(), "mean_us": mean_us, "costs": costs }),
+            &json!({
+                "queries": queries.len(),
+                "wrong": wrong.len(),
+                "prepare_ms": prepare_ms,
+                "prepared_bytes": finder.prepared_bytes(),
+                "mean_us": mean_us,
+                "costs": costs,
+            }),
         )?;
     } else {
         writeln!(

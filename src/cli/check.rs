@@ -38,7 +38,14 @@ pub(super) fn run(args: &Args, out: &mut Output) -> Result<Answer, Failure> {
                     OpenError::Invalid(error) => error.problems()[0].message().to_owned(),
                     other => other.to_string().replacen("error: ", "", 1),
                 };
-                rows.push(json!({ "file": file, "severity": "error", "code": "unreadable", "message": message, "at": null, "remedy": "see standard error" }));
+                rows.push(json!({
+                    "file": file,
+                    "severity": "error",
+                    "code": "unreadable",
+                    "message": message,
+                    "at": null,
+                    "remedy": "see standard error",
+                }));
                 unreadable.push(error.to_string());
                 continue;
             }
@@ -49,7 +56,14 @@ pub(super) fn run(args: &Args, out: &mut Output) -> Result<Answer, Failure> {
         for finding in &findings {
             let (severity, code) = (finding.code.severity().to_string(), finding.code.to_string());
             if args.json {
-                rows.push(json!({ "file": file, "severity": severity, "code": code, "message": finding.message, "at": finding.cell, "remedy": finding.remedy }));
+                rows.push(json!({
+                    "file": file,
+                    "severity": severity,
+                    "code": code,
+                    "message": finding.message,
+                    "at": finding.cell,
+                    "remedy": finding.remedy,
+                }));
             } else {
                 writeln!(
                     out,

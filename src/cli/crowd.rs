@@ -75,7 +75,14 @@ pub(super) fn run(args: &Args, out: &mut Output) -> Result<Answer, Failure> {
     };
     let (solution, time_ms) = (solver.solution(), began.elapsed().as_secs_f64() * 1e3);
     if args.map.json {
-        let summary = json!({ "solved": solution.is_some(), "outcome": outcome, "sum_of_costs": solution.map(Solution::sum_of_costs), "lower_bound": solver.lower_bound(), "makespan": solution.map(Solution::makespan), "time_ms": time_ms });
+        let summary = json!({
+            "solved": solution.is_some(),
+            "outcome": outcome,
+            "sum_of_costs": solution.map(Solution::sum_of_costs),
+            "lower_bound": solver.lower_bound(),
+            "makespan": solution.map(Solution::makespan),
+            "time_ms": time_ms,
+        });
         output::json(out, &Report { summary, paths: solution.map_or(&[], Solution::paths) })?;
         if solution.is_none() {
             note(excuse);

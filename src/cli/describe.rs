@@ -4,9 +4,9 @@ use std::io::Write;
 
 use bungalow::analysis::Traffic;
 use bungalow::formats::Bundled;
-use bungalow::level::{Place, printable};
+use bungalow::level::{AgentSpec, Place, printable};
 use bungalow::navigator::Navigator;
-use bungalow::waypoints::{Link, Waypoint, WaypointId};
+use bungalow::waypoints::{Link, Room, Waypoint, WaypointId};
 use serde::Serialize;
 use serde_json::{Map, json};
 
@@ -37,15 +37,18 @@ fn show_json(navigator: &Navigator, links: &[Link], out: &mut Output) -> Result<
     let (grid, settings) = (navigator.grid(), navigator.level().settings());
     let name = |id| navigator.waypoint(id).name.as_str();
 
+    let waypoints = navigator.waypoints().iter().map(|at| (at.name.clone(), json!(at.cell)));
+    let room = |room: &Room| json!({ "name": room.name, "waypoint": name(room.waypoint), "found": room.found });
+    let agent = |agent: &AgentSpec| json!({ "name": agent.name, "mode": agent.mode.name() });
     let rest = json!({
         "name": settings.name,
         "width": grid.size().width(),
         "height": grid.size().height(),
         "walkable": grid.walkable_count(),
         "diagonals": grid.diagonals().name(),
-        "waypoints": navigator.waypoints().iter().map(|at| (at.name.clone(), json!(at.cell))).collect::<Map<_, _>>(),
-        "rooms": navigator.rooms().iter().map(|room| json!({ "name": room.name, "waypoint": name(room.waypoint), "found": room.found })).collect::<Vec<_>>(),
-        "agents": settings.agents.iter().map(|agent| json!({ "name": agent.name, "mode": agent.mode.name() })).collect::<Vec<_>>(),
+        "waypoints": waypoints.collect::<Map<_, _>>(),
+        "rooms": navigator.rooms().iter().map(room).collect::<Vec<_>>(),
+        "agents": settings.agents.iter().map(agent).collect::<Vec<_>>(),
     });
     let links = links.iter().map(|link| LinkRow {
         from: name(link.from),
@@ -217,7 +220,11 @@ pub(super) fn traffic(args: &TrafficArgs, out: &mut Output) -> Result<Answer, Fa
         let entry = |(name, share)| (name, json!(share));
         output::json(
             out,
-            &json!({ "from": from, "shares": shares.map(entry).collect::<Map<_, _>>(), "rooms": rooms.map(entry).collect::<Map<_, _>>() }),
+            &json!({
+                "from": from,
+                "shares": shares.map(entry).collect::<Map<_, _>>(),
+                "rooms": rooms.map(entry).collect::<Map<_, _>>(),
+            }),
         )?;
     } else {
         let bar = |(name, share): (String, f64)| {
@@ -236,11 +243,9 @@ pub(super) fn traffic(args: &TrafficArgs, out: &mut Output) -> Result<Answer, Fa
 }
 
 pub(super) fn maps(as_json: bool, out: &mut Output) -> Result<Answer, Failure> {
+    let entry = |map: &Bundled| json!({ "name": map.name, "about": map.about });
     if as_json {
-        output::json(
-            out,
-            &json!({ "maps": Bundled::ALL.iter().map(|map| json!({ "name": map.name, "about": map.about })).collect::<Vec<_>>() }),
-        )?;
+        output::json(out, &json!({ "maps": Bundled::ALL.iter().map(entry).collect::<Vec<_>>() }))?;
     } else {
         columns(out, "", Bundled::ALL.iter().map(|map| [map.name, map.about].map(str::to_owned)))?;
     }

@@ -53,7 +53,12 @@ pub(super) fn run(args: &Args, out: &mut Output) -> Result<Answer, Failure> {
         )
     });
     if args.map.json {
-        let answer = json!({ "visible": sighting == Sighting::Visible, "blocked_at": sighting.blocked_at(), "blocked_by": blocker.map(|blocker| blocker.1), "distance": from.distance(to) });
+        let answer = json!({
+            "visible": sighting == Sighting::Visible,
+            "blocked_at": sighting.blocked_at(),
+            "blocked_by": blocker.map(|blocker| blocker.1),
+            "distance": from.distance(to),
+        });
         output::json(out, &answer)?;
     } else if let Some((cell, what)) = blocker {
         writeln!(out, "{to} is not visible from {from}: blocked by the {what} at {cell}")?;

@@ -6,8 +6,8 @@ use serde_json::{Map, Value as Json, json};
 use super::WriteError;
 use crate::grid::{Cell, Kind};
 use crate::level::{AgentSpec, Fields, Value};
-use crate::navigator::Navigator;
-use crate::waypoints::WaypointId;
+use crate::navigator::{Entry, Navigator};
+use crate::waypoints::{Link, Room, Waypoint, WaypointId};
 
 /// A list that is written as it is made, so that a large level is never in memory twice.
 struct Each<F>(F);
@@ -55,6 +55,26 @@ pub fn to_json(navigator: &Navigator, cell_size: Option<f64>) -> Result<String, 
         object
     };
 
+    let glyph_at = |cell| glyph(grid.tile(cell).kind());
+    let cost = |cell| grid.is_walkable(cell).then(|| Value::Number(grid.tile(cell).cost()));
+    let room_at = |cell| navigator.room_at(cell);
+    let door = |cell| json!({ "at": position(cell), "locked": grid.tile(cell).is_locked() });
+    let room = |room: &Room| json!({ "name": room.name, "waypoint": name(room.waypoint) });
+    let waypoint = |waypoint: &Waypoint| (waypoint.name.clone(), position(waypoint.cell));
+    let link = |link: &Link| {
+        json!({
+            "from": name(link.from),
+            "to": name(link.to),
+            "weight": link.weight,
+            "cost": link.cost,
+            "blocked": link.blocked_at.is_some(),
+        })
+    };
+    let route = |Entry { from, to, waypoints, cost }| {
+        let waypoints = waypoints.map(|ids| ids.into_iter().map(name).collect::<Vec<_>>());
+        json!({ "from": from.name, "to": to.name, "waypoints": waypoints, "cost": cost })
+    };
+
     let mut fields = Vec::new();
     macro_rules! field {
         ($key:literal: $value:expr) => {
@@ -72,20 +92,15 @@ pub fn to_json(navigator: &Navigator, cell_size: Option<f64>) -> Result<String, 
     field!("height": size.height());
     field!("cell_size": cell_size.map(Value::Number));
     field!("diagonals": grid.diagonals().name());
-    field!("grid": Each(|| rows().map(|row| row.map(|cell| glyph(grid.tile(cell).kind())).collect::<String>())));
-    field!("costs": Each(|| rows().map(|row| row.map(|cell| grid.is_walkable(cell).then(|| Value::Number(grid.tile(cell).cost()))).collect::<Vec<_>>())));
-    field!("room_at": Each(|| rows().map(|row| row.map(|cell| navigator.room_at(cell)).collect::<Vec<_>>())));
-    field!("doors": Each(|| doors().map(|cell| json!({ "at": position(cell), "locked": grid.tile(cell).is_locked() }))));
-    field!("rooms": Each(|| navigator.rooms().iter().map(|room| json!({ "name": room.name, "waypoint": name(room.waypoint) }))));
-    field!("waypoints": navigator.waypoints().iter().map(|waypoint| (waypoint.name.clone(), position(waypoint.cell))).collect::<Map<_, _>>());
-    field!("links": Each(|| links.iter().map(|link| {
-        json!({ "from": name(link.from), "to": name(link.to), "weight": link.weight, "cost": link.cost, "blocked": link.blocked_at.is_some() })
-    })));
+    field!("grid": Each(|| rows().map(|row| row.map(glyph_at).collect::<String>())));
+    field!("costs": Each(|| rows().map(|row| row.map(cost).collect::<Vec<_>>())));
+    field!("room_at": Each(|| rows().map(|row| row.map(room_at).collect::<Vec<_>>())));
+    field!("doors": Each(|| doors().map(door)));
+    field!("rooms": Each(|| navigator.rooms().iter().map(room)));
+    field!("waypoints": navigator.waypoints().iter().map(waypoint).collect::<Map<_, _>>());
+    field!("links": Each(|| links.iter().map(link)));
     field!("agents": Each(|| settings.agents.iter().map(agent)));
-    field!("routes": Each(|| navigator.table().into_iter().flatten().map(|entry| {
-        let waypoints = entry.waypoints.map(|sequence| sequence.into_iter().map(name).collect::<Vec<_>>());
-        json!({ "from": entry.from.name, "to": entry.to.name, "waypoints": waypoints, "cost": entry.cost })
-    })));
+    field!("routes": Each(|| navigator.table().into_iter().flatten().map(route)));
     Ok(format!("{{\n{}\n}}\n", fields.join(",\n")))
 }
 

@@ -369,3 +369,11 @@ proptest! {
         }
     }
 }
+
+#[test]
+fn the_blocked_cells_of_a_world_grid_are_obstacles_in_its_units() {
+    let mut world = WorldGrid::new(Point::new(100.0, 0.0), Size::new(4, 1).unwrap(), 16.0, 16.0);
+    world.set_cell(Cell::new(2, 0), true);
+    let is_free = |x| Obstacles::of_world(&world).is_free(&Shape::point(), Point::new(x, 8.0));
+    assert_eq!([131.0, 133.0, 147.0, 149.0].map(is_free), [true, false, false, true]);
+}

@@ -57,7 +57,9 @@ impl Input {
 
     /// The inputs in an event. A key that comes hard on the heels of Esc is reported as Alt and that key.
     pub(super) fn all_of(event: &Event) -> impl Iterator<Item = Self> + use<> {
-        let is_escaped = matches!(event, Event::Key(key) if key.is_press() && key.modifiers.contains(KeyModifiers::ALT) && !key.modifiers.contains(KeyModifiers::CONTROL));
+        let is_escaped = event
+            .as_key_press_event()
+            .is_some_and(|key| key.modifiers - KeyModifiers::SHIFT == KeyModifiers::ALT);
         is_escaped.then(|| Self::Key("Esc".to_owned())).into_iter().chain(Self::of(event))
     }
 }

@@ -218,7 +218,10 @@ impl Reader {
             "version = 1",
         );
         if let Some(version) = version.filter(|&version| version > VERSION) {
-            self.fault(&["map", "version"], format!("the file has format `version` {version}, and this bungalow reads up to {VERSION}"), "upgrade bungalow");
+            let message = format!(
+                "the file has format `version` {version}, and this bungalow reads up to {VERSION}"
+            );
+            self.fault(&["map", "version"], message, "upgrade bungalow");
         }
     }
 
