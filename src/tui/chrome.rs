@@ -233,7 +233,8 @@ impl Frame<'_> {
         } else {
             (hint("Esc", "back"), Action::Back)
         };
-        let (mut area, rooms) = (self.layout.hints, stage.navigator().rooms().len());
+        let (mut area, rooms) =
+            (self.layout.hints, stage.graph().map_or(9, |graph| graph.rooms().len()));
         for binding in
             keys::bindings(self.view.context(stage)).filter(|binding| !binding.hint.is_empty())
         {

@@ -132,10 +132,10 @@ fn give_back() {
 }
 
 fn forward_events(sender: &Sender<Notice>, keyboard: &Keyboard) {
-    const NAP: Duration = Duration::from_millis(100);
+    const NAP: Duration = Duration::from_millis(250);
     loop {
         if keyboard.is_lent.load(Ordering::SeqCst) {
-            thread::sleep(NAP / 5);
+            thread::sleep(NAP / 10);
             continue;
         }
         let _turn = keyboard.turn.lock().unwrap_or_else(PoisonError::into_inner);

@@ -20,6 +20,8 @@ const LINK_DETOUR: f64 = 1.05;
 const BEND_DETOUR: f64 = 1.15;
 /// In a room with no more waypoints than this, every pair is considered for a link.
 const SMALL_ROOM: usize = 12;
+/// In a larger one, the pairs of up to this many are, so that open ground is crossed and not skirted.
+const SAMPLED: usize = 48;
 /// The most of the author's links to follow when seeing what they join.
 const LINKS_FOLLOWED: usize = 1 << 22;
 
@@ -289,14 +291,20 @@ impl<'a> Net<'a> {
                 nodes_in[area].push(node);
             }
         }
-        for nodes in nodes_in.iter().filter(|nodes| nodes.len() <= SMALL_ROOM) {
+        for nodes in &nodes_in {
+            let (is_small, stride) =
+                (nodes.len() <= SMALL_ROOM, nodes.len().div_ceil(SAMPLED).max(1));
+            let (nodes, detour): (Vec<_>, _) = (
+                nodes.iter().copied().step_by(stride).collect(),
+                if is_small { LINK_DETOUR } else { BEND_DETOUR },
+            );
             for (&a, &b) in
                 nodes.iter().flat_map(|a| nodes.iter().filter(move |&b| a < b).map(move |b| (a, b)))
             {
                 let (from, to) = (self.cells[a], self.cells[b]);
                 if !self.is_written(b)
                     && self.grid.can_walk(from, to)
-                    && !self.has_way(a, b, self.grid.leg_cost(from, to) * LINK_DETOUR)
+                    && !self.has_way(a, b, self.grid.leg_cost(from, to) * detour)
                 {
                     self.link(a, b);
                 }

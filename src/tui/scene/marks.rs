@@ -11,10 +11,10 @@ use crate::tui::stage::Stage;
 
 /// Names each room in view, on the first stretch of its bare floor that is long enough.
 pub(in crate::tui) fn room_labels(stage: &Stage, canvas: &mut Canvas, with_keys: bool) {
-    if canvas.is_overview() {
+    let (Some(navigator), theme) = (stage.graph().filter(|_| !canvas.is_overview()), canvas.theme)
+    else {
         return;
-    }
-    let (navigator, theme) = (stage.navigator(), canvas.theme);
+    };
     let is_bare =
         |cell| navigator.grid().tile(cell) == Tile::FLOOR && navigator.waypoint_at(cell).is_none();
     let cells: Vec<_> = canvas
@@ -62,10 +62,13 @@ pub(in crate::tui) fn room_labels(stage: &Stage, canvas: &mut Canvas, with_keys:
 
 /// A diamond and a name, so that waypoint 2 never looks like the key of room 2.
 pub(in crate::tui) fn waypoints(stage: &Stage, canvas: &mut Canvas) {
-    let (navigator, theme) = (stage.navigator(), canvas.theme);
+    let (Some(navigator), theme) = (stage.graph().filter(|_| !canvas.is_overview()), canvas.theme)
+    else {
+        return;
+    };
     for waypoint in navigator.waypoints().iter().rev() {
         let position = stage.sim.waypoint_position(waypoint.id);
-        if !canvas.shows(position) || canvas.is_overview() {
+        if !canvas.shows(position) {
             continue;
         }
         if waypoint.found {

@@ -20,7 +20,7 @@ pub(in crate::tui) fn describe_pointed(stage: &Stage, panel: &mut Panel) {
         _ => String::new(),
     };
     let mut parts = vec![format!("{name}{remark}").fg(theme.text)];
-    if let Some(waypoint) = stage.navigator().waypoint_at(cell) {
+    if let Some(waypoint) = stage.graph().and_then(|graph| graph.waypoint_at(cell)) {
         parts.push(
             format!(" {}{}", if waypoint.found { '◇' } else { '◆' }, waypoint.name).fg(theme.cyan),
         );

@@ -67,7 +67,11 @@ pub(in crate::tui) fn tiles(stage: &Stage, canvas: &mut Canvas) {
         if tile.kind() == Kind::Window && is_side_wall() {
             glyphs = "║║";
         }
-        if let Some(room) = navigator.room_at(cell).filter(|_| tile.kind() == Kind::Floor) {
+        if let Some(room) = stage
+            .graph()
+            .and_then(|graph| graph.room_at(cell))
+            .filter(|_| tile.kind() == Kind::Floor)
+        {
             paper = mix(paper, theme.nth(room), 0.035);
         }
         canvas.fill(cell, glyphs, ink, paper);
@@ -83,7 +87,7 @@ fn floor_name(stage: &Stage, cell: Cell) -> Option<&str> {
             .and_then(|side| level.tile_name(side))
     };
     level.tile_name(cell).or_else(|| {
-        stage.navigator().waypoint_at(cell).and(beside(-1)).filter(|&name| beside(1) == Some(name))
+        stage.graph()?.waypoint_at(cell).and(beside(-1)).filter(|&name| beside(1) == Some(name))
     })
 }
 

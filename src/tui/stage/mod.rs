@@ -37,6 +37,9 @@ const TRAIL: usize = 14;
 /// How many cells the cursor dashes.
 const DASH: i32 = 5;
 
+/// The most cells of a level whose rooms are found just to be shown.
+const ROOMS_UNASKED: usize = 1200 * 1200;
+
 /// What the camera keeps in view.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(super) enum Focus {
@@ -99,6 +102,14 @@ impl Stage {
 
     pub(super) const fn level(&self) -> &Level {
         self.navigator().level()
+    }
+
+    /// The navigator, if asking it about rooms and waypoints would not hold up a frame. On a huge
+    /// level they are not shown until a command has needed them.
+    pub(super) fn graph(&self) -> Option<&Navigator> {
+        Some(self.navigator()).filter(|navigator| {
+            navigator.has_rooms_ready() || self.level().size().area() <= ROOMS_UNASKED
+        })
     }
 
     pub(super) const fn chosen(&self) -> usize {

@@ -73,7 +73,7 @@ impl Stage {
     }
 
     pub(in crate::tui) fn room_name(&self, cell: Cell) -> Option<&str> {
-        self.navigator().room_at(cell).map(|room| self.navigator().rooms()[room].name.as_str())
+        self.graph()?.room_at(cell).map(|room| self.navigator().rooms()[room].name.as_str())
     }
 
     pub(in crate::tui) fn place_name(&self, place: &Place) -> String {

@@ -32,7 +32,7 @@ pub(super) fn agent(stage: &Stage, panel: &mut Panel) {
 }
 
 pub(super) fn rooms(stage: &Stage, panel: &mut Panel) {
-    let (navigator, theme) = (stage.navigator(), panel.theme);
+    let (Some(navigator), theme) = (stage.graph(), panel.theme) else { return };
     let here = navigator.room_at(stage.agent_cell());
     let goal = stage.agent().goal().and_then(|goal| navigator.room_meant(goal));
     if !navigator.rooms().is_empty() {
@@ -63,7 +63,7 @@ pub(super) fn rooms(stage: &Stage, panel: &mut Panel) {
 /// The sequence being followed, and its cost beside A*'s for the same trip.
 pub(super) fn journey(stage: &Stage, panel: &mut Panel) {
     let Some(journey) = stage.agent().journey() else { return };
-    let waypoints = stage.navigator().waypoints();
+    let waypoints = stage.graph().map_or(&[][..], |graph| graph.waypoints());
     let names: Vec<_> = journey
         .waypoints
         .iter()

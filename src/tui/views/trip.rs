@@ -2,6 +2,7 @@
 
 use bungalow::grid::Cell;
 use bungalow::level::Place;
+use bungalow::navigator::Navigator;
 
 use crate::tui::action::Action;
 use crate::tui::input::Gesture;
@@ -21,7 +22,11 @@ impl Trip {
         let journey =
             stage.agent().journey().map(|journey| Self { from: journey.from, to: journey.to });
         let goal = stage.agent().goal().and_then(|goal| navigator.locate(goal).ok());
-        let rooms = navigator.rooms().iter().map(|room| navigator.waypoint(room.waypoint).cell);
+        let rooms = stage
+            .graph()
+            .into_iter()
+            .flat_map(Navigator::rooms)
+            .map(|room| navigator.waypoint(room.waypoint).cell);
         let far_room = || rooms.max_by(|a, b| from.distance(*a).total_cmp(&from.distance(*b)));
         let is_elsewhere = |to: &Cell| *to != from;
         let far_corner = || {
@@ -68,7 +73,10 @@ impl Trip {
     /// The goal as a room where it is one's waypoint, so that the table is looked up as for that room.
     pub(super) fn goal(self, stage: &Stage) -> Place {
         let navigator = stage.navigator();
-        let room = navigator.room_at(self.to).map(|room| &navigator.rooms()[room]);
+        let room = stage
+            .graph()
+            .and_then(|graph| graph.room_at(self.to))
+            .map(|room| &navigator.rooms()[room]);
         let room = room.filter(|room| navigator.waypoint(room.waypoint).cell == self.to);
         room.map_or(self.to.into(), |room| Place::Room(room.name.clone()))
     }

@@ -113,7 +113,7 @@ impl View for Watch {
     }
 
     fn guidance(&self, stage: &Stage) -> String {
-        let (agent, rooms) = (stage.agent(), stage.navigator().rooms().len());
+        let (agent, rooms) = (stage.agent(), stage.graph().map(|graph| graph.rooms().len()));
         match (agent.mode(), agent.goal(), rooms) {
             (Mode::Player, ..) if !stage.is_playing() => {
                 "Looking about. x goes back to playing.".to_owned()
@@ -126,10 +126,14 @@ impl View for Watch {
                 "A adds a hundred agents, and G sends them all to a room.".to_owned()
             }
             (Mode::Patrol, ..) if agent.spec().patrol.is_empty() => NO_BEAT.to_owned(),
+            (_, _, None) => {
+                "Rooms are found when first needed, which is slow here. A* (a) needs none."
+                    .to_owned()
+            }
             _ if !stage.camera.shows_all(stage.level().size()) => {
                 "Press a room's number, or click any cell. z shows the whole level.".to_owned()
             }
-            (_, _, 0) => "Click a cell to send the agent there.".to_owned(),
+            (_, _, Some(0)) => "Click a cell to send the agent there.".to_owned(),
             _ => "Press a room's number to go there, or click any cell.".to_owned(),
         }
     }
