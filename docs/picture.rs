@@ -52,7 +52,7 @@ fn main() -> Result<(), Box<dyn Error>> {
     child.kill()?;
 
     println!(
-        r#"<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {} {}" font-family="DejaVu Sans Mono, Menlo, Consolas, monospace" font-size="16.5">"#,
+        r#"<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {} {}" font-family="DejaVu Sans Mono, Menlo, Consolas, monospace" font-size="16.6">"#,
         80 * WIDTH,
         24 * HEIGHT
     );
@@ -73,12 +73,11 @@ fn draw_row(cells: &[(u16, &Cell)], y: u16) {
             r#"<rect x="{x}" y="{y}" width="{width}" height="{HEIGHT}" fill="{fill}" shape-rendering="crispEdges"/>"#
         );
     }
+    let style = |cell: &Cell| (colours(cell).0, cell.bold());
     // A wall's background is as its glyph, so the glyph can go.
     let glyphs: Vec<_> =
         cells.iter().filter(|(_, cell)| !["", " ", "█"].contains(&cell.contents())).collect();
-    for run in glyphs.chunk_by(|a, b| (colours(a.1).0, a.1.bold()) == (colours(b.1).0, b.1.bold()))
-    {
-        let xs: Vec<_> = run.iter().map(|(x, _)| x.to_string()).collect();
+    for run in glyphs.chunk_by(|a, b| a.0 + WIDTH == b.0 && style(a.1) == style(b.1)) {
         let text = run
             .iter()
             .map(|(_, cell)| cell.contents())
@@ -88,7 +87,7 @@ fn draw_row(cells: &[(u16, &Cell)], y: u16) {
         let weight = if run[0].1.bold() { r#" font-weight="bold""# } else { "" };
         print!(
             r#"<text x="{}" y="{}" fill="{}"{weight}>{text}</text>"#,
-            xs.join(" "),
+            run[0].0,
             y + 15,
             colours(run[0].1).0
         );

@@ -48,7 +48,9 @@ pub(super) const ALL: [Entry; 7] = [
     entry(Layer::Distances, "d", "Distances", "the cost from the cursor, or the chosen agent's goal", &checks::Distances),
 ];
 
-pub(super) fn shown(stage: &Stage) -> impl Iterator<Item = &'static dyn Overlay> + use<> {
+pub(super) fn shown(
+    stage: &Stage,
+) -> impl DoubleEndedIterator<Item = &'static dyn Overlay> + use<> {
     let layers = stage.layers;
     ALL.into_iter().filter(move |entry| layers.has(entry.layer)).map(|entry| entry.overlay)
 }

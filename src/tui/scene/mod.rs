@@ -36,7 +36,8 @@ pub(super) fn run(
     if emphasis != Emphasis::Links {
         marks::room_labels(stage, canvas, emphasis == Emphasis::Rooms);
     }
-    overlays::shown(stage).for_each(|overlay| overlay.paint(stage, canvas));
+    // Those that are listed first come out on top.
+    overlays::shown(stage).rev().for_each(|overlay| overlay.paint(stage, canvas));
     actors::route(stage, canvas);
     extra(canvas);
     if emphasis != Emphasis::Game {

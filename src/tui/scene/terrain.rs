@@ -120,10 +120,11 @@ fn overview(stage: &Stage, canvas: &mut Canvas, side: i32) {
     }
 }
 
-/// Blanks what the player has never seen, and dims what it only remembers.
+/// Blanks what the player has never seen, but for its goal, and dims what it only remembers.
 pub(in crate::tui) fn fog(stage: &Stage, canvas: &mut Canvas) {
     let (Some(fog), back) = (stage.fog(), canvas.theme.back) else { return };
-    for cell in canvas.cells().filter(|&cell| !fog.sees(cell)) {
+    let goal = stage.agent().goal().and_then(|goal| stage.navigator().locate(goal).ok());
+    for cell in canvas.cells().filter(|&cell| !fog.sees(cell) && Some(cell) != goal) {
         if fog.remembers(cell) {
             canvas.fade(cell, 0.55);
         } else {

@@ -83,7 +83,7 @@ pub(super) fn journey(stage: &Stage, panel: &mut Panel) {
     if let Some(&cheapest) = stage.insights.cheapest.get() {
         panel.figure(&Mode::AStar.to_string(), &cheapest.map_or("none".to_owned(), cost));
         if cheapest.is_some_and(|cheapest| cheapest > journey.cost + 0.05) {
-            panel.paragraph("A* goes by steps; a leg takes any angle.", panel.theme.dim);
+            panel.paragraph("Legs take any angle.", panel.theme.dim);
         }
     }
 }
