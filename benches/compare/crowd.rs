@@ -46,8 +46,28 @@ pub(crate) fn run(folder: Option<&Path>) {
     }
     let status = std::fs::read_to_string("/proc/self/status").unwrap_or_default();
     if let Some(peak) = status.lines().find_map(|line| line.strip_prefix("VmHWM:")) {
-        println!("The most memory at any time: {}", peak.trim());
+        println!("The most memory so far: {}", peak.trim());
     }
+    scaling(&folder.map_or_else(|| maps::town(256), |folder| maps::open(folder, PROBLEMS[5].0)));
+}
+
+/// Steps a thousand agents and ten thousand in turn, so that both meet the same machine.
+fn scaling(grid: &Grid) {
+    let mut solvers =
+        [1000, 10_000].map(|agents| Solver::new(grid, &maps::trips(grid, agents, 0), 0).unwrap());
+    let mut spent = [0.0; 2];
+    for solver in &mut solvers {
+        solver.advance(usize::MAX);
+    }
+    for _ in 0..9 {
+        for (solver, spent) in solvers.iter_mut().zip(&mut spent) {
+            *spent += time(|| solver.advance(50));
+        }
+    }
+    println!(
+        "With ten times the agents, a step costs {:.2} times as much for each.",
+        spent[1] / spent[0] / 10.0
+    );
 }
 
 fn report(name: &str, grid: &Grid, problems: &[Vec<Trip>], published: Option<f64>) {

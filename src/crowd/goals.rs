@@ -43,55 +43,63 @@ impl Field {
     }
 }
 
-/// An agent's goal, and what was last looked up about it.
+/// The words of marks in a patch.
+const PATCH: usize = 8;
+
+/// A copy of an agent's field about where it is. Thousands of whole fields are far too large for
+/// the processor's caches, but these are not.
+#[derive(Clone, Copy, Debug, Default)]
+struct Patch {
+    field: u32,
+    /// The word of the field that `marks` begin at.
+    start: u32,
+    marks: [u64; PATCH],
+}
+
+impl Patch {
+    #[inline]
+    fn mark(&self, node: Node) -> Option<u64> {
+        let word = self.marks.get((node / 32).wrapping_sub(self.start) as usize)?;
+        Some(word >> (node % 32 * 2) & 3)
+    }
+
+    /// A test for whether a neighbour of `from` is nearer to the goal than it.
+    #[inline]
+    fn downhill<'a>(
+        &'a mut self,
+        fields: &'a mut [Field],
+        floor: &Floor,
+        goal: Node,
+        from: Node,
+    ) -> impl Fn(Node) -> bool + use<'a> {
+        if self.mark(from).unwrap_or(0) == 0 {
+            let field = &mut fields[self.field as usize];
+            if field.mark(from) == 0 {
+                field.flood_to(floor, goal, from);
+            }
+            self.start = (from / 32).saturating_sub(PATCH as u32 / 2);
+            self.marks.copy_from_slice(&field.marks[self.start as usize..][..PATCH]);
+        }
+        // Whatever is nearer than a marked node was marked before it, so the patch is never stale.
+        let lower = self.mark(from).map(|mark| (mark + 1) % 3 + 1);
+        move |side| {
+            lower == Some(self.mark(side).unwrap_or_else(|| fields[self.field as usize].mark(side)))
+        }
+    }
+}
+
+/// An agent's goal; and a node with those of its neighbours that are nearer, filled up with itself.
 #[derive(Clone, Copy, Debug)]
 struct Aim {
     goal: Node,
-    field: u32,
-    /// A node, and those of its neighbours that are nearer to the goal, filled up with itself.
     from: Node,
     nearer: [Node; 4],
-    /// A copy of its field's marks about it, and the word that those begin at. Thousands of whole
-    /// fields are far too large for the processor's caches, but these are not.
-    patch: [u64; PATCH],
-    patch_start: u32,
-}
-
-/// The words of marks in an agent's patch.
-const PATCH: usize = 8;
-
-impl Aim {
-    #[inline]
-    fn patch_mark(&self, node: Node) -> Option<u64> {
-        self.patch
-            .get((node / 32).wrapping_sub(self.patch_start) as usize)
-            .map(|word| word >> (node % 32 * 2) & 3)
-    }
-
-    fn look(&mut self, fields: &mut [Field], floor: &Floor, from: Node) {
-        (self.from, self.nearer) = (from, [from; 4]);
-        if from == self.goal {
-            return;
-        }
-        let field = &mut fields[self.field as usize];
-        if self.patch_mark(from).unwrap_or(0) == 0 {
-            if field.mark(from) == 0 {
-                field.flood_to(floor, self.goal, from);
-            }
-            self.patch_start = (from / 32).saturating_sub(PATCH as u32 / 2);
-            self.patch.copy_from_slice(&field.marks[self.patch_start as usize..][..PATCH]);
-        }
-        // Whatever is nearer than a marked node was marked before it, so the patch is never stale.
-        let mark = |node| self.patch_mark(node).unwrap_or_else(|| field.mark(node));
-        let lower = (mark(from) + 1) % 3 + 1;
-        self.nearer =
-            floor.padded_sides(from).map(|side| if mark(side) == lower { side } else { from });
-    }
 }
 
 #[derive(Clone, Debug, Default)]
 pub(super) struct Goals {
     aims: Vec<Aim>,
+    patches: Vec<Patch>,
     fields: Vec<Field>,
     by_goal: HashMap<Node, u32>,
     unused: Vec<u32>,
@@ -100,11 +108,11 @@ pub(super) struct Goals {
 impl Goals {
     pub(super) fn new(goals: &[Node]) -> Self {
         let mut new = Self::default();
-        new.aims = goals.iter().map(|&goal| new.aim(goal)).collect();
+        (new.aims, new.patches) = goals.iter().map(|&goal| new.aim(goal)).unzip();
         new
     }
 
-    fn aim(&mut self, goal: Node) -> Aim {
+    fn aim(&mut self, goal: Node) -> (Aim, Patch) {
         let field = *self.by_goal.entry(goal).or_insert_with(|| {
             self.unused.pop().unwrap_or_else(|| {
                 self.fields.push(Field::default());
@@ -112,23 +120,24 @@ impl Goals {
             })
         });
         self.fields[field as usize].users += 1;
-        Aim { goal, field, from: goal, nearer: [goal; 4], patch: [0; PATCH], patch_start: 0 }
+        (Aim { goal, from: goal, nearer: [goal; 4] }, Patch { field, ..Patch::default() })
     }
 
     pub(super) fn set(&mut self, agent: usize, goal: Node) {
-        let new = self.aim(goal);
-        let old = std::mem::replace(&mut self.aims[agent], new);
-        let field = &mut self.fields[old.field as usize];
+        let (old_goal, old_field) = (self.of(agent), self.patches[agent].field);
+        (self.aims[agent], self.patches[agent]) = self.aim(goal);
+        let field = &mut self.fields[old_field as usize];
         field.users -= 1;
         if field.users == 0 {
             *field = Field::default();
-            self.by_goal.remove(&old.goal);
-            self.unused.push(old.field);
+            self.by_goal.remove(&old_goal);
+            self.unused.push(old_field);
         }
     }
 
     pub(super) fn exchange(&mut self, a: usize, b: usize) {
         self.aims.swap(a, b);
+        self.patches.swap(a, b);
     }
 
     #[inline]
@@ -140,14 +149,28 @@ impl Goals {
         self.by_goal.len() == self.aims.len()
     }
 
+    /// Looks up each agent's way on from where it is. In their own order, that reads memory in a run.
+    pub(super) fn look_from(&mut self, floor: &Floor, nodes: &[Node]) {
+        for ((aim, patch), &from) in self.aims.iter_mut().zip(&mut self.patches).zip(nodes) {
+            if std::mem::replace(&mut aim.from, from) != from {
+                let is_nearer = patch.downhill(&mut self.fields, floor, aim.goal, from);
+                aim.nearer = floor.padded_sides(from);
+                for side in &mut aim.nearer {
+                    *side = if is_nearer(*side) { *side } else { from };
+                }
+            }
+        }
+    }
+
     /// Whether the step between two neighbours takes an agent nearer to its goal.
     #[inline]
     pub(super) fn is_nearer(&mut self, floor: &Floor, agent: usize, from: Node, to: Node) -> bool {
-        let aim = &mut self.aims[agent];
-        if aim.from != from {
-            aim.look(&mut self.fields, floor, from);
+        let aim = &self.aims[agent];
+        if aim.from == from {
+            to != from && aim.nearer.contains(&to)
+        } else {
+            self.patches[agent].downhill(&mut self.fields, floor, aim.goal, from)(to)
         }
-        to != from && aim.nearer.contains(&to)
     }
 
     /// A step nearer to an agent's goal.

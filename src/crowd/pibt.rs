@@ -60,6 +60,7 @@ impl Stepper {
         for (agent, &node) in (0..).zip(now) {
             self.holders[node as usize][0] = agent;
         }
+        self.goals.look_from(&self.floor, now);
         let is_legal = order.iter().zip(fixed).all(|(&agent, &node)| self.claim(agent, node))
             && order.iter().all(|&agent| self.next[agent as usize] != NONE || self.choose(agent));
         for &node in now.iter().chain(&self.next).filter(|&&node| node != NONE) {
