@@ -5,9 +5,9 @@ mod form;
 mod level;
 mod links;
 mod palette;
-mod session;
 mod things;
 mod tiles;
+mod tools;
 mod waypoints;
 
-pub(super) use session::Editor;
+pub(super) use tools::Editor;
