@@ -2,8 +2,6 @@
 
 use std::collections::HashSet;
 
-use pathfinding::prelude::bfs_reach;
-
 use crate::grid::{BitRows, Cell, Point, line};
 use crate::level::{AgentSpec, Mode, Repeat};
 use crate::navigator::Navigator;
@@ -78,17 +76,9 @@ fn legs(navigator: &mut Navigator, agent: &AgentSpec, start: Cell) -> Vec<(Cell,
     {
         let cell = |id| navigator.waypoint(id).cell;
         stops.push(cell(first));
-        let onward = |&at: &_| {
-            let next: Vec<_> = navigator
-                .links(at)
-                .iter()
-                .filter(|link| link.is_for_walkers())
-                .map(|link| link.to)
-                .collect();
-            legs.extend(next.iter().map(|&to| (cell(at), cell(to))));
-            next
-        };
-        bfs_reach(first, onward).for_each(drop);
+        legs.extend(
+            navigator.legs_walked_from(first).into_iter().map(|(from, to)| (cell(from), cell(to))),
+        );
     }
     for &[from, to] in stops.array_windows() {
         let finder = navigator.finder(agent.size);

@@ -198,10 +198,8 @@ fn obstacle(
 ) -> Option<(Cell, Reason)> {
     let cell = navigator.find_place(place)?;
     let start = navigator.finder(agent.size).grid().nearest_walkable(start).unwrap_or(start);
-    let is_loose = agent.size > 1 && navigator.room_meant(place).is_some();
-    let goal = is_loose
-        .then(|| navigator.standing_over(cell, agent.size))
-        .flatten()
+    let goal = navigator
+        .standing_in_room(place, cell, agent.size)
         .map_or_else(|| place.clone(), Place::Cell);
     let route = navigator.route(start, goal, RouteOptions::by(mode).size(agent.size)).ok()?;
     Some((cell, route.reason()?.clone()))

@@ -106,9 +106,9 @@ impl Navigator {
         Ok((sequence, (at != last).then_some(Reason::TooLong)))
     }
 
-    /// Of the waypoints that a walker from `first` can get to, those from which it can get to `last`.
-    fn leading_to(&self, first: WaypointId, last: WaypointId) -> HashSet<WaypointId> {
-        let mut before: HashMap<WaypointId, Vec<WaypointId>> = HashMap::new();
+    /// The ends of every link that a walker from `first` can come to take.
+    pub(crate) fn legs_walked_from(&self, first: WaypointId) -> Vec<(WaypointId, WaypointId)> {
+        let mut legs = Vec::new();
         let onward = |&at: &WaypointId| {
             let next: Vec<_> = self
                 .links(at)
@@ -116,12 +116,19 @@ impl Navigator {
                 .filter(|link| link.is_for_walkers())
                 .map(|link| link.to)
                 .collect();
-            for &to in &next {
-                before.entry(to).or_default().push(at);
-            }
+            legs.extend(next.iter().map(|&to| (at, to)));
             next
         };
         bfs_reach(first, onward).for_each(drop);
+        legs
+    }
+
+    /// Of the waypoints that a walker from `first` can get to, those from which it can get to `last`.
+    fn leading_to(&self, first: WaypointId, last: WaypointId) -> HashSet<WaypointId> {
+        let mut before: HashMap<WaypointId, Vec<WaypointId>> = HashMap::new();
+        for (from, to) in self.legs_walked_from(first) {
+            before.entry(to).or_default().push(from);
+        }
         bfs_reach(last, |at| before.remove(at).unwrap_or_default()).collect()
     }
 

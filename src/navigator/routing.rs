@@ -19,6 +19,18 @@ pub(crate) struct Trip {
 }
 
 impl Navigator {
+    /// Where a big agent stands to be in a room: anywhere that covers its waypoint, at `cell`.
+    /// `None` for a small agent or another kind of place, which is stood on exactly.
+    pub(crate) fn standing_in_room(
+        &mut self,
+        place: &Place,
+        cell: Cell,
+        size: usize,
+    ) -> Option<Cell> {
+        let is_loose = size > 1 && self.room_meant(place).is_some();
+        is_loose.then(|| self.standing_over(cell, size)).flatten()
+    }
+
     /// A route between two places.
     ///
     /// To a room, a table route looks up the entry for the room that it starts in, and joins that

@@ -90,7 +90,7 @@ impl BestFirst {
         }
         (self.size, self.order, self.expanded) = (Some(size), order, 0);
         self.onward = Onward::fewest(grid);
-        self.queue.reset(0, Cost::rates(grid.least_cost(), grid.diagonals())[0] / 64);
+        self.queue.reset(Cost::rates(grid.least_cost(), grid.diagonals())[0] / 64);
         for start in starts.into_iter().filter(|&start| grid.is_walkable(start)) {
             let index = size.at(start);
             if self.inverted[index] == 0 {

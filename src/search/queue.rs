@@ -40,8 +40,8 @@ impl Default for Queue {
 }
 
 impl Queue {
-    /// Empties the queue, for keys from about `first` on, in buckets at most `width` wide.
-    pub(super) fn reset(&mut self, first: u64, width: u64) {
+    /// Empties the queue, for keys in buckets at most `width` wide.
+    pub(super) fn reset(&mut self, width: u64) {
         self.current().clear();
         for (word, buckets) in self.occupied.iter_mut().zip(self.ring.chunks_exact_mut(64)) {
             while *word != 0 {
@@ -51,7 +51,7 @@ impl Queue {
         }
         self.far.clear();
         self.shift = width.max(1).ilog2();
-        (self.bucket, self.least) = (first >> self.shift, first);
+        (self.bucket, self.least) = (0, 0);
     }
 
     #[inline]
@@ -150,7 +150,7 @@ mod tests {
             width in 1..20u64,
         ) {
             let (mut queue, mut heap, mut floor) = (Queue::default(), BinaryHeap::new(), 0);
-            queue.reset(0, width);
+            queue.reset(width);
             for step in steps {
                 if let Some(rise) = step {
                     let key = (floor + rise).saturating_sub(500);

@@ -71,12 +71,11 @@ impl Missiles {
                 .insert(Body { kind: quarry as u32, ..Body::new(centre, Shape::circle(radius)) });
         }
         self.shots.retain_mut(|Shot { body, shooter, quarry }| {
-            let target = |obstacles: Obstacles<'static>| {
-                obstacles.with_bodies(&targets, Filter::Kind(*quarry as u32))
-            };
-            let is_point_blank = !target(Obstacles::none()).is_free(&body.shape, body.position);
-            let all = Obstacles::of_opaque(world.navigator.grid())
-                .with_bodies(&targets, Filter::Kind(*quarry as u32));
+            let filter = Filter::Kind(*quarry as u32);
+            let is_point_blank = !Obstacles::none()
+                .with_bodies(&targets, filter)
+                .is_free(&body.shape, body.position);
+            let all = Obstacles::of_opaque(world.navigator.grid()).with_bodies(&targets, filter);
             let hit = body.coast(Response::Stop, &all);
             if is_point_blank || hit.is_some_and(|hit| hit.body.is_some()) {
                 world.report(*shooter, EventKind::Hit(*quarry));

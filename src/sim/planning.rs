@@ -70,13 +70,7 @@ impl Agent {
             self.give_up(world, Reason::Gone(place.to_string()));
             return None;
         };
-        let is_loose = self.spec.size > 1 && world.navigator.room_meant(place).is_some();
-        Some(
-            is_loose
-                .then(|| world.navigator.standing_over(cell, self.spec.size))
-                .flatten()
-                .unwrap_or(cell),
-        )
+        Some(world.navigator.standing_in_room(place, cell, self.spec.size).unwrap_or(cell))
     }
 
     fn set_off(&mut self, world: &mut World) {

@@ -73,7 +73,7 @@ impl Flood {
             self.distances[node as usize] = u64::MAX;
         }
         let mut reached = Vec::with_capacity(stale.len());
-        self.queue.reset(0, STEPS[0] / 8);
+        self.queue.reset(STEPS[0] / 8);
         self.queue.push(0, source);
         self.distances[source as usize] = 0;
         while let Some((distance, node)) = self.queue.pop() {

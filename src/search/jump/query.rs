@@ -88,7 +88,7 @@ impl JumpSearch {
         } else {
             graph.stops.joined_to(grid, to, join_goal);
         }
-        self.queue.reset(0, STEPS[0] / 2);
+        self.queue.reset(STEPS[0] / 2);
         graph.stops.joined_to(grid, from, |cell| {
             self.offer(graph, graph.node(cell), length(from, cell), START, Course::of(from, cell));
         });

@@ -2,14 +2,14 @@
 
 use std::collections::BTreeSet;
 
-use bungalow::grid::{Cell, Point};
+use bungalow::grid::Point;
 use bungalow::level::Mode;
 use bungalow::sim::{Agent, State};
 use ratatui::style::Style;
 use unicode_width::UnicodeWidthChar;
 
 use crate::tui::paint::{Canvas, mix};
-use crate::tui::stage::Stage;
+use crate::tui::stage::{Stage, covers};
 
 /// The chosen agent's trail, the light about it, and its way ahead.
 pub(in crate::tui) fn route(stage: &Stage, canvas: &mut Canvas) {
@@ -85,12 +85,10 @@ pub(in crate::tui) fn agents(stage: &Stage, canvas: &mut Canvas) {
         }
         let (colour, (body, sign)) = (stage.agent_colour(index, &theme), glyphs(agent, is_chosen));
         if side > 1 {
-            let covers = |cell: &Cell| {
-                [cell.x - position.cell().x, cell.y - position.cell().y]
-                    .iter()
-                    .all(|offset| (0..side).contains(offset))
-            };
-            canvas.cells().filter(covers).for_each(|cell| canvas.tint(cell, colour, 0.35, '▒'));
+            canvas
+                .cells()
+                .filter(|&cell| covers(agent, cell))
+                .for_each(|cell| canvas.tint(cell, colour, 0.35, '▒'));
         }
         if canvas.is_overview() && !is_chosen {
             canvas.dot(position.cell(), body, colour);

@@ -35,13 +35,17 @@ pub(in crate::tui) struct Document {
     pub(super) backup: Backup,
 }
 
+/// How long after an edit the recovery file is written, and how often it is looked for after that.
+const BACKUP_DELAY: Duration = Duration::from_secs(1);
+
 /// How far the recovery file is behind the level.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Backup {
     /// Any file that there is was left by another run.
     NotOurs,
     Behind(Duration),
-    Current,
+    /// With the time since it was last seen to be there.
+    Current(Duration),
     /// It could not be written, and is tried again after the next edit.
     Failed,
 }
@@ -117,6 +121,18 @@ impl Document {
         } else if !matches!(self.backup, Backup::Behind(_)) {
             self.backup = Backup::Behind(Duration::ZERO);
         }
+    }
+
+    /// Lets time pass, and returns whether the recovery file is to be written now.
+    pub(super) fn is_backup_due(&mut self, elapsed: Duration) -> bool {
+        let (Backup::Behind(age) | Backup::Current(age)) = &mut self.backup else { return false };
+        *age += elapsed;
+        if *age < BACKUP_DELAY {
+            return false;
+        }
+        *age = Duration::ZERO;
+        // Another run on the same map may have been told to throw the file away.
+        matches!(self.backup, Backup::Behind(_)) || !self.recovery().path().exists()
     }
 
     pub(super) fn drop_backup(&mut self) {

@@ -134,10 +134,7 @@ impl Stage {
 
     /// The agent that is drawn on a cell; of several, the chosen one.
     pub(super) fn agent_at(&self, cell: Cell) -> Option<usize> {
-        let is_there = |agent: &Agent| {
-            let (corner, sides) = (agent.position().cell(), 0..agent.spec().size as i32);
-            sides.contains(&(cell.x - corner.x)) && sides.contains(&(cell.y - corner.y))
-        };
+        let is_there = |agent: &Agent| covers(agent, cell);
         is_there(self.agent())
             .then_some(self.chosen)
             .or_else(|| self.sim.agents().iter().position(is_there))
@@ -278,4 +275,10 @@ impl Stage {
             self.trail.push_front(cell);
         }
     }
+}
+
+/// Whether an agent is drawn on a cell. A big one is on several.
+pub(super) fn covers(agent: &Agent, cell: Cell) -> bool {
+    let (corner, sides) = (agent.position().cell(), 0..agent.spec().size as i32);
+    sides.contains(&(cell.x - corner.x)) && sides.contains(&(cell.y - corner.y))
 }

@@ -12,9 +12,6 @@ use super::document::Backup;
 use super::{Document, Stage};
 use crate::store::{self, Existing, OpenError, Origin};
 
-/// How long after an edit the recovery file is written.
-const BACKUP_DELAY: Duration = Duration::from_secs(1);
-
 #[derive(Debug, thiserror::Error)]
 pub(in crate::tui) enum SaveError {
     #[error("the map has no file yet")]
@@ -30,26 +27,16 @@ pub(in crate::tui) enum SaveError {
 impl Stage {
     /// Follows the file and keeps the recovery file. Returns whether there is anything new to show.
     pub(in crate::tui) fn tend_file(&mut self, elapsed: Duration) -> bool {
-        // Another run on the same map may have been told to throw the recovery file away.
-        if self.document.backup == Backup::Current && !self.document.recovery().path().exists() {
-            self.document.backup = Backup::Behind(Duration::ZERO);
-        }
-        let Document { origin, watch, backup, .. } = &mut self.document;
+        let Document { origin, watch, .. } = &mut self.document;
         let has_news = origin.path().is_some_and(|path| watch.has_news(path, elapsed));
-        let mut has_failed = false;
-        if let Backup::Behind(behind) = backup {
-            *behind += elapsed;
-            if *behind >= BACKUP_DELAY
-                && let Err(error) = self.back_up()
-            {
-                self.warn(format!("The recovery file can't be written: {error}."));
-                has_failed = true;
-            }
+        let failure = self.document.is_backup_due(elapsed).then(|| self.back_up().err()).flatten();
+        if let Some(error) = &failure {
+            self.warn(format!("The recovery file can't be written: {error}."));
         }
         if has_news {
             self.reload();
         }
-        has_news || has_failed
+        has_news || failure.is_some()
     }
 
     /// Takes in the file as it is now, unless that would drop edits.
@@ -183,7 +170,7 @@ impl Stage {
     fn back_up(&mut self) -> Result<(), SaveError> {
         self.document.backup = Backup::Failed;
         self.document.recovery().keep(&self.document.standalone_text(self.level())?)?;
-        self.document.backup = Backup::Current;
+        self.document.backup = Backup::Current(Duration::ZERO);
         Ok(())
     }
 
