@@ -4,13 +4,17 @@
 #![no_main]
 
 use bungalow::formats::{self, ReadOptions};
-use bungalow::{analysis, sim::Sim};
+use bungalow::{analysis, grid::Cell, level::Edit, sim::Sim};
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     match formats::read(bytes.to_vec(), &ReadOptions::default()) {
         Err(error) => assert!(!error.to_string().contains(|c: char| c.is_control() && c != '\n')),
         Ok(mut opened) if opened.navigator.grid().size().area() <= 1024 => {
             formats::to_text(opened.navigator.level()).unwrap();
+            // Saving may be refused, and must not panic.
+            let mut level = opened.navigator.level().clone();
+            level.apply(Edit::paint(&level, [Cell::new(1, 1)], '+')).ok();
+            opened.source.self_contained(&level).ok();
             analysis::check(&mut opened.navigator);
             let mut sim = Sim::new(opened.navigator, 0);
             (0..10).for_each(|_| _ = sim.tick());

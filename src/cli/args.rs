@@ -91,32 +91,32 @@ impl From<Look> for tui::Look {
 
 #[derive(Debug, Args)]
 pub(super) struct Reading {
-    /// What a glyph is: floor, wall, door, window, furniture or void; or floor:COST
-    #[arg(long, value_name = "GLYPH=KIND", value_parser = glyph_and_tile, allow_hyphen_values = true, help_heading = "Reading the map")]
-    legend: Vec<(char, Tile)>,
+    /// What a glyph, a matrix's cell or an LDtk value is: floor, wall, door, window, furniture or void; or floor:COST
+    #[arg(long, value_name = "GLYPH=KIND", value_parser = cell_and_tile, allow_hyphen_values = true, help_heading = "Reading the map")]
+    legend: Vec<(String, Tile)>,
     /// When a diagonal step is allowed: none, strict, loose or any
     #[arg(long, value_name = "RULE", help_heading = "Reading the map")]
     diagonals: Option<Diagonals>,
-    /// Tiled and LDtk: the layer or tile property that marks walls
+    /// Tiled and LDtk: a layer, group, class, property or value that marks walls; may be repeated
     #[arg(long, value_name = "NAME", help_heading = "Reading the map")]
-    walls: Option<String>,
-    /// LDtk: the level's name, or its number from 0
+    walls: Vec<String>,
+    /// Which of a file's levels or grids: its number from 0, or for LDtk its name
     #[arg(long, value_name = "NAME", help_heading = "Reading the map")]
     level: Option<String>,
 }
 
-fn glyph_and_tile(text: &str) -> Result<(char, Tile), Box<dyn std::error::Error + Send + Sync>> {
-    let (glyph, meaning) = text.rsplit_once('=').ok_or("write GLYPH=KIND, such as X=wall")?;
-    let code = glyph
-        .strip_prefix("\\u")
-        .and_then(|hex| char::from_u32(u32::from_str_radix(hex, 16).ok()?));
-    let unescaped = glyph.strip_prefix('\\').filter(|rest| !rest.is_empty()).unwrap_or(glyph);
-    let glyph = code
-        .or((glyph == "space").then_some(' '))
-        .or(unescaped.parse().ok())
-        .ok_or("GLYPH is one character, or `space`")?;
+fn cell_and_tile(text: &str) -> Result<(String, Tile), Box<dyn std::error::Error + Send + Sync>> {
+    let parts = text.rsplit_once('=').filter(|(cell, _)| !cell.is_empty());
+    let (cell, meaning) = parts.ok_or("write GLYPH=KIND, such as X=wall")?;
+    let code = |hex| char::from_u32(u32::from_str_radix(hex, 16).ok()?);
+    let glyph = (cell.strip_prefix("\\u").and_then(code))
+        .or((cell == "space").then_some(' '))
+        .or_else(|| cell.strip_prefix('\\')?.parse().ok());
     let (kind, cost) = meaning.split_once(':').unwrap_or((meaning, "1"));
-    Ok((glyph, Tile::new(kind.parse::<Kind>()?).with_cost(cost.parse()?)?))
+    Ok((
+        glyph.map_or_else(|| cell.to_owned(), String::from),
+        Tile::new(kind.parse::<Kind>()?).with_cost(cost.parse()?)?,
+    ))
 }
 
 impl Reading {
@@ -124,7 +124,7 @@ impl Reading {
         let options = self
             .legend
             .iter()
-            .fold(ReadOptions::default(), |options, &(glyph, tile)| options.glyph(glyph, tile));
+            .fold(ReadOptions::default(), |options, (cell, tile)| options.cell(cell, *tile));
         let options = self.diagonals.into_iter().fold(options, ReadOptions::diagonals);
         let options = self.walls.iter().fold(options, ReadOptions::walls);
         self.level.iter().fold(options, ReadOptions::level)
@@ -187,20 +187,21 @@ mod tests {
 
     #[test]
     fn any_glyph_can_be_given_a_meaning() {
-        for (text, glyph) in [
-            ("X=wall", 'X'),
-            ("==wall", '='),
-            (" =WALL", ' '),
-            ("space=wall", ' '),
-            ("\\=wall", '\\'),
-            ("\\\\=wall", '\\'),
-            ("\\u200B=wall", '\u{200b}'),
+        for (text, cell) in [
+            ("X=wall", "X"),
+            ("==wall", "="),
+            (" =WALL", " "),
+            ("space=wall", " "),
+            ("\\=wall", "\\"),
+            ("\\\\=wall", "\\"),
+            ("\\u200B=wall", "\u{200b}"),
+            ("-1=wall", "-1"),
         ] {
-            assert_eq!(glyph_and_tile(text).unwrap(), (glyph, Tile::WALL), "{text}");
+            assert_eq!(cell_and_tile(text).unwrap(), (cell.to_owned(), Tile::WALL), "{text}");
         }
-        assert_eq!(glyph_and_tile("~=floor:2.5").unwrap().1.cost(), 2.5);
+        assert_eq!(cell_and_tile("~=floor:2.5").unwrap().1.cost(), 2.5);
         assert!(
-            ["X", "XY=wall", "X=wal", "X=floor:0"].iter().all(|text| glyph_and_tile(text).is_err())
+            ["X", "=wall", "X=wal", "X=floor:0"].iter().all(|text| cell_and_tile(text).is_err())
         );
     }
 }

@@ -2,43 +2,40 @@
 
 use std::borrow::Cow;
 
+use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
+use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE};
+
 use super::Problem;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-enum Encoding {
-    Utf8,
-    Utf16 {
-        big_endian: bool,
-    },
-    /// Any bytes that are not UTF-8, taken one to a character.
-    Latin1,
-}
-
 const BOM: char = '\u{feff}';
+/// The usual two, and those that some word processors and mainframes use.
 const LINE_ENDS: [char; 5] = ['\n', '\r', '\u{85}', '\u{2028}', '\u{2029}'];
 
 #[derive(Clone, Debug)]
 pub(super) struct Decoded<'a> {
     raw: Cow<'a, str>,
-    encoding: Encoding,
+    encoding: &'static Encoding,
+}
+
+fn encoding_of(bytes: &[u8]) -> &'static Encoding {
+    match (Encoding::for_bom(bytes), bytes) {
+        (Some((encoding, _)), _) => encoding,
+        // No library looks for UTF-16 without a mark, and maps have been saved in it.
+        (None, [1..=255, 0, ..]) => UTF_16LE,
+        (None, [0, 1..=255, ..]) => UTF_16BE,
+        (None, _) if Encoding::utf8_valid_up_to(bytes) == bytes.len() => UTF_8,
+        (None, _) => {
+            let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
+            detector.feed(bytes, true);
+            detector.guess(None, Utf8Detection::Deny)
+        }
+    }
 }
 
 impl<'a> Decoded<'a> {
     pub(super) fn new(bytes: &'a [u8]) -> Result<Self, Problem> {
-        let wide = |big_endian| {
-            let unit = |pair: &[u8; 2]| {
-                if big_endian { u16::from_be_bytes(*pair) } else { u16::from_le_bytes(*pair) }
-            };
-            let text = char::decode_utf16(bytes.as_chunks().0.iter().map(unit))
-                .map(|c| c.unwrap_or(char::REPLACEMENT_CHARACTER));
-            (Cow::Owned(text.collect()), Encoding::Utf16 { big_endian })
-        };
-        let (raw, encoding) = match (bytes, std::str::from_utf8(bytes)) {
-            ([0xff, 0xfe, ..] | [1..=255, 0, ..], _) => wide(false),
-            ([0xfe, 0xff, ..] | [0, 1..=255, ..], _) => wide(true),
-            (_, Ok(text)) => (Cow::Borrowed(text), Encoding::Utf8),
-            _ => (Cow::Owned(bytes.iter().copied().map(char::from).collect()), Encoding::Latin1),
-        };
+        let encoding = encoding_of(bytes);
+        let (raw, _) = encoding.decode_without_bom_handling(bytes);
         if raw.contains('\0') {
             return Err(Problem::new(
                 "this is not a text file",
@@ -49,25 +46,29 @@ impl<'a> Decoded<'a> {
     }
 
     pub(super) fn note(&self) -> Option<String> {
-        (self.encoding == Encoding::Latin1)
-            .then(|| "the file is not UTF-8, and was read as Latin-1".to_owned())
+        (self.encoding.output_encoding() != UTF_8)
+            .then(|| format!("the file is not UTF-8, and was read as {}", self.encoding.name()))
     }
 
     /// What lies between any byte order mark and any DOS end-of-file mark.
-    fn body(&self) -> &str {
+    pub(super) fn body(&self) -> &str {
         self.raw.trim_start_matches(BOM).trim_end_matches('\u{1a}')
     }
 
     /// Each line, and what ends it.
     fn lines(&self) -> impl Iterator<Item = (&str, &str)> {
-        let mut rest = Some(self.body());
+        let (mut rest, mut ends) = (Some(self.body()), &LINE_ENDS[..]);
         std::iter::from_fn(move || {
             let text = rest.take()?;
-            let Some(at) = text.find(LINE_ENDS) else { return Some((text, "")) };
+            let Some(at) = text.find(ends) else { return Some((text, "")) };
             let (line, tail) = text.split_at(at);
             // Converting a file twice leaves CR CR LF, which is still one line end.
             let several = ["\r\n", "\r\r\n"].into_iter().find(|end| tail.starts_with(end));
             let (end, after) = tail.split_at(several.map_or(tail.ceil_char_boundary(1), str::len));
+            // In TOML that has the usual line ends, the others can only be part of a name.
+            if line.trim_start().starts_with('[') && end.is_ascii() {
+                ends = &LINE_ENDS[..2];
+            }
             rest = Some(after);
             Some((line, end))
         })
@@ -98,17 +99,14 @@ impl<'a> Decoded<'a> {
             let end = twin.map(|line| line.1).filter(|end| !end.is_empty()).unwrap_or(usual);
             raw.extend([*line, if from_end > 1 { end } else { "" }]);
         }
-        match self.encoding {
-            Encoding::Utf16 { big_endian } => raw
-                .encode_utf16()
-                .flat_map(|unit| if big_endian { unit.to_be_bytes() } else { unit.to_le_bytes() })
-                .collect(),
-            Encoding::Latin1 => raw
-                .chars()
-                .map(u8::try_from)
-                .collect::<Result<_, _>>()
-                .unwrap_or_else(|_| raw.into_bytes()),
-            Encoding::Utf8 => raw.into_bytes(),
+        let wide = |bytes: fn(u16) -> [u8; 2]| raw.encode_utf16().flat_map(bytes).collect();
+        match self.encoding.encode(&raw) {
+            // The library reads UTF-16, and does not write it.
+            _ if self.encoding == UTF_16LE => wide(u16::to_le_bytes),
+            _ if self.encoding == UTF_16BE => wide(u16::to_be_bytes),
+            (bytes, _, false) => bytes.into_owned(),
+            // A name has a letter that the encoding lacks.
+            (_, _, true) => raw.into_bytes(),
         }
     }
 }

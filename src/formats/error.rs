@@ -5,7 +5,8 @@ use std::ops::Range;
 
 use annotate_snippets::{AnnotationKind, Group, Level as Severity, Origin, Renderer, Snippet};
 
-use crate::level::{Fault, printable};
+use crate::grid::{Kind, SizeError};
+use crate::level::{Fault, LevelError, printable, quoted};
 use crate::navigator::TooMany;
 
 /// One thing wrong with a file.
@@ -14,7 +15,24 @@ pub struct Problem {
     message: String,
     help: String,
     glyph: Option<char>,
+    unknown: Option<Box<Unknown>>,
     place: Option<Box<Excerpt>>,
+}
+
+/// A glyph, or a matrix's cell, that has no meaning.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(super) struct Unknown {
+    pub(super) cell: String,
+    pub(super) count: usize,
+    pub(super) guess: Kind,
+    /// The flag that gives it that meaning, as a shell needs it.
+    pub(super) flag: String,
+}
+
+/// Where a part of a text is in it.
+pub(super) fn span_of(text: &str, part: &str) -> Range<usize> {
+    let start = part.as_ptr().addr() - text.as_ptr().addr();
+    start..start + part.len()
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -31,11 +49,15 @@ impl Problem {
 
     pub(super) fn new(message: impl fmt::Display, help: impl Into<String>) -> Self {
         let message = printable(&message.to_string().chars().take(400).collect::<String>());
-        Self { message, help: printable(&help.into()), glyph: None, place: None }
+        Self { message, help: printable(&help.into()), glyph: None, unknown: None, place: None }
     }
 
-    pub(super) fn about_glyph(self, glyph: char) -> Self {
-        Self { glyph: Some(glyph), ..self }
+    pub(super) fn too_large(error: SizeError) -> Self {
+        Self::new(error, "split the level")
+    }
+
+    pub(super) fn about(self, unknown: Unknown) -> Self {
+        Self { glyph: unknown.cell.parse().ok(), unknown: Some(Box::new(unknown)), ..self }
     }
 
     /// The same problem, at these bytes of a text.
@@ -43,7 +65,7 @@ impl Problem {
         let Some(span) = span.into() else { return self };
         let (before, after) = text.split_at(text.floor_char_boundary(span.start));
         let left = &before[before.rfind('\n').map_or(0, |end| end + 1)..];
-        let right = &after[..after.find('\n').unwrap_or(after.len())];
+        let right = &after[..after.find(['\n', '\r']).unwrap_or(after.len())];
         let (line, column) = (before.matches('\n').count() + 1, left.chars().count() + 1);
 
         let left = match left.char_indices().rev().nth(Self::CONTEXT) {
@@ -86,6 +108,39 @@ impl Problem {
     pub const fn glyph(&self) -> Option<char> {
         self.glyph
     }
+
+    /// The glyph, or a matrix's cell of several characters, if giving that a meaning would mend
+    /// it; and the kind that it most likely is. [`ReadOptions::cell`](super::ReadOptions::cell)
+    /// takes the answer.
+    pub fn unknown(&self) -> Option<(&str, Kind)> {
+        self.unknown.as_ref().map(|unknown| (unknown.cell.as_str(), unknown.guess))
+    }
+
+    /// Several problems about unknown glyphs as one, at the first of them.
+    fn together(problems: &[&Self]) -> Self {
+        const NAMED: usize = 12;
+        let unknown = || problems.iter().filter_map(|problem| problem.unknown.as_deref());
+        let names = unknown().take(NAMED).map(|it| format!("{} ({})", quoted(&it.cell), it.count));
+        let more = if problems.len() > NAMED { " and more" } else { "" };
+        let (count, names) = (problems.len(), names.collect::<Vec<_>>().join(", "));
+        let flags = unknown().map(|unknown| unknown.flag.as_str()).collect::<Vec<_>>().join(" ");
+        Self {
+            message: format!("{count} glyphs need a meaning: {names}{more}"),
+            help: format!(
+                "say which is floor, wall, door, window, furniture or void, under [legend] or with:\n{flags}"
+            ),
+            ..problems[0].clone()
+        }
+    }
+}
+
+/// What a reader has found wrong: at least one thing.
+pub(super) struct Problems(pub(super) Vec<Problem>);
+
+impl From<Problem> for Problems {
+    fn from(problem: Problem) -> Self {
+        Self(vec![problem])
+    }
 }
 
 impl From<&Fault> for Problem {
@@ -94,7 +149,8 @@ impl From<&Fault> for Problem {
     }
 }
 
-/// A file could not be read. It prints each problem with its line, as a compiler does.
+/// A file could not be read. It prints each problem with its line, as a compiler does, and all
+/// the glyphs that have no meaning as one.
 #[derive(Clone, PartialEq, Eq, thiserror::Error)]
 pub struct ReadError {
     file: String,
@@ -103,8 +159,9 @@ pub struct ReadError {
 
 impl ReadError {
     pub(super) fn new(file: &str, problems: impl IntoIterator<Item = Problem>) -> Self {
-        let mut problems: Vec<_> =
-            problems.into_iter().take(crate::level::LevelError::MOST).collect();
+        let (mut problems, others): (Vec<_>, Vec<_>) =
+            problems.into_iter().partition(|problem| problem.unknown.is_some());
+        problems.extend(others.into_iter().take(LevelError::MOST));
         problems.sort_by_key(Problem::position);
         Self { file: printable(file), problems }
     }
@@ -117,7 +174,11 @@ impl ReadError {
 
 impl fmt::Display for ReadError {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        for (index, problem) in self.problems.iter().enumerate() {
+        let (unknown, others): (Vec<_>, Vec<_>) =
+            self.problems.iter().partition(|problem| problem.unknown.is_some());
+        let together = (unknown.len() > 1).then(|| Problem::together(&unknown));
+        let problems = together.as_ref().or(unknown.first().copied()).into_iter().chain(others);
+        for (index, problem) in problems.enumerate() {
             let (title, origin) =
                 (Severity::ERROR.primary_title(&problem.message), Origin::path(&self.file));
             let mut group = match &problem.place {

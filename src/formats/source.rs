@@ -3,6 +3,7 @@
 use std::collections::HashMap;
 
 use super::decode::Decoded;
+use super::load::load;
 use super::{ReadOptions, WriteError, text};
 use crate::level::{Legend, Level, Meaning, Plan};
 
@@ -34,12 +35,28 @@ impl Source {
         let decoded = Decoded::new(&self.bytes).map_err(|_| WriteError::Unfaithful)?;
         let old_text = decoded.text();
         let old = text::read(&old_text, &self.options).map_err(|_| WriteError::Unfaithful)?;
-        if old.level == *level {
+        if old.level() == level {
             return Ok(self.bytes.clone());
         }
         let mut drafts =
             text::drafts(&old_text, Some(&old), level).map(|draft| decoded.encode(&draft));
         drafts.find(|bytes| reads_as(bytes, &self.options, level)).ok_or(WriteError::Unfaithful)
+    }
+
+    /// The file with `level` in it, such that it opens with no options. Meanings that were given as
+    /// options are written into its legend.
+    ///
+    /// # Errors
+    /// As [`with_level`](Self::with_level).
+    pub fn self_contained(&self, level: &Level) -> Result<Vec<u8>, WriteError> {
+        let (bytes, plain) = (self.with_level(level)?, ReadOptions::default());
+        if reads_as(&bytes, &plain, level) {
+            return Ok(bytes);
+        }
+        let decoded = Decoded::new(&bytes).map_err(|_| WriteError::Unfaithful)?;
+        let text = text::with_legend(&decoded.text(), &self.options);
+        let bytes = text.map(|text| decoded.encode(&text));
+        bytes.filter(|bytes| reads_as(bytes, &plain, level)).ok_or(WriteError::Unfaithful)
     }
 }
 
@@ -69,6 +86,5 @@ fn in_plain_glyphs(level: &Level) -> Option<Level> {
 }
 
 fn reads_as(bytes: &[u8], options: &ReadOptions, level: &Level) -> bool {
-    super::read(bytes.to_vec(), options)
-        .is_ok_and(|opened| opened.source.only_read.is_none() && opened.navigator.level() == level)
+    load(bytes, options).is_ok_and(|it| it.only_read.is_none() && it.navigator.level() == level)
 }

@@ -141,8 +141,9 @@ fn the_svg_is_well_formed_whatever_the_names() {
     let (mut reader, mut texts) = (quick_xml::Reader::from_str(&svg), Vec::new());
     loop {
         match reader.read_event().unwrap() {
-            quick_xml::events::Event::Text(text) => {
-                texts.push(text.unescape().unwrap().into_owned());
+            quick_xml::events::Event::Start(tag) if tag.name().0 == "text" => {
+                let text = reader.read_text(tag.name()).unwrap();
+                texts.push(quick_xml::escape::unescape(&text).unwrap().into_owned());
             }
             quick_xml::events::Event::Eof => break,
             _ => {}

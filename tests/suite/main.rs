@@ -11,9 +11,12 @@ mod floors;
 mod forms;
 mod guards;
 mod imports;
+mod ldtk;
 mod moving;
+mod others_text;
 mod routing;
 mod support;
 #[cfg(all(feature = "cli", unix))]
 mod terminal;
+mod tiled;
 mod walking;

@@ -1,6 +1,8 @@
 //! What the tests share.
 
-use bungalow::formats::{self, Bundled};
+use std::path::{Path, PathBuf};
+
+use bungalow::formats::{self, Bundled, ReadOptions};
 use bungalow::grid::Cell;
 use bungalow::level::{Edit, Level};
 use bungalow::navigator::Navigator;
@@ -24,6 +26,38 @@ pub(crate) fn navigator(text: &str) -> Navigator {
 #[track_caller]
 pub(crate) fn sim(text: &str) -> Sim {
     Sim::new(navigator(text), 0)
+}
+
+/// A file of `tests/cases`.
+pub(crate) fn case(name: &str) -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/cases").join(name)
+}
+
+/// What a file opens as: its rows parted by ` / `, with `#` for whatever can't be walked, and its
+/// notes. Or else the error.
+pub(crate) fn opening(bytes: impl Into<Vec<u8>>, options: &ReadOptions) -> Result<Seen, String> {
+    let opened = formats::read(bytes.into(), options).map_err(|error| error.to_string())?;
+    let grid = opened.navigator.grid();
+    let glyph = |x, y| if grid.is_walkable(Cell::new(x, y)) { '.' } else { '#' };
+    let row = |y| (0..grid.size().width()).map(|x| glyph(x, y)).collect::<String>();
+    let picture = (0..grid.size().height()).map(row).collect::<Vec<_>>().join(" / ");
+    Ok(Seen { picture, notes: opened.notes.join("\n"), navigator: opened.navigator })
+}
+
+pub(crate) fn opening_file(path: &Path, options: ReadOptions) -> Result<Seen, String> {
+    opening(std::fs::read(path).unwrap(), &options.path(path))
+}
+
+pub(crate) struct Seen {
+    pub(crate) picture: String,
+    pub(crate) notes: String,
+    pub(crate) navigator: Navigator,
+}
+
+impl std::fmt::Debug for Seen {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(f, "{}\n{}", self.picture, self.notes)
+    }
 }
 
 /// The events of so many ticks.

@@ -1,207 +1,178 @@
-//! Turns the grid's lines into a glyph for each cell.
+//! Turns a grid's rows into a glyph for each cell.
 //!
-//! Trailing spaces are always dropped. Without a `version`, in this order:
-//!
-//! - Rows in brackets or quotes, as in JSON or a program, are taken out of them.
-//! - Cells parted by commas, semicolons, tabs or bars, or numbers parted by spaces, are a matrix.
-//! - An indent that all rows share is dropped.
-//! - If every other column is blank throughout, those columns are dropped.
+//! Without a `version`, rows may be a [`matrix`](super::matrix). Otherwise an indent that all of
+//! them share is dropped, with any remarks in it; and so is every other column, if those are blank.
 
+use std::borrow::Cow;
 use std::ops::Range;
 
-use super::frame::Frame;
+use super::blocks::{Block, Form};
+use super::matrix::{Matrix, StandIns};
+use super::prose::is_prose;
 use crate::formats::Problem;
+use crate::formats::error::span_of;
 use crate::grid::{Cell, Size};
-use crate::level::{Plan, quoted};
+use crate::level::Plan;
 
 /// How cells lie in their lines.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Layout {
-    /// The characters before the first cell, and from one cell to the next.
+    /// The characters, or a matrix's fields, before the first cell.
     pub(super) indent: usize,
+    /// The characters from one cell to the next.
     pub(super) pitch: usize,
-    pub(super) is_matrix: bool,
+    pub(super) matrix: Option<Matrix>,
 }
 
 impl Layout {
-    pub(super) const PLAIN: Self = Self { indent: 0, pitch: 1, is_matrix: false };
-
-    /// The bytes of a cell's glyph. In a matrix it may be only the right line, or none.
-    pub(super) fn span(self, text: &str, frame: &Frame, cell: Cell) -> Option<Range<usize>> {
-        let mut rows = text[frame.grid.clone()].split('\n');
-        let start = frame.grid.start
-            + rows.by_ref().take(cell.y as usize).map(|row| row.len() + 1).sum::<usize>();
-        let (at, glyph) =
-            rows.next()?.char_indices().nth(self.indent + self.pitch * cell.x as usize)?;
-        Some(start + at..start + at + glyph.len_utf8())
-    }
+    pub(super) const PLAIN: Self = Self { indent: 0, pitch: 1, matrix: None };
 }
 
-pub(super) fn read(
-    text: &str,
-    frame: &Frame,
-    is_lenient: bool,
-    notes: &mut Vec<String>,
-) -> Result<(Plan, Layout), Problem> {
-    let block = &text[frame.grid.clone()];
-    let enclosed = is_lenient.then(|| enclosed_rows(block)).flatten();
-    let is_enclosed = enclosed.is_some();
-    let rows = enclosed
-        .unwrap_or_else(|| block.split('\n').take(2 * Size::MAX + 1).map(str::trim_end).collect());
-    if !is_lenient {
-        return Ok((plan(&rows, str::chars)?, Layout::PLAIN));
+/// A grid's cells, and where they are in its text.
+pub(super) struct Sheet<'a> {
+    pub(super) plan: Plan,
+    pub(super) rows: Vec<&'a str>,
+    pub(super) layout: Layout,
+    pub(super) stand_ins: StandIns,
+}
+
+impl<'a> Sheet<'a> {
+    /// Each character is a cell.
+    pub(super) fn exact(rows: Vec<&'a str>) -> Result<Self, Problem> {
+        let plan = plan(&rows, |row| row.chars())?;
+        Ok(Self { plan, rows, layout: Layout::PLAIN, stand_ins: StandIns::default() })
     }
-    let mut rows = rows;
-    // A file whose line ends were doubled on its travels.
-    let is_double_spaced =
-        rows.len() > 4 && rows.iter().skip(1).step_by(2).all(|row| row.is_empty());
-    if is_double_spaced {
-        rows.retain(|row| !row.is_empty());
-        notes.push("dropped the blank line after each row".to_owned());
-    }
-    let indent = rows
-        .iter()
-        .filter_map(|row| row.chars().position(|c| !c.is_whitespace()))
-        .min()
-        .unwrap_or(0);
-    if let Some(separator) = separator(&rows) {
-        let odd = rows
-            .iter()
-            .flat_map(|row| fields(row, separator))
-            .find(|field| glyph_of(field).is_none());
-        if let Some(field) = odd {
-            let at = field.as_ptr() as usize - text.as_ptr() as usize;
-            let help =
-                "a matrix has one digit or glyph for each cell, such as 1 for wall and 0 for floor";
-            return Err(Problem::new(format!("{} is not one glyph", quoted(field)), help)
-                .at(text, at..at + field.len()));
+
+    pub(super) fn of(block: Block<'a>, notes: &mut Vec<String>) -> Result<Self, Problem> {
+        let Block { mut rows, form, .. } = block;
+        Size::new(1, rows.len()).map_err(Problem::too_large)?;
+        if form == Form::Bracketed {
+            rows = rows.into_iter().map(|row| row.trim().trim_end_matches(',')).collect();
         }
-        notes.push(format!(
-            "read a matrix with {} between its cells",
-            super::glyph_name(separator).replace("`\u{fffd}`", "tab")
-        ));
-        return Ok((
-            plan(&rows, |row| fields(row, separator).filter_map(glyph_of))?,
-            Layout { indent, pitch: 2, is_matrix: true },
-        ));
+        if let Some(matrix) = Matrix::of(&rows) {
+            return Self::of_matrix(rows, matrix, notes);
+        }
+        let drawn: Vec<_> = rows
+            .iter()
+            .map(|&row| if form == Form::Quoted { unescaped(row) } else { row.into() })
+            .collect();
+        let mut indent = if form == Form::Quoted { 0 } else { indent(&rows) };
+        let is_spaced = is_spaced(&drawn, indent);
+        // One blank column may be the open edge of a maze. It is cropped if it is not.
+        if indent == 1 && !is_spaced && rows.iter().all(|row| row.starts_with(' ')) {
+            indent = 0;
+        }
+        notes.extend(is_spaced.then(|| "dropped the spaces between cells".to_owned()));
+        let layout = Layout { indent, pitch: 1 + usize::from(is_spaced), matrix: None };
+        let plan = plan(&drawn, |row| {
+            let row = if row.len() > Size::MAX { row.trim_end() } else { row };
+            let cells = row.chars().skip(indent).step_by(layout.pitch);
+            let last = row.trim_end().chars().count().saturating_sub(indent).div_ceil(layout.pitch);
+            cells
+                .enumerate()
+                .map(move |(x, glyph)| if glyph == '\u{a0}' || x >= last { ' ' } else { glyph })
+        })?;
+        Ok(Self { plan, rows, layout, stand_ins: StandIns::default() })
     }
-    let cells = |row: &'_ str| {
-        row.chars()
-            .skip(indent)
-            .map(|c| if c == '\u{a0}' { ' ' } else { c })
-            .take(2 * Size::MAX + 2)
-            .collect::<Vec<_>>()
-    };
-    let is_spaced =
-        rows.iter().any(|row| cells(row).len() > 3 || rows.len() > 1 && cells(row).len() > 2)
-            && rows.iter().all(|row| cells(row).iter().skip(1).step_by(2).all(|&c| c == ' '));
-    notes.extend((indent > 0 && !is_enclosed).then(|| format!("dropped an indent of {indent}")));
-    notes.extend(is_spaced.then(|| "dropped the spaces between cells".to_owned()));
-    let layout = Layout {
-        indent,
-        pitch: 1 + usize::from(is_spaced),
-        is_matrix: is_enclosed || is_double_spaced,
-    };
-    Ok((
-        plan(&rows, |row| {
-            row.chars()
-                .skip(indent)
-                .step_by(layout.pitch)
-                .map(|c| if c == '\u{a0}' { ' ' } else { c })
-        })?,
-        layout,
-    ))
+
+    fn of_matrix(
+        mut rows: Vec<&'a str>,
+        matrix: Matrix,
+        notes: &mut Vec<String>,
+    ) -> Result<Self, Problem> {
+        let between = match matrix.separator {
+            ' ' => "a space".to_owned(),
+            '\t' => "a tab".to_owned(),
+            other => format!("`{other}`"),
+        };
+        notes.push(format!("read a matrix with {between} between its cells"));
+        if matrix.has_heading {
+            rows.remove(0);
+            notes.push("dropped the headings of its columns".to_owned());
+        }
+        let width = rows.iter().map(|row| matrix.fields(row).count()).max().unwrap_or(0);
+        let is_ended =
+            rows.iter().all(|row| matrix.fields(row).nth(Size::MAX).is_none_or(str::is_empty));
+        let width = if width == Size::MAX + 1 && is_ended { Size::MAX } else { width };
+        let mut plan = Plan::blank(Size::new(width, rows.len()).map_err(Problem::too_large)?);
+        let mut stand_ins = StandIns::default();
+        for (y, row) in (0..).zip(&rows) {
+            for (cell, field) in plan.row_mut(y).iter_mut().zip(matrix.fields(row)) {
+                *cell = stand_ins.glyph_for(field)?;
+            }
+        }
+        Ok(Self { plan, rows, layout: Layout { matrix: Some(matrix), ..Layout::PLAIN }, stand_ins })
+    }
+
+    /// Keeps only the cells of a rectangle.
+    pub(super) fn crop(&mut self, corner: Cell, size: Size) {
+        if size != self.plan.size() {
+            self.plan =
+                Plan::from_fn(size, |cell| self.plan.glyph(cell.offset(corner.x, corner.y)));
+            self.rows = self.rows[corner.y as usize..][..size.height() as usize].to_vec();
+            self.layout.indent += corner.x as usize * self.layout.pitch;
+        }
+    }
+
+    /// The bytes of a cell in the file's text.
+    pub(super) fn span(&self, text: &str, cell: Cell) -> Option<Range<usize>> {
+        let (row, Layout { indent, pitch, matrix }) =
+            (self.rows.get(cell.y as usize)?, self.layout);
+        let place = indent + pitch * cell.x as usize;
+        let mut characters = row.split_inclusive(|_| true);
+        let part = matrix.map_or_else(|| characters.nth(place), |it| it.fields(row).nth(place))?;
+        Some(span_of(text, part))
+    }
+
+    /// What stands in the margins, to the left and to the right of its rows.
+    pub(super) fn remarks<'t>(&self, text: &'t str) -> impl Iterator<Item = &'t str> {
+        let sides = self.rows.iter().flat_map(move |row| {
+            let Range { start, end } = span_of(text, row);
+            let indent = row.chars().take(self.layout.indent).map(char::len_utf8).sum::<usize>();
+            let left = &text[start..start + if self.layout.matrix.is_some() { 0 } else { indent }];
+            [left, text[end..].split('\n').next().unwrap_or_default()]
+        });
+        sides.map(str::trim).filter(|remark| !remark.is_empty())
+    }
 }
 
 /// The plan of some rows, refused before any memory is taken if it is too large.
-fn plan<'a, I: Iterator<Item = char>>(
-    rows: &[&'a str],
-    glyphs: impl Fn(&'a str) -> I,
+fn plan<'r, R, I: Iterator<Item = char>>(
+    rows: &'r [R],
+    glyphs: impl Fn(&'r R) -> I,
 ) -> Result<Plan, Problem> {
     let width = rows.iter().map(|row| glyphs(row).count()).max().unwrap_or(0);
-    let mut plan = Plan::blank(
-        Size::new(width, rows.len()).map_err(|error| Problem::new(error, "split the level"))?,
-    );
+    let mut plan = Plan::blank(Size::new(width, rows.len()).map_err(Problem::too_large)?);
     for (y, row) in (0..).zip(rows) {
         plan.row_mut(y).iter_mut().zip(glyphs(row)).for_each(|(cell, glyph)| *cell = glyph);
     }
     Ok(plan)
 }
 
-/// What is inside each innermost pair of brackets, or else each pair of quotes, if the block is a
-/// list of such rows.
-fn enclosed_rows(block: &str) -> Option<Vec<&str>> {
-    let is_code = |line: &str| {
-        line.trim().is_empty()
-            || line.trim_start().starts_with(['[', '{', '(', ']', '}', ')', '"', '\''])
+/// A string of a program, whose escapes are for the most part JSON's.
+fn unescaped(row: &str) -> Cow<'_, str> {
+    let parsed =
+        row.contains('\\').then(|| serde_json::from_str::<String>(&format!("\"{row}\"")).ok());
+    parsed.flatten().map_or(row.into(), |row| row.replace(Plan::BLANK, " ").into())
+}
+
+/// The columns before the drawing: blank in every row, or in the first with only remarks below.
+fn indent(rows: &[&str]) -> usize {
+    let mut blanks = rows.iter().filter_map(|row| row.chars().position(|c| !c.is_whitespace()));
+    let (shared, first) = (blanks.clone().min().unwrap_or(0), blanks.next().unwrap_or(0));
+    let is_margin = |row: &&str| {
+        let margin: String = row.chars().take(first).collect();
+        let words = margin.trim_end_matches(|glyph: char| !glyph.is_alphanumeric());
+        margin.trim().is_empty()
+            || margin.ends_with(' ') && !margin.contains(['#', '|', '%']) && is_prose(words)
     };
-    let (head, rest) = block
-        .split_once('=')
-        .filter(|(head, rest)| {
-            head.trim().starts_with(char::is_alphabetic) && !head.contains('\n') && is_code(rest)
-        })
-        .unwrap_or(("", block));
-    if head.is_empty() && !rest.lines().all(is_code) && !rest.trim_start().starts_with("[\n") {
-        return None;
-    }
-    let pieces = rest.split_inclusive([']', '}', ')']).filter_map(|piece| {
-        let inside = piece.strip_suffix([']', '}', ')'])?;
-        Some(inside[inside.rfind(['[', '{', '('])? + 1..].trim())
-    });
-    let bracketed: Vec<_> = pieces.take(Size::MAX + 1).collect();
-    let quote = rest.chars().find(|c| matches!(c, '"' | '\''));
-    match quote {
-        Some(quote) if bracketed.len() <= 1 => {
-            Some(rest.split(quote).skip(1).step_by(2).take(Size::MAX + 1).collect())
-        }
-        _ => (!bracketed.is_empty()
-            && bracketed.iter().all(|row| {
-                row.contains([',', ' '])
-                    || row.len() == 1 && row.starts_with(|c: char| c.is_ascii_digit())
-            }))
-        .then_some(bracketed),
-    }
+    if rows.iter().all(is_margin) { first } else { shared }
 }
 
-/// The separator of a matrix: one that every row has, between fields that are all short, and that
-/// is too frequent to be a tile.
-fn separator(rows: &[&str]) -> Option<char> {
-    let is_number = |field: &str| field.parse::<f64>().is_ok() && !field.starts_with('.');
-    let fits = |&separator: &char| {
-        let is_field = |field: &str| {
-            is_number(field) || !matches!(separator, ' ' | '|') && glyph_of(field).is_some()
-        };
-        let has_two = |row: &&str| fields(row, separator).nth(1).is_some();
-        rows.iter().any(has_two)
-            && rows.iter().all(|row| fields(row, separator).take(Size::MAX + 1).all(is_field))
-            && (separator == ' '
-                || rows
-                    .iter()
-                    .flat_map(|row| fields(row, separator))
-                    .any(|field| !field.is_empty()))
-    };
-    [',', ';', '\t', '|', ' '].into_iter().find(fits)
-}
-
-fn fields(row: &str, separator: char) -> impl Iterator<Item = &str> {
-    let row = row.trim_matches([' ', '\n', '|']);
-    let row = row.strip_suffix(separator).unwrap_or(row);
-    row.split(separator).map(str::trim).filter(move |field| separator != ' ' || !field.is_empty())
-}
-
-/// The glyph of a field: a character, perhaps in quotes; `1.0` for `1`; a space for nothing.
-fn glyph_of(field: &str) -> Option<char> {
-    let unquoted = ['"', '\'']
-        .into_iter()
-        .find_map(|quote| field.strip_prefix(quote)?.strip_suffix(quote))
-        .unwrap_or(field);
-    let mut glyphs = unquoted.chars();
-    match (glyphs.next(), glyphs.next()) {
-        (glyph, None) => Some(glyph.unwrap_or(' ')),
-        _ => unquoted
-            .parse::<f64>()
-            .ok()
-            .filter(|number| number.fract() == 0.0 && *number >= 0.0)
-            .and_then(|number| char::from_digit(number as u32, 10)),
-    }
+fn is_spaced(rows: &[Cow<'_, str>], indent: usize) -> bool {
+    let cells = || rows.iter().map(|row| row.trim_end().chars().skip(indent));
+    let first = cells().flatten().next();
+    cells().all(|row| row.skip(1).step_by(2).all(|glyph| matches!(glyph, ' ' | '\u{a0}')))
+        && cells().any(|row| row.count() > 3 - usize::from(rows.len() > 1))
+        && cells().any(|row| row.step_by(2).any(|glyph| Some(glyph) != first))
 }

@@ -1,18 +1,17 @@
-//! Finds the lines of the grid and of the settings.
+//! Finds where the settings are, and the rows of a file that has a `version`.
 //!
-//! - In a file with a Markdown fence, the grid is in the first fenced block.
 //! - The settings start at the first line that is a TOML table header.
-//! - Blank lines around the grid are dropped, and so are comments above the settings.
-//! - Prose above or below the grid is a title, and is dropped. With a `version`, only if a blank
-//!   line parts it from the grid, or it starts as a comment does.
-//! - So is a name, a size or a rule beside a row that is all `#`, and a matrix's size above it.
+//! - In a file with a Markdown fence, the grid is in the first fenced block.
+//! - With a `version`, every line above the settings is a row, but for the blank lines around the
+//!   grid, prose that a blank line parts from it, and prose that starts as a comment does.
 
-use std::collections::HashSet;
 use std::ops::Range;
 
+use super::prose::{is_prose, is_remark};
 use crate::formats::Problem;
+use crate::formats::error::span_of;
 use crate::grid::Size;
-use crate::level::{Legend, quoted};
+use crate::level::quoted;
 
 /// Ranges of bytes in a map's text.
 #[derive(Clone, Debug, Default)]
@@ -48,130 +47,82 @@ impl Frame {
         }
     }
 
-    /// Narrows `grid` to the rows themselves.
-    pub(super) fn trim(
-        &mut self,
-        text: &str,
-        is_lenient: bool,
+    /// The rows of a file that has a `version`, without their trailing spaces.
+    pub(super) fn exact_rows<'a>(
+        &self,
+        text: &'a str,
         notes: &mut Vec<String>,
-    ) -> Result<(), Problem> {
-        let all = &text[self.grid.clone()];
-        if all.trim_start().starts_with(['[', '{']) && is_lenient {
-            let is_code = |line: &(usize, &str)| {
-                !(line.1.trim().is_empty() || line.1.starts_with('#') && is_prose(line.1))
-            };
-            let last = lines(text, self.grid.clone()).filter(is_code).last();
-            self.grid.end =
-                last.map_or(self.grid.end, |(start, line)| start + line.trim_end().len());
-            return Ok(());
-        }
-        let drawn = lines(text, self.grid.clone()).filter(|line| !line.1.trim().is_empty());
-        let rows: Vec<_> = drawn.take(3 * Size::MAX).collect();
-        if rows.len() == 3 * Size::MAX {
+    ) -> Result<Vec<&'a str>, Problem> {
+        let drawn = text[self.grid.clone()].split('\n').filter(|line| !line.trim().is_empty());
+        let drawn: Vec<_> = drawn.take(3 * Size::MAX).collect();
+        if drawn.len() == 3 * Size::MAX {
             return Err(Problem::new(
                 "the grid has more rows than the limit of 4096x4096 cells allows",
                 "split the level",
             ));
         }
-        let is_next = |a: &(usize, &str), b: &(usize, &str)| a.0 + a.1.len() + 1 == b.0;
-        let mut blocks: Vec<_> = rows.chunk_by(is_next).collect();
-        let mut dropped = Vec::new();
-        while blocks.len() > 1
-            && let Some(block) = blocks.pop_if(|block| is_remark(block))
-        {
-            dropped.extend(block);
-        }
-        let titles = blocks
-            .iter()
-            .take(blocks.len().saturating_sub(1))
-            .take_while(|block| is_remark(block))
-            .count();
-        dropped.extend(blocks.drain(..titles).flatten());
-
-        let mut rows = &blocks.concat()[..];
-        let is_title = |line: &str| is_prose(line) && (is_lenient || line.starts_with("# "));
-        while let [title, rest @ ..] = rows
-            && !rest.is_empty()
-            && (is_title(title.1) || is_lenient && is_heading_of(title.1, rest))
-        {
-            dropped.push(*title);
-            rows = rest;
-        }
-        while let [rest @ .., title] = rows
-            && let Some(last) = rest.last()
-            && (is_title(title.1) || is_lenient && is_apart_from(title.1, last.1))
-        {
-            dropped.push(*title);
-            rows = rest;
-        }
-        if let Some(&(start, line)) = dropped.iter().find(|line| is_map_setting(line.1)) {
-            let help = "put it below the grid, under a line `[map]`";
-            return Err(Problem::new("this setting is in no table", help)
-                .at(text, start..start + line.len()));
-        }
+        let is_next = |a: &&str, b: &&str| span_of(text, a).end + 1 == span_of(text, b).start;
+        let paragraphs: Vec<_> = drawn.chunk_by(is_next).collect();
+        let rows = without_ends(&paragraphs, |paragraph| is_remark(paragraph), true).concat();
+        let rows = without_ends(&rows, |line| is_prose(line) && line.starts_with("# "), false);
         let (Some(first), Some(last)) = (rows.first(), rows.last()) else {
-            let message =
-                if text.trim().is_empty() { "the file is empty" } else { "the file has no grid" };
-            return Err(Problem::new(
-                message,
-                "start it with the level's rows, `#` for wall and `.` for floor; settings go below them",
-            ));
+            return Err(no_grid(text));
         };
-        self.grid = first.0..last.0 + last.1.len();
-        let is_plain_comment = |line: &(usize, &str)| {
-            line.1.trim_start().starts_with('#')
-                && (!is_lenient || line.0 > first.0 && !self.settings.is_empty())
-        };
-        dropped.retain(|line| !is_plain_comment(line));
-        dropped.sort_unstable();
-        notes.extend(dropped.first().map(|line| match dropped.len() {
-            1 => format!("dropped the title {}", quoted(line.1.trim())),
-            count => format!(
-                "dropped {count} lines of text around the grid, from {}",
-                quoted(line.1.trim())
-            ),
-        }));
-        Ok(())
+        let grid = span_of(text, first).start..span_of(text, last).end;
+        let is_dropped = |line: &&str| !grid.contains(&span_of(text, line).start);
+        let dropped: Vec<_> = drawn.into_iter().filter(is_dropped).collect();
+        dropped.iter().try_for_each(|line| refuse_setting(text, line))?;
+        notes.extend(note_on(dropped.into_iter().filter(|line| !is_comment(line))));
+        Ok(text[grid].split('\n').take(Size::MAX + 1).map(str::trim_end).collect())
     }
 }
 
-/// Whether a first line is about the rows under it, and not one of them.
-fn is_heading_of(line: &str, rows: &[(usize, &str)]) -> bool {
-    let numbers: Vec<_> = line
-        .split([' ', ',', 'x'])
-        .filter(|part| !part.is_empty())
-        .map(str::parse::<usize>)
-        .collect();
-    let digits = rows[0].1.chars().filter(char::is_ascii_digit).count();
-    let is_size = digits > 2
-        && [[Ok(digits), Ok(rows.len())], [Ok(rows.len()), Ok(digits)]]
-            .iter()
-            .any(|size| numbers == size);
-    is_size || rows.iter().find(|row| !is_rule(row.1)).is_some_and(|row| is_apart_from(line, row.1))
+/// What is left when the ends that pass a test are taken off, which is never the last item.
+fn without_ends<T>(mut items: &[T], is_dropped: impl Fn(&T) -> bool, last_first: bool) -> &[T] {
+    for from_the_back in [last_first, !last_first] {
+        loop {
+            items = match items {
+                [rest @ .., last] if from_the_back && !rest.is_empty() && is_dropped(last) => rest,
+                [first, rest @ ..] if !from_the_back && !rest.is_empty() && is_dropped(first) => {
+                    rest
+                }
+                _ => break,
+            };
+        }
+    }
+    items
 }
 
-/// Whether a line is a name, numbers or a rule, beside a row that is nothing but `#`.
-fn is_apart_from(line: &str, row: &str) -> bool {
-    let is_outline = row.matches('#').count() > 2
-        && row.chars().all(|glyph| glyph == '#' || glyph.is_whitespace());
-    is_outline
-        && (is_rule(line)
-            || line.chars().all(|glyph| glyph.is_alphanumeric() || glyph.is_whitespace()))
+pub(super) fn no_grid(text: &str) -> Problem {
+    Problem::new(
+        if text.trim().is_empty() { "the file is empty" } else { "the file has no grid" },
+        "start it with the level's rows, `#` for wall and `.` for floor; settings go below them",
+    )
 }
 
-fn is_rule(line: &str) -> bool {
-    ['=', '-']
-        .iter()
-        .any(|&dash| line.trim().len() > 2 && line.trim().chars().all(|glyph| glyph == dash))
+/// A setting that stands beside the grid is a mistake, and no title.
+pub(super) fn refuse_setting(text: &str, line: &str) -> Result<(), Problem> {
+    let key = line.split_once('=').map(|(key, _)| key.trim());
+    if !matches!(key, Some("version" | "name" | "diagonals" | "locked" | "find")) {
+        return Ok(());
+    }
+    let help = "put it below the grid, under a line `[map]`";
+    Err(Problem::new("this setting is in no table", help).at(text, span_of(text, line)))
 }
 
-fn is_map_setting(line: &str) -> bool {
-    line.split_once('=').is_some_and(|(key, _)| {
-        ["version", "name", "diagonals", "locked", "find"].contains(&key.trim())
+pub(super) fn note_on<'a>(mut dropped: impl Iterator<Item = &'a str>) -> Option<String> {
+    let first = quoted(dropped.next()?.trim());
+    Some(match dropped.count() {
+        0 => format!("dropped the line {first} beside the grid"),
+        more => format!("dropped {} lines of text around the grid, from {first}", more + 1),
     })
 }
 
-fn is_fence(line: &str) -> bool {
+pub(super) fn is_comment(line: &str) -> bool {
+    line.trim_start().starts_with('#')
+}
+
+pub(super) fn is_fence(line: &str) -> bool {
     line.trim_start()
         .strip_prefix("```")
         .is_some_and(|rest| rest.trim_start_matches('`').trim().chars().all(char::is_alphanumeric))
@@ -186,52 +137,4 @@ fn is_header(line: &str) -> bool {
     name.chars().take_while(char::is_ascii_alphabetic).count() >= 2
         && !name.contains(',')
         && (rest.is_empty() || rest.starts_with('#'))
-}
-
-/// A paragraph that is not part of the drawing: prose, perhaps with rules under or around it.
-fn is_remark(block: &[(usize, &str)]) -> bool {
-    let is_ornament = |line: &str| {
-        line.trim().trim_start_matches(['#', '/', ' ']).chars().all(|c| "#=-*_~ ".contains(c))
-    };
-    let is_comment = |line: &str| line.starts_with("# ") && !line.trim_end().ends_with('#');
-    let is_heading =
-        |line: &str| block.len() == 1 && is_prose(line.trim_matches(['#', '=', '-', '*', ' ']));
-    block.iter().any(|line| is_prose(line.1) || is_heading(line.1))
-        && block.iter().all(|line| {
-            is_prose(line.1) || is_heading(line.1) || is_ornament(line.1) || is_comment(line.1)
-        })
-        || matches!(block, [(_, line)] if is_comment(line) && is_ornament(line))
-}
-
-/// Words, mostly, and not between two walls. A row of letter tiles has too few different letters
-/// for its length, or starts and ends with the same capital.
-fn is_prose(line: &str) -> bool {
-    let line = line.trim();
-    let body = line.trim_start_matches(['#', '/', ';']);
-    let is_wall =
-        |glyph: char| Legend::usual(glyph).is_some_and(|tile| !tile.is_walkable()) || glyph == '+';
-    let (Some(first), Some(last)) = (line.chars().next(), line.chars().last()) else {
-        return false;
-    };
-    let is_walled = is_wall(first) && is_wall(last) || first == last && !first.is_lowercase();
-    if is_walled || line.len() > 1000 || body.contains("..") && !body.contains(' ') {
-        return false;
-    }
-    let is_word = |word: &str| {
-        let (length, different) =
-            (word.chars().count(), word.chars().collect::<HashSet<_>>().len());
-        different >= 2
-            && 2 * different >= length
-            && (length >= 3 || word.chars().any(char::is_lowercase) || !word.is_ascii())
-    };
-    let in_words: usize = body
-        .split(|c: char| !c.is_alphabetic())
-        .filter(|word| is_word(word))
-        .map(|word| word.chars().count())
-        .sum();
-    let is_comment = body.len() < line.len() && body.starts_with(' ');
-    in_words > 0
-        && (is_comment
-            || !body.contains(['#', '|'])
-                && 5 * in_words >= 2 * body.chars().filter(|c| !c.is_whitespace()).count())
 }

@@ -2,19 +2,19 @@
 //!
 //! A glyph that the legend gives a meaning is never guessed at. In this order:
 //!
-//! - In a grid of digits, 1 is wall and 0 is floor, unless 0 forms the whole outline and 1 fills
+//! - In a grid of numbers, 1 is wall and 0 is floor, unless 0 forms the whole outline and 1 fills
 //!   at least half of the inside.
 //! - A glyph that plainly forms the outline is wall.
 //! - `+` is wall if it stands where a `-` and a `|` meet.
-//! - A raised dot is floor.
-//! - Spaces are floor if there are no dots, or if they outnumber the dots among them. Those that
-//!   lie outside the drawing stay void.
+//! - A raised dot is floor, and so are the boxes of a Sokoban level.
+//! - [`spaces`](super::spaces) settles the spaces.
 //! - Failing all those, the commonest glyph inside the outline is floor.
 
 use std::collections::BTreeMap;
 
 use unicode_width::UnicodeWidthChar;
 
+use super::cells::Sheet;
 use crate::grid::{Cell, Kind, Tile};
 use crate::level::{Legend, Plan};
 
@@ -38,12 +38,25 @@ pub(super) fn is_matrix(plan: &Plan) -> bool {
 fn are_digits(counts: &Counts) -> bool {
     let digits: usize = ['0', '1'].iter().filter_map(|digit| counts.get(digit)).sum();
     digits > 2
-        && 2 * digits > counts.values().sum()
+        && 2 * digits > counts.iter().filter(|entry| *entry.0 != ' ').map(|entry| entry.1).sum()
         && !counts.contains_key(&'#')
         && !counts.contains_key(&'.')
 }
 
-pub(super) fn walls_and_floor(plan: &mut Plan, legend: &mut Legend) {
+/// Whether it is a matrix of numbers that has a 0.
+fn are_numbers(sheet: &Sheet<'_>, counts: &Counts) -> bool {
+    let is_number = |&glyph: &char| sheet.stand_ins.text(glyph).parse::<f64>().is_ok();
+    sheet.layout.matrix.is_some()
+        && counts.contains_key(&'0')
+        && counts.keys().filter(|&&glyph| glyph != ' ').all(is_number)
+}
+
+pub(super) fn walls_and_floor(
+    sheet: &mut Sheet<'_>,
+    legend: &mut Legend,
+    settle_spaces: impl FnOnce(&mut Sheet<'_>, &mut Legend),
+) {
+    let plan = &sheet.plan;
     let (counts, outline) = (counts(plan), outline(plan));
     let guess = |legend: &mut Legend, glyph: char, kind: Kind| {
         if counts.contains_key(&glyph) && legend.get(glyph).is_none() && glyph.width() == Some(1) {
@@ -62,22 +75,32 @@ pub(super) fn walls_and_floor(plan: &mut Plan, legend: &mut Legend) {
         };
         guess(legend, if is_inverted { '0' } else { '1' }, Kind::Wall);
         guess(legend, if is_inverted { '1' } else { '0' }, Kind::Floor);
-    } else if let Some(glyph) = outline_glyph(plan, legend, &outline, &counts) {
-        guess(legend, glyph, Kind::Wall);
+    } else {
+        // The number round a sheet of tiles is as often its ground.
+        let is_number = |&glyph: &char| {
+            sheet.stand_ins.get(glyph).is_some_and(|cell| cell.parse::<f64>().is_ok())
+        };
+        if let Some(glyph) =
+            outline_glyph(plan, legend, &outline, &counts).filter(|it| !is_number(it))
+        {
+            guess(legend, glyph, Kind::Wall);
+        }
+        if are_numbers(sheet, &counts) {
+            guess(legend, '0', Kind::Floor);
+        }
     }
     if counts.contains_key(&'+') && counts.contains_key(&'-') && has_plus_corner(plan) {
         guess(legend, '+', Kind::Wall);
     }
-    for dot in DOTS {
+    let boxes = if is_sokoban(&counts) { &['$', '*', '+'][..] } else { &[] };
+    for &dot in DOTS.iter().chain(boxes) {
         guess(legend, dot, Kind::Floor);
     }
 
     let is_floor = |legend: &Legend, glyph: char| legend.tile(glyph) == Some(Tile::FLOOR);
     let floor: usize =
         counts.iter().filter(|&(&glyph, _)| is_floor(legend, glyph)).map(|(_, count)| count).sum();
-    if counts.contains_key(&' ') && legend.get(' ').is_none() {
-        guess_spaces(plan, legend, floor);
-    }
+    settle_spaces(sheet, legend);
     let is_walled = outline
         .iter()
         .filter(|&(&glyph, _)| legend.tile(glyph) == Some(Tile::WALL))
@@ -89,12 +112,23 @@ pub(super) fn walls_and_floor(plan: &mut Plan, legend: &mut Legend) {
             .iter()
             .map(|(&glyph, count)| (count - outline.get(&glyph).unwrap_or(&0).min(count), glyph));
         let could_be = |&(count, glyph): &(usize, char)| {
-            count > 2 && (glyph == '-' && counts.contains_key(&'#') || legend.tile(glyph).is_none())
+            count > 2
+                && glyph != ' '
+                && (glyph == '-' && counts.contains_key(&'#') || legend.tile(glyph).is_none())
         };
         if let Some((_, glyph)) = inner.filter(could_be).max() {
             guess(legend, glyph, Kind::Floor);
         }
     }
+}
+
+/// Whether there is one player, as many boxes as places for them, and nothing else.
+fn is_sokoban(counts: &Counts) -> bool {
+    let count = |glyphs: &str| glyphs.chars().filter_map(|glyph| counts.get(&glyph)).sum::<usize>();
+    counts.keys().all(|&glyph| "# @+$*.".contains(glyph))
+        && count("@+") == 1
+        && count("$*") > 0
+        && count("$") == count(".+")
 }
 
 fn is_drawn(glyph: char) -> bool {
@@ -103,12 +137,15 @@ fn is_drawn(glyph: char) -> bool {
 
 /// How often each glyph stands in the first or last row, or at an end of another. A grid too small
 /// to have an inside has no outline.
-fn outline(plan: &Plan) -> Counts {
+pub(super) fn outline(plan: &Plan) -> Counts {
     let (size, mut counts) = (plan.size(), Counts::new());
-    for y in (0..size.height()).filter(|_| size.height() > 2 && size.width() > 2) {
+    let is_filled = |&y: &i32| plan.row(y).iter().copied().any(is_drawn);
+    let rows: Vec<_> = (0..size.height()).filter(is_filled).collect();
+    for &y in rows.iter().filter(|_| rows.len() > 2 && size.width() > 2) {
         let mut drawn = plan.row(y).iter().copied().filter(|&glyph| is_drawn(glyph));
         let ends = [drawn.next(), drawn.next_back()];
-        let between = drawn.take(if y == 0 || y == size.height() - 1 { usize::MAX } else { 0 });
+        let between =
+            drawn.take(if y == rows[0] || y == rows[rows.len() - 1] { usize::MAX } else { 0 });
         ends.into_iter()
             .flatten()
             .chain(between)
@@ -141,48 +178,4 @@ fn has_plus_corner(plan: &Plan) -> bool {
     plan.size()
         .cells()
         .any(|cell| plan.glyph(cell) == '+' && is(cell, 1, 0, '-') && is(cell, 0, 1, '|'))
-}
-
-fn guess_spaces(plan: &mut Plan, legend: &mut Legend, floor: usize) {
-    let size = plan.size();
-    let mut columns = vec![(i32::MAX, i32::MIN); size.width() as usize];
-    let mut rows = vec![(i32::MAX, i32::MIN); size.height() as usize];
-    for cell in size.cells().filter(|&cell| is_drawn(plan.glyph(cell))) {
-        for (extent, at) in
-            [(&mut columns[cell.x as usize], cell.y), (&mut rows[cell.y as usize], cell.x)]
-        {
-            *extent = (extent.0.min(at), extent.1.max(at));
-        }
-    }
-    let is_enclosed = |cell: Cell| {
-        let ((top, bottom), (left, right)) = (columns[cell.x as usize], rows[cell.y as usize]);
-        top < cell.y && cell.y < bottom && left < cell.x && cell.x < right
-    };
-    let spaces = || size.cells().filter(|&cell| plan.glyph(cell) == ' ');
-    let mut inside: Vec<_> = spaces().filter(|&cell| is_enclosed(cell)).collect();
-    let is_among_dots = |cell: &Cell| {
-        cell.sides().iter().any(|&side| legend.tile(plan.glyph(side)) == Some(Tile::FLOOR))
-    };
-    if floor > 0 && (inside.len() <= floor || !inside.iter().any(is_among_dots)) {
-        return;
-    }
-    legend.define(' ', Kind::Floor);
-    if inside.is_empty() {
-        return;
-    }
-    // The floor is every space that is joined to an enclosed one, as a maze's entrance is.
-    let mut is_floor = vec![false; size.area()];
-    for &cell in &inside {
-        is_floor[size.at(cell)] = true;
-    }
-    while let Some(cell) = inside.pop() {
-        let onward = cell.sides().into_iter().filter(|&side| plan.glyph(side) == ' ');
-        inside
-            .extend(onward.filter(|&side| !std::mem::replace(&mut is_floor[size.at(side)], true)));
-    }
-    for cell in size.cells() {
-        if plan.glyph(cell) == ' ' && !is_floor[size.at(cell)] {
-            plan.set(cell, Plan::BLANK);
-        }
-    }
 }

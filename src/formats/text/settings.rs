@@ -16,7 +16,8 @@ use crate::level::{
 
 /// The newest format that this release reads, and the one that it writes.
 pub(super) const VERSION: i32 = 1;
-const TABLES: [&str; 7] = ["map", "legend", "waypoints", "rooms", "links", "routes", "agents"];
+pub(super) const TABLES: [&str; 7] =
+    ["map", "legend", "waypoints", "rooms", "links", "routes", "agents"];
 
 /// The settings as read, with all that is wrong with them.
 pub(super) struct Written<'a> {
@@ -61,6 +62,10 @@ impl<'a> Written<'a> {
         let is_from_the_future =
             faults.first().is_some_and(|fault| fault.setting == ["map", "version"]);
         if is_from_the_future { Err(written.problems) } else { Ok(written) }
+    }
+
+    pub(super) fn is_only_a_legend(&self) -> bool {
+        self.document.iter().all(|(name, _)| name == "legend")
     }
 
     /// Joins what is drawn on the grid to what is written here.

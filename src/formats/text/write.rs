@@ -2,13 +2,16 @@
 
 use std::cmp::Reverse;
 use std::collections::{HashMap, HashSet};
+use std::ops::Range;
 
 use toml_edit::{DocumentMut, InlineTable};
 
 use super::cells::Layout;
 use super::frame::Frame;
+use super::map::Map;
 use super::marks::{Marks, is_name};
-use super::{Map, patch, tables};
+use super::{patch, tables};
+use crate::formats::ReadOptions;
 use crate::grid::{Cell, Tile};
 use crate::level::{AgentSpec, Label, Legend, Level, Meaning, Place, Plan, Settings};
 
@@ -31,8 +34,36 @@ pub(in crate::formats) fn drafts<'a>(
 ) -> impl Iterator<Item = String> + 'a {
     let cares = [Care::AsWritten, Care::Versioned, Care::NoSpaces]
         .into_iter()
-        .skip(usize::from(old.is_none()));
+        .skip(usize::from(old.is_none()))
+        // With a version, a remark in the margin would be part of the grid.
+        .take(if old.is_some_and(|old| old.has_remarks) { 1 } else { 3 });
     cares.filter_map(move |care| draft(text, old, level, care))
+}
+
+/// A map's text with the glyphs that it was told about added to its legend.
+pub(in crate::formats) fn with_legend(text: &str, options: &ReadOptions) -> Option<String> {
+    let (frame, mut settings) = (Frame::of(text), Settings::default());
+    let tables_of = |settings: &Settings| tables::of(settings, &Marks::default(), false);
+    let before = tables_of(&settings);
+    for (cell, meaning) in &options.legend {
+        settings.legend.define(cell.parse().ok()?, meaning.clone());
+    }
+    let mut document: DocumentMut = text[frame.settings.clone()].parse().ok()?;
+    patch::settings(&mut document, &before, &tables_of(&settings));
+    Some(with_settings(text, 0, &frame, &document))
+}
+
+/// The text from `start` on, with other settings.
+fn with_settings(text: &str, start: usize, frame: &Frame, document: &DocumentMut) -> String {
+    let (mut above, mut toml) =
+        (text[start..frame.settings.start].to_owned(), document.to_string());
+    if frame.settings.is_empty() && !toml.is_empty() {
+        above = format!("{}\n\n", above.trim_end_matches('\n'));
+        toml = toml.trim_start().to_owned();
+    } else if !text[frame.settings.clone()].ends_with('\n') && toml.ends_with('\n') {
+        toml.pop();
+    }
+    [&above, &toml, &text[frame.settings.end..]].concat()
 }
 
 fn draft(text: &str, old: Option<&Map>, level: &Level, care: Care) -> Option<String> {
@@ -41,15 +72,12 @@ fn draft(text: &str, old: Option<&Map>, level: &Level, care: Care) -> Option<Str
     let plan = drawing(level, old, &marks, &mut settings.legend, care);
     let (frame, layout) =
         old.map_or((Frame::default(), Layout::PLAIN), |old| (old.frame.clone(), old.layout));
-    let rows = rows(
-        &plan,
-        &text[frame.grid.clone()],
-        if care == Care::AsWritten { layout } else { Layout::PLAIN },
-    );
+    let layout = if care == Care::AsWritten { layout } else { Layout::PLAIN };
+    let rows = rows(&plan, text, old.map_or(&[], |old| &old.rows), layout);
 
     let mut document: DocumentMut = text[frame.settings.clone()].parse().ok()?;
     let mut before = old.map_or_else(InlineTable::new, |old| {
-        tables::of(old.level.settings(), &old.marks, old.is_versioned)
+        tables::of(old.level().settings(), &old.marks, old.is_versioned)
     });
     if let Some(legend) = before
         .get_mut("legend")
@@ -63,15 +91,8 @@ fn draft(text: &str, old: Option<&Map>, level: &Level, care: Care) -> Option<Str
     let is_versioned = care > Care::AsWritten || old.is_some_and(|old| old.is_versioned);
     patch::settings(&mut document, &before, &tables::of(&settings, &marks, is_versioned));
 
-    let (mut between, mut toml) =
-        (text[frame.grid.end..frame.settings.start].to_owned(), document.to_string());
-    if frame.settings.is_empty() && !toml.is_empty() {
-        between = format!("{}\n\n", between.trim_end());
-        toml = toml.trim_start().to_owned();
-    } else if !text[frame.settings.clone()].ends_with('\n') && toml.ends_with('\n') {
-        toml.pop();
-    }
-    Some([&text[..frame.grid.start], &rows, &between, &toml, &text[frame.settings.end..]].concat())
+    let rest = with_settings(text, frame.grid.end, &frame, &document);
+    Some([&text[..frame.grid.start], &rows, &rest].concat())
 }
 
 /// What is drawn on the floor: all that can be, except what the author chose to list.
@@ -93,7 +114,7 @@ fn marks_for(level: &Level, old: Option<&Map>) -> Marks {
             .and_then(|old| old.marks.waypoints.iter().find(|mark| mark.0 == glyph))
             .map(|mark| mark.1);
         let was_listed = drawn_at.is_none()
-            && old.is_some_and(|old| old.level.settings().waypoint(&waypoint.name).is_some());
+            && old.is_some_and(|old| old.level().settings().waypoint(&waypoint.name).is_some());
         // Letters side by side could be taken for a word.
         let touches = |cell: Cell| {
             letters.contains(&cell)
@@ -108,7 +129,7 @@ fn marks_for(level: &Level, old: Option<&Map>) -> Marks {
     }
     let was_listed = old.is_some_and(|old| {
         old.marks.you.is_none()
-            && old.level.settings().agents.iter().any(|agent| agent.name == AgentSpec::YOU)
+            && old.level().settings().agents.iter().any(|agent| agent.name == AgentSpec::YOU)
     });
     if let Some(&Place::Cell(at)) =
         agents.iter().find(|agent| agent.name == AgentSpec::YOU).and_then(|you| you.at.as_ref())
@@ -128,7 +149,7 @@ fn drawing(
     legend: &mut Legend,
     care: Care,
 ) -> Plan {
-    let (new_plan, old_plan) = (level.plan(), old.map(|old| old.level.plan()));
+    let (new_plan, old_plan) = (level.plan(), old.map(|old| old.level().plan()));
     let given = legend.clone();
     let meaning = |glyph: char| {
         Some(Meaning { tile: given.tile(glyph)?, name: given.name(glyph).map(str::to_owned) })
@@ -173,18 +194,27 @@ fn drawing(
     plan
 }
 
-/// The plan as lines. One that says what the old line at its place said is kept as that was.
-fn rows(plan: &Plan, old: &str, layout: Layout) -> String {
-    let margin = old.lines().find(|line| !line.trim().is_empty()).unwrap_or_default();
-    let (margin, mut old) =
-        (margin.chars().take(layout.indent).collect::<String>(), old.split('\n'));
+/// The plan as lines, each with the margins of the `old` row at its place.
+fn rows(plan: &Plan, text: &str, old: &[Range<usize>], layout: Layout) -> String {
+    let indent = |row: &str| row.chars().take(layout.indent).collect::<String>();
+    let usual = old.iter().map(|row| &text[row.clone()]).find(|row| !row.trim().is_empty());
     let line = |y: i32| {
-        let glyphs =
-            plan.row(y).iter().map(|&glyph| if glyph == Plan::BLANK { ' ' } else { glyph });
-        let cells: String =
-            glyphs.flat_map(|glyph| [glyph, ' '].into_iter().take(layout.pitch)).collect();
-        let (new, old) = (format!("{margin}{cells}"), old.next().unwrap_or_default());
-        format!("{}{}", new.trim_end(), &old[old.trim_end().len()..])
+        let (row, rest) = old.get(y as usize).map_or(("", ""), |row| {
+            (&text[row.clone()], text[row.end..].split('\n').next().unwrap_or_default())
+        });
+        let mut new = indent(if row.trim().is_empty() { usual.unwrap_or_default() } else { row });
+        let drawn = plan.row(y).iter().rposition(|&glyph| glyph != Plan::BLANK);
+        for (x, &glyph) in plan.row(y)[..drawn.map_or(0, |last| last + 1)].iter().enumerate() {
+            new.extend((x > 0 && layout.pitch > 1).then_some(' '));
+            new.push(if glyph == Plan::BLANK { ' ' } else { glyph });
+        }
+        if new.trim_end() == row.trim_end() {
+            [row, rest].concat()
+        } else if new.ends_with(' ') && drawn.is_some() {
+            [&new, rest].concat()
+        } else {
+            [new.trim_end(), &row[row.trim_end().len()..], rest].concat()
+        }
     };
     (0..plan.size().height()).map(line).collect::<Vec<_>>().join("\n")
 }

@@ -5,7 +5,6 @@ use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
 use bungalow::formats::{Bundled, Opened, WriteError};
-use bungalow::grid::Kind;
 use bungalow::level::Edit;
 
 use super::{Item, Menu, Prompt};
@@ -57,28 +56,8 @@ pub(in crate::tui) fn on_opening(stage: &Stage) -> Option<Box<dyn Dialog>> {
     Some(Box::new(menu.binding()))
 }
 
-fn leave() -> Item {
+pub(super) fn leave() -> Item {
     Item::new("q", "Quit", |_| Next::Leave(Request::Quit))
-}
-
-pub(super) fn unknown_glyph(stage: &Stage) -> Option<Menu> {
-    let problem = stage.document.unknown.first()?;
-    let glyph = problem.glyph()?;
-    let items = Kind::ALL.iter().enumerate().map(|(index, &kind)| {
-        Item::new(Item::digit(index), kind.name(), move |stage| {
-            stage.define_glyph(glyph, kind);
-            Next::Stay
-        })
-    });
-    let place = problem
-        .position()
-        .map_or(String::new(), |(line, column)| format!("Line {line}, column {column}: "));
-    let title = format!("What is `{}`?", glyph.escape_debug());
-    Some(
-        Menu::new(title, items.chain([leave()]))
-            .text(format!("{place}{}.", problem.message()))
-            .binding(),
-    )
 }
 
 /// The file has changed under unsaved edits.

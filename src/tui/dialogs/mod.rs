@@ -2,6 +2,7 @@
 
 mod files;
 mod frame;
+mod glyphs;
 mod lists;
 mod menu;
 mod prompt;
@@ -40,8 +41,7 @@ pub(super) fn mouse(
 
 /// A question that has come up by itself, if one has.
 pub(super) fn pending(stage: &mut Stage) -> Option<Box<dyn Dialog>> {
-    let menu = files::unknown_glyph(stage)
-        .or_else(|| files::rival(stage))
-        .or_else(|| lists::ending(stage))?;
+    let menu =
+        glyphs::question(stage).or_else(|| files::rival(stage)).or_else(|| lists::ending(stage))?;
     Some(Box::new(menu))
 }

@@ -28,11 +28,18 @@ pub(in crate::tui) struct Document {
     pub(in crate::tui) broken: Option<ReadError>,
     /// What the file has become under unsaved edits, until the user has been asked.
     pub(in crate::tui) rival: Option<Opened>,
-    /// Glyphs that are taken as floor until the user says what they are.
-    pub(in crate::tui) unknown: Vec<Problem>,
+    /// The glyphs that are taken for what they most likely are, until the user has said.
+    pub(in crate::tui) unknown: Vec<Unknown>,
     pub(super) watch: Watch,
     pub(super) state_folder: PathBuf,
     pub(super) backup: Backup,
+}
+
+/// A glyph, or a matrix's cell, that the file gives no meaning.
+pub(in crate::tui) struct Unknown {
+    pub(in crate::tui) cell: String,
+    pub(in crate::tui) kind: Kind,
+    pub(in crate::tui) problem: Problem,
 }
 
 /// How long after an edit the recovery file is written, and how often it is looked for after that.
@@ -54,7 +61,7 @@ impl Document {
     /// Opens a map. A file that is missing from a folder that is there gives a new map.
     pub(in crate::tui) fn open(
         origin: Origin,
-        options: ReadOptions,
+        mut options: ReadOptions,
         state_folder: PathBuf,
     ) -> Result<(Self, Navigator), OpenError> {
         let can_be_made =
@@ -67,7 +74,7 @@ impl Document {
         let blank = || formats::to_text(&blank_level(Size::new(27, 19).ok()?)?).ok();
         let bytes = on_disk.clone().or_else(|| blank().map(String::into_bytes)).unwrap_or_default();
         let (Opened { navigator, notes, source, .. }, unknown) =
-            read_provisionally(&origin, &bytes, &options)?;
+            read_provisionally(&origin, &bytes, &mut options)?;
         let document = Self {
             origin,
             options,
@@ -150,22 +157,18 @@ impl Document {
         self.saved.clone()
     }
 
-    /// Reads the same bytes again, now that a glyph's meaning has been given.
-    pub(super) fn reread(&mut self, glyph: char, kind: Kind) -> Result<Opened, ReadError> {
-        let options = self.options.clone().glyph(glyph, kind);
-        let (opened, unknown) = read_provisionally(&self.origin, self.source.bytes(), &options)?;
-        (self.options, self.unknown) = (options, unknown);
+    /// Reads the same bytes again, with another meaning for one of the unknown glyphs.
+    pub(super) fn reread(&mut self, unknown: usize, kind: Kind) -> Result<Opened, ReadError> {
+        let options = self.options.clone().cell(&self.unknown[unknown].cell, kind);
+        let opened = self.origin.read(self.source.bytes().to_vec(), &options)?;
+        (self.options, self.unknown[unknown].kind) = (options, kind);
         Ok(opened)
     }
 
     /// A level as a file that opens by itself: in the author's own text if that can be done.
     pub(super) fn standalone_text(&self, level: &Level) -> Result<Vec<u8>, WriteError> {
-        let stands_alone = |bytes: &Vec<u8>| {
-            formats::read(bytes.clone(), &ReadOptions::default())
-                .is_ok_and(|opened| opened.navigator.level() == level)
-        };
-        let patched = self.source.with_level(level).ok().filter(stands_alone);
-        patched.map_or_else(|| formats::to_text(level).map(String::into_bytes), Ok)
+        let patched = self.source.self_contained(level);
+        patched.or_else(|_| formats::to_text(level).map(String::into_bytes))
     }
 }
 
@@ -180,23 +183,30 @@ pub(in crate::tui) fn blank_level(size: Size) -> Option<Level> {
     .ok()
 }
 
-/// Reads a map with its unknown glyphs as floor, and returns those too.
+/// Reads a map with each unknown glyph as what it most likely is, which `options` then say.
 fn read_provisionally(
     origin: &Origin,
     bytes: &[u8],
-    options: &ReadOptions,
-) -> Result<(Opened, Vec<Problem>), ReadError> {
-    let error = match origin.read(bytes.to_vec(), options) {
-        Ok(opened) => return Ok((opened, Vec::new())),
-        Err(error) => error,
-    };
-    let glyphs: Option<Vec<char>> = error.problems().iter().map(Problem::glyph).collect();
-    let as_floor = |glyphs: Vec<char>| {
-        glyphs.into_iter().fold(options.clone(), |options, glyph| options.glyph(glyph, Kind::Floor))
-    };
-    match glyphs.and_then(|glyphs| origin.read(bytes.to_vec(), &as_floor(glyphs)).ok()) {
-        Some(opened) => Ok((opened, error.problems().to_vec())),
-        None => Err(error),
+    options: &mut ReadOptions,
+) -> Result<(Opened, Vec<Unknown>), ReadError> {
+    let mut unknown: Vec<Unknown> = Vec::new();
+    loop {
+        let error = match origin.read(bytes.to_vec(), options) {
+            Ok(opened) => return Ok((opened, unknown)),
+            Err(error) => error,
+        };
+        // Giving some glyphs a meaning can break up a word, and leave others without one.
+        let known = unknown.len();
+        for problem in error.problems() {
+            let Some((cell, kind)) = problem.unknown() else { return Err(error) };
+            if unknown.iter().all(|other| other.cell != cell) && unknown.len() < 1000 {
+                *options = std::mem::take(options).cell(cell, kind);
+                unknown.push(Unknown { cell: cell.to_owned(), kind, problem: problem.clone() });
+            }
+        }
+        if unknown.len() == known {
+            return Err(error);
+        }
     }
 }
 

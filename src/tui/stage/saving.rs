@@ -87,33 +87,45 @@ impl Stage {
         }
     }
 
-    pub(in crate::tui) fn define_glyph(&mut self, glyph: char, kind: Kind) {
-        const ADVICE: &str = "To keep your answers, add to the file under [legend]:";
-        let said =
-            self.message.take().map(|message| message.text).filter(|text| text.starts_with(ADVICE));
-        let line = format!(
-            "{} `{:?} = \"{}\"`",
-            said.as_deref().unwrap_or(ADVICE),
-            glyph.to_string(),
-            kind.name()
-        );
-        match self.document.reread(glyph, kind) {
+    /// Gives one of the document's unknown glyphs a meaning.
+    pub(in crate::tui) fn define_glyph(&mut self, unknown: usize, kind: Kind) {
+        match self.document.reread(unknown, kind) {
             Ok(opened) => {
-                self.load(opened, "");
-                self.say(line);
+                let level = self.document.accept(opened);
+                self.apply(Edit::replace(level)).ok();
                 self.restart();
+                self.say(self.document.notes().join(" "));
             }
-            Err(error) => {
-                self.warn(error.problems().first().map_or("", |problem| problem.message()));
-            }
+            Err(error) => self.warn(error.problems()[0].message()),
         }
+    }
+
+    /// Whether the meanings that were given to glyphs can be written into the map's own file.
+    pub(in crate::tui) fn can_keep_answers(&self) -> bool {
+        let document = &self.document;
+        document.origin.path().is_some() && document.source.self_contained(self.level()).is_ok()
+    }
+
+    pub(in crate::tui) fn keep_answers(&mut self) -> Result<(), SaveError> {
+        let (bytes, plain) =
+            (self.document.source.self_contained(self.level())?, ReadOptions::default());
+        let opened = self.document.origin.read(bytes.clone(), &plain);
+        let opened = opened.map_err(|_| WriteError::Unfaithful)?;
+        self.write(bytes, false)?;
+        self.document.accept(opened);
+        self.document.options = plain;
+        Ok(())
     }
 
     /// Saves to the map's own file. Unless `overrule`, one that has changed on disk is left alone.
     pub(in crate::tui) fn save(&mut self, overrule: bool) -> Result<(), SaveError> {
+        self.document.origin.path().ok_or(SaveError::NoFile)?;
+        self.write(self.document.source.with_level(self.level())?, overrule)
+    }
+
+    fn write(&mut self, bytes: Vec<u8>, overrule: bool) -> Result<(), SaveError> {
         let document = &self.document;
         let path = document.origin.path().ok_or(SaveError::NoFile)?;
-        let bytes = document.source.with_level(self.level())?;
         match document.origin.bytes() {
             Ok(now) if !overrule && document.on_disk.as_ref() != Some(&now) => {
                 return Err(SaveError::Changed);

@@ -115,6 +115,26 @@ fn an_unknown_glyph_is_asked_about() {
 }
 
 #[test]
+fn several_glyphs_are_asked_about_together_and_the_answers_kept() {
+    let maze = "%%%%%%%\n%o G o%\n%P G .%\n%%%%%%%\n";
+    let mut user = User::with_file(maze);
+    user.sees("`o` is floor").sees("`G` is floor").keys("1").sees("What is `o`");
+    user.clicks_on("furniture").sees("`o` is furniture").keys("y").sees("Keep your answers?");
+    user.keys("w").sees("Saved");
+    assert_eq!(user.file(), format!("{maze}\n[legend]\nG = \"floor\"\no = \"furniture\"\n"));
+    let mut user = User::in_folder(user.folder);
+    assert_eq!(user.does_not_see("What").stage().navigator().grid().walkable_count(), 8);
+}
+
+#[test]
+fn the_answers_about_a_matrix_are_kept_in_a_new_map() {
+    let mut user = User::with_file("100,100,100,100\n100,0,0,100\n100,100,100,100\n");
+    user.sees("What is `100`").keys("Enter").does_not_see("[legend]").keys("a Enter").sees("Saved");
+    let saved = fs::read_to_string(user.folder.path().join("level-2.map")).unwrap();
+    assert!(saved.starts_with("####\n#00#\n####\n"), "{saved}");
+}
+
+#[test]
 fn undoing_a_reload_says_so() {
     let mut user = User::with_file(HALL);
     user.keys("e Right ~").saved();

@@ -1,0 +1,250 @@
+//! What a Tiled file holds that matters for getting about. The shape and the names are those of
+//! Tiled's JSON, so that serde fills it as it is.
+
+use std::collections::BTreeMap;
+use std::fmt;
+
+use serde::de::{self, IgnoredAny, SeqAccess};
+use serde::{Deserialize, Deserializer};
+use serde_json::Value;
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+pub(super) struct Map {
+    pub(super) orientation: Option<String>,
+    pub(super) width: f64,
+    pub(super) height: f64,
+    pub(super) tilewidth: f64,
+    pub(super) tileheight: f64,
+    pub(super) infinite: bool,
+    pub(super) layers: Vec<Layer>,
+    pub(super) tilesets: Vec<Tileset>,
+}
+
+/// A layer of any type, a group of layers, or a chunk of an infinite layer.
+#[derive(Default, Deserialize)]
+#[serde(default)]
+pub(super) struct Layer {
+    pub(super) name: String,
+    pub(super) class: String,
+    #[serde(rename = "type")]
+    pub(super) kind: String,
+    pub(super) properties: Properties,
+    /// In pixels on the screen.
+    pub(super) offsetx: f64,
+    pub(super) offsety: f64,
+    /// Where its tiles are, in cells.
+    pub(super) x: f64,
+    pub(super) y: f64,
+    pub(super) width: f64,
+    pub(super) height: f64,
+    pub(super) data: Option<Data>,
+    pub(super) compression: Option<String>,
+    pub(super) chunks: Vec<Layer>,
+    pub(super) objects: Vec<Object>,
+    pub(super) layers: Vec<Layer>,
+}
+
+/// A tile for each cell.
+pub(super) enum Data {
+    Tiles(Vec<Gid>),
+    Base64(String),
+}
+
+/// A tile's number among all tilesets, from 1. The top four bits say how it is flipped.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Deserialize)]
+#[serde(from = "i64")]
+pub(super) struct Gid(pub(super) u32);
+
+impl Gid {
+    pub(super) const fn unflipped(self) -> u32 {
+        self.0 & 0x0fff_ffff
+    }
+
+    /// Whether it is flipped left to right, top to bottom, and about its diagonal.
+    pub(super) fn flips(self) -> [bool; 3] {
+        [31, 30, 29].map(|bit| self.0 >> bit & 1 == 1)
+    }
+}
+
+impl From<i64> for Gid {
+    /// Some exporters write a flipped tile as a negative number.
+    fn from(number: i64) -> Self {
+        Self(number as u32)
+    }
+}
+
+/// What is `None` here comes from its template, if it has one.
+#[derive(Clone, Default, Deserialize)]
+#[serde(default)]
+pub(super) struct Object {
+    pub(super) template: Option<String>,
+    pub(super) name: Option<String>,
+    /// Tiled 1.9 calls it `class`, and the versions before and after call it `type`.
+    #[serde(rename = "type")]
+    pub(super) kind: Option<String>,
+    pub(super) class: Option<String>,
+    pub(super) properties: Properties,
+    pub(super) x: f64,
+    pub(super) y: f64,
+    pub(super) width: Option<f64>,
+    pub(super) height: Option<f64>,
+    pub(super) rotation: Option<f64>,
+    pub(super) gid: Option<Gid>,
+    pub(super) point: bool,
+    pub(super) ellipse: bool,
+    pub(super) capsule: bool,
+    pub(super) polygon: Option<Vec<Offset>>,
+    pub(super) polyline: Option<Vec<Offset>>,
+    pub(super) text: Option<IgnoredAny>,
+}
+
+impl Object {
+    pub(super) fn name(&self) -> &str {
+        self.name.as_deref().unwrap_or_default().trim()
+    }
+
+    pub(super) fn class(&self) -> &str {
+        class(self.kind.as_deref(), self.class.as_deref())
+    }
+}
+
+fn class<'a>(kind: Option<&'a str>, class: Option<&'a str>) -> &'a str {
+    kind.filter(|kind| !kind.is_empty()).or(class).unwrap_or_default()
+}
+
+#[derive(Clone, Copy, Default, Deserialize)]
+#[serde(default)]
+pub(super) struct Offset {
+    pub(super) x: f64,
+    pub(super) y: f64,
+}
+
+#[derive(Default, Deserialize)]
+pub(super) struct Template {
+    pub(super) tileset: Option<Tileset>,
+    pub(super) object: Object,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+pub(super) struct Tileset {
+    pub(super) firstgid: u32,
+    /// The file that the rest is in.
+    pub(super) source: Option<String>,
+    pub(super) tilewidth: f64,
+    pub(super) tileheight: f64,
+    pub(super) objectalignment: String,
+    pub(super) tilerendersize: String,
+    pub(super) tileoffset: Offset,
+    pub(super) tiles: Tiles,
+    /// Where tiles had their properties before Tiled 1.2.
+    pub(super) tileproperties: BTreeMap<u32, Properties>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(from = "TilesAsWritten")]
+pub(super) struct Tiles(pub(super) BTreeMap<u32, Tile>);
+
+#[derive(Deserialize)]
+#[serde(untagged, expecting = "a list of tiles")]
+enum TilesAsWritten {
+    List(Vec<Tile>),
+    /// Before Tiled 1.2.
+    ById(BTreeMap<String, Tile>),
+}
+
+impl From<TilesAsWritten> for Tiles {
+    fn from(tiles: TilesAsWritten) -> Self {
+        Self(match tiles {
+            TilesAsWritten::List(tiles) => tiles.into_iter().map(|tile| (tile.id, tile)).collect(),
+            TilesAsWritten::ById(tiles) => {
+                tiles.into_iter().filter_map(|(id, tile)| Some((id.parse().ok()?, tile))).collect()
+            }
+        })
+    }
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+pub(super) struct Tile {
+    pub(super) id: u32,
+    #[serde(rename = "type")]
+    pub(super) kind: Option<String>,
+    pub(super) class: Option<String>,
+    pub(super) properties: Properties,
+    /// Its own picture's size, and that of the part of it that is used.
+    pub(super) imagewidth: Option<f64>,
+    pub(super) imageheight: Option<f64>,
+    pub(super) width: Option<f64>,
+    pub(super) height: Option<f64>,
+    /// What was drawn on it in the Collision Editor.
+    pub(super) objectgroup: Option<Box<Layer>>,
+}
+
+impl Tile {
+    pub(super) fn class(&self) -> &str {
+        class(self.kind.as_deref(), self.class.as_deref())
+    }
+
+    pub(super) fn objects(&self) -> &[Object] {
+        self.objectgroup.as_ref().map_or(&[], |group| &group.objects)
+    }
+}
+
+/// Each property's value as text. The members of a class stand beside the other properties.
+#[derive(Clone, Default, Deserialize)]
+#[serde(from = "Value")]
+pub(super) struct Properties(pub(super) BTreeMap<String, String>);
+
+impl Properties {
+    fn add(&mut self, name: &str, value: &Value) {
+        let text = match value {
+            Value::Object(members) => {
+                return members.iter().for_each(|(name, value)| self.add(name, value));
+            }
+            Value::String(text) => text.clone(),
+            Value::Null | Value::Array(_) => String::new(),
+            other => other.to_string(),
+        };
+        self.0.insert(name.to_owned(), text);
+    }
+}
+
+impl From<Value> for Properties {
+    /// They are a list, and before Tiled 1.2 an object.
+    fn from(written: Value) -> Self {
+        let mut properties = Self::default();
+        match &written {
+            Value::Array(list) => list.iter().for_each(|property| {
+                properties.add(property["name"].as_str().unwrap_or_default(), &property["value"]);
+            }),
+            Value::Object(_) => properties.add("", &written),
+            _ => {}
+        }
+        properties
+    }
+}
+
+// Not `untagged`, which would hold each of sixteen million tiles in 32 bytes on the way.
+impl<'de> Deserialize<'de> for Data {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        struct Visitor;
+        impl<'de> de::Visitor<'de> for Visitor {
+            type Value = Data;
+
+            fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+                f.write_str("a list of tiles, or base64")
+            }
+
+            fn visit_str<E>(self, base64: &str) -> Result<Data, E> {
+                Ok(Data::Base64(base64.to_owned()))
+            }
+
+            fn visit_seq<A: SeqAccess<'de>>(self, tiles: A) -> Result<Data, A::Error> {
+                Vec::deserialize(de::value::SeqAccessDeserializer::new(tiles)).map(Data::Tiles)
+            }
+        }
+        deserializer.deserialize_any(Visitor)
+    }
+}

@@ -1,0 +1,29 @@
+//! From a file's bytes to its level, by whichever reader they are for.
+
+use super::decode::Decoded;
+use super::options::MOST_BYTES;
+use super::{Problem, ReadError, ReadOptions, import, text};
+use crate::navigator::Navigator;
+
+pub(super) struct Loaded {
+    pub(super) navigator: Navigator,
+    pub(super) notes: Vec<String>,
+    pub(super) only_read: Option<&'static str>,
+}
+
+pub(super) fn load(bytes: &[u8], options: &ReadOptions) -> Result<Loaded, ReadError> {
+    let too_large =
+        || Problem::new("the file is larger than the limit of 64 MiB", "split the level");
+    let refusal =
+        (bytes.len() > MOST_BYTES).then(too_large).or_else(|| import::foreign_bytes(bytes));
+    let file = refusal.map_or_else(|| Decoded::new(bytes), Err);
+    let file = file.map_err(|problem| options.error([problem]))?;
+    let reading = import::read(&file, options)
+        .unwrap_or_else(|| text::read(&file.text(), options).map(text::Map::into_reading))
+        .map_err(|problems| options.error(problems.0))?;
+    let unheeded = reading.unheeded(options);
+    let navigator = Navigator::new(reading.level)
+        .map_err(|error| options.error(text::place_faults(&file.text(), &error)))?;
+    let notes = file.note().into_iter().chain(reading.notes).chain(unheeded).collect();
+    Ok(Loaded { navigator, notes, only_read: reading.only_read })
+}

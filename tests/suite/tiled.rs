@@ -1,0 +1,218 @@
+//! Tiled's maps: what marks walls, where shapes lie, and files that are made to do harm.
+
+use std::fs;
+
+use bungalow::formats::ReadOptions;
+use bungalow::grid::{Cell, Kind};
+use bungalow::navigator::RouteOptions;
+use proptest::prelude::*;
+use serde::Deserialize;
+use tempfile::TempDir;
+
+use crate::support::{Seen, case, opening, opening_file, seeded};
+
+/// A map of 4x3 cells of 16 pixels.
+fn tmx(inside: &str) -> String {
+    format!(
+        r#"<map orientation="orthogonal" width="4" height="3" tilewidth="16" tileheight="16">{inside}</map>"#
+    )
+}
+
+fn tileset(tiles: &str) -> String {
+    format!(r#"<tileset firstgid="1" tilewidth="16" tileheight="16">{tiles}</tileset>"#)
+}
+
+fn layer(attributes: &str, tiles: &str) -> String {
+    format!(
+        r#"<layer {attributes} width="4" height="3"><data encoding="csv">{tiles}</data></layer>"#
+    )
+}
+
+#[track_caller]
+fn open(inside: &str) -> Seen {
+    opening(tmx(inside), &ReadOptions::default()).unwrap_or_else(|error| panic!("{error}"))
+}
+
+#[track_caller]
+fn walls_of(objects: &str) -> String {
+    open(&format!(r#"<objectgroup name="Collision">{objects}</objectgroup>"#)).picture
+}
+
+#[test]
+fn every_imported_case_gives_its_answer() {
+    #[derive(Deserialize)]
+    struct Answer {
+        file: String,
+        flags: Vec<String>,
+        grid: Option<Vec<String>>,
+        walkable: Option<usize>,
+        #[serde(default)]
+        waypoints: std::collections::BTreeMap<String, (i32, i32)>,
+        exit: Option<u8>,
+    }
+    let answers = fs::read(case("imports/answers.json")).unwrap();
+    for answer in serde_json::from_slice::<Vec<Answer>>(&answers).unwrap() {
+        let flag = |options: ReadOptions, flag: &[String]| match flag[1].split_once('=') {
+            Some((cell, kind)) => options.cell(cell, kind.parse::<Kind>().unwrap()),
+            None => options.walls(&flag[1]),
+        };
+        let (file, options) =
+            (&answer.file, answer.flags.chunks(2).fold(ReadOptions::default(), flag));
+        let seen = opening_file(&case("imports").join(file), options);
+        assert_eq!(seen.is_err(), answer.exit.is_some(), "{file}: {seen:?}");
+        let Ok(Seen { picture, navigator, .. }) = seen else { continue };
+        assert!(answer.grid.is_none_or(|grid| grid.join(" / ") == picture), "{file}: {picture}");
+        assert!(
+            answer.walkable.is_none_or(|count| count == picture.matches('.').count()),
+            "{file}"
+        );
+        for (name, cell) in answer.waypoints {
+            assert_eq!(navigator.locate(name.as_str()), Ok(cell.into()), "{file}");
+        }
+    }
+}
+
+#[test]
+fn a_tiles_cost_is_paid() {
+    let mut level =
+        opening_file(&case("imports/tiled-cost.json"), ReadOptions::default()).unwrap().navigator;
+    assert_eq!(level.grid().tile(Cell::new(1, 0)).cost(), 9.0);
+    let route = level.route("0,0", "2,0", RouteOptions::default()).unwrap();
+    assert_eq!(route.path()[1].cell(), Cell::new(1, 1));
+}
+
+#[test]
+fn a_shape_walls_the_cells_that_it_reaches_well_into() {
+    #[rustfmt::skip]
+    let cases = [
+        // Three pixels over on every side are a sliver, and five are not.
+        (r#"<object x="13" y="13" width="22" height="22"/>"#, ".... / .#.. / ...."),
+        (r#"<object x="16" y="16" width="21" height="16"/>"#, ".... / .##. / ...."),
+        // A wall two pixels thick.
+        (r#"<object x="16" y="0" width="2" height="48"/>"#, ".#.. / .#.. / .#.."),
+        (r#"<object x="0" y="0"><polygon points="0,0 48,48 0,48"/></object>"#, "#... / ##.. / ###."),
+        // A circle of radius 16 about the middle of cell 1,1 is 17 from the corner cells' insides.
+        (r#"<object x="8" y="8" width="32" height="32"><ellipse/></object>"#, ".#.. / ###. / .#.."),
+        (r#"<object x="0" y="-2" width="66" height="3" rotation="45"/>"#, "#... / .#.. / ..#."),
+        (r#"<object x="-1e300" y="0" width="1e301" height="16"/>"#, "#### / .... / ...."),
+    ];
+    for (objects, picture) in cases {
+        assert_eq!(walls_of(objects), picture, "{objects}");
+    }
+}
+
+#[test]
+fn collision_shapes_follow_their_tile_as_it_is_flipped_and_stretched() {
+    // The tile is two cells wide, and solid in its left half.
+    let tiles = r#"<tileset firstgid="1" tilewidth="32" tileheight="16"><tile id="0"><objectgroup>
+        <object x="0" y="0" width="16" height="16"/></objectgroup></tile></tileset>"#;
+    let ground = layer(r#"name="Ground""#, "1,0,0,0, 2147483649,0,0,0, 0,0,0,0");
+    assert_eq!(open(&[tiles, &ground].concat()).picture, "#... / .#.. / ....");
+    let object =
+        r#"<objectgroup><object gid="1" x="0" y="48" width="64" height="16"/></objectgroup>"#;
+    assert_eq!(open(&[tiles, object].concat()).picture, ".... / .... / ##..");
+}
+
+#[test]
+fn offsets_add_up_through_groups() {
+    let inner = layer(r#"name="Rocks" offsety="16""#, "1,0,0,0, 0,0,0,0, 0,0,0,0");
+    let map =
+        format!(r#"<group class="Solid" offsetx="16"><group offsetx="16">{inner}</group></group>"#);
+    assert_eq!(open(&map).picture, ".... / ..#. / ....");
+}
+
+#[test]
+fn walls_are_marked_by_an_objects_class_or_by_a_property_that_is_off() {
+    let object =
+        r#"<objectgroup name="Things"><object class="wall" width="16" height="16"/></objectgroup>"#;
+    assert_eq!(open(object).picture, "#... / .... / ....");
+    let tile =
+        r#"<tile id="1"><properties><property name="walkable" value="false"/></properties></tile>"#;
+    let map = tileset(tile) + &layer(r#"name="Ground""#, "1,2,1,1, 1,1,1,1, 1,1,1,1");
+    assert_eq!(open(&map).picture, ".#.. / .... / ....");
+}
+
+#[test]
+fn what_could_matter_and_is_left_out_is_named() {
+    for (file, note) in [
+        ("polyline.tmx", "left out the lines, which cover no cell, in: Collisions"),
+        ("art-and-collision.tmx", "or as anything else: Walls"),
+        ("tiled-one-way.json", "ge_collide_down"),
+    ] {
+        let seen = opening_file(&case("imports").join(file), ReadOptions::default()).unwrap();
+        assert!(seen.notes.contains(note), "{file}: {}", seen.notes);
+    }
+    let map = r#"<tileset firstgid="1" source="gone.tsx"/>"#.to_owned()
+        + &layer(r#"name="Walls""#, &"1,".repeat(12));
+    assert!(open(&map).notes.contains("not found: gone.tsx"));
+}
+
+#[test]
+fn zstd_and_the_properties_of_old_tilesets_are_read() {
+    // One raw block, of the tiles 1 and 2.
+    let data = r#""encoding":"base64","compression":"zstd","data":"KLUv/SAIQQAAAQAAAAIAAAA=""#;
+    let map = format!(
+        r#"{{"width":2,"height":1,"tilewidth":8,"tileheight":8,"layers":[{{"width":2,"height":1,{data}}}],
+        "tilesets":[{{"firstgid":1,"tileproperties":{{"1":{{"solid":"true"}}}},"tiles":{{"0":{{"type":"grass"}}}}}}]}}"#
+    );
+    assert_eq!(opening(map, &ReadOptions::default()).unwrap().picture, ".#");
+}
+
+#[test]
+fn a_template_brings_its_own_tileset() {
+    let folder = TempDir::new().unwrap();
+    fs::create_dir(folder.path().join("things")).unwrap();
+    let write = |name: &str, text: &str| fs::write(folder.path().join(name), text).unwrap();
+    write("things/set.tsx", &tileset(r#"<tile id="2" type="solid"/>"#));
+    write(
+        "things/crate.tx",
+        r#"<template><tileset firstgid="1" source="set.tsx"/><object gid="3" width="16" height="16"/></template>"#,
+    );
+    write(
+        "a.tmx",
+        &tmx(r#"<objectgroup><object template="things/crate.tx" x="16" y="32"/></objectgroup>"#),
+    );
+    let seen = opening_file(&folder.path().join("a.tmx"), ReadOptions::default()).unwrap();
+    assert_eq!(seen.picture, ".... / .#.. / ....");
+}
+
+#[test]
+fn the_limits_hold_for_the_files_that_a_map_refers_to() {
+    let own = opening_file(&case("imports/template-names-itself.tmx"), ReadOptions::default());
+    assert!(own.unwrap_err().contains("refers to itself"));
+    let folder = TempDir::new().unwrap();
+    let (map, set) = (folder.path().join("a.tmx"), folder.path().join("set"));
+    fs::write(&map, tmx(r#"<tileset firstgid="1" source="set"/>"#)).unwrap();
+    let deep_json = format!(r#"{{"tiles":[{{"objectgroup":{}"#, r#"{"layers":["#.repeat(20_000));
+    for (text, cause) in [
+        (format!("<tileset>{}", "<a>".repeat(20_000)), "nested deeper"),
+        (deep_json, "recursion limit"),
+        (r#"<tileset source="./set"/>"#.to_owned(), "refers to itself"),
+        (" ".repeat(65 << 20), "64 MiB"),
+    ] {
+        fs::write(&set, text).unwrap();
+        let error = opening_file(&map, ReadOptions::default()).unwrap_err();
+        assert!(error.contains("the tileset `set`") && error.contains(cause), "{error}");
+    }
+}
+
+proptest! {
+    #![proptest_config(seeded(200))]
+
+    /// In whole pixels, and at least 16 each way, a rectangle's rim is 4.
+    #[test]
+    fn a_rectangle_walls_what_it_overlaps_past_the_rim_however_it_is_written(
+        (x, y, width, height) in (-20..60, -20..44, 16..50, 16..50),
+    ) {
+        let reaches = |cell: i32, start: i32, length: i32| start < 16 * cell + 12 && start + length > 16 * cell + 4;
+        let row = |row| (0..4).map(|column| if reaches(column, x, width) && reaches(row, y, height) { '#' } else { '.' }).collect::<String>();
+        let (expected, right) = ([0, 1, 2].map(row).join(" / "), x + width);
+        for object in [
+            format!(r#"<object x="{x}" y="{y}" width="{width}" height="{height}"/>"#),
+            format!(r#"<object x="{right}" y="{y}" width="{height}" height="{width}" rotation="90"/>"#),
+            format!(r#"<object x="{x}" y="{y}"><polygon points="0,0 0,{height} {width},{height} {width},0"/></object>"#),
+        ] {
+            prop_assert_eq!(&walls_of(&object), &expected, "{}", object);
+        }
+    }
+}
