@@ -50,6 +50,10 @@ pub enum Code {
     UnusedWaypoint,
     /// An agent has a beat but is not in mode `patrol`, or the other way round.
     UnusedPatrol,
+    /// An agent that steers does not get to its goal, though there is a way.
+    SteeringStuck,
+    /// The level is too large for some of the checks.
+    NotChecked,
 }
 
 impl Code {
@@ -68,6 +72,8 @@ impl Code {
         Self::LongRoute,
         Self::UnusedWaypoint,
         Self::UnusedPatrol,
+        Self::SteeringStuck,
+        Self::NotChecked,
     ];
 
     /// How much a finding of this kind matters.
@@ -98,6 +104,8 @@ impl fmt::Display for Code {
             Self::LongRoute => "long-route",
             Self::UnusedWaypoint => "unused-waypoint",
             Self::UnusedPatrol => "unused-patrol",
+            Self::SteeringStuck => "steering-stuck",
+            Self::NotChecked => "not-checked",
         })
     }
 }
@@ -132,6 +140,16 @@ impl Findings {
         if self.wants(code) {
             self.0.push(Finding { code, cell, message, remedy });
         }
+    }
+
+    pub(super) fn has(&self, code: Code, cell: Cell) -> bool {
+        self.0.iter().any(|finding| (finding.code, finding.cell) == (code, cell))
+    }
+
+    /// Notes that a check was left out.
+    pub(super) fn skip(&mut self, what: &str, why: &str, cell: Cell) {
+        let message = format!("{what} was not checked: {why}");
+        self.add(Code::NotChecked, cell, message, "split the level, or list fewer links");
     }
 
     pub(super) fn into_sorted(mut self) -> Vec<Finding> {

@@ -11,12 +11,14 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod agents;
 mod chain;
 mod check;
 mod coverage;
 mod finding;
 mod reach;
 mod routes;
+mod survey;
 mod traffic;
 mod walkers;
 

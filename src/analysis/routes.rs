@@ -3,21 +3,19 @@
 use std::collections::HashSet;
 
 use super::Code;
-use super::check::{Arrows, Survey};
 use super::finding::Findings;
+use super::survey::{Arrows, Survey};
 use crate::grid::Cell;
 use crate::level::{AgentSpec, Mode};
 use crate::navigator::{Navigator, Reason};
 use crate::sim::start_of;
-use crate::waypoints::Link;
+use crate::waypoints::{Link, Waypoint, is_found_waypoint_name};
 
 /// A table route is far longer than A*'s if it costs this many times as much, and this much more.
 const DETOUR_RATIO: f64 = 1.5;
 const DETOUR_EXTRA: f64 = 8.0;
 /// The cells that A* may expand in looking for detours. A larger table is sampled.
 const DETOUR_WORK: usize = 4_000_000;
-/// With more rooms, the table is not gone through to see which waypoints it needs.
-const MOST_ROOMS: usize = 256;
 
 pub(super) fn links(navigator: &Navigator, findings: &mut Findings) {
     let (settings, open) = (navigator.level().settings(), navigator.grid().unlocked());
@@ -121,10 +119,14 @@ pub(super) fn detours(navigator: &mut Navigator, findings: &mut Findings) {
 }
 
 /// A waypoint of the author's is needed by the table, by a walker or by an agent that names it.
-pub(super) fn unused(navigator: &mut Navigator, links: &[Link], findings: &mut Findings) {
-    if navigator.rooms().len() > MOST_ROOMS || navigator.level().settings().waypoints.is_empty() {
-        return;
-    }
+/// One that is called as a found one is has been written out by `convert`, and is not asked about.
+pub(super) fn unused(
+    navigator: &mut Navigator,
+    survey: &Survey,
+    links: &[Link],
+    findings: &mut Findings,
+) {
+    let is_own = |waypoint: &&Waypoint| !waypoint.found && !is_found_waypoint_name(&waypoint.name);
     let (count, agents) =
         (navigator.waypoints().len(), navigator.level().settings().agents.clone());
     let arrows = Arrows::for_walkers(count, links);
@@ -149,17 +151,19 @@ pub(super) fn unused(navigator: &mut Navigator, links: &[Link], findings: &mut F
         .flat_map(AgentSpec::places)
         .filter_map(|(_, place)| Some(navigator.waypoint_named(place.name()?)?.id));
     let hubs = navigator.rooms().iter().map(|room| room.waypoint);
-    let routed = navigator
-        .table()
-        .into_iter()
-        .flatten()
-        .flat_map(|entry| entry.waypoints.unwrap_or_default());
-    named.chain(hubs).chain(routed).for_each(|id| is_needed[id.index()] = true);
-    for waypoint in navigator
-        .waypoints()
-        .iter()
-        .filter(|waypoint| !waypoint.found && !is_needed[waypoint.id.index()])
-    {
+    named.chain(hubs).for_each(|id| is_needed[id.index()] = true);
+    let own = || navigator.waypoints().iter().filter(is_own);
+    if own().all(|waypoint| is_needed[waypoint.id.index()]) {
+        return;
+    }
+    let Ok(table) = navigator.table() else {
+        let why = "the table has more than 1,000,000 rows";
+        return findings.skip("whether a waypoint is unused", why, survey.home);
+    };
+    table
+        .flat_map(|entry| entry.waypoints.unwrap_or_default())
+        .for_each(|id| is_needed[id.index()] = true);
+    for waypoint in own().filter(|waypoint| !is_needed[waypoint.id.index()]) {
         findings.add(
             Code::UnusedWaypoint,
             waypoint.cell,

@@ -53,33 +53,32 @@ impl Traffic {
             rooms: vec![0.0; navigator.rooms().len()],
             flows: Vec::new(),
         };
+        // Time in each room, as the cells that the walker could go in it.
+        let mut spent = vec![0.0; traffic.rooms.len()];
         for trap in traps {
-            // Time, as the cells that the walker could go in it.
-            let mut spent = Vec::new();
+            let (mut total, mut visited) = (0.0, Vec::new());
+            let mut pass_time = |cell, time: f64| {
+                total += time;
+                if let Some(room) = navigator.room_at(cell).filter(|_| time > 0.0) {
+                    visited.extend((spent[room] == 0.0).then_some(room));
+                    spent[room] += time;
+                }
+            };
             for &(at, share) in &trap.shares {
                 let (here, links) = (waypoints[at].cell, navigator.links(waypoints[at].id));
                 traffic.shares[at] = trap.chance * share;
-                let pause = settings
-                    .waypoints
-                    .get(at)
-                    .map_or(0.0, |written| written.pause)
-                    .max(walker.pause);
-                spent.push((here, share * (pause * walker.speed).max(f64::EPSILON)));
+                let pause = settings.waypoints.get(at).map_or(0.0, |written| written.pause);
+                pass_time(here, share * (pause.max(walker.pause) * walker.speed).max(f64::EPSILON));
                 for (link, chance) in odds(&links) {
                     let there = navigator.waypoint(link.to).cell;
                     let length = share * chance * here.distance(there);
-                    spent.extend(
-                        Line::new(here.into(), there.into())
-                            .map(|touch| (touch.cell, touch.share * length)),
-                    );
+                    Line::new(here.into(), there.into())
+                        .for_each(|touch| pass_time(touch.cell, touch.share * length));
                     traffic.flows.push((*link, trap.chance * share * chance));
                 }
             }
-            let total: f64 = spent.iter().map(|part| part.1).sum();
-            for (room, time) in
-                spent.into_iter().filter_map(|(cell, time)| Some((navigator.room_at(cell)?, time)))
-            {
-                traffic.rooms[room] += trap.chance * time / total;
+            for room in visited {
+                traffic.rooms[room] += trap.chance * std::mem::take(&mut spent[room]) / total;
             }
         }
         Ok(traffic)

@@ -1,8 +1,8 @@
 //! Checks of where a weighted walk gets to, and where it gets stuck.
 
 use super::Code;
-use super::check::{Arrows, Survey};
 use super::finding::Findings;
+use super::survey::{Arrows, Survey};
 use crate::level::{Mode, listing};
 use crate::navigator::Navigator;
 use crate::sim::start_of;

@@ -3,10 +3,10 @@
 use std::collections::HashSet;
 use std::io::Write;
 
-use bungalow::grid::line;
+use bungalow::grid::{Point, line};
 use bungalow::level::{Mode, Place, printable};
 use bungalow::navigator::{Navigator, PlaceError, Route};
-use serde_json::{Value, json};
+use serde::{Serialize, Serializer};
 
 use super::args::MapArgs;
 use super::describe::names;
@@ -80,20 +80,9 @@ pub(super) fn run(args: &Args, out: &mut Output) -> Result<Answer, Failure> {
     let trials =
         if args.compare { compare(&mut navigator, &from, &to, terms)? } else { Vec::new() };
     if args.map.json {
-        let mut answer = to_json(&navigator, args.mode, &route);
-        for trial in &trials {
-            let mut entry = to_json(&navigator, trial.mode, &trial.route);
-            (entry["expanded"], entry["time_us"]) =
-                (json!(trial.expanded), json!(trial.time.as_secs_f64() * 1e6));
-            answer["compare"] = answer["compare"]
-                .as_array()
-                .into_iter()
-                .flatten()
-                .cloned()
-                .chain([entry])
-                .collect();
-        }
-        output::json(out, &answer)?;
+        let tried = |trial| Report::of_trial(&navigator, trial);
+        let compare = trials.iter().map(tried).collect();
+        output::json(out, &Report { compare, ..Report::new(&navigator, args.mode, &route) })?;
     } else if args.compare {
         let row = |trial: &Trial| {
             let why = trial.route.reason().map(ToString::to_string).unwrap_or_default();
@@ -114,19 +103,51 @@ pub(super) fn run(args: &Args, out: &mut Output) -> Result<Answer, Failure> {
     Ok(route.is_found().into())
 }
 
-fn to_json(navigator: &Navigator, mode: Mode, route: &Route) -> Value {
-    let mut answer = json!({
-        "mode": mode.name(),
-        "outcome": route.outcome().name(),
-        "cost": route.cost(),
-        "path": route.path().iter().copied().map(output::point).collect::<Value>(),
-        "expanded": route.expanded(),
-        "reason": route.reason().map(ToString::to_string),
-    });
-    if matches!(mode, Mode::Table | Mode::Walk) {
-        answer["waypoints"] = names(navigator, route.waypoints()).into();
+/// A route's JSON. It borrows, since a walk can be a million points long.
+#[derive(Serialize)]
+struct Report<'a> {
+    mode: &'a str,
+    outcome: &'a str,
+    cost: f64,
+    #[serde(serialize_with = "points")]
+    path: &'a [Point],
+    expanded: usize,
+    reason: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    waypoints: Option<Vec<&'a str>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    time_us: Option<f64>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    compare: Vec<Self>,
+}
+
+impl<'a> Report<'a> {
+    fn new(navigator: &'a Navigator, mode: Mode, route: &'a Route) -> Self {
+        let is_by_graph = matches!(mode, Mode::Table | Mode::Walk);
+        Self {
+            mode: mode.name(),
+            outcome: route.outcome().name(),
+            cost: route.cost(),
+            path: route.path(),
+            expanded: route.expanded(),
+            reason: route.reason().map(ToString::to_string),
+            waypoints: is_by_graph.then(|| names(navigator, route.waypoints())),
+            time_us: None,
+            compare: Vec::new(),
+        }
     }
-    answer
+
+    fn of_trial(navigator: &'a Navigator, trial: &'a Trial) -> Self {
+        Self {
+            expanded: trial.expanded,
+            time_us: Some(trial.time.as_secs_f64() * 1e6),
+            ..Self::new(navigator, trial.mode, &trial.route)
+        }
+    }
+}
+
+fn points<S: Serializer>(path: &[Point], serializer: S) -> Result<S::Ok, S::Error> {
+    serializer.collect_seq(path.iter().copied().map(output::point))
 }
 
 fn print(
@@ -158,9 +179,9 @@ fn print(
                 printable(&names(navigator, route.waypoints()).join("-"))
             )?;
         }
-        let points: Vec<_> =
-            path.iter().map(|at| format!("{},{}", short(at.x), short(at.y))).collect();
-        writeln!(out, "Path: {}", points.join(" "))?;
+        write!(out, "Path:")?;
+        path.iter().try_for_each(|at| write!(out, " {},{}", short(at.x), short(at.y)))?;
+        writeln!(out)?;
     } else {
         writeln!(out, "{trip}: {}", route.outcome())?;
     }

@@ -1,6 +1,6 @@
 //! The walkable cells as a 4-way graph.
 
-use crate::grid::{Cell, Grid, Size};
+use crate::grid::{Cell, Grid, Regions, Size};
 
 /// A walkable cell's number.
 pub(super) type Node = u32;
@@ -43,26 +43,9 @@ impl Floor {
             sides
         };
         let sides = (0..).zip(&cells).map(sides_of).collect();
-        let mut floor = Self { size, regions: vec![NONE; cells.len()], nodes, cells, sides };
-        floor.label_regions();
-        floor
-    }
-
-    fn label_regions(&mut self) {
-        let mut stack = Vec::new();
-        for first in 0..self.len() as Node {
-            stack.push(first);
-            while let Some(node) = stack.pop() {
-                if self.regions[node as usize] == NONE {
-                    self.regions[node as usize] = first;
-                    stack.extend(
-                        self.sides[node as usize]
-                            .iter()
-                            .filter(|&&side| self.regions[side as usize] == NONE),
-                    );
-                }
-            }
-        }
+        let labels = Regions::four_way(grid).into_labels();
+        let regions = cells.iter().map(|&cell| labels[size.at(cell)]).collect();
+        Self { size, nodes, cells, sides, regions }
     }
 
     pub(super) fn len(&self) -> usize {

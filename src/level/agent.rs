@@ -211,7 +211,7 @@ impl AgentSpec {
         ends.chain(self.patrol.iter().map(|place| ("patrol", place)))
     }
 
-    pub(super) fn places_mut(&mut self) -> impl Iterator<Item = &mut Place> {
+    pub(crate) fn places_mut(&mut self) -> impl Iterator<Item = &mut Place> {
         self.at.iter_mut().chain(&mut self.goal).chain(&mut self.patrol)
     }
 }

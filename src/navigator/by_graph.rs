@@ -9,9 +9,11 @@ use rand::rngs::Xoshiro256PlusPlus;
 use super::{Navigator, Reason, Route, RouteOptions, Trip};
 use crate::grid::{Cell, Point, line};
 use crate::search::{Outcome, smooth};
-use crate::waypoints::{Link, WaypointId, draw};
+use crate::waypoints::{Link, Table, WaypointId, draw};
 
 const LONGEST_WALK: usize = 1_000_000;
+/// The most waypoints that are tried in place of the nearest, for joining or leaving the graph.
+const MOST_ALTERNATIVES: usize = 12;
 
 impl Navigator {
     pub(super) fn by_table(&mut self, trip: Trip, size: usize) -> Route {
@@ -23,7 +25,9 @@ impl Navigator {
             None if trip.from == trip.to => {
                 Ok(self.waypoint_at(trip.from).map(|at| at.id).into_iter().collect())
             }
-            None => self.ends_on_graph(trip).and_then(|(first, last)| {
+            None if self.is_off_the_graph(trip.from) => Ok(Vec::new()),
+            None => self.ends_on_graph(trip).and_then(|ends| {
+                let (first, last) = self.without_doubling_back(trip, ends);
                 let is_open = |link: &Link| link.blocked_at.is_none();
                 let mut sequence = self
                     .sequence(first, last)
@@ -43,6 +47,43 @@ impl Navigator {
             Ok(route) => Route { rooms, ..route },
             Err(reason) => self.unreachable(trip, size, reason),
         }
+    }
+
+    /// Whether a cell is in a pocket of floor that has no waypoint, and so is simply walked in. A
+    /// level with none at all and `find` off has no table to speak of.
+    fn is_off_the_graph(&mut self, cell: Cell) -> bool {
+        let has_table = self.level.settings().find || !self.waypoints().is_empty();
+        has_table && self.nearest_waypoint(cell).is_none()
+    }
+
+    /// In place of the waypoints nearest to a trip's ends, any next to those that is in a straight
+    /// line with its end and makes the trip cheaper. Where the author has written the links, they
+    /// are followed from the nearest.
+    fn without_doubling_back(
+        &self,
+        trip: Trip,
+        (first, last): (WaypointId, WaypointId),
+    ) -> (WaypointId, WaypointId) {
+        let (graph, grid) = (&self.layout().graph, self.grid());
+        let choices = |end: Cell, nearest: WaypointId| {
+            let cell = graph.cell(nearest);
+            let is_free = |id| self.level.settings().find && !graph.has_written_links(id);
+            let links = self.links(nearest);
+            let links = links.iter().filter(|_| is_free(nearest) && cell != end);
+            let mut near: Vec<_> =
+                links.filter(|it| it.blocked_at.is_none()).map(|it| it.to).collect();
+            near.sort_by_key(|&id| (graph.cell(id).distance(end) * 1024.0) as u32);
+            let near = near.into_iter().filter(|&id| is_free(id)).take(MOST_ALTERNATIVES);
+            let in_line = near.filter(|&id| grid.can_walk(end, graph.cell(id)));
+            let cost = |id| (id, grid.leg_cost(end, graph.cell(id)));
+            [nearest].into_iter().chain(in_line).map(cost).collect::<Vec<_>>()
+        };
+        let (firsts, lasts) = (choices(trip.from, first), choices(trip.to, last));
+        let has_choice = firsts.len() + lasts.len() > 2;
+        has_choice
+            .then(|| Table::best_ends(graph, grid, &firsts, &lasts))
+            .flatten()
+            .unwrap_or((first, last))
     }
 
     /// What is still ahead of `from` in the sequence between two rooms: all beyond the point of
@@ -149,13 +190,13 @@ impl Navigator {
         size: usize,
     ) -> Result<Route, Reason> {
         let mut route = Route::starting(from);
-        for (index, &id) in sequence.iter().enumerate() {
-            let cell = self.waypoint(id).cell;
-            let stand = self
-                .standing_over(cell, size)
-                .ok_or_else(|| Reason::Blocked(cell, self.grid().tile(cell)))?;
-            self.lead(&mut route, stand, size, index > 0)?;
-            route.stops.push((route.path.len() - 1, id));
+        for &id in sequence {
+            // A big agent passes by a waypoint that it can't get to.
+            if let Some(stand) = self.standing_within_reach(from, self.waypoint(id).cell, size) {
+                let is_link = !route.stops.is_empty();
+                self.lead(&mut route, stand, size, is_link)?;
+                route.stops.push((route.path.len() - 1, id));
+            }
         }
         if let Some(to) = to {
             self.lead(&mut route, to, size, false)?;

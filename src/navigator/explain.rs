@@ -70,7 +70,7 @@ impl Navigator {
         usable: fn(&Link) -> bool,
     ) -> Reason {
         let name = |id| self.waypoint(id).name.clone();
-        let links = self.all_links().unwrap_or_default();
+        let links = self.telling_links();
         // Every link either way, at a cost for what is wrong with taking it so.
         let mut ways = vec![Vec::new(); self.waypoints().len()];
         for link in &links {

@@ -4,18 +4,19 @@ use std::sync::Arc;
 
 use super::Navigator;
 use crate::grid::Cell;
-use crate::level::{Edit, LinkLine, RoomSpec, WaypointSpec};
 use crate::waypoints::{Link, Room, Waypoint, WaypointId};
 
 /// A listing would be too long to be of use.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
-#[error(
-    "the level has more {0} than the limit of 1,000,000 for one listing; write fewer waypoints or rooms, or list the links under [links]"
-)]
+#[error("the level has more {0}; write fewer waypoints or rooms, or list the links under [links]")]
 pub struct TooMany(&'static str);
 
 impl TooMany {
     const MOST: usize = 1_000_000;
+    const LINKS: Self = Self("links than the limit of 1,000,000 for one listing");
+    const ROWS: Self = Self("table rows than the limit of 1,000,000 for one listing");
+    pub(super) const WAYPOINTS: Self =
+        Self("waypoints than the limit of 20,000 that a map may list");
 }
 
 /// One entry of the waypoint table.
@@ -74,13 +75,18 @@ impl Navigator {
         Ok(links)
     }
 
+    /// Every link, or where those are too many, enough to lead wherever they do.
+    pub(crate) fn telling_links(&self) -> Vec<Link> {
+        self.all_links().unwrap_or_else(|_| self.layout().graph.skeleton(self.grid()))
+    }
+
     /// Counting the links is far quicker than tracing them.
     pub(crate) fn count_links(&self) -> Result<usize, TooMany> {
         let (graph, mut count) = (&self.layout().graph, 0);
         for waypoint in graph.waypoints() {
             count += graph.targets(self.grid(), waypoint.id).len();
             if count > TooMany::MOST {
-                return Err(TooMany("links"));
+                return Err(TooMany::LINKS);
             }
         }
         Ok(count)
@@ -118,7 +124,6 @@ impl Navigator {
 
     /// The entries from one room to each of the others.
     pub fn table_row<'a>(&'a self, from: &'a Room) -> impl Iterator<Item = Entry<'a>> {
-        self.table.fill_row(&self.layout().graph, self.grid(), from.waypoint);
         self.rooms().iter().filter(move |&to| to != from).map(move |to| self.entry(from, to))
     }
 
@@ -129,54 +134,31 @@ impl Navigator {
     pub fn table(&self) -> Result<impl Iterator<Item = Entry<'_>>, TooMany> {
         let rooms = self.rooms();
         if rooms.len() * rooms.len().saturating_sub(1) > TooMany::MOST {
-            return Err(TooMany("table rows"));
+            return Err(TooMany::ROWS);
         }
         Ok(rooms.iter().flat_map(|from| self.table_row(from)))
     }
 
-    /// The edit that writes out all that was found as the author's own, and changes no route.
-    ///
-    /// # Errors
-    /// If that is more than a million links.
-    pub fn adoption(&self) -> Result<Edit, TooMany> {
-        self.count_links()?;
-        let name = |id| self.waypoint(id).name.clone();
-        let found = || self.waypoints().iter().filter(|waypoint| waypoint.found);
-        let listing = Edit::settings(self.level(), |settings| {
-            settings
-                .waypoints
-                .extend(found().map(|waypoint| WaypointSpec::new(&waypoint.name, waypoint.cell)));
-            let rooms = self.rooms().iter().filter(|room| room.found);
-            settings.rooms.extend(rooms.map(|room| RoomSpec::new(&room.name, name(room.waypoint))));
-        });
-        if found().next().is_none() {
-            return Ok(listing);
-        }
-        // Left to themselves, the adopted waypoints would link to every other in line. One for
-        // which that changes nothing gets no line, and so goes on gaining links as the level grows.
-        let as_listed = self.layout().graph.as_if_written(self.grid());
-        let is_same = |from: &Waypoint| {
-            let targets = as_listed.targets(self.grid(), from.id);
-            targets.iter().map(|target| target.0).eq(self.links(from.id).iter().map(|link| link.to))
-        };
-        let line = |from: &Waypoint| {
-            LinkLine::new(
-                &from.name,
-                self.links(from.id).iter().map(|link| (name(link.to), link.weight)).collect(),
-            )
-        };
-        let lines: Vec<_> =
-            self.waypoints().iter().filter(|from| !is_same(from)).map(line).collect();
-        Ok(listing.and_settings(self.level(), |settings| settings.links.extend(lines)))
-    }
-
     /// The waypoint nearest to a cell by walking, so never one behind a wall.
     pub fn nearest_waypoint(&mut self, cell: Cell) -> Option<WaypointId> {
-        if let Some(waypoint) = self.waypoint_at(cell) {
-            return Some(waypoint.id);
-        }
-        let marks = self.layout().graph.cells();
-        let path = self.finder(1).find_nearest(cell, |cell| marks.get(cell));
-        Some(self.waypoint_at(*path.cells().last()?)?.id)
+        self.nearest_waypoint_for(cell, 1)
+    }
+
+    /// The same for an agent of a size, which need only cover it.
+    pub(crate) fn nearest_waypoint_for(&mut self, cell: Cell, size: usize) -> Option<WaypointId> {
+        let (marks, size) = (self.layout().graph.cells(), size.max(1));
+        let width = size.min(64) as i32;
+        let covered = |corner: Cell| {
+            let first = |y| Cell::new(marks.next_set(corner.x, y), y);
+            (corner.y..corner.y + width).map(first).find(|mark| mark.x < corner.x + width)
+        };
+        let mark = if size == 1 && self.waypoint_at(cell).is_some() {
+            cell
+        } else {
+            covered(
+                *self.finder(size).find_nearest(cell, |at| covered(at).is_some()).cells().last()?,
+            )?
+        };
+        Some(self.waypoint_at(mark)?.id)
     }
 }

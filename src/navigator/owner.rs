@@ -139,6 +139,7 @@ impl Navigator {
                     .map(|r| (r.name.as_str(), r.waypoint.as_str()))
                     .collect(),
                 labels: settings.labels.iter().map(|l| (l.name().to_owned(), l.middle())).collect(),
+                pinned: settings.routes.iter().flat_map(|r| [r.from.as_str(), &r.to]).collect(),
                 find: settings.find,
             };
             Layout::new(self.grid(), &written)
@@ -157,5 +158,6 @@ fn same_graph(a: &Settings, b: &Settings) -> bool {
         && a.links == b.links
         && a.rooms == b.rooms
         && a.labels == b.labels
+        && a.routes == b.routes
         && (a.locked == b.locked || !a.find)
 }

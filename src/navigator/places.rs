@@ -5,6 +5,7 @@ use std::collections::HashSet;
 use super::Navigator;
 use crate::grid::{Cell, Size};
 use crate::level::{Place, did_you_mean, listing, quoted, same_name};
+use crate::waypoints::{WaypointId, is_found_waypoint_name};
 
 /// A place that is not in the level.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -66,7 +67,7 @@ impl Navigator {
     pub(crate) fn find_place(&self, place: &Place) -> Option<Cell> {
         let Some(name) = place.name() else { return self.locate(place).ok() };
         let settings = self.level.settings();
-        let could_be_found = name.strip_prefix('w').is_some_and(|n| n.parse::<u32>().is_ok());
+        let could_be_found = is_found_waypoint_name(name);
         if !self.has_rooms_ready() {
             let waypoint = settings.waypoint(name).filter(|_| matches!(place, Place::Named(_)));
             let room =
@@ -75,11 +76,17 @@ impl Navigator {
                 return Some(waypoint.at);
             }
         }
-        let id = match self.room_meant(place) {
-            Some(room) => self.rooms()[room].waypoint,
-            None => self.layout().graph.named(name).filter(|_| matches!(place, Place::Named(_)))?,
-        };
+        if let Some(room) = self.room_meant(place) {
+            return Some(self.waypoint(self.rooms()[room].waypoint).cell);
+        }
+        let named = self.layout().graph.named(name).filter(|_| matches!(place, Place::Named(_)));
+        let id = named.or_else(|| self.merged_room(name))?;
         Some(self.waypoint(id).cell)
+    }
+
+    /// The waypoint of a found room that is now part of another.
+    pub(super) fn merged_room(&self, name: &str) -> Option<WaypointId> {
+        self.layout().merged.iter().find(|room| same_name(&room.0, name)).map(|room| room.1)
     }
 
     /// The number in [`rooms`](Self::rooms) of the room that a place names, if it names one.

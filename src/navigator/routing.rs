@@ -1,10 +1,13 @@
 //! Finds a route by any mode; here, those that go by the grid alone.
 
+use std::sync::Arc;
+
 use super::{Navigator, PlaceError, Reason, Route, RouteOptions};
 use crate::grid::{Cell, Point};
 use crate::level::{Mode, Place};
 use crate::motion::{Body, Obstacles, Potential, Shape, linear_path};
 use crate::search::{Outcome, smooth};
+use crate::waypoints::{Link, WaypointId};
 
 /// The length of a step when steering, in cells.
 pub(crate) const STRIDE: f64 = 0.5;
@@ -19,23 +22,12 @@ pub(crate) struct Trip {
 }
 
 impl Navigator {
-    /// Where a big agent stands to be in a room: anywhere that covers its waypoint, at `cell`.
-    /// `None` for a small agent or another kind of place, which is stood on exactly.
-    pub(crate) fn standing_in_room(
-        &mut self,
-        place: &Place,
-        cell: Cell,
-        size: usize,
-    ) -> Option<Cell> {
-        let is_loose = size > 1 && self.room_meant(place).is_some();
-        is_loose.then(|| self.standing_over(cell, size)).flatten()
-    }
-
     /// A route between two places.
     ///
     /// To a room, a table route looks up the entry for the room that it starts in, and joins that
     /// sequence without going back to a waypoint that is behind it. Any other trip by table or
-    /// walk joins and leaves the graph at the waypoints nearest by walking.
+    /// walk joins and leaves the graph at the waypoints nearest by walking; by table, it does not
+    /// double back to one unless the author has written its links.
     ///
     /// # Errors
     /// If a place is not in the level. That there is no way is no error, but an [`Outcome`].
@@ -118,9 +110,67 @@ impl Navigator {
 
     /// Where an agent of a size can stand so as to cover a cell.
     pub(crate) fn standing_over(&mut self, cell: Cell, size: usize) -> Option<Cell> {
-        let (grid, size) = (self.finder(size).grid(), size.min(64) as i32);
-        let mut offsets =
-            (0..size.max(1)).flat_map(|dy| (0..size.max(1)).map(move |dx| cell.offset(-dx, -dy)));
-        offsets.find(|&stand| grid.is_walkable(stand))
+        let grid = self.finder(size).grid();
+        covering(cell, size).find(|&stand| grid.is_walkable(stand))
     }
+
+    /// The same, as far as it can get there from `from`. A small agent is taken to be able to.
+    pub(crate) fn standing_within_reach(
+        &mut self,
+        from: Cell,
+        cell: Cell,
+        size: usize,
+    ) -> Option<Cell> {
+        let finder = self.finder(size);
+        covering(cell, size).find(|&stand| size <= 1 || finder.find(from, stand).is_found())
+    }
+
+    /// The links that a walker of a size, which is on the floor of `here`, draws from at a waypoint.
+    /// If it can take none, the reason.
+    pub(crate) fn links_for_walker(
+        &mut self,
+        at: WaypointId,
+        here: Cell,
+        size: usize,
+    ) -> Result<Arc<[Link]>, Reason> {
+        let all = self.links(at);
+        let Some(first) = all.iter().find(|link| link.is_for_walkers()) else {
+            return Err(self.explain_rest(at));
+        };
+        if size <= 1 {
+            return Ok(all);
+        }
+        let fits = |link: &&Link| {
+            link.is_for_walkers()
+                && self.standing_within_reach(here, self.waypoint(link.to).cell, size).is_some()
+        };
+        let links: Arc<[Link]> = all.iter().filter(fits).copied().collect();
+        if links.is_empty() {
+            return Err(self.explain_grid(here, self.waypoint(first.to).cell, size));
+        }
+        Ok(links)
+    }
+
+    /// The trip of an agent that is sent to a place, unless that is not in the level.
+    pub(crate) fn trip(
+        &mut self,
+        from: Cell,
+        goal: &Place,
+        mode: Mode,
+        size: usize,
+    ) -> Option<Trip> {
+        let cell = self.find_place(goal)?;
+        let room = (mode == Mode::Table || size > 1).then(|| self.room_meant(goal)).flatten();
+        // In a room, a big agent need only cover the waypoint.
+        let stand = room.and_then(|_| {
+            self.standing_within_reach(from, cell, size).or_else(|| self.standing_over(cell, size))
+        });
+        Some(Trip { from, to: stand.unwrap_or(cell), room: room.filter(|_| mode == Mode::Table) })
+    }
+}
+
+/// The positions at which an agent of a size covers a cell.
+fn covering(cell: Cell, size: usize) -> impl Iterator<Item = Cell> {
+    let width = size.clamp(1, 64) as i32;
+    (0..width).flat_map(move |dy| (0..width).map(move |dx| cell.offset(-dx, -dy)))
 }

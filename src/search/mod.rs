@@ -21,11 +21,11 @@ mod best_first;
 mod canonical;
 mod field;
 mod jump;
+mod partition;
 mod path;
 mod pathfinder;
 mod queue;
 mod reference;
-mod regions;
 mod sliced;
 mod smooth;
 

@@ -2,7 +2,7 @@
 
 use super::best_first::{BestFirst, Order, Progress};
 use super::jump::{JumpGraph, JumpSearch};
-use super::regions::Regions;
+use super::partition::Partition;
 use super::{Outcome, Path};
 use crate::grid::{Cell, Cost, Grid, Tile};
 
@@ -39,7 +39,7 @@ pub struct Scratch {
 pub struct Pathfinder {
     grid: Grid,
     engine: Engine,
-    regions: Regions,
+    regions: Partition,
     jumps: Option<JumpGraph>,
     /// The cells that A* has expanded since the last edit, or `None` once prepared.
     work: Option<usize>,
@@ -55,7 +55,7 @@ impl Pathfinder {
 
     /// Takes over a grid. This costs nothing.
     pub fn new(grid: Grid) -> Self {
-        let regions = Regions::default();
+        let regions = Partition::default();
         Self {
             grid,
             engine: Engine::Auto,
@@ -106,7 +106,7 @@ impl Pathfinder {
     /// Prepares now rather than when it has been earned, as a loading screen would.
     pub fn prepare(&mut self) {
         if self.work.take().is_some() {
-            self.regions = Regions::of(&self.grid);
+            self.regions = Partition::of(&self.grid);
             if self.engine == Engine::Auto {
                 self.jumps = JumpGraph::new(&self.grid);
             }

@@ -11,6 +11,7 @@ use super::{Agent, Sim};
 use crate::grid::{Cell, Point};
 use crate::level::{AgentSpec, Mode, Place};
 use crate::navigator::Navigator;
+use crate::waypoints::is_found_waypoint_name;
 
 /// On a grid with more cells, an agent with no `at` is not worth finding the rooms for.
 const LARGE_GRID: usize = 512 * 512;
@@ -80,8 +81,8 @@ impl Sim {
 pub(crate) fn start_of(navigator: &Navigator, at: Option<&Place>) -> Cell {
     let size = navigator.grid().size();
     let first_room = || Some(navigator.waypoint(navigator.rooms().first()?.waypoint).cell);
-    let first_waypoint =
-        || navigator.level().settings().waypoints.first().map(|waypoint| waypoint.at);
+    let mut written = navigator.level().settings().waypoints.iter();
+    let first_waypoint = || written.find(|it| !is_found_waypoint_name(&it.name)).map(|it| it.at);
     let by_default =
         || (size.area() <= LARGE_GRID).then(first_room).flatten().or_else(first_waypoint);
     let middle = Cell::new(size.width() / 2, size.height() / 2);

@@ -66,11 +66,12 @@ impl Agent {
 
     /// Where it stands to be at a place. In a room, a big agent need only cover the waypoint.
     pub(super) fn cell_of(&mut self, world: &mut World, place: &Place) -> Option<Cell> {
-        let Some(cell) = world.navigator.find_place(place) else {
+        let from = self.footing(world);
+        let trip = world.navigator.trip(from, place, Mode::AStar, self.spec.size);
+        if trip.is_none() {
             self.give_up(world, Reason::Gone(place.to_string()));
-            return None;
-        };
-        Some(world.navigator.standing_in_room(place, cell, self.spec.size).unwrap_or(cell))
+        }
+        Some(trip?.to)
     }
 
     fn set_off(&mut self, world: &mut World) {

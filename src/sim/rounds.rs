@@ -62,11 +62,12 @@ impl Agent {
                 }
                 return;
             };
-            let links = world.navigator.links(at);
-            let Some(&link) = draw(&links, &mut self.rng) else {
-                self.course.ending = Some(Ending::Rest(world.navigator.explain_rest(at)));
-                return;
+            let here = self.footing(world);
+            let links = match world.navigator.links_for_walker(at, here, self.spec.size) {
+                Ok(links) => links,
+                Err(reason) => return self.course.ending = Some(Ending::Rest(reason)),
             };
+            let Some(&link) = draw(&links, &mut self.rng) else { return };
             if !self.go_to_waypoint(world, link.to, true) {
                 return;
             }
@@ -76,7 +77,9 @@ impl Agent {
 
     fn join_graph(&mut self, world: &mut World) -> bool {
         let (cell, is_short_of_time) = (self.footing(world), world.budget == 0);
-        match (!is_short_of_time).then(|| world.navigator.nearest_waypoint(cell)) {
+        match (!is_short_of_time)
+            .then(|| world.navigator.nearest_waypoint_for(cell, self.spec.size))
+        {
             Some(Some(id)) if self.position == world.navigator.waypoint(id).cell.into() => {
                 (self.rounds.waypoint, self.progress) = (Some(id), Progress::Underway);
                 true
@@ -93,7 +96,8 @@ impl Agent {
     /// Adds the way to a waypoint: straight if it is by a link that the agent fits, else by A*.
     fn go_to_waypoint(&mut self, world: &mut World, id: WaypointId, is_link: bool) -> bool {
         let (cell, size) = (world.navigator.waypoint(id).cell, self.spec.size);
-        let to = world.navigator.standing_over(cell, size).unwrap_or(cell);
+        let here = self.footing(world);
+        let to = world.navigator.standing_within_reach(here, cell, size).unwrap_or(cell);
         let from = self
             .course
             .anchor

@@ -1,56 +1,39 @@
 //! Parts the floor into areas at its doorways.
 
 use super::{Sets, doorways};
-use crate::grid::{Cell, Grid, Kind, Tile};
+use crate::grid::{Cell, Grid, Kind, Regions, Tile};
 use crate::search::DistanceField;
 
-/// A number for each cell, or none.
+/// A number for each cell, kept as one more than it is; or 0 for none.
 #[derive(Clone, Debug)]
 pub(super) struct Labels(Vec<u32>);
 
 impl Labels {
-    const NONE: u32 = u32::MAX;
-
     pub(super) fn new(grid: &Grid) -> Self {
-        Self(vec![Self::NONE; grid.size().area()])
+        Self(vec![0; grid.size().area()])
     }
 
     pub(super) fn get(&self, grid: &Grid, cell: Cell) -> Option<usize> {
-        let label = self.0[grid.size().index(cell)?];
-        (label != Self::NONE).then_some(label as usize)
+        (self.0[grid.size().index(cell)?] as usize).checked_sub(1)
     }
 
     pub(super) fn set(&mut self, grid: &Grid, cell: Cell, label: usize) {
-        self.0[grid.size().at(cell)] = label as u32;
+        self.0[grid.size().at(cell)] = label as u32 + 1;
     }
 
     /// Numbers the connected groups of `wanted` cells in reading order, and lists each one's cells.
     fn groups(grid: &Grid, wanted: impl Fn(Cell) -> bool) -> (Self, Vec<Vec<Cell>>) {
-        let (mut labels, mut groups) = (Self::new(grid), Vec::new());
-        for first in grid.size().cells().filter(|&cell| grid.is_walkable(cell) && wanted(cell)) {
-            if labels.get(grid, first).is_some() {
-                continue;
-            }
-            labels.set(grid, first, groups.len());
-            let (mut group, mut next) = (vec![first], 0);
-            while let Some(&cell) = group.get(next) {
-                next += 1;
-                for near in grid.neighbours(cell) {
-                    // A diagonal step between two cells of another kind joins nothing.
-                    let is_crossing = || {
-                        [Cell::new(cell.x, near.y), Cell::new(near.x, cell.y)]
-                            .iter()
-                            .all(|&side| grid.is_walkable(side) && !wanted(side))
-                    };
-                    if labels.get(grid, near).is_none() && wanted(near) && !is_crossing() {
-                        labels.set(grid, near, groups.len());
-                        group.push(near);
-                    }
-                }
-            }
-            groups.push(group);
-        }
-        (labels, groups)
+        // A diagonal step between two cells of another kind joins nothing.
+        let joins = |from: Cell, to: Cell| {
+            let sides = [Cell::new(from.x, to.y), Cell::new(to.x, from.y)];
+            sides.iter().any(|&side| !grid.is_walkable(side) || wanted(side))
+        };
+        let mut groups: Vec<Vec<Cell>> = Vec::new();
+        let regions = Regions::flood(grid, &wanted, joins, |group, cell| {
+            groups.resize_with(group + 1, Vec::new);
+            groups[group].push(cell);
+        });
+        (Self(regions.into_labels()), groups)
     }
 
     /// Gives each unlabelled cell the label that walking down `field` first leads to.

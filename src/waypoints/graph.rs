@@ -5,6 +5,8 @@ use std::cell::{OnceCell, RefCell};
 use std::collections::HashMap;
 use std::sync::Arc;
 
+use rustc_hash::FxHashMap;
+
 use crate::grid::{BitRows, Cell, Grid, Size};
 use crate::sight::Sweep;
 
@@ -74,6 +76,9 @@ impl Link {
     }
 }
 
+/// Where a link leads, its weight, and why it is there.
+pub(crate) type Target = (WaypointId, f64, Origin);
+
 /// Where a waypoint's links come from.
 #[derive(Clone, Debug, Default)]
 struct Sources {
@@ -93,7 +98,7 @@ pub(crate) struct Graph {
     waypoints: Vec<Waypoint>,
     sources: Vec<Sources>,
     by_name: HashMap<String, WaypointId>,
-    by_cell: HashMap<Cell, Vec<WaypointId>>,
+    by_cell: FxHashMap<Cell, Vec<WaypointId>>,
     /// The cells of the author's waypoints.
     marks: BitRows,
     /// The cells of all waypoints.
@@ -112,7 +117,7 @@ impl Graph {
             waypoints: Vec::new(),
             sources: Vec::new(),
             by_name: HashMap::new(),
-            by_cell: HashMap::new(),
+            by_cell: FxHashMap::default(),
             marks: BitRows::from_fn(size, |_| false),
             cells: Arc::new(BitRows::from_fn(size, |_| false)),
             unlocked: OnceCell::new(),
@@ -148,7 +153,8 @@ impl Graph {
     }
 
     pub(super) fn add_found_link(&mut self, from: WaypointId, to: WaypointId) {
-        self.sources[from.index()].found.push(to);
+        let found = &mut self.sources[from.index()].found;
+        found.extend((!found.contains(&to)).then_some(to));
     }
 
     pub(crate) fn waypoints(&self) -> &[Waypoint] {
@@ -172,8 +178,12 @@ impl Graph {
     }
 
     /// Whether the author has listed the links that leave a waypoint.
-    pub(super) fn has_written_links(&self, id: WaypointId) -> bool {
+    pub(crate) fn has_written_links(&self, id: WaypointId) -> bool {
         self.sources[id.index()].written.is_some()
+    }
+
+    pub(super) fn has_any_written_links(&self) -> bool {
+        self.sources.iter().any(|sources| sources.written.is_some())
     }
 
     /// Forgets which links are blocked, for when a door's lock has changed.
@@ -187,12 +197,7 @@ impl Graph {
         if let Some(links) = cache.links.get(&from) {
             return Arc::clone(links);
         }
-        let link = |(to, weight, origin)| {
-            let (a, b) = (self.cell(from), self.cell(to));
-            let is_known_clear = origin != Origin::Written && self.unlocked(grid).is_none();
-            let blocked_at = if is_known_clear { None } else { grid.obstacle(a, b) };
-            Link { from, to, weight, cost: grid.leg_cost(a, b), blocked_at, origin }
-        };
+        let link = |target| self.trace(grid, from, target);
         let links: Arc<[Link]> = self.targets(grid, from).into_iter().map(link).collect();
         if cache.count + links.len() > Self::CACHED_LINKS {
             *cache = LinkCache::default();
@@ -202,37 +207,80 @@ impl Graph {
         links
     }
 
+    pub(super) fn trace(
+        &self,
+        grid: &Grid,
+        from: WaypointId,
+        (to, weight, origin): Target,
+    ) -> Link {
+        let (a, b) = (self.cell(from), self.cell(to));
+        let is_known_clear = origin != Origin::Written && self.unlocked(grid).is_none();
+        let blocked_at = if is_known_clear { None } else { grid.obstacle(a, b) };
+        Link { from, to, weight, cost: grid.leg_cost(a, b), blocked_at, origin }
+    }
+
     /// Where the links from a waypoint lead, without tracing them.
-    pub(crate) fn targets(&self, grid: &Grid, from: WaypointId) -> Vec<(WaypointId, f64, Origin)> {
-        let sources = &self.sources[from.index()];
-        if let Some(written) = &sources.written {
-            return written.iter().map(|&(to, weight)| (to, weight, Origin::Written)).collect();
+    pub(crate) fn targets(&self, grid: &Grid, from: WaypointId) -> Vec<Target> {
+        let mut targets = Vec::new();
+        self.each_target(grid, from, |target| targets.push(target));
+        if !self.has_written_links(from) {
+            targets.sort_by_key(|&(to, ..)| to);
+            targets.dedup_by_key(|&mut (to, ..)| to);
         }
-        let mut targets: Vec<_> =
-            sources.found.iter().map(|&to| (to, 1.0, Origin::Found)).collect();
-        if !self.waypoints[from.index()].found {
-            let in_line = self.in_line(self.unlocked(grid).unwrap_or(grid), from);
-            targets.extend(in_line.into_iter().map(|to| (to, 1.0, Origin::Automatic)));
-        }
-        targets.sort_by_key(|&(to, ..)| to);
-        targets.dedup_by_key(|&mut (to, ..)| to);
         targets
     }
 
-    /// The author's other waypoints that can be walked to in a straight line or by one step.
-    fn in_line(&self, grid: &Grid, from: WaypointId) -> Vec<WaypointId> {
+    /// The same in no order, and perhaps some twice.
+    pub(super) fn each_target(&self, grid: &Grid, from: WaypointId, mut visit: impl FnMut(Target)) {
+        self.listed_targets(from).into_iter().for_each(&mut visit);
+        if self.links_by_itself(from) {
+            let open = self.unlocked(grid).unwrap_or(grid);
+            self.in_line(open, from, &self.marks, |to| visit((to, 1.0, Origin::Automatic)));
+        }
+    }
+
+    /// Those that are written or found.
+    pub(super) fn listed_targets(&self, from: WaypointId) -> Vec<Target> {
+        match &self.sources[from.index()] {
+            Sources { written: Some(written), .. } => {
+                written.iter().map(|&(to, weight)| (to, weight, Origin::Written)).collect()
+            }
+            Sources { found, .. } => found.iter().map(|&to| (to, 1.0, Origin::Found)).collect(),
+        }
+    }
+
+    /// Whether a waypoint links to each of the author's that is in a straight line.
+    pub(super) fn links_by_itself(&self, id: WaypointId) -> bool {
+        !self.waypoints[id.index()].found && !self.has_written_links(id)
+    }
+
+    /// The cells of the author's waypoints.
+    pub(super) const fn marks(&self) -> &BitRows {
+        &self.marks
+    }
+
+    /// Visits the author's other waypoints that can be walked to in a straight line or by one step,
+    /// as far as they are on the cells `among`. One may be visited twice.
+    pub(super) fn in_line(
+        &self,
+        grid: &Grid,
+        from: WaypointId,
+        among: &BitRows,
+        mut visit: impl FnMut(WaypointId),
+    ) {
         let origin = self.cell(from);
-        let mut cells: Vec<_> =
-            grid.neighbours(origin).filter(|&cell| self.marks.get(cell)).collect();
+        let mut on = |cell: Cell| {
+            let ids = self.at(cell).iter().copied();
+            ids.filter(|&id| id != from && !self.waypoints[id.index()].found).for_each(&mut visit);
+        };
+        grid.neighbours(origin).filter(|&cell| among.get(cell)).for_each(&mut on);
         Sweep::default().run(grid.blocked(), grid.size(), origin, Size::MAX as i32, |y, run| {
-            let mut x = self.marks.next_set(*run.start(), y);
+            let mut x = among.next_set(*run.start(), y);
             while run.contains(&x) {
-                cells.push(Cell::new(x, y));
-                x = self.marks.next_set(x + 1, y);
+                on(Cell::new(x, y));
+                x = among.next_set(x + 1, y);
             }
         });
-        let ids = cells.into_iter().flat_map(|cell| self.at(cell).iter().copied());
-        ids.filter(|&id| id != from && !self.waypoints[id.index()].found).collect()
     }
 
     fn unlocked(&self, grid: &Grid) -> Option<&Grid> {

@@ -1,9 +1,14 @@
 //! The graph and the rooms of a level: what the author wrote, and what is found to go with it.
+//!
+//! Finding has two steps. The first, in `rooms` and `placing`, gives the numbers in `Room 9` and
+//! `w12`. Maps may name those, so it never changes. The second, in `regrouping` and `mending`,
+//! improves on it: it merges and adds, and renumbers nothing.
 
 use std::borrow::Cow;
 
 use super::areas::{Areas, Labels};
-use super::{Graph, Room, placing, rooms};
+use super::regrouping::Regrouping;
+use super::{Graph, Room, WaypointId, mending, placing, rooms};
 use crate::grid::{Cell, Grid};
 
 /// What the author wrote. Every cell is inside the grid; a name that is no waypoint's is skipped.
@@ -14,6 +19,8 @@ pub(crate) struct Written<'a> {
     /// Each room's name and waypoint.
     pub(crate) rooms: Vec<(&'a str, &'a str)>,
     pub(crate) labels: Vec<(String, Cell)>,
+    /// The rooms that pinned routes run between, which must stay rooms.
+    pub(crate) pinned: Vec<&'a str>,
     pub(crate) find: bool,
 }
 
@@ -21,6 +28,8 @@ pub(crate) struct Written<'a> {
 pub(crate) struct Layout {
     pub(crate) graph: Graph,
     pub(crate) rooms: Vec<Room>,
+    /// The rooms that were merged into others, whose names still mean their waypoints.
+    pub(crate) merged: Vec<(String, WaypointId)>,
     owners: Labels,
     /// The cells of each doorway.
     pub(crate) doorways: Vec<Vec<Cell>>,
@@ -66,7 +75,26 @@ impl Layout {
             found: true,
         }));
         graph.forget_links();
-        Self { graph, rooms, owners: rooms::owners(grid, &areas, &hubs), doorways: areas.doorways }
+
+        let mut regrouping = Regrouping::new(&graph, rooms, areas);
+        regrouping.see_past_cover(grid, &named, &written.pinned, written.find);
+        regrouping.add_labels(&written.labels, written.find);
+        if written.find && !graph.has_any_written_links() {
+            regrouping.add_zones();
+        }
+        let Regrouping { sites, merged, areas, .. } = regrouping;
+        let hubs: Vec<_> = sites.iter().map(|site| site.cell).collect();
+        if written.find {
+            mending::mend(&mut graph, grid, &areas, &hubs);
+            if matches!(unlocked, Cow::Owned(_)) {
+                graph.forget_links();
+                mending::join_all(&mut graph, locked, &[]);
+            }
+            graph.forget_links();
+        }
+        let rooms = sites.into_iter().map(|site| site.into_room(&graph)).collect();
+        let owners = rooms::owners(grid, &areas, &hubs);
+        Self { graph, rooms, merged, owners, doorways: areas.doorways }
     }
 
     /// The place in `rooms` of the room that a cell is in.

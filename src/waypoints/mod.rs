@@ -4,12 +4,17 @@
 //! types here.
 
 mod areas;
+mod cover;
 mod doorways;
 mod graph;
 mod layout;
+mod mending;
+mod net;
 mod placing;
+mod regrouping;
 mod rooms;
 mod sets;
+mod skeleton;
 mod table;
 mod walk;
 
@@ -17,6 +22,7 @@ pub(crate) use graph::Graph;
 pub use graph::{Link, Origin, Waypoint, WaypointId};
 pub(crate) use layout::{Layout, Written};
 pub use rooms::Room;
+pub(crate) use rooms::{is_found_name, is_found_waypoint_name};
 pub(crate) use sets::Sets;
 pub(crate) use table::Table;
 pub(crate) use walk::draw;

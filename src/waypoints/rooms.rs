@@ -25,7 +25,7 @@ const LEAST_ROOM: usize = 4;
 /// A map that is all one area is parted into up to this many rooms, one for each usual key, as
 /// long as some floor is further than `ZONE_REACH` from every one.
 const ZONES: usize = 5;
-const ZONE_REACH: f64 = 24.0;
+pub(super) const ZONE_REACH: f64 = 24.0;
 
 /// A room still to be named, at the cell for its waypoint.
 #[derive(Clone)]
@@ -49,10 +49,7 @@ pub(super) fn find(
     }
     let mut labels_in = vec![Vec::new(); covered.len()];
     for (label, cell) in labels {
-        // Its middle may lie in a doorway.
-        let mut letters =
-            (0..=label.len() as i32 / 2).flat_map(|dx| [cell.offset(-dx, 0), cell.offset(dx, 0)]);
-        if let Some((area, cell)) = letters.find_map(|cell| Some((areas.at(cell)?, cell))) {
+        if let Some((area, cell)) = place_of(areas, label, *cell) {
             labels_in[area].push(Site { label: Some(label), cell });
         }
     }
@@ -99,13 +96,21 @@ pub(super) fn find(
     sites.sort_by_key(|site| areas.at(site.cell).is_none_or(|area| !is_main[area]));
     sites.retain(|site| find || !graph.at(site.cell).is_empty());
     if graph.waypoints().is_empty() && matches!(sites[..], [Site { label: None, .. }]) {
-        add_zones(&areas.inside, &mut sites);
+        let zones = zones(&areas.inside, sites[0].cell, ZONE_REACH);
+        sites.extend(zones.into_iter().map(|cell| Site { label: None, cell }));
     }
     name(&sites, listed)
 }
 
+/// The area of a label and its cell in that. Its middle may lie in a doorway.
+pub(super) fn place_of(areas: &Areas, label: &str, middle: Cell) -> Option<(usize, Cell)> {
+    let mut letters =
+        (0..=label.len() as i32 / 2).flat_map(|dx| [middle.offset(-dx, 0), middle.offset(dx, 0)]);
+    letters.find_map(|cell| Some((areas.at(cell)?, cell)))
+}
+
 /// Of the cells with the highest `merit`, the one nearest to a point.
-fn nearest(cells: &[Cell], to: Point, merit: impl Fn(Cell) -> u16) -> Option<Cell> {
+pub(super) fn nearest(cells: &[Cell], to: Point, merit: impl Fn(Cell) -> u16) -> Option<Cell> {
     let rank =
         |&cell: &Cell| (Reverse(merit(cell)), (to.distance(cell.into()) * 1024.0) as u32, cell);
     cells.iter().copied().min_by_key(rank)
@@ -133,18 +138,30 @@ fn clearance(grid: &Grid) -> Vec<u16> {
     steps
 }
 
-/// Gives a maze, a cave or open ground more rooms, each as far as can be from the others.
-fn add_zones(grid: &Grid, sites: &mut Vec<Site<'_>>) {
-    while sites.len() < ZONES {
-        let field = DistanceField::new(grid, sites.iter().map(|site| site.cell));
+/// The waypoints of more rooms for a maze, a cave or open ground that has one at `first`: each as
+/// far as can be from the others, and further than `reach`.
+pub(super) fn zones(grid: &Grid, first: Cell, reach: f64) -> Vec<Cell> {
+    let mut hubs = vec![first];
+    while hubs.len() < ZONES {
+        let field = DistanceField::new(grid, hubs.iter().copied());
         let reached = grid.size().cells().filter_map(|cell| Some((field.distance(cell)?, cell)));
         match reached.max_by(|a, b| a.0.total_cmp(&b.0)) {
-            Some((distance, cell)) if distance > ZONE_REACH => {
-                sites.push(Site { label: None, cell });
-            }
+            Some((distance, cell)) if distance > reach => hubs.push(cell),
             _ => break,
         }
     }
+    hubs.split_off(1)
+}
+
+/// Whether a room is called as a found one is, such as `Room 9`.
+pub(crate) fn is_found_name(name: &str) -> bool {
+    name.strip_prefix("Room ")
+        .is_some_and(|rest| rest.split(' ').all(|it| it.parse::<u32>().is_ok()))
+}
+
+/// Whether a waypoint is called as a found one is, such as `w12`.
+pub(crate) fn is_found_waypoint_name(name: &str) -> bool {
+    name.strip_prefix('w').is_some_and(|number| number.parse::<u32>().is_ok())
 }
 
 fn name(sites: &[Site<'_>], listed: &[Room]) -> Vec<(String, Cell)> {

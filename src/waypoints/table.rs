@@ -1,40 +1,20 @@
 //! The cheapest sequence of waypoints between any two.
 
 use std::cell::RefCell;
-use std::collections::HashMap;
-
-use pathfinding::prelude::{astar, dijkstra_all};
+use std::cmp::Reverse;
+use std::collections::{BinaryHeap, HashMap};
 
 use super::{Graph, Link, WaypointId};
 use crate::grid::Grid;
 
-/// Sequences by lookup. A row holds, for each waypoint, the one before it on the way from the
-/// row's own, and is made when first asked for.
+/// Sequences by lookup. It has a row for each waypoint that one has been asked from.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Table {
-    rows: RefCell<HashMap<WaypointId, Vec<Option<WaypointId>>>>,
+    rows: RefCell<HashMap<WaypointId, Row>>,
 }
 
 impl Table {
-    /// On a larger graph, one search is so much cheaper than a row that a lone lookup makes none.
-    const SMALL_GRAPH: usize = 512;
-    const CACHED_ENTRIES: usize = 1 << 22;
-
-    /// Works out the row of sequences that start at `from`, unless it is there.
-    pub(crate) fn fill_row(&self, graph: &Graph, grid: &Grid, from: WaypointId) {
-        let (mut rows, count) = (self.rows.borrow_mut(), graph.waypoints().len());
-        if rows.contains_key(&from) {
-            return;
-        }
-        if rows.len() * count > Self::CACHED_ENTRIES {
-            rows.clear();
-        }
-        let mut row = vec![None; count];
-        for (to, (before, _)) in dijkstra_all(&from, |&at| onward(graph, grid, at)) {
-            row[to.index()] = Some(before);
-        }
-        rows.insert(from, row);
-    }
+    const CACHED_ENTRIES: usize = 1 << 21;
 
     /// The cheapest sequence, both ends included, and of equals the one with fewest waypoints.
     pub(crate) fn sequence(
@@ -44,45 +24,112 @@ impl Table {
         from: WaypointId,
         to: WaypointId,
     ) -> Option<Vec<WaypointId>> {
-        if graph.waypoints().len() <= Self::SMALL_GRAPH {
-            self.fill_row(graph, grid, from);
+        let (mut rows, count) = (self.rows.borrow_mut(), graph.waypoints().len());
+        if rows.len() * count > Self::CACHED_ENTRIES && !rows.contains_key(&from) {
+            rows.clear();
         }
-        let rows = self.rows.borrow();
-        let Some(row) = rows.get(&from) else {
-            let rate = grid.least_rate();
-            let rest =
-                |&at: &WaypointId| (graph.cell(at).distance(graph.cell(to)) * rate * ONE) as u128;
-            let found = astar(&from, |&at| onward(graph, grid, at), rest, |&at| at == to);
-            return found.map(|(sequence, _)| sequence);
-        };
-        let mut sequence = vec![to];
-        let mut at = to;
-        while at != from {
-            at = row[at.index()]?;
-            sequence.push(at);
+        let row = rows.entry(from).or_insert_with(|| Row::new(count, [(from, 0.0)]));
+        row.reach(graph, grid, to)?;
+        Some(row.sequence(to))
+    }
+
+    /// The first and the last waypoint of the cheapest sequence from any of `firsts` to any of
+    /// `lasts`, each of which comes with a cost of its own.
+    pub(crate) fn best_ends(
+        graph: &Graph,
+        grid: &Grid,
+        firsts: &[(WaypointId, f64)],
+        lasts: &[(WaypointId, f64)],
+    ) -> Option<(WaypointId, WaypointId)> {
+        let mut row = Row::new(graph.waypoints().len(), firsts.iter().copied());
+        let total =
+            |&(last, cost): &(_, f64)| Some((row.reach(graph, grid, last)? + fixed(cost), last));
+        let (_, last) = lasts.iter().filter_map(total).min()?;
+        Some((row.sequence(last)[0], last))
+    }
+}
+
+/// A* from one waypoint, which is taken up again for each new goal. What it has settled stays
+/// settled, so a whole row costs no more than one Dijkstra search, and one entry far less.
+#[derive(Clone, Debug)]
+struct Row {
+    ranks: Vec<u128>,
+    before: Vec<Option<WaypointId>>,
+    is_settled: Vec<bool>,
+    /// Those that have been seen and not settled.
+    frontier: Vec<WaypointId>,
+}
+
+impl Row {
+    fn new(count: usize, starts: impl IntoIterator<Item = (WaypointId, f64)>) -> Self {
+        let (mut ranks, mut frontier) = (vec![u128::MAX; count], Vec::new());
+        for (start, cost) in starts {
+            ranks[start.index()] = fixed(cost);
+            frontier.push(start);
         }
+        Self { ranks, before: vec![None; count], is_settled: vec![false; count], frontier }
+    }
+
+    /// The rank of the cheapest sequence to a waypoint, if there is any.
+    fn reach(&mut self, graph: &Graph, grid: &Grid, goal: WaypointId) -> Option<u128> {
+        if self.is_settled[goal.index()] {
+            return Some(self.ranks[goal.index()]);
+        }
+        let rate = grid.least_rate();
+        let least = |from, to| graph.cell(from).distance(graph.cell(to)) * rate;
+        let entry = |rank: u128, id| Reverse((rank + fixed(least(id, goal)), id));
+        let mut queue: BinaryHeap<_> =
+            self.frontier.iter().map(|&id| entry(self.ranks[id.index()], id)).collect();
+        while let Some(Reverse((_, at))) = queue.pop() {
+            if std::mem::replace(&mut self.is_settled[at.index()], true) {
+                continue;
+            }
+            let so_far = self.ranks[at.index()];
+            graph.each_target(grid, at, |target| {
+                let (to, known) = (target.0, self.ranks[target.0.index()]);
+                // Most links in a hall are ruled out by their length, without being traced.
+                if self.is_settled[to.index()]
+                    || so_far as f64 + (least(at, to) + 5e-7) * ONE > known as f64 * (1.0 + 1e-12)
+                {
+                    return;
+                }
+                let link = graph.trace(grid, at, target);
+                if link.blocked_at.is_none() && so_far + rank(&link) < known {
+                    self.frontier.extend((known == u128::MAX).then_some(to));
+                    (self.ranks[to.index()], self.before[to.index()]) =
+                        (so_far + rank(&link), Some(at));
+                    queue.push(entry(self.ranks[to.index()], to));
+                }
+            });
+            if at == goal {
+                break;
+            }
+        }
+        self.frontier.retain(|id| !self.is_settled[id.index()]);
+        self.is_settled[goal.index()].then(|| self.ranks[goal.index()])
+    }
+
+    /// The sequence to a waypoint that is settled.
+    fn sequence(&self, to: WaypointId) -> Vec<WaypointId> {
+        let mut sequence: Vec<_> =
+            std::iter::successors(Some(to), |at| self.before[at.index()]).collect();
         sequence.reverse();
-        Some(sequence)
+        sequence
     }
 }
 
 /// A cost of 1, in fixed point.
 const ONE: f64 = 1e15;
 
-fn onward(graph: &Graph, grid: &Grid, from: WaypointId) -> Vec<(WaypointId, u128)> {
-    let links = graph.links(grid, from);
-    links
-        .iter()
-        .filter(|link| link.blocked_at.is_none())
-        .map(|link| (link.to, rank(link)))
-        .collect()
+fn fixed(cost: f64) -> u128 {
+    (cost * ONE) as u128
 }
 
 /// A link's cost, plus a millionth so that fewer waypoints win a tie, plus a far smaller amount of
-/// its own. That settles the remaining ties, so a row and a lone search give the same sequence.
+/// its own. That settles the remaining ties, so a sequence does not depend on what was asked before.
 fn rank(link: &Link) -> u128 {
     let pair = u64::from(link.from.0) << 32 | u64::from(link.to.0);
     let mixed = pair.wrapping_mul(0x9e37_79b9_7f4a_7c15);
     let own = (mixed ^ mixed >> 32).wrapping_mul(0x9e37_79b9_7f4a_7c15) >> 44;
-    ((link.cost + 1e-6) * ONE) as u128 + u128::from(own)
+    fixed(link.cost + 1e-6) + u128::from(own)
 }

@@ -2,8 +2,9 @@
 
 use bungalow::analysis::{Code, Severity, check};
 use bungalow::formats::Bundled;
+use proptest::prelude::*;
 
-use crate::support::navigator;
+use crate::support::{case, level, navigator, seeded, sim, walled};
 
 #[rustfmt::skip]
 const CASES: &[(Code, &str, &str)] = &[
@@ -23,6 +24,7 @@ const CASES: &[(Code, &str, &str)] = &[
     (Code::LongRoute, "A.B / ... / ... / ... / ... / ... / ... / ... / .C.\n[rooms]\nHall = 'A'\nDen = 'B'\n[links]\nA = { C = 1 }", "Den"),
     (Code::UnusedWaypoint, "A...B / ..C..\n[rooms]\nHall = 'A'\nDen = 'B'", "C"),
     (Code::UnusedPatrol, "A...B\n[[agents]]\nname = 'cat'\npatrol = ['A', 'B']", "cat"),
+    (Code::SteeringStuck, "A.#.B / .....\n[[agents]]\nname = 'cat'\nat = 'A'\ngoal = 'B'\nmode = 'linear'", "cat"),
 ];
 
 #[test]
@@ -34,7 +36,65 @@ fn each_code_is_found_and_says_why() {
         };
         assert!(findings.iter().any(is_it), "no {code} with `{why}` in {findings:#?}");
     }
-    assert!(Code::ALL.iter().all(|code| CASES.iter().any(|case| case.0 == *code)));
+    let is_tried = |code| code == Code::NotChecked || CASES.iter().any(|case| case.0 == code);
+    assert!(Code::ALL.iter().copied().all(is_tried));
+}
+
+#[test]
+fn past_a_million_links_the_rest_is_checked_and_what_is_not_is_a_finding() {
+    let hall = format!("{}#.\n", ".".repeat(40)).repeat(40);
+    let waypoints = (0..1100).map(|at| format!("p{at} = [{}, {}]", at % 40, at / 40));
+    let waypoints = waypoints.collect::<Vec<_>>().join("\n");
+    let map = format!(
+        "{hall}\n[waypoints]\n{waypoints}\nfar = [41, 0]\n[rooms]\nHall = 'p0'\nDen = 'far'"
+    );
+    let codes: Vec<_> = check(&mut navigator(&map)).iter().map(|finding| finding.code).collect();
+    assert!(
+        codes.contains(&Code::RoomUnreachable) && codes.contains(&Code::NotChecked),
+        "{codes:?}"
+    );
+}
+
+/// Whether the checker finds the first agent stuck, and whether it is in a minute's run.
+fn verdicts(map: &str) -> (bool, bool) {
+    let stops = [Code::GoalUnreachable, Code::DeadEnd, Code::SteeringStuck];
+    let is_told = check(&mut navigator(map)).iter().any(|finding| stops.contains(&finding.code));
+    let mut sim = sim(map);
+    let is_stuck = (0..1800).any(|_| {
+        sim.tick();
+        sim.agents()[0].reason().is_some()
+    });
+    (is_told, is_stuck)
+}
+
+#[test]
+fn check_says_what_sim_then_does() {
+    for name in ["big-walker-stuck", "check-error-but-sim-arrives", "walker-stuck-check-silent"] {
+        let map = std::fs::read_to_string(case(&format!("agents/{name}.map"))).unwrap();
+        let (is_told, is_stuck) = verdicts(&map);
+        assert_eq!(is_told, is_stuck, "{name}");
+    }
+}
+
+proptest! {
+    #![proptest_config(seeded(300))]
+
+    #[test]
+    fn check_and_sim_agree_on_who_is_stuck(
+        rows in walled("............#+~&"),
+        mode in prop::sample::select(&["astar", "table", "walk", "linear", "potential"][..]),
+        size in 1..3usize,
+        ends in any::<[prop::sample::Index; 2]>(),
+    ) {
+        let grid = level(&rows.join("\n")).to_grid();
+        let floor: Vec<_> = grid.size().cells().filter(|&cell| grid.is_walkable(cell)).collect();
+        let [at, goal] = ends.map(|end| *end.get(&floor));
+        let goal = if mode == "walk" { String::new() } else { format!("goal = [{goal}]") };
+        let agent = format!("name = 'a'\nat = [{at}]\n{goal}\nmode = '{mode}'\nsize = {size}\nspeed = 30");
+        let map = format!("{}\n\n[[agents]]\n{agent}", rows.join("\n"));
+        let (is_told, is_stuck) = verdicts(&map);
+        prop_assert_eq!(is_told, is_stuck, "{}", map);
+    }
 }
 
 #[test]

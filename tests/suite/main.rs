@@ -14,6 +14,7 @@ mod imports;
 mod ldtk;
 mod moving;
 mod others_text;
+mod rooms;
 mod routing;
 mod support;
 #[cfg(all(feature = "cli", unix))]

@@ -213,6 +213,13 @@ fn a_flag_that_has_no_effect_gets_a_note() {
     assert!(expected.iter().all(|note| notes.contains(note)), "{notes}");
 }
 
+#[test]
+fn a_name_ends_at_the_same_cell_once_the_map_is_written_with_a_version() {
+    let wall = "#".repeat(24);
+    let drawn = level(&format!("{wall} / #.Hall aaaaaaab1cd.....# / {wall}"));
+    assert_eq!(level(&bungalow::formats::to_text(&drawn).unwrap()), drawn);
+}
+
 proptest! {
     #![proptest_config(seeded(300))]
 

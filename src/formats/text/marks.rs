@@ -169,7 +169,7 @@ fn label_length(row: &[char], legend: &Legend, words: Words) -> usize {
         return if is_closed { inside + 2 } else { 0 };
     }
     // A word may have in it a letter that is a tile elsewhere, but not at either end.
-    let word = |row: &[char]| {
+    let word = |row: &[char], longest: usize| {
         let run = row.iter().take_while(|glyph| glyph.is_alphabetic() && glyph.width() == Some(1));
         let is_tile = |at: usize| {
             legend.tile(row[at]).is_some()
@@ -179,10 +179,13 @@ fn label_length(row: &[char], legend: &Legend, words: Words) -> usize {
         };
         let length = (0..run.count()).take_while(|&at| !is_tile(at)).count();
         let different = (0..length).filter(|&at| !row[..at].contains(&row[at])).count();
-        if length >= 3 && different > 1 && length < words.longest * different { length } else { 0 }
+        if length >= 3 && different > 1 && length < longest * different { length } else { 0 }
     };
-    let mut length = if row[0].is_alphabetic() && words.longest > 0 { word(row) } else { 0 };
-    let further = |row: &[char]| match word(row) {
+    let starts = row[0].is_alphabetic() && words.longest > 0;
+    let mut length = if starts { word(row, words.longest) } else { 0 };
+    // Where any letters go on with a name, they end at the same cell with a `version` or without.
+    let longest = if words.are_numbered { LONGEST } else { words.longest };
+    let further = |row: &[char]| match word(row, longest) {
         0 if words.are_numbered => row.iter().take_while(|&&glyph| is_name(glyph, legend)).count(),
         length => length,
     };

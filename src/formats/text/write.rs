@@ -106,6 +106,8 @@ fn marks_for(level: &Level, old: Option<&Map>) -> Marks {
             && !letters.contains(&cell)
     };
     let mut marks = Marks { labels: labels.clone(), ..Marks::default() };
+    let lettered = waypoints.iter().filter(|waypoint| waypoint.name.chars().count() == 1);
+    let lettered: HashSet<_> = lettered.map(|waypoint| waypoint.at).collect();
     for waypoint in waypoints {
         let Some(glyph) = waypoint.name.parse().ok().filter(|&glyph| is_name(glyph, legend)) else {
             continue;
@@ -116,10 +118,7 @@ fn marks_for(level: &Level, old: Option<&Map>) -> Marks {
         let was_listed = drawn_at.is_none()
             && old.is_some_and(|old| old.level().settings().waypoint(&waypoint.name).is_some());
         // Letters side by side could be taken for a word.
-        let touches = |cell: Cell| {
-            letters.contains(&cell)
-                || waypoints.iter().any(|other| other.at == cell && other.name.chars().count() == 1)
-        };
+        let touches = |cell: Cell| letters.contains(&cell) || lettered.contains(&cell);
         let is_apart = drawn_at == Some(waypoint.at)
             || !touches(waypoint.at.offset(-1, 0)) && !touches(waypoint.at.offset(1, 0));
         if !was_listed && is_apart && is_bare(waypoint.at, &letters) {

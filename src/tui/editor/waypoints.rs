@@ -109,6 +109,11 @@ pub(super) fn name_room(stage: &mut Stage, cell: Cell) -> Next {
     let suggestion = old.clone().unwrap_or_default();
     let accept = move |name: &str, stage: &mut Stage| {
         let edit = Edit::settings(stage.level(), |settings| {
+            // Left on the floor, the old name would be a room of its own.
+            let is_replaced = |old: &str| !name.is_empty() && old != name;
+            settings
+                .labels
+                .retain(|it| old.as_deref() != Some(it.name()) || !is_replaced(it.name()));
             match old.as_deref().filter(|old| settings.room(old).is_some()) {
                 Some(old) if name.is_empty() => settings.remove_room(old),
                 Some(old) => settings.rename_room(old, name),

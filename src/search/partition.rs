@@ -1,6 +1,6 @@
 //! Which cells are known to be cut off from one another.
 
-use crate::grid::{Cell, Grid};
+use crate::grid::{Cell, Grid, Regions};
 
 /// A label for each cell, such that cells with different labels can't reach each other.
 ///
@@ -8,38 +8,18 @@ use crate::grid::{Cell, Grid};
 /// search that fails has flooded one region, which gets a label of its own. A new wall changes
 /// nothing, and an opened cell merges the labels around it.
 #[derive(Clone, Debug, Default)]
-pub(super) struct Regions {
+pub(super) struct Partition {
     /// Empty until something is known.
     labels: Vec<u32>,
     /// For each label, the one that stands for it since they merged.
     merged: Vec<u32>,
 }
 
-impl Regions {
-    /// Exact labels, by flooding each region.
+impl Partition {
+    /// Exact labels.
     pub(super) fn of(grid: &Grid) -> Self {
-        let (size, (tiles, moves)) = (grid.size(), grid.rows());
-        let strides = size.strides();
-        let (mut labels, mut merged, mut stack) = (vec![0; size.area()], vec![0], Vec::new());
-        for first in 0..size.area() {
-            if labels[first] != 0 || !tiles[first].is_walkable() {
-                continue;
-            }
-            let label = merged.len() as u32;
-            merged.push(label);
-            labels[first] = label;
-            stack.push(first);
-            while let Some(index) = stack.pop() {
-                for direction in moves[index].iter() {
-                    let next = index.wrapping_add_signed(strides[direction.index()]);
-                    if labels[next] == 0 {
-                        labels[next] = label;
-                        stack.push(next);
-                    }
-                }
-            }
-        }
-        Self { labels, merged }
+        let regions = Regions::of(grid);
+        Self { merged: (0..=regions.all().len() as u32).collect(), labels: regions.into_labels() }
     }
 
     #[inline]

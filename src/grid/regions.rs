@@ -1,0 +1,80 @@
+//! Labels connected floor.
+
+use std::collections::VecDeque;
+
+use super::{Cell, Grid, Size};
+
+/// A stretch of floor that can be walked all over, and not out of.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Region {
+    /// Its first cell in reading order.
+    pub(crate) first: Cell,
+    pub(crate) area: usize,
+}
+
+/// A grid's regions, numbered in reading order.
+#[derive(Clone, Debug)]
+pub(crate) struct Regions {
+    size: Size,
+    /// Each cell's region, from 1. It is 0 where there is none.
+    labels: Vec<u32>,
+    all: Vec<Region>,
+}
+
+impl Regions {
+    /// As the grid's own steps join its floor.
+    pub(crate) fn of(grid: &Grid) -> Self {
+        Self::flood(grid, |_| true, |_, _| true, |_, _| {})
+    }
+
+    /// As straight steps alone join it.
+    pub(crate) fn four_way(grid: &Grid) -> Self {
+        Self::flood(grid, |_| true, |from, to| from.x == to.x || from.y == to.y, |_, _| {})
+    }
+
+    /// The regions of the walkable cells that are `wanted`, joined by those of the grid's steps that
+    /// `join`. `visit` is given each cell with its region, breadth first.
+    pub(crate) fn flood(
+        grid: &Grid,
+        is_wanted: impl Fn(Cell) -> bool,
+        joins: impl Fn(Cell, Cell) -> bool,
+        mut visit: impl FnMut(usize, Cell),
+    ) -> Self {
+        let (size, mut all, mut waiting) = (grid.size(), Vec::new(), VecDeque::new());
+        let mut labels = vec![0; size.area()];
+        for first in size.cells() {
+            if labels[size.at(first)] != 0 || !grid.is_walkable(first) || !is_wanted(first) {
+                continue;
+            }
+            let (label, mut area) = (all.len() as u32 + 1, 0);
+            labels[size.at(first)] = label;
+            waiting.push_back(first);
+            while let Some(cell) = waiting.pop_front() {
+                area += 1;
+                visit(all.len(), cell);
+                for next in grid.neighbours(cell) {
+                    if labels[size.at(next)] == 0 && is_wanted(next) && joins(cell, next) {
+                        labels[size.at(next)] = label;
+                        waiting.push_back(next);
+                    }
+                }
+            }
+            all.push(Region { first, area });
+        }
+        Self { size, labels, all }
+    }
+
+    /// The number of the region that a cell is in.
+    pub(crate) fn at(&self, cell: Cell) -> Option<usize> {
+        (self.labels[self.size.index(cell)?] as usize).checked_sub(1)
+    }
+
+    pub(crate) fn all(&self) -> &[Region] {
+        &self.all
+    }
+
+    /// Each cell's region from 1, or 0, row by row.
+    pub(crate) fn into_labels(self) -> Vec<u32> {
+        self.labels
+    }
+}

@@ -1,0 +1,61 @@
+//! Writes out all that was found as the author's own.
+
+use super::{Navigator, TooMany};
+use crate::level::{AgentSpec, Edit, LinkLine, Place, RoomSpec, Settings, WaypointSpec};
+use crate::waypoints::Waypoint;
+
+impl Navigator {
+    /// The edit that writes out all that was found as the author's own. It changes no room, no
+    /// route and no finding of the checker's, and after it there is nothing more to find.
+    ///
+    /// # Errors
+    /// If that is more than a million links, or more waypoints than a level may list.
+    pub fn adoption(&self) -> Result<Edit, TooMany> {
+        if self.waypoints().len() > Settings::MOST_WAYPOINTS {
+            return Err(TooMany::WAYPOINTS);
+        }
+        self.count_links()?;
+        let edit = Edit::settings(self.level(), |settings| self.write_out(settings));
+        let mut level = self.level().clone();
+        let adopted = level.apply(edit.clone()).ok().and_then(|_| Self::new(level).ok());
+        let counts = |it: &Self| (it.rooms().len(), it.waypoints().len());
+        // The listed rooms and waypoints can part the floor anew, and more is then found.
+        Ok(if edit.is_empty() || adopted.is_some_and(|it| counts(&it) == counts(self)) {
+            edit
+        } else {
+            edit.and_settings(self.level(), |settings| settings.find = false)
+        })
+    }
+
+    fn write_out(&self, settings: &mut Settings) {
+        let name = |id| self.waypoint(id).name.clone();
+        let found = || self.waypoints().iter().filter(|waypoint| waypoint.found);
+        settings.waypoints.extend(found().map(|it| WaypointSpec::new(&it.name, it.cell)));
+        let rooms = self.rooms().iter().filter(|room| room.found);
+        settings.rooms.extend(rooms.map(|room| RoomSpec::new(&room.name, name(room.waypoint))));
+        for place in settings.agents.iter_mut().flat_map(AgentSpec::places_mut) {
+            let unlisted = place.name().filter(|name| self.waypoint_named(name).is_none());
+            if let Some(waypoint) = unlisted.and_then(|room| self.merged_room(room)) {
+                *place = Place::Named(name(waypoint));
+            }
+        }
+        if found().next().is_none() {
+            return;
+        }
+        // Left to themselves, the adopted waypoints would link to every other in line. One for
+        // which that changes nothing gets no line, and so goes on gaining links as the level grows.
+        let as_listed = self.layout().graph.as_if_written(self.grid());
+        let is_same = |from: &Waypoint| {
+            let targets = as_listed.targets(self.grid(), from.id);
+            targets.iter().map(|target| target.0).eq(self.links(from.id).iter().map(|link| link.to))
+        };
+        let line = |from: &Waypoint| {
+            let links = self.links(from.id);
+            LinkLine::new(
+                &from.name,
+                links.iter().map(|link| (name(link.to), link.weight)).collect(),
+            )
+        };
+        settings.links.extend(self.waypoints().iter().filter(|from| !is_same(from)).map(line));
+    }
+}

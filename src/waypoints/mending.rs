@@ -1,0 +1,78 @@
+//! The second step of placing waypoints. It only adds: what joins the rooms that were added, what
+//! joins every waypoint that can be walked to, and shortcuts.
+//!
+//! Once the author has written any links, the long way round may be meant, and no shortcut is added.
+
+use std::collections::HashSet;
+
+use super::Graph;
+use super::areas::Areas;
+use super::net::{Aim, Net};
+use crate::grid::{BitRows, Cell, Grid, line};
+use crate::search::{DistanceField, smooth};
+
+/// A trip between rooms gets a way of its own if it costs this many times the cheapest, and this
+/// much more.
+const DETOUR: (f64, f64) = (1.12, 12.0);
+/// The most cells to flood in looking for such trips, and the most rooms to go from and to.
+const MOST_FLOODED: usize = 2_000_000;
+const MOST_STARTS: usize = 12;
+const MOST_ENDS: usize = 64;
+
+pub(super) fn mend(graph: &mut Graph, grid: &Grid, areas: &Areas, hubs: &[Cell]) {
+    let mut net = Net::new(graph, grid);
+    if graph.has_any_written_links() || !net.take_links() {
+        return join_all(graph, grid, hubs);
+    }
+    let nodes = net.keep(hubs);
+    // What the first step has made all by itself is joined as well as it can be.
+    if net.len() > graph.waypoints().len() || net.len() > 1 && net.is_written(0) {
+        let mut is_passed = BitRows::from_fn(grid.size(), |_| false);
+        net.legs().flat_map(|(from, to)| line(from, to)).for_each(|cell| is_passed.set(cell, true));
+        let named = nodes.iter().filter(|&&hub| net.is_written(hub));
+        let named: HashSet<_> = named.filter_map(|&hub| areas.at(net.cell(hub))).collect();
+        net.add_aprons(areas, |doorway, sides| {
+            sides.iter().any(|area| named.contains(area))
+                || doorway.iter().all(|&cell| !is_passed.get(cell))
+        });
+        net.link_neighbours(Aim::Shorten);
+        net.link_within_rooms(areas);
+        net.drop_needless();
+    }
+    shorten_long_trips(&mut net, grid, &nodes);
+    net.finish().add_to(graph);
+}
+
+/// Gives each of `hubs` a waypoint, and joins all waypoints that the floor joins.
+pub(super) fn join_all(graph: &mut Graph, grid: &Grid, hubs: &[Cell]) {
+    let mut net = Net::new(graph, grid);
+    net.keep(hubs);
+    for link in graph.skeleton(grid).iter().filter(|link| link.blocked_at.is_none()) {
+        net.note_joined(link.from.index(), link.to.index());
+    }
+    if net.are_apart(0..net.len()) {
+        net.link_neighbours(Aim::Join);
+    }
+    net.finish().add_to(graph);
+}
+
+/// Links between neighbours skirt wide open ground, which a long trip would cross.
+fn shorten_long_trips(net: &mut Net<'_>, grid: &Grid, hubs: &[usize]) {
+    let spread =
+        |most: usize| hubs.iter().copied().step_by(hubs.len().div_ceil(most.max(1)).max(1));
+    let starts = (MOST_FLOODED / grid.walkable_count().max(1)).min(MOST_STARTS);
+    for start in spread(starts).take(starts).filter(|_| hubs.len() > 1) {
+        let field = DistanceField::new(grid, [net.cell(start)]);
+        let ends = spread(MOST_ENDS).filter_map(|end| Some((field.distance(net.cell(end))?, end)));
+        let mut ends: Vec<_> = ends.collect();
+        ends.sort_by(|a, b| a.0.total_cmp(&b.0));
+        let so_far = net.costs_from(start);
+        for (cost, end) in ends {
+            let most = (DETOUR.0 * cost).max(cost + DETOUR.1);
+            if so_far(end).is_none_or(|cost| cost > most) && !net.has_way(end, start, most) {
+                let path = std::iter::successors(Some(net.cell(end)), |&cell| field.downhill(cell));
+                net.link_along(end, &smooth(grid, &path.collect::<Vec<_>>()), start);
+            }
+        }
+    }
+}

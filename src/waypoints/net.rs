@@ -1,0 +1,400 @@
+//! The graph as it is being made.
+//!
+//! One flood from all nodes at once shows which are neighbours, and by what path. Neighbours are
+//! linked, shortest first, with nodes at the path's bends, unless a way nearly as good is there
+//! already. Last, nodes that turn out to be needless are taken out.
+
+use std::collections::{BTreeMap, HashMap};
+
+use pathfinding::prelude::{astar, dijkstra_all};
+
+use super::areas::{Areas, Labels};
+use super::{Graph, Sets, WaypointId};
+use crate::grid::{Cell, Grid};
+use crate::search::{DistanceField, smooth};
+
+/// How much longer a way that is there may be, before a straight link is worth adding, and before
+/// one with new waypoints at its bends is.
+const LINK_DETOUR: f64 = 1.05;
+const BEND_DETOUR: f64 = 1.15;
+/// In a room with no more waypoints than this, every pair is considered for a link.
+const SMALL_ROOM: usize = 12;
+/// In a larger one, the pairs of up to this many are, so that open ground is crossed and not skirted.
+const SAMPLED: usize = 48;
+/// The most of the author's links to follow when seeing what they join.
+const LINKS_FOLLOWED: usize = 1 << 22;
+
+/// Which neighbours get a link.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Aim {
+    /// Only those that nothing joins yet.
+    Join,
+    /// Those too whose way is much longer than it need be, unless the author wrote both.
+    ShortenFound,
+    /// The same, whoever wrote them.
+    Shorten,
+}
+
+/// What a net has made, to be added to the graph that it began with.
+pub(super) struct Additions {
+    cells: Vec<Cell>,
+    edges: Vec<BTreeMap<usize, u64>>,
+    kept: usize,
+}
+
+impl Additions {
+    pub(super) fn add_to(self, graph: &mut Graph) {
+        let Self { cells, edges, kept } = self;
+        let (known, written) = (
+            graph.waypoints().len(),
+            graph.waypoints().iter().filter(|waypoint| !waypoint.found).count(),
+        );
+        let mut ids: Vec<_> = (0..known).map(|index| Some(WaypointId::new(index))).collect();
+        let mut number = 0;
+        for (node, &cell) in cells.iter().enumerate().skip(known) {
+            ids.push((node < kept || !edges[node].is_empty()).then(|| {
+                number = (number + 1..usize::MAX)
+                    .find(|n| graph.named(&format!("w{n}")).is_none())
+                    .unwrap_or(0);
+                graph.add(format!("w{number}"), cell, true)
+            }));
+        }
+        for (from, onward) in edges.iter().enumerate() {
+            for &to in onward.keys().filter(|&&to| from.max(to) >= written) {
+                if let (Some(from), Some(to)) = (ids[from], ids[to]) {
+                    graph.add_found_link(from, to);
+                }
+            }
+        }
+    }
+}
+
+/// The graph's waypoints and then the new nodes, joined both ways.
+pub(super) struct Net<'a> {
+    graph: &'a Graph,
+    grid: &'a Grid,
+    cells: Vec<Cell>,
+    nodes: HashMap<Cell, usize>,
+    /// Each node's neighbours, with the cost in millionths.
+    edges: Vec<BTreeMap<usize, u64>>,
+    parts: Sets,
+    /// The nodes before this one stay even if they have no link.
+    kept: usize,
+}
+
+impl<'a> Net<'a> {
+    pub(super) fn new(graph: &'a Graph, grid: &'a Grid) -> Self {
+        let cells: Vec<_> = graph.waypoints().iter().map(|waypoint| waypoint.cell).collect();
+        let nodes = cells.iter().enumerate().rev().map(|(node, &cell)| (cell, node)).collect();
+        Self {
+            graph,
+            grid,
+            edges: vec![BTreeMap::new(); cells.len()],
+            cells,
+            nodes,
+            parts: Sets::default(),
+            kept: graph.waypoints().len(),
+        }
+    }
+
+    /// The nodes on some cells, which are added if need be, and stay.
+    pub(super) fn keep(&mut self, cells: &[Cell]) -> Vec<usize> {
+        let nodes = cells.iter().map(|&cell| self.node_at(cell)).collect();
+        self.kept = self.cells.len();
+        nodes
+    }
+
+    pub(super) fn finish(self) -> Additions {
+        Additions { cells: self.cells, edges: self.edges, kept: self.kept }
+    }
+
+    pub(super) fn len(&self) -> usize {
+        self.cells.len()
+    }
+
+    pub(super) fn cell(&self, node: usize) -> Cell {
+        self.cells[node]
+    }
+
+    pub(super) fn are_apart(&mut self, nodes: impl IntoIterator<Item = usize>) -> bool {
+        let mut parts = nodes.into_iter().map(|node| self.parts.find(node));
+        parts.next().is_some_and(|first| parts.any(|part| part != first))
+    }
+
+    /// The two ends of each link.
+    pub(super) fn legs(&self) -> impl Iterator<Item = (Cell, Cell)> {
+        let onward = self.edges.iter().enumerate();
+        let pairs = onward.flat_map(|(from, to)| to.range(from..).map(move |to| (from, *to.0)));
+        pairs.map(|(from, to)| (self.cells[from], self.cells[to]))
+    }
+
+    pub(super) fn is_written(&self, node: usize) -> bool {
+        self.graph.waypoints().get(node).is_some_and(|waypoint| !waypoint.found)
+    }
+
+    /// Whether links may be added that leave a node. The author's own list is final.
+    fn is_open(&self, node: usize) -> bool {
+        !self.is_written(node) || !self.graph.has_written_links(WaypointId::new(node))
+    }
+
+    fn node_at(&mut self, cell: Cell) -> usize {
+        self.nodes.get(&cell).copied().unwrap_or_else(|| self.add_node(cell))
+    }
+
+    fn add_node(&mut self, cell: Cell) -> usize {
+        self.nodes.insert(cell, self.cells.len());
+        self.cells.push(cell);
+        self.edges.push(BTreeMap::new());
+        self.cells.len() - 1
+    }
+
+    /// Like `node_at`, for a node that routes must be able to leave.
+    fn open_node_at(&mut self, cell: Cell) -> usize {
+        let node = self.node_at(cell);
+        if self.is_open(node) { node } else { self.add_node(cell) }
+    }
+
+    fn link(&mut self, a: usize, b: usize) {
+        if a != b {
+            let cost = millionths(self.grid.leg_cost(self.cells[a], self.cells[b]));
+            self.edges[a].insert(b, cost);
+            self.edges[b].insert(a, cost);
+            self.parts.join(a, b);
+        }
+    }
+
+    /// Links two nodes along a line, with a node at each of its bends.
+    pub(super) fn link_along(&mut self, from: usize, line: &[Cell], to: usize) {
+        let mut at = from;
+        for &bend in line.get(1..line.len().saturating_sub(1)).unwrap_or_default() {
+            let next = self.open_node_at(bend);
+            self.link(std::mem::replace(&mut at, next), next);
+        }
+        self.link(at, to);
+    }
+
+    /// Whether the net has a way between two nodes that costs at most `most`.
+    pub(super) fn has_way(&mut self, from: usize, to: usize, most: f64) -> bool {
+        if self.parts.find(from) != self.parts.find(to) {
+            return false;
+        }
+        let rate = self.grid.least_rate();
+        let rest = |&node: &usize| millionths(self.cells[node].distance(self.cells[to]) * rate);
+        let most = millionths(most);
+        // Leaving out all that lies beyond the bound keeps the search local.
+        let near = |node: usize| {
+            rest(&node) + millionths(self.cells[node].distance(self.cells[from]) * rate) <= most
+        };
+        let onward = |&node: &usize| {
+            self.edges[node].iter().map(|(&to, &cost)| (to, cost)).filter(|&(to, _)| near(to))
+        };
+        astar(&from, onward, rest, |&node| node == to).is_some_and(|(_, cost)| cost <= most)
+    }
+
+    /// What the cheapest way from a node costs now, to each that there is one to.
+    pub(super) fn costs_from(&self, from: usize) -> impl Fn(usize) -> Option<f64> + use<> {
+        let onward = |&node: &usize| self.edges[node].iter().map(|(&to, &cost)| (to, cost));
+        let reached = dijkstra_all(&from, onward);
+        move |node| reached.get(&node).map(|&(_, cost)| cost as f64 / 1e6)
+    }
+
+    /// Takes in the graph's links as ways, unless they are too many to be worth it. They must all
+    /// run both ways.
+    pub(super) fn take_links(&mut self) -> bool {
+        let (graph, mut links) = (self.graph, Vec::new());
+        for from in graph.waypoints() {
+            let onward = graph.targets(self.grid, from.id).into_iter().filter(|to| to.0 > from.id);
+            links.extend(onward.map(|to| (from.id.index(), to.0.index())));
+            if links.len() > 20_000 + 8 * self.cells.len() {
+                return false;
+            }
+        }
+        for (from, to) in links {
+            self.link(from, to);
+        }
+        true
+    }
+
+    pub(super) fn note_joined(&mut self, a: usize, b: usize) {
+        self.parts.join(a, b);
+    }
+
+    /// Notes only what the graph's links join.
+    pub(super) fn follow_links(&mut self, is_usable: impl Fn(Cell, Cell) -> bool) {
+        let mut followed = 0;
+        for from in self.graph.waypoints() {
+            for (to, ..) in self.graph.targets(self.grid, from.id) {
+                if is_usable(from.cell, self.graph.cell(to)) {
+                    self.parts.join(from.id.index(), to.index());
+                }
+                followed += 1;
+            }
+            if followed > LINKS_FOLLOWED {
+                break;
+            }
+        }
+    }
+
+    /// Adds a node on each side of the doorways that are wanted, given their cells and the areas
+    /// that they lead to.
+    pub(super) fn add_aprons(
+        &mut self,
+        areas: &Areas,
+        is_wanted: impl Fn(&[Cell], &[usize]) -> bool,
+    ) {
+        for doorway in &areas.doorways {
+            let count = doorway.len() as i64;
+            let sum = doorway
+                .iter()
+                .fold((0, 0), |(x, y), cell| (x + i64::from(cell.x), y + i64::from(cell.y)));
+            let off_centre = |cell: Cell| {
+                (i64::from(cell.x) * count - sum.0).abs()
+                    + (i64::from(cell.y) * count - sum.1).abs()
+            };
+            let mut aprons = BTreeMap::new();
+            for cell in doorway.iter().flat_map(|cell| cell.sides()) {
+                if let Some(area) = areas.at(cell) {
+                    let best = aprons.entry(area).or_insert((i64::MAX, cell));
+                    *best = (off_centre(cell), cell).min(*best);
+                }
+            }
+            if aprons.len() > 1 && is_wanted(doorway, &aprons.keys().copied().collect::<Vec<_>>()) {
+                for (_, cell) in aprons.into_values() {
+                    self.open_node_at(cell);
+                }
+            }
+        }
+    }
+
+    pub(super) fn link_neighbours(&mut self, aim: Aim) {
+        let grid = self.grid;
+        let (open, closed): (Vec<_>, Vec<_>) =
+            (0..self.cells.len()).partition(|&node| self.is_open(node));
+        let field = DistanceField::new(grid, open.iter().map(|&node| self.cells[node]));
+        let mut nearest = Labels::new(grid);
+        for &node in open.iter().rev() {
+            nearest.set(grid, self.cells[node], node);
+        }
+        nearest.spread(grid, &field);
+        let distance = |cell| field.distance(cell).unwrap_or(f64::INFINITY);
+        let way_down = |cell| {
+            std::iter::successors(Some(cell), |&cell| field.downhill(cell)).collect::<Vec<_>>()
+        };
+
+        // For each pair of nodes whose floor meets, the step across on the cheapest way between.
+        let mut borders: HashMap<(usize, usize), (u64, Cell, Cell)> = HashMap::new();
+        for (cell, a) in
+            grid.size().cells().filter_map(|cell| Some((cell, nearest.get(grid, cell)?)))
+        {
+            for (next, b) in
+                grid.neighbours(cell).filter_map(|next| Some((next, nearest.get(grid, next)?)))
+            {
+                if a < b {
+                    let border = (
+                        millionths(distance(cell) + grid.leg_cost(cell, next) + distance(next)),
+                        cell,
+                        next,
+                    );
+                    borders
+                        .entry((a, b))
+                        .and_modify(|best| *best = border.min(*best))
+                        .or_insert(border);
+                }
+            }
+        }
+        let mut borders: Vec<_> =
+            borders.into_iter().map(|(pair, border)| (border, pair)).collect();
+        borders.sort_unstable();
+        for ((_, cell, next), (a, b)) in borders {
+            let both_written = self.is_written(a) && self.is_written(b);
+            if both_written && grid.can_walk(self.cells[a], self.cells[b]) {
+                self.link(a, b);
+            } else if aim == Aim::Shorten
+                || aim == Aim::ShortenFound && !both_written
+                || self.parts.find(a) != self.parts.find(b)
+            {
+                let path: Vec<_> = way_down(cell).into_iter().rev().chain(way_down(next)).collect();
+                let line = smooth(grid, &path);
+                let detour = if line.len() > 2 { BEND_DETOUR } else { LINK_DETOUR };
+                if !self.has_way(a, b, grid.path_cost(&line) * detour) {
+                    self.link_along(a, &line, b);
+                }
+            }
+        }
+
+        // Nothing can be added that leaves these, but they can at least be reached.
+        let mut closed: Vec<_> =
+            closed.into_iter().map(|node| (millionths(distance(self.cells[node])), node)).collect();
+        closed.sort_unstable();
+        for (_, node) in closed {
+            if let Some(other) = nearest.get(grid, self.cells[node])
+                && self.parts.find(node) != self.parts.find(other)
+            {
+                self.link_along(node, &smooth(grid, &way_down(self.cells[node])), other);
+            }
+        }
+    }
+
+    pub(super) fn link_within_rooms(&mut self, areas: &Areas) {
+        let mut nodes_in = vec![Vec::new(); areas.cells.len()];
+        for node in (0..self.cells.len()).filter(|&node| self.is_open(node)) {
+            if let Some(area) = areas.at(self.cells[node]) {
+                nodes_in[area].push(node);
+            }
+        }
+        for nodes in &nodes_in {
+            let (is_small, stride) =
+                (nodes.len() <= SMALL_ROOM, nodes.len().div_ceil(SAMPLED).max(1));
+            let (nodes, detour): (Vec<_>, _) = (
+                nodes.iter().copied().step_by(stride).collect(),
+                if is_small { LINK_DETOUR } else { BEND_DETOUR },
+            );
+            for (&a, &b) in
+                nodes.iter().flat_map(|a| nodes.iter().filter(move |&b| a < b).map(move |b| (a, b)))
+            {
+                let (from, to) = (self.cells[a], self.cells[b]);
+                if !self.is_written(b)
+                    && self.grid.can_walk(from, to)
+                    && !self.has_way(a, b, self.grid.leg_cost(from, to) * detour)
+                {
+                    self.link(a, b);
+                }
+            }
+        }
+    }
+
+    /// Cuts out each new node whose few neighbours can all go straight to each other.
+    pub(super) fn drop_needless(&mut self) {
+        let first = self.kept;
+        let mut waiting: Vec<_> = (first..self.cells.len()).rev().collect();
+        while let Some(node) = waiting.pop() {
+            let around: Vec<_> =
+                self.edges[node].iter().take(5).map(|(&near, &cost)| (near, cost)).collect();
+            let pairs = || {
+                around
+                    .iter()
+                    .flat_map(|a| around.iter().filter(move |b| a.0 < b.0).map(move |b| (a, b)))
+            };
+            let can_bypass = |(&(a, to_a), &(b, to_b)): (&(usize, u64), &(usize, u64))| {
+                let (from, to) = (self.cells[a], self.cells[b]);
+                !self.is_written(b)
+                    && self.grid.can_walk(from, to)
+                    && millionths(self.grid.leg_cost(from, to)) <= to_a + to_b + 2
+            };
+            if around.len() > 4 || !pairs().all(can_bypass) {
+                continue;
+            }
+            for (a, b) in pairs() {
+                self.link(a.0, b.0);
+            }
+            for near in std::mem::take(&mut self.edges[node]).into_keys() {
+                self.edges[near].remove(&node);
+                waiting.extend((near >= first).then_some(near));
+            }
+        }
+    }
+}
+
+fn millionths(cost: f64) -> u64 {
+    (cost * 1e6) as u64
+}

@@ -1,0 +1,173 @@
+//! The second step of finding rooms: it merges those that only cover parts, and adds those that
+//! the first step has left out.
+
+use std::collections::{HashMap, HashSet};
+
+use super::areas::Areas;
+use super::rooms::{self, ZONE_REACH, is_found_name};
+use super::{Graph, Room, WaypointId, cover};
+use crate::grid::{Cell, Grid, Point};
+
+/// In a maze, every turn is a place of its own sooner than on open ground.
+const MAZE_REACH: f64 = 8.0;
+/// A level with less floor, or fewer rows or columns, is one room.
+const LEAST_ZONED: (usize, i32) = (60, 5);
+
+/// A room that may have no waypoint yet.
+pub(super) struct Site {
+    name: String,
+    pub(super) cell: Cell,
+    /// That of a listed room.
+    listed: Option<WaypointId>,
+}
+
+impl Site {
+    pub(super) fn into_room(self, graph: &Graph) -> Room {
+        let waypoint = self.listed.unwrap_or_else(|| graph.at(self.cell)[0]);
+        Room { name: self.name, waypoint, found: self.listed.is_none() }
+    }
+
+    /// Whether the author has named it, in the list or on the floor.
+    fn is_named(&self) -> bool {
+        self.listed.is_some() || !is_found_name(&self.name)
+    }
+}
+
+pub(super) struct Regrouping<'a> {
+    graph: &'a Graph,
+    pub(super) sites: Vec<Site>,
+    pub(super) merged: Vec<(String, WaypointId)>,
+    pub(super) areas: Areas,
+    /// The names that have been given, in lower case.
+    taken: HashSet<String>,
+}
+
+impl<'a> Regrouping<'a> {
+    pub(super) fn new(graph: &'a Graph, rooms: Vec<Room>, areas: Areas) -> Self {
+        let taken = rooms.iter().map(|room| room.name.to_lowercase()).collect();
+        let site = |Room { name, waypoint, found }| Site {
+            name,
+            cell: graph.cell(waypoint),
+            listed: (!found).then_some(waypoint),
+        };
+        Self {
+            graph,
+            sites: rooms.into_iter().map(site).collect(),
+            merged: Vec::new(),
+            areas,
+            taken,
+        }
+    }
+
+    fn numbered(&mut self, cell: Cell) -> Site {
+        let mut names = (self.taken.len() + 1..usize::MAX).map(|number| format!("Room {number}"));
+        let name = names.find(|name| self.taken.insert(name.to_lowercase())).unwrap_or_default();
+        Site { name, cell, listed: None }
+    }
+
+    /// Takes the areas that there would be with no cover. Where several rooms are then in one, those
+    /// that the author has named stay, or else the largest. What only parts named rooms is a wall.
+    pub(super) fn see_past_cover(
+        &mut self,
+        grid: &Grid,
+        named: &[Cell],
+        pinned: &[&str],
+        find: bool,
+    ) {
+        let Some(bare) = cover::as_furniture(grid) else { return };
+        let piece = |site: &Site| {
+            self.areas.at(site.cell).map_or((0, usize::MAX), |at| (self.areas.cells[at].len(), at))
+        };
+        let pieces: Vec<_> = self.sites.iter().map(piece).collect();
+        let corners: Vec<_> =
+            std::mem::take(&mut self.areas.cells).into_iter().map(|cells| cells[0]).collect();
+        self.areas = Areas::of(&bare, named);
+
+        let pinned: HashSet<_> = pinned.iter().map(|name| name.to_lowercase()).collect();
+        let must_stay = |site: &Site| site.is_named() || pinned.contains(&site.name.to_lowercase());
+        let staying = self.sites.iter().zip(&pieces).filter(|(site, _)| must_stay(site));
+        let staying: HashSet<_> = staying.map(|(_, piece)| piece.1).collect();
+        let joined = corners.iter().enumerate().map(|(piece, &at)| (self.areas.at(at), piece));
+        let is_named = |pieces: &Vec<usize>| pieces.iter().all(|piece| staying.contains(piece));
+        let mut groups: HashMap<_, Vec<_>> = HashMap::new();
+        joined.for_each(|(area, piece)| groups.entry(area).or_default().push(piece));
+        groups.retain(|_, pieces| pieces.len() > 1);
+        if !groups.is_empty() && groups.values().all(is_named) {
+            self.areas = Areas::of(grid, named);
+            return;
+        }
+        let mut best = vec![None; self.areas.cells.len()];
+        for (site, &piece) in self.sites.iter().zip(&pieces) {
+            if let Some(area) = self.areas.at(site.cell) {
+                best[area] = best[area].max(Some((must_stay(site), piece)));
+            }
+        }
+        for (site, piece) in std::mem::take(&mut self.sites).into_iter().zip(pieces) {
+            let best = self.areas.at(site.cell).and_then(|area| best[area]);
+            if must_stay(&site) || best.is_some_and(|best| best.1 == piece) {
+                self.sites.push(site);
+            } else {
+                self.merged.push((site.name, self.graph.at(site.cell)[0]));
+            }
+        }
+        if find && best.contains(&None) {
+            let room = |site: &Site| Room {
+                name: String::new(),
+                waypoint: self.graph.at(site.cell)[0],
+                found: true,
+            };
+            let there: Vec<_> = self.sites.iter().map(room).collect();
+            for (_, cell) in rooms::find(&self.areas, self.graph, &there, &[], true) {
+                let site = self.numbered(cell);
+                self.sites.push(site);
+            }
+        }
+    }
+
+    /// Makes a room of each label that names none yet. Without `find`, it takes the nearest of the
+    /// author's waypoints that is no room's.
+    pub(super) fn add_labels(&mut self, labels: &[(String, Cell)], find: bool) {
+        for (label, middle) in labels {
+            let place = rooms::place_of(&self.areas, label, *middle);
+            let Some((area, cell)) = place.filter(|_| !self.taken.contains(&label.to_lowercase()))
+            else {
+                continue;
+            };
+            let spare_waypoint = || {
+                let hubs: HashSet<_> = self.sites.iter().map(|site| site.cell).collect();
+                let cells = self.graph.waypoints().iter().map(|waypoint| waypoint.cell);
+                let spare =
+                    cells.filter(|&at| self.areas.at(at) == Some(area) && !hubs.contains(&at));
+                rooms::nearest(&spare.collect::<Vec<_>>(), Point::from(cell), |_| 0)
+            };
+            if let Some(cell) = find.then_some(cell).or_else(spare_waypoint) {
+                self.taken.insert(label.to_lowercase());
+                self.sites.push(Site { name: label.clone(), cell, listed: None });
+            }
+        }
+    }
+
+    /// Parts the main stretch of floor into more rooms, if it is all one and the author has named none.
+    pub(super) fn add_zones(&mut self) {
+        let (areas, is_main) = (&self.areas, self.areas.are_in_largest_region());
+        let main_area = |site: &Site| areas.at(site.cell).filter(|&area| is_main[area]);
+        let mut main =
+            self.sites.iter().enumerate().filter_map(|(at, site)| Some((at, main_area(site)?)));
+        let (Some((index, area)), None) = (main.next(), main.next()) else { return };
+        let (cells, size) = (&areas.cells[area], areas.inside.size());
+        let is_small =
+            cells.len() < LEAST_ZONED.0 || size.width().min(size.height()) < LEAST_ZONED.1;
+        if is_small || self.sites.iter().any(Site::is_named) {
+            return;
+        }
+        let has_square = |cell: &&Cell| {
+            [(1, 0), (0, 1), (1, 1)].iter().all(|&(dx, dy)| areas.at(cell.offset(dx, dy)).is_some())
+        };
+        let is_maze = 4 * cells.iter().filter(has_square).count() < cells.len();
+        let reach = if is_maze { MAZE_REACH } else { ZONE_REACH };
+        let zones = rooms::zones(&areas.inside, self.sites[index].cell, reach);
+        let zones: Vec<_> = zones.into_iter().map(|cell| self.numbered(cell)).collect();
+        let after = index + 1;
+        self.sites.splice(after..after, zones);
+    }
+}
