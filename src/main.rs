@@ -6,5 +6,6 @@ mod store;
 mod tui;
 
 fn main() -> std::process::ExitCode {
+    store::survive_size_limits();
     cli::run()
 }

@@ -4,6 +4,7 @@ use std::io::{ErrorKind, Write};
 use std::path::PathBuf;
 
 use bungalow::formats;
+use bungalow::level::printable;
 use serde_json::json;
 
 use super::args::{MapArgs, amount};
@@ -48,7 +49,7 @@ pub(super) fn run(args: &Args, out: &mut Output) -> Result<Answer, Failure> {
             formats::to_text(navigator.level())?
         }
     };
-    store::write(
+    let written = store::write(
         &args.out,
         text.as_bytes(),
         if args.force { Existing::Replace } else { Existing::Refuse },
@@ -59,12 +60,16 @@ pub(super) fn run(args: &Args, out: &mut Output) -> Result<Answer, Failure> {
         }
         _ => Failure::new(format!("can't write {name}: {error}")),
     })?;
+    let shown = printable(&name.to_string());
+    if let Some(remark) = written.remark() {
+        output::note(format!("note: {shown}: {remark}"));
+    }
     if args.map.json {
         output::json(out, &json!({ "file": name.to_string(), "bytes": text.len() }))?;
     } else {
         writeln!(
             out,
-            "Wrote {name}: {} rooms, {} waypoints.",
+            "Wrote {shown}: {} rooms, {} waypoints.",
             navigator.rooms().len(),
             navigator.waypoints().len()
         )?;

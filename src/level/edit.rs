@@ -1,6 +1,6 @@
 //! Changes to a level, as values.
 
-use std::collections::HashSet;
+use std::collections::HashMap;
 
 use super::{Level, Place, Plan, Settings};
 use crate::grid::{Cell, Kind, Size, Tile};
@@ -46,12 +46,19 @@ impl Edit {
     /// Puts a glyph on cells. A lock or a label that is painted over goes, and an agent that would
     /// start in a wall starts on the nearest floor.
     pub fn paint(level: &Level, cells: impl IntoIterator<Item = Cell>, glyph: char) -> Self {
-        let changes =
-            |&cell: &Cell| level.size().contains(cell) && level.plan().glyph(cell) != glyph;
-        let cells: Vec<_> = cells.into_iter().filter(changes).map(|cell| (cell, glyph)).collect();
-        let painted: HashSet<_> = cells.iter().map(|&(cell, _)| cell).collect();
-        let new = level.settings().legend.tile(glyph).unwrap_or(Tile::VOID);
-        let tile = |cell| if painted.contains(&cell) { new } else { level.unlocked_tile(cell) };
+        Self::draw(level, cells.into_iter().map(|cell| (cell, glyph)))
+    }
+
+    /// Like [`paint`](Self::paint), with a glyph for each cell. Of two for one cell, the last counts.
+    pub fn draw(level: &Level, cells: impl IntoIterator<Item = (Cell, char)>) -> Self {
+        let mut cells: Vec<_> =
+            cells.into_iter().filter(|&(cell, _)| level.size().contains(cell)).collect();
+        let drawn: HashMap<_, _> = cells.iter().copied().collect();
+        cells.retain(|&(cell, glyph)| level.plan().glyph(cell) != glyph && drawn[&cell] == glyph);
+        let tile = |cell| match drawn.get(&cell) {
+            Some(&glyph) => level.settings().legend.tile(glyph).unwrap_or(Tile::VOID),
+            None => level.unlocked_tile(cell),
+        };
         Self { cells, ..Self::default() }
             .and_settings(level, |settings| fit(settings, level.size(), tile))
     }

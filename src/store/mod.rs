@@ -4,6 +4,6 @@ mod atomic;
 mod origin;
 mod recovery;
 
-pub(crate) use atomic::{Existing, write};
+pub(crate) use atomic::{Existing, Written, survive_size_limits, write};
 pub(crate) use origin::{OpenError, Origin};
-pub(crate) use recovery::Recovery;
+pub(crate) use recovery::{Base, Recoveries, Recovery};

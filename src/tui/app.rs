@@ -93,7 +93,7 @@ impl App {
             let (view, stage) = self.view_and_stage();
             view.advance(elapsed, stage);
         }
-        let has_news = self.stage.tend_file(elapsed);
+        let has_news = self.stage.tend_backup(elapsed) | self.stage.tend_file(elapsed);
         self.raise_question();
         was_busy || has_news
     }
@@ -109,6 +109,15 @@ impl App {
             (Some(dialog), Input::Key(key)) => dialog.key(key, &mut self.stage),
             (Some(dialog), &Input::Mouse(gesture, at)) => {
                 dialogs::mouse(dialog, gesture, self.buttons.at(at), &mut self.stage)
+            }
+            (Some(mut dialog), Input::Paste(text)) => {
+                dialog.paste(text);
+                Next::Ask(dialog)
+            }
+            (None, Input::Paste(text)) => {
+                let (view, stage) = self.view_and_stage();
+                view.paste(text, stage);
+                Next::Stay
             }
             (None, Input::Key(key)) => {
                 keys::action(self.context(), key).map_or(Next::Stay, Next::Do)
@@ -137,6 +146,10 @@ impl App {
                     self.views.truncate(1);
                     self.dialog = dialogs::on_opening(&self.stage);
                 }
+                Next::Leave(Request::Quit) => match self.stage.back_up() {
+                    Ok(()) => return Some(Request::Quit),
+                    Err(error) => self.dialog = Some(Box::new(dialogs::not_kept(&error))),
+                },
                 Next::Leave(request) => return Some(request),
             }
             return None;

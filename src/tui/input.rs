@@ -1,4 +1,4 @@
-//! Keys and the mouse, in the program's own terms.
+//! Keys, the mouse and pasted text, in the program's own terms.
 
 use crossterm::event::{
     Event, KeyCode, KeyEvent, KeyEventKind, KeyModifiers, MouseButton, MouseEventKind,
@@ -10,6 +10,7 @@ pub(super) enum Input {
     /// A key by its name: `a`, `A`, `Space`, `Shift-Left`, `Ctrl-S`.
     Key(String),
     Mouse(Gesture, Position),
+    Paste(String),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -27,6 +28,7 @@ impl Input {
     fn of(event: &Event) -> Option<Self> {
         match event {
             Event::Key(key) if key.kind != KeyEventKind::Release => name(key).map(Self::Key),
+            Event::Paste(text) => Some(Self::Paste(text.clone())),
             Event::Mouse(mouse) => {
                 let is_sideways =
                     mouse.modifiers.intersects(KeyModifiers::SHIFT | KeyModifiers::CONTROL);

@@ -30,9 +30,9 @@ use crossterm::event::Event;
 use self::app::App;
 use self::input::Input;
 pub(crate) use self::paint::Look;
-use self::terminal::{Notice, Screen};
+use self::terminal::{Notice, Reach, Screen};
 use self::view::Request;
-use crate::store::{OpenError, Origin, Recovery};
+use crate::store::{OpenError, Origin, Recoveries};
 
 /// What the screen starts with.
 pub(crate) struct Launch {
@@ -54,8 +54,15 @@ pub(crate) enum Error {
 
 /// Runs the screen until the user quits. However else it ends, unsaved edits are kept.
 pub(crate) fn run(launch: Launch) -> Result<(), Error> {
-    let mut app = App::new(launch, Recovery::usual_folder())?;
-    let ending = panic::catch_unwind(AssertUnwindSafe(|| attend(&mut app, &mut Screen::open()?)));
+    guard(App::new(launch, Recoveries::usual_folder())?, attend)
+}
+
+/// Does some work on the screen, and after it, or after its panic, rescues the edits.
+fn guard(
+    mut app: App,
+    work: impl FnOnce(&mut App, &mut Screen) -> io::Result<Option<i32>>,
+) -> Result<(), Error> {
+    let ending = panic::catch_unwind(AssertUnwindSafe(|| work(&mut app, &mut Screen::open()?)));
     if let Some(note) = app.rescue() {
         // Unlike `eprintln`, this does not panic if the terminal has gone.
         io::Write::write_all(&mut io::stderr(), format!("{note}\n").as_bytes()).ok();
@@ -80,14 +87,14 @@ fn attend(app: &mut App, screen: &mut Screen) -> io::Result<Option<i32>> {
             match notice {
                 Notice::End(signal) => return Ok(Some(signal)),
                 #[cfg(unix)]
-                Notice::Suspend => screen.lend(terminal::stop)?,
+                Notice::Suspend => suspend(app, screen, Reach::Process)?,
                 Notice::Event(Event::Resize(..)) => screen.forget(),
                 Notice::Event(event) => {
                     for input in Input::all_of(&event) {
                         match app.handle(&input) {
                             None => {}
                             Some(Request::Quit) => return Ok(None),
-                            Some(Request::Suspend) => screen.lend(terminal::stop)?,
+                            Some(Request::Suspend) => suspend(app, screen, Reach::Job)?,
                             Some(Request::EditFile(path)) => {
                                 app.came_back(screen.lend(|| edit_file(&path))?);
                             }
@@ -97,6 +104,12 @@ fn attend(app: &mut App, screen: &mut Screen) -> io::Result<Option<i32>> {
             }
         }
     }
+}
+
+fn suspend(app: &mut App, screen: &mut Screen, reach: Reach) -> io::Result<()> {
+    // A stopped program may never be continued.
+    app.stage.back_up_or_warn();
+    screen.suspend(reach)
 }
 
 /// Runs the user's own editor on a file, and waits for it.

@@ -1,6 +1,6 @@
 //! Taking over the terminal, hearing from it, and giving it back whatever happens.
 
-use std::io::{self, IsTerminal, Stdout};
+use std::io::{self, IsTerminal, Stdout, Write};
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::mpsc::{self, Receiver, Sender};
 use std::sync::{Arc, Mutex, PoisonError};
@@ -11,8 +11,9 @@ use crossterm::event::{self, DisableMouseCapture, EnableMouseCapture, Event};
 use crossterm::terminal::{self, EnterAlternateScreen, LeaveAlternateScreen};
 use crossterm::{cursor, execute, style};
 use ratatui::backend::{Backend, CrosstermBackend};
-use ratatui::buffer::Buffer;
+use ratatui::buffer::{Buffer, Cell};
 use ratatui::layout::Rect;
+use ratatui::style::Color;
 
 /// Whether the terminal is ours, for the panic hook to know.
 static IS_TAKEN: AtomicBool = AtomicBool::new(false);
@@ -24,6 +25,17 @@ pub(super) enum Notice {
     End(i32),
     #[cfg(unix)]
     Suspend,
+}
+
+/// What is stopped when the program is suspended.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Reach {
+    /// This process, which has been sent the signal.
+    #[cfg(unix)]
+    Process,
+    /// Its whole group, as the terminal does for `Ctrl-Z` when it is not in raw mode. The shell
+    /// takes over only once a wrapper such as `cargo run` has stopped too.
+    Job,
 }
 
 const HANG_UP: i32 = 1;
@@ -41,6 +53,9 @@ pub(super) struct Screen {
 struct Keyboard {
     is_lent: AtomicBool,
     turn: Mutex<()>,
+    /// Whether the next `SIGTSTP` is the one that this process has sent to its own group.
+    #[cfg(unix)]
+    expects_own_stop: AtomicBool,
 }
 
 impl Screen {
@@ -64,6 +79,8 @@ impl Screen {
 
     /// What has come in, after waiting up to `patience` for the first of it.
     pub(super) fn notices(&self, patience: Duration) -> Vec<Notice> {
+        // The panic hook has given the terminal back, so there is no screen to carry on with.
+        assert!(IS_TAKEN.load(Ordering::SeqCst), "another thread has panicked");
         let first = self.notices.recv_timeout(patience).ok();
         // The reader can't be relied on to notice: it may spin for ever on a closed terminal.
         let closed = (!io::stdout().is_terminal()).then_some(Notice::End(HANG_UP));
@@ -81,10 +98,10 @@ impl Screen {
             self.shown = Buffer::empty(frame.area);
         }
         if frame != self.shown {
-            self.backend.draw(self.shown.diff(&frame).into_iter())?;
+            draw(&mut self.backend, &self.shown.diff(&frame))?;
             self.shown = frame;
         }
-        self.backend.flush()
+        Backend::flush(&mut self.backend)
     }
 
     /// Has the next frame written whole, as after a resize, which may have garbled the screen.
@@ -102,6 +119,38 @@ impl Screen {
         self.keyboard.is_lent.store(false, Ordering::SeqCst);
         take().map(|()| result)
     }
+
+    /// Gives the terminal back and stops, until the shell continues the process.
+    pub(super) fn suspend(&mut self, reach: Reach) -> io::Result<()> {
+        let keyboard = Arc::clone(&self.keyboard);
+        self.lend(|| stop(reach, &keyboard))
+    }
+}
+
+/// Writes cells. The backend would write a basic colour as one of 256, which a terminal that has
+/// only the basic ones does not know, so those are set here and the backend is shown no colour.
+fn draw<W: Write>(
+    backend: &mut CrosstermBackend<W>,
+    cells: &[(u16, u16, &Cell)],
+) -> io::Result<()> {
+    for run in cells.chunk_by(|a, b| basic_code(a.2.fg) == basic_code(b.2.fg)) {
+        if let Some(code) = basic_code(run[0].2.fg) {
+            let plain = |cell: &Cell| cell.clone().set_fg(Color::Reset).clone();
+            let run: Vec<_> = run.iter().map(|&(x, y, cell)| (x, y, plain(cell))).collect();
+            write!(backend, "\x1b[{code}m")?;
+            backend.draw(run.iter().map(|(x, y, cell)| (*x, *y, cell)))?;
+        } else {
+            backend.draw(run.iter().copied())?;
+        }
+    }
+    Ok(())
+}
+
+/// The SGR code for text in a basic colour. With those colours, nothing has a background.
+fn basic_code(colour: Color) -> Option<u8> {
+    use Color::{Black, Blue, Cyan, Gray, Green, Magenta, Red, Yellow};
+    let colours = [Black, Red, Green, Yellow, Blue, Magenta, Cyan, Gray];
+    (30..).zip(colours).find_map(|(code, basic)| (basic == colour).then_some(code))
 }
 
 impl Drop for Screen {
@@ -113,6 +162,9 @@ impl Drop for Screen {
 fn take() -> io::Result<()> {
     IS_TAKEN.store(true, Ordering::SeqCst);
     terminal::enable_raw_mode()?;
+    // Without this, pasted text comes as keys, and runs as commands.
+    #[cfg(unix)]
+    execute!(io::stdout(), event::EnableBracketedPaste)?;
     execute!(io::stdout(), EnterAlternateScreen, EnableMouseCapture, cursor::Hide)
 }
 
@@ -121,6 +173,7 @@ fn give_back() {
         // If these fail the terminal has gone, and there is nobody to tell.
         execute!(
             io::stdout(),
+            event::DisableBracketedPaste,
             DisableMouseCapture,
             style::ResetColor,
             cursor::Show,
@@ -156,9 +209,10 @@ fn forward_signals(sender: Sender<Notice>, keyboard: Arc<Keyboard>) -> io::Resul
     thread::spawn(move || {
         for signal in signals.forever() {
             match (signal, keyboard.is_lent.load(Ordering::SeqCst)) {
+                (SIGTSTP, _) if keyboard.expects_own_stop.swap(false, Ordering::SeqCst) => {}
                 // Keys that were typed at the guest are the guest's; if it stops, so must we.
                 (SIGINT | SIGQUIT, true) => {}
-                (SIGTSTP, true) => stop(),
+                (SIGTSTP, true) => stop(Reach::Process, &keyboard),
                 (SIGTSTP, false) => _ = sender.send(Notice::Suspend),
                 _ => _ = sender.send(Notice::End(signal)),
             }
@@ -168,7 +222,15 @@ fn forward_signals(sender: Sender<Notice>, keyboard: Arc<Keyboard>) -> io::Resul
 }
 
 /// Stops the process until the shell continues it.
-pub(super) fn stop() {
-    #[cfg(unix)]
+#[cfg(unix)]
+fn stop(reach: Reach, keyboard: &Keyboard) {
+    use rustix::process::{Signal, kill_current_process_group};
+    if reach == Reach::Job {
+        keyboard.expects_own_stop.store(true, Ordering::SeqCst);
+        kill_current_process_group(Signal::TSTP).ok();
+    }
     signal_hook::low_level::emulate_default_handler(signal_hook::consts::SIGTSTP).ok();
 }
+
+#[cfg(not(unix))]
+fn stop(_: Reach, _: &Keyboard) {}

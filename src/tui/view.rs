@@ -21,6 +21,9 @@ pub(super) trait View {
     /// Answers to the mouse on a cell of the map.
     fn point(&mut self, gesture: Gesture, cell: Cell, stage: &mut Stage) -> Next;
 
+    /// Takes pasted text, if it has a use for any.
+    fn paste(&mut self, _text: &str, _stage: &mut Stage) {}
+
     /// Lets time pass. By default, the agents move.
     fn advance(&mut self, elapsed: Duration, stage: &mut Stage) {
         stage.run(elapsed);
@@ -46,6 +49,9 @@ pub(super) trait View {
 /// A question that is in front of the view. One that stays open comes back in its own answer.
 pub(super) trait Dialog {
     fn key(self: Box<Self>, key: &str, stage: &mut Stage) -> Next;
+
+    /// Takes pasted text, if it has a line to type in.
+    fn paste(&mut self, _text: &str) {}
 
     /// Moves its selection to an item, if it has a list.
     fn point_at(&mut self, _item: usize) {}

@@ -4,14 +4,12 @@ use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
-use bungalow::formats::{Bundled, Opened, WriteError};
-use bungalow::level::Edit;
+use bungalow::formats::{Bundled, WriteError};
 
 use super::{Item, Menu, Prompt};
 use crate::store::{Existing, Origin};
-use crate::tui::action::Action;
 use crate::tui::stage::{SaveError, Stage};
-use crate::tui::view::{Dialog, Next, Request};
+use crate::tui::view::{Next, Request};
 
 /// What follows once the edits are safe.
 type Then = Rc<dyn Fn(&mut Stage) -> Next>;
@@ -20,87 +18,55 @@ fn nothing() -> Then {
     Rc::new(|_| Next::Stay)
 }
 
-/// What is asked as a map opens: about edits that were left unsaved, or a file that isn't there.
-pub(in crate::tui) fn on_opening(stage: &Stage) -> Option<Box<dyn Dialog>> {
-    let menu = if let Some(level) = stage.recoverable() {
-        let restore = |stage: &mut Stage| {
-            stage.document.is_worked_on = true;
-            stage.edit(
-                Edit::replace(level),
-                "Recovered. Ctrl-S saves, and u in the editor goes back to the file.",
-            );
-            Next::Stay
-        };
-        let discard = |stage: &mut Stage| {
-            stage.discard_recoverable();
-            Next::Stay
-        };
-        let items = [
-            Item::new("y", "Recover them", restore),
-            Item::new("n", "Throw them away", discard),
-            leave(),
-        ];
-        Menu::new("Recover unsaved edits?", items)
-            .text("Another run of the program has left unsaved edits to this map.")
-    } else if stage.document.is_new() {
-        let items = [
-            Item::action("y", "Start a new map", Action::Edit),
-            Item::action("M", "Open another map", Action::Maps),
-            leave(),
-        ];
-        Menu::new("New map?", items)
-            .text(format!("There is no file {}. It is made when you save.", stage.document.origin))
-    } else {
-        return None;
-    };
-    Some(Box::new(menu.binding()))
-}
-
 pub(super) fn leave() -> Item {
     Item::new("q", "Quit", |_| Next::Leave(Request::Quit))
 }
 
 /// The file has changed under unsaved edits.
 pub(super) fn rival(stage: &mut Stage) -> Option<Menu> {
-    let opened = stage.document.rival.take()?;
+    if !std::mem::take(&mut stage.document.has_rival) {
+        return None;
+    }
     let keep = Item::new("k", "Keep my edits", |stage: &mut Stage| {
         stage.say("The file is left as it is. Saving will ask before it replaces it.");
         Next::Stay
     });
-    let items =
-        [keep, load(opened), Item::new("a", "Save mine under a new name", |stage| save_as(stage))];
+    let load = Item::new("l", "Load the file", |stage: &mut Stage| {
+        stage.load_over_edits();
+        Next::Stay
+    });
+    let items = [keep, load, Item::new("a", "Save mine under a new name", |stage| save_as(stage))];
     Some(Menu::new("The file has changed on disk", items).text("You also have unsaved edits here."))
 }
 
-fn load(opened: Opened) -> Item {
-    let load = |stage: &mut Stage| {
-        stage.load(opened, "Reloaded. In the editor, u brings your edits back.");
-        Next::Stay
-    };
-    Item::new("l", "Load the file", load)
-}
-
 pub(in crate::tui) fn save(stage: &mut Stage) -> Next {
-    save_then(stage, false, nothing())
+    save_then(stage, None, nothing())
 }
 
-fn save_then(stage: &mut Stage, overrule: bool, then: Then) -> Next {
-    match stage.save(overrule) {
+/// `given_up` is a text of the file that the user has agreed to overwrite.
+fn save_then(stage: &mut Stage, given_up: Option<&[u8]>, then: Then) -> Next {
+    match stage.save(given_up) {
         Ok(()) => then(stage),
         Err(SaveError::NoFile) => ask_name(stage, "This map has no file of its own yet.", then),
         Err(SaveError::Text(error @ (WriteError::OnlyRead(_) | WriteError::Unfaithful))) => {
             ask_name(stage, &format!("The file is kept: {error}."), then)
         }
-        Err(SaveError::Changed) => {
+        Err(SaveError::Changed(now)) => {
+            // This question stands in for the one about the same change.
+            stage.document.has_rival = false;
+            let text = match given_up {
+                Some(_) => "It has changed again since you were asked.",
+                None => "Saving would replace what was written there since.",
+            };
             let also = Rc::clone(&then);
             let items = [
                 Item::new("a", "Save mine under a new name", |stage| ask_name(stage, "", also)),
-                Item::new("o", "Overwrite the file", |stage| save_then(stage, true, then)),
+                Item::new("o", "Overwrite the file", move |stage| {
+                    save_then(stage, Some(&now), then)
+                }),
                 Item::new("c", "Cancel", |_| Next::Stay),
             ];
-            Menu::new("The file has changed on disk", items)
-                .text("Saving would replace what was written there since.")
-                .into()
+            Menu::new("The file has changed on disk", items).text(text).into()
         }
         Err(error) => {
             stage.warn(format!("Not saved: {error}. Your edits are still here."));
@@ -166,7 +132,7 @@ fn settle_edits(stage: &mut Stage, then: Then) -> Next {
         next
     };
     let items = [
-        Item::new("y", "Save them", |stage| save_then(stage, false, then)),
+        Item::new("y", "Save them", |stage| save_then(stage, None, then)),
         Item::new("n", "Throw them away", discard),
         Item::new("c", "Cancel", |_| Next::Stay),
         Item::new("Ctrl-C", "Quit, and offer them next time", |_| Next::Leave(Request::Quit)),
@@ -176,6 +142,21 @@ fn settle_edits(stage: &mut Stage, then: Then) -> Next {
 
 pub(in crate::tui) fn quit(stage: &mut Stage) -> Next {
     settle_edits(stage, Rc::new(|_| Next::Leave(Request::Quit)))
+}
+
+/// Quitting has been held up, since the edits would not have outlived it.
+pub(in crate::tui) fn not_kept(error: &SaveError) -> Menu {
+    let quit = || -> Then { Rc::new(|_| Next::Leave(Request::Quit)) };
+    let items = [
+        Item::new("c", "Cancel", |_| Next::Stay),
+        Item::new("y", "Save them, and quit", move |stage| save_then(stage, None, quit())),
+        Item::new("n", "Throw them away, and quit", |stage: &mut Stage| {
+            stage.give_up_edits();
+            Next::Leave(Request::Quit)
+        }),
+    ];
+    Menu::new("Your edits can't be kept for next time", items)
+        .text(format!("The recovery file can't be written: {error}."))
 }
 
 pub(in crate::tui) fn maps(stage: &Stage) -> Next {
@@ -215,7 +196,7 @@ pub(in crate::tui) fn edit_file(stage: &mut Stage) -> Next {
         ask_name(stage, "This map has no file of its own. Save a copy, to edit that.", open)
     } else if stage.document.is_edited() || stage.document.is_new() {
         let items = [
-            Item::new("y", "Save, and open it", |stage| save_then(stage, false, open)),
+            Item::new("y", "Save, and open it", |stage| save_then(stage, None, open)),
             Item::new("c", "Cancel", |_| Next::Stay),
         ];
         Menu::new("Save first?", items).text("The file does not have your edits yet.").into()

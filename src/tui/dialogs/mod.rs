@@ -5,11 +5,13 @@ mod frame;
 mod glyphs;
 mod lists;
 mod menu;
+mod opening;
 mod prompt;
 
-pub(super) use self::files::{edit_file, maps, on_opening, quit, save, save_as};
+pub(super) use self::files::{edit_file, maps, not_kept, quit, save, save_as};
 pub(super) use self::lists::{about_mode, cell, doors, findings, help, modes, overlays, rooms};
 pub(super) use self::menu::{Item, Menu};
+pub(super) use self::opening::on_opening;
 pub(super) use self::prompt::Prompt;
 use super::action::Action;
 use super::input::Gesture;

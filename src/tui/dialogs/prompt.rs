@@ -13,6 +13,9 @@ use crate::tui::paint::{Buttons, Theme, wrapped};
 use crate::tui::stage::Stage;
 use crate::tui::view::{Dialog, Next};
 
+/// The most characters that are taken from one paste: as many as the longest path has.
+const MOST_PASTED: usize = 4096;
+
 /// Acts on an answer, or says what is wrong with it.
 type Accept = Box<dyn Fn(&str, &mut Stage) -> Result<Next, String>>;
 
@@ -58,6 +61,15 @@ impl Prompt {
     pub(in crate::tui) fn or_else(self, deed: impl FnOnce(&mut Stage) -> Next + 'static) -> Self {
         Self { on_leaving: Some(Box::new(deed)), ..self }
     }
+
+    fn handle(&mut self, request: InputRequest) {
+        if std::mem::take(&mut self.is_suggested)
+            && matches!(request, InputRequest::InsertChar(_) | InputRequest::DeleteNextChar)
+        {
+            self.input.reset();
+        }
+        self.input.handle(request);
+    }
 }
 
 impl Dialog for Prompt {
@@ -87,13 +99,19 @@ impl Dialog for Prompt {
             ("End" | "Ctrl-E", _) => InputRequest::GoToEnd,
             _ => return Next::Ask(self),
         };
-        if std::mem::take(&mut self.is_suggested)
-            && matches!(request, InputRequest::InsertChar(_) | InputRequest::DeleteNextChar)
-        {
-            self.input.reset();
-        }
-        self.input.handle(request);
+        self.handle(request);
         Next::Ask(self)
+    }
+
+    /// Lines are joined by spaces, so that a line's end can't answer the question.
+    fn paste(&mut self, text: &str) {
+        let lines: Vec<_> = text.split(['\r', '\n', '\t']).filter(|it| !it.is_empty()).collect();
+        let line = lines.join(" ").replace(char::is_control, "");
+        if line.chars().count() > MOST_PASTED {
+            self.objection = Some("Not pasted: the text is too long.".to_owned());
+        } else {
+            line.chars().for_each(|letter| self.handle(InputRequest::InsertChar(letter)));
+        }
     }
 
     fn draw(&self, theme: Theme, buffer: &mut Buffer, buttons: &mut Buttons) {

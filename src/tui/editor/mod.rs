@@ -5,6 +5,7 @@ mod form;
 mod level;
 mod links;
 mod palette;
+mod paste;
 mod things;
 mod tiles;
 mod tools;

@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use bungalow::grid::Cell;
+use bungalow::grid::{Cell, Tile};
 use bungalow::level::{Edit, Level};
 
 use crate::tui::action::Tool;
@@ -75,17 +75,18 @@ fn area(level: &Level, start: Cell) -> Vec<Cell> {
     cells
 }
 
-/// Paints cells as one step, but for any where a waypoint would be walled in.
-pub(super) fn paint(stage: &mut Stage, mut cells: Vec<Cell>, glyph: char) {
+pub(super) fn paint(stage: &mut Stage, cells: Vec<Cell>, glyph: char) {
+    draw(stage, cells.into_iter().map(|cell| (cell, glyph)).collect(), "");
+}
+
+/// Puts glyphs on cells as one step, but for any where a waypoint would be walled in.
+pub(super) fn draw(stage: &mut Stage, mut cells: Vec<(Cell, char)>, done: &str) {
     let (settings, count) = (stage.level().settings(), cells.len());
-    if !settings.legend.tile(glyph).is_some_and(bungalow::grid::Tile::is_walkable) {
-        let taken: HashSet<_> = settings.waypoints.iter().map(|waypoint| waypoint.at).collect();
-        cells.retain(|cell| !taken.contains(cell));
+    let taken: HashSet<_> = settings.waypoints.iter().map(|waypoint| waypoint.at).collect();
+    let is_walkable = |glyph| settings.legend.tile(glyph).is_some_and(Tile::is_walkable);
+    cells.retain(|&(cell, glyph)| !taken.contains(&cell) || is_walkable(glyph));
+    let spares_waypoint = cells.len() < count;
+    if stage.edit(Edit::draw(stage.level(), cells), done) && spares_waypoint {
+        stage.add_remark("A waypoint keeps its floor. Move or delete it to build there.");
     }
-    let remark = if cells.len() < count {
-        "A waypoint keeps its floor. Move or delete it to build there."
-    } else {
-        ""
-    };
-    stage.edit(Edit::paint(stage.level(), cells, glyph), remark);
 }

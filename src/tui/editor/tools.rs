@@ -5,7 +5,7 @@ use ratatui::style::Stylize;
 
 use super::things::{self, Thing};
 use super::tiles::Stroke;
-use super::{agents, level, links, palette, tiles, waypoints};
+use super::{agents, level, links, palette, paste, tiles, waypoints};
 use crate::tui::action::{Action, Context, Tool};
 use crate::tui::input::Gesture;
 use crate::tui::paint::{Canvas, Panel};
@@ -173,6 +173,11 @@ impl View for Editor {
             _ => {}
         }
         Next::Stay
+    }
+
+    fn paste(&mut self, text: &str, stage: &mut Stage) {
+        self.cancel(stage);
+        paste::paste(stage, text);
     }
 
     fn paint(&self, stage: &Stage, canvas: &mut Canvas) {

@@ -9,7 +9,8 @@ use bungalow::grid::{Cell, Kind, Size};
 use bungalow::level::{Level, Plan, Settings};
 use bungalow::navigator::Navigator;
 
-use crate::store::{OpenError, Origin, Recovery};
+use super::backup::Backup;
+use crate::store::{Base, OpenError, Origin, Recoveries, Recovery};
 
 pub(in crate::tui) struct Document {
     pub(in crate::tui) origin: Origin,
@@ -21,13 +22,15 @@ pub(in crate::tui) struct Document {
     pub(super) saved: Level,
     /// The file as it was last read or saved. A new map has none.
     pub(super) on_disk: Option<Vec<u8>>,
+    /// What recovered edits were made to, if that is not the file as it was read. Saving asks first.
+    pub(super) other_base: Option<Base>,
     pub(super) is_edited: bool,
     /// Whether changes are work to be kept. A door that is locked while only watching is not.
     pub(in crate::tui) is_worked_on: bool,
     /// Why the file, as it is now, can't be used.
     pub(in crate::tui) broken: Option<ReadError>,
-    /// What the file has become under unsaved edits, until the user has been asked.
-    pub(in crate::tui) rival: Option<Opened>,
+    /// Whether the file has changed under unsaved edits, until the user has been asked.
+    pub(in crate::tui) has_rival: bool,
     /// The glyphs that are taken for what they most likely are, until the user has said.
     pub(in crate::tui) unknown: Vec<Unknown>,
     pub(super) watch: Watch,
@@ -40,21 +43,6 @@ pub(in crate::tui) struct Unknown {
     pub(in crate::tui) cell: String,
     pub(in crate::tui) kind: Kind,
     pub(in crate::tui) problem: Problem,
-}
-
-/// How long after an edit the recovery file is written, and how often it is looked for after that.
-const BACKUP_DELAY: Duration = Duration::from_secs(1);
-
-/// How far the recovery file is behind the level.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Backup {
-    /// Any file that there is was left by another run.
-    NotOurs,
-    Behind(Duration),
-    /// With the time since it was last seen to be there.
-    Current(Duration),
-    /// It could not be written, and is tried again after the next edit.
-    Failed,
 }
 
 impl Document {
@@ -82,14 +70,15 @@ impl Document {
             notes,
             saved: navigator.level().clone(),
             on_disk,
+            other_base: None,
             is_edited: false,
             is_worked_on: false,
             broken: None,
-            rival: None,
+            has_rival: false,
             unknown,
             watch,
             state_folder,
-            backup: Backup::NotOurs,
+            backup: Backup::default(),
         };
         Ok((document, navigator))
     }
@@ -117,34 +106,31 @@ impl Document {
         self.on_disk.is_none()
     }
 
-    pub(super) fn recovery(&self) -> Recovery {
-        Recovery::of(&self.origin, &self.state_folder)
+    pub(super) fn recoveries(&self) -> Recoveries {
+        Recoveries::of(&self.origin, &self.state_folder)
+    }
+
+    /// The text that the edits were made to.
+    pub(in crate::tui) fn base(&self) -> Base {
+        self.other_base.unwrap_or_else(|| Base::of(self.on_disk.as_deref().unwrap_or_default()))
+    }
+
+    /// Takes over the recovery file whose level has just become this document's.
+    pub(super) fn inherit(&mut self, file: Recovery) {
+        // That level says what its glyphs mean, and answering for the file's would replace it.
+        self.unknown.clear();
+        if self.is_edited {
+            self.other_base = Some(file.base()).filter(|&base| base != self.base());
+            self.backup.replace(file);
+        }
     }
 
     pub(super) fn note_change(&mut self, level: &Level) {
         self.is_edited = self.is_worked_on && *level != self.saved;
-        if !self.is_edited {
-            self.drop_backup();
-        } else if !matches!(self.backup, Backup::Behind(_)) {
-            self.backup = Backup::Behind(Duration::ZERO);
-        }
-    }
-
-    /// Lets time pass, and returns whether the recovery file is to be written now.
-    pub(super) fn is_backup_due(&mut self, elapsed: Duration) -> bool {
-        let (Backup::Behind(age) | Backup::Current(age)) = &mut self.backup else { return false };
-        *age += elapsed;
-        if *age < BACKUP_DELAY {
-            return false;
-        }
-        *age = Duration::ZERO;
-        // Another run on the same map may have been told to throw the file away.
-        matches!(self.backup, Backup::Behind(_)) || !self.recovery().path().exists()
-    }
-
-    pub(super) fn drop_backup(&mut self) {
-        if std::mem::replace(&mut self.backup, Backup::NotOurs) != Backup::NotOurs {
-            self.recovery().discard();
+        if self.is_edited {
+            self.backup.fall_behind();
+        } else {
+            self.backup.discard();
         }
     }
 
@@ -152,8 +138,8 @@ impl Document {
     pub(super) fn accept(&mut self, opened: Opened) -> Level {
         self.on_disk = Some(opened.source.bytes().to_vec());
         self.saved = opened.navigator.level().clone();
-        (self.source, self.notes, self.broken, self.rival) =
-            (opened.source, opened.notes, None, None);
+        (self.source, self.notes, self.broken, self.has_rival) =
+            (opened.source, opened.notes, None, false);
         self.saved.clone()
     }
 

@@ -1,5 +1,6 @@
 //! The state that all views share: the run, its file, and what the user has chosen.
 
+mod backup;
 mod clock;
 mod document;
 mod editing;
@@ -7,6 +8,7 @@ mod game;
 mod insights;
 mod layers;
 mod narration;
+mod recovering;
 mod saving;
 
 use std::collections::VecDeque;
@@ -27,6 +29,7 @@ pub(super) use self::insights::{Derived, Insights};
 pub(super) use self::layers::Layer;
 use self::layers::Layers;
 pub(super) use self::narration::{Message, Tone};
+pub(super) use self::recovering::Leftover;
 pub(super) use self::saving::SaveError;
 use super::action::Action;
 use super::paint::{Camera, Theme};

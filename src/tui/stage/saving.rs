@@ -1,23 +1,25 @@
-//! Keeping the level and its file in step: reloading, saving and recovering.
+//! Keeping the level and its file in step: reloading and saving.
 
 use std::io;
 use std::path::Path;
 use std::time::Duration;
 
-use bungalow::formats::{self, Opened, ReadOptions, WriteError};
+use bungalow::formats::{Opened, ReadError, ReadOptions, WriteError};
 use bungalow::grid::Kind;
-use bungalow::level::{Edit, Level};
+use bungalow::level::Edit;
 
-use super::document::Backup;
 use super::{Document, Stage};
-use crate::store::{self, Existing, OpenError, Origin};
+use crate::store::{self, Existing, OpenError, Origin, Written};
 
 #[derive(Debug, thiserror::Error)]
 pub(in crate::tui) enum SaveError {
     #[error("the map has no file yet")]
     NoFile,
+    /// With what it holds now.
     #[error("the file has changed on disk")]
-    Changed,
+    Changed(Vec<u8>),
+    #[error("it can't be read, to see whether it has changed: {0}")]
+    Unreadable(io::Error),
     #[error(transparent)]
     Text(#[from] WriteError),
     #[error(transparent)]
@@ -25,18 +27,14 @@ pub(in crate::tui) enum SaveError {
 }
 
 impl Stage {
-    /// Follows the file and keeps the recovery file. Returns whether there is anything new to show.
+    /// Follows the file. Returns whether there is anything new to show.
     pub(in crate::tui) fn tend_file(&mut self, elapsed: Duration) -> bool {
         let Document { origin, watch, .. } = &mut self.document;
         let has_news = origin.path().is_some_and(|path| watch.has_news(path, elapsed));
-        let failure = self.document.is_backup_due(elapsed).then(|| self.back_up().err()).flatten();
-        if let Some(error) = &failure {
-            self.warn(format!("The recovery file can't be written: {error}."));
-        }
         if has_news {
             self.reload();
         }
-        has_news || failure.is_some()
+        has_news
     }
 
     /// Takes in the file as it is now, unless that would drop edits.
@@ -49,27 +47,41 @@ impl Stage {
         };
         let was_broken = document.broken.take().is_some();
         if document.on_disk.as_ref() == Some(&bytes) {
-            document.rival = None;
+            document.has_rival = false;
             if was_broken {
                 self.cheer("The file is mended.");
             }
             return;
         }
         match document.origin.read(bytes, &document.options) {
-            Ok(opened) if document.is_edited => document.rival = Some(opened),
+            Ok(_) if document.is_edited => document.has_rival = true,
             Ok(opened) => self.load(opened, "Reloaded."),
-            Err(error) => {
-                let problem = error.problems().first().map_or("", |problem| problem.message());
-                let text =
-                    format!("The file has an error, so the last good map runs on: {problem}.");
-                document.broken = Some(error);
-                self.warn(text);
-            }
+            Err(error) => self.note_broken(error),
         }
     }
 
+    /// Takes in the file as it is now, as the user has asked, although there are edits.
+    pub(in crate::tui) fn load_over_edits(&mut self) {
+        match self.document.origin.open(&self.document.options) {
+            Ok(opened) => {
+                self.document.other_base = None;
+                self.load(opened, "Reloaded. In the editor, u brings your edits back.");
+            }
+            Err(OpenError::Invalid(error)) => self.note_broken(error),
+            Err(OpenError::Missing(_)) => self.warn("Not reloaded: the file has gone."),
+            Err(OpenError::Unreadable(_, error)) => self.warn(format!("Not reloaded: {error}.")),
+        }
+        self.document.has_rival = false;
+    }
+
+    fn note_broken(&mut self, error: ReadError) {
+        let problem = error.problems().first().map_or("", |problem| problem.message());
+        self.warn(format!("The file has an error, so the last good map runs on: {problem}."));
+        self.document.broken = Some(error);
+    }
+
     /// Replaces the level by a reading of its file. Once there are edits, this can be undone too.
-    pub(in crate::tui) fn load(&mut self, opened: Opened, done: &str) {
+    fn load(&mut self, opened: Opened, done: &str) {
         let old_notes = self.document.notes();
         let level = self.document.accept(opened);
         let (is_new, edit) = (level != *self.level(), Edit::replace(level));
@@ -111,29 +123,32 @@ impl Stage {
             (self.document.source.self_contained(self.level())?, ReadOptions::default());
         let opened = self.document.origin.read(bytes.clone(), &plain);
         let opened = opened.map_err(|_| WriteError::Unfaithful)?;
-        self.write(bytes, false)?;
+        self.write(bytes, None)?;
         self.document.accept(opened);
         self.document.options = plain;
         Ok(())
     }
 
-    /// Saves to the map's own file. Unless `overrule`, one that has changed on disk is left alone.
-    pub(in crate::tui) fn save(&mut self, overrule: bool) -> Result<(), SaveError> {
+    /// Saves to the map's own file. One that has changed on disk is left alone, unless what it
+    /// holds is `given_up`.
+    pub(in crate::tui) fn save(&mut self, given_up: Option<&[u8]>) -> Result<(), SaveError> {
         self.document.origin.path().ok_or(SaveError::NoFile)?;
-        self.write(self.document.source.with_level(self.level())?, overrule)
+        self.write(self.document.source.with_level(self.level())?, given_up)
     }
 
-    fn write(&mut self, bytes: Vec<u8>, overrule: bool) -> Result<(), SaveError> {
+    fn write(&mut self, bytes: Vec<u8>, given_up: Option<&[u8]>) -> Result<(), SaveError> {
         let document = &self.document;
         let path = document.origin.path().ok_or(SaveError::NoFile)?;
-        match document.origin.bytes() {
-            Ok(now) if !overrule && document.on_disk.as_ref() != Some(&now) => {
-                return Err(SaveError::Changed);
+        let known = document.on_disk.as_deref().filter(|_| document.other_base.is_none());
+        let written = match document.origin.bytes() {
+            Ok(now) if now == bytes => Written::default(),
+            Ok(now) if ![known, given_up].contains(&Some(&now)) => {
+                return Err(SaveError::Changed(now));
             }
-            Ok(now) if now == bytes => {}
+            Err(OpenError::Unreadable(_, error)) => return Err(SaveError::Unreadable(error)),
             _ => store::write(path, &bytes, Existing::Replace)?,
-        }
-        self.note_saved(bytes);
+        };
+        self.note_saved(bytes, written);
         Ok(())
     }
 
@@ -148,20 +163,23 @@ impl Stage {
         let opened = origin
             .read(bytes.clone(), &ReadOptions::default())
             .map_err(|_| WriteError::Unfaithful)?;
-        store::write(path, &bytes, existing)?;
-        self.document.drop_backup();
+        let written = store::write(path, &bytes, existing)?;
         self.document.accept(opened);
         (self.document.origin, self.document.options) = (origin, ReadOptions::default());
-        self.note_saved(bytes);
+        self.note_saved(bytes, written);
         Ok(())
     }
 
-    fn note_saved(&mut self, bytes: Vec<u8>) {
+    fn note_saved(&mut self, bytes: Vec<u8>, written: Written) {
         let document = &mut self.document;
         document.saved = self.sim.navigator().level().clone();
-        (document.on_disk, document.broken, document.rival) = (Some(bytes), None, None);
+        (document.on_disk, document.other_base) = (Some(bytes), None);
+        (document.broken, document.has_rival) = (None, false);
         document.note_change(self.sim.navigator().level());
         self.cheer(format!("Saved {}.", self.document.origin));
+        if let Some(remark) = written.remark() {
+            self.add_remark(&remark);
+        }
     }
 
     /// Opens another map in place of this one.
@@ -175,36 +193,7 @@ impl Stage {
 
     /// The user has chosen not to save.
     pub(in crate::tui) fn give_up_edits(&mut self) {
-        self.document.drop_backup();
+        self.document.backup.discard();
         self.document.is_edited = false;
-    }
-
-    fn back_up(&mut self) -> Result<(), SaveError> {
-        self.document.backup = Backup::Failed;
-        self.document.recovery().keep(&self.document.standalone_text(self.level())?)?;
-        self.document.backup = Backup::Current(Duration::ZERO);
-        Ok(())
-    }
-
-    /// Puts unsaved edits in the recovery file as the program ends, and says where they are.
-    pub(in crate::tui) fn rescue(&mut self) -> Option<String> {
-        self.document.is_edited.then(|| match self.back_up() {
-            Ok(()) => format!(
-                "Unsaved edits are kept in {}, and are offered when the map is next opened.",
-                self.document.recovery().path().display()
-            ),
-            Err(error) => format!("error: unsaved edits could not be kept: {error}"),
-        })
-    }
-
-    /// The level in a recovery file that another run has left, if it differs from this one.
-    pub(in crate::tui) fn recoverable(&self) -> Option<Level> {
-        let opened =
-            formats::read(self.document.recovery().bytes()?, &ReadOptions::default()).ok()?;
-        Some(opened.navigator.level().clone()).filter(|level| level != self.level())
-    }
-
-    pub(in crate::tui) fn discard_recoverable(&self) {
-        self.document.recovery().discard();
     }
 }

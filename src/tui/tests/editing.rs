@@ -197,7 +197,7 @@ fn the_form_sets_and_refuses_values() {
 
 #[test]
 fn a_house_with_a_patrol_is_built_from_nothing() {
-    let mut user = User::in_folder(tempfile::TempDir::new().unwrap());
+    let mut user = User::in_folder(tempfile::TempDir::new().unwrap().into());
     user.sees("New map?")
         .keys("y")
         .clicks_on("line")

@@ -61,17 +61,17 @@ fn quitting_with_edits_asks() {
 fn edits_that_were_thrown_away_are_not_offered_again() {
     let mut user = User::with_file(HALL);
     assert_eq!(user.keys("e Right ~").waits(2.0).keys("q n").app.rescue(), None);
-    User::in_folder(user.folder).does_not_see("Recover");
+    user.restart().does_not_see("Recover");
 }
 
 #[test]
 fn edits_outlive_a_program_that_is_killed() {
     let mut user = User::with_file(HALL);
     user.keys("e Right ~").waits(1.1);
-    let mut user = User::in_folder(user.folder);
+    let mut user = user.restart();
     user.sees("Recover unsaved edits?").keys("Esc").sees("Recover unsaved edits?").keys("y");
     assert_eq!(user.saved(), HALL.replace("@.", "@~"));
-    User::in_folder(user.folder).does_not_see("Recover");
+    user.restart().does_not_see("Recover");
 }
 
 #[test]
@@ -122,7 +122,7 @@ fn several_glyphs_are_asked_about_together_and_the_answers_kept() {
     user.clicks_on("furniture").sees("`o` is furniture").keys("y").sees("Keep your answers?");
     user.keys("w").sees("Saved");
     assert_eq!(user.file(), format!("{maze}\n[legend]\nG = \"floor\"\no = \"furniture\"\n"));
-    let mut user = User::in_folder(user.folder);
+    let mut user = user.restart();
     assert_eq!(user.does_not_see("What").stage().navigator().grid().walkable_count(), 8);
 }
 
@@ -153,7 +153,8 @@ fn a_door_that_is_locked_while_watching_is_no_work_to_ask_about() {
 #[test]
 fn a_recovery_file_that_is_thrown_away_under_a_run_is_written_again() {
     let mut user = User::with_file(HALL);
-    user.keys("e Right ~").waits(1.1).stage().discard_recoverable();
+    user.keys("e Right ~").waits(1.1);
+    fs::remove_dir_all(user.folder.path().join("state")).unwrap();
     assert!(user.waits(1.1).stage().document.is_edited());
-    User::in_folder(user.folder).sees("Recover");
+    user.restart().sees("Recover");
 }

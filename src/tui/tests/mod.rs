@@ -2,13 +2,19 @@
 
 mod editing;
 mod files;
+mod mishaps;
 mod monkey;
+#[cfg(unix)]
+mod panics;
+mod pasting;
 mod playing;
+mod recovery;
 mod screens;
 mod watching;
 
 use std::fs;
 use std::path::PathBuf;
+use std::rc::Rc;
 use std::time::Duration;
 
 use bungalow::formats::{Bundled, ReadOptions};
@@ -29,14 +35,14 @@ const TICK: Duration = Duration::from_millis(20);
 
 struct User {
     app: App,
-    folder: TempDir,
+    folder: Rc<TempDir>,
     area: Rect,
     /// The last thing that was asked of the terminal.
     request: Option<Request>,
 }
 
 impl User {
-    fn launch(origin: Origin, folder: TempDir, look: Look) -> Self {
+    fn launch(origin: Origin, folder: Rc<TempDir>, look: Look) -> Self {
         let launch = Launch { origin, options: ReadOptions::default(), seed: 0, look, plan: None };
         let app = App::new(launch, folder.path().join("state")).unwrap();
         let mut user = Self { app, folder, area: Rect::new(0, 0, 80, 24), request: None };
@@ -45,7 +51,11 @@ impl User {
     }
 
     fn with_look(name: &str, look: Look) -> Self {
-        Self::launch(Origin::Bundled(Bundled::named(name).unwrap()), TempDir::new().unwrap(), look)
+        Self::launch(
+            Origin::Bundled(Bundled::named(name).unwrap()),
+            Rc::new(TempDir::new().unwrap()),
+            look,
+        )
     }
 
     fn bundled(name: &str) -> Self {
@@ -53,13 +63,24 @@ impl User {
     }
 
     fn with_file(text: impl AsRef<[u8]>) -> Self {
-        let folder = TempDir::new().unwrap();
+        let folder = Rc::new(TempDir::new().unwrap());
         fs::write(folder.path().join("level.map"), text).unwrap();
         Self::in_folder(folder)
     }
 
-    fn in_folder(folder: TempDir) -> Self {
+    fn in_folder(folder: Rc<TempDir>) -> Self {
         Self::launch(Origin::File(folder.path().join("level.map")), folder, Look::default())
+    }
+
+    /// Ends the program with no warning, and starts it again.
+    fn restart(self) -> Self {
+        drop(self.app);
+        Self::in_folder(self.folder)
+    }
+
+    /// Starts a second program on the same map.
+    fn beside(&self) -> Self {
+        Self::in_folder(Rc::clone(&self.folder))
     }
 
     fn path(&self) -> PathBuf {
@@ -89,6 +110,10 @@ impl User {
     /// Presses keys, given by their names with spaces between.
     fn keys(&mut self, names: &str) -> &mut Self {
         names.split(' ').fold(self, |user, name| user.input(&Input::Key(name.to_owned())))
+    }
+
+    fn pastes(&mut self, text: &str) -> &mut Self {
+        self.input(&Input::Paste(text.to_owned()))
     }
 
     /// Types a line into a prompt.

@@ -90,10 +90,10 @@ fn any_edits_are_saved_as_they_are_and_undone_to_the_original_bytes() {
             act(&mut user, &mut rng, Context::Editing);
         }
         let level = user.stage().level().clone();
-        user.app.stage.save(false).unwrap();
+        user.app.stage.save(None).unwrap();
         assert!(formats::open(user.path()).unwrap().navigator.level() == &level, "{}", user.file());
         (0..300).for_each(|_| user.app.stage.undo());
-        user.app.stage.save(false).unwrap();
+        user.app.stage.save(None).unwrap();
         assert_eq!(user.file(), text);
     }
 }
