@@ -236,7 +236,7 @@ fn the_edits_of_a_killed_program_are_offered_and_those_of_a_running_one_are_not(
     let folder = folder_with(HALL);
     let mut first = Terminal::open(&folder);
     // Suspending writes the recovery file at once.
-    first.types("e~\x1a").is_restored();
+    first.types("e~").sees("level.map*").signals("TSTP").is_restored();
     Terminal::open(&folder).types("1").sees("Arrived");
     first.signals("KILL").child.wait().unwrap();
     Terminal::open(&folder).sees("Recover unsaved edits?");
