@@ -114,3 +114,17 @@ fn fit(settings: &mut Settings, size: Size, tile: impl Fn(Cell) -> Tile) {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn of_two_glyphs_for_a_cell_the_last_is_drawn() {
+        let plan = Plan::from_fn(Size::new(3, 1).unwrap(), |_| '.');
+        let level = Level::new(plan, Settings::default()).unwrap();
+        let at = |x, glyph| (Cell::new(x, 0), glyph);
+        let edit = Edit::draw(&level, [at(0, '#'), at(1, '#'), at(0, '.'), at(1, '~'), at(3, '#')]);
+        assert_eq!(edit.cells, [at(1, '~')]);
+    }
+}
