@@ -36,9 +36,9 @@ impl Floor {
         for (node, &cell) in (0..).zip(&cells) {
             nodes[size.at(cell)] = node;
         }
-        let sides_of = |(node, cell): (Node, &Cell)| {
+        let sides_of = |(node, &cell): (Node, &Cell)| {
             let mut sides = [node; 4];
-            let open = cell.sides().into_iter().filter(|&side| grid.is_walkable(side));
+            let open = grid.neighbours(cell).filter(|side| side.x == cell.x || side.y == cell.y);
             sides.iter_mut().zip(open).for_each(|(slot, side)| *slot = nodes[size.at(side)]);
             sides
         };

@@ -8,8 +8,8 @@ use super::floor::{Floor, Node};
 #[derive(Clone, Debug)]
 pub(super) struct Gathering {
     pub(super) hub: Node,
-    zone: HashSet<Node>,
-    spots: Vec<Node>,
+    pub(super) zone: HashSet<Node>,
+    pub(super) spots: Vec<Node>,
 }
 
 impl Gathering {

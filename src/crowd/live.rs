@@ -6,13 +6,15 @@ use std::sync::Arc;
 use super::error::{CrowdError, distinct};
 use super::floor::{Floor, Node};
 use super::gathering::Gathering;
-use super::lacam::{Lacam, Progress};
+use super::lacam::Progress;
 use super::pibt::Stepper;
+use super::rescue::Rescue;
+use super::watch::Watch;
 use crate::grid::{Cell, Grid};
 
 /// What an agent is about.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-enum Errand {
+pub(super) enum Errand {
     /// It has no goal, and keeps its cell.
     Idle,
     /// It has a cell of its own to get to.
@@ -31,21 +33,20 @@ enum Errand {
 /// door changes, make a new crowd from the agents' positions: it holds no plan that could be lost.
 #[derive(Clone, Debug)]
 pub struct Crowd {
-    stepper: Stepper,
-    nodes: Vec<Node>,
-    order: Vec<u32>,
-    errands: Vec<Errand>,
-    gatherings: HashMap<Node, Gathering>,
-    /// Steps that a search has found, to get out of a stall.
-    script: VecDeque<Arc<[Node]>>,
-    watch: Watch,
-    jam: Option<Cell>,
+    pub(super) stepper: Stepper,
+    pub(super) nodes: Vec<Node>,
+    pub(super) order: Vec<u32>,
+    pub(super) errands: Vec<Errand>,
+    pub(super) gatherings: HashMap<Node, Gathering>,
+    /// The search for a way out of a stall, while it lasts. Nobody moves meanwhile.
+    pub(super) rescue: Option<Rescue>,
+    /// The steps that it has found.
+    pub(super) script: VecDeque<Arc<[Node]>>,
+    pub(super) watch: Watch,
+    pub(super) jam: Option<Cell>,
 }
 
 impl Crowd {
-    /// The steps of single agents that the search for a way out of a stall may try.
-    const RESCUE: usize = 400_000;
-
     /// Agents that stand on these cells.
     ///
     /// # Errors
@@ -62,11 +63,17 @@ impl Crowd {
             order: (0..nodes.len() as u32).collect(),
             errands: vec![Errand::Idle; nodes.len()],
             gatherings: HashMap::new(),
+            rescue: None,
             script: VecDeque::new(),
             watch: Watch::default(),
             jam: None,
             nodes,
         })
+    }
+
+    /// How many agents there are.
+    pub(crate) const fn len(&self) -> usize {
+        self.nodes.len()
     }
 
     /// Where an agent is.
@@ -100,7 +107,7 @@ impl Crowd {
         self.errands[agent] = if goal.is_some() { Errand::Alone } else { Errand::CutOff };
         self.stepper.goals.set(agent, goal.unwrap_or(here));
         self.script.clear();
-        (self.watch, self.jam) = (Watch::default(), None);
+        (self.watch, self.rescue, self.jam) = (Watch::default(), None, None);
     }
 
     /// Sends agents to one place, where they spread over the floor that `is_wanted`, such as a
@@ -131,12 +138,19 @@ impl Crowd {
 
     /// Moves every agent by one cell or none. False if there was nothing to do: all have arrived,
     /// or the crowd is [jammed](Self::jam).
+    ///
+    /// A crowd that has stalled may stand for some steps while it searches for a way out.
     pub fn step(&mut self) -> bool {
-        if self.script.is_empty() && self.jam.is_none() {
+        if self.script.is_empty() && self.rescue.is_none() && self.jam.is_none() {
             self.seat();
             if self.watch.is_stalled() {
-                self.rescue();
+                self.watch = Watch::default();
+                self.begin_rescue();
             }
+        }
+        self.search();
+        if self.rescue.is_some() {
+            return true;
         }
         if self.jam.is_some() || (0..self.nodes.len()).all(|agent| self.is_on_goal(agent)) {
             self.watch = Watch::default();
@@ -194,55 +208,26 @@ impl Crowd {
         }
     }
 
-    fn rescue(&mut self) {
-        let steps = if self.stepper.goals.are_distinct() {
-            Self::RESCUE / self.nodes.len().max(8)
+    /// No search can bring two agents to one goal, so a crowd that has such a pair gives up at once.
+    fn begin_rescue(&mut self) {
+        if self.stepper.goals.are_distinct() {
+            self.rescue = Some(Rescue::new(&self.stepper, &self.nodes, &self.order));
         } else {
-            0
-        };
-        if let Progress::Solved(placings) =
-            Lacam::new(&self.nodes, self.order.clone()).advance(&mut self.stepper, steps)
-        {
-            self.script = placings.into_iter().skip(1).collect();
-        } else {
-            self.jam = self.order.first().map(|&agent| self.position(agent as usize));
-        }
-        self.watch = Watch::default();
-    }
-}
-
-/// Tells whether a crowd is getting anywhere. It is while some agent gets nearer to its goal than
-/// ever before, or all together get nearer than at any time since.
-#[derive(Clone, Debug, Default)]
-struct Watch {
-    /// How many steps each agent is short of its best, and all together of theirs.
-    behind: Vec<i32>,
-    all_behind: i32,
-    fruitless: u32,
-}
-
-impl Watch {
-    const PATIENCE: u32 = 48;
-
-    fn record(&mut self, gains: impl ExactSizeIterator<Item = i32>) {
-        self.behind.resize(gains.len(), 0);
-        let mut is_best = false;
-        for (behind, gain) in self.behind.iter_mut().zip(gains) {
-            is_best |= gain > *behind;
-            *behind = (*behind - gain).max(0);
-            self.all_behind -= gain;
-        }
-        self.fruitless += 1;
-        if is_best || self.all_behind < 0 {
-            (self.all_behind, self.fruitless) = (0, 0);
+            self.give_up();
         }
     }
 
-    fn forget(&mut self, agent: usize) {
-        self.behind.get_mut(agent).into_iter().for_each(|behind| *behind = 0);
+    /// Does one round of the rescue, if there is one.
+    pub(super) fn search(&mut self) {
+        let Some(mut rescue) = self.rescue.take() else { return };
+        match rescue.advance(&mut self.stepper) {
+            Progress::Paused => self.rescue = Some(rescue),
+            Progress::Solved(placings) => self.script = placings.into_iter().skip(1).collect(),
+            Progress::Exhausted => self.give_up(),
+        }
     }
 
-    const fn is_stalled(&self) -> bool {
-        self.fruitless > Self::PATIENCE
+    fn give_up(&mut self) {
+        self.jam = self.order.first().map(|&agent| self.position(agent as usize));
     }
 }

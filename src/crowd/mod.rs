@@ -23,10 +23,14 @@ mod goals;
 mod lacam;
 mod live;
 mod pibt;
+mod rescue;
+mod snapshot;
 mod solver;
 #[cfg(test)]
 mod tests;
+mod watch;
 
 pub use error::CrowdError;
 pub use live::Crowd;
+pub(crate) use snapshot::Snapshot;
 pub use solver::{Solution, Solver, Status};

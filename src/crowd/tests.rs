@@ -7,7 +7,7 @@ use rand::{RngExt, SeedableRng};
 
 use super::*;
 use crate::grid::testing::{any_plain_grid, mark, plan, seeded};
-use crate::grid::{Cell, Grid, Size, Tile};
+use crate::grid::{Cell, Grid, Regions, Size, Tile};
 
 /// The rules of a crowd, written out with nothing of the planner's.
 fn assert_legal_step(grid: &Grid, before: &[Cell], after: &[Cell]) {
@@ -119,6 +119,119 @@ fn one_that_has_arrived_steps_aside_and_comes_back() {
     assert_eq!(positions(&crowd, 2), [Cell::new(4, 0), Cell::new(2, 0)]);
 }
 
+/// Three agents have to go into the passage on the right in one order, and five others mill about.
+fn dead_end() -> (Grid, Vec<(Cell, Cell)>) {
+    let grid = plan(
+        "################ / #.#.=.~#.~.....# / #...#=.~..#&&#.# / #...#.....~.#~.# / \
+         #.#=.#....=~##.# / ################",
+    );
+    let starts = [(9, 3), (6, 4), (12, 1), (11, 3), (9, 1), (9, 4), (5, 1), (7, 2)];
+    let goals = [(13, 1), (9, 2), (14, 2), (9, 1), (10, 3), (11, 4), (14, 4), (6, 1)];
+    (grid, starts.map(Cell::from).into_iter().zip(goals.map(Cell::from)).collect())
+}
+
+#[test]
+fn a_search_too_long_for_one_step_goes_on_in_the_next() {
+    let (grid, trips) = dead_end();
+    for seed in 0..3 {
+        let mut crowd = live(&grid, &trips, seed);
+        run(&grid, &mut crowd, trips.len());
+        assert!(trips.iter().enumerate().all(|(agent, trip)| crowd.position(agent) == trip.1));
+    }
+}
+
+#[test]
+fn a_search_with_no_end_in_sight_is_given_up() {
+    // Two can't pass in the corridor, while the room below offers endless placings.
+    let grid = plan(&format!("A........B / ##########{}", " / ..........".repeat(10)));
+    let room = grid.size().cells().filter(|cell| cell.y > 1).take(60).map(|cell| (cell, cell));
+    let trips: Vec<_> = trade("A........B").1.into_iter().chain(room).collect();
+    let mut crowd = live(&grid, &trips, 0);
+    assert!(run(&grid, &mut crowd, trips.len()) < 200);
+    assert!(crowd.jam().is_some_and(|cell| cell.y == 0));
+}
+
+fn saved(crowd: &Crowd) -> String {
+    serde_json::to_string(&crowd.snapshot()).unwrap()
+}
+
+fn restored(grid: &Grid, json: &str) -> Option<Crowd> {
+    Crowd::restore(grid, &serde_json::from_str::<Snapshot>(json).ok()?)
+}
+
+#[test]
+fn a_crowd_saved_in_the_middle_of_a_rescue_goes_on_the_same() {
+    let (grid, trips) = dead_end();
+    let mut crowd = live(&grid, &trips, 0);
+    while crowd.rescue.as_ref().is_none_or(|rescue| rescue.rounds < 2) {
+        assert!(crowd.step());
+    }
+    let mut twin = restored(&grid, &saved(&crowd)).unwrap();
+    while crowd.step() {
+        assert!(twin.step());
+        assert_eq!(saved(&twin), saved(&crowd));
+        if !crowd.script.is_empty() {
+            twin = restored(&grid, &saved(&twin)).unwrap();
+        }
+    }
+    assert!(!twin.step() && twin.jam().is_none());
+}
+
+/// Two that trade places, with a step in their script, and two that gather behind a wall.
+const SAVED: &str = r#"{"agents":[
+    {"at":[0,0],"goal":[2,0],"errand":"alone"},{"at":[1,0],"goal":[0,0],"errand":"alone"},
+    {"at":[4,0],"goal":[6,1],"errand":{"bound":[6,1]}},
+    {"at":[4,1],"goal":[5,1],"errand":{"seated":[6,1]}}],
+    "order":[0,1,2,3],"gatherings":[{"hub":[6,1],"zone":[[5,1],[6,1]],"spots":[[6,1]]}],
+    "rng":{"s":[1,2,3,4]},"rescue_rounds":0,"script":[[[0,1],[1,0],[5,0],[4,1]]],
+    "watch":{"behind":[0,0,0,0],"all_behind":0,"fruitless":0},"jam":null}"#;
+
+#[test]
+fn a_stored_crowd_is_restored_unless_it_is_damaged() {
+    let grid = plan("...#... / ...#...");
+    let mut crowd = restored(&grid, SAVED).unwrap();
+    assert_eq!(saved(&crowd), SAVED.replace(char::is_whitespace, ""));
+    run(&grid, &mut crowd, 4);
+    assert!((0..crowd.len()).all(|agent| crowd.has_arrived(agent)));
+
+    for (sound, damaged) in [
+        (r#""at":[1,0]"#, r#""at":[0,0]"#),
+        (r#""at":[1,0]"#, r#""at":[3,0]"#),
+        (r#""goal":[2,0]"#, r#""goal":[4,0]"#),
+        (r#""goal":[2,0]"#, r#""goal":[-1,2147483647]"#),
+        (r#""bound":[6,1]"#, r#""bound":[0,0]"#),
+        (r#""spots":[[6,1]]"#, r#""spots":[[0,0]]"#),
+        ("[0,1,2,3]", "[0,1,2]"),
+        ("[0,1,2,3]", "[0,1,2,2]"),
+        ("[0,1,2,3]", "[0,1,2,4]"),
+        ("[1,2,3,4]", "[0,0,0,0]"),
+        (r#"0,"script":[[[0,1],[1,0],[5,0],[4,1]]]"#, r#"4000000000,"script":[]"#),
+        (r#""rescue_rounds":0"#, r#""rescue_rounds":1"#),
+        ("[[[0,1],[1,0],", "[[[0,1],"),
+        ("[[[0,1],[1,0],", "[[[1,0],[1,0],"),
+        ("[[[0,1],[1,0],", "[[[1,0],[0,0],"),
+        ("[[[0,1],[1,0],", "[[[2,1],[1,0],"),
+        ("null", "[3,0]"),
+    ] {
+        let json = SAVED.replace(sound, damaged);
+        let snapshot = serde_json::from_str(&json).unwrap();
+        assert!(Crowd::restore(&grid, &snapshot).is_none(), "{damaged}");
+    }
+}
+
+#[test]
+fn no_wrong_number_in_a_stored_crowd_makes_it_panic_or_spin() {
+    let grid = plan("...#... / ...#...");
+    for (at, _) in SAVED.match_indices(|letter: char| letter.is_ascii_digit()) {
+        for number in ["0", "1", "2", "5", "-2147483648", "2147483647", "4294967295"] {
+            let json = format!("{}{number}{}", &SAVED[..at], &SAVED[at + 1..]);
+            if let Some(mut crowd) = restored(&grid, &json) {
+                run(&grid, &mut crowd, 4);
+            }
+        }
+    }
+}
+
 #[test]
 fn shared_and_blocked_ends_are_refused() {
     let (grid, [a, b, c]) = (plan("..#"), [0, 1, 2].map(|x| Cell::new(x, 0)));
@@ -172,6 +285,47 @@ proptest! {
         let mut crowd = live(&grid, &trips, seed);
         run(&grid, &mut crowd, 2);
         prop_assert_eq!(crowd.has_arrived(0) && crowd.has_arrived(1), expected == Status::Solved);
+    }
+
+    #[test]
+    fn a_live_crowd_gets_home_wherever_the_solver_does(
+        grid in any_plain_grid(14, 4),
+        count in 3..9_usize,
+        seed: u64,
+    ) {
+        let regions = Regions::four_way(&grid);
+        let largest = regions.all().iter().max_by_key(|region| region.area);
+        let largest = largest.and_then(|region| regions.at(region.first));
+        let grid = Grid::from_fn(grid.size(), |cell| {
+            if regions.at(cell) == largest { grid.tile(cell) } else { Tile::WALL }
+        });
+        let trips = draw_trips(&grid, count, seed);
+        prop_assume!(solve(&grid, &trips, 3_000).status() == Status::Solved);
+        let mut crowd = live(&grid, &trips, seed);
+        run(&grid, &mut crowd, trips.len());
+        prop_assert!((0..trips.len()).all(|agent| crowd.has_arrived(agent)));
+    }
+
+    #[test]
+    fn a_restored_crowd_goes_on_as_the_original_does(
+        grid in any_plain_grid(7, 5),
+        count in 1..6_usize,
+        seed: u64,
+    ) {
+        let trips = draw_trips(&grid, count, seed);
+        let mut crowd = live(&grid, &trips, seed);
+        let rng = &mut Xoshiro256PlusPlus::seed_from_u64(seed);
+        for step in 0..200 {
+            let mut twin = restored(&grid, &saved(&crowd)).unwrap();
+            if step % 80 == 79 {
+                let hub = Cell::new(rng.random_range(0..5), rng.random_range(0..3));
+                let party: Vec<_> = (0..crowd.len()).filter(|_| rng.random_bool(0.7)).collect();
+                crowd.gather(&party, hub, |cell| cell.x >= hub.x);
+                twin.gather(&party, hub, |cell| cell.x >= hub.x);
+            }
+            prop_assert_eq!(twin.step(), crowd.step());
+            prop_assert_eq!(saved(&twin), saved(&crowd));
+        }
     }
 
     #[test]

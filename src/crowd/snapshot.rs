@@ -1,0 +1,209 @@
+//! Saves a live crowd, and restores it.
+
+use std::collections::{HashMap, HashSet, VecDeque};
+use std::sync::Arc;
+
+use rand::Rng;
+use rand::rngs::Xoshiro256PlusPlus;
+use serde::{Deserialize, Serialize};
+
+use super::floor::{Floor, Node};
+use super::gathering::Gathering;
+use super::live::{Crowd, Errand};
+use super::rescue::Rescue;
+use super::watch::Watch;
+use crate::grid::Grid;
+
+/// A cell as it is stored. Nodes are not stored, since a release may number them differently.
+type Xy = (i32, i32);
+
+/// All of a [`Crowd`] that can't be worked out from its grid.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(crate) struct Snapshot {
+    agents: Vec<SavedAgent>,
+    order: Vec<u32>,
+    gatherings: Vec<SavedGathering>,
+    /// During a rescue, as it was when that began.
+    rng: Xoshiro256PlusPlus,
+    /// The rounds of a rescue that is under way. Restoring does them again, because what the search
+    /// has seen can run to many megabytes.
+    rescue_rounds: u32,
+    script: Vec<Vec<Xy>>,
+    watch: Watch,
+    jam: Option<Xy>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+struct SavedAgent {
+    at: Xy,
+    goal: Xy,
+    errand: SavedErrand,
+}
+
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+enum SavedErrand {
+    Idle,
+    Alone,
+    CutOff,
+    Bound(Xy),
+    Seated(Xy),
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+struct SavedGathering {
+    hub: Xy,
+    zone: Vec<Xy>,
+    spots: Vec<Xy>,
+}
+
+impl Crowd {
+    pub(crate) fn snapshot(&self) -> Snapshot {
+        let floor = &self.stepper.floor;
+        let agent = |agent: usize| SavedAgent {
+            at: xy(floor, self.nodes[agent]),
+            goal: xy(floor, self.stepper.goals.of(agent)),
+            errand: SavedErrand::of(floor, self.errands[agent]),
+        };
+        let mut gatherings: Vec<_> =
+            self.gatherings.values().map(|it| SavedGathering::of(floor, it)).collect();
+        gatherings.sort_unstable_by_key(|gathering| gathering.hub);
+        Snapshot {
+            agents: (0..self.len()).map(agent).collect(),
+            order: self.order.clone(),
+            gatherings,
+            rng: self.rescue.as_ref().map_or(&self.stepper.rng, |rescue| &rescue.rng).clone(),
+            rescue_rounds: self.rescue.as_ref().map_or(0, |rescue| rescue.rounds),
+            script: self.script.iter().map(|nodes| all_xy(floor, nodes.iter())).collect(),
+            watch: self.watch.clone(),
+            jam: self.jam.map(|cell| (cell.x, cell.y)),
+        }
+    }
+
+    /// A crowd that goes on exactly as the saved one does. `None` if the snapshot is damaged, or
+    /// does not fit the grid.
+    pub(crate) fn restore(grid: &Grid, snapshot: &Snapshot) -> Option<Self> {
+        if !snapshot.is_consistent() {
+            return None;
+        }
+        let cells = snapshot.agents.iter().map(|agent| agent.at.into());
+        let mut crowd = Self::new(grid, cells, 0).ok()?;
+        let floor = &crowd.stepper.floor;
+        for (agent, saved) in snapshot.agents.iter().enumerate() {
+            let here = crowd.nodes[agent];
+            crowd.stepper.goals.set(agent, joined(floor, here, saved.goal)?);
+            crowd.errands[agent] = saved.errand.restore(floor, here)?;
+        }
+        let gatherings = snapshot.gatherings.iter().map(|saved| saved.restore(floor));
+        crowd.gatherings = gatherings.map(|it| it.map(|it| (it.hub, it))).collect::<Option<_>>()?;
+        crowd.script = restore_script(floor, &crowd.nodes, &snapshot.script)?;
+        if let Some(jam) = snapshot.jam {
+            crowd.jam = Some(floor.cell(floor.node(jam.into())?));
+        }
+        crowd.order.clone_from(&snapshot.order);
+        crowd.watch = snapshot.watch.clone();
+        crowd.stepper.rng = snapshot.rng.clone();
+        if snapshot.rescue_rounds > 0 {
+            crowd.rescue = Some(Rescue::new(&crowd.stepper, &crowd.nodes, &crowd.order));
+            (0..snapshot.rescue_rounds).for_each(|_| crowd.search());
+        }
+        Some(crowd)
+    }
+}
+
+impl Snapshot {
+    /// Whether the parts that have nothing to do with the grid are sound.
+    fn is_consistent(&self) -> bool {
+        let mut order = self.order.clone();
+        order.sort_unstable();
+        // A generator that is all zeroes never leaves that state.
+        let mut rng = self.rng.clone();
+        rng.next_u64();
+        order.into_iter().eq(0..self.agents.len() as u32)
+            && rng != self.rng
+            && self.rescue_rounds < Rescue::ROUNDS
+            && (self.rescue_rounds == 0 || self.script.is_empty() && self.jam.is_none())
+    }
+}
+
+impl SavedErrand {
+    fn of(floor: &Floor, errand: Errand) -> Self {
+        match errand {
+            Errand::Idle => Self::Idle,
+            Errand::Alone => Self::Alone,
+            Errand::CutOff => Self::CutOff,
+            Errand::Bound(hub) => Self::Bound(xy(floor, hub)),
+            Errand::Seated(hub) => Self::Seated(xy(floor, hub)),
+        }
+    }
+
+    fn restore(self, floor: &Floor, here: Node) -> Option<Errand> {
+        Some(match self {
+            Self::Idle => Errand::Idle,
+            Self::Alone => Errand::Alone,
+            Self::CutOff => Errand::CutOff,
+            Self::Bound(hub) => Errand::Bound(joined(floor, here, hub)?),
+            Self::Seated(hub) => Errand::Seated(joined(floor, here, hub)?),
+        })
+    }
+}
+
+impl SavedGathering {
+    fn of(floor: &Floor, gathering: &Gathering) -> Self {
+        let mut zone = all_xy(floor, gathering.zone.iter());
+        zone.sort_unstable();
+        Self { hub: xy(floor, gathering.hub), zone, spots: all_xy(floor, gathering.spots.iter()) }
+    }
+
+    fn restore(&self, floor: &Floor) -> Option<Gathering> {
+        let hub = floor.node(self.hub.into())?;
+        let node = |&cell: &Xy| joined(floor, hub, cell);
+        Some(Gathering {
+            hub,
+            zone: self.zone.iter().map(node).collect::<Option<_>>()?,
+            spots: self.spots.iter().map(node).collect::<Option<_>>()?,
+        })
+    }
+}
+
+fn xy(floor: &Floor, node: Node) -> Xy {
+    let cell = floor.cell(node);
+    (cell.x, cell.y)
+}
+
+fn all_xy<'a>(floor: &Floor, nodes: impl Iterator<Item = &'a Node>) -> Vec<Xy> {
+    nodes.map(|&node| xy(floor, node)).collect()
+}
+
+/// A cell's node, if it can be walked to from another.
+fn joined(floor: &Floor, from: Node, cell: Xy) -> Option<Node> {
+    floor.node(cell.into()).filter(|&node| floor.are_joined(from, node))
+}
+
+/// A script's nodes, if each of its steps is legal after the one before.
+fn restore_script(
+    floor: &Floor,
+    start: &[Node],
+    saved: &[Vec<Xy>],
+) -> Option<VecDeque<Arc<[Node]>>> {
+    let mut script = VecDeque::<Arc<[Node]>>::new();
+    for cells in saved {
+        let nodes: Arc<[Node]> =
+            cells.iter().map(|&cell| floor.node(cell.into())).collect::<Option<_>>()?;
+        if !is_step(floor, script.back().map_or(start, |last| last), &nodes) {
+            return None;
+        }
+        script.push_back(nodes);
+    }
+    Some(script)
+}
+
+fn is_step(floor: &Floor, before: &[Node], after: &[Node]) -> bool {
+    let moves: HashMap<_, _> = before.iter().zip(after).collect();
+    let is_legal = |(&from, &to): (&Node, &Node)| {
+        from == to || floor.sides(from).any(|side| side == to) && moves.get(&to) != Some(&&from)
+    };
+    after.len() == before.len()
+        && after.iter().collect::<HashSet<_>>().len() == after.len()
+        && before.iter().zip(after).all(is_legal)
+}
