@@ -2,16 +2,15 @@
 
 use std::collections::HashMap;
 
+use slotmap::{DefaultKey, SlotMap};
+
 use super::Body;
 use super::slab::Slab;
 use crate::grid::{Cell, Point};
 
 /// Names a body in [`Bodies`]. Once that is removed, it names no other.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
-pub struct BodyId {
-    slot: u32,
-    generation: u32,
-}
+pub struct BodyId(DefaultKey);
 
 /// Which bodies count as obstacles.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -39,48 +38,39 @@ impl Filter {
 #[derive(Clone, Debug)]
 pub struct Bodies {
     spacing: f64,
-    /// Each slot's generation, and its body.
-    slots: Vec<(u32, Option<Body>)>,
-    unused: Vec<u32>,
-    /// The slots of the bodies centred in each square of the world; under `None`, those that are
-    /// too large to be found from the squares around.
-    squares: HashMap<Option<Cell>, Vec<u32>>,
+    slots: SlotMap<DefaultKey, Body>,
+    /// The bodies centred in each square of the world; under `None`, those that are too large to
+    /// be found from the squares around.
+    squares: HashMap<Option<Cell>, Vec<BodyId>>,
+    /// The most bodies that there have been at once, which is what a pass over all of them costs.
+    peak: usize,
 }
 
 impl Bodies {
     /// No bodies yet. It works best with `spacing` about the width of a large body.
     pub fn new(spacing: f64) -> Self {
-        Self {
-            spacing: spacing.max(1e-6),
-            slots: Vec::new(),
-            unused: Vec::new(),
-            squares: HashMap::new(),
-        }
+        Self { spacing: spacing.max(1e-6), slots: SlotMap::new(), squares: HashMap::new(), peak: 0 }
     }
 
     /// Adds a body.
     pub fn insert(&mut self, body: Body) -> BodyId {
-        let slot = self.unused.pop().unwrap_or_else(|| {
-            self.slots.push((0, None));
-            self.slots.len() as u32 - 1
-        });
-        self.squares.entry(self.square_of(&body)).or_default().push(slot);
-        self.slots[slot as usize].1 = Some(body);
-        BodyId { slot, generation: self.slots[slot as usize].0 }
+        let square = self.square_of(&body);
+        let id = BodyId(self.slots.insert(body));
+        self.squares.entry(square).or_default().push(id);
+        self.peak = self.peak.max(self.slots.len());
+        id
     }
 
     /// Takes a body out.
     pub fn remove(&mut self, id: BodyId) -> Option<Body> {
-        self.unfile(id.slot, self.square_of(self.get(id)?));
-        self.unused.push(id.slot);
-        let (generation, body) = &mut self.slots[id.slot as usize];
-        *generation = generation.wrapping_add(1);
-        body.take()
+        let body = self.slots.remove(id.0)?;
+        self.unfile(id, self.square_of(&body));
+        Some(body)
     }
 
     /// A body, unless it has been removed.
     pub fn get(&self, id: BodyId) -> Option<&Body> {
-        self.slots.get(id.slot as usize).filter(|slot| slot.0 == id.generation)?.1.as_ref()
+        self.slots.get(id.0)
     }
 
     /// Changes a body, and files it anew. `change` is also given all the *other* bodies, so that
@@ -90,21 +80,21 @@ impl Bodies {
         id: BodyId,
         change: impl FnOnce(&mut Body, &Self) -> R,
     ) -> Option<R> {
-        let before = self.square_of(self.get(id)?);
-        let mut body = self.slots[id.slot as usize].1.take()?;
+        let mut body = self.slots.detach(id.0)?;
+        let before = self.square_of(&body);
         let result = change(&mut body, self);
         let after = self.square_of(&body);
         if after != before {
-            self.unfile(id.slot, before);
-            self.squares.entry(after).or_default().push(id.slot);
+            self.unfile(id, before);
+            self.squares.entry(after).or_default().push(id);
         }
-        self.slots[id.slot as usize].1 = Some(body);
+        self.slots.reattach(id.0, body);
         Some(result)
     }
 
     /// Every body.
     pub fn iter(&self) -> impl Iterator<Item = (BodyId, &Body)> {
-        (0..self.slots.len() as u32).filter_map(|slot| self.in_slot(slot))
+        self.slots.iter().map(|(key, body)| (BodyId(key), body))
     }
 
     /// Calls `visit` with at least every body whose bounding box meets `area`'s.
@@ -113,18 +103,13 @@ impl Bodies {
         let (low, high) = (self.square(low - margin), self.square(high + margin));
         let count = (f64::from(high.x) - f64::from(low.x) + 1.0)
             * (f64::from(high.y) - f64::from(low.y) + 1.0);
-        if count > self.slots.len() as f64 {
+        if count > self.peak as f64 {
             return self.iter().for_each(|(id, body)| visit(id, body));
         }
         let squares =
             (low.y..=high.y).flat_map(|y| (low.x..=high.x).map(move |x| Some(Cell::new(x, y))));
-        let slots = squares.chain([None]).filter_map(|square| self.squares.get(&square)).flatten();
-        slots.filter_map(|&slot| self.in_slot(slot)).for_each(|(id, body)| visit(id, body));
-    }
-
-    fn in_slot(&self, slot: u32) -> Option<(BodyId, &Body)> {
-        let (generation, body) = &self.slots[slot as usize];
-        Some((BodyId { slot, generation: *generation }, body.as_ref()?))
+        let ids = squares.chain([None]).filter_map(|square| self.squares.get(&square)).flatten();
+        ids.filter_map(|&id| Some((id, self.get(id)?))).for_each(|(id, body)| visit(id, body));
     }
 
     fn square(&self, point: Point) -> Cell {
@@ -136,10 +121,10 @@ impl Bodies {
         (half.x.max(half.y) + radius <= self.spacing).then(|| self.square(body.position + centre))
     }
 
-    fn unfile(&mut self, slot: u32, square: Option<Cell>) {
-        if let Some(slots) = self.squares.get_mut(&square) {
-            slots.retain(|&other| other != slot);
-            if slots.is_empty() {
+    fn unfile(&mut self, id: BodyId, square: Option<Cell>) {
+        if let Some(ids) = self.squares.get_mut(&square) {
+            ids.retain(|&other| other != id);
+            if ids.is_empty() {
                 self.squares.remove(&square);
             }
         }

@@ -51,6 +51,21 @@ fn assert_near(point: Point, x: f64, y: f64) {
 }
 
 #[test]
+fn a_new_body_takes_the_place_of_the_last_removed_but_not_its_id() {
+    let (mut bodies, body) =
+        (Bodies::new(1.0), Body::new(Point::new(0.0, 0.0), Shape::circle(0.5)));
+    let [first, second, third] = [(); 3].map(|()| bodies.insert(body.clone()));
+    assert!(bodies.remove(first).is_some() && bodies.remove(second).is_some());
+    let [fourth, fifth] = [(); 2].map(|()| bodies.insert(body.clone()));
+    let ids = |bodies: &Bodies| bodies.iter().map(|(id, _)| id).collect::<Vec<_>>();
+    assert_eq!(ids(&bodies), [fifth, fourth, third]);
+    assert!([first, fifth, second, fourth, third].is_sorted());
+    assert!(bodies.get(second).is_none() && bodies.remove(second).is_none());
+    assert_eq!(bodies.update(second, |_, others| ids(others)), None);
+    assert_eq!(bodies.update(fourth, |_, others| ids(others)), Some(vec![fifth, third]));
+}
+
+#[test]
 fn mp_linear_step() {
     assert_near(linear(Filter::All).0, 18.0, 0.0);
     assert_near(linear(Filter::Solid).0, 48.0, 0.0);
