@@ -10,6 +10,7 @@ use serde_json::json;
 
 use super::args::{Look, MapArgs, amount, open_scenario};
 use super::output::{self, Answer, Failure, Output, note};
+use super::screen;
 use crate::store::Origin;
 use crate::tui::Launch;
 
@@ -101,7 +102,7 @@ pub(super) fn run(args: &Args, out: &mut Output) -> Result<Answer, Failure> {
     if let Some(solution) = solution.filter(|_| args.watch) {
         out.flush()?;
         let (origin, options) = (Origin::named(&args.map.map), args.map.reading.options());
-        super::watch(Launch {
+        screen::watch(Launch {
             origin,
             options,
             seed: args.seed,

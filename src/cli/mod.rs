@@ -3,21 +3,23 @@
 mod args;
 mod bench;
 mod check;
+mod commands;
 mod convert;
 mod crowd;
 mod describe;
 mod output;
 mod picture;
 mod route;
+mod screen;
 mod sight;
 mod sim;
 
-use std::io::{self, BufWriter, IsTerminal, Write};
+use std::io::{self, BufWriter, Write};
 use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser};
 
-use self::args::{Cli, Command};
+use self::commands::{Cli, Command};
 use self::output::{Answer, Failure, Output, note};
 use crate::store::Origin;
 use crate::tui;
@@ -29,7 +31,7 @@ pub(crate) fn run() -> ExitCode {
         dispatch(command, &mut out).and_then(|answer| Ok(out.flush().map(|()| answer)?))
     } else {
         let origin = cli.map.as_deref().map_or_else(Origin::usual, Origin::named);
-        watch(tui::Launch {
+        screen::watch(tui::Launch {
             origin,
             options: cli.reading.options(),
             seed: cli.seed,
@@ -67,18 +69,4 @@ fn dispatch(command: Command, out: &mut Output) -> Result<Answer, Failure> {
             Ok(Answer::Yes)
         }
     }
-}
-
-fn watch(launch: tui::Launch) -> Result<Answer, Failure> {
-    let is_attended =
-        io::stdout().is_terminal() && (io::stdin().is_terminal() || launch.origin == Origin::Stdin);
-    if !is_attended || std::env::var("TERM").is_ok_and(|term| term == "dumb") {
-        launch.origin.open(&launch.options)?;
-        return Err(Failure::new(
-            "the screen needs a terminal. Without one, use these commands:\n  \
-             bungalow show MAP\n  bungalow route MAP FROM TO\n  bungalow table MAP\n  bungalow sim MAP --ticks N\n\
-             `bungalow --help` has the rest.",
-        ));
-    }
-    tui::run(launch).map(|()| Answer::Yes).map_err(|error| Failure::Bad(error.to_string()))
 }

@@ -1,47 +1,11 @@
 //! The prepared graph over a grid's jump points.
 
 use super::course::Course;
+use super::edges::{Edge, Edges};
 use super::landmarks::{self, Bearings};
 use super::length;
 use super::scan::{Stops, is_jump_point};
 use crate::grid::{Cell, Diagonals, Grid};
-
-#[derive(Clone, Copy, Debug)]
-pub(super) struct Edge {
-    pub(super) to: u32,
-    /// Its length, and its course in the lowest four bits.
-    leg: u32,
-}
-
-impl Edge {
-    #[inline]
-    pub(super) const fn length(self) -> u32 {
-        self.leg >> 4
-    }
-
-    #[inline]
-    pub(super) const fn course(self) -> Course {
-        Course(self.leg as u8 % 16)
-    }
-}
-
-/// Each node's edges, in one array.
-#[derive(Clone, Debug)]
-pub(super) struct Edges {
-    starts: Vec<u32>,
-    edges: Vec<Edge>,
-}
-
-impl Edges {
-    pub(super) fn nodes(&self) -> usize {
-        self.starts.len() - 1
-    }
-
-    #[inline]
-    pub(super) fn from(&self, node: u32) -> &[Edge] {
-        &self.edges[self.starts[node as usize] as usize..self.starts[node as usize + 1] as usize]
-    }
-}
 
 #[derive(Clone, Debug)]
 pub(in crate::search) struct JumpGraph {
@@ -81,8 +45,11 @@ impl JumpGraph {
         let (mut starts, mut edges) = (vec![0], Vec::new());
         for &cell in &graph.cells {
             graph.stops.joined_to(grid, cell, |other| {
-                let leg = length(cell, other) << 4 | u32::from(Course::of(cell, other).0);
-                edges.push(Edge { to: graph.node(other), leg });
+                edges.push(Edge::new(
+                    graph.node(other),
+                    length(cell, other),
+                    Course::of(cell, other),
+                ));
             });
             edges[starts[starts.len() - 1] as usize..].sort_unstable_by_key(|edge| edge.course());
             if edges.len() > most_edges {

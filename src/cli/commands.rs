@@ -1,0 +1,81 @@
+//! The list of commands, as the command line is parsed into it.
+
+use std::path::PathBuf;
+
+use clap::{Parser, Subcommand};
+
+use super::args::{Look, MapArgs, Reading};
+use super::{bench, check, convert, crowd, describe, route, sight, sim};
+
+const EXAMPLES: &str = "\
+Examples:
+  bungalow                                  watch the bungalow; 1-5 send you to a room
+  bungalow level.map                        watch your own level, or start a new one
+  bungalow route bungalow Kitchen Bathroom --compare
+  bungalow check level.map --strict
+  bungalow convert level.tmx level.json --cell-size 16
+
+A MAP is a path, - for standard input, or the name of a bundled map.
+A PLACE is x,y, else a waypoint, else a room.
+Exit status: 0 done, 1 the answer is no, 2 bad input or usage.";
+
+/// A navigation workbench for tile games. With no command, it opens MAP on the screen.
+#[derive(Debug, Parser)]
+#[command(version, args_conflicts_with_subcommands = true, after_help = EXAMPLES, max_term_width = 100)]
+pub(super) struct Cli {
+    #[command(subcommand)]
+    pub(super) command: Option<Command>,
+    /// The map to open [default: maps/bungalow.map if it is there, else the built-in copy]
+    pub(super) map: Option<PathBuf>,
+    /// The seed of all chance
+    #[arg(long, value_name = "N", default_value_t = 0)]
+    pub(super) seed: u64,
+    #[command(flatten)]
+    pub(super) look: Look,
+    #[command(flatten)]
+    pub(super) reading: Reading,
+}
+
+#[derive(Debug, Subcommand)]
+pub(super) enum Command {
+    /// Print a map with its waypoints, rooms and links, found ones included
+    Show(MapArgs),
+    /// Find a route between two places
+    Route(route::Args),
+    /// Print the waypoint table: a sequence for each pair of rooms
+    Table(MapArgs),
+    /// Run a map's agents without the screen
+    Sim(sim::Args),
+    /// Tell whether one place sees another, or all that it sees
+    Sight(sight::Args),
+    /// Check and time the queries of a Moving AI scenario
+    Bench(bench::Args),
+    /// Solve a multi-agent scenario, so that no two agents ever share a cell
+    Crowd(crowd::Args),
+    /// Find what is wrong with maps
+    Check(check::Args),
+    /// Work out where walkers spend their time
+    Traffic(describe::TrafficArgs),
+    /// Write a map as .map, .json or .svg
+    Convert(convert::Args),
+    /// List the bundled maps
+    Maps {
+        /// Print JSON
+        #[arg(long)]
+        json: bool,
+    },
+    /// Print a script that completes commands in a shell
+    Completions { shell: clap_complete::Shell },
+}
+
+#[cfg(test)]
+mod tests {
+    use clap::CommandFactory;
+
+    use super::*;
+
+    #[test]
+    fn the_arguments_are_consistent() {
+        Cli::command().debug_assert();
+    }
+}

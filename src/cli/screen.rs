@@ -1,0 +1,21 @@
+//! Opens the screen, where there is a terminal for it.
+
+use std::io::{self, IsTerminal};
+
+use super::output::{Answer, Failure};
+use crate::store::Origin;
+use crate::tui;
+
+pub(super) fn watch(launch: tui::Launch) -> Result<Answer, Failure> {
+    let is_attended =
+        io::stdout().is_terminal() && (io::stdin().is_terminal() || launch.origin == Origin::Stdin);
+    if !is_attended || std::env::var("TERM").is_ok_and(|term| term == "dumb") {
+        launch.origin.open(&launch.options)?;
+        return Err(Failure::new(
+            "the screen needs a terminal. Without one, use these commands:\n  \
+             bungalow show MAP\n  bungalow route MAP FROM TO\n  bungalow table MAP\n  bungalow sim MAP --ticks N\n\
+             `bungalow --help` has the rest.",
+        ));
+    }
+    tui::run(launch).map(|()| Answer::Yes).map_err(|error| Failure::Bad(error.to_string()))
+}
