@@ -1,16 +1,11 @@
-//! Adding, removing and carrying agents, and laying out their patrols.
+//! Adding and removing agents, and laying out their patrols.
 
 use bungalow::grid::{Cell, Point};
 use bungalow::level::{AgentSpec, Edit, Mode, Place, Settings};
 use bungalow::sim::Command;
 
-use super::form;
 use crate::tui::paint::{Canvas, mix};
 use crate::tui::stage::Stage;
-use crate::tui::view::Next;
-
-/// How many cells from a waypoint a dropped agent snaps on to it.
-const SNAP: f64 = 1.5;
 
 /// An agent's settings in the level. One that was only in the run is written down first.
 pub(super) fn written<'a>(
@@ -35,7 +30,7 @@ pub(super) fn written<'a>(
     settings.agents.iter_mut().find(|spec| spec.name == name)
 }
 
-fn change(
+pub(super) fn change(
     stage: &mut Stage,
     name: &str,
     done: String,
@@ -50,42 +45,12 @@ fn change(
 }
 
 /// A cell as a place: by its waypoint's name, if it has one of the author's.
-fn place_at(stage: &Stage, cell: Cell) -> Place {
+pub(super) fn place_at(stage: &Stage, cell: Cell) -> Place {
     let waypoint = stage.navigator().waypoint_at(cell).filter(|waypoint| !waypoint.found);
     waypoint.map_or(cell.into(), |waypoint| Place::Named(waypoint.name.clone()))
 }
 
-/// An agent that has been picked up.
-pub(super) struct Lifted {
-    name: String,
-    from: Cell,
-    goal: Option<Place>,
-    has_moved: bool,
-}
-
-/// Picks up the agent on a cell, or a moving one beside it. If there is none, adds one.
-pub(super) fn lift_or_add(stage: &mut Stage, cell: Cell) -> Option<Lifted> {
-    let passing = || {
-        stage.sim.agents().iter().position(|agent| {
-            agent.ahead().next().is_some() && agent.position().distance(cell.into()) <= SNAP
-        })
-    };
-    let Some(index) = stage.agent_at(cell).or_else(passing) else {
-        add(stage, cell);
-        return None;
-    };
-    stage.choose(index);
-    let lifted = Lifted {
-        name: stage.agent().name().to_owned(),
-        from: cell,
-        goal: stage.agent().goal().cloned(),
-        has_moved: false,
-    };
-    lifted.put(stage, cell);
-    Some(lifted)
-}
-
-fn add(stage: &mut Stage, cell: Cell) {
+pub(super) fn add(stage: &mut Stage, cell: Cell) {
     if !stage.navigator().grid().is_walkable(cell) {
         return stage.warn("An agent needs floor.");
     }
@@ -103,65 +68,6 @@ fn add(stage: &mut Stage, cell: Cell) {
     });
     if stage.edit(edit, format!("Added {name}. t lays out its patrol, and i has its settings.")) {
         stage.choose(stage.sim.agent_named(&name).unwrap_or(0));
-    }
-}
-
-impl Lifted {
-    fn put(&self, stage: &mut Stage, cell: Cell) {
-        if let Some(agent) = stage.sim.agent_named(&self.name) {
-            stage.command(Command::Put { agent, cell });
-            stage.trail.clear();
-        }
-    }
-
-    fn set_off(&self, stage: &mut Stage) {
-        let Some(agent) = stage.sim.agent_named(&self.name) else { return };
-        stage.command(Command::SetMode { agent, mode: stage.sim.agents()[agent].mode() });
-        if let Some(goal) =
-            self.goal.clone().filter(|_| stage.sim.agents()[agent].mode() != Mode::Player)
-        {
-            stage.command(Command::Send { agent, goal });
-        }
-    }
-
-    pub(super) fn carry(&mut self, stage: &mut Stage) {
-        self.has_moved |= stage.cursor_cell() != self.from;
-        self.put(stage, stage.cursor_cell());
-    }
-
-    pub(super) fn put_back(&self, stage: &mut Stage) {
-        self.put(stage, self.from);
-        self.set_off(stage);
-    }
-
-    /// Makes the cell its start. One that has not been moved at all shows its settings instead.
-    pub(super) fn drop_at(self, stage: &mut Stage, cell: Cell) -> Next {
-        if !self.has_moved {
-            self.set_off(stage);
-            return form::agent(self.name).menu(stage, 0);
-        }
-        let grid = stage.navigator().grid();
-        let cell = grid.nearest_walkable(cell).unwrap_or(cell);
-        let waypoint = super::links::snap(stage, cell)
-            .map(|waypoint| waypoint.cell)
-            .filter(|&at| at.distance(cell) <= SNAP && grid.can_walk(cell, at));
-        let (name, cell) = (&self.name, waypoint.unwrap_or(cell));
-        let place = place_at(stage, cell);
-        change(
-            stage,
-            name,
-            format!("{name} now starts at {}.", stage.place_name(&place)),
-            |spec| spec.at = Some(place),
-        );
-        self.put(stage, cell);
-        let is_errandless = self.goal.is_none() && Mode::ROUTING.contains(&stage.agent().mode());
-        if waypoint.is_some() && is_errandless && stage.agent().name() == name {
-            stage.command(Command::SetMode { agent: stage.chosen(), mode: Mode::Walk });
-            stage.add_remark("It sets off along the links.");
-        } else if waypoint.is_some() {
-            self.set_off(stage);
-        }
-        Next::Stay
     }
 }
 

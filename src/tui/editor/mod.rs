@@ -1,6 +1,7 @@
 //! The editor: a view that changes the level while it runs.
 
 mod agents;
+mod carrying;
 mod form;
 mod level;
 mod links;

@@ -5,7 +5,7 @@ use ratatui::style::Stylize;
 
 use super::things::{self, Thing};
 use super::tiles::Stroke;
-use super::{agents, level, links, palette, paste, tiles, waypoints};
+use super::{agents, carrying, level, links, palette, paste, tiles, waypoints};
 use crate::tui::action::{Action, Context, Tool};
 use crate::tui::input::Gesture;
 use crate::tui::paint::{Canvas, Panel};
@@ -33,7 +33,7 @@ enum Held {
     /// With the cell that it was taken from.
     Waypoint(String, Cell),
     Link(String),
-    Agent(agents::Lifted),
+    Agent(carrying::Lifted),
 }
 
 pub(in crate::tui) struct Editor {
@@ -58,7 +58,7 @@ impl Editor {
             Tool::Link => {
                 links::snap(stage, cell).map(|waypoint| Held::Link(waypoint.name.clone()))
             }
-            Tool::Agent => agents::lift_or_add(stage, cell).map(Held::Agent),
+            Tool::Agent => carrying::lift_or_add(stage, cell).map(Held::Agent),
             Tool::Patrol => return agents::add_stop(stage, cell),
             tool => Some(Held::Stroke(Stroke::new(tool, cell))),
         };
