@@ -106,7 +106,7 @@ impl App {
 
     pub(super) fn handle(&mut self, input: &Input) -> Option<Request> {
         let next = match (self.dialog.take(), input) {
-            (Some(dialog), Input::Key(key)) => dialog.key(key, &mut self.stage),
+            (Some(dialog), &Input::Key(key)) => dialog.key(key, &mut self.stage),
             (Some(dialog), &Input::Mouse(gesture, at)) => {
                 dialogs::mouse(dialog, gesture, self.buttons.at(at), &mut self.stage)
             }
@@ -119,7 +119,7 @@ impl App {
                 view.paste(text, stage);
                 Next::Stay
             }
-            (None, Input::Key(key)) => {
+            (None, &Input::Key(key)) => {
                 keys::action(self.context(), key).map_or(Next::Stay, Next::Do)
             }
             (None, &Input::Mouse(gesture, at)) => self.mouse(gesture, at),

@@ -242,7 +242,7 @@ impl Frame<'_> {
                 (Some(Action::Rooms), 0) => continue,
                 (Some(Action::Rooms), 1) => hint("1", binding.hint),
                 (Some(Action::Rooms), _) => hint(&format!("1-{}", rooms.min(9)), binding.hint),
-                _ => hint(binding.label, binding.hint),
+                _ => hint(&binding.label(), binding.hint),
             };
             if line.width() + last.width() > area.width.into() {
                 break;

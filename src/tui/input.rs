@@ -1,14 +1,13 @@
 //! Keys, the mouse and pasted text, in the program's own terms.
 
-use crossterm::event::{
-    Event, KeyCode, KeyEvent, KeyEventKind, KeyModifiers, MouseButton, MouseEventKind,
-};
+use crossterm::event::{Event, KeyEventKind, KeyModifiers, MouseButton, MouseEventKind};
 use ratatui::layout::Position;
+
+use super::key::Key;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(super) enum Input {
-    /// A key by its name: `a`, `A`, `Space`, `Shift-Left`, `Ctrl-S`.
-    Key(String),
+    Key(Key),
     Mouse(Gesture, Position),
     Paste(String),
 }
@@ -27,7 +26,7 @@ pub(super) enum Gesture {
 impl Input {
     fn of(event: &Event) -> Option<Self> {
         match event {
-            Event::Key(key) if key.kind != KeyEventKind::Release => name(key).map(Self::Key),
+            Event::Key(key) if key.kind != KeyEventKind::Release => Key::of(key).map(Self::Key),
             Event::Paste(text) => Some(Self::Paste(text.clone())),
             Event::Mouse(mouse) => {
                 let is_sideways =
@@ -62,45 +61,6 @@ impl Input {
         let is_escaped = event
             .as_key_press_event()
             .is_some_and(|key| key.modifiers - KeyModifiers::SHIFT == KeyModifiers::ALT);
-        is_escaped.then(|| Self::Key("Esc".to_owned())).into_iter().chain(Self::of(event))
+        is_escaped.then_some(Self::Key(Key::Esc)).into_iter().chain(Self::of(event))
     }
-}
-
-fn name(key: &KeyEvent) -> Option<String> {
-    // Windows reports AltGr as Ctrl and Alt.
-    let is_control =
-        key.modifiers.contains(KeyModifiers::CONTROL) && !key.modifiers.contains(KeyModifiers::ALT);
-    let shift = if key.modifiers.contains(KeyModifiers::SHIFT) { "Shift-" } else { "" };
-    Some(match key.code {
-        KeyCode::Char('j') if is_control => "Enter".to_owned(),
-        KeyCode::Char('h') if is_control => "Backspace".to_owned(),
-        KeyCode::Char(letter) if is_control => format!("Ctrl-{}", letter.to_ascii_uppercase()),
-        KeyCode::Char(' ') => "Space".to_owned(),
-        KeyCode::Char(glyph) if !glyph.is_control() => glyph.to_string(),
-        KeyCode::F(number) => format!("F{number}"),
-        KeyCode::Enter
-        | KeyCode::Esc
-        | KeyCode::Tab
-        | KeyCode::BackTab
-        | KeyCode::Backspace
-        | KeyCode::Delete => {
-            format!("{:?}", key.code)
-        }
-        KeyCode::Left
-        | KeyCode::Right
-        | KeyCode::Up
-        | KeyCode::Down
-        | KeyCode::Home
-        | KeyCode::End
-        | KeyCode::PageUp
-        | KeyCode::PageDown => {
-            format!("{shift}{:?}", key.code)
-        }
-        _ => return None,
-    })
-}
-
-/// The character that a key types, if any.
-pub(super) fn typed(key: &str) -> Option<char> {
-    if key == "Space" { Some(' ') } else { key.parse().ok() }
 }

@@ -6,6 +6,7 @@ mod chrome;
 mod dialogs;
 mod editor;
 mod input;
+mod key;
 mod keys;
 mod overlays;
 mod paint;

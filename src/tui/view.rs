@@ -8,6 +8,7 @@ use ratatui::buffer::Buffer;
 
 use super::action::{Action, Context};
 use super::input::Gesture;
+use super::key::Key;
 use super::paint::{Buttons, Canvas, Panel, Theme};
 use super::stage::Stage;
 
@@ -48,7 +49,7 @@ pub(super) trait View {
 
 /// A question that is in front of the view. One that stays open comes back in its own answer.
 pub(super) trait Dialog {
-    fn key(self: Box<Self>, key: &str, stage: &mut Stage) -> Next;
+    fn key(self: Box<Self>, key: Key, stage: &mut Stage) -> Next;
 
     /// Takes pasted text, if it has a line to type in.
     fn paste(&mut self, _text: &str) {}

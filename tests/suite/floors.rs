@@ -20,6 +20,7 @@ const FLOORS: &[&[&str]] = &[
 ];
 
 const SCREEN_FLOORS: &[&[&str]] = &[
+    &["key"],
     &["action", "input", "terminal"],
     &["keys", "paint"],
     &["stage"],

@@ -8,6 +8,7 @@ use bungalow::formats::{Bundled, WriteError};
 
 use super::{Item, Menu, Prompt};
 use crate::store::{Existing, Origin};
+use crate::tui::key::Key;
 use crate::tui::stage::{SaveError, Stage};
 use crate::tui::view::{Next, Request};
 
@@ -19,7 +20,7 @@ fn nothing() -> Then {
 }
 
 pub(super) fn leave() -> Item {
-    Item::new("q", "Quit", |_| Next::Leave(Request::Quit))
+    Item::new('q', "Quit", |_| Next::Leave(Request::Quit))
 }
 
 /// The file has changed under unsaved edits.
@@ -27,15 +28,15 @@ pub(super) fn rival(stage: &mut Stage) -> Option<Menu> {
     if !std::mem::take(&mut stage.document.has_rival) {
         return None;
     }
-    let keep = Item::new("k", "Keep my edits", |stage: &mut Stage| {
+    let keep = Item::new('k', "Keep my edits", |stage: &mut Stage| {
         stage.say("The file is left as it is. Saving will ask before it replaces it.");
         Next::Stay
     });
-    let load = Item::new("l", "Load the file", |stage: &mut Stage| {
+    let load = Item::new('l', "Load the file", |stage: &mut Stage| {
         stage.load_over_edits();
         Next::Stay
     });
-    let items = [keep, load, Item::new("a", "Save mine under a new name", |stage| save_as(stage))];
+    let items = [keep, load, Item::new('a', "Save mine under a new name", |stage| save_as(stage))];
     Some(Menu::new("The file has changed on disk", items).text("You also have unsaved edits here."))
 }
 
@@ -60,19 +61,19 @@ fn save_then(stage: &mut Stage, given_up: Option<&[u8]>, then: Then) -> Next {
             };
             let also = Rc::clone(&then);
             let items = [
-                Item::new("a", "Save mine under a new name", |stage| ask_name(stage, "", also)),
-                Item::new("o", "Overwrite the file", move |stage| {
+                Item::new('a', "Save mine under a new name", |stage| ask_name(stage, "", also)),
+                Item::new('o', "Overwrite the file", move |stage| {
                     save_then(stage, Some(&now), then)
                 }),
-                Item::new("c", "Cancel", |_| Next::Stay),
+                Item::new('c', "Cancel", |_| Next::Stay),
             ];
             Menu::new("The file has changed on disk", items).text(text).into()
         }
         Err(error) => {
             stage.warn(format!("Not saved: {error}. Your edits are still here."));
             let items = [
-                Item::new("a", "Save under a new name", |stage| ask_name(stage, "", then)),
-                Item::new("c", "Cancel", |_| Next::Stay),
+                Item::new('a', "Save under a new name", |stage| ask_name(stage, "", then)),
+                Item::new('c', "Cancel", |_| Next::Stay),
             ];
             Menu::new("Not saved", items)
                 .text(format!("{} can't be written: {error}.", stage.document.origin))
@@ -132,10 +133,10 @@ fn settle_edits(stage: &mut Stage, then: Then) -> Next {
         next
     };
     let items = [
-        Item::new("y", "Save them", |stage| save_then(stage, None, then)),
-        Item::new("n", "Throw them away", discard),
-        Item::new("c", "Cancel", |_| Next::Stay),
-        Item::new("Ctrl-C", "Quit, and offer them next time", |_| Next::Leave(Request::Quit)),
+        Item::new('y', "Save them", |stage| save_then(stage, None, then)),
+        Item::new('n', "Throw them away", discard),
+        Item::new('c', "Cancel", |_| Next::Stay),
+        Item::new(Key::Ctrl('C'), "Quit, and offer them next time", |_| Next::Leave(Request::Quit)),
     ];
     Menu::new("Save your edits?", items).text("This map has unsaved edits.").into()
 }
@@ -148,9 +149,9 @@ pub(in crate::tui) fn quit(stage: &mut Stage) -> Next {
 pub(in crate::tui) fn not_kept(error: &SaveError) -> Menu {
     let quit = || -> Then { Rc::new(|_| Next::Leave(Request::Quit)) };
     let items = [
-        Item::new("c", "Cancel", |_| Next::Stay),
-        Item::new("y", "Save them, and quit", move |stage| save_then(stage, None, quit())),
-        Item::new("n", "Throw them away, and quit", |stage: &mut Stage| {
+        Item::new('c', "Cancel", |_| Next::Stay),
+        Item::new('y', "Save them, and quit", move |stage| save_then(stage, None, quit())),
+        Item::new('n', "Throw them away, and quit", |stage: &mut Stage| {
             stage.give_up_edits();
             Next::Leave(Request::Quit)
         }),
@@ -163,7 +164,7 @@ pub(in crate::tui) fn maps(stage: &Stage) -> Next {
     let open = |origin: Origin, stage: &mut Stage| {
         let switch = move |stage: &mut Stage| match stage.switch_to(origin.clone()) {
             Ok(()) => Next::Home,
-            Err(error) => Menu::new("Not opened", [Item::new("", "OK", |_| Next::Stay)])
+            Err(error) => Menu::new("Not opened", [Item::new(None, "OK", |_| Next::Stay)])
                 .text(error.to_string())
                 .into(),
         };
@@ -173,7 +174,7 @@ pub(in crate::tui) fn maps(stage: &Stage) -> Next {
         Item::new(Item::digit(index), map.name, move |stage| open(Origin::Bundled(map), stage))
             .detail(map.about)
     });
-    let file = Item::new("f", "a file…", move |_| {
+    let file = Item::new('f', "a file…", move |_| {
         let accept =
             move |name: &str, stage: &mut Stage| Ok(open(Origin::File(path_of(name)?), stage));
         Prompt::new("Open", "", accept).help("A map of any kind, or the name for a new one.").into()
@@ -196,8 +197,8 @@ pub(in crate::tui) fn edit_file(stage: &mut Stage) -> Next {
         ask_name(stage, "This map has no file of its own. Save a copy, to edit that.", open)
     } else if stage.document.is_edited() || stage.document.is_new() {
         let items = [
-            Item::new("y", "Save, and open it", |stage| save_then(stage, None, open)),
-            Item::new("c", "Cancel", |_| Next::Stay),
+            Item::new('y', "Save, and open it", |stage| save_then(stage, None, open)),
+            Item::new('c', "Cancel", |_| Next::Stay),
         ];
         Menu::new("Save first?", items).text("The file does not have your edits yet.").into()
     } else {

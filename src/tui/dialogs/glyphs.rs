@@ -23,7 +23,7 @@ fn list(stage: &Stage) -> Menu {
         Item::new(Item::digit(index), label, move |stage| kinds(stage, index).into())
             .about(format!("{}.", unknown.problem.message()))
     });
-    let items = [Item::new("y", "That is right", offer_to_keep)].into_iter().chain(glyphs);
+    let items = [Item::new('y', "That is right", offer_to_keep)].into_iter().chain(glyphs);
     Menu::new("What are these glyphs?", items.chain([leave()]))
         .text("The file does not say. Choose one to change it.")
         .binding()
@@ -54,9 +54,9 @@ fn offer_to_keep(stage: &mut Stage) -> Next {
         Next::Stay
     };
     let items = [
-        Some(Item::new("a", "Save the level as a new map", |stage| save_as(stage))),
-        stage.can_keep_answers().then(|| Item::new("w", "Add a [legend] to this file", write)),
-        Some(Item::new("n", "Not now", |_| Next::Stay)),
+        Some(Item::new('a', "Save the level as a new map", |stage| save_as(stage))),
+        stage.can_keep_answers().then(|| Item::new('w', "Add a [legend] to this file", write)),
+        Some(Item::new('n', "Not now", |_| Next::Stay)),
     ];
     Menu::new("Keep your answers?", items.into_iter().flatten())
         .text("Saved with the level, they are not asked for again.")

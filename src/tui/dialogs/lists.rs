@@ -5,6 +5,7 @@ use bungalow::grid::{Cell, Kind};
 use bungalow::level::Mode;
 use bungalow::sim::Sim;
 
+use super::shortcut::Shortcut;
 use super::{Item, Menu};
 use crate::tui::action::{Action, Context};
 use crate::tui::stage::{Ending, Focus, Layer, Stage};
@@ -14,7 +15,8 @@ use crate::tui::{keys, overlays};
 /// Every key that is in force. Choosing one does what it does, so the mouse reaches everything.
 pub(in crate::tui) fn help(context: Context) -> Next {
     let items = keys::bindings(context).map(|binding| {
-        Item::new(binding.label, binding.help, |_| binding.on_click().map_or(Next::Stay, Next::Do))
+        let keys = Shortcut::caption(binding.label());
+        Item::new(keys, binding.help, |_| binding.on_click().map_or(Next::Stay, Next::Do))
     });
     Menu::new("Help: keys", items).searchable().into()
 }
@@ -113,15 +115,15 @@ pub(in crate::tui) fn cell(stage: &Stage, cell: Cell) -> Next {
     let tile = stage.level().tile(cell);
     let lock = (tile.kind() == Kind::Door).then(|| {
         Item::action(
-            "d",
+            'd',
             if tile.is_locked() { "Unlock the door" } else { "Lock the door" },
             Action::Lock,
         )
     });
     let others = [
-        Item::action("", "Go here", Action::Confirm),
-        Item::action("B", "Throw a ball this way", Action::Throw),
-        Item::action("e", "Edit here", Action::Edit),
+        Item::action(None, "Go here", Action::Confirm),
+        Item::action('B', "Throw a ball this way", Action::Throw),
+        Item::action('e', "Edit here", Action::Edit),
     ];
     Menu::new(format!("At {cell}"), lock.into_iter().chain(others)).into()
 }
@@ -166,9 +168,9 @@ pub(super) fn ending(stage: &mut Stage) -> Option<Menu> {
         }
     };
     let items = [
-        Item::action("r", "Play again", Action::Restart),
-        Item::new("c", "Carry on", |_| Next::Stay),
-        Item::action("M", "Another map", Action::Maps),
+        Item::action('r', "Play again", Action::Restart),
+        Item::new('c', "Carry on", |_| Next::Stay),
+        Item::action('M', "Another map", Action::Maps),
     ];
     Some(Menu::new(title, items).text(text))
 }

@@ -6,15 +6,17 @@ use ratatui::style::{Style, Stylize};
 use ratatui::text::{Line, Span};
 use unicode_width::UnicodeWidthStr;
 
+use super::shortcut::Shortcut;
 use super::{Deed, frame};
 use crate::tui::action::Action;
-use crate::tui::input::typed;
+use crate::tui::key::Key;
+use crate::tui::key::Movement::{Down, End, Home, PageDown, PageUp, Up};
 use crate::tui::paint::{Buttons, Theme, clipped, wrapped};
 use crate::tui::stage::Stage;
 use crate::tui::view::{Dialog, Next, Request};
 
 pub(in crate::tui) struct Item {
-    key: String,
+    shortcut: Shortcut,
     label: String,
     /// Shown beside the label.
     detail: String,
@@ -25,12 +27,12 @@ pub(in crate::tui) struct Item {
 
 impl Item {
     pub(in crate::tui) fn new(
-        key: impl Into<String>,
+        shortcut: impl Into<Shortcut>,
         label: impl Into<String>,
         deed: impl FnOnce(&mut Stage) -> Next + 'static,
     ) -> Self {
         Self {
-            key: key.into(),
+            shortcut: shortcut.into(),
             label: label.into(),
             detail: String::new(),
             about: String::new(),
@@ -39,16 +41,16 @@ impl Item {
     }
 
     pub(in crate::tui) fn action(
-        key: impl Into<String>,
+        shortcut: impl Into<Shortcut>,
         label: impl Into<String>,
         action: Action,
     ) -> Self {
-        Self::new(key, label, move |_| Next::Do(action))
+        Self::new(shortcut, label, move |_| Next::Do(action))
     }
 
     /// The key for the item at an index, of which the first nine have one.
-    pub(in crate::tui) fn digit(index: usize) -> String {
-        if index < 9 { (index + 1).to_string() } else { String::new() }
+    pub(in crate::tui) fn digit(index: usize) -> Option<Key> {
+        char::from_digit(index as u32 + 1, 10).map(Key::Char)
     }
 
     pub(in crate::tui) fn detail(self, detail: impl Into<String>) -> Self {
@@ -121,7 +123,7 @@ impl Menu {
         let wanted = self.filter.as_deref().unwrap_or_default().to_lowercase();
         let passes = |&index: &usize| {
             wanted.is_empty()
-                || self.items[index].key == wanted
+                || self.items[index].shortcut.text == wanted
                 || self.items[index].label.to_lowercase().contains(&wanted)
         };
         (0..self.items.len()).filter(passes).collect()
@@ -144,28 +146,33 @@ impl Dialog for Menu {
         &self.title
     }
 
-    fn key(mut self: Box<Self>, key: &str, stage: &mut Stage) -> Next {
+    fn key(mut self: Box<Self>, key: Key, stage: &mut Stage) -> Next {
         let is_typing = self.filter.as_ref().is_some_and(|filter| !filter.is_empty());
-        let by_key = self.items.iter().position(|item| item.key == key && self.filter.is_none());
-        let by_enter = || self.listed().get(self.selected).copied().filter(|_| key == "Enter");
+        let by_key = self
+            .items
+            .iter()
+            .position(|item| item.shortcut.key == Some(key) && self.filter.is_none());
+        let by_enter = || self.listed().get(self.selected).copied().filter(|_| key == Key::Enter);
         if let Some(index) = by_key.or_else(by_enter) {
             return (self.items.swap_remove(index).deed)(stage);
         }
-        let selected = match (key, &mut self.filter, typed(key)) {
-            ("Ctrl-C" | "q", ..) if !is_typing || key != "q" => return self.interrupt(),
-            ("Esc" | "?", ..) if !self.is_binding => return Next::Stay,
-            ("Ctrl-S", ..) if !self.is_binding => return Next::Do(Action::Save),
-            ("Backspace", Some(filter), _) => filter.pop().map_or(self.selected, |_| 0),
-            (_, Some(filter), Some(letter)) => {
+        let selected = match (key, &mut self.filter) {
+            (Key::Ctrl('C') | Key::Char('q'), _) if !is_typing || key != Key::Char('q') => {
+                return self.interrupt();
+            }
+            (Key::Esc | Key::Char('?'), _) if !self.is_binding => return Next::Stay,
+            (Key::Ctrl('S'), _) if !self.is_binding => return Next::Do(Action::Save),
+            (Key::Backspace, Some(filter)) => filter.pop().map_or(self.selected, |_| 0),
+            (Key::Char(letter), Some(filter)) => {
                 filter.push(letter);
                 0
             }
-            ("Down" | "Tab" | "j", ..) => self.selected + 1,
-            ("Up" | "BackTab" | "k", ..) => self.selected.saturating_sub(1),
-            ("PageDown" | "Space", ..) => self.selected + Self::PAGE,
-            ("PageUp", ..) => self.selected.saturating_sub(Self::PAGE),
-            ("Home", ..) => 0,
-            ("End", ..) => usize::MAX,
+            (Key::Plain(Down) | Key::Tab | Key::Char('j'), _) => self.selected + 1,
+            (Key::Plain(Up) | Key::BackTab | Key::Char('k'), _) => self.selected.saturating_sub(1),
+            (Key::Plain(PageDown) | Key::Char(' '), _) => self.selected + Self::PAGE,
+            (Key::Plain(PageUp), _) => self.selected.saturating_sub(Self::PAGE),
+            (Key::Plain(Home), _) => 0,
+            (Key::Plain(End), _) => usize::MAX,
             _ => self.selected,
         };
         self.point_at(selected);
@@ -178,7 +185,7 @@ impl Dialog for Menu {
         };
         let gap = |width: usize| if width == 0 { 0 } else { width + 2 };
         let (keys, labels, details) = (
-            gap(widest(|item| &item.key)),
+            gap(widest(|item| &item.shortcut.text)),
             widest(|item| &item.label),
             gap(widest(|item| &item.detail)),
         );
@@ -251,7 +258,7 @@ impl Dialog for Menu {
                 }
             };
             let line = Line::from(vec![
-                Span::styled(pad(&item.key, keys), theme.amber),
+                Span::styled(pad(&item.shortcut.text, keys), theme.amber),
                 Span::styled(pad(&item.label, labels), style(theme.text)),
                 Span::styled(
                     pad(

@@ -7,6 +7,7 @@ mod lists;
 mod menu;
 mod opening;
 mod prompt;
+mod shortcut;
 
 pub(super) use self::files::{edit_file, maps, not_kept, quit, save, save_as};
 pub(super) use self::lists::{about_mode, cell, doors, findings, help, modes, overlays, rooms};
@@ -15,6 +16,7 @@ pub(super) use self::opening::on_opening;
 pub(super) use self::prompt::Prompt;
 use super::action::Action;
 use super::input::Gesture;
+use super::key::{Key, Movement};
 use super::stage::Stage;
 use super::view::{Dialog, Next};
 
@@ -32,10 +34,10 @@ pub(super) fn mouse(
         dialog.point_at(item);
     }
     match (gesture, button) {
-        (Gesture::Press, Some(Action::Pick(_) | Action::Confirm)) => dialog.key("Enter", stage),
-        (Gesture::Press, Some(Action::Back)) => dialog.key("Esc", stage),
+        (Gesture::Press, Some(Action::Pick(_) | Action::Confirm)) => dialog.key(Key::Enter, stage),
+        (Gesture::Press, Some(Action::Back)) => dialog.key(Key::Esc, stage),
         (Gesture::Wheel(0, notches), _) => {
-            dialog.key(if notches > 0 { "Down" } else { "Up" }, stage)
+            dialog.key(Key::Plain(if notches > 0 { Movement::Down } else { Movement::Up }), stage)
         }
         _ => Next::Ask(dialog),
     }

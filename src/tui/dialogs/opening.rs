@@ -19,8 +19,8 @@ pub(in crate::tui) fn on_opening(stage: &Stage) -> Option<Box<dyn Dialog>> {
 
 fn new_map(stage: &Stage) -> Option<Menu> {
     let items = [
-        Item::action("y", "Start a new map", Action::Edit),
-        Item::action("M", "Open another map", Action::Maps),
+        Item::action('y', "Start a new map", Action::Edit),
+        Item::action('M', "Open another map", Action::Maps),
         leave(),
     ];
     let text = format!("There is no file {}. It is made when you save.", stage.document.origin);
@@ -40,15 +40,15 @@ fn offer(stage: &Stage, mut leftovers: VecDeque<Leftover>) -> Option<Menu> {
         })
     };
     let items = [
-        item("y", "Recover them", |stage, first, _| {
+        item('y', "Recover them", |stage, first, _| {
             stage.recover(first);
             Next::Stay
         }),
-        item("n", "Throw them away", |stage, first, rest| {
+        item('n', "Throw them away", |stage, first, rest| {
             first.file.discard();
             offer(stage, rest).map_or(Next::Stay, Next::from)
         }),
-        item("l", "Leave them for next time", |stage, _, rest| {
+        item('l', "Leave them for next time", |stage, _, rest| {
             offer(stage, rest).map_or(Next::Stay, Next::from)
         }),
         leave(),

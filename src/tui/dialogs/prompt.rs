@@ -8,7 +8,8 @@ use tui_input::{Input, InputRequest};
 
 use super::{Deed, frame};
 use crate::tui::action::Action;
-use crate::tui::input::typed;
+use crate::tui::key::Key;
+use crate::tui::key::Movement::{End, Home, Left, Right};
 use crate::tui::paint::{Buttons, Theme, wrapped};
 use crate::tui::stage::Stage;
 use crate::tui::view::{Dialog, Next};
@@ -78,25 +79,25 @@ impl Dialog for Prompt {
         &self.title
     }
 
-    fn key(mut self: Box<Self>, key: &str, stage: &mut Stage) -> Next {
-        let request = match (key, typed(key)) {
-            ("Enter", _) => {
+    fn key(mut self: Box<Self>, key: Key, stage: &mut Stage) -> Next {
+        let request = match key {
+            Key::Enter => {
                 let answer = (self.accept)(self.input.value().trim(), stage);
                 return answer.unwrap_or_else(|objection| {
                     Self { objection: Some(objection), ..*self }.into()
                 });
             }
-            ("Esc", _) => return self.on_leaving.map_or(Next::Stay, |deed| deed(stage)),
-            ("Ctrl-C", _) => return Next::Do(Action::Quit),
-            (_, Some(letter)) => InputRequest::InsertChar(letter),
-            ("Backspace", _) => InputRequest::DeletePrevChar,
-            ("Delete", _) => InputRequest::DeleteNextChar,
-            ("Ctrl-W", _) => InputRequest::DeletePrevWord,
-            ("Ctrl-U", _) => InputRequest::DeleteLine,
-            ("Left", _) => InputRequest::GoToPrevChar,
-            ("Right", _) => InputRequest::GoToNextChar,
-            ("Home" | "Ctrl-A", _) => InputRequest::GoToStart,
-            ("End" | "Ctrl-E", _) => InputRequest::GoToEnd,
+            Key::Esc => return self.on_leaving.map_or(Next::Stay, |deed| deed(stage)),
+            Key::Ctrl('C') => return Next::Do(Action::Quit),
+            Key::Char(letter) => InputRequest::InsertChar(letter),
+            Key::Backspace => InputRequest::DeletePrevChar,
+            Key::Delete => InputRequest::DeleteNextChar,
+            Key::Ctrl('W') => InputRequest::DeletePrevWord,
+            Key::Ctrl('U') => InputRequest::DeleteLine,
+            Key::Plain(Left) => InputRequest::GoToPrevChar,
+            Key::Plain(Right) => InputRequest::GoToNextChar,
+            Key::Plain(Home) | Key::Ctrl('A') => InputRequest::GoToStart,
+            Key::Plain(End) | Key::Ctrl('E') => InputRequest::GoToEnd,
             _ => return Next::Ask(self),
         };
         self.handle(request);

@@ -71,12 +71,12 @@ impl<T: Fields> Form<T> {
         let Some(owner) = (self.get)(stage, &self.name) else { return Next::Stay };
         let fields = T::FIELDS.iter().enumerate().map(|(index, field)| {
             let form = self.clone();
-            Item::new("", field.key(), move |stage| form.ask(stage, index, true))
+            Item::new(None, field.key(), move |stage| form.ask(stage, index, true))
                 .detail(typed(field.get(&owner)))
                 .about(field.help())
         });
         let Self { name, remove, .. } = self.clone();
-        let delete = Item::new("", "delete it", move |stage| {
+        let delete = Item::new(None, "delete it", move |stage| {
             remove(stage, &name);
             Next::Stay
         });

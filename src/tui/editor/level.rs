@@ -18,21 +18,21 @@ pub(super) fn menu(stage: &Stage) -> Next {
         }
     };
     let items = [
-        Item::new("s", "Resize…", |stage| ask_size(stage, "New size", resized))
+        Item::new('s', "Resize…", |stage| ask_size(stage, "New size", resized))
             .detail(size.to_string()),
-        Item::new("n", "Start anew…", |stage| {
+        Item::new('n', "Start anew…", |stage| {
             ask_size(stage, "The new map's size", |_, size| blank_level(size).map(Edit::replace))
         }),
-        Item::new("t", "Title…", |stage| ask_title(stage))
+        Item::new('t', "Title…", |stage| ask_title(stage))
             .detail(settings.name.clone().unwrap_or_default()),
-        Item::new("d", "Diagonals…", |_| diagonals()).detail(settings.diagonals.name()),
-        Item::new("o", "Order the room keys…", |stage| order_rooms(stage, 0)),
-        Item::new("a", "Adopt found rooms and waypoints", then_stay(adopt)),
-        Item::new("f", "Find rooms and waypoints", then_stay(toggle_finding))
+        Item::new('d', "Diagonals…", |_| diagonals()).detail(settings.diagonals.name()),
+        Item::new('o', "Order the room keys…", |stage| order_rooms(stage, 0)),
+        Item::new('a', "Adopt found rooms and waypoints", then_stay(adopt)),
+        Item::new('f', "Find rooms and waypoints", then_stay(toggle_finding))
             .detail(if settings.find { "on" } else { "off" }),
-        Item::new("c", "Clear all waypoints and links", then_stay(clear)),
-        Item::action("y", "Redo", Action::Redo),
-        Item::new("S", "Save as…", |stage| dialogs::save_as(stage)),
+        Item::new('c', "Clear all waypoints and links", then_stay(clear)),
+        Item::action('y', "Redo", Action::Redo),
+        Item::new('S', "Save as…", |stage| dialogs::save_as(stage)),
     ];
     Menu::new("The level", items).into()
 }

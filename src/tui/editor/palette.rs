@@ -75,7 +75,9 @@ pub(super) fn panel(stage: &Stage, brush: char, panel: &mut Panel) {
     for index in (0..SHOWN - 1).chain([brush_index.max(SHOWN - 1)]) {
         let (sample, ink, paper) = appearance(stage, glyphs[index], &theme);
         let style = if index == brush_index { theme.badge(theme.text) } else { Style::new() };
-        let key = format!("{:1} ", Item::digit(index)).fg(theme.amber);
+        let key = Item::digit(index)
+            .map_or_else(|| "  ".to_owned(), |key| format!("{key} "))
+            .fg(theme.amber);
         panel.button(
             vec![
                 key,
@@ -94,7 +96,7 @@ pub(super) fn menu(stage: &Stage) -> Next {
         Item::action(Item::digit(index), name(stage, glyph), Action::Brush(index))
             .detail(if glyph.is_control() { ' ' } else { glyph })
     });
-    let new = Item::new("n", "a new tile…", |_| {
+    let new = Item::new('n', "a new tile…", |_| {
         let help = "A kind, and perhaps a cost and a name: `floor 3 mud`, `furniture piano`.";
         Prompt::new("New tile", "floor 3 mud", add).help(help).into()
     });

@@ -82,19 +82,19 @@ impl Thing {
     }
 
     pub(super) fn details(self, stage: &Stage) -> Next {
-        let item = |key: &str, label: &str, action| {
+        let item = |key: char, label: &str, action| {
             let thing = self.clone();
             Item::new(key, label, move |stage| thing.act(action, stage))
         };
-        let delete = item("x", "delete", Action::Delete);
+        let delete = item('x', "delete", Action::Delete);
         match &self {
             Self::Agent(name) => form::agent(name.clone()).menu(stage, 0),
             Self::Waypoint(name) => form::waypoint(name.clone()).menu(stage, 0),
             Self::Link(_) => {
                 let items = [
-                    item("W", "weight…", Action::Weigh),
-                    item("V", "both ways", Action::BothWays),
-                    item("v", "reverse", Action::Reverse),
+                    item('W', "weight…", Action::Weigh),
+                    item('V', "both ways", Action::BothWays),
+                    item('v', "reverse", Action::Reverse),
                     delete,
                 ];
                 Menu::new(self.label(stage), items).into()

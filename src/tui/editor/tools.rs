@@ -207,7 +207,7 @@ impl View for Editor {
         panel.row("");
         for (tool, name, _) in TOOLS {
             panel.choice(
-                keys::label(Context::Editing, Action::Tool(tool)),
+                &keys::label(Context::Editing, Action::Tool(tool)),
                 name,
                 tool == self.tool,
                 Action::Tool(tool),
@@ -231,7 +231,7 @@ impl View for Editor {
                 _ => &[(Action::Details, "settings"), (Action::Choose(1), "next agent")],
             };
             for &(action, name) in actions.iter().chain([&(Action::Delete, "delete")]) {
-                panel.choice(keys::label(Context::Editing, action), name, false, action);
+                panel.choice(&keys::label(Context::Editing, action), name, false, action);
             }
             panel.row(format!("@ is {}", stage.agent().name()).fg(panel.theme.dim));
         }

@@ -21,7 +21,7 @@ pub(super) trait Overlay: Sync {
 pub(super) struct Entry {
     pub(super) layer: Layer,
     /// Its key in the list of overlays.
-    pub(super) key: &'static str,
+    pub(super) key: char,
     pub(super) name: &'static str,
     pub(super) about: &'static str,
     overlay: &'static dyn Overlay,
@@ -29,7 +29,7 @@ pub(super) struct Entry {
 
 const fn entry(
     layer: Layer,
-    key: &'static str,
+    key: char,
     name: &'static str,
     about: &'static str,
     overlay: &'static dyn Overlay,
@@ -39,13 +39,13 @@ const fn entry(
 
 #[rustfmt::skip]
 pub(super) const ALL: [Entry; 7] = [
-    entry(Layer::Table, "t", "Table", "every room-to-room sequence, with the one in use marked", &graph::Table),
-    entry(Layer::Links, "l", "Links", "their direction and weight, and the odds of a walker's last draw", &graph::Links),
-    entry(Layer::Traffic, "h", "Traffic", "a heat map of where walkers spend their time", &checks::Heat),
-    entry(Layer::Sight, "s", "Sight", "cones, and each hunter's line to its quarry", &sight::Cones),
-    entry(Layer::Unwatched, "u", "Unwatched floor", "what no guard on patrol ever sees", &sight::Unwatched),
-    entry(Layer::Findings, "f", "Findings", "where the checker has found something", &checks::Findings),
-    entry(Layer::Distances, "d", "Distances", "the cost from the cursor, or the chosen agent's goal", &checks::Distances),
+    entry(Layer::Table, 't', "Table", "every room-to-room sequence, with the one in use marked", &graph::Table),
+    entry(Layer::Links, 'l', "Links", "their direction and weight, and the odds of a walker's last draw", &graph::Links),
+    entry(Layer::Traffic, 'h', "Traffic", "a heat map of where walkers spend their time", &checks::Heat),
+    entry(Layer::Sight, 's', "Sight", "cones, and each hunter's line to its quarry", &sight::Cones),
+    entry(Layer::Unwatched, 'u', "Unwatched floor", "what no guard on patrol ever sees", &sight::Unwatched),
+    entry(Layer::Findings, 'f', "Findings", "where the checker has found something", &checks::Findings),
+    entry(Layer::Distances, 'd', "Distances", "the cost from the cursor, or the chosen agent's goal", &checks::Distances),
 ];
 
 pub(super) fn shown(

@@ -26,6 +26,7 @@ use unicode_width::UnicodeWidthStr;
 
 use super::app::App;
 use super::input::{Gesture, Input};
+use super::key::Key;
 use super::stage::Stage;
 use super::view::Request;
 use super::{Launch, Look};
@@ -109,7 +110,7 @@ impl User {
 
     /// Presses keys, given by their names with spaces between.
     fn keys(&mut self, names: &str) -> &mut Self {
-        names.split(' ').fold(self, |user, name| user.input(&Input::Key(name.to_owned())))
+        names.split(' ').fold(self, |user, name| user.input(&Input::Key(Key::named(name))))
     }
 
     fn pastes(&mut self, text: &str) -> &mut Self {
@@ -118,10 +119,8 @@ impl User {
 
     /// Types a line into a prompt.
     fn answers(&mut self, text: &str) -> &mut Self {
-        let name =
-            |letter: char| if letter == ' ' { "Space".to_owned() } else { letter.to_string() };
         text.chars()
-            .fold(self.keys("Ctrl-U"), |user, letter| user.keys(&name(letter)))
+            .fold(self.keys("Ctrl-U"), |user, letter| user.input(&Input::Key(Key::Char(letter))))
             .keys("Enter")
     }
 

@@ -6,7 +6,7 @@ use rand::seq::IndexedRandom;
 use rand::{RngExt, SeedableRng};
 use ratatui::layout::{Position, Rect};
 
-use super::{Gesture, Input, User};
+use super::{Gesture, Input, Key, User};
 use crate::tui::action::Context;
 use crate::tui::keys;
 
@@ -36,10 +36,10 @@ fn act(user: &mut User, rng: &mut Xoshiro256PlusPlus, context: Context) {
         Gesture::RightClick,
         Gesture::Wheel(0, 1),
     ];
-    let names: Vec<_> =
-        keys::bindings(context).flat_map(keys::Binding::keys).chain(["Enter"; 8]).collect();
+    let bound: Vec<_> =
+        keys::bindings(context).flat_map(keys::Binding::keys).chain([Key::Enter; 8]).collect();
     let input = match rng.random_range(0..2) {
-        0 => Input::Key((*names.choose(rng).unwrap()).to_owned()),
+        0 => Input::Key(*bound.choose(rng).unwrap()),
         _ => Input::Mouse(
             *gestures.choose(rng).unwrap(),
             Position::new(

@@ -6,7 +6,7 @@ use std::{env, fs, thread};
 use portable_pty::{CommandBuilder, PtySize, native_pty_system};
 use vt100::MouseProtocolMode;
 
-use super::{Input, User};
+use super::{Input, Key, User};
 use crate::tui::{attend, guard};
 
 /// Tells the test that it is the one to panic, and on which thread.
@@ -18,7 +18,7 @@ fn edit_and_panic(on_own_thread: bool) {
     std::mem::forget(user.folder);
     guard(user.app, |app, screen| {
         for key in ["e", "Right", "~"] {
-            app.handle(&Input::Key(key.to_owned()));
+            app.handle(&Input::Key(Key::named(key)));
         }
         screen.show(app.frame(screen.area()?))?;
         assert!(!on_own_thread, "on purpose");

@@ -119,6 +119,16 @@ fn no_key_has_two_meanings() {
     }
 }
 
+#[test]
+fn every_key_in_the_table_can_be_pressed_and_has_an_action() {
+    for (context, _) in CONTEXTS {
+        for key in keys::bindings(context).flat_map(keys::Binding::keys) {
+            assert_eq!(super::Key::named(&key.to_string()), key);
+            assert!(keys::action(context, key).is_some(), "{key} in {context:?}");
+        }
+    }
+}
+
 /// `UPDATE_DOCS=1 cargo test` rewrites the page.
 #[test]
 fn the_page_of_keys_is_the_table_of_keys() {
@@ -127,7 +137,7 @@ fn the_page_of_keys_is_the_table_of_keys() {
     let page = std::fs::read_to_string(path).unwrap().replace("\r\n", "\n");
     let section = |(context, title)| {
         let rows = keys::bindings(context)
-            .map(|binding| format!("| `{}` | {} |\n", binding.label, binding.help));
+            .map(|binding| format!("| `{}` | {} |\n", binding.label(), binding.help));
         format!(
             "\n## {title}\n\n| Key | Does |\n| --- | --- |\n{}",
             rows.collect::<Vec<_>>().concat()
