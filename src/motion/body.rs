@@ -1,7 +1,6 @@
-//! Something that moves and can be bumped into, and how it coasts.
+//! Something that moves and can be bumped into.
 
-use super::slab::SKIN;
-use super::{Hit, Obstacles, Shape};
+use super::Shape;
 use crate::grid::Point;
 
 /// A shape at a position. All of it is in real numbers: round only to draw.
@@ -24,38 +23,7 @@ pub struct Body {
     pub kind: u32,
 }
 
-/// What a coasting body does on meeting something.
-#[derive(Clone, Copy, Debug, PartialEq)]
-#[non_exhaustive]
-pub enum Response {
-    /// It stops dead.
-    Stop,
-    /// It keeps the part of its velocity that runs along the surface.
-    Slide,
-    /// It comes off with this share of the speed with which it went in.
-    Bounce(f64),
-}
-
-/// Which sides of a body touch something.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[expect(clippy::struct_excessive_bools, reason = "each side touches or not by itself")]
-pub struct Sides {
-    /// Towards lower x.
-    pub left: bool,
-    /// Towards higher x.
-    pub right: bool,
-    /// Towards lower y.
-    pub top: bool,
-    /// Towards higher y.
-    pub bottom: bool,
-}
-
 impl Body {
-    /// Slower than this for each tick, a body is at rest.
-    const AT_REST: f64 = 1e-4;
-    /// A body wedged in a corner would otherwise rebound for ever within one tick.
-    const MOST_CONTACTS: usize = 64;
-
     /// A solid body at rest, of kind 0, heading right.
     pub const fn new(position: Point, shape: Shape) -> Self {
         Self {
@@ -67,49 +35,5 @@ impl Body {
             solid: true,
             kind: 0,
         }
-    }
-
-    /// What it would first meet in moving by `offset`, however far that is.
-    pub fn probe(&self, offset: Point, obstacles: &Obstacles<'_>) -> Option<Hit> {
-        obstacles.sweep(&self.shape, self.position, offset)
-    }
-
-    /// Which of its four sides have something within `reach`.
-    pub fn touching(&self, reach: f64, obstacles: &Obstacles<'_>) -> Sides {
-        let touches = |x: f64, y: f64| {
-            self.probe(Point::new(x, y) * reach.max(10.0 * SKIN), obstacles).is_some()
-        };
-        Sides {
-            left: touches(-1.0, 0.0),
-            right: touches(1.0, 0.0),
-            top: touches(0.0, -1.0),
-            bottom: touches(0.0, 1.0),
-        }
-    }
-
-    /// One tick: moves by its velocity, responding to all that it meets, and then loses its drag.
-    /// Returns the first thing met.
-    pub fn coast(&mut self, response: Response, obstacles: &Obstacles<'_>) -> Option<Hit> {
-        let (mut left, mut first) = (1.0, None);
-        for _ in 0..Self::MOST_CONTACTS {
-            let offset = self.velocity * left;
-            let Some(hit) = self.probe(offset, obstacles) else {
-                self.position += offset;
-                break;
-            };
-            first.get_or_insert(hit);
-            self.position += offset * hit.share + hit.normal * SKIN;
-            left *= 1.0 - hit.share;
-            let inwards = hit.normal * self.velocity.dot(hit.normal);
-            self.velocity = match response {
-                Response::Stop => Point::ZERO,
-                Response::Slide => self.velocity - inwards,
-                Response::Bounce(kept) => self.velocity - inwards * (1.0 + kept),
-            };
-        }
-        // Both axes stop together, so the body comes to rest along a straight line.
-        let slowed = self.velocity * (1.0 - self.drag);
-        self.velocity = if slowed.length() < Self::AT_REST { Point::ZERO } else { slowed };
-        first
     }
 }

@@ -19,6 +19,7 @@
 
 mod bodies;
 mod body;
+mod contact;
 mod linear;
 mod obstacles;
 mod potential;
@@ -31,7 +32,8 @@ mod world_grid;
 mod tests;
 
 pub use bodies::{Bodies, BodyId, Filter};
-pub use body::{Body, Response, Sides};
+pub use body::Body;
+pub use contact::{Response, Sides};
 pub use linear::{Attempt, Step, linear_path, linear_step};
 pub use obstacles::{Hit, Obstacles};
 pub use potential::Potential;
