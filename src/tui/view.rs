@@ -47,6 +47,9 @@ pub(super) trait View {
     fn guidance(&self, stage: &Stage) -> String;
 }
 
+/// What is done when the user has answered.
+pub(super) type Deed = Box<dyn FnOnce(&mut Stage) -> Next>;
+
 /// A question that is in front of the view. One that stays open comes back in its own answer.
 pub(super) trait Dialog {
     fn key(self: Box<Self>, key: Key, stage: &mut Stage) -> Next;

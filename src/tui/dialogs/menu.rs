@@ -6,14 +6,14 @@ use ratatui::style::{Style, Stylize};
 use ratatui::text::{Line, Span};
 use unicode_width::UnicodeWidthStr;
 
+use super::frame;
 use super::shortcut::Shortcut;
-use super::{Deed, frame};
 use crate::tui::action::Action;
 use crate::tui::key::Key;
 use crate::tui::key::Movement::{Down, End, Home, PageDown, PageUp, Up};
 use crate::tui::paint::{Buttons, Theme, clipped, wrapped};
 use crate::tui::stage::Stage;
-use crate::tui::view::{Dialog, Next, Request};
+use crate::tui::view::{Deed, Dialog, Next, Request};
 
 pub(in crate::tui) struct Item {
     shortcut: Shortcut,

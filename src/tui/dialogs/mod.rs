@@ -20,9 +20,6 @@ use super::key::{Key, Movement};
 use super::stage::Stage;
 use super::view::{Dialog, Next};
 
-/// What is done when the user has answered.
-pub(super) type Deed = Box<dyn FnOnce(&mut Stage) -> Next>;
-
 /// Answers to the mouse with the key that means the same, given the button that it is on.
 pub(super) fn mouse(
     mut dialog: Box<dyn Dialog>,

@@ -6,13 +6,13 @@ use ratatui::text::{Line, Span};
 use ratatui::widgets::{Paragraph, Widget};
 use tui_input::{Input, InputRequest};
 
-use super::{Deed, frame};
+use super::frame;
 use crate::tui::action::Action;
 use crate::tui::key::Key;
 use crate::tui::key::Movement::{End, Home, Left, Right};
 use crate::tui::paint::{Buttons, Theme, wrapped};
 use crate::tui::stage::Stage;
-use crate::tui::view::{Dialog, Next};
+use crate::tui::view::{Deed, Dialog, Next};
 
 /// The most characters that are taken from one paste: as many as the longest path has.
 const MOST_PASTED: usize = 4096;
