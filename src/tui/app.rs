@@ -3,6 +3,8 @@
 use std::path::PathBuf;
 use std::time::Duration;
 
+use bungalow::crowd::Solution;
+use bungalow::formats::ReadOptions;
 use ratatui::buffer::Buffer;
 use ratatui::layout::{Position, Rect};
 
@@ -14,11 +16,21 @@ use super::paint::{Buttons, Look};
 use super::stage::{Document, Focus, Stage};
 use super::view::{Dialog, Next, Request, View};
 use super::views::{self, Replay, Watch};
-use super::{Launch, keys, overlays};
-use crate::store::OpenError;
+use super::{keys, overlays};
+use crate::store::{OpenError, Origin};
 
 /// On a level with more cells, the checker runs only when it is asked for.
 const CHECKED_UNASKED: usize = 256 * 256;
+
+/// What the screen starts with.
+pub(crate) struct Launch {
+    pub(crate) origin: Origin,
+    pub(crate) options: ReadOptions,
+    pub(crate) seed: u64,
+    pub(crate) look: Look,
+    /// A crowd's plan, to be played back.
+    pub(crate) plan: Option<Solution>,
+}
 
 pub(super) struct App {
     pub(super) stage: Stage,

@@ -24,26 +24,15 @@ use std::process::{self, Command};
 use std::time::Instant;
 use std::{env, io};
 
-use bungalow::crowd::Solution;
-use bungalow::formats::ReadOptions;
 use crossterm::event::Event;
 
 use self::app::App;
+pub(crate) use self::app::Launch;
 use self::input::Input;
 pub(crate) use self::paint::Look;
 use self::terminal::{Notice, Reach, Screen};
 use self::view::Request;
-use crate::store::{OpenError, Origin, Recoveries};
-
-/// What the screen starts with.
-pub(crate) struct Launch {
-    pub(crate) origin: Origin,
-    pub(crate) options: ReadOptions,
-    pub(crate) seed: u64,
-    pub(crate) look: Look,
-    /// A crowd's plan, to be played back.
-    pub(crate) plan: Option<Solution>,
-}
+use crate::store::{OpenError, Recoveries};
 
 #[derive(Debug, thiserror::Error)]
 pub(crate) enum Error {

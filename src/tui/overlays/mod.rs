@@ -2,21 +2,12 @@
 
 mod checks;
 mod graph;
+mod overlay;
 mod sight;
 
 pub(super) use self::graph::paint_links;
-use super::paint::{Canvas, Panel};
+pub(super) use self::overlay::Overlay;
 use super::stage::{Layer, Stage};
-
-pub(super) trait Overlay: Sync {
-    /// Asks for what it will need to draw.
-    fn prepare(&self, _stage: &mut Stage) {}
-
-    fn paint(&self, _stage: &Stage, _canvas: &mut Canvas) {}
-
-    /// Adds to the sidebar.
-    fn panel(&self, _stage: &Stage, _panel: &mut Panel) {}
-}
 
 pub(super) struct Entry {
     pub(super) layer: Layer,
