@@ -29,6 +29,7 @@
 //! work, and chance comes from a seed. Set `default-features = false` to leave out the program.
 
 pub mod analysis;
+mod cache;
 pub mod crowd;
 pub mod formats;
 pub mod grid;
@@ -38,6 +39,7 @@ pub mod navigator;
 pub mod search;
 pub mod sight;
 pub mod sim;
+mod version;
 pub mod waypoints;
 
 /// The manual's Rust is run as tests.

@@ -4,6 +4,7 @@
 //! for `search`, `crowd` and `rooms` takes a folder of Moving AI files.
 
 mod crowd;
+mod doors;
 mod hunters;
 mod maps;
 mod rooms;
@@ -16,10 +17,11 @@ use std::time::Instant;
 
 type Part = fn(Option<&Path>);
 
-const PARTS: [(&str, Part); 5] = [
+const PARTS: [(&str, Part); 6] = [
     ("search", search::run),
     ("sight", |_| sight::run()),
     ("hunters", |_| hunters::run()),
+    ("doors", |_| doors::run()),
     ("rooms", rooms::run),
     ("crowd", crowd::run),
 ];

@@ -6,23 +6,25 @@ use super::Code;
 use super::finding::Findings;
 use crate::grid::{Cell, Diagonals, Regions};
 use crate::level::{AgentSpec, Mode, Place};
-use crate::navigator::{Navigator, Reason, RouteOptions};
+use crate::navigator::{Navigator, Profile, Reason, RouteOptions, Router};
 use crate::sim::{Sim, State, start_of};
 use crate::waypoints::WaypointId;
 
 /// The most ticks, times the number of agents, to run in seeing whether those that steer arrive.
 const MOST_STEERING: usize = 2_000_000;
 
-pub(super) fn check(navigator: &mut Navigator, findings: &mut Findings) {
+pub(super) fn check(router: &mut Router<'_>, findings: &mut Findings) {
+    let navigator = router.navigator;
     let mut checker = Checker {
         navigator,
+        router,
         findings,
         asked: HashSet::new(),
         walked: HashSet::new(),
         four_way: None,
     };
     let mut steering = Vec::new();
-    for (index, agent) in checker.navigator.level().settings().agents.clone().iter().enumerate() {
+    for (index, agent) in navigator.level().settings().agents.iter().enumerate() {
         let start = checker.start(agent);
         let has_way = checker.goals(agent, start);
         checker.crowd(agent, start);
@@ -36,21 +38,23 @@ pub(super) fn check(navigator: &mut Navigator, findings: &mut Findings) {
     }
 }
 
-struct Checker<'a> {
-    navigator: &'a mut Navigator,
+struct Checker<'a, 'n> {
+    navigator: &'n Navigator,
+    router: &'a mut Router<'n>,
     findings: &'a mut Findings,
     /// The trips that have been found to be possible.
-    asked: HashSet<(Cell, Place, Mode, usize)>,
+    asked: HashSet<(Cell, Place, Mode, Profile)>,
     /// The waypoints that a walker of a size has been followed to.
-    walked: HashSet<(WaypointId, usize)>,
+    walked: HashSet<(WaypointId, Profile)>,
     four_way: Option<Regions>,
 }
 
-impl Checker<'_> {
+impl Checker<'_, '_> {
     /// The cell that a run puts an agent on.
     fn start(&mut self, agent: &AgentSpec) -> Cell {
         let start = start_of(self.navigator, agent.at.as_ref());
-        let grid = self.navigator.finder(agent.size).grid();
+        let finder = self.navigator.finder(Profile::of(agent));
+        let grid = finder.grid();
         if grid.is_walkable(start) {
             return start;
         }
@@ -80,12 +84,14 @@ impl Checker<'_> {
         let mut has_way = true;
         for (what, place, mode) in agent.goal.iter().map(|goal| ("its goal", goal, by)).chain(beat)
         {
-            let question = (start, place.clone(), mode, agent.size);
+            let question = (start, place.clone(), mode, Profile::of(agent));
             if self.asked.contains(&question) || !self.findings.wants(Code::GoalUnreachable) {
                 continue;
             }
-            let Some(trip) = self.navigator.trip(start, place, mode, agent.size) else { continue };
-            let route = self.navigator.plan(trip, RouteOptions::by(mode).size(agent.size));
+            let Some(trip) = self.router.trip(start, place, mode, Profile::of(agent)) else {
+                continue;
+            };
+            let route = self.router.plan(trip, RouteOptions::by(mode).profile(Profile::of(agent)));
             if let Some(reason) = route.reason() {
                 let how = if mode == Mode::Table { " by table" } else { "" };
                 self.report(agent, &format!("{what}, {place}{how}"), trip.to, reason);
@@ -99,11 +105,11 @@ impl Checker<'_> {
 
     /// Only under `any` does a diagonal step join what straight ones don't.
     fn crowd(&mut self, agent: &AgentSpec, start: Cell) {
-        let navigator = &mut *self.navigator;
+        let navigator = self.navigator;
         if let Some(goal) = agent.goal.as_ref().and_then(|goal| navigator.find_place(goal))
             && agent.mode == Mode::Crowd
             && navigator.grid().diagonals() == Diagonals::Any
-            && navigator.finder(1).find(start, goal).is_found()
+            && self.router.find(start, goal, Profile::PLAIN).is_found()
             && let regions =
                 self.four_way.get_or_insert_with(|| Regions::four_way(navigator.grid()))
             && regions.at(start) != regions.at(goal)
@@ -125,15 +131,15 @@ impl Checker<'_> {
         if agent.mode != Mode::Walk || wanted == [false; 2] {
             return;
         }
-        let Some(first) = self.navigator.nearest_waypoint_for(start, agent.size) else {
+        let Some(first) = self.router.nearest_waypoint(start, Profile::of(agent)) else {
             return self.report(agent, "any waypoint", start, &Reason::NoWaypoint(start));
         };
         let mut waiting = vec![first];
         while let Some(at) = waiting.pop() {
-            if !self.walked.insert((at, agent.size)) {
+            if !self.walked.insert((at, Profile::of(agent))) {
                 continue;
             }
-            match self.navigator.links_for_walker(at, start, agent.size) {
+            match self.router.links_for_walker(at, start, Profile::of(agent)) {
                 Ok(links) if agent.size > 1 => {
                     waiting.extend(links.iter().filter(|it| it.is_for_walkers()).map(|it| it.to));
                 }

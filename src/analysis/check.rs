@@ -28,7 +28,7 @@ pub fn check(navigator: &mut Navigator) -> Vec<Finding> {
     let links = navigator.telling_links();
     routes::table(navigator, &survey, &links, &mut findings);
     walkers::check(navigator, &survey, &links, &mut findings);
-    agents::check(navigator, &mut findings);
+    navigator.with_router(|router| agents::check(router, &mut findings));
     if navigator.count_links().is_ok() {
         routes::detours(navigator, &mut findings);
         routes::unused(navigator, &survey, &links, &mut findings);

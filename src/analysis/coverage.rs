@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use crate::grid::{BitRows, Cell, Point, line};
 use crate::level::{AgentSpec, Mode, Repeat};
-use crate::navigator::Navigator;
+use crate::navigator::{Navigator, Profile, Router};
 use crate::search::corners;
 use crate::sight::{FieldOfView, Vision};
 use crate::sim::start_of;
@@ -23,11 +23,9 @@ impl Coverage {
             agent.hunts.is_some()
                 || agent.mode != Mode::Player && (agent.sight.is_some() || agent.cone < 360.0)
         };
-        for guard in
-            navigator.level().settings().agents.iter().filter(is_guard).cloned().collect::<Vec<_>>()
-        {
+        for guard in navigator.level().settings().agents.iter().filter(is_guard) {
             let start = start_of(navigator, guard.at.as_ref());
-            let legs = legs(navigator, &guard, start);
+            let legs = navigator.with_router(|router| legs(router, guard, start));
             let walked = legs.iter().flat_map(|&(from, to)| {
                 line(from, to).map(move |cell| (cell, (Point::from(to) - from.into()).angle()))
             });
@@ -59,7 +57,8 @@ impl Coverage {
 }
 
 /// Every straight leg that an agent may walk by itself.
-fn legs(navigator: &mut Navigator, agent: &AgentSpec, start: Cell) -> Vec<(Cell, Cell)> {
+fn legs(router: &mut Router<'_>, agent: &AgentSpec, start: Cell) -> Vec<(Cell, Cell)> {
+    let (navigator, profile) = (router.navigator, Profile::of(agent));
     let (mut stops, mut legs) = (vec![start], Vec::new());
     stops.extend(agent.goal.as_ref().and_then(|goal| navigator.find_place(goal)));
     if agent.mode == Mode::Patrol {
@@ -72,7 +71,7 @@ fn legs(navigator: &mut Navigator, agent: &AgentSpec, start: Cell) -> Vec<(Cell,
             Repeat::Once => {}
         }
     } else if let Some(first) =
-        (agent.mode == Mode::Walk).then(|| navigator.nearest_waypoint(start)).flatten()
+        (agent.mode == Mode::Walk).then(|| router.nearest_waypoint(start, profile)).flatten()
     {
         let cell = |id| navigator.waypoint(id).cell;
         stops.push(cell(first));
@@ -81,8 +80,8 @@ fn legs(navigator: &mut Navigator, agent: &AgentSpec, start: Cell) -> Vec<(Cell,
         );
     }
     for &[from, to] in stops.array_windows() {
-        let finder = navigator.finder(agent.size);
-        let path = finder.find(from, to);
+        let finder = navigator.finder(profile);
+        let path = router.find(from, to, profile);
         legs.extend(
             corners(finder.grid(), path.cells()).array_windows().map(|&[from, to]| (from, to)),
         );

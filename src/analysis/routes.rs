@@ -7,7 +7,7 @@ use super::finding::Findings;
 use super::survey::{Arrows, Survey};
 use crate::grid::Cell;
 use crate::level::{AgentSpec, Mode};
-use crate::navigator::{Navigator, Reason};
+use crate::navigator::{Navigator, Profile, Reason};
 use crate::sim::start_of;
 use crate::waypoints::{Link, Waypoint, is_found_waypoint_name};
 
@@ -77,7 +77,7 @@ pub(super) fn table(
     }
 }
 
-pub(super) fn detours(navigator: &mut Navigator, findings: &mut Findings) {
+pub(super) fn detours(navigator: &Navigator, findings: &mut Findings) {
     let (rooms, mut work, mut reported) = (navigator.rooms().to_vec(), 0, HashSet::new());
     // Rooms near each other in the list come first, so that a sample covers every room.
     for (a, b) in (1..rooms.len())
@@ -96,7 +96,7 @@ pub(super) fn detours(navigator: &mut Navigator, findings: &mut Findings) {
         }) else {
             continue;
         };
-        let best = navigator.finder(1).find(start, end);
+        let best = navigator.with_router(|router| router.find(start, end, Profile::PLAIN));
         work += best.expanded();
         if cost > DETOUR_RATIO * best.cost()
             && cost > best.cost() + DETOUR_EXTRA
@@ -121,7 +121,7 @@ pub(super) fn detours(navigator: &mut Navigator, findings: &mut Findings) {
 /// A waypoint of the author's is needed by the table, by a walker or by an agent that names it.
 /// One that is called as a found one is has been written out by `convert`, and is not asked about.
 pub(super) fn unused(
-    navigator: &mut Navigator,
+    navigator: &Navigator,
     survey: &Survey,
     links: &[Link],
     findings: &mut Findings,
@@ -137,8 +137,9 @@ pub(super) fn unused(
         .collect();
     let mut is_needed = vec![false; count];
     for start in starts {
-        if let Some(first) =
-            navigator.nearest_waypoint(start).filter(|first| !is_needed[first.index()])
+        if let Some(first) = navigator
+            .with_router(|router| router.nearest_waypoint(start, Profile::PLAIN))
+            .filter(|first| !is_needed[first.index()])
         {
             is_needed
                 .iter_mut()

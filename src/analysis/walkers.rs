@@ -4,12 +4,12 @@ use super::Code;
 use super::finding::Findings;
 use super::survey::{Arrows, Survey};
 use crate::level::{Mode, listing};
-use crate::navigator::Navigator;
+use crate::navigator::{Navigator, Profile};
 use crate::sim::start_of;
 use crate::waypoints::{Link, WaypointId};
 
 pub(super) fn check(
-    navigator: &mut Navigator,
+    navigator: &Navigator,
     survey: &Survey,
     links: &[Link],
     findings: &mut Findings,
@@ -18,7 +18,11 @@ pub(super) fn check(
     let walker = navigator.level().settings().agents.iter().find(|agent| agent.mode == Mode::Walk);
     let has_walker = walker.is_some();
     let start = walker.map_or(survey.home, |walker| start_of(navigator, walker.at.as_ref()));
-    let Some(first) = navigator.nearest_waypoint(start) else { return };
+    let Some(first) =
+        navigator.with_router(|router| router.nearest_waypoint(start, Profile::PLAIN))
+    else {
+        return;
+    };
     traps(navigator, &arrows, has_walker.then_some(first), findings);
 
     let mut is_visited = vec![false; navigator.rooms().len()];

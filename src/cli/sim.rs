@@ -29,6 +29,7 @@ struct Line<'a> {
     tick: u64,
     agents: Vec<AgentRow<'a>>,
     events: Vec<EventRow<'a>>,
+    ending: Option<&'static str>,
 }
 
 #[derive(Serialize)]
@@ -62,6 +63,7 @@ pub(super) fn run(args: &Args, out: &mut Output) -> Result<Answer, Failure> {
                 tick,
                 agents: sim.agents().iter().map(AgentRow::new).collect(),
                 events: events.drain(..).map(|event| EventRow::new(&sim, &event)).collect(),
+                ending: sim.ending().map(|ending| ending.fate.name()),
             };
             if args.map.json { output::json(out, &line) } else { line.print(out) }?;
         }

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use serde::{Serialize, Serializer};
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 /// A cell's position. It prints as `x,y` and serialises as `[x, y]`.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -23,11 +23,6 @@ impl Cell {
     #[must_use]
     pub const fn offset(self, dx: i32, dy: i32) -> Self {
         Self::new(self.x.saturating_add(dx), self.y.saturating_add(dy))
-    }
-
-    /// The straight distance between two centres.
-    pub fn distance(self, other: Self) -> f64 {
-        super::Point::from(self).distance(other.into())
     }
 
     /// How many steps apart two cells are on open ground, diagonals allowed.
@@ -61,6 +56,12 @@ impl From<(i32, i32)> for Cell {
 impl fmt::Display for Cell {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{},{}", self.x, self.y)
+    }
+}
+
+impl<'de> Deserialize<'de> for Cell {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        <[i32; 2]>::deserialize(deserializer).map(|[x, y]| Self::new(x, y))
     }
 }
 

@@ -2,7 +2,7 @@
 
 use std::ops::{Add, AddAssign, Mul, Sub};
 
-use serde::{Serialize, Serializer};
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use super::Cell;
 
@@ -72,6 +72,13 @@ fn nearest(value: f64) -> i32 {
     truncated.saturating_sub(i32::from(f64::from(truncated) > shifted))
 }
 
+impl Cell {
+    /// The straight distance between two centres.
+    pub fn distance(self, other: Self) -> f64 {
+        Point::from(self).distance(other.into())
+    }
+}
+
 impl From<Cell> for Point {
     fn from(cell: Cell) -> Self {
         Self::new(cell.x.into(), cell.y.into())
@@ -108,6 +115,12 @@ impl Mul<f64> for Point {
     type Output = Self;
     fn mul(self, factor: f64) -> Self {
         Self::new(self.x * factor, self.y * factor)
+    }
+}
+
+impl<'de> Deserialize<'de> for Point {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        <[f64; 2]>::deserialize(deserializer).map(|[x, y]| Self::new(x, y))
     }
 }
 

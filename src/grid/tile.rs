@@ -2,8 +2,11 @@
 
 use std::fmt;
 
+use serde::{Deserialize, Serialize};
+
 /// What a tile is, as far as walking and seeing go.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
 #[non_exhaustive]
 pub enum Kind {
     /// Walked on and seen across.
@@ -53,8 +56,31 @@ pub struct CostError(f64);
 ///
 /// Packed into four bytes, since a grid holds up to sixteen million: the cost in the low 24 bits,
 /// then the lock, then the kind.
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(into = "Parts", try_from = "Parts")]
 pub struct Tile(u32);
+
+/// A tile as it is saved.
+#[derive(Serialize, Deserialize)]
+struct Parts {
+    kind: Kind,
+    cost: f64,
+    locked: bool,
+}
+
+impl From<Tile> for Parts {
+    fn from(tile: Tile) -> Self {
+        Self { kind: tile.kind(), cost: tile.cost(), locked: tile.is_locked() }
+    }
+}
+
+impl TryFrom<Parts> for Tile {
+    type Error = CostError;
+
+    fn try_from(Parts { kind, cost, locked }: Parts) -> Result<Self, CostError> {
+        Self::new(kind).with_lock(locked).with_cost(cost)
+    }
+}
 
 impl Tile {
     /// Floor that costs 1.
@@ -70,6 +96,17 @@ impl Tile {
     const COST: u32 = (1 << 24) - 1;
     const LOCKED: u32 = 1 << 24;
     const KIND_SHIFT: u32 = 25;
+
+    /// All that matters of it to a path: its raw cost, if it can be walked on.
+    pub(crate) fn cost_to_walk(self) -> Option<u32> {
+        self.is_walkable().then(|| self.raw_cost())
+    }
+
+    /// Of two tiles under one agent, the one that counts: an obstacle, or else the dearer.
+    pub(crate) const fn or_worse(self, other: Self) -> Self {
+        let is_worse = !other.is_walkable() || other.raw_cost() > self.raw_cost();
+        if self.is_walkable() && is_worse { other } else { self }
+    }
 
     /// A tile of a kind, at cost 1.
     pub const fn new(kind: Kind) -> Self {

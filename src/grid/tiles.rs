@@ -66,10 +66,7 @@ impl Grid {
                 let shift = covered.min(side - covered);
                 for (index, cell) in self.size.cells().enumerate() {
                     let other = self.size.index(cell.offset(dx * shift, dy * shift));
-                    let (own, other) = (tiles[index], other.map_or(Tile::VOID, |i| tiles[i]));
-                    if own.is_walkable() && (!other.is_walkable() || other.cost() > own.cost()) {
-                        tiles[index] = other;
-                    }
+                    tiles[index] = tiles[index].or_worse(other.map_or(Tile::VOID, |i| tiles[i]));
                 }
                 covered += shift;
             }

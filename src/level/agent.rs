@@ -3,12 +3,15 @@
 use std::fmt;
 use std::str::FromStr;
 
+use serde::{Deserialize, Serialize};
+
 use super::fields::{field, switch};
 use super::value::Expected;
 use super::{Field, Fields, Place, UnknownWord, Value, choose, listing};
 
 /// How an agent gets about.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
 #[non_exhaustive]
 pub enum Mode {
     /// By the waypoint table.
@@ -260,6 +263,8 @@ fn delay(value: &Value) -> Result<[f64; 2], Expected> {
         _ => Err("[least, most], from 0.02 to 3600".to_owned()),
     }
 }
+
+impl super::fields::sealed::Sealed for AgentSpec {}
 
 impl Fields for AgentSpec {
     #[rustfmt::skip]

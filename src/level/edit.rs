@@ -1,20 +1,41 @@
 //! Changes to a level, as values.
 
 use std::collections::HashMap;
+use std::hash::BuildHasher;
+
+use rustc_hash::FxBuildHasher;
 
 use super::{Level, Place, Plan, Settings};
 use crate::grid::{Cell, Kind, Size, Tile};
 
 /// A change to a level. Applying one gives back the edit that undoes it.
 ///
-/// An edit is made for a level as it stands, and is to be applied before any other.
+/// An edit is made for a level as it stands, and keeps what other edits change before it is applied.
+/// Where both change one list of the settings, or the size, the later is refused.
 #[derive(Clone, Debug, Default, PartialEq)]
 #[must_use = "an edit does nothing until it is applied"]
 pub struct Edit {
     /// A whole new plan, or else some cells of the old one; never both.
     pub(crate) plan: Option<Plan>,
     pub(crate) cells: Vec<(Cell, char)>,
+    /// New settings, or else some doors to lock or unlock; never both.
     pub(crate) settings: Option<Box<Settings>>,
+    pub(crate) locks: Vec<(Cell, bool)>,
+    pub(super) basis: Basis,
+}
+
+/// What the plan and the settings were when an edit to them was made.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub(super) struct Basis {
+    pub(super) plan: Option<u64>,
+    pub(super) settings: Option<Box<Settings>>,
+}
+
+impl Basis {
+    pub(super) fn hash(plan: &Plan) -> u64 {
+        let rows: Vec<_> = (0..plan.size().height()).map(|y| plan.row(y)).collect();
+        FxBuildHasher.hash_one(rows)
+    }
 }
 
 impl Edit {
@@ -25,22 +46,24 @@ impl Edit {
 
     /// This edit, with a further change to the settings.
     pub fn and_settings(mut self, level: &Level, change: impl FnOnce(&mut Settings)) -> Self {
-        let mut settings =
-            self.settings.take().unwrap_or_else(|| Box::new(level.settings().clone()));
+        let now = || Box::new(level.settings().clone());
+        if self.settings.is_none() {
+            self.basis.settings = Some(now());
+        }
+        let mut settings = self.settings.take().unwrap_or_else(now);
+        for (door, locks) in self.locks.drain(..) {
+            _ = if locks { settings.locked.insert(door) } else { settings.locked.remove(&door) };
+        }
         change(&mut settings);
         self.settings = (*settings != *level.settings()).then_some(settings);
+        self.basis.settings.take_if(|_| self.settings.is_none());
         self
     }
 
     /// Locks or unlocks a door.
     pub fn lock(level: &Level, door: Cell, locked: bool) -> Self {
-        Self::settings(level, |settings| {
-            if locked {
-                settings.locked.insert(door)
-            } else {
-                settings.locked.remove(&door)
-            };
-        })
+        let changes = level.settings().locked.contains(&door) != locked;
+        Self { locks: changes.then_some((door, locked)).into_iter().collect(), ..Self::default() }
     }
 
     /// Puts a glyph on cells. A lock or a label that is painted over goes, and an agent that would
@@ -59,8 +82,11 @@ impl Edit {
             Some(&glyph) => level.settings().legend.tile(glyph).unwrap_or(Tile::VOID),
             None => level.unlocked_tile(cell),
         };
-        Self { cells, ..Self::default() }
-            .and_settings(level, |settings| fit(settings, level.size(), tile))
+        let edit = Self { cells, ..Self::default() };
+        if !level.settings().cells().any(|cell| drawn.contains_key(&cell)) {
+            return edit;
+        }
+        edit.and_settings(level, |settings| fit(settings, level.size(), tile))
     }
 
     /// Changes the size, keeping the top left corner and filling new cells with a glyph. Waypoints
@@ -81,13 +107,26 @@ impl Edit {
                 level.settings().legend.tile(plan.glyph(cell)).unwrap_or(Tile::VOID)
             });
         });
-        Self { plan: (size != old.size()).then_some(plan), ..edit }
+        let plan = (size != old.size()).then_some(plan);
+        let basis = Basis { plan: plan.as_ref().map(|_| Basis::hash(old)), ..edit.basis };
+        Self { plan, basis, ..edit }
     }
 
     /// Replaces the whole level, as reloading its file does.
     pub fn replace(level: Level) -> Self {
         let (plan, settings) = level.into_parts();
-        Self { plan: Some(plan), cells: Vec::new(), settings: Some(Box::new(settings)) }
+        Self { plan: Some(plan), settings: Some(Box::new(settings)), ..Self::default() }
+    }
+
+    /// The cells whose glyph or lock it changes, or `None` if it changes more than that. The edit
+    /// that undoes it has the same.
+    pub fn cells(&self) -> Option<Vec<Cell>> {
+        let cells = self.cells.iter().map(|it| it.0).chain(self.locks.iter().map(|it| it.0));
+        self.is_local().then(|| cells.collect())
+    }
+
+    pub(crate) const fn is_local(&self) -> bool {
+        self.plan.is_none() && self.settings.is_none()
     }
 
     /// Whether it would change nothing.

@@ -13,6 +13,8 @@ pub struct Fault {
     pub message: String,
     /// What to do about it.
     pub help: String,
+    /// The name of the place that is not in the level, if that is what is wrong.
+    pub unknown_place: Option<String>,
 }
 
 impl Fault {
@@ -22,7 +24,7 @@ impl Fault {
         help: impl Into<String>,
     ) -> Self {
         let setting = setting.iter().map(|&key| key.to_owned()).collect();
-        Self { setting, message: message.into(), help: help.into() }
+        Self { setting, message: message.into(), help: help.into(), unknown_place: None }
     }
 }
 
@@ -40,6 +42,10 @@ pub struct LevelError(Vec<Fault>);
 impl LevelError {
     /// Enough to mend at one go, and few enough to find quickly in a huge broken file.
     pub(crate) const MOST: usize = 20;
+
+    pub(super) fn of(fault: Fault) -> Self {
+        Self(vec![fault])
+    }
 
     pub(crate) fn check(faults: Vec<Fault>) -> Result<(), Self> {
         if faults.is_empty() { Ok(()) } else { Err(Self(faults)) }

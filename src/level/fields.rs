@@ -88,10 +88,8 @@ pub trait Fields: Clone + Default + sealed::Sealed + 'static {
     }
 }
 
-mod sealed {
+pub(super) mod sealed {
     pub trait Sealed {}
-    impl Sealed for crate::level::AgentSpec {}
-    impl Sealed for crate::level::WaypointSpec {}
 }
 
 /// Switches an optional behaviour on, keeping its settings, or off.

@@ -17,6 +17,7 @@
 //! ```
 
 mod agent;
+mod applying;
 mod edit;
 mod fault;
 mod fields;

@@ -144,6 +144,17 @@ impl Settings {
         self.waypoints.iter().find(|waypoint| waypoint.name == name)
     }
 
+    /// Each cell that a setting asks something of the tile on.
+    pub(super) fn cells(&self) -> impl Iterator<Item = Cell> {
+        let labels = self.labels.iter().flat_map(Label::cells).map(|(cell, _)| cell);
+        let starts = self.agents.iter().filter_map(|agent| match agent.at {
+            Some(Place::Cell(cell)) => Some(cell),
+            _ => None,
+        });
+        let waypoints = self.waypoints.iter().map(|waypoint| waypoint.at);
+        self.locked.iter().copied().chain(labels).chain(starts).chain(waypoints)
+    }
+
     /// The listed room of a name, in any case.
     pub fn room(&self, name: &str) -> Option<&RoomSpec> {
         self.rooms.iter().find(|room| same_name(&room.name, name))

@@ -3,10 +3,23 @@
 use std::collections::HashSet;
 
 use super::{
-    AgentSpec, Fault, Fields, Level, LevelError, LinkLine, Mode, Place, Settings, did_you_mean,
-    printable, quoted,
+    AgentSpec, Fault, Fields, Level, LevelError, LinkLine, Mode, Place, Plan, Settings,
+    did_you_mean, printable, quoted,
 };
 use crate::grid::{Cell, Kind, Tile};
+
+impl Level {
+    /// Puts a plan and its settings together.
+    ///
+    /// # Errors
+    /// With what is wrong, such as a glyph without a meaning or a link to no waypoint.
+    pub fn new(plan: Plan, settings: Settings) -> Result<Self, LevelError> {
+        let level = Self { plan, settings };
+        let glyphs = level.plan.census().into_iter().map(|(glyph, ..)| glyph);
+        LevelError::check(faults(&level, glyphs))?;
+        Ok(level)
+    }
+}
 
 /// The faults of a level's settings, and of those glyphs of its plan that are given.
 pub(super) fn faults(level: &Level, glyphs: impl IntoIterator<Item = char>) -> Vec<Fault> {

@@ -55,6 +55,8 @@ impl WaypointSpec {
     }
 }
 
+impl super::fields::sealed::Sealed for WaypointSpec {}
+
 impl Fields for WaypointSpec {
     #[rustfmt::skip]
     const FIELDS: &'static [Field<Self>] = &[

@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use super::{Edit, LevelError, Meaning, Plan, Settings, validate};
+use super::{Meaning, Plan, Settings};
 use crate::grid::{Cell, Grid, Size, Tile};
 
 /// What the author wrote.
@@ -11,22 +11,11 @@ use crate::grid::{Cell, Grid, Size, Tile};
 /// settings in any order, but for that of the rooms.
 #[derive(Clone, Debug)]
 pub struct Level {
-    plan: Plan,
-    settings: Settings,
+    pub(super) plan: Plan,
+    pub(super) settings: Settings,
 }
 
 impl Level {
-    /// Puts a plan and its settings together.
-    ///
-    /// # Errors
-    /// With what is wrong, such as a glyph without a meaning or a link to no waypoint.
-    pub fn new(plan: Plan, settings: Settings) -> Result<Self, LevelError> {
-        let level = Self { plan, settings };
-        let glyphs = level.plan.census().into_iter().map(|(glyph, ..)| glyph);
-        LevelError::check(validate::faults(&level, glyphs))?;
-        Ok(level)
-    }
-
     /// A level with a game's own tiles, and nothing else written.
     pub fn from_grid(grid: &Grid) -> Self {
         let mut settings = Settings { diagonals: grid.diagonals(), ..Settings::default() };
@@ -83,43 +72,6 @@ impl Level {
         Grid::from_tiles(self.size(), tiles, self.settings.diagonals)
     }
 
-    /// Makes an edit, and returns the one that undoes it.
-    ///
-    /// # Errors
-    /// If the level would not be valid. It is then as it was.
-    pub fn apply(&mut self, edit: Edit) -> Result<Edit, LevelError> {
-        let is_new_drawing = edit.plan.is_some()
-            || edit.settings.as_ref().is_some_and(|new| new.legend != self.settings.legend);
-        let mut glyphs: Vec<_> = edit.cells.iter().map(|&(_, glyph)| glyph).collect();
-        let undo = self.exchange(edit);
-        if is_new_drawing {
-            glyphs = self.plan.census().into_iter().map(|(glyph, ..)| glyph).collect();
-        }
-        glyphs.dedup();
-        match LevelError::check(validate::faults(self, glyphs)) {
-            Ok(()) => Ok(undo),
-            Err(error) => {
-                _ = self.exchange(undo);
-                Err(error)
-            }
-        }
-    }
-
-    /// Puts an edit's parts in place, and returns what they displaced.
-    pub(crate) fn exchange(&mut self, mut edit: Edit) -> Edit {
-        if let Some(plan) = &mut edit.plan {
-            std::mem::swap(plan, &mut self.plan);
-        }
-        if let Some(settings) = &mut edit.settings {
-            std::mem::swap(&mut **settings, &mut self.settings);
-        }
-        edit.cells.retain_mut(|(cell, glyph)| {
-            self.plan.set(*cell, *glyph).map(|old| *glyph = old).is_some()
-        });
-        edit.cells.reverse();
-        edit
-    }
-
     pub(crate) fn into_parts(self) -> (Plan, Settings) {
         (self.plan, self.settings)
     }
@@ -138,13 +90,16 @@ impl PartialEq for Level {
             settings.links.iter_mut().for_each(|line| line.to.sort_by(|a, b| a.0.cmp(&b.0)));
             settings
         };
-        let same_tiles = || {
-            (self.plan == other.plan && self.settings.legend == other.settings.legend)
-                || self.size().cells().all(|cell| {
+        let same_legend = self.settings.legend == other.settings.legend;
+        let same_row = |y| {
+            same_legend && self.plan.row(y) == other.plan.row(y)
+                || (0..self.size().width()).map(|x| Cell::new(x, y)).all(|cell| {
                     self.unlocked_tile(cell) == other.unlocked_tile(cell)
                         && self.tile_name(cell) == other.tile_name(cell)
                 })
         };
-        self.size() == other.size() && in_order(self) == in_order(other) && same_tiles()
+        self.size() == other.size()
+            && (0..self.size().height()).all(same_row)
+            && in_order(self) == in_order(other)
     }
 }

@@ -44,7 +44,7 @@ impl Navigator {
         }
         // Left to themselves, the adopted waypoints would link to every other in line. One for
         // which that changes nothing gets no line, and so goes on gaining links as the level grows.
-        let as_listed = self.layout().graph.as_if_written(self.grid());
+        let as_listed = self.graph().as_if_written(self.grid());
         let is_same = |from: &Waypoint| {
             let targets = as_listed.targets(self.grid(), from.id);
             targets.iter().map(|target| target.0).eq(self.links(from.id).iter().map(|link| link.to))

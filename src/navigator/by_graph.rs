@@ -1,40 +1,37 @@
 //! Routes over the waypoint graph: by the table, and by a weighted walk.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashMap;
 
-use pathfinding::prelude::bfs_reach;
-use rand::SeedableRng;
-use rand::rngs::Xoshiro256PlusPlus;
-
-use super::{Navigator, Reason, Route, RouteOptions, Trip};
+use super::{Profile, Reason, Route, RouteOptions, Router, Trip};
 use crate::grid::{Cell, Point, line};
 use crate::search::{Outcome, smooth};
-use crate::waypoints::{Link, Table, WaypointId, draw};
+use crate::waypoints::{Link, Table, WaypointId};
 
-const LONGEST_WALK: usize = 1_000_000;
 /// The most waypoints that are tried in place of the nearest, for joining or leaving the graph.
 const MOST_ALTERNATIVES: usize = 12;
 
-impl Navigator {
-    pub(super) fn by_table(&mut self, trip: Trip, size: usize) -> Route {
-        let rooms = self.room_at(trip.from).zip(trip.room);
+impl Router<'_> {
+    pub(super) fn by_table(&mut self, trip: Trip, profile: Profile) -> Route {
+        let rooms = self.navigator.room_at(trip.from).zip(trip.room);
         let joined = rooms.and_then(|rooms| self.join_entry(trip.from, rooms));
         let rooms = rooms.filter(|(from, to)| joined.is_some() && from != to);
         let sequence = match joined {
             Some(sequence) => Ok(sequence),
             None if trip.from == trip.to => {
-                Ok(self.waypoint_at(trip.from).map(|at| at.id).into_iter().collect())
+                Ok(self.navigator.waypoint_at(trip.from).map(|at| at.id).into_iter().collect())
             }
             None if self.is_off_the_graph(trip.from) => Ok(Vec::new()),
             None => self.ends_on_graph(trip).and_then(|ends| {
                 let (first, last) = self.without_doubling_back(trip, ends);
                 let is_open = |link: &Link| link.blocked_at.is_none();
                 let mut sequence = self
+                    .navigator
                     .sequence(first, last)
-                    .ok_or_else(|| self.explain_graph(first, last, is_open))?;
+                    .ok_or_else(|| self.navigator.explain_graph(first, last, is_open))?;
                 // A goal that lies on the last leg is not walked past, to be come back to.
                 if let [.., before, end] = sequence[..]
-                    && let (before, end) = (self.waypoint(before).cell, self.waypoint(end).cell)
+                    && let (before, end) =
+                        (self.navigator.waypoint(before).cell, self.navigator.waypoint(end).cell)
                     && end != trip.to
                     && line(before, end).any(|cell| cell == trip.to)
                 {
@@ -43,17 +40,20 @@ impl Navigator {
                 Ok(sequence)
             }),
         };
-        match sequence.and_then(|sequence| self.thread(trip.from, &sequence, Some(trip.to), size)) {
+        match sequence
+            .and_then(|sequence| self.thread(trip.from, &sequence, Some(trip.to), profile))
+        {
             Ok(route) => Route { rooms, ..route },
-            Err(reason) => self.unreachable(trip, size, reason),
+            Err(reason) => self.unreachable(trip, profile, reason),
         }
     }
 
     /// Whether a cell is in a pocket of floor that has no waypoint, and so is simply walked in. A
     /// level with none at all and `find` off has no table to speak of.
     fn is_off_the_graph(&mut self, cell: Cell) -> bool {
-        let has_table = self.level.settings().find || !self.waypoints().is_empty();
-        has_table && self.nearest_waypoint(cell).is_none()
+        let has_table =
+            self.navigator.level.settings().find || !self.navigator.waypoints().is_empty();
+        has_table && self.nearest_waypoint(cell, Profile::PLAIN).is_none()
     }
 
     /// In place of the waypoints nearest to a trip's ends, any next to those that is in a straight
@@ -64,11 +64,11 @@ impl Navigator {
         trip: Trip,
         (first, last): (WaypointId, WaypointId),
     ) -> (WaypointId, WaypointId) {
-        let (graph, grid) = (&self.layout().graph, self.grid());
+        let (graph, grid) = (self.navigator.graph(), self.navigator.grid());
         let choices = |end: Cell, nearest: WaypointId| {
             let cell = graph.cell(nearest);
-            let is_free = |id| self.level.settings().find && !graph.has_written_links(id);
-            let links = self.links(nearest);
+            let is_free = |id| self.navigator.level.settings().find && !graph.has_written_links(id);
+            let links = self.navigator.links(nearest);
             let links = links.iter().filter(|_| is_free(nearest) && cell != end);
             let mut near: Vec<_> =
                 links.filter(|it| it.blocked_at.is_none()).map(|it| it.to).collect();
@@ -89,30 +89,35 @@ impl Navigator {
     /// What is still ahead of `from` in the sequence between two rooms: all beyond the point of
     /// its line that is nearest by walking.
     fn join_entry(&mut self, from: Cell, (start, end): (usize, usize)) -> Option<Vec<WaypointId>> {
-        let mut sequence =
-            self.sequence(self.rooms()[start].waypoint, self.rooms()[end].waypoint)?;
-        let cells: Vec<_> = sequence.iter().map(|&id| self.waypoint(id).cell).collect();
+        let mut sequence = self.navigator.sequence(
+            self.navigator.rooms()[start].waypoint,
+            self.navigator.rooms()[end].waypoint,
+        )?;
+        let cells: Vec<_> = sequence.iter().map(|&id| self.navigator.waypoint(id).cell).collect();
         let mut next = HashMap::from([(cells[0], 0)]);
         for (index, leg) in cells.windows(2).enumerate() {
             for cell in line(leg[0], leg[1]) {
                 next.entry(cell).or_insert(index + 1);
             }
         }
-        let way = self.finder(1).find_nearest(from, |cell| next.contains_key(&cell));
+        let way = self.query(Profile::PLAIN, |query| {
+            query.find_nearest(from, |cell| next.contains_key(&cell))
+        });
         Some(sequence.split_off(next[way.cells().last()?]))
     }
 
     pub(super) fn by_walk(&mut self, trip: Trip, options: RouteOptions) -> Route {
         if trip.from == trip.to {
-            return self.by_table(trip, options.size);
+            return self.by_table(trip, options.profile);
         }
-        let walked = self.ends_on_graph(trip).and_then(|ends| self.wander(ends, options.seed));
+        let walked =
+            self.ends_on_graph(trip).and_then(|ends| self.navigator.wander(ends, options.seed));
         let route = walked.and_then(|(sequence, reason)| {
             let route = self.thread(
                 trip.from,
                 &sequence,
                 reason.is_none().then_some(trip.to),
-                options.size,
+                options.profile,
             )?;
             Ok(Route {
                 outcome: if reason.is_some() { Outcome::Partial } else { Outcome::Found },
@@ -120,64 +125,15 @@ impl Navigator {
                 ..route
             })
         });
-        route.unwrap_or_else(|reason| self.unreachable(trip, options.size, reason))
-    }
-
-    /// The waypoints of one walk, with the reason if it gave up. An error if no walk can arrive.
-    fn wander(
-        &self,
-        (first, last): (WaypointId, WaypointId),
-        seed: u64,
-    ) -> Result<(Vec<WaypointId>, Option<Reason>), Reason> {
-        let hopeful = self.leading_to(first, last);
-        if !hopeful.contains(&first) {
-            return Err(self.explain_graph(first, last, Link::is_for_walkers));
-        }
-        let (mut rng, mut sequence, mut at) =
-            (Xoshiro256PlusPlus::seed_from_u64(seed), vec![first], first);
-        while at != last && sequence.len() <= LONGEST_WALK {
-            match draw(&self.links(at), &mut rng).filter(|_| hopeful.contains(&at)) {
-                Some(link) => at = link.to,
-                None => {
-                    return Ok((sequence, Some(Reason::Trapped(self.waypoint(at).name.clone()))));
-                }
-            }
-            sequence.push(at);
-        }
-        Ok((sequence, (at != last).then_some(Reason::TooLong)))
-    }
-
-    /// The ends of every link that a walker from `first` can come to take.
-    pub(crate) fn legs_walked_from(&self, first: WaypointId) -> Vec<(WaypointId, WaypointId)> {
-        let mut legs = Vec::new();
-        let onward = |&at: &WaypointId| {
-            let next: Vec<_> = self
-                .links(at)
-                .iter()
-                .filter(|link| link.is_for_walkers())
-                .map(|link| link.to)
-                .collect();
-            legs.extend(next.iter().map(|&to| (at, to)));
-            next
-        };
-        bfs_reach(first, onward).for_each(drop);
-        legs
-    }
-
-    /// Of the waypoints that a walker from `first` can get to, those from which it can get to `last`.
-    fn leading_to(&self, first: WaypointId, last: WaypointId) -> HashSet<WaypointId> {
-        let mut before: HashMap<WaypointId, Vec<WaypointId>> = HashMap::new();
-        for (from, to) in self.legs_walked_from(first) {
-            before.entry(to).or_default().push(from);
-        }
-        bfs_reach(last, |at| before.remove(at).unwrap_or_default()).collect()
+        route.unwrap_or_else(|reason| self.unreachable(trip, options.profile, reason))
     }
 
     fn ends_on_graph(
         &mut self,
         Trip { from, to, .. }: Trip,
     ) -> Result<(WaypointId, WaypointId), Reason> {
-        let mut nearest = |cell| self.nearest_waypoint(cell).ok_or(Reason::NoWaypoint(cell));
+        let mut nearest =
+            |cell| self.nearest_waypoint(cell, Profile::PLAIN).ok_or(Reason::NoWaypoint(cell));
         Ok((nearest(from)?, nearest(to)?))
     }
 
@@ -187,21 +143,23 @@ impl Navigator {
         from: Cell,
         sequence: &[WaypointId],
         to: Option<Cell>,
-        size: usize,
+        profile: Profile,
     ) -> Result<Route, Reason> {
         let mut route = Route::starting(from);
         for &id in sequence {
             // A big agent passes by a waypoint that it can't get to.
-            if let Some(stand) = self.standing_within_reach(from, self.waypoint(id).cell, size) {
+            if let Some(stand) =
+                self.standing_within_reach(from, self.navigator.waypoint(id).cell, profile)
+            {
                 let is_link = !route.stops.is_empty();
-                self.lead(&mut route, stand, size, is_link)?;
+                self.lead(&mut route, stand, profile, is_link)?;
                 route.stops.push((route.path.len() - 1, id));
             }
         }
         if let Some(to) = to {
-            self.lead(&mut route, to, size, false)?;
+            self.lead(&mut route, to, profile, false)?;
         }
-        route.cost = self.finder(size).grid().path_cost(&route.path);
+        route.cost = self.finder(profile).grid().path_cost(&route.path);
         Ok(route)
     }
 
@@ -211,10 +169,10 @@ impl Navigator {
         &mut self,
         route: &mut Route,
         to: Cell,
-        size: usize,
+        profile: Profile,
         is_link: bool,
     ) -> Result<(), Reason> {
-        let (from, finder) = (route.path[route.path.len() - 1].cell(), self.finder(size));
+        let (from, finder) = (route.path[route.path.len() - 1].cell(), self.finder(profile));
         if from == to {
             return Ok(());
         }
@@ -222,18 +180,23 @@ impl Navigator {
             route.path.push(to.into());
             return Ok(());
         }
-        let path = finder.find(from, to);
+        let path = self.find(from, to, profile);
         route.expanded += path.expanded();
         route.path.extend(smooth(finder.grid(), path.cells()).into_iter().skip(1).map(Point::from));
-        if path.is_found() { Ok(()) } else { Err(self.explain_grid(from, to, size)) }
+        if path.is_found() { Ok(()) } else { Err(self.explain_grid(from, to, profile)) }
     }
 
     /// Where the grid has no way either, that is the deeper reason.
-    fn unreachable(&mut self, Trip { from, to, .. }: Trip, size: usize, reason: Reason) -> Route {
-        let has_path = self.finder(size).find(from, to).is_found();
+    fn unreachable(
+        &mut self,
+        Trip { from, to, .. }: Trip,
+        profile: Profile,
+        reason: Reason,
+    ) -> Route {
+        let has_path = self.find(from, to, profile).is_found();
         Route::none(
             Outcome::Unreachable,
-            if has_path { reason } else { self.explain_grid(from, to, size) },
+            if has_path { reason } else { self.explain_grid(from, to, profile) },
         )
     }
 }

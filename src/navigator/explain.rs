@@ -4,50 +4,53 @@ use std::collections::HashSet;
 
 use pathfinding::prelude::{bfs_reach, dijkstra};
 
-use super::{Navigator, Reason};
+use super::{Navigator, Profile, Reason, Router};
 use crate::grid::Cell;
 use crate::waypoints::{Link, WaypointId};
 
-impl Navigator {
-    /// Why the grid has no path for an agent of a size.
-    pub(crate) fn explain_grid(&mut self, from: Cell, to: Cell, size: usize) -> Reason {
+impl Router<'_> {
+    /// Why the grid has no path for an agent.
+    pub(crate) fn explain_grid(&mut self, from: Cell, to: Cell, profile: Profile) -> Reason {
         if let Some(end) =
-            [from, to].into_iter().find(|&end| !self.finder(size).grid().is_walkable(end))
+            [from, to].into_iter().find(|&end| !self.finder(profile).grid().is_walkable(end))
         {
-            return match self.grid().tile(end) {
+            return match self.navigator.grid().tile(end) {
                 tile if tile.is_locked() => Reason::Locked(end),
-                tile if tile.is_walkable() => Reason::TooBig(end, size),
+                tile if tile.is_walkable() => Reason::TooBig(end, profile.size()),
                 tile => Reason::Blocked(end, tile),
             };
         }
-        let small = self.finder(1).find(from, to);
+        let small = self.find(from, to, Profile::PLAIN);
         if small.is_found() {
             // The narrow place is where the small agent's path leaves the big one's reach for good.
             let mut is_beside_reach = |cell: Cell| {
-                let stand = self.standing_over(cell, size);
-                stand.is_some_and(|stand| self.finder(size).find(from, stand).is_found())
+                let stand = self.navigator.standing_over(cell, profile);
+                stand.is_some_and(|stand| self.find(from, stand, profile).is_found())
             };
             let cells = small.cells();
             let last = cells.iter().rposition(|&cell| is_beside_reach(cell)).unwrap_or(0);
-            return Reason::TooBig(cells[(last + 1).min(cells.len() - 1)], size);
+            return Reason::TooBig(cells[(last + 1).min(cells.len() - 1)], profile.size());
         }
-        if self.level.settings().locked.is_empty() {
+        if self.navigator.level.settings().locked.is_empty() {
             return Reason::Walled(to);
         }
-        let open = self.finders.unlocked().find(from, to);
+        let open = self.find(from, to, Profile::UNLOCKED);
         let leads_out = |step: &&[Cell]| {
-            self.grid().tile(step[0]).is_locked() && !self.finder(1).find(from, step[1]).is_found()
+            self.navigator.grid().tile(step[0]).is_locked()
+                && !self.find(from, step[1], Profile::PLAIN).is_found()
         };
         let door = open.cells().windows(2).find(leads_out).map(|step| step[0]);
         let beside = || {
             open.cells()
                 .iter()
                 .flat_map(|cell| cell.sides())
-                .find(|&cell| self.grid().tile(cell).is_locked())
+                .find(|&cell| self.navigator.grid().tile(cell).is_locked())
         };
         door.or_else(beside).map_or(Reason::Walled(to), Reason::Locked)
     }
+}
 
+impl Navigator {
     /// Why a walker at a waypoint has no link to take.
     pub(crate) fn explain_rest(&self, at: WaypointId) -> Reason {
         let (links, name) = (self.links(at), |id| self.waypoint(id).name.clone());

@@ -2,9 +2,9 @@
 
 use std::sync::Arc;
 
-use super::Navigator;
+use super::{Navigator, Profile};
 use crate::grid::Cell;
-use crate::waypoints::{Link, Room, Waypoint, WaypointId};
+use crate::waypoints::{Graph, Link, Room, Waypoint, WaypointId};
 
 /// A listing would be too long to be of use.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
@@ -36,7 +36,7 @@ pub struct Entry<'a> {
 impl Navigator {
     /// The author's waypoints in their order, and then the found ones.
     pub fn waypoints(&self) -> &[Waypoint] {
-        self.layout().graph.waypoints()
+        self.graph().waypoints()
     }
 
     /// The waypoint of an id.
@@ -49,12 +49,12 @@ impl Navigator {
 
     /// The waypoint of a name.
     pub fn waypoint_named(&self, name: &str) -> Option<&Waypoint> {
-        self.layout().graph.named(name).map(|id| self.waypoint(id))
+        self.graph().named(name).map(|id| self.waypoint(id))
     }
 
     /// The waypoint on a cell; the first, if there are several.
     pub fn waypoint_at(&self, cell: Cell) -> Option<&Waypoint> {
-        self.layout().graph.at(cell).first().map(|&id| self.waypoint(id))
+        self.graph().at(cell).first().map(|&id| self.waypoint(id))
     }
 
     /// The links that leave a waypoint, blocked ones included.
@@ -62,7 +62,7 @@ impl Navigator {
     /// # Panics
     /// As [`waypoint`](Self::waypoint) does.
     pub fn links(&self, from: WaypointId) -> Arc<[Link]> {
-        self.layout().graph.links(self.grid(), from)
+        self.graph().links(self.grid(), from)
     }
 
     /// Every link.
@@ -77,12 +77,12 @@ impl Navigator {
 
     /// Every link, or where those are too many, enough to lead wherever they do.
     pub(crate) fn telling_links(&self) -> Vec<Link> {
-        self.all_links().unwrap_or_else(|_| self.layout().graph.skeleton(self.grid()))
+        self.all_links().unwrap_or_else(|_| self.graph().skeleton(self.grid()))
     }
 
     /// Counting the links is far quicker than tracing them.
     pub(crate) fn count_links(&self) -> Result<usize, TooMany> {
-        let (graph, mut count) = (&self.layout().graph, 0);
+        let (graph, mut count) = (self.graph(), 0);
         for waypoint in graph.waypoints() {
             count += graph.targets(self.grid(), waypoint.id).len();
             if count > TooMany::MOST {
@@ -109,7 +109,7 @@ impl Navigator {
             self.links(leg[0]).iter().any(|link| link.to == leg[1] && link.blocked_at.is_none())
         };
         let pinned = self.pins().get(&(from, to)).filter(|pin| pin.windows(2).all(is_open));
-        pinned.cloned().or_else(|| self.table.sequence(&self.layout().graph, self.grid(), from, to))
+        pinned.cloned().or_else(|| self.table.sequence(self.graph(), self.grid(), from, to))
     }
 
     /// The table's entry for two rooms.
@@ -139,26 +139,28 @@ impl Navigator {
         Ok(rooms.iter().flat_map(|from| self.table_row(from)))
     }
 
-    /// The waypoint nearest to a cell by walking, so never one behind a wall.
-    pub fn nearest_waypoint(&mut self, cell: Cell) -> Option<WaypointId> {
-        self.nearest_waypoint_for(cell, 1)
+    /// The id of the waypoint on a cell. It finds no rooms for one of the author's, and no way round
+    /// the locks for one that is there without them.
+    pub(crate) fn waypoint_id_at(&self, cell: Cell) -> Option<WaypointId> {
+        let found =
+            || self.layout().graph.at(cell).first().or_else(|| self.graph().at(cell).first());
+        self.names.waypoint_at(cell).or_else(|| found().copied())
     }
 
-    /// The same for an agent of a size, which need only cover it.
-    pub(crate) fn nearest_waypoint_for(&mut self, cell: Cell, size: usize) -> Option<WaypointId> {
-        let (marks, size) = (self.layout().graph.cells(), size.max(1));
-        let width = size.min(64) as i32;
-        let covered = |corner: Cell| {
-            let first = |y| Cell::new(marks.next_set(corner.x, y), y);
-            (corner.y..corner.y + width).map(first).find(|mark| mark.x < corner.x + width)
-        };
-        let mark = if size == 1 && self.waypoint_at(cell).is_some() {
-            cell
-        } else {
-            covered(
-                *self.finder(size).find_nearest(cell, |at| covered(at).is_some()).cells().last()?,
-            )?
-        };
-        Some(self.waypoint_at(mark)?.id)
+    /// The id now of a waypoint that had an id and a cell before some edits, unless it has gone.
+    pub(crate) fn waypoint_again(&self, id: WaypointId, cell: Cell) -> Option<WaypointId> {
+        let has_it = |graph: &Graph| graph.at(cell).contains(&id);
+        let is_listed =
+            self.level.settings().waypoints.get(id.index()).is_some_and(|it| it.at == cell);
+        if is_listed || has_it(&self.layout().graph) || has_it(self.graph()) {
+            return Some(id);
+        }
+        self.waypoint_id_at(cell)
+    }
+
+    /// Where an agent can stand so as to cover a cell.
+    pub(crate) fn standing_over(&self, cell: Cell, profile: Profile) -> Option<Cell> {
+        let finder = self.finder(profile);
+        profile.covering(cell).find(|&stand| finder.grid().is_walkable(stand))
     }
 }

@@ -21,19 +21,31 @@
 
 mod adoption;
 mod by_graph;
+mod change;
 mod explain;
 mod finders;
 mod graph;
+mod memory;
+mod names;
 mod owner;
 mod places;
+mod profile;
 mod reason;
 mod references;
 mod route;
+mod router;
 mod routing;
+mod walks;
 
+pub(crate) use change::{Change, Extent};
+pub(crate) use finders::Finder;
 pub use graph::{Entry, TooMany};
+pub(crate) use memory::Memory;
 pub use owner::Navigator;
 pub use places::PlaceError;
+pub(crate) use profile::Profile;
 pub use reason::Reason;
+pub(crate) use route::Trip;
 pub use route::{Route, RouteOptions};
-pub(crate) use routing::{STRIDE, Trip};
+pub(crate) use router::Router;
+pub(crate) use routing::STRIDE;

@@ -1,25 +1,43 @@
 //! The one owner of derived data, and the one way to change it.
 
-use std::cell::OnceCell;
+use std::collections::HashMap;
+use std::sync::{Arc, OnceLock};
 
-use super::finders::Finders;
-use super::references::Pins;
+use super::change::Journal;
+use super::finders::{Finder, Finders};
+use super::names::Names;
+use super::{Change, Extent, Memory, Profile};
+use crate::cache::Cache;
 use crate::grid::{Cell, Grid};
 use crate::level::{Edit, Level, LevelError, Settings};
 use crate::search::Pathfinder;
-use crate::waypoints::{Layout, Table, Written};
+use crate::waypoints::{Graph, Layout, Table, WaypointId, Written};
+
+/// The author's own sequences, by their two ends.
+pub(super) type Pins = HashMap<(WaypointId, WaypointId), Vec<WaypointId>>;
+
+/// Something that is worked out when first needed, by a navigator or by any of its clones.
+type Lazy<T> = Arc<OnceLock<T>>;
 
 /// A level, ready to be asked the way.
 ///
 /// Rooms, links, table rows and search data are each made when first needed, so a route over the
 /// grid pays for none of the others. [`apply`](Self::apply) keeps them all right.
+///
+/// Many threads can ask one at once, by [`find_route`](Self::find_route). A clone shares the rooms,
+/// found by whichever first needs them, until either is edited.
 #[derive(Clone, Debug)]
 pub struct Navigator {
     pub(super) level: Level,
     pub(super) finders: Finders,
-    layout: OnceCell<Layout>,
+    pub(super) names: Arc<Names>,
+    layout: Lazy<Layout>,
+    /// The graph, if any door is locked.
+    round_locks: Lazy<Graph>,
     pub(super) table: Table,
-    pub(super) pins: OnceCell<Pins>,
+    pub(super) pins: Lazy<Pins>,
+    pub(super) spare_memory: Cache<Vec<Memory>>,
+    journal: Journal,
     revision: u64,
 }
 
@@ -29,13 +47,16 @@ impl Navigator {
     /// # Errors
     /// If an agent or a pinned route names a room that there isn't, or a route lacks a link.
     pub fn new(level: Level) -> Result<Self, LevelError> {
-        let finders = Finders::new(level.to_grid());
         let navigator = Self {
+            finders: Finders::new(level.to_grid()),
+            names: Arc::new(Names::of(level.settings())),
             level,
-            finders,
-            layout: OnceCell::new(),
+            layout: Lazy::default(),
+            round_locks: Lazy::default(),
             table: Table::default(),
-            pins: OnceCell::new(),
+            pins: Lazy::default(),
+            spare_memory: Cache::default(),
+            journal: Journal::default(),
             revision: 0,
         };
         navigator.check_references()?;
@@ -59,17 +80,16 @@ impl Navigator {
 
     /// [Prepares](Pathfinder::prepare) the pathfinder now.
     pub fn prepare(&mut self) {
-        self.finders.for_size(1).prepare();
+        self.finders.prepare();
     }
 
-    /// Forgets what searches have learned, which can sway the choice between equally cheap paths.
-    pub(crate) fn forget_searches(&mut self) {
-        self.finders.forget();
+    #[inline]
+    pub(crate) fn finder(&self, profile: Profile) -> Finder<'_> {
+        self.finders.of(profile)
     }
 
-    /// The pathfinder for agents of `size` by `size` cells.
-    pub(crate) fn finder(&mut self, size: usize) -> &mut Pathfinder {
-        self.finders.for_size(size)
+    pub(crate) const fn journal(&self) -> &Journal {
+        &self.journal
     }
 
     /// A number that changes with every edit, for whoever keeps something worked out from here.
@@ -80,49 +100,63 @@ impl Navigator {
     /// Makes an edit, and returns the one that undoes it.
     ///
     /// # Errors
-    /// If the level would not be valid. It is then as it was.
+    /// As [`Level::apply`] does, or if a place that is named would be gone. It is then as it was.
     pub fn apply(&mut self, edit: Edit) -> Result<Edit, LevelError> {
         let undo = self.level.apply(edit)?;
-        self.follow(&undo);
-        if let Err(error) = self.check_references() {
+        let change = self.follow(&undo);
+        if let Err(error) = self.recheck_references(&change) {
             let redo = self.level.exchange(undo);
             self.follow(&redo);
             return Err(error);
         }
+        self.journal.record(change);
         Ok(undo)
     }
 
     /// Brings what is derived up to date, given what an edit has displaced.
-    fn follow(&mut self, displaced: &Edit) {
-        let new = self.level.settings();
-        let old = displaced.settings.as_deref().unwrap_or(new);
-        let is_redrawn = old.legend != new.legend
-            || old.diagonals != new.diagonals
-            || displaced.plan.as_ref().is_some_and(|plan| plan != self.level.plan());
-        let painted = displaced.cells.iter().map(|&(cell, _)| cell);
-        let cells: Vec<Cell> =
-            painted.chain(old.locked.symmetric_difference(&new.locked).copied()).collect();
+    fn follow(&mut self, displaced: &Edit) -> Change {
+        let (new, mut change) = (self.level.settings(), Change::default());
+        let mut is_redrawn = displaced.plan.as_ref().is_some_and(|plan| plan != self.level.plan());
+        let painted = displaced.cells.iter().map(|it| it.0);
+        let mut cells: Vec<Cell> = painted.chain(displaced.locks.iter().map(|it| it.0)).collect();
+        if let Some(old) = &displaced.settings {
+            is_redrawn |= old.legend != new.legend || old.diagonals != new.diagonals;
+            cells.extend(old.locked.symmetric_difference(&new.locked));
+            change.rewrites_graph = !same_graph(old, new);
+            change.rewrites_agents = old.agents != new.agents;
+            self.names = Arc::new(Names::of(new));
+        }
         if is_redrawn {
-            self.finders.replace(self.level.to_grid());
-        } else {
-            for &cell in &cells {
-                self.finders.set(cell, self.level.tile(cell));
-            }
+            self.finders = Finders::new(self.level.to_grid());
+            (change.ground, change.may_shorten) = (Extent::Anywhere, true);
+        }
+        for &cell in cells.iter().filter(|_| !is_redrawn) {
+            let tile = self.level.tile(cell);
+            change.add_tile(cell, self.finders.set(cell, tile), tile);
         }
 
-        let is_laid_out_anew = is_redrawn || !displaced.cells.is_empty() || !same_graph(old, new);
-        if is_laid_out_anew {
-            self.layout.take();
-        } else if let Some(layout) = self.layout.get_mut().filter(|_| !cells.is_empty()) {
-            layout.graph.forget_links();
+        change.moves_found_places =
+            is_redrawn || !displaced.cells.is_empty() || change.rewrites_graph;
+        if change.moves_found_places {
+            (self.layout, self.pins) = Default::default();
         }
-        if is_laid_out_anew || !cells.is_empty() {
-            self.table = Table::default();
+        if change.moves_found_places || !cells.is_empty() {
+            (self.round_locks, self.table) = Default::default();
+            self.spare_memory.get_mut().iter_mut().for_each(Memory::forget);
         }
-        self.pins.take();
         self.revision += 1;
+        change
     }
 
+    /// The waypoints and links as they are with the doors that are locked now.
+    pub(crate) fn graph(&self) -> &Graph {
+        if self.level.settings().locked.is_empty() {
+            return &self.layout().graph;
+        }
+        self.round_locks.get_or_init(|| self.layout().graph_round_locks(self.grid()))
+    }
+
+    /// The rooms, and the graph as it is with no door locked.
     pub(crate) fn layout(&self) -> &Layout {
         self.layout.get_or_init(|| {
             let settings = self.level.settings();
@@ -149,6 +183,7 @@ impl Navigator {
     /// Whether the rooms and waypoints have been worked out, so that asking for them is free.
     pub fn has_rooms_ready(&self) -> bool {
         self.layout.get().is_some()
+            && (self.level.settings().locked.is_empty() || self.round_locks.get().is_some())
     }
 }
 
@@ -159,5 +194,4 @@ fn same_graph(a: &Settings, b: &Settings) -> bool {
         && a.rooms == b.rooms
         && a.labels == b.labels
         && a.routes == b.routes
-        && (a.locked == b.locked || !a.find)
 }

@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use super::Navigator;
+use super::{Navigator, Profile};
 use crate::grid::{Cell, Size};
 use crate::level::{Place, did_you_mean, listing, quoted, same_name};
 use crate::waypoints::{WaypointId, is_found_waypoint_name};
@@ -46,7 +46,10 @@ impl Navigator {
         let from = self.locate(from)?;
         let cells: Vec<_> = goals.iter().map(|goal| self.locate(goal)).collect::<Result<_, _>>()?;
         let wanted: HashSet<_> = cells.iter().collect();
-        let path = self.finder(size).find_nearest(from, |cell| wanted.contains(&cell));
+        let path = self.with_router(|router| {
+            let is_goal = |cell| wanted.contains(&cell);
+            router.query(Profile::of_size(size), |query| query.find_nearest(from, is_goal))
+        });
         Ok(path.cells().last().and_then(|end| cells.iter().position(|cell| cell == end)))
     }
 
@@ -66,22 +69,20 @@ impl Navigator {
     /// the author's own waypoints and rooms don't settle.
     pub(crate) fn find_place(&self, place: &Place) -> Option<Cell> {
         let Some(name) = place.name() else { return self.locate(place).ok() };
-        let settings = self.level.settings();
-        let could_be_found = is_found_waypoint_name(name);
-        if !self.has_rooms_ready() {
-            let waypoint = settings.waypoint(name).filter(|_| matches!(place, Place::Named(_)));
-            let room =
-                || settings.waypoint(&settings.room(name).filter(|_| !could_be_found)?.waypoint);
-            if let Some(waypoint) = waypoint.or_else(room) {
-                return Some(waypoint.at);
-            }
+        if let Some(cell) = self.names.cell(place) {
+            return Some(cell);
         }
-        if let Some(room) = self.room_meant(place) {
-            return Some(self.waypoint(self.rooms()[room].waypoint).cell);
+        let room = self.room_meant(place).map(|room| self.rooms()[room].waypoint);
+        if let Some(id) = room.or_else(|| self.merged_room(name)) {
+            return Some(self.layout().graph.cell(id));
         }
-        let named = self.layout().graph.named(name).filter(|_| matches!(place, Place::Named(_)));
-        let id = named.or_else(|| self.merged_room(name))?;
-        Some(self.waypoint(id).cell)
+        Some(self.waypoint(self.waypoint_meant(place)?).cell)
+    }
+
+    fn waypoint_meant(&self, place: &Place) -> Option<WaypointId> {
+        let Place::Named(name) = place else { return None };
+        // Locks add waypoints, and those can only have such names.
+        if is_found_waypoint_name(name) { self.graph() } else { &self.layout().graph }.named(name)
     }
 
     /// The waypoint of a found room that is now part of another.
@@ -92,7 +93,7 @@ impl Navigator {
     /// The number in [`rooms`](Self::rooms) of the room that a place names, if it names one.
     pub fn room_meant(&self, place: &Place) -> Option<usize> {
         let name = place.name()?;
-        if matches!(place, Place::Named(_)) && self.layout().graph.named(name).is_some() {
+        if self.waypoint_meant(place).is_some() {
             return None;
         }
         self.rooms().iter().position(|room| same_name(&room.name, name))

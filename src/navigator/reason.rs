@@ -2,11 +2,14 @@
 
 use std::fmt;
 
+use serde::{Deserialize, Serialize};
+
 use crate::grid::{Cell, Tile};
 
 /// Why a route or an agent does not get to its goal. It prints as a clause, such as "the door at
 /// 5,7 is locked". Two names are the waypoints at a link's start and end.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum Reason {
     /// The start or the goal is on a tile that can't be stood on.

@@ -1,15 +1,23 @@
 //! Checks what agents and pinned routes refer to, which can take the found rooms and links to tell.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashSet;
 
-use super::{Navigator, PlaceError};
+use super::owner::Pins;
+use super::{Change, Navigator, PlaceError};
 use crate::level::{Fault, LevelError, PinnedRoute, Place, quoted};
 use crate::waypoints::WaypointId;
 
-/// The author's own sequences, by their two ends.
-pub(super) type Pins = HashMap<(WaypointId, WaypointId), Vec<WaypointId>>;
-
 impl Navigator {
+    /// Looks only at what a change can have broken, unless that is broken.
+    pub(super) fn recheck_references(&self, change: &Change) -> Result<(), LevelError> {
+        let are_pins_safe = !change.moves_found_places || self.level.settings().routes.is_empty();
+        let is_there = |place| self.find_place(place).is_some();
+        if are_pins_safe && self.names.unsettled.iter().all(is_there) {
+            return Ok(());
+        }
+        self.check_references()
+    }
+
     pub(super) fn check_references(&self) -> Result<(), LevelError> {
         let settings = self.level.settings();
         let routes = settings.routes.iter().filter_map(|route| self.pin(route).err());
@@ -31,7 +39,8 @@ impl Navigator {
             PlaceError::Unknown { advice, .. } => advice,
             error => error.to_string(),
         };
-        Fault::new(setting, format!("unknown place {} in `{key}`", quoted(name)), advice)
+        let message = format!("unknown place {} in `{key}`", quoted(name));
+        Fault { unknown_place: Some(name.to_owned()), ..Fault::new(setting, message, advice) }
     }
 
     pub(super) fn pins(&self) -> &Pins {
@@ -53,7 +62,7 @@ impl Navigator {
                 None => Err(self.unknown_place(setting, "routes", room)),
             };
         let (first, last) = (end(&route.from, &setting[..2])?, end(&route.to, &setting)?);
-        let graph = &self.layout().graph;
+        let graph = self.graph();
         let sequence: Vec<_> =
             route.waypoints.iter().filter_map(|name| graph.named(name)).collect();
         let name = |id| quoted(&self.waypoint(id).name);

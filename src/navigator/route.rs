@@ -1,17 +1,26 @@
 //! A question for the navigator, and its answer.
 
-use super::Reason;
+use super::{Profile, Reason};
 use crate::grid::{Cell, Point};
 use crate::level::Mode;
 use crate::search::Outcome;
 use crate::waypoints::WaypointId;
+
+/// A trip with its ends worked out.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Trip {
+    pub(crate) from: Cell,
+    pub(crate) to: Cell,
+    /// The room that is the goal, where that matters to the mode.
+    pub(crate) room: Option<usize>,
+}
 
 /// How to find a route. By default: A*, for an agent of one cell, every cell given.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[must_use]
 pub struct RouteOptions {
     pub(super) mode: Mode,
-    pub(super) size: usize,
+    pub(super) profile: Profile,
     pub(super) partial: bool,
     pub(super) smooth: bool,
     pub(super) seed: u64,
@@ -26,12 +35,16 @@ impl Default for RouteOptions {
 impl RouteOptions {
     /// By a mode. Those that are not among [`Mode::ROUTING`] route by A*.
     pub const fn by(mode: Mode) -> Self {
-        Self { mode, size: 1, partial: false, smooth: false, seed: 0 }
+        Self { mode, profile: Profile::PLAIN, partial: false, smooth: false, seed: 0 }
     }
 
     /// For an agent of `size` by `size` cells, whose position is its top left cell.
     pub const fn size(self, size: usize) -> Self {
-        Self { size, ..self }
+        self.profile(Profile::of_size(size))
+    }
+
+    pub(crate) const fn profile(self, profile: Profile) -> Self {
+        Self { profile, ..self }
     }
 
     /// Whether to go as near as can be to a goal that can't be reached.

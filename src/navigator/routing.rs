@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{Navigator, PlaceError, Reason, Route, RouteOptions};
+use super::{Navigator, PlaceError, Profile, Reason, Route, RouteOptions, Router, Trip};
 use crate::grid::{Cell, Point};
 use crate::level::{Mode, Place};
 use crate::motion::{Body, Obstacles, Potential, Shape, linear_path};
@@ -12,17 +12,8 @@ use crate::waypoints::{Link, WaypointId};
 /// The length of a step when steering, in cells.
 pub(crate) const STRIDE: f64 = 0.5;
 
-/// A trip with its ends worked out.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Trip {
-    pub(crate) from: Cell,
-    pub(crate) to: Cell,
-    /// The room that is the goal, where that matters to the mode.
-    pub(crate) room: Option<usize>,
-}
-
 impl Navigator {
-    /// A route between two places.
+    /// A route between two places. Many threads can ask at once.
     ///
     /// To a room, a table route looks up the entry for the room that it starts in, and joins that
     /// sequence without going back to a waypoint that is behind it. Any other trip by table or
@@ -31,8 +22,8 @@ impl Navigator {
     ///
     /// # Errors
     /// If a place is not in the level. That there is no way is no error, but an [`Outcome`].
-    pub fn route(
-        &mut self,
+    pub fn find_route(
+        &self,
         from: impl Into<Place>,
         to: impl Into<Place>,
         options: RouteOptions,
@@ -40,15 +31,32 @@ impl Navigator {
         let goal = to.into();
         let (from, to) = (self.locate(from)?, self.locate(&goal)?);
         let room = if options.mode == Mode::Table { self.room_meant(&goal) } else { None };
-        Ok(self.plan(Trip { from, to, room }, options))
+        Ok(self.with_router(|router| router.plan(Trip { from, to, room }, options)))
     }
 
+    /// The same as [`find_route`](Self::find_route).
+    ///
+    /// # Errors
+    /// If a place is not in the level.
+    pub fn route(
+        &mut self,
+        from: impl Into<Place>,
+        to: impl Into<Place>,
+        options: RouteOptions,
+    ) -> Result<Route, PlaceError> {
+        self.find_route(from, to, options)
+    }
+}
+
+impl Router<'_> {
     pub(crate) fn plan(&mut self, trip: Trip, options: RouteOptions) -> Route {
         let Trip { from, to, .. } = trip;
-        let blocked = Outcome::of_blocked_end(self.finder(options.size).grid(), from, to);
+        let blocked = Outcome::of_blocked_end(self.finder(options.profile).grid(), from, to);
         let route = match (blocked, options.mode) {
-            (Some(outcome), _) => Route::none(outcome, self.explain_grid(from, to, options.size)),
-            (None, Mode::Table) => self.by_table(trip, options.size),
+            (Some(outcome), _) => {
+                Route::none(outcome, self.explain_grid(from, to, options.profile))
+            }
+            (None, Mode::Table) => self.by_table(trip, options.profile),
             (None, Mode::Walk) => self.by_walk(trip, options),
             (None, Mode::Linear | Mode::Potential) => self.by_steering(trip, options),
             (None, _) => self.by_search(trip, options),
@@ -57,7 +65,7 @@ impl Navigator {
         {
             return route;
         }
-        let nearest = self.finder(options.size).find_partial(from, to);
+        let nearest = self.query(options.profile, |query| query.find_partial(from, to));
         let end = nearest.cells().last().copied().filter(|&end| end != to);
         let near = end.map(|to| self.plan(Trip { from, to, room: None }, options.partial(false)));
         let near =
@@ -66,13 +74,13 @@ impl Navigator {
     }
 
     fn by_search(&mut self, Trip { from, to, .. }: Trip, options: RouteOptions) -> Route {
-        let finder = self.finder(options.size);
-        let found = finder.find(from, to);
+        let finder = self.finder(options.profile);
+        let found = self.find(from, to, options.profile);
         let expanded = found.expanded();
         if !found.is_found() {
             return Route {
                 expanded,
-                ..Route::none(found.outcome(), self.explain_grid(from, to, options.size))
+                ..Route::none(found.outcome(), self.explain_grid(from, to, options.profile))
             };
         }
         let grid = finder.grid();
@@ -82,7 +90,8 @@ impl Navigator {
     }
 
     fn by_steering(&mut self, Trip { from, to, .. }: Trip, options: RouteOptions) -> Route {
-        let grid = self.finder(options.size).grid();
+        let finder = self.finder(options.profile);
+        let grid = finder.grid();
         let (mut body, goal) = (Body::new(from.into(), Shape::point()), Point::from(to));
         body.heading = (goal - body.position).angle();
         let attempt = match options.mode {
@@ -108,45 +117,30 @@ impl Navigator {
         }
     }
 
-    /// Where an agent of a size can stand so as to cover a cell.
-    pub(crate) fn standing_over(&mut self, cell: Cell, size: usize) -> Option<Cell> {
-        let grid = self.finder(size).grid();
-        covering(cell, size).find(|&stand| grid.is_walkable(stand))
-    }
-
-    /// The same, as far as it can get there from `from`. A small agent is taken to be able to.
-    pub(crate) fn standing_within_reach(
-        &mut self,
-        from: Cell,
-        cell: Cell,
-        size: usize,
-    ) -> Option<Cell> {
-        let finder = self.finder(size);
-        covering(cell, size).find(|&stand| size <= 1 || finder.find(from, stand).is_found())
-    }
-
-    /// The links that a walker of a size, which is on the floor of `here`, draws from at a waypoint.
+    /// The links that a walker, which is on the floor of `here`, draws from at a waypoint.
     /// If it can take none, the reason.
     pub(crate) fn links_for_walker(
         &mut self,
         at: WaypointId,
         here: Cell,
-        size: usize,
+        profile: Profile,
     ) -> Result<Arc<[Link]>, Reason> {
-        let all = self.links(at);
+        let all = self.navigator.links(at);
         let Some(first) = all.iter().find(|link| link.is_for_walkers()) else {
-            return Err(self.explain_rest(at));
+            return Err(self.navigator.explain_rest(at));
         };
-        if size <= 1 {
+        if profile.size() == 1 {
             return Ok(all);
         }
         let fits = |link: &&Link| {
             link.is_for_walkers()
-                && self.standing_within_reach(here, self.waypoint(link.to).cell, size).is_some()
+                && self
+                    .standing_within_reach(here, self.navigator.waypoint(link.to).cell, profile)
+                    .is_some()
         };
         let links: Arc<[Link]> = all.iter().filter(fits).copied().collect();
         if links.is_empty() {
-            return Err(self.explain_grid(here, self.waypoint(first.to).cell, size));
+            return Err(self.explain_grid(here, self.navigator.waypoint(first.to).cell, profile));
         }
         Ok(links)
     }
@@ -157,20 +151,17 @@ impl Navigator {
         from: Cell,
         goal: &Place,
         mode: Mode,
-        size: usize,
+        profile: Profile,
     ) -> Option<Trip> {
-        let cell = self.find_place(goal)?;
-        let room = (mode == Mode::Table || size > 1).then(|| self.room_meant(goal)).flatten();
+        let cell = self.navigator.find_place(goal)?;
+        let room = (mode == Mode::Table || profile.size() > 1)
+            .then(|| self.navigator.room_meant(goal))
+            .flatten();
         // In a room, a big agent need only cover the waypoint.
         let stand = room.and_then(|_| {
-            self.standing_within_reach(from, cell, size).or_else(|| self.standing_over(cell, size))
+            self.standing_within_reach(from, cell, profile)
+                .or_else(|| self.navigator.standing_over(cell, profile))
         });
         Some(Trip { from, to: stand.unwrap_or(cell), room: room.filter(|_| mode == Mode::Table) })
     }
-}
-
-/// The positions at which an agent of a size covers a cell.
-fn covering(cell: Cell, size: usize) -> impl Iterator<Item = Cell> {
-    let width = size.clamp(1, 64) as i32;
-    (0..width).flat_map(move |dy| (0..width).map(move |dx| cell.offset(-dx, -dy)))
 }

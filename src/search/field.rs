@@ -4,7 +4,8 @@ use super::best_first::{BestFirst, Order, Progress};
 use crate::grid::{Cell, Cost, Grid};
 
 /// The cost from each cell to the nearest source: walk down it to get there, or up it to flee.
-/// It describes the grid as it was when the field was made.
+/// It is also known as a flow field or a Dijkstra map. It describes the grid as it was when the field
+/// was last filled.
 ///
 /// ```
 /// use bungalow::grid::{Cell, Grid, Size};
@@ -18,6 +19,7 @@ use crate::grid::{Cell, Cost, Grid};
 /// # Ok::<(), bungalow::grid::SizeError>(())
 /// ```
 #[derive(Clone, Debug, Default)]
+#[doc(alias = "flow field", alias = "Dijkstra map")]
 pub struct DistanceField {
     search: BestFirst,
 }
@@ -26,9 +28,15 @@ impl DistanceField {
     /// The whole field, from those of `sources` that are walkable.
     pub fn new(grid: &Grid, sources: impl IntoIterator<Item = Cell>) -> Self {
         let mut field = Self::default();
-        field.restart(grid, sources);
-        field.search.advance(grid, usize::MAX, |_| false);
+        field.refill(grid, sources);
         field
+    }
+
+    /// Makes it the field of another grid or other sources. Once its memory has grown to what that
+    /// needs, this allocates nothing.
+    pub fn refill(&mut self, grid: &Grid, sources: impl IntoIterator<Item = Cell>) {
+        self.restart(grid, sources);
+        self.search.advance(grid, usize::MAX, |_| false);
     }
 
     /// Reuses the memory for a field of which nothing is worked out yet.
@@ -46,6 +54,16 @@ impl DistanceField {
         let progress = self.search.advance(grid, *budget, |reached| reached == cell);
         *budget -= self.search.expanded() - before;
         progress != Progress::Paused
+    }
+
+    /// How many cells have been worked out.
+    pub(crate) const fn extent(&self) -> usize {
+        self.search.expanded()
+    }
+
+    /// Works out the field until it has that extent.
+    pub(crate) fn extend(&mut self, grid: &Grid, extent: usize) {
+        self.search.advance(grid, extent.saturating_sub(self.extent()), |_| false);
     }
 
     /// The cost to the nearest source, or `None` if none can be reached.

@@ -24,8 +24,11 @@ mod jump;
 mod partition;
 mod path;
 mod pathfinder;
+mod prepared;
+mod query;
 mod queue;
 mod reference;
+mod scratch;
 mod sliced;
 mod smooth;
 
@@ -34,8 +37,11 @@ mod tests;
 
 pub use field::DistanceField;
 pub use path::{Outcome, Path};
-pub use pathfinder::{Engine, Pathfinder, Scratch};
+pub use pathfinder::Pathfinder;
+pub use prepared::Engine;
+pub(crate) use query::{Experience, Query};
 pub use reference::Reference;
+pub use scratch::Scratch;
 pub use sliced::{Method, Node, Search};
 pub(crate) use smooth::corners;
 pub use smooth::smooth;

@@ -1,5 +1,6 @@
 //! Which cells are known to be cut off from one another.
 
+use super::Outcome;
 use crate::grid::{Cell, Grid, Regions};
 
 /// A label for each cell, such that cells with different labels can't reach each other.
@@ -27,10 +28,12 @@ impl Partition {
         self.labels.get(grid.size().at(cell)).map_or(0, |&label| self.merged[label as usize])
     }
 
-    /// Whether two cells inside the grid are known to be cut off from each other.
+    /// The outcome of a query that is known to have no path.
     #[inline]
-    pub(super) fn are_apart(&self, grid: &Grid, a: Cell, b: Cell) -> bool {
-        self.label(grid, a) != self.label(grid, b)
+    pub(super) fn known_outcome(&self, grid: &Grid, from: Cell, to: Cell) -> Option<Outcome> {
+        Outcome::of_blocked_end(grid, from, to).or_else(|| {
+            (self.label(grid, from) != self.label(grid, to)).then_some(Outcome::Unreachable)
+        })
     }
 
     /// Records that these cell indices are one whole region.

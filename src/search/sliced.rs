@@ -1,21 +1,23 @@
 //! A search that advances a few nodes at a time, and can be looked into between slices.
 
-use super::best_first::{Order, Progress};
-use super::pathfinder::conclude;
+use super::best_first::Order;
+use super::scratch::Space;
 use super::{Outcome, Path, Pathfinder, Scratch};
 use crate::grid::{Cell, Cost};
+use crate::version::Version;
 
 /// How a [`Search`] goes about it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Method {
-    /// By the cost so far plus an estimate of the rest.
+    /// By the cost so far plus an estimate of the rest, the heuristic.
     AStar,
     /// By the cost so far alone: outwards in all directions.
     Dijkstra,
     /// By the estimate alone: quick, but its path may not be a cheapest one.
     Greedy,
     /// A* over the jump points of a [prepared](Pathfinder::prepare) map.
+    #[doc(alias = "JPS", alias = "subgoal graph")]
     JumpPoints,
 }
 
@@ -41,6 +43,7 @@ pub struct Node {
     /// The cost of the best way to it so far.
     pub g: f64,
     /// The estimate from it to the goal.
+    #[doc(alias = "heuristic")]
     pub h: f64,
     /// Whether it has been expanded; otherwise it is on the frontier.
     pub visited: bool,
@@ -48,7 +51,7 @@ pub struct Node {
 
 /// One query, run by the same engines as [`Pathfinder::find`], but a slice at a time.
 ///
-/// If the pathfinder is edited between slices, the search starts again by itself.
+/// If the pathfinder is edited or replaced between slices, the search starts again by itself.
 ///
 /// ```
 /// use bungalow::grid::{Cell, Grid, Size};
@@ -69,15 +72,31 @@ pub struct Search {
     from: Cell,
     to: Cell,
     scratch: Box<Scratch>,
-    /// The method in use, and the revision of the pathfinder that it began on.
-    running: Option<(Method, u64)>,
+    /// The method in use, and the version of the pathfinder that it began on.
+    running: Option<(Method, Version)>,
+    /// Whether someone looks on, and expects to see every step tried.
+    is_watched: bool,
     path: Option<Path>,
 }
 
 impl Search {
     /// A search that has done nothing yet.
     pub fn new(method: Method, from: Cell, to: Cell) -> Self {
-        Self { wanted: method, from, to, scratch: Box::default(), running: None, path: None }
+        Self {
+            wanted: method,
+            from,
+            to,
+            scratch: Box::default(),
+            running: None,
+            is_watched: true,
+            path: None,
+        }
+    }
+
+    /// Begins anew as plain A* between other cells, as fast as can be, keeping the memory.
+    pub(crate) fn reuse(&mut self, from: Cell, to: Cell) {
+        (self.wanted, self.from, self.to, self.is_watched) = (Method::AStar, from, to, false);
+        self.restart();
     }
 
     /// Goes back to the beginning, keeping the memory.
@@ -87,35 +106,28 @@ impl Search {
 
     /// The method in use. Jump points give way to A* on a map that has none prepared.
     pub fn method(&self) -> Method {
-        self.running.map_or(self.wanted, |(method, _)| method)
+        self.running.as_ref().map_or(self.wanted, |&(method, _)| method)
     }
 
     /// Expands at most `nodes` more nodes, and returns the answer if there is one by then.
-    /// Every call must be given the same pathfinder.
     pub fn advance(&mut self, finder: &Pathfinder, nodes: usize) -> Option<&Path> {
         if !self.is_current(finder) {
             self.begin(finder);
         }
         if self.path.is_none() {
-            let (grid, goal, method) = (finder.grid(), self.to, self.method());
-            let Scratch { cells, jumps } = &mut *self.scratch;
-            self.path = match finder.jumps().filter(|_| method == Method::JumpPoints) {
-                Some(graph) => match jumps.advance(graph, nodes) {
-                    Progress::Paused => None,
-                    Progress::Reached(_) => Some(jumps.path(grid, graph)),
-                    Progress::Exhausted => Some(Path::none(Outcome::Unreachable, jumps.expanded())),
-                },
-                None => match cells.advance(grid, nodes, |cell| cell == goal) {
-                    Progress::Paused => None,
-                    progress => Some(conclude(cells, grid, progress)),
-                },
-            };
+            let jumps = finder.jumps().filter(|_| self.method() == Method::JumpPoints);
+            let space = jumps.map_or(Space::Cells, Space::Jumps);
+            self.path = self.scratch.advance(finder.grid(), space, self.to, nodes);
         }
         self.path()
     }
 
     fn is_current(&self, finder: &Pathfinder) -> bool {
-        self.running.is_some_and(|(_, revision)| revision == finder.revision())
+        // A clone has the same version, and may not have been prepared.
+        self.running.as_ref().is_some_and(|(method, version)| {
+            version == finder.version()
+                && (*method != Method::JumpPoints || finder.jumps().is_some())
+        })
     }
 
     fn begin(&mut self, finder: &Pathfinder) {
@@ -124,7 +136,7 @@ impl Search {
         self.path = blocked.map(|outcome| Path::none(outcome, 0));
         let method = match (self.wanted, finder.jumps()) {
             (Method::JumpPoints, Some(graph)) if blocked.is_none() => {
-                self.scratch.jumps.begin(grid, graph, from, to);
+                self.scratch.begin(grid, Space::Jumps(graph), from, to);
                 Method::JumpPoints
             }
             (wanted, _) => {
@@ -134,11 +146,13 @@ impl Search {
                     Method::AStar | Method::JumpPoints => (Method::AStar, Order::Total(to)),
                 };
                 self.scratch.cells.begin(grid, blocked.is_none().then_some(from), order);
-                self.scratch.cells.try_every_step();
+                if self.is_watched {
+                    self.scratch.cells.try_every_step();
+                }
                 method
             }
         };
-        self.running = Some((method, finder.revision()));
+        self.running = Some((method, finder.version().clone()));
     }
 
     /// The answer, once there is one.

@@ -10,6 +10,7 @@ use crate::grid::{Cell, Grid, Point, Size};
 ///
 /// Keep one and [`update`](Self::update) it to look again without allocating.
 #[derive(Clone, Debug, Default)]
+#[doc(alias = "FOV", alias = "shadowcasting")]
 pub struct FieldOfView {
     /// The top left cell of the window that the bits cover, and its words to a row.
     corner: Cell,

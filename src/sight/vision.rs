@@ -1,5 +1,7 @@
 //! Whether one cell can be seen from another.
 
+use serde::{Deserialize, Serialize};
+
 use crate::grid::{Cell, Grid, Point, line};
 
 /// The first cell that stops sight between two centres, or `None` if the line is clear.
@@ -8,7 +10,8 @@ pub fn blocked_at(grid: &Grid, from: Cell, to: Cell) -> Option<Cell> {
 }
 
 /// What came of looking at a cell.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum Sighting {
     /// It is in view.

@@ -1,13 +1,11 @@
-//! Who is in a run: the level's agents, kept in step with it as it is edited.
+//! Who is in a run: the level's agents, kept in step with it as it is edited, and any that were added.
 
 use std::collections::HashMap;
 
-use super::agent::Progress;
-use super::course::{Meeting, Stop};
-use super::hunt::Hunt;
-use super::rounds::Rounds;
-use super::world::World;
-use super::{Agent, Sim};
+use serde::{Deserialize, Serialize};
+
+use super::Agent;
+use super::actor::Actor;
 use crate::grid::{Cell, Point};
 use crate::level::{AgentSpec, Mode, Place};
 use crate::navigator::Navigator;
@@ -16,65 +14,127 @@ use crate::waypoints::is_found_waypoint_name;
 /// On a grid with more cells, an agent with no `at` is not worth finding the rooms for.
 const LARGE_GRID: usize = 512 * 512;
 
-impl Sim {
-    /// Makes the agents those of the level as it is now. Each that was there keeps its place and
-    /// its orders, unless the edit was to just those.
-    pub(super) fn follow_level(&mut self) {
-        let world = &mut self.world;
-        let specs = world.navigator.level().settings().agents.clone();
-        let (written, mut added): (Vec<_>, Vec<_>) =
-            std::mem::take(&mut self.agents).into_iter().partition(|agent| agent.is_written);
-        let is_same_cast = written.len() == specs.len();
-        let names: Vec<_> = written.iter().map(|agent| agent.spec.name.clone()).collect();
-        let mut before: HashMap<_, _> = names.iter().zip(written).collect();
-        if !specs.is_empty() {
-            added.retain(|agent| {
-                agent.mode == Mode::Crowd
-                    && agent.spec.name != AgentSpec::YOU
-                    && specs.iter().all(|spec| spec.name != agent.spec.name)
-            });
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub(super) struct Cast {
+    /// The cell that each of the level's agents was written to start on.
+    starts: Vec<Cell>,
+    /// The agents after those.
+    extras: Vec<Extra>,
+}
+
+/// An agent that is not in the level.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub(super) enum Extra {
+    /// The one that a level with none gets.
+    You,
+    InCrowd(String, Cell),
+}
+
+impl Extra {
+    fn spec(&self) -> AgentSpec {
+        match self {
+            Self::You => AgentSpec { name: AgentSpec::YOU.to_owned(), ..AgentSpec::default() },
+            Self::InCrowd(name, at) => AgentSpec { mode: Mode::Crowd, ..AgentSpec::new(name, *at) },
         }
-        let kept: Vec<_> = specs.iter().map(|spec| before.remove(&spec.name)).collect();
-        let mut starts = HashMap::new();
-        for (index, (spec, kept)) in specs.into_iter().zip(kept).enumerate() {
-            let start = *starts
-                .entry(spec.at.clone())
-                .or_insert_with(|| start_of(&world.navigator, spec.at.as_ref()));
-            let renamed = || before.remove(names.get(index).filter(|_| is_same_cast)?);
-            self.agents.push(match kept.or_else(renamed) {
-                Some(agent) => agent.recast(spec, start),
-                None => Agent::new(spec, start, index, self.seed),
-            });
-        }
-        self.agents.append(&mut added);
-        if self.agents.is_empty() {
-            let spec = AgentSpec { name: AgentSpec::YOU.to_owned(), ..AgentSpec::default() };
-            let start = start_of(&world.navigator, None);
-            self.agents.push(Agent { is_written: false, ..Agent::new(spec, start, 0, self.seed) });
+    }
+}
+
+impl Cast {
+    /// Every agent's settings, unless this is the cast of another level.
+    pub(super) fn specs(&self, navigator: &Navigator) -> Option<Vec<AgentSpec>> {
+        let written = &navigator.level().settings().agents;
+        let all = || written.iter().cloned().chain(self.extras.iter().map(Extra::spec)).collect();
+        (written.len() == self.starts.len()).then(all)
+    }
+
+    pub(super) fn add(&mut self, agents: &mut Vec<Agent>, extra: Extra, start: Cell, seed: u64) {
+        let spec = extra.spec();
+        let actor = Actor::new(&spec, start, agents.len(), seed);
+        agents.push(Agent::new(spec, actor));
+        self.extras.push(extra);
+    }
+
+    /// Makes the agents those of the level as it is now. Each that was there keeps its place and its
+    /// orders, unless the edit was to just those. Returns the new number of each, if it is still there.
+    pub(super) fn follow(
+        &mut self,
+        agents: &mut Vec<Agent>,
+        navigator: &Navigator,
+        seed: u64,
+    ) -> Vec<Option<usize>> {
+        let (specs, Self { starts, extras }) =
+            (&navigator.level().settings().agents, std::mem::take(self));
+        let now: HashMap<_, _> = specs.iter().map(|spec| spec.name.as_str()).zip(0..).collect();
+        let mut numbers: Vec<_> =
+            agents[..starts.len()].iter().map(|it| now.get(it.name()).copied()).collect();
+        let mut before: Vec<Option<(Agent, Cell)>> = vec![None; specs.len()];
+        let mut is_new = vec![starts.len() == specs.len(); specs.len()];
+        numbers.iter().flatten().for_each(|&number: &usize| is_new[number] = false);
+        let added = agents.split_off(starts.len());
+        for (index, old) in agents.drain(..).zip(starts).enumerate() {
+            // One whose name has gone, with a new name in its place, has been renamed.
+            numbers[index] = numbers[index].or((is_new.get(index) == Some(&true)).then_some(index));
+            if let Some(number) = numbers[index] {
+                before[number] = Some(old);
+            }
         }
 
-        let numbers: HashMap<_, _> = self
-            .agents
-            .iter()
-            .enumerate()
-            .map(|(index, agent)| (agent.spec.name.clone(), index))
-            .collect();
-        for (index, agent) in self.agents.iter_mut().enumerate() {
-            agent.index = index;
-            let quarry = agent.spec.hunts.as_ref().and_then(|name| numbers.get(name).copied());
-            agent.hunt = quarry
-                .map(|quarry| agent.hunt.take().unwrap_or_else(|| Hunt::new(quarry)).of(quarry));
-            agent.gaze = agent.gaze.filter(|_| quarry.is_some());
-            agent.find_feet(world);
+        let (mut cells, mut parts) = (HashMap::new(), Vec::new());
+        for (index, (spec, before)) in specs.iter().zip(before).enumerate() {
+            let start =
+                *cells.entry(&spec.at).or_insert_with(|| start_of(navigator, spec.at.as_ref()));
+            let actor = match before {
+                Some((agent, old_start)) => {
+                    recast(agent, spec, Some(start).filter(|&it| it != old_start))
+                }
+                None => Actor::new(spec, start, index, seed),
+            };
+            self.starts.push(start);
+            parts.push((spec.clone(), actor));
         }
-        world.scents.clear();
-        world.events.clear();
-        world.long_search = None;
-        self.missiles.shots.clear();
-        self.missiles.balls.retain(|ball| world.navigator.grid().is_walkable(ball.position.cell()));
-        self.throng.disband();
-        self.revision = world.navigator.revision();
+        for (agent, extra) in added.into_iter().zip(extras) {
+            let is_in_crowd = matches!(extra, Extra::InCrowd(..)) && agent.mode() == Mode::Crowd;
+            let stays = specs.is_empty() || is_in_crowd && !now.contains_key(agent.name());
+            numbers.push(stays.then_some(parts.len()));
+            if stays {
+                parts.push(agent.into_parts());
+                self.extras.push(extra);
+            }
+        }
+        agents.extend(parts.into_iter().map(|(spec, mut actor)| {
+            actor.set_quarry(spec.hunts.as_deref().and_then(|name| now.get(name).copied()));
+            Agent::new(spec, actor)
+        }));
+        if agents.is_empty() {
+            self.add(agents, Extra::You, start_of(navigator, None), seed);
+        }
+        numbers
     }
+}
+
+/// An agent under new settings, given the cell that it starts on if that has changed.
+fn recast(agent: Agent, new: &AgentSpec, start: Option<Cell>) -> Actor {
+    let (old, mut actor) = agent.into_parts();
+    if let Some(start) = start.filter(|_| old.at != new.at) {
+        actor.put(start);
+    }
+    if old.mode != new.mode {
+        actor.set_mode(new.mode, new);
+    }
+    if old.goal != new.goal {
+        actor.send(new.goal.clone());
+    }
+    if old.patrol != new.patrol || old.repeat != new.repeat {
+        actor.begin_beat();
+    }
+    if (old.size, old.avoid) != (new.size, new.avoid) {
+        actor.start_over();
+    }
+    if old.facing != new.facing {
+        actor.turn(Point::from_angle(new.facing));
+    }
+    actor
 }
 
 /// The cell that an agent starts on, given its `at`.
@@ -87,67 +147,4 @@ pub(crate) fn start_of(navigator: &Navigator, at: Option<&Place>) -> Cell {
         || (size.area() <= LARGE_GRID).then(first_room).flatten().or_else(first_waypoint);
     let middle = Cell::new(size.width() / 2, size.height() / 2);
     at.map_or_else(by_default, |place| navigator.find_place(place)).unwrap_or(middle)
-}
-
-impl Agent {
-    fn recast(mut self, spec: AgentSpec, start: Cell) -> Self {
-        let old = std::mem::replace(&mut self.spec, spec);
-        if old.at != self.spec.at && self.start != start {
-            self.put(start);
-        }
-        if old.mode != self.spec.mode {
-            self.set_mode(self.spec.mode);
-        }
-        if old.goal != self.spec.goal {
-            self.send(self.spec.goal.clone());
-        }
-        if old.patrol != self.spec.patrol || old.repeat != self.spec.repeat {
-            self.think_again();
-            self.rounds = Rounds::default();
-        }
-        if old.facing != self.spec.facing {
-            self.heading = Point::from_angle(self.spec.facing);
-        }
-        self.start = start;
-        self
-    }
-
-    /// After an edit: gets out of any wall, and plans anew. A walker goes on to the waypoint that
-    /// it was making for if it can, and one that has arrived stays so.
-    pub(super) fn find_feet(&mut self, world: &mut World) {
-        let grid = world.grid(self.spec.size);
-        if grid.footing(self.position).is_none() {
-            let floor = grid.nearest_walkable(self.position.cell());
-            self.put(floor.unwrap_or_else(|| grid.size().clamp(self.position.cell())));
-        }
-        let is_clear = |stop: &&Stop| {
-            stop.meeting == Meeting::None
-                && grid.obstacle_between(self.position, stop.point).is_none()
-        };
-        let next = self.course.stops.front().filter(is_clear).copied();
-        let goal = self.goal.as_ref().and_then(|goal| world.navigator.find_place(goal));
-        if self.progress == Progress::Arrived
-            && !self.is_in_crowd()
-            && goal.is_none_or(|goal| self.position == goal.into())
-        {
-            self.journey = None;
-            return;
-        }
-        let (spot, is_walking) =
-            (self.rounds.spot, self.mode == Mode::Walk && self.rounds.waypoint.is_some());
-        self.think_again();
-        self.rounds.spot = spot.filter(|_| self.is_in_crowd());
-        let Some(next) = next else { return };
-        if self.mode == Mode::Player {
-            self.course.stops.push_back(next);
-        } else if let Some(id) = is_walking
-            .then(|| world.navigator.waypoint_at(next.point.cell()))
-            .flatten()
-            .map(|waypoint| waypoint.id)
-            && next.waypoint.is_some()
-        {
-            self.course.stops.push_back(self.stop_at(world, next.point, id));
-            (self.rounds.waypoint, self.progress) = (Some(id), Progress::Underway);
-        }
-    }
 }

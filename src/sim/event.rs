@@ -1,10 +1,12 @@
 //! What a tick reports.
 
+use serde::{Deserialize, Serialize};
+
 use crate::navigator::Reason;
 use crate::waypoints::WaypointId;
 
 /// Something that an agent did.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Event {
     /// The tick that it happened in, from 1.
@@ -16,14 +18,15 @@ pub struct Event {
 }
 
 /// What happened. A number is that of the agent that it happened to.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum EventKind {
     /// It reached a waypoint that it was making for.
     Waypoint(WaypointId),
     /// It reached its goal, or the end of a beat that is walked once.
     Arrived,
-    /// It has stopped short of its goal.
+    /// It has stopped short of its goal, or leaves out a place of its beat that it can't get to.
     Stuck(Reason),
     /// As a walker, it has no link to take.
     Resting(Reason),

@@ -2,90 +2,128 @@
 
 use std::collections::{BTreeSet, VecDeque};
 
-use rand::RngExt;
+use serde::{Deserialize, Serialize};
 
-use super::world::{World, seconds, ticks};
+use super::context::World;
+use super::time::seconds;
 use super::{Agent, EventKind};
-use crate::grid::Point;
-use crate::motion::{Bodies, Body, Filter, Obstacles, Response, Shape};
-use crate::sight::Sighting;
+use crate::grid::{Grid, Point, Size};
+use crate::motion::{Bodies, Body, Filter, Hit, Obstacles, Response, Shape};
 
-#[derive(Clone, Debug)]
-pub(super) struct Shot {
-    pub(super) body: Body,
+const MOST_BALLS: usize = 32;
+
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+struct Flight {
+    position: Point,
+    /// In cells a tick.
+    velocity: Point,
+}
+
+impl Flight {
+    fn coast(
+        &mut self,
+        shape: Shape,
+        drag: f64,
+        response: Response,
+        all: &Obstacles<'_>,
+    ) -> Option<Hit> {
+        let mut body = Body { velocity: self.velocity, drag, ..Body::new(self.position, shape) };
+        let hit = body.coast(response, all);
+        *self = Self { position: body.position, velocity: body.velocity };
+        hit
+    }
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+struct Shot {
+    flight: Flight,
     shooter: usize,
     quarry: usize,
 }
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(super) struct Missiles {
-    pub(super) shots: Vec<Shot>,
-    pub(super) balls: VecDeque<Body>,
+    shots: Vec<Shot>,
+    balls: VecDeque<Flight>,
 }
 
 impl Missiles {
-    const MOST_BALLS: usize = 32;
+    pub(super) fn shots(&self) -> impl Iterator<Item = Point> {
+        self.shots.iter().map(|shot| shot.flight.position)
+    }
 
-    pub(super) fn throw(&mut self, from: Point, velocity: Point) {
-        if self.balls.len() == Self::MOST_BALLS {
-            self.balls.pop_front();
-        }
-        self.balls.push_back(Body {
-            velocity: velocity * seconds(1),
-            drag: 0.03,
-            ..Body::new(from, Shape::circle(0.3))
-        });
+    pub(super) fn balls(&self) -> impl Iterator<Item = Point> {
+        self.balls.iter().map(|ball| ball.position)
     }
 
     pub(super) fn are_still(&self) -> bool {
         self.shots.is_empty() && self.balls.iter().all(|ball| ball.velocity == Point::ZERO)
     }
 
-    /// Counts down an armed agent's delay while it sees its quarry, and fires when that is over.
-    pub(super) fn aim(&mut self, agent: &mut Agent, world: &mut World) {
-        let (Some(fire), Some(hunt)) = (agent.spec.fire, &mut agent.hunt) else { return };
-        if hunt.sighting != Sighting::Visible {
-            return;
+    pub(super) fn are_sound(&self, size: Size) -> bool {
+        let is_sound = |it: &Flight| {
+            it.position.distance(size.clamp(it.position.cell()).into()) <= 1.0
+                && it.velocity.length().is_finite()
+        };
+        self.shots.iter().map(|shot| &shot.flight).chain(&self.balls).all(is_sound)
+    }
+
+    /// With a velocity in cells a second.
+    pub(super) fn throw(&mut self, position: Point, velocity: Point) {
+        if self.balls.len() >= MOST_BALLS {
+            self.balls.pop_front();
         }
-        let left = hunt
-            .reload
-            .unwrap_or_else(|| ticks(agent.rng.random_range(fire.delay[0]..=fire.delay[1])));
-        hunt.reload = left.checked_sub(1).filter(|&left| left > 0);
-        if hunt.reload.is_none() {
-            let angle = (hunt.quarry_at - agent.position).angle()
-                + agent.rng.random_range(-fire.spread..=fire.spread);
-            let velocity = Point::from_angle(angle) * (fire.speed * seconds(1));
-            let body = Body { velocity, drag: 0.0, ..Body::new(agent.position, Shape::point()) };
-            self.shots.push(Shot { body, shooter: agent.index, quarry: hunt.quarry });
-            world.report(agent.index, EventKind::Fired(hunt.quarry));
-        }
+        self.balls.push_back(Flight { position, velocity: velocity * seconds(1) });
+    }
+
+    pub(super) fn fire(
+        &mut self,
+        (shooter, quarry): (usize, usize),
+        position: Point,
+        angle: f64,
+        speed: f64,
+    ) {
+        let velocity = Point::from_angle(angle) * (speed * seconds(1));
+        self.shots.push(Shot { flight: Flight { position, velocity }, shooter, quarry });
+    }
+
+    /// Gives the agents other numbers, and drops a shot by or at one that has none.
+    pub(super) fn renumber(&mut self, number: impl Fn(usize) -> Option<usize>) {
+        self.shots.retain_mut(|shot| {
+            let numbers = number(shot.shooter).zip(number(shot.quarry));
+            numbers.map(|numbers| (shot.shooter, shot.quarry) = numbers).is_some()
+        });
+    }
+
+    /// Drops those that an edit has walled in.
+    pub(super) fn leave_walls(&mut self, grid: &Grid) {
+        self.shots.retain(|shot| !grid.tile(shot.flight.position.cell()).is_opaque());
+        self.balls.retain(|ball| grid.is_walkable(ball.position.cell()));
     }
 
     /// Shots pass over furniture, through windows and by everyone but their quarry.
-    pub(super) fn fly(&mut self, agents: &[Agent], world: &mut World) {
-        let mut targets = Bodies::new(2.0);
+    pub(super) fn fly(&mut self, agents: &[Agent], world: &mut World<'_>) {
+        let (grid, mut targets) = (world.navigator.grid(), Bodies::new(2.0));
         for quarry in self.shots.iter().map(|shot| shot.quarry).collect::<BTreeSet<_>>() {
-            let radius = agents[quarry].spec.size as f64 / 2.0;
-            let centre = agents[quarry].position + Point::new(radius - 0.5, radius - 0.5);
+            let radius = agents[quarry].spec().size as f64 / 2.0;
+            let centre = agents[quarry].position() + Point::new(radius - 0.5, radius - 0.5);
             targets
                 .insert(Body { kind: quarry as u32, ..Body::new(centre, Shape::circle(radius)) });
         }
-        self.shots.retain_mut(|Shot { body, shooter, quarry }| {
+        self.shots.retain_mut(|Shot { flight, shooter, quarry }| {
             let filter = Filter::Kind(*quarry as u32);
             let is_point_blank = !Obstacles::none()
                 .with_bodies(&targets, filter)
-                .is_free(&body.shape, body.position);
-            let all = Obstacles::of_opaque(world.navigator.grid()).with_bodies(&targets, filter);
-            let hit = body.coast(Response::Stop, &all);
+                .is_free(&Shape::point(), flight.position);
+            let all = Obstacles::of_opaque(grid).with_bodies(&targets, filter);
+            let hit = flight.coast(Shape::point(), 0.0, Response::Stop, &all);
             if is_point_blank || hit.is_some_and(|hit| hit.body.is_some()) {
                 world.report(*shooter, EventKind::Hit(*quarry));
             }
-            !is_point_blank
-                && hit.is_none()
-                && world.navigator.grid().size().contains(body.position.cell())
+            !is_point_blank && hit.is_none() && grid.size().contains(flight.position.cell())
         });
         for ball in self.balls.iter_mut().filter(|ball| ball.velocity != Point::ZERO) {
-            ball.coast(Response::Bounce(0.8), &Obstacles::of_grid(world.navigator.grid()));
+            ball.coast(Shape::circle(0.3), 0.03, Response::Bounce(0.8), &Obstacles::of_grid(grid));
         }
     }
 }

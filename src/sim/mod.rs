@@ -1,7 +1,8 @@
 //! Agents over time.
 //!
 //! A [`Sim`] runs a level's agents in ticks, fifty to the second, and all input is a [`Command`].
-//! Within a release, the same level, seed and commands give the same run.
+//! Within a release, the same level, seed and commands give the same run, whatever else the
+//! navigator is asked meanwhile. A [`Run`] is that run at one moment, to save or to go back to.
 //!
 //! ```
 //! use bungalow::formats;
@@ -16,23 +17,32 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod actor;
 mod agent;
+mod behaviours;
 mod cast;
 mod command;
+mod context;
 mod course;
+mod crowding;
+mod doubt;
+mod ending;
 mod event;
-mod hunt;
 mod missiles;
-mod planning;
-mod rounds;
+mod mover;
+mod neighbours;
+mod orders;
+mod planner;
 mod run;
-mod steering;
-mod sway;
-mod throng;
-mod world;
+mod sensing;
+mod simulation;
+mod time;
 
-pub use agent::{Agent, Journey, State};
+pub use agent::{Agent, State};
+pub use behaviours::errand::Journey;
 pub(crate) use cast::start_of;
 pub use command::{Command, CommandError};
+pub use ending::{Ending, Fate};
 pub use event::{Event, EventKind};
-pub use run::Sim;
+pub use run::{Run, RunError};
+pub use simulation::Sim;

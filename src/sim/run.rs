@@ -1,213 +1,157 @@
-//! A run, and its tick.
+//! A run at one moment, as a value apart from its level.
 
-use super::missiles::Missiles;
-use super::throng::Throng;
-use super::world::World;
-use super::{Agent, Event, hunt, steering, sway};
-use crate::grid::{Cell, Point};
-use crate::level::{AgentSpec, Edit, LevelError, Mode};
+use serde::{Deserialize, Serialize};
+
+use super::actor::Actor;
+use super::cast::Cast;
+use super::crowding::Group;
+use super::simulation::Shared;
+use super::{Agent, EventKind, Sim};
+use crate::crowd::Snapshot;
 use crate::navigator::Navigator;
-use crate::waypoints::WaypointId;
 
-/// A level's agents as time goes by. A level that has no agent gets one.
-#[derive(Clone, Debug)]
-pub struct Sim {
-    pub(super) world: World,
-    pub(super) agents: Vec<Agent>,
-    pub(super) throng: Throng,
-    pub(super) missiles: Missiles,
-    pub(super) seed: u64,
-    /// The navigator's revision that the agents agree with.
-    pub(super) revision: u64,
-    /// Who plans first, so that a short budget starves nobody.
-    first_in_line: usize,
-    /// Whether the last tick changed nothing, and nothing has happened since.
-    is_settled: bool,
+/// All of a [`Sim`] that changes by the tick. Its size goes by the agents, and not by the level.
+///
+/// It does not hold the level. A game that edits the level, if only by locking a door, saves that too.
+///
+/// ```
+/// use bungalow::navigator::Navigator;
+/// use bungalow::sim::{Command, Sim};
+///
+/// let navigator = Navigator::new(bungalow::formats::parse("@........G")?)?;
+/// let mut sim = Sim::new(navigator.clone(), 0);
+/// sim.command(Command::Send { agent: 0, goal: "G".into() })?;
+/// sim.tick();
+/// let saved = serde_json::to_string(&sim.save())?;
+///
+/// let mut loaded = Sim::new(navigator, 0);
+/// loaded.restore(&serde_json::from_str(&saved)?)?;
+/// assert_eq!(loaded.tick(), sim.tick());
+/// assert_eq!(loaded.agents()[0].position(), sim.agents()[0].position());
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Run {
+    version: u32,
+    /// A hash of the level, as text since a double can't hold it.
+    level: String,
+    shared: Shared,
+    cast: Cast,
+    agents: Vec<Actor>,
+    crowd: Group<Snapshot>,
+}
+
+impl Run {
+    const VERSION: u32 = 1;
+
+    /// How many ticks had been run.
+    pub const fn ticks(&self) -> u64 {
+        self.shared.tick.saturating_sub(1)
+    }
+
+    /// Whether nothing in it is outside the level, so that it is safe to go on with.
+    fn is_sound(&self, navigator: &Navigator) -> bool {
+        let (count, shared) = (self.agents.len(), &self.shared);
+        let is_known = |agent| Some(agent).filter(|&agent| agent < count);
+        let mut known = shared.clone();
+        known.renumber(is_known);
+        let has_strangers = known.events.len() != shared.events.len()
+            || known.missiles.shots().count() != shared.missiles.shots().count()
+            || known.score.ending != shared.score.ending;
+        let is_waypoint_known = |kind: &EventKind| match kind {
+            EventKind::Waypoint(id) => id.index() < navigator.waypoints().len(),
+            _ => true,
+        };
+        (1..1 << 53).contains(&shared.tick)
+            && count > 0
+            && !has_strangers
+            && shared.events.iter().all(|event| is_waypoint_known(&event.kind))
+            && shared.missiles.are_sound(navigator.grid().size())
+            && self.agents.iter().all(|actor| actor.is_sound(navigator, count))
+    }
+}
+
+/// A run that can't be restored.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum RunError {
+    /// It is in a format of a later release.
+    #[error("the run is in format {0}, which this release can't read; use a later one")]
+    Version(u32),
+    /// The tiles, the locks, the listed waypoints or the agents' names are not those that it was saved with.
+    #[error(
+        "the run was saved on another level, or with other doors locked; open the level as it was then"
+    )]
+    OtherLevel,
+    /// It holds what no run could.
+    #[error("the saved run is damaged")]
+    Damaged,
 }
 
 impl Sim {
-    /// How many ticks make a second.
-    pub const TICKS_PER_SECOND: u32 = 50;
-
-    /// Starts a run, with every agent where it was written.
-    pub fn new(navigator: Navigator, seed: u64) -> Self {
-        let mut sim = Self {
-            world: World::new(navigator),
-            agents: Vec::new(),
-            throng: Throng::default(),
-            missiles: Missiles::default(),
-            seed,
-            revision: 0,
-            first_in_line: 0,
-            is_settled: false,
-        };
-        sim.begin();
-        sim
-    }
-
-    /// Starts again, with the level as it is now.
-    pub fn restart(&mut self) {
-        self.agents.clear();
-        (self.missiles, self.world.tick, self.first_in_line) = (Missiles::default(), 1, 0);
-        self.world.navigator.forget_searches();
-        self.begin();
-    }
-
-    fn begin(&mut self) {
-        self.follow_level();
-        self.throng.form(&mut self.agents, &mut self.world, self.seed);
-        self.agents.iter_mut().for_each(Agent::settle);
-        self.is_settled = false;
-    }
-
-    /// Runs one tick, and returns what happened in it.
-    pub fn tick(&mut self) -> Vec<Event> {
-        self.catch_up();
-        let was_still = self.are_all_still();
-        hunt::sense(&mut self.agents, self.world.navigator.grid());
-        self.decide();
-        self.plan();
-        self.advance();
-        self.is_settled = was_still && self.are_all_still();
-        self.report()
-    }
-
-    fn decide(&mut self) {
-        for agent in self.agents.iter_mut().filter(|agent| agent.hunt.is_some()) {
-            agent.decide(&mut self.world);
-            self.missiles.aim(agent, &mut self.world);
+    /// The run as it is now.
+    pub fn save(&self) -> Run {
+        if *self.navigator.journal().now() != self.known {
+            let mut current = self.clone();
+            current.begin();
+            return current.save();
+        }
+        Run {
+            version: Run::VERSION,
+            level: format!(
+                "{:016x}",
+                self.fingerprint.get_or_init(|| fingerprint(&self.navigator))
+            ),
+            shared: self.shared.clone(),
+            cast: self.cast.clone(),
+            agents: self.agents.iter().map(|agent| agent.actor().clone()).collect(),
+            crowd: self.crowd.save(),
         }
     }
 
-    fn plan(&mut self) {
-        let world = &mut self.world;
-        world.budget = World::BUDGET;
-        steering::file_bodies(&mut self.agents, world);
-        self.throng.plan(&mut self.agents, world, self.seed);
-        let searcher = world.long_search.as_ref().map(|&(agent, ..)| agent);
-        let first = searcher.unwrap_or(self.first_in_line).min(self.agents.len());
-        let (later, sooner) = self.agents.split_at_mut(first);
-        for agent in sooner.iter_mut().chain(later) {
-            let had_budget = world.budget > 0;
-            agent.plan(world);
-            if had_budget && world.budget == 0 {
-                self.first_in_line = agent.index + 1;
-            }
-            // A search that was first in line and has budget left over is no longer wanted.
-            if searcher == Some(agent.index) && world.budget > 0 {
-                world.long_search = None;
-            }
-        }
-    }
-
-    fn advance(&mut self) {
-        for agent in &mut self.agents {
-            let stride = if agent.is_in_crowd() {
-                self.throng.stride
-            } else {
-                agent.stride(self.world.tick)
-            };
-            agent.advance(&mut self.world, stride);
-        }
-        self.missiles.fly(&self.agents, &mut self.world);
-    }
-
-    fn report(&mut self) -> Vec<Event> {
-        self.world.tick += 1;
-        std::mem::take(&mut self.world.events)
-    }
-
-    /// Takes in any edit made through [`navigator_mut`](Self::navigator_mut).
-    pub(super) fn catch_up(&mut self) {
-        self.is_settled = false;
-        if self.revision != self.world.navigator.revision() {
-            self.follow_level();
-        }
-    }
-
-    /// Edits the level under the agents' feet, and returns the edit that undoes it. Agents stay
-    /// where they are if they can, and otherwise move to the nearest floor; all plan anew.
+    /// Goes back or on to a saved run, seed and all. From there it goes on exactly as the original did.
     ///
     /// # Errors
-    /// If the level would not be valid. It is then as it was.
-    pub fn apply(&mut self, edit: Edit) -> Result<Edit, LevelError> {
-        let undo = self.world.navigator.apply(edit);
-        self.catch_up();
-        self.world.budget = World::BUDGET;
-        for agent in self
-            .agents
-            .iter_mut()
-            .filter(|agent| agent.mode != Mode::Potential && agent.hunt.is_none())
-        {
-            agent.plan(&mut self.world);
+    /// If it is not a run on the level as that is now. Nothing has changed then.
+    pub fn restore(&mut self, run: &Run) -> Result<(), RunError> {
+        if run.version != Run::VERSION {
+            return Err(RunError::Version(run.version));
         }
-        undo
-    }
-
-    /// The level and all that is derived from it.
-    pub const fn navigator(&self) -> &Navigator {
-        &self.world.navigator
-    }
-
-    /// The same, to ask for routes. An edit made through it is taken in at the next tick.
-    pub const fn navigator_mut(&mut self) -> &mut Navigator {
-        &mut self.world.navigator
-    }
-
-    /// The agents: the level's in their order, and then any that were added to the run.
-    pub fn agents(&self) -> &[Agent] {
-        &self.agents
-    }
-
-    /// The number of the agent of a name.
-    pub fn agent_named(&self, name: &str) -> Option<usize> {
-        self.agents.iter().position(|agent| agent.name() == name)
-    }
-
-    /// The number of the agent that a user would expect to steer: `you`, else the first player,
-    /// else the first.
-    pub fn lead(&self) -> usize {
-        let player = || self.agents.iter().position(|agent| agent.mode == Mode::Player);
-        self.agent_named(AgentSpec::YOU).or_else(player).unwrap_or(0)
-    }
-
-    /// The cell that an agent stands on and sees from.
-    pub fn cell_of(&self, agent: &Agent) -> Cell {
-        hunt::eye(self.navigator().grid(), agent.position)
-    }
-
-    /// How many ticks have been run.
-    pub const fn ticks(&self) -> u64 {
-        self.world.tick - 1
-    }
-
-    /// Where a waypoint is now, which differs from its cell if it sways.
-    pub fn waypoint_position(&self, id: WaypointId) -> Point {
-        match self.navigator().level().settings().waypoints.get(id.index()) {
-            Some(written) if written.sways() => {
-                sway::position(self.navigator().grid(), written, self.ticks())
-            }
-            Some(written) => written.at.into(),
-            None => self.navigator().waypoint(id).cell.into(),
+        let (navigator, now) = (&self.navigator, self.navigator.journal().now());
+        let known = self.fingerprint.get().copied().filter(|_| *now == self.known);
+        let level = known.unwrap_or_else(|| fingerprint(navigator));
+        if run.level != format!("{level:016x}") {
+            return Err(RunError::OtherLevel);
         }
+        let specs = run.cast.specs(navigator).filter(|specs| specs.len() == run.agents.len());
+        let crowd = run.crowd.restore(navigator.grid(), run.agents.len());
+        let (specs, crowd) =
+            specs.zip(crowd).filter(|_| run.is_sound(navigator)).ok_or(RunError::Damaged)?;
+        let agents = specs.into_iter().zip(&run.agents);
+        self.agents = agents.map(|(spec, actor)| Agent::new(spec, actor.clone())).collect();
+        (self.known, self.fingerprint) = (now.clone(), level.into());
+        (self.shared, self.cast, self.crowd) = (run.shared.clone(), run.cast.clone(), crowd);
+        Ok(())
     }
+}
 
-    /// Where the shots in flight are.
-    pub fn shots(&self) -> impl Iterator<Item = Point> {
-        self.missiles.shots.iter().map(|shot| shot.body.position)
-    }
-
-    /// Where the balls are.
-    pub fn balls(&self) -> impl Iterator<Item = Point> {
-        self.missiles.balls.iter().map(|ball| ball.position)
-    }
-
-    /// Whether no agent or missile will move until the next command or edit.
-    pub const fn is_still(&self) -> bool {
-        self.is_settled
-    }
-
-    fn are_all_still(&self) -> bool {
-        self.missiles.are_still() && self.agents.iter().all(Agent::is_still)
-    }
+/// A hash of what a run's cells and numbers refer to. Saved runs hold it, so it must never change.
+fn fingerprint(navigator: &Navigator) -> u64 {
+    let (grid, settings) = (navigator.grid(), navigator.level().settings());
+    let shape = [grid.size().width() as u32, grid.size().height() as u32, grid.diagonals() as u32];
+    let tiles = grid
+        .rows()
+        .0
+        .iter()
+        .map(|it| it.cost_to_walk().unwrap_or(0) << 1 | u32::from(it.is_opaque()));
+    let cells = settings.waypoints.iter().flat_map(|it| [it.at.x as u32, it.at.y as u32]);
+    let names = settings
+        .waypoints
+        .iter()
+        .map(|it| &it.name)
+        .chain(settings.agents.iter().map(|it| &it.name));
+    let letters = names.flat_map(|name| name.chars().map(u32::from).chain([0]));
+    // FNV-1a, a word at a time.
+    let mix = |hash: u64, word: u32| (hash ^ u64::from(word)).wrapping_mul(0x100_0000_01b3);
+    shape.into_iter().chain(tiles).chain(cells).chain(letters).fold(0xcbf2_9ce4_8422_2325, mix)
 }

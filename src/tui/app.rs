@@ -246,6 +246,7 @@ impl App {
         stage.camera.frame(map_area, stage.level().size(), stage.focus_point());
         stage.game.is_in_view = matches!(view.context(stage), Context::Watching | Context::Playing);
         stage.insights.begin_frame();
+        stage.want_rooms();
         if stage.level().size().area() <= CHECKED_UNASKED {
             stage.insights.want_findings(stage.sim.navigator());
         }

@@ -1,17 +1,18 @@
 //! Waypoints, and the links that leave each one, worked out when first asked for.
 
 use std::borrow::Cow;
-use std::cell::{OnceCell, RefCell};
 use std::collections::HashMap;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use rustc_hash::FxHashMap;
+use serde::{Deserialize, Serialize};
 
+use crate::cache::Cache;
 use crate::grid::{BitRows, Cell, Grid, Size};
 use crate::sight::Sweep;
 
 /// Names a waypoint of one navigator, until that is next edited.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
 pub struct WaypointId(pub(crate) u32);
 
 impl WaypointId {
@@ -40,7 +41,8 @@ pub struct Waypoint {
 }
 
 /// Why a link exists.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum Origin {
     /// The author listed it.
@@ -52,7 +54,7 @@ pub enum Origin {
 }
 
 /// A straight, one-way leg between two waypoints.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Link {
     /// Where it starts.
@@ -102,10 +104,10 @@ pub(crate) struct Graph {
     /// The cells of the author's waypoints.
     marks: BitRows,
     /// The cells of all waypoints.
-    cells: Arc<BitRows>,
+    cells: BitRows,
     /// The grid with its doors unlocked, if that differs.
-    unlocked: OnceCell<Option<Grid>>,
-    cache: RefCell<LinkCache>,
+    unlocked: OnceLock<Option<Grid>>,
+    cache: Cache<LinkCache>,
 }
 
 impl Graph {
@@ -119,9 +121,9 @@ impl Graph {
             by_name: HashMap::new(),
             by_cell: FxHashMap::default(),
             marks: BitRows::from_fn(size, |_| false),
-            cells: Arc::new(BitRows::from_fn(size, |_| false)),
-            unlocked: OnceCell::new(),
-            cache: RefCell::default(),
+            cells: BitRows::from_fn(size, |_| false),
+            unlocked: OnceLock::new(),
+            cache: Cache::default(),
         }
     }
 
@@ -129,7 +131,7 @@ impl Graph {
         let id = WaypointId::new(self.waypoints.len());
         self.by_name.insert(name.clone(), id);
         self.by_cell.entry(cell).or_default().push(id);
-        Arc::make_mut(&mut self.cells).set(cell, true);
+        self.cells.set(cell, true);
         if !found {
             self.marks.set(cell, true);
         }
@@ -146,6 +148,30 @@ impl Graph {
             graph.sources[id.index()].written.clone_from(&sources.written);
         }
         graph
+    }
+
+    /// Takes in what another graph has added to the first `shared` waypoints, which both have. The
+    /// other's keep their names, and this one's later waypoints keep their ids and are named on.
+    pub(super) fn merge(&mut self, other: &Self, shared: usize) {
+        let own = self.waypoints.len();
+        let id = |id: WaypointId| match id.index().checked_sub(shared) {
+            Some(later) => WaypointId::new(own + later),
+            None => id,
+        };
+        if other.waypoints.len() > shared {
+            let names = (1..usize::MAX).map(|number| format!("w{number}"));
+            let names = names.filter(|name| other.named(name).is_none());
+            for (waypoint, name) in self.waypoints[shared..].iter_mut().zip(names) {
+                waypoint.name = name;
+            }
+            self.by_name = self.waypoints.iter().map(|it| (it.name.clone(), it.id)).collect();
+        }
+        for waypoint in &other.waypoints[shared..] {
+            self.add(waypoint.name.clone(), waypoint.cell, true);
+        }
+        for (from, sources) in other.waypoints.iter().zip(&other.sources) {
+            sources.found.iter().for_each(|&to| self.add_found_link(id(from.id), id(to)));
+        }
     }
 
     pub(super) fn write_links(&mut self, from: WaypointId, links: Vec<(WaypointId, f64)>) {
@@ -165,8 +191,8 @@ impl Graph {
         self.waypoints[id.index()].cell
     }
 
-    pub(crate) fn cells(&self) -> Arc<BitRows> {
-        Arc::clone(&self.cells)
+    pub(crate) const fn cells(&self) -> &BitRows {
+        &self.cells
     }
 
     pub(crate) fn named(&self, name: &str) -> Option<WaypointId> {
@@ -188,17 +214,17 @@ impl Graph {
 
     /// Forgets which links are blocked, for when a door's lock has changed.
     pub(crate) fn forget_links(&mut self) {
-        self.cache.take();
+        self.cache = Cache::default();
         self.unlocked.take();
     }
 
     pub(crate) fn links(&self, grid: &Grid, from: WaypointId) -> Arc<[Link]> {
-        let mut cache = self.cache.borrow_mut();
-        if let Some(links) = cache.links.get(&from) {
+        if let Some(links) = self.cache.lock().links.get(&from) {
             return Arc::clone(links);
         }
         let link = |target| self.trace(grid, from, target);
         let links: Arc<[Link]> = self.targets(grid, from).into_iter().map(link).collect();
+        let mut cache = self.cache.lock();
         if cache.count + links.len() > Self::CACHED_LINKS {
             *cache = LinkCache::default();
         }

@@ -4,8 +4,6 @@
 //! `w12`. Maps may name those, so it never changes. The second, in `regrouping` and `mending`,
 //! improves on it: it merges and adds, and renumbers nothing.
 
-use std::borrow::Cow;
-
 use super::areas::{Areas, Labels};
 use super::regrouping::Regrouping;
 use super::{Graph, Room, WaypointId, mending, placing, rooms};
@@ -26,7 +24,10 @@ pub(crate) struct Written<'a> {
 
 #[derive(Clone, Debug)]
 pub(crate) struct Layout {
+    /// The graph with every door unlocked.
     pub(crate) graph: Graph,
+    /// The graph and the rooms' cells after the first step, if anything is to be found.
+    first_step: Option<(Graph, Vec<Cell>)>,
     pub(crate) rooms: Vec<Room>,
     /// The rooms that were merged into others, whose names still mean their waypoints.
     pub(crate) merged: Vec<(String, WaypointId)>,
@@ -36,9 +37,9 @@ pub(crate) struct Layout {
 }
 
 impl Layout {
-    /// Doors are taken as open, so a lock moves no room or waypoint. It may add a way round.
-    pub(crate) fn new(locked: &Grid, written: &Written<'_>) -> Self {
-        let unlocked = locked.unlocked();
+    /// Doors are taken as open, so it stays right when one is locked or unlocked.
+    pub(crate) fn new(grid: &Grid, written: &Written<'_>) -> Self {
+        let unlocked = grid.unlocked();
         let grid = &*unlocked;
         let mut graph = Graph::new(grid.size());
         for &(name, cell) in &written.waypoints {
@@ -64,10 +65,6 @@ impl Layout {
         hubs.extend(found.iter().map(|room| room.1));
         if written.find {
             placing::join_rooms(&mut graph, grid, &areas, &hubs);
-            if matches!(unlocked, Cow::Owned(_)) {
-                graph.forget_links();
-                placing::go_round_locks(&mut graph, locked, &hubs);
-            }
         }
         rooms.extend(found.into_iter().map(|(name, cell)| Room {
             name,
@@ -75,6 +72,7 @@ impl Layout {
             found: true,
         }));
         graph.forget_links();
+        let first_step = written.find.then(|| (graph.clone(), hubs));
 
         let mut regrouping = Regrouping::new(&graph, rooms, areas);
         regrouping.see_past_cover(grid, &named, &written.pinned, written.find);
@@ -86,15 +84,26 @@ impl Layout {
         let hubs: Vec<_> = sites.iter().map(|site| site.cell).collect();
         if written.find {
             mending::mend(&mut graph, grid, &areas, &hubs);
-            if matches!(unlocked, Cow::Owned(_)) {
-                graph.forget_links();
-                mending::join_all(&mut graph, locked, &[]);
-            }
             graph.forget_links();
         }
         let rooms = sites.into_iter().map(|site| site.into_room(&graph)).collect();
         let owners = rooms::owners(grid, &areas, &hubs);
-        Self { graph, rooms, merged, owners, doorways: areas.doorways }
+        Self { graph, first_step, rooms, merged, owners, doorways: areas.doorways }
+    }
+
+    /// The graph where doors are locked. It has the same waypoints under the same ids, and after
+    /// them those that it takes to go round.
+    pub(crate) fn graph_round_locks(&self, locked: &Grid) -> Graph {
+        let mut graph = self.graph.clone();
+        graph.forget_links();
+        if let Some((first, hubs)) = &self.first_step {
+            let mut round = first.clone();
+            placing::go_round_locks(&mut round, locked, hubs);
+            graph.merge(&round, first.waypoints().len());
+            mending::join_all(&mut graph, locked, &[]);
+            graph.forget_links();
+        }
+        graph
     }
 
     /// The place in `rooms` of the room that a cell is in.

@@ -1,16 +1,17 @@
 //! The cheapest sequence of waypoints between any two.
 
-use std::cell::RefCell;
 use std::cmp::Reverse;
 use std::collections::{BinaryHeap, HashMap};
+use std::sync::Arc;
 
 use super::{Graph, Link, WaypointId};
+use crate::cache::Cache;
 use crate::grid::Grid;
 
 /// Sequences by lookup. It has a row for each waypoint that one has been asked from.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Table {
-    rows: RefCell<HashMap<WaypointId, Row>>,
+    rows: Cache<HashMap<WaypointId, Arc<Cache<Row>>>>,
 }
 
 impl Table {
@@ -24,11 +25,14 @@ impl Table {
         from: WaypointId,
         to: WaypointId,
     ) -> Option<Vec<WaypointId>> {
-        let (mut rows, count) = (self.rows.borrow_mut(), graph.waypoints().len());
+        let (mut rows, count) = (self.rows.lock(), graph.waypoints().len());
         if rows.len() * count > Self::CACHED_ENTRIES && !rows.contains_key(&from) {
             rows.clear();
         }
-        let row = rows.entry(from).or_insert_with(|| Row::new(count, [(from, 0.0)]));
+        let new = || Arc::new(Row::new(count, [(from, 0.0)]).into());
+        let row = Arc::clone(rows.entry(from).or_insert_with(new));
+        drop(rows);
+        let mut row = row.lock();
         row.reach(graph, grid, to)?;
         Some(row.sequence(to))
     }

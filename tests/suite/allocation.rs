@@ -26,3 +26,15 @@ fn a_query_allocates_once() {
         assert_eq!(allocation_counter::measure(queries).count_total, 50);
     }
 }
+
+#[test]
+fn a_field_is_refilled_without_allocating() {
+    let grid = crate::support::navigator("night-watch").grid().clone();
+    let floor: Vec<_> =
+        grid.size().cells().filter(|&cell| grid.is_walkable(cell)).step_by(40).collect();
+    let mut field = bungalow::search::DistanceField::default();
+    let mut refill = || floor.iter().for_each(|&source| field.refill(&grid, [source]));
+    refill();
+    assert_eq!(allocation_counter::measure(refill).count_total, 0);
+    assert_eq!(floor.last().and_then(|&source| field.distance(source)), Some(0.0));
+}

@@ -1,11 +1,13 @@
 //! The library and the program, used from outside. One binary, so that it is linked once.
 
 mod allocation;
+mod behaviours;
 mod checker;
 #[cfg(feature = "cli")]
 mod commands;
 #[cfg(feature = "cli")]
 mod docs;
+mod editing;
 mod errors;
 mod floors;
 mod forms;
@@ -16,6 +18,7 @@ mod moving;
 mod others_text;
 mod rooms;
 mod routing;
+mod saving;
 mod support;
 #[cfg(all(feature = "cli", unix))]
 mod terminal;

@@ -3,12 +3,12 @@
 use bungalow::analysis::{self, Finding};
 use bungalow::grid::{Cell, Kind};
 use bungalow::level::Mode;
-use bungalow::sim::Sim;
+use bungalow::sim::{Command, Fate, Sim};
 
 use super::shortcut::Shortcut;
 use super::{Item, Menu};
 use crate::tui::action::{Action, Context};
-use crate::tui::stage::{Ending, Focus, Layer, Stage};
+use crate::tui::stage::{Focus, Layer, Stage};
 use crate::tui::view::Next;
 use crate::tui::{keys, overlays};
 
@@ -159,13 +159,18 @@ pub(in crate::tui) fn findings(stage: &mut Stage) -> Next {
 }
 
 pub(super) fn ending(stage: &mut Stage) -> Option<Menu> {
-    let seconds = stage.sim.ticks() as f64 / f64::from(Sim::TICKS_PER_SECOND);
-    let (title, text) = match stage.game.ending.take()? {
-        Ending::Won => ("You have won", format!("You got there in {seconds:.1} seconds.")),
-        Ending::Caught(by) => ("Caught", format!("{by} caught you after {seconds:.1} seconds.")),
-        Ending::ShotDown(by) => {
-            ("Shot down", format!("{by} brought you down after {seconds:.1} seconds."))
+    let ending = stage.sim.ending()?;
+    stage.command(Command::PlayOn);
+    let seconds = ending.tick as f64 / f64::from(Sim::TICKS_PER_SECOND);
+    let name = |agent: usize| stage.sim.agents()[agent].name();
+    let (title, text) = match ending.fate {
+        Fate::Caught(by) => {
+            ("Caught", format!("{} caught you after {seconds:.1} seconds.", name(by)))
         }
+        Fate::Shot(by) => {
+            ("Shot down", format!("{} brought you down after {seconds:.1} seconds.", name(by)))
+        }
+        _ => ("You have won", format!("You got there in {seconds:.1} seconds.")),
     };
     let items = [
         Item::action('r', "Play again", Action::Restart),

@@ -8,24 +8,6 @@ use bungalow::navigator::Navigator;
 
 use super::Stage;
 
-#[derive(Debug, Default)]
-pub(super) struct History {
-    undo: Vec<Edit>,
-    redo: Vec<Edit>,
-    /// The places in `undo` of the steps that took in a change to the file.
-    reloads: Vec<usize>,
-}
-
-impl History {
-    pub(super) fn mark_reload(&mut self) {
-        self.reloads.extend(self.undo.len().checked_sub(1));
-    }
-
-    pub(super) fn is_empty(&self) -> bool {
-        self.undo.is_empty() && self.redo.is_empty()
-    }
-}
-
 impl Stage {
     /// Makes an edit as one step of the history. A pinned route or an agent's place that it would
     /// break is given up or turned into a cell, and the message says so.
@@ -145,7 +127,7 @@ fn mend(settings: &mut Settings, fault: &Fault, before: &Navigator) -> Option<&'
         [table, number, ..] if table == "agents" => {
             let agent = settings.agents.get_mut(number.parse::<usize>().ok()?)?;
             let places = agent.at.iter_mut().chain(&mut agent.goal).chain(&mut agent.patrol);
-            let is_meant = |name: &str| fault.message.contains(&format!("`{name}`"));
+            let is_meant = |name: &str| fault.unknown_place.as_deref() == Some(name);
             let mut gone = places.filter(|place| place.name().is_some_and(is_meant));
             let (place, cell) =
                 gone.find_map(|place| before.locate(&*place).ok().map(|cell| (place, cell)))?;

@@ -1,18 +1,10 @@
-//! Playing an agent: fog, turns, running, and how a game ends.
+//! Playing an agent: fog, turns and running.
 
 use std::collections::HashSet;
 
 use bungalow::grid::{Cell, Kind};
-use bungalow::level::Mode;
 use bungalow::sight::{FieldOfView, Vision};
-use bungalow::sim::{Agent, Command, Event, EventKind, Sim, State};
-
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub(in crate::tui) enum Ending {
-    Won,
-    Caught(String),
-    ShotDown(String),
-}
+use bungalow::sim::{Agent, Command, Sim, State};
 
 #[derive(Debug, Default)]
 pub(in crate::tui) struct Game {
@@ -24,9 +16,6 @@ pub(in crate::tui) struct Game {
     pub(in crate::tui) fog: Option<Fog>,
     /// The direction that the player is running in.
     pub(in crate::tui) run: Option<(i32, i32)>,
-    pub(in crate::tui) hits: usize,
-    /// How the game has just ended, until the user has been told.
-    pub(in crate::tui) ending: Option<Ending>,
 }
 
 /// What the player sees and has seen.
@@ -48,9 +37,6 @@ impl Fog {
 }
 
 impl Game {
-    /// The hit that ends the game.
-    pub(in crate::tui) const LAST_HIT: usize = 3;
-
     pub(super) fn new(agent: &Agent) -> Self {
         Self {
             has_turns: agent.spec().turns,
@@ -81,7 +67,7 @@ impl Game {
                     .goal()
                     .is_some_and(|goal| sim.navigator().locate(goal) == Ok(sim.cell_of(player)))
         };
-        self.ending.is_some()
+        sim.ending().is_some()
             || self.has_turns && self.run.is_none() && is_between_steps && !is_arriving()
     }
 
@@ -111,27 +97,5 @@ impl Game {
         if sim.command(Command::Step { agent, dx, dy }).is_err() || is_last {
             self.run = None;
         }
-    }
-
-    pub(super) fn score(&mut self, event: &Event, sim: &Sim, player: usize) {
-        if sim.agents()[player].mode() != Mode::Player {
-            return;
-        }
-        let who = || sim.agents()[event.agent].name().to_owned();
-        self.hits += usize::from(event.kind == EventKind::Hit(player));
-        let ending = match event.kind {
-            EventKind::Arrived
-                if event.agent == player && sim.agents()[player].goal().is_some() =>
-            {
-                Ending::Won
-            }
-            EventKind::Caught(quarry) if quarry == player => Ending::Caught(who()),
-            EventKind::Hit(quarry) if quarry == player && self.hits == Self::LAST_HIT => {
-                Ending::ShotDown(who())
-            }
-            _ => return,
-        };
-        self.run = None;
-        self.ending.get_or_insert(ending);
     }
 }

@@ -72,6 +72,8 @@ impl<K: Clone + PartialEq, T: Send + 'static> Derived<K, T> {
 /// Each frame asks anew for those that it needs.
 #[derive(Default)]
 pub(in crate::tui) struct Insights {
+    /// How many waypoints there are. Finding them in a clone finds them for the navigator too.
+    pub(super) rooms: Derived<(), usize>,
     pub(in crate::tui) findings: Derived<(), Vec<Finding>>,
     pub(in crate::tui) traffic: Derived<(), Option<Traffic>>,
     pub(in crate::tui) coverage: Derived<(), Coverage>,
@@ -85,6 +87,7 @@ pub(in crate::tui) struct Insights {
 
 impl Insights {
     pub(in crate::tui) fn begin_frame(&mut self) {
+        self.rooms.unwant();
         self.findings.unwant();
         self.traffic.unwant();
         self.coverage.unwant();
@@ -94,7 +97,8 @@ impl Insights {
     }
 
     pub(in crate::tui) fn are_awaited(&self) -> bool {
-        self.findings.is_awaited()
+        self.rooms.is_awaited()
+            || self.findings.is_awaited()
             || self.traffic.is_awaited()
             || self.coverage.is_awaited()
             || self.reach.is_awaited()

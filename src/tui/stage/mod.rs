@@ -5,8 +5,10 @@ mod clock;
 mod document;
 mod editing;
 mod game;
+mod history;
 mod insights;
 mod layers;
+mod message;
 mod narration;
 mod recovering;
 mod saving;
@@ -23,12 +25,12 @@ use ratatui::style::Color;
 
 pub(super) use self::clock::Clock;
 pub(super) use self::document::{Document, blank_level};
-use self::editing::History;
-pub(super) use self::game::{Ending, Fog, Game};
+pub(super) use self::game::{Fog, Game};
+use self::history::History;
 pub(super) use self::insights::{Derived, Insights};
 pub(super) use self::layers::Layer;
 use self::layers::Layers;
-pub(super) use self::narration::{Message, Tone};
+pub(super) use self::message::{Message, Tone};
 pub(super) use self::recovering::Leftover;
 pub(super) use self::saving::SaveError;
 use super::action::Action;
@@ -40,7 +42,9 @@ const TRAIL: usize = 14;
 /// How many cells the cursor dashes.
 const DASH: i32 = 5;
 
-/// The most cells of a level whose rooms are found just to be shown.
+/// The most cells of a level whose rooms are found within a frame, and of one whose rooms are found
+/// aside just to be shown.
+const ROOMS_AT_ONCE: usize = 128 * 128;
 const ROOMS_UNASKED: usize = 1200 * 1200;
 
 /// What the camera keeps in view.
@@ -107,12 +111,19 @@ impl Stage {
         self.navigator().level()
     }
 
-    /// The navigator, if asking it about rooms and waypoints would not hold up a frame. On a huge
-    /// level they are not shown until a command has needed them.
+    /// The navigator, if asking it about rooms and waypoints would not hold up a frame. On a large
+    /// level they catch up after an edit, and on a huge one they wait until a command needs them.
     pub(super) fn graph(&self) -> Option<&Navigator> {
         Some(self.navigator()).filter(|navigator| {
-            navigator.has_rooms_ready() || self.level().size().area() <= ROOMS_UNASKED
+            navigator.has_rooms_ready() || self.level().size().area() <= ROOMS_AT_ONCE
         })
+    }
+
+    /// Has the rooms found aside, if they are missing from this frame.
+    pub(super) fn want_rooms(&mut self) {
+        if self.graph().is_none() && self.level().size().area() <= ROOMS_UNASKED {
+            self.insights.rooms.want(self.sim.navigator(), (), |shared| shared.waypoints().len());
+        }
     }
 
     pub(super) const fn chosen(&self) -> usize {
@@ -267,9 +278,11 @@ impl Stage {
 
     pub(super) fn tick(&mut self) {
         self.game.keep_running(&mut self.sim, self.chosen);
-        for event in self.sim.tick() {
-            self.narrate(&event);
-            self.game.score(&event, &self.sim, self.chosen);
+        self.sim.tick().iter().for_each(|event| self.narrate(event));
+        match self.sim.ending() {
+            Some(ending) if ending.player == self.chosen => self.game.run = None,
+            Some(_) => _ = self.command(Command::PlayOn),
+            None => {}
         }
         self.game.look(&self.sim, self.chosen);
         let cell = self.agent_cell();

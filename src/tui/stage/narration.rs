@@ -4,23 +4,7 @@ use bungalow::grid::Cell;
 use bungalow::level::{Mode, Place};
 use bungalow::sim::{Event, EventKind, State};
 
-use super::Stage;
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(in crate::tui) enum Tone {
-    Plain,
-    Good,
-    Bad,
-}
-
-/// It stays until the next command.
-#[derive(Clone, Debug)]
-pub(in crate::tui) struct Message {
-    pub(in crate::tui) text: String,
-    pub(in crate::tui) tone: Tone,
-    /// Whether it is about another agent than the chosen one, and gives way to any other.
-    is_aside: bool,
-}
+use super::{Message, Stage, Tone};
 
 impl Stage {
     fn tell(&mut self, tone: Tone, text: String) {
@@ -90,6 +74,9 @@ impl Stage {
         let (who, is_chosen) = (name(event.agent), event.agent == self.chosen);
         let (tone, text) = match &event.kind {
             EventKind::Arrived if is_chosen => return self.report_arrival(),
+            EventKind::Stuck(reason) if self.sim.agents()[event.agent].reason().is_none() => {
+                (Tone::Bad, format!("{who} leaves out a place of its beat: {reason}."))
+            }
             EventKind::Stuck(reason) if is_chosen => (Tone::Bad, format!("Stopped: {reason}.")),
             EventKind::Resting(reason) if is_chosen => (Tone::Bad, format!("Resting: {reason}.")),
             EventKind::Stuck(reason) => (Tone::Bad, format!("{who} has stopped: {reason}.")),

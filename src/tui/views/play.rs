@@ -1,12 +1,12 @@
 //! The first view while the chosen agent is a player.
 
 use bungalow::level::Mode;
-use bungalow::sim::Command;
+use bungalow::sim::{Command, Ending};
 use ratatui::style::Stylize;
 
 use crate::tui::action::Action;
 use crate::tui::paint::Panel;
-use crate::tui::stage::{Focus, Game, Stage};
+use crate::tui::stage::{Focus, Stage};
 
 /// Carries out an action if it is the player's, and returns whether it was.
 pub(super) fn act(action: Action, stage: &mut Stage) -> bool {
@@ -51,11 +51,12 @@ pub(super) fn panel(stage: &Stage, panel: &mut Panel) {
         })
     };
     if hunters().any(|hunter| agents[hunter].spec().fire.is_some()) {
-        let left = Game::LAST_HIT.saturating_sub(game.hits);
+        let lives = Ending::LAST_HIT as usize;
+        let left = lives.saturating_sub(stage.sim.hits(stage.chosen()) as usize);
         panel.row(vec![
             "lives ".fg(theme.dim),
             "● ".repeat(left).fg(theme.green),
-            "× ".repeat(Game::LAST_HIT - left).fg(theme.red),
+            "× ".repeat(lives - left).fg(theme.red),
         ]);
     }
     panel.row("");

@@ -25,6 +25,10 @@ mod of_formats;
 mod of_grid;
 #[path = "level.rs"]
 mod of_level;
+#[path = "more_level.rs"]
+mod of_more_level;
+#[path = "more_motion.rs"]
+mod of_more_motion;
 #[path = "motion.rs"]
 mod of_motion;
 #[path = "navigator.rs"]

@@ -1,0 +1,122 @@
+//! What edits have changed, for whoever keeps something that was worked out before them.
+
+use std::collections::VecDeque;
+
+use crate::grid::{Cell, Tile};
+use crate::version::Version;
+
+/// What one edit or several have changed.
+#[derive(Clone, Debug, Default)]
+#[expect(clippy::struct_excessive_bools, reason = "each part changes or not by itself")]
+pub(crate) struct Change {
+    /// Where walking has changed.
+    pub(crate) ground: Extent,
+    /// Whether that is more than new obstacles, so that some other way may now be cheaper.
+    pub(crate) may_shorten: bool,
+    /// Whether the found rooms and waypoints may have moved.
+    pub(crate) moves_found_places: bool,
+    /// Whether the author's waypoints, links, rooms or routes have changed.
+    pub(crate) rewrites_graph: bool,
+    pub(crate) rewrites_agents: bool,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) enum Extent {
+    /// A few cells, or none.
+    Cells(Vec<Cell>),
+    Anywhere,
+}
+
+impl Default for Extent {
+    fn default() -> Self {
+        Self::Cells(Vec::new())
+    }
+}
+
+impl Extent {
+    /// It is quicker to look at every way once than to look for more cells in each.
+    const MOST: usize = 32;
+
+    pub(crate) const fn is_empty(&self) -> bool {
+        matches!(self, Self::Cells(cells) if cells.is_empty())
+    }
+
+    /// Whether a test may hold for a cell of it.
+    pub(crate) fn may_have(&self, test: impl Fn(Cell) -> bool) -> bool {
+        match self {
+            Self::Cells(cells) => cells.iter().any(|&cell| test(cell)),
+            Self::Anywhere => true,
+        }
+    }
+
+    fn add(&mut self, cell: Cell) {
+        match self {
+            Self::Cells(cells) if cells.len() < Self::MOST => cells.push(cell),
+            _ => *self = Self::Anywhere,
+        }
+    }
+}
+
+impl Change {
+    pub(crate) const EVERYTHING: Self = Self {
+        ground: Extent::Anywhere,
+        may_shorten: true,
+        moves_found_places: true,
+        rewrites_graph: true,
+        rewrites_agents: true,
+    };
+
+    pub(super) fn add_tile(&mut self, cell: Cell, old: Tile, new: Tile) {
+        if old.cost_to_walk() != new.cost_to_walk() {
+            self.ground.add(cell);
+            self.may_shorten |= new.is_walkable();
+        }
+    }
+
+    fn add(&mut self, other: &Self) {
+        match &other.ground {
+            Extent::Cells(cells) => cells.iter().for_each(|&cell| self.ground.add(cell)),
+            Extent::Anywhere => self.ground = Extent::Anywhere,
+        }
+        self.may_shorten |= other.may_shorten;
+        self.moves_found_places |= other.moves_found_places;
+        self.rewrites_graph |= other.rewrites_graph;
+        self.rewrites_agents |= other.rewrites_agents;
+    }
+}
+
+/// The last few edits.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Journal {
+    now: Version,
+    /// Each with the version that it was made on.
+    changes: VecDeque<(Version, Change)>,
+}
+
+impl Journal {
+    const LENGTH: usize = 64;
+
+    pub(crate) const fn now(&self) -> &Version {
+        &self.now
+    }
+
+    pub(super) fn record(&mut self, change: Change) {
+        if self.changes.len() == Self::LENGTH {
+            self.changes.pop_front();
+        }
+        self.changes.push_back((std::mem::take(&mut self.now), change));
+    }
+
+    /// All that has changed since a version: everything, if that is long ago or another level's.
+    pub(crate) fn since(&self, version: &Version) -> Option<Change> {
+        if *version == self.now {
+            return None;
+        }
+        let Some(first) = self.changes.iter().rposition(|change| change.0 == *version) else {
+            return Some(Change::EVERYTHING);
+        };
+        let mut all = Change::default();
+        self.changes.range(first..).for_each(|change| all.add(&change.1));
+        Some(all)
+    }
+}

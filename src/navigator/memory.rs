@@ -1,0 +1,48 @@
+//! What one asker keeps between routes.
+
+use serde::{Deserialize, Serialize};
+
+use super::Profile;
+use crate::search::{Experience, Pathfinder, Query, Scratch};
+
+/// One asker's working memory, and what it has done on each profile's grid since the last edit.
+#[derive(Debug, Default, Serialize, Deserialize)]
+pub(crate) struct Memory {
+    is_repeatable: bool,
+    experience: Vec<(Profile, Experience)>,
+    #[serde(skip)]
+    scratch: Option<Box<Scratch>>,
+}
+
+impl Clone for Memory {
+    /// The copy starts with no working memory.
+    fn clone(&self) -> Self {
+        let experience = self.experience.iter().map(|(profile, it)| (*profile, it.as_saved()));
+        Self { is_repeatable: self.is_repeatable, experience: experience.collect(), scratch: None }
+    }
+}
+
+impl Memory {
+    /// For a run, whose routes must not depend on what others have asked.
+    pub(crate) fn repeatable() -> Self {
+        Self { is_repeatable: true, ..Self::default() }
+    }
+
+    /// For when tiles have changed.
+    pub(crate) fn forget(&mut self) {
+        self.experience.clear();
+    }
+
+    /// Forgets what a copy would not have.
+    pub(crate) fn forget_regions(&mut self) {
+        self.experience.iter_mut().for_each(|(_, it)| it.forget_regions());
+    }
+
+    pub(super) fn query<'a>(&'a mut self, finder: &'a Pathfinder, profile: Profile) -> Query<'a> {
+        let at = self.experience.iter().position(|it| it.0 == profile).unwrap_or_else(|| {
+            self.experience.push((profile, Experience::new(self.is_repeatable)));
+            self.experience.len() - 1
+        });
+        finder.query(self.scratch.get_or_insert_default(), &mut self.experience[at].1)
+    }
+}

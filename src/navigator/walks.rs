@@ -1,0 +1,64 @@
+//! A weighted walk over the graph, and where one can get to.
+
+use std::collections::{HashMap, HashSet};
+
+use pathfinding::prelude::bfs_reach;
+use rand::SeedableRng;
+use rand::rngs::Xoshiro256PlusPlus;
+
+use super::{Navigator, Reason};
+use crate::waypoints::{Link, WaypointId, draw};
+
+const LONGEST_WALK: usize = 1_000_000;
+
+impl Navigator {
+    /// The waypoints of one walk, with the reason if it gave up. An error if no walk can arrive.
+    pub(super) fn wander(
+        &self,
+        (first, last): (WaypointId, WaypointId),
+        seed: u64,
+    ) -> Result<(Vec<WaypointId>, Option<Reason>), Reason> {
+        let hopeful = self.leading_to(first, last);
+        if !hopeful.contains(&first) {
+            return Err(self.explain_graph(first, last, Link::is_for_walkers));
+        }
+        let (mut rng, mut sequence, mut at) =
+            (Xoshiro256PlusPlus::seed_from_u64(seed), vec![first], first);
+        while at != last && sequence.len() <= LONGEST_WALK {
+            match draw(&self.links(at), &mut rng).filter(|_| hopeful.contains(&at)) {
+                Some(link) => at = link.to,
+                None => {
+                    return Ok((sequence, Some(Reason::Trapped(self.waypoint(at).name.clone()))));
+                }
+            }
+            sequence.push(at);
+        }
+        Ok((sequence, (at != last).then_some(Reason::TooLong)))
+    }
+
+    /// The ends of every link that a walker from `first` can come to take.
+    pub(crate) fn legs_walked_from(&self, first: WaypointId) -> Vec<(WaypointId, WaypointId)> {
+        let mut legs = Vec::new();
+        let onward = |&at: &WaypointId| {
+            let next: Vec<_> = self
+                .links(at)
+                .iter()
+                .filter(|link| link.is_for_walkers())
+                .map(|link| link.to)
+                .collect();
+            legs.extend(next.iter().map(|&to| (at, to)));
+            next
+        };
+        bfs_reach(first, onward).for_each(drop);
+        legs
+    }
+
+    /// Of the waypoints that a walker from `first` can get to, those from which it can get to `last`.
+    fn leading_to(&self, first: WaypointId, last: WaypointId) -> HashSet<WaypointId> {
+        let mut before: HashMap<WaypointId, Vec<WaypointId>> = HashMap::new();
+        for (from, to) in self.legs_walked_from(first) {
+            before.entry(to).or_default().push(from);
+        }
+        bfs_reach(last, |at| before.remove(at).unwrap_or_default()).collect()
+    }
+}

@@ -1,0 +1,106 @@
+//! What an agent makes of an edit: at first only a doubt, which it settles when there is time.
+
+use super::{Actor, Progress};
+use crate::level::{Mode, Place};
+use crate::navigator::Change;
+use crate::sim::behaviours::{Hunt, errand, player};
+use crate::sim::context::Context;
+use crate::sim::course::Finish;
+use crate::sim::doubt::{Doubt, is_blocked};
+use crate::waypoints::WaypointId;
+
+impl Actor {
+    /// Takes in what has been edited, as far as that concerns it.
+    pub(in crate::sim) fn notice(&mut self, cx: &Context<'_>, change: &Change) {
+        let (navigator, settings) = (cx.navigator, cx.navigator.level().settings());
+        let (here, width) = (self.mover.position(), 2.0 * cx.spec.size as f64);
+        if change
+            .ground
+            .may_have(|cell| (here - cell.into()).dot(here - cell.into()) <= width * width)
+        {
+            self.leave_wall(cx);
+        }
+        let is_lasting = |id: WaypointId| {
+            id.index() < settings.waypoints.len()
+                || !change.moves_found_places
+                    && id.index() < navigator.layout().graph.waypoints().len()
+        };
+        if change.rewrites_graph
+            || !self.ids().all(is_lasting)
+            || change.moves_found_places && self.rooms().any(|room| room >= settings.rooms.len())
+        {
+            self.journey = None;
+            self.walk.forget_draw();
+        }
+        if let Some(hunt) = self.hunt.as_mut().filter(|_| change.may_shorten) {
+            hunt.try_again();
+        }
+        let is_stopping = self.is_stopping();
+        let may_go_on = is_stopping && (change.may_shorten || change.moves_found_places);
+        let doubt = Doubt::of(&self.mover, cx, change).max(may_go_on.then_some(Doubt::Better));
+        self.doubt = self.doubt.max(doubt);
+        if change.rewrites_graph && self.goes_by_names(cx) {
+            self.plan_again();
+        }
+    }
+
+    /// Whether its course rests on a waypoint, a link or a room that may no longer be as it was.
+    fn goes_by_names(&self, cx: &Context<'_>) -> bool {
+        let is_named = |place: &Place| place.name().is_some();
+        let mut marks = self.mover.stops().iter().filter_map(|stop| stop.mark);
+        match (&self.orders.goal, &self.progress) {
+            _ if self.orders.mode == Mode::Player || self.orders.is_in_crowd(cx.spec) => false,
+            (Some(goal), Progress::Arrived) => {
+                let cell = Some(goal)
+                    .filter(|goal| is_named(goal))
+                    .and_then(|goal| cx.navigator.find_place(goal));
+                cell.is_some_and(|cell| !cx.profile().covers(self.mover.position().cell(), cell))
+            }
+            (Some(goal), Progress::Underway) => {
+                is_named(goal) || self.orders.routing() == Mode::Table
+            }
+            (None, Progress::Underway) => marks.any(|mark| mark.id(cx.navigator).is_none()),
+            _ => false,
+        }
+    }
+
+    /// Whether it has stopped for a reason, or is about to.
+    fn is_stopping(&self) -> bool {
+        self.reason().is_some()
+            || matches!(self.mover.finish(), Some(Finish::Stuck(_) | Finish::Rest(_)))
+    }
+
+    /// Settles its doubt, if there is time or it is about to walk into something. False if not.
+    pub(super) fn think_again(&mut self, cx: &mut Context<'_>) -> bool {
+        let (is_cut, mover) = (self.doubt == Some(Doubt::Cut), &self.mover);
+        let near = mover.stride(cx.spec, cx.tick) + 1.0;
+        if !(cx.planner.has_allowance() || is_cut && is_blocked(mover, cx, near)) {
+            return false;
+        }
+        let is_blocked = is_cut && is_blocked(mover, cx, f64::INFINITY);
+        let is_stopping = self.is_stopping();
+        let is_hunting = self.hunt.as_ref().is_some_and(Hunt::is_in_charge);
+        let must_plan = match (self.orders.mode, &self.orders.goal) {
+            (Mode::Player, _) => {
+                if is_blocked {
+                    self.take_course(cx, player::stop_short(mover, cx));
+                }
+                Some(false)
+            }
+            _ if is_blocked || is_stopping || is_hunting => Some(true),
+            _ if self.orders.steers() || mover.stops().is_empty() => Some(false),
+            (_, Some(goal)) => errand::has_shortcut(mover, cx, goal, self.orders.routing()),
+            (Mode::Patrol, None) => {
+                let end = Place::Cell(cx.footing(mover.end()));
+                errand::has_shortcut(mover, cx, &end, Mode::AStar)
+            }
+            (_, None) => Some(false),
+        };
+        match must_plan {
+            Some(true) => self.plan_again(),
+            Some(false) => self.doubt = None,
+            None => {}
+        }
+        true
+    }
+}

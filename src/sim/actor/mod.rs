@@ -1,0 +1,263 @@
+//! All of an agent that changes in a run. Nothing outside this module can write to it.
+
+mod edits;
+mod tick;
+
+use rand::rngs::Xoshiro256PlusPlus;
+use rand::{RngExt, SeedableRng};
+use serde::{Deserialize, Serialize};
+
+use super::behaviours::errand::Journey;
+use super::behaviours::{Avoiding, Hunt, Patrol, Steering, Walk, player};
+use super::context::Context;
+use super::course::Stop;
+use super::doubt::Doubt;
+use super::mover::Mover;
+use super::orders::Orders;
+use crate::grid::{Cell, Point};
+use crate::level::{AgentSpec, Mode, Place};
+use crate::navigator::{Navigator, Reason};
+use crate::waypoints::{Link, WaypointId};
+
+/// How far an agent has got with its own business, hunting apart.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub(super) enum Progress {
+    Idle,
+    /// It needs a course.
+    Unplanned,
+    Underway,
+    Arrived,
+    Resting(Reason),
+    Stuck(Reason),
+}
+
+/// How an agent stands in a crowd.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub(super) enum Seat {
+    /// It has just been put down, and so may as well be put on a free cell beside.
+    Dropped,
+    Walking,
+    /// It has arrived on this cell.
+    Taken(Cell),
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(super) struct Actor {
+    orders: Orders,
+    progress: Progress,
+    mover: Mover,
+    doubt: Option<Doubt>,
+    /// Why it had stopped before an edit had it try again, which is no news if it still holds.
+    told: Option<Reason>,
+    journey: Option<Journey>,
+    walk: Walk,
+    patrol: Patrol,
+    steering: Steering,
+    avoiding: Avoiding,
+    hunt: Option<Hunt>,
+    seat: Seat,
+    /// Its own, so that what one agent does changes no other's luck.
+    rng: Xoshiro256PlusPlus,
+}
+
+/// What can be asked of it.
+impl Actor {
+    pub(super) fn new(spec: &AgentSpec, start: Cell, index: usize, seed: u64) -> Self {
+        let mut rng = Xoshiro256PlusPlus::seed_from_u64(seed.rotate_left(32) ^ index as u64);
+        let orders = Orders::of(spec);
+        let has_business =
+            (orders.goal.is_some() || orders.goes_round()) && spec.mode != Mode::Player;
+        Self {
+            orders,
+            progress: if has_business { Progress::Unplanned } else { Progress::Idle },
+            mover: Mover::new(start, spec.facing, rng.random()),
+            doubt: None,
+            told: None,
+            journey: None,
+            walk: Walk::default(),
+            patrol: Patrol::default(),
+            steering: Steering::default(),
+            avoiding: Avoiding::default(),
+            hunt: None,
+            seat: Seat::Dropped,
+            rng,
+        }
+    }
+
+    pub(super) const fn orders(&self) -> &Orders {
+        &self.orders
+    }
+
+    pub(super) const fn progress(&self) -> &Progress {
+        &self.progress
+    }
+
+    pub(super) const fn mover(&self) -> &Mover {
+        &self.mover
+    }
+
+    pub(super) const fn journey(&self) -> Option<&Journey> {
+        self.journey.as_ref()
+    }
+
+    pub(super) const fn last_draw(&self) -> Option<&Link> {
+        self.walk.last_draw()
+    }
+
+    pub(super) const fn hunt(&self) -> Option<&Hunt> {
+        self.hunt.as_ref()
+    }
+
+    pub(super) const fn seat(&self) -> Seat {
+        self.seat
+    }
+
+    /// The cell that it means to end on, if it minds others.
+    pub(super) fn claim(&self) -> Option<Cell> {
+        self.avoiding.claim().filter(|_| self.mover.finish().is_some())
+    }
+
+    pub(super) const fn reason(&self) -> Option<&Reason> {
+        match &self.progress {
+            Progress::Stuck(reason) | Progress::Resting(reason) => Some(reason),
+            _ => None,
+        }
+    }
+
+    pub(super) fn needs_plan(&self) -> bool {
+        self.doubt.is_some() || self.progress == Progress::Unplanned
+    }
+
+    pub(super) fn is_still(&self, spec: &AgentSpec) -> bool {
+        self.mover.is_done()
+            && !self.needs_plan()
+            && self.progress != Progress::Underway
+            && self.hunt.as_ref().is_none_or(|hunt| hunt.is_still(spec))
+    }
+
+    /// The waypoints that it gives out by id.
+    fn ids(&self) -> impl Iterator<Item = WaypointId> {
+        let drawn = self.last_draw().into_iter().flat_map(|link| [link.from, link.to]);
+        self.journey.iter().flat_map(|journey| journey.waypoints.iter().copied()).chain(drawn)
+    }
+
+    fn rooms(&self) -> impl Iterator<Item = usize> {
+        self.journey.iter().filter_map(|journey| journey.table_entry).flat_map(<[usize; 2]>::from)
+    }
+
+    /// Whether a run of so many agents on a level could have it.
+    pub(super) fn is_sound(&self, navigator: &Navigator, agents: usize) -> bool {
+        let size = navigator.grid().size();
+        self.mover.is_sound(size)
+            && self.steering.is_sound()
+            && self.hunt.as_ref().is_none_or(|hunt| hunt.is_sound(agents, size))
+            && self.avoiding.claim().is_none_or(|cell| size.contains(cell))
+            && self.ids().all(|id| id.index() < navigator.waypoints().len())
+            && self.rooms().all(|room| room < navigator.rooms().len())
+    }
+}
+
+/// What can be done to it from outside.
+impl Actor {
+    pub(super) fn send(&mut self, goal: Option<Place>) {
+        (self.orders.goal, self.orders.is_standing) = (goal, false);
+        self.start_over();
+    }
+
+    pub(super) fn set_mode(&mut self, mode: Mode, spec: &AgentSpec) {
+        self.orders.set_mode(mode, spec, self.progress == Progress::Arrived);
+        self.seat = Seat::Walking;
+        self.start_over();
+    }
+
+    pub(super) fn put(&mut self, cell: Cell) {
+        self.mover.put(cell);
+        self.seat = Seat::Dropped;
+        self.start_over();
+    }
+
+    /// Has it stand where it is until it is given a goal or a mode.
+    pub(super) fn stand(&mut self) {
+        self.send(None);
+        self.orders.is_standing = true;
+    }
+
+    pub(super) const fn turn(&mut self, heading: Point) {
+        self.mover.turn(heading);
+    }
+
+    pub(super) fn begin_beat(&mut self) {
+        self.start_over();
+        self.patrol = Patrol::default();
+    }
+
+    pub(super) fn set_quarry(&mut self, quarry: Option<usize>) {
+        let old = self.hunt.take();
+        if quarry.is_none() && old.as_ref().is_some_and(Hunt::is_in_charge) {
+            self.start_over();
+        }
+        self.hunt =
+            quarry.map(|quarry| old.map_or_else(|| Hunt::new(quarry), |hunt| hunt.of(quarry)));
+    }
+
+    pub(super) fn step(&mut self, cx: &mut Context<'_>, dx: i32, dy: i32) {
+        let (stops, is_legal) = player::step(&self.mover, cx, dx, dy);
+        self.take_course(cx, stops);
+        if (dx, dy) == (0, 0) {
+            self.mover.wait((1.0 / self.mover.stride(cx.spec, cx.tick).max(0.01)).ceil() as u32);
+        } else if !is_legal {
+            self.mover.turn(Point::new(dx.into(), dy.into()));
+        }
+    }
+
+    pub(super) fn stroll(&mut self, cx: &mut Context<'_>, to: Cell) {
+        let stops = player::stroll(&self.mover, cx, to);
+        self.take_course(cx, stops);
+    }
+
+    /// Drops its course and any pause for these stops.
+    pub(super) fn take_course(&mut self, cx: &Context<'_>, stops: Vec<Stop>) {
+        self.mover.halt();
+        self.mover.extend(cx.finder().grid(), stops, None);
+        self.doubt = None;
+    }
+
+    /// For a member of a crowd, which is planned with the others.
+    pub(super) fn set_progress(&mut self, progress: Progress) {
+        self.progress = progress;
+    }
+
+    pub(super) const fn set_seat(&mut self, seat: Seat) {
+        self.seat = seat;
+    }
+
+    /// Moves it to the nearest floor if it is in a wall.
+    pub(super) fn leave_wall(&mut self, cx: &Context<'_>) {
+        let (finder, position) = (cx.finder(), self.mover.position());
+        let (grid, cell) = (finder.grid(), position.cell());
+        if grid.footing(position).is_none() {
+            self.put(grid.nearest_walkable(cell).unwrap_or_else(|| grid.size().clamp(cell)));
+        }
+    }
+
+    /// Drops its course, to be given another once any pause is over.
+    fn plan_again(&mut self) {
+        self.told = self.reason().cloned();
+        self.mover.drop_course();
+        (self.progress, self.journey, self.doubt) = (Progress::Unplanned, None, None);
+        (self.walk, self.steering, self.avoiding) = Default::default();
+        self.patrol.leave();
+        self.hunt.iter_mut().for_each(Hunt::forget_course);
+    }
+
+    pub(super) fn start_over(&mut self) {
+        self.plan_again();
+        self.mover.halt();
+        self.told = None;
+        if let Seat::Taken(_) = self.seat {
+            self.seat = Seat::Walking;
+        }
+    }
+}

@@ -1,0 +1,176 @@
+//! An agent's part in a tick: it asks the behaviour that is in charge, and has the mover do as that says.
+
+use super::{Actor, Progress};
+use crate::level::Mode;
+use crate::sim::EventKind;
+use crate::sim::behaviours::{Glimpse, Pursuit, errand, sway};
+use crate::sim::context::Context;
+use crate::sim::course::{Finish, Intent, Meeting};
+use crate::sim::neighbours::Neighbours;
+
+/// The most legs planned in a tick, which bounds a round that has no length.
+const MOST_LEGS: usize = 1024;
+/// What thinking again costs beside its search, in nodes.
+const SECOND_THOUGHT: usize = 50;
+
+impl Actor {
+    /// Takes in a look at its quarry, and gives how many degrees off a shot is, if it fires one.
+    pub(in crate::sim) fn decide(&mut self, cx: &mut Context<'_>, quarry: Glimpse) -> Option<f64> {
+        let hunt = self.hunt.as_mut()?;
+        let (was_in_charge, chases) = (hunt.is_in_charge(), self.orders.chases(cx.spec));
+        hunt.decide(&self.mover, cx, quarry, chases);
+        let shot = hunt.aim(cx.spec, &mut self.rng);
+        if was_in_charge && !chases {
+            self.start_over();
+        }
+        shot
+    }
+
+    /// Sees to it that its course lasts for the tick.
+    pub(in crate::sim) fn plan(&mut self, cx: &mut Context<'_>, others: &mut Neighbours) {
+        let (budget, is_in_doubt) = (cx.planner.budget(), self.doubt.is_some());
+        let has_thought = is_in_doubt && self.think_again(cx);
+        if !self.pursue(cx) {
+            self.go_about_business(cx, others);
+        }
+        if has_thought {
+            cx.planner.spend_allowance(SECOND_THOUGHT + budget - cx.planner.budget());
+        }
+        if let Some(&next) = self.mover.stops().front().filter(|_| !self.mover.is_pausing())
+            && (next.meeting == Meeting::Open || self.mover.anchor().is_some())
+        {
+            self.obey(sway::meet(&self.mover, cx, next), cx);
+            self.mover.forget_anchor();
+        }
+        if cx.spec.avoid && self.orders.mode != Mode::Potential {
+            let intent = self.avoiding.next(&self.mover, cx, others);
+            self.obey(intent, cx);
+        }
+    }
+
+    /// False unless the hunt is in charge.
+    fn pursue(&mut self, cx: &mut Context<'_>) -> bool {
+        let Some(mut hunt) =
+            self.hunt.take_if(|hunt| hunt.is_alert() && self.orders.chases(cx.spec))
+        else {
+            return false;
+        };
+        let has_business = self.orders.goal.is_some()
+            || self.orders.mode == Mode::Walk
+            || self.orders.mode == Mode::Patrol && self.patrol.next_place(cx.spec).is_some();
+        let pursuit = hunt.pursue(&self.mover, cx, has_business);
+        let is_in_charge = !matches!(pursuit, Pursuit::None);
+        match pursuit {
+            Pursuit::None => {}
+            Pursuit::KeepOn => self.progress = Progress::Idle,
+            Pursuit::Take(stops) => {
+                self.start_over();
+                self.take_course(cx, stops);
+                self.progress = Progress::Idle;
+            }
+            Pursuit::Resume(heading) => {
+                self.mover.turn(heading.unwrap_or(self.mover.heading()));
+                self.start_over();
+                hunt.forget_course();
+            }
+        }
+        self.hunt = Some(hunt);
+        is_in_charge
+    }
+
+    fn go_about_business(&mut self, cx: &mut Context<'_>, others: &Neighbours) {
+        if self.orders.mode == Mode::Player {
+            return self.await_keys(cx);
+        }
+        let stride = self.mover.stride(cx.spec, cx.tick);
+        let most =
+            if self.orders.mode == Mode::Patrol { cx.spec.patrol.len() + 1 } else { MOST_LEGS };
+        for _ in 0..most.min(MOST_LEGS) {
+            let is_unplanned = self.progress == Progress::Unplanned;
+            if !(is_unplanned || self.progress == Progress::Underway)
+                || !self.mover.runs_out(stride)
+            {
+                return;
+            }
+            let intent = match (self.orders.mode, &self.orders.goal) {
+                (mode @ (Mode::Linear | Mode::Potential), Some(goal)) => {
+                    self.progress = Progress::Underway;
+                    self.steering.next(&self.mover, cx, others, (goal, mode))
+                }
+                (_, Some(goal)) => {
+                    let intent;
+                    (intent, self.journey) =
+                        errand::set_off(&self.mover, cx, goal, self.orders.routing());
+                    intent
+                }
+                _ if self.orders.is_standing => Intent::Idle,
+                (Mode::Walk, None) => self.walk.next(&self.mover, cx, &mut self.rng),
+                (Mode::Patrol, None) => match self.patrol.next(&self.mover, cx) {
+                    Intent::Idle if !is_unplanned => Intent::finish(Finish::Arrival),
+                    intent => intent,
+                },
+                (_, None) => Intent::Idle,
+            };
+            if !self.obey(intent, cx) {
+                return;
+            }
+        }
+    }
+
+    /// The player's goal only says when it has arrived.
+    fn await_keys(&mut self, cx: &mut Context<'_>) {
+        let goal = self.orders.goal.as_ref().and_then(|goal| cx.navigator.find_place(goal));
+        let is_there = goal == Some(self.mover.position().cell());
+        if is_there && self.progress != Progress::Arrived {
+            cx.report(EventKind::Arrived);
+        }
+        self.progress = match (is_there, self.mover.stops().is_empty()) {
+            (true, _) => Progress::Arrived,
+            (false, true) => Progress::Idle,
+            (false, false) => Progress::Underway,
+        };
+    }
+
+    /// Carries out an intent, and returns whether the behaviour may have more to add.
+    pub(in crate::sim) fn obey(&mut self, intent: Intent, cx: &mut Context<'_>) -> bool {
+        match intent {
+            Intent::Wait => {}
+            Intent::Go(stops, finish) => {
+                self.told.take_if(|_| !stops.is_empty() && !self.orders.steers());
+                self.mover.extend(cx.finder().grid(), stops, finish);
+                self.progress = Progress::Underway;
+                return true;
+            }
+            Intent::Detour(count, stops) => self.mover.detour(cx.finder().grid(), count, stops),
+            Intent::Idle => self.progress = Progress::Idle,
+            Intent::GiveUp(reason) => self.finish(Finish::Stuck(reason), cx),
+        }
+        false
+    }
+
+    pub(in crate::sim) fn advance(&mut self, cx: &mut Context<'_>, distance: f64) {
+        if let Some(finish) = self.mover.advance(cx, distance) {
+            self.finish(finish, cx);
+        }
+    }
+
+    fn finish(&mut self, finish: Finish, cx: &mut Context<'_>) {
+        let is_on_beat = self.orders.mode == Mode::Patrol && self.orders.goal.is_none();
+        let (told, has_told) = (self.told.take(), is_on_beat && self.patrol.has_told(cx.spec));
+        let event;
+        (event, self.progress) = match finish {
+            Finish::Stuck(reason) => (EventKind::Stuck(reason.clone()), Progress::Stuck(reason)),
+            Finish::Rest(reason) => (EventKind::Resting(reason.clone()), Progress::Resting(reason)),
+            Finish::Arrival if self.orders.goes_round() && self.orders.goal.take().is_some() => {
+                (EventKind::Arrived, Progress::Underway)
+            }
+            Finish::Arrival => {
+                self.mover.wait(0);
+                (EventKind::Arrived, Progress::Arrived)
+            }
+        };
+        if event.reason().is_none_or(|reason| !has_told && told.as_ref() != Some(reason)) {
+            cx.report(event);
+        }
+    }
+}

@@ -1,0 +1,188 @@
+//! Keeping clear of other agents while on a route.
+//!
+//! It steps to the side of one that is just ahead. Where that fails and the other stands still, it
+//! looks for another way; where there is none, as in the only doorway, it squeezes past. If its goal
+//! is taken, it makes for the nearest cell that is not.
+
+use pathfinding::prelude::{astar, dijkstra_reach};
+use serde::{Deserialize, Serialize};
+
+use super::steering::potential;
+use crate::grid::{Cell, Cost, Grid, Point};
+use crate::motion::{Body, Obstacles, Potential, Shape, Step};
+use crate::navigator::STRIDE;
+use crate::sim::context::Context;
+use crate::sim::course::{Finish, Intent, Meeting, Stop, along_cells, leg};
+use crate::sim::mover::Mover;
+use crate::sim::neighbours::Neighbours;
+
+/// How near its goal an agent claims that, and how far ahead it notices one that stands still.
+const NEAR: f64 = 2.5;
+/// The most steps to the side in a row.
+const MOST_SIDE_STEPS: u32 = 12;
+/// The most cells to look at for a way round, or for a free cell.
+const MOST_CELLS: usize = 20_000;
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub(in crate::sim) struct Avoiding {
+    /// The point that it is side-stepping to, and how many such steps it has taken running.
+    side_step: Option<Point>,
+    side_steps: u32,
+    /// The cell that it will end on.
+    claim: Option<Cell>,
+    /// The stop that it has found no other way to.
+    squeezing_to: Option<Point>,
+}
+
+impl Avoiding {
+    pub(in crate::sim) const fn claim(&self) -> Option<Cell> {
+        self.claim
+    }
+
+    pub(in crate::sim) fn next(
+        &mut self,
+        mover: &Mover,
+        cx: &mut Context<'_>,
+        others: &mut Neighbours,
+    ) -> Intent {
+        let Some(&next) = mover.stops().front() else { return Intent::Wait };
+        if self.side_step == Some(next.point) || next.meeting != Meeting::None {
+            return Intent::Wait;
+        }
+        let size = cx.spec.size;
+        let is_held_up = mover.cells_ahead(NEAR).any(|cell| others.is_stood_on(cell, size));
+        self.find_place_to_stand(mover, cx, others, is_held_up)
+            .or_else(|| self.step_aside(mover, cx, others))
+            .or_else(|| is_held_up.then(|| self.go_round(mover, cx, others)).flatten())
+            .unwrap_or(Intent::Wait)
+    }
+
+    fn find_place_to_stand(
+        &mut self,
+        mover: &Mover,
+        cx: &mut Context<'_>,
+        others: &mut Neighbours,
+        is_held_up: bool,
+    ) -> Option<Intent> {
+        let (here, end, size) = (mover.position(), mover.end(), cx.spec.size);
+        let is_last_stretch = mover.finish() == Some(&Finish::Arrival)
+            && mover.stops().back().is_some_and(|last| last.meeting == Meeting::None)
+            && (here.distance(end) <= NEAR
+                || is_held_up && !mover.stops().iter().rev().skip(1).any(Stop::matters));
+        if !is_last_stretch {
+            return None;
+        }
+        if !others.is_taken(end.cell(), size, cx.index) {
+            self.claim = self.claim.or((here.distance(end) <= NEAR).then_some(end.cell()));
+            self.claim.inspect(|&cell| others.claim(cell, size, cx.index));
+            return None;
+        }
+        let (finder, agent) = (cx.finder(), cx.index);
+        let is_free = |cell| !others.is_taken(cell, size, agent);
+        let spot = nearest_free(cx, finder.grid(), end.cell(), here, is_free)?;
+        let stops = way_round(cx, others, here, spot).or_else(|| leg(cx, here, spot)?.ok())?;
+        others.claim(spot, size, agent);
+        self.claim = Some(spot);
+        Some(Intent::Detour(mover.stops().len(), stops))
+    }
+
+    /// `None` if someone is in the way, and there is no step to the side.
+    fn step_aside(
+        &mut self,
+        mover: &Mover,
+        cx: &Context<'_>,
+        others: &Neighbours,
+    ) -> Option<Intent> {
+        let (finder, here, next) = (cx.finder(), mover.position(), mover.stops()[0]);
+        let walls = Obstacles::of_grid(finder.grid());
+        let (all, mut body) = (others.and(walls, cx.index), Body::new(here, Shape::point()));
+        let potential = Potential { turn: 180.0, ..potential(cx.spec) };
+        let ahead = here.towards(next.point, STRIDE * potential.ahead) - here;
+        if body.probe(ahead, &all).is_none_or(|hit| hit.body.is_none()) {
+            self.side_steps = 0;
+            return Some(Intent::Wait);
+        }
+        // A corner that another stands on is cut, if the way to the next is clear.
+        if !all.is_free(&body.shape, next.point) {
+            let after = mover.stops().get(1).filter(|_| next.pause == 0)?;
+            let is_clear = body.probe(after.point - here, &walls).is_none();
+            return is_clear.then(|| Intent::Detour(1, vec![Stop { point: here, ..next }]));
+        }
+        let can_step = self.side_steps < MOST_SIDE_STEPS
+            && potential.step(&mut body, next.point, STRIDE, &all) == Step::Moved
+            && (body.position - here).dot(ahead) > -1e-9
+            && body.probe(next.point - body.position, &walls).is_none();
+        can_step.then(|| {
+            (self.side_step, self.side_steps) = (Some(body.position), self.side_steps + 1);
+            Intent::Detour(0, vec![Stop::at(body.position)])
+        })
+    }
+
+    /// Another way to the next stop that matters.
+    fn go_round(
+        &mut self,
+        mover: &Mover,
+        cx: &mut Context<'_>,
+        others: &Neighbours,
+    ) -> Option<Intent> {
+        let count = mover.stops().iter().position(Stop::matters).unwrap_or(mover.stops().len() - 1);
+        let target = mover.stops()[count].point;
+        if self.squeezing_to == Some(target) || cx.planner.budget() == 0 {
+            return None;
+        }
+        let way = way_round(cx, others, mover.position(), cx.footing(target));
+        self.squeezing_to = way.is_none().then_some(target);
+        let mut stops = way?;
+        stops.pop_if(|last| last.point == target);
+        Some(Intent::Detour(count, stops))
+    }
+}
+
+/// The cheapest way that keeps off those who stand still, and off their corners.
+fn way_round(
+    cx: &mut Context<'_>,
+    others: &Neighbours,
+    from: Point,
+    to: Cell,
+) -> Option<Vec<Stop>> {
+    let (finder, size, mut expanded) = (cx.finder(), cx.spec.size, 0);
+    let grid = finder.grid();
+    if others.is_stood_on(to, size) || cx.planner.budget() == 0 {
+        return None;
+    }
+    let onward = |&at: &Cell| {
+        expanded += 1;
+        let is_clear = move |next: &Cell| {
+            let touched = [*next, Cell::new(at.x, next.y), Cell::new(next.x, at.y)];
+            expanded <= MOST_CELLS
+                && touched.iter().all(|&it| it == at || !others.is_stood_on(it, size))
+        };
+        grid.neighbours(at).filter(is_clear).map(move |next| (next, grid.step_cost(at, next)))
+    };
+    let rates = Cost::rates(grid.least_cost(), grid.diagonals());
+    let rest = |&at: &Cell| Cost::open_ground(at, to, rates);
+    let way = astar(&cx.footing(from), onward, rest, |&at| at == to);
+    cx.planner.spend(expanded);
+    Some(along_cells(grid, from, &way?.0))
+}
+
+/// Of the free cells that are nearest to a goal by walking, the nearest to the agent.
+fn nearest_free(
+    cx: &mut Context<'_>,
+    grid: &Grid,
+    goal: Cell,
+    here: Point,
+    is_free: impl Fn(Cell) -> bool,
+) -> Option<Cell> {
+    let onward = |&at: &Cell| grid.neighbours(at).map(move |next| (next, grid.step_cost(at, next)));
+    let most = if cx.planner.budget() == 0 { 0 } else { MOST_CELLS };
+    let around = dijkstra_reach(&goal, onward).take(most).inspect(|_| cx.planner.spend(1));
+    let mut around = around.skip_while(|it| !is_free(it.node));
+    let first = around.next()?;
+    let equals = around.take_while(|it| it.total_cost == first.total_cost).map(|it| it.node);
+    let distance = |&cell: &Cell| here.distance(cell.into());
+    equals
+        .filter(|&cell| is_free(cell))
+        .chain([first.node])
+        .min_by(|a, b| distance(a).total_cmp(&distance(b)))
+}

@@ -1,0 +1,69 @@
+//! Going to a goal by a route.
+
+use serde::{Deserialize, Serialize};
+
+use crate::grid::Cell;
+use crate::level::{Mode, Place};
+use crate::sim::context::Context;
+use crate::sim::course::{Finish, Intent, along_route, mark_end};
+use crate::sim::mover::Mover;
+use crate::waypoints::WaypointId;
+
+/// The route that an agent was last given for its goal.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Journey {
+    /// The mode that found it.
+    pub mode: Mode,
+    /// The cell that it starts on.
+    pub from: Cell,
+    /// The cell that it ends on.
+    pub to: Cell,
+    /// What walking it costs.
+    pub cost: f64,
+    /// The waypoints that it goes by.
+    pub waypoints: Vec<WaypointId>,
+    /// The numbers of the two rooms whose entry in the table it follows.
+    pub table_entry: Option<(usize, usize)>,
+}
+
+pub(in crate::sim) fn set_off(
+    mover: &Mover,
+    cx: &mut Context<'_>,
+    goal: &Place,
+    mode: Mode,
+) -> (Intent, Option<Journey>) {
+    let trip = match cx.trip(mover.position(), goal, mode) {
+        Ok(trip) => trip,
+        Err(reason) => return (Intent::GiveUp(reason), None),
+    };
+    let Some(route) = cx.route(trip, mode) else { return (Intent::Wait, None) };
+    if let Some(reason) = route.reason() {
+        return (Intent::GiveUp(reason.clone()), None);
+    }
+    let mut stops = along_route(cx, mover.end(), &route);
+    mark_end(cx, &mut stops, goal, trip.to);
+    let journey = Journey {
+        mode,
+        from: trip.from,
+        to: trip.to,
+        cost: route.cost(),
+        waypoints: route.waypoints().collect(),
+        table_entry: route.table_entry(),
+    };
+    (Intent::Go(stops, Some(Finish::Arrival)), Some(journey))
+}
+
+/// Whether there is now a cheaper way to a goal than the rest of the course. `None` if there is no
+/// time to tell yet.
+pub(in crate::sim) fn has_shortcut(
+    mover: &Mover,
+    cx: &mut Context<'_>,
+    goal: &Place,
+    mode: Mode,
+) -> Option<bool> {
+    let Ok(trip) = cx.trip(mover.position(), goal, mode) else { return Some(true) };
+    let (route, finder) = (cx.route(trip, mode)?, cx.finder());
+    let cost = finder.grid().leg_cost(mover.position(), trip.from) + route.cost();
+    Some(cost < mover.cost(finder.grid()) - 1e-6)
+}

@@ -1,0 +1,296 @@
+//! Looking out for a quarry, running it down, and giving up. One that sees no way to its quarry
+//! watches it, and goes about its business.
+
+use rand::{Rng, RngExt};
+use serde::{Deserialize, Serialize};
+
+use crate::grid::{Cell, Point, Size};
+use crate::level::AgentSpec;
+use crate::navigator::Profile;
+use crate::sight::{Sighting, blocked_at};
+use crate::sim::EventKind;
+use crate::sim::context::{Context, cell_under};
+use crate::sim::course::{Stop, along_cells, leg};
+use crate::sim::mover::Mover;
+use crate::sim::time::ticks;
+
+/// How near a hunter must get to catch its quarry, and how far that must get away to be free.
+const REACH: f64 = 0.75;
+const ESCAPE: f64 = 2.0;
+/// The seconds that it takes to turn once round where it lost its quarry.
+const LOOK_ABOUT: f64 = 2.0;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub(in crate::sim) enum Alert {
+    Calm,
+    Watching,
+    Chasing,
+    /// With the ticks of looking about that are left.
+    Searching(u32),
+    /// On its way back to where it stood.
+    Returning,
+}
+
+/// What came of a look at the quarry, and where that truly is.
+#[derive(Clone, Copy, Debug)]
+pub(in crate::sim) struct Glimpse {
+    pub(in crate::sim) sighting: Sighting,
+    pub(in crate::sim) position: Point,
+    pub(in crate::sim) size: usize,
+}
+
+/// What a hunter wants done.
+pub(in crate::sim) enum Pursuit {
+    /// Nothing: the agent is about its own business.
+    None,
+    /// To keep to the course that it has.
+    KeepOn,
+    /// To drop all else, and take this course.
+    Take(Vec<Stop>),
+    /// To take up its business again, and if it has none, to face this way.
+    Resume(Option<Point>),
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(in crate::sim) struct Hunt {
+    quarry: usize,
+    alert: Alert,
+    sighting: Sighting,
+    /// The way that it looks, where that is not its heading.
+    gaze: Option<Point>,
+    last_seen: Cell,
+    /// The cell that the hunter's course leads to, and one that it has found no way to.
+    making_for: Option<Cell>,
+    out_of_reach: Option<Cell>,
+    /// Where and how it stood before it gave chase.
+    post: Option<(Cell, Point)>,
+    has_caught: bool,
+    /// The ticks until its next shot.
+    reload: Option<u32>,
+}
+
+impl Hunt {
+    pub(in crate::sim) fn new(quarry: usize) -> Self {
+        Self {
+            quarry,
+            alert: Alert::Calm,
+            sighting: Sighting::OutOfRange,
+            gaze: None,
+            last_seen: Cell::default(),
+            making_for: None,
+            out_of_reach: None,
+            post: None,
+            has_caught: false,
+            reload: None,
+        }
+    }
+
+    /// The same hunt, now that its quarry has another number.
+    pub(in crate::sim) const fn of(self, quarry: usize) -> Self {
+        Self { quarry, ..self }
+    }
+
+    pub(in crate::sim) const fn quarry(&self) -> usize {
+        self.quarry
+    }
+
+    pub(in crate::sim) const fn alert(&self) -> Alert {
+        self.alert
+    }
+
+    pub(in crate::sim) const fn sighting(&self) -> Sighting {
+        self.sighting
+    }
+
+    pub(in crate::sim) const fn gaze(&self) -> Option<Point> {
+        self.gaze
+    }
+
+    pub(in crate::sim) fn is_alert(&self) -> bool {
+        self.alert != Alert::Calm
+    }
+
+    /// Whether the course is the hunt's own.
+    pub(in crate::sim) const fn is_in_charge(&self) -> bool {
+        !matches!(self.alert, Alert::Calm | Alert::Watching)
+    }
+
+    pub(in crate::sim) fn is_still(&self, spec: &AgentSpec) -> bool {
+        match self.alert {
+            Alert::Calm => true,
+            Alert::Watching => spec.fire.is_none(),
+            Alert::Chasing => spec.fire.is_none() && self.making_for == Some(self.last_seen),
+            Alert::Searching(_) | Alert::Returning => false,
+        }
+    }
+
+    pub(in crate::sim) fn is_sound(&self, agents: usize, size: Size) -> bool {
+        let is_finite = |way: Point| way.length().is_finite();
+        self.quarry < agents
+            && size.contains(self.last_seen)
+            && self.gaze.is_none_or(is_finite)
+            && self.post.is_none_or(|(cell, heading)| size.contains(cell) && is_finite(heading))
+    }
+
+    pub(in crate::sim) const fn forget_course(&mut self) {
+        self.making_for = None;
+    }
+
+    /// For when a way may have opened.
+    pub(in crate::sim) const fn try_again(&mut self) {
+        self.out_of_reach = None;
+    }
+
+    /// Takes in a look at the quarry. It only watches one that it has just seen, until it has a way there.
+    pub(in crate::sim) fn decide(
+        &mut self,
+        mover: &Mover,
+        cx: &mut Context<'_>,
+        quarry: Glimpse,
+        chases: bool,
+    ) {
+        let (grid, to_quarry) = (cx.navigator.grid(), quarry.position - mover.position());
+        let sees = quarry.sighting == Sighting::Visible;
+        let saw = matches!(self.alert, Alert::Chasing | Alert::Watching);
+        if sees != saw {
+            cx.report(if sees {
+                EventKind::Saw(self.quarry)
+            } else {
+                EventKind::Lost(self.quarry)
+            });
+        }
+        if sees {
+            self.last_seen = cell_under(grid, quarry.position);
+            self.gaze = Some(to_quarry).filter(|&way| way != Point::ZERO).or(self.gaze);
+        } else if saw {
+            (self.gaze, self.out_of_reach) = (None, None);
+        }
+        // Positions are top left cells, so each body's size counts on one side.
+        let between = |offset: f64| {
+            (offset - (cx.spec.size - 1) as f64).max(-offset - (quarry.size - 1) as f64).max(0.0)
+        };
+        let gap = Point::new(between(to_quarry.x), between(to_quarry.y)).length();
+        let catches = chases
+            && gap <= REACH
+            && blocked_at(
+                grid,
+                cell_under(grid, mover.position()),
+                cell_under(grid, quarry.position),
+            )
+            .is_none();
+        if catches && !self.has_caught {
+            cx.report(EventKind::Caught(self.quarry));
+        }
+        self.has_caught = catches || self.has_caught && gap < ESCAPE;
+        self.post = self.post.filter(|_| chases);
+        self.sighting = quarry.sighting;
+        self.alert = match self.alert {
+            Alert::Chasing | Alert::Searching(_) if sees && chases => Alert::Chasing,
+            _ if sees => Alert::Watching,
+            Alert::Chasing if chases => Alert::Searching(ticks(LOOK_ABOUT)),
+            Alert::Searching(left) if chases => Alert::Searching(left),
+            _ if self.post.is_some() => Alert::Returning,
+            _ => Alert::Calm,
+        };
+    }
+
+    /// Counts down an armed agent's delay while it sees its quarry, and gives how many degrees off
+    /// its shot is when that is over.
+    pub(in crate::sim) fn aim(&mut self, spec: &AgentSpec, rng: &mut impl Rng) -> Option<f64> {
+        let fire = spec.fire.filter(|_| self.sighting == Sighting::Visible)?;
+        let left =
+            self.reload.unwrap_or_else(|| ticks(rng.random_range(fire.delay[0]..=fire.delay[1])));
+        self.reload = left.checked_sub(1).filter(|&left| left > 0);
+        self.reload.is_none().then(|| rng.random_range(-fire.spread..=fire.spread))
+    }
+
+    /// For a hunter that chases.
+    pub(in crate::sim) fn pursue(
+        &mut self,
+        mover: &Mover,
+        cx: &mut Context<'_>,
+        has_business: bool,
+    ) -> Pursuit {
+        let target = match (self.alert, self.post) {
+            (Alert::Calm, _) | (Alert::Returning, None) => return Pursuit::None,
+            (Alert::Watching, _) => return self.give_chase(mover, cx),
+            (Alert::Returning, Some((post, _))) => post,
+            (Alert::Chasing | Alert::Searching(_), _) => self.last_seen,
+        };
+        if self.making_for == Some(target) {
+            return if mover.is_done() {
+                self.look_about(mover, has_business)
+            } else {
+                Pursuit::KeepOn
+            };
+        }
+        let way = self.way_to(mover, cx, target);
+        self.making_for = way.is_some().then_some(target);
+        if self.alert == Alert::Chasing && way.as_ref().is_some_and(Vec::is_empty) {
+            (self.alert, self.out_of_reach) = (Alert::Watching, Some(target));
+            self.post = self.post.filter(|_| !has_business);
+            return Pursuit::Resume(None);
+        }
+        Pursuit::Take(way.unwrap_or_default())
+    }
+
+    fn give_chase(&mut self, mover: &Mover, cx: &mut Context<'_>) -> Pursuit {
+        if self.out_of_reach == Some(self.last_seen) {
+            return Pursuit::None;
+        }
+        let way = self.way_to(mover, cx, self.last_seen);
+        match &way {
+            Some(way) if way.is_empty() => self.out_of_reach = Some(self.last_seen),
+            None if self.out_of_reach.is_some() => {}
+            _ => {
+                self.post.get_or_insert((cx.footing(mover.position()), mover.heading()));
+                (self.alert, self.out_of_reach) = (Alert::Chasing, None);
+                self.making_for = way.is_some().then_some(self.last_seen);
+                return Pursuit::Take(way.unwrap_or_default());
+            }
+        }
+        Pursuit::None
+    }
+
+    /// At the end of its course.
+    fn look_about(&mut self, mover: &Mover, has_business: bool) -> Pursuit {
+        match self.alert {
+            Alert::Searching(0) if !has_business && self.post.is_some() => {
+                (self.alert, self.gaze) = (Alert::Returning, None);
+            }
+            Alert::Searching(0) | Alert::Returning => {
+                (self.alert, self.gaze) = (Alert::Calm, None);
+                return Pursuit::Resume(
+                    self.post.take().filter(|_| !has_business).map(|post| post.1),
+                );
+            }
+            Alert::Searching(left) => {
+                let facing = self.gaze.unwrap_or(mover.heading()).angle();
+                self.gaze = Some(Point::from_angle(facing + 360.0 / f64::from(ticks(LOOK_ABOUT))));
+                self.alert = Alert::Searching(left - 1);
+            }
+            _ => {}
+        }
+        Pursuit::KeepOn
+    }
+
+    /// The course to a cell: straight if it can be, else by the field that all who see that quarry
+    /// share, else by A*. It is empty if there is no way, and `None` if there is no time to tell yet.
+    fn way_to(&self, mover: &Mover, cx: &mut Context<'_>, target: Cell) -> Option<Vec<Stop>> {
+        let (from, finder) = (mover.position(), cx.finder());
+        let target = cx.navigator.standing_over(target, cx.profile()).unwrap_or(target);
+        if finder.grid().obstacle_between(from, target.into()).is_none() {
+            return Some(vec![Stop::at(target)]);
+        }
+        if self.sighting == Sighting::Visible
+            && cx.profile() == Profile::PLAIN
+            && cx.planner.has_field_for(self.quarry)
+        {
+            let cells =
+                cx.planner.way_to_quarry(finder.grid(), self.quarry, cx.footing(from), target)?;
+            return Some(along_cells(finder.grid(), from, &cells));
+        }
+        leg(cx, from, target).map(Result::unwrap_or_default)
+    }
+}

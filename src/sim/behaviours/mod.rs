@@ -1,0 +1,17 @@
+//! The things that an agent may be about. Each keeps its own state, looks at the mover without
+//! changing it, and returns what it wants done.
+
+mod avoiding;
+pub(super) mod errand;
+mod hunt;
+mod patrol;
+pub(super) mod player;
+mod steering;
+pub(super) mod sway;
+mod walk;
+
+pub(super) use avoiding::Avoiding;
+pub(super) use hunt::{Alert, Glimpse, Hunt, Pursuit};
+pub(super) use patrol::Patrol;
+pub(super) use steering::Steering;
+pub(super) use walk::Walk;

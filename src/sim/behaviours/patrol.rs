@@ -1,0 +1,91 @@
+//! Going round a beat, each leg by A*. A place that can't be reached is left out of that lap.
+
+use serde::{Deserialize, Serialize};
+
+use crate::level::{AgentSpec, Mode, Repeat};
+use crate::navigator::Reason;
+use crate::sim::EventKind;
+use crate::sim::context::Context;
+use crate::sim::course::{Finish, Intent, leg, mark_end};
+use crate::sim::mover::Mover;
+use crate::sim::time::ticks;
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub(in crate::sim) struct Patrol {
+    /// How many places it has set off for or left out, and whether it is on its way to the last.
+    visits: usize,
+    is_on_leg: bool,
+    /// The places that it has said it can't reach, and has not reached since.
+    skipped: Vec<usize>,
+    /// How many of those it has met since it last had anywhere to go.
+    fruitless: usize,
+}
+
+impl Patrol {
+    /// Breaks off, so as to take up the same leg again later.
+    pub(in crate::sim) fn leave(&mut self) {
+        self.visits = self.visits.saturating_sub(usize::from(std::mem::take(&mut self.is_on_leg)));
+        self.fruitless = 0;
+    }
+
+    /// Which place is the next, unless the beat is over.
+    pub(in crate::sim) fn next_place(&self, spec: &AgentSpec) -> Option<usize> {
+        let count = spec.patrol.len();
+        match spec.repeat {
+            _ if count == 1 && self.visits > 0 => None,
+            Repeat::Loop => self.visits.checked_rem(count),
+            Repeat::Back if count > 1 => {
+                Some(self.visits % (2 * count - 2)).map(|at| at.min(2 * count - 2 - at))
+            }
+            Repeat::Back | Repeat::Once => (self.visits < count).then_some(self.visits),
+        }
+    }
+
+    /// The way to the next place.
+    pub(in crate::sim) fn next(&mut self, mover: &Mover, cx: &mut Context<'_>) -> Intent {
+        self.is_on_leg = !mover.stops().is_empty();
+        let Some(next) = self.next_place(cx.spec) else { return Intent::Idle };
+        let place = &cx.spec.patrol[next];
+        let to = match cx.trip(mover.position(), place, Mode::AStar) {
+            Ok(trip) => trip.to,
+            Err(reason) => return self.skip(cx, next, reason),
+        };
+        let mut stops = match leg(cx, mover.end(), to) {
+            Some(Ok(stops)) => stops,
+            Some(Err(reason)) => return self.skip(cx, next, reason),
+            None => return Intent::Wait,
+        };
+        self.visits = self.visits.wrapping_add(1);
+        self.skipped.retain(|&place| place != next);
+        if mover.end() != to.into() {
+            self.fruitless = 0;
+        } else if self.fruitless > 0 {
+            return Intent::Go(Vec::new(), None);
+        }
+        mark_end(cx, &mut stops, place, to);
+        if let Some(last) = stops.last_mut() {
+            last.pause = last.pause.max(ticks(cx.spec.pause));
+        }
+        self.is_on_leg = true;
+        Intent::Go(stops, None)
+    }
+
+    /// Goes on to the next place, unless there is none, or none that leads anywhere.
+    fn skip(&mut self, cx: &mut Context<'_>, place: usize, reason: Reason) -> Intent {
+        let onward = Self { visits: self.visits.wrapping_add(1), ..Self::default() };
+        if onward.next_place(cx.spec).is_none() || self.fruitless >= 2 * cx.spec.patrol.len() {
+            return Intent::finish(Finish::Stuck(reason));
+        }
+        if !self.skipped.contains(&place) {
+            self.skipped.push(place);
+            cx.report(EventKind::Stuck(reason));
+        }
+        (self.visits, self.fruitless) = (onward.visits, self.fruitless + 1);
+        Intent::Go(Vec::new(), None)
+    }
+
+    /// Whether it has already said that it can't get to its next place.
+    pub(in crate::sim) fn has_told(&self, spec: &AgentSpec) -> bool {
+        self.next_place(spec).is_some_and(|place| self.skipped.contains(&place))
+    }
+}

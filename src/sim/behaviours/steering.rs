@@ -1,0 +1,102 @@
+//! Going by what is just ahead: the linear and potential modes.
+
+use serde::{Deserialize, Serialize};
+
+use crate::grid::{Cell, Point};
+use crate::level::{AgentSpec, Mode, Place};
+use crate::motion::{Body, Obstacles, Potential, Shape, Step, linear_path};
+use crate::navigator::{Reason, STRIDE};
+use crate::sim::context::Context;
+use crate::sim::course::{Finish, Intent, Stop, mark_end};
+use crate::sim::mover::Mover;
+use crate::sim::neighbours::Neighbours;
+
+/// The ticks that it waits for other agents to get out of the way.
+const PATIENCE: u32 = 75;
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub(in crate::sim) struct Steering {
+    /// The angle at the end of the course, and how much further it may go before it gives up.
+    run: Option<(f64, f64)>,
+    waited: u32,
+}
+
+pub(super) fn potential(spec: &AgentSpec) -> Potential {
+    let steer = spec.steer;
+    Potential {
+        turn: steer.turn,
+        angle: steer.angle,
+        ahead: steer.ahead,
+        spin: steer.spin,
+        ..Potential::default()
+    }
+}
+
+impl Steering {
+    /// The next step towards a goal.
+    pub(in crate::sim) fn next(
+        &mut self,
+        mover: &Mover,
+        cx: &mut Context<'_>,
+        others: &Neighbours,
+        (goal, mode): (&Place, Mode),
+    ) -> Intent {
+        let to = match cx.trip(mover.position(), goal, Mode::AStar) {
+            Ok(trip) => trip.to,
+            Err(reason) => return Intent::GiveUp(reason),
+        };
+        let finder = cx.finder();
+        let walls = Obstacles::of_grid(finder.grid());
+        let body = Body::new(mover.end(), Shape::point());
+        let mut intent = match mode {
+            Mode::Linear => go_straight(&body, to, &walls),
+            _ => self.veer(body, to, &potential(cx.spec), &others.and(walls, cx.index)),
+        };
+        if let Intent::Go(stops, Some(Finish::Arrival)) = &mut intent {
+            mark_end(cx, stops, goal, to);
+        }
+        intent
+    }
+
+    fn veer(
+        &mut self,
+        mut body: Body,
+        to: Cell,
+        potential: &Potential,
+        all: &Obstacles<'_>,
+    ) -> Intent {
+        let (from, goal) = (body.position, Point::from(to));
+        let start = ((goal - from).angle(), potential.factor * from.distance(goal).max(1.0));
+        let (heading, allowance) = self.run.get_or_insert(start);
+        body.heading = *heading;
+        let tries = (0..).take_while(|&standing| !potential.is_stuck_after(standing));
+        let mut steps = tries.map(|_| potential.step(&mut body, goal, STRIDE, all));
+        match steps.find(|&step| step != Step::Blocked) {
+            Some(Step::Arrived) => Intent::Go(vec![Stop::at(body.position)], Some(Finish::Arrival)),
+            Some(_) if *allowance >= 0.0 => {
+                (*heading, *allowance) = (body.heading, *allowance - STRIDE);
+                Intent::Go(vec![Stop::at(body.position)], None)
+            }
+            None if self.waited < PATIENCE => {
+                self.waited += 1;
+                Intent::Wait
+            }
+            _ => Intent::finish(stuck_at(from)),
+        }
+    }
+
+    pub(in crate::sim) fn is_sound(&self) -> bool {
+        self.run.is_none_or(|(heading, _)| heading.is_finite())
+    }
+}
+
+fn go_straight(body: &Body, to: Cell, walls: &Obstacles<'_>) -> Intent {
+    let attempt = linear_path(body, to.into(), STRIDE, walls);
+    let end = attempt.track.points().last().copied().unwrap_or(body.position);
+    let finish = if attempt.reached { Finish::Arrival } else { stuck_at(end) };
+    Intent::Go(vec![Stop::at(end)], Some(finish))
+}
+
+fn stuck_at(point: Point) -> Finish {
+    Finish::Stuck(Reason::Stuck(point.cell()))
+}

@@ -1,0 +1,64 @@
+//! Waypoints that move, and how an agent meets one.
+//!
+//! Running straight at a point that circles faster than one can run never gets there. So an agent
+//! makes for where the waypoint will be at the first tick by which it can be there too.
+
+use crate::grid::{Grid, Point};
+use crate::level::WaypointSpec;
+use crate::motion::{Obstacles, Shape};
+use crate::sim::context::Context;
+use crate::sim::course::{Intent, Meeting, Stop};
+use crate::sim::mover::Mover;
+use crate::sim::time::seconds;
+
+/// How many ticks ahead an agent looks for a meeting. If there is none, it comes nearer first.
+const FORESIGHT: u64 = 3000;
+
+/// Where a waypoint is in a tick. It stops short of whatever is between it and its middle.
+pub(in crate::sim) fn position(grid: &Grid, waypoint: &WaypointSpec, tick: u64) -> Point {
+    let [x, y] = [waypoint.sway_x, waypoint.sway_y]
+        .map(|wave| wave.map_or(0.0, |wave| wave.at(seconds(tick))));
+    let (middle, offset) = (Point::from(waypoint.at), Point::new(x, y));
+    let hit = Obstacles::of_grid(grid).sweep(&Shape::circle(0.25), middle, offset);
+    middle + offset * hit.map_or(1.0, |hit| hit.share)
+}
+
+/// For an agent that is about to make for its next stop.
+pub(in crate::sim) fn meet(mover: &Mover, cx: &Context<'_>, next: Stop) -> Intent {
+    let (from, finder) = (mover.position(), cx.finder());
+    let grid = finder.grid();
+    if let Some(anchor) =
+        mover.anchor().filter(|_| grid.obstacle_between(from, next.point).is_some())
+    {
+        return Intent::Detour(0, vec![Stop::at(anchor)]);
+    }
+    if next.meeting != Meeting::Open {
+        return Intent::Wait;
+    }
+    let id = next.mark.and_then(|mark| mark.id(cx.navigator));
+    let Some(waypoint) =
+        id.and_then(|id| cx.navigator.level().settings().waypoints.get(id.index()))
+    else {
+        return Intent::Detour(1, vec![Stop { meeting: Meeting::None, ..next }]);
+    };
+    let mut reach = 0.0;
+    for tick in cx.tick..cx.tick + FORESIGHT {
+        reach += mover.stride(cx.spec, tick);
+        let point = position(grid, waypoint, tick);
+        if from.distance(point) > reach {
+            continue;
+        }
+        let meeting = Stop { point, meeting: Meeting::At(tick, waypoint.at), ..next };
+        if grid.obstacle_between(from, point).is_none() {
+            return Intent::Detour(1, vec![meeting]);
+        }
+        if from.distance(next.point) + next.point.distance(point) <= reach {
+            return Intent::Detour(1, vec![Stop::at(next.point), meeting]);
+        }
+    }
+    // A sine passes its middle, so from there the two are sure to meet in the end.
+    let nearer =
+        if from == next.point { position(grid, waypoint, cx.tick + FORESIGHT) } else { next.point };
+    let step = from.towards(nearer, reach / 2.0);
+    Intent::Detour(0, vec![Stop::at(if grid.footing(step).is_some() { step } else { nearer })])
+}

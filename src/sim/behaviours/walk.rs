@@ -1,0 +1,82 @@
+//! The weighted walk: from waypoint to waypoint, drawing each link by its weight.
+
+use rand::Rng;
+use serde::{Deserialize, Serialize};
+
+use crate::navigator::Reason;
+use crate::sim::context::Context;
+use crate::sim::course::{Finish, Intent, Mark, Stop, leg};
+use crate::sim::mover::Mover;
+use crate::waypoints::{Link, WaypointId, draw};
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub(in crate::sim) struct Walk {
+    /// The waypoint that the course ends at.
+    at: Option<Mark>,
+    last_draw: Option<Link>,
+}
+
+impl Walk {
+    pub(in crate::sim) const fn last_draw(&self) -> Option<&Link> {
+        self.last_draw.as_ref()
+    }
+
+    pub(in crate::sim) const fn forget_draw(&mut self) {
+        self.last_draw = None;
+    }
+
+    /// The way to the next waypoint.
+    pub(in crate::sim) fn next(
+        &mut self,
+        mover: &Mover,
+        cx: &mut Context<'_>,
+        rng: &mut impl Rng,
+    ) -> Intent {
+        let (here, profile) = (cx.footing(mover.end()), cx.profile());
+        let Some(at) = self.at.and_then(|mark| mark.id(cx.navigator)) else {
+            if cx.planner.budget() == 0 {
+                return Intent::Wait;
+            }
+            return match cx.router().nearest_waypoint(here, profile) {
+                Some(id) if mover.end() == cx.navigator.waypoint(id).cell.into() => {
+                    self.at = Some(Mark::new(id, here));
+                    Intent::Go(Vec::new(), None)
+                }
+                Some(id) => self.go_to(mover, cx, id, None),
+                None => Intent::GiveUp(Reason::NoWaypoint(here)),
+            };
+        };
+        match cx.router().links_for_walker(at, here, profile) {
+            Ok(links) => draw(&links, rng)
+                .map_or(Intent::Wait, |&link| self.go_to(mover, cx, link.to, Some(link))),
+            Err(reason) => Intent::finish(Finish::Rest(reason)),
+        }
+    }
+
+    /// Straight, if it is by a link that the agent fits; else by A*.
+    fn go_to(
+        &mut self,
+        mover: &Mover,
+        cx: &mut Context<'_>,
+        id: WaypointId,
+        link: Option<Link>,
+    ) -> Intent {
+        let (cell, profile) = (cx.navigator.waypoint(id).cell, cx.profile());
+        let end = cx.footing(mover.end());
+        let to = cx.router().standing_within_reach(end, cell, profile).unwrap_or(cell);
+        let from = mover.anchor().filter(|_| mover.stops().is_empty()).unwrap_or(end);
+        let mut stops = Vec::new();
+        if link.is_none() || !cx.finder().grid().can_walk(from, to) {
+            match leg(cx, mover.end(), to) {
+                Some(Ok(way)) => stops = way,
+                Some(Err(reason)) => return Intent::finish(Finish::Stuck(reason)),
+                None => return Intent::Wait,
+            }
+            stops.pop();
+        }
+        let mark = Mark::new(id, cell);
+        stops.push(Stop::for_waypoint(cx, to.into(), mark));
+        (self.at, self.last_draw) = (Some(mark), link.or(self.last_draw));
+        Intent::Go(stops, None)
+    }
+}

@@ -1,0 +1,79 @@
+//! What an agent has to go by in a tick.
+
+use super::planner::Planner;
+use super::{Event, EventKind};
+use crate::grid::{Cell, Grid, Point};
+use crate::level::{AgentSpec, Mode, Place};
+use crate::navigator::{Finder, Navigator, Profile, Reason, Route, Router, Trip};
+
+/// What all agents share.
+pub(super) struct World<'a> {
+    pub(super) navigator: &'a Navigator,
+    pub(super) planner: &'a mut Planner,
+    pub(super) events: &'a mut Vec<Event>,
+    /// The tick being run, or between ticks the next.
+    pub(super) tick: u64,
+}
+
+impl World<'_> {
+    pub(super) const fn of<'a>(&'a mut self, index: usize, spec: &'a AgentSpec) -> Context<'a> {
+        let Self { navigator, planner, events, tick } = self;
+        Context { navigator, planner, events, tick: *tick, index, spec }
+    }
+
+    pub(super) fn report(&mut self, agent: usize, kind: EventKind) {
+        self.events.push(Event { tick: self.tick, agent, kind });
+    }
+}
+
+/// The same, for one agent.
+pub(super) struct Context<'a> {
+    pub(super) navigator: &'a Navigator,
+    pub(super) planner: &'a mut Planner,
+    events: &'a mut Vec<Event>,
+    pub(super) tick: u64,
+    pub(super) index: usize,
+    pub(super) spec: &'a AgentSpec,
+}
+
+impl<'a> Context<'a> {
+    pub(super) const fn profile(&self) -> Profile {
+        Profile::of(self.spec)
+    }
+
+    /// Its grid is the one that the agent meets.
+    pub(super) fn finder(&self) -> Finder<'a> {
+        self.navigator.finder(self.profile())
+    }
+
+    pub(super) const fn router(&mut self) -> Router<'_> {
+        self.planner.router(self.navigator)
+    }
+
+    /// The cell that the agent stands on at a point.
+    pub(super) fn footing(&self, point: Point) -> Cell {
+        cell_under(self.finder().grid(), point)
+    }
+
+    /// The trip to a place, unless that is no longer in the level.
+    pub(super) fn trip(&mut self, from: Point, place: &Place, mode: Mode) -> Result<Trip, Reason> {
+        let (from, profile) = (self.footing(from), self.profile());
+        self.router()
+            .trip(from, place, mode, profile)
+            .ok_or_else(|| Reason::Gone(place.to_string()))
+    }
+
+    /// A route, or `None` if there is no time for it in this tick.
+    pub(super) fn route(&mut self, trip: Trip, mode: Mode) -> Option<Route> {
+        self.planner.route(self.navigator, (self.index, self.profile()), trip, mode)
+    }
+
+    pub(super) fn report(&mut self, kind: EventKind) {
+        self.events.push(Event { tick: self.tick, agent: self.index, kind });
+    }
+}
+
+/// The cell that someone at a point stands on, sees from and is seen on.
+pub(super) fn cell_under(grid: &Grid, point: Point) -> Cell {
+    grid.footing(point).unwrap_or_else(|| point.cell())
+}

@@ -1,0 +1,214 @@
+//! The agents in mode `crowd`: planned together, and moved a cell to the beat.
+
+use std::collections::{BTreeMap, HashSet};
+
+use pathfinding::prelude::bfs_reach;
+use serde::{Deserialize, Serialize};
+
+use super::actor::{Actor, Progress, Seat};
+use super::context::{Context, World, cell_under};
+use super::course::{Intent, Stop, along_cells};
+use super::time::TICKS_PER_SECOND;
+use super::{Agent, EventKind};
+use crate::crowd::{Crowd, Snapshot};
+use crate::grid::{Cell, Grid, Kind};
+use crate::level::{Mode, Place};
+use crate::navigator::{Profile, Reason};
+
+/// The crowd of a run: live, or as it is saved.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(super) struct Group<C = Crowd> {
+    /// False once a member, a goal or a tile has changed.
+    is_formed: bool,
+    crowd: Option<C>,
+    /// The agent of each of the crowd's numbers.
+    members: Vec<usize>,
+    stride: f64,
+}
+
+impl Group<Snapshot> {
+    /// `None` if it is not one of a run of so many agents on this grid.
+    pub(super) fn restore(&self, grid: &Grid, agents: usize) -> Option<Group> {
+        let crowd = self
+            .crowd
+            .as_ref()
+            .map_or(Some(None), |saved| Crowd::restore(grid, saved).map(Some))?;
+        let is_sound = crowd.as_ref().is_none_or(|crowd| crowd.len() == self.members.len())
+            && self.members.iter().all(|&member| member < agents)
+            && (0.0..=2.0).contains(&self.stride);
+        is_sound.then(|| self.with(crowd))
+    }
+}
+
+impl<C> Group<C> {
+    fn with<D>(&self, crowd: Option<D>) -> Group<D> {
+        Group {
+            is_formed: self.is_formed,
+            crowd,
+            members: self.members.clone(),
+            stride: self.stride,
+        }
+    }
+}
+
+impl Group {
+    pub(super) const fn new() -> Self {
+        Self { is_formed: false, crowd: None, members: Vec::new(), stride: 0.0 }
+    }
+
+    pub(super) fn save(&self) -> Group<Snapshot> {
+        self.with(self.crowd.as_ref().map(Crowd::snapshot))
+    }
+
+    /// How far a member goes in a tick.
+    pub(super) const fn stride(&self) -> f64 {
+        self.stride
+    }
+
+    pub(super) fn disband(&mut self) {
+        *self = Self::new();
+    }
+
+    /// Once every member has got to its cell, gives each its next.
+    pub(super) fn plan(&mut self, agents: &mut [Agent], world: &mut World<'_>, seed: u64) {
+        if !self.is_formed {
+            self.form(agents, world, seed);
+        }
+        let Some(crowd) = &mut self.crowd else { return };
+        let actors = || self.members.iter().map(|&index| agents[index].actor());
+        if actors().any(|actor| !actor.mover().is_done())
+            || actors().all(|actor| *actor.progress() != Progress::Underway)
+        {
+            return;
+        }
+        let has_stepped = crowd.step();
+        for (member, &index) in self.members.iter().enumerate() {
+            let ((actor, mut cx), cell) = (agents[index].act(world, index), crowd.position(member));
+            let intent = match crowd.jam() {
+                _ if actor.mover().position() != cell.into() => {
+                    Intent::Go(vec![Stop::at(cell)], None)
+                }
+                _ if crowd.is_cut_off(member) && actor.reason().is_some() => Intent::Wait,
+                _ if crowd.is_cut_off(member) => why_cut_off(actor, &mut cx, cell),
+                _ if has_stepped && !crowd.has_arrived(member) => Intent::Go(Vec::new(), None),
+                Some(jam) if !crowd.has_arrived(member) => Intent::GiveUp(Reason::Jammed(jam)),
+                _ if actor.orders().goal.is_none() => Intent::Idle,
+                _ => {
+                    if !matches!(actor.seat(), Seat::Taken(_)) {
+                        cx.report(EventKind::Arrived);
+                    }
+                    actor.set_seat(Seat::Taken(cell));
+                    actor.set_progress(Progress::Arrived);
+                    Intent::Wait
+                }
+            };
+            actor.obey(intent, &mut cx);
+        }
+    }
+
+    pub(super) fn form(&mut self, agents: &mut [Agent], world: &mut World<'_>, seed: u64) {
+        let grid = world.navigator.grid();
+        let mut wanting: Vec<_> =
+            (0..agents.len()).filter(|&index| agents[index].is_in_crowd()).collect();
+        wanting.sort_by_key(|&index| agents[index].actor().seat() == Seat::Dropped);
+        let wish = |&index: &usize| cell_under(grid, agents[index].position());
+        let wishes: Vec<_> = wanting.iter().map(wish).collect();
+        let (mut cells, mut slowest) = (Vec::new(), f64::from(TICKS_PER_SECOND));
+        self.members.clear();
+        for ((&index, &wish), cell) in wanting.iter().zip(&wishes).zip(spread(grid, &wishes)) {
+            let (actor, mut cx) = agents[index].act(world, index);
+            actor.take_course(&cx, Vec::new());
+            let Some(cell) = cell else {
+                actor.obey(Intent::GiveUp(Reason::Jammed(wish)), &mut cx);
+                continue;
+            };
+            if actor.seat() == Seat::Dropped {
+                actor.put(cell);
+                actor.set_seat(Seat::Walking);
+            } else if actor.mover().position() != cell.into() {
+                let path = cx.router().find(wish, cell, Profile::PLAIN);
+                actor.take_course(&cx, along_cells(grid, actor.mover().position(), path.cells()));
+            }
+            let is_idle = actor.orders().goal.is_none() && actor.mover().is_done();
+            actor.set_progress(if is_idle { Progress::Idle } else { Progress::Underway });
+            slowest = slowest.min(cx.spec.speed);
+            self.members.push(index);
+            cells.push(cell);
+        }
+        // A beat is a whole number of ticks, and none of them finds an agent just between two cells.
+        self.stride = 1.0 / ((f64::from(TICKS_PER_SECOND) / slowest).ceil() - 0.02);
+        self.crowd = (!cells.is_empty()).then(|| Crowd::new(grid, cells, seed).ok()).flatten();
+        self.is_formed = true;
+        self.send_all(agents, world);
+    }
+
+    /// Those with one goal gather there; if all of them had arrived, they keep their spots.
+    fn send_all(&mut self, agents: &mut [Agent], world: &mut World<'_>) {
+        let (Some(crowd), navigator) = (&mut self.crowd, world.navigator) else { return };
+        let mut parties: BTreeMap<Cell, (Place, Vec<usize>)> = BTreeMap::new();
+        for (member, &index) in self.members.iter().enumerate() {
+            let (actor, mut cx) = agents[index].act(world, index);
+            let Some(goal) = actor.orders().goal.clone() else { continue };
+            match cx.trip(actor.mover().position(), &goal, Mode::AStar) {
+                Ok(trip) => parties.entry(trip.to).or_insert((goal, Vec::new())).1.push(member),
+                Err(reason) => _ = actor.obey(Intent::GiveUp(reason), &mut cx),
+            }
+        }
+        for (hub, (goal, party)) in parties {
+            let spot = |&member: &usize| match agents[self.members[member]].actor().seat() {
+                Seat::Taken(spot) if navigator.grid().is_walkable(spot) => Some(spot),
+                _ => None,
+            };
+            if let Some(spots) = party.iter().map(spot).collect::<Option<Vec<_>>>() {
+                party.iter().zip(spots).for_each(|(&member, spot)| crowd.send(member, spot));
+            } else {
+                let room = navigator.room_meant(&goal);
+                let is_floor = |cell| navigator.grid().tile(cell).kind() == Kind::Floor;
+                crowd.gather(&party, hub, |cell| {
+                    room.is_some() && navigator.room_at(cell) == room && is_floor(cell)
+                });
+            }
+        }
+    }
+}
+
+fn why_cut_off(actor: &Actor, cx: &mut Context<'_>, from: Cell) -> Intent {
+    let Some(goal) = &actor.orders().goal else { return Intent::Idle };
+    Intent::GiveUp(match cx.trip(from.into(), goal, Mode::AStar) {
+        // Only a diagonal step, which a crowd never takes, can be what joins the two.
+        Ok(trip) if cx.router().find(from, trip.to, Profile::PLAIN).is_found() => {
+            Reason::Walled(trip.to)
+        }
+        Ok(trip) => cx.router().explain_grid(from, trip.to, Profile::PLAIN),
+        Err(reason) => reason,
+    })
+}
+
+/// A cell of its own for each wish: the one wished for, for the first to wish for it, and else the
+/// nearest that is free, if any is.
+fn spread(grid: &Grid, wishes: &[Cell]) -> Vec<Option<Cell>> {
+    let mut taken = HashSet::new();
+    let mut cells: Vec<_> = wishes
+        .iter()
+        .map(|&wish| (grid.is_walkable(wish) && taken.insert(wish)).then_some(wish))
+        .collect();
+    let mut others: BTreeMap<Cell, Vec<usize>> = BTreeMap::new();
+    for (index, &wish) in wishes
+        .iter()
+        .enumerate()
+        .filter(|&(index, &wish)| cells[index].is_none() && grid.is_walkable(wish))
+    {
+        others.entry(wish).or_default().push(index);
+    }
+    for (wish, waiting) in others {
+        let around = bfs_reach(wish, |cell| {
+            let at = *cell;
+            grid.neighbours(at).filter(move |side| side.x == at.x || side.y == at.y)
+        });
+        waiting
+            .into_iter()
+            .zip(around.filter(|&cell| taken.insert(cell)))
+            .for_each(|(index, cell)| cells[index] = Some(cell));
+    }
+    cells
+}

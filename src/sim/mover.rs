@@ -1,0 +1,217 @@
+//! The one mover, which takes an agent along its course.
+
+use std::collections::VecDeque;
+
+use serde::{Deserialize, Serialize};
+
+use super::EventKind;
+use super::context::Context;
+use super::course::{Finish, Meeting, Stop};
+use super::time::{TICKS_PER_SECOND, seconds};
+use crate::grid::{Cell, Grid, Point, Size, line};
+use crate::level::AgentSpec;
+
+/// Makes up for rounding, so that a whole number of strides is never a hair short.
+const SLACK: f64 = 1e-9;
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(super) struct Mover {
+    position: Point,
+    /// The way that it last moved, at any length.
+    heading: Point,
+    /// How far into the swing of its speed it starts.
+    phase: f64,
+    stops: VecDeque<Stop>,
+    /// `None` while there is more to come.
+    finish: Option<Finish>,
+    /// The ticks still to wait.
+    pause: u32,
+    /// After meeting a moving waypoint, the middle of its sway, which the way on was planned from.
+    anchor: Option<Cell>,
+    /// What the course cost when it last changed, which is no less than what is left of it.
+    most_cost: f64,
+}
+
+impl Mover {
+    pub(super) fn new(start: Cell, facing: f64, phase: f64) -> Self {
+        Self {
+            position: start.into(),
+            heading: Point::from_angle(facing),
+            phase,
+            stops: VecDeque::new(),
+            finish: None,
+            pause: 0,
+            anchor: None,
+            most_cost: 0.0,
+        }
+    }
+
+    pub(super) const fn position(&self) -> Point {
+        self.position
+    }
+
+    pub(super) const fn heading(&self) -> Point {
+        self.heading
+    }
+
+    pub(super) const fn stops(&self) -> &VecDeque<Stop> {
+        &self.stops
+    }
+
+    pub(super) const fn finish(&self) -> Option<&Finish> {
+        self.finish.as_ref()
+    }
+
+    pub(super) const fn anchor(&self) -> Option<Cell> {
+        self.anchor
+    }
+
+    pub(super) const fn is_pausing(&self) -> bool {
+        self.pause > 0
+    }
+
+    pub(super) fn is_done(&self) -> bool {
+        self.stops.is_empty() && self.pause == 0
+    }
+
+    /// Where the course ends so far.
+    pub(super) fn end(&self) -> Point {
+        self.stops.back().map_or(self.position, |stop| stop.point)
+    }
+
+    /// How far it goes in a tick.
+    pub(super) fn stride(&self, spec: &AgentSpec, tick: u64) -> f64 {
+        let swing = spec.swing;
+        let turn = || 360.0 * (seconds(tick) / swing.period + self.phase).fract();
+        let extra =
+            if swing.amount > 0.0 { swing.amount * Point::from_angle(turn()).y } else { 0.0 };
+        (spec.speed + extra) / f64::from(TICKS_PER_SECOND)
+    }
+
+    /// Whether it would get to the end of a course that is to go on, within a distance and with no wait.
+    pub(super) fn runs_out(&self, mut distance: f64) -> bool {
+        self.finish.is_none()
+            && self.legs().zip(&self.stops).all(|((from, to), stop)| {
+                distance -= from.distance(to);
+                distance > 0.0 && stop.pause == 0 && stop.meeting == Meeting::None
+            })
+    }
+
+    fn legs(&self) -> impl Iterator<Item = (Point, Point)> {
+        let leg =
+            |from: &mut Point, stop: &Stop| Some((std::mem::replace(from, stop.point), stop.point));
+        self.stops.iter().scan(self.position, leg)
+    }
+
+    /// The cells that the course touches within a distance.
+    pub(super) fn cells_ahead(&self, distance: f64) -> impl Iterator<Item = Cell> {
+        let within = |left: &mut f64, (from, to): (Point, Point)| {
+            let leg = (*left > 0.0).then(|| line(from, from.towards(to, *left)));
+            *left -= from.distance(to);
+            leg
+        };
+        self.legs().scan(distance, within).flatten()
+    }
+
+    /// What the rest of the course costs.
+    pub(super) fn cost(&self, grid: &Grid) -> f64 {
+        self.legs().map(|(from, to)| grid.leg_cost(from, to)).sum()
+    }
+
+    /// Whether a way to the course's end that is no dearer could come within `margin` of a cell.
+    /// That is true of every cell of the course itself.
+    pub(super) fn could_pass(&self, cell: Cell, margin: f64, least_rate: f64) -> bool {
+        let by_cell = self.position.distance(cell.into()) + self.end().distance(cell.into());
+        (by_cell - 2.0 * margin) * least_rate <= self.most_cost
+    }
+
+    /// Whether all its numbers are such as a run on a grid of this size could have.
+    pub(super) fn is_sound(&self, size: Size) -> bool {
+        let points = self.stops.iter().map(|stop| stop.point).chain([self.position]);
+        let middles = self.stops.iter().filter_map(|stop| match stop.meeting {
+            Meeting::At(_, middle) => Some(middle),
+            _ => None,
+        });
+        let is_inside = |at: Point| at.distance(size.clamp(at.cell()).into()) <= 1.0;
+        points.chain(middles.chain(self.anchor).map(Point::from)).all(is_inside)
+            && self.heading.length().is_finite()
+            && (0.0..=1.0).contains(&self.phase)
+    }
+
+    pub(super) fn put(&mut self, cell: Cell) {
+        self.position = cell.into();
+        self.halt();
+    }
+
+    pub(super) const fn turn(&mut self, heading: Point) {
+        self.heading = heading;
+    }
+
+    pub(super) const fn wait(&mut self, ticks: u32) {
+        self.pause = ticks;
+    }
+
+    /// Drops the course, but waits out a pause.
+    pub(super) fn drop_course(&mut self) {
+        self.stops.clear();
+        (self.finish, self.anchor, self.most_cost) = (None, None, 0.0);
+    }
+
+    pub(super) fn halt(&mut self) {
+        self.drop_course();
+        self.pause = 0;
+    }
+
+    pub(super) fn extend(&mut self, grid: &Grid, stops: Vec<Stop>, finish: Option<Finish>) {
+        self.stops.extend(stops);
+        (self.finish, self.most_cost) = (finish, self.cost(grid));
+    }
+
+    /// Puts other stops in place of the first `count`.
+    pub(super) fn detour(&mut self, grid: &Grid, count: usize, stops: Vec<Stop>) {
+        self.stops.drain(..count);
+        stops.into_iter().rev().for_each(|stop| self.stops.push_front(stop));
+        self.most_cost = self.cost(grid);
+    }
+
+    pub(super) const fn forget_anchor(&mut self) {
+        self.anchor = None;
+    }
+
+    /// Goes a distance, or as far as it is to wait, and gives the finish if it gets to that.
+    pub(super) fn advance(&mut self, cx: &mut Context<'_>, mut distance: f64) -> Option<Finish> {
+        if self.pause > 0 {
+            self.pause -= 1;
+            return None;
+        }
+        while let Some(&stop) = self.stops.front() {
+            let (way, gap) = (stop.point - self.position, self.position.distance(stop.point));
+            if stop.meeting == Meeting::Open {
+                return None;
+            }
+            if gap > 0.0 && distance > SLACK {
+                self.heading = way;
+            }
+            if gap > distance + SLACK {
+                self.position += way * (distance / gap);
+                return None;
+            }
+            (self.position, distance) = (stop.point, (distance - gap).max(0.0));
+            if matches!(stop.meeting, Meeting::At(tick, _) if cx.tick < tick) {
+                return None;
+            }
+            self.stops.pop_front();
+            if let Some(id) = stop.mark.and_then(|mark| mark.id(cx.navigator)) {
+                cx.report(EventKind::Waypoint(id));
+            }
+            self.pause = stop.pause;
+            if let Meeting::At(_, middle) = stop.meeting {
+                self.anchor = Some(middle);
+            }
+            if stop.pause > 0 || stop.meeting != Meeting::None {
+                break;
+            }
+        }
+        self.finish.take_if(|_| self.stops.is_empty())
+    }
+}

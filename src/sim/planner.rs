@@ -1,0 +1,215 @@
+//! Shares out a tick's searching among the agents.
+//!
+//! A search that is spread over ticks is kept as what it is for and how far it has got. Its working
+//! memory can be made again from that, so a saved run needs none of it.
+
+use serde::{Deserialize, Serialize};
+
+use crate::cache::Transient;
+use crate::grid::{Cell, Grid};
+use crate::level::Mode;
+use crate::navigator::{Memory, Navigator, Profile, Reason, Route, RouteOptions, Router, Trip};
+use crate::search::{DistanceField, Method, Search};
+
+/// The nodes that may be expanded in a tick: a few milliseconds' worth.
+const BUDGET: usize = 100_000;
+/// On a grid with more cells, going from cell to cell could take longer than a tick.
+const LARGE_GRID: usize = 512 * 512;
+/// The most quarries that have a field.
+const MOST_FIELDS: usize = 8;
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(super) struct Planner {
+    memory: Memory,
+    /// The nodes that may still be expanded in this tick.
+    budget: usize,
+    /// The nodes saved up for thinking again after edits. One edit finds enough to settle everyone
+    /// at once. When edits come on every tick, agents keep to their ways until they have to stop.
+    allowance: usize,
+    long_search: Option<LongSearch>,
+    #[serde(skip)]
+    search: Transient<Option<Search>>,
+    fields: Vec<Field>,
+}
+
+/// The one search that is being spread over ticks.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+struct LongSearch {
+    agent: usize,
+    ends: (Cell, Cell),
+    expanded: usize,
+}
+
+/// The distances from a quarry, which all who chase it round corners share.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+struct Field {
+    quarry: usize,
+    source: Cell,
+    extent: usize,
+    #[serde(skip)]
+    distances: Transient<DistanceField>,
+}
+
+impl Default for Planner {
+    fn default() -> Self {
+        Self {
+            memory: Memory::repeatable(),
+            budget: BUDGET,
+            allowance: BUDGET,
+            long_search: None,
+            search: Transient::default(),
+            fields: Vec::new(),
+        }
+    }
+}
+
+impl Planner {
+    pub(super) const fn router<'a>(&'a mut self, navigator: &'a Navigator) -> Router<'a> {
+        Router::new(navigator, &mut self.memory)
+    }
+
+    /// Begins a tick or a command.
+    pub(super) fn renew_budget(&mut self) {
+        self.budget = BUDGET;
+        self.memory.forget_regions();
+    }
+
+    /// Saves up a small share of what a tick of so many agents costs anyway.
+    pub(super) fn save_up(&mut self, agents: usize) {
+        self.allowance = BUDGET.min(self.allowance.saturating_add(200 + agents / 4));
+    }
+
+    pub(super) const fn budget(&self) -> usize {
+        self.budget
+    }
+
+    pub(super) const fn spend(&mut self, nodes: usize) {
+        self.budget = self.budget.saturating_sub(nodes);
+    }
+
+    pub(super) const fn has_allowance(&self) -> bool {
+        self.allowance > 0 && self.budget > 0
+    }
+
+    pub(super) const fn spend_allowance(&mut self, nodes: usize) {
+        self.allowance = self.allowance.saturating_sub(nodes);
+    }
+
+    /// The agent whose search is being spread over ticks.
+    pub(super) fn searcher(&self) -> Option<usize> {
+        self.long_search.map(|search| search.agent)
+    }
+
+    pub(super) const fn drop_search(&mut self) {
+        self.long_search = None;
+    }
+
+    /// For when the agents have other numbers.
+    pub(super) fn forget_agents(&mut self) {
+        self.drop_search();
+        self.fields.clear();
+    }
+
+    /// For when tiles have changed.
+    pub(super) fn forget_ground(&mut self) {
+        self.memory.forget();
+        self.fields.iter_mut().for_each(|field| field.extent = 0);
+    }
+
+    /// A route, or `None` if there is no time for it in this tick; the agent is then to ask again.
+    pub(super) fn route(
+        &mut self,
+        navigator: &Navigator,
+        (agent, profile): (usize, Profile),
+        trip: Trip,
+        mode: Mode,
+    ) -> Option<Route> {
+        if self.budget == 0 {
+            return None;
+        }
+        let mut router = self.router(navigator);
+        if mode == Mode::AStar
+            && navigator.grid().size().area() > LARGE_GRID
+            && !router.query(profile, |query| query.is_quick(trip.from, trip.to))
+        {
+            return self.search_on(navigator, (agent, profile), (trip.from, trip.to));
+        }
+        let route = router.plan(trip, RouteOptions::by(mode).profile(profile));
+        self.spend(route.expanded() + route.path().len());
+        Some(route)
+    }
+
+    fn search_on(
+        &mut self,
+        navigator: &Navigator,
+        (agent, profile): (usize, Profile),
+        ends @ (from, to): (Cell, Cell),
+    ) -> Option<Route> {
+        self.long_search.take_if(|long| long.agent == agent && long.ends != ends);
+        let long = self.long_search.get_or_insert(LongSearch { agent, ends, expanded: 0 });
+        if long.agent != agent {
+            return None;
+        }
+        let (finder, is_new) =
+            (navigator.finder(profile), long.expanded == 0 || self.search.0.is_none());
+        let search = self.search.0.get_or_insert_with(|| Search::new(Method::AStar, from, to));
+        if is_new {
+            search.reuse(from, to);
+        }
+        // After an edit this starts it again, and it then makes up for what it has lost.
+        search.advance(&finder, 0);
+        let behind = long.expanded.saturating_sub(search.expanded());
+        let path = search.advance(&finder, behind.saturating_add(self.budget)).cloned();
+        let work = search.expanded().saturating_sub(long.expanded);
+        long.expanded = search.expanded();
+        self.spend(work);
+        self.router(navigator).query(profile, |query| query.add_work(work));
+        let path = path?;
+        self.drop_search();
+        let (outcome, cost, expanded) = (path.outcome(), path.cost(), path.expanded());
+        Some(if path.is_found() {
+            Route::over(path.into_cells(), cost, expanded)
+        } else if profile == Profile::PLAIN && navigator.level().settings().locked.is_empty() {
+            Route::none(outcome, Reason::Walled(to))
+        } else {
+            Route::none(outcome, self.router(navigator).explain_grid(from, to, profile))
+        })
+    }
+
+    /// Whether a quarry has a field, or can be given one.
+    pub(super) fn has_field_for(&self, quarry: usize) -> bool {
+        self.fields.len() < MOST_FIELDS || self.fields.iter().any(|field| field.quarry == quarry)
+    }
+
+    /// The cells from one to another, where a quarry is, by its field; none if there is no way.
+    /// `None` if there is no time to tell yet.
+    pub(super) fn way_to_quarry(
+        &mut self,
+        grid: &Grid,
+        quarry: usize,
+        from: Cell,
+        to: Cell,
+    ) -> Option<Vec<Cell>> {
+        let at = self.fields.iter().position(|field| field.quarry == quarry).unwrap_or_else(|| {
+            self.fields.push(Field {
+                quarry,
+                source: to,
+                extent: 0,
+                distances: Transient::default(),
+            });
+            self.fields.len() - 1
+        });
+        let Field { source, extent, distances: Transient(distances), .. } = &mut self.fields[at];
+        if std::mem::replace(source, to) != to {
+            *extent = 0;
+        }
+        if *extent == 0 || *extent != distances.extent() {
+            distances.restart(grid, [to]);
+            distances.extend(grid, *extent);
+        }
+        let is_told = distances.extend_to(grid, from, &mut self.budget);
+        *extent = distances.extent();
+        let first = distances.distance(from).map(|_| from);
+        is_told.then(|| std::iter::successors(first, |&cell| distances.downhill(cell)).collect())
+    }
+}

@@ -1,0 +1,326 @@
+//! A level in motion, and its tick.
+
+use std::sync::OnceLock;
+
+use serde::{Deserialize, Serialize};
+
+use super::behaviours::sway;
+use super::cast::Cast;
+use super::context::{World, cell_under};
+use super::crowding::Group;
+use super::ending::Score;
+use super::missiles::Missiles;
+use super::neighbours::Neighbours;
+use super::planner::Planner;
+use super::sensing::Blockers;
+use super::{Agent, Ending, Event, EventKind, time};
+use crate::grid::{Cell, Point};
+use crate::level::{AgentSpec, Edit, LevelError, Mode};
+use crate::navigator::{Change, Navigator};
+use crate::version::Version;
+use crate::waypoints::WaypointId;
+
+/// A level's agents as time goes by. A level that has no agent gets one.
+#[derive(Clone, Debug)]
+pub struct Sim {
+    pub(super) navigator: Navigator,
+    /// The version of the level that the agents know of, and a hash of that.
+    pub(super) known: Version,
+    pub(super) fingerprint: OnceLock<u64>,
+    pub(super) agents: Vec<Agent>,
+    pub(super) cast: Cast,
+    pub(super) crowd: Group,
+    pub(super) shared: Shared,
+}
+
+/// What changes by the tick and is no one agent's.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub(super) struct Shared {
+    pub(super) seed: u64,
+    /// The tick being run, or between ticks the next.
+    pub(super) tick: u64,
+    /// What has happened since the last tick.
+    pub(super) events: Vec<Event>,
+    pub(super) planner: Planner,
+    pub(super) missiles: Missiles,
+    pub(super) score: Score,
+    /// Who plans first, so that a short budget starves nobody.
+    first_in_line: usize,
+    /// Whether the last tick changed nothing, and nothing has happened since.
+    is_settled: bool,
+}
+
+impl Shared {
+    pub(super) const fn world<'a>(&'a mut self, navigator: &'a Navigator) -> World<'a> {
+        World { navigator, planner: &mut self.planner, events: &mut self.events, tick: self.tick }
+    }
+
+    /// Gives the agents other numbers, and forgets what concerns one that has none.
+    pub(super) fn renumber(&mut self, number: impl Fn(usize) -> Option<usize>) {
+        self.missiles.renumber(&number);
+        self.score.renumber(&number);
+        let is_same = |agent| number(agent) == Some(agent);
+        self.events.retain(|event| is_same(event.agent) && event.kind.target().is_none_or(is_same));
+    }
+}
+
+impl Sim {
+    /// How many ticks make a second.
+    pub const TICKS_PER_SECOND: u32 = time::TICKS_PER_SECOND;
+
+    /// Starts a run, with every agent where it was written.
+    pub fn new(navigator: Navigator, seed: u64) -> Self {
+        let mut sim = Self {
+            navigator,
+            known: Version::default(),
+            fingerprint: OnceLock::new(),
+            agents: Vec::new(),
+            cast: Cast::default(),
+            crowd: Group::new(),
+            shared: Shared { seed, ..Shared::default() },
+        };
+        sim.restart();
+        sim
+    }
+
+    /// Starts again, with the level as it is now.
+    pub fn restart(&mut self) {
+        let seed = self.shared.seed;
+        (self.agents, self.cast) = Default::default();
+        self.shared = Shared { seed, tick: 1, ..Shared::default() };
+        self.follow(&Change::EVERYTHING);
+        self.crowd.form(&mut self.agents, &mut self.shared.world(&self.navigator), seed);
+    }
+
+    /// Runs one tick, and returns what happened in it.
+    pub fn tick(&mut self) -> Vec<Event> {
+        self.begin();
+        let was_still = self.are_all_still();
+        self.decide();
+        self.plan();
+        self.advance();
+        self.shared.is_settled = was_still && self.are_all_still();
+        self.shared.tick += 1;
+        let events = std::mem::take(&mut self.shared.events);
+        for event in &events {
+            self.shared.score.count(event, &self.agents);
+        }
+        events
+    }
+
+    /// Each hunter looks for its quarry, and makes of that what it will.
+    fn decide(&mut self) {
+        let (grid, mut blockers) = (self.navigator.grid(), None);
+        for index in 0..self.agents.len() {
+            let Some((quarry, _)) = self.agents[index].sighting() else { continue };
+            let blockers = blockers.get_or_insert_with(|| Blockers::of(&self.agents, grid));
+            let glimpse = blockers.look(grid, &self.agents[index], &self.agents[quarry]);
+            let mut world = self.shared.world(&self.navigator);
+            let (actor, mut cx) = self.agents[index].act(&mut world, index);
+            if let Some((off, fire)) = actor.decide(&mut cx, glimpse).zip(cx.spec.fire) {
+                cx.report(EventKind::Fired(quarry));
+                let from = actor.mover().position();
+                let angle = (glimpse.position - from).angle() + off;
+                self.shared.missiles.fire((index, quarry), from, angle, fire.speed);
+            }
+        }
+    }
+
+    fn plan(&mut self) {
+        let (count, seed, mut others) = (self.agents.len(), self.shared.seed, self.neighbours());
+        self.shared.planner.save_up(count);
+        let searcher = self.shared.planner.searcher();
+        let mut first_in_line = self.shared.first_in_line;
+        let first = searcher.unwrap_or(first_in_line).min(count);
+        let mut world = self.shared.world(&self.navigator);
+        self.crowd.plan(&mut self.agents, &mut world, seed);
+        for index in (first..count).chain(0..first) {
+            let had_budget = world.planner.budget() > 0;
+            if !self.agents[index].is_in_crowd() {
+                let (actor, mut cx) = self.agents[index].act(&mut world, index);
+                actor.plan(&mut cx, &mut others);
+            }
+            if had_budget && world.planner.budget() == 0 {
+                first_in_line = index + 1;
+            }
+            // A search that was first in line and has budget left over is no longer wanted.
+            if searcher == Some(index) && world.planner.budget() > 0 {
+                world.planner.drop_search();
+            }
+        }
+        self.shared.first_in_line = first_in_line;
+    }
+
+    /// Every agent as an obstacle, if any agent minds the others.
+    fn neighbours(&self) -> Neighbours {
+        let mut others = Neighbours::default();
+        let minds = |agent: &Agent| {
+            (agent.mode() == Mode::Potential || agent.spec().avoid) && !agent.is_still()
+        };
+        if self.agents.iter().any(minds) {
+            for (index, agent) in self.agents.iter().enumerate() {
+                others.add(agent.position(), agent.spec().size, agent.is_still());
+                agent.actor().claim().inspect(|&cell| others.claim(cell, agent.spec().size, index));
+            }
+        }
+        others
+    }
+
+    fn advance(&mut self) {
+        let mut missiles = std::mem::take(&mut self.shared.missiles);
+        let mut world = self.shared.world(&self.navigator);
+        for (index, agent) in self.agents.iter_mut().enumerate() {
+            let is_in_crowd = agent.is_in_crowd();
+            let (actor, mut cx) = agent.act(&mut world, index);
+            let stride = if is_in_crowd {
+                self.crowd.stride()
+            } else {
+                actor.mover().stride(cx.spec, cx.tick)
+            };
+            actor.advance(&mut cx, stride);
+        }
+        missiles.fly(&self.agents, &mut world);
+        self.shared.missiles = missiles;
+    }
+
+    /// Begins a tick, a command or the answer to an edit: takes in what has been edited since the last.
+    pub(super) fn begin(&mut self) {
+        self.shared.is_settled = false;
+        self.shared.planner.renew_budget();
+        if let Some(change) = self.navigator.journal().since(&self.known) {
+            self.follow(&change);
+        }
+    }
+
+    fn follow(&mut self, change: &Change) {
+        (self.known, self.fingerprint) = (self.navigator.journal().now().clone(), OnceLock::new());
+        if change.rewrites_agents {
+            let numbers = self.cast.follow(&mut self.agents, &self.navigator, self.shared.seed);
+            self.shared.renumber(|old| numbers.get(old).copied().flatten());
+            self.shared.planner.forget_agents();
+        }
+        if !change.ground.is_empty() {
+            self.shared.planner.forget_ground();
+            self.shared.missiles.leave_walls(self.navigator.grid());
+        }
+        if change.rewrites_agents || change.moves_found_places || !change.ground.is_empty() {
+            self.crowd.disband();
+        }
+        let mut world = self.shared.world(&self.navigator);
+        for (index, agent) in self.agents.iter_mut().enumerate() {
+            let (actor, cx) = agent.act(&mut world, index);
+            if change.rewrites_agents {
+                actor.leave_wall(&cx);
+            }
+            actor.notice(&cx, change);
+        }
+    }
+
+    /// Plans for an agent between ticks, so that its route can be shown at once. One that goes by
+    /// what the others do waits for the tick.
+    pub(super) fn plan_at_once(&mut self, index: usize) {
+        let agent = &mut self.agents[index];
+        if agent.mode() != Mode::Potential && agent.sighting().is_none() && !agent.is_in_crowd() {
+            let mut world = self.shared.world(&self.navigator);
+            let (actor, mut cx) = agent.act(&mut world, index);
+            actor.plan(&mut cx, &mut Neighbours::default());
+        }
+    }
+
+    /// Edits the level under the agents' feet, and returns the edit that undoes it.
+    ///
+    /// An agent that is walled in moves to the nearest floor. One plans anew if its way is cut, if it
+    /// was stuck, or if there is now a cheaper way; the others don't notice. When edits come faster
+    /// than that can be done, an agent keeps to its way until it has time to think or has to stop.
+    ///
+    /// # Errors
+    /// As [`Navigator::apply`] does. The level and the run are then as they were.
+    pub fn apply(&mut self, edit: Edit) -> Result<Edit, LevelError> {
+        let undo = self.navigator.apply(edit)?;
+        self.begin();
+        for index in 0..self.agents.len() {
+            if self.agents[index].actor().needs_plan() {
+                self.plan_at_once(index);
+            }
+        }
+        Ok(undo)
+    }
+
+    /// The level and all that is derived from it.
+    pub const fn navigator(&self) -> &Navigator {
+        &self.navigator
+    }
+
+    /// The same, to change. An edit made through it is taken in at the next tick.
+    pub const fn navigator_mut(&mut self) -> &mut Navigator {
+        &mut self.navigator
+    }
+
+    /// The agents: the level's in their order, and then any that were added to the run.
+    pub fn agents(&self) -> &[Agent] {
+        &self.agents
+    }
+
+    /// The number of the agent of a name.
+    pub fn agent_named(&self, name: &str) -> Option<usize> {
+        self.agents.iter().position(|agent| agent.name() == name)
+    }
+
+    /// The number of the agent that a user would expect to steer: `you`, else the first player,
+    /// else the first.
+    pub fn lead(&self) -> usize {
+        let player = || self.agents.iter().position(|agent| agent.mode() == Mode::Player);
+        self.agent_named(AgentSpec::YOU).or_else(player).unwrap_or(0)
+    }
+
+    /// The cell that an agent stands on and sees from.
+    pub fn cell_of(&self, agent: &Agent) -> Cell {
+        cell_under(self.navigator.grid(), agent.position())
+    }
+
+    /// How many ticks have been run.
+    pub const fn ticks(&self) -> u64 {
+        self.shared.tick - 1
+    }
+
+    /// Where a waypoint is now, which differs from its cell if it sways.
+    pub fn waypoint_position(&self, id: WaypointId) -> Point {
+        match self.navigator().level().settings().waypoints.get(id.index()) {
+            Some(written) if written.sways() => {
+                sway::position(self.navigator().grid(), written, self.ticks())
+            }
+            Some(written) => written.at.into(),
+            None => self.navigator().waypoint(id).cell.into(),
+        }
+    }
+
+    /// Where the shots in flight are.
+    pub fn shots(&self) -> impl Iterator<Item = Point> {
+        self.shared.missiles.shots()
+    }
+
+    /// Where the balls are.
+    pub fn balls(&self) -> impl Iterator<Item = Point> {
+        self.shared.missiles.balls()
+    }
+
+    /// How the game has ended, if it has: the first win or loss of an agent in mode `player`. The run
+    /// goes on all the same, and [`Command::PlayOn`](super::Command::PlayOn) waits for another.
+    pub const fn ending(&self) -> Option<Ending> {
+        self.shared.score.ending
+    }
+
+    /// How often an agent has been hit while in mode `player`.
+    pub fn hits(&self, agent: usize) -> u32 {
+        self.shared.score.hits(agent)
+    }
+
+    /// Whether no agent or missile will move until the next command or edit.
+    pub const fn is_still(&self) -> bool {
+        self.shared.is_settled
+    }
+
+    fn are_all_still(&self) -> bool {
+        self.shared.missiles.are_still() && self.agents.iter().all(Agent::is_still)
+    }
+}

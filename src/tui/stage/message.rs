@@ -1,0 +1,17 @@
+//! A line for the user.
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(in crate::tui) enum Tone {
+    Plain,
+    Good,
+    Bad,
+}
+
+/// It stays until the next command.
+#[derive(Clone, Debug)]
+pub(in crate::tui) struct Message {
+    pub(in crate::tui) text: String,
+    pub(in crate::tui) tone: Tone,
+    /// Whether it is about another agent than the chosen one, and gives way to any other.
+    pub(super) is_aside: bool,
+}

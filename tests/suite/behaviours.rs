@@ -1,0 +1,119 @@
+//! What agents do when the way is barred by a window, a wall or one another, and how games end.
+
+use bungalow::grid::{Cell, Point};
+use bungalow::level::Edit;
+use bungalow::sim::{Agent, Command, Event, EventKind, Fate, Sim, State};
+
+use crate::support::{case, run, sim};
+
+fn open(name: &str) -> Sim {
+    sim(&std::fs::read_to_string(case(&format!("agents/{name}.map"))).unwrap())
+}
+
+/// The first agent's positions, and all events.
+fn follow(sim: &mut Sim, ticks: usize) -> (Vec<Point>, Vec<Event>) {
+    let mut events = Vec::new();
+    let tick = |_| {
+        events.extend(sim.tick());
+        sim.agents()[0].position()
+    };
+    ((0..ticks).map(tick).collect(), events)
+}
+
+fn count(events: &[Event], name: &str) -> usize {
+    events.iter().filter(|event| event.kind.name() == name).count()
+}
+
+#[test]
+fn a_guard_with_no_way_to_its_quarry_keeps_its_beat_and_chases_once_there_is_one() {
+    let mut sim = open("window-chase");
+    assert!((0..500).all(|_| {
+        sim.tick();
+        sim.agents()[0].state() != State::Chasing
+    }));
+    assert!(count(&run(&mut sim, 500), "waypoint") >= 4);
+    _ = sim.apply(Edit::paint(sim.navigator().level(), [Cell::new(1, 1)], '.')).unwrap();
+    assert_eq!(count(&run(&mut sim, 500), "caught"), 1);
+}
+
+#[test]
+fn a_patrol_says_once_that_it_leaves_out_a_place_and_takes_it_in_when_it_can() {
+    let mut sim = open("patrol-skip");
+    let events = run(&mut sim, 1000);
+    assert_eq!(count(&events, "stuck"), 1);
+    assert!(count(&events, "waypoint") > 10);
+    _ = sim.apply(Edit::paint(sim.navigator().level(), [Cell::new(6, 0)], '.')).unwrap();
+    assert!(follow(&mut sim, 300).0.iter().any(|at| at.cell().x == 7));
+}
+
+#[test]
+fn a_patrol_with_nowhere_left_to_go_comes_to_a_stop() {
+    let mut sim =
+        sim("A..#C\n[[agents]]\nname = 'g'\nat = 'A'\nmode = 'patrol'\npatrol = ['A', 'C']");
+    assert_eq!(count(&run(&mut sim, 20), "stuck"), 1);
+    assert!(sim.is_still() && sim.agents()[0].state() == State::Stuck);
+}
+
+#[test]
+fn agents_that_avoid_each_other_end_side_by_side() {
+    let mut sim = open("same-goal");
+    assert_eq!(count(&run(&mut sim, 300), "arrived"), 3);
+    let ends: Vec<_> = sim.agents().iter().map(Agent::position).collect();
+    assert!(ends.iter().all(|end| end.distance(Point::new(6.0, 2.0)) <= 1.0), "{ends:?}");
+    assert!([(0, 1), (0, 2), (1, 2)].iter().all(|&(a, b)| ends[a].distance(ends[b]) >= 1.0));
+}
+
+#[test]
+fn one_that_stands_in_a_corridor_is_gone_round() {
+    let (way, _) = follow(&mut open("blocker"), 300);
+    assert!(way.iter().all(|at| at.distance(Point::new(3.0, 0.0)) > 0.75));
+    assert_eq!(way.last(), Some(&Point::new(6.0, 0.0)));
+}
+
+#[test]
+fn a_live_crowd_gets_home_where_the_solver_does() {
+    let mut sim = open("crowd-gives-up-on-solvable");
+    run(&mut sim, 600);
+    assert!(sim.agents().iter().all(|agent| agent.state() == State::Arrived));
+}
+
+#[test]
+fn a_giant_blocks_sight_as_a_small_agent_does() {
+    let hall = "............\n".repeat(8);
+    let guard =
+        "[[agents]]\nname = 'g'\nat = [0, 3]\nhunts = 'q'\n[[agents]]\nname = 'q'\nat = [11, 3]";
+    for (at, size, sees) in [("3, 3", 1, 0), ("3, 0", 1, 1), ("3, 0", 6, 0), ("3, 4", 4, 1)] {
+        let giant =
+            format!("[[agents]]\nname = 'ox'\nat = [{at}]\nsize = {size}\nblocks_sight = true");
+        assert_eq!(count(&sim(&format!("{hall}\n{guard}\n{giant}")).tick(), "saw"), sees, "{at}");
+    }
+    assert_eq!(run(&mut open("size-4096-blocks-sight"), 2), []);
+}
+
+#[test]
+fn a_game_ends_once_until_it_is_played_on() {
+    let player = "[[agents]]\nname = 'you'\nmode = 'player'\ngoal = 'G'";
+    let mut sim = sim(&format!(
+        "@.G.....H\n{player}\n[[agents]]\nname = 'dog'\nat = 'H'\nhunts = 'you'\nspeed = 2"
+    ));
+    sim.command(Command::Send { agent: 0, goal: "G".into() }).unwrap();
+    let events = run(&mut sim, 300);
+    assert!(events.iter().any(|event| event.kind == EventKind::Caught(0)));
+    assert_eq!(sim.ending().map(|ending| (ending.player, ending.fate)), Some((0, Fate::Won)));
+    sim.command(Command::PlayOn).unwrap();
+    sim.command(Command::Put { agent: 0, cell: Cell::new(8, 0) }).unwrap();
+    assert_eq!(sim.ending(), None);
+    run(&mut sim, 300);
+    assert_eq!(sim.ending().map(|ending| ending.fate), Some(Fate::Caught(1)));
+}
+
+#[test]
+fn the_third_hit_ends_a_game() {
+    let gun = "name = 'gun'\nat = 'H'\nhunts = 'you'\nchase = false\nfire = { spread = 0 }";
+    let mut sim =
+        sim(&format!("@...H\n[[agents]]\nname = 'you'\nmode = 'player'\n[[agents]]\n{gun}"));
+    let events = run(&mut sim, 3000);
+    let third = events.iter().filter(|event| event.kind == EventKind::Hit(0)).nth(2).unwrap();
+    assert_eq!(sim.ending().map(|it| (it.tick, it.fate)), Some((third.tick, Fate::Shot(1))));
+    assert_eq!(sim.hits(0) as usize, count(&events, "hit"));
+}

@@ -1,0 +1,156 @@
+//! A run follows from level, seed and commands alone, and goes on the same once restored.
+
+use bungalow::analysis;
+use bungalow::formats::Bundled;
+use bungalow::grid::{Cell, Grid, Point, Size, Tile};
+use bungalow::level::{AgentSpec, Edit, Level, Mode, Place};
+use bungalow::navigator::Navigator;
+use bungalow::sim::{Command, Event, Run, RunError, Sim};
+use rand::rngs::Xoshiro256PlusPlus;
+use rand::seq::IndexedRandom;
+use rand::{RngExt, SeedableRng};
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+use serde_json::Value;
+
+use crate::support::{navigator, run, sim};
+
+fn through_json<T: Serialize + DeserializeOwned>(value: &T) -> T {
+    serde_json::from_str(&serde_json::to_string(value).unwrap()).unwrap()
+}
+
+/// The run, restored on a navigator that has worked out nothing yet.
+fn reloaded(sim: &Sim) -> Sim {
+    let mut loaded = Sim::new(Navigator::new(sim.navigator().level().clone()).unwrap(), 99);
+    loaded.restore(&through_json(&sim.save())).unwrap();
+    loaded
+}
+
+fn tick(sim: &mut Sim) -> (Vec<Event>, Vec<(Point, f64)>, Vec<Point>) {
+    let events = sim.tick();
+    let agents = sim.agents().iter().map(|agent| (agent.position(), agent.facing())).collect();
+    (events, agents, sim.shots().chain(sim.balls()).collect())
+}
+
+/// Runs three alike, with random commands and edits: one as it is, one that is saved and loaded
+/// again and again, and one whose navigator is asked other things meanwhile.
+fn assert_repeats(navigator: &Navigator, seed: u64, ticks: usize, every: u32) {
+    let (mut rng, size) = (Xoshiro256PlusPlus::seed_from_u64(seed), navigator.grid().size());
+    let mut sims =
+        [(); 3].map(|()| Sim::new(Navigator::new(navigator.level().clone()).unwrap(), seed));
+    for now in 0..ticks {
+        let cell = Cell::new(rng.random_range(0..size.width()), rng.random_range(0..size.height()));
+        let agent = rng.random_range(0..sims[0].agents().len());
+        let commands = [
+            Command::Send { agent, goal: cell.into() },
+            Command::SetMode { agent, mode: *Mode::ALL.choose(&mut rng).unwrap() },
+            Command::Put { agent, cell },
+            Command::Step { agent, dx: 1, dy: 0 },
+            Command::Throw { from: cell, velocity: Point::new(7.0, 3.0) },
+            Command::AddCrowd(2),
+            Command::SendCrowd(Place::Cell(cell)),
+        ];
+        let choice = rng.random_range(0..8 * every as usize);
+        for sim in &mut sims {
+            match commands.get(choice) {
+                Some(command) => _ = sim.command(through_json(command)),
+                None if choice == commands.len() => {
+                    _ = sim.apply(Edit::paint(
+                        sim.navigator().level(),
+                        [cell],
+                        ['#', '.'][now % 2],
+                    ));
+                }
+                None => {}
+            }
+        }
+        if rng.random_ratio(1, every) {
+            sims[1] = reloaded(&sims[1]);
+            sims[2].navigator_mut().prepare();
+            if size.area() < 4096 {
+                analysis::check(sims[2].navigator_mut());
+            }
+        }
+        let [plain, loaded, asked] = sims.each_mut().map(tick);
+        assert_eq!((&loaded, &asked), (&plain, &plain), "seed {seed}, tick {now}");
+    }
+}
+
+#[test]
+fn every_bundled_map_repeats() {
+    for (seed, map) in (0..).zip(Bundled::ALL) {
+        assert_repeats(&navigator(map.name), seed, 400, 12);
+    }
+}
+
+/// Patrols and hunters among rows of pillars.
+fn hall(width: usize, agents: i32) -> Navigator {
+    let is_pillar =
+        |cell: Cell| cell.x % 7 > 3 && cell.y % 9 > 1 && cell.x < 60 || cell.x == 65 && cell.y > 0;
+    let grid = Grid::from_fn(Size::new(width, width).unwrap(), |cell| {
+        if is_pillar(cell) { Tile::WALL } else { Tile::FLOOR }
+    });
+    let (mut level, far) = (Level::from_grid(&grid), width as i32 - 1);
+    let agent = |index: i32| {
+        let mut spec = AgentSpec::new(index.to_string(), Cell::new(0, index));
+        (spec.mode, spec.speed) = (Mode::Patrol, 40.0);
+        spec.patrol = vec![Cell::new(far, far - index).into(), Cell::new(1, far - index).into()];
+        spec.hunts = (index % 4 == 3).then(|| "0".to_owned());
+        spec
+    };
+    _ = level
+        .apply(Edit::settings(&level, |it| it.agents = (0..agents).map(agent).collect()))
+        .unwrap();
+    Navigator::new(level).unwrap()
+}
+
+#[test]
+fn a_run_repeats_when_the_engine_changes_and_when_searches_take_many_ticks() {
+    assert_repeats(&hall(70, 24), 1, 400, 30);
+    assert_repeats(&hall(520, 16), 2, 24, 4);
+}
+
+#[test]
+fn a_run_of_another_level_or_format_is_refused() {
+    let mut sim = sim("@.+.G");
+    let saved = sim.save();
+    let undo = sim.apply(Edit::lock(sim.navigator().level(), Cell::new(2, 0), true)).unwrap();
+    assert_eq!(sim.restore(&saved), Err(RunError::OtherLevel));
+    _ = sim.apply(undo).unwrap();
+    assert_eq!(sim.restore(&saved), Ok(()));
+    let mut later = serde_json::to_value(saved).unwrap();
+    later["version"] = 2.into();
+    assert_eq!(sim.restore(&serde_json::from_value(later).unwrap()), Err(RunError::Version(2)));
+}
+
+fn numbers(value: &mut Value) -> Vec<&mut Value> {
+    match value {
+        Value::Array(items) => items.iter_mut().flat_map(numbers).collect(),
+        Value::Object(fields) => fields.values_mut().flat_map(numbers).collect(),
+        Value::Number(_) => vec![value],
+        _ => Vec::new(),
+    }
+}
+
+#[test]
+fn a_damaged_run_is_refused_or_goes_on() {
+    let (mut rng, mut refused) = (Xoshiro256PlusPlus::seed_from_u64(0), 0);
+    let wrong: [Value; 6] =
+        [0.into(), 77.into(), i32::MAX.into(), i32::MIN.into(), u64::MAX.into(), 1e300.into()];
+    for map in Bundled::ALL {
+        let mut sim = sim(map.name);
+        run(&mut sim, 120);
+        let saved = serde_json::to_value(sim.save()).unwrap();
+        for _ in 0..300 {
+            let mut damaged = saved.clone();
+            let mut all = numbers(&mut damaged);
+            let at = rng.random_range(0..all.len());
+            *all[at] = wrong.choose(&mut rng).unwrap().clone();
+            match serde_json::from_value::<Run>(damaged).map(|it| sim.restore(&it)) {
+                Ok(Ok(())) => _ = run(&mut sim, 10),
+                _ => refused += 1,
+            }
+        }
+    }
+    assert!(refused > 100);
+}
