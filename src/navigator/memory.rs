@@ -2,7 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::Profile;
+use super::{Change, Profile};
+use crate::grid::Size;
 use crate::search::{Experience, Pathfinder, Query, Scratch};
 
 /// One asker's working memory, and what it has done on each profile's grid since the last edit.
@@ -28,9 +29,22 @@ impl Memory {
         Self { is_repeatable: true, ..Self::default() }
     }
 
-    /// For when tiles have changed.
-    pub(crate) fn forget(&mut self) {
-        self.experience.clear();
+    /// For when tiles have changed. Locks don't change the grid with every door open, so what has
+    /// been done so far counts towards preparing that one.
+    pub(crate) fn forget(&mut self, change: &Change) {
+        let mut unlocked = Experience::new(self.is_repeatable);
+        for (profile, experience) in self.experience.drain(..) {
+            if [Profile::PLAIN, Profile::UNLOCKED].contains(&profile) {
+                unlocked.add_work(experience.work());
+            }
+        }
+        self.experience
+            .extend((!change.moves_found_places).then_some((Profile::UNLOCKED, unlocked)));
+    }
+
+    /// Whether it has done enough on a profile's grid to have that prepared.
+    pub(super) fn has_earned(&self, profile: Profile, size: Size) -> bool {
+        self.experience.iter().any(|it| it.0 == profile && it.1.has_earned(size))
     }
 
     /// Forgets what a copy would not have.

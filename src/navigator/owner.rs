@@ -126,13 +126,17 @@ impl Navigator {
             change.rewrites_agents = old.agents != new.agents;
             self.names = Arc::new(Names::of(new));
         }
+        let least_cost = self.finders.plain().grid().least_cost();
         if is_redrawn {
             self.finders = Finders::new(self.level.to_grid());
-            (change.ground, change.may_shorten) = (Extent::Anywhere, true);
         }
         for &cell in cells.iter().filter(|_| !is_redrawn) {
             let tile = self.level.tile(cell);
             change.add_tile(cell, self.finders.set(cell, tile), tile);
+        }
+        // A tile that is cheaper than any before can make a way worth while from any distance.
+        if is_redrawn || self.grid().least_cost() < least_cost {
+            (change.ground, change.may_shorten) = (Extent::Anywhere, true);
         }
 
         change.moves_found_places =
@@ -142,7 +146,7 @@ impl Navigator {
         }
         if change.moves_found_places || !cells.is_empty() {
             (self.round_locks, self.table) = Default::default();
-            self.spare_memory.get_mut().iter_mut().for_each(Memory::forget);
+            self.spare_memory.get_mut().iter_mut().for_each(|memory| memory.forget(&change));
         }
         self.revision += 1;
         change

@@ -45,7 +45,29 @@ impl<'a> Router<'a> {
     }
 
     pub(crate) fn find(&mut self, from: Cell, to: Cell, profile: Profile) -> Path {
-        self.query(profile, |query| query.find(from, to))
+        let path = self.find_past_locks(from, to, profile);
+        path.unwrap_or_else(|| self.query(profile, |query| query.find(from, to)))
+    }
+
+    /// Whether a path would be found without going from cell to cell.
+    pub(crate) fn is_quick(&mut self, from: Cell, to: Cell, profile: Profile) -> bool {
+        self.query(profile, |query| query.is_quick(from, to))
+            || self.find_past_locks(from, to, profile).is_some()
+    }
+
+    /// While doors open and shut, nothing stays prepared but the grid with all of them open. A cheapest
+    /// path there that no lock bars is a cheapest one here too.
+    fn find_past_locks(&mut self, from: Cell, to: Cell, profile: Profile) -> Option<Path> {
+        let grid = self.navigator.grid();
+        let has_earned = |profile| self.memory.has_earned(profile, grid.size());
+        if profile != Profile::PLAIN || !has_earned(Profile::UNLOCKED) || has_earned(profile) {
+            return None;
+        }
+        let path = self.query(Profile::UNLOCKED, |query| {
+            query.is_quick(from, to).then(|| query.find(from, to))
+        })?;
+        let is_clear = path.cells().array_windows().all(|&[from, to]| grid.can_step(from, to));
+        (path.is_found() && grid.is_walkable(from) && is_clear).then_some(path)
     }
 
     /// The waypoint that is nearest by walking. A big agent need only cover it.

@@ -11,7 +11,7 @@ use super::partition::Partition;
 use super::prepared::{Ground, Prepared};
 use super::scratch::Space;
 use super::{Outcome, Path, Scratch};
-use crate::grid::Cell;
+use crate::grid::{Cell, Size};
 
 /// Preparing takes about as long as A* takes to expand every cell this many times.
 const PREPARING: usize = 4;
@@ -34,6 +34,20 @@ pub(crate) struct Experience {
 impl Experience {
     pub(crate) fn new(is_repeatable: bool) -> Self {
         Self { is_repeatable, ..Self::default() }
+    }
+
+    pub(crate) const fn work(&self) -> usize {
+        self.work
+    }
+
+    /// Counts cells that A* has expanded.
+    pub(crate) const fn add_work(&mut self, cells: usize) {
+        self.work = self.work.saturating_add(cells);
+    }
+
+    /// Whether that is enough to have a grid of this size prepared.
+    pub(crate) const fn has_earned(&self, size: Size) -> bool {
+        self.work > PREPARING * size.area() && !(self.is_repeatable && size.area() <= SMALL_GRID)
     }
 
     /// What saving it and reading it back would give.
@@ -61,14 +75,10 @@ pub(crate) struct Query<'a> {
 impl<'a> Query<'a> {
     /// What this query may use, which is made now if it has been earned.
     fn prepared(&self) -> Option<&'a Prepared> {
-        let (ground, area) = (self.ground, self.ground.grid.size().area());
-        let is_earned = self.experience.work > PREPARING * area;
-        match (self.experience.is_repeatable, is_earned) {
-            (true, _) if area <= SMALL_GRID => None,
-            (_, true) => Some(ground.prepare()),
-            (true, false) => None,
-            (false, false) => ground.prepared(),
+        if self.experience.has_earned(self.ground.grid.size()) {
+            return Some(self.ground.prepare());
         }
+        self.ground.prepared().filter(|_| !self.experience.is_repeatable)
     }
 
     /// The outcome of a query that is known to have no path.
@@ -87,7 +97,7 @@ impl<'a> Query<'a> {
 
     /// Counts cells that A* has expanded, here or in a search of the asker's own.
     pub(crate) const fn add_work(&mut self, cells: usize) {
-        self.experience.work = self.experience.work.saturating_add(cells);
+        self.experience.add_work(cells);
     }
 
     pub(crate) fn find(&mut self, from: Cell, to: Cell) -> Path {

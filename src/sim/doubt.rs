@@ -4,6 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::context::Context;
 use super::mover::Mover;
+use crate::grid::{Point, line};
 use crate::navigator::Change;
 
 /// Cause to think again, which can wait until there is time for it.
@@ -19,9 +20,9 @@ pub(super) enum Doubt {
 impl Doubt {
     /// What a change to the ground means for a course. Most are too far off to be looked at closely.
     pub(super) fn of(mover: &Mover, cx: &Context<'_>, change: &Change) -> Option<Self> {
-        let (margin, rate) = (1.5 * cx.spec.size as f64, cx.navigator.grid().least_rate());
+        let margin = cx.spec.size as f64 * 1.5 - 0.5;
         if mover.stops().is_empty()
-            || !change.ground.may_have(|cell| mover.could_pass(cell, margin, rate))
+            || !change.ground.may_have(|cell| mover.could_pass(cell, margin))
         {
             return None;
         }
@@ -30,7 +31,15 @@ impl Doubt {
             !finder.grid().is_walkable(at)
                 && change.ground.may_have(|cell| profile.covers(at, cell))
         };
-        if mover.cells_ahead(f64::INFINITY).any(is_new_obstacle) {
+        let is_cut = |(from, to): (Point, Point)| {
+            let is_between = |at: i32, a: f64, b: f64| {
+                (a.min(b) - margin..=a.max(b) + margin).contains(&at.into())
+            };
+            change.ground.may_have(|cell| {
+                is_between(cell.x, from.x, to.x) && is_between(cell.y, from.y, to.y)
+            }) && line(from, to).any(is_new_obstacle)
+        };
+        if mover.legs().any(is_cut) {
             return Some(Self::Cut);
         }
         change.may_shorten.then_some(Self::Better)

@@ -28,8 +28,11 @@ pub(super) struct Mover {
     pause: u32,
     /// After meeting a moving waypoint, the middle of its sway, which the way on was planned from.
     anchor: Option<Cell>,
-    /// What the course cost when it last changed, which is no less than what is left of it.
-    most_cost: f64,
+    /// Where the course ends, and how long a way could be that costs no more than the rest of it.
+    range: (Point, f64),
+    /// A distance that it is known to go without getting to a stop, which saves looking at them.
+    #[serde(skip)]
+    free_run: f64,
 }
 
 impl Mover {
@@ -42,7 +45,8 @@ impl Mover {
             finish: None,
             pause: 0,
             anchor: None,
-            most_cost: 0.0,
+            range: (start.into(), 0.0),
+            free_run: 0.0,
         }
     }
 
@@ -88,6 +92,11 @@ impl Mover {
         (spec.speed + extra) / f64::from(TICKS_PER_SECOND)
     }
 
+    /// Whether it is known to be on its way to a stop that is more than a distance off.
+    pub(super) fn is_far_from_stop(&self, distance: f64) -> bool {
+        self.free_run > distance + 1e-6
+    }
+
     /// Whether it would get to the end of a course that is to go on, within a distance and with no wait.
     pub(super) fn runs_out(&self, mut distance: f64) -> bool {
         self.finish.is_none()
@@ -97,7 +106,7 @@ impl Mover {
             })
     }
 
-    fn legs(&self) -> impl Iterator<Item = (Point, Point)> {
+    pub(super) fn legs(&self) -> impl Iterator<Item = (Point, Point)> {
         let leg =
             |from: &mut Point, stop: &Stop| Some((std::mem::replace(from, stop.point), stop.point));
         self.stops.iter().scan(self.position, leg)
@@ -120,9 +129,9 @@ impl Mover {
 
     /// Whether a way to the course's end that is no dearer could come within `margin` of a cell.
     /// That is true of every cell of the course itself.
-    pub(super) fn could_pass(&self, cell: Cell, margin: f64, least_rate: f64) -> bool {
-        let by_cell = self.position.distance(cell.into()) + self.end().distance(cell.into());
-        (by_cell - 2.0 * margin) * least_rate <= self.most_cost
+    pub(super) fn could_pass(&self, cell: Cell, margin: f64) -> bool {
+        let (end, length) = self.range;
+        self.position.distance(cell.into()) + end.distance(cell.into()) <= length + 2.0 * margin
     }
 
     /// Whether all its numbers are such as a run on a grid of this size could have.
@@ -154,7 +163,8 @@ impl Mover {
     /// Drops the course, but waits out a pause.
     pub(super) fn drop_course(&mut self) {
         self.stops.clear();
-        (self.finish, self.anchor, self.most_cost) = (None, None, 0.0);
+        (self.finish, self.anchor) = (None, None);
+        (self.range, self.free_run) = ((self.position, 0.0), 0.0);
     }
 
     pub(super) fn halt(&mut self) {
@@ -164,14 +174,19 @@ impl Mover {
 
     pub(super) fn extend(&mut self, grid: &Grid, stops: Vec<Stop>, finish: Option<Finish>) {
         self.stops.extend(stops);
-        (self.finish, self.most_cost) = (finish, self.cost(grid));
+        self.finish = finish;
+        self.measure(grid);
     }
 
     /// Puts other stops in place of the first `count`.
     pub(super) fn detour(&mut self, grid: &Grid, count: usize, stops: Vec<Stop>) {
         self.stops.drain(..count);
         stops.into_iter().rev().for_each(|stop| self.stops.push_front(stop));
-        self.most_cost = self.cost(grid);
+        self.measure(grid);
+    }
+
+    fn measure(&mut self, grid: &Grid) {
+        (self.range, self.free_run) = ((self.end(), self.cost(grid) / grid.least_rate()), 0.0);
     }
 
     pub(super) const fn forget_anchor(&mut self) {
@@ -184,6 +199,7 @@ impl Mover {
             self.pause -= 1;
             return None;
         }
+        self.free_run = 0.0;
         while let Some(&stop) = self.stops.front() {
             let (way, gap) = (stop.point - self.position, self.position.distance(stop.point));
             if stop.meeting == Meeting::Open {
@@ -194,8 +210,10 @@ impl Mover {
             }
             if gap > distance + SLACK {
                 self.position += way * (distance / gap);
+                (self.range.1, self.free_run) = (self.range.1 - distance, gap - distance);
                 return None;
             }
+            self.range.1 -= gap;
             (self.position, distance) = (stop.point, (distance - gap).max(0.0));
             if matches!(stop.meeting, Meeting::At(tick, _) if cx.tick < tick) {
                 return None;

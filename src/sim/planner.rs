@@ -8,7 +8,9 @@ use serde::{Deserialize, Serialize};
 use crate::cache::Transient;
 use crate::grid::{Cell, Grid};
 use crate::level::Mode;
-use crate::navigator::{Memory, Navigator, Profile, Reason, Route, RouteOptions, Router, Trip};
+use crate::navigator::{
+    Change, Memory, Navigator, Profile, Reason, Route, RouteOptions, Router, Trip,
+};
 use crate::search::{DistanceField, Method, Search};
 
 /// The nodes that may be expanded in a tick: a few milliseconds' worth.
@@ -111,8 +113,8 @@ impl Planner {
     }
 
     /// For when tiles have changed.
-    pub(super) fn forget_ground(&mut self) {
-        self.memory.forget();
+    pub(super) fn forget_ground(&mut self, change: &Change) {
+        self.memory.forget(change);
         self.fields.iter_mut().for_each(|field| field.extent = 0);
     }
 
@@ -130,7 +132,7 @@ impl Planner {
         let mut router = self.router(navigator);
         if mode == Mode::AStar
             && navigator.grid().size().area() > LARGE_GRID
-            && !router.query(profile, |query| query.is_quick(trip.from, trip.to))
+            && !router.is_quick(trip.from, trip.to, profile)
         {
             return self.search_on(navigator, (agent, profile), (trip.from, trip.to));
         }

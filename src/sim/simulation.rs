@@ -200,7 +200,7 @@ impl Sim {
             self.shared.planner.forget_agents();
         }
         if !change.ground.is_empty() {
-            self.shared.planner.forget_ground();
+            self.shared.planner.forget_ground(change);
             self.shared.missiles.leave_walls(self.navigator.grid());
         }
         if change.rewrites_agents || change.moves_found_places || !change.ground.is_empty() {

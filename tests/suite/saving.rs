@@ -4,7 +4,8 @@ use bungalow::analysis;
 use bungalow::formats::Bundled;
 use bungalow::grid::{Cell, Grid, Point, Size, Tile};
 use bungalow::level::{AgentSpec, Edit, Level, Mode, Place};
-use bungalow::navigator::Navigator;
+use bungalow::navigator::{Navigator, RouteOptions};
+use bungalow::search::DistanceField;
 use bungalow::sim::{Command, Event, Run, RunError, Sim};
 use rand::rngs::Xoshiro256PlusPlus;
 use rand::seq::IndexedRandom;
@@ -90,9 +91,13 @@ fn hall(width: usize, agents: i32) -> Navigator {
     let grid = Grid::from_fn(Size::new(width, width).unwrap(), |cell| {
         if is_pillar(cell) { Tile::WALL } else { Tile::FLOOR }
     });
-    let (mut level, far) = (Level::from_grid(&grid), width as i32 - 1);
+    with_patrols(&grid, agents)
+}
+
+fn with_patrols(grid: &Grid, agents: i32) -> Navigator {
+    let (mut level, far) = (Level::from_grid(grid), grid.size().height() - 1);
     let agent = |index: i32| {
-        let mut spec = AgentSpec::new(index.to_string(), Cell::new(0, index));
+        let mut spec = AgentSpec::new(index.to_string(), Cell::new(1, index));
         (spec.mode, spec.speed) = (Mode::Patrol, 40.0);
         spec.patrol = vec![Cell::new(far, far - index).into(), Cell::new(1, far - index).into()];
         spec.hunts = (index % 4 == 3).then(|| "0".to_owned());
@@ -108,6 +113,49 @@ fn hall(width: usize, agents: i32) -> Navigator {
 fn a_run_repeats_when_the_engine_changes_and_when_searches_take_many_ticks() {
     assert_repeats(&hall(70, 24), 1, 400, 30);
     assert_repeats(&hall(520, 16), 2, 24, 4);
+}
+
+#[test]
+fn a_run_goes_on_in_its_level_as_written_out_and_read_back() {
+    let own = "Z....A.. / ........\n[waypoints]\ngate = [1, 1]\nB = [7, 1]\n[[agents]]\nname = 'cat'\nmode = 'walk'";
+    for map in Bundled::ALL.iter().map(|map| map.name).chain([own]) {
+        let mut sim = sim(map);
+        run(&mut sim, 50);
+        let mut loaded =
+            crate::support::sim(&bungalow::formats::to_text(sim.navigator().level()).unwrap());
+        loaded.restore(&sim.save()).unwrap();
+        assert!((0..200).all(|_| tick(&mut loaded) == tick(&mut sim)), "{map}");
+    }
+}
+
+#[test]
+fn a_run_repeats_and_goes_the_cheapest_way_while_doors_open_and_shut() {
+    let door = |at: usize| Cell::new(at as i32 % 7 * 10 + 10, at as i32 / 7 % 7 * 10 + 5);
+    let grid = Grid::from_fn(Size::new(80, 70).unwrap(), |cell| match (cell.x % 10, cell.y % 10) {
+        (0, 5) => Tile::DOOR,
+        (0, _) => Tile::WALL,
+        _ => Tile::FLOOR,
+    });
+    let mut sim = Sim::new(with_patrols(&grid, 40), 0);
+    let mut loaded = sim.clone();
+    for now in 0..400 {
+        let at = door(now / 2 * 11);
+        for sim in [&mut sim, &mut loaded] {
+            _ = sim
+                .apply(Edit::lock(sim.navigator().level(), at, now % 2 == 0 || now % 50 == 1))
+                .unwrap();
+        }
+        if now % 40 == 0 {
+            loaded = reloaded(&loaded);
+        }
+        assert_eq!(tick(&mut loaded), tick(&mut sim), "tick {now}");
+        let (navigator, ends) =
+            (sim.navigator(), (Cell::new(1, now as i32 % 70), Cell::new(79, 35)));
+        let cost = navigator.find_route(ends.0, ends.1, RouteOptions::default()).unwrap().cost();
+        let least = DistanceField::new(navigator.grid(), [ends.1]).distance(ends.0).unwrap();
+        assert!((cost - least).abs() < 1e-6, "tick {now}");
+        assert!(sim.agents().iter().all(|agent| navigator.grid().is_walkable(sim.cell_of(agent))));
+    }
 }
 
 #[test]

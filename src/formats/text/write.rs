@@ -108,7 +108,13 @@ fn marks_for(level: &Level, old: Option<&Map>) -> Marks {
     let mut marks = Marks { labels: labels.clone(), ..Marks::default() };
     let lettered = waypoints.iter().filter(|waypoint| waypoint.name.chars().count() == 1);
     let lettered: HashSet<_> = lettered.map(|waypoint| waypoint.at).collect();
-    for waypoint in waypoints {
+    for (index, waypoint) in waypoints.iter().enumerate() {
+        // Drawn waypoints are read first, by name. A new text keeps the order, which a saved run needs.
+        let is_in_order = marks.waypoints.len() == index
+            && (index == 0 || waypoints[index - 1].name < waypoint.name);
+        if old.is_none() && !is_in_order {
+            break;
+        }
         let Some(glyph) = waypoint.name.parse().ok().filter(|&glyph| is_name(glyph, legend)) else {
             continue;
         };

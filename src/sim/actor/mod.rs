@@ -242,13 +242,18 @@ impl Actor {
         }
     }
 
+    /// Breaks off what it was about, so as to take that up again later.
+    fn leave_business(&mut self) {
+        (self.walk, self.steering, self.avoiding, self.journey) = Default::default();
+        self.patrol.leave();
+    }
+
     /// Drops its course, to be given another once any pause is over.
     fn plan_again(&mut self) {
         self.told = self.reason().cloned();
         self.mover.drop_course();
-        (self.progress, self.journey, self.doubt) = (Progress::Unplanned, None, None);
-        (self.walk, self.steering, self.avoiding) = Default::default();
-        self.patrol.leave();
+        (self.progress, self.doubt) = (Progress::Unplanned, None);
+        self.leave_business();
         self.hunt.iter_mut().for_each(Hunt::forget_course);
     }
 

@@ -3,7 +3,7 @@
 use super::{Actor, Progress};
 use crate::level::Mode;
 use crate::sim::EventKind;
-use crate::sim::behaviours::{Glimpse, Pursuit, errand, sway};
+use crate::sim::behaviours::{Glimpse, Hunt, Pursuit, errand, sway};
 use crate::sim::context::Context;
 use crate::sim::course::{Finish, Intent, Meeting};
 use crate::sim::neighbours::Neighbours;
@@ -27,7 +27,19 @@ impl Actor {
     }
 
     /// Sees to it that its course lasts for the tick.
+    #[inline]
     pub(in crate::sim) fn plan(&mut self, cx: &mut Context<'_>, others: &mut Neighbours) {
+        let is_left_alone = self.doubt.is_none()
+            && self.progress == Progress::Underway
+            && self.orders.mode != Mode::Player
+            && !cx.spec.avoid
+            && !self.hunt.as_ref().is_some_and(Hunt::is_alert);
+        if !(is_left_alone && self.mover.is_far_from_stop(self.mover.stride(cx.spec, cx.tick))) {
+            self.plan_afresh(cx, others);
+        }
+    }
+
+    fn plan_afresh(&mut self, cx: &mut Context<'_>, others: &mut Neighbours) {
         let (budget, is_in_doubt) = (cx.planner.budget(), self.doubt.is_some());
         let has_thought = is_in_doubt && self.think_again(cx);
         if !self.pursue(cx) {
@@ -50,32 +62,28 @@ impl Actor {
 
     /// False unless the hunt is in charge.
     fn pursue(&mut self, cx: &mut Context<'_>) -> bool {
-        let Some(mut hunt) =
-            self.hunt.take_if(|hunt| hunt.is_alert() && self.orders.chases(cx.spec))
-        else {
-            return false;
-        };
+        let is_chasing = |hunt: &&mut Hunt| hunt.is_alert() && self.orders.chases(cx.spec);
+        let Some(hunt) = self.hunt.as_mut().filter(is_chasing) else { return false };
         let has_business = self.orders.goal.is_some()
             || self.orders.mode == Mode::Walk
             || self.orders.mode == Mode::Patrol && self.patrol.next_place(cx.spec).is_some();
-        let pursuit = hunt.pursue(&self.mover, cx, has_business);
-        let is_in_charge = !matches!(pursuit, Pursuit::None);
-        match pursuit {
-            Pursuit::None => {}
+        let was_in_charge = hunt.is_in_charge();
+        match hunt.pursue(&self.mover, cx, has_business) {
+            Pursuit::None => return false,
             Pursuit::KeepOn => self.progress = Progress::Idle,
             Pursuit::Take(stops) => {
-                self.start_over();
+                if !was_in_charge {
+                    self.leave_business();
+                }
                 self.take_course(cx, stops);
                 self.progress = Progress::Idle;
             }
             Pursuit::Resume(heading) => {
                 self.mover.turn(heading.unwrap_or(self.mover.heading()));
                 self.start_over();
-                hunt.forget_course();
             }
         }
-        self.hunt = Some(hunt);
-        is_in_charge
+        true
     }
 
     fn go_about_business(&mut self, cx: &mut Context<'_>, others: &Neighbours) {
