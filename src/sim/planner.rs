@@ -15,6 +15,8 @@ use crate::search::{DistanceField, Method, Search};
 
 /// The nodes that may be expanded in a tick: a few milliseconds' worth.
 const BUDGET: usize = 100_000;
+/// The most nodes that can be owed for thinking again, and that can be saved up for it.
+const ALLOWANCE: (i32, i32) = (-5000, 100_000);
 /// On a grid with more cells, going from cell to cell could take longer than a tick.
 const LARGE_GRID: usize = 512 * 512;
 /// The most quarries that have a field.
@@ -27,7 +29,7 @@ pub(super) struct Planner {
     budget: usize,
     /// The nodes saved up for thinking again after edits. One edit finds enough to settle everyone
     /// at once. When edits come on every tick, agents keep to their ways until they have to stop.
-    allowance: usize,
+    allowance: i32,
     long_search: Option<LongSearch>,
     #[serde(skip)]
     search: Transient<Option<Search>>,
@@ -57,7 +59,7 @@ impl Default for Planner {
         Self {
             memory: Memory::repeatable(),
             budget: BUDGET,
-            allowance: BUDGET,
+            allowance: ALLOWANCE.1,
             long_search: None,
             search: Transient::default(),
             fields: Vec::new(),
@@ -78,7 +80,7 @@ impl Planner {
 
     /// Saves up a small share of what a tick of so many agents costs anyway.
     pub(super) fn save_up(&mut self, agents: usize) {
-        self.allowance = BUDGET.min(self.allowance.saturating_add(200 + agents / 4));
+        self.allowance = ALLOWANCE.1.min(self.allowance.saturating_add(200 + agents as i32 / 16));
     }
 
     pub(super) const fn budget(&self) -> usize {
@@ -93,8 +95,8 @@ impl Planner {
         self.allowance > 0 && self.budget > 0
     }
 
-    pub(super) const fn spend_allowance(&mut self, nodes: usize) {
-        self.allowance = self.allowance.saturating_sub(nodes);
+    pub(super) fn spend_allowance(&mut self, nodes: usize) {
+        self.allowance = ALLOWANCE.0.max(self.allowance.saturating_sub(nodes as i32));
     }
 
     /// The agent whose search is being spread over ticks.

@@ -239,7 +239,7 @@ impl Sim {
         let undo = self.navigator.apply(edit)?;
         self.begin();
         for index in 0..self.agents.len() {
-            if self.agents[index].actor().needs_plan() {
+            if self.agents[index].actor().needs_plan(self.shared.planner.has_allowance()) {
                 self.plan_at_once(index);
             }
         }

@@ -6,7 +6,7 @@ use crate::navigator::Change;
 use crate::sim::behaviours::{Hunt, errand, player};
 use crate::sim::context::Context;
 use crate::sim::course::Finish;
-use crate::sim::doubt::{Doubt, is_blocked};
+use crate::sim::doubt::{Doubt, obstacle};
 use crate::waypoints::WaypointId;
 
 impl Actor {
@@ -37,8 +37,11 @@ impl Actor {
         }
         let is_stopping = self.is_stopping();
         let may_go_on = is_stopping && (change.may_shorten || change.moves_found_places);
-        let doubt = Doubt::of(&self.mover, cx, change).max(may_go_on.then_some(Doubt::Better));
-        self.doubt = self.doubt.max(doubt);
+        if let Some(doubt) =
+            Doubt::of(&self.mover, cx, change).or(may_go_on.then_some(Doubt::Better))
+        {
+            self.doubt = Some(doubt.after(self.doubt));
+        }
         if change.rewrites_graph && self.goes_by_names(cx) {
             self.plan_again();
         }
@@ -70,14 +73,22 @@ impl Actor {
             || matches!(self.mover.finish(), Some(Finish::Stuck(_) | Finish::Rest(_)))
     }
 
-    /// Settles its doubt, if there is time or it is about to walk into something. False if not.
-    pub(super) fn think_again(&mut self, cx: &mut Context<'_>) -> bool {
-        let (is_cut, mover) = (self.doubt == Some(Doubt::Cut), &self.mover);
-        let near = mover.stride(cx.spec, cx.tick) + 1.0;
-        if !(cx.planner.has_allowance() || is_cut && is_blocked(mover, cx, near)) {
-            return false;
+    /// Whether it has a doubt, and either time to settle that or no choice.
+    pub(super) fn must_think(&self, cx: &Context<'_>) -> bool {
+        self.doubt
+            .is_some_and(|doubt| cx.planner.has_allowance() || doubt.is_urgent(&self.mover, cx))
+    }
+
+    pub(super) fn think_again(&mut self, cx: &mut Context<'_>) {
+        let mover = &self.mover;
+        let obstacle =
+            self.doubt.filter(|&doubt| doubt != Doubt::Better).and_then(|_| obstacle(mover, cx));
+        // What was in the way may have gone again.
+        self.doubt = Some(obstacle.map_or(Doubt::Better, Doubt::Cut));
+        if !self.must_think(cx) {
+            return;
         }
-        let is_blocked = is_cut && is_blocked(mover, cx, f64::INFINITY);
+        let is_blocked = obstacle.is_some();
         let is_stopping = self.is_stopping();
         let is_hunting = self.hunt.as_ref().is_some_and(Hunt::is_in_charge);
         let must_plan = match (self.orders.mode, &self.orders.goal) {
@@ -101,6 +112,5 @@ impl Actor {
             Some(false) => self.doubt = None,
             None => {}
         }
-        true
     }
 }

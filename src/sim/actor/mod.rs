@@ -126,13 +126,13 @@ impl Actor {
         }
     }
 
-    pub(super) fn needs_plan(&self) -> bool {
-        self.doubt.is_some() || self.progress == Progress::Unplanned
+    pub(super) fn needs_plan(&self, has_time_to_think: bool) -> bool {
+        has_time_to_think && self.doubt.is_some() || self.progress == Progress::Unplanned
     }
 
     pub(super) fn is_still(&self, spec: &AgentSpec) -> bool {
         self.mover.is_done()
-            && !self.needs_plan()
+            && !self.needs_plan(true)
             && self.progress != Progress::Underway
             && self.hunt.as_ref().is_none_or(|hunt| hunt.is_still(spec))
     }

@@ -11,7 +11,7 @@ use crate::sim::neighbours::Neighbours;
 /// The most legs planned in a tick, which bounds a round that has no length.
 const MOST_LEGS: usize = 1024;
 /// What thinking again costs beside its search, in nodes.
-const SECOND_THOUGHT: usize = 50;
+const SECOND_THOUGHT: usize = 300;
 
 impl Actor {
     /// Takes in a look at its quarry, and gives how many degrees off a shot is, if it fires one.
@@ -29,7 +29,7 @@ impl Actor {
     /// Sees to it that its course lasts for the tick.
     #[inline]
     pub(in crate::sim) fn plan(&mut self, cx: &mut Context<'_>, others: &mut Neighbours) {
-        let is_left_alone = self.doubt.is_none()
+        let is_left_alone = !self.must_think(cx)
             && self.progress == Progress::Underway
             && self.orders.mode != Mode::Player
             && !cx.spec.avoid
@@ -40,8 +40,10 @@ impl Actor {
     }
 
     fn plan_afresh(&mut self, cx: &mut Context<'_>, others: &mut Neighbours) {
-        let (budget, is_in_doubt) = (cx.planner.budget(), self.doubt.is_some());
-        let has_thought = is_in_doubt && self.think_again(cx);
+        let (budget, has_thought) = (cx.planner.budget(), self.must_think(cx));
+        if has_thought {
+            self.think_again(cx);
+        }
         if !self.pursue(cx) {
             self.go_about_business(cx, others);
         }
