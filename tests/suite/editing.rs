@@ -83,6 +83,13 @@ fn one_that_is_still_stuck_does_not_say_so_again() {
 }
 
 #[test]
+fn one_that_fits_nowhere_moves_to_the_first_floor_that_it_does_fit() {
+    let mut sim = sim(".########.. / #########.#\n[[agents]]\nname = 'ox'\nat = [0, 0]\nsize = 2");
+    _ = sim.apply(Edit::paint(sim.navigator().level(), [Cell::new(10, 1)], '.')).unwrap();
+    assert_eq!(sim.agents()[0].position(), Point::new(9.0, 0.0));
+}
+
+#[test]
 fn a_lock_finds_no_room_again() {
     let mut navigator = navigator("....#.... / ....+.... / ....#....");
     let rooms = navigator.rooms().as_ptr();

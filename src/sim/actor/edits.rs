@@ -1,6 +1,7 @@
 //! What an agent makes of an edit: at first only a doubt, which it settles when there is time.
 
 use super::{Actor, Progress};
+use crate::grid::Cell;
 use crate::level::{Mode, Place};
 use crate::navigator::Change;
 use crate::sim::behaviours::{Hunt, errand, player};
@@ -14,10 +15,9 @@ impl Actor {
     pub(in crate::sim) fn notice(&mut self, cx: &Context<'_>, change: &Change) {
         let (navigator, settings) = (cx.navigator, cx.navigator.level().settings());
         let (here, width) = (self.mover.position(), 2.0 * cx.spec.size as f64);
-        if change
-            .ground
-            .may_have(|cell| (here - cell.into()).dot(here - cell.into()) <= width * width)
-        {
+        let is_near = |cell: Cell| (here - cell.into()).dot(here - cell.into()) <= width * width;
+        // One that has had no floor to go to takes the first that there is, however far off.
+        if change.ground.may_have(is_near) || change.may_shorten && self.mover.stops().is_empty() {
             self.leave_wall(cx);
         }
         let is_lasting = |id: WaypointId| {
