@@ -173,19 +173,18 @@ impl Mover {
     }
 
     pub(super) fn extend(&mut self, grid: &Grid, stops: Vec<Stop>, finish: Option<Finish>) {
-        self.stops.extend(stops);
-        self.finish = finish;
-        self.measure(grid);
+        let mut length = if self.stops.is_empty() { 0.0 } else { self.range.1 };
+        for stop in stops {
+            length += grid.leg_cost(self.end(), stop.point) / grid.least_rate();
+            self.stops.push_back(stop);
+        }
+        (self.finish, self.range, self.free_run) = (finish, (self.end(), length), 0.0);
     }
 
     /// Puts other stops in place of the first `count`.
     pub(super) fn detour(&mut self, grid: &Grid, count: usize, stops: Vec<Stop>) {
         self.stops.drain(..count);
         stops.into_iter().rev().for_each(|stop| self.stops.push_front(stop));
-        self.measure(grid);
-    }
-
-    fn measure(&mut self, grid: &Grid) {
         (self.range, self.free_run) = ((self.end(), self.cost(grid) / grid.least_rate()), 0.0);
     }
 

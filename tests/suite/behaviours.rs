@@ -91,6 +91,12 @@ fn a_giant_blocks_sight_as_a_small_agent_does() {
 }
 
 #[test]
+fn a_walker_that_covers_all_its_waypoints_at_once_passes_only_a_few_in_a_tick() {
+    let mut sim = sim("A. / .B\n[[agents]]\nname = 'ox'\nat = 'A'\nmode = 'walk'\nsize = 2");
+    assert!((0..10).all(|_| (1..=8).contains(&sim.tick().len())));
+}
+
+#[test]
 fn a_game_ends_once_until_it_is_played_on() {
     let player = "[[agents]]\nname = 'you'\nmode = 'player'\ngoal = 'G'";
     let mut sim = sim(&format!(

@@ -8,8 +8,9 @@ use crate::sim::context::Context;
 use crate::sim::course::{Finish, Intent, Meeting};
 use crate::sim::neighbours::Neighbours;
 
-/// The most legs planned in a tick, which bounds a round that has no length.
+/// The most legs planned in a tick, and the most of those that have no length.
 const MOST_LEGS: usize = 1024;
+const MOST_EMPTY_LEGS: usize = 8;
 /// What thinking again costs beside its search, in nodes.
 const SECOND_THOUGHT: usize = 300;
 
@@ -95,7 +96,9 @@ impl Actor {
         let stride = self.mover.stride(cx.spec, cx.tick);
         let most =
             if self.orders.mode == Mode::Patrol { cx.spec.patrol.len() + 1 } else { MOST_LEGS };
+        let mut empty_legs = 0;
         for _ in 0..most.min(MOST_LEGS) {
+            let end = self.mover.end();
             let is_unplanned = self.progress == Progress::Unplanned;
             if !(is_unplanned || self.progress == Progress::Underway)
                 || !self.mover.runs_out(stride)
@@ -121,7 +124,9 @@ impl Actor {
                 },
                 (_, None) => Intent::Idle,
             };
-            if !self.obey(intent, cx) {
+            let has_more = self.obey(intent, cx);
+            empty_legs += usize::from(self.mover.end() == end);
+            if !has_more || empty_legs == MOST_EMPTY_LEGS {
                 return;
             }
         }
