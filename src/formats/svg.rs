@@ -101,7 +101,7 @@ fn write_tiles(svg: &mut String, navigator: &Navigator) -> fmt::Result {
     for (y, row) in grid.rows().0.chunks(grid.size().width() as usize).enumerate() {
         let mut x = 0;
         for run in row.chunk_by(|a, b| a == b) {
-            if let Some(colour) = colour(run[0]) {
+            if let Some(colour) = colour(grid.tile(Cell::new(x as i32, y as i32))) {
                 write!(paths.entry(colour).or_default(), "M{x} {y}h{0}v1h-{0}z", run.len())?;
             }
             x += run.len();

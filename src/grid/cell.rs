@@ -41,6 +41,12 @@ impl Cell {
         Direction::STRAIGHT.map(|direction| self.step(direction))
     }
 
+    /// The cells of a square that has this one at its top left, row by row.
+    pub(crate) fn square(self, side: usize) -> impl Iterator<Item = Self> {
+        let side = side as i32;
+        (0..side).flat_map(move |dy| (0..side).map(move |dx| self.offset(dx, dy)))
+    }
+
     /// The eight cells around this one.
     pub(crate) fn around(self) -> [Self; 8] {
         Direction::ALL.map(|direction| self.step(direction))

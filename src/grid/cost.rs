@@ -22,6 +22,17 @@ impl Cost {
         cost as f64 / Self::ONE as f64
     }
 
+    /// The nearest cost in fixed point.
+    pub(crate) fn from_f64(cost: f64) -> u64 {
+        (cost * Self::ONE as f64 + 0.5) as u64
+    }
+
+    /// The cost of a turn, which is kept from 0 to 1,000 and to four decimals.
+    pub(crate) const fn of_turn(cost: f64) -> u64 {
+        let raw = (cost.clamp(0.0, 1000.0) * Tile::COST_SCALE as f64 + 0.5) as u32;
+        Self::step(raw, raw, false)
+    }
+
     /// What a straight step and a diagonal move cost over ground of one raw cost. Where diagonal
     /// steps are not allowed, the move takes two straight ones.
     pub(crate) const fn rates(raw: u32, diagonals: Diagonals) -> [u64; 2] {

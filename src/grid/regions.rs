@@ -4,7 +4,8 @@ use std::collections::VecDeque;
 
 use super::{Cell, Grid, Size};
 
-/// A stretch of floor that can be walked all over, and not out of.
+/// A stretch of floor that no step leads into or out of. Only where some steps run one way can there
+/// be two cells of it with no way from the one to the other.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Region {
     /// Its first cell in reading order.
@@ -27,9 +28,14 @@ impl Regions {
         Self::flood(grid, |_| true, |_, _| true, |_, _| {})
     }
 
-    /// As straight steps alone join it.
+    /// As straight steps and portals alone join it.
     pub(crate) fn four_way(grid: &Grid) -> Self {
-        Self::flood(grid, |_| true, |from, to| from.x == to.x || from.y == to.y, |_, _| {})
+        Self::flood(
+            grid,
+            |_| true,
+            |from, to| grid.is_four_way(from, to) || grid.is_four_way(to, from),
+            |_, _| {},
+        )
     }
 
     /// The regions of the walkable cells that are `wanted`, joined by those of the grid's steps that
@@ -52,7 +58,7 @@ impl Regions {
             while let Some(cell) = waiting.pop_front() {
                 area += 1;
                 visit(all.len(), cell);
-                for next in grid.neighbours(cell) {
+                for next in grid.adjoining(cell) {
                     if labels[size.at(next)] == 0 && is_wanted(next) && joins(cell, next) {
                         labels[size.at(next)] = label;
                         waiting.push_back(next);

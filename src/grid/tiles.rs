@@ -3,19 +3,56 @@
 use std::borrow::Cow;
 use std::collections::BTreeMap;
 
-use super::{BitRows, Cell, Cost, Diagonals, Direction, Line, Moves, Point, Size, Tile, line};
+use super::portal::Portals;
+use super::{
+    BitRows, Cell, Diagonals, Direction, Hop, KeyCells, Keys, Moves, Portal, Side, Size, Surface,
+    Tile,
+};
 
-/// A rectangle of tiles with a rule for diagonal steps. Everything outside it is void.
+/// A rectangle of tiles as an agent meets it: with a rule for diagonal steps, any portals, and the
+/// keys that the agent holds. Everything outside it is void.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Grid {
     size: Size,
     diagonals: Diagonals,
-    tiles: Vec<Tile>,
+    held: Keys,
+    portals: Portals,
+    surfaces: Vec<Surface>,
+    needs: KeyCells,
+    gives: KeyCells,
     moves: Vec<Moves>,
     blocked: BitRows,
     opaque: BitRows,
-    /// How many walkable cells there are at each raw cost.
+    solid: BitRows,
+    census: Census,
+}
+
+/// How many cells there are of each sort that decides how a grid is searched or seen across.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+struct Census {
+    /// Those that are walkable with every key, by raw cost.
     costs: BTreeMap<u32, usize>,
+    sided: usize,
+    cover: usize,
+}
+
+impl Census {
+    fn add(&mut self, tile: Tile, count: isize) {
+        let add = |total: &mut usize| *total = total.saturating_add_signed(count);
+        if let Some(raw) = tile.cost_to_walk() {
+            let total = self.costs.entry(raw).or_default();
+            add(total);
+            if *total == 0 {
+                self.costs.remove(&raw);
+            }
+        }
+        if tile.barred() != 0 {
+            add(&mut self.sided);
+        }
+        if tile.is_cover() {
+            add(&mut self.cover);
+        }
+    }
 }
 
 impl Grid {
@@ -25,22 +62,96 @@ impl Grid {
     }
 
     /// A grid that asks `tile` for each cell, row by row, with `strict` diagonals.
-    pub fn from_fn(size: Size, mut tile: impl FnMut(Cell) -> Tile) -> Self {
-        let mut tiles = Vec::with_capacity(size.area());
-        size.cells().for_each(|cell| tiles.push(tile(cell)));
-        Self::from_tiles(size, tiles, Diagonals::default())
+    pub fn from_fn(size: Size, tile: impl FnMut(Cell) -> Tile) -> Self {
+        Self::from_tiles(size, size.cells().map(tile), Diagonals::default())
     }
 
-    pub(crate) fn from_tiles(size: Size, tiles: Vec<Tile>, diagonals: Diagonals) -> Self {
-        let mut costs = BTreeMap::new();
-        for run in tiles.chunk_by(|a, b| a == b).filter(|run| run[0].is_walkable()) {
-            *costs.entry(run[0].raw_cost()).or_default() += run.len();
+    /// From a tile for each cell, row by row.
+    pub(crate) fn from_tiles(
+        size: Size,
+        tiles: impl IntoIterator<Item = Tile>,
+        diagonals: Diagonals,
+    ) -> Self {
+        let (mut needs, mut gives) = <(KeyCells, KeyCells)>::default();
+        let mut surfaces = Vec::with_capacity(size.area());
+        tiles.into_iter().for_each(|tile| {
+            if !(tile.needs | tile.gives).is_empty() {
+                needs.set(size.cell(surfaces.len()), tile.needs);
+                gives.set(size.cell(surfaces.len()), tile.gives);
+            }
+            surfaces.push(tile.surface);
+        });
+        let mut census = Census::default();
+        for run in surfaces.chunk_by(|a, b| a == b) {
+            census.add(run[0].tile(), run.len() as isize);
         }
-        let blocked = BitRows::from_fn(size, |cell| !tiles[size.at(cell)].is_walkable());
-        let opaque = BitRows::from_fn(size, |cell| tiles[size.at(cell)].is_opaque());
-        let mut grid = Self { size, diagonals, tiles, moves: Vec::new(), blocked, opaque, costs };
+        let tile = |cell| surfaces[size.at(cell)].tile();
+        let mut blocked = BitRows::from_fn(size, |cell| !tile(cell).is_walkable());
+        needs.iter().for_each(|(cell, _)| blocked.set(cell, true));
+        let solid = BitRows::from_fn(size, |cell| tile(cell).is_solid());
+        let opaque = match census.cover {
+            0 => solid.clone(),
+            _ => BitRows::from_fn(size, |cell| tile(cell).is_opaque()),
+        };
+        let (held, portals, moves) = Default::default();
+        let mut grid = Self {
+            size,
+            diagonals,
+            held,
+            portals,
+            surfaces,
+            needs,
+            gives,
+            moves,
+            blocked,
+            opaque,
+            solid,
+            census,
+        };
         grid.find_all_moves();
         grid
+    }
+
+    /// A grid of other tiles, row by row, that is otherwise the same.
+    pub(crate) fn with_tiles(&self, tiles: impl IntoIterator<Item = Tile>) -> Self {
+        let grid = Self::from_tiles(self.size, tiles, self.diagonals).with_keys(self.held);
+        Self { portals: self.portals.clone(), ..grid }
+    }
+
+    /// The grid with each tile replaced, as for an agent with costs of its own.
+    ///
+    /// ```
+    /// use bungalow::grid::{Grid, Kind, Size, Tile};
+    ///
+    /// let house = Grid::from_fn(Size::new(3, 1)?, |cell| if cell.x == 1 { Tile::DOOR } else { Tile::FLOOR });
+    /// let for_a_dog = house.map(|_, tile| if tile.kind() == Kind::Door { Tile::WALL } else { tile });
+    /// assert_eq!(for_a_dog.walkable_count(), 2);
+    /// # Ok::<(), bungalow::grid::SizeError>(())
+    /// ```
+    #[must_use]
+    pub fn map(&self, mut tile: impl FnMut(Cell, Tile) -> Tile) -> Self {
+        self.with_tiles(self.size.cells().map(|cell| tile(cell, self.tile(cell))))
+    }
+
+    /// The same grid with these portals, in place of any that it had.
+    #[must_use]
+    pub fn with_portals(self, portals: impl IntoIterator<Item = Portal>) -> Self {
+        Self { portals: Portals::new(portals.into_iter().collect()), ..self }
+    }
+
+    /// The same grid for an agent that holds just these keys. At first it holds none.
+    #[must_use]
+    pub fn with_keys(mut self, keys: Keys) -> Self {
+        self.hold(keys);
+        self
+    }
+
+    pub(crate) fn hold(&mut self, keys: Keys) {
+        let old = std::mem::replace(&mut self.held, keys);
+        let changed = self.needs.iter().filter(|it| old.contains(it.1) != keys.contains(it.1));
+        for cell in changed.map(|(cell, _)| cell).collect::<Vec<_>>() {
+            self.refresh(cell);
+        }
     }
 
     /// The same grid under another rule for diagonal steps.
@@ -53,34 +164,16 @@ impl Grid {
         self
     }
 
-    /// The grid as an agent of `side` by `side` cells meets it, its position being its top left
-    /// cell: walkable where all of it fits, at the cost of the dearest cell under it.
-    #[must_use]
-    pub fn for_size(&self, side: usize) -> Self {
-        let mut tiles = self.tiles.clone();
-        let side = side.clamp(1, Size::MAX + 1) as i32;
-        for (dx, dy) in [(1, 0), (0, 1)] {
-            // Each pass joins two overlapping stretches, which doubles the length covered.
-            let mut covered = 1;
-            while covered < side {
-                let shift = covered.min(side - covered);
-                for (index, cell) in self.size.cells().enumerate() {
-                    let other = self.size.index(cell.offset(dx * shift, dy * shift));
-                    tiles[index] = tiles[index].or_worse(other.map_or(Tile::VOID, |i| tiles[i]));
-                }
-                covered += shift;
-            }
-        }
-        Self::from_tiles(self.size, tiles, self.diagonals)
-    }
-
-    /// The grid with every door unlocked.
+    /// The grid with every door unlocked, and every key held.
     pub(crate) fn unlocked(&self) -> Cow<'_, Self> {
-        if !self.tiles.iter().any(|tile| tile.is_locked()) {
-            return Cow::Borrowed(self);
+        if self.surfaces.iter().any(|surface| surface.tile().is_locked()) {
+            let tiles = self.tiles().map(|tile| tile.with_lock(false));
+            Cow::Owned(self.with_tiles(tiles).with_keys(Keys::ALL))
+        } else if self.lacks_keys() {
+            Cow::Owned(self.clone().with_keys(Keys::ALL))
+        } else {
+            Cow::Borrowed(self)
         }
-        let tiles = self.tiles.iter().map(|tile| tile.with_lock(false)).collect();
-        Cow::Owned(Self::from_tiles(self.size, tiles, self.diagonals))
     }
 
     /// The width and height.
@@ -93,13 +186,35 @@ impl Grid {
         self.diagonals
     }
 
+    /// The portals.
+    pub fn portals(&self) -> &[Portal] {
+        &self.portals.listed
+    }
+
+    /// The keys that are held.
+    pub const fn keys(&self) -> Keys {
+        self.held
+    }
+
     /// The tile at a cell.
     #[inline]
     pub fn tile(&self, cell: Cell) -> Tile {
-        self.size.index(cell).map_or(Tile::VOID, |index| self.tiles[index])
+        let tile = self.size.index(cell).map_or(Tile::VOID, |index| self.surfaces[index].tile());
+        if self.needs.is_empty() && self.gives.is_empty() {
+            return tile;
+        }
+        tile.needing(self.needs.get(cell)).giving(self.gives.get(cell))
     }
 
-    /// Whether an agent can stand on a cell.
+    /// The tiles, row by row.
+    pub(crate) fn tiles(&self) -> impl Iterator<Item = Tile> {
+        let has_keys = !(self.needs.is_empty() && self.gives.is_empty());
+        self.surfaces.iter().enumerate().map(move |(index, surface)| {
+            if has_keys { self.tile(self.size.cell(index)) } else { surface.tile() }
+        })
+    }
+
+    /// Whether an agent can stand on a cell, with the keys that are held.
     #[inline]
     pub fn is_walkable(&self, cell: Cell) -> bool {
         !self.blocked.get(cell)
@@ -107,99 +222,48 @@ impl Grid {
 
     /// How many cells are walkable.
     pub fn walkable_count(&self) -> usize {
-        self.costs.values().sum()
+        let is_shut =
+            |&(cell, _): &(Cell, Keys)| self.tile(cell).is_walkable() && !self.is_walkable(cell);
+        self.census.costs.values().sum::<usize>() - self.needs.iter().filter(is_shut).count()
     }
 
     /// Changes a tile, and returns the one that was there. Outside the grid nothing changes.
     pub fn set(&mut self, cell: Cell, tile: Tile) -> Tile {
         let Some(index) = self.size.index(cell) else { return Tile::VOID };
-        let old = std::mem::replace(&mut self.tiles[index], tile);
-        if tile.is_walkable() {
-            *self.costs.entry(tile.raw_cost()).or_default() += 1;
+        let old = self.tile(cell);
+        self.surfaces[index] = tile.surface;
+        if (old.needs, old.gives) != (tile.needs, tile.gives) {
+            self.needs.set(cell, tile.needs);
+            self.gives.set(cell, tile.gives);
         }
-        if old.is_walkable()
-            && let Some(count) = self.costs.get_mut(&old.raw_cost())
-        {
-            *count -= 1;
-            if *count == 0 {
-                self.costs.remove(&old.raw_cost());
-            }
-        }
-        self.blocked.set(cell, !tile.is_walkable());
+        self.census.add(tile, 1);
+        self.census.add(old, -1);
         self.opaque.set(cell, tile.is_opaque());
-        for near in cell.around().into_iter().chain([cell]) {
-            if let Some(index) = self.size.index(near) {
-                self.moves[index] = self.find_moves(near);
-            }
-        }
+        self.solid.set(cell, tile.is_solid());
+        self.refresh(cell);
         old
     }
 
-    /// The cells that one legal step leads to.
-    pub fn neighbours(&self, cell: Cell) -> impl Iterator<Item = Cell> + use<> {
-        self.moves(cell).iter().map(move |direction| cell.step(direction))
+    /// Works out again whether a cell can be stood on, and the steps about it.
+    fn refresh(&mut self, cell: Cell) {
+        let tile = self.tile(cell);
+        self.blocked.set(cell, !(tile.is_walkable() && self.held.contains(tile.needs)));
+        for near in cell.around().into_iter().chain([cell]) {
+            if let Some(index) = self.size.index(near) {
+                self.moves[index] = self.without_barred(near, self.find_moves(near));
+            }
+        }
     }
 
-    /// Whether `to` is one legal step from `from`.
-    pub fn can_step(&self, from: Cell, to: Cell) -> bool {
-        Direction::between(from, to).is_some_and(|direction| self.moves(from).contains(direction))
-    }
-
-    /// Whether an agent can go straight from one centre to another.
-    pub fn can_walk(&self, from: Cell, to: Cell) -> bool {
-        self.obstacle(from, to).is_none()
-    }
-
-    /// The first cell that stops an agent going straight from one centre to another: any that the
-    /// [`line()`] touches and that is not walkable. A legal step is never stopped.
-    pub fn obstacle(&self, from: Cell, to: Cell) -> Option<Cell> {
-        self.obstacle_between(from.into(), to.into()).filter(|_| !self.can_step(from, to))
-    }
-
-    /// The first cell that the line between two points touches and that is not walkable.
-    pub(crate) fn obstacle_between(&self, from: Point, to: Point) -> Option<Cell> {
-        line(from, to).find(|&cell| !self.is_walkable(cell))
-    }
-
-    /// The cost of a straight leg: the length that it runs in each cell times that cell's cost.
-    /// Whether the leg is clear is not looked at.
-    pub fn leg_cost(&self, from: impl Into<Point>, to: impl Into<Point>) -> f64 {
-        let (from, to) = (from.into(), to.into());
-        let mean = match self.uniform_cost() {
-            Some(_) => self.least_rate(),
-            None => Line::new(from, to).map(|at| at.share * self.tile(at.cell).cost()).sum(),
-        };
-        mean * from.distance(to)
-    }
-
-    /// The cost of going straight from each point to the next.
-    pub fn path_cost<P: Copy + Into<Point>>(&self, path: &[P]) -> f64 {
-        path.windows(2).fold(0.0, |sum, leg| sum + self.leg_cost(leg[0], leg[1]))
-    }
-
-    /// The walkable cell nearest to `cell` in a straight line, if there is any.
-    pub fn nearest_walkable(&self, cell: Cell) -> Option<Cell> {
-        self.size.nearest(cell, |cell| self.is_walkable(cell)).first().copied()
-    }
-
-    /// The walkable cell that a point stands on. Halfway through a step past a corner, the point
-    /// lies on the edge of a wall, and plain rounding could pick the wall.
-    pub(crate) fn footing(&self, point: Point) -> Option<Cell> {
-        const EDGE: f64 = 1e-6;
-        [(0.0, 0.0), (-EDGE, -EDGE), (EDGE, -EDGE), (-EDGE, EDGE), (EDGE, EDGE)]
-            .into_iter()
-            .map(|nudge| (point + nudge.into()).cell())
-            .find(|&cell| self.is_walkable(cell))
-    }
-
+    /// The directions of the legal steps from a cell to its neighbours.
     #[inline]
     pub(crate) fn moves(&self, cell: Cell) -> Moves {
         self.size.index(cell).map_or(Moves::default(), |index| self.moves[index])
     }
 
     /// The tiles and their legal steps, row by row.
-    pub(crate) fn rows(&self) -> (&[Tile], &[Moves]) {
-        (&self.tiles, &self.moves)
+    pub(crate) fn rows(&self) -> (&[Surface], &[Moves]) {
+        (&self.surfaces, &self.moves)
     }
 
     pub(crate) const fn blocked(&self) -> &BitRows {
@@ -210,14 +274,55 @@ impl Grid {
         &self.opaque
     }
 
-    pub(crate) fn step_cost(&self, from: Cell, to: Cell) -> u64 {
-        let diagonal = from.x != to.x && from.y != to.y;
-        Cost::step(self.tile(from).raw_cost(), self.tile(to).raw_cost(), diagonal)
+    /// The cells that stop shots.
+    pub(crate) const fn solid(&self) -> &BitRows {
+        &self.solid
+    }
+
+    #[inline]
+    pub(super) fn sorted_hops(&self, reversed: bool) -> &[Hop] {
+        if reversed { &self.portals.reversed } else { &self.portals.hops }
+    }
+
+    /// The cells that need keys.
+    pub(crate) const fn needs(&self) -> &KeyCells {
+        &self.needs
+    }
+
+    /// The cells that give keys.
+    pub(crate) const fn gives(&self) -> &KeyCells {
+        &self.gives
+    }
+
+    /// Whether some cell needs a key that is not held.
+    pub(crate) fn lacks_keys(&self) -> bool {
+        !self.needs.is_empty() && !self.held.contains(self.needs.all())
+    }
+
+    /// The keys that are not held, that lie somewhere, and that open something.
+    #[inline]
+    pub(crate) fn keys_to_fetch(&self) -> Keys {
+        if self.gives.is_empty() {
+            Keys::NONE
+        } else {
+            (self.gives.all() & self.needs.all()) - self.held
+        }
+    }
+
+    /// Whether any cell has a side that it can't be entered through.
+    #[inline]
+    pub(crate) const fn has_sides(&self) -> bool {
+        self.census.sided > 0
+    }
+
+    /// Whether any cell has been made opaque.
+    pub(crate) const fn has_cover(&self) -> bool {
+        self.census.cover > 0
     }
 
     /// The raw cost of the cheapest walkable cell.
     pub(crate) fn least_cost(&self) -> u32 {
-        self.costs.keys().next().copied().unwrap_or(Tile::COST_SCALE)
+        self.census.costs.keys().next().copied().unwrap_or(Tile::COST_SCALE)
     }
 
     /// The least that a leg can cost for each cell of its length.
@@ -227,13 +332,36 @@ impl Grid {
 
     /// The raw cost of every walkable cell, if they all cost the same.
     pub(crate) fn uniform_cost(&self) -> Option<u32> {
-        (self.costs.len() <= 1).then(|| self.least_cost())
+        (self.census.costs.len() <= 1).then(|| self.least_cost())
     }
 
     fn find_all_moves(&mut self) {
         let mut moves = Vec::with_capacity(self.size.area());
         self.size.cells().for_each(|cell| moves.push(self.find_moves(cell)));
+        if self.has_sides() {
+            for (cell, moves) in self.size.cells().zip(&mut moves) {
+                *moves = self.without_barred(cell, *moves);
+            }
+        }
         self.moves = moves;
+    }
+
+    /// A diagonal step is barred if any straight step of its two ways round is.
+    fn without_barred(&self, cell: Cell, moves: Moves) -> Moves {
+        if !self.has_sides() {
+            return moves;
+        }
+        let bars = |cell: Cell, side| {
+            self.size.index(cell).is_some_and(|index| self.surfaces[index].tile().bars(side))
+        };
+        let is_barred = |direction: &Direction| {
+            let ((dx, dy), to) = (direction.delta(), cell.step(*direction));
+            let across = if dx > 0 { Side::Left } else { Side::Right };
+            let along = if dy > 0 { Side::Top } else { Side::Bottom };
+            dx != 0 && (bars(to, across) || bars(cell.offset(dx, 0), across))
+                || dy != 0 && (bars(to, along) || bars(cell.offset(0, dy), along))
+        };
+        Moves(moves.iter().filter(|way| !is_barred(way)).map(|way| 1 << way.index()).sum())
     }
 
     #[inline]
@@ -247,66 +375,5 @@ impl Grid {
             bits | (rows[(dy + 1) as usize] >> (dx + 1) & 1) << direction.index()
         });
         self.diagonals.moves(walkable)
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use proptest::prelude::*;
-
-    use super::*;
-    use crate::grid::testing::{any_grid, any_tile, plan, seeded};
-
-    #[test]
-    fn a_leg_costs_its_length_in_each_cell() {
-        let grid = plan(".~.");
-        assert!((grid.leg_cost(Cell::new(0, 0), Cell::new(2, 0)) - 6.0).abs() < 1e-12);
-    }
-
-    proptest! {
-        #![proptest_config(seeded(64))]
-
-        #[test]
-        fn edits_give_the_grid_that_building_afresh_gives(
-            mut grid in any_grid(70, 6),
-            edits in prop::collection::vec((0..70, 0..6, any_tile()), 0..20),
-        ) {
-            for (x, y, tile) in edits {
-                grid.set(Cell::new(x, y), tile);
-            }
-            let fresh = Grid::from_fn(grid.size(), |cell| grid.tile(cell));
-            prop_assert_eq!(fresh.with_diagonals(grid.diagonals()), grid);
-        }
-
-        #[test]
-        fn steps_follow_the_rule(grid in any_grid(70, 4)) {
-            for from in grid.size().cells() {
-                for to in from.around() {
-                    let beside = [Cell::new(from.x, to.y), Cell::new(to.x, from.y)];
-                    let free = beside.iter().filter(|&&cell| grid.is_walkable(cell)).count();
-                    let needed = [3, 2, 1, 0][grid.diagonals() as usize];
-                    let legal = grid.is_walkable(from) && grid.is_walkable(to)
-                        && (from.x == to.x || from.y == to.y || free >= needed);
-                    prop_assert_eq!(grid.can_step(from, to), legal);
-                }
-            }
-        }
-
-        #[test]
-        fn a_big_agent_fits_where_all_its_cells_do(grid in any_grid(9, 9), side in 1..5usize) {
-            let big = grid.for_size(side);
-            for cell in grid.size().cells() {
-                let mut under = Size::new(side, side).unwrap().cells().map(|d| cell.offset(d.x, d.y));
-                prop_assert_eq!(big.is_walkable(cell), under.all(|cell| grid.is_walkable(cell)));
-            }
-        }
-
-        #[test]
-        fn the_nearest_walkable_cell_is_nearest(grid in any_grid(9, 9), x in 0..9, y in 0..9) {
-            let from = grid.size().clamp(Cell::new(x, y));
-            let open = grid.size().cells().filter(|&cell| grid.is_walkable(cell));
-            let least = open.map(|cell| cell.distance(from)).reduce(f64::min);
-            prop_assert_eq!(grid.nearest_walkable(from).map(|cell| cell.distance(from)), least);
-        }
     }
 }

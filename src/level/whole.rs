@@ -59,17 +59,14 @@ impl Level {
 
     /// The tiles as a grid to search.
     pub fn to_grid(&self) -> Grid {
-        let mut tiles = Vec::with_capacity(self.size().area());
-        for (glyph, count) in self.plan.runs() {
-            tiles.extend(std::iter::repeat_n(
-                self.settings.legend.tile(glyph).unwrap_or(Tile::VOID),
-                count,
-            ));
-        }
+        let tile = |glyph| self.settings.legend.tile(glyph).unwrap_or(Tile::VOID);
+        let tiles =
+            self.plan.runs().flat_map(|(glyph, count)| std::iter::repeat_n(tile(glyph), count));
+        let mut grid = Grid::from_tiles(self.size(), tiles, self.settings.diagonals);
         for &door in &self.settings.locked {
-            tiles[self.size().at(door)] = self.tile(door);
+            grid.set(door, self.tile(door));
         }
-        Grid::from_tiles(self.size(), tiles, self.settings.diagonals)
+        grid
     }
 
     pub(crate) fn into_parts(self) -> (Plan, Settings) {

@@ -23,6 +23,8 @@ pub struct Hit {
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Obstacles<'a> {
     cells: Option<(&'a BitRows, Frame)>,
+    /// The grid, if it has barred sides.
+    sided: Option<&'a Grid>,
     bodies: Option<(&'a Bodies, Filter)>,
     except: Option<BodyId>,
 }
@@ -33,14 +35,19 @@ impl<'a> Obstacles<'a> {
         Self::default()
     }
 
-    /// A grid's cells that are not walkable, and all outside it. Positions are in cells.
+    /// A grid's cells that are not walkable, all outside it, and the sides that a cell can't be
+    /// entered through. Positions are in cells.
     pub fn of_grid(grid: &'a Grid) -> Self {
-        Self { cells: Some((grid.blocked(), Frame::CELLS)), ..Self::none() }
+        Self {
+            cells: Some((grid.blocked(), Frame::CELLS)),
+            sided: grid.has_sides().then_some(grid),
+            ..Self::none()
+        }
     }
 
     /// Like [`of_grid`](Self::of_grid), for what flies over furniture and through windows.
-    pub(crate) fn of_opaque(grid: &'a Grid) -> Self {
-        Self { cells: Some((grid.opaque(), Frame::CELLS)), ..Self::none() }
+    pub(crate) fn of_solid(grid: &'a Grid) -> Self {
+        Self { cells: Some((grid.solid(), Frame::CELLS)), ..Self::none() }
     }
 
     /// A world grid's blocked cells, and all outside it. Positions are in the world's units.
@@ -95,6 +102,9 @@ impl<'a> Obstacles<'a> {
             while done < first.map_or(1.0, |hit| hit.share).min(reach) {
                 let area = outline.shifted(offset * done).swept(offset * stretch);
                 self.cells_near(area, |cell, slab| test(&mut first, slab, Some(cell), None));
+                for hit in self.sides_met(area, shape, from, offset) {
+                    first = first.filter(|first| first.share <= hit.share).or(Some(hit));
+                }
                 done += stretch;
             }
         }
@@ -103,6 +113,39 @@ impl<'a> Obstacles<'a> {
             test(&mut first, slab, None, Some(id));
         });
         first
+    }
+
+    /// Where a move meets the barred sides near an area. Each is a thin wall just outside its cell,
+    /// which is there only for a move that starts outside and heads in.
+    fn sides_met(
+        &self,
+        area: Slab,
+        shape: &Shape,
+        from: Point,
+        offset: Point,
+    ) -> impl Iterator<Item = Hit> {
+        const THIN: f64 = 1e-3;
+        let near = Slab { half: area.half + Point::new(2.0 * THIN, 2.0 * THIN), ..area };
+        let sides = self.sided.into_iter().flat_map(move |grid| {
+            Frame::CELLS
+                .cells_under(near)
+                .flat_map(|cell| grid.tile(cell).no_entry().map(move |side| (cell, side)))
+        });
+        sides.filter_map(move |(cell, side)| {
+            let normal = Point::from(side.of(cell)) - cell.into();
+            let half = Point::new(0.5 * normal.y.abs() + THIN, 0.5 * normal.x.abs() + THIN);
+            let wall =
+                Slab { centre: Point::from(cell) + normal * (0.5 + THIN), half, radius: 0.0 };
+            if offset.dot(normal) >= 0.0 || (from - cell.into()).dot(normal) < 0.5 {
+                return None;
+            }
+            let met = |own: Slab| {
+                if own.overlaps(wall) { Some((0.0, normal)) } else { own.impact(offset, wall) }
+            };
+            let (share, normal) =
+                shape.slabs(from).filter_map(met).min_by(|a, b| a.0.total_cmp(&b.0))?;
+            Some(Hit { share, normal, cell: Some(cell), body: None })
+        })
     }
 
     fn cells_near(&self, area: Slab, mut visit: impl FnMut(Cell, Slab)) {

@@ -67,7 +67,7 @@ impl Change {
     };
 
     pub(super) fn add_tile(&mut self, cell: Cell, old: Tile, new: Tile) {
-        if old.cost_to_walk() != new.cost_to_walk() {
+        if !old.walks_like(new) {
             self.ground.add(cell);
             self.may_shorten |= new.is_walkable();
         }

@@ -43,10 +43,10 @@ impl Profile {
 
     /// One tile of that grid, without making the rest.
     pub(super) fn tile(self, plain: &Grid, at: Cell) -> Tile {
-        let side = self.size as i32;
-        let under = (0..side).flat_map(|dy| (0..side).map(move |dx| plain.tile(at.offset(dx, dy))));
-        let under = under.map(|tile| if self.passes_locks { tile.with_lock(false) } else { tile });
-        under.reduce(Tile::or_worse).unwrap_or(Tile::VOID)
+        let tile = |cell| plain.tile(cell);
+        Tile::under(at, self.size, |cell| {
+            tile(cell).with_lock(tile(cell).is_locked() && !self.passes_locks)
+        })
     }
 
     /// The positions at which it covers a cell, or for a giant the nearest of them.

@@ -1,14 +1,19 @@
 //! Best-first search from cell to cell: A*, Dijkstra and greedy search, for any costs and rules.
 
+use rustc_hash::FxHashMap;
+
 use super::canonical::Onward;
+use super::estimate::Estimate;
 use super::queue::Queue;
-use crate::grid::{Cell, Cost, Direction, Grid, Moves, Size};
+use crate::grid::{Cell, Cost, Direction, Flow, Grid, Moves, Size};
 
 /// What orders the frontier.
 #[derive(Clone, Copy, Debug)]
 pub(super) enum Order {
     /// The cost so far: Dijkstra.
     Cost,
+    /// The same over steps taken backwards, which gives the costs towards the start.
+    CostBack,
     /// The cost so far plus a lower bound on the rest: A*.
     Total(Cell),
     /// The lower bound alone: greedy.
@@ -28,13 +33,14 @@ pub(super) enum Progress {
 struct Mark {
     /// The steps to try from it.
     onward: Moves,
-    /// The direction that it was entered in, and the two flags.
+    /// The direction that it was entered in, and the flags below.
     flags: u8,
 }
 
 impl Mark {
     const START: u8 = 8;
     const CLOSED: u8 = 16;
+    const BY_PORTAL: u8 = 32;
 
     const fn is_closed(self) -> bool {
         self.flags & Self::CLOSED != 0
@@ -45,9 +51,12 @@ impl Mark {
 pub(super) struct BestFirst {
     size: Option<Size>,
     order: Order,
+    estimate: Estimate,
     /// Each cell's cost so far, inverted: 0 is "not seen", so fresh memory needs no filling.
     inverted: Vec<u64>,
     marks: Vec<Mark>,
+    /// Where a cell that was entered through a portal was entered from.
+    portals: FxHashMap<Cell, Cell>,
     onward: &'static Onward,
     /// The cells to wipe before the next search.
     seen: Vec<u32>,
@@ -61,6 +70,8 @@ impl Default for BestFirst {
         Self {
             size: None,
             order: Order::Cost,
+            estimate: Estimate::default(),
+            portals: FxHashMap::default(),
             inverted: Vec::new(),
             marks: Vec::new(),
             onward: Onward::ANY,
@@ -90,6 +101,11 @@ impl BestFirst {
         }
         (self.size, self.order, self.expanded) = (Some(size), order, 0);
         self.onward = Onward::fewest(grid);
+        self.portals.clear();
+        match order {
+            Order::Cost | Order::CostBack => self.estimate.aim_nowhere(),
+            Order::Total(goal) | Order::Remaining(goal) => self.estimate.aim(grid, goal),
+        }
         self.queue.reset(Cost::rates(grid.least_cost(), grid.diagonals())[0] / 64);
         for start in starts.into_iter().filter(|&start| grid.is_walkable(start)) {
             let index = size.at(start);
@@ -97,9 +113,14 @@ impl BestFirst {
                 (self.inverted[index], self.marks[index]) =
                     (!0, Mark { onward: grid.moves(start), flags: Mark::START });
                 self.seen.push(index as u32);
-                self.queue.push(self.estimate(grid, start), pack(start));
+                self.queue.push(self.estimate(start), pack(start));
             }
         }
+    }
+
+    /// Starts A* between two cells.
+    pub(super) fn begin_from(&mut self, grid: &Grid, from: Cell, to: Cell) {
+        self.begin(grid, [from], Order::Total(to));
     }
 
     /// Has the search just begun try every step from every cell: a greedy one must, and it is what
@@ -109,13 +130,8 @@ impl BestFirst {
     }
 
     /// The lower bound on the cost from a cell to the goal that guides this search.
-    pub(super) fn estimate(&self, grid: &Grid, cell: Cell) -> u64 {
-        match self.order {
-            Order::Cost => 0,
-            Order::Total(goal) | Order::Remaining(goal) => {
-                Cost::open_ground(cell, goal, Cost::rates(grid.least_cost(), grid.diagonals()))
-            }
-        }
+    pub(super) fn estimate(&self, cell: Cell) -> u64 {
+        self.estimate.of(cell)
     }
 
     /// Expands at most `budget` cells, and stops after one that is a goal. It can go on from there.
@@ -125,6 +141,9 @@ impl BestFirst {
         budget: usize,
         is_goal: impl FnMut(Cell) -> bool,
     ) -> Progress {
+        if !grid.hops().is_empty() || grid.has_sides() && matches!(self.order, Order::CostBack) {
+            return self.run_by_steps(grid, budget, is_goal);
+        }
         let tiles = grid.rows().0;
         // A copy of the loop is compiled for each case, so that none is decided inside it.
         if let Some(raw) = grid.uniform_cost() {
@@ -148,7 +167,7 @@ impl BestFirst {
         let rates = Cost::rates(grid.least_cost(), grid.diagonals());
         let rest = |cell, goal| Cost::open_ground(cell, goal, rates);
         match self.order {
-            Order::Cost => self.run(grid, budget, is_goal, step, |cost, _| cost),
+            Order::Cost | Order::CostBack => self.run(grid, budget, is_goal, step, |cost, _| cost),
             Order::Total(goal) => {
                 self.run(grid, budget, is_goal, step, |cost, cell| cost + rest(cell, goal))
             }
@@ -206,6 +225,44 @@ impl BestFirst {
         Progress::Paused
     }
 
+    /// What `run` does with the grid's table of moves, for where that is not all the steps.
+    fn run_by_steps(
+        &mut self,
+        grid: &Grid,
+        budget: usize,
+        mut is_goal: impl FnMut(Cell) -> bool,
+    ) -> Progress {
+        let flow = if matches!(self.order, Order::CostBack) { Flow::Towards } else { Flow::Away };
+        let (size, limit) = (grid.size(), self.expanded.saturating_add(budget));
+        let counts_cost = !matches!(self.order, Order::Remaining(_));
+        while self.expanded < limit {
+            let Some((_, packed)) = self.queue.pop() else { return Progress::Exhausted };
+            let (cell, index) = (unpack(packed), size.at(unpack(packed)));
+            if self.marks[index].is_closed() {
+                continue;
+            }
+            self.marks[index].flags |= Mark::CLOSED;
+            self.expanded += 1;
+            grid.steps(cell, flow).for_each(|step| {
+                let (next, cost) = (size.at(step.cell), !self.inverted[index] + step.cost);
+                let is_new = self.inverted[next] == 0;
+                if !cost <= self.inverted[next] || !is_new && self.marks[next].is_closed() {
+                    return;
+                }
+                self.seen.extend(is_new.then_some(next as u32));
+                self.portals.extend(step.direction.is_none().then_some((step.cell, cell)));
+                let flags = step.direction.map_or(Mark::BY_PORTAL, |way| way.index() as u8);
+                (self.inverted[next], self.marks[next].flags) = (!cost, flags);
+                let key = self.estimate.of(step.cell) + if counts_cost { cost } else { 0 };
+                self.queue.push(key, pack(step.cell));
+            });
+            if is_goal(cell) {
+                return Progress::Reached(cell);
+            }
+        }
+        Progress::Paused
+    }
+
     pub(super) const fn expanded(&self) -> usize {
         self.expanded
     }
@@ -221,10 +278,15 @@ impl BestFirst {
         &self.seen
     }
 
-    /// The step from a seen cell back towards the start.
-    pub(super) fn back(&self, cell: Cell) -> Option<Direction> {
+    /// The cell before a seen cell on the way from the start, and the way that it lies unless that
+    /// is through a portal.
+    pub(super) fn back(&self, cell: Cell) -> Option<(Cell, Option<Direction>)> {
         let flags = self.marks[self.size?.index(cell)?].flags;
-        (flags & Mark::START == 0).then(|| Direction::from_index(flags).opposite())
+        if flags & Mark::BY_PORTAL != 0 {
+            return Some((*self.portals.get(&cell)?, None));
+        }
+        let direction = Direction::from_index(flags).opposite();
+        (flags & Mark::START == 0).then(|| (cell.step(direction), Some(direction)))
     }
 
     /// The path from the start to a seen cell. It keeps its direction wherever that is as cheap as
@@ -237,13 +299,13 @@ impl BestFirst {
             let as_cheap = |&direction: &Direction| {
                 let cost = |cell| self.node(cell).map(|(cost, _)| cost);
                 let previous = cell.step(direction);
-                direction != back
-                    && grid.moves(cell).contains(direction)
+                Some(direction) != back.1
+                    && grid.moves(previous).contains(direction.opposite())
                     && cost(previous).map(|cost| cost + grid.step_cost(previous, cell))
                         == cost(cell)
             };
-            let direction = heading.filter(as_cheap).unwrap_or(back);
-            (heading, cell) = (Some(direction), cell.step(direction));
+            (cell, heading) =
+                heading.filter(as_cheap).map_or(back, |way| (cell.step(way), Some(way)));
             self.trace.push(cell);
         }
         self.trace.iter().rev().copied().collect()

@@ -27,7 +27,8 @@ impl Onward {
 
     /// The fewest that still lead to every cell by a cheapest path.
     pub(super) fn fewest(grid: &Grid) -> &'static Self {
-        if grid.diagonals() == Diagonals::Strict && grid.uniform_cost().is_some() {
+        if grid.diagonals() == Diagonals::Strict && grid.uniform_cost().is_some() && grid.is_flat()
+        {
             Self::CANONICAL
         } else {
             Self::ANY

@@ -5,7 +5,7 @@ use crate::grid::{Cell, Cost, Grid};
 
 /// The cost from each cell to the nearest source: walk down it to get there, or up it to flee.
 /// It is also known as a flow field or a Dijkstra map. It describes the grid as it was when the field
-/// was last filled.
+/// was last filled, with the keys that it held: a field fetches none.
 ///
 /// ```
 /// use bungalow::grid::{Cell, Grid, Size};
@@ -32,8 +32,22 @@ impl DistanceField {
         field
     }
 
-    /// Makes it the field of another grid or other sources. Once its memory has grown to what that
-    /// needs, this allocates nothing.
+    /// The field of the costs from the nearest source to each cell, which differ from those towards
+    /// it where steps run one way. [`downhill`](Self::downhill) then gives the cell that a cheapest
+    /// path comes from.
+    pub fn away(grid: &Grid, sources: impl IntoIterator<Item = Cell>) -> Self {
+        let mut field = Self::default();
+        field.refill_away(grid, sources);
+        field
+    }
+
+    pub(crate) fn refill_away(&mut self, grid: &Grid, sources: impl IntoIterator<Item = Cell>) {
+        self.search.begin(grid, sources, Order::Cost);
+        self.search.advance(grid, usize::MAX, |_| false);
+    }
+
+    /// Makes it the field towards other sources, or of another grid. Once its memory has grown to
+    /// what that needs, this allocates nothing.
     pub fn refill(&mut self, grid: &Grid, sources: impl IntoIterator<Item = Cell>) {
         self.restart(grid, sources);
         self.search.advance(grid, usize::MAX, |_| false);
@@ -41,7 +55,7 @@ impl DistanceField {
 
     /// Reuses the memory for a field of which nothing is worked out yet.
     pub(crate) fn restart(&mut self, grid: &Grid, sources: impl IntoIterator<Item = Cell>) {
-        self.search.begin(grid, sources, Order::Cost);
+        self.search.begin(grid, sources, Order::CostBack);
     }
 
     /// Works out more of the field, until it covers `cell` or has used up `budget` cells.
@@ -68,13 +82,17 @@ impl DistanceField {
 
     /// The cost to the nearest source, or `None` if none can be reached.
     pub fn distance(&self, cell: Cell) -> Option<f64> {
-        self.search.node(cell).filter(|&(_, settled)| settled).map(|(cost, _)| Cost::to_f64(cost))
+        self.fixed_distance(cell).map(Cost::to_f64)
+    }
+
+    pub(super) fn fixed_distance(&self, cell: Cell) -> Option<u64> {
+        self.search.node(cell).filter(|&(_, settled)| settled).map(|(cost, _)| cost)
     }
 
     /// The next step of a cheapest path to the nearest source. `None` on a source, or with no path.
     pub fn downhill(&self, cell: Cell) -> Option<Cell> {
         self.distance(cell)?;
-        self.search.back(cell).map(|direction| cell.step(direction))
+        self.search.back(cell).map(|(next, _)| next)
     }
 
     /// The step that gets furthest from every source, or `None` where no step gets further.

@@ -19,8 +19,11 @@
 
 mod best_first;
 mod canonical;
+mod errand;
+mod estimate;
 mod field;
 mod jump;
+mod legs;
 mod partition;
 mod path;
 mod pathfinder;
@@ -35,6 +38,7 @@ mod smooth;
 #[cfg(test)]
 mod tests;
 
+pub(crate) use errand::{Errand, pickups};
 pub use field::DistanceField;
 pub use path::{Outcome, Path};
 pub use pathfinder::Pathfinder;

@@ -36,8 +36,12 @@ impl Partition {
         })
     }
 
-    /// Records that these cell indices are one whole region.
+    /// Records that no step leads out of these cell indices.
     pub(super) fn isolate(&mut self, grid: &Grid, region: &[u32]) {
+        // One may still lead in.
+        if grid.is_directed() {
+            return;
+        }
         // Forgetting is always safe, and keeps endless edits from piling up labels.
         if self.labels.is_empty() || self.merged.len() > self.labels.len() {
             (self.labels, self.merged) = (vec![0; grid.size().area()], vec![0]);
@@ -52,10 +56,14 @@ impl Partition {
     /// Records that a cell has become walkable. Any step that this makes legal is between cells
     /// that it can step to.
     pub(super) fn open(&mut self, grid: &Grid, cell: Cell) {
+        // Past a barred side, a step that this makes legal may be between cells that it can't step to.
+        if grid.has_sides() {
+            *self = Self::default();
+        }
         if self.labels.is_empty() {
             return;
         }
-        let mut around = grid.neighbours(cell);
+        let mut around = grid.adjoining(cell);
         let Some(kept) = around.next().map(|first| self.label(grid, first)) else { return };
         self.labels[grid.size().at(cell)] = kept;
         for other in around {

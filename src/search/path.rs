@@ -18,6 +18,8 @@ pub enum Outcome {
     StartBlocked,
     /// The goal can't be stood on.
     GoalBlocked,
+    /// There are too many ways to take the keys, or too much floor to count turns on.
+    OverLimit,
 }
 
 impl Outcome {
@@ -29,6 +31,7 @@ impl Outcome {
             Self::Unreachable => "unreachable",
             Self::StartBlocked => "start-blocked",
             Self::GoalBlocked => "goal-blocked",
+            Self::OverLimit => "over-limit",
         }
     }
 
@@ -38,7 +41,10 @@ impl Outcome {
         if !grid.is_walkable(from) {
             return Some(Self::StartBlocked);
         }
-        (!grid.is_walkable(to)).then_some(Self::GoalBlocked)
+        // A goal that only lacks its key is not blocked in itself.
+        let shut =
+            || if grid.tile(to).is_walkable() { Self::Unreachable } else { Self::GoalBlocked };
+        (!grid.is_walkable(to)).then(shut)
     }
 }
 
@@ -53,17 +59,41 @@ impl fmt::Display for Outcome {
 pub struct Path {
     pub(super) outcome: Outcome,
     pub(super) cells: Vec<Cell>,
+    pub(super) portals: Vec<usize>,
     pub(super) cost: f64,
     pub(super) expanded: usize,
 }
 
 impl Path {
     pub(super) const fn found(cells: Vec<Cell>, cost: f64, expanded: usize) -> Self {
-        Self { outcome: Outcome::Found, cells, cost, expanded }
+        Self { outcome: Outcome::Found, cells, portals: Vec::new(), cost, expanded }
+    }
+
+    /// The same, knowing which of its steps go through the portals of its grid.
+    #[inline]
+    pub(super) fn noting_portals(mut self, grid: &Grid) -> Self {
+        if !grid.hops().is_empty() {
+            let steps = self.cells.array_windows().enumerate();
+            let hops = steps.filter(|&(_, &[from, to])| grid.portal_on(from, to).is_some());
+            self.portals = hops.map(|(index, _)| index).collect();
+        }
+        self
+    }
+
+    /// This path and then another, which starts where it ends. If either fails, so does the whole.
+    pub(crate) fn then(mut self, next: Self) -> Self {
+        let expanded = self.expanded + next.expanded;
+        if !self.is_found() || !next.is_found() {
+            return Self::none(if self.is_found() { next.outcome } else { self.outcome }, expanded);
+        }
+        self.cells.pop();
+        self.portals.extend(next.portals.iter().map(|index| index + self.cells.len()));
+        self.cells.extend(next.cells);
+        Self { cost: self.cost + next.cost, expanded, ..self }
     }
 
     pub(super) const fn none(outcome: Outcome, expanded: usize) -> Self {
-        Self { outcome, cells: Vec::new(), cost: f64::INFINITY, expanded }
+        Self { outcome, cells: Vec::new(), portals: Vec::new(), cost: f64::INFINITY, expanded }
     }
 
     /// How the query ended.
@@ -86,7 +116,12 @@ impl Path {
         self.cells
     }
 
-    /// What walking the path costs. Infinite where there is no path.
+    /// The index in [`cells`](Self::cells) of each cell that is left through a portal.
+    pub fn portals(&self) -> &[usize] {
+        &self.portals
+    }
+
+    /// What walking the path costs, with any turns. Infinite where there is no path.
     pub const fn cost(&self) -> f64 {
         self.cost
     }

@@ -6,8 +6,8 @@ use super::jump::JumpGraph;
 use super::partition::Partition;
 use super::prepared::{Ground, Prepared};
 use super::scratch::Space;
-use super::{Engine, Experience, Path, Query, Scratch};
-use crate::grid::{Cell, Grid, Tile};
+use super::{Engine, Errand, Experience, Path, Query, Scratch};
+use crate::grid::{Cell, Cost, Grid, Tile};
 use crate::version::Version;
 
 /// Finds cheapest paths on a grid that may change.
@@ -17,6 +17,9 @@ use crate::version::Version;
 /// neither a single query nor a map that is edited all the time pays for what it would not use.
 /// Where several paths are equally cheap, the two methods may choose differently.
 ///
+/// A path takes portals and fetches keys wherever that is cheapest. A query with keys to fetch or
+/// turns to count is searched afresh, and allocates as it goes.
+///
 /// To share one between threads, [`prepare`](Self::prepare) it and use
 /// [`find_with`](Self::find_with).
 #[derive(Clone, Debug)]
@@ -25,6 +28,8 @@ pub struct Pathfinder {
     ground: Ground,
     /// It changes with whatever a search in progress can't survive.
     version: Version,
+    /// What a change of direction costs, in fixed point.
+    turn: u64,
     experience: Experience,
     /// Made by the first query.
     scratch: Option<Box<Scratch>>,
@@ -36,6 +41,7 @@ impl Pathfinder {
         Self {
             ground: Ground { grid, engine: Engine::Auto, prepared: OnceLock::new() },
             version: Version::default(),
+            turn: 0,
             experience: Experience::default(),
             scratch: None,
         }
@@ -45,8 +51,15 @@ impl Pathfinder {
     #[must_use]
     pub fn with_engine(self, engine: Engine) -> Self {
         let mut finder = Self::new(self.ground.grid);
-        finder.ground.engine = engine;
+        (finder.ground.engine, finder.turn) = (engine, self.turn);
         finder
+    }
+
+    /// The same, with a cost from 0 to 1,000 for each change of direction, which makes for paths with
+    /// few turns. The first step, and the first after a portal, are free.
+    #[must_use]
+    pub fn with_turn_cost(self, cost: f64) -> Self {
+        Self { turn: Cost::of_turn(cost), version: Version::default(), ..self }
     }
 
     /// The grid.
@@ -58,11 +71,13 @@ impl Pathfinder {
     pub fn set(&mut self, cell: Cell, tile: Tile) -> Tile {
         let Ground { grid, prepared, .. } = &mut self.ground;
         let old = grid.set(cell, tile);
-        if old.cost_to_walk() != grid.tile(cell).cost_to_walk() {
+        if !old.walks_like(grid.tile(cell)) {
             if let Some(prepared) = prepared.take().and_then(Arc::into_inner) {
                 self.experience.regions = prepared.regions;
             }
-            if !old.is_walkable() {
+            if old.barred() != tile.barred() {
+                self.experience.forget_regions();
+            } else if !old.is_walkable() || !old.needs().is_empty() {
                 self.experience.regions.open(grid, cell);
             }
             self.experience.forget_work();
@@ -84,11 +99,35 @@ impl Pathfinder {
 
     /// A cheapest path. A goal found to be unreachable is known to be from then on, with no search.
     pub fn find(&mut self, from: Cell, to: Cell) -> Path {
-        self.own_query().find(from, to)
+        self.find_via(from, &[], to)
+    }
+
+    /// A cheapest path that goes by some cells in order.
+    #[inline]
+    pub fn find_via(&mut self, from: Cell, via: &[Cell], to: Cell) -> Path {
+        match self.errand(from) {
+            errand if errand.is_plain() => self.own_query().find_via(from, via, to),
+            errand => errand.find(via, to),
+        }
+    }
+
+    /// Every cell that can be reached for at most a cost, with the cost of each, cheapest first.
+    /// `None` if that is [over the limit](super::Outcome::OverLimit).
+    #[doc(alias = "movement range", alias = "Dijkstra map")]
+    pub fn reach(&self, from: Cell, cost: f64) -> Option<Vec<(Cell, f64)>> {
+        self.errand(from).reach(cost)
+    }
+
+    #[inline]
+    pub(super) const fn errand(&self, from: Cell) -> Errand<'_> {
+        Errand { grid: self.grid(), from, turn: self.turn }
     }
 
     /// A cheapest path, using the caller's memory and changing nothing here.
     pub fn find_with(&self, scratch: &mut Scratch, from: Cell, to: Cell) -> Path {
+        if !self.errand(from).is_plain() {
+            return self.errand(from).find(&[], to);
+        }
         let (regions, space): (&Partition, _) = match self.ground.prepared() {
             Some(prepared) => (&prepared.regions, prepared.space()),
             None => (&self.experience.regions, Space::Cells),
@@ -102,12 +141,18 @@ impl Pathfinder {
     /// A cheapest path to the goal, or else a [`Partial`](super::Outcome::Partial) one to the
     /// reachable cell that is nearest to it in a straight line; of equals, the cheapest to reach.
     pub fn find_partial(&mut self, from: Cell, to: Cell) -> Path {
-        self.own_query().find_partial(from, to)
+        match self.errand(from) {
+            errand if errand.is_plain() => self.own_query().find_partial(from, to),
+            errand => errand.find_partial(to),
+        }
     }
 
     /// A cheapest path to whichever goal is cheapest to reach.
     pub fn find_nearest(&mut self, from: Cell, is_goal: impl FnMut(Cell) -> bool) -> Path {
-        self.own_query().find_nearest(from, is_goal)
+        match self.errand(from) {
+            errand if errand.is_plain() => self.own_query().find_nearest(from, is_goal),
+            errand => errand.find_nearest(is_goal),
+        }
     }
 
     fn own_query(&mut self) -> Query<'_> {

@@ -10,7 +10,7 @@ use super::best_first::Order;
 use super::partition::Partition;
 use super::prepared::{Ground, Prepared};
 use super::scratch::Space;
-use super::{Outcome, Path, Scratch};
+use super::{DistanceField, Outcome, Path, Scratch};
 use crate::grid::{Cell, Size};
 
 /// Preparing takes about as long as A* takes to expand every cell this many times.
@@ -116,10 +116,28 @@ impl<'a> Query<'a> {
         path
     }
 
+    /// The paths from each cell to the next, joined.
+    #[inline]
+    pub(crate) fn find_via(&mut self, from: Cell, via: &[Cell], to: Cell) -> Path {
+        let first = self.find(from, via.first().copied().unwrap_or(to));
+        let ends = via.iter().skip(1).chain([&to]);
+        via.iter().zip(ends).fold(first, |path, (&from, &to)| {
+            if path.is_found() { path.then(self.find(from, to)) } else { path }
+        })
+    }
+
     pub(crate) fn find_partial(&mut self, from: Cell, to: Cell) -> Path {
         let whole = self.find(from, to);
         if matches!(whole.outcome, Outcome::Found | Outcome::StartBlocked) {
             return whole;
+        }
+        if self.ground.grid.is_directed() {
+            let grid = &self.ground.grid;
+            let reached = DistanceField::away(grid, [from]);
+            let ends = grid.size().nearest(to, |cell| reached.distance(cell).is_some());
+            let end =
+                ends.into_iter().min_by_key(|&end| reached.fixed_distance(end)).unwrap_or(from);
+            return Path { outcome: Outcome::Partial, ..self.find(from, end) };
         }
         let mut expanded = whole.expanded;
         // A round that fails has flooded the start's region, so the next knows just what is in it.

@@ -1,15 +1,16 @@
 //! The `pathfinding` crate's A*, set up as well as it can be: the yardstick and the oracle.
 
 use pathfinding::num_traits::Zero;
-use pathfinding::prelude::astar;
+use pathfinding::prelude::{astar, dijkstra};
 
 use super::{Outcome, Path};
-use crate::grid::{Cell, Cost, Diagonals, Direction, Grid};
+use crate::grid::{Cell, Cost, Diagonals, Direction, Flow, Grid};
 
 /// Answers queries with `pathfinding::astar`, to check and to time the other engines against.
 ///
 /// Cells are `u32`, legal moves are precomputed, and nothing is allocated for successors. Costs
-/// are `u32` too wherever that can't overflow.
+/// are `u32` too wherever that can't overflow. On a grid with portals it is `pathfinding::dijkstra`.
+/// It fetches no keys.
 #[derive(Clone, Copy, Debug)]
 pub struct Reference<'a> {
     grid: &'a Grid,
@@ -30,6 +31,9 @@ impl<'a> Reference<'a> {
         if let Some(outcome) = Outcome::of_blocked_end(grid, from, to) {
             return Path::none(outcome, 0);
         }
+        if !grid.hops().is_empty() {
+            return self.through_portals(from, to);
+        }
         let [straight, diagonal] = Self::NARROW_STEPS;
         let fits = grid.walkable_count() < (u32::MAX / diagonal) as usize - 20_000;
         if grid.uniform_cost().is_some() && fits {
@@ -43,6 +47,23 @@ impl<'a> Reference<'a> {
                 Cost::step(tiles[a].raw_cost(), tiles[b].raw_cost(), way.is_diagonal())
             };
             self.search(from, to, step, |cell| Cost::open_ground(cell, to, rates))
+        }
+    }
+
+    fn through_portals(self, from: Cell, to: Cell) -> Path {
+        let (grid, size, mut expanded) = (self.grid, self.grid.size(), 0);
+        let successors = |&index: &u32| {
+            expanded += 1;
+            let steps = grid.steps(size.cell(index as usize), Flow::Away);
+            steps.map(move |step| (size.at(step.cell) as u32, step.cost))
+        };
+        let goal = size.at(to) as u32;
+        match dijkstra(&(size.at(from) as u32), successors, |&index| index == goal) {
+            Some((indices, cost)) => {
+                let cells = indices.iter().map(|&index| size.cell(index as usize)).collect();
+                Path::found(cells, Cost::to_f64(cost), expanded).noting_portals(grid)
+            }
+            None => Path::none(Outcome::Unreachable, expanded),
         }
     }
 

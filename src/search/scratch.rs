@@ -1,6 +1,6 @@
 //! The working memory of a search, and the one interface to the engines that use it.
 
-use super::best_first::{BestFirst, Order, Progress};
+use super::best_first::{BestFirst, Progress};
 use super::jump::{JumpGraph, JumpSearch};
 use super::{Outcome, Path};
 use crate::grid::{Cell, Cost, Grid};
@@ -24,7 +24,7 @@ impl Scratch {
     /// Starts a search for a cheapest path between two walkable cells.
     pub(super) fn begin(&mut self, grid: &Grid, space: Space<'_>, from: Cell, to: Cell) {
         match space {
-            Space::Cells => self.cells.begin(grid, [from], Order::Total(to)),
+            Space::Cells => self.cells.begin_from(grid, from, to),
             Space::Jumps(graph) => self.jumps.begin(grid, graph, from, to),
         }
     }
@@ -59,7 +59,10 @@ impl Scratch {
             Progress::Paused => None,
             Progress::Reached(end) => {
                 let cost = Cost::to_f64(search.node(end).map_or(0, |(cost, _)| cost));
-                Some(Path::found(search.path_to(grid, end), cost, search.expanded()))
+                Some(
+                    Path::found(search.path_to(grid, end), cost, search.expanded())
+                        .noting_portals(grid),
+                )
             }
             Progress::Exhausted => Some(Path::none(Outcome::Unreachable, search.expanded())),
         }

@@ -1,6 +1,7 @@
 //! A search that advances a few nodes at a time, and can be looked into between slices.
 
 use super::best_first::Order;
+use super::legs::Legs;
 use super::scratch::Space;
 use super::{Outcome, Path, Pathfinder, Scratch};
 use crate::grid::{Cell, Cost};
@@ -24,6 +25,15 @@ pub enum Method {
 impl Method {
     /// Every method.
     pub const ALL: &[Self] = &[Self::AStar, Self::Dijkstra, Self::Greedy, Self::JumpPoints];
+
+    /// The method that is used from cell to cell, and its order.
+    const fn order(self, goal: Cell) -> (Self, Order) {
+        match self {
+            Self::Dijkstra => (self, Order::Cost),
+            Self::Greedy => (self, Order::Remaining(goal)),
+            Self::AStar | Self::JumpPoints => (Self::AStar, Order::Total(goal)),
+        }
+    }
 
     /// The method's name, for people.
     pub const fn name(self) -> &'static str {
@@ -51,6 +61,9 @@ pub struct Node {
 
 /// One query, run by the same engines as [`Pathfinder::find`], but a slice at a time.
 ///
+/// Where there are keys to fetch or turns to count, the first slice works out the answer whole. The
+/// slices then show the search for each leg, from key to key.
+///
 /// If the pathfinder is edited or replaced between slices, the search starts again by itself.
 ///
 /// ```
@@ -76,6 +89,8 @@ pub struct Search {
     running: Option<(Method, Version)>,
     /// Whether someone looks on, and expects to see every step tried.
     is_watched: bool,
+    /// The legs of an errand, and the end of the one in hand.
+    legs: Option<Box<(Legs, Cell)>>,
     path: Option<Path>,
 }
 
@@ -89,6 +104,7 @@ impl Search {
             scratch: Box::default(),
             running: None,
             is_watched: true,
+            legs: None,
             path: None,
         }
     }
@@ -114,12 +130,30 @@ impl Search {
         if !self.is_current(finder) {
             self.begin(finder);
         }
-        if self.path.is_none() {
+        if self.legs.is_some() {
+            self.advance_legs(nodes);
+        } else if self.path.is_none() {
             let jumps = finder.jumps().filter(|_| self.method() == Method::JumpPoints);
             let space = jumps.map_or(Space::Cells, Space::Jumps);
             self.path = self.scratch.advance(finder.grid(), space, self.to, nodes);
         }
         self.path()
+    }
+
+    fn advance_legs(&mut self, nodes: usize) {
+        let Some((legs, end)) = self.legs.as_deref_mut().filter(|_| self.path.is_none()) else {
+            return;
+        };
+        if self.scratch.advance(&legs.grid, Space::Cells, *end, nodes).is_none() {
+            return;
+        }
+        let Some((from, to)) = legs.next() else {
+            self.path = Some(legs.answer.clone());
+            return;
+        };
+        (*end, legs.expanded) = (to, legs.expanded + self.scratch.cells.expanded());
+        self.scratch.cells.begin(&legs.grid, [from], self.wanted.order(to).1);
+        self.scratch.cells.try_every_step();
     }
 
     fn is_current(&self, finder: &Pathfinder) -> bool {
@@ -132,6 +166,17 @@ impl Search {
 
     fn begin(&mut self, finder: &Pathfinder) {
         let (grid, from, to) = (finder.grid(), self.from, self.to);
+        self.legs = None;
+        if !finder.errand(from).is_plain() {
+            let mut legs = Legs::of(finder.errand(from), to);
+            let (from, to) = legs.next().unwrap_or((from, to));
+            let (method, order) = self.wanted.order(to);
+            self.scratch.cells.begin(&legs.grid, [from], order);
+            self.scratch.cells.try_every_step();
+            (self.legs, self.path) = (Some(Box::new((legs, to))), None);
+            self.running = Some((method, finder.version().clone()));
+            return;
+        }
         let blocked = Outcome::of_blocked_end(grid, from, to);
         self.path = blocked.map(|outcome| Path::none(outcome, 0));
         let method = match (self.wanted, finder.jumps()) {
@@ -140,11 +185,7 @@ impl Search {
                 Method::JumpPoints
             }
             (wanted, _) => {
-                let (method, order) = match wanted {
-                    Method::Dijkstra => (wanted, Order::Cost),
-                    Method::Greedy => (wanted, Order::Remaining(to)),
-                    Method::AStar | Method::JumpPoints => (Method::AStar, Order::Total(to)),
-                };
+                let (method, order) = wanted.order(to);
                 self.scratch.cells.begin(grid, blocked.is_none().then_some(from), order);
                 if self.is_watched {
                     self.scratch.cells.try_every_step();
@@ -165,14 +206,16 @@ impl Search {
         match self.running {
             None => 0,
             Some((Method::JumpPoints, _)) => self.scratch.jumps.expanded(),
-            Some(_) => self.scratch.cells.expanded(),
+            Some(_) => {
+                self.legs.as_ref().map_or(0, |it| it.0.expanded) + self.scratch.cells.expanded()
+            }
         }
     }
 
     /// What the search knows of a cell, if it has seen it.
     pub fn node(&self, finder: &Pathfinder, cell: Cell) -> Option<Node> {
         let grid = finder.grid();
-        if !self.is_current(finder) || !grid.is_walkable(cell) {
+        if !self.is_current(finder) || !grid.tile(cell).is_walkable() {
             return None;
         }
         if self.method() == Method::JumpPoints {
@@ -181,7 +224,7 @@ impl Search {
             return Some(Node { g: g * rate, h: h * rate, visited });
         }
         let (g, visited) = self.scratch.cells.node(cell)?;
-        let h = self.scratch.cells.estimate(grid, cell);
+        let h = self.scratch.cells.estimate(cell);
         Some(Node { g: Cost::to_f64(g), h: Cost::to_f64(h), visited })
     }
 }

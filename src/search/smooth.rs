@@ -1,10 +1,27 @@
 //! Replaces steps by straight legs.
 
-use crate::grid::{Cell, Grid};
+use super::pickups;
+use crate::grid::{Cell, Grid, Keys};
 
 /// The corners of a path that cuts across wherever a straight leg is clear and no dearer than the
-/// steps it replaces. The first and last cells stay.
+/// steps it replaces. The first and last cells stay, and so does each on which a key is taken.
 pub fn smooth(grid: &Grid, path: &[Cell]) -> Vec<Cell> {
+    let keys =
+        if grid.gives().is_empty() { Vec::new() } else { pickups(grid, path.iter().copied()) };
+    if keys.is_empty() {
+        return smooth_leg(grid, path);
+    }
+    let (mut grid, mut line, mut start) = (grid.clone(), Vec::new(), 0);
+    for (end, taken) in keys.into_iter().chain([(path.len() - 1, Keys::NONE)]) {
+        line.pop();
+        line.extend(smooth_leg(&grid, &path[start..=end]));
+        grid.hold(grid.keys() | taken);
+        start = end;
+    }
+    line
+}
+
+fn smooth_leg(grid: &Grid, path: &[Cell]) -> Vec<Cell> {
     let mut path = shortcut(grid, path);
     // A pass can leave a corner that the next makes needless; they are few, and fewer each time.
     loop {
@@ -63,10 +80,12 @@ pub(crate) fn corners(grid: &Grid, path: &[Cell]) -> Vec<Cell> {
             continue;
         }
         // A step past a corner is legal, but would not be as part of a longer leg.
-        let is_clear = grid.obstacle_between(last.into(), cell.into()).is_none();
+        let is_clear = grid.obstacle_between(last.into(), cell.into()).is_none()
+            && grid.portal_on(last, cell).is_none();
         if let [.., before, _] = kept[..]
             && can_extend
             && is_clear
+            && grid.portal_on(before, cell).is_none()
         {
             let (ax, ay, bx, by) =
                 (last.x - before.x, last.y - before.y, cell.x - last.x, cell.y - last.y);

@@ -3,7 +3,9 @@
 use proptest::prelude::*;
 
 use super::*;
-use crate::grid::testing::{any_grid, any_plain_grid, any_tile, mark, plan, seeded};
+use crate::grid::testing::{
+    any_directed_grid, any_grid, any_plain_grid, any_sided_tile, any_tile, mark, plan, seeded,
+};
 use crate::grid::{Cell, Diagonals, Grid, Size, Tile};
 
 fn engines(grid: &Grid) -> [Pathfinder; 2] {
@@ -215,9 +217,9 @@ proptest! {
 
     #[test]
     fn engines_match_the_reference_through_edits(
-        grid in any_grid(80, 12),
+        grid in prop_oneof![any_grid(80, 12), any_directed_grid(40, 12)],
         trips in trips(30),
-        tiles in prop::collection::vec(any_tile(), 30),
+        tiles in prop::collection::vec(prop_oneof![30 => any_tile(), 1 => any_sided_tile()], 30),
     ) {
         for mut finder in engines(&grid) {
             for (round, (&trip, &tile)) in trips.iter().zip(&tiles).enumerate() {
@@ -268,7 +270,7 @@ proptest! {
     }
 
     #[test]
-    fn smoothing_stays_clear_and_never_costs_more(grid in any_grid(40, 12), trips in trips(8)) {
+    fn smoothing_stays_clear_and_never_costs_more(grid in prop_oneof![any_grid(40, 12), any_directed_grid(20, 12)], trips in trips(8)) {
         let mut finder = Pathfinder::new(grid.clone());
         for [from, to] in trips.into_iter().map(|trip| ends(&grid, trip)) {
             let path = finder.find(from, to);

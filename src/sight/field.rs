@@ -2,7 +2,7 @@
 
 use std::ops::RangeInclusive;
 
-use super::{Sweep, Vision};
+use super::{Sweep, Vision, blocked_at};
 use crate::grid::{Cell, Grid, Point, Size};
 
 /// The cells in view from one place: exactly the open cells that [`Vision::look`] calls visible,
@@ -42,6 +42,10 @@ impl FieldOfView {
             bits.resize(stride * (far.y - corner.y + 1) as usize, 0);
         }
 
+        if grid.solid().get(origin) {
+            return;
+        }
+
         // The columns of a row that are in range, counted from the window's left.
         let in_range = |y: i32| {
             let half = (range_squared - f64::from((y - origin.y).pow(2))).sqrt() as i32;
@@ -59,6 +63,21 @@ impl FieldOfView {
                 *bits |= mask(&run, word);
             }
         });
+        if grid.has_cover() {
+            // Cover is in view by a line that ends on it, which the sweep takes to be stopped.
+            for y in corner.y..=far.y {
+                for word in 0..stride {
+                    let left = corner.x + 64 * word as i32;
+                    let cover = grid.opaque().window(left, y) & !grid.solid().window(left, y);
+                    for bit in ones(cover & mask(&in_range(y), word)) {
+                        if blocked_at(grid, origin, Cell::new(left + bit, y)).is_none() {
+                            self.open[(y - corner.y) as usize * stride + word] |= 1 << bit;
+                            (top, bottom) = (top.min(y - 1), bottom.max(y + 1));
+                        }
+                    }
+                }
+            }
+        }
         if vision.has_cone() {
             keep_faced(&mut self.open, corner, stride, origin, vision);
         }
@@ -88,7 +107,7 @@ impl FieldOfView {
         for word in 0..stride {
             let after = three_rows(word + 1);
             let near = here | here << 1 | here >> 1 | before >> 63 | after << 63;
-            let walls = grid.opaque().window(self.corner.x + 64 * word as i32, y);
+            let walls = grid.solid().window(self.corner.x + 64 * word as i32, y);
             self.seen[row + word] = open[row + word] | near & walls & mask(in_range, word);
             (before, here) = (here, after);
         }
@@ -155,7 +174,7 @@ mod tests {
     fn by_lines(grid: &Grid, origin: Cell, vision: Vision) -> Vec<Cell> {
         let look = |cell| vision.look(grid, origin, cell);
         let bounds_view = |wall: Cell| {
-            grid.tile(wall).is_opaque()
+            grid.tile(wall).is_solid()
                 && look(wall).blocked_at().is_some()
                 && wall.around().into_iter().any(|near| look(near) == Sighting::Visible)
         };
@@ -184,11 +203,15 @@ mod tests {
 
         #[test]
         fn matches_the_line_test_with_any_range_and_cone(
-            grid in any_plain_grid(140, 24),
+            mut grid in any_plain_grid(140, 24),
+            smoke in prop::option::of(prop::collection::vec((0..140, 0..24), 0..400)),
             (x, y) in (0..140, 0..24),
             range in prop_oneof![0.0..90.0, (0..12).prop_map(f64::from)],
             (facing, cone) in (0.0..360.0, 10.0..600.0),
         ) {
+            for cell in smoke.into_iter().flatten() {
+                grid.set(cell.into(), Tile::FLOOR.with_opaque(true));
+            }
             let origin = Cell::new(x % grid.size().width(), y % grid.size().height());
             let vision = Vision::within(range).in_cone(facing, cone);
             let (view, expected) = (FieldOfView::new(&grid, origin, vision), by_lines(&grid, origin, vision));

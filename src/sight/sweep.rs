@@ -55,6 +55,7 @@ pub(crate) struct Sweep {
 impl Sweep {
     /// Calls `lit` with a row and a run of its columns, for each run of cells that have a clear line
     /// from `origin` and are at most `reach` rows and columns from it. No cell is reported twice.
+    /// Whether the origin itself blocks is not looked at.
     pub(crate) fn run(
         &mut self,
         blocking: &BitRows,
@@ -63,12 +64,12 @@ impl Sweep {
         reach: i32,
         mut lit: impl FnMut(i32, RangeInclusive<i32>),
     ) {
-        if blocking.get(origin) {
+        if !size.contains(origin) {
             return;
         }
         let (fewest, most) = ((-origin.x).max(-reach), (size.width() - 1 - origin.x).min(reach));
-        let first = (blocking.previous_set(origin.x, origin.y) + 1 - origin.x).max(fewest);
-        let last = (blocking.next_set(origin.x, origin.y) - 1 - origin.x).min(most);
+        let first = (blocking.previous_set(origin.x - 1, origin.y) + 1 - origin.x).max(fewest);
+        let last = (blocking.next_set(origin.x + 1, origin.y) - 1 - origin.x).min(most);
         lit(origin.y, origin.x + first..=origin.x + last);
 
         let beam = Beam { left: Slope::right_of(first - 1, 0), right: Slope::left_of(last + 1, 0) };

@@ -6,7 +6,13 @@ use crate::grid::{Cell, Grid, Point, line};
 
 /// The first cell that stops sight between two centres, or `None` if the line is clear.
 pub fn blocked_at(grid: &Grid, from: Cell, to: Cell) -> Option<Cell> {
-    line(from, to).find(|&cell| grid.opaque().get(cell))
+    line(from, to).find(|&cell| stops_sight(grid, cell, [from, to]))
+}
+
+/// Smoke and the like hide what is behind them, but not whoever stands in them.
+#[inline]
+fn stops_sight(grid: &Grid, cell: Cell, ends: [Cell; 2]) -> bool {
+    grid.opaque().get(cell) && (!ends.contains(&cell) || grid.solid().get(cell))
 }
 
 /// What came of looking at a cell.
@@ -96,7 +102,7 @@ impl Vision {
             return Sighting::OutsideCone;
         }
         let stop = |cell| {
-            if grid.opaque().get(cell) {
+            if stops_sight(grid, cell, [from, to]) {
                 Some(Sighting::Blocked(cell))
             } else {
                 (cell != from && cell != to && has_body(cell)).then_some(Sighting::Hidden(cell))
@@ -143,6 +149,15 @@ mod tests {
     #[test]
     fn windows_furniture_and_open_doors_let_sight_through() {
         assert!(sees("A=&+B", 'A', 'B') && !sees("A.L.B", 'A', 'B'));
+    }
+
+    #[test]
+    fn smoke_hides_what_is_behind_it_and_not_who_is_in_it() {
+        let (grid, from) = (plan("*.*."), Cell::new(0, 0));
+        assert_eq!(
+            [2, 3].map(|x| blocked_at(&grid, from, Cell::new(x, 0))),
+            [None, Some(Cell::new(2, 0))]
+        );
     }
 
     #[test]

@@ -97,7 +97,7 @@ impl Missiles {
 
     /// Drops those that an edit has walled in.
     pub(super) fn leave_walls(&mut self, grid: &Grid) {
-        self.shots.retain(|shot| !grid.tile(shot.flight.position.cell()).is_opaque());
+        self.shots.retain(|shot| !grid.tile(shot.flight.position.cell()).is_solid());
         self.balls.retain(|ball| grid.is_walkable(ball.position.cell()));
     }
 
@@ -115,7 +115,7 @@ impl Missiles {
             let is_point_blank = !Obstacles::none()
                 .with_bodies(&targets, filter)
                 .is_free(&Shape::point(), flight.position);
-            let all = Obstacles::of_opaque(grid).with_bodies(&targets, filter);
+            let all = Obstacles::of_solid(grid).with_bodies(&targets, filter);
             let hit = flight.coast(Shape::point(), 0.0, Response::Stop, &all);
             if is_point_blank || hit.is_some_and(|hit| hit.body.is_some()) {
                 world.report(*shooter, EventKind::Hit(*quarry));

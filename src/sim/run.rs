@@ -139,11 +139,8 @@ impl Sim {
 fn fingerprint(navigator: &Navigator) -> u64 {
     let (grid, settings) = (navigator.grid(), navigator.level().settings());
     let shape = [grid.size().width() as u32, grid.size().height() as u32, grid.diagonals() as u32];
-    let tiles = grid
-        .rows()
-        .0
-        .iter()
-        .map(|it| it.cost_to_walk().unwrap_or(0) << 1 | u32::from(it.is_opaque()));
+    let tiles =
+        grid.tiles().map(|it| it.cost_to_walk().unwrap_or(0) << 1 | u32::from(it.is_opaque()));
     let cells = settings.waypoints.iter().flat_map(|it| [it.at.x as u32, it.at.y as u32]);
     let names = settings
         .waypoints

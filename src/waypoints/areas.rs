@@ -108,10 +108,9 @@ impl Areas {
             }
             is_kept
         });
-        let tiles = grid.rows().0.iter().zip(&is_doorway);
-        let tiles =
-            tiles.map(|(&tile, &is_doorway)| if is_doorway { Tile::WALL } else { tile }).collect();
-        let inside = Grid::from_tiles(size, tiles, grid.diagonals());
+        let tiles = grid.tiles().zip(&is_doorway);
+        let tiles = tiles.map(|(tile, &is_doorway)| if is_doorway { Tile::WALL } else { tile });
+        let inside = grid.with_tiles(tiles);
         let is_roomy = size
             .cells()
             .map(|cell| labels.get(grid, cell).is_some_and(|area| roomy[area]))

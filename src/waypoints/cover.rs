@@ -28,11 +28,11 @@ pub(super) fn as_furniture(grid: &Grid) -> Option<Grid> {
             break;
         }
     }
-    let mut tiles = (!blocks.is_empty()).then(|| grid.rows().0.to_vec())?;
+    let mut tiles = (!blocks.is_empty()).then(|| grid.tiles().collect::<Vec<_>>())?;
     for cell in blocks.into_iter().flatten() {
         tiles[size.at(cell)] = Tile::new(Kind::Furniture);
     }
-    Some(Grid::from_tiles(size, tiles, grid.diagonals()))
+    Some(grid.with_tiles(tiles))
 }
 
 fn is_built(grid: &Grid, cell: Cell) -> bool {

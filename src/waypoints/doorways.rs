@@ -9,7 +9,7 @@ const THICKEST: i32 = 3;
 /// For each cell, whether it is a door or lies in a gap.
 pub(super) fn find(grid: &Grid) -> Vec<bool> {
     let size = grid.size();
-    let mut doorway: Vec<_> = grid.rows().0.iter().map(|tile| tile.kind() == Kind::Door).collect();
+    let mut doorway: Vec<_> = grid.tiles().map(|tile| tile.kind() == Kind::Door).collect();
     for turned in [false, true] {
         let plan = Plan { grid, turned };
         for cell in if turned { size.transposed() } else { size }.cells() {

@@ -299,6 +299,9 @@ impl Graph {
             let ids = self.at(cell).iter().copied();
             ids.filter(|&id| id != from && !self.waypoints[id.index()].found).for_each(&mut visit);
         };
+        if !grid.is_walkable(origin) {
+            return;
+        }
         grid.neighbours(origin).filter(|&cell| among.get(cell)).for_each(&mut on);
         Sweep::default().run(grid.blocked(), grid.size(), origin, Size::MAX as i32, |y, run| {
             let mut x = among.next_set(*run.start(), y);

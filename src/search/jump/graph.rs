@@ -23,7 +23,7 @@ impl JumpGraph {
     const BYTES_PER_CELL: usize = 53;
 
     pub(in crate::search) fn suits(grid: &Grid) -> bool {
-        grid.diagonals() == Diagonals::Strict && grid.uniform_cost().is_some()
+        grid.diagonals() == Diagonals::Strict && grid.uniform_cost().is_some() && grid.is_flat()
     }
 
     /// The graph, unless the grid doesn't suit it, or it would take too much memory, or distances

@@ -1,0 +1,51 @@
+//! The grid as an agent of several cells meets it.
+
+use super::{Cell, Grid, Side, Size, Tile};
+
+impl Grid {
+    /// The grid as an agent of `side` by `side` cells meets it, its position being its top left
+    /// cell: walkable where all of it fits, at the cost of the dearest cell under it. It takes a step
+    /// only if each of its cells could, and never stands across a thin wall.
+    #[must_use]
+    pub fn for_size(&self, side: usize) -> Self {
+        let (size, side) = (self.size(), side.clamp(1, Size::MAX + 1) as i32);
+        // Squares of two that overlap have every thin wall inside one of them.
+        let (first, overlap) = if self.has_sides() && side > 1 { (2, 1) } else { (1, 0) };
+        let mut tiles: Vec<_> = match first {
+            1 => self.tiles().collect(),
+            _ => size.cells().map(|cell| Tile::under(cell, 2, |at| self.tile(at))).collect(),
+        };
+        for (dx, dy) in [(1, 0), (0, 1)] {
+            // Each pass joins two stretches, which about doubles the length covered.
+            let mut covered = first;
+            while covered < side {
+                let shift = (covered - overlap).min(side - covered);
+                for (index, cell) in size.cells().enumerate() {
+                    let other = size.index(cell.offset(dx * shift, dy * shift));
+                    tiles[index] = tiles[index].beside(other.map_or(Tile::VOID, |i| tiles[i]));
+                }
+                covered += shift;
+            }
+        }
+        self.with_tiles(tiles)
+    }
+}
+
+impl Tile {
+    /// One tile of [`Grid::for_size`], without making the rest.
+    pub(crate) fn under(corner: Cell, side: usize, tile: impl Fn(Cell) -> Self) -> Self {
+        let far = corner.offset(side as i32 - 1, side as i32 - 1);
+        let is_parted = |cell: Cell, side: Side| {
+            let next = side.of(cell);
+            next.x <= far.x
+                && next.y <= far.y
+                && tile(cell).bars(side)
+                && tile(next).bars(side.opposite())
+        };
+        let stood_on = |cell| {
+            let straddles = is_parted(cell, Side::Right) || is_parted(cell, Side::Bottom);
+            if straddles { tile(cell).beside(Self::WALL) } else { tile(cell) }
+        };
+        corner.square(side).map(stood_on).reduce(Self::beside).unwrap_or(Self::VOID)
+    }
+}

@@ -1,0 +1,162 @@
+//! A* or Dijkstra's search over one layer, in which a node is a cell and the way that it is faced.
+
+use crate::grid::{Cell, Cost, Direction, Flow, Grid, Step};
+use crate::search::estimate::Estimate;
+use crate::search::queue::Queue;
+
+/// A cell, and the direction of the step onto it if a turn from that would cost.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) struct Pose {
+    pub(super) cell: Cell,
+    /// 0 for none, and else 1 more than the direction's index.
+    heading: u8,
+}
+
+impl From<Cell> for Pose {
+    fn from(cell: Cell) -> Self {
+        Self { cell, heading: 0 }
+    }
+}
+
+/// A pose whose cheapest cost is now known.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Settled {
+    node: u32,
+    pub(super) pose: Pose,
+    pub(super) cost: u64,
+    /// The cost with the estimate of the rest.
+    pub(super) total: u64,
+    /// The number of the source that it was reached from.
+    pub(super) source: usize,
+}
+
+#[derive(Clone, Copy, Debug)]
+struct Node {
+    cost: u64,
+    parent: u32,
+    source: u32,
+}
+
+const NO_PARENT: u32 = u32::MAX;
+const UNSEEN: Node = Node { cost: u64::MAX, parent: NO_PARENT, source: 0 };
+
+#[derive(Clone, Debug, Default)]
+pub(super) struct Flood {
+    turn: u64,
+    /// The nodes of a cell are made together, when it is first seen. This is 1 more than its place
+    /// in `cells`, or 0.
+    slots: Vec<u32>,
+    cells: Vec<Cell>,
+    nodes: Vec<Node>,
+    queue: Queue,
+    estimate: Estimate,
+    pub(super) expanded: usize,
+}
+
+impl Flood {
+    /// The most nodes that may be held, which comes to 600 MB.
+    const MOST_NODES: usize = 9 << 22;
+
+    pub(super) fn new(grid: &Grid, turn: u64) -> Self {
+        Self { turn, slots: vec![0; grid.size().area()], ..Self::default() }
+    }
+
+    const fn headings(&self) -> u32 {
+        if self.turn == 0 { 1 } else { 9 }
+    }
+
+    /// Starts from some poses, each at a cost, and heads for a cell or spreads evenly.
+    pub(super) fn begin(
+        &mut self,
+        grid: &Grid,
+        sources: impl IntoIterator<Item = (Pose, u64)>,
+        aim: Option<Cell>,
+    ) {
+        for cell in self.cells.drain(..) {
+            self.slots[grid.size().at(cell)] = 0;
+        }
+        self.nodes.clear();
+        self.queue.reset(Cost::rates(grid.least_cost(), grid.diagonals())[0] / 16);
+        match aim {
+            Some(goal) => self.estimate.aim(grid, goal),
+            None => self.estimate.aim_nowhere(),
+        }
+        for (source, (pose, cost)) in (0..).zip(sources) {
+            self.offer(grid, pose, Node { cost, parent: NO_PARENT, source });
+        }
+    }
+
+    #[inline]
+    fn offer(&mut self, grid: &Grid, pose: Pose, node: Node) {
+        let headings = self.headings();
+        let slot = &mut self.slots[grid.size().at(pose.cell)];
+        if *slot == 0 {
+            self.cells.push(pose.cell);
+            self.nodes.resize(self.nodes.len() + headings as usize, UNSEEN);
+            *slot = self.cells.len() as u32;
+        }
+        let first = (*slot - 1) * headings;
+        let (number, known) = (first + u32::from(pose.heading), &self.nodes[first as usize..]);
+        // A pose is of no use if another on its cell could turn to it for less.
+        let is_outdone = |other: &Node| other.cost.saturating_add(self.turn) < node.cost;
+        if node.cost < self.nodes[number as usize].cost
+            && !(self.turn > 0 && known[..9].iter().any(is_outdone))
+        {
+            self.nodes[number as usize] = node;
+            self.queue.push(node.cost.saturating_add(self.estimate.of(pose.cell)), number);
+        }
+    }
+
+    #[inline]
+    fn pose(&self, node: u32) -> Pose {
+        let (slot, heading) = if self.turn == 0 { (node, 0) } else { (node / 9, node % 9) };
+        Pose { cell: self.cells[slot as usize], heading: heading as u8 }
+    }
+
+    /// The next pose in order of total. The search goes on from it only if it is then expanded.
+    #[inline]
+    pub(super) fn settle(&mut self) -> Option<Settled> {
+        loop {
+            let (total, node) = self.queue.pop()?;
+            let (pose, Node { cost, source, .. }) = (self.pose(node), self.nodes[node as usize]);
+            if total == cost.saturating_add(self.estimate.of(pose.cell)) {
+                return Some(Settled { node, pose, cost, total, source: source as usize });
+            }
+        }
+    }
+
+    #[inline]
+    pub(super) fn expand(&mut self, grid: &Grid, from: Settled) {
+        self.expanded += 1;
+        grid.steps(from.pose.cell, Flow::Away).for_each(|Step { cell, cost, direction }| {
+            let faced = direction.filter(|_| self.turn > 0);
+            let heading = faced.map_or(0, |direction: Direction| direction.index() as u8 + 1);
+            let turns = heading != 0 && from.pose.heading != 0 && heading != from.pose.heading;
+            let cost = from.cost.saturating_add(cost + if turns { self.turn } else { 0 });
+            let node = Node { cost, parent: from.node, source: from.source as u32 };
+            self.offer(grid, Pose { cell, heading }, node);
+        });
+    }
+
+    pub(super) const fn is_too_large(&self) -> bool {
+        self.nodes.len() > Self::MOST_NODES
+    }
+
+    /// The cells from a source to a pose, with whether each is come to through a portal.
+    pub(super) fn trace(&self, grid: &Grid, end: Settled) -> Vec<(Cell, bool)> {
+        let parent =
+            |&node: &u32| Some(self.nodes[node as usize].parent).filter(|&it| it != NO_PARENT);
+        let step = |node: u32| {
+            let (pose, from) = (self.pose(node), parent(&node).map(|it| self.pose(it).cell));
+            // Where turns cost, even a dear portal to the next cell can pay, and it leaves no heading.
+            let is_portal = |from| match self.turn {
+                0 => grid.portal_on(from, pose.cell).is_some(),
+                _ => pose.heading == 0,
+            };
+            (pose.cell, from.is_some_and(is_portal))
+        };
+        let mut steps: Vec<_> = std::iter::successors(Some(end.node), parent).map(step).collect();
+        steps.reverse();
+        steps
+    }
+}

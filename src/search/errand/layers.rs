@@ -1,0 +1,200 @@
+//! Floods an errand's layers in order, and keeps how each is entered.
+
+use std::collections::BTreeMap;
+
+use super::bound::Bound;
+use super::flood::{Flood, Pose};
+use crate::grid::{BitRows, Cell, Grid, Keys};
+
+/// How many of the places on the way have been passed, and the keys held. Both only grow, so a layer
+/// leads only to greater ones.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+struct Layer {
+    passed: usize,
+    keys: Keys,
+}
+
+/// Where a layer is entered, or the goal is reached.
+#[derive(Clone, Copy, Debug)]
+struct Entry {
+    pose: Pose,
+    keys: Keys,
+    cost: u64,
+    /// The number of the entry before it.
+    before: Option<usize>,
+}
+
+/// The search would take more layers or more memory than it may.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct OverLimit;
+
+/// Whether all layers are tried, or only the most promising, which soon gives a path to beat.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Care {
+    Greedy,
+    Exact,
+}
+
+pub(super) struct Layers<'a> {
+    /// It holds the keys of the layer being flooded.
+    grid: Grid,
+    start: (Cell, Keys),
+    via: &'a [Cell],
+    turn: u64,
+    /// The keys that are worth fetching, and the cells that have any.
+    wanted: Keys,
+    has_key: BitRows,
+    pub(super) bound: Bound,
+    flood: Flood,
+    entries: Vec<Entry>,
+    best: Option<Entry>,
+    /// Only paths that cost less are looked for.
+    pub(super) limit: u64,
+}
+
+impl<'a> Layers<'a> {
+    /// There may always be this many layers for each leg, and more while they have this many cells.
+    const MOST: (usize, usize) = (256, 1 << 26);
+
+    pub(super) fn new(grid: Grid, from: Cell, via: &'a [Cell], turn: u64, wanted: Keys) -> Self {
+        let mut has_key = BitRows::from_fn(grid.size(), |_| false);
+        for (cell, keys) in grid.gives().iter() {
+            has_key.set(cell, !(keys & wanted).is_empty());
+        }
+        let (flood, start) = (Flood::new(&grid, turn), (from, grid.keys()));
+        let (bound, entries, best) = Default::default();
+        Self {
+            grid,
+            start,
+            via,
+            turn,
+            wanted,
+            has_key,
+            bound,
+            flood,
+            entries,
+            best,
+            limit: u64::MAX,
+        }
+    }
+
+    pub(super) const fn expanded(&self) -> usize {
+        self.flood.expanded
+    }
+
+    /// The layer that an agent is in once it stands on a cell.
+    #[inline]
+    fn after(&self, Layer { passed, keys }: Layer, cell: Cell) -> Layer {
+        let found = if self.has_key.get(cell) { self.grid.gives().get(cell) } else { Keys::NONE };
+        let places = self.via[passed..].iter().take_while(|&&place| place == cell).count();
+        Layer { passed: passed + places, keys: keys | found & self.wanted }
+    }
+
+    /// Looks for the cheapest way to a cell that is a goal, which is asked of each cell and its cost
+    /// once the places on the way have been passed. `aim` is the goal, if there is just one.
+    pub(super) fn search(
+        &mut self,
+        care: Care,
+        aim: Option<Cell>,
+        mut is_goal: impl FnMut(Cell, u64) -> bool,
+    ) -> Result<(), OverLimit> {
+        let (from, keys) = self.start;
+        let first = self.after(Layer { passed: 0, keys }, from);
+        let start = Entry { pose: from.into(), keys: first.keys, cost: 0, before: None };
+        let mut waiting = BTreeMap::from([(first, BTreeMap::from([(start.pose, start)]))]);
+        let most = Self::MOST.0.max(Self::MOST.1 / self.grid.size().area()) * (self.via.len() + 1);
+        let mut flooded = 0;
+        while let Some((layer, entries)) = waiting.pop_first() {
+            flooded += 1;
+            for (next, entry) in
+                self.flood_layer(layer, entries.into_values(), aim, &mut is_goal)?
+            {
+                let known = waiting.entry(next).or_default().entry(entry.pose).or_insert(entry);
+                if entry.cost < known.cost {
+                    *known = entry;
+                }
+            }
+            if care == Care::Greedy {
+                let all =
+                    waiting.iter().flat_map(|(&next, all)| all.values().map(move |&it| (next, it)));
+                let best = all.min_by_key(|(_, entry)| self.least_total(entry));
+                waiting =
+                    best.into_iter().map(|(next, it)| (next, [(it.pose, it)].into())).collect();
+            }
+            if flooded + waiting.len() > most {
+                return Err(OverLimit);
+            }
+        }
+        Ok(())
+    }
+
+    fn least_total(&self, entry: &Entry) -> u64 {
+        entry.cost.saturating_add(self.bound.of(entry.pose.cell, entry.keys))
+    }
+
+    /// Gives the entries to later layers.
+    fn flood_layer(
+        &mut self,
+        layer: Layer,
+        entries: impl Iterator<Item = Entry>,
+        aim: Option<Cell>,
+        is_goal: &mut impl FnMut(Cell, u64) -> bool,
+    ) -> Result<Vec<(Layer, Entry)>, OverLimit> {
+        let (first, mut exits) = (self.entries.len(), Vec::new());
+        let hopeful: Vec<_> = entries.filter(|it| self.least_total(it) < self.limit).collect();
+        self.entries.extend(hopeful);
+        // With no key left to fetch, the only way on is the next place.
+        let only_exit =
+            self.via.get(layer.passed).copied().filter(|_| layer.keys.contains(self.wanted));
+        self.grid.hold(layer.keys);
+        let sources = self.entries[first..].iter().map(|entry| (entry.pose, entry.cost));
+        self.flood.begin(&self.grid, sources, only_exit.or(aim));
+
+        let mut last = u64::MAX;
+        while let Some(at) = self.flood.settle().filter(|at| at.total < self.limit.min(last)) {
+            let next = self.after(layer, at.pose.cell);
+            let entry = Entry {
+                pose: at.pose,
+                keys: next.keys,
+                cost: at.cost,
+                before: Some(first + at.source),
+            };
+            if next != layer {
+                exits.extend((self.least_total(&entry) < self.limit).then_some((next, entry)));
+                // Another heading there is worth at most one turn.
+                last = last.min(only_exit.map_or(u64::MAX, |_| at.total.saturating_add(self.turn)));
+            } else if layer.passed == self.via.len() && is_goal(at.pose.cell, at.cost) {
+                (self.best, self.limit) = (Some(entry), at.cost);
+            } else if self.flood.is_too_large() {
+                return Err(OverLimit);
+            } else {
+                self.flood.expand(&self.grid, at);
+            }
+        }
+        Ok(exits)
+    }
+
+    /// The cost of the best way found, and its cells, each with whether a portal leads to it. Only
+    /// the entries were kept, so the legs between them are searched for again.
+    pub(super) fn best_path(&mut self) -> Option<(u64, Vec<(Cell, bool)>)> {
+        let before = |entry: &Entry| entry.before.map(|number| self.entries[number]);
+        let entries: Vec<_> = std::iter::successors(self.best, before).collect();
+        let mut steps = vec![(self.start.0, false)];
+        for [end, start] in entries.array_windows().rev() {
+            self.grid.hold(start.keys);
+            self.flood.begin(&self.grid, [(start.pose, start.cost)], Some(end.pose.cell));
+            let arrival = loop {
+                let at = self.flood.settle()?;
+                // A pose that is outdone is never settled, and a cheaper one on its cell does as well.
+                let is_as_good =
+                    at.pose == end.pose || at.cost.saturating_add(self.turn) <= end.cost;
+                if at.pose.cell == end.pose.cell && is_as_good {
+                    break at;
+                }
+                self.flood.expand(&self.grid, at);
+            };
+            steps.extend(self.flood.trace(&self.grid, arrival).into_iter().skip(1));
+        }
+        Some((self.best?.cost, steps))
+    }
+}

@@ -1,0 +1,17 @@
+//! Paths whose cost depends on more than the cell: on the keys held, the way that the agent faces,
+//! and the places that it has been to.
+//!
+//! Between getting one key or place and the next, an agent is on a plain grid, which we call a
+//! *layer*. `flood` searches one layer, counting turns. `layers` takes them in an order in which none
+//! leads back to an earlier one, so each is flooded once, from all the cells that it is entered on.
+//! Eight keys make 256 layers; `bound` tells which of them can't be on a cheapest path.
+
+mod bound;
+mod flood;
+mod layers;
+mod question;
+
+#[cfg(test)]
+mod tests;
+
+pub(crate) use question::{Errand, pickups};

@@ -1,0 +1,154 @@
+//! What can be asked of an errand, each answered by the least work that will do.
+
+use super::bound::{Bound, within_reach};
+use super::layers::{Care, Layers, OverLimit};
+use crate::grid::{Cell, Cost, Grid, Keys};
+use crate::search::{Outcome, Path};
+
+/// With fewer keys to fetch, trying every layer is quicker than working out a bound.
+const BOUNDED_FROM: usize = 4;
+
+/// A start on a grid, and what each turn costs from there on, in fixed point.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Errand<'a> {
+    pub(crate) grid: &'a Grid,
+    pub(crate) from: Cell,
+    pub(crate) turn: u64,
+}
+
+impl Errand<'_> {
+    /// Whether a search over cells alone gives its answers.
+    #[inline]
+    pub(crate) fn is_plain(self) -> bool {
+        self.turn == 0 && self.grid.keys_to_fetch().is_empty()
+    }
+
+    fn layers(self, via: &[Cell], wanted: Keys) -> Layers<'_> {
+        Layers::new(self.grid.clone(), self.from, via, self.turn, wanted)
+    }
+
+    /// The cheapest path to a goal by way of some places in order, fetching whatever keys pay.
+    pub(crate) fn find(self, via: &[Cell], to: Cell) -> Path {
+        let (grid, from) = (self.grid, self.from);
+        if !grid.is_walkable(from) {
+            return Path::none(Outcome::StartBlocked, 0);
+        }
+        let places = || via.iter().copied().chain([to]);
+        if places().any(|place| !grid.tile(place).is_walkable()) {
+            return Path::none(Outcome::GoalBlocked, 0);
+        }
+        if grid.keys_to_fetch().is_empty() {
+            return finish(self.layers(via, Keys::NONE), &[Care::Exact], to);
+        }
+        // No path is cheaper than the one with every key, so that will do if it can be walked.
+        let open = grid.clone().with_keys(grid.keys() | grid.keys_to_fetch());
+        let bold = Errand { grid: &open, ..self }.find(via, to);
+        if !bold.is_found() || self.can_follow(&bold) {
+            return bold;
+        }
+        let (mut open, field) = within_reach(grid, from);
+        if places().any(|place| field.distance(place).is_none()) {
+            return Path::none(Outcome::Unreachable, bold.expanded + field.extent());
+        }
+        let wanted = open.keys() & grid.keys_to_fetch();
+        let mut layers = self.layers(via, wanted);
+        let path = if wanted.numbers().count() < BOUNDED_FROM {
+            finish(layers, &[Care::Exact], to)
+        } else {
+            layers.bound = Bound::new(&mut open, wanted, via, (from, to));
+            finish(layers, &[Care::Greedy, Care::Exact], to)
+        };
+        Path { expanded: bold.expanded + field.extent() + path.expanded, ..path }
+    }
+
+    /// Whether each step of a path is legal with the keys that lie along it.
+    pub(crate) fn can_follow(self, path: &Path) -> bool {
+        let mut held = self.grid.keys();
+        path.cells.array_windows().enumerate().all(|(index, &[from, to])| {
+            held |= self.grid.gives().get(from);
+            // A door beside a diagonal step counts here even under a rule that would cut past it.
+            let corners = [Cell::new(from.x, to.y), Cell::new(to.x, from.y)];
+            let corners = if path.portals.contains(&index) { [to; 2] } else { corners };
+            [from, to].into_iter().chain(corners).all(|it| held.contains(self.grid.needs().get(it)))
+        })
+    }
+
+    /// The cheapest path to any cell that is a goal.
+    pub(crate) fn find_nearest(self, mut is_goal: impl FnMut(Cell) -> bool) -> Path {
+        if !self.grid.is_walkable(self.from) {
+            return Path::none(Outcome::StartBlocked, 0);
+        }
+        let mut layers = self.layers(&[], self.grid.keys_to_fetch());
+        let searched = layers.search(Care::Exact, None, |cell, _| is_goal(cell));
+        path_of(layers, searched)
+    }
+
+    /// The path to a goal, or else to the cell nearest to it; of equals, the cheapest to reach.
+    pub(crate) fn find_partial(self, to: Cell) -> Path {
+        let whole = self.find(&[], to);
+        if !matches!(whole.outcome, Outcome::Unreachable | Outcome::GoalBlocked) {
+            return whole;
+        }
+        let aim = self.grid.size().clamp(to);
+        let rank = |&(cell, cost): &(Cell, f64)| (cell.distance(aim).to_bits(), cost.to_bits());
+        let Some(cells) = self.reach(f64::INFINITY) else {
+            return Path::none(Outcome::OverLimit, 0);
+        };
+        let end = cells.into_iter().min_by_key(rank).map_or(self.from, |(cell, _)| cell);
+        Path { outcome: Outcome::Partial, ..self.find(&[], end) }
+    }
+
+    /// Every cell that can be reached for at most a cost, with its own, cheapest first. `None` if
+    /// that is over the limit.
+    pub(crate) fn reach(self, most: f64) -> Option<Vec<(Cell, f64)>> {
+        let (size, mut cells) = (self.grid.size(), Vec::<(u64, Cell)>::new());
+        if self.grid.is_walkable(self.from) && most >= 0.0 {
+            let (mut layers, mut slots) =
+                (self.layers(&[], self.grid.keys_to_fetch()), vec![0; size.area()]);
+            // A cost that is written to nine decimals takes in the cells that cost just that.
+            layers.limit = Cost::from_f64(most * (1.0 + 1e-9)).saturating_add(1);
+            let note = |cell, cost| {
+                let slot: &mut u32 = &mut slots[size.at(cell)];
+                if *slot == 0 {
+                    cells.push((cost, cell));
+                    *slot = cells.len() as u32;
+                }
+                let known = &mut cells[*slot as usize - 1].0;
+                *known = cost.min(*known);
+                false
+            };
+            layers.search(Care::Exact, None, note).ok()?;
+        }
+        cells.sort_unstable_by_key(|&(cost, cell)| (cost, cell.y, cell.x));
+        Some(cells.into_iter().map(|(cost, cell)| (cell, Cost::to_f64(cost))).collect())
+    }
+}
+
+fn finish(mut layers: Layers<'_>, passes: &[Care], to: Cell) -> Path {
+    let searched =
+        passes.iter().try_for_each(|&care| layers.search(care, Some(to), |cell, _| cell == to));
+    path_of(layers, searched)
+}
+
+fn path_of(mut layers: Layers<'_>, searched: Result<(), OverLimit>) -> Path {
+    if searched.is_err() {
+        return Path::none(Outcome::OverLimit, layers.expanded());
+    }
+    let Some((cost, steps)) = layers.best_path() else {
+        return Path::none(Outcome::Unreachable, layers.expanded());
+    };
+    let portals = (1..steps.len()).filter(|&at| steps[at].1).map(|at| at - 1).collect();
+    let cells = steps.into_iter().map(|(cell, _)| cell).collect();
+    Path { portals, ..Path::found(cells, Cost::to_f64(cost), layers.expanded()) }
+}
+
+/// Where along some cells keys are first held, and which.
+pub(crate) fn pickups(grid: &Grid, cells: impl IntoIterator<Item = Cell>) -> Vec<(usize, Keys)> {
+    let mut held = grid.keys();
+    let found = |(index, cell)| {
+        let new = grid.gives().get(cell) - held;
+        held |= new;
+        (!new.is_empty()).then_some((index, new))
+    };
+    cells.into_iter().enumerate().filter_map(found).collect()
+}
