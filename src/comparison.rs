@@ -16,39 +16,23 @@ pub(crate) struct Trial {
     pub(crate) time: Duration,
 }
 
-/// What every mode is held to.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Terms {
-    pub(crate) size: usize,
-    pub(crate) seed: u64,
-    pub(crate) partial: bool,
-    pub(crate) smooth: bool,
-}
-
-impl Terms {
-    pub(crate) const fn options(self, mode: Mode) -> RouteOptions {
-        RouteOptions::by(mode)
-            .size(self.size)
-            .seed(self.seed)
-            .partial(self.partial)
-            .smooth(self.smooth)
-    }
-}
-
+/// Every mode is held to the same options.
 pub(crate) fn compare(
-    navigator: &mut Navigator,
-    from: &Place,
-    to: &Place,
-    terms: Terms,
+    navigator: &Navigator,
+    (from, via, to): (&Place, &[Place], &Place),
+    options: RouteOptions,
 ) -> Result<Vec<Trial>, PlaceError> {
     let (start, goal) = (navigator.locate(from)?, navigator.locate(to)?);
+    let is_plain = via.is_empty()
+        && options.mode(Mode::AStar).seed(0).partial(false).smooth(false)
+            == RouteOptions::default();
     // Finding the rooms is done once for a level, and is no part of a trip's time.
     navigator.rooms();
     let trial = |&mode: &Mode| {
         let began = Instant::now();
-        let route = navigator.route(from, to, terms.options(mode))?;
+        let route = navigator.find_route_via(from, via, to, options.mode(mode))?;
         let mut trial = Trial { mode, expanded: route.expanded(), time: began.elapsed(), route };
-        if mode == Mode::AStar && terms.size == 1 {
+        if mode == Mode::AStar && is_plain {
             let (mut search, began) = (Search::new(Method::AStar, start, goal), Instant::now());
             search.advance(navigator.pathfinder(), usize::MAX);
             (trial.expanded, trial.time) = (search.expanded(), began.elapsed());

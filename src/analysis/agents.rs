@@ -7,7 +7,7 @@ use super::finding::Findings;
 use crate::grid::{Cell, Diagonals, Regions};
 use crate::level::{AgentSpec, Mode, Place};
 use crate::navigator::{Navigator, Profile, Reason, RouteOptions, Router};
-use crate::sim::{Sim, State, start_of};
+use crate::sim::{Sim, State};
 use crate::waypoints::WaypointId;
 
 /// The most ticks, times the number of agents, to run in seeing whether those that steer arrive.
@@ -52,8 +52,8 @@ struct Checker<'a, 'n> {
 impl Checker<'_, '_> {
     /// The cell that a run puts an agent on.
     fn start(&mut self, agent: &AgentSpec) -> Cell {
-        let start = start_of(self.navigator, agent.at.as_ref());
-        let finder = self.navigator.finder(Profile::of(agent));
+        let start = self.navigator.start_of(agent.at.as_ref());
+        let finder = self.navigator.finder(self.navigator.profile_of(agent));
         let grid = finder.grid();
         if grid.is_walkable(start) {
             return start;
@@ -84,14 +84,19 @@ impl Checker<'_, '_> {
         let mut has_way = true;
         for (what, place, mode) in agent.goal.iter().map(|goal| ("its goal", goal, by)).chain(beat)
         {
-            let question = (start, place.clone(), mode, Profile::of(agent));
+            let question = (start, place.clone(), mode, self.navigator.profile_of(agent));
             if self.asked.contains(&question) || !self.findings.wants(Code::GoalUnreachable) {
                 continue;
             }
-            let Some(trip) = self.router.trip(start, place, mode, Profile::of(agent)) else {
+            let Some(trip) = self.router.trip(start, place, mode, self.navigator.profile_of(agent))
+            else {
                 continue;
             };
-            let route = self.router.plan(trip, RouteOptions::by(mode).profile(Profile::of(agent)));
+            let route = self.router.plan(
+                trip,
+                &[],
+                RouteOptions::by(mode).profile(self.navigator.profile_of(agent)),
+            );
             if let Some(reason) = route.reason() {
                 let how = if mode == Mode::Table { " by table" } else { "" };
                 self.report(agent, &format!("{what}, {place}{how}"), trip.to, reason);
@@ -131,15 +136,16 @@ impl Checker<'_, '_> {
         if agent.mode != Mode::Walk || wanted == [false; 2] {
             return;
         }
-        let Some(first) = self.router.nearest_waypoint(start, Profile::of(agent)) else {
+        let Some(first) = self.router.nearest_waypoint(start, self.navigator.profile_of(agent))
+        else {
             return self.report(agent, "any waypoint", start, &Reason::NoWaypoint(start));
         };
         let mut waiting = vec![first];
         while let Some(at) = waiting.pop() {
-            if !self.walked.insert((at, Profile::of(agent))) {
+            if !self.walked.insert((at, self.navigator.profile_of(agent))) {
                 continue;
             }
-            match self.router.links_for_walker(at, start, Profile::of(agent)) {
+            match self.router.links_for_walker(at, start, self.navigator.profile_of(agent)) {
                 Ok(links) if agent.size > 1 => {
                     waiting.extend(links.iter().filter(|it| it.is_for_walkers()).map(|it| it.to));
                 }

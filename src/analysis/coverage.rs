@@ -4,10 +4,9 @@ use std::collections::HashSet;
 
 use crate::grid::{BitRows, Cell, Point, line};
 use crate::level::{AgentSpec, Mode, Repeat};
-use crate::navigator::{Navigator, Profile, Router};
+use crate::navigator::{Navigator, Router};
 use crate::search::corners;
 use crate::sight::{FieldOfView, Vision};
-use crate::sim::start_of;
 
 /// The cells that some guard sees at some time, while none is disturbed. A guard is an agent that
 /// hunts, or one other than the player that has a range or a cone of sight.
@@ -24,7 +23,7 @@ impl Coverage {
                 || agent.mode != Mode::Player && (agent.sight.is_some() || agent.cone < 360.0)
         };
         for guard in navigator.level().settings().agents.iter().filter(is_guard) {
-            let start = start_of(navigator, guard.at.as_ref());
+            let start = navigator.start_of(guard.at.as_ref());
             let legs = navigator.with_router(|router| legs(router, guard, start));
             let walked = legs.iter().flat_map(|&(from, to)| {
                 line(from, to).map(move |cell| (cell, (Point::from(to) - from.into()).angle()))
@@ -58,7 +57,7 @@ impl Coverage {
 
 /// Every straight leg that an agent may walk by itself.
 fn legs(router: &mut Router<'_>, agent: &AgentSpec, start: Cell) -> Vec<(Cell, Cell)> {
-    let (navigator, profile) = (router.navigator, Profile::of(agent));
+    let (navigator, profile) = (router.navigator, router.navigator.profile_of(agent));
     let (mut stops, mut legs) = (vec![start], Vec::new());
     stops.extend(agent.goal.as_ref().and_then(|goal| navigator.find_place(goal)));
     if agent.mode == Mode::Patrol {
@@ -76,7 +75,10 @@ fn legs(router: &mut Router<'_>, agent: &AgentSpec, start: Cell) -> Vec<(Cell, C
         let cell = |id| navigator.waypoint(id).cell;
         stops.push(cell(first));
         legs.extend(
-            navigator.legs_walked_from(first).into_iter().map(|(from, to)| (cell(from), cell(to))),
+            navigator
+                .legs_walked_from(first, profile)
+                .into_iter()
+                .map(|(from, to)| (cell(from), cell(to))),
         );
     }
     for &[from, to] in stops.array_windows() {

@@ -79,9 +79,9 @@ pub(super) fn doorways(navigator: &Navigator, findings: &mut Findings) {
             continue;
         }
         let is_too_big = |(size, _): &(&usize, _)| {
-            cells
-                .iter()
-                .all(|&cell| navigator.standing_over(cell, Profile::of_size(**size)).is_none())
+            cells.iter().all(|&cell| {
+                navigator.standing_over(cell, Profile::PLAIN.with_size(**size)).is_none()
+            })
         };
         if let Some((size, name)) = sizes.iter().find(is_too_big) {
             let what =

@@ -8,7 +8,6 @@ use super::survey::{Arrows, Survey};
 use crate::grid::Cell;
 use crate::level::{AgentSpec, Mode};
 use crate::navigator::{Navigator, Profile, Reason};
-use crate::sim::start_of;
 use crate::waypoints::{Link, Waypoint, is_found_waypoint_name};
 
 /// A table route is far longer than A*'s if it costs this many times as much, and this much more.
@@ -65,7 +64,8 @@ pub(super) fn table(
             (true, false) => (room, hub, ""),
         };
         if findings.wants(Code::NoTableRoute) {
-            let reason = navigator.explain_graph(from.waypoint, to.waypoint, is_open);
+            let reason =
+                navigator.explain_graph(from.waypoint, to.waypoint, Profile::PLAIN, is_open);
             let cell = reason.cell().unwrap_or(navigator.waypoint(room.waypoint).cell);
             findings.add(
                 Code::NoTableRoute,
@@ -133,7 +133,7 @@ pub(super) fn unused(
     let starts: HashSet<Cell> = agents
         .iter()
         .filter(|agent| agent.mode == Mode::Walk)
-        .map(|agent| start_of(navigator, agent.at.as_ref()))
+        .map(|agent| navigator.start_of(agent.at.as_ref()))
         .collect();
     let mut is_needed = vec![false; count];
     for start in starts {

@@ -5,7 +5,6 @@ use pathfinding::prelude::bfs_reach;
 use crate::grid::{Cell, Regions};
 use crate::level::AgentSpec;
 use crate::navigator::Navigator;
-use crate::sim::start_of;
 use crate::waypoints::{Link, WaypointId};
 
 pub(super) struct Survey {
@@ -20,7 +19,7 @@ impl Survey {
         let (regions, agents) =
             (Regions::of(navigator.grid()), &navigator.level().settings().agents);
         let lead = agents.iter().find(|agent| agent.name == AgentSpec::YOU).or(agents.first());
-        let start = lead.map(|agent| start_of(navigator, agent.at.as_ref()));
+        let start = lead.map(|agent| navigator.start_of(agent.at.as_ref()));
         let first_room = || Some(navigator.waypoint(navigator.rooms().first()?.waypoint).cell);
         let largest = || regions.all().iter().rev().max_by_key(|it| it.area).map(|it| it.first);
         let home = start.or_else(first_room).filter(|&cell| regions.at(cell).is_some());

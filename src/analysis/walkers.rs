@@ -5,7 +5,6 @@ use super::finding::Findings;
 use super::survey::{Arrows, Survey};
 use crate::level::{Mode, listing};
 use crate::navigator::{Navigator, Profile};
-use crate::sim::start_of;
 use crate::waypoints::{Link, WaypointId};
 
 pub(super) fn check(
@@ -17,7 +16,7 @@ pub(super) fn check(
     let arrows = Arrows::for_walkers(navigator.waypoints().len(), links);
     let walker = navigator.level().settings().agents.iter().find(|agent| agent.mode == Mode::Walk);
     let has_walker = walker.is_some();
-    let start = walker.map_or(survey.home, |walker| start_of(navigator, walker.at.as_ref()));
+    let start = walker.map_or(survey.home, |walker| navigator.start_of(walker.at.as_ref()));
     let Some(first) =
         navigator.with_router(|router| router.nearest_waypoint(start, Profile::PLAIN))
     else {
@@ -39,7 +38,8 @@ pub(super) fn check(
             && survey.can_reach(cell)
             && findings.wants(Code::RoomUnvisited)
         {
-            let reason = navigator.explain_graph(first, room.waypoint, Link::is_for_walkers);
+            let reason =
+                navigator.explain_graph(first, room.waypoint, Profile::PLAIN, Link::is_for_walkers);
             let message = format!(
                 "a walker from waypoint {} never visits {}: {reason}",
                 navigator.waypoint(first).name,
@@ -81,9 +81,9 @@ fn traps(
         }
         let waypoint = navigator.waypoint(inside);
         let reason = if outside == inside {
-            navigator.explain_rest(inside)
+            navigator.explain_rest(inside, Profile::PLAIN)
         } else {
-            navigator.explain_graph(inside, outside, Link::is_for_walkers)
+            navigator.explain_graph(inside, outside, Profile::PLAIN, Link::is_for_walkers)
         };
         let members = navigator
             .waypoints()

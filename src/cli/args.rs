@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use bungalow::formats::{Query, ReadOptions, read_scenario};
 use bungalow::grid::{Diagonals, Kind, Size, Tile};
-use bungalow::navigator::Navigator;
+use bungalow::navigator::{Navigator, RouteOptions};
 use clap::Args;
 
 use super::output::{Failure, note};
@@ -92,6 +92,36 @@ pub(super) struct MapArgs {
 impl MapArgs {
     pub(super) fn open(&self) -> Result<Navigator, OpenError> {
         self.reading.open(&self.map)
+    }
+}
+
+/// How the agent of a route moves.
+#[derive(Debug, Args)]
+pub(super) struct Mover {
+    /// Use this agent's size, costs, keys and turn cost; other flags overrule it
+    #[arg(long = "as", value_name = "AGENT", help_heading = "The agent")]
+    agent: Option<String>,
+    /// Its width and height in cells; its position is its top left cell [default: 1]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=4096), help_heading = "The agent")]
+    size: Option<u16>,
+    /// What each change of direction costs [default: 0]
+    #[arg(long, value_name = "C", value_parser = turn_cost, allow_hyphen_values = true, help_heading = "The agent")]
+    turn_cost: Option<f64>,
+}
+
+fn turn_cost(text: &str) -> Result<f64, &'static str> {
+    amount(text).ok().filter(|&cost| cost <= 1000.0).ok_or("give a number from 0 to 1000")
+}
+
+impl Mover {
+    pub(super) fn options(&self, navigator: &Navigator) -> Result<RouteOptions, Failure> {
+        let own = self.agent.as_deref().map(|name| navigator.options_of(name)).transpose()?;
+        let options = self
+            .size
+            .map(usize::from)
+            .into_iter()
+            .fold(own.unwrap_or_default(), RouteOptions::size);
+        Ok(self.turn_cost.into_iter().fold(options, RouteOptions::turn_cost))
     }
 }
 

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use clap::{Parser, Subcommand};
 
 use super::args::{Look, MapArgs, Reading};
-use super::{bench, check, convert, crowd, describe, route, sight, sim};
+use super::{bench, check, convert, crowd, describe, reach, route, sight, sim};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -16,7 +16,7 @@ Examples:
   bungalow convert level.tmx level.json --cell-size 16
 
 A MAP is a path, - for standard input, or the name of a bundled map.
-A PLACE is x,y, else a waypoint, else a room.
+A PLACE is x,y, else a waypoint, else a room, else where an agent or @ starts.
 Exit status: 0 done, 1 the answer is no, 2 bad input or usage.";
 
 /// A navigation workbench for tile games. With no command, it opens MAP on the screen.
@@ -42,6 +42,8 @@ pub(super) enum Command {
     Show(MapArgs),
     /// Find a route between two places
     Route(route::Args),
+    /// List the cells that can be reached from a place, within a cost
+    Reach(reach::Args),
     /// Print the waypoint table: a sequence for each pair of rooms
     Table(MapArgs),
     /// Run a map's agents without the screen

@@ -4,7 +4,8 @@ use std::io::Write;
 
 use bungalow::analysis::Traffic;
 use bungalow::formats::Bundled;
-use bungalow::level::{AgentSpec, Place, printable};
+use bungalow::grid::{Keys, Portal};
+use bungalow::level::{AgentSpec, Place, PortalSpec, printable};
 use bungalow::navigator::Navigator;
 use bungalow::waypoints::{Link, Room, Waypoint, WaypointId};
 use serde::Serialize;
@@ -40,6 +41,10 @@ fn show_json(navigator: &Navigator, links: &[Link], out: &mut Output) -> Result<
     let waypoints = navigator.waypoints().iter().map(|at| (at.name.clone(), json!(at.cell)));
     let room = |room: &Room| json!({ "name": room.name, "waypoint": name(room.waypoint), "found": room.found });
     let agent = |agent: &AgentSpec| json!({ "name": agent.name, "mode": agent.mode.name() });
+    let portal = |(portal, spec): (&Portal, &PortalSpec)| {
+        let (from, to) = portal.ends();
+        json!({ "from": from, "to": to, "cost": spec.cost, "one_way": spec.one_way, "name": spec.name })
+    };
     let rest = json!({
         "name": settings.name,
         "width": grid.size().width(),
@@ -48,6 +53,8 @@ fn show_json(navigator: &Navigator, links: &[Link], out: &mut Output) -> Result<
         "diagonals": grid.diagonals().name(),
         "waypoints": waypoints.collect::<Map<_, _>>(),
         "rooms": navigator.rooms().iter().map(room).collect::<Vec<_>>(),
+        "portals": grid.portals().iter().zip(&settings.portals).map(portal).collect::<Vec<_>>(),
+        "keys": settings.legend.key_names(Keys::ALL).collect::<Vec<_>>(),
         "agents": settings.agents.iter().map(agent).collect::<Vec<_>>(),
     });
     let links = links.iter().map(|link| LinkRow {
@@ -118,6 +125,18 @@ pub(super) fn show(args: &MapArgs, out: &mut Output) -> Result<Answer, Failure> 
         [waypoint.name.clone(), waypoint.cell.to_string(), onward]
     };
     columns(out, "  ", navigator.waypoints().iter().map(row))?;
+    if !settings.portals.is_empty() {
+        writeln!(out, "\nPortals: {}", settings.portals.len())?;
+        let row = |PortalSpec { from, to, cost, one_way, name, .. }: &PortalSpec| {
+            let ends = format!("{from} {} {to}", if *one_way { ">" } else { "<>" });
+            [name.clone().unwrap_or_default(), ends, format!("cost {}", short(*cost))]
+        };
+        columns(out, "  ", settings.portals.iter().map(row))?;
+    }
+    let keys: Vec<_> = settings.legend.key_names(Keys::ALL).collect();
+    if !keys.is_empty() {
+        writeln!(out, "\nKeys: {}", printable(&keys.join(", ")))?;
+    }
     if !settings.agents.is_empty() {
         writeln!(out, "\nAgents: {}", settings.agents.len())?;
         let place = |word, place: &Option<Place>| {

@@ -9,6 +9,7 @@ mod crowd;
 mod describe;
 mod output;
 mod picture;
+mod reach;
 mod route;
 mod screen;
 mod sight;
@@ -53,6 +54,7 @@ fn dispatch(command: Command, out: &mut Output) -> Result<Answer, Failure> {
     match command {
         Command::Show(args) => describe::show(&args, out),
         Command::Route(args) => route::run(&args, out),
+        Command::Reach(args) => reach::run(&args, out),
         Command::Table(args) => describe::table(&args, out),
         Command::Sim(args) => sim::run(&args, out),
         Command::Sight(args) => sight::run(&args, out),

@@ -3,12 +3,18 @@
 use std::io::{self, Write};
 
 use bungalow::grid::{Cell, Kind};
+use bungalow::level::Legend;
 use bungalow::navigator::Navigator;
 
 use super::output::Output;
 
 /// A larger level would only scroll the answer out of sight.
 const LARGEST: (i32, i32) = (120, 70);
+
+pub(super) const fn fits(navigator: &Navigator) -> bool {
+    let size = navigator.grid().size();
+    size.width() <= LARGEST.0 && size.height() <= LARGEST.1
+}
 
 /// Prints the level in the usual glyphs, if it is small enough. `over` may replace any of them.
 pub(super) fn print(
@@ -17,10 +23,19 @@ pub(super) fn print(
     over: impl Fn(Cell) -> Option<char>,
 ) -> io::Result<()> {
     let (grid, size) = (navigator.grid(), navigator.grid().size());
-    if size.width() > LARGEST.0 || size.height() > LARGEST.1 {
+    if !fits(navigator) {
         return Ok(());
     }
+    let ends: Vec<Cell> =
+        grid.portals().iter().flat_map(|portal| <[_; 2]>::from(portal.ends())).collect();
     let glyph = |cell| match (grid.tile(cell).kind(), grid.tile(cell).cost()) {
+        _ if ends.contains(&cell) && grid.tile(cell).is_walkable() => '>',
+        _ if !grid.tile(cell).gives().is_empty() => '$',
+        _ if !grid.tile(cell).needs().is_empty() => 'x',
+        (Kind::Floor, _) if let [side] = grid.tile(cell).no_entry().collect::<Vec<_>>()[..] => {
+            Legend::ARROWS[side as usize]
+        }
+        (Kind::Floor, _) if grid.tile(cell).is_opaque() => '"',
         (Kind::Floor, 1.0) => '.',
         (Kind::Floor, _) => '~',
         (Kind::Door, _) if grid.tile(cell).is_locked() => 'x',

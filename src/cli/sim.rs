@@ -2,6 +2,7 @@
 
 use std::io::Write;
 
+use bungalow::grid::Cell;
 use bungalow::level::printable;
 use bungalow::sim::{Agent, Event, EventKind, Sim};
 use serde::Serialize;
@@ -39,6 +40,8 @@ struct AgentRow<'a> {
     y: f64,
     state: &'static str,
     facing: f64,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    keys: Vec<&'a str>,
 }
 
 #[derive(Serialize)]
@@ -52,6 +55,10 @@ struct EventRow<'a> {
     target: Option<&'a str>,
     #[serde(skip_serializing_if = "Option::is_none")]
     reason: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    key: Option<&'a str>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    to: Option<Cell>,
 }
 
 pub(super) fn run(args: &Args, out: &mut Output) -> Result<Answer, Failure> {
@@ -61,7 +68,7 @@ pub(super) fn run(args: &Args, out: &mut Output) -> Result<Answer, Failure> {
         if tick % args.every == 0 || tick == args.ticks {
             let line = Line {
                 tick,
-                agents: sim.agents().iter().map(AgentRow::new).collect(),
+                agents: sim.agents().iter().map(|agent| AgentRow::new(&sim, agent)).collect(),
                 events: events.drain(..).map(|event| EventRow::new(&sim, &event)).collect(),
                 ending: sim.ending().map(|ending| ending.fate.name()),
             };
@@ -72,13 +79,14 @@ pub(super) fn run(args: &Args, out: &mut Output) -> Result<Answer, Failure> {
 }
 
 impl<'a> AgentRow<'a> {
-    fn new(agent: &'a Agent) -> Self {
+    fn new(sim: &'a Sim, agent: &'a Agent) -> Self {
         Self {
             name: agent.name(),
             x: agent.position().x,
             y: agent.position().y,
             state: agent.state().name(),
             facing: agent.facing(),
+            keys: sim.navigator().level().settings().legend.key_names(agent.keys()).collect(),
         }
     }
 }
@@ -96,6 +104,13 @@ impl<'a> EventRow<'a> {
             },
             target: event.kind.target().map(|target| sim.agents()[target].name()),
             reason: event.kind.reason().map(ToString::to_string),
+            key: match event.kind {
+                EventKind::Took(key) => {
+                    sim.navigator().level().settings().legend.key_names(key).next()
+                }
+                _ => None,
+            },
+            to: if let EventKind::Portal(_, to) = event.kind { Some(to) } else { None },
         }
     }
 }
@@ -107,7 +122,9 @@ impl Line<'_> {
             .iter()
             .map(|agent| format!("{} {:.2},{:.2} {}", agent.name, agent.x, agent.y, agent.state));
         let events = self.events.iter().map(|event| {
-            let object = event.waypoint.or(event.target).map(|name| format!(" {name}"));
+            let object =
+                event.waypoint.or(event.target).or(event.key).map(|name| format!(" {name}"));
+            let object = object.or(event.to.map(|cell| format!(" to {cell}")));
             let why = event.reason.as_ref().map(|reason| format!(" ({reason})"));
             format!(
                 "[{} {}: {}{}]",

@@ -61,6 +61,7 @@ pub fn to_json(navigator: &Navigator, cell_size: Option<f64>) -> Result<String, 
         let value = |field: &Field<AgentSpec>| match field.key() {
             "at" => Some(agent.at.clone().map_or_else(first_room, at)),
             "goal" => Some(agent.goal.clone().map_or(Json::Null, at)),
+            "via" => Some(agent.via.iter().cloned().map(at).collect()),
             "patrol" => Some(agent.patrol.iter().cloned().map(at).collect()),
             _ => field.get(agent).map(|value| json!(value)),
         };

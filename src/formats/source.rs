@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use super::decode::Decoded;
 use super::load::load;
 use super::{ReadOptions, WriteError, text};
-use crate::level::{Legend, Level, Meaning, Plan};
+use crate::level::{Legend, Level, Plan};
 
 /// The file that a level was read from, kept apart from the level.
 #[derive(Clone, Debug)]
@@ -78,8 +78,8 @@ fn in_plain_glyphs(level: &Level) -> Option<Level> {
     settings.legend = Legend::default();
     let plan = Plan::from_fn(level.size(), |cell| {
         *glyphs.entry(level.plan().glyph(cell)).or_insert_with(|| {
-            let name = level.tile_name(cell).map(str::to_owned);
-            settings.legend.glyph_for(&Meaning { name, ..level.tile(cell).into() })
+            let meaning = level.settings().legend.meaning(level.plan().glyph(cell));
+            meaning.map_or(Plan::BLANK, |meaning| settings.legend.glyph_for(&meaning))
         })
     });
     Level::new(plan, settings).ok()

@@ -82,6 +82,16 @@ impl Line {
     }
 }
 
+impl Line {
+    /// The cells that one who follows it stands on: not those that it only passes at a corner.
+    pub(crate) fn entered(mut self) -> impl Iterator<Item = Cell> {
+        std::iter::from_fn(move || {
+            self.beside_left = 0;
+            self.next().map(|touch| touch.cell)
+        })
+    }
+}
+
 impl Iterator for Line {
     type Item = Touch;
 

@@ -1,7 +1,9 @@
 //! Where an agent can go next. Every search, field, link and mover asks here.
 
+use std::borrow::Cow;
+
 use super::portal::starting_on;
-use super::{Cell, Cost, Direction, Grid, Hop, Moves};
+use super::{Cell, Cost, Direction, Grid, Hop, Moves, Side};
 
 /// Whether steps are followed the way that they are taken, or back to where they come from.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -101,6 +103,21 @@ impl Grid {
     /// Whether there may be a step that can't be taken back at the same cost.
     pub(crate) fn is_directed(&self) -> bool {
         self.has_sides() || self.hops() != self.sorted_hops(true)
+    }
+
+    /// The grid with no portals, and with no step that can't be taken back.
+    pub(crate) fn two_way(&self) -> Cow<'_, Self> {
+        if self.is_flat() {
+            return Cow::Borrowed(self);
+        }
+        let grid = self.map(|cell, tile| {
+            let faces_a_bar = |side: &Side| self.tile(side.of(cell)).bars(side.opposite());
+            Side::ALL
+                .into_iter()
+                .filter(faces_a_bar)
+                .fold(tile, |it, side| it.with_no_entry(side, true))
+        });
+        Cow::Owned(grid.with_portals([]))
     }
 
     /// The cost of a legal step: of two between the same cells, the cheaper.

@@ -262,6 +262,11 @@ impl Tile {
         Side::ALL.into_iter().filter(move |&side| self.bars(side))
     }
 
+    /// The same tile with the barred sides of another.
+    pub(crate) const fn with_sides_of(self, other: Self) -> Self {
+        self.with_bits(Surface::SIDES, other.surface.0)
+    }
+
     /// A bit for each of those.
     #[inline]
     pub(crate) const fn barred(self) -> u8 {

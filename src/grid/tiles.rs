@@ -325,7 +325,12 @@ impl Grid {
         self.census.costs.keys().next().copied().unwrap_or(Tile::COST_SCALE)
     }
 
-    /// The least that a leg can cost for each cell of its length.
+    /// The least that a way can cost for each cell between its ends: nothing, where there are portals.
+    pub(crate) fn least_rate_between(&self) -> f64 {
+        if self.portals.hops.is_empty() { self.least_rate() } else { 0.0 }
+    }
+
+    /// The least that a straight leg can cost for each cell of its length.
     pub(crate) fn least_rate(&self) -> f64 {
         f64::from(self.least_cost()) / f64::from(Tile::COST_SCALE)
     }

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use super::fields::{field, switch};
 use super::value::Expected;
-use super::{Field, Fields, Place, UnknownWord, Value, choose, listing};
+use super::{Costs, Field, Fields, Place, UnknownWord, Value, choose, listing};
 
 /// How an agent gets about.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -48,6 +48,14 @@ impl Mode {
     /// The modes that give a route between two places.
     pub const ROUTING: &[Self] =
         &[Self::AStar, Self::Table, Self::Walk, Self::Linear, Self::Potential];
+
+    pub(crate) const fn steers(self) -> bool {
+        matches!(self, Self::Linear | Self::Potential)
+    }
+
+    pub(crate) const fn goes_by_graph(self) -> bool {
+        matches!(self, Self::Table | Self::Walk)
+    }
 
     /// The mode's name in map files and on the command line.
     pub const fn name(self) -> &'static str {
@@ -164,8 +172,16 @@ pub struct AgentSpec {
     pub speed: f64,
     /// Where it sets off for.
     pub goal: Option<Place>,
+    /// The places that it must reach, in order, before its goal.
+    pub via: Vec<Place>,
     /// Its width and height in cells. Its position is its top left cell.
     pub size: usize,
+    /// What it pays on some glyphs, in place of what the legend says.
+    pub costs: Costs,
+    /// The keys that it holds from the start.
+    pub keys: Vec<String>,
+    /// What each change of direction adds to the cost of its routes.
+    pub turn_cost: f64,
     /// Its beat, in mode [`Patrol`](Mode::Patrol).
     pub patrol: Vec<Place>,
     /// What it does at the end of its beat.
@@ -202,6 +218,8 @@ impl AgentSpec {
     /// The agent that `@` draws, and that is chosen at the start.
     pub const YOU: &str = "you";
 
+    pub(super) const MOST_VIA: usize = 256;
+
     /// An agent that stands at a place, with every other setting at its default.
     pub fn new(name: impl Into<String>, at: impl Into<Place>) -> Self {
         Self { name: name.into(), at: Some(at.into()), ..Self::default() }
@@ -211,11 +229,24 @@ impl AgentSpec {
     pub(crate) fn places(&self) -> impl Iterator<Item = (&'static str, &Place)> {
         let ends = [("at", &self.at), ("goal", &self.goal)];
         let ends = ends.into_iter().filter_map(|(key, place)| Some((key, place.as_ref()?)));
-        ends.chain(self.patrol.iter().map(|place| ("patrol", place)))
+        let via = self.via.iter().map(|place| ("via", place));
+        ends.chain(via).chain(self.patrol.iter().map(|place| ("patrol", place)))
+    }
+
+    /// The first of its settings that a crowd can't go by, if any is set.
+    pub(crate) fn unfit_for_crowd(&self) -> Option<&'static str> {
+        let set = [
+            ("size", self.size > 1),
+            ("costs", !self.costs.is_empty()),
+            ("keys", !self.keys.is_empty()),
+            ("turn_cost", self.turn_cost > 0.0),
+            ("via", !self.via.is_empty()),
+        ];
+        set.into_iter().find_map(|(key, is_set)| is_set.then_some(key))
     }
 
     pub(crate) fn places_mut(&mut self) -> impl Iterator<Item = &mut Place> {
-        self.at.iter_mut().chain(&mut self.goal).chain(&mut self.patrol)
+        self.at.iter_mut().chain(&mut self.goal).chain(&mut self.via).chain(&mut self.patrol)
     }
 }
 
@@ -227,7 +258,11 @@ impl Default for AgentSpec {
             mode: Mode::default(),
             speed: 10.0,
             goal: None,
+            via: Vec::new(),
             size: 1,
+            costs: Costs::default(),
+            keys: Vec::new(),
+            turn_cost: 0.0,
             patrol: Vec::new(),
             repeat: Repeat::default(),
             pause: 0.0,
@@ -279,8 +314,18 @@ impl Fields for AgentSpec {
             |a| Some(a.speed.into()), |v| a.speed = v.number(0.001..=1_000_000.0)?),
         field!("goal", "where it sets off for: a room, a waypoint or [x, y]",
             |a| a.goal.as_ref().map(Value::from), |v| a.goal = Some(v.place()?)),
+        field!("via", "the places that it must reach, in order, before its goal",
+            |a| Some(Value::List(a.via.iter().map(Value::from).collect())),
+            |v| a.via = v.list(Value::place)?),
         field!("size", "its width and height in cells",
             |a| Some((a.size as f64).into()), |v| a.size = v.whole(1..=4096)? as usize),
+        field!("costs", "what it pays on some glyphs, or false where it can't go: { \"~\" = 0.5 }",
+            |a| Some(a.costs.to_value()), |v| a.costs = Costs::from_value(v)?),
+        field!("keys", "the keys that it holds from the start",
+            |a| Some(Value::List(a.keys.iter().map(|key| key.as_str().into()).collect())),
+            |v| a.keys = v.one_or_more(Value::name)?),
+        field!("turn_cost", "what each change of direction adds to the cost of its routes",
+            |a| Some(a.turn_cost.into()), |v| a.turn_cost = v.number(0.0..=1000.0)?),
         field!("patrol", "its beat, as a list of places",
             |a| Some(Value::List(a.patrol.iter().map(Value::from).collect())),
             |v| a.patrol = v.list(Value::place)?),

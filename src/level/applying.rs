@@ -98,6 +98,9 @@ fn merge(new: &mut Settings, basis: &Settings, now: &Settings) -> Result<(), &'s
             })*
         };
     }
-    each!(name, diagonals, locked, find, legend, labels, waypoints, rooms, links, routes, agents);
+    each!(
+        name, diagonals, locked, find, legend, labels, waypoints, rooms, links, routes, portals,
+        agents
+    );
     Ok(())
 }

@@ -78,19 +78,16 @@ impl Edit {
             cells.into_iter().filter(|&(cell, _)| level.size().contains(cell)).collect();
         let drawn: HashMap<_, _> = cells.iter().copied().collect();
         cells.retain(|&(cell, glyph)| level.plan().glyph(cell) != glyph && drawn[&cell] == glyph);
-        let tile = |cell| match drawn.get(&cell) {
-            Some(&glyph) => level.settings().legend.tile(glyph).unwrap_or(Tile::VOID),
-            None => level.unlocked_tile(cell),
-        };
+        let glyph = |cell| drawn.get(&cell).copied().unwrap_or_else(|| level.plan().glyph(cell));
         let edit = Self { cells, ..Self::default() };
         if !level.settings().cells().any(|cell| drawn.contains_key(&cell)) {
             return edit;
         }
-        edit.and_settings(level, |settings| fit(settings, level.size(), tile))
+        edit.and_settings(level, |settings| fit(settings, level.size(), glyph))
     }
 
     /// Changes the size, keeping the top left corner and filling new cells with a glyph. Waypoints
-    /// that are cut off go, with all that depends on them.
+    /// and portals that are cut off go, with all that depends on them.
     pub fn resize(level: &Level, size: Size, fill: char) -> Self {
         let old = level.plan();
         let plan =
@@ -103,9 +100,10 @@ impl Edit {
             for name in lost.map(|waypoint| waypoint.name.clone()).collect::<Vec<_>>() {
                 settings.remove_waypoint(&name);
             }
-            fit(settings, size, |cell| {
-                level.settings().legend.tile(plan.glyph(cell)).unwrap_or(Tile::VOID)
-            });
+            let is_inside =
+                |end: &Place| !matches!(*end, Place::Cell(cell) if !size.contains(cell));
+            settings.portals.retain(|portal| is_inside(&portal.from) && is_inside(&portal.to));
+            fit(settings, size, |cell| plan.glyph(cell));
         });
         let plan = (size != old.size()).then_some(plan);
         let basis = Basis { plan: plan.as_ref().map(|_| Basis::hash(old)), ..edit.basis };
@@ -136,7 +134,8 @@ impl Edit {
 }
 
 /// Makes the settings that lie on cells agree with new tiles.
-fn fit(settings: &mut Settings, size: Size, tile: impl Fn(Cell) -> Tile) {
+fn fit(settings: &mut Settings, size: Size, glyph: impl Fn(Cell) -> char) {
+    let tile = |cell| settings.legend.tile(glyph(cell)).unwrap_or(Tile::VOID);
     settings.locked.retain(|&door| tile(door).kind() == Kind::Door);
     settings.labels.retain(|label| label.cells().all(|(cell, _)| tile(cell) == Tile::FLOOR));
     for agent in &mut settings.agents {
@@ -147,7 +146,7 @@ fn fit(settings: &mut Settings, size: Size, tile: impl Fn(Cell) -> Tile) {
         }
         if let Some(Place::Cell(start)) = &mut agent.at {
             *start = size
-                .nearest(*start, |cell| tile(cell).is_walkable())
+                .nearest(*start, |cell| agent.costs.tile(glyph(cell), tile(cell)).is_walkable())
                 .first()
                 .map_or(*start, |&near| near);
         }

@@ -18,12 +18,14 @@
 
 mod agent;
 mod applying;
+mod costs;
 mod edit;
 mod fault;
 mod fields;
 mod legend;
 mod place;
 mod plan;
+mod portal;
 mod settings;
 mod text;
 mod validate;
@@ -32,12 +34,14 @@ mod waypoint;
 mod whole;
 
 pub use agent::{AgentSpec, Fire, Mode, Repeat, Steering, Swing};
+pub use costs::Costs;
 pub use edit::Edit;
 pub use fault::{Fault, LevelError};
 pub use fields::{Field, Fields};
 pub use legend::{Legend, Meaning};
 pub use place::Place;
 pub use plan::Plan;
+pub use portal::PortalSpec;
 pub use settings::{Label, LinkLine, PinnedRoute, RoomSpec, Settings};
 pub use text::{UnknownWord, printable};
 pub(crate) use text::{choose, did_you_mean, listing, quoted, same_name};

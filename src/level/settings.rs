@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use super::{AgentSpec, Legend, Place, WaypointSpec, same_name};
+use super::{AgentSpec, Legend, Place, PortalSpec, WaypointSpec, same_name};
 use crate::grid::{Cell, Diagonals};
 
 /// A name written on the floor.
@@ -111,6 +111,8 @@ pub struct Settings {
     pub links: Vec<LinkLine>,
     /// Sequences that replace the table's.
     pub routes: Vec<PinnedRoute>,
+    /// Stairs, teleporters and the like.
+    pub portals: Vec<PortalSpec>,
     /// The agents.
     pub agents: Vec<AgentSpec>,
 }
@@ -128,6 +130,7 @@ impl Default for Settings {
             rooms: Vec::new(),
             links: Vec::new(),
             routes: Vec::new(),
+            portals: Vec::new(),
             agents: Vec::new(),
         }
     }
@@ -138,6 +141,14 @@ impl Settings {
     pub const MOST_WAYPOINTS: usize = 20_000;
     /// The most agents in a level.
     pub const MOST_AGENTS: usize = 50_000;
+
+    /// The most portals in a level.
+    pub const MOST_PORTALS: usize = 10_000;
+
+    /// The glyphs that some agent has a cost of its own for.
+    pub(crate) fn costed_glyphs(&self) -> BTreeSet<char> {
+        self.agents.iter().flat_map(|agent| agent.costs.iter()).map(|(glyph, _)| glyph).collect()
+    }
 
     /// The waypoint of a name.
     pub fn waypoint(&self, name: &str) -> Option<&WaypointSpec> {
@@ -172,17 +183,17 @@ impl Settings {
         for name in own.chain(rooms).chain(links).chain(routes).filter(|name| *name == old) {
             new.clone_into(name);
         }
-        self.replace_places(|name| name == old, &Place::Named(new.to_owned()));
+        self.replace_waypoint(old, &Place::Named(new.to_owned()));
     }
 
-    /// Removes a waypoint, with its links, its rooms and the routes over it. Agents that refer to
-    /// it or to those rooms refer to its cell instead.
+    /// Removes a waypoint, with its links, its rooms and the routes over it. Agents and portals
+    /// that refer to it or to those rooms refer to its cell instead.
     pub fn remove_waypoint(&mut self, name: &str) {
         let Some(at) = self.waypoint(name).map(|waypoint| waypoint.at) else { return };
         while let Some(room) = self.rooms.iter().find(|room| room.waypoint == name) {
             self.remove_room(&room.name.clone());
         }
-        self.replace_places(|other| other == name, &at.into());
+        self.replace_waypoint(name, &at.into());
         self.waypoints.retain(|waypoint| waypoint.name != name);
         self.routes.retain(|route| route.waypoints.iter().all(|stop| stop != name));
         self.links.retain(|line| line.from != name);
@@ -234,6 +245,12 @@ impl Settings {
         let means_room =
             |name: &str| same_name(name, room) && shadowing.iter().all(|other| other != name);
         self.replace_places(means_room, &Place::Named(to.to_owned()));
+    }
+
+    fn replace_waypoint(&mut self, old: &str, new: &Place) {
+        self.replace_places(|name| name == old, new);
+        let ends = self.portals.iter_mut().flat_map(|portal| [&mut portal.from, &mut portal.to]);
+        ends.filter(|end| end.name() == Some(old)).for_each(|end| end.clone_from(new));
     }
 
     fn replace_places(&mut self, is_old: impl Fn(&str) -> bool, new: &Place) {

@@ -3,10 +3,10 @@
 use std::collections::HashSet;
 
 use super::{
-    AgentSpec, Fault, Fields, Level, LevelError, LinkLine, Mode, Place, Plan, Settings,
+    AgentSpec, Costs, Fault, Fields, Level, LevelError, LinkLine, Mode, Place, Plan, Settings,
     did_you_mean, printable, quoted,
 };
-use crate::grid::{Cell, Kind, Tile};
+use crate::grid::{Cell, Keys, Kind, Tile};
 
 impl Level {
     /// Puts a plan and its settings together.
@@ -32,6 +32,7 @@ pub(super) fn faults(level: &Level, glyphs: impl IntoIterator<Item = char>) -> V
         check.waypoints();
         check.rooms();
         check.links();
+        check.portals();
         check.agents();
     }
     check.faults
@@ -59,7 +60,14 @@ impl Check<'_> {
         let waypoints =
             ("waypoints", self.settings.waypoints.len(), Settings::MOST_WAYPOINTS, "20,000");
         let agents = ("agents", self.settings.agents.len(), Settings::MOST_AGENTS, "50,000");
-        for (table, count, most, written) in [waypoints, agents] {
+        let portals = ("portals", self.settings.portals.len(), Settings::MOST_PORTALS, "10,000");
+        let keys = self.settings.legend.all_keys().len();
+        if keys > Keys::MOST {
+            let message =
+                format!("{keys} different keys are more than the limit of {}", Keys::MOST);
+            self.fault(&["legend"], message, "let one key open several doors");
+        }
+        for (table, count, most, written) in [waypoints, agents, portals] {
             if count > most {
                 self.fault(
                     &[table],
@@ -105,6 +113,7 @@ impl Check<'_> {
             .name
             .iter()
             .chain(tile_names)
+            .chain(settings.legend.all_keys())
             .chain(settings.labels.iter().map(|label| &label.text))
         {
             self.name(&["map", "name"], name);
@@ -138,9 +147,11 @@ impl Check<'_> {
         size.contains(cell)
     }
 
-    fn on_floor(&mut self, setting: &[&str], what: &str, cell: Cell) {
+    fn on_floor(&mut self, setting: &[&str], what: &str, cell: Cell, costs: &Costs) {
         let tile = self.level.unlocked_tile(cell);
-        if self.inside(setting, what, cell) && !tile.is_walkable() {
+        let is_open =
+            tile.is_walkable() || costs.tile(self.level.plan().glyph(cell), tile).is_walkable();
+        if self.inside(setting, what, cell) && !is_open {
             let article = if matches!(tile.kind(), Kind::Wall | Kind::Window) { "a " } else { "" };
             self.fault(
                 setting,
@@ -183,7 +194,7 @@ impl Check<'_> {
             let (setting, name) = (["waypoints", &waypoint.name], quoted(&waypoint.name));
             self.name(&setting, &waypoint.name);
             self.ranges(setting, waypoint);
-            self.on_floor(&setting, &format!("waypoint {name}"), waypoint.at);
+            self.on_floor(&setting, &format!("waypoint {name}"), waypoint.at, &Costs::default());
             if !seen.insert(&waypoint.name) {
                 self.fault(
                     &setting,
@@ -255,6 +266,25 @@ impl Check<'_> {
         }
     }
 
+    fn portals(&mut self) {
+        for (index, portal) in self.settings.portals.iter().enumerate() {
+            let index = index.to_string();
+            self.ranges(["portals", &index], portal);
+            for (key, end) in portal.ends() {
+                let setting = ["portals", &index, key];
+                match (end, end.name()) {
+                    (&Place::Cell(cell), _) => _ = self.inside(&setting, "a portal's end", cell),
+                    (_, Some(name)) if !name.is_empty() => self.known_waypoint(&setting, name),
+                    _ => self.fault(
+                        &setting,
+                        format!("a portal has no `{key}`"),
+                        format!("add `{key} = [x, y]`, or a waypoint's name"),
+                    ),
+                }
+            }
+        }
+    }
+
     fn agents(&mut self) {
         let agents = &self.settings.agents;
         let names: HashSet<_> = agents.iter().map(|agent| &agent.name).collect();
@@ -297,7 +327,12 @@ impl Check<'_> {
         for (key, place) in agent.places() {
             match (key, place) {
                 ("at", &Place::Cell(cell)) => {
-                    self.on_floor(&["agents", index, key], &format!("agent {name}"), cell);
+                    self.on_floor(
+                        &["agents", index, key],
+                        &format!("agent {name}"),
+                        cell,
+                        &agent.costs,
+                    );
                 }
                 (_, &Place::Cell(cell)) => {
                     _ = self.inside(
@@ -312,6 +347,35 @@ impl Check<'_> {
         if agent.mode == Mode::Crowd && agent.size > 1 {
             let message = format!("{name} is in a crowd, where `size` must be 1");
             self.fault(&["agents", index, "size"], message, "give a big agent another `mode`");
+        }
+        if let Some(key) =
+            agent.unfit_for_crowd().filter(|&key| agent.mode == Mode::Crowd && key != "size")
+        {
+            let message = format!("{name} is in a crowd, where `{key}` is not offered");
+            self.fault(&["agents", index, key], message, "give it another `mode`, such as astar");
+        }
+        let legend = &self.settings.legend;
+        for (glyph, _) in agent.costs.iter().filter(|&(glyph, _)| legend.tile(glyph).is_none()) {
+            let message = format!(
+                "`costs` of {name} has {}, which is no tile's glyph",
+                quoted(&glyph.to_string())
+            );
+            self.fault(
+                &["agents", index, "costs"],
+                message,
+                "write it as it is drawn, or add it to the legend",
+            );
+        }
+        if agent.via.len() > AgentSpec::MOST_VIA {
+            let message = format!(
+                "`via` of {name} has more places than the limit of {}",
+                AgentSpec::MOST_VIA
+            );
+            self.fault(
+                &["agents", index, "via"],
+                message,
+                "make it a `patrol` with `repeat = \"once\"`",
+            );
         }
         if agent.swing.amount > agent.speed {
             let message = format!("`swing.amount` of {name} is more than its `speed`");

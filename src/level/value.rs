@@ -19,6 +19,8 @@ pub enum Value {
     Text(String),
     /// Several values. Two numbers can be a cell.
     List(Vec<Value>),
+    /// Values by their keys.
+    Table(Vec<(String, Value)>),
 }
 
 /// What a value should have been, in words that follow "must be".
@@ -69,6 +71,18 @@ impl Value {
         let place =
             self.cell().map(Place::Cell).or_else(|_| self.name().map(|name| name.as_str().into()));
         place.map_err(|_| "a room, a waypoint or [x, y]".to_owned())
+    }
+
+    /// A list, whose brackets may be left out if it has one item.
+    pub(crate) fn one_or_more<T>(
+        &self,
+        item: impl Fn(&Self) -> Result<T, Expected>,
+    ) -> Result<Vec<T>, Expected> {
+        if matches!(self, Self::List(_)) {
+            self.list(item)
+        } else {
+            item(self).map(|one| vec![one])
+        }
     }
 
     pub(crate) fn list<T>(
@@ -130,6 +144,9 @@ impl Serialize for Value {
             Self::Number(number) => number.serialize(serializer),
             Self::Text(text) => text.serialize(serializer),
             Self::List(items) => items.serialize(serializer),
+            Self::Table(entries) => {
+                serializer.collect_map(entries.iter().map(|(key, it)| (key, it)))
+            }
         }
     }
 }

@@ -1,14 +1,14 @@
 //! A plan and its settings, known to be valid together.
 
-use std::collections::HashMap;
+use rustc_hash::FxHashMap as HashMap;
 
-use super::{Meaning, Plan, Settings};
-use crate::grid::{Cell, Grid, Size, Tile};
+use super::{Meaning, Place, Plan, PortalSpec, Settings};
+use crate::grid::{Cell, Grid, Portal, Size, Tile};
 
 /// What the author wrote.
 ///
-/// Two levels are equal if they mean the same: the same tiles by whatever glyphs, and the same
-/// settings in any order, but for that of the rooms.
+/// Two levels are equal if they mean the same: the same tiles by whatever glyphs, unless an agent has
+/// a cost for them, and the same settings in any order, but for that of the rooms and the portals.
 #[derive(Clone, Debug)]
 pub struct Level {
     pub(super) plan: Plan,
@@ -16,10 +16,11 @@ pub struct Level {
 }
 
 impl Level {
-    /// A level with a game's own tiles, and nothing else written.
+    /// A level with a game's own tiles and portals, and nothing else written.
     pub fn from_grid(grid: &Grid) -> Self {
         let mut settings = Settings { diagonals: grid.diagonals(), ..Settings::default() };
-        let mut glyphs = HashMap::new();
+        settings.portals.extend(grid.portals().iter().copied().map(PortalSpec::from));
+        let mut glyphs = HashMap::default();
         let plan = Plan::from_fn(grid.size(), |cell| {
             let tile = grid.tile(cell);
             settings.locked.extend(tile.is_locked().then_some(cell));
@@ -57,7 +58,19 @@ impl Level {
         self.settings.legend.name(self.plan.glyph(cell))
     }
 
-    /// The tiles as a grid to search.
+    /// The portals between their cells, in the order of the settings.
+    pub fn portals(&self) -> Vec<Portal> {
+        let Settings { waypoints, portals, .. } = &self.settings;
+        let waypoints = waypoints.iter().filter(|_| !portals.is_empty());
+        let cells: HashMap<_, _> = waypoints.map(|it| (it.name.as_str(), it.at)).collect();
+        let cell = |place: &Place| match place {
+            Place::Cell(cell) => Some(*cell),
+            named => cells.get(named.name()?).copied(),
+        };
+        portals.iter().filter_map(|portal| portal.resolve(cell)).collect()
+    }
+
+    /// The tiles and portals as a grid to search.
     pub fn to_grid(&self) -> Grid {
         let tile = |glyph| self.settings.legend.tile(glyph).unwrap_or(Tile::VOID);
         let tiles =
@@ -66,7 +79,7 @@ impl Level {
         for &door in &self.settings.locked {
             grid.set(door, self.tile(door));
         }
-        grid
+        grid.with_portals(self.portals())
     }
 
     pub(crate) fn into_parts(self) -> (Plan, Settings) {
@@ -88,12 +101,16 @@ impl PartialEq for Level {
             settings
         };
         let same_legend = self.settings.legend == other.settings.legend;
+        let (costed, mut known) = (self.settings.costed_glyphs(), HashMap::default());
+        let mut mean_the_same = |(&own, &their): (&char, &char)| {
+            *known.entry((own, their)).or_insert_with(|| {
+                self.settings.legend.meaning(own) == other.settings.legend.meaning(their)
+                    && (own == their || !costed.contains(&own) && !costed.contains(&their))
+            })
+        };
         let same_row = |y| {
-            same_legend && self.plan.row(y) == other.plan.row(y)
-                || (0..self.size().width()).map(|x| Cell::new(x, y)).all(|cell| {
-                    self.unlocked_tile(cell) == other.unlocked_tile(cell)
-                        && self.tile_name(cell) == other.tile_name(cell)
-                })
+            let (own, their) = (self.plan.row(y), other.plan.row(y));
+            same_legend && own == their || own.iter().zip(their).all(&mut mean_the_same)
         };
         self.size() == other.size()
             && (0..self.size().height()).all(same_row)

@@ -13,26 +13,27 @@ const MOST_ALTERNATIVES: usize = 12;
 impl Router<'_> {
     pub(super) fn by_table(&mut self, trip: Trip, profile: Profile) -> Route {
         let rooms = self.navigator.room_at(trip.from).zip(trip.room);
-        let joined = rooms.and_then(|rooms| self.join_entry(trip.from, rooms));
+        let joined = rooms.and_then(|rooms| self.join_entry(trip.from, rooms, profile));
         let rooms = rooms.filter(|(from, to)| joined.is_some() && from != to);
         let sequence = match joined {
             Some(sequence) => Ok(sequence),
             None if trip.from == trip.to => {
                 Ok(self.navigator.waypoint_at(trip.from).map(|at| at.id).into_iter().collect())
             }
-            None if self.is_off_the_graph(trip.from) => Ok(Vec::new()),
-            None => self.ends_on_graph(trip).and_then(|ends| {
-                let (first, last) = self.without_doubling_back(trip, ends);
+            None if self.is_off_the_graph(trip, profile) => Ok(Vec::new()),
+            None => self.ends_on_graph(trip, profile).and_then(|ends| {
+                let (first, last) = self.without_doubling_back(trip, ends, profile);
                 let is_open = |link: &Link| link.blocked_at.is_none();
                 let mut sequence = self
                     .navigator
-                    .sequence(first, last)
-                    .ok_or_else(|| self.navigator.explain_graph(first, last, is_open))?;
+                    .sequence_for(first, last, profile)
+                    .ok_or_else(|| self.navigator.explain_graph(first, last, profile, is_open))?;
                 // A goal that lies on the last leg is not walked past, to be come back to.
                 if let [.., before, end] = sequence[..]
                     && let (before, end) =
                         (self.navigator.waypoint(before).cell, self.navigator.waypoint(end).cell)
                     && end != trip.to
+                    && self.navigator.grid().portal_on(before, end).is_none()
                     && line(before, end).any(|cell| cell == trip.to)
                 {
                     sequence.pop();
@@ -40,20 +41,32 @@ impl Router<'_> {
                 Ok(sequence)
             }),
         };
-        match sequence
-            .and_then(|sequence| self.thread(trip.from, &sequence, Some(trip.to), profile))
-        {
+        let threaded = sequence.and_then(|it| self.thread(trip.from, &it, Some(trip.to), profile));
+        match threaded {
             Ok(route) => Route { rooms, ..route },
+            Err(_) if self.may_leave_the_graph(profile) => self
+                .thread(trip.from, &[], Some(trip.to), profile)
+                .unwrap_or_else(|reason| Route::none(Outcome::Unreachable, reason)),
             Err(reason) => self.unreachable(trip, profile, reason),
         }
     }
 
-    /// Whether a cell is in a pocket of floor that has no waypoint, and so is simply walked in. A
+    /// Found links are made for the level's own costs, and between rooms. An agent that swims, or one
+    /// between two ledges, may have a way that they don't show; it takes that unless the author has
+    /// written links.
+    fn may_leave_the_graph(&self, profile: Profile) -> bool {
+        let settings = self.navigator.level.settings();
+        settings.find
+            && settings.links.is_empty()
+            && (profile.with_size(1) != Profile::PLAIN || self.navigator.grid().is_directed())
+    }
+
+    /// Whether a trip starts in a pocket of floor that has no waypoint, and so is simply walked. A
     /// level with none at all and `find` off has no table to speak of.
-    fn is_off_the_graph(&mut self, cell: Cell) -> bool {
+    fn is_off_the_graph(&mut self, trip: Trip, profile: Profile) -> bool {
         let has_table =
             self.navigator.level.settings().find || !self.navigator.waypoints().is_empty();
-        has_table && self.nearest_waypoint(cell, Profile::PLAIN).is_none()
+        has_table && self.nearest_waypoint(trip.from, profile.with_size(1)).is_none()
     }
 
     /// In place of the waypoints nearest to a trip's ends, any next to those that is in a straight
@@ -63,44 +76,60 @@ impl Router<'_> {
         &self,
         trip: Trip,
         (first, last): (WaypointId, WaypointId),
+        profile: Profile,
     ) -> (WaypointId, WaypointId) {
-        let (graph, grid) = (self.navigator.graph(), self.navigator.grid());
+        let finder = self.finder(profile.with_size(1));
+        let (graph, grid) = (self.navigator.graph(), finder.grid());
         let choices = |end: Cell, nearest: WaypointId| {
             let cell = graph.cell(nearest);
             let is_free = |id| self.navigator.level.settings().find && !graph.has_written_links(id);
-            let links = self.navigator.links(nearest);
+            let links = self.navigator.links_for(nearest, profile);
             let links = links.iter().filter(|_| is_free(nearest) && cell != end);
             let mut near: Vec<_> =
                 links.filter(|it| it.blocked_at.is_none()).map(|it| it.to).collect();
             near.sort_by_key(|&id| (graph.cell(id).distance(end) * 1024.0) as u32);
             let near = near.into_iter().filter(|&id| is_free(id)).take(MOST_ALTERNATIVES);
-            let in_line = near.filter(|&id| grid.can_walk(end, graph.cell(id)));
+            let in_line = near.filter(|&id| {
+                grid.can_walk(end, graph.cell(id))
+                    && (grid.is_flat() || grid.can_walk(graph.cell(id), end))
+            });
             let cost = |id| (id, grid.leg_cost(end, graph.cell(id)));
             [nearest].into_iter().chain(in_line).map(cost).collect::<Vec<_>>()
         };
         let (firsts, lasts) = (choices(trip.from, first), choices(trip.to, last));
         let has_choice = firsts.len() + lasts.len() > 2;
         has_choice
-            .then(|| Table::best_ends(graph, grid, &firsts, &lasts))
+            .then(|| {
+                self.navigator.with_tracks(profile, |it| Table::best_ends(it, &firsts, &lasts))
+            })
             .flatten()
             .unwrap_or((first, last))
     }
 
     /// What is still ahead of `from` in the sequence between two rooms: all beyond the point of
     /// its line that is nearest by walking.
-    fn join_entry(&mut self, from: Cell, (start, end): (usize, usize)) -> Option<Vec<WaypointId>> {
-        let mut sequence = self.navigator.sequence(
+    fn join_entry(
+        &mut self,
+        from: Cell,
+        (start, end): (usize, usize),
+        profile: Profile,
+    ) -> Option<Vec<WaypointId>> {
+        let finder = self.finder(profile.with_size(1));
+        let mut sequence = self.navigator.sequence_for(
             self.navigator.rooms()[start].waypoint,
             self.navigator.rooms()[end].waypoint,
+            profile,
         )?;
         let cells: Vec<_> = sequence.iter().map(|&id| self.navigator.waypoint(id).cell).collect();
         let mut next = HashMap::from([(cells[0], 0)]);
         for (index, leg) in cells.windows(2).enumerate() {
-            for cell in line(leg[0], leg[1]) {
+            let start =
+                if finder.grid().portal_on(leg[0], leg[1]).is_some() { leg[1] } else { leg[0] };
+            for cell in line(start, leg[1]) {
                 next.entry(cell).or_insert(index + 1);
             }
         }
-        let way = self.query(Profile::PLAIN, |query| {
+        let way = self.query(profile.with_size(1), |query| {
             query.find_nearest(from, |cell| next.contains_key(&cell))
         });
         Some(sequence.split_off(next[way.cells().last()?]))
@@ -110,8 +139,9 @@ impl Router<'_> {
         if trip.from == trip.to {
             return self.by_table(trip, options.profile);
         }
-        let walked =
-            self.ends_on_graph(trip).and_then(|ends| self.navigator.wander(ends, options.seed));
+        let walked = self
+            .ends_on_graph(trip, options.profile)
+            .and_then(|ends| self.navigator.wander(ends, options.profile, options.seed));
         let route = walked.and_then(|(sequence, reason)| {
             let route = self.thread(
                 trip.from,
@@ -131,10 +161,11 @@ impl Router<'_> {
     fn ends_on_graph(
         &mut self,
         Trip { from, to, .. }: Trip,
+        profile: Profile,
     ) -> Result<(WaypointId, WaypointId), Reason> {
-        let mut nearest =
-            |cell| self.nearest_waypoint(cell, Profile::PLAIN).ok_or(Reason::NoWaypoint(cell));
-        Ok((nearest(from)?, nearest(to)?))
+        let small = profile.with_size(1);
+        let first = self.nearest_waypoint(from, small).ok_or(Reason::NoWaypoint(from))?;
+        Ok((first, self.nearest_waypoint_before(to, small).ok_or(Reason::NoWaypoint(to))?))
     }
 
     /// The line from a cell along the links of a sequence, and on to another cell.
@@ -159,8 +190,7 @@ impl Router<'_> {
         if let Some(to) = to {
             self.lead(&mut route, to, profile, false)?;
         }
-        route.cost = self.finder(profile).grid().path_cost(&route.path);
-        Ok(route)
+        Ok(route.measured(self.finder(profile).grid()))
     }
 
     /// Takes a route on to a cell: straight if it is by a link that the agent fits, and else round

@@ -69,8 +69,15 @@ impl Change {
     pub(super) fn add_tile(&mut self, cell: Cell, old: Tile, new: Tile) {
         if !old.walks_like(new) {
             self.ground.add(cell);
-            self.may_shorten |= new.is_walkable();
+            // Even a wall can take a barred side away.
+            self.may_shorten |= new.is_walkable() || old.barred() != 0;
         }
+    }
+
+    /// For a cell that some agent may now pay anything for.
+    pub(super) fn add_glyph(&mut self, cell: Cell) {
+        self.ground.add(cell);
+        self.may_shorten = true;
     }
 
     fn add(&mut self, other: &Self) {

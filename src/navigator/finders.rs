@@ -1,11 +1,14 @@
 //! The level's pathfinder, and one for each other profile that is in use.
 
+use std::collections::HashMap;
 use std::ops::Deref;
 use std::sync::Arc;
 
 use super::Profile;
+use super::profile::Basis;
 use crate::cache::Cache;
 use crate::grid::{Cell, Grid, Tile};
+use crate::level::{AgentSpec, Costs, Plan};
 use crate::search::Pathfinder;
 
 /// The pathfinder of a profile.
@@ -31,16 +34,34 @@ pub(super) struct Finders {
     plain: Pathfinder,
     /// The one used last is last.
     others: Cache<Vec<(Profile, Arc<Pathfinder>)>>,
+    /// Every agent's own costs, by their ids. They outlast an edit, as a profile may.
+    costs: HashMap<u64, Costs>,
 }
 
 impl Finders {
-    /// The cells that the others may have between them, though there is always room for two.
+    /// The cells that the others may have between them, though there is always room for four.
     const BUDGET: usize = 1 << 24;
     /// The largest size whose grid is repaired at an edit, and not made again when next needed.
     const REPAIRED: usize = 8;
 
     pub(super) fn new(grid: Grid) -> Self {
-        Self { plain: Pathfinder::new(grid), others: Cache::default() }
+        Self { plain: Pathfinder::new(grid), others: Cache::default(), costs: HashMap::new() }
+    }
+
+    /// Begins again with another grid.
+    pub(super) fn replace(&mut self, grid: Grid) {
+        (self.plain, self.others) = (Pathfinder::new(grid), Cache::default());
+    }
+
+    pub(super) fn learn_costs(&mut self, agents: &[AgentSpec]) {
+        for AgentSpec { costs, .. } in agents.iter().filter(|agent| !agent.costs.is_empty()) {
+            self.costs.entry(costs.id()).or_insert_with(|| costs.clone());
+        }
+    }
+
+    /// Whether any agent has had a cost of its own for a glyph.
+    pub(super) fn is_costed(&self, glyph: char) -> bool {
+        self.costs.values().flat_map(Costs::iter).any(|(costed, _)| costed == glyph)
     }
 
     pub(super) const fn plain(&self) -> &Pathfinder {
@@ -52,33 +73,40 @@ impl Finders {
     }
 
     /// Changes a tile, and returns the one that was there.
-    pub(super) fn set(&mut self, cell: Cell, tile: Tile) -> Tile {
+    pub(super) fn set(&mut self, plan: &Plan, cell: Cell, tile: Tile) -> Tile {
         let (old, others) = (self.plain.set(cell, tile), self.others.get_mut());
-        others.retain(|(profile, _)| old == tile || profile.size() <= Self::REPAIRED);
-        for (profile, finder) in others.iter_mut().filter(|_| old != tile) {
+        // Two glyphs of one tile can differ to an agent with costs of its own.
+        let is_touched = |profile: Profile| old != tile || profile.costs() != 0;
+        others.retain(|&(profile, _)| !is_touched(profile) || profile.size() <= Self::REPAIRED);
+        for (profile, finder) in others.iter_mut().filter(|other| is_touched(other.0)) {
+            let basis =
+                Basis { plain: self.plain.grid(), plan, costs: self.costs.get(&profile.costs()) };
             for at in profile.covering(cell) {
-                Arc::make_mut(finder).set(at, profile.tile(self.plain.grid(), at));
+                Arc::make_mut(finder).set(at, profile.tile(basis, at));
             }
         }
         old
     }
 
     #[inline]
-    pub(super) fn of(&self, profile: Profile) -> Finder<'_> {
+    pub(super) fn of(&self, plan: &Plan, profile: Profile) -> Finder<'_> {
         if profile == Profile::PLAIN {
             Finder::Plain(&self.plain)
         } else {
-            Finder::Other(self.other(profile))
+            Finder::Other(self.other(plan, profile))
         }
     }
 
-    fn other(&self, profile: Profile) -> Arc<Pathfinder> {
+    fn other(&self, plan: &Plan, profile: Profile) -> Arc<Pathfinder> {
         let (grid, mut others) = (self.plain.grid(), self.others.lock());
         let finder = match others.iter().position(|other| other.0 == profile) {
             Some(at) => others.remove(at).1,
-            None => Arc::new(Pathfinder::new(profile.grid(grid))),
+            None => {
+                let basis = Basis { plain: grid, plan, costs: self.costs.get(&profile.costs()) };
+                Arc::new(Pathfinder::new(profile.grid(basis)))
+            }
         };
-        if others.len() >= (Self::BUDGET / grid.size().area()).clamp(2, 16) {
+        if others.len() >= (Self::BUDGET / grid.size().area()).clamp(4, 256) {
             others.remove(0);
         }
         others.push((profile, Arc::clone(&finder)));

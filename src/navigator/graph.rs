@@ -104,12 +104,9 @@ impl Navigator {
 
     /// The table's sequence between two waypoints, both included: the author's own while none of
     /// its links is blocked, and else the cheapest, with the fewest waypoints among equals.
+    /// Where there is no other, it goes by the keys that it needs.
     pub fn sequence(&self, from: WaypointId, to: WaypointId) -> Option<Vec<WaypointId>> {
-        let is_open = |leg: &[WaypointId]| {
-            self.links(leg[0]).iter().any(|link| link.to == leg[1] && link.blocked_at.is_none())
-        };
-        let pinned = self.pins().get(&(from, to)).filter(|pin| pin.windows(2).all(is_open));
-        pinned.cloned().or_else(|| self.table.sequence(self.graph(), self.grid(), from, to))
+        self.sequence_for(from, to, Profile::PLAIN).or_else(|| self.sequence_by_keys(from, to))
     }
 
     /// The table's entry for two rooms.
@@ -158,9 +155,9 @@ impl Navigator {
         self.waypoint_id_at(cell)
     }
 
-    /// Where an agent can stand so as to cover a cell.
+    /// Where an agent can stand so as to cover a cell, given the keys for that.
     pub(crate) fn standing_over(&self, cell: Cell, profile: Profile) -> Option<Cell> {
         let finder = self.finder(profile);
-        profile.covering(cell).find(|&stand| finder.grid().is_walkable(stand))
+        profile.covering(cell).find(|&stand| finder.grid().tile(stand).is_walkable())
     }
 }

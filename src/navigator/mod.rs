@@ -22,11 +22,13 @@
 mod adoption;
 mod by_graph;
 mod change;
+mod errands;
 mod explain;
 mod finders;
 mod graph;
 mod memory;
 mod names;
+mod obstacles;
 mod owner;
 mod places;
 mod profile;
@@ -36,6 +38,7 @@ mod route;
 mod router;
 mod routing;
 mod walks;
+mod ways;
 
 pub(crate) use change::{Change, Extent};
 pub(crate) use finders::Finder;

@@ -6,12 +6,13 @@ use std::sync::{Arc, OnceLock};
 use super::change::Journal;
 use super::finders::{Finder, Finders};
 use super::names::Names;
+use super::ways::Ways;
 use super::{Change, Extent, Memory, Profile};
 use crate::cache::Cache;
 use crate::grid::{Cell, Grid};
 use crate::level::{Edit, Level, LevelError, Settings};
 use crate::search::Pathfinder;
-use crate::waypoints::{Graph, Layout, Table, WaypointId, Written};
+use crate::waypoints::{Graph, Layout, WaypointId, Written};
 
 /// The author's own sequences, by their two ends.
 pub(super) type Pins = HashMap<(WaypointId, WaypointId), Vec<WaypointId>>;
@@ -32,9 +33,9 @@ pub struct Navigator {
     pub(super) finders: Finders,
     pub(super) names: Arc<Names>,
     layout: Lazy<Layout>,
-    /// The graph, if any door is locked.
+    /// The graph, if any door is locked or needs a key.
     round_locks: Lazy<Graph>,
-    pub(super) table: Table,
+    pub(super) ways: Cache<HashMap<Profile, Arc<Ways>>>,
     pub(super) pins: Lazy<Pins>,
     pub(super) spare_memory: Cache<Vec<Memory>>,
     journal: Journal,
@@ -47,18 +48,19 @@ impl Navigator {
     /// # Errors
     /// If an agent or a pinned route names a room that there isn't, or a route lacks a link.
     pub fn new(level: Level) -> Result<Self, LevelError> {
-        let navigator = Self {
+        let mut navigator = Self {
             finders: Finders::new(level.to_grid()),
             names: Arc::new(Names::of(level.settings())),
             level,
             layout: Lazy::default(),
             round_locks: Lazy::default(),
-            table: Table::default(),
+            ways: Cache::default(),
             pins: Lazy::default(),
             spare_memory: Cache::default(),
             journal: Journal::default(),
             revision: 0,
         };
+        navigator.finders.learn_costs(&navigator.level.settings().agents);
         navigator.check_references()?;
         Ok(navigator)
     }
@@ -85,7 +87,7 @@ impl Navigator {
 
     #[inline]
     pub(crate) fn finder(&self, profile: Profile) -> Finder<'_> {
-        self.finders.of(profile)
+        self.finders.of(self.level.plan(), profile)
     }
 
     pub(crate) const fn journal(&self) -> &Journal {
@@ -121,6 +123,8 @@ impl Navigator {
         let mut cells: Vec<Cell> = painted.chain(displaced.locks.iter().map(|it| it.0)).collect();
         if let Some(old) = &displaced.settings {
             is_redrawn |= old.legend != new.legend || old.diagonals != new.diagonals;
+            is_redrawn |= self.level.portals() != self.finders.plain().grid().portals();
+            self.finders.learn_costs(&new.agents);
             cells.extend(old.locked.symmetric_difference(&new.locked));
             change.rewrites_graph = !same_graph(old, new);
             change.rewrites_agents = old.agents != new.agents;
@@ -128,11 +132,17 @@ impl Navigator {
         }
         let least_cost = self.finders.plain().grid().least_cost();
         if is_redrawn {
-            self.finders = Finders::new(self.level.to_grid());
+            self.finders.replace(self.level.to_grid());
         }
         for &cell in cells.iter().filter(|_| !is_redrawn) {
             let tile = self.level.tile(cell);
-            change.add_tile(cell, self.finders.set(cell, tile), tile);
+            change.add_tile(cell, self.finders.set(self.level.plan(), cell, tile), tile);
+        }
+        for &(cell, old) in &displaced.cells {
+            if self.finders.is_costed(old) || self.finders.is_costed(self.level.plan().glyph(cell))
+            {
+                change.add_glyph(cell);
+            }
         }
         // A tile that is cheaper than any before can make a way worth while from any distance.
         if is_redrawn || self.grid().least_cost() < least_cost {
@@ -145,7 +155,7 @@ impl Navigator {
             (self.layout, self.pins) = Default::default();
         }
         if change.moves_found_places || !cells.is_empty() {
-            (self.round_locks, self.table) = Default::default();
+            (self.round_locks, self.ways) = Default::default();
             self.spare_memory.get_mut().iter_mut().for_each(|memory| memory.forget(&change));
         }
         self.revision += 1;
@@ -154,7 +164,7 @@ impl Navigator {
 
     /// The waypoints and links as they are with the doors that are locked now.
     pub(crate) fn graph(&self) -> &Graph {
-        if self.level.settings().locked.is_empty() {
+        if !self.has_shut_doors() {
             return &self.layout().graph;
         }
         self.round_locks.get_or_init(|| self.layout().graph_round_locks(self.grid()))
@@ -186,8 +196,12 @@ impl Navigator {
 
     /// Whether the rooms and waypoints have been worked out, so that asking for them is free.
     pub fn has_rooms_ready(&self) -> bool {
-        self.layout.get().is_some()
-            && (self.level.settings().locked.is_empty() || self.round_locks.get().is_some())
+        self.layout.get().is_some() && (!self.has_shut_doors() || self.round_locks.get().is_some())
+    }
+
+    /// Whether any door is locked, or needs a key.
+    pub(crate) fn has_shut_doors(&self) -> bool {
+        !self.level.settings().locked.is_empty() || !self.grid().needs().is_empty()
     }
 }
 

@@ -2,9 +2,10 @@
 
 use std::collections::HashSet;
 
-use super::{Navigator, Profile};
-use crate::grid::{Cell, Size};
-use crate::level::{Place, did_you_mean, listing, quoted, same_name};
+use super::{Navigator, RouteOptions};
+use crate::grid::{Cell, Portal, Size};
+use crate::level::{AgentSpec, Place, PortalSpec, did_you_mean, listing, quoted, same_name};
+use crate::search::Errand;
 use crate::waypoints::{WaypointId, is_found_waypoint_name};
 
 /// A place that is not in the level.
@@ -29,6 +30,15 @@ pub enum PlaceError {
         /// What could have been meant, and which rooms there are.
         advice: String,
     },
+    /// A name that is no agent's.
+    #[error("no agent is named {}; {advice}", quoted(name))]
+    #[non_exhaustive]
+    NoAgent {
+        /// The name.
+        name: String,
+        /// What could have been meant.
+        advice: String,
+    },
 }
 
 impl Navigator {
@@ -43,17 +53,34 @@ impl Navigator {
         goals: &[Place],
         size: usize,
     ) -> Result<Option<usize>, PlaceError> {
+        self.find_nearest(from, goals, RouteOptions::default().size(size))
+    }
+
+    /// The same for an agent that moves as the options say. Many threads can ask at once.
+    ///
+    /// # Errors
+    /// If one of the places is not in the level.
+    pub fn find_nearest(
+        &self,
+        from: impl Into<Place>,
+        goals: &[Place],
+        options: RouteOptions,
+    ) -> Result<Option<usize>, PlaceError> {
         let from = self.locate(from)?;
         let cells: Vec<_> = goals.iter().map(|goal| self.locate(goal)).collect::<Result<_, _>>()?;
         let wanted: HashSet<_> = cells.iter().collect();
-        let path = self.with_router(|router| {
-            let is_goal = |cell| wanted.contains(&cell);
-            router.query(Profile::of_size(size), |query| query.find_nearest(from, is_goal))
-        });
+        let (finder, is_goal) = (self.finder(options.profile), |cell| wanted.contains(&cell));
+        let path = match (Errand { grid: finder.grid(), from, turn: options.turn }) {
+            errand if errand.is_plain() => self.with_router(|router| {
+                router.query(options.profile, |query| query.find_nearest(from, is_goal))
+            }),
+            errand => errand.find_nearest(is_goal),
+        };
         Ok(path.cells().last().and_then(|end| cells.iter().position(|cell| cell == end)))
     }
 
-    /// The cell of a place. For a room that is its waypoint's.
+    /// The cell of a place. For a room that is its waypoint's. A name that is no waypoint's and no
+    /// room's may be an agent's, and means where that starts; `@` is `you`.
     ///
     /// # Errors
     /// If there is no such place.
@@ -61,8 +88,41 @@ impl Navigator {
         match place.into() {
             Place::Cell(cell) if self.level.size().contains(cell) => Ok(cell),
             Place::Cell(cell) => Err(PlaceError::Outside { cell, size: self.level.size() }),
-            place => self.find_place(&place).ok_or_else(|| self.unknown(&place.to_string())),
+            place => {
+                let cell = self.find_place(&place).or_else(|| self.start_named(place.name()?));
+                cell.ok_or_else(|| self.unknown(&place.to_string()))
+            }
         }
+    }
+
+    /// The settings of the portal that leads from one cell to another; of several, the cheapest.
+    pub fn portal_between(&self, from: Cell, to: Cell) -> Option<&PortalSpec> {
+        let leads =
+            |it: &Portal| it.ends() == (from, to) || it.ends() == (to, from) && !it.is_one_way();
+        let portals = self.grid().portals().iter().zip(&self.level.settings().portals);
+        let fitting = portals.filter(|(portal, _)| leads(portal)).map(|(_, spec)| spec);
+        fitting.min_by(|a, b| a.cost.total_cmp(&b.cost))
+    }
+
+    fn start_named(&self, name: &str) -> Option<Cell> {
+        let name = if name == "@" { AgentSpec::YOU } else { name };
+        let agent = self.level.settings().agents.iter().find(|agent| agent.name == name)?;
+        Some(self.start_of(agent.at.as_ref()))
+    }
+
+    /// The cell that an agent starts on, given its `at`.
+    pub(crate) fn start_of(&self, at: Option<&Place>) -> Cell {
+        /// On a grid with more cells, an agent with no `at` is not worth finding the rooms for.
+        const LARGE_GRID: usize = 512 * 512;
+        let size = self.grid().size();
+        let first_room = || Some(self.waypoint(self.rooms().first()?.waypoint).cell);
+        let mut written = self.level.settings().waypoints.iter();
+        let first_waypoint =
+            || written.find(|it| !is_found_waypoint_name(&it.name)).map(|it| it.at);
+        let by_default =
+            || (size.area() <= LARGE_GRID).then(first_room).flatten().or_else(first_waypoint);
+        let middle = Cell::new(size.width() / 2, size.height() / 2);
+        at.map_or_else(by_default, |place| self.find_place(place)).unwrap_or(middle)
     }
 
     /// Like `locate`, with no time spent on advice. It works out the layout only for a name that

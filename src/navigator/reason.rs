@@ -42,6 +42,14 @@ pub enum Reason {
     Jammed(Cell),
     /// The place of this name is no longer in the level.
     Gone(String),
+    /// This cell needs the key of this name, which the agent has not, and can't get in time.
+    NeedsKey(Cell, String),
+    /// The agent's own costs keep it off this cell.
+    Forbidden(Cell),
+    /// The step from the one cell to the other is through a barred side, or back through a one-way portal.
+    Barred(Cell, Cell),
+    /// The search is [over its limit](crate::search::Outcome::OverLimit).
+    OverLimit,
 }
 
 impl Reason {
@@ -54,6 +62,9 @@ impl Reason {
             | Self::TooBig(cell, _)
             | Self::NoWaypoint(cell)
             | Self::LinkBlocked(_, _, cell)
+            | Self::NeedsKey(cell, _)
+            | Self::Forbidden(cell)
+            | Self::Barred(_, cell)
             | Self::Stuck(cell)
             | Self::Jammed(cell) => Some(cell),
             Self::NoLink(_, _, cell) => cell,
@@ -77,6 +88,12 @@ impl Reason {
             Self::DeadEnd(_) | Self::Trapped(_) | Self::TooLong => {
                 "add a link that leads on, or give one more weight"
             }
+            Self::NeedsKey(..) => {
+                "put that key where it can be fetched first, or list it in the agent's `keys`"
+            }
+            Self::Forbidden(_) => "draw a way round, or change the agent's `costs`",
+            Self::Barred(..) => "draw a way that runs in this direction",
+            Self::OverLimit => "use fewer keys that can be taken in any order, or no turn cost",
             Self::Stuck(_) => "route by table or A* here",
         }
     }
@@ -104,6 +121,10 @@ impl fmt::Display for Reason {
             Self::TooLong => f.write_str("the walk had not arrived after 1,000,000 links"),
             Self::Stuck(cell) => write!(f, "it is stuck at {cell}"),
             Self::Jammed(cell) => write!(f, "the crowd is jammed at {cell}"),
+            Self::NeedsKey(cell, key) => write!(f, "the way through {cell} needs the key {key}"),
+            Self::Forbidden(cell) => write!(f, "its own costs keep it off {cell}"),
+            Self::Barred(from, to) => write!(f, "{to} can't be entered from {from}"),
+            Self::OverLimit => f.write_str("the search over keys and turns is past its limit"),
             Self::Gone(name) => write!(f, "{name} is no longer in the level"),
         }
     }

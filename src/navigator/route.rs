@@ -1,9 +1,9 @@
 //! A question for the navigator, and its answer.
 
 use super::{Profile, Reason};
-use crate::grid::{Cell, Point};
+use crate::grid::{Cell, Cost, Grid, Keys, Line, Point};
 use crate::level::Mode;
-use crate::search::Outcome;
+use crate::search::{Outcome, Path};
 use crate::waypoints::WaypointId;
 
 /// A trip with its ends worked out.
@@ -19,8 +19,10 @@ pub(crate) struct Trip {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[must_use]
 pub struct RouteOptions {
-    pub(super) mode: Mode,
-    pub(super) profile: Profile,
+    pub(crate) mode: Mode,
+    pub(crate) profile: Profile,
+    /// What a turn costs, in fixed point.
+    pub(super) turn: u64,
     pub(super) partial: bool,
     pub(super) smooth: bool,
     pub(super) seed: u64,
@@ -35,12 +37,29 @@ impl Default for RouteOptions {
 impl RouteOptions {
     /// By a mode. Those that are not among [`Mode::ROUTING`] route by A*.
     pub const fn by(mode: Mode) -> Self {
-        Self { mode, profile: Profile::PLAIN, partial: false, smooth: false, seed: 0 }
+        Self { mode, profile: Profile::PLAIN, turn: 0, partial: false, smooth: false, seed: 0 }
+    }
+
+    /// The same by another mode.
+    pub const fn mode(self, mode: Mode) -> Self {
+        Self { mode, ..self }
+    }
+
+    /// For an agent that holds these keys from the start. A [`Legend`](crate::level::Legend) has
+    /// their names.
+    pub const fn keys(self, keys: Keys) -> Self {
+        self.profile(self.profile.with_keys(keys))
+    }
+
+    /// With a cost from 0 to 1,000 for each change of direction. The first step, and the first after
+    /// a portal, are free.
+    pub const fn turn_cost(self, cost: f64) -> Self {
+        Self { turn: Cost::of_turn(cost), ..self }
     }
 
     /// For an agent of `size` by `size` cells, whose position is its top left cell.
     pub const fn size(self, size: usize) -> Self {
-        self.profile(Profile::of_size(size))
+        self.profile(self.profile.with_size(size))
     }
 
     pub(crate) const fn profile(self, profile: Profile) -> Self {
@@ -70,6 +89,10 @@ pub struct Route {
     pub(super) path: Vec<Point>,
     /// Each waypoint on the way, with its place in `path`.
     pub(crate) stops: Vec<(usize, WaypointId)>,
+    /// The places in `path` of the keys and the places on the way, which must not be cut past.
+    pub(crate) milestones: Vec<usize>,
+    pub(super) portals: Vec<usize>,
+    pub(super) keys: Vec<(usize, Keys)>,
     pub(super) rooms: Option<(usize, usize)>,
     pub(super) cost: f64,
     pub(super) expanded: usize,
@@ -83,6 +106,9 @@ impl Route {
             outcome: Outcome::Found,
             path: vec![at.into()],
             stops: Vec::new(),
+            milestones: Vec::new(),
+            portals: Vec::new(),
+            keys: Vec::new(),
             rooms: None,
             cost: 0.0,
             expanded: 0,
@@ -90,13 +116,67 @@ impl Route {
         }
     }
 
-    /// A route over the cells of a path.
-    pub(crate) fn over(cells: Vec<Cell>, cost: f64, expanded: usize) -> Self {
+    /// The route of a path that has been found.
+    pub(crate) fn of_path(path: Path) -> Self {
+        let (cost, expanded, portals) = (path.cost(), path.expanded(), path.portals().to_vec());
+        let path = path.into_cells().into_iter().map(Point::from).collect();
+        Self { path, portals, cost, expanded, ..Self::starting(Point::ZERO) }
+    }
+
+    /// A route by legs from each cell to the next.
+    pub(super) fn over(grid: &Grid, cells: Vec<Cell>, expanded: usize) -> Self {
+        let path = cells.into_iter().map(Point::from).collect();
+        Self { path, expanded, ..Self::starting(Point::ZERO) }.measured(grid)
+    }
+
+    /// The same with the cost and the portals of its legs.
+    pub(super) fn measured(self, grid: &Grid) -> Self {
+        let legs = self.path.array_windows().enumerate().filter(|_| !grid.hops().is_empty());
+        let portals = legs.filter(|&(_, &[from, to])| grid.portal_on(from, to).is_some());
         Self {
-            path: cells.into_iter().map(Point::from).collect(),
-            cost,
+            cost: grid.path_cost(&self.path),
+            portals: portals.map(|leg| leg.0).collect(),
+            ..self
+        }
+    }
+
+    /// The same with the keys that it comes by.
+    pub(super) fn noting_keys(mut self, grid: &Grid) -> Self {
+        let mut held = grid.keys();
+        for (index, &point) in self.path.iter().enumerate().filter(|_| !grid.gives().is_empty()) {
+            let before =
+                index.checked_sub(1).filter(|before| self.portals.binary_search(before).is_err());
+            let stood_on =
+                Line::new(before.map_or(point, |before| self.path[before]), point).entered();
+            let new = stood_on.map(|cell| grid.gives().get(cell)).collect::<Keys>() - held;
+            held |= new;
+            self.keys.extend((!new.is_empty()).then_some((index, new)));
+        }
+        self
+    }
+
+    /// This route and then another, which starts where it ends. One of several legs follows no
+    /// one row of the table.
+    pub(super) fn then(mut self, next: Self) -> Self {
+        let (expanded, joint) = (self.expanded + next.expanded, self.path.len() - 1);
+        if next.path.is_empty() {
+            return Self { expanded, ..next };
+        }
+        self.path.extend(&next.path[1..]);
+        let is_known = |stop: &(usize, _)| self.stops.last() == Some(stop);
+        let stops: Vec<_> =
+            next.stops.iter().map(|&(at, id)| (joint + at, id)).skip_while(is_known).collect();
+        self.stops.extend(stops);
+        self.portals.extend(next.portals.iter().map(|at| joint + at));
+        self.milestones.push(self.path.len() - 1);
+        let rooms = next.rooms.filter(|_| joint == 0);
+        Self {
+            cost: self.cost + next.cost,
+            outcome: next.outcome,
+            reason: next.reason,
+            rooms,
             expanded,
-            ..Self::starting(Point::ZERO)
+            ..self
         }
     }
 
@@ -126,6 +206,17 @@ impl Route {
         &self.path
     }
 
+    /// The index in [`path`](Self::path) of each point that is left through a portal.
+    pub fn portals(&self) -> &[usize] {
+        &self.portals
+    }
+
+    /// The keys that it takes, each with the index in [`path`](Self::path) of the first point at
+    /// which they are held.
+    pub fn keys(&self) -> &[(usize, Keys)] {
+        &self.keys
+    }
+
     /// The waypoints that a table route or a walk goes by.
     pub fn waypoints(&self) -> impl ExactSizeIterator<Item = WaypointId> {
         self.stops.iter().map(|&(_, id)| id)
@@ -136,7 +227,7 @@ impl Route {
         self.rooms
     }
 
-    /// What walking it costs. Infinite where there is no route.
+    /// What walking it costs, with any turns. Infinite where there is no route.
     pub const fn cost(&self) -> f64 {
         self.cost
     }

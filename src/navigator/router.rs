@@ -1,9 +1,9 @@
 //! A navigator and an asker's memory: all that finding a route takes.
 
 use super::finders::Finder;
-use super::{Memory, Navigator, Profile};
+use super::{Memory, Navigator, Profile, RouteOptions};
 use crate::grid::Cell;
-use crate::search::{Path, Query};
+use crate::search::{DistanceField, Path, Query};
 use crate::waypoints::WaypointId;
 
 pub(crate) struct Router<'a> {
@@ -84,6 +84,21 @@ impl<'a> Router<'a> {
         graph.at(covered(*way.cells().last()?)?).first().copied()
     }
 
+    /// The waypoint from which a cell is nearest, for an agent of one cell.
+    pub(super) fn nearest_waypoint_before(
+        &mut self,
+        cell: Cell,
+        profile: Profile,
+    ) -> Option<WaypointId> {
+        let (finder, graph) = (self.finder(profile), self.navigator.graph());
+        if !finder.grid().is_directed() {
+            return self.nearest_waypoint(cell, profile);
+        }
+        let nearest =
+            DistanceField::nearest_before(finder.grid(), cell, |at| graph.cells().get(at));
+        graph.at(nearest?).first().copied()
+    }
+
     /// Where an agent can stand so as to cover a cell, as far as it can get there from `from`. A
     /// small agent is taken to be able to.
     pub(crate) fn standing_within_reach(
@@ -93,6 +108,9 @@ impl<'a> Router<'a> {
         profile: Profile,
     ) -> Option<Cell> {
         let is_small = profile.size() == 1;
-        profile.covering(cell).find(|&stand| is_small || self.find(from, stand, profile).is_found())
+        let options = RouteOptions::default().profile(profile);
+        profile
+            .covering(cell)
+            .find(|&stand| is_small || self.find_errand(from, &[], stand, options).is_found())
     }
 }

@@ -3,10 +3,10 @@
 use std::sync::Arc;
 
 use super::{Navigator, PlaceError, Profile, Reason, Route, RouteOptions, Router, Trip};
-use crate::grid::{Cell, Point};
-use crate::level::{Mode, Place};
+use crate::grid::{Cell, Cost, Point};
+use crate::level::{AgentSpec, Mode, Place, did_you_mean};
 use crate::motion::{Body, Obstacles, Potential, Shape, linear_path};
-use crate::search::{Outcome, smooth};
+use crate::search::{Errand, Outcome, Pathfinder, smooth};
 use crate::waypoints::{Link, WaypointId};
 
 /// The length of a step when steering, in cells.
@@ -28,10 +28,68 @@ impl Navigator {
         to: impl Into<Place>,
         options: RouteOptions,
     ) -> Result<Route, PlaceError> {
+        self.find_route_via(from, &[], to, options)
+    }
+
+    /// A route that goes by some places in order. It fetches a key on whichever leg that is cheapest.
+    ///
+    /// # Errors
+    /// If a place is not in the level.
+    pub fn find_route_via(
+        &self,
+        from: impl Into<Place>,
+        via: &[Place],
+        to: impl Into<Place>,
+        options: RouteOptions,
+    ) -> Result<Route, PlaceError> {
         let goal = to.into();
         let (from, to) = (self.locate(from)?, self.locate(&goal)?);
+        let via: Vec<_> = via.iter().map(|place| self.locate(place)).collect::<Result<_, _>>()?;
         let room = if options.mode == Mode::Table { self.room_meant(&goal) } else { None };
-        Ok(self.with_router(|router| router.plan(Trip { from, to, room }, options)))
+        Ok(self.with_router(|router| router.plan(Trip { from, to, room }, &via, options)))
+    }
+
+    /// Every cell that can be reached from a place for at most a cost, with the cost of each,
+    /// cheapest first. Of the options, those that say how the agent moves count. `None` if that is
+    /// [over the limit](Outcome::OverLimit).
+    ///
+    /// # Errors
+    /// If the place is not in the level.
+    #[doc(alias = "movement range", alias = "Dijkstra map")]
+    pub fn reach(
+        &self,
+        from: impl Into<Place>,
+        cost: f64,
+        options: RouteOptions,
+    ) -> Result<Option<Vec<(Cell, f64)>>, PlaceError> {
+        let (from, finder) = (self.locate(from)?, self.finder(options.profile));
+        Ok(Errand { grid: finder.grid(), from, turn: options.turn }.reach(cost))
+    }
+
+    /// The options for an A* route of one of the level's agents: its size, costs, keys and turn cost.
+    ///
+    /// # Errors
+    /// If there is no agent of that name.
+    pub fn options_of(&self, agent: &str) -> Result<RouteOptions, PlaceError> {
+        let agents = &self.level.settings().agents;
+        let agent = if agent == "@" { AgentSpec::YOU } else { agent };
+        let spec =
+            agents.iter().find(|spec| spec.name == agent).ok_or_else(|| PlaceError::NoAgent {
+                name: agent.to_owned(),
+                advice: did_you_mean(agent, agents.iter().map(|spec| spec.name.as_str())),
+            })?;
+        Ok(RouteOptions::default().profile(self.profile_of(spec)).turn_cost(spec.turn_cost))
+    }
+
+    /// A new pathfinder for the grid as an agent that moves by these options meets it.
+    pub fn pathfinder_for(&self, options: RouteOptions) -> Pathfinder {
+        Pathfinder::new(self.finder(options.profile).grid().clone())
+            .with_turn_cost(Cost::to_f64(options.turn))
+    }
+
+    /// An agent's profile at its start.
+    pub(crate) fn profile_of(&self, agent: &AgentSpec) -> Profile {
+        Profile::of(agent, self.level.settings().legend.keys_named(&agent.keys))
     }
 
     /// The same as [`find_route`](Self::find_route).
@@ -49,10 +107,60 @@ impl Navigator {
 }
 
 impl Router<'_> {
-    pub(crate) fn plan(&mut self, trip: Trip, options: RouteOptions) -> Route {
+    pub(crate) fn plan(&mut self, trip: Trip, via: &[Cell], options: RouteOptions) -> Route {
+        let finder = self.finder(options.profile);
+        let route = if self.is_errand(via, options) {
+            self.by_errand(trip, via, options)
+        } else {
+            self.plan_leg(trip, options)
+        };
+        if options.partial && matches!(route.outcome, Outcome::Unreachable | Outcome::GoalBlocked) {
+            let near = self.as_near_as_can_be(trip, via, options.partial(false));
+            return Route { outcome: Outcome::Partial, reason: route.reason, ..near };
+        }
+        route.noting_keys(finder.grid())
+    }
+
+    /// By as many of the places on the way as can be reached, and then towards the next.
+    fn as_near_as_can_be(
+        &mut self,
+        Trip { from, to, .. }: Trip,
+        via: &[Cell],
+        options: RouteOptions,
+    ) -> Route {
+        let mut last = (from, options.profile);
+        let mut is_reached = |passed: &usize| {
+            let route = self.plan(
+                Trip { from, to: via[*passed], room: None },
+                &via[..*passed],
+                options.mode(Mode::AStar),
+            );
+            let keys = route.keys.iter().map(|key| key.1).chain([options.profile.keys()]).collect();
+            last = if route.is_found() {
+                (via[*passed], options.profile.with_keys(keys))
+            } else {
+                last
+            };
+            route.is_found()
+        };
+        let passed = (0..via.len()).take_while(&mut is_reached).count();
+        let (aim, finder) = (via.get(passed).copied().unwrap_or(to), self.finder(last.1));
+        let nearest = match (Errand { grid: finder.grid(), from: last.0, turn: options.turn }) {
+            errand if errand.is_plain() => {
+                self.query(last.1, |query| query.find_partial(last.0, aim))
+            }
+            errand => errand.find_partial(aim),
+        };
+        let end = nearest.cells().last().copied().filter(|&end| end != aim);
+        let near = end.map(|to| self.plan(Trip { from, to, room: None }, &via[..passed], options));
+        near.filter(|near| !near.path.is_empty()).unwrap_or_else(|| Route::starting(from))
+    }
+
+    /// A route on which no key is fetched.
+    pub(super) fn plan_leg(&mut self, trip: Trip, options: RouteOptions) -> Route {
         let Trip { from, to, .. } = trip;
         let blocked = Outcome::of_blocked_end(self.finder(options.profile).grid(), from, to);
-        let route = match (blocked, options.mode) {
+        match (blocked, options.mode) {
             (Some(outcome), _) => {
                 Route::none(outcome, self.explain_grid(from, to, options.profile))
             }
@@ -60,17 +168,7 @@ impl Router<'_> {
             (None, Mode::Walk) => self.by_walk(trip, options),
             (None, Mode::Linear | Mode::Potential) => self.by_steering(trip, options),
             (None, _) => self.by_search(trip, options),
-        };
-        if !options.partial || !matches!(route.outcome, Outcome::Unreachable | Outcome::GoalBlocked)
-        {
-            return route;
         }
-        let nearest = self.query(options.profile, |query| query.find_partial(from, to));
-        let end = nearest.cells().last().copied().filter(|&end| end != to);
-        let near = end.map(|to| self.plan(Trip { from, to, room: None }, options.partial(false)));
-        let near =
-            near.filter(|near| !near.path.is_empty()).unwrap_or_else(|| Route::starting(from));
-        Route { outcome: Outcome::Partial, reason: route.reason, ..near }
     }
 
     fn by_search(&mut self, Trip { from, to, .. }: Trip, options: RouteOptions) -> Route {
@@ -85,8 +183,7 @@ impl Router<'_> {
         }
         let grid = finder.grid();
         let cells = if options.smooth { smooth(grid, found.cells()) } else { found.into_cells() };
-        let cost = grid.path_cost(&cells);
-        Route::over(cells, cost, expanded)
+        Route::over(grid, cells, expanded)
     }
 
     fn by_steering(&mut self, Trip { from, to, .. }: Trip, options: RouteOptions) -> Route {
@@ -125,9 +222,9 @@ impl Router<'_> {
         here: Cell,
         profile: Profile,
     ) -> Result<Arc<[Link]>, Reason> {
-        let all = self.navigator.links(at);
+        let all = self.navigator.links_for(at, profile);
         let Some(first) = all.iter().find(|link| link.is_for_walkers()) else {
-            return Err(self.navigator.explain_rest(at));
+            return Err(self.navigator.explain_rest(at, profile));
         };
         if profile.size() == 1 {
             return Ok(all);

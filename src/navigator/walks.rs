@@ -6,7 +6,7 @@ use pathfinding::prelude::bfs_reach;
 use rand::SeedableRng;
 use rand::rngs::Xoshiro256PlusPlus;
 
-use super::{Navigator, Reason};
+use super::{Navigator, Profile, Reason};
 use crate::waypoints::{Link, WaypointId, draw};
 
 const LONGEST_WALK: usize = 1_000_000;
@@ -16,16 +16,17 @@ impl Navigator {
     pub(super) fn wander(
         &self,
         (first, last): (WaypointId, WaypointId),
+        profile: Profile,
         seed: u64,
     ) -> Result<(Vec<WaypointId>, Option<Reason>), Reason> {
-        let hopeful = self.leading_to(first, last);
+        let hopeful = self.leading_to(first, last, profile);
         if !hopeful.contains(&first) {
-            return Err(self.explain_graph(first, last, Link::is_for_walkers));
+            return Err(self.explain_graph(first, last, profile, Link::is_for_walkers));
         }
         let (mut rng, mut sequence, mut at) =
             (Xoshiro256PlusPlus::seed_from_u64(seed), vec![first], first);
         while at != last && sequence.len() <= LONGEST_WALK {
-            match draw(&self.links(at), &mut rng).filter(|_| hopeful.contains(&at)) {
+            match draw(&self.links_for(at, profile), &mut rng).filter(|_| hopeful.contains(&at)) {
                 Some(link) => at = link.to,
                 None => {
                     return Ok((sequence, Some(Reason::Trapped(self.waypoint(at).name.clone()))));
@@ -37,11 +38,15 @@ impl Navigator {
     }
 
     /// The ends of every link that a walker from `first` can come to take.
-    pub(crate) fn legs_walked_from(&self, first: WaypointId) -> Vec<(WaypointId, WaypointId)> {
+    pub(crate) fn legs_walked_from(
+        &self,
+        first: WaypointId,
+        profile: Profile,
+    ) -> Vec<(WaypointId, WaypointId)> {
         let mut legs = Vec::new();
         let onward = |&at: &WaypointId| {
             let next: Vec<_> = self
-                .links(at)
+                .links_for(at, profile)
                 .iter()
                 .filter(|link| link.is_for_walkers())
                 .map(|link| link.to)
@@ -54,9 +59,14 @@ impl Navigator {
     }
 
     /// Of the waypoints that a walker from `first` can get to, those from which it can get to `last`.
-    fn leading_to(&self, first: WaypointId, last: WaypointId) -> HashSet<WaypointId> {
+    fn leading_to(
+        &self,
+        first: WaypointId,
+        last: WaypointId,
+        profile: Profile,
+    ) -> HashSet<WaypointId> {
         let mut before: HashMap<WaypointId, Vec<WaypointId>> = HashMap::new();
-        for (from, to) in self.legs_walked_from(first) {
+        for (from, to) in self.legs_walked_from(first, profile) {
             before.entry(to).or_default().push(from);
         }
         bfs_reach(last, |at| before.remove(at).unwrap_or_default()).collect()

@@ -38,7 +38,7 @@ mod smooth;
 #[cfg(test)]
 mod tests;
 
-pub(crate) use errand::{Errand, pickups};
+pub(crate) use errand::{Errand, pickups, within_reach};
 pub use field::DistanceField;
 pub use path::{Outcome, Path};
 pub use pathfinder::Pathfinder;

@@ -6,9 +6,9 @@ use super::actor::{Actor, Progress};
 use super::behaviours::errand::Journey;
 use super::behaviours::{Alert, Hunt};
 use super::context::{Context, World};
-use crate::grid::Point;
+use crate::grid::{Keys, Point};
 use crate::level::{AgentSpec, Mode, Place};
-use crate::navigator::Reason;
+use crate::navigator::{Profile, Reason, RouteOptions};
 use crate::sight::{Sighting, Vision};
 use crate::waypoints::Link;
 
@@ -91,7 +91,8 @@ impl Agent {
         world: &'a mut World<'_>,
         index: usize,
     ) -> (&'a mut Actor, Context<'a>) {
-        (&mut self.actor, world.of(index, &self.spec))
+        let keys = self.actor.gains().keys();
+        (&mut self.actor, world.of(index, &self.spec, keys))
     }
 
     pub(super) fn is_in_crowd(&self) -> bool {
@@ -148,6 +149,23 @@ impl Agent {
         self.actor.orders().goal.as_ref()
     }
 
+    /// The places that it must still go by before that.
+    pub fn via(&self) -> &[Place] {
+        self.actor.gains().via(&self.spec)
+    }
+
+    /// The keys that it holds, whose names the level's [`Legend`](crate::level::Legend) has.
+    pub const fn keys(&self) -> Keys {
+        self.actor.gains().keys()
+    }
+
+    /// The options for an A* route as it moves now: by its size, costs and turn cost, with its keys.
+    pub const fn route_options(&self) -> RouteOptions {
+        RouteOptions::by(Mode::AStar)
+            .profile(Profile::of(&self.spec, self.keys()))
+            .turn_cost(self.spec.turn_cost)
+    }
+
     /// The route that it was last given for its goal.
     pub const fn journey(&self) -> Option<&Journey> {
         self.actor.journey()
@@ -156,6 +174,11 @@ impl Agent {
     /// The corners of its way ahead.
     pub fn ahead(&self) -> impl Iterator<Item = Point> {
         self.actor.mover().stops().iter().map(|stop| stop.point)
+    }
+
+    /// The same, each with whether it is come to through a portal.
+    pub fn legs_ahead(&self) -> impl Iterator<Item = (Point, bool)> {
+        self.actor.mover().stops().iter().map(|stop| (stop.point, stop.portal.is_some()))
     }
 
     /// The link that it last drew as a walker.

@@ -7,12 +7,8 @@ use serde::{Deserialize, Serialize};
 use super::Agent;
 use super::actor::Actor;
 use crate::grid::{Cell, Point};
-use crate::level::{AgentSpec, Mode, Place};
+use crate::level::{AgentSpec, Mode};
 use crate::navigator::Navigator;
-use crate::waypoints::is_found_waypoint_name;
-
-/// On a grid with more cells, an agent with no `at` is not worth finding the rooms for.
-const LARGE_GRID: usize = 512 * 512;
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(super) struct Cast {
@@ -83,7 +79,7 @@ impl Cast {
         let (mut cells, mut parts) = (HashMap::new(), Vec::new());
         for (index, (spec, before)) in specs.iter().zip(before).enumerate() {
             let start =
-                *cells.entry(&spec.at).or_insert_with(|| start_of(navigator, spec.at.as_ref()));
+                *cells.entry(&spec.at).or_insert_with(|| navigator.start_of(spec.at.as_ref()));
             let actor = match before {
                 Some((agent, old_start)) => {
                     recast(agent, spec, Some(start).filter(|&it| it != old_start))
@@ -107,7 +103,7 @@ impl Cast {
             Agent::new(spec, actor)
         }));
         if agents.is_empty() {
-            self.add(agents, Extra::You, start_of(navigator, None), seed);
+            self.add(agents, Extra::You, navigator.start_of(None), seed);
         }
         numbers
     }
@@ -122,29 +118,19 @@ fn recast(agent: Agent, new: &AgentSpec, start: Option<Cell>) -> Actor {
     if old.mode != new.mode {
         actor.set_mode(new.mode, new);
     }
-    if old.goal != new.goal {
-        actor.send(new.goal.clone());
+    if old.goal != new.goal || old.via != new.via {
+        actor.send(new.goal.clone(), new);
     }
     if old.patrol != new.patrol || old.repeat != new.repeat {
         actor.begin_beat();
     }
-    if (old.size, old.avoid) != (new.size, new.avoid) {
+    if (old.size, old.avoid, old.turn_cost) != (new.size, new.avoid, new.turn_cost)
+        || old.costs != new.costs
+    {
         actor.start_over();
     }
     if old.facing != new.facing {
         actor.turn(Point::from_angle(new.facing));
     }
     actor
-}
-
-/// The cell that an agent starts on, given its `at`.
-pub(crate) fn start_of(navigator: &Navigator, at: Option<&Place>) -> Cell {
-    let size = navigator.grid().size();
-    let first_room = || Some(navigator.waypoint(navigator.rooms().first()?.waypoint).cell);
-    let mut written = navigator.level().settings().waypoints.iter();
-    let first_waypoint = || written.find(|it| !is_found_waypoint_name(&it.name)).map(|it| it.at);
-    let by_default =
-        || (size.area() <= LARGE_GRID).then(first_room).flatten().or_else(first_waypoint);
-    let middle = Cell::new(size.width() / 2, size.height() / 2);
-    at.map_or_else(by_default, |place| navigator.find_place(place)).unwrap_or(middle)
 }

@@ -45,6 +45,14 @@ pub enum Command {
         /// Downwards: -1, 0 or 1.
         dy: i32,
     },
+    /// Has the player take the portal that it stands on, or is stepping onto. A step off the edge of
+    /// the floor, into void, does the same.
+    TakePortal {
+        /// The agent's number.
+        agent: usize,
+        /// Where to, if several lead from there.
+        to: Option<Cell>,
+    },
     /// Lifts an agent to the floor nearest to a cell, where it stands until it is given a goal or a mode.
     Put {
         /// The agent's number.
@@ -80,6 +88,9 @@ pub enum CommandError {
     /// Only an agent in mode `player` takes steps.
     #[error("only the player takes steps")]
     NotPlayer,
+    /// The player stands on no portal that it can take.
+    #[error("no portal leads on from here")]
+    NoPortal,
     /// Nothing can be put or thrown from there.
     #[error("there is no free floor for that")]
     NoRoom,
@@ -95,15 +106,16 @@ impl Sim {
         match command {
             Command::Send { agent, goal } => {
                 let cell = self.navigator.locate(&goal)?;
+                let goal = self.navigator.find_place(&goal).map_or(cell.into(), |_| goal);
                 self.order(agent, |actor, cx| match actor.orders().mode {
                     Mode::Player => actor.stroll(cx, cell),
-                    _ => actor.send(Some(goal)),
+                    _ => actor.send(Some(goal), cx.spec),
                 })
             }
             Command::SetMode { agent, mode } => {
                 self.order(agent, |actor, cx| actor.set_mode(mode, cx.spec))
             }
-            Command::Step { agent, .. }
+            Command::Step { agent, .. } | Command::TakePortal { agent, .. }
                 if self.agents.get(agent).is_some_and(|it| it.mode() != Mode::Player) =>
             {
                 Err(CommandError::NotPlayer)
@@ -111,19 +123,26 @@ impl Sim {
             Command::Step { agent, dx, dy } => {
                 self.order(agent, |actor, cx| actor.step(cx, dx.signum(), dy.signum()))
             }
+            Command::TakePortal { agent, to } => {
+                let mut is_taken = false;
+                self.order(agent, |actor, cx| is_taken = actor.take_portal(cx, to))?;
+                is_taken.then_some(()).ok_or(CommandError::NoPortal)
+            }
             Command::Put { agent, cell } => self.order(agent, |actor, cx| {
-                actor.stand();
+                actor.stand(cx.spec);
                 actor.put(cx.navigator.grid().size().clamp(cell));
                 actor.leave_wall(cx);
             }),
             Command::AddCrowd(count) => self.add_crowd(count),
             Command::SendCrowd(goal) => {
-                self.navigator.locate(&goal)?;
+                let cell = self.navigator.locate(&goal)?;
+                let goal = self.navigator.find_place(&goal).map_or(cell.into(), |_| goal);
                 let mut world = self.shared.world(&self.navigator);
                 for (index, agent) in
                     self.agents.iter_mut().enumerate().filter(|it| it.1.mode() == Mode::Crowd)
                 {
-                    agent.act(&mut world, index).0.send(Some(goal.clone()));
+                    let (actor, cx) = agent.act(&mut world, index);
+                    actor.send(Some(goal.clone()), cx.spec);
                 }
                 self.crowd.disband();
                 Ok(())

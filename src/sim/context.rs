@@ -2,9 +2,9 @@
 
 use super::planner::Planner;
 use super::{Event, EventKind};
-use crate::grid::{Cell, Grid, Point};
+use crate::grid::{Cell, Grid, Keys, Point};
 use crate::level::{AgentSpec, Mode, Place};
-use crate::navigator::{Finder, Navigator, Profile, Reason, Route, Router, Trip};
+use crate::navigator::{Finder, Navigator, Profile, Reason, Route, RouteOptions, Router, Trip};
 
 /// What all agents share.
 pub(super) struct World<'a> {
@@ -16,9 +16,14 @@ pub(super) struct World<'a> {
 }
 
 impl World<'_> {
-    pub(super) const fn of<'a>(&'a mut self, index: usize, spec: &'a AgentSpec) -> Context<'a> {
+    pub(super) const fn of<'a>(
+        &'a mut self,
+        index: usize,
+        spec: &'a AgentSpec,
+        keys: Keys,
+    ) -> Context<'a> {
         let Self { navigator, planner, events, tick } = self;
-        Context { navigator, planner, events, tick: *tick, index, spec }
+        Context { navigator, planner, events, tick: *tick, index, spec, keys }
     }
 
     pub(super) fn report(&mut self, agent: usize, kind: EventKind) {
@@ -34,11 +39,18 @@ pub(super) struct Context<'a> {
     pub(super) tick: u64,
     pub(super) index: usize,
     pub(super) spec: &'a AgentSpec,
+    /// The keys that it holds.
+    pub(super) keys: Keys,
 }
 
 impl<'a> Context<'a> {
     pub(super) const fn profile(&self) -> Profile {
-        Profile::of(self.spec)
+        Profile::of(self.spec, self.keys)
+    }
+
+    /// How its routes are found by a mode.
+    pub(super) const fn options(&self, mode: Mode) -> RouteOptions {
+        RouteOptions::by(mode).profile(self.profile()).turn_cost(self.spec.turn_cost)
     }
 
     /// Its grid is the one that the agent meets.
@@ -63,9 +75,22 @@ impl<'a> Context<'a> {
             .ok_or_else(|| Reason::Gone(place.to_string()))
     }
 
+    /// The same, with the cells of the places on its way.
+    pub(super) fn errand(
+        &mut self,
+        from: Point,
+        via: &[Place],
+        goal: &Place,
+        mode: Mode,
+    ) -> Result<(Trip, Vec<Cell>), Reason> {
+        let cells = via.iter().map(|place| Ok(self.trip(from, place, Mode::AStar)?.to));
+        let cells = cells.collect::<Result<_, _>>()?;
+        Ok((self.trip(from, goal, mode)?, cells))
+    }
+
     /// A route, or `None` if there is no time for it in this tick.
-    pub(super) fn route(&mut self, trip: Trip, mode: Mode) -> Option<Route> {
-        self.planner.route(self.navigator, (self.index, self.profile()), trip, mode)
+    pub(super) fn route(&mut self, trip: Trip, via: &[Cell], mode: Mode) -> Option<Route> {
+        self.planner.route(self.navigator, self.index, (trip, via), self.options(mode))
     }
 
     pub(super) fn report(&mut self, kind: EventKind) {

@@ -1,10 +1,12 @@
 //! A course is points to go straight to in turn. Behaviours ask for one by an intent.
 
+use std::ops::Range;
+
 use serde::{Deserialize, Serialize};
 
 use super::context::Context;
 use super::time::ticks;
-use crate::grid::{Cell, Grid, Point};
+use crate::grid::{Cell, Cost, Grid, Point};
 use crate::level::{Mode, Place};
 use crate::navigator::{Navigator, Reason, Route, Trip};
 use crate::search::corners;
@@ -46,6 +48,17 @@ pub(super) struct Stop {
     /// The ticks to wait there.
     pub(super) pause: u32,
     pub(super) meeting: Meeting,
+    /// The portal that leads to it. Such a stop is nothing else.
+    pub(super) portal: Option<Passage>,
+    /// Whether it must not be cut past: it is a key, a place on the way, or where a portal starts.
+    pub(super) is_vital: bool,
+}
+
+/// Where a portal is entered, and how many cells' time it takes.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub(super) struct Passage {
+    pub(super) from: Cell,
+    pub(super) length: f64,
 }
 
 /// A waypoint, remembered with its cell since an edit elsewhere may give it another id.
@@ -81,37 +94,76 @@ impl Stop {
         Self { point: point.into(), ..Self::default() }
     }
 
+    /// The far end of a portal.
+    pub(super) fn through(grid: &Grid, from: Cell, to: Cell) -> Self {
+        let hop = grid.hops().iter().find(|hop| (hop.from, hop.to) == (from, to));
+        let length = hop.map_or(0.0, |hop| Cost::to_f64(hop.cost));
+        Self { portal: Some(Passage { from, length }), is_vital: true, ..Self::at(to) }
+    }
+
     /// A stop for a waypoint, with its pause and its sway.
     pub(super) fn for_waypoint(cx: &Context<'_>, point: Point, mark: Mark) -> Self {
         let written = cx.navigator.level().settings().waypoints.get(mark.0.index());
         let pause = ticks(written.map_or(0.0, |waypoint| waypoint.pause).max(cx.spec.pause));
         let sways = written.is_some_and(|waypoint| waypoint.sways() && point == waypoint.at.into());
         let meeting = if sways { Meeting::Open } else { Meeting::None };
-        Self { point, mark: Some(mark), pause, meeting }
+        Self { point, mark: Some(mark), pause, meeting, ..Self::default() }
     }
 
     /// Whether it is more than a corner of the way.
     pub(super) const fn matters(&self) -> bool {
-        self.mark.is_some() || self.pause > 0
+        self.mark.is_some() || self.pause > 0 || self.is_vital
     }
 }
 
 /// The stops of a route that starts on the cell of `from`.
 pub(super) fn along_route(cx: &Context<'_>, from: Point, route: &Route) -> Vec<Stop> {
-    if route.stops.is_empty() {
-        let cells: Vec<_> = route.path().iter().map(|point| point.cell()).collect();
-        return along_cells(cx.finder().grid(), from, &cells);
+    let (finder, path) = (cx.finder(), route.path());
+    let grid = finder.grid();
+    let portals = route.portals().iter().map(|&index| (index, true));
+    let mut breaks: Vec<_> =
+        route.milestones.iter().map(|&index| (index, false)).chain(portals).collect();
+    breaks.retain(|&(index, _)| index + 1 < path.len());
+    breaks.sort_unstable();
+    let stretch = |range: Range<usize>| -> Vec<Stop> {
+        if route.stops.is_empty() {
+            let cells: Vec<_> = path[range].iter().map(|point| point.cell()).collect();
+            return corners(grid, &cells).into_iter().map(Stop::at).collect();
+        }
+        let mut stops: Vec<_> = path[range.clone()].iter().copied().map(Stop::at).collect();
+        for &(index, id) in route.stops.iter().filter(|stop| range.contains(&stop.0)) {
+            let mark = Mark(id, cx.navigator.waypoint(id).cell);
+            stops[index - range.start] = Stop::for_waypoint(cx, path[index], mark);
+        }
+        stops
+    };
+    let (mut stops, mut start) = (Vec::new(), 0);
+    for (end, is_portal) in breaks {
+        stops.extend(stretch(start..end + 1));
+        if let Some(last) = stops.last_mut() {
+            last.is_vital = true;
+        }
+        stops
+            .extend(is_portal.then(|| Stop::through(grid, path[end].cell(), path[end + 1].cell())));
+        start = end + 1;
     }
-    let mut stops: Vec<_> = route.path().iter().copied().map(Stop::at).collect();
-    for &(index, id) in &route.stops {
-        let mark = Mark(id, cx.navigator.waypoint(id).cell);
-        stops[index] = Stop::for_waypoint(cx, stops[index].point, mark);
-    }
-    without_turning_back(cx.finder().grid(), from, stops)
+    stops.extend(stretch(start..path.len()));
+    without_turning_back(grid, from, stops)
 }
 
 pub(super) fn along_cells(grid: &Grid, from: Point, cells: &[Cell]) -> Vec<Stop> {
-    without_turning_back(grid, from, corners(grid, cells).into_iter().map(Stop::at).collect())
+    let mut stops: Vec<Stop> = Vec::new();
+    for cell in corners(grid, cells) {
+        if let Some(last) =
+            stops.last_mut().filter(|last| grid.portal_on(last.point, cell).is_some())
+        {
+            last.is_vital = true;
+            let entry = last.point.cell();
+            stops.push(Stop::through(grid, entry, cell));
+        }
+        stops.push(Stop::at(cell));
+    }
+    without_turning_back(grid, from, stops)
 }
 
 /// From the middle of a stride, one does not turn back to the centre of the cell unless one has to.
@@ -132,7 +184,7 @@ pub(super) fn leg(
     from: Point,
     to: Cell,
 ) -> Option<Result<Vec<Stop>, Reason>> {
-    let route = cx.route(Trip { from: cx.footing(from), to, room: None }, Mode::AStar)?;
+    let route = cx.route(Trip { from: cx.footing(from), to, room: None }, &[], Mode::AStar)?;
     Some(route.reason().cloned().map_or_else(|| Ok(along_route(cx, from, &route)), Err))
 }
 

@@ -7,11 +7,11 @@ use serde::{Deserialize, Serialize};
 
 use super::actor::{Actor, Progress, Seat};
 use super::context::{Context, World, cell_under};
-use super::course::{Intent, Stop, along_cells};
+use super::course::{Intent, Passage, Stop, along_cells};
 use super::time::TICKS_PER_SECOND;
 use super::{Agent, EventKind};
 use crate::crowd::{Crowd, Snapshot};
-use crate::grid::{Cell, Grid, Kind};
+use crate::grid::{Cell, Grid, Kind, Side};
 use crate::level::{Mode, Place};
 use crate::navigator::{Profile, Reason};
 
@@ -85,9 +85,10 @@ impl Group {
         for (member, &index) in self.members.iter().enumerate() {
             let ((actor, mut cx), cell) = (agents[index].act(world, index), crowd.position(member));
             let intent = match crowd.jam() {
-                _ if actor.mover().position() != cell.into() => {
-                    Intent::Go(vec![Stop::at(cell)], None)
-                }
+                _ if actor.mover().position() != cell.into() => Intent::Go(
+                    vec![step(cx.navigator.grid(), actor.mover().position().cell(), cell)],
+                    None,
+                ),
                 _ if crowd.is_cut_off(member) && actor.reason().is_some() => Intent::Wait,
                 _ if crowd.is_cut_off(member) => why_cut_off(actor, &mut cx, cell),
                 _ if has_stepped && !crowd.has_arrived(member) => Intent::Go(Vec::new(), None),
@@ -172,6 +173,15 @@ impl Group {
     }
 }
 
+/// A portal takes a crowd one beat, like any other step.
+fn step(grid: &Grid, from: Cell, to: Cell) -> Stop {
+    let is_walked = grid.is_move(from, to) && Side::facing(from, to).is_some();
+    Stop {
+        portal: (from != to && !is_walked).then_some(Passage { from, length: 1.0 }),
+        ..Stop::at(to)
+    }
+}
+
 fn why_cut_off(actor: &Actor, cx: &mut Context<'_>, from: Cell) -> Intent {
     let Some(goal) = &actor.orders().goal else { return Intent::Idle };
     Intent::GiveUp(match cx.trip(from.into(), goal, Mode::AStar) {
@@ -203,7 +213,7 @@ fn spread(grid: &Grid, wishes: &[Cell]) -> Vec<Option<Cell>> {
     for (wish, waiting) in others {
         let around = bfs_reach(wish, |cell| {
             let at = *cell;
-            grid.neighbours(at).filter(move |side| side.x == at.x || side.y == at.y)
+            grid.neighbours(at).filter(move |&side| grid.is_four_way(at, side))
         });
         waiting
             .into_iter()

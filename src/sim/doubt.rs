@@ -21,9 +21,10 @@ impl Doubt {
     /// What a change to the ground means for a course. Most are too far off to be looked at closely.
     pub(super) fn of(mover: &Mover, cx: &Context<'_>, change: &Change) -> Option<Self> {
         let margin = cx.spec.size as f64 * 1.5 - 0.5;
-        if mover.stops().is_empty()
-            || !change.ground.may_have(|cell| mover.could_pass(cell, margin))
-        {
+        let level = cx.navigator.grid();
+        // By way of a portal, any cell may be near.
+        let is_near = |cell| !level.hops().is_empty() || mover.could_pass(cell, margin);
+        if mover.stops().is_empty() || !change.ground.may_have(is_near) {
             return None;
         }
         let (finder, profile) = (cx.finder(), cx.profile());
@@ -41,10 +42,14 @@ impl Doubt {
                     && !cx.navigator.grid().is_walkable(cell)
             }) && line(from, to).any(is_new_obstacle)
         };
-        if mover.legs().any(is_cut) {
-            return obstacle(mover, cx).map(Self::Cut);
-        }
-        change.may_shorten.then_some(Self::Better)
+        // Only where a wall is all that can cut a way is it enough to look for new walls.
+        let has_only_walls = level.is_flat()
+            && !mover.takes_portal()
+            && level.needs().is_empty()
+            && cx.spec.costs.is_empty();
+        let cut =
+            (!has_only_walls || mover.legs().any(is_cut)).then(|| obstacle(mover, cx)).flatten();
+        cut.map(Self::Cut).or(change.may_shorten.then_some(Self::Better))
     }
 
     /// This doubt and an older one as one.
@@ -60,12 +65,12 @@ impl Doubt {
         let is_near = |cell: Cell| {
             mover.position().distance(cell.into()) <= mover.stride(cx.spec, cx.tick) + 1.5
         };
-        matches!(self, Self::Cut(cell) if is_near(cell))
+        matches!(self, Self::Cut(cell) if is_near(cell) || mover.takes_portal())
     }
 }
 
 /// The first cell of a course that can't be walked on.
 pub(super) fn obstacle(mover: &Mover, cx: &Context<'_>) -> Option<Cell> {
     let finder = cx.finder();
-    mover.legs().find_map(|(from, to)| finder.grid().obstacle_between(from, to))
+    mover.obstacles(finder.grid()).flatten().next()
 }

@@ -2,6 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
+use crate::grid::{Cell, Keys};
 use crate::navigator::Reason;
 use crate::waypoints::WaypointId;
 
@@ -40,6 +41,10 @@ pub enum EventKind {
     Fired(usize),
     /// A shot of its own has hit its quarry.
     Hit(usize),
+    /// It has taken this one key, whose name the level's [`Legend`](crate::level::Legend) has.
+    Took(Keys),
+    /// It has gone through a portal, from the one cell to the other.
+    Portal(Cell, Cell),
 }
 
 impl EventKind {
@@ -55,6 +60,8 @@ impl EventKind {
             Self::Caught(_) => "caught",
             Self::Fired(_) => "fired",
             Self::Hit(_) => "hit",
+            Self::Took(_) => "took",
+            Self::Portal(..) => "portal",
         }
     }
 

@@ -28,6 +28,7 @@ mod crowding;
 mod doubt;
 mod ending;
 mod event;
+mod gains;
 mod missiles;
 mod mover;
 mod neighbours;
@@ -40,7 +41,6 @@ mod time;
 
 pub use agent::{Agent, State};
 pub use behaviours::errand::Journey;
-pub(crate) use cast::start_of;
 pub use command::{Command, CommandError};
 pub use ending::{Ending, Fate};
 pub use event::{Event, EventKind};

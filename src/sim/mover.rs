@@ -6,9 +6,9 @@ use serde::{Deserialize, Serialize};
 
 use super::EventKind;
 use super::context::Context;
-use super::course::{Finish, Meeting, Stop};
+use super::course::{Finish, Meeting, Passage, Stop};
 use super::time::{TICKS_PER_SECOND, seconds};
-use crate::grid::{Cell, Grid, Point, Size, line};
+use crate::grid::{Cell, Grid, Line, Point, Size, line};
 use crate::level::AgentSpec;
 
 /// Makes up for rounding, so that a whole number of strides is never a hair short.
@@ -26,6 +26,10 @@ pub(super) struct Mover {
     finish: Option<Finish>,
     /// The ticks still to wait.
     pause: u32,
+    /// How far it is through a portal, which it does not move in. A new course through it keeps this.
+    transit: f64,
+    /// The tick in which it last came out of a portal, and where.
+    exit: Option<(u64, Cell)>,
     /// After meeting a moving waypoint, the middle of its sway, which the way on was planned from.
     anchor: Option<Cell>,
     /// Where the course ends, and how long a way could be that costs no more than the rest of it.
@@ -44,6 +48,8 @@ impl Mover {
             stops: VecDeque::new(),
             finish: None,
             pause: 0,
+            transit: 0.0,
+            exit: None,
             anchor: None,
             range: (start.into(), 0.0),
             free_run: 0.0,
@@ -68,6 +74,15 @@ impl Mover {
 
     pub(super) const fn anchor(&self) -> Option<Cell> {
         self.anchor
+    }
+
+    /// Where it came out of a portal in a tick, if it did.
+    pub(super) fn exit_in(&self, tick: u64) -> Option<Cell> {
+        self.exit.filter(|exit| exit.0 == tick).map(|exit| exit.1)
+    }
+
+    pub(super) fn takes_portal(&self) -> bool {
+        self.stops.iter().any(|stop| stop.portal.is_some())
     }
 
     pub(super) const fn is_pausing(&self) -> bool {
@@ -101,15 +116,26 @@ impl Mover {
     pub(super) fn runs_out(&self, mut distance: f64) -> bool {
         self.finish.is_none()
             && self.legs().zip(&self.stops).all(|((from, to), stop)| {
-                distance -= from.distance(to);
+                distance -= stop.portal.map_or(from.distance(to), |it| it.length - self.transit);
                 distance > 0.0 && stop.pause == 0 && stop.meeting == Meeting::None
             })
     }
 
+    /// The two ends of each straight leg. That of a portal has both where it comes out.
     pub(super) fn legs(&self) -> impl Iterator<Item = (Point, Point)> {
-        let leg =
-            |from: &mut Point, stop: &Stop| Some((std::mem::replace(from, stop.point), stop.point));
+        let leg = |from: &mut Point, stop: &Stop| {
+            let from = std::mem::replace(from, stop.point);
+            Some((if stop.portal.is_some() { stop.point } else { from }, stop.point))
+        };
         self.stops.iter().scan(self.position, leg)
+    }
+
+    /// For each stop, the first cell that is in the way of getting to it from the one before.
+    pub(super) fn obstacles(&self, grid: &Grid) -> impl Iterator<Item = Option<Cell>> {
+        self.legs().zip(&self.stops).map(|((from, to), stop)| match stop.portal {
+            Some(portal) => grid.hop(portal.from, to.cell()).is_none().then_some(portal.from),
+            None => grid.obstacle_between(from, to),
+        })
     }
 
     /// The cells that the course touches within a distance.
@@ -124,7 +150,8 @@ impl Mover {
 
     /// What the rest of the course costs.
     pub(super) fn cost(&self, grid: &Grid) -> f64 {
-        self.legs().map(|(from, to)| grid.leg_cost(from, to)).sum()
+        let portals = self.stops.iter().filter_map(|stop| Some(stop.portal?.length));
+        self.legs().map(|(from, to)| grid.leg_cost(from, to)).chain(portals).sum()
     }
 
     /// Whether a way to the course's end that is no dearer could come within `margin` of a cell.
@@ -141,14 +168,23 @@ impl Mover {
             Meeting::At(_, middle) => Some(middle),
             _ => None,
         });
+        let entries = self.stops.iter().filter_map(|stop| Some(stop.portal?.from));
         let is_inside = |at: Point| at.distance(size.clamp(at.cell()).into()) <= 1.0;
-        points.chain(middles.chain(self.anchor).map(Point::from)).all(is_inside)
+        points
+            .chain(
+                middles
+                    .chain(self.anchor)
+                    .chain(entries)
+                    .chain(self.exit.map(|it| it.1))
+                    .map(Point::from),
+            )
+            .all(is_inside)
             && self.heading.length().is_finite()
             && (0.0..=1.0).contains(&self.phase)
     }
 
     pub(super) fn put(&mut self, cell: Cell) {
-        self.position = cell.into();
+        (self.position, self.transit) = (cell.into(), 0.0);
         self.halt();
     }
 
@@ -193,19 +229,33 @@ impl Mover {
     }
 
     /// Goes a distance, or as far as it is to wait, and gives the finish if it gets to that.
-    pub(super) fn advance(&mut self, cx: &mut Context<'_>, mut distance: f64) -> Option<Finish> {
+    /// With a `trail`, it adds each cell that it stands on to that.
+    pub(super) fn advance(
+        &mut self,
+        cx: &mut Context<'_>,
+        mut distance: f64,
+        mut trail: Option<&mut Vec<Cell>>,
+    ) -> Option<Finish> {
         if self.pause > 0 {
             self.pause -= 1;
             return None;
         }
         self.free_run = 0.0;
         while let Some(&stop) = self.stops.front() {
+            if let Some(portal) = stop.portal {
+                distance = self.pass(cx, portal, distance)?;
+                continue;
+            }
             let (way, gap) = (stop.point - self.position, self.position.distance(stop.point));
             if stop.meeting == Meeting::Open {
                 return None;
             }
             if gap > 0.0 && distance > SLACK {
-                self.heading = way;
+                (self.heading, self.transit) = (way, 0.0);
+            }
+            if let Some(trail) = &mut trail {
+                let end = self.position.towards(stop.point, distance + SLACK);
+                trail.extend(Line::new(self.position, end).entered());
             }
             if gap > distance + SLACK {
                 self.position += way * (distance / gap);
@@ -230,5 +280,20 @@ impl Mover {
             }
         }
         self.finish.take_if(|_| self.stops.is_empty())
+    }
+
+    /// Goes a distance into the portal that is next, and gives what is left of that if it comes out.
+    fn pass(&mut self, cx: &mut Context<'_>, portal: Passage, distance: f64) -> Option<f64> {
+        if self.position != portal.from.into() {
+            self.stops.push_front(Stop::at(portal.from));
+            return Some(distance);
+        }
+        self.transit += distance;
+        let left = Some(self.transit - portal.length).filter(|&left| left >= -SLACK)?;
+        let stop = self.stops.front_mut()?;
+        (self.position, self.transit, stop.portal) = (stop.point, 0.0, None);
+        self.exit = Some((cx.tick, self.position.cell()));
+        cx.report(EventKind::Portal(portal.from, self.position.cell()));
+        Some(left.clamp(0.0, distance))
     }
 }

@@ -72,6 +72,5 @@ impl Neighbours {
 }
 
 fn square(corner: Cell, size: usize) -> impl Iterator<Item = Cell> {
-    let width = size.min(WIDEST) as i32;
-    (0..width).flat_map(move |dy| (0..width).map(move |dx| corner.offset(dx, dy)))
+    corner.square(size.min(WIDEST))
 }

@@ -16,7 +16,7 @@ pub(super) struct Orders {
 
 impl Orders {
     pub(super) fn of(spec: &AgentSpec) -> Self {
-        let by_graph = matches!(spec.mode, Mode::Table | Mode::Walk);
+        let by_graph = spec.mode.goes_by_graph();
         let routing = if by_graph { Mode::Table } else { Mode::AStar };
         Self { mode: spec.mode, routing, goal: spec.goal.clone(), is_standing: false }
     }
@@ -31,16 +31,16 @@ impl Orders {
     }
 
     pub(super) const fn steers(&self) -> bool {
-        matches!(self.mode, Mode::Linear | Mode::Potential)
+        self.mode.steers()
     }
 
     pub(super) const fn goes_round(&self) -> bool {
         matches!(self.mode, Mode::Walk | Mode::Patrol)
     }
 
-    /// A crowd gives each of its agents one cell, so a bigger one goes by A*.
+    /// A crowd's agents all move alike, so one that has been told to join and can't goes by A*.
     pub(super) fn is_in_crowd(&self, spec: &AgentSpec) -> bool {
-        self.mode == Mode::Crowd && spec.size == 1
+        self.mode == Mode::Crowd && spec.unfit_for_crowd().is_none()
     }
 
     pub(super) fn chases(&self, spec: &AgentSpec) -> bool {

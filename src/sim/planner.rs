@@ -124,21 +124,22 @@ impl Planner {
     pub(super) fn route(
         &mut self,
         navigator: &Navigator,
-        (agent, profile): (usize, Profile),
-        trip: Trip,
-        mode: Mode,
+        agent: usize,
+        (trip, via): (Trip, &[Cell]),
+        options: RouteOptions,
     ) -> Option<Route> {
         if self.budget == 0 {
             return None;
         }
-        let mut router = self.router(navigator);
-        if mode == Mode::AStar
+        let (mut router, profile) = (self.router(navigator), options.profile);
+        if options.mode == Mode::AStar
             && navigator.grid().size().area() > LARGE_GRID
+            && !router.is_errand(via, options)
             && !router.is_quick(trip.from, trip.to, profile)
         {
             return self.search_on(navigator, (agent, profile), (trip.from, trip.to));
         }
-        let route = router.plan(trip, RouteOptions::by(mode).profile(profile));
+        let route = router.plan(trip, via, options);
         self.spend(route.expanded() + route.path().len());
         Some(route)
     }
@@ -170,10 +171,13 @@ impl Planner {
         self.router(navigator).query(profile, |query| query.add_work(work));
         let path = path?;
         self.drop_search();
-        let (outcome, cost, expanded) = (path.outcome(), path.cost(), path.expanded());
+        let outcome = path.outcome();
         Some(if path.is_found() {
-            Route::over(path.into_cells(), cost, expanded)
-        } else if profile == Profile::PLAIN && navigator.level().settings().locked.is_empty() {
+            Route::of_path(path)
+        } else if profile == Profile::PLAIN
+            && !navigator.has_shut_doors()
+            && !navigator.grid().is_directed()
+        {
             Route::none(outcome, Reason::Walled(to))
         } else {
             Route::none(outcome, self.router(navigator).explain_grid(from, to, profile))

@@ -139,8 +139,18 @@ impl Sim {
 fn fingerprint(navigator: &Navigator) -> u64 {
     let (grid, settings) = (navigator.grid(), navigator.level().settings());
     let shape = [grid.size().width() as u32, grid.size().height() as u32, grid.diagonals() as u32];
-    let tiles =
-        grid.tiles().map(|it| it.cost_to_walk().unwrap_or(0) << 1 | u32::from(it.is_opaque()));
+    let tiles = grid.tiles().map(|it| {
+        it.cost_to_walk().unwrap_or(0) << 1
+            | u32::from(it.is_opaque())
+            | u32::from(it.barred()) << 28
+    });
+    let keyed = grid.needs().iter().chain(grid.gives().iter());
+    let keyed = keyed.flat_map(|(at, keys)| {
+        [at.x as u32, at.y as u32].into_iter().chain(keys.numbers().map(|it| it as u32))
+    });
+    let hops = grid.hops().iter().flat_map(|it| {
+        [it.from.x, it.from.y, it.to.x, it.to.y, it.cost as i32].map(|it| it as u32)
+    });
     let cells = settings.waypoints.iter().flat_map(|it| [it.at.x as u32, it.at.y as u32]);
     let names = settings
         .waypoints
@@ -150,5 +160,12 @@ fn fingerprint(navigator: &Navigator) -> u64 {
     let letters = names.flat_map(|name| name.chars().map(u32::from).chain([0]));
     // FNV-1a, a word at a time.
     let mix = |hash: u64, word: u32| (hash ^ u64::from(word)).wrapping_mul(0x100_0000_01b3);
-    shape.into_iter().chain(tiles).chain(cells).chain(letters).fold(0xcbf2_9ce4_8422_2325, mix)
+    shape
+        .into_iter()
+        .chain(tiles)
+        .chain(keyed)
+        .chain(hops)
+        .chain(cells)
+        .chain(letters)
+        .fold(0xcbf2_9ce4_8422_2325, mix)
 }

@@ -26,12 +26,9 @@ impl Blockers {
         for agent in agents.iter().filter(|agent| agent.spec().blocks_sight) {
             let (corner, size) = (cell_under(grid, agent.position()), agent.spec().size);
             if size > Self::SMALL {
-                blockers.large.push((corner, Profile::of(agent.spec())));
+                blockers.large.push((corner, body(agent)));
             } else {
-                let width = size as i32;
-                blockers
-                    .cells
-                    .extend((0..width * width).map(|at| corner.offset(at % width, at / width)));
+                blockers.cells.extend(corner.square(size));
             }
         }
         blockers
@@ -42,21 +39,29 @@ impl Blockers {
             || self.large.iter().any(|&(corner, profile)| profile.covers(corner, cell))
     }
 
-    pub(super) fn look(&self, grid: &Grid, hunter: &Agent, quarry: &Agent) -> Glimpse {
+    pub(super) fn look(&self, grid: &Grid, hunter: &Agent, quarry: &Agent, tick: u64) -> Glimpse {
+        let exit = quarry.actor().mover().exit_in(tick - 1);
         let (position, size) = (quarry.position(), quarry.spec().size);
         if hunter
             .spec()
             .sight
             .is_some_and(|range| hunter.position().distance(position) > range + 2.0)
         {
-            return Glimpse { sighting: Sighting::OutOfRange, position, size };
+            return Glimpse { sighting: Sighting::OutOfRange, position, size, exit };
         }
         let (from, to) = (cell_under(grid, hunter.position()), cell_under(grid, position));
         let has_body = |cell| {
-            self.are_on(cell)
-                && !Profile::of(hunter.spec()).covers(from, cell)
-                && !Profile::of(quarry.spec()).covers(to, cell)
+            self.are_on(cell) && !body(hunter).covers(from, cell) && !body(quarry).covers(to, cell)
         };
-        Glimpse { sighting: hunter.vision().look_past(grid, from, to, has_body), position, size }
+        Glimpse {
+            sighting: hunter.vision().look_past(grid, from, to, has_body),
+            position,
+            size,
+            exit,
+        }
     }
+}
+
+const fn body(agent: &Agent) -> Profile {
+    Profile::PLAIN.with_size(agent.spec().size)
 }

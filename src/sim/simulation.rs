@@ -44,6 +44,8 @@ pub(super) struct Shared {
     pub(super) planner: Planner,
     pub(super) missiles: Missiles,
     pub(super) score: Score,
+    /// The names of the keys, by the numbers that the agents know them by.
+    key_names: Vec<String>,
     /// Who plans first, so that a short budget starves nobody.
     first_in_line: usize,
     /// Whether the last tick changed nothing, and nothing has happened since.
@@ -114,7 +116,8 @@ impl Sim {
         for index in 0..self.agents.len() {
             let Some((quarry, _)) = self.agents[index].sighting() else { continue };
             let blockers = blockers.get_or_insert_with(|| Blockers::of(&self.agents, grid));
-            let glimpse = blockers.look(grid, &self.agents[index], &self.agents[quarry]);
+            let glimpse =
+                blockers.look(grid, &self.agents[index], &self.agents[quarry], self.shared.tick);
             let mut world = self.shared.world(&self.navigator);
             let (actor, mut cx) = self.agents[index].act(&mut world, index);
             if let Some((off, fire)) = actor.decide(&mut cx, glimpse).zip(cx.spec.fire) {
@@ -206,9 +209,15 @@ impl Sim {
         if change.rewrites_agents || change.moves_found_places || !change.ground.is_empty() {
             self.crowd.disband();
         }
+        let names = self.navigator.level().settings().legend.all_keys();
+        let old_names = (change.rewrites_agents || names != self.shared.key_names)
+            .then(|| std::mem::replace(&mut self.shared.key_names, names.to_vec()));
         let mut world = self.shared.world(&self.navigator);
         for (index, agent) in self.agents.iter_mut().enumerate() {
-            let (actor, cx) = agent.act(&mut world, index);
+            let (actor, mut cx) = agent.act(&mut world, index);
+            if let Some(old) = &old_names {
+                actor.rename_keys(&mut cx, old);
+            }
             if change.rewrites_agents {
                 actor.leave_wall(&cx);
             }

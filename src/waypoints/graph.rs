@@ -53,7 +53,7 @@ pub enum Origin {
     Found,
 }
 
-/// A straight, one-way leg between two waypoints.
+/// A one-way leg between two waypoints: straight, or through the portal that joins them.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Link {
@@ -108,6 +108,27 @@ pub(crate) struct Graph {
     /// The grid with its doors unlocked, if that differs.
     unlocked: OnceLock<Option<Grid>>,
     cache: Cache<LinkCache>,
+}
+
+/// A graph, the level's grid, which says what links it has, and any other that they are walked on.
+#[derive(Clone, Copy)]
+pub(crate) struct Tracks<'a> {
+    pub(crate) graph: &'a Graph,
+    pub(crate) grid: &'a Grid,
+    pub(crate) own: Option<&'a Grid>,
+}
+
+impl Tracks<'_> {
+    pub(super) fn trace(self, from: WaypointId, target: Target) -> Link {
+        match self.own {
+            Some(own) => self.graph.trace_whole(own, from, target, false),
+            None => self.graph.trace(self.grid, from, target),
+        }
+    }
+
+    pub(crate) fn retrace(self, link: &Link) -> Link {
+        self.trace(link.from, (link.to, link.weight, link.origin))
+    }
 }
 
 impl Graph {
@@ -233,14 +254,20 @@ impl Graph {
         links
     }
 
-    pub(super) fn trace(
+    pub(super) fn trace(&self, grid: &Grid, from: WaypointId, target: Target) -> Link {
+        let is_known_clear =
+            target.2 != Origin::Written && grid.is_flat() && self.unlocked(grid).is_none();
+        self.trace_whole(grid, from, target, is_known_clear)
+    }
+
+    fn trace_whole(
         &self,
         grid: &Grid,
         from: WaypointId,
         (to, weight, origin): Target,
+        is_known_clear: bool,
     ) -> Link {
         let (a, b) = (self.cell(from), self.cell(to));
-        let is_known_clear = origin != Origin::Written && self.unlocked(grid).is_none();
         let blocked_at = if is_known_clear { None } else { grid.obstacle(a, b) };
         Link { from, to, weight, cost: grid.leg_cost(a, b), blocked_at, origin }
     }
@@ -306,7 +333,9 @@ impl Graph {
         Sweep::default().run(grid.blocked(), grid.size(), origin, Size::MAX as i32, |y, run| {
             let mut x = among.next_set(*run.start(), y);
             while run.contains(&x) {
-                on(Cell::new(x, y));
+                if !grid.has_sides() || grid.can_walk(origin, Cell::new(x, y)) {
+                    on(Cell::new(x, y));
+                }
                 x = among.next_set(x + 1, y);
             }
         });

@@ -2,11 +2,12 @@
 //!
 //! Finding has two steps. The first, in `rooms` and `placing`, gives the numbers in `Room 9` and
 //! `w12`. Maps may name those, so it never changes. The second, in `regrouping` and `mending`,
-//! improves on it: it merges and adds, and renumbers nothing.
+//! improves on it: it merges and adds, and renumbers nothing. Both know only steps that run both ways,
+//! and `crossings` then adds links for the others.
 
 use super::areas::{Areas, Labels};
 use super::regrouping::Regrouping;
-use super::{Graph, Room, WaypointId, mending, placing, rooms};
+use super::{Graph, Room, WaypointId, crossings, mending, placing, rooms};
 use crate::grid::{Cell, Grid};
 
 /// What the author wrote. Every cell is inside the grid; a name that is no waypoint's is skipped.
@@ -40,7 +41,8 @@ impl Layout {
     /// Doors are taken as open, so it stays right when one is locked or unlocked.
     pub(crate) fn new(grid: &Grid, written: &Written<'_>) -> Self {
         let unlocked = grid.unlocked();
-        let grid = &*unlocked;
+        let two_way = unlocked.two_way();
+        let grid = &*two_way;
         let mut graph = Graph::new(grid.size());
         for &(name, cell) in &written.waypoints {
             graph.add(name.to_owned(), cell, false);
@@ -84,23 +86,25 @@ impl Layout {
         let hubs: Vec<_> = sites.iter().map(|site| site.cell).collect();
         if written.find {
             mending::mend(&mut graph, grid, &areas, &hubs);
-            graph.forget_links();
+            crossings::add(&mut graph, &unlocked, grid);
         }
+        graph.forget_links();
         let rooms = sites.into_iter().map(|site| site.into_room(&graph)).collect();
         let owners = rooms::owners(grid, &areas, &hubs);
         Self { graph, first_step, rooms, merged, owners, doorways: areas.doorways }
     }
 
-    /// The graph where doors are locked. It has the same waypoints under the same ids, and after
+    /// The graph where doors are locked or need keys. It has the same waypoints under the same ids, and after
     /// them those that it takes to go round.
     pub(crate) fn graph_round_locks(&self, locked: &Grid) -> Graph {
         let mut graph = self.graph.clone();
         graph.forget_links();
         if let Some((first, hubs)) = &self.first_step {
-            let mut round = first.clone();
-            placing::go_round_locks(&mut round, locked, hubs);
+            let (mut round, two_way) = (first.clone(), locked.two_way());
+            placing::go_round_locks(&mut round, &two_way, hubs);
             graph.merge(&round, first.waypoints().len());
-            mending::join_all(&mut graph, locked, &[]);
+            mending::join_all(&mut graph, &two_way, &[]);
+            crossings::add(&mut graph, locked, &two_way);
             graph.forget_links();
         }
         graph

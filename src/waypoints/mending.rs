@@ -56,6 +56,17 @@ pub(super) fn join_all(graph: &mut Graph, grid: &Grid, hubs: &[Cell]) {
     net.finish().add_to(graph);
 }
 
+/// Gives each of `hubs` a waypoint, and links it to its neighbours.
+pub(super) fn attach(graph: &mut Graph, grid: &Grid, hubs: &[Cell]) {
+    let mut net = Net::new(graph, grid);
+    if graph.has_any_written_links() || !net.take_links() {
+        return join_all(graph, grid, hubs);
+    }
+    net.keep(hubs);
+    net.link_neighbours(Aim::Shorten);
+    net.finish().add_to(graph);
+}
+
 /// Links between neighbours skirt wide open ground, which a long trip would cross.
 fn shorten_long_trips(net: &mut Net<'_>, grid: &Grid, hubs: &[usize]) {
     let spread =

@@ -5,6 +5,7 @@
 
 mod areas;
 mod cover;
+mod crossings;
 mod doorways;
 mod graph;
 mod layout;
@@ -18,7 +19,7 @@ mod skeleton;
 mod table;
 mod walk;
 
-pub(crate) use graph::Graph;
+pub(crate) use graph::{Graph, Tracks};
 pub use graph::{Link, Origin, Waypoint, WaypointId};
 pub(crate) use layout::{Layout, Written};
 pub use rooms::Room;

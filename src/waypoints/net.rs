@@ -198,12 +198,15 @@ impl<'a> Net<'a> {
         move |node| reached.get(&node).map(|&(_, cost)| cost as f64 / 1e6)
     }
 
-    /// Takes in the graph's links as ways, unless they are too many to be worth it. They must all
-    /// run both ways.
+    /// Takes in the graph's links as ways, unless they are too many to be worth it. Those that
+    /// are clear must all run both ways.
     pub(super) fn take_links(&mut self) -> bool {
         let (graph, mut links) = (self.graph, Vec::new());
         for from in graph.waypoints() {
-            let onward = graph.targets(self.grid, from.id).into_iter().filter(|to| to.0 > from.id);
+            let onward = graph
+                .targets(self.grid, from.id)
+                .into_iter()
+                .filter(|to| to.0 > from.id && self.grid.can_walk(from.cell, graph.cell(to.0)));
             links.extend(onward.map(|to| (from.id.index(), to.0.index())));
             if links.len() > 20_000 + 8 * self.cells.len() {
                 return false;

@@ -4,9 +4,8 @@ use std::cmp::Reverse;
 use std::collections::{BinaryHeap, HashMap};
 use std::sync::Arc;
 
-use super::{Graph, Link, WaypointId};
+use super::{Link, Tracks, WaypointId};
 use crate::cache::Cache;
-use crate::grid::Grid;
 
 /// Sequences by lookup. It has a row for each waypoint that one has been asked from.
 #[derive(Clone, Debug, Default)]
@@ -20,12 +19,11 @@ impl Table {
     /// The cheapest sequence, both ends included, and of equals the one with fewest waypoints.
     pub(crate) fn sequence(
         &self,
-        graph: &Graph,
-        grid: &Grid,
+        tracks: Tracks<'_>,
         from: WaypointId,
         to: WaypointId,
     ) -> Option<Vec<WaypointId>> {
-        let (mut rows, count) = (self.rows.lock(), graph.waypoints().len());
+        let (mut rows, count) = (self.rows.lock(), tracks.graph.waypoints().len());
         if rows.len() * count > Self::CACHED_ENTRIES && !rows.contains_key(&from) {
             rows.clear();
         }
@@ -33,21 +31,19 @@ impl Table {
         let row = Arc::clone(rows.entry(from).or_insert_with(new));
         drop(rows);
         let mut row = row.lock();
-        row.reach(graph, grid, to)?;
+        row.reach(tracks, to)?;
         Some(row.sequence(to))
     }
 
     /// The first and the last waypoint of the cheapest sequence from any of `firsts` to any of
     /// `lasts`, each of which comes with a cost of its own.
     pub(crate) fn best_ends(
-        graph: &Graph,
-        grid: &Grid,
+        tracks: Tracks<'_>,
         firsts: &[(WaypointId, f64)],
         lasts: &[(WaypointId, f64)],
     ) -> Option<(WaypointId, WaypointId)> {
-        let mut row = Row::new(graph.waypoints().len(), firsts.iter().copied());
-        let total =
-            |&(last, cost): &(_, f64)| Some((row.reach(graph, grid, last)? + fixed(cost), last));
+        let mut row = Row::new(tracks.graph.waypoints().len(), firsts.iter().copied());
+        let total = |&(last, cost): &(_, f64)| Some((row.reach(tracks, last)? + fixed(cost), last));
         let (_, last) = lasts.iter().filter_map(total).min()?;
         Some((row.sequence(last)[0], last))
     }
@@ -75,11 +71,12 @@ impl Row {
     }
 
     /// The rank of the cheapest sequence to a waypoint, if there is any.
-    fn reach(&mut self, graph: &Graph, grid: &Grid, goal: WaypointId) -> Option<u128> {
+    fn reach(&mut self, tracks: Tracks<'_>, goal: WaypointId) -> Option<u128> {
         if self.is_settled[goal.index()] {
             return Some(self.ranks[goal.index()]);
         }
-        let rate = grid.least_rate();
+        let Tracks { graph, grid, own } = tracks;
+        let rate = own.unwrap_or(grid).least_rate_between();
         let least = |from, to| graph.cell(from).distance(graph.cell(to)) * rate;
         let entry = |rank: u128, id| Reverse((rank + fixed(least(id, goal)), id));
         let mut queue: BinaryHeap<_> =
@@ -97,7 +94,7 @@ impl Row {
                 {
                     return;
                 }
-                let link = graph.trace(grid, at, target);
+                let link = tracks.trace(at, target);
                 if link.blocked_at.is_none() && so_far + rank(&link) < known {
                     self.frontier.extend((known == u128::MAX).then_some(to));
                     (self.ranks[to.index()], self.before[to.index()]) =

@@ -15,6 +15,7 @@ use std::collections::BTreeMap;
 use unicode_width::UnicodeWidthChar;
 
 use super::cells::Sheet;
+use super::lines;
 use crate::grid::{Cell, Kind, Tile};
 use crate::level::{Legend, Plan};
 
@@ -98,8 +99,11 @@ pub(super) fn walls_and_floor(
     }
 
     let is_floor = |legend: &Legend, glyph: char| legend.tile(glyph) == Some(Tile::FLOOR);
-    let floor: usize =
-        counts.iter().filter(|&(&glyph, _)| is_floor(legend, glyph)).map(|(_, count)| count).sum();
+    let floor: usize = counts
+        .iter()
+        .filter(|&(&glyph, _)| is_floor(legend, glyph) && is_tile(glyph, legend))
+        .map(|(_, count)| count)
+        .sum();
     settle_spaces(sheet, legend);
     let is_walled = outline
         .iter()
@@ -114,7 +118,7 @@ pub(super) fn walls_and_floor(
         let could_be = |&(count, glyph): &(usize, char)| {
             count > 2
                 && glyph != ' '
-                && (glyph == '-' && counts.contains_key(&'#') || legend.tile(glyph).is_none())
+                && (glyph == '-' && counts.contains_key(&'#') || !is_tile(glyph, legend))
         };
         if let Some((_, glyph)) = inner.filter(could_be).max() {
             guess(legend, glyph, Kind::Floor);
@@ -129,6 +133,11 @@ fn is_sokoban(counts: &Counts) -> bool {
         && count("@+") == 1
         && count("$*") > 0
         && count("$") == count(".+")
+}
+
+/// Whether a glyph's meaning is sure. A drawing may use stairs and arrows for its walls or its floor.
+fn is_tile(glyph: char, legend: &Legend) -> bool {
+    legend.get(glyph).is_some() || glyph == ' ' || lines::is_tile(glyph)
 }
 
 fn is_drawn(glyph: char) -> bool {
@@ -165,7 +174,7 @@ fn outline_glyph(plan: &Plan, legend: &Legend, outline: &Counts, counts: &Counts
         outline.iter().filter(|&(&glyph, _)| !is_wall(glyph)).max_by_key(|&(_, count)| count)?;
     let keeps_meaning = glyph == '.'
         || DOTS.contains(&glyph)
-        || legend.tile(glyph).is_some() && outline.contains_key(&'#');
+        || is_tile(glyph, legend) && outline.contains_key(&'#');
     let has_inside = counts.len() > 1 && plan.size().area() > total;
     (!keeps_meaning && has_inside && 10 * count >= 3 * total && 5 * (count + walls) >= 4 * total)
         .then_some(glyph)

@@ -25,7 +25,8 @@ const LITERALS: [(&str, &str); 9] = [
 ];
 
 pub(super) fn is_tile(glyph: char) -> bool {
-    glyph != ' ' && Legend::usual(glyph).is_some()
+    // Stairs and arrows are as often punctuation.
+    Legend::usual(glyph).is_some() && !matches!(glyph, ' ' | '<' | '>' | '←'..='↓')
 }
 
 /// The glyphs of a line that could be cells.

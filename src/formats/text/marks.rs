@@ -11,7 +11,7 @@ use super::cells::Sheet;
 use super::guess::outline;
 use crate::formats::{Problem, unknown};
 use crate::grid::{Cell, Kind, Tile};
-use crate::level::{Label, Legend, Meaning, Plan, quoted};
+use crate::level::{Label, Legend, Plan, quoted};
 
 /// The most cells of a label.
 const LONGEST: usize = 200;
@@ -84,6 +84,12 @@ pub(super) fn is_name(glyph: char, legend: &Legend) -> bool {
     glyph.is_alphanumeric() && glyph.width() == Some(1) && legend.tile(glyph).is_none()
 }
 
+/// The commonest glyph of plain floor, which is what lies under the marks.
+pub(super) fn usual_floor(census: &[(char, usize, Cell)], legend: &Legend) -> Option<char> {
+    let is_plain = |glyph| legend.tile(glyph) == Some(Tile::FLOOR) && legend.name(glyph).is_none();
+    census.iter().filter(|entry| is_plain(entry.0)).max_by_key(|entry| entry.1).map(|entry| entry.0)
+}
+
 impl Marks {
     /// Leaves floor where the marks were, and where a glyph is a problem.
     pub(super) fn lift(
@@ -98,13 +104,8 @@ impl Marks {
         if census.iter().all(|&(glyph, ..)| legend.tile(glyph).is_some()) {
             return Self::default();
         }
-        let bare = Meaning::from(Tile::FLOOR);
-        let floors = census.iter().filter(|&&(glyph, ..)| {
-            legend.tile(glyph) == Some(bare.tile) && legend.name(glyph).is_none()
-        });
-        let floor = floors
-            .max_by_key(|entry| entry.1)
-            .map_or_else(|| legend.glyph_for(&bare), |entry| entry.0);
+        let floor =
+            usual_floor(&census, legend).unwrap_or_else(|| legend.glyph_for(&Tile::FLOOR.into()));
         let mut marks = Self { floor, ..Self::default() };
         for y in 0..plan.size().height() {
             let (row, mut x) = (plan.row_mut(y), 0);

@@ -13,6 +13,7 @@ mod cells;
 mod frame;
 mod guess;
 mod headings;
+mod legend;
 mod lines;
 mod literals;
 mod map;

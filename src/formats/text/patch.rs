@@ -15,13 +15,17 @@ pub(super) fn settings(document: &mut DocumentMut, old: &InlineTable, new: &Inli
         if is_same_table(old, new) {
             continue;
         }
-        let blank = if name == "agents" {
+        let blank = if matches!(name, "agents" | "portals") {
             Item::ArrayOfTables(ArrayOfTables::new())
         } else {
             Item::Table(Table::new())
         };
         match document.entry(name).or_insert(blank) {
-            Item::ArrayOfTables(list) => agents(list, old, new),
+            Item::ArrayOfTables(list) if name == "agents" => agents(list, old, new),
+            Item::ArrayOfTables(list) => {
+                let keys = old.iter().map(|(key, _)| key.to_owned()).collect();
+                tables(list, keys, old, new);
+            }
             Item::Table(written) => {
                 table(written, old, new);
                 if name == "rooms" {
@@ -105,20 +109,25 @@ fn rename_keys(written: &mut dyn TableLike, renamed: &HashMap<&str, &str>) {
 }
 
 fn agents(list: &mut ArrayOfTables, old: &InlineTable, new: &InlineTable) {
-    let (renamed, empty) = (renamings(old, new), InlineTable::new());
-    let tables = std::mem::take(list).into_iter().enumerate();
-    let mut written: HashMap<_, _> =
-        tables.map(|(index, table)| (agent_name(&table, index), table)).collect();
-    for (name, new) in new.iter().filter_map(|(name, table)| Some((name, table.as_inline_table()?)))
-    {
-        let name_before = *renamed.get(name).unwrap_or(&name);
-        let kept = written.remove(name_before);
-        let old = old.get(name_before).and_then(Value::as_inline_table).filter(|_| kept.is_some());
-        let mut agent = kept.unwrap_or_default();
-        table(&mut agent, old.unwrap_or(&empty), new);
-        if agent_name(&agent, list.len()) != name {
+    let names = list.iter().enumerate().map(|(index, table)| agent_name(table, index)).collect();
+    tables(list, names, old, new);
+    for (index, (agent, (name, _))) in list.iter_mut().zip(new).enumerate() {
+        if agent_name(agent, index) != name {
             agent.insert("name", toml_edit::value(name));
         }
-        list.push(agent);
+    }
+}
+
+/// Changes a list of tables, given the key that each of those written has in `old`.
+fn tables(list: &mut ArrayOfTables, keys: Vec<String>, old: &InlineTable, new: &InlineTable) {
+    let (renamed, empty) = (renamings(old, new), InlineTable::new());
+    let mut written: HashMap<_, _> = keys.into_iter().zip(std::mem::take(list)).collect();
+    for (key, new) in new.iter().filter_map(|(key, table)| Some((key, table.as_inline_table()?))) {
+        let key_before = *renamed.get(key).unwrap_or(&key);
+        let kept = written.remove(key_before);
+        let old = old.get(key_before).and_then(Value::as_inline_table).filter(|_| kept.is_some());
+        let mut entry = kept.unwrap_or_default();
+        table(&mut entry, old.unwrap_or(&empty), new);
+        list.push(entry);
     }
 }

@@ -5,19 +5,19 @@ use std::ops::Range;
 
 use toml_edit::{Document, Item, TableLike};
 
+use super::legend::{self, Flaw};
 use super::marks::Marks;
 use super::value::of_item;
 use crate::formats::Problem;
-use crate::grid::{Kind, Tile};
 use crate::level::{
-    AgentSpec, Fault, Fields, Legend, LevelError, LinkLine, Meaning, PinnedRoute, RoomSpec,
-    Settings, Value, WaypointSpec, did_you_mean, quoted,
+    AgentSpec, Fault, Fields, LevelError, LinkLine, PinnedRoute, PortalSpec, RoomSpec, Settings,
+    Value, WaypointSpec, did_you_mean, quoted,
 };
 
 /// The newest format that this release reads, and the one that it writes.
 pub(super) const VERSION: i32 = 1;
-pub(super) const TABLES: [&str; 7] =
-    ["map", "legend", "waypoints", "rooms", "links", "routes", "agents"];
+pub(super) const TABLES: [&str; 8] =
+    ["map", "legend", "waypoints", "rooms", "links", "routes", "portals", "agents"];
 
 /// The settings as read, with all that is wrong with them.
 pub(super) struct Written<'a> {
@@ -124,7 +124,7 @@ impl<'a> Written<'a> {
 
     /// The faults of the whole level, whose agents may have a drawn `you` before the listed ones.
     pub(super) fn place(&self, error: &LevelError) -> Vec<Problem> {
-        let listed = self.document.get("agents").map(agent_tables).unwrap_or_default();
+        let listed = self.document.get("agents").map(listed_tables).unwrap_or_default();
         let has_drawn_you = self.text[..self.start].matches('@').count() == 1
             && listed
                 .iter()
@@ -168,7 +168,7 @@ impl<'a> Written<'a> {
     }
 }
 
-fn agent_tables(item: &Item) -> Vec<&dyn TableLike> {
+fn listed_tables(item: &Item) -> Vec<&dyn TableLike> {
     item.as_array_of_tables().into_iter().flatten().map(|table| table as &dyn TableLike).collect()
 }
 
@@ -238,19 +238,8 @@ impl Reader {
             "rooms" => Self::room,
             "links" => Self::links,
             "routes" => Self::routes,
-            "agents" if item.is_array_of_tables() => {
-                return agent_tables(item)
-                    .into_iter()
-                    .enumerate()
-                    .for_each(|(index, table)| self.agent(index, table));
-            }
-            "agents" => {
-                return self.fault(
-                    &[name],
-                    "`agents` is a list of tables".to_owned(),
-                    "write [[agents]], with two brackets, above each agent",
-                );
-            }
+            "portals" => return self.list(name, item, Self::portal),
+            "agents" => return self.list(name, item, Self::agent),
             _ => {
                 return self.fault(
                     &[name],
@@ -266,6 +255,19 @@ impl Reader {
                 format!("`{name}` is one table"),
                 format!("write [{name}], with one bracket"),
             ),
+        }
+    }
+
+    fn list(&mut self, name: &str, item: &Item, entry: fn(&mut Self, usize, &dyn TableLike)) {
+        if !item.is_array_of_tables() {
+            let help = format!(
+                "write [[{name}]], with two brackets, above each {}",
+                name.trim_end_matches('s')
+            );
+            self.fault(&[name], format!("`{name}` is a list of tables"), help);
+        }
+        for (index, table) in listed_tables(item).into_iter().enumerate() {
+            entry(self, index, table);
         }
     }
 
@@ -301,7 +303,6 @@ impl Reader {
     }
 
     fn legend(&mut self, key: &str, item: &Item) {
-        const EXAMPLE: &str = "\"~\" = { kind = \"floor\", cost = 3, name = \"rug\" }";
         let Ok(glyph) = key.parse::<char>() else {
             return self.fault(
                 &["legend", key],
@@ -309,33 +310,21 @@ impl Reader {
                 "give each glyph a line of its own",
             );
         };
-        let mut meaning = Meaning::from(
-            Legend::usual(glyph).filter(|tile| !tile.is_opaque()).map_or(Kind::Floor, Tile::kind),
-        );
-        let mut cost = 1.0;
-        let entries: Vec<_> = item
-            .as_table_like()
-            .map_or_else(|| vec![("kind", item)], |table| table.iter().collect());
-        for (part, item) in entries {
-            let (setting, value) = (["legend", key, part], of_item(item));
-            match part {
-                "kind" => match value.name().unwrap_or_default().parse() {
-                    Ok(kind) => meaning.tile = Tile::new(kind),
-                    Err(error) => self.fault(
-                        &setting,
-                        format!("in [legend], {} has an {error}", quoted(key)),
-                        format!("for example: {EXAMPLE}"),
-                    ),
-                },
-                "cost" => {
-                    cost =
-                        self.expect(&setting, value.number(0.01..=1000.0), EXAMPLE).unwrap_or(cost);
+        let (meaning, flaws) = legend::read(glyph, item);
+        for (part, flaw) in flaws {
+            let setting = ["legend", key, part];
+            match flaw {
+                Flaw::UnknownKey => self.unknown_key(&setting, &legend::KEYS),
+                Flaw::UnknownKind(error) => self.fault(
+                    &setting,
+                    format!("in [legend], {} has an {error}", quoted(key)),
+                    format!("for example: {}", legend::EXAMPLE),
+                ),
+                Flaw::Expected(expected, example) => {
+                    _ = self.expect::<()>(&setting, Err(expected), example)
                 }
-                "name" => meaning.name = self.expect(&setting, value.name(), EXAMPLE),
-                _ => self.unknown_key(&setting, &["kind", "cost", "name"]),
             }
         }
-        meaning.tile = meaning.tile.with_cost(cost).unwrap_or(meaning.tile);
         self.settings.legend.define(glyph, meaning);
     }
 
@@ -392,6 +381,12 @@ impl Reader {
                 .routes
                 .extend(waypoints.map(|waypoints| PinnedRoute::new(from, to, waypoints)));
         }
+    }
+
+    fn portal(&mut self, index: usize, table: &dyn TableLike) {
+        let mut portal = PortalSpec::default();
+        self.fields(&["portals", &index.to_string()], "", table, &mut portal);
+        self.settings.portals.push(portal);
     }
 
     fn agent(&mut self, index: usize, table: &dyn TableLike) {

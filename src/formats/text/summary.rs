@@ -2,6 +2,7 @@
 
 use super::cells::Sheet;
 use super::marks::Marks;
+use crate::grid::Tile;
 use crate::level::{Legend, Plan, quoted};
 
 /// It leaves out `#` as wall and `.` as floor.
@@ -15,7 +16,14 @@ pub(super) fn of(sheet: &Sheet<'_>, legend: &Legend, marks: &Marks) -> Option<St
         let count = count - if glyph == marks.floor { marks.covered } else { 0 };
         let is_plain = matches!(glyph, '#' | '.') && legend.tile(glyph) == Legend::usual(glyph);
         let tile = legend.tile(glyph).filter(|_| count > 0 && glyph != Plan::BLANK && !is_plain);
-        let Some(tile) = tile.map(|tile| tile.to_string()) else { continue };
+        let called = |tile: Tile| match tile.no_entry().next() {
+            Some(_) => format!("one-way {tile}"),
+            None if legend.get(glyph).is_none() && Legend::STAIRS.contains(&glyph) => {
+                "stairs".to_owned()
+            }
+            None => tile.to_string(),
+        };
+        let Some(tile) = tile.map(called) else { continue };
         match groups.iter_mut().find(|group| group.0 == tile) {
             Some(group) => {
                 group.1.push(name(glyph));

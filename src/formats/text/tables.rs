@@ -2,12 +2,16 @@
 
 use toml_edit::{InlineTable, Value as Toml};
 
+use std::collections::HashMap;
+
+use super::legend;
 use super::marks::Marks;
 use super::settings::VERSION;
 use super::value::to_toml;
-use crate::level::{AgentSpec, Fields, Meaning, Settings, Value};
+use crate::level::{AgentSpec, Fields, Settings, Value};
 
-/// A table of each of the file's tables; `agents` is one too, by name. What `marks` draws on the
+/// A table of each of the file's tables; `agents` is one too, by name, and `portals` by their
+/// ends. What `marks` draws on the
 /// grid is left out.
 pub(super) fn of(settings: &Settings, marks: &Marks, is_versioned: bool) -> InlineTable {
     let mut map = InlineTable::new();
@@ -22,7 +26,7 @@ pub(super) fn of(settings: &Settings, marks: &Marks, is_versioned: bool) -> Inli
     map.extend((!settings.find).then_some(("find", false)));
 
     let legend =
-        settings.legend.iter().map(|(glyph, meaning)| (glyph.to_string(), meaning_of(meaning)));
+        settings.legend.iter().map(|(glyph, meaning)| (glyph.to_string(), legend::write(meaning)));
     let waypoints = settings.waypoints.iter().filter_map(|waypoint| {
         let is_drawn = marks
             .waypoints
@@ -58,6 +62,11 @@ pub(super) fn of(settings: &Settings, marks: &Marks, is_versioned: bool) -> Inli
         let table = fields(agent, if is_drawn { &["at"] } else { &[] });
         (!is_drawn || table.len() > 1 || index > 0).then_some((&agent.name, table))
     });
+    let mut counts = HashMap::new();
+    let portals = settings.portals.iter().map(|portal| {
+        let count = counts.entry((&portal.from, &portal.to)).and_modify(|it| *it += 1).or_insert(0);
+        (format!("{} {} {count}", portal.from, portal.to), fields(portal, &[]))
+    });
     let tables = [
         ("map", map),
         ("legend", legend.collect()),
@@ -65,18 +74,10 @@ pub(super) fn of(settings: &Settings, marks: &Marks, is_versioned: bool) -> Inli
         ("rooms", rooms.collect()),
         ("links", links.collect()),
         ("routes", routes),
+        ("portals", portals.collect()),
         ("agents", agents.collect()),
     ];
     tables.into_iter().collect()
-}
-
-fn meaning_of(meaning: &Meaning) -> Toml {
-    let mut table = InlineTable::from_iter([("kind", meaning.tile.kind().name())]);
-    table.extend(
-        (meaning.tile.cost() != 1.0).then(|| ("cost", to_toml(&meaning.tile.cost().into()))),
-    );
-    table.extend(meaning.name.as_deref().map(|name| ("name", name)));
-    if table.len() == 1 { meaning.tile.kind().name().into() } else { table.into() }
 }
 
 fn fields(owner: &impl Fields, left_out: &[&str]) -> InlineTable {

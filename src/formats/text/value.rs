@@ -1,6 +1,6 @@
 //! A setting's value to and from TOML.
 
-use toml_edit::{Array, Item};
+use toml_edit::{Array, InlineTable, Item, TableLike};
 
 use crate::level::Value;
 
@@ -13,13 +13,19 @@ pub(super) fn from_toml(value: &toml_edit::Value) -> Option<Value> {
         toml_edit::Value::Array(items) => {
             Value::List(items.iter().map(from_toml).collect::<Option<_>>()?)
         }
-        toml_edit::Value::Datetime(_) | toml_edit::Value::InlineTable(_) => return None,
+        toml_edit::Value::InlineTable(table) => of_table(table),
+        toml_edit::Value::Datetime(_) => return None,
     })
 }
 
-/// An item's value. What is no value, such as a table, gives one that no setting takes.
+fn of_table(table: &dyn TableLike) -> Value {
+    Value::Table(table.iter().map(|(key, item)| (key.to_owned(), of_item(item))).collect())
+}
+
+/// An item's value. What is no value, such as a date, gives one that no setting takes.
 pub(super) fn of_item(item: &Item) -> Value {
-    item.as_value().and_then(from_toml).unwrap_or(Value::Number(f64::NAN))
+    let value = item.as_value().and_then(from_toml);
+    value.or_else(|| item.as_table_like().map(of_table)).unwrap_or(Value::Number(f64::NAN))
 }
 
 pub(super) fn to_toml(value: &Value) -> toml_edit::Value {
@@ -29,6 +35,9 @@ pub(super) fn to_toml(value: &Value) -> toml_edit::Value {
         Value::Number(number) => (*number).into(),
         Value::Text(text) => text.as_str().into(),
         Value::List(items) => items.iter().map(to_toml).collect::<Array>().into(),
+        Value::Table(entries) => {
+            entries.iter().map(|(key, value)| (key, to_toml(value))).collect::<InlineTable>().into()
+        }
     }
 }
 

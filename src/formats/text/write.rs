@@ -9,11 +9,11 @@ use toml_edit::{DocumentMut, InlineTable};
 use super::cells::Layout;
 use super::frame::Frame;
 use super::map::Map;
-use super::marks::{Marks, is_name};
+use super::marks::{Marks, is_name, usual_floor};
 use super::{patch, tables};
 use crate::formats::ReadOptions;
 use crate::grid::{Cell, Tile};
-use crate::level::{AgentSpec, Label, Legend, Level, Meaning, Place, Plan, Settings};
+use crate::level::{AgentSpec, Label, Legend, Level, Place, Plan, Settings};
 
 /// How much a draft spells out.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -100,8 +100,17 @@ fn marks_for(level: &Level, old: Option<&Map>) -> Marks {
     let Settings { legend, labels, waypoints, agents, .. } = level.settings();
     let mut letters: HashSet<_> =
         labels.iter().flat_map(|label| label.cells().map(|(cell, _)| cell)).collect();
+    // A mark is read as lying on the usual floor, which must then be the same to every agent.
+    let (costed, floor) =
+        (level.settings().costed_glyphs(), usual_floor(&level.plan().census(), legend));
+    let is_as_floor = |glyph| {
+        floor.is_none_or(|floor| {
+            glyph == floor || !costed.contains(&glyph) && !costed.contains(&floor)
+        })
+    };
     let is_bare = |cell: Cell, letters: &HashSet<Cell>| {
         level.tile(cell) == Tile::FLOOR
+            && is_as_floor(level.plan().glyph(cell))
             && level.tile_name(cell).is_none()
             && !letters.contains(&cell)
     };
@@ -156,8 +165,9 @@ fn drawing(
 ) -> Plan {
     let (new_plan, old_plan) = (level.plan(), old.map(|old| old.level().plan()));
     let given = legend.clone();
-    let meaning = |glyph: char| {
-        Some(Meaning { tile: given.tile(glyph)?, name: given.name(glyph).map(str::to_owned) })
+    let (meaning, costed) = (|glyph| given.meaning(glyph), level.settings().costed_glyphs());
+    let is_alike = |a: char, b: char| {
+        a == b || meaning(a) == meaning(b) && !costed.contains(&a) && !costed.contains(&b)
     };
     let mut authors = old_plan.map(Plan::census).unwrap_or_default();
     authors.sort_by_key(|entry| Reverse(entry.1));
@@ -167,7 +177,7 @@ fn drawing(
             let own = authors.iter().map(|entry| entry.0);
             let mut candidates =
                 was.into_iter().chain(own.clone().find(|&own| own == glyph)).chain(own);
-            candidates.find(|&candidate| meaning(candidate) == meaning(glyph)).unwrap_or(glyph)
+            candidates.find(|&candidate| is_alike(candidate, glyph)).unwrap_or(glyph)
         })
     };
     let mut visible = HashMap::new();

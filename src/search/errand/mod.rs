@@ -14,4 +14,5 @@ mod question;
 #[cfg(test)]
 mod tests;
 
+pub(crate) use bound::within_reach;
 pub(crate) use question::{Errand, pickups};

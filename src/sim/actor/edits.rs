@@ -60,7 +60,9 @@ impl Actor {
                 cell.is_some_and(|cell| !cx.profile().covers(self.mover.position().cell(), cell))
             }
             (Some(goal), Progress::Underway) => {
-                is_named(goal) || self.orders.routing() == Mode::Table
+                is_named(goal)
+                    || self.gains.via(cx.spec).iter().any(is_named)
+                    || self.orders.routing() == Mode::Table
             }
             (None, Progress::Underway) => marks.any(|mark| mark.id(cx.navigator).is_none()),
             _ => false,
@@ -100,10 +102,15 @@ impl Actor {
             }
             _ if is_blocked || is_stopping || is_hunting => Some(true),
             _ if self.orders.steers() || mover.stops().is_empty() => Some(false),
-            (_, Some(goal)) => errand::has_shortcut(mover, cx, goal, self.orders.routing()),
+            (_, Some(goal)) => errand::has_shortcut(
+                mover,
+                cx,
+                (self.gains.via(cx.spec), goal),
+                self.orders.routing(),
+            ),
             (Mode::Patrol, None) => {
                 let end = Place::Cell(cx.footing(mover.end()));
-                errand::has_shortcut(mover, cx, &end, Mode::AStar)
+                errand::has_shortcut(mover, cx, (&[], &end), Mode::AStar)
             }
             (_, None) => Some(false),
         };

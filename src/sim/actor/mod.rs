@@ -12,6 +12,7 @@ use super::behaviours::{Avoiding, Hunt, Patrol, Steering, Walk, player};
 use super::context::Context;
 use super::course::Stop;
 use super::doubt::Doubt;
+use super::gains::Gains;
 use super::mover::Mover;
 use super::orders::Orders;
 use crate::grid::{Cell, Point};
@@ -48,6 +49,7 @@ pub(super) struct Actor {
     orders: Orders,
     progress: Progress,
     mover: Mover,
+    gains: Gains,
     doubt: Option<Doubt>,
     /// Why it had stopped before an edit had it try again, which is no news if it still holds.
     told: Option<Reason>,
@@ -69,8 +71,11 @@ impl Actor {
         let orders = Orders::of(spec);
         let has_business =
             (orders.goal.is_some() || orders.goes_round()) && spec.mode != Mode::Player;
+        let mut gains = Gains::default();
+        gains.set_off(spec, spec.goal.as_ref());
         Self {
             orders,
+            gains,
             progress: if has_business { Progress::Unplanned } else { Progress::Idle },
             mover: Mover::new(start, spec.facing, rng.random()),
             doubt: None,
@@ -96,6 +101,10 @@ impl Actor {
 
     pub(super) const fn mover(&self) -> &Mover {
         &self.mover
+    }
+
+    pub(super) const fn gains(&self) -> Gains {
+        self.gains
     }
 
     pub(super) const fn journey(&self) -> Option<&Journey> {
@@ -151,7 +160,7 @@ impl Actor {
     pub(super) fn is_sound(&self, navigator: &Navigator, agents: usize) -> bool {
         let size = navigator.grid().size();
         self.mover.is_sound(size)
-            && self.steering.is_sound()
+            && self.steering.is_sound(size)
             && self.hunt.as_ref().is_none_or(|hunt| hunt.is_sound(agents, size))
             && self.avoiding.claim().is_none_or(|cell| size.contains(cell))
             && self.ids().all(|id| id.index() < navigator.waypoints().len())
@@ -161,13 +170,18 @@ impl Actor {
 
 /// What can be done to it from outside.
 impl Actor {
-    pub(super) fn send(&mut self, goal: Option<Place>) {
+    pub(super) fn send(&mut self, goal: Option<Place>, spec: &AgentSpec) {
+        self.gains.set_off(spec, goal.as_ref());
         (self.orders.goal, self.orders.is_standing) = (goal, false);
         self.start_over();
     }
 
     pub(super) fn set_mode(&mut self, mode: Mode, spec: &AgentSpec) {
+        let goal = self.orders.goal.clone();
         self.orders.set_mode(mode, spec, self.progress == Progress::Arrived);
+        if self.orders.goal != goal {
+            self.gains.set_off(spec, self.orders.goal.as_ref());
+        }
         self.seat = Seat::Walking;
         self.start_over();
     }
@@ -179,8 +193,8 @@ impl Actor {
     }
 
     /// Has it stand where it is until it is given a goal or a mode.
-    pub(super) fn stand(&mut self) {
-        self.send(None);
+    pub(super) fn stand(&mut self, spec: &AgentSpec) {
+        self.send(None, spec);
         self.orders.is_standing = true;
     }
 
@@ -209,6 +223,21 @@ impl Actor {
             self.mover.wait((1.0 / self.mover.stride(cx.spec, cx.tick).max(0.01)).ceil() as u32);
         } else if !is_legal {
             self.mover.turn(Point::new(dx.into(), dy.into()));
+        }
+    }
+
+    /// False if it stands on no portal that leads there.
+    pub(super) fn take_portal(&mut self, cx: &Context<'_>, to: Option<Cell>) -> bool {
+        player::take_portal(&self.mover, cx, to).map(|stops| self.take_course(cx, stops)).is_some()
+    }
+
+    /// For when it or the legend has been rewritten, given the names that the keys had.
+    pub(super) fn rename_keys(&mut self, cx: &mut Context<'_>, old: &[String]) {
+        self.gains.rename_keys(cx.spec, old, &cx.navigator.level().settings().legend);
+        if std::mem::replace(&mut cx.keys, self.gains.keys()) != self.gains.keys()
+            && self.progress != Progress::Idle
+        {
+            self.plan_again();
         }
     }
 

@@ -42,6 +42,9 @@ impl Actor {
 
     fn plan_afresh(&mut self, cx: &mut Context<'_>, others: &mut Neighbours) {
         let (budget, has_thought) = (cx.planner.budget(), self.must_think(cx));
+        if self.gains.are_to_be_had(cx) {
+            self.gains.stand_on(cx, cx.footing(self.mover.position()));
+        }
         if has_thought {
             self.think_again(cx);
         }
@@ -108,12 +111,22 @@ impl Actor {
             let intent = match (self.orders.mode, &self.orders.goal) {
                 (mode @ (Mode::Linear | Mode::Potential), Some(goal)) => {
                     self.progress = Progress::Underway;
-                    self.steering.next(&self.mover, cx, others, (goal, mode))
+                    self.steering.next(
+                        &self.mover,
+                        cx,
+                        others,
+                        (self.gains.via(cx.spec), goal),
+                        mode,
+                    )
                 }
                 (_, Some(goal)) => {
                     let intent;
-                    (intent, self.journey) =
-                        errand::set_off(&self.mover, cx, goal, self.orders.routing());
+                    (intent, self.journey) = errand::set_off(
+                        &self.mover,
+                        cx,
+                        (self.gains.via(cx.spec), goal),
+                        self.orders.routing(),
+                    );
                     intent
                 }
                 _ if self.orders.is_standing => Intent::Idle,
@@ -135,7 +148,8 @@ impl Actor {
     /// The player's goal only says when it has arrived.
     fn await_keys(&mut self, cx: &mut Context<'_>) {
         let goal = self.orders.goal.as_ref().and_then(|goal| cx.navigator.find_place(goal));
-        let is_there = goal == Some(self.mover.position().cell());
+        let is_there =
+            goal == Some(self.mover.position().cell()) && self.gains.via(cx.spec).is_empty();
         if is_there && self.progress != Progress::Arrived {
             cx.report(EventKind::Arrived);
         }
@@ -164,7 +178,12 @@ impl Actor {
     }
 
     pub(in crate::sim) fn advance(&mut self, cx: &mut Context<'_>, distance: f64) {
-        if let Some(finish) = self.mover.advance(cx, distance) {
+        let mut trail = self.gains.are_to_be_had(cx).then(Vec::new);
+        let finish = self.mover.advance(cx, distance, trail.as_mut());
+        for cell in trail.into_iter().flatten() {
+            self.gains.stand_on(cx, cell);
+        }
+        if let Some(finish) = finish {
             self.finish(finish, cx);
         }
     }

@@ -8,7 +8,7 @@ use pathfinding::prelude::{astar, dijkstra_reach};
 use serde::{Deserialize, Serialize};
 
 use super::steering::potential;
-use crate::grid::{Cell, Cost, Grid, Point};
+use crate::grid::{Cell, Cost, Flow, Grid, Point};
 use crate::motion::{Body, Obstacles, Potential, Shape, Step};
 use crate::navigator::STRIDE;
 use crate::sim::context::Context;
@@ -46,7 +46,10 @@ impl Avoiding {
         others: &mut Neighbours,
     ) -> Intent {
         let Some(&next) = mover.stops().front() else { return Intent::Wait };
-        if self.side_step == Some(next.point) || next.meeting != Meeting::None {
+        if self.side_step == Some(next.point)
+            || next.meeting != Meeting::None
+            || next.portal.is_some()
+        {
             return Intent::Wait;
         }
         let size = cx.spec.size;
@@ -67,6 +70,7 @@ impl Avoiding {
         let (here, end, size) = (mover.position(), mover.end(), cx.spec.size);
         let is_last_stretch = mover.finish() == Some(&Finish::Arrival)
             && mover.stops().back().is_some_and(|last| last.meeting == Meeting::None)
+            && !mover.stops().iter().any(|stop| stop.is_vital)
             && (here.distance(end) <= NEAR
                 || is_held_up && !mover.stops().iter().rev().skip(1).any(Stop::matters));
         if !is_last_stretch {
@@ -104,7 +108,10 @@ impl Avoiding {
         }
         // A corner that another stands on is cut, if the way to the next is clear.
         if !all.is_free(&body.shape, next.point) {
-            let after = mover.stops().get(1).filter(|_| next.pause == 0)?;
+            let after = mover
+                .stops()
+                .get(1)
+                .filter(|after| next.pause == 0 && !next.is_vital && after.portal.is_none())?;
             let is_clear = body.probe(after.point - here, &walls).is_none();
             return is_clear.then(|| Intent::Detour(1, vec![Stop { point: here, ..next }]));
         }
@@ -127,7 +134,10 @@ impl Avoiding {
     ) -> Option<Intent> {
         let count = mover.stops().iter().position(Stop::matters).unwrap_or(mover.stops().len() - 1);
         let target = mover.stops()[count].point;
-        if self.squeezing_to == Some(target) || cx.planner.budget() == 0 {
+        if self.squeezing_to == Some(target)
+            || mover.stops()[count].portal.is_some()
+            || cx.planner.budget() == 0
+        {
             return None;
         }
         let way = way_round(cx, others, mover.position(), cx.footing(target));
@@ -136,6 +146,12 @@ impl Avoiding {
         stops.pop_if(|last| last.point == target);
         Some(Intent::Detour(count, stops))
     }
+}
+
+/// The steps from a cell, with their costs. Nobody takes a portal just to keep out of the way.
+fn on_foot(grid: &Grid, from: Cell) -> impl Iterator<Item = (Cell, u64)> {
+    let steps = grid.steps(from, Flow::Away).filter(|step| step.direction.is_some());
+    steps.map(|step| (step.cell, step.cost))
 }
 
 /// The cheapest way that keeps off those who stand still, and off their corners.
@@ -157,7 +173,7 @@ fn way_round(
             expanded <= MOST_CELLS
                 && touched.iter().all(|&it| it == at || !others.is_stood_on(it, size))
         };
-        grid.neighbours(at).filter(is_clear).map(move |next| (next, grid.step_cost(at, next)))
+        on_foot(grid, at).filter(move |(next, _)| is_clear(next))
     };
     let rates = Cost::rates(grid.least_cost(), grid.diagonals());
     let rest = |&at: &Cell| Cost::open_ground(at, to, rates);
@@ -174,7 +190,7 @@ fn nearest_free(
     here: Point,
     is_free: impl Fn(Cell) -> bool,
 ) -> Option<Cell> {
-    let onward = |&at: &Cell| grid.neighbours(at).map(move |next| (next, grid.step_cost(at, next)));
+    let onward = |&at: &Cell| on_foot(grid, at);
     let most = if cx.planner.budget() == 0 { 0 } else { MOST_CELLS };
     let around = dijkstra_reach(&goal, onward).take(most).inspect(|_| cx.planner.spend(1));
     let mut around = around.skip_while(|it| !is_free(it.node));

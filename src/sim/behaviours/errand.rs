@@ -30,14 +30,14 @@ pub struct Journey {
 pub(in crate::sim) fn set_off(
     mover: &Mover,
     cx: &mut Context<'_>,
-    goal: &Place,
+    (via, goal): (&[Place], &Place),
     mode: Mode,
 ) -> (Intent, Option<Journey>) {
-    let trip = match cx.trip(mover.position(), goal, mode) {
-        Ok(trip) => trip,
+    let (trip, via) = match cx.errand(mover.position(), via, goal, mode) {
+        Ok(errand) => errand,
         Err(reason) => return (Intent::GiveUp(reason), None),
     };
-    let Some(route) = cx.route(trip, mode) else { return (Intent::Wait, None) };
+    let Some(route) = cx.route(trip, &via, mode) else { return (Intent::Wait, None) };
     if let Some(reason) = route.reason() {
         return (Intent::GiveUp(reason.clone()), None);
     }
@@ -59,11 +59,12 @@ pub(in crate::sim) fn set_off(
 pub(in crate::sim) fn has_shortcut(
     mover: &Mover,
     cx: &mut Context<'_>,
-    goal: &Place,
+    (via, goal): (&[Place], &Place),
     mode: Mode,
 ) -> Option<bool> {
-    let Ok(trip) = cx.trip(mover.position(), goal, mode) else { return Some(true) };
-    let (route, finder) = (cx.route(trip, mode)?, cx.finder());
+    let Ok((trip, via)) = cx.errand(mover.position(), via, goal, mode) else { return Some(true) };
+    let (route, finder) = (cx.route(trip, &via, mode)?, cx.finder());
     let cost = finder.grid().leg_cost(mover.position(), trip.from) + route.cost();
-    Some(cost < mover.cost(finder.grid()) - 1e-6)
+    let turns = cx.spec.turn_cost * mover.stops().len().saturating_sub(1) as f64;
+    Some(cost < mover.cost(finder.grid()) + turns - 1e-6)
 }

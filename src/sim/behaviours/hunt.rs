@@ -4,7 +4,7 @@
 use rand::{Rng, RngExt};
 use serde::{Deserialize, Serialize};
 
-use crate::grid::{Cell, Point, Size};
+use crate::grid::{Cell, Grid, Point, Size};
 use crate::level::AgentSpec;
 use crate::navigator::Profile;
 use crate::sight::{Sighting, blocked_at};
@@ -38,6 +38,8 @@ pub(in crate::sim) struct Glimpse {
     pub(in crate::sim) sighting: Sighting,
     pub(in crate::sim) position: Point,
     pub(in crate::sim) size: usize,
+    /// Where it has just come out of a portal, if it has.
+    pub(in crate::sim) exit: Option<Cell>,
 }
 
 /// What a hunter wants done.
@@ -165,6 +167,8 @@ impl Hunt {
             self.gaze = Some(to_quarry).filter(|&way| way != Point::ZERO).or(self.gaze);
         } else if saw {
             (self.gaze, self.out_of_reach) = (None, None);
+            // One that was seen to take the stairs is looked for at the other end.
+            self.last_seen = quarry.exit.unwrap_or(self.last_seen);
         }
         // Positions are top left cells, so each body's size counts on one side.
         let between = |offset: f64| {
@@ -173,6 +177,7 @@ impl Hunt {
         let gap = Point::new(between(to_quarry.x), between(to_quarry.y)).length();
         let catches = chases
             && gap <= REACH
+            && !is_parted(grid, mover.position(), quarry.position)
             && blocked_at(
                 grid,
                 cell_under(grid, mover.position()),
@@ -285,6 +290,8 @@ impl Hunt {
         }
         if self.sighting == Sighting::Visible
             && cx.profile() == Profile::PLAIN
+            && cx.spec.turn_cost == 0.0
+            && finder.grid().keys_to_fetch().is_empty()
             && cx.planner.has_field_for(self.quarry)
         {
             let cells =
@@ -293,4 +300,12 @@ impl Hunt {
         }
         leg(cx, from, target).map(Result::unwrap_or_default)
     }
+}
+
+/// Whether a thin wall lies between two points.
+fn is_parted(grid: &Grid, a: Point, b: Point) -> bool {
+    let bars = |from: Point, to: Point| {
+        grid.obstacle_between(from, to).is_some_and(|cell| grid.tile(cell).barred() != 0)
+    };
+    grid.has_sides() && bars(a, b) && bars(b, a)
 }

@@ -1,39 +1,67 @@
 //! The player, who moves by commands alone.
 
-use crate::grid::Cell;
-use crate::navigator::{RouteOptions, Trip};
+use crate::grid::{Cell, Flow, Kind};
+use crate::level::Mode;
+use crate::navigator::{Finder, Trip};
 use crate::sim::context::Context;
 use crate::sim::course::{Stop, along_route};
 use crate::sim::mover::Mover;
 
-/// The course for a step, after what is left of the one being taken, and whether the step is legal.
-pub(in crate::sim) fn step(mover: &Mover, cx: &Context<'_>, dx: i32, dy: i32) -> (Vec<Stop>, bool) {
+/// What is left of the step being taken, the cell that it ends on, and the grid as it will be there.
+fn next_stand<'a>(mover: &Mover, cx: &Context<'a>) -> (Vec<Stop>, Cell, Finder<'a>) {
     // What is further than the next cell was a stroll, or a step in hand.
     let (finder, near, front) = (cx.finder(), mover.position(), mover.stops().front());
     let next = front.map_or(near, |stop| near.towards(stop.point, 0.5));
-    let kept = front.filter(|stop| stop.point.distance(near) < 1.5).map(|stop| stop.point.cell());
-    let from = kept.or_else(|| finder.grid().footing(next)).unwrap_or(near.cell());
-    let to = Some(from.offset(dx, dy)).filter(|&to| finder.grid().can_step(from, to));
-    let cells = (near != from.into()).then_some(from).into_iter().chain(to);
-    (cells.map(Stop::at).collect(), to.is_some())
+    let kept = front.filter(|stop| stop.point.distance(near) < 1.5 || stop.portal.is_some());
+    let cell = kept.map(|stop| stop.point.cell()).or_else(|| finder.grid().footing(next));
+    let cell = cell.unwrap_or(near.cell());
+    let rest = Stop { portal: kept.and_then(|stop| stop.portal), ..Stop::at(cell) };
+    let profile = cx.profile().with_keys(cx.keys | finder.grid().gives().get(cell));
+    (
+        (near != cell.into()).then_some(rest).into_iter().collect(),
+        cell,
+        cx.navigator.finder(profile),
+    )
+}
+
+/// The course for a step, after what is left of the one being taken, and whether the step is legal.
+pub(in crate::sim) fn step(mover: &Mover, cx: &Context<'_>, dx: i32, dy: i32) -> (Vec<Stop>, bool) {
+    let (mut stops, from, finder) = next_stand(mover, cx);
+    let to = from.offset(dx, dy);
+    let is_legal = finder.grid().is_move(from, to);
+    if !is_legal
+        && cx.navigator.grid().tile(to).kind() == Kind::Void
+        && let Some(stops) = take_portal(mover, cx, None)
+    {
+        return (stops, true);
+    }
+    stops.extend(is_legal.then(|| Stop::at(to)));
+    (stops, is_legal)
+}
+
+/// The course through a portal to a cell, or else through the cheapest, if there is one.
+pub(in crate::sim) fn take_portal(
+    mover: &Mover,
+    cx: &Context<'_>,
+    to: Option<Cell>,
+) -> Option<Vec<Stop>> {
+    let (mut stops, from, finder) = next_stand(mover, cx);
+    let hops = finder.grid().hops_at(from, Flow::Away);
+    let hop = hops.filter(|hop| to.is_none_or(|to| to == hop.to)).min_by_key(|hop| hop.cost)?;
+    stops.push(Stop::through(finder.grid(), from, hop.to));
+    Some(stops)
 }
 
 /// The course to a cell, or to as near it as can be.
 pub(in crate::sim) fn stroll(mover: &Mover, cx: &mut Context<'_>, to: Cell) -> Vec<Stop> {
     let trip = Trip { from: cx.footing(mover.position()), to, room: None };
-    let options = RouteOptions::default().profile(cx.profile()).partial(true);
-    let route = cx.router().plan(trip, options);
+    let options = cx.options(Mode::AStar).partial(true);
+    let route = cx.router().plan(trip, &[], options);
     along_route(cx, mover.position(), &route)
 }
 
 /// The course as far as it is clear.
 pub(in crate::sim) fn stop_short(mover: &Mover, cx: &Context<'_>) -> Vec<Stop> {
-    let (finder, mut from) = (cx.finder(), mover.position());
-    let is_clear = |stop: &Stop| {
-        finder
-            .grid()
-            .obstacle_between(std::mem::replace(&mut from, stop.point), stop.point)
-            .is_none()
-    };
-    mover.stops().iter().copied().take_while(is_clear).collect()
+    let clear = mover.obstacles(cx.finder().grid()).take_while(Option::is_none).count();
+    mover.stops().iter().copied().take(clear).collect()
 }

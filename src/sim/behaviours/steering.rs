@@ -1,8 +1,9 @@
-//! Going by what is just ahead: the linear and potential modes.
+//! Going by what is just ahead: the linear and potential modes. Keys, portals and places on the way are
+//! steered at one after another.
 
 use serde::{Deserialize, Serialize};
 
-use crate::grid::{Cell, Point};
+use crate::grid::{Cell, Point, Size};
 use crate::level::{AgentSpec, Mode, Place};
 use crate::motion::{Body, Obstacles, Potential, Shape, Step, linear_path};
 use crate::navigator::{Reason, STRIDE};
@@ -19,6 +20,8 @@ pub(in crate::sim) struct Steering {
     /// The angle at the end of the course, and how much further it may go before it gives up.
     run: Option<(f64, f64)>,
     waited: u32,
+    /// What it is steering at, and whether that is the last thing.
+    aim: Option<(Cell, bool)>,
 }
 
 pub(super) fn potential(spec: &AgentSpec) -> Potential {
@@ -39,12 +42,32 @@ impl Steering {
         mover: &Mover,
         cx: &mut Context<'_>,
         others: &Neighbours,
-        (goal, mode): (&Place, Mode),
+        (via, goal): (&[Place], &Place),
+        mode: Mode,
     ) -> Intent {
-        let to = match cx.trip(mover.position(), goal, Mode::AStar) {
-            Ok(trip) => trip.to,
+        let ((trip, via), options) = match cx.errand(mover.position(), via, goal, Mode::AStar) {
+            Ok(errand) => (errand, cx.options(mode)),
             Err(reason) => return Intent::GiveUp(reason),
         };
+        if self.aim.is_none() && cx.router().is_errand(&via, options) {
+            // What it gains at the end of one leg counts for the next.
+            if !mover.stops().is_empty() {
+                return Intent::Wait;
+            }
+            match cx.router().first_leg(trip, &via, options) {
+                Ok((exit, true)) => {
+                    return Intent::Go(
+                        vec![Stop::through(cx.finder().grid(), trip.from, exit)],
+                        None,
+                    );
+                }
+                Ok((end, false)) => {
+                    self.aim = Some((end, end == trip.to && via.iter().all(|&it| it == end)))
+                }
+                Err(reason) => return Intent::GiveUp(reason),
+            }
+        }
+        let (to, is_last) = self.aim.unwrap_or((trip.to, true));
         let finder = cx.finder();
         let walls = Obstacles::of_grid(finder.grid());
         let body = Body::new(mover.end(), Shape::point());
@@ -52,8 +75,12 @@ impl Steering {
             Mode::Linear => go_straight(&body, to, &walls),
             _ => self.veer(body, to, &potential(cx.spec), &others.and(walls, cx.index)),
         };
-        if let Intent::Go(stops, Some(Finish::Arrival)) = &mut intent {
-            mark_end(cx, stops, goal, to);
+        match &mut intent {
+            Intent::Go(stops, Some(Finish::Arrival)) if is_last => mark_end(cx, stops, goal, to),
+            Intent::Go(_, finish @ Some(Finish::Arrival)) => {
+                (*finish, *self) = (None, Self::default())
+            }
+            _ => {}
         }
         intent
     }
@@ -85,8 +112,9 @@ impl Steering {
         }
     }
 
-    pub(in crate::sim) fn is_sound(&self) -> bool {
-        self.run.is_none_or(|(heading, _)| heading.is_finite())
+    pub(in crate::sim) fn is_sound(&self, size: Size) -> bool {
+        self.aim.is_none_or(|(cell, _)| size.contains(cell))
+            && self.run.is_none_or(|(heading, _)| heading.is_finite())
     }
 }
 

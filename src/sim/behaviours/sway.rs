@@ -20,13 +20,18 @@ pub(in crate::sim) fn position(grid: &Grid, waypoint: &WaypointSpec, tick: u64) 
         .map(|wave| wave.map_or(0.0, |wave| wave.at(seconds(tick))));
     let (middle, offset) = (Point::from(waypoint.at), Point::new(x, y));
     let hit = Obstacles::of_grid(grid).sweep(&Shape::circle(0.25), middle, offset);
-    middle + offset * hit.map_or(1.0, |hit| hit.share)
+    let point = middle + offset * hit.map_or(1.0, |hit| hit.share);
+    // It stays off the far side of a ledge, which whoever met it there could not get back from.
+    if grid.has_sides() && grid.obstacle_between(point, middle).is_some() { middle } else { point }
 }
 
 /// For an agent that is about to make for its next stop.
 pub(in crate::sim) fn meet(mover: &Mover, cx: &Context<'_>, next: Stop) -> Intent {
     let (from, finder) = (mover.position(), cx.finder());
     let grid = finder.grid();
+    if next.portal.is_some() {
+        return Intent::Wait;
+    }
     if let Some(anchor) =
         mover.anchor().filter(|_| grid.obstacle_between(from, next.point).is_some())
     {

@@ -73,6 +73,8 @@ impl Walk {
                 None => return Intent::Wait,
             }
             stops.pop();
+        } else if cx.finder().grid().portal_on(from, to).is_some() {
+            stops.push(Stop::through(cx.finder().grid(), from, to));
         }
         let mark = Mark::new(id, cell);
         stops.push(Stop::for_waypoint(cx, to.into(), mark));

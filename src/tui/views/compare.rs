@@ -4,11 +4,12 @@ use std::time::Duration;
 
 use bungalow::grid::Cell;
 use bungalow::level::Mode;
+use bungalow::navigator::RouteOptions;
 use bungalow::search::Outcome;
 use ratatui::style::{Style, Stylize};
 
 use super::trip::Trip;
-use crate::comparison::{Terms, Trial, compare};
+use crate::comparison::{Trial, compare};
 use crate::tui::action::{Action, Context};
 use crate::tui::input::Gesture;
 use crate::tui::paint::{Canvas, Panel, mix};
@@ -18,20 +19,15 @@ use crate::tui::view::{Next, View};
 
 pub(super) struct Comparison {
     trip: Trip,
-    terms: Terms,
-    trials: Derived<(Trip, Terms), Vec<Trial>>,
+    terms: RouteOptions,
+    trials: Derived<(Trip, RouteOptions), Vec<Trial>>,
     /// The trial that is drawn on top.
     front: usize,
 }
 
 impl Comparison {
     pub(super) fn new(stage: &Stage) -> Self {
-        let terms = Terms {
-            size: stage.agent().spec().size,
-            seed: stage.seed,
-            partial: false,
-            smooth: false,
-        };
+        let terms = stage.agent().route_options().seed(stage.seed);
         Self { trip: Trip::usual(stage), terms, trials: Derived::default(), front: 0 }
     }
 
@@ -79,7 +75,7 @@ impl View for Comparison {
         self.trip.fit(stage);
         let (from, to, terms) = (self.trip.from.into(), self.trip.goal(stage), self.terms);
         self.trials.want(stage.navigator(), (self.trip, terms), move |navigator| {
-            compare(navigator, &from, &to, terms).unwrap_or_default()
+            compare(navigator, (&from, &[], &to), terms).unwrap_or_default()
         });
         if self
             .trials()

@@ -1,0 +1,65 @@
+//! `reach`: the cells within a cost of a place.
+
+use std::collections::HashMap;
+use std::io::Write;
+
+use bungalow::level::printable;
+use bungalow::navigator::Reason;
+use serde::Serialize;
+
+use super::args::{MapArgs, Mover, amount};
+use super::output::{self, Answer, Failure, Output, short};
+use super::picture;
+
+#[derive(Debug, clap::Args)]
+pub(super) struct Args {
+    #[command(flatten)]
+    map: MapArgs,
+    /// x,y, a waypoint, a room or an agent
+    #[arg(allow_hyphen_values = true)]
+    from: String,
+    /// The most that getting to a cell may cost [default: no limit]
+    #[arg(long, value_name = "C", value_parser = amount, allow_hyphen_values = true)]
+    cost: Option<f64>,
+    #[command(flatten)]
+    mover: Mover,
+}
+
+#[derive(Serialize)]
+struct Report {
+    cells: Vec<(i32, i32, f64)>,
+}
+
+pub(super) fn run(args: &Args, out: &mut Output) -> Result<Answer, Failure> {
+    let navigator = args.map.open()?;
+    let (from, options) = (navigator.locate(args.from.as_str())?, args.mover.options(&navigator)?);
+    let over_limit = || Failure::new(format!("{}; give a lower --cost", Reason::OverLimit));
+    let cells = navigator
+        .reach(from, args.cost.unwrap_or(f64::INFINITY), options)?
+        .ok_or_else(over_limit)?;
+    let (count, furthest) = (cells.len(), cells.last().copied());
+    if args.map.json {
+        let cells = cells.into_iter().map(|(cell, cost)| (cell.x, cell.y, cost)).collect();
+        output::json(out, &Report { cells })?;
+    } else if let Some((cell, cost)) = furthest {
+        if picture::fits(&navigator) {
+            let costs: HashMap<_, _> = cells.into_iter().collect();
+            picture::print(out, &navigator, |cell| match costs.get(&cell)? {
+                _ if cell == from => Some('S'),
+                cost => char::from_digit((cost + 1e-6) as u32 % 10, 10),
+            })?;
+            writeln!(out, "Each cell shows the last whole digit of its cost.")?;
+        }
+        let within =
+            args.cost.map(|most| format!(" for at most {}", short(most))).unwrap_or_default();
+        let (from, cost) = (printable(&args.from), short(cost));
+        writeln!(
+            out,
+            "Cells reached from {from}{within}: {count}. The dearest is {cell}, at {cost}."
+        )?;
+    } else {
+        let reason = navigator.find_route(from, from, options)?.reason().map(ToString::to_string);
+        writeln!(out, "No cell is reached: {}.", printable(&reason.unwrap_or_default()))?;
+    }
+    Ok((count > 0).into())
+}

@@ -1,0 +1,90 @@
+//! What an agent pays on some glyphs, in place of what the legend says.
+
+use std::collections::BTreeMap;
+
+use super::Value;
+use super::value::Expected;
+use crate::grid::{CostError, Kind, Tile};
+
+/// An agent's own costs, by glyph. A cost makes even a wall walkable for it; locks and keys still hold.
+///
+/// ```
+/// use bungalow::level::AgentSpec;
+///
+/// let mut duck = AgentSpec::new("duck", "Pond");
+/// duck.costs.set('~', Some(0.5))?;
+/// duck.costs.set('+', None)?;
+/// # Ok::<(), bungalow::grid::CostError>(())
+/// ```
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Costs {
+    raw: BTreeMap<char, Option<u32>>,
+    /// A hash of those, which is 0 for none. It tells which agents move alike.
+    id: u64,
+}
+
+impl Costs {
+    /// Sets what it pays on a glyph, or with `None` that it can't go there.
+    ///
+    /// # Errors
+    /// If the cost is not from 0.01 to 1,000.
+    pub fn set(&mut self, glyph: char, cost: Option<f64>) -> Result<(), CostError> {
+        let tile = cost.map(|cost| Tile::FLOOR.with_cost(cost)).transpose()?;
+        self.raw.insert(glyph, tile.map(Tile::raw_cost));
+        // Saved runs hold the hash, so it is one that never changes: FNV-1a.
+        let words = self.raw.iter().flat_map(|(&glyph, raw)| [glyph.into(), raw.unwrap_or(0)]);
+        let mix = |hash: u64, byte: u8| (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3);
+        self.id = words.flat_map(u32::to_le_bytes).fold(0xcbf2_9ce4_8422_2325, mix) | 1;
+        Ok(())
+    }
+
+    /// Each glyph that it has a cost of its own for, or can't go on.
+    pub fn iter(&self) -> impl Iterator<Item = (char, Option<f64>)> {
+        let cost = |raw| Tile::FLOOR.with_raw_cost(raw).cost();
+        self.raw.iter().map(move |(&glyph, raw)| (glyph, raw.map(cost)))
+    }
+
+    /// Whether it pays what the legend says everywhere.
+    pub const fn is_empty(&self) -> bool {
+        self.id == 0
+    }
+
+    pub(crate) const fn id(&self) -> u64 {
+        self.id
+    }
+
+    /// A glyph's tile as this agent meets it.
+    pub(crate) fn tile(&self, glyph: char, tile: Tile) -> Tile {
+        match self.raw.get(&glyph) {
+            None => tile,
+            Some(None) => Tile::new(Kind::Furniture).with_sides_of(tile),
+            Some(&Some(raw)) if tile.kind() == Kind::Door => tile.with_raw_cost(raw),
+            Some(&Some(raw)) => tile.with_kind(Kind::Floor).with_raw_cost(raw),
+        }
+    }
+
+    pub(super) fn to_value(&self) -> Value {
+        let value = |cost: Option<f64>| cost.map_or(Value::Flag(false), Value::Number);
+        Value::Table(self.iter().map(|(glyph, cost)| (glyph.to_string(), value(cost))).collect())
+    }
+
+    pub(super) fn from_value(value: &Value) -> Result<Self, Expected> {
+        let expected = || {
+            "a table of single glyphs, each with a cost from 0.01 to 1000 or false, \
+             such as { \"~\" = 0.5, \"+\" = false }"
+                .to_owned()
+        };
+        let (Value::Table(entries), mut costs) = (value, Self::default()) else {
+            return Err(expected());
+        };
+        for (glyph, cost) in entries {
+            let cost = match *cost {
+                Value::Number(cost) => Some(cost),
+                Value::Flag(false) => None,
+                _ => return Err(expected()),
+            };
+            costs.set(glyph.parse().map_err(|_| expected())?, cost).map_err(|_| expected())?;
+        }
+        Ok(costs)
+    }
+}

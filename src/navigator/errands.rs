@@ -1,0 +1,145 @@
+//! Routes of several legs: by way of places, keys and portals, and with a cost for turns.
+//!
+//! The cheapest path over the grid says where the keys are fetched. Between one such stop and the
+//! next the agent holds the same keys, and any mode can take it there.
+
+use super::{Profile, Reason, Route, RouteOptions, Router, Trip};
+use crate::grid::{Cell, Cost, Grid, Keys, Point};
+
+use crate::search::{Errand, Outcome, Path, corners, pickups, smooth};
+
+/// A stretch of a path, by the indices of its ends, and the profile that it is walked with.
+struct Leg {
+    start: usize,
+    end: usize,
+    profile: Profile,
+}
+
+impl Router<'_> {
+    /// Whether a trip is more than one leg from cell to cell.
+    pub(crate) fn is_errand(&self, via: &[Cell], options: RouteOptions) -> bool {
+        let finder = self.finder(options.profile);
+        !via.is_empty()
+            || options.turn > 0
+            || !finder.grid().keys_to_fetch().is_empty()
+            || options.mode.steers() && !finder.grid().hops().is_empty()
+    }
+
+    /// The cheapest path by way of some cells, fetching whatever keys pay.
+    pub(crate) fn find_errand(
+        &mut self,
+        from: Cell,
+        via: &[Cell],
+        to: Cell,
+        options: RouteOptions,
+    ) -> Path {
+        let (finder, profile) = (self.finder(options.profile), options.profile);
+        let errand = Errand { grid: finder.grid(), from, turn: options.turn };
+        if errand.turn == 0 {
+            // The grid with every key stays prepared, and most trips have no need to go out of their way.
+            let open = profile.with_keys(profile.keys() | errand.grid.keys_to_fetch());
+            let path = self.query(open, |query| query.find_via(from, via, to));
+            if open == profile || path.is_found() && errand.can_follow(&path) {
+                return path;
+            }
+        }
+        errand.find(via, to)
+    }
+
+    /// Where the first leg of an errand ends, and whether that leg is through a portal.
+    pub(crate) fn first_leg(
+        &mut self,
+        trip: Trip,
+        via: &[Cell],
+        options: RouteOptions,
+    ) -> Result<(Cell, bool), Reason> {
+        let path = self.errand_or_reason(trip, via, options).map_err(|(_, reason)| reason)?;
+        let end = legs(self.finder(options.profile).grid(), &path, via, options)[0].end;
+        Ok((path.cells()[end], path.portals().first() == Some(&0)))
+    }
+
+    fn errand_or_reason(
+        &mut self,
+        trip: Trip,
+        via: &[Cell],
+        options: RouteOptions,
+    ) -> Result<Path, (Path, Reason)> {
+        let path = self.find_errand(trip.from, via, trip.to, options);
+        match path.outcome() {
+            Outcome::Found => Ok(path),
+            Outcome::OverLimit => Err((path, Reason::OverLimit)),
+            _ => Err((path, self.explain_errand(trip, via, options.profile))),
+        }
+    }
+
+    pub(super) fn by_errand(&mut self, trip: Trip, via: &[Cell], options: RouteOptions) -> Route {
+        let path = match self.errand_or_reason(trip, via, options) {
+            Ok(path) => path,
+            Err((path, reason)) => {
+                return Route { expanded: path.expanded(), ..Route::none(path.outcome(), reason) };
+            }
+        };
+        let (cells, finder) = (path.cells(), self.finder(options.profile));
+        let legs = legs(finder.grid(), &path, via, options);
+        if !options.mode.goes_by_graph() && !options.mode.steers() && !options.smooth {
+            let stops = legs.iter().map(|leg| leg.end).collect();
+            return Route { milestones: stops, ..Route::of_path(path) };
+        }
+        let mut route = Route { expanded: path.expanded(), ..Route::starting(trip.from) };
+        for (index, Leg { start, end, profile }) in legs.iter().enumerate() {
+            let (steps, finder) = (&cells[*start..=*end], self.finder(*profile));
+            let room = trip.room.filter(|_| index + 1 == legs.len());
+            let leg = if options.mode.steers() && path.portals().contains(start) && start < end {
+                Route::over(finder.grid(), steps.to_vec(), 0)
+            } else if options.mode.goes_by_graph() || options.mode.steers() {
+                let trip = Trip { from: cells[*start], to: cells[*end], room };
+                self.plan_leg(trip, options.profile(*profile))
+            } else {
+                let lines = [smooth(finder.grid(), steps), corners(finder.grid(), steps)];
+                let [smoothed, plain] = lines.map(|line| Route::over(finder.grid(), line, 0));
+                let cost = |route: &Route| route.cost + turning(route, options);
+                if cost(&smoothed) <= cost(&plain) { smoothed } else { plain }
+            };
+            route = route.then(leg);
+            if !route.is_found() {
+                break;
+            }
+        }
+        Route { cost: route.cost + turning(&route, options), ..route }
+    }
+}
+
+/// What the corners of a route's line cost.
+fn turning(route: &Route, options: RouteOptions) -> f64 {
+    let is_turn = |&(index, &[a, b, c]): &(usize, &[Point; 3])| {
+        let is_straight = (b - a).dot(c - b) > a.distance(b) * b.distance(c) * (1.0 - 1e-12);
+        let is_by_portal = |index| route.portals.binary_search(&index).is_ok();
+        !is_straight && !is_by_portal(index) && !is_by_portal(index + 1)
+    };
+    route.path.array_windows().enumerate().filter(is_turn).count() as f64
+        * Cost::to_f64(options.turn)
+}
+
+/// A path cut at each place on the way and each key that opens something; for steering, which knows
+/// only the way that its goal lies, also at both ends of each portal.
+fn legs(grid: &Grid, path: &Path, via: &[Cell], options: RouteOptions) -> Vec<Leg> {
+    let (cells, mut passed) = (path.cells(), 0);
+    let mut keys = pickups(grid, cells.iter().copied());
+    keys.retain(|&(_, keys)| !(keys & grid.keys_to_fetch()).is_empty());
+    let places = via.iter().map(|place| {
+        passed += cells[passed..].iter().position(|cell| cell == place).unwrap_or(0);
+        passed
+    });
+    let portals =
+        path.portals().iter().filter(|_| options.mode.steers()).flat_map(|&at| [at, at + 1]);
+    let mut ends: Vec<_> = places.chain(keys.iter().map(|key| key.0)).chain(portals).collect();
+    ends.retain(|&end| end > 0);
+    ends.push(cells.len() - 1);
+    ends.sort_unstable();
+    ends.dedup();
+    let leg = |(start, &end): (usize, &usize)| {
+        let found: Keys = keys.iter().filter(|key| key.0 <= start).map(|key| key.1).collect();
+        Leg { start, end, profile: options.profile.with_keys(grid.keys() | found) }
+    };
+    [0].into_iter().chain(ends.iter().copied()).zip(&ends).map(leg).collect()
+}
