@@ -30,6 +30,12 @@ pub(super) struct Cli {
     /// The seed of all chance
     #[arg(long, value_name = "N", default_value_t = 0)]
     pub(super) seed: u64,
+    /// Play a recording, with its own seed
+    #[arg(long, value_name = "FILE", conflicts_with = "seed")]
+    pub(super) play: Option<PathBuf>,
+    /// On leaving, write the run as it finally went to this file
+    #[arg(long, value_name = "FILE")]
+    pub(super) record: Option<PathBuf>,
     #[command(flatten)]
     pub(super) look: Look,
     #[command(flatten)]

@@ -108,6 +108,8 @@ pub(super) fn run(args: &Args, out: &mut Output) -> Result<Answer, Failure> {
             seed: args.seed,
             look: args.look.into(),
             plan: Some(solution.clone()),
+            play: None,
+            record: None,
         })?;
     }
     Ok(solution.is_some().into())

@@ -38,6 +38,8 @@ pub(crate) fn run() -> ExitCode {
             seed: cli.seed,
             look: cli.look.into(),
             plan: None,
+            play: cli.play,
+            record: cli.record,
         })
     };
     match answer {

@@ -1,12 +1,17 @@
 //! Opens the screen, where there is a terminal for it.
 
 use std::io::{self, IsTerminal};
+use std::path::PathBuf;
 
 use super::output::{Answer, Failure};
 use crate::store::Origin;
 use crate::tui;
 
 pub(super) fn watch(launch: tui::Launch) -> Result<Answer, Failure> {
+    let place = |path: &Option<PathBuf>| path.as_ref()?.canonicalize().ok();
+    if place(&launch.play).is_some_and(|played| Some(played) == place(&launch.record)) {
+        return Err(Failure::new("--record would replace the file of --play; give another name"));
+    }
     let is_attended =
         io::stdout().is_terminal() && (io::stdin().is_terminal() || launch.origin == Origin::Stdin);
     if !is_attended || std::env::var("TERM").is_ok_and(|term| term == "dumb") {

@@ -220,6 +220,9 @@ pub enum WriteError {
     /// The text would not read back as the same level.
     #[error("the text would not read back as the same level; save under a new name")]
     Unfaithful,
+    /// A recording would be past the limits of what can be read.
+    #[error("the recording is over 64 MiB, or has too many edits of a large level")]
+    LongRecording,
     /// There is too much to list.
     #[error(transparent)]
     TooMany(#[from] TooMany),

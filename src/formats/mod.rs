@@ -1,7 +1,7 @@
 //! Levels in and out of files.
 //!
 //! In: text maps, Moving AI maps and scenarios, Tiled and LDtk. The kind of a file is told from
-//! its content. Out: text maps, JSON and SVG.
+//! its content. Out: text maps, JSON and SVG. Recordings of runs go both ways.
 //!
 //! ```
 //! use bungalow::formats::{self, ReadOptions};
@@ -21,6 +21,7 @@ mod load;
 mod options;
 mod read;
 mod reading;
+mod recording;
 mod scenario;
 mod source;
 mod svg;
@@ -32,6 +33,7 @@ pub use error::{Problem, ReadError, WriteError};
 pub use json::to_json;
 pub use options::{ReadOptions, read_bytes};
 pub use read::{Opened, open, parse, read};
+pub use recording::{read_recording, recording_to_text};
 pub use scenario::{Query, read_scenario};
 pub use source::{Source, to_text};
 pub use svg::to_svg;

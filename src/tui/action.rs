@@ -11,6 +11,7 @@ pub(super) enum Context {
     Comparing,
     Replaying,
     Editing,
+    Rewinding,
 }
 
 /// What a click or `Enter` does on the map in the editor.
@@ -51,6 +52,13 @@ pub(super) enum Action {
     Pause,
     /// Ticks, or steps of a search, forwards or back.
     Step(i32),
+    /// Seconds of a run, forwards or back.
+    Skip(i32),
+    /// To the moment when so many ticks had been run.
+    Seek(u64),
+    /// To the next event of the log, or the one before.
+    Event(i32),
+    LastSeconds,
     Finish,
     Pace(i32),
     Restart,

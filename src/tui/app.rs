@@ -15,9 +15,9 @@ use super::input::{Gesture, Input};
 use super::paint::{Buttons, Look};
 use super::stage::{Document, Focus, Stage};
 use super::view::{Dialog, Next, Request, View};
-use super::views::{self, Replay, Watch};
+use super::views::{self, Replay, Rewind, Watch};
 use super::{keys, overlays};
-use crate::store::{OpenError, Origin};
+use crate::store::{self, OpenError, Origin};
 
 /// On a level with more cells, the checker runs only when it is asked for.
 const CHECKED_UNASKED: usize = 256 * 256;
@@ -30,6 +30,10 @@ pub(crate) struct Launch {
     pub(crate) look: Look,
     /// A crowd's plan, to be played back.
     pub(crate) plan: Option<Solution>,
+    /// A recording to play.
+    pub(crate) play: Option<PathBuf>,
+    /// Where the run is to be recorded.
+    pub(crate) record: Option<PathBuf>,
 }
 
 pub(super) struct App {
@@ -44,6 +48,8 @@ pub(super) struct App {
     /// Where things were in the last frame.
     layout: Layout,
     buttons: Buttons,
+    /// Whether the mouse was pressed on the timeline, and is still held.
+    is_scrubbing: bool,
 }
 
 impl App {
@@ -52,6 +58,14 @@ impl App {
         let mut stage = Stage::new(document, navigator, launch.seed);
         let mut views: Vec<Box<dyn View>> = vec![Box::new(Watch)];
         views.extend(launch.plan.map(|plan| Box::new(Replay::new(plan)) as Box<dyn View>));
+        if let Some(path) = &launch.play {
+            let (recording, notes) = store::open_recording(path, stage.level())?;
+            stage.play_file(recording).map_err(|error| {
+                OpenError::Unreadable(path.display().to_string(), std::io::Error::other(error))
+            })?;
+            notes.iter().for_each(|note| stage.add_remark(&format!("{note}.")));
+            views.push(Box::new(Rewind));
+        }
         let dialog = dialogs::on_opening(&stage).or_else(|| dialogs::pending(&mut stage));
         Ok(Self {
             stage,
@@ -62,6 +76,7 @@ impl App {
             scroll: 0,
             layout: Layout::default(),
             buttons: Buttons::default(),
+            is_scrubbing: false,
         })
     }
 
@@ -137,6 +152,10 @@ impl App {
             (None, &Input::Mouse(gesture, at)) => self.mouse(gesture, at),
         };
         let request = self.follow(next);
+        // An answer to a question can end a look at the past, as well as a key.
+        if self.context() == Context::Rewinding && self.stage.past.is_none() {
+            self.close_view();
+        }
         self.raise_question();
         request
     }
@@ -184,11 +203,7 @@ impl App {
                 }
                 match view.act(action, stage) {
                     Some(next) => return next,
-                    None if action == Action::Back && self.views.len() > 1 => {
-                        self.views.pop();
-                        (self.scroll, self.stage.cursor, self.stage.focus) =
-                            (0, None, Focus::Agent);
-                    }
+                    None if action == Action::Back && self.views.len() > 1 => self.close_view(),
                     None => return views::act(action, &mut self.stage),
                 }
             }
@@ -199,7 +214,30 @@ impl App {
         Next::Stay
     }
 
+    fn close_view(&mut self) {
+        self.views.pop();
+        (self.scroll, self.stage.cursor, self.stage.focus) = (0, None, Focus::Agent);
+    }
+
+    /// What the mouse does to the timeline. A drag that began there may stray from its row.
+    fn scrub(&mut self, gesture: Gesture, at: Position) -> Option<Action> {
+        let row = self.layout.timeline;
+        self.is_scrubbing = match gesture {
+            Gesture::Press => row.contains(at),
+            Gesture::Drag => self.is_scrubbing && !row.is_empty(),
+            _ => false,
+        };
+        match gesture {
+            Gesture::Wheel(right, down) if row.contains(at) => Some(Action::Skip(right + down)),
+            _ if self.is_scrubbing => self.buttons.at(Position::new(at.x, row.y)),
+            _ => None,
+        }
+    }
+
     fn mouse(&mut self, gesture: Gesture, at: Position) -> Next {
+        if let Some(action) = self.scrub(gesture, at) {
+            return Next::Do(action);
+        }
         let (camera, size) = (self.stage.camera, self.stage.level().size());
         let cell = camera.cell_at(at);
         let is_on_level = camera.area().contains(at) && size.contains(cell);
@@ -240,7 +278,7 @@ impl App {
 
     /// Fits the state to an area, asks for what is to be shown, and draws it.
     pub(super) fn frame(&mut self, area: Rect) -> Buffer {
-        self.layout = Layout::new(area, self.sidebar);
+        self.layout = Layout::new(area, self.sidebar, self.stage.past.is_some());
         let map_area = self.layout.map;
         let (view, stage) = self.view_and_stage();
         stage.camera.frame(map_area, stage.level().size(), stage.focus_point());

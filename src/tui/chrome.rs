@@ -10,9 +10,9 @@ use ratatui::widgets::{Clear, Widget};
 
 use super::action::{Action, Context};
 use super::paint::{Buttons, Canvas, Panel, Theme, clipped, wrapped};
-use super::stage::{Stage, Tone};
+use super::stage::Stage;
 use super::view::View;
-use super::{keys, scene};
+use super::{keys, scene, scrubber};
 use crate::store::Origin;
 
 #[derive(Clone, Copy, Debug, Default)]
@@ -20,22 +20,24 @@ pub(super) struct Layout {
     title: Rect,
     pub(super) map: Rect,
     pub(super) sidebar: Rect,
+    pub(super) timeline: Rect,
     message: Rect,
     hints: Rect,
 }
 
 impl Layout {
     /// Unless the user has said, there is a sidebar where there is room for one.
-    pub(super) fn new(area: Rect, sidebar: Option<bool>) -> Self {
+    pub(super) fn new(area: Rect, sidebar: Option<bool>, has_timeline: bool) -> Self {
         use ratatui::layout::Constraint::{Fill, Length};
         use ratatui::layout::Layout as Split;
         let line = |least| Length((area.height >= least).into());
-        let [title, body, message, hints] =
-            Split::vertical([line(5), Fill(1), line(3), line(7)]).areas(area);
+        let timeline = if has_timeline { line(4) } else { Length(0) };
+        let [title, body, message, timeline, hints] =
+            Split::vertical([line(5), Fill(1), line(3), timeline, line(7)]).areas(area);
         let width =
             if sidebar.unwrap_or(area.width >= 56) { (area.width / 4).clamp(22, 44) } else { 0 };
         let [map, sidebar] = Split::horizontal([Fill(1), Length(width)]).areas(body);
-        Self { title, map, sidebar, message, hints }
+        Self { title, map, sidebar, timeline, message, hints }
     }
 }
 
@@ -64,6 +66,9 @@ impl Frame<'_> {
         let scroll = self.sidebar(scroll, buffer, buttons);
         self.title(buffer, buttons);
         self.message(buffer);
+        if !layout.timeline.is_empty() {
+            scrubber::draw(stage, layout.timeline, theme, buffer, buttons);
+        }
         self.hints(buffer, buttons);
         scroll
     }
@@ -119,9 +124,9 @@ impl Frame<'_> {
             parts.push((Line::from(Span::styled(format!(" {text} "), style)), Some(action)));
         };
         let context = self.view.context(stage);
-        if let Some(status) =
-            stage.clock.status().filter(|_| self.is_at_home() || context == Context::Editing)
-        {
+        let has_clock = self.is_at_home() || context == Context::Editing;
+        let clock = stage.past.as_ref().map(|past| past.clock).or(has_clock.then_some(stage.clock));
+        if let Some(status) = clock.and_then(|clock| clock.status()) {
             add(status, theme.amber.into(), Action::Pause);
         }
         if let Some(findings) =
@@ -151,6 +156,10 @@ impl Frame<'_> {
             Context::Inspecting => add("inspector".into(), chosen, Action::Back),
             Context::Comparing => add("comparison".into(), chosen, Action::Back),
             Context::Replaying => add("crowd plan".into(), chosen, Action::Back),
+            Context::Rewinding if stage.past.as_ref().is_some_and(|past| past.is_of_file()) => {
+                add("recording".into(), chosen, Action::Back);
+            }
+            Context::Rewinding => add("timeline".into(), chosen, Action::Back),
             Context::Editing => add("editor".into(), chosen, Action::Back),
         }
         parts
@@ -194,14 +203,7 @@ impl Frame<'_> {
     fn message(&self, buffer: &mut Buffer) {
         let Self { stage, theme, layout, .. } = *self;
         let (text, colour) = match &stage.message {
-            Some(message) => (
-                message.text.clone(),
-                match message.tone {
-                    Tone::Plain => theme.text,
-                    Tone::Good => theme.green,
-                    Tone::Bad => theme.red,
-                },
-            ),
+            Some(message) => (message.text.clone(), message.tone.colour(&theme)),
             None if stage.document.broken.is_some() => {
                 ("The file has an error; the last good map runs on.".to_owned(), theme.red)
             }

@@ -2,7 +2,9 @@
 
 use bungalow::level::Mode;
 
-use super::action::Context::{Comparing, Editing, Inspecting, Playing, Replaying, Watching};
+use super::action::Context::{
+    Comparing, Editing, Inspecting, Playing, Replaying, Rewinding, Watching,
+};
 use super::action::{Action, Context, Tool};
 use super::key::Key::{self, Backspace, Char, Ctrl, Delete, Enter, Esc, F, Plain, Shift, Tab};
 use super::key::Movement::{Down, End, Home, Left, PageDown, PageUp, Right, Up};
@@ -95,7 +97,7 @@ macro_rules! bindings {
     };
 }
 
-const ALL: &[Context] = &[Watching, Playing, Inspecting, Comparing, Replaying, Editing];
+const ALL: &[Context] = &[Watching, Playing, Inspecting, Comparing, Replaying, Editing, Rewinding];
 const DIGITS: [Key; 9] = chars(*b"123456789");
 const ARROWS: [Key; 4] = [Plain(Left), Plain(Down), Plain(Up), Plain(Right)];
 
@@ -131,6 +133,18 @@ const BINDINGS: &[Binding] = bindings! {
         [Char(',')], |_| Action::Step(-1), "back", "one step back";
         [Plain(End)], |_| Action::Finish, "", "go to the end";
         [Char('r')], |_| Action::Restart, "", "go to the beginning";
+    }
+    &[Rewinding] => {
+        [Char(' ')], |_| Action::Pause, "play", "play what happened, or pause";
+        [Enter], |_| Action::Confirm, "play on", "play on from this moment, and drop what came after";
+        [Plain(Left), Plain(Right), Char('h'), Char('l'), Char('<'), Char('>')] => "← →", |n| Action::Skip([-1, 1][n % 2]), "second", "a second back or forwards, as h l and < > do";
+        [Shift(Left), Shift(Right), Char('H'), Char('L')] => "Shift", |n| Action::Skip([-10, 10][n % 2]), "", "with ← → or h l: ten seconds";
+        [Char(','), Char('.')], |n| Action::Step([-1, 1][n]), "tick", "a tick back or forwards";
+        [Plain(Up), Plain(Down), Char('k'), Char('j')] => "↑ ↓", |n| Action::Event([-1, 1][n % 2]), "event", "the event before or the next, as k j do";
+        [Plain(Home), Char('r')], |_| Action::Restart, "", "go to the beginning";
+        [Plain(End)], |_| Action::Finish, "", "go to the end";
+        [Char(']'), Char('[')], |n| Action::Choose([1, -1][n]), "", "follow the next agent or the one before, or click on one";
+        [Char('o')], |_| Action::Overlays, "overlays", "overlays: sight, links and more";
     }
     &[Inspecting] => {
         [Tab], |_| Action::Cycle, "method", "A*, Dijkstra, greedy or jump points";
@@ -182,6 +196,8 @@ const BINDINGS: &[Binding] = bindings! {
         [Char(' ')], |_| Action::Pause, "pause", "pause";
         [Char('o')], |_| Action::Overlays, "overlays", "overlays: links, table, traffic, sight and more";
         [Char('e')], |_| Action::Edit, "edit", "open the editor";
+        [Char(',')], |_| Action::Step(-1), "rewind", "go back a tick, on the timeline";
+        [Char('<')], |_| Action::Skip(-1), "", "go back a second, on the timeline";
         [Char('i')], |_| Action::Inspect, "inspect", "watch a search think";
         [Char('c')], |_| Action::Compare, "compare", "compare every mode on one trip";
         [Char('m')], |_| Action::Modes, "modes", "choose from every mode, or play the agent yourself";
@@ -208,7 +224,7 @@ const BINDINGS: &[Binding] = bindings! {
         [Char('B')], |_| Action::Throw, "", "throw a ball towards the cursor";
         [Char('x')], |_| Action::Look, "", "go back to playing";
     }
-    &[Watching, Playing, Inspecting, Replaying] => {
+    &[Watching, Playing, Inspecting, Replaying, Rewinding] => {
         [Char('+'), Char('=')] => "+", |_| Action::Pace(1), "", "faster";
         [Char('-')], |_| Action::Pace(-1), "", "slower";
     }
@@ -221,10 +237,10 @@ const BINDINGS: &[Binding] = bindings! {
         [Char('z')], |_| Action::Zoom, "zoom", "zoom: the whole level, narrow cells, square cells";
         [Char('\\')], |_| Action::Sidebar, "", "hide or show the sidebar";
     }
-    &[Watching, Inspecting, Comparing, Replaying, Editing] => {
+    &[Watching, Inspecting, Comparing, Replaying, Editing, Rewinding] => {
         [Plain(PageDown), Plain(PageUp)] => "PgDn PgUp", |n| Action::Page([1, -1][n]), "", "scroll the sidebar";
     }
-    &[Watching, Playing, Inspecting, Comparing, Replaying] => {
+    &[Watching, Playing, Inspecting, Comparing, Replaying, Rewinding] => {
         [Ctrl('Z')], |_| Action::Suspend, "", "suspend";
     }
     ALL => {

@@ -11,6 +11,7 @@ mod keys;
 mod overlays;
 mod paint;
 mod scene;
+mod scrubber;
 mod stage;
 mod terminal;
 #[cfg(test)]
@@ -24,6 +25,8 @@ use std::process::{self, Command};
 use std::time::Instant;
 use std::{env, io};
 
+use bungalow::level::printable;
+use bungalow::sim::{Recording, Sim};
 use crossterm::event::Event;
 
 use self::app::App;
@@ -32,7 +35,7 @@ use self::input::Input;
 pub(crate) use self::paint::Look;
 use self::terminal::{Notice, Reach, Screen};
 use self::view::Request;
-use crate::store::{OpenError, Recoveries};
+use crate::store::{self, Existing, OpenError, Recoveries};
 
 #[derive(Debug, thiserror::Error)]
 pub(crate) enum Error {
@@ -40,26 +43,57 @@ pub(crate) enum Error {
     Open(#[from] OpenError),
     #[error("error: the terminal failed: {0}")]
     Terminal(#[from] io::Error),
+    #[error("error: can't record to {0}: {1}")]
+    Record(String, io::Error),
 }
 
 /// Runs the screen until the user quits. However else it ends, unsaved edits are kept.
 pub(crate) fn run(launch: Launch) -> Result<(), Error> {
-    guard(App::new(launch, Recoveries::usual_folder())?, attend)
+    let record = launch.record.clone();
+    if let Some(path) = &record {
+        store::check_recordable(path).map_err(|error| not_recorded(path, error))?;
+    }
+    guard(App::new(launch, Recoveries::usual_folder())?, record.as_deref(), attend)
 }
 
-/// Does some work on the screen, and after it, or after its panic, rescues the edits.
+fn not_recorded(path: &Path, error: io::Error) -> Error {
+    Error::Record(printable(&path.to_string_lossy()), error)
+}
+
+/// Writes the run as it finally went, and says so.
+fn write_recording(app: &App, path: &Path) -> io::Result<String> {
+    // The map may have been saved under that name meanwhile.
+    store::check_recordable(path)?;
+    let text = app.stage.recording_text().map_err(io::Error::other)?;
+    let remark = store::write(path, text.as_bytes(), Existing::Replace)?.remark();
+    let ticks = app.stage.timeline.end().min(Recording::MOST_TICKS);
+    let (seconds, map) =
+        (ticks as f64 / f64::from(Sim::TICKS_PER_SECOND), &app.stage.document.origin);
+    let note = format!("Recorded {seconds:.1} seconds of {map} in {}.", path.display());
+    Ok(printable(&remark.into_iter().fold(note, |note, remark| format!("{note} {remark}"))))
+}
+
+/// Does some work on the screen, and after it, or after its panic, rescues the edits and
+/// writes the recording.
 fn guard(
     mut app: App,
+    record: Option<&Path>,
     work: impl FnOnce(&mut App, &mut Screen) -> io::Result<Option<i32>>,
 ) -> Result<(), Error> {
     let ending = panic::catch_unwind(AssertUnwindSafe(|| work(&mut app, &mut Screen::open()?)));
-    if let Some(note) = app.rescue() {
+    let rescued = app.rescue();
+    let recorded =
+        record.map(|path| write_recording(&app, path).map_err(|e| not_recorded(path, e)));
+    let (recorded, failure) =
+        recorded.transpose().map_or_else(|e| (None, Some(e)), |note| (note, None));
+    for note in rescued.into_iter().chain(recorded) {
         // Unlike `eprintln`, this does not panic if the terminal has gone.
         io::Write::write_all(&mut io::stderr(), format!("{note}\n").as_bytes()).ok();
     }
-    match ending.unwrap_or_else(|panic| panic::resume_unwind(panic))? {
-        Some(signal) => process::exit(128 + signal),
-        None => Ok(()),
+    match (ending.unwrap_or_else(|panic| panic::resume_unwind(panic))?, failure) {
+        (_, Some(error)) => Err(error),
+        (Some(signal), None) => process::exit(128 + signal),
+        (None, None) => Ok(()),
     }
 }
 

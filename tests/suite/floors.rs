@@ -33,7 +33,7 @@ const SCREEN_FLOORS: &[&[&str]] = &[
     &["keys", "paint"],
     &["stage"],
     &["view", "overlays"],
-    &["scene", "dialogs"],
+    &["scene", "dialogs", "scrubber"],
     &["editor", "chrome"],
     &["views"],
     &["app"],

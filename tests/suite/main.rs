@@ -16,6 +16,7 @@ mod imports;
 mod ldtk;
 mod moving;
 mod others_text;
+mod recordings;
 mod rooms;
 mod routing;
 mod saving;

@@ -17,17 +17,26 @@ pub(super) fn width(wanted: usize, screen: Rect) -> usize {
 }
 
 /// Draws an empty box for content of a size, and returns its inside. A click outside it goes back.
+/// It is in the middle of the screen, or in the other half from a row that is to stay in view.
 pub(super) fn draw(
     title: &str,
     (width, height): (usize, usize),
+    clear_of: Option<i32>,
     theme: Theme,
     buffer: &mut Buffer,
     buttons: &mut Buttons,
 ) -> Rect {
     let screen = buffer.area;
     let height = height.min(usize::from(screen.height.saturating_sub(4).max(3))) as u16 + 2;
-    let area =
+    let mut area =
         screen.centered(Constraint::Length(width as u16 + SIDES), Constraint::Length(height));
+    match clear_of {
+        Some(row) if row < i32::from(screen.height / 2) => {
+            area.y = screen.bottom().saturating_sub(area.height + 1);
+        }
+        Some(_) => area.y = area.y.min(screen.y + 1),
+        None => {}
+    }
     buttons.add(screen, Action::Back);
     buttons.add(area, Action::Help);
     let block = Block::bordered()

@@ -3,7 +3,6 @@
 use bungalow::analysis::{self, Finding};
 use bungalow::grid::{Cell, Kind};
 use bungalow::level::Mode;
-use bungalow::sim::{Command, Fate, Sim};
 
 use super::shortcut::Shortcut;
 use super::{Item, Menu};
@@ -156,26 +155,4 @@ pub(in crate::tui) fn findings(stage: &mut Stage) -> Next {
         },
     );
     Menu::new("Findings", items).into()
-}
-
-pub(super) fn ending(stage: &mut Stage) -> Option<Menu> {
-    let ending = stage.sim.ending()?;
-    stage.command(Command::PlayOn);
-    let seconds = ending.tick as f64 / f64::from(Sim::TICKS_PER_SECOND);
-    let name = |agent: usize| stage.sim.agents()[agent].name();
-    let (title, text) = match ending.fate {
-        Fate::Caught(by) => {
-            ("Caught", format!("{} caught you after {seconds:.1} seconds.", name(by)))
-        }
-        Fate::Shot(by) => {
-            ("Shot down", format!("{} brought you down after {seconds:.1} seconds.", name(by)))
-        }
-        _ => ("You have won", format!("You got there in {seconds:.1} seconds.")),
-    };
-    let items = [
-        Item::action('r', "Play again", Action::Restart),
-        Item::new('c', "Carry on", |_| Next::Stay),
-        Item::action('M', "Another map", Action::Maps),
-    ];
-    Some(Menu::new(title, items).text(text))
 }

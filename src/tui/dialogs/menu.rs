@@ -73,6 +73,8 @@ pub(in crate::tui) struct Menu {
     filter: Option<String>,
     /// Whether it must be answered, and can't just be left.
     is_binding: bool,
+    /// A row of the screen that it should not cover.
+    clear_of: Option<i32>,
 }
 
 impl From<Menu> for Next {
@@ -97,6 +99,7 @@ impl Menu {
             top: 0,
             filter: None,
             is_binding: false,
+            clear_of: None,
         }
     }
 
@@ -107,6 +110,10 @@ impl Menu {
     /// Typing narrows it down, where it is long.
     pub(in crate::tui) fn searchable(self) -> Self {
         Self { filter: (self.items.len() > 9).then(String::new), ..self }
+    }
+
+    pub(super) fn clear_of(self, row: i32) -> Self {
+        Self { clear_of: Some(row), ..self }
     }
 
     pub(super) fn binding(self) -> Self {
@@ -223,6 +230,7 @@ impl Dialog for Menu {
         let inside = frame::draw(
             &self.title,
             (width, above.len() + self.items.len() + below),
+            self.clear_of,
             theme,
             buffer,
             buttons,

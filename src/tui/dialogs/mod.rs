@@ -1,5 +1,6 @@
 //! Questions to the user. There are two kinds, a menu and a prompt; the other files make particular ones.
 
+mod ending;
 mod files;
 mod frame;
 mod glyphs;
@@ -42,7 +43,8 @@ pub(super) fn mouse(
 
 /// A question that has come up by itself, if one has.
 pub(super) fn pending(stage: &mut Stage) -> Option<Box<dyn Dialog>> {
-    let menu =
-        glyphs::question(stage).or_else(|| files::rival(stage)).or_else(|| lists::ending(stage))?;
+    let menu = glyphs::question(stage)
+        .or_else(|| files::rival(stage))
+        .or_else(|| ending::ending(stage))?;
     Some(Box::new(menu))
 }

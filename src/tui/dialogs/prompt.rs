@@ -122,7 +122,8 @@ impl Dialog for Prompt {
             .as_ref()
             .map_or((&self.help, theme.dim), |objection| (objection, theme.red));
         let note = wrapped(note, width);
-        let inside = frame::draw(&self.title, (width, note.len() + 3), theme, buffer, buttons);
+        let inside =
+            frame::draw(&self.title, (width, note.len() + 3), None, theme, buffer, buttons);
         let mut rows = inside.rows();
         if let Some(row) = rows.next() {
             buffer.set_style(row, Style::new().bg(theme.back));

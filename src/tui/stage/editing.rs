@@ -16,10 +16,7 @@ impl Stage {
         while !edit.is_empty() {
             let error = match self.apply(edit.clone()) {
                 Ok(undo) => {
-                    let steps = self.history.undo.len();
-                    self.history.reloads.retain(|&step| step < steps);
-                    self.history.undo.push(undo);
-                    self.history.redo.clear();
+                    self.history.push(undo);
                     remarks.dedup();
                     for remark in remarks {
                         self.add_remark(remark);
@@ -93,9 +90,10 @@ impl Stage {
 
     /// Every change to the level comes through here.
     pub(super) fn apply(&mut self, edit: Edit) -> Result<Edit, LevelError> {
+        self.leave_past();
         let (name, count) = (self.agent().name().to_owned(), self.sim.agents().len());
         let before = self.agent().spec().clone();
-        let undo = self.sim.apply(edit)?;
+        let undo = self.timeline.apply(&mut self.sim, edit)?;
         let renamed = (self.sim.agents().len() == count).then_some(self.chosen);
         self.chosen = self.sim.agent_named(&name).or(renamed).unwrap_or_else(|| self.sim.lead());
         if (before.fog, before.turns) != (self.agent().spec().fog, self.agent().spec().turns) {

@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use bungalow::grid::{Cell, Kind};
 use bungalow::sight::{FieldOfView, Vision};
-use bungalow::sim::{Agent, Command, Sim, State};
+use bungalow::sim::{Agent, Command, Ending, Sim, State};
 
 #[derive(Debug, Default)]
 pub(in crate::tui) struct Game {
@@ -16,6 +16,8 @@ pub(in crate::tui) struct Game {
     pub(in crate::tui) fog: Option<Fog>,
     /// The direction that the player is running in.
     pub(in crate::tui) run: Option<(i32, i32)>,
+    /// An ending to come back to, after a look at its last seconds.
+    pub(in crate::tui) ending_to_tell: Option<Ending>,
 }
 
 /// What the player sees and has seen.
@@ -57,6 +59,12 @@ impl Game {
         self.fog = self.fog.is_none().then(Fog::default);
     }
 
+    /// The same game from an earlier moment. What the player has seen stays known.
+    pub(super) fn resumed(self) -> Self {
+        let fog = self.fog.map(|fog| Fog { view: None, ..fog });
+        Self { has_turns: self.has_turns, fog, ..Self::default() }
+    }
+
     /// Whether time stands still for the player.
     pub(super) fn is_waiting(&self, sim: &Sim, player: &Agent) -> bool {
         let is_between_steps = player.ahead().next().is_none() && player.state() != State::Waiting;
@@ -84,18 +92,19 @@ impl Game {
         }
     }
 
-    /// Takes the next step of a run, which ends at a wall or in a door.
-    pub(super) fn keep_running(&mut self, sim: &mut Sim, agent: usize) {
+    /// The next step of a run, which ends at a wall or in a door.
+    pub(super) fn next_step(&mut self, sim: &Sim, agent: usize) -> Option<Command> {
         let player = &sim.agents()[agent];
-        let Some((dx, dy)) = self.run.filter(|_| player.ahead().nth(1).is_none()) else { return };
+        let (dx, dy) = self.run.filter(|_| player.ahead().nth(1).is_none())?;
         let (grid, from) =
             (sim.navigator().grid(), player.ahead().next().unwrap_or(player.position()).cell());
         let to = from.offset(dx, dy);
         let is_last = !grid.can_step(from, to)
             || grid.tile(to).kind() == Kind::Door
             || player.spec().size > 1;
-        if sim.command(Command::Step { agent, dx, dy }).is_err() || is_last {
+        if is_last {
             self.run = None;
         }
+        Some(Command::Step { agent, dx, dy })
     }
 }

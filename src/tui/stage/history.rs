@@ -11,6 +11,14 @@ pub(super) struct History {
 }
 
 impl History {
+    /// Adds a step, given the edit that undoes it.
+    pub(super) fn push(&mut self, undo: Edit) {
+        let steps = self.undo.len();
+        self.reloads.retain(|&step| step < steps);
+        self.undo.push(undo);
+        self.redo.clear();
+    }
+
     pub(super) fn mark_reload(&mut self) {
         self.reloads.extend(self.undo.len().checked_sub(1));
     }

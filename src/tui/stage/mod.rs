@@ -1,6 +1,7 @@
 //! The state that all views share: the run, its file, and what the user has chosen.
 
 mod backup;
+mod checkpoints;
 mod clock;
 mod document;
 mod editing;
@@ -8,10 +9,14 @@ mod game;
 mod history;
 mod insights;
 mod layers;
+mod log;
 mod message;
 mod narration;
+mod past;
 mod recovering;
+mod rewinding;
 mod saving;
+mod timeline;
 
 use std::collections::VecDeque;
 use std::hash::{DefaultHasher, Hash, Hasher};
@@ -30,9 +35,13 @@ use self::history::History;
 pub(super) use self::insights::{Derived, Insights};
 pub(super) use self::layers::Layer;
 use self::layers::Layers;
+pub(super) use self::log::Entry;
 pub(super) use self::message::{Message, Tone};
+use self::past::Past;
 pub(super) use self::recovering::Leftover;
+pub(super) use self::rewinding::Keep;
 pub(super) use self::saving::SaveError;
+use self::timeline::Timeline;
 use super::action::Action;
 use super::paint::{Camera, Theme};
 
@@ -58,7 +67,11 @@ pub(super) enum Focus {
 }
 
 pub(super) struct Stage {
+    /// The run as it is shown. All that changes it goes through the timeline.
     pub(super) sim: Sim,
+    pub(super) timeline: Timeline,
+    /// While an earlier moment is shown.
+    pub(super) past: Option<Past>,
     pub(super) seed: u64,
     pub(super) document: Document,
     history: History,
@@ -86,6 +99,8 @@ impl Stage {
             chosen: sim.lead(),
             layers: Layers::suiting(&sim),
             game: Game::new(&sim.agents()[sim.lead()]),
+            timeline: Timeline::new(&sim, seed),
+            past: None,
             sim,
             seed,
             document,
@@ -109,6 +124,11 @@ impl Stage {
 
     pub(super) const fn level(&self) -> &Level {
         self.navigator().level()
+    }
+
+    /// The level to save. It differs from the one on show only while that is of the past.
+    pub(super) fn authored(&self) -> &Level {
+        self.past.as_ref().map_or(&self.sim, |past| &past.present).navigator().level()
     }
 
     /// The navigator, if asking it about rooms and waypoints would not hold up a frame. On a large
@@ -236,14 +256,15 @@ impl Stage {
 
     /// Gives a command, and says why if it is refused.
     pub(super) fn command(&mut self, command: Command) -> bool {
-        self.sim
-            .command(command)
+        self.timeline
+            .command(&mut self.sim, command)
             .map_err(|error| self.warn(format!("That can't be done: {error}.")))
             .is_ok()
     }
 
     pub(super) fn restart(&mut self) {
         self.sim.restart();
+        self.timeline = Timeline::new(&self.sim, self.seed);
         self.chosen = self.chosen.min(self.sim.agents().len() - 1);
         self.trail.clear();
         self.game.restart();
@@ -277,14 +298,22 @@ impl Stage {
     }
 
     pub(super) fn tick(&mut self) {
-        self.game.keep_running(&mut self.sim, self.chosen);
-        self.sim.tick().iter().for_each(|event| self.narrate(event));
+        if let Some(step) = self.game.next_step(&self.sim, self.chosen)
+            && self.timeline.command(&mut self.sim, step).is_err()
+        {
+            self.game.run = None;
+        }
+        self.timeline.tick(&mut self.sim).iter().for_each(|event| self.narrate(event));
         match self.sim.ending() {
             Some(ending) if ending.player == self.chosen => self.game.run = None,
             Some(_) => _ = self.command(Command::PlayOn),
             None => {}
         }
         self.game.look(&self.sim, self.chosen);
+        self.extend_trail();
+    }
+
+    fn extend_trail(&mut self) {
         let cell = self.agent_cell();
         if self.trail.front() != Some(&cell) {
             self.trail.truncate(TRAIL - 1);

@@ -38,7 +38,7 @@ impl Stage {
     }
 
     fn new_recovery(&self) -> Result<Recovery, SaveError> {
-        let text = self.document.standalone_text(self.level())?;
+        let text = self.document.standalone_text(self.authored())?;
         Ok(self.document.recoveries().keep(&text, self.document.base())?)
     }
 
@@ -63,7 +63,7 @@ impl Stage {
         let read = |file: Recovery| {
             let opened = formats::read(file.bytes().ok()?, &ReadOptions::default()).ok()?;
             let level = opened.navigator.level();
-            (level != self.level()).then(|| Leftover { file, level: level.clone() })
+            (level != self.authored()).then(|| Leftover { file, level: level.clone() })
         };
         self.document.recoveries().abandoned().into_iter().filter_map(read).collect()
     }

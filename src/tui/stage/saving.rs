@@ -29,6 +29,10 @@ pub(in crate::tui) enum SaveError {
 impl Stage {
     /// Follows the file. Returns whether there is anything new to show.
     pub(in crate::tui) fn tend_file(&mut self, elapsed: Duration) -> bool {
+        // A change waits until there is a present to make it in.
+        if self.past.is_some() {
+            return false;
+        }
         let Document { origin, watch, .. } = &mut self.document;
         let has_news = origin.path().is_some_and(|path| watch.has_news(path, elapsed));
         if has_news {
@@ -84,7 +88,7 @@ impl Stage {
     fn load(&mut self, opened: Opened, done: &str) {
         let old_notes = self.document.notes();
         let level = self.document.accept(opened);
-        let (is_new, edit) = (level != *self.level(), Edit::replace(level));
+        let (is_new, edit) = (level != *self.authored(), Edit::replace(level));
         self.say(done);
         let outcome = if self.history.is_empty() || !is_new {
             self.apply(edit).map(drop)
@@ -115,12 +119,12 @@ impl Stage {
     /// Whether the meanings that were given to glyphs can be written into the map's own file.
     pub(in crate::tui) fn can_keep_answers(&self) -> bool {
         let document = &self.document;
-        document.origin.path().is_some() && document.source.self_contained(self.level()).is_ok()
+        document.origin.path().is_some() && document.source.self_contained(self.authored()).is_ok()
     }
 
     pub(in crate::tui) fn keep_answers(&mut self) -> Result<(), SaveError> {
         let (bytes, plain) =
-            (self.document.source.self_contained(self.level())?, ReadOptions::default());
+            (self.document.source.self_contained(self.authored())?, ReadOptions::default());
         let opened = self.document.origin.read(bytes.clone(), &plain);
         let opened = opened.map_err(|_| WriteError::Unfaithful)?;
         self.write(bytes, None)?;
@@ -133,7 +137,7 @@ impl Stage {
     /// holds is `given_up`.
     pub(in crate::tui) fn save(&mut self, given_up: Option<&[u8]>) -> Result<(), SaveError> {
         self.document.origin.path().ok_or(SaveError::NoFile)?;
-        self.write(self.document.source.with_level(self.level())?, given_up)
+        self.write(self.document.source.with_level(self.authored())?, given_up)
     }
 
     fn write(&mut self, bytes: Vec<u8>, given_up: Option<&[u8]>) -> Result<(), SaveError> {
@@ -159,7 +163,7 @@ impl Stage {
         existing: Existing,
     ) -> Result<(), SaveError> {
         let (bytes, origin) =
-            (self.document.standalone_text(self.level())?, Origin::File(path.to_owned()));
+            (self.document.standalone_text(self.authored())?, Origin::File(path.to_owned()));
         let opened = origin
             .read(bytes.clone(), &ReadOptions::default())
             .map_err(|_| WriteError::Unfaithful)?;
@@ -171,11 +175,12 @@ impl Stage {
     }
 
     fn note_saved(&mut self, bytes: Vec<u8>, written: Written) {
+        let level = self.authored().clone();
         let document = &mut self.document;
-        document.saved = self.sim.navigator().level().clone();
+        document.saved = level.clone();
         (document.on_disk, document.other_base) = (Some(bytes), None);
         (document.broken, document.has_rival) = (None, false);
-        document.note_change(self.sim.navigator().level());
+        document.note_change(&level);
         self.cheer(format!("Saved {}.", self.document.origin));
         if let Some(remark) = written.remark() {
             self.add_remark(&remark);

@@ -9,6 +9,7 @@ mod panics;
 mod pasting;
 mod playing;
 mod recovery;
+mod rewinding;
 mod screens;
 mod watching;
 
@@ -44,7 +45,17 @@ struct User {
 
 impl User {
     fn launch(origin: Origin, folder: Rc<TempDir>, look: Look) -> Self {
-        let launch = Launch { origin, options: ReadOptions::default(), seed: 0, look, plan: None };
+        Self::launch_playing(origin, folder, look, None)
+    }
+
+    fn launch_playing(
+        origin: Origin,
+        folder: Rc<TempDir>,
+        look: Look,
+        play: Option<PathBuf>,
+    ) -> Self {
+        let options = ReadOptions::default();
+        let launch = Launch { origin, options, seed: 0, look, plan: None, play, record: None };
         let app = App::new(launch, folder.path().join("state")).unwrap();
         let mut user = Self { app, folder, area: Rect::new(0, 0, 80, 24), request: None };
         user.frame();

@@ -79,6 +79,26 @@ fn no_input_panics_or_puts_an_agent_in_a_wall() {
 }
 
 #[test]
+fn whatever_was_done_the_recording_repeats_the_run() {
+    for (seed, text) in monkeys() {
+        println!("seed {seed}");
+        let (mut user, mut rng) = (User::with_file(text), Xoshiro256PlusPlus::seed_from_u64(seed));
+        for round in 0..300 {
+            match round % 100 {
+                20 => _ = user.keys("Esc Esc Esc e"),
+                60 => _ = user.keys("Esc Esc Esc"),
+                80 => _ = user.keys("Esc Esc Esc , Left"),
+                _ => {}
+            }
+            let context = user.app.context();
+            act(&mut user, &mut rng, context);
+        }
+        user.app.stage.leave_past();
+        user.check_recording();
+    }
+}
+
+#[test]
 fn any_edits_are_saved_as_they_are_and_undone_to_the_original_bytes() {
     for (seed, text) in monkeys() {
         println!("seed {seed}");

@@ -16,7 +16,7 @@ fn edit_and_panic(on_own_thread: bool) {
     let user = User::with_file("#######\n#@...A#\n#######\n");
     // The other process reads the recovery file, and clears up.
     std::mem::forget(user.folder);
-    guard(user.app, |app, screen| {
+    guard(user.app, None, |app, screen| {
         for key in ["e", "Right", "~"] {
             app.handle(&Input::Key(Key::named(key)));
         }

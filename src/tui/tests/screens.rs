@@ -11,10 +11,11 @@ use super::User;
 use crate::tui::action::Context;
 use crate::tui::{Look, keys};
 
-const CONTEXTS: [(Context, &str); 6] = [
+const CONTEXTS: [(Context, &str); 7] = [
     (Context::Watching, "Watching"),
     (Context::Playing, "Playing"),
     (Context::Editing, "Editing"),
+    (Context::Rewinding, "The timeline"),
     (Context::Inspecting, "The inspector"),
     (Context::Comparing, "The comparison"),
     (Context::Replaying, "A crowd's plan"),
@@ -72,7 +73,7 @@ fn colours_are_only_those_that_the_terminal_has() {
 #[test]
 fn ascii_is_ascii_in_every_view() {
     for map in Bundled::ALL {
-        for keys in ["1 o l o s", "z", "i End", "c", "e k", "?", "A o h"] {
+        for keys in ["1 o l o s", "z", "i End", "c", "e k", "?", "A o h", ". . ,"] {
             let screen = User::with_look(map.name, Look::default().in_ascii()).keys(keys).screen();
             assert!(screen.is_ascii(), "{screen}");
         }
@@ -81,7 +82,7 @@ fn ascii_is_ascii_in_every_view() {
 
 #[test]
 fn every_small_size_is_survived_in_every_view() {
-    for keys in ["1", "o t o l", "z", "i", "c", "e", "?", "e R", "g", "\\"] {
+    for keys in ["1", "o t o l", "z", "i", "c", "e", "?", "e R", "g", "\\", ". . ,"] {
         let mut user = User::bundled("bungalow");
         user.keys(keys);
         for (width, height) in

@@ -4,6 +4,7 @@ mod compare;
 mod inspect;
 mod play;
 mod replay;
+mod rewind;
 mod sidebar;
 mod trip;
 mod watch;
@@ -11,6 +12,7 @@ mod watch;
 use bungalow::grid::Kind;
 
 pub(super) use self::replay::Replay;
+pub(super) use self::rewind::Rewind;
 pub(super) use self::watch::Watch;
 use super::action::{Action, Context};
 use super::dialogs;
@@ -43,6 +45,9 @@ pub(super) fn act(action: Action, stage: &mut Stage) -> Next {
         Action::Back => (stage.cursor, stage.hover, stage.focus) = (None, None, Focus::Agent),
         Action::Move(..) | Action::Dash(..) => stage.move_cursor(action),
         Action::Pause => stage.clock.is_paused ^= true,
+        Action::Step(..0) | Action::Skip(_) | Action::LastSeconds => {
+            return Rewind::open(action, stage);
+        }
         Action::Step(_) => {
             stage.clock.is_paused = true;
             stage.tick();

@@ -1,0 +1,176 @@
+//! A run as all that it follows from: a level, a seed, and each command and edit with its tick.
+
+use super::{Command, CommandError, Event, Sim};
+use crate::level::{Edit, Level, LevelError};
+use crate::navigator::Navigator;
+
+/// A run, kept as its commands and edits. [`formats`](crate::formats) reads and writes its file.
+///
+/// The tick of a command is the number of ticks that had been run when it was given.
+///
+/// ```
+/// use bungalow::sim::{Command, Recording};
+///
+/// let mut recording = Recording::new(bungalow::formats::parse("@........G")?, 0);
+/// let mut sim = recording.start()?;
+/// recording.command(&mut sim, Command::Send { agent: 0, goal: "G".into() })?;
+/// for _ in 0..20 {
+///     recording.tick(&mut sim);
+/// }
+///
+/// let mut again = recording.start()?;
+/// while again.ticks() < recording.ticks() {
+///     recording.feed(&mut again)?;
+///     again.tick();
+/// }
+/// assert_eq!(again.agents()[0].position(), sim.agents()[0].position());
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[derive(Clone, Debug)]
+pub struct Recording {
+    pub(crate) level: Level,
+    pub(crate) seed: u64,
+    /// In the order of their ticks, none of which is after `ticks`.
+    pub(crate) inputs: Vec<(u64, Input)>,
+    pub(crate) ticks: u64,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) enum Input {
+    Command(Command),
+    /// It has a plan just if it changes the plan or the legend.
+    Edit(Box<Edit>),
+}
+
+/// Something in a recording that can't be done, as happens on another level than its own.
+#[derive(Clone, Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum Refusal {
+    /// A command.
+    #[error(transparent)]
+    Command(#[from] CommandError),
+    /// An edit.
+    #[error(transparent)]
+    Edit(#[from] LevelError),
+}
+
+impl Recording {
+    /// The most ticks in a recording's file: 24 hours.
+    pub const MOST_TICKS: u64 = 24 * 3600 * Sim::TICKS_PER_SECOND as u64;
+
+    /// A recording of a run that has yet to begin.
+    pub const fn new(level: Level, seed: u64) -> Self {
+        Self { level, seed, inputs: Vec::new(), ticks: 0 }
+    }
+
+    /// How many ticks it lasts.
+    pub const fn ticks(&self) -> u64 {
+        self.ticks
+    }
+
+    /// The seed of its run.
+    pub const fn seed(&self) -> u64 {
+        self.seed
+    }
+
+    /// Its run, before the first command and the first tick.
+    ///
+    /// # Errors
+    /// As [`Navigator::new`] does.
+    pub fn start(&self) -> Result<Sim, LevelError> {
+        Ok(Sim::new(Navigator::new(self.level.clone())?, self.seed))
+    }
+
+    /// Does [`Sim::command`], and records it unless it is refused. If the run has gone back in
+    /// time, what came after is dropped first; so it is for [`apply`](Self::apply) and [`tick`](Self::tick).
+    ///
+    /// # Errors
+    /// As [`Sim::command`] does.
+    pub fn command(&mut self, sim: &mut Sim, command: Command) -> Result<(), CommandError> {
+        sim.command(command.clone())?;
+        self.push(sim.ticks(), Input::Command(command));
+        Ok(())
+    }
+
+    /// Does [`Sim::apply`], and records it unless it is refused.
+    ///
+    /// # Errors
+    /// As [`Sim::apply`] does.
+    pub fn apply(&mut self, sim: &mut Sim, edit: Edit) -> Result<Edit, LevelError> {
+        let undo = sim.apply(edit)?;
+        self.push(sim.ticks(), Input::Edit(Box::new(as_made(&undo, sim.navigator().level()))));
+        Ok(undo)
+    }
+
+    /// Does [`Sim::tick`], and makes the recording last until then.
+    pub fn tick(&mut self, sim: &mut Sim) -> Vec<Event> {
+        self.cut_future(sim.ticks());
+        self.ticks = sim.ticks() + 1;
+        sim.tick()
+    }
+
+    fn push(&mut self, tick: u64, input: Input) {
+        self.cut_future(tick);
+        self.inputs.push((tick, input));
+        self.ticks = tick;
+    }
+
+    fn cut_future(&mut self, tick: u64) {
+        if tick < self.ticks {
+            self.truncate(tick);
+        }
+    }
+
+    /// Ends it after so many ticks, and drops the commands and edits from then on.
+    pub fn truncate(&mut self, ticks: u64) {
+        self.inputs.truncate(self.count_before(ticks));
+        self.ticks = self.ticks.min(ticks);
+    }
+
+    /// Gives a run the commands and edits that are due before its next tick. Call it once a tick.
+    ///
+    /// # Errors
+    /// With the first that was refused. All the others have been carried out.
+    pub fn feed(&self, sim: &mut Sim) -> Result<(), Refusal> {
+        let (now, mut outcome) = (sim.ticks(), Ok(()));
+        for (_, input) in self.inputs[self.count_before(now)..].iter().take_while(|it| it.0 == now)
+        {
+            outcome = outcome.and(match input {
+                Input::Command(command) => sim.command(command.clone()).map_err(Refusal::from),
+                Input::Edit(edit) => sim.apply(Edit::clone(edit)).map(drop).map_err(Refusal::from),
+            });
+        }
+        outcome
+    }
+
+    /// The level as it was when so many ticks had just been run. A [`Run`](super::Run) that was
+    /// saved then can be restored on it.
+    pub fn level_at(&self, ticks: u64) -> Level {
+        let mut level = self.level.clone();
+        for (_, input) in &self.inputs[..self.count_before(ticks)] {
+            if let Input::Edit(edit) = input {
+                // One that is refused here was refused in the run.
+                _ = level.apply(Edit::clone(edit));
+            }
+        }
+        level
+    }
+
+    fn count_before(&self, tick: u64) -> usize {
+        self.inputs.partition_point(|input| input.0 < tick)
+    }
+}
+
+/// The edit that has just been made, from the one that undoes it and the level that came of it.
+fn as_made(undo: &Edit, level: &Level) -> Edit {
+    let is_redrawn = undo.plan.as_ref().is_some_and(|old| old != level.plan())
+        || undo.settings.as_ref().is_some_and(|old| old.legend != level.settings().legend);
+    if is_redrawn {
+        return Edit::replace(level.clone());
+    }
+    let mut edit = Edit::default();
+    edit.cells = undo.cells.iter().map(|&(cell, _)| (cell, level.plan().glyph(cell))).collect();
+    edit.locks = undo.locks.iter().map(|&(door, was_locked)| (door, !was_locked)).collect();
+    edit.settings = undo.settings.as_ref().map(|_| Box::new(level.settings().clone()));
+    edit
+}

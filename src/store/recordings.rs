@@ -1,0 +1,49 @@
+//! The files of recordings: reading one, and writing one without harm to any other file.
+
+use std::path::Path;
+use std::{fs, io};
+
+use bungalow::formats;
+use bungalow::level::Level;
+use bungalow::sim::Recording;
+
+use super::atomic::folder_of;
+use super::origin::{OpenError, Origin};
+
+/// Reads a recording for a level, with notes that name the file.
+pub(crate) fn open_recording(
+    path: &Path,
+    level: &Level,
+) -> Result<(Recording, Vec<String>), OpenError> {
+    let origin = if path == "-" { Origin::Stdin } else { Origin::File(path.to_owned()) };
+    let bytes = origin.bytes().map_err(|error| match error {
+        OpenError::Missing(name) => {
+            OpenError::Unreadable(name, io::Error::other("there is no such recording"))
+        }
+        error => error,
+    })?;
+    let (recording, notes) = formats::read_recording(&bytes, &origin.to_string(), level)?;
+    Ok((recording, notes.into_iter().map(|note| format!("{origin}: {note}")).collect()))
+}
+
+/// Whether a recording may be written there. It replaces only an earlier one, and never a map.
+pub(crate) fn check_recordable(path: &Path) -> io::Result<()> {
+    if let Ok(old) = fs::metadata(path) {
+        let is_recording = || -> io::Result<bool> {
+            let bytes = formats::read_bytes(fs::File::open(path)?)?;
+            let first = bytes.trim_ascii_start().split(|&byte| byte == b'\n').next();
+            Ok(String::from_utf8_lossy(first.unwrap_or_default())
+                .contains("\"bungalow-recording\""))
+        };
+        if !old.is_file() || old.len() > 0 && !is_recording()? {
+            return Err(io::Error::other("it is already there, and is not a recording"));
+        }
+        if old.permissions().readonly() {
+            return Err(io::Error::other("the file is read-only"));
+        }
+    }
+    if !folder_of(path).is_dir() {
+        return Err(io::Error::other("its folder is not there"));
+    }
+    tempfile::tempfile_in(folder_of(path)).map(drop)
+}

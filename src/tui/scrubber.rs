@@ -1,0 +1,62 @@
+//! The timeline's row of the screen: the run from end to end, with its events marked.
+
+use bungalow::sim::Sim;
+use ratatui::buffer::Buffer;
+use ratatui::layout::Rect;
+use ratatui::style::{Style, Stylize};
+
+use super::action::Action;
+use super::paint::{Buttons, Theme};
+use super::stage::{Entry, Stage};
+
+/// A moment for people: `11.5`, and from a minute on `2:03.4`.
+pub(super) fn time(ticks: u64) -> String {
+    let tenths =
+        (ticks * 10 + u64::from(Sim::TICKS_PER_SECOND / 2)) / u64::from(Sim::TICKS_PER_SECOND);
+    match (tenths / 600, tenths / 10 % 60, tenths % 10) {
+        (0, seconds, tenth) => format!("{seconds}.{tenth}"),
+        (minutes, seconds, tenth) => format!("{minutes}:{seconds:02}.{tenth}"),
+    }
+}
+
+/// Each column is a button, for its event if it has one, and else for its share of the time.
+pub(super) fn draw(
+    stage: &Stage,
+    area: Rect,
+    theme: Theme,
+    buffer: &mut Buffer,
+    buttons: &mut Buttons,
+) {
+    let (now, end) = (stage.sim.ticks(), stage.timeline.end());
+    let total = format!(" {} ", time(end));
+    let elapsed = format!("{:>1$} ", time(now), total.len() - 1).fg(theme.amber);
+    let rest = buttons.draw(buffer, area, &elapsed.into(), Some(Action::Seek(0)));
+    let track = Rect { width: rest.width.saturating_sub(total.len() as u16), ..rest };
+    let after = Rect { x: track.right(), width: rest.width - track.width, ..rest };
+    buttons.draw(buffer, after, &total.fg(theme.dim).into(), Some(Action::Seek(end)));
+    if track.is_empty() {
+        return;
+    }
+
+    let last = u64::from(track.width - 1);
+    let column_of = |tick: u64| ((tick.min(end) * last + end / 2) / end.max(1)) as usize;
+    let mut marks: Vec<Option<&Entry>> = vec![None; track.width.into()];
+    for entry in stage.timeline.log.entries() {
+        let mark = &mut marks[column_of(entry.tick)];
+        if mark.is_none_or(|other| other.rank < entry.rank) {
+            *mark = Some(entry);
+        }
+    }
+    for ((column, mark), place) in marks.into_iter().enumerate().zip(track.columns()) {
+        let (glyph, style) = match mark {
+            Some(entry) if column == column_of(now) => (entry.mark, theme.badge(theme.amber)),
+            Some(entry) => (entry.mark, Style::new().fg(entry.tone.colour(&theme)).bold()),
+            None if column == column_of(now) => ('●', theme.amber.into()),
+            None if column < column_of(now) => ('─', theme.amber.into()),
+            None => ('─', theme.wall.into()),
+        };
+        buffer[place.as_position()].set_char(glyph).set_style(style);
+        let moment = mark.map_or(column as u64 * end / last.max(1), |entry| entry.tick);
+        buttons.add(place, Action::Seek(moment));
+    }
+}

@@ -1,0 +1,101 @@
+//! What has happened in a run, in words and as marks for the timeline.
+
+use std::collections::{HashMap, VecDeque};
+
+use bungalow::level::Mode;
+use bungalow::sim::{Event, EventKind, Sim};
+
+use super::message::Tone;
+use crate::tui::paint::clipped;
+
+/// The most entries, of which the oldest go first, and the most columns in one: 4 MB of plain text.
+const MOST: usize = 30_000;
+const LONGEST: usize = 80;
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(in crate::tui) struct Entry {
+    /// The first moment at which it shows.
+    pub(in crate::tui) tick: u64,
+    pub(in crate::tui) text: String,
+    pub(in crate::tui) mark: char,
+    pub(in crate::tui) tone: Tone,
+    /// Of the entries that share a column of the timeline, the highest is marked.
+    pub(in crate::tui) rank: u8,
+}
+
+impl Entry {
+    /// The wording and the mark of each kind of event that is worth an entry.
+    fn of(event: &Event, sim: &Sim) -> Option<Self> {
+        let name = |agent: usize| sim.agents()[agent].name();
+        let is_in_crowd = sim.agents()[event.agent].mode() == Mode::Crowd;
+        let (mark, tone, rank, deed) = match event.kind {
+            EventKind::Caught(quarry) => ('×', Tone::Bad, 6, format!("caught {}", name(quarry))),
+            EventKind::Hit(quarry) => ('*', Tone::Bad, 5, format!("hit {}", name(quarry))),
+            EventKind::Saw(quarry) => ('!', Tone::Bad, 4, format!("saw {}", name(quarry))),
+            EventKind::Arrived if !is_in_crowd => ('◎', Tone::Good, 3, "arrived".to_owned()),
+            EventKind::Lost(quarry) => ('?', Tone::Plain, 2, format!("lost {}", name(quarry))),
+            EventKind::Stuck(_) if !is_in_crowd => ('#', Tone::Plain, 1, "got stuck".to_owned()),
+            _ => return None,
+        };
+        let text = clipped(&format!("{} {deed}", name(event.agent)), LONGEST);
+        Some(Self { tick: event.tick, text, mark, tone, rank })
+    }
+}
+
+#[derive(Debug, Default)]
+pub(in crate::tui) struct Log {
+    entries: VecDeque<Entry>,
+    /// By an agent's name: when it was first seen, and by whom. This outlasts the entries.
+    first_seen: HashMap<String, (u64, String)>,
+}
+
+impl Log {
+    /// In the order of time.
+    pub(in crate::tui) const fn entries(&self) -> &VecDeque<Entry> {
+        &self.entries
+    }
+
+    /// How many entries there are up to a moment, that included.
+    pub(in crate::tui) fn count_until(&self, tick: u64) -> usize {
+        self.entries.partition_point(|entry| entry.tick <= tick)
+    }
+
+    pub(in crate::tui) fn first_seen(&self, name: &str) -> Option<&(u64, String)> {
+        self.first_seen.get(name)
+    }
+
+    pub(super) fn note_event(&mut self, event: &Event, sim: &Sim) {
+        if let EventKind::Saw(quarry) = event.kind {
+            let name = |agent: usize| sim.agents()[agent].name().to_owned();
+            self.first_seen.entry(name(quarry)).or_insert_with(|| (event.tick, name(event.agent)));
+        }
+        Entry::of(event, sim).into_iter().for_each(|entry| self.add(entry));
+    }
+
+    /// Notes an edit that has just been made, given how many doors were locked before it.
+    pub(super) fn note_edit(&mut self, locked: usize, sim: &Sim) {
+        let text = match sim.navigator().level().settings().locked.len() {
+            now if now == locked + 1 => "door locked",
+            now if now + 1 == locked => "door unlocked",
+            _ => "level edited",
+        };
+        let tick = sim.ticks() + 1;
+        self.add(Entry { tick, text: text.to_owned(), mark: '+', tone: Tone::Plain, rank: 0 });
+    }
+
+    fn add(&mut self, entry: Entry) {
+        if self.entries.back() == Some(&entry) {
+            return;
+        }
+        if self.entries.len() == MOST {
+            self.entries.pop_front();
+        }
+        self.entries.push_back(entry);
+    }
+
+    /// Forgets what came after a moment.
+    pub(super) fn truncate(&mut self, tick: u64) {
+        self.entries.truncate(self.count_until(tick));
+        self.first_seen.retain(|_, seen| seen.0 <= tick);
+    }
+}

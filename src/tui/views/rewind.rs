@@ -1,0 +1,160 @@
+//! The run's past: any moment of it, with its log.
+
+use std::time::Duration;
+
+use bungalow::grid::Cell;
+use bungalow::level::Mode;
+use bungalow::sim::Sim;
+use ratatui::style::Stylize;
+
+use super::sidebar;
+use crate::tui::action::{Action, Context};
+use crate::tui::dialogs::{Item, Menu};
+use crate::tui::input::Gesture;
+use crate::tui::paint::{Canvas, Panel, wrapped};
+use crate::tui::scene::{self, Emphasis};
+use crate::tui::scrubber::time;
+use crate::tui::stage::{Keep, Stage};
+use crate::tui::view::{Next, View};
+
+const SECOND: u64 = Sim::TICKS_PER_SECOND as u64;
+/// How much of a game's end is shown again.
+const LAST_SECONDS: u64 = 5;
+/// The log turns by pages of this many entries, so that it holds still under the mouse.
+const PAGE: usize = 7;
+
+pub(in crate::tui) struct Rewind;
+
+impl Rewind {
+    /// Opens it by an action that goes back in time.
+    pub(super) fn open(action: Action, stage: &mut Stage) -> Next {
+        if stage.timeline.end() == 0 {
+            stage.say("Nothing has happened yet to go back to.");
+            return Next::Stay;
+        }
+        stage.message = None;
+        stage.enter_past();
+        _ = Self.act(action, stage);
+        Next::Open(Box::new(Self))
+    }
+}
+
+impl View for Rewind {
+    fn context(&self, _: &Stage) -> Context {
+        Context::Rewinding
+    }
+
+    fn act(&mut self, action: Action, stage: &mut Stage) -> Option<Next> {
+        let (past, end, log) = (stage.past.as_mut()?, stage.timeline.end(), &stage.timeline.log);
+        let now = past.target;
+        let (moment, is_paused) = match action {
+            Action::Pause if now == end => (0, false),
+            Action::Pause => (now, !past.clock.is_paused),
+            Action::Step(ticks) => (now.saturating_add_signed(ticks.into()), true),
+            Action::Skip(seconds) => {
+                (now.saturating_add_signed(i64::from(seconds) * SECOND as i64), true)
+            }
+            Action::Seek(moment) => (moment, true),
+            Action::Event(..0) => {
+                let before = log.count_until(now.saturating_sub(1)).checked_sub(1);
+                (before.map_or(0, |index| log.entries()[index].tick), true)
+            }
+            Action::Event(_) => {
+                (log.entries().get(log.count_until(now)).map_or(end, |entry| entry.tick), true)
+            }
+            Action::Restart => (0, past.clock.is_paused),
+            Action::Finish => (end, true),
+            Action::LastSeconds => (end.saturating_sub(LAST_SECONDS * SECOND), false),
+            Action::Pace(by) => {
+                past.clock.change_pace(by);
+                return Some(Next::Stay);
+            }
+            Action::Confirm => return Some(play_on(stage)),
+            Action::Back => {
+                stage.leave_past();
+                return Some(Next::Stay);
+            }
+            _ => return None,
+        };
+        past.clock.is_paused = is_paused;
+        stage.seek(moment);
+        Some(Next::Stay)
+    }
+
+    fn point(&mut self, gesture: Gesture, cell: Cell, stage: &mut Stage) -> Next {
+        if let Some(agent) = stage.agent_at(cell).filter(|_| gesture == Gesture::Press) {
+            stage.choose(agent);
+        }
+        Next::Stay
+    }
+
+    fn advance(&mut self, elapsed: Duration, stage: &mut Stage) {
+        stage.replay(elapsed);
+    }
+
+    fn is_moving(&self, stage: &Stage) -> bool {
+        stage.is_replaying()
+    }
+
+    fn paint(&self, stage: &Stage, canvas: &mut Canvas) {
+        let is_game = stage.agent().mode() == Mode::Player;
+        scene::run(stage, canvas, if is_game { Emphasis::Game } else { Emphasis::Rooms }, |_| {});
+    }
+
+    fn panel(&self, stage: &Stage, panel: &mut Panel) {
+        let (log, theme) = (&stage.timeline.log, panel.theme);
+        sidebar::agent(stage, panel);
+        panel.heading("Log");
+        if log.entries().is_empty() {
+            panel.paragraph("Nothing of note has happened.", theme.dim);
+        }
+        let passed = stage.entries_passed();
+        let first = passed.saturating_sub(1) / PAGE * PAGE;
+        if let Some(earlier) = first.checked_sub(1) {
+            let line = format!("↑ {first} earlier").fg(theme.dim);
+            panel.button(line, Action::Seek(log.entries()[earlier].tick));
+        }
+        for (index, entry) in log.entries().iter().enumerate().skip(first).take(20 * PAGE) {
+            let colour = if index < passed { entry.tone.colour(&theme) } else { theme.dim };
+            let mut when = time(entry.tick);
+            let indent = " ".repeat(when.len());
+            for line in wrapped(&entry.text, panel.width().saturating_sub(when.len() + 1)) {
+                let when = std::mem::replace(&mut when, indent.clone());
+                let when = when.fg(if index + 1 == passed { theme.amber } else { theme.dim });
+                panel.button(vec![when, " ".into(), line.fg(colour)], Action::Seek(entry.tick));
+            }
+        }
+    }
+
+    fn guidance(&self, stage: &Stage) -> String {
+        let (log, now) = (&stage.timeline.log, stage.sim.ticks());
+        let latest = stage.entries_passed().checked_sub(1).map(|index| &log.entries()[index]);
+        match latest.filter(|entry| now.saturating_sub(entry.tick) < SECOND) {
+            Some(entry) => format!("At {}: {}.", time(entry.tick), entry.text),
+            None => {
+                "Drag along the timeline, or click the log. Enter plays on from here.".to_owned()
+            }
+        }
+    }
+}
+
+fn play_on(stage: &mut Stage) -> Next {
+    let with = |keep| {
+        move |stage: &mut Stage| {
+            stage.play_on(keep);
+            Next::Stay
+        }
+    };
+    let choice = stage.shows_present().then_some(Keep::Present).or_else(|| stage.plain_choice());
+    if let Some(keep) = choice {
+        return with(keep)(stage);
+    }
+    // The question is about this moment, so it must not move on meanwhile.
+    _ = Rewind.act(Action::Seek(stage.sim.ticks()), stage);
+    let items = [
+        Item::new('k', "Keep the level as I left it", with(Keep::Present)),
+        Item::new('t', "Take the level as it was then", with(Keep::Past))
+            .about("In the editor, u brings back the later one."),
+    ];
+    Menu::new("Play on", items).text("The level was different at this moment.").into()
+}
