@@ -73,7 +73,9 @@ pub(super) fn run(args: &Args, out: &mut Output) -> Result<Answer, Failure> {
     let navigator = args.map.open()?;
     let (mut sim, recording) = if let Some(path) = &args.play {
         let (recording, notes) = store::open_recording(path, navigator.level())?;
-        notes.iter().for_each(|line| note(format_args!("note: {line}")));
+        for line in notes {
+            note(format_args!("note: {line}"));
+        }
         (recording.start()?, Some(recording))
     } else {
         (Sim::new(navigator, args.seed), None)

@@ -284,7 +284,7 @@ fn notes(header: &Header, level: &Level) -> Vec<String> {
     let release = header.release.as_deref().filter(|&release| release != RELEASE).map(|release| {
         format!("it was recorded by release {}, so the run may differ", quoted(release))
     });
-    let level = (hash(level).ok().as_ref() != Some(&header.level)).then(|| match header.map {
+    let level = (hash(level).ok().as_ref() != Some(&header.level)).then_some(match header.map {
         Some(_) => "it was recorded on another level, which it holds, so the run may differ",
         None => "it was recorded on another level, so the run may differ",
     });

@@ -63,7 +63,9 @@ impl App {
             stage.play_file(recording).map_err(|error| {
                 OpenError::Unreadable(path.display().to_string(), std::io::Error::other(error))
             })?;
-            notes.iter().for_each(|note| stage.add_remark(&format!("{note}.")));
+            for note in notes {
+                stage.add_remark(&format!("{note}."));
+            }
             views.push(Box::new(Rewind));
         }
         let dialog = dialogs::on_opening(&stage).or_else(|| dialogs::pending(&mut stage));

@@ -10,7 +10,7 @@ use ratatui::widgets::{Clear, Widget};
 
 use super::action::{Action, Context};
 use super::paint::{Buttons, Canvas, Panel, Theme, clipped, wrapped};
-use super::stage::Stage;
+use super::stage::{Past, Stage};
 use super::view::View;
 use super::{keys, scene, scrubber};
 use crate::store::Origin;
@@ -156,7 +156,7 @@ impl Frame<'_> {
             Context::Inspecting => add("inspector".into(), chosen, Action::Back),
             Context::Comparing => add("comparison".into(), chosen, Action::Back),
             Context::Replaying => add("crowd plan".into(), chosen, Action::Back),
-            Context::Rewinding if stage.past.as_ref().is_some_and(|past| past.is_of_file()) => {
+            Context::Rewinding if stage.past.as_ref().is_some_and(Past::is_of_file) => {
                 add("recording".into(), chosen, Action::Back);
             }
             Context::Rewinding => add("timeline".into(), chosen, Action::Back),

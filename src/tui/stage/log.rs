@@ -69,7 +69,9 @@ impl Log {
             let name = |agent: usize| sim.agents()[agent].name().to_owned();
             self.first_seen.entry(name(quarry)).or_insert_with(|| (event.tick, name(event.agent)));
         }
-        Entry::of(event, sim).into_iter().for_each(|entry| self.add(entry));
+        if let Some(entry) = Entry::of(event, sim) {
+            self.add(entry);
+        }
     }
 
     /// Notes an edit that has just been made, given how many doors were locked before it.

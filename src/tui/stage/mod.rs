@@ -37,7 +37,7 @@ pub(super) use self::layers::Layer;
 use self::layers::Layers;
 pub(super) use self::log::Entry;
 pub(super) use self::message::{Message, Tone};
-use self::past::Past;
+pub(super) use self::past::Past;
 pub(super) use self::recovering::Leftover;
 pub(super) use self::rewinding::Keep;
 pub(super) use self::saving::SaveError;

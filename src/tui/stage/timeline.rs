@@ -81,7 +81,9 @@ impl Timeline {
     }
 
     fn note_tick(&mut self, events: &[Event], sim: &Sim) {
-        events.iter().for_each(|event| self.log.note_event(event, sim));
+        for event in events {
+            self.log.note_event(event, sim);
+        }
         self.checkpoints.offer(sim);
         self.known = sim.ticks();
     }
