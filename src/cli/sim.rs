@@ -98,9 +98,9 @@ pub(super) fn run(args: &Args, out: &mut Output) -> Result<Answer, Failure> {
         if tick % args.every == 0 || tick == last {
             let line = Line {
                 tick,
-agents: sim.agents().iter().map(|agent| AgentRow::new(&sim, agent)).collect(),
-events: std::mem::take(&mut events),
-ending: ending.map(|ending| ending.fate.name()),
+                agents: sim.agents().iter().map(|agent| AgentRow::new(&sim, agent)).collect(),
+                events: std::mem::take(&mut events),
+                ending: ending.map(|ending| ending.fate.name()),
             };
             if args.map.json { output::json(out, &line) } else { line.print(out) }?;
         }
@@ -138,9 +138,14 @@ impl EventRow {
             target: event.kind.target().map(|target| sim.agents()[target].name().to_owned()),
             reason: event.kind.reason().map(ToString::to_string),
             key: match event.kind {
-                EventKind::Took(key) => {
-                    sim.navigator().level().settings().legend.key_names(key).next().map(str::to_owned)
-                }
+                EventKind::Took(key) => sim
+                    .navigator()
+                    .level()
+                    .settings()
+                    .legend
+                    .key_names(key)
+                    .next()
+                    .map(str::to_owned),
                 _ => None,
             },
             to: if let EventKind::Portal(_, to) = event.kind { Some(to) } else { None },
@@ -155,9 +160,12 @@ impl Line<'_> {
             .iter()
             .map(|agent| format!("{} {:.2},{:.2} {}", agent.name, agent.x, agent.y, agent.state));
         let events = self.events.iter().map(|event| {
-            let object =
-[&event.waypoint, &event.target, &event.key].into_iter().flatten().next().map(|name| format!(" {name}"));
-let object = object.or(event.to.map(|cell| format!(" to {cell}")));
+            let object = [&event.waypoint, &event.target, &event.key]
+                .into_iter()
+                .flatten()
+                .next()
+                .map(|name| format!(" {name}"));
+            let object = object.or(event.to.map(|cell| format!(" to {cell}")));
             let why = event.reason.as_ref().map(|reason| format!(" ({reason})"));
             format!(
                 "[{} {}: {}{}]",

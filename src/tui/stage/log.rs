@@ -33,6 +33,10 @@ impl Entry {
             EventKind::Hit(quarry) => ('*', Tone::Bad, 5, format!("hit {}", name(quarry))),
             EventKind::Saw(quarry) => ('!', Tone::Bad, 4, format!("saw {}", name(quarry))),
             EventKind::Arrived if !is_in_crowd => ('◎', Tone::Good, 3, "arrived".to_owned()),
+            EventKind::Took(key) => {
+                let key = sim.navigator().level().settings().legend.key_names(key).next()?;
+                ('$', Tone::Good, 3, format!("took {key}"))
+            }
             EventKind::Lost(quarry) => ('?', Tone::Plain, 2, format!("lost {}", name(quarry))),
             EventKind::Stuck(_) if !is_in_crowd => ('#', Tone::Plain, 1, "got stuck".to_owned()),
             _ => return None,

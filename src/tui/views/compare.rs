@@ -17,17 +17,34 @@ use crate::tui::scene;
 use crate::tui::stage::{Derived, Stage};
 use crate::tui::view::{Next, View};
 
+/// What every mode is held to: the chosen agent's way of moving, and what the user has changed.
+#[derive(Clone, Copy, PartialEq, Eq)]
+struct Terms {
+    agent: RouteOptions,
+    size: usize,
+    partial: bool,
+    smooth: bool,
+}
+
+impl Terms {
+    const fn options(self) -> RouteOptions {
+        self.agent.size(self.size).partial(self.partial).smooth(self.smooth)
+    }
+}
+
 pub(super) struct Comparison {
     trip: Trip,
-    terms: RouteOptions,
-    trials: Derived<(Trip, RouteOptions), Vec<Trial>>,
+    terms: Terms,
+    trials: Derived<(Trip, Terms), Vec<Trial>>,
     /// The trial that is drawn on top.
     front: usize,
 }
 
 impl Comparison {
     pub(super) fn new(stage: &Stage) -> Self {
-        let terms = stage.agent().route_options().seed(stage.seed);
+        let (agent, size) =
+            (stage.agent().route_options().seed(stage.seed), stage.agent().spec().size);
+        let terms = Terms { agent, size, partial: false, smooth: false };
         Self { trip: Trip::usual(stage), terms, trials: Derived::default(), front: 0 }
     }
 
@@ -75,7 +92,7 @@ impl View for Comparison {
         self.trip.fit(stage);
         let (from, to, terms) = (self.trip.from.into(), self.trip.goal(stage), self.terms);
         self.trials.want(stage.navigator(), (self.trip, terms), move |navigator| {
-            compare(navigator, (&from, &[], &to), terms).unwrap_or_default()
+            compare(navigator, (&from, &[], &to), terms.options()).unwrap_or_default()
         });
         if self
             .trials()
