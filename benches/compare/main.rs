@@ -7,6 +7,7 @@ mod crowd;
 mod doors;
 mod hunters;
 mod maps;
+mod playtest;
 mod rooms;
 mod search;
 mod sight;
@@ -17,11 +18,13 @@ use std::time::Instant;
 
 type Part = fn(Option<&Path>);
 
-const PARTS: [(&str, Part); 6] = [
+const PARTS: [(&str, Part); 8] = [
     ("search", search::run),
     ("sight", |_| sight::run()),
     ("hunters", |_| hunters::run()),
     ("doors", |_| doors::run()),
+    ("keys", |_| playtest::keys()),
+    ("playtest", |_| playtest::run()),
     ("rooms", rooms::run),
     ("crowd", crowd::run),
 ];

@@ -2,7 +2,7 @@
 
 use super::finding::Findings;
 use super::survey::Survey;
-use super::{Code, Finding, agents, reach, routes, walkers};
+use super::{Code, Finding, agents, expectations, reach, routes, walkers};
 use crate::grid::Cell;
 use crate::navigator::Navigator;
 
@@ -22,6 +22,7 @@ pub fn check(navigator: &mut Navigator) -> Vec<Finding> {
         );
         return findings.into_sorted();
     };
+    expectations::check(navigator, &mut findings);
     reach::rooms(navigator, &survey, &mut findings);
     reach::doorways(navigator, &mut findings);
     routes::links(navigator, &mut findings);

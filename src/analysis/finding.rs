@@ -32,6 +32,8 @@ pub enum Code {
     NoTableRoute,
     /// An agent can't get to its goal, or to a place of its beat.
     GoalUnreachable,
+    /// Something that the level's `[[expect]]` says is not so.
+    ExpectationFailed,
     /// Floor is walled off from the rest.
     SealedFloor,
     /// An agent does not fit on the floor where it starts.
@@ -63,6 +65,7 @@ impl Code {
         Self::RoomUnreachable,
         Self::NoTableRoute,
         Self::GoalUnreachable,
+        Self::ExpectationFailed,
         Self::SealedFloor,
         Self::StartBlocked,
         Self::NarrowDoor,
@@ -82,7 +85,8 @@ impl Code {
             Self::LinkBlocked
             | Self::RoomUnreachable
             | Self::NoTableRoute
-            | Self::GoalUnreachable => Severity::Error,
+            | Self::GoalUnreachable
+            | Self::ExpectationFailed => Severity::Error,
             _ => Severity::Warning,
         }
     }
@@ -95,6 +99,7 @@ impl fmt::Display for Code {
             Self::RoomUnreachable => "room-unreachable",
             Self::NoTableRoute => "no-table-route",
             Self::GoalUnreachable => "goal-unreachable",
+            Self::ExpectationFailed => "expectation-failed",
             Self::SealedFloor => "sealed-floor",
             Self::StartBlocked => "start-blocked",
             Self::NarrowDoor => "narrow-door",

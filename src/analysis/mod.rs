@@ -1,4 +1,5 @@
-//! What is wrong with a level, where its walkers spend their time, and what its guards miss.
+//! What is wrong with a level, whether it is fair, where its walkers spend their time, and what its
+//! guards miss.
 //!
 //! ```
 //! use bungalow::analysis::{self, Code};
@@ -15,7 +16,9 @@ mod agents;
 mod chain;
 mod check;
 mod coverage;
+mod expectations;
 mod finding;
+mod playtest;
 mod reach;
 mod routes;
 mod survey;
@@ -25,4 +28,5 @@ mod walkers;
 pub use check::check;
 pub use coverage::Coverage;
 pub use finding::{Code, Finding, Severity};
+pub use playtest::{Blockade, Playtest, PlaytestError, Tightest, UnseenRun, Verdict};
 pub use traffic::Traffic;

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use clap::{Parser, Subcommand};
 
 use super::args::{Look, MapArgs, Reading};
-use super::{bench, check, convert, crowd, describe, reach, route, sight, sim};
+use super::{bench, check, convert, crowd, describe, playtest, reach, route, sight, sim};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -62,6 +62,8 @@ pub(super) enum Command {
     Crowd(crowd::Args),
     /// Find what is wrong with maps
     Check(check::Args),
+    /// Tell whether the player can get to its goal unseen, and how hard that is
+    Playtest(playtest::Args),
     /// Work out where walkers spend their time
     Traffic(describe::TrafficArgs),
     /// Write a map as .map, .json or .svg

@@ -9,6 +9,7 @@ mod crowd;
 mod describe;
 mod output;
 mod picture;
+mod playtest;
 mod reach;
 mod route;
 mod screen;
@@ -63,6 +64,7 @@ fn dispatch(command: Command, out: &mut Output) -> Result<Answer, Failure> {
         Command::Bench(args) => bench::run(&args, out),
         Command::Crowd(args) => crowd::run(&args, out),
         Command::Check(args) => check::run(&args, out),
+        Command::Playtest(args) => playtest::run(&args, out),
         Command::Traffic(args) => describe::traffic(&args, out),
         Command::Convert(args) => convert::run(&args, out),
         Command::Maps { json } => describe::maps(json, out),

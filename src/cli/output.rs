@@ -3,6 +3,7 @@
 use std::fmt::Display;
 use std::io::{self, BufWriter, Stdout, Write};
 
+use bungalow::analysis::PlaytestError;
 use bungalow::formats::{ReadError, WriteError};
 use bungalow::grid::Point;
 use bungalow::level::{LevelError, printable};
@@ -62,7 +63,7 @@ macro_rules! failures {
         }
     )*};
 }
-failures!(PlaceError, TooMany, WriteError, LevelError => Self::new);
+failures!(PlaceError, PlaytestError, TooMany, WriteError, LevelError => Self::new);
 failures!(OpenError, ReadError => Self::Bad);
 
 /// A line on standard error. If that is closed there is nobody to tell.

@@ -99,8 +99,19 @@ fn merge(new: &mut Settings, basis: &Settings, now: &Settings) -> Result<(), &'s
         };
     }
     each!(
-        name, diagonals, locked, find, legend, labels, waypoints, rooms, links, routes, portals,
-        agents
+        name,
+        diagonals,
+        locked,
+        find,
+        legend,
+        labels,
+        waypoints,
+        rooms,
+        links,
+        routes,
+        portals,
+        agents,
+        expectations
     );
     Ok(())
 }

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use super::{AgentSpec, Legend, Place, PortalSpec, WaypointSpec, same_name};
+use super::{AgentSpec, Expectation, Legend, Place, PortalSpec, WaypointSpec, same_name};
 use crate::grid::{Cell, Diagonals};
 
 /// A name written on the floor.
@@ -115,6 +115,8 @@ pub struct Settings {
     pub portals: Vec<PortalSpec>,
     /// The agents.
     pub agents: Vec<AgentSpec>,
+    /// What the checker holds the level to.
+    pub expectations: Vec<Expectation>,
 }
 
 impl Default for Settings {
@@ -132,6 +134,7 @@ impl Default for Settings {
             routes: Vec::new(),
             portals: Vec::new(),
             agents: Vec::new(),
+            expectations: Vec::new(),
         }
     }
 }
@@ -226,7 +229,8 @@ impl Settings {
             .agents
             .iter_mut()
             .flat_map(|agent| agent.hunts.iter_mut().chain([&mut agent.name]));
-        for name in names.filter(|name| *name == old) {
+        let expected = self.expectations.iter_mut().flat_map(|it| &mut it.agent);
+        for name in names.chain(expected).filter(|name| *name == old) {
             new.clone_into(name);
         }
     }
@@ -255,6 +259,7 @@ impl Settings {
 
     fn replace_places(&mut self, is_old: impl Fn(&str) -> bool, new: &Place) {
         let places = self.agents.iter_mut().flat_map(AgentSpec::places_mut);
+        let places = places.chain(self.expectations.iter_mut().flat_map(|it| &mut it.route));
         for place in places.filter(|place| place.name().is_some_and(&is_old)) {
             place.clone_from(new);
         }

@@ -34,6 +34,7 @@ pub(super) fn faults(level: &Level, glyphs: impl IntoIterator<Item = char>) -> V
         check.links();
         check.portals();
         check.agents();
+        check.expectations();
     }
     check.faults
 }
@@ -61,13 +62,14 @@ impl Check<'_> {
             ("waypoints", self.settings.waypoints.len(), Settings::MOST_WAYPOINTS, "20,000");
         let agents = ("agents", self.settings.agents.len(), Settings::MOST_AGENTS, "50,000");
         let portals = ("portals", self.settings.portals.len(), Settings::MOST_PORTALS, "10,000");
+        let expectations = ("expect", self.settings.expectations.len(), 1000, "1,000");
         let keys = self.settings.legend.all_keys().len();
         if keys > Keys::MOST {
             let message =
                 format!("{keys} different keys are more than the limit of {}", Keys::MOST);
             self.fault(&["legend"], message, "let one key open several doors");
         }
-        for (table, count, most, written) in [waypoints, agents, portals] {
+        for (table, count, most, written) in [waypoints, agents, portals, expectations] {
             if count > most {
                 self.fault(
                     &[table],
@@ -281,6 +283,17 @@ impl Check<'_> {
                         format!("add `{key} = [x, y]`, or a waypoint's name"),
                     ),
                 }
+            }
+        }
+    }
+
+    fn expectations(&mut self) {
+        for (index, expectation) in self.settings.expectations.iter().enumerate() {
+            let index = index.to_string();
+            self.ranges(["expect", &index], expectation);
+            if let Some((key, why)) = expectation.misfit() {
+                let help = "write `route = [FROM, TO]` with `at_most`, `at_least` or `reachable`; or `unseen = true`";
+                self.fault(&["expect", &index, key], format!("in [[expect]], `{key}` {why}"), help);
             }
         }
     }

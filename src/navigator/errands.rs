@@ -81,9 +81,11 @@ impl Router<'_> {
         };
         let (cells, finder) = (path.cells(), self.finder(options.profile));
         let legs = legs(finder.grid(), &path, via, options);
-        if !options.mode.goes_by_graph() && !options.mode.steers() && !options.smooth {
-            let stops = legs.iter().map(|leg| leg.end).collect();
-            return Route { milestones: stops, ..Route::of_path(path) };
+        let is_by_search = !options.mode.goes_by_graph() && !options.mode.steers();
+        let milestones = legs.iter().map(|leg| leg.end).collect();
+        let in_steps = Route { milestones, ..Route::of_path(path.clone()) };
+        if is_by_search && !options.smooth {
+            return in_steps;
         }
         let mut route = Route { expanded: path.expanded(), ..Route::starting(trip.from) };
         for (index, Leg { start, end, profile }) in legs.iter().enumerate() {
@@ -91,7 +93,7 @@ impl Router<'_> {
             let room = trip.room.filter(|_| index + 1 == legs.len());
             let leg = if options.mode.steers() && path.portals().contains(start) && start < end {
                 Route::over(finder.grid(), steps.to_vec(), 0)
-            } else if options.mode.goes_by_graph() || options.mode.steers() {
+            } else if !is_by_search {
                 let trip = Trip { from: cells[*start], to: cells[*end], room };
                 self.plan_leg(trip, options.profile(*profile))
             } else {
@@ -105,7 +107,9 @@ impl Router<'_> {
                 break;
             }
         }
-        Route { cost: route.cost + turning(&route, options), ..route }
+        route.cost += turning(&route, options);
+        // A line can't show that a portal is taken to the next cell, just to save a turn.
+        if is_by_search && route.cost > in_steps.cost + 1e-6 { in_steps } else { route }
     }
 }
 

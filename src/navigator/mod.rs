@@ -29,6 +29,7 @@ mod graph;
 mod memory;
 mod names;
 mod obstacles;
+mod own_graph;
 mod owner;
 mod places;
 mod profile;

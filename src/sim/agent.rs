@@ -95,6 +95,11 @@ impl Agent {
         (&mut self.actor, world.of(index, &self.spec, keys))
     }
 
+    /// Whether it runs after its quarry, and catches that when it is within reach.
+    pub(crate) fn chases(&self) -> bool {
+        self.actor.orders().chases(&self.spec)
+    }
+
     pub(super) fn is_in_crowd(&self) -> bool {
         self.actor.orders().is_in_crowd(&self.spec)
     }

@@ -41,6 +41,7 @@ mod simulation;
 mod time;
 
 pub use agent::{Agent, State};
+pub(crate) use behaviours::catches;
 pub use behaviours::errand::Journey;
 pub use command::{Command, CommandError};
 pub use ending::{Ending, Fate};

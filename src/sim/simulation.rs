@@ -4,7 +4,7 @@ use std::sync::OnceLock;
 
 use serde::{Deserialize, Serialize};
 
-use super::behaviours::sway;
+use super::behaviours::{Glimpse, sway};
 use super::cast::Cast;
 use super::context::{World, cell_under};
 use super::crowding::Group;
@@ -17,8 +17,12 @@ use super::{Agent, Ending, Event, EventKind, time};
 use crate::grid::{Cell, Point};
 use crate::level::{AgentSpec, Edit, LevelError, Mode};
 use crate::navigator::{Change, Navigator};
+use crate::sight::Sighting;
 use crate::version::Version;
 use crate::waypoints::WaypointId;
+
+/// Where a hidden agent is taken to be.
+const FAR_AWAY: Point = Point::new(-10_000.0, -10_000.0);
 
 /// A level's agents as time goes by. A level that has no agent gets one.
 #[derive(Clone, Debug)]
@@ -31,6 +35,8 @@ pub struct Sim {
     pub(super) cast: Cast,
     pub(super) crowd: Group,
     pub(super) shared: Shared,
+    /// An agent that the others take to be far away, so that their rounds can be told beforehand.
+    hidden: Option<usize>,
 }
 
 /// What changes by the tick and is no one agent's.
@@ -80,6 +86,7 @@ impl Sim {
             cast: Cast::default(),
             crowd: Group::new(),
             shared: Shared { seed, ..Shared::default() },
+            hidden: None,
         };
         sim.restart();
         sim
@@ -116,8 +123,11 @@ impl Sim {
         for index in 0..self.agents.len() {
             let Some((quarry, _)) = self.agents[index].sighting() else { continue };
             let blockers = blockers.get_or_insert_with(|| Blockers::of(&self.agents, grid));
-            let glimpse =
-                blockers.look(grid, &self.agents[index], &self.agents[quarry], self.shared.tick);
+            let glimpse = if self.hidden == Some(quarry) {
+                Glimpse { sighting: Sighting::OutOfRange, position: FAR_AWAY, size: 1, exit: None }
+            } else {
+                blockers.look(grid, &self.agents[index], &self.agents[quarry], self.shared.tick)
+            };
             let mut world = self.shared.world(&self.navigator);
             let (actor, mut cx) = self.agents[index].act(&mut world, index);
             if let Some((off, fire)) = actor.decide(&mut cx, glimpse).zip(cx.spec.fire) {
@@ -162,7 +172,11 @@ impl Sim {
         };
         if self.agents.iter().any(minds) {
             for (index, agent) in self.agents.iter().enumerate() {
-                others.add(agent.position(), agent.spec().size, agent.is_still());
+                others.add(
+                    if self.hidden == Some(index) { FAR_AWAY } else { agent.position() },
+                    agent.spec().size,
+                    agent.is_still(),
+                );
                 agent.actor().claim().inspect(|&cell| others.claim(cell, agent.spec().size, index));
             }
         }
@@ -285,6 +299,34 @@ impl Sim {
     /// The cell that an agent stands on and sees from.
     pub fn cell_of(&self, agent: &Agent) -> Cell {
         cell_under(self.navigator.grid(), agent.position())
+    }
+
+    /// Has the others go on as if an agent were far away.
+    pub(crate) const fn hide(&mut self, agent: usize) {
+        self.hidden = Some(agent);
+    }
+
+    /// The cells of all agents but one that block sight, each with the agent's number.
+    pub(crate) fn bodies_in_sight(&self, but: usize) -> Vec<(usize, Cell)> {
+        let bodies = self
+            .agents
+            .iter()
+            .enumerate()
+            .filter(|(index, it)| it.spec().blocks_sight && *index != but);
+        bodies
+            .flat_map(|(index, it)| {
+                self.cell_of(it).square(it.spec().size.min(64)).map(move |cell| (index, cell))
+            })
+            .collect()
+    }
+
+    /// How far an agent goes in a tick, if it does not stop.
+    pub(crate) fn stride_of(&self, agent: usize, tick: u64) -> f64 {
+        self.agents[agent].actor().mover().stride(self.agents[agent].spec(), tick)
+    }
+
+    pub(crate) const fn seed(&self) -> u64 {
+        self.shared.seed
     }
 
     /// How many ticks have been run.

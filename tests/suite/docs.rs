@@ -11,7 +11,7 @@ use std::path::Path;
 
 use bungalow::analysis::Code;
 use bungalow::formats::{self, Bundled};
-use bungalow::level::{AgentSpec, Field, Fields, WaypointSpec};
+use bungalow::level::{AgentSpec, Expectation, Field, Fields, PortalSpec, WaypointSpec};
 use serde_json::Value;
 
 use crate::support::{navigator, program};
@@ -67,10 +67,16 @@ fn every_map_opens_and_every_command_prints_what_is_shown() {
 #[test]
 fn every_setting_code_command_map_and_page_is_listed() {
     let lists = |name: &str, word: &str| assert!(page(name).contains(word), "{name} lacks {word}");
-    for key in
-        AgentSpec::FIELDS.iter().map(Field::key).chain(WaypointSpec::FIELDS.iter().map(Field::key))
+    for key in AgentSpec::FIELDS
+        .iter()
+        .map(Field::key)
+        .chain(WaypointSpec::FIELDS.iter().map(Field::key))
+        .chain(PortalSpec::FIELDS.iter().map(Field::key))
     {
         lists("docs/map-format.md", &format!("`{}`", key.replace("sway.y", "sway.x")));
+    }
+    for field in Expectation::FIELDS {
+        lists("docs/fairness.md", &format!("`{}`", field.key()));
     }
     for code in Code::ALL {
         lists("docs/commands.md", &format!("`{code}`"));

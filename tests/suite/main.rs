@@ -8,14 +8,17 @@ mod commands;
 #[cfg(feature = "cli")]
 mod docs;
 mod editing;
+mod errands;
 mod errors;
 mod floors;
 mod forms;
 mod guards;
 mod imports;
 mod ldtk;
+mod mixed;
 mod moving;
 mod others_text;
+mod playtest;
 mod recordings;
 mod rooms;
 mod routing;

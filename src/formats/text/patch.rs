@@ -15,7 +15,7 @@ pub(super) fn settings(document: &mut DocumentMut, old: &InlineTable, new: &Inli
         if is_same_table(old, new) {
             continue;
         }
-        let blank = if matches!(name, "agents" | "portals") {
+        let blank = if matches!(name, "agents" | "portals" | "expect") {
             Item::ArrayOfTables(ArrayOfTables::new())
         } else {
             Item::Table(Table::new())

@@ -10,14 +10,14 @@ use super::marks::Marks;
 use super::value::of_item;
 use crate::formats::Problem;
 use crate::level::{
-    AgentSpec, Fault, Fields, LevelError, LinkLine, PinnedRoute, PortalSpec, RoomSpec, Settings,
-    Value, WaypointSpec, did_you_mean, quoted,
+    AgentSpec, Expectation, Fault, Fields, LevelError, LinkLine, PinnedRoute, PortalSpec, RoomSpec,
+    Settings, Value, WaypointSpec, did_you_mean, quoted,
 };
 
 /// The newest format that this release reads, and the one that it writes.
 pub(super) const VERSION: i32 = 1;
-pub(super) const TABLES: [&str; 8] =
-    ["map", "legend", "waypoints", "rooms", "links", "routes", "portals", "agents"];
+pub(super) const TABLES: [&str; 9] =
+    ["map", "legend", "waypoints", "rooms", "links", "routes", "portals", "agents", "expect"];
 
 /// The settings as read, with all that is wrong with them.
 pub(super) struct Written<'a> {
@@ -239,6 +239,7 @@ impl Reader {
             "links" => Self::links,
             "routes" => Self::routes,
             "portals" => return self.list(name, item, Self::portal),
+            "expect" => return self.list(name, item, Self::expectation),
             "agents" => return self.list(name, item, Self::agent),
             _ => {
                 return self.fault(
@@ -387,6 +388,12 @@ impl Reader {
         let mut portal = PortalSpec::default();
         self.fields(&["portals", &index.to_string()], "", table, &mut portal);
         self.settings.portals.push(portal);
+    }
+
+    fn expectation(&mut self, index: usize, table: &dyn TableLike) {
+        let mut expectation = Expectation::default();
+        self.fields(&["expect", &index.to_string()], "", table, &mut expectation);
+        self.settings.expectations.push(expectation);
     }
 
     fn agent(&mut self, index: usize, table: &dyn TableLike) {

@@ -10,8 +10,8 @@ use super::settings::VERSION;
 use super::value::to_toml;
 use crate::level::{AgentSpec, Fields, Settings, Value};
 
-/// A table of each of the file's tables; `agents` is one too, by name, and `portals` by their
-/// ends. What `marks` draws on the
+/// A table of each of the file's tables; `agents` is one too, by name, `portals` by their
+/// ends, and `expect` by number. What `marks` draws on the
 /// grid is left out.
 pub(super) fn of(settings: &Settings, marks: &Marks, is_versioned: bool) -> InlineTable {
     let mut map = InlineTable::new();
@@ -67,6 +67,11 @@ pub(super) fn of(settings: &Settings, marks: &Marks, is_versioned: bool) -> Inli
         let count = counts.entry((&portal.from, &portal.to)).and_modify(|it| *it += 1).or_insert(0);
         (format!("{} {} {count}", portal.from, portal.to), fields(portal, &[]))
     });
+    let expectations = settings
+        .expectations
+        .iter()
+        .enumerate()
+        .map(|(index, it)| (index.to_string(), fields(it, &[])));
     let tables = [
         ("map", map),
         ("legend", legend.collect()),
@@ -76,6 +81,7 @@ pub(super) fn of(settings: &Settings, marks: &Marks, is_versioned: bool) -> Inli
         ("routes", routes),
         ("portals", portals.collect()),
         ("agents", agents.collect()),
+        ("expect", expectations.collect()),
     ];
     tables.into_iter().collect()
 }

@@ -170,24 +170,12 @@ impl Hunt {
             // One that was seen to take the stairs is looked for at the other end.
             self.last_seen = quarry.exit.unwrap_or(self.last_seen);
         }
-        // Positions are top left cells, so each body's size counts on one side.
-        let between = |offset: f64| {
-            (offset - (cx.spec.size - 1) as f64).max(-offset - (quarry.size - 1) as f64).max(0.0)
-        };
-        let gap = Point::new(between(to_quarry.x), between(to_quarry.y)).length();
-        let catches = chases
-            && gap <= REACH
-            && !is_parted(grid, mover.position(), quarry.position)
-            && blocked_at(
-                grid,
-                cell_under(grid, mover.position()),
-                cell_under(grid, quarry.position),
-            )
-            .is_none();
+        let bodies = ((mover.position(), cx.spec.size), (quarry.position, quarry.size));
+        let catches = chases && catches(grid, bodies.0, bodies.1);
         if catches && !self.has_caught {
             cx.report(EventKind::Caught(self.quarry));
         }
-        self.has_caught = catches || self.has_caught && gap < ESCAPE;
+        self.has_caught = catches || self.has_caught && gap(bodies.0, bodies.1) < ESCAPE;
         self.post = self.post.filter(|_| chases);
         self.sighting = quarry.sighting;
         self.alert = match self.alert {
@@ -300,6 +288,25 @@ impl Hunt {
         }
         leg(cx, from, target).map(Result::unwrap_or_default)
     }
+}
+
+/// A position, and a size in cells.
+type Body = (Point, usize);
+
+#[inline]
+fn gap((from, own): Body, (to, other): Body) -> f64 {
+    // Positions are top left cells, so each body's size counts on one side.
+    let between =
+        |offset: f64| (offset - (own - 1) as f64).max(-offset - (other - 1) as f64).max(0.0);
+    Point::new(between(to.x - from.x), between(to.y - from.y)).length()
+}
+
+/// Whether a hunter that chases has its quarry within reach, seen or not.
+#[inline]
+pub(crate) fn catches(grid: &Grid, hunter: Body, quarry: Body) -> bool {
+    gap(hunter, quarry) <= REACH
+        && !is_parted(grid, hunter.0, quarry.0)
+        && blocked_at(grid, cell_under(grid, hunter.0), cell_under(grid, quarry.0)).is_none()
 }
 
 /// Whether a thin wall lies between two points.

@@ -1,0 +1,95 @@
+//! The playtest against simply running the level for as long, and routes by keys against one flood.
+
+use bungalow::analysis::Playtest;
+use bungalow::grid::{Cell, Grid, Keys, Size, Tile};
+use bungalow::level::{AgentSpec, Edit, Level, Mode};
+use bungalow::navigator::Navigator;
+use bungalow::search::{DistanceField, Pathfinder};
+use bungalow::sim::Sim;
+
+use crate::{interleaved, maps};
+
+const ROOM: i32 = 10;
+
+/// Rooms with a door in each wall.
+fn building(width: usize, height: usize) -> Grid {
+    Grid::from_fn(Size::new(width, height).unwrap(), |cell| match (cell.x % ROOM, cell.y % ROOM) {
+        (0, 5) | (5, 0) if cell.x > 0 && cell.y > 0 => Tile::DOOR,
+        (0, _) | (_, 0) => Tile::WALL,
+        _ => Tile::FLOOR,
+    })
+}
+
+/// From corner to corner. If `is_closed`, the last guard stands by the goal and sees all round.
+fn heist(grid: &Grid, guards: usize, is_closed: bool) -> Navigator {
+    let (floor, goal) = (maps::shuffled_floor(grid, 0), grid.size().clamp(Cell::new(4096, 4096)));
+    let mut you = AgentSpec::new("you", Cell::new(1, 1));
+    (you.mode, you.goal) = (Mode::Player, Some(goal.into()));
+    let mut places = floor.iter().copied().filter(|cell| cell.x + cell.y > 2 * ROOM);
+    let guard = |index: usize| {
+        let at = places.next().unwrap();
+        let other = places.clone().find(|cell| cell.distance(at) < 25.0).unwrap();
+        let mut spec = AgentSpec::new(index.to_string(), at);
+        (spec.mode, spec.patrol) = (Mode::Patrol, vec![other.into(), at.into()]);
+        (spec.speed, spec.sight, spec.cone, spec.hunts) =
+            (4.0, Some(8.0), 90.0, Some("you".into()));
+        if is_closed && index + 1 == guards {
+            (spec.at, spec.mode, spec.cone) = (Some(goal.into()), Mode::AStar, 360.0);
+        }
+        spec
+    };
+    let agents = [you].into_iter().chain((0..guards).map(guard)).collect();
+    let mut level = Level::from_grid(grid);
+    _ = level.apply(Edit::settings(&level, |settings| settings.agents = agents)).unwrap();
+    Navigator::new(level).unwrap()
+}
+
+pub(crate) fn run() {
+    println!("{:34}{:>8}{:>10}{:>18}", "level", "ticks", "seconds", "times a plain run");
+    for (width, height, guards) in [(50, 30, 5), (256, 256, 100)] {
+        for is_closed in [false, true] {
+            let navigator = heist(&building(width, height), guards, is_closed);
+            let first = Playtest::new(&navigator, 0, None).unwrap();
+            let mut plain = || {
+                let mut sim = Sim::new(navigator.clone(), 0);
+                (0..first.ticks_searched).for_each(|_| _ = sim.tick());
+            };
+            let [judged, plain] =
+                interleaved(3, [&mut || _ = Playtest::new(&navigator, 0, None), &mut plain]);
+            let answer = if first.unseen_run().is_some() { "unseen" } else { "no way" };
+            let name = format!("{width}x{height}, {guards} guards, {answer}");
+            println!("{name:34}{:8}{judged:10.3}{:18.1}", first.ticks_searched, judged / plain);
+        }
+    }
+}
+
+/// Eight keys about an open level or a building, and their doors in a row before the goal.
+pub(crate) fn keys() {
+    println!(
+        "{:22}{:>10}{:>10}{:>24}",
+        "256x256, eight keys", "route, s", "reach, s", "floods that they equal"
+    );
+    for (name, mut grid) in
+        [("open", Grid::new(Size::new(256, 256).unwrap())), ("rooms", building(256, 256))]
+    {
+        let (from, to, floor) =
+            (Cell::new(1, 1), Cell::new(255, 255), maps::shuffled_floor(&grid, 1));
+        for key in 0..8 {
+            let door = Cell::new(254 - key as i32, 255);
+            grid.set(floor[key], Tile::FLOOR.giving(Keys::one(key)));
+            grid.set(door, Tile::DOOR.needing(Keys::one(key)));
+            grid.set(door.offset(0, -1), Tile::WALL);
+        }
+        grid.set(to.offset(0, -1), Tile::WALL);
+        let (mut finder, other) = (Pathfinder::new(grid.clone()), Pathfinder::new(grid.clone()));
+        let [route, reach, flood] = interleaved(
+            3,
+            [
+                &mut || assert!(finder.find(from, to).is_found()),
+                &mut || _ = other.reach(from, f64::INFINITY).unwrap(),
+                &mut || _ = DistanceField::new(&grid, [from]),
+            ],
+        );
+        println!("{name:22}{route:10.3}{reach:10.3}{:17.0}{:7.0}", route / flood, reach / flood);
+    }
+}

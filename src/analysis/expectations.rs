@@ -1,0 +1,110 @@
+//! Holds a level to what its author expects of it.
+
+use std::collections::HashMap;
+
+use super::finding::Findings;
+use super::{Code, Playtest, PlaytestError, Verdict};
+use crate::grid::Cell;
+use crate::level::Expectation;
+use crate::navigator::{Navigator, PlaceError, RouteOptions};
+use crate::sim::Sim;
+
+/// What was expected and what is so, and where to look.
+type Failure = (String, Option<Cell>);
+
+pub(super) fn check(navigator: &Navigator, findings: &mut Findings) {
+    let mut playtests = HashMap::new();
+    for expectation in &navigator.level().settings().expectations {
+        if !findings.wants(Code::ExpectationFailed) {
+            return;
+        }
+        let failure = if expectation.route.is_empty() {
+            let ticks = expectation
+                .within
+                .map(|seconds| (seconds * f64::from(Sim::TICKS_PER_SECOND) + 1e-6) as u64);
+            let judge = || Playtest::new(navigator, expectation.seed, ticks);
+            of_playtest(
+                navigator,
+                expectation,
+                playtests.entry((expectation.seed, ticks)).or_insert_with(judge),
+            )
+        } else {
+            of_route(navigator, expectation)
+                .unwrap_or_else(|error| Some((format!("a route, but {error}"), None)))
+        };
+        if let Some((what, cell)) = failure {
+            let remedy = "mend the level, or change its [[expect]]";
+            findings.add(
+                Code::ExpectationFailed,
+                cell.unwrap_or_default(),
+                format!("expected {what}"),
+                remedy,
+            );
+        }
+    }
+}
+
+fn of_route(navigator: &Navigator, expected: &Expectation) -> Result<Option<Failure>, PlaceError> {
+    let [from, via @ .., to] = &expected.route[..] else { return Ok(None) };
+    let own = expected.agent.as_deref().map(|name| navigator.options_of(name)).transpose()?;
+    let options = expected.mode.into_iter().fold(own.unwrap_or_default(), RouteOptions::mode);
+    let route = navigator.find_route_via(from, via, to, options.seed(expected.seed))?;
+    let by = expected.mode.map(|mode| format!(" by {mode}")).unwrap_or_default();
+    let agent = expected.agent.as_ref().map(|name| format!(" for {name}")).unwrap_or_default();
+    let (trip, cost) = (format!("route from {from} to {to}{by}{agent}"), route.cost());
+    let (goal, is_wanted) = (Some(navigator.locate(to)?), expected.reachable.unwrap_or(true));
+    // A limit that is written to a few decimals takes in a cost that is just that.
+    let above =
+        expected.at_most.filter(|most| cost > most + 1e-6).map(|most| format!("at most {most}"));
+    let below = expected
+        .at_least
+        .filter(|least| cost < least - 1e-6)
+        .map(|least| format!("at least {least}"));
+    let cost = (cost * 1000.0).round() / 1000.0;
+    Ok(match (route.reason(), is_wanted) {
+        (Some(reason), true) => Some((format!("a {trip}, but {reason}"), reason.cell().or(goal))),
+        (None, false) => Some((format!("no {trip}, but there is one, which costs {cost}"), goal)),
+        (None, true) => above
+            .or(below)
+            .map(|limit| (format!("the {trip} to cost {limit}, but it costs {cost}"), goal)),
+        (Some(_), false) => None,
+    })
+}
+
+fn of_playtest(
+    navigator: &Navigator,
+    expected: &Expectation,
+    playtest: &Result<Playtest, PlaytestError>,
+) -> Option<Failure> {
+    let playtest = match playtest {
+        Ok(playtest) => playtest,
+        Err(error) => return Some((format!("a playtest, but {error}"), None)),
+    };
+    let start =
+        navigator.start_of(navigator.level().settings().agents[playtest.player].at.as_ref());
+    if let Some(wanted) =
+        expected.unseen.filter(|&wanted| wanted != playtest.unseen_run().is_some())
+    {
+        let within =
+            expected.within.map(|seconds| format!(" within {seconds} s")).unwrap_or_default();
+        let what = format!("{} unseen run{within}", if wanted { "an" } else { "no" });
+        // With too little time, what is so is best told by a playtest that has more.
+        let longer = expected
+            .within
+            .filter(|_| wanted)
+            .and_then(|_| Playtest::new(navigator, expected.seed, None).ok());
+        let told = longer
+            .as_ref()
+            .filter(|it| it.ticks_searched > playtest.ticks_searched)
+            .unwrap_or(playtest);
+        let cell =
+            if let Verdict::Watched(blockade) = &told.verdict { blockade.closed } else { start };
+        return Some((
+            format!("{what}, but the playtest says: {}", told.summary(navigator)),
+            Some(cell),
+        ));
+    }
+    let most = expected.blind_at_most.filter(|&most| playtest.blind_share > most)?;
+    let [most, share] = [most, playtest.blind_share].map(|share| (share * 1000.0).round() / 10.0);
+    Some((format!("at most {most}% of blind runs to go unseen, but {share}% do"), Some(start)))
+}

@@ -1,0 +1,59 @@
+//! When the player gets how far.
+//!
+//! Its speed may swing, and what is left of a tick's stride carries on into the next step. So a time is
+//! kept as the distance that it could have gone by then without ever stopping.
+
+use std::ops::Range;
+
+use super::spells::Moment;
+use crate::sim::Sim;
+
+/// Distances that differ by less are the same but for rounding.
+pub(super) const SLACK: f64 = 1e-7;
+
+/// That distance at each moment.
+pub(super) struct Pace(Vec<f64>);
+
+impl Pace {
+    /// Up to the first moment that is `enough`, given its number and its distance.
+    pub(super) fn of(sim: &Sim, player: usize, is_enough: impl Fn(Moment, f64) -> bool) -> Self {
+        let (mut distances, mut gone) = (vec![0.0], 0.0);
+        while !is_enough(distances.len() as Moment - 1, gone) {
+            gone += sim.stride_of(player, distances.len() as u64);
+            distances.push(gone);
+        }
+        Self(distances)
+    }
+
+    /// The moment after the last that is known.
+    pub(super) fn end(&self) -> Moment {
+        self.0.len() as Moment
+    }
+
+    #[inline]
+    pub(super) fn at(&self, moment: Moment) -> f64 {
+        self.0.get(moment as usize).copied().unwrap_or(f64::INFINITY)
+    }
+
+    /// The first moment at which a distance has been gone.
+    #[inline]
+    pub(super) fn reaching(&self, distance: f64) -> Moment {
+        self.0.partition_point(|&gone| gone < distance - SLACK) as Moment
+    }
+
+    /// The first moment at which more than that has been gone.
+    #[inline]
+    pub(super) fn past(&self, distance: f64) -> Moment {
+        self.0.partition_point(|&gone| gone <= distance + SLACK) as Moment
+    }
+
+    /// The moments of a step at which the player is on the cell that it leaves, and on the one that it
+    /// comes to. Just on the edge between them, it counts as on both.
+    #[inline]
+    pub(super) fn halves(&self, start: f64, length: f64, is_portal: bool) -> [Range<Moment>; 2] {
+        let (first, end) = (self.past(start), self.past(start + length));
+        let edge = start + if is_portal { length } else { length / 2.0 };
+        let crossing = self.reaching(edge);
+        [first..if is_portal { crossing } else { self.past(edge) }, crossing..end]
+    }
+}

@@ -1,0 +1,134 @@
+//! The player's steps, with time and guards left aside.
+
+use rustc_hash::FxHashMap;
+
+use crate::grid::{Cell, Cost, Flow, Grid, Keys, Tile};
+use crate::level::Mode;
+use crate::navigator::{Finder, Navigator, Profile, Reason, RouteOptions, Trip};
+use crate::search::{DistanceField, Pathfinder};
+use crate::sim::Sim;
+
+/// Where the player is, with the keys that it holds and how many places of its `via` it has passed.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(super) struct Stand {
+    pub(super) cell: Cell,
+    pub(super) keys: Keys,
+    pub(super) passed: u16,
+}
+
+/// One step. Time goes by its length alone, whatever the ground costs.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Stride {
+    pub(super) to: Stand,
+    pub(super) length: f64,
+    pub(super) is_portal: bool,
+}
+
+pub(super) struct Runner<'a> {
+    navigator: &'a Navigator,
+    profile: Profile,
+    grids: FxHashMap<Keys, Finder<'a>>,
+    /// The keys that open something.
+    wanted: Keys,
+    via: Vec<Cell>,
+    pub(super) goal: Cell,
+    pub(super) start: Stand,
+}
+
+impl<'a> Runner<'a> {
+    /// For a player that has a goal, in a run that has not begun.
+    pub(super) fn new(navigator: &'a Navigator, sim: &Sim, player: usize) -> Option<Self> {
+        let (agent, from) = (&sim.agents()[player], sim.agents()[player].position().cell());
+        let profile = navigator.profile_of(agent.spec());
+        let cell = |place| navigator.with_router(|it| it.trip(from, place, Mode::AStar, profile));
+        let via = agent.via().iter().map(|place| Some(cell(place)?.to)).collect::<Option<_>>()?;
+        let mut runner = Self {
+            navigator,
+            profile,
+            grids: FxHashMap::default(),
+            wanted: navigator.grid().needs().all(),
+            via,
+            goal: navigator.find_place(agent.goal()?)?,
+            start: Stand { cell: from, keys: profile.keys(), passed: 0 },
+        };
+        runner.start = runner.arrive(navigator.finder(profile).grid(), runner.start, from);
+        Some(runner)
+    }
+
+    fn arrive(&self, grid: &Grid, Stand { keys, passed, .. }: Stand, cell: Cell) -> Stand {
+        let places = self.via[passed as usize..].iter().take_while(|&&place| place == cell).count();
+        Stand {
+            cell,
+            keys: keys | grid.gives().get(cell) & self.wanted,
+            passed: passed + places as u16,
+        }
+    }
+
+    pub(super) fn has_won(&self, stand: Stand) -> bool {
+        stand.cell == self.goal && stand.passed as usize == self.via.len()
+    }
+
+    /// Whether it can be on one cell in more than one way.
+    pub(super) fn has_stages(&self) -> bool {
+        !self.via.is_empty() || !self.start.keys.contains(self.wanted)
+    }
+
+    /// Puts the steps from somewhere in place of those that a list had.
+    pub(super) fn list_strides(&mut self, from: Stand, strides: &mut Vec<Stride>) {
+        let (navigator, profile) = (self.navigator, self.profile.with_keys(from.keys));
+        self.grids.entry(from.keys).or_insert_with(|| navigator.finder(profile));
+        let grid = self.grids[&from.keys].grid();
+        strides.clear();
+        strides.extend(grid.steps(from.cell, Flow::Away).map(|step| Stride {
+            to: self.arrive(grid, from, step.cell),
+            length:
+                step.direction.map_or(Cost::to_f64(step.cost), |_| from.cell.distance(step.cell)),
+            is_portal: step.direction.is_none(),
+        }));
+    }
+
+    /// The player's grid with all ground at cost 1, on which a cost is a length.
+    fn by_length(&self) -> Grid {
+        self.navigator
+            .finder(self.profile)
+            .grid()
+            .map(|_, tile| tile.with_raw_cost(Tile::COST_SCALE))
+    }
+
+    /// The steps of a shortest way to the goal, or why there is none.
+    pub(super) fn shortest(&mut self) -> Result<Vec<Stride>, Reason> {
+        let path =
+            Pathfinder::new(self.by_length()).find_via(self.start.cell, &self.via, self.goal);
+        if !path.is_found() {
+            let trip = Trip { from: self.start.cell, to: self.goal, room: None };
+            let options = RouteOptions::default().profile(self.profile);
+            let route = self.navigator.with_router(|router| router.plan(trip, &self.via, options));
+            return Err(route.reason().cloned().unwrap_or(Reason::OverLimit));
+        }
+        let (mut way, mut strides) = (Vec::<Stride>::new(), Vec::new());
+        for (index, &cell) in path.cells()[1..].iter().enumerate() {
+            self.list_strides(way.last().map_or(self.start, |last| last.to), &mut strides);
+            let is_portal = path.portals().contains(&index);
+            way.extend(strides.iter().find(|it| (it.to.cell, it.is_portal) == (cell, is_portal)));
+        }
+        Ok(way)
+    }
+
+    /// For each number of places passed: the distances to the next with every key, and the rest.
+    pub(super) fn estimate(&self) -> impl Fn(Stand) -> f64 + use<> {
+        /// With more cells than this in the fields of all legs, the earlier legs go without.
+        const MOST_CELLS: usize = 1 << 24;
+        let grid = self.by_length().with_keys(Keys::ALL);
+        let (mut legs, mut rest) = (Vec::<(DistanceField, f64)>::new(), 0.0);
+        let places = self.via.iter().chain([&self.goal]).rev();
+        for &place in places.take((MOST_CELLS / grid.size().area()).max(1)) {
+            rest += legs.last().and_then(|leg| leg.0.distance(place)).unwrap_or(0.0);
+            legs.push((DistanceField::new(&grid, [place]), rest));
+        }
+        let count = self.via.len();
+        move |stand| match legs.get(count - stand.passed as usize) {
+            Some((field, rest)) => field.distance(stand.cell).unwrap_or(f64::INFINITY) + rest,
+            None => rest,
+        }
+    }
+}

@@ -1,0 +1,204 @@
+//! `playtest`: whether a level can be done unseen, and how hard that is.
+
+use std::collections::HashSet;
+use std::io::Write;
+use std::path::{Path, PathBuf};
+
+use bungalow::analysis::{Blockade, Playtest, Verdict};
+use bungalow::formats;
+use bungalow::grid::Cell;
+use bungalow::level::printable;
+use bungalow::navigator::Navigator;
+use bungalow::sim::Sim;
+use serde::Serialize;
+use serde_json::{Value as Json, json};
+
+use super::args::MapArgs;
+use super::output::{self, Answer, Failure, Output, note, short};
+use super::picture;
+use crate::store::{self, Existing};
+
+#[derive(Debug, clap::Args)]
+pub(super) struct Args {
+    #[command(flatten)]
+    map: MapArgs,
+    /// The seed of all chance
+    #[arg(long, value_name = "N", default_value_t = 0)]
+    seed: u64,
+    /// How many ticks to search, at 50 to the second [default: a minute, or three times the direct run]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..=Playtest::MOST_TICKS))]
+    ticks: Option<u64>,
+    /// Write the fastest unseen run as a recording
+    #[arg(long, value_name = "FILE")]
+    record: Option<PathBuf>,
+}
+
+pub(super) fn run(args: &Args, out: &mut Output) -> Result<Answer, Failure> {
+    let navigator = args.map.open()?;
+    if let Some(path) = &args.record {
+        store::check_recordable(path).map_err(|error| not_recorded(path, &error))?;
+    }
+    let playtest = Playtest::new(&navigator, args.seed, args.ticks)?;
+    match (&args.record, playtest.unseen_run()) {
+        (Some(path), Some(run)) => {
+            let text = formats::recording_to_text(&run.recording, navigator.level())?;
+            let written = store::write(path, text.as_bytes(), Existing::Replace)
+                .map_err(|error| not_recorded(path, &error))?;
+            written.remark().into_iter().for_each(|remark| note(format_args!("note: {remark}")));
+        }
+        (Some(_), None) => note("note: there is no unseen run, so nothing is recorded"),
+        (None, _) => {}
+    }
+    let report = Report { navigator: &navigator, playtest: &playtest };
+    if args.map.json { report.json(out) } else { report.print(out) }?;
+    Ok(playtest.unseen_run().is_some().into())
+}
+
+fn not_recorded(path: &Path, error: &std::io::Error) -> Failure {
+    Failure::new(format!("can't record in {}: {error}", path.display()))
+}
+
+fn seconds(ticks: u64) -> String {
+    format!("{} s", short(ticks as f64 / f64::from(Sim::TICKS_PER_SECOND)))
+}
+
+struct Report<'a> {
+    navigator: &'a Navigator,
+    playtest: &'a Playtest,
+}
+
+impl Report<'_> {
+    fn name(&self, agent: usize) -> &str {
+        &self.navigator.level().settings().agents[agent].name
+    }
+
+    fn json(&self, out: &mut Output) -> std::io::Result<()> {
+        #[derive(Serialize)]
+        struct Whole {
+            #[serde(flatten)]
+            rest: Json,
+            exposure: Vec<Vec<f32>>,
+        }
+        let Self { navigator, playtest } = *self;
+        let (run, size) = (playtest.unseen_run(), navigator.grid().size());
+        let tightest = run.and_then(|run| run.tightest).map(|it| {
+            json!({ "tick": it.tick, "at": it.cell, "guard": self.name(it.guard), "slack": it.slack })
+        });
+        let blocked = if let Verdict::Watched(it) = &playtest.verdict { Some(it) } else { None };
+        let blocked = blocked.map(|Blockade { furthest, closed, guards, other_seeds, .. }| {
+            let guards: Vec<_> = guards.iter().map(|&guard| self.name(guard)).collect();
+            let seeds: Vec<_> = other_seeds
+                .iter()
+                .map(|(seed, ticks)| json!({ "seed": seed, "ticks": ticks }))
+                .collect();
+            json!({ "furthest": furthest, "at": closed, "guards": guards, "other_seeds": seeds })
+        });
+        let rest = json!({
+            "unseen": run.is_some(),
+            "verdict": playtest.summary(navigator),
+            "ticks": run.map(bungalow::analysis::UnseenRun::ticks),
+            "direct_ticks": playtest.direct_ticks,
+            "blind_share": playtest.blind_share,
+            "seed": playtest.seed,
+            "ticks_searched": playtest.ticks_searched,
+            "tightest": tightest,
+            "blocked": blocked,
+            "chokepoints": playtest.chokepoints,
+        });
+        let row =
+            |y| (0..size.width()).map(|x| playtest.exposure(Cell::new(x, y)) as f32).collect();
+        output::json(out, &Whole { rest, exposure: (0..size.height()).map(row).collect() })
+    }
+
+    fn place(&self, cell: Cell) -> String {
+        let room = self.navigator.room_at(cell).filter(|_| self.navigator.rooms().len() > 1);
+        room.map_or_else(
+            || cell.to_string(),
+            |room| format!("{cell} in {}", self.navigator.rooms()[room].name),
+        )
+    }
+
+    fn print(&self, out: &mut Output) -> std::io::Result<()> {
+        let Self { navigator, playtest } = *self;
+        let track = playtest.unseen_run().into_iter().flat_map(|run| &run.track);
+        let cells: HashSet<_> = track.map(|position| position.cell()).collect();
+        picture::print(out, navigator, |cell| match playtest.exposure(cell) {
+            _ if cells.contains(&cell) => Some('*'),
+            share if share > 0.0 && navigator.grid().is_walkable(cell) => {
+                char::from_digit(((share * 10.0) as u32).min(9), 10)
+            }
+            _ => None,
+        })?;
+        if picture::fits(navigator) {
+            let run = if cells.is_empty() { "" } else { ", and * is the unseen run" };
+            writeln!(out, "A digit is the tenths of the time for which a cell is seen{run}.\n")?;
+        }
+        self.sentences().iter().try_for_each(|line| writeln!(out, "{}", printable(line)))
+    }
+
+    fn sentences(&self) -> Vec<String> {
+        let Self { navigator, playtest } = *self;
+        let mut lines = vec![format!("Verdict: {}.", playtest.summary(navigator))];
+        match &playtest.verdict {
+            Verdict::Unseen(run) => lines.extend(run.tightest.map(|it| {
+                let (when, guard) = (seconds(it.tick), self.name(it.guard));
+                format!(
+                    "Tightest moment: after {when}, at {}, with {} to spare before {guard} looks.",
+                    self.place(it.cell),
+                    seconds(it.slack)
+                )
+            })),
+            Verdict::Watched(blockade) => lines.extend(self.blockade(blockade)),
+            Verdict::Unreachable(reason) => {
+                lines.push(format!("To mend that, {}.", reason.remedy()))
+            }
+            _ => lines.push(
+                "The guards make way for the player, so their rounds can't be foreseen.".to_owned(),
+            ),
+        }
+        if let Some(ticks) = playtest.direct_ticks {
+            let (share, chokepoints) =
+                (short((playtest.blind_share * 1000.0).round() / 10.0), &playtest.chokepoints);
+            lines.push(format!(
+                "The direct run takes {}. Run blind, it goes unseen {share}% of the time.",
+                seconds(ticks)
+            ));
+            let mut cells: Vec<_> = chokepoints.iter().take(12).map(ToString::to_string).collect();
+            cells.extend(
+                (chokepoints.len() > 12).then(|| format!("and {} more", chokepoints.len() - 12)),
+            );
+            lines.push(format!(
+                "Chokepoints: {}.",
+                if cells.is_empty() { "none".to_owned() } else { cells.join(" ") }
+            ));
+            lines.push(format!(
+                "This holds for the first {}, with seed {}.",
+                seconds(playtest.ticks_searched),
+                playtest.seed
+            ));
+        }
+        lines
+    }
+
+    fn blockade(
+        &self,
+        Blockade { furthest, closed, guards, other_seeds, .. }: &Blockade,
+    ) -> Vec<String> {
+        let mut lines = Vec::from_iter(
+            furthest.map(|cell| format!("One can get as far as {}.", self.place(cell))),
+        );
+        let names: Vec<_> = guards.iter().take(8).map(|&guard| self.name(guard)).collect();
+        lines.push(match &names[..] {
+            [] => "Then the time runs out; search more with --ticks.".to_owned(),
+            _ => format!("The way is closed at {} by {}.", self.place(*closed), names.join(", ")),
+        });
+        let other = |&(seed, ticks): &(u64, Option<u64>)| {
+            format!("{seed}: {}", ticks.map_or_else(|| "none".to_owned(), seconds))
+        };
+        let others: Vec<_> = other_seeds.iter().map(other).collect();
+        lines.extend((!others.is_empty()).then(|| {
+            format!("Guards go by chance. Unseen runs with other seeds: {}.", others.join(", "))
+        }));
+        lines
+    }
+}

@@ -1,0 +1,290 @@
+//! Portals, barred sides, keys, own costs, turns and places on the way: in routes, runs and files.
+
+use bungalow::formats::{self, ReadOptions};
+use bungalow::grid::{Cell, Keys, Point};
+use bungalow::level::{Edit, Mode, Place, PortalSpec};
+use bungalow::navigator::{Navigator, Route, RouteOptions};
+use bungalow::sim::{Command, CommandError, Event, EventKind, Fate, Sim, State};
+use proptest::prelude::*;
+use proptest::sample::{Index, select};
+
+use crate::mixed::{Mixed, mixed};
+use crate::support::{case, level, navigator, run, seeded, sim};
+
+const KEYS: &str =
+    "\n[legend]\n'!' = { gives = 'brass' }\n'^' = { kind = 'door', needs = 'brass' }\n";
+const STAIRS: &str = "\n[[portals]]\nfrom = 'A'\nto = 'B'\nname = 'stairs'\n";
+
+fn why(map: &str, options: impl Fn(&Navigator) -> RouteOptions) -> String {
+    let navigator = navigator(map);
+    navigator.find_route("S", "G", options(&navigator)).unwrap().reason().unwrap().to_string()
+}
+
+#[test]
+fn a_route_that_fails_says_what_is_in_the_way() {
+    let plain = |_: &Navigator| RouteOptions::default();
+    assert_eq!(why(&format!("S.^!G{KEYS}"), plain), "the way through 2,0 needs the key brass");
+    assert_eq!(why("S.←.G", plain), "2,0 can't be entered from 1,0");
+    assert_eq!(
+        why(&format!("S.B#A.G{STAIRS}one_way = true"), plain),
+        "4,0 can't be entered from 2,0"
+    );
+    let dog = "S.+.G\n[[agents]]\nname = 'dog'\ncosts = { '+' = false }";
+    assert_eq!(why(dog, |it| it.options_of("dog").unwrap()), "its own costs keep it off 2,0");
+}
+
+#[test]
+fn every_mode_fetches_the_key_and_takes_the_stairs() {
+    let navigator = navigator(&format!("!..S.^.A#B..G{KEYS}{STAIRS}"));
+    for &mode in Mode::ROUTING {
+        let route = navigator.find_route("S", "G", RouteOptions::by(mode)).unwrap();
+        let at = |index: usize| route.path()[index].x;
+        assert_eq!((at(route.keys()[0].0), at(route.portals()[0])), (0.0, 7.0), "{mode}");
+        assert!(
+            route.is_found() && (mode == Mode::Walk || route.cost() == 3.0 + 7.0 + 1.0 + 3.0),
+            "{mode}"
+        );
+    }
+}
+
+#[test]
+fn the_table_goes_by_the_key_that_a_room_needs() {
+    let navigator = navigator(&format!(
+        "!...#.... / .A..^..B. / ....#....{KEYS}[rooms]\nHall = 'A'\nVault = 'B'"
+    ));
+    let sequence = navigator.table().unwrap().next().unwrap().waypoints.unwrap();
+    assert!(sequence.iter().any(|&id| navigator.waypoint(id).cell == Cell::new(0, 0)));
+}
+
+#[test]
+fn a_small_turn_cost_leaves_one_turn_of_a_staircase() {
+    let navigator = formats::open(case("agents/staircase.map")).unwrap().navigator;
+    let route = navigator.find_route("S", "G", RouteOptions::default().turn_cost(0.01)).unwrap();
+    assert_eq!(route.path().array_windows().filter(|&&[a, b, c]| b - a != c - b).count(), 1);
+}
+
+#[test]
+fn a_portal_takes_the_time_of_its_cost() {
+    let agent = "cost = 7\n[[agents]]\nname = 'you'\ngoal = 'G'\nmode = 'astar'";
+    let events = run(&mut sim(&format!("@.A#B.G{STAIRS}{agent}")), 100);
+    let ticks: Vec<_> = events
+        .iter()
+        .filter(|it| it.kind.name() != "waypoint")
+        .map(|it| (it.kind.name(), it.tick))
+        .collect();
+    assert_eq!(ticks, [("portal", 5 * (2 + 7)), ("arrived", 5 * (2 + 7 + 2))]);
+}
+
+#[test]
+fn the_player_wins_only_by_way_of_its_via_and_takes_portals_when_told() {
+    let mut sim = sim(&format!(
+        "@G.A#BV{STAIRS}[[agents]]\nname = 'you'\nmode = 'player'\ngoal = 'G'\nvia = ['V']"
+    ));
+    assert_eq!(
+        sim.command(Command::TakePortal { agent: 0, to: None }),
+        Err(CommandError::NoPortal)
+    );
+    for dx in [1, 1, 1, 0, 1, -1, 0, -1, -1] {
+        assert_eq!(sim.ending(), None);
+        let portal = Command::TakePortal { agent: 0, to: None };
+        sim.command(if dx == 0 { portal } else { Command::Step { agent: 0, dx, dy: 0 } }).unwrap();
+        run(&mut sim, 6);
+    }
+    assert_eq!(sim.ending().map(|ending| ending.fate), Some(Fate::Won));
+}
+
+#[test]
+fn a_hunter_follows_its_quarry_up_the_stairs() {
+    let agents = "[[agents]]\nname = 'you'\ngoal = 'G'\nmode = 'astar'\n[[agents]]\nname = 'guard'\nat = 'H'\nhunts = 'you'\nspeed = 5";
+    let mut sim = sim(&format!("H...@..A#B....G{STAIRS}{agents}"));
+    assert!(run(&mut sim, 400).iter().any(|event| event.kind == EventKind::Caught(0)));
+}
+
+#[test]
+fn keys_are_kept_by_name_when_the_legend_gains_one() {
+    let mut sim =
+        sim(&format!("@!..{KEYS}[[agents]]\nname = 'you'\ngoal = [3, 0]\nmode = 'astar'"));
+    run(&mut sim, 30);
+    let edit = Edit::settings(sim.navigator().level(), |settings| {
+        let mut amber = settings.legend.meaning('!').unwrap();
+        amber.gives = vec!["amber".to_owned()];
+        settings.legend.define('?', amber);
+    });
+    _ = sim.apply(edit).unwrap();
+    let legend = &sim.navigator().level().settings().legend;
+    assert_eq!(legend.key_names(sim.agents()[0].keys()).collect::<Vec<_>>(), ["brass"]);
+}
+
+#[test]
+fn what_is_not_offered_or_past_a_limit_is_refused_by_name() {
+    let keys = (0..17).map(|number| format!("'{number}'")).collect::<Vec<_>>().join(",");
+    for (settings, cause) in [
+        ("[[agents]]\nmode = 'crowd'\nkeys = ['brass']", "in a crowd, where `keys` is not offered"),
+        ("[[agents]]\ncosts = { x = 2 }", "`x`, which is no tile's glyph"),
+        ("[[agents]]\ncosts = { '~' = true }", "`costs` must be a table of single glyphs"),
+        ("[[portals]]\nfrom = [0, 0]", "a portal has no `to`"),
+        ("[[portals]]\nfrom = [0, 0]\nto = [9, 0]", "a portal's end at 9,0 is outside the grid"),
+        ("[[portals]]\nfrom = [0, 0]\nto = 'attic'", "unknown waypoint `attic` in [portals]"),
+        ("[legend]\nv = { no_entry = ['down'] }", "one of: left, right, top, bottom"),
+        (
+            &format!("[legend]\nk = {{ gives = [{keys}] }}"),
+            "17 different keys are more than the limit of 16",
+        ),
+    ] {
+        let error = formats::parse(&format!("...\n{settings}")).unwrap_err().to_string();
+        assert!(error.contains(cause), "{error}");
+    }
+}
+
+#[test]
+fn saving_changes_only_the_portal_that_has_changed() {
+    let text = "A.#.B\n\n[[portals]] # up\nfrom='A'\nto='B'\n\n[[portals]] # down\nfrom=[1,0]\nto=[3,0]\ncost=2 # steep\n";
+    let opened = formats::read(text.into(), &ReadOptions::default()).unwrap();
+    let mut level = opened.navigator.level().clone();
+    _ = level
+        .apply(Edit::settings(&level, |it| {
+            it.portals = vec![{
+                let mut kept = PortalSpec::new(Cell::new(1, 0), Cell::new(3, 0));
+                kept.cost = 3.0;
+                kept
+            }]
+        }))
+        .unwrap();
+    let saved = String::from_utf8(opened.source.with_level(&level).unwrap()).unwrap();
+    assert!(
+        saved.ends_with("[[portals]] # down\nfrom=[1,0]\nto=[3,0]\ncost=3 # steep\n")
+            && !saved.contains("up"),
+        "{saved}"
+    );
+}
+
+fn route(
+    case: &Mixed,
+    navigator: &Navigator,
+    options: impl Fn(RouteOptions) -> RouteOptions,
+) -> Route {
+    let via: Vec<_> = case.via.iter().map(|&cell| Place::Cell(cell)).collect();
+    navigator
+        .find_route_via("@", &via, case.to, options(navigator.options_of("you").unwrap()))
+        .unwrap()
+}
+
+fn held(sim: &Sim, keys: Keys) -> [bool; 2] {
+    let legend = &sim.navigator().level().settings().legend;
+    ["brass", "iron"].map(|name| keys.contains(legend.keys_named(&[name])))
+}
+
+/// Runs a tick, in which `you` must keep to the rules. It goes at most a fifth of a cell.
+fn tick(case: &Mixed, sim: &mut Sim) -> Result<Vec<Event>, TestCaseError> {
+    let before = sim.agents()[0].position();
+    let events = sim.tick();
+    let (agent, own) = (&sim.agents()[0], events.iter().filter(|event| event.agent == 0));
+    let (mut from, mut legs) = (before, Vec::new());
+    for event in own {
+        if let EventKind::Portal(entry, exit) = event.kind {
+            prop_assert!(case.has_portal(entry, exit));
+            legs.push((std::mem::replace(&mut from, exit.into()), Point::from(entry)));
+        }
+    }
+    // A point on an edge is on any of the cells that meet there.
+    let cells = |at: Point| {
+        [-1e-6, 1e-6].map(|dx| [-1e-6, 1e-6].map(|dy| (at + Point::new(dx, dy)).cell())).concat()
+    };
+    for (from, to) in legs.into_iter().chain([(from, agent.position())]) {
+        prop_assert!(from.distance(to) < 0.2 + 1e-6, "it jumps from {from:?} to {to:?}");
+        let goes_round = |a: Cell, b: Cell| {
+            [Cell::new(a.x, b.y), Cell::new(b.x, a.y)]
+                .iter()
+                .any(|&by| !case.is_barred(a, by) && !case.is_barred(by, b))
+        };
+        let is_legal = |a: &Cell| cells(to).iter().any(|&b| goes_round(*a, b));
+        prop_assert!(cells(from).iter().any(is_legal), "{from:?} to {to:?} is barred");
+        prop_assert!(
+            cells(to).iter().any(|&it| case.cost(it, held(sim, agent.keys())).is_some()),
+            "on {to:?}"
+        );
+    }
+    Ok(events)
+}
+
+proptest! {
+    #![proptest_config(seeded(200))]
+
+    #[test]
+    fn routes_and_reach_agree_with_a_plain_search(case in mixed(), most in 0.05..25.0) {
+        let (navigator, least) = (navigator(&case.text("")), case.least());
+        let cheapest = route(&case, &navigator, |it| it);
+        prop_assert_eq!((cheapest.is_found(), cheapest.reason().is_none()), (least.is_some(), least.is_some()));
+        prop_assert!(least.is_none_or(|least| (cheapest.cost() - least).abs() < 1e-5));
+        let smoothed = route(&case, &navigator, |it| it.smooth(true));
+        prop_assert!(smoothed.cost() <= cheapest.cost() + 1e-5);
+        for mode in [Mode::AStar, Mode::Table] {
+            let partial = route(&case, &navigator, |it| it.mode(mode).partial(true));
+            prop_assert_eq!(partial.is_found(), least.is_some(), "{} {:?}", mode, partial.reason());
+            prop_assert_eq!(partial.path()[0], case.from.into());
+        }
+
+        let (expected, options) = (case.costs_after(&[]), navigator.options_of("you").unwrap());
+        let reached = navigator.reach("you", most, options).unwrap().unwrap();
+        prop_assert_eq!(reached.len(), expected.values().filter(|&&cost| cost <= most).count());
+        prop_assert!(reached.iter().all(|(cell, cost)| (expected[cell] - cost).abs() < 1e-5));
+    }
+
+    #[test]
+    fn an_agent_keeps_to_the_rules_and_arrives_when_it_can(
+        case in mixed(),
+        mode in select(vec!["astar", "table", "walk", "linear", "potential"]),
+        avoids in prop::bool::weighted(0.3),
+    ) {
+        let other = "[[agents]]\nname = 'cat'\nmode = 'walk'";
+        let mut sim = sim(&case.text(&format!("mode = '{mode}'\navoid = {avoids}\n{}", if avoids { other } else { "" })));
+        let (mut has_arrived, mut passed) = (false, 0);
+        for _ in 0..if mode == "walk" { 1500 } else { 5000 } {
+            let events = tick(&case, &mut sim)?;
+            has_arrived |= events.iter().any(|it| (it.agent, &it.kind) == (0, &EventKind::Arrived));
+            passed = passed.max(case.via.len() - sim.agents()[0].via().len());
+            if sim.agents()[0].is_still() {
+                break;
+            }
+        }
+        prop_assert!(!has_arrived || case.least().is_some() && passed == case.via.len());
+        if matches!(mode, "astar" | "table") {
+            prop_assert_eq!(has_arrived, case.least().is_some(), "{:?}", sim.agents()[0].reason());
+        }
+    }
+
+    #[test]
+    fn edits_under_its_feet_never_take_it_through_anything_and_a_saved_run_goes_on_alike(
+        mut case in mixed(),
+        mode in select(vec!["astar", "table"]),
+        edits in prop::collection::vec((any::<Index>(), select(vec!['#', '.', '←', '↓', '~', '+', '^', '!']), 1..25usize), 1..8),
+    ) {
+        let mut sim = sim(&case.text(&format!("mode = '{mode}'")));
+        let size = sim.navigator().level().size();
+        let inside: Vec<_> = size.cells().filter(|it| it.x % (size.width() - 1) * (it.y % (size.height() - 1)) != 0).collect();
+        for (index, glyph, ticks) in edits {
+            let cell = *index.get(&inside);
+            if sim.apply(Edit::paint(sim.navigator().level(), [cell], glyph)).is_ok() {
+                let row = &mut case.rows[cell.y as usize];
+                *row = (0..).zip(row.chars()).map(|(x, old)| if x == cell.x { glyph } else { old }).collect();
+            }
+            let mut copy = Sim::new(Navigator::new(sim.navigator().level().clone()).unwrap(), 0);
+            copy.restore(&serde_json::from_str(&serde_json::to_string(&sim.save()).unwrap()).unwrap()).unwrap();
+            for _ in 0..ticks {
+                prop_assert_eq!(tick(&case, &mut sim)?, copy.tick());
+            }
+        }
+        for _ in 0..5000 {
+            if tick(&case, &mut sim).map(|_| sim.is_still())? {
+                break;
+            }
+        }
+        prop_assert!(matches!(sim.agents()[0].state(), State::Arrived | State::Stuck));
+    }
+
+    #[test]
+    fn a_level_reads_back_as_it_was_written(case in mixed()) {
+        let written = level(&case.text(""));
+        prop_assert_eq!(formats::parse(&formats::to_text(&written).unwrap()).unwrap(), written);
+    }
+}
