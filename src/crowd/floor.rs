@@ -1,20 +1,50 @@
-//! The walkable cells as a 4-way graph.
+//! The walkable cells as a graph of straight steps and portals, some of which may be one-way.
 
-use crate::grid::{Cell, Grid, Regions, Size};
-
-/// A walkable cell's number.
-pub(super) type Node = u32;
-/// No node, or no agent.
-pub(super) const NONE: u32 = u32::MAX;
+use super::steps::{NONE, Node, Steps};
+use crate::grid::{Cell, Grid, Size};
 
 #[derive(Clone, Debug)]
 pub(super) struct Floor {
     size: Size,
     nodes: Vec<Node>,
     cells: Vec<Cell>,
-    /// Each node's neighbours, filled up with the node itself.
-    sides: Vec<[Node; 4]>,
+    exits: Steps,
+    one_way: Option<OneWay>,
+    /// Which nodes would be joined if every step could be taken back.
     regions: Vec<u32>,
+}
+
+/// What only a floor with one-way steps needs.
+#[derive(Clone, Debug)]
+struct OneWay {
+    entries: Steps,
+    two_way: Steps,
+    /// A number for each node that is an end of a one-way step, and `NONE` for the others.
+    ends: Vec<u32>,
+    end_count: u32,
+}
+
+impl OneWay {
+    fn of(exits: &Steps, nodes: usize) -> Option<Self> {
+        if exits.all().all(|(from, to)| exits.has(to, from)) {
+            return None;
+        }
+        let (mut entries, mut two_way) = (Steps::new(nodes), Steps::new(nodes));
+        let (mut ends, mut end_count) = (vec![NONE; nodes], 0);
+        for (from, to) in exits.all() {
+            entries.add(to, from);
+            if exits.has(to, from) {
+                two_way.add(from, to);
+                continue;
+            }
+            for end in [from as usize, to as usize] {
+                if ends[end] == NONE {
+                    (ends[end], end_count) = (end_count, end_count + 1);
+                }
+            }
+        }
+        Some(Self { entries, two_way, ends, end_count })
+    }
 }
 
 impl Floor {
@@ -36,16 +66,37 @@ impl Floor {
         for (node, &cell) in (0..).zip(&cells) {
             nodes[size.at(cell)] = node;
         }
-        let sides_of = |(node, &cell): (Node, &Cell)| {
-            let mut sides = [node; 4];
-            let open = grid.neighbours(cell).filter(|side| side.x == cell.x || side.y == cell.y);
-            sides.iter_mut().zip(open).for_each(|(slot, side)| *slot = nodes[size.at(side)]);
-            sides
-        };
-        let sides = (0..).zip(&cells).map(sides_of).collect();
-        let labels = Regions::four_way(grid).into_labels();
-        let regions = cells.iter().map(|&cell| labels[size.at(cell)]).collect();
-        Self { size, nodes, cells, sides, regions }
+        let mut exits = Steps::new(cells.len());
+        for (node, &cell) in (0..).zip(&cells) {
+            for to in grid.neighbours(cell).filter(|&to| grid.is_four_way(cell, to)) {
+                exits.add(node, nodes[size.at(to)]);
+            }
+        }
+        let one_way = if grid.is_flat() { None } else { OneWay::of(&exits, cells.len()) };
+        let mut floor = Self { size, nodes, cells, exits, one_way, regions: Vec::new() };
+        floor.regions = floor.label_regions();
+        floor
+    }
+
+    fn label_regions(&self) -> Vec<u32> {
+        let (mut labels, mut waiting) = (vec![NONE; self.len()], Vec::new());
+        let entries = self.one_way.as_ref().map(|it| &it.entries);
+        for first in 0..self.len() as Node {
+            if labels[first as usize] == NONE {
+                labels[first as usize] = first;
+                waiting.push(first);
+            }
+            while let Some(node) = waiting.pop() {
+                for steps in std::iter::once(&self.exits).chain(entries) {
+                    for &next in steps.padded(node) {
+                        if std::mem::replace(&mut labels[next as usize], first) == NONE {
+                            waiting.push(next);
+                        }
+                    }
+                }
+            }
+        }
+        labels
     }
 
     pub(super) fn len(&self) -> usize {
@@ -60,17 +111,44 @@ impl Floor {
         self.cells[node as usize]
     }
 
-    /// The neighbours, and then the node itself in place of each that is missing.
+    /// Where a step from each node can lead.
     #[inline]
-    pub(super) fn padded_sides(&self, node: Node) -> [Node; 4] {
-        self.sides[node as usize]
+    pub(super) const fn exits(&self) -> &Steps {
+        &self.exits
     }
 
+    /// Where a step to each node can come from.
     #[inline]
-    pub(super) fn sides(&self, node: Node) -> impl Iterator<Item = Node> + use<> {
-        self.sides[node as usize].into_iter().take_while(move |&side| side != node)
+    pub(super) fn entries(&self) -> &Steps {
+        self.one_way.as_ref().map_or(&self.exits, |it| &it.entries)
     }
 
+    /// The steps that can be taken back.
+    #[inline]
+    pub(super) fn two_way(&self) -> &Steps {
+        self.one_way.as_ref().map_or(&self.exits, |it| &it.two_way)
+    }
+
+    /// Whether a step can't be taken back.
+    #[inline]
+    pub(super) fn is_one_way(&self, from: Node, to: Node) -> bool {
+        self.one_way.as_ref().is_some_and(|it| to != from && !it.two_way.has(from, to))
+    }
+
+    /// How many nodes are an end of a one-way step.
+    #[inline]
+    pub(super) fn one_way_ends(&self) -> usize {
+        self.one_way.as_ref().map_or(0, |it| it.end_count as usize)
+    }
+
+    /// A node's number among those.
+    #[inline]
+    pub(super) fn one_way_end(&self, node: Node) -> Option<usize> {
+        let number = self.one_way.as_ref()?.ends[node as usize];
+        (number != NONE).then_some(number as usize)
+    }
+
+    /// False if neither node can be reached from the other. Without one-way steps, true if both can.
     pub(super) fn are_joined(&self, a: Node, b: Node) -> bool {
         self.regions[a as usize] == self.regions[b as usize]
     }

@@ -2,9 +2,11 @@
 
 use std::collections::HashSet;
 
-use super::floor::{Floor, Node};
+use super::floor::Floor;
+use super::steps::Node;
 
 /// Agents make for the hub by one shared field, and each takes a spot on getting into the zone.
+/// The whole zone can be reached from the hub, so whoever can reach the hub can reach any spot.
 #[derive(Clone, Debug)]
 pub(super) struct Gathering {
     pub(super) hub: Node,
@@ -22,16 +24,19 @@ impl Gathering {
         is_wanted: impl Fn(Node) -> bool,
     ) -> Self {
         let (mut zone, mut nodes) = (HashSet::from([hub]), vec![hub]);
-        // More elbow room than this would scatter a few agents over a whole field.
-        for (most, is_open) in [(count * 12, false), (count, true)] {
+        // More elbow room than this would scatter a few agents over a whole field. Floor beyond a
+        // one-way step is taken only for want of other, since there may be no way back from it.
+        for (most, steps, is_open) in [
+            (count * 12, floor.two_way(), false),
+            (count, floor.exits(), false),
+            (count, floor.two_way(), true),
+            (count, floor.exits(), true),
+        ] {
             let mut next = 0;
             while let Some(&node) = nodes.get(next).filter(|_| nodes.len() < most) {
                 next += 1;
-                nodes.extend(
-                    floor
-                        .sides(node)
-                        .filter(|&side| (is_open || is_wanted(side)) && zone.insert(side)),
-                );
+                let is_new = |&side: &Node| (is_open || is_wanted(side)) && zone.insert(side);
+                nodes.extend(steps.of(node).filter(is_new));
             }
         }
         let count = count.min(nodes.len());

@@ -1,92 +1,10 @@
 //! Each agent's goal, and which steps lead nearer to it.
 
-use std::collections::{HashMap, VecDeque};
+use std::collections::HashMap;
 
-use super::floor::{Floor, Node};
-
-/// The steps from each node to one goal, flooded only as far as has been asked.
-///
-/// Only neighbours are ever compared, so the distance modulo 3 is enough: two bits a node, with 0
-/// for "not reached yet". That is what lets ten thousand agents have a field each.
-#[derive(Clone, Debug, Default)]
-struct Field {
-    marks: Vec<u64>,
-    frontier: VecDeque<Node>,
-    users: u32,
-}
-
-impl Field {
-    #[inline]
-    fn mark(&self, node: Node) -> u64 {
-        self.marks.get(node as usize / 32).map_or(0, |word| word >> (node % 32 * 2) & 3)
-    }
-
-    #[cold]
-    fn flood_to(&mut self, floor: &Floor, goal: Node, wanted: Node) {
-        if self.marks.is_empty() {
-            self.marks = vec![0; floor.len().div_ceil(32) + PATCH];
-            self.marks[goal as usize / 32] = 1 << (goal % 32 * 2);
-            self.frontier.push_back(goal);
-        }
-        while self.mark(wanted) == 0
-            && let Some(node) = self.frontier.pop_front()
-        {
-            let further = self.mark(node) % 3 + 1;
-            for side in floor.padded_sides(node) {
-                let (word, shift) = (&mut self.marks[side as usize / 32], side % 32 * 2);
-                if *word & (3 << shift) == 0 {
-                    *word |= further << shift;
-                    self.frontier.push_back(side);
-                }
-            }
-        }
-    }
-}
-
-/// The words of marks in a patch.
-const PATCH: usize = 8;
-
-/// A copy of an agent's field about where it is. Thousands of whole fields are far too large for
-/// the processor's caches, but these are not.
-#[derive(Clone, Copy, Debug, Default)]
-struct Patch {
-    field: u32,
-    /// The word of the field that `marks` begin at.
-    start: u32,
-    marks: [u64; PATCH],
-}
-
-impl Patch {
-    #[inline]
-    fn mark(&self, node: Node) -> Option<u64> {
-        let word = self.marks.get((node / 32).wrapping_sub(self.start) as usize)?;
-        Some(word >> (node % 32 * 2) & 3)
-    }
-
-    /// A test for whether a neighbour of `from` is nearer to the goal than it.
-    #[inline]
-    fn downhill<'a>(
-        &'a mut self,
-        fields: &'a mut [Field],
-        floor: &Floor,
-        goal: Node,
-        from: Node,
-    ) -> impl Fn(Node) -> bool + use<'a> {
-        if self.mark(from).unwrap_or(0) == 0 {
-            let field = &mut fields[self.field as usize];
-            if field.mark(from) == 0 {
-                field.flood_to(floor, goal, from);
-            }
-            self.start = (from / 32).saturating_sub(PATCH as u32 / 2);
-            self.marks.copy_from_slice(&field.marks[self.start as usize..][..PATCH]);
-        }
-        // Whatever is nearer than a marked node was marked before it, so the patch is never stale.
-        let lower = self.mark(from).map(|mark| (mark + 1) % 3 + 1);
-        move |side| {
-            lower == Some(self.mark(side).unwrap_or_else(|| fields[self.field as usize].mark(side)))
-        }
-    }
-}
+use super::floor::Floor;
+use super::field::{Field, Patch};
+use super::steps::{NONE, Node};
 
 /// An agent's goal; and a node with those of its neighbours that are nearer, filled up with itself.
 #[derive(Clone, Copy, Debug)]
@@ -101,6 +19,8 @@ pub(super) struct Goals {
     aims: Vec<Aim>,
     patches: Vec<Patch>,
     fields: Vec<Field>,
+    /// How many agents use each field.
+    users: Vec<u32>,
     by_goal: HashMap<Node, u32>,
     unused: Vec<u32>,
 }
@@ -114,22 +34,24 @@ impl Goals {
 
     fn aim(&mut self, goal: Node) -> (Aim, Patch) {
         let field = *self.by_goal.entry(goal).or_insert_with(|| {
-            self.unused.pop().unwrap_or_else(|| {
+            let field = self.unused.pop().unwrap_or_else(|| {
                 self.fields.push(Field::default());
+                self.users.push(0);
                 self.fields.len() as u32 - 1
-            })
+            });
+            self.fields[field as usize] = Field::new(goal);
+            field
         });
-        self.fields[field as usize].users += 1;
-        (Aim { goal, from: goal, nearer: [goal; 4] }, Patch { field, ..Patch::default() })
+        self.users[field as usize] += 1;
+        (Aim { goal, from: goal, nearer: [goal; 4] }, Patch::of(field))
     }
 
     pub(super) fn set(&mut self, agent: usize, goal: Node) {
         let (old_goal, old_field) = (self.of(agent), self.patches[agent].field);
         (self.aims[agent], self.patches[agent]) = self.aim(goal);
-        let field = &mut self.fields[old_field as usize];
-        field.users -= 1;
-        if field.users == 0 {
-            *field = Field::default();
+        self.users[old_field as usize] -= 1;
+        if self.users[old_field as usize] == 0 {
+            self.fields[old_field as usize] = Field::default();
             self.by_goal.remove(&old_goal);
             self.unused.push(old_field);
         }
@@ -145,6 +67,33 @@ impl Goals {
         self.aims[agent].goal
     }
 
+    pub(super) fn field(&mut self, agent: usize) -> &mut Field {
+        &mut self.fields[self.patches[agent].field as usize]
+    }
+
+    /// Whether an agent could get to its goal from a node, with nobody in the way.
+    pub(super) fn can_reach(&mut self, floor: &Floor, agent: usize, from: Node) -> bool {
+        floor.are_joined(from, self.of(agent))
+            && (floor.one_way_ends() == 0 || self.field(agent).covers(floor, from))
+    }
+
+    /// Whether a step would cut an agent off from its goal. No such step is ever taken.
+    #[inline]
+    pub(super) fn strands(&mut self, floor: &Floor, agent: usize, from: Node, to: Node) -> bool {
+        floor.is_one_way(from, to) && !self.field(agent).covers(floor, to)
+    }
+
+    /// How many steps nearer to its goal a step takes an agent: 1 at most.
+    pub(super) fn gain(&mut self, floor: &Floor, agent: usize, from: Node, to: Node) -> i32 {
+        if from == to {
+            0
+        } else if self.is_nearer(floor, agent, from, to) {
+            1
+        } else {
+            self.field(agent).rise(floor, from, to).map_or(i32::MIN, |rise| -rise)
+        }
+    }
+
     pub(super) fn are_distinct(&self) -> bool {
         self.by_goal.len() == self.aims.len()
     }
@@ -153,8 +102,12 @@ impl Goals {
     pub(super) fn look_from(&mut self, floor: &Floor, nodes: &[Node]) {
         for ((aim, patch), &from) in self.aims.iter_mut().zip(&mut self.patches).zip(nodes) {
             if std::mem::replace(&mut aim.from, from) != from {
-                let is_nearer = patch.downhill(&mut self.fields, floor, aim.goal, from);
-                aim.nearer = floor.padded_sides(from);
+                let Ok(exits) = floor.exits().padded(from).try_into() else {
+                    aim.from = NONE;
+                    continue;
+                };
+                let is_nearer = patch.downhill(&mut self.fields, floor, from);
+                aim.nearer = exits;
                 for side in &mut aim.nearer {
                     *side = if is_nearer(*side) { *side } else { from };
                 }
@@ -162,20 +115,20 @@ impl Goals {
         }
     }
 
-    /// Whether the step between two neighbours takes an agent nearer to its goal.
+    /// Whether a step takes an agent nearer to its goal.
     #[inline]
     pub(super) fn is_nearer(&mut self, floor: &Floor, agent: usize, from: Node, to: Node) -> bool {
         let aim = &self.aims[agent];
         if aim.from == from {
             to != from && aim.nearer.contains(&to)
         } else {
-            self.patches[agent].downhill(&mut self.fields, floor, aim.goal, from)(to)
+            self.patches[agent].downhill(&mut self.fields, floor, from)(to)
         }
     }
 
     /// A step nearer to an agent's goal.
     pub(super) fn next(&mut self, floor: &Floor, agent: usize, from: Node) -> Option<Node> {
-        floor.sides(from).find(|&side| self.is_nearer(floor, agent, from, side))
+        floor.exits().of(from).find(|&side| self.is_nearer(floor, agent, from, side))
     }
 
     /// The steps that an agent would need if it were alone.

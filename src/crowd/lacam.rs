@@ -9,8 +9,9 @@ use std::sync::Arc;
 
 use rand::RngExt;
 
-use super::floor::Node;
-use super::pibt::Stepper;
+use super::steps::Node;
+use super::guide::Guide;
+use super::pibt::{Given, Stepper};
 
 #[derive(Clone, Debug)]
 struct Placing {
@@ -19,7 +20,7 @@ struct Placing {
     order: Vec<u32>,
     /// The next moves to fix, as an odometer with a wheel for each of the first agents in `order`.
     /// `None` once all have been tried.
-    wheels: Option<Vec<u8>>,
+    wheels: Option<Vec<u32>>,
 }
 
 #[derive(Clone, Debug)]
@@ -53,8 +54,8 @@ impl Lacam {
         }
     }
 
-    /// Tries at most `steps` more steps.
-    pub(super) fn advance(&mut self, stepper: &mut Stepper, steps: usize) -> Progress {
+    /// Tries at most `steps` more steps. A guide advises on the first that is tried from a placing.
+    pub(super) fn advance(&mut self, stepper: &mut Stepper, mut guide: Option<&mut Guide>, steps: usize) -> Progress {
         for _ in 0..steps {
             let Some(&top) = self.stack.last() else { return Progress::Exhausted };
             let placing = &mut self.placings[top];
@@ -70,8 +71,10 @@ impl Lacam {
                 self.stack.pop();
                 continue;
             };
-            if let Some(next) = stepper.step(&placing.nodes, &placing.order, &fixed).map(Arc::from)
-            {
+            let advice = (guide.as_mut().filter(|_| fixed.is_empty()))
+                .map(|guide| guide.advise(stepper, &placing.nodes));
+            let given = advice.as_deref().map_or(Given::Fixed(&fixed), Given::Advice);
+            if let Some(next) = stepper.step(&placing.nodes, &placing.order, given).map(Arc::from) {
                 self.visit(stepper, top, next);
             }
         }
@@ -111,7 +114,7 @@ impl Placing {
         let (mut fixed, mut carries) = (Vec::with_capacity(wheels.len()), true);
         for (wheel, &agent) in wheels.iter_mut().zip(&self.order) {
             let here = self.nodes[agent as usize];
-            let side = stepper.floor.sides(here).nth(usize::from(*wheel));
+            let side = stepper.floor.exits().of(here).nth(*wheel as usize);
             fixed.push(side.unwrap_or(here));
             if carries {
                 (*wheel, carries) = if side.is_some() { (*wheel + 1, false) } else { (0, true) };

@@ -4,10 +4,12 @@ use std::collections::{HashMap, HashSet, VecDeque};
 use std::sync::Arc;
 
 use super::error::{CrowdError, distinct};
-use super::floor::{Floor, Node};
+use super::floor::Floor;
+use super::steps::Node;
 use super::gathering::Gathering;
+use super::guide::Guide;
 use super::lacam::Progress;
-use super::pibt::Stepper;
+use super::pibt::{Given, Stepper};
 use super::rescue::Rescue;
 use super::watch::Watch;
 use crate::grid::{Cell, Grid};
@@ -27,9 +29,18 @@ pub(super) enum Errand {
     Seated(Node),
 }
 
+/// A guide whose work for one step fits in a tick, unless just keeping so many plans would not.
+pub(super) fn guide_for(agents: usize) -> Option<Guide> {
+    const STATES_PER_STEP: usize = 30_000;
+    const MOST_AGENTS: usize = 2_000;
+    (agents <= MOST_AGENTS).then(|| Guide::new(STATES_PER_STEP))
+}
+
 /// Agents that move together, numbered from 0 as they were given.
 ///
-/// One that has arrived, or has no goal, steps aside for others and comes back. When a wall or a
+/// One that has arrived, or has no goal, steps aside for others and comes back, so it never makes
+/// way by a one-way step that has no way back. Agents look some steps ahead to keep out of each
+/// other's way, as far as a fixed amount of work for each step allows. When a wall or a
 /// door changes, make a new crowd from the agents' positions: it holds no plan that could be lost.
 #[derive(Clone, Debug)]
 pub struct Crowd {
@@ -38,6 +49,8 @@ pub struct Crowd {
     pub(super) order: Vec<u32>,
     pub(super) errands: Vec<Errand>,
     pub(super) gatherings: HashMap<Node, Gathering>,
+    /// `None` if the crowd is too large for one, or has dithered since an agent was last sent.
+    pub(super) guide: Option<Guide>,
     /// The search for a way out of a stall, while it lasts. Nobody moves meanwhile.
     pub(super) rescue: Option<Rescue>,
     /// The steps that it has found.
@@ -63,6 +76,7 @@ impl Crowd {
             order: (0..nodes.len() as u32).collect(),
             errands: vec![Errand::Idle; nodes.len()],
             gatherings: HashMap::new(),
+            guide: guide_for(nodes.len()),
             rescue: None,
             script: VecDeque::new(),
             watch: Watch::default(),
@@ -102,10 +116,16 @@ impl Crowd {
 
     /// Gives an agent a goal.
     pub fn send(&mut self, agent: usize, goal: Cell) {
-        let (floor, here) = (&self.stepper.floor, self.nodes[agent]);
-        let goal = floor.node(goal).filter(|&goal| floor.are_joined(here, goal));
-        self.errands[agent] = if goal.is_some() { Errand::Alone } else { Errand::CutOff };
-        self.stepper.goals.set(agent, goal.unwrap_or(here));
+        let (Stepper { floor, goals, .. }, here) = (&mut self.stepper, self.nodes[agent]);
+        let can_reach = floor.node(goal).is_some_and(|goal| {
+            goals.set(agent, goal);
+            goals.can_reach(floor, agent, here)
+        });
+        if !can_reach {
+            goals.set(agent, here);
+        }
+        self.errands[agent] = if can_reach { Errand::Alone } else { Errand::CutOff };
+        self.guide = self.guide.take().or_else(|| guide_for(self.len()));
         self.script.clear();
         (self.watch, self.rescue, self.jam) = (Watch::default(), None, None);
     }
@@ -143,6 +163,10 @@ impl Crowd {
     pub fn step(&mut self) -> bool {
         if self.script.is_empty() && self.rescue.is_none() && self.jam.is_none() {
             self.seat();
+            // Advice can go round in circles, so the first thing to try is to do without.
+            if self.watch.is_dithering() {
+                self.guide = None;
+            }
             if self.watch.is_stalled() {
                 self.watch = Watch::default();
                 self.begin_rescue();
@@ -157,16 +181,20 @@ impl Crowd {
             return false;
         }
         let scripted = self.script.pop_front().map(|nodes| nodes.to_vec());
-        let stepped = || Some(self.stepper.step(&self.nodes, &self.order, &[])?.to_vec());
-        let Some(next) = scripted.or_else(stepped) else { return false };
+        let Some(next) = scripted.or_else(|| self.choose_step()) else { return false };
         let Stepper { floor, goals, .. } = &mut self.stepper;
-        let gain = |(agent, (&from, &to)): (usize, (&Node, &Node))| {
-            if from == to { 0 } else { 2 * i32::from(goals.is_nearer(floor, agent, from, to)) - 1 }
-        };
+        let gain = |(agent, (&from, &to))| goals.gain(floor, agent, from, to);
         self.watch.record(self.nodes.iter().zip(&next).enumerate().map(gain));
         self.order = self.stepper.reorder(&next, &self.order, &self.order);
         self.nodes = next;
         true
+    }
+
+    fn choose_step(&mut self) -> Option<Vec<Node>> {
+        let advice = (self.guide.as_mut())
+            .map(|guide| guide.advise(&mut self.stepper, &self.nodes));
+        let given = advice.as_deref().map_or(Given::Nothing, Given::Advice);
+        Some(self.stepper.step(&self.nodes, &self.order, given)?.to_vec())
     }
 
     fn is_on_goal(&self, agent: usize) -> bool {
@@ -176,6 +204,7 @@ impl Crowd {
     /// Gives spots to those who have got to their gathering. One who finds a fellow settled in
     /// its way trades spots with it, so a packed room fills without anyone having to get past.
     /// One whose cell has become another's own makes do with where it is, if any cell would do.
+    /// So does one that has come up to a gathering with no spot left, which a one-way step can cause.
     fn seat(&mut self) {
         let Stepper { floor, goals, .. } = &mut self.stepper;
         let mut settled = HashMap::new();
@@ -192,7 +221,16 @@ impl Crowd {
                 settled.insert(node, agent);
             }
         }
-        for (agent, (&errand, &node)) in self.errands.iter().zip(&self.nodes).enumerate() {
+        for (agent, &node) in self.nodes.iter().enumerate() {
+            let errand = self.errands[agent];
+            if let Errand::Bound(hub) = errand
+                && self.gatherings.get(&hub).is_some_and(|gathering| gathering.spots.is_empty())
+                && let Some(&other) = goals.next(floor, agent, node).and_then(|next| settled.get(&next))
+                && self.errands[other] == Errand::Seated(hub)
+            {
+                goals.set(agent, node);
+                self.errands[agent] = Errand::Seated(hub);
+            }
             if matches!(errand, Errand::Alone | Errand::Bound(_)) {
                 continue;
             }

@@ -1,7 +1,8 @@
 //! Agents that share no cell: they move 4-way, a cell a step, and never swap along an edge.
 //!
 //! A [`Crowd`] plans a step at a time, so goals and walls may change at any moment. A [`Solver`]
-//! plans a fixed problem to its end. Both count steps, and ignore what tiles cost.
+//! plans a fixed problem to its end. Both count steps, and ignore what tiles cost. A portal is one
+//! more step, and no agent takes a one-way step after which it could not reach its goal.
 //!
 //! ```
 //! use bungalow::crowd::Crowd;
@@ -17,17 +18,23 @@
 //! ```
 
 mod error;
+mod field;
 mod floor;
 mod gathering;
 mod goals;
+mod guide;
 mod lacam;
 mod live;
+mod lookahead;
 mod pibt;
+mod queue;
 mod rescue;
 mod snapshot;
 mod solver;
+mod steps;
 #[cfg(test)]
 mod tests;
+mod traffic;
 mod watch;
 
 pub use error::CrowdError;

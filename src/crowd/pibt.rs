@@ -4,19 +4,31 @@
 //! first; if that has nowhere to go, the first tries its next choice.
 //!
 //! Pushing alone fails where two meet in a passage with no room to pass. There the one in front
-//! backs out to the nearest fork, drawing the other after it: the *swap* (Okumura, 2023).
+//! backs out to the nearest fork, drawing the other after it: the *swap* (Okumura, 2023). Passages
+//! and forks are made of the steps that can be taken back.
 
 use rand::rngs::Xoshiro256PlusPlus;
 use rand::{Rng, SeedableRng};
 
-use super::floor::{Floor, NONE, Node};
+use super::floor::Floor;
+use super::steps::{NONE, Node};
 use super::goals::Goals;
+
+/// What is settled about a step before the agents choose.
+#[derive(Clone, Copy, Debug)]
+pub(super) enum Given<'a> {
+    Nothing,
+    /// The first agents in the order go to these nodes.
+    Fixed(&'a [Node]),
+    /// Each agent asks for this node first.
+    Advice(&'a [Node]),
+}
 
 /// An agent in the middle of choosing.
 #[derive(Clone, Copy, Debug)]
 struct Choice {
     agent: u32,
-    /// Where it could go, best first, filled up with `NONE`.
+    /// Its own node and the best four of its exits, best first, filled up with `NONE`.
     options: [Node; 5],
     tried: usize,
     /// The agent that it draws after it if it gets its first option.
@@ -32,6 +44,7 @@ pub(super) struct Stepper {
     holders: Vec<[u32; 2]>,
     now: Vec<Node>,
     next: Vec<Node>,
+    advice: Vec<Node>,
     /// A chain of pushes can be as long as the crowd is large, so it is not on the call stack.
     chain: Vec<Choice>,
 }
@@ -47,13 +60,19 @@ impl Stepper {
             holders,
             now: Vec::new(),
             next: Vec::new(),
+            advice: Vec::new(),
             chain: Vec::new(),
         }
     }
 
-    /// Where the agents are a step after `now`. The first in `order` go to the nodes in `fixed`.
-    /// With none fixed there is always an answer.
-    pub(super) fn step(&mut self, now: &[Node], order: &[u32], fixed: &[Node]) -> Option<&[Node]> {
+    /// Where the agents are a step after `now`. With none fixed there is always an answer.
+    pub(super) fn step(&mut self, now: &[Node], order: &[u32], given: Given) -> Option<&[Node]> {
+        let (fixed, advice): (&[Node], &[Node]) = match given {
+            Given::Nothing => (&[], &[]),
+            Given::Fixed(fixed) => (fixed, &[]),
+            Given::Advice(advice) => (&[], advice),
+        };
+        advice.clone_into(&mut self.advice);
         now.clone_into(&mut self.now);
         self.next.clear();
         self.next.resize(now.len(), NONE);
@@ -61,7 +80,8 @@ impl Stepper {
             self.holders[node as usize][0] = agent;
         }
         self.goals.look_from(&self.floor, now);
-        let is_legal = order.iter().zip(fixed).all(|(&agent, &node)| self.claim(agent, node))
+        let is_legal = (order.iter().zip(fixed))
+            .all(|(&agent, &node)| !self.strands(agent, node) && self.claim(agent, node))
             && order.iter().all(|&agent| self.next[agent as usize] != NONE || self.choose(agent));
         for &node in now.iter().chain(&self.next).filter(|&&node| node != NONE) {
             self.holders[node as usize] = [NONE; 2];
@@ -87,6 +107,10 @@ impl Stepper {
         self.goals.is_nearer(&self.floor, agent as usize, from, to)
     }
 
+    fn strands(&mut self, agent: u32, to: Node) -> bool {
+        self.goals.strands(&self.floor, agent as usize, self.now[agent as usize], to)
+    }
+
     /// Books a node for an agent, unless it is booked or that would be a swap along an edge.
     fn claim(&mut self, agent: u32, node: Node) -> bool {
         let comes_here = |other: u32| self.next[other as usize] == self.now[agent as usize];
@@ -104,6 +128,14 @@ impl Stepper {
 
     /// Settles an agent and all that it pushes. False if it had nowhere to go, not even its own node.
     fn choose(&mut self, first: u32) -> bool {
+        let here = self.now[first as usize];
+        let stays = self.goals.of(first as usize) == here
+            && self.advice.get(first as usize).is_none_or(|&advised| advised == here);
+        if stays && self.claim(first, here) {
+            // As if it had chosen, so that a seed gives the same plan with or without this shortcut.
+            self.rng.next_u64();
+            return true;
+        }
         let mut choice = self.consider(first);
         loop {
             let node = choice.options.get(choice.tried).copied().unwrap_or(NONE);
@@ -135,41 +167,61 @@ impl Stepper {
         }
     }
 
-    /// Ranks an agent's options: nearer to its goal first; then out of the way of its neighbours
-    /// (Okumura and Nagai, 2025); then by chance.
+    /// Ranks an agent's options: as advised; then nearer to its goal; then out of the way of its
+    /// neighbours (Okumura and Nagai, 2025); then by chance.
     fn consider(&mut self, agent: u32) -> Choice {
+        /// The first part of a rank: what a step does for the agent.
+        const NEARER: u64 = 0;
+        const WAITS: u64 = 1;
+        const FURTHER: u64 = 2;
+        const NO_WAY_BACK: u64 = 3;
+
+        let Self { floor, goals, holders, .. } = self;
         let here = self.now[agent as usize];
         let mut chance = self.rng.next_u64();
         let mut coming = [(NONE, NONE); 4];
-        for (slot, side) in coming.iter_mut().zip(self.floor.sides(here)) {
-            if let Some(other) = self
-                .holder(side)
-                .filter(|&other| self.goals.is_nearer(&self.floor, other as usize, side, here))
-            {
+        for (slot, side) in coming.iter_mut().zip(floor.entries().of(here)) {
+            let other = holders[side as usize][0];
+            if other != NONE && goals.is_nearer(floor, other as usize, side, here) {
                 *slot = (other, side);
             }
         }
         let mut ranked = [u64::MAX; 5];
-        ranked[4] = 1 << 56 | u64::from(here);
-        for (slot, side) in ranked.iter_mut().zip(self.floor.sides(here)) {
-            let slope = if self.is_nearer(agent, here, side) { 0 } else { 2 };
+        for (exit, side) in floor.exits().of(here).enumerate() {
+            let slope = if goals.is_nearer(floor, agent as usize, here, side) {
+                NEARER
+            } else if !floor.is_one_way(here, side) {
+                FURTHER
+            } else if goals.strands(floor, agent as usize, here, side) {
+                continue;
+            } else {
+                NO_WAY_BACK
+            };
             let is_hindered = |&&(other, at): &&(u32, Node)| {
-                other != NONE && at != side && self.is_nearer(other, here, side)
+                other != NONE && at != side && goals.is_nearer(floor, other as usize, here, side)
             };
             let hindrance = coming.iter().filter(is_hindered).count() as u64;
-            let is_held = u64::from(self.holder(side).is_some());
-            *slot = slope << 56
+            let is_held = u64::from(holders[side as usize][0] != NONE);
+            ranked[exit.min(4)] = slope << 56
                 | hindrance << 52
                 | is_held << 48
                 | (chance & 0xffff) << 32
                 | u64::from(side);
-            chance >>= 16;
+            chance = chance.rotate_right(16);
+            if exit >= 4 {
+                sort(&mut ranked);
+            }
         }
-        ranked.sort_unstable();
+        ranked[4] = WAITS << 56 | u64::from(here);
+        sort(&mut ranked);
         let mut options = ranked.map(|rank| rank as Node);
         let follower = self.swap_partner(agent, here, options[0]);
         if follower.is_some() {
-            options[..=self.floor.sides(here).count()].reverse();
+            options[..ranked.partition_point(|rank| rank >> 56 < NO_WAY_BACK)].reverse();
+        } else if let Some(advised) = self.advice.get(agent as usize)
+            && let Some(place) = options.iter().position(|option| option == advised)
+        {
+            options[..=place].rotate_right(1);
         }
         Choice { agent, options, tried: 0, follower }
     }
@@ -177,15 +229,16 @@ impl Stepper {
     /// The agent that this one can only get past by backing out: the one ahead, or one behind
     /// that would be stuck behind it in the passage ahead.
     fn swap_partner(&mut self, agent: u32, here: Node, ahead: Node) -> Option<u32> {
-        if ahead == here || matches!(self.beyond(here, ahead), Beyond::Fork) {
+        if ahead == here || self.floor.is_one_way(here, ahead) || matches!(self.beyond(here, ahead), Beyond::Fork) {
             return None;
         }
         let in_front = self.holder(ahead).filter(|&other| self.next[other as usize] == NONE);
         let partner =
             in_front.filter(|&other| self.must_swap(agent, other, here, ahead)).or_else(|| {
-                let behind = self.floor.sides(here).filter(|&side| side != ahead);
-                behind.into_iter().find_map(|side| {
-                    self.holder(side).filter(|&other| self.must_swap(other, agent, here, ahead))
+                (0..self.floor.two_way().padded(here).len()).find_map(|exit| {
+                    let side = self.floor.two_way().padded(here)[exit];
+                    let behind = self.holder(side).filter(|_| side != ahead && side != here);
+                    behind.filter(|&other| self.must_swap(other, agent, here, ahead))
                 })
             });
         partner.filter(|_| self.leads_to_fork(ahead, here))
@@ -224,15 +277,23 @@ impl Stepper {
     /// settled in is no way on.
     fn beyond(&self, behind: Node, node: Node) -> Beyond {
         let is_settled = |side: Node| {
-            self.floor.padded_sides(side)[1] == side
+            self.floor.two_way().padded(side)[1] == side
                 && self.holder(side).is_some_and(|agent| self.goals.of(agent as usize) == side)
         };
-        let mut ways = self.floor.sides(node).filter(|&side| side != behind && !is_settled(side));
+        let mut ways = self.floor.two_way().of(node).filter(|&side| side != behind && !is_settled(side));
         match (ways.next(), ways.next()) {
             (None, _) => Beyond::DeadEnd,
             (Some(next), None) => Beyond::Passage(next),
             _ => Beyond::Fork,
         }
+    }
+}
+
+/// A sorting network. It has no branches, which on ranks drawn by chance would be mispredicted.
+#[inline]
+fn sort(ranks: &mut [u64; 5]) {
+    for (a, b) in [(0, 3), (1, 4), (0, 2), (1, 3), (0, 1), (2, 4), (1, 2), (3, 4), (2, 3)] {
+        (ranks[a], ranks[b]) = (ranks[a].min(ranks[b]), ranks[a].max(ranks[b]));
     }
 }
 

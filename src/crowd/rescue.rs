@@ -2,7 +2,7 @@
 
 use rand::rngs::Xoshiro256PlusPlus;
 
-use super::floor::Node;
+use super::steps::Node;
 use super::lacam::{Lacam, Progress};
 use super::pibt::Stepper;
 
@@ -35,7 +35,7 @@ impl Rescue {
     /// Does one round.
     pub(super) fn advance(&mut self, stepper: &mut Stepper) -> Progress {
         self.rounds += 1;
-        match self.search.advance(stepper, self.steps_per_round) {
+        match self.search.advance(stepper, None, self.steps_per_round) {
             Progress::Paused if self.rounds == Self::ROUNDS => Progress::Exhausted,
             progress => progress,
         }

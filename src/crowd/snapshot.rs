@@ -7,9 +7,12 @@ use rand::Rng;
 use rand::rngs::Xoshiro256PlusPlus;
 use serde::{Deserialize, Serialize};
 
-use super::floor::{Floor, Node};
+use super::floor::Floor;
+use super::steps::Node;
 use super::gathering::Gathering;
-use super::live::{Crowd, Errand};
+use super::guide::Guide;
+use super::traffic::Plan;
+use super::live::{Crowd, Errand, guide_for};
 use super::rescue::Rescue;
 use super::watch::Watch;
 use crate::grid::Grid;
@@ -31,6 +34,9 @@ pub(crate) struct Snapshot {
     script: Vec<Vec<Xy>>,
     watch: Watch,
     jam: Option<Xy>,
+    /// The guide's plans, if there is a guide.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    plans: Option<Vec<Vec<Xy>>>,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -77,6 +83,8 @@ impl Crowd {
             script: self.script.iter().map(|nodes| all_xy(floor, nodes.iter())).collect(),
             watch: self.watch.clone(),
             jam: self.jam.map(|cell| (cell.x, cell.y)),
+            plans: (self.guide.as_ref())
+                .map(|guide| guide.plans.iter().map(|plan| all_xy(floor, plan.iter())).collect()),
         }
     }
 
@@ -97,6 +105,15 @@ impl Crowd {
         let gatherings = snapshot.gatherings.iter().map(|saved| saved.restore(floor));
         crowd.gatherings = gatherings.map(|it| it.map(|it| (it.hub, it))).collect::<Option<_>>()?;
         crowd.script = restore_script(floor, &crowd.nodes, &snapshot.script)?;
+        let last = crowd.script.back().map_or(&crowd.nodes[..], |nodes| nodes);
+        let mut ends = last.iter().enumerate();
+        if !ends.all(|(agent, &node)| crowd.stepper.goals.can_reach(floor, agent, node)) {
+            return None;
+        }
+        crowd.guide = match &snapshot.plans {
+            Some(plans) => Some(restore_guide(floor, crowd.len(), plans)?),
+            None => None,
+        };
         if let Some(jam) = snapshot.jam {
             crowd.jam = Some(floor.cell(floor.node(jam.into())?));
         }
@@ -121,6 +138,7 @@ impl Snapshot {
         rng.next_u64();
         order.into_iter().eq(0..self.agents.len() as u32)
             && rng != self.rng
+            && self.plans.as_ref().is_none_or(|plans| [0, self.agents.len()].contains(&plans.len()))
             && self.rescue_rounds < Rescue::ROUNDS
             && (self.rescue_rounds == 0 || self.script.is_empty() && self.jam.is_none())
     }
@@ -175,9 +193,21 @@ fn all_xy<'a>(floor: &Floor, nodes: impl Iterator<Item = &'a Node>) -> Vec<Xy> {
     nodes.map(|&node| xy(floor, node)).collect()
 }
 
-/// A cell's node, if it can be walked to from another.
+/// A cell's node, unless it is walled off from another.
 fn joined(floor: &Floor, from: Node, cell: Xy) -> Option<Node> {
     floor.node(cell.into()).filter(|&node| floor.are_joined(from, node))
+}
+
+/// A guide with these plans, if each is a walk of the right length.
+fn restore_guide(floor: &Floor, agents: usize, saved: &[Vec<Xy>]) -> Option<Guide> {
+    let plan = |cells: &Vec<Xy>| {
+        let nodes: Vec<_> = cells.iter().map(|&cell| floor.node(cell.into())).collect::<Option<_>>()?;
+        let is_legal = |step: &[Node]| step[0] == step[1] || floor.exits().has(step[0], step[1]);
+        Plan::try_from(nodes).ok().filter(|plan| plan.windows(2).all(is_legal))
+    };
+    let mut guide = guide_for(agents)?;
+    guide.plans = saved.iter().map(plan).collect::<Option<_>>()?;
+    Some(guide)
 }
 
 /// A script's nodes, if each of its steps is legal after the one before.
@@ -201,7 +231,7 @@ fn restore_script(
 fn is_step(floor: &Floor, before: &[Node], after: &[Node]) -> bool {
     let moves: HashMap<_, _> = before.iter().zip(after).collect();
     let is_legal = |(&from, &to): (&Node, &Node)| {
-        from == to || floor.sides(from).any(|side| side == to) && moves.get(&to) != Some(&&from)
+        from == to || floor.exits().has(from, to) && moves.get(&to) != Some(&&from)
     };
     after.len() == before.len()
         && after.iter().collect::<HashSet<_>>().len() == after.len()

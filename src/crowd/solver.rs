@@ -4,7 +4,9 @@ use std::cmp::Reverse;
 use std::sync::Arc;
 
 use super::error::{CrowdError, distinct};
-use super::floor::{Floor, Node};
+use super::floor::Floor;
+use super::steps::Node;
+use super::guide::Guide;
 use super::lacam::{Lacam, Progress};
 use super::pibt::Stepper;
 use crate::grid::{Cell, Grid};
@@ -78,6 +80,10 @@ pub struct Solver {
     /// The lone distances of the agents measured so far.
     distances: Vec<usize>,
     search: Option<Lacam>,
+    /// The guide of the attempt under way, and the steps for which it may still advise.
+    guide: Option<(Guide, usize)>,
+    /// The last guide's budget.
+    budget: usize,
     best: Option<Solution>,
     /// The solutions found, each from the start, and the steps that were allowed for all of them.
     attempts: usize,
@@ -102,6 +108,8 @@ impl Solver {
             starts,
             distances: Vec::new(),
             search: None,
+            guide: None,
+            budget: 0,
             best: None,
             attempts: 0,
             steps: 0,
@@ -110,29 +118,56 @@ impl Solver {
     }
 
     /// Does at most `work` more units of work. One is an agent's distance, or a step for all.
+    ///
+    /// Once it [is polished](Self::is_polished), agents look ahead to keep out of each other's way.
+    /// That finds much cheaper solutions for a dense crowd, but a step takes tens of times as long.
     pub fn advance(&mut self, work: usize) -> Status {
         match self.status() {
             Status::Impossible => {}
-            Status::Measuring => {
-                let Stepper { floor, goals, .. } = &mut self.stepper;
-                let unmeasured =
-                    self.starts.iter().enumerate().skip(self.distances.len()).take(work);
-                self.distances
-                    .extend(unmeasured.map(|(agent, &start)| goals.distance(floor, agent, start)));
-            }
+            Status::Measuring => self.measure(work),
             Status::Searching | Status::Solved => self.search(work),
         }
         self.status()
     }
 
+    fn measure(&mut self, agents: usize) {
+        let Stepper { floor, goals, .. } = &mut self.stepper;
+        for (agent, &start) in self.starts.iter().enumerate().skip(self.distances.len()).take(agents) {
+            if !goals.can_reach(floor, agent, start) {
+                self.is_impossible = true;
+                return;
+            }
+            self.distances.push(goals.distance(floor, agent, start));
+        }
+    }
+
+    /// The first guided attempt is frugal, so as to have something to show soon, and each later one
+    /// may think twice as long. Advice can go round in circles, so an attempt that drags on well
+    /// past the end of the best solution is finished without it.
+    fn next_guide(&mut self) -> Option<(Guide, usize)> {
+        const STATES_PER_AGENT: usize = 128;
+        let makespan = self.best.as_ref()?.makespan();
+        self.budget = self.budget.saturating_mul(2).max(STATES_PER_AGENT * self.starts.len());
+        Some((Guide::new(self.budget), makespan + makespan / 4))
+    }
+
     fn search(&mut self, steps: usize) {
+        if self.search.is_none() && self.is_polished() {
+            self.guide = self.next_guide();
+        }
         let search = self.search.get_or_insert_with(|| {
             let mut order: Vec<_> = (0..self.starts.len() as u32).collect();
             order.sort_by_key(|&agent| Reverse(self.distances[agent as usize]));
             Lacam::new(&self.starts, order)
         });
         self.steps = self.steps.saturating_add(steps.min(1 << 20));
-        match search.advance(&mut self.stepper, steps) {
+        self.guide.take_if(|(_, left)| *left == 0);
+        let (guide, steps) = self.guide.as_mut().map_or((None, steps), |(guide, left)| {
+            let steps = steps.min(*left);
+            *left -= steps;
+            (Some(guide), steps)
+        });
+        match search.advance(&mut self.stepper, guide, steps) {
             Progress::Paused => {}
             Progress::Exhausted => self.is_impossible = true,
             Progress::Solved(placings) => {
@@ -170,7 +205,7 @@ impl Solver {
     }
 
     /// The sum of the steps that each agent would need alone, once all are measured. `None` also
-    /// if one of them is walled off from its goal.
+    /// if one of them can't reach its goal.
     pub fn lower_bound(&self) -> Option<usize> {
         (self.distances.len() == self.starts.len()).then(|| self.distances.iter().sum())
     }

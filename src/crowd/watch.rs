@@ -33,6 +33,11 @@ impl Watch {
         self.behind.get_mut(agent).into_iter().for_each(|behind| *behind = 0);
     }
 
+    /// Whether it has got nowhere for a while, but not yet for long enough to call it stalled.
+    pub(super) const fn is_dithering(&self) -> bool {
+        self.fruitless > Self::PATIENCE / 6
+    }
+
     pub(super) const fn is_stalled(&self) -> bool {
         self.fruitless > Self::PATIENCE
     }

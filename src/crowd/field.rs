@@ -1,0 +1,157 @@
+//! The distance from each node to one goal, flooded backwards only as far as has been asked.
+
+use std::collections::VecDeque;
+
+use super::floor::Floor;
+use super::steps::{NONE, Node};
+
+/// Only neighbours are ever compared, and over a step that can be taken back they differ by one at
+/// most. So the distance modulo 3 is enough: two bits a node, with 0 for "not reached yet". That is
+/// what lets ten thousand agents have a field each. A one-way step can lead any way further from
+/// the goal, so its ends have their whole distances kept too.
+#[derive(Clone, Debug, Default)]
+pub(super) struct Field {
+    goal: Node,
+    marks: Vec<u64>,
+    /// By [`Floor::one_way_end`].
+    distances: Vec<u32>,
+    frontier: VecDeque<Node>,
+    /// The distance of the node that last left the frontier, if there are one-way steps.
+    depth: u32,
+}
+
+impl Field {
+    pub(super) fn new(goal: Node) -> Self {
+        Self { goal, ..Self::default() }
+    }
+
+    pub(super) const fn goal(&self) -> Node {
+        self.goal
+    }
+
+    #[inline]
+    fn mark(&self, node: Node) -> u64 {
+        self.marks.get(node as usize / 32).map_or(0, |word| word >> (node % 32 * 2) & 3)
+    }
+
+    /// Whether the goal can be reached from a node.
+    #[inline]
+    pub(super) fn covers(&mut self, floor: &Floor, node: Node) -> bool {
+        self.flooded_mark(floor, node) != 0
+    }
+
+    /// How much further from the goal a step leads: -1 if it leads nearer. `None` if the goal can't
+    /// be reached after it.
+    #[inline]
+    pub(super) fn rise(&mut self, floor: &Floor, from: Node, to: Node) -> Option<i32> {
+        let (before, after) = (self.flooded_mark(floor, from), self.flooded_mark(floor, to));
+        (before != 0 && after != 0).then(|| match self.whole_distances(floor, from, to) {
+            Some((before, after)) => after as i32 - before as i32,
+            None => [1, -1, 0, 1, -1][(after + 2 - before) as usize],
+        })
+    }
+
+    #[inline]
+    fn whole_distances(&self, floor: &Floor, a: Node, b: Node) -> Option<(u32, u32)> {
+        let (a, b) = (floor.one_way_end(a)?, floor.one_way_end(b)?);
+        Some((self.distances[a], self.distances[b]))
+    }
+
+    #[inline]
+    fn flooded_mark(&mut self, floor: &Floor, node: Node) -> u64 {
+        match self.mark(node) {
+            0 => self.flood_to(floor, node),
+            mark => mark,
+        }
+    }
+
+    #[cold]
+    fn flood_to(&mut self, floor: &Floor, wanted: Node) -> u64 {
+        if self.marks.is_empty() {
+            self.marks = vec![0; floor.len().div_ceil(32) + Patch::WORDS];
+            self.marks[self.goal as usize / 32] = 1 << (self.goal % 32 * 2);
+            self.distances = vec![NONE; floor.one_way_ends()];
+            self.keep_distance(floor, self.goal, 0);
+            self.frontier.push_back(self.goal);
+        }
+        let (entries, keeps_distances) = (floor.entries(), !self.distances.is_empty());
+        while self.mark(wanted) == 0
+            && let Some(node) = self.frontier.pop_front()
+        {
+            let (mark, sides) = (self.mark(node), entries.padded(node));
+            match <[Node; 4]>::try_from(sides) {
+                Ok(four) => self.spread(&four, mark % 3 + 1),
+                Err(_) => self.spread(sides, mark % 3 + 1),
+            }
+            if keeps_distances {
+                self.depth += u32::from(mark != u64::from(self.depth % 3 + 1));
+                sides.iter().for_each(|&side| self.keep_distance(floor, side, self.depth + 1));
+            }
+        }
+        self.mark(wanted)
+    }
+
+    #[inline]
+    fn spread(&mut self, sides: &[Node], mark: u64) {
+        for &side in sides {
+            let (word, shift) = (&mut self.marks[side as usize / 32], side % 32 * 2);
+            if *word & (3 << shift) == 0 {
+                *word |= mark << shift;
+                self.frontier.push_back(side);
+            }
+        }
+    }
+
+    fn keep_distance(&mut self, floor: &Floor, node: Node, distance: u32) {
+        if let Some(end) = floor.one_way_end(node) {
+            self.distances[end] = self.distances[end].min(distance);
+        }
+    }
+}
+
+/// A copy of an agent's field about where it is. Thousands of whole fields are far too large for
+/// the processor's caches, but these are not.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Patch {
+    /// The number of the field.
+    pub(super) field: u32,
+    /// The word of the field that `marks` begin at.
+    start: u32,
+    marks: [u64; Self::WORDS],
+}
+
+impl Patch {
+    const WORDS: usize = 8;
+
+    pub(super) fn of(field: u32) -> Self {
+        Self { field, ..Self::default() }
+    }
+
+    #[inline]
+    fn mark(&self, node: Node) -> Option<u64> {
+        let word = self.marks.get((node / 32).wrapping_sub(self.start) as usize)?;
+        Some(word >> (node % 32 * 2) & 3)
+    }
+
+    /// A test for whether a step leads nearer to the goal, from a node that the field covers.
+    #[inline]
+    pub(super) fn downhill<'a>(
+        &'a mut self,
+        fields: &'a mut [Field],
+        floor: &'a Floor,
+        from: Node,
+    ) -> impl Fn(Node) -> bool + use<'a> {
+        let field = &mut fields[self.field as usize];
+        if self.mark(from).unwrap_or(0) == 0 {
+            field.flooded_mark(floor, from);
+            self.start = (from / 32).saturating_sub(Self::WORDS as u32 / 2);
+            self.marks.copy_from_slice(&field.marks[self.start as usize..][..Self::WORDS]);
+        }
+        // Whatever is nearer than a marked node was marked before it, so the patch is never stale.
+        let lower = self.mark(from).map(|mark| (mark + 1) % 3 + 1);
+        move |to| match field.whole_distances(floor, from, to) {
+            Some((before, after)) => after < before,
+            None => lower == Some(self.mark(to).unwrap_or_else(|| field.mark(to))),
+        }
+    }
+}

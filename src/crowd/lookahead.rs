@@ -1,0 +1,94 @@
+//! One agent's best plan among the others': A* through space and time.
+//!
+//! A plan costs the steps that it loses against walking straight to the goal, and some more for
+//! each meeting. Of equally cheap plans it takes one that loses late: an agent that could as well
+//! wait now as later would otherwise wait for ever, since it plans again before each step.
+
+use super::field::Field;
+use super::floor::Floor;
+use super::queue::{Queue, State};
+use super::steps::{NONE, Node};
+use super::traffic::{Plan, Traffic, WINDOW};
+
+/// The cost of a step lost. The costs were tuned on Moving AI's room and game maps.
+const STEP: usize = 2;
+/// The cost of meeting one other agent in a step, and of each further one in the same step.
+const MEETING: usize = 5;
+const FURTHER_MEETING: usize = 4;
+/// To step off a goal undoes an arrival, so those who pass had better go round.
+const LEAVING_GOAL: usize = 4;
+/// The most steps that one counts as losing, however long the way round after a one-way step.
+const MOST_LOST: usize = 256;
+
+fn cost_of(meetings: u8) -> usize {
+    meetings.checked_sub(1).map_or(0, |further| MEETING + FURTHER_MEETING * usize::from(further))
+}
+
+/// The search's memory, which is kept from one to the next only to save allocating it.
+#[derive(Clone, Debug, Default)]
+pub(super) struct Lookahead {
+    queue: Queue,
+    expanded: Vec<Node>,
+    /// For each node, a bit for each time at which it has been expanded.
+    closed: Vec<u32>,
+}
+
+impl Lookahead {
+    /// The cheapest plan from a node that the field covers, and how many states that took. `chance`
+    /// breaks ties.
+    pub(super) fn plan(
+        &mut self,
+        floor: &Floor,
+        field: &mut Field,
+        traffic: &Traffic,
+        start: Node,
+        mut chance: u64,
+    ) -> (Plan, usize) {
+        self.closed.resize(floor.len(), 0);
+        self.queue.push(0, State { node: start, time: 0, parent: NONE });
+        let mut plan = [start; WINDOW + 1];
+        while let Some((cost, parent, state @ State { node, time, .. })) = self.queue.pop() {
+            if time as usize == WINDOW {
+                self.queue.way_back(state).for_each(|state| plan[state.time as usize] = state.node);
+                break;
+            }
+            if self.is_closed(node, time) {
+                continue;
+            }
+            self.closed[node as usize] |= 1 << time;
+            self.expanded.push(node);
+            let time = time + 1;
+            let here = traffic.at(node, time as usize);
+            if !self.is_closed(node, time) {
+                let lost = usize::from(node != field.goal());
+                self.queue.push(cost + lost * STEP + cost_of(here.all), State { node, time, parent });
+            }
+            let leaving = if node == field.goal() { LEAVING_GOAL } else { 0 };
+            let exits = floor.exits().padded(node);
+            chance = chance.rotate_right(1);
+            for exit in 0..exits.len() {
+                let exit = if chance & 1 == 0 { exit } else { exits.len() - 1 - exit };
+                let to = exits[exit];
+                if to != node
+                    && !self.is_closed(to, time)
+                    && let Some(rise) = field.rise(floor, node, to)
+                {
+                    let lost = ((1 + rise) as usize).min(MOST_LOST);
+                    let meetings = traffic.at(to, time as usize).all.saturating_add(here.oncoming(exit));
+                    self.queue.push(cost + lost * STEP + leaving + cost_of(meetings), State { node: to, time, parent });
+                }
+            }
+        }
+        let work = self.expanded.len();
+        for node in self.expanded.drain(..) {
+            self.closed[node as usize] = 0;
+        }
+        self.queue.clear();
+        (plan, work)
+    }
+
+    #[inline]
+    fn is_closed(&self, node: Node, time: u32) -> bool {
+        self.closed[node as usize] >> time & 1 == 1
+    }
+}
