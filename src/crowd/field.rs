@@ -149,7 +149,8 @@ impl Patch {
         }
         // Whatever is nearer than a marked node was marked before it, so the patch is never stale.
         let lower = self.mark(from).map(|mark| (mark + 1) % 3 + 1);
-        move |to| match field.whole_distances(floor, from, to) {
+        let is_end = floor.one_way_end(from).is_some();
+        move |to| match is_end.then(|| field.whole_distances(floor, from, to)).flatten() {
             Some((before, after)) => after < before,
             None => lower == Some(self.mark(to).unwrap_or_else(|| field.mark(to))),
         }

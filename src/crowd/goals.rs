@@ -2,8 +2,8 @@
 
 use std::collections::HashMap;
 
-use super::floor::Floor;
 use super::field::{Field, Patch};
+use super::floor::Floor;
 use super::steps::{NONE, Node};
 
 /// An agent's goal; and a node with those of its neighbours that are nearer, filled up with itself.
@@ -92,6 +92,11 @@ impl Goals {
         } else {
             self.field(agent).rise(floor, from, to).map_or(i32::MIN, |rise| -rise)
         }
+    }
+
+    /// The goals that more than one agent has.
+    pub(super) fn shared(&self) -> impl Iterator<Item = Node> {
+        self.fields.iter().zip(&self.users).filter(|&(_, &users)| users > 1).map(|it| it.0.goal())
     }
 
     pub(super) fn are_distinct(&self) -> bool {

@@ -26,7 +26,12 @@ pub(super) struct Guide {
 
 impl Guide {
     pub(super) fn new(budget: usize) -> Self {
-        Self { plans: Vec::new(), budget, traffic: Traffic::default(), lookahead: Lookahead::default() }
+        Self {
+            plans: Vec::new(),
+            budget,
+            traffic: Traffic::default(),
+            lookahead: Lookahead::default(),
+        }
     }
 
     /// The node that each agent had best step to. Those with most meetings plan again first, and
@@ -64,7 +69,7 @@ impl Guide {
     fn move_on(&mut self, stepper: &mut Stepper, now: &[Node]) {
         let Stepper { floor, goals, .. } = stepper;
         self.plans.resize(now.len(), [NONE; WINDOW + 1]);
-        self.traffic.clear(floor);
+        self.traffic.clear(floor, goals.shared());
         for (agent, (plan, &node)) in self.plans.iter_mut().zip(now).enumerate() {
             let kept = if plan[1] == node && goals.can_reach(floor, agent, plan[WINDOW]) {
                 plan.copy_within(1.., 0);

@@ -9,9 +9,9 @@ use std::sync::Arc;
 
 use rand::RngExt;
 
-use super::steps::Node;
 use super::guide::Guide;
 use super::pibt::{Given, Stepper};
+use super::steps::Node;
 
 #[derive(Clone, Debug)]
 struct Placing {
@@ -55,7 +55,12 @@ impl Lacam {
     }
 
     /// Tries at most `steps` more steps. A guide advises on the first that is tried from a placing.
-    pub(super) fn advance(&mut self, stepper: &mut Stepper, mut guide: Option<&mut Guide>, steps: usize) -> Progress {
+    pub(super) fn advance(
+        &mut self,
+        stepper: &mut Stepper,
+        mut guide: Option<&mut Guide>,
+        steps: usize,
+    ) -> Progress {
         for _ in 0..steps {
             let Some(&top) = self.stack.last() else { return Progress::Exhausted };
             let placing = &mut self.placings[top];

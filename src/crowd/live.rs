@@ -5,12 +5,12 @@ use std::sync::Arc;
 
 use super::error::{CrowdError, distinct};
 use super::floor::Floor;
-use super::steps::Node;
 use super::gathering::Gathering;
 use super::guide::Guide;
 use super::lacam::Progress;
 use super::pibt::{Given, Stepper};
 use super::rescue::Rescue;
+use super::steps::Node;
 use super::watch::Watch;
 use crate::grid::{Cell, Grid};
 
@@ -163,6 +163,7 @@ impl Crowd {
     pub fn step(&mut self) -> bool {
         if self.script.is_empty() && self.rescue.is_none() && self.jam.is_none() {
             self.seat();
+            self.trade_head_on();
             // Advice can go round in circles, so the first thing to try is to do without.
             if self.watch.is_dithering() {
                 self.guide = None;
@@ -191,8 +192,8 @@ impl Crowd {
     }
 
     fn choose_step(&mut self) -> Option<Vec<Node>> {
-        let advice = (self.guide.as_mut())
-            .map(|guide| guide.advise(&mut self.stepper, &self.nodes));
+        let advice =
+            (self.guide.as_mut()).map(|guide| guide.advise(&mut self.stepper, &self.nodes));
         let given = advice.as_deref().map_or(Given::Nothing, Given::Advice);
         Some(self.stepper.step(&self.nodes, &self.order, given)?.to_vec())
     }
@@ -225,7 +226,8 @@ impl Crowd {
             let errand = self.errands[agent];
             if let Errand::Bound(hub) = errand
                 && self.gatherings.get(&hub).is_some_and(|gathering| gathering.spots.is_empty())
-                && let Some(&other) = goals.next(floor, agent, node).and_then(|next| settled.get(&next))
+                && let Some(&other) =
+                    goals.next(floor, agent, node).and_then(|next| settled.get(&next))
                 && self.errands[other] == Errand::Seated(hub)
             {
                 goals.set(agent, node);
@@ -242,6 +244,22 @@ impl Crowd {
                 goals.set(agent, node);
             } else if matches!(errand, Errand::Seated(_)) && self.errands[other] == errand {
                 goals.exchange(agent, other);
+            }
+        }
+    }
+
+    /// Two of one gathering that meet head on trade spots, and so need no room to pass.
+    fn trade_head_on(&mut self) {
+        let Stepper { floor, goals, .. } = &mut self.stepper;
+        let mut steps = HashMap::new();
+        for (agent, (&errand, &node)) in self.errands.iter().zip(&self.nodes).enumerate() {
+            if let Errand::Seated(hub) = errand
+                && let Some(next) = goals.next(floor, agent, node)
+            {
+                match steps.remove(&(hub, next, node)) {
+                    Some(other) => goals.exchange(agent, other),
+                    None => _ = steps.insert((hub, node, next), agent),
+                }
             }
         }
     }

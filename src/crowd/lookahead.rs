@@ -61,7 +61,8 @@ impl Lookahead {
             let here = traffic.at(node, time as usize);
             if !self.is_closed(node, time) {
                 let lost = usize::from(node != field.goal());
-                self.queue.push(cost + lost * STEP + cost_of(here.all), State { node, time, parent });
+                self.queue
+                    .push(cost + lost * STEP + cost_of(here.all), State { node, time, parent });
             }
             let leaving = if node == field.goal() { LEAVING_GOAL } else { 0 };
             let exits = floor.exits().padded(node);
@@ -74,8 +75,12 @@ impl Lookahead {
                     && let Some(rise) = field.rise(floor, node, to)
                 {
                     let lost = ((1 + rise) as usize).min(MOST_LOST);
-                    let meetings = traffic.at(to, time as usize).all.saturating_add(here.oncoming(exit));
-                    self.queue.push(cost + lost * STEP + leaving + cost_of(meetings), State { node: to, time, parent });
+                    let meetings =
+                        traffic.at(to, time as usize).all.saturating_add(here.oncoming(exit));
+                    self.queue.push(
+                        cost + lost * STEP + leaving + cost_of(meetings),
+                        State { node: to, time, parent },
+                    );
                 }
             }
         }

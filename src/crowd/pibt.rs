@@ -11,8 +11,8 @@ use rand::rngs::Xoshiro256PlusPlus;
 use rand::{Rng, SeedableRng};
 
 use super::floor::Floor;
-use super::steps::{NONE, Node};
 use super::goals::Goals;
+use super::steps::{NONE, Node};
 
 /// What is settled about a step before the agents choose.
 #[derive(Clone, Copy, Debug)]
@@ -229,7 +229,10 @@ impl Stepper {
     /// The agent that this one can only get past by backing out: the one ahead, or one behind
     /// that would be stuck behind it in the passage ahead.
     fn swap_partner(&mut self, agent: u32, here: Node, ahead: Node) -> Option<u32> {
-        if ahead == here || self.floor.is_one_way(here, ahead) || matches!(self.beyond(here, ahead), Beyond::Fork) {
+        if ahead == here
+            || self.floor.is_one_way(here, ahead)
+            || matches!(self.beyond(here, ahead), Beyond::Fork)
+        {
             return None;
         }
         let in_front = self.holder(ahead).filter(|&other| self.next[other as usize] == NONE);
@@ -280,7 +283,8 @@ impl Stepper {
             self.floor.two_way().padded(side)[1] == side
                 && self.holder(side).is_some_and(|agent| self.goals.of(agent as usize) == side)
         };
-        let mut ways = self.floor.two_way().of(node).filter(|&side| side != behind && !is_settled(side));
+        let mut ways =
+            self.floor.two_way().of(node).filter(|&side| side != behind && !is_settled(side));
         match (ways.next(), ways.next()) {
             (None, _) => Beyond::DeadEnd,
             (Some(next), None) => Beyond::Passage(next),

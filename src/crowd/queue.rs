@@ -42,7 +42,8 @@ impl Queue {
             self.buckets.resize(cost + 1, Bucket::default());
         }
         let (bucket, bit) = (&mut self.buckets[cost], 1 << state.time);
-        let top = std::mem::replace(&mut bucket.tops[state.time as usize], self.states.len() as u32);
+        let top =
+            std::mem::replace(&mut bucket.tops[state.time as usize], self.states.len() as u32);
         self.states.push((state, if bucket.times & bit == 0 { NONE } else { top }));
         bucket.times |= bit;
     }

@@ -2,9 +2,9 @@
 
 use rand::rngs::Xoshiro256PlusPlus;
 
-use super::steps::Node;
 use super::lacam::{Lacam, Progress};
 use super::pibt::Stepper;
+use super::steps::Node;
 
 /// A search that gets one round of work in each step. It follows from the crowd, `rng` and
 /// `rounds` alone, so those are all that has to be saved of it.

@@ -8,12 +8,12 @@ use rand::rngs::Xoshiro256PlusPlus;
 use serde::{Deserialize, Serialize};
 
 use super::floor::Floor;
-use super::steps::Node;
 use super::gathering::Gathering;
 use super::guide::Guide;
-use super::traffic::Plan;
 use super::live::{Crowd, Errand, guide_for};
 use super::rescue::Rescue;
+use super::steps::Node;
+use super::traffic::Plan;
 use super::watch::Watch;
 use crate::grid::Grid;
 
@@ -201,7 +201,8 @@ fn joined(floor: &Floor, from: Node, cell: Xy) -> Option<Node> {
 /// A guide with these plans, if each is a walk of the right length.
 fn restore_guide(floor: &Floor, agents: usize, saved: &[Vec<Xy>]) -> Option<Guide> {
     let plan = |cells: &Vec<Xy>| {
-        let nodes: Vec<_> = cells.iter().map(|&cell| floor.node(cell.into())).collect::<Option<_>>()?;
+        let nodes: Vec<_> =
+            cells.iter().map(|&cell| floor.node(cell.into())).collect::<Option<_>>()?;
         let is_legal = |step: &[Node]| step[0] == step[1] || floor.exits().has(step[0], step[1]);
         Plan::try_from(nodes).ok().filter(|plan| plan.windows(2).all(is_legal))
     };

@@ -5,10 +5,10 @@ use std::sync::Arc;
 
 use super::error::{CrowdError, distinct};
 use super::floor::Floor;
-use super::steps::Node;
 use super::guide::Guide;
 use super::lacam::{Lacam, Progress};
 use super::pibt::Stepper;
+use super::steps::Node;
 use crate::grid::{Cell, Grid};
 
 /// Where a [`Solver`] stands.
@@ -132,7 +132,9 @@ impl Solver {
 
     fn measure(&mut self, agents: usize) {
         let Stepper { floor, goals, .. } = &mut self.stepper;
-        for (agent, &start) in self.starts.iter().enumerate().skip(self.distances.len()).take(agents) {
+        for (agent, &start) in
+            self.starts.iter().enumerate().skip(self.distances.len()).take(agents)
+        {
             if !goals.can_reach(floor, agent, start) {
                 self.is_impossible = true;
                 return;
@@ -174,7 +176,7 @@ impl Solver {
                 let new = Solution::new(&self.stepper.floor, &placings);
                 self.best =
                     self.best.take().into_iter().chain([new]).min_by_key(Solution::sum_of_costs);
-                (self.search, self.attempts) = (None, self.attempts + 1);
+                (self.search, self.guide, self.attempts) = (None, None, self.attempts + 1);
             }
         }
     }

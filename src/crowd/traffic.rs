@@ -1,5 +1,7 @@
 //! Counts how many plans pass through each node at each of the next steps.
 
+use rustc_hash::FxHashSet;
+
 use super::floor::Floor;
 use super::steps::Node;
 
@@ -32,10 +34,13 @@ pub(super) struct Traffic {
     numbers: Vec<u32>,
     timetables: Vec<[Visits; WINDOW + 1]>,
     passed: Vec<Node>,
+    /// Goals that several agents share. They spread out before they get there, so nobody is counted.
+    hubs: FxHashSet<Node>,
 }
 
 impl Traffic {
-    pub(super) fn clear(&mut self, floor: &Floor) {
+    pub(super) fn clear(&mut self, floor: &Floor, hubs: impl Iterator<Item = Node>) {
+        self.hubs = hubs.collect();
         self.numbers.resize(floor.len(), 0);
         for node in self.passed.drain(..) {
             self.numbers[node as usize] = 0;
@@ -62,6 +67,9 @@ impl Traffic {
             let (from, node) = (plan[time - 1], plan[time]);
             let number = &mut self.numbers[node as usize];
             if *number == 0 {
+                if self.hubs.contains(&node) {
+                    continue;
+                }
                 *number = self.timetables.len() as u32;
                 self.timetables.push(Default::default());
                 self.passed.push(node);
@@ -80,7 +88,7 @@ impl Traffic {
             let (from, to) = (plan[time - 1], plan[time]);
             let exit = floor.exits().of(from).position(|exit| exit == to);
             let swaps = exit.map_or(0, |exit| self.at(from, time).oncoming(exit));
-            u32::from(self.at(to, time).all.wrapping_sub(1)) + u32::from(swaps)
+            u32::from(self.at(to, time).all.saturating_sub(1)) + u32::from(swaps)
         };
         (1..=WINDOW).map(at_step).sum()
     }

@@ -1,3 +1,6 @@
+mod guided;
+mod one_way;
+
 use std::collections::HashSet;
 
 use proptest::prelude::*;
@@ -6,8 +9,19 @@ use rand::seq::SliceRandom;
 use rand::{RngExt, SeedableRng};
 
 use super::*;
-use crate::grid::testing::{any_plain_grid, mark, plan, seeded};
-use crate::grid::{Cell, Grid, Regions, Size, Tile};
+use crate::grid::testing::{any_plain_grid, is_legal, mark, plan, seeded};
+use crate::grid::{Cell, Grid, Keys, Regions, Size, Tile};
+
+/// Where a step from a cell may lead, from the tiles and the list of portals alone.
+fn exits(grid: &Grid, from: Cell) -> Vec<Cell> {
+    let sides = from.sides().into_iter().filter(|&to| is_legal(grid, Keys::default(), from, to));
+    let hops = grid.portals().iter().filter_map(|portal| match portal.ends() {
+        (start, end) if start == from => Some(end),
+        (start, end) if end == from && !portal.is_one_way() => Some(start),
+        _ => None,
+    });
+    sides.chain(hops.filter(|&to| grid.is_walkable(to))).collect()
+}
 
 /// The rules of a crowd, written out with nothing of the planner's.
 fn assert_legal_step(grid: &Grid, before: &[Cell], after: &[Cell]) {
@@ -15,7 +29,7 @@ fn assert_legal_step(grid: &Grid, before: &[Cell], after: &[Cell]) {
     let moves: HashSet<_> = before.iter().zip(after).collect();
     for &(from, to) in &moves {
         assert!(grid.is_walkable(*to), "{to} is a wall");
-        assert!((from.x - to.x).abs() + (from.y - to.y).abs() <= 1, "{from} to {to} is no step");
+        assert!(from == to || exits(grid, *from).contains(to), "{from} to {to} is no step");
         assert!(from == to || !moves.contains(&(to, from)), "two swap {from} and {to}");
     }
 }
@@ -30,8 +44,7 @@ fn assert_solves(grid: &Grid, trips: &[(Cell, Cell)], solution: &Solution) {
 
 /// Whether two agents can get to their goals, by trying every pair of moves.
 fn two_can(grid: &Grid, trips: &[(Cell, Cell)]) -> bool {
-    let options =
-        |cell: Cell| cell.sides().into_iter().chain([cell]).filter(|&to| grid.is_walkable(to));
+    let options = |cell: Cell| exits(grid, cell).into_iter().chain([cell]);
     let onward = |&(a, b): &(Cell, Cell)| {
         let pairs = options(a).flat_map(move |c| options(b).map(move |d| (c, d)));
         pairs.filter(move |&(c, d)| c != d && (c, d) != (b, a))
@@ -212,6 +225,7 @@ fn a_stored_crowd_is_restored_unless_it_is_damaged() {
         ("[[[0,1],[1,0],", "[[[1,0],[0,0],"),
         ("[[[0,1],[1,0],", "[[[2,1],[1,0],"),
         ("null", "[3,0]"),
+        ("null", r#"null,"plans":[[[0,0]],[[1,0]],[[4,0]],[[4,1]]]"#),
     ] {
         let json = SAVED.replace(sound, damaged);
         let snapshot = serde_json::from_str(&json).unwrap();
