@@ -85,7 +85,9 @@ impl Field {
             }
             if keeps_distances {
                 self.depth += u32::from(mark != u64::from(self.depth % 3 + 1));
-                sides.iter().for_each(|&side| self.keep_distance(floor, side, self.depth + 1));
+                for &side in sides {
+                    self.keep_distance(floor, side, self.depth + 1);
+                }
             }
         }
         self.mark(wanted)
