@@ -72,11 +72,11 @@ pub(crate) fn keys() {
     for (name, mut grid) in
         [("open", Grid::new(Size::new(256, 256).unwrap())), ("rooms", building(256, 256))]
     {
-        let (from, to, floor) =
+        let (from, to, places) =
             (Cell::new(1, 1), Cell::new(255, 255), maps::shuffled_floor(&grid, 1));
-        for key in 0..8 {
+        for (key, &place) in places[..8].iter().enumerate() {
             let door = Cell::new(254 - key as i32, 255);
-            grid.set(floor[key], Tile::FLOOR.giving(Keys::one(key)));
+            grid.set(place, Tile::FLOOR.giving(Keys::one(key)));
             grid.set(door, Tile::DOOR.needing(Keys::one(key)));
             grid.set(door.offset(0, -1), Tile::WALL);
         }

@@ -150,7 +150,7 @@ impl Report<'_> {
             })),
             Verdict::Watched(blockade) => lines.extend(self.blockade(blockade)),
             Verdict::Unreachable(reason) => {
-                lines.push(format!("To mend that, {}.", reason.remedy()))
+                lines.push(format!("To mend that, {}.", reason.remedy()));
             }
             _ => lines.push(
                 "The guards make way for the player, so their rounds can't be foreseen.".to_owned(),

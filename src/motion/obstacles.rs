@@ -134,13 +134,17 @@ impl<'a> Obstacles<'a> {
         sides.filter_map(move |(cell, side)| {
             let normal = Point::from(side.of(cell)) - cell.into();
             let half = Point::new(0.5 * normal.y.abs() + THIN, 0.5 * normal.x.abs() + THIN);
-            let wall =
+            let barrier =
                 Slab { centre: Point::from(cell) + normal * (0.5 + THIN), half, radius: 0.0 };
             if offset.dot(normal) >= 0.0 || (from - cell.into()).dot(normal) < 0.5 {
                 return None;
             }
             let met = |own: Slab| {
-                if own.overlaps(wall) { Some((0.0, normal)) } else { own.impact(offset, wall) }
+                if own.overlaps(barrier) {
+                    Some((0.0, normal))
+                } else {
+                    own.impact(offset, barrier)
+                }
             };
             let (share, normal) =
                 shape.slabs(from).filter_map(met).min_by(|a, b| a.0.total_cmp(&b.0))?;

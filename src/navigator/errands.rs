@@ -53,31 +53,32 @@ impl Router<'_> {
         via: &[Cell],
         options: RouteOptions,
     ) -> Result<(Cell, bool), Reason> {
-        let path = self.errand_or_reason(trip, via, options).map_err(|(_, reason)| reason)?;
+        let path = self
+            .errand_or_failure(trip, via, options)
+            .map_err(|route| route.reason.unwrap_or(Reason::OverLimit))?;
         let end = legs(self.finder(options.profile).grid(), &path, via, options)[0].end;
         Ok((path.cells()[end], path.portals().first() == Some(&0)))
     }
 
-    fn errand_or_reason(
+    fn errand_or_failure(
         &mut self,
         trip: Trip,
         via: &[Cell],
         options: RouteOptions,
-    ) -> Result<Path, (Path, Reason)> {
+    ) -> Result<Path, Box<Route>> {
         let path = self.find_errand(trip.from, via, trip.to, options);
-        match path.outcome() {
-            Outcome::Found => Ok(path),
-            Outcome::OverLimit => Err((path, Reason::OverLimit)),
-            _ => Err((path, self.explain_errand(trip, via, options.profile))),
-        }
+        let reason = match path.outcome() {
+            Outcome::Found => return Ok(path),
+            Outcome::OverLimit => Reason::OverLimit,
+            _ => self.explain_errand(trip, via, options.profile),
+        };
+        Err(Box::new(Route { expanded: path.expanded(), ..Route::none(path.outcome(), reason) }))
     }
 
     pub(super) fn by_errand(&mut self, trip: Trip, via: &[Cell], options: RouteOptions) -> Route {
-        let path = match self.errand_or_reason(trip, via, options) {
+        let path = match self.errand_or_failure(trip, via, options) {
             Ok(path) => path,
-            Err((path, reason)) => {
-                return Route { expanded: path.expanded(), ..Route::none(path.outcome(), reason) };
-            }
+            Err(route) => return *route,
         };
         let (cells, finder) = (path.cells(), self.finder(options.profile));
         let legs = legs(finder.grid(), &path, via, options);

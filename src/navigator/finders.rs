@@ -99,13 +99,12 @@ impl Finders {
 
     fn other(&self, plan: &Plan, profile: Profile) -> Arc<Pathfinder> {
         let (grid, mut others) = (self.plain.grid(), self.others.lock());
-        let finder = match others.iter().position(|other| other.0 == profile) {
-            Some(at) => others.remove(at).1,
-            None => {
-                let basis = Basis { plain: grid, plan, costs: self.costs.get(&profile.costs()) };
-                Arc::new(Pathfinder::new(profile.grid(basis)))
-            }
+        let make = || {
+            let basis = Basis { plain: grid, plan, costs: self.costs.get(&profile.costs()) };
+            Arc::new(Pathfinder::new(profile.grid(basis)))
         };
+        let known = others.iter().position(|other| other.0 == profile);
+        let finder = known.map_or_else(make, |at| others.remove(at).1);
         if others.len() >= (Self::BUDGET / grid.size().area()).clamp(4, 256) {
             others.remove(0);
         }

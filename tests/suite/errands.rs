@@ -147,7 +147,7 @@ fn saving_changes_only_the_portal_that_has_changed() {
                 let mut kept = PortalSpec::new(Cell::new(1, 0), Cell::new(3, 0));
                 kept.cost = 3.0;
                 kept
-            }]
+            }];
         }))
         .unwrap();
     let saved = String::from_utf8(opened.source.with_level(&level).unwrap()).unwrap();

@@ -20,8 +20,10 @@ const LEGEND: &str = r#"
 "*" = { opaque = true }
 "#;
 
-/// An agent's own costs, each as a file has them and as the oracle does.
-const COSTS: [(&str, &[(char, Option<f64>)]); 3] = [
+/// An agent's own costs, as a file has them and as the oracle does.
+type Costs = (&'static str, &'static [(char, Option<f64>)]);
+
+const COSTS: [Costs; 3] = [
     ("{}", &[]),
     (r#"{ "~" = 0.5, "&" = 1 }"#, &[('~', Some(0.5)), ('&', Some(1.0))]),
     (r#"{ "+" = false, "^" = 2 }"#, &[('+', None), ('^', Some(2.0))]),

@@ -156,7 +156,8 @@ fn by_trying_everything(navigator: &Navigator, ticks: u64) -> Option<u64> {
                     command.is_some_and(|command| sim.command(command.clone()).is_err());
                 if is_refused || sim.tick().iter().any(|event| event.kind.target() == Some(0)) {
                     continue;
-                } else if sim.ending().is_some_and(|ending| ending.fate == Fate::Won) {
+                }
+                if sim.ending().is_some_and(|ending| ending.fate == Fate::Won) {
                     return Some(tick);
                 }
                 let you = &sim.agents()[0];

@@ -114,8 +114,11 @@ impl<'a, R: Fn(Stand) -> f64> Judge<'a, R> {
             Watch::none(self.navigator.grid()),
         );
         match (Sneak { watch: &watch, pace: &pace, runner: &mut self.runner }).search(&self.rest)? {
-            Found::Way(_, moment) if u64::from(moment) < Playtest::MOST_TICKS => {
-                Ok(u64::from(moment) + 1)
+            Found::Way(moves, moment) if u64::from(moment) < Playtest::MOST_TICKS => {
+                let mut sim = self.sim.clone();
+                sim.hide(self.player);
+                let played = rehearse(sim, self.player, &pace, &moves);
+                Ok(played.map_or(u64::from(moment) + 1, |it| it.recording.ticks()))
             }
             _ => Err(PlaytestError::TooLong),
         }

@@ -136,7 +136,8 @@ impl Sneak<'_, '_> {
         let start = self.runner.start;
         if self.watch.deadline(start.cell, 0) == Some(0) {
             return Ok(Found::Nothing(Vec::new()));
-        } else if self.runner.has_won(start) {
+        }
+        if self.runner.has_won(start) {
             return Ok(Found::Way(Vec::new(), 0));
         }
         let by = Move { start: 0.0, stride: Stride { to: start, length: 0.0, is_portal: false } };
@@ -159,7 +160,7 @@ impl Sneak<'_, '_> {
             for &stride in strides.iter().filter(|stride| rest(stride.to).is_finite()) {
                 self.each_move(node, stride, |by, win| match win {
                     Some(moment) if best.is_none_or(|best| moment < best.0) => {
-                        best = Some((moment, number, by))
+                        best = Some((moment, number, by));
                     }
                     Some(_) => {}
                     None => {

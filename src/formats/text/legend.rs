@@ -56,7 +56,7 @@ fn set(meaning: &mut Meaning, key: &str, value: &Value) -> Result<(), Flaw> {
                 tile.with_opaque(value.flag().map_err(like("\"*\" = { opaque = true }"))?);
         }
         "needs" => {
-            meaning.needs = keys().map_err(like("D = { kind = \"door\", needs = \"brass\" }"))?
+            meaning.needs = keys().map_err(like("D = { kind = \"door\", needs = \"brass\" }"))?;
         }
         "gives" => meaning.gives = keys().map_err(like("k = { gives = \"brass\" }"))?,
         _ => return Err(Flaw::UnknownKey),

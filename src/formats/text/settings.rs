@@ -322,7 +322,7 @@ impl Reader {
                     format!("for example: {}", legend::EXAMPLE),
                 ),
                 Flaw::Expected(expected, example) => {
-                    _ = self.expect::<()>(&setting, Err(expected), example)
+                    _ = self.expect::<()>(&setting, Err(expected), example);
                 }
             }
         }

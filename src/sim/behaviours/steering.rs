@@ -62,7 +62,7 @@ impl Steering {
                     );
                 }
                 Ok((end, false)) => {
-                    self.aim = Some((end, end == trip.to && via.iter().all(|&it| it == end)))
+                    self.aim = Some((end, end == trip.to && via.iter().all(|&it| it == end)));
                 }
                 Err(reason) => return Intent::GiveUp(reason),
             }
@@ -78,7 +78,7 @@ impl Steering {
         match &mut intent {
             Intent::Go(stops, Some(Finish::Arrival)) if is_last => mark_end(cx, stops, goal, to),
             Intent::Go(_, finish @ Some(Finish::Arrival)) => {
-                (*finish, *self) = (None, Self::default())
+                (*finish, *self) = (None, Self::default());
             }
             _ => {}
         }
