@@ -1,10 +1,13 @@
 //! Checks of whether each agent gets where it is going. They ask what a run asks, so the two agree.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
+
+use pathfinding::prelude::bfs_reach;
 
 use super::Code;
 use super::finding::Findings;
-use crate::grid::{Cell, Diagonals, Regions};
+use super::rounds::{first_stop, keys_on_leg, two_laps};
+use crate::grid::{Cell, Diagonals, Keys, Regions};
 use crate::level::{AgentSpec, Mode, Place};
 use crate::navigator::{Navigator, Profile, Reason, RouteOptions, Router};
 use crate::sim::{Sim, State};
@@ -12,6 +15,8 @@ use crate::waypoints::WaypointId;
 
 /// The most ticks, times the number of agents, to run in seeing whether those that steer arrive.
 const MOST_STEERING: usize = 2_000_000;
+/// The most sets of keys that a walker is followed with. Each takes a grid of its own.
+const MOST_KEY_SETS: usize = 64;
 
 pub(super) fn check(router: &mut Router<'_>, findings: &mut Findings) {
     let navigator = router.navigator;
@@ -19,7 +24,7 @@ pub(super) fn check(router: &mut Router<'_>, findings: &mut Findings) {
         navigator,
         router,
         findings,
-        asked: HashSet::new(),
+        asked: HashMap::new(),
         walked: HashSet::new(),
         four_way: None,
     };
@@ -27,9 +32,12 @@ pub(super) fn check(router: &mut Router<'_>, findings: &mut Findings) {
     for (index, agent) in navigator.level().settings().agents.iter().enumerate() {
         let start = checker.start(agent);
         let has_way = checker.goals(agent, start);
-        checker.crowd(agent, start);
+        if has_way {
+            checker.crowd(agent, start);
+        }
         checker.walk(agent, start);
         checker.beat(agent, start);
+        checker.via(agent, start);
         let steers = matches!(agent.mode, Mode::Linear | Mode::Potential) && agent.goal.is_some();
         steering.extend((steers && has_way).then_some(index));
     }
@@ -42,8 +50,8 @@ struct Checker<'a, 'n> {
     navigator: &'n Navigator,
     router: &'a mut Router<'n>,
     findings: &'a mut Findings,
-    /// The trips that have been found to be possible.
-    asked: HashSet<(Cell, Place, Mode, Profile)>,
+    /// The trips that have been found to be possible, with where each ends and the keys held then.
+    asked: HashMap<(Cell, Vec<Place>, Mode, Profile), (Cell, Profile)>,
     /// The waypoints that a walker of a size has been followed to.
     walked: HashSet<(WaypointId, Profile)>,
     four_way: Option<Regions>,
@@ -58,9 +66,27 @@ impl Checker<'_, '_> {
         if grid.is_walkable(start) {
             return start;
         }
-        let message =
-            format!("{}, of size {}, does not fit where it starts", agent.name, agent.size);
-        let remedy = "give `at` the top left cell of enough floor";
+        let (name, legend) = (&agent.name, &self.navigator.level().settings().legend);
+        let lacking = legend.key_names(grid.tile(start).needs() - grid.keys()).next();
+        let small = self.navigator.finder(self.navigator.profile_of(agent).with_size(1));
+        let (message, remedy) = match lacking {
+            Some(key) => (
+                format!("{name} starts where the key {key} is needed"),
+                "start it elsewhere, or list that key in its `keys`",
+            ),
+            None if self.navigator.grid().is_walkable(start)
+                && !small.grid().is_walkable(start) =>
+            {
+                (
+                    format!("{name} starts where its own costs keep it off"),
+                    "start it elsewhere, or change its `costs`",
+                )
+            }
+            None => (
+                format!("{name}, of size {}, does not fit where it starts", agent.size),
+                "give `at` the top left cell of enough floor",
+            ),
+        };
         self.findings.add(Code::StartBlocked, start, message, remedy);
         grid.nearest_walkable(start).unwrap_or(start)
     }
@@ -79,75 +105,129 @@ impl Checker<'_, '_> {
     fn goals(&mut self, agent: &AgentSpec, start: Cell) -> bool {
         let by =
             if matches!(agent.mode, Mode::Table | Mode::Walk) { Mode::Table } else { Mode::AStar };
-        let beat = agent.patrol.iter().filter(|_| agent.mode == Mode::Patrol);
-        let beat = beat.map(|place| ("a place of its beat", place, Mode::AStar));
-        let mut has_way = true;
-        for (what, place, mode) in agent.goal.iter().map(|goal| ("its goal", goal, by)).chain(beat)
-        {
-            let question = (start, place.clone(), mode, self.navigator.profile_of(agent));
-            if self.asked.contains(&question) || !self.findings.wants(Code::GoalUnreachable) {
+        let first = (start, self.navigator.profile_of(agent));
+        let mut has_way = agent.goal.as_ref().is_none_or(|goal| {
+            let places = agent.via.iter().chain([goal]).cloned().collect();
+            self.go(agent, "its goal", first, places, by).is_some()
+        });
+        if agent.mode != Mode::Patrol {
+            return has_way;
+        }
+        let grid = self.navigator.grid();
+        let has_order = grid.is_directed() || !grid.keys_to_fetch().is_empty();
+        let visits = if has_order { two_laps(agent) } else { (0..agent.patrol.len()).collect() };
+        let (mut at, mut told) = (first, HashSet::new());
+        for next in visits {
+            if told.contains(&next) {
                 continue;
             }
-            let Some(trip) = self.router.trip(start, place, mode, self.navigator.profile_of(agent))
-            else {
-                continue;
-            };
-            let route = self.router.plan(
-                trip,
-                &[],
-                RouteOptions::by(mode).profile(self.navigator.profile_of(agent)),
-            );
-            if let Some(reason) = route.reason() {
-                let how = if mode == Mode::Table { " by table" } else { "" };
-                self.report(agent, &format!("{what}, {place}{how}"), trip.to, reason);
-                has_way = false;
-            } else {
-                self.asked.insert(question);
+            let place = vec![agent.patrol[next].clone()];
+            match self.go(agent, "a place of its beat", at, place, Mode::AStar) {
+                Some(end) if has_order => at = end,
+                Some(_) => {}
+                None => has_way &= !told.insert(next),
             }
         }
         has_way
     }
 
-    /// Only under `any` does a diagonal step join what straight ones don't.
-    fn crowd(&mut self, agent: &AgentSpec, start: Cell) {
-        let navigator = self.navigator;
-        if let Some(goal) = agent.goal.as_ref().and_then(|goal| navigator.find_place(goal))
-            && agent.mode == Mode::Crowd
-            && navigator.grid().diagonals() == Diagonals::Any
-            && self.router.find(start, goal, Profile::PLAIN).is_found()
-            && let regions =
-                self.four_way.get_or_insert_with(|| Regions::four_way(navigator.grid()))
-            && regions.at(start) != regions.at(goal)
-        {
-            let message =
-                format!("{} can't get to its goal: a crowd takes no diagonal steps", agent.name);
-            self.findings.add(
-                Code::GoalUnreachable,
-                goal,
-                message,
-                "draw a door or a gap in the wall",
-            );
+    /// Where a trip by some places ends, and the agent's profile there; or else reports why not.
+    fn go(
+        &mut self,
+        agent: &AgentSpec,
+        what: &str,
+        (from, profile): (Cell, Profile),
+        places: Vec<Place>,
+        mode: Mode,
+    ) -> Option<(Cell, Profile)> {
+        let question = (from, places, mode, profile);
+        if let Some(&end) = self.asked.get(&question) {
+            return Some(end);
         }
+        let (goal, via) = question.1.split_last()?;
+        let is_wanted = self.findings.wants(Code::GoalUnreachable);
+        let trip = is_wanted.then(|| self.router.trip(from, goal, mode, profile)).flatten();
+        let Some(trip) = trip else { return Some((from, profile)) };
+        let stop = |place| Some(self.router.trip(from, place, Mode::AStar, profile)?.to);
+        let cells: Vec<_> = via.iter().filter_map(stop).collect();
+        let options = RouteOptions::by(mode).profile(profile).turn_cost(agent.turn_cost);
+        let route = self.router.plan(trip, &cells, options);
+        if let Some(reason) = route.reason() {
+            let how = if mode == Mode::Table { " by table" } else { "" };
+            let by_way = if via.is_empty() { "" } else { ", by way of its `via`" };
+            self.report(agent, &format!("{what}, {goal}{how}{by_way}"), trip.to, reason);
+            return None;
+        }
+        let found: Keys = route.keys().iter().map(|key| key.1).collect();
+        let useful = found & self.navigator.grid().needs().all();
+        let end = (trip.to, profile.with_keys(profile.keys() | useful));
+        self.asked.insert(question, end);
+        Some(end)
     }
 
-    /// Finds where this walker in particular comes to rest: where it starts, or for its size.
+    /// A crowd fetches no keys. Only under `any` does a diagonal step join what straight ones don't.
+    fn crowd(&mut self, agent: &AgentSpec, start: Cell) {
+        let (navigator, grid) = (self.navigator, self.navigator.grid());
+        let goal = agent.goal.as_ref().filter(|_| agent.mode == Mode::Crowd);
+        let Some(goal) = goal.and_then(|goal| navigator.find_place(goal)) else { return };
+        let squeezes = grid.diagonals() == Diagonals::Any;
+        if !squeezes && grid.keys_to_fetch().is_empty()
+            || !self.findings.wants(Code::GoalUnreachable)
+        {
+            return;
+        }
+        let straight =
+            |&from: &Cell| grid.neighbours(from).filter(move |&to| grid.is_four_way(from, to));
+        let mut is_joined = || {
+            let regions = self.four_way.get_or_insert_with(|| Regions::four_way(grid));
+            regions.at(start) == regions.at(goal)
+                && (!grid.is_directed() || bfs_reach(start, straight).any(|cell| cell == goal))
+        };
+        let (why, remedy) = if !self.router.find(start, goal, Profile::PLAIN).is_found() {
+            ("fetches no keys", "give it another `mode`, such as astar")
+        } else if squeezes && !is_joined() {
+            ("takes no diagonal steps", "draw a door or a gap in the wall")
+        } else {
+            return;
+        };
+        let message = format!("{} can't get to its goal: a crowd {why}", agent.name);
+        self.findings.add(Code::GoalUnreachable, goal, message, remedy);
+    }
+
+    /// Finds where this walker in particular comes to rest: where it starts, for its size or costs,
+    /// or for want of a key that it has not yet come by.
     fn walk(&mut self, agent: &AgentSpec, start: Cell) {
         let wanted = [Code::GoalUnreachable, Code::DeadEnd].map(|code| self.findings.wants(code));
         if agent.mode != Mode::Walk || wanted == [false; 2] {
             return;
         }
-        let Some(first) = self.router.nearest_waypoint(start, self.navigator.profile_of(agent))
-        else {
+        let (navigator, own) = (self.navigator, self.navigator.profile_of(agent));
+        let Some(first) = first_stop(self.router, start, own) else {
             return self.report(agent, "any waypoint", start, &Reason::NoWaypoint(start));
         };
-        let mut waiting = vec![first];
-        while let Some(at) = waiting.pop() {
-            if !self.walked.insert((at, self.navigator.profile_of(agent))) {
+        let (grid, cell) = (navigator.grid(), |id| navigator.waypoint(id).cell);
+        // Along links that all run both ways, it can always go back.
+        let is_one_way = grid.is_directed() || !navigator.level().settings().links.is_empty();
+        let differs = own != Profile::PLAIN || !grid.needs().is_empty() || grid.is_directed();
+        let goes_on = agent.size > 1 || is_one_way && differs;
+        let (mut waiting, mut key_sets) = (vec![first], HashSet::new());
+        while let Some((at, profile)) = waiting.pop() {
+            if !self.walked.insert((at, profile)) {
                 continue;
             }
-            match self.router.links_for_walker(at, start, self.navigator.profile_of(agent)) {
-                Ok(links) if agent.size > 1 => {
-                    waiting.extend(links.iter().filter(|it| it.is_for_walkers()).map(|it| it.to));
+            if key_sets.insert(profile) && key_sets.len() > MOST_KEY_SETS {
+                let what = format!("whether {} comes to rest", agent.name);
+                return self.findings.skip(&what, "it can come by too many sets of keys", start);
+            }
+            let here =
+                if grid.is_directed() { navigator.standing_over(cell(at), profile) } else { None };
+            match self.router.links_for_walker(at, here.unwrap_or(start), profile) {
+                Ok(links) if goes_on => {
+                    let finder = navigator.finder(profile);
+                    waiting.extend(links.iter().filter(|it| it.is_for_walkers()).map(|link| {
+                        let found = keys_on_leg(finder.grid(), cell(at), cell(link.to));
+                        (link.to, profile.with_keys(profile.keys() | found))
+                    }));
                 }
                 Ok(_) => {}
                 Err(reason) => {
@@ -159,6 +239,14 @@ impl Checker<'_, '_> {
                     }
                 }
             }
+        }
+    }
+
+    fn via(&mut self, agent: &AgentSpec, start: Cell) {
+        if agent.goal.is_none() && !agent.via.is_empty() {
+            let message = format!("{} has places to go by, but no goal", agent.name);
+            let remedy = "make the last place of `via` its `goal`";
+            self.findings.add(Code::UnusedVia, start, message, remedy);
         }
     }
 

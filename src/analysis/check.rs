@@ -2,7 +2,9 @@
 
 use super::finding::Findings;
 use super::survey::Survey;
-use super::{Code, Finding, agents, expectations, reach, routes, walkers};
+use super::{
+    Code, Finding, agents, expectations, keys, portals, reach, routes, soft_lock, walkers,
+};
 use crate::grid::Cell;
 use crate::navigator::Navigator;
 
@@ -10,7 +12,8 @@ use crate::navigator::Navigator;
 /// level is too large for is a finding too.
 ///
 /// Reach is judged from where the first agent starts (`you`, if there is one); else from the first
-/// room; else from the largest stretch of floor.
+/// room; else from the largest stretch of floor. Keys are fetched on the way, and what only another
+/// agent can get to, by its own costs or keys, counts as reached.
 pub fn check(navigator: &mut Navigator) -> Vec<Finding> {
     let mut findings = Findings::default();
     let Some(survey) = Survey::of(navigator) else {
@@ -23,13 +26,19 @@ pub fn check(navigator: &mut Navigator) -> Vec<Finding> {
         return findings.into_sorted();
     };
     expectations::check(navigator, &mut findings);
+    if !survey.is_complete {
+        findings.skip("where each agent can get to", "too many move differently", survey.home);
+    }
+    keys::check(navigator, &survey, &mut findings);
+    portals::check(navigator, &survey, &mut findings);
     reach::rooms(navigator, &survey, &mut findings);
     reach::doorways(navigator, &mut findings);
-    routes::links(navigator, &mut findings);
+    routes::links(navigator, &survey, &mut findings);
     let links = navigator.telling_links();
     routes::table(navigator, &survey, &links, &mut findings);
     walkers::check(navigator, &survey, &links, &mut findings);
     navigator.with_router(|router| agents::check(router, &mut findings));
+    navigator.with_router(|router| soft_lock::check(router, &mut findings));
     if navigator.count_links().is_ok() {
         routes::detours(navigator, &mut findings);
         routes::unused(navigator, &survey, &links, &mut findings);

@@ -1,10 +1,12 @@
 //! The floor that guards see on their rounds.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 
+use super::rounds::{first_stop, in_the_long_run, keys_on, two_laps};
+use super::survey::with_every_key;
 use crate::grid::{BitRows, Cell, Point, line};
-use crate::level::{AgentSpec, Mode, Repeat};
-use crate::navigator::{Navigator, Router};
+use crate::level::{AgentSpec, Mode};
+use crate::navigator::{Navigator, RouteOptions, Router};
 use crate::search::corners;
 use crate::sight::{FieldOfView, Vision};
 
@@ -15,6 +17,7 @@ pub struct Coverage(BitRows);
 
 impl Coverage {
     /// Follows each guard along its beat or the links that it can take, facing the way that it goes.
+    /// It sees nothing on its way through a portal.
     pub fn new(navigator: &mut Navigator) -> Self {
         let mut seen = BitRows::from_fn(navigator.grid().size(), |_| false);
         let (mut view, mut done) = (FieldOfView::default(), HashSet::new());
@@ -55,38 +58,54 @@ impl Coverage {
     }
 }
 
-/// Every straight leg that an agent may walk by itself.
+/// Every straight leg that an agent may walk by itself. Where it has no way to face, as between two
+/// portals, there is a leg of no length for one that sees all round.
 fn legs(router: &mut Router<'_>, agent: &AgentSpec, start: Cell) -> Vec<(Cell, Cell)> {
-    let (navigator, profile) = (router.navigator, router.navigator.profile_of(agent));
-    let (mut stops, mut legs) = (vec![start], Vec::new());
-    stops.extend(agent.goal.as_ref().and_then(|goal| navigator.find_place(goal)));
+    let (navigator, mut profile) = (router.navigator, router.navigator.profile_of(agent));
+    let open = navigator.finder(with_every_key(navigator, profile));
+    let find = |place| navigator.find_place(place);
+    // Each trip is the places that it goes by, and then its end.
+    let (mut trips, mut legs) = (Vec::<Vec<Cell>>::new(), Vec::new());
+    if agent.goal.is_some() {
+        trips.push(agent.via.iter().chain(&agent.goal).filter_map(find).collect());
+    }
     if agent.mode == Mode::Patrol {
-        let beat: Vec<_> =
-            agent.patrol.iter().filter_map(|place| navigator.find_place(place)).collect();
-        stops.extend(&beat);
-        match agent.repeat {
-            Repeat::Loop => stops.extend(beat.first()),
-            Repeat::Back => stops.extend(beat.iter().rev()),
-            Repeat::Once => {}
-        }
-    } else if let Some(first) =
-        (agent.mode == Mode::Walk).then(|| router.nearest_waypoint(start, profile)).flatten()
+        let beat = two_laps(agent).into_iter().filter_map(|next| find(&agent.patrol[next]));
+        trips.extend(beat.map(|cell| vec![cell]));
+    } else if let Some((first, profile)) =
+        (agent.mode == Mode::Walk).then(|| first_stop(router, start, profile)).flatten()
     {
         let cell = |id| navigator.waypoint(id).cell;
-        stops.push(cell(first));
-        legs.extend(
-            navigator
-                .legs_walked_from(first, profile)
-                .into_iter()
-                .map(|(from, to)| (cell(from), cell(to))),
-        );
+        trips.push(vec![cell(first)]);
+        let profile = in_the_long_run(navigator, first, profile);
+        for (from, to) in navigator.legs_walked_from(first, profile) {
+            let (from, to) = (cell(from), cell(to));
+            legs.push((if open.grid().portal_on(from, to).is_some() { to } else { from }, to));
+        }
     }
-    for &[from, to] in stops.array_windows() {
-        let finder = navigator.finder(profile);
-        let path = router.find(from, to, profile);
-        legs.extend(
-            corners(finder.grid(), path.cells()).array_windows().map(|&[from, to]| (from, to)),
-        );
+    let (mut from, mut done) = (start, HashMap::new());
+    for (&to, via) in trips.iter().filter_map(|trip| trip.split_last()) {
+        (from, profile) = *done.entry((from, to, profile)).or_insert_with(|| {
+            let options = RouteOptions::default().profile(profile).turn_cost(agent.turn_cost);
+            let path = if router.is_errand(via, options) {
+                router.find_errand(from, via, to, options)
+            } else {
+                router.find(from, to, profile)
+            };
+            if !path.is_found() {
+                return (from, profile);
+            }
+            let (cells, mut first) = (path.cells(), 0);
+            for &last in path.portals().iter().chain([&(cells.len() - 1)]) {
+                let turns = corners(open.grid(), &cells[first..=last]);
+                legs.extend(turns.array_windows().map(|&[from, to]| (from, to)));
+                legs.push((cells[first], cells[first]));
+                first = last + 1;
+            }
+            let found = keys_on(navigator.grid(), cells.iter().copied());
+            (to, profile.with_keys(profile.keys() | found))
+        });
     }
+    legs.retain(|(from, to)| from != to || agent.cone >= 360.0);
     legs
 }

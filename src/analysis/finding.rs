@@ -56,6 +56,20 @@ pub enum Code {
     SteeringStuck,
     /// The level is too large for some of the checks.
     NotChecked,
+    /// A key lies behind its own door, or behind one whose key does.
+    KeyBehindDoor,
+    /// A door's key lies nowhere, and no agent holds it.
+    KeyMissing,
+    /// An end of a portal can't be stood on.
+    PortalBlocked,
+    /// An agent can get to a place from which it can no longer reach its goal.
+    SoftLock,
+    /// A key opens nothing.
+    UnusedKey,
+    /// A portal leads to itself.
+    UnusedPortal,
+    /// An agent has places to go by, but no goal.
+    UnusedVia,
 }
 
 impl Code {
@@ -66,6 +80,10 @@ impl Code {
         Self::NoTableRoute,
         Self::GoalUnreachable,
         Self::ExpectationFailed,
+        Self::KeyBehindDoor,
+        Self::KeyMissing,
+        Self::PortalBlocked,
+        Self::SoftLock,
         Self::SealedFloor,
         Self::StartBlocked,
         Self::NarrowDoor,
@@ -75,6 +93,9 @@ impl Code {
         Self::LongRoute,
         Self::UnusedWaypoint,
         Self::UnusedPatrol,
+        Self::UnusedKey,
+        Self::UnusedPortal,
+        Self::UnusedVia,
         Self::SteeringStuck,
         Self::NotChecked,
     ];
@@ -86,7 +107,10 @@ impl Code {
             | Self::RoomUnreachable
             | Self::NoTableRoute
             | Self::GoalUnreachable
-            | Self::ExpectationFailed => Severity::Error,
+            | Self::ExpectationFailed
+            | Self::KeyBehindDoor
+            | Self::KeyMissing
+            | Self::PortalBlocked => Severity::Error,
             _ => Severity::Warning,
         }
     }
@@ -111,6 +135,13 @@ impl fmt::Display for Code {
             Self::UnusedPatrol => "unused-patrol",
             Self::SteeringStuck => "steering-stuck",
             Self::NotChecked => "not-checked",
+            Self::KeyBehindDoor => "key-behind-door",
+            Self::KeyMissing => "key-missing",
+            Self::PortalBlocked => "portal-blocked",
+            Self::SoftLock => "soft-lock",
+            Self::UnusedKey => "unused-key",
+            Self::UnusedPortal => "unused-portal",
+            Self::UnusedVia => "unused-via",
         })
     }
 }
@@ -158,7 +189,7 @@ impl Findings {
     }
 
     pub(super) fn into_sorted(mut self) -> Vec<Finding> {
-        self.0.sort_by_key(|finding| finding.code);
+        self.0.sort_by_key(|finding| Code::ALL.iter().position(|&code| code == finding.code));
         self.0
     }
 }

@@ -18,12 +18,18 @@ mod check;
 mod coverage;
 mod expectations;
 mod finding;
+mod keys;
 mod playtest;
+mod portals;
 mod reach;
+mod rounds;
 mod routes;
+mod soft_lock;
+mod states;
 mod survey;
 mod traffic;
 mod walkers;
+mod zones;
 
 pub use check::check;
 pub use coverage::Coverage;

@@ -1,32 +1,38 @@
 //! Checks of what can be walked to over the grid.
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::HashSet;
 
 use super::Code;
 use super::finding::Findings;
-use super::survey::Survey;
-use crate::grid::{Cell, Kind, Regions};
-use crate::navigator::{Navigator, Profile};
+use super::survey::{Survey, with_every_key};
+use crate::grid::{Cell, Keys, Kind, Regions};
+use crate::navigator::{Navigator, Profile, Reason};
 use crate::waypoints::{is_found_name, is_found_waypoint_name};
 
-/// A room that the author meant, or that only a lock shuts off, is an error. Other floor that is
+/// A room that the author meant, or that only a lock or a key shuts off, is an error. Other floor that is
 /// walled off may be scenery, and gets a warning. What is meant is told by its name, so that it makes
 /// no difference whether found rooms have been written out.
 pub(super) fn rooms(navigator: &Navigator, survey: &Survey, findings: &mut Findings) {
-    let mut reported = HashSet::from([survey.regions.at(survey.home)]);
-    let unlocked = (!navigator.level().settings().locked.is_empty())
-        .then(|| Regions::of(&navigator.grid().unlocked()));
-    let is_only_locked =
-        |cell| unlocked.as_ref().is_some_and(|open| open.at(cell) == open.at(survey.home));
-    let why_not = |cell| {
-        navigator.with_router(|router| router.explain_grid(survey.home, cell, Profile::PLAIN))
+    let finder = navigator.finder(with_every_key(navigator, Profile::PLAIN));
+    let (open, home) = (finder.grid(), survey.home);
+    let unreached = (!survey.is_plain())
+        .then(|| Regions::flood(open, |cell| !survey.can_reach(cell), |_, _| true, |_, _| {}));
+    let regions = unreached.as_ref().unwrap_or(&survey.regions);
+    let mut reported = HashSet::from([regions.at(home)]);
+    let has_locks = !navigator.level().settings().locked.is_empty() || !open.needs().is_empty();
+    let unlocked = has_locks.then(|| Regions::of(&open.unlocked()));
+    let is_only_locked = |cell| {
+        survey.regions.at(cell) != survey.regions.at(home)
+            && unlocked.as_ref().is_some_and(|open| open.at(cell) == open.at(home))
     };
+    let why_not =
+        |cell| navigator.with_router(|router| router.explain_grid(home, cell, survey.profile));
     for room in navigator.rooms() {
         let waypoint = navigator.waypoint(room.waypoint);
         let is_meant = !is_found_name(&room.name) || !is_found_waypoint_name(&waypoint.name);
         let cell = waypoint.cell;
         if !survey.can_reach(cell) && (is_meant || is_only_locked(cell)) {
-            reported.insert(survey.regions.at(cell));
+            reported.insert(regions.at(cell));
             if findings.wants(Code::RoomUnreachable) {
                 let reason = why_not(cell);
                 let message = format!(
@@ -43,7 +49,7 @@ pub(super) fn rooms(navigator: &Navigator, survey: &Survey, findings: &mut Findi
             }
         }
     }
-    let regions = survey.regions.all().iter().enumerate();
+    let regions = regions.all().iter().enumerate();
     for (_, region) in regions.filter(|(index, _)| !reported.contains(&Some(*index))) {
         let (cell, count) = (region.first, region.area);
         if !findings.wants(Code::SealedFloor) {
@@ -54,11 +60,12 @@ pub(super) fn rooms(navigator: &Navigator, survey: &Survey, findings: &mut Findi
         } else {
             format!("{count} cells of floor are")
         };
-        let (why, remedy) = if is_only_locked(cell) {
-            let reason = why_not(cell);
-            (format!(": {reason}"), reason.remedy())
-        } else {
-            (String::new(), "draw a door or a gap to it, or fill it in")
+        let is_joined = survey.regions.at(cell) == survey.regions.at(home);
+        let (why, remedy) = match (is_joined || is_only_locked(cell)).then(|| why_not(cell)) {
+            None | Some(Reason::Walled(_)) => {
+                (String::new(), "draw a door or a gap to it, or fill it in")
+            }
+            Some(reason) => (format!(": {reason}"), reason.remedy()),
         };
         findings.add(Code::SealedFloor, cell, format!("{what} sealed off at {cell}{why}"), remedy);
     }
@@ -72,18 +79,20 @@ fn whereabouts(navigator: &Navigator, cell: Cell) -> String {
 }
 
 pub(super) fn doorways(navigator: &Navigator, findings: &mut Findings) {
-    let big = navigator.level().settings().agents.iter().rev().filter(|agent| agent.size > 1);
-    let sizes: BTreeMap<_, _> = big.map(|agent| (agent.size, agent.name.clone())).collect();
+    let mut seen = HashSet::new();
+    let big = navigator.level().settings().agents.iter().filter(|agent| agent.size > 1);
+    let big = big.map(|agent| (Profile::of(agent, Keys::NONE), agent));
+    let mut big: Vec<_> = big.filter(|&(profile, _)| seen.insert(profile)).collect();
+    big.sort_by_key(|(profile, _)| profile.size());
     for cells in &navigator.layout().doorways {
         if cells.iter().any(|&cell| navigator.grid().tile(cell).is_locked()) {
             continue;
         }
-        let is_too_big = |(size, _): &(&usize, _)| {
-            cells.iter().all(|&cell| {
-                navigator.standing_over(cell, Profile::PLAIN.with_size(**size)).is_none()
-            })
-        };
-        if let Some((size, name)) = sizes.iter().find(is_too_big) {
+        // A door that an agent's own costs keep it out of would be of no use to it if it were wider.
+        let fits = |it| cells.iter().any(|&cell| navigator.standing_over(cell, it).is_some());
+        let is_too_big = |&&(it, _): &&(Profile, _)| !fits(it) && fits(it.with_size(1));
+        if let Some((_, agent)) = big.iter().find(is_too_big) {
+            let (size, name) = (agent.size, &agent.name);
             let what =
                 if navigator.grid().tile(cells[0]).kind() == Kind::Door { "door" } else { "gap" };
             let message = format!(

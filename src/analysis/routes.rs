@@ -1,13 +1,14 @@
 //! Checks of the links and the table.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 
 use super::Code;
 use super::finding::Findings;
-use super::survey::{Arrows, Survey};
+use super::rounds::{first_stop, in_the_long_run};
+use super::survey::{Arrows, Survey, as_met, what_is_at, with_every_key};
 use crate::grid::Cell;
 use crate::level::{AgentSpec, Mode};
-use crate::navigator::{Navigator, Profile, Reason};
+use crate::navigator::{Navigator, Profile, Reason, RouteOptions, Trip};
 use crate::waypoints::{Link, Waypoint, is_found_waypoint_name};
 
 /// A table route is far longer than A*'s if it costs this many times as much, and this much more.
@@ -15,17 +16,40 @@ const DETOUR_RATIO: f64 = 1.5;
 const DETOUR_EXTRA: f64 = 8.0;
 /// The cells that A* may expand in looking for detours. A larger table is sampled.
 const DETOUR_WORK: usize = 4_000_000;
+/// The cells that may be gone over in asking for routes that fetch keys or run one way.
+const ERRAND_WORK: usize = 1 << 25;
 
-pub(super) fn links(navigator: &Navigator, findings: &mut Findings) {
-    let (settings, open) = (navigator.level().settings(), navigator.grid().unlocked());
+/// About how many cells a route between two rooms may have to go over.
+fn errand_work(navigator: &Navigator) -> usize {
+    let grid = navigator.grid();
+    grid.size().area() * (1 + grid.keys_to_fetch().numbers().count().pow(2))
+}
+
+/// A link is sound if some agent could take it, with every door open.
+pub(super) fn links(navigator: &Navigator, survey: &Survey, findings: &mut Findings) {
+    let settings = navigator.level().settings();
+    if settings.links.is_empty() {
+        return;
+    }
+    let open_to = |profile: Profile| {
+        navigator.finder(with_every_key(navigator, profile).with_size(1).past_locks())
+    };
+    let plain = navigator.finder(with_every_key(navigator, Profile::PLAIN));
+    let open = plain.grid().unlocked();
+    let suits_some = |from, to| {
+        let mut profiles = survey.own_costs.iter().map(|agent| navigator.profile_of(agent));
+        profiles.any(|profile| open_to(profile).grid().can_walk(from, to))
+    };
     let cell = |name: &str| Some(navigator.waypoint_named(name)?.cell);
     let mut seen = HashSet::new();
     for (from, to) in
         settings.links.iter().flat_map(|line| line.to.iter().map(|link| (&line.from, &link.0)))
     {
-        let obstacle = cell(from).zip(cell(to)).and_then(|(from, to)| open.obstacle(from, to));
+        let obstacle = cell(from)
+            .zip(cell(to))
+            .and_then(|(from, to)| open.obstacle(from, to).filter(|_| !suits_some(from, to)));
         if let Some(at) = obstacle.filter(|_| seen.insert((from.min(to), from.max(to)))) {
-            let what = navigator.level().tile_name(at).unwrap_or(open.tile(at).kind().name());
+            let what = if open.is_walkable(at) { "barred side" } else { what_is_at(navigator, at) };
             let remedy = Reason::LinkBlocked(from.clone(), to.clone(), at).remedy();
             findings.add(
                 Code::LinkBlocked,
@@ -37,7 +61,8 @@ pub(super) fn links(navigator: &Navigator, findings: &mut Findings) {
     }
 }
 
-/// Every room has a route to every other just if each has one to and from any one of them.
+/// Every room has a route to every other just if each has one to and from any one of them. With
+/// keys or one-way steps, a route is missed only where the grid has a way.
 pub(super) fn table(
     navigator: &Navigator,
     survey: &Survey,
@@ -52,20 +77,40 @@ pub(super) fn table(
             .filter(|room| survey.can_reach(navigator.waypoint(room.waypoint).cell))
     };
     let Some(hub) = rooms().next() else { return };
+    let links = as_met(navigator, links, with_every_key(navigator, Profile::PLAIN));
+    let mut work = 0;
     let (count, open) = (navigator.waypoints().len(), || links.iter().filter(|link| is_open(link)));
     let outward = Arrows::new(count, open().map(|link| (link.from, link.to))).reach(hub.waypoint);
     let inward = Arrows::new(count, open().map(|link| (link.to, link.from))).reach(hub.waypoint);
     for room in rooms() {
-        let (from, to, way) = match (outward[room.waypoint.index()], inward[room.waypoint.index()])
-        {
-            (true, true) => continue,
-            (false, false) => (hub, room, " or back"),
-            (false, true) => (hub, room, ""),
-            (true, false) => (room, hub, ""),
+        let mut has_route = [outward[room.waypoint.index()], inward[room.waypoint.index()]];
+        let ways = has_route.iter_mut().zip([(hub, room), (room, hub)]);
+        for (has_route, (from, to)) in ways.filter(|way| !survey.is_plain() && !*way.0) {
+            if work > ERRAND_WORK {
+                let what = "whether the table has every route";
+                return findings.skip(what, "too many rooms are reached one way", survey.home);
+            }
+            work += errand_work(navigator);
+            let [from, to] = [from, to].map(|room| navigator.waypoint(room.waypoint).cell);
+            let is_found = |mode| {
+                let trip = Trip { from, to, room: None };
+                navigator.with_router(|it| it.plan(trip, &[], RouteOptions::by(mode))).is_found()
+            };
+            *has_route = !is_found(Mode::AStar) || is_found(Mode::Table);
+        }
+        let (from, to, way) = match has_route {
+            [true, true] => continue,
+            [false, false] => (hub, room, " or back"),
+            [false, true] => (hub, room, ""),
+            [true, false] => (room, hub, ""),
         };
         if findings.wants(Code::NoTableRoute) {
-            let reason =
-                navigator.explain_graph(from.waypoint, to.waypoint, Profile::PLAIN, is_open);
+            let reason = navigator.explain_graph(
+                from.waypoint,
+                to.waypoint,
+                with_every_key(navigator, Profile::PLAIN),
+                is_open,
+            );
             let cell = reason.cell().unwrap_or(navigator.waypoint(room.waypoint).cell);
             findings.add(
                 Code::NoTableRoute,
@@ -79,6 +124,9 @@ pub(super) fn table(
 
 pub(super) fn detours(navigator: &Navigator, findings: &mut Findings) {
     let (rooms, mut work, mut reported) = (navigator.rooms().to_vec(), 0, HashSet::new());
+    let (grid, has_keys) = (navigator.grid(), !navigator.grid().keys_to_fetch().is_empty());
+    // A portal can make a route cheaper than the straight line.
+    let least_rate = if grid.hops().is_empty() { grid.least_rate() } else { 0.0 };
     // Rooms near each other in the list come first, so that a sample covers every room.
     for (a, b) in (1..rooms.len())
         .flat_map(|gap| (0..rooms.len()).map(move |a| (a, a + gap)))
@@ -91,14 +139,24 @@ pub(super) fn detours(navigator: &Navigator, findings: &mut Findings) {
         let (start, end) =
             (navigator.waypoint(from.waypoint).cell, navigator.waypoint(to.waypoint).cell);
         work += 20 * navigator.waypoints().len().min(1000);
-        let Some(cost) = navigator.entry(from, to).cost.filter(|&cost| {
-            cost > DETOUR_RATIO * start.distance(end) * navigator.grid().least_rate()
-        }) else {
+        work += if has_keys { errand_work(navigator) / 4 } else { 0 };
+        let Some(cost) = navigator
+            .entry(from, to)
+            .cost
+            .filter(|&cost| cost > DETOUR_RATIO * start.distance(end) * least_rate)
+        else {
             continue;
         };
-        let best = navigator.with_router(|router| router.find(start, end, Profile::PLAIN));
+        let best = navigator.with_router(|router| {
+            if has_keys {
+                router.find_errand(start, &[], end, RouteOptions::default())
+            } else {
+                router.find(start, end, Profile::PLAIN)
+            }
+        });
         work += best.expanded();
-        if cost > DETOUR_RATIO * best.cost()
+        if best.is_found()
+            && cost > DETOUR_RATIO * best.cost()
             && cost > best.cost() + DETOUR_EXTRA
             && reported.insert((a.min(b), a.max(b)))
         {
@@ -118,7 +176,7 @@ pub(super) fn detours(navigator: &Navigator, findings: &mut Findings) {
     }
 }
 
-/// A waypoint of the author's is needed by the table, by a walker or by an agent that names it.
+/// A waypoint of the author's is needed by the table, by a walker, or by an agent or portal on it.
 /// One that is called as a found one is has been written out by `convert`, and is not asked about.
 pub(super) fn unused(
     navigator: &Navigator,
@@ -129,23 +187,30 @@ pub(super) fn unused(
     let is_own = |waypoint: &&Waypoint| !waypoint.found && !is_found_waypoint_name(&waypoint.name);
     let (count, agents) =
         (navigator.waypoints().len(), navigator.level().settings().agents.clone());
-    let arrows = Arrows::for_walkers(count, links);
-    let starts: HashSet<Cell> = agents
-        .iter()
-        .filter(|agent| agent.mode == Mode::Walk)
-        .map(|agent| navigator.start_of(agent.at.as_ref()))
+    let walkers = agents.iter().filter(|agent| agent.mode == Mode::Walk);
+    let starts: HashSet<(Cell, Profile)> = walkers
+        .map(|it| (navigator.start_of(it.at.as_ref()), navigator.profile_of(it).with_size(1)))
         .collect();
-    let mut is_needed = vec![false; count];
-    for start in starts {
-        if let Some(first) = navigator
-            .with_router(|router| router.nearest_waypoint(start, Profile::PLAIN))
-            .filter(|first| !is_needed[first.index()])
+    let (mut is_needed, mut known, mut done) = (vec![false; count], HashMap::new(), HashMap::new());
+    for (start, profile) in starts {
+        let done = done.entry(profile).or_insert_with(|| vec![false; count]);
+        if let Some((first, profile)) = navigator
+            .with_router(|router| first_stop(router, start, profile))
+            .filter(|(first, _)| !done[first.index()])
         {
-            is_needed
-                .iter_mut()
-                .zip(arrows.reach(first))
-                .for_each(|(is_needed, is_reached)| *is_needed |= is_reached);
+            let profile = in_the_long_run(navigator, first, profile);
+            let arrows = known
+                .entry(profile)
+                .or_insert_with(|| Arrows::for_walkers(count, &as_met(navigator, links, profile)));
+            for at in arrows.reach(first).iter().enumerate().filter(|it| *it.1).map(|it| it.0) {
+                (is_needed[at], done[at]) = (true, true);
+            }
         }
+    }
+    let ends = navigator.grid().hops().iter().flat_map(|hop| [hop.from, hop.to]);
+    let ends = ends.chain(navigator.grid().gives().iter().map(|(cell, _)| cell));
+    for waypoint in ends.filter_map(|cell| navigator.waypoint_at(cell)) {
+        is_needed[waypoint.id.index()] = true;
     }
     let named = agents
         .iter()
@@ -156,6 +221,13 @@ pub(super) fn unused(
     let own = || navigator.waypoints().iter().filter(is_own);
     if own().all(|waypoint| is_needed[waypoint.id.index()]) {
         return;
+    }
+    let has_keys = !navigator.grid().keys_to_fetch().is_empty();
+    if has_keys
+        && navigator.rooms().len().pow(2).saturating_mul(errand_work(navigator)) > ERRAND_WORK
+    {
+        let why = "too many of the table's routes fetch keys";
+        return findings.skip("whether a waypoint is unused", why, survey.home);
     }
     let Ok(table) = navigator.table() else {
         let why = "the table has more than 1,000,000 rows";

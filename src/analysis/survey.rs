@@ -1,34 +1,136 @@
 //! What the parts of the checker share: where reach is judged from, and where links lead.
 
+use std::borrow::Cow;
+use std::collections::{HashMap, HashSet};
+
 use pathfinding::prelude::bfs_reach;
 
-use crate::grid::{Cell, Regions};
+use super::states::States;
+use crate::grid::{BitRows, Cell, Grid, Keys, Regions};
 use crate::level::AgentSpec;
-use crate::navigator::Navigator;
+use crate::navigator::{Navigator, Profile};
+use crate::search::within_reach;
 use crate::waypoints::{Link, WaypointId};
 
+/// The cells that may be gone over, and the steps between states, in seeing where agents can get to.
+const MOST_CELLS: usize = 1 << 24;
+const MOST_STEPS: usize = 500_000;
+
 pub(super) struct Survey {
-    /// The cell that reach is judged from.
+    /// The cell that reach is judged from, and the keys that are held there.
     pub(super) home: Cell,
+    pub(super) profile: Profile,
+    /// As they are with no key.
     pub(super) regions: Regions,
+    /// One agent for each set of own costs.
+    pub(super) own_costs: Vec<AgentSpec>,
+    /// False if some agents were left out.
+    pub(super) is_complete: bool,
+    /// Where someone can get to, unless that is simply the home's region.
+    reached: Option<BitRows>,
 }
 
 impl Survey {
     /// `None` if the level has no floor.
     pub(super) fn of(navigator: &Navigator) -> Option<Self> {
-        let (regions, agents) =
-            (Regions::of(navigator.grid()), &navigator.level().settings().agents);
+        let (grid, agents) = (navigator.grid(), &navigator.level().settings().agents);
+        let regions = Regions::of(grid);
         let lead = agents.iter().find(|agent| agent.name == AgentSpec::YOU).or(agents.first());
         let start = lead.map(|agent| navigator.start_of(agent.at.as_ref()));
         let first_room = || Some(navigator.waypoint(navigator.rooms().first()?.waypoint).cell);
         let largest = || regions.all().iter().rev().max_by_key(|it| it.area).map(|it| it.first);
         let home = start.or_else(first_room).filter(|&cell| regions.at(cell).is_some());
-        Some(Self { home: home.or_else(largest)?, regions })
+        let home = home.or_else(largest)?;
+        let keys = lead.map_or(Keys::NONE, |agent| navigator.profile_of(agent).keys());
+        let mut seen = HashSet::new();
+        let own_costs =
+            agents.iter().filter(|it| !it.costs.is_empty() && seen.insert(it.costs.id()));
+        let (profile, own_costs) = (Profile::PLAIN.with_keys(keys), own_costs.cloned().collect());
+        let mut survey =
+            Self { home, profile, regions, own_costs, is_complete: true, reached: None };
+        if grid.is_directed() || !grid.needs().is_empty() || !survey.own_costs.is_empty() {
+            survey.follow_agents(navigator);
+        }
+        Some(survey)
+    }
+
+    /// An agent adds to what is reached only if it can meet the first: one that is walled in does not.
+    fn follow_agents(&mut self, navigator: &Navigator) {
+        let (size, mut steps) = (navigator.grid().size(), MOST_STEPS);
+        let from_home = reach(navigator.finder(self.profile).grid(), self.home, &mut steps);
+        let (mut all, mut cells) = (from_home.clone(), 0);
+        let mut known = HashMap::from([(self.profile, vec![from_home.clone()])]);
+        for agent in &navigator.level().settings().agents {
+            let (profile, start) =
+                (navigator.profile_of(agent).with_size(1), navigator.start_of(agent.at.as_ref()));
+            let alike = known.entry(profile).or_default();
+            if !size.contains(start) || alike.iter().any(|reached| reached.get(start)) {
+                continue;
+            }
+            if cells > MOST_CELLS {
+                self.is_complete = false;
+                break;
+            }
+            cells += size.area().max(MOST_CELLS / 1024);
+            let own = reach(navigator.finder(profile).grid(), start, &mut steps);
+            if size.cells().any(|cell| own.get(cell) && from_home.get(cell)) {
+                all = BitRows::from_fn(size, |cell| all.get(cell) || own.get(cell));
+            }
+            alike.push(own);
+        }
+        self.reached = Some(all);
+    }
+
+    /// Whether every agent can go just where any other of its size can, and back.
+    pub(super) const fn is_plain(&self) -> bool {
+        self.reached.is_none()
     }
 
     pub(super) fn can_reach(&self, cell: Cell) -> bool {
-        self.regions.at(cell) == self.regions.at(self.home)
+        match &self.reached {
+            Some(reached) => reached.get(cell),
+            None => self.regions.at(cell) == self.regions.at(self.home),
+        }
     }
+}
+
+/// Beyond a one-way step a key may be had and be of no use. If telling that is too much work, every
+/// key within reach counts as held, so that nothing is called unreachable that is not.
+fn reach(grid: &Grid, from: Cell, steps: &mut usize) -> BitRows {
+    if grid.is_directed() && !grid.keys_to_fetch().is_empty() && *steps > 0 {
+        let States { zones, nodes, is_complete } = States::new(grid, &[from], &[], steps);
+        if is_complete {
+            let mut is_reached = vec![false; zones.exits.len()];
+            nodes.iter().for_each(|node| is_reached[node.state.zone] = true);
+            return BitRows::from_fn(grid.size(), |it| {
+                zones.at(it).is_some_and(|it| is_reached[it])
+            });
+        }
+    }
+    let field = within_reach(grid, from).1;
+    BitRows::from_fn(grid.size(), |cell| field.distance(cell).is_some())
+}
+
+/// Some links, each with what is in the way of an agent.
+pub(super) fn as_met<'a>(
+    navigator: &Navigator,
+    links: &'a [Link],
+    profile: Profile,
+) -> Cow<'a, [Link]> {
+    navigator.with_tracks(profile, |tracks| match tracks.own {
+        Some(_) => links.iter().map(|link| tracks.retrace(link)).collect(),
+        None => links.into(),
+    })
+}
+
+/// That of an agent that holds the key to every door.
+pub(super) fn with_every_key(navigator: &Navigator, profile: Profile) -> Profile {
+    profile.with_keys(navigator.grid().needs().all())
+}
+
+/// The name of a cell's tile, or else of its kind.
+pub(super) fn what_is_at(navigator: &Navigator, cell: Cell) -> &str {
+    navigator.level().tile_name(cell).unwrap_or(navigator.grid().tile(cell).kind().name())
 }
 
 /// For each waypoint, those that it leads to.

@@ -1,6 +1,7 @@
 //! Where walkers spend their time.
 
 use super::chain::long_run;
+use super::rounds::in_the_long_run;
 use crate::grid::Line;
 use crate::level::{AgentSpec, Mode};
 use crate::navigator::{Navigator, TooMany};
@@ -28,25 +29,27 @@ pub struct Traffic {
 }
 
 impl Traffic {
-    /// The traffic of a walker that starts at a waypoint. Pauses are weighed against the speed of
-    /// the level's first walker.
+    /// The traffic of a walker that starts at a waypoint. It has the speed, costs and keys of the
+    /// level's first walker, and every key that lies on a link that it can come to take. The time in
+    /// a portal is its cost, and counts half for each end.
     ///
     /// # Errors
     /// If the level has more than a million links.
     pub fn new(navigator: &Navigator, from: WaypointId) -> Result<Self, TooMany> {
         navigator.count_links()?;
         let (waypoints, settings) = (navigator.waypoints(), navigator.level().settings());
-        let row = |id| {
-            odds(&navigator.links(id)).map(|(link, chance)| (link.to.index(), chance)).collect()
-        };
-        let traps =
-            long_run(waypoints.iter().map(|waypoint| row(waypoint.id)).collect(), from.index());
         let walker = settings
             .agents
             .iter()
             .find(|agent| agent.mode == Mode::Walk)
             .cloned()
             .unwrap_or_else(AgentSpec::default);
+        let profile = in_the_long_run(navigator, from, navigator.profile_of(&walker).with_size(1));
+        let (finder, links_of) = (navigator.finder(profile), |id| navigator.links_for(id, profile));
+        let row =
+            |id| odds(&links_of(id)).map(|(link, chance)| (link.to.index(), chance)).collect();
+        let traps =
+            long_run(waypoints.iter().map(|waypoint| row(waypoint.id)).collect(), from.index());
 
         let mut traffic = Self {
             shares: vec![0.0; waypoints.len()],
@@ -65,15 +68,20 @@ impl Traffic {
                 }
             };
             for &(at, share) in &trap.shares {
-                let (here, links) = (waypoints[at].cell, navigator.links(waypoints[at].id));
+                let (here, links) = (waypoints[at].cell, links_of(waypoints[at].id));
                 traffic.shares[at] = trap.chance * share;
                 let pause = settings.waypoints.get(at).map_or(0.0, |written| written.pause);
                 pass_time(here, share * (pause.max(walker.pause) * walker.speed).max(f64::EPSILON));
                 for (link, chance) in odds(&links) {
                     let there = navigator.waypoint(link.to).cell;
-                    let length = share * chance * here.distance(there);
-                    Line::new(here.into(), there.into())
-                        .for_each(|touch| pass_time(touch.cell, touch.share * length));
+                    if let Some(cost) = finder.grid().portal_on(here, there) {
+                        pass_time(here, share * chance * cost / 2.0);
+                        pass_time(there, share * chance * cost / 2.0);
+                    } else {
+                        let length = share * chance * here.distance(there);
+                        Line::new(here.into(), there.into())
+                            .for_each(|touch| pass_time(touch.cell, touch.share * length));
+                    }
                     traffic.flows.push((*link, trap.chance * share * chance));
                 }
             }

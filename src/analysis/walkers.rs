@@ -2,9 +2,11 @@
 
 use super::Code;
 use super::finding::Findings;
-use super::survey::{Arrows, Survey};
+use super::rounds::{first_stop, in_the_long_run};
+use super::survey::{Arrows, Survey, as_met, with_every_key};
 use crate::level::{Mode, listing};
 use crate::navigator::{Navigator, Profile};
+use crate::search::DistanceField;
 use crate::waypoints::{Link, WaypointId};
 
 pub(super) fn check(
@@ -13,19 +15,31 @@ pub(super) fn check(
     links: &[Link],
     findings: &mut Findings,
 ) {
-    let arrows = Arrows::for_walkers(navigator.waypoints().len(), links);
     let walker = navigator.level().settings().agents.iter().find(|agent| agent.mode == Mode::Walk);
     let has_walker = walker.is_some();
     let start = walker.map_or(survey.home, |walker| navigator.start_of(walker.at.as_ref()));
-    let Some(first) =
-        navigator.with_router(|router| router.nearest_waypoint(start, Profile::PLAIN))
-    else {
+    let profile = walker.map_or_else(
+        || with_every_key(navigator, Profile::PLAIN),
+        |walker| navigator.profile_of(walker).with_size(1),
+    );
+    let Some((first, profile)) = navigator.with_router(|it| first_stop(it, start, profile)) else {
         return;
     };
-    traps(navigator, &arrows, has_walker.then_some(first), findings);
+    let profile = in_the_long_run(navigator, first, profile);
+    let mut arrows =
+        Arrows::for_walkers(navigator.waypoints().len(), &as_met(navigator, links, profile));
+    let reached = arrows.reach(first);
+    // What is closed to this walker by design, or runs one way with no walker about, is no fault.
+    let within = (!survey.is_plain())
+        .then(|| DistanceField::away(navigator.finder(profile).grid(), [start]));
+    if within.is_some() {
+        arrows.0.iter_mut().zip(&reached).filter(|it| !*it.1).for_each(|it| it.0.clear());
+    }
+    if has_walker || !navigator.grid().is_directed() {
+        traps(navigator, &arrows, has_walker.then_some(first), profile, findings);
+    }
 
     let mut is_visited = vec![false; navigator.rooms().len()];
-    let reached = arrows.reach(first);
     for waypoint in navigator.waypoints().iter().filter(|waypoint| reached[waypoint.id.index()]) {
         if let Some(room) = navigator.room_at(waypoint.cell) {
             is_visited[room] = true;
@@ -35,11 +49,11 @@ pub(super) fn check(
         let cell = navigator.waypoint(room.waypoint).cell;
         if !is_visited
             && !reached[room.waypoint.index()]
-            && survey.can_reach(cell)
+            && within.as_ref().map_or(survey.can_reach(cell), |it| it.distance(cell).is_some())
             && findings.wants(Code::RoomUnvisited)
         {
             let reason =
-                navigator.explain_graph(first, room.waypoint, Profile::PLAIN, Link::is_for_walkers);
+                navigator.explain_graph(first, room.waypoint, profile, Link::is_for_walkers);
             let message = format!(
                 "a walker from waypoint {} never visits {}: {reason}",
                 navigator.waypoint(first).name,
@@ -55,6 +69,7 @@ fn traps(
     navigator: &Navigator,
     arrows: &Arrows,
     start: Option<WaypointId>,
+    profile: Profile,
     findings: &mut Findings,
 ) {
     let groups = groups(arrows);
@@ -81,9 +96,9 @@ fn traps(
         }
         let waypoint = navigator.waypoint(inside);
         let reason = if outside == inside {
-            navigator.explain_rest(inside, Profile::PLAIN)
+            navigator.explain_rest(inside, profile)
         } else {
-            navigator.explain_graph(inside, outside, Profile::PLAIN, Link::is_for_walkers)
+            navigator.explain_graph(inside, outside, profile, Link::is_for_walkers)
         };
         let members = navigator
             .waypoints()

@@ -18,7 +18,7 @@ impl Navigator {
     }
 
     /// Lends the graph with the grid that a profile walks its links on.
-    pub(super) fn with_tracks<T>(&self, profile: Profile, work: impl FnOnce(Tracks<'_>) -> T) -> T {
+    pub(crate) fn with_tracks<T>(&self, profile: Profile, work: impl FnOnce(Tracks<'_>) -> T) -> T {
         let own =
             Some(profile.with_size(1)).filter(|&it| it != Profile::PLAIN).map(|it| self.finder(it));
         work(Tracks {

@@ -25,6 +25,19 @@ const CASES: &[(Code, &str, &str)] = &[
     (Code::UnusedWaypoint, "A...B / ..C..\n[rooms]\nHall = 'A'\nDen = 'B'", "C"),
     (Code::UnusedPatrol, "A...B\n[[agents]]\nname = 'cat'\npatrol = ['A', 'B']", "cat"),
     (Code::SteeringStuck, "A.#.B / .....\n[[agents]]\nname = 'cat'\nat = 'A'\ngoal = 'B'\nmode = 'linear'", "cat"),
+    (Code::KeyBehindDoor, "A.D.k\n[legend]\nD = { kind = 'door', needs = 'brass' }\nk = { kind = 'floor', gives = 'brass' }", "brass at 4,0 lies behind its own door at 2,0"),
+    (Code::KeyBehindDoor, "jD.A.Ek\n[legend]\nD = { kind = 'door', needs = 'brass' }\nk = { kind = 'floor', gives = 'brass' }\nE = { kind = 'door', needs = 'iron' }\nj = { kind = 'floor', gives = 'iron' }\n[[agents]]\nname = 'cat'\nat = 'A'", "needs iron; the key iron at 0,0"),
+    (Code::KeyMissing, "A.D.B\n[legend]\nD = { kind = 'door', needs = 'brass' }", "brass"),
+    (Code::UnusedKey, "A.k.B\n[legend]\nk = { kind = 'floor', gives = 'brass' }", "brass at 2,0"),
+    (Code::UnusedKey, "A...B\n[[agents]]\nname = 'cat'\nkeys = ['bras']", "bras that cat holds"),
+    (Code::PortalBlocked, "A.#.B\n[[portals]]\nfrom = 'A'\nto = [2, 0]", "ends in the wall at 2,0"),
+    (Code::UnusedPortal, "A...B\n[[portals]]\nfrom = 'A'\nto = [0, 0]", "itself"),
+    (Code::UnusedVia, "A...B\n[[agents]]\nname = 'cat'\nvia = ['B']", "cat"),
+    (Code::SoftLock, "B.A→..\n[[agents]]\nname = 'cat'\nat = 'A'\ngoal = 'B'", "start at 2,0, step from 3,0 to 4,0"),
+    (Code::SoftLock, "kA→.DB\n[legend]\nD = { kind = 'door', needs = 'brass' }\nk = { kind = 'floor', gives = 'brass' }\n[[agents]]\nname = 'cat'\nat = 'A'\ngoal = 'B'", "needs the key brass"),
+    (Code::GoalUnreachable, "B.A→.C\n[[agents]]\nname = 'cat'\nat = 'A'\ngoal = 'B'\nvia = ['C']", "via"),
+    (Code::GoalUnreachable, "A.→.B\n[[agents]]\nname = 'cat'\nat = 'A'\nmode = 'patrol'\npatrol = ['A', 'B']", "beat, A"),
+    (Code::RoomUnreachable, "A.←.+.B\n[rooms]\nHall = 'A'\nDen = 'B'", "can't be entered"),
 ];
 
 #[test]

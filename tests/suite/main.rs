@@ -3,6 +3,7 @@
 mod allocation;
 mod behaviours;
 mod checker;
+mod checker_keys;
 #[cfg(feature = "cli")]
 mod commands;
 #[cfg(feature = "cli")]

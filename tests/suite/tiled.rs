@@ -3,7 +3,7 @@
 use std::fs;
 
 use bungalow::formats::ReadOptions;
-use bungalow::grid::{Cell, Kind};
+use bungalow::grid::{Cell, Kind, Side};
 use bungalow::navigator::RouteOptions;
 use proptest::prelude::*;
 use serde::Deserialize;
@@ -132,12 +132,121 @@ fn walls_are_marked_by_an_objects_class_or_by_a_property_that_is_off() {
     assert_eq!(open(&map).picture, ".#.. / .... / ....");
 }
 
+/// Each barred side, as `x,y side`.
+fn barred(seen: &Seen) -> String {
+    let grid = seen.navigator.grid();
+    let sides = |cell| grid.tile(cell).no_entry().map(move |side| format!("{cell} {side}"));
+    grid.size().cells().flat_map(sides).collect::<Vec<_>>().join("; ")
+}
+
+/// A map with one tile, at 1,1.
+fn with_tile(inside: &str, gid: u32) -> Seen {
+    let tiles = layer(r#"name="Ground""#, &format!("0,0,0,0, 0,{gid},0,0, 0,0,0,0"));
+    open(&format!(
+        r#"{}{tiles}<objectgroup name="Collision"/>"#,
+        tileset(&format!(r#"<tile id="0">{inside}</tile>"#))
+    ))
+}
+
+fn property(name: &str, value: &str) -> String {
+    format!(r#"<properties><property name="{name}" value="{value}"/></properties>"#)
+}
+
+#[test]
+fn a_one_way_tile_is_entered_from_above_only() {
+    let seen = opening_file(&case("imports/tiled-one-way.json"), ReadOptions::default()).unwrap();
+    let [top, bottom] = [Cell::new(1, 0), Cell::new(1, 2)];
+    let route = |from, to| seen.navigator.find_route(from, to, RouteOptions::default()).unwrap();
+    assert!(!route(bottom, top).is_found());
+    assert!((route(top, bottom).cost() - 2.0).abs() < 1e-9);
+}
+
+#[test]
+fn the_usual_spellings_bar_sides_and_others_are_named() {
+    for (name, value, sides) in [
+        ("ge_collide_up", "true", "1,1 top"),
+        ("collideLeft", "true", "1,1 left"),
+        ("solid_south", "1", "1,1 bottom"),
+        ("passable_right", "false", "1,1 right"),
+        ("ge_collide_up", "false", ""),
+        ("enter_from", "up,down", "1,1 left; 1,1 right"),
+        ("exit_from", "left,up,down", "2,1 left"),
+        ("one_way", "down", "1,1 bottom"),
+    ] {
+        assert_eq!(barred(&with_tile(&property(name, value), 1)), sides, "{name}");
+    }
+    for name in ["ge_collide_up-left", "oneway"] {
+        let seen = with_tile(&property(name, "true"), 1);
+        assert_eq!(barred(&seen), "");
+        assert!(seen.notes.contains(&format!("anything else: {name}")), "{seen:?}");
+    }
+    let smoke =
+        with_tile(&property("blocksSight", "true"), 1).navigator.grid().tile(Cell::new(1, 1));
+    assert!(smoke.is_opaque() && smoke.is_walkable());
+}
+
+#[test]
+fn sides_and_lines_turn_with_their_tile() {
+    let line =
+        r#"<objectgroup><object x="0" y="0"><polyline points="0,0 16,0"/></object></objectgroup>"#;
+    // Tiled turns a tile clockwise by the bits 101, 110 and 011.
+    let turns = [(0, Side::Top), (5, Side::Right), (6, Side::Bottom), (3, Side::Left)];
+    for (bits, side) in
+        turns.into_iter().chain([(4, Side::Top), (2, Side::Bottom), (1, Side::Left)])
+    {
+        let (gid, cell) = (bits << 29 | 1, Cell::new(1, 1));
+        assert_eq!(
+            barred(&with_tile(&property("collide_top", "true"), gid)),
+            format!("1,1 {side}")
+        );
+        let walled = with_tile(line, gid).navigator;
+        for other in Side::ALL {
+            assert_eq!(walled.grid().can_step(cell, other.of(cell)), other != side, "{bits}");
+        }
+    }
+}
+
+#[test]
+fn a_line_along_edges_is_a_thin_wall_and_any_other_is_named() {
+    let seen = opening_file(&case("imports/polyline.tmx"), ReadOptions::default()).unwrap();
+    assert_eq!(barred(&seen), "2,0 right; 3,0 left");
+    assert!(!seen.notes.contains("left out"), "{seen:?}");
+    let line = r#"<object x="17" y="0"><polyline points="0,-1e9 0,15 16,16 40,40"/></object>"#;
+    let seen = open(&format!(r#"<objectgroup name="Collision">{line}</objectgroup>"#));
+    assert_eq!(barred(&seen), "0,0 right; 1,0 left; 1,0 bottom; 1,1 top");
+    assert!(seen.notes.contains("edges of cells, in: Collision"), "{seen:?}");
+}
+
+#[test]
+fn a_teleporter_that_refers_to_an_object_is_a_portal() {
+    let pad = |id, x, kind, to| {
+        let target = format!(r#"<property name="target" type="{kind}" value="{to}"/>"#);
+        format!(
+            r#"<object id="{id}" type="Teleporter" x="{x}" y="8"><properties>{target}</properties></object>"#
+        )
+    };
+    let pads = [
+        pad(1, 8, "object", 2),
+        pad(2, 24, "object", 1),
+        pad(3, 40, "object", 1),
+        pad(4, 56, "int", 1),
+    ];
+    let seen = open(&format!(
+        r#"<objectgroup name="Collision"/><objectgroup>{}</objectgroup>"#,
+        pads.concat()
+    ));
+    let portals = seen.navigator.grid().portals().iter();
+    let portals: Vec<_> =
+        portals.map(|it| (it.ends().0.x, it.ends().1.x, it.is_one_way())).collect();
+    assert_eq!(portals, [(0, 1, false), (2, 0, true)]);
+    assert!(seen.notes.contains("took as portals"), "{seen:?}");
+}
+
 #[test]
 fn what_could_matter_and_is_left_out_is_named() {
     for (file, note) in [
-        ("polyline.tmx", "left out the lines, which cover no cell, in: Collisions"),
         ("art-and-collision.tmx", "or as anything else: Walls"),
-        ("tiled-one-way.json", "ge_collide_down"),
+        ("tiled-one-way.json", "can't be entered from: ge_collide_down"),
     ] {
         let seen = opening_file(&case("imports").join(file), ReadOptions::default()).unwrap();
         assert!(seen.notes.contains(note), "{file}: {}", seen.notes);

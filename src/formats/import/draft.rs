@@ -1,15 +1,18 @@
 //! What Tiled and LDtk share: a level of floor, as an import puts tiles and waypoints on it.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::{BTreeMap, HashMap, HashSet};
 use std::ops::Range;
 
 use crate::formats::{Problem, ReadOptions};
-use crate::grid::{Cell, Size, Tile};
-use crate::level::{Level, Meaning, Place, Plan, Settings, WaypointSpec, listing, printable};
+use crate::grid::{Cell, Side, Size, Tile};
+use crate::level::{
+    Level, Meaning, Place, Plan, PortalSpec, Settings, WaypointSpec, listing, printable,
+};
 
 pub(super) const WALL: char = '#';
 
 /// Something with a name, which is to be a waypoint.
+#[derive(Clone, Copy)]
 pub(super) struct Spot<'a> {
     pub(super) name: &'a str,
     pub(super) cell: Cell,
@@ -21,6 +24,8 @@ pub(super) struct Draft {
     plan: Plan,
     settings: Settings,
     glyphs: HashMap<(Tile, Option<String>), char>,
+    /// The barred sides and cover of some cells, which are put on when their kinds are settled.
+    marks: BTreeMap<Cell, Tile>,
     pub(super) notes: Vec<String>,
 }
 
@@ -33,7 +38,13 @@ impl Draft {
     pub(super) fn new(width: usize, height: usize) -> Result<Self, Problem> {
         let size = Size::new(width, height).map_err(Problem::too_large)?;
         let (plan, settings) = (Plan::from_fn(size, |_| '.'), Settings::default());
-        Ok(Self { plan, settings, glyphs: HashMap::new(), notes: Vec::new() })
+        Ok(Self {
+            plan,
+            settings,
+            glyphs: HashMap::new(),
+            marks: BTreeMap::new(),
+            notes: Vec::new(),
+        })
     }
 
     pub(super) const fn size(&self) -> Size {
@@ -54,6 +65,57 @@ impl Draft {
         if glyph == WALL || self.is_walkable(cell) {
             self.plan.set(cell, glyph);
         }
+    }
+
+    pub(super) fn bar(&mut self, cell: Cell, side: Side) {
+        let marks = self.marks.entry(cell).or_insert(Tile::FLOOR);
+        *marks = marks.with_no_entry(side, true);
+    }
+
+    pub(super) fn make_opaque(&mut self, cell: Cell) {
+        let marks = self.marks.entry(cell).or_insert(Tile::FLOOR);
+        *marks = marks.with_opaque(true);
+    }
+
+    /// Puts the barred sides and cover on the floor.
+    pub(super) fn settle_marks(&mut self) -> Result<(), Problem> {
+        for (cell, marks) in std::mem::take(&mut self.marks) {
+            let tile = self.settings.legend.tile(self.plan.glyph(cell));
+            if let Some(tile) = tile.filter(|tile| tile.is_walkable()) {
+                let tile = tile.with_sides_of(marks).with_opaque(marks.is_opaque());
+                let glyph = self.glyph_for(&tile.into())?;
+                self.put(cell, glyph);
+            }
+        }
+        Ok(())
+    }
+
+    /// Makes a portal from each thing to the one that it refers to. It runs one way, unless that one
+    /// refers back.
+    pub(super) fn add_portals(&mut self, references: &[(Spot<'_>, Option<Spot<'_>>)]) {
+        let (references, too_many) =
+            references.split_at(references.len().min(Settings::MOST_PORTALS));
+        let ends = |(from, to): &(Spot<'_>, Option<Spot<'_>>)| {
+            Some((self.floor_of(from)?, self.floor_of(to.as_ref()?)?)).filter(|(a, b)| a != b)
+        };
+        let ends: Vec<_> = references.iter().map(ends).collect();
+        let (all, mut made) = (ends.iter().flatten().collect::<HashSet<_>>(), HashSet::new());
+        for &(from, to) in ends.iter().flatten() {
+            if made.insert((from.min(to), from.max(to))) {
+                let one_way = !all.contains(&(to, from));
+                self.settings.portals.push(PortalSpec { one_way, ..PortalSpec::new(from, to) });
+            }
+        }
+        let those = |is_made| {
+            let pairs = references.iter().zip(&ends);
+            pairs.filter(move |(_, ends)| ends.is_some() == is_made).map(|(it, _)| it.0.name)
+        };
+        self.note("took as portals, one-way unless the other end refers back", those(true));
+        self.note("left out the portals that lead to no other floor of this level", those(false));
+        self.note(
+            "left out the portals past the limit of 10,000",
+            too_many.iter().map(|it| it.0.name),
+        );
     }
 
     /// Walls a stretch of a row that is inside.
@@ -116,7 +178,8 @@ impl Draft {
         name: &str,
         options: &ReadOptions,
     ) -> Result<(Level, Vec<String>), Problem> {
-        if self.size().cells().all(|cell| self.is_walkable(cell)) {
+        let is_sided = self.glyphs.keys().any(|(tile, _)| tile.barred() != 0);
+        if !is_sided && self.size().cells().all(|cell| self.is_walkable(cell)) {
             self.notes.push("no cell is a wall; --walls says what marks them".to_owned());
         }
         self.settings.name = Some(printable(name)).filter(|name| !name.trim().is_empty());

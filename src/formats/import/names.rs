@@ -1,7 +1,9 @@
 //! What the names that people give to layers, classes, properties and values say.
 
+use crate::grid::Side;
+
 /// The words of a name in lower case, whether it is in `snake_case`, `camelCase` or has spaces.
-fn words(name: &str) -> Vec<String> {
+pub(super) fn words(name: &str) -> Vec<String> {
     let (mut words, mut before) = (Vec::<String>::new(), ' ');
     for letter in name.chars().take(200) {
         if letter.is_alphabetic() {
@@ -53,6 +55,38 @@ pub(super) fn is_of_a_side(name: &str) -> bool {
     has_word(name, "up down left right top bottom north south east west")
 }
 
+pub(super) fn side_named(word: &str) -> Option<Side> {
+    Some(match word {
+        "left" | "west" => Side::Left,
+        "up" | "top" | "north" => Side::Top,
+        "right" | "east" => Side::Right,
+        "down" | "bottom" | "south" => Side::Bottom,
+        _ => return None,
+    })
+}
+
+/// Whether a property's value switches it on.
+pub(super) fn is_on(value: &str) -> bool {
+    let value = value.trim().to_lowercase();
+    !(["", "false", "no"].contains(&value.as_str()) || value.parse() == Ok(0.0))
+}
+
+pub(super) fn says_opaque(name: &str) -> bool {
+    let name = words(name).concat();
+    let blocked =
+        name.strip_prefix("blocks").filter(|&it| it != "ight").or(name.strip_prefix("block"));
+    matches!(&*name, "opaque" | "isopaque") || matches!(blocked, Some("sight" | "vision" | "view"))
+}
+
+pub(super) fn says_portal(name: &str) -> bool {
+    has_word(name, "portal teleport teleporter warp stair staircase")
+}
+
+/// Whether a portal's property or field of this name says where it leads.
+pub(super) fn says_destination(name: &str) -> bool {
+    says_portal(name) || has_word(name, "to target dest destination exit link linked pair other")
+}
+
 pub(super) fn says_cost(name: &str) -> bool {
     has_word(name, "cost") && !is_of_a_side(name)
 }
@@ -63,5 +97,5 @@ pub(super) fn could_matter(name: &str) -> bool {
         exit fence gate hazard impassable ladder lava ledge obstacle oneway passable pit platform \
         portal rock slow speed stair teleport teleporter tree unwalkable walkable wall warp water \
         way weight";
-    marks_walls(name) || has_word(name, WORDS)
+    marks_walls(name) || says_opaque(name) || has_word(name, WORDS)
 }

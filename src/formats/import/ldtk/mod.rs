@@ -98,10 +98,15 @@ fn make(level: LevelFile, defs: &Definitions, options: &ReadOptions) -> Result<R
     let spots = layers.iter().flat_map(|layer| {
         layer.entities.iter().map(move |entity| {
             let cell = cell_at(base, entity.position(layer));
-            Spot { name: entity.name(), cell, bounds: [cell; 2] }
+            (entity, Spot { name: entity.name(), cell, bounds: [cell; 2] })
         })
     });
-    draft.add_waypoints(&spots.collect::<Vec<_>>());
+    draft.add_waypoints(&spots.clone().map(|(_, spot)| spot).collect::<Vec<_>>());
+    let by_iid: BTreeMap<_, _> =
+        spots.clone().filter_map(|(entity, spot)| Some((entity.iid.as_str()?, spot))).collect();
+    let portals =
+        spots.filter_map(|(it, spot)| Some((spot, by_iid.get(it.destination()?).copied())));
+    draft.add_portals(&portals.collect::<Vec<_>>());
     let is_left_out = |layer: &&Layer| {
         let matters = layer.values.iter().any(|&value| value != 0)
             || layer.kind != "Entities" && !is_grid(layer) && could_matter(&layer.name);

@@ -2,6 +2,7 @@
 
 use serde::Deserialize;
 
+use crate::formats::import::names::{says_destination, says_portal};
 use crate::grid::Point;
 
 /// A project, or one of its worlds.
@@ -85,6 +86,8 @@ pub(super) struct SparseValue {
 pub(super) struct Entity {
     #[serde(rename = "__identifier")]
     kind: String,
+    #[serde(default)]
+    pub(super) iid: serde_json::Value,
     #[serde(default, rename = "__grid")]
     cell: (f64, f64),
     px: Option<(f64, f64)>,
@@ -108,6 +111,12 @@ impl Entity {
         let field = self.fields.iter().find(|field| field.name.eq_ignore_ascii_case("name"));
         let own = field.and_then(|field| field.value.as_str());
         own.filter(|name| !name.trim().is_empty()).unwrap_or(&self.kind)
+    }
+
+    /// If it is a portal by its kind, the `iid` of the entity that it leads to.
+    pub(super) fn destination(&self) -> Option<&str> {
+        let fields = self.fields.iter().filter(|_| says_portal(&self.kind));
+        fields.filter(|it| says_destination(&it.name)).find_map(|it| it.value["entityIid"].as_str())
     }
 
     /// The pixel of the level that its pivot is on. One on its edge counts as just inside it.

@@ -1,4 +1,4 @@
-//! Puts a Tiled map's walls, costs and named things on a grid.
+//! Puts a Tiled map's walls, sides, costs and named things on a grid.
 
 use std::collections::hash_map::Entry;
 use std::collections::{BTreeSet, HashMap};
@@ -6,11 +6,13 @@ use std::collections::{BTreeSet, HashMap};
 use super::layers::{self, Placed};
 use super::links::Tilesets;
 use super::model::{Gid, Map, Properties, Tile};
+use super::portals::{Located, references};
 use super::raster::{Area, Budget, cell_of};
 use super::shapes::{Projection, Shape, has_solid_line};
+use super::sides::{Bar, Edge, bars, bars_of};
 use super::walls::Walls;
 use crate::formats::import::draft::{Draft, Spot, WALL};
-use crate::formats::import::names::says_cost;
+use crate::formats::import::names::{is_on, says_cost, says_opaque};
 use crate::formats::{Problem, ReadOptions};
 use crate::grid::{self, Cell, Point, Size};
 use crate::level::Level;
@@ -36,7 +38,7 @@ pub(super) fn make(
     let span = |first: i32, last: i32| (i64::from(last) - i64::from(first) + 1).max(0) as usize;
     let draft = Draft::new(span(first.x, last.x), span(first.y, last.y))?;
     let mut canvas = Canvas { draft, first, last, budget, bad_costs: Vec::new() };
-    canvas.draft.notes.push(source.walls.note());
+    canvas.draft.notes.extend(source.walls.note());
     if first != Cell::new(0, 0) {
         canvas.draft.notes.push(format!("cell 0,0 is the infinite map's tile {first}"));
     }
@@ -44,19 +46,34 @@ pub(super) fn make(
     canvas.add_wall_tiles(&source)?;
     objects.areas.iter().try_for_each(|area| canvas.add_area(area))?;
 
+    objects.edges.iter().try_for_each(|edge| canvas.add_edge(edge, Cell::default()))?;
+    let marked = canvas.add_marks(&source)?;
+    canvas.draft.settle_marks()?;
+
     let shift = |cell| canvas.shifted(cell);
+    let moved = |at: Spot<'_>| (shift(at.cell), at.bounds.map(shift));
+    let located = objects.located.iter().map(|&(object, layer, at)| {
+        let (cell, bounds) = moved(at);
+        (object, layer, Spot { cell, bounds, ..at })
+    });
+    let portals = references(&located.collect::<Vec<_>>());
     let spots = objects.points.into_iter().chain(objects.zones);
     let spots = spots.map(|at| Spot { cell: shift(at.cell), bounds: at.bounds.map(shift), ..at });
     let (spots, Canvas { mut draft, bad_costs, .. }) = (spots.collect::<Vec<_>>(), canvas);
     draft.add_waypoints(&spots);
-    let has_lines = source.walls.has_shapes() && used.iter().any(|tile| has_solid_line(tile));
-    let lines = objects.with_lines.into_iter().chain(has_lines.then_some("the Collision Editor"));
-    draft.note("left out the lines, which cover no cell, in", lines);
+    draft.add_portals(&portals);
+    draft.note("took the sides that can't be entered from", marked.sides.iter().copied());
+    draft.note("took the floor that blocks sight from", marked.cover.iter().copied());
+    let lines =
+        objects.with_lines.into_iter().chain(marked.has_strays.then_some("the Collision Editor"));
+    draft.note("left out the lines that are not walls along the edges of cells, in", lines);
     draft.note("left out the objects that have no name and are no wall, in", objects.with_unnamed);
     draft.note("left out the costs that are not a tile's, from 0.01 to 1,000", {
         bad_costs.into_iter().chain(objects.costs)
     });
-    draft.note("not taken as walls, or as anything else", source.walls.left_out(&source.layers));
+    let is_taken = |name| marked.sides.contains(name) || marked.cover.contains(name);
+    let left_out = source.walls.left_out(&source.layers).filter(|&name| !is_taken(name));
+    draft.note("not taken as walls, or as anything else", left_out);
     draft.note("left out what was not found", tilesets.missing.iter().map(String::as_str));
     draft.finish("", options)
 }
@@ -94,6 +111,9 @@ struct Source<'a> {
 #[derive(Default)]
 struct Objects<'a> {
     areas: Vec<Area>,
+    edges: Vec<Edge>,
+    /// Every point and area that is no wall, with a name or not.
+    located: Vec<Located<'a>>,
     points: Vec<Spot<'a>>,
     /// The named areas that are no walls.
     zones: Vec<Spot<'a>>,
@@ -103,7 +123,19 @@ struct Objects<'a> {
     costs: Vec<&'a str>,
 }
 
+/// The properties that barred sides and made cover, and whether a tile's line was left out.
+#[derive(Default)]
+struct Marked<'a> {
+    sides: BTreeSet<&'a str>,
+    cover: BTreeSet<&'a str>,
+    has_strays: bool,
+}
+
 impl<'a> Source<'a> {
+    fn bars(&self, tile: &Tile) -> Vec<Bar> {
+        if self.projection.is_upright() { bars(&tile.properties) } else { Vec::new() }
+    }
+
     /// How many whole cells a layer's tiles are moved by.
     fn shift(&self, placed: &Placed<'_>) -> Cell {
         cell_of(self.projection.cells(placed.offset) + Point::new(0.5, 0.5))
@@ -126,22 +158,35 @@ impl<'a> Source<'a> {
                     Vec::new()
                 };
                 budget.spend(solids.iter().map(|corners| 64 * corners.len()).sum())?;
+                let tile = object.gid.and_then(|gid| self.tilesets.tile(gid));
+                budget.spend(tile.map_or(0, |tile| tile.objects().len()))?;
+                found.with_lines.extend(tile.is_some_and(has_solid_line).then_some(&*layer.name));
                 found.costs.extend(costs(&object.properties).map(|cost| cost.0));
                 let spot = |at, bounds| Spot { name: object.name(), cell: cell_of(at), bounds };
                 match self.projection.shape(object, self.tilesets) {
                     Shape::Text => {}
-                    Shape::Line => found.with_lines.push(&layer.name),
+                    Shape::Line(points) if is_wall => {
+                        let (edges, strays) = Edge::along(&points, offset);
+                        found.edges.extend(edges);
+                        found.with_lines.extend(strays.then_some(layer.name.as_str()));
+                    }
+                    Shape::Line(_) => found.with_lines.push(&layer.name),
                     _ if !solids.is_empty() => {
                         found.areas.extend(solids.into_iter().map(|area| Area::new(area, offset)));
                     }
                     Shape::Area(corners) if is_wall => found.areas.push(Area::new(corners, offset)),
-                    _ if object.name().is_empty() => found.with_unnamed.push(&layer.name),
                     Shape::Point(at) => {
-                        found.points.push(spot(at + offset, [cell_of(at + offset); 2]));
+                        let spot = spot(at + offset, [cell_of(at + offset); 2]);
+                        found.located.push((object, &layer.name, spot));
+                        found.points.extend((!spot.name.is_empty()).then_some(spot));
+                        found.with_unnamed.extend(spot.name.is_empty().then_some(&*layer.name));
                     }
                     Shape::Area(corners) => {
                         let area = Area::new(corners, offset);
-                        found.zones.push(spot(area.middle(), area.bounds()));
+                        let spot = spot(area.middle(), area.bounds());
+                        found.located.push((object, &layer.name, spot));
+                        found.zones.extend((!spot.name.is_empty()).then_some(spot));
+                        found.with_unnamed.extend(spot.name.is_empty().then_some(&*layer.name));
                     }
                 }
             }
@@ -214,10 +259,16 @@ impl<'a> Canvas<'a> {
 
     fn add_wall_tiles(&mut self, source: &Source<'a>) -> Result<(), Problem> {
         for (placed, &is_walls) in source.layers.iter().zip(&source.are_walls) {
-            let mut footprints = HashMap::new();
+            let (mut footprints, mut sided) = (HashMap::new(), HashMap::new());
             for (cell, gid) in source.tiles(placed) {
                 let cell = self.shifted(cell);
-                if is_walls {
+                // On a layer of walls, a tile that says which of its sides collide means just those.
+                let has_sides =
+                    || source.tilesets.tile(gid).is_some_and(|it| !source.bars(it).is_empty());
+                if is_walls
+                    && !(source.tilesets.tile(gid).is_some()
+                        && *sided.entry(gid).or_insert_with(has_sides))
+                {
                     self.draft.put(cell, WALL);
                 }
                 let Some(tile) = source.tilesets.tile(gid) else { continue };
@@ -256,6 +307,58 @@ impl<'a> Canvas<'a> {
             }
         }
         Ok(cells.into_iter().collect())
+    }
+
+    /// Bars the sides that tiles speak of or have a line along, and makes cover of opaque ones.
+    fn add_marks(&mut self, source: &Source<'a>) -> Result<Marked<'a>, Problem> {
+        let mut marked = Marked::default();
+        for placed in source.layers.iter().take_while(|_| source.tilesets.tiles().next().is_some())
+        {
+            let rest = source.projection.cells(placed.offset) - source.shift(placed).into();
+            let mut known = HashMap::new();
+            for (cell, gid) in source.tiles(placed) {
+                let Some(tile) = source.tilesets.tile(gid) else { continue };
+                let (bars, edges, is_opaque) = &*known.entry(gid).or_insert_with(|| {
+                    let (bars, mut edges, mut is_opaque) = (source.bars(tile), Vec::new(), false);
+                    for (name, value) in &tile.properties.0 {
+                        if !bars.is_empty() && bars_of(name, value).is_some_and(|it| !it.is_empty())
+                        {
+                            marked.sides.insert(name);
+                        } else if says_opaque(name) && is_on(value) {
+                            marked.cover.insert(name);
+                            is_opaque = true;
+                        }
+                    }
+                    if source.walls.has_shapes() {
+                        for line in source.projection.lines_of_tile(gid, source.tilesets) {
+                            let (along, strays) = Edge::along(&line, rest);
+                            edges.extend(along);
+                            marked.has_strays |= strays;
+                        }
+                    }
+                    (bars, edges, is_opaque)
+                });
+                self.budget.spend(16 * bars.len())?;
+                let own = self.shifted(cell);
+                for (cell, side) in bars.iter().map(|bar| bar.placed(own, gid)) {
+                    self.draft.bar(cell, side);
+                }
+                edges.iter().try_for_each(|edge| self.add_edge(edge, cell))?;
+                if *is_opaque {
+                    self.draft.make_opaque(own);
+                }
+            }
+        }
+        Ok(marked)
+    }
+
+    fn add_edge(&mut self, edge: &Edge, by: Cell) -> Result<(), Problem> {
+        self.budget.spend(4)?;
+        for (cell, side) in edge.sides(by, [self.first, self.last]) {
+            self.budget.spend(32)?;
+            self.draft.bar(self.shifted(cell), side);
+        }
+        Ok(())
     }
 
     fn add_area(&mut self, area: &Area) -> Result<(), Problem> {

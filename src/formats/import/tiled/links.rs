@@ -165,10 +165,12 @@ fn weight(object: &Object) -> usize {
 /// Gives an object whatever of its template's it does not have of its own.
 fn inherit(own: &mut Object, mut base: Object) {
     base.properties.0.append(&mut own.properties.0);
+    base.properties.1.append(&mut own.properties.1);
     if !own.class().is_empty() {
         (base.kind, base.class) = (own.kind.take(), own.class.take());
     }
     *own = Object {
+        id: own.id.take(),
         name: own.name.take().or(base.name),
         x: own.x,
         y: own.y,

@@ -4,15 +4,18 @@
 //! 2. `links` brings in the tilesets and templates that lie in other files.
 //! 3. `walls` chooses the names that mark walls.
 //! 4. `shapes` works out where objects lie, and `raster` which cells they cover.
-//! 5. `level` puts all that on a grid.
+//! 5. `sides` reads one-way properties and thin walls, and `portals` what leads where.
+//! 6. `level` puts all that on a grid.
 
 mod data;
 mod layers;
 mod level;
 mod links;
 mod model;
+mod portals;
 mod raster;
 mod shapes;
+mod sides;
 mod walls;
 mod xml;
 

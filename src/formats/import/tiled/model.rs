@@ -1,7 +1,7 @@
 //! What a Tiled file holds that matters for getting about. The shape and the names are those of
 //! Tiled's JSON, so that serde fills it as it is.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fmt;
 
 use serde::de::{self, IgnoredAny, SeqAccess};
@@ -78,6 +78,8 @@ impl From<i64> for Gid {
 #[derive(Clone, Default, Deserialize)]
 #[serde(default)]
 pub(super) struct Object {
+    /// As it is written, since some exporters write text here.
+    pub(super) id: Value,
     pub(super) template: Option<String>,
     pub(super) name: Option<String>,
     /// Tiled 1.9 calls it `class`, and the versions before and after call it `type`.
@@ -193,9 +195,10 @@ impl Tile {
 }
 
 /// Each property's value as text. The members of a class stand beside the other properties.
+/// Then the names of those that refer to an object.
 #[derive(Clone, Default, Deserialize)]
 #[serde(from = "Value")]
-pub(super) struct Properties(pub(super) BTreeMap<String, String>);
+pub(super) struct Properties(pub(super) BTreeMap<String, String>, pub(super) BTreeSet<String>);
 
 impl Properties {
     fn add(&mut self, name: &str, value: &Value) {
@@ -217,7 +220,9 @@ impl From<Value> for Properties {
         let mut properties = Self::default();
         match &written {
             Value::Array(list) => list.iter().for_each(|property| {
-                properties.add(property["name"].as_str().unwrap_or_default(), &property["value"]);
+                let name = property["name"].as_str().unwrap_or_default();
+                properties.add(name, &property["value"]);
+                properties.1.extend((property["type"] == "object").then(|| name.to_owned()));
             }),
             Value::Object(_) => properties.add("", &written),
             _ => {}

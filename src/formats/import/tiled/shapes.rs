@@ -14,7 +14,7 @@ const ROUNDNESS: u32 = 48;
 pub(super) enum Shape {
     Point(Point),
     /// A polyline, or a rectangle of no width.
-    Line,
+    Line(Vec<Point>),
     Area(Vec<Point>),
     Text,
 }
@@ -37,9 +37,12 @@ impl Shape {
             Some(corners) if corners.len() > 2 => {
                 Self::Area(corners.iter().map(|&corner| corner.into()).collect())
             }
-            _ if object.polygon.is_some() || object.polyline.is_some() => Self::Line,
+            _ if object.polygon.is_some() || object.polyline.is_some() => {
+                let points = object.polygon.iter().chain(&object.polyline).flatten();
+                Self::Line(points.map(|&point| point.into()).collect())
+            }
             _ if object.point || size == Point::ZERO => Self::Point(Point::ZERO),
-            _ if size.x == 0.0 || size.y == 0.0 => Self::Line,
+            _ if size.x == 0.0 || size.y == 0.0 => Self::Line(vec![Point::ZERO, size]),
             _ if object.ellipse => round(size * 0.5),
             _ if object.capsule => round(Point::new(0.5, 0.5) * size.x.min(size.y)),
             _ => Self::Area(rectangle(size)),
@@ -50,10 +53,22 @@ impl Shape {
         match self {
             Self::Point(point) => Self::Point(change(point)),
             Self::Area(corners) => Self::Area(corners.into_iter().map(change).collect()),
-            other => other,
+            Self::Line(points) => Self::Line(points.into_iter().map(change).collect()),
+            Self::Text => Self::Text,
         }
     }
+
+    fn area(self) -> Option<Vec<Point>> {
+        if let Self::Area(corners) = self { Some(corners) } else { None }
+    }
+
+    fn line(self) -> Option<Vec<Point>> {
+        if let Self::Line(points) = self { Some(points) } else { None }
+    }
 }
+
+/// Takes the points of one kind of shape.
+type Pick = fn(Shape) -> Option<Vec<Point>>;
 
 impl From<Offset> for Point {
     fn from(offset: Offset) -> Self {
@@ -95,11 +110,11 @@ pub(super) fn has_solid_area(tile: &Tile) -> bool {
 }
 
 pub(super) fn has_solid_line(tile: &Tile) -> bool {
-    solids(tile).any(|object| matches!(Shape::of(object), Shape::Line))
+    solids(tile).any(|object| matches!(Shape::of(object), Shape::Line(_)))
 }
 
-/// A tile's solid areas as it is flipped, with its picture running from 0 to 1 either way.
-fn solid_areas(gid: Gid, tileset: &Tileset, tile: &Tile) -> Vec<Vec<Point>> {
+/// A tile's solid shapes as it is flipped, with its picture running from 0 to 1 either way.
+fn solid_shapes(gid: Gid, tileset: &Tileset, tile: &Tile, pick: Pick) -> Vec<Vec<Point>> {
     let (size, [across, down, diagonally]) = (tile_size(tileset, Some(tile)), gid.flips());
     let area = |object: &Object| {
         let shape = Shape::of(object).map(|corner| {
@@ -108,7 +123,7 @@ fn solid_areas(gid: Gid, tileset: &Tileset, tile: &Tile) -> Vec<Vec<Point>> {
             let (x, y) = if diagonally { (y, x) } else { (x, y) };
             Point::new(if across { 1.0 - x } else { x }, if down { 1.0 - y } else { y })
         });
-        if let Shape::Area(corners) = shape { Some(corners) } else { None }
+        pick(shape)
     };
     solids(tile).filter_map(area).collect()
 }
@@ -199,7 +214,7 @@ impl Projection {
         let found = object.gid.and_then(|gid| Some((gid, tilesets.find(gid)?)));
         let Some((gid, (tileset, Some(tile)))) = found else { return Vec::new() };
         let (mut areas, (corner, size)) =
-            (solid_areas(gid, tileset, tile), self.picture(object, tilesets));
+            (solid_shapes(gid, tileset, tile, Shape::area), self.picture(object, tilesets));
         if self.is_isometric && !areas.is_empty() {
             let Shape::Area(ground) = self.shape(object, tilesets) else { return Vec::new() };
             return vec![ground];
@@ -214,11 +229,26 @@ impl Projection {
     /// corner of its cell. On an isometric map they are drawn over its height too, so there any
     /// area stands for the cell.
     pub(super) fn solids_of_tile(self, gid: Gid, tilesets: &Tilesets) -> Vec<Vec<Point>> {
-        let Some((tileset, Some(tile))) = tilesets.find(gid) else { return Vec::new() };
-        let mut areas = solid_areas(gid, tileset, tile);
+        let areas = self.on_tile(gid, tilesets, Shape::area);
         if self.is_isometric && !areas.is_empty() {
             return vec![rectangle(Point::new(1.0, 1.0))];
         }
+        areas
+    }
+
+    /// The same for its lines.
+    pub(super) fn lines_of_tile(self, gid: Gid, tilesets: &Tilesets) -> Vec<Vec<Point>> {
+        self.on_tile(gid, tilesets, Shape::line)
+    }
+
+    /// Whether left and up on a tile's picture are left and up on the grid.
+    pub(super) const fn is_upright(self) -> bool {
+        !self.is_isometric
+    }
+
+    fn on_tile(self, gid: Gid, tilesets: &Tilesets, pick: Pick) -> Vec<Vec<Point>> {
+        let Some((tileset, Some(tile))) = tilesets.find(gid) else { return Vec::new() };
+        let mut areas = solid_shapes(gid, tileset, tile, pick);
         let size = match tile_size(tileset, Some(tile)) {
             _ if tileset.tilerendersize == "grid" => self.tile,
             size if gid.flips()[2] => Point::new(size.y, size.x),

@@ -5,9 +5,11 @@ use std::collections::{BTreeSet, HashSet};
 use super::layers::Placed;
 use super::links::Tilesets;
 use super::model::{Layer, Object, Properties, Tile};
-use super::shapes::has_solid_area;
+use super::shapes::{has_solid_area, has_solid_line};
+use super::sides::bars;
 use crate::formats::import::names::{
-    could_matter, is_of_a_side, marks_walls, says_collision, says_cost, says_walkable, says_walls,
+    could_matter, is_of_a_side, is_on, marks_walls, says_collision, says_cost, says_walkable,
+    says_walls,
 };
 use crate::formats::{Problem, ReadOptions};
 use crate::level::{listing, quoted, same_name};
@@ -23,7 +25,7 @@ enum Tag<'a> {
     Property(&'a str),
     /// An object's name.
     Name(&'a str),
-    /// A tile has an area from the Collision Editor.
+    /// A tile has an area or a line from the Collision Editor.
     Shapes,
 }
 
@@ -35,11 +37,6 @@ impl<'a> Tag<'a> {
             Self::Shapes => "shapes",
         }
     }
-}
-
-fn is_on(value: &str) -> bool {
-    let value = value.trim().to_lowercase();
-    !(["", "false", "no"].contains(&value.as_str()) || value.parse() == Ok(0.0))
 }
 
 fn of_properties(properties: &Properties) -> impl Iterator<Item = Tag<'_>> {
@@ -91,7 +88,11 @@ impl<'a> Walls<'a> {
             .chain(objects.flat_map(|object| of_object(object, tilesets)))
             .chain(tilesets.tiles().flat_map(|tile| of_properties(&tile.properties)))
             .chain(used.iter().flat_map(|tile| of_tile(tile)))
-            .chain(used.iter().any(|tile| has_solid_area(tile)).then_some(Tag::Shapes))
+            .chain(
+                used.iter()
+                    .any(|tile| has_solid_area(tile) || has_solid_line(tile))
+                    .then_some(Tag::Shapes),
+            )
             .collect();
         all.retain(|tag| !tag.name().is_empty());
         let mut walls = Self { chosen: HashSet::new(), all };
@@ -106,7 +107,7 @@ impl<'a> Walls<'a> {
         if options.walls.is_empty() {
             walls.choose_the_obvious(layers);
         }
-        if walls.chosen.is_empty() {
+        if walls.chosen.is_empty() && used.iter().all(|tile| bars(&tile.properties).is_empty()) {
             return Err(walls.question("nothing in the file plainly marks the walls", tilesets));
         }
         Ok(walls)
@@ -183,7 +184,7 @@ impl<'a> Walls<'a> {
     }
 
     /// What was chosen, in words.
-    pub(super) fn note(&self) -> String {
+    pub(super) fn note(&self) -> Option<String> {
         let mut names: Vec<_> = (self.all.iter().filter(|tag| self.chosen.contains(tag)).take(20))
             .map(|&tag| match tag {
                 Tag::Shapes => "the tiles' collision shapes".to_owned(),
@@ -191,9 +192,9 @@ impl<'a> Walls<'a> {
             })
             .collect();
         names.dedup();
-        let last = names.pop().unwrap_or_default();
+        let last = names.pop()?;
         let and = if names.is_empty() { "" } else { " and " };
-        format!("took the walls from {}{and}{last}", names.join(", "))
+        Some(format!("took the walls from {}{and}{last}", names.join(", ")))
     }
 
     /// The names that were not chosen, and that could mean something for getting about.

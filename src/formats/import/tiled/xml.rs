@@ -200,6 +200,7 @@ fn add_data(layer: &mut Layer, element: Element<'_, '_>, encoding: &str) -> Resu
 
 fn object(element: Element<'_, '_>) -> Result<Object, Problem> {
     let mut object = Object {
+        id: element.get::<String>("id")?.and_then(|id| id.parse::<u32>().ok()).into(),
         template: element.get("template")?,
         name: element.get("name")?,
         kind: element.get("type")?,
@@ -240,7 +241,9 @@ fn points(element: &Element<'_, '_>) -> Result<Vec<Offset>, Problem> {
 fn add_properties(properties: &mut Properties, element: Element<'_, '_>) -> Result<(), Problem> {
     let add = |property: Element<'_, '_>| {
         let (name, value): (String, _) = (property.or_default("name")?, property.get("value")?);
-        let is_class = property.or_default::<String>("type")? == "class";
+        let kind: String = property.or_default("type")?;
+        let is_class = kind == "class";
+        properties.1.extend((kind == "object").then(|| name.clone()));
         let text = property.children(|members| {
             if is_class { add_properties(properties, members) } else { members.skip() }
         })?;

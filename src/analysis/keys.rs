@@ -1,0 +1,101 @@
+//! Checks of keys and their doors.
+
+use std::collections::HashSet;
+
+use super::Code;
+use super::finding::Findings;
+use super::survey::Survey;
+use crate::grid::{Cell, KeyCells, Keys};
+use crate::navigator::Navigator;
+
+pub(super) fn check(navigator: &Navigator, survey: &Survey, findings: &mut Findings) {
+    let (grid, settings) = (navigator.grid(), navigator.level().settings());
+    let (needed, lying) = (grid.needs().all(), grid.gives().all());
+    let held: Keys =
+        settings.agents.iter().map(|it| settings.legend.keys_named(&it.keys)).collect();
+    for (key, door) in first_of_each(grid.needs(), needed - lying - held) {
+        let key = name(navigator, key);
+        let message = format!("the door at {door} needs the key {key}, which lies nowhere");
+        let remedy = "draw a glyph that `gives` it, or list it in an agent's `keys`";
+        findings.add(Code::KeyMissing, door, message, remedy);
+    }
+    let remedy = "draw a door that `needs` it, or remove it";
+    for (key, cell) in first_of_each(grid.gives(), lying - needed) {
+        let message = format!("the key {} at {cell} opens nothing", name(navigator, key));
+        findings.add(Code::UnusedKey, cell, message, remedy);
+    }
+    let mut told = HashSet::new();
+    for agent in &settings.agents {
+        for key in &agent.keys {
+            if (settings.legend.keys_named(&[key]) & needed).is_empty() && told.insert(key) {
+                let message = format!("the key {key} that {} holds opens nothing", agent.name);
+                let start = navigator.start_of(agent.at.as_ref());
+                findings.add(Code::UnusedKey, start, message, remedy);
+            }
+        }
+    }
+    circles(navigator, survey, findings);
+}
+
+fn name(navigator: &Navigator, key: Keys) -> &str {
+    navigator.level().settings().legend.key_names(key).next().unwrap_or_default()
+}
+
+/// Each of some keys, with the first cell that has it.
+fn first_of_each(cells: &KeyCells, keys: Keys) -> impl Iterator<Item = (Keys, Cell)> {
+    let first = |key| Some((key, cells.iter().find(|(_, keys)| keys.contains(key))?.0));
+    keys.numbers().map(Keys::one).filter_map(first)
+}
+
+/// A key that nobody can fetch, and the first door on the way to it whose key is another such.
+#[derive(Clone, Copy)]
+struct Shut {
+    key: Keys,
+    cell: Cell,
+    door: Cell,
+    opener: Keys,
+}
+
+/// A key that only waits for a circle to be broken is not at fault itself, and is not reported.
+fn circles(navigator: &Navigator, survey: &Survey, findings: &mut Findings) {
+    let grid = navigator.grid();
+    let reached = grid.gives().iter().filter(|&(cell, _)| survey.can_reach(cell));
+    let got = reached.map(|(_, keys)| keys).collect::<Keys>() | survey.profile.keys();
+    let unfetched = grid.keys_to_fetch() - got;
+    let shut = |key: Keys| {
+        let way = navigator.with_router(|router| {
+            router.query(survey.profile.with_keys(got | unfetched), |query| {
+                query.find_nearest(survey.home, |cell| grid.gives().get(cell).contains(key))
+            })
+        });
+        let lacking = |&door| Some((door, (grid.needs().get(door) - got).numbers().next()?));
+        let (door, opener) = way.cells().iter().find_map(lacking)?;
+        Some(Shut { key, cell: *way.cells().last()?, door, opener: Keys::one(opener) })
+    };
+    let all: Vec<_> = unfetched.numbers().map(Keys::one).filter_map(shut).collect();
+    let mut told = Keys::NONE;
+    for first in &all {
+        let next = |last: &&Shut| all.iter().find(|it| it.key == last.opener);
+        let chain: Vec<_> = std::iter::successors(Some(first), next).take(all.len()).collect();
+        let end = chain.iter().position(|it| it.opener == first.key);
+        let Some(circle) = end.filter(|_| !told.contains(first.key)).map(|end| &chain[..=end])
+        else {
+            continue;
+        };
+        told |= circle.iter().map(|it| it.key).collect();
+        let clause = |it: &&Shut| {
+            let (key, opener) = (name(navigator, it.key), name(navigator, it.opener));
+            let (cell, door) = (it.cell, it.door);
+            if it.key == it.opener {
+                format!("the key {key} at {cell} lies behind its own door at {door}")
+            } else {
+                format!(
+                    "the key {key} at {cell} lies behind the door at {door}, which needs {opener}"
+                )
+            }
+        };
+        let message = circle.iter().map(clause).collect::<Vec<_>>().join("; ");
+        let remedy = "move the key to where it can be fetched first";
+        findings.add(Code::KeyBehindDoor, first.cell, message, remedy);
+    }
+}

@@ -1,0 +1,156 @@
+//! Places that an agent can get into, and from which it can no longer reach its goal.
+
+use std::collections::{HashMap, HashSet};
+
+use super::Code;
+use super::finding::Findings;
+use super::states::{Arrival, States};
+use crate::grid::{Cell, Grid};
+use crate::level::{AgentSpec, Mode, Place};
+use crate::navigator::{Navigator, Profile, RouteOptions, Router, Trip};
+
+/// The steps between states that may be tried, and the cells that may be gone over, for all agents.
+const MOST_STEPS: usize = 2_000_000;
+const MOST_CELLS: usize = 1 << 24;
+/// The most keys, places and one-way steps that are named on the way.
+const MOST_TOLD: usize = 12;
+
+/// Agents that move alike and have the same places to go to, with where each starts.
+struct Group<'a> {
+    profile: Profile,
+    stops: Vec<Vec<Cell>>,
+    members: Vec<(&'a AgentSpec, Cell)>,
+}
+
+pub(super) fn check(router: &mut Router<'_>, findings: &mut Findings) {
+    let navigator = router.navigator;
+    // Keys and places only add up, so nothing is lost while every step can be taken back.
+    if !navigator.grid().is_directed() {
+        return;
+    }
+    let (mut steps, mut cells) = (MOST_STEPS, MOST_CELLS);
+    for group in groups(navigator) {
+        if !findings.wants(Code::SoftLock) {
+            return;
+        }
+        if cells == 0 || !group.check(router, (&mut steps, &mut cells), findings) {
+            let (agent, start) = group.members[0];
+            let message = format!(
+                "whether {}, or an agent after it, can be soft-locked was not checked in full: \
+                 there are too many keys, one-way steps or goals",
+                agent.name
+            );
+            let remedy = "use fewer keys that can be taken in any order, or fewer goals";
+            return findings.add(Code::NotChecked, start, message, remedy);
+        }
+    }
+}
+
+/// The player's comes first, since the work may run out.
+fn groups(navigator: &Navigator) -> Vec<Group<'_>> {
+    let (mut groups, mut numbers) = (Vec::new(), HashMap::new());
+    let mut agents: Vec<_> = navigator.level().settings().agents.iter().collect();
+    agents.sort_by_key(|agent| agent.mode != Mode::Player);
+    for agent in agents.into_iter().filter(|it| it.goal.is_some() && it.mode != Mode::Crowd) {
+        let profile = navigator.profile_of(agent);
+        // In a room, a big agent need only cover the waypoint.
+        let stop = |place: &Place| {
+            let is_room = agent.size > 1 && navigator.room_meant(place).is_some();
+            let cell = navigator.find_place(place)?;
+            Some(if is_room { profile.covering(cell).collect() } else { vec![cell] })
+        };
+        let stops: Option<Vec<_>> = agent.via.iter().chain(&agent.goal).map(stop).collect();
+        let Some(stops) = stops else { continue };
+        let number = *numbers.entry((profile, stops.clone())).or_insert_with(|| {
+            groups.push(Group { profile, stops, members: Vec::new() });
+            groups.len() - 1
+        });
+        groups[number].members.push((agent, navigator.start_of(agent.at.as_ref())));
+    }
+    groups
+}
+
+impl Group<'_> {
+    /// Returns whether it went through every state.
+    fn check(
+        &self,
+        router: &mut Router<'_>,
+        (steps, cells): (&mut usize, &mut usize),
+        findings: &mut Findings,
+    ) -> bool {
+        let finder = router.finder(self.profile);
+        let (grid, area) = (finder.grid(), finder.grid().size().area());
+        let stand = |cell| Some(cell).filter(|&cell| grid.is_walkable(cell));
+        let start = |&(_, cell): &(_, Cell)| {
+            stand(cell).or_else(|| grid.nearest_walkable(cell)).unwrap_or(cell)
+        };
+        let starts: Vec<_> = self.members.iter().map(start).collect();
+        let states = States::new(grid, &starts, &self.stops, steps);
+        *cells = cells.saturating_sub(area);
+        let (hopeful, mut reported) = (states.hopeful(), HashSet::new());
+        for (node, _) in states.nodes.iter().zip(&hopeful).filter(|(_, hopeful)| !**hopeful) {
+            let Some(&last) = node.arrivals.iter().find(|it| hopeful[it.before]) else { continue };
+            if !reported.insert(node.state.zone) || findings.has(Code::SoftLock, last.to) {
+                continue;
+            }
+            if !findings.wants(Code::SoftLock) {
+                break;
+            }
+            let way = [states.way_to(last.before), vec![last]].concat();
+            let first = states.nodes[way[0].before].cell;
+            let agent = self.members[starts.iter().position(|&it| it == first).unwrap_or(0)].0;
+            // Saying why takes several searches.
+            *cells = cells.saturating_sub(8 * area);
+            let (keys, rest) = (node.state.keys, &self.stops[node.state.passed..]);
+            let why =
+                (*cells > 0).then(|| why(router, last.to, rest, self.profile.with_keys(keys)));
+            let message = format!(
+                "{} can get to {}, and from there not to its goal{}; the way there: {}",
+                agent.name,
+                last.to,
+                why.flatten().unwrap_or_default(),
+                describe(router.navigator, grid, &states, &way),
+            );
+            let remedy = "draw a way back, or put what is needed on this side";
+            findings.add(Code::SoftLock, last.to, message, remedy);
+        }
+        states.is_complete
+    }
+}
+
+fn why(
+    router: &mut Router<'_>,
+    from: Cell,
+    stops: &[Vec<Cell>],
+    profile: Profile,
+) -> Option<String> {
+    let cells: Vec<_> = stops.iter().map(|stop| stop[0]).collect();
+    let (&to, via) = cells.split_last()?;
+    let options = RouteOptions::default().profile(profile);
+    let route = router.plan(Trip { from, to, room: None }, via, options);
+    route.reason().map(|reason| format!(": {reason}"))
+}
+
+/// The start, and each step on which something is gained or that can't be taken back.
+fn describe(navigator: &Navigator, grid: &Grid, states: &States, way: &[Arrival]) -> String {
+    let legend = &navigator.level().settings().legend;
+    let is_shut = |cell| !grid.is_walkable(cell);
+    let mut told = Vec::new();
+    for (index, &Arrival { before, from, to }) in way.iter().enumerate() {
+        let next = way.get(index + 1).map(|next| states.nodes[next.before].state);
+        let old = states.nodes[before].state;
+        let is_one_way = !is_shut(from) && !is_shut(to) && !grid.can_step(to, from);
+        if is_one_way && grid.can_step(from, to) || next.is_none() {
+            let how = if from.steps_to(to) > 1 { "take the portal" } else { "step" };
+            told.push(format!("{how} from {from} to {to}"));
+        }
+        let Some(new) = next else { break };
+        told.extend(legend.key_names(new.keys - old.keys).map(|key| format!("take {key} at {to}")));
+        told.extend((new.passed > old.passed).then(|| format!("pass {to}")));
+    }
+    if told.len() > MOST_TOLD {
+        let left_out = MOST_TOLD / 2..told.len() - MOST_TOLD / 2;
+        told.splice(left_out.clone(), [format!("{} more", left_out.len())]);
+    }
+    format!("start at {}, {}", states.nodes[way[0].before].cell, told.join(", "))
+}
