@@ -46,12 +46,15 @@ pub(super) fn check(router: &mut Router<'_>, findings: &mut Findings) {
     }
 }
 
+/// A trip's start, the places that it goes to in order, and how it is made.
+type Question = (Cell, Vec<Place>, Mode, Profile);
+
 struct Checker<'a, 'n> {
     navigator: &'n Navigator,
     router: &'a mut Router<'n>,
     findings: &'a mut Findings,
     /// The trips that have been found to be possible, with where each ends and the keys held then.
-    asked: HashMap<(Cell, Vec<Place>, Mode, Profile), (Cell, Profile)>,
+    asked: HashMap<Question, (Cell, Profile)>,
     /// The waypoints that a walker of a size has been followed to.
     walked: HashSet<(WaypointId, Profile)>,
     four_way: Option<Regions>,

@@ -101,7 +101,9 @@ fn reach(grid: &Grid, from: Cell, steps: &mut usize) -> BitRows {
         let States { zones, nodes, is_complete } = States::new(grid, &[from], &[], steps);
         if is_complete {
             let mut is_reached = vec![false; zones.exits.len()];
-            nodes.iter().for_each(|node| is_reached[node.state.zone] = true);
+            for node in &nodes {
+                is_reached[node.state.zone] = true;
+            }
             return BitRows::from_fn(grid.size(), |it| {
                 zones.at(it).is_some_and(|it| is_reached[it])
             });

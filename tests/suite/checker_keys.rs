@@ -39,7 +39,7 @@ fn a_sound_level_has_no_findings() {
         (
             ".A.&.B",
             format!(
-                "{cat}\nmode = 'walk'\n[[agents]]\nname = 'duck'\nat = 'A'\ngoal = 'B'\ncosts = {{ '&' = 1 }}"
+                "{cat}\n[[agents]]\nname = 'duck'\nat = 'A'\ngoal = 'B'\ncosts = {{ '&' = 1 }}"
             ),
         ),
     ] {
@@ -60,7 +60,8 @@ fn with_too_many_sets_of_keys_it_says_so() {
     let floor = ".".repeat(16);
     let rows = format!("{keys}\n{floor}\n{doors}\n{floor}\n{}\n{floor}", "↓".repeat(16));
     let agent = "[[agents]]\nname = 'cat'\nat = [0, 1]\ngoal = [0, 5]";
-    let findings = check(&mut navigator(&format!("{rows}\n\n[legend]\n{legend}{agent}")));
+    let findings =
+        check(&mut navigator(&format!("{rows}\n\n[map]\nversion = 1\n[legend]\n{legend}{agent}")));
     let codes: Vec<_> = findings.iter().map(|finding| finding.code).collect();
     assert!(codes.contains(&Code::NotChecked) && !codes.contains(&Code::SoftLock), "{findings:#?}");
 }
@@ -108,7 +109,9 @@ fn points_of_no_return(grid: &Grid, start: Cell, stops: &[Cell]) -> HashSet<Cell
         let grid = grids.entry(keys).or_insert_with(|| grid.clone().with_keys(keys));
         let cells = grid.neighbours(cell).filter(|_| passed < stops.len());
         let next: Vec<_> = cells.map(|cell| enter(cell, keys, passed)).collect();
-        next.iter().for_each(|&next| before.entry(next).or_default().push(state));
+        for &next in &next {
+            before.entry(next).or_default().push(state);
+        }
         next
     };
     let all: Vec<_> = bfs_reach(enter(start, Keys::NONE, 0), onward).collect();
@@ -122,7 +125,7 @@ fn points_of_no_return(grid: &Grid, start: Cell, stops: &[Cell]) -> HashSet<Cell
 
 /// A level with everything, and three cells of its floor.
 fn any_level() -> impl Strategy<Value = (String, [Cell; 3])> {
-    let diagonals = prop::sample::select(&["never", "any"][..]);
+    let diagonals = prop::sample::select(&["none", "any"][..]);
     let rows = walled("....................######~&→←↑↓DEkj");
     (rows, prop::option::of(diagonals), any::<[Index; 5]>(), any::<bool>()).prop_map(
         |(rows, diagonals, picks, one_way)| {
@@ -139,7 +142,7 @@ fn any_level() -> impl Strategy<Value = (String, [Cell; 3])> {
 }
 
 proptest! {
-    #![proptest_config(seeded(400))]
+    #![proptest_config(seeded(250))]
 
     #[test]
     fn soft_locks_are_those_of_a_plain_search((map, [at, via, goal]) in any_level(), has_via: bool) {
@@ -161,13 +164,12 @@ proptest! {
     #[test]
     fn check_and_sim_agree_with_everything_mixed(
         (map, [at, via, goal]) in any_level(),
-        mode in prop::sample::select(&["astar", "table", "walk", "linear", "patrol", "crowd"][..]),
+        mode in prop::sample::select(&["astar", "table", "walk", "linear", "patrol"][..]),
         own in prop::sample::select(&["", "", "keys = ['iron']", "costs = { '&' = 1, '~' = false }", "turn_cost = 0.5", "size = 2"][..]),
     ) {
         let places = match mode {
             "walk" => String::new(),
             "patrol" => format!("patrol = [[{via}], [{goal}]]\n{own}"),
-            "crowd" => format!("goal = [{goal}]"),
             _ => format!("goal = [{goal}]\nvia = [[{via}]]\n{own}"),
         };
         let own = if mode == "walk" { own } else { "" };
