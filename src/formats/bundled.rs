@@ -30,6 +30,7 @@ impl Bundled {
         "night-watch": "a game: get past the guards to the safe",
         "open-sky": "a game: cross the sky under a squadron's fire",
         "rush-hour": "two crowds and three doorways",
+        "manor": "two storeys, a key, and beasts that move their own way",
     };
 
     /// The map of a name, with or without `.map`.

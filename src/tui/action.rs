@@ -27,6 +27,12 @@ pub(super) enum Tool {
     Link,
     Agent,
     Patrol,
+    Errand,
+    Portal,
+    OneWay,
+    ThinWall,
+    Key,
+    Cover,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -73,6 +79,8 @@ pub(super) enum Action {
     SendCrowd,
     Throw,
     Overlays,
+    /// Widens or narrows the overlay of what is within reach.
+    Range(i32),
     Findings,
     Maps,
     Inspect,
@@ -80,6 +88,7 @@ pub(super) enum Action {
     Edit,
     EditFile,
 
+    TakePortal,
     Look,
     Fog,
     Turns,

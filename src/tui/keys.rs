@@ -121,6 +121,7 @@ const BINDINGS: &[Binding] = bindings! {
         [Plain(Home), Plain(PageUp), Plain(End), Plain(PageDown)] => "Home End PgUp PgDn", |n| step(n + 4), "", "step diagonally, as the numpad does without Num Lock";
         [Char('H'), Char('J'), Char('K'), Char('L'), Char('Y'), Char('U'), Char('B'), Char('N'), Shift(Left), Shift(Down), Shift(Up), Shift(Right)] => "Shift", dash, "run", "with an arrow or hjklyubn: run to the next wall or door";
         chars(*b"ASWD") => "WASD", dash, "", "run";
+        [Char('>'), Enter], |_| Action::TakePortal, "", "take the stairs, or any portal that the player stands on";
         [Char('5')], |_| Action::Move(0, 0), "", "wait a turn";
         [Char('x')], |_| Action::Look, "look", "look about, with the keys for watching";
         [Char('v')], |_| Action::Fog, "fog", "show only what the player sees and has seen";
@@ -167,7 +168,7 @@ const BINDINGS: &[Binding] = bindings! {
         [Enter, Char(' ')] => "Enter", |_| Action::Confirm, "use", "use the tool at the cursor: once to take hold, again to let go";
         ARROWS => "arrows", step, "", "move the cursor";
         [Shift(Left), Shift(Down), Shift(Up), Shift(Right)] => "Shift-arrows", dash, "", "move it five cells";
-        chars(*b"#.+=&~"), |n| Action::Put(['#', '.', '+', '=', '&', '~'][n]), "", "put that tile under the cursor";
+        chars(*b"#.+=&~<>"), |n| Action::Put(char::from(b"#.+=&~<>"[n])), "", "put that tile under the cursor";
         DIGITS => "1-9", Action::Brush, "", "choose the tile to paint with";
         [Char('0')], |_| Action::Brushes, "", "list every tile, or add one";
         [Char('p')], |_| Action::Tool(Tool::Paint), "", "tool: paint cells";
@@ -179,13 +180,19 @@ const BINDINGS: &[Binding] = bindings! {
         [Char('k')], |_| Action::Tool(Tool::Link), "", "tool: link one waypoint to another";
         [Char('a')], |_| Action::Tool(Tool::Agent), "", "tool: add, pick up and drop agents";
         [Char('t')], |_| Action::Tool(Tool::Patrol), "", "tool: lay out the chosen agent's patrol";
+        [Char('e')], |_| Action::Tool(Tool::Errand), "", "tool: lay out the chosen agent's errand";
+        [Char('g')], |_| Action::Tool(Tool::Portal), "", "tool: add portals and move their ends";
+        [Char('j')], |_| Action::Tool(Tool::OneWay), "", "tool: draw ledges, arrows and one-way doors";
+        [Char('h')], |_| Action::Tool(Tool::ThinWall), "", "tool: draw thin walls between cells";
+        [Char('y')], |_| Action::Tool(Tool::Key), "", "tool: put keys down, and make doors need them";
+        [Char('c')], |_| Action::Tool(Tool::Cover), "", "tool: make cells block sight, as smoke does";
         [Char('i')], |_| Action::Details, "details", "settings of what is at the cursor, as a right click gives";
-        [Char('x'), Delete, Backspace] => "x", |_| Action::Delete, "delete", "delete the agent, waypoint or link at the cursor";
-        [Char('n')], |_| Action::Rename, "", "rename the waypoint or agent at the cursor";
+        [Char('x'), Delete, Backspace] => "x", |_| Action::Delete, "delete", "delete the agent, waypoint, portal or link at the cursor";
+        [Char('n')], |_| Action::Rename, "", "rename the waypoint, agent or portal at the cursor";
         [Char('R')], |_| Action::NameRoom, "", "name the room at the cursor";
-        [Char('W')], |_| Action::Weigh, "", "change a link's weight";
-        [Char('v')], |_| Action::Reverse, "", "reverse a link";
-        [Char('V')], |_| Action::BothWays, "", "make a link run both ways";
+        [Char('W')], |_| Action::Weigh, "", "change a link's weight, or a portal's cost";
+        [Char('v')], |_| Action::Reverse, "", "reverse a link or a portal";
+        [Char('V')], |_| Action::BothWays, "", "make a link run both ways, or a portal one way or both";
         [Char('u'), Ctrl('Z')] => "u", |_| Action::Undo, "undo", "undo, as Ctrl-Z does";
         [Ctrl('Y')], |_| Action::Redo, "", "redo";
         [Ctrl('S')], |_| Action::Save, "save", "save";
@@ -211,6 +218,7 @@ const BINDINGS: &[Binding] = bindings! {
         [Char('[')], |_| Action::Choose(-1), "", "choose the agent before";
         [Char('!')], |_| Action::Findings, "", "list what is wrong with the level";
         [Char('r')], |_| Action::Restart, "restart", "restart the run; edits stay";
+        [Char(')'), Char('(')], |n| Action::Range([1, -1][n]), "", "show the chosen agent's reach, within a greater or a lesser cost";
     }
     &[Watching, Editing] => {
         [Char('d')], |_| Action::Lock, "door", "lock or unlock a door";

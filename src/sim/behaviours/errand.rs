@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use crate::grid::Cell;
+use crate::grid::Keys;
 use crate::level::{Mode, Place};
 use crate::sim::context::Context;
 use crate::sim::course::{Finish, Intent, along_route, mark_end};
@@ -19,6 +20,12 @@ pub struct Journey {
     pub from: Cell,
     /// The cell that it ends on.
     pub to: Cell,
+    /// The cells that it had to go by.
+    #[serde(default)]
+    pub via: Vec<Cell>,
+    /// The keys that were held at its start.
+    #[serde(default)]
+    pub keys: Keys,
     /// What walking it costs.
     pub cost: f64,
     /// The waypoints that it goes by.
@@ -47,6 +54,8 @@ pub(in crate::sim) fn set_off(
         mode,
         from: trip.from,
         to: trip.to,
+        via,
+        keys: cx.keys,
         cost: route.cost(),
         waypoints: route.waypoints().collect(),
         table_entry: route.table_entry(),

@@ -78,9 +78,38 @@ pub(super) fn remove(stage: &mut Stage, name: &str) {
     stage.edit_settings(format!("Deleted {name}."), |settings| settings.remove_agent(name));
 }
 
+/// Whether the chosen agent could stand on a cell, given any key.
+pub(super) fn suits_chosen(stage: &Stage, cell: Cell) -> bool {
+    let (level, costs) = (stage.level(), &stage.agent().spec().costs);
+    let own = costs.iter().find(|&(glyph, _)| glyph == level.plan().glyph(cell));
+    own.map_or(level.tile(cell).is_walkable(), |(_, cost)| cost.is_some())
+}
+
+/// Makes a cell the chosen agent's goal. The goal that it had becomes a place on the way.
+pub(super) fn extend_errand(stage: &mut Stage, cell: Cell) {
+    if !suits_chosen(stage, cell) {
+        return stage.warn("An errand's place needs floor.");
+    }
+    let (name, place) = (stage.agent().name().to_owned(), place_at(stage, cell));
+    if stage.agent().spec().goal.as_ref() == Some(&place) {
+        return stage.say("That is its goal already.");
+    }
+    let done = format!("The errand of {name} now ends at {}.", stage.place_name(&place));
+    change(stage, &name, done, |spec| spec.via.extend(spec.goal.replace(place)));
+}
+
+pub(super) fn shorten_errand(stage: &mut Stage) {
+    let (name, spec) = (stage.agent().name().to_owned(), stage.agent().spec());
+    if spec.goal.is_none() && spec.via.is_empty() {
+        return stage.say(format!("{name} has no errand."));
+    }
+    let done = format!("Took away the last place of {name}'s errand.");
+    change(stage, &name, done, |spec| spec.goal = spec.via.pop());
+}
+
 /// Adds a stop to the chosen agent's patrol, and sets it patrolling.
 pub(super) fn add_stop(stage: &mut Stage, cell: Cell) {
-    if !stage.navigator().grid().is_walkable(cell) {
+    if !suits_chosen(stage, cell) {
         return stage.warn("A patrol's stop needs floor.");
     }
     let (name, place) = (stage.agent().name().to_owned(), place_at(stage, cell));
@@ -114,11 +143,16 @@ pub(super) fn remove_stop(stage: &mut Stage) {
     });
 }
 
-/// Numbers the stops of the chosen agent's patrol.
-pub(super) fn paint_patrol(stage: &Stage, canvas: &mut Canvas) {
-    let (theme, patrol) = (canvas.theme, &stage.agent().spec().patrol);
+/// Numbers the stops of the chosen agent's patrol, or else of its errand.
+pub(super) fn paint_stops(stage: &Stage, canvas: &mut Canvas, is_errand: bool) {
+    let (theme, spec) = (canvas.theme, stage.agent().spec());
+    let places: Vec<_> = if is_errand {
+        spec.via.iter().chain(&spec.goal).collect()
+    } else {
+        spec.patrol.iter().collect()
+    };
     for (index, stop) in
-        patrol.iter().filter_map(|place| stage.navigator().locate(place).ok()).enumerate()
+        places.into_iter().filter_map(|place| stage.navigator().locate(place).ok()).enumerate()
     {
         let beside = if stage.navigator().waypoint_at(stop).is_some() { -0.5 } else { 0.0 };
         canvas.text(

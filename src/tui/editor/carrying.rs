@@ -4,7 +4,7 @@ use bungalow::grid::Cell;
 use bungalow::level::{Mode, Place};
 use bungalow::sim::Command;
 
-use super::agents::{add, change, place_at};
+use super::agents::{add, change, place_at, suits_chosen};
 use super::{form, links};
 use crate::tui::stage::Stage;
 use crate::tui::view::Next;
@@ -77,7 +77,11 @@ impl Lifted {
             return form::agent(self.name).menu(stage, 0);
         }
         let grid = stage.navigator().grid();
-        let cell = grid.nearest_walkable(cell).unwrap_or(cell);
+        let cell = if suits_chosen(stage, cell) {
+            cell
+        } else {
+            grid.nearest_walkable(cell).unwrap_or(cell)
+        };
         let waypoint = links::snap(stage, cell)
             .map(|waypoint| waypoint.cell)
             .filter(|&at| at.distance(cell) <= SNAP && grid.can_walk(cell, at));

@@ -1,9 +1,9 @@
-//! The settings of an agent or a waypoint, as a form made from its table of fields.
+//! The settings of an agent, a waypoint or a portal, as a form made from its table of fields.
 
 use bungalow::formats::{format_value, parse_value};
-use bungalow::level::{AgentSpec, Edit, Field, Fields, Value, WaypointSpec};
+use bungalow::level::{AgentSpec, Edit, Field, Fields, PortalSpec, Value, WaypointSpec};
 
-use super::{agents, waypoints};
+use super::{abilities, agents, portals, waypoints};
 use crate::tui::dialogs::{self, Item, Menu, Prompt};
 use crate::tui::stage::Stage;
 use crate::tui::view::Next;
@@ -16,6 +16,10 @@ pub(super) struct Form<T> {
     /// The edit that puts new settings in place of those of a name.
     put: fn(&Stage, &str, T) -> Result<Edit, String>,
     remove: fn(&mut Stage, &str),
+    /// Whether `name` is its field of that name, and not its number.
+    goes_by_name: bool,
+    /// A list to choose from in place of typing a field, if it has one.
+    list: fn(&Stage, &str, &str) -> Option<Next>,
 }
 
 pub(super) fn agent(name: String) -> Form<AgentSpec> {
@@ -33,6 +37,8 @@ pub(super) fn agent(name: String) -> Form<AgentSpec> {
             }))
         },
         remove: agents::remove,
+        goes_by_name: true,
+        list: abilities::menu,
     }
 }
 
@@ -55,6 +61,25 @@ pub(super) fn waypoint(name: String) -> Form<WaypointSpec> {
             }))
         },
         remove: waypoints::remove,
+        goes_by_name: true,
+        list: |_, _, _| None,
+    }
+}
+
+pub(super) fn portal(index: usize) -> Form<PortalSpec> {
+    fn index_of(number: &str) -> usize {
+        number.parse::<usize>().map_or(usize::MAX, |number| number - 1)
+    }
+    Form {
+        kind: "Portal",
+        name: (index + 1).to_string(),
+        get: |stage, number| stage.level().settings().portals.get(index_of(number)).cloned(),
+        put: |stage, number, new| {
+            Ok(Edit::settings(stage.level(), |settings| settings.portals[index_of(number)] = new))
+        },
+        remove: |stage, number| portals::remove(stage, index_of(number)),
+        goes_by_name: false,
+        list: |_, _, _| None,
     }
 }
 
@@ -86,17 +111,16 @@ impl<T: Fields> Form<T> {
             .into()
     }
 
-    pub(super) fn ask_name(self, stage: &mut Stage) -> Next {
-        self.ask(
-            stage,
-            T::FIELDS.iter().position(|field| field.key() == "name").unwrap_or(0),
-            false,
-        )
+    pub(super) fn ask_for(self, stage: &mut Stage, key: &str) -> Next {
+        self.ask(stage, T::FIELDS.iter().position(|field| field.key() == key).unwrap_or(0), false)
     }
 
     /// Changes one field, and then goes back to the form if it `returns`.
     fn ask(self, stage: &mut Stage, index: usize, returns: bool) -> Next {
         let field = &T::FIELDS[index];
+        if let Some(list) = (self.list)(stage, &self.name, field.key()) {
+            return list;
+        }
         let value = (self.get)(stage, &self.name).and_then(|owner| field.get(&owner));
         let after = move |form: Self, stage: &Stage| {
             if returns { form.menu(stage, index) } else { Next::Stay }
@@ -149,7 +173,7 @@ impl<T: Fields> Form<T> {
             None => owner.reset(field.key()),
         }
         let name = match field.get(&owner) {
-            Some(Value::Text(name)) if field.key() == "name" => name,
+            Some(Value::Text(name)) if field.key() == "name" && self.goes_by_name => name,
             _ => self.name.clone(),
         };
         let edit = (self.put)(stage, &self.name, owner)?;

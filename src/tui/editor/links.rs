@@ -49,7 +49,8 @@ pub(super) fn at(stage: &Stage, cell: Cell) -> Vec<Ends> {
         if is_on_waypoint {
             from == cell || to == cell
         } else {
-            bungalow::grid::line(from, to).any(|passed| passed == cell)
+            navigator.grid().portal_on(from, to).is_none()
+                && bungalow::grid::line(from, to).any(|passed| passed == cell)
         }
     };
     let mut links: Vec<Link> = nearby
@@ -66,12 +67,15 @@ pub(super) fn at(stage: &Stage, cell: Cell) -> Vec<Ends> {
 pub(super) fn paint_band(stage: &Stage, from: &str, canvas: &mut Canvas) {
     let Some(from) = stage.navigator().waypoint_named(from) else { return };
     let to = snap(stage, stage.cursor_cell()).map_or(stage.cursor_cell(), |waypoint| waypoint.cell);
-    let colour = if stage.navigator().grid().can_walk(from.cell, to) {
+    let is_portal = stage.navigator().grid().portal_on(from.cell, to).is_some();
+    let colour = if is_portal || stage.navigator().grid().can_walk(from.cell, to) {
         canvas.theme.amber
     } else {
         canvas.theme.red
     };
-    canvas.line(from.cell, Point::from(to), colour);
+    if !is_portal {
+        canvas.line(from.cell, Point::from(to), colour);
+    }
     canvas.tint(to, colour, 0.4, ' ');
 }
 

@@ -1,5 +1,6 @@
 //! The editor: a view that changes the level while it runs.
 
+mod abilities;
 mod agents;
 mod carrying;
 mod form;
@@ -7,9 +8,11 @@ mod level;
 mod links;
 mod palette;
 mod paste;
+mod portals;
 mod things;
 mod tiles;
 mod tools;
+mod traits;
 mod waypoints;
 
 pub(super) use tools::Editor;

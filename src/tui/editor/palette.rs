@@ -22,10 +22,9 @@ fn legend(stage: &Stage) -> &Legend {
 
 /// The level's own glyph for what a usual one means, so that a map drawn in `X` gets more `X`.
 pub(super) fn glyph_of(stage: &Stage, usual: char) -> char {
-    let (legend, tile) = (legend(stage), Legend::usual(usual));
-    let is_alike = |&(glyph, meaning): &(char, &Meaning)| {
-        Some(meaning.tile) == tile && meaning.name.is_none() && glyph != ' '
-    };
+    let (legend, meant) = (legend(stage), Legend::default().meaning(usual));
+    let is_alike =
+        |&(glyph, meaning): &(char, &Meaning)| Some(meaning) == meant.as_ref() && glyph != ' ';
     legend.iter().find(is_alike).map_or(usual, |(glyph, _)| glyph)
 }
 
@@ -37,6 +36,8 @@ pub(super) fn glyphs(stage: &Stage) -> Vec<char> {
         .filter(|glyph| !glyphs.contains(glyph))
         .collect();
     glyphs.extend(own);
+    let others = Legend::STAIRS.into_iter().chain(Legend::ARROWS);
+    glyphs.extend(others.filter(|&glyph| legend(stage).get(glyph).is_none()));
     glyphs
 }
 
@@ -57,19 +58,21 @@ pub(super) fn appearance(
     )
 }
 
-fn name(stage: &Stage, glyph: char) -> String {
-    let tile = legend(stage).tile(glyph).unwrap_or(Tile::VOID);
-    let name = legend(stage).name(glyph).unwrap_or(tile.kind().name());
-    if tile.is_walkable() && tile.cost() != 1.0 {
-        format!("{name}, cost {}", tile.cost())
-    } else {
-        name.to_owned()
-    }
+pub(super) fn name(stage: &Stage, glyph: char) -> String {
+    let legend = legend(stage);
+    let tile = legend.tile(glyph).unwrap_or(Tile::VOID);
+    let mut parts = vec![legend.name(glyph).unwrap_or(tile.kind().name()).to_owned()];
+    parts.extend(
+        (tile.is_walkable() && tile.cost() != 1.0).then(|| format!("cost {}", tile.cost())),
+    );
+    parts.extend(tile.no_entry().map(|side| format!("only {}", scene::arrow(side))));
+    parts.extend(legend.key_names(tile.needs()).map(|key| format!("needs {key}")));
+    parts.extend(legend.key_names(tile.gives()).map(|key| format!("gives {key}")));
+    parts.join(", ")
 }
 
 pub(super) fn panel(stage: &Stage, brush: char, panel: &mut Panel) {
     let (theme, glyphs) = (panel.theme, glyphs(stage));
-    panel.row("");
     let brush_index = glyphs.iter().position(|&glyph| glyph == brush).unwrap_or(0);
     // The last row gives way to the brush, if that is further down the list.
     for index in (0..SHOWN - 1).chain([brush_index.max(SHOWN - 1)]) {

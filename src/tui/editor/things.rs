@@ -1,18 +1,19 @@
 //! What is at the cursor, and the actions that apply to it.
 
 use super::links::{self, Ends};
-use super::{agents, form, waypoints};
+use super::{agents, form, portals, waypoints};
 use crate::tui::action::{Action, Tool};
 use crate::tui::dialogs::{Item, Menu};
 use crate::tui::stage::Stage;
 use crate::tui::view::Next;
 
-/// Something in the level, by its name, which outlasts an edit.
+/// Something in the level, by its name or number.
 #[derive(Clone, Debug)]
 pub(super) enum Thing {
     Agent(String),
     Waypoint(String),
     Link(Ends),
+    Portal(usize),
 }
 
 /// Does an action to what is at the cursor. If that could be several things, asks which.
@@ -24,16 +25,24 @@ pub(super) fn act(action: Action, tool: Tool, stage: &mut Stage) -> Next {
         stage.navigator().waypoint_at(cell).map(|waypoint| Thing::Waypoint(waypoint.name.clone()));
     let links = || links::at(stage, cell).into_iter().map(Thing::Link).collect();
     let chosen = || Thing::Agent(stage.agent().name().to_owned());
+    let portals: Vec<_> = stage.portals_at(cell).map(|(index, ..)| Thing::Portal(index)).collect();
+    // A waypoint that is found on a portal's end is there only because of the portal.
+    let is_portals_own =
+        !portals.is_empty() && stage.navigator().waypoint_at(cell).is_none_or(|it| it.found);
     let mut things: Vec<Thing> = match (action, tool) {
+        (_, Tool::Portal) => portals,
+        _ if is_portals_own && agent.is_none() && !matches!(tool, Tool::Link | Tool::Waypoint) => {
+            portals
+        }
         (Action::Weigh | Action::Reverse | Action::BothWays, _)
         | (Action::Delete | Action::Details, Tool::Link) => links(),
         (_, Tool::Waypoint) if waypoint.is_some() => waypoint.into_iter().collect(),
-        (Action::Details | Action::Rename, Tool::Agent | Tool::Patrol) => {
+        (Action::Details | Action::Rename, Tool::Agent | Tool::Patrol | Tool::Errand) => {
             vec![agent.unwrap_or_else(chosen)]
         }
         (_, Tool::Agent) if agent.is_some() => agent.into_iter().collect(),
         (Action::Delete | Action::Details, _) if agent.is_none() && waypoint.is_none() => links(),
-        _ => agent.into_iter().chain(waypoint).collect(),
+        _ => agent.into_iter().chain(waypoint).chain(portals).collect(),
     };
     if things.len() > 1 {
         let items = things.into_iter().enumerate().map(|(index, thing)| {
@@ -45,7 +54,9 @@ pub(super) fn act(action: Action, tool: Tool, stage: &mut Stage) -> Next {
     let is_for_links =
         matches!(action, Action::Weigh | Action::Reverse | Action::BothWays) || tool == Tool::Link;
     let Some(thing) = things.pop() else {
-        stage.say(if is_for_links {
+        stage.say(if tool == Tool::Portal {
+            "There is no portal at the cursor."
+        } else if is_for_links {
             "There is no link at the cursor."
         } else {
             "There is no agent, waypoint or link at the cursor."
@@ -60,6 +71,7 @@ impl Thing {
         match self {
             Self::Agent(name) => format!("agent {name}"),
             Self::Waypoint(name) => format!("waypoint {name}"),
+            &Self::Portal(index) => portals::label(stage, index),
             Self::Link(ends) => {
                 format!("link {ends}, weight {}", ends.weight(stage).unwrap_or_default())
             }
@@ -71,11 +83,22 @@ impl Thing {
             (Action::Delete, Self::Agent(name)) => agents::remove(stage, &name),
             (Action::Delete, Self::Waypoint(name)) => waypoints::remove(stage, &name),
             (Action::Delete, Self::Link(ends)) => ends.remove(stage),
-            (Action::Rename, Self::Agent(name)) => return form::agent(name).ask_name(stage),
-            (Action::Rename, Self::Waypoint(name)) => return form::waypoint(name).ask_name(stage),
+            (Action::Rename, Self::Agent(name)) => return form::agent(name).ask_for(stage, "name"),
+            (Action::Rename, Self::Waypoint(name)) => {
+                return form::waypoint(name).ask_for(stage, "name");
+            }
             (Action::Weigh, Self::Link(ends)) => return ends.ask_weight(stage),
             (Action::Reverse, Self::Link(ends)) => ends.reverse(stage),
             (Action::BothWays, Self::Link(ends)) => ends.double(stage),
+            (Action::Delete, Self::Portal(index)) => portals::remove(stage, index),
+            (Action::Rename, Self::Portal(index)) => {
+                return form::portal(index).ask_for(stage, "name");
+            }
+            (Action::Weigh, Self::Portal(index)) => {
+                return form::portal(index).ask_for(stage, "cost");
+            }
+            (Action::Reverse, Self::Portal(index)) => portals::reverse(stage, index),
+            (Action::BothWays, Self::Portal(index)) => portals::toggle_one_way(stage, index),
             (_, thing) => return thing.details(stage),
         }
         Next::Stay
@@ -90,6 +113,7 @@ impl Thing {
         match &self {
             Self::Agent(name) => form::agent(name.clone()).menu(stage, 0),
             Self::Waypoint(name) => form::waypoint(name.clone()).menu(stage, 0),
+            &Self::Portal(index) => form::portal(index).menu(stage, 0),
             Self::Link(_) => {
                 let items = [
                     item('W', "weight…", Action::Weigh),

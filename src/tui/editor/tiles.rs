@@ -38,7 +38,7 @@ impl Stroke {
             Tool::Outline => {
                 corners.windows(2).flat_map(|side| drawn_line(side[0], side[1])).collect()
             }
-            Tool::Block => {
+            Tool::Block | Tool::Cover => {
                 rows.flat_map(|y| columns.clone().map(move |x| Cell::new(x, y))).collect()
             }
             _ => vec![end],

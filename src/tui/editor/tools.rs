@@ -5,7 +5,8 @@ use ratatui::style::Stylize;
 
 use super::things::{self, Thing};
 use super::tiles::Stroke;
-use super::{agents, carrying, level, links, palette, paste, tiles, waypoints};
+use super::traits::{self, Barrier};
+use super::{agents, carrying, level, links, palette, paste, portals, tiles, waypoints};
 use crate::tui::action::{Action, Context, Tool};
 use crate::tui::input::Gesture;
 use crate::tui::paint::{Canvas, Panel};
@@ -15,7 +16,7 @@ use crate::tui::view::{Next, View};
 use crate::tui::{keys, overlays, scene};
 
 #[rustfmt::skip]
-const TOOLS: [(Tool, &str, &str); 9] = [
+const TOOLS: [(Tool, &str, &str); 15] = [
     (Tool::Paint, "paint", "Click or drag to paint, or type # . + under the cursor."),
     (Tool::Line, "line", "Drag a line, or press Enter at each end."),
     (Tool::Outline, "box", "Drag a box, or press Enter at two corners."),
@@ -25,7 +26,17 @@ const TOOLS: [(Tool, &str, &str); 9] = [
     (Tool::Link, "link", "Drag from one waypoint to another, or press Enter at each."),
     (Tool::Agent, "agent", "Click to add an agent, drag one to move it, click one for its settings."),
     (Tool::Patrol, "patrol", "Click each stop: @ patrols them at once. x takes the last away."),
+    (Tool::Errand, "errand", "Click each place that @ must go by. The last is its goal; x takes it away."),
+    (Tool::Portal, "portal", "Pick two cells to join them. Drag an end to move it, click one for details."),
+    (Tool::OneWay, "one-way", "Drag the way that one may go: over an edge for a ledge, further for arrows."),
+    (Tool::ThinWall, "thin wall", "Drag across the edge between two cells, and along it for a longer wall."),
+    (Tool::Key, "key and door", "Click floor to put a key there, or a door or a wall to make a door need one."),
+    (Tool::Cover, "smoke", "Click or drag over cells to make them block sight, or to clear them."),
 ];
+
+const PAINTING_TOOLS: usize = 5;
+/// The sidebar has room for this many tools. While a later one is in use, it leaves out those that paint.
+const FIRST_TOOLS: usize = 9;
 
 /// What has been taken hold of, until it is let go.
 enum Held {
@@ -34,6 +45,11 @@ enum Held {
     Waypoint(String, Cell),
     Link(String),
     Agent(carrying::Lifted),
+    /// The first end of a new portal.
+    NewPortal(Cell),
+    PortalEnd(Cell),
+    Barrier(Barrier, Cell),
+    Key,
 }
 
 pub(in crate::tui) struct Editor {
@@ -60,6 +76,12 @@ impl Editor {
             }
             Tool::Agent => carrying::lift_or_add(stage, cell).map(Held::Agent),
             Tool::Patrol => return agents::add_stop(stage, cell),
+            Tool::Errand => return agents::extend_errand(stage, cell),
+            Tool::Portal if stage.portals_at(cell).next().is_some() => Some(Held::PortalEnd(cell)),
+            Tool::Portal => portals::fits(stage, cell).then_some(Held::NewPortal(cell)),
+            Tool::OneWay => Some(Held::Barrier(Barrier::OneWay, cell)),
+            Tool::ThinWall => Some(Held::Barrier(Barrier::ThinWall, cell)),
+            Tool::Key => Some(Held::Key),
             tool => Some(Held::Stroke(Stroke::new(tool, cell))),
         };
     }
@@ -75,6 +97,18 @@ impl Editor {
     fn release(&mut self, stage: &mut Stage) -> Next {
         let cell = stage.cursor_cell();
         match self.held.take() {
+            Some(Held::Stroke(stroke)) if self.tool == Tool::Cover => {
+                traits::toggle_cover(stage, stroke.preview())
+            }
+            // A click picks one end, and the next click the other.
+            Some(Held::NewPortal(from)) if from == cell => self.held = Some(Held::NewPortal(from)),
+            Some(Held::NewPortal(from)) => portals::add(stage, from, cell),
+            Some(Held::PortalEnd(end)) if end == cell => {
+                return things::act(Action::Details, self.tool, stage);
+            }
+            Some(Held::PortalEnd(end)) => portals::shift(stage, end, cell),
+            Some(Held::Barrier(barrier, from)) => return barrier.draw(stage, from, cell),
+            Some(Held::Key) => return traits::ask_key(stage, cell),
             Some(Held::Stroke(stroke)) => tiles::paint(stage, stroke.cells(stage), self.brush),
             Some(Held::Waypoint(name, from)) if from == cell => {
                 return Thing::Waypoint(name).details(stage);
@@ -104,7 +138,7 @@ impl Editor {
     }
 
     const fn tool_paints(&self) -> bool {
-        !matches!(self.tool, Tool::Waypoint | Tool::Link | Tool::Agent | Tool::Patrol)
+        matches!(self.tool, Tool::Paint | Tool::Line | Tool::Outline | Tool::Block | Tool::Fill)
     }
 
     fn tool_index(&self) -> usize {
@@ -131,7 +165,7 @@ impl View for Editor {
             Action::Confirm if self.held.is_some() => return Some(self.release(stage)),
             Action::Confirm => {
                 self.press(stage);
-                if matches!(self.tool, Tool::Paint | Tool::Fill) {
+                if matches!(self.tool, Tool::Paint | Tool::Fill | Tool::Key) {
                     return Some(self.release(stage));
                 }
             }
@@ -145,6 +179,10 @@ impl View for Editor {
             Action::More => return Some(level::menu(stage)),
             Action::NameRoom => return Some(waypoints::name_room(stage, stage.cursor_cell())),
             Action::Delete if self.tool == Tool::Patrol => agents::remove_stop(stage),
+            Action::Delete if self.tool == Tool::Errand => agents::shorten_errand(stage),
+            Action::Delete if self.tool == Tool::Key => {
+                return Some(traits::set_key(stage, stage.cursor_cell(), None));
+            }
             Action::Details
             | Action::Delete
             | Action::Rename
@@ -187,8 +225,26 @@ impl View for Editor {
             if self.tool == Tool::Link {
                 overlays::paint_links(stage, canvas);
             }
-            agents::paint_patrol(stage, canvas);
+            agents::paint_stops(stage, canvas, self.tool == Tool::Errand);
             match &self.held {
+                Some(Held::Stroke(stroke)) if self.tool == Tool::Cover => {
+                    stroke
+                        .preview()
+                        .into_iter()
+                        .for_each(|cell| canvas.text(cell, "§", theme.amber));
+                }
+                Some(Held::NewPortal(from) | Held::PortalEnd(from)) => {
+                    [*from, cursor].into_iter().for_each(|end| canvas.text(end, "∩", theme.amber));
+                }
+                Some(Held::Barrier(barrier, from)) => {
+                    if let Some((cells, side)) = barrier.span(*from, cursor) {
+                        let glyph = match barrier {
+                            Barrier::OneWay => scene::arrow(side),
+                            Barrier::ThinWall => ["▏", "▔", "▕", "▁"][side as usize],
+                        };
+                        cells.into_iter().for_each(|cell| canvas.text(cell, glyph, theme.amber));
+                    }
+                }
                 Some(Held::Stroke(stroke)) => {
                     let (glyphs, ink, paper) = palette::appearance(stage, self.brush, &theme);
                     stroke
@@ -205,7 +261,10 @@ impl View for Editor {
 
     fn panel(&self, stage: &Stage, panel: &mut Panel) {
         panel.row("");
-        for (tool, name, _) in TOOLS {
+        let is_folded = self.tool_index() < FIRST_TOOLS;
+        for &(tool, name, _) in
+            &TOOLS[if is_folded { 0..FIRST_TOOLS } else { PAINTING_TOOLS..TOOLS.len() }]
+        {
             panel.choice(
                 &keys::label(Context::Editing, Action::Tool(tool)),
                 name,
@@ -213,6 +272,14 @@ impl View for Editor {
                 Action::Tool(tool),
             );
         }
+        let (tool, name) =
+            if is_folded { (Tool::Portal, "portals, keys…") } else { (Tool::Paint, "tiles…") };
+        panel.choice(
+            &keys::label(Context::Editing, Action::Tool(tool)),
+            name,
+            false,
+            Action::Tool(tool),
+        );
         if self.tool_paints() {
             palette::panel(stage, self.brush, panel);
         } else {
@@ -228,9 +295,17 @@ impl View for Editor {
                     (Action::BothWays, "both ways"),
                     (Action::Reverse, "reverse"),
                 ],
+                Tool::Portal => &[
+                    (Action::BothWays, "one way or both"),
+                    (Action::Reverse, "reverse"),
+                    (Action::Details, "details"),
+                ],
+                Tool::OneWay | Tool::ThinWall | Tool::Key | Tool::Cover => &[],
                 _ => &[(Action::Details, "settings"), (Action::Choose(1), "next agent")],
             };
-            for &(action, name) in actions.iter().chain([&(Action::Delete, "delete")]) {
+            let delete = (!actions.is_empty() || self.tool == Tool::Key)
+                .then_some(&(Action::Delete, "delete"));
+            for &(action, name) in actions.iter().chain(delete) {
                 panel.choice(&keys::label(Context::Editing, action), name, false, action);
             }
             panel.row(format!("@ is {}", stage.agent().name()).fg(panel.theme.dim));
@@ -239,6 +314,9 @@ impl View for Editor {
     }
 
     fn guidance(&self, _: &Stage) -> String {
+        if matches!(self.held, Some(Held::NewPortal(_))) {
+            return "Click its other end, or press Enter there. Esc cancels.".to_owned();
+        }
         let holding =
             self.held.as_ref().map(|_| "Let go, or press Enter, where it should end. Esc cancels.");
         holding.unwrap_or(TOOLS[self.tool_index()].2).to_owned()

@@ -113,11 +113,9 @@ pub(super) struct Distances;
 impl Overlay for Distances {
     fn prepare(&self, stage: &mut Stage) {
         let goal = stage.agent().goal().and_then(|goal| stage.navigator().locate(goal).ok());
-        let (source, size) = (
-            stage.cursor.or(goal).unwrap_or_else(|| stage.agent_cell()),
-            stage.agent().spec().size,
-        );
-        stage.insights.distances.want_field(stage.sim.navigator(), source, size);
+        let target = stage.cursor.or(goal).unwrap_or_else(|| stage.agent_cell());
+        let options = stage.agent().route_options();
+        stage.insights.want_distances(stage.sim.navigator(), target, options);
     }
 
     fn paint(&self, stage: &Stage, canvas: &mut Canvas) {

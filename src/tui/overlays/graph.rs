@@ -44,10 +44,11 @@ pub(in crate::tui) fn paint_links(stage: &Stage, canvas: &mut Canvas) {
     let (navigator, theme) = (stage.navigator(), canvas.theme);
     let in_view = navigator.waypoints().iter().filter(|waypoint| canvas.shows(waypoint.cell));
     let leaving = in_view.flat_map(|waypoint| navigator.links(waypoint.id).to_vec());
-    let links: Vec<Link> = leaving
+    let cell = |id| navigator.waypoint(id).cell;
+    let (by_portal, links): (Vec<Link>, Vec<Link>) = leaving
         .filter(|link| link.weight > 0.0 || link.blocked_at.is_some())
         .take(MOST_DRAWN)
-        .collect();
+        .partition(|link| navigator.grid().portal_on(cell(link.from), cell(link.to)).is_some());
     let ends = |link: &Link| {
         (stage.sim.waypoint_position(link.from), stage.sim.waypoint_position(link.to))
     };
@@ -58,6 +59,14 @@ pub(in crate::tui) fn paint_links(stage: &Stage, canvas: &mut Canvas) {
     }
     if canvas.is_overview() {
         return;
+    }
+    // The portal's own sign says where such a link leads, so it has only its weight, under that.
+    for link in &by_portal {
+        [link.from, link.to]
+            .into_iter()
+            .for_each(|end| canvas.tint(cell(end), colour(link), 0.4, ' '));
+        let badge = theme.badge(if link.blocked_at.is_some() { theme.red } else { theme.cyan });
+        canvas.text(cell(link.from).offset(0, 1), &link.weight.to_string(), badge);
     }
     for link in &links {
         let (from, to) = ends(link);

@@ -3,6 +3,7 @@
 mod checks;
 mod graph;
 mod overlay;
+mod reach;
 mod sight;
 
 pub(super) use self::graph::paint_links;
@@ -29,14 +30,15 @@ const fn entry(
 }
 
 #[rustfmt::skip]
-pub(super) const ALL: [Entry; 7] = [
+pub(super) const ALL: [Entry; 8] = [
     entry(Layer::Table, 't', "Table", "every room-to-room sequence, with the one in use marked", &graph::Table),
     entry(Layer::Links, 'l', "Links", "their direction and weight, and the odds of a walker's last draw", &graph::Links),
     entry(Layer::Traffic, 'h', "Traffic", "a heat map of where walkers spend their time", &checks::Heat),
     entry(Layer::Sight, 's', "Sight", "cones, and each hunter's line to its quarry", &sight::Cones),
     entry(Layer::Unwatched, 'u', "Unwatched floor", "what no guard on patrol ever sees", &sight::Unwatched),
     entry(Layer::Findings, 'f', "Findings", "where the checker has found something", &checks::Findings),
-    entry(Layer::Distances, 'd', "Distances", "the cost from the cursor, or the chosen agent's goal", &checks::Distances),
+    entry(Layer::Distances, 'd', "Distances", "the chosen agent's cost to the cursor or its goal, with the keys that it holds", &checks::Distances),
+    entry(Layer::Reach, 'r', "Reach", "where the chosen agent can get within a cost, which ( and ) change", &reach::Range),
 ];
 
 pub(super) fn shown(

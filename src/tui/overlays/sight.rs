@@ -30,7 +30,8 @@ impl Overlay for Cones {
                 FieldOfView::new(grid, sim.cell_of(agent), agent.vision()),
                 agent.state() == State::Calm,
             );
-            for cell in view.cells().filter(|&cell| !grid.tile(cell).is_opaque()) {
+            for cell in view.cells().filter(|&cell| !grid.tile(cell).with_opaque(false).is_opaque())
+            {
                 let owner = seen.entry(cell).or_insert(index);
                 *owner = if is_calm { *owner } else { index };
             }

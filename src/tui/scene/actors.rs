@@ -8,11 +8,12 @@ use bungalow::sim::{Agent, State};
 use ratatui::style::Style;
 use unicode_width::UnicodeWidthChar;
 
+use super::ways::Way;
 use crate::tui::paint::{Canvas, mix};
 use crate::tui::stage::{Stage, covers};
 
 /// The chosen agent's trail, the light about it, and its way ahead.
-pub(in crate::tui) fn route(stage: &Stage, canvas: &mut Canvas) {
+pub(in crate::tui) fn route(stage: &Stage, way: &Way, canvas: &mut Canvas) {
     let (agent, theme, here) = (stage.agent(), canvas.theme, stage.agent_cell());
     for (age, &cell) in stage.trail.iter().enumerate().skip(1) {
         let strength = 1.0 - age as f64 / 14.0;
@@ -35,7 +36,11 @@ pub(in crate::tui) fn route(stage: &Stage, canvas: &mut Canvas) {
         }
     }
     if agent.mode() != Mode::Player || agent.ahead().nth(2).is_some() {
-        canvas.path([agent.position()].into_iter().chain(agent.ahead()), '•', theme.amber);
+        way.paint(canvas, '•', theme.amber);
+    }
+    for place in agent.via().iter().filter_map(|place| stage.navigator().locate(place).ok()) {
+        canvas.tint(place, theme.amber, 0.35, ' ');
+        canvas.text(place, "○", theme.amber);
     }
     let goal = agent.goal().and_then(|goal| stage.navigator().locate(goal).ok());
     if let Some(goal) = goal.filter(|_| agent.state() != State::Arrived) {
@@ -51,7 +56,7 @@ pub(in crate::tui) fn route(stage: &Stage, canvas: &mut Canvas) {
 /// Shades what can be reached, when that has been asked for to explain what can not.
 pub(in crate::tui) fn reach(stage: &Stage, canvas: &mut Canvas) {
     let (Some(reach), theme) = (stage.insights.reach.get(), canvas.theme) else { return };
-    for cell in canvas.cells().filter(|&cell| reach.distance(cell).is_some()) {
+    for cell in canvas.cells().filter(|&cell| reach.contains(cell)) {
         canvas.tint(cell, theme.green, 0.2, '░');
     }
 }

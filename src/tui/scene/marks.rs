@@ -6,6 +6,7 @@ use bungalow::grid::{Cell, Tile};
 use ratatui::style::Style;
 use unicode_width::UnicodeWidthStr;
 
+use super::fixtures::signs;
 use crate::tui::paint::{Canvas, clipped, mix};
 use crate::tui::stage::Stage;
 
@@ -15,8 +16,13 @@ pub(in crate::tui) fn room_labels(stage: &Stage, canvas: &mut Canvas, with_keys:
     else {
         return;
     };
-    let is_bare =
-        |cell| navigator.grid().tile(cell) == Tile::FLOOR && navigator.waypoint_at(cell).is_none();
+    let signs = signs(stage, canvas);
+    let is_bare = |cell| {
+        navigator.grid().tile(cell) == Tile::FLOOR
+            && navigator.waypoint_at(cell).is_none()
+            && !signs.contains_key(&cell)
+            && stage.level().tile_name(cell) != Some("stairs")
+    };
     let cells: Vec<_> = canvas
         .cells()
         .map(|cell| (cell, navigator.room_at(cell).filter(|_| is_bare(cell))))
@@ -66,17 +72,27 @@ pub(in crate::tui) fn waypoints(stage: &Stage, canvas: &mut Canvas) {
     else {
         return;
     };
+    let signs = signs(stage, canvas);
     for waypoint in navigator.waypoints().iter().rev() {
         let position = stage.sim.waypoint_position(waypoint.id);
-        if !canvas.shows(position) {
+        if !canvas.shows(position) || signs.contains_key(&position.cell()) {
+            continue;
+        }
+        if waypoint.found && navigator.grid().tile(waypoint.cell).no_entry().next().is_some() {
             continue;
         }
         if waypoint.found {
             canvas.text(position, "◇", mix(theme.floor, theme.cyan, 0.6));
             continue;
         }
-        let is_free =
-            |cell| navigator.grid().is_walkable(cell) && navigator.waypoint_at(cell).is_none();
+        let is_free = |cell| {
+            let tile = navigator.grid().tile(cell);
+            let is_plain = tile.no_entry().next().is_none() && !tile.is_opaque();
+            tile.is_walkable()
+                && is_plain
+                && navigator.waypoint_at(cell).is_none()
+                && !signs.contains_key(&cell)
+        };
         let free = (1..8).take_while(|&dx| is_free(position.cell().offset(dx, 0))).count();
         let room = (1 + free) * canvas.columns() as usize;
         let text = match waypoint.name.width() {

@@ -1,14 +1,20 @@
 //! The level and what is in it, drawn in layers that the views put together.
 
 mod actors;
+mod fixtures;
 mod marks;
 mod pointed;
+mod sides;
 mod terrain;
+mod ways;
 
 pub(super) use actors::reach;
+pub(super) use fixtures::{Sign, fixtures};
 pub(super) use marks::waypoints;
 pub(super) use pointed::describe_pointed;
+pub(super) use sides::{arrow, is_thin_wall};
 pub(super) use terrain::{appearance, fog, tiles};
+pub(super) use ways::{Feat, Way};
 
 use super::overlays;
 use super::paint::Canvas;
@@ -38,8 +44,10 @@ pub(super) fn run(
     }
     // Those that are listed first come out on top.
     overlays::shown(stage).rev().for_each(|overlay| overlay.paint(stage, canvas));
-    actors::route(stage, canvas);
+    let way = Way::ahead_of(stage.agent());
+    actors::route(stage, &way, canvas);
     extra(canvas);
+    fixtures(stage, canvas, &way.fixtures_used(stage, stage.agent().keys()), canvas.theme.amber);
     if emphasis != Emphasis::Game {
         waypoints(stage, canvas);
     }

@@ -1,8 +1,10 @@
 //! What is under the cursor or the mouse, in words.
 
-use bungalow::grid::Kind;
+use bungalow::grid::{Cell, Keys, Kind};
 use ratatui::style::Stylize;
 
+use super::fixtures::Sign;
+use super::sides::is_thin_wall;
 use crate::tui::paint::{Panel, clipped};
 use crate::tui::stage::Stage;
 
@@ -26,10 +28,53 @@ pub(in crate::tui) fn describe_pointed(stage: &Stage, panel: &mut Panel) {
         );
     }
     panel.row(parts);
+    describe_rules(stage, cell, panel);
     let agent = stage.agent_at(cell).filter(|_| stage.is_in_sight(cell));
     panel.row(agent.map_or_else(Default::default, |index| {
         let agent = &stage.sim.agents()[index];
         clipped(&format!("{}, {}", agent.name(), agent.state().name()), width)
             .fg(stage.agent_colour(index, &theme))
     }));
+}
+
+/// A row for each thing that bears on who can go there, and on what is seen.
+fn describe_rules(stage: &Stage, cell: Cell, panel: &mut Panel) {
+    let (level, theme) = (stage.level(), panel.theme);
+    let tile = level.tile(cell);
+    for (index, other, leads) in stage.portals_at(cell).take(3) {
+        let (portal, name) = (&level.settings().portals[index], stage.portal_name(index));
+        let words = format!("{name} {} {other}", if leads { "to" } else { "from" });
+        panel.row(Sign::portal(stage, index, cell, &theme).caption(&words, &theme));
+        let one_way = portal.one_way.then(|| "one-way".to_owned());
+        let cost = (portal.cost != 1.0).then(|| format!("costs {}", portal.cost));
+        let remarks: Vec<_> = one_way.into_iter().chain(cost).collect();
+        if !remarks.is_empty() {
+            panel.row(format!("   {}", remarks.join(", ")).fg(theme.dim));
+        }
+    }
+    for (keys, verb) in [(tile.needs(), "needs"), (tile.gives(), "gives")] {
+        for (key, name) in
+            keys.numbers().map(Keys::one).zip(level.settings().legend.key_names(keys))
+        {
+            if let Some(sign) = Sign::key(stage, key, &theme) {
+                panel.row(sign.caption(&format!("{verb} {name}"), &theme));
+            }
+        }
+    }
+    for (is_wall, words) in [(true, "thin wall"), (false, "no entry")] {
+        let sides = tile
+            .no_entry()
+            .filter(|&side| is_thin_wall(stage.navigator().grid(), cell, side) == is_wall);
+        let sides: Vec<_> = sides.map(bungalow::grid::Side::name).collect();
+        if !sides.is_empty() {
+            panel.paragraph(&format!("{words}: {}", sides.join(", ")), theme.text);
+        }
+    }
+    if tile != tile.with_opaque(false) {
+        panel.row("blocks sight");
+    }
+    let glyph = level.plan().glyph(cell);
+    if let Some((_, cost)) = stage.agent().spec().costs.iter().find(|&(own, _)| own == glyph) {
+        panel.row(cost.map_or("@ can't go here".to_owned(), |cost| format!("@ pays {cost}")));
+    }
 }

@@ -3,6 +3,7 @@
 use bungalow::grid::{Cell, Kind, Tile};
 use ratatui::style::Color;
 
+use super::sides;
 use crate::tui::paint::{Canvas, Scale, Theme, mix};
 use crate::tui::stage::Stage;
 
@@ -14,11 +15,13 @@ pub(in crate::tui) fn appearance(tile: Tile, name: Option<&str>, theme: &Theme) 
     let porcelain = mix(theme.cyan, theme.text, 0.6);
     match (tile.kind(), name.unwrap_or_default()) {
         (Kind::Wall, "cloud") => on_floor("▒▒", mix(theme.text, theme.blue, 0.2), 0.4),
+        (Kind::Wall, "hedge") => on_floor("▓▓", mix(theme.green, theme.floor, 0.55), 0.5),
         (Kind::Wall, _) => ("██", theme.wall, theme.wall),
         (Kind::Window, _) => {
             ("══", mix(theme.blue, theme.text, 0.4), mix(theme.wall, theme.back, 0.45))
         }
         (Kind::Door, _) if tile.is_locked() => on_floor("××", theme.red, 0.35),
+        (Kind::Door, _) if tile.is_opaque() => on_floor("++", theme.wood, 0.4),
         (Kind::Door, _) => on_floor("+ ", theme.wood, 0.22),
         (Kind::Furniture, _) if theme.is_ascii => on_floor("&&", theme.wood, 0.2),
         (Kind::Furniture, "bath") => on_floor("≈≈", mix(theme.cyan, theme.blue, 0.5), 0.4),
@@ -33,6 +36,14 @@ pub(in crate::tui) fn appearance(tile: Tile, name: Option<&str>, theme: &Theme) 
         (Kind::Furniture, "counter") => on_floor("░░", theme.dim, 0.35),
         (Kind::Furniture, "stove") => ("◎ ", theme.red, mix(theme.floor, theme.dim, 0.35)),
         (Kind::Furniture, _) => on_floor("▒▒", mix(theme.wood, theme.floor, 0.3), 0.35),
+        (Kind::Floor, name) if tile.is_opaque() && name.contains("grass") => {
+            on_floor("\"\"", theme.green, 0.25)
+        }
+        (Kind::Floor, _) if tile.is_opaque() => on_floor("§§", theme.dim, 0.3),
+        (Kind::Floor, "stairs") => on_floor("≡ ", theme.violet, 0.12),
+        (Kind::Floor, "lawn") => on_floor("  ", theme.green, 0.09),
+        (Kind::Floor, "ledge") => on_floor("  ", theme.wood, 0.18),
+        (Kind::Floor, "banister") => ("  ", theme.text, theme.floor),
         (Kind::Floor, "water") => on_floor("≈ ", theme.blue, 0.25),
         (Kind::Floor, _) if tile.cost() > 1.0 => {
             on_floor("~ ", theme.wood, 0.14 + 0.03 * tile.cost().log2().min(5.0))
@@ -75,6 +86,9 @@ pub(in crate::tui) fn tiles(stage: &Stage, canvas: &mut Canvas) {
             paper = mix(paper, theme.nth(room), 0.035);
         }
         canvas.fill(cell, glyphs, ink, paper);
+        if tile.no_entry().next().is_some() {
+            sides::paint(navigator.grid(), cell, canvas);
+        }
     }
 }
 

@@ -124,7 +124,8 @@ fn mend(settings: &mut Settings, fault: &Fault, before: &Navigator) -> Option<&'
         }
         [table, number, ..] if table == "agents" => {
             let agent = settings.agents.get_mut(number.parse::<usize>().ok()?)?;
-            let places = agent.at.iter_mut().chain(&mut agent.goal).chain(&mut agent.patrol);
+            let ends = agent.at.iter_mut().chain(&mut agent.goal);
+            let places = ends.chain(&mut agent.via).chain(&mut agent.patrol);
             let is_meant = |name: &str| fault.unknown_place.as_deref() == Some(name);
             let mut gone = places.filter(|place| place.name().is_some_and(is_meant));
             let (place, cell) =

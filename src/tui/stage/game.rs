@@ -92,15 +92,18 @@ impl Game {
         }
     }
 
-    /// The next step of a run, which ends at a wall or in a door.
+    /// The next step of a run, which ends at a wall, in a door or on a portal.
     pub(super) fn next_step(&mut self, sim: &Sim, agent: usize) -> Option<Command> {
         let player = &sim.agents()[agent];
         let (dx, dy) = self.run.filter(|_| player.ahead().nth(1).is_none())?;
-        let (grid, from) =
-            (sim.navigator().grid(), player.ahead().next().unwrap_or(player.position()).cell());
+        let has_own_ways = !player.spec().costs.is_empty() || !player.keys().is_empty();
+        let own = has_own_ways.then(|| sim.navigator().pathfinder_for(player.route_options()));
+        let grid = own.as_ref().map_or(sim.navigator().grid(), |finder| finder.grid());
+        let from = player.ahead().next().unwrap_or(player.position()).cell();
         let to = from.offset(dx, dy);
         let is_last = !grid.can_step(from, to)
             || grid.tile(to).kind() == Kind::Door
+            || grid.portals().iter().any(|it| it.ends().0 == to || it.ends().1 == to)
             || player.spec().size > 1;
         if is_last {
             self.run = None;

@@ -1,13 +1,16 @@
 //! What is worked out about the level for the screen, off the screen's own thread.
 
+use std::collections::HashMap;
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
 use std::thread;
 use std::time::Duration;
 
 use bungalow::analysis::{self, Coverage, Finding, Traffic};
-use bungalow::grid::Cell;
+use bungalow::grid::{Cell, Keys};
+use bungalow::level::Place;
 use bungalow::navigator::{Navigator, RouteOptions};
 use bungalow::search::DistanceField;
+use bungalow::sim::Journey;
 
 /// A value that follows from the level and a key. A slow one comes in a later frame.
 pub(in crate::tui) struct Derived<K, T> {
@@ -69,6 +72,29 @@ impl<K: Clone + PartialEq, T: Send + 'static> Derived<K, T> {
     }
 }
 
+/// The cost of getting to each of some cells, unless the search for them was over its limit.
+type Costs = Option<HashMap<Cell, f64>>;
+
+/// All that an agent can get to.
+pub(in crate::tui) enum Reach {
+    /// Where there are no keys to fetch. It is far smaller on a large level.
+    Field(Box<DistanceField>),
+    Cells(Costs),
+}
+
+impl Reach {
+    pub(in crate::tui) fn contains(&self, cell: Cell) -> bool {
+        match self {
+            Self::Field(field) => field.distance(cell).is_some(),
+            Self::Cells(costs) => costs.as_ref().is_some_and(|costs| costs.contains_key(&cell)),
+        }
+    }
+}
+
+fn costs_within(navigator: &Navigator, from: Cell, cost: f64, options: RouteOptions) -> Costs {
+    Some(navigator.reach(from, cost, options).ok()??.into_iter().collect())
+}
+
 /// Each frame asks anew for those that it needs.
 #[derive(Default)]
 pub(in crate::tui) struct Insights {
@@ -77,12 +103,14 @@ pub(in crate::tui) struct Insights {
     pub(in crate::tui) findings: Derived<(), Vec<Finding>>,
     pub(in crate::tui) traffic: Derived<(), Option<Traffic>>,
     pub(in crate::tui) coverage: Derived<(), Coverage>,
-    /// From a cell, for agents of a size: what can be reached.
-    pub(in crate::tui) reach: Derived<(Cell, usize), DistanceField>,
-    /// The same, for the overlay of distances.
-    pub(in crate::tui) distances: Derived<(Cell, usize), DistanceField>,
-    /// What A* would make of a trip, for agents of a size.
-    pub(in crate::tui) cheapest: Derived<(Cell, Cell, usize), Option<f64>>,
+    /// From a cell, for an agent that moves in some way: what can be reached.
+    pub(in crate::tui) reach: Derived<(Cell, RouteOptions), Reach>,
+    /// The same within a cost.
+    pub(in crate::tui) range: Derived<(Cell, RouteOptions, u32), Costs>,
+    /// Towards a cell, for the overlay of distances.
+    pub(in crate::tui) distances: Derived<(Cell, RouteOptions), DistanceField>,
+    /// What A* would make of a trip by way of some places.
+    pub(in crate::tui) cheapest: Derived<(Cell, Vec<Place>, Cell, RouteOptions), Option<f64>>,
 }
 
 impl Insights {
@@ -92,6 +120,7 @@ impl Insights {
         self.traffic.unwant();
         self.coverage.unwant();
         self.reach.unwant();
+        self.range.unwant();
         self.distances.unwant();
         self.cheapest.unwant();
     }
@@ -102,6 +131,7 @@ impl Insights {
             || self.traffic.is_awaited()
             || self.coverage.is_awaited()
             || self.reach.is_awaited()
+            || self.range.is_awaited()
             || self.distances.is_awaited()
             || self.cheapest.is_awaited()
     }
@@ -113,21 +143,55 @@ impl Insights {
     pub(in crate::tui) fn want_cheapest(
         &mut self,
         navigator: &Navigator,
-        from: Cell,
-        to: Cell,
-        size: usize,
+        journey: &Journey,
+        options: RouteOptions,
     ) {
-        self.cheapest.want(navigator, (from, to, size), move |navigator| {
-            let route = navigator.route(from, to, RouteOptions::default().size(size)).ok()?;
+        let (from, to, options) = (journey.from, journey.to, options.keys(journey.keys));
+        let via: Vec<_> = journey.via.iter().map(|&cell| Place::Cell(cell)).collect();
+        self.cheapest.want(navigator, (from, via.clone(), to, options), move |navigator| {
+            let route = navigator.find_route_via(from, &via, to, options).ok()?;
             route.is_found().then(|| route.cost())
         });
     }
-}
 
-impl Derived<(Cell, usize), DistanceField> {
-    pub(in crate::tui) fn want_field(&mut self, navigator: &Navigator, from: Cell, size: usize) {
-        self.want(navigator, (from, size), move |navigator| {
-            DistanceField::new(&navigator.grid().for_size(size), [from])
+    pub(in crate::tui) fn want_reach(
+        &mut self,
+        navigator: &Navigator,
+        from: Cell,
+        options: RouteOptions,
+    ) {
+        // Turns make nothing unreachable, and would only slow the search.
+        let options = options.turn_cost(0.0);
+        self.reach.want(navigator, (from, options), move |navigator| {
+            if navigator.level().settings().legend.key_names(Keys::ALL).next().is_some() {
+                return Reach::Cells(costs_within(navigator, from, f64::INFINITY, options));
+            }
+            Reach::Field(
+                DistanceField::away(navigator.pathfinder_for(options).grid(), [from]).into(),
+            )
+        });
+    }
+
+    pub(in crate::tui) fn want_range(
+        &mut self,
+        navigator: &Navigator,
+        from: Cell,
+        options: RouteOptions,
+        cost: u32,
+    ) {
+        self.range.want(navigator, (from, options, cost), move |navigator| {
+            costs_within(navigator, from, cost.into(), options)
+        });
+    }
+
+    pub(in crate::tui) fn want_distances(
+        &mut self,
+        navigator: &Navigator,
+        to: Cell,
+        options: RouteOptions,
+    ) {
+        self.distances.want(navigator, (to, options), move |navigator| {
+            DistanceField::new(navigator.pathfinder_for(options).grid(), [to])
         });
     }
 }

@@ -11,23 +11,37 @@ pub(in crate::tui) enum Layer {
     Unwatched,
     Findings,
     Distances,
+    Reach,
 }
 
 #[derive(Clone, Copy, Debug)]
-pub(in crate::tui) struct Layers(u8);
+pub(in crate::tui) struct Layers {
+    shown: u16,
+    /// The cost within which reach is shown.
+    pub(in crate::tui) range: u32,
+}
 
 impl Layers {
     /// A level with hunters starts with their sight shown.
     pub(super) fn suiting(sim: &Sim) -> Self {
         let has_hunters = sim.agents().iter().any(|agent| agent.sighting().is_some());
-        Self(u8::from(has_hunters) << Layer::Sight as u8)
+        Self { shown: u16::from(has_hunters) << Layer::Sight as u8, range: 6 }
     }
 
     pub(in crate::tui) const fn has(self, layer: Layer) -> bool {
-        self.0 >> layer as u8 & 1 == 1
+        self.shown >> layer as u8 & 1 == 1
     }
 
     pub(in crate::tui) const fn set(&mut self, layer: Layer, is_on: bool) {
-        self.0 = self.0 & !(1 << layer as u8) | (is_on as u8) << layer as u8;
+        self.shown = self.shown & !(1 << layer as u8) | (is_on as u16) << layer as u8;
+    }
+
+    /// Shows reach, or changes its range if it is shown: by 1 up to 20, and then by a tenth.
+    pub(in crate::tui) fn change_range(&mut self, by: i32) {
+        if self.has(Layer::Reach) {
+            let step = (self.range / 10).max(1) as i32;
+            self.range = self.range.saturating_add_signed(by * step).clamp(1, 1000);
+        }
+        self.set(Layer::Reach, true);
     }
 }

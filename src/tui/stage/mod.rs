@@ -13,6 +13,7 @@ mod log;
 mod message;
 mod narration;
 mod past;
+mod portals;
 mod recovering;
 mod rewinding;
 mod saving;

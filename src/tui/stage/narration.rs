@@ -89,6 +89,11 @@ impl Stage {
                 (Tone::Bad, format!("{who} has caught {}.", name(quarry)))
             }
             &EventKind::Hit(quarry) => (Tone::Bad, format!("{who} has hit {}!", name(quarry))),
+            &EventKind::Took(key) => {
+                let key: String = self.level().settings().legend.key_names(key).collect();
+                let who = if is_chosen { "Took".to_owned() } else { format!("{who} has taken") };
+                (Tone::Plain, format!("{who} the key {key}."))
+            }
             _ => return,
         };
         let is_free = self.message.as_ref().is_none_or(|old| old.is_aside);

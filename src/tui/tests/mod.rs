@@ -11,6 +11,8 @@ mod playing;
 mod recovery;
 mod rewinding;
 mod screens;
+mod storeys;
+mod storeys_editing;
 mod watching;
 
 use std::fs;

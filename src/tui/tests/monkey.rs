@@ -1,6 +1,7 @@
 //! Seeded random keys, clicks and resizes, and what must hold whatever they were.
 
 use bungalow::formats::{self, Bundled};
+use bungalow::sim::Agent;
 use rand::rngs::Xoshiro256PlusPlus;
 use rand::seq::IndexedRandom;
 use rand::{RngExt, SeedableRng};
@@ -16,12 +17,15 @@ const LENIENT: &[&str] = &[
     "+--+--+--+\n|     |  |\n+  +  +  +\n|  |     |\n+--+--+--+\n",
     "..#\n.....\n#..",
     include_str!("../../../tests/fixtures/version-1.map"),
+    super::storeys_editing::WRITTEN,
 ];
 
 /// `MONKEYS=500 cargo test monkey` runs more of them.
 fn monkeys() -> impl Iterator<Item = (u64, &'static str)> {
-    let count = std::env::var("MONKEYS").map_or(14, |count| count.parse().unwrap());
-    (0..count).zip(LENIENT.iter().copied().chain(Bundled::ALL.iter().map(|map| map.text)).cycle())
+    let count = std::env::var("MONKEYS")
+        .map_or(LENIENT.len() + Bundled::ALL.len(), |count| count.parse().unwrap());
+    (0..count as u64)
+        .zip(LENIENT.iter().copied().chain(Bundled::ALL.iter().map(|map| map.text)).cycle())
 }
 
 /// Any input but those that would write a file of a random name, or leave this map.
@@ -56,7 +60,10 @@ fn act(user: &mut User, rng: &mut Xoshiro256PlusPlus, context: Context) {
         user.keys("Esc");
     }
     let (sim, grid) = (&user.stage().sim, user.stage().navigator().grid());
-    let is_on_floor = |agent| grid.is_walkable(sim.cell_of(agent));
+    let is_on_floor = |agent: &Agent| {
+        let own = || sim.navigator().pathfinder_for(agent.route_options().size(1));
+        grid.is_walkable(sim.cell_of(agent)) || own().grid().is_walkable(sim.cell_of(agent))
+    };
     assert!(
         grid.walkable_count() == 0 || sim.agents().iter().all(is_on_floor),
         "an agent is in a wall after {input:?}"
@@ -109,11 +116,39 @@ fn any_edits_are_saved_as_they_are_and_undone_to_the_original_bytes() {
             }
             act(&mut user, &mut rng, Context::Editing);
         }
-        let level = user.stage().level().clone();
-        user.app.stage.save(None).unwrap();
-        assert!(formats::open(user.path()).unwrap().navigator.level() == &level, "{}", user.file());
-        (0..300).for_each(|_| user.app.stage.undo());
-        user.app.stage.save(None).unwrap();
-        assert_eq!(user.file(), text);
+        check_saving_and_undoing(user, text);
     }
+}
+
+/// Random keys seldom finish a drag with one tool, so this one keeps to the tools and to the map.
+#[test]
+fn so_are_portals_sides_keys_cover_and_errands() {
+    for (seed, text) in monkeys() {
+        println!("seed {seed}");
+        let (mut user, mut rng) = (User::with_file(text), Xoshiro256PlusPlus::seed_from_u64(seed));
+        let size = user.stage().level().size();
+        for _ in 0..40 {
+            let from = (
+                rng.random_range(0..size.width().min(20)),
+                rng.random_range(0..size.height().min(12)),
+            );
+            let to = (from.0 + rng.random_range(0..3), from.1 + rng.random_range(0..3));
+            user.keys("Esc Esc Esc e")
+                .keys(["g", "j", "h", "y", "c", "e"].choose(&mut rng).unwrap());
+            user.drags(from, to)
+                .keys(["1", "2", "V", "v", "x", "t", "]"].choose(&mut rng).unwrap());
+            act(&mut user, &mut rng, Context::Editing);
+        }
+        assert!(user.stage().document.is_edited());
+        check_saving_and_undoing(user, text);
+    }
+}
+
+fn check_saving_and_undoing(mut user: User, text: &str) {
+    let level = user.stage().level().clone();
+    user.app.stage.save(None).unwrap();
+    assert!(formats::open(user.path()).unwrap().navigator.level() == &level, "{}", user.file());
+    (0..300).for_each(|_| user.app.stage.undo());
+    user.app.stage.save(None).unwrap();
+    assert_eq!(user.file(), text);
 }

@@ -49,6 +49,17 @@ fn a_game_in_ascii_without_colour() {
 }
 
 #[test]
+fn the_manor() {
+    assert_snapshot!(User::bundled("manor").waits(0.1).screen());
+}
+
+#[test]
+fn the_manor_in_ascii_without_colour() {
+    let look = look(&[("NO_COLOR", "1")]).in_ascii();
+    assert_snapshot!(User::with_look("manor", look).keys("o s").screen());
+}
+
+#[test]
 fn colours_are_only_those_that_the_terminal_has() {
     let colours = |variables| {
         let frame = User::with_look("bungalow", look(variables)).keys("1 o h").frame();

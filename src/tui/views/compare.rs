@@ -13,7 +13,7 @@ use crate::comparison::{Trial, compare};
 use crate::tui::action::{Action, Context};
 use crate::tui::input::Gesture;
 use crate::tui::paint::{Canvas, Panel, mix};
-use crate::tui::scene;
+use crate::tui::scene::{self, Way};
 use crate::tui::stage::{Derived, Stage};
 use crate::tui::view::{Next, View};
 
@@ -99,7 +99,7 @@ impl View for Comparison {
             .iter()
             .any(|trial| trial.mode == Mode::AStar && trial.route.outcome() == Outcome::Unreachable)
         {
-            stage.insights.reach.want_field(stage.sim.navigator(), self.trip.from, terms.size);
+            stage.insights.want_reach(stage.sim.navigator(), self.trip.from, terms.options());
         }
     }
 
@@ -107,22 +107,23 @@ impl View for Comparison {
         let (theme, trials) = (canvas.theme, self.trials());
         scene::reach(stage, canvas);
         scene::waypoints(stage, canvas);
+        let mut used = Vec::new();
         for index in (0..trials.len())
             .rev()
             .filter(|&index| index != self.front)
             .chain((self.front < trials.len()).then_some(self.front))
         {
-            let path = trials[index].route.path().iter().copied().take(20_000);
+            let route = &trials[index].route;
+            let way = Way::new(route.path().iter().copied(), route.portals());
             if index == self.front {
-                canvas.path(
-                    path,
-                    if theme.is_flat { mark(trials[index].mode) } else { '●' },
-                    theme.nth(index),
-                );
+                let glyph = if theme.is_flat { mark(trials[index].mode) } else { '●' };
+                way.paint(canvas, glyph, theme.nth(index));
+                used = way.fixtures_used(stage, stage.agent().keys());
             } else {
-                canvas.path(path, '·', mix(theme.floor, theme.nth(index), 0.85));
+                way.paint(canvas, '·', mix(theme.floor, theme.nth(index), 0.85));
             }
         }
+        scene::fixtures(stage, canvas, &used, theme.nth(self.front));
         self.trip.paint(canvas);
     }
 

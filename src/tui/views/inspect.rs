@@ -3,13 +3,14 @@
 use std::time::Duration;
 
 use bungalow::grid::Cell;
-use bungalow::search::{Method, Outcome, Search};
+use bungalow::navigator::RouteOptions;
+use bungalow::search::{Method, Outcome, Pathfinder, Search};
 
 use super::trip::Trip;
 use crate::tui::action::{Action, Context};
 use crate::tui::input::Gesture;
 use crate::tui::paint::{Canvas, Panel};
-use crate::tui::scene;
+use crate::tui::scene::{self, Way};
 use crate::tui::stage::{Clock, Stage};
 use crate::tui::view::{Next, View};
 
@@ -20,6 +21,9 @@ pub(super) struct Inspector {
     trip: Trip,
     method: usize,
     search: Search,
+    /// How the chosen agent moves, and the grid as it meets it unless that is the level's own.
+    options: RouteOptions,
+    own_finder: Option<Pathfinder>,
     /// What `search` is of: the trip, the method and the level's revision.
     subject: Option<(Trip, usize, u64)>,
     /// How many nodes are to have been expanded. Going back is going forwards again, less far.
@@ -31,7 +35,21 @@ impl Inspector {
     pub(super) fn new(stage: &Stage) -> Self {
         let trip = Trip::usual(stage);
         let search = Search::new(Method::AStar, trip.from, trip.to);
-        Self { trip, method: 0, search, subject: None, target: 0, clock: Clock::default() }
+        let options = stage.agent().route_options();
+        Self {
+            trip,
+            method: 0,
+            search,
+            options,
+            own_finder: None,
+            subject: None,
+            target: 0,
+            clock: Clock::default(),
+        }
+    }
+
+    fn finder<'a>(&'a self, stage: &'a Stage) -> &'a Pathfinder {
+        self.own_finder.as_ref().unwrap_or_else(|| stage.navigator().pathfinder())
     }
 
     fn is_behind(&self) -> bool {
@@ -87,8 +105,16 @@ impl View for Inspector {
             Method::ALL[self.method],
         );
         if self.subject != subject {
+            if self.subject.is_none_or(|(.., revision)| revision != stage.navigator().revision()) {
+                self.options = stage.agent().route_options();
+                self.own_finder = (self.options != RouteOptions::default())
+                    .then(|| stage.navigator().pathfinder_for(self.options));
+            }
             if method == Method::JumpPoints {
-                stage.sim.navigator_mut().prepare();
+                match &mut self.own_finder {
+                    Some(finder) => finder.prepare(),
+                    None => stage.sim.navigator_mut().prepare(),
+                }
             }
             // Someone who has gone to the end wants to see the next answer too, not its beginning.
             self.target = if self.target == usize::MAX { usize::MAX } else { 0 };
@@ -99,14 +125,15 @@ impl View for Inspector {
             self.search.restart();
         }
         let nodes = (self.target - self.search.expanded()).min(SLICE);
-        let path = self.search.advance(stage.sim.navigator().pathfinder(), nodes);
+        let finder = self.own_finder.as_ref().unwrap_or_else(|| stage.sim.navigator().pathfinder());
+        let path = self.search.advance(finder, nodes);
         if path.is_some_and(|path| path.outcome() == Outcome::Unreachable) {
-            stage.insights.reach.want_field(stage.sim.navigator(), self.trip.from, 1);
+            stage.insights.want_reach(stage.sim.navigator(), self.trip.from, self.options);
         }
     }
 
     fn paint(&self, stage: &Stage, canvas: &mut Canvas) {
-        let (finder, theme) = (stage.navigator().pathfinder(), canvas.theme);
+        let (finder, theme) = (self.finder(stage), canvas.theme);
         let nodes: Vec<_> = canvas
             .cells()
             .filter_map(|cell| Some((cell, self.search.node(finder, cell)?)))
@@ -127,6 +154,15 @@ impl View for Inspector {
         for &cell in self.search.path().map_or(&[][..], |path| path.cells()) {
             canvas.dot(cell, '•', theme.amber);
         }
+        let way = self.search.path().map_or_else(Way::default, |path| {
+            Way::new(path.cells().iter().map(|&cell| cell.into()), path.portals())
+        });
+        scene::fixtures(
+            stage,
+            canvas,
+            &way.fixtures_used(stage, stage.agent().keys()),
+            theme.amber,
+        );
         self.trip.paint(canvas);
     }
 
@@ -149,7 +185,7 @@ impl View for Inspector {
             None => panel.figure("speed, + and -", &self.clock.speed()),
         }
         let Some(cell) = stage.pointed() else { return };
-        let node = self.search.node(stage.navigator().pathfinder(), cell);
+        let node = self.search.node(self.finder(stage), cell);
         panel.heading(node.map_or("Not reached", |node| {
             if node.visited { "Visited" } else { "On the frontier" }
         }));

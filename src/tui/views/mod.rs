@@ -27,6 +27,7 @@ pub(super) fn is_command(action: Action, context: Context) -> bool {
             Action::Move(..)
                 | Action::Dash(..)
                 | Action::Overlays
+                | Action::Range(_)
                 | Action::Pause
                 | Action::Step(_)
         )
@@ -53,6 +54,7 @@ pub(super) fn act(action: Action, stage: &mut Stage) -> Next {
             stage.tick();
         }
         Action::Pace(by) => stage.clock.change_pace(by),
+        Action::Range(by) => stage.layers.change_range(by),
         Action::Restart => stage.restart(),
         Action::Choose(by) => {
             let count = stage.sim.agents().len() as i32;

@@ -5,8 +5,10 @@ use bungalow::sim::{Command, Ending};
 use ratatui::style::Stylize;
 
 use crate::tui::action::Action;
+use crate::tui::dialogs::{Item, Menu};
 use crate::tui::paint::Panel;
 use crate::tui::stage::{Focus, Stage};
+use crate::tui::view::Next;
 
 /// Carries out an action if it is the player's, and returns whether it was.
 pub(super) fn act(action: Action, stage: &mut Stage) -> bool {
@@ -43,6 +45,24 @@ pub(super) fn act(action: Action, stage: &mut Stage) -> bool {
     true
 }
 
+/// Takes the portal that the player stands on. Of several, asks which.
+pub(super) fn take_portal(stage: &mut Stage) -> Next {
+    let take = |stage: &mut Stage, to| {
+        (stage.game.run, stage.cursor, stage.focus) = (None, None, Focus::Agent);
+        stage.command(Command::TakePortal { agent: stage.chosen(), to });
+        Next::Stay
+    };
+    let portals: Vec<_> = stage.portals_from(stage.agent_cell()).collect();
+    if portals.len() < 2 {
+        return take(stage, None);
+    }
+    let items = portals.into_iter().enumerate().map(|(row, (index, to))| {
+        Item::new(Item::digit(row), stage.portal_name(index), move |stage| take(stage, Some(to)))
+            .detail(format!("to {to}"))
+    });
+    Menu::new("Which way?", items).into()
+}
+
 pub(super) fn panel(stage: &Stage, panel: &mut Panel) {
     let (game, theme, agents) = (&stage.game, panel.theme, stage.sim.agents());
     let hunters = || {
@@ -60,6 +80,9 @@ pub(super) fn panel(stage: &Stage, panel: &mut Panel) {
         ]);
     }
     panel.row("");
+    if let Some((index, _)) = stage.portals_from(stage.agent_cell()).next() {
+        panel.choice(">", stage.portal_name(index), false, Action::TakePortal);
+    }
     panel.choice("v", "fog", game.fog.is_some(), Action::Fog);
     panel.choice("T", "turns", game.has_turns, Action::Turns);
     let in_sight: Vec<_> = hunters()

@@ -8,6 +8,7 @@ use bungalow::grid::{Cell, Point};
 use crate::tui::action::{Action, Context};
 use crate::tui::input::Gesture;
 use crate::tui::paint::{Canvas, Panel};
+use crate::tui::scene::{self, Way};
 use crate::tui::stage::{Clock, Focus, Stage};
 use crate::tui::view::{Next, View};
 
@@ -20,6 +21,11 @@ pub(in crate::tui) struct Replay {
     last_frame: usize,
     frame: usize,
     clock: Clock,
+}
+
+/// Whether a step of a plan is to a cell that only a portal could lead to.
+fn is_leap(from: Cell, to: Cell) -> bool {
+    from.distance(to) > 1.5
 }
 
 impl Replay {
@@ -35,6 +41,9 @@ impl Replay {
     fn position(&self, path: &[Cell]) -> Option<Point> {
         let at = |step: usize| path.get(step).or(path.last()).copied().map(Point::from);
         let (from, to) = (at(self.frame / FRAMES_A_STEP)?, at(self.frame / FRAMES_A_STEP + 1)?);
+        if is_leap(from.cell(), to.cell()) {
+            return Some(from);
+        }
         Some(from + (to - from) * ((self.frame % FRAMES_A_STEP) as f64 / FRAMES_A_STEP as f64))
     }
 
@@ -87,12 +96,18 @@ impl View for Replay {
         let is_pointed =
             |path: &&Vec<Cell>| self.position(path).map(Point::cell) == stage.pointed();
         if let Some(path) = self.plan.paths().iter().find(is_pointed) {
-            canvas.path(
-                path.iter().skip(self.frame / FRAMES_A_STEP).map(|&cell| cell.into()),
+            let ahead = path.get(self.frame / FRAMES_A_STEP..).unwrap_or_default();
+            let portals: Vec<_> = (1..ahead.len())
+                .filter(|&at| is_leap(ahead[at - 1], ahead[at]))
+                .map(|at| at - 1)
+                .collect();
+            Way::new(ahead.iter().map(|&cell| cell.into()), &portals).paint(
+                canvas,
                 '•',
                 theme.amber,
             );
         }
+        scene::fixtures(stage, canvas, &[], theme.amber);
         for (index, path) in self.plan.paths().iter().enumerate() {
             let Some(position) = self.position(path) else { continue };
             let (glyph, colour) =

@@ -1,5 +1,6 @@
 //! The first view's sidebar: the chosen agent, the rooms, and the journey.
 
+use bungalow::grid::Keys;
 use bungalow::level::Mode;
 use bungalow::navigator::Reason;
 use ratatui::style::{Style, Stylize};
@@ -7,11 +8,20 @@ use ratatui::text::Span;
 
 use crate::tui::action::Action;
 use crate::tui::paint::{Panel, clipped};
+use crate::tui::scene::{Feat, Sign, Way};
 use crate::tui::stage::Stage;
 
 /// Whether the reason is that the goal lies in another part of the level.
 pub(super) const fn is_cut_off(reason: &Reason) -> bool {
-    matches!(reason, Reason::Locked(_) | Reason::Walled(_) | Reason::TooBig(..))
+    matches!(
+        reason,
+        Reason::Locked(_)
+            | Reason::Walled(_)
+            | Reason::TooBig(..)
+            | Reason::NeedsKey(..)
+            | Reason::Forbidden(_)
+            | Reason::Barred(..)
+    )
 }
 
 pub(super) fn agent(stage: &Stage, panel: &mut Panel) {
@@ -28,6 +38,35 @@ pub(super) fn agent(stage: &Stage, panel: &mut Panel) {
             vec!["[ ]".fg(panel.theme.amber), which.fg(panel.theme.dim)],
             Action::Choose(1),
         );
+    }
+    for key in agent.keys().numbers().map(Keys::one) {
+        key_row(stage, key, "holds", panel);
+    }
+}
+
+fn key_row(stage: &Stage, key: Keys, verb: &str, panel: &mut Panel) {
+    let name: String = stage.level().settings().legend.key_names(key).collect();
+    if let Some(sign) = Sign::key(stage, key, &panel.theme) {
+        panel.row(sign.caption(&format!("{verb} {name}"), &panel.theme));
+    }
+}
+
+/// The next few keys and portals on the chosen agent's way.
+pub(super) fn ahead(stage: &Stage, panel: &mut Panel) {
+    let feats = Way::ahead_of(stage.agent()).feats(stage, stage.agent().keys());
+    if !feats.is_empty() {
+        panel.heading("Ahead");
+    }
+    for &feat in feats.iter().take(4) {
+        match feat {
+            Feat::Key(_, key) => key_row(stage, key, "key", panel),
+            Feat::Portal(from, to) => {
+                if let Some((index, _)) = stage.portals_from(from).find(|it| it.1 == to) {
+                    let sign = Sign::portal(stage, index, from, &panel.theme);
+                    panel.row(sign.caption(stage.portal_name(index), &panel.theme));
+                }
+            }
+        }
     }
 }
 

@@ -44,6 +44,7 @@ impl View for Watch {
                 stage,
                 if stage.agent().mode() == Mode::Table { Mode::AStar } else { Mode::Table },
             ),
+            Action::TakePortal => return Some(play::take_portal(stage)),
             Action::AddCrowd => add_crowd(stage),
             Action::Throw => throw(stage),
             Action::SendCrowd => {
@@ -80,14 +81,15 @@ impl View for Watch {
     }
 
     fn prepare(&mut self, stage: &mut Stage) {
-        let (chosen, here, size) = (stage.chosen(), stage.agent_cell(), stage.agent().spec().size);
+        let (chosen, here, options) =
+            (stage.chosen(), stage.agent_cell(), stage.agent().route_options());
         stage.game.look(&stage.sim, chosen);
         let agent = &stage.sim.agents()[chosen];
         if let Some(journey) = agent.journey().filter(|journey| journey.mode != Mode::AStar) {
-            stage.insights.want_cheapest(stage.sim.navigator(), journey.from, journey.to, size);
+            stage.insights.want_cheapest(stage.sim.navigator(), journey, options);
         }
         if agent.state() == State::Stuck && agent.reason().is_some_and(sidebar::is_cut_off) {
-            stage.insights.reach.want_field(stage.sim.navigator(), here, size);
+            stage.insights.want_reach(stage.sim.navigator(), here, options);
         }
     }
 
@@ -108,19 +110,26 @@ impl View for Watch {
             play::panel(stage, panel);
         } else {
             sidebar::rooms(stage, panel);
+            sidebar::ahead(stage, panel);
             sidebar::journey(stage, panel);
         }
     }
 
     fn guidance(&self, stage: &Stage) -> String {
         let (agent, rooms) = (stage.agent(), stage.graph().map(|graph| graph.rooms().len()));
+        if let Some((index, to)) =
+            stage.portals_from(stage.agent_cell()).find(|_| stage.is_playing())
+        {
+            return format!("> takes the {} to {to}.", stage.portal_name(index));
+        }
         match (agent.mode(), agent.goal(), rooms) {
             (Mode::Player, ..) if !stage.is_playing() => {
                 "Looking about. x goes back to playing.".to_owned()
             }
-            (Mode::Player, Some(goal), _) => {
-                format!("Get to ◎ {goal}.")
-            }
+            (Mode::Player, Some(goal), _) => match agent.via().first() {
+                Some(place) => format!("Get to ○ {place}, on the way to ◎ {goal}."),
+                None => format!("Get to ◎ {goal}."),
+            },
             (Mode::Player, None, _) => "Move with the arrows, or click where to go.".to_owned(),
             (Mode::Crowd, ..) => {
                 "A adds a hundred agents, and G sends them all to a room.".to_owned()

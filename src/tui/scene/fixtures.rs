@@ -1,0 +1,119 @@
+//! Portals, keys and the doors that need them: a sign for what each is, and a letter for what it
+//! goes with.
+
+use std::collections::BTreeMap;
+
+use bungalow::grid::{Cell, Keys, Kind};
+use ratatui::style::{Color, Style};
+use ratatui::text::Span;
+
+use crate::tui::paint::{Canvas, Theme};
+use crate::tui::stage::Stage;
+
+/// Two characters. Where a cell has one column, only the letter shows.
+#[derive(Clone, Copy)]
+pub(in crate::tui) struct Sign {
+    symbol: char,
+    letter: char,
+    colour: Color,
+    /// Whether it is a way in, whose letter is on a block of colour.
+    is_entrance: bool,
+}
+
+impl Sign {
+    /// The first of some keys, as it lies on the floor.
+    pub(in crate::tui) fn key(stage: &Stage, keys: Keys, theme: &Theme) -> Option<Self> {
+        let number = keys.numbers().next()?;
+        let colour = [theme.amber, theme.green, theme.red, theme.blue][number % 4];
+        let letter = *key_letters(stage).get(number)?;
+        Some(Self { symbol: '♀', letter, colour, is_entrance: false })
+    }
+
+    /// The end of a portal that is on a cell.
+    pub(in crate::tui) fn portal(stage: &Stage, index: usize, cell: Cell, theme: &Theme) -> Self {
+        let portal = stage.navigator().grid().portals()[index];
+        let is_entrance = !portal.is_one_way() || portal.ends().0 == cell;
+        let names = [stage.level().tile_name(cell), Some(stage.portal_name(index))];
+        let symbol = match (portal.is_one_way(), is_entrance) {
+            (true, true) => '»',
+            (true, false) => '∘',
+            _ if names.contains(&Some("stairs")) => '≡',
+            _ => '∩',
+        };
+        let letter = char::from(b'a' + (index % 26) as u8);
+        Self { symbol, letter, colour: theme.violet, is_entrance }
+    }
+
+    fn of_tile(stage: &Stage, cell: Cell, theme: &Theme) -> Option<Self> {
+        let tile = stage.navigator().grid().tile(cell);
+        let symbol = match tile.kind() {
+            Kind::Door if tile.is_locked() => '×',
+            Kind::Door => '+',
+            _ => '░',
+        };
+        let gate = Self::key(stage, tile.needs(), theme);
+        gate.map(|key| Self { symbol, is_entrance: true, ..key })
+            .or_else(|| Self::key(stage, tile.gives(), theme))
+    }
+
+    fn styles(self, theme: &Theme) -> [Style; 2] {
+        let plain = Style::new().fg(self.colour).bold();
+        [plain, if self.is_entrance { theme.badge(self.colour) } else { plain }]
+    }
+
+    /// The sign and some words after it, for the sidebar.
+    pub(in crate::tui) fn caption(self, words: &str, theme: &Theme) -> Vec<Span<'static>> {
+        let [symbol, letter] = self.styles(theme);
+        vec![
+            Span::styled(self.symbol.to_string(), symbol),
+            Span::styled(self.letter.to_string(), letter),
+            Span::raw(format!(" {words}")),
+        ]
+    }
+
+    fn draw(self, cell: Cell, [symbol, letter]: [Style; 2], canvas: &mut Canvas) {
+        if canvas.is_overview() {
+            return canvas.dot(cell, self.letter, letter.fg.unwrap_or(self.colour));
+        }
+        let (column, row) = canvas.camera.project(cell);
+        canvas.write((column, row), &self.symbol.to_string(), symbol);
+        canvas.write((column + canvas.columns() - 1, row), &self.letter.to_string(), letter);
+    }
+}
+
+/// For each key, the first letter of its name that no earlier key has.
+fn key_letters(stage: &Stage) -> Vec<char> {
+    let mut letters = Vec::new();
+    for name in stage.level().settings().legend.key_names(Keys::ALL) {
+        let own = name.chars().filter(char::is_ascii_alphabetic).map(|it| it.to_ascii_uppercase());
+        letters.extend(own.chain('A'..='Z').find(|letter| !letters.contains(letter)));
+    }
+    letters
+}
+
+/// The signs in view. Of several on a cell, a portal that can be taken comes first.
+pub(super) fn signs(stage: &Stage, canvas: &Canvas) -> BTreeMap<Cell, Sign> {
+    let (theme, mut signs) = (&canvas.theme, BTreeMap::new());
+    if stage.level().settings().legend.key_names(Keys::ALL).next().is_some() {
+        signs.extend(canvas.cells().filter_map(|it| Some((it, Sign::of_tile(stage, it, theme)?))));
+    }
+    for (index, portal) in stage.navigator().grid().portals().iter().enumerate().rev() {
+        for end in <[Cell; 2]>::from(portal.ends()).into_iter().filter(|&end| canvas.shows(end)) {
+            let sign = Sign::portal(stage, index, end, theme);
+            if sign.is_entrance || !signs.contains_key(&end) {
+                signs.insert(end, sign);
+            }
+        }
+    }
+    signs
+}
+
+/// Draws every sign. Those on the cells that a route uses are lit up in its colour.
+pub(in crate::tui) fn fixtures(stage: &Stage, canvas: &mut Canvas, used: &[Cell], colour: Color) {
+    let theme = canvas.theme;
+    for (cell, sign) in signs(stage, canvas) {
+        let is_used = used.contains(&cell);
+        let lit = [theme.badge(colour).bold().underlined(); 2];
+        sign.draw(cell, if is_used { lit } else { sign.styles(&theme) }, canvas);
+    }
+}
