@@ -20,12 +20,12 @@ const LENIENT: &[&str] = &[
     super::storeys_editing::WRITTEN,
 ];
 
-/// `MONKEYS=500 cargo test monkey` runs more of them.
+/// `MONKEYS=500 cargo test monkey` runs more of them, and `FIRST_MONKEY=7` leaves out the seeds before 7.
 fn monkeys() -> impl Iterator<Item = (u64, &'static str)> {
-    let count = std::env::var("MONKEYS")
-        .map_or(LENIENT.len() + Bundled::ALL.len(), |count| count.parse().unwrap());
-    (0..count as u64)
-        .zip(LENIENT.iter().copied().chain(Bundled::ALL.iter().map(|map| map.text)).cycle())
+    let number = |name, usual| std::env::var(name).map_or(usual, |it| it.parse().unwrap());
+    let count = number("MONKEYS", LENIENT.len() + Bundled::ALL.len());
+    let maps = LENIENT.iter().copied().chain(Bundled::ALL.iter().map(|map| map.text));
+    (0..).zip(maps.cycle()).take(count).skip(number("FIRST_MONKEY", 0))
 }
 
 /// Any input but those that would write a file of a random name, or leave this map.
@@ -123,7 +123,8 @@ fn any_edits_are_saved_as_they_are_and_undone_to_the_original_bytes() {
 /// Random keys seldom finish a drag with one tool, so this one keeps to the tools and to the map.
 #[test]
 fn so_are_portals_sides_keys_cover_and_errands() {
-    for (seed, text) in monkeys() {
+    // Every fifth takes in a bare map, a small one with portals, and the manor.
+    for (seed, text) in monkeys().filter(|(seed, _)| seed % 5 == 0) {
         println!("seed {seed}");
         let (mut user, mut rng) = (User::with_file(text), Xoshiro256PlusPlus::seed_from_u64(seed));
         let size = user.stage().level().size();

@@ -28,8 +28,8 @@ fn no_view_draws_a_line_between_the_ends_of_a_portal() {
 fn what_lies_ahead_is_listed_and_then_the_keys_that_are_held() {
     let mut user = floors("mode = \"astar\"\ngoal = [16, 1]\nspeed = 2");
     user.waits(0.04).sees("Ahead").sees("≡a stairs").sees("♀B key brass").does_not_see("holds");
-    // The key is 1 + 3 + 3 for the water, 1 for the stairs and 2 more away.
-    user.waits(5.2).sees("Took the key brass.").sees("♀B holds brass").does_not_see("Ahead");
+    // The key is six cells' time away: three, one for the stairs, and two.
+    user.waits(3.2).sees("Took the key brass.").sees("♀B holds brass").does_not_see("Ahead");
 }
 
 #[test]

@@ -118,7 +118,7 @@ fn an_agents_costs_keys_and_errand_need_little_typing() {
     let file = user.saved();
     assert!(file.contains("'~' = 0.5") && file.contains("\"+\" = false"), "{file}");
     assert!(file.contains("}   # it swims\n"), "{file}");
-    user.keys("i").clicks_on("keys").keys("1 Esc i").clicks_on("turn_cost").answers("0.5");
+    user.keys("i k e y s Enter 1 Esc i").clicks_on("turn_cost").answers("0.5");
     user.keys("Esc e").clicks((4, 1)).clicks((11, 1)).clicks((9, 3)).keys("x");
     let file = user.saved();
     for line in ["keys = [\"brass\"]", "turn_cost = 0.5", "via = [[4, 1]]", "goal = [11, 1]"] {

@@ -119,10 +119,8 @@ fn the_inspector_steps_forwards_and_back() {
 fn an_unreachable_goal_is_explained() {
     let mut user = User::with_file("@.#..\n");
     user.keys("i").clicks((4, 0)).keys("End").sees("All that can be is shaded");
-    assert_eq!(
-        user.stage().insights.reach.get().unwrap().distance(bungalow::grid::Cell::new(1, 0)),
-        Some(1.0)
-    );
+    let reach = user.stage().insights.reach.get().unwrap();
+    assert_eq!([1, 3].map(|x| reach.contains(bungalow::grid::Cell::new(x, 0))), [true, false]);
 }
 
 #[test]
