@@ -123,8 +123,9 @@ fn any_edits_are_saved_as_they_are_and_undone_to_the_original_bytes() {
 /// Random keys seldom finish a drag with one tool, so this one keeps to the tools and to the map.
 #[test]
 fn so_are_portals_sides_keys_cover_and_errands() {
-    // Every fifth takes in a bare map, a small one with portals, and the manor.
-    for (seed, text) in monkeys().filter(|(seed, _)| seed % 5 == 0) {
+    for (seed, text) in
+        monkeys().filter(|(_, text)| *text == LENIENT[0] || text.contains("[[portals]]"))
+    {
         println!("seed {seed}");
         let (mut user, mut rng) = (User::with_file(text), Xoshiro256PlusPlus::seed_from_u64(seed));
         let size = user.stage().level().size();
