@@ -83,7 +83,12 @@ impl Edit {
         if !level.settings().cells().any(|cell| drawn.contains_key(&cell)) {
             return edit;
         }
-        edit.and_settings(level, |settings| fit(settings, level.size(), glyph))
+        // A file has no way to say that a label's letter stands on stairs or on a rug.
+        let keeps_name = |cell| level.settings().legend.name(glyph(cell)) == level.tile_name(cell);
+        edit.and_settings(level, |settings| {
+            settings.labels.retain(|label| label.cells().all(|(cell, _)| keeps_name(cell)));
+            fit(settings, level.size(), glyph);
+        })
     }
 
     /// Changes the size, keeping the top left corner and filling new cells with a glyph. Waypoints

@@ -126,3 +126,10 @@ fn an_agents_costs_keys_and_errand_need_little_typing() {
     }
     assert_eq!(user.waits(4.0).cell(), (11, 1));
 }
+
+#[test]
+fn stairs_that_are_drawn_on_a_rooms_name_replace_it() {
+    let mut user = User::with_file("##########\n#.(Hall)@#\n#........#\n##########\n");
+    user.keys("e Left Left Left >").sees("No longer named: Hall");
+    assert!(user.saved().contains("#....>..@#"), "{}", user.file());
+}
