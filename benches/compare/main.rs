@@ -1,16 +1,18 @@
 //! Speed and memory, each as a ratio to a peer in the same run.
 //!
 //! `cargo bench` runs every part on generated maps. `cargo bench -- PART [FOLDER]` runs one, and
-//! for `search`, `crowd` and `rooms` takes a folder of Moving AI files.
+//! for `search`, `games`, `crowd` and `rooms` takes a folder of Moving AI files.
 
 mod crowd;
 mod doors;
+mod games;
 mod hunters;
 mod maps;
 mod playtest;
 mod rooms;
 mod search;
 mod sight;
+mod terrain;
 
 use std::hint::black_box;
 use std::path::Path;
@@ -18,8 +20,9 @@ use std::time::Instant;
 
 type Part = fn(Option<&Path>);
 
-const PARTS: [(&str, Part); 8] = [
+const PARTS: [(&str, Part); 9] = [
     ("search", search::run),
+    ("games", |folder| games::run(&search::cases(folder), |_| true)),
     ("sight", |_| sight::run()),
     ("hunters", |_| hunters::run()),
     ("doors", |_| doors::run()),

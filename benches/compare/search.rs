@@ -26,7 +26,7 @@ const NINE: [&str; 9] = [
     "Boston_0_1024",
 ];
 
-fn cases(folder: Option<&Path>) -> Vec<(String, Grid, Vec<Trip>)> {
+pub(crate) fn cases(folder: Option<&Path>) -> Vec<(String, Grid, Vec<Trip>)> {
     let Some(folder) = folder else {
         let generated = [
             ("rooms 64", maps::rooms(64, 8)),

@@ -330,6 +330,16 @@ impl Grid {
         if self.portals.hops.is_empty() { self.least_rate() } else { 0.0 }
     }
 
+    /// The raw costs that walkable cells have.
+    pub(crate) fn raw_costs(&self) -> impl Iterator<Item = u32> {
+        self.census.costs.keys().copied()
+    }
+
+    /// Whether most cells are floor of the least cost.
+    pub(crate) fn is_mostly_cheapest(&self) -> bool {
+        self.census.costs.values().next().is_some_and(|count| 2 * count > self.size.area())
+    }
+
     /// The least that a straight leg can cost for each cell of its length.
     pub(crate) fn least_rate(&self) -> f64 {
         f64::from(self.least_cost()) / f64::from(Tile::COST_SCALE)

@@ -1,21 +1,22 @@
 //! A grid that may change, with what has been learned about it.
 
-use std::sync::{Arc, OnceLock};
-
 use super::jump::JumpGraph;
-use super::partition::Partition;
-use super::prepared::{Ground, Prepared};
+use super::prepared::{Current, Ground};
 use super::scratch::Space;
 use super::{Engine, Errand, Experience, Path, Query, Scratch};
 use crate::grid::{Cell, Cost, Grid, Tile};
 use crate::version::Version;
 
+/// The bytes that preparing may take, unless a game says otherwise.
+const BUDGET: usize = 512 << 20;
+
 /// Finds cheapest paths on a grid that may change.
 ///
 /// It starts with plain A*, and prepares a faster method by itself once its queries have done
-/// about as much work as preparing takes. An edit goes back to A* until the same holds again. So
-/// neither a single query nor a map that is edited all the time pays for what it would not use.
-/// Where several paths are equally cheap, the two methods may choose differently.
+/// about as much work as preparing takes. After an edit, the next query repairs what that touched,
+/// unless repairs have come to cost more than they save. So neither a single query nor a map that is
+/// edited all the time pays for what it would not use. Where several paths are equally cheap, the
+/// methods may choose differently.
 ///
 /// A path takes portals and fetches keys wherever that is cheapest. A query with keys to fetch or
 /// turns to count is searched afresh, and allocates as it goes.
@@ -39,7 +40,7 @@ impl Pathfinder {
     /// Takes over a grid. This costs nothing.
     pub fn new(grid: Grid) -> Self {
         Self {
-            ground: Ground { grid, engine: Engine::Auto, prepared: OnceLock::new() },
+            ground: Ground::new(grid, Engine::Auto, BUDGET),
             version: Version::default(),
             turn: 0,
             experience: Experience::default(),
@@ -50,9 +51,21 @@ impl Pathfinder {
     /// The same, with a choice of engine.
     #[must_use]
     pub fn with_engine(self, engine: Engine) -> Self {
-        let mut finder = Self::new(self.ground.grid);
-        (finder.ground.engine, finder.turn) = (engine, self.turn);
-        finder
+        let budget = self.ground.budget;
+        self.with_settings(engine, budget)
+    }
+
+    /// The same, with a limit to the bytes that a faster method may take. At first it is 512 MiB.
+    /// Where none fits, A* answers. Knowing what is cut off takes four bytes a cell besides.
+    #[must_use]
+    pub fn with_memory_budget(self, bytes: usize) -> Self {
+        let engine = self.ground.engine;
+        self.with_settings(engine, bytes)
+    }
+
+    fn with_settings(self, engine: Engine, budget: usize) -> Self {
+        let (version, experience) = Default::default();
+        Self { ground: Ground::new(self.ground.grid, engine, budget), version, experience, ..self }
     }
 
     /// The same, with a cost from 0 to 1,000 for each change of direction, which makes for paths with
@@ -69,18 +82,17 @@ impl Pathfinder {
 
     /// Changes a tile, and returns the one that was there. The next query is right.
     pub fn set(&mut self, cell: Cell, tile: Tile) -> Tile {
-        let Ground { grid, prepared, .. } = &mut self.ground;
-        let old = grid.set(cell, tile);
-        if !old.walks_like(grid.tile(cell)) {
-            if let Some(prepared) = prepared.take().and_then(Arc::into_inner) {
-                self.experience.regions = prepared.regions;
+        let old = self.ground.grid.set(cell, tile);
+        if !old.walks_like(self.grid().tile(cell)) {
+            if let Some(regions) = self.ground.note_edit(cell) {
+                self.experience.regions = regions;
             }
             if old.barred() != tile.barred() {
                 self.experience.forget_regions();
             } else if !old.is_walkable() || !old.needs().is_empty() {
-                self.experience.regions.open(grid, cell);
+                self.experience.regions.open(&self.ground.grid, cell);
             }
-            self.experience.forget_work();
+            self.experience.note_edits(1);
             self.version = Version::default();
         }
         old
@@ -88,13 +100,40 @@ impl Pathfinder {
 
     /// Prepares now rather than when it has been earned, as a loading screen would.
     pub fn prepare(&mut self) {
-        self.ground.prepare();
+        if self.ground.prepare().jumps.is_none() {
+            self.prepare_some(usize::MAX);
+        }
         self.experience.forget_regions();
+    }
+
+    /// Does some of the preparing, or of the repairs after edits, and returns whether none is left.
+    /// `work` is in cells that A* would expand in the same time: 30,000 take about a millisecond.
+    ///
+    /// With [`find_with`](Self::find_with), which uses A* meanwhile, that keeps every frame short.
+    /// What this prepares lasts through edits, so it also suits a loading screen where doors will
+    /// open and walls fall.
+    ///
+    /// ```
+    /// use bungalow::grid::{Cell, Grid, Size, Tile};
+    /// use bungalow::search::{Pathfinder, Scratch};
+    ///
+    /// let (mut finder, mut scratch) = (Pathfinder::new(Grid::new(Size::new(64, 64)?)), Scratch::default());
+    /// finder.set(Cell::new(5, 5), Tile::WALL);
+    /// while !finder.prepare_some(1000) {
+    ///     assert_eq!(finder.find_with(&mut scratch, Cell::new(0, 0), Cell::new(63, 0)).cost(), 63.0);
+    /// }
+    /// # Ok::<(), bungalow::grid::SizeError>(())
+    /// ```
+    pub fn prepare_some(&mut self, work: usize) -> bool {
+        let ground = &self.ground;
+        ground.engine == Engine::AStar
+            || ground.is_over_budget()
+            || ground.advance(None, work).1.is_some()
     }
 
     /// The bytes that preparing has taken, beyond the grid's own five or so for each cell.
     pub fn prepared_bytes(&self) -> usize {
-        self.ground.prepared().map_or(0, Prepared::bytes) + self.experience.regions.bytes()
+        self.ground.bytes() + self.experience.regions.bytes()
     }
 
     /// A cheapest path. A goal found to be unreachable is known to be from then on, with no search.
@@ -123,19 +162,22 @@ impl Pathfinder {
         Errand { grid: self.grid(), from, turn: self.turn }
     }
 
-    /// A cheapest path, using the caller's memory and changing nothing here.
+    /// A cheapest path, using the caller's memory and changing nothing here. It prepares and repairs
+    /// nothing either.
     pub fn find_with(&self, scratch: &mut Scratch, from: Cell, to: Cell) -> Path {
         if !self.errand(from).is_plain() {
             return self.errand(from).find(&[], to);
         }
-        let (regions, space): (&Partition, _) = match self.ground.prepared() {
-            Some(prepared) => (&prepared.regions, prepared.space()),
-            None => (&self.experience.regions, Space::Cells),
-        };
-        match regions.known_outcome(self.grid(), from, to) {
-            Some(outcome) => Path::none(outcome, 0),
-            None => scratch.find(self.grid(), space, from, to),
+        let (grid, prepared) = (self.grid(), self.ground.prepared());
+        let regions = prepared.map_or(&self.experience.regions, |prepared| &prepared.regions);
+        if let Some(outcome) = regions.known_outcome(grid, from, to) {
+            return Path::none(outcome, 0);
         }
+        if let Some(jumps) = self.jumps() {
+            return scratch.find(grid, Space::Jumps(jumps), from, to);
+        }
+        let path = self.hierarchy().and_then(|it| scratch.find_by_hierarchy(grid, &it, from, to));
+        path.unwrap_or_else(|| scratch.find(grid, Space::Cells, from, to))
     }
 
     /// A cheapest path to the goal, or else a [`Partial`](super::Outcome::Partial) one to the
@@ -171,6 +213,10 @@ impl Pathfinder {
 
     pub(super) const fn version(&self) -> &Version {
         &self.version
+    }
+
+    pub(super) fn hierarchy(&self) -> Option<Current<'_>> {
+        self.ground.current(None)
     }
 
     pub(super) fn jumps(&self) -> Option<&JumpGraph> {

@@ -1,69 +1,14 @@
 //! Queries, and the choice of engine for each.
 //!
-//! Whoever asks starts with plain A*, and has the grid prepared once their queries have done about
-//! as much work as that takes. So neither a single query nor a grid that is edited all the time
-//! pays for what it would not use.
-
-use serde::{Deserialize, Serialize};
+//! Whoever asks starts with plain A*. Once their queries have done about as much work as preparing
+//! takes, they get jump points if the grid suits those and has not changed meanwhile, and else the
+//! hierarchy. So a single query does not pay for what it would not use.
 
 use super::best_first::Order;
-use super::partition::Partition;
-use super::prepared::{Ground, Prepared};
+use super::prepared::{Current, Ground, Prepared};
 use super::scratch::Space;
-use super::{DistanceField, Outcome, Path, Scratch};
-use crate::grid::{Cell, Size};
-
-/// Preparing takes about as long as A* takes to expand every cell this many times.
-const PREPARING: usize = 4;
-/// On a grid with no more cells A* is always quick, so a repeatable asker keeps to it. An edit then
-/// never changes its choice among equally cheap paths elsewhere.
-const SMALL_GRID: usize = 64 * 64;
-
-/// What one asker has done on a grid since that last changed.
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
-pub(crate) struct Experience {
-    /// The cells that A* has expanded.
-    work: usize,
-    /// Whether the answers, down to ties and effort, must follow from this value alone. If so, what
-    /// others have had prepared is not used before it has been earned.
-    is_repeatable: bool,
-    #[serde(skip)]
-    pub(super) regions: Partition,
-}
-
-impl Experience {
-    pub(crate) fn new(is_repeatable: bool) -> Self {
-        Self { is_repeatable, ..Self::default() }
-    }
-
-    pub(crate) const fn work(&self) -> usize {
-        self.work
-    }
-
-    /// Counts cells that A* has expanded.
-    pub(crate) const fn add_work(&mut self, cells: usize) {
-        self.work = self.work.saturating_add(cells);
-    }
-
-    /// Whether that is enough to have a grid of this size prepared.
-    pub(crate) const fn has_earned(&self, size: Size) -> bool {
-        self.work > PREPARING * size.area() && !(self.is_repeatable && size.area() <= SMALL_GRID)
-    }
-
-    /// What saving it and reading it back would give.
-    pub(crate) fn as_saved(&self) -> Self {
-        Self { regions: Partition::default(), ..*self }
-    }
-
-    /// Forgets all that is not saved.
-    pub(crate) fn forget_regions(&mut self) {
-        self.regions = Partition::default();
-    }
-
-    pub(super) const fn forget_work(&mut self) {
-        self.work = 0;
-    }
-}
+use super::{DistanceField, Engine, Experience, Outcome, Path, Scratch};
+use crate::grid::{Cell, Cost, Grid};
 
 /// A grid, and the asker's memory.
 pub(crate) struct Query<'a> {
@@ -78,7 +23,12 @@ impl<'a> Query<'a> {
         if self.experience.has_earned(self.ground.grid.size()) {
             return Some(self.ground.prepare());
         }
-        self.ground.prepared().filter(|_| !self.experience.is_repeatable)
+        self.ground.prepared().filter(|_| !self.experience.is_repeatable())
+    }
+
+    /// The hierarchy if this query may use it, after as much work on it as has been earned.
+    fn hierarchy(&mut self) -> Option<Current<'a>> {
+        (self.ground.engine == Engine::Auto).then(|| self.experience.afford(self.ground))?
     }
 
     /// The outcome of a query that is known to have no path.
@@ -89,15 +39,16 @@ impl<'a> Query<'a> {
     }
 
     /// Whether a query would be answered without going from cell to cell.
-    pub(crate) fn is_quick(&self, from: Cell, to: Cell) -> bool {
+    pub(crate) fn is_quick(&mut self, from: Cell, to: Cell) -> bool {
         let prepared = self.prepared();
         prepared.is_some_and(|prepared| prepared.jumps.is_some())
             || self.known_outcome(prepared, from, to).is_some()
+            || self.hierarchy().is_some()
     }
 
     /// Counts cells that A* has expanded, here or in a search of the asker's own.
     pub(crate) const fn add_work(&mut self, cells: usize) {
-        self.experience.add_work(cells);
+        self.experience.note_search(cells, self.ground.grid.size());
     }
 
     pub(crate) fn find(&mut self, from: Cell, to: Cell) -> Path {
@@ -105,13 +56,28 @@ impl<'a> Query<'a> {
         if let Some(outcome) = self.known_outcome(prepared, from, to) {
             return Path::none(outcome, 0);
         }
-        let path =
-            self.scratch.find(grid, prepared.map_or(Space::Cells, Prepared::space), from, to);
-        if prepared.is_none() {
-            self.add_work(path.expanded);
-            if path.outcome == Outcome::Unreachable {
-                self.experience.regions.isolate(grid, self.scratch.cells.seen());
-            }
+        if let Some(jumps) = prepared.and_then(|prepared| prepared.jumps.as_ref()) {
+            return self.scratch.find(grid, Space::Jumps(jumps), from, to);
+        }
+        self.find_by_hierarchy(from, to).unwrap_or_else(|| self.find_by_cells(from, to))
+    }
+
+    fn find_by_hierarchy(&mut self, from: Cell, to: Cell) -> Option<Path> {
+        let (grid, hierarchy) = (&self.ground.grid, self.hierarchy()?);
+        let path = match self.scratch.find_by_hierarchy(grid, &hierarchy, from, to) {
+            Some(path) => path,
+            None => self.scratch.hierarchy.find(grid, &*self.ground.widen(hierarchy)?, from, to)?,
+        };
+        self.experience.note_lookup(path.expanded, saving(grid, &path));
+        Some(path)
+    }
+
+    fn find_by_cells(&mut self, from: Cell, to: Cell) -> Path {
+        let grid = &self.ground.grid;
+        let path = self.scratch.find(grid, Space::Cells, from, to);
+        self.add_work(path.expanded);
+        if path.outcome == Outcome::Unreachable {
+            self.experience.regions.isolate(grid, self.scratch.cells.seen());
         }
         path
     }
@@ -145,11 +111,15 @@ impl<'a> Query<'a> {
             let prepared = self.prepared();
             let may_be_reached = |cell| self.known_outcome(prepared, from, cell).is_none();
             let nearest = self.ground.grid.size().nearest(to, may_be_reached);
-            let paths: Vec<_> = nearest.into_iter().map(|end| self.find(from, end)).collect();
+            let paths: Vec<_> = nearest.iter().map(|&end| self.find(from, end)).collect();
             expanded += paths.iter().map(Path::expanded).sum::<usize>();
             let found = paths.into_iter().filter(Path::is_found);
             if let Some(best) = found.min_by(|a, b| a.cost.total_cmp(&b.cost)) {
                 return Path { outcome: Outcome::Partial, expanded, ..best };
+            }
+            // The hierarchy tells that there is no way without a flood.
+            if self.known_outcome(self.prepared(), from, nearest[0]).is_none() {
+                expanded += self.find_by_cells(from, nearest[0]).expanded;
             }
         }
     }
@@ -163,4 +133,16 @@ impl<'a> Query<'a> {
         let path = self.scratch.advance_until(grid, usize::MAX, is_goal);
         path.unwrap_or_else(|| Path::none(Outcome::Unreachable, 0))
     }
+}
+
+/// A cautious guess at how many more cells A* would have expanded for a path. It expands those that
+/// could be on a cheaper one if the rest were open ground, and they fill about an ellipse.
+fn saving(grid: &Grid, path: &Path) -> usize {
+    let most = grid.size().area() / 8;
+    let (Some(from), Some(&to)) = (path.cells.first(), path.cells.last()) else { return most };
+    let rates = Cost::rates(grid.least_cost(), grid.diagonals());
+    let direct = Cost::to_f64(Cost::open_ground(*from, to, rates));
+    let across = (path.cost * path.cost - direct * direct).max(0.0).sqrt();
+    let ellipse = path.cost * across / (grid.least_rate() * grid.least_rate());
+    most.min((ellipse / 8.0) as usize).saturating_sub(path.expanded)
 }

@@ -1,9 +1,10 @@
 //! The working memory of a search, and the one interface to the engines that use it.
 
 use super::best_first::{BestFirst, Progress};
+use super::hierarchy::{Hierarchy, HierarchySearch};
 use super::jump::{JumpGraph, JumpSearch};
 use super::{Outcome, Path};
-use crate::grid::{Cell, Cost, Grid};
+use crate::grid::{Cell, Cost, Diagonals, Grid};
 
 /// The working memory of a query. Each thread needs its own, and any one serves any grid. It grows
 /// to what its queries need; from then on a query allocates nothing but its path.
@@ -11,6 +12,7 @@ use crate::grid::{Cell, Cost, Grid};
 pub struct Scratch {
     pub(super) cells: BestFirst,
     pub(super) jumps: JumpSearch,
+    pub(super) hierarchy: HierarchySearch,
 }
 
 /// What a search runs over.
@@ -73,5 +75,43 @@ impl Scratch {
         self.begin(grid, space, from, to);
         let path = self.advance(grid, space, to, usize::MAX);
         path.unwrap_or_else(|| Path::none(Outcome::Unreachable, 0))
+    }
+
+    /// A whole query where the hierarchy is current. `None` if that has to be widened to tell.
+    pub(super) fn find_by_hierarchy(
+        &mut self,
+        grid: &Grid,
+        hierarchy: &Hierarchy,
+        from: Cell,
+        to: Cell,
+    ) -> Option<Path> {
+        let head_start = head_start(grid, hierarchy, from, to);
+        if head_start > 0 {
+            self.begin(grid, Space::Cells, from, to);
+            if let Some(path) = self.advance(grid, Space::Cells, to, head_start) {
+                return Some(path);
+            }
+        }
+        let path = self.hierarchy.find(grid, hierarchy, from, to)?;
+        Some(Path { expanded: path.expanded + head_start, ..path })
+    }
+}
+
+/// How many cells A* may expand before the hierarchy takes over. It is the quicker of the two where
+/// the ends are close, or where nothing lies between them.
+fn head_start(grid: &Grid, hierarchy: &Hierarchy, from: Cell, to: Cell) -> usize {
+    const CLOSE: usize = 32;
+    let by_sides = grid.diagonals() == Diagonals::None;
+    let steps = if by_sides { from.x.abs_diff(to.x) + from.y.abs_diff(to.y) } else { from.steps_to(to) };
+    let (steps, is_open) = (steps as usize, grid.is_mostly_cheapest());
+    if steps > CLOSE && !is_open {
+        return 0;
+    }
+    let is_even = is_open || grid.uniform_cost().is_some();
+    let likely = if is_even { 3 * steps } else { 3 * steps + steps * steps / 2 };
+    match hierarchy.effort(from, to) {
+        effort if steps <= CLOSE && likely < effort => effort,
+        effort if 8 * steps < effort => steps + 8,
+        _ => 0,
     }
 }

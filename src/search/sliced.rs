@@ -2,6 +2,7 @@
 
 use super::best_first::Order;
 use super::legs::Legs;
+use super::replay::Replay;
 use super::scratch::Space;
 use super::{Outcome, Path, Pathfinder, Scratch};
 use crate::grid::{Cell, Cost};
@@ -20,18 +21,22 @@ pub enum Method {
     /// A* over the jump points of a [prepared](Pathfinder::prepare) map.
     #[doc(alias = "JPS", alias = "subgoal graph")]
     JumpPoints,
+    /// From both ends outwards, over the cuts of a map that has its
+    /// [lasting tables](Pathfinder::prepare_some). Its nodes are the floor cells on those cuts.
+    #[doc(alias = "CCH", alias = "contraction hierarchy")]
+    Hierarchy,
 }
 
 impl Method {
     /// Every method.
-    pub const ALL: &[Self] = &[Self::AStar, Self::Dijkstra, Self::Greedy, Self::JumpPoints];
+    pub const ALL: &[Self] = &[Self::AStar, Self::Dijkstra, Self::Greedy, Self::JumpPoints, Self::Hierarchy];
 
     /// The method that is used from cell to cell, and its order.
     const fn order(self, goal: Cell) -> (Self, Order) {
         match self {
             Self::Dijkstra => (self, Order::Cost),
             Self::Greedy => (self, Order::Remaining(goal)),
-            Self::AStar | Self::JumpPoints => (Self::AStar, Order::Total(goal)),
+            Self::AStar | Self::JumpPoints | Self::Hierarchy => (Self::AStar, Order::Total(goal)),
         }
     }
 
@@ -42,6 +47,7 @@ impl Method {
             Self::Dijkstra => "Dijkstra",
             Self::Greedy => "greedy",
             Self::JumpPoints => "jump points",
+            Self::Hierarchy => "hierarchy",
         }
     }
 }
@@ -55,7 +61,8 @@ pub struct Node {
     /// The estimate from it to the goal.
     #[doc(alias = "heuristic")]
     pub h: f64,
-    /// Whether it has been expanded; otherwise it is on the frontier.
+    /// Whether it has been expanded; otherwise it is on the frontier. In the hierarchy: whether the
+    /// search from the start has come to it; otherwise only the one from the goal has.
     pub visited: bool,
 }
 
@@ -91,6 +98,7 @@ pub struct Search {
     is_watched: bool,
     /// The legs of an errand, and the end of the one in hand.
     legs: Option<Box<(Legs, Cell)>>,
+    replay: Option<Box<Replay>>,
     path: Option<Path>,
 }
 
@@ -105,6 +113,7 @@ impl Search {
             running: None,
             is_watched: true,
             legs: None,
+            replay: None,
             path: None,
         }
     }
@@ -120,7 +129,7 @@ impl Search {
         (self.running, self.path) = (None, None);
     }
 
-    /// The method in use. Jump points give way to A* on a map that has none prepared.
+    /// The method in use. Jump points and the hierarchy give way to A* where they are not prepared.
     pub fn method(&self) -> Method {
         self.running.as_ref().map_or(self.wanted, |&(method, _)| method)
     }
@@ -132,6 +141,8 @@ impl Search {
         }
         if self.legs.is_some() {
             self.advance_legs(nodes);
+        } else if let Some(replay) = self.replay.as_mut().filter(|_| self.path.is_none()) {
+            self.path = replay.advance(nodes);
         } else if self.path.is_none() {
             let jumps = finder.jumps().filter(|_| self.method() == Method::JumpPoints);
             let space = jumps.map_or(Space::Cells, Space::Jumps);
@@ -166,7 +177,7 @@ impl Search {
 
     fn begin(&mut self, finder: &Pathfinder) {
         let (grid, from, to) = (finder.grid(), self.from, self.to);
-        self.legs = None;
+        (self.legs, self.replay) = (None, None);
         if !finder.errand(from).is_plain() {
             let mut legs = Legs::of(finder.errand(from), to);
             let (from, to) = legs.next().unwrap_or((from, to));
@@ -179,7 +190,12 @@ impl Search {
         }
         let blocked = Outcome::of_blocked_end(grid, from, to);
         self.path = blocked.map(|outcome| Path::none(outcome, 0));
+        if self.wanted == Method::Hierarchy && blocked.is_none() {
+            let replay = finder.hierarchy().and_then(|it| Replay::of(grid, &it, from, to));
+            self.replay = replay.map(Box::new);
+        }
         let method = match (self.wanted, finder.jumps()) {
+            _ if self.replay.is_some() => Method::Hierarchy,
             (Method::JumpPoints, Some(graph)) if blocked.is_none() => {
                 self.scratch.begin(grid, Space::Jumps(graph), from, to);
                 Method::JumpPoints
@@ -206,6 +222,7 @@ impl Search {
         match self.running {
             None => 0,
             Some((Method::JumpPoints, _)) => self.scratch.jumps.expanded(),
+            Some((Method::Hierarchy, _)) => self.replay.as_ref().map_or(0, |replay| replay.shown),
             Some(_) => {
                 self.legs.as_ref().map_or(0, |it| it.0.expanded) + self.scratch.cells.expanded()
             }
@@ -217,6 +234,16 @@ impl Search {
         let grid = finder.grid();
         if !self.is_current(finder) || !grid.tile(cell).is_walkable() {
             return None;
+        }
+        if let Some(replay) = &self.replay {
+            let [g, h] = *replay.costs.get(&cell)?;
+            // A gate that only one end has come to has an estimate for the other.
+            let rates = Cost::rates(if grid.hops().is_empty() { grid.least_cost() } else { 0 }, grid.diagonals());
+            let or_estimate = |cost: Option<u64>, end| {
+                Cost::to_f64(cost.unwrap_or_else(|| Cost::open_ground(cell, end, rates)))
+            };
+            let (g, h, visited) = (or_estimate(g, self.from), or_estimate(h, self.to), g.is_some());
+            return Some(Node { g, h, visited });
         }
         if self.method() == Method::JumpPoints {
             let (g, h, visited) = self.scratch.jumps.node(finder.jumps()?, cell)?;

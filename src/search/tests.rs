@@ -33,7 +33,7 @@ fn cost_by_rule(rows: &str) -> Vec<Option<f64>> {
     Diagonals::ALL.iter().map(|&rule| cost(rows, rule)).collect()
 }
 
-fn turns(path: &Path) -> usize {
+pub(super) fn turns(path: &Path) -> usize {
     let step = |a: Cell, b: Cell| (b.x - a.x, b.y - a.y);
     path.cells().windows(3).filter(|c| step(c[0], c[1]) != step(c[1], c[2])).count()
 }
@@ -184,7 +184,7 @@ fn a_sliced_search_starts_again_after_an_edit() {
     assert!(!search.advance(&finder, 99).unwrap().cells().contains(&Cell::new(1, 0)));
 }
 
-fn check(grid: &Grid, path: &Path, from: Cell, to: Cell) -> Result<(), TestCaseError> {
+pub(super) fn check(grid: &Grid, path: &Path, from: Cell, to: Cell) -> Result<(), TestCaseError> {
     let expected = Reference::new(grid).find(from, to);
     prop_assert_eq!(path.outcome(), expected.outcome());
     if path.is_found() {
@@ -196,11 +196,11 @@ fn check(grid: &Grid, path: &Path, from: Cell, to: Cell) -> Result<(), TestCaseE
     Ok(())
 }
 
-fn trips(count: usize) -> impl Strategy<Value = Vec<[usize; 2]>> {
+pub(super) fn trips(count: usize) -> impl Strategy<Value = Vec<[usize; 2]>> {
     prop::collection::vec([0..1usize << 20, 0..1usize << 20], count)
 }
 
-fn ends(grid: &Grid, trip: [usize; 2]) -> [Cell; 2] {
+pub(super) fn ends(grid: &Grid, trip: [usize; 2]) -> [Cell; 2] {
     trip.map(|index| grid.size().cell(index % grid.size().area()))
 }
 

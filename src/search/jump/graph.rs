@@ -26,9 +26,15 @@ impl JumpGraph {
         grid.diagonals() == Diagonals::Strict && grid.uniform_cost().is_some() && grid.is_flat()
     }
 
+    /// Whether there are so many corners that a search over them is not much quicker than A*.
+    pub(in crate::search) fn is_cluttered(grid: &Grid) -> bool {
+        let corners = grid.size().cells().filter(|&cell| is_jump_point(grid, cell)).count();
+        corners > (grid.walkable_count() / 8).max(1 << 14)
+    }
+
     /// The graph, unless the grid doesn't suit it, or it would take too much memory, or distances
     /// would not fit 32 bits.
-    pub(in crate::search) fn new(grid: &Grid) -> Option<Self> {
+    pub(in crate::search) fn new(grid: &Grid, budget: usize) -> Option<Self> {
         if !Self::suits(grid) {
             return None;
         }
@@ -40,7 +46,7 @@ impl JumpGraph {
         let edges = Edges { starts: vec![0], edges: Vec::new() };
         let mut graph = Self { stops: Stops::new(grid), cells, rows, edges, bearings: Vec::new() };
 
-        let budget = (size.area() * Self::BYTES_PER_CELL).max(1 << 16);
+        let budget = (size.area() * Self::BYTES_PER_CELL).max(1 << 16).min(budget);
         let most_edges = budget.checked_sub(graph.bytes())? / size_of::<Edge>();
         let (mut starts, mut edges) = (vec![0], Vec::new());
         for &cell in &graph.cells {

@@ -1,0 +1,154 @@
+//! Where to cut.
+//!
+//! A table grows with the square of its gates, so a good cut has little floor on it: it runs along
+//! a wall, through the doors. It also parts the floor fairly, which keeps the tree shallow. Cuts
+//! only decide how fast the answers come. Any cuts give right ones, so edits leave them alone.
+
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
+
+use super::lanes::Wide;
+use super::layout::{Layout, Rect, TOP};
+use super::matrix::Way;
+use super::table::{Footprint, Shape};
+use crate::grid::{Cell, Grid};
+
+/// The cells of a leaf that is all floor, on the smallest grids and on the largest. Small leaves are
+/// quicker to repair, and large ones take less memory.
+const LEAF: (usize, usize) = (256, 1024);
+/// A floor cell weighs as much as this many of rock. Rock is not free, since it may be dug out.
+const FLOOR_WEIGHT: usize = 4;
+
+/// The cut of each part in turn: a column as x, a row as -y, and 0 for none.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub(in crate::search) struct Cuts(pub(super) Arc<[i16]>);
+
+/// A grid's parts, and what their tables will take.
+#[derive(Clone, Debug)]
+pub(in crate::search) struct Plan {
+    pub(in crate::search) cuts: Cuts,
+    pub(super) layout: Layout,
+    pub(super) footprint: Footprint,
+    /// The work of making every table.
+    pub(in crate::search) work: usize,
+    /// The work of making the tables from a leaf to the top, where that is most.
+    pub(in crate::search) work_of_an_edit: usize,
+}
+
+impl Plan {
+    /// Keeps to the given cuts as far as they go and make sense, and chooses the rest.
+    pub(in crate::search) fn new(grid: &Grid, given: &Cuts) -> Self {
+        Self::with_leaves(grid, given, grid.size().area().isqrt().clamp(LEAF.0, LEAF.1))
+    }
+
+    pub(super) fn with_leaves(grid: &Grid, given: &Cuts, leaf: usize) -> Self {
+        let (floor, mut layout) = (Floor::of(grid), Layout::new(grid));
+        let mut cuts = vec![0];
+        while let Some(rect) = layout.parts.get(cuts.len()).map(|part| part.rect) {
+            let is_small = |most| floor.weight(rect) <= most * FLOOR_WEIGHT;
+            let cut = match given.0.get(cuts.len()) {
+                Some(0) if is_small(LEAF.1 * FLOOR_WEIGHT) => 0,
+                Some(&cut) if halves(rect, cut).is_some() => cut,
+                _ if is_small(leaf) => 0,
+                _ => floor.best_cut(rect),
+            };
+            if let Some(halves) = halves(rect, cut) {
+                layout.split(cuts.len(), halves);
+            }
+            cuts.push(cut);
+        }
+
+        let (mut footprint, mut work) = (Footprint::default(), 0usize);
+        let mut from_top = vec![0usize; cuts.len()];
+        for (index, part) in layout.parts.iter().enumerate() {
+            let shape = floor.shape(&layout, index, Way::all(grid.is_directed()).len());
+            footprint.add(Footprint::PART);
+            footprint.add(shape.footprint());
+            work = work.saturating_add(shape.work());
+            from_top[index] = from_top[part.parent].saturating_add(shape.work());
+        }
+        let cuts = if *given.0 == cuts { given.clone() } else { Cuts(cuts.into()) };
+        let work_of_an_edit = from_top.into_iter().max().unwrap_or(0);
+        Self { cuts, layout, footprint, work, work_of_an_edit }
+    }
+
+    /// The memory that its tables take at the most, which is with costs of 64 bits.
+    pub(in crate::search) const fn most_bytes(&self) -> usize {
+        self.footprint.bytes::<Wide>()
+    }
+}
+
+/// The two sides of a cut, if it runs through the rectangle. The cut itself belongs to both.
+fn halves(Rect { first, last }: Rect, cut: i16) -> Option<[Rect; 2]> {
+    let (x, y) = (i32::from(cut), -i32::from(cut));
+    let (end, start) = if first.x < x && x < last.x {
+        (Cell::new(x, last.y), Cell::new(x, first.y))
+    } else if first.y < y && y < last.y {
+        (Cell::new(last.x, y), Cell::new(first.x, y))
+    } else {
+        return None;
+    };
+    Some([Rect { first, last: end }, Rect { first: start, last }])
+}
+
+/// Counts the floor in any rectangle at once, from the counts above and to the left of each corner.
+struct Floor {
+    counts: Vec<u32>,
+    stride: usize,
+}
+
+impl Floor {
+    fn of(grid: &Grid) -> Self {
+        let (size, stride) = (grid.size(), grid.size().width() as usize + 1);
+        let mut counts = vec![0; stride * (size.height() as usize + 1)];
+        for y in 0..size.height() {
+            let mut in_row = 0;
+            for x in 0..size.width() {
+                in_row += u32::from(grid.is_walkable(Cell::new(x, y)));
+                let above = y as usize * stride + x as usize + 1;
+                counts[above + stride] = counts[above] + in_row;
+            }
+        }
+        Self { counts, stride }
+    }
+
+    fn count(&self, Rect { first, last }: Rect) -> usize {
+        let at = |x: i32, y: i32| self.counts[y as usize * self.stride + x as usize] as usize;
+        at(last.x + 1, last.y + 1) + at(first.x, first.y)
+            - at(first.x, last.y + 1)
+            - at(last.x + 1, first.y)
+    }
+
+    fn weight(&self, rect: Rect) -> usize {
+        self.count(rect) * (FLOOR_WEIGHT - 1) + rect.area()
+    }
+
+    /// The cut with the least floor on it for what it parts, or 0 if there is no room for one.
+    fn best_cut(&self, rect: Rect) -> i16 {
+        let (columns, rows) = (rect.first.x + 1..rect.last.x, rect.first.y + 1..rect.last.y);
+        let whole = self.weight(rect);
+        let judged = columns.chain(rows.map(|y| -y)).filter_map(|cut| {
+            let [one, other] = halves(rect, cut as i16)?;
+            let on_it = self.count(Rect { first: other.first, last: one.last });
+            let (one, other) = (self.weight(one), self.weight(other));
+            let is_unfair = one.min(other) < whole / 5;
+            let share = (on_it + 1) as f64 / (one as f64 * other as f64);
+            Some((is_unfair, share.to_bits(), cut as i16))
+        });
+        judged.min().map_or(0, |(.., cut)| cut)
+    }
+
+    fn shape(&self, layout: &Layout, index: usize, ways: usize) -> Shape {
+        let (part, inside) = (&layout.parts[index], layout.inside(layout.parts[index].rect));
+        let border = self.count(part.rect) - self.count(inside) + layout.portals_in(inside);
+        if index == TOP {
+            return Shape { gates: border, cut: border, cells: 0, ways };
+        }
+        let halves = &layout.parts[part.halves.clone()];
+        let within: usize = halves.iter().map(|half| self.count(layout.inside(half.rect))).sum();
+        let (cut, cells) =
+            if halves.is_empty() { (0, part.rect.area()) } else { (self.count(inside) - within, 0) };
+        Shape { gates: border + cut, cut, cells, ways }
+    }
+}

@@ -1,0 +1,295 @@
+//! Makes a part's table from those of its halves.
+//!
+//! A way between two gates either stays in one half, whose table has its cost, or passes gates of the
+//! cut. Then it is two shorter ways that meet at the last of those in the list, and the columns
+//! before this one have the costs of both. So the columns are filled in one after another.
+//!
+//! After an edit most costs are as they were. Only sums that a changed cost is part of are looked
+//! at, and a cost is worked out afresh only if the way that gave it has become dearer.
+
+use std::sync::Arc;
+
+use super::lanes::{LANES, Lanes, OPERATIONS, TooDear, Weight};
+use super::layout::{Layout, TOP};
+use super::matrix::{Matrix, Way};
+use super::table::{Gate, Shape, Table};
+use crate::grid::Grid;
+
+/// A table in the making, which can be put down between any two columns.
+#[derive(Clone, Debug)]
+pub(super) struct Joining<W> {
+    pub(super) part: usize,
+    pub(super) table: Table<W>,
+    halves: Vec<Arc<Table<W>>>,
+    portals: Option<Matrix<W>>,
+    ways: &'static [Way],
+    /// The next to fill in.
+    column: usize,
+    /// The gates of the cut that the column's own has a way to, with its cost, once that is needed.
+    crossings: Vec<(u32, W)>,
+    revision: Option<Revision<W>>,
+}
+
+/// How a table differs from the one that it replaces, which has the same gates.
+#[derive(Clone, Debug)]
+struct Revision<W> {
+    old: Arc<Table<W>>,
+    /// For each of the matrix's lanes, whether a half has changed a cost there.
+    is_spoilt: Vec<bool>,
+    /// For each way and band, the columns of the cut that have changed there.
+    changed: [Vec<Vec<u32>>; 2],
+    /// Those that have changed for the gate of the column at hand.
+    changed_for_column: Vec<u32>,
+}
+
+impl<W: Weight> Joining<W> {
+    /// Begins a table from nothing.
+    pub(super) fn new(
+        (grid, unit): (&Grid, u32),
+        layout: &Layout,
+        part: usize,
+        halves: Vec<Arc<Table<W>>>,
+    ) -> Self {
+        let mut all = Vec::new();
+        for (half, table) in halves.iter().enumerate() {
+            let border = table.gates.iter().enumerate().skip(table.cut);
+            all.extend(border.map(|(at, gate)| (layout.border(part, gate.cell), gate.cell, half, at)));
+        }
+        all.sort_unstable();
+        let mut lifts: [Box<[u32]>; 2] = Default::default();
+        for (lift, table) in lifts.iter_mut().zip(&halves) {
+            *lift = vec![0; table.gates.len() - table.cut].into();
+        }
+        let (mut gates, mut cut) = (Vec::new(), 0);
+        for same in all.chunk_by(|a, b| a.1 == b.1) {
+            let mut gate = Gate::new(same[0].1);
+            for &(_, _, half, at) in same {
+                gate.below[half] = at as u32;
+                lifts[half][at - halves[half].cut] = gates.len() as u32;
+            }
+            cut += usize::from(same[0].0.is_none());
+            gates.push(gate);
+        }
+        let matrix = Matrix::new(gates.len(), grid.is_directed());
+        let portals = (part == TOP).then(|| portals(grid, unit, &gates));
+        let table = Table { gates: gates.into(), cut, matrix, lifts, steps: Box::default() };
+        let (ways, crossings) = (Way::all(grid.is_directed()), Vec::new());
+        Self { part, table, halves, portals, ways, column: 0, crossings, revision: None }
+    }
+
+    /// Begins a table from the one before it, which was made of `former` halves with the same gates.
+    /// `None` if no cost on their borders has changed, so that the table is right as it is.
+    pub(super) fn revise(
+        (grid, unit): (&Grid, u32),
+        (part, old): (usize, &Arc<Table<W>>),
+        halves: Vec<Arc<Table<W>>>,
+        former: &[Arc<Table<W>>],
+    ) -> Option<Self> {
+        let (ways, mut is_spoilt) = (Way::all(grid.is_directed()), Vec::new());
+        for ((new, former), lift) in halves.iter().zip(former).zip(&old.lifts) {
+            if Arc::ptr_eq(new, former) {
+                continue;
+            }
+            differences(new, former, ways, |from, to| {
+                is_spoilt.resize(old.matrix.lanes.len(), false);
+                is_spoilt[old.matrix.place(lift[from] as usize, lift[to] as usize).0] = true;
+            });
+        }
+        if is_spoilt.is_empty() {
+            return None;
+        }
+        let revision = Some(Revision {
+            old: Arc::clone(old),
+            is_spoilt,
+            changed: [(); 2].map(|()| vec![Vec::new(); old.matrix.bands()]),
+            changed_for_column: Vec::new(),
+        });
+        let portals = (part == TOP).then(|| portals(grid, unit, &old.gates));
+        let (table, crossings) = (Table::clone(old), Vec::new());
+        Some(Self { part, table, halves, portals, ways, column: 0, crossings, revision })
+    }
+
+    pub(super) fn is_done(&self) -> bool {
+        self.column == self.table.gates.len()
+    }
+
+    /// Fills in columns until it is done or has done this much work, and returns the work done.
+    pub(super) fn advance(&mut self, work: usize) -> Result<usize, TooDear> {
+        let mut operations = 0;
+        while !self.is_done() && operations / OPERATIONS < work {
+            for &way in self.ways {
+                operations += self.fill_column(way)?;
+            }
+            self.column += 1;
+        }
+        Ok(operations / OPERATIONS)
+    }
+
+    /// Returns the operations that it took.
+    fn fill_column(&mut self, way: Way) -> Result<usize, TooDear> {
+        let (column, own_band) = (self.column, self.column / LANES);
+        let (mut operations, mut has_crossings) = (0, false);
+        if let Some(revision) = &mut self.revision {
+            revision.begin_column(&self.table.matrix, self.ways, way, column);
+        }
+        for band in own_band..self.table.matrix.bands() {
+            let revised = self.revision.as_ref().and_then(|revision| {
+                revision.revised(&self.table, way, band, column, &mut operations)
+            });
+            let mut costs = match revised {
+                Some(Revised::Same) => continue,
+                Some(Revised::To(costs)) => costs,
+                None => {
+                    if !std::mem::replace(&mut has_crossings, true) {
+                        operations += 2 * self.find_crossings(way);
+                    }
+                    operations += Shape::FETCHING + self.crossings.len();
+                    let mut costs = self.within_halves(way, band);
+                    costs.relax_all(&self.crossings, self.table.matrix.band(way, band));
+                    costs
+                }
+            };
+            if band == own_band {
+                costs.0[..=column % LANES].fill(W::NONE);
+            }
+            costs.check()?;
+            let matrix = &mut self.table.matrix;
+            let kept = &mut matrix.lanes[matrix.index(way, band, column)];
+            if let Some(revision) = &mut self.revision
+                && column < self.table.cut
+                && costs.differs(kept)
+            {
+                revision.changed[way as usize][band].push(column as u32);
+            }
+            *kept = costs;
+        }
+        Ok(operations)
+    }
+
+    /// Returns how many gates it looked at.
+    fn find_crossings(&mut self, way: Way) -> usize {
+        let row = self.table.matrix.band(way.opposite(), self.column / LANES);
+        let earlier = &row[..self.column.min(self.table.cut)];
+        let costs = (0..).zip(earlier.iter().map(|lanes| lanes.0[self.column % LANES]));
+        self.crossings.clear();
+        self.crossings.extend(costs.filter(|&(_, cost)| cost != W::NONE));
+        earlier.len()
+    }
+
+    /// The costs between the column's gate and a band's, by ways that pass no gate of the cut.
+    fn within_halves(&self, way: Way, band: usize) -> Lanes<W> {
+        let by_portal = |portals: &Matrix<W>| portals.band(way, band)[self.column];
+        let mut costs = self.portals.as_ref().map_or(Lanes::NONE, by_portal);
+        for (half, table) in self.halves.iter().enumerate() {
+            let Some(own) = self.table.gates[self.column].in_half(half) else { continue };
+            for (cost, gate) in costs.0.iter_mut().zip(&self.table.gates[band * LANES..]) {
+                if let Some(other) = gate.in_half(half) {
+                    let (from, to) = if way == Way::From { (own, other) } else { (other, own) };
+                    *cost = table.matrix.cost(from, to).least(*cost);
+                }
+            }
+        }
+        costs
+    }
+}
+
+enum Revised<W> {
+    Same,
+    To(Lanes<W>),
+}
+
+impl<W: Weight> Revision<W> {
+    fn begin_column(&mut self, new: &Matrix<W>, ways: &[Way], way: Way, column: usize) {
+        let (back, band, lane) = (way.opposite(), column / LANES, column % LANES);
+        let (old, new) = (self.old.matrix.band(back, band), new.band(back, band));
+        let changed = self.changed[back as usize % ways.len()][band].iter().copied();
+        self.changed_for_column.clear();
+        self.changed_for_column
+            .extend(changed.filter(|&at| old[at as usize].0[lane] != new[at as usize].0[lane]));
+    }
+
+    /// What becomes of a column's costs in a band, if that can be told from the changed sums alone.
+    #[inline]
+    fn revised(
+        &self,
+        new: &Table<W>,
+        way: Way,
+        band: usize,
+        column: usize,
+        operations: &mut usize,
+    ) -> Option<Revised<W>> {
+        let index = new.matrix.index(way, band, column);
+        let changed = [&self.changed_for_column[..], &self.changed[way as usize][band]];
+        let count = changed[0].len() + changed[1].len();
+        *operations += 2;
+        if self.is_spoilt[index] || 4 * count > new.cut + Shape::FETCHING {
+            return None;
+        }
+        if count == 0 {
+            return Some(Revised::Same);
+        }
+        *operations += 8 + 3 * count;
+        let [before, mut after] =
+            [&self.old.matrix, &new.matrix].map(|matrix| least_sums(matrix, way, band, column, changed));
+        let old = &self.old.matrix.lanes[index];
+        let is_lost = |lane: usize| (before.0[lane] == old.0[lane]) & (old.0[lane] < after.0[lane]);
+        if Lanes::<W>::any(is_lost) {
+            return None;
+        }
+        after.relax(W::default(), old);
+        Some(Revised::To(after))
+    }
+}
+
+/// A column's costs in a band, by way of some gates of the cut only.
+#[inline(never)]
+fn least_sums<W: Weight>(
+    matrix: &Matrix<W>,
+    way: Way,
+    band: usize,
+    column: usize,
+    gates: [&[u32]; 2],
+) -> Lanes<W> {
+    let (first, onward) = (matrix.band(way.opposite(), column / LANES), matrix.band(way, band));
+    let mut least = Lanes::NONE;
+    for gates in gates {
+        for &gate in gates {
+            least.relax(first[gate as usize].0[column % LANES], &onward[gate as usize]);
+        }
+    }
+    least
+}
+
+/// Tells of each two gates whose cost differs between tables of one shape, by their places on the
+/// border.
+fn differences<W: Weight>(
+    new: &Table<W>,
+    old: &Table<W>,
+    ways: &[Way],
+    mut tell: impl FnMut(usize, usize),
+) {
+    for &way in ways {
+        for band in new.cut / LANES..new.matrix.bands() {
+            let columns = new.matrix.band(way, band).iter().zip(old.matrix.band(way, band));
+            let border = columns.skip(new.cut).enumerate();
+            for (column, (now, before)) in border.filter(|(_, (now, before))| now.differs(before)) {
+                for lane in (0..LANES).filter(|&lane| now.0[lane] != before.0[lane]) {
+                    let row = band * LANES + lane - new.cut;
+                    if way == Way::From { tell(column, row) } else { tell(row, column) }
+                }
+            }
+        }
+    }
+}
+
+/// The portals between the top's gates, which are those of their ends that can be stood on.
+fn portals<W: Weight>(grid: &Grid, unit: u32, gates: &[Gate]) -> Matrix<W> {
+    let mut matrix = Matrix::new(gates.len(), grid.is_directed());
+    let place = |end| gates.binary_search_by_key(&end, |gate| gate.cell);
+    for hop in grid.hops().iter().filter(|hop| hop.from != hop.to) {
+        if let (Ok(from), Ok(to)) = (place(hop.from), place(hop.to)) {
+            matrix.lower(from, to, W::new(hop.cost / u64::from(unit)));
+        }
+    }
+    matrix
+}

@@ -1,0 +1,152 @@
+//! Costs as the tables keep them, and sixteen at a time, which the compiler turns into vector code.
+
+use std::cmp::Ordering;
+use std::fmt::Debug;
+use std::ops::Add;
+
+pub(super) const LANES: usize = 16;
+
+/// How many operations on [`Lanes`] take as long as A* takes to expand a cell, the unit of work.
+pub(super) const OPERATIONS: usize = 32;
+
+/// A cost, in 32 bits where those are enough, and else in 64.
+pub(super) trait Weight: Copy + PartialOrd + Default + Debug + Add<Output = Self> + Into<u64> {
+    /// There is no way. Twice this does not overflow, so no sum has to be checked.
+    const NONE: Self;
+    /// Two costs below this add up to less than `NONE`, so neither is ever mistaken for it.
+    const LIMIT: Self;
+
+    /// The same cost, or `LIMIT` if it is more.
+    fn new(cost: u64) -> Self;
+
+    fn least(self, other: Self) -> Self;
+
+    fn is_too_dear(self) -> bool {
+        (self < Self::LIMIT) != (self < Self::NONE)
+    }
+}
+
+/// A weight is a whole number that is kept in the bits of a float. Positive floats are in the order
+/// of their bits, and every x86-64 has a vector instruction for the lesser of two floats, but none
+/// for the lesser of two such integers.
+macro_rules! weight {
+    ($name:ident, $whole:ty, $float:ty) => {
+        #[derive(Clone, Copy, Debug, Default)]
+        pub(super) struct $name($float);
+
+        impl Weight for $name {
+            const NONE: Self = Self(<$float>::from_bits(<$float>::MAX.to_bits() / 2));
+            const LIMIT: Self = Self(<$float>::from_bits(<$float>::MAX.to_bits() / 4));
+
+            #[inline]
+            fn new(cost: u64) -> Self {
+                Self(<$float>::from_bits(cost.min(Self::LIMIT.into()) as $whole))
+            }
+
+            #[inline]
+            fn least(self, other: Self) -> Self {
+                Self(if self.0 < other.0 { self.0 } else { other.0 })
+            }
+        }
+
+        impl From<$name> for u64 {
+            #[inline]
+            fn from(weight: $name) -> Self {
+                weight.0.to_bits().into()
+            }
+        }
+
+        impl Add for $name {
+            type Output = Self;
+
+            #[inline]
+            fn add(self, other: Self) -> Self {
+                Self(<$float>::from_bits(self.0.to_bits() + other.0.to_bits()))
+            }
+        }
+
+        impl PartialEq for $name {
+            #[inline]
+            fn eq(&self, other: &Self) -> bool {
+                self.0 == other.0
+            }
+        }
+
+        impl PartialOrd for $name {
+            #[inline]
+            fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
+                self.0.partial_cmp(&other.0)
+            }
+
+            #[inline]
+            fn lt(&self, other: &Self) -> bool {
+                self.0 < other.0
+            }
+        }
+    };
+}
+
+weight!(Narrow, u32, f32);
+weight!(Wide, u64, f64);
+
+/// A cost has come up that this [`Weight`] has too few bits for.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct TooDear;
+
+/// The costs to sixteen gates, or from them.
+#[derive(Clone, Copy, Debug)]
+#[repr(align(64))]
+pub(super) struct Lanes<W>(pub(super) [W; LANES]);
+
+impl<W: Weight> Lanes<W> {
+    pub(super) const NONE: Self = Self([W::NONE; LANES]);
+
+    /// Takes in the ways that cost `first` to some place, and `onward` from there.
+    #[inline]
+    pub(super) fn relax(&mut self, first: W, onward: &Self) {
+        for lane in 0..LANES {
+            self.0[lane] = self.0[lane].least(first + onward.0[lane]);
+        }
+    }
+
+    /// The same for many places, each given as its index in `onward` and the cost of getting there.
+    #[inline(never)]
+    pub(super) fn relax_all(&mut self, places: &[(u32, W)], onward: &[Self]) {
+        let mut least = *self;
+        for &(place, first) in places {
+            least.relax(first, &onward[place as usize]);
+        }
+        *self = least;
+    }
+
+    /// Puts a mark in the lanes whose cost is `first` and `onward` together.
+    #[inline(never)]
+    pub(super) fn mark_sums(&self, first: W, onward: &Self, mark: u32, marks: &mut [u32; LANES]) {
+        for (lane, old) in marks.iter_mut().enumerate() {
+            let mask = u32::from(first + onward.0[lane] == self.0[lane]).wrapping_neg();
+            *old ^= (*old ^ mark) & mask;
+        }
+    }
+
+    /// Whether a test holds for any lane. It tries all, which is quicker than stopping early.
+    #[inline]
+    pub(super) fn any(test: impl Fn(usize) -> bool) -> bool {
+        (0..LANES).fold(false, |any, lane| any | test(lane))
+    }
+
+    #[inline]
+    pub(super) fn differs(&self, other: &Self) -> bool {
+        Self::any(|lane| self.0[lane] != other.0[lane])
+    }
+
+    #[inline]
+    pub(super) fn check(&self) -> Result<(), TooDear> {
+        if Self::any(|lane| self.0[lane].is_too_dear()) { Err(TooDear) } else { Ok(()) }
+    }
+}
+
+/// One cost of a list that is kept sixteen at a time.
+#[inline]
+pub(super) fn at<W: Weight>(list: &[Lanes<W>], index: usize) -> W {
+    list[index / LANES].0[index % LANES]
+}

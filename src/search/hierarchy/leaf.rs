@@ -1,0 +1,254 @@
+//! Leaves: the cheapest way from every cell of a small part to each of its gates.
+//!
+//! Sixteen gates are done at once. Every cell holds its costs to them, and takes any better offer from
+//! its neighbours, in sweeps down the leaf and back up, until no cost falls. What is kept of that is
+//! only each cell's first step towards each gate. Following the steps gives the cost again.
+
+use super::lanes::{LANES, Lanes, TooDear, Weight};
+use super::layout::{Layout, Rect};
+use super::matrix::{Matrix, Way};
+use super::table::{Gate, STEPS_IN_A_WORD, Table, sheet_length};
+use crate::grid::{Cell, Cost, Direction, Grid};
+
+/// In place of a direction: the cell is the gate, or has no way to it.
+const NO_STEP: u32 = 8;
+
+/// A leaf's cells with a rim around them, so that each has eight neighbours. It is working memory.
+#[derive(Clone, Debug, Default)]
+pub(super) struct Sweeper<W> {
+    stride: usize,
+    floor: Vec<FloorCell<W>>,
+    /// Each cell's own cost. It is 0 on the rim and on walls.
+    rates: Vec<u32>,
+    costs: Vec<Lanes<W>>,
+}
+
+#[derive(Clone, Copy, Debug)]
+struct FloorCell<W> {
+    /// Its place in the leaf with the rim, in the leaf without, and in the grid.
+    padded: u32,
+    place: u32,
+    index: u32,
+    /// What the step in each direction costs.
+    steps: [W; 8],
+}
+
+impl<W: Weight> Sweeper<W> {
+    /// A leaf's table. Costs are in multiples of the raw cost `unit`.
+    pub(super) fn table(
+        &mut self,
+        grid: &Grid,
+        unit: u32,
+        layout: &Layout,
+        part: usize,
+    ) -> Result<Table<W>, TooDear> {
+        let rect = layout.parts[part].rect;
+        let (inside, has_portals) = (layout.inside(rect), layout.portals_in(rect) > 0);
+        let mut border: Vec<_> = rect
+            .cells()
+            .filter(|&cell| (has_portals || !inside.contains(cell)) && grid.is_walkable(cell))
+            .filter_map(|cell| Some((layout.border(part, cell)?, cell)))
+            .collect();
+        border.sort_unstable();
+        let cells: Vec<_> = border.into_iter().map(|(_, cell)| cell).collect();
+
+        let (mut matrix, ways) =
+            (Matrix::new(cells.len(), grid.is_directed()), Way::all(grid.is_directed()));
+        let length = sheet_length(rect.area());
+        let mut steps = vec![0; ways.len() * cells.len() * length];
+        for &way in ways.iter().filter(|_| !cells.is_empty()) {
+            self.load(grid, unit, rect, way);
+            for (band, gates) in cells.chunks(LANES).enumerate() {
+                self.spread(rect, gates);
+                let first = way as usize * cells.len() + band * LANES;
+                self.write_steps(&mut steps[first * length..][..gates.len() * length], length)?;
+                for (column, &cell) in cells.iter().enumerate().take((band + 1) * LANES) {
+                    let mut costs = self.costs[self.padded(rect, cell)];
+                    costs.0[..(column + 1).saturating_sub(band * LANES)].fill(W::NONE);
+                    matrix.lanes[matrix.index(way, band, column)] = costs;
+                }
+            }
+        }
+        let gates = cells.into_iter().map(Gate::new).collect();
+        Ok(Table { gates, matrix, steps: steps.into(), ..Table::empty() })
+    }
+
+    /// The cheapest way between two cells that stays in a leaf: its cost, and a sheet of steps.
+    pub(super) fn search(
+        &mut self,
+        (grid, unit, rect): (&Grid, u32, Rect),
+        [from, to]: [Cell; 2],
+        sheet: &mut Vec<u32>,
+    ) -> Result<W, TooDear> {
+        self.load(grid, unit, rect, Way::From);
+        self.spread(rect, &[to]);
+        sheet.resize(sheet_length(rect.area()), 0);
+        self.write_steps(sheet, sheet_length(rect.area()))?;
+        Ok(self.costs[self.padded(rect, from)].0[0])
+    }
+
+    const fn padded(&self, rect: Rect, cell: Cell) -> usize {
+        (cell.y - rect.first.y + 1) as usize * self.stride + (cell.x - rect.first.x + 1) as usize
+    }
+
+    /// Notes the steps from each cell, or those to it, that stay in the leaf.
+    fn load(&mut self, grid: &Grid, unit: u32, rect: Rect, way: Way) {
+        let ((surfaces, moves), size) = (grid.rows(), grid.size());
+        self.stride = rect.width() + 2;
+        self.floor.clear();
+        self.rates.clear();
+        self.rates.resize(self.stride * (rect.height() + 2), 0);
+        for (place, cell) in rect.cells().enumerate().filter(|&(_, cell)| grid.is_walkable(cell)) {
+            let padded = self.padded(rect, cell);
+            self.rates[padded] = surfaces[size.at(cell)].raw_cost() / unit;
+            let (padded, place, index) = (padded as u32, place as u32, size.at(cell) as u32);
+            self.floor.push(FloorCell { padded, place, index, steps: [W::NONE; 8] });
+        }
+        for FloorCell { padded, index, steps, .. } in &mut self.floor {
+            let (padded, index) = (*padded as usize, *index as usize);
+            for direction in Direction::ALL {
+                let at = direction.index();
+                let there = self.rates[moved(padded, direction, self.stride)];
+                let is_legal = (there != 0)
+                    & match way {
+                        Way::From => moves[index].contains(direction),
+                        Way::To => moves.get(moved(index, direction, size.width() as usize))
+                            .is_some_and(|back| back.contains(direction.opposite())),
+                    };
+                let cost = Cost::step(self.rates[padded], there, direction.is_diagonal());
+                steps[at] = if is_legal { W::new(cost) } else { W::NONE };
+            }
+        }
+    }
+
+    /// Works out every cell's cost to each of up to sixteen goals.
+    fn spread(&mut self, rect: Rect, goals: &[Cell]) {
+        self.costs.clear();
+        self.costs.resize(self.rates.len(), Lanes::NONE);
+        for (lane, &goal) in goals.iter().enumerate() {
+            let at = self.padded(rect, goal);
+            self.costs[at].0[lane] = W::default();
+        }
+        // A sweep hears the four neighbours that it has just passed: going down, those to the
+        // north-west, north, north-east and west.
+        let (costs, stride) = (&mut self.costs[..], self.stride);
+        sweep(costs, stride, self.floor.iter(), [6, 3, 7, 2]);
+        while sweep(costs, stride, self.floor.iter().rev(), [4, 1, 5, 0])
+            && sweep(costs, stride, self.floor.iter(), [6, 3, 7, 2])
+        {}
+    }
+
+    /// Notes for each cell and goal a step that is on a cheapest way: a diagonal one if possible.
+    fn write_steps(&self, sheets: &mut [u32], length: usize) -> Result<(), TooDear> {
+        let word_of = |cell: &FloorCell<W>| cell.place as usize / STEPS_IN_A_WORD;
+        for cells in self.floor.chunk_by(|a, b| word_of(a) == word_of(b)) {
+            let mut words = [0; LANES];
+            for cell in cells {
+                self.costs[cell.padded as usize].check()?;
+                let shift = 4 * (cell.place % STEPS_IN_A_WORD as u32);
+                for (word, step) in words.iter_mut().zip(self.first_steps(cell)) {
+                    *word |= step << shift;
+                }
+            }
+            for (sheet, word) in sheets.chunks_exact_mut(length).zip(words) {
+                sheet[word_of(&cells[0])] = word;
+            }
+        }
+        Ok(())
+    }
+
+    #[inline]
+    fn first_steps(&self, cell: &FloorCell<W>) -> [u32; LANES] {
+        let (at, mut steps) = (cell.padded as usize, [NO_STEP; LANES]);
+        for direction in Direction::ALL {
+            let (cost, index) = (cell.steps[direction.index()], direction.index() as u32);
+            let (own, next) = (&self.costs[at], &self.costs[moved(at, direction, self.stride)]);
+            if cost != W::NONE {
+                own.mark_sums(cost, next, index, &mut steps);
+            }
+        }
+        steps
+    }
+}
+
+/// Offers each cell the ways through four of its neighbours. Returns whether any was taken.
+#[inline(always)]
+#[expect(clippy::inline_always, reason = "it is twice as fast with the directions as constants")]
+fn sweep<'a, W: Weight + 'a>(
+    costs: &mut [Lanes<W>],
+    stride: usize,
+    cells: impl Iterator<Item = &'a FloorCell<W>>,
+    directions: [u8; 4],
+) -> bool {
+    let mut has_fallen = false;
+    for cell in cells {
+        let at = cell.padded as usize;
+        let mut least = costs[at];
+        for direction in directions {
+            let direction = Direction::from_index(direction);
+            least.relax(cell.steps[direction.index()], &costs[moved(at, direction, stride)]);
+        }
+        has_fallen = has_fallen || least.differs(&costs[at]);
+        costs[at] = least;
+    }
+    has_fallen
+}
+
+/// The place that a step leads to, in rows of this length.
+#[inline]
+const fn moved(place: usize, direction: Direction, width: usize) -> usize {
+    let (dx, dy) = direction.delta();
+    place.wrapping_add_signed(dy as isize * width as isize + dx as isize)
+}
+
+/// The steps from a cell to the goal of a sheet. There are none if there is no way.
+#[inline]
+pub(super) fn follow(sheet: &[u32], rect: Rect, from: Cell) -> impl Iterator<Item = Direction> {
+    let mut place = rect.at(from);
+    std::iter::from_fn(move || {
+        let step = sheet[place / STEPS_IN_A_WORD] >> (4 * (place % STEPS_IN_A_WORD)) & 15;
+        let direction = (step != NO_STEP).then(|| Direction::from_index(step as u8))?;
+        place = moved(place, direction, rect.width());
+        Some(direction)
+    })
+}
+
+impl<W: Weight> Table<W> {
+    /// The steps from a cell of this leaf to a gate: on the way there, or backwards along the way
+    /// from it.
+    #[inline]
+    pub(super) fn walk(
+        &self,
+        rect: Rect,
+        way: Way,
+        cell: Cell,
+        gate: usize,
+    ) -> impl Iterator<Item = Direction> {
+        let length = sheet_length(rect.area());
+        // The last sheets are those of `Way::To`. On most grids they are the only ones.
+        let skipped = if way == Way::To { self.steps.len() - self.gates.len() * length } else { 0 };
+        follow(&self.steps[skipped + gate * length..], rect, cell)
+    }
+
+    /// Fills in the costs from a cell of this leaf to each gate, or those to the cell.
+    pub(super) fn measure(
+        &self,
+        (grid, unit, rect): (&Grid, u32, Rect),
+        way: Way,
+        cell: Cell,
+        costs: &mut [Lanes<W>],
+    ) {
+        let (surfaces, width) = (grid.rows().0, grid.size().width() as usize);
+        for (index, gate) in self.gates.iter().enumerate() {
+            let (mut at, mut sum) = (grid.size().at(cell), 0);
+            for direction in self.walk(rect, way, cell, index) {
+                let here = surfaces[at].raw_cost();
+                at = moved(at, direction, width);
+                sum += Cost::step(here, surfaces[at].raw_cost(), direction.is_diagonal());
+            }
+            if sum > 0 || gate.cell == cell {
+                costs[index / LANES].0[index % LANES] = W::new(sum / u64::from(unit));
+            }
+        }
+    }
+}

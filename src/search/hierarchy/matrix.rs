@@ -1,0 +1,90 @@
+//! The costs between a list of gates, stored in the order that they are read in.
+
+use super::lanes::{LANES, Lanes, Weight};
+
+/// Whether costs are from a gate or to it. They differ only where some step is one-way.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Way {
+    From,
+    To,
+}
+
+impl Way {
+    /// Those that have to be worked out.
+    pub(super) const fn all(is_directed: bool) -> &'static [Self] {
+        if is_directed { &[Self::From, Self::To] } else { &[Self::From] }
+    }
+
+    pub(super) const fn opposite(self) -> Self {
+        match self {
+            Self::From => Self::To,
+            Self::To => Self::From,
+        }
+    }
+}
+
+/// For each gate, a *column* of its costs to the gates after it in the list. That makes a triangle,
+/// and on a directed grid there is a second, for the costs from those gates.
+///
+/// The rows are taken sixteen at a time, as a *band*, and each band's columns lie side by side.
+#[derive(Clone, Debug)]
+pub(super) struct Matrix<W> {
+    gates: usize,
+    /// Where the triangle of [`Way::To`] begins: at 0 if one serves for both.
+    second: usize,
+    pub(super) lanes: Box<[Lanes<W>]>,
+}
+
+/// How many [`Lanes`] a triangle has.
+pub(super) const fn triangle(gates: usize) -> usize {
+    band_start(gates.saturating_sub(1) / LANES) + gates
+}
+
+const fn band_start(band: usize) -> usize {
+    band * (band + 1) * (LANES / 2)
+}
+
+impl<W: Weight> Matrix<W> {
+    /// With no way between any two gates.
+    pub(super) fn new(gates: usize, is_directed: bool) -> Self {
+        let second = if is_directed { triangle(gates) } else { 0 };
+        Self { gates, second, lanes: vec![Lanes::NONE; second + triangle(gates)].into() }
+    }
+
+    pub(super) const fn bands(&self) -> usize {
+        self.gates.div_ceil(LANES)
+    }
+
+    /// Where in `lanes` a column crosses a band.
+    #[inline]
+    pub(super) const fn index(&self, way: Way, band: usize, column: usize) -> usize {
+        way as usize * self.second + band_start(band) + column
+    }
+
+    /// A band's share of each column that reaches it.
+    #[inline]
+    pub(super) fn band(&self, way: Way, band: usize) -> &[Lanes<W>] {
+        &self.lanes[self.index(way, band, 0)..][..self.gates.min((band + 1) * LANES)]
+    }
+
+    /// Where the cost between two different gates is: an index in `lanes`, and a lane.
+    #[inline]
+    pub(super) fn place(&self, from: usize, to: usize) -> (usize, usize) {
+        let (way, row) = (if from < to { Way::From } else { Way::To }, from.max(to));
+        (self.index(way, row / LANES, from.min(to)), row % LANES)
+    }
+
+    #[inline]
+    pub(super) fn cost(&self, from: usize, to: usize) -> W {
+        let (index, lane) = self.place(from, to);
+        self.lanes[index].0[lane]
+    }
+
+    /// Takes in a way between two different gates.
+    #[inline]
+    pub(super) fn lower(&mut self, from: usize, to: usize, cost: W) {
+        let (index, lane) = self.place(from, to);
+        let known = &mut self.lanes[index].0[lane];
+        *known = cost.least(*known);
+    }
+}

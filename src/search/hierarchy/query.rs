@@ -1,0 +1,229 @@
+//! One query: from both ends outwards through ever larger parts, until the two have met.
+
+use super::lanes::{LANES, Lanes, OPERATIONS, TooDear, Weight, at};
+use super::layout::TOP;
+use super::leaf::Sweeper;
+use super::matrix::Way;
+use super::tree::Tree;
+use crate::grid::{Cell, Cost, Grid};
+
+/// What is known from one end: its costs to the gates of each part around it, or from them.
+#[derive(Clone, Debug, Default)]
+pub(super) struct Climb<W> {
+    /// The parts so far, from the leaf, each with where its costs begin.
+    pub(super) levels: Vec<(usize, usize)>,
+    costs: Vec<Lanes<W>>,
+    /// The gates of the cut at hand that are worth going on from.
+    crossings: Vec<(u32, W)>,
+}
+
+impl<W: Weight> Climb<W> {
+    fn begin(&mut self, grid: &Grid, tree: &Tree<W>, way: Way, end: Cell) {
+        let leaf = tree.layout.leaf_of(end);
+        self.levels.clear();
+        self.levels.push((leaf, 0));
+        self.costs.clear();
+        self.costs.resize(tree.tables[leaf].matrix.bands(), Lanes::NONE);
+        tree.tables[leaf].measure(tree.leaf(grid, leaf), way, end, &mut self.costs);
+    }
+
+    /// The outermost part so far, and the costs for its gates.
+    fn last(&self) -> (usize, &[Lanes<W>]) {
+        self.level(self.levels.len() - 1)
+    }
+
+    pub(super) fn level(&self, level: usize) -> (usize, &[Lanes<W>]) {
+        let (part, start) = self.levels[level];
+        (part, &self.costs[start..])
+    }
+
+    /// Goes on to the part around the last, whose gates include the last one's border.
+    fn rise(&mut self, tree: &Tree<W>) {
+        let ((part, start), end) = (self.levels[self.levels.len() - 1], self.costs.len());
+        let (parent, half) = tree.above(part);
+        self.levels.push((parent, end));
+        self.costs.resize(end + tree.tables[parent].matrix.bands(), Lanes::NONE);
+        let (known, new) = self.costs[start..].split_at_mut(end - start);
+        for (gate, &place) in (tree.tables[part].cut..).zip(&tree.tables[parent].lifts[half]) {
+            new[place as usize / LANES].0[place as usize % LANES] = at(known, gate);
+        }
+    }
+
+    /// Takes in the ways that go on from the gates of the last part's cut, in their order.
+    fn cross(&mut self, tree: &Tree<W>, way: Way, is_worthwhile: impl Fn(Cell, W) -> bool) {
+        let (part, start) = self.levels[self.levels.len() - 1];
+        let table = &*tree.tables[part];
+        self.crossings.clear();
+        for (band, costs) in self.costs[start..].iter_mut().enumerate() {
+            let onward = table.matrix.band(way, band);
+            if !self.crossings.is_empty() {
+                costs.relax_all(&self.crossings, onward);
+            }
+            for gate in band * LANES..table.cut.min((band + 1) * LANES) {
+                let cost = costs.0[gate % LANES];
+                if cost != W::NONE && is_worthwhile(table.gates[gate].cell, cost) {
+                    costs.relax(cost, &onward[gate]);
+                    self.crossings.push((gate as u32, cost));
+                }
+            }
+        }
+    }
+
+    /// The least cost for any gate of the last part's border.
+    fn least_on_border(&self, tree: &Tree<W>) -> u64 {
+        let (part, costs) = self.last();
+        let border = tree.tables[part].cut..tree.tables[part].gates.len();
+        border.map(|gate| at(costs, gate)).fold(W::NONE, W::least).into()
+    }
+}
+
+/// Where the cheapest way has been found.
+#[derive(Clone, Copy, Debug)]
+pub(super) enum Meeting {
+    /// Within the one leaf of both ends.
+    InLeaf,
+    /// At a gate of a part that is at these levels of the two climbs.
+    AtGate { levels: [usize; 2], gate: usize },
+}
+
+/// A gate that a query has looked at, for whoever watches.
+#[derive(Clone, Copy, Debug)]
+pub(in crate::search) struct Sighting {
+    pub(in crate::search) cell: Cell,
+    /// Its cost from the start, and to the goal, as far as this look told.
+    pub(in crate::search) costs: [Option<u64>; 2],
+}
+
+/// The start's costs are from it, and the goal's are to it.
+pub(super) const WAYS: [Way; 2] = [Way::From, Way::To];
+
+#[derive(Clone, Debug, Default)]
+pub(super) struct Ascent<W> {
+    /// From the start, and from the goal.
+    pub(super) climbs: [Climb<W>; 2],
+    sweeper: Sweeper<W>,
+    /// The steps to a goal that is in the start's leaf.
+    pub(super) sheet: Vec<u32>,
+}
+
+impl<W: Weight> Ascent<W> {
+    /// The cost of a cheapest way between two walkable cells, if there is any.
+    pub(super) fn run(
+        &mut self,
+        grid: &Grid,
+        tree: &Tree<W>,
+        ends: [Cell; 2],
+    ) -> Result<Option<(W, Meeting)>, TooDear> {
+        for (side, climb) in self.climbs.iter_mut().enumerate() {
+            climb.begin(grid, tree, WAYS[side], ends[side]);
+        }
+        let (mut best, [one, other]) = ((W::NONE, Meeting::InLeaf), self.parts());
+        if one == other {
+            best.0 = self.sweeper.search(tree.leaf(grid, one), ends, &mut self.sheet)?;
+        }
+        let shared = tree.layout.around(one, other);
+        for (climb, way) in self.climbs.iter_mut().zip(WAYS) {
+            while climb.last().0 != shared && tree.above(climb.last().0).0 != shared {
+                climb.rise(tree);
+                climb.cross(tree, way, |_, _| true);
+            }
+        }
+        self.meet_outwards(grid, tree, ends, &mut best);
+        if best.0 != W::NONE {
+            return Ok(Some(best));
+        }
+        // A sum that was too great for its bits would look just like no way at all.
+        self.climbs.iter().flat_map(|climb| &climb.costs).try_for_each(Lanes::check)?;
+        Ok(None)
+    }
+
+    /// Goes through the parts around both ends, for as long as leaving one could be cheaper.
+    fn meet_outwards(&mut self, grid: &Grid, tree: &Tree<W>, ends: [Cell; 2], best: &mut (W, Meeting)) {
+        // Where there are portals, no place is known to be far from another.
+        let least = if grid.hops().is_empty() { grid.least_cost() / tree.unit } else { 0 };
+        let rates = Cost::rates(least, grid.diagonals());
+        while self.parts()[0] != TOP {
+            let nearest = self.climbs.each_ref().map(|climb| climb.least_on_border(tree));
+            let could_beat = |best: W, side: usize, cell, cost: W| {
+                let rest = Cost::open_ground(cell, ends[1 - side], rates).max(nearest[1 - side]);
+                cost.into() + rest < best.into()
+            };
+            let could_gain = |side: usize| {
+                let (part, costs) = self.climbs[side].last();
+                let mut border = tree.tables[part].gates.iter().enumerate().skip(tree.tables[part].cut);
+                border.any(|(index, gate)| could_beat(best.0, side, gate.cell, at(costs, index)))
+            };
+            if best.0 != W::NONE && !(could_gain(0) && could_gain(1)) {
+                return;
+            }
+            self.climbs.iter_mut().for_each(|climb| climb.rise(tree));
+            // The ways that are known already spare most of the cut a closer look.
+            self.meet(best);
+            for (side, climb) in self.climbs.iter_mut().enumerate() {
+                climb.cross(tree, WAYS[side], |cell, cost| could_beat(best.0, side, cell, cost));
+            }
+            self.meet(best);
+        }
+    }
+
+    fn parts(&self) -> [usize; 2] {
+        self.climbs.each_ref().map(|climb| climb.last().0)
+    }
+
+    /// Takes in the ways through each gate of the part that both climbs are at.
+    fn meet(&self, best: &mut (W, Meeting)) {
+        let [from_start, to_goal] = self.climbs.each_ref().map(|climb| climb.last().1);
+        let levels = self.climbs.each_ref().map(|climb| climb.levels.len() - 1);
+        for (band, (first, rest)) in from_start.iter().zip(to_goal).enumerate() {
+            let sum = |lane: usize| first.0[lane] + rest.0[lane];
+            if Lanes::<W>::any(|lane| sum(lane) < best.0) {
+                let lane = (0..LANES).min_by_key(|&lane| sum(lane).into()).unwrap_or(0);
+                *best = (sum(lane), Meeting::AtGate { levels, gate: band * LANES + lane });
+            }
+        }
+    }
+
+    /// How many gates the last query looked at: those of both leaves, and of each cut on the way.
+    pub(super) fn looked_at(&self, tree: &Tree<W>) -> usize {
+        let levels = self.climbs.iter().flat_map(|climb| climb.levels.iter().enumerate());
+        levels.map(|(level, &(part, _))| new_gates(tree, level, part)).sum()
+    }
+
+    /// Those gates, from both ends outwards.
+    pub(super) fn sightings(&self, tree: &Tree<W>) -> Vec<Sighting> {
+        let mut all = Vec::new();
+        for level in 0..self.climbs[0].levels.len().max(self.climbs[1].levels.len()) {
+            for side in (0..2).filter(|&side| level < self.climbs[side].levels.len()) {
+                let (part, known) = self.climbs[side].level(level);
+                all.extend((0..new_gates(tree, level, part)).map(|gate| {
+                    let (mut costs, cost) = ([None; 2], at(known, gate));
+                    costs[side] = (cost != W::NONE).then(|| cost.into() * u64::from(tree.unit));
+                    Sighting { cell: tree.tables[part].gates[gate].cell, costs }
+                }));
+            }
+        }
+        all
+    }
+}
+
+fn new_gates<W>(tree: &Tree<W>, level: usize, part: usize) -> usize {
+    if level == 0 { tree.tables[part].gates.len() } else { tree.tables[part].cut }
+}
+
+/// About how much work a query would be.
+pub(super) fn effort<W: Weight>(tree: &Tree<W>, ends: [Cell; 2]) -> usize {
+    let leaves = ends.map(|end| tree.layout.leaf_of(end));
+    let shared = tree.layout.around(leaves[0], leaves[1]);
+    let mut operations = 0;
+    for mut part in leaves {
+        let rect = tree.layout.parts[part].rect;
+        operations += 2 * tree.tables[part].gates.len() * (rect.width() + rect.height());
+        operations += if part == shared { 32 * rect.area() } else { 0 };
+        while part != shared {
+            part = tree.above(part).0;
+            let table = &tree.tables[part];
+            operations += 64 + 3 * table.gates.len() + table.cut * (8 + table.matrix.bands());
+        }
+    }
+    16 + operations / OPERATIONS
+}

@@ -1,0 +1,104 @@
+//! Brings the tables up to date, a given amount of work at a time.
+//!
+//! An edit only marks the parts that it lies in as stale. They are made again from the leaf upwards,
+//! and from where the costs on a border come out as they were, the rest is right already. The first
+//! making is a repair with every part stale.
+
+use std::sync::Arc;
+
+use super::joining::Joining;
+use super::lanes::{OPERATIONS, TooDear, Weight};
+use super::layout::{Layout, TOP};
+use super::leaf::Sweeper;
+use super::matrix::Way;
+use super::table::{Footprint, Shape, Table};
+use super::tree::Tree;
+use crate::grid::{Cell, Grid};
+
+/// A tree, and what is left to do on it.
+#[derive(Clone, Debug)]
+pub(super) struct Upkeep<W> {
+    pub(super) tree: Tree<W>,
+    pub(super) footprint: Footprint,
+    is_stale: Vec<bool>,
+    /// For a part whose table is newer than its parent's: the one that the parent's was made from.
+    former: Vec<Option<Arc<Table<W>>>>,
+    joining: Option<Joining<W>>,
+    sweeper: Sweeper<W>,
+}
+
+impl<W: Weight> Upkeep<W> {
+    pub(super) fn new(layout: Arc<Layout>, unit: u32) -> Self {
+        let (parts, mut footprint) = (layout.parts.len(), Footprint::default());
+        (0..parts).for_each(|_| footprint.add(Footprint::PART));
+        Self {
+            tree: Tree { layout, unit, tables: vec![Arc::new(Table::empty()); parts] },
+            footprint,
+            is_stale: vec![true; parts],
+            former: vec![None; parts],
+            joining: None,
+            sweeper: Sweeper::default(),
+        }
+    }
+
+    pub(super) fn is_current(&self) -> bool {
+        !self.is_stale[TOP] && self.joining.is_none()
+    }
+
+    /// Notes that a cell has changed. Any step that this affects lies in a leaf together with it.
+    pub(super) fn spoil(&mut self, part: usize, cell: Cell) {
+        if self.tree.layout.parts[part].rect.contains(cell) {
+            self.is_stale[part] = true;
+            self.tree.layout.parts[part].halves.clone().for_each(|half| self.spoil(half, cell));
+        }
+    }
+
+    /// Does a leaf, or at most `work` of another part, and returns the work done.
+    pub(super) fn step(&mut self, grid: &Grid, work: usize) -> Result<usize, TooDear> {
+        if let Some(joining) = &mut self.joining {
+            let done = joining.advance(work)?;
+            if let Some(joining) = self.joining.take_if(|joining| joining.is_done()) {
+                self.replace(joining.part, joining.table);
+            }
+            return Ok(done);
+        }
+        let (Tree { layout, unit, tables }, mut part) = (&self.tree, TOP);
+        while let Some(half) = layout.parts[part].halves.clone().find(|&half| self.is_stale[half]) {
+            part = half;
+        }
+        self.is_stale[part] = false;
+        let halves = layout.parts[part].halves.clone();
+        if halves.is_empty() {
+            let table = self.sweeper.table(grid, *unit, layout, part)?;
+            let (cells, ways) = (layout.parts[part].rect.area(), Way::all(grid.is_directed()).len());
+            let shape = Shape { gates: table.gates.len(), cut: 0, cells, ways };
+            self.replace(part, table);
+            return Ok(shape.work());
+        }
+        if self.former[halves.clone()].iter().all(Option::is_none) {
+            return Ok(0);
+        }
+        let former = |half: usize| self.former[half].take().unwrap_or(Arc::clone(&tables[half]));
+        let former: Vec<_> = halves.clone().map(former).collect();
+        let (halves, old) = (tables[halves].to_vec(), &tables[part]);
+        let has_same_gates = halves.iter().zip(&former).all(|(new, old)| {
+            new.cut == old.cut
+                && new.gates.iter().map(|it| it.cell).eq(old.gates.iter().map(|it| it.cell))
+        });
+        self.joining = if has_same_gates {
+            Joining::revise((grid, *unit), (part, old), halves, &former)
+        } else {
+            Some(Joining::new((grid, *unit), layout, part, halves))
+        };
+        Ok(16 + old.matrix.lanes.len() * 4 / OPERATIONS)
+    }
+
+    fn replace(&mut self, part: usize, table: Table<W>) {
+        self.footprint.add(table.footprint());
+        let old = std::mem::replace(&mut self.tree.tables[part], Arc::new(table));
+        self.footprint.remove(old.footprint());
+        if part != TOP {
+            self.former[part].get_or_insert(old);
+        }
+    }
+}

@@ -1,0 +1,123 @@
+//! What is kept for each part, and what making it takes.
+
+use super::lanes::{LANES, OPERATIONS, Weight};
+use super::matrix::{Matrix, triangle};
+use crate::grid::Cell;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) struct Gate {
+    pub(super) cell: Cell,
+    /// Its place in the table of each half, or `ABSENT`.
+    pub(super) below: [u32; 2],
+}
+
+impl Gate {
+    pub(super) const ABSENT: u32 = u32::MAX;
+
+    pub(super) const fn new(cell: Cell) -> Self {
+        Self { cell, below: [Self::ABSENT; 2] }
+    }
+
+    #[inline]
+    pub(super) fn in_half(self, half: usize) -> Option<usize> {
+        (self.below[half] != Self::ABSENT).then_some(self.below[half] as usize)
+    }
+}
+
+#[derive(Clone, Debug)]
+pub(super) struct Table<W> {
+    /// Those on the part's cut, and then those on its border.
+    pub(super) gates: Box<[Gate]>,
+    /// How many are on the cut. A leaf has none.
+    pub(super) cut: usize,
+    /// For two gates of the border: the cheapest way between them inside the part. For one of the
+    /// cut and a later one: the cheapest that crosses the cut only at earlier gates than both.
+    pub(super) matrix: Matrix<W>,
+    /// For each half, the places here of the gates of its border.
+    pub(super) lifts: [Box<[u32]>; 2],
+    /// In a leaf: for each way and gate, a sheet of every cell's next step to it.
+    pub(super) steps: Box<[u32]>,
+}
+
+impl<W: Weight> Table<W> {
+    pub(super) fn empty() -> Self {
+        let (gates, lifts, steps) = Default::default();
+        Self { gates, cut: 0, matrix: Matrix::new(0, false), lifts, steps }
+    }
+
+    pub(super) fn footprint(&self) -> Footprint {
+        Footprint::new(self.gates.len(), self.matrix.lanes.len(), self.steps.len())
+    }
+}
+
+/// A step takes four bits.
+pub(super) const STEPS_IN_A_WORD: usize = 8;
+
+/// The words of a sheet of steps, for a leaf of so many cells.
+pub(super) const fn sheet_length(cells: usize) -> usize {
+    cells.div_ceil(STEPS_IN_A_WORD)
+}
+
+/// Memory, apart from the choice of [`Weight`].
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Footprint {
+    weights: usize,
+    other_bytes: usize,
+}
+
+impl Footprint {
+    /// What a part takes that has no gates.
+    pub(super) const PART: Self = Self { weights: 0, other_bytes: 256 };
+
+    const fn new(gates: usize, lanes: usize, steps: usize) -> Self {
+        let for_gates = gates * (size_of::<Gate>() + 2 * size_of::<u32>());
+        Self { weights: lanes * LANES, other_bytes: for_gates + steps * size_of::<u32>() }
+    }
+
+    pub(super) const fn bytes<W>(self) -> usize {
+        self.weights * size_of::<W>() + self.other_bytes
+    }
+
+    pub(super) const fn add(&mut self, other: Self) {
+        self.weights += other.weights;
+        self.other_bytes += other.other_bytes;
+    }
+
+    pub(super) const fn remove(&mut self, other: Self) {
+        self.weights -= other.weights;
+        self.other_bytes -= other.other_bytes;
+    }
+}
+
+/// The measures of a table, which tell what it will take before it is made.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Shape {
+    pub(super) gates: usize,
+    pub(super) cut: usize,
+    /// The cells of a leaf, and 0 for any other part.
+    pub(super) cells: usize,
+    pub(super) ways: usize,
+}
+
+impl Shape {
+    /// The operations that it takes to fetch sixteen costs from the tables of the halves.
+    pub(super) const FETCHING: usize = 64;
+
+    const fn steps(self) -> usize {
+        self.ways * self.gates * sheet_length(self.cells)
+    }
+
+    pub(super) const fn footprint(self) -> Footprint {
+        Footprint::new(self.gates, self.ways * triangle(self.gates), self.steps())
+    }
+
+    /// The work of making it from nothing.
+    pub(super) const fn work(self) -> usize {
+        let (all, border) = (self.gates, self.gates - self.cut);
+        // Each gate of the cut is tried between every two that come after it.
+        let trials = all.saturating_pow(3).saturating_sub(border.saturating_pow(3)) / (6 * LANES);
+        let operations = trials + 2 * self.cut * all + Self::FETCHING * triangle(all);
+        let sweeping = 2 * self.gates.div_ceil(LANES) * self.cells;
+        self.ways * (operations / OPERATIONS + sweeping) + self.cells / 2 + all + 16
+    }
+}
