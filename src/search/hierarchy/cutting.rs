@@ -39,7 +39,7 @@ pub(in crate::search) struct Plan {
 impl Plan {
     /// Keeps to the given cuts as far as they go and make sense, and chooses the rest.
     pub(in crate::search) fn new(grid: &Grid, given: &Cuts) -> Self {
-        Self::with_leaves(grid, given, grid.size().area().isqrt().clamp(LEAF.0, LEAF.1))
+        Self::with_leaves(grid, given, (2 * grid.size().area()).isqrt().clamp(LEAF.0, LEAF.1))
     }
 
     pub(super) fn with_leaves(grid: &Grid, given: &Cuts, leaf: usize) -> Self {

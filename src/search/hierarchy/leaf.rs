@@ -201,14 +201,20 @@ const fn moved(place: usize, direction: Direction, width: usize) -> usize {
     place.wrapping_add_signed(dy as isize * width as isize + dx as isize)
 }
 
+/// What each step adds to a place.
+#[inline]
+fn offsets(width: usize) -> [usize; 8] {
+    std::array::from_fn(|index| moved(0, Direction::ALL[index], width))
+}
+
 /// The steps from a cell to the goal of a sheet. There are none if there is no way.
 #[inline]
 pub(super) fn follow(sheet: &[u32], rect: Rect, from: Cell) -> impl Iterator<Item = Direction> {
-    let mut place = rect.at(from);
+    let (mut place, offsets) = (rect.at(from), offsets(rect.width()));
     std::iter::from_fn(move || {
         let step = sheet[place / STEPS_IN_A_WORD] >> (4 * (place % STEPS_IN_A_WORD)) & 15;
         let direction = (step != NO_STEP).then(|| Direction::from_index(step as u8))?;
-        place = moved(place, direction, rect.width());
+        place = place.wrapping_add(offsets[direction.index()]);
         Some(direction)
     })
 }
@@ -238,12 +244,12 @@ impl<W: Weight> Table<W> {
         cell: Cell,
         costs: &mut [Lanes<W>],
     ) {
-        let (surfaces, width) = (grid.rows().0, grid.size().width() as usize);
+        let (surfaces, offsets) = (grid.rows().0, offsets(grid.size().width() as usize));
         for (index, gate) in self.gates.iter().enumerate() {
             let (mut at, mut sum) = (grid.size().at(cell), 0);
             for direction in self.walk(rect, way, cell, index) {
                 let here = surfaces[at].raw_cost();
-                at = moved(at, direction, width);
+                at = at.wrapping_add(offsets[direction.index()]);
                 sum += Cost::step(here, surfaces[at].raw_cost(), direction.is_diagonal());
             }
             if sum > 0 || gate.cell == cell {
