@@ -13,7 +13,10 @@ pub(crate) struct Trial {
     pub(crate) route: Route,
     /// For A*, what plain A* expands, whichever engine the navigator has taken to.
     pub(crate) expanded: usize,
+    /// With all that the mode needs already made.
     pub(crate) time: Duration,
+    /// How much longer the first trip took, which made that.
+    pub(crate) making: Duration,
 }
 
 /// Every mode is held to the same options.
@@ -29,17 +32,39 @@ pub(crate) fn compare(
     // Finding the rooms is done once for a level, and is no part of a trip's time.
     navigator.rooms();
     let trial = |&mode: &Mode| {
-        let began = Instant::now();
-        let route = navigator.find_route_via(from, via, to, options.mode(mode))?;
-        let mut trial = Trial { mode, expanded: route.expanded(), time: began.elapsed(), route };
+        let find = || navigator.find_route_via(from, via, to, options.mode(mode));
+        let (route, first) = timed(find);
+        let route = route?;
+        let mut trial = Trial { mode, expanded: route.expanded(), route, time: first, making: Duration::ZERO };
         if mode == Mode::AStar && is_plain {
-            let (mut search, began) = (Search::new(Method::AStar, start, goal), Instant::now());
-            search.advance(navigator.pathfinder(), usize::MAX);
-            (trial.expanded, trial.time) = (search.expanded(), began.elapsed());
+            let mut search = Search::new(Method::AStar, start, goal);
+            let mut run = || {
+                search.restart();
+                search.advance(navigator.pathfinder(), usize::MAX);
+            };
+            // The first run makes its working memory.
+            run();
+            trial.time = timed(run).1;
+            trial.expanded = search.expanded();
+        } else if matches!(mode, Mode::Table | Mode::Walk) {
+            trial.time = timed(find).1;
+            trial.making = first.saturating_sub(trial.time);
         }
         Ok(trial)
     };
     Mode::ROUTING.iter().map(trial).collect()
+}
+
+fn timed<T>(work: impl FnOnce() -> T) -> (T, Duration) {
+    let began = Instant::now();
+    (work(), began.elapsed())
+}
+
+fn text(time: Duration) -> String {
+    match time.as_micros() {
+        micros @ ..10_000 => format!("{micros} us"),
+        micros => format!("{} ms", micros / 1000),
+    }
 }
 
 impl Trial {
@@ -52,9 +77,11 @@ impl Trial {
     }
 
     pub(crate) fn time_text(&self) -> String {
-        match self.time.as_micros() {
-            micros @ ..10_000 => format!("{micros} us"),
-            micros => format!("{} ms", micros / 1000),
-        }
+        text(self.time)
+    }
+
+    /// Nothing for a mode that has made nothing worth the name.
+    pub(crate) fn making_text(&self) -> Option<String> {
+        (self.making > self.time).then(|| text(self.making))
     }
 }

@@ -106,7 +106,6 @@ fn measure(grid: &Grid, trips: &[Trip], rivals: &[Work]) -> Vec<f64> {
             let (trips, queries, every) = match work {
                 Work::AStar => (&share[..], share.len(), None),
                 Work::Calm => (trips, trips.len(), None),
-                Work::Edits(1) => (&share[..], share.len(), Some(1)),
                 Work::Edits(every) => (trips, trips.len().max(8 * every), Some(every)),
             };
             let queries = round * queries..(round + 1) * queries;

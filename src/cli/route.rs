@@ -96,10 +96,11 @@ pub(super) fn run(args: &Args, out: &mut Output) -> Result<Answer, Failure> {
                 trial.cost_text(),
                 trial.expanded.to_string(),
                 trial.time_text(),
+                trial.making_text().unwrap_or_default(),
                 why,
             ]
         };
-        let heading = ["mode", "outcome", "cost", "expanded", "time", ""].map(str::to_owned);
+        let heading = ["mode", "outcome", "cost", "expanded", "time", "making", ""].map(str::to_owned);
         columns(out, "", [heading].into_iter().chain(trials.iter().map(row)))?;
     } else {
         print(out, &navigator, args, &to, &route)?;
@@ -123,6 +124,8 @@ struct Report<'a> {
     waypoints: Option<Vec<&'a str>>,
     #[serde(skip_serializing_if = "Option::is_none")]
     time_us: Option<f64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    making_us: Option<f64>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     compare: Vec<Self>,
 }
@@ -179,6 +182,7 @@ impl<'a> Report<'a> {
             keys: keys(navigator, route),
             waypoints: is_by_graph.then(|| names(navigator, route.waypoints())),
             time_us: None,
+            making_us: None,
             compare: Vec::new(),
         }
     }
@@ -187,6 +191,7 @@ impl<'a> Report<'a> {
         Self {
             expanded: trial.expanded,
             time_us: Some(trial.time.as_secs_f64() * 1e6),
+            making_us: Some(trial.making.as_secs_f64() * 1e6),
             ..Self::new(navigator, trial.mode, &trial.route)
         }
     }

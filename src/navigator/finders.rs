@@ -36,21 +36,33 @@ pub(super) struct Finders {
     others: Cache<Vec<(Profile, Arc<Pathfinder>)>>,
     /// Every agent's own costs, by their ids. They outlast an edit, as a profile may.
     costs: HashMap<u64, Costs>,
+    /// The bytes that each may prepare.
+    memory_budget: usize,
 }
 
 impl Finders {
     /// The cells that the others may have between them, though there is always room for four.
     const BUDGET: usize = 1 << 24;
     /// The largest size whose grid is repaired at an edit, and not made again when next needed.
-    const REPAIRED: usize = 8;
+    pub(super) const REPAIRED: usize = 8;
 
     pub(super) fn new(grid: Grid) -> Self {
-        Self { plain: Pathfinder::new(grid), others: Cache::default(), costs: HashMap::new() }
+        let (others, costs) = Default::default();
+        Self { plain: Pathfinder::new(grid), others, costs, memory_budget: Pathfinder::MEMORY_BUDGET }
     }
 
     /// Begins again with another grid.
     pub(super) fn replace(&mut self, grid: Grid) {
-        (self.plain, self.others) = (Pathfinder::new(grid), Cache::default());
+        (self.plain, self.others) = (self.finder_of(grid), Cache::default());
+    }
+
+    fn finder_of(&self, grid: Grid) -> Pathfinder {
+        Pathfinder::new(grid).with_memory_budget(self.memory_budget)
+    }
+
+    pub(super) fn set_memory_budget(&mut self, bytes: usize) {
+        self.memory_budget = bytes;
+        self.replace(self.plain.grid().clone());
     }
 
     pub(super) fn learn_costs(&mut self, agents: &[AgentSpec]) {
@@ -70,6 +82,10 @@ impl Finders {
 
     pub(super) fn prepare(&mut self) {
         self.plain.prepare();
+    }
+
+    pub(super) fn prepare_some(&mut self, work: usize) -> bool {
+        self.plain.prepare_some(work)
     }
 
     /// Changes a tile, and returns the one that was there.
@@ -101,7 +117,7 @@ impl Finders {
         let (grid, mut others) = (self.plain.grid(), self.others.lock());
         let make = || {
             let basis = Basis { plain: grid, plan, costs: self.costs.get(&profile.costs()) };
-            Arc::new(Pathfinder::new(profile.grid(basis)))
+            Arc::new(self.finder_of(profile.grid(basis)))
         };
         let known = others.iter().position(|other| other.0 == profile);
         let finder = known.map_or_else(make, |at| others.remove(at).1);

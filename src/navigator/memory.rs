@@ -2,11 +2,13 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::change::Extent;
+use super::finders::Finders;
 use super::{Change, Profile};
 use crate::grid::Size;
 use crate::search::{Experience, Pathfinder, Query, Scratch};
 
-/// One asker's working memory, and what it has done on each profile's grid since the last edit.
+/// One asker's working memory, and what it has done on each profile's grid.
 #[derive(Debug, Default, Serialize, Deserialize)]
 pub(crate) struct Memory {
     is_repeatable: bool,
@@ -32,14 +34,30 @@ impl Memory {
     /// For when tiles have changed. Locks don't change the grid with every door open, so what has
     /// been done so far counts towards preparing that one.
     pub(crate) fn forget(&mut self, change: &Change) {
-        let mut unlocked = Experience::new(self.is_repeatable);
-        for (profile, experience) in self.experience.drain(..) {
-            if [Profile::PLAIN, Profile::UNLOCKED].contains(&profile) {
-                unlocked.add_work(experience.work());
+        let Extent::Cells(cells) = &change.ground else { return self.experience.clear() };
+        self.experience.retain(|(profile, _)| profile.size() <= Finders::REPAIRED);
+        let plain_work = self.of(Profile::PLAIN).work();
+        for (profile, experience) in &mut self.experience {
+            if change.moves_found_places || *profile != Profile::UNLOCKED {
+                experience.note_edits(cells.len());
+                experience.forget_regions();
             }
         }
-        self.experience
-            .extend((!change.moves_found_places).then_some((Profile::UNLOCKED, unlocked)));
+        if !change.moves_found_places {
+            self.of(Profile::UNLOCKED).add_work(plain_work);
+        }
+    }
+
+    fn place_of(&mut self, profile: Profile) -> usize {
+        self.experience.iter().position(|it| it.0 == profile).unwrap_or_else(|| {
+            self.experience.push((profile, Experience::new(self.is_repeatable)));
+            self.experience.len() - 1
+        })
+    }
+
+    fn of(&mut self, profile: Profile) -> &mut Experience {
+        let at = self.place_of(profile);
+        &mut self.experience[at].1
     }
 
     /// Whether it has done enough on a profile's grid to have that prepared.
@@ -53,10 +71,7 @@ impl Memory {
     }
 
     pub(super) fn query<'a>(&'a mut self, finder: &'a Pathfinder, profile: Profile) -> Query<'a> {
-        let at = self.experience.iter().position(|it| it.0 == profile).unwrap_or_else(|| {
-            self.experience.push((profile, Experience::new(self.is_repeatable)));
-            self.experience.len() - 1
-        });
+        let at = self.place_of(profile);
         finder.query(self.scratch.get_or_insert_default(), &mut self.experience[at].1)
     }
 }

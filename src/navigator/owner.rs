@@ -85,6 +85,20 @@ impl Navigator {
         self.finders.prepare();
     }
 
+    /// Does [some](Pathfinder::prepare_some) of the pathfinder's preparing or repairs, and returns
+    /// whether none is left.
+    pub fn prepare_some(&mut self, work: usize) -> bool {
+        self.finders.prepare_some(work)
+    }
+
+    /// The same, with a [memory budget](Pathfinder::with_memory_budget) for each way of moving that
+    /// routes are asked for. A run repeats only under the same budget.
+    #[must_use]
+    pub fn with_memory_budget(mut self, bytes: usize) -> Self {
+        self.finders.set_memory_budget(bytes);
+        self
+    }
+
     #[inline]
     pub(crate) fn finder(&self, profile: Profile) -> Finder<'_> {
         self.finders.of(self.level.plan(), profile)

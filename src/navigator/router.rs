@@ -55,12 +55,15 @@ impl<'a> Router<'a> {
             || self.find_past_locks(from, to, profile).is_some()
     }
 
-    /// While doors open and shut, nothing stays prepared but the grid with all of them open. A cheapest
-    /// path there that no lock bars is a cheapest one here too.
+    /// On open ground, doors can open and shut faster than the hierarchy is repaired. The grid with all
+    /// of them open stays prepared, and a cheapest path there that no lock bars is one here too.
     fn find_past_locks(&mut self, from: Cell, to: Cell, profile: Profile) -> Option<Path> {
         let grid = self.navigator.grid();
         let has_earned = |profile| self.memory.has_earned(profile, grid.size());
         if profile != Profile::PLAIN || !has_earned(Profile::UNLOCKED) || has_earned(profile) {
+            return None;
+        }
+        if self.query(profile, |query| query.is_quick(from, to)) {
             return None;
         }
         let path = self.query(Profile::UNLOCKED, |query| {

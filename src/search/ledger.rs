@@ -81,8 +81,9 @@ impl Ledger {
             if !is_begun || self.is_behind && self.spent > cap / 2 || ground.is_over_budget() {
                 return None;
             }
-            let (done, current) = ground.advance(None, cap.saturating_sub(self.spent));
-            (self.spent, self.is_behind) = (self.spent + done, current.is_none());
+            let (done, current) = ground.advance(None, cap.saturating_sub(self.spent).min(ground.slice));
+            self.spent = self.spent.saturating_add(done);
+            self.is_behind = current.is_none() && self.spent >= cap;
             current
         });
         self.has_served |= current.is_some();

@@ -40,6 +40,8 @@ mod sliced;
 mod smooth;
 
 #[cfg(test)]
+mod choice_tests;
+#[cfg(test)]
 mod tests;
 
 pub(crate) use errand::{Errand, pickups, within_reach};

@@ -7,9 +7,6 @@ use super::{Engine, Errand, Experience, Path, Query, Scratch};
 use crate::grid::{Cell, Cost, Grid, Tile};
 use crate::version::Version;
 
-/// The bytes that preparing may take, unless a game says otherwise.
-const BUDGET: usize = 512 << 20;
-
 /// Finds cheapest paths on a grid that may change.
 ///
 /// It starts with plain A*, and prepares a faster method by itself once its queries have done
@@ -37,10 +34,13 @@ pub struct Pathfinder {
 }
 
 impl Pathfinder {
+    /// The bytes that a faster method may take, unless a game says otherwise.
+    pub(crate) const MEMORY_BUDGET: usize = 512 << 20;
+
     /// Takes over a grid. This costs nothing.
     pub fn new(grid: Grid) -> Self {
         Self {
-            ground: Ground::new(grid, Engine::Auto, BUDGET),
+            ground: Ground::new(grid, Engine::Auto, Self::MEMORY_BUDGET),
             version: Version::default(),
             turn: 0,
             experience: Experience::default(),
@@ -101,7 +101,7 @@ impl Pathfinder {
     /// Prepares now rather than when it has been earned, as a loading screen would.
     pub fn prepare(&mut self) {
         if self.ground.prepare().jumps.is_none() {
-            self.prepare_some(usize::MAX);
+            self.advance(usize::MAX);
         }
         self.experience.forget_regions();
     }
@@ -109,22 +109,27 @@ impl Pathfinder {
     /// Does some of the preparing, or of the repairs after edits, and returns whether none is left.
     /// `work` is in cells that A* would expand in the same time: 30,000 take about a millisecond.
     ///
-    /// With [`find_with`](Self::find_with), which uses A* meanwhile, that keeps every frame short.
-    /// What this prepares lasts through edits, so it also suits a loading screen where doors will
-    /// open and walls fall.
+    /// A* answers meanwhile, and from now on no query does more than `work` of this either, so every
+    /// frame stays short. What is prepared lasts through edits. With `usize::MAX`, it therefore suits
+    /// the loading screen of a level where doors will open and walls fall.
     ///
     /// ```
     /// use bungalow::grid::{Cell, Grid, Size, Tile};
-    /// use bungalow::search::{Pathfinder, Scratch};
+    /// use bungalow::search::Pathfinder;
     ///
-    /// let (mut finder, mut scratch) = (Pathfinder::new(Grid::new(Size::new(64, 64)?)), Scratch::default());
+    /// let mut finder = Pathfinder::new(Grid::new(Size::new(64, 64)?));
     /// finder.set(Cell::new(5, 5), Tile::WALL);
     /// while !finder.prepare_some(1000) {
-    ///     assert_eq!(finder.find_with(&mut scratch, Cell::new(0, 0), Cell::new(63, 0)).cost(), 63.0);
+    ///     assert_eq!(finder.find(Cell::new(0, 0), Cell::new(63, 0)).cost(), 63.0);
     /// }
     /// # Ok::<(), bungalow::grid::SizeError>(())
     /// ```
     pub fn prepare_some(&mut self, work: usize) -> bool {
+        self.ground.slice = work;
+        self.advance(work)
+    }
+
+    fn advance(&self, work: usize) -> bool {
         let ground = &self.ground;
         ground.engine == Engine::AStar
             || ground.is_over_budget()

@@ -64,6 +64,8 @@ pub(super) struct Ground {
     pub(super) engine: Engine,
     /// The bytes that the hierarchy or the jump points may take.
     pub(super) budget: usize,
+    /// The most work on preparing that a query may do, unless its asker keeps a schedule of its own.
+    pub(super) slice: usize,
     prepared: OnceLock<Arc<Prepared>>,
     lasting: RwLock<Lasting>,
 }
@@ -77,7 +79,8 @@ impl Clone for Ground {
 
 impl Ground {
     pub(super) fn new(grid: Grid, engine: Engine, budget: usize) -> Self {
-        Self { grid, engine, budget, prepared: OnceLock::new(), lasting: RwLock::default() }
+        let (prepared, lasting) = Default::default();
+        Self { grid, engine, budget, slice: usize::MAX, prepared, lasting }
     }
 
     pub(super) fn prepared(&self) -> Option<&Prepared> {

@@ -20,7 +20,9 @@ pub(crate) struct Query<'a> {
 impl<'a> Query<'a> {
     /// What this query may use, which is made now if it has been earned.
     fn prepared(&self) -> Option<&'a Prepared> {
-        if self.experience.has_earned(self.ground.grid.size()) {
+        let size = self.ground.grid.size();
+        let has_time = self.experience.is_repeatable() || self.ground.slice >= size.area();
+        if has_time && self.experience.has_earned(size) {
             return Some(self.ground.prepare());
         }
         self.ground.prepared().filter(|_| !self.experience.is_repeatable())

@@ -148,7 +148,7 @@ const BINDINGS: &[Binding] = bindings! {
         [Char('o')], |_| Action::Overlays, "overlays", "overlays: sight, links and more";
     }
     &[Inspecting] => {
-        [Tab], |_| Action::Cycle, "method", "A*, Dijkstra, greedy or jump points";
+        [Tab], |_| Action::Cycle, "method", "A*, Dijkstra, greedy, jump points or the hierarchy";
     }
     &[Comparing] => {
         [Tab], |_| Action::Cycle, "mode", "bring the next mode's path to the front";

@@ -1,6 +1,6 @@
 //! Once its scratch memory has grown, a query allocates its path and nothing else.
 
-use bungalow::grid::Cell;
+use bungalow::grid::{Cell, Diagonals};
 use bungalow::search::{Engine, Pathfinder, Scratch};
 
 use crate::support::navigator;
@@ -9,9 +9,11 @@ use crate::support::navigator;
 fn a_query_allocates_once() {
     let grid = navigator("offices").grid().clone();
     let floor: Vec<Cell> = grid.size().cells().filter(|&cell| grid.is_walkable(cell)).collect();
-    for engine in [Engine::Auto, Engine::AStar] {
+    // With diagonals of another rule, it is the hierarchy that answers.
+    let cases = [(Engine::Auto, Diagonals::Strict), (Engine::Auto, Diagonals::Any), (Engine::AStar, Diagonals::Strict)];
+    for (engine, rule) in cases {
         let (mut finder, mut scratch) =
-            (Pathfinder::new(grid.clone()).with_engine(engine), Scratch::default());
+            (Pathfinder::new(grid.clone().with_diagonals(rule)).with_engine(engine), Scratch::default());
         finder.prepare();
         let mut queries = || {
             for n in 0..50 {

@@ -116,6 +116,16 @@ fn a_run_repeats_when_the_engine_changes_and_when_searches_take_many_ticks() {
 }
 
 #[test]
+fn a_run_repeats_while_the_hierarchy_is_made_and_repaired() {
+    let grid = hall(70, 1).grid().clone().with_diagonals(bungalow::grid::Diagonals::Any);
+    let navigator = with_patrols(&grid, 60);
+    let mut sim = Sim::new(navigator.clone(), 3);
+    run(&mut sim, 150);
+    assert!(sim.navigator().pathfinder().prepared_bytes() > 20 * grid.size().area());
+    assert_repeats(&navigator, 3, 300, 10);
+}
+
+#[test]
 fn a_run_goes_on_in_its_level_as_written_out_and_read_back() {
     let own = "Z....A.. / ........\n[waypoints]\ngate = [1, 1]\nB = [7, 1]\n[[agents]]\nname = 'cat'\nmode = 'walk'";
     for map in Bundled::ALL.iter().map(|map| map.name).chain([own]) {

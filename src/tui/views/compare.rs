@@ -145,6 +145,10 @@ impl View for Comparison {
             let work =
                 panel.pair(&format!(" {} nodes", trial.expanded), &trial.time_text(), Style::new());
             panel.button(work.fg(theme.dim), Action::Pick(index));
+            if let Some(making) = trial.making_text() {
+                let making = panel.pair(" making, once", &making, Style::new());
+                panel.button(making.fg(theme.dim), Action::Pick(index));
+            }
         }
         if self.trials.is_awaited() {
             panel.paragraph("Searching…", theme.dim);

@@ -16,6 +16,8 @@ use crate::tui::view::{Next, View};
 
 /// The most nodes for one frame, so that no search freezes the screen.
 const SLICE: usize = 60_000;
+/// The most work on the hierarchy for one frame.
+const PREPARING: usize = 500_000;
 
 pub(super) struct Inspector {
     trip: Trip,
@@ -29,6 +31,8 @@ pub(super) struct Inspector {
     /// How many nodes are to have been expanded. Going back is going forwards again, less far.
     target: usize,
     clock: Clock,
+    /// Whether the hierarchy is being made, a slice to a frame, before it can be shown.
+    is_preparing: bool,
 }
 
 impl Inspector {
@@ -45,6 +49,7 @@ impl Inspector {
             subject: None,
             target: 0,
             clock: Clock::default(),
+            is_preparing: false,
         }
     }
 
@@ -90,12 +95,18 @@ impl View for Inspector {
     }
 
     fn advance(&mut self, elapsed: Duration, stage: &mut Stage) {
-        let rate = (stage.level().size().area() as f64 / 12.0).max(30.0);
+        let area = stage.level().size().area() as f64;
+        // The hierarchy looks only along a few lines.
+        let nodes =
+            if self.search.method() == Method::Hierarchy { 6.0 * area.sqrt() } else { area };
+        let rate = (nodes / 12.0).max(30.0);
         self.target = self.target.saturating_add(self.clock.due(elapsed, rate));
     }
 
     fn is_moving(&self, _: &Stage) -> bool {
-        self.is_behind() || self.search.path().is_none() && !self.clock.is_paused
+        self.is_preparing
+            || self.is_behind()
+            || self.search.path().is_none() && !self.clock.is_paused
     }
 
     fn prepare(&mut self, stage: &mut Stage) {
@@ -104,12 +115,18 @@ impl View for Inspector {
             Some((self.trip, self.method, stage.navigator().revision())),
             Method::ALL[self.method],
         );
-        if self.subject != subject {
-            if self.subject.is_none_or(|(.., revision)| revision != stage.navigator().revision()) {
-                self.options = stage.agent().route_options();
-                self.own_finder = (self.options != RouteOptions::default())
-                    .then(|| stage.navigator().pathfinder_for(self.options));
-            }
+        if self.subject.is_none_or(|(.., revision)| revision != stage.navigator().revision()) {
+            self.options = stage.agent().route_options();
+            self.own_finder = (self.options != RouteOptions::default())
+                .then(|| stage.navigator().pathfinder_for(self.options));
+        }
+        let was_preparing = self.is_preparing;
+        self.is_preparing = method == Method::Hierarchy
+            && !match &mut self.own_finder {
+                Some(finder) => finder.prepare_some(PREPARING),
+                None => stage.sim.navigator_mut().prepare_some(PREPARING),
+            };
+        if self.subject != subject || was_preparing && !self.is_preparing {
             if method == Method::JumpPoints {
                 match &mut self.own_finder {
                     Some(finder) => finder.prepare(),
@@ -143,7 +160,12 @@ impl View for Inspector {
             scene::reach(stage, canvas);
         } else {
             for (cell, node) in nodes {
-                if node.visited {
+                if self.search.method() == Method::Hierarchy {
+                    let (mark, colour) =
+                        if node.visited { ('x', theme.blue) } else { ('o', theme.green) };
+                    canvas.tint(cell, colour, 0.3, mark);
+                    canvas.dot(cell, mark, colour);
+                } else if node.visited {
                     canvas.tint(cell, theme.blue, 0.22 + 0.25 * node.g / dearest, '·');
                 } else {
                     canvas.tint(cell, theme.green, 0.3, 'o');
@@ -186,9 +208,13 @@ impl View for Inspector {
         }
         let Some(cell) = stage.pointed() else { return };
         let node = self.search.node(self.finder(stage), cell);
-        panel.heading(node.map_or("Not reached", |node| {
-            if node.visited { "Visited" } else { "On the frontier" }
-        }));
+        panel.heading(match (node.map(|node| node.visited), self.search.method()) {
+            (None, _) => "Not reached",
+            (Some(true), Method::Hierarchy) => "From the start",
+            (Some(false), Method::Hierarchy) => "From the goal",
+            (Some(true), _) => "Visited",
+            (Some(false), _) => "On the frontier",
+        });
         for (name, value) in node.iter().flat_map(|node| {
             [("g, so far", node.g), ("h, to go", node.h), ("f, in all", node.g + node.h)]
         }) {
@@ -197,13 +223,21 @@ impl View for Inspector {
     }
 
     fn guidance(&self, _: &Stage) -> String {
+        let wanted = Method::ALL[self.method];
         match self.search.path().map(bungalow::search::Path::outcome) {
-            _ if self.search.method() != Method::ALL[self.method] => {
+            _ if self.is_preparing => "The hierarchy is being prepared. Meanwhile this is A*.",
+            _ if self.search.method() != wanted && wanted == Method::Hierarchy => {
+                "The hierarchy can't be used for this trip or this level, so this is A*."
+            }
+            _ if self.search.method() != wanted => {
                 "Jump points need even costs and strict diagonals, so this is A*."
             }
             Some(Outcome::Unreachable) => "The goal can't be reached. All that can be is shaded.",
             Some(Outcome::StartBlocked) => "The start is not on the floor.",
             Some(Outcome::GoalBlocked) => "The goal is not on the floor.",
+            _ if wanted == Method::Hierarchy => {
+                "It looks only at the cuts round the start (x) and the goal (o), until they meet."
+            }
             _ => "Visited cells are shaded, and o is the frontier. Point at one for g, h and f.",
         }
         .to_owned()
