@@ -35,7 +35,8 @@ pub(crate) fn compare(
         let find = || navigator.find_route_via(from, via, to, options.mode(mode));
         let (route, first) = timed(find);
         let route = route?;
-        let mut trial = Trial { mode, expanded: route.expanded(), route, time: first, making: Duration::ZERO };
+        let mut trial =
+            Trial { mode, expanded: route.expanded(), route, time: first, making: Duration::ZERO };
         if mode == Mode::AStar && is_plain {
             let mut search = Search::new(Method::AStar, start, goal);
             let mut run = || {

@@ -28,7 +28,8 @@ struct Sort {
 }
 
 const CALM: &[Work] = &[Work::AStar, Work::Calm];
-const EDITED: &[Work] = &[Work::AStar, Work::Calm, Work::Edits(1), Work::Edits(10), Work::Edits(100)];
+const EDITED: &[Work] =
+    &[Work::AStar, Work::Calm, Work::Edits(1), Work::Edits(10), Work::Edits(100)];
 
 const fn sort(name: &'static str, grid: fn(&Grid) -> Grid, rivals: &'static [Work]) -> Sort {
     Sort { name, grid, is_short: false, rivals }
@@ -47,7 +48,9 @@ const SORTS: [Sort; 8] = [
 
 /// Prints a table for each sort of work whose name is wanted.
 pub(crate) fn run(cases: &[(String, Grid, Vec<Trip>)], is_wanted: impl Fn(&str) -> bool) {
-    println!("Times as fast as the reference, and what the hierarchy takes to prepare in its queries.");
+    println!(
+        "Times as fast as the reference, and what the hierarchy takes to prepare in its queries."
+    );
     for sort in SORTS.iter().filter(|sort| is_wanted(sort.name)) {
         print!("\n{:16}{:>13}{:>11}{:>12}", sort.name, "reference us", "preparing", "bytes/cell");
         for work in sort.rivals {
@@ -61,7 +64,8 @@ pub(crate) fn run(cases: &[(String, Grid, Vec<Trip>)], is_wanted: impl Fn(&str) 
         let mut logs = vec![0.0; sort.rivals.len()];
         for (name, grid, trips) in cases {
             let grid = (sort.grid)(grid);
-            let trips = if sort.is_short { terrain::short_trips(&grid, trips) } else { trips.clone() };
+            let trips =
+                if sort.is_short { terrain::short_trips(&grid, trips) } else { trips.clone() };
             print!("{name:16}");
             for (log, ratio) in logs.iter_mut().zip(measure(&grid, &trips, sort.rivals)) {
                 print!("{ratio:10.1}");

@@ -15,7 +15,8 @@ fn floor(grid: &Grid) -> Vec<Cell> {
 /// One disc for every 300 cells, of radius 3 to 12 and cost 1, 2, 3 or 5. Over them, every 64 rows
 /// and every 64 columns, a wandering road two cells wide at cost 0.5.
 pub(crate) fn terrain(grid: &Grid) -> Grid {
-    let (mut rng, mut grid, size) = (Xoshiro256PlusPlus::seed_from_u64(1), grid.clone(), grid.size());
+    let (mut rng, mut grid, size) =
+        (Xoshiro256PlusPlus::seed_from_u64(1), grid.clone(), grid.size());
     let mut paint = |cell, cost| {
         if grid.is_walkable(cell) {
             grid.set(cell, Tile::FLOOR.with_cost(cost).unwrap());
@@ -23,8 +24,10 @@ pub(crate) fn terrain(grid: &Grid) -> Grid {
     };
     for _ in 0..size.area() / 300 {
         let (x, y) = (rng.random_range(0..size.width()), rng.random_range(0..size.height()));
-        let (radius, cost) = (rng.random_range(3..=12), *[1.0, 2.0, 3.0, 5.0].choose(&mut rng).unwrap());
-        for (dx, dy) in (-radius..=radius).flat_map(|dx| (-radius..=radius).map(move |dy| (dx, dy))) {
+        let (radius, cost) =
+            (rng.random_range(3..=12), *[1.0, 2.0, 3.0, 5.0].choose(&mut rng).unwrap());
+        for (dx, dy) in (-radius..=radius).flat_map(|dx| (-radius..=radius).map(move |dy| (dx, dy)))
+        {
             if dx * dx + dy * dy <= radius * radius {
                 paint(Cell::new(x + dx, y + dy), cost);
             }
@@ -47,7 +50,8 @@ pub(crate) fn terrain(grid: &Grid) -> Grid {
 
 /// One floor cell in a hundred can't be entered through one side, and 16 portals lead one way.
 pub(crate) fn one_way(grid: &Grid) -> Grid {
-    let (mut rng, mut grid, floor) = (Xoshiro256PlusPlus::seed_from_u64(2), grid.clone(), floor(grid));
+    let (mut rng, mut grid, floor) =
+        (Xoshiro256PlusPlus::seed_from_u64(2), grid.clone(), floor(grid));
     for _ in 0..floor.len() / 100 {
         let (cell, side) = (*floor.choose(&mut rng).unwrap(), *Side::ALL.choose(&mut rng).unwrap());
         grid.set(cell, grid.tile(cell).with_no_entry(side, true));
@@ -70,11 +74,13 @@ pub(crate) fn short_trips(grid: &Grid, trips: &[Trip]) -> Vec<Trip> {
 /// anywhere on the floor, and a third walls beside floor. None is the end of a trip.
 pub(crate) fn pool(finder: &mut Pathfinder, trips: &[Trip]) -> Vec<(Cell, Tile)> {
     let (mut rng, grid) = (Xoshiro256PlusPlus::seed_from_u64(3), finder.grid().clone());
-    let on_paths = trips.iter().flat_map(|&(from, to)| finder.find(from, to).into_cells()).collect();
+    let on_paths =
+        trips.iter().flat_map(|&(from, to)| finder.find(from, to).into_cells()).collect();
     let is_exposed = |cell: &Cell| {
         !grid.is_walkable(*cell) && Side::ALL.iter().any(|side| grid.is_walkable(side.of(*cell)))
     };
-    let sorts: [Vec<_>; 3] = [on_paths, floor(&grid), grid.size().cells().filter(is_exposed).collect()];
+    let sorts: [Vec<_>; 3] =
+        [on_paths, floor(&grid), grid.size().cells().filter(is_exposed).collect()];
     let mut pool = Vec::new();
     while pool.len() < 36 {
         let cell = *sorts[pool.len() % 3].choose(&mut rng).unwrap();

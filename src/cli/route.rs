@@ -100,7 +100,8 @@ pub(super) fn run(args: &Args, out: &mut Output) -> Result<Answer, Failure> {
                 why,
             ]
         };
-        let heading = ["mode", "outcome", "cost", "expanded", "time", "making", ""].map(str::to_owned);
+        let heading =
+            ["mode", "outcome", "cost", "expanded", "time", "making", ""].map(str::to_owned);
         columns(out, "", [heading].into_iter().chain(trials.iter().map(row)))?;
     } else {
         print(out, &navigator, args, &to, &route)?;

@@ -48,7 +48,12 @@ impl Finders {
 
     pub(super) fn new(grid: Grid) -> Self {
         let (others, costs) = Default::default();
-        Self { plain: Pathfinder::new(grid), others, costs, memory_budget: Pathfinder::MEMORY_BUDGET }
+        Self {
+            plain: Pathfinder::new(grid),
+            others,
+            costs,
+            memory_budget: Pathfinder::MEMORY_BUDGET,
+        }
     }
 
     /// Begins again with another grid.

@@ -13,7 +13,8 @@ fn marsh() -> Grid {
 
 /// Asks the way across, checks it, and tells whether the answer took far less than A* does.
 fn is_quick(finder: &mut Pathfinder) -> bool {
-    let (path, plain) = (finder.find(ENDS.0, ENDS.1), Reference::new(finder.grid()).find(ENDS.0, ENDS.1));
+    let (path, plain) =
+        (finder.find(ENDS.0, ENDS.1), Reference::new(finder.grid()).find(ENDS.0, ENDS.1));
     assert_eq!(path.cost(), plain.cost());
     path.expanded() < plain.expanded() / 4
 }
@@ -84,7 +85,8 @@ fn a_partial_path_is_found_where_the_hierarchy_knows_of_no_way() {
 #[test]
 fn costs_too_great_for_narrow_tables_are_still_exact() {
     for cost in (2..30).map(f64::from).chain([1000.0]) {
-        let tile = |cell: Cell| Tile::FLOOR.with_cost(if cell.x == 0 { 1.0 } else { cost }).unwrap();
+        let tile =
+            |cell: Cell| Tile::FLOOR.with_cost(if cell.x == 0 { 1.0 } else { cost }).unwrap();
         let mut finder = Pathfinder::new(Grid::from_fn(Size::new(1500, 1).unwrap(), tile));
         finder.prepare();
         let (from, to) = (Cell::new(0, 0), Cell::new(1499, 0));
@@ -100,7 +102,9 @@ fn a_repeatable_asker_gets_the_same_whatever_others_have_prepared() {
     // The second has been cut for a grid that was otherwise.
     (0..100).for_each(|y| _ = finders[1].set(Cell::new(30, y), Tile::WALL));
     finders[1].prepare();
-    (0..100).map(|y| Cell::new(30, y)).for_each(|cell| _ = finders[1].set(cell, finders[0].grid().tile(cell)));
+    (0..100)
+        .map(|y| Cell::new(30, y))
+        .for_each(|cell| _ = finders[1].set(cell, finders[0].grid().tile(cell)));
     let mut quick = Vec::new();
     for round in 0..90 {
         if round % 30 == 29 {
@@ -112,7 +116,8 @@ fn a_repeatable_asker_gets_the_same_whatever_others_have_prepared() {
         finders[1].prepare_some(usize::MAX);
         if round % 20 == 0 {
             finders[2] = Pathfinder::new(finders[0].grid().clone());
-            askers[2].1 = serde_json::from_value(serde_json::to_value(&askers[2].1).unwrap()).unwrap();
+            askers[2].1 =
+                serde_json::from_value(serde_json::to_value(&askers[2].1).unwrap()).unwrap();
         }
         let ask = |(finder, (scratch, experience)): (&Pathfinder, &mut (Scratch, Experience))| {
             finder.query(scratch, experience).find(ENDS.0, ENDS.1)

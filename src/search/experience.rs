@@ -69,6 +69,11 @@ impl Experience {
         self.work > PREPARING * size.area() && !(self.is_repeatable && does_without)
     }
 
+    /// Whether it may use the hierarchy with no more work on that.
+    pub(super) fn has_hierarchy(&self, ground: &Ground) -> bool {
+        if self.is_repeatable { self.ledger.is_paid_up() } else { ground.current(None).is_some() }
+    }
+
     /// The hierarchy, if it may use that after the work on it that it has earned.
     pub(super) fn afford<'a>(&mut self, ground: &'a Ground) -> Option<Current<'a>> {
         if !self.is_repeatable {

@@ -69,6 +69,11 @@ impl Ledger {
         self.is_over_budget
     }
 
+    /// Whether a repeatable asker owes nothing for the hierarchy.
+    pub(super) fn is_paid_up(&self) -> bool {
+        self.schedule.as_ref().is_some_and(|schedule| schedule.owed == 0)
+    }
+
     const fn has_earned(&self, size: Size) -> bool {
         self.earned > PREPARING * size.area()
     }
@@ -81,7 +86,8 @@ impl Ledger {
             if !is_begun || self.is_behind && self.spent > cap / 2 || ground.is_over_budget() {
                 return None;
             }
-            let (done, current) = ground.advance(None, cap.saturating_sub(self.spent).min(ground.slice));
+            let (done, current) =
+                ground.advance(None, cap.saturating_sub(self.spent).min(ground.slice));
             self.spent = self.spent.saturating_add(done);
             self.is_behind = current.is_none() && self.spent >= cap;
             current
@@ -112,7 +118,8 @@ impl Ledger {
                 return None;
             }
         }
-        let current = ground.current(Some(cuts)).or_else(|| ground.advance(Some(cuts), usize::MAX).1);
+        let current =
+            ground.current(Some(cuts)).or_else(|| ground.advance(Some(cuts), usize::MAX).1);
         current.filter(|it| it.most_bytes() <= ground.budget).or_else(|| self.give_up())
     }
 

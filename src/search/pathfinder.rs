@@ -107,7 +107,7 @@ impl Pathfinder {
     }
 
     /// Does some of the preparing, or of the repairs after edits, and returns whether none is left.
-    /// `work` is in cells that A* would expand in the same time: 30,000 take about a millisecond.
+    /// `work` is in cells that A* would expand in the same time: 20,000 to 40,000 take a millisecond.
     ///
     /// A* answers meanwhile, and from now on no query does more than `work` of this either, so every
     /// frame stays short. What is prepared lasts through edits. With `usize::MAX`, it therefore suits

@@ -136,9 +136,10 @@ impl Ground {
     /// enough. The caller must hold no [`Current`].
     pub(super) fn advance(&self, cuts: Option<&Cuts>, work: usize) -> (usize, Option<Current<'_>>) {
         let (grid, mut lasting) = (&self.grid, self.write());
-        let mut hierarchy = lasting.hierarchy.take().filter(|it| it.is_cut(cuts)).unwrap_or_else(|| {
-            Hierarchy::new(grid, Plan::new(grid, cuts.unwrap_or(&Cuts::default())))
-        });
+        let mut hierarchy =
+            lasting.hierarchy.take().filter(|it| it.is_cut(cuts)).unwrap_or_else(|| {
+                Hierarchy::new(grid, Plan::new(grid, cuts.unwrap_or(&Cuts::default())))
+            });
         let done = hierarchy.advance(grid, work, self.budget);
         let fits = hierarchy.fits(self.budget);
         *lasting = Lasting { hierarchy: fits.then_some(hierarchy), is_over_budget: !fits };

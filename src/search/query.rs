@@ -6,9 +6,12 @@
 
 use super::best_first::Order;
 use super::prepared::{Current, Ground, Prepared};
-use super::scratch::Space;
+use super::scratch::{CLOSE, Space};
 use super::{DistanceField, Engine, Experience, Outcome, Path, Scratch};
 use crate::grid::{Cell, Cost, Grid};
+
+/// The cells that A* may expand for ends that are close, before the hierarchy is repaired for them.
+const PATIENCE: usize = 2000;
 
 /// A grid, and the asker's memory.
 pub(crate) struct Query<'a> {
@@ -61,7 +64,20 @@ impl<'a> Query<'a> {
         if let Some(jumps) = prepared.and_then(|prepared| prepared.jumps.as_ref()) {
             return self.scratch.find(grid, Space::Jumps(jumps), from, to);
         }
-        self.find_by_hierarchy(from, to).unwrap_or_else(|| self.find_by_cells(from, to))
+        // A trip that A* makes short work of is no reason to repair anything.
+        let is_begun = from.steps_to(to) <= CLOSE && !self.experience.has_hierarchy(self.ground);
+        if is_begun {
+            self.scratch.begin(grid, Space::Cells, from, to);
+            if let Some(path) = self.go_on_by_cells(to, PATIENCE) {
+                return path;
+            }
+        }
+        self.find_by_hierarchy(from, to).unwrap_or_else(|| {
+            if !is_begun {
+                self.scratch.begin(grid, Space::Cells, from, to);
+            }
+            self.go_on_by_cells(to, usize::MAX).unwrap_or(Path::none(Outcome::Unreachable, 0))
+        })
     }
 
     fn find_by_hierarchy(&mut self, from: Cell, to: Cell) -> Option<Path> {
@@ -74,14 +90,15 @@ impl<'a> Query<'a> {
         Some(path)
     }
 
-    fn find_by_cells(&mut self, from: Cell, to: Cell) -> Path {
+    /// Expands at most so many more cells, and gives the answer if there is one by then.
+    fn go_on_by_cells(&mut self, to: Cell, cells: usize) -> Option<Path> {
         let grid = &self.ground.grid;
-        let path = self.scratch.find(grid, Space::Cells, from, to);
+        let path = self.scratch.advance(grid, Space::Cells, to, cells)?;
         self.add_work(path.expanded);
         if path.outcome == Outcome::Unreachable {
             self.experience.regions.isolate(grid, self.scratch.cells.seen());
         }
-        path
+        Some(path)
     }
 
     /// The paths from each cell to the next, joined.
@@ -121,7 +138,8 @@ impl<'a> Query<'a> {
             }
             // The hierarchy tells that there is no way without a flood.
             if self.known_outcome(self.prepared(), from, nearest[0]).is_none() {
-                expanded += self.find_by_cells(from, nearest[0]).expanded;
+                self.scratch.begin(&self.ground.grid, Space::Cells, from, nearest[0]);
+                expanded += self.go_on_by_cells(nearest[0], usize::MAX).map_or(0, |it| it.expanded);
             }
         }
     }

@@ -2,8 +2,8 @@
 
 use rustc_hash::FxHashMap;
 
-use super::hierarchy::{Hierarchy, HierarchySearch, Sighting};
 use super::Path;
+use super::hierarchy::{Hierarchy, HierarchySearch, Sighting};
 use crate::grid::{Cell, Grid};
 
 #[derive(Clone, Debug)]

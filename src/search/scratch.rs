@@ -6,6 +6,9 @@ use super::jump::{JumpGraph, JumpSearch};
 use super::{Outcome, Path};
 use crate::grid::{Cell, Cost, Diagonals, Grid};
 
+/// Between ends that are no more steps apart than this, A* is often the quickest.
+pub(super) const CLOSE: u32 = 32;
+
 /// The working memory of a query. Each thread needs its own, and any one serves any grid. It grows
 /// to what its queries need; from then on a query allocates nothing but its path.
 #[derive(Clone, Debug, Default)]
@@ -100,17 +103,17 @@ impl Scratch {
 /// How many cells A* may expand before the hierarchy takes over. It is the quicker of the two where
 /// the ends are close, or where nothing lies between them.
 fn head_start(grid: &Grid, hierarchy: &Hierarchy, from: Cell, to: Cell) -> usize {
-    const CLOSE: usize = 32;
     let by_sides = grid.diagonals() == Diagonals::None;
-    let steps = if by_sides { from.x.abs_diff(to.x) + from.y.abs_diff(to.y) } else { from.steps_to(to) };
-    let (steps, is_open) = (steps as usize, grid.is_mostly_cheapest());
-    if steps > CLOSE && !is_open {
+    let steps =
+        if by_sides { from.x.abs_diff(to.x) + from.y.abs_diff(to.y) } else { from.steps_to(to) };
+    let (is_close, steps, is_open) = (steps <= CLOSE, steps as usize, grid.is_mostly_cheapest());
+    if !is_close && !is_open {
         return 0;
     }
     let is_even = is_open || grid.uniform_cost().is_some();
     let likely = if is_even { 3 * steps } else { 3 * steps + steps * steps / 2 };
     match hierarchy.effort(from, to) {
-        effort if steps <= CLOSE && likely < effort => effort,
+        effort if is_close && likely < effort => effort,
         effort if 8 * steps < effort => steps + 8,
         _ => 0,
     }

@@ -29,7 +29,8 @@ pub enum Method {
 
 impl Method {
     /// Every method.
-    pub const ALL: &[Self] = &[Self::AStar, Self::Dijkstra, Self::Greedy, Self::JumpPoints, Self::Hierarchy];
+    pub const ALL: &[Self] =
+        &[Self::AStar, Self::Dijkstra, Self::Greedy, Self::JumpPoints, Self::Hierarchy];
 
     /// The method that is used from cell to cell, and its order.
     const fn order(self, goal: Cell) -> (Self, Order) {
@@ -238,7 +239,10 @@ impl Search {
         if let Some(replay) = &self.replay {
             let [g, h] = *replay.costs.get(&cell)?;
             // A gate that only one end has come to has an estimate for the other.
-            let rates = Cost::rates(if grid.hops().is_empty() { grid.least_cost() } else { 0 }, grid.diagonals());
+            let rates = Cost::rates(
+                if grid.hops().is_empty() { grid.least_cost() } else { 0 },
+                grid.diagonals(),
+            );
             let or_estimate = |cost: Option<u64>, end| {
                 Cost::to_f64(cost.unwrap_or_else(|| Cost::open_ground(cell, end, rates)))
             };

@@ -10,10 +10,16 @@ fn a_query_allocates_once() {
     let grid = navigator("offices").grid().clone();
     let floor: Vec<Cell> = grid.size().cells().filter(|&cell| grid.is_walkable(cell)).collect();
     // With diagonals of another rule, it is the hierarchy that answers.
-    let cases = [(Engine::Auto, Diagonals::Strict), (Engine::Auto, Diagonals::Any), (Engine::AStar, Diagonals::Strict)];
+    let cases = [
+        (Engine::Auto, Diagonals::Strict),
+        (Engine::Auto, Diagonals::Any),
+        (Engine::AStar, Diagonals::Strict),
+    ];
     for (engine, rule) in cases {
-        let (mut finder, mut scratch) =
-            (Pathfinder::new(grid.clone().with_diagonals(rule)).with_engine(engine), Scratch::default());
+        let (mut finder, mut scratch) = (
+            Pathfinder::new(grid.clone().with_diagonals(rule)).with_engine(engine),
+            Scratch::default(),
+        );
         finder.prepare();
         let mut queries = || {
             for n in 0..50 {

@@ -147,8 +147,11 @@ impl Floor {
         }
         let halves = &layout.parts[part.halves.clone()];
         let within: usize = halves.iter().map(|half| self.count(layout.inside(half.rect))).sum();
-        let (cut, cells) =
-            if halves.is_empty() { (0, part.rect.area()) } else { (self.count(inside) - within, 0) };
+        let (cut, cells) = if halves.is_empty() {
+            (0, part.rect.area())
+        } else {
+            (self.count(inside) - within, 0)
+        };
         Shape { gates: border + cut, cut, cells, ways }
     }
 }

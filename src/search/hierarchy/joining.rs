@@ -53,7 +53,9 @@ impl<W: Weight> Joining<W> {
         let mut all = Vec::new();
         for (half, table) in halves.iter().enumerate() {
             let border = table.gates.iter().enumerate().skip(table.cut);
-            all.extend(border.map(|(at, gate)| (layout.border(part, gate.cell), gate.cell, half, at)));
+            all.extend(
+                border.map(|(at, gate)| (layout.border(part, gate.cell), gate.cell, half, at)),
+            );
         }
         all.sort_unstable();
         let mut lifts: [Box<[u32]>; 2] = Default::default();
@@ -229,8 +231,8 @@ impl<W: Weight> Revision<W> {
             return Some(Revised::Same);
         }
         *operations += 8 + 3 * count;
-        let [before, mut after] =
-            [&self.old.matrix, &new.matrix].map(|matrix| least_sums(matrix, way, band, column, changed));
+        let [before, mut after] = [&self.old.matrix, &new.matrix]
+            .map(|matrix| least_sums(matrix, way, band, column, changed));
         let old = &self.old.matrix.lanes[index];
         let is_lost = |lane: usize| (before.0[lane] == old.0[lane]) & (old.0[lane] < after.0[lane]);
         if Lanes::<W>::any(is_lost) {

@@ -10,7 +10,9 @@ pub(super) const LANES: usize = 16;
 pub(super) const OPERATIONS: usize = 32;
 
 /// A cost, in 32 bits where those are enough, and else in 64.
-pub(super) trait Weight: Copy + PartialOrd + Default + Debug + Add<Output = Self> + Into<u64> {
+pub(super) trait Weight:
+    Copy + PartialOrd + Default + Debug + Add<Output = Self> + Into<u64>
+{
     /// There is no way. Twice this does not overflow, so no sum has to be checked.
     const NONE: Self;
     /// Two costs below this add up to less than `NONE`, so neither is ever mistaken for it.

@@ -66,7 +66,8 @@ impl Layout {
     pub(super) fn new(grid: &Grid) -> Self {
         let size = grid.size();
         let last = Cell::new(size.width() - 1, size.height() - 1);
-        let part = |halves| Part { rect: Rect { first: Cell::new(0, 0), last }, parent: TOP, halves };
+        let part =
+            |halves| Part { rect: Rect { first: Cell::new(0, 0), last }, parent: TOP, halves };
         let mut portals: Vec<_> = grid.hops().iter().flat_map(|hop| [hop.from, hop.to]).collect();
         portals.sort_unstable();
         portals.dedup();

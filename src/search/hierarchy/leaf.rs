@@ -112,7 +112,8 @@ impl<W: Weight> Sweeper<W> {
                 let is_legal = (there != 0)
                     & match way {
                         Way::From => moves[index].contains(direction),
-                        Way::To => moves.get(moved(index, direction, size.width() as usize))
+                        Way::To => moves
+                            .get(moved(index, direction, size.width() as usize))
                             .is_some_and(|back| back.contains(direction.opposite())),
                     };
                 let cost = Cost::step(self.rates[padded], there, direction.is_diagonal());

@@ -138,7 +138,13 @@ impl<W: Weight> Ascent<W> {
     }
 
     /// Goes through the parts around both ends, for as long as leaving one could be cheaper.
-    fn meet_outwards(&mut self, grid: &Grid, tree: &Tree<W>, ends: [Cell; 2], best: &mut (W, Meeting)) {
+    fn meet_outwards(
+        &mut self,
+        grid: &Grid,
+        tree: &Tree<W>,
+        ends: [Cell; 2],
+        best: &mut (W, Meeting),
+    ) {
         // Where there are portals, no place is known to be far from another.
         let least = if grid.hops().is_empty() { grid.least_cost() / tree.unit } else { 0 };
         let rates = Cost::rates(least, grid.diagonals());
@@ -150,7 +156,8 @@ impl<W: Weight> Ascent<W> {
             };
             let could_gain = |side: usize| {
                 let (part, costs) = self.climbs[side].last();
-                let mut border = tree.tables[part].gates.iter().enumerate().skip(tree.tables[part].cut);
+                let mut border =
+                    tree.tables[part].gates.iter().enumerate().skip(tree.tables[part].cut);
                 border.any(|(index, gate)| could_beat(best.0, side, gate.cell, at(costs, index)))
             };
             if best.0 != W::NONE && !(could_gain(0) && could_gain(1)) {

@@ -70,7 +70,8 @@ impl<W: Weight> Upkeep<W> {
         let halves = layout.parts[part].halves.clone();
         if halves.is_empty() {
             let table = self.sweeper.table(grid, *unit, layout, part)?;
-            let (cells, ways) = (layout.parts[part].rect.area(), Way::all(grid.is_directed()).len());
+            let (cells, ways) =
+                (layout.parts[part].rect.area(), Way::all(grid.is_directed()).len());
             let shape = Shape { gates: table.gates.len(), cut: 0, cells, ways };
             self.replace(part, table);
             return Ok(shape.work());

@@ -25,7 +25,8 @@ impl Run {
     #[inline]
     fn is_even(self, grid: &Grid, raw: u32) -> bool {
         let ((surfaces, moves), (dx, dy)) = (grid.rows(), self.direction.delta());
-        let (mut at, stride) = (grid.size().at(self.from), (dy * grid.size().width() + dx) as isize);
+        let (mut at, stride) =
+            (grid.size().at(self.from), (dy * grid.size().width() + dx) as isize);
         (0..self.steps).all(|_| {
             let is_legal = moves[at].contains(self.direction);
             at = at.wrapping_add_signed(stride);
@@ -100,7 +101,9 @@ impl Trail {
 fn push(runs: &mut Vec<Run>, grid: &Grid, mut new: Run) {
     loop {
         match runs[..] {
-            [.., ref mut last] if last.direction == new.direction => return last.steps += new.steps,
+            [.., ref mut last] if last.direction == new.direction => {
+                return last.steps += new.steps;
+            }
             [.., ref mut first, ref mut between] if first.direction == new.direction => {
                 if let Some([early, late]) = swapped(grid, *between, new) {
                     first.steps += early.steps;

@@ -69,13 +69,17 @@ fn a_tunnel_can_be_dug_through_solid_rock() {
         grid.set(cell, Tile::FLOOR);
         hierarchy.spoil(&grid, cell);
         hierarchy.advance(&grid, ANY, ANY);
-        assert_eq!(find(&grid, &hierarchy, Cell::new(0, 0), cell).cost(), f64::from(cell.x + cell.y));
+        assert_eq!(
+            find(&grid, &hierarchy, Cell::new(0, 0), cell).cost(),
+            f64::from(cell.x + cell.y)
+        );
     }
 }
 
 #[test]
 fn a_repair_is_far_less_work_than_the_making_and_the_plan_foretells_both() {
-    let mut grid = Grid::from_fn(Size::new(96, 96).unwrap(), |at| costly(f64::from(1 + at.x * at.y % 3)));
+    let mut grid =
+        Grid::from_fn(Size::new(96, 96).unwrap(), |at| costly(f64::from(1 + at.x * at.y % 3)));
     let plan = Plan::with_leaves(&grid, &Cuts::default(), 100);
     let mut hierarchy = Hierarchy::new(&grid, plan.clone());
     let making = hierarchy.advance(&grid, ANY, ANY);
