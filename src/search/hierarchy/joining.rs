@@ -3,15 +3,13 @@
 //! A way between two gates either stays in one half, whose table has its cost, or passes gates of the
 //! cut. Then it is two shorter ways that meet at the last of those in the list, and the columns
 //! before this one have the costs of both. So the columns are filled in one after another.
-//!
-//! After an edit most costs are as they were. Only sums that a changed cost is part of are looked
-//! at, and a cost is worked out afresh only if the way that gave it has become dearer.
 
 use std::sync::Arc;
 
 use super::lanes::{LANES, Lanes, OPERATIONS, TooDear, Weight};
 use super::layout::{Layout, TOP};
 use super::matrix::{Matrix, Way};
+use super::revision::{Revised, Revision};
 use super::table::{Gate, Shape, Table};
 use crate::grid::Grid;
 
@@ -28,18 +26,6 @@ pub(super) struct Joining<W> {
     /// The gates of the cut that the column's own has a way to, with its cost, once that is needed.
     crossings: Vec<(u32, W)>,
     revision: Option<Revision<W>>,
-}
-
-/// How a table differs from the one that it replaces, which has the same gates.
-#[derive(Clone, Debug)]
-struct Revision<W> {
-    old: Arc<Table<W>>,
-    /// For each of the matrix's lanes, whether a half has changed a cost there.
-    is_spoilt: Vec<bool>,
-    /// For each way and band, the columns of the cut that have changed there.
-    changed: [Vec<Vec<u32>>; 2],
-    /// Those that have changed for the gate of the column at hand.
-    changed_for_column: Vec<u32>,
 }
 
 impl<W: Weight> Joining<W> {
@@ -87,25 +73,8 @@ impl<W: Weight> Joining<W> {
         halves: Vec<Arc<Table<W>>>,
         former: &[Arc<Table<W>>],
     ) -> Option<Self> {
-        let (ways, mut is_spoilt) = (Way::all(grid.is_directed()), Vec::new());
-        for ((new, former), lift) in halves.iter().zip(former).zip(&old.lifts) {
-            if Arc::ptr_eq(new, former) {
-                continue;
-            }
-            differences(new, former, ways, |from, to| {
-                is_spoilt.resize(old.matrix.lanes.len(), false);
-                is_spoilt[old.matrix.place(lift[from] as usize, lift[to] as usize).0] = true;
-            });
-        }
-        if is_spoilt.is_empty() {
-            return None;
-        }
-        let revision = Some(Revision {
-            old: Arc::clone(old),
-            is_spoilt,
-            changed: [(); 2].map(|()| vec![Vec::new(); old.matrix.bands()]),
-            changed_for_column: Vec::new(),
-        });
+        let ways = Way::all(grid.is_directed());
+        let revision = Some(Revision::new(old, ways, &halves, former)?);
         let portals = (part == TOP).then(|| portals(grid, unit, &old.gates));
         let (table, crossings) = (Table::clone(old), Vec::new());
         Some(Self { part, table, halves, portals, ways, column: 0, crossings, revision })
@@ -161,7 +130,7 @@ impl<W: Weight> Joining<W> {
                 && column < self.table.cut
                 && costs.differs(kept)
             {
-                revision.changed[way as usize][band].push(column as u32);
+                revision.note_change(way, band, column);
             }
             *kept = costs;
         }
@@ -192,95 +161,6 @@ impl<W: Weight> Joining<W> {
             }
         }
         costs
-    }
-}
-
-enum Revised<W> {
-    Same,
-    To(Lanes<W>),
-}
-
-impl<W: Weight> Revision<W> {
-    fn begin_column(&mut self, new: &Matrix<W>, ways: &[Way], way: Way, column: usize) {
-        let (back, band, lane) = (way.opposite(), column / LANES, column % LANES);
-        let (old, new) = (self.old.matrix.band(back, band), new.band(back, band));
-        let changed = self.changed[back as usize % ways.len()][band].iter().copied();
-        self.changed_for_column.clear();
-        self.changed_for_column
-            .extend(changed.filter(|&at| old[at as usize].0[lane] != new[at as usize].0[lane]));
-    }
-
-    /// What becomes of a column's costs in a band, if that can be told from the changed sums alone.
-    #[inline]
-    fn revised(
-        &self,
-        new: &Table<W>,
-        way: Way,
-        band: usize,
-        column: usize,
-        operations: &mut usize,
-    ) -> Option<Revised<W>> {
-        let index = new.matrix.index(way, band, column);
-        let changed = [&self.changed_for_column[..], &self.changed[way as usize][band]];
-        let count = changed[0].len() + changed[1].len();
-        *operations += 2;
-        if self.is_spoilt[index] || 4 * count > new.cut + Shape::FETCHING {
-            return None;
-        }
-        if count == 0 {
-            return Some(Revised::Same);
-        }
-        *operations += 8 + 3 * count;
-        let [before, mut after] = [&self.old.matrix, &new.matrix]
-            .map(|matrix| least_sums(matrix, way, band, column, changed));
-        let old = &self.old.matrix.lanes[index];
-        let is_lost = |lane: usize| (before.0[lane] == old.0[lane]) & (old.0[lane] < after.0[lane]);
-        if Lanes::<W>::any(is_lost) {
-            return None;
-        }
-        after.relax(W::default(), old);
-        Some(Revised::To(after))
-    }
-}
-
-/// A column's costs in a band, by way of some gates of the cut only.
-#[inline(never)]
-fn least_sums<W: Weight>(
-    matrix: &Matrix<W>,
-    way: Way,
-    band: usize,
-    column: usize,
-    gates: [&[u32]; 2],
-) -> Lanes<W> {
-    let (first, onward) = (matrix.band(way.opposite(), column / LANES), matrix.band(way, band));
-    let mut least = Lanes::NONE;
-    for gates in gates {
-        for &gate in gates {
-            least.relax(first[gate as usize].0[column % LANES], &onward[gate as usize]);
-        }
-    }
-    least
-}
-
-/// Tells of each two gates whose cost differs between tables of one shape, by their places on the
-/// border.
-fn differences<W: Weight>(
-    new: &Table<W>,
-    old: &Table<W>,
-    ways: &[Way],
-    mut tell: impl FnMut(usize, usize),
-) {
-    for &way in ways {
-        for band in new.cut / LANES..new.matrix.bands() {
-            let columns = new.matrix.band(way, band).iter().zip(old.matrix.band(way, band));
-            let border = columns.skip(new.cut).enumerate();
-            for (column, (now, before)) in border.filter(|(_, (now, before))| now.differs(before)) {
-                for lane in (0..LANES).filter(|&lane| now.0[lane] != before.0[lane]) {
-                    let row = band * LANES + lane - new.cut;
-                    if way == Way::From { tell(column, row) } else { tell(row, column) }
-                }
-            }
-        }
     }
 }
 

@@ -125,8 +125,8 @@ impl<W: Weight> Lanes<W> {
     #[inline(never)]
     pub(super) fn mark_sums(&self, first: W, onward: &Self, mark: u32, marks: &mut [u32; LANES]) {
         for (lane, old) in marks.iter_mut().enumerate() {
-            let mask = u32::from(first + onward.0[lane] == self.0[lane]).wrapping_neg();
-            *old ^= (*old ^ mark) & mask;
+            let all_or_none = u32::from(first + onward.0[lane] == self.0[lane]).wrapping_neg();
+            *old ^= (*old ^ mark) & all_or_none;
         }
     }
 

@@ -26,7 +26,7 @@ impl Rect {
 
     #[inline]
     pub(super) const fn contains(self, Cell { x, y }: Cell) -> bool {
-        (self.first.x <= x) & (x <= self.last.x) & (self.first.y <= y) & (y <= self.last.y)
+        self.first.x <= x && x <= self.last.x && self.first.y <= y && y <= self.last.y
     }
 
     /// A cell's place in it, row by row.
@@ -36,8 +36,8 @@ impl Rect {
     }
 
     pub(super) fn cells(self) -> impl Iterator<Item = Cell> {
-        let row = move |y| (self.first.x..self.last.x + 1).map(move |x| Cell::new(x, y));
-        (self.first.y..self.last.y + 1).flat_map(row)
+        let row = move |y| (self.first.x..=self.last.x).map(move |x| Cell::new(x, y));
+        (self.first.y..=self.last.y).flat_map(row)
     }
 }
 
@@ -86,7 +86,7 @@ impl Layout {
         while !self.parts[part].halves.is_empty() {
             let first = self.parts[part].halves.start;
             let last = self.parts[first].rect.last;
-            part = first + usize::from((cell.x > last.x) | (cell.y > last.y));
+            part = first + usize::from((cell.x - last.x).max(cell.y - last.y) > 0);
         }
         part
     }

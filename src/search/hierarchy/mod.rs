@@ -20,6 +20,7 @@ mod leaf;
 mod matrix;
 mod query;
 mod repair;
+mod revision;
 mod straighten;
 mod table;
 mod tree;

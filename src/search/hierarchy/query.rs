@@ -59,10 +59,10 @@ impl<W: Weight> Climb<W> {
             if !self.crossings.is_empty() {
                 costs.relax_all(&self.crossings, onward);
             }
-            for gate in band * LANES..table.cut.min((band + 1) * LANES) {
+            for (gate, onward) in onward.iter().enumerate().take(table.cut).skip(band * LANES) {
                 let cost = costs.0[gate % LANES];
                 if cost != W::NONE && is_worthwhile(table.gates[gate].cell, cost) {
-                    costs.relax(cost, &onward[gate]);
+                    costs.relax(cost, onward);
                     self.crossings.push((gate as u32, cost));
                 }
             }

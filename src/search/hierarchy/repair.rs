@@ -31,8 +31,9 @@ impl<W: Weight> Upkeep<W> {
     pub(super) fn new(layout: Arc<Layout>, unit: u32) -> Self {
         let (parts, mut footprint) = (layout.parts.len(), Footprint::default());
         (0..parts).for_each(|_| footprint.add(Footprint::PART));
+        let empty = Arc::new(Table::empty());
         Self {
-            tree: Tree { layout, unit, tables: vec![Arc::new(Table::empty()); parts] },
+            tree: Tree { layout, unit, tables: vec![empty; parts] },
             footprint,
             is_stale: vec![true; parts],
             former: vec![None; parts],

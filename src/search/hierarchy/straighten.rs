@@ -91,7 +91,7 @@ impl Trail {
         }
         self.steps.clear();
         for run in self.runs.drain(..) {
-            self.cells.extend((1..run.steps + 1).map(|steps| run.after(steps)));
+            self.cells.extend((0..run.steps).map(|step| run.after(step + 1)));
         }
     }
 }
