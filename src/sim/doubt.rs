@@ -32,23 +32,24 @@ impl Doubt {
             !finder.grid().is_walkable(at)
                 && change.ground.may_have(|cell| profile.covers(at, cell))
         };
-        let is_cut = |(from, to): (Point, Point)| {
+        let is_cut = |wall: Cell| {
             let is_between = |at: i32, a: f64, b: f64| {
                 (a.min(b) - margin..=a.max(b) + margin).contains(&at.into())
             };
-            change.ground.may_have(|cell| {
-                is_between(cell.x, from.x, to.x)
-                    && is_between(cell.y, from.y, to.y)
-                    && !cx.navigator.grid().is_walkable(cell)
-            }) && line(from, to).any(is_new_obstacle)
+            mover.legs().any(|(from, to): (Point, Point)| {
+                is_between(wall.x, from.x, to.x)
+                    && is_between(wall.y, from.y, to.y)
+                    && line(from, to).any(is_new_obstacle)
+            })
         };
+        let has_new_wall =
+            || change.ground.may_have(|cell| !level.is_walkable(cell) && is_cut(cell));
         // Only where a wall is all that can cut a way is it enough to look for new walls.
         let has_only_walls = level.is_flat()
             && !mover.takes_portal()
             && level.needs().is_empty()
             && cx.spec.costs.is_empty();
-        let cut =
-            (!has_only_walls || mover.legs().any(is_cut)).then(|| obstacle(mover, cx)).flatten();
+        let cut = (!has_only_walls || has_new_wall()).then(|| obstacle(mover, cx)).flatten();
         cut.map(Self::Cut).or(change.may_shorten.then_some(Self::Better))
     }
 

@@ -37,6 +37,9 @@ pub(super) struct Mover {
     /// A distance that it is known to go without getting to a stop, which saves looking at them.
     #[serde(skip)]
     free_run: f64,
+    /// Whether it is known that no stop is through a portal, which likewise saves looking.
+    #[serde(skip)]
+    has_no_portal: bool,
 }
 
 impl Mover {
@@ -53,6 +56,7 @@ impl Mover {
             anchor: None,
             range: (start.into(), 0.0),
             free_run: 0.0,
+            has_no_portal: true,
         }
     }
 
@@ -82,7 +86,7 @@ impl Mover {
     }
 
     pub(super) fn takes_portal(&self) -> bool {
-        self.stops.iter().any(|stop| stop.portal.is_some())
+        !self.has_no_portal && self.stops.iter().any(|stop| stop.portal.is_some())
     }
 
     pub(super) const fn is_pausing(&self) -> bool {
@@ -215,12 +219,14 @@ impl Mover {
             self.stops.push_back(stop);
         }
         (self.finish, self.range, self.free_run) = (finish, (self.end(), length), 0.0);
+        self.has_no_portal = self.stops.iter().all(|stop| stop.portal.is_none());
     }
 
     /// Puts other stops in place of the first `count`.
     pub(super) fn detour(&mut self, grid: &Grid, count: usize, stops: Vec<Stop>) {
         self.stops.drain(..count);
         stops.into_iter().rev().for_each(|stop| self.stops.push_front(stop));
+        self.has_no_portal = self.stops.iter().all(|stop| stop.portal.is_none());
         (self.range, self.free_run) = ((self.end(), self.cost(grid) / grid.least_rate()), 0.0);
     }
 
