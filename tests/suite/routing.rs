@@ -1,7 +1,7 @@
 //! The table, found rooms, and routes by every mode.
 
 use bungalow::formats::Bundled;
-use bungalow::grid::{Cell, Kind, Tile};
+use bungalow::grid::{Cell, Diagonals, Grid, Kind, Size, Tile};
 use bungalow::level::{Edit, Level, Mode, Place};
 use bungalow::navigator::{Navigator, Reason, RouteOptions};
 use proptest::prelude::*;
@@ -191,4 +191,18 @@ fn a_label_across_a_doorway_names_a_room_and_sealed_rooms_get_the_last_keys() {
         ["Kitchen", "Room 2", "Room 3"]
     );
     assert_eq!(level.room_at(Cell::new(1, 1)), Some(2));
+}
+
+#[test]
+fn a_big_agent_earns_the_hierarchy_and_keeps_it_through_an_edit() {
+    let tile = |cell: Cell| if cell.x == 50 && cell.y < 90 { Tile::WALL } else { Tile::FLOOR };
+    let grid = Grid::from_fn(Size::new(100, 100).unwrap(), tile).with_diagonals(Diagonals::Any);
+    let mut navigator = Navigator::new(Level::from_grid(&grid)).unwrap();
+    let (from, to, options) = (Cell::new(1, 1), Cell::new(97, 1), RouteOptions::default().size(2));
+    let first = navigator.route(from, to, options).unwrap();
+    (0..60).for_each(|_| _ = navigator.route(from, to, options));
+    _ = navigator.apply(Edit::paint(navigator.level(), [Cell::new(5, 80)], '#')).unwrap();
+    let last = navigator.route(from, to, options).unwrap();
+    assert_eq!(last.cost(), first.cost());
+    assert!(last.expanded() < first.expanded() / 4, "{} of {}", last.expanded(), first.expanded());
 }
