@@ -1,5 +1,6 @@
 //! Floods an errand's layers in order, and keeps how each is entered.
 
+use std::borrow::Cow;
 use std::collections::BTreeMap;
 
 use super::bound::Bound;
@@ -37,13 +38,13 @@ pub(super) enum Care {
 
 pub(super) struct Layers<'a> {
     /// It holds the keys of the layer being flooded.
-    grid: Grid,
+    grid: Cow<'a, Grid>,
     start: (Cell, Keys),
     via: &'a [Cell],
     turn: u64,
     /// The keys that are worth fetching, and the cells that have any.
     wanted: Keys,
-    has_key: BitRows,
+    has_key: Option<BitRows>,
     pub(super) bound: Bound,
     flood: Flood,
     entries: Vec<Entry>,
@@ -56,15 +57,24 @@ impl<'a> Layers<'a> {
     /// There may always be this many layers for each leg, and more while they have this many cells.
     const MOST: (usize, usize) = (256, 1 << 26);
 
-    pub(super) fn new(grid: Grid, from: Cell, via: &'a [Cell], turn: u64, wanted: Keys) -> Self {
-        let mut has_key = BitRows::from_fn(grid.size(), |_| false);
-        for (cell, keys) in grid.gives().iter() {
-            has_key.set(cell, !(keys & wanted).is_empty());
-        }
-        let (flood, start) = (Flood::new(&grid, turn), (from, grid.keys()));
+    pub(super) fn new(
+        grid: &'a Grid,
+        from: Cell,
+        via: &'a [Cell],
+        turn: u64,
+        wanted: Keys,
+    ) -> Self {
+        let has_key = (!wanted.is_empty()).then(|| {
+            let mut cells = BitRows::from_fn(grid.size(), |_| false);
+            grid.gives()
+                .iter()
+                .for_each(|(cell, keys)| cells.set(cell, !(keys & wanted).is_empty()));
+            cells
+        });
+        let (flood, start) = (Flood::new(grid, turn), (from, grid.keys()));
         let (bound, entries, best) = Default::default();
         Self {
-            grid,
+            grid: Cow::Borrowed(grid),
             start,
             via,
             turn,
@@ -85,7 +95,11 @@ impl<'a> Layers<'a> {
     /// The layer that an agent is in once it stands on a cell.
     #[inline]
     fn after(&self, Layer { passed, keys }: Layer, cell: Cell) -> Layer {
-        let found = if self.has_key.get(cell) { self.grid.gives().get(cell) } else { Keys::NONE };
+        let found = if self.has_key.as_ref().is_some_and(|cells| cells.get(cell)) {
+            self.grid.gives().get(cell)
+        } else {
+            Keys::NONE
+        };
         let places = self.via[passed..].iter().take_while(|&&place| place == cell).count();
         Layer { passed: passed + places, keys: keys | found & self.wanted }
     }
@@ -128,6 +142,12 @@ impl<'a> Layers<'a> {
         Ok(())
     }
 
+    fn hold(&mut self, keys: Keys) {
+        if self.grid.keys() != keys {
+            self.grid.to_mut().hold(keys);
+        }
+    }
+
     fn least_total(&self, entry: &Entry) -> u64 {
         entry.cost.saturating_add(self.bound.of(entry.pose.cell, entry.keys))
     }
@@ -146,7 +166,7 @@ impl<'a> Layers<'a> {
         // With no key left to fetch, the only way on is the next place.
         let only_exit =
             self.via.get(layer.passed).copied().filter(|_| layer.keys.contains(self.wanted));
-        self.grid.hold(layer.keys);
+        self.hold(layer.keys);
         let sources = self.entries[first..].iter().map(|entry| (entry.pose, entry.cost));
         self.flood.begin(&self.grid, sources, only_exit.or(aim));
 
@@ -181,7 +201,7 @@ impl<'a> Layers<'a> {
         let entries: Vec<_> = std::iter::successors(self.best, before).collect();
         let mut steps = vec![(self.start.0, false)];
         for [end, start] in entries.array_windows().rev() {
-            self.grid.hold(start.keys);
+            self.hold(start.keys);
             self.flood.begin(&self.grid, [(start.pose, start.cost)], Some(end.pose.cell));
             let arrival = loop {
                 let at = self.flood.settle()?;

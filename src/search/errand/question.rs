@@ -16,15 +16,18 @@ pub(crate) struct Errand<'a> {
     pub(crate) turn: u64,
 }
 
-impl Errand<'_> {
+impl<'a> Errand<'a> {
     /// Whether a search over cells alone gives its answers.
     #[inline]
     pub(crate) fn is_plain(self) -> bool {
         self.turn == 0 && self.grid.keys_to_fetch().is_empty()
     }
 
-    fn layers(self, via: &[Cell], wanted: Keys) -> Layers<'_> {
-        Layers::new(self.grid.clone(), self.from, via, self.turn, wanted)
+    fn layers<'v>(self, via: &'v [Cell], wanted: Keys) -> Layers<'v>
+    where
+        'a: 'v,
+    {
+        Layers::new(self.grid, self.from, via, self.turn, wanted)
     }
 
     /// The cheapest path to a goal by way of some places in order, fetching whatever keys pay.
