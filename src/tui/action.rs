@@ -82,6 +82,8 @@ pub(super) enum Action {
     /// Widens or narrows the overlay of what is within reach.
     Range(i32),
     Findings,
+    /// Shows the playtest's unseen run, or why there is none.
+    Ghost,
     Maps,
     Inspect,
     Compare,

@@ -1,5 +1,6 @@
 //! The stack of views over the stage, and how input and time reach it.
 
+use std::mem::take;
 use std::path::PathBuf;
 use std::time::Duration;
 
@@ -123,8 +124,13 @@ impl App {
             view.advance(elapsed, stage);
         }
         let has_news = self.stage.tend_backup(elapsed) | self.stage.tend_file(elapsed);
+        let fairness = &mut self.stage.fairness;
+        let has_ghost = fairness.current().is_some() && take(&mut fairness.is_ghost_awaited);
+        if has_ghost && self.dialog.is_none() {
+            self.follow(Next::Do(Action::Ghost));
+        }
         self.raise_question();
-        was_busy || has_news
+        was_busy || has_news || has_ghost
     }
 
     fn raise_question(&mut self) {
@@ -191,6 +197,7 @@ impl App {
 
     fn act(&mut self, action: Action) -> Next {
         let (context, page) = (self.context(), usize::from(self.layout.sidebar.height / 2));
+        self.stage.fairness.is_ghost_awaited = false;
         match action {
             Action::Help => return dialogs::help(context),
             Action::Zoom => self.stage.camera.zoom(),
@@ -217,8 +224,9 @@ impl App {
     }
 
     fn close_view(&mut self) {
-        self.views.pop();
-        (self.scroll, self.stage.cursor, self.stage.focus) = (0, None, Focus::Agent);
+        let cursor = self.views.pop().and_then(|view| view.cursor_after());
+        let focus = if cursor.is_some() { Focus::Cursor } else { Focus::Agent };
+        (self.scroll, self.stage.cursor, self.stage.focus) = (0, cursor, focus);
     }
 
     /// What the mouse does to the timeline. A drag that began there may stray from its row.
@@ -287,6 +295,7 @@ impl App {
         stage.game.is_in_view = matches!(view.context(stage), Context::Watching | Context::Playing);
         stage.insights.begin_frame();
         stage.want_rooms();
+        stage.want_survey();
         if stage.level().size().area() <= CHECKED_UNASKED {
             stage.insights.want_findings(stage.sim.navigator());
         }

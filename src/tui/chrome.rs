@@ -140,6 +140,15 @@ impl Frame<'_> {
                 Action::Findings,
             );
         }
+        if let Some(survey) = stage.fairness.latest().filter(|_| context == Context::Editing) {
+            let colour = match stage.fairness.current() {
+                None => theme.dim,
+                Some(_) if survey.has_unseen_run() => theme.green,
+                Some(_) => theme.red,
+            };
+            let room = usize::from(self.layout.title.width / 3);
+            add(clipped(&survey.summary, room), colour.into(), Action::Ghost);
+        }
         let (mode, chosen) = (stage.agent().mode(), theme.badge(theme.text));
         match context {
             Context::Watching | Context::Playing => {
@@ -156,6 +165,9 @@ impl Frame<'_> {
             Context::Inspecting => add("inspector".into(), chosen, Action::Back),
             Context::Comparing => add("comparison".into(), chosen, Action::Back),
             Context::Replaying => add("crowd plan".into(), chosen, Action::Back),
+            Context::Rewinding if stage.past.as_ref().is_some_and(|past| past.is_of_ghost) => {
+                add("ghost".into(), chosen, Action::Back);
+            }
             Context::Rewinding if stage.past.as_ref().is_some_and(Past::is_of_file) => {
                 add("recording".into(), chosen, Action::Back);
             }

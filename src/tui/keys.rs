@@ -217,6 +217,7 @@ const BINDINGS: &[Binding] = bindings! {
         [Char(']')], |_| Action::Choose(1), "", "choose the next agent, or click on one";
         [Char('[')], |_| Action::Choose(-1), "", "choose the agent before";
         [Char('!')], |_| Action::Findings, "", "list what is wrong with the level";
+        [Char('F')], |_| Action::Ghost, "", "is it fair? show a ghost making the unseen run, or where the way is closed";
         [Char('r')], |_| Action::Restart, "restart", "restart the run; edits stay";
         [Char(')'), Char('(')], |n| Action::Range([1, -1][n]), "", "show the chosen agent's reach, within a greater or a lesser cost";
     }

@@ -35,6 +35,11 @@ pub(super) trait View {
         stage.is_moving()
     }
 
+    /// Where the cursor is once this view has closed.
+    fn cursor_after(&self) -> Option<Cell> {
+        None
+    }
+
     /// Asks for what it will need to draw.
     fn prepare(&mut self, _stage: &mut Stage) {}
 

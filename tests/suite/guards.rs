@@ -170,33 +170,6 @@ fn floor_behind_a_wall_is_never_watched() {
     );
 }
 
-/// Whether a player who waits and then heads for each of `stops` gets to the last unharmed.
-fn gets_through(map: &str, wait: usize, stops: &[(i32, i32)]) -> bool {
-    let (mut sim, mut hits) = (sim(map), 0);
-    let mut events = run(&mut sim, wait);
-    for &(x, y) in stops {
-        sim.command(Command::Send { agent: 0, goal: Cell::new(x, y).into() }).unwrap();
-        while sim.agents()[0].ahead().next().is_some() {
-            events.extend(sim.tick());
-        }
-    }
-    events.iter().all(|event| {
-        hits += usize::from(event.kind == EventKind::Hit(0));
-        hits < 3 && event.kind != EventKind::Caught(0)
-    })
-}
-
-#[test]
-fn the_games_can_be_won_and_lost() {
-    for (map, goal) in [("night-watch", (23, 2)), ("open-sky", (28, 0))] {
-        let wins = (0..40).filter(|attempt| gets_through(map, attempt * 23, &[goal])).count();
-        assert!(
-            (1..30).contains(&wins),
-            "heading straight for the goal of {map} wins {wins} times in 40"
-        );
-    }
-}
-
 #[test]
 fn a_big_hunter_catches_with_any_of_its_cells() {
     let mut sim = field(

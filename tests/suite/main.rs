@@ -13,6 +13,7 @@ mod errands;
 mod errors;
 mod floors;
 mod forms;
+mod games;
 mod guards;
 mod imports;
 mod ldtk;

@@ -1,5 +1,6 @@
 //! What is said and offered when a game ends.
 
+use bungalow::analysis::UnseenRun;
 use bungalow::sim::{Command, Ending, Fate, Sim};
 
 use super::{Item, Menu};
@@ -17,7 +18,10 @@ pub(super) fn ending(stage: &mut Stage) -> Option<Menu> {
         stage.command(Command::PlayOn);
     }
     let (title, outcome) = outcome(stage, ending);
-    let sentences = [outcome, stealth(stage, ending)];
+    let mut sentences = vec![outcome, stealth(stage, ending)];
+    let playtest = stage.fairness.playtest().filter(|playtest| playtest.player == ending.player);
+    let ghost = playtest.map(|playtest| playtest.unseen_run().map(UnseenRun::ticks));
+    sentences.extend(ghost.map(|ghost| against_ghost(stage, ending, ghost)));
     let look_back = move |stage: &mut Stage| {
         stage.game.ending_to_tell = Some(ending);
         Next::Do(Action::LastSeconds)
@@ -28,6 +32,8 @@ pub(super) fn ending(stage: &mut Stage) -> Option<Menu> {
         Item::action('M', "Another map", Action::Maps),
         Item::new(',', "See the last seconds again", look_back),
     ];
+    let watch = ghost.flatten().map(|_| Item::action('F', "Watch the ghost", Action::Ghost));
+    let items = items.into_iter().chain(watch);
     let (_, row) = stage.camera.project(stage.sim.cell_of(&stage.sim.agents()[ending.player]));
     Some(Menu::new(title, items).text(sentences.join("\n")).clear_of(row))
 }
@@ -49,5 +55,19 @@ fn stealth(stage: &Stage, ending: Ending) -> String {
     match stage.timeline.log.first_seen(stage.sim.agents()[ending.player].name()) {
         Some((tick, by)) => format!("You were first seen after {}, by {by}.", seconds(*tick)),
         None => "You were never seen.".to_owned(),
+    }
+}
+
+/// How the run compares with the playtest's, of so many ticks if there is one.
+fn against_ghost(stage: &Stage, ending: Ending, ghost: Option<u64>) -> String {
+    let Some(ghost) = ghost else { return "The ghost has found no unseen run.".to_owned() };
+    let player = stage.sim.agents()[ending.player].name();
+    let is_match = ending.fate == Fate::Won && stage.timeline.log.first_seen(player).is_none();
+    // A gap of under a twentieth of a second would be written as none.
+    match ending.tick.abs_diff(ghost) {
+        _ if !is_match => format!("The ghost gets there unseen in {}.", seconds(ghost)),
+        0..=2 => "You were as fast as the ghost.".to_owned(),
+        gap if ending.tick > ghost => format!("The ghost was {} faster.", seconds(gap)),
+        gap => format!("You beat the ghost by {}.", seconds(gap)),
     }
 }

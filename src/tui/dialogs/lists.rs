@@ -64,7 +64,8 @@ pub(in crate::tui) fn modes(
 }
 
 pub(in crate::tui) fn overlays(stage: &Stage) -> Next {
-    let items = overlays::ALL.iter().map(|entry| {
+    let is_of_use = |entry: &&overlays::Entry| entry.layer != Layer::Exposure || stage.is_game();
+    let items = overlays::ALL.iter().filter(is_of_use).map(|entry| {
         let is_on = stage.layers.has(entry.layer);
         let toggle = move |stage: &mut Stage| {
             stage.layers.set(entry.layer, !is_on);

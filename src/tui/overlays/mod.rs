@@ -1,11 +1,13 @@
 //! What can be laid over the map. Each is one row of [`ALL`].
 
 mod checks;
+mod exposure;
 mod graph;
 mod overlay;
 mod reach;
 mod sight;
 
+pub(super) use self::exposure::{closed_cell, figures, key};
 pub(super) use self::graph::paint_links;
 pub(super) use self::overlay::Overlay;
 use super::stage::{Layer, Stage};
@@ -30,7 +32,7 @@ const fn entry(
 }
 
 #[rustfmt::skip]
-pub(super) const ALL: [Entry; 8] = [
+pub(super) const ALL: [Entry; 9] = [
     entry(Layer::Table, 't', "Table", "every room-to-room sequence, with the one in use marked", &graph::Table),
     entry(Layer::Links, 'l', "Links", "their direction and weight, and the odds of a walker's last draw", &graph::Links),
     entry(Layer::Traffic, 'h', "Traffic", "a heat map of where walkers spend their time", &checks::Heat),
@@ -39,6 +41,7 @@ pub(super) const ALL: [Entry; 8] = [
     entry(Layer::Findings, 'f', "Findings", "where the checker has found something", &checks::Findings),
     entry(Layer::Distances, 'd', "Distances", "the chosen agent's cost to the cursor or its goal, with the keys that it holds", &checks::Distances),
     entry(Layer::Reach, 'r', "Reach", "where the chosen agent can get within a cost, which ( and ) change", &reach::Range),
+    entry(Layer::Exposure, 'e', "Exposure", "the playtest: how much of the time each cell is seen, and the chokepoints", &exposure::Exposure),
 ];
 
 pub(super) fn shown(

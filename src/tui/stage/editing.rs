@@ -102,6 +102,7 @@ impl Stage {
         let size = self.level().size();
         (self.cursor, self.hover) = (self.cursor.map(|cell| size.clamp(cell)), None);
         self.trail.clear();
+        self.fairness.outdate();
         self.document.note_change(self.sim.navigator().level());
         Ok(undo)
     }

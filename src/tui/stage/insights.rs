@@ -1,6 +1,7 @@
 //! What is worked out about the level for the screen, off the screen's own thread.
 
 use std::collections::HashMap;
+use std::sync::Arc;
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
 use std::thread;
 use std::time::Duration;
@@ -11,6 +12,8 @@ use bungalow::level::Place;
 use bungalow::navigator::{Navigator, RouteOptions};
 use bungalow::search::DistanceField;
 use bungalow::sim::Journey;
+
+use super::survey::Survey;
 
 /// A value that follows from the level and a key. A slow one comes in a later frame.
 pub(in crate::tui) struct Derived<K, T> {
@@ -36,13 +39,33 @@ impl<K: Clone + PartialEq, T: Send + 'static> Derived<K, T> {
         key: K,
         work: impl FnOnce(&mut Navigator) -> T + Send + 'static,
     ) {
+        self.want_within(Self::PATIENCE, navigator, key, work);
+    }
+
+    /// The same, but no frame waits for it at all.
+    pub(super) fn want_later(
+        &mut self,
+        navigator: &Navigator,
+        key: K,
+        work: impl FnOnce(&mut Navigator) -> T + Send + 'static,
+    ) {
+        self.want_within(Duration::ZERO, navigator, key, work);
+    }
+
+    fn want_within(
+        &mut self,
+        patience: Duration,
+        navigator: &Navigator,
+        key: K,
+        work: impl FnOnce(&mut Navigator) -> T + Send + 'static,
+    ) {
         self.wanted = Some((navigator.revision(), key));
         self.collect(Duration::ZERO);
         if self.get().is_none() && self.job.is_none() {
             let (mut navigator, (sender, receiver)) = (navigator.clone(), mpsc::channel());
             thread::spawn(move || sender.send(work(&mut navigator)));
             self.job = self.wanted.clone().zip(Some(receiver));
-            self.collect(Self::PATIENCE);
+            self.collect(patience);
         }
     }
 
@@ -101,6 +124,8 @@ pub(in crate::tui) struct Insights {
     /// How many waypoints there are. Finding them in a clone finds them for the navigator too.
     pub(super) rooms: Derived<(), usize>,
     pub(in crate::tui) findings: Derived<(), Vec<Finding>>,
+    /// For a seed.
+    pub(super) survey: Derived<u64, Arc<Survey>>,
     pub(in crate::tui) traffic: Derived<(), Option<Traffic>>,
     pub(in crate::tui) coverage: Derived<(), Coverage>,
     /// From a cell, for an agent that moves in some way: what can be reached.
@@ -117,6 +142,7 @@ impl Insights {
     pub(in crate::tui) fn begin_frame(&mut self) {
         self.rooms.unwant();
         self.findings.unwant();
+        self.survey.unwant();
         self.traffic.unwant();
         self.coverage.unwant();
         self.reach.unwant();
@@ -128,6 +154,7 @@ impl Insights {
     pub(in crate::tui) fn are_awaited(&self) -> bool {
         self.rooms.is_awaited()
             || self.findings.is_awaited()
+            || self.survey.is_awaited()
             || self.traffic.is_awaited()
             || self.coverage.is_awaited()
             || self.reach.is_awaited()

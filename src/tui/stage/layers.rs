@@ -12,6 +12,7 @@ pub(in crate::tui) enum Layer {
     Findings,
     Distances,
     Reach,
+    Exposure,
 }
 
 #[derive(Clone, Copy, Debug)]

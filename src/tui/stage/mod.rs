@@ -5,6 +5,7 @@ mod checkpoints;
 mod clock;
 mod document;
 mod editing;
+mod fairness;
 mod game;
 mod history;
 mod insights;
@@ -17,6 +18,7 @@ mod portals;
 mod recovering;
 mod rewinding;
 mod saving;
+mod survey;
 mod timeline;
 
 use std::collections::VecDeque;
@@ -31,6 +33,7 @@ use ratatui::style::Color;
 
 pub(super) use self::clock::Clock;
 pub(super) use self::document::{Document, blank_level};
+use self::fairness::Fairness;
 pub(super) use self::game::{Fog, Game};
 use self::history::History;
 pub(super) use self::insights::{Derived, Insights};
@@ -42,6 +45,7 @@ pub(super) use self::past::Past;
 pub(super) use self::recovering::Leftover;
 pub(super) use self::rewinding::Keep;
 pub(super) use self::saving::SaveError;
+pub(super) use self::survey::seconds;
 use self::timeline::Timeline;
 use super::action::Action;
 use super::paint::{Camera, Theme};
@@ -78,6 +82,7 @@ pub(super) struct Stage {
     history: History,
     pub(super) clock: Clock,
     pub(super) insights: Insights,
+    pub(super) fairness: Fairness,
     pub(super) game: Game,
     pub(super) layers: Layers,
     pub(super) camera: Camera,
@@ -108,6 +113,7 @@ impl Stage {
             history: History::default(),
             clock: Clock::default(),
             insights: Insights::default(),
+            fairness: Fairness::default(),
             camera: Camera::default(),
             focus: Focus::Agent,
             trail: VecDeque::new(),

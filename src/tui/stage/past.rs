@@ -13,6 +13,8 @@ pub(in crate::tui) struct Past {
     pub(super) game: Game,
     /// The present's own timeline, if it is a file's that is on show.
     pub(super) own_timeline: Option<Timeline>,
+    /// Whether that recording is the playtest's.
+    pub(in crate::tui) is_of_ghost: bool,
     /// Runs through a file ahead of what is shown, to fill in the log.
     pub(super) scout: Option<Sim>,
     /// The moment to show. On a slow level it takes some frames to get there.
@@ -30,6 +32,7 @@ impl Past {
             chosen,
             game,
             own_timeline: None,
+            is_of_ghost: false,
             scout: None,
             clock,
         }

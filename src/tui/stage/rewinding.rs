@@ -12,7 +12,7 @@ use bungalow::sim::{Recording, Refusal, Sim};
 
 use super::past::Past;
 use super::timeline::Timeline;
-use super::{Focus, Game, Insights, Stage};
+use super::{Derived, Focus, Game, Insights, Stage};
 
 /// How long a frame may spend on getting to a moment, once it has run this many ticks.
 const SLICE: (Duration, u32) = (Duration::from_millis(30), 50);
@@ -42,6 +42,13 @@ impl Stage {
         (past.scout, past.clock.is_paused) = (Some(start), false);
         (self.past, self.chosen) = (Some(past), self.sim.lead());
         Ok(())
+    }
+
+    /// Keeps an agent of the past in view.
+    pub(in crate::tui) fn follow(&mut self, agent: usize) {
+        (self.chosen, self.focus) = (agent, Focus::Agent);
+        self.trail.clear();
+        self.insights = Insights::default();
     }
 
     /// Goes back to the present, as it was left.
@@ -154,6 +161,8 @@ impl Stage {
         let Some(past) = self.past.take() else { return };
         self.timeline.truncate(self.sim.ticks());
         self.seed = self.timeline.recording().seed();
+        self.insights.survey = Derived::default();
+        self.fairness.outdate();
         let is_same_agent = past.present.agents()[past.chosen].spec() == self.agent().spec();
         self.game = if is_same_agent { past.game.resumed() } else { Game::new(self.agent()) };
         self.say("Playing on from here.");
@@ -178,7 +187,10 @@ impl Stage {
         let on_disk = document.on_disk.clone();
         let opened = on_disk.and_then(|bytes| document.origin.read(bytes, &document.options).ok());
         let level = opened.as_ref().map_or(&document.saved, |opened| opened.navigator.level());
-        formats::recording_to_text(self.timeline.recording(), level)
+        // The ghost's run is not the user's.
+        let own = self.past.as_ref().filter(|past| past.is_of_ghost);
+        let timeline = own.and_then(|past| past.own_timeline.as_ref()).unwrap_or(&self.timeline);
+        formats::recording_to_text(timeline.recording(), level)
     }
 }
 

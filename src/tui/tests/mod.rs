@@ -2,6 +2,7 @@
 
 mod editing;
 mod files;
+mod ghost;
 mod mishaps;
 mod monkey;
 #[cfg(unix)]

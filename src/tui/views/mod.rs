@@ -1,6 +1,7 @@
 //! The views of a running level, and what an action means where the view has no say.
 
 mod compare;
+mod ghost;
 mod inspect;
 mod play;
 mod replay;
@@ -40,6 +41,7 @@ pub(super) fn act(action: Action, stage: &mut Stage) -> Next {
         Action::Save => return dialogs::save(stage),
         Action::Overlays => return dialogs::overlays(stage),
         Action::Findings => return dialogs::findings(stage),
+        Action::Ghost => return ghost::Ghost::open(stage),
         Action::Rooms => {
             return dialogs::rooms(stage, "Go to", |room, _| Next::Do(Action::Room(room)));
         }

@@ -85,6 +85,9 @@ pub(super) fn panel(stage: &Stage, panel: &mut Panel) {
     }
     panel.choice("v", "fog", game.fog.is_some(), Action::Fog);
     panel.choice("T", "turns", game.has_turns, Action::Turns);
+    if stage.is_game() {
+        panel.choice("F", "ghost", false, Action::Ghost);
+    }
     let in_sight: Vec<_> = hunters()
         .filter(|&hunter| stage.is_in_sight(stage.sim.cell_of(&agents[hunter])))
         .take(50)

@@ -1,0 +1,109 @@
+//! The overlay of the playtest: exposure as a heat map, the chokepoints, and where the way is closed.
+
+use bungalow::analysis::{Playtest, Verdict};
+use bungalow::grid::Cell;
+use ratatui::style::Stylize;
+
+use super::Overlay;
+use crate::tui::paint::{Canvas, Panel};
+use crate::tui::stage::{Stage, seconds};
+
+const CHOKEPOINT: &str = "><";
+const CLOSED: &str = "X";
+/// How many of the guards that close the way are pointed out.
+const MOST_GUARDS: usize = 3;
+
+pub(super) struct Exposure;
+
+impl Overlay for Exposure {
+    fn paint(&self, stage: &Stage, canvas: &mut Canvas) {
+        // The past may be of another level than the one that was tested.
+        let is_tested = |_: &&Playtest| stage.past.is_none() || stage.level() == stage.authored();
+        let Some(playtest) = stage.fairness.playtest().filter(is_tested) else { return };
+        let theme = canvas.theme;
+        for cell in canvas.cells().filter(|&cell| stage.navigator().grid().is_walkable(cell)) {
+            let share = playtest.exposure(cell);
+            if share > 0.0 {
+                let tenths = char::from(b'0' + ((share * 10.0) as u8).min(9));
+                // Most watched floor is seen for a small part of the time, so that end gets more colours.
+                canvas.tint(cell, theme.heat(share.sqrt()), 0.3 + 0.3 * share, tenths);
+            }
+        }
+        for &cell in &playtest.chokepoints {
+            let mark = if canvas.columns() < 2 { &CHOKEPOINT[..1] } else { CHOKEPOINT };
+            canvas.text(cell, mark, theme.badge(theme.violet));
+        }
+        if let Verdict::Watched(blockade) = &playtest.verdict {
+            let guards = blockade.guards.iter().take(MOST_GUARDS);
+            for guard in guards.filter_map(|&guard| stage.sim.agents().get(guard)) {
+                canvas.line(stage.sim.cell_of(guard), blockade.closed, theme.red);
+            }
+        }
+        if let Some(cell) = closed_cell(playtest) {
+            canvas.text(cell, CLOSED, theme.badge(theme.red));
+        }
+    }
+
+    fn panel(&self, stage: &Stage, panel: &mut Panel) {
+        if stage.is_game() {
+            figures(stage, panel);
+            key(stage, panel);
+        }
+    }
+}
+
+/// Where the way ends, if there is no unseen run.
+pub(in crate::tui) const fn closed_cell(playtest: &Playtest) -> Option<Cell> {
+    match &playtest.verdict {
+        Verdict::Watched(blockade) => Some(blockade.closed),
+        Verdict::Unreachable(reason) => reason.cell(),
+        Verdict::Unconfirmed(cell) => Some(*cell),
+        _ => None,
+    }
+}
+
+fn percent(share: f64) -> String {
+    format!("{:.0}%", share * 100.0)
+}
+
+/// The verdict, and how hard the level is.
+pub(in crate::tui) fn figures(stage: &Stage, panel: &mut Panel) {
+    let theme = panel.theme;
+    panel.heading("Playtest");
+    let Some(survey) = stage.fairness.current() else {
+        return panel.paragraph("Working it out…", theme.dim);
+    };
+    let Ok(playtest) = &survey.playtest else {
+        return panel.paragraph(&survey.account, theme.red);
+    };
+    panel.paragraph(&survey.summary, if survey.has_unseen_run() { theme.green } else { theme.red });
+    let guards = if let Verdict::Watched(it) = &playtest.verdict { &it.guards[..] } else { &[] };
+    for guard in guards.iter().take(MOST_GUARDS).filter_map(|&it| stage.sim.agents().get(it)) {
+        panel.figure("by", guard.name());
+    }
+    let Some(direct) = playtest.direct_ticks else { return };
+    panel.figure("direct run", &seconds(direct));
+    panel.figure("blind share", &percent(playtest.blind_share));
+    if let Some(tightest) = playtest.unseen_run().and_then(|run| run.tightest) {
+        panel.figure("least slack", &seconds(tightest.slack));
+    }
+    panel.figure("searched", &seconds(playtest.ticks_searched));
+    panel.figure("seed", &playtest.seed.to_string());
+}
+
+/// What the overlay's colours and marks mean.
+pub(in crate::tui) fn key(stage: &Stage, panel: &mut Panel) {
+    let (Some(playtest), theme) = (stage.fairness.playtest(), panel.theme) else { return };
+    let scale = (0..6).map(|step| "█".fg(theme.heat(f64::from(step) / 5.0)));
+    let scale = ["seen 0 ".fg(theme.dim)].into_iter().chain(scale).chain([" 100%".fg(theme.dim)]);
+    if theme.is_flat {
+        panel.row("0-9 tenths seen".fg(theme.dim));
+    } else {
+        panel.row(scale.collect::<Vec<_>>());
+    }
+    let count = playtest.chokepoints.len().to_string();
+    panel.row(panel.pair(&format!("{CHOKEPOINT} chokepoints"), &count, theme.violet));
+    if let Some(cell) = stage.pointed() {
+        panel.figure(&format!("seen at {cell}"), &percent(playtest.exposure(cell)));
+    }
+}

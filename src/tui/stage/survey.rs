@@ -1,0 +1,135 @@
+//! One look at a game's level: its playtest and its rooms, and how those differ from an earlier look.
+
+use std::collections::HashMap;
+
+use bungalow::analysis::{Blockade, Playtest, PlaytestError, Verdict};
+use bungalow::grid::Cell;
+use bungalow::level::Place;
+use bungalow::navigator::Navigator;
+use bungalow::sim::Sim;
+
+/// How many rooms or guards a sentence names.
+const MOST_NAMED: usize = 3;
+/// A way to a room that grows by less than this cost is not worth a remark.
+const DETOUR: f64 = 3.0;
+
+/// It holds its own words, since naming a place may take finding the rooms.
+pub(in crate::tui) struct Survey {
+    pub(in crate::tui) playtest: Result<Playtest, PlaytestError>,
+    /// The verdict in a few words.
+    pub(in crate::tui) summary: String,
+    /// The verdict in sentences.
+    pub(in crate::tui) account: String,
+    /// The player's start, and its cost to each cell that it can reach.
+    reach: Option<(Cell, HashMap<Cell, f64>)>,
+    rooms: Vec<(String, Cell)>,
+}
+
+pub(in crate::tui) fn seconds(ticks: u64) -> String {
+    format!("{:.1} s", ticks as f64 / f64::from(Sim::TICKS_PER_SECOND))
+}
+
+impl Survey {
+    pub(super) fn new(navigator: &Navigator, seed: u64, has_rooms: bool) -> Self {
+        let playtest = Playtest::new(navigator, seed, None);
+        let (summary, account) = match &playtest {
+            Ok(playtest) => (playtest.summary(navigator), account(playtest, navigator)),
+            Err(error) => ("no verdict".to_owned(), format!("No playtest: {error}.")),
+        };
+        let reach = playtest.as_ref().ok().filter(|_| has_rooms).and_then(|playtest| {
+            let sim = Sim::new(navigator.clone(), seed);
+            let player = &sim.agents()[playtest.player];
+            let (start, options) = (sim.cell_of(player), player.route_options().turn_cost(0.0));
+            let costs = navigator.reach(start, f64::INFINITY, options).ok()??;
+            Some((start, costs.into_iter().collect()))
+        });
+        let rooms = reach.iter().flat_map(|_| navigator.rooms()).filter_map(|room| {
+            Some((room.name.clone(), navigator.locate(Place::Room(room.name.clone())).ok()?))
+        });
+        let rooms = rooms.collect();
+        Self { playtest, summary, account, reach, rooms }
+    }
+
+    pub(in crate::tui) fn has_unseen_run(&self) -> bool {
+        self.playtest.as_ref().is_ok_and(|playtest| playtest.unseen_run().is_some())
+    }
+
+    fn cost(&self, cell: Cell) -> Option<f64> {
+        self.reach.as_ref()?.1.get(&cell).copied()
+    }
+
+    /// The rooms that the player can't reach here, and can in another survey. They are matched by
+    /// cell, since an edit may give the rooms that are found other names.
+    fn rooms_lost_from(&self, other: &Self) -> Vec<&str> {
+        let is_lost = |cell| self.cost(cell).is_none() && other.cost(cell).is_some();
+        let lost = self.rooms.iter().filter(|room| other.reach.is_some() && is_lost(room.1));
+        lost.map(|room| room.0.as_str()).collect()
+    }
+
+    /// The route that matters most of those that have changed: the one to the goal, or else the
+    /// one to a room that has grown most.
+    fn route_change(&self, old: &Self) -> Option<String> {
+        let direct = |survey: &Self| survey.playtest.as_ref().ok()?.direct_ticks.map(seconds);
+        if let Some((now, was)) = direct(self).zip(direct(old)).filter(|(now, was)| now != was) {
+            return Some(format!("The direct run takes {now} (was {was})."));
+        }
+        if self.reach.as_ref()?.0 != old.reach.as_ref()?.0 {
+            return None;
+        }
+        let (room, now, was) = (self.rooms.iter())
+            .filter_map(|(room, cell)| Some((room, self.cost(*cell)?, old.cost(*cell)?)))
+            .filter(|(_, now, was)| now - was >= DETOUR)
+            .max_by(|a, b| (a.1 - a.2).total_cmp(&(b.1 - b.2)))?;
+        Some(format!("The way to {room} costs {now:.0} (was {was:.0})."))
+    }
+
+    /// What has changed that matters, in sentences.
+    pub(super) fn changes_since(&self, old: &Self) -> Vec<String> {
+        let rooms = |label: &str, names: Vec<&str>| {
+            (!names.is_empty()).then(|| format!("{label}: {}.", listed(&names)))
+        };
+        let verdict = (self.summary != old.summary)
+            .then(|| format!("Now {} (was {}).", self.summary, old.summary));
+        let changes = [
+            verdict,
+            rooms("Cut off", self.rooms_lost_from(old)),
+            rooms("In reach again", old.rooms_lost_from(self)),
+            self.route_change(old),
+        ];
+        changes.into_iter().flatten().collect()
+    }
+}
+
+fn listed(names: &[&str]) -> String {
+    match names {
+        _ if names.len() > MOST_NAMED => {
+            format!("{} and {} more", names[..MOST_NAMED].join(", "), names.len() - MOST_NAMED)
+        }
+        [first @ .., last] if !first.is_empty() => format!("{} and {last}", first.join(", ")),
+        _ => names.concat(),
+    }
+}
+
+fn account(playtest: &Playtest, navigator: &Navigator) -> String {
+    let place = |cell: Cell| match navigator.room_at(cell).filter(|_| navigator.rooms().len() > 1) {
+        Some(room) => format!("{cell} in {}", navigator.rooms()[room].name),
+        None => cell.to_string(),
+    };
+    let name = |&guard: &usize| navigator.level().settings().agents[guard].name.as_str();
+    match &playtest.verdict {
+        Verdict::Unseen(run) => format!("The ghost gets there unseen in {}.", seconds(run.ticks())),
+        Verdict::Watched(Blockade { furthest, closed, guards, other_seeds, .. }) => {
+            let (guards, closed) = (Vec::from_iter(guards.iter().map(name)), place(*closed));
+            let why = match (furthest, listed(&guards)) {
+                (_, by) if by.is_empty() => format!("the time runs out at {closed}"),
+                (None, by) => format!("the start is watched by {by}"),
+                (Some(_), by) => format!("the way is closed at {closed} by {by}"),
+            };
+            let luckier = other_seeds.iter().find(|(_, ticks)| ticks.is_some());
+            let luck = luckier.map_or(String::new(), |it| format!(" Seed {} has one.", it.0));
+            format!("No unseen run: {why}.{luck}")
+        }
+        Verdict::Unreachable(reason) => format!("No way to the goal: {reason}."),
+        _ => format!("The guards make way for the player: {}.", playtest.summary(navigator)),
+    }
+}

@@ -1,0 +1,103 @@
+//! The playtest on the screen: the ghost, exposure, the live verdict and what an edit has changed.
+
+use std::fs;
+
+use bungalow::grid::Cell;
+
+use super::User;
+
+/// The way along the top is 9.5 cells to the edge of the goal: a second, at ten cells a second.
+const LANE: &str = "\
+#############
+#@....+....G#
+#.#########.#
+#.....+.....#
+######+######
+#.Cellar....#
+#############
+[[agents]]
+name = \"you\"
+mode = \"player\"
+goal = \"G\"
+";
+
+/// It stands still in the cellar, and sees the cells next to its own.
+const SENTRY: &str = "[[agents]]\nname = \"Sentry\"\nat = [10, 5]\nhunts = \"you\"\nsight = 1\n";
+
+fn guarded(at: &str) -> String {
+    [LANE, &SENTRY.replace("[10, 5]", at)].concat()
+}
+
+#[test]
+fn the_ghost_makes_the_run_and_leaves_the_game_as_it_was() {
+    let mut user = User::with_file(guarded("[10, 5]"));
+    user.keys("j").waits(0.3).keys("F").sees(" ghost ").sees("unseen in 1.0 s");
+    assert_eq!(user.cell(), (1, 1));
+    assert_eq!(user.waits(2.0).does_not_see("You have won").cell(), (11, 1));
+    assert_eq!(user.stage().recording_text().unwrap().matches("\"dx\"").count(), 1);
+    assert_eq!(user.keys("Esc").cell(), (1, 2));
+    assert_eq!(user.stage().sim.ticks(), user.stage().timeline.end());
+}
+
+#[test]
+fn a_ghost_that_is_asked_for_early_comes_when_it_is_known() {
+    let mut user = User::with_file(LANE);
+    user.app.stage.toggle_lock(Cell::new(6, 1));
+    user.keys("F").screen();
+    user.waits(0.02).sees(" ghost ").sees("unseen in 1.4 s");
+}
+
+#[test]
+fn with_no_unseen_run_it_shows_where_the_way_is_closed_and_by_whom() {
+    let mut user = User::with_file(guarded("[11, 1]"));
+    user.keys("F").sees("No unseen run: the way is closed at").sees("by Sentry.");
+    assert_eq!(user.stage().cursor, Some(Cell::new(10, 1)));
+    user.sees("X").sees("100%");
+}
+
+#[test]
+fn exposure_has_the_figures_and_the_chokepoints() {
+    let level = guarded("[10, 5]").replace("#.....+.....#", "#.....#.....#");
+    let screen = User::with_file(level).keys("o e").sees("blind share").sees("100%").screen();
+    // All nine cells between the start and the goal.
+    assert!(screen.lines().any(|line| line.contains(">< chokepoints") && line.ends_with(" 9")));
+    assert!(screen.lines().any(|line| line.matches("><").count() >= 8), "{screen}");
+}
+
+#[test]
+fn the_editor_keeps_the_verdict_live_and_gets_its_cursor_back() {
+    let mut user = User::with_file(guarded("[10, 5]"));
+    user.keys("e P a").sees("unseen in 1.0 s  editor");
+    user.drags((10, 5), (11, 1)).sees("Now no way past").sees("(was unseen in 1.0 s)");
+    user.keys("u").sees("unseen in 1.0 s  editor").keys("F").sees(" ghost ").keys("Esc");
+    assert_eq!(user.sees(" editor ").stage().cursor, Some(Cell::new(11, 1)));
+}
+
+#[test]
+fn an_edit_or_a_reload_says_which_rooms_are_cut_off_and_which_routes_are_longer() {
+    let mut user = User::with_file(LANE);
+    user.area.width = 140;
+    user.keys("e").clicks((6, 4)).sees("Cut off: Cellar.").does_not_see("Now ");
+    user.keys("u").sees("In reach again: Cellar.").keys("Esc");
+    fs::write(user.path(), LANE.replace("@....+", "@....#")).unwrap();
+    user.waits(2.0).sees("Reloaded.").sees("The direct run takes 1.4 s (was 1.0 s).");
+}
+
+#[test]
+fn the_end_of_a_game_says_how_you_did_against_the_ghost() {
+    let mut user = User::with_file(LANE);
+    user.clicks((11, 1)).waits(2.0).sees("You were as fast as the ghost.").keys("r");
+    user.keys("j").waits(0.1).keys("k").waits(0.1).clicks((11, 1)).waits(2.0);
+    user.sees("The ghost was 0.2 seconds faster.").keys("F").sees("Enter takes over");
+
+    let mut user = User::with_file(guarded("[1, 3]"));
+    user.keys("j").waits(2.0).sees("Caught").sees("The ghost gets there unseen in 1.0 seconds.");
+}
+
+#[test]
+fn a_level_with_no_player_has_none_of_it() {
+    let mut user = User::bundled("bungalow");
+    user.keys("o").does_not_see("Exposure").keys("Esc e").does_not_see("unseen");
+    assert!(user.stage().fairness.latest().is_none());
+    user.keys("F").sees("A ghost needs a player with a goal");
+}
