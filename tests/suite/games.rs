@@ -51,7 +51,7 @@ fn a_run_without_a_look_seldom_wins() {
 #[test]
 fn from_each_hiding_place_there_is_a_whole_second_in_which_to_set_off() {
     let games: [(&str, &[Stops]); 2] = [
-        ("night-watch", &[&[(22, 17)], &[(27, 15), (22, 10)], &[(13, 6)], &[(20, 4)], &[(26, 2)]]),
+        ("night-watch", &[&[(24, 17)], &[(27, 15), (22, 10)], &[(13, 6)], &[(20, 4)], &[(26, 2)]]),
         ("open-sky", &[&[(12, 11)], &[(19, 6)], &[(28, 0)]]),
     ];
     for (map, legs) in games {

@@ -1,23 +1,18 @@
-//! Keeps a game's playtest in step with its level, and says what an edit has changed in it.
+//! What is known of a game's playtest, and whether that still holds.
 
 use std::sync::Arc;
 
 use bungalow::analysis::Playtest;
-use bungalow::level::Mode;
 
 use super::survey::Survey;
-use super::{Layer, Stage, Tone};
-
-/// On a level with more cells, the playtest runs only when it is asked for.
-const TESTED_UNASKED: usize = 256 * 256;
 
 /// It outlives the insights, which are dropped at each look at the past.
 #[derive(Default)]
 pub(in crate::tui) struct Fairness {
     /// The last survey that was finished.
-    latest: Option<Arc<Survey>>,
+    pub(super) latest: Option<Arc<Survey>>,
     /// Whether that is of the level as it is now.
-    is_current: bool,
+    pub(super) is_current: bool,
     /// Whether the user has asked for the ghost before its run was known.
     pub(in crate::tui) is_ghost_awaited: bool,
 }
@@ -38,41 +33,5 @@ impl Fairness {
 
     pub(in crate::tui) fn playtest(&self) -> Option<&Playtest> {
         self.current()?.playtest.as_ref().ok()
-    }
-}
-
-impl Stage {
-    /// Whether the author's level has a player with a goal, and so can be playtested.
-    pub(in crate::tui) fn is_game(&self) -> bool {
-        let agents = &self.authored().settings().agents;
-        agents.iter().any(|agent| agent.mode == Mode::Player && agent.goal.is_some())
-    }
-
-    /// Has the level surveyed aside if it has changed, and takes in a survey that is finished.
-    pub(in crate::tui) fn want_survey(&mut self) {
-        if self.fairness.is_current || self.past.is_some() {
-            return;
-        }
-        let is_small = self.level().size().area() <= TESTED_UNASKED;
-        let is_asked = self.fairness.is_ghost_awaited || self.layers.has(Layer::Exposure);
-        if !self.is_game() || !is_small && !is_asked {
-            self.fairness = Fairness::default();
-            return;
-        }
-        let (seed, job) = (self.seed, &mut self.insights.survey);
-        job.want_later(self.sim.navigator(), seed, move |navigator| {
-            Arc::new(Survey::new(navigator, seed, is_small))
-        });
-        let Some(new) = job.get().cloned() else { return };
-        self.fairness.is_current = true;
-        if let Some(old) = self.fairness.latest.replace(Arc::clone(&new)) {
-            for change in new.changes_since(&old) {
-                self.add_remark(&change);
-            }
-            let is_spoilt = old.has_unseen_run() && !new.has_unseen_run();
-            if let Some(message) = self.message.as_mut().filter(|_| is_spoilt) {
-                message.tone = Tone::Bad;
-            }
-        }
     }
 }

@@ -19,6 +19,7 @@ mod recovering;
 mod rewinding;
 mod saving;
 mod survey;
+mod surveying;
 mod timeline;
 
 use std::collections::VecDeque;

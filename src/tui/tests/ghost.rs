@@ -76,7 +76,7 @@ fn the_editor_keeps_the_verdict_live_and_gets_its_cursor_back() {
 #[test]
 fn an_edit_or_a_reload_says_which_rooms_are_cut_off_and_which_routes_are_longer() {
     let mut user = User::with_file(LANE);
-    user.area.width = 140;
+    user.area.width = 200;
     user.keys("e").clicks((6, 4)).sees("Cut off: Cellar.").does_not_see("Now ");
     user.keys("u").sees("In reach again: Cellar.").keys("Esc");
     fs::write(user.path(), LANE.replace("@....+", "@....#")).unwrap();

@@ -179,6 +179,7 @@ impl User {
             if !self.stage().insights.are_awaited() && !text_of(&frame).contains("Searching…") {
                 return frame;
             }
+            std::thread::sleep(Duration::from_millis(2));
         }
     }
 
