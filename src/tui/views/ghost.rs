@@ -82,8 +82,10 @@ impl View for Ghost {
             let Some(run) = stage.fairness.playtest().and_then(|it| it.unseen_run()) else {
                 return;
             };
-            for position in run.track.iter().skip(stage.sim.ticks() as usize) {
-                canvas.dot(position.cell(), '•', canvas.theme.cyan);
+            let goal = stage.agent().goal().and_then(|goal| stage.navigator().locate(goal).ok());
+            let ahead = run.track.iter().skip(stage.sim.ticks() as usize).map(|it| it.cell());
+            for cell in ahead.filter(|&cell| Some(cell) != goal) {
+                canvas.dot(cell, '•', canvas.theme.cyan);
             }
             if let Some(tightest) = run.tightest {
                 canvas.text(tightest.cell, "!", canvas.theme.badge(canvas.theme.amber));
