@@ -119,7 +119,8 @@ fn account(playtest: &Playtest, navigator: &Navigator) -> String {
     match &playtest.verdict {
         Verdict::Unseen(run) => format!("The ghost gets there unseen in {}.", seconds(run.ticks())),
         Verdict::Watched(Blockade { furthest, closed, guards, other_seeds, .. }) => {
-            let (guards, closed) = (Vec::from_iter(guards.iter().map(name)), place(*closed));
+            let guards: Vec<_> = guards.iter().map(name).collect();
+            let closed = place(*closed);
             let why = match (furthest, listed(&guards)) {
                 (_, by) if by.is_empty() => format!("the time runs out at {closed}"),
                 (None, by) => format!("the start is watched by {by}"),
