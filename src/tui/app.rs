@@ -37,7 +37,7 @@ pub(crate) struct Launch {
     pub(crate) record: Option<PathBuf>,
 }
 
-pub(super) struct App {
+pub(crate) struct App {
     pub(super) stage: Stage,
     /// Never empty.
     views: Vec<Box<dyn View>>,
@@ -54,7 +54,7 @@ pub(super) struct App {
 }
 
 impl App {
-    pub(super) fn new(launch: Launch, state_folder: PathBuf) -> Result<Self, OpenError> {
+    pub(crate) fn new(launch: Launch, state_folder: PathBuf) -> Result<Self, OpenError> {
         let (document, navigator) = Document::open(launch.origin, launch.options, state_folder)?;
         let mut stage = Stage::new(document, navigator, launch.seed);
         let mut views: Vec<Box<dyn View>> = vec![Box::new(Watch)];
@@ -117,7 +117,7 @@ impl App {
     }
 
     /// Lets time pass, and returns whether the screen may have changed.
-    pub(super) fn advance(&mut self, elapsed: Duration) -> bool {
+    pub(crate) fn advance(&mut self, elapsed: Duration) -> bool {
         let was_busy = self.is_busy();
         if self.is_moving() {
             let (view, stage) = self.view_and_stage();
@@ -200,7 +200,7 @@ impl App {
         self.stage.fairness.is_ghost_awaited = false;
         match action {
             Action::Help => return dialogs::help(context),
-            Action::Zoom => self.stage.camera.zoom(),
+            Action::Zoom => self.stage.camera.zoom(self.stage.level().size()),
             Action::Sidebar => self.sidebar = Some(self.layout.sidebar.is_empty()),
             Action::Page(pages) => {
                 self.scroll = self.scroll.saturating_add_signed(pages as isize * page as isize);
@@ -287,11 +287,15 @@ impl App {
     }
 
     /// Fits the state to an area, asks for what is to be shown, and draws it.
-    pub(super) fn frame(&mut self, area: Rect) -> Buffer {
-        self.layout = Layout::new(area, self.sidebar, self.stage.past.is_some());
+    pub(crate) fn frame(&mut self, area: Rect) -> Buffer {
+        let (layout, theme) =
+            (Layout::new(area, self.sidebar, self.stage.past.is_some()), self.look.theme());
+        let columns = self.stage.camera.columns_in(layout.map, self.stage.level().size(), &theme);
+        self.layout = layout.beside_level(columns);
+        self.stage.has_room = self.layout.is_roomy();
         let map_area = self.layout.map;
         let (view, stage) = self.view_and_stage();
-        stage.camera.frame(map_area, stage.level().size(), stage.focus_point());
+        stage.camera.frame(map_area, stage.level().size(), stage.focus_point(), &theme);
         stage.game.is_in_view = matches!(view.context(stage), Context::Watching | Context::Playing);
         stage.insights.begin_frame();
         stage.want_rooms();
@@ -302,12 +306,7 @@ impl App {
         overlays::shown(stage).for_each(|overlay| overlay.prepare(stage));
         view.prepare(stage);
 
-        let frame = Frame {
-            stage: &self.stage,
-            view: self.view(),
-            layout: self.layout,
-            theme: self.look.theme(),
-        };
+        let frame = Frame { stage: &self.stage, view: self.view(), layout: self.layout, theme };
         let (mut buffer, mut buttons) = (Buffer::empty(area), Buttons::default());
         let scroll = frame.draw(self.scroll, &mut buffer, &mut buttons);
         if let Some(dialog) = &self.dialog {

@@ -2,24 +2,33 @@
 
 use bungalow::analysis::Severity;
 use bungalow::level::Mode;
+use bungalow::sim::Agent;
 use ratatui::buffer::Buffer;
-use ratatui::layout::{Margin, Rect};
+use ratatui::layout::{Margin, Position, Rect};
 use ratatui::style::{Style, Stylize};
 use ratatui::text::{Line, Span};
 use ratatui::widgets::{Clear, Widget};
 
 use super::action::{Action, Context};
-use super::paint::{Buttons, Canvas, Panel, Theme, clipped, wrapped};
+use super::paint::{Buttons, Canvas, Panel, Theme, clipped, mix, wrapped};
 use super::stage::{Past, Stage};
 use super::view::View;
-use super::{keys, scene, scrubber};
+use super::{cast, keys, roster, scene, scrubber};
 use crate::store::Origin;
+
+/// A sidebar of at least this many columns and rows is filled unasked.
+const ROOMY: (u16, u16) = (26, 26);
+
+/// The least and the most columns of each half of a sidebar that is in two.
+const HALF: (u16, u16) = (33, 42);
 
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Layout {
     title: Rect,
     pub(super) map: Rect,
     pub(super) sidebar: Rect,
+    /// A second column, for the agents and the log.
+    aside: Rect,
     pub(super) timeline: Rect,
     message: Rect,
     hints: Rect,
@@ -37,7 +46,24 @@ impl Layout {
         let width =
             if sidebar.unwrap_or(area.width >= 56) { (area.width / 4).clamp(22, 44) } else { 0 };
         let [map, sidebar] = Split::horizontal([Fill(1), Length(width)]).areas(body);
-        Self { title, map, sidebar, timeline, message, hints }
+        Self { title, map, sidebar, aside: Rect::ZERO, timeline, message, hints }
+    }
+
+    pub(super) const fn is_roomy(&self) -> bool {
+        self.sidebar.width >= ROOMY.0 && self.sidebar.height >= ROOMY.1
+    }
+
+    /// Gives the sidebar a second column, if the level leaves room for one.
+    pub(super) fn beside_level(self, columns: i32) -> Self {
+        use ratatui::layout::Constraint::{Fill, Length};
+        let body = self.map.union(self.sidebar);
+        let half = ((i32::from(body.width) - columns - 2) / 2).clamp(0, HALF.1.into()) as u16;
+        if self.sidebar.is_empty() || half < HALF.0 || body.height < ROOMY.1 {
+            return self;
+        }
+        let [map, sidebar, aside] =
+            ratatui::layout::Layout::horizontal([Fill(1), Length(half), Length(half)]).areas(body);
+        Self { map, sidebar, aside, ..self }
     }
 }
 
@@ -57,6 +83,7 @@ impl Frame<'_> {
         let mut canvas = Canvas::new(buffer, stage.level().size(), stage.camera, theme);
         scene::tiles(stage, &mut canvas);
         view.paint(stage, &mut canvas);
+        canvas.place_labels();
         if let Some(cursor) = stage.cursor {
             canvas.highlight(cursor);
         }
@@ -64,7 +91,9 @@ impl Frame<'_> {
             buffer.set_style(bar, Style::new().bg(theme.raised));
         }
         let scroll = self.sidebar(scroll, buffer, buttons);
+        self.aside(buffer, buttons);
         self.title(buffer, buttons);
+        self.alarm(buffer);
         self.message(buffer);
         if !layout.timeline.is_empty() {
             scrubber::draw(stage, layout.timeline, theme, buffer, buttons);
@@ -110,6 +139,36 @@ impl Frame<'_> {
             &Line::from(vec![" ".into(), name, edited.fg(theme.amber), origin]),
             Some(Action::Maps).filter(|_| self.is_at_home()),
         );
+    }
+
+    /// While the player is seen, the title says by whom, and the map has a red edge.
+    fn alarm(&self, buffer: &mut Buffer) {
+        let Self { stage, theme, layout, .. } = *self;
+        let is_run = self.is_at_home() || self.view.context(stage) == Context::Rewinding;
+        let player =
+            if stage.agent().mode() == Mode::Player { stage.chosen() } else { stage.sim.lead() };
+        let names: Vec<_> = cast::spotters(stage, player).take(4).map(Agent::name).collect();
+        if names.is_empty() || !is_run {
+            return;
+        }
+        // The right of the title is left as it is, with its buttons.
+        let taken = self.status().iter().map(|(line, _)| line.width() as u16).sum::<u16>() + 8;
+        let banner = Rect { width: layout.title.width.saturating_sub(taken), ..layout.title };
+        let text = clipped(&format!(" SEEN by {}", names.join(", ")), banner.width.into());
+        Clear.render(banner, buffer);
+        Line::from(text).style(theme.badge(theme.red).bold()).render(banner, buffer);
+        let map = layout.map;
+        for Position { x, y } in map.positions() {
+            let inset = ((x - map.x).min(map.right() - 1 - x) / 2)
+                .min((y - map.y).min(map.bottom() - 1 - y));
+            if let Some(&amount) = [0.4, 0.15].get(usize::from(inset)) {
+                let character = &mut buffer[(x, y)];
+                character.bg = mix(character.bg, theme.red, amount);
+                if ["█", "▀"].contains(&character.symbol()) {
+                    character.fg = mix(character.fg, theme.red, amount);
+                }
+            }
+        }
     }
 
     fn is_at_home(&self) -> bool {
@@ -180,14 +239,21 @@ impl Frame<'_> {
     fn sidebar(&self, scroll: usize, buffer: &mut Buffer, buttons: &mut Buttons) -> usize {
         let Self { stage, theme, .. } = *self;
         let area = self.layout.sidebar.inner(Margin::new(1, 0));
+        let is_roomy = self.layout.is_roomy();
+        let has_roster = is_roomy && self.layout.aside.is_empty() && self.is_at_home();
+        let kept = if has_roster { roster::LEAST } else { 0 };
         let mut here = Panel::new(area, 0, theme);
         scene::describe_pointed(stage, &mut here);
         let below = (here.count() as u16).min(area.height / 3);
         let area = Rect { height: area.height - below, ..area };
         let fill = |scroll| {
-            let mut panel = Panel::new(area, scroll, theme);
+            let allowance = if is_roomy { usize::from(area.height) - kept } else { 0 };
+            let mut panel = Panel::new(area, scroll, theme).allowing(allowance);
             self.file_errors(&mut panel);
             self.view.panel(stage, &mut panel);
+            if has_roster {
+                self.roster(&mut panel);
+            }
             panel
         };
         let panel = fill(scroll);
@@ -197,6 +263,25 @@ impl Frame<'_> {
         scene::describe_pointed(stage, &mut here);
         here.draw(buffer, buttons);
         scroll.min(furthest)
+    }
+
+    fn aside(&self, buffer: &mut Buffer, buttons: &mut Buttons) {
+        let mut panel = Panel::new(self.layout.aside.inner(Margin::new(2, 1)), 0, self.theme);
+        // The other views set the run aside, or have a log of their own.
+        match self.view.context(self.stage) {
+            Context::Watching | Context::Playing | Context::Editing => self.roster(&mut panel),
+            Context::Rewinding => roster::agents(self.stage, &mut panel),
+            _ => {}
+        }
+        panel.draw(buffer, buttons);
+    }
+
+    fn roster(&self, panel: &mut Panel) {
+        // A player's own panel lists those who are after it.
+        if self.view.context(self.stage) != Context::Playing {
+            roster::agents(self.stage, panel);
+        }
+        roster::log(self.stage, panel);
     }
 
     fn file_errors(&self, panel: &mut Panel) {

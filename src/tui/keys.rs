@@ -243,7 +243,7 @@ const BINDINGS: &[Binding] = bindings! {
         [Char('H'), Char('J'), Char('K'), Char('L'), Shift(Home), Shift(PageUp), Shift(End), Shift(PageDown), Shift(Left), Shift(Down), Shift(Up), Shift(Right)] => "Shift", dash, "", "with an arrow or hjkl: move it five cells";
     }
     ALL => {
-        [Char('z')], |_| Action::Zoom, "zoom", "zoom: the whole level, narrow cells, square cells";
+        [Char('z')], |_| Action::Zoom, "zoom", "zoom in, and from the largest cells to the whole level";
         [Char('\\')], |_| Action::Sidebar, "", "hide or show the sidebar";
     }
     &[Watching, Inspecting, Comparing, Replaying, Editing, Rewinding] => {

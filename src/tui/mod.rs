@@ -2,6 +2,7 @@
 
 mod action;
 mod app;
+mod cast;
 mod chrome;
 mod dialogs;
 mod editor;
@@ -10,6 +11,7 @@ mod key;
 mod keys;
 mod overlays;
 mod paint;
+mod roster;
 mod scene;
 mod scrubber;
 mod stage;
@@ -29,8 +31,7 @@ use bungalow::level::printable;
 use bungalow::sim::{Recording, Sim};
 use crossterm::event::Event;
 
-use self::app::App;
-pub(crate) use self::app::Launch;
+pub(crate) use self::app::{App, Launch};
 use self::input::Input;
 pub(crate) use self::paint::Look;
 use self::terminal::{Notice, Reach, Screen};

@@ -1,10 +1,12 @@
 //! What is at the cursor, and the actions that apply to it.
 
+use bungalow::grid::{Cell, Kind};
+
 use super::links::{self, Ends};
-use super::{agents, form, portals, waypoints};
+use super::{agents, form, portals, traits, waypoints};
 use crate::tui::action::{Action, Tool};
 use crate::tui::dialogs::{Item, Menu};
-use crate::tui::stage::Stage;
+use crate::tui::stage::{Layer, Stage};
 use crate::tui::view::Next;
 
 /// Something in the level, by its name or number.
@@ -29,6 +31,8 @@ pub(super) fn act(action: Action, tool: Tool, stage: &mut Stage) -> Next {
     // A waypoint that is found on a portal's end is there only because of the portal.
     let is_portals_own =
         !portals.is_empty() && stage.navigator().waypoint_at(cell).is_none_or(|it| it.found);
+    let is_door = stage.level().tile(cell).kind() == Kind::Door;
+    let shows_links = tool == Tool::Link || stage.layers.has(Layer::Links);
     let mut things: Vec<Thing> = match (action, tool) {
         (_, Tool::Portal) => portals,
         _ if is_portals_own && agent.is_none() && !matches!(tool, Tool::Link | Tool::Waypoint) => {
@@ -41,7 +45,18 @@ pub(super) fn act(action: Action, tool: Tool, stage: &mut Stage) -> Next {
             vec![agent.unwrap_or_else(chosen)]
         }
         (_, Tool::Agent) if agent.is_some() => agent.into_iter().collect(),
-        (Action::Delete | Action::Details, _) if agent.is_none() && waypoint.is_none() => links(),
+        (Action::Details, _)
+            if is_door
+                && agent.is_none()
+                && stage.navigator().waypoint_at(cell).is_none_or(|it| it.found) =>
+        {
+            return door(stage, cell);
+        }
+        (Action::Delete | Action::Details, _)
+            if agent.is_none() && waypoint.is_none() && shows_links =>
+        {
+            links()
+        }
         _ => agent.into_iter().chain(waypoint).chain(portals).collect(),
     };
     if things.len() > 1 {
@@ -64,6 +79,16 @@ pub(super) fn act(action: Action, tool: Tool, stage: &mut Stage) -> Next {
         return Next::Stay;
     };
     thing.act(action, stage)
+}
+
+fn door(stage: &Stage, cell: Cell) -> Next {
+    let lock = if stage.level().tile(cell).is_locked() { "unlock" } else { "lock" };
+    let items = [
+        Item::action('d', lock, Action::Lock),
+        Item::new('y', "the key that it needs…", move |stage| traits::ask_key(stage, cell)),
+        Item::action('.', "take it away", Action::Put('.')),
+    ];
+    Menu::new(format!("door at {cell}"), items).into()
 }
 
 impl Thing {

@@ -8,6 +8,7 @@ use super::tiles::Stroke;
 use super::traits::{self, Barrier};
 use super::{agents, carrying, level, links, palette, paste, portals, tiles, waypoints};
 use crate::tui::action::{Action, Context, Tool};
+use crate::tui::cast::cast;
 use crate::tui::input::Gesture;
 use crate::tui::paint::{Canvas, Panel};
 use crate::tui::scene::Emphasis;
@@ -220,7 +221,11 @@ impl View for Editor {
 
     fn paint(&self, stage: &Stage, canvas: &mut Canvas) {
         let (theme, cursor) = (canvas.theme, stage.cursor_cell());
-        let emphasis = if self.tool == Tool::Link { Emphasis::Links } else { Emphasis::Rooms };
+        let emphasis = match self.tool {
+            Tool::Link => Emphasis::Links,
+            Tool::Waypoint => Emphasis::Waypoints,
+            _ => Emphasis::Rooms,
+        };
         scene::run(stage, canvas, emphasis, |canvas| {
             if self.tool == Tool::Link {
                 overlays::paint_links(stage, canvas);
@@ -308,7 +313,8 @@ impl View for Editor {
             for &(action, name) in actions.iter().chain(delete) {
                 panel.choice(&keys::label(Context::Editing, action), name, false, action);
             }
-            panel.row(format!("@ is {}", stage.agent().name()).fg(panel.theme.dim));
+            let letter = cast(stage, &panel.theme)[stage.chosen()].letter;
+            panel.row(format!("{letter} is {}", stage.agent().name()).fg(panel.theme.dim));
         }
         overlays::shown(stage).for_each(|overlay| overlay.panel(stage, panel));
     }

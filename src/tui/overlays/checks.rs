@@ -126,6 +126,9 @@ impl Overlay for Distances {
         for (cell, distance) in distances {
             let digit = char::from(b'0' + (distance.round() as u64 % 10) as u8);
             canvas.tint(cell, theme.heat(1.0 - distance / furthest), 0.4, digit);
+            if canvas.is_large() {
+                canvas.caption(cell, 0, &format!("{distance:.0}"), theme.text);
+            }
         }
     }
 

@@ -8,7 +8,7 @@ use unicode_width::UnicodeWidthStr;
 
 use super::Overlay;
 use crate::tui::action::Action;
-use crate::tui::paint::{Canvas, Panel, clipped, mix};
+use crate::tui::paint::{Canvas, Label, Panel, Stretch, clipped, mix};
 use crate::tui::stage::Stage;
 
 /// More links than this could not be told apart.
@@ -65,8 +65,9 @@ pub(in crate::tui) fn paint_links(stage: &Stage, canvas: &mut Canvas) {
         [link.from, link.to]
             .into_iter()
             .for_each(|end| canvas.tint(cell(end), colour(link), 0.4, ' '));
-        let badge = theme.badge(if link.blocked_at.is_some() { theme.red } else { theme.cyan });
-        canvas.text(cell(link.from).offset(0, 1), &link.weight.to_string(), badge);
+        if link.weight != 1.0 {
+            weigh(canvas, &format!("×{}", link.weight), [cell(link.from).offset(0, 1).into()]);
+        }
     }
     for link in &links {
         let (from, to) = ends(link);
@@ -74,24 +75,42 @@ pub(in crate::tui) fn paint_links(stage: &Stage, canvas: &mut Canvas) {
         let cells = leg.x.abs().max(leg.y.abs());
         let is_unlike =
             |back: &Link| back.to == link.from && back.weight > 0.0 && back.weight != link.weight;
-        if navigator.links(link.to).iter().any(is_unlike) {
-            // Two links share this line, so each has its weight on its own left.
-            let left = Point::from_angle(leg.angle() - 90.0);
-            canvas.text(
-                middle + left,
-                &format!("{}{}", link.weight, arrow(leg)),
-                theme.badge(theme.violet),
+        let is_shared = navigator.links(link.to).iter().any(is_unlike);
+        let has_twin = navigator
+            .links(link.to)
+            .iter()
+            .any(|back| back.to == link.from && back.weight == link.weight);
+        // The usual weight goes unsaid, and one that is the same both ways is said once.
+        if link.weight != 1.0 && !(has_twin && link.from.index() > link.to.index()) {
+            // Each of two links on one line has its weight on its own left.
+            let left =
+                Point::from_angle(leg.angle() - 90.0) * if canvas.is_large() { 0.6 } else { 1.0 };
+            let text = format!("×{}{}", link.weight, if is_shared { arrow(leg) } else { "" });
+            let along = [0.0, -0.2, 0.2].map(|shift| middle + leg * shift);
+            weigh(
+                canvas,
+                &text,
+                [left, left * -1.0].into_iter().flat_map(|side| along.map(|it| it + side)),
             );
-        } else if link.weight != 1.0 || cells > 3.0 {
-            canvas.text(middle, &link.weight.to_string(), theme.badge(theme.violet));
         }
-        if cells >= 2.0 {
+        let is_one_way =
+            !navigator.links(link.to).iter().any(|back| back.to == link.from && back.weight > 0.0);
+        if is_one_way && cells >= 2.0 {
             canvas.text((from + leg * (1.0 / cells)).cell(), arrow(leg), colour(link));
         }
         if let Some(cell) = link.blocked_at {
             canvas.text(cell, "×", theme.badge(theme.red));
         }
     }
+}
+
+/// Puts a weight about the first of some points that is clear.
+fn weigh(canvas: &mut Canvas, text: &str, points: impl IntoIterator<Item = Point>) {
+    let (theme, width) = (canvas.theme, text.width() as i32);
+    let about = |(column, row)| Stretch { left: column - width / 2 - 1, row, width: width + 2 };
+    let places = points.into_iter().map(|point| about(canvas.camera.project(point))).collect();
+    let line = text.to_owned().fg(mix(theme.dim, theme.cyan, 0.25)).italic().into();
+    canvas.label(Label { forms: vec![(line, places)], ..Label::default() });
 }
 
 fn arrow(direction: Point) -> &'static str {
@@ -103,42 +122,53 @@ pub(super) struct Table;
 
 impl Overlay for Table {
     fn panel(&self, stage: &Stage, panel: &mut Panel) {
-        let (navigator, theme, width) = (stage.navigator(), panel.theme, panel.width());
-        let rooms = navigator.rooms();
-        let in_use = stage.agent().journey().and_then(|journey| journey.table_entry);
-        let others = rooms.len().saturating_sub(1);
-        // A table that is too long to show whole starts with the row in use, and wraps round.
-        let in_row = in_use.map(|entry| entry.0).or_else(|| navigator.room_at(stage.agent_cell()));
-        let first = in_row.filter(|_| rooms.len() * others > panel.height()).unwrap_or(0);
-        let widest = rooms.iter().map(|room| room.name.trim_start_matches("Room ").width()).max();
-        let letters = widest.unwrap_or(0).min((width - width.min(12)) / 2).max(1);
-        panel.heading("Table");
-        panel.list(rooms.len() * others, |index| {
-            let from = (first + index / others) % rooms.len();
-            let to = index % others + usize::from(index % others >= from);
-            let is_marked = in_use == Some((from, to));
-            let (start, end) =
-                (short_name(&rooms[from].name, letters), short_name(&rooms[to].name, letters));
-            let sequence = navigator.entry(&rooms[from], &rooms[to]).waypoints.map(|waypoints| {
-                let names =
-                    waypoints.iter().map(|&id| navigator.waypoint(id).name.as_str()).collect();
-                short_sequence(names, width.saturating_sub(2 * letters + 2))
-            });
-            let colour = if sequence.is_some() { theme.cyan } else { theme.red };
-            let line = Line::from(vec![
-                Span::styled(
-                    if index % others == 0 || is_marked { start } else { " ".repeat(letters) },
-                    theme.text,
-                ),
-                format!("{}{end} ", if is_marked { '▸' } else { ' ' }).fg(theme.dim),
-                sequence.unwrap_or_else(|| "none".to_owned()).fg(colour),
-            ]);
-            let spans = line.spans.into_iter().map(|span| {
-                span.patch_style(if is_marked { theme.badge(theme.amber) } else { Style::new() })
-            });
-            (spans.collect(), Some(Action::Room(to)))
-        });
+        table(stage, panel, usize::MAX);
     }
+}
+
+/// Up to `most` rows of the table, with the one in use among them.
+pub(in crate::tui) fn table(stage: &Stage, panel: &mut Panel, most: usize) {
+    let (navigator, theme, width) = (stage.navigator(), panel.theme, panel.width());
+    let rooms = navigator.rooms();
+    let in_use = stage.agent().journey().and_then(|journey| journey.table_entry);
+    let others = rooms.len().saturating_sub(1);
+    // A table that is too long to show whole starts with the row in use, and wraps round.
+    let in_row = in_use.map(|entry| entry.0).or_else(|| navigator.room_at(stage.agent_cell()));
+    let first = in_row.filter(|_| rooms.len() * others > panel.height().min(most)).unwrap_or(0);
+    let widest = rooms.iter().map(|room| room.name.trim_start_matches("Room ").width()).max();
+    let letters = widest.unwrap_or(0).min((width - width.min(12)) / 2).max(1);
+    panel.heading("Table");
+    let place = in_use.map_or(0, |(from, to)| to - usize::from(to > from));
+    let skipped = (place + 1).saturating_sub(most);
+    panel.list((rooms.len() * others - skipped).min(most), |row| {
+        let index = row + skipped;
+        let from = (first + index / others) % rooms.len();
+        let to = index % others + usize::from(index % others >= from);
+        let is_marked = in_use == Some((from, to));
+        let (start, end) =
+            (short_name(&rooms[from].name, letters), short_name(&rooms[to].name, letters));
+        let sequence = navigator.entry(&rooms[from], &rooms[to]).waypoints.map(|waypoints| {
+            let names = waypoints.iter().map(|&id| navigator.waypoint(id).name.as_str()).collect();
+            short_sequence(names, width.saturating_sub(2 * letters + 2))
+        });
+        let colour = if sequence.is_some() { theme.cyan } else { theme.red };
+        let line = Line::from(vec![
+            Span::styled(
+                if index % others == 0 || row == 0 || is_marked {
+                    start
+                } else {
+                    " ".repeat(letters)
+                },
+                theme.text,
+            ),
+            format!("{}{end} ", if is_marked { '▸' } else { ' ' }).fg(theme.dim),
+            sequence.unwrap_or_else(|| "none".to_owned()).fg(colour),
+        ]);
+        let spans = line.spans.into_iter().map(|span| {
+            span.patch_style(if is_marked { theme.badge(theme.amber) } else { Style::new() })
+        });
+        (spans.collect(), Some(Action::Room(to)))
+    });
 }
 
 /// A room's name in so many columns. One that ends in a number keeps that.

@@ -8,7 +8,7 @@ mod reach;
 mod sight;
 
 pub(super) use self::exposure::{closed_cell, figures, key};
-pub(super) use self::graph::paint_links;
+pub(super) use self::graph::{paint_links, table};
 pub(super) use self::overlay::Overlay;
 use super::stage::{Layer, Stage};
 
@@ -34,7 +34,7 @@ const fn entry(
 #[rustfmt::skip]
 pub(super) const ALL: [Entry; 9] = [
     entry(Layer::Table, 't', "Table", "every room-to-room sequence, with the one in use marked", &graph::Table),
-    entry(Layer::Links, 'l', "Links", "their direction and weight, and the odds of a walker's last draw", &graph::Links),
+    entry(Layer::Links, 'l', "Links", "an arrow if one-way, ×2 for a weight, and the odds of a walker's last draw", &graph::Links),
     entry(Layer::Traffic, 'h', "Traffic", "a heat map of where walkers spend their time", &checks::Heat),
     entry(Layer::Sight, 's', "Sight", "cones, and each hunter's line to its quarry", &sight::Cones),
     entry(Layer::Unwatched, 'u', "Unwatched floor", "what no guard on patrol ever sees", &sight::Unwatched),

@@ -1,13 +1,14 @@
 //! Overlays of what hunters see.
 
-use std::collections::BTreeMap;
-
 use bungalow::analysis::Coverage;
+use bungalow::grid::Cell;
 use bungalow::sight::{FieldOfView, Sighting};
 use bungalow::sim::State;
+use rustc_hash::FxHashMap;
 
 use super::Overlay;
-use crate::tui::paint::{Canvas, Panel, mix};
+use crate::tui::cast::{cast, sees_quarry};
+use crate::tui::paint::{Canvas, Panel, Theme, mix};
 use crate::tui::stage::Stage;
 
 /// More cones than this would cover everything.
@@ -19,25 +20,35 @@ impl Overlay for Cones {
     fn paint(&self, stage: &Stage, canvas: &mut Canvas) {
         let (sim, grid, theme) = (&stage.sim, stage.navigator().grid(), canvas.theme);
         let sighted = sim.agents().iter().enumerate().filter(|(_, agent)| {
-            let has_eyes = agent.sighting().is_some() || agent.spec().cone < 360.0;
+            let has_eyes = agent.spec().hunts.is_some() || agent.spec().cone < 360.0;
             has_eyes && canvas.shows(agent.position()) && stage.is_in_sight(sim.cell_of(agent))
         });
         let sighted: Vec<_> = sighted.take(MOST_CONES).collect();
-        // Where cones overlap, the most alarming one shows.
-        let mut seen = BTreeMap::new();
+        if sighted.is_empty() {
+            return;
+        }
+        let cast = cast(stage, &theme);
+        // Where cones overlap, the most alarming one shows, and of those the brightest.
+        let mut seen: FxHashMap<Cell, (bool, f64, usize)> = FxHashMap::default();
         for &(index, agent) in &sighted {
-            let (view, is_calm) = (
-                FieldOfView::new(grid, sim.cell_of(agent), agent.vision()),
-                agent.state() == State::Calm,
-            );
+            let view = FieldOfView::new(grid, sim.cell_of(agent), agent.vision());
+            let (is_roused, range) =
+                (agent.state() != State::Calm, agent.spec().sight.unwrap_or(20.0));
             for cell in view.cells().filter(|&cell| !grid.tile(cell).with_opaque(false).is_opaque())
             {
-                let owner = seen.entry(cell).or_insert(index);
-                *owner = if is_calm { *owner } else { index };
+                let fall = (agent.position().distance(cell.into()) / range).min(1.0);
+                let light = (is_roused, 0.42 - 0.2 * fall, index);
+                let best = seen.entry(cell).or_insert(light);
+                *best = if light > *best { light } else { *best };
             }
         }
-        for (cell, index) in canvas.cells().filter_map(|cell| Some((cell, *seen.get(&cell)?))) {
-            canvas.tint(cell, stage.agent_colour(index, &theme), 0.2, '·');
+        for (cell, (is_roused, amount, index)) in seen {
+            let agent = &sim.agents()[index];
+            // Fields that go all round overlap everywhere, and in their own colours would be a patchwork.
+            let is_own = is_roused || agent.spec().cone < 360.0;
+            let colour = if is_own { cast[index].colour } else { Theme::DAYLIGHT };
+            let amount = if agent.spec().cone < 360.0 { amount } else { 0.7 * amount };
+            canvas.tint(cell, colour, amount, if sees_quarry(agent) { ':' } else { '·' });
         }
         for (_, agent) in sighted {
             let Some((quarry, sighting)) = agent.sighting() else { continue };

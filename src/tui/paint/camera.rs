@@ -3,8 +3,15 @@
 use bungalow::grid::{Cell, Point, Size};
 use ratatui::layout::{Position, Rect};
 
+use super::Theme;
+
+/// An area of fewer rows is a small terminal's, where cells are enlarged only when that is asked for.
+const ROOMY: u16 = 26;
+
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(in crate::tui) enum Scale {
+    /// This many pixels to a cell's side, from 3 up. A pixel is a column wide and half a row high.
+    Large(i32),
     /// Two columns to a cell, which looks square.
     #[default]
     Wide,
@@ -19,6 +26,8 @@ pub(in crate::tui) struct Camera {
     scale: Scale,
     /// The user's choice of scale, if there has been one.
     zoom: Option<Scale>,
+    /// The scale without such a choice.
+    usual: Scale,
     /// The column and row of cell 0,0, from the area's top left.
     origin: (i32, i32),
 }
@@ -27,6 +36,7 @@ impl Scale {
     /// Columns and rows to a cell.
     fn factors(self) -> (f64, f64) {
         match self {
+            Self::Large(side) => (side.into(), f64::from(side) / 2.0),
             Self::Wide => (2.0, 1.0),
             Self::Narrow => (1.0, 1.0),
             Self::Overview(side) => (1.0 / f64::from(side), 0.5 / f64::from(side)),
@@ -41,6 +51,21 @@ impl Scale {
             (f64::from(size.height()) * down).ceil() as i32,
         )
     }
+
+    fn fits(self, size: Size, area: Rect) -> bool {
+        let (columns, rows) = self.extent(size);
+        columns <= area.width.into() && rows <= area.height.into()
+    }
+
+    /// The largest that shows the whole level, or else square cells that scroll.
+    fn usual(size: Size, area: Rect, theme: &Theme) -> Self {
+        // Cells of an odd side share rows, which only pixels can divide.
+        let sides = (3..=6).rev().filter(|side| side % 2 == 0 || theme.has_pixels());
+        let large = sides.map(Self::Large).filter(|_| area.height >= ROOMY);
+        let width = i32::from(area.width);
+        let narrow = (size.width() * 2 > width).then_some(Self::Narrow);
+        large.chain(narrow).find(|scale| scale.fits(size, area)).unwrap_or(Self::Wide)
+    }
 }
 
 impl Camera {
@@ -52,21 +77,35 @@ impl Camera {
         self.scale
     }
 
-    /// Takes an area, and scrolls as little as keeps `focus` well inside it.
-    pub(in crate::tui) fn frame(&mut self, area: Rect, size: Size, focus: Option<Point>) {
-        let (width, height) = (i32::from(area.width), i32::from(area.height));
-        let is_narrower =
-            size.width() * 2 > width && size.width() <= width && size.height() <= height;
-        let shrink = |cells: i32, pixels: i32| (cells - 1) / pixels.max(1) + 1;
-        self.area = area;
-        self.scale = match self.zoom {
-            Some(Scale::Overview(_)) => {
-                Scale::Overview(shrink(size.width(), width).max(shrink(size.height(), 2 * height)))
-            }
+    fn scale_in(&self, area: Rect, size: Size, theme: &Theme) -> Scale {
+        let shrink = |cells: i32, pixels: u16| (cells - 1) / i32::from(pixels.max(1)) + 1;
+        match self.zoom {
+            Some(Scale::Overview(_)) => Scale::Overview(
+                shrink(size.width(), area.width)
+                    .max(shrink(size.height(), area.height.saturating_mul(2))),
+            ),
             Some(scale) => scale,
-            None if is_narrower => Scale::Narrow,
-            None => Scale::Wide,
-        };
+            None => Scale::usual(size, area, theme),
+        }
+    }
+
+    /// How many columns the level would take if it were given an area.
+    pub(in crate::tui) fn columns_in(&self, area: Rect, size: Size, theme: &Theme) -> i32 {
+        self.scale_in(area, size, theme).extent(size).0
+    }
+
+    /// Takes an area, and scrolls as little as keeps `focus` well inside it.
+    pub(in crate::tui) fn frame(
+        &mut self,
+        area: Rect,
+        size: Size,
+        focus: Option<Point>,
+        theme: &Theme,
+    ) {
+        let (width, height) = (i32::from(area.width), i32::from(area.height));
+        self.area = area;
+        self.scale = self.scale_in(area, size, theme);
+        self.usual = Scale::usual(size, area, theme);
         let (columns, rows) = self.scale.extent(size);
         let focus = focus.map(|point| self.offset(point));
         self.origin = (
@@ -75,17 +114,23 @@ impl Camera {
         );
     }
 
-    pub(in crate::tui) fn shows_all(&self, size: Size) -> bool {
-        let (columns, rows) = self.scale.extent(size);
-        columns <= self.area.width.into() && rows <= self.area.height.into()
+    /// Whether [`zoom`](Self::zoom) would bring into view what is now outside it.
+    pub(in crate::tui) fn would_zoom_out(&self, size: Size) -> bool {
+        self.zoom.is_none() && !self.scale.fits(size, self.area)
     }
 
-    /// Goes on to the next scale. A level that is larger than the area is first shown whole.
-    pub(in crate::tui) fn zoom(&mut self) {
-        self.zoom = Some(match self.scale {
-            Scale::Wide => Scale::Overview(1),
-            Scale::Overview(_) => Scale::Narrow,
-            Scale::Narrow => Scale::Wide,
+    /// Goes on to the next larger scale, and from the largest to the overview. A level that is
+    /// larger than the area is first shown whole.
+    pub(in crate::tui) fn zoom(&mut self, size: Size) {
+        self.zoom = Some(match (self.scale, self.usual) {
+            _ if self.would_zoom_out(size) => Scale::Overview(1),
+            (Scale::Overview(_), _) => Scale::Narrow,
+            (Scale::Narrow, _) => Scale::Wide,
+            (Scale::Wide, Scale::Large(3)) | (Scale::Large(4), Scale::Large(5)) => self.usual,
+            (Scale::Wide | Scale::Large(3), _) => Scale::Large(4),
+            (Scale::Large(4 | 5), _) => Scale::Large(6),
+            (Scale::Large(6), Scale::Large(5..)) => Scale::Large(8),
+            (Scale::Large(_), _) => Scale::Overview(1),
         });
     }
 
@@ -93,10 +138,15 @@ impl Camera {
         self.origin = (self.origin.0 - columns, self.origin.1 - rows);
     }
 
-    /// A point's column and row from those of cell 0,0. At the wide scale there are half steps.
+    /// A point's column and row from those of cell 0,0. Where a cell has several, there
+    /// are steps between cells, and a cell's own point is in its middle.
     fn offset(&self, point: Point) -> (i32, i32) {
         let cell = point.cell();
         match self.scale {
+            Scale::Large(side) => {
+                let pixel = |along: f64| (along * f64::from(side)).round() as i32 + (side - 1) / 2;
+                (pixel(point.x), pixel(point.y).div_euclid(2))
+            }
             Scale::Wide => ((point.x * 2.0).round() as i32, cell.y),
             Scale::Narrow => (cell.x, cell.y),
             Scale::Overview(side) => (cell.x.div_euclid(side), cell.y.div_euclid(2 * side)),
@@ -106,10 +156,23 @@ impl Camera {
     /// A point's column and row on the screen, which may be outside the area.
     pub(in crate::tui) fn project(&self, point: impl Into<Point>) -> (i32, i32) {
         let (column, row) = self.offset(point.into());
-        (
-            i32::from(self.area.x) + self.origin.0 + column,
-            i32::from(self.area.y) + self.origin.1 + row,
-        )
+        let (left, top) = self.top_left();
+        (left + column, top + row)
+    }
+
+    /// The column and row at which the level starts.
+    pub(super) fn top_left(&self) -> (i32, i32) {
+        (i32::from(self.area.x) + self.origin.0, i32::from(self.area.y) + self.origin.1)
+    }
+
+    /// The column and the half row of a cell's top left pixel, and how many it has across and down.
+    pub(super) fn block(&self, cell: Cell) -> ((i32, i32), (i32, i32)) {
+        if let Scale::Large(side) = self.scale {
+            let (left, top) = self.top_left();
+            return ((left + cell.x * side, 2 * top + cell.y * side), (side, side));
+        }
+        let (column, row) = self.project(cell);
+        ((column, 2 * row), (if self.scale == Scale::Wide { 2 } else { 1 }, 2))
     }
 
     pub(in crate::tui) fn clip(&self, (column, row): (i32, i32)) -> Option<Position> {
@@ -119,9 +182,10 @@ impl Camera {
 
     /// The cell at a position, which may be outside the level; of several, the top left one.
     pub(in crate::tui) fn cell_at(&self, position: Position) -> Cell {
-        let (left, top) = self.project(Point::ZERO);
+        let (left, top) = self.top_left();
         let (column, row) = (i32::from(position.x) - left, i32::from(position.y) - top);
         match self.scale {
+            Scale::Large(side) => Cell::new(column.div_euclid(side), (2 * row).div_euclid(side)),
             Scale::Wide => Cell::new(column.div_euclid(2), row),
             Scale::Narrow => Cell::new(column, row),
             Scale::Overview(side) => Cell::new(column * side, row * 2 * side),
@@ -134,7 +198,8 @@ impl Camera {
         let beyond = self.cell_at(Position::new(self.area.right(), self.area.bottom()));
         let step = if let Scale::Overview(side) = self.scale { side as usize } else { 1 };
         let columns = (first.x..size.width().min(beyond.x + 1)).step_by(step);
-        let rows = (first.y..size.height().min(beyond.y)).step_by(step);
+        let cut_off = i32::from(matches!(self.scale, Scale::Large(_)));
+        let rows = (first.y..size.height().min(beyond.y + cut_off)).step_by(step);
         rows.flat_map(move |y| columns.clone().map(move |x| Cell::new(x, y)))
     }
 }

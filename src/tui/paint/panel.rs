@@ -6,7 +6,7 @@ use ratatui::style::{Color, Style, Stylize};
 use ratatui::text::{Line, Span};
 use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
 
-use super::Theme;
+use super::{Theme, mix};
 use crate::tui::action::Action;
 
 /// What a click does where. Drawing makes this, so the two can't disagree.
@@ -47,12 +47,28 @@ pub(in crate::tui) struct Panel {
     scroll: usize,
     /// How many rows there are, in view or not.
     count: usize,
+    /// How many rows a view may fill with what it was not asked for.
+    allowance: usize,
     rows: Vec<(Line<'static>, Option<Action>)>,
 }
 
 impl Panel {
     pub(in crate::tui) const fn new(area: Rect, scroll: usize, theme: Theme) -> Self {
-        Self { theme, area, scroll, count: 0, rows: Vec::new() }
+        Self { theme, area, scroll, count: 0, allowance: 0, rows: Vec::new() }
+    }
+
+    pub(in crate::tui) fn allowing(self, allowance: usize) -> Self {
+        Self { allowance, ..self }
+    }
+
+    /// How many more rows a view may fill unasked. On a small screen, none.
+    pub(in crate::tui) const fn spare_rows(&self) -> usize {
+        self.allowance.saturating_sub(self.count)
+    }
+
+    /// How many more rows there can be before it has to scroll.
+    pub(in crate::tui) const fn rows_left(&self) -> usize {
+        self.height().saturating_sub(self.count)
     }
 
     pub(in crate::tui) const fn width(&self) -> usize {
@@ -119,6 +135,19 @@ impl Panel {
 
     pub(in crate::tui) fn figure(&mut self, name: &str, value: &str) {
         self.row(self.pair(name, value, self.theme.dim));
+    }
+
+    /// A name, a bar that is filled by a share from 0 to 1, and a value.
+    pub(in crate::tui) fn bar(&mut self, name: &str, share: f64, value: &str, colour: Color) {
+        let (name, length) = (clipped(name, 9), self.width().saturating_sub(17));
+        let filled = ((share * length as f64).ceil() as usize).min(length);
+        let gap = " ".repeat(10 - name.width());
+        self.row(vec![
+            (name + &gap).fg(colour),
+            "━".repeat(filled).fg(colour),
+            "─".repeat(length - filled).fg(mix(self.theme.back, self.theme.dim, 0.35)),
+            format!("{value:>7}").into(),
+        ]);
     }
 
     /// One of several things to choose from, with its key.

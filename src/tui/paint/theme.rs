@@ -20,6 +20,8 @@ pub(in crate::tui) struct Theme {
     pub(in crate::tui) green: Color,
     pub(in crate::tui) red: Color,
     pub(in crate::tui) violet: Color,
+    /// Hunters, which keep clear of the red of alarm and of the blue of sky and water.
+    pub(super) guards: [Color; 6],
     /// Whether backgrounds can't be shown, so that marks must stand in for tints.
     pub(in crate::tui) is_flat: bool,
     /// Whether a faint tint would be lost, or come out as another colour.
@@ -46,6 +48,14 @@ impl Theme {
         green: rgb(0x7f_d0_78),
         red: rgb(0xff_62_5e),
         violet: rgb(0xd7_8c_f0),
+        guards: [
+            rgb(0xff_a0_50),
+            rgb(0x58_e0_b0),
+            rgb(0xff_90_c8),
+            rgb(0xd0_e0_58),
+            rgb(0x78_d8_ff),
+            rgb(0xb8_a8_ff),
+        ],
         is_flat: false,
         has_few_shades: false,
         is_ascii: false,
@@ -65,13 +75,33 @@ impl Theme {
         green: rgb(0x23_7a_2b),
         red: rgb(0xc6_23_23),
         violet: rgb(0x8e_34_b0),
+        guards: [
+            rgb(0xc0_58_00),
+            rgb(0x00_80_58),
+            rgb(0xc0_28_80),
+            rgb(0x68_78_00),
+            rgb(0x00_70_a8),
+            rgb(0x60_48_d0),
+        ],
         ..Self::DARK
     };
+
+    /// Whether a character can be split into two pixels, each of its own colour.
+    pub(in crate::tui) const fn has_pixels(&self) -> bool {
+        !self.is_flat && !self.is_ascii
+    }
 
     /// A colour for each of several things of a kind.
     pub(in crate::tui) const fn nth(&self, index: usize) -> Color {
         [self.cyan, self.amber, self.violet, self.green, self.red, self.blue][index % 6]
     }
+
+    pub(in crate::tui) const fn guard(&self, index: usize) -> Color {
+        self.guards[index % self.guards.len()]
+    }
+
+    /// What lights the floor that is seen from all round. It is the same on dark and on light.
+    pub(in crate::tui) const DAYLIGHT: Color = rgb(0xff_dc_a8);
 
     /// From cool at 0 to hot at 1.
     pub(in crate::tui) fn heat(&self, amount: f64) -> Color {
@@ -89,8 +119,9 @@ impl Theme {
 /// The colour that is `amount` of the way from one to another.
 pub(in crate::tui) fn mix(from: Color, to: Color, amount: f64) -> Color {
     let (Color::Rgb(r0, g0, b0), Color::Rgb(r1, g1, b1)) = (from, to) else { return to };
-    let part = |a: u8, b: u8| {
-        (f64::from(a) + (f64::from(b) - f64::from(a)) * amount.clamp(0.0, 1.0)).round() as u8
-    };
+    // This is the innermost step of drawing, and whole numbers are several times as fast.
+    let share = (amount.clamp(0.0, 1.0) * 4096.0) as u32;
+    let part =
+        |a: u8, b: u8| ((u32::from(a) * (4096 - share) + u32::from(b) * share + 2048) >> 12) as u8;
     Color::Rgb(part(r0, r1), part(g0, g1), part(b0, b1))
 }

@@ -2,15 +2,15 @@
 
 use std::collections::BTreeSet;
 
-use bungalow::grid::Point;
+use bungalow::grid::{Cell, Point};
 use bungalow::level::Mode;
-use bungalow::sim::{Agent, State};
-use ratatui::style::Style;
-use unicode_width::UnicodeWidthChar;
+use bungalow::sim::State;
+use ratatui::style::{Color, Style};
 
 use super::ways::Way;
+use crate::tui::cast::{Figure, cast};
 use crate::tui::paint::{Canvas, mix};
-use crate::tui::stage::{Stage, covers};
+use crate::tui::stage::Stage;
 
 /// The chosen agent's trail, the light about it, and its way ahead.
 pub(in crate::tui) fn route(stage: &Stage, way: &Way, canvas: &mut Canvas) {
@@ -19,6 +19,8 @@ pub(in crate::tui) fn route(stage: &Stage, way: &Way, canvas: &mut Canvas) {
         let strength = 1.0 - age as f64 / 14.0;
         if theme.has_few_shades {
             canvas.dot(cell, '·', mix(theme.floor, theme.amber, strength));
+        } else if canvas.is_detailed() {
+            canvas.dot(cell, '·', mix(theme.floor, theme.amber, 0.7 * strength));
         } else {
             canvas.tint(cell, theme.amber, 0.22 * strength, ' ');
         }
@@ -26,12 +28,9 @@ pub(in crate::tui) fn route(stage: &Stage, way: &Way, canvas: &mut Canvas) {
     if !theme.has_few_shades && !canvas.is_overview() {
         for cell in (0..49).map(|n| here.offset(n % 7 - 3, n / 7 - 3)) {
             if stage.navigator().grid().can_walk(here, cell) {
-                canvas.tint(
-                    cell,
-                    theme.amber,
-                    0.11 - 0.033 * agent.position().distance(cell.into()),
-                    ' ',
-                );
+                canvas.light(cell, theme.amber, |place| {
+                    0.11 - 0.033 * agent.position().distance(place)
+                });
             }
         }
     }
@@ -39,12 +38,12 @@ pub(in crate::tui) fn route(stage: &Stage, way: &Way, canvas: &mut Canvas) {
         way.paint(canvas, '•', theme.amber);
     }
     for place in agent.via().iter().filter_map(|place| stage.navigator().locate(place).ok()) {
-        canvas.tint(place, theme.amber, 0.35, ' ');
+        beacon(stage, canvas, place);
         canvas.text(place, "○", theme.amber);
     }
     let goal = agent.goal().and_then(|goal| stage.navigator().locate(goal).ok());
     if let Some(goal) = goal.filter(|_| agent.state() != State::Arrived) {
-        canvas.tint(goal, theme.amber, 0.35, ' ');
+        beacon(stage, canvas, goal);
         canvas.text(
             goal,
             "◎",
@@ -61,26 +60,9 @@ pub(in crate::tui) fn reach(stage: &Stage, canvas: &mut Canvas) {
     }
 }
 
-/// A letter for who it is, and a sign for a state that must show without colour.
-fn glyphs(agent: &Agent, is_chosen: bool) -> (char, &'static str) {
-    let initial = agent.name().chars().next().filter(|initial| initial.width() == Some(1));
-    let body = match agent.mode() {
-        _ if is_chosen => '@',
-        Mode::Crowd => '●',
-        _ => initial.unwrap_or('●'),
-    };
-    let sign = match agent.state() {
-        State::Chasing | State::Watching => "!",
-        State::Searching => "?",
-        State::Stuck => "×",
-        State::Resting => "z",
-        _ => "",
-    };
-    (body, sign)
-}
-
 pub(in crate::tui) fn agents(stage: &Stage, canvas: &mut Canvas) {
     let (all, theme) = (stage.sim.agents(), canvas.theme);
+    let cast = cast(stage, &theme);
     // The chosen one comes last, and so on top.
     for index in (0..all.len()).filter(|&index| index != stage.chosen()).chain([stage.chosen()]) {
         let (agent, is_chosen) = (&all[index], index == stage.chosen());
@@ -88,28 +70,36 @@ pub(in crate::tui) fn agents(stage: &Stage, canvas: &mut Canvas) {
         if side == 1 && !canvas.shows(position) || !stage.is_in_sight(stage.sim.cell_of(agent)) {
             continue;
         }
-        let (colour, (body, sign)) = (stage.agent_colour(index, &theme), glyphs(agent, is_chosen));
-        if side > 1 {
-            canvas
-                .cells()
-                .filter(|&cell| covers(agent, cell))
-                .for_each(|cell| canvas.tint(cell, colour, 0.35, '▒'));
+        let figure = cast[index];
+        for cell in (0..side * side)
+            .filter(|_| side > 1)
+            .map(|n| position.cell().offset(n % side, n / side))
+        {
+            canvas.tint(cell, figure.colour, 0.35, '▒');
         }
-        if canvas.is_overview() && !is_chosen {
-            canvas.dot(position.cell(), body, colour);
-            continue;
+        if canvas.is_large() {
+            if is_chosen || figure.is_lit {
+                let colour = if index == stage.sim.lead() && !figure.is_lit {
+                    theme.amber
+                } else {
+                    figure.colour
+                };
+                glow(stage, canvas, position, colour, 0.45);
+            }
+            token(canvas, position, figure, is_chosen);
+        } else if canvas.is_overview() && !is_chosen {
+            canvas.dot(position.cell(), figure.letter, figure.colour);
+        } else {
+            let Figure { letter, sign, .. } = figure;
+            let text = match (canvas.columns(), sign) {
+                (1, _) if is_chosen || sign.is_empty() => letter.to_string(),
+                (1, _) => sign.to_owned(),
+                (_, "") if position.x.fract() == 0.0 => format!("{letter} "),
+                _ => format!("{letter}{sign}"),
+            };
+            let is_lit = figure.is_lit || canvas.is_overview();
+            canvas.text(position, &text, Figure { is_lit, ..figure }.style(&theme));
         }
-        let text = match (canvas.columns(), sign) {
-            (1, "") => body.to_string(),
-            (1, _) if is_chosen => body.to_string(),
-            (1, _) => sign.to_owned(),
-            _ => format!(
-                "{body}{}",
-                if sign.is_empty() && position.x.fract() == 0.0 { " " } else { sign }
-            ),
-        };
-        let style = if canvas.is_overview() { theme.badge(colour) } else { colour.into() };
-        canvas.text(position, &text, style.bold());
     }
     let trouble = all
         .iter()
@@ -121,13 +111,55 @@ pub(in crate::tui) fn agents(stage: &Stage, canvas: &mut Canvas) {
     }
 }
 
-pub(in crate::tui) fn missiles(stage: &Stage, canvas: &mut Canvas) {
-    let theme = canvas.theme;
-    let mut draw = |point: Point, glyph, colour| {
-        if stage.is_in_sight(point.cell()) {
-            canvas.text(point, glyph, Style::new().fg(colour).bold());
-        }
+/// An agent among large cells: its letter on a counter, which moves a column at a time.
+fn token(canvas: &mut Canvas, position: Point, figure: Figure, is_chosen: bool) {
+    let (theme, (column, row)) = (canvas.theme, canvas.camera.project(position));
+    let Figure { letter, colour, sign, .. } = figure;
+    let is_counter = letter != '●' || is_chosen;
+    let (left, right) = match (theme.is_ascii || theme.is_flat, is_chosen) {
+        (true, true) => ("[", "]"),
+        (true, false) => ("(", ")"),
+        (false, _) => ("▐", "▌"),
     };
-    stage.sim.balls().for_each(|ball| draw(ball, "o", theme.green));
-    stage.sim.shots().for_each(|shot| draw(shot, "*", mix(theme.red, theme.amber, 0.4)));
+    if is_counter {
+        canvas.write((column - 1, row), left, colour);
+        canvas.write((column + 1, row), right, colour);
+    }
+    let is_lit = if theme.has_pixels() { is_counter } else { is_chosen || figure.is_lit };
+    canvas.write(
+        (column, row),
+        letter.encode_utf8(&mut [0; 4]),
+        Figure { is_lit, ..figure }.style(&theme),
+    );
+    canvas.write((column + 1 + i32::from(is_counter), row), sign, Style::new().fg(colour).bold());
+}
+
+/// Light on the floor, which is `strength` at a point and has gone a little over a cell from it.
+fn glow(stage: &Stage, canvas: &mut Canvas, centre: Point, colour: Color, strength: f64) {
+    let about = (0..9).map(|n| centre.cell().offset(n % 3 - 1, n / 3 - 1));
+    for cell in about.filter(|&cell| stage.navigator().grid().is_walkable(cell)) {
+        canvas.light(cell, colour, |place| strength * (1.0 - centre.distance(place) / 1.15));
+    }
+}
+
+/// Sets off a place that the chosen agent is bound for.
+fn beacon(stage: &Stage, canvas: &mut Canvas, cell: Cell) {
+    if canvas.is_detailed() {
+        glow(stage, canvas, cell.into(), canvas.theme.amber, 0.5);
+    } else {
+        canvas.tint(cell, canvas.theme.amber, 0.35, ' ');
+    }
+}
+
+pub(in crate::tui) fn missiles(stage: &Stage, canvas: &mut Canvas) {
+    let (theme, is_seen) = (canvas.theme, |point: &Point| stage.is_in_sight(point.cell()));
+    for ball in stage.sim.balls().filter(is_seen) {
+        canvas.text(ball, "o", Style::new().fg(theme.green).bold());
+    }
+    for shot in stage.sim.shots().filter(is_seen) {
+        if !canvas.is_overview() {
+            glow(stage, canvas, shot, mix(theme.red, theme.amber, 0.6), 0.9);
+        }
+        canvas.text(shot, "*", theme.badge(mix(theme.red, theme.amber, 0.7)).bold());
+    }
 }

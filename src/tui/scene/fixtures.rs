@@ -75,6 +75,9 @@ impl Sign {
         if canvas.is_overview() {
             return canvas.dot(cell, self.letter, letter.fg.unwrap_or(self.colour));
         }
+        if canvas.is_detailed() {
+            canvas.tint(cell, self.colour, 0.25, ' ');
+        }
         let (column, row) = canvas.camera.project(cell);
         canvas.write((column, row), &self.symbol.to_string(), symbol);
         canvas.write((column + canvas.columns() - 1, row), &self.letter.to_string(), letter);

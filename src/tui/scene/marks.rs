@@ -2,112 +2,140 @@
 
 use std::collections::BTreeMap;
 
-use bungalow::grid::{Cell, Tile};
-use ratatui::style::Style;
+use bungalow::grid::{Cell, Kind, Tile};
+use bungalow::waypoints::Waypoint;
+use ratatui::style::{Color, Stylize};
+use ratatui::text::Line;
 use unicode_width::UnicodeWidthStr;
 
-use super::fixtures::signs;
-use crate::tui::paint::{Canvas, clipped, mix};
+use crate::tui::paint::{Canvas, Label, Stretch, mix};
 use crate::tui::stage::Stage;
 
-/// Names each room in view, on the first stretch of its bare floor that is long enough.
-pub(in crate::tui) fn room_labels(stage: &Stage, canvas: &mut Canvas, with_keys: bool) {
-    let (Some(navigator), theme) = (stage.graph().filter(|_| !canvas.is_overview()), canvas.theme)
-    else {
-        return;
-    };
-    let signs = signs(stage, canvas);
-    let is_bare = |cell| {
-        navigator.grid().tile(cell) == Tile::FLOOR
-            && navigator.waypoint_at(cell).is_none()
-            && !signs.contains_key(&cell)
-            && stage.level().tile_name(cell) != Some("stairs")
-    };
-    let cells: Vec<_> = canvas
-        .cells()
-        .map(|cell| (cell, navigator.room_at(cell).filter(|_| is_bare(cell))))
-        .collect();
-    let key =
-        |room: usize| if with_keys && room < 9 { format!("[{}]", room + 1) } else { String::new() };
-    let needed =
-        |room: usize| (key(room) + " " + &navigator.rooms()[room].name).trim_start().width();
+/// Where a room's name can go.
+#[derive(Default)]
+struct Places {
+    floor: Vec<Stretch>,
+    /// Over smoke, water and the like, as well as floor.
+    inside: Vec<Stretch>,
+    /// On the wall above it.
+    wall: Vec<Stretch>,
+}
 
-    let mut stretches: BTreeMap<usize, (Cell, usize)> = BTreeMap::new();
-    for stretch in cells.chunk_by(|a, b| a.0.y == b.0.y && a.1 == b.1) {
-        let (start, Some(room)) = stretch[0] else { continue };
-        let columns = stretch.len() * canvas.columns() as usize;
-        let best = stretches.entry(room).or_insert((start, columns));
-        if best.1 < needed(room).min(columns) {
-            *best = (start, columns);
+/// Adds a cell's row to the stretch that it carries on, or starts one with it.
+fn extend(stretches: &mut Vec<Stretch>, next: Stretch) {
+    match stretches.last_mut() {
+        Some(last) if (last.row, last.left + last.width) == (next.row, next.left) => {
+            last.width += next.width
         }
-    }
-    for (room, (start, columns)) in stretches {
-        let (key, (left, row)) = (key(room), canvas.camera.project(start));
-        let gap = if key.is_empty() { 0 } else { key.len() + 1 };
-        let is_legible = columns >= needed(room).min(gap + 5)
-            && (columns >= needed(room) || !navigator.rooms()[room].name.starts_with("Room "));
-        let name = if is_legible {
-            clipped(&navigator.rooms()[room].name, columns - gap)
-        } else {
-            String::new()
-        };
-        let Some(spare) =
-            columns.checked_sub(if name.is_empty() { key.len() } else { gap + name.width() })
-        else {
-            continue;
-        };
-        let left = left + spare as i32 / 2;
-        canvas.write((left, row), &key, Style::new().fg(theme.amber).bold());
-        canvas.write(
-            (left + gap as i32, row),
-            &name,
-            mix(theme.dim, if with_keys { theme.text } else { theme.floor }, 0.4),
-        );
+        _ => stretches.push(next),
     }
 }
 
-/// A diamond and a name, so that waypoint 2 never looks like the key of room 2.
-pub(in crate::tui) fn waypoints(stage: &Stage, canvas: &mut Canvas) {
+fn is_known(stage: &Stage, cell: Cell) -> bool {
+    stage.fog().is_none_or(|fog| fog.remembers(cell))
+}
+
+/// Names each room in view: on its bare floor if it can, and else on its wall or over what is in it.
+pub(super) fn room_labels(stage: &Stage, canvas: &mut Canvas, with_keys: bool) {
     let (Some(navigator), theme) = (stage.graph().filter(|_| !canvas.is_overview()), canvas.theme)
     else {
         return;
     };
-    let signs = signs(stage, canvas);
-    for waypoint in navigator.waypoints().iter().rev() {
+    let (grid, last_row) = (navigator.grid(), canvas.cell_size().1 - 1);
+    let mut rooms: BTreeMap<usize, Places> = BTreeMap::new();
+    for cell in canvas.cells().filter(|&cell| is_known(stage, cell)) {
+        let tile = grid.tile(cell);
+        let is_wall = matches!(tile.kind(), Kind::Wall | Kind::Window);
+        // Furniture is in no room, so a wall looks past it.
+        let is_past_furniture = |it: &Cell| grid.tile(*it).kind() != Kind::Furniture;
+        let below = || (1..4).map(|dy| cell.offset(0, dy)).find(is_past_furniture);
+        let Some(inner) = (if is_wall { below() } else { Some(cell) }) else { continue };
+        let is_inside = grid.tile(inner).kind() == Kind::Floor;
+        let Some(room) = navigator.room_at(inner).filter(|_| is_inside && is_known(stage, inner))
+        else {
+            continue;
+        };
+        let (places, stretch) = (rooms.entry(room).or_default(), canvas.row_of(cell, last_row));
+        if is_wall {
+            extend(&mut places.wall, stretch);
+            continue;
+        }
+        extend(&mut places.inside, stretch);
+        // An author's waypoint is left clear even while its sign is hidden, so that the name stays put.
+        let is_marked = navigator.waypoint_at(cell).is_some_and(|waypoint| !waypoint.found);
+        if tile == Tile::FLOOR && !is_marked && stage.level().tile_name(cell) != Some("stairs") {
+            extend(&mut places.floor, stretch);
+        }
+    }
+    for (room, Places { floor, inside, wall }) in rooms {
+        let key = (with_keys && room < 9).then(|| format!("[{}]", room + 1).fg(theme.amber).bold());
+        let whole = |colour: Color| -> Line {
+            let name = navigator.rooms()[room].name.clone().fg(colour);
+            key.iter().flat_map(|key| [key.clone(), " ".into()]).chain([name]).collect()
+        };
+        let ink = mix(theme.dim, theme.text, if with_keys { 0.4 } else { 0.0 });
+        let plate = whole(theme.text).bg(mix(theme.wall, theme.back, 0.7));
+        let mut forms = vec![(whole(ink), floor.clone()), (plate.clone(), wall), (plate, inside)];
+        forms.extend(key.map(|key| (key.into(), floor)));
+        canvas.label(Label { forms, ..Label::default() });
+    }
+}
+
+/// Every waypoint, found or not.
+pub(in crate::tui) fn waypoints(stage: &Stage, canvas: &mut Canvas) {
+    waypoints_where(stage, canvas, |_| true);
+}
+
+/// A diamond and a name, so that waypoint 2 never looks like the key of room 2.
+pub(super) fn waypoints_where(
+    stage: &Stage,
+    canvas: &mut Canvas,
+    is_shown: impl Fn(&Waypoint) -> bool,
+) {
+    let (Some(navigator), theme) = (stage.graph().filter(|_| !canvas.is_overview()), canvas.theme)
+    else {
+        return;
+    };
+    let signs = super::fixtures::signs(stage, canvas);
+    for waypoint in navigator.waypoints().iter().rev().filter(|it| is_shown(it)) {
         let position = stage.sim.waypoint_position(waypoint.id);
         if !canvas.shows(position) || signs.contains_key(&position.cell()) {
             continue;
         }
-        if waypoint.found && navigator.grid().tile(waypoint.cell).no_entry().next().is_some() {
-            continue;
-        }
         if waypoint.found {
-            canvas.text(position, "◇", mix(theme.floor, theme.cyan, 0.6));
+            if navigator.grid().tile(waypoint.cell).no_entry().next().is_none() {
+                canvas.text(position, "◇", mix(theme.floor, theme.cyan, 0.6));
+            }
             continue;
         }
-        let is_free = |cell| {
+        let (width, (column, row)) =
+            (waypoint.name.width() as i32, canvas.camera.project(position));
+        let colour = if width <= 2 { theme.cyan } else { mix(theme.floor, theme.cyan, 0.75) };
+        let is_plain = |cell| {
             let tile = navigator.grid().tile(cell);
-            let is_plain = tile.no_entry().next().is_none() && !tile.is_opaque();
-            tile.is_walkable()
-                && is_plain
-                && navigator.waypoint_at(cell).is_none()
-                && !signs.contains_key(&cell)
+            tile.is_walkable() && tile.no_entry().next().is_none() && !tile.is_opaque()
         };
-        let free = (1..8).take_while(|&dx| is_free(position.cell().offset(dx, 0))).count();
-        let room = (1 + free) * canvas.columns() as usize;
-        let text = match waypoint.name.width() {
-            width if width < room => format!("◆{}", waypoint.name),
-            1 => waypoint.name.clone(),
-            _ => "◆".to_owned(),
+        let is_on_floor = |&(left, row): &(i32, i32)| {
+            (left..left + width).all(|column| {
+                let cell = canvas.camera.clip((column, row)).map(|it| canvas.camera.cell_at(it));
+                cell.is_some_and(|cell| cell == position.cell() || is_plain(cell))
+            })
         };
+        let middle = column - (width - 1) / 2;
+        let spots =
+            [(column + 1, row), (column - width, row), (middle, row + 1), (middle, row - 1)];
+        // Above or below its diamond, a short name would read as a number of some other kind.
+        let spots = spots.into_iter().take(if width <= 2 { 1 } else { 4 }).filter(is_on_floor);
+        let places: Vec<_> = spots.map(|(left, row)| Stretch { left, row, width }).collect();
         canvas.text(
             position,
-            &text,
-            if waypoint.name.width() <= 2 {
-                theme.cyan
-            } else {
-                mix(theme.floor, theme.cyan, 0.75)
-            },
+            if width == 1 && places.is_empty() { &waypoint.name } else { "◆" },
+            colour,
         );
+        canvas.label(Label {
+            forms: vec![(waypoint.name.clone().fg(colour).into(), places)],
+            covers_lines: width <= 2,
+            sign: Some(("◆", (column, row))),
+        });
     }
 }

@@ -2,6 +2,7 @@
 
 mod actors;
 mod fixtures;
+mod furniture;
 mod marks;
 mod pointed;
 mod sides;
@@ -16,6 +17,8 @@ pub(super) use sides::{arrow, is_thin_wall};
 pub(super) use terrain::{appearance, fog, tiles};
 pub(super) use ways::{Feat, Way};
 
+use bungalow::level::Mode;
+
 use super::overlays;
 use super::paint::Canvas;
 use super::stage::{Layer, Stage};
@@ -24,7 +27,9 @@ use super::stage::{Layer, Stage};
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Emphasis {
     Rooms,
-    /// Links and their weights, for which the rooms' names make way.
+    /// Every waypoint, those that were found and that nothing uses included.
+    Waypoints,
+    /// Links and their weights, for which the rooms' keys make way.
     Links,
     /// A game, in which waypoints would only distract.
     Game,
@@ -39,8 +44,12 @@ pub(super) fn run(
 ) {
     let emphasis = if stage.layers.has(Layer::Links) { Emphasis::Links } else { emphasis };
     reach(stage, canvas);
-    if emphasis != Emphasis::Links {
-        marks::room_labels(stage, canvas, emphasis == Emphasis::Rooms);
+    if emphasis != Emphasis::Links || canvas.is_large() {
+        marks::room_labels(
+            stage,
+            canvas,
+            matches!(emphasis, Emphasis::Rooms | Emphasis::Waypoints),
+        );
     }
     // Those that are listed first come out on top.
     overlays::shown(stage).rev().for_each(|overlay| overlay.paint(stage, canvas));
@@ -49,7 +58,13 @@ pub(super) fn run(
     extra(canvas);
     fixtures(stage, canvas, &way.fixtures_used(stage, stage.agent().keys()), canvas.theme.amber);
     if emphasis != Emphasis::Game {
-        waypoints(stage, canvas);
+        let (agent, layers) = (stage.agent(), stage.layers);
+        let shows_all = emphasis != Emphasis::Rooms
+            || agent.mode() == Mode::Walk
+            || layers.has(Layer::Table)
+            || layers.has(Layer::Traffic);
+        let used = agent.journey().map_or(&[][..], |journey| &journey.waypoints);
+        marks::waypoints_where(stage, canvas, |it| !it.found || shows_all || used.contains(&it.id));
     }
     actors::agents(stage, canvas);
     actors::missiles(stage, canvas);

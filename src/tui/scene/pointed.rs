@@ -5,6 +5,7 @@ use ratatui::style::Stylize;
 
 use super::fixtures::Sign;
 use super::sides::is_thin_wall;
+use crate::tui::cast::cast;
 use crate::tui::paint::{Panel, clipped};
 use crate::tui::stage::Stage;
 
@@ -33,7 +34,7 @@ pub(in crate::tui) fn describe_pointed(stage: &Stage, panel: &mut Panel) {
     panel.row(agent.map_or_else(Default::default, |index| {
         let agent = &stage.sim.agents()[index];
         clipped(&format!("{}, {}", agent.name(), agent.state().name()), width)
-            .fg(stage.agent_colour(index, &theme))
+            .fg(cast(stage, &theme)[index].colour)
     }));
 }
 
@@ -75,6 +76,7 @@ fn describe_rules(stage: &Stage, cell: Cell, panel: &mut Panel) {
     }
     let glyph = level.plan().glyph(cell);
     if let Some((_, cost)) = stage.agent().spec().costs.iter().find(|&(own, _)| own == glyph) {
-        panel.row(cost.map_or("@ can't go here".to_owned(), |cost| format!("@ pays {cost}")));
+        let who = cast(stage, &theme)[stage.chosen()].letter;
+        panel.row(cost.map_or(format!("{who} can't go here"), |cost| format!("{who} pays {cost}")));
     }
 }

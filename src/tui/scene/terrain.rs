@@ -3,6 +3,7 @@
 use bungalow::grid::{Cell, Kind, Tile};
 use ratatui::style::Color;
 
+use super::furniture::Piece;
 use super::sides;
 use crate::tui::paint::{Canvas, Scale, Theme, mix};
 use crate::tui::stage::Stage;
@@ -52,7 +53,7 @@ pub(in crate::tui) fn appearance(tile: Tile, name: Option<&str>, theme: &Theme) 
             on_floor(": ", mix(theme.floor, theme.green, 0.6), 0.2)
         }
         (Kind::Floor, "rug") => on_floor("  ", mix(theme.red, theme.violet, 0.4), 0.14),
-        (Kind::Floor, "sky") => on_floor("  ", theme.blue, 0.16),
+        (Kind::Floor, "sky") => on_floor("  ", theme.blue, 0.12),
         (Kind::Floor, "") => ("  ", theme.text, theme.floor),
         (Kind::Floor, _) => on_floor("  ", theme.green, 0.2),
         _ => (if theme.is_flat { "░░" } else { "  " }, theme.dim, theme.back),
@@ -65,8 +66,8 @@ pub(in crate::tui) fn tiles(stage: &Stage, canvas: &mut Canvas) {
     }
     let (navigator, theme) = (stage.navigator(), canvas.theme);
     for cell in canvas.cells() {
-        let tile = navigator.grid().tile(cell);
-        let (mut glyphs, ink, mut paper) = appearance(tile, floor_name(stage, cell), &theme);
+        let (tile, name) = (navigator.grid().tile(cell), floor_name(stage, cell));
+        let (mut glyphs, ink, mut paper) = appearance(tile, name, &theme);
         let is_side_wall = || {
             [-1, 1].iter().all(|&dy| {
                 matches!(
@@ -85,11 +86,43 @@ pub(in crate::tui) fn tiles(stage: &Stage, canvas: &mut Canvas) {
         {
             paper = mix(paper, theme.nth(room), 0.035);
         }
-        canvas.fill(cell, glyphs, ink, paper);
+        if !canvas.is_detailed() {
+            canvas.fill(cell, glyphs, ink, paper);
+        } else if name.is_none() && (tile == Tile::FLOOR || tile.kind() == Kind::Wall) {
+            canvas.picture(cell, |_, _| paper);
+        } else {
+            picture(stage, canvas, cell, (glyphs, ink, paper));
+        }
         if tile.no_entry().next().is_some() {
             sides::paint(navigator.grid(), cell, canvas);
         }
     }
+}
+
+/// A large cell. What can be walked on keeps its glyphs, which say how.
+fn picture(stage: &Stage, canvas: &mut Canvas, cell: Cell, (glyphs, ink, paper): Appearance) {
+    let (level, theme) = (stage.level(), canvas.theme);
+    let piece = Piece::at(level, cell, canvas.cell_size().0, |it| {
+        floor_name(stage, it).unwrap_or_default()
+    });
+    let ground = ground(stage, cell, &theme);
+    canvas.picture(cell, |x, y| piece.pixel(x, y, [paper, ground], &theme));
+    if matches!(piece.tile.kind(), Kind::Floor | Kind::Door) && !glyphs.trim().is_empty() {
+        canvas.stamp(cell, glyphs.trim_end(), ink);
+    }
+}
+
+/// The colour of the floor beside a cell, which shows round what stands there.
+fn ground(stage: &Stage, cell: Cell, theme: &Theme) -> Color {
+    let (level, ways) = (stage.level(), [(0, 1), (1, 0), (-1, 0), (0, -1), (1, 1), (-1, -1)]);
+    let is_floor = |&it: &Cell| level.size().contains(it) && level.tile(it).kind() == Kind::Floor;
+    let Some(floor) = ways.into_iter().map(|(dx, dy)| cell.offset(dx, dy)).find(is_floor) else {
+        return theme.floor;
+    };
+    let paper =
+        appearance(level.tile(floor), level.tile_name(floor).filter(|&it| it != "rug"), theme).2;
+    let room = stage.graph().and_then(|graph| graph.room_at(floor));
+    room.map_or(paper, |room| mix(paper, theme.nth(room), 0.035))
 }
 
 /// A waypoint that is drawn in the middle of a rug is shown on that rug.

@@ -10,7 +10,7 @@ use bungalow::analysis::{self, Coverage, Finding, Traffic};
 use bungalow::grid::{Cell, Keys};
 use bungalow::level::Place;
 use bungalow::navigator::{Navigator, RouteOptions};
-use bungalow::search::DistanceField;
+use bungalow::search::{DistanceField, Method, Search};
 use bungalow::sim::Journey;
 
 use super::survey::Survey;
@@ -136,6 +136,8 @@ pub(in crate::tui) struct Insights {
     pub(in crate::tui) distances: Derived<(Cell, RouteOptions), DistanceField>,
     /// What A* would make of a trip by way of some places.
     pub(in crate::tui) cheapest: Derived<(Cell, Vec<Place>, Cell, RouteOptions), Option<f64>>,
+    /// How many nodes some methods expand on a journey.
+    pub(in crate::tui) effort: Derived<(Vec<Cell>, RouteOptions), [(Method, usize); 3]>,
 }
 
 impl Insights {
@@ -149,6 +151,7 @@ impl Insights {
         self.range.unwant();
         self.distances.unwant();
         self.cheapest.unwant();
+        self.effort.unwant();
     }
 
     pub(in crate::tui) fn are_awaited(&self) -> bool {
@@ -161,6 +164,7 @@ impl Insights {
             || self.range.is_awaited()
             || self.distances.is_awaited()
             || self.cheapest.is_awaited()
+            || self.effort.is_awaited()
     }
 
     pub(in crate::tui) fn want_findings(&mut self, navigator: &Navigator) {
@@ -178,6 +182,40 @@ impl Insights {
         self.cheapest.want(navigator, (from, via.clone(), to, options), move |navigator| {
             let route = navigator.find_route_via(from, &via, to, options).ok()?;
             route.is_found().then(|| route.cost())
+        });
+    }
+
+    /// Counts a search from each of a journey's places and keys to the next.
+    pub(in crate::tui) fn want_effort(
+        &mut self,
+        navigator: &Navigator,
+        journey: &Journey,
+        options: RouteOptions,
+    ) {
+        let (options, keys) = (options.keys(journey.keys), journey.keys);
+        let stops = [&[journey.from], journey.via.as_slice(), &[journey.to]].concat();
+        self.effort.want(navigator, (stops.clone(), options), move |navigator| {
+            let (mut legs, mut held) = (Vec::new(), keys);
+            for &[from, to] in stops.array_windows() {
+                let route = navigator.find_route_via(from, &[], to, options.keys(held)).ok();
+                let mut start = from;
+                for (end, key) in route
+                    .iter()
+                    .flat_map(|it| it.keys().iter().map(|&(at, key)| (it.path()[at].cell(), key)))
+                {
+                    legs.push((std::mem::replace(&mut start, end), end, held));
+                    held |= key;
+                }
+                legs.push((start, to, held));
+            }
+            [Method::AStar, Method::Dijkstra, Method::Greedy].map(|method| {
+                let count = |&(from, to, held): &(Cell, Cell, Keys)| {
+                    let mut search = Search::new(method, from, to);
+                    search.advance(&navigator.pathfinder_for(options.keys(held)), usize::MAX);
+                    search.expanded()
+                };
+                (method, legs.iter().map(count).sum())
+            })
         });
     }
 

@@ -1,7 +1,5 @@
 //! Which overlays are on.
 
-use bungalow::sim::Sim;
-
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(in crate::tui) enum Layer {
     Table,
@@ -22,13 +20,14 @@ pub(in crate::tui) struct Layers {
     pub(in crate::tui) range: u32,
 }
 
-impl Layers {
-    /// A level with hunters starts with their sight shown.
-    pub(super) fn suiting(sim: &Sim) -> Self {
-        let has_hunters = sim.agents().iter().any(|agent| agent.sighting().is_some());
-        Self { shown: u16::from(has_hunters) << Layer::Sight as u8, range: 6 }
+impl Default for Layers {
+    /// Sight is on even where nobody has any, so that a guard has a cone as soon as it is added.
+    fn default() -> Self {
+        Self { shown: 1 << Layer::Sight as u8, range: 6 }
     }
+}
 
+impl Layers {
     pub(in crate::tui) const fn has(self, layer: Layer) -> bool {
         self.shown >> layer as u8 & 1 == 1
     }

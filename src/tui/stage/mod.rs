@@ -23,14 +23,12 @@ mod surveying;
 mod timeline;
 
 use std::collections::VecDeque;
-use std::hash::{DefaultHasher, Hash, Hasher};
 use std::time::{Duration, Instant};
 
 use bungalow::grid::{Cell, Point};
 use bungalow::level::{Level, Mode, Place};
 use bungalow::navigator::Navigator;
-use bungalow::sim::{Agent, Command, Sim, State};
-use ratatui::style::Color;
+use bungalow::sim::{Agent, Command, Sim};
 
 pub(super) use self::clock::Clock;
 pub(super) use self::document::{Document, blank_level};
@@ -49,7 +47,7 @@ pub(super) use self::saving::SaveError;
 pub(super) use self::survey::seconds;
 use self::timeline::Timeline;
 use super::action::Action;
-use super::paint::{Camera, Theme};
+use super::paint::Camera;
 
 /// How many cells of the chosen agent's trail are kept.
 const TRAIL: usize = 14;
@@ -87,6 +85,8 @@ pub(super) struct Stage {
     pub(super) game: Game,
     pub(super) layers: Layers,
     pub(super) camera: Camera,
+    /// Whether the sidebar has room for more than was asked for.
+    pub(super) has_room: bool,
     pub(super) focus: Focus,
     /// The agent that takes orders.
     chosen: usize,
@@ -104,7 +104,7 @@ impl Stage {
         let sim = Sim::new(navigator, seed);
         let mut stage = Self {
             chosen: sim.lead(),
-            layers: Layers::suiting(&sim),
+            layers: Layers::default(),
             game: Game::new(&sim.agents()[sim.lead()]),
             timeline: Timeline::new(&sim, seed),
             past: None,
@@ -116,6 +116,7 @@ impl Stage {
             insights: Insights::default(),
             fairness: Fairness::default(),
             camera: Camera::default(),
+            has_room: false,
             focus: Focus::Agent,
             trail: VecDeque::new(),
             cursor: None,
@@ -180,25 +181,6 @@ impl Stage {
         is_there(self.agent())
             .then_some(self.chosen)
             .or_else(|| self.sim.agents().iter().position(is_there))
-    }
-
-    /// An agent's colour says its state; in a crowd, its goal.
-    pub(super) fn agent_colour(&self, index: usize, theme: &Theme) -> Color {
-        let agent = &self.sim.agents()[index];
-        match agent.state() {
-            State::Chasing | State::Watching | State::Stuck => theme.red,
-            State::Searching => theme.amber,
-            State::Calm => theme.blue,
-            _ if index == self.chosen() => theme.text,
-            _ if agent.mode() == Mode::Crowd => agent.goal().map_or(theme.dim, |goal| {
-                let mut hasher = DefaultHasher::new();
-                goal.hash(&mut hasher);
-                theme.nth(
-                    self.navigator().room_meant(goal).unwrap_or_else(|| hasher.finish() as usize),
-                )
-            }),
-            _ => theme.violet,
-        }
     }
 
     /// The cursor's cell. While it is hidden, it is on the chosen agent.
@@ -331,7 +313,7 @@ impl Stage {
 }
 
 /// Whether an agent is drawn on a cell. A big one is on several.
-pub(super) fn covers(agent: &Agent, cell: Cell) -> bool {
+fn covers(agent: &Agent, cell: Cell) -> bool {
     let (corner, sides) = (agent.position().cell(), 0..agent.spec().size as i32);
     sides.contains(&(cell.x - corner.x)) && sides.contains(&(cell.y - corner.y))
 }

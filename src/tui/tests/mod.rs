@@ -8,6 +8,7 @@ mod monkey;
 #[cfg(unix)]
 mod panics;
 mod pasting;
+mod picture;
 mod playing;
 mod recovery;
 mod rewinding;

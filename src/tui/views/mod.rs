@@ -9,6 +9,7 @@ mod rewind;
 mod sidebar;
 mod trip;
 mod watch;
+mod workings;
 
 use bungalow::grid::Kind;
 

@@ -7,6 +7,7 @@ use ratatui::style::Stylize;
 use crate::tui::action::Action;
 use crate::tui::dialogs::{Item, Menu};
 use crate::tui::paint::Panel;
+use crate::tui::roster;
 use crate::tui::stage::{Focus, Stage};
 use crate::tui::view::Next;
 
@@ -22,7 +23,7 @@ pub(super) fn act(action: Action, stage: &mut Stage) -> bool {
             (stage.game.run, stage.focus) = (Some((dx, dy)), Focus::Agent);
         }
         Action::Look if stage.agent().mode() != Mode::Player => {
-            stage.say("To play this agent, choose its mode with m.");
+            find_player(stage);
         }
         Action::Look | Action::Back if stage.game.is_looking => {
             (stage.game.is_looking, stage.cursor, stage.focus) = (false, None, Focus::Agent);
@@ -43,6 +44,21 @@ pub(super) fn act(action: Action, stage: &mut Stage) -> bool {
         _ => return false,
     }
     true
+}
+
+/// Goes back to the agent that is being played, or else to the one that is meant to be.
+fn find_player(stage: &mut Stage) {
+    let (agents, lead) = (stage.sim.agents(), stage.sim.lead());
+    let played =
+        [lead].into_iter().chain(0..agents.len()).find(|&it| agents[it].mode() == Mode::Player);
+    stage.choose(played.unwrap_or(lead));
+    (stage.game.is_looking, stage.cursor, stage.focus) = (false, None, Focus::Agent);
+    if played.is_none() {
+        stage.say(format!(
+            "Nobody is being played. To play @ {}, choose its mode with m.",
+            stage.agent().name()
+        ));
+    }
 }
 
 /// Takes the portal that the player stands on. Of several, asks which.
@@ -88,18 +104,10 @@ pub(super) fn panel(stage: &Stage, panel: &mut Panel) {
     if stage.is_game() {
         panel.choice("F", "ghost", false, Action::Ghost);
     }
-    let in_sight: Vec<_> = hunters()
-        .filter(|&hunter| stage.is_in_sight(stage.sim.cell_of(&agents[hunter])))
-        .take(50)
-        .collect();
+    let in_sight: Vec<_> =
+        hunters().filter(|&hunter| stage.is_in_sight(stage.sim.cell_of(&agents[hunter]))).collect();
     if !in_sight.is_empty() {
         panel.heading("After you");
     }
-    for hunter in in_sight {
-        panel.row(panel.pair(
-            agents[hunter].name(),
-            agents[hunter].state().name(),
-            stage.agent_colour(hunter, &theme),
-        ));
-    }
+    roster::list(stage, panel, &in_sight, 50);
 }

@@ -7,6 +7,7 @@ use ratatui::style::{Style, Stylize};
 use ratatui::text::Span;
 
 use crate::tui::action::Action;
+use crate::tui::cast::cast;
 use crate::tui::paint::{Panel, clipped};
 use crate::tui::scene::{Feat, Sign, Way};
 use crate::tui::stage::Stage;
@@ -27,9 +28,10 @@ pub(super) const fn is_cut_off(reason: &Reason) -> bool {
 pub(super) fn agent(stage: &Stage, panel: &mut Panel) {
     let (agent, count) = (stage.agent(), stage.sim.agents().len());
     panel.row("");
-    let style = Style::new().fg(stage.agent_colour(stage.chosen(), &panel.theme)).bold();
+    let figure = cast(stage, &panel.theme)[stage.chosen()];
+    let name = format!("{} {}", figure.letter, agent.name());
     panel.button(
-        panel.pair(&format!("@ {}", agent.name()), agent.state().name(), style),
+        panel.pair(&name, agent.state().name(), Style::new().fg(figure.colour).bold()),
         Action::Choose(1),
     );
     if count > 1 && !stage.is_playing() {
@@ -72,6 +74,7 @@ pub(super) fn ahead(stage: &Stage, panel: &mut Panel) {
 
 pub(super) fn rooms(stage: &Stage, panel: &mut Panel) {
     let (Some(navigator), theme) = (stage.graph(), panel.theme) else { return };
+    let letter = cast(stage, &theme)[stage.chosen()].letter;
     let here = navigator.room_at(stage.agent_cell());
     let goal = stage.agent().goal().and_then(|goal| navigator.room_meant(goal));
     if !navigator.rooms().is_empty() {
@@ -79,7 +82,7 @@ pub(super) fn rooms(stage: &Stage, panel: &mut Panel) {
     }
     for (index, room) in navigator.rooms().iter().enumerate().take(9) {
         let mark = match Some(index) {
-            index if index == here => " @".bold(),
+            index if index == here => format!(" {letter}").bold(),
             index if index == goal => " ◎".fg(theme.amber),
             _ => Span::default(),
         };

@@ -6,7 +6,7 @@ use bungalow::sim::{Command, State};
 
 use super::compare::Comparison;
 use super::inspect::Inspector;
-use super::{play, sidebar};
+use super::{play, sidebar, workings};
 use crate::tui::action::{Action, Context};
 use crate::tui::editor::Editor;
 use crate::tui::input::Gesture;
@@ -88,6 +88,11 @@ impl View for Watch {
         if let Some(journey) = agent.journey().filter(|journey| journey.mode != Mode::AStar) {
             stage.insights.want_cheapest(stage.sim.navigator(), journey, options);
         }
+        if let Some(journey) =
+            agent.journey().filter(|_| stage.has_room && agent.mode() == Mode::AStar)
+        {
+            stage.insights.want_effort(stage.sim.navigator(), journey, options);
+        }
         if agent.state() == State::Stuck && agent.reason().is_some_and(sidebar::is_cut_off) {
             stage.insights.want_reach(stage.sim.navigator(), here, options);
         }
@@ -112,6 +117,7 @@ impl View for Watch {
             sidebar::rooms(stage, panel);
             sidebar::ahead(stage, panel);
             sidebar::journey(stage, panel);
+            workings::panel(stage, panel);
         }
     }
 
@@ -139,7 +145,7 @@ impl View for Watch {
                 "Rooms are found when first needed, which is slow here. A* (a) needs none."
                     .to_owned()
             }
-            _ if !stage.camera.shows_all(stage.level().size()) => {
+            _ if stage.camera.would_zoom_out(stage.level().size()) => {
                 "Press a room's number, or click any cell. z shows the whole level.".to_owned()
             }
             (_, _, Some(0)) => "Click a cell to send the agent there.".to_owned(),

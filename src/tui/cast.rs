@@ -1,0 +1,104 @@
+//! Who is who: each agent's letter and colour, the same on the map as in the sidebar.
+
+use std::hash::{DefaultHasher, Hash, Hasher};
+
+use bungalow::level::Mode;
+use bungalow::sim::{Agent, State};
+use ratatui::style::{Color, Style};
+use ratatui::text::Span;
+use rustc_hash::FxHashSet;
+use unicode_width::UnicodeWidthChar;
+
+use super::paint::Theme;
+use super::stage::Stage;
+
+/// Past so many letters, agents share their initials.
+const MOST_LETTERS: usize = 52;
+
+/// How one agent is shown.
+#[derive(Clone, Copy)]
+pub(super) struct Figure {
+    pub(super) letter: char,
+    /// Its own, unless its state calls for another. In a crowd, that of its goal.
+    pub(super) colour: Color,
+    /// For a state that must show without colour.
+    pub(super) sign: &'static str,
+    /// Whether it stands on a block of its colour.
+    pub(super) is_lit: bool,
+}
+
+impl Figure {
+    pub(super) fn style(self, theme: &Theme) -> Style {
+        if self.is_lit { theme.badge(self.colour) } else { self.colour.into() }.bold()
+    }
+
+    pub(super) fn span(self, theme: &Theme) -> Span<'static> {
+        Span::styled(self.letter.to_string(), self.style(theme))
+    }
+}
+
+pub(super) fn sees_quarry(agent: &Agent) -> bool {
+    matches!(agent.state(), State::Chasing | State::Watching)
+}
+
+/// Those that see an agent, and hunt it.
+pub(super) fn spotters(stage: &Stage, quarry: usize) -> impl Iterator<Item = &Agent> {
+    let hunts = move |agent: &Agent| agent.sighting().is_some_and(|it| it.0 == quarry);
+    stage.sim.agents().iter().filter(move |agent| sees_quarry(agent) && hunts(agent))
+}
+
+/// The first letter that is free: of the initials of its name, of the rest of it, and of the alphabet.
+fn letter(name: &str, taken: &mut FxHashSet<char>) -> char {
+    let is_usable = |letter: &char| letter.width() == Some(1) && *letter != '@';
+    let initial = name.chars().next().filter(is_usable);
+    if taken.len() >= MOST_LETTERS {
+        return initial.unwrap_or('●');
+    }
+    let initials = name.split_whitespace().filter_map(|word| word.chars().next());
+    let others = initials
+        .chain(name.chars())
+        .filter(char::is_ascii_alphabetic)
+        .map(|it| it.to_ascii_uppercase());
+    let mut letters = initial.into_iter().chain(others).chain('A'..='Z').chain('a'..='z');
+    letters.find(|&letter| taken.insert(letter)).unwrap_or('●')
+}
+
+/// A figure for each agent. The player is always `@`.
+pub(super) fn cast(stage: &Stage, theme: &Theme) -> Vec<Figure> {
+    let (player, mut taken, mut hunters) = (stage.sim.lead(), FxHashSet::default(), 0);
+    let mut last_goal = None;
+    let figure = |(index, agent): (usize, _)| {
+        let agent: &Agent = agent;
+        let (letter, own_colour) = match (agent.mode(), agent.goal()) {
+            _ if index == player => ('@', theme.text),
+            (Mode::Crowd, None) => ('●', theme.dim),
+            (Mode::Crowd, Some(goal)) => {
+                let known = last_goal.filter(|&(last, _)| last == goal).unwrap_or_else(|| {
+                    let mut hasher = DefaultHasher::new();
+                    goal.hash(&mut hasher);
+                    let room = stage.navigator().room_meant(goal);
+                    (goal, theme.nth(room.unwrap_or_else(|| hasher.finish() as usize)))
+                });
+                ('●', last_goal.insert(known).1)
+            }
+            _ if agent.spec().hunts.is_some() => {
+                hunters += 1;
+                (letter(agent.name(), &mut taken), theme.guard(hunters - 1))
+            }
+            _ => (letter(agent.name(), &mut taken), theme.violet),
+        };
+        let is_seen = index == player && spotters(stage, player).next().is_some();
+        let (sign, colour) = match agent.state() {
+            State::Chasing | State::Watching => ("!", theme.red),
+            State::Searching => ("?", theme.amber),
+            State::Stuck => ("×", theme.red),
+            _ if is_seen => ("", theme.red),
+            State::Resting => ("z", own_colour),
+            _ => ("", own_colour),
+        };
+        // The player is taken to be the chosen one unless another is marked.
+        let is_lit = is_seen || index == stage.chosen() && index != player;
+        Figure { letter, colour, sign, is_lit }
+    };
+    stage.sim.agents().iter().enumerate().map(figure).collect()
+}

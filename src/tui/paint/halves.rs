@@ -1,0 +1,38 @@
+//! A character as two square pixels, one above the other.
+
+use ratatui::buffer::Cell as Character;
+use ratatui::style::Color;
+
+use super::mix;
+
+/// Its foreground is the upper pixel, and its background the lower.
+pub(super) const SPLIT: &str = "▀";
+
+/// The colours of the two halves. Behind a glyph they are one.
+pub(super) fn of(character: &Character) -> [Color; 2] {
+    [if character.symbol() == SPLIT { character.fg } else { character.bg }, character.bg]
+}
+
+/// Makes it two pixels, in place of any glyph.
+pub(super) fn set(character: &mut Character, [upper, lower]: [Color; 2]) {
+    character.reset();
+    character.set_symbol(if upper == lower { " " } else { SPLIT }).set_fg(upper).set_bg(lower);
+}
+
+/// Tints each half by its own amount, and leaves a glyph as it is.
+pub(super) fn tint(character: &mut Character, colour: Color, [upper, lower]: [f64; 2]) {
+    if character.symbol() == SPLIT || character.symbol() == " " && upper != lower {
+        let old = of(character);
+        set(character, [mix(old[0], colour, upper), mix(old[1], colour, lower)]);
+    } else {
+        character.bg = mix(character.bg, colour, upper.midpoint(lower));
+    }
+}
+
+/// Gives it one background, so that a glyph can go on it.
+pub(super) fn join(character: &mut Character) {
+    let [upper, lower] = of(character);
+    if upper != lower {
+        character.set_char(' ').set_bg(mix(upper, lower, 0.5));
+    }
+}

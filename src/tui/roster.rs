@@ -1,0 +1,69 @@
+//! The agents and the latest of the log, for a sidebar that has room to spare.
+
+use bungalow::level::Mode;
+use ratatui::style::Stylize;
+
+use super::action::Action;
+use super::cast::cast;
+use super::paint::{Panel, clipped};
+use super::scrubber;
+use super::stage::Stage;
+
+/// The rows that it needs to be of any use.
+pub(super) const LEAST: usize = 8;
+
+/// Up to `most` of some agents, each with its letter and its state. A click on one chooses it.
+pub(super) fn list(stage: &Stage, panel: &mut Panel, agents: &[usize], most: usize) {
+    let (theme, cast) = (panel.theme, cast(stage, &panel.theme));
+    let shown = if agents.len() > most { most.saturating_sub(1) } else { most };
+    for &index in agents.iter().take(shown) {
+        let (agent, figure) = (&stage.sim.agents()[index], cast[index]);
+        let state = match agent.state().name() {
+            state if panel.width() >= 34 => format!("{}  {state:>9}", agent.mode()),
+            state => state.to_owned(),
+        };
+        let room = panel.width().saturating_sub(state.len() + 3);
+        let name = clipped(agent.name(), room).fg(figure.colour);
+        let gap = " ".repeat(room + 1 - name.width());
+        let state =
+            (gap + &state).fg(if figure.sign.is_empty() { theme.dim } else { figure.colour });
+        let choice = Action::Choose(index as i32 - stage.chosen() as i32);
+        panel.button(
+            vec![figure.span(&theme), " ".into(), name, state],
+            (!stage.is_playing()).then_some(choice),
+        );
+    }
+    if agents.len() > shown {
+        panel.row(format!("  and {} more", agents.len() - shown).fg(theme.dim));
+    }
+}
+
+/// The agents in sight, with a crowd's last.
+pub(super) fn agents(stage: &Stage, panel: &mut Panel) {
+    let all = stage.sim.agents();
+    let mut agents: Vec<_> =
+        (0..all.len()).filter(|&index| stage.is_in_sight(stage.sim.cell_of(&all[index]))).collect();
+    agents.sort_by_key(|&index| all[index].mode() == Mode::Crowd && index != stage.chosen());
+    if panel.rows_left() >= 4 {
+        panel.heading("Agents");
+        let rows = panel.rows_left();
+        list(stage, panel, &agents, if agents.len() <= rows { rows } else { (rows / 2).max(2) });
+    }
+}
+
+/// The newest entries come first.
+pub(super) fn log(stage: &Stage, panel: &mut Panel) {
+    let (log, theme) = (&stage.timeline.log, panel.theme);
+    if panel.rows_left() < 3 {
+        return;
+    }
+    panel.heading("Log");
+    if log.entries().is_empty() {
+        panel.row("Nothing of note yet.".fg(theme.dim));
+    }
+    for entry in log.entries().iter().rev().take(panel.rows_left()) {
+        let when = format!("{:>5} ", scrubber::time(entry.tick));
+        let text = clipped(&entry.text, panel.width().saturating_sub(when.len()));
+        panel.row(vec![when.fg(theme.dim), text.fg(entry.tone.colour(&theme))]);
+    }
+}
