@@ -2,7 +2,12 @@
 //!
 //! The screen is not part of the library, so the program's modules are compiled in.
 
-#![allow(dead_code, unused_imports, reason = "most of the program is not run here")]
+#![allow(
+    dead_code,
+    unused_imports,
+    clippy::wildcard_imports,
+    reason = "most of the program is not run here"
+)]
 
 #[path = "../src/comparison.rs"]
 mod comparison;

@@ -18,18 +18,18 @@ pub(super) fn list(stage: &Stage, panel: &mut Panel, agents: &[usize], most: usi
     let shown = if agents.len() > most { most.saturating_sub(1) } else { most };
     for &index in agents.iter().take(shown) {
         let (agent, figure) = (&stage.sim.agents()[index], cast[index]);
-        let state = match agent.state().name() {
-            state if panel.width() >= 34 => format!("{}  {state:>9}", agent.mode()),
-            state => state.to_owned(),
+        let doing = match agent.state().name() {
+            doing if panel.width() >= 34 => format!("{}  {doing:>9}", agent.mode()),
+            doing => doing.to_owned(),
         };
-        let room = panel.width().saturating_sub(state.len() + 3);
+        let room = panel.width().saturating_sub(doing.len() + 3);
         let name = clipped(agent.name(), room).fg(figure.colour);
         let gap = " ".repeat(room + 1 - name.width());
-        let state =
-            (gap + &state).fg(if figure.sign.is_empty() { theme.dim } else { figure.colour });
+        let doing =
+            (gap + &doing).fg(if figure.sign.is_empty() { theme.dim } else { figure.colour });
         let choice = Action::Choose(index as i32 - stage.chosen() as i32);
         panel.button(
-            vec![figure.span(&theme), " ".into(), name, state],
+            vec![figure.span(&theme), " ".into(), name, doing],
             (!stage.is_playing()).then_some(choice),
         );
     }

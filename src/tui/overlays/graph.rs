@@ -62,9 +62,9 @@ pub(in crate::tui) fn paint_links(stage: &Stage, canvas: &mut Canvas) {
     }
     // The portal's own sign says where such a link leads, so it has only its weight, under that.
     for link in &by_portal {
-        [link.from, link.to]
-            .into_iter()
-            .for_each(|end| canvas.tint(cell(end), colour(link), 0.4, ' '));
+        for end in [link.from, link.to] {
+            canvas.tint(cell(end), colour(link), 0.4, ' ');
+        }
         if link.weight != 1.0 {
             weigh(canvas, &format!("×{}", link.weight), [cell(link.from).offset(0, 1).into()]);
         }
@@ -154,7 +154,7 @@ pub(in crate::tui) fn table(stage: &Stage, panel: &mut Panel, most: usize) {
         let colour = if sequence.is_some() { theme.cyan } else { theme.red };
         let line = Line::from(vec![
             Span::styled(
-                if index % others == 0 || row == 0 || is_marked {
+                if index.is_multiple_of(others) || row == 0 || is_marked {
                     start
                 } else {
                     " ".repeat(letters)

@@ -78,10 +78,10 @@ impl<'a> Piece<'a> {
             side * (1..=most).take_while(|n| is_like(cell.offset(n * dx, n * dy))).count() as i32
         };
         let offset = (run(-1, 0), run(0, -1));
-        let size = (offset.0 + side + run(1, 0), offset.1 + side + run(0, 1));
+        let extent = (offset.0 + side + run(1, 0), offset.1 + side + run(0, 1));
         let is_wall =
             |dy| matches!(level.tile(cell.offset(0, dy)).kind(), Kind::Wall | Kind::Window);
-        Self { tile, name, cell, side, offset, size, is_upright: is_wall(-1) && is_wall(1) }
+        Self { tile, name, cell, side, offset, size: extent, is_upright: is_wall(-1) && is_wall(1) }
     }
 
     /// The colour of one of the cell's pixels. `paper` is its plain colour, and `ground` that of what it stands on.

@@ -25,7 +25,7 @@ struct Places {
 fn extend(stretches: &mut Vec<Stretch>, next: Stretch) {
     match stretches.last_mut() {
         Some(last) if (last.row, last.left + last.width) == (next.row, next.left) => {
-            last.width += next.width
+            last.width += next.width;
         }
         _ => stretches.push(next),
     }

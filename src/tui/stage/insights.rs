@@ -98,6 +98,9 @@ impl<K: Clone + PartialEq, T: Send + 'static> Derived<K, T> {
 /// The cost of getting to each of some cells, unless the search for them was over its limit.
 type Costs = Option<HashMap<Cell, f64>>;
 
+/// How many nodes each of some methods expands.
+type Effort = [(Method, usize); 3];
+
 /// All that an agent can get to.
 pub(in crate::tui) enum Reach {
     /// Where there are no keys to fetch. It is far smaller on a large level.
@@ -136,8 +139,8 @@ pub(in crate::tui) struct Insights {
     pub(in crate::tui) distances: Derived<(Cell, RouteOptions), DistanceField>,
     /// What A* would make of a trip by way of some places.
     pub(in crate::tui) cheapest: Derived<(Cell, Vec<Place>, Cell, RouteOptions), Option<f64>>,
-    /// How many nodes some methods expand on a journey.
-    pub(in crate::tui) effort: Derived<(Vec<Cell>, RouteOptions), [(Method, usize); 3]>,
+    /// Of a journey, by its stops.
+    pub(in crate::tui) effort: Derived<(Vec<Cell>, RouteOptions), Effort>,
 }
 
 impl Insights {

@@ -62,7 +62,7 @@ fn effort(stage: &Stage, panel: &mut Panel) {
     panel.heading("A*'s effort, in nodes");
     match (stage.agent().journey(), stage.insights.effort.get()) {
         (None, _) => {
-            panel.paragraph("Send the agent somewhere, to see how much is searched.", theme.dim)
+            panel.paragraph("Send the agent somewhere, to see how much is searched.", theme.dim);
         }
         (_, None) => panel.row("Working it out…".fg(theme.dim)),
         (_, Some(counts)) => {
