@@ -86,12 +86,12 @@ pub(in crate::tui) fn paint_links(stage: &Stage, canvas: &mut Canvas) {
             let left =
                 Point::from_angle(leg.angle() - 90.0) * if canvas.is_large() { 0.6 } else { 1.0 };
             let text = format!("×{}{}", link.weight, if is_shared { arrow(leg) } else { "" });
-            let along = [0.0, -0.2, 0.2].map(|shift| middle + leg * shift);
-            weigh(
-                canvas,
-                &text,
-                [left, left * -1.0].into_iter().flat_map(|side| along.map(|it| it + side)),
-            );
+            let along = [0.0, -0.2, 0.2, -0.35, 0.35].map(|shift| middle + leg * shift);
+            let beside = [left, left * -1.0].into_iter().flat_map(|side| along.map(|it| it + side));
+            // A link along a passage has only wall beside it, so that comes last but is not ruled out.
+            let (clear, walled): (Vec<_>, Vec<_>) =
+                beside.partition(|it| navigator.grid().is_walkable(it.cell()));
+            weigh(canvas, &text, clear.into_iter().chain(walled));
         }
         let is_one_way =
             !navigator.links(link.to).iter().any(|back| back.to == link.from && back.weight > 0.0);

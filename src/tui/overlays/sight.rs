@@ -8,7 +8,7 @@ use rustc_hash::FxHashMap;
 
 use super::Overlay;
 use crate::tui::cast::{cast, sees_quarry};
-use crate::tui::paint::{Canvas, Panel, Theme, mix};
+use crate::tui::paint::{Canvas, Panel, mix};
 use crate::tui::stage::Stage;
 
 /// More cones than this would cover everything.
@@ -46,7 +46,8 @@ impl Overlay for Cones {
             let agent = &sim.agents()[index];
             // Fields that go all round overlap everywhere, and in their own colours would be a patchwork.
             let is_own = is_roused || agent.spec().cone < 360.0;
-            let colour = if is_own { cast[index].colour } else { Theme::DAYLIGHT };
+            let colour =
+                if is_own { cast[index].colour } else { mix(theme.amber, theme.text, 0.25) };
             let amount = if agent.spec().cone < 360.0 { amount } else { 0.7 * amount };
             canvas.tint(cell, colour, amount, if sees_quarry(agent) { ':' } else { '·' });
         }

@@ -240,7 +240,7 @@ impl<'a> Canvas<'a> {
     pub(in crate::tui) fn highlight(&mut self, cell: Cell) {
         let (theme, is_detailed) = (self.theme, self.is_detailed());
         self.each_part(cell, |part, character| {
-            if is_detailed && [" ", halves::SPLIT].contains(&character.symbol())
+            if is_detailed && [" ", "▐", "▌", halves::SPLIT].contains(&character.symbol())
                 || part.halves != [true; 2]
             {
                 return halves::tint(

@@ -100,9 +100,6 @@ impl Theme {
         self.guards[index % self.guards.len()]
     }
 
-    /// What lights the floor that is seen from all round. It is the same on dark and on light.
-    pub(in crate::tui) const DAYLIGHT: Color = rgb(0xff_dc_a8);
-
     /// From cool at 0 to hot at 1.
     pub(in crate::tui) fn heat(&self, amount: f64) -> Color {
         let (stops, place) = ([self.blue, self.green, self.amber, self.red], amount * 3.0);

@@ -103,7 +103,7 @@ impl<'a> Piece<'a> {
             }
             (Kind::Wall, "cloud") if spot.is_corner(self.side / 2) => ground,
             (Kind::Wall, "cloud") => darker(
-                mix(LINEN, ground, 0.2 + 0.08 * grain),
+                mix(mix(theme.text, theme.blue, 0.2), ground, 0.35 + 0.08 * grain),
                 if spot.0[3] == 0 { 0.2 } else { 0.0 },
             ),
             (Kind::Wall, "hedge") => darker(mix(LEAF, paper, 0.6), 0.25 * grain),
@@ -144,11 +144,13 @@ impl<'a> Piece<'a> {
             "plant" | "tree" if spot.is_corner((side + 1) / 3) => return None,
             "plant" | "tree" if is_rim => darker(LEAF, 0.15 + 0.3 * grain),
             "plant" | "tree" => mix(LEAF, WHITE, 0.25 * grain),
-            "bath" | "toilet" if spot.is_corner(1) && (self.name == "bath" || top > 0) => {
+            "bath" | "toilet"
+                if spot.is_corner(1) && (self.name == "bath" || top > 0 && side > 3) =>
+            {
                 return None;
             }
             "toilet" if top == 0 => STONE,
-            "bath" | "sink" | "toilet" if is_rim => LINEN,
+            "bath" | "sink" | "toilet" if is_rim => mix(LINEN, STONE, 0.25),
             "bath" | "sink" if along == 1 && (across - to_front).abs() <= 1 => darker(STONE, 0.3),
             "bath" | "sink" | "toilet" => mix(WATER, WHITE, 0.15 * grain),
             "bed" if along == 0 => darker(OAK, 0.25),
