@@ -154,7 +154,8 @@ fn shots_that_miss_end_at_the_edge() {
     let mut sim = field(
         "AGENT; name = 'g'; at = [0, 0]; hunts = 'y'; chase = false; fire = { spread = 180, delay = 0.1 }; AGENT; name = 'y'; at = [30, 15]",
     );
-    let fired = run(&mut sim, 3000).iter().filter(|event| event.kind == EventKind::Fired(1)).count();
+    let fired =
+        run(&mut sim, 3000).iter().filter(|event| event.kind == EventKind::Fired(1)).count();
     // One every five ticks, and none flies for more than two and a half seconds.
     assert_eq!(fired, 600);
     assert!((1..25).contains(&sim.shots().count()));

@@ -62,6 +62,9 @@ pub(super) enum Found {
     Nothing(Vec<Stand>),
 }
 
+/// For each stand and deadline, the earliest that it has been come to.
+type Earliest = FxHashMap<(Stand, Moment), f64>;
+
 struct Node {
     /// The move to it. That of the start has no length.
     by: Move,
@@ -109,23 +112,37 @@ impl Sneak<'_, '_> {
         deadline.unwrap_or(Moment::MAX).min(self.pace.end())
     }
 
-    /// Gives `visit` the earliest move of a stride for each spell in which its far cell is safe.
-    fn each_move(&self, node: &Node, stride: Stride, mut visit: impl FnMut(Move, Option<Moment>)) {
+    /// Adds to `new` the earliest move of a stride for each spell in which its far cell is safe, unless
+    /// an earlier one is known. Gives the one that wins, if there is any, with its moment.
+    fn try_stride(
+        &self,
+        node: &Node,
+        stride: Stride,
+        earliest: &mut Earliest,
+        new: &mut Vec<(Move, Moment)>,
+    ) -> Option<(Move, Moment)> {
         let (pace, from) = (self.pace, node.by.stride.to.cell);
         let mut rest = pace.reaching(node.by.end());
-        let mut start = if node.by.can_run_on(pace) { Some(node.by.end()) } else { None };
+        let mut start = node.by.can_run_on(pace).then(|| node.by.end());
         loop {
             if start.is_none() && rest < node.deadline {
                 (start, rest) = (Some(pace.at(rest)), rest + 1);
             }
-            let Some(attempt) = start.take().map(|start| Move { start, stride }) else { return };
-            rest = rest.max(match self.try_move(from, attempt) {
-                Fate::TooLate => return,
-                Fate::TooSoon(moment) => moment,
-                Fate::Wins(moment) => return visit(attempt, Some(moment)),
-                Fate::Safe => {
-                    visit(attempt, None);
-                    pace.reaching(pace.at(self.deadline(attempt)) - stride.length)
+            let attempt = Move { start: start.take()?, stride };
+            let deadline = self.deadline(attempt);
+            let is_known = earliest
+                .get(&(stride.to, deadline))
+                .is_some_and(|&known| known <= attempt.end() + SLACK);
+            let next_spell = || pace.reaching(pace.at(deadline) - stride.length);
+            rest = rest.max(match (!is_known).then(|| self.try_move(from, attempt)) {
+                None => next_spell(),
+                Some(Fate::TooLate) => return None,
+                Some(Fate::TooSoon(moment)) => moment,
+                Some(Fate::Wins(moment)) => return Some((attempt, moment)),
+                Some(Fate::Safe) => {
+                    earliest.insert((stride.to, deadline), attempt.end());
+                    new.push((attempt, deadline));
+                    next_spell()
                 }
             });
         }
@@ -142,11 +159,11 @@ impl Sneak<'_, '_> {
         }
         let by = Move { start: 0.0, stride: Stride { to: start, length: 0.0, is_portal: false } };
         let mut nodes = vec![Node { by, parent: None, deadline: self.deadline(by) }];
-        let mut earliest = FxHashMap::from_iter([((start, nodes[0].deadline), 0.0)]);
+        let mut earliest = Earliest::from_iter([((start, nodes[0].deadline), 0.0)]);
         // The last step counts only as far as the goal's edge. Floats that are not negative sort as their bits.
         let key = |by: Move| (by.end() + (rest(by.stride.to) - 0.75).max(0.0)).to_bits();
         let (mut queue, mut strides) = (BinaryHeap::from([(Reverse(key(by)), 0)]), Vec::new());
-        let mut best: Option<(Moment, u32, Move)> = None;
+        let (mut best, mut new) = (None::<(Moment, u32, Move)>, Vec::new());
         while let Some((Reverse(least), number)) = queue.pop() {
             if best.is_some_and(|best| f64::from_bits(least) > self.pace.at(best.0 - 1) + 0.75) {
                 break;
@@ -156,26 +173,16 @@ impl Sneak<'_, '_> {
                 continue;
             }
             self.runner.list_strides(node.by.stride.to, &mut strides);
-            let mut new = Vec::new();
-            for &stride in strides.iter().filter(|stride| rest(stride.to).is_finite()) {
-                self.each_move(node, stride, |by, win| match win {
-                    Some(moment) if best.is_none_or(|best| moment < best.0) => {
-                        best = Some((moment, number, by));
-                    }
-                    Some(_) => {}
-                    None => {
-                        let deadline = self.deadline(by);
-                        let known = earliest.entry((stride.to, deadline)).or_insert(f64::INFINITY);
-                        if by.end() < *known - SLACK {
-                            *known = by.end();
-                            new.push(Node { by, parent: Some(number), deadline });
-                        }
-                    }
-                });
+            for &stride in &strides {
+                if let Some((by, moment)) = self.try_stride(node, stride, &mut earliest, &mut new)
+                    && best.is_none_or(|best| moment < best.0)
+                {
+                    best = Some((moment, number, by));
+                }
             }
-            for node in new {
-                queue.push((Reverse(key(node.by)), nodes.len() as u32));
-                nodes.push(node);
+            for (by, deadline) in new.drain(..).filter(|(by, _)| rest(by.stride.to).is_finite()) {
+                queue.push((Reverse(key(by)), nodes.len() as u32));
+                nodes.push(Node { by, parent: Some(number), deadline });
             }
             if nodes.len() > MOST_NODES {
                 return Err(PlaytestError::TooLarge);

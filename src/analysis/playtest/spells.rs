@@ -12,6 +12,13 @@ impl Spells {
     pub(super) const NONE: &Self = &Self(Vec::new());
 
     pub(super) fn add(&mut self, spell: Range<Moment>) {
+        // Nearly always it is the latest, and carries the last one on.
+        if let Some(last) =
+            self.0.last_mut().filter(|last| (last.start..=last.end).contains(&spell.start))
+        {
+            last.end = last.end.max(spell.end);
+            return;
+        }
         let first = self.0.partition_point(|other| other.end < spell.start);
         let end = self.0.partition_point(|other| other.start <= spell.end);
         let join =

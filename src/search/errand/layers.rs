@@ -29,6 +29,11 @@ struct Entry {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct OverLimit;
 
+/// How many layers a leg may have: 256, or more while they have no more than 67 million cells.
+pub(super) fn most_layers(grid: &Grid) -> usize {
+    ((1 << 26) / grid.size().area()).max(256)
+}
+
 /// Whether all layers are tried, or only the most promising, which soon gives a path to beat.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Care {
@@ -54,9 +59,6 @@ pub(super) struct Layers<'a> {
 }
 
 impl<'a> Layers<'a> {
-    /// There may always be this many layers for each leg, and more while they have this many cells.
-    const MOST: (usize, usize) = (256, 1 << 26);
-
     pub(super) fn new(
         grid: &'a Grid,
         from: Cell,
@@ -116,7 +118,7 @@ impl<'a> Layers<'a> {
         let first = self.after(Layer { passed: 0, keys }, from);
         let start = Entry { pose: from.into(), keys: first.keys, cost: 0, before: None };
         let mut waiting = BTreeMap::from([(first, BTreeMap::from([(start.pose, start)]))]);
-        let most = Self::MOST.0.max(Self::MOST.1 / self.grid.size().area()) * (self.via.len() + 1);
+        let most = most_layers(&self.grid) * (self.via.len() + 1);
         let mut flooded = 0;
         while let Some((layer, entries)) = waiting.pop_first() {
             flooded += 1;

@@ -1,11 +1,12 @@
 //! What can be asked of an errand, each answered by the least work that will do.
 
 use super::bound::{Bound, within_reach};
+use super::junctions::Junctions;
 use super::layers::{Care, Layers, OverLimit};
 use crate::grid::{Cell, Cost, Grid, Keys};
 use crate::search::{Outcome, Path};
 
-/// With fewer keys to fetch, trying every layer is quicker than working out a bound.
+/// With fewer keys to fetch, trying every layer is quicker than anything clever.
 const BOUNDED_FROM: usize = 4;
 
 /// A start on a grid, and what each turn costs from there on, in fixed point.
@@ -104,26 +105,39 @@ impl<'a> Errand<'a> {
     /// Every cell that can be reached for at most a cost, with its own, cheapest first. `None` if
     /// that is over the limit.
     pub(crate) fn reach(self, most: f64) -> Option<Vec<(Cell, f64)>> {
-        let (size, mut cells) = (self.grid.size(), Vec::<(u64, Cell)>::new());
+        let mut cells = Vec::new();
         if self.grid.is_walkable(self.from) && most >= 0.0 {
-            let (mut layers, mut slots) =
-                (self.layers(&[], self.grid.keys_to_fetch()), vec![0; size.area()]);
             // A cost that is written to nine decimals takes in the cells that cost just that.
-            layers.limit = Cost::from_f64(most * (1.0 + 1e-9)).saturating_add(1);
-            let note = |cell, cost| {
-                let slot: &mut u32 = &mut slots[size.at(cell)];
-                if *slot == 0 {
-                    cells.push((cost, cell));
-                    *slot = cells.len() as u32;
+            let (limit, wanted) =
+                (Cost::from_f64(most * (1.0 + 1e-9)).saturating_add(1), self.grid.keys_to_fetch());
+            let has_many_layers = self.turn == 0 && wanted.numbers().count() >= BOUNDED_FROM;
+            match has_many_layers.then(|| Junctions::of(self.grid, self.from)).flatten() {
+                Some(junctions) => {
+                    junctions.reach(self.from, limit, |cell, cost| cells.push((cost, cell))).ok()?
                 }
-                let known = &mut cells[*slot as usize - 1].0;
-                *known = cost.min(*known);
-                false
-            };
-            layers.search(Care::Exact, None, note).ok()?;
+                None => cells = self.reach_by_layers(limit).ok()?,
+            }
         }
         cells.sort_unstable_by_key(|&(cost, cell)| (cost, cell.y, cell.x));
         Some(cells.into_iter().map(|(cost, cell)| (cell, Cost::to_f64(cost))).collect())
+    }
+
+    fn reach_by_layers(self, limit: u64) -> Result<Vec<(u64, Cell)>, OverLimit> {
+        let (size, mut layers) = (self.grid.size(), self.layers(&[], self.grid.keys_to_fetch()));
+        let (mut cells, mut slots) = (Vec::<(u64, Cell)>::new(), vec![0u32; size.area()]);
+        layers.limit = limit;
+        let note = |cell, cost| {
+            let slot = &mut slots[size.at(cell)];
+            if *slot == 0 {
+                cells.push((cost, cell));
+                *slot = cells.len() as u32;
+            }
+            let known = &mut cells[*slot as usize - 1].0;
+            *known = cost.min(*known);
+            false
+        };
+        layers.search(Care::Exact, None, note)?;
+        Ok(cells)
     }
 }
 

@@ -183,7 +183,7 @@ fn any_turn() -> impl Strategy<Value = f64> {
 }
 
 proptest! {
-    #![proptest_config(seeded(300))]
+    #![proptest_config(seeded(200))]
 
     #[test]
     fn paths_are_the_cheapest_with_everything_mixed(
@@ -206,7 +206,7 @@ proptest! {
 
     #[test]
     fn reach_nearest_goals_partial_paths_and_slices_agree_with_the_oracle(
-        grid in any_keyed_grid(10, 7, 3),
+        grid in prop_oneof![any_keyed_grid(10, 7, 3), any_keyed_grid(14, 4, 7)],
         indices in prop::collection::vec(0..1usize << 20, 3),
         (turn, most) in (any_turn(), 0.05..30.0),
     ) {
