@@ -100,6 +100,7 @@ fn merge(new: &mut Settings, basis: &Settings, now: &Settings) -> Result<(), &'s
     }
     each!(
         name,
+        captions,
         diagonals,
         locked,
         find,

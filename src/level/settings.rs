@@ -93,6 +93,8 @@ impl PinnedRoute {
 pub struct Settings {
     /// The level's title.
     pub name: Option<String>,
+    /// A few lines for the screen to show, one at a time.
+    pub captions: Vec<String>,
     /// When a diagonal step is allowed.
     pub diagonals: Diagonals,
     /// The doors that are locked.
@@ -123,6 +125,7 @@ impl Default for Settings {
     fn default() -> Self {
         Self {
             name: None,
+            captions: Vec::new(),
             diagonals: Diagonals::default(),
             locked: BTreeSet::new(),
             find: true,

@@ -28,6 +28,7 @@ pub(super) fn faults(level: &Level, glyphs: impl IntoIterator<Item = char>) -> V
     let mut check = Check { level, settings, waypoints, faults: Vec::new() };
     check.limits();
     if check.faults.is_empty() {
+        check.captions();
         check.floor(glyphs);
         check.waypoints();
         check.rooms();
@@ -77,6 +78,27 @@ impl Check<'_> {
                     "split the level",
                 );
             }
+        }
+    }
+
+    fn captions(&mut self) {
+        const MOST: usize = 12;
+        const LONGEST: usize = 240;
+        let captions = &self.settings.captions;
+        if captions.len() > MOST {
+            let message = format!("{} captions are more than the limit of {MOST}", captions.len());
+            return self.fault(&["map", "captions"], message, "put the rest in comments");
+        }
+        for (index, text) in captions.iter().enumerate() {
+            let (flaw, help) = if text.chars().count() > LONGEST {
+                (format!("is longer than the limit of {LONGEST} characters"), "make two of it")
+            } else if text.trim().is_empty() || printable(text) != *text {
+                ("is empty or not printable".to_owned(), "write it as one line of plain text")
+            } else {
+                continue;
+            };
+            let setting = ["map", "captions", &index.to_string()];
+            self.fault(&setting, format!("caption {} {flaw}", index + 1), help);
         }
     }
 

@@ -4,6 +4,7 @@ use rustc_hash::FxHashMap;
 
 use super::canonical::Onward;
 use super::estimate::Estimate;
+use super::heuristic::Tuning;
 use super::queue::Queue;
 use crate::grid::{Cell, Cost, Direction, Flow, Grid, Moves, Size};
 
@@ -18,6 +19,8 @@ pub(super) enum Order {
     Total(Cell),
     /// The lower bound alone: greedy.
     Remaining(Cell),
+    /// The order in which cells were first seen: breadth-first.
+    Arrival,
 }
 
 /// Where a search stands after a slice of work.
@@ -52,6 +55,8 @@ pub(super) struct BestFirst {
     size: Option<Size>,
     order: Order,
     estimate: Estimate,
+    /// What takes the place of the lower bound, with the goal and its rate.
+    tuning: Option<(Tuning, Cell, f64)>,
     /// Each cell's cost so far, inverted: 0 is "not seen", so fresh memory needs no filling.
     inverted: Vec<u64>,
     marks: Vec<Mark>,
@@ -71,6 +76,7 @@ impl Default for BestFirst {
             size: None,
             order: Order::Cost,
             estimate: Estimate::default(),
+            tuning: None,
             portals: FxHashMap::default(),
             inverted: Vec::new(),
             marks: Vec::new(),
@@ -99,11 +105,11 @@ impl BestFirst {
             (self.inverted, self.marks) =
                 (vec![0; size.area()], vec![Mark::default(); size.area()]);
         }
-        (self.size, self.order, self.expanded) = (Some(size), order, 0);
+        (self.size, self.order, self.tuning, self.expanded) = (Some(size), order, None, 0);
         self.onward = Onward::fewest(grid);
         self.portals.clear();
         match order {
-            Order::Cost | Order::CostBack => self.estimate.aim_nowhere(),
+            Order::Cost | Order::CostBack | Order::Arrival => self.estimate.aim_nowhere(),
             Order::Total(goal) | Order::Remaining(goal) => self.estimate.aim(grid, goal),
         }
         self.queue.reset(Cost::rates(grid.least_cost(), grid.diagonals())[0] / 64);
@@ -113,7 +119,7 @@ impl BestFirst {
                 (self.inverted[index], self.marks[index]) =
                     (!0, Mark { onward: grid.moves(start), flags: Mark::START });
                 self.seen.push(index as u32);
-                self.queue.push(self.estimate(start), pack(start));
+                self.queue.push(self.estimate.of(start), pack(start));
             }
         }
     }
@@ -129,9 +135,23 @@ impl BestFirst {
         self.onward = Onward::ANY;
     }
 
-    /// The lower bound on the cost from a cell to the goal that guides this search.
+    /// Has the search just begun, from one start, go by another estimate if it goes by any.
+    pub(super) fn tune(&mut self, grid: &Grid, tuning: Tuning) {
+        if let Order::Total(goal) | Order::Remaining(goal) = self.order {
+            self.tuning = (tuning != Tuning::NONE).then(|| (tuning, goal, Tuning::rate(grid)));
+        }
+    }
+
+    /// The estimate of the cost from a cell to the goal that guides this search.
     pub(super) fn estimate(&self, cell: Cell) -> u64 {
-        self.estimate.of(cell)
+        let own = self.estimate.of(cell);
+        self.tuning.map_or(own, |(tuning, goal, rate)| tuning.estimate(cell, goal, rate, own))
+    }
+
+    /// The cells that are next to be expanded.
+    pub(super) fn head(&self, count: usize) -> Vec<Cell> {
+        let is_open = |packed| self.node(unpack(packed)).is_some_and(|(_, is_closed)| !is_closed);
+        self.queue.head(count, is_open).into_iter().map(unpack).collect()
     }
 
     /// Expands at most `budget` cells, and stops after one that is a goal. It can go on from there.
@@ -139,10 +159,17 @@ impl BestFirst {
         &mut self,
         grid: &Grid,
         budget: usize,
-        is_goal: impl FnMut(Cell) -> bool,
+        mut is_goal: impl FnMut(Cell) -> bool,
     ) -> Progress {
+        if self.tuning.is_some() || matches!(self.order, Order::Arrival) {
+            return self.run_by_steps::<true>(
+                grid,
+                budget,
+                &mut is_goal as &mut dyn FnMut(Cell) -> bool,
+            );
+        }
         if !grid.hops().is_empty() || grid.has_sides() && matches!(self.order, Order::CostBack) {
-            return self.run_by_steps(grid, budget, is_goal);
+            return self.run_by_steps::<false>(grid, budget, is_goal);
         }
         let tiles = grid.rows().0;
         // A copy of the loop is compiled for each case, so that none is decided inside it.
@@ -167,7 +194,9 @@ impl BestFirst {
         let rates = Cost::rates(grid.least_cost(), grid.diagonals());
         let rest = |cell, goal| Cost::open_ground(cell, goal, rates);
         match self.order {
-            Order::Cost | Order::CostBack => self.run(grid, budget, is_goal, step, |cost, _| cost),
+            Order::Cost | Order::CostBack | Order::Arrival => {
+                self.run(grid, budget, is_goal, step, |cost, _| cost)
+            }
             Order::Total(goal) => {
                 self.run(grid, budget, is_goal, step, |cost, cell| cost + rest(cell, goal))
             }
@@ -225,8 +254,9 @@ impl BestFirst {
         Progress::Paused
     }
 
-    /// What `run` does with the grid's table of moves, for where that is not all the steps.
-    fn run_by_steps(
+    /// What `run` does with the grid's table of moves, for where that is not all the steps. Only
+    /// the copy that is compiled for `UNUSUAL` searches looks for a tuning, or goes breadth-first.
+    fn run_by_steps<const UNUSUAL: bool>(
         &mut self,
         grid: &Grid,
         budget: usize,
@@ -235,6 +265,7 @@ impl BestFirst {
         let flow = if matches!(self.order, Order::CostBack) { Flow::Towards } else { Flow::Away };
         let (size, limit) = (grid.size(), self.expanded.saturating_add(budget));
         let counts_cost = !matches!(self.order, Order::Remaining(_));
+        let is_by_arrival = UNUSUAL && matches!(self.order, Order::Arrival);
         while self.expanded < limit {
             let Some((_, packed)) = self.queue.pop() else { return Progress::Exhausted };
             let (cell, index) = (unpack(packed), size.at(unpack(packed)));
@@ -246,14 +277,21 @@ impl BestFirst {
             grid.steps(cell, flow).for_each(|step| {
                 let (next, cost) = (size.at(step.cell), !self.inverted[index] + step.cost);
                 let is_new = self.inverted[next] == 0;
-                if !cost <= self.inverted[next] || !is_new && self.marks[next].is_closed() {
+                if !cost <= self.inverted[next]
+                    || !is_new && (is_by_arrival || self.marks[next].is_closed())
+                {
                     return;
                 }
                 self.seen.extend(is_new.then_some(next as u32));
                 self.portals.extend(step.direction.is_none().then_some((step.cell, cell)));
                 let flags = step.direction.map_or(Mark::BY_PORTAL, |way| way.index() as u8);
                 (self.inverted[next], self.marks[next].flags) = (!cost, flags);
-                let key = self.estimate.of(step.cell) + if counts_cost { cost } else { 0 };
+                let rest =
+                    if UNUSUAL { self.estimate(step.cell) } else { self.estimate.of(step.cell) };
+                // Keys that far apart each have a bucket of their own.
+                let arrival = (self.seen.len() as u64) << 36;
+                let key =
+                    if is_by_arrival { arrival } else { rest + if counts_cost { cost } else { 0 } };
                 self.queue.push(key, pack(step.cell));
             });
             if is_goal(cell) {
@@ -294,12 +332,14 @@ impl BestFirst {
     pub(super) fn path_to(&mut self, grid: &Grid, mut cell: Cell) -> Vec<Cell> {
         self.trace.clear();
         self.trace.push(cell);
-        let mut heading = None;
+        // A way that is as cheap may have more steps.
+        let (mut heading, straightens) = (None, !matches!(self.order, Order::Arrival));
         while let Some(back) = self.back(cell) {
             let as_cheap = |&direction: &Direction| {
                 let cost = |cell| self.node(cell).map(|(cost, _)| cost);
                 let previous = cell.step(direction);
-                Some(direction) != back.1
+                straightens
+                    && Some(direction) != back.1
                     && grid.moves(previous).contains(direction.opposite())
                     && cost(previous).map(|cost| cost + grid.step_cost(previous, cell))
                         == cost(cell)

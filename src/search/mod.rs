@@ -23,6 +23,7 @@ mod errand;
 mod estimate;
 mod experience;
 mod field;
+mod heuristic;
 mod hierarchy;
 mod jump;
 mod ledger;
@@ -43,10 +44,13 @@ mod smooth;
 mod choice_tests;
 #[cfg(test)]
 mod tests;
+#[cfg(test)]
+mod watched_tests;
 
 pub(crate) use errand::{Errand, pickups, within_reach};
 pub(crate) use experience::Experience;
 pub use field::DistanceField;
+pub use heuristic::Heuristic;
 pub use path::{Outcome, Path};
 pub use pathfinder::Pathfinder;
 pub use prepared::Engine;

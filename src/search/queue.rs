@@ -87,6 +87,19 @@ impl Queue {
         self.current().pop().inspect(|entry| self.least = entry.0)
     }
 
+    /// The first items that would be popped, of those that are wanted, each once.
+    pub(super) fn head(&self, count: usize, is_wanted: impl Fn(u32) -> bool) -> Vec<u32> {
+        let (mut queue, mut head) = (self.clone(), Vec::new());
+        while head.len() < count
+            && let Some((_, item)) = queue.pop()
+        {
+            if is_wanted(item) && !head.contains(&item) {
+                head.push(item);
+            }
+        }
+        head
+    }
+
     fn open_next_bucket(&mut self) {
         let slot = self.bucket as usize % BUCKETS;
         self.occupied[slot / 64] &= !(1 << (slot % 64));

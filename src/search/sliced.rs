@@ -1,6 +1,7 @@
 //! A search that advances a few nodes at a time, and can be looked into between slices.
 
 use super::best_first::Order;
+use super::heuristic::{Heuristic, Tuning};
 use super::legs::Legs;
 use super::replay::Replay;
 use super::scratch::Space;
@@ -25,17 +26,27 @@ pub enum Method {
     /// [lasting tables](Pathfinder::prepare_some). Its nodes are the floor cells on those cuts.
     #[doc(alias = "CCH", alias = "contraction hierarchy")]
     Hierarchy,
+    /// In the order that cells are first seen. Its path has the fewest steps, whatever they cost.
+    #[doc(alias = "BFS")]
+    BreadthFirst,
 }
 
 impl Method {
     /// Every method.
-    pub const ALL: &[Self] =
-        &[Self::AStar, Self::Dijkstra, Self::Greedy, Self::JumpPoints, Self::Hierarchy];
+    pub const ALL: &[Self] = &[
+        Self::AStar,
+        Self::Dijkstra,
+        Self::Greedy,
+        Self::JumpPoints,
+        Self::Hierarchy,
+        Self::BreadthFirst,
+    ];
 
     /// The method that is used from cell to cell, and its order.
     const fn order(self, goal: Cell) -> (Self, Order) {
         match self {
             Self::Dijkstra => (self, Order::Cost),
+            Self::BreadthFirst => (self, Order::Arrival),
             Self::Greedy => (self, Order::Remaining(goal)),
             Self::AStar | Self::JumpPoints | Self::Hierarchy => (Self::AStar, Order::Total(goal)),
         }
@@ -49,6 +60,7 @@ impl Method {
             Self::Greedy => "greedy",
             Self::JumpPoints => "jump points",
             Self::Hierarchy => "hierarchy",
+            Self::BreadthFirst => "breadth-first",
         }
     }
 }
@@ -59,18 +71,21 @@ impl Method {
 pub struct Node {
     /// The cost of the best way to it so far.
     pub g: f64,
-    /// The estimate from it to the goal.
+    /// The estimate from it to the goal, times its weight.
     #[doc(alias = "heuristic")]
     pub h: f64,
     /// Whether it has been expanded; otherwise it is on the frontier. In the hierarchy: whether the
     /// search from the start has come to it; otherwise only the one from the goal has.
     pub visited: bool,
+    /// The node before it on that way. The start has none, nor has any node of the hierarchy.
+    pub parent: Option<Cell>,
 }
 
 /// One query, run by the same engines as [`Pathfinder::find`], but a slice at a time.
 ///
-/// Where there are keys to fetch or turns to count, the first slice works out the answer whole. The
-/// slices then show the search for each leg, from key to key.
+/// Where there are keys to fetch, places to go by or turns to count, the first slice works out the
+/// cheapest path whole. The slices then show the search for each of its legs. A search that may miss
+/// the cheapest answers with the legs that it found itself.
 ///
 /// If the pathfinder is edited or replaced between slices, the search starts again by itself.
 ///
@@ -92,6 +107,8 @@ pub struct Search {
     wanted: Method,
     from: Cell,
     to: Cell,
+    via: Vec<Cell>,
+    tuning: Tuning,
     scratch: Box<Scratch>,
     /// The method in use, and the version of the pathfinder that it began on.
     running: Option<(Method, Version)>,
@@ -110,6 +127,8 @@ impl Search {
             wanted: method,
             from,
             to,
+            via: Vec::new(),
+            tuning: Tuning::NONE,
             scratch: Box::default(),
             running: None,
             is_watched: true,
@@ -117,6 +136,34 @@ impl Search {
             replay: None,
             path: None,
         }
+    }
+
+    /// The same from its beginning, with another heuristic for A* and greedy search. Where that is
+    /// too high, the path may not be a cheapest one.
+    #[must_use]
+    pub fn with_heuristic(mut self, heuristic: Heuristic) -> Self {
+        self.tuning.heuristic = heuristic;
+        self.restart();
+        self
+    }
+
+    /// The same from its beginning, with the heuristic multiplied by a weight from 0 to 100. Above 1,
+    /// A* as a rule expands fewer nodes, for a path that may cost up to that many times the least.
+    #[must_use]
+    #[doc(alias = "weighted A*")]
+    pub fn with_weight(mut self, weight: f64) -> Self {
+        self.tuning.weight = if weight.is_nan() { 1.0 } else { weight.clamp(0.0, 100.0) };
+        self.restart();
+        self
+    }
+
+    /// The same from its beginning, by way of some cells in order. Jump points and the hierarchy then
+    /// give way to A*.
+    #[must_use]
+    pub fn with_via(mut self, via: &[Cell]) -> Self {
+        via.clone_into(&mut self.via);
+        self.restart();
+        self
     }
 
     /// Begins anew as plain A* between other cells, as fast as can be, keeping the memory.
@@ -156,15 +203,19 @@ impl Search {
         let Some((legs, end)) = self.legs.as_deref_mut().filter(|_| self.path.is_none()) else {
             return;
         };
-        if self.scratch.advance(&legs.grid, Space::Cells, *end, nodes).is_none() {
-            return;
-        }
+        let Some(leg) = self.scratch.advance(&legs.grid, Space::Cells, *end, nodes) else { return };
+        legs.add(leg);
         let Some((from, to)) = legs.next() else {
-            self.path = Some(legs.answer.clone());
+            let is_exact = match self.wanted {
+                Method::Greedy | Method::BreadthFirst => false,
+                method => method == Method::Dijkstra || self.tuning == Tuning::NONE,
+            };
+            self.path = legs.walked().filter(|_| !is_exact).or_else(|| Some(legs.answer.clone()));
             return;
         };
         (*end, legs.expanded) = (to, legs.expanded + self.scratch.cells.expanded());
         self.scratch.cells.begin(&legs.grid, [from], self.wanted.order(to).1);
+        self.scratch.cells.tune(&legs.grid, self.tuning);
         self.scratch.cells.try_every_step();
     }
 
@@ -179,11 +230,12 @@ impl Search {
     fn begin(&mut self, finder: &Pathfinder) {
         let (grid, from, to) = (finder.grid(), self.from, self.to);
         (self.legs, self.replay) = (None, None);
-        if !finder.errand(from).is_plain() {
-            let mut legs = Legs::of(finder.errand(from), to);
+        if !finder.errand(from).is_plain() || !self.via.is_empty() {
+            let mut legs = Legs::of(finder.errand(from), &self.via, to);
             let (from, to) = legs.next().unwrap_or((from, to));
             let (method, order) = self.wanted.order(to);
             self.scratch.cells.begin(&legs.grid, [from], order);
+            self.scratch.cells.tune(&legs.grid, self.tuning);
             self.scratch.cells.try_every_step();
             (self.legs, self.path) = (Some(Box::new((legs, to))), None);
             self.running = Some((method, finder.version().clone()));
@@ -205,6 +257,7 @@ impl Search {
                 let (method, order) = wanted.order(to);
                 self.scratch.cells.begin(grid, blocked.is_none().then_some(from), order);
                 if self.is_watched {
+                    self.scratch.cells.tune(grid, self.tuning);
                     self.scratch.cells.try_every_step();
                 }
                 method
@@ -247,15 +300,29 @@ impl Search {
                 Cost::to_f64(cost.unwrap_or_else(|| Cost::open_ground(cell, end, rates)))
             };
             let (g, h, visited) = (or_estimate(g, self.from), or_estimate(h, self.to), g.is_some());
-            return Some(Node { g, h, visited });
+            return Some(Node { g, h, visited, parent: None });
         }
         if self.method() == Method::JumpPoints {
             let (g, h, visited) = self.scratch.jumps.node(finder.jumps()?, cell)?;
             let rate = grid.tile(cell).cost();
-            return Some(Node { g: g * rate, h: h * rate, visited });
+            let parent = self.scratch.jumps.parent(finder.jumps()?, cell);
+            return Some(Node { g: g * rate, h: h * rate, visited, parent });
         }
         let (g, visited) = self.scratch.cells.node(cell)?;
         let h = self.scratch.cells.estimate(cell);
-        Some(Node { g: Cost::to_f64(g), h: Cost::to_f64(h), visited })
+        let parent = self.scratch.cells.back(cell).map(|(parent, _)| parent);
+        Some(Node { g: Cost::to_f64(g), h: Cost::to_f64(h), visited, parent })
+    }
+
+    /// The head of the queue: at most `count` nodes of the frontier, the next to be expanded first.
+    /// The hierarchy has no queue. This takes time in proportion to the frontier.
+    #[doc(alias = "open list")]
+    pub fn queue(&self, finder: &Pathfinder, count: usize) -> Vec<Cell> {
+        match (self.method(), finder.jumps()) {
+            _ if !self.is_current(finder) || self.path.is_some() => Vec::new(),
+            (Method::Hierarchy, _) => Vec::new(),
+            (Method::JumpPoints, Some(graph)) => self.scratch.jumps.head(graph, count),
+            _ => self.scratch.cells.head(count),
+        }
     }
 }

@@ -242,7 +242,7 @@ proptest! {
                 let mut search = Search::new(method, from, to);
                 while search.advance(&finder, slice).is_none() {}
                 let path = search.path().unwrap();
-                if method == Method::Greedy {
+                if matches!(method, Method::Greedy | Method::BreadthFirst) {
                     prop_assert_eq!(path.outcome(), Reference::new(&grid).find(from, to).outcome());
                 } else {
                     check(&grid, path, from, to)?;

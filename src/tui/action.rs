@@ -27,6 +27,7 @@ pub(super) enum Tool {
     Link,
     Agent,
     Patrol,
+    Select,
     Errand,
     Portal,
     OneWay,
@@ -35,9 +36,35 @@ pub(super) enum Tool {
     Cover,
 }
 
+/// A kind of agent that is ready to add.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Role {
+    Guard,
+    Wanderer,
+    Player,
+}
+
+/// What the mouse draws in the inspector.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Pen {
+    Wall,
+    Mud,
+}
+
+/// The way that a flip sends cells.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Axis {
+    Across,
+    Down,
+}
+
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) enum Action {
     Help,
+    /// Opens the list of every action.
+    Find,
+    /// To the map's next caption, or the one before.
+    Caption(i32),
     Back,
     Quit,
     Suspend,
@@ -99,8 +126,22 @@ pub(super) enum Action {
     Partial,
     Smooth,
     Grow(i32),
+    /// Goes by the chosen agent's places on the way, or leaves them out.
+    Via,
+    Heuristic,
+    Weight(i32),
+    Arrows,
+    Figures,
+    Pen(Pen),
+    /// Uses a pen at the cursor.
+    Sketch(Pen),
+    /// Puts what has been drawn into the level.
+    Keep,
 
     Tool(Tool),
+    Role(Role),
+    Duplicate,
+    Flip(Axis),
     Brush(usize),
     Brushes,
     Put(char),

@@ -17,7 +17,7 @@ use super::paint::{Buttons, Look};
 use super::stage::{Document, Focus, Stage};
 use super::view::{Dialog, Next, Request, View};
 use super::views::{self, Replay, Rewind, Watch};
-use super::{keys, overlays};
+use super::{caption, finder, keys, overlays};
 use crate::store::{self, OpenError, Origin};
 
 /// On a level with more cells, the checker runs only when it is asked for.
@@ -160,12 +160,16 @@ impl App {
             (None, &Input::Mouse(gesture, at)) => self.mouse(gesture, at),
         };
         let request = self.follow(next);
-        // An answer to a question can end a look at the past, as well as a key.
+        self.close_ended_past();
+        self.raise_question();
+        request
+    }
+
+    /// An answer to a question can end a look at the past, as well as a key.
+    fn close_ended_past(&mut self) {
         if self.context() == Context::Rewinding && self.stage.past.is_none() {
             self.close_view();
         }
-        self.raise_question();
-        request
     }
 
     fn follow(&mut self, mut next: Next) -> Option<Request> {
@@ -174,6 +178,10 @@ impl App {
                 Next::Stay => {}
                 Next::Do(action) => {
                     next = self.act(action);
+                    continue;
+                }
+                Next::Within(context, deed) => {
+                    next = if self.go_to(context) { deed(&mut self.stage) } else { Next::Stay };
                     continue;
                 }
                 Next::Open(view) => {
@@ -195,12 +203,30 @@ impl App {
         }
     }
 
+    /// Goes to a view as the keys would, and returns whether it got there.
+    fn go_to(&mut self, context: Context) -> bool {
+        if self.context() == context {
+            return true;
+        }
+        while self.views.len() > 1 && self.dialog.is_none() {
+            self.follow(Next::Do(Action::Back));
+            self.close_ended_past();
+        }
+        if self.context() != context && self.dialog.is_none() {
+            self.follow(finder::opener(context).map_or(Next::Stay, Next::Do));
+        }
+        // The first view takes the actions for watching while it is being played, too.
+        self.dialog.is_none() && (self.context() == context || context == Context::Watching)
+    }
+
     fn act(&mut self, action: Action) -> Next {
         let (context, page) = (self.context(), usize::from(self.layout.sidebar.height / 2));
         self.stage.fairness.is_ghost_awaited = false;
         match action {
             Action::Help => return dialogs::help(context),
             Action::Zoom => self.stage.camera.zoom(self.stage.level().size()),
+            Action::Find => return finder::menu(context, &self.stage),
+            Action::Caption(by) => self.stage.turn_caption(by),
             Action::Sidebar => self.sidebar = Some(self.layout.sidebar.is_empty()),
             Action::Page(pages) => {
                 self.scroll = self.scroll.saturating_add_signed(pages as isize * page as isize);
@@ -288,8 +314,11 @@ impl App {
 
     /// Fits the state to an area, asks for what is to be shown, and draws it.
     pub(crate) fn frame(&mut self, area: Rect) -> Buffer {
-        let (layout, theme) =
-            (Layout::new(area, self.sidebar, self.stage.past.is_some()), self.look.theme());
+        let caption = caption::height(&self.stage, self.context(), area);
+        let (layout, theme) = (
+            Layout::new(area, self.sidebar, self.stage.past.is_some(), caption),
+            self.look.theme(),
+        );
         let columns = self.stage.camera.columns_in(layout.map, self.stage.level().size(), &theme);
         self.layout = layout.beside_level(columns);
         self.stage.has_room = self.layout.is_roomy();

@@ -13,7 +13,7 @@ use super::action::{Action, Context};
 use super::paint::{Buttons, Canvas, Panel, Theme, clipped, mix, wrapped};
 use super::stage::{Past, Stage};
 use super::view::View;
-use super::{cast, keys, roster, scene, scrubber};
+use super::{caption, cast, keys, roster, scene, scrubber};
 use crate::store::Origin;
 
 /// A sidebar of at least this many columns and rows is filled unasked.
@@ -25,6 +25,7 @@ const HALF: (u16, u16) = (33, 42);
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Layout {
     title: Rect,
+    caption: Rect,
     pub(super) map: Rect,
     pub(super) sidebar: Rect,
     /// A second column, for the agents and the log.
@@ -36,17 +37,18 @@ pub(super) struct Layout {
 
 impl Layout {
     /// Unless the user has said, there is a sidebar where there is room for one.
-    pub(super) fn new(area: Rect, sidebar: Option<bool>, has_timeline: bool) -> Self {
+    pub(super) fn new(area: Rect, sidebar: Option<bool>, has_timeline: bool, caption: u16) -> Self {
         use ratatui::layout::Constraint::{Fill, Length};
         use ratatui::layout::Layout as Split;
         let line = |least| Length((area.height >= least).into());
         let timeline = if has_timeline { line(4) } else { Length(0) };
-        let [title, body, message, timeline, hints] =
-            Split::vertical([line(5), Fill(1), line(3), timeline, line(7)]).areas(area);
+        let [title, caption, body, message, timeline, hints] =
+            Split::vertical([line(5), Length(caption), Fill(1), line(3), timeline, line(7)])
+                .areas(area);
         let width =
             if sidebar.unwrap_or(area.width >= 56) { (area.width / 4).clamp(22, 44) } else { 0 };
         let [map, sidebar] = Split::horizontal([Fill(1), Length(width)]).areas(body);
-        Self { title, map, sidebar, aside: Rect::ZERO, timeline, message, hints }
+        Self { title, caption, map, sidebar, aside: Rect::ZERO, timeline, message, hints }
     }
 
     pub(super) const fn is_roomy(&self) -> bool {
@@ -94,6 +96,7 @@ impl Frame<'_> {
         self.aside(buffer, buttons);
         self.title(buffer, buttons);
         self.alarm(buffer);
+        caption::draw(stage, layout.caption, theme, buffer, buttons);
         self.message(buffer);
         if !layout.timeline.is_empty() {
             scrubber::draw(stage, layout.timeline, theme, buffer, buttons);

@@ -5,7 +5,7 @@ use bungalow::level::Mode;
 use super::action::Context::{
     Comparing, Editing, Inspecting, Playing, Replaying, Rewinding, Watching,
 };
-use super::action::{Action, Context, Tool};
+use super::action::{Action, Axis, Context, Pen, Role, Tool};
 use super::key::Key::{self, Backspace, Char, Ctrl, Delete, Enter, Esc, F, Plain, Shift, Tab};
 use super::key::Movement::{Down, End, Home, Left, PageDown, PageUp, Right, Up};
 
@@ -148,7 +148,16 @@ const BINDINGS: &[Binding] = bindings! {
         [Char('o')], |_| Action::Overlays, "overlays", "overlays: sight, links and more";
     }
     &[Inspecting] => {
-        [Tab], |_| Action::Cycle, "method", "A*, Dijkstra, greedy, jump points or the hierarchy";
+        [Tab], |_| Action::Cycle, "method", "A*, Dijkstra, greedy, jump points, the hierarchy or breadth-first";
+        [Char('w')], |_| Action::Pen(Pen::Wall), "wall", "draw walls for the search alone, by dragging";
+        [Char('m')], |_| Action::Pen(Pen::Mud), "mud", "draw mud for the search alone, by dragging";
+        [Char('#'), Char('~')], |n| Action::Sketch([Pen::Wall, Pen::Mud][n]), "", "draw a wall or mud at the cursor, or rub it out";
+        [Char('x')], |_| Action::Delete, "", "clear the drawing";
+        [Char('W')], |_| Action::Keep, "", "put the drawing into the level";
+        [Char('e')], |_| Action::Heuristic, "", "the next heuristic: octile, Manhattan, Euclidean or Chebyshev";
+        [Char(']'), Char('[')], |n| Action::Weight([1, -1][n]), "", "give the heuristic more weight, or less";
+        [Char('a')], |_| Action::Arrows, "", "hide or show the arrows to parents";
+        [Char('f')], |_| Action::Figures, "", "the number in large cells: f, g or h";
     }
     &[Comparing] => {
         [Tab], |_| Action::Cycle, "mode", "bring the next mode's path to the front";
@@ -162,6 +171,7 @@ const BINDINGS: &[Binding] = bindings! {
         [Char('s')], |_| Action::StartHere, "start", "put the start at the cursor, as a right click does";
         DIGITS => "1-9", Action::Room, "", "put the goal in a room";
         [Char('g')], |_| Action::Rooms, "", "list every room, to put the goal there";
+        [Char('v')], |_| Action::Via, "", "leave out the chosen agent's via places, or go by them";
     }
     &[Editing] => {
         [Tab], |_| Action::Cycle, "tool", "the next tool";
@@ -179,6 +189,9 @@ const BINDINGS: &[Binding] = bindings! {
         [Char('w')], |_| Action::Tool(Tool::Waypoint), "", "tool: add and move waypoints";
         [Char('k')], |_| Action::Tool(Tool::Link), "", "tool: link one waypoint to another";
         [Char('a')], |_| Action::Tool(Tool::Agent), "", "tool: add, pick up and drop agents";
+        [Char('G')], |_| Action::Role(Role::Guard), "", "tool: add guards, who look out for the player";
+        [Char('N')], |_| Action::Role(Role::Wanderer), "", "tool: add wanderers, who walk the links at random";
+        [Char('@')], |_| Action::Role(Role::Player), "", "tool: put the player down";
         [Char('t')], |_| Action::Tool(Tool::Patrol), "", "tool: lay out the chosen agent's patrol";
         [Char('e')], |_| Action::Tool(Tool::Errand), "", "tool: lay out the chosen agent's errand";
         [Char('g')], |_| Action::Tool(Tool::Portal), "", "tool: add portals and move their ends";
@@ -186,8 +199,12 @@ const BINDINGS: &[Binding] = bindings! {
         [Char('h')], |_| Action::Tool(Tool::ThinWall), "", "tool: draw thin walls between cells";
         [Char('y')], |_| Action::Tool(Tool::Key), "", "tool: put keys down, and make doors need them";
         [Char('c')], |_| Action::Tool(Tool::Cover), "", "tool: make cells block sight, as smoke does";
+        [Char('S')], |_| Action::Tool(Tool::Select), "", "tool: select a rectangle, and drag it to move it";
+        [Char('D')], |_| Action::Duplicate, "", "duplicate: copy the selection, or else an agent";
+        [Char('|')], |_| Action::Flip(Axis::Across), "", "flip the selection, left to right";
+        [Char('-')], |_| Action::Flip(Axis::Down), "", "flip the selection, top to bottom";
         [Char('i')], |_| Action::Details, "details", "settings of what is at the cursor, as a right click gives";
-        [Char('x'), Delete, Backspace] => "x", |_| Action::Delete, "delete", "delete the agent, waypoint, portal or link at the cursor";
+        [Char('x'), Delete, Backspace] => "x", |_| Action::Delete, "delete", "delete the selection, or the agent, waypoint, portal or link at the cursor";
         [Char('n')], |_| Action::Rename, "", "rename the waypoint, agent or portal at the cursor";
         [Char('R')], |_| Action::NameRoom, "", "name the room at the cursor";
         [Char('W')], |_| Action::Weigh, "", "change a link's weight, or a portal's cost";
@@ -242,6 +259,9 @@ const BINDINGS: &[Binding] = bindings! {
         chars(*b"hjklyubn") => "hjklyubn", step, "", "move the cursor, diagonals included";
         [Char('H'), Char('J'), Char('K'), Char('L'), Shift(Home), Shift(PageUp), Shift(End), Shift(PageDown), Shift(Left), Shift(Down), Shift(Up), Shift(Right)] => "Shift", dash, "", "with an arrow or hjkl: move it five cells";
     }
+    &[Watching, Playing, Inspecting, Comparing] => {
+        [Char(';'), Char(':')], |n| Action::Caption([1, -1][n]), "", "the map's next caption, or the one before";
+    }
     ALL => {
         [Char('z')], |_| Action::Zoom, "zoom", "zoom in, and from the largest cells to the whole level";
         [Char('\\')], |_| Action::Sidebar, "", "hide or show the sidebar";
@@ -253,6 +273,7 @@ const BINDINGS: &[Binding] = bindings! {
         [Ctrl('Z')], |_| Action::Suspend, "", "suspend";
     }
     ALL => {
+        [Char('/')], |_| Action::Find, "find", "find an action, in this view or any other";
         [Char('?'), F(1)] => "?", |_| Action::Help, "", "this help";
         [Esc], |_| Action::Back, "", "go back";
         [Char('q'), Ctrl('C')] => "q", |_| Action::Quit, "", "quit, as Ctrl-C does";

@@ -2,10 +2,12 @@
 
 mod action;
 mod app;
+mod caption;
 mod cast;
 mod chrome;
 mod dialogs;
 mod editor;
+mod finder;
 mod input;
 mod key;
 mod keys;

@@ -75,6 +75,8 @@ pub(super) trait Dialog {
 pub(super) enum Next {
     Stay,
     Do(Action),
+    /// Goes to the view that has these keys, and does something there.
+    Within(Context, Deed),
     Open(Box<dyn View>),
     Ask(Box<dyn Dialog>),
     /// Back to the first view, as when another map has been opened.

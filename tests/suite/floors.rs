@@ -34,10 +34,10 @@ const SCREEN_FLOORS: &[&[&str]] = &[
     &["stage"],
     &["cast"],
     &["view", "overlays"],
-    &["scene", "dialogs", "scrubber"],
+    &["scene", "dialogs", "scrubber", "caption"],
     &["roster"],
     &["editor", "chrome"],
-    &["views"],
+    &["views", "finder"],
     &["app"],
     &["mod", "tests"],
 ];

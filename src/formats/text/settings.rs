@@ -279,6 +279,15 @@ impl Reader {
             "name" => {
                 self.settings.name = self.expect(&setting, value.name(), "name = \"Two rooms\"");
             }
+            "captions" => {
+                let text = |it: &Value| match it {
+                    Value::Text(text) => Ok(text.clone()),
+                    _ => Err(String::new()),
+                };
+                let lines = value.list(text).map_err(|_| "a list of lines in quotes".to_owned());
+                self.settings.captions =
+                    self.expect(&setting, lines, "captions = [\"Press 2.\"]").unwrap_or_default();
+            }
             "find" => {
                 self.settings.find =
                     self.expect(&setting, value.flag(), "find = false").unwrap_or(true);
@@ -299,7 +308,10 @@ impl Reader {
                 self.settings.diagonals =
                     self.expect(&setting, rule, "diagonals = \"strict\"").unwrap_or_default();
             }
-            _ => self.unknown_key(&setting, &["version", "name", "diagonals", "locked", "find"]),
+            _ => self.unknown_key(
+                &setting,
+                &["version", "name", "diagonals", "locked", "find", "captions"],
+            ),
         }
     }
 

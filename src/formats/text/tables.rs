@@ -24,6 +24,8 @@ pub(super) fn of(settings: &Settings, marks: &Marks, is_versioned: bool) -> Inli
     let locked = Value::List(settings.locked.iter().map(|&door| door.into()).collect());
     map.extend((!settings.locked.is_empty()).then(|| ("locked", to_toml(&locked))));
     map.extend((!settings.find).then_some(("find", false)));
+    let captions = || settings.captions.iter().collect::<Toml>();
+    map.extend((!settings.captions.is_empty()).then(|| ("captions", captions())));
 
     let legend =
         settings.legend.iter().map(|(glyph, meaning)| (glyph.to_string(), legend::write(meaning)));

@@ -151,6 +151,18 @@ impl JumpSearch {
         Some((steps(visit.so_far), steps(visit.estimate), self.closed[node] == self.query))
     }
 
+    /// Where a jump point that has been seen is reached from.
+    pub(in crate::search) fn parent(&self, graph: &JumpGraph, cell: Cell) -> Option<Cell> {
+        let parent = self.visits.get(graph.find(cell).ok()? as usize)?.parent;
+        Some(if parent == START { self.from } else { graph.cells[parent as usize] })
+    }
+
+    pub(in crate::search) fn head(&self, graph: &JumpGraph, count: usize) -> Vec<Cell> {
+        let count = if self.last.is_some() { 0 } else { count };
+        let head = self.queue.head(count, |node| self.closed[node as usize] != self.query);
+        head.into_iter().map(|node| graph.cells[node as usize]).collect()
+    }
+
     /// The path of a query that has reached its goal, cell by cell.
     pub(in crate::search) fn path(&mut self, grid: &Grid, graph: &JumpGraph) -> Path {
         self.turns.clear();

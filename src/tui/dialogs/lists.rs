@@ -17,7 +17,7 @@ pub(in crate::tui) fn help(context: Context) -> Next {
         let keys = Shortcut::caption(binding.label());
         Item::new(keys, binding.help, |_| binding.on_click().map_or(Next::Stay, Next::Do))
     });
-    Menu::new("Help: keys", items).searchable().into()
+    Menu::new("Help: this view's keys. / finds those of every view", items).searchable().into()
 }
 
 pub(in crate::tui) fn rooms(
@@ -64,8 +64,12 @@ pub(in crate::tui) fn modes(
 }
 
 pub(in crate::tui) fn overlays(stage: &Stage) -> Next {
+    Menu::new("Overlays", overlay_items(stage)).into()
+}
+
+pub(in crate::tui) fn overlay_items(stage: &Stage) -> impl Iterator<Item = Item> {
     let is_of_use = |entry: &&overlays::Entry| entry.layer != Layer::Exposure || stage.is_game();
-    let items = overlays::ALL.iter().filter(is_of_use).map(|entry| {
+    overlays::ALL.iter().filter(is_of_use).map(|entry| {
         let is_on = stage.layers.has(entry.layer);
         let toggle = move |stage: &mut Stage| {
             stage.layers.set(entry.layer, !is_on);
@@ -74,8 +78,7 @@ pub(in crate::tui) fn overlays(stage: &Stage) -> Next {
         Item::new(entry.key, entry.name, toggle)
             .detail(if is_on { "on" } else { "" })
             .about(entry.about)
-    });
-    Menu::new("Overlays", items).into()
+    })
 }
 
 /// The doors nearest to the cursor, to lock or unlock.

@@ -8,7 +8,7 @@ use unicode_width::UnicodeWidthStr;
 
 use super::frame;
 use super::shortcut::Shortcut;
-use crate::tui::action::Action;
+use crate::tui::action::{Action, Context};
 use crate::tui::key::Key;
 use crate::tui::key::Movement::{Down, End, Home, PageDown, PageUp, Up};
 use crate::tui::paint::{Buttons, Theme, clipped, wrapped};
@@ -60,6 +60,22 @@ impl Item {
     pub(in crate::tui) fn about(self, about: impl Into<String>) -> Self {
         Self { about: about.into(), ..self }
     }
+
+    pub(in crate::tui) fn prefixed(self, prefix: &str) -> Self {
+        Self { label: format!("{prefix}{}", self.label), ..self }
+    }
+
+    /// The same for a list of all views: it names its own, goes there, and comes after some keys.
+    pub(in crate::tui) fn within(self, context: Context, view: &str, keys: &str) -> Self {
+        let Self { shortcut, label, about, deed, .. } = self;
+        let keys = format!("{keys} {}", shortcut.text).trim_end().to_owned();
+        let about = match about.as_str() {
+            "" => format!("{keys}: {label}"),
+            about => format!("{keys}: {about}"),
+        };
+        let keys = Shortcut::caption(clipped(&keys, 8));
+        Self::new(keys, label, move |_| Next::Within(context, deed)).detail(view).about(about)
+    }
 }
 
 pub(in crate::tui) struct Menu {
@@ -71,6 +87,8 @@ pub(in crate::tui) struct Menu {
     top: usize,
     /// What has been typed to narrow the list, if it can be narrowed.
     filter: Option<String>,
+    /// Whether even a first `q` is a letter to search for.
+    is_always_typing: bool,
     /// Whether it must be answered, and can't just be left.
     is_binding: bool,
     /// A row of the screen that it should not cover.
@@ -98,6 +116,7 @@ impl Menu {
             selected: 0,
             top: 0,
             filter: None,
+            is_always_typing: false,
             is_binding: false,
             clear_of: None,
         }
@@ -110,6 +129,10 @@ impl Menu {
     /// Typing narrows it down, where it is long.
     pub(in crate::tui) fn searchable(self) -> Self {
         Self { filter: (self.items.len() > 9).then(String::new), ..self }
+    }
+
+    pub(in crate::tui) fn always_typing(self) -> Self {
+        Self { is_always_typing: true, ..self.searchable() }
     }
 
     pub(super) fn clear_of(self, row: i32) -> Self {
@@ -125,15 +148,21 @@ impl Menu {
         self
     }
 
-    /// The indices of the items that pass the filter.
+    /// The indices of the items that pass the filter: those with that key or those very words in
+    /// their label, and then those that have each word somewhere.
     fn listed(&self) -> Vec<usize> {
         let wanted = self.filter.as_deref().unwrap_or_default().to_lowercase();
-        let passes = |&index: &usize| {
-            wanted.is_empty()
-                || self.items[index].shortcut.text == wanted
+        let is_exact = |&index: &usize| {
+            self.items[index].shortcut.text == wanted
                 || self.items[index].label.to_lowercase().contains(&wanted)
         };
-        (0..self.items.len()).filter(passes).collect()
+        let has_words = |&index: &usize| {
+            let Item { label, detail, about, .. } = &self.items[index];
+            let text = format!("{label} {detail} {about}").to_lowercase();
+            self.is_always_typing && wanted.split_whitespace().all(|word| text.contains(word))
+        };
+        let (exact, others): (Vec<_>, Vec<_>) = (0..self.items.len()).partition(is_exact);
+        exact.into_iter().chain(others.into_iter().filter(has_words)).collect()
     }
 
     /// Quitting from a question about unsaved edits leaves them in the recovery file.
@@ -154,7 +183,8 @@ impl Dialog for Menu {
     }
 
     fn key(mut self: Box<Self>, key: Key, stage: &mut Stage) -> Next {
-        let is_typing = self.filter.as_ref().is_some_and(|filter| !filter.is_empty());
+        let is_typing =
+            self.is_always_typing || self.filter.as_ref().is_some_and(|filter| !filter.is_empty());
         let by_key = self
             .items
             .iter()
@@ -168,6 +198,7 @@ impl Dialog for Menu {
                 return self.interrupt();
             }
             (Key::Esc | Key::Char('?'), _) if !self.is_binding => return Next::Stay,
+            (Key::Char('/'), _) if !self.is_binding && !is_typing => return Next::Do(Action::Find),
             (Key::Ctrl('S'), _) if !self.is_binding => return Next::Do(Action::Save),
             (Key::Backspace, Some(filter)) => filter.pop().map_or(self.selected, |_| 0),
             (Key::Char(letter), Some(filter)) => {

@@ -11,7 +11,9 @@ mod prompt;
 mod shortcut;
 
 pub(super) use self::files::{edit_file, maps, not_kept, quit, save, save_as};
-pub(super) use self::lists::{about_mode, cell, doors, findings, help, modes, overlays, rooms};
+pub(super) use self::lists::{
+    about_mode, cell, doors, findings, help, modes, overlay_items, overlays, rooms,
+};
 pub(super) use self::menu::{Item, Menu};
 pub(super) use self::opening::on_opening;
 pub(super) use self::prompt::Prompt;

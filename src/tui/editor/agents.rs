@@ -1,4 +1,4 @@
-//! Adding and removing agents, and laying out their patrols.
+//! Changing and removing agents, and laying out their patrols.
 
 use bungalow::grid::{Cell, Point};
 use bungalow::level::{AgentSpec, Edit, Mode, Place, Settings};
@@ -50,25 +50,12 @@ pub(super) fn place_at(stage: &Stage, cell: Cell) -> Place {
     waypoint.map_or(cell.into(), |waypoint| Place::Named(waypoint.name.clone()))
 }
 
-pub(super) fn add(stage: &mut Stage, cell: Cell) {
-    if !stage.navigator().grid().is_walkable(cell) {
-        return stage.warn("An agent needs floor.");
-    }
-    let mut names = ["guard".to_owned()]
-        .into_iter()
-        .chain((2..usize::MAX).map(|number| format!("guard {number}")));
-    let name = names.find(|name| stage.sim.agent_named(name).is_none()).unwrap_or_default();
-    let mut spec = AgentSpec::new(&name, place_at(stage, cell));
-    spec.speed = 5.0;
-    let edit = Edit::settings(stage.level(), |settings| {
-        if settings.agents.is_empty() {
-            written(settings, stage, AgentSpec::YOU);
-        }
-        settings.agents.push(spec);
-    });
-    if stage.edit(edit, format!("Added {name}. t lays out its patrol, and i has its settings.")) {
-        stage.choose(stage.sim.agent_named(&name).unwrap_or(0));
-    }
+/// A name that is not taken: this one, or it with the least number that makes it so.
+pub(super) fn numbered(name: &str, is_taken: impl Fn(&str) -> bool) -> String {
+    let stem = name.rsplit_once(' ').filter(|(_, last)| last.parse::<u32>().is_ok());
+    let stem = stem.map_or(name, |(stem, _)| stem);
+    let numbered = (2..usize::MAX).map(|number| format!("{stem} {number}"));
+    [name.to_owned()].into_iter().chain(numbered).find(|name| !is_taken(name)).unwrap_or_default()
 }
 
 pub(super) fn remove(stage: &mut Stage, name: &str) {

@@ -4,7 +4,8 @@ use bungalow::grid::Cell;
 use bungalow::level::{Mode, Place};
 use bungalow::sim::Command;
 
-use super::agents::{add, change, place_at, suits_chosen};
+use super::agents::{change, place_at, suits_chosen};
+use super::roles::Pattern;
 use super::{form, links};
 use crate::tui::stage::Stage;
 use crate::tui::view::Next;
@@ -21,14 +22,14 @@ pub(super) struct Lifted {
 }
 
 /// Picks up the agent on a cell, or a moving one beside it. If there is none, adds one.
-pub(super) fn lift_or_add(stage: &mut Stage, cell: Cell) -> Option<Lifted> {
+pub(super) fn lift_or_add(stage: &mut Stage, cell: Cell, pattern: &Pattern) -> Option<Lifted> {
     let passing = || {
         stage.sim.agents().iter().position(|agent| {
             agent.ahead().next().is_some() && agent.position().distance(cell.into()) <= SNAP
         })
     };
     let Some(index) = stage.agent_at(cell).or_else(passing) else {
-        add(stage, cell);
+        pattern.add(stage, cell);
         return None;
     };
     stage.choose(index);
@@ -40,6 +41,15 @@ pub(super) fn lift_or_add(stage: &mut Stage, cell: Cell) -> Option<Lifted> {
     };
     lifted.put(stage, cell);
     Some(lifted)
+}
+
+/// Puts an agent on a place in this run, and has it carry on from there.
+pub(super) fn bring(stage: &mut Stage, name: String, place: &Place) {
+    if let (Some(agent), Ok(from)) = (stage.sim.agent_named(&name), stage.navigator().locate(place))
+    {
+        let goal = stage.sim.agents()[agent].goal().cloned();
+        Lifted { name, from, goal, has_moved: false }.put_back(stage);
+    }
 }
 
 impl Lifted {

@@ -10,6 +10,10 @@ use crate::tui::stage::{Stage, blank_level};
 use crate::tui::view::Next;
 
 pub(super) fn menu(stage: &Stage) -> Next {
+    Menu::new("The level", items(stage)).into()
+}
+
+pub(in crate::tui) fn items(stage: &Stage) -> Vec<Item> {
     let (settings, size) = (stage.level().settings(), stage.level().size());
     let then_stay = |deed: fn(&mut Stage)| {
         move |stage: &mut Stage| {
@@ -17,7 +21,7 @@ pub(super) fn menu(stage: &Stage) -> Next {
             Next::Stay
         }
     };
-    let items = [
+    vec![
         Item::new('s', "Resize…", |stage| ask_size(stage, "New size", resized))
             .detail(size.to_string()),
         Item::new('n', "Start anew…", |stage| {
@@ -33,8 +37,7 @@ pub(super) fn menu(stage: &Stage) -> Next {
         Item::new('c', "Clear all waypoints and links", then_stay(clear)),
         Item::action('y', "Redo", Action::Redo),
         Item::new('S', "Save as…", |stage| dialogs::save_as(stage)),
-    ];
-    Menu::new("The level", items).into()
+    ]
 }
 
 #[expect(clippy::unnecessary_wraps, reason = "it is one of the ways to make an edit from a size")]

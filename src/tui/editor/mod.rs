@@ -2,17 +2,25 @@
 
 mod abilities;
 mod agents;
+mod area;
 mod carrying;
 mod form;
 mod level;
 mod links;
 mod palette;
 mod paste;
+mod patrols;
 mod portals;
+mod roles;
+mod selection;
 mod things;
 mod tiles;
+mod toolbox;
 mod tools;
 mod traits;
+mod transfer;
 mod waypoints;
 
+pub(super) use level::items as level_items;
+pub(super) use tiles::put_tiles;
 pub(super) use tools::Editor;

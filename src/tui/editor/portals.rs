@@ -56,7 +56,7 @@ pub(super) fn shift(stage: &mut Stage, end: Cell, to: Cell) {
         let is_first = stage.navigator().grid().portals()[index].ends().0 == end;
         let place = place_at(stage, to);
         change(stage, index, |spec| {
-            *(if is_first { &mut spec.from } else { &mut spec.to }) = place
+            *(if is_first { &mut spec.from } else { &mut spec.to }) = place;
         });
     }
 }

@@ -1,12 +1,14 @@
 //! Painting tiles: by cell, drag, line, rectangle and fill.
 
-use std::collections::HashSet;
+use std::collections::{BTreeMap, HashSet};
 
 use bungalow::grid::{Cell, Tile};
 use bungalow::level::{Edit, Level};
 
 use crate::tui::action::Tool;
 use crate::tui::stage::Stage;
+
+const SPARED: &str = "A waypoint keeps its floor. Move or delete it to build there.";
 
 /// One use of a painting tool, from the press to the release.
 pub(super) struct Stroke {
@@ -79,6 +81,31 @@ pub(super) fn paint(stage: &mut Stage, cells: Vec<Cell>, glyph: char) {
     draw(stage, cells.into_iter().map(|cell| (cell, glyph)).collect(), "");
 }
 
+/// Puts tiles on cells as one step of the author's work, each by the level's own glyph if it has one.
+pub(in crate::tui) fn put_tiles(
+    stage: &mut Stage,
+    tiles: &BTreeMap<Cell, Tile>,
+    done: &str,
+) -> bool {
+    let (level, mut legend) = (stage.level(), stage.level().settings().legend.clone());
+    let (census, count) = (level.plan().census(), tiles.len());
+    let mut glyph_of = |tile: Tile| {
+        // A name on plain floor or on a wall makes it something else, such as a rug.
+        let is_alike = |&glyph: &char| {
+            legend.tile(glyph) == Some(tile) && (legend.name(glyph).is_none() || tile.cost() > 1.0)
+        };
+        let own = census.iter().map(|entry| entry.0).find(is_alike);
+        own.unwrap_or_else(|| legend.glyph_for(&tile.into()))
+    };
+    let taken: HashSet<_> = level.settings().waypoints.iter().map(|waypoint| waypoint.at).collect();
+    let tiles = tiles.iter().filter(|(cell, tile)| tile.is_walkable() || !taken.contains(cell));
+    let cells: Vec<_> = tiles.map(|(&cell, &tile)| (cell, glyph_of(tile))).collect();
+    let done = if cells.len() < count { format!("{done} {SPARED}") } else { done.to_owned() };
+    let edit = Edit::draw(level, cells).and_settings(level, |settings| settings.legend = legend);
+    stage.document.is_worked_on = true;
+    stage.edit(edit, done)
+}
+
 /// Puts glyphs on cells as one step, but for any where a waypoint would be walled in.
 pub(super) fn draw(stage: &mut Stage, mut cells: Vec<(Cell, char)>, done: &str) {
     let (settings, count) = (stage.level().settings(), cells.len());
@@ -87,6 +114,6 @@ pub(super) fn draw(stage: &mut Stage, mut cells: Vec<(Cell, char)>, done: &str) 
     cells.retain(|&(cell, glyph)| !taken.contains(&cell) || is_walkable(glyph));
     let spares_waypoint = cells.len() < count;
     if stage.edit(Edit::draw(stage.level(), cells), done) && spares_waypoint {
-        stage.add_remark("A waypoint keeps its floor. Move or delete it to build there.");
+        stage.add_remark(SPARED);
     }
 }

@@ -1,43 +1,21 @@
 //! The editor's view: its tools, and how a press, a drag and a release reach them.
 
 use bungalow::grid::Cell;
-use ratatui::style::Stylize;
 
+use super::roles::Pattern;
+use super::selection::{Grip, Selection};
 use super::things::{self, Thing};
 use super::tiles::Stroke;
+use super::toolbox::{self, TOOLS};
 use super::traits::{self, Barrier};
-use super::{agents, carrying, level, links, palette, paste, portals, tiles, waypoints};
-use crate::tui::action::{Action, Context, Tool};
-use crate::tui::cast::cast;
+use super::{agents, carrying, level, links, palette, paste, patrols, portals, tiles, waypoints};
+use crate::tui::action::{Action, Context, Role, Tool};
 use crate::tui::input::Gesture;
 use crate::tui::paint::{Canvas, Panel};
 use crate::tui::scene::Emphasis;
 use crate::tui::stage::{Focus, Stage};
 use crate::tui::view::{Next, View};
-use crate::tui::{keys, overlays, scene};
-
-#[rustfmt::skip]
-const TOOLS: [(Tool, &str, &str); 15] = [
-    (Tool::Paint, "paint", "Click or drag to paint, or type # . + under the cursor."),
-    (Tool::Line, "line", "Drag a line, or press Enter at each end."),
-    (Tool::Outline, "box", "Drag a box, or press Enter at two corners."),
-    (Tool::Block, "solid", "Drag a solid rectangle, or press Enter at two corners."),
-    (Tool::Fill, "fill", "Click an area to fill it."),
-    (Tool::Waypoint, "waypoint", "Click to add a waypoint, drag one to move it, click one for its details."),
-    (Tool::Link, "link", "Drag from one waypoint to another, or press Enter at each."),
-    (Tool::Agent, "agent", "Click to add an agent, drag one to move it, click one for its settings."),
-    (Tool::Patrol, "patrol", "Click each stop: @ patrols them at once. x takes the last away."),
-    (Tool::Errand, "errand", "Click each place that @ must go by. The last is its goal; x takes it away."),
-    (Tool::Portal, "portal", "Pick two cells to join them. Drag an end to move it, click one for details."),
-    (Tool::OneWay, "one-way", "Drag the way that one may go: over an edge for a ledge, further for arrows."),
-    (Tool::ThinWall, "thin wall", "Drag across the edge between two cells, and along it for a longer wall."),
-    (Tool::Key, "key and door", "Click floor to put a key there, or a door or a wall to make a door need one."),
-    (Tool::Cover, "smoke", "Click or drag over cells to make them block sight, or to clear them."),
-];
-
-const PAINTING_TOOLS: usize = 5;
-/// The sidebar has room for this many tools. While a later one is in use, it leaves out those that paint.
-const FIRST_TOOLS: usize = 9;
+use crate::tui::{overlays, scene};
 
 /// What has been taken hold of, until it is let go.
 enum Held {
@@ -51,11 +29,14 @@ enum Held {
     PortalEnd(Cell),
     Barrier(Barrier, Cell),
     Key,
+    Selection(Grip),
 }
 
 pub(in crate::tui) struct Editor {
     tool: Tool,
     brush: char,
+    pattern: Pattern,
+    selection: Selection,
     held: Option<Held>,
 }
 
@@ -63,7 +44,13 @@ impl Editor {
     pub(in crate::tui) fn new(stage: &mut Stage) -> Self {
         stage.put_cursor(stage.cursor_cell(), Focus::Cursor);
         stage.document.is_worked_on = true;
-        Self { tool: Tool::default(), brush: palette::glyph_of(stage, '#'), held: None }
+        Self {
+            tool: Tool::default(),
+            brush: palette::glyph_of(stage, '#'),
+            pattern: Pattern::Role(Role::Guard),
+            selection: Selection::default(),
+            held: None,
+        }
     }
 
     fn press(&mut self, stage: &mut Stage) {
@@ -75,7 +62,8 @@ impl Editor {
             Tool::Link => {
                 links::snap(stage, cell).map(|waypoint| Held::Link(waypoint.name.clone()))
             }
-            Tool::Agent => carrying::lift_or_add(stage, cell).map(Held::Agent),
+            Tool::Agent => carrying::lift_or_add(stage, cell, &self.pattern).map(Held::Agent),
+            Tool::Select => Some(Held::Selection(self.selection.take_hold(stage, cell))),
             Tool::Patrol => return agents::add_stop(stage, cell),
             Tool::Errand => return agents::extend_errand(stage, cell),
             Tool::Portal if stage.portals_at(cell).next().is_some() => Some(Held::PortalEnd(cell)),
@@ -99,7 +87,7 @@ impl Editor {
         let cell = stage.cursor_cell();
         match self.held.take() {
             Some(Held::Stroke(stroke)) if self.tool == Tool::Cover => {
-                traits::toggle_cover(stage, stroke.preview())
+                traits::toggle_cover(stage, stroke.preview());
             }
             // A click picks one end, and the next click the other.
             Some(Held::NewPortal(from)) if from == cell => self.held = Some(Held::NewPortal(from)),
@@ -109,6 +97,7 @@ impl Editor {
             }
             Some(Held::PortalEnd(end)) => portals::shift(stage, end, cell),
             Some(Held::Barrier(barrier, from)) => return barrier.draw(stage, from, cell),
+            Some(Held::Selection(grip)) => self.selection.let_go(grip, stage),
             Some(Held::Key) => return traits::ask_key(stage, cell),
             Some(Held::Stroke(stroke)) => tiles::paint(stage, stroke.cells(stage), self.brush),
             Some(Held::Waypoint(name, from)) if from == cell => {
@@ -133,17 +122,16 @@ impl Editor {
 
     fn take_brush(&mut self, glyph: char) {
         self.brush = glyph;
-        if !self.tool_paints() {
+        if !toolbox::paints(self.tool) {
             self.tool = Tool::Paint;
         }
     }
 
-    const fn tool_paints(&self) -> bool {
-        matches!(self.tool, Tool::Paint | Tool::Line | Tool::Outline | Tool::Block | Tool::Fill)
-    }
-
-    fn tool_index(&self) -> usize {
-        TOOLS.iter().position(|row| row.0 == self.tool).unwrap_or(0)
+    /// Has the agent tool add copies of the agent at the cursor, or else of the chosen one.
+    fn take_copy_of_agent(&mut self, stage: &Stage) {
+        let agent = stage.agent_at(stage.cursor_cell()).unwrap_or(stage.chosen());
+        let name = stage.sim.agents()[agent].name().to_owned();
+        (self.tool, self.pattern) = (Tool::Agent, Pattern::CopyOf(name));
     }
 }
 
@@ -158,7 +146,11 @@ impl View for Editor {
         if !keeps_hold && self.cancel(stage) && action == Action::Back {
             return Some(Next::Stay);
         }
+        if self.tool != Tool::Select || matches!(action, Action::Undo | Action::Redo) {
+            self.selection.clear();
+        }
         match action {
+            Action::Back if self.selection.clear() => {}
             Action::Move(..) | Action::Dash(..) => {
                 stage.move_cursor(action);
                 self.drag(stage);
@@ -170,8 +162,18 @@ impl View for Editor {
                     return Some(self.release(stage));
                 }
             }
-            Action::Cycle => self.tool = TOOLS[(self.tool_index() + 1) % TOOLS.len()].0,
+            Action::Cycle => self.tool = TOOLS[(toolbox::index(self.tool) + 1) % TOOLS.len()].0,
             Action::Tool(tool) => self.tool = tool,
+            Action::Role(role) => (self.tool, self.pattern) = (Tool::Agent, Pattern::Role(role)),
+            Action::Duplicate if self.tool == Tool::Select => {
+                self.held = self.selection.take_copy(stage).map(Held::Selection);
+            }
+            Action::Duplicate => self.take_copy_of_agent(stage),
+            Action::Flip(axis) => {
+                self.tool = Tool::Select;
+                self.selection.flip(stage, axis);
+            }
+            Action::Delete if self.tool == Tool::Select => self.selection.delete(stage),
             Action::Brush(index) => self.take_brush(*palette::glyphs(stage).get(index)?),
             Action::Brushes => return Some(palette::menu(stage)),
             Action::Put(glyph) => palette::put(stage, glyph),
@@ -219,6 +221,10 @@ impl View for Editor {
         paste::paste(stage, text);
     }
 
+    fn prepare(&mut self, stage: &mut Stage) {
+        stage.insights.want_beats(stage.sim.navigator());
+    }
+
     fn paint(&self, stage: &Stage, canvas: &mut Canvas) {
         let (theme, cursor) = (canvas.theme, stage.cursor_cell());
         let emphasis = match self.tool {
@@ -229,6 +235,8 @@ impl View for Editor {
         scene::run(stage, canvas, emphasis, |canvas| {
             if self.tool == Tool::Link {
                 overlays::paint_links(stage, canvas);
+            } else {
+                patrols::paint(stage, canvas);
             }
             agents::paint_stops(stage, canvas, self.tool == Tool::Errand);
             match &self.held {
@@ -239,7 +247,9 @@ impl View for Editor {
                         .for_each(|cell| canvas.text(cell, "§", theme.amber));
                 }
                 Some(Held::NewPortal(from) | Held::PortalEnd(from)) => {
-                    [*from, cursor].into_iter().for_each(|end| canvas.text(end, "∩", theme.amber));
+                    for end in [*from, cursor] {
+                        canvas.text(end, "∩", theme.amber);
+                    }
                 }
                 Some(Held::Barrier(barrier, from)) => {
                     if let Some((cells, side)) = barrier.span(*from, cursor) {
@@ -247,7 +257,9 @@ impl View for Editor {
                             Barrier::OneWay => scene::arrow(side),
                             Barrier::ThinWall => ["▏", "▔", "▕", "▁"][side as usize],
                         };
-                        cells.into_iter().for_each(|cell| canvas.text(cell, glyph, theme.amber));
+                        for cell in cells {
+                            canvas.text(cell, glyph, theme.amber);
+                        }
                     }
                 }
                 Some(Held::Stroke(stroke)) => {
@@ -262,69 +274,33 @@ impl View for Editor {
                 _ => {}
             }
         });
+        if self.tool == Tool::Select {
+            let grip = if let Some(Held::Selection(grip)) = self.held { Some(grip) } else { None };
+            self.selection.paint(grip, stage, canvas);
+        }
     }
 
     fn panel(&self, stage: &Stage, panel: &mut Panel) {
-        panel.row("");
-        let is_folded = self.tool_index() < FIRST_TOOLS;
-        for &(tool, name, _) in
-            &TOOLS[if is_folded { 0..FIRST_TOOLS } else { PAINTING_TOOLS..TOOLS.len() }]
-        {
-            panel.choice(
-                &keys::label(Context::Editing, Action::Tool(tool)),
-                name,
-                tool == self.tool,
-                Action::Tool(tool),
-            );
-        }
-        let (tool, name) =
-            if is_folded { (Tool::Portal, "portals, keys…") } else { (Tool::Paint, "tiles…") };
-        panel.choice(
-            &keys::label(Context::Editing, Action::Tool(tool)),
-            name,
-            false,
-            Action::Tool(tool),
-        );
-        if self.tool_paints() {
-            palette::panel(stage, self.brush, panel);
-        } else {
-            panel.row("");
-            let actions: &[_] = match self.tool {
-                Tool::Waypoint => &[
-                    (Action::Rename, "rename"),
-                    (Action::NameRoom, "name the room"),
-                    (Action::Details, "details"),
-                ],
-                Tool::Link => &[
-                    (Action::Weigh, "weight"),
-                    (Action::BothWays, "both ways"),
-                    (Action::Reverse, "reverse"),
-                ],
-                Tool::Portal => &[
-                    (Action::BothWays, "one way or both"),
-                    (Action::Reverse, "reverse"),
-                    (Action::Details, "details"),
-                ],
-                Tool::OneWay | Tool::ThinWall | Tool::Key | Tool::Cover => &[],
-                _ => &[(Action::Details, "settings"), (Action::Choose(1), "next agent")],
-            };
-            let delete = (!actions.is_empty() || self.tool == Tool::Key)
-                .then_some(&(Action::Delete, "delete"));
-            for &(action, name) in actions.iter().chain(delete) {
-                panel.choice(&keys::label(Context::Editing, action), name, false, action);
-            }
-            let letter = cast(stage, &panel.theme)[stage.chosen()].letter;
-            panel.row(format!("{letter} is {}", stage.agent().name()).fg(panel.theme.dim));
-        }
+        toolbox::panel(stage, self.tool, (self.brush, &self.pattern), panel);
+        patrols::panel(stage, panel);
         overlays::shown(stage).for_each(|overlay| overlay.panel(stage, panel));
     }
 
-    fn guidance(&self, _: &Stage) -> String {
-        if matches!(self.held, Some(Held::NewPortal(_))) {
-            return "Click its other end, or press Enter there. Esc cancels.".to_owned();
+    fn guidance(&self, stage: &Stage) -> String {
+        match (&self.held, self.tool) {
+            (Some(Held::NewPortal(_)), _) => {
+                "Click its other end, or press Enter there. Esc cancels."
+            }
+            (Some(Held::Selection(Grip::Copying(..))), _) => {
+                "Click where the copy goes, or press Enter there. Esc cancels."
+            }
+            (Some(_), _) => "Let go, or press Enter, where it should end. Esc cancels.",
+            (None, Tool::Agent) => return self.pattern.guidance(),
+            (None, Tool::Select) if self.selection.area(stage).is_some() => {
+                "Drag it, or press Enter in it, to move it. D copies, | and - flip, x deletes."
+            }
+            (None, tool) => TOOLS[toolbox::index(tool)].2,
         }
-        let holding =
-            self.held.as_ref().map(|_| "Let go, or press Enter, where it should end. Esc cancels.");
-        holding.unwrap_or(TOOLS[self.tool_index()].2).to_owned()
+        .to_owned()
     }
 }

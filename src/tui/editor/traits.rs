@@ -32,7 +32,9 @@ fn alter<T>(
         // Water with a wall along it is still water to a duck.
         for agent in new.agents.iter_mut().filter(|_| new.legend.iter().count() > known) {
             let own = agent.costs.iter().find(|&(costed, _)| costed == old);
-            own.into_iter().for_each(|(_, cost)| _ = agent.costs.set(glyph, cost));
+            if let Some((_, cost)) = own {
+                _ = agent.costs.set(glyph, cost);
+            }
         }
         cells.push((cell, glyph));
     }

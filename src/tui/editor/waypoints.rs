@@ -36,15 +36,17 @@ pub(super) fn edit_owning(
     }
 }
 
-/// The first of A, B, C… and then w1, w2… that is not in use.
-fn spare_name(stage: &Stage) -> String {
+/// Those of A, B, C… and then w1, w2… that are not in use.
+pub(super) fn spare_names(stage: &Stage) -> impl Iterator<Item = String> {
     let letters = ('A'..='Z')
         .filter(|&letter| stage.level().settings().legend.get(letter).is_none())
         .map(String::from);
-    let mut names = letters.chain((1..usize::MAX).map(|number| format!("w{number}")));
-    names
-        .find(|name| stage.navigator().locate(Place::Named(name.clone())).is_err())
-        .unwrap_or_default()
+    let names = letters.chain((1..usize::MAX).map(|number| format!("w{number}")));
+    names.filter(|name| stage.navigator().locate(Place::Named(name.clone())).is_err())
+}
+
+fn spare_name(stage: &Stage) -> String {
+    spare_names(stage).next().unwrap_or_default()
 }
 
 /// Returns the name of the author's waypoint on a cell. If there is none, adds one.

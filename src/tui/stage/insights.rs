@@ -13,6 +13,7 @@ use bungalow::navigator::{Navigator, RouteOptions};
 use bungalow::search::{DistanceField, Method, Search};
 use bungalow::sim::Journey;
 
+use super::beats::{Beat, beats};
 use super::survey::Survey;
 
 /// A value that follows from the level and a key. A slow one comes in a later frame.
@@ -39,7 +40,7 @@ impl<K: Clone + PartialEq, T: Send + 'static> Derived<K, T> {
         key: K,
         work: impl FnOnce(&mut Navigator) -> T + Send + 'static,
     ) {
-        self.want_within(Self::PATIENCE, navigator, key, work);
+        self.want_made(navigator, key, || on_copy(navigator, work));
     }
 
     /// The same, but no frame waits for it at all.
@@ -49,21 +50,31 @@ impl<K: Clone + PartialEq, T: Send + 'static> Derived<K, T> {
         key: K,
         work: impl FnOnce(&mut Navigator) -> T + Send + 'static,
     ) {
-        self.want_within(Duration::ZERO, navigator, key, work);
+        self.want_within(Duration::ZERO, navigator, key, || on_copy(navigator, work));
     }
 
-    fn want_within(
+    /// For work that takes along what it needs, and is made only if it has to be done.
+    pub(in crate::tui) fn want_made<W: FnOnce() -> T + Send + 'static>(
+        &mut self,
+        navigator: &Navigator,
+        key: K,
+        make: impl FnOnce() -> W,
+    ) {
+        self.want_within(Self::PATIENCE, navigator, key, make);
+    }
+
+    fn want_within<W: FnOnce() -> T + Send + 'static>(
         &mut self,
         patience: Duration,
         navigator: &Navigator,
         key: K,
-        work: impl FnOnce(&mut Navigator) -> T + Send + 'static,
+        make: impl FnOnce() -> W,
     ) {
         self.wanted = Some((navigator.revision(), key));
         self.collect(Duration::ZERO);
         if self.get().is_none() && self.job.is_none() {
-            let (mut navigator, (sender, receiver)) = (navigator.clone(), mpsc::channel());
-            thread::spawn(move || sender.send(work(&mut navigator)));
+            let (work, (sender, receiver)) = (make(), mpsc::channel());
+            thread::spawn(move || sender.send(work()));
             self.job = self.wanted.clone().zip(Some(receiver));
             self.collect(patience);
         }
@@ -93,6 +104,14 @@ impl<K: Clone + PartialEq, T: Send + 'static> Derived<K, T> {
     fn unwant(&mut self) {
         self.wanted = None;
     }
+}
+
+fn on_copy<T, W: FnOnce(&mut Navigator) -> T>(
+    navigator: &Navigator,
+    work: W,
+) -> impl FnOnce() -> T + use<T, W> {
+    let mut navigator = navigator.clone();
+    move || work(&mut navigator)
 }
 
 /// The cost of getting to each of some cells, unless the search for them was over its limit.
@@ -129,6 +148,7 @@ pub(in crate::tui) struct Insights {
     pub(in crate::tui) findings: Derived<(), Vec<Finding>>,
     /// For a seed.
     pub(super) survey: Derived<u64, Arc<Survey>>,
+    pub(in crate::tui) beats: Derived<(), Vec<Beat>>,
     pub(in crate::tui) traffic: Derived<(), Option<Traffic>>,
     pub(in crate::tui) coverage: Derived<(), Coverage>,
     /// From a cell, for an agent that moves in some way: what can be reached.
@@ -148,6 +168,7 @@ impl Insights {
         self.rooms.unwant();
         self.findings.unwant();
         self.survey.unwant();
+        self.beats.unwant();
         self.traffic.unwant();
         self.coverage.unwant();
         self.reach.unwant();
@@ -161,6 +182,7 @@ impl Insights {
         self.rooms.is_awaited()
             || self.findings.is_awaited()
             || self.survey.is_awaited()
+            || self.beats.is_awaited()
             || self.traffic.is_awaited()
             || self.coverage.is_awaited()
             || self.reach.is_awaited()
@@ -172,6 +194,12 @@ impl Insights {
 
     pub(in crate::tui) fn want_findings(&mut self, navigator: &Navigator) {
         self.findings.want(navigator, (), analysis::check);
+    }
+
+    pub(in crate::tui) fn want_beats(&mut self, navigator: &Navigator) {
+        if navigator.level().settings().agents.iter().any(|spec| !spec.patrol.is_empty()) {
+            self.beats.want(navigator, (), |navigator| beats(navigator));
+        }
     }
 
     pub(in crate::tui) fn want_cheapest(

@@ -1,6 +1,7 @@
 //! The state that all views share: the run, its file, and what the user has chosen.
 
 mod backup;
+mod beats;
 mod checkpoints;
 mod clock;
 mod document;
@@ -30,6 +31,7 @@ use bungalow::level::{Level, Mode, Place};
 use bungalow::navigator::Navigator;
 use bungalow::sim::{Agent, Command, Sim};
 
+pub(super) use self::beats::Beat;
 pub(super) use self::clock::Clock;
 pub(super) use self::document::{Document, blank_level};
 use self::fairness::Fairness;
@@ -97,6 +99,8 @@ pub(super) struct Stage {
     /// The cell under the mouse, if that was used last.
     pub(super) hover: Option<Cell>,
     pub(super) message: Option<Message>,
+    /// Which of the map's captions is shown. Past the last, none is.
+    pub(super) caption: usize,
 }
 
 impl Stage {
@@ -122,6 +126,7 @@ impl Stage {
             cursor: None,
             hover: None,
             message: None,
+            caption: 0,
         };
         stage.say(stage.document.notes().join(" "));
         stage

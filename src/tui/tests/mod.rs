@@ -1,7 +1,9 @@
 //! The screen, driven as a user drives it: keys and clicks in, text and files out.
 
+mod casting;
 mod editing;
 mod files;
+mod finding;
 mod ghost;
 mod mishaps;
 mod monkey;
@@ -13,8 +15,10 @@ mod playing;
 mod recovery;
 mod rewinding;
 mod screens;
+mod selecting;
 mod storeys;
 mod storeys_editing;
+mod teaching;
 mod watching;
 
 use std::fs;

@@ -1,6 +1,7 @@
 //! Seeded random keys, clicks and resizes, and what must hold whatever they were.
 
 use bungalow::formats::{self, Bundled};
+use bungalow::grid::Cell;
 use bungalow::sim::Agent;
 use rand::rngs::Xoshiro256PlusPlus;
 use rand::seq::IndexedRandom;
@@ -26,6 +27,11 @@ fn monkeys() -> impl Iterator<Item = (u64, &'static str)> {
     let count = number("MONKEYS", LENIENT.len() + Bundled::ALL.len());
     let maps = LENIENT.iter().copied().chain(Bundled::ALL.iter().map(|map| map.text));
     (0..).zip(maps.cycle()).take(count).skip(number("FIRST_MONKEY", 0))
+}
+
+/// Those on maps where an edit is quickly checked.
+fn small_monkeys() -> impl Iterator<Item = (u64, &'static str)> {
+    monkeys().filter(|(_, text)| text.len() < 1500 || text.contains("[[portals]]"))
 }
 
 /// Any input but those that would write a file of a random name, or leave this map.
@@ -142,6 +148,79 @@ fn so_are_portals_sides_keys_cover_and_errands() {
             act(&mut user, &mut rng, Context::Editing);
         }
         assert!(user.stage().document.is_edited());
+        check_saving_and_undoing(user, text);
+    }
+}
+
+#[test]
+fn any_action_can_be_chosen_from_the_list_in_any_view() {
+    for (seed, text) in small_monkeys().take(4) {
+        println!("seed {seed}");
+        let (mut user, mut rng) = (User::with_file(text), Xoshiro256PlusPlus::seed_from_u64(seed));
+        for _ in 0..60 {
+            if user.app.dialog_title().is_some() {
+                user.keys("Esc");
+            }
+            // A question that must be answered stays, and an answer might write a file.
+            if user.waits(0.1).app.dialog_title().is_some() {
+                break;
+            }
+            assert_eq!(user.keys("/").app.dialog_title(), Some("Find an action"));
+            for _ in 0..rng.random_range(0..170) {
+                user.app.handle(&Input::Key(Key::Tab));
+            }
+            user.keys("Enter");
+        }
+    }
+}
+
+#[test]
+fn so_are_rectangles_and_ready_agents() {
+    for (seed, text) in small_monkeys() {
+        println!("seed {seed}");
+        let (mut user, mut rng) = (User::with_file(text), Xoshiro256PlusPlus::seed_from_u64(seed));
+        let size = user.stage().level().size();
+        for _ in 0..12 {
+            let [a, b, c] = [(); 3].map(|()| {
+                (
+                    rng.random_range(0..size.width().min(27)),
+                    rng.random_range(0..size.height().min(19)),
+                )
+            });
+            user.keys("Esc Esc Esc Esc e S").drags(a, b);
+            match *["move", "D", "|", "-", "x", "G", "N", "@"].choose(&mut rng).unwrap() {
+                "move" => user.drags(b, c),
+                key @ ("|" | "-" | "x") => user.keys(key),
+                key => user.keys(key).clicks(c),
+            };
+            user.waits(0.04).app.stage.save(None).unwrap();
+        }
+        check_saving_and_undoing(user, text);
+    }
+}
+
+#[test]
+fn nothing_in_the_inspector_edits_the_level_but_keeping_the_drawing() {
+    for (seed, text) in small_monkeys() {
+        println!("seed {seed}");
+        let (mut user, mut rng) = (User::with_file(text), Xoshiro256PlusPlus::seed_from_u64(seed));
+        let (level, keys) = (user.stage().level().clone(), "w m e ] [ v Tab End , # ~ x Right s");
+        let keys: Vec<_> = keys.split(' ').collect();
+        user.keys("i");
+        for _ in 0..25 {
+            let [from, to] = [(); 2].map(|()| {
+                let size = level.size();
+                (rng.random_range(0..size.width()), rng.random_range(0..size.height()))
+            });
+            let camera = user.stage().camera;
+            let is_shown = |(x, y)| camera.clip(camera.project(Cell::new(x, y))).is_some();
+            if is_shown(from) && is_shown(to) {
+                user.drags(from, to);
+            }
+            user.keys(keys.choose(&mut rng).unwrap());
+        }
+        assert!(*user.stage().level() == level && !user.stage().document.is_edited());
+        user.keys("W");
         check_saving_and_undoing(user, text);
     }
 }

@@ -3,12 +3,12 @@
 use std::time::Duration;
 
 use bungalow::grid::Cell;
-use bungalow::level::Mode;
+use bungalow::level::{Mode, Place};
 use bungalow::navigator::RouteOptions;
 use bungalow::search::Outcome;
 use ratatui::style::{Style, Stylize};
 
-use super::trip::Trip;
+use super::trip::{Hand, Trip, Via};
 use crate::comparison::{Trial, compare};
 use crate::tui::action::{Action, Context};
 use crate::tui::input::Gesture;
@@ -34,8 +34,10 @@ impl Terms {
 
 pub(super) struct Comparison {
     trip: Trip,
+    via: Via,
+    hand: Hand,
     terms: Terms,
-    trials: Derived<(Trip, Terms), Vec<Trial>>,
+    trials: Derived<(Trip, Via, Terms), Vec<Trial>>,
     /// The trial that is drawn on top.
     front: usize,
 }
@@ -45,7 +47,14 @@ impl Comparison {
         let (agent, size) =
             (stage.agent().route_options().seed(stage.seed), stage.agent().spec().size);
         let terms = Terms { agent, size, partial: false, smooth: false };
-        Self { trip: Trip::usual(stage), terms, trials: Derived::default(), front: 0 }
+        Self {
+            trip: Trip::usual(stage),
+            via: Via::usual(stage),
+            hand: Hand::default(),
+            terms,
+            trials: Derived::default(),
+            front: 0,
+        }
     }
 
     fn trials(&self) -> &[Trial] {
@@ -67,6 +76,7 @@ impl View for Comparison {
         match action {
             Action::Cycle => self.front = (self.front + 1) % Mode::ROUTING.len(),
             Action::Pick(trial) => self.front = trial,
+            Action::Via => self.via.toggle(stage),
             Action::Partial => self.terms.partial ^= true,
             Action::Smooth => self.terms.smooth ^= true,
             Action::Grow(by) => {
@@ -78,7 +88,7 @@ impl View for Comparison {
     }
 
     fn point(&mut self, gesture: Gesture, cell: Cell, stage: &mut Stage) -> Next {
-        self.trip.point(gesture, cell, stage);
+        self.hand.point(&mut self.trip, gesture, cell, stage);
         Next::Stay
     }
 
@@ -91,9 +101,14 @@ impl View for Comparison {
     fn prepare(&mut self, stage: &mut Stage) {
         self.trip.fit(stage);
         let (from, to, terms) = (self.trip.from.into(), self.trip.goal(stage), self.terms);
-        self.trials.want(stage.navigator(), (self.trip, terms), move |navigator| {
-            compare(navigator, (&from, &[], &to), terms.options()).unwrap_or_default()
-        });
+        let via: Vec<_> = self.via.cells().iter().copied().map(Place::Cell).collect();
+        self.trials.want(
+            stage.navigator(),
+            (self.trip, self.via.clone(), terms),
+            move |navigator| {
+                compare(navigator, (&from, &via, &to), terms.options()).unwrap_or_default()
+            },
+        );
         if self
             .trials()
             .iter()
@@ -124,6 +139,7 @@ impl View for Comparison {
             }
         }
         scene::fixtures(stage, canvas, &used, theme.nth(self.front));
+        self.via.paint(canvas);
         self.trip.paint(canvas);
     }
 
@@ -154,6 +170,7 @@ impl View for Comparison {
             panel.paragraph("Searching…", theme.dim);
         }
         panel.row("");
+        self.via.panel(Context::Comparing, panel);
         panel.choice("p", "partial", self.terms.partial, Action::Partial);
         panel.choice("m", "smooth", self.terms.smooth, Action::Smooth);
         panel.choice(

@@ -4,9 +4,10 @@ use bungalow::grid::Cell;
 use bungalow::level::Place;
 use bungalow::navigator::Navigator;
 
-use crate::tui::action::Action;
+use crate::tui::action::{Action, Context};
 use crate::tui::input::Gesture;
-use crate::tui::paint::Canvas;
+use crate::tui::keys;
+use crate::tui::paint::{Canvas, Panel};
 use crate::tui::stage::{Focus, Stage};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -54,14 +55,8 @@ impl Trip {
         true
     }
 
-    pub(super) fn point(&mut self, gesture: Gesture, cell: Cell, stage: &mut Stage) {
-        let cell = stage.level().size().clamp(cell);
-        match gesture {
-            Gesture::Press | Gesture::Drag => self.to = cell,
-            Gesture::RightClick => self.from = cell,
-            _ => return,
-        }
-        stage.focus = Focus::Free;
+    pub(super) fn ends_at(self, cell: Cell) -> bool {
+        cell == self.from || cell == self.to
     }
 
     /// Keeps the ends inside a level that may have been reloaded.
@@ -85,7 +80,80 @@ impl Trip {
         let theme = canvas.theme;
         for (cell, letter, colour) in [(self.from, "S ", theme.green), (self.to, "G ", theme.amber)]
         {
+            canvas.fill(cell, "  ", colour, colour);
             canvas.text(cell, &letter[..canvas.columns() as usize], theme.badge(colour));
         }
+    }
+}
+
+/// Which end the mouse drags: the goal, unless it was pressed on the start.
+#[derive(Default)]
+pub(super) struct Hand {
+    has_start: bool,
+}
+
+impl Hand {
+    pub(super) fn point(
+        &mut self,
+        trip: &mut Trip,
+        gesture: Gesture,
+        cell: Cell,
+        stage: &mut Stage,
+    ) {
+        let cell = stage.level().size().clamp(cell);
+        if gesture == Gesture::Press {
+            self.has_start = cell == trip.from;
+        }
+        match gesture {
+            Gesture::Press | Gesture::Drag if !self.has_start => trip.to = cell,
+            Gesture::Drag | Gesture::RightClick => trip.from = cell,
+            _ => return,
+        }
+        stage.focus = Focus::Free;
+    }
+}
+
+/// The places that the chosen agent must go by, which the user may leave out.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(super) struct Via {
+    cells: Vec<Cell>,
+    is_on: bool,
+}
+
+impl Via {
+    /// Those of the [usual](Trip::usual) trip.
+    pub(super) fn usual(stage: &Stage) -> Self {
+        let (agent, navigator) = (stage.agent(), stage.navigator());
+        let ahead = || agent.via().iter().filter_map(|it| navigator.locate(it).ok()).collect();
+        let journey = agent.journey().filter(|journey| journey.from != journey.to);
+        Self { cells: journey.map_or_else(ahead, |journey| journey.via.clone()), is_on: true }
+    }
+
+    pub(super) fn cells(&self) -> &[Cell] {
+        if self.is_on { &self.cells } else { &[] }
+    }
+
+    pub(super) fn toggle(&mut self, stage: &mut Stage) {
+        if self.cells.is_empty() {
+            stage.say(format!("{} has no places to go by.", stage.agent().name()));
+        } else {
+            self.is_on ^= true;
+        }
+    }
+
+    pub(super) fn paint(&self, canvas: &mut Canvas) {
+        for (number, &cell) in (1..).zip(self.cells()) {
+            canvas.text(cell, &format!("{number}"), canvas.theme.badge(canvas.theme.violet));
+        }
+    }
+
+    pub(super) fn panel(&self, context: Context, panel: &mut Panel) {
+        let text = match (self.cells.len(), self.is_on) {
+            (0, _) => return,
+            (_, false) => "via is left out".to_owned(),
+            (1, true) => "by 1 place".to_owned(),
+            (count, true) => format!("by {count} places"),
+        };
+        panel.choice(&keys::label(context, Action::Via), &text, false, Action::Via);
     }
 }

@@ -1,0 +1,57 @@
+//! The map's own lines for the screen, one at a time in a band above it.
+
+use ratatui::buffer::Buffer;
+use ratatui::layout::{Margin, Rect};
+use ratatui::style::{Style, Stylize};
+use ratatui::text::Line;
+
+use super::action::{Action, Context};
+use super::keys;
+use super::paint::{Buttons, Theme, clipped, wrapped};
+use super::stage::Stage;
+
+/// The columns at the right for the count and the key.
+const CORNER: u16 = 13;
+
+fn columns(width: u16) -> usize {
+    width.saturating_sub(CORNER + 3).into()
+}
+
+/// The rows that the longest caption needs, so that the map does not jump from one to the next.
+pub(super) fn height(stage: &Stage, context: Context, screen: Rect) -> u16 {
+    let captions = &stage.level().settings().captions;
+    let has_key = !keys::label(context, Action::Caption(1)).is_empty();
+    if stage.caption >= captions.len() || !has_key || screen.width < 40 {
+        return 0;
+    }
+    let rows = captions.iter().map(|text| wrapped(text, columns(screen.width)).len());
+    (rows.max().unwrap_or(0) as u16).min(screen.height / 5)
+}
+
+pub(super) fn draw(
+    stage: &Stage,
+    area: Rect,
+    theme: Theme,
+    buffer: &mut Buffer,
+    buttons: &mut Buttons,
+) {
+    let captions = &stage.level().settings().captions;
+    let Some(text) = captions.get(stage.caption).filter(|_| !area.is_empty()) else { return };
+    buffer.set_style(area, Style::new().bg(super::paint::mix(theme.back, theme.blue, 0.14)));
+    buttons.add(area, Action::Caption(1));
+    let (width, last) = (columns(area.width), usize::from(area.height) - 1);
+    let mut lines = wrapped(text, width);
+    if lines.len() > last {
+        lines[last] = clipped(&lines[last..].join(" "), width);
+    }
+    for (line, row) in lines.into_iter().zip(area.inner(Margin::new(1, 0)).rows()) {
+        buttons.draw(buffer, row, &Line::from(line), None);
+    }
+    let word = if stage.caption + 1 < captions.len() { " next" } else { " hide" };
+    let corner = Line::from(vec![
+        format!("{:>5} ", format!("{}/{}", stage.caption + 1, captions.len())).fg(theme.dim),
+        keys::label(Context::Watching, Action::Caption(1)).fg(theme.amber),
+        word.into(),
+    ]);
+    buttons.draw(buffer, Rect { x: area.right() - CORNER, width: CORNER, ..area }, &corner, None);
+}

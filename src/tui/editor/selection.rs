@@ -1,0 +1,135 @@
+//! The tool that selects a rectangle, and what can then be done with it.
+
+use bungalow::grid::Cell;
+use bungalow::level::{Edit, Place};
+
+use super::area::{Area, Motion};
+use super::{carrying, palette, transfer};
+use crate::tui::action::Axis;
+use crate::tui::paint::Canvas;
+use crate::tui::stage::Stage;
+
+/// What is in hand, with the cell that it was taken by.
+#[derive(Clone, Copy)]
+pub(super) enum Grip {
+    /// The first corner of a new selection.
+    Corner(Cell),
+    Moving(Area, Cell),
+    Copying(Area, Cell),
+}
+
+#[derive(Default)]
+pub(super) struct Selection(Option<Area>);
+
+impl Selection {
+    /// The area, unless the level has shrunk from under it.
+    pub(super) fn area(&self, stage: &Stage) -> Option<Area> {
+        self.0.filter(|area| stage.level().size().contains(area.last))
+    }
+
+    /// Returns whether there was any.
+    pub(super) const fn clear(&mut self) -> bool {
+        self.0.take().is_some()
+    }
+
+    pub(super) fn take_hold(&mut self, stage: &Stage, cell: Cell) -> Grip {
+        self.0 = self.area(stage).filter(|area| area.contains(cell));
+        self.0.map_or(Grip::Corner(cell), |area| Grip::Moving(area, cell))
+    }
+
+    pub(super) fn take_copy(&self, stage: &mut Stage) -> Option<Grip> {
+        let area = self.needed(stage)?;
+        let by = Some(stage.cursor_cell()).filter(|&cell| area.contains(cell));
+        Some(Grip::Copying(area, by.unwrap_or(area.first)))
+    }
+
+    pub(super) fn let_go(&mut self, grip: Grip, stage: &mut Stage) {
+        let (cell, size) = (stage.cursor_cell(), stage.level().size());
+        match grip {
+            Grip::Corner(corner) => self.0 = Some(Area::between(corner, cell)),
+            Grip::Moving(area, by) | Grip::Copying(area, by)
+                if !size.contains(area.last)
+                    || area.shift(by, cell, size) == Motion::Shift(0, 0) => {}
+            Grip::Moving(area, by) => self.send(stage, area, area.shift(by, cell, size), "Moved"),
+            Grip::Copying(area, by) => {
+                let motion = area.shift(by, cell, size);
+                if apply(stage, transfer::copied(stage, area, motion), "Copied") {
+                    self.0 = Some(area.after(motion));
+                }
+            }
+        }
+    }
+
+    pub(super) fn flip(&mut self, stage: &mut Stage, axis: Axis) {
+        if let Some(area) = self.needed(stage) {
+            self.send(stage, area, Motion::Flip(axis), "Flipped");
+        }
+    }
+
+    pub(super) fn delete(&self, stage: &mut Stage) {
+        if let Some(area) = self.needed(stage) {
+            apply(stage, transfer::deleted(stage, area), "Deleted");
+        }
+    }
+
+    fn needed(&self, stage: &mut Stage) -> Option<Area> {
+        let area = self.area(stage);
+        if area.is_none() {
+            stage.say("Select a rectangle first: drag over it, or press Enter at two corners.");
+        }
+        area
+    }
+
+    fn send(&mut self, stage: &mut Stage, area: Area, motion: Motion, verb: &str) {
+        // The run puts an agent on its start only when that is written anew, and a name is not.
+        let riders = stage.sim.agents().iter().filter_map(|agent| {
+            let at = agent.spec().at.clone().filter(|at| at.name().is_some())?;
+            let is_inside = stage.navigator().locate(&at).is_ok_and(|cell| area.contains(cell));
+            is_inside.then(|| (agent.name().to_owned(), at))
+        });
+        let riders: Vec<(String, Place)> = riders.collect();
+        if apply(stage, transfer::moved(stage, area, motion), verb) {
+            self.0 = Some(area.after(motion));
+            for (name, at) in riders {
+                carrying::bring(stage, name, &at);
+            }
+        }
+    }
+
+    pub(super) fn paint(&self, grip: Option<Grip>, stage: &Stage, canvas: &mut Canvas) {
+        let (theme, cursor, level) = (canvas.theme, stage.cursor_cell(), stage.level());
+        let area = match grip {
+            None => self.area(stage),
+            Some(Grip::Corner(corner)) => Some(Area::between(corner, cursor)),
+            Some(Grip::Moving(area, by) | Grip::Copying(area, by)) => {
+                let to = area.after(area.shift(by, cursor, level.size()));
+                let (dx, dy) = (area.first.x - to.first.x, area.first.y - to.first.y);
+                for cell in canvas.cells().filter(|&cell| to.contains(cell)) {
+                    let glyph = level.plan().glyph(cell.offset(dx, dy));
+                    let (glyphs, ink, paper) = palette::appearance(stage, glyph, &theme);
+                    canvas.fill(cell, glyphs, ink, paper);
+                }
+                Some(to)
+            }
+        };
+        let Some(area @ Area { first, last }) = area else { return };
+        for cell in canvas.cells().filter(|&cell| area.contains(cell)) {
+            canvas.tint(cell, theme.amber, 0.22, ':');
+        }
+        // A tint does not show on a wall.
+        let (right, below) = (Cell::new(last.x, first.y), Cell::new(first.x, last.y));
+        for (cell, mark) in [(first, "╭"), (right, "╮"), (below, "╰"), (last, "╯")] {
+            canvas.text(cell, mark, theme.badge(theme.amber));
+        }
+    }
+}
+
+fn apply(stage: &mut Stage, edit: Result<Edit, String>, verb: &str) -> bool {
+    match edit {
+        Ok(edit) => stage.edit(edit, format!("{verb} the rectangle, with what stands in it.")),
+        Err(why) => {
+            stage.warn(format!("Not changed: {why}."));
+            false
+        }
+    }
+}

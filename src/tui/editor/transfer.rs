@@ -1,0 +1,290 @@
+//! Moving, copying, flipping and deleting a rectangle with all that stands in it, each as one edit.
+
+use std::collections::{HashMap, HashSet};
+
+use bungalow::grid::{Cell, Side, Tile};
+use bungalow::level::{
+    AgentSpec, Edit, Label, LinkLine, Meaning, Mode, Place, RoomSpec, Settings, WaypointSpec,
+};
+
+use super::area::{Area, Motion};
+use super::{agents, palette, waypoints};
+use crate::tui::action::Axis;
+use crate::tui::stage::Stage;
+
+/// The settings and the cells of a level, while they are being changed.
+struct Draft<'a> {
+    stage: &'a Stage,
+    area: Area,
+    settings: Settings,
+    glyphs: HashMap<Cell, char>,
+}
+
+/// Moves or flips an area. Floor is left where it was.
+pub(super) fn moved(stage: &Stage, area: Area, motion: Motion) -> Result<Edit, String> {
+    let mut draft = Draft::new(stage, area);
+    draft.write_down_agents();
+    let labels = draft.clear_ground();
+    draft.lay_ground(&labels, motion);
+    let mut settings = std::mem::take(&mut draft.settings);
+    for waypoint in settings.waypoints.iter_mut().filter(|it| area.contains(it.at)) {
+        send_waypoint(waypoint, area, motion);
+    }
+    for agent in &mut settings.agents {
+        draft.turn_agent(agent, motion);
+        let size = agent.size;
+        places(agent).for_each(|place| draft.send_place(place, size, motion));
+    }
+    let ends = settings.portals.iter_mut().flat_map(|it| [&mut it.from, &mut it.to]);
+    for place in ends.chain(settings.expectations.iter_mut().flat_map(|it| &mut it.route)) {
+        draft.send_place(place, 1, motion);
+    }
+    draft.settings = settings;
+    draft.finish()
+}
+
+/// Copies an area. The copies of waypoints, rooms and agents get names of their own.
+pub(super) fn copied(stage: &Stage, area: Area, motion: Motion) -> Result<Edit, String> {
+    let (mut draft, old) = (Draft::new(stage, area), stage.level().settings());
+    draft.lay_ground(&draft.labels_inside(), motion);
+    let inside = old.waypoints.iter().filter(|it| area.contains(it.at));
+    let names: HashMap<_, _> =
+        inside.clone().map(|it| it.name.as_str()).zip(waypoints::spare_names(stage)).collect();
+    for waypoint in inside {
+        let mut copy = waypoint.clone();
+        copy.name.clone_from(&names[waypoint.name.as_str()]);
+        send_waypoint(&mut copy, area, motion);
+        draft.settings.waypoints.push(copy);
+    }
+    for room in &old.rooms {
+        let Some(waypoint) = names.get(room.waypoint.as_str()) else { continue };
+        let name = agents::numbered(&room.name, |name| {
+            draft.settings.room(name).is_some() || stage.navigator().locate(name).is_ok()
+        });
+        draft.settings.rooms.push(RoomSpec::new(name, waypoint));
+    }
+    for line in &old.links {
+        let Some(from) = names.get(line.from.as_str()) else { continue };
+        let to = line.to.iter().filter_map(|(to, it)| Some((names.get(to.as_str())?.clone(), *it)));
+        // With none of its links inside, it gets automatic ones rather than be a dead end.
+        let copy = LinkLine::new(from, to.collect());
+        draft.settings.links.extend((copy.to.is_empty() == line.to.is_empty()).then_some(copy));
+    }
+    let send = |place: &mut Place| {
+        if let Some(name) = place.name().and_then(|name| names.get(name)) {
+            *place = Place::Named(name.clone());
+        } else if let Some(cell) = cell_inside(stage, area, place) {
+            *place = area.send(cell, motion).into();
+        }
+    };
+    let is_inside = |place: &Place| cell_inside(stage, area, place).is_some();
+    for portal in old.portals.iter().filter(|it| is_inside(&it.from) && is_inside(&it.to)) {
+        let mut copy = portal.clone();
+        [&mut copy.from, &mut copy.to].into_iter().for_each(send);
+        draft.settings.portals.push(copy);
+    }
+    let is_player = |agent: &AgentSpec| agent.name == AgentSpec::YOU || agent.mode == Mode::Player;
+    for agent in old.agents.iter().filter(|it| starts_inside(stage, area, it) && !is_player(it)) {
+        let mut copy = agent.clone();
+        copy.name = agents::numbered(&agent.name, |name| {
+            draft.settings.agents.iter().any(|other| other.name == name)
+        });
+        places(&mut copy).for_each(send);
+        draft.settings.agents.push(copy);
+    }
+    draft.finish()
+}
+
+/// Leaves bare floor. A portal goes if either of its ends is in the area.
+pub(super) fn deleted(stage: &Stage, area: Area) -> Result<Edit, String> {
+    let (mut draft, old) = (Draft::new(stage, area), stage.level().settings());
+    draft.clear_ground();
+    let is_outside = |place| cell_inside(stage, area, place).is_none();
+    let kept = old.portals.iter().filter(|it| is_outside(&it.from) && is_outside(&it.to));
+    draft.settings.portals = kept.cloned().collect();
+    for agent in old.agents.iter().filter(|it| starts_inside(stage, area, it)) {
+        draft.settings.remove_agent(&agent.name);
+    }
+    for waypoint in old.waypoints.iter().filter(|it| area.contains(it.at)) {
+        draft.settings.remove_waypoint(&waypoint.name);
+    }
+    draft.finish()
+}
+
+fn cell_inside(stage: &Stage, area: Area, place: &Place) -> Option<Cell> {
+    stage.navigator().locate(place).ok().filter(|&cell| area.contains(cell))
+}
+
+fn starts_inside(stage: &Stage, area: Area, agent: &AgentSpec) -> bool {
+    agent.at.as_ref().is_some_and(|at| cell_inside(stage, area, at).is_some())
+}
+
+fn places(agent: &mut AgentSpec) -> impl Iterator<Item = &mut Place> {
+    agent.at.iter_mut().chain(&mut agent.goal).chain(&mut agent.via).chain(&mut agent.patrol)
+}
+
+fn send_waypoint(waypoint: &mut WaypointSpec, area: Area, motion: Motion) {
+    waypoint.at = area.send(waypoint.at, motion);
+    let mirrored = match motion {
+        Motion::Shift(..) => None,
+        Motion::Flip(Axis::Across) => waypoint.sway_x.as_mut(),
+        Motion::Flip(Axis::Down) => waypoint.sway_y.as_mut(),
+    };
+    if let Some(wave) = mirrored {
+        wave.phase += if wave.phase < 0.5 { 0.5 } else { -0.5 };
+    }
+}
+
+fn length(label: &Label) -> i32 {
+    label.text.chars().count() as i32
+}
+
+/// A label's cells and one more at each end. Letters there would be read as part of it.
+fn margin(label: &Label) -> Area {
+    Area::between(label.at.offset(-1, 0), label.at.offset(length(label), 0))
+}
+
+impl<'a> Draft<'a> {
+    fn new(stage: &'a Stage, area: Area) -> Self {
+        Self { stage, area, settings: stage.level().settings().clone(), glyphs: HashMap::new() }
+    }
+
+    fn glyph(&self, cell: Cell) -> char {
+        self.glyphs.get(&cell).copied().unwrap_or_else(|| self.stage.level().plan().glyph(cell))
+    }
+
+    fn tile(&self, cell: Cell) -> Tile {
+        self.settings.legend.tile(self.glyph(cell)).unwrap_or(Tile::VOID)
+    }
+
+    /// Gives a start to each agent in the area that the file leaves to start where it may.
+    fn write_down_agents(&mut self) {
+        let (sim, specs) = (&self.stage.sim, &self.stage.level().settings().agents);
+        for agent in sim.agents().iter().filter(|it| self.area.contains(sim.cell_of(it))) {
+            let is_unasked = specs.is_empty() && agent.name() == AgentSpec::YOU;
+            if (is_unasked || specs.iter().any(|it| it.at.is_none() && it.name == agent.name()))
+                && let Some(spec) = agents::written(&mut self.settings, self.stage, agent.name())
+            {
+                spec.at = Some(sim.cell_of(agent).into());
+            }
+        }
+    }
+
+    /// A label is where its middle is.
+    fn labels_inside(&self) -> Vec<Label> {
+        let is_inside = |it: &&Label| self.area.contains(it.at.offset(length(it) / 2, 0));
+        self.stage.level().settings().labels.iter().filter(is_inside).cloned().collect()
+    }
+
+    /// Takes away the area's tiles, locks and labels, and returns the labels.
+    fn clear_ground(&mut self) -> Vec<Label> {
+        let (floor, labels) = (palette::glyph_of(self.stage, '.'), self.labels_inside());
+        self.glyphs.extend(self.area.cells().map(|cell| (cell, floor)));
+        self.settings.locked.retain(|&door| !self.area.contains(door));
+        self.settings.labels.retain(|label| !labels.contains(label));
+        labels
+    }
+
+    /// Puts the area's tiles, locks and labels down, over whatever ones were there.
+    fn lay_ground(&mut self, labels: &[Label], motion: Motion) {
+        let (area, level, mut turned) = (self.area, self.stage.level(), HashMap::new());
+        for cell in area.cells() {
+            let glyph = level.plan().glyph(cell);
+            let glyph = *turned.entry(glyph).or_insert_with(|| self.turn_glyph(glyph, motion));
+            self.glyphs.insert(area.send(cell, motion), glyph);
+        }
+        let locks = level.settings().locked.iter().filter(|&&door| area.contains(door));
+        self.settings.locked.retain(|&door| !area.after(motion).contains(door));
+        self.settings.locked.extend(locks.map(|&door| area.send(door, motion)));
+
+        // A file has no way to say that a label's letter stands on stairs or on a rug.
+        let fits = |was: &Label, now: &Label| {
+            was.cells().zip(now.cells()).all(|((was, _), (now, _))| {
+                self.tile(now) == Tile::FLOOR
+                    && self.settings.legend.name(self.glyph(now)) == level.tile_name(was)
+            })
+        };
+        let sent = labels.iter().filter_map(|label| {
+            let mut sent = label.clone();
+            sent.at = area.send_corner(label.at, (length(label), 1), motion);
+            fits(label, &sent).then_some(sent)
+        });
+        let sent: Vec<_> = sent.collect();
+        let is_clear = |label: &&Label| {
+            fits(label, label)
+                && label.cells().all(|(cell, _)| sent.iter().all(|it| !margin(it).contains(cell)))
+        };
+        let kept: Vec<_> = self.settings.labels.iter().filter(is_clear).cloned().collect();
+        self.settings.labels = [kept, sent].concat();
+    }
+
+    /// The glyph for a tile with its barred sides mirrored. The legend gains one if need be.
+    fn turn_glyph(&mut self, glyph: char, motion: Motion) -> char {
+        let Some(old) = self.settings.legend.meaning(glyph) else { return glyph };
+        let mut new: Meaning = old.clone();
+        for side in Side::ALL {
+            new.tile = new.tile.with_no_entry(motion.side(side), old.tile.bars(side));
+        }
+        if new == old {
+            return glyph;
+        }
+        let turned = self.settings.legend.glyph_for(&new);
+        for agent in &mut self.settings.agents {
+            let own = |wanted| agent.costs.iter().find(|&(glyph, _)| glyph == wanted);
+            if let (Some((_, cost)), None) = (own(glyph), own(turned)) {
+                _ = agent.costs.set(turned, cost);
+            }
+        }
+        turned
+    }
+
+    fn turn_agent(&self, agent: &mut AgentSpec, motion: Motion) {
+        let looks_one_way = agent.cone < 360.0 || agent.facing != 0.0;
+        if looks_one_way && starts_inside(self.stage, self.area, agent) {
+            agent.facing = motion.angle(agent.facing);
+        }
+    }
+
+    /// Has a place in the area go with it. A name that the author gave there follows by itself.
+    fn send_place(&self, place: &mut Place, size: usize, motion: Motion) {
+        let Some(cell) = cell_inside(self.stage, self.area, place) else { return };
+        let old = self.stage.level().settings();
+        let follows = |name: &str| {
+            old.waypoint(name).is_some()
+                || old.room(name).is_some()
+                || self.labels_inside().iter().any(|it| it.name().eq_ignore_ascii_case(name))
+        };
+        if !place.name().is_some_and(follows) {
+            let corner = self.area.send_corner(cell, (size as i32, size as i32), motion);
+            *place = self.stage.level().size().clamp(corner).into();
+        }
+    }
+
+    /// Refuses to bury a waypoint, and moves the start of an agent that would be.
+    fn finish(mut self) -> Result<Edit, String> {
+        let (level, mut taken) = (self.stage.level(), HashSet::new());
+        for waypoint in self.settings.waypoints.iter().filter(|it| self.glyphs.contains_key(&it.at))
+        {
+            if !self.tile(waypoint.at).is_walkable() || !taken.insert(waypoint.at) {
+                let old = level.settings().waypoints.iter().find(|old| old.at == waypoint.at);
+                return Err(format!("waypoint {} is in the way", old.unwrap_or(waypoint).name));
+            }
+        }
+        let mut agents = std::mem::take(&mut self.settings.agents);
+        for AgentSpec { at, costs, .. } in &mut agents {
+            let Some(Place::Cell(start)) = at else { continue };
+            let suits = |&cell: &Cell| {
+                let own = costs.iter().find(|&(glyph, _)| glyph == self.glyph(cell));
+                self.tile(cell).is_walkable() || own.is_some_and(|(_, cost)| cost.is_some())
+            };
+            let around = |reach: i32| {
+                Area::between(start.offset(-reach, -reach), start.offset(reach, reach))
+            };
+            *start = (0..32).find_map(|reach| around(reach).cells().find(suits)).unwrap_or(*start);
+        }
+        self.settings.agents = agents;
+        let mut cells: Vec<_> = self.glyphs.into_iter().collect();
+        cells.sort_unstable();
+        Ok(Edit::draw(level, cells).and_settings(level, |settings| *settings = self.settings))
+    }
+}

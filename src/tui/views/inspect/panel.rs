@@ -1,0 +1,88 @@
+//! The inspector's sidebar: every method's count, the options, the node pointed at and the queue.
+
+use bungalow::grid::Cell;
+use bungalow::search::{Method, Pathfinder, Search};
+use ratatui::style::{Style, Stylize};
+use ratatui::text::Span;
+
+use super::tally::Tally;
+use crate::tui::action::{Action, Context};
+use crate::tui::keys;
+use crate::tui::paint::{Panel, clipped};
+
+/// A number in at most five columns.
+fn brief(count: usize) -> String {
+    match count {
+        ..100_000 => count.to_string(),
+        100_000..10_000_000 => format!("{}k", count / 1000),
+        _ => format!("{}M", count / 1_000_000),
+    }
+}
+
+/// A path that is not the cheapest is red, and has a `!`.
+pub(super) fn methods(tally: Option<&Tally>, chosen: usize, panel: &mut Panel) {
+    let (theme, room) = (panel.theme, panel.width().saturating_sub(12));
+    let heading = if tally.is_some() { "nodes  cost " } else { "Searching…" };
+    panel.row(panel.pair("", heading, Style::new()).fg(theme.dim));
+    for (index, &method) in Method::ALL.iter().enumerate() {
+        let name = match method {
+            Method::JumpPoints if room < 13 => "jumps",
+            Method::BreadthFirst if room < 13 => "breadth",
+            Method::Hierarchy if room < 9 => "hier.",
+            method => method.name(),
+        };
+        let name = clipped(name, room);
+        let gap = " ".repeat(room.saturating_sub(name.chars().count()));
+        let figures = match tally.map(|tally| (tally, tally.score(index))) {
+            None => Span::raw(""),
+            Some((_, None)) => format!("{:>5}{:>6}", "-", "-").fg(theme.dim),
+            Some((tally, Some(score))) => {
+                let cost = match score.cost {
+                    f64::INFINITY => "none".to_owned(),
+                    cost @ ..999.9 => format!("{cost:.1}"),
+                    cost => brief(cost.round() as usize),
+                };
+                let text = format!("{:>5}{cost:>6}", brief(score.expanded));
+                let is_dearer = tally.better_than(score.cost).is_some();
+                if is_dearer { (text + "!").fg(theme.red) } else { text.into() }
+            }
+        };
+        let style = if index == chosen { theme.badge(theme.text) } else { Style::new() };
+        panel.button(vec![Span::styled(name, style), gap.into(), figures], Action::Pick(index));
+    }
+}
+
+/// An option with its key.
+pub(super) fn option(action: Action, name: &str, is_on: bool, panel: &mut Panel) {
+    panel.choice(&keys::label(Context::Inspecting, action), name, is_on, action);
+}
+
+pub(super) fn node(search: &Search, finder: &Pathfinder, cell: Cell, panel: &mut Panel) {
+    let node = search.node(finder, cell);
+    panel.heading(match (node.map(|node| node.visited), search.method()) {
+        (None, _) => "Not reached",
+        (Some(true), Method::Hierarchy) => "From the start",
+        (Some(false), Method::Hierarchy) => "From the goal",
+        (Some(true), _) => "Visited",
+        (Some(false), _) => "On the frontier",
+    });
+    for (name, value) in node.iter().flat_map(|node| {
+        [("g, so far", node.g), ("h, to go", node.h), ("f, in all", node.g + node.h)]
+    }) {
+        panel.figure(name, &format!("{value:.2}"));
+    }
+}
+
+pub(super) fn queue(search: &Search, finder: &Pathfinder, panel: &mut Panel) {
+    let (theme, cells) = (panel.theme, search.queue(finder, (panel.height() / 6).clamp(3, 8)));
+    if cells.is_empty() {
+        return;
+    }
+    panel.row("");
+    panel.row(panel.pair("queue", "g + h", Style::new()).fg(theme.dim).bold());
+    for (place, cell) in cells.into_iter().enumerate() {
+        let Some(node) = search.node(finder, cell) else { continue };
+        let style = if place == 0 { theme.badge(theme.green) } else { theme.green.into() };
+        panel.row(panel.pair(&cell.to_string(), &format!("{:.1} + {:.1}", node.g, node.h), style));
+    }
+}

@@ -1,0 +1,134 @@
+//! A search on the map: what it has visited, its frontier, the arrows to parents and the path.
+
+use bungalow::grid::Cell;
+use bungalow::search::{Method, Node, Pathfinder, Search};
+use ratatui::style::Color;
+
+use super::sketch::Sketch;
+use crate::tui::paint::{Canvas, mix};
+use crate::tui::scene::{self, Way};
+use crate::tui::stage::Stage;
+
+/// The number that a large cell shows.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Figure {
+    F,
+    G,
+    H,
+}
+
+impl Figure {
+    pub(super) const fn next(self) -> Self {
+        [Self::G, Self::H, Self::F][self as usize]
+    }
+
+    pub(super) const fn name(self) -> &'static str {
+        ["f", "g", "h"][self as usize]
+    }
+
+    /// In so many columns, with one to spare between neighbours if that can be.
+    fn text(self, node: Node, columns: i32) -> String {
+        let value = [node.g + node.h, node.g, node.h][self as usize];
+        let fine = format!("{value:.1}");
+        if columns > 4 && (fine.len() as i32) < columns { fine } else { format!("{value:.0}") }
+    }
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Marks {
+    pub(super) has_arrows: bool,
+    pub(super) figure: Figure,
+}
+
+pub(super) fn sketch(sketch: &Sketch, canvas: &mut Canvas) {
+    let theme = canvas.theme;
+    for (cell, tile) in canvas.cells().filter_map(|cell| Some((cell, sketch.get(cell)?))) {
+        // A drawn wall is told from the level's own by its grain and its colour.
+        let (glyphs, ink, paper) = if tile.is_walkable() {
+            scene::appearance(tile, None, &theme)
+        } else {
+            ("▓▓", mix(theme.wall, theme.violet, 0.45), theme.wall)
+        };
+        canvas.fill(cell, glyphs, ink, paper);
+    }
+}
+
+fn arrow(from: Cell, to: Cell) -> &'static str {
+    let (dx, dy) = ((to.x - from.x).signum() + 1, (to.y - from.y).signum() + 1);
+    ["↖", "↑", "↗", "←", "·", "→", "↙", "↓", "↘"][(3 * dy + dx) as usize]
+}
+
+pub(super) fn nodes(search: &Search, finder: &Pathfinder, marks: Marks, canvas: &mut Canvas) {
+    let theme = canvas.theme;
+    let nodes: Vec<_> =
+        canvas.cells().filter_map(|cell| Some((cell, search.node(finder, cell)?))).collect();
+    let dearest = nodes.iter().map(|(_, node)| node.g).fold(1.0, f64::max);
+    for (cell, node) in nodes {
+        let parent = node.parent.filter(|_| marks.has_arrows && !canvas.is_overview());
+        let (mark, colour, amount) = match (node.visited, search.method()) {
+            (false, _) => ("o", theme.green, 0.3),
+            (true, Method::Hierarchy) => ("x", theme.blue, 0.3),
+            (true, _) => (
+                parent.map_or("", |parent| arrow(cell, parent)),
+                theme.blue,
+                0.22 + 0.25 * node.g / dearest,
+            ),
+        };
+        canvas.tint(cell, colour, amount, mark.chars().next().unwrap_or('·'));
+        let ink = if node.visited { mix(colour, theme.text, 0.45) } else { colour };
+        if has_figures(canvas) {
+            let both =
+                parent.filter(|_| !node.visited).map(|it| format!("{mark}{}", arrow(cell, it)));
+            let mark = both.as_deref().unwrap_or(mark);
+            write_in(canvas, cell, (&marks.figure.text(node, canvas.cell_size().0), mark), ink);
+        } else if let Some(mark) = mark.chars().next() {
+            canvas.dot(cell, mark, ink);
+            // Mud stays in sight beside the mark.
+            if canvas.cell_size().0 == 2 && finder.grid().tile(cell).cost() > 1.0 {
+                let (column, row) = canvas.camera.project(cell);
+                canvas.write((column + 1, row), "~", theme.wood);
+            }
+        }
+    }
+    if let Some(&next) = search.queue(finder, 1).first() {
+        canvas.tint(next, theme.green, 0.2, '*');
+        if has_figures(canvas) {
+            canvas.caption(next, 1, "next", theme.badge(theme.green));
+        } else {
+            canvas.text(next, "o", theme.badge(theme.green));
+        }
+    }
+}
+
+pub(super) fn path(
+    (search, finder): (&Search, &Pathfinder),
+    marks: Marks,
+    colour: Color,
+    stage: &Stage,
+    canvas: &mut Canvas,
+) {
+    let cells = search.path().map_or(&[][..], |path| path.cells());
+    for &cell in cells {
+        if has_figures(canvas) {
+            let figure =
+                search.node(finder, cell).map(|it| marks.figure.text(it, canvas.cell_size().0));
+            canvas.fill(cell, "  ", colour, mix(canvas.theme.floor, colour, 0.3));
+            write_in(canvas, cell, (&figure.unwrap_or_default(), "•"), colour);
+        } else {
+            canvas.dot(cell, '•', colour);
+        }
+    }
+    let portals = search.path().map_or(&[][..], |path| path.portals());
+    let way = Way::new(cells.iter().map(|&cell| cell.into()), portals);
+    scene::fixtures(stage, canvas, &way.fixtures_used(stage, stage.agent().keys()), colour);
+}
+
+/// Whether a cell has room for a number above its mark.
+fn has_figures(canvas: &Canvas) -> bool {
+    canvas.cell_size().1 > 1
+}
+
+fn write_in(canvas: &mut Canvas, cell: Cell, (figure, mark): (&str, &str), ink: Color) {
+    canvas.caption(cell, 0, figure, canvas.theme.text);
+    canvas.caption(cell, 1, mark, ink);
+}

@@ -1,0 +1,103 @@
+//! Walls and mud that are drawn for the search alone. The level knows nothing of them.
+
+use std::collections::BTreeMap;
+
+use bungalow::grid::{Cell, Tile};
+use bungalow::level::Legend;
+use bungalow::navigator::{Navigator, RouteOptions};
+use bungalow::search::Pathfinder;
+
+use crate::tui::action::Pen;
+use crate::tui::editor;
+use crate::tui::stage::Stage;
+
+#[derive(Default)]
+pub(super) struct Sketch {
+    tiles: BTreeMap<Cell, Tile>,
+    /// The cells that the pathfinder has yet to hear of.
+    fresh: Vec<Cell>,
+    /// Counts the changes.
+    pub(super) revision: u64,
+}
+
+impl Pen {
+    pub(super) fn tile(self) -> Tile {
+        Legend::usual(if self == Self::Wall { '#' } else { '~' }).unwrap_or(Tile::WALL)
+    }
+}
+
+impl Sketch {
+    pub(super) fn count(&self) -> usize {
+        self.tiles.len()
+    }
+
+    pub(super) fn get(&self, cell: Cell) -> Option<Tile> {
+        self.tiles.get(&cell).copied()
+    }
+
+    /// What a stroke that begins on a cell draws. Begun on the pen's own tile, it rubs out.
+    pub(super) fn ink(&self, pen: Pen, cell: Cell, stage: &Stage) -> Tile {
+        let there = self.get(cell).unwrap_or_else(|| stage.level().tile(cell));
+        if there == pen.tile() { Tile::FLOOR } else { pen.tile() }
+    }
+
+    pub(super) fn draw(&mut self, cell: Cell, tile: Tile, stage: &Stage) {
+        let is_as_level = stage.level().tile(cell) == tile;
+        let old =
+            if is_as_level { self.tiles.remove(&cell) } else { self.tiles.insert(cell, tile) };
+        if old != self.get(cell) {
+            self.fresh.push(cell);
+            self.revision += 1;
+        }
+    }
+
+    pub(super) fn clear(&mut self) {
+        self.fresh.extend(std::mem::take(&mut self.tiles).into_keys());
+        self.revision += 1;
+    }
+
+    /// Makes it part of the level, as one step of the editor's undo.
+    pub(super) fn keep(&mut self, stage: &mut Stage) {
+        if self.tiles.is_empty() {
+            return stage.say("Nothing has been drawn. w draws walls, and m mud.");
+        }
+        let done = "The drawing is in the level now, and not yet saved. u in the editor undoes it.";
+        if editor::put_tiles(stage, &self.tiles, done) {
+            self.clear();
+        }
+    }
+
+    /// The grid as an agent meets it, with the drawing. None stands for the level's own.
+    pub(super) fn finder(
+        &mut self,
+        navigator: &Navigator,
+        options: RouteOptions,
+        size: usize,
+    ) -> Option<Pathfinder> {
+        self.fresh.clear();
+        self.tiles.retain(|&cell, _| navigator.level().size().contains(cell));
+        if self.tiles.is_empty() {
+            return (options != RouteOptions::default()).then(|| navigator.pathfinder_for(options));
+        }
+        let mut small = navigator.pathfinder_for(options.size(1));
+        for (&cell, &tile) in &self.tiles {
+            small.set(cell, tile);
+        }
+        if size == 1 {
+            return Some(small);
+        }
+        Some(Pathfinder::new(small.grid().for_size(size).with_keys(small.grid().keys())))
+    }
+
+    /// Tells the pathfinder of an agent of one cell what has been drawn since, if that is all that
+    /// it takes. On a large level this is far quicker than making another.
+    pub(super) fn update(&mut self, finder: &mut Pathfinder) -> bool {
+        let tiles = self.fresh.iter().map(|&cell| Some((cell, self.get(cell)?)));
+        let Some(tiles) = tiles.collect::<Option<Vec<_>>>() else { return false };
+        for (cell, tile) in tiles {
+            finder.set(cell, tile);
+        }
+        self.fresh.clear();
+        true
+    }
+}
