@@ -2,27 +2,28 @@
 
 use bungalow::formats::{self, Bundled};
 use bungalow::navigator::Navigator;
-use serde_json::Value;
+use serde_json::{Value, json};
 
-/// The points to walk through, from the room that cell `x, y` is in to the room named `to`.
-pub(crate) fn route(level: &Value, x: usize, y: usize, to: &str) -> Option<Vec<(f64, f64)>> {
-    let from = &level["rooms"][level["room_at"][y][x].as_u64()? as usize]["name"];
-    let mut table = level["routes"].as_array()?.iter();
-    let entry = table.find(|entry| entry["from"] == *from && entry["to"] == to)?;
-    let point = |name: &Value| {
-        let at = &level["waypoints"][name.as_str()?];
-        Some((at[0].as_f64()?, at[1].as_f64()?))
-    };
-    entry["waypoints"].as_array()?.iter().map(point).collect()
+/// The cells to go by, from cell `x, y` to the room named `to`.
+pub(crate) fn route(level: &Value, mut x: usize, mut y: usize, to: &str) -> Option<Vec<Value>> {
+    let mut path = vec![json!([x, y])];
+    while let Some(cell) = level["step"][y][x].as_array() {
+        (x, y) = (cell[0].as_u64()? as usize, cell[1].as_u64()? as usize);
+        path.push(json!([x, y]));
+    }
+    let room = level["rooms"].as_array()?.iter().find(|room| room["name"] == to)?;
+    let mut at = level["waypoint_at"][format!("{x},{y}")].as_str()?;
+    while room["waypoint"] != at {
+        at = level["next"][at][to].as_str()?;
+        path.push(level["waypoints"][at].clone());
+    }
+    Some(path)
 }
 
 pub(crate) fn main() -> Result<(), Box<dyn std::error::Error>> {
-    // The same as `bungalow convert bungalow level.json --cell-size 16` writes.
-    let json =
-        formats::to_json(&Navigator::new(formats::parse(Bundled::ALL[0].text)?)?, Some(16.0))?;
-    println!(
-        "{:?}",
-        route(&serde_json::from_str(&json)?, 22, 16, "Bathroom").ok_or("there is no route")?
-    );
+    // The same as `bungalow convert bungalow level.json` writes.
+    let json = formats::to_json(&Navigator::new(formats::parse(Bundled::ALL[0].text)?)?, None)?;
+    let path = route(&serde_json::from_str(&json)?, 22, 16, "Bathroom");
+    println!("{}", json!(path.ok_or("there is no route")?));
     Ok(())
 }

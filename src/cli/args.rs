@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use bungalow::formats::{Query, ReadOptions, read_scenario};
+use bungalow::formats::{Opened, Query, ReadOptions, read_scenario};
 use bungalow::grid::{Diagonals, Kind, Size, Tile};
 use bungalow::navigator::{Navigator, RouteOptions};
 use clap::Args;
@@ -69,11 +69,15 @@ impl Reading {
     }
 
     /// Opens a map, and passes on what the reader decided.
-    pub(super) fn open(&self, map: &Path) -> Result<Navigator, OpenError> {
+    pub(super) fn opened(&self, map: &Path) -> Result<Opened, OpenError> {
         let origin = Origin::named(map);
         let opened = origin.open(&self.options())?;
         opened.notes.iter().for_each(|line| note(format_args!("note: {origin}: {line}")));
-        Ok(opened.navigator)
+        Ok(opened)
+    }
+
+    pub(super) fn open(&self, map: &Path) -> Result<Navigator, OpenError> {
+        Ok(self.opened(map)?.navigator)
     }
 }
 

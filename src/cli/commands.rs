@@ -66,7 +66,7 @@ pub(super) enum Command {
     Playtest(playtest::Args),
     /// Work out where walkers spend their time
     Traffic(describe::TrafficArgs),
-    /// Write a map as .map, .json or .svg
+    /// Write a map as .map, .json or .svg, or a run as .html
     Convert(convert::Args),
     /// List the bundled maps
     Maps {

@@ -1,53 +1,127 @@
-//! `convert`: writes a level as text, JSON or SVG.
+//! `convert`: writes a level as text, JSON, SVG or a page that plays a run.
 
 use std::io::{ErrorKind, Write};
 use std::path::PathBuf;
 
-use bungalow::formats;
-use bungalow::level::printable;
+use bungalow::analysis::{Playtest, PlaytestError, Traffic};
+use bungalow::formats::{self, Export, Exported, Opened};
+use bungalow::level::{Mode, printable};
+use bungalow::navigator::{Navigator, Route};
+use bungalow::sim::Recording;
 use serde_json::json;
 
 use super::args::{MapArgs, amount};
 use super::output::{self, Answer, Failure, Output};
 use crate::store::{self, Existing};
 
+const PICTURE: &str = "For .svg and .html";
+const PAGE: &str = "For .html";
+
 #[derive(Debug, clap::Args)]
+#[expect(clippy::struct_excessive_bools, reason = "they are independent flags")]
 pub(super) struct Args {
     #[command(flatten)]
     map: MapArgs,
-    /// The file to write; its ending picks .map, .json or .svg
+    /// The file to write; its ending picks .map, .json, .svg or .html
     out: PathBuf,
     /// For .json: give positions in pixels, with cells this wide
     #[arg(long, value_name = "PIXELS", value_parser = amount)]
     cell_size: Option<f64>,
+    /// For .json and --route: go by this agent's size, costs and keys
+    #[arg(long = "as", value_name = "AGENT")]
+    agent: Option<String>,
     /// Replace OUT if it is there
     #[arg(long)]
     force: bool,
+    /// Draw the cheapest route between two places
+    #[arg(long, num_args = 2, value_names = ["FROM", "TO"], action = clap::ArgAction::Set, help_heading = PICTURE)]
+    route: Vec<String>,
+    /// Draw each link as wide as a walker's traffic on it
+    #[arg(long, help_heading = PICTURE)]
+    traffic: bool,
+    /// Shade each cell by how much of the time the player's guards see it
+    #[arg(long, help_heading = PICTURE)]
+    exposure: bool,
+    /// Draw every waypoint and link, found ones too
+    #[arg(long, help_heading = PICTURE)]
+    graph: bool,
+    /// The seed of all chance [default: 0]
+    #[arg(long, value_name = "N", help_heading = PICTURE)]
+    seed: Option<u64>,
+    /// Play a recording, with its own seed [default: the unseen run, or else the level left to itself]
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["seed", "idle"], help_heading = PAGE)]
+    play: Option<PathBuf>,
+    /// Leave the level to itself, even if it has an unseen run
+    #[arg(long, help_heading = PAGE)]
+    idle: bool,
+    /// How many ticks to play, at 50 to the second [default: the whole run, or 30 seconds]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..=Playtest::MOST_TICKS), help_heading = PAGE)]
+    ticks: Option<u64>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Format {
+    Map,
+    Json,
+    Svg,
+    Html,
+}
+
+impl Args {
+    /// The kind of file to write, if every flag has a meaning for it.
+    fn format(&self) -> Result<Format, Failure> {
+        let ending = self.out.extension().unwrap_or_default().to_string_lossy().to_lowercase();
+        let format = match ending.as_str() {
+            "map" => Format::Map,
+            "json" => Format::Json,
+            "svg" => Format::Svg,
+            "html" | "htm" => Format::Html,
+            _ => {
+                return Err(Failure::new(format!(
+                    "can't tell what to write from the name {}; end it in .map, .json, .svg or .html",
+                    self.out.display()
+                )));
+            }
+        };
+        if self.cell_size == Some(0.0) {
+            return Err(Failure::new("--cell-size must be more than 0"));
+        }
+        let (json, page) = ((format == Format::Json, ".json"), (format == Format::Html, ".html"));
+        let picture = (page.0 || format == Format::Svg, ".svg and .html");
+        let has_route = !self.route.is_empty();
+        let flags = [
+            ("--cell-size", self.cell_size.is_some(), json),
+            ("--as", self.agent.is_some(), (json.0 || has_route, ".json and --route")),
+            ("--route", has_route, picture),
+            ("--traffic", self.traffic, picture),
+            ("--exposure", self.exposure, picture),
+            ("--graph", self.graph, picture),
+            ("--seed", self.seed.is_some(), (page.0 || self.exposure, ".html and --exposure")),
+            ("--play", self.play.is_some(), page),
+            ("--idle", self.idle, page),
+            ("--ticks", self.ticks.is_some(), page),
+        ];
+        match flags.into_iter().find(|&(_, is_given, (fits, _))| is_given && !fits) {
+            Some((flag, _, (_, uses))) => Err(Failure::new(format!("{flag} is only for {uses}"))),
+            None => Ok(format),
+        }
+    }
 }
 
 pub(super) fn run(args: &Args, out: &mut Output) -> Result<Answer, Failure> {
-    let (name, ending) = (
-        args.out.display(),
-        args.out.extension().unwrap_or_default().to_string_lossy().to_lowercase(),
-    );
-    match (ending.as_str(), args.cell_size) {
-        (_, Some(0.0)) => return Err(Failure::new("--cell-size must be more than 0")),
-        ("json", _) | ("map" | "svg", None) => {}
-        ("map" | "svg", Some(_)) => return Err(Failure::new("--cell-size is only for .json")),
-        _ => {
-            return Err(Failure::new(format!(
-                "can't tell what to write from the name {name}; end it in .map, .json or .svg"
-            )));
-        }
-    }
-    let mut navigator = args.map.open()?;
-    let text = match ending.as_str() {
-        "json" => formats::to_json(&navigator, args.cell_size)?,
-        "svg" => formats::to_svg(&navigator)?,
-        _ => {
+    let (name, format) = (args.out.display(), args.format()?);
+    let Opened { mut navigator, source, .. } = args.map.reading.opened(&args.map.map)?;
+    let text = match format {
+        Format::Map => {
             _ = navigator.apply(navigator.adoption()?)?;
             formats::to_text(navigator.level())?
         }
+        Format::Json => {
+            let export = Export::of(&navigator).source(&source);
+            let export = args.cell_size.into_iter().fold(export, Export::cell_size);
+            noted(args.agent.as_deref().into_iter().try_fold(export, Export::agent)?.json()?)
+        }
+        Format::Svg | Format::Html => noted(picture(args, &mut navigator, format)?),
     };
     let written = store::write(
         &args.out,
@@ -75,4 +149,75 @@ pub(super) fn run(args: &Args, out: &mut Output) -> Result<Answer, Failure> {
         )?;
     }
     Ok(Answer::Yes)
+}
+
+fn note(line: &str) {
+    output::note(format_args!("note: {}", printable(line)));
+}
+
+/// The text, once its notes have been passed on.
+fn noted(exported: Exported) -> String {
+    for line in &exported.notes {
+        note(line);
+    }
+    exported.text
+}
+
+/// The SVG, or the page that has it.
+fn picture(args: &Args, navigator: &mut Navigator, format: Format) -> Result<Exported, Failure> {
+    let recording = recording(args, navigator)?;
+    let seed = recording.as_ref().map_or(args.seed.unwrap_or(0), Recording::seed);
+    let (route, traffic) = (route(args, navigator)?, args.traffic.then(|| traffic(navigator)));
+    let traffic = traffic.transpose()?;
+    let is_judged = args.exposure || format == Format::Html;
+    let playtest = match is_judged.then(|| Playtest::new(navigator, seed, None)) {
+        Some(Ok(playtest)) => Some(playtest),
+        Some(Err(error)) if args.exposure => return Err(error.into()),
+        None | Some(Err(PlaytestError::NoPlayer)) => None,
+        Some(Err(error)) => {
+            note(&format!("left out the playtest: {error}"));
+            None
+        }
+    };
+    let export = Export::of(navigator).graph(args.graph);
+    let export = route.iter().fold(export, Export::route);
+    let export = traffic.iter().fold(export, Export::traffic);
+    let export = playtest.iter().filter(|_| args.exposure).fold(export, Export::exposure);
+    if format == Format::Svg {
+        return Ok(export.svg());
+    }
+    let is_idle = args.idle || playtest.as_ref().and_then(Playtest::unseen_run).is_none();
+    let empty = || is_idle.then(|| Recording::new(navigator.level().clone(), seed));
+    let export = playtest.iter().fold(export, Export::playtest);
+    Ok(export.html(recording.or_else(empty).as_ref(), args.ticks)?)
+}
+
+fn recording(args: &Args, navigator: &Navigator) -> Result<Option<Recording>, Failure> {
+    let Some(path) = &args.play else { return Ok(None) };
+    let (recording, notes) = store::open_recording(path, navigator.level())?;
+    for line in &notes {
+        note(line);
+    }
+    Ok(Some(recording))
+}
+
+fn route(args: &Args, navigator: &Navigator) -> Result<Option<Route>, Failure> {
+    let [from, to] = &args.route[..] else { return Ok(None) };
+    let options = args.agent.as_deref().map(|name| navigator.options_of(name)).transpose()?;
+    let route = navigator.find_route(from.as_str(), to.as_str(), options.unwrap_or_default())?;
+    if let Some(reason) = route.reason() {
+        note(&format!("there is no route to draw: {reason}"));
+    }
+    Ok(Some(route))
+}
+
+/// That of the level's first walker, or else of one that starts at the first waypoint.
+fn traffic(navigator: &mut Navigator) -> Result<Traffic, Failure> {
+    let walker = navigator.level().settings().agents.iter().find(|it| it.mode == Mode::Walk);
+    let start = walker.and_then(|walker| navigator.locate(walker.at.as_ref()?).ok());
+    let from = start.and_then(|cell| navigator.nearest_waypoint(cell));
+    let from = from.or(navigator.waypoints().first().map(|it| it.id)).ok_or_else(|| {
+        Failure::new("a walker has no waypoint to start at; add one, or leave `find` on")
+    })?;
+    Ok(Traffic::new(navigator, from)?)
 }

@@ -2,6 +2,7 @@
 
 use super::decode::Decoded;
 use super::options::MOST_BYTES;
+use super::reading::Placement;
 use super::{Problem, ReadError, ReadOptions, import, text};
 use crate::navigator::Navigator;
 
@@ -9,6 +10,7 @@ pub(super) struct Loaded {
     pub(super) navigator: Navigator,
     pub(super) notes: Vec<String>,
     pub(super) only_read: Option<&'static str>,
+    pub(super) placement: Option<Placement>,
 }
 
 pub(super) fn load(bytes: &[u8], options: &ReadOptions) -> Result<Loaded, ReadError> {
@@ -25,5 +27,5 @@ pub(super) fn load(bytes: &[u8], options: &ReadOptions) -> Result<Loaded, ReadEr
     let navigator = Navigator::new(reading.level)
         .map_err(|error| options.error(text::place_faults(&file.text(), &error)))?;
     let notes = file.note().into_iter().chain(reading.notes).chain(unheeded).collect();
-    Ok(Loaded { navigator, notes, only_read: reading.only_read })
+    Ok(Loaded { navigator, notes, only_read: reading.only_read, placement: reading.placement })
 }

@@ -1,7 +1,7 @@
 //! Levels in and out of files.
 //!
 //! In: text maps, Moving AI maps and scenarios, Tiled and LDtk. The kind of a file is told from
-//! its content. Out: text maps, JSON and SVG. Recordings of runs go both ways.
+//! its content. Out: text maps, JSON, SVG and HTML. Recordings of runs go both ways.
 //!
 //! ```
 //! use bungalow::formats::{self, ReadOptions};
@@ -15,8 +15,8 @@
 mod bundled;
 mod decode;
 mod error;
+mod export;
 mod import;
-mod json;
 mod load;
 mod options;
 mod read;
@@ -24,17 +24,15 @@ mod reading;
 mod recording;
 mod scenario;
 mod source;
-mod svg;
 mod text;
 mod unknown;
 
 pub use bundled::Bundled;
 pub use error::{Problem, ReadError, WriteError};
-pub use json::to_json;
+pub use export::{Export, Exported, to_json, to_svg};
 pub use options::{ReadOptions, read_bytes};
 pub use read::{Opened, open, parse, read};
 pub use recording::{read_recording, recording_to_text};
 pub use scenario::{Query, read_scenario};
 pub use source::{Source, to_text};
-pub use svg::to_svg;
 pub use text::{format_value, parse_value};

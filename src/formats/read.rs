@@ -33,8 +33,12 @@ pub fn open(path: impl AsRef<Path>) -> Result<Opened, ReadError> {
 /// # Errors
 /// With what is wrong, and where.
 pub fn read(bytes: Vec<u8>, options: &ReadOptions) -> Result<Opened, ReadError> {
-    let load::Loaded { navigator, notes, only_read } = load::load(&bytes, options)?;
-    Ok(Opened { navigator, notes, source: Source { bytes, options: options.clone(), only_read } })
+    let load::Loaded { navigator, notes, only_read, placement } = load::load(&bytes, options)?;
+    Ok(Opened {
+        navigator,
+        notes,
+        source: Source { bytes, options: options.clone(), only_read, placement },
+    })
 }
 
 /// Reads a level from text, leaving out the notes.

@@ -1,13 +1,23 @@
 //! What any reader makes of a file.
 
 use super::ReadOptions;
+use crate::grid::Point;
 use crate::level::{Level, listing};
+
+/// Where an imported level's grid lies, in the pixels that its objects are placed by.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Placement {
+    /// The top left corner of cell 0,0.
+    pub(super) origin: Point,
+    pub(super) tile_size: Point,
+}
 
 pub(super) struct Reading {
     pub(super) level: Level,
     pub(super) notes: Vec<String>,
     /// What the file is, if it can't be written back.
     pub(super) only_read: Option<&'static str>,
+    pub(super) placement: Option<Placement>,
     /// Which of the options have a meaning for this file.
     pub(super) takes_walls: bool,
     pub(super) takes_level: bool,
@@ -18,7 +28,15 @@ impl Reading {
     /// A file that is only read, and for which no option has a meaning.
     pub(super) fn imported(what: &'static str, level: Level, notes: Vec<String>) -> Self {
         let (takes_walls, takes_level, legend_used) = (false, false, Vec::new());
-        Self { level, notes, only_read: Some(what), takes_walls, takes_level, legend_used }
+        Self {
+            level,
+            notes,
+            only_read: Some(what),
+            placement: None,
+            takes_walls,
+            takes_level,
+            legend_used,
+        }
     }
 
     /// A note for each option that was given and had no effect.

@@ -4,6 +4,7 @@ use std::collections::HashMap;
 
 use super::decode::Decoded;
 use super::load::load;
+use super::reading::Placement;
 use super::{ReadOptions, WriteError, text};
 use crate::level::{Legend, Level, Plan};
 
@@ -13,6 +14,7 @@ pub struct Source {
     pub(super) bytes: Vec<u8>,
     pub(super) options: ReadOptions,
     pub(super) only_read: Option<&'static str>,
+    pub(super) placement: Option<Placement>,
 }
 
 impl Source {

@@ -40,7 +40,7 @@ impl Navigator {
     }
 
     /// The table's sequence for an agent that fetches no key.
-    pub(super) fn sequence_for(
+    pub(crate) fn sequence_for(
         &self,
         from: WaypointId,
         to: WaypointId,

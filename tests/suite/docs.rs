@@ -3,9 +3,6 @@
 //! A block that opens with `text NAME.map` is a file. In a `console` block, a line that starts with
 //! `$` is run, and the lines after it must be among what that prints, in their order.
 
-#[path = "../../examples/from_json.rs"]
-mod from_json;
-
 use std::fs;
 use std::path::Path;
 
@@ -109,17 +106,16 @@ fn all_twenty_one_mp_functions_have_a_counterpart_and_a_test() {
 }
 
 #[test]
-fn the_ten_lines_route_by_the_export_and_its_fields_are_listed() {
-    let (manual, example) =
-        (page("docs/export.md"), page("examples/from_json.rs").replace("pub(crate) ", ""));
-    let ten = manual.split("```rust\n").nth(1).unwrap().split("```").next().unwrap();
-    assert!(ten.lines().count() <= 10 && example.contains(ten));
+fn the_recipe_shown_is_the_file_and_the_exports_fields_are_listed() {
+    let manual = page("docs/export.md");
+    let shown = manual.split("```python\n").nth(1).unwrap().split("```").next().unwrap();
+    assert!(page("recipes/route.py").contains(shown));
     let export: Value =
         serde_json::from_str(&formats::to_json(&navigator("bungalow"), None).unwrap()).unwrap();
-    assert_eq!(
-        from_json::route(&export, 22, 16, "Bathroom").unwrap(),
-        [(23.0, 15.0), (23.0, 9.0), (5.0, 9.0), (5.0, 3.0)]
-    );
+    let schema: Value = serde_json::from_str(&page("docs/export.schema.json")).unwrap();
+    let fields = |object: &Value| object.as_object().unwrap().keys().cloned().collect::<Vec<_>>();
+    assert_eq!(fields(&export), fields(&schema["properties"]));
+    let of_agents = fields(&schema["$defs"]["agent"]["properties"]);
+    assert!(AgentSpec::FIELDS.iter().all(|field| of_agents.iter().any(|it| it == field.key())));
     assert!(export.as_object().unwrap().keys().all(|field| manual.contains(&format!("`{field}`"))));
-    from_json::main().unwrap();
 }

@@ -168,8 +168,15 @@ pub(in crate::formats) fn read(text: &str, options: &ReadOptions) -> Result<Map,
     match Level::new(sheet.plan, std::mem::take(&mut written.settings)) {
         Ok(level) if written.problems.is_empty() => {
             let (takes_walls, takes_level) = (false, is_one_of_several);
-            let reading =
-                Reading { level, notes, only_read, takes_walls, takes_level, legend_used };
+            let reading = Reading {
+                level,
+                notes,
+                only_read,
+                placement: None,
+                takes_walls,
+                takes_level,
+                legend_used,
+            };
             let (layout, has_remarks) = (sheet.layout, remark.is_some());
             Ok(Map { reading, frame, rows, layout, marks, is_versioned, has_remarks })
         }

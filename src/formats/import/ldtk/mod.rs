@@ -11,7 +11,7 @@ use super::beside::Beside;
 use super::draft::{Draft, Spot};
 use super::json;
 use super::names::could_matter;
-use crate::formats::reading::Reading;
+use crate::formats::reading::{Placement, Reading};
 use crate::formats::{Problem, ReadOptions};
 use crate::grid::{Cell, Point, Size, Tile};
 use crate::level::{Meaning, listing, quoted, same_name};
@@ -118,7 +118,9 @@ fn make(level: LevelFile, defs: &Definitions, options: &ReadOptions) -> Result<R
     let legend = options.legend.keys().filter(|cell| grids.iter().any(|grid| grid.has(cell)));
     let (level, notes) = draft.finish(&level.identifier, options)?;
     let reading = Reading::imported("an LDtk level", level, notes);
-    Ok(Reading { takes_walls: true, legend_used: legend.cloned().collect(), ..reading })
+    let tile_size = Point::new(base.pixels, base.pixels);
+    let placement = Some(Placement { origin: base.offset(), tile_size });
+    Ok(Reading { placement, takes_walls: true, legend_used: legend.cloned().collect(), ..reading })
 }
 
 /// Sees that an IntGrid layer has a value for each of its cells.

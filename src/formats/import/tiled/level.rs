@@ -13,16 +13,16 @@ use super::sides::{Bar, Edge, bars, bars_of};
 use super::walls::Walls;
 use crate::formats::import::draft::{Draft, Spot, WALL};
 use crate::formats::import::names::{is_on, says_cost, says_opaque};
+use crate::formats::reading::Reading;
 use crate::formats::{Problem, ReadOptions};
 use crate::grid::{self, Cell, Point, Size};
-use crate::level::Level;
 
 pub(super) fn make(
     map: &Map,
     projection: Projection,
     tilesets: &Tilesets,
     options: &ReadOptions,
-) -> Result<(Level, Vec<String>), Problem> {
+) -> Result<Reading, Problem> {
     let layers = layers::flatten(map);
     let used = tiles_in_use(&layers, tilesets);
     let walls = Walls::choose(&layers, &used, tilesets, options)?;
@@ -75,7 +75,9 @@ pub(super) fn make(
     let left_out = source.walls.left_out(&source.layers).filter(|&name| !is_taken(name));
     draft.note("not taken as walls, or as anything else", left_out);
     draft.note("left out what was not found", tilesets.missing.iter().map(String::as_str));
-    draft.finish("", options)
+    let (level, notes) = draft.finish("", options)?;
+    let placement = Some(projection.placement(first));
+    Ok(Reading { placement, takes_walls: true, ..Reading::imported("a Tiled map", level, notes) })
 }
 
 /// The tiles that stand on the map, as far as their tilesets say anything about them.

@@ -27,6 +27,5 @@ pub(super) fn read(text: &str, options: &ReadOptions) -> Result<Reading, Problem
     let projection = shapes::Projection::of(&map)?;
     data::unpack(&mut map)?;
     let tilesets = links::resolve(&mut map, options)?;
-    let (level, notes) = level::make(&map, projection, &tilesets, options)?;
-    Ok(Reading { takes_walls: true, ..Reading::imported("a Tiled map", level, notes) })
+    level::make(&map, projection, &tilesets, options)
 }

@@ -5,7 +5,8 @@ use super::links::Tilesets;
 use super::model::{Gid, Map, Object, Offset, Tile, Tileset};
 use crate::formats::Problem;
 use crate::formats::import::names::has_word;
-use crate::grid::Point;
+use crate::formats::reading::Placement;
+use crate::grid::{Cell, Point};
 use crate::level::quoted;
 
 /// The corners that stand for an ellipse.
@@ -149,6 +150,14 @@ impl Projection {
                 "orthogonal and isometric maps can be opened",
             )),
         }
+    }
+
+    /// Where a grid lies that starts on one of the map's tiles. On an isometric map, an object's own
+    /// pixels are a tile's height to the cell along both axes.
+    pub(super) fn placement(self, first: Cell) -> Placement {
+        let tile_size =
+            if self.is_isometric { Point::new(self.tile.y, self.tile.y) } else { self.tile };
+        Placement { origin: scaled(first.into(), tile_size), tile_size }
     }
 
     /// How many cells a move on the screen is.

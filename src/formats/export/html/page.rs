@@ -1,0 +1,116 @@
+//! The page itself: the picture, the controls, the verdict and the findings.
+
+use std::fmt::Write;
+
+use super::film::shoot;
+use crate::analysis::{self, Playtest, Verdict};
+use crate::formats::export::svg::escaped;
+use crate::formats::export::{Export, Exported};
+use crate::level::LevelError;
+use crate::sim::{Recording, Sim};
+
+/// How long a level is left to itself.
+const IDLE_TICKS: u64 = 30 * Sim::TICKS_PER_SECOND as u64;
+
+fn seconds(ticks: u64) -> String {
+    format!("{:.1} s", ticks as f64 / f64::from(Sim::TICKS_PER_SECOND))
+}
+
+impl Export<'_> {
+    /// A page that plays a run, beside the checker's findings and any playtest's verdict.
+    ///
+    /// The run is a recording of this level; or else the playtest's unseen run; or else the level
+    /// left to itself, as it is by a recording that is empty. It lasts for `ticks`; or else as long
+    /// as the recording, or for 30 seconds unless all comes to rest.
+    ///
+    /// # Errors
+    /// As [`Recording::start`] does.
+    pub fn html(
+        &self,
+        recording: Option<&Recording>,
+        ticks: Option<u64>,
+    ) -> Result<Exported, LevelError> {
+        let unseen = self.playtest.and_then(Playtest::unseen_run).filter(|_| recording.is_none());
+        let seed = self.playtest.map_or(0, |playtest| playtest.seed);
+        let empty = Recording::new(self.navigator.level().clone(), seed);
+        let recording = recording.or(unseen.map(|run| &run.recording)).unwrap_or(&empty);
+        let (what, length) = match recording.ticks() {
+            0 => ("The level left to itself", IDLE_TICKS),
+            length if unseen.is_some() => ("The fastest unseen run", length),
+            length => ("A recording", length),
+        };
+        let may_rest = ticks.is_none() && recording.ticks() == 0;
+        let (film, mut notes) = shoot(recording, ticks.unwrap_or(length), may_rest)?;
+        let (picture, unit) = self.picture(false);
+        notes.extend(picture.notes);
+        let remarks = notes.iter().fold(String::new(), |all, note| all + " Note: " + note + ".");
+        let text = format!(
+            include_str!("page.html"),
+            title = escaped(self.title()),
+            style = include_str!("style.css"),
+            caption = escaped(&format!("{what}, with seed {}.{remarks}", recording.seed())),
+            picture = picture.text,
+            ticks = film.ticks,
+            verdict = self.verdict(),
+            findings = self.findings(),
+            rate = Sim::TICKS_PER_SECOND,
+            unit = unit,
+            // With no `<` in it, no name can end the element or open a comment there.
+            film = serde_json::json!(film).to_string().replace('<', "\\u003c"),
+            script = include_str!("player.js"),
+        );
+        Ok(Exported { text, notes })
+    }
+
+    fn verdict(&self) -> String {
+        let Some(playtest) = self.playtest else {
+            return "<p>There is none. It takes a player with a goal.</p>".to_owned();
+        };
+        let agents = &self.navigator.level().settings().agents;
+        let name = |agent: usize| agents.get(agent).map_or("a guard", |it| &it.name);
+        let mut lines = Vec::new();
+        match &playtest.verdict {
+            Verdict::Unseen(run) => lines.extend(run.tightest.map(|it| {
+                let (when, slack, guard) = (seconds(it.tick), seconds(it.slack), name(it.guard));
+                format!(
+                    "Tightest after {when}, at {}: {slack} to spare before {guard} looks.",
+                    it.cell
+                )
+            })),
+            Verdict::Watched(it) if !it.guards.is_empty() => {
+                let guards: Vec<_> = it.guards.iter().take(8).map(|&guard| name(guard)).collect();
+                lines.push(format!("The way is closed at {} by {}.", it.closed, guards.join(", ")));
+            }
+            _ => {}
+        }
+        lines.extend(playtest.direct_ticks.map(|ticks| {
+            let (time, share) = (seconds(ticks), playtest.blind_share * 100.0);
+            format!(
+                "The direct run takes {time}. Run blind, it goes unseen {share:.0}% of the time."
+            )
+        }));
+        format!(
+            r#"<p class="{}"><b>{}</b></p><p>{}</p>"#,
+            if playtest.unseen_run().is_some() { "good" } else { "error" },
+            escaped(&playtest.summary(self.navigator)),
+            escaped(&lines.join(" "))
+        )
+    }
+
+    fn findings(&self) -> String {
+        let mut items = String::new();
+        for finding in analysis::check(&mut self.navigator.clone()) {
+            let (severity, code) = (finding.code.severity(), finding.code);
+            let (message, remedy) = (escaped(&finding.message), escaped(finding.remedy));
+            _ = writeln!(
+                items,
+                r#"<li><b class="{severity}">{severity}</b> <code>{code}</code> {message}. <i>Help: {remedy}.</i></li>"#
+            );
+        }
+        if items.is_empty() {
+            r#"<p class="good">Nothing is wrong.</p>"#.to_owned()
+        } else {
+            format!("<ul>\n{items}</ul>")
+        }
+    }
+}

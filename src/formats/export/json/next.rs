@@ -1,0 +1,116 @@
+//! The table `next`: from each waypoint, the next on the way to a room.
+
+use std::cmp::Reverse;
+use std::collections::BinaryHeap;
+
+use super::errands::Errand;
+use super::step::Zones;
+use super::stops::Stops;
+use super::work::{PastLimit, Work};
+use crate::grid::{Cell, Cost};
+use crate::search::smooth;
+
+/// The cheapest way from each stop to one goal. Both are by stop.
+pub(super) struct Column {
+    costs: Vec<u64>,
+    pub(super) next: Vec<Option<usize>>,
+}
+
+impl Column {
+    /// Dijkstra's search, backwards from the goal and from the keys that have an errand to it.
+    pub(super) fn to(stops: &Stops<'_>, goal: usize, errands: &[Errand]) -> Self {
+        let count = stops.all.len();
+        let (mut costs, mut next) = (vec![u64::MAX; count], vec![None; count]);
+        let mut queue = BinaryHeap::from([Reverse((0, goal))]);
+        costs[goal] = 0;
+        for errand in errands {
+            // An errand that meets an earlier one goes on as that does, so none leads in a circle.
+            for &[from, to] in errand.stops.array_windows() {
+                if next[from].is_some() {
+                    break;
+                }
+                next[from] = Some(to);
+            }
+            costs[errand.stops[0]] = Cost::from_f64(errand.cost);
+            queue.push(Reverse((costs[errand.stops[0]], errand.stops[0])));
+        }
+        while let Some(Reverse((so_far, to))) = queue.pop() {
+            if so_far > costs[to] {
+                continue;
+            }
+            for &(from, leg) in &stops.all[to].legs_in {
+                // With a millionth for each leg, the fewest waypoints win a tie.
+                let cost = so_far + Cost::from_f64(leg + 1e-6);
+                if cost < costs[from] {
+                    (costs[from], next[from]) = (cost, Some(to));
+                    queue.push(Reverse((cost, from)));
+                }
+            }
+        }
+        Self { costs, next }
+    }
+}
+
+/// Adds stops until legs lead to each goal from every stop that has a way there over the grid.
+pub(super) fn connect(
+    stops: &mut Stops<'_>,
+    goals: &[usize],
+    zones: &Zones,
+    work: &mut Work,
+) -> Result<(), PastLimit> {
+    let mut joined = 0;
+    // A stop that is added for one goal needs a way to the others too.
+    while joined < stops.all.len() {
+        stops.join_from(std::mem::replace(&mut joined, stops.all.len()));
+        for &goal in goals {
+            connect_to(stops, goal, zones, work)?;
+        }
+    }
+    Ok(())
+}
+
+fn connect_to(
+    stops: &mut Stops<'_>,
+    goal: usize,
+    zones: &Zones,
+    work: &mut Work,
+) -> Result<(), PastLimit> {
+    let (grid, end) = (stops.grid, stops.all[goal].cell);
+    work.spend(stops.all.iter().map(|stop| 1 + stop.legs_in.len() / 16).sum())?;
+    let mut is_led: Vec<_> =
+        Column::to(stops, goal, &[]).costs.iter().map(|&cost| cost != u64::MAX).collect();
+    let is_directed = grid.is_directed();
+    let may_reach = |cell| is_directed || zones.of(grid, cell) == zones.of(grid, end);
+    let is_lost =
+        |&stop: &usize| !is_led[stop] && stops.is_start(stop) && may_reach(stops.all[stop].cell);
+    let lost: Vec<_> = (0..stops.all.len()).filter(is_lost).collect();
+    if lost.is_empty() || !grid.is_walkable(end) {
+        return Ok(());
+    }
+    let field = work.field(grid, end)?;
+    let distance = |stop: usize| Some((field.distance(stops.all[stop].cell)?, stop));
+    let mut lost: Vec<_> = lost.into_iter().filter_map(distance).collect();
+    lost.sort_by(|a, b| a.0.total_cmp(&b.0));
+    for (_, start) in lost {
+        let mut cells = Vec::<Cell>::new();
+        for cell in std::iter::successors(Some(stops.all[start].cell), |&at| field.downhill(at)) {
+            cells.push(cell);
+            if stops.on(cell).is_some_and(|stop| is_led[stop]) {
+                break;
+            }
+        }
+        // Smoothing makes use of a key that lies on the way, which these legs must not.
+        let corners = smooth(grid, &cells);
+        let is_clear = corners.array_windows().all(|&[from, to]| grid.can_walk(from, to));
+        let mut way = vec![start];
+        way.extend(if is_clear { corners } else { cells }.into_iter().map(|cell| stops.add(cell)));
+        // The goal may share its cell with another stop.
+        way.extend(way.last().is_some_and(|&last| stops.all[last].cell == end).then_some(goal));
+        is_led.resize(stops.all.len(), false);
+        for &[from, to] in way.array_windows() {
+            stops.join(from, to);
+            is_led[from] = true;
+        }
+    }
+    Ok(())
+}

@@ -1,0 +1,11 @@
+//! A level for others to use: JSON for a game, SVG for a document, and a page that plays a run.
+
+mod beat;
+mod html;
+mod json;
+mod options;
+mod svg;
+
+pub use json::to_json;
+pub use options::{Export, Exported};
+pub use svg::to_svg;

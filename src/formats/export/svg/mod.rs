@@ -1,0 +1,19 @@
+//! A picture of a level, to put in a document.
+//!
+//! Each part draws on the `canvas`, and leaves its names and its entries for the key there. Only
+//! plain attributes are used, since word processors and drawing programs read little CSS.
+
+mod canvas;
+mod cast;
+mod frame;
+mod graph;
+mod ground;
+mod labels;
+mod overlays;
+mod picture;
+mod things;
+
+pub(super) use canvas::{escaped, runs};
+pub(super) use cast::{colour_of, seen_by};
+pub(super) use ground::colour as tile_colour;
+pub use picture::to_svg;
