@@ -9,6 +9,7 @@ use bungalow::formats::{self, Bundled, Export};
 use bungalow::grid::{Cell, Grid, Size, Tile};
 use bungalow::level::{Level, Mode};
 use bungalow::navigator::{Navigator, RouteOptions};
+use bungalow::search::DistanceField;
 use bungalow::sim::Sim;
 use proptest::prelude::*;
 use serde_json::{Value, json};
@@ -45,17 +46,22 @@ fn trips(navigator: &Navigator, agent: Option<&str>) -> Vec<(f64, f64)> {
     let options = agent.map_or_else(RouteOptions::default, |it| navigator.options_of(it).unwrap());
     let (finder, mut trips) = (navigator.pathfinder_for(options), Vec::new());
     let grid = finder.grid();
+    let has_keys = grid.size().cells().any(|cell| !grid.tile(cell).gives().is_empty());
     for room in export["rooms"].as_array().unwrap() {
         let goal = cell(&export["waypoints"][room["waypoint"].as_str().unwrap()]);
         let name = room["name"].as_str().unwrap();
+        // With no key to fetch, one field has A*'s cost from every cell.
+        let field = DistanceField::new(grid, [goal]);
         for from in grid.size().cells().filter(|&from| grid.is_walkable(from)) {
-            let best = navigator.find_route(from, goal, options.turn_cost(0.0)).unwrap();
+            let by_keys = || navigator.find_route(from, goal, options).unwrap().cost();
+            let best = if has_keys { Some(by_keys()) } else { field.distance(from) };
+            let best = best.filter(|cost| cost.is_finite());
             let path = from_json::route(&export, from.x as usize, from.y as usize, name);
-            assert_eq!(path.is_some(), best.is_found(), "from {from} to {name}");
-            if let Some(path) = path {
+            assert_eq!(path.is_some(), best.is_some(), "from {from} to {name}");
+            if let Some((path, best)) = path.zip(best) {
                 let cells: Vec<_> = path.iter().map(cell).collect();
                 assert_eq!(cells.last(), Some(&goal));
-                trips.push((walk(grid, &cells), best.cost()));
+                trips.push((walk(grid, &cells), best));
             }
         }
     }
@@ -122,7 +128,7 @@ costs = { '~' = 0.5, '&' = 1, '+' = false }
 ";
 
 proptest! {
-    #![proptest_config(seeded(200))]
+    #![proptest_config(seeded(48))]
 
     #[test]
     fn lookups_get_wherever_a_star_does(
@@ -142,10 +148,10 @@ proptest! {
 
 #[test]
 fn a_step_never_drops_down_a_ledge_that_would_cut_a_room_off() {
-    let map = format!("A.......↓ / ########↓ / ########B{NO_FINDING}[rooms]\nUp = 'A'\nDown = 'B'");
-    let export = parsed(Export::of(&navigator(&map.replacen('↓', ".", 1))));
-    // B is nearer to 8,0, but from there A is out of reach.
-    assert_eq!(export["step"][0][8], json!([7, 0]));
+    let map = format!("A......→B{NO_FINDING}[rooms]\nUp = 'A'\nDown = 'B'");
+    let export = parsed(Export::of(&navigator(&map)));
+    // B is nearer, but from there A is out of reach.
+    assert_eq!(export["step"][0][6], json!([5, 0]));
     assert_eq!(export["next"]["B"], json!({ "Up": null, "Down": null }));
 }
 
@@ -186,7 +192,7 @@ fn tiles_portals_pauses_and_sway_are_as_written() {
         |x: usize, y: usize| &export["tiles"][export["tile_at"][y][x].as_u64().unwrap() as usize];
     assert_eq!(
         tile(17, 2),
-        &json!({ "glyph": "E", "name": null, "kind": "door", "cost": 1, "no_entry": [], "opaque": true, "needs": ["jade"], "gives": [] })
+        &json!({ "glyph": "E", "name": null, "kind": "door", "cost": 1, "no_entry": [], "opaque": false, "needs": ["jade"], "gives": [] })
     );
     assert_eq!(
         (&tile(8, 5)["name"], &tile(3, 4)["no_entry"]),

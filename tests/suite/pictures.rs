@@ -42,9 +42,7 @@ fn film(page: &str) -> Value {
 #[test]
 fn the_picture_has_guards_beats_portals_and_keys_and_no_found_waypoints() {
     let (watch, tangle) = (navigator("night-watch"), tangle());
-    for text in
-        ["Night watch", "Gallery", "Hall guard", "guard", "beat", "seen at the start", "goal"]
-    {
+    for text in ["Night watch", "Gallery", "Hall guard", "guard", "beat", "what it sees", "goal"] {
         assert!(shows(Export::of(&watch), text), "{text}");
     }
     assert!(!shows(Export::of(&watch), "w1") && shows(Export::of(&watch).graph(true), "w1"));
@@ -131,7 +129,7 @@ fn no_name_becomes_markup_in_the_page() {
     let film = film(&page);
     assert_eq!(film["tracks"][0]["name"], "</script><!--<script>");
     assert!(film["log"].to_string().contains("took the key <b>brass</b>"));
-    assert!(page.contains("<code>room-unreachable</code>"));
+    assert!(page.contains("<code>no-table-route</code>"));
 }
 
 #[cfg(feature = "cli")]

@@ -3,6 +3,7 @@
 use crate::analysis::{Playtest, Traffic};
 use crate::formats::Source;
 use crate::formats::reading::Placement;
+use crate::level::AgentSpec;
 use crate::navigator::{Navigator, PlaceError, Route, RouteOptions};
 
 /// An export to be written as [`json`](Self::json), [`svg`](Self::svg) or [`html`](Self::html).
@@ -73,6 +74,7 @@ impl<'a> Export<'a> {
     /// # Errors
     /// If there is no agent of that name.
     pub fn agent(self, name: &'a str) -> Result<Self, PlaceError> {
+        let name = if name == "@" { AgentSpec::YOU } else { name };
         Ok(Self { agent: Some((name, self.navigator.options_of(name)?)), ..self })
     }
 

@@ -3,10 +3,10 @@
 use std::fmt::Write;
 
 use super::film::shoot;
-use crate::analysis::{self, Playtest, Verdict};
+use crate::analysis::{self, Playtest, Severity, Verdict};
 use crate::formats::export::svg::escaped;
 use crate::formats::export::{Export, Exported};
-use crate::level::LevelError;
+use crate::level::{LevelError, Mode};
 use crate::sim::{Recording, Sim};
 
 /// How long a level is left to itself.
@@ -63,10 +63,16 @@ impl Export<'_> {
     }
 
     fn verdict(&self) -> String {
-        let Some(playtest) = self.playtest else {
-            return "<p>There is none. It takes a player with a goal.</p>".to_owned();
-        };
         let agents = &self.navigator.level().settings().agents;
+        let Some(playtest) = self.playtest else {
+            let has_player = agents.iter().any(|it| it.mode == Mode::Player && it.goal.is_some());
+            let why = if has_player {
+                "It was left out."
+            } else {
+                "The level has no player with a goal."
+            };
+            return format!("<p>{why}</p>");
+        };
         let name = |agent: usize| agents.get(agent).map_or("a guard", |it| &it.name);
         let mut lines = Vec::new();
         match &playtest.verdict {
@@ -98,8 +104,8 @@ impl Export<'_> {
     }
 
     fn findings(&self) -> String {
-        let mut items = String::new();
-        for finding in analysis::check(&mut self.navigator.clone()) {
+        let (findings, mut items) = (analysis::check(&mut self.navigator.clone()), String::new());
+        for finding in &findings {
             let (severity, code) = (finding.code.severity(), finding.code);
             let (message, remedy) = (escaped(&finding.message), escaped(finding.remedy));
             _ = writeln!(
@@ -110,7 +116,11 @@ impl Export<'_> {
         if items.is_empty() {
             r#"<p class="good">Nothing is wrong.</p>"#.to_owned()
         } else {
-            format!("<ul>\n{items}</ul>")
+            let errors = findings.iter().filter(|it| it.code.severity() == Severity::Error).count();
+            format!(
+                "<p>Errors: {errors}. Warnings: {}.</p><ul>\n{items}</ul>",
+                findings.len() - errors
+            )
         }
     }
 }

@@ -51,19 +51,31 @@ impl Column {
     }
 }
 
-/// Adds stops until legs lead to each goal from every stop that has a way there over the grid.
+/// The most cells that are searched only to see whether a way by the stops is too long.
+const MOST_FOR_DETOURS: usize = 10_000_000;
+
+/// Whether a way by the stops is too long, beside the cheapest over the grid.
+fn is_detour(cost: u64, least: f64) -> bool {
+    Cost::to_f64(cost) > 1.3 * least + 2.0
+}
+
+/// Adds stops until legs lead to each goal from every stop that has a way there over the grid. Where
+/// that is quick, it also adds them to cut a detour short.
 pub(super) fn connect(
     stops: &mut Stops<'_>,
     goals: &[usize],
     zones: &Zones,
     work: &mut Work,
 ) -> Result<(), PastLimit> {
-    let mut joined = 0;
+    let (mut joined, mut done) = (0, 0);
+    let is_small = goals.len() * stops.grid.size().area() <= MOST_FOR_DETOURS;
     // A stop that is added for one goal needs a way to the others too.
-    while joined < stops.all.len() {
-        stops.join_from(std::mem::replace(&mut joined, stops.all.len()));
+    while done < stops.all.len() {
+        let cuts_detours = is_small && done == 0;
+        done = stops.all.len();
         for &goal in goals {
-            connect_to(stops, goal, zones, work)?;
+            stops.join_from(std::mem::replace(&mut joined, stops.all.len()));
+            connect_to(stops, goal, zones, cuts_detours, work)?;
         }
     }
     Ok(())
@@ -73,24 +85,29 @@ fn connect_to(
     stops: &mut Stops<'_>,
     goal: usize,
     zones: &Zones,
+    cuts_detours: bool,
     work: &mut Work,
 ) -> Result<(), PastLimit> {
     let (grid, end) = (stops.grid, stops.all[goal].cell);
     work.spend(stops.all.iter().map(|stop| 1 + stop.legs_in.len() / 16).sum())?;
-    let mut is_led: Vec<_> =
-        Column::to(stops, goal, &[]).costs.iter().map(|&cost| cost != u64::MAX).collect();
-    let is_directed = grid.is_directed();
+    let (costs, is_directed) = (Column::to(stops, goal, &[]).costs, grid.is_directed());
     let may_reach = |cell| is_directed || zones.of(grid, cell) == zones.of(grid, end);
-    let is_lost =
-        |&stop: &usize| !is_led[stop] && stops.is_start(stop) && may_reach(stops.all[stop].cell);
-    let lost: Vec<_> = (0..stops.all.len()).filter(is_lost).collect();
-    if lost.is_empty() || !grid.is_walkable(end) {
+    let starts = || (0..costs.len()).filter(|&stop| stops.is_start(stop));
+    let may_be_lost = |stop: usize| costs[stop] == u64::MAX && may_reach(stops.all[stop].cell);
+    if !grid.is_walkable(end) || !cuts_detours && !starts().any(may_be_lost) {
         return Ok(());
     }
     let field = work.field(grid, end)?;
     let distance = |stop: usize| Some((field.distance(stops.all[stop].cell)?, stop));
-    let mut lost: Vec<_> = lost.into_iter().filter_map(distance).collect();
+    let is_lost = |&(least, stop): &(f64, usize)| {
+        costs[stop] == u64::MAX || cuts_detours && is_detour(costs[stop], least)
+    };
+    let mut lost: Vec<_> = starts().filter_map(distance).filter(is_lost).collect();
     lost.sort_by(|a, b| a.0.total_cmp(&b.0));
+    let mut is_led: Vec<_> = costs.iter().map(|&cost| cost != u64::MAX).collect();
+    for &(_, stop) in &lost {
+        is_led[stop] = false;
+    }
     for (_, start) in lost {
         let mut cells = Vec::<Cell>::new();
         for cell in std::iter::successors(Some(stops.all[start].cell), |&at| field.downhill(at)) {

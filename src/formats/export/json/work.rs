@@ -17,9 +17,15 @@ impl Work {
         Self { left: 100_000_000, field: DistanceField::default() }
     }
 
-    pub(super) fn spend(&mut self, cells: usize) -> Result<(), PastLimit> {
+    /// Fails at once if so many more cells would be too many.
+    pub(super) fn foresee(&self, cells: usize) -> Result<(), PastLimit> {
         let past = PastLimit("making it takes more than the limit of 100,000,000 cells searched");
-        self.left = self.left.checked_sub(cells).ok_or(past)?;
+        if cells <= self.left { Ok(()) } else { Err(past) }
+    }
+
+    pub(super) fn spend(&mut self, cells: usize) -> Result<(), PastLimit> {
+        self.foresee(cells)?;
+        self.left -= cells;
         Ok(())
     }
 

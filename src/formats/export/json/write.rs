@@ -32,7 +32,10 @@ impl Export<'_> {
         let profile = self.agent.map_or(Profile::PLAIN, |(_, options)| options.profile);
         let finder = self.navigator.finder(profile);
         let guide = Guide::new(self.navigator, profile, finder.grid());
-        let (file, notes) = Default::default();
+        let (file, mut notes) = (Document::default(), Vec::new());
+        if self.agent.is_some_and(|(_, options)| options != options.turn_cost(0.0)) {
+            notes.push("left out the turn cost: a lookup knows no heading".to_owned());
+        }
         let mut writer = Writer { export: self, profile, guide: &guide, file, notes };
         writer.level()?;
         writer.graph(&links)?;

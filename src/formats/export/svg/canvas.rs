@@ -1,5 +1,6 @@
 //! What is drawn on: a unit to the cell, with the cells' centres at whole numbers.
 
+use std::collections::HashSet;
 use std::fmt::{self, Display, Write};
 
 use crate::grid::{Cell, Grid, Point, Size};
@@ -119,27 +120,29 @@ pub(super) fn arrowhead(from: Point, tip: Point, length: f64) -> String {
     format!("M{}L{}L{}", Xy(tip + back + side), Xy(tip), Xy(tip + back - side))
 }
 
-/// A line through some points, which breaks off where it goes through a portal.
-pub(super) fn polyline(points: &[Point], is_portal: impl Fn(usize) -> bool) -> String {
+/// A line through some points, with a gap in place of each leg that is to be left out.
+pub(super) fn polyline(points: &[Point], is_gap: impl Fn(usize) -> bool) -> String {
     let mut path = String::new();
-    for (index, &point) in points.iter().enumerate() {
-        let is_start = index == 0 || is_portal(index - 1);
-        let runs_on = !is_start
-            && !is_portal(index)
-            && points.get(index + 1).is_some_and(|&next| next - point == point - points[index - 1]);
-        if !runs_on {
-            _ = write!(path, "{}{}", if is_start { 'M' } else { 'L' }, Xy(point));
+    for (index, &[from, to]) in points.array_windows().enumerate().filter(|leg| !is_gap(leg.0)) {
+        if index == 0 || is_gap(index - 1) {
+            _ = write!(path, "M{}", Xy(from));
+        }
+        if points.get(index + 2).is_none_or(|&next| next - to != to - from || is_gap(index + 1)) {
+            _ = write!(path, "L{}", Xy(to));
         }
     }
     path
 }
 
-/// The same for cells that are a step apart.
+/// The same for cells that are a step apart. It leaves out portals, and any step that it has drawn
+/// already, whose dashes would fill the gaps of the first.
 pub(super) fn steps(grid: &Grid, cells: &[Cell]) -> String {
-    let points: Vec<_> = cells.iter().map(|&cell| cell.into()).collect();
-    polyline(&points, |at| {
-        cells.get(at + 1).is_some_and(|&to| grid.portal_on(cells[at], to).is_some())
-    })
+    let mut drawn = HashSet::new();
+    let is_gap = |&[from, to]: &[Cell; 2]| {
+        grid.portal_on(from, to).is_some() || !drawn.insert((from.min(to), from.max(to)))
+    };
+    let gaps: Vec<_> = cells.array_windows().map(is_gap).collect();
+    polyline(&cells.iter().map(|&cell| cell.into()).collect::<Vec<_>>(), |leg| gaps[leg])
 }
 
 /// A path that fills some cells, which come in reading order, by a rectangle for each run.

@@ -42,11 +42,7 @@ pub(super) fn beats(canvas: &mut Canvas, sim: &Sim, beats: &[Vec<Cell>]) {
         if beat.len() < 2 {
             continue;
         }
-        // Dashes that were drawn there and back would fill each other's gaps.
-        let is_retraced = beat.iter().eq(beat.iter().rev());
-        let cells = if is_retraced { &beat[..=beat.len() / 2] } else { beat };
-        let (path, shift) =
-            (steps(sim.navigator().grid(), cells), Short(to_middle(agent.spec()).x));
+        let (path, shift) = (steps(sim.navigator().grid(), beat), Short(to_middle(agent.spec()).x));
         let more = format!(r#"transform="translate({shift} {shift})" {}"#, dashes(canvas.unit));
         canvas.stroke(&path, colour_of(agent.spec(), number), 0.08, &more);
         canvas.explain(stroke("M-.4 0h.8", INK, 0.1, &dashes(1.0)), "beat");
@@ -58,7 +54,6 @@ pub(super) fn sights(canvas: &mut Canvas, sim: &Sim) {
     for (number, guard) in guards.take(MOST_SIGHTS) {
         let (path, colour) = (seen_by(sim, guard), colour_of(guard.spec(), number));
         canvas.draw(format_args!(r#"<path d="{path}" fill="{colour}" fill-opacity=".16"/>"#));
-        canvas.explain(swatch(GUARDS[0], 0.16), "seen at the start");
     }
 }
 
@@ -79,6 +74,8 @@ pub(super) fn goals(canvas: &mut Canvas, sim: &Sim) {
             .chain(spec.goal.iter().map(|it| (it, "goal")))
         {
             let Ok(cell) = sim.navigator().locate(place) else { continue };
+            // The flag stands above its cell.
+            canvas.marks.push(Point::from(cell) + Point::new(0.2, -0.4) * canvas.unit);
             canvas.mark(cell, &flag(colour_of(spec, number)), &format!("{}: {what}", spec.name));
             canvas
                 .explain(format!(r#"<g transform="translate(-.2 .35)">{}</g>"#, flag(INK)), "goal");
@@ -123,7 +120,8 @@ pub(super) fn explain(canvas: &mut Canvas, sim: &Sim) {
         match colour_of(agent.spec(), 0) {
             PLAYER => canvas.explain(body(PLAYER, None, 1.0), "player"),
             colour if agent.spec().hunts.is_some() => {
-                canvas.explain(body(colour, Some(0.0), 1.0), "guard")
+                canvas.explain(body(colour, Some(0.0), 1.0), "guard");
+                canvas.explain(swatch(colour, 0.16), "what it sees")
             }
             colour => canvas.explain(body(colour, None, 1.0), "agent"),
         }

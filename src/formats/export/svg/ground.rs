@@ -88,7 +88,8 @@ pub(super) fn sides(canvas: &mut Canvas, navigator: &Navigator) {
     }
 }
 
-/// A name goes where the author drew it, or else in the middle of its room.
+/// A name goes where the author drew it, or else in the middle of its room. A room that is the whole
+/// level, or whose middle is outside it, has it at its waypoint.
 pub(super) fn room_names(canvas: &mut Canvas, navigator: &Navigator) {
     let mut sums = vec![(Point::ZERO, 0.0); navigator.rooms().len()];
     for cell in canvas.size.cells() {
@@ -100,7 +101,8 @@ pub(super) fn room_names(canvas: &mut Canvas, navigator: &Navigator) {
     for (number, (room, (sum, count))) in navigator.rooms().iter().zip(sums).enumerate() {
         let drawn = labels.iter().find(|label| same_name(label.name(), &room.name));
         let middle = Some(sum * (1.0 / f64::max(count, 1.0)))
-            .filter(|middle| navigator.room_at(middle.cell()) == Some(number));
+            .filter(|middle| navigator.room_at(middle.cell()) == Some(number))
+            .filter(|_| navigator.rooms().len() > 1);
         let at = drawn.map(|label| label.middle().into()).or(middle);
         let at = at.unwrap_or_else(|| navigator.waypoint(room.waypoint).cell.into());
         if !is_found_name(&room.name) {

@@ -3,7 +3,7 @@
 use unicode_width::UnicodeWidthStr;
 
 use super::canvas::{Canvas, Label, LabelKind, PAPER, Short, escaped};
-use crate::grid::Point;
+use crate::grid::{Grid, Kind, Point, line};
 
 /// More than this could not be read, and each is tried against all the others.
 const MOST: usize = 1000;
@@ -30,7 +30,13 @@ pub(super) fn shortened(text: &str, most: usize) -> String {
     cut.unwrap_or_else(|| text.to_owned())
 }
 
-pub(super) fn write(canvas: &mut Canvas) {
+/// How much of a space lies on walls, where a name is hard to read.
+fn on_walls(grid: &Grid, Space(centre, half): Space) -> f64 {
+    let cells = line(centre - Point::new(half.x, 0.0), centre + Point::new(half.x, 0.0));
+    cells.filter(|&cell| grid.tile(cell).kind() == Kind::Wall).count() as f64 * half.y
+}
+
+pub(super) fn write(canvas: &mut Canvas, grid: &Grid) {
     let (mut labels, unit) = (std::mem::take(&mut canvas.labels), canvas.unit);
     labels.sort_by_key(|label| label.kind);
     let marks = canvas.marks.iter().take(MOST);
@@ -53,7 +59,9 @@ pub(super) fn write(canvas: &mut Canvas) {
         });
         let covered =
             |space: Space| (taken.iter().map(|&it| space.overlap(it)).sum::<f64>(), space);
-        let Some((overlap, space)) = spaces.map(covered).min_by(|a, b| a.0.total_cmp(&b.0)) else {
+        let fault = |&(overlap, space): &(f64, Space)| 20.0 * overlap + on_walls(grid, space);
+        let best = spaces.map(covered).min_by(|a, b| fault(a).total_cmp(&fault(b)));
+        let Some((overlap, space)) = best else {
             continue;
         };
         if overlap > 0.0 && kind == LabelKind::Detail {

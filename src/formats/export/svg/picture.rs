@@ -28,7 +28,7 @@ impl Export<'_> {
         let navigator = self.navigator;
         let (sim, beats) = (Sim::new(navigator.clone(), 0), beats(navigator));
         let canvas = &mut Canvas::new(navigator.grid().size());
-        cast::explain(canvas, &sim);
+        cast::explain(canvas, &sim, !is_still || self.exposure.is_none());
         ground::tiles(canvas, navigator);
         if !is_still {
             canvas.draw(r#"<g id="edits" shape-rendering="crispEdges"/><g id="sight"/>"#);
@@ -55,7 +55,7 @@ impl Export<'_> {
             cast::agents(canvas, &sim);
         }
         ground::room_names(canvas, navigator);
-        labels::write(canvas);
+        labels::write(canvas, navigator.grid());
         let notes = beats.is_none().then(|| beat::TOO_LONG.to_owned()).into_iter().collect();
         (Exported { text: frame::around(canvas, self.title(), is_still), notes }, canvas.unit)
     }
