@@ -56,15 +56,15 @@ impl Zones {
 
     /// Adds a stop to each pocket of floor from which a goal can be reached and no stop of its zone.
     pub(super) fn fill_pockets(&self, stops: &mut Stops<'_>) {
-        let (mut steps, size) = (Steps::to(stops, self), stops.grid.size());
-        let is_lost = |&index: &usize| self.numbers[index] != 0 && steps.costs[index] == u64::MAX;
+        let (mut field, size) = (Steps::to(stops, self), stops.grid.size());
+        let is_lost = |&index: &usize| self.numbers[index] != 0 && field.costs[index] == u64::MAX;
         let mut lost: Vec<_> = (0..size.area()).filter(is_lost).collect();
         // One by the way out serves all that lies behind it.
         lost.sort_by(|&a, &b| self.distances[a].total_cmp(&self.distances[b]));
         for index in lost {
-            if steps.costs[index] == u64::MAX {
+            if field.costs[index] == u64::MAX {
                 stops.add(size.cell(index));
-                steps.spread(stops.grid, self, [size.cell(index)]);
+                field.spread(stops.grid, self, [size.cell(index)]);
             }
         }
     }
@@ -79,10 +79,10 @@ pub(super) struct Steps {
 impl Steps {
     pub(super) fn to(stops: &Stops<'_>, zones: &Zones) -> Self {
         let area = stops.grid.size().area();
-        let mut steps = Self { costs: vec![u64::MAX; area], next: vec![None; area] };
+        let mut field = Self { costs: vec![u64::MAX; area], next: vec![None; area] };
         let starts = (0..stops.all.len()).filter(|&stop| stops.is_start(stop));
-        steps.spread(stops.grid, zones, starts.map(|stop| stops.all[stop].cell));
-        steps
+        field.spread(stops.grid, zones, starts.map(|stop| stops.all[stop].cell));
+        field
     }
 
     /// Dijkstra's search, backwards from some cells.

@@ -115,13 +115,15 @@ pub(super) fn agents(canvas: &mut Canvas, sim: &Sim) {
 }
 
 /// The entries for the agents in the key.
-pub(super) fn explain(canvas: &mut Canvas, sim: &Sim) {
+pub(super) fn explain(canvas: &mut Canvas, sim: &Sim, shows_sight: bool) {
     for agent in sim.agents() {
         match colour_of(agent.spec(), 0) {
             PLAYER => canvas.explain(body(PLAYER, None, 1.0), "player"),
             colour if agent.spec().hunts.is_some() => {
                 canvas.explain(body(colour, Some(0.0), 1.0), "guard");
-                canvas.explain(swatch(colour, 0.16), "what it sees")
+                if shows_sight {
+                    canvas.explain(swatch(colour, 0.16), "what it sees");
+                }
             }
             colour => canvas.explain(body(colour, None, 1.0), "agent"),
         }

@@ -15,9 +15,9 @@ pub(super) fn links(canvas: &mut Canvas, navigator: &Navigator, shows_all: bool)
     let links: Vec<Link> = if shows_all {
         navigator.telling_links()
     } else {
-        let lines = navigator.level().settings().links.iter();
-        let lines = lines.filter(|line| !is_found_waypoint_name(&line.from));
-        let starts = lines.filter_map(|line| navigator.waypoint_named(&line.from));
+        let written = navigator.level().settings().links.iter();
+        let written = written.filter(|line| !is_found_waypoint_name(&line.from));
+        let starts = written.filter_map(|line| navigator.waypoint_named(&line.from));
         let links = starts.flat_map(|from| navigator.links(from.id).to_vec());
         let is_named = |link: &Link| !is_found_waypoint_name(&navigator.waypoint(link.to).name);
         links
