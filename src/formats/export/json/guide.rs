@@ -1,10 +1,10 @@
 //! All that takes an agent from any cell to any room by lookups.
 
-use super::errands;
 use super::next::{Column, connect};
 use super::step::{Steps, Zones};
 use super::stops::Stops;
 use super::work::{PastLimit, Work};
+use super::{errands, shortcuts};
 use crate::grid::{Cell, Grid, Keys};
 use crate::navigator::{Navigator, Profile};
 
@@ -87,6 +87,7 @@ fn tables(
     let zones = Zones::new(stops.grid, &cells, &mut work)?;
     zones.fill_pockets(stops);
     connect(stops, &targets, &zones, &mut work)?;
+    shortcuts::add(stops, (goals, &targets), &zones, &mut work)?;
     fits(stops)?;
     let columns = goals.iter().zip(&errands).map(|(&goal, it)| Column::to(stops, goal, it));
     Ok((zones, columns.collect()))

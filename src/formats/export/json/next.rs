@@ -12,7 +12,7 @@ use crate::search::smooth;
 
 /// The cheapest way from each stop to one goal. Both are by stop.
 pub(super) struct Column {
-    costs: Vec<u64>,
+    pub(super) costs: Vec<u64>,
     pub(super) next: Vec<Option<usize>>,
 }
 
@@ -67,14 +67,14 @@ pub(super) fn connect(
     zones: &Zones,
     work: &mut Work,
 ) -> Result<(), PastLimit> {
-    let (mut joined, mut done) = (0, 0);
+    let mut done = 0;
     let is_small = goals.len() * stops.grid.size().area() <= MOST_FOR_DETOURS;
     // A stop that is added for one goal needs a way to the others too.
     while done < stops.all.len() {
         let cuts_detours = is_small && done == 0;
         done = stops.all.len();
         for &goal in goals {
-            stops.join_from(std::mem::replace(&mut joined, stops.all.len()));
+            stops.join_new();
             connect_to(stops, goal, zones, cuts_detours, work)?;
         }
     }

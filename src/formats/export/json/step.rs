@@ -72,7 +72,7 @@ impl Zones {
 
 /// Both by cell.
 pub(super) struct Steps {
-    costs: Vec<u64>,
+    pub(super) costs: Vec<u64>,
     pub(super) next: Vec<Option<Cell>>,
 }
 

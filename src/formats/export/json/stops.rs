@@ -23,6 +23,8 @@ pub(super) struct Stops<'a> {
     by_place: FxHashMap<(Cell, Keys), usize>,
     /// The number in the last name that was made.
     last_number: usize,
+    /// How many stops have been given their legs.
+    joined: usize,
 }
 
 impl<'a> Stops<'a> {
@@ -32,7 +34,7 @@ impl<'a> Stops<'a> {
     /// The level's waypoints, with no legs yet.
     pub(super) fn of(navigator: &'a Navigator, grid: &'a Grid) -> Self {
         let (all, by_place) = Default::default();
-        let mut stops = Self { navigator, grid, all, by_place, last_number: 0 };
+        let mut stops = Self { navigator, grid, all, by_place, last_number: 0, joined: 0 };
         for waypoint in navigator.waypoints() {
             stops.push(waypoint.name.clone(), waypoint.cell, Keys::NONE);
         }
@@ -91,8 +93,9 @@ impl<'a> Stops<'a> {
         }
     }
 
-    /// Adds the clear legs between each stop from `first` on and those before it.
-    pub(super) fn join_from(&mut self, first: usize) {
+    /// Adds the clear legs between each stop that has none yet and those before it.
+    pub(super) fn join_new(&mut self) {
+        let first = std::mem::replace(&mut self.joined, self.all.len());
         for one in first..self.all.len().min(Self::MOST_PAIRED) {
             for other in 0..one {
                 self.join(one, other);
