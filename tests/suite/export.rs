@@ -151,7 +151,10 @@ fn a_step_never_drops_down_a_ledge_that_would_cut_a_room_off() {
     let map = format!("A......→B{NO_FINDING}[rooms]\nUp = 'A'\nDown = 'B'");
     let export = parsed(Export::of(&navigator(&map)));
     // B is nearer, but from there A is out of reach.
-    assert_eq!(export["step"][0][6], json!([5, 0]));
+    for x in 0..8 {
+        let path = from_json::route(&export, x, 0, "Up").unwrap();
+        assert!(path.last() == Some(&json!([0, 0])) && !path.contains(&json!([8, 0])), "{path:?}");
+    }
     assert_eq!(export["next"]["B"], json!({ "Up": null, "Down": null }));
 }
 
