@@ -8,6 +8,7 @@ same routes. It needs node, luajit with dkjson and cjson, godot3-server, and Pyt
 
 import json
 import os
+import shutil
 import subprocess
 import sys
 import tempfile
@@ -32,8 +33,8 @@ EXPORTS = [[str(path)] for path in sorted(ROOT.glob("maps/*.map"))] + [
 SIDES = {(1, 0): "left", (-1, 0): "right", (0, 1): "top", (0, -1): "bottom"}
 
 
-def output(*command, **variables):
-    run = subprocess.run(command, cwd=ROOT, env=os.environ | variables, capture_output=True, text=True, timeout=300)
+def output(*command, cwd=ROOT, **variables):
+    run = subprocess.run(command, cwd=cwd, env=os.environ | variables, capture_output=True, text=True, timeout=300)
     if run.returncode:
         sys.exit(f"{' '.join(command)} failed:\n{run.stderr}")
     return run.stdout
@@ -93,6 +94,9 @@ def main(program):
     jsonschema.Draft202012Validator.check_schema(schema)
     with tempfile.TemporaryDirectory() as folder:
         file = f"{folder}/level.json"
+        # Godot writes its logs where it is run.
+        for script in ["recipes/route.gd", "tests/recipes/walk.gd"]:
+            shutil.copy(ROOT / script, folder)
         for source, *flags in EXPORTS:
             output(program, "convert", source, file, "--force", *flags)
             level = json.loads(Path(file).read_text())
@@ -103,7 +107,7 @@ def main(program):
                 ("JavaScript", output("node", "tests/recipes/walk.mjs", file)),
                 ("Lua with dkjson", output("luajit", "tests/recipes/walk.lua", file, "dkjson")),
                 ("Lua with cjson", output("luajit", "tests/recipes/walk.lua", file, "cjson")),
-                ("GDScript", output("godot3-server", "-s", "tests/recipes/walk.gd", LEVEL=file, HOME=folder)),
+                ("GDScript", output("godot3-server", "-s", "walk.gd", cwd=folder, LEVEL=file, HOME=folder)),
             ]:
                 lines = [line for line in printed.splitlines() if line.startswith("route")]
                 difference = next((pair for pair in zip(expected, lines) if pair[0] != pair[1]), len(lines))

@@ -2,7 +2,7 @@
 extends SceneTree
 
 func _init():
-	var recipe = load("recipes/route.gd")
+	var recipe = load("route.gd")
 	var file = File.new()
 	file.open(OS.get_environment("LEVEL"), File.READ)
 	var level = parse_json(file.get_as_text())
