@@ -8,20 +8,20 @@ impl Grid {
     /// only if each of its cells could, and never stands across a thin wall.
     #[must_use]
     pub fn for_size(&self, side: usize) -> Self {
-        let (size, width) = (self.size(), side.clamp(1, Size::MAX + 1) as i32);
+        let (whole, width) = (self.size(), side.clamp(1, Size::MAX + 1) as i32);
         // Squares of two that overlap have every thin wall inside one of them.
         let (first, overlap) = if self.has_sides() && width > 1 { (2, 1) } else { (1, 0) };
         let mut tiles: Vec<_> = match first {
             1 => self.tiles().collect(),
-            _ => size.cells().map(|cell| Tile::under(cell, 2, |at| self.tile(at))).collect(),
+            _ => whole.cells().map(|cell| Tile::under(cell, 2, |at| self.tile(at))).collect(),
         };
         for (dx, dy) in [(1, 0), (0, 1)] {
             // Each pass joins two stretches, which about doubles the length covered.
             let mut covered = first;
             while covered < width {
                 let shift = (covered - overlap).min(width - covered);
-                for (index, cell) in size.cells().enumerate() {
-                    let other = size.index(cell.offset(dx * shift, dy * shift));
+                for (index, cell) in whole.cells().enumerate() {
+                    let other = whole.index(cell.offset(dx * shift, dy * shift));
                     tiles[index] = tiles[index].beside(other.map_or(Tile::VOID, |i| tiles[i]));
                 }
                 covered += shift;

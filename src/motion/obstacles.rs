@@ -146,9 +146,9 @@ impl<'a> Obstacles<'a> {
                     own.impact(offset, barrier)
                 }
             };
-            let (share, normal) =
+            let (part, normal) =
                 shape.slabs(from).filter_map(met).min_by(|a, b| a.0.total_cmp(&b.0))?;
-            Some(Hit { share, normal, cell: Some(cell), body: None })
+            Some(Hit { share: part, normal, cell: Some(cell), body: None })
         })
     }
 

@@ -113,7 +113,9 @@ impl<'a> Errand<'a> {
             let has_many_layers = self.turn == 0 && wanted.numbers().count() >= BOUNDED_FROM;
             match has_many_layers.then(|| Junctions::of(self.grid, self.from)).flatten() {
                 Some(junctions) => {
-                    junctions.reach(self.from, limit, |cell, cost| cells.push((cost, cell))).ok()?;
+                    junctions
+                        .reach(self.from, limit, |cell, cost| cells.push((cost, cell)))
+                        .ok()?;
                 }
                 None => cells = self.reach_by_layers(limit).ok()?,
             }
