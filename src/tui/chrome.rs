@@ -202,7 +202,9 @@ impl Frame<'_> {
                 Action::Findings,
             );
         }
-        if let Some(survey) = stage.fairness.latest().filter(|_| context == Context::Editing) {
+        if let Some(survey) =
+            stage.fairness.latest().filter(|_| context == Context::Editing && stage.is_game())
+        {
             let colour = match stage.fairness.current() {
                 None => theme.dim,
                 Some(_) if survey.has_unseen_run() => theme.green,

@@ -1,4 +1,4 @@
-//! One look at a game's level: its playtest and its rooms, and how those differ from an earlier look.
+//! One look at a level: its rooms and any playtest, and how those differ from an earlier look.
 
 use std::collections::HashMap;
 
@@ -20,7 +20,7 @@ pub(in crate::tui) struct Survey {
     pub(in crate::tui) summary: String,
     /// The verdict in sentences.
     pub(in crate::tui) account: String,
-    /// The player's start, and its cost to each cell that it can reach.
+    /// The start of the player, or else of the lead agent, and its cost to each cell that it can reach.
     reach: Option<(Cell, HashMap<Cell, f64>)>,
     rooms: Vec<(String, Cell)>,
 }
@@ -36,9 +36,8 @@ impl Survey {
             Ok(playtest) => (playtest.summary(navigator), account(playtest, navigator)),
             Err(error) => ("no verdict".to_owned(), format!("No playtest: {error}.")),
         };
-        let reach = playtest.as_ref().ok().filter(|_| has_rooms).and_then(|playtest| {
-            let sim = Sim::new(navigator.clone(), seed);
-            let player = &sim.agents()[playtest.player];
+        let reach = has_rooms.then(|| Sim::new(navigator.clone(), seed)).and_then(|sim| {
+            let player = &sim.agents()[playtest.as_ref().map_or(sim.lead(), |it| it.player)];
             let (start, options) = (sim.cell_of(player), player.route_options().turn_cost(0.0));
             let costs = navigator.reach(start, f64::INFINITY, options).ok()??;
             Some((start, costs.into_iter().collect()))

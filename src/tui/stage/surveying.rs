@@ -1,4 +1,4 @@
-//! Keeps a game's playtest in step with its level, and says what an edit has changed in it.
+//! Keeps the survey in step with the level, and says what an edit has changed in it.
 
 use std::sync::Arc;
 
@@ -8,7 +8,7 @@ use super::fairness::Fairness;
 use super::survey::Survey;
 use super::{Layer, Stage, Tone};
 
-/// On a level with more cells, the playtest runs only when it is asked for.
+/// On a level with more cells, the survey is made only when the playtest is asked for.
 const TESTED_UNASKED: usize = 256 * 256;
 
 impl Stage {
@@ -25,7 +25,7 @@ impl Stage {
         }
         let is_small = self.level().size().area() <= TESTED_UNASKED;
         let is_asked = self.fairness.is_ghost_awaited || self.layers.has(Layer::Exposure);
-        if !self.is_game() || !is_small && !is_asked {
+        if !(is_small || is_asked && self.is_game()) {
             self.fairness = Fairness::default();
             return;
         }

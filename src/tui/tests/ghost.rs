@@ -95,9 +95,9 @@ fn the_end_of_a_game_says_how_you_did_against_the_ghost() {
 }
 
 #[test]
-fn a_level_with_no_player_has_none_of_it() {
+fn a_level_with_no_player_has_no_verdict_but_is_told_what_is_cut_off() {
     let mut user = User::bundled("bungalow");
     user.keys("o").does_not_see("Exposure").keys("Esc e").does_not_see("unseen");
-    assert!(user.stage().fairness.latest().is_none());
+    user.does_not_see("verdict").clicks((5, 7)).sees("Cut off: Bathroom.");
     user.keys("F").sees("A ghost needs a player with a goal");
 }
