@@ -122,11 +122,18 @@ impl Grid {
 
     /// The cost of a legal step: of two between the same cells, the cheaper.
     pub(crate) fn step_cost(&self, from: Cell, to: Cell) -> u64 {
+        self.hop_taken(from, to).map_or_else(|| self.move_cost(from, to), |hop| hop.cost)
+    }
+
+    /// The portal that a legal step goes through, if it does. Unlike a leg, a step can't go straight
+    /// to a cell that is no neighbour.
+    pub(crate) fn hop_taken(&self, from: Cell, to: Cell) -> Option<Hop> {
+        self.hop(from, to)
+            .filter(|hop| !self.is_move(from, to) || hop.cost < self.move_cost(from, to))
+    }
+
+    fn move_cost(&self, from: Cell, to: Cell) -> u64 {
         let diagonal = from.x != to.x && from.y != to.y;
-        let walked = Cost::step(self.tile(from).raw_cost(), self.tile(to).raw_cost(), diagonal);
-        match self.hop(from, to) {
-            Some(hop) if hop.cost < walked || !self.is_move(from, to) => hop.cost,
-            _ => walked,
-        }
+        Cost::step(self.tile(from).raw_cost(), self.tile(to).raw_cost(), diagonal)
     }
 }

@@ -182,6 +182,10 @@ impl Router<'_> {
             };
         }
         let grid = finder.grid();
+        // Measured as a leg, a step through a portal could come out as a straight line.
+        if !options.smooth && !found.portals().is_empty() {
+            return Route::of_path(found);
+        }
         let cells = if options.smooth { smooth(grid, found.cells()) } else { found.into_cells() };
         Route::over(grid, cells, expanded)
     }

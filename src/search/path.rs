@@ -74,7 +74,7 @@ impl Path {
     pub(super) fn noting_portals(mut self, grid: &Grid) -> Self {
         if !grid.hops().is_empty() {
             let steps = self.cells.array_windows().enumerate();
-            let hops = steps.filter(|&(_, &[from, to])| grid.portal_on(from, to).is_some());
+            let hops = steps.filter(|&(_, &[from, to])| grid.hop_taken(from, to).is_some());
             self.portals = hops.map(|(index, _)| index).collect();
         }
         self

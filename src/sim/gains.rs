@@ -12,7 +12,7 @@ pub(super) struct Gains {
     /// The keys that it was written with, and those that it has taken.
     given: Keys,
     found: Keys,
-    /// How many places of its `via` it has been to, if it is on the way to its written goal.
+    /// How many places of its `via` it has been to, if it has any and is on the way to its written goal.
     passed: Option<usize>,
 }
 
@@ -28,7 +28,8 @@ impl Gains {
 
     /// For when it is given a goal. Its `via` is for the written one.
     pub(super) fn set_off(&mut self, spec: &AgentSpec, goal: Option<&Place>) {
-        self.passed = (goal.is_some() && goal == spec.goal.as_ref()).then_some(0);
+        self.passed =
+            (!spec.via.is_empty() && goal.is_some() && goal == spec.goal.as_ref()).then_some(0);
     }
 
     /// For when the agent or the legend has been rewritten, given the names that the keys had.

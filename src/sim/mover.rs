@@ -37,6 +37,9 @@ pub(super) struct Mover {
     /// A distance that it is known to go without getting to a stop, which saves looking at them.
     #[serde(skip)]
     free_run: f64,
+    /// The point that it is then making for.
+    #[serde(skip)]
+    target: Point,
     /// Whether it is known that no stop is through a portal, which likewise saves looking.
     #[serde(skip)]
     has_no_portal: bool,
@@ -56,6 +59,7 @@ impl Mover {
             anchor: None,
             range: (start.into(), 0.0),
             free_run: 0.0,
+            target: Point::ZERO,
             has_no_portal: true,
         }
     }
@@ -246,6 +250,10 @@ impl Mover {
             self.pause -= 1;
             return None;
         }
+        if trail.is_none() && self.is_far_from_stop(distance) {
+            self.go_towards(self.target, distance);
+            return None;
+        }
         self.free_run = 0.0;
         while let Some(&stop) = self.stops.front() {
             if let Some(portal) = stop.portal {
@@ -264,8 +272,7 @@ impl Mover {
                 trail.extend(Line::new(self.position, end).entered());
             }
             if gap > distance + SLACK {
-                self.position += way * (distance / gap);
-                (self.range.1, self.free_run) = (self.range.1 - distance, gap - distance);
+                self.go_towards(stop.point, distance);
                 return None;
             }
             self.range.1 -= gap;
@@ -286,6 +293,18 @@ impl Mover {
             }
         }
         self.finish.take_if(|_| self.stops.is_empty())
+    }
+
+    /// Goes a distance towards a point that is further off than that.
+    #[inline]
+    fn go_towards(&mut self, target: Point, distance: f64) {
+        let (way, gap) = (target - self.position, self.position.distance(target));
+        if distance > SLACK {
+            self.heading = way;
+        }
+        self.position += way * (distance / gap);
+        (self.range.1, self.free_run, self.target) =
+            (self.range.1 - distance, gap - distance, target);
     }
 
     /// Goes a distance into the portal that is next, and gives what is left of that if it comes out.

@@ -57,6 +57,13 @@ fn the_table_goes_by_the_key_that_a_room_needs() {
 }
 
 #[test]
+fn a_portal_that_beats_the_steps_but_not_the_straight_line_is_still_a_portal() {
+    let map = format!("A... / .... / ...B\n[map]\ndiagonals = 'none'{STAIRS}cost = 4");
+    let route = navigator(&map).find_route("A", "B", RouteOptions::default()).unwrap();
+    assert_eq!((route.cost(), route.portals()), (4.0, &[0][..]));
+}
+
+#[test]
 fn a_small_turn_cost_leaves_one_turn_of_a_staircase() {
     let navigator = formats::open(case("agents/staircase.map")).unwrap().navigator;
     let route = navigator.find_route("S", "G", RouteOptions::default().turn_cost(0.01)).unwrap();

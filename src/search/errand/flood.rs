@@ -150,7 +150,7 @@ impl Flood {
             let (pose, from) = (self.pose(node), parent(&node).map(|it| self.pose(it).cell));
             // Where turns cost, even a dear portal to the next cell can pay, and it leaves no heading.
             let is_portal = |from| match self.turn {
-                0 => grid.portal_on(from, pose.cell).is_some(),
+                0 => grid.hop_taken(from, pose.cell).is_some(),
                 _ => pose.heading == 0,
             };
             (pose.cell, from.is_some_and(is_portal))
