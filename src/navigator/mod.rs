@@ -24,6 +24,7 @@ mod by_graph;
 mod change;
 mod errands;
 mod explain;
+mod fetching;
 mod finders;
 mod graph;
 mod memory;

@@ -7,9 +7,9 @@ use super::{Navigator, Profile};
 use crate::waypoints::{Link, Tracks, WaypointId};
 
 impl Navigator {
-    const MOST_WAYS: usize = 64;
+    const MOST_WAYS: usize = 512;
 
-    fn ways(&self, profile: Profile) -> Arc<Ways> {
+    pub(super) fn ways(&self, profile: Profile) -> Arc<Ways> {
         let mut all = self.ways.lock();
         if all.len() >= Self::MOST_WAYS && !all.contains_key(&profile) {
             all.clear();
@@ -57,27 +57,5 @@ impl Navigator {
             self.with_tracks(profile, |tracks| ways.table.sequence(tracks, from, to))
         };
         pinned.cloned().or_else(computed)
-    }
-
-    /// A sequence that goes by the keys that the cheapest path fetches.
-    pub(super) fn sequence_by_keys(
-        &self,
-        from: WaypointId,
-        to: WaypointId,
-    ) -> Option<Vec<WaypointId>> {
-        let (grid, cell) = (self.grid(), |id| self.waypoint(id).cell);
-        (!grid.keys_to_fetch().is_empty()).then_some(())?;
-        let route = self.find_route(cell(from), cell(to), super::RouteOptions::default()).ok()?;
-        let (mut sequence, mut profile) = (vec![from], Profile::PLAIN);
-        let keys = route.keys().iter().filter(|key| !(key.1 & grid.keys_to_fetch()).is_empty());
-        for &(index, keys) in keys {
-            let stop = self.waypoint_at(route.path()[index].cell())?.id;
-            let leg = self.sequence_for(sequence.pop()?, stop, profile)?;
-            sequence.extend(leg);
-            profile = profile.with_keys(profile.keys() | keys);
-        }
-        let last = self.sequence_for(sequence.pop()?, to, profile)?;
-        sequence.extend(last);
-        Some(sequence)
     }
 }

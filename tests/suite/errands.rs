@@ -57,6 +57,30 @@ fn the_table_goes_by_the_key_that_a_room_needs() {
 }
 
 #[test]
+fn the_table_of_a_large_level_goes_by_keys_too() {
+    let room = |x: usize, y: usize| match (x % 10, y % 10) {
+        _ if (x, y) == (3, 3) => '!',
+        (0, 5) if x == 70 => '^',
+        (0, 5) | (5, 0) if x > 0 && y > 0 => '+',
+        (0, _) | (_, 0) => '#',
+        _ => '.',
+    };
+    let rows: Vec<String> = (0..80).map(|y| (0..80).map(|x| room(x, y)).collect()).collect();
+    let navigator = navigator(&format!("{}{KEYS}", rows.join("\n")));
+    let cell = |id| navigator.waypoint(id).cell;
+    for entry in navigator.table().unwrap() {
+        let crosses = (cell(entry.from.waypoint).x < 70, cell(entry.to.waypoint).x < 70);
+        let has_key =
+            entry.waypoints.map(|ids| ids.into_iter().any(|id| cell(id) == Cell::new(3, 3)));
+        match crosses {
+            (true, false) => assert_eq!(has_key, Some(true)),
+            (false, true) => assert_eq!(has_key, None),
+            _ => assert!(has_key.is_some()),
+        }
+    }
+}
+
+#[test]
 fn a_portal_that_beats_the_steps_but_not_the_straight_line_is_still_a_portal() {
     let map = format!("A... / .... / ...B\n[map]\ndiagonals = 'none'{STAIRS}cost = 4");
     let route = navigator(&map).find_route("A", "B", RouteOptions::default()).unwrap();
