@@ -77,13 +77,9 @@ impl Navigator {
             let lacking = keys.iter().filter(|key| !so_far.profile.keys().contains(key.1 & wanted));
             let finder = self.finder(so_far.profile);
             let with_cost = |fetched: Fetched| {
-                let ahead = fetched.sequence[so_far.sequence.len() - 1..].iter();
-                (
-                    finder
-                        .grid()
-                        .path_cost(&Vec::from_iter(ahead.map(|&id| self.waypoint(id).cell))),
-                    fetched,
-                )
+                let ahead = &fetched.sequence[so_far.sequence.len() - 1..];
+                let cells: Vec<_> = ahead.iter().map(|&id| self.waypoint(id).cell).collect();
+                (finder.grid().path_cost(&cells), fetched)
             };
             let choices = lacking.filter_map(|key| self.fetch(so_far, key.0)).map(with_cost);
             choices.min_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, fetched)| fetched)

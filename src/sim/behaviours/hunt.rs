@@ -304,9 +304,13 @@ fn gap((from, own): Body, (to, other): Body) -> f64 {
 /// Whether a hunter that chases has its quarry within reach, seen or not.
 #[inline]
 pub(crate) fn catches(grid: &Grid, hunter: Body, quarry: Body) -> bool {
-    gap(hunter, quarry) <= REACH
-        && !is_parted(grid, hunter.0, quarry.0)
-        && blocked_at(grid, cell_under(grid, hunter.0), cell_under(grid, quarry.0)).is_none()
+    gap(hunter, quarry) <= REACH && is_clear_between(grid, hunter.0, quarry.0)
+}
+
+/// Few hunters are ever so near, and the rest are quicker with this out of their way.
+#[inline(never)]
+fn is_clear_between(grid: &Grid, a: Point, b: Point) -> bool {
+    !is_parted(grid, a, b) && blocked_at(grid, cell_under(grid, a), cell_under(grid, b)).is_none()
 }
 
 /// Whether a thin wall lies between two points.
