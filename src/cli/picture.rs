@@ -1,5 +1,6 @@
 //! A level as lines of text, with something drawn over it.
 
+use std::collections::HashSet;
 use std::io::{self, Write};
 
 use bungalow::grid::{Cell, Kind};
@@ -26,7 +27,7 @@ pub(super) fn print(
     if !fits(navigator) {
         return Ok(());
     }
-    let ends: Vec<Cell> =
+    let ends: HashSet<Cell> =
         grid.portals().iter().flat_map(|portal| <[_; 2]>::from(portal.ends())).collect();
     let glyph = |cell| match (grid.tile(cell).kind(), grid.tile(cell).cost()) {
         _ if ends.contains(&cell) && grid.tile(cell).is_walkable() => '>',

@@ -12,6 +12,7 @@ use super::{Problem, ReadError, WriteError, parse, to_text};
 use crate::grid::Cell;
 use crate::level::{Edit, Legend, Level, quoted};
 use crate::sim::{Command, Input, Recording};
+use crate::version::stable_hash;
 
 const FORMAT: &str = "bungalow-recording";
 const VERSION: u32 = 1;
@@ -78,8 +79,7 @@ struct WrittenEdit {
 
 /// FNV-1a of the level's own text, in which the author's comments and spacing play no part.
 fn hash(level: &Level) -> Result<String, WriteError> {
-    let mix = |hash: u64, byte: u8| (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3);
-    Ok(format!("{:016x}", to_text(level)?.bytes().fold(0xcbf2_9ce4_8422_2325, mix)))
+    Ok(format!("{:016x}", stable_hash(to_text(level)?.bytes())))
 }
 
 /// The file of a recording, to be played on `level`. If the run started on another, as it does

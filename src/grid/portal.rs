@@ -71,6 +71,8 @@ pub(super) struct Portals {
     pub(super) hops: Vec<Hop>,
     /// The same, each from its end to its start.
     pub(super) reversed: Vec<Hop>,
+    /// Whether those two differ.
+    pub(super) are_directed: bool,
 }
 
 impl Portals {
@@ -85,7 +87,7 @@ impl Portals {
         hops.dedup_by_key(|hop| (hop.from, hop.to));
         let mut reversed: Vec<_> = hops.iter().map(|hop| hop.reversed()).collect();
         reversed.sort_unstable();
-        Self { listed, hops, reversed }
+        Self { listed, are_directed: hops != reversed, hops, reversed }
     }
 }
 

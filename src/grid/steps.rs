@@ -100,11 +100,6 @@ impl Grid {
         !self.has_sides() && self.hops().is_empty()
     }
 
-    /// Whether there may be a step that can't be taken back at the same cost.
-    pub(crate) fn is_directed(&self) -> bool {
-        self.has_sides() || self.hops() != self.sorted_hops(true)
-    }
-
     /// The grid with no portals, and with no step that can't be taken back.
     pub(crate) fn two_way(&self) -> Cow<'_, Self> {
         if self.is_flat() {

@@ -315,6 +315,11 @@ impl Grid {
         self.census.sided > 0
     }
 
+    /// Whether there may be a step that can't be taken back at the same cost.
+    pub(crate) const fn is_directed(&self) -> bool {
+        self.has_sides() || self.portals.are_directed
+    }
+
     /// Whether any cell has been made opaque.
     pub(crate) const fn has_cover(&self) -> bool {
         self.census.cover > 0

@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use super::Value;
 use super::value::Expected;
 use crate::grid::{CostError, Kind, Tile};
+use crate::version::stable_hash;
 
 /// An agent's own costs, by glyph. A cost makes even a wall walkable for it; locks and keys still hold.
 ///
@@ -19,7 +20,7 @@ use crate::grid::{CostError, Kind, Tile};
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Costs {
     raw: BTreeMap<char, Option<u32>>,
-    /// A hash of those, which is 0 for none. It tells which agents move alike.
+    /// A hash of those, which is 0 for none. It tells which agents move alike, in saved runs too.
     id: u64,
 }
 
@@ -31,10 +32,8 @@ impl Costs {
     pub fn set(&mut self, glyph: char, cost: Option<f64>) -> Result<(), CostError> {
         let tile = cost.map(|cost| Tile::FLOOR.with_cost(cost)).transpose()?;
         self.raw.insert(glyph, tile.map(Tile::raw_cost));
-        // Saved runs hold the hash, so it is one that never changes: FNV-1a.
         let words = self.raw.iter().flat_map(|(&glyph, raw)| [glyph.into(), raw.unwrap_or(0)]);
-        let mix = |hash: u64, byte: u8| (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3);
-        self.id = words.flat_map(u32::to_le_bytes).fold(0xcbf2_9ce4_8422_2325, mix) | 1;
+        self.id = stable_hash(words.flat_map(u32::to_le_bytes)) | 1;
         Ok(())
     }
 

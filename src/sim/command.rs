@@ -105,8 +105,7 @@ impl Sim {
         self.begin();
         match command {
             Command::Send { agent, goal } => {
-                let cell = self.navigator.locate(&goal)?;
-                let goal = self.navigator.find_place(&goal).map_or(cell.into(), |_| goal);
+                let (goal, cell) = self.settle(goal)?;
                 self.order(agent, |actor, cx| match actor.orders().mode {
                     Mode::Player => actor.stroll(cx, cell),
                     _ => actor.send(Some(goal), cx.spec),
@@ -135,8 +134,7 @@ impl Sim {
             }),
             Command::AddCrowd(count) => self.add_crowd(count),
             Command::SendCrowd(goal) => {
-                let cell = self.navigator.locate(&goal)?;
-                let goal = self.navigator.find_place(&goal).map_or(cell.into(), |_| goal);
+                let (goal, _) = self.settle(goal)?;
                 let mut world = self.shared.world(&self.navigator);
                 for (index, agent) in
                     self.agents.iter_mut().enumerate().filter(|it| it.1.mode() == Mode::Crowd)
@@ -159,6 +157,12 @@ impl Sim {
                 Ok(())
             }
         }
+    }
+
+    /// A goal as an agent keeps it, and its cell. Another agent's name is kept as where that starts.
+    fn settle(&self, goal: Place) -> Result<(Place, Cell), PlaceError> {
+        let cell = self.navigator.locate(&goal)?;
+        Ok((self.navigator.find_place(&goal).map_or(cell.into(), |_| goal), cell))
     }
 
     fn order(

@@ -9,6 +9,7 @@ use super::simulation::Shared;
 use super::{Agent, EventKind, Sim};
 use crate::crowd::Snapshot;
 use crate::navigator::Navigator;
+use crate::version::stable_hash;
 
 /// All of a [`Sim`] that changes by the tick. Its size goes by the agents, and not by the level.
 ///
@@ -158,14 +159,5 @@ fn fingerprint(navigator: &Navigator) -> u64 {
         .map(|it| &it.name)
         .chain(settings.agents.iter().map(|it| &it.name));
     let letters = names.flat_map(|name| name.chars().map(u32::from).chain([0]));
-    // FNV-1a, a word at a time.
-    let mix = |hash: u64, word: u32| (hash ^ u64::from(word)).wrapping_mul(0x100_0000_01b3);
-    shape
-        .into_iter()
-        .chain(tiles)
-        .chain(keyed)
-        .chain(hops)
-        .chain(cells)
-        .chain(letters)
-        .fold(0xcbf2_9ce4_8422_2325, mix)
+    stable_hash(shape.into_iter().chain(tiles).chain(keyed).chain(hops).chain(cells).chain(letters))
 }

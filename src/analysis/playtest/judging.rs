@@ -72,7 +72,7 @@ impl Playtest {
         let exposure = (size, size.cells().map(share).collect());
         let (verdict, blind_share, chokepoints) = match shortest {
             Ok(way) => {
-                let starts = (ticks_searched + 1).saturating_sub(direct_ticks.unwrap_or(0) + 1);
+                let starts = ticks_searched.saturating_sub(direct_ticks.unwrap_or(0));
                 let blind_share = judge.blind_share(&watch, &pace, &way, starts as Moment);
                 let mut verdict = judge.verdict(&mut watch, &pace, &way)?;
                 drop(watch);
