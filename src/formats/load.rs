@@ -1,9 +1,11 @@
 //! From a file's bytes to its level, by whichever reader they are for.
 
 use super::decode::Decoded;
+use super::error::Problems;
 use super::options::MOST_BYTES;
 use super::reading::Placement;
 use super::{Problem, ReadError, ReadOptions, import, text};
+use crate::level::Level;
 use crate::navigator::Navigator;
 
 pub(super) struct Loaded {
@@ -28,4 +30,12 @@ pub(super) fn load(bytes: &[u8], options: &ReadOptions) -> Result<Loaded, ReadEr
         .map_err(|error| options.error(text::place_faults(&file.text(), &error)))?;
     let notes = file.note().into_iter().chain(reading.notes).chain(unheeded).collect();
     Ok(Loaded { navigator, notes, only_read: reading.only_read, placement: reading.placement })
+}
+
+/// The level of a text map that another file holds. It is never taken for an import, which could
+/// unpack to far more than its size, and could read other files.
+pub(super) fn text_map(map: &str) -> Result<Level, Problems> {
+    let map = text::read(&Decoded::new(map.as_bytes())?.text(), &ReadOptions::default())?;
+    let navigator = Navigator::new(map.into_reading().level);
+    Ok(navigator.map_err(|error| Problem::from(&error.faults()[0]))?.level().clone())
 }

@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use super::decode::Decoded;
 use super::error::span_of;
 use super::options::MOST_BYTES;
-use super::{Problem, ReadError, WriteError, parse, to_text};
+use super::{Problem, ReadError, WriteError, load, to_text};
 use crate::grid::Cell;
 use crate::level::{Edit, Legend, Level, quoted};
 use crate::sim::{Command, Input, Recording};
@@ -249,8 +249,8 @@ impl Reader<'_> {
     }
 
     fn map(&mut self, line: &str, text: &str) -> Result<Level, Problem> {
-        let level = parse(text).map_err(|error| {
-            let cause = error.problems().first().map_or("", Problem::message);
+        let level = load::text_map(text).map_err(|problems| {
+            let cause = problems.0.first().map_or("", Problem::message);
             self.problem(line, &format!("the map in this line is damaged: {cause}"), "")
         })?;
         self.cells += level.size().area();

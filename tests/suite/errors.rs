@@ -48,6 +48,14 @@ fn what_is_ambiguous_names_its_cause_and_the_line_to_add() {
 }
 
 #[test]
+fn a_typed_value_may_have_any_number_of_brackets() {
+    let nested =
+        |depth: usize| formats::parse_value(&["[".repeat(depth), "]".repeat(depth)].join("hall"));
+    assert_eq!(formats::format_value(&nested(2)), r#"[["hall"]]"#);
+    assert!(formats::format_value(&nested(200_000)).starts_with(r#"[[[[[[[["[["#));
+}
+
+#[test]
 fn several_are_reported_at_once() {
     assert_eq!(
         formats::parse(&[GRID, "[rooms]\nX = 'Y'\nZ = 'W'"].concat()).unwrap_err().problems().len(),

@@ -104,6 +104,7 @@ fn damage_is_told_by_its_line_and_cause() {
         (r#"{"tick":-1,"command":"play_on"}"#, "-1"),
         (r#"{"tick":18446744073709551615,"command":"play_on"}"#, "past the limit of 4320000"),
         (r#"{"tick":6,"edit":{"map":""}}"#, "the map in this line is damaged"),
+        (r#"{"tick":6,"edit":{"map":"type octile\nheight 1\nwidth 2\nmap\n@@"}}"#, "is damaged"),
         (r#"{"tick":6,"edit":{"bolt":[]}}"#, "unknown field `bolt`"),
     ] {
         let error = read(format!("{HEADER}\r\n\r\n{good}\r\n{line}\r\n{good}")).unwrap_err();

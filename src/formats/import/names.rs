@@ -73,9 +73,8 @@ pub(super) fn is_on(value: &str) -> bool {
 
 pub(super) fn says_opaque(name: &str) -> bool {
     let name = words(name).concat();
-    let blocked =
-        name.strip_prefix("blocks").filter(|&it| it != "ight").or(name.strip_prefix("block"));
-    matches!(&*name, "opaque" | "isopaque") || matches!(blocked, Some("sight" | "vision" | "view"))
+    let blocks = |what| matches!(name.strip_suffix(what), Some("block" | "blocks"));
+    matches!(&*name, "opaque" | "isopaque") || ["sight", "vision", "view"].into_iter().any(blocks)
 }
 
 pub(super) fn says_portal(name: &str) -> bool {

@@ -7,7 +7,8 @@ use super::blocks::{self, Context, Form};
 use super::cells::{Layout, Sheet};
 use super::frame::Frame;
 use super::marks::{self, Marks, Words};
-use super::settings::{TABLES, Written};
+use super::settings::TABLES;
+use super::written::Written;
 use super::{guess, spaces, summary};
 use crate::formats::error::{Problems, span_of};
 use crate::formats::reading::Reading;
@@ -153,7 +154,7 @@ pub(in crate::formats) fn read(text: &str, options: &ReadOptions) -> Result<Map,
     notes.extend(
         remark.map(|first| format!("dropped the remarks in the margin, from {}", quoted(first))),
     );
-    notes.extend(marks::eaten_word(&sheet.plan, &settings.legend));
+    notes.extend(marks::note_on_capital(&sheet.plan, &settings.legend));
     let marks = Marks::lift(&mut sheet, &mut settings.legend, words, text, &mut written.problems);
     notes.extend((!is_versioned).then(|| summary::of(&sheet, &settings.legend, &marks)).flatten());
     replace_stand_ins(&mut sheet, &mut settings.legend);

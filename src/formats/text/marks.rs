@@ -49,7 +49,7 @@ impl Words {
 }
 
 /// A note on the first word whose capital is a tile, if there is one.
-pub(super) fn eaten_word(plan: &Plan, legend: &Legend) -> Option<String> {
+pub(super) fn note_on_capital(plan: &Plan, legend: &Legend) -> Option<String> {
     legend.iter().find(|(glyph, _)| glyph.is_uppercase())?;
     let is_small = |glyph: &char| glyph.is_lowercase() && legend.tile(*glyph).is_none();
     let word = (0..plan.size().height()).find_map(|y| {
@@ -111,23 +111,17 @@ impl Marks {
             let (row, mut x) = (plan.row_mut(y), 0);
             while x < row.len() {
                 let length = label_length(&row[x..], legend, words);
-                if length > 0 {
-                    marks.labels.push(Label {
-                        at: Cell::new(x as i32, y),
-                        text: row[x..x + length].iter().collect(),
-                    });
-                    row[x..x + length].fill(floor);
+                if length == 0 {
+                    // No label starts in the middle of a run of one glyph.
+                    let is_same = |&&next: &&char| next == row[x] && next != '(';
+                    x += 1 + row[x + 1..].iter().take_while(is_same).count();
+                    continue;
                 }
+                let text = row[x..x + length].iter().collect();
+                marks.labels.push(Label { at: Cell::new(x as i32, y), text });
+                row[x..x + length].fill(floor);
                 marks.covered += length;
-                x += length.max(1)
-                    + if length == 0 {
-                        row[x + 1..]
-                            .iter()
-                            .take_while(|&&next| next == row[x] && next != '(')
-                            .count()
-                    } else {
-                        0
-                    };
+                x += length;
             }
         }
 

@@ -1,14 +1,11 @@
-//! Reads the TOML after the grid, and finds a setting's place in it.
+//! Takes a level's settings from the TOML after its grid.
 
-use std::collections::HashMap;
-use std::ops::Range;
+use std::collections::HashSet;
 
-use toml_edit::{Document, Item, TableLike};
+use toml_edit::{Item, Table, TableLike};
 
 use super::legend::{self, Flaw};
-use super::marks::Marks;
 use super::value::of_item;
-use crate::formats::Problem;
 use crate::level::{
     AgentSpec, Expectation, Fault, Fields, LevelError, LinkLine, PinnedRoute, PortalSpec, RoomSpec,
     Settings, Value, WaypointSpec, did_you_mean, quoted,
@@ -19,18 +16,6 @@ pub(super) const VERSION: i32 = 1;
 pub(super) const TABLES: [&str; 9] =
     ["map", "legend", "waypoints", "rooms", "links", "routes", "portals", "agents", "expect"];
 
-/// The settings as read, with all that is wrong with them.
-pub(super) struct Written<'a> {
-    pub(super) settings: Settings,
-    pub(super) is_versioned: bool,
-    pub(super) problems: Vec<Problem>,
-    text: &'a str,
-    start: usize,
-    document: Document<&'a str>,
-    /// The listed waypoints that have no `at`.
-    unplaced: Vec<String>,
-}
-
 /// The name of the agent in a table that is at this place in the list.
 pub(super) fn agent_name(table: &dyn TableLike, index: usize) -> String {
     table
@@ -39,148 +24,32 @@ pub(super) fn agent_name(table: &dyn TableLike, index: usize) -> String {
         .unwrap_or_else(|| format!("agent{}", index + 1))
 }
 
-impl<'a> Written<'a> {
-    pub(super) fn read(text: &'a str, part: Range<usize>) -> Result<Self, Vec<Problem>> {
-        let start = part.start;
-        let document = Document::parse(&text[part]).map_err(|error| {
-            let span = error.span().map(|span| start + span.start..start + span.end);
-            let help =
-                "the settings are TOML: text goes in quotes, and a key stands once in its table";
-            vec![Problem::new(error.message().replace('\n', "; "), help).at(text, span)]
-        })?;
-        let mut reader = Reader::default();
+pub(super) fn listed_tables(item: &Item) -> Vec<&dyn TableLike> {
+    item.as_array_of_tables().into_iter().flatten().map(|table| table as &dyn TableLike).collect()
+}
+
+#[derive(Default)]
+pub(super) struct Reader {
+    pub(super) settings: Settings,
+    pub(super) is_versioned: bool,
+    /// The listed waypoints that have no `at`.
+    pub(super) unplaced: HashSet<String>,
+    pub(super) faults: Vec<Fault>,
+}
+
+impl Reader {
+    /// Reads every table, unless the version is one that this release does not know.
+    pub(super) fn of(document: &Table) -> Self {
+        let mut reader = Self::default();
         if let Some(version) = document.get("map").and_then(|map| map.get("version")) {
             reader.version(version);
         }
         if reader.faults.is_empty() {
             document.iter().for_each(|(name, item)| reader.table(name, item));
         }
-        let Reader { settings, is_versioned, unplaced, faults } = reader;
-        let mut written =
-            Self { settings, is_versioned, problems: Vec::new(), text, start, document, unplaced };
-        written.problems = faults.iter().map(|fault| written.problem(fault)).collect();
-        let is_from_the_future =
-            faults.first().is_some_and(|fault| fault.setting == ["map", "version"]);
-        if is_from_the_future { Err(written.problems) } else { Ok(written) }
+        reader
     }
 
-    pub(super) fn is_only_a_legend(&self) -> bool {
-        self.document.iter().all(|(name, _)| name == "legend")
-    }
-
-    /// Joins what is drawn on the grid to what is written here.
-    pub(super) fn add_marks(&mut self, marks: &Marks) {
-        let mut faults = Vec::new();
-        let listed = std::mem::take(&mut self.settings.waypoints);
-        let mut drawn = marks.waypoints.clone();
-        drawn.sort_unstable();
-        self.settings.waypoints =
-            drawn.iter().map(|&(glyph, at)| WaypointSpec::new(glyph, at)).collect();
-        let numbers: HashMap<_, _> =
-            drawn.iter().enumerate().map(|(index, mark)| (mark.0.to_string(), index)).collect();
-        for waypoint in listed {
-            let (setting, name) = (["waypoints", &waypoint.name], quoted(&waypoint.name));
-            match (numbers.get(&waypoint.name), self.unplaced.contains(&waypoint.name)) {
-                (Some(&index), is_unplaced) if is_unplaced || waypoint.at == drawn[index].1 => {
-                    self.settings.waypoints[index] =
-                        WaypointSpec { at: drawn[index].1, ..waypoint };
-                }
-                (Some(&index), _) => faults.push(Fault::new(
-                    &setting,
-                    format!(
-                        "waypoint {name} is drawn at {} and listed at {}",
-                        drawn[index].1, waypoint.at
-                    ),
-                    "keep one of the two",
-                )),
-                (None, true) => faults.push(Fault::new(
-                    &setting,
-                    format!("waypoint {name} is not drawn and has no `at`"),
-                    "add `at = [x, y]`, or draw it on the grid",
-                )),
-                (None, false) => self.settings.waypoints.push(waypoint),
-            }
-        }
-        self.settings.labels.clone_from(&marks.labels);
-        let agents = &mut self.settings.agents;
-        match (marks.you, agents.iter().position(|agent| agent.name == AgentSpec::YOU)) {
-            (Some(at), None) => agents.insert(0, AgentSpec::new(AgentSpec::YOU, at)),
-            (Some(at), Some(index))
-                if agents[index].at.as_ref().is_none_or(|listed| *listed == at.into()) =>
-            {
-                agents[index].at = Some(at.into());
-            }
-            (Some(at), Some(index)) => faults.push(Fault::new(
-                &["agents", &index.to_string(), "at"],
-                format!("`you` has an `at`, and is also drawn as `@` at {at}"),
-                "keep one of the two",
-            )),
-            (None, _) => {}
-        }
-        let problems: Vec<_> =
-            faults.iter().take(LevelError::MOST).map(|fault| self.problem(fault)).collect();
-        self.problems.extend(problems);
-    }
-
-    /// The faults of the whole level, whose agents may have a drawn `you` before the listed ones.
-    pub(super) fn place(&self, error: &LevelError) -> Vec<Problem> {
-        let listed = self.document.get("agents").map(listed_tables).unwrap_or_default();
-        let has_drawn_you = self.text[..self.start].matches('@').count() == 1
-            && listed
-                .iter()
-                .enumerate()
-                .all(|(index, table)| agent_name(*table, index) != AgentSpec::YOU);
-        let problem = |fault: &Fault| {
-            let mut fault = fault.clone();
-            if let [table, index, ..] = &mut fault.setting[..]
-                && table == "agents"
-                && has_drawn_you
-            {
-                *index =
-                    index.parse::<usize>().map_or(0, |index| index.saturating_sub(1)).to_string();
-            }
-            self.problem(&fault)
-        };
-        error.faults().iter().map(problem).collect()
-    }
-
-    fn problem(&self, fault: &Fault) -> Problem {
-        let (mut item, mut span) = (self.document.as_item(), None);
-        let is_about_key = ["unknown key", "unknown table", "unknown waypoint"]
-            .iter()
-            .any(|start| fault.message.starts_with(start));
-        for key in &fault.setting {
-            let named = item.as_table_like().and_then(|table| table.get_key_value(key));
-            let Some(next) =
-                named.map(|named| named.1).or_else(|| item.get(key.parse::<usize>().ok()?))
-            else {
-                break;
-            };
-            let key_span = named.and_then(|named| named.0.span());
-            let names_key =
-                is_about_key && fault.message.contains(&quoted(key)) || !next.is_value();
-            span = if names_key { key_span.or(next.span()) } else { next.span().or(key_span) }
-                .or(span);
-            item = next;
-        }
-        Problem::from(fault)
-            .at(self.text, span.map(|span| self.start + span.start..self.start + span.end))
-    }
-}
-
-fn listed_tables(item: &Item) -> Vec<&dyn TableLike> {
-    item.as_array_of_tables().into_iter().flatten().map(|table| table as &dyn TableLike).collect()
-}
-
-#[derive(Default)]
-struct Reader {
-    settings: Settings,
-    is_versioned: bool,
-    unplaced: Vec<String>,
-    faults: Vec<Fault>,
-}
-
-impl Reader {
     fn fault(&mut self, setting: &[&str], message: String, help: impl Into<String>) {
         if self.faults.len() < LevelError::MOST {
             self.faults.push(Fault::new(setting, message, help));
@@ -345,10 +214,7 @@ impl Reader {
         let mut waypoint = WaypointSpec::default();
         if let Some(table) = item.as_table_like() {
             self.fields(&["waypoints", name], "", table, &mut waypoint);
-            self.unplaced.extend(
-                (!table.contains_key("at") && self.unplaced.len() < 2 * Settings::MOST_WAYPOINTS)
-                    .then(|| name.to_owned()),
-            );
+            self.unplaced.extend((!table.contains_key("at")).then(|| name.to_owned()));
         } else if let Some(at) =
             self.expect(&["waypoints", name], of_item(item).cell(), "door = [5, 2]")
         {

@@ -1,8 +1,8 @@
 //! A level's settings as the TOML tables that say them, with no layout of their own yet.
 
-use toml_edit::{InlineTable, Value as Toml};
-
 use std::collections::HashMap;
+
+use toml_edit::{InlineTable, Value as Toml};
 
 use super::legend;
 use super::marks::Marks;
@@ -10,9 +10,8 @@ use super::settings::VERSION;
 use super::value::to_toml;
 use crate::level::{AgentSpec, Fields, Settings, Value};
 
-/// A table of each of the file's tables; `agents` is one too, by name, `portals` by their
-/// ends, and `expect` by number. What `marks` draws on the
-/// grid is left out.
+/// Each of the file's tables, by its name. Its lists are tables here too: `agents` by name, `portals`
+/// by their ends, and `expect` by number. What `marks` draws on the grid is left out.
 pub(super) fn of(settings: &Settings, marks: &Marks, is_versioned: bool) -> InlineTable {
     let mut map = InlineTable::new();
     map.extend(is_versioned.then_some(("version", Toml::from(i64::from(VERSION)))));

@@ -4,7 +4,7 @@ use toml_edit::{Array, InlineTable, Item, TableLike};
 
 use crate::level::Value;
 
-pub(super) fn from_toml(value: &toml_edit::Value) -> Option<Value> {
+fn from_toml(value: &toml_edit::Value) -> Option<Value> {
     Some(match value {
         toml_edit::Value::String(text) => Value::Text(text.value().clone()),
         toml_edit::Value::Integer(number) => Value::Number(*number.value() as f64),
@@ -48,19 +48,24 @@ pub fn format_value(value: &Value) -> String {
 
 /// A value as someone would type it into a form: as in a map file, but a word needs no quotes.
 pub fn parse_value(text: &str) -> Value {
+    // No setting nests deeper, and a paste of brackets must not use up the stack.
+    parse_nested(text, 8)
+}
+
+fn parse_nested(text: &str, levels: usize) -> Value {
     let text = text.trim();
     let as_toml = text.parse::<toml_edit::Value>().ok().as_ref().and_then(from_toml);
     as_toml.unwrap_or_else(|| {
         match text.strip_prefix('[').and_then(|rest| rest.strip_suffix(']')) {
-            Some(list) => {
+            Some(list) if levels > 0 => {
                 let mut depth = 0;
                 let is_between = |c: char| {
                     depth += i32::from(c == '[') - i32::from(c == ']');
                     c == ',' && depth == 0
                 };
-                Value::List(list.split(is_between).map(parse_value).collect())
+                Value::List(list.split(is_between).map(|it| parse_nested(it, levels - 1)).collect())
             }
-            None => Value::Text(text.to_owned()),
+            _ => Value::Text(text.to_owned()),
         }
     })
 }

@@ -50,15 +50,10 @@ pub(super) fn make(
     let marked = canvas.add_marks(&source)?;
     canvas.draft.settle_marks()?;
 
-    let shift = |cell| canvas.shifted(cell);
-    let moved = |at: Spot<'_>| (shift(at.cell), at.bounds.map(shift));
-    let located = objects.located.iter().map(|&(object, layer, at)| {
-        let (cell, bounds) = moved(at);
-        (object, layer, Spot { cell, bounds, ..at })
-    });
+    let moved = |spot| canvas.moved(spot);
+    let located = objects.located.iter().map(|&(object, layer, spot)| (object, layer, moved(spot)));
     let portals = references(&located.collect::<Vec<_>>());
-    let spots = objects.points.into_iter().chain(objects.zones);
-    let spots = spots.map(|at| Spot { cell: shift(at.cell), bounds: at.bounds.map(shift), ..at });
+    let spots = objects.points.into_iter().chain(objects.zones).map(moved);
     let (spots, Canvas { mut draft, bad_costs, .. }) = (spots.collect::<Vec<_>>(), canvas);
     draft.add_waypoints(&spots);
     draft.add_portals(&portals);
@@ -96,7 +91,7 @@ fn tiles_in_use<'a>(layers: &[Placed<'_>], tilesets: &'a Tilesets) -> Vec<&'a Ti
 
 fn costs(properties: &Properties) -> impl Iterator<Item = (&str, Option<grid::Tile>)> {
     let tile = |value: &str| grid::Tile::FLOOR.with_cost(value.trim().parse().ok()?).ok();
-    let costs = properties.0.iter().filter(|(name, _)| says_cost(name));
+    let costs = properties.values.iter().filter(|(name, _)| says_cost(name));
     costs.map(move |(name, value)| (name.as_str(), tile(value)))
 }
 
@@ -228,6 +223,11 @@ impl<'a> Canvas<'a> {
         cell.offset(-self.first.x, -self.first.y)
     }
 
+    fn moved(&self, spot: Spot<'a>) -> Spot<'a> {
+        let bounds = spot.bounds.map(|cell| self.shifted(cell));
+        Spot { cell: self.shifted(spot.cell), bounds, ..spot }
+    }
+
     /// A tile's cost, or else its layer's. Where several lie on one cell, the dearest counts.
     fn add_costs(&mut self, source: &Source<'a>) -> Result<(), Problem> {
         let mut cost_of = |properties: &'a Properties| {
@@ -297,7 +297,7 @@ impl<'a> Canvas<'a> {
         const REACH: i32 = 64;
         let mut cells = BTreeSet::from_iter(source.walls.has_tile(tile).then(Cell::default));
         let rest = source.projection.cells(placed.offset) - source.shift(placed).into();
-        self.budget.spend(tile.properties.0.len() + tile.objects().len())?;
+        self.budget.spend(tile.properties.values.len() + tile.objects().len())?;
         if source.walls.has_shapes() {
             for corners in source.projection.solids_of_tile(gid, source.tilesets) {
                 let (near, mut work) = ([-REACH, REACH].map(|at| Cell::new(at, at)), corners.len());
@@ -322,7 +322,7 @@ impl<'a> Canvas<'a> {
                 let Some(tile) = source.tilesets.tile(gid) else { continue };
                 let (bars, edges, is_opaque) = &*known.entry(gid).or_insert_with(|| {
                     let (bars, mut edges, mut is_opaque) = (source.bars(tile), Vec::new(), false);
-                    for (name, value) in &tile.properties.0 {
+                    for (name, value) in &tile.properties.values {
                         if !bars.is_empty() && bars_of(name, value).is_some_and(|it| !it.is_empty())
                         {
                             marked.sides.insert(name);

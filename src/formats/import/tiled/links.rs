@@ -157,15 +157,16 @@ impl Links {
 /// About how much memory a copy of an object takes beside its own fields, in units of 32 bytes.
 fn weight(object: &Object) -> usize {
     let corners = object.polygon.iter().chain(&object.polyline).map(Vec::len).sum::<usize>();
-    let properties = object.properties.0.iter().map(|(name, value)| name.len() + value.len() + 64);
+    let properties =
+        object.properties.values.iter().map(|(name, value)| name.len() + value.len() + 64);
     let names = [&object.name, &object.kind, &object.class].into_iter().flatten().map(String::len);
     corners / 2 + properties.chain(names).sum::<usize>() / 32
 }
 
 /// Gives an object whatever of its template's it does not have of its own.
 fn inherit(own: &mut Object, mut base: Object) {
-    base.properties.0.append(&mut own.properties.0);
-    base.properties.1.append(&mut own.properties.1);
+    base.properties.values.append(&mut own.properties.values);
+    base.properties.references.append(&mut own.properties.references);
     if !own.class().is_empty() {
         (base.kind, base.class) = (own.kind.take(), own.class.take());
     }

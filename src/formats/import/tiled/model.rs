@@ -194,11 +194,14 @@ impl Tile {
     }
 }
 
-/// Each property's value as text. The members of a class stand beside the other properties.
-/// Then the names of those that refer to an object.
 #[derive(Clone, Default, Deserialize)]
 #[serde(from = "Value")]
-pub(super) struct Properties(pub(super) BTreeMap<String, String>, pub(super) BTreeSet<String>);
+pub(super) struct Properties {
+    /// Each one's value as text. The members of a class stand beside the other properties.
+    pub(super) values: BTreeMap<String, String>,
+    /// The names of those that refer to an object.
+    pub(super) references: BTreeSet<String>,
+}
 
 impl Properties {
     fn add(&mut self, name: &str, value: &Value) {
@@ -210,7 +213,7 @@ impl Properties {
             Value::Null | Value::Array(_) => String::new(),
             other => other.to_string(),
         };
-        self.0.insert(name.to_owned(), text);
+        self.values.insert(name.to_owned(), text);
     }
 }
 
@@ -222,7 +225,9 @@ impl From<Value> for Properties {
             Value::Array(list) => list.iter().for_each(|property| {
                 let name = property["name"].as_str().unwrap_or_default();
                 properties.add(name, &property["value"]);
-                properties.1.extend((property["type"] == "object").then(|| name.to_owned()));
+                properties
+                    .references
+                    .extend((property["type"] == "object").then(|| name.to_owned()));
             }),
             Value::Object(_) => properties.add("", &written),
             _ => {}

@@ -14,9 +14,9 @@ pub(super) type Located<'a> = (&'a Object, &'a str, Spot<'a>);
 pub(super) fn references<'a>(objects: &[Located<'a>]) -> Vec<(Spot<'a>, Option<Spot<'a>>)> {
     let by_id: HashMap<_, _> = objects.iter().map(|it| (it.0.id.to_string(), it.2)).collect();
     let reference = |&(object, layer, spot): &Located<'a>| {
-        let property = object.properties.1.iter().find(|name| says_destination(name))?;
+        let property = object.properties.references.iter().find(|name| says_destination(name))?;
         let names = [object.name(), object.class(), layer, property];
-        let id = object.properties.0.get(property).filter(|&id| id != "0")?;
+        let id = object.properties.values.get(property).filter(|&id| id != "0")?;
         let name = names.into_iter().find(|name| !name.is_empty())?;
         names.into_iter().any(says_portal).then(|| (Spot { name, ..spot }, by_id.get(id).copied()))
     };

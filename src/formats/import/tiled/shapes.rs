@@ -100,7 +100,7 @@ fn tile_size(tileset: &Tileset, tile: Option<&Tile>) -> Point {
 /// What was drawn on a tile to be collided with, and not only to be noticed.
 fn solids(tile: &Tile) -> impl Iterator<Item = &Object> {
     tile.objects().iter().filter(|object| {
-        let switched_on = object.properties.0.iter().filter(|(_, value)| *value == "true");
+        let switched_on = object.properties.values.iter().filter(|(_, value)| *value == "true");
         let mut names = switched_on.map(|(name, _)| name.as_str()).chain([object.class()]);
         !names.any(|name| has_word(name, "sensor trigger"))
     })

@@ -67,7 +67,7 @@ pub(super) fn bars_of(name: &str, value: &str) -> Option<Vec<Bar>> {
 }
 
 pub(super) fn bars(properties: &Properties) -> Vec<Bar> {
-    properties.0.iter().filter_map(|(name, value)| bars_of(name, value)).flatten().collect()
+    properties.values.iter().filter_map(|(name, value)| bars_of(name, value)).flatten().collect()
 }
 
 /// A straight stretch of cell edges.

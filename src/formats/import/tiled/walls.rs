@@ -41,7 +41,7 @@ impl<'a> Tag<'a> {
 
 fn of_properties(properties: &Properties) -> impl Iterator<Item = Tag<'_>> {
     let counts = |(name, value): &(&String, &String)| is_on(value) != says_walkable(name);
-    properties.0.iter().filter(counts).map(|(name, _)| Tag::Property(name))
+    properties.values.iter().filter(counts).map(|(name, _)| Tag::Property(name))
 }
 
 fn of_layer(layer: &Layer) -> impl Iterator<Item = Tag<'_>> {
@@ -57,7 +57,7 @@ fn of_tile(tile: &Tile) -> impl Iterator<Item = Tag<'_>> {
 /// A tile object has its tile's class and properties, but for those that it gives itself.
 fn of_object<'a>(object: &'a Object, tilesets: &'a Tilesets) -> impl Iterator<Item = Tag<'a>> {
     let is_kept = |tag: &Tag<'_>| match *tag {
-        Tag::Property(name) => !object.properties.0.contains_key(name),
+        Tag::Property(name) => !object.properties.values.contains_key(name),
         _ => object.class().is_empty(),
     };
     let tile = object.gid.and_then(|gid| tilesets.tile(gid));

@@ -243,11 +243,11 @@ fn add_properties(properties: &mut Properties, element: Element<'_, '_>) -> Resu
         let (name, value): (String, _) = (property.or_default("name")?, property.get("value")?);
         let kind: String = property.or_default("type")?;
         let is_class = kind == "class";
-        properties.1.extend((kind == "object").then(|| name.clone()));
+        properties.references.extend((kind == "object").then(|| name.clone()));
         let text = property.children(|members| {
             if is_class { add_properties(properties, members) } else { members.skip() }
         })?;
-        properties.0.extend((!is_class).then(|| (name, value.unwrap_or(text))));
+        properties.values.extend((!is_class).then(|| (name, value.unwrap_or(text))));
         Ok(())
     };
     element.children(add).map(drop)
