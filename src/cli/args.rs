@@ -62,7 +62,7 @@ impl Reading {
         let options = self
             .legend
             .iter()
-            .fold(ReadOptions::default(), |options, (cell, tile)| options.cell(cell, *tile));
+            .fold(ReadOptions::default(), |options, (cell, tile)| options.legend(cell, *tile));
         let options = self.diagonals.into_iter().fold(options, ReadOptions::diagonals);
         let options = self.walls.iter().fold(options, ReadOptions::walls);
         self.level.iter().fold(options, ReadOptions::level)

@@ -36,7 +36,7 @@ pub(super) struct Args {
     /// Draw the cheapest route between two places
     #[arg(long, num_args = 2, value_names = ["FROM", "TO"], action = clap::ArgAction::Set, help_heading = PICTURE)]
     route: Vec<String>,
-    /// Draw each link as wide as a walker's traffic on it
+    /// Draw each link with a width that shows how often a walker takes it
     #[arg(long, help_heading = PICTURE)]
     traffic: bool,
     /// Shade each cell by how much of the time the player's guards see it
@@ -111,13 +111,18 @@ impl Args {
 pub(super) fn run(args: &Args, out: &mut Output) -> Result<Answer, Failure> {
     let (name, format) = (args.out.display(), args.format()?);
     let Opened { mut navigator, source, .. } = args.map.reading.opened(&args.map.map)?;
+    let is_there = || Failure::new(format!("{name} is already there; pass --force to replace it"));
+    // The write sees to this too, but only after what may be minutes of work.
+    if !args.force && args.out.exists() {
+        return Err(is_there());
+    }
     let text = match format {
         Format::Map => {
             _ = navigator.apply(navigator.adoption()?)?;
             formats::to_text(navigator.level())?
         }
         Format::Json => {
-            let export = Export::of(&navigator).source(&source);
+            let export = Export::new(&navigator).source(&source);
             let export = args.cell_size.into_iter().fold(export, Export::cell_size);
             noted(args.agent.as_deref().into_iter().try_fold(export, Export::agent)?.json()?)
         }
@@ -129,9 +134,7 @@ pub(super) fn run(args: &Args, out: &mut Output) -> Result<Answer, Failure> {
         if args.force { Existing::Replace } else { Existing::Refuse },
     )
     .map_err(|error| match error.kind() {
-        ErrorKind::AlreadyExists => {
-            Failure::new(format!("{name} is already there; pass --force to replace it"))
-        }
+        ErrorKind::AlreadyExists => is_there(),
         _ => Failure::new(format!("can't write {name}: {error}")),
     })?;
     let shown = printable(&name.to_string());
@@ -179,17 +182,19 @@ fn picture(args: &Args, navigator: &mut Navigator, format: Format) -> Result<Exp
             None
         }
     };
-    let export = Export::of(navigator).graph(args.graph);
+    let export = Export::new(navigator).graph(args.graph);
     let export = route.iter().fold(export, Export::route);
     let export = traffic.iter().fold(export, Export::traffic);
     let export = playtest.iter().filter(|_| args.exposure).fold(export, Export::exposure);
     if format == Format::Svg {
-        return Ok(export.svg());
+        return Ok(export.svg()?);
     }
     let is_idle = args.idle || playtest.as_ref().and_then(Playtest::unseen_run).is_none();
     let empty = || is_idle.then(|| Recording::new(navigator.level().clone(), seed));
+    let recording = recording.or_else(empty);
     let export = playtest.iter().fold(export, Export::playtest);
-    Ok(export.html(recording.or_else(empty).as_ref(), args.ticks)?)
+    let export = recording.iter().fold(export, Export::recording);
+    Ok(args.ticks.into_iter().fold(export, Export::ticks).html()?)
 }
 
 fn recording(args: &Args, navigator: &Navigator) -> Result<Option<Recording>, Failure> {

@@ -55,7 +55,7 @@ pub(super) fn run(args: &Args, out: &mut Output) -> Result<Answer, Failure> {
         let (from, cost) = (printable(&args.from), short(cost));
         writeln!(
             out,
-            "Cells reached from {from}{within}: {count}. The dearest is {cell}, at {cost}."
+            "Cells reached from {from}{within}: {count}. The furthest is {cell}, at {cost}."
         )?;
     } else {
         let reason = navigator.find_route(from, from, options)?.reason().map(ToString::to_string);

@@ -101,7 +101,7 @@ pub(super) fn run(args: &Args, out: &mut Output) -> Result<Answer, Failure> {
             ]
         };
         let heading =
-            ["mode", "outcome", "cost", "expanded", "time", "making", ""].map(str::to_owned);
+            ["mode", "outcome", "cost", "expanded", "time", "prepare", ""].map(str::to_owned);
         columns(out, "", [heading].into_iter().chain(trials.iter().map(row)))?;
     } else {
         print(out, &navigator, args, &to, &route)?;
@@ -126,7 +126,7 @@ struct Report<'a> {
     #[serde(skip_serializing_if = "Option::is_none")]
     time_us: Option<f64>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    making_us: Option<f64>,
+    prepare_us: Option<f64>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     compare: Vec<Self>,
 }
@@ -183,7 +183,7 @@ impl<'a> Report<'a> {
             keys: keys(navigator, route),
             waypoints: is_by_graph.then(|| names(navigator, route.waypoints())),
             time_us: None,
-            making_us: None,
+            prepare_us: None,
             compare: Vec::new(),
         }
     }
@@ -192,7 +192,7 @@ impl<'a> Report<'a> {
         Self {
             expanded: trial.expanded,
             time_us: Some(trial.time.as_secs_f64() * 1e6),
-            making_us: Some(trial.making.as_secs_f64() * 1e6),
+            prepare_us: Some(trial.making.as_secs_f64() * 1e6),
             ..Self::new(navigator, trial.mode, &trial.route)
         }
     }

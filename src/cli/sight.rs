@@ -13,7 +13,7 @@ use super::picture;
 pub(super) struct Args {
     #[command(flatten)]
     map: MapArgs,
-    /// Where to look from: x,y, a waypoint or a room
+    /// Where to look from: x,y, a waypoint, a room or an agent
     #[arg(allow_hyphen_values = true)]
     from: String,
     /// What to look at [default: everything]

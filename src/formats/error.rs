@@ -110,9 +110,9 @@ impl Problem {
     }
 
     /// The glyph, or a matrix's cell of several characters, if giving that a meaning would mend
-    /// it; and the kind that it most likely is. [`ReadOptions::cell`](super::ReadOptions::cell)
-    /// takes the answer.
-    pub fn unknown(&self) -> Option<(&str, Kind)> {
+    /// it; and the kind that it most likely is.
+    /// [`ReadOptions::legend`](super::ReadOptions::legend) takes the answer.
+    pub fn legend_guess(&self) -> Option<(&str, Kind)> {
         self.unknown.as_ref().map(|unknown| (unknown.cell.as_str(), unknown.guess))
     }
 
@@ -223,6 +223,9 @@ pub enum WriteError {
     /// A recording would be past the limits of what can be read.
     #[error("the recording is over 64 MiB, or has too many edits of a large level")]
     LongRecording,
+    /// The run for a page could not be started.
+    #[error(transparent)]
+    Level(#[from] LevelError),
     /// There is too much to list.
     #[error(transparent)]
     TooMany(#[from] TooMany),

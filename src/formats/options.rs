@@ -30,12 +30,12 @@ impl ReadOptions {
 
     /// Gives a glyph a meaning, whatever the file says.
     pub fn glyph(self, glyph: char, meaning: impl Into<Meaning>) -> Self {
-        self.cell(glyph, meaning)
+        self.legend(glyph, meaning)
     }
 
-    /// The same for what stands in a cell, which may be several characters: a field of a matrix,
-    /// or the name or number of an LDtk value.
-    pub fn cell(mut self, text: impl Into<String>, meaning: impl Into<Meaning>) -> Self {
+    /// Gives a meaning to a glyph, a matrix's field of several characters, or the name or number of
+    /// an LDtk value, as `--legend` does.
+    pub fn legend(mut self, text: impl Into<String>, meaning: impl Into<Meaning>) -> Self {
         self.legend.insert(text.into(), meaning.into());
         self
     }

@@ -42,7 +42,7 @@ fn walk(grid: &Grid, cells: &[Cell]) -> f64 {
 
 /// The cost by lookups and that by A*, from every cell to every room that A* gets to.
 fn trips(navigator: &Navigator, agent: Option<&str>) -> Vec<(f64, f64)> {
-    let export = parsed(agent.into_iter().try_fold(Export::of(navigator), Export::agent).unwrap());
+    let export = parsed(agent.into_iter().try_fold(Export::new(navigator), Export::agent).unwrap());
     let options = agent.map_or_else(RouteOptions::default, |it| navigator.options_of(it).unwrap());
     let (finder, mut trips) = (navigator.pathfinder_for(options), Vec::new());
     let grid = finder.grid();
@@ -92,8 +92,21 @@ fn on_every_bundled_map_lookups_cost_at_most_1_3_times_what_a_star_does() {
 }
 
 #[test]
+fn the_json_has_the_table_in_pixels() {
+    let export: Value =
+        serde_json::from_str(&formats::to_json(&navigator("bungalow"), Some(16.0)).unwrap())
+            .unwrap();
+    assert_eq!((&export["version"], &export["waypoints"]["9"]), (&json!(1), &json!([88, 56])));
+    assert_eq!(
+        export["routes"][1],
+        json!({ "from": "Bathroom", "to": "Bedroom", "waypoints": ["9", "8", "6", "7"], "cost": 15.0 })
+    );
+    assert_eq!(export["grid"][7], "#####+##############+######");
+}
+
+#[test]
 fn the_example_walks_out_of_the_kitchen() {
-    let export = parsed(Export::of(&navigator("bungalow")));
+    let export = parsed(Export::new(&navigator("bungalow")));
     let path = from_json::route(&export, 22, 16, "Bathroom").unwrap();
     assert_eq!(json!(path), json!([[22, 16], [23, 15], [23, 9], [5, 9], [5, 3]]));
     assert_eq!(from_json::route(&export, 0, 0, "Bathroom"), None);
@@ -149,7 +162,7 @@ proptest! {
 #[test]
 fn a_step_never_drops_down_a_ledge_that_would_cut_a_room_off() {
     let map = format!("A......→B{NO_FINDING}[rooms]\nUp = 'A'\nDown = 'B'");
-    let export = parsed(Export::of(&navigator(&map)));
+    let export = parsed(Export::new(&navigator(&map)));
     // B is nearer, but from there A is out of reach.
     for x in 0..8 {
         let path = from_json::route(&export, x, 0, "Up").unwrap();
@@ -163,7 +176,7 @@ fn the_way_on_from_a_key_goes_by_twins_that_no_step_leads_to() {
     let map =
         "k.A.. / ####D / ####B\n[map]\nfind = false\n[rooms]\nHall = 'A'\nVault = 'B'\n[legend]
 k = { kind = 'floor', gives = 'brass' }\nD = { kind = 'door', needs = 'brass' }";
-    let export = parsed(Export::of(&navigator(map)));
+    let export = parsed(Export::new(&navigator(map)));
     let path = from_json::route(&export, 2, 0, "Vault").unwrap();
     assert_eq!(json!(path), json!([[2, 0], [0, 0], [4, 0], [4, 2]]));
     assert_eq!(export["next"]["w1"]["Vault"], "w2+brass");
@@ -177,20 +190,20 @@ k = { kind = 'floor', gives = 'brass' }\nD = { kind = 'door', needs = 'brass' }"
 #[test]
 fn an_agents_export_has_its_own_costs_and_ways() {
     let tangle = formats::open(case("export/tangle.map")).unwrap().navigator;
-    let (plain, duck) = (Export::of(&tangle), Export::of(&tangle).agent("duck").unwrap());
+    let (plain, duck) = (Export::new(&tangle), Export::new(&tangle).agent("duck").unwrap());
     let (plain, duck) = (parsed(plain), parsed(duck));
     assert_eq!((&plain["costs"][5][8], &duck["costs"][5][8]), (&Value::Null, &json!(0.5)));
     assert_eq!((&plain["as"], &duck["as"]), (&Value::Null, &json!("duck")));
     assert!(from_json::route(&plain, 14, 6, "__proto__").is_none());
     assert!(from_json::route(&duck, 14, 6, "__proto__").is_some());
     assert!(trips(&tangle, None).len() < trips(&tangle, Some("duck")).len());
-    assert!(Export::of(&tangle).agent("goose").unwrap_err().to_string().contains("goose"));
+    assert!(Export::new(&tangle).agent("goose").unwrap_err().to_string().contains("goose"));
 }
 
 #[test]
 fn tiles_portals_pauses_and_sway_are_as_written() {
     let tangle = formats::open(case("export/tangle.map")).unwrap().navigator;
-    let export = parsed(Export::of(&tangle).cell_size(10.0));
+    let export = parsed(Export::new(&tangle).cell_size(10.0));
     let tile =
         |x: usize, y: usize| &export["tiles"][export["tile_at"][y][x].as_u64().unwrap() as usize];
     assert_eq!(
@@ -218,7 +231,7 @@ fn a_beat_is_one_lap_without_the_places_that_cannot_be_reached() {
         let agent =
             "[[agents]]\nname = 'g'\nat = 'A'\nmode = 'patrol'\npatrol = ['D', 'A', 'B', 'C']";
         let map = format!("A.B#D / .#.## / C..##\n{agent}\nrepeat = '{repeat}'");
-        let export = parsed(Export::of(&navigator(&map)));
+        let export = parsed(Export::new(&navigator(&map)));
         let cells = export["agents"][0]["beat"].as_array().unwrap().iter().map(cell);
         cells.map(|it| it.to_string()).collect::<Vec<_>>().join(" ")
     };
@@ -231,7 +244,7 @@ fn a_beat_is_one_lap_without_the_places_that_cannot_be_reached() {
 #[test]
 fn a_patrol_keeps_to_its_exported_beat() {
     let map = Bundled::named("night-watch").unwrap().text.replace("hunts = \"you\"", "");
-    let (export, mut sim) = (parsed(Export::of(&navigator(&map))), Sim::new(navigator(&map), 0));
+    let (export, mut sim) = (parsed(Export::new(&navigator(&map))), Sim::new(navigator(&map), 0));
     let mut visited = vec![HashSet::new(); sim.agents().len()];
     for tick in 0..3000 {
         sim.tick();
@@ -254,7 +267,7 @@ fn an_imported_point_gets_its_own_pixels_back() {
         ("cell-size.tmx", "spawn", [40.0, 20.0]),
     ] {
         let opened = formats::open(case("imports").join(file)).unwrap();
-        let export = parsed(Export::of(&opened.navigator).source(&opened.source));
+        let export = parsed(Export::new(&opened.navigator).source(&opened.source));
         let back = [0, 1].map(|axis| {
             let number = |list: &Value| list[axis].as_f64().unwrap();
             let at = number(&export["waypoints"][name]) + 0.5;
@@ -267,7 +280,7 @@ fn an_imported_point_gets_its_own_pixels_back() {
     let project =
         format!(r#"{{ "levels": [{{ "identifier": "L", "layerInstances": [{layer}] }}] }}"#);
     let opened = formats::read(project.into(), &formats::ReadOptions::default()).unwrap();
-    let export = parsed(Export::of(&opened.navigator).source(&opened.source));
+    let export = parsed(Export::new(&opened.navigator).source(&opened.source));
     assert_eq!((&export["origin"], &export["tile_size"]), (&json!([3, -5]), &json!([8, 8])));
 }
 
@@ -287,7 +300,7 @@ fn a_table_that_is_past_its_limit_is_left_out_with_a_note() {
         );
     }
     let navigator = Navigator::new(Level::new(plain.plan().clone(), settings).unwrap()).unwrap();
-    let exported = Export::of(&navigator).json().unwrap();
+    let exported = Export::new(&navigator).json().unwrap();
     assert_eq!(
         exported.notes,
         ["left out `next`: it has more entries than the limit of 1,000,000"]
@@ -296,4 +309,18 @@ fn a_table_that_is_past_its_limit_is_left_out_with_a_note() {
     assert!(
         export.get("next").is_none() && export["step"].is_array() && export["routes"].is_array()
     );
+}
+
+#[test]
+fn next_is_given_up_before_it_is_begun_where_keys_and_rooms_are_too_many() {
+    // 2,000 keys, each with a way to find to 3 rooms over 20,000 cells.
+    let rows = format!("{}{}\n", "k".repeat(20), ".".repeat(180)).repeat(99);
+    let map = format!(
+        "{rows}{}{}A.B.CD{NO_FINDING}[rooms]\nX = 'A'\nY = 'B'\nZ = 'C'
+[legend]\nk = {{ gives = 'brass' }}\nD = {{ needs = 'brass' }}",
+        "k".repeat(20),
+        ".".repeat(174)
+    );
+    let notes = Export::new(&navigator(&map)).json().unwrap().notes;
+    assert!(notes.len() == 1 && notes[0].contains("100,000,000 cells searched"), "{notes:?}");
 }

@@ -1,4 +1,4 @@
-//! Levels from other tools, and levels for them.
+//! Levels from other tools.
 
 use std::fmt::Display;
 use std::io::Write;
@@ -8,8 +8,6 @@ use bungalow::formats::{self, ReadOptions};
 use bungalow::grid::{Cell, Kind};
 use bungalow::navigator::Navigator;
 use serde_json::{Value, json};
-
-use crate::support::navigator;
 
 fn import(text: impl Display, options: &ReadOptions) -> Result<Navigator, String> {
     formats::read(format!("{text}").into(), options)
@@ -118,38 +116,6 @@ fn ldtk_takes_a_lone_int_grid_of_the_first_or_the_named_level() {
         import(&project, &ReadOptions::default().level("Two")).unwrap().grid().walkable_count(),
         1
     );
-}
-
-#[test]
-fn the_json_has_the_table_in_pixels() {
-    let export: Value =
-        serde_json::from_str(&formats::to_json(&navigator("bungalow"), Some(16.0)).unwrap())
-            .unwrap();
-    assert_eq!((&export["version"], &export["waypoints"]["9"]), (&json!(1), &json!([88, 56])));
-    assert_eq!(
-        export["routes"][1],
-        json!({ "from": "Bathroom", "to": "Bedroom", "waypoints": ["9", "8", "6", "7"], "cost": 15.0 })
-    );
-    assert_eq!(export["grid"][7], "#####+##############+######");
-}
-
-#[test]
-fn the_svg_is_well_formed_whatever_the_names() {
-    let svg =
-        formats::to_svg(&navigator("A...B\n[map]\nname = '<b>'\n[rooms]\n'R&D <\"1\">' = 'A'"))
-            .unwrap();
-    let (mut reader, mut texts) = (quick_xml::Reader::from_str(&svg), Vec::new());
-    loop {
-        match reader.read_event().unwrap() {
-            quick_xml::events::Event::Start(tag) if tag.name().0 == "text" => {
-                let text = reader.read_text(tag.name()).unwrap();
-                texts.push(quick_xml::escape::unescape(&text).unwrap().into_owned());
-            }
-            quick_xml::events::Event::Eof => break,
-            _ => {}
-        }
-    }
-    assert!(texts.iter().any(|text| text.contains("R&D <\"1\">")), "{svg}");
 }
 
 #[test]

@@ -37,7 +37,10 @@ fn walls_and_legend_choose_by_name_or_number() {
     let (project, plain) = (project("Stuff", &["dirt", "ladder", "stone"]), ReadOptions::default);
     assert_eq!(picture(&project, &plain().walls("Stone")), "...#");
     assert_eq!(picture(&project, &plain().walls("1").walls("ladder")), ".##.");
-    assert_eq!(picture(&project, &plain().cell("dirt", Kind::Floor).cell("0", Kind::Void)), "#..#");
+    assert_eq!(
+        picture(&project, &plain().legend("dirt", Kind::Floor).legend("0", Kind::Void)),
+        "#..#"
+    );
     let error = opening(project.to_string(), &plain().walls("rock")).unwrap_err();
     assert!(error.contains("dirt, ladder, stone"), "{error}");
 }

@@ -74,8 +74,9 @@ fn what_needs_a_meaning_is_one_question_that_the_legend_answers() {
             question.matches("error").count() == 1 && answers.iter().all(is_asked),
             "{question}"
         );
-        let options =
-            answers.iter().fold(ReadOptions::default(), |all, &(cell, kind)| all.cell(cell, kind));
+        let options = answers
+            .iter()
+            .fold(ReadOptions::default(), |all, &(cell, kind)| all.legend(cell, kind));
         let seen = open_case(name, options).unwrap();
         assert_eq!(seen.picture, picture);
         assert!(seen.navigator.level().settings().labels.is_empty());

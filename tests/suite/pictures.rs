@@ -31,7 +31,7 @@ fn texts(svg: &str) -> Vec<String> {
 }
 
 fn shows(export: Export<'_>, start: &str) -> bool {
-    texts(&export.svg().text).iter().any(|text| text.starts_with(start))
+    texts(&export.svg().unwrap().text).iter().any(|text| text.starts_with(start))
 }
 
 fn film(page: &str) -> Value {
@@ -43,11 +43,11 @@ fn film(page: &str) -> Value {
 fn the_picture_has_guards_beats_portals_and_keys_and_no_found_waypoints() {
     let (watch, tangle) = (navigator("night-watch"), tangle());
     for text in ["Night watch", "Gallery", "Hall guard", "guard", "beat", "what it sees", "goal"] {
-        assert!(shows(Export::of(&watch), text), "{text}");
+        assert!(shows(Export::new(&watch), text), "{text}");
     }
-    assert!(!shows(Export::of(&watch), "w1") && shows(Export::of(&watch).graph(true), "w1"));
+    assert!(!shows(Export::new(&watch), "w1") && shows(Export::new(&watch).graph(true), "w1"));
     for text in ["</svg>chute", "key: <b>brass</b>", "needs jade", "one way", "]]> &amp;"] {
-        assert!(shows(Export::of(&tangle), text), "{text}");
+        assert!(shows(Export::new(&tangle), text), "{text}");
     }
 }
 
@@ -59,19 +59,19 @@ fn a_route_traffic_and_exposure_are_drawn_on_request() {
     );
     let route = house.find_route("A", "C", RouteOptions::default()).unwrap();
     let traffic = Traffic::new(&house, house.waypoints()[0].id).unwrap();
-    assert!(shows(Export::of(&house).route(&route), "route, at cost 4"));
-    assert!(Export::of(&house).route(&route).svg().text.contains("\"M0 0L4 0M"));
-    assert!(shows(Export::of(&house).traffic(&traffic), "traffic: the widest is 75%"));
+    assert!(shows(Export::new(&house).route(&route), "route, at cost 4"));
+    assert!(Export::new(&house).route(&route).svg().unwrap().text.contains("\"M0 0L4 0M"));
+    assert!(shows(Export::new(&house).traffic(&traffic), "traffic: the widest is 75%"));
     let playtest = Playtest::new(&watch, 0, Some(200)).unwrap();
-    assert!(shows(Export::of(&watch).exposure(&playtest), "over 50%"));
-    assert!(["route", "traffic", "over"].iter().all(|text| !shows(Export::of(&watch), text)));
+    assert!(shows(Export::new(&watch).exposure(&playtest), "over 50%"));
+    assert!(["route", "traffic", "over"].iter().all(|text| !shows(Export::new(&watch), text)));
 }
 
 #[test]
 fn the_film_has_every_agent_where_the_run_has_it() {
     for name in ["night-watch", "steering", "open-sky", "rush-hour"] {
         let navigator = navigator(name);
-        let film = film(&Export::of(&navigator).html(None, Some(400)).unwrap().text);
+        let film = film(&Export::new(&navigator).ticks(400).html().unwrap().text);
         let places = |track: &Value| serde_json::from_value(track["places"].clone()).unwrap();
         let tracks: Vec<Vec<[f64; 3]>> =
             film["tracks"].as_array().unwrap().iter().map(places).collect();
@@ -93,7 +93,7 @@ fn the_film_has_every_agent_where_the_run_has_it() {
 fn the_page_plays_the_unseen_run_beside_the_verdict() {
     let watch = navigator("night-watch");
     let playtest = Playtest::new(&watch, 0, None).unwrap();
-    let page = Export::of(&watch).playtest(&playtest).html(None, None).unwrap();
+    let page = Export::new(&watch).playtest(&playtest).html().unwrap();
     let (film, ticks) = (film(&page.text), playtest.unseen_run().unwrap().ticks());
     assert_eq!(film["log"].as_array().unwrap().last(), Some(&json!([ticks, "Game over: you won"])));
     assert!(
@@ -113,7 +113,7 @@ fn the_page_shows_a_recordings_edits_when_they_are_made() {
     let wall = Edit::paint(navigator.level(), [Cell::new(3, 0)], '#');
     _ = recording.apply(&mut sim, wall).unwrap();
     recording.tick(&mut sim);
-    let film = film(&Export::of(&navigator).html(Some(&recording), None).unwrap().text);
+    let film = film(&Export::new(&navigator).recording(&recording).html().unwrap().text);
     assert_eq!(
         (&film["ticks"], &film["edits"]),
         (&json!(4), &json!([[4, "#4a4743", "M2.5 -0.5h1v1h-1z"]]))
@@ -121,8 +121,44 @@ fn the_page_shows_a_recordings_edits_when_they_are_made() {
 }
 
 #[test]
+fn a_recording_that_starts_on_another_level_is_played_on_that() {
+    let (written, recording) = (navigator("@....G"), Recording::new(level("@..#.G"), 0));
+    let page = Export::new(&written).recording(&recording).html().unwrap();
+    assert!(page.text.contains(r##"fill="#4a4743" d="M2.5 -0.5h1v1h-1z""##));
+    assert!(page.notes[0].contains("a level of its own"), "{:?}", page.notes);
+}
+
+#[test]
+fn the_page_shows_a_door_being_locked() {
+    let navigator = navigator("@.+..G");
+    let mut recording = Recording::new(navigator.level().clone(), 0);
+    let mut sim = recording.start().unwrap();
+    _ = recording.apply(&mut sim, Edit::lock(navigator.level(), Cell::new(2, 0), true)).unwrap();
+    recording.tick(&mut sim);
+    let film = film(&Export::new(&navigator).recording(&recording).html().unwrap().text);
+    assert_eq!(film["edits"], json!([[1, "#d1495b", "M1.5 -0.5h1v1h-1z"]]));
+}
+
+#[test]
+fn a_lake_that_needs_a_key_is_tinted_and_has_no_lock_on_each_cell() {
+    let rows = format!(".{}\n", "~".repeat(100)).repeat(100);
+    let lake =
+        navigator(&format!("{rows}[map]\nversion = 1\n[legend]\n'~' = {{ needs = 'boat' }}"));
+    let svg = Export::new(&lake).svg().unwrap().text;
+    assert!(svg.len() < 20_000 && texts(&svg).contains(&"needs boat".to_owned()), "{}", svg.len());
+    assert_eq!(svg.matches("M0.5 41.5h100v1h-100z").count(), 2);
+}
+
+#[test]
+fn the_svg_is_well_formed_whatever_the_names() {
+    let names = navigator("A...B\n[map]\nname = '<b>'\n[rooms]\n'R&D <\"1\">' = 'A'");
+    let texts = texts(&formats::to_svg(&names).unwrap());
+    assert!(["<b>", "R&D <\"1\">"].iter().all(|it| texts.contains(&(*it).to_owned())), "{texts:?}");
+}
+
+#[test]
 fn no_name_becomes_markup_in_the_page() {
-    let page = Export::of(&tangle()).html(None, None).unwrap().text;
+    let page = Export::new(&tangle()).html().unwrap().text;
     let count = |text: &str| page.matches(text).count();
     assert_eq!((count("<script"), count("</script"), count("</svg"), count("<!--")), (2, 2, 1, 0));
     assert_eq!((count("<img"), count("<b>brass")), (0, 0));

@@ -53,7 +53,7 @@ fn every_imported_case_gives_its_answer() {
     let answers = fs::read(case("imports/answers.json")).unwrap();
     for answer in serde_json::from_slice::<Vec<Answer>>(&answers).unwrap() {
         let flag = |options: ReadOptions, flag: &[String]| match flag[1].split_once('=') {
-            Some((cell, kind)) => options.cell(cell, kind.parse::<Kind>().unwrap()),
+            Some((cell, kind)) => options.legend(cell, kind.parse::<Kind>().unwrap()),
             None => options.walls(&flag[1]),
         };
         let (file, options) =

@@ -5,9 +5,10 @@ use crate::formats::Source;
 use crate::formats::reading::Placement;
 use crate::level::AgentSpec;
 use crate::navigator::{Navigator, PlaceError, Route, RouteOptions};
+use crate::sim::Recording;
 
 /// An export to be written as [`json`](Self::json), [`svg`](Self::svg) or [`html`](Self::html).
-/// Each passes over the options that are for the others.
+/// Each ignores the options that are for the others.
 ///
 /// ```
 /// use bungalow::formats::{self, Export};
@@ -15,8 +16,8 @@ use crate::navigator::{Navigator, PlaceError, Route, RouteOptions};
 ///
 /// let navigator = Navigator::new(formats::parse("A..#.\n....B")?)?;
 /// let route = navigator.find_route("A", "B", RouteOptions::default())?;
-/// assert!(Export::of(&navigator).route(&route).svg().text.starts_with("<svg"));
-/// assert!(Export::of(&navigator).cell_size(16.0).json()?.notes.is_empty());
+/// assert!(Export::new(&navigator).route(&route).svg()?.text.starts_with("<svg"));
+/// assert!(Export::new(&navigator).cell_size(16.0).json()?.notes.is_empty());
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 #[derive(Clone, Copy, Debug)]
@@ -31,6 +32,8 @@ pub struct Export<'a> {
     pub(super) traffic: Option<&'a Traffic>,
     pub(super) exposure: Option<&'a Playtest>,
     pub(super) playtest: Option<&'a Playtest>,
+    pub(super) recording: Option<&'a Recording>,
+    pub(super) ticks: Option<u64>,
 }
 
 /// An export that has been written.
@@ -44,8 +47,8 @@ pub struct Exported {
 }
 
 impl<'a> Export<'a> {
-    /// Of a level, with no option set.
-    pub const fn of(navigator: &'a Navigator) -> Self {
+    /// The export of a level, with no option set.
+    pub const fn new(navigator: &'a Navigator) -> Self {
         Self {
             navigator,
             placement: None,
@@ -56,6 +59,8 @@ impl<'a> Export<'a> {
             traffic: None,
             exposure: None,
             playtest: None,
+            recording: None,
+            ticks: None,
         }
     }
 
@@ -101,5 +106,15 @@ impl<'a> Export<'a> {
     /// For HTML: with a playtest's verdict, and its unseen run to play.
     pub const fn playtest(self, playtest: &'a Playtest) -> Self {
         Self { playtest: Some(playtest), ..self }
+    }
+
+    /// For HTML: with this run to play. An empty one is the level left to itself, with its seed.
+    pub const fn recording(self, recording: &'a Recording) -> Self {
+        Self { recording: Some(recording), ..self }
+    }
+
+    /// For HTML: with the run played for so many ticks.
+    pub const fn ticks(self, ticks: u64) -> Self {
+        Self { ticks: Some(ticks), ..self }
     }
 }

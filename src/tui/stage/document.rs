@@ -145,7 +145,7 @@ impl Document {
 
     /// Reads the same bytes again, with another meaning for one of the unknown glyphs.
     pub(super) fn reread(&mut self, unknown: usize, kind: Kind) -> Result<Opened, ReadError> {
-        let options = self.options.clone().cell(&self.unknown[unknown].cell, kind);
+        let options = self.options.clone().legend(&self.unknown[unknown].cell, kind);
         let opened = self.origin.read(self.source.bytes().to_vec(), &options)?;
         (self.options, self.unknown[unknown].kind) = (options, kind);
         Ok(opened)
@@ -184,9 +184,9 @@ fn read_provisionally(
         // Giving some glyphs a meaning can break up a word, and leave others without one.
         let known = unknown.len();
         for problem in error.problems() {
-            let Some((cell, kind)) = problem.unknown() else { return Err(error) };
+            let Some((cell, kind)) = problem.legend_guess() else { return Err(error) };
             if unknown.iter().all(|other| other.cell != cell) && unknown.len() < 1000 {
-                *options = std::mem::take(options).cell(cell, kind);
+                *options = std::mem::take(options).legend(cell, kind);
                 unknown.push(Unknown { cell: cell.to_owned(), kind, problem: problem.clone() });
             }
         }

@@ -1,12 +1,13 @@
 //! A run, kept as what there is to see in each tick.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 use serde::Serialize;
 
 use super::log;
-use super::track::{Track, note};
+use super::track::{Track, push_if_new};
 use crate::formats::export::svg::{runs, seen_by, tile_colour};
+use crate::grid::Cell;
 use crate::level::{Level, LevelError};
 use crate::sim::{Ending, Recording, Sim};
 
@@ -43,55 +44,61 @@ struct Camera {
     ending: Option<Ending>,
 }
 
-/// Runs a recording for so many ticks, or until nothing moves if it `may_rest`. Returns the film
-/// and notes on what is left out.
-pub(super) fn shoot(
-    recording: &Recording,
-    ticks: u64,
-    may_rest: bool,
-) -> Result<(Film, Vec<String>), LevelError> {
-    let (mut sim, mut notes) = (recording.start()?, Vec::new());
-    let (mut camera, mut refusal, mut cut) = (Camera::new(&sim), None, None);
-    let mut agent_ticks = 0;
-    while sim.ticks() < ticks && cut.is_none() && !(may_rest && sim.ticks() > 0 && sim.is_still()) {
-        if let Err(error) = recording.feed(&mut sim) {
-            refusal.get_or_insert((sim.ticks(), error));
-        }
-        if sim.navigator().level().size() != camera.shown.0.size() {
-            cut = Some("the level's size changes there");
-            break;
-        }
-        let events = sim.tick();
-        for line in events.iter().filter_map(|event| log::event(&sim, event)) {
-            camera.tell(&sim, line);
-        }
-        camera.take(&sim);
-        agent_ticks += sim.agents().len() as u64;
-        cut = match sim.ticks() {
-            tick if tick == ticks => None,
-            MOST_TICKS => Some("a page plays an hour at most"),
-            _ if agent_ticks > MOST_AGENT_TICKS => {
-                Some("a page plays 20,000,000 ticks of all agents at most")
+impl Film {
+    /// Runs a recording for so many ticks, or until nothing moves if it `may_rest`. What is left out
+    /// gets a note.
+    pub(super) fn of(
+        recording: &Recording,
+        ticks: u64,
+        may_rest: bool,
+        notes: &mut Vec<String>,
+    ) -> Result<Self, LevelError> {
+        let mut sim = recording.start()?;
+        let (mut camera, mut refusal, mut cut) = (Camera::new(&sim), None, None);
+        let mut agent_ticks = 0;
+        while sim.ticks() < ticks
+            && cut.is_none()
+            && !(may_rest && sim.ticks() > 0 && sim.is_still())
+        {
+            if let Err(error) = recording.feed(&mut sim) {
+                refusal.get_or_insert((sim.ticks(), error));
             }
-            tick if tick % 50 == 0 && camera.bytes() > MOST_BYTES => {
-                Some("a page holds 4 MiB of movement at most")
+            if sim.navigator().level().size() != camera.shown.0.size() {
+                cut = Some("the level's size changes there");
+                break;
             }
-            _ => None,
-        };
+            let events = sim.tick();
+            for line in events.iter().filter_map(|event| log::event(&sim, event)) {
+                camera.log(&sim, line);
+            }
+            camera.add_frame(&sim);
+            agent_ticks += sim.agents().len() as u64;
+            cut = match sim.ticks() {
+                tick if tick == ticks => None,
+                MOST_TICKS => Some("a page plays an hour at most"),
+                _ if agent_ticks > MOST_AGENT_TICKS => {
+                    Some("a page plays 20,000,000 ticks of all agents at most")
+                }
+                tick if tick % 50 == 0 && camera.bytes() > MOST_BYTES => {
+                    Some("a page holds 4 MiB of movement at most")
+                }
+                _ => None,
+            };
+        }
+        let mut film = camera.film;
+        film.tracks.iter_mut().for_each(Track::end_leg);
+        notes.extend(refusal.map(|(tick, error)| {
+            format!("left out what can't be done on this level, first at tick {tick}: {error}")
+        }));
+        notes.extend(cut.map(|why| format!("the run is cut off at tick {}: {why}", film.ticks)));
+        if camera.shape_bytes > MOST_BYTES {
+            notes.push("left out what guards see after the first 4 MiB of it".to_owned());
+        }
+        if film.log.len() >= MOST_LINES {
+            notes.push("left out the log after its first 2,000 lines".to_owned());
+        }
+        Ok(film)
     }
-    let mut film = camera.film;
-    film.tracks.iter_mut().for_each(Track::end_leg);
-    notes.extend(refusal.map(|(tick, error)| {
-        format!("left out what can't be done on this level, first at tick {tick}: {error}")
-    }));
-    notes.extend(cut.map(|why| format!("the run is cut off at tick {}: {why}", film.ticks)));
-    if camera.shape_bytes > MOST_BYTES {
-        notes.push("left out what guards see after the first 4 MiB of it".to_owned());
-    }
-    if film.log.len() >= MOST_LINES {
-        notes.push("left out the log after its first 2,000 lines".to_owned());
-    }
-    Ok((film, notes))
 }
 
 impl Camera {
@@ -105,7 +112,7 @@ impl Camera {
             shown: (sim.navigator().level().clone(), sim.navigator().revision()),
             ending: None,
         };
-        camera.take(sim);
+        camera.add_frame(sim);
         camera
     }
 
@@ -113,27 +120,27 @@ impl Camera {
         self.other_bytes + self.film.tracks.iter().map(Track::bytes).sum::<usize>()
     }
 
-    fn tell(&mut self, sim: &Sim, line: String) {
+    fn log(&mut self, sim: &Sim, line: String) {
         self.film.log.extend((self.film.log.len() < MOST_LINES).then_some((sim.ticks(), line)));
     }
 
-    fn take(&mut self, sim: &Sim) {
+    fn add_frame(&mut self, sim: &Sim) {
         let tick = sim.ticks();
         self.film.ticks = tick;
-        self.take_edits(sim);
-        self.take_agents(sim);
+        self.add_edits(sim);
+        self.add_agents(sim);
         let missiles = sim.shots().chain(sim.balls());
         let missiles: Vec<_> =
             missiles.map(|at| [at.x, at.y].map(|at| (at * 100.0).round() as i32)).collect();
         self.other_bytes += 12 * missiles.len();
-        note(&mut self.film.missiles, tick, missiles);
+        push_if_new(&mut self.film.missiles, tick, missiles);
         let before = std::mem::replace(&mut self.ending, sim.ending());
         if let Some(ending) = self.ending.filter(|_| before.is_none()) {
             self.film.log.push((tick, log::ending(sim, ending)));
         }
     }
 
-    fn take_agents(&mut self, sim: &Sim) {
+    fn add_agents(&mut self, sim: &Sim) {
         let (tick, Film { tracks, shapes, .. }) = (sim.ticks(), &mut self.film);
         for (number, agent) in sim.agents().iter().enumerate() {
             let known =
@@ -158,19 +165,24 @@ impl Camera {
                         shapes.len() - 1
                     })
                 });
-                note(&mut track.sights, tick, shape);
+                push_if_new(&mut track.sights, tick, shape);
             }
         }
     }
 
-    fn take_edits(&mut self, sim: &Sim) {
+    fn add_edits(&mut self, sim: &Sim) {
         let (level, revision) = (sim.navigator().level(), sim.navigator().revision());
         if revision == self.shown.1 {
             return;
         }
         let (old, _) = std::mem::replace(&mut self.shown, (level.clone(), revision));
         let mut changed = BTreeMap::<_, Vec<_>>::new();
-        for cell in level.size().cells() {
+        let (was, now) = (old.settings(), level.settings());
+        let (is_same_legend, width) = (was.legend == now.legend, level.size().width());
+        let is_redrawn = |&y: &i32| !is_same_legend || old.plan().row(y) != level.plan().row(y);
+        let mut rows: BTreeSet<_> = (0..level.size().height()).filter(is_redrawn).collect();
+        rows.extend(was.locked.symmetric_difference(&now.locked).map(|door| door.y));
+        for cell in rows.into_iter().flat_map(|y| (0..width).map(move |x| Cell::new(x, y))) {
             let colour = tile_colour(level, cell);
             if colour != tile_colour(&old, cell) {
                 changed.entry(colour).or_default().push(cell);
@@ -181,6 +193,6 @@ impl Camera {
             self.other_bytes += path.len();
             self.film.edits.push((sim.ticks(), colour, path));
         }
-        self.tell(sim, "The level was changed".to_owned());
+        self.log(sim, "The level was changed".to_owned());
     }
 }

@@ -2,11 +2,13 @@
 
 use std::fmt::Write;
 
-use super::film::shoot;
+use super::film::Film;
 use crate::analysis::{self, Playtest, Severity, Verdict};
+use crate::formats::WriteError;
 use crate::formats::export::svg::escaped;
 use crate::formats::export::{Export, Exported};
-use crate::level::{LevelError, Mode};
+use crate::level::Mode;
+use crate::navigator::Navigator;
 use crate::sim::{Recording, Sim};
 
 /// How long a level is left to itself.
@@ -19,17 +21,26 @@ fn seconds(ticks: u64) -> String {
 impl Export<'_> {
     /// A page that plays a run, beside the checker's findings and any playtest's verdict.
     ///
-    /// The run is a recording of this level; or else the playtest's unseen run; or else the level
-    /// left to itself, as it is by a recording that is empty. It lasts for `ticks`; or else as long
-    /// as the recording, or for 30 seconds unless all comes to rest.
+    /// It plays the [`recording`](Self::recording), or else the [`playtest`](Self::playtest)'s
+    /// unseen run, to its end. With neither, the level is left to itself for 30 seconds, or until
+    /// nothing moves. [`ticks`](Self::ticks) sets another length.
     ///
     /// # Errors
-    /// As [`Recording::start`] does.
-    pub fn html(
-        &self,
-        recording: Option<&Recording>,
-        ticks: Option<u64>,
-    ) -> Result<Exported, LevelError> {
+    /// If the recording can't be [started](Recording::start).
+    pub fn html(&self) -> Result<Exported, WriteError> {
+        let Some(recording) = self.recording.filter(|it| it.level != *self.navigator.level())
+        else {
+            return self.page(Vec::new());
+        };
+        let note = "the recording starts on a level of its own, so the page shows that one, \
+                    with no playtest, route or traffic";
+        let navigator = Navigator::new(recording.level.clone())?;
+        let own = Export::new(&navigator).graph(self.shows_graph).recording(recording);
+        Export { ticks: self.ticks, ..own }.page(vec![note.to_owned()])
+    }
+
+    fn page(&self, mut notes: Vec<String>) -> Result<Exported, WriteError> {
+        let (recording, ticks) = (self.recording, self.ticks);
         let unseen = self.playtest.and_then(Playtest::unseen_run).filter(|_| recording.is_none());
         let seed = self.playtest.map_or(0, |playtest| playtest.seed);
         let empty = Recording::new(self.navigator.level().clone(), seed);
@@ -40,7 +51,7 @@ impl Export<'_> {
             length => ("A recording", length),
         };
         let may_rest = ticks.is_none() && recording.ticks() == 0;
-        let (film, mut notes) = shoot(recording, ticks.unwrap_or(length), may_rest)?;
+        let film = Film::of(recording, ticks.unwrap_or(length), may_rest, &mut notes)?;
         let (picture, unit) = self.picture(false);
         notes.extend(picture.notes);
         let remarks = notes.iter().fold(String::new(), |all, note| all + " Note: " + note + ".");

@@ -36,7 +36,7 @@ struct Leg {
 }
 
 /// Adds an item if it differs from the last.
-pub(super) fn note<T: PartialEq>(list: &mut Vec<(u64, T)>, tick: u64, value: T) {
+pub(super) fn push_if_new<T: PartialEq>(list: &mut Vec<(u64, T)>, tick: u64, value: T) {
     if list.last().is_none_or(|last| last.1 != value) {
         list.push((tick, value));
     }
@@ -84,11 +84,11 @@ impl Track {
             self.leg.end = (tick, position);
         }
         if self.is_guard {
-            note(&mut self.facings, tick, agent.facing().round() as i32);
+            push_if_new(&mut self.facings, tick, agent.facing().round() as i32);
         }
         let keys = sim.navigator().level().settings().legend.key_names(agent.keys());
         let state = keys.fold(agent.state().to_string(), |text, key| text + ", has " + key);
-        note(&mut self.states, tick, state);
+        push_if_new(&mut self.states, tick, state);
     }
 
     pub(super) fn end_leg(&mut self) {

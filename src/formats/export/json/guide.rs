@@ -74,12 +74,14 @@ fn tables(
 ) -> Result<(Zones, Vec<Column>), PastLimit> {
     let fits = |stops: &Stops<'_>| {
         let past = PastLimit("it has more entries than the limit of 1,000,000");
-        (stops.all.len() * goals.len() <= MOST_ENTRIES).then_some(()).ok_or(past)
+        (stops.all.len().saturating_mul(goals.len()) <= MOST_ENTRIES).then_some(()).ok_or(past)
     };
-    fits(stops)?;
     let (mut work, keys) = (Work::new(), errands::add_keys(stops));
-    let to_goal = |&goal: &usize| errands::to_goal(mover, stops, (&keys, goal), &mut work);
-    let errands: Vec<_> = goals.iter().map(to_goal).collect::<Result<_, _>>()?;
+    fits(stops)?;
+    // A search over keys counts as the whole grid at least.
+    work.foresee((goals.len() * keys.len()).saturating_mul(stops.grid.size().area()))?;
+    let errands =
+        work.map(goals, |goal, work| errands::to_goal(mover, stops, (&keys, goal), work))?;
 
     // Any way to a room either needs no key, or first leads to one.
     let targets = [goals, &keys].concat();

@@ -53,16 +53,17 @@ pub(super) use object;
 
 /// The file: one object, with a line for each field.
 #[derive(Default)]
-pub(super) struct Document(Vec<String>);
+pub(super) struct Document(Vec<u8>);
 
 impl Document {
     pub(super) fn add(&mut self, key: &str, value: impl Serialize) -> Result<(), WriteError> {
-        let value = serde_json::to_string(&value).map_err(|_| WriteError::Unfaithful)?;
-        self.0.push(format!("  \"{key}\": {value}"));
-        Ok(())
+        let before = if self.0.is_empty() { '{' } else { ',' };
+        self.0.extend(format!("{before}\n  \"{key}\": ").bytes());
+        serde_json::to_writer(&mut self.0, &value).map_err(|_| WriteError::Unfaithful)
     }
 
-    pub(super) fn into_text(self) -> String {
-        format!("{{\n{}\n}}\n", self.0.join(",\n"))
+    pub(super) fn into_text(mut self) -> Result<String, WriteError> {
+        self.0.extend(b"\n}\n");
+        String::from_utf8(self.0).map_err(|_| WriteError::Unfaithful)
     }
 }

@@ -27,7 +27,7 @@ impl Zones {
     pub(super) fn new(grid: &Grid, goals: &[Cell], work: &mut Work) -> Result<Self, PastLimit> {
         let (mut zones, mut count, is_directed) = (Self::one(grid), 0, grid.is_directed());
         if is_directed {
-            work.foresee(goals.len() * grid.walkable_count())?;
+            work.foresee(goals.len().saturating_mul(grid.walkable_count()))?;
         }
         for &goal in goals {
             // Where every step can be taken back, goals that are joined are reached from the same cells.

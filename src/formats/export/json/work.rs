@@ -29,6 +29,25 @@ impl Work {
         Ok(())
     }
 
+    /// Does a job for each item. It fails as soon as the rest would be too much at the rate so far,
+    /// once enough has been searched to judge that by.
+    pub(super) fn map<T: Copy, U>(
+        &mut self,
+        items: &[T],
+        mut job: impl FnMut(T, &mut Self) -> Result<U, PastLimit>,
+    ) -> Result<Vec<U>, PastLimit> {
+        const SAMPLE: usize = 5_000_000;
+        let (before, mut results) = (self.left, Vec::new());
+        for (done, &item) in (1..).zip(items) {
+            results.push(job(item, self)?);
+            let spent = before - self.left;
+            if spent > SAMPLE {
+                self.foresee((spent / done).saturating_mul(items.len() - done))?;
+            }
+        }
+        Ok(results)
+    }
+
     /// The cheapest way from every cell to a goal.
     pub(super) fn field(&mut self, grid: &Grid, goal: Cell) -> Result<&DistanceField, PastLimit> {
         self.field.refill(grid, [goal]);

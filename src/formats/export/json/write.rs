@@ -19,7 +19,7 @@ use crate::waypoints::{Link, Room};
 /// # Errors
 /// If it has more than a million links or table rows.
 pub fn to_json(navigator: &Navigator, cell_size: Option<f64>) -> Result<String, WriteError> {
-    Ok(Export { cell_size, ..Export::of(navigator) }.json()?.text)
+    Ok(Export { cell_size, ..Export::new(navigator) }.json()?.text)
 }
 
 impl Export<'_> {
@@ -34,7 +34,10 @@ impl Export<'_> {
         let guide = Guide::new(self.navigator, profile, finder.grid());
         let (file, mut notes) = (Document::default(), Vec::new());
         if self.agent.is_some_and(|(_, options)| options != options.turn_cost(0.0)) {
-            notes.push("left out the turn cost: a lookup knows no heading".to_owned());
+            notes.push(
+                "left out the turn cost: the tables do not know which way an agent faces"
+                    .to_owned(),
+            );
         }
         let mut writer = Writer { export: self, profile, guide: &guide, file, notes };
         writer.level()?;
@@ -43,7 +46,7 @@ impl Export<'_> {
         writer.routes()?;
         writer.settings()?;
         writer.lookups()?;
-        Ok(Exported { text: writer.file.into_text(), notes: writer.notes })
+        Ok(Exported { text: writer.file.into_text()?, notes: writer.notes })
     }
 }
 

@@ -35,15 +35,15 @@ pub(super) struct Canvas {
     pub(super) labels: Vec<Label>,
     /// The marks that no label should cover.
     pub(super) marks: Vec<Point>,
-    /// The picture's key: a sample that is drawn about 0,0 in one cell, and what it means.
-    pub(super) key: Vec<(String, String)>,
+    /// The picture's legend: a sample that is drawn about 0,0 in one cell, and what it means.
+    pub(super) legend: Vec<(String, String)>,
 }
 
 impl Canvas {
     pub(super) fn new(size: Size) -> Self {
         let scale = (1400 / size.width().max(size.height())).clamp(1, 28).into();
-        let (drawing, labels, marks, key) = Default::default();
-        Self { size, scale, unit: f64::max(1.0, 16.0 / scale), drawing, labels, marks, key }
+        let (drawing, labels, marks, legend) = Default::default();
+        Self { size, scale, unit: f64::max(1.0, 16.0 / scale), drawing, labels, marks, legend }
     }
 
     pub(super) fn draw(&mut self, element: impl Display) {
@@ -76,10 +76,10 @@ impl Canvas {
         self.labels.push(Label { text: text.to_owned(), at: at.into(), kind, colour });
     }
 
-    /// Adds an entry to the key, unless it has one that says the same.
+    /// Adds an entry to the legend, unless it has one that says the same.
     pub(super) fn explain(&mut self, sample: impl Into<String>, meaning: &str) {
-        if self.key.len() < 40 && self.key.iter().all(|entry| entry.1 != meaning) {
-            self.key.push((sample.into(), meaning.to_owned()));
+        if self.legend.len() < 40 && self.legend.iter().all(|entry| entry.1 != meaning) {
+            self.legend.push((sample.into(), meaning.to_owned()));
         }
     }
 }

@@ -114,7 +114,7 @@ pub(super) fn agents(canvas: &mut Canvas, sim: &Sim) {
     }
 }
 
-/// The entries for the agents in the key.
+/// The entries for the agents in the legend.
 pub(super) fn explain(canvas: &mut Canvas, sim: &Sim, shows_sight: bool) {
     for agent in sim.agents() {
         match colour_of(agent.spec(), 0) {

@@ -1,4 +1,4 @@
-//! Puts the title above the drawing and the key below it. Here a unit is a pixel.
+//! Puts the title above the drawing and the legend below it. Here a unit is a pixel.
 
 use std::fmt::Write;
 
@@ -14,7 +14,7 @@ pub(super) fn around(canvas: &Canvas, title: &str, has_heading: bool) -> String 
     let [across, down] =
         [canvas.size.width(), canvas.size.height()].map(|cells| f64::from(cells) * canvas.scale);
     let (heading, top) = (shortened(title, 60), MARGIN + if has_heading { 30.0 } else { 0.0 });
-    let entries: Vec<_> = canvas.key.iter().map(|it| (&it.0, shortened(&it.1, 60))).collect();
+    let entries: Vec<_> = canvas.legend.iter().map(|it| (&it.0, shortened(&it.1, 60))).collect();
     let span = |meaning: &str| 38.0 + width(meaning) * FONT * 0.95;
     let least = across.max(360.0).max(if has_heading { width(&heading) * 20.0 } else { 0.0 });
     let inner = entries.iter().map(|entry| span(&entry.1)).fold(least, f64::max);

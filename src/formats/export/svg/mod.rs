@@ -1,6 +1,6 @@
 //! A picture of a level, to put in a document.
 //!
-//! Each part draws on the `canvas`, and leaves its names and its entries for the key there. Only
+//! Each part draws on the `canvas`, and leaves its names and its entries for the legend there. Only
 //! plain attributes are used, since word processors and drawing programs read little CSS.
 
 mod canvas;

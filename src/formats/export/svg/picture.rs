@@ -13,13 +13,16 @@ use crate::sim::Sim;
 /// # Errors
 /// No level is refused at present.
 pub fn to_svg(navigator: &Navigator) -> Result<String, WriteError> {
-    Ok(Export::of(navigator).svg().text)
+    Ok(Export::new(navigator).svg()?.text)
 }
 
 impl Export<'_> {
-    /// A picture of the level, with its rooms, agents, beats, portals and keys, a title and a key.
-    pub fn svg(&self) -> Exported {
-        self.picture(true).0
+    /// A picture of the level with its rooms, agents, beats, portals and keys, a title and a legend.
+    ///
+    /// # Errors
+    /// No level is refused at present.
+    pub fn svg(&self) -> Result<Exported, WriteError> {
+        Ok(self.picture(true).0)
     }
 
     /// The picture, and how many cells wide a mark is in it. One that is not a still has no heading

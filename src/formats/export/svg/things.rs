@@ -1,6 +1,8 @@
 //! Portals, keys, and the cells that need them.
 
-use super::canvas::{Canvas, LabelKind, PAPER, Short, Xy, arrowhead, stroke};
+use std::collections::BTreeMap;
+
+use super::canvas::{Canvas, LabelKind, PAPER, Short, Xy, arrowhead, runs, stroke, swatch};
 use crate::grid::{Keys, Point};
 use crate::navigator::Navigator;
 
@@ -9,6 +11,8 @@ const PORTAL: &str = "#7b4fa8";
 const KEYS: [&str; 6] = ["#a87400", "#1f6fb2", "#b8336a", "#1d7d52", "#6b4fbb", "#5c6770"];
 /// With more, their lines and names would hide the level.
 const MOST_NAMED: usize = 24;
+/// More cells that need one key are an area, such as a lake, and are only tinted.
+const MOST_LOCKS: usize = 1000;
 
 pub(super) fn portals(canvas: &mut Canvas, navigator: &Navigator) {
     let ring = format!(
@@ -44,14 +48,25 @@ pub(super) fn keys(canvas: &mut Canvas, navigator: &Navigator) {
     let (grid, legend) = (navigator.grid(), &navigator.level().settings().legend);
     let colour = |keys: Keys| KEYS[keys.numbers().next().unwrap_or(0) % KEYS.len()];
     let names = |keys| legend.key_names(keys).collect::<Vec<_>>().join(", ");
-    for (cell, keys) in grid.needs().iter() {
+    let mut areas = BTreeMap::<_, Vec<_>>::new();
+    grid.needs().iter().for_each(|(cell, keys)| areas.entry(keys).or_default().push(cell));
+    for (keys, mut cells) in areas {
+        let meaning = format!("needs {}", names(keys));
+        if cells.len() > MOST_LOCKS {
+            cells.sort_unstable_by_key(|cell| (cell.y, cell.x));
+            let (path, colour) = (runs(cells), colour(keys));
+            canvas.draw(format_args!(r#"<path d="{path}" fill="{colour}" fill-opacity=".3"/>"#));
+            canvas.explain(swatch(colour, 0.3), &meaning);
+            continue;
+        }
         let lock = format!(
             r#"<rect x="-.3" y="-.1" width=".6" height=".48" rx=".07" fill="{}" stroke="{PAPER}" stroke-width=".05"/>{}"#,
             colour(keys),
             stroke("M-.17-.1v-.1a.17.17 0 0 1 .34 0v.1", colour(keys), 0.09, "")
         );
-        let meaning = format!("needs {}", names(keys));
-        canvas.mark(cell, &lock, &meaning);
+        for cell in cells {
+            canvas.mark(cell, &lock, &meaning);
+        }
         canvas.explain(lock, &meaning);
     }
     for (number, (cell, keys)) in grid.gives().iter().enumerate() {
