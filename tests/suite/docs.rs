@@ -97,15 +97,6 @@ fn every_setting_code_command_map_and_page_is_listed() {
 }
 
 #[test]
-fn all_twenty_one_mp_functions_have_a_counterpart_and_a_test() {
-    let (manual, tests) = (page("docs/gamemaker.md"), page("src/motion/tests.rs"));
-    let functions: Vec<_> =
-        manual.lines().filter_map(|line| line.strip_prefix("| `mp_")?.split('`').next()).collect();
-    assert_eq!(functions.len(), 21);
-    assert!(functions.iter().all(|function| tests.contains(&format!("fn mp_{function}()"))));
-}
-
-#[test]
 fn the_recipe_shown_is_the_file_and_the_exports_fields_are_listed() {
     let manual = page("docs/export.md");
     let shown = manual.split("```python\n").nth(1).unwrap().split("```").next().unwrap();

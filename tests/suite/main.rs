@@ -14,6 +14,7 @@ mod errors;
 mod export;
 mod floors;
 mod forms;
+mod gamemaker;
 mod games;
 mod guards;
 mod imports;
