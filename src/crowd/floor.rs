@@ -1,7 +1,7 @@
 //! The walkable cells as a graph of straight steps and portals, some of which may be one-way.
 
 use super::steps::{NONE, Node, Steps};
-use crate::grid::{Cell, Grid, Size};
+use crate::grid::{Cell, Grid, Regions, Size};
 
 #[derive(Clone, Debug)]
 pub(super) struct Floor {
@@ -73,30 +73,9 @@ impl Floor {
             }
         }
         let one_way = if grid.is_flat() { None } else { OneWay::of(&exits, cells.len()) };
-        let mut floor = Self { size, nodes, cells, exits, one_way, regions: Vec::new() };
-        floor.regions = floor.label_regions();
-        floor
-    }
-
-    fn label_regions(&self) -> Vec<u32> {
-        let (mut labels, mut waiting) = (vec![NONE; self.len()], Vec::new());
-        let entries = self.one_way.as_ref().map(|it| &it.entries);
-        for first in 0..self.len() as Node {
-            if labels[first as usize] == NONE {
-                labels[first as usize] = first;
-                waiting.push(first);
-            }
-            while let Some(node) = waiting.pop() {
-                for steps in std::iter::once(&self.exits).chain(entries) {
-                    for &next in steps.padded(node) {
-                        if std::mem::replace(&mut labels[next as usize], first) == NONE {
-                            waiting.push(next);
-                        }
-                    }
-                }
-            }
-        }
-        labels
+        let labels = Regions::four_way(grid).into_labels();
+        let regions = cells.iter().map(|&cell| labels[size.at(cell)]).collect();
+        Self { size, nodes, cells, exits, one_way, regions }
     }
 
     pub(super) fn len(&self) -> usize {

@@ -10,8 +10,8 @@ use super::guide::Guide;
 use super::lacam::Progress;
 use super::pibt::{Given, Stepper};
 use super::rescue::Rescue;
+use super::stall::StallDetector;
 use super::steps::Node;
-use super::watch::Watch;
 use crate::grid::{Cell, Grid};
 
 /// What an agent is about.
@@ -55,7 +55,7 @@ pub struct Crowd {
     pub(super) rescue: Option<Rescue>,
     /// The steps that it has found.
     pub(super) script: VecDeque<Arc<[Node]>>,
-    pub(super) watch: Watch,
+    pub(super) stall: StallDetector,
     pub(super) jam: Option<Cell>,
 }
 
@@ -79,7 +79,7 @@ impl Crowd {
             guide: guide_for(nodes.len()),
             rescue: None,
             script: VecDeque::new(),
-            watch: Watch::default(),
+            stall: StallDetector::default(),
             jam: None,
             nodes,
         })
@@ -127,7 +127,7 @@ impl Crowd {
         self.errands[agent] = if can_reach { Errand::Alone } else { Errand::CutOff };
         self.guide = self.guide.take().or_else(|| guide_for(self.len()));
         self.script.clear();
-        (self.watch, self.rescue, self.jam) = (Watch::default(), None, None);
+        (self.stall, self.rescue, self.jam) = (StallDetector::default(), None, None);
     }
 
     /// Sends agents to one place, where they spread over the floor that `is_wanted`, such as a
@@ -165,11 +165,11 @@ impl Crowd {
             self.seat();
             self.trade_head_on();
             // Advice can go round in circles, so the first thing to try is to do without.
-            if self.watch.is_dithering() {
+            if self.stall.is_dithering() {
                 self.guide = None;
             }
-            if self.watch.is_stalled() {
-                self.watch = Watch::default();
+            if self.stall.is_stalled() {
+                self.stall = StallDetector::default();
                 self.begin_rescue();
             }
         }
@@ -178,14 +178,14 @@ impl Crowd {
             return true;
         }
         if self.jam.is_some() || (0..self.nodes.len()).all(|agent| self.is_on_goal(agent)) {
-            self.watch = Watch::default();
+            self.stall = StallDetector::default();
             return false;
         }
         let scripted = self.script.pop_front().map(|nodes| nodes.to_vec());
         let Some(next) = scripted.or_else(|| self.choose_step()) else { return false };
         let Stepper { floor, goals, .. } = &mut self.stepper;
         let gain = |(agent, (&from, &to))| goals.gain(floor, agent, from, to);
-        self.watch.record(self.nodes.iter().zip(&next).enumerate().map(gain));
+        self.stall.record(self.nodes.iter().zip(&next).enumerate().map(gain));
         self.order = self.stepper.reorder(&next, &self.order, &self.order);
         self.nodes = next;
         true
@@ -216,7 +216,7 @@ impl Crowd {
             {
                 goals.set(agent, spot);
                 *errand = Errand::Seated(gathering.hub);
-                self.watch.forget(agent);
+                self.stall.forget(agent);
             }
             if !matches!(errand, Errand::Bound(_)) && goals.of(agent) == node {
                 settled.insert(node, agent);

@@ -31,11 +31,11 @@ mod queue;
 mod rescue;
 mod snapshot;
 mod solver;
+mod stall;
 mod steps;
 #[cfg(test)]
 mod tests;
 mod traffic;
-mod watch;
 
 pub use error::CrowdError;
 pub use live::Crowd;

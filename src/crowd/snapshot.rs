@@ -12,9 +12,9 @@ use super::gathering::Gathering;
 use super::guide::Guide;
 use super::live::{Crowd, Errand, guide_for};
 use super::rescue::Rescue;
+use super::stall::StallDetector;
 use super::steps::Node;
 use super::traffic::Plan;
-use super::watch::Watch;
 use crate::grid::Grid;
 
 /// A cell as it is stored. Nodes are not stored, since a release may number them differently.
@@ -32,7 +32,7 @@ pub(crate) struct Snapshot {
     /// has seen can run to many megabytes.
     rescue_rounds: u32,
     script: Vec<Vec<Xy>>,
-    watch: Watch,
+    watch: StallDetector,
     jam: Option<Xy>,
     /// The guide's plans, if there is a guide.
     #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -81,7 +81,7 @@ impl Crowd {
             rng: self.rescue.as_ref().map_or(&self.stepper.rng, |rescue| &rescue.rng).clone(),
             rescue_rounds: self.rescue.as_ref().map_or(0, |rescue| rescue.rounds),
             script: self.script.iter().map(|nodes| all_xy(floor, nodes.iter())).collect(),
-            watch: self.watch.clone(),
+            watch: self.stall.clone(),
             jam: self.jam.map(|cell| (cell.x, cell.y)),
             plans: (self.guide.as_ref())
                 .map(|guide| guide.plans.iter().map(|plan| all_xy(floor, plan.iter())).collect()),
@@ -118,7 +118,7 @@ impl Crowd {
             crowd.jam = Some(floor.cell(floor.node(jam.into())?));
         }
         crowd.order.clone_from(&snapshot.order);
-        crowd.watch = snapshot.watch.clone();
+        crowd.stall = snapshot.watch.clone();
         crowd.stepper.rng = snapshot.rng.clone();
         if snapshot.rescue_rounds > 0 {
             crowd.rescue = Some(Rescue::new(&crowd.stepper, &crowd.nodes, &crowd.order));

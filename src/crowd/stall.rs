@@ -5,14 +5,14 @@ use serde::{Deserialize, Serialize};
 /// Tells whether a crowd is getting anywhere. It is while some agent gets nearer to its goal than
 /// ever before, or all together get nearer than at any time since.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
-pub(super) struct Watch {
+pub(super) struct StallDetector {
     /// How many steps each agent is short of its best, and all together of theirs.
     behind: Vec<i32>,
     all_behind: i32,
     fruitless: u32,
 }
 
-impl Watch {
+impl StallDetector {
     const PATIENCE: u32 = 48;
 
     pub(super) fn record(&mut self, gains: impl ExactSizeIterator<Item = i32>) {
