@@ -4,7 +4,7 @@ use std::collections::HashSet;
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
-use bungalow::analysis::{Blockade, Playtest, Verdict};
+use bungalow::analysis::{Blockade, Playtest, UnseenRun, Verdict};
 use bungalow::formats;
 use bungalow::grid::Cell;
 use bungalow::level::printable;
@@ -95,8 +95,14 @@ impl Report<'_> {
         });
         let rest = json!({
             "unseen": run.is_some(),
-            "verdict": playtest.summary(navigator),
-            "ticks": run.map(bungalow::analysis::UnseenRun::ticks),
+            "verdict": match playtest.verdict {
+                Verdict::Unseen(_) => "unseen",
+                Verdict::Watched(_) => "watched",
+                Verdict::Unreachable(_) => "unreachable",
+                _ => "unconfirmed",
+            },
+            "summary": playtest.summary(navigator),
+            "ticks": run.map(UnseenRun::ticks),
             "direct_ticks": playtest.direct_ticks,
             "blind_share": playtest.blind_share,
             "seed": playtest.seed,
@@ -108,14 +114,6 @@ impl Report<'_> {
         let row =
             |y| (0..size.width()).map(|x| playtest.exposure(Cell::new(x, y)) as f32).collect();
         output::json(out, &Whole { rest, exposure: (0..size.height()).map(row).collect() })
-    }
-
-    fn place(&self, cell: Cell) -> String {
-        let room = self.navigator.room_at(cell).filter(|_| self.navigator.rooms().len() > 1);
-        room.map_or_else(
-            || cell.to_string(),
-            |room| format!("{cell} in {}", self.navigator.rooms()[room].name),
-        )
     }
 
     fn print(&self, out: &mut Output) -> std::io::Result<()> {
@@ -138,24 +136,8 @@ impl Report<'_> {
 
     fn sentences(&self) -> Vec<String> {
         let Self { navigator, playtest } = *self;
-        let mut lines = vec![format!("Verdict: {}.", playtest.summary(navigator))];
-        match &playtest.verdict {
-            Verdict::Unseen(run) => lines.extend(run.tightest.map(|it| {
-                let (when, guard) = (seconds(it.tick), self.name(it.guard));
-                format!(
-                    "Tightest moment: after {when}, at {}, with {} to spare before {guard} looks.",
-                    self.place(it.cell),
-                    seconds(it.slack)
-                )
-            })),
-            Verdict::Watched(blockade) => lines.extend(self.blockade(blockade)),
-            Verdict::Unreachable(reason) => {
-                lines.push(format!("To mend that, {}.", reason.remedy()));
-            }
-            _ => lines.push(
-                "The guards make way for the player, so their rounds can't be foreseen.".to_owned(),
-            ),
-        }
+        let verdict = format!("Verdict: {}.", playtest.summary(navigator));
+        let mut lines = vec![verdict, playtest.details(navigator)];
         if let Some(ticks) = playtest.direct_ticks {
             let (share, chokepoints) =
                 (short((playtest.blind_share * 1000.0).round() / 10.0), &playtest.chokepoints);
@@ -177,28 +159,6 @@ impl Report<'_> {
                 playtest.seed
             ));
         }
-        lines
-    }
-
-    fn blockade(
-        &self,
-        Blockade { furthest, closed, guards, other_seeds, .. }: &Blockade,
-    ) -> Vec<String> {
-        let mut lines = Vec::from_iter(
-            furthest.map(|cell| format!("One can get as far as {}.", self.place(cell))),
-        );
-        let names: Vec<_> = guards.iter().take(8).map(|&guard| self.name(guard)).collect();
-        lines.push(match &names[..] {
-            [] => "Then the time runs out; search more with --ticks.".to_owned(),
-            _ => format!("The way is closed at {} by {}.", self.place(*closed), names.join(", ")),
-        });
-        let other = |&(seed, ticks): &(u64, Option<u64>)| {
-            format!("{seed}: {}", ticks.map_or_else(|| "none".to_owned(), seconds))
-        };
-        let others: Vec<_> = other_seeds.iter().map(other).collect();
-        lines.extend((!others.is_empty()).then(|| {
-            format!("Guards go by chance. Unseen runs with other seeds: {}.", others.join(", "))
-        }));
         lines
     }
 }

@@ -5,11 +5,11 @@ use std::collections::BTreeMap;
 
 use rustc_hash::FxHashMap;
 
+use super::intervals::Moment;
 use super::pace::Pace;
 use super::rehearsal::{Rehearsal, rehearse};
-use super::runner::{Runner, Stand, Stride};
+use super::runner::{Runner, State, Stride};
 use super::sneak::{Found, Sneak};
-use super::spells::Moment;
 use super::watch::Watch;
 use super::{Blockade, Playtest, PlaytestError, Tightest, UnseenRun, Verdict, chokepoints};
 use crate::grid::{Cell, Point};
@@ -79,7 +79,7 @@ impl Playtest {
                 if let Verdict::Watched(blockade) = &mut verdict {
                     blockade.other_seeds = judge.other_seeds(&way, ticks_searched)?;
                 }
-                (verdict, blind_share, chokepoints::along(&mut judge.runner, &way))
+                (verdict, blind_share, chokepoints::along(&mut judge.runner, &way)?)
             }
             Err(reason) => (Verdict::Unreachable(reason), 0.0, Vec::new()),
         };
@@ -101,7 +101,7 @@ impl Playtest {
     }
 }
 
-impl<'a, R: Fn(Stand) -> f64> Judge<'a, R> {
+impl<'a, R: Fn(State) -> f64> Judge<'a, R> {
     fn direct_ticks(&mut self, way: &[Stride]) -> Result<u64, PlaytestError> {
         // A step can lose up to a tick, if it is too short for the next to be kept in hand.
         let length: f64 = way.iter().map(|stride| stride.length).sum();
@@ -178,33 +178,33 @@ impl<'a, R: Fn(Stand) -> f64> Judge<'a, R> {
         watch: &Watch<'a>,
         pace: &Pace,
         way: &[Stride],
-        reached: &[Stand],
+        reached: &[State],
     ) -> Blockade {
-        let stands: Vec<_> =
+        let states: Vec<_> =
             [self.runner.start].into_iter().chain(way.iter().map(|it| it.to)).collect();
-        let mut by_cell: FxHashMap<Cell, Vec<Stand>> =
-            stands.iter().map(|it| (it.cell, Vec::new())).collect();
-        for stand in reached {
-            by_cell.entry(stand.cell).and_modify(|all| all.push(*stand));
+        let mut by_cell: FxHashMap<Cell, Vec<State>> =
+            states.iter().map(|it| (it.cell, Vec::new())).collect();
+        for state in reached {
+            by_cell.entry(state.cell).and_modify(|all| all.push(*state));
         }
-        let is_reached = |stand: &Stand| {
-            by_cell[&stand.cell]
+        let is_reached = |state: &State| {
+            by_cell[&state.cell]
                 .iter()
-                .any(|it| it.keys.contains(stand.keys) && it.passed >= stand.passed)
+                .any(|it| it.keys.contains(state.keys) && it.passed >= state.passed)
         };
-        let furthest = stands.iter().rposition(is_reached);
-        let beyond = &stands[furthest.map_or(0, |index| index + 1).min(stands.len() - 1)..];
+        let furthest = states.iter().rposition(is_reached);
+        let beyond = &states[furthest.map_or(0, |index| index + 1).min(states.len() - 1)..];
         let (cells, end) = furthest.map_or((1, 1), |_| (CLOSING_CELLS, pace.end()));
         let mut counts = BTreeMap::new();
-        for stand in beyond.iter().take(cells) {
+        for state in beyond.iter().take(cells) {
             let moments = (0..end).step_by(1 + end as usize / 2000);
-            for guard in moments.flat_map(|moment| watch.guards_of(stand.cell, moment)) {
+            for guard in moments.flat_map(|moment| watch.guards_of(state.cell, moment)) {
                 *counts.entry(guard).or_insert(0usize) += 1;
             }
         }
         let mut guards: Vec<_> = counts.keys().copied().collect();
         guards.sort_by_key(|guard| Reverse(counts[guard]));
-        let furthest = furthest.map(|index| stands[index].cell);
+        let furthest = furthest.map(|index| states[index].cell);
         Blockade { furthest, closed: beyond[0].cell, guards, other_seeds: Vec::new() }
     }
 

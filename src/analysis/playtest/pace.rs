@@ -5,7 +5,7 @@
 
 use std::ops::Range;
 
-use super::spells::Moment;
+use super::intervals::Moment;
 use crate::sim::Sim;
 
 /// Distances that differ by less are the same but for rounding.

@@ -1,12 +1,12 @@
 //! Turns moves into the player's commands, and plays those in a real run.
 
+use super::intervals::Moment;
 use super::pace::Pace;
 use super::sneak::Move;
-use super::spells::Moment;
 use crate::grid::{Cell, Point};
 use crate::sim::{Command, EventKind, Fate, Recording, Sim};
 
-/// A run that has been won with no guard the wiser.
+/// A run that has been won without a guard noticing.
 pub(super) struct Rehearsal {
     pub(super) recording: Recording,
     /// Where the player is at each moment.

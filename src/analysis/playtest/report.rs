@@ -1,7 +1,7 @@
 //! What a playtest finds.
 
 use crate::grid::{Cell, Point, Size};
-use crate::navigator::{Navigator, Reason};
+use crate::navigator::Reason;
 use crate::sim::{Recording, Sim};
 
 /// Whether the player can get to its goal with no guard seeing or catching it, and how hard that is.
@@ -55,7 +55,7 @@ pub enum Verdict {
     Unconfirmed(Cell),
 }
 
-/// A run that has been played, and won, with no guard the wiser.
+/// A run that has been played and won without a guard noticing.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct UnseenRun {
@@ -63,7 +63,7 @@ pub struct UnseenRun {
     pub recording: Recording,
     /// Where the player is before each tick.
     pub track: Vec<Point>,
-    /// Where being late is least forgiven, if a guard ever looks where the player has been.
+    /// Where it has the least time to spare, if a guard ever looks where the player has been.
     pub tightest: Option<Tightest>,
 }
 
@@ -78,7 +78,7 @@ impl UnseenRun {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Tightest {
-    /// How many ticks have been run.
+    /// How many ticks have been run by then.
     pub tick: u64,
     /// Where the player is.
     pub cell: Cell,
@@ -115,7 +115,7 @@ pub enum PlaytestError {
     TooLong,
     /// It would take more than about 400 MB.
     #[error(
-        "the playtest would take more than its limit of 400 MB; search fewer ticks, or give the guards a shorter `sight`"
+        "the playtest would take more than its limit of 400 MB; search fewer ticks, give the guards a shorter `sight`, or use fewer keys"
     )]
     TooLarge,
 }
@@ -133,25 +133,5 @@ impl Playtest {
     /// The fastest unseen run, if there is one.
     pub fn unseen_run(&self) -> Option<&UnseenRun> {
         if let Verdict::Unseen(run) = &self.verdict { Some(run) } else { None }
-    }
-
-    /// The verdict in a few words, such as "unseen in 14.2 s" or "no way past Hall", given the
-    /// navigator that it was made for.
-    pub fn summary(&self, navigator: &Navigator) -> String {
-        let place = |cell: Cell| {
-            let room = navigator.room_at(cell).filter(|_| navigator.rooms().len() > 1);
-            room.map_or_else(|| cell.to_string(), |room| navigator.rooms()[room].name.clone())
-        };
-        let seconds = |ticks| ticks as f64 / f64::from(Sim::TICKS_PER_SECOND);
-        match &self.verdict {
-            Verdict::Unseen(run) => format!("unseen in {:.1} s", seconds(run.ticks())),
-            Verdict::Watched(Blockade { furthest: None, .. }) => "seen at the start".to_owned(),
-            Verdict::Watched(blockade) if blockade.guards.is_empty() => {
-                format!("no unseen run within {} s", seconds(self.ticks_searched))
-            }
-            Verdict::Watched(blockade) => format!("no way past {}", place(blockade.closed)),
-            Verdict::Unreachable(reason) => format!("no way to the goal: {reason}"),
-            Verdict::Unconfirmed(cell) => format!("no run found that holds at {}", place(*cell)),
-        }
     }
 }

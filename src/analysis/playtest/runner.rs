@@ -1,16 +1,14 @@
 //! The player's steps, with time and guards left aside.
 
-use rustc_hash::FxHashMap;
-
 use crate::grid::{Cell, Cost, Flow, Grid, Keys, Tile};
 use crate::level::Mode;
-use crate::navigator::{Finder, Navigator, Profile, Reason, RouteOptions, Trip};
+use crate::navigator::{Navigator, Profile, Reason, RouteOptions, Trip};
 use crate::search::{DistanceField, Pathfinder};
 use crate::sim::Sim;
 
 /// Where the player is, with the keys that it holds and how many places of its `via` it has passed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(super) struct Stand {
+pub(super) struct State {
     pub(super) cell: Cell,
     pub(super) keys: Keys,
     pub(super) passed: u16,
@@ -19,7 +17,7 @@ pub(super) struct Stand {
 /// One step. Time goes by its length alone, whatever the ground costs.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Stride {
-    pub(super) to: Stand,
+    pub(super) to: State,
     pub(super) length: f64,
     pub(super) is_portal: bool,
 }
@@ -27,12 +25,13 @@ pub(super) struct Stride {
 pub(super) struct Runner<'a> {
     navigator: &'a Navigator,
     profile: Profile,
-    grids: FxHashMap<Keys, Finder<'a>>,
+    /// The player's own grid, with the keys of the state that was last asked about.
+    grid: Grid,
     /// The keys that open something.
     wanted: Keys,
     via: Vec<Cell>,
     pub(super) goal: Cell,
-    pub(super) start: Stand,
+    pub(super) start: State,
 }
 
 impl<'a> Runner<'a> {
@@ -45,42 +44,47 @@ impl<'a> Runner<'a> {
         let mut runner = Self {
             navigator,
             profile,
-            grids: FxHashMap::default(),
+            grid: navigator.finder(profile).grid().clone(),
             wanted: navigator.grid().needs().all(),
             via,
             goal: navigator.find_place(agent.goal()?)?,
-            start: Stand { cell: from, keys: profile.keys(), passed: 0 },
+            start: State { cell: from, keys: profile.keys(), passed: 0 },
         };
-        runner.start = runner.arrive(navigator.finder(profile).grid(), runner.start, from);
+        runner.start = runner.arrive(runner.start, from);
         Some(runner)
     }
 
-    fn arrive(&self, grid: &Grid, Stand { keys, passed, .. }: Stand, cell: Cell) -> Stand {
+    fn arrive(&self, State { keys, passed, .. }: State, cell: Cell) -> State {
         let places = self.via[passed as usize..].iter().take_while(|&&place| place == cell).count();
-        Stand {
+        State {
             cell,
-            keys: keys | grid.gives().get(cell) & self.wanted,
+            keys: keys | self.grid.gives().get(cell) & self.wanted,
             passed: passed + places as u16,
         }
     }
 
-    pub(super) fn has_won(&self, stand: Stand) -> bool {
-        stand.cell == self.goal && stand.passed as usize == self.via.len()
+    pub(super) fn has_won(&self, state: State) -> bool {
+        state.cell == self.goal && state.passed as usize == self.via.len()
     }
 
-    /// Whether it can be on one cell in more than one way.
+    /// How many states a search over them may go through: each cell a few times, and some more.
+    pub(super) fn most_states(&self) -> usize {
+        4 * self.grid.size().area() + 3_000_000
+    }
+
+    /// Whether it can be on one cell in more than one state.
     pub(super) fn has_stages(&self) -> bool {
         !self.via.is_empty() || !self.start.keys.contains(self.wanted)
     }
 
     /// Puts the steps from somewhere in place of those that a list had.
-    pub(super) fn list_strides(&mut self, from: Stand, strides: &mut Vec<Stride>) {
-        let (navigator, profile) = (self.navigator, self.profile.with_keys(from.keys));
-        self.grids.entry(from.keys).or_insert_with(|| navigator.finder(profile));
-        let grid = self.grids[&from.keys].grid();
+    pub(super) fn list_strides(&mut self, from: State, strides: &mut Vec<Stride>) {
+        if self.grid.keys() != from.keys {
+            self.grid.hold(from.keys);
+        }
         strides.clear();
-        strides.extend(grid.steps(from.cell, Flow::Away).map(|step| Stride {
-            to: self.arrive(grid, from, step.cell),
+        strides.extend(self.grid.steps(from.cell, Flow::Away).map(|step| Stride {
+            to: self.arrive(from, step.cell),
             length:
                 step.direction.map_or(Cost::to_f64(step.cost), |_| from.cell.distance(step.cell)),
             is_portal: step.direction.is_none(),
@@ -115,7 +119,7 @@ impl<'a> Runner<'a> {
     }
 
     /// For each number of places passed: the distances to the next with every key, and the rest.
-    pub(super) fn estimate(&self) -> impl Fn(Stand) -> f64 + use<> {
+    pub(super) fn estimate(&self) -> impl Fn(State) -> f64 + use<> {
         /// With more cells than this in the fields of all legs, the earlier legs go without.
         const MOST_CELLS: usize = 1 << 24;
         let grid = self.by_length().with_keys(Keys::ALL);
@@ -126,8 +130,8 @@ impl<'a> Runner<'a> {
             legs.push((DistanceField::new(&grid, [place]), rest));
         }
         let count = self.via.len();
-        move |stand| match legs.get(count - stand.passed as usize) {
-            Some((field, rest)) => field.distance(stand.cell).unwrap_or(f64::INFINITY) + rest,
+        move |state| match legs.get(count - state.passed as usize) {
+            Some((field, rest)) => field.distance(state.cell).unwrap_or(f64::INFINITY) + rest,
             None => rest,
         }
     }

@@ -9,9 +9,9 @@ use std::collections::BinaryHeap;
 use rustc_hash::FxHashMap;
 
 use super::PlaytestError;
+use super::intervals::Moment;
 use super::pace::{Pace, SLACK};
-use super::runner::{Runner, Stand, Stride};
-use super::spells::Moment;
+use super::runner::{Runner, State, Stride};
 use super::watch::Watch;
 use crate::grid::{Cell, Point};
 
@@ -38,7 +38,7 @@ impl Move {
 }
 
 /// What comes of a move.
-pub(super) enum Fate {
+pub(super) enum Outcome {
     Safe,
     /// It wins, and this is the first moment on the goal.
     Wins(Moment),
@@ -59,11 +59,11 @@ pub(super) enum Found {
     /// The moves, and the first moment on the goal.
     Way(Vec<Move>, Moment),
     /// Everywhere that the player can get to.
-    Nothing(Vec<Stand>),
+    Nothing(Vec<State>),
 }
 
-/// For each stand and deadline, the earliest that it has been come to.
-type Earliest = FxHashMap<(Stand, Moment), f64>;
+/// For each state and deadline, the earliest that it has been come to.
+type Earliest = FxHashMap<(State, Moment), f64>;
 
 struct Node {
     /// The move to it. That of the start has no length.
@@ -73,7 +73,7 @@ struct Node {
 }
 
 impl Sneak<'_, '_> {
-    pub(super) fn try_move(&self, from: Cell, Move { start, stride }: Move) -> Fate {
+    pub(super) fn try_move(&self, from: Cell, Move { start, stride }: Move) -> Outcome {
         let Self { watch, pace, .. } = *self;
         let (to, [leaving, mut coming]) =
             (stride.to.cell, pace.halves(start, stride.length, stride.is_portal));
@@ -84,14 +84,15 @@ impl Sneak<'_, '_> {
         }
         if coming.end > pace.end() || pace.reaching(start + stride.length) == pace.end() && !has_won
         {
-            return Fate::TooLate;
+            return Outcome::TooLate;
         }
         if watch.seen(from).meeting(&leaving).is_some() {
-            return Fate::TooLate;
+            return Outcome::TooLate;
         }
-        if let Some(spell) = watch.seen(to).meeting(&coming) {
-            return Fate::TooSoon(pace.past(
-                pace.at(spell.end - 1) - stride.length / if stride.is_portal { 1.0 } else { 2.0 },
+        if let Some(interval) = watch.seen(to).meeting(&coming) {
+            return Outcome::TooSoon(pace.past(
+                pace.at(interval.end - 1)
+                    - stride.length / if stride.is_portal { 1.0 } else { 2.0 },
             ));
         }
         let position = |moment| match pace.at(moment) - start {
@@ -101,9 +102,9 @@ impl Sneak<'_, '_> {
         };
         let last = coming.end.saturating_sub(1);
         if watch.is_caught(from, leaving, position) || watch.is_caught(to, coming, position) {
-            return Fate::TooSoon(0);
+            return Outcome::TooSoon(0);
         }
-        if has_won { Fate::Wins(last) } else { Fate::Safe }
+        if has_won { Outcome::Wins(last) } else { Outcome::Safe }
     }
 
     /// When the player must have left a cell that it has come to by a move.
@@ -112,7 +113,7 @@ impl Sneak<'_, '_> {
         deadline.unwrap_or(Moment::MAX).min(self.pace.end())
     }
 
-    /// Adds to `new` the earliest move of a stride for each spell in which its far cell is safe, unless
+    /// Adds to `new` the earliest move of a stride for each interval in which its far cell is safe, unless
     /// an earlier one is known. Gives the one that wins, if there is any, with its moment.
     fn try_stride(
         &self,
@@ -133,23 +134,23 @@ impl Sneak<'_, '_> {
             let is_known = earliest
                 .get(&(stride.to, deadline))
                 .is_some_and(|&known| known <= attempt.end() + SLACK);
-            let next_spell = || pace.reaching(pace.at(deadline) - stride.length);
+            let next_interval = || pace.reaching(pace.at(deadline) - stride.length);
             rest = rest.max(match (!is_known).then(|| self.try_move(from, attempt)) {
-                None => next_spell(),
-                Some(Fate::TooLate) => return None,
-                Some(Fate::TooSoon(moment)) => moment,
-                Some(Fate::Wins(moment)) => return Some((attempt, moment)),
-                Some(Fate::Safe) => {
+                None => next_interval(),
+                Some(Outcome::TooLate) => return None,
+                Some(Outcome::TooSoon(moment)) => moment,
+                Some(Outcome::Wins(moment)) => return Some((attempt, moment)),
+                Some(Outcome::Safe) => {
                     earliest.insert((stride.to, deadline), attempt.end());
                     new.push((attempt, deadline));
-                    next_spell()
+                    next_interval()
                 }
             });
         }
     }
 
     /// A* over the nodes, given a lower bound on the length that is left.
-    pub(super) fn search(&mut self, rest: &impl Fn(Stand) -> f64) -> Result<Found, PlaytestError> {
+    pub(super) fn search(&mut self, rest: &impl Fn(State) -> f64) -> Result<Found, PlaytestError> {
         let start = self.runner.start;
         if self.watch.deadline(start.cell, 0) == Some(0) {
             return Ok(Found::Nothing(Vec::new()));
@@ -189,7 +190,7 @@ impl Sneak<'_, '_> {
             }
         }
         let Some((moment, number, last)) = best else {
-            return Ok(Found::Nothing(earliest.into_keys().map(|(stand, _)| stand).collect()));
+            return Ok(Found::Nothing(earliest.into_keys().map(|(state, _)| state).collect()));
         };
         let back = std::iter::successors(Some(number), |&number| nodes[number as usize].parent);
         let mut moves: Vec<_> =
@@ -210,8 +211,8 @@ impl Sneak<'_, '_> {
                 } else {
                     self.pace.at(self.pace.reaching(attempt.end()))
                 };
-                let fate = self.try_move(std::mem::replace(&mut from, stride.to.cell), attempt);
-                matches!(fate, Fate::Safe | Fate::Wins(_))
+                let outcome = self.try_move(std::mem::replace(&mut from, stride.to.cell), attempt);
+                matches!(outcome, Outcome::Safe | Outcome::Wins(_))
             })
     }
 }

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 
 use super::PlaytestError;
-use super::spells::{Moment, Spells};
+use super::intervals::{Intervals, Moment};
 use crate::grid::{Cell, Grid, Point, Size};
 use crate::sight::{FieldOfView, Sighting};
 use crate::sim::{Agent, Sim, catches};
@@ -34,13 +34,13 @@ struct Guard {
 /// What is known of a cell that a guard has ever seen or come near.
 #[derive(Default)]
 struct Record {
-    seen: Spells,
+    seen: Intervals,
     /// When one who stands on its centre is seen or caught.
-    unsafe_to_wait: Spells,
+    unsafe_to_wait: Intervals,
     /// When a guard might catch one who is somewhere on it.
-    near: Spells,
+    near: Intervals,
     /// The guards that ever might.
-    callers: Vec<usize>,
+    catchers: Vec<usize>,
     /// How many see it now, and since when any has.
     watchers: (u32, Moment),
 }
@@ -148,8 +148,8 @@ impl<'a> Watch<'a> {
         for (cell, index) in around.filter_map(|cell| Some((cell, grid.size().index(cell)?))) {
             let record = self.record_mut(index);
             record.near.add(moment..moment + 1);
-            if !record.callers.contains(&number) {
-                record.callers.push(number);
+            if !record.catchers.contains(&number) {
+                record.catchers.push(number);
             }
             if catches(grid, (position, sizes.0), (cell.into(), sizes.1)) {
                 record.unsafe_to_wait.add(moment..moment + 1);
@@ -197,8 +197,8 @@ impl Watch<'_> {
     }
 
     #[inline]
-    pub(super) fn seen(&self, cell: Cell) -> &Spells {
-        self.at(cell).map_or(Spells::NONE, |record| &record.seen)
+    pub(super) fn seen(&self, cell: Cell) -> &Intervals {
+        self.at(cell).map_or(Intervals::NONE, |record| &record.seen)
     }
 
     /// The first moment from one on at which the player must not be standing on a cell.
@@ -219,7 +219,7 @@ impl Watch<'_> {
             return false;
         };
         moments.into_iter().any(|moment| {
-            record.callers.iter().any(|&number| self.catches(number, position(moment), moment))
+            record.catchers.iter().any(|&number| self.catches(number, position(moment), moment))
         })
     }
 
