@@ -31,13 +31,17 @@ pub(super) fn check(router: &mut Router<'_>, findings: &mut Findings) {
     let mut steering = Vec::new();
     for (index, agent) in navigator.level().settings().agents.iter().enumerate() {
         let start = checker.start(agent);
-        let has_way = checker.goals(agent, start);
+        let first = (start, navigator.profile_of(agent));
+        let end = checker.errand(agent, first);
+        let has_way = end.is_some();
         if has_way {
             checker.crowd(agent, start);
         }
-        checker.walk(agent, start);
-        checker.beat(agent, start);
-        checker.via(agent, start);
+        // A walk or a beat begins where the errand ends, with the keys that it has brought.
+        checker.walk(agent, end.unwrap_or(first));
+        checker.patrol(agent, end.unwrap_or(first));
+        checker.unused_beat(agent, start);
+        checker.unused_via(agent, start);
         let steers = matches!(agent.mode, Mode::Linear | Mode::Potential) && agent.goal.is_some();
         steering.extend((steers && has_way).then_some(index));
     }
@@ -46,6 +50,9 @@ pub(super) fn check(router: &mut Router<'_>, findings: &mut Findings) {
     }
 }
 
+/// A cell that an agent is on, and its profile with the keys that it holds there.
+type Stand = (Cell, Profile);
+
 /// A trip's start, the places that it goes to in order, and how it is made.
 type Question = (Cell, Vec<Place>, Mode, Profile);
 
@@ -53,8 +60,8 @@ struct Checker<'a, 'n> {
     navigator: &'n Navigator,
     router: &'a mut Router<'n>,
     findings: &'a mut Findings,
-    /// The trips that have been found to be possible, with where each ends and the keys held then.
-    asked: HashMap<Question, (Cell, Profile)>,
+    /// The trips that have been found to be possible, with where each ends.
+    asked: HashMap<Question, Stand>,
     /// The waypoints that a walker of a size has been followed to.
     walked: HashSet<(WaypointId, Profile)>,
     four_way: Option<Regions>,
@@ -104,17 +111,16 @@ impl Checker<'_, '_> {
         );
     }
 
-    /// Returns whether it can get to all of them.
-    fn goals(&mut self, agent: &AgentSpec, start: Cell) -> bool {
-        let by =
-            if matches!(agent.mode, Mode::Table | Mode::Walk) { Mode::Table } else { Mode::AStar };
-        let first = (start, self.navigator.profile_of(agent));
-        let mut has_way = agent.goal.as_ref().is_none_or(|goal| {
-            let places = agent.via.iter().chain([goal]).cloned().collect();
-            self.go(agent, "its goal", first, places, by).is_some()
-        });
+    /// Where an agent is once it has been to its goal, if it has one. `None` if it can't get there.
+    fn errand(&mut self, agent: &AgentSpec, start: Stand) -> Option<Stand> {
+        let Some(goal) = &agent.goal else { return Some(start) };
+        let by = if agent.mode.goes_by_graph() { Mode::Table } else { Mode::AStar };
+        self.go(agent, "its goal", start, agent.via.iter().chain([goal]).cloned().collect(), by)
+    }
+
+    fn patrol(&mut self, agent: &AgentSpec, first: Stand) {
         if agent.mode != Mode::Patrol {
-            return has_way;
+            return;
         }
         let grid = self.navigator.grid();
         let has_order = grid.is_directed() || !grid.keys_to_fetch().is_empty();
@@ -128,21 +134,20 @@ impl Checker<'_, '_> {
             match self.go(agent, "a place of its beat", at, place, Mode::AStar) {
                 Some(end) if has_order => at = end,
                 Some(_) => {}
-                None => has_way &= !told.insert(next),
+                None => _ = told.insert(next),
             }
         }
-        has_way
     }
 
-    /// Where a trip by some places ends, and the agent's profile there; or else reports why not.
+    /// Where a trip by some places ends; or else reports why not.
     fn go(
         &mut self,
         agent: &AgentSpec,
         what: &str,
-        (from, profile): (Cell, Profile),
+        (from, profile): Stand,
         places: Vec<Place>,
         mode: Mode,
-    ) -> Option<(Cell, Profile)> {
+    ) -> Option<Stand> {
         let question = (from, places, mode, profile);
         if let Some(&end) = self.asked.get(&question) {
             return Some(end);
@@ -199,12 +204,12 @@ impl Checker<'_, '_> {
 
     /// Finds where this walker in particular comes to rest: where it starts, for its size or costs,
     /// or for want of a key that it has not yet come by.
-    fn walk(&mut self, agent: &AgentSpec, start: Cell) {
+    fn walk(&mut self, agent: &AgentSpec, (start, own): Stand) {
         let wanted = [Code::GoalUnreachable, Code::DeadEnd].map(|code| self.findings.wants(code));
         if agent.mode != Mode::Walk || wanted == [false; 2] {
             return;
         }
-        let (navigator, own) = (self.navigator, self.navigator.profile_of(agent));
+        let navigator = self.navigator;
         let Some(first) = first_stop(self.router, start, own) else {
             return self.report(agent, "any waypoint", start, &Reason::NoWaypoint(start));
         };
@@ -245,7 +250,7 @@ impl Checker<'_, '_> {
         }
     }
 
-    fn via(&mut self, agent: &AgentSpec, start: Cell) {
+    fn unused_via(&mut self, agent: &AgentSpec, start: Cell) {
         if agent.goal.is_none() && !agent.via.is_empty() {
             let message = format!("{} has places to go by, but no goal", agent.name);
             let remedy = "make the last place of `via` its `goal`";
@@ -253,7 +258,7 @@ impl Checker<'_, '_> {
         }
     }
 
-    fn beat(&mut self, agent: &AgentSpec, start: Cell) {
+    fn unused_beat(&mut self, agent: &AgentSpec, start: Cell) {
         let (name, mode) = (&agent.name, agent.mode.name());
         let (message, remedy) = match (agent.mode == Mode::Patrol, agent.patrol.is_empty()) {
             (true, true) => {

@@ -6,7 +6,7 @@ use super::rounds::{first_stop, in_the_long_run, keys_on, two_laps};
 use super::survey::with_every_key;
 use crate::grid::{BitRows, Cell, Point, line};
 use crate::level::{AgentSpec, Mode};
-use crate::navigator::{Navigator, RouteOptions, Router};
+use crate::navigator::{Navigator, Profile, RouteOptions, Router};
 use crate::search::corners;
 use crate::sight::{FieldOfView, Vision};
 
@@ -61,37 +61,16 @@ impl Coverage {
 /// Every straight leg that an agent may walk by itself. Where it has no way to face, as between two
 /// portals, there is a leg of no length for one that sees all round.
 fn legs(router: &mut Router<'_>, agent: &AgentSpec, start: Cell) -> Vec<(Cell, Cell)> {
-    let (navigator, mut profile) = (router.navigator, router.navigator.profile_of(agent));
-    let open = navigator.finder(with_every_key(navigator, profile));
-    let find = |place| navigator.find_place(place);
-    // Each trip is the places that it goes by, and then its end.
-    let (mut trips, mut legs) = (Vec::<Vec<Cell>>::new(), Vec::new());
-    if agent.goal.is_some() {
-        trips.push(agent.via.iter().chain(&agent.goal).filter_map(find).collect());
-    }
-    if agent.mode == Mode::Patrol {
-        let beat = two_laps(agent).into_iter().filter_map(|next| find(&agent.patrol[next]));
-        trips.extend(beat.map(|cell| vec![cell]));
-    } else if let Some((first, profile)) =
-        (agent.mode == Mode::Walk).then(|| first_stop(router, start, profile)).flatten()
-    {
-        let cell = |id| navigator.waypoint(id).cell;
-        trips.push(vec![cell(first)]);
-        let profile = in_the_long_run(navigator, first, profile);
-        for (from, to) in navigator.legs_walked_from(first, profile) {
-            let (from, to) = (cell(from), cell(to));
-            legs.push((if open.grid().portal_on(from, to).is_some() { to } else { from }, to));
-        }
-    }
-    let (mut from, mut done) = (start, HashMap::new());
-    for (&to, via) in trips.iter().filter_map(|trip| trip.split_last()) {
-        (from, profile) = *done.entry((from, to, profile)).or_insert_with(|| {
+    let navigator = router.navigator;
+    let mut at = (start, navigator.profile_of(agent));
+    let open = navigator.finder(with_every_key(navigator, at.1));
+    let (mut legs, mut done) = (Vec::new(), HashMap::new());
+    // Notes the legs of a trip by some places, and gives where it ends and with what keys.
+    let mut go = |router: &mut Router<'_>, (from, profile): (Cell, Profile), places: &[Cell]| {
+        let Some((&to, via)) = places.split_last() else { return (from, profile) };
+        *done.entry((from, to, profile, via.len())).or_insert_with(|| {
             let options = RouteOptions::default().profile(profile).turn_cost(agent.turn_cost);
-            let path = if router.is_errand(via, options) {
-                router.find_errand(from, via, to, options)
-            } else {
-                router.find(from, to, profile)
-            };
+            let path = router.find_errand(from, via, to, options);
             if !path.is_found() {
                 return (from, profile);
             }
@@ -104,7 +83,27 @@ fn legs(router: &mut Router<'_>, agent: &AgentSpec, start: Cell) -> Vec<(Cell, C
             }
             let found = keys_on(navigator.grid(), cells.iter().copied());
             (to, profile.with_keys(profile.keys() | found))
-        });
+        })
+    };
+    let find = |place| navigator.find_place(place);
+    if agent.goal.is_some() {
+        let places: Vec<_> = agent.via.iter().chain(&agent.goal).filter_map(find).collect();
+        at = go(router, at, &places);
+    }
+    if agent.mode == Mode::Patrol {
+        for place in two_laps(agent).into_iter().filter_map(|next| find(&agent.patrol[next])) {
+            at = go(router, at, &[place]);
+        }
+    } else if agent.mode == Mode::Walk
+        && let Some((first, profile)) = first_stop(router, at.0, at.1)
+    {
+        let cell = |id| navigator.waypoint(id).cell;
+        go(router, at, &[cell(first)]);
+        let profile = in_the_long_run(navigator, first, profile);
+        for (from, to) in navigator.legs_walked_from(first, profile) {
+            let (from, to) = (cell(from), cell(to));
+            legs.push((if open.grid().portal_on(from, to).is_some() { to } else { from }, to));
+        }
     }
     legs.retain(|(from, to)| from != to || agent.cone >= 360.0);
     legs

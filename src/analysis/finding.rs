@@ -185,7 +185,12 @@ impl Findings {
     /// Notes that a check was left out.
     pub(super) fn skip(&mut self, what: &str, why: &str, cell: Cell) {
         let message = format!("{what} was not checked: {why}");
-        self.add(Code::NotChecked, cell, message, "split the level, or list fewer links");
+        self.add(
+            Code::NotChecked,
+            cell,
+            message,
+            "check the level in smaller parts, or try it in a run",
+        );
     }
 
     pub(super) fn into_sorted(mut self) -> Vec<Finding> {

@@ -19,6 +19,7 @@ mod coverage;
 mod expectations;
 mod finding;
 mod keys;
+mod links;
 mod playtest;
 mod portals;
 mod reach;

@@ -4,8 +4,9 @@ use std::collections::{HashMap, HashSet};
 
 use super::Code;
 use super::finding::Findings;
+use super::links::{Successors, as_met};
 use super::rounds::{first_stop, in_the_long_run};
-use super::survey::{Arrows, Survey, as_met, what_is_at, with_every_key};
+use super::survey::{Survey, what_is_at, with_every_key};
 use crate::grid::Cell;
 use crate::level::{AgentSpec, Mode};
 use crate::navigator::{Navigator, Profile, Reason, RouteOptions, Trip};
@@ -80,8 +81,10 @@ pub(super) fn table(
     let links = as_met(navigator, links, with_every_key(navigator, Profile::PLAIN));
     let mut work = 0;
     let (count, open) = (navigator.waypoints().len(), || links.iter().filter(|link| is_open(link)));
-    let outward = Arrows::new(count, open().map(|link| (link.from, link.to))).reach(hub.waypoint);
-    let inward = Arrows::new(count, open().map(|link| (link.to, link.from))).reach(hub.waypoint);
+    let outward =
+        Successors::new(count, open().map(|link| (link.from, link.to))).reach(hub.waypoint);
+    let inward =
+        Successors::new(count, open().map(|link| (link.to, link.from))).reach(hub.waypoint);
     for room in rooms() {
         let mut has_route = [outward[room.waypoint.index()], inward[room.waypoint.index()]];
         let ways = has_route.iter_mut().zip([(hub, room), (room, hub)]);
@@ -199,10 +202,10 @@ pub(super) fn unused(
             .filter(|(first, _)| !done[first.index()])
         {
             let profile = in_the_long_run(navigator, first, profile);
-            let arrows = known
-                .entry(profile)
-                .or_insert_with(|| Arrows::for_walkers(count, &as_met(navigator, links, profile)));
-            for at in arrows.reach(first).iter().enumerate().filter(|it| *it.1).map(|it| it.0) {
+            let successors = known.entry(profile).or_insert_with(|| {
+                Successors::for_walkers(count, &as_met(navigator, links, profile))
+            });
+            for at in successors.reach(first).iter().enumerate().filter(|it| *it.1).map(|it| it.0) {
                 (is_needed[at], done[at]) = (true, true);
             }
         }

@@ -35,18 +35,14 @@ pub(super) fn check(router: &mut Router<'_>, findings: &mut Findings) {
         }
         if cells == 0 || !group.check(router, (&mut steps, &mut cells), findings) {
             let (agent, start) = group.members[0];
-            let message = format!(
-                "whether {}, or an agent after it, can be soft-locked was not checked in full: \
-                 there are too many keys, one-way steps or goals",
-                agent.name
-            );
-            let remedy = "use fewer keys that can be taken in any order, or fewer goals";
-            return findings.add(Code::NotChecked, start, message, remedy);
+            let what = format!("whether {}, or an agent after it, can be soft-locked", agent.name);
+            return findings.skip(&what, "there are too many keys, one-way steps or goals", start);
         }
     }
 }
 
-/// The player's comes first, since the work may run out.
+/// The player's comes first, since the work may run out. A crowd has none: its members never take a
+/// step that cuts them off from their goals.
 fn groups(navigator: &Navigator) -> Vec<Group<'_>> {
     let (mut groups, mut numbers) = (Vec::new(), HashMap::new());
     let mut agents: Vec<_> = navigator.level().settings().agents.iter().collect();
@@ -87,9 +83,9 @@ impl Group<'_> {
         let starts: Vec<_> = self.members.iter().map(start).collect();
         let states = States::new(grid, &starts, &self.stops, steps);
         *cells = cells.saturating_sub(area);
-        let (hopeful, mut reported) = (states.hopeful(), HashSet::new());
-        for (node, _) in states.nodes.iter().zip(&hopeful).filter(|(_, hopeful)| !**hopeful) {
-            let Some(&last) = node.arrivals.iter().find(|it| hopeful[it.before]) else { continue };
+        let (is_open, mut reported) = (states.leads_to_goal(), HashSet::new());
+        for (node, _) in states.nodes.iter().zip(&is_open).filter(|(_, is_open)| !**is_open) {
+            let Some(&last) = node.arrivals.iter().find(|it| is_open[it.before]) else { continue };
             if !reported.insert(node.state.zone) || findings.has(Code::SoftLock, last.to) {
                 continue;
             }

@@ -89,17 +89,17 @@ impl States {
     }
 
     /// For each state, whether it leads to the last stop, or to a state that was not followed.
-    pub(super) fn hopeful(&self) -> Vec<bool> {
-        let mut hopeful: Vec<_> = self.nodes.iter().map(|node| !node.is_expanded).collect();
-        let mut waiting: Vec<_> = (0..hopeful.len()).filter(|&number| hopeful[number]).collect();
+    pub(super) fn leads_to_goal(&self) -> Vec<bool> {
+        let mut leads: Vec<_> = self.nodes.iter().map(|node| !node.is_expanded).collect();
+        let mut waiting: Vec<_> = (0..leads.len()).filter(|&number| leads[number]).collect();
         while let Some(number) = waiting.pop() {
             for arrival in &self.nodes[number].arrivals {
-                if !std::mem::replace(&mut hopeful[arrival.before], true) {
+                if !std::mem::replace(&mut leads[arrival.before], true) {
                     waiting.push(arrival.before);
                 }
             }
         }
-        hopeful
+        leads
     }
 
     /// The steps between zones that lead from a start to a state.

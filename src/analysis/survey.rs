@@ -1,16 +1,12 @@
-//! What the parts of the checker share: where reach is judged from, and where links lead.
+//! What the parts of the checker share: where reach is judged from, and what is reached from there.
 
-use std::borrow::Cow;
 use std::collections::{HashMap, HashSet};
-
-use pathfinding::prelude::bfs_reach;
 
 use super::states::States;
 use crate::grid::{BitRows, Cell, Grid, Keys, Regions};
 use crate::level::AgentSpec;
 use crate::navigator::{Navigator, Profile};
 use crate::search::within_reach;
-use crate::waypoints::{Link, WaypointId};
 
 /// The cells that may be gone over, and the steps between states, in seeing where agents can get to.
 const MOST_CELLS: usize = 1 << 24;
@@ -113,19 +109,7 @@ fn reach(grid: &Grid, from: Cell, steps: &mut usize) -> BitRows {
     BitRows::from_fn(grid.size(), |cell| field.distance(cell).is_some())
 }
 
-/// Some links, each with what is in the way of an agent.
-pub(super) fn as_met<'a>(
-    navigator: &Navigator,
-    links: &'a [Link],
-    profile: Profile,
-) -> Cow<'a, [Link]> {
-    navigator.with_tracks(profile, |tracks| match tracks.own {
-        Some(_) => links.iter().map(|link| tracks.retrace(link)).collect(),
-        None => links.into(),
-    })
-}
-
-/// That of an agent that holds the key to every door.
+/// The profile of an agent that holds the key to every door.
 pub(super) fn with_every_key(navigator: &Navigator, profile: Profile) -> Profile {
     profile.with_keys(navigator.grid().needs().all())
 }
@@ -133,29 +117,4 @@ pub(super) fn with_every_key(navigator: &Navigator, profile: Profile) -> Profile
 /// The name of a cell's tile, or else of its kind.
 pub(super) fn what_is_at(navigator: &Navigator, cell: Cell) -> &str {
     navigator.level().tile_name(cell).unwrap_or(navigator.grid().tile(cell).kind().name())
-}
-
-/// For each waypoint, those that it leads to.
-pub(super) struct Arrows(pub(super) Vec<Vec<usize>>);
-
-impl Arrows {
-    pub(super) fn new(count: usize, pairs: impl Iterator<Item = (WaypointId, WaypointId)>) -> Self {
-        let mut arrows = vec![Vec::new(); count];
-        pairs.for_each(|(from, to)| arrows[from.index()].push(to.index()));
-        Self(arrows)
-    }
-
-    pub(super) fn for_walkers(count: usize, links: &[Link]) -> Self {
-        Self::new(
-            count,
-            links.iter().filter(|link| link.is_for_walkers()).map(|link| (link.from, link.to)),
-        )
-    }
-
-    /// Whether each waypoint can be got to from one.
-    pub(super) fn reach(&self, from: WaypointId) -> Vec<bool> {
-        let mut reached = vec![false; self.0.len()];
-        bfs_reach(from.index(), |&at| self.0[at].iter().copied()).for_each(|at| reached[at] = true);
-        reached
-    }
 }

@@ -1,10 +1,12 @@
 //! Where walkers spend their time.
 
-use super::chain::long_run;
-use super::rounds::in_the_long_run;
+use std::collections::HashMap;
+
+use super::chain::{Row, long_run};
+use super::rounds::{in_the_long_run, keys_on, keys_on_leg};
 use crate::grid::Line;
 use crate::level::{AgentSpec, Mode};
-use crate::navigator::{Navigator, TooMany};
+use crate::navigator::{Navigator, Profile, TooMany};
 use crate::waypoints::{Link, WaypointId, odds};
 
 /// A weighted walk in the long run, worked out from the weights and not sampled.
@@ -30,11 +32,15 @@ pub struct Traffic {
 
 impl Traffic {
     /// The traffic of a walker that starts at a waypoint. It has the speed, costs and keys of the
-    /// level's first walker, and every key that lies on a link that it can come to take. The time in
-    /// a portal is its cost, and counts half for each end.
+    /// level's first walker, and picks up the keys that lie on its way. The time in a portal is its
+    /// cost, and counts half for each end.
+    ///
+    /// If it could come by more than 64 sets of keys, or fewer on a very large level, it is taken to
+    /// hold from the start every key that it can come by.
     ///
     /// # Errors
     /// If the level has more than a million links.
+    #[expect(clippy::missing_panics_doc, reason = "it can't happen")]
     pub fn new(navigator: &Navigator, from: WaypointId) -> Result<Self, TooMany> {
         navigator.count_links()?;
         let (waypoints, settings) = (navigator.waypoints(), navigator.level().settings());
@@ -44,12 +50,12 @@ impl Traffic {
             .find(|agent| agent.mode == Mode::Walk)
             .cloned()
             .unwrap_or_else(AgentSpec::default);
-        let profile = in_the_long_run(navigator, from, navigator.profile_of(&walker).with_size(1));
-        let (finder, links_of) = (navigator.finder(profile), |id| navigator.links_for(id, profile));
-        let row =
-            |id| odds(&links_of(id)).map(|(link, chance)| (link.to.index(), chance)).collect();
-        let traps =
-            long_run(waypoints.iter().map(|waypoint| row(waypoint.id)).collect(), from.index());
+        let own = navigator.profile_of(&walker).with_size(1);
+        let Walks { profiles, rows } = Walks::new(navigator, from, own).unwrap_or_else(|| {
+            let all = in_the_long_run(navigator, from, own);
+            Walks::new(navigator, from, all).expect("it has no key left to gain")
+        });
+        let traps = long_run(rows, from.index());
 
         let mut traffic = Self {
             shares: vec![0.0; waypoints.len()],
@@ -58,6 +64,7 @@ impl Traffic {
         };
         // Time in each room, as the cells that the walker could go in it.
         let mut spent = vec![0.0; traffic.rooms.len()];
+        let mut flow_numbers = HashMap::new();
         for trap in traps {
             let (mut total, mut visited) = (0.0, Vec::new());
             let mut pass_time = |cell, time: f64| {
@@ -67,9 +74,14 @@ impl Traffic {
                     spent[room] += time;
                 }
             };
-            for &(at, share) in &trap.shares {
-                let (here, links) = (waypoints[at].cell, links_of(waypoints[at].id));
-                traffic.shares[at] = trap.chance * share;
+            // Keys are never lost, so they are the same all over a trap.
+            let profile = profiles[trap.shares[0].0 / waypoints.len()];
+            let finder = navigator.finder(profile);
+            for &(state, share) in &trap.shares {
+                let at = state % waypoints.len();
+                let (here, links) =
+                    (waypoints[at].cell, navigator.links_for(waypoints[at].id, profile));
+                traffic.shares[at] += trap.chance * share;
                 let pause = settings.waypoints.get(at).map_or(0.0, |written| written.pause);
                 pass_time(here, share * (pause.max(walker.pause) * walker.speed).max(f64::EPSILON));
                 for (link, chance) in odds(&links) {
@@ -82,7 +94,11 @@ impl Traffic {
                         Line::new(here.into(), there.into())
                             .for_each(|touch| pass_time(touch.cell, touch.share * length));
                     }
-                    traffic.flows.push((*link, trap.chance * share * chance));
+                    let number = *flow_numbers.entry((link.from, link.to)).or_insert_with(|| {
+                        traffic.flows.push((*link, 0.0));
+                        traffic.flows.len() - 1
+                    });
+                    traffic.flows[number].1 += trap.chance * share * chance;
                 }
             }
             for room in visited {
@@ -105,5 +121,50 @@ impl Traffic {
     /// Each link that is taken in the long run, with its share of the walker's legs.
     pub fn flows(&self) -> &[(Link, f64)] {
         &self.flows
+    }
+}
+
+/// A walk as a Markov chain. It has a state for each waypoint under each set of keys, set by set.
+struct Walks {
+    profiles: Vec<Profile>,
+    rows: Vec<Row>,
+}
+
+impl Walks {
+    const MOST_KEY_SETS: usize = 64;
+    /// The most cells and links to go over once there is a second set of keys.
+    const MOST_WORK: usize = 1 << 22;
+
+    /// `None` if there are too many sets of keys.
+    fn new(navigator: &Navigator, from: WaypointId, own: Profile) -> Option<Self> {
+        let (count, cell) = (navigator.waypoints().len(), |id| navigator.waypoint(id).cell);
+        let first = own.with_keys(own.keys() | keys_on(navigator.grid(), [cell(from)]));
+        let mut walks = Self { profiles: vec![first], rows: vec![Row::new(); count] };
+        let (mut waiting, mut work) = (vec![from.index()], 0);
+        while let Some(state) = waiting.pop() {
+            if !walks.rows[state].is_empty() {
+                continue;
+            }
+            let (at, profile) = (WaypointId::new(state % count), walks.profiles[state / count]);
+            let (finder, links) = (navigator.finder(profile), navigator.links_for(at, profile));
+            for (link, chance) in odds(&links) {
+                let found = keys_on_leg(finder.grid(), cell(at), cell(link.to));
+                let next = profile.with_keys(profile.keys() | found);
+                let set = walks.profiles.iter().position(|&it| it == next).unwrap_or_else(|| {
+                    walks.profiles.push(next);
+                    work += navigator.grid().size().area();
+                    walks.profiles.len() - 1
+                });
+                walks.rows[state].push((set * count + link.to.index(), chance));
+                waiting.push(set * count + link.to.index());
+            }
+            work += links.len();
+            let sets = walks.profiles.len();
+            if sets > Self::MOST_KEY_SETS || sets > 1 && work > Self::MOST_WORK {
+                return None;
+            }
+            walks.rows.resize(sets * count, Row::new());
+        }
+        Some(walks)
     }
 }

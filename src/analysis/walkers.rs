@@ -2,8 +2,9 @@
 
 use super::Code;
 use super::finding::Findings;
+use super::links::{Successors, as_met};
 use super::rounds::{first_stop, in_the_long_run};
-use super::survey::{Arrows, Survey, as_met, with_every_key};
+use super::survey::{Survey, with_every_key};
 use crate::level::{Mode, listing};
 use crate::navigator::{Navigator, Profile};
 use crate::search::DistanceField;
@@ -26,17 +27,17 @@ pub(super) fn check(
         return;
     };
     let profile = in_the_long_run(navigator, first, profile);
-    let mut arrows =
-        Arrows::for_walkers(navigator.waypoints().len(), &as_met(navigator, links, profile));
-    let reached = arrows.reach(first);
+    let mut successors =
+        Successors::for_walkers(navigator.waypoints().len(), &as_met(navigator, links, profile));
+    let reached = successors.reach(first);
     // What is closed to this walker by design, or runs one way with no walker about, is no fault.
     let within = (!survey.is_plain())
         .then(|| DistanceField::away(navigator.finder(profile).grid(), [start]));
     if within.is_some() {
-        arrows.0.iter_mut().zip(&reached).filter(|it| !*it.1).for_each(|it| it.0.clear());
+        successors.0.iter_mut().zip(&reached).filter(|it| !*it.1).for_each(|it| it.0.clear());
     }
     if has_walker || !navigator.grid().is_directed() {
-        traps(navigator, &arrows, has_walker.then_some(first), profile, findings);
+        traps(navigator, &successors, has_walker.then_some(first), profile, findings);
     }
 
     let mut is_visited = vec![false; navigator.rooms().len()];
@@ -67,21 +68,25 @@ pub(super) fn check(
 /// A trap is a group of waypoints that all lead to each other, that has a way in and no way out.
 fn traps(
     navigator: &Navigator,
-    arrows: &Arrows,
+    successors: &Successors,
     start: Option<WaypointId>,
     profile: Profile,
     findings: &mut Findings,
 ) {
-    let groups = groups(arrows);
+    let groups = groups(successors);
     let legs = || {
-        arrows.0.iter().enumerate().flat_map(|(from, all)| all.iter().map(move |&to| (from, to)))
+        successors
+            .0
+            .iter()
+            .enumerate()
+            .flat_map(|(from, all)| all.iter().map(move |&to| (from, to)))
     };
     let (mut has_exit, mut entrances) = (vec![false; groups.len()], vec![None; groups.len()]);
     for (from, to) in legs().filter(|&(from, to)| groups[from] != groups[to]) {
         has_exit[groups[from]] = true;
         entrances[groups[to]].get_or_insert((WaypointId::new(from), WaypointId::new(to)));
     }
-    if let Some(start) = start.filter(|start| arrows.0[start.index()].is_empty()) {
+    if let Some(start) = start.filter(|start| successors.0[start.index()].is_empty()) {
         entrances[groups[start.index()]].get_or_insert((start, start));
     }
     let closed = entrances
@@ -90,7 +95,7 @@ fn traps(
         .filter_map(|(entrance, has_exit)| entrance.filter(|_| !has_exit));
     for (outside, inside) in closed {
         let code =
-            if arrows.0[inside.index()].is_empty() { Code::DeadEnd } else { Code::WalkerTrap };
+            if successors.0[inside.index()].is_empty() { Code::DeadEnd } else { Code::WalkerTrap };
         if !findings.wants(code) {
             continue;
         }
@@ -119,13 +124,14 @@ fn traps(
 
 /// For each waypoint, a number that it shares with just those that it leads to and from. This is
 /// Kosaraju's method with a stack of its own, since a corridor of waypoints can be very long.
-fn groups(arrows: &Arrows) -> Vec<usize> {
-    let count = arrows.0.len();
+fn groups(successors: &Successors) -> Vec<usize> {
+    let count = successors.0.len();
     let (mut finished, mut is_seen, mut back) =
         (Vec::new(), vec![false; count], vec![Vec::new(); count]);
     for root in 0..count {
         let mut stack = Vec::from_iter(
-            (!std::mem::replace(&mut is_seen[root], true)).then(|| (root, arrows.0[root].iter())),
+            (!std::mem::replace(&mut is_seen[root], true))
+                .then(|| (root, successors.0[root].iter())),
         );
         while let Some((at, onward)) = stack.last_mut() {
             let Some(&next) = onward.next() else {
@@ -135,7 +141,7 @@ fn groups(arrows: &Arrows) -> Vec<usize> {
             };
             back[next].push(*at);
             if !std::mem::replace(&mut is_seen[next], true) {
-                stack.push((next, arrows.0[next].iter()));
+                stack.push((next, successors.0[next].iter()));
             }
         }
     }
