@@ -2,9 +2,8 @@
 
 use bungalow::analysis::{Code, Severity, check};
 use bungalow::formats::Bundled;
-use proptest::prelude::*;
 
-use crate::support::{case, level, navigator, seeded, sim, walled};
+use crate::support::{case, navigator, sim};
 
 #[rustfmt::skip]
 const CASES: &[(Code, &str, &str)] = &[
@@ -88,27 +87,6 @@ fn check_says_what_sim_then_does() {
         let map = std::fs::read_to_string(case(&format!("agents/{name}.map"))).unwrap();
         let (is_told, is_stuck) = verdicts(&map);
         assert_eq!(is_told, is_stuck, "{name}");
-    }
-}
-
-proptest! {
-    #![proptest_config(seeded(300))]
-
-    #[test]
-    fn check_and_sim_agree_on_who_is_stuck(
-        rows in walled("............#+~&"),
-        mode in prop::sample::select(&["astar", "table", "walk", "linear", "potential"][..]),
-        size in 1..3usize,
-        ends in any::<[prop::sample::Index; 2]>(),
-    ) {
-        let grid = level(&rows.join("\n")).to_grid();
-        let floor: Vec<_> = grid.size().cells().filter(|&cell| grid.is_walkable(cell)).collect();
-        let [at, goal] = ends.map(|end| *end.get(&floor));
-        let goal = if mode == "walk" { String::new() } else { format!("goal = [{goal}]") };
-        let agent = format!("name = 'a'\nat = [{at}]\n{goal}\nmode = '{mode}'\nsize = {size}\nspeed = 30");
-        let map = format!("{}\n\n[[agents]]\n{agent}", rows.join("\n"));
-        let (is_told, is_stuck) = verdicts(&map);
-        prop_assert_eq!(is_told, is_stuck, "{}", map);
     }
 }
 

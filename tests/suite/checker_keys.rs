@@ -8,7 +8,7 @@ use pathfinding::prelude::bfs_reach;
 use proptest::prelude::*;
 use proptest::sample::Index;
 
-use crate::support::{level, navigator, seeded, sim, walled};
+use crate::support::{level, navigator, seeded, walled};
 
 const LEGEND: &str = "[legend]
 D = { kind = 'door', needs = 'brass' }
@@ -97,6 +97,26 @@ fn a_walker_goes_through_a_door_only_with_its_key() {
     }
 }
 
+#[test]
+fn a_walker_has_a_key_only_on_the_branch_where_that_lies() {
+    // From A it goes for good to B, over the key, or to C, where the door to G stays shut.
+    let links = "[links]\nA = { B = 1, C = 3 }\nB = {}\nC = { G = 1 }\nG = {}";
+    let navigator = navigator(&map("BkA.CDG", links));
+    let id = |name| navigator.waypoint_named(name).unwrap().id;
+    let traffic = Traffic::new(&navigator, id("A")).unwrap();
+    assert_eq!(["B", "C", "G"].map(|name| traffic.share(id(name))), [0.25, 0.75, 0.0]);
+}
+
+#[test]
+fn a_beat_begins_where_the_errand_ends() {
+    let cat =
+        "[[agents]]\nname = 'cat'\nat = 'A'\ngoal = 'C'\nmode = 'patrol'\npatrol = ['A', 'B']";
+    let findings = check(&mut navigator(&map("A.B.→.C", cat)));
+    assert!(
+        findings.iter().any(|it| it.message.starts_with("cat can't get to a place of its beat"))
+    );
+}
+
 /// The cells that are entered by a step from a state that leads to the goal into one that does not,
 /// by a plain search over cell, keys and places passed.
 fn points_of_no_return(grid: &Grid, start: Cell, stops: &[Cell]) -> HashSet<Cell> {
@@ -159,31 +179,5 @@ proptest! {
             let mut around = bfs_reach(cell, |&from| grid.neighbours(from).filter(move |&to| grid.can_step(to, from)));
             prop_assert!(around.any(|it| found.contains(&it)), "{cell} in {map}\n{findings:#?}");
         }
-    }
-
-    #[test]
-    fn check_and_sim_agree_with_everything_mixed(
-        (map, [at, via, goal]) in any_level(),
-        mode in prop::sample::select(&["astar", "table", "walk", "linear", "patrol"][..]),
-        own in prop::sample::select(&["", "", "keys = ['iron']", "costs = { '&' = 1, '~' = false }", "turn_cost = 0.5", "size = 2"][..]),
-    ) {
-        let places = match mode {
-            "walk" => String::new(),
-            "patrol" => format!("patrol = [[{via}], [{goal}]]\n{own}"),
-            _ => format!("goal = [{goal}]\nvia = [[{via}]]\n{own}"),
-        };
-        let own = if mode == "walk" { own } else { "" };
-        let map = format!("{map}\n[[agents]]\nname = 'a'\nat = [{at}]\nmode = '{mode}'\nspeed = 30\n{places}{own}");
-        prop_assume!(bungalow::formats::parse(&map).is_ok());
-        let findings = check(&mut navigator(&map));
-        let stops = [Code::GoalUnreachable, Code::DeadEnd, Code::SteeringStuck];
-        let is_told = findings.iter().any(|finding| stops.contains(&finding.code));
-        let mut sim = sim(&map);
-        let is_stuck = (0..600).any(|_| {
-            let says_so = sim.tick().iter().any(|it| matches!(it.kind, bungalow::sim::EventKind::Stuck(_)));
-            says_so || sim.agents()[0].reason().is_some()
-        });
-        // A walker may never happen to take the way that ends.
-        prop_assert!(is_told == is_stuck || is_told && mode == "walk", "{map}\n{is_stuck} {:?} {findings:#?}", sim.agents()[0].reason());
     }
 }

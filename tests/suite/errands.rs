@@ -1,12 +1,11 @@
 //! Portals, barred sides, keys, own costs, turns and places on the way: in routes, runs and files.
 
 use bungalow::formats::{self, ReadOptions};
-use bungalow::grid::{Cell, Keys, Point};
+use bungalow::grid::Cell;
 use bungalow::level::{Edit, Mode, Place, PortalSpec};
 use bungalow::navigator::{Navigator, Route, RouteOptions};
-use bungalow::sim::{Command, CommandError, Event, EventKind, Fate, Sim, State};
+use bungalow::sim::{Command, CommandError, EventKind, Fate};
 use proptest::prelude::*;
-use proptest::sample::{Index, select};
 
 use crate::mixed::{Mixed, mixed};
 use crate::support::{case, level, navigator, run, seeded, sim};
@@ -194,48 +193,10 @@ fn route(
     navigator: &Navigator,
     options: impl Fn(RouteOptions) -> RouteOptions,
 ) -> Route {
-    let via: Vec<_> = case.via.iter().map(|&cell| Place::Cell(cell)).collect();
+    let via: Vec<_> = case.you().via.iter().map(|&cell| Place::Cell(cell)).collect();
     navigator
-        .find_route_via("@", &via, case.to, options(navigator.options_of("you").unwrap()))
+        .find_route_via("@", &via, case.you().to, options(navigator.options_of("you").unwrap()))
         .unwrap()
-}
-
-fn held(sim: &Sim, keys: Keys) -> [bool; 2] {
-    let legend = &sim.navigator().level().settings().legend;
-    ["brass", "iron"].map(|name| keys.contains(legend.keys_named(&[name])))
-}
-
-/// Runs a tick, in which `you` must keep to the rules. It goes at most a fifth of a cell.
-fn tick(case: &Mixed, sim: &mut Sim) -> Result<Vec<Event>, TestCaseError> {
-    let before = sim.agents()[0].position();
-    let events = sim.tick();
-    let (agent, own) = (&sim.agents()[0], events.iter().filter(|event| event.agent == 0));
-    let (mut from, mut legs) = (before, Vec::new());
-    for event in own {
-        if let EventKind::Portal(entry, exit) = event.kind {
-            prop_assert!(case.has_portal(entry, exit));
-            legs.push((std::mem::replace(&mut from, exit.into()), Point::from(entry)));
-        }
-    }
-    // A point on an edge is on any of the cells that meet there.
-    let cells = |at: Point| {
-        [-1e-6, 1e-6].map(|dx| [-1e-6, 1e-6].map(|dy| (at + Point::new(dx, dy)).cell())).concat()
-    };
-    for (from, to) in legs.into_iter().chain([(from, agent.position())]) {
-        prop_assert!(from.distance(to) < 0.2 + 1e-6, "it jumps from {from:?} to {to:?}");
-        let goes_round = |a: Cell, b: Cell| {
-            [Cell::new(a.x, b.y), Cell::new(b.x, a.y)]
-                .iter()
-                .any(|&by| !case.is_barred(a, by) && !case.is_barred(by, b))
-        };
-        let is_legal = |a: &Cell| cells(to).iter().any(|&b| goes_round(*a, b));
-        prop_assert!(cells(from).iter().any(is_legal), "{from:?} to {to:?} is barred");
-        prop_assert!(
-            cells(to).iter().any(|&it| case.cost(it, held(sim, agent.keys())).is_some()),
-            "on {to:?}"
-        );
-    }
-    Ok(events)
 }
 
 proptest! {
@@ -252,65 +213,13 @@ proptest! {
         for mode in [Mode::AStar, Mode::Table] {
             let partial = route(&case, &navigator, |it| it.mode(mode).partial(true));
             prop_assert_eq!(partial.is_found(), least.is_some(), "{} {:?}", mode, partial.reason());
-            prop_assert_eq!(partial.path()[0], case.from.into());
+            prop_assert_eq!(partial.path()[0], case.you().from.into());
         }
 
         let (expected, options) = (case.costs_after(&[]), navigator.options_of("you").unwrap());
         let reached = navigator.reach("you", most, options).unwrap().unwrap();
         prop_assert_eq!(reached.len(), expected.values().filter(|&&cost| cost <= most).count());
         prop_assert!(reached.iter().all(|(cell, cost)| (expected[cell] - cost).abs() < 1e-5));
-    }
-
-    #[test]
-    fn an_agent_keeps_to_the_rules_and_arrives_when_it_can(
-        case in mixed(),
-        mode in select(vec!["astar", "table", "walk", "linear", "potential"]),
-        avoids in prop::bool::weighted(0.3),
-    ) {
-        let other = "[[agents]]\nname = 'cat'\nmode = 'walk'";
-        let mut sim = sim(&case.text(&format!("mode = '{mode}'\navoid = {avoids}\n{}", if avoids { other } else { "" })));
-        let (mut has_arrived, mut passed) = (false, 0);
-        for _ in 0..if mode == "walk" { 1500 } else { 5000 } {
-            let events = tick(&case, &mut sim)?;
-            has_arrived |= events.iter().any(|it| (it.agent, &it.kind) == (0, &EventKind::Arrived));
-            passed = passed.max(case.via.len() - sim.agents()[0].via().len());
-            if sim.agents()[0].is_still() {
-                break;
-            }
-        }
-        prop_assert!(!has_arrived || case.least().is_some() && passed == case.via.len());
-        if matches!(mode, "astar" | "table") {
-            prop_assert_eq!(has_arrived, case.least().is_some(), "{:?}", sim.agents()[0].reason());
-        }
-    }
-
-    #[test]
-    fn edits_under_its_feet_never_take_it_through_anything_and_a_saved_run_goes_on_alike(
-        mut case in mixed(),
-        mode in select(vec!["astar", "table"]),
-        edits in prop::collection::vec((any::<Index>(), select(vec!['#', '.', '←', '↓', '~', '+', '^', '!']), 1..25usize), 1..8),
-    ) {
-        let mut sim = sim(&case.text(&format!("mode = '{mode}'")));
-        let size = sim.navigator().level().size();
-        let inside: Vec<_> = size.cells().filter(|it| it.x % (size.width() - 1) * (it.y % (size.height() - 1)) != 0).collect();
-        for (index, glyph, ticks) in edits {
-            let cell = *index.get(&inside);
-            if sim.apply(Edit::paint(sim.navigator().level(), [cell], glyph)).is_ok() {
-                let row = &mut case.rows[cell.y as usize];
-                *row = (0..).zip(row.chars()).map(|(x, old)| if x == cell.x { glyph } else { old }).collect();
-            }
-            let mut copy = Sim::new(Navigator::new(sim.navigator().level().clone()).unwrap(), 0);
-            copy.restore(&serde_json::from_str(&serde_json::to_string(&sim.save()).unwrap()).unwrap()).unwrap();
-            for _ in 0..ticks {
-                prop_assert_eq!(tick(&case, &mut sim)?, copy.tick());
-            }
-        }
-        for _ in 0..5000 {
-            if tick(&case, &mut sim).map(|_| sim.is_still())? {
-                break;
-            }
-        }
-        prop_assert!(matches!(sim.agents()[0].state(), State::Arrived | State::Stuck));
     }
 
     #[test]

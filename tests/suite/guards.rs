@@ -66,10 +66,14 @@ fn a_quarter_period_between_the_axes_makes_a_circle_and_it_is_reached() {
 fn a_swaying_waypoint_stays_out_of_walls() {
     let mut sim = sim("######## / #..A.#.# / ########\n[waypoints]\nA = { sway = { x = true } }");
     let id = sim.navigator().waypoints()[0].id;
+    let (mut least, mut most) = (3.0, 3.0);
     for _ in 0..200 {
         sim.tick();
-        assert!((0.5..4.5).contains(&sim.waypoint_position(id).x));
+        let x = sim.waypoint_position(id).x;
+        (least, most) = (x.min(least), x.max(most));
     }
+    // The floor runs from 0.5 to 4.5, and the sway would take it from -2 to 8.
+    assert!((0.5..1.0).contains(&least) && (4.0..4.5).contains(&most), "{least} to {most}");
 }
 
 #[test]

@@ -35,7 +35,10 @@ fn a_guard_at_the_end_of_a_corridor_closes_it() {
 #[test]
 fn it_says_how_far_one_gets_and_who_is_in_the_way() {
     let guard = "[[agents]]\nname = 'owl'\nat = 'O'\nhunts = 'you'\nchase = false\nsight = 2";
-    let playtest = playtest(&format!("@......G / ####=### / ####O###{PLAYER}{guard}"));
+    let map = format!("@......G / ####=### / ####O###{PLAYER}{guard}");
+    let playtest = playtest(&map);
+    let details = playtest.details(&navigator(&map));
+    assert!(details.starts_with("The way is closed at 4,0") && details.ends_with(" by owl."));
     let Verdict::Watched(blockade) = &playtest.verdict else { panic!("{:?}", playtest.verdict) };
     assert_eq!((blockade.furthest, blockade.closed), (Some(Cell::new(3, 0)), Cell::new(4, 0)));
     assert_eq!(playtest.chokepoints, (1..7).map(|x| Cell::new(x, 0)).collect::<Vec<_>>());
@@ -212,15 +215,15 @@ proptest! {
     /// With no diagonal steps, to keep off a cell is the same as to wall it up.
     #[test]
     fn a_chokepoint_is_a_cell_that_can_not_be_walled_up(case in mixed().prop_map(Mixed::on_the_beat)) {
-        let navigator = with_guards(&case, "", &[]);
+        let (navigator, you) = (with_guards(&case, "", &[]), case.you());
         let own = navigator.pathfinder_for(navigator.options_of("you").unwrap());
-        let can_be_done = |finder: &mut Pathfinder| finder.find_via(case.from, &case.via, case.to).is_found();
+        let can_be_done = |finder: &mut Pathfinder| finder.find_via(you.from, &you.via, you.to).is_found();
         let is_choke = |&cell: &Cell| {
             let mut walled = own.clone();
             walled.set(cell, Tile::WALL);
-            cell != case.from && cell != case.to && !can_be_done(&mut walled)
+            cell != you.from && cell != you.to && !can_be_done(&mut walled)
         };
-        let way = own.clone().find_via(case.from, &case.via, case.to).into_cells();
+        let way = own.clone().find_via(you.from, &you.via, you.to).into_cells();
         let expected: HashSet<_> = way.into_iter().filter(is_choke).collect();
         prop_assert_eq!(HashSet::from_iter(Playtest::new(&navigator, 0, Some(1)).unwrap().chokepoints), expected);
     }
