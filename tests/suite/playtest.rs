@@ -57,6 +57,18 @@ fn a_cell_that_one_way_passes_with_a_key_and_another_without_is_a_chokepoint() {
 }
 
 #[test]
+fn sixteen_keys_that_can_be_taken_in_any_order_do_not_hold_up_the_chokepoints() {
+    let (keys, doors) = ("αβγδεζηθικλμνξοπ", "ΑΒΓΔΕΖΗΘΙΚΛΜΝΞΟΠ");
+    let mut legend = String::from("[map]\nversion = 1\n[legend]\n");
+    for (key, door) in keys.chars().zip(doors.chars()) {
+        _ = writeln!(legend, "'{key}' = {{ gives = '{key}' }}\n'{door}' = {{ needs = '{key}' }}");
+    }
+    let (floor, hall) = (".".repeat(16), "................##\n".repeat(8));
+    let map = format!("{doors}##\n{hall}{keys}##\n{floor}##\n@{floor}G\n\n{legend}{PLAYER}");
+    assert_eq!(playtest(&map).chokepoints, [Cell::new(15, 11), Cell::new(16, 11)]);
+}
+
+#[test]
 fn a_failed_expectation_says_what_was_expected_and_what_is_so() {
     let dog = "[[agents]]\nname = 'dog'\ncosts = { '+' = false }\n";
     for (expectation, message) in [

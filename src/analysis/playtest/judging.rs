@@ -187,11 +187,8 @@ impl<'a, R: Fn(State) -> f64> Judge<'a, R> {
         for state in reached {
             by_cell.entry(state.cell).and_modify(|all| all.push(*state));
         }
-        let is_reached = |state: &State| {
-            by_cell[&state.cell]
-                .iter()
-                .any(|it| it.keys.contains(state.keys) && it.passed >= state.passed)
-        };
+        let is_reached =
+            |state: &State| by_cell[&state.cell].iter().any(|it| it.is_as_far_as(*state));
         let furthest = states.iter().rposition(is_reached);
         let beyond = &states[furthest.map_or(0, |index| index + 1).min(states.len() - 1)..];
         let (cells, end) = furthest.map_or((1, 1), |_| (CLOSING_CELLS, pace.end()));

@@ -14,6 +14,13 @@ pub(super) struct State {
     pub(super) passed: u16,
 }
 
+impl State {
+    /// Whether it has all the keys of another, and has passed as many places.
+    pub(super) fn is_as_far_as(self, other: Self) -> bool {
+        self.keys.contains(other.keys) && self.passed >= other.passed
+    }
+}
+
 /// One step. Time goes by its length alone, whatever the ground costs.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Stride {
@@ -65,11 +72,6 @@ impl<'a> Runner<'a> {
 
     pub(super) fn has_won(&self, state: State) -> bool {
         state.cell == self.goal && state.passed as usize == self.via.len()
-    }
-
-    /// How many states a search over them may go through: each cell a few times, and some more.
-    pub(super) fn most_states(&self) -> usize {
-        4 * self.grid.size().area() + 3_000_000
     }
 
     /// Whether it can be on one cell in more than one state.
