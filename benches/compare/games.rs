@@ -46,12 +46,12 @@ const SORTS: [Sort; 8] = [
     Sort { is_short: true, ..sort("short, even", Grid::clone, EDITED) },
 ];
 
-/// Prints a table for each sort of work whose name is wanted.
-pub(crate) fn run(cases: &[(String, Grid, Vec<Trip>)], is_wanted: impl Fn(&str) -> bool) {
+/// Prints a table for each sort of work.
+pub(crate) fn run(cases: &[(String, Grid, Vec<Trip>)]) {
     println!(
         "Times as fast as the reference, and what the hierarchy takes to prepare in its queries."
     );
-    for sort in SORTS.iter().filter(|sort| is_wanted(sort.name)) {
+    for sort in &SORTS {
         print!("\n{:16}{:>13}{:>11}{:>12}", sort.name, "reference us", "preparing", "bytes/cell");
         for work in sort.rivals {
             match work {

@@ -1,8 +1,9 @@
 //! Speed and memory, each as a ratio to a peer in the same run.
 //!
 //! `cargo bench` runs every part on generated maps. `cargo bench -- PART [FOLDER]` runs one, and
-//! for `search`, `games`, `crowd` and `rooms` takes a folder of Moving AI files.
+//! for `search`, `games`, `agents`, `crowd` and `rooms` takes a folder of Moving AI files.
 
+mod agents;
 mod crowd;
 mod doors;
 mod games;
@@ -20,9 +21,10 @@ use std::time::Instant;
 
 type Part = fn(Option<&Path>);
 
-const PARTS: [(&str, Part); 9] = [
+const PARTS: [(&str, Part); 10] = [
     ("search", search::run),
-    ("games", |folder| games::run(&search::cases(folder), |_| true)),
+    ("games", |folder| games::run(&search::cases(folder))),
+    ("agents", agents::run),
     ("sight", |_| sight::run()),
     ("hunters", |_| hunters::run()),
     ("doors", |_| doors::run()),

@@ -45,7 +45,7 @@ pub use line::line;
 pub use point::Point;
 pub(crate) use portal::Hop;
 pub use portal::Portal;
-pub(crate) use regions::Regions;
+pub(crate) use regions::{Labelling, Regions};
 pub use rules::Diagonals;
 pub(crate) use rules::Moves;
 pub use side::Side;

@@ -53,6 +53,12 @@ impl Point {
         Cell::new(nearest(self.x), nearest(self.y))
     }
 
+    /// Whether a line from one point to another runs straight on through this one.
+    pub(crate) fn is_between(self, before: Self, after: Self) -> bool {
+        let lengths = before.distance(self) * self.distance(after);
+        (self - before).dot(after - self) > lengths * (1.0 - 1e-12)
+    }
+
     pub(crate) fn dot(self, other: Self) -> f64 {
         self.x * other.x + self.y * other.y
     }

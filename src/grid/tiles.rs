@@ -248,9 +248,11 @@ impl Grid {
     fn refresh(&mut self, cell: Cell) {
         let tile = self.tile(cell);
         self.blocked.set(cell, !(tile.is_walkable() && self.held.contains(tile.needs)));
-        for near in cell.around().into_iter().chain([cell]) {
-            if let Some(index) = self.size.index(near) {
-                self.moves[index] = self.without_barred(near, self.find_moves(near));
+        for y in (cell.y - 1).max(0)..(cell.y + 2).min(self.size.height()) {
+            let rows = self.floor_about(cell.x - 2, y);
+            for x in (cell.x - 1).max(0)..(cell.x + 2).min(self.size.width()) {
+                let (near, rows) = (Cell::new(x, y), rows.map(|row| row >> (x + 1 - cell.x)));
+                self.moves[self.size.at(near)] = self.without_barred(near, self.moves_amid(rows));
             }
         }
     }
@@ -357,7 +359,9 @@ impl Grid {
 
     fn find_all_moves(&mut self) {
         let mut moves = Vec::with_capacity(self.size.area());
-        self.size.cells().for_each(|cell| moves.push(self.find_moves(cell)));
+        self.size
+            .cells()
+            .for_each(|cell| moves.push(self.moves_amid(self.floor_about(cell.x - 1, cell.y))));
         if self.has_sides() {
             for (cell, moves) in self.size.cells().zip(&mut moves) {
                 *moves = self.without_barred(cell, *moves);
@@ -367,6 +371,7 @@ impl Grid {
     }
 
     /// A diagonal step is barred if any straight step of its two ways round is.
+    #[inline]
     fn without_barred(&self, cell: Cell, moves: Moves) -> Moves {
         if !self.has_sides() {
             return moves;
@@ -384,12 +389,18 @@ impl Grid {
         Moves(moves.iter().filter(|way| !is_barred(way)).map(|way| 1 << way.index()).sum())
     }
 
+    /// A bit for each walkable cell of a row and of the two beside it, from a column on.
     #[inline]
-    fn find_moves(&self, cell: Cell) -> Moves {
-        if self.blocked.get_near(cell.x, cell.y) {
+    fn floor_about(&self, x: i32, y: i32) -> [u8; 3] {
+        [-1, 0, 1].map(|dy| !self.blocked.window(x, y + dy) as u8)
+    }
+
+    /// The steps from the middle one of the first three by three of such cells.
+    #[inline]
+    fn moves_amid(&self, rows: [u8; 3]) -> Moves {
+        if rows[1] & 2 == 0 {
             return Moves::default();
         }
-        let rows = [-1, 0, 1].map(|dy| !self.blocked.window(cell.x - 1, cell.y + dy) as u8);
         let walkable = Direction::ALL.iter().fold(0, |bits, direction| {
             let (dx, dy) = direction.delta();
             bits | (rows[(dy + 1) as usize] >> (dx + 1) & 1) << direction.index()

@@ -121,13 +121,7 @@ impl Edit {
         Self { plan: Some(plan), settings: Some(Box::new(settings)), ..Self::default() }
     }
 
-    /// The cells whose glyph or lock it changes, or `None` if it changes more than that. The edit
-    /// that undoes it has the same.
-    pub fn cells(&self) -> Option<Vec<Cell>> {
-        let cells = self.cells.iter().map(|it| it.0).chain(self.locks.iter().map(|it| it.0));
-        self.is_local().then(|| cells.collect())
-    }
-
+    /// Whether it changes only glyphs and locks.
     pub(crate) const fn is_local(&self) -> bool {
         self.plan.is_none() && self.settings.is_none()
     }

@@ -147,7 +147,6 @@ impl Settings {
     pub const MOST_WAYPOINTS: usize = 20_000;
     /// The most agents in a level.
     pub const MOST_AGENTS: usize = 50_000;
-
     /// The most portals in a level.
     pub const MOST_PORTALS: usize = 10_000;
 

@@ -4,9 +4,8 @@
 //! next the agent holds the same keys, and any mode can take it there.
 
 use super::{Profile, Reason, Route, RouteOptions, Router, Trip};
-use crate::grid::{Cell, Cost, Grid, Keys, Point};
-
-use crate::search::{Errand, Outcome, Path, corners, pickups, smooth};
+use crate::grid::{Cell, Cost, Grid, Keys};
+use crate::search::{Errand, Outcome, Path, corners, milestones, smooth, turns};
 
 /// A stretch of a path, by the indices of its ends, and the profile that it is walked with.
 struct Leg {
@@ -83,8 +82,8 @@ impl Router<'_> {
         let (cells, finder) = (path.cells(), self.finder(options.profile));
         let legs = legs(finder.grid(), &path, via, options);
         let is_by_search = !options.mode.goes_by_graph() && !options.mode.steers();
-        let milestones = legs.iter().map(|leg| leg.end).collect();
-        let in_steps = Route { milestones, ..Route::of_path(path.clone()) };
+        let ends = legs.iter().map(|leg| leg.end).collect();
+        let in_steps = Route { milestones: ends, ..Route::of_path(path.clone()) };
         if is_by_search && !options.smooth {
             return in_steps;
         }
@@ -116,34 +115,22 @@ impl Router<'_> {
 
 /// What the corners of a route's line cost.
 fn turning(route: &Route, options: RouteOptions) -> f64 {
-    let is_turn = |&(index, &[a, b, c]): &(usize, &[Point; 3])| {
-        let is_straight = (b - a).dot(c - b) > a.distance(b) * b.distance(c) * (1.0 - 1e-12);
-        let is_by_portal = |index| route.portals.binary_search(&index).is_ok();
-        !is_straight && !is_by_portal(index) && !is_by_portal(index + 1)
-    };
-    route.path.array_windows().enumerate().filter(is_turn).count() as f64
-        * Cost::to_f64(options.turn)
+    turns(&route.path, &route.portals) as f64 * Cost::to_f64(options.turn)
 }
 
 /// A path cut at each place on the way and each key that opens something; for steering, which knows
 /// only the way that its goal lies, also at both ends of each portal.
 fn legs(grid: &Grid, path: &Path, via: &[Cell], options: RouteOptions) -> Vec<Leg> {
-    let (cells, mut passed) = (path.cells(), 0);
-    let mut keys = pickups(grid, cells.iter().copied());
-    keys.retain(|&(_, keys)| !(keys & grid.keys_to_fetch()).is_empty());
-    let places = via.iter().map(|place| {
-        passed += cells[passed..].iter().position(|cell| cell == place).unwrap_or(0);
-        passed
-    });
+    let stops = milestones(grid, path.cells(), via);
     let portals =
         path.portals().iter().filter(|_| options.mode.steers()).flat_map(|&at| [at, at + 1]);
-    let mut ends: Vec<_> = places.chain(keys.iter().map(|key| key.0)).chain(portals).collect();
+    let mut ends: Vec<_> = stops.iter().map(|stop| stop.0).chain(portals).collect();
     ends.retain(|&end| end > 0);
-    ends.push(cells.len() - 1);
+    ends.push(path.cells().len() - 1);
     ends.sort_unstable();
     ends.dedup();
     let leg = |(start, &end): (usize, &usize)| {
-        let found: Keys = keys.iter().filter(|key| key.0 <= start).map(|key| key.1).collect();
+        let found: Keys = stops.iter().filter(|stop| stop.0 <= start).map(|stop| stop.1).collect();
         Leg { start, end, profile: options.profile.with_keys(grid.keys() | found) }
     };
     [0].into_iter().chain(ends.iter().copied()).zip(&ends).map(leg).collect()

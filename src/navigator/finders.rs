@@ -38,6 +38,8 @@ pub(super) struct Finders {
     costs: HashMap<u64, Costs>,
     /// The bytes that each may prepare.
     memory_budget: usize,
+    /// The most work on preparing that a query of each may do.
+    slice: usize,
 }
 
 impl Finders {
@@ -53,6 +55,7 @@ impl Finders {
             others,
             costs,
             memory_budget: Pathfinder::MEMORY_BUDGET,
+            slice: usize::MAX,
         }
     }
 
@@ -62,7 +65,9 @@ impl Finders {
     }
 
     fn finder_of(&self, grid: Grid) -> Pathfinder {
-        Pathfinder::new(grid).with_memory_budget(self.memory_budget)
+        let mut finder = Pathfinder::new(grid).with_memory_budget(self.memory_budget);
+        finder.set_slice(self.slice);
+        finder
     }
 
     pub(super) fn set_memory_budget(&mut self, bytes: usize) {
@@ -90,6 +95,11 @@ impl Finders {
     }
 
     pub(super) fn prepare_some(&mut self, work: usize) -> bool {
+        if std::mem::replace(&mut self.slice, work) != work {
+            for (_, finder) in self.others.get_mut() {
+                Arc::make_mut(finder).set_slice(work);
+            }
+        }
         self.plain.prepare_some(work)
     }
 

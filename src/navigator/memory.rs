@@ -44,7 +44,7 @@ impl Memory {
             }
         }
         if !change.moves_found_places {
-            self.of(Profile::UNLOCKED).add_work(plain_work);
+            self.of(Profile::UNLOCKED).inherit(plain_work);
         }
     }
 

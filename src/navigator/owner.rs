@@ -86,7 +86,8 @@ impl Navigator {
     }
 
     /// Does [some](Pathfinder::prepare_some) of the pathfinder's preparing or repairs, and returns
-    /// whether none is left.
+    /// whether none is left. What agents of another size, costs or keys need is prepared by their own
+    /// queries, each of which does no more than `work` of it from now on.
     pub fn prepare_some(&mut self, work: usize) -> bool {
         self.finders.prepare_some(work)
     }

@@ -202,8 +202,7 @@ impl Router<'_> {
         let mut path: Vec<Point> = Vec::new();
         for &point in attempt.track.points() {
             if let [.., before, last] = path[..]
-                && (last - before).dot(point - last)
-                    > before.distance(last) * last.distance(point) * (1.0 - 1e-12)
+                && last.is_between(before, point)
             {
                 path.pop();
             }

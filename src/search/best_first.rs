@@ -318,6 +318,7 @@ impl BestFirst {
 
     /// The cell before a seen cell on the way from the start, and the way that it lies unless that
     /// is through a portal.
+    #[inline]
     pub(super) fn back(&self, cell: Cell) -> Option<(Cell, Option<Direction>)> {
         let flags = self.marks[self.size?.index(cell)?].flags;
         if flags & Mark::BY_PORTAL != 0 {
@@ -330,22 +331,22 @@ impl BestFirst {
     /// The path from the start to a seen cell. It keeps its direction wherever that is as cheap as
     /// turning, which avoids needless zigzags.
     pub(super) fn path_to(&mut self, grid: &Grid, mut cell: Cell) -> Vec<Cell> {
+        let (size, (surfaces, moves)) = (grid.size(), grid.rows());
+        // Breadth first, a way that is as cheap may have more steps.
+        let (mut heading, straightens) = (None, !matches!(self.order, Order::Arrival));
         self.trace.clear();
         self.trace.push(cell);
-        // A way that is as cheap may have more steps.
-        let (mut heading, straightens) = (None, !matches!(self.order, Order::Arrival));
         while let Some(back) = self.back(cell) {
-            let as_cheap = |&direction: &Direction| {
-                let cost = |cell| self.node(cell).map(|(cost, _)| cost);
-                let previous = cell.step(direction);
-                straightens
-                    && Some(direction) != back.1
-                    && grid.moves(previous).contains(direction.opposite())
-                    && cost(previous).map(|cost| cost + grid.step_cost(previous, cell))
-                        == cost(cell)
+            let is_as_cheap = |direction: Direction| {
+                let (here, before) = (size.at(cell), size.index(cell.step(direction))?);
+                let [from, to] = [before, here].map(|at| surfaces[at].raw_cost());
+                let step = Cost::step(from, to, direction.is_diagonal());
+                (self.inverted[before].checked_sub(step) == Some(self.inverted[here])
+                    && moves[before].contains(direction.opposite()))
+                .then_some((cell.step(direction), Some(direction)))
             };
-            (cell, heading) =
-                heading.filter(as_cheap).map_or(back, |way| (cell.step(way), Some(way)));
+            let straight_on = heading.filter(|_| straightens && heading != back.1);
+            (cell, heading) = straight_on.and_then(is_as_cheap).unwrap_or(back);
             self.trace.push(cell);
         }
         self.trace.iter().rev().copied().collect()

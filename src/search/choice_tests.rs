@@ -1,7 +1,7 @@
 //! Which engine answers, and what is prepared when.
 
 use super::*;
-use crate::grid::{Cell, Grid, Size, Tile};
+use crate::grid::{Cell, Grid, Side, Size, Tile};
 
 const ENDS: (Cell, Cell) = (Cell::new(1, 1), Cell::new(98, 90));
 
@@ -9,6 +9,15 @@ const ENDS: (Cell, Cell) = (Cell::new(1, 1), Cell::new(98, 90));
 fn marsh() -> Grid {
     let cost = |cell: Cell| f64::from(1 + (cell.x / 5) * (cell.y / 3) % 3);
     Grid::from_fn(Size::new(100, 100).unwrap(), |cell| Tile::FLOOR.with_cost(cost(cell)).unwrap())
+}
+
+/// Even ground, with a pillar every few cells and a long wall to go round.
+fn hall() -> Grid {
+    let is_wall = |at: Cell| at.x % 7 == 3 && at.y % 5 == 2 || at.x == 60 && at.y > 5;
+    Grid::from_fn(
+        Size::new(100, 100).unwrap(),
+        |at| if is_wall(at) { Tile::WALL } else { Tile::FLOOR },
+    )
 }
 
 /// Asks the way across, checks it, and tells whether the answer took far less than A* does.
@@ -48,6 +57,19 @@ fn a_star_answers_while_the_hierarchy_is_made_in_slices() {
 }
 
 #[test]
+fn jump_points_are_made_in_slices_too_and_come_out_the_same() {
+    let (mut at_once, mut sliced) = (Pathfinder::new(hall()), Pathfinder::new(hall()));
+    at_once.prepare();
+    sliced.set_slice(500);
+    let ask = |finder: &mut Pathfinder| finder.find(ENDS.0, ENDS.1);
+    let work = at_once.ground.prepared().unwrap().work;
+    let queries = (0..1000).take_while(|_| ask(&mut sliced).expanded() > 1000).count();
+    // A slice may run over by one piece, of which the largest is 1,024.
+    assert!((work / 1524..1000).contains(&queries) && work > 20_000, "{queries} for {work}");
+    assert_eq!((ask(&mut sliced), sliced.jumps().is_some()), (ask(&mut at_once), true));
+}
+
+#[test]
 fn past_the_memory_budget_a_star_answers() {
     let regions = 4 * 100 * 100 + 8;
     for (budget, fits) in [(0, false), (500_000, false), (5_000_000, true)] {
@@ -74,6 +96,17 @@ fn repairs_that_do_not_pay_are_given_up() {
 }
 
 #[test]
+fn no_hierarchy_is_made_where_every_query_comes_after_an_edit_and_is_quick_anyway() {
+    let mut finder = Pathfinder::new(Grid::new(Size::new(100, 100).unwrap()));
+    (45..55).for_each(|y| _ = finder.set(Cell::new(50, y), Tile::WALL));
+    for round in 0..1000 {
+        finder.set(Cell::new(30, 70), [Tile::WALL, Tile::FLOOR][round % 2]);
+        assert!(finder.find(Cell::new(20, 50), Cell::new(80, 50)).expanded() > 128);
+        assert!(finder.hierarchy().is_none(), "{round}");
+    }
+}
+
+#[test]
 fn a_partial_path_is_found_where_the_hierarchy_knows_of_no_way() {
     let mut finder = Pathfinder::new(marsh());
     (0..100).for_each(|y| _ = finder.set(Cell::new(70, y), Tile::WALL));
@@ -95,24 +128,25 @@ fn costs_too_great_for_narrow_tables_are_still_exact() {
     }
 }
 
-#[test]
-fn a_repeatable_asker_gets_the_same_whatever_others_have_prepared() {
-    let mut finders = [(); 3].map(|()| Pathfinder::new(marsh()));
+/// Three runs ask the way across 120 times, and some cells become `tile` before every 30th. One has
+/// its pathfinder to itself, another's is prepared by others, and the third is often saved and read
+/// back. Checks that all get the same, and tells for each query whether it was quick.
+fn three_runs(grid: &Grid, tile: Tile) -> Vec<bool> {
+    let mut finders = [(); 3].map(|()| Pathfinder::new(grid.clone()));
     let mut askers = [(); 3].map(|()| (Scratch::default(), Experience::new(true)));
     // The second has been cut for a grid that was otherwise.
-    (0..100).for_each(|y| _ = finders[1].set(Cell::new(30, y), Tile::WALL));
-    finders[1].prepare();
-    (0..100)
-        .map(|y| Cell::new(30, y))
-        .for_each(|cell| _ = finders[1].set(cell, finders[0].grid().tile(cell)));
-    let mut quick = Vec::new();
-    for round in 0..90 {
+    let column = (0..100).map(|y| Cell::new(30, y));
+    column.clone().for_each(|cell| _ = finders[1].set(cell, Tile::WALL));
+    finders[1].prepare_some(usize::MAX);
+    column.for_each(|cell| _ = finders[1].set(cell, grid.tile(cell)));
+    let ask_all = |round| {
         if round % 30 == 29 {
             for (finder, (_, experience)) in finders.iter_mut().zip(&mut askers) {
-                (40..43).for_each(|y| _ = finder.set(Cell::new(round, y), Tile::WALL));
+                (40..43).for_each(|y| _ = finder.set(Cell::new(round % 100, y), tile));
                 experience.note_edits(3);
             }
         }
+        finders[1].prepare();
         finders[1].prepare_some(usize::MAX);
         if round % 20 == 0 {
             finders[2] = Pathfinder::new(finders[0].grid().clone());
@@ -124,7 +158,24 @@ fn a_repeatable_asker_gets_the_same_whatever_others_have_prepared() {
         };
         let paths: Vec<_> = finders.iter().zip(&mut askers).map(ask).collect();
         assert_eq!([&paths[1], &paths[2]], [&paths[0]; 2], "{round}");
-        quick.push(paths[0].expanded() < 2000);
+        paths[0].expanded() < 2000
+    };
+    (0..120).map(ask_all).collect()
+}
+
+#[test]
+fn a_run_gets_the_same_whatever_others_have_prepared() {
+    for grid in [marsh(), hall()] {
+        let quick = three_runs(&grid, Tile::WALL);
+        assert_eq!([0, 28, 58, 88].map(|round| quick[round]), [false, true, true, true]);
     }
-    assert_eq!([quick[0], quick[28], quick[58], quick[88]], [false, true, true, true]);
+}
+
+#[test]
+fn a_run_spreads_the_making_of_new_tables_over_its_queries() {
+    let (odd, one_way) = (Tile::FLOOR.with_cost(1.25), Tile::FLOOR.with_no_entry(Side::Top, true));
+    for tile in [odd.unwrap(), one_way] {
+        let quick = three_runs(&marsh(), tile);
+        assert_eq!([28, 29, 31, 118].map(|round| quick[round]), [true, false, false, true]);
+    }
 }

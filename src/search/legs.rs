@@ -1,7 +1,7 @@
 //! An errand taken apart into legs, so that a search that is watched can go from key to key.
 
 use super::Path;
-use super::errand::{Errand, pickups};
+use super::errand::{Errand, milestones, turns};
 use crate::grid::{Cell, Cost, Grid};
 
 #[derive(Clone, Debug)]
@@ -21,16 +21,9 @@ pub(super) struct Legs {
 
 impl Legs {
     pub(super) fn of(errand: Errand<'_>, via: &[Cell], to: Cell) -> Self {
-        let (answer, wanted) = (errand.find(via, to), errand.grid.keys_to_fetch());
-        let keys = pickups(errand.grid, answer.cells.iter().copied()).into_iter();
-        let keys = keys.filter(|key| !(key.1 & wanted).is_empty()).map(|key| key.0);
-        let places = via.iter().scan(0, |index, place| {
-            *index += answer.cells[*index..].iter().position(|cell| cell == place)?;
-            Some(*index)
-        });
-        let mut breaks: Vec<_> = keys.chain(places).collect();
-        breaks.sort_unstable();
-        let breaks = breaks.into_iter().rev().map(|index| answer.cells[index]);
+        let answer = errand.find(via, to);
+        let breaks = milestones(errand.grid, &answer.cells, via).into_iter().rev();
+        let breaks = breaks.map(|(index, _)| answer.cells[index]);
         let stops = [to].into_iter().chain(breaks).chain([errand.from]).collect();
         let (grid, turn) = (errand.grid.clone(), errand.turn);
         Self { grid, stops, answer, walked: None, turn, expanded: 0 }
@@ -53,13 +46,7 @@ impl Legs {
     /// The path that the legs make up, which pays for its turns.
     pub(super) fn walked(&self) -> Option<Path> {
         let mut path = self.walked.clone().filter(|it| it.is_found() && self.answer.is_found())?;
-        let is_turn = |&(index, &[a, b, c]): &(usize, &[Cell; 3])| {
-            (b.x - a.x, b.y - a.y) != (c.x - b.x, c.y - b.y)
-                && !path.portals.contains(&index)
-                && !path.portals.contains(&(index + 1))
-        };
-        let turns = path.cells.array_windows().enumerate().filter(is_turn).count();
-        path.cost += turns as f64 * Cost::to_f64(self.turn);
+        path.cost += turns(&path.cells, &path.portals) as f64 * Cost::to_f64(self.turn);
         Some(path)
     }
 }

@@ -23,6 +23,7 @@ mod errand;
 mod estimate;
 mod experience;
 mod field;
+mod ground;
 mod heuristic;
 mod hierarchy;
 mod jump;
@@ -36,6 +37,7 @@ mod query;
 mod queue;
 mod reference;
 mod replay;
+mod schedule;
 mod scratch;
 mod sliced;
 mod smooth;
@@ -47,7 +49,7 @@ mod tests;
 #[cfg(test)]
 mod watched_tests;
 
-pub(crate) use errand::{Errand, pickups, within_reach};
+pub(crate) use errand::{Errand, milestones, pickups, turns, within_reach};
 pub(crate) use experience::Experience;
 pub use field::DistanceField;
 pub use heuristic::Heuristic;

@@ -18,8 +18,7 @@ pub(super) struct Partition {
 
 impl Partition {
     /// Exact labels.
-    pub(super) fn of(grid: &Grid) -> Self {
-        let regions = Regions::of(grid);
+    pub(super) fn of(regions: Regions) -> Self {
         Self { merged: (0..=regions.all().len() as u32).collect(), labels: regions.into_labels() }
     }
 

@@ -1,7 +1,7 @@
 //! A grid that may change, with what has been learned about it.
 
+use super::ground::{Current, Ground};
 use super::jump::JumpGraph;
-use super::prepared::{Current, Ground};
 use super::scratch::Space;
 use super::{Engine, Errand, Experience, Path, Query, Scratch};
 use crate::grid::{Cell, Cost, Grid, Tile};
@@ -23,7 +23,7 @@ use crate::version::Version;
 #[derive(Clone, Debug)]
 #[doc(alias = "A*", alias = "astar")]
 pub struct Pathfinder {
-    ground: Ground,
+    pub(super) ground: Ground,
     /// It changes with whatever a search in progress can't survive.
     version: Version,
     /// What a change of direction costs, in fixed point.
@@ -93,14 +93,14 @@ impl Pathfinder {
                 self.experience.regions.open(&self.ground.grid, cell);
             }
             self.experience.note_edits(1);
-            self.version = Version::default();
+            self.version.renew();
         }
         old
     }
 
     /// Prepares now rather than when it has been earned, as a loading screen would.
     pub fn prepare(&mut self) {
-        if self.ground.prepare().jumps.is_none() {
+        if self.ground.prepare(|_| usize::MAX).is_none_or(|prepared| prepared.jumps.is_none()) {
             self.advance(usize::MAX);
         }
         self.experience.forget_regions();
@@ -125,8 +125,13 @@ impl Pathfinder {
     /// # Ok::<(), bungalow::grid::SizeError>(())
     /// ```
     pub fn prepare_some(&mut self, work: usize) -> bool {
-        self.ground.slice = work;
+        self.set_slice(work);
         self.advance(work)
+    }
+
+    /// Sets the most work on preparing that a query may do.
+    pub(crate) const fn set_slice(&mut self, work: usize) {
+        self.ground.slice = work;
     }
 
     fn advance(&self, work: usize) -> bool {

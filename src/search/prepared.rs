@@ -1,12 +1,9 @@
-//! What can be worked out from a grid beforehand, to answer queries faster.
+//! What is worked out from a grid to answer queries faster, and holds until the next edit.
 
-use std::ops::Deref;
-use std::sync::{Arc, OnceLock, PoisonError, RwLock, RwLockReadGuard, RwLockWriteGuard};
-
-use super::hierarchy::{Cuts, Hierarchy, Plan};
-use super::jump::JumpGraph;
+use super::hierarchy::{Cuts, Plan};
+use super::jump::{JumpGraph, Making};
 use super::partition::Partition;
-use crate::grid::{Cell, Grid};
+use crate::grid::{Grid, Labelling};
 
 /// Which method a [`Pathfinder`](super::Pathfinder) uses. Both always give a cheapest path.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -23,140 +20,57 @@ pub enum Engine {
     AStar,
 }
 
-/// What holds until the next edit. It follows from the grid and the settings alone, so it does not
-/// matter who has made it, or when.
+/// It follows from the grid and the settings alone, so it does not matter who has made it, or when.
 #[derive(Clone, Debug)]
 pub(super) struct Prepared {
     pub(super) regions: Partition,
     pub(super) jumps: Option<JumpGraph>,
+    /// What making it took, however that was sliced.
+    pub(super) work: usize,
 }
 
-/// What lasts through edits.
-#[derive(Clone, Debug, Default)]
-struct Lasting {
-    hierarchy: Option<Hierarchy>,
-    /// Whether one has been dropped for its size.
-    is_over_budget: bool,
-}
-
-/// A hierarchy that is right for the grid as it is. Any number of threads can hold one.
-pub(super) struct Current<'a>(RwLockReadGuard<'a, Lasting>);
-
-impl<'a> Current<'a> {
-    fn of(lasting: RwLockReadGuard<'a, Lasting>, cuts: Option<&Cuts>) -> Option<Self> {
-        let hierarchy = lasting.hierarchy.as_ref()?;
-        (hierarchy.is_current() && hierarchy.is_cut(cuts)).then_some(Self(lasting))
-    }
-}
-
-impl Deref for Current<'_> {
-    type Target = Hierarchy;
-
-    fn deref(&self) -> &Hierarchy {
-        self.0.hierarchy.as_ref().expect("it was there when the lock was taken")
-    }
-}
-
-/// A grid, and what has been prepared for it so far.
-#[derive(Debug)]
-pub(super) struct Ground {
-    pub(super) grid: Grid,
-    pub(super) engine: Engine,
-    /// The bytes that the hierarchy or the jump points may take.
-    pub(super) budget: usize,
-    /// The most work on preparing that a query may do, unless its asker keeps a schedule of its own.
-    pub(super) slice: usize,
-    prepared: OnceLock<Arc<Prepared>>,
-    lasting: RwLock<Lasting>,
-}
-
-impl Clone for Ground {
-    fn clone(&self) -> Self {
-        let (grid, prepared) = (self.grid.clone(), self.prepared.clone());
-        Self { grid, prepared, lasting: self.read().clone().into(), ..*self }
-    }
-}
-
-impl Ground {
-    pub(super) fn new(grid: Grid, engine: Engine, budget: usize) -> Self {
-        let (prepared, lasting) = Default::default();
-        Self { grid, engine, budget, slice: usize::MAX, prepared, lasting }
-    }
-
-    pub(super) fn prepared(&self) -> Option<&Prepared> {
-        self.prepared.get().map(Arc::as_ref)
-    }
-
-    pub(super) fn prepare(&self) -> &Prepared {
-        self.prepared.get_or_init(|| {
-            let grid = &self.grid;
-            let is_hierarchy_better = || {
-                JumpGraph::is_cluttered(grid)
-                    && Plan::new(grid, &Cuts::default()).most_bytes() <= self.budget
-            };
-            let is_wanted =
-                self.engine == Engine::Auto && JumpGraph::suits(grid) && !is_hierarchy_better();
-            let jumps = is_wanted.then(|| JumpGraph::new(grid, self.budget)).flatten();
-            Arc::new(Prepared { regions: Partition::of(grid), jumps })
-        })
-    }
-
-    /// For when walking on a cell has changed. Returns the regions as they were before, if known.
-    pub(super) fn note_edit(&mut self, cell: Cell) -> Option<Partition> {
-        let lasting = self.lasting.get_mut().unwrap_or_else(PoisonError::into_inner);
-        if let Some(hierarchy) = &mut lasting.hierarchy {
-            hierarchy.spoil(&self.grid, cell);
-        }
-        self.prepared.take().and_then(Arc::into_inner).map(|prepared| prepared.regions)
-    }
-
-    fn read(&self) -> RwLockReadGuard<'_, Lasting> {
-        self.lasting.read().unwrap_or_else(PoisonError::into_inner)
-    }
-
-    fn write(&self) -> RwLockWriteGuard<'_, Lasting> {
-        self.lasting.write().unwrap_or_else(PoisonError::into_inner)
-    }
-
-    /// Whether there is one, current or not.
-    pub(super) fn has_hierarchy(&self) -> bool {
-        self.read().hierarchy.is_some()
-    }
-
-    pub(super) fn is_over_budget(&self) -> bool {
-        self.read().is_over_budget
-    }
-
-    /// The hierarchy, if it is current, and has these cuts where any are asked for.
-    pub(super) fn current(&self, cuts: Option<&Cuts>) -> Option<Current<'_>> {
-        Current::of(self.read(), cuts)
-    }
-
-    /// Does about this much work towards that. Returns the work done, and the hierarchy if that was
-    /// enough. The caller must hold no [`Current`].
-    pub(super) fn advance(&self, cuts: Option<&Cuts>, work: usize) -> (usize, Option<Current<'_>>) {
-        let (grid, mut lasting) = (&self.grid, self.write());
-        let mut hierarchy =
-            lasting.hierarchy.take().filter(|it| it.is_cut(cuts)).unwrap_or_else(|| {
-                Hierarchy::new(grid, Plan::new(grid, cuts.unwrap_or(&Cuts::default())))
-            });
-        let done = hierarchy.advance(grid, work, self.budget);
-        let fits = hierarchy.fits(self.budget);
-        *lasting = Lasting { hierarchy: fits.then_some(hierarchy), is_over_budget: !fits };
-        (done, Current::of(RwLockWriteGuard::downgrade(lasting), cuts))
-    }
-
-    /// Makes the hierarchy again with more bits for its costs.
-    pub(super) fn widen<'a>(&'a self, current: Current<'a>) -> Option<Current<'a>> {
-        let cuts = current.cuts().clone();
-        drop(current);
-        self.write().hierarchy.as_mut()?.widen();
-        self.advance(Some(&cuts), usize::MAX).1
-    }
-
+impl Prepared {
     pub(super) fn bytes(&self) -> usize {
-        let jumps = self.prepared().and_then(|it| it.jumps.as_ref()).map_or(0, JumpGraph::bytes);
-        let regions = self.prepared().map_or(0, |it| it.regions.bytes());
-        jumps + regions + self.read().hierarchy.as_ref().map_or(0, Hierarchy::bytes)
+        self.regions.bytes() + self.jumps.as_ref().map_or(0, JumpGraph::bytes)
+    }
+}
+
+/// The same in the making.
+#[derive(Clone, Debug)]
+pub(super) struct Preparing {
+    regions: Labelling,
+    jumps: Option<Making>,
+    budget: usize,
+    /// What has been done so far, in cells that A* would expand in the same time.
+    pub(super) work: usize,
+}
+
+impl Preparing {
+    pub(super) fn new(grid: &Grid, engine: Engine, budget: usize) -> Self {
+        let jumps = (engine == Engine::Auto).then(|| Making::new(grid, budget)).flatten();
+        Self { regions: Labelling::new(grid.size()), jumps, budget, work: 0 }
+    }
+
+    pub(super) fn is_done(&self) -> bool {
+        self.regions.is_done() && self.jumps.as_ref().is_none_or(Making::is_done)
+    }
+
+    /// Does the next piece, which takes some hundredths of a millisecond.
+    pub(super) fn step(&mut self, grid: &Grid) {
+        if !self.regions.is_done() {
+            self.regions.advance(grid, 4096, |_| true, |_, _| true, |_, _| {});
+            self.work += 1024;
+        } else if let Some(jumps) = &mut self.jumps {
+            let hierarchy_fits = || Plan::new(grid, &Cuts::default()).most_bytes() <= self.budget;
+            match jumps.step(grid, hierarchy_fits) {
+                Some(work) => self.work += work,
+                None => self.jumps = None,
+            }
+        }
+    }
+
+    pub(super) fn finish(self) -> Prepared {
+        let (regions, jumps) = (Partition::of(self.regions.regions), self.jumps);
+        Prepared { regions, jumps: jumps.map(Making::into_graph), work: self.work }
     }
 }

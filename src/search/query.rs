@@ -5,7 +5,8 @@
 //! hierarchy. So a single query does not pay for what it would not use.
 
 use super::best_first::Order;
-use super::prepared::{Current, Ground, Prepared};
+use super::ground::{Current, Ground};
+use super::prepared::Prepared;
 use super::scratch::{CLOSE, Space};
 use super::{DistanceField, Engine, Experience, Outcome, Path, Scratch};
 use crate::grid::{Cell, Cost, Grid};
@@ -21,19 +22,19 @@ pub(crate) struct Query<'a> {
 }
 
 impl<'a> Query<'a> {
-    /// What this query may use, which is made now if it has been earned.
+    /// What this query may use, after as much work on it as has been earned.
     fn prepared(&self) -> Option<&'a Prepared> {
-        let size = self.ground.grid.size();
-        let has_time = self.experience.is_repeatable() || self.ground.slice >= size.area();
-        if has_time && self.experience.has_earned(size) {
-            return Some(self.ground.prepare());
-        }
-        self.ground.prepared().filter(|_| !self.experience.is_repeatable())
+        self.experience.prepared(self.ground)
     }
 
-    /// The hierarchy if this query may use it, after as much work on it as has been earned.
-    fn hierarchy(&mut self) -> Option<Current<'a>> {
-        (self.ground.engine == Engine::Auto).then(|| self.experience.afford(self.ground))?
+    /// The same for the hierarchy. It waits while anything else is being prepared, which may make it
+    /// needless.
+    fn hierarchy(&mut self, prepared: Option<&Prepared>) -> Option<Current<'a>> {
+        let is_waiting = prepared.is_none()
+            && self.experience.has_earned(self.ground.grid.size())
+            && !self.experience.has_hierarchy(self.ground);
+        let is_wanted = self.ground.engine == Engine::Auto && !is_waiting;
+        is_wanted.then(|| self.experience.afford(self.ground))?
     }
 
     /// The outcome of a query that is known to have no path.
@@ -48,12 +49,12 @@ impl<'a> Query<'a> {
         let prepared = self.prepared();
         prepared.is_some_and(|prepared| prepared.jumps.is_some())
             || self.known_outcome(prepared, from, to).is_some()
-            || self.hierarchy().is_some()
+            || self.hierarchy(prepared).is_some()
     }
 
     /// Counts cells that A* has expanded, here or in a search of the asker's own.
-    pub(crate) const fn add_work(&mut self, cells: usize) {
-        self.experience.note_search(cells, self.ground.grid.size());
+    pub(crate) fn add_work(&mut self, cells: usize) {
+        self.experience.note_search(cells);
     }
 
     pub(crate) fn find(&mut self, from: Cell, to: Cell) -> Path {
@@ -72,7 +73,7 @@ impl<'a> Query<'a> {
                 return path;
             }
         }
-        self.find_by_hierarchy(from, to).unwrap_or_else(|| {
+        self.find_by_hierarchy(prepared, from, to).unwrap_or_else(|| {
             if !is_begun {
                 self.scratch.begin(grid, Space::Cells, from, to);
             }
@@ -80,11 +81,17 @@ impl<'a> Query<'a> {
         })
     }
 
-    fn find_by_hierarchy(&mut self, from: Cell, to: Cell) -> Option<Path> {
-        let (grid, hierarchy) = (&self.ground.grid, self.hierarchy()?);
-        let path = match self.scratch.find_by_hierarchy(grid, &hierarchy, from, to) {
-            Some(path) => path,
-            None => self.scratch.hierarchy.find(grid, &*self.ground.widen(hierarchy)?, from, to)?,
+    fn find_by_hierarchy(
+        &mut self,
+        prepared: Option<&Prepared>,
+        from: Cell,
+        to: Cell,
+    ) -> Option<Path> {
+        let (grid, hierarchy) = (&self.ground.grid, self.hierarchy(prepared)?);
+        let Some(path) = self.scratch.find_by_hierarchy(grid, &hierarchy, from, to) else {
+            drop(hierarchy);
+            self.experience.widen(self.ground);
+            return None;
         };
         self.experience.note_lookup(path.expanded, saving(grid, &path));
         Some(path)

@@ -1,6 +1,6 @@
 //! The other agents, as one that minds them finds them in a tick.
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::grid::{Cell, Point};
 use crate::motion::{Bodies, Body, BodyId, Filter, Obstacles, Shape};
@@ -18,8 +18,9 @@ pub(super) struct Neighbours {
     /// Each agent's body, if it has one here.
     ids: Vec<Option<BodyId>>,
     counts: FxHashMap<Cell, u8>,
-    /// The cells on which agents stand still, and those on which they mean to.
-    standing: FxHashMap<Cell, usize>,
+    /// The cells on which agents stand still.
+    standing: FxHashSet<Cell>,
+    /// Those on which they mean to, each with the agent's number.
     claimed: FxHashMap<Cell, usize>,
 }
 
@@ -29,7 +30,7 @@ impl Default for Neighbours {
             bodies: Bodies::new(2.0),
             ids: Vec::new(),
             counts: FxHashMap::default(),
-            standing: FxHashMap::default(),
+            standing: FxHashSet::default(),
             claimed: FxHashMap::default(),
         }
     }
@@ -38,14 +39,14 @@ impl Default for Neighbours {
 impl Neighbours {
     /// Adds the next agent.
     pub(super) fn add(&mut self, position: Point, size: usize, is_still: bool) {
-        let (agent, extra) = (self.ids.len(), (size - 1) as f64 / 2.0);
+        let extra = (size - 1) as f64 / 2.0;
         let body =
             Body::new(position + Point::new(extra, extra), Shape::circle(ELBOW_ROOM + extra));
         let count = self.counts.entry(position.cell()).or_default();
         *count = count.saturating_add(1);
         self.ids.push((*count <= MOST_ON_A_CELL).then(|| self.bodies.insert(body)));
         if is_still {
-            self.standing.extend(square(position.cell(), size).map(|cell| (cell, agent)));
+            self.standing.extend(square(position.cell(), size));
         }
     }
 
@@ -57,7 +58,7 @@ impl Neighbours {
 
     /// Whether an agent of a size would overlap one that stands still.
     pub(super) fn is_stood_on(&self, cell: Cell, size: usize) -> bool {
-        square(cell, size).any(|cell| self.standing.contains_key(&cell))
+        square(cell, size).any(|cell| self.standing.contains(&cell))
     }
 
     /// Whether another stands there, or means to.

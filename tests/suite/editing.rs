@@ -93,8 +93,9 @@ fn one_that_fits_nowhere_moves_to_the_first_floor_that_it_does_fit() {
 fn a_lock_finds_no_room_again() {
     let mut navigator = navigator("....#.... / ....+.... / ....#....");
     let rooms = navigator.rooms().as_ptr();
-    let undo = navigator.apply(Edit::lock(navigator.level(), Cell::new(4, 1), true)).unwrap();
-    assert_eq!((navigator.rooms().as_ptr(), undo.cells()), (rooms, Some(vec![Cell::new(4, 1)])));
+    _ = navigator.apply(Edit::lock(navigator.level(), Cell::new(4, 1), true)).unwrap();
+    assert!(navigator.grid().tile(Cell::new(4, 1)).is_locked());
+    assert_eq!(navigator.rooms().as_ptr(), rooms);
 }
 
 #[test]

@@ -206,3 +206,17 @@ fn a_big_agent_earns_the_hierarchy_and_keeps_it_through_an_edit() {
     assert_eq!(last.cost(), first.cost());
     assert!(last.expanded() < first.expanded() / 4, "{} of {}", last.expanded(), first.expanded());
 }
+
+#[test]
+fn a_limit_on_preparing_holds_for_big_agents_too() {
+    let row = |y: usize| (0..100).map(|x| ['.', '~'][(x / 5) * (y / 3) % 2]).collect::<String>();
+    let marsh = navigator(&(0..100).map(row).collect::<Vec<_>>().join("\n"));
+    let queries_until_quick = |navigator: &bungalow::navigator::Navigator| {
+        let big = RouteOptions::default().size(2);
+        let effort = |_| navigator.find_route("1,1", "97,90", big).unwrap().expanded();
+        (0..2000).map(effort).position(|expanded| expanded < 2000).unwrap()
+    };
+    let mut sliced = marsh.clone();
+    sliced.prepare_some(500);
+    assert!(queries_until_quick(&sliced) > 5 * queries_until_quick(&marsh));
+}

@@ -7,6 +7,7 @@
 //! Eight keys make 256 layers; `bound` tells which of them can't be on a cheapest path, and with no
 //! goal to bound by, `junctions` searches each over just the cells where keys matter.
 
+mod along;
 mod bound;
 mod flood;
 mod junctions;
@@ -16,5 +17,6 @@ mod question;
 #[cfg(test)]
 mod tests;
 
+pub(crate) use along::{milestones, pickups, turns};
 pub(crate) use bound::within_reach;
-pub(crate) use question::{Errand, pickups};
+pub(crate) use question::Errand;

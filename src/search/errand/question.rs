@@ -160,14 +160,3 @@ fn path_of(mut layers: Layers<'_>, searched: Result<(), OverLimit>) -> Path {
     let cells = steps.into_iter().map(|(cell, _)| cell).collect();
     Path { portals, ..Path::found(cells, Cost::to_f64(cost), layers.expanded()) }
 }
-
-/// Where along some cells keys are first held, and which.
-pub(crate) fn pickups(grid: &Grid, cells: impl IntoIterator<Item = Cell>) -> Vec<(usize, Keys)> {
-    let mut held = grid.keys();
-    let found = |(index, cell)| {
-        let new = grid.gives().get(cell) - held;
-        held |= new;
-        (!new.is_empty()).then_some((index, new))
-    };
-    cells.into_iter().enumerate().filter_map(found).collect()
-}

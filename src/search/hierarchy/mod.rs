@@ -13,6 +13,7 @@
 //! The files are best read in this order: `cutting`, `leaf`, `joining`, `query`, `unpack`, `repair`.
 
 mod cutting;
+mod design;
 mod joining;
 mod lanes;
 mod layout;
@@ -31,5 +32,6 @@ mod whole;
 mod tests;
 
 pub(super) use cutting::{Cuts, Plan};
+pub(super) use design::{Design, Scale};
 pub(super) use query::Sighting;
 pub(super) use whole::{Hierarchy, HierarchySearch};

@@ -54,12 +54,19 @@ impl<W: Weight> Upkeep<W> {
         }
     }
 
-    /// Does a leaf, or at most `work` of another part, and returns the work done.
+    /// Does a leaf, or at most `work` of another part, and returns the work done. A part whose costs
+    /// are too dear stays stale.
     pub(super) fn step(&mut self, grid: &Grid, work: usize) -> Result<usize, TooDear> {
-        if let Some(joining) = &mut self.joining {
-            let done = joining.advance(work)?;
-            if let Some(joining) = self.joining.take_if(|joining| joining.is_done()) {
+        if let Some(mut joining) = self.joining.take() {
+            let Ok(done) = joining.advance(work) else {
+                // If it has been edited since the joining began, its costs may be fine by now.
+                let was_stale = std::mem::replace(&mut self.is_stale[joining.part], true);
+                return if was_stale { Ok(0) } else { Err(TooDear) };
+            };
+            if joining.is_done() {
                 self.replace(joining.part, joining.table);
+            } else {
+                self.joining = Some(joining);
             }
             return Ok(done);
         }
@@ -67,20 +74,21 @@ impl<W: Weight> Upkeep<W> {
         while let Some(half) = layout.parts[part].halves.clone().find(|&half| self.is_stale[half]) {
             part = half;
         }
-        self.is_stale[part] = false;
         let halves = layout.parts[part].halves.clone();
         if halves.is_empty() {
             let table = self.sweeper.table(grid, *unit, layout, part)?;
+            self.is_stale[part] = false;
             let (cells, ways) =
                 (layout.parts[part].rect.area(), Way::all(grid.is_directed()).len());
             let shape = Shape { gates: table.gates.len(), cut: 0, cells, ways };
             self.replace(part, table);
             return Ok(shape.work());
         }
+        self.is_stale[part] = false;
         if self.former[halves.clone()].iter().all(Option::is_none) {
             return Ok(0);
         }
-        let former = |half: usize| self.former[half].take().unwrap_or(Arc::clone(&tables[half]));
+        let former = |half: usize| Arc::clone(self.former[half].as_ref().unwrap_or(&tables[half]));
         let former: Vec<_> = halves.clone().map(former).collect();
         let (halves, old) = (tables[halves].to_vec(), &tables[part]);
         let has_same_gates = halves.iter().zip(&former).all(|(new, old)| {
@@ -92,6 +100,9 @@ impl<W: Weight> Upkeep<W> {
         } else {
             Some(Joining::new((grid, *unit), layout, part, halves))
         };
+        if self.joining.is_none() {
+            self.former[layout.parts[part].halves.clone()].fill(None);
+        }
         Ok(16 + old.matrix.lanes.len() * 4 / OPERATIONS)
     }
 
@@ -99,6 +110,7 @@ impl<W: Weight> Upkeep<W> {
         self.footprint.add(table.footprint());
         let old = std::mem::replace(&mut self.tree.tables[part], Arc::new(table));
         self.footprint.remove(old.footprint());
+        self.former[self.tree.layout.parts[part].halves.clone()].fill(None);
         if part != TOP {
             self.former[part].get_or_insert(old);
         }

@@ -11,11 +11,19 @@ use crate::search::{Outcome, Path};
 const ANY: usize = usize::MAX;
 
 fn made(grid: &Grid, leaf: usize) -> Hierarchy {
-    finished(grid, Hierarchy::new(grid, Plan::with_leaves(grid, &Cuts::default(), leaf)))
+    finished(grid, blank(grid, Plan::with_leaves(grid, &Cuts::default(), leaf)))
+}
+
+fn blank(grid: &Grid, plan: Plan) -> Hierarchy {
+    Hierarchy::new(plan, Scale::of(grid))
 }
 
 fn finished(grid: &Grid, mut hierarchy: Hierarchy) -> Hierarchy {
     hierarchy.advance(grid, ANY, ANY);
+    if hierarchy.has_overflowed() {
+        hierarchy.widen();
+        hierarchy.advance(grid, ANY, ANY);
+    }
     assert!(hierarchy.is_current());
     hierarchy
 }
@@ -67,7 +75,7 @@ fn a_tunnel_can_be_dug_through_solid_rock() {
     let mut hierarchy = made(&grid, 400);
     for cell in (0..239).map(|step| Cell::new((step + 1) / 2, step / 2)) {
         grid.set(cell, Tile::FLOOR);
-        hierarchy.spoil(&grid, cell);
+        hierarchy.spoil(cell);
         hierarchy.advance(&grid, ANY, ANY);
         assert_eq!(
             find(&grid, &hierarchy, Cell::new(0, 0), cell).cost(),
@@ -81,13 +89,13 @@ fn a_repair_is_far_less_work_than_the_making_and_the_plan_foretells_both() {
     let mut grid =
         Grid::from_fn(Size::new(96, 96).unwrap(), |at| costly(f64::from(1 + at.x * at.y % 3)));
     let plan = Plan::with_leaves(&grid, &Cuts::default(), 100);
-    let mut hierarchy = Hierarchy::new(&grid, plan.clone());
+    let mut hierarchy = blank(&grid, plan.clone());
     let making = hierarchy.advance(&grid, ANY, ANY);
     assert!((plan.work / 2..=plan.work).contains(&making), "{making} of {}", plan.work);
     assert_eq!(hierarchy.most_bytes(), plan.most_bytes());
 
     grid.set(Cell::new(30, 31), Tile::WALL);
-    hierarchy.spoil(&grid, Cell::new(30, 31));
+    hierarchy.spoil(Cell::new(30, 31));
     let repair = hierarchy.advance(&grid, ANY, ANY);
     assert!(0 < repair && repair <= plan.work_of_an_edit.min(making / 8), "{repair} of {making}");
 }
@@ -132,15 +140,19 @@ proptest! {
         for (index, tile, work) in edits {
             let cell = ends(&grid, [index; 2])[0];
             grid.set(cell, tile);
-            hierarchy.spoil(&grid, cell);
+            hierarchy.spoil(cell);
             hierarchy.advance(&grid, work, ANY);
             if hierarchy.is_current() {
                 let [from, to] = ends(&grid, trips[index % trips.len()]);
                 check(&grid, &find(&grid, &hierarchy, from, to), from, to)?;
             }
         }
-        let repaired = finished(&grid, hierarchy);
-        let new = finished(&grid, Hierarchy::new(&grid, Plan::new(&grid, repaired.cuts())));
+        hierarchy.advance(&grid, ANY, ANY);
+        let Design { cuts, scale } = hierarchy.design();
+        let mut new = Hierarchy::new(Plan::new(&grid, cuts), *scale);
+        new.advance(&grid, ANY, ANY);
+        prop_assert_eq!(hierarchy.has_overflowed(), new.has_overflowed());
+        let (repaired, new) = (finished(&grid, hierarchy), finished(&grid, new));
         for [from, to] in trips.into_iter().map(|trip| ends(&grid, trip)) {
             let path = find(&grid, &repaired, from, to);
             check(&grid, &path, from, to)?;
@@ -155,7 +167,7 @@ proptest! {
         cuts in prop::collection::vec(-30..40i16, 0..40),
         trips in trips(6),
     ) {
-        let hierarchy = finished(&grid, Hierarchy::new(&grid, Plan::new(&grid, &Cuts(cuts.into()))));
+        let hierarchy = finished(&grid, blank(&grid, Plan::new(&grid, &Cuts(cuts.into()))));
         for [from, to] in trips.into_iter().map(|trip| ends(&grid, trip)) {
             check(&grid, &find(&grid, &hierarchy, from, to), from, to)?;
         }

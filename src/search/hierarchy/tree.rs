@@ -10,7 +10,7 @@ use crate::grid::Grid;
 #[derive(Clone, Debug)]
 pub(super) struct Tree<W> {
     pub(super) layout: Arc<Layout>,
-    /// Every raw cost is a multiple of this, and the tables' costs are divided by it to be small.
+    /// What the tables' costs are in multiples of.
     pub(super) unit: u32,
     pub(super) tables: Vec<Arc<Table<W>>>,
 }

@@ -2,20 +2,32 @@
 
 use std::sync::Arc;
 
-use super::cutting::{Cuts, Plan};
+use super::cutting::Plan;
+use super::design::{Design, Scale};
 use super::lanes::{Narrow, TooDear, Weight, Wide};
 use super::layout::{Layout, TOP};
 use super::query::{self, Ascent, Sighting};
 use super::repair::Upkeep;
 use super::tree::Tree;
 use super::unpack::Unpacker;
-use crate::grid::{Cell, Cost, Grid, Tile};
+use crate::grid::{Cell, Cost, Grid};
 use crate::search::{Outcome, Path};
 
 #[derive(Clone, Debug)]
 enum Tables {
     Narrow(Upkeep<Narrow>),
     Wide(Upkeep<Wide>),
+}
+
+impl Tables {
+    /// All stale.
+    fn new(layout: Arc<Layout>, scale: Scale) -> Self {
+        if scale.is_wide {
+            Self::Wide(Upkeep::new(layout, scale.unit))
+        } else {
+            Self::Narrow(Upkeep::new(layout, scale.unit))
+        }
+    }
 }
 
 /// Does the same with tables of either width.
@@ -28,42 +40,42 @@ macro_rules! either {
     };
 }
 
-/// Once it is current, its answers follow from the grid and the cuts, down to ties and effort. It
-/// does not matter what edits and repairs have led there.
+/// Once it is current, its answers follow from the grid and its design. It does not matter what
+/// edits and repairs have led there.
 #[derive(Clone, Debug)]
 pub(in crate::search) struct Hierarchy {
-    cuts: Cuts,
+    design: Design,
     tables: Tables,
-    is_directed: bool,
     /// The memory that the plan foretold, with narrow costs and with wide.
     planned_bytes: [usize; 2],
-    /// Whether even 64 bits have proved too few.
+    /// The most work that the plan foretold for a repair.
+    pub(in crate::search) work_of_an_edit: usize,
+    /// Whether a table has needed more bits, since the last edit.
     has_overflowed: bool,
 }
 
 impl Hierarchy {
     /// With no table made yet.
-    pub(in crate::search) fn new(grid: &Grid, plan: Plan) -> Self {
+    pub(in crate::search) fn new(plan: Plan, scale: Scale) -> Self {
         Self {
             planned_bytes: [plan.footprint.bytes::<Narrow>(), plan.most_bytes()],
-            cuts: plan.cuts,
-            tables: blank(grid, Arc::new(plan.layout)),
-            is_directed: grid.is_directed(),
+            work_of_an_edit: plan.work_of_an_edit,
+            design: Design { cuts: plan.cuts, scale },
+            tables: Tables::new(Arc::new(plan.layout), scale),
             has_overflowed: false,
         }
     }
 
-    pub(in crate::search) const fn cuts(&self) -> &Cuts {
-        &self.cuts
-    }
-
-    /// Whether it has these cuts, if any are asked for.
-    pub(in crate::search) fn is_cut(&self, cuts: Option<&Cuts>) -> bool {
-        cuts.is_none_or(|cuts| *cuts == self.cuts)
+    pub(in crate::search) const fn design(&self) -> &Design {
+        &self.design
     }
 
     pub(in crate::search) fn is_current(&self) -> bool {
-        !self.has_overflowed && either!(&self.tables, it => it.is_current())
+        either!(&self.tables, it => it.is_current())
+    }
+
+    pub(in crate::search) const fn has_overflowed(&self) -> bool {
+        self.has_overflowed
     }
 
     pub(in crate::search) const fn bytes(&self) -> usize {
@@ -78,69 +90,53 @@ impl Hierarchy {
         either!(&self.tables, it => it.footprint.bytes::<Wide>())
     }
 
-    /// Whether it can be made within this much memory, as far as is known.
+    /// Whether it can be made within this much memory and 64 bits, as far as is known.
     pub(in crate::search) fn fits(&self, budget: usize) -> bool {
-        let planned = self.planned_bytes[usize::from(matches!(self.tables, Tables::Wide(_)))];
-        !self.has_overflowed && planned.max(self.bytes()) <= budget
+        let is_wide = self.design.scale.is_wide;
+        let bytes = self.planned_bytes[usize::from(is_wide)].max(self.bytes());
+        bytes <= budget && !(is_wide && self.has_overflowed)
     }
 
     /// Notes that a cell of the grid has changed. That takes next to no time.
-    pub(in crate::search) fn spoil(&mut self, grid: &Grid, cell: Cell) {
-        let (unit, layout) = either!(&self.tables, it => (it.tree.unit, &it.tree.layout));
-        let raw = grid.rows().0[grid.size().at(cell)].raw_cost();
-        let is_in_units = !grid.is_walkable(cell) || raw.is_multiple_of(unit);
-        if is_in_units && self.is_directed == grid.is_directed() {
-            either!(&mut self.tables, it => it.spoil(TOP, cell));
-        } else {
-            (self.tables, self.is_directed) = (blank(grid, Arc::clone(layout)), grid.is_directed());
-        }
+    pub(in crate::search) fn spoil(&mut self, cell: Cell) {
+        either!(&mut self.tables, it => it.spoil(TOP, cell));
+        self.has_overflowed = false;
     }
 
-    /// Works until it is current, or has done about this much, or no longer fits the budget.
-    /// Returns the work done.
+    /// Works until it is current, or has done about this much, or has overflowed, or no longer fits
+    /// the budget. Returns the work done.
     pub(in crate::search) fn advance(&mut self, grid: &Grid, work: usize, budget: usize) -> usize {
+        if !self.is_current() && !self.design.scale.suits(grid) {
+            self.rescale(Scale::of(grid));
+        }
         let mut done = 0;
-        while done < work && !self.is_current() && self.fits(budget) {
+        while done < work && !self.is_current() && !self.has_overflowed && self.fits(budget) {
             match either!(&mut self.tables, it => it.step(grid, work - done)) {
                 Ok(more) => done += more,
-                Err(TooDear) => self.widen(),
+                Err(TooDear) => self.has_overflowed = true,
             }
         }
         done
     }
 
-    /// Starts again with costs of 64 bits.
-    pub(in crate::search) fn widen(&mut self) {
-        match &self.tables {
-            Tables::Narrow(Upkeep { tree, .. }) => {
-                self.tables = Tables::Wide(Upkeep::new(Arc::clone(&tree.layout), tree.unit));
-            }
-            Tables::Wide(_) => self.has_overflowed = true,
+    /// Starts again at another scale, unless it has that one.
+    pub(in crate::search) fn rescale(&mut self, scale: Scale) {
+        if scale != self.design.scale {
+            let layout = either!(&self.tables, it => Arc::clone(&it.tree.layout));
+            self.tables = Tables::new(layout, scale);
+            (self.design.scale, self.has_overflowed) = (scale, false);
         }
+    }
+
+    /// Starts again with costs of 64 bits, unless it has those.
+    pub(in crate::search) fn widen(&mut self) {
+        self.rescale(self.design.scale.widened());
     }
 
     /// About how much work a query between two cells would be.
     pub(in crate::search) fn effort(&self, from: Cell, to: Cell) -> usize {
         either!(&self.tables, it => query::effort(&it.tree, [from, to]))
     }
-}
-
-/// Tables that are all stale, in the largest unit that the grid's costs allow.
-fn blank(grid: &Grid, layout: Arc<Layout>) -> Tables {
-    let by_portal = grid.hops().iter().map(|hop| (hop.cost / Cost::step(1, 1, false)) as u32);
-    // Starting from a half lets the usual costs be painted later with no change of unit.
-    let unit = grid.raw_costs().chain(by_portal).fold(Tile::COST_SCALE / 2, common_divisor);
-    let (size, least) = (grid.size(), grid.least_cost() / unit);
-    let across = Cost::step(least, least, false) * (size.width() + size.height()) as u64;
-    if across < Narrow::LIMIT.into() {
-        Tables::Narrow(Upkeep::new(layout, unit))
-    } else {
-        Tables::Wide(Upkeep::new(layout, unit))
-    }
-}
-
-const fn common_divisor(a: u32, b: u32) -> u32 {
-    if b == 0 { a } else { common_divisor(b, a % b) }
 }
 
 /// The working memory of a query.

@@ -1,11 +1,9 @@
 //! The prepared graph over a grid's jump points.
 
-use super::course::Course;
-use super::edges::{Edge, Edges};
-use super::landmarks::{self, Bearings};
-use super::length;
-use super::scan::{Stops, is_jump_point};
-use crate::grid::{Cell, Diagonals, Grid};
+use super::edges::Edges;
+use super::landmarks::Bearings;
+use super::scan::Stops;
+use crate::grid::Cell;
 
 #[derive(Clone, Debug)]
 pub(in crate::search) struct JumpGraph {
@@ -13,63 +11,12 @@ pub(in crate::search) struct JumpGraph {
     /// The jump points, row by row. A node is an index into these.
     pub(super) cells: Vec<Cell>,
     /// The first node of each row.
-    rows: Vec<u32>,
+    pub(super) rows: Vec<u32>,
     pub(super) edges: Edges,
     pub(super) bearings: Vec<Bearings>,
 }
 
 impl JumpGraph {
-    /// What the graph may take for each cell. With the grid and its regions that stays under 64.
-    const BYTES_PER_CELL: usize = 53;
-
-    pub(in crate::search) fn suits(grid: &Grid) -> bool {
-        grid.diagonals() == Diagonals::Strict && grid.uniform_cost().is_some() && grid.is_flat()
-    }
-
-    /// Whether there are so many corners that a search over them is not much quicker than A*.
-    pub(in crate::search) fn is_cluttered(grid: &Grid) -> bool {
-        let corners = grid.size().cells().filter(|&cell| is_jump_point(grid, cell)).count();
-        corners > (grid.walkable_count() / 8).max(1 << 14)
-    }
-
-    /// The graph, unless the grid doesn't suit it, or it would take too much memory, or distances
-    /// would not fit 32 bits.
-    pub(in crate::search) fn new(grid: &Grid, budget: usize) -> Option<Self> {
-        if !Self::suits(grid) {
-            return None;
-        }
-        let size = grid.size();
-        let mut cells: Vec<_> = size.cells().filter(|&cell| is_jump_point(grid, cell)).collect();
-        cells.shrink_to_fit();
-        let rows =
-            (0..=size.height()).map(|y| cells.partition_point(|cell| cell.y < y) as u32).collect();
-        let edges = Edges { starts: vec![0], edges: Vec::new() };
-        let mut graph = Self { stops: Stops::new(grid), cells, rows, edges, bearings: Vec::new() };
-
-        let budget = (size.area() * Self::BYTES_PER_CELL).max(1 << 16).min(budget);
-        let most_edges = budget.checked_sub(graph.bytes())? / size_of::<Edge>();
-        let (mut starts, mut edges) = (vec![0], Vec::new());
-        for &cell in &graph.cells {
-            graph.stops.joined_to(grid, cell, |other| {
-                edges.push(Edge::new(
-                    graph.node(other),
-                    length(cell, other),
-                    Course::of(cell, other),
-                ));
-            });
-            edges[starts[starts.len() - 1] as usize..].sort_unstable_by_key(|edge| edge.course());
-            if edges.len() > most_edges {
-                return None;
-            }
-            starts.push(edges.len() as u32);
-        }
-        starts.shrink_to_fit();
-        edges.shrink_to_fit();
-        graph.edges = Edges { starts, edges };
-        graph.bearings = landmarks::survey(&graph.edges)?;
-        Some(graph)
-    }
-
     /// The node of a jump point.
     #[inline]
     pub(super) fn node(&self, cell: Cell) -> u32 {

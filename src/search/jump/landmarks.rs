@@ -32,55 +32,53 @@ impl Bearings {
     }
 }
 
-/// Every node's bearings. Each region has landmarks of its own, each as far as can be from those
-/// before it. `None` if a distance is too great.
-pub(super) fn survey(edges: &Edges) -> Option<Vec<Bearings>> {
-    let mut bearings = vec![Bearings::UNKNOWN; edges.nodes()];
-    let mut flood = Flood { distances: vec![u64::MAX; edges.nodes()], ..Flood::default() };
-    // Each node's distance from the nearest landmark so far.
-    let mut remoteness = vec![u64::MAX; edges.nodes()];
-    for first in 0..edges.nodes() {
-        if flood.distances[first] != u64::MAX {
-            continue;
-        }
-        let region = flood.from(edges, first as u32, &[]);
-        let mut landmark = region[region.len() - 1];
-        for slot in 0..LANDMARKS {
-            flood.from(edges, landmark, &region);
-            for &node in &region {
-                let (node, distance) = (node as usize, flood.distances[node as usize]);
-                bearings[node].0[slot] = (distance < FURTHEST).then_some(distance as i32)?;
-                remoteness[node] = remoteness[node].min(distance);
-            }
-            landmark = *region.iter().max_by_key(|&&node| remoteness[node as usize])?;
-        }
-    }
-    Some(bearings)
-}
-
-/// Dijkstra's algorithm over one region of the graph.
-#[derive(Default)]
-struct Flood {
+/// Every node's bearings, in the making. Each region of the graph is flooded once to find an end of
+/// it, and then from each landmark in turn, which is as far as can be from those before it.
+#[derive(Clone, Debug)]
+pub(super) struct Survey {
+    pub(super) bearings: Vec<Bearings>,
+    /// Each node's distance from the nearest landmark so far.
+    remoteness: Vec<u64>,
+    /// No node before this one begins a region that is still to do.
+    first: usize,
+    /// The landmark that the flood is from, if it is from one.
+    landmark: Option<usize>,
     distances: Vec<u64>,
     queue: Queue,
+    /// The nodes that the flood has reached, nearest first.
+    reached: Vec<u32>,
 }
 
-impl Flood {
-    /// Measures from `source`, having forgotten the nodes in `stale`. Returns the nodes reached,
-    /// nearest first.
-    fn from(&mut self, edges: &Edges, source: u32, stale: &[u32]) -> Vec<u32> {
-        for &node in stale {
-            self.distances[node as usize] = u64::MAX;
+impl Survey {
+    pub(super) fn new(nodes: usize) -> Self {
+        Self {
+            bearings: vec![Bearings::UNKNOWN; nodes],
+            remoteness: vec![u64::MAX; nodes],
+            first: 0,
+            landmark: None,
+            distances: vec![u64::MAX; nodes],
+            queue: Queue::default(),
+            reached: Vec::new(),
         }
-        let mut reached = Vec::with_capacity(stale.len());
-        self.queue.reset(STEPS[0] / 8);
-        self.queue.push(0, source);
-        self.distances[source as usize] = 0;
-        while let Some((distance, node)) = self.queue.pop() {
+    }
+
+    pub(super) const fn is_done(&self) -> bool {
+        self.first == self.distances.len()
+    }
+
+    /// Goes on with Dijkstra's algorithm for some nodes, and returns the work that it took. `None` if
+    /// a distance is too great.
+    pub(super) fn step(&mut self, edges: &Edges) -> Option<usize> {
+        let mut work = 1;
+        while work < 1024 {
+            let Some((distance, node)) = self.queue.pop() else {
+                return self.next_flood().map(|()| work);
+            };
             if distance > self.distances[node as usize] {
                 continue;
             }
-            reached.push(node);
+            self.reached.push(node);
+            work += 1 + edges.from(node).len() / 8;
             for edge in edges.from(node) {
                 let further = distance + u64::from(edge.length());
                 if further < self.distances[edge.to as usize] {
@@ -89,6 +87,36 @@ impl Flood {
                 }
             }
         }
-        reached
+        Some(work)
+    }
+
+    /// Notes what a flood has found, and begins the next.
+    fn next_flood(&mut self) -> Option<()> {
+        let mut source = self.reached.last().copied();
+        if let Some(landmark) = self.landmark {
+            for node in self.reached.iter().map(|&node| node as usize) {
+                let distance = self.distances[node];
+                self.bearings[node].0[landmark] =
+                    (distance < FURTHEST).then_some(distance as i32)?;
+                self.remoteness[node] = self.remoteness[node].min(distance);
+            }
+            source = self.reached.iter().copied().max_by_key(|&it| self.remoteness[it as usize]);
+        }
+        let next = self.landmark.map_or(0, |landmark| landmark + 1);
+        self.landmark = source.and((next < LANDMARKS).then_some(next));
+        if self.landmark.is_some() {
+            self.reached.iter().for_each(|&node| self.distances[node as usize] = u64::MAX);
+        } else {
+            let done = self.distances[self.first..].iter().take_while(|&&it| it != u64::MAX);
+            self.first += done.count();
+            source = (!self.is_done()).then_some(self.first as u32);
+        }
+        self.reached.clear();
+        self.queue.reset(STEPS[0] / 8);
+        if let Some(source) = source {
+            self.queue.push(0, source);
+            self.distances[source as usize] = 0;
+        }
+        Some(())
     }
 }

@@ -12,10 +12,12 @@ mod course;
 mod edges;
 mod graph;
 mod landmarks;
+mod making;
 mod query;
 mod scan;
 
 pub(super) use graph::JumpGraph;
+pub(super) use making::Making;
 pub(super) use query::JumpSearch;
 
 use crate::grid::{Cell, Cost};

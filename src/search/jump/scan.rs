@@ -1,6 +1,6 @@
 //! Finds the jump points that a cell is joined to, reading rows and columns 64 cells at a time.
 
-use crate::grid::{BitRows, Cell, Direction, Grid};
+use crate::grid::{BitRows, Cell, Direction, Grid, Size};
 
 /// The cells that end a straight scan: obstacles and jump points.
 #[derive(Clone, Debug)]
@@ -17,12 +17,15 @@ pub(super) fn is_jump_point(grid: &Grid, cell: Cell) -> bool {
 }
 
 impl Stops {
-    pub(super) fn new(grid: &Grid) -> Self {
-        let stops = |cell| !grid.is_walkable(cell) || is_jump_point(grid, cell);
-        let rows = BitRows::from_fn(grid.size(), stops);
-        let columns =
-            BitRows::from_fn(grid.size().transposed(), |cell| rows.get_near(cell.y, cell.x));
+    /// With none inside the grid yet.
+    pub(super) fn new(size: Size) -> Self {
+        let [rows, columns] = [size, size.transposed()].map(|it| BitRows::from_fn(it, |_| false));
         Self { rows, columns }
+    }
+
+    pub(super) fn add(&mut self, cell: Cell) {
+        self.rows.set(cell, true);
+        self.columns.set(Cell::new(cell.y, cell.x), true);
     }
 
     /// How many steps it is to the first stop along a row, to the right if `dx` is positive.
@@ -41,12 +44,17 @@ impl Stops {
     }
 
     /// Calls `found` with each jump point such that every open-ground way to it from `origin` is
-    /// free and passes no other.
+    /// free and passes no other. Returns from how many cells it scanned.
     ///
     /// It walks each diagonal and scans straight out from every cell on it. A scan counts only as
     /// far as all those before it got, which keeps the whole parallelogram between the two free.
     #[inline]
-    pub(super) fn joined_to(&self, grid: &Grid, origin: Cell, mut found: impl FnMut(Cell)) {
+    pub(super) fn joined_to(
+        &self,
+        grid: &Grid,
+        origin: Cell,
+        mut found: impl FnMut(Cell),
+    ) -> usize {
         let mut stop_at = |cell: Cell| {
             if !grid.blocked().get_near(cell.x, cell.y) {
                 found(cell);
@@ -58,6 +66,7 @@ impl Stops {
             stop_at(Cell::new(origin.x + sign * across[side], origin.y));
             stop_at(Cell::new(origin.x, origin.y + sign * down[side]));
         }
+        let mut scans = 1;
         for &diagonal in &Direction::ALL[4..] {
             let (dx, dy) = diagonal.delta();
             let (mut row_limit, mut column_limit) =
@@ -69,6 +78,7 @@ impl Stops {
                     stop_at(cell);
                     break;
                 }
+                scans += 1;
                 let steps = self.along_row(cell, dx);
                 if steps < row_limit {
                     row_limit = steps;
@@ -81,6 +91,7 @@ impl Stops {
                 }
             }
         }
+        scans
     }
 
     /// Whether the way that goes diagonally first and then straight is free, with no jump point on

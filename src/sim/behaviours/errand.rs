@@ -2,8 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::grid::Cell;
-use crate::grid::Keys;
+use crate::grid::{Cell, Keys};
 use crate::level::{Mode, Place};
 use crate::sim::context::Context;
 use crate::sim::course::{Finish, Intent, along_route, mark_end};
@@ -21,10 +20,8 @@ pub struct Journey {
     /// The cell that it ends on.
     pub to: Cell,
     /// The cells that it had to go by.
-    #[serde(default)]
     pub via: Vec<Cell>,
     /// The keys that were held at its start.
-    #[serde(default)]
     pub keys: Keys,
     /// What walking it costs.
     pub cost: f64,

@@ -1,0 +1,68 @@
+//! Routes on terrain through a `Navigator`: for a plain agent, a big one, and one with costs of its own.
+
+use std::hint::black_box;
+use std::path::Path;
+
+use bungalow::grid::Cell;
+use bungalow::level::{AgentSpec, Edit, Level};
+use bungalow::navigator::{Navigator, RouteOptions};
+use bungalow::search::Reference;
+
+use crate::maps::Trip;
+use crate::{interleaved, search, terrain};
+
+const AGENTS: [&str; 3] = ["plain", "big", "duck"];
+
+pub(crate) fn run(folder: Option<&Path>) {
+    println!(
+        "Times as fast as the reference on the agent's own grid, once its queries have prepared that."
+    );
+    println!("{:16}{:>10}{:>10}{:>10}", "map", AGENTS[0], AGENTS[1], AGENTS[2]);
+    let (cases, mut logs) = (search::cases(folder), [0.0; 3]);
+    for (name, grid, trips) in &cases {
+        let navigator = with_agents(Level::from_grid(&terrain::terrain(grid)), trips[0].0);
+        print!("{name:16}");
+        for (agent, log) in AGENTS.into_iter().zip(&mut logs) {
+            let ratio = measure(&navigator, navigator.options_of(agent).unwrap(), trips);
+            print!("{ratio:10.1}");
+            *log += ratio.ln() / cases.len() as f64;
+        }
+        println!();
+    }
+    let [plain, big, duck] = logs.map(f64::exp);
+    println!("{:16}{plain:10.1}{big:10.1}{duck:10.1}", "geometric mean");
+}
+
+/// The big agent is two cells wide. The duck pays a half on the ground that costs others 5.
+fn with_agents(mut level: Level, start: Cell) -> Navigator {
+    let mut agents = AGENTS.map(|name| AgentSpec::new(name, start));
+    agents[1].size = 2;
+    agents[2].costs.set('~', Some(0.5)).unwrap();
+    _ = level.apply(Edit::settings(&level, |settings| settings.agents = agents.into())).unwrap();
+    Navigator::new(level).unwrap()
+}
+
+/// Each end is moved to where the agent fits. A big one is cut off from much, and then goes as
+/// far as it can.
+fn measure(navigator: &Navigator, options: RouteOptions, trips: &[Trip]) -> f64 {
+    let mut own = navigator.pathfinder_for(options);
+    let grid = own.grid().clone();
+    let possible = |&(from, to): &Trip| {
+        let from = grid.nearest_walkable(from).unwrap();
+        (from, *own.find_partial(from, to).cells().last().unwrap())
+    };
+    let trips: Vec<_> = trips.iter().step_by(5).map(possible).collect();
+    let route = |&(from, to): &Trip| navigator.find_route(from, to, options).unwrap().cost();
+    trips.iter().cycle().take(2000).for_each(|trip| _ = route(trip));
+
+    let (reference, mut cheapest) = (Reference::new(&grid), Vec::new());
+    let [base, fast] = interleaved(
+        3,
+        [
+            &mut || cheapest = trips.iter().map(|it| reference.find(it.0, it.1).cost()).collect(),
+            &mut || trips.iter().for_each(|trip| _ = black_box(route(trip))),
+        ],
+    );
+    assert!(trips.iter().zip(cheapest).all(|(trip, cost)| (route(trip) - cost).abs() < 1e-3));
+    base / fast
+}

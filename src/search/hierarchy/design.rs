@@ -1,0 +1,58 @@
+//! The choices that a hierarchy is made with.
+
+use serde::{Deserialize, Serialize};
+
+use super::cutting::Cuts;
+use super::lanes::{Narrow, Weight};
+use crate::grid::{Cost, Grid, Tile};
+
+/// Two hierarchies of one design for one grid give the same answers, down to ties and effort, and
+/// have too few bits for the same ones.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub(in crate::search) struct Design {
+    pub(in crate::search) cuts: Cuts,
+    pub(in crate::search) scale: Scale,
+}
+
+/// How the tables keep costs. At another scale, every table has to be made again.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub(in crate::search) struct Scale {
+    /// Every raw cost is a multiple of this, and is divided by it to be small.
+    pub(super) unit: u32,
+    /// Whether each cost is kept for both directions.
+    is_directed: bool,
+    /// Whether a cost has 64 bits, and not 32.
+    pub(in crate::search) is_wide: bool,
+}
+
+impl Scale {
+    /// The smallest that may do for a grid.
+    pub(in crate::search) fn of(grid: &Grid) -> Self {
+        // Starting from a half lets the usual costs be painted later with no change of unit.
+        let unit = raw_costs(grid).fold(Tile::COST_SCALE / 2, common_divisor);
+        let (size, least) = (grid.size(), grid.least_cost() / unit);
+        let across = Cost::step(least, least, false) * (size.width() + size.height()) as u64;
+        Self { unit, is_directed: grid.is_directed(), is_wide: across >= Narrow::LIMIT.into() }
+    }
+
+    pub(in crate::search) fn suits(self, grid: &Grid) -> bool {
+        let is_in_units = |raw: u32| raw.checked_rem(self.unit) == Some(0);
+        self.is_directed == grid.is_directed()
+            && is_in_units(Tile::COST_SCALE / 2)
+            && (self.unit == 1 || raw_costs(grid).all(is_in_units))
+    }
+
+    pub(in crate::search) const fn widened(self) -> Self {
+        Self { is_wide: true, ..self }
+    }
+}
+
+/// Those of the grid's cells, and of its portals.
+fn raw_costs(grid: &Grid) -> impl Iterator<Item = u32> {
+    let by_portal = grid.hops().iter().map(|hop| (hop.cost / Cost::step(1, 1, false)) as u32);
+    grid.raw_costs().chain(by_portal)
+}
+
+const fn common_divisor(a: u32, b: u32) -> u32 {
+    if b == 0 { a } else { common_divisor(b, a % b) }
+}

@@ -1,0 +1,126 @@
+//! Makes the graph a little at a time: the jump points, their edges, and then the landmarks.
+
+use super::course::Course;
+use super::edges::{Edge, Edges};
+use super::landmarks::Survey;
+use super::scan::{Stops, is_jump_point};
+use super::{JumpGraph, length};
+use crate::grid::{Cell, Diagonals, Grid};
+
+/// What the graph may take for each cell. With the grid and its regions that stays under 64.
+const BYTES_PER_CELL: usize = 53;
+
+/// A graph in the making. Its work is counted in cells that A* would expand in the same time.
+#[derive(Clone, Debug)]
+pub(in crate::search) struct Making {
+    graph: JumpGraph,
+    stage: Stage,
+    budget: usize,
+}
+
+#[derive(Clone, Debug)]
+enum Stage {
+    Scanning,
+    Joining,
+    Surveying(Survey),
+    Done,
+}
+
+impl Making {
+    /// `None` if the grid doesn't suit jump points.
+    pub(in crate::search) fn new(grid: &Grid, budget: usize) -> Option<Self> {
+        let suits = grid.diagonals() == Diagonals::Strict
+            && grid.uniform_cost().is_some()
+            && grid.is_flat();
+        suits.then(|| Self {
+            graph: JumpGraph {
+                stops: Stops::new(grid.size()),
+                cells: Vec::new(),
+                rows: vec![0],
+                edges: Edges { starts: vec![0], edges: Vec::new() },
+                bearings: Vec::new(),
+            },
+            stage: Stage::Scanning,
+            budget: (grid.size().area() * BYTES_PER_CELL).max(1 << 16).min(budget),
+        })
+    }
+
+    pub(in crate::search) const fn is_done(&self) -> bool {
+        matches!(self.stage, Stage::Done)
+    }
+
+    /// Does the next little piece, and returns the work that it took. `None` if the graph is given
+    /// up: for its memory, for distances that don't fit 32 bits, or because there are so many corners
+    /// that it would not be much quicker than A*, and something better is to be had.
+    pub(in crate::search) fn step(
+        &mut self,
+        grid: &Grid,
+        has_alternative: impl FnOnce() -> bool,
+    ) -> Option<usize> {
+        let (graph, size) = (&mut self.graph, grid.size());
+        match &mut self.stage {
+            Stage::Scanning if graph.rows.len() <= size.height() as usize => {
+                return Some(scan_row(graph, grid));
+            }
+            Stage::Scanning => {
+                let is_cluttered = graph.cells.len() > (grid.walkable_count() / 8).max(1 << 14);
+                if is_cluttered && has_alternative() {
+                    return None;
+                }
+                self.stage = Stage::Joining;
+            }
+            Stage::Joining if graph.bytes() > self.budget => return None,
+            Stage::Joining if graph.edges.nodes() < graph.cells.len() => {
+                return Some(join_next(graph, grid));
+            }
+            Stage::Joining => {
+                graph.cells.shrink_to_fit();
+                graph.edges.starts.shrink_to_fit();
+                graph.edges.edges.shrink_to_fit();
+                self.stage = Stage::Surveying(Survey::new(graph.cells.len()));
+            }
+            Stage::Surveying(survey) if !survey.is_done() => return survey.step(&graph.edges),
+            Stage::Surveying(survey) => {
+                graph.bearings = std::mem::take(&mut survey.bearings);
+                self.stage = Stage::Done;
+            }
+            Stage::Done => {}
+        }
+        Some(0)
+    }
+
+    /// The graph, once it is done.
+    pub(in crate::search) fn into_graph(self) -> JumpGraph {
+        self.graph
+    }
+}
+
+fn scan_row(graph: &mut JumpGraph, grid: &Grid) -> usize {
+    let (y, width) = (graph.rows.len() as i32 - 1, grid.size().width());
+    for cell in (0..width).map(|x| Cell::new(x, y)) {
+        let is_corner = is_jump_point(grid, cell);
+        if is_corner {
+            graph.cells.push(cell);
+        }
+        if is_corner || !grid.is_walkable(cell) {
+            graph.stops.add(cell);
+        }
+    }
+    graph.rows.push(graph.cells.len() as u32);
+    1 + width as usize / 8
+}
+
+/// Finds the edges of the first node that has none yet.
+fn join_next(graph: &mut JumpGraph, grid: &Grid) -> usize {
+    let (cell, mut edges) =
+        (graph.cells[graph.edges.nodes()], std::mem::take(&mut graph.edges.edges));
+    let first = edges.len();
+    let scans = graph.stops.joined_to(grid, cell, |other| {
+        edges.push(Edge::new(graph.node(other), length(cell, other), Course::of(cell, other)));
+    });
+    edges[first..].sort_unstable_by_key(|edge| edge.course());
+    let work = 2 + scans / 4 + edges.len() - first;
+    graph.edges.starts.push(edges.len() as u32);
+    graph.edges.edges = edges;
+    work
+}
