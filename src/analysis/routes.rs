@@ -20,10 +20,11 @@ const DETOUR_WORK: usize = 4_000_000;
 /// The cells that may be gone over in asking for routes that fetch keys or run one way.
 const ERRAND_WORK: usize = 1 << 25;
 
-/// About how many cells a route between two rooms may have to go over.
+/// About how many cells a route between two rooms may have to go over. Sums of it fit in 32 bits.
 fn errand_work(navigator: &Navigator) -> usize {
     let grid = navigator.grid();
-    grid.size().area() * (1 + grid.keys_to_fetch().numbers().count().pow(2))
+    let floods = 1 + grid.keys_to_fetch().numbers().count().pow(2);
+    grid.size().area().saturating_mul(floods).min(2 * ERRAND_WORK)
 }
 
 /// A link is sound if some agent could take it, with every door open.
@@ -227,7 +228,8 @@ pub(super) fn unused(
     }
     let has_keys = !navigator.grid().keys_to_fetch().is_empty();
     if has_keys
-        && navigator.rooms().len().pow(2).saturating_mul(errand_work(navigator)) > ERRAND_WORK
+        && navigator.rooms().len().saturating_pow(2).saturating_mul(errand_work(navigator))
+            > ERRAND_WORK
     {
         let why = "too many of the table's routes fetch keys";
         return findings.skip("whether a waypoint is unused", why, survey.home);

@@ -39,8 +39,8 @@ impl Gathering {
                 nodes.extend(steps.of(node).filter(is_new));
             }
         }
-        let count = count.min(nodes.len());
-        let spots = (0..count).map(|spot| nodes[spot * nodes.len() / count]).collect();
+        let (count, room) = (count.min(nodes.len()) as u64, nodes.len() as u64);
+        let spots = (0..count).map(|spot| nodes[(spot * room / count) as usize]).collect();
         Self { hub, zone, spots }
     }
 

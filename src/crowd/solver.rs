@@ -200,9 +200,9 @@ impl Solver {
     /// time: up to eight attempts on a small problem, and just the one on a large.
     pub fn is_polished(&self) -> bool {
         const CHEAP_MOVES: usize = 400_000;
-        let moves = self.best.as_ref().map(|best| best.makespan() * self.starts.len());
-        moves.is_some_and(|moves| {
-            self.attempts >= 8 || self.steps * self.starts.len() + moves > CHEAP_MOVES
+        self.best.as_ref().is_some_and(|best| {
+            let steps = self.steps.saturating_add(best.makespan());
+            self.attempts >= 8 || steps.saturating_mul(self.starts.len()) > CHEAP_MOVES
         })
     }
 

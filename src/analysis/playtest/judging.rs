@@ -23,7 +23,7 @@ const OTHER_SEEDS: u64 = 4;
 /// How many cells beyond the furthest that can be reached say who closes the way.
 const CLOSING_CELLS: usize = 6;
 /// The most blind runs that are tried, spread evenly over the time, times their steps.
-const MOST_BLIND_STEPS: usize = 4_000_000;
+const MOST_BLIND_STEPS: u64 = 4_000_000;
 
 /// One run of the level, which has not begun, and the player's ways in it.
 struct Judge<'a, R> {
@@ -139,7 +139,8 @@ impl<'a, R: Fn(State) -> f64> Judge<'a, R> {
         starts: Moment,
     ) -> f64 {
         let sneak = Sneak { watch, pace, runner: &mut self.runner };
-        let starts = (0..starts.max(1)).step_by(1 + starts as usize * way.len() / MOST_BLIND_STEPS);
+        let skipped = u64::from(starts) * way.len() as u64 / MOST_BLIND_STEPS;
+        let starts = (0..starts.max(1)).step_by(1 + skipped as usize);
         starts.clone().filter(|&moment| sneak.is_blind_run_safe(way, moment)).count() as f64
             / starts.len() as f64
     }

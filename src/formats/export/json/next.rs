@@ -68,7 +68,7 @@ pub(super) fn connect(
     work: &mut Work,
 ) -> Result<(), PastLimit> {
     let mut done = 0;
-    let is_small = goals.len() * stops.grid.size().area() <= MOST_FOR_DETOURS;
+    let is_small = goals.len().saturating_mul(stops.grid.size().area()) <= MOST_FOR_DETOURS;
     // A stop that is added for one goal needs a way to the others too.
     while done < stops.all.len() {
         let cuts_detours = is_small && done == 0;

@@ -19,7 +19,7 @@ pub(super) fn add(
     zones: &Zones,
     work: &mut Work,
 ) -> Result<(), PastLimit> {
-    if targets.len() * stops.grid.size().area() > MOST_TRIPS {
+    if targets.len().saturating_mul(stops.grid.size().area()) > MOST_TRIPS {
         return Ok(());
     }
     for _ in 0..MOST_ROUNDS {
