@@ -3,6 +3,7 @@
 use std::collections::VecDeque;
 
 use super::floor::Floor;
+use super::marks::Marks;
 use super::steps::{NONE, Node};
 
 /// Only neighbours are ever compared, and over a step that can be taken back they differ by one at
@@ -12,7 +13,7 @@ use super::steps::{NONE, Node};
 #[derive(Clone, Debug, Default)]
 pub(super) struct Field {
     goal: Node,
-    marks: Vec<u64>,
+    marks: Marks,
     /// By [`Floor::one_way_end`].
     distances: Vec<u32>,
     frontier: VecDeque<Node>,
@@ -27,11 +28,6 @@ impl Field {
 
     pub(super) const fn goal(&self) -> Node {
         self.goal
-    }
-
-    #[inline]
-    fn mark(&self, node: Node) -> u64 {
-        self.marks.get(node as usize / 32).map_or(0, |word| word >> (node % 32 * 2) & 3)
     }
 
     /// Whether the goal can be reached from a node.
@@ -59,7 +55,7 @@ impl Field {
 
     #[inline]
     fn flooded_mark(&mut self, floor: &Floor, node: Node) -> u64 {
-        match self.mark(node) {
+        match self.marks.get(node) {
             0 => self.flood_to(floor, node),
             mark => mark,
         }
@@ -68,17 +64,16 @@ impl Field {
     #[cold]
     fn flood_to(&mut self, floor: &Floor, wanted: Node) -> u64 {
         if self.marks.is_empty() {
-            self.marks = vec![0; floor.len().div_ceil(32) + Patch::WORDS];
-            self.marks[self.goal as usize / 32] = 1 << (self.goal % 32 * 2);
+            self.marks = Marks::new(floor.len(), self.goal);
             self.distances = vec![NONE; floor.one_way_ends()];
             self.keep_distance(floor, self.goal, 0);
             self.frontier.push_back(self.goal);
         }
         let (entries, keeps_distances) = (floor.entries(), !self.distances.is_empty());
-        while self.mark(wanted) == 0
+        while self.marks.get(wanted) == 0
             && let Some(node) = self.frontier.pop_front()
         {
-            let (mark, sides) = (self.mark(node), entries.padded(node));
+            let (mark, sides) = (self.marks.get(node), entries.padded(node));
             match <[Node; 4]>::try_from(sides) {
                 Ok(four) => self.spread(&four, mark % 3 + 1),
                 Err(_) => self.spread(sides, mark % 3 + 1),
@@ -90,15 +85,13 @@ impl Field {
                 }
             }
         }
-        self.mark(wanted)
+        self.marks.get(wanted)
     }
 
     #[inline]
     fn spread(&mut self, sides: &[Node], mark: u64) {
         for &side in sides {
-            let (word, shift) = (&mut self.marks[side as usize / 32], side % 32 * 2);
-            if *word & (3 << shift) == 0 {
-                *word |= mark << shift;
+            if self.marks.insert(side, mark) {
                 self.frontier.push_back(side);
             }
         }
@@ -147,14 +140,14 @@ impl Patch {
         if self.mark(from).unwrap_or(0) == 0 {
             field.flooded_mark(floor, from);
             self.start = (from / 32).saturating_sub(Self::WORDS as u32 / 2);
-            self.marks.copy_from_slice(&field.marks[self.start as usize..][..Self::WORDS]);
+            self.marks = std::array::from_fn(|word| field.marks.word(self.start as usize + word));
         }
         // Whatever is nearer than a marked node was marked before it, so the patch is never stale.
         let lower = self.mark(from).map(|mark| (mark + 1) % 3 + 1);
         let is_end = floor.one_way_end(from).is_some();
         move |to| match is_end.then(|| field.whole_distances(floor, from, to)).flatten() {
             Some((before, after)) => after < before,
-            None => lower == Some(self.mark(to).unwrap_or_else(|| field.mark(to))),
+            None => lower == Some(self.mark(to).unwrap_or_else(|| field.marks.get(to))),
         }
     }
 }

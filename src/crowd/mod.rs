@@ -26,6 +26,7 @@ mod guide;
 mod lacam;
 mod live;
 mod lookahead;
+mod marks;
 mod pibt;
 mod queue;
 mod rescue;
