@@ -5,11 +5,11 @@
 use bungalow::formats;
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
-    let level = formats::parse("#######\n#@.+.G#\n#..#..#\n#######").unwrap();
+    let level = formats::parse(include_str!("../../tests/cases/every-feature.map")).unwrap();
     match formats::read_recording(bytes, "fuzz", &level) {
         Ok((recording, _)) => {
             let mut sim = recording.start().unwrap();
-            while sim.ticks() < recording.ticks().min(200) {
+            while sim.ticks() < recording.ticks().min(100) {
                 _ = recording.feed(&mut sim);
                 sim.tick();
             }

@@ -1,5 +1,7 @@
 //! A run follows from level, seed and commands alone, and goes on the same once restored.
 
+use std::panic::{AssertUnwindSafe, catch_unwind};
+
 use bungalow::analysis;
 use bungalow::formats::Bundled;
 use bungalow::grid::{Cell, Grid, Point, Size, Tile};
@@ -181,34 +183,69 @@ fn a_run_of_another_level_or_format_is_refused() {
     assert_eq!(sim.restore(&serde_json::from_value(later).unwrap()), Err(RunError::Version(2)));
 }
 
-fn numbers(value: &mut Value) -> Vec<&mut Value> {
-    match value {
-        Value::Array(items) => items.iter_mut().flat_map(numbers).collect(),
-        Value::Object(fields) => fields.values_mut().flat_map(numbers).collect(),
-        Value::Number(_) => vec![value],
+/// The JSON pointer of each value in another.
+fn pointers(value: &Value, own: &str) -> Vec<String> {
+    let inner: Vec<_> = match value {
+        // The items of a long list are alike.
+        Value::Array(items) if items.len() > 12 => vec![("0".to_owned(), &items[0])],
+        Value::Array(items) => (0..).map(|index| index.to_string()).zip(items).collect(),
+        Value::Object(fields) => fields.iter().map(|(key, it)| (key.clone(), it)).collect(),
         _ => Vec::new(),
+    };
+    let inner = inner.into_iter().flat_map(|(key, it)| pointers(it, &format!("{own}/{key}")));
+    inner.chain([own.to_owned()]).collect()
+}
+
+/// What could stand in a value's place, and still be of its type.
+fn wrong_values(value: &Value) -> Vec<Value> {
+    match value {
+        Value::Number(number) if number.is_f64() => {
+            [0.0, -1.0, 1e-300, 77.0, 1e300, -1e300].map(Value::from).into()
+        }
+        Value::Number(_) => {
+            let small = [0, -1, 7, 77, i32::MAX, i32::MIN].map(Value::from);
+            small.into_iter().chain([u32::MAX.into(), u64::MAX.into()]).collect()
+        }
+        Value::String(_) => ["", "crowd", "player", "patrol", "walk"].map(Value::from).into(),
+        Value::Bool(flag) => vec![(!flag).into()],
+        Value::Array(items) => {
+            let rest = items.get(1..).unwrap_or_default().to_vec();
+            [Vec::new(), rest, [&items[..], items].concat()].map(Value::from).into()
+        }
+        Value::Object(_) => vec![Value::Null],
+        Value::Null => [0, 77].map(Value::from).into(),
     }
 }
 
+/// It tries a seeded sample of all the damage, and with `MONKEYS` set all of it.
 #[test]
 fn a_damaged_run_is_refused_or_goes_on() {
-    let (mut rng, mut refused) = (Xoshiro256PlusPlus::seed_from_u64(0), 0);
-    let wrong: [Value; 6] =
-        [0.into(), 77.into(), i32::MAX.into(), i32::MIN.into(), u64::MAX.into(), 1e300.into()];
-    for map in Bundled::ALL {
-        let mut sim = sim(map.name);
-        run(&mut sim, 120);
+    let mut rng = Xoshiro256PlusPlus::seed_from_u64(0);
+    let (mut sim, mut counts) = (sim(include_str!("../cases/every-feature.map")), [0, 0]);
+    let share = if std::env::var_os("MONKEYS").is_some() { 1.0 } else { 0.1 };
+    let mut panicked = Vec::new();
+    for command in [
+        Command::AddCrowd(2),
+        Command::Throw { from: Cell::new(3, 6), velocity: Point::new(7.0, 3.0) },
+        Command::Send { agent: 0, goal: "B".into() },
+    ] {
+        sim.command(command).unwrap();
+        run(&mut sim, 23);
         let saved = serde_json::to_value(sim.save()).unwrap();
-        for _ in 0..300 {
-            let mut damaged = saved.clone();
-            let mut all = numbers(&mut damaged);
-            let at = rng.random_range(0..all.len());
-            *all[at] = wrong.choose(&mut rng).unwrap().clone();
-            match serde_json::from_value::<Run>(damaged).map(|it| sim.restore(&it)) {
-                Ok(Ok(())) => _ = run(&mut sim, 10),
-                _ => refused += 1,
+        for pointer in pointers(&saved, "") {
+            let values = wrong_values(saved.pointer(&pointer).unwrap());
+            for wrong in values.into_iter().filter(|_| rng.random_bool(share)) {
+                let (mut damaged, mut sim) = (saved.clone(), sim.clone());
+                *damaged.pointer_mut(&pointer).unwrap() = wrong.clone();
+                let Ok(damaged) = serde_json::from_value::<Run>(damaged) else { continue };
+                let goes_on = || sim.restore(&damaged).map(|()| run(&mut sim, 12)).is_ok();
+                match catch_unwind(AssertUnwindSafe(goes_on)) {
+                    Ok(goes_on) => counts[usize::from(goes_on)] += 1,
+                    Err(_) => panicked.push(format!("{pointer} = {wrong}")),
+                }
             }
         }
     }
-    assert!(refused > 100);
+    assert_eq!(panicked, [""; 0]);
+    assert!(counts.iter().all(|&count| count > 100), "refused and restored: {counts:?}");
 }
