@@ -11,6 +11,7 @@ use bungalow::sim::Recording;
 use serde_json::json;
 
 use super::args::{MapArgs, amount};
+use super::memory;
 use super::output::{self, Answer, Failure, Output};
 use crate::store::{self, Existing};
 
@@ -173,6 +174,9 @@ fn picture(args: &Args, navigator: &mut Navigator, format: Format) -> Result<Exp
     let (route, traffic) = (route(args, navigator)?, args.traffic.then(|| traffic(navigator)));
     let traffic = traffic.transpose()?;
     let is_judged = args.exposure || format == Format::Html;
+    if is_judged {
+        memory::for_run(navigator)?;
+    }
     let playtest = match is_judged.then(|| Playtest::new(navigator, seed, None)) {
         Some(Ok(playtest)) => Some(playtest),
         Some(Err(error)) if args.exposure => return Err(error.into()),

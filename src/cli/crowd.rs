@@ -10,7 +10,7 @@ use serde_json::json;
 
 use super::args::{Look, MapArgs, amount, open_scenario};
 use super::output::{self, Answer, Failure, Output, note};
-use super::screen;
+use super::{memory, screen};
 use crate::store::Origin;
 use crate::tui::Launch;
 
@@ -51,6 +51,7 @@ pub(super) fn run(args: &Args, out: &mut Output) -> Result<Answer, Failure> {
     };
     let queries = queries.get(..args.agents as usize).ok_or_else(too_few)?;
     let trips: Vec<_> = queries.iter().map(|query| (query.from, query.to)).collect();
+    memory::for_plan(navigator.grid(), trips.len())?;
 
     let began = Instant::now();
     let mut solver = Solver::new(navigator.grid(), &trips, args.seed)

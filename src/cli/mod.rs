@@ -7,6 +7,7 @@ mod commands;
 mod convert;
 mod crowd;
 mod describe;
+mod memory;
 mod output;
 mod picture;
 mod playtest;

@@ -15,7 +15,7 @@ use serde_json::{Value as Json, json};
 
 use super::args::MapArgs;
 use super::output::{self, Answer, Failure, Output, note, short};
-use super::picture;
+use super::{memory, picture};
 use crate::store::{self, Existing};
 
 #[derive(Debug, clap::Args)]
@@ -38,6 +38,7 @@ pub(super) fn run(args: &Args, out: &mut Output) -> Result<Answer, Failure> {
     if let Some(path) = &args.record {
         store::check_recordable(path).map_err(|error| not_recorded(path, &error))?;
     }
+    memory::for_run(&navigator)?;
     let playtest = Playtest::new(&navigator, args.seed, args.ticks)?;
     match (&args.record, playtest.unseen_run()) {
         (Some(path), Some(run)) => {

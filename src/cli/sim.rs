@@ -9,6 +9,7 @@ use bungalow::sim::{Agent, Event, EventKind, Sim};
 use serde::Serialize;
 
 use super::args::MapArgs;
+use super::memory;
 use super::output::{self, Answer, Failure, Output, note};
 use crate::store;
 
@@ -71,6 +72,7 @@ struct EventRow {
 
 pub(super) fn run(args: &Args, out: &mut Output) -> Result<Answer, Failure> {
     let navigator = args.map.open()?;
+    memory::for_run(&navigator)?;
     let (mut sim, recording) = if let Some(path) = &args.play {
         let (recording, notes) = store::open_recording(path, navigator.level())?;
         for line in notes {
