@@ -4,7 +4,7 @@ use std::time::{Duration, Instant};
 
 use bungalow::level::{Mode, Place};
 use bungalow::navigator::{Navigator, PlaceError, Route, RouteOptions};
-use bungalow::search::{Method, Search};
+use bungalow::search::{Method, Pathfinder, Search};
 
 /// How one mode did.
 #[derive(Clone, Debug)]
@@ -41,7 +41,7 @@ pub(crate) fn compare(
             let mut search = Search::new(Method::AStar, start, goal);
             let mut run = || {
                 search.restart();
-                search.advance(navigator.pathfinder(), usize::MAX);
+                finish(&mut search, navigator.pathfinder());
             };
             // The first run makes its working memory.
             run();
@@ -54,6 +54,11 @@ pub(crate) fn compare(
         Ok(trial)
     };
     Mode::ROUTING.iter().map(trial).collect()
+}
+
+/// Runs a search to its end. However large a slice is, it stops at each key and each place on the way.
+pub(crate) fn finish(search: &mut Search, finder: &Pathfinder) {
+    while search.advance(finder, usize::MAX).is_none() {}
 }
 
 fn timed<T>(work: impl FnOnce() -> T) -> (T, Duration) {

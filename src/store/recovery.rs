@@ -42,7 +42,8 @@ impl fmt::Display for Base {
     }
 }
 
-/// FNV-1a: unlike the standard hasher, it is the same in every release.
+/// FNV-1a, which unlike the standard hasher is the same in every release. The library has one too,
+/// but keeps it private, and the names of the files that are already on disk depend on this one.
 fn hash(bytes: &[u8]) -> u64 {
     bytes.iter().fold(0xcbf2_9ce4_8422_2325, |hash, &byte| {
         (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3)

@@ -14,6 +14,21 @@ pub(super) enum Context {
     Rewinding,
 }
 
+impl Context {
+    /// Its view's name in the title, the list of actions and the manual.
+    pub(super) const fn name(self) -> &'static str {
+        match self {
+            Self::Watching => "watching",
+            Self::Playing => "playing",
+            Self::Inspecting => "inspector",
+            Self::Comparing => "comparison",
+            Self::Replaying => "crowd plan",
+            Self::Editing => "editor",
+            Self::Rewinding => "timeline",
+        }
+    }
+}
+
 /// What a click or `Enter` does on the map in the editor.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(super) enum Tool {

@@ -123,7 +123,10 @@ impl App {
             let (view, stage) = self.view_and_stage();
             view.advance(elapsed, stage);
         }
-        let has_news = self.stage.tend_backup(elapsed) | self.stage.tend_file(elapsed);
+        // The editor's questions are about the level on show, so a reload waits for the answer.
+        let is_asking = self.dialog.is_some() && self.context() == Context::Editing;
+        let has_news =
+            self.stage.tend_backup(elapsed) | (!is_asking && self.stage.tend_file(elapsed));
         let fairness = &mut self.stage.fairness;
         let has_ghost = fairness.current().is_some() && take(&mut fairness.is_ghost_awaited);
         if has_ghost && self.dialog.is_none() {

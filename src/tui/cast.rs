@@ -17,7 +17,7 @@ const MOST_LETTERS: usize = 52;
 
 /// How one agent is shown.
 #[derive(Clone, Copy)]
-pub(super) struct Figure {
+pub(super) struct Marker {
     pub(super) letter: char,
     /// Its own, unless its state calls for another. In a crowd, that of its goal.
     pub(super) colour: Color,
@@ -27,7 +27,7 @@ pub(super) struct Figure {
     pub(super) is_lit: bool,
 }
 
-impl Figure {
+impl Marker {
     pub(super) fn style(self, theme: &Theme) -> Style {
         if self.is_lit { theme.badge(self.colour) } else { self.colour.into() }.bold()
     }
@@ -63,11 +63,11 @@ fn letter(name: &str, taken: &mut FxHashSet<char>) -> char {
     letters.find(|&letter| taken.insert(letter)).unwrap_or('●')
 }
 
-/// A figure for each agent. The player is always `@`.
-pub(super) fn cast(stage: &Stage, theme: &Theme) -> Vec<Figure> {
+/// A marker for each agent. The player is always `@`.
+pub(super) fn cast(stage: &Stage, theme: &Theme) -> Vec<Marker> {
     let (player, mut taken, mut hunters) = (stage.sim.lead(), FxHashSet::default(), 0);
     let mut last_goal = None;
-    let figure = |(index, agent): (usize, _)| {
+    let marker = |(index, agent): (usize, _)| {
         let agent: &Agent = agent;
         let (letter, own_colour) = match (agent.mode(), agent.goal()) {
             _ if index == player => ('@', theme.text),
@@ -98,7 +98,7 @@ pub(super) fn cast(stage: &Stage, theme: &Theme) -> Vec<Figure> {
         };
         // The player is taken to be the chosen one unless another is marked.
         let is_lit = is_seen || index == stage.chosen() && index != player;
-        Figure { letter, colour, sign, is_lit }
+        Marker { letter, colour, sign, is_lit }
     };
-    stage.sim.agents().iter().enumerate().map(figure).collect()
+    stage.sim.agents().iter().enumerate().map(marker).collect()
 }

@@ -226,17 +226,13 @@ impl Frame<'_> {
                     );
                 }
             }
-            Context::Inspecting => add("inspector".into(), chosen, Action::Back),
-            Context::Comparing => add("comparison".into(), chosen, Action::Back),
-            Context::Replaying => add("crowd plan".into(), chosen, Action::Back),
             Context::Rewinding if stage.past.as_ref().is_some_and(|past| past.is_of_ghost) => {
                 add("ghost".into(), chosen, Action::Back);
             }
             Context::Rewinding if stage.past.as_ref().is_some_and(Past::is_of_file) => {
                 add("recording".into(), chosen, Action::Back);
             }
-            Context::Rewinding => add("timeline".into(), chosen, Action::Back),
-            Context::Editing => add("editor".into(), chosen, Action::Back),
+            _ => add(context.name().into(), chosen, Action::Back),
         }
         parts
     }

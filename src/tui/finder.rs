@@ -10,18 +10,18 @@ use super::{editor, keys};
 
 /// Each view that can be got to, with the action that opens it from the first.
 #[rustfmt::skip]
-const VIEWS: [(Context, &str, Option<Action>); 6] = [
-    (Context::Watching, "watching", None),
-    (Context::Editing, "editor", Some(Action::Edit)),
-    (Context::Inspecting, "inspector", Some(Action::Inspect)),
-    (Context::Comparing, "comparison", Some(Action::Compare)),
-    (Context::Rewinding, "timeline", Some(Action::Step(-1))),
-    (Context::Playing, "playing", Some(Action::Mode(Mode::Player))),
+const VIEWS: [(Context, Option<Action>); 6] = [
+    (Context::Watching, None),
+    (Context::Editing, Some(Action::Edit)),
+    (Context::Inspecting, Some(Action::Inspect)),
+    (Context::Comparing, Some(Action::Compare)),
+    (Context::Rewinding, Some(Action::Step(-1))),
+    (Context::Playing, Some(Action::Mode(Mode::Player))),
 ];
 
 /// What leads from the first view to another.
 pub(super) fn opener(context: Context) -> Option<Action> {
-    VIEWS.iter().find(|view| view.0 == context)?.2
+    VIEWS.iter().find(|view| view.0 == context)?.1
 }
 
 /// The present view's actions come first. Choosing one of another view goes there and does it.
@@ -30,11 +30,10 @@ pub(super) fn menu(present: Context, stage: &Stage) -> Next {
     contexts.extend(VIEWS.iter().map(|view| view.0).filter(|&other| other != present));
     let (mut items, mut listed) = (Vec::new(), Vec::<&keys::Binding>::new());
     for context in contexts {
-        let name = VIEWS.iter().find(|view| view.0 == context).map_or("here", |view| view.1);
         let way_in = opener(context).map(|action| keys::label(Context::Watching, action));
         let name = &match way_in.filter(|key| !key.is_empty()) {
-            Some(key) => format!("{name} ({key})"),
-            None => name.to_owned(),
+            Some(key) => format!("{} ({key})", context.name()),
+            None => context.name().to_owned(),
         };
         for binding in keys::bindings(context) {
             let action = binding.on_click();

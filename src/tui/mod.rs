@@ -30,13 +30,14 @@ use std::time::Instant;
 use std::{env, io};
 
 use bungalow::level::printable;
-use bungalow::sim::{Recording, Sim};
+use bungalow::sim::Recording;
 use crossterm::event::Event;
 
 pub(crate) use self::app::{App, Launch};
 use self::input::Input;
 pub(crate) use self::paint::Look;
-use self::terminal::{Notice, Reach, Screen};
+use self::stage::ticks;
+use self::terminal::{Notice, Scope, Screen};
 use self::view::Request;
 use crate::store::{self, Existing, OpenError, Recoveries};
 
@@ -56,7 +57,7 @@ pub(crate) fn run(launch: Launch) -> Result<(), Error> {
     if let Some(path) = &record {
         store::check_recordable(path).map_err(|error| not_recorded(path, error))?;
     }
-    guard(App::new(launch, Recoveries::usual_folder())?, record.as_deref(), attend)
+    with_rescue(App::new(launch, Recoveries::usual_folder())?, record.as_deref(), event_loop)
 }
 
 fn not_recorded(path: &Path, error: io::Error) -> Error {
@@ -69,16 +70,14 @@ fn write_recording(app: &App, path: &Path) -> io::Result<String> {
     store::check_recordable(path)?;
     let text = app.stage.recording_text().map_err(io::Error::other)?;
     let remark = store::write(path, text.as_bytes(), Existing::Replace)?.remark();
-    let ticks = app.stage.timeline.end().min(Recording::MOST_TICKS);
-    let (seconds, map) =
-        (ticks as f64 / f64::from(Sim::TICKS_PER_SECOND), &app.stage.document.origin);
-    let note = format!("Recorded {seconds:.1} seconds of {map} in {}.", path.display());
+    let length = ticks::long(app.stage.timeline.end().min(Recording::MOST_TICKS));
+    let note = format!("Recorded {length} of {} in {}.", app.stage.document.origin, path.display());
     Ok(printable(&remark.into_iter().fold(note, |note, remark| format!("{note} {remark}"))))
 }
 
 /// Does some work on the screen, and after it, or after its panic, rescues the edits and
 /// writes the recording.
-fn guard(
+fn with_rescue(
     mut app: App,
     record: Option<&Path>,
     work: impl FnOnce(&mut App, &mut Screen) -> io::Result<Option<i32>>,
@@ -100,8 +99,8 @@ fn guard(
     }
 }
 
-/// The event loop. It returns the signal that ended it, if one did.
-fn attend(app: &mut App, screen: &mut Screen) -> io::Result<Option<i32>> {
+/// Returns the signal that ended it, if one did.
+fn event_loop(app: &mut App, screen: &mut Screen) -> io::Result<Option<i32>> {
     let (mut then, mut is_stale) = (Instant::now(), true);
     loop {
         if is_stale {
@@ -114,14 +113,14 @@ fn attend(app: &mut App, screen: &mut Screen) -> io::Result<Option<i32>> {
             match notice {
                 Notice::End(signal) => return Ok(Some(signal)),
                 #[cfg(unix)]
-                Notice::Suspend => suspend(app, screen, Reach::Process)?,
+                Notice::Suspend => suspend(app, screen, Scope::Process)?,
                 Notice::Event(Event::Resize(..)) => screen.forget(),
                 Notice::Event(event) => {
                     for input in Input::all_of(&event) {
                         match app.handle(&input) {
                             None => {}
                             Some(Request::Quit) => return Ok(None),
-                            Some(Request::Suspend) => suspend(app, screen, Reach::Job)?,
+                            Some(Request::Suspend) => suspend(app, screen, Scope::Job)?,
                             Some(Request::EditFile(path)) => {
                                 app.came_back(screen.lend(|| edit_file(&path))?);
                             }
@@ -133,10 +132,10 @@ fn attend(app: &mut App, screen: &mut Screen) -> io::Result<Option<i32>> {
     }
 }
 
-fn suspend(app: &mut App, screen: &mut Screen, reach: Reach) -> io::Result<()> {
+fn suspend(app: &mut App, screen: &mut Screen, scope: Scope) -> io::Result<()> {
     // A stopped program may never be continued.
     app.stage.back_up_or_warn();
-    screen.suspend(reach)
+    screen.suspend(scope)
 }
 
 /// Runs the user's own editor on a file, and waits for it.

@@ -6,8 +6,7 @@ use ratatui::style::Stylize;
 use super::action::Action;
 use super::cast::cast;
 use super::paint::{Panel, clipped};
-use super::scrubber;
-use super::stage::Stage;
+use super::stage::{Stage, ticks};
 
 /// The rows that it needs to be of any use.
 pub(super) const LEAST: usize = 8;
@@ -17,19 +16,19 @@ pub(super) fn list(stage: &Stage, panel: &mut Panel, agents: &[usize], most: usi
     let (theme, cast) = (panel.theme, cast(stage, &panel.theme));
     let shown = if agents.len() > most { most.saturating_sub(1) } else { most };
     for &index in agents.iter().take(shown) {
-        let (agent, figure) = (&stage.sim.agents()[index], cast[index]);
+        let (agent, marker) = (&stage.sim.agents()[index], cast[index]);
         let doing = match agent.state().name() {
             doing if panel.width() >= 34 => format!("{}  {doing:>9}", agent.mode()),
             doing => doing.to_owned(),
         };
         let room = panel.width().saturating_sub(doing.len() + 3);
-        let name = clipped(agent.name(), room).fg(figure.colour);
+        let name = clipped(agent.name(), room).fg(marker.colour);
         let gap = " ".repeat(room + 1 - name.width());
         let doing =
-            (gap + &doing).fg(if figure.sign.is_empty() { theme.dim } else { figure.colour });
+            (gap + &doing).fg(if marker.sign.is_empty() { theme.dim } else { marker.colour });
         let choice = Action::Choose(index as i32 - stage.chosen() as i32);
         panel.button(
-            vec![figure.span(&theme), " ".into(), name, doing],
+            vec![marker.span(&theme), " ".into(), name, doing],
             (!stage.is_playing()).then_some(choice),
         );
     }
@@ -62,7 +61,7 @@ pub(super) fn log(stage: &Stage, panel: &mut Panel) {
         panel.row("Nothing of note yet.".fg(theme.dim));
     }
     for entry in log.entries().iter().rev().take(panel.rows_left()) {
-        let when = format!("{:>5} ", scrubber::time(entry.tick));
+        let when = format!("{:>5} ", ticks::moment(entry.tick));
         let text = clipped(&entry.text, panel.width().saturating_sub(when.len()));
         panel.row(vec![when.fg(theme.dim), text.fg(entry.tone.colour(&theme))]);
     }

@@ -1,23 +1,12 @@
 //! The timeline's row of the screen: the run from end to end, with its events marked.
 
-use bungalow::sim::Sim;
 use ratatui::buffer::Buffer;
 use ratatui::layout::Rect;
 use ratatui::style::{Style, Stylize};
 
 use super::action::Action;
 use super::paint::{Buttons, Theme};
-use super::stage::{Entry, Stage};
-
-/// A moment for people: `11.5`, and from a minute on `2:03.4`.
-pub(super) fn time(ticks: u64) -> String {
-    let tenths =
-        (ticks * 10 + u64::from(Sim::TICKS_PER_SECOND / 2)) / u64::from(Sim::TICKS_PER_SECOND);
-    match (tenths / 600, tenths / 10 % 60, tenths % 10) {
-        (0, seconds, tenth) => format!("{seconds}.{tenth}"),
-        (minutes, seconds, tenth) => format!("{minutes}:{seconds:02}.{tenth}"),
-    }
-}
+use super::stage::{Entry, Stage, ticks};
 
 /// Each column is a button, for its event if it has one, and else for its share of the time.
 pub(super) fn draw(
@@ -28,8 +17,8 @@ pub(super) fn draw(
     buttons: &mut Buttons,
 ) {
     let (now, end) = (stage.sim.ticks(), stage.timeline.end());
-    let total = format!(" {} ", time(end));
-    let elapsed = format!("{:>1$} ", time(now), total.len() - 1).fg(theme.amber);
+    let total = format!(" {} ", ticks::moment(end));
+    let elapsed = format!("{:>1$} ", ticks::moment(now), total.len() - 1).fg(theme.amber);
     let rest = buttons.draw(buffer, area, &elapsed.into(), Some(Action::Seek(0)));
     let track = Rect { width: rest.width.saturating_sub(total.len() as u16), ..rest };
     let after = Rect { x: track.right(), width: rest.width - track.width, ..rest };

@@ -29,7 +29,7 @@ pub(super) enum Notice {
 
 /// What is stopped when the program is suspended.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Reach {
+pub(super) enum Scope {
     /// This process, which has been sent the signal.
     #[cfg(unix)]
     Process,
@@ -121,9 +121,9 @@ impl Screen {
     }
 
     /// Gives the terminal back and stops, until the shell continues the process.
-    pub(super) fn suspend(&mut self, reach: Reach) -> io::Result<()> {
+    pub(super) fn suspend(&mut self, scope: Scope) -> io::Result<()> {
         let keyboard = Arc::clone(&self.keyboard);
-        self.lend(|| stop(reach, &keyboard))
+        self.lend(|| stop(scope, &keyboard))
     }
 }
 
@@ -212,7 +212,7 @@ fn forward_signals(sender: Sender<Notice>, keyboard: Arc<Keyboard>) -> io::Resul
                 (SIGTSTP, _) if keyboard.expects_own_stop.swap(false, Ordering::SeqCst) => {}
                 // Keys that were typed at the guest are the guest's; if it stops, so must we.
                 (SIGINT | SIGQUIT, true) => {}
-                (SIGTSTP, true) => stop(Reach::Process, &keyboard),
+                (SIGTSTP, true) => stop(Scope::Process, &keyboard),
                 (SIGTSTP, false) => _ = sender.send(Notice::Suspend),
                 _ => _ = sender.send(Notice::End(signal)),
             }
@@ -223,9 +223,9 @@ fn forward_signals(sender: Sender<Notice>, keyboard: Arc<Keyboard>) -> io::Resul
 
 /// Stops the process until the shell continues it.
 #[cfg(unix)]
-fn stop(reach: Reach, keyboard: &Keyboard) {
+fn stop(scope: Scope, keyboard: &Keyboard) {
     use rustix::process::{Signal, kill_current_process_group};
-    if reach == Reach::Job {
+    if scope == Scope::Job {
         keyboard.expects_own_stop.store(true, Ordering::SeqCst);
         kill_current_process_group(Signal::TSTP).ok();
     }
@@ -233,4 +233,4 @@ fn stop(reach: Reach, keyboard: &Keyboard) {
 }
 
 #[cfg(not(unix))]
-fn stop(_: Reach, _: &Keyboard) {}
+fn stop(_: Scope, _: &Keyboard) {}

@@ -1,11 +1,11 @@
 //! What is said and offered when a game ends.
 
 use bungalow::analysis::UnseenRun;
-use bungalow::sim::{Command, Ending, Fate, Sim};
+use bungalow::sim::{Command, Ending, Fate};
 
 use super::{Item, Menu};
 use crate::tui::action::Action;
-use crate::tui::stage::Stage;
+use crate::tui::stage::{Stage, ticks};
 use crate::tui::view::Next;
 
 pub(super) fn ending(stage: &mut Stage) -> Option<Menu> {
@@ -22,8 +22,10 @@ pub(super) fn ending(stage: &mut Stage) -> Option<Menu> {
     let playtest = stage.fairness.playtest().filter(|playtest| playtest.player == ending.player);
     let ghost = playtest.map(|playtest| playtest.unseen_run().map(UnseenRun::ticks));
     sentences.extend(ghost.map(|ghost| against_ghost(stage, ending, ghost)));
+    let revision = stage.navigator().revision();
     let look_back = move |stage: &mut Stage| {
-        stage.game.ending_to_tell = Some(ending);
+        // The file may be reloaded while this is open, and the ending's agents may go with that.
+        stage.game.ending_to_tell = (stage.navigator().revision() == revision).then_some(ending);
         Next::Do(Action::LastSeconds)
     };
     let items = [
@@ -38,12 +40,8 @@ pub(super) fn ending(stage: &mut Stage) -> Option<Menu> {
     Some(Menu::new(title, items).text(sentences.join("\n")).clear_of(row))
 }
 
-fn seconds(ticks: u64) -> String {
-    format!("{:.1} seconds", ticks as f64 / f64::from(Sim::TICKS_PER_SECOND))
-}
-
 fn outcome(stage: &Stage, ending: Ending) -> (&'static str, String) {
-    let (name, time) = (|agent: usize| stage.sim.agents()[agent].name(), seconds(ending.tick));
+    let (name, time) = (|agent: usize| stage.sim.agents()[agent].name(), ticks::long(ending.tick));
     match ending.fate {
         Fate::Caught(by) => ("Caught", format!("{} caught you after {time}.", name(by))),
         Fate::Shot(by) => ("Shot down", format!("{} brought you down after {time}.", name(by))),
@@ -53,7 +51,7 @@ fn outcome(stage: &Stage, ending: Ending) -> (&'static str, String) {
 
 fn stealth(stage: &Stage, ending: Ending) -> String {
     match stage.timeline.log.first_seen(stage.sim.agents()[ending.player].name()) {
-        Some((tick, by)) => format!("You were first seen after {}, by {by}.", seconds(*tick)),
+        Some((tick, by)) => format!("You were first seen after {}, by {by}.", ticks::long(*tick)),
         None => "You were never seen.".to_owned(),
     }
 }
@@ -65,9 +63,9 @@ fn against_ghost(stage: &Stage, ending: Ending, ghost: Option<u64>) -> String {
     let is_match = ending.fate == Fate::Won && stage.timeline.log.first_seen(player).is_none();
     // A gap of under a twentieth of a second would be written as none.
     match ending.tick.abs_diff(ghost) {
-        _ if !is_match => format!("The ghost gets there unseen in {}.", seconds(ghost)),
+        _ if !is_match => format!("The ghost gets there unseen in {}.", ticks::long(ghost)),
         0..=2 => "You were as fast as the ghost.".to_owned(),
-        gap if ending.tick > ghost => format!("The ghost was {} faster.", seconds(gap)),
-        gap => format!("You beat the ghost by {}.", seconds(gap)),
+        gap if ending.tick > ghost => format!("The ghost was {} faster.", ticks::long(gap)),
+        gap => format!("You beat the ghost by {}.", ticks::long(gap)),
     }
 }

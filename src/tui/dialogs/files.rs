@@ -24,8 +24,8 @@ pub(super) fn leave() -> Item {
 }
 
 /// The file has changed under unsaved edits.
-pub(super) fn rival(stage: &mut Stage) -> Option<Menu> {
-    if !std::mem::take(&mut stage.document.has_rival) {
+pub(super) fn conflict(stage: &mut Stage) -> Option<Menu> {
+    if !std::mem::take(&mut stage.document.has_conflict) {
         return None;
     }
     let keep = Item::new('k', "Keep my edits", |stage: &mut Stage| {
@@ -54,7 +54,7 @@ fn save_then(stage: &mut Stage, given_up: Option<&[u8]>, then: Then) -> Next {
         }
         Err(SaveError::Changed(now)) => {
             // This question stands in for the one about the same change.
-            stage.document.has_rival = false;
+            stage.document.has_conflict = false;
             let text = match given_up {
                 Some(_) => "It has changed again since you were asked.",
                 None => "Saving would replace what was written there since.",

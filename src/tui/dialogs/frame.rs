@@ -38,6 +38,7 @@ pub(super) fn draw(
         None => {}
     }
     buttons.add(screen, Action::Back);
+    // A dialog ignores this action, so a click on the box itself does nothing.
     buttons.add(area, Action::Help);
     let block = Block::bordered()
         .border_type(BorderType::Rounded)

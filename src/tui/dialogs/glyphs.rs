@@ -26,7 +26,7 @@ fn list(stage: &Stage) -> Menu {
     let items = [Item::new('y', "That is right", offer_to_keep)].into_iter().chain(glyphs);
     Menu::new("What are these glyphs?", items.chain([leave()]))
         .text("The file does not say. Choose one to change it.")
-        .binding()
+        .needing_answer()
 }
 
 fn kinds(stage: &Stage, index: usize) -> Menu {
@@ -42,7 +42,7 @@ fn kinds(stage: &Stage, index: usize) -> Menu {
     Menu::new(format!("What is `{}`?", printable(&unknown.cell)), items.chain([leave()]))
         .text(format!("{}{}.", place.unwrap_or_default(), unknown.problem.message()))
         .select(Kind::ALL.iter().position(|&kind| kind == unknown.kind).unwrap_or(0))
-        .binding()
+        .needing_answer()
 }
 
 fn offer_to_keep(stage: &mut Stage) -> Next {

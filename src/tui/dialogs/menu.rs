@@ -90,7 +90,7 @@ pub(in crate::tui) struct Menu {
     /// Whether even a first `q` is a letter to search for.
     is_always_typing: bool,
     /// Whether it must be answered, and can't just be left.
-    is_binding: bool,
+    needs_answer: bool,
     /// A row of the screen that it should not cover.
     clear_of: Option<i32>,
 }
@@ -117,7 +117,7 @@ impl Menu {
             top: 0,
             filter: None,
             is_always_typing: false,
-            is_binding: false,
+            needs_answer: false,
             clear_of: None,
         }
     }
@@ -139,8 +139,8 @@ impl Menu {
         Self { clear_of: Some(row), ..self }
     }
 
-    pub(super) fn binding(self) -> Self {
-        Self { is_binding: true, ..self }
+    pub(super) fn needing_answer(self) -> Self {
+        Self { needs_answer: true, ..self }
     }
 
     pub(in crate::tui) fn select(mut self, item: usize) -> Self {
@@ -167,7 +167,7 @@ impl Menu {
 
     /// Quitting from a question about unsaved edits leaves them in the recovery file.
     fn interrupt(&self) -> Next {
-        if self.is_binding { Next::Leave(Request::Quit) } else { Next::Do(Action::Quit) }
+        if self.needs_answer { Next::Leave(Request::Quit) } else { Next::Do(Action::Quit) }
     }
 }
 
@@ -197,9 +197,11 @@ impl Dialog for Menu {
             (Key::Ctrl('C') | Key::Char('q'), _) if !is_typing || key != Key::Char('q') => {
                 return self.interrupt();
             }
-            (Key::Esc | Key::Char('?'), _) if !self.is_binding => return Next::Stay,
-            (Key::Char('/'), _) if !self.is_binding && !is_typing => return Next::Do(Action::Find),
-            (Key::Ctrl('S'), _) if !self.is_binding => return Next::Do(Action::Save),
+            (Key::Esc | Key::Char('?'), _) if !self.needs_answer => return Next::Stay,
+            (Key::Char('/'), _) if !self.needs_answer && !is_typing => {
+                return Next::Do(Action::Find);
+            }
+            (Key::Ctrl('S'), _) if !self.needs_answer => return Next::Do(Action::Save),
             (Key::Backspace, Some(filter)) => filter.pop().map_or(self.selected, |_| 0),
             (Key::Char(letter), Some(filter)) => {
                 filter.push(letter);

@@ -46,7 +46,7 @@ pub(super) fn mouse(
 /// A question that has come up by itself, if one has.
 pub(super) fn pending(stage: &mut Stage) -> Option<Box<dyn Dialog>> {
     let menu = glyphs::question(stage)
-        .or_else(|| files::rival(stage))
+        .or_else(|| files::conflict(stage))
         .or_else(|| ending::ending(stage))?;
     Some(Box::new(menu))
 }

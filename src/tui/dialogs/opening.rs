@@ -24,7 +24,7 @@ fn new_map(stage: &Stage) -> Option<Menu> {
         leave(),
     ];
     let text = format!("There is no file {}. It is made when you save.", stage.document.origin);
-    stage.document.is_new().then(|| Menu::new("New map?", items).text(text).binding())
+    stage.document.is_new().then(|| Menu::new("New map?", items).text(text).needing_answer())
 }
 
 /// Asks about the first of them. Unless it is recovered, the next is asked about.
@@ -53,7 +53,7 @@ fn offer(stage: &Stage, mut leftovers: VecDeque<Leftover>) -> Option<Menu> {
         }),
         leave(),
     ];
-    Some(Menu::new("Recover unsaved edits?", items).text(text).binding())
+    Some(Menu::new("Recover unsaved edits?", items).text(text).needing_answer())
 }
 
 fn description(stage: &Stage, leftover: &Leftover, older: usize) -> String {

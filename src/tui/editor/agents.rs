@@ -1,9 +1,10 @@
-//! Changing and removing agents, and laying out their patrols.
+//! Changing and removing agents, and laying out their patrols and errands.
 
 use bungalow::grid::{Cell, Point};
 use bungalow::level::{AgentSpec, Edit, Mode, Place, Settings};
 use bungalow::sim::Command;
 
+use super::costs;
 use crate::tui::paint::{Canvas, mix};
 use crate::tui::stage::Stage;
 
@@ -67,9 +68,8 @@ pub(super) fn remove(stage: &mut Stage, name: &str) {
 
 /// Whether the chosen agent could stand on a cell, given any key.
 pub(super) fn suits_chosen(stage: &Stage, cell: Cell) -> bool {
-    let (level, costs) = (stage.level(), &stage.agent().spec().costs);
-    let own = costs.iter().find(|&(glyph, _)| glyph == level.plan().glyph(cell));
-    own.map_or(level.tile(cell).is_walkable(), |(_, cost)| cost.is_some())
+    let level = stage.level();
+    costs::allow(&stage.agent().spec().costs, level.plan().glyph(cell), level.tile(cell))
 }
 
 /// Makes a cell the chosen agent's goal. The goal that it had becomes a place on the way.

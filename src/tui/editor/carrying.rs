@@ -104,8 +104,8 @@ impl Lifted {
             |spec| spec.at = Some(place),
         );
         self.put(stage, cell);
-        let is_errandless = self.goal.is_none() && Mode::ROUTING.contains(&stage.agent().mode());
-        if waypoint.is_some() && is_errandless && stage.agent().name() == name {
+        let has_no_goal = self.goal.is_none() && Mode::ROUTING.contains(&stage.agent().mode());
+        if waypoint.is_some() && has_no_goal && stage.agent().name() == name {
             stage.command(Command::SetMode { agent: stage.chosen(), mode: Mode::Walk });
             stage.add_remark("It sets off along the links.");
         } else if waypoint.is_some() {

@@ -22,8 +22,8 @@ fn colours(stage: &Stage, theme: &Theme) -> Vec<Color> {
         return Vec::new();
     }
     let names = stage.sim.agents().iter().map(Agent::name);
-    let figures: HashMap<_, _> = names.zip(cast(stage, theme)).collect();
-    let own = |beat: &Beat| figures.get(beat.agent.as_str()).map_or(theme.dim, |it| it.colour);
+    let markers: HashMap<_, _> = names.zip(cast(stage, theme)).collect();
+    let own = |beat: &Beat| markers.get(beat.agent.as_str()).map_or(theme.dim, |it| it.colour);
     beats(stage).iter().map(|beat| if beat.is_broken { theme.red } else { own(beat) }).collect()
 }
 

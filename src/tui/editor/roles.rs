@@ -10,6 +10,8 @@ use crate::tui::stage::Stage;
 /// What the agent tool adds.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(super) enum Pattern {
+    /// A guard that sees nothing until it is given a quarry.
+    Plain,
     Role(Role),
     CopyOf(String),
 }
@@ -17,16 +19,20 @@ pub(super) enum Pattern {
 pub(super) const ROLES: [(Role, &str); 3] =
     [(Role::Guard, "guard"), (Role::Wanderer, "wanderer"), (Role::Player, "player")];
 
+const PLAIN_REMARK: &str = ", who sees nothing. t lays out its patrol. G adds guards who see.";
+
 impl Pattern {
-    pub(super) fn guidance(&self) -> String {
-        match self {
+    /// What to say in place of the tool's own guidance.
+    pub(super) fn guidance(&self) -> Option<String> {
+        Some(match self {
+            Self::Plain => return None,
             Self::Role(Role::Player) => "Click where the player is to start.".to_owned(),
             Self::Role(role) => format!(
                 "Click to add a {}, drag an agent to move it, click one for its settings.",
                 ROLES[*role as usize].1
             ),
             Self::CopyOf(name) => format!("Click wherever a copy of {name} is to start."),
-        }
+        })
     }
 
     pub(super) fn add(&self, stage: &mut Stage, cell: Cell) {
@@ -35,6 +41,7 @@ impl Pattern {
         }
         let (mut spec, remark) = match self {
             Self::Role(Role::Player) => return put_player(stage, cell),
+            Self::Plain => (plain(), PLAIN_REMARK.to_owned()),
             Self::Role(Role::Guard) => guard(stage),
             Self::Role(Role::Wanderer) => wanderer(),
             Self::CopyOf(name) => match stage.sim.agent_named(name) {
@@ -64,9 +71,15 @@ fn player(stage: &Stage) -> Option<&str> {
     written.map(|spec| spec.name.as_str()).or(specs.is_empty().then_some(AgentSpec::YOU))
 }
 
-fn guard(stage: &Stage) -> (AgentSpec, String) {
+fn plain() -> AgentSpec {
     let mut spec = AgentSpec::new("guard", Cell::default());
-    (spec.speed, spec.sight, spec.cone) = (5.0, Some(6.0), 90.0);
+    spec.speed = 5.0;
+    spec
+}
+
+fn guard(stage: &Stage) -> (AgentSpec, String) {
+    let mut spec = plain();
+    (spec.sight, spec.cone) = (Some(6.0), 90.0);
     spec.hunts = player(stage).map(str::to_owned);
     let remark = match &spec.hunts {
         Some(quarry) => format!(", who looks out for {quarry}. t lays out its patrol."),

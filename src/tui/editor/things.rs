@@ -3,10 +3,10 @@
 use bungalow::grid::{Cell, Kind};
 
 use super::links::{self, Ends};
-use super::{agents, form, portals, traits, waypoints};
+use super::{agents, form, portals, properties, waypoints};
 use crate::tui::action::{Action, Tool};
 use crate::tui::dialogs::{Item, Menu};
-use crate::tui::stage::{Layer, Stage};
+use crate::tui::stage::Stage;
 use crate::tui::view::Next;
 
 /// Something in the level, by its name or number.
@@ -32,7 +32,6 @@ pub(super) fn act(action: Action, tool: Tool, stage: &mut Stage) -> Next {
     let is_portals_own =
         !portals.is_empty() && stage.navigator().waypoint_at(cell).is_none_or(|it| it.found);
     let is_door = stage.level().tile(cell).kind() == Kind::Door;
-    let shows_links = tool == Tool::Link || stage.layers.has(Layer::Links);
     let mut things: Vec<Thing> = match (action, tool) {
         (_, Tool::Portal) => portals,
         _ if is_portals_own && agent.is_none() && !matches!(tool, Tool::Link | Tool::Waypoint) => {
@@ -52,11 +51,7 @@ pub(super) fn act(action: Action, tool: Tool, stage: &mut Stage) -> Next {
         {
             return door(stage, cell);
         }
-        (Action::Delete | Action::Details, _)
-            if agent.is_none() && waypoint.is_none() && shows_links =>
-        {
-            links()
-        }
+        (Action::Delete | Action::Details, _) if agent.is_none() && waypoint.is_none() => links(),
         _ => agent.into_iter().chain(waypoint).chain(portals).collect(),
     };
     if things.len() > 1 {
@@ -85,7 +80,7 @@ fn door(stage: &Stage, cell: Cell) -> Next {
     let lock = if stage.level().tile(cell).is_locked() { "unlock" } else { "lock" };
     let items = [
         Item::action('d', lock, Action::Lock),
-        Item::new('y', "the key that it needs…", move |stage| traits::ask_key(stage, cell)),
+        Item::new('y', "the key that it needs…", move |stage| properties::ask_key(stage, cell)),
         Item::action('.', "take it away", Action::Put('.')),
     ];
     Menu::new(format!("door at {cell}"), items).into()

@@ -5,7 +5,9 @@ use std::collections::{BTreeMap, HashSet};
 use bungalow::grid::{Cell, Tile};
 use bungalow::level::{Edit, Level};
 
+use super::area::Area;
 use crate::tui::action::Tool;
+use crate::tui::paint::Canvas;
 use crate::tui::stage::Stage;
 
 const SPARED: &str = "A waypoint keeps its floor. Move or delete it to build there.";
@@ -29,10 +31,8 @@ impl Stroke {
         self.end = to;
     }
 
-    pub(super) fn preview(&self) -> Vec<Cell> {
+    fn shape(&self) -> Vec<Cell> {
         let Self { start, end, .. } = *self;
-        let (columns, rows) =
-            (start.x.min(end.x)..=start.x.max(end.x), start.y.min(end.y)..=start.y.max(end.y));
         let corners = [start, Cell::new(end.x, start.y), end, Cell::new(start.x, end.y), start];
         match self.tool {
             Tool::Paint => self.passed.clone(),
@@ -40,15 +40,24 @@ impl Stroke {
             Tool::Outline => {
                 corners.windows(2).flat_map(|side| drawn_line(side[0], side[1])).collect()
             }
-            Tool::Block | Tool::Cover => {
-                rows.flat_map(|y| columns.clone().map(move |x| Cell::new(x, y))).collect()
-            }
+            Tool::Block | Tool::Cover => Area::between(start, end).cells().collect(),
             _ => vec![end],
         }
     }
 
+    /// Its cells for a frame. A rectangle can have millions, so only those in view are gone through.
+    pub(super) fn shown(&self, canvas: &Canvas) -> Vec<Cell> {
+        let area = Area::between(self.start, self.end);
+        match self.tool {
+            Tool::Block | Tool::Cover => {
+                canvas.cells().filter(|&cell| area.contains(cell)).collect()
+            }
+            _ => self.shape(),
+        }
+    }
+
     pub(super) fn cells(&self, stage: &Stage) -> Vec<Cell> {
-        if self.tool == Tool::Fill { area(stage.level(), self.end) } else { self.preview() }
+        if self.tool == Tool::Fill { flood(stage.level(), self.end) } else { self.shape() }
     }
 }
 
@@ -62,7 +71,7 @@ fn drawn_line(from: Cell, to: Cell) -> impl Iterator<Item = Cell> {
 }
 
 /// The cells that are like `start` and joined to it by their sides.
-fn area(level: &Level, start: Cell) -> Vec<Cell> {
+fn flood(level: &Level, start: Cell) -> Vec<Cell> {
     let size = level.size();
     let look = |cell| (level.tile(cell).with_lock(false), level.tile_name(cell));
     let (mut is_seen, mut waiting, mut cells) = (vec![false; size.area()], vec![start], Vec::new());
@@ -75,6 +84,10 @@ fn area(level: &Level, start: Cell) -> Vec<Cell> {
         }
     }
     cells
+}
+
+fn waypoint_cells(level: &Level) -> HashSet<Cell> {
+    level.settings().waypoints.iter().map(|waypoint| waypoint.at).collect()
 }
 
 pub(super) fn paint(stage: &mut Stage, cells: Vec<Cell>, glyph: char) {
@@ -97,7 +110,7 @@ pub(in crate::tui) fn put_tiles(
         let own = census.iter().map(|entry| entry.0).find(is_alike);
         own.unwrap_or_else(|| legend.glyph_for(&tile.into()))
     };
-    let taken: HashSet<_> = level.settings().waypoints.iter().map(|waypoint| waypoint.at).collect();
+    let taken = waypoint_cells(level);
     let tiles = tiles.iter().filter(|(cell, tile)| tile.is_walkable() || !taken.contains(cell));
     let cells: Vec<_> = tiles.map(|(&cell, &tile)| (cell, glyph_of(tile))).collect();
     let done = if cells.len() < count { format!("{done} {SPARED}") } else { done.to_owned() };
@@ -109,7 +122,7 @@ pub(in crate::tui) fn put_tiles(
 /// Puts glyphs on cells as one step, but for any where a waypoint would be walled in.
 pub(super) fn draw(stage: &mut Stage, mut cells: Vec<(Cell, char)>, done: &str) {
     let (settings, count) = (stage.level().settings(), cells.len());
-    let taken: HashSet<_> = settings.waypoints.iter().map(|waypoint| waypoint.at).collect();
+    let taken = waypoint_cells(stage.level());
     let is_walkable = |glyph| settings.legend.tile(glyph).is_some_and(Tile::is_walkable);
     cells.retain(|&(cell, glyph)| !taken.contains(&cell) || is_walkable(glyph));
     let spares_waypoint = cells.len() < count;

@@ -2,14 +2,14 @@
 
 use bungalow::grid::Cell;
 
+use super::properties::{self, Barrier};
 use super::roles::Pattern;
 use super::selection::{Grip, Selection};
 use super::things::{self, Thing};
 use super::tiles::Stroke;
 use super::toolbox::{self, TOOLS};
-use super::traits::{self, Barrier};
 use super::{agents, carrying, level, links, palette, paste, patrols, portals, tiles, waypoints};
-use crate::tui::action::{Action, Context, Role, Tool};
+use crate::tui::action::{Action, Context, Tool};
 use crate::tui::input::Gesture;
 use crate::tui::paint::{Canvas, Panel};
 use crate::tui::scene::Emphasis;
@@ -47,7 +47,7 @@ impl Editor {
         Self {
             tool: Tool::default(),
             brush: palette::glyph_of(stage, '#'),
-            pattern: Pattern::Role(Role::Guard),
+            pattern: Pattern::Plain,
             selection: Selection::default(),
             held: None,
         }
@@ -87,7 +87,7 @@ impl Editor {
         let cell = stage.cursor_cell();
         match self.held.take() {
             Some(Held::Stroke(stroke)) if self.tool == Tool::Cover => {
-                traits::toggle_cover(stage, stroke.preview());
+                properties::toggle_cover(stage, stroke.cells(stage));
             }
             // A click picks one end, and the next click the other.
             Some(Held::NewPortal(from)) if from == cell => self.held = Some(Held::NewPortal(from)),
@@ -98,7 +98,7 @@ impl Editor {
             Some(Held::PortalEnd(end)) => portals::shift(stage, end, cell),
             Some(Held::Barrier(barrier, from)) => return barrier.draw(stage, from, cell),
             Some(Held::Selection(grip)) => self.selection.let_go(grip, stage),
-            Some(Held::Key) => return traits::ask_key(stage, cell),
+            Some(Held::Key) => return properties::ask_key(stage, cell),
             Some(Held::Stroke(stroke)) => tiles::paint(stage, stroke.cells(stage), self.brush),
             Some(Held::Waypoint(name, from)) if from == cell => {
                 return Thing::Waypoint(name).details(stage);
@@ -163,7 +163,7 @@ impl View for Editor {
                 }
             }
             Action::Cycle => self.tool = TOOLS[(toolbox::index(self.tool) + 1) % TOOLS.len()].0,
-            Action::Tool(tool) => self.tool = tool,
+            Action::Tool(tool) => (self.tool, self.pattern) = (tool, Pattern::Plain),
             Action::Role(role) => (self.tool, self.pattern) = (Tool::Agent, Pattern::Role(role)),
             Action::Duplicate if self.tool == Tool::Select => {
                 self.held = self.selection.take_copy(stage).map(Held::Selection);
@@ -184,7 +184,7 @@ impl View for Editor {
             Action::Delete if self.tool == Tool::Patrol => agents::remove_stop(stage),
             Action::Delete if self.tool == Tool::Errand => agents::shorten_errand(stage),
             Action::Delete if self.tool == Tool::Key => {
-                return Some(traits::set_key(stage, stage.cursor_cell(), None));
+                return Some(properties::set_key(stage, stage.cursor_cell(), None));
             }
             Action::Details
             | Action::Delete
@@ -242,7 +242,7 @@ impl View for Editor {
             match &self.held {
                 Some(Held::Stroke(stroke)) if self.tool == Tool::Cover => {
                     stroke
-                        .preview()
+                        .shown(canvas)
                         .into_iter()
                         .for_each(|cell| canvas.text(cell, "§", theme.amber));
                 }
@@ -265,7 +265,7 @@ impl View for Editor {
                 Some(Held::Stroke(stroke)) => {
                     let (glyphs, ink, paper) = palette::appearance(stage, self.brush, &theme);
                     stroke
-                        .preview()
+                        .shown(canvas)
                         .into_iter()
                         .for_each(|cell| canvas.fill(cell, glyphs, ink, paper));
                 }
@@ -295,7 +295,7 @@ impl View for Editor {
                 "Click where the copy goes, or press Enter there. Esc cancels."
             }
             (Some(_), _) => "Let go, or press Enter, where it should end. Esc cancels.",
-            (None, Tool::Agent) => return self.pattern.guidance(),
+            (None, Tool::Agent) if let Some(guidance) = self.pattern.guidance() => return guidance,
             (None, Tool::Select) if self.selection.area(stage).is_some() => {
                 "Drag it, or press Enter in it, to move it. D copies, | and - flip, x deletes."
             }

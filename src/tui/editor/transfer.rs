@@ -8,7 +8,7 @@ use bungalow::level::{
 };
 
 use super::area::{Area, Motion};
-use super::{agents, palette, waypoints};
+use super::{agents, costs, palette, waypoints};
 use crate::tui::action::Axis;
 use crate::tui::stage::Stage;
 
@@ -229,12 +229,7 @@ impl<'a> Draft<'a> {
             return glyph;
         }
         let turned = self.settings.legend.glyph_for(&new);
-        for agent in &mut self.settings.agents {
-            let own = |wanted| agent.costs.iter().find(|&(glyph, _)| glyph == wanted);
-            if let (Some((_, cost)), None) = (own(glyph), own(turned)) {
-                _ = agent.costs.set(turned, cost);
-            }
-        }
+        costs::inherit(&mut self.settings.agents, glyph, turned);
         turned
     }
 
@@ -273,10 +268,7 @@ impl<'a> Draft<'a> {
         let mut agents = std::mem::take(&mut self.settings.agents);
         for AgentSpec { at, costs, .. } in &mut agents {
             let Some(Place::Cell(start)) = at else { continue };
-            let suits = |&cell: &Cell| {
-                let own = costs.iter().find(|&(glyph, _)| glyph == self.glyph(cell));
-                self.tile(cell).is_walkable() || own.is_some_and(|(_, cost)| cost.is_some())
-            };
+            let suits = |&cell: &Cell| costs::allow(costs, self.glyph(cell), self.tile(cell));
             let around = |reach: i32| {
                 Area::between(start.offset(-reach, -reach), start.offset(reach, reach))
             };

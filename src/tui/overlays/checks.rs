@@ -2,13 +2,13 @@
 
 use std::collections::BTreeMap;
 
-use bungalow::analysis::{Severity, Traffic};
+use bungalow::analysis::{Finding, Severity, Traffic};
 use bungalow::grid::{Cell, line};
-use ratatui::style::Stylize;
+use ratatui::style::{Color, Stylize};
 
 use super::Overlay;
 use crate::tui::action::Action;
-use crate::tui::paint::{Canvas, Panel, clipped};
+use crate::tui::paint::{Canvas, Panel, Theme, clipped};
 use crate::tui::stage::Stage;
 
 pub(super) struct Heat;
@@ -65,6 +65,10 @@ impl Overlay for Heat {
     }
 }
 
+fn colour_of(finding: &Finding, theme: &Theme) -> Color {
+    if finding.code.severity() == Severity::Error { theme.red } else { theme.amber }
+}
+
 pub(super) struct Findings;
 
 impl Overlay for Findings {
@@ -75,8 +79,7 @@ impl Overlay for Findings {
     fn paint(&self, stage: &Stage, canvas: &mut Canvas) {
         let theme = canvas.theme;
         for finding in stage.insights.findings.get().into_iter().flatten().rev() {
-            let colour =
-                if finding.code.severity() == Severity::Error { theme.red } else { theme.amber };
+            let colour = colour_of(finding, &theme);
             let (column, row) = canvas.camera.project(finding.cell);
             let is_taken = stage.navigator().waypoint_at(finding.cell).is_some();
             canvas.write((column - i32::from(is_taken), row), "!", theme.badge(colour));
@@ -91,11 +94,7 @@ impl Overlay for Findings {
             Some([]) => panel.paragraph("Nothing is wrong.", theme.green),
             Some(findings) => {
                 for finding in findings.iter().take(5) {
-                    let colour = if finding.code.severity() == Severity::Error {
-                        theme.red
-                    } else {
-                        theme.amber
-                    };
+                    let colour = colour_of(finding, &theme);
                     panel.button(
                         clipped(&format!("{} {}", finding.code, finding.cell), panel.width())
                             .fg(colour),

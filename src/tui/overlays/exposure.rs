@@ -6,7 +6,7 @@ use ratatui::style::Stylize;
 
 use super::Overlay;
 use crate::tui::paint::{Canvas, Panel};
-use crate::tui::stage::{Stage, seconds};
+use crate::tui::stage::{Stage, ticks};
 
 const CHOKEPOINT: &str = "><";
 const CLOSED: &str = "X";
@@ -82,12 +82,12 @@ pub(in crate::tui) fn figures(stage: &Stage, panel: &mut Panel) {
         panel.figure("by", guard.name());
     }
     let Some(direct) = playtest.direct_ticks else { return };
-    panel.figure("direct run", &seconds(direct));
+    panel.figure("direct run", &ticks::short(direct));
     panel.figure("blind share", &percent(playtest.blind_share));
     if let Some(tightest) = playtest.unseen_run().and_then(|run| run.tightest) {
-        panel.figure("least slack", &seconds(tightest.slack));
+        panel.figure("least slack", &ticks::short(tightest.slack));
     }
-    panel.figure("searched", &seconds(playtest.ticks_searched));
+    panel.figure("searched", &ticks::short(playtest.ticks_searched));
     panel.figure("seed", &playtest.seed.to_string());
 }
 

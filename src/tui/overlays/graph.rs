@@ -140,7 +140,7 @@ pub(in crate::tui) fn table(stage: &Stage, panel: &mut Panel, most: usize) {
     panel.heading("Table");
     let place = in_use.map_or(0, |(from, to)| to - usize::from(to > from));
     let skipped = (place + 1).saturating_sub(most);
-    panel.list((rooms.len() * others - skipped).min(most), |row| {
+    panel.list((rooms.len() * others).saturating_sub(skipped).min(most), |row| {
         let index = row + skipped;
         let from = (first + index / others) % rooms.len();
         let to = index % others + usize::from(index % others >= from);

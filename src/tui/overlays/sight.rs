@@ -9,7 +9,7 @@ use rustc_hash::FxHashMap;
 use super::Overlay;
 use crate::tui::cast::{cast, sees_quarry};
 use crate::tui::paint::{Canvas, Panel, mix};
-use crate::tui::stage::Stage;
+use crate::tui::stage::{Stage, has_cone};
 
 /// More cones than this would cover everything.
 const MOST_CONES: usize = 100;
@@ -20,8 +20,9 @@ impl Overlay for Cones {
     fn paint(&self, stage: &Stage, canvas: &mut Canvas) {
         let (sim, grid, theme) = (&stage.sim, stage.navigator().grid(), canvas.theme);
         let sighted = sim.agents().iter().enumerate().filter(|(_, agent)| {
-            let has_eyes = agent.spec().hunts.is_some() || agent.spec().cone < 360.0;
-            has_eyes && canvas.shows(agent.position()) && stage.is_in_sight(sim.cell_of(agent))
+            has_cone(agent.spec())
+                && canvas.shows(agent.position())
+                && stage.is_in_sight(sim.cell_of(agent))
         });
         let sighted: Vec<_> = sighted.take(MOST_CONES).collect();
         if sighted.is_empty() {

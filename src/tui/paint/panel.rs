@@ -4,7 +4,7 @@ use ratatui::buffer::Buffer;
 use ratatui::layout::{Position, Rect};
 use ratatui::style::{Color, Style, Stylize};
 use ratatui::text::{Line, Span};
-use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
+use unicode_width::UnicodeWidthStr;
 
 use super::{Theme, mix};
 use crate::tui::action::Action;
@@ -197,12 +197,12 @@ pub(in crate::tui) fn clipped(text: &str, columns: usize) -> String {
     if text.width() <= columns {
         return text.to_owned();
     }
-    let mut used = 1;
-    let fits = |glyph: &char| {
-        used += glyph.width().unwrap_or(0);
-        used <= columns
-    };
-    text.chars().take_while(fits).chain((columns > 0).then_some('…')).collect()
+    // Widths don't add up a character at a time: an emoji's selector widens the one before it.
+    let fits = |&end: &usize| text[..end].width() < columns;
+    // Each try measures from the start, so endless marks of no width must not all be tried.
+    let end =
+        text.char_indices().map(|(index, _)| index).take(16 * columns).take_while(fits).last();
+    end.map_or_else(String::new, |end| format!("{}…", &text[..end]))
 }
 
 pub(in crate::tui) fn wrapped(text: &str, columns: usize) -> Vec<String> {

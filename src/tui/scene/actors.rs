@@ -8,15 +8,15 @@ use bungalow::sim::State;
 use ratatui::style::{Color, Style};
 
 use super::ways::Way;
-use crate::tui::cast::{Figure, cast};
+use crate::tui::cast::{Marker, cast};
 use crate::tui::paint::{Canvas, mix};
-use crate::tui::stage::Stage;
+use crate::tui::stage::{Stage, TRAIL};
 
 /// The chosen agent's trail, the light about it, and its way ahead.
 pub(in crate::tui) fn route(stage: &Stage, way: &Way, canvas: &mut Canvas) {
     let (agent, theme, here) = (stage.agent(), canvas.theme, stage.agent_cell());
     for (age, &cell) in stage.trail.iter().enumerate().skip(1) {
-        let strength = 1.0 - age as f64 / 14.0;
+        let strength = 1.0 - age as f64 / TRAIL as f64;
         if theme.has_few_shades {
             canvas.dot(cell, '·', mix(theme.floor, theme.amber, strength));
         } else if canvas.is_detailed() {
@@ -70,35 +70,35 @@ pub(in crate::tui) fn agents(stage: &Stage, canvas: &mut Canvas) {
         if side == 1 && !canvas.shows(position) || !stage.is_in_sight(stage.sim.cell_of(agent)) {
             continue;
         }
-        let figure = cast[index];
+        let marker = cast[index];
         for cell in (0..side * side)
             .filter(|_| side > 1)
             .map(|n| position.cell().offset(n % side, n / side))
         {
-            canvas.tint(cell, figure.colour, 0.35, '▒');
+            canvas.tint(cell, marker.colour, 0.35, '▒');
         }
         if canvas.is_large() {
-            if is_chosen || figure.is_lit {
-                let colour = if index == stage.sim.lead() && !figure.is_lit {
+            if is_chosen || marker.is_lit {
+                let colour = if index == stage.sim.lead() && !marker.is_lit {
                     theme.amber
                 } else {
-                    figure.colour
+                    marker.colour
                 };
                 glow(stage, canvas, position, colour, 0.45);
             }
-            token(canvas, position, figure, is_chosen);
+            token(canvas, position, marker, is_chosen);
         } else if canvas.is_overview() && !is_chosen {
-            canvas.dot(position.cell(), figure.letter, figure.colour);
+            canvas.dot(position.cell(), marker.letter, marker.colour);
         } else {
-            let Figure { letter, sign, .. } = figure;
+            let Marker { letter, sign, .. } = marker;
             let text = match (canvas.columns(), sign) {
                 (1, _) if is_chosen || sign.is_empty() => letter.to_string(),
                 (1, _) => sign.to_owned(),
                 (_, "") if position.x.fract() == 0.0 => format!("{letter} "),
                 _ => format!("{letter}{sign}"),
             };
-            let is_lit = figure.is_lit || canvas.is_overview();
-            canvas.text(position, &text, Figure { is_lit, ..figure }.style(&theme));
+            let is_lit = marker.is_lit || canvas.is_overview();
+            canvas.text(position, &text, Marker { is_lit, ..marker }.style(&theme));
         }
     }
     let trouble = all
@@ -112,9 +112,9 @@ pub(in crate::tui) fn agents(stage: &Stage, canvas: &mut Canvas) {
 }
 
 /// An agent among large cells: its letter on a counter, which moves a column at a time.
-fn token(canvas: &mut Canvas, position: Point, figure: Figure, is_chosen: bool) {
+fn token(canvas: &mut Canvas, position: Point, marker: Marker, is_chosen: bool) {
     let (theme, (column, row)) = (canvas.theme, canvas.camera.project(position));
-    let Figure { letter, colour, sign, .. } = figure;
+    let Marker { letter, colour, sign, .. } = marker;
     let is_counter = letter != '●' || is_chosen;
     let (left, right) = match (theme.is_ascii || theme.is_flat, is_chosen) {
         (true, true) => ("[", "]"),
@@ -125,11 +125,11 @@ fn token(canvas: &mut Canvas, position: Point, figure: Figure, is_chosen: bool) 
         canvas.write((column - 1, row), left, colour);
         canvas.write((column + 1, row), right, colour);
     }
-    let is_lit = if theme.has_pixels() { is_counter } else { is_chosen || figure.is_lit };
+    let is_lit = if theme.has_pixels() { is_counter } else { is_chosen || marker.is_lit };
     canvas.write(
         (column, row),
         letter.encode_utf8(&mut [0; 4]),
-        Figure { is_lit, ..figure }.style(&theme),
+        Marker { is_lit, ..marker }.style(&theme),
     );
     canvas.write((column + 1 + i32::from(is_counter), row), sign, Style::new().fg(colour).bold());
 }

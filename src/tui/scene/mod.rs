@@ -15,7 +15,7 @@ pub(super) use marks::waypoints;
 pub(super) use pointed::describe_pointed;
 pub(super) use sides::{arrow, is_thin_wall};
 pub(super) use terrain::{appearance, fog, tiles};
-pub(super) use ways::{Feat, Way};
+pub(super) use ways::{Milestone, Way};
 
 use bungalow::level::Mode;
 
@@ -44,7 +44,7 @@ pub(super) fn run(
 ) {
     let emphasis = if stage.layers.has(Layer::Links) { Emphasis::Links } else { emphasis };
     reach(stage, canvas);
-    if emphasis != Emphasis::Links || canvas.is_large() {
+    if emphasis != Emphasis::Links {
         marks::room_labels(
             stage,
             canvas,
@@ -65,6 +65,10 @@ pub(super) fn run(
             || layers.has(Layer::Traffic);
         let used = agent.journey().map_or(&[][..], |journey| &journey.waypoints);
         marks::waypoints_where(stage, canvas, |it| !it.found || shows_all || used.contains(&it.id));
+    }
+    // Among links, the rooms' names take the places that the weights have left.
+    if emphasis == Emphasis::Links {
+        marks::room_labels(stage, canvas, false);
     }
     actors::agents(stage, canvas);
     actors::missiles(stage, canvas);

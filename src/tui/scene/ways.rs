@@ -12,7 +12,7 @@ const LONGEST: usize = 20_000;
 
 /// What a route does besides walking.
 #[derive(Clone, Copy)]
-pub(in crate::tui) enum Feat {
+pub(in crate::tui) enum Milestone {
     Portal(Cell, Cell),
     Key(Cell, Keys),
 }
@@ -39,27 +39,28 @@ impl Way {
     }
 
     /// In order, for an agent that sets off with some keys.
-    pub(in crate::tui) fn feats(&self, stage: &Stage, mut held: Keys) -> Vec<Feat> {
-        let (legend, mut feats) = (&stage.level().settings().legend, Vec::new());
+    pub(in crate::tui) fn milestones(&self, stage: &Stage, mut held: Keys) -> Vec<Milestone> {
+        let (legend, mut milestones) = (&stage.level().settings().legend, Vec::new());
         let has_keys = legend.key_names(Keys::ALL - held).next().is_some();
         for &[(from, _), (to, is_by_portal)] in self.0.array_windows() {
             let (from, to) = (from.cell(), to.cell());
-            feats.extend(is_by_portal.then_some(Feat::Portal(from, to)));
+            milestones.extend(is_by_portal.then_some(Milestone::Portal(from, to)));
             for cell in line(if is_by_portal { to } else { from }, to).take_while(|_| has_keys) {
                 let new = stage.navigator().grid().tile(cell).gives() - held;
                 held |= new;
-                feats.extend(new.numbers().map(|number| Feat::Key(cell, Keys::one(number))));
+                milestones
+                    .extend(new.numbers().map(|number| Milestone::Key(cell, Keys::one(number))));
             }
         }
-        feats
+        milestones
     }
 
-    /// The cells of its feats.
+    /// The cells of its milestones.
     pub(in crate::tui) fn fixtures_used(&self, stage: &Stage, held: Keys) -> Vec<Cell> {
-        let cells = |feat| match feat {
-            Feat::Portal(from, to) => [from, to],
-            Feat::Key(cell, _) => [cell; 2],
+        let cells = |milestone| match milestone {
+            Milestone::Portal(from, to) => [from, to],
+            Milestone::Key(cell, _) => [cell; 2],
         };
-        self.feats(stage, held).into_iter().flat_map(cells).collect()
+        self.milestones(stage, held).into_iter().flat_map(cells).collect()
     }
 }

@@ -1,8 +1,6 @@
 //! The open map's file: what was read from it, and whether it or the level has changed since.
 
-use std::fs;
 use std::path::{Path, PathBuf};
-use std::time::{Duration, SystemTime};
 
 use bungalow::formats::{self, Opened, Problem, ReadError, ReadOptions, Source, WriteError};
 use bungalow::grid::{Cell, Kind, Size};
@@ -10,6 +8,7 @@ use bungalow::level::{Level, Plan, Settings};
 use bungalow::navigator::Navigator;
 
 use super::backup::Backup;
+use super::watcher::Watcher;
 use crate::store::{Base, OpenError, Origin, Recoveries, Recovery};
 
 pub(in crate::tui) struct Document {
@@ -30,10 +29,10 @@ pub(in crate::tui) struct Document {
     /// Why the file, as it is now, can't be used.
     pub(in crate::tui) broken: Option<ReadError>,
     /// Whether the file has changed under unsaved edits, until the user has been asked.
-    pub(in crate::tui) has_rival: bool,
+    pub(in crate::tui) has_conflict: bool,
     /// The glyphs that are taken for what they most likely are, until the user has said.
     pub(in crate::tui) unknown: Vec<Unknown>,
-    pub(super) watch: Watch,
+    pub(super) watcher: Watcher,
     pub(super) state_folder: PathBuf,
     pub(super) backup: Backup,
 }
@@ -54,7 +53,7 @@ impl Document {
     ) -> Result<(Self, Navigator), OpenError> {
         let can_be_made =
             |path: &Path| path.parent().is_some_and(|folder| Path::new(".").join(folder).is_dir());
-        let watch = Watch { seen: origin.path().and_then(Stamp::of), ..Watch::default() };
+        let watcher = Watcher::new(origin.path());
         let on_disk = match origin.bytes() {
             Err(OpenError::Missing(_)) if origin.path().is_some_and(can_be_made) => None,
             bytes => Some(bytes?),
@@ -74,9 +73,9 @@ impl Document {
             is_edited: false,
             is_worked_on: false,
             broken: None,
-            has_rival: false,
+            has_conflict: false,
             unknown,
-            watch,
+            watcher,
             state_folder,
             backup: Backup::default(),
         };
@@ -138,7 +137,7 @@ impl Document {
     pub(super) fn accept(&mut self, opened: Opened) -> Level {
         self.on_disk = Some(opened.source.bytes().to_vec());
         self.saved = opened.navigator.level().clone();
-        (self.source, self.notes, self.broken, self.has_rival) =
+        (self.source, self.notes, self.broken, self.has_conflict) =
             (opened.source, opened.notes, None, false);
         self.saved.clone()
     }
@@ -193,51 +192,5 @@ fn read_provisionally(
         if unknown.len() == known {
             return Err(error);
         }
-    }
-}
-
-/// Follows a file by its path, so that an editor's renaming a new one over it is seen.
-#[derive(Debug, Default)]
-pub(super) struct Watch {
-    seen: Option<Stamp>,
-    is_settling: bool,
-    since_look: Duration,
-}
-
-impl Watch {
-    const INTERVAL: Duration = Duration::from_millis(80);
-
-    /// Whether the file has changed and then stayed the same for a moment, as a half-written one doesn't.
-    pub(super) fn has_news(&mut self, path: &Path, elapsed: Duration) -> bool {
-        self.since_look += elapsed;
-        if self.since_look < Self::INTERVAL {
-            return false;
-        }
-        let (stamp, was_settling) = (Stamp::of(path), self.is_settling);
-        *self = Self { is_settling: stamp != self.seen, seen: stamp, since_look: Duration::ZERO };
-        was_settling && !self.is_settling && stamp.is_some()
-    }
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-struct Stamp {
-    length: u64,
-    modified: Option<SystemTime>,
-    /// Tells apart files that were given the same time.
-    #[cfg(unix)]
-    identity: (u64, i64, i64),
-}
-
-impl Stamp {
-    fn of(path: &Path) -> Option<Self> {
-        #[cfg(unix)]
-        use std::os::unix::fs::MetadataExt;
-        let file = fs::metadata(path).ok().filter(fs::Metadata::is_file)?;
-        Some(Self {
-            length: file.len(),
-            modified: file.modified().ok(),
-            #[cfg(unix)]
-            identity: (file.ino(), file.ctime(), file.ctime_nsec()),
-        })
     }
 }

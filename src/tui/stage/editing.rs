@@ -6,7 +6,7 @@ use bungalow::grid::Cell;
 use bungalow::level::{Edit, Fault, LevelError, Place, Settings};
 use bungalow::navigator::Navigator;
 
-use super::Stage;
+use super::{Game, Layer, Stage, has_cone};
 
 impl Stage {
     /// Makes an edit as one step of the history. A pinned route or an agent's place that it would
@@ -88,16 +88,25 @@ impl Stage {
         self.say("Done again.");
     }
 
+    fn cone_count(&self) -> usize {
+        self.sim.agents().iter().filter(|agent| has_cone(agent.spec())).count()
+    }
+
     /// Every change to the level comes through here.
     pub(super) fn apply(&mut self, edit: Edit) -> Result<Edit, LevelError> {
         self.leave_past();
         let (name, count) = (self.agent().name().to_owned(), self.sim.agents().len());
         let before = self.agent().spec().clone();
+        let cones = self.cone_count();
         let undo = self.timeline.apply(&mut self.sim, edit)?;
+        // A guard that has just been added shows what it sees.
+        if self.cone_count() > cones {
+            self.layers.set(Layer::Sight, true);
+        }
         let renamed = (self.sim.agents().len() == count).then_some(self.chosen);
         self.chosen = self.sim.agent_named(&name).or(renamed).unwrap_or_else(|| self.sim.lead());
         if (before.fog, before.turns) != (self.agent().spec().fog, self.agent().spec().turns) {
-            self.game = super::Game::new(self.agent());
+            self.game = Game::new(self.agent());
         }
         let size = self.level().size();
         (self.cursor, self.hover) = (self.cursor.map(|cell| size.clamp(cell)), None);

@@ -2,9 +2,6 @@
 
 use std::collections::HashMap;
 use std::sync::Arc;
-use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
-use std::thread;
-use std::time::Duration;
 
 use bungalow::analysis::{self, Coverage, Finding, Traffic};
 use bungalow::grid::{Cell, Keys};
@@ -14,108 +11,19 @@ use bungalow::search::{DistanceField, Method, Search};
 use bungalow::sim::Journey;
 
 use super::beats::{Beat, beats};
+use super::derived::Derived;
 use super::survey::Survey;
-
-/// A value that follows from the level and a key. A slow one comes in a later frame.
-pub(in crate::tui) struct Derived<K, T> {
-    wanted: Option<(u64, K)>,
-    known: Option<((u64, K), T)>,
-    job: Option<((u64, K), Receiver<T>)>,
-}
-
-impl<K, T> Default for Derived<K, T> {
-    fn default() -> Self {
-        Self { wanted: None, known: None, job: None }
-    }
-}
-
-impl<K: Clone + PartialEq, T: Send + 'static> Derived<K, T> {
-    /// How long a frame waits for a new job, so that a quick one never flickers.
-    const PATIENCE: Duration = Duration::from_millis(15);
-
-    /// Sees to it that the value for this key is known, or on its way. One job runs at a time.
-    pub(in crate::tui) fn want(
-        &mut self,
-        navigator: &Navigator,
-        key: K,
-        work: impl FnOnce(&mut Navigator) -> T + Send + 'static,
-    ) {
-        self.want_made(navigator, key, || on_copy(navigator, work));
-    }
-
-    /// The same, but no frame waits for it at all.
-    pub(super) fn want_later(
-        &mut self,
-        navigator: &Navigator,
-        key: K,
-        work: impl FnOnce(&mut Navigator) -> T + Send + 'static,
-    ) {
-        self.want_within(Duration::ZERO, navigator, key, || on_copy(navigator, work));
-    }
-
-    /// For work that takes along what it needs, and is made only if it has to be done.
-    pub(in crate::tui) fn want_made<W: FnOnce() -> T + Send + 'static>(
-        &mut self,
-        navigator: &Navigator,
-        key: K,
-        make: impl FnOnce() -> W,
-    ) {
-        self.want_within(Self::PATIENCE, navigator, key, make);
-    }
-
-    fn want_within<W: FnOnce() -> T + Send + 'static>(
-        &mut self,
-        patience: Duration,
-        navigator: &Navigator,
-        key: K,
-        make: impl FnOnce() -> W,
-    ) {
-        self.wanted = Some((navigator.revision(), key));
-        self.collect(Duration::ZERO);
-        if self.get().is_none() && self.job.is_none() {
-            let (work, (sender, receiver)) = (make(), mpsc::channel());
-            thread::spawn(move || sender.send(work()));
-            self.job = self.wanted.clone().zip(Some(receiver));
-            self.collect(patience);
-        }
-    }
-
-    fn collect(&mut self, patience: Duration) {
-        let Some((key, receiver)) = self.job.take() else { return };
-        match receiver.recv_timeout(patience) {
-            Ok(value) => self.known = Some((key, value)),
-            Err(RecvTimeoutError::Timeout) => self.job = Some((key, receiver)),
-            Err(RecvTimeoutError::Disconnected) => panic!("a job for the screen has panicked"),
-        }
-    }
-
-    /// The value last wanted, once it is known.
-    pub(in crate::tui) fn get(&self) -> Option<&T> {
-        self.known
-            .as_ref()
-            .filter(|(key, _)| Some(key) == self.wanted.as_ref())
-            .map(|(_, value)| value)
-    }
-
-    pub(in crate::tui) fn is_awaited(&self) -> bool {
-        self.wanted.is_some() && self.get().is_none()
-    }
-
-    fn unwant(&mut self) {
-        self.wanted = None;
-    }
-}
-
-fn on_copy<T, W: FnOnce(&mut Navigator) -> T>(
-    navigator: &Navigator,
-    work: W,
-) -> impl FnOnce() -> T + use<T, W> {
-    let mut navigator = navigator.clone();
-    move || work(&mut navigator)
-}
+use crate::comparison;
 
 /// The cost of getting to each of some cells, unless the search for them was over its limit.
 type Costs = Option<HashMap<Cell, f64>>;
+
+/// A start, the places on the way, a goal, and how the agent moves.
+type Trip = (Cell, Vec<Cell>, Cell, RouteOptions);
+
+fn trip(journey: &Journey, options: RouteOptions) -> Trip {
+    (journey.from, journey.via.clone(), journey.to, options.keys(journey.keys))
+}
 
 /// How many nodes each of some methods expands.
 type Effort = [(Method, usize); 3];
@@ -158,9 +66,8 @@ pub(in crate::tui) struct Insights {
     /// Towards a cell, for the overlay of distances.
     pub(in crate::tui) distances: Derived<(Cell, RouteOptions), DistanceField>,
     /// What A* would make of a trip by way of some places.
-    pub(in crate::tui) cheapest: Derived<(Cell, Vec<Place>, Cell, RouteOptions), Option<f64>>,
-    /// Of a journey, by its stops.
-    pub(in crate::tui) effort: Derived<(Vec<Cell>, RouteOptions), Effort>,
+    pub(in crate::tui) cheapest: Derived<Trip, Option<f64>>,
+    pub(in crate::tui) effort: Derived<Trip, Effort>,
 }
 
 impl Insights {
@@ -208,44 +115,30 @@ impl Insights {
         journey: &Journey,
         options: RouteOptions,
     ) {
-        let (from, to, options) = (journey.from, journey.to, options.keys(journey.keys));
-        let via: Vec<_> = journey.via.iter().map(|&cell| Place::Cell(cell)).collect();
-        self.cheapest.want(navigator, (from, via.clone(), to, options), move |navigator| {
+        let trip = trip(journey, options);
+        self.cheapest.want(navigator, trip.clone(), move |navigator| {
+            let (from, via, to, options) = trip;
+            let via: Vec<_> = via.into_iter().map(Place::Cell).collect();
             let route = navigator.find_route_via(from, &via, to, options).ok()?;
             route.is_found().then(|| route.cost())
         });
     }
 
-    /// Counts a search from each of a journey's places and keys to the next.
+    /// Counts the nodes of a journey's search as the inspector does.
     pub(in crate::tui) fn want_effort(
         &mut self,
         navigator: &Navigator,
         journey: &Journey,
         options: RouteOptions,
     ) {
-        let (options, keys) = (options.keys(journey.keys), journey.keys);
-        let stops = [&[journey.from], journey.via.as_slice(), &[journey.to]].concat();
-        self.effort.want(navigator, (stops.clone(), options), move |navigator| {
-            let (mut legs, mut held) = (Vec::new(), keys);
-            for &[from, to] in stops.array_windows() {
-                let route = navigator.find_route_via(from, &[], to, options.keys(held)).ok();
-                let mut start = from;
-                for (end, key) in route
-                    .iter()
-                    .flat_map(|it| it.keys().iter().map(|&(at, key)| (it.path()[at].cell(), key)))
-                {
-                    legs.push((std::mem::replace(&mut start, end), end, held));
-                    held |= key;
-                }
-                legs.push((start, to, held));
-            }
+        let trip = trip(journey, options);
+        self.effort.want(navigator, trip.clone(), move |navigator| {
+            let (from, via, to, options) = trip;
+            let finder = navigator.pathfinder_for(options);
             [Method::AStar, Method::Dijkstra, Method::Greedy].map(|method| {
-                let count = |&(from, to, held): &(Cell, Cell, Keys)| {
-                    let mut search = Search::new(method, from, to);
-                    search.advance(&navigator.pathfinder_for(options.keys(held)), usize::MAX);
-                    search.expanded()
-                };
-                (method, legs.iter().map(count).sum())
+                let mut search = Search::new(method, from, to).with_via(&via);
+                comparison::finish(&mut search, &finder);
+                (method, search.expanded())
             })
         });
     }

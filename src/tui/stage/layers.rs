@@ -1,5 +1,8 @@
 //! Which overlays are on.
 
+use bungalow::level::AgentSpec;
+use bungalow::sim::Sim;
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(in crate::tui) enum Layer {
     Table,
@@ -20,14 +23,19 @@ pub(in crate::tui) struct Layers {
     pub(in crate::tui) range: u32,
 }
 
-impl Default for Layers {
-    /// Sight is on even where nobody has any, so that a guard has a cone as soon as it is added.
-    fn default() -> Self {
-        Self { shown: 1 << Layer::Sight as u8, range: 6 }
-    }
+/// Whether the overlay of sight has anything to show of an agent.
+pub(in crate::tui) fn has_cone(spec: &AgentSpec) -> bool {
+    spec.hunts.is_some() || spec.cone < 360.0
 }
 
 impl Layers {
+    /// A level with hunters starts with their sight shown.
+    pub(super) fn new(sim: &Sim) -> Self {
+        let mut layers = Self { shown: 0, range: 6 };
+        layers.set(Layer::Sight, sim.agents().iter().any(|agent| agent.spec().hunts.is_some()));
+        layers
+    }
+
     pub(in crate::tui) const fn has(self, layer: Layer) -> bool {
         self.shown >> layer as u8 & 1 == 1
     }

@@ -4,6 +4,7 @@ mod backup;
 mod beats;
 mod checkpoints;
 mod clock;
+mod derived;
 mod document;
 mod editing;
 mod fairness;
@@ -21,7 +22,9 @@ mod rewinding;
 mod saving;
 mod survey;
 mod surveying;
+pub(super) mod ticks;
 mod timeline;
+mod watcher;
 
 use std::collections::VecDeque;
 use std::time::{Duration, Instant};
@@ -33,26 +36,26 @@ use bungalow::sim::{Agent, Command, Sim};
 
 pub(super) use self::beats::Beat;
 pub(super) use self::clock::Clock;
+pub(super) use self::derived::Derived;
 pub(super) use self::document::{Document, blank_level};
 use self::fairness::Fairness;
 pub(super) use self::game::{Fog, Game};
 use self::history::History;
-pub(super) use self::insights::{Derived, Insights};
-pub(super) use self::layers::Layer;
+pub(super) use self::insights::Insights;
 use self::layers::Layers;
+pub(super) use self::layers::{Layer, has_cone};
 pub(super) use self::log::Entry;
 pub(super) use self::message::{Message, Tone};
 pub(super) use self::past::Past;
 pub(super) use self::recovering::Leftover;
 pub(super) use self::rewinding::Keep;
 pub(super) use self::saving::SaveError;
-pub(super) use self::survey::seconds;
 use self::timeline::Timeline;
 use super::action::Action;
 use super::paint::Camera;
 
 /// How many cells of the chosen agent's trail are kept.
-const TRAIL: usize = 14;
+pub(super) const TRAIL: usize = 14;
 
 /// How many cells the cursor dashes.
 const DASH: i32 = 5;
@@ -108,7 +111,7 @@ impl Stage {
         let sim = Sim::new(navigator, seed);
         let mut stage = Self {
             chosen: sim.lead(),
-            layers: Layers::default(),
+            layers: Layers::new(&sim),
             game: Game::new(&sim.agents()[sim.lead()]),
             timeline: Timeline::new(&sim, seed),
             past: None,

@@ -33,8 +33,8 @@ impl Stage {
         if self.past.is_some() {
             return false;
         }
-        let Document { origin, watch, .. } = &mut self.document;
-        let has_news = origin.path().is_some_and(|path| watch.has_news(path, elapsed));
+        let Document { origin, watcher, .. } = &mut self.document;
+        let has_news = origin.path().is_some_and(|path| watcher.has_news(path, elapsed));
         if has_news {
             self.reload();
         }
@@ -51,14 +51,14 @@ impl Stage {
         };
         let was_broken = document.broken.take().is_some();
         if document.on_disk.as_ref() == Some(&bytes) {
-            document.has_rival = false;
+            document.has_conflict = false;
             if was_broken {
                 self.cheer("The file is mended.");
             }
             return;
         }
         match document.origin.read(bytes, &document.options) {
-            Ok(_) if document.is_edited => document.has_rival = true,
+            Ok(_) if document.is_edited => document.has_conflict = true,
             Ok(opened) => self.load(opened, "Reloaded."),
             Err(error) => self.note_broken(error),
         }
@@ -75,7 +75,7 @@ impl Stage {
             Err(OpenError::Missing(_)) => self.warn("Not reloaded: the file has gone."),
             Err(OpenError::Unreadable(_, error)) => self.warn(format!("Not reloaded: {error}.")),
         }
-        self.document.has_rival = false;
+        self.document.has_conflict = false;
     }
 
     fn note_broken(&mut self, error: ReadError) {
@@ -179,7 +179,7 @@ impl Stage {
         let document = &mut self.document;
         document.saved = level.clone();
         (document.on_disk, document.other_base) = (Some(bytes), None);
-        (document.broken, document.has_rival) = (None, false);
+        (document.broken, document.has_conflict) = (None, false);
         document.note_change(&level);
         self.cheer(format!("Saved {}.", self.document.origin));
         if let Some(remark) = written.remark() {

@@ -4,9 +4,11 @@ use std::collections::HashMap;
 
 use bungalow::analysis::{Blockade, Playtest, PlaytestError, Verdict};
 use bungalow::grid::Cell;
-use bungalow::level::Place;
+use bungalow::level::{Level, Mode, Place};
 use bungalow::navigator::Navigator;
 use bungalow::sim::Sim;
+
+use super::ticks;
 
 /// How many rooms or guards a sentence names.
 const MOST_NAMED: usize = 3;
@@ -25,13 +27,18 @@ pub(in crate::tui) struct Survey {
     rooms: Vec<(String, Cell)>,
 }
 
-pub(in crate::tui) fn seconds(ticks: u64) -> String {
-    format!("{:.1} s", ticks as f64 / f64::from(Sim::TICKS_PER_SECOND))
+/// Whether a level has a player with a goal, and so can be playtested.
+pub(super) fn is_game(level: &Level) -> bool {
+    level.settings().agents.iter().any(|agent| agent.mode == Mode::Player && agent.goal.is_some())
 }
 
 impl Survey {
     pub(super) fn new(navigator: &Navigator, seed: u64, has_rooms: bool) -> Self {
-        let playtest = Playtest::new(navigator, seed, None);
+        let playtest = if is_game(navigator.level()) {
+            Playtest::new(navigator, seed, None)
+        } else {
+            Err(PlaytestError::NoPlayer)
+        };
         let (summary, account) = match &playtest {
             Ok(playtest) => (playtest.summary(navigator), account(playtest, navigator)),
             Err(error) => ("no verdict".to_owned(), format!("No playtest: {error}.")),
@@ -68,7 +75,7 @@ impl Survey {
     /// The route that matters most of those that have changed: the one to the goal, or else the
     /// one to a room that has grown most.
     fn route_change(&self, old: &Self) -> Option<String> {
-        let direct = |survey: &Self| survey.playtest.as_ref().ok()?.direct_ticks.map(seconds);
+        let direct = |survey: &Self| survey.playtest.as_ref().ok()?.direct_ticks.map(ticks::short);
         if let Some((now, was)) = direct(self).zip(direct(old)).filter(|(now, was)| now != was) {
             return Some(format!("The direct run takes {now} (was {was})."));
         }
@@ -116,7 +123,9 @@ fn account(playtest: &Playtest, navigator: &Navigator) -> String {
     };
     let name = |&guard: &usize| navigator.level().settings().agents[guard].name.as_str();
     match &playtest.verdict {
-        Verdict::Unseen(run) => format!("The ghost gets there unseen in {}.", seconds(run.ticks())),
+        Verdict::Unseen(run) => {
+            format!("The ghost gets there unseen in {}.", ticks::short(run.ticks()))
+        }
         Verdict::Watched(Blockade { furthest, closed, guards, other_seeds, .. }) => {
             let guards: Vec<_> = guards.iter().map(name).collect();
             let closed = place(*closed);

@@ -2,20 +2,16 @@
 
 use std::sync::Arc;
 
-use bungalow::level::Mode;
-
 use super::fairness::Fairness;
-use super::survey::Survey;
+use super::survey::{self, Survey};
 use super::{Layer, Stage, Tone};
 
 /// On a level with more cells, the survey is made only when the playtest is asked for.
 const TESTED_UNASKED: usize = 256 * 256;
 
 impl Stage {
-    /// Whether the author's level has a player with a goal, and so can be playtested.
     pub(in crate::tui) fn is_game(&self) -> bool {
-        let agents = &self.authored().settings().agents;
-        agents.iter().any(|agent| agent.mode == Mode::Player && agent.goal.is_some())
+        survey::is_game(self.authored())
     }
 
     /// Has the level surveyed aside if it has changed, and takes in a survey that is finished.

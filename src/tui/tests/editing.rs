@@ -154,7 +154,8 @@ fn a_link_is_reversed_doubled_weighed_and_deleted() {
 #[test]
 fn a_wall_over_a_link_is_marked_and_found_at_once() {
     let mut user = editing(&[THREE, "[links]\nA = { B = 2 }\n"].concat());
-    user.clicks((6, 1)).keys("k").sees("×").keys("!").sees("link-blocked").keys("Enter");
+    assert_eq!(user.clicks((6, 1)).keys("k").character((6, 1)).symbol(), "×");
+    user.keys("!").sees("link-blocked").keys("Enter");
     assert_eq!(user.stage().cursor, Some(bungalow::grid::Cell::new(6, 1)));
 }
 

@@ -50,6 +50,26 @@ fn a_change_on_disk_under_edits_drops_neither() {
 }
 
 #[test]
+fn an_answer_in_the_editor_is_about_the_level_that_was_asked_about() {
+    let portal = |from, to| format!("\n[[portals]]\nfrom = [{from}, 1]\nto = [{to}, 1]\n");
+    let mut user = User::with_file([HALL, &portal(2, 4)].concat());
+    user.keys("e g Right i").sees("Portal 1");
+    // In the new file, portal 1 is another one.
+    let new = [HALL, &portal(1, 3), &portal(2, 4)].concat();
+    rewrite(&mut user, &new);
+    user.keys("d e l e t e Enter").sees("between 2,1 and 4,1");
+    user.waits(0.3).sees("changed on disk").keys("l");
+    assert_eq!((user.stage().level().settings().portals.len(), user.file()), (2, new));
+}
+
+#[test]
+fn a_change_on_disk_is_followed_once_the_editors_question_has_closed() {
+    let mut user = User::with_file(HALL);
+    rewrite(user.keys("e m"), &HALL.replace('A', "B"));
+    user.keys("Esc").waits(0.3).sees("Reloaded").sees("◆B");
+}
+
+#[test]
 fn quitting_with_edits_asks() {
     let mut user = User::with_file(HALL);
     assert_eq!(user.keys("e Right ~ q").sees("Save your edits?").keys("c").request, None);

@@ -7,7 +7,7 @@ use portable_pty::{CommandBuilder, PtySize, native_pty_system};
 use vt100::MouseProtocolMode;
 
 use super::{Input, Key, User};
-use crate::tui::{attend, guard};
+use crate::tui::{event_loop, with_rescue};
 
 /// Tells the test that it is the one to panic, and on which thread.
 const THREAD: &str = "BUNGALOW_TEST_PANIC";
@@ -16,14 +16,14 @@ fn edit_and_panic(on_own_thread: bool) {
     let user = User::with_file("#######\n#@...A#\n#######\n");
     // The other process reads the recovery file, and clears up.
     std::mem::forget(user.folder);
-    guard(user.app, None, |app, screen| {
+    with_rescue(user.app, None, |app, screen| {
         for key in ["e", "Right", "~"] {
             app.handle(&Input::Key(Key::named(key)));
         }
         screen.show(app.frame(screen.area()?))?;
         assert!(!on_own_thread, "on purpose");
         thread::spawn(|| panic!("on purpose")).join().ok();
-        attend(app, screen)
+        event_loop(app, screen)
     })
     .unwrap();
 }

@@ -33,7 +33,7 @@ impl User {
         self
     }
 
-    fn character(&mut self, (x, y): (i32, i32)) -> ratatui::buffer::Cell {
+    pub(super) fn character(&mut self, (x, y): (i32, i32)) -> ratatui::buffer::Cell {
         let frame = self.frame();
         let camera = self.stage().camera;
         frame[camera.clip(camera.project(Cell::new(x, y))).unwrap()].clone()
@@ -164,4 +164,12 @@ fn a_right_click_on_a_door_is_about_the_door() {
     let mut user = User::bundled("bungalow");
     user.keys("e").mouse(Gesture::RightClick, (5, 7)).sees("door at 5,7").keys("d");
     assert!(user.stage().level().tile(Cell::new(5, 7)).is_locked());
+}
+
+#[test]
+fn the_links_leave_the_rooms_their_names_on_a_small_screen() {
+    let map = User::bundled("bungalow").keys("o l").map();
+    for name in ["Bathroom", "Corridor", "Bedroom", "Sitting Room", "Kitchen"] {
+        assert!(map.contains(name), "no {name} in\n{map}");
+    }
 }

@@ -113,3 +113,13 @@ fn pointing_tells_what_bears_on_a_cell() {
         user.mouse(Gesture::Hover, cell).sees(words);
     }
 }
+
+#[test]
+fn the_comparison_counts_a_search_past_the_key_that_it_fetches() {
+    let mut user = User::with_file(
+        "k.@D..\n\n[legend]\nk = { kind = \"floor\", gives = \"brass\" }\n\
+         D = { kind = \"door\", needs = \"brass\" }\n",
+    );
+    // Three cells back to the key, and six from there to the goal.
+    user.keys("c").clicks((5, 0)).sees(" 9 nodes");
+}

@@ -11,7 +11,7 @@ use crate::tui::input::Gesture;
 use crate::tui::overlays;
 use crate::tui::paint::{Canvas, Panel};
 use crate::tui::scene::{self, Emphasis};
-use crate::tui::stage::{Focus, Layer, Stage, seconds};
+use crate::tui::stage::{Focus, Layer, Stage, ticks};
 use crate::tui::view::{Next, View};
 
 pub(super) struct Ghost {
@@ -103,10 +103,10 @@ impl View for Ghost {
         let run = stage.fairness.playtest().and_then(|playtest| playtest.unseen_run());
         let Some(tightest) = run.and_then(|run| run.tightest) else { return };
         panel.heading("Tightest moment");
-        let when = format!(" after {}", seconds(tightest.tick));
+        let when = format!(" after {}", ticks::short(tightest.tick));
         panel.button(vec!["!".fg(panel.theme.amber), when.into()], Action::Seek(tightest.tick));
         if let Some(guard) = stage.sim.agents().get(tightest.guard) {
-            let slack = seconds(tightest.slack);
+            let slack = ticks::short(tightest.slack);
             let text = format!("{} looks there {slack} later.", guard.name());
             panel.paragraph(&text, panel.theme.dim);
         }

@@ -13,8 +13,7 @@ use crate::tui::dialogs::{Item, Menu};
 use crate::tui::input::Gesture;
 use crate::tui::paint::{Canvas, Panel, wrapped};
 use crate::tui::scene::{self, Emphasis};
-use crate::tui::scrubber::time;
-use crate::tui::stage::{Keep, Stage};
+use crate::tui::stage::{Keep, Stage, ticks};
 use crate::tui::view::{Next, View};
 
 const SECOND: u64 = Sim::TICKS_PER_SECOND as u64;
@@ -116,7 +115,7 @@ impl View for Rewind {
         }
         for (index, entry) in log.entries().iter().enumerate().skip(first).take(20 * PAGE) {
             let colour = if index < passed { entry.tone.colour(&theme) } else { theme.dim };
-            let mut when = time(entry.tick);
+            let mut when = ticks::moment(entry.tick);
             let indent = " ".repeat(when.len());
             for line in wrapped(&entry.text, panel.width().saturating_sub(when.len() + 1)) {
                 let when = std::mem::replace(&mut when, indent.clone());
@@ -130,7 +129,7 @@ impl View for Rewind {
         let (log, now) = (&stage.timeline.log, stage.sim.ticks());
         let latest = stage.entries_passed().checked_sub(1).map(|index| &log.entries()[index]);
         match latest.filter(|entry| now.saturating_sub(entry.tick) < SECOND) {
-            Some(entry) => format!("At {}: {}.", time(entry.tick), entry.text),
+            Some(entry) => format!("At {}: {}.", ticks::moment(entry.tick), entry.text),
             None => {
                 "Drag along the timeline, or click the log. Enter plays on from here.".to_owned()
             }

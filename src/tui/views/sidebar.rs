@@ -9,7 +9,7 @@ use ratatui::text::Span;
 use crate::tui::action::Action;
 use crate::tui::cast::cast;
 use crate::tui::paint::{Panel, clipped};
-use crate::tui::scene::{Feat, Sign, Way};
+use crate::tui::scene::{Milestone, Sign, Way};
 use crate::tui::stage::Stage;
 
 /// Whether the reason is that the goal lies in another part of the level.
@@ -28,10 +28,10 @@ pub(super) const fn is_cut_off(reason: &Reason) -> bool {
 pub(super) fn agent(stage: &Stage, panel: &mut Panel) {
     let (agent, count) = (stage.agent(), stage.sim.agents().len());
     panel.row("");
-    let figure = cast(stage, &panel.theme)[stage.chosen()];
-    let name = format!("{} {}", figure.letter, agent.name());
+    let marker = cast(stage, &panel.theme)[stage.chosen()];
+    let name = format!("{} {}", marker.letter, agent.name());
     panel.button(
-        panel.pair(&name, agent.state().name(), Style::new().fg(figure.colour).bold()),
+        panel.pair(&name, agent.state().name(), Style::new().fg(marker.colour).bold()),
         Action::Choose(1),
     );
     if count > 1 && !stage.is_playing() {
@@ -55,14 +55,14 @@ fn key_row(stage: &Stage, key: Keys, verb: &str, panel: &mut Panel) {
 
 /// The next few keys and portals on the chosen agent's way.
 pub(super) fn ahead(stage: &Stage, panel: &mut Panel) {
-    let feats = Way::ahead_of(stage.agent()).feats(stage, stage.agent().keys());
-    if !feats.is_empty() {
+    let milestones = Way::ahead_of(stage.agent()).milestones(stage, stage.agent().keys());
+    if !milestones.is_empty() {
         panel.heading("Ahead");
     }
-    for &feat in feats.iter().take(4) {
-        match feat {
-            Feat::Key(_, key) => key_row(stage, key, "key", panel),
-            Feat::Portal(from, to) => {
+    for &milestone in milestones.iter().take(4) {
+        match milestone {
+            Milestone::Key(_, key) => key_row(stage, key, "key", panel),
+            Milestone::Portal(from, to) => {
                 if let Some((index, _)) = stage.portals_from(from).find(|it| it.1 == to) {
                     let sign = Sign::portal(stage, index, from, &panel.theme);
                     panel.row(sign.caption(stage.portal_name(index), &panel.theme));

@@ -100,7 +100,7 @@ impl Inspector {
     }
 
     /// Brings the pathfinder up to date with the level and the sketch.
-    fn survey(&mut self, stage: &Stage) -> Ground {
+    fn update_finder(&mut self, stage: &Stage) -> Ground {
         let (now, spec) =
             ((stage.navigator().revision(), self.sketch.revision), stage.agent().spec());
         let before = self.subject.as_ref().map(|subject| subject.2);
@@ -205,7 +205,7 @@ impl View for Inspector {
 
     fn prepare(&mut self, stage: &mut Stage) {
         self.inquiry.trip.fit(stage);
-        let (ground, method) = (self.survey(stage), Method::ALL[self.method]);
+        let (ground, method) = (self.update_finder(stage), Method::ALL[self.method]);
         let subject = Some((self.inquiry.clone(), self.method, ground));
         let was_preparing = self.is_preparing;
         self.is_preparing = method == Method::Hierarchy

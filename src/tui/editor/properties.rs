@@ -3,6 +3,7 @@
 use bungalow::grid::{Cell, Keys, Kind, Side};
 use bungalow::level::{Edit, Meaning};
 
+use super::costs;
 use crate::tui::dialogs::{Item, Menu, Prompt};
 use crate::tui::scene;
 use crate::tui::stage::Stage;
@@ -29,12 +30,8 @@ fn alter<T>(
         }
         let known = new.legend.iter().count();
         let glyph = new.legend.glyph_for(&meaning);
-        // Water with a wall along it is still water to a duck.
-        for agent in new.agents.iter_mut().filter(|_| new.legend.iter().count() > known) {
-            let own = agent.costs.iter().find(|&(costed, _)| costed == old);
-            if let Some((_, cost)) = own {
-                _ = agent.costs.set(glyph, cost);
-            }
+        if new.legend.iter().count() > known {
+            costs::inherit(&mut new.agents, old, glyph);
         }
         cells.push((cell, glyph));
     }
