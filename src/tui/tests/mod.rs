@@ -5,6 +5,7 @@ mod editing;
 mod files;
 mod finding;
 mod ghost;
+mod inputs;
 mod mishaps;
 mod monkey;
 #[cfg(unix)]
@@ -14,6 +15,7 @@ mod picture;
 mod playing;
 mod recovery;
 mod rewinding;
+mod scenes;
 mod screens;
 mod selecting;
 mod storeys;
@@ -53,17 +55,14 @@ struct User {
 
 impl User {
     fn launch(origin: Origin, folder: Rc<TempDir>, look: Look) -> Self {
-        Self::launch_playing(origin, folder, look, None)
+        Self::launch_with(origin, folder, |launch| launch.look = look)
     }
 
-    fn launch_playing(
-        origin: Origin,
-        folder: Rc<TempDir>,
-        look: Look,
-        play: Option<PathBuf>,
-    ) -> Self {
-        let options = ReadOptions::default();
-        let launch = Launch { origin, options, seed: 0, look, plan: None, play, record: None };
+    fn launch_with(origin: Origin, folder: Rc<TempDir>, change: impl FnOnce(&mut Launch)) -> Self {
+        let (options, look) = (ReadOptions::default(), Look::default());
+        let mut launch =
+            Launch { origin, options, seed: 0, look, plan: None, play: None, record: None };
+        change(&mut launch);
         let app = App::new(launch, folder.path().join("state")).unwrap();
         let mut user = Self { app, folder, area: Rect::new(0, 0, 80, 24), request: None };
         user.frame();

@@ -1,79 +1,18 @@
 //! Seeded random keys, clicks and resizes, and what must hold whatever they were.
 
-use bungalow::formats::{self, Bundled};
+use bungalow::formats;
 use bungalow::grid::Cell;
-use bungalow::sim::Agent;
 use rand::rngs::Xoshiro256PlusPlus;
 use rand::seq::IndexedRandom;
 use rand::{RngExt, SeedableRng};
-use ratatui::layout::{Position, Rect};
 
-use super::{Gesture, Input, Key, User};
+use super::inputs::{LENIENT, monkeys};
+use super::{Input, Key, User};
 use crate::tui::action::Context;
-use crate::tui::keys;
-
-const LENIENT: &[&str] = &[
-    "A title\r\n\r\n  XXXXXXXXXXXX\r\n  X Hall X   X\r\n  X  A   +  BX\r\n  X@     X   X\r\n  XXXXXXXXXXXX\r\n",
-    "```\n# # # # # # #\n# . 1 # . . #\n# @ . . . 2 #\n# # # # # # #\n```\n",
-    "+--+--+--+\n|     |  |\n+  +  +  +\n|  |     |\n+--+--+--+\n",
-    "..#\n.....\n#..",
-    include_str!("../../../tests/fixtures/version-1.map"),
-    super::storeys_editing::WRITTEN,
-];
-
-/// `MONKEYS=500 cargo test monkey` runs more of them, and `FIRST_MONKEY=7` leaves out the seeds before 7.
-fn monkeys() -> impl Iterator<Item = (u64, &'static str)> {
-    let number = |name, usual| std::env::var(name).map_or(usual, |it| it.parse().unwrap());
-    let count = number("MONKEYS", LENIENT.len() + Bundled::ALL.len());
-    let maps = LENIENT.iter().copied().chain(Bundled::ALL.iter().map(|map| map.text));
-    (0..).zip(maps.cycle()).take(count).skip(number("FIRST_MONKEY", 0))
-}
 
 /// Those on maps where an edit is quickly checked.
 fn small_monkeys() -> impl Iterator<Item = (u64, &'static str)> {
     monkeys().filter(|(_, text)| text.len() < 1500 || text.contains("[[portals]]"))
-}
-
-/// Any input but those that would write a file of a random name, or leave this map.
-fn act(user: &mut User, rng: &mut Xoshiro256PlusPlus, context: Context) {
-    let gestures = [
-        Gesture::Press,
-        Gesture::Drag,
-        Gesture::Release,
-        Gesture::Press,
-        Gesture::Release,
-        Gesture::Hover,
-        Gesture::RightClick,
-        Gesture::Wheel(0, 1),
-    ];
-    let bound: Vec<_> =
-        keys::bindings(context).flat_map(keys::Binding::keys).chain([Key::Enter; 8]).collect();
-    let input = match rng.random_range(0..2) {
-        0 => Input::Key(*bound.choose(rng).unwrap()),
-        _ => Input::Mouse(
-            *gestures.choose(rng).unwrap(),
-            Position::new(
-                rng.random_range(0..=user.area.width),
-                rng.random_range(0..=user.area.height),
-            ),
-        ),
-    };
-    user.input(&input).waits(f64::from(rng.random_range(0..4)) * 0.02);
-    if ["Save as", "Maps", "Save your edits", "Save first", "size"]
-        .iter()
-        .any(|title| user.app.dialog_title().is_some_and(|open| open.contains(title)))
-    {
-        user.keys("Esc");
-    }
-    let (sim, grid) = (&user.stage().sim, user.stage().navigator().grid());
-    let is_on_floor = |agent: &Agent| {
-        let own = || sim.navigator().pathfinder_for(agent.route_options().size(1));
-        grid.is_walkable(sim.cell_of(agent)) || own().grid().is_walkable(sim.cell_of(agent))
-    };
-    assert!(
-        grid.walkable_count() == 0 || sim.agents().iter().all(is_on_floor),
-        "an agent is in a wall after {input:?}"
-    );
 }
 
 #[test]
@@ -83,10 +22,9 @@ fn no_input_panics_or_puts_an_agent_in_a_wall() {
         let (mut user, mut rng) = (User::with_file(text), Xoshiro256PlusPlus::seed_from_u64(seed));
         for _ in 0..400 {
             if rng.random_ratio(1, 30) {
-                user.area = Rect::new(0, 0, rng.random_range(0..110), rng.random_range(0..36));
+                user.resizes(&mut rng);
             }
-            let context = user.app.context();
-            act(&mut user, &mut rng, context);
+            user.does_anything(&mut rng);
         }
     }
 }
@@ -103,8 +41,7 @@ fn whatever_was_done_the_recording_repeats_the_run() {
                 80 => _ = user.keys("Esc Esc Esc , Left"),
                 _ => {}
             }
-            let context = user.app.context();
-            act(&mut user, &mut rng, context);
+            user.does_anything_here(&mut rng);
         }
         user.app.stage.leave_past();
         user.check_recording();
@@ -120,7 +57,7 @@ fn any_edits_are_saved_as_they_are_and_undone_to_the_original_bytes() {
             if user.app.context() != Context::Editing {
                 user.keys("Esc e");
             }
-            act(&mut user, &mut rng, Context::Editing);
+            user.does_anything_here(&mut rng);
         }
         check_saving_and_undoing(user, text);
     }
@@ -128,7 +65,7 @@ fn any_edits_are_saved_as_they_are_and_undone_to_the_original_bytes() {
 
 /// Random keys seldom finish a drag with one tool, so this one keeps to the tools and to the map.
 #[test]
-fn so_are_portals_sides_keys_cover_and_errands() {
+fn portals_sides_keys_cover_and_errands_are_saved_and_undone() {
     for (seed, text) in
         monkeys().filter(|(_, text)| *text == LENIENT[0] || text.contains("[[portals]]"))
     {
@@ -145,7 +82,7 @@ fn so_are_portals_sides_keys_cover_and_errands() {
                 .keys(["g", "j", "h", "y", "c", "e"].choose(&mut rng).unwrap());
             user.drags(from, to)
                 .keys(["1", "2", "V", "v", "x", "t", "]"].choose(&mut rng).unwrap());
-            act(&mut user, &mut rng, Context::Editing);
+            user.does_anything_here(&mut rng);
         }
         assert!(user.stage().document.is_edited());
         check_saving_and_undoing(user, text);
@@ -175,7 +112,7 @@ fn any_action_can_be_chosen_from_the_list_in_any_view() {
 }
 
 #[test]
-fn so_are_rectangles_and_ready_agents() {
+fn rectangles_and_ready_agents_are_saved_and_undone() {
     for (seed, text) in small_monkeys() {
         println!("seed {seed}");
         let (mut user, mut rng) = (User::with_file(text), Xoshiro256PlusPlus::seed_from_u64(seed));

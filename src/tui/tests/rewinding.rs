@@ -8,7 +8,7 @@ use bungalow::grid::Cell;
 use bungalow::sim::Sim;
 use ratatui::layout::Position;
 
-use super::{Gesture, Input, Look, User};
+use super::{Gesture, Input, User};
 use crate::store::Origin;
 
 const HALL: &str = "\
@@ -184,7 +184,7 @@ fn a_recording_plays_leaves_the_level_alone_and_can_be_taken_over() {
     fs::write(&file, user.stage().recording_text().unwrap()).unwrap();
     let play = || {
         let (origin, folder) = (Origin::File(user.path()), Rc::clone(&user.folder));
-        User::launch_playing(origin, folder, Look::default(), Some(file.clone()))
+        User::launch_with(origin, folder, |launch| launch.play = Some(file.clone()))
     };
     let mut viewer = play();
     assert_eq!(state(&viewer.waits(3.0).sees("level edited").stage().sim), end);
@@ -196,4 +196,12 @@ fn a_recording_plays_leaves_the_level_alone_and_can_be_taken_over() {
 
     fs::write(user.path(), HALL.replace("#@..", "#@.&")).unwrap();
     play().sees("recorded on another level");
+}
+
+#[test]
+fn an_ending_is_not_told_again_once_its_guard_has_gone_from_the_file() {
+    let mut user = User::with_file([HALL, GUARD].concat());
+    user.waits(4.0).sees("guard caught you");
+    fs::write(user.path(), HALL).unwrap();
+    assert_eq!(user.waits(0.3).keys(", Esc").app.dialog_title(), None);
 }
