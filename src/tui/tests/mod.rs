@@ -6,6 +6,7 @@ mod files;
 mod finding;
 mod ghost;
 mod inputs;
+mod keys;
 mod mishaps;
 mod monkey;
 #[cfg(unix)]

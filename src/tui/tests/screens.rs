@@ -8,18 +8,7 @@ use ratatui::layout::Rect;
 use ratatui::style::Color;
 
 use super::User;
-use crate::tui::action::Context;
-use crate::tui::{Look, keys};
-
-const CONTEXTS: [(Context, &str); 7] = [
-    (Context::Watching, "Watching"),
-    (Context::Playing, "Playing"),
-    (Context::Editing, "Editing"),
-    (Context::Rewinding, "The timeline"),
-    (Context::Inspecting, "The inspector"),
-    (Context::Comparing, "The comparison"),
-    (Context::Replaying, "A crowd's plan"),
-];
+use crate::tui::Look;
 
 fn look(variables: &'static [(&str, &str)]) -> Look {
     Look::of(|name| {
@@ -122,43 +111,11 @@ fn a_wide_name_keeps_the_columns_and_a_control_character_never_shows() {
 }
 
 #[test]
-fn no_key_has_two_meanings() {
-    for (context, _) in CONTEXTS {
-        let mut seen = HashSet::new();
-        for key in keys::bindings(context).flat_map(keys::Binding::keys) {
-            assert!(seen.insert(key), "{key} in {context:?}");
-        }
-    }
-}
-
-#[test]
-fn every_key_in_the_table_can_be_pressed_and_has_an_action() {
-    for (context, _) in CONTEXTS {
-        for key in keys::bindings(context).flat_map(keys::Binding::keys) {
-            assert_eq!(super::Key::named(&key.to_string()), key);
-            assert!(keys::action(context, key).is_some(), "{key} in {context:?}");
-        }
-    }
-}
-
-/// `UPDATE_DOCS=1 cargo test` rewrites the page.
-#[test]
-fn the_page_of_keys_is_the_table_of_keys() {
-    const MARK: &str = "<!-- The rest is made from src/tui/keys.rs. -->\n";
-    let path = concat!(env!("CARGO_MANIFEST_DIR"), "/docs/keys.md");
-    let page = std::fs::read_to_string(path).unwrap().replace("\r\n", "\n");
-    let section = |(context, title)| {
-        let rows = keys::bindings(context)
-            .map(|binding| format!("| `{}` | {} |\n", binding.label(), binding.help));
-        format!(
-            "\n## {title}\n\n| Key | Does |\n| --- | --- |\n{}",
-            rows.collect::<Vec<_>>().concat()
-        )
-    };
-    let fresh = [page.split(MARK).next().unwrap(), MARK, &CONTEXTS.map(section).concat()].concat();
-    if std::env::var_os("UPDATE_DOCS").is_some() {
-        std::fs::write(path, &fresh).unwrap();
-    } else {
-        assert_eq!(page, fresh);
-    }
+fn a_name_whose_characters_widen_each_other_is_cut_to_its_columns() {
+    let suns = "☀\u{fe0f}".repeat(40);
+    let mut user = User::with_file(format!("@..\n\n[[agents]]\nname = \"{suns}\"\n"));
+    user.area = Rect::new(0, 0, 120, 36);
+    user.sees("Agents");
+    // Each is two columns wide, and the mark takes one.
+    assert_eq!(crate::tui::paint::clipped(&suns, 7), "☀\u{fe0f}".repeat(3) + "…");
 }
