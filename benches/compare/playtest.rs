@@ -76,8 +76,8 @@ pub(crate) fn keys() {
             (Cell::new(1, 1), Cell::new(255, 255), maps::shuffled_floor(&grid, 1));
         for (key, &place) in places[..8].iter().enumerate() {
             let door = Cell::new(254 - key as i32, 255);
-            grid.set(place, Tile::FLOOR.giving(Keys::one(key)));
-            grid.set(door, Tile::DOOR.needing(Keys::one(key)));
+            grid.set(place, Tile::FLOOR.with_gives(Keys::one(key)));
+            grid.set(door, Tile::DOOR.with_needs(Keys::one(key)));
             grid.set(door.offset(0, -1), Tile::WALL);
         }
         grid.set(to.offset(0, -1), Tile::WALL);
@@ -86,7 +86,7 @@ pub(crate) fn keys() {
             3,
             [
                 &mut || assert!(finder.find(from, to).is_found()),
-                &mut || _ = other.reach(from, f64::INFINITY).unwrap(),
+                &mut || assert!(!other.reach(from, f64::INFINITY).cells().is_empty()),
                 &mut || _ = DistanceField::new(&grid, [from]),
             ],
         );

@@ -102,7 +102,7 @@ fn legs(router: &mut Router<'_>, agent: &AgentSpec, start: Cell) -> Vec<(Cell, C
         let profile = in_the_long_run(navigator, first, profile);
         for (from, to) in navigator.legs_walked_from(first, profile) {
             let (from, to) = (cell(from), cell(to));
-            legs.push((if open.grid().portal_on(from, to).is_some() { to } else { from }, to));
+            legs.push((if open.grid().portal_cost(from, to).is_some() { to } else { from }, to));
         }
     }
     legs.retain(|(from, to)| from != to || agent.cone >= 360.0);

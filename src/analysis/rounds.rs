@@ -7,7 +7,7 @@ use crate::waypoints::WaypointId;
 
 /// The keys that open something and lie on a leg, which is straight or through a portal.
 pub(super) fn keys_on_leg(grid: &Grid, from: Cell, to: Cell) -> Keys {
-    match grid.portal_on(from, to) {
+    match grid.portal_cost(from, to) {
         _ if grid.keys_to_fetch().is_empty() => Keys::NONE,
         Some(_) => keys_on(grid, [from, to]),
         None => keys_on(grid, Line::new(from.into(), to.into()).entered()),

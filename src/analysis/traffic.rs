@@ -86,7 +86,7 @@ impl Traffic {
                 pass_time(here, share * (pause.max(walker.pause) * walker.speed).max(f64::EPSILON));
                 for (link, chance) in odds(&links) {
                     let there = navigator.waypoint(link.to).cell;
-                    if let Some(cost) = finder.grid().portal_on(here, there) {
+                    if let Some(cost) = finder.grid().portal_cost(here, there) {
                         pass_time(here, share * chance * cost / 2.0);
                         pass_time(there, share * chance * cost / 2.0);
                     } else {

@@ -5,6 +5,7 @@ use std::io::Write;
 
 use bungalow::level::printable;
 use bungalow::navigator::Reason;
+use bungalow::search::Outcome;
 use serde::Serialize;
 
 use super::args::{MapArgs, Mover, amount};
@@ -33,17 +34,18 @@ struct Report {
 pub(super) fn run(args: &Args, out: &mut Output) -> Result<Answer, Failure> {
     let navigator = args.map.open()?;
     let (from, options) = (navigator.locate(args.from.as_str())?, args.mover.options(&navigator)?);
-    let over_limit = || Failure::new(format!("{}; give a lower --cost", Reason::OverLimit));
-    let cells = navigator
-        .reach(from, args.cost.unwrap_or(f64::INFINITY), options)?
-        .ok_or_else(over_limit)?;
+    let reach = navigator.reach(from, args.cost.unwrap_or(f64::INFINITY), options)?;
+    if reach.outcome() == Outcome::OverLimit {
+        return Err(Failure::new(format!("{}; give a lower --cost", Reason::OverLimit)));
+    }
+    let cells = reach.cells();
     let (count, furthest) = (cells.len(), cells.last().copied());
     if args.map.json {
-        let cells = cells.into_iter().map(|(cell, cost)| (cell.x, cell.y, cost)).collect();
+        let cells = cells.iter().map(|&(cell, cost)| (cell.x, cell.y, cost)).collect();
         output::json(out, &Report { cells })?;
     } else if let Some((cell, cost)) = furthest {
         if picture::fits(&navigator) {
-            let costs: HashMap<_, _> = cells.into_iter().collect();
+            let costs: HashMap<_, _> = cells.iter().copied().collect();
             picture::print(out, &navigator, |cell| match costs.get(&cell)? {
                 _ if cell == from => Some('S'),
                 cost => char::from_digit((cost + 1e-6) as u32 % 10, 10),

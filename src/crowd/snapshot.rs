@@ -32,10 +32,9 @@ pub(crate) struct Snapshot {
     /// has seen can run to many megabytes.
     rescue_rounds: u32,
     script: Vec<Vec<Xy>>,
-    watch: StallDetector,
+    stall: StallDetector,
     jam: Option<Xy>,
     /// The guide's plans, if there is a guide.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
     plans: Option<Vec<Vec<Xy>>>,
 }
 
@@ -81,7 +80,7 @@ impl Crowd {
             rng: self.rescue.as_ref().map_or(&self.stepper.rng, |rescue| &rescue.rng).clone(),
             rescue_rounds: self.rescue.as_ref().map_or(0, |rescue| rescue.rounds),
             script: self.script.iter().map(|nodes| all_xy(floor, nodes.iter())).collect(),
-            watch: self.stall.clone(),
+            stall: self.stall.clone(),
             jam: self.jam.map(|cell| (cell.x, cell.y)),
             plans: (self.guide.as_ref())
                 .map(|guide| guide.plans.iter().map(|plan| all_xy(floor, plan.iter())).collect()),
@@ -118,7 +117,7 @@ impl Crowd {
             crowd.jam = Some(floor.cell(floor.node(jam.into())?));
         }
         crowd.order.clone_from(&snapshot.order);
-        crowd.stall = snapshot.watch.clone();
+        crowd.stall = snapshot.stall.clone();
         crowd.stepper.rng = snapshot.rng.clone();
         if snapshot.rescue_rounds > 0 {
             crowd.rescue = Some(Rescue::new(&crowd.stepper, &crowd.nodes, &crowd.order));

@@ -8,6 +8,9 @@ use serde::{Deserialize, Serialize};
 use super::Cell;
 
 /// A set of keys, which are numbered from 0 to 15. Sets join by `|`, meet by `&` and part by `-`.
+///
+/// Their order is only for sorting. To ask whether one set has all of another, use
+/// [`contains`](Self::contains).
 #[derive(
     Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize,
 )]
@@ -21,9 +24,13 @@ impl Keys {
     /// Every key.
     pub const ALL: Self = Self(u16::MAX);
 
-    /// The key of a number, or none if that is over 15.
+    /// The key of a number.
+    ///
+    /// # Panics
+    /// If the number is not below [`MOST`](Self::MOST).
     pub const fn one(number: usize) -> Self {
-        if number < Self::MOST { Self(1 << number) } else { Self::NONE }
+        assert!(number < Self::MOST, "keys are numbered from 0 to 15");
+        Self(1 << number)
     }
 
     /// Whether it has no key.

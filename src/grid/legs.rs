@@ -33,7 +33,7 @@ impl Grid {
 
     /// The cost of the portal that a leg goes through. It does if one joins the centres that it runs
     /// between, unless going straight is as cheap.
-    pub fn portal_on(&self, from: impl Into<Point>, to: impl Into<Point>) -> Option<f64> {
+    pub fn portal_cost(&self, from: impl Into<Point>, to: impl Into<Point>) -> Option<f64> {
         let (from, to): (Point, Point) = (from.into(), to.into());
         if self.hops().is_empty() || from != from.cell().into() || to != to.cell().into() {
             return None;
@@ -45,10 +45,10 @@ impl Grid {
     }
 
     /// The cost of a leg: the length that it runs in each cell times that cell's cost, or else that
-    /// of the [portal on it](Self::portal_on). Whether the leg is clear is not looked at.
+    /// of the [portal on it](Self::portal_cost). Whether the leg is clear is not looked at.
     pub fn leg_cost(&self, from: impl Into<Point>, to: impl Into<Point>) -> f64 {
         let (from, to) = (from.into(), to.into());
-        self.portal_on(from, to).unwrap_or_else(|| self.line_cost(from, to))
+        self.portal_cost(from, to).unwrap_or_else(|| self.line_cost(from, to))
     }
 
     fn line_cost(&self, from: Point, to: Point) -> f64 {

@@ -22,8 +22,8 @@ pub(crate) fn plan(rows: &str) -> Grid {
         b'v' => Tile::FLOOR.with_no_entry(Side::Bottom, true),
         b'>' => Tile::FLOOR.with_no_entry(Side::Right, true),
         b'*' => Tile::FLOOR.with_opaque(true),
-        key @ (b'a' | b'b') => Tile::FLOOR.giving(Keys::one(usize::from(key - b'a'))),
-        door @ (b'X' | b'Y') => Tile::DOOR.needing(Keys::one(usize::from(door - b'X'))),
+        key @ (b'a' | b'b') => Tile::FLOOR.with_gives(Keys::one(usize::from(key - b'a'))),
+        door @ (b'X' | b'Y') => Tile::DOOR.with_needs(Keys::one(usize::from(door - b'X'))),
         _ => Tile::FLOOR,
     })
 }
@@ -96,9 +96,9 @@ pub(crate) fn any_sided_tile() -> impl Strategy<Value = Tile> {
 pub(crate) fn any_keyed_tile(keys: usize) -> impl Strategy<Value = Tile> {
     (0..keys, any::<bool>()).prop_map(|(key, is_door)| {
         if is_door {
-            Tile::DOOR.needing(Keys::one(key))
+            Tile::DOOR.with_needs(Keys::one(key))
         } else {
-            Tile::FLOOR.giving(Keys::one(key))
+            Tile::FLOOR.with_gives(Keys::one(key))
         }
     })
 }

@@ -17,7 +17,7 @@ fn a_leg_takes_a_portal_unless_going_straight_is_as_cheap() {
     let leg = |rows, cost| {
         let (from, to) = (mark(rows, 'S'), mark(rows, 'G'));
         let grid = plan(rows).with_portals([Portal::new(from, to).with_cost(cost).unwrap()]);
-        (grid.can_walk(from, to), grid.portal_on(from, to), grid.leg_cost(from, to))
+        (grid.can_walk(from, to), grid.portal_cost(from, to), grid.leg_cost(from, to))
     };
     assert_eq!(leg("S.G", 1.0), (true, Some(1.0), 1.0));
     assert_eq!(leg("S.G", 9.0), (true, None, 2.0));

@@ -61,7 +61,7 @@ pub struct CostError(f64);
 /// use bungalow::grid::{Keys, Side, Tile};
 ///
 /// let ledge = Tile::FLOOR.with_no_entry(Side::Bottom, true);
-/// let vault = Tile::DOOR.needing(Keys::one(0)).with_opaque(true);
+/// let vault = Tile::DOOR.with_needs(Keys::one(0)).with_opaque(true);
 /// assert!(ledge.bars(Side::Bottom) && vault.is_opaque());
 /// ```
 #[derive(Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -133,7 +133,7 @@ impl TryFrom<Parts> for Tile {
     fn try_from(parts: Parts) -> Result<Self, CostError> {
         let tile = Self::new(parts.kind).with_lock(parts.locked).with_opaque(parts.opaque);
         let tile = parts.no_entry.into_iter().fold(tile, |tile, it| tile.with_no_entry(it, true));
-        tile.needing(parts.needs).giving(parts.gives).with_cost(parts.cost)
+        tile.with_needs(parts.needs).with_gives(parts.gives).with_cost(parts.cost)
     }
 }
 
@@ -231,13 +231,13 @@ impl Tile {
 
     /// The same tile, which is as a wall to an agent that lacks any of these keys.
     #[must_use]
-    pub const fn needing(self, keys: Keys) -> Self {
+    pub const fn with_needs(self, keys: Keys) -> Self {
         Self { needs: keys, ..self }
     }
 
     /// The same tile, on which an agent gets these keys for good.
     #[must_use]
-    pub const fn giving(self, keys: Keys) -> Self {
+    pub const fn with_gives(self, keys: Keys) -> Self {
         Self { gives: keys, ..self }
     }
 

@@ -203,7 +203,7 @@ impl Grid {
         if self.needs.is_empty() && self.gives.is_empty() {
             return tile;
         }
-        tile.needing(self.needs.get(cell)).giving(self.gives.get(cell))
+        tile.with_needs(self.needs.get(cell)).with_gives(self.gives.get(cell))
     }
 
     /// The tiles, row by row.

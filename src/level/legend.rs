@@ -24,7 +24,7 @@ impl From<Tile> for Meaning {
     fn from(tile: Tile) -> Self {
         let names = |keys: Keys| keys.numbers().map(|number| format!("key {number:02}")).collect();
         let (needs, gives) = (names(tile.needs()), names(tile.gives()));
-        let tile = tile.with_lock(false).needing(Keys::NONE).giving(Keys::NONE);
+        let tile = tile.with_lock(false).with_needs(Keys::NONE).with_gives(Keys::NONE);
         Self { tile, name: None, needs, gives }
     }
 }
@@ -49,7 +49,7 @@ impl Legend {
     /// The glyphs of floor that can't be entered against the arrow.
     pub const ARROWS: [char; 4] = ['←', '↑', '→', '↓'];
     /// The glyphs of floor that is named stairs.
-    pub const STAIRS: [char; 2] = ['<', '>'];
+    pub const STAIRS: &[char] = &['<', '>'];
 
     /// The tile that a glyph stands for where no legend says otherwise.
     pub const fn usual(glyph: char) -> Option<Tile> {
@@ -106,7 +106,7 @@ impl Legend {
         let Some(Meaning { tile, needs, gives, .. }) = self.get(glyph) else {
             return Self::usual(glyph);
         };
-        Some(tile.needing(self.keys_named(needs)).giving(self.keys_named(gives)))
+        Some(tile.with_needs(self.keys_named(needs)).with_gives(self.keys_named(gives)))
     }
 
     /// The name that this legend gives a glyph, or that it has as usual.
@@ -125,7 +125,8 @@ impl Legend {
     #[inline]
     pub fn keys_named(&self, names: &[impl AsRef<str>]) -> Keys {
         let number = |name: &str| self.keys.binary_search_by(|key| key.as_str().cmp(name)).ok();
-        names.iter().filter_map(|name| number(name.as_ref())).map(Keys::one).collect()
+        let numbers = names.iter().filter_map(|name| number(name.as_ref()));
+        numbers.filter(|&number| number < Keys::MOST).map(Keys::one).collect()
     }
 
     /// The names of all keys, which in a legend that is not valid may be more than have numbers.
@@ -140,7 +141,7 @@ impl Legend {
 
     /// Like [`glyph_for`](Self::glyph_for), but never one that leaves its cell blank.
     pub(crate) fn visible_glyph_for(&mut self, meaning: &Meaning) -> char {
-        let usual = Self::USUAL.iter().chain(&Self::ARROWS).chain(&Self::STAIRS);
+        let usual = Self::USUAL.iter().chain(&Self::ARROWS).chain(Self::STAIRS);
         let known = usual.chain(self.meanings.keys()).copied();
         let fits = |&glyph: &char| match self.get(glyph) {
             Some(own) => own == meaning,

@@ -33,7 +33,7 @@ impl Router<'_> {
                     && let (before, end) =
                         (self.navigator.waypoint(before).cell, self.navigator.waypoint(end).cell)
                     && end != trip.to
-                    && self.navigator.grid().portal_on(before, end).is_none()
+                    && self.navigator.grid().portal_cost(before, end).is_none()
                     && line(before, end).any(|cell| cell == trip.to)
                 {
                     sequence.pop();
@@ -124,7 +124,7 @@ impl Router<'_> {
         let mut next = HashMap::from([(cells[0], 0)]);
         for (index, leg) in cells.windows(2).enumerate() {
             let start =
-                if finder.grid().portal_on(leg[0], leg[1]).is_some() { leg[1] } else { leg[0] };
+                if finder.grid().portal_cost(leg[0], leg[1]).is_some() { leg[1] } else { leg[0] };
             for cell in line(start, leg[1]) {
                 next.entry(cell).or_insert(index + 1);
             }

@@ -7,7 +7,7 @@ use std::sync::Arc;
 use super::Profile;
 use super::profile::Basis;
 use crate::cache::Cache;
-use crate::grid::{Cell, Grid, Tile};
+use crate::grid::{Cell, Grid, Size, Tile};
 use crate::level::{AgentSpec, Costs, Plan};
 use crate::search::Pathfinder;
 
@@ -57,6 +57,11 @@ impl Finders {
             memory_budget: Pathfinder::MEMORY_BUDGET,
             slice: usize::MAX,
         }
+    }
+
+    /// For how many other profiles a pathfinder is kept.
+    pub(super) fn room_for_others(size: Size) -> usize {
+        (Self::BUDGET / size.area()).clamp(4, 256)
     }
 
     /// Begins again with another grid.
@@ -136,7 +141,7 @@ impl Finders {
         };
         let known = others.iter().position(|other| other.0 == profile);
         let finder = known.map_or_else(make, |at| others.remove(at).1);
-        if others.len() >= (Self::BUDGET / grid.size().area()).clamp(4, 256) {
+        if others.len() >= Self::room_for_others(grid.size()) {
             others.remove(0);
         }
         others.push((profile, Arc::clone(&finder)));

@@ -31,6 +31,10 @@ impl Memory {
         Self { is_repeatable: true, ..Self::default() }
     }
 
+    pub(crate) const fn is_repeatable(&self) -> bool {
+        self.is_repeatable
+    }
+
     /// For when tiles have changed. Locks don't change the grid with every door open, so what has
     /// been done so far counts towards preparing that one.
     pub(crate) fn forget(&mut self, change: &Change) {
@@ -71,7 +75,13 @@ impl Memory {
     }
 
     pub(super) fn query<'a>(&'a mut self, finder: &'a Pathfinder, profile: Profile) -> Query<'a> {
-        let at = self.place_of(profile);
+        let mut at = self.place_of(profile);
+        // Experience that outlived its pathfinder would have all that it has earned made again at
+        // each query. So it is kept for no more profiles than pathfinders are.
+        if at > Finders::room_for_others(finder.grid().size()) {
+            self.experience.remove(usize::from(self.experience[0].0 == Profile::PLAIN));
+            at -= 1;
+        }
         finder.query(self.scratch.get_or_insert_default(), &mut self.experience[at].1)
     }
 }

@@ -43,7 +43,7 @@ pub enum PlaceError {
 
 impl Navigator {
     /// The index of the goal that is cheapest to walk to, for an agent of `size` by `size` cells.
-    /// `None` if none can be reached.
+    /// `None` if none can be reached, or finding out is [over the limit](crate::search::Outcome::OverLimit).
     ///
     /// # Errors
     /// If one of the places is not in the level.

@@ -51,8 +51,8 @@ impl RouteOptions {
         self.profile(self.profile.with_keys(keys))
     }
 
-    /// With a cost from 0 to 1,000 for each change of direction. The first step, and the first after
-    /// a portal, are free.
+    /// With a cost from 0 to 1,000 for each change of direction. A cost outside that range counts as
+    /// its nearer end. The first step, and the first after a portal, are free.
     pub const fn turn_cost(self, cost: f64) -> Self {
         Self { turn: Cost::of_turn(cost), ..self }
     }
@@ -132,7 +132,7 @@ impl Route {
     /// The same with the cost and the portals of its legs.
     pub(super) fn measured(self, grid: &Grid) -> Self {
         let legs = self.path.array_windows().enumerate().filter(|_| !grid.hops().is_empty());
-        let portals = legs.filter(|&(_, &[from, to])| grid.portal_on(from, to).is_some());
+        let portals = legs.filter(|&(_, &[from, to])| grid.portal_cost(from, to).is_some());
         Self {
             cost: grid.path_cost(&self.path),
             portals: portals.map(|leg| leg.0).collect(),

@@ -6,7 +6,7 @@ use super::{Navigator, PlaceError, Profile, Reason, Route, RouteOptions, Router,
 use crate::grid::{Cell, Cost, Point};
 use crate::level::{AgentSpec, Mode, Place, did_you_mean};
 use crate::motion::{Body, Obstacles, Potential, Shape, linear_path};
-use crate::search::{Errand, Outcome, Pathfinder, smooth};
+use crate::search::{Errand, Outcome, Pathfinder, Reach, smooth};
 use crate::waypoints::{Link, WaypointId};
 
 /// The length of a step when steering, in cells.
@@ -49,9 +49,8 @@ impl Navigator {
         Ok(self.with_router(|router| router.plan(Trip { from, to, room }, &via, options)))
     }
 
-    /// Every cell that can be reached from a place for at most a cost, with the cost of each,
-    /// cheapest first. Of the options, those that say how the agent moves count. `None` if that is
-    /// [over the limit](Outcome::OverLimit).
+    /// Every cell that can be reached from a place for at most a cost, which may be infinite. Of the
+    /// options, those that say how the agent moves count.
     ///
     /// # Errors
     /// If the place is not in the level.
@@ -61,12 +60,14 @@ impl Navigator {
         from: impl Into<Place>,
         cost: f64,
         options: RouteOptions,
-    ) -> Result<Option<Vec<(Cell, f64)>>, PlaceError> {
+    ) -> Result<Reach, PlaceError> {
         let (from, finder) = (self.locate(from)?, self.finder(options.profile));
         Ok(Errand { grid: finder.grid(), from, turn: options.turn }.reach(cost))
     }
 
     /// The options for an A* route of one of the level's agents: its size, costs, keys and turn cost.
+    /// They are for this navigator and its clones. Ask again after an edit of the legend, which may
+    /// give the keys other numbers.
     ///
     /// # Errors
     /// If there is no agent of that name.

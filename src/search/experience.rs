@@ -25,12 +25,12 @@ pub(crate) struct Experience {
 /// How it pays for the hierarchy.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 enum Account {
-    /// It takes whatever is there.
-    #[serde(skip)]
-    Ledger(Ledger),
     /// Its answers, down to ties and effort, must follow from its experience alone. So what others
     /// have had prepared is not used before it has been paid for.
     Schedule(Schedule),
+    /// It takes whatever is there.
+    #[serde(skip)]
+    Ledger(Ledger),
 }
 
 impl Default for Experience {

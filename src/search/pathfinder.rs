@@ -3,7 +3,7 @@
 use super::ground::{Current, Ground};
 use super::jump::JumpGraph;
 use super::scratch::Space;
-use super::{Engine, Errand, Experience, Path, Query, Scratch};
+use super::{Engine, Errand, Experience, Path, Query, Reach, Scratch};
 use crate::grid::{Cell, Cost, Grid, Tile};
 use crate::version::Version;
 
@@ -65,11 +65,14 @@ impl Pathfinder {
 
     fn with_settings(self, engine: Engine, budget: usize) -> Self {
         let (version, experience) = Default::default();
-        Self { ground: Ground::new(self.ground.grid, engine, budget), version, experience, ..self }
+        let mut ground = Ground::new(self.ground.grid, engine, budget);
+        ground.slice = self.ground.slice;
+        Self { ground, version, experience, ..self }
     }
 
     /// The same, with a cost from 0 to 1,000 for each change of direction, which makes for paths with
-    /// few turns. The first step, and the first after a portal, are free.
+    /// few turns. A cost outside that range counts as its nearer end. The first step, and the first
+    /// after a portal, are free.
     #[must_use]
     pub fn with_turn_cost(self, cost: f64) -> Self {
         Self { turn: Cost::of_turn(cost), version: Version::default(), ..self }
@@ -109,9 +112,11 @@ impl Pathfinder {
     /// Does some of the preparing, or of the repairs after edits, and returns whether none is left.
     /// `work` is in cells that A* would expand in the same time: 20,000 to 40,000 take a millisecond.
     ///
-    /// A* answers meanwhile, and from now on no query does more than `work` of this either, so every
-    /// frame stays short. What is prepared lasts through edits. With `usize::MAX`, it therefore suits
-    /// the loading screen of a level where doors will open and walls fall.
+    /// A* answers meanwhile. From now on a query does about `work` of this at most for each of its
+    /// legs, so every frame stays short. Only the first slice is longer, by one quick pass over the grid.
+    ///
+    /// What is prepared lasts through edits. With `usize::MAX`, it therefore suits the loading screen
+    /// of a level where doors will open and walls fall.
     ///
     /// ```
     /// use bungalow::grid::{Cell, Grid, Size, Tile};
@@ -160,10 +165,9 @@ impl Pathfinder {
         }
     }
 
-    /// Every cell that can be reached for at most a cost, with the cost of each, cheapest first.
-    /// `None` if that is [over the limit](super::Outcome::OverLimit).
+    /// Every cell that can be reached for at most a cost, which may be infinite.
     #[doc(alias = "movement range", alias = "Dijkstra map")]
-    pub fn reach(&self, from: Cell, cost: f64) -> Option<Vec<(Cell, f64)>> {
+    pub fn reach(&self, from: Cell, cost: f64) -> Reach {
         self.errand(from).reach(cost)
     }
 

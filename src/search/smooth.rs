@@ -81,11 +81,11 @@ pub(crate) fn corners(grid: &Grid, path: &[Cell]) -> Vec<Cell> {
         }
         // A step past a corner is legal, but would not be as part of a longer leg.
         let is_clear = grid.obstacle_between(last.into(), cell.into()).is_none()
-            && grid.portal_on(last, cell).is_none();
+            && grid.portal_cost(last, cell).is_none();
         if let [.., before, _] = kept[..]
             && can_extend
             && is_clear
-            && grid.portal_on(before, cell).is_none()
+            && grid.portal_cost(before, cell).is_none()
         {
             let (ax, ay, bx, by) =
                 (last.x - before.x, last.y - before.y, cell.x - last.x, cell.y - last.y);

@@ -171,6 +171,11 @@ impl Agent {
             .turn_cost(self.spec.turn_cost)
     }
 
+    /// How many hits end the game for it in mode `player`: three.
+    pub const fn lives(&self) -> u32 {
+        3
+    }
+
     /// The route that it was last given for its goal.
     pub const fn journey(&self) -> Option<&Journey> {
         self.actor.journey()

@@ -155,7 +155,7 @@ pub(super) fn along_cells(grid: &Grid, from: Point, cells: &[Cell]) -> Vec<Stop>
     let mut stops: Vec<Stop> = Vec::new();
     for cell in corners(grid, cells) {
         if let Some(last) =
-            stops.last_mut().filter(|last| grid.portal_on(last.point, cell).is_some())
+            stops.last_mut().filter(|last| grid.portal_cost(last.point, cell).is_some())
         {
             last.is_vital = true;
             let entry = last.point.cell();

@@ -28,13 +28,8 @@ pub enum Fate {
     Won,
     /// It was caught.
     Caught(usize),
-    /// It was hit for the [last](Ending::LAST_HIT) time.
+    /// It was hit for the [last](Agent::lives) time.
     Shot(usize),
-}
-
-impl Ending {
-    /// The hit that ends a game.
-    pub const LAST_HIT: u32 = 3;
 }
 
 impl Fate {
@@ -71,7 +66,7 @@ impl Score {
             EventKind::Hit(_) => {
                 let hits = self.hits.entry(player).or_default();
                 *hits = hits.saturating_add(1);
-                if *hits != Ending::LAST_HIT {
+                if *hits != agents[player].lives() {
                     return;
                 }
                 Fate::Shot(event.agent)

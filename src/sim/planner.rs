@@ -72,6 +72,12 @@ impl Planner {
         Router::new(navigator, &mut self.memory)
     }
 
+    /// Whether it could be that of a run of so many agents.
+    pub(super) fn is_sound(&self, agents: usize) -> bool {
+        let quarries = self.fields.iter().map(|field| field.quarry);
+        self.memory.is_repeatable() && quarries.chain(self.searcher()).all(|agent| agent < agents)
+    }
+
     /// Begins a tick or a command.
     pub(super) fn renew_budget(&mut self) {
         self.budget = BUDGET;

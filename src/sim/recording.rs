@@ -6,7 +6,8 @@ use crate::navigator::Navigator;
 
 /// A run, kept as its commands and edits. [`formats`](crate::formats) reads and writes its file.
 ///
-/// The tick of a command is the number of ticks that had been run when it was given.
+/// The tick of a command is the number of ticks that had been run when it was given. The run
+/// that it is used with must have its level and seed, as one from [`start`](Self::start) has.
 ///
 /// ```
 /// use bungalow::sim::{Command, Recording};
@@ -82,13 +83,14 @@ impl Recording {
     }
 
     /// Does [`Sim::command`], and records it unless it is refused. If the run has gone back in
-    /// time, what came after is dropped first; so it is for [`apply`](Self::apply) and [`tick`](Self::tick).
+    /// time, whatever it has not been given is dropped first. [`apply`](Self::apply) and
+    /// [`tick`](Self::tick) do the same.
     ///
     /// # Errors
     /// As [`Sim::command`] does.
     pub fn command(&mut self, sim: &mut Sim, command: Command) -> Result<(), CommandError> {
         sim.command(command.clone())?;
-        self.push(sim.ticks(), Input::Command(command));
+        self.push(sim, Input::Command(command));
         Ok(())
     }
 
@@ -98,27 +100,29 @@ impl Recording {
     /// As [`Sim::apply`] does.
     pub fn apply(&mut self, sim: &mut Sim, edit: Edit) -> Result<Edit, LevelError> {
         let undo = sim.apply(edit)?;
-        self.push(sim.ticks(), Input::Edit(Box::new(as_made(&undo, sim.navigator().level()))));
+        let made = as_made(&undo, sim.navigator().level());
+        self.push(sim, Input::Edit(Box::new(made)));
         Ok(undo)
     }
 
     /// Does [`Sim::tick`], and makes the recording last until then.
     pub fn tick(&mut self, sim: &mut Sim) -> Vec<Event> {
-        self.cut_future(sim.ticks());
-        self.ticks = sim.ticks() + 1;
+        self.end_at(sim);
+        self.ticks += 1;
         sim.tick()
     }
 
-    fn push(&mut self, tick: u64, input: Input) {
-        self.cut_future(tick);
-        self.inputs.push((tick, input));
-        self.ticks = tick;
+    fn push(&mut self, sim: &mut Sim, input: Input) {
+        self.end_at(sim);
+        self.inputs.push((self.ticks, input));
+        sim.shared.recorded = self.inputs_of(self.ticks).len();
     }
 
-    fn cut_future(&mut self, tick: u64) {
-        if tick < self.ticks {
-            self.truncate(tick);
-        }
+    /// Has it end just where a run is.
+    fn end_at(&mut self, sim: &Sim) {
+        let given = self.inputs_of(sim.ticks()).len().min(sim.shared.recorded);
+        self.inputs.truncate(self.count_before(sim.ticks()) + given);
+        self.ticks = sim.ticks();
     }
 
     /// Ends it after so many ticks, and drops the commands and edits from then on.
@@ -127,14 +131,14 @@ impl Recording {
         self.ticks = self.ticks.min(ticks);
     }
 
-    /// Gives a run the commands and edits that are due before its next tick. Call it once a tick.
+    /// Gives a run the commands and edits that are due before its next tick, and that it has not had.
     ///
     /// # Errors
     /// With the first that was refused. All the others have been carried out.
     pub fn feed(&self, sim: &mut Sim) -> Result<(), Refusal> {
-        let (now, mut outcome) = (sim.ticks(), Ok(()));
-        for (_, input) in self.inputs[self.count_before(now)..].iter().take_while(|it| it.0 == now)
-        {
+        let (inputs, mut outcome) = (self.inputs_of(sim.ticks()), Ok(()));
+        let given = std::mem::replace(&mut sim.shared.recorded, inputs.len());
+        for (_, input) in inputs.iter().skip(given) {
             outcome = outcome.and(match input {
                 Input::Command(command) => sim.command(command.clone()).map_err(Refusal::from),
                 Input::Edit(edit) => sim.apply(Edit::clone(edit)).map(drop).map_err(Refusal::from),
@@ -154,6 +158,10 @@ impl Recording {
             }
         }
         level
+    }
+
+    fn inputs_of(&self, tick: u64) -> &[(u64, Input)] {
+        &self.inputs[self.count_before(tick)..self.count_before(tick + 1)]
     }
 
     fn count_before(&self, tick: u64) -> usize {

@@ -1,6 +1,6 @@
 //! A run at one moment, as a value apart from its level.
 
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Deserializer, Serialize, Serializer, de, ser};
 
 use super::actor::Actor;
 use super::cast::Cast;
@@ -14,6 +14,7 @@ use crate::version::stable_hash;
 /// All of a [`Sim`] that changes by the tick. Its size goes by the agents, and not by the level.
 ///
 /// It does not hold the level. A game that edits the level, if only by locking a door, saves that too.
+/// It works with any serde format, and later releases read what this one has written.
 ///
 /// ```
 /// use bungalow::navigator::Navigator;
@@ -31,9 +32,14 @@ use crate::version::stable_hash;
 /// assert_eq!(loaded.agents()[0].position(), sim.agents()[0].position());
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
+#[derive(Clone, Debug)]
+pub struct Run(Saved);
+
+/// Every later release has to read this, down to the name of each field of its parts.
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Run {
-    version: u32,
+struct Saved {
+    /// It comes first, so that a later format is named as the cause of whatever else is unknown.
+    version: Format,
     /// A hash of the level, as text since a double can't hold it.
     level: String,
     shared: Shared,
@@ -42,14 +48,53 @@ pub struct Run {
     crowd: Group<Snapshot>,
 }
 
-impl Run {
-    const VERSION: u32 = 1;
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+#[serde(try_from = "u32")]
+struct Format(u32);
 
+impl Format {
+    const CURRENT: Self = Self(1);
+}
+
+impl TryFrom<u32> for Format {
+    type Error = String;
+
+    fn try_from(number: u32) -> Result<Self, String> {
+        (number == Self::CURRENT.0).then_some(Self::CURRENT).ok_or_else(|| {
+            format!("the run is in format {number}, which this release can't read; use a later one")
+        })
+    }
+}
+
+// A binary format may go by the order of fields, which would never let one be added. So it is
+// given the run as a string of JSON.
+impl Serialize for Run {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        if serializer.is_human_readable() {
+            return self.0.serialize(serializer);
+        }
+        serde_json::to_string(&self.0).map_err(ser::Error::custom)?.serialize(serializer)
+    }
+}
+
+impl<'de> Deserialize<'de> for Run {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        if deserializer.is_human_readable() {
+            return Saved::deserialize(deserializer).map(Self);
+        }
+        let json = String::deserialize(deserializer)?;
+        serde_json::from_str(&json).map(Self).map_err(de::Error::custom)
+    }
+}
+
+impl Run {
     /// How many ticks had been run.
     pub const fn ticks(&self) -> u64 {
-        self.shared.tick.saturating_sub(1)
+        self.0.shared.tick.saturating_sub(1)
     }
+}
 
+impl Saved {
     /// Whether nothing in it is outside the level, so that it is safe to go on with.
     fn is_sound(&self, navigator: &Navigator) -> bool {
         let (count, shared) = (self.agents.len(), &self.shared);
@@ -66,6 +111,7 @@ impl Run {
         (1..1 << 53).contains(&shared.tick)
             && count > 0
             && !has_strangers
+            && shared.planner.is_sound(count)
             && shared.events.iter().all(|event| is_waypoint_known(&event.kind))
             && shared.missiles.are_sound(navigator.grid().size())
             && self.agents.iter().all(|actor| actor.is_sound(navigator, count))
@@ -76,9 +122,6 @@ impl Run {
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 pub enum RunError {
-    /// It is in a format of a later release.
-    #[error("the run is in format {0}, which this release can't read; use a later one")]
-    Version(u32),
     /// The tiles, the locks, the listed waypoints or the agents' names are not those that it was saved with.
     #[error(
         "the run was saved on another level, or with other doors locked; open the level as it was then"
@@ -97,8 +140,8 @@ impl Sim {
             current.begin();
             return current.save();
         }
-        Run {
-            version: Run::VERSION,
+        Run(Saved {
+            version: Format::CURRENT,
             level: format!(
                 "{:016x}",
                 self.fingerprint.get_or_init(|| fingerprint(&self.navigator))
@@ -107,17 +150,16 @@ impl Sim {
             cast: self.cast.clone(),
             agents: self.agents.iter().map(|agent| agent.actor().clone()).collect(),
             crowd: self.crowd.save(),
-        }
+        })
     }
 
     /// Goes back or on to a saved run, seed and all. From there it goes on exactly as the original did.
+    /// If the original had a faster search prepared and this level has not, the next route prepares it.
     ///
     /// # Errors
     /// If it is not a run on the level as that is now. Nothing has changed then.
     pub fn restore(&mut self, run: &Run) -> Result<(), RunError> {
-        if run.version != Run::VERSION {
-            return Err(RunError::Version(run.version));
-        }
+        let Run(run) = run;
         let (navigator, now) = (&self.navigator, self.navigator.journal().now());
         let known = self.fingerprint.get().copied().filter(|_| *now == self.known);
         let level = known.unwrap_or_else(|| fingerprint(navigator));

@@ -47,6 +47,8 @@ pub(super) struct Shared {
     pub(super) tick: u64,
     /// What has happened since the last tick.
     pub(super) events: Vec<Event>,
+    /// How many of a recording's commands and edits it has been given since the last tick.
+    pub(super) recorded: usize,
     pub(super) planner: Planner,
     pub(super) missiles: Missiles,
     pub(super) score: Score,
@@ -109,7 +111,7 @@ impl Sim {
         self.plan();
         self.advance();
         self.shared.is_settled = was_still && self.are_all_still();
-        self.shared.tick += 1;
+        (self.shared.tick, self.shared.recorded) = (self.shared.tick + 1, 0);
         let events = std::mem::take(&mut self.shared.events);
         for event in &events {
             self.shared.score.count(event, &self.agents);

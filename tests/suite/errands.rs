@@ -217,7 +217,7 @@ proptest! {
         }
 
         let (expected, options) = (case.costs_after(&[]), navigator.options_of("you").unwrap());
-        let reached = navigator.reach("you", most, options).unwrap().unwrap();
+        let reached = navigator.reach("you", most, options).unwrap().cells().to_vec();
         prop_assert_eq!(reached.len(), expected.values().filter(|&&cost| cost <= most).count());
         prop_assert!(reached.iter().all(|(cell, cost)| (expected[cell] - cost).abs() < 1e-5));
     }

@@ -36,6 +36,37 @@ fn version_one_plays_as_it_always_has() {
 }
 
 #[test]
+fn after_going_back_a_recording_holds_just_what_the_run_has_been_given() {
+    let crowd_on_replay = |recording: &Recording| {
+        let mut again = recording.start().unwrap();
+        while again.ticks() < recording.ticks() {
+            // Feeding twice is as feeding once.
+            (0..2).for_each(|_| recording.feed(&mut again).unwrap());
+            again.tick();
+        }
+        again.agents().len() - recording.start().unwrap().agents().len()
+    };
+    let mut recording = Recording::new(level(MAP), 3);
+    let mut sim = recording.start().unwrap();
+    let at_first = sim.save();
+    recording.command(&mut sim, Command::AddCrowd(1)).unwrap();
+    let within_the_tick = sim.save();
+    recording.command(&mut sim, Command::AddCrowd(2)).unwrap();
+    sim.restore(&within_the_tick).unwrap();
+    (0..2).for_each(|_| drop(recording.tick(&mut sim)));
+    assert_eq!(crowd_on_replay(&recording), 1);
+
+    sim.restore(&at_first).unwrap();
+    recording.feed(&mut sim).unwrap();
+    recording.tick(&mut sim);
+    assert_eq!((recording.ticks(), crowd_on_replay(&recording)), (1, 1));
+
+    sim.restore(&at_first).unwrap();
+    recording.tick(&mut sim);
+    assert_eq!(crowd_on_replay(&recording), 0);
+}
+
+#[test]
 fn a_run_is_written_as_it_finally_went() {
     let mut recording = Recording::new(level(MAP), 3);
     let mut sim = recording.start().unwrap();

@@ -171,6 +171,16 @@ fn a_run_repeats_and_goes_the_cheapest_way_while_doors_open_and_shut() {
 }
 
 #[test]
+fn a_run_goes_through_a_format_that_has_no_field_names() {
+    let mut sim = sim("rush-hour");
+    run(&mut sim, 30);
+    let bytes = postcard::to_allocvec(&sim.save()).unwrap();
+    let mut loaded = Sim::new(sim.navigator().clone(), 99);
+    loaded.restore(&postcard::from_bytes(&bytes).unwrap()).unwrap();
+    assert!((0..30).all(|_| tick(&mut loaded) == tick(&mut sim)));
+}
+
+#[test]
 fn a_run_of_another_level_or_format_is_refused() {
     let mut sim = sim("@.+.G");
     let saved = sim.save();
@@ -178,9 +188,8 @@ fn a_run_of_another_level_or_format_is_refused() {
     assert_eq!(sim.restore(&saved), Err(RunError::OtherLevel));
     _ = sim.apply(undo).unwrap();
     assert_eq!(sim.restore(&saved), Ok(()));
-    let mut later = serde_json::to_value(saved).unwrap();
-    later["version"] = 2.into();
-    assert_eq!(sim.restore(&serde_json::from_value(later).unwrap()), Err(RunError::Version(2)));
+    let later = serde_json::from_str::<Run>(r#"{"version":2,"shared":"otherwise"}"#);
+    assert!(later.unwrap_err().to_string().starts_with("the run is in format 2,"));
 }
 
 /// The JSON pointer of each value in another.

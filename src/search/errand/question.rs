@@ -4,7 +4,7 @@ use super::bound::{Bound, within_reach};
 use super::junctions::Junctions;
 use super::layers::{Care, Layers, OverLimit};
 use crate::grid::{Cell, Cost, Grid, Keys};
-use crate::search::{Outcome, Path};
+use crate::search::{Outcome, Path, Reach};
 
 /// With fewer keys to fetch, trying every layer is quicker than anything clever.
 const BOUNDED_FROM: usize = 4;
@@ -95,33 +95,37 @@ impl<'a> Errand<'a> {
         }
         let aim = self.grid.size().clamp(to);
         let rank = |&(cell, cost): &(Cell, f64)| (cell.distance(aim).to_bits(), cost.to_bits());
-        let Some(cells) = self.reach(f64::INFINITY) else {
+        let Reach { outcome: Outcome::Found, cells } = self.reach(f64::INFINITY) else {
             return Path::none(Outcome::OverLimit, 0);
         };
         let end = cells.into_iter().min_by_key(rank).map_or(self.from, |(cell, _)| cell);
         Path { outcome: Outcome::Partial, ..self.find(&[], end) }
     }
 
-    /// Every cell that can be reached for at most a cost, with its own, cheapest first. `None` if
-    /// that is over the limit.
-    pub(crate) fn reach(self, most: f64) -> Option<Vec<(Cell, f64)>> {
-        let mut cells = Vec::new();
-        if self.grid.is_walkable(self.from) && most >= 0.0 {
-            // A cost that is written to nine decimals takes in the cells that cost just that.
-            let (limit, wanted) =
-                (Cost::from_f64(most * (1.0 + 1e-9)).saturating_add(1), self.grid.keys_to_fetch());
-            let has_many_layers = self.turn == 0 && wanted.numbers().count() >= BOUNDED_FROM;
-            match has_many_layers.then(|| Junctions::of(self.grid, self.from)).flatten() {
-                Some(junctions) => {
-                    junctions
-                        .reach(self.from, limit, |cell, cost| cells.push((cost, cell)))
-                        .ok()?;
-                }
-                None => cells = self.reach_by_layers(limit).ok()?,
-            }
+    pub(crate) fn reach(self, most: f64) -> Reach {
+        let none = |outcome| Reach { outcome, cells: Vec::new() };
+        if !self.grid.is_walkable(self.from) {
+            return none(Outcome::StartBlocked);
         }
+        // A cost that is written to nine decimals takes in the cells that cost just that.
+        let limit = Cost::from_f64(most.max(0.0) * (1.0 + 1e-9)).saturating_add(1);
+        let Ok(mut cells) = self.cells_below(limit) else { return none(Outcome::OverLimit) };
         cells.sort_unstable_by_key(|&(cost, cell)| (cost, cell.y, cell.x));
-        Some(cells.into_iter().map(|(cost, cell)| (cell, Cost::to_f64(cost))).collect())
+        let cells = cells.into_iter().map(|(cost, cell)| (cell, Cost::to_f64(cost))).collect();
+        Reach { outcome: Outcome::Found, cells }
+    }
+
+    fn cells_below(self, limit: u64) -> Result<Vec<(u64, Cell)>, OverLimit> {
+        let has_many_layers =
+            self.turn == 0 && self.grid.keys_to_fetch().numbers().count() >= BOUNDED_FROM;
+        let Some(junctions) =
+            has_many_layers.then(|| Junctions::of(self.grid, self.from)).flatten()
+        else {
+            return self.reach_by_layers(limit);
+        };
+        let mut cells = Vec::new();
+        junctions.reach(self.from, limit, |cell, cost| cells.push((cost, cell)))?;
+        Ok(cells)
     }
 
     fn reach_by_layers(self, limit: u64) -> Result<Vec<(u64, Cell)>, OverLimit> {

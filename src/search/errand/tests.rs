@@ -70,8 +70,11 @@ fn hall_of_keys(keys: i32, side: usize) -> Pathfinder {
         grid.set(Cell::new(last - x, last - 1), Tile::WALL);
     }
     for key in 0..keys {
-        grid.set(Cell::new(last - 1 - key, last), Tile::DOOR.needing(Keys::one(key as usize)));
-        grid.set(Cell::new(2 * key + 2, key % 2 * 2), Tile::FLOOR.giving(Keys::one(key as usize)));
+        grid.set(Cell::new(last - 1 - key, last), Tile::DOOR.with_needs(Keys::one(key as usize)));
+        grid.set(
+            Cell::new(2 * key + 2, key % 2 * 2),
+            Tile::FLOOR.with_gives(Keys::one(key as usize)),
+        );
     }
     Pathfinder::new(grid)
 }
@@ -84,7 +87,10 @@ fn sixteen_keys_that_are_all_needed_are_not_tried_in_every_order() {
 
 #[test]
 fn too_many_layers_are_refused() {
-    assert_eq!(hall_of_keys(16, 200).reach(Cell::new(0, 0), f64::INFINITY), None);
+    assert_eq!(
+        hall_of_keys(16, 200).reach(Cell::new(0, 0), f64::INFINITY).outcome(),
+        Outcome::OverLimit
+    );
 }
 
 /// A cell, the keys held, the last step, and the places passed.
@@ -215,7 +221,7 @@ proptest! {
         let (expected, mut finder) = (oracle(&grid, from, &[], turn), Pathfinder::new(grid.clone()).with_turn_cost(turn));
         let cost = |cell| expected.get(&cell).copied().unwrap_or(f64::INFINITY);
 
-        let reached = finder.reach(from, most).unwrap();
+        let reached = finder.reach(from, most).cells;
         prop_assert_eq!(reached.len(), expected.values().filter(|&&cost| cost <= most).count());
         prop_assert!(reached.iter().all(|&(cell, found)| is_near(found, cost(cell))));
 

@@ -22,7 +22,7 @@ pub(in crate::search) struct Making {
 enum Stage {
     Scanning,
     Joining,
-    Surveying(Survey),
+    Surveying(Box<Survey>),
     Done,
 }
 
@@ -77,7 +77,7 @@ impl Making {
                 graph.cells.shrink_to_fit();
                 graph.edges.starts.shrink_to_fit();
                 graph.edges.edges.shrink_to_fit();
-                self.stage = Stage::Surveying(Survey::new(graph.cells.len()));
+                self.stage = Stage::Surveying(Box::new(Survey::new(graph.cells.len())));
             }
             Stage::Surveying(survey) if !survey.is_done() => return survey.step(&graph.edges),
             Stage::Surveying(survey) => {

@@ -73,7 +73,7 @@ impl Walk {
                 None => return Intent::Wait,
             }
             stops.pop();
-        } else if cx.finder().grid().portal_on(from, to).is_some() {
+        } else if cx.finder().grid().portal_cost(from, to).is_some() {
             stops.push(Stop::through(cx.finder().grid(), from, to));
         }
         let mark = Mark::new(id, cell);

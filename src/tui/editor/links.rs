@@ -49,7 +49,7 @@ pub(super) fn at(stage: &Stage, cell: Cell) -> Vec<Ends> {
         if is_on_waypoint {
             from == cell || to == cell
         } else {
-            navigator.grid().portal_on(from, to).is_none()
+            navigator.grid().portal_cost(from, to).is_none()
                 && bungalow::grid::line(from, to).any(|passed| passed == cell)
         }
     };
@@ -67,7 +67,7 @@ pub(super) fn at(stage: &Stage, cell: Cell) -> Vec<Ends> {
 pub(super) fn paint_band(stage: &Stage, from: &str, canvas: &mut Canvas) {
     let Some(from) = stage.navigator().waypoint_named(from) else { return };
     let to = snap(stage, stage.cursor_cell()).map_or(stage.cursor_cell(), |waypoint| waypoint.cell);
-    let is_portal = stage.navigator().grid().portal_on(from.cell, to).is_some();
+    let is_portal = stage.navigator().grid().portal_cost(from.cell, to).is_some();
     let colour = if is_portal || stage.navigator().grid().can_walk(from.cell, to) {
         canvas.theme.amber
     } else {

@@ -36,7 +36,7 @@ pub(super) fn glyphs(stage: &Stage) -> Vec<char> {
         .filter(|glyph| !glyphs.contains(glyph))
         .collect();
     glyphs.extend(own);
-    let others = Legend::STAIRS.into_iter().chain(Legend::ARROWS);
+    let others = Legend::STAIRS.iter().copied().chain(Legend::ARROWS);
     glyphs.extend(others.filter(|&glyph| legend(stage).get(glyph).is_none()));
     glyphs
 }

@@ -26,7 +26,7 @@ impl Overlay for Heat {
         let mut heat = BTreeMap::<Cell, f64>::new();
         for (link, flow) in traffic.flows() {
             let (from, to) = (navigator.waypoint(link.from).cell, navigator.waypoint(link.to).cell);
-            let is_walked = navigator.grid().portal_on(from, to).is_none();
+            let is_walked = navigator.grid().portal_cost(from, to).is_none();
             if is_walked && (canvas.shows(from) || canvas.shows(to)) {
                 line(from, to)
                     .filter(|&cell| cell != to)

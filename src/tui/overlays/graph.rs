@@ -48,7 +48,7 @@ pub(in crate::tui) fn paint_links(stage: &Stage, canvas: &mut Canvas) {
     let (by_portal, links): (Vec<Link>, Vec<Link>) = leaving
         .filter(|link| link.weight > 0.0 || link.blocked_at.is_some())
         .take(MOST_DRAWN)
-        .partition(|link| navigator.grid().portal_on(cell(link.from), cell(link.to)).is_some());
+        .partition(|link| navigator.grid().portal_cost(cell(link.from), cell(link.to)).is_some());
     let ends = |link: &Link| {
         (stage.sim.waypoint_position(link.from), stage.sim.waypoint_position(link.to))
     };

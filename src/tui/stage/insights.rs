@@ -12,7 +12,7 @@ use bungalow::sim::Journey;
 
 use super::beats::{Beat, beats};
 use super::derived::Derived;
-use super::survey::Survey;
+use super::survey::{Survey, costs_within};
 use crate::comparison;
 
 /// The cost of getting to each of some cells, unless the search for them was over its limit.
@@ -42,10 +42,6 @@ impl Reach {
             Self::Cells(costs) => costs.as_ref().is_some_and(|costs| costs.contains_key(&cell)),
         }
     }
-}
-
-fn costs_within(navigator: &Navigator, from: Cell, cost: f64, options: RouteOptions) -> Costs {
-    Some(navigator.reach(from, cost, options).ok()??.into_iter().collect())
 }
 
 /// Each frame asks anew for those that it needs.

@@ -5,7 +5,8 @@ use std::collections::HashMap;
 use bungalow::analysis::{Blockade, Playtest, PlaytestError, Verdict};
 use bungalow::grid::Cell;
 use bungalow::level::{Level, Mode, Place};
-use bungalow::navigator::Navigator;
+use bungalow::navigator::{Navigator, RouteOptions};
+use bungalow::search::Outcome;
 use bungalow::sim::Sim;
 
 use super::ticks;
@@ -46,8 +47,7 @@ impl Survey {
         let reach = has_rooms.then(|| Sim::new(navigator.clone(), seed)).and_then(|sim| {
             let player = &sim.agents()[playtest.as_ref().map_or(sim.lead(), |it| it.player)];
             let (start, options) = (sim.cell_of(player), player.route_options().turn_cost(0.0));
-            let costs = navigator.reach(start, f64::INFINITY, options).ok()??;
-            Some((start, costs.into_iter().collect()))
+            Some((start, costs_within(navigator, start, f64::INFINITY, options)?))
         });
         let rooms = reach.iter().flat_map(|_| navigator.rooms()).filter_map(|room| {
             Some((room.name.clone(), navigator.locate(Place::Room(room.name.clone())).ok()?))
@@ -141,4 +141,15 @@ fn account(playtest: &Playtest, navigator: &Navigator) -> String {
         Verdict::Unreachable(reason) => format!("No way to the goal: {reason}."),
         _ => format!("The guards make way for the player: {}.", playtest.summary(navigator)),
     }
+}
+
+/// What getting to each cell costs, up to a limit. `None` if there are too many keys to tell.
+pub(super) fn costs_within(
+    navigator: &Navigator,
+    from: Cell,
+    cost: f64,
+    options: RouteOptions,
+) -> Option<HashMap<Cell, f64>> {
+    let reach = navigator.reach(from, cost, options).ok()?;
+    (reach.outcome() != Outcome::OverLimit).then(|| reach.cells().iter().copied().collect())
 }

@@ -1,7 +1,7 @@
 //! The first view while the chosen agent is a player.
 
 use bungalow::level::Mode;
-use bungalow::sim::{Command, Ending};
+use bungalow::sim::Command;
 use ratatui::style::Stylize;
 
 use crate::tui::action::Action;
@@ -87,7 +87,7 @@ pub(super) fn panel(stage: &Stage, panel: &mut Panel) {
         })
     };
     if hunters().any(|hunter| agents[hunter].spec().fire.is_some()) {
-        let lives = Ending::LAST_HIT as usize;
+        let lives = agents[stage.chosen()].lives() as usize;
         let left = lives.saturating_sub(stage.sim.hits(stage.chosen()) as usize);
         panel.row(vec![
             "lives ".fg(theme.dim),

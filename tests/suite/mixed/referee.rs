@@ -136,7 +136,10 @@ impl Referee {
     ) -> Result<(), &'static str> {
         let Track { gait, keys: old_keys, position: start, .. } = self.tracks[agent];
         let (spec, end) = (sim.agents()[agent].spec(), sim.agents()[agent].position());
-        let (keys, stride) = (keys_of(sim, agent), (spec.speed + spec.swing.amount) / 50.0);
+        // A crowd does each step in a fiftieth of a tick less than its beat, and waits out the rest.
+        let haste = if sim.agents()[agent].mode() == Mode::Crowd { 0.02 } else { 0.0 };
+        let ticks_a_cell = 50.0 / (spec.speed + spec.swing.amount);
+        let (keys, stride) = (keys_of(sim, agent), 1.0 / (ticks_a_cell - haste));
         if start == end && keys == old_keys && portals.is_empty() {
             return Ok(());
         }
@@ -180,7 +183,7 @@ impl Referee {
         keys: Held,
         steps: usize,
     ) -> BTreeSet<Cell> {
-        let (gait, mut edge) = (self.tracks[agent].gait, Vec::from_iter(cells.iter().copied()));
+        let (gait, mut edge) = (self.tracks[agent].gait, cells.iter().copied().collect::<Vec<_>>());
         for _ in 0..steps {
             for cell in std::mem::take(&mut edge) {
                 let next = self.steps.entry((agent, cell, keys)).or_insert_with(|| {

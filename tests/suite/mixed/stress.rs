@@ -139,9 +139,12 @@ impl Game {
         let cell = |place: &Place| if let Place::Cell(cell) = *place { Some(cell) } else { None };
         let (via, to): (Vec<_>, _) = (now.via().iter().filter_map(cell).collect(), now.goal()?);
         let (ground, to) = (&self.referee.ground, cell(to)?);
-        let has_way = |&from: &Cell| match is_in_crowd(now) {
-            true => ground.has_crowd_way(from, to),
-            false => ground.has_way(track.gait, (from, track.keys), &via, to),
+        let has_way = |&from: &Cell| {
+            if is_in_crowd(now) {
+                ground.has_crowd_way(from, to)
+            } else {
+                ground.has_way(track.gait, (from, track.keys), &via, to)
+            }
         };
         let answers: BTreeSet<_> = track.cells.iter().map(has_way).collect();
         answers.first().copied().filter(|_| answers.len() == 1)

@@ -139,7 +139,7 @@ pub(super) fn polyline(points: &[Point], is_gap: impl Fn(usize) -> bool) -> Stri
 pub(super) fn steps(grid: &Grid, cells: &[Cell]) -> String {
     let mut drawn = HashSet::new();
     let is_gap = |&[from, to]: &[Cell; 2]| {
-        grid.portal_on(from, to).is_some() || !drawn.insert((from.min(to), from.max(to)))
+        grid.portal_cost(from, to).is_some() || !drawn.insert((from.min(to), from.max(to)))
     };
     let gaps: Vec<_> = cells.array_windows().map(is_gap).collect();
     polyline(&cells.iter().map(|&cell| cell.into()).collect::<Vec<_>>(), |leg| gaps[leg])

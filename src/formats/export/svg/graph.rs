@@ -27,7 +27,7 @@ pub(super) fn links(canvas: &mut Canvas, navigator: &Navigator, shows_all: bool)
     let ([mut open, mut blocked], unit) = (<[String; 2]>::default(), canvas.unit);
     for link in links {
         let [from, to] = [link.from, link.to].map(|id| Point::from(navigator.waypoint(id).cell));
-        if from == to || navigator.grid().portal_on(from, to).is_some() {
+        if from == to || navigator.grid().portal_cost(from, to).is_some() {
             continue;
         }
         let (tip, path) = (

@@ -41,7 +41,7 @@ pub(super) fn traffic(canvas: &mut Canvas, navigator: &Navigator, traffic: &Traf
         let [Some(from), Some(to)] = ends.map(|id| navigator.waypoints().get(id.index())) else {
             continue;
         };
-        let is_portal = |from, to| navigator.grid().portal_on(from, to).is_some();
+        let is_portal = |from, to| navigator.grid().portal_cost(from, to).is_some();
         if !is_portal(from.cell, to.cell) && !is_portal(to.cell, from.cell) {
             let path = format!("M{}L{}", Xy(from.cell.into()), Xy(to.cell.into()));
             canvas.stroke(&path, BLUE, 0.03 + 0.6 * share / most, r#"opacity=".45""#);
