@@ -41,6 +41,11 @@ impl Extent {
         matches!(self, Self::Cells(cells) if cells.is_empty())
     }
 
+    /// Whether it is known to have a cell.
+    pub(crate) fn has(&self, cell: Cell) -> bool {
+        matches!(self, Self::Cells(cells) if cells.contains(&cell))
+    }
+
     /// Whether a test may hold for a cell of it.
     pub(crate) fn may_have(&self, test: impl Fn(Cell) -> bool) -> bool {
         match self {

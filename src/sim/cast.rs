@@ -8,7 +8,7 @@ use super::Agent;
 use super::actor::Actor;
 use crate::grid::{Cell, Point};
 use crate::level::{AgentSpec, Mode};
-use crate::navigator::Navigator;
+use crate::navigator::{Change, Navigator};
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(super) struct Cast {
@@ -57,6 +57,7 @@ impl Cast {
         &mut self,
         agents: &mut Vec<Agent>,
         navigator: &Navigator,
+        change: &Change,
         seed: u64,
     ) -> Vec<Option<usize>> {
         let (specs, Self { starts, extras }) =
@@ -82,7 +83,13 @@ impl Cast {
                 *cells.entry(&spec.at).or_insert_with(|| navigator.start_of(spec.at.as_ref()));
             let actor = match before {
                 Some((agent, old_start)) => {
-                    recast(agent, spec, Some(start).filter(|&it| it != old_start))
+                    // A start also moves when a wall is painted on it, and when that is undone. That
+                    // is no reason to fetch an agent that has left.
+                    let is_displaced =
+                        is_wall(navigator, spec, old_start) || change.ground.has(start);
+                    let has_left = agent.position() != old_start.into() || !agent.is_still();
+                    let is_fetched = start != old_start && !(is_displaced && has_left);
+                    recast(agent, spec, is_fetched.then_some(start))
                 }
                 None => Actor::new(spec, start, index, seed),
             };
@@ -109,7 +116,13 @@ impl Cast {
     }
 }
 
-/// An agent under new settings, given the cell that it starts on if that has changed.
+fn is_wall(navigator: &Navigator, agent: &AgentSpec, cell: Cell) -> bool {
+    let level = navigator.level();
+    let tile = agent.costs.tile(level.plan().glyph(cell), level.unlocked_tile(cell));
+    level.size().contains(cell) && !tile.is_walkable()
+}
+
+/// An agent under new settings, given the cell that it starts on if it is to go there.
 fn recast(agent: Agent, new: &AgentSpec, start: Option<Cell>) -> Actor {
     let (old, mut actor) = agent.into_parts();
     if let Some(start) = start.filter(|_| old.at != new.at) {

@@ -214,7 +214,8 @@ impl Sim {
     fn follow(&mut self, change: &Change) {
         (self.known, self.fingerprint) = (self.navigator.journal().now().clone(), OnceLock::new());
         if change.rewrites_agents {
-            let numbers = self.cast.follow(&mut self.agents, &self.navigator, self.shared.seed);
+            let numbers =
+                self.cast.follow(&mut self.agents, &self.navigator, change, self.shared.seed);
             self.shared.renumber(|old| numbers.get(old).copied().flatten());
             self.shared.planner.forget_agents();
         }

@@ -232,3 +232,14 @@ proptest! {
         }
     }
 }
+
+#[test]
+fn a_wall_on_its_start_does_not_fetch_an_agent_that_has_left() {
+    let mut sim = sim("......G\n[[agents]]\nname = 'you'\nat = [0, 0]\ngoal = 'G'");
+    run(&mut sim, 100);
+    let undo = sim.apply(Edit::paint(sim.navigator().level(), [Cell::new(0, 0)], '#')).unwrap();
+    assert_eq!(sim.agents()[0].spec().at, Some(Cell::new(1, 0).into()));
+    assert_eq!(sim.agents()[0].position(), Cell::new(6, 0).into());
+    _ = sim.apply(undo).unwrap();
+    assert_eq!(sim.agents()[0].position(), Cell::new(6, 0).into());
+}

@@ -197,7 +197,7 @@ const SAVED: &str = r#"{"agents":[
     {"at":[4,1],"goal":[5,1],"errand":{"seated":[6,1]}}],
     "order":[0,1,2,3],"gatherings":[{"hub":[6,1],"zone":[[5,1],[6,1]],"spots":[[6,1]]}],
     "rng":{"s":[1,2,3,4]},"rescue_rounds":0,"script":[[[0,1],[1,0],[5,0],[4,1]]],
-    "watch":{"behind":[0,0,0,0],"all_behind":0,"fruitless":0},"jam":null}"#;
+    "stall":{"behind":[0,0,0,0],"all_behind":0,"fruitless":0},"jam":null,"plans":null}"#;
 
 #[test]
 fn a_stored_crowd_is_restored_unless_it_is_damaged() {

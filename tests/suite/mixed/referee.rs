@@ -17,6 +17,8 @@ pub(super) struct Track {
     pub(super) gait: Gait,
     pub(super) keys: Held,
     position: Point,
+    /// Where the level has it start.
+    start: Option<Place>,
     /// The cells that it may be on: more than one on an edge, and none if it has no floor anywhere.
     pub(super) cells: BTreeSet<Cell>,
     /// Whether it has just been put down, so that a crowd may move it to a free cell.
@@ -57,7 +59,9 @@ impl Referee {
 
     fn put_down(&self, sim: &Sim, agent: usize, gait: Gait) -> Track {
         let (position, keys) = (sim.agents()[agent].position(), keys_of(sim, agent));
-        Track { gait, keys, position, cells: self.floor_at(gait, position, keys), is_dropped: true }
+        let (start, cells) =
+            (sim.agents()[agent].spec().at.clone(), self.floor_at(gait, position, keys));
+        Track { gait, keys, position, start, cells, is_dropped: true }
     }
 
     /// Takes in a command, or else an edit. Nobody jumps, unless it is put or its floor has gone.
@@ -77,6 +81,12 @@ impl Referee {
                 new.position
             );
             let is_put = matches!(command, Some(&Command::Put { agent: it, .. }) if it == agent);
+            let goes_with_its_start = |old: &Track| {
+                let is_there =
+                    matches!(old.start, Some(Place::Cell(at)) if old.position == at.into());
+                is_there && old.start != new.start
+            };
+            let old = old.filter(|old| !goes_with_its_start(old));
             if let Some(old) = old.filter(|old| !is_put && old.cells.iter().any(has_floor)) {
                 prop_assert_eq!(old.position, new.position, "{} jumps on an input", now.name());
                 new.is_dropped = old.is_dropped;
@@ -171,7 +181,8 @@ impl Referee {
         if cells.iter().all(|&cell| self.ground.take(gait, cell, keys) != keys) {
             return Err("leaves a key lying");
         }
-        self.tracks[agent] = Track { gait, keys, position: end, cells, is_dropped: false };
+        let start = spec.at.clone();
+        self.tracks[agent] = Track { gait, keys, position: end, start, cells, is_dropped: false };
         Ok(())
     }
 

@@ -55,7 +55,8 @@ fn frame(sim: &Sim, events: Vec<Event>) -> Frame {
 
 impl Game {
     fn new(case: &Mixed) -> Self {
-        let recording = Recording::new(level(&case.whole_text()), 7);
+        // The checker runs those who steer with this seed.
+        let recording = Recording::new(level(&case.whole_text()), 0);
         let sim = recording.start().unwrap();
         let referee = Referee::new(case, &sim);
         Self { sim, referee, recording, undo: Vec::new(), frames: Vec::new() }
@@ -78,7 +79,8 @@ impl Game {
                 }
                 edit => (self.edit(edit).is_some(), None),
             };
-            self.referee.after_input(&self.sim, command)?;
+            let blame = |error| TestCaseError::fail(format!("{error}, on {input:?}"));
+            self.referee.after_input(&self.sim, command).map_err(blame)?;
             let label = command.map_or_else(|| format!("{input:?}"), |it| format!("{it:?}"));
             met.extend(label.split([' ', '(']).next().filter(|_| is_done).map(str::to_owned));
         }
@@ -121,14 +123,25 @@ impl Game {
 
     /// Runs until all who have somewhere to go have arrived or stopped.
     fn finish_errands(&mut self) -> TestCaseResult {
-        let is_busy = |it: &Agent| it.goal().is_some() && !it.is_still() && !chases(it);
+        let mut stood = vec![0; self.sim.agents().len()];
+        let mut busy = None;
         for _ in 0..LONG_ENOUGH {
+            let before: Vec<_> = self.sim.agents().iter().map(Agent::position).collect();
             self.tick()?;
-            if !self.sim.agents().iter().any(is_busy) {
+            for ((agent, before), stood) in self.sim.agents().iter().zip(before).zip(&mut stood) {
+                *stood = if agent.position() == before { *stood + 1 } else { 0 };
+            }
+            // One that fires is never still, so it is taken to have stopped after a second.
+            let is_busy = |(it, &stood): (&Agent, &usize)| {
+                let has_stopped = it.is_still() || it.spec().fire.is_some() && stood > 50;
+                it.goal().is_some() && !has_stopped && !chases(it)
+            };
+            busy = self.sim.agents().iter().zip(&stood).position(is_busy);
+            if busy.is_none() {
                 return Ok(());
             }
         }
-        let busy = self.sim.agents().iter().find(|it| is_busy(it)).unwrap();
+        let busy = &self.sim.agents()[busy.unwrap()];
         Err(TestCaseError::fail(format!("{} never stops, at {:?}", busy.name(), busy.position())))
     }
 
