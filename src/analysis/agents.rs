@@ -63,7 +63,7 @@ struct Checker<'a, 'n> {
     /// The trips that have been found to be possible, with where each ends.
     asked: HashMap<Question, Stand>,
     /// The waypoints that a walker of a size has been followed to.
-    walked: HashSet<(WaypointId, Profile)>,
+    walked: HashSet<(WaypointId, Profile, Option<Cell>)>,
     four_way: Option<Regions>,
 }
 
@@ -218,23 +218,31 @@ impl Checker<'_, '_> {
         let is_one_way = grid.is_directed() || !navigator.level().settings().links.is_empty();
         let differs = own != Profile::PLAIN || !grid.needs().is_empty() || grid.is_directed();
         let goes_on = agent.size > 1 || is_one_way && differs;
-        let (mut waiting, mut key_sets) = (vec![first], HashSet::new());
-        while let Some((at, profile)) = waiting.pop() {
-            if !self.walked.insert((at, profile)) {
+        // Past a one-way step, it matters from which side a big walker has come to cover a waypoint.
+        let stand = |router: &mut Router<'_>, from, (at, profile)| {
+            let here = || router.standing_within_reach(from, cell(at), profile).unwrap_or(cell(at));
+            (at, profile, grid.is_directed().then(here))
+        };
+        let (mut waiting, mut key_sets) = (vec![stand(self.router, start, first)], HashSet::new());
+        while let Some((at, profile, here)) = waiting.pop() {
+            if !self.walked.insert((at, profile, here)) {
                 continue;
             }
             if key_sets.insert(profile) && key_sets.len() > MOST_KEY_SETS {
                 let what = format!("whether {} comes to rest", agent.name);
                 return self.findings.skip(&what, "it can come by too many sets of keys", start);
             }
-            let here =
-                if grid.is_directed() { navigator.standing_over(cell(at), profile) } else { None };
-            match self.router.links_for_walker(at, here.unwrap_or(start), profile) {
+            let here = here.unwrap_or(start);
+            match self.router.links_for_walker(at, here, profile) {
                 Ok(links) if goes_on => {
                     let finder = navigator.finder(profile);
                     waiting.extend(links.iter().filter(|it| it.is_for_walkers()).map(|link| {
                         let found = keys_on_leg(finder.grid(), cell(at), cell(link.to));
-                        (link.to, profile.with_keys(profile.keys() | found))
+                        stand(
+                            self.router,
+                            here,
+                            (link.to, profile.with_keys(profile.keys() | found)),
+                        )
                     }));
                 }
                 Ok(_) => {}

@@ -123,3 +123,12 @@ fn the_third_hit_ends_a_game() {
     assert_eq!(sim.ending().map(|it| (it.tick, it.fate)), Some((third.tick, Fate::Shot(1))));
     assert_eq!(sim.hits(0) as usize, count(&events, "hit"));
 }
+
+#[test]
+fn one_that_avoids_others_comes_to_rest_though_a_pursuer_takes_every_cell_that_it_makes_for() {
+    let you = "[[agents]]\nname = 'you'\nat = [4, 0]\ngoal = [0, 0]\nspeed = 12.5\navoid = true";
+    let dog = "[[agents]]\nname = 'dog'\nat = [6, 0]\nspeed = 130\nhunts = 'you'";
+    let mut sim = sim(&format!(".......\n{you}\n{dog}"));
+    run(&mut sim, 200);
+    assert_eq!(sim.agents()[0].state(), State::Arrived);
+}

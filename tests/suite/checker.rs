@@ -103,3 +103,12 @@ fn bundled_maps_have_no_errors_and_the_bungalow_no_warnings() {
     }
     assert_eq!(check(&mut navigator("bungalow")), []);
 }
+
+#[test]
+fn a_big_walker_is_followed_to_the_side_of_a_waypoint_that_it_comes_to() {
+    let rows = "############# / #..:.!:#↑=←## / #.##:/:?~#..# / #.**.#↓.→..←# / #.!..!~..*~!# / #############";
+    let settings = "[map]\nlocked = [[6, 2]]\n[legend]\n'!' = { gives = 'brass' }\n'?' = { gives = 'iron' }\n\
+        ':' = { kind = 'door', needs = 'iron' }\n'/' = { no_entry = ['left', 'right'] }\n'*' = { opaque = true }\n\
+        [[agents]]\nname = 'you'\nat = [7, 2]\nsize = 2\nmode = 'walk'\nspeed = 25";
+    assert_eq!(verdicts(&format!("{rows}\n{settings}")), (true, true));
+}

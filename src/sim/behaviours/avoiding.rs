@@ -20,6 +20,8 @@ use crate::sim::neighbours::Neighbours;
 const NEAR: f64 = 2.5;
 /// The most steps to the side in a row.
 const MOST_SIDE_STEPS: u32 = 12;
+/// How often it makes for another cell. A pursuer would take each one as soon as it is chosen.
+const MOST_CHANGES: u32 = 8;
 /// The most cells to look at for a way round, or for a free cell.
 const MOST_CELLS: usize = 20_000;
 
@@ -28,8 +30,9 @@ pub(in crate::sim) struct Avoiding {
     /// The point that it is side-stepping to, and how many such steps it has taken running.
     side_step: Option<Point>,
     side_steps: u32,
-    /// The cell that it will end on.
+    /// The cell that it will end on, and how often it has had to choose another.
     claim: Option<Cell>,
+    changes: u32,
     /// The stop that it has found no other way to.
     squeezing_to: Option<Point>,
 }
@@ -73,7 +76,7 @@ impl Avoiding {
             && !mover.stops().iter().any(|stop| stop.is_vital)
             && (here.distance(end) <= NEAR
                 || is_held_up && !mover.stops().iter().rev().skip(1).any(Stop::matters));
-        if !is_last_stretch {
+        if !is_last_stretch || self.changes >= MOST_CHANGES {
             return None;
         }
         if !others.is_taken(end.cell(), size, cx.index) {
@@ -86,7 +89,7 @@ impl Avoiding {
         let spot = nearest_free(cx, finder.grid(), end.cell(), here, is_free)?;
         let stops = way_round(cx, others, here, spot).or_else(|| leg(cx, here, spot)?.ok())?;
         others.claim(spot, size, agent);
-        self.claim = Some(spot);
+        (self.claim, self.changes) = (Some(spot), self.changes + 1);
         Some(Intent::Detour(mover.stops().len(), stops))
     }
 

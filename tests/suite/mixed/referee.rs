@@ -87,7 +87,10 @@ impl Referee {
                 is_there && old.start != new.start
             };
             let old = old.filter(|old| !goes_with_its_start(old));
-            if let Some(old) = old.filter(|old| !is_put && old.cells.iter().any(has_floor)) {
+            let keeps_its_floor = |old: &Track| {
+                old.cells.iter().any(|&cell| self.ground.cost(gait, cell, old.keys).is_some())
+            };
+            if let Some(old) = old.filter(|old| !is_put && keeps_its_floor(old)) {
                 prop_assert_eq!(old.position, new.position, "{} jumps on an input", now.name());
                 new.is_dropped = old.is_dropped;
             }
