@@ -57,7 +57,7 @@ fn an_answer_in_the_editor_is_about_the_level_that_was_asked_about() {
     // In the new file, portal 1 is another one.
     let new = [HALL, &portal(1, 3), &portal(2, 4)].concat();
     rewrite(&mut user, &new);
-    user.keys("d e l e t e Enter").sees("between 2,1 and 4,1");
+    user.keys("End Enter").sees("between 2,1 and 4,1");
     user.waits(0.3).sees("changed on disk").keys("l");
     assert_eq!((user.stage().level().settings().portals.len(), user.file()), (2, new));
 }

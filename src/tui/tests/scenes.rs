@@ -4,7 +4,7 @@
 
 use std::fs;
 
-use bungalow::crowd::Solver;
+use bungalow::crowd::{Solver, Status};
 use bungalow::formats::Bundled;
 use rand::rngs::Xoshiro256PlusPlus;
 use rand::seq::IndexedRandom;
@@ -151,7 +151,7 @@ fn step(mut user: User, word: &str) -> User {
             let (grid, from) = (user.stage().navigator().grid(), user.stage().agent_cell());
             let to = grid.size().cells().filter(|&to| grid.can_walk(from, to)).last().unwrap();
             let mut solver = Solver::new(grid, &[(from, to)], 0).unwrap();
-            solver.advance(1000);
+            while matches!(solver.advance(1000), Status::Measuring | Status::Searching) {}
             let plan = solver.solution().cloned();
             return User::launch_with(origin, folder, |launch| launch.plan = plan);
         }
@@ -182,10 +182,13 @@ fn stress(user: &mut User, rng: &mut Xoshiro256PlusPlus, count: usize) {
 
 #[test]
 fn each_scene_opens_and_survives_the_smallest_terminals_and_random_input() {
+    let mut astray = Vec::new();
     for (seed, &(title, steps)) in (0..).zip(SCENES) {
         let mut user = set_up(HOUSE, steps);
         let shown = user.app.dialog_title().unwrap_or(user.app.context().name()).to_owned();
-        assert!(shown.starts_with(title), "`{steps}` leads to\n{}", user.screen());
+        if !shown.starts_with(title) {
+            astray.push(format!("`{steps}` leads not to `{title}` but to\n{}", user.screen()));
+        }
         for width in [0, 1, 2, 4, 5, 11, 23, 56] {
             for area in (0..9).map(|height| Rect::new(0, 0, width, height)) {
                 assert_eq!(user.app.frame(area).area, area);
@@ -194,6 +197,7 @@ fn each_scene_opens_and_survives_the_smallest_terminals_and_random_input() {
         println!("{steps}");
         stress(&mut user, &mut Xoshiro256PlusPlus::seed_from_u64(seed), 12);
     }
+    assert!(astray.is_empty(), "{}", astray.concat());
 }
 
 /// Whatever a view or a question remembers of the old level is then out of range.
