@@ -9,7 +9,7 @@ pub(super) enum Context {
     Playing,
     Inspecting,
     Comparing,
-    Replaying,
+    CrowdPlan,
     Editing,
     Rewinding,
 }
@@ -22,7 +22,7 @@ impl Context {
             Self::Playing => "playing",
             Self::Inspecting => "inspector",
             Self::Comparing => "comparison",
-            Self::Replaying => "crowd plan",
+            Self::CrowdPlan => "crowd plan",
             Self::Editing => "editor",
             Self::Rewinding => "timeline",
         }

@@ -16,7 +16,7 @@ use super::input::{Gesture, Input};
 use super::paint::{Buttons, Look};
 use super::stage::{Document, Focus, Stage};
 use super::view::{Dialog, Next, Request, View};
-use super::views::{self, Replay, Rewind, Watch};
+use super::views::{self, CrowdPlan, Rewind, Watch};
 use super::{caption, finder, keys, overlays};
 use crate::store::{self, OpenError, Origin};
 
@@ -58,7 +58,7 @@ impl App {
         let (document, navigator) = Document::open(launch.origin, launch.options, state_folder)?;
         let mut stage = Stage::new(document, navigator, launch.seed);
         let mut views: Vec<Box<dyn View>> = vec![Box::new(Watch)];
-        views.extend(launch.plan.map(|plan| Box::new(Replay::new(plan)) as Box<dyn View>));
+        views.extend(launch.plan.map(|plan| Box::new(CrowdPlan::new(plan)) as Box<dyn View>));
         if let Some(path) = &launch.play {
             let (recording, notes) = store::open_recording(path, stage.level())?;
             stage.play_file(recording).map_err(|error| {

@@ -3,7 +3,7 @@
 use bungalow::level::Mode;
 
 use super::action::Context::{
-    Comparing, Editing, Inspecting, Playing, Replaying, Rewinding, Watching,
+    Comparing, CrowdPlan, Editing, Inspecting, Playing, Rewinding, Watching,
 };
 use super::action::{Action, Axis, Context, Pen, Role, Tool};
 use super::key::Key::{self, Backspace, Char, Ctrl, Delete, Enter, Esc, F, Plain, Shift, Tab};
@@ -97,7 +97,7 @@ macro_rules! bindings {
     };
 }
 
-const ALL: &[Context] = &[Watching, Playing, Inspecting, Comparing, Replaying, Editing, Rewinding];
+const ALL: &[Context] = &[Watching, Playing, Inspecting, Comparing, CrowdPlan, Editing, Rewinding];
 const DIGITS: [Key; 9] = chars(*b"123456789");
 const ARROWS: [Key; 4] = [Plain(Left), Plain(Down), Plain(Up), Plain(Right)];
 
@@ -128,7 +128,7 @@ const BINDINGS: &[Binding] = bindings! {
         [Char('T')], |_| Action::Turns, "turns", "let time pass only when the player moves";
         [Tab], |_| Action::Cycle, "", "stop playing, and go by the waypoint table";
     }
-    &[Inspecting, Replaying] => {
+    &[Inspecting, CrowdPlan] => {
         [Char(' ')], |_| Action::Pause, "play", "play or pause";
         [Char('.')], |_| Action::Step(1), "step", "one step forwards";
         [Char(',')], |_| Action::Step(-1), "back", "one step back";
@@ -250,11 +250,11 @@ const BINDINGS: &[Binding] = bindings! {
         [Char('B')], |_| Action::Throw, "", "throw a ball towards the cursor";
         [Char('x')], |_| Action::Look, "", "go back to playing";
     }
-    &[Watching, Playing, Inspecting, Replaying, Rewinding] => {
+    &[Watching, Playing, Inspecting, CrowdPlan, Rewinding] => {
         [Char('+'), Char('=')] => "+", |_| Action::Pace(1), "", "faster";
         [Char('-')], |_| Action::Pace(-1), "", "slower";
     }
-    &[Watching, Inspecting, Comparing, Replaying] => {
+    &[Watching, Inspecting, Comparing, CrowdPlan] => {
         ARROWS => "arrows", step, "", "move the cursor";
         chars(*b"hjklyubn") => "hjklyubn", step, "", "move the cursor, diagonals included";
         [Char('H'), Char('J'), Char('K'), Char('L'), Shift(Home), Shift(PageUp), Shift(End), Shift(PageDown), Shift(Left), Shift(Down), Shift(Up), Shift(Right)] => "Shift", dash, "", "with an arrow or hjkl: move it five cells";
@@ -266,10 +266,10 @@ const BINDINGS: &[Binding] = bindings! {
         [Char('z')], |_| Action::Zoom, "zoom", "zoom in, and from the largest cells to the whole level";
         [Char('\\')], |_| Action::Sidebar, "", "hide or show the sidebar";
     }
-    &[Watching, Inspecting, Comparing, Replaying, Editing, Rewinding] => {
+    &[Watching, Inspecting, Comparing, CrowdPlan, Editing, Rewinding] => {
         [Plain(PageDown), Plain(PageUp)] => "PgDn PgUp", |n| Action::Page([1, -1][n]), "", "scroll the sidebar";
     }
-    &[Watching, Playing, Inspecting, Comparing, Replaying, Rewinding] => {
+    &[Watching, Playing, Inspecting, Comparing, CrowdPlan, Rewinding] => {
         [Ctrl('Z')], |_| Action::Suspend, "", "suspend";
     }
     ALL => {

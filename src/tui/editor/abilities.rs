@@ -1,7 +1,7 @@
 //! An agent's own costs and keys, as lists to choose from.
 
 use bungalow::grid::Keys;
-use bungalow::level::{AgentSpec, Costs};
+use bungalow::level::Costs;
 
 use super::{agents, palette};
 use crate::tui::dialogs::{Item, Menu, Prompt};
@@ -17,12 +17,8 @@ pub(super) fn menu(stage: &Stage, agent: &str, setting: &str) -> Option<Next> {
     }
 }
 
-fn spec<'a>(stage: &'a Stage, agent: &str) -> Option<&'a AgentSpec> {
-    Some(stage.sim.agents()[stage.sim.agent_named(agent)?].spec())
-}
-
 fn keys(stage: &Stage, agent: &str, selected: usize) -> Option<Next> {
-    let held = &spec(stage, agent)?.keys;
+    let held = &stage.agent_named(agent)?.spec().keys;
     let mut names: Vec<_> = stage.level().settings().legend.key_names(Keys::ALL).collect();
     names.extend(held.iter().map(String::as_str));
     names.sort_unstable();
@@ -44,7 +40,7 @@ fn keys(stage: &Stage, agent: &str, selected: usize) -> Option<Next> {
 }
 
 fn costs(stage: &Stage, agent: &str, selected: usize) -> Option<Next> {
-    let own = &spec(stage, agent)?.costs;
+    let own = &stage.agent_named(agent)?.spec().costs;
     let mut glyphs = palette::glyphs(stage);
     glyphs.retain(|glyph| !glyph.is_control());
     let others: Vec<_> = own.iter().map(|it| it.0).filter(|it| !glyphs.contains(it)).collect();
@@ -67,7 +63,8 @@ fn ask_cost(agent: String, glyph: char, now: String, row: usize) -> Next {
             "n" | "no" | "false" => Some(None),
             number => Some(Some(number.parse().map_err(|_| "Type a number, or no.")?)),
         };
-        let (old, mut new) = (spec(stage, &agent).ok_or("It has gone.")?, Costs::default());
+        let (old, mut new) =
+            (stage.agent_named(&agent).ok_or("It has gone.")?.spec(), Costs::default());
         let kept = old.costs.iter().filter(|&(other, _)| other != glyph);
         for (glyph, cost) in kept.chain(cost.map(|cost| (glyph, cost))) {
             new.set(glyph, cost).map_err(|error| error.to_string())?;

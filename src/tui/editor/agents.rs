@@ -1,11 +1,9 @@
-//! Changing and removing agents, and laying out their patrols and errands.
+//! Changing and removing agents.
 
-use bungalow::grid::{Cell, Point};
-use bungalow::level::{AgentSpec, Edit, Mode, Place, Settings};
-use bungalow::sim::Command;
+use bungalow::grid::Cell;
+use bungalow::level::{AgentSpec, Edit, Place, Settings};
 
 use super::costs;
-use crate::tui::paint::{Canvas, mix};
 use crate::tui::stage::Stage;
 
 /// An agent's settings in the level. One that was only in the run is written down first.
@@ -14,7 +12,7 @@ pub(super) fn written<'a>(
     stage: &Stage,
     name: &str,
 ) -> Option<&'a mut AgentSpec> {
-    let agent = &stage.sim.agents()[stage.sim.agent_named(name)?];
+    let agent = stage.agent_named(name)?;
     // Once the level lists any agent, it no longer gets one for nothing.
     let unasked = stage
         .sim
@@ -70,82 +68,4 @@ pub(super) fn remove(stage: &mut Stage, name: &str) {
 pub(super) fn suits_chosen(stage: &Stage, cell: Cell) -> bool {
     let level = stage.level();
     costs::allow(&stage.agent().spec().costs, level.plan().glyph(cell), level.tile(cell))
-}
-
-/// Makes a cell the chosen agent's goal. The goal that it had becomes a place on the way.
-pub(super) fn extend_errand(stage: &mut Stage, cell: Cell) {
-    if !suits_chosen(stage, cell) {
-        return stage.warn("An errand's place needs floor.");
-    }
-    let (name, place) = (stage.agent().name().to_owned(), place_at(stage, cell));
-    if stage.agent().spec().goal.as_ref() == Some(&place) {
-        return stage.say("That is its goal already.");
-    }
-    let done = format!("The errand of {name} now ends at {}.", stage.place_name(&place));
-    change(stage, &name, done, |spec| spec.via.extend(spec.goal.replace(place)));
-}
-
-pub(super) fn shorten_errand(stage: &mut Stage) {
-    let (name, spec) = (stage.agent().name().to_owned(), stage.agent().spec());
-    if spec.goal.is_none() && spec.via.is_empty() {
-        return stage.say(format!("{name} has no errand."));
-    }
-    let done = format!("Took away the last place of {name}'s errand.");
-    change(stage, &name, done, |spec| spec.goal = spec.via.pop());
-}
-
-/// Adds a stop to the chosen agent's patrol, and sets it patrolling.
-pub(super) fn add_stop(stage: &mut Stage, cell: Cell) {
-    if !suits_chosen(stage, cell) {
-        return stage.warn("A patrol's stop needs floor.");
-    }
-    let (name, place) = (stage.agent().name().to_owned(), place_at(stage, cell));
-    if stage.agent().mode() == Mode::Patrol && stage.agent().spec().patrol.last() == Some(&place) {
-        return stage.say("That is the last stop already. Choose another tool when you are done.");
-    }
-    let done = format!(
-        "Stop {} of {name}'s patrol is at {}.",
-        stage.agent().spec().patrol.len() + 1,
-        stage.place_name(&place)
-    );
-    let is_added = change(stage, &name, done, |spec| {
-        spec.mode = Mode::Patrol;
-        spec.patrol.push(place);
-    });
-    if is_added {
-        stage.command(Command::SetMode { agent: stage.chosen(), mode: Mode::Patrol });
-    }
-}
-
-pub(super) fn remove_stop(stage: &mut Stage) {
-    let name = stage.agent().name().to_owned();
-    if stage.agent().spec().patrol.is_empty() {
-        return stage.say(format!("{name} has no patrol."));
-    }
-    change(stage, &name, format!("Took away the last stop of {name}'s patrol."), |spec| {
-        spec.patrol.pop();
-        if spec.patrol.is_empty() && spec.mode == Mode::Patrol {
-            spec.mode = Mode::default();
-        }
-    });
-}
-
-/// Numbers the stops of the chosen agent's patrol, or else of its errand.
-pub(super) fn paint_stops(stage: &Stage, canvas: &mut Canvas, is_errand: bool) {
-    let (theme, spec) = (canvas.theme, stage.agent().spec());
-    let places: Vec<_> = if is_errand {
-        spec.via.iter().chain(&spec.goal).collect()
-    } else {
-        spec.patrol.iter().collect()
-    };
-    for (index, stop) in
-        places.into_iter().filter_map(|place| stage.navigator().locate(place).ok()).enumerate()
-    {
-        let beside = if stage.navigator().waypoint_at(stop).is_some() { -0.5 } else { 0.0 };
-        canvas.text(
-            Point::from(stop) + Point::new(beside, 0.0),
-            &(index + 1).to_string(),
-            theme.badge(mix(theme.violet, theme.blue, 0.3)),
-        );
-    }
 }

@@ -26,7 +26,7 @@ pub(super) fn agent(name: String) -> Form<AgentSpec> {
     Form {
         kind: "Agent",
         name,
-        get: |stage, name| Some(stage.sim.agents()[stage.sim.agent_named(name)?].spec().clone()),
+        get: |stage, name| Some(stage.agent_named(name)?.spec().clone()),
         put: |stage, name, mut new| {
             Ok(Edit::settings(stage.level(), |settings| {
                 if let Some(spec) = agents::written(settings, stage, name) {

@@ -94,7 +94,7 @@ fn wanderer() -> (AgentSpec, String) {
     (spec, ", who walks the links at random.".to_owned())
 }
 
-/// A beat of cells keeps its shape about the new start, if there is floor for that.
+/// Stops that are cells move with the start, if every one of them then lands on floor.
 fn copy(stage: &Stage, agent: usize, cell: Cell) -> (AgentSpec, String) {
     let (navigator, mut spec) = (stage.navigator(), stage.sim.agents()[agent].spec().clone());
     let start = spec.at.as_ref().and_then(|at| navigator.locate(at).ok()).unwrap_or(cell);

@@ -3,7 +3,7 @@
 use bungalow::grid::{Cell, Kind};
 
 use super::links::{self, Ends};
-use super::{agents, form, portals, properties, waypoints};
+use super::{agents, door_keys, form, portals, waypoints};
 use crate::tui::action::{Action, Tool};
 use crate::tui::dialogs::{Item, Menu};
 use crate::tui::stage::Stage;
@@ -80,7 +80,7 @@ fn door(stage: &Stage, cell: Cell) -> Next {
     let lock = if stage.level().tile(cell).is_locked() { "unlock" } else { "lock" };
     let items = [
         Item::action('d', lock, Action::Lock),
-        Item::new('y', "the key that it needs…", move |stage| properties::ask_key(stage, cell)),
+        Item::new('y', "the key that it needs…", move |stage| door_keys::ask(stage, cell)),
         Item::action('.', "take it away", Action::Put('.')),
     ];
     Menu::new(format!("door at {cell}"), items).into()

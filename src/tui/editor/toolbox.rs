@@ -51,32 +51,16 @@ pub(super) fn panel(
     // On a short screen, agents and their patrols need the room.
     let is_cramped = panel.height() < 26 && matches!(in_hand, Tool::Agent | Tool::Patrol);
     let first = if is_cramped { PAINTING_TOOLS } else { 0 };
-    if is_cramped {
-        panel.choice(
-            &keys::label(Context::Editing, Action::Tool(Tool::Paint)),
-            "tiles…",
-            false,
-            Action::Tool(Tool::Paint),
-        );
+    let tiles = (Tool::Paint, "tiles…");
+    let (shown, last) = if is_folded {
+        (first..FIRST_TOOLS, (Tool::Portal, "portals, keys…"))
+    } else {
+        (PAINTING_TOOLS..TOOLS.len(), tiles)
+    };
+    let shown = TOOLS[shown].iter().map(|&(tool, name, _)| (tool, name));
+    for (tool, name) in is_cramped.then_some(tiles).into_iter().chain(shown).chain([last]) {
+        option(Action::Tool(tool), name, tool == in_hand, panel);
     }
-    for &(tool, name, _) in
-        &TOOLS[if is_folded { first..FIRST_TOOLS } else { PAINTING_TOOLS..TOOLS.len() }]
-    {
-        panel.choice(
-            &keys::label(Context::Editing, Action::Tool(tool)),
-            name,
-            tool == in_hand,
-            Action::Tool(tool),
-        );
-    }
-    let (tool, name) =
-        if is_folded { (Tool::Portal, "portals, keys…") } else { (Tool::Paint, "tiles…") };
-    panel.choice(
-        &keys::label(Context::Editing, Action::Tool(tool)),
-        name,
-        false,
-        Action::Tool(tool),
-    );
     if paints(in_hand) {
         palette::panel(stage, brush, panel);
     } else {
@@ -112,7 +96,7 @@ pub(super) fn panel(
         let delete =
             (!actions.is_empty() || in_hand == Tool::Key).then_some(&(Action::Delete, "delete"));
         for &(action, name) in actions.iter().chain(delete) {
-            panel.choice(&keys::label(Context::Editing, action), name, false, action);
+            option(action, name, false, panel);
         }
         panel.row(format!("chosen: {}", stage.agent().name()).fg(panel.theme.dim));
     }
@@ -123,6 +107,11 @@ fn patterns(pattern: &Pattern, panel: &mut Panel) {
         ROLES.map(|(role, name)| (Action::Role(role), name, *pattern == Pattern::Role(role)));
     let copy = (Action::Duplicate, "duplicate", matches!(pattern, Pattern::CopyOf(_)));
     for (action, name, is_chosen) in roles.into_iter().chain([copy]) {
-        panel.choice(&keys::label(Context::Editing, action), name, is_chosen, action);
+        option(action, name, is_chosen, panel);
     }
+}
+
+/// An option with its key.
+fn option(action: Action, name: &str, is_on: bool, panel: &mut Panel) {
+    panel.choice(&keys::label(Context::Editing, action), name, is_on, action);
 }

@@ -2,13 +2,16 @@
 
 use bungalow::grid::Cell;
 
-use super::properties::{self, Barrier};
+use super::barriers::Barrier;
 use super::roles::Pattern;
 use super::selection::{Grip, Selection};
 use super::things::{self, Thing};
 use super::tiles::Stroke;
 use super::toolbox::{self, TOOLS};
-use super::{agents, carrying, level, links, palette, paste, patrols, portals, tiles, waypoints};
+use super::{
+    carrying, cover, door_keys, level, links, palette, paste, patrols, portals, stops, tiles,
+    waypoints,
+};
 use crate::tui::action::{Action, Context, Tool};
 use crate::tui::input::Gesture;
 use crate::tui::paint::{Canvas, Panel};
@@ -64,8 +67,8 @@ impl Editor {
             }
             Tool::Agent => carrying::lift_or_add(stage, cell, &self.pattern).map(Held::Agent),
             Tool::Select => Some(Held::Selection(self.selection.take_hold(stage, cell))),
-            Tool::Patrol => return agents::add_stop(stage, cell),
-            Tool::Errand => return agents::extend_errand(stage, cell),
+            Tool::Patrol => return stops::extend_patrol(stage, cell),
+            Tool::Errand => return stops::extend_errand(stage, cell),
             Tool::Portal if stage.portals_at(cell).next().is_some() => Some(Held::PortalEnd(cell)),
             Tool::Portal => portals::fits(stage, cell).then_some(Held::NewPortal(cell)),
             Tool::OneWay => Some(Held::Barrier(Barrier::OneWay, cell)),
@@ -87,7 +90,7 @@ impl Editor {
         let cell = stage.cursor_cell();
         match self.held.take() {
             Some(Held::Stroke(stroke)) if self.tool == Tool::Cover => {
-                properties::toggle_cover(stage, stroke.cells(stage));
+                cover::toggle(stage, stroke.cells(stage));
             }
             // A click picks one end, and the next click the other.
             Some(Held::NewPortal(from)) if from == cell => self.held = Some(Held::NewPortal(from)),
@@ -98,7 +101,7 @@ impl Editor {
             Some(Held::PortalEnd(end)) => portals::shift(stage, end, cell),
             Some(Held::Barrier(barrier, from)) => return barrier.draw(stage, from, cell),
             Some(Held::Selection(grip)) => self.selection.let_go(grip, stage),
-            Some(Held::Key) => return properties::ask_key(stage, cell),
+            Some(Held::Key) => return door_keys::ask(stage, cell),
             Some(Held::Stroke(stroke)) => tiles::paint(stage, stroke.cells(stage), self.brush),
             Some(Held::Waypoint(name, from)) if from == cell => {
                 return Thing::Waypoint(name).details(stage);
@@ -181,10 +184,10 @@ impl View for Editor {
             Action::Redo => stage.redo(),
             Action::More => return Some(level::menu(stage)),
             Action::NameRoom => return Some(waypoints::name_room(stage, stage.cursor_cell())),
-            Action::Delete if self.tool == Tool::Patrol => agents::remove_stop(stage),
-            Action::Delete if self.tool == Tool::Errand => agents::shorten_errand(stage),
+            Action::Delete if self.tool == Tool::Patrol => stops::shorten_patrol(stage),
+            Action::Delete if self.tool == Tool::Errand => stops::shorten_errand(stage),
             Action::Delete if self.tool == Tool::Key => {
-                return Some(properties::set_key(stage, stage.cursor_cell(), None));
+                return Some(door_keys::set(stage, stage.cursor_cell(), None));
             }
             Action::Details
             | Action::Delete
@@ -238,7 +241,7 @@ impl View for Editor {
             } else {
                 patrols::paint(stage, canvas);
             }
-            agents::paint_stops(stage, canvas, self.tool == Tool::Errand);
+            stops::paint(stage, canvas, self.tool == Tool::Errand);
             match &self.held {
                 Some(Held::Stroke(stroke)) if self.tool == Tool::Cover => {
                     stroke

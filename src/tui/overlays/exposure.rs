@@ -47,7 +47,7 @@ impl Overlay for Exposure {
     fn panel(&self, stage: &Stage, panel: &mut Panel) {
         if stage.is_game() {
             figures(stage, panel);
-            key(stage, panel);
+            legend(stage, panel);
         }
     }
 }
@@ -92,7 +92,7 @@ pub(in crate::tui) fn figures(stage: &Stage, panel: &mut Panel) {
 }
 
 /// What the overlay's colours and marks mean.
-pub(in crate::tui) fn key(stage: &Stage, panel: &mut Panel) {
+pub(in crate::tui) fn legend(stage: &Stage, panel: &mut Panel) {
     let (Some(playtest), theme) = (stage.fairness.playtest(), panel.theme) else { return };
     let scale = (0..6).map(|step| "█".fg(theme.heat(f64::from(step) / 5.0)));
     let scale = ["seen 0 ".fg(theme.dim)].into_iter().chain(scale).chain([" 100%".fg(theme.dim)]);

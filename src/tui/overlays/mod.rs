@@ -1,15 +1,19 @@
 //! What can be laid over the map. Each is one row of [`ALL`].
 
-mod checks;
+mod distances;
 mod exposure;
-mod graph;
+mod findings;
+mod links;
 mod overlay;
 mod reach;
 mod sight;
+mod table;
+mod traffic;
 
-pub(super) use self::exposure::{closed_cell, figures, key};
-pub(super) use self::graph::{paint_links, table};
+pub(super) use self::exposure::{closed_cell, figures, legend};
+pub(super) use self::links::paint_links;
 pub(super) use self::overlay::Overlay;
+pub(super) use self::table::table;
 use super::stage::{Layer, Stage};
 
 pub(super) struct Entry {
@@ -33,14 +37,14 @@ const fn entry(
 
 #[rustfmt::skip]
 pub(super) const ALL: [Entry; 9] = [
-    entry(Layer::Table, 't', "Table", "every room-to-room sequence, with the one in use marked", &graph::Table),
-    entry(Layer::Links, 'l', "Links", "an arrow if one-way, ×2 for a weight, and the odds of a walker's last draw", &graph::Links),
-    entry(Layer::Traffic, 'h', "Traffic", "a heat map of where walkers spend their time", &checks::Heat),
-    entry(Layer::Sight, 's', "Sight", "cones, and each hunter's line to its quarry", &sight::Cones),
+    entry(Layer::Table, 't', "Table", "every room-to-room sequence, with the one in use marked", &table::Table),
+    entry(Layer::Links, 'l', "Links", "an arrow if one-way, ×2 for a weight, and the odds of a walker's last draw", &links::Links),
+    entry(Layer::Traffic, 'h', "Traffic", "a heat map of where walkers spend their time", &traffic::Traffic),
+    entry(Layer::Sight, 's', "Sight", "cones, and each hunter's line to its quarry", &sight::Sight),
     entry(Layer::Unwatched, 'u', "Unwatched floor", "what no guard on patrol ever sees", &sight::Unwatched),
-    entry(Layer::Findings, 'f', "Findings", "where the checker has found something", &checks::Findings),
-    entry(Layer::Distances, 'd', "Distances", "the chosen agent's cost to the cursor or its goal, with the keys that it holds", &checks::Distances),
-    entry(Layer::Reach, 'r', "Reach", "where the chosen agent can get within a cost, which ( and ) change", &reach::Range),
+    entry(Layer::Findings, 'f', "Findings", "where the checker has found something", &findings::Findings),
+    entry(Layer::Distances, 'd', "Distances", "the chosen agent's cost to the cursor or its goal, with the keys that it holds", &distances::Distances),
+    entry(Layer::Reach, 'r', "Reach", "where the chosen agent can get within a cost, which ( and ) change", &reach::Reach),
     entry(Layer::Exposure, 'e', "Exposure", "the playtest: how much of the time each cell is seen, and the chokepoints", &exposure::Exposure),
 ];
 

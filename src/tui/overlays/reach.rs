@@ -5,16 +5,16 @@ use crate::tui::action::Action;
 use crate::tui::paint::{Canvas, Panel};
 use crate::tui::stage::Stage;
 
-pub(super) struct Range;
+pub(super) struct Reach;
 
-impl Overlay for Range {
+impl Overlay for Reach {
     fn prepare(&self, stage: &mut Stage) {
         let (from, options) = (stage.agent_cell(), stage.agent().route_options());
-        stage.insights.want_range(stage.sim.navigator(), from, options, stage.layers.range);
+        stage.insights.want_reach(stage.sim.navigator(), from, options, stage.layers.range);
     }
 
     fn paint(&self, stage: &Stage, canvas: &mut Canvas) {
-        let (Some(Some(costs)), theme) = (stage.insights.range.get(), canvas.theme) else { return };
+        let (Some(Some(costs)), theme) = (stage.insights.reach.get(), canvas.theme) else { return };
         for (cell, cost) in canvas.cells().filter_map(|cell| Some((cell, *costs.get(&cell)?))) {
             canvas.tint(cell, theme.cyan, 0.4 - 0.18 * cost / f64::from(stage.layers.range), '░');
         }
@@ -22,7 +22,7 @@ impl Overlay for Range {
 
     fn panel(&self, stage: &Stage, panel: &mut Panel) {
         panel.heading(&format!("Reach within {}", stage.layers.range));
-        match stage.insights.range.get() {
+        match stage.insights.reach.get() {
             Some(Some(costs)) => {
                 panel.figure("cells", &costs.len().to_string());
                 if let Some((cell, cost)) = stage.pointed().and_then(|it| costs.get_key_value(&it))

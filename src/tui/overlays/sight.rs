@@ -14,9 +14,9 @@ use crate::tui::stage::{Stage, has_cone};
 /// More cones than this would cover everything.
 const MOST_CONES: usize = 100;
 
-pub(super) struct Cones;
+pub(super) struct Sight;
 
-impl Overlay for Cones {
+impl Overlay for Sight {
     fn paint(&self, stage: &Stage, canvas: &mut Canvas) {
         let (sim, grid, theme) = (&stage.sim, stage.navigator().grid(), canvas.theme);
         let sighted = sim.agents().iter().enumerate().filter(|(_, agent)| {

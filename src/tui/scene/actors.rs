@@ -53,8 +53,8 @@ pub(in crate::tui) fn route(stage: &Stage, way: &Way, canvas: &mut Canvas) {
 }
 
 /// Shades what can be reached, when that has been asked for to explain what can not.
-pub(in crate::tui) fn reach(stage: &Stage, canvas: &mut Canvas) {
-    let (Some(reach), theme) = (stage.insights.reach.get(), canvas.theme) else { return };
+pub(in crate::tui) fn reachable(stage: &Stage, canvas: &mut Canvas) {
+    let (Some(reach), theme) = (stage.insights.reachable.get(), canvas.theme) else { return };
     for cell in canvas.cells().filter(|&cell| reach.contains(cell)) {
         canvas.tint(cell, theme.green, 0.2, '░');
     }

@@ -9,7 +9,7 @@ mod sides;
 mod terrain;
 mod ways;
 
-pub(super) use actors::reach;
+pub(super) use actors::reachable;
 pub(super) use fixtures::{Sign, fixtures};
 pub(super) use marks::waypoints;
 pub(super) use pointed::describe_pointed;
@@ -43,7 +43,7 @@ pub(super) fn run(
     extra: impl FnOnce(&mut Canvas),
 ) {
     let emphasis = if stage.layers.has(Layer::Links) { Emphasis::Links } else { emphasis };
-    reach(stage, canvas);
+    reachable(stage, canvas);
     if emphasis != Emphasis::Links {
         marks::room_labels(
             stage,

@@ -19,9 +19,9 @@ use crate::comparison;
 type Costs = Option<HashMap<Cell, f64>>;
 
 /// A start, the places on the way, a goal, and how the agent moves.
-type Trip = (Cell, Vec<Cell>, Cell, RouteOptions);
+type Query = (Cell, Vec<Cell>, Cell, RouteOptions);
 
-fn trip(journey: &Journey, options: RouteOptions) -> Trip {
+fn query(journey: &Journey, options: RouteOptions) -> Query {
     (journey.from, journey.via.clone(), journey.to, options.keys(journey.keys))
 }
 
@@ -29,13 +29,13 @@ fn trip(journey: &Journey, options: RouteOptions) -> Trip {
 type Effort = [(Method, usize); 3];
 
 /// All that an agent can get to.
-pub(in crate::tui) enum Reach {
+pub(in crate::tui) enum Reachable {
     /// Where there are no keys to fetch. It is far smaller on a large level.
     Field(Box<DistanceField>),
     Cells(Costs),
 }
 
-impl Reach {
+impl Reachable {
     pub(in crate::tui) fn contains(&self, cell: Cell) -> bool {
         match self {
             Self::Field(field) => field.distance(cell).is_some(),
@@ -56,14 +56,14 @@ pub(in crate::tui) struct Insights {
     pub(in crate::tui) traffic: Derived<(), Option<Traffic>>,
     pub(in crate::tui) coverage: Derived<(), Coverage>,
     /// From a cell, for an agent that moves in some way: what can be reached.
-    pub(in crate::tui) reach: Derived<(Cell, RouteOptions), Reach>,
+    pub(in crate::tui) reachable: Derived<(Cell, RouteOptions), Reachable>,
     /// The same within a cost.
-    pub(in crate::tui) range: Derived<(Cell, RouteOptions, u32), Costs>,
+    pub(in crate::tui) reach: Derived<(Cell, RouteOptions, u32), Costs>,
     /// Towards a cell, for the overlay of distances.
     pub(in crate::tui) distances: Derived<(Cell, RouteOptions), DistanceField>,
     /// What A* would make of a trip by way of some places.
-    pub(in crate::tui) cheapest: Derived<Trip, Option<f64>>,
-    pub(in crate::tui) effort: Derived<Trip, Effort>,
+    pub(in crate::tui) cheapest: Derived<Query, Option<f64>>,
+    pub(in crate::tui) effort: Derived<Query, Effort>,
 }
 
 impl Insights {
@@ -74,8 +74,8 @@ impl Insights {
         self.beats.unwant();
         self.traffic.unwant();
         self.coverage.unwant();
+        self.reachable.unwant();
         self.reach.unwant();
-        self.range.unwant();
         self.distances.unwant();
         self.cheapest.unwant();
         self.effort.unwant();
@@ -88,8 +88,8 @@ impl Insights {
             || self.beats.is_awaited()
             || self.traffic.is_awaited()
             || self.coverage.is_awaited()
+            || self.reachable.is_awaited()
             || self.reach.is_awaited()
-            || self.range.is_awaited()
             || self.distances.is_awaited()
             || self.cheapest.is_awaited()
             || self.effort.is_awaited()
@@ -111,9 +111,9 @@ impl Insights {
         journey: &Journey,
         options: RouteOptions,
     ) {
-        let trip = trip(journey, options);
-        self.cheapest.want(navigator, trip.clone(), move |navigator| {
-            let (from, via, to, options) = trip;
+        let query = query(journey, options);
+        self.cheapest.want(navigator, query.clone(), move |navigator| {
+            let (from, via, to, options) = query;
             let via: Vec<_> = via.into_iter().map(Place::Cell).collect();
             let route = navigator.find_route_via(from, &via, to, options).ok()?;
             route.is_found().then(|| route.cost())
@@ -127,9 +127,9 @@ impl Insights {
         journey: &Journey,
         options: RouteOptions,
     ) {
-        let trip = trip(journey, options);
-        self.effort.want(navigator, trip.clone(), move |navigator| {
-            let (from, via, to, options) = trip;
+        let query = query(journey, options);
+        self.effort.want(navigator, query.clone(), move |navigator| {
+            let (from, via, to, options) = query;
             let finder = navigator.pathfinder_for(options);
             [Method::AStar, Method::Dijkstra, Method::Greedy].map(|method| {
                 let mut search = Search::new(method, from, to).with_via(&via);
@@ -139,7 +139,7 @@ impl Insights {
         });
     }
 
-    pub(in crate::tui) fn want_reach(
+    pub(in crate::tui) fn want_reachable(
         &mut self,
         navigator: &Navigator,
         from: Cell,
@@ -147,24 +147,24 @@ impl Insights {
     ) {
         // Turns make nothing unreachable, and would only slow the search.
         let options = options.turn_cost(0.0);
-        self.reach.want(navigator, (from, options), move |navigator| {
+        self.reachable.want(navigator, (from, options), move |navigator| {
             if navigator.level().settings().legend.key_names(Keys::ALL).next().is_some() {
-                return Reach::Cells(costs_within(navigator, from, f64::INFINITY, options));
+                return Reachable::Cells(costs_within(navigator, from, f64::INFINITY, options));
             }
-            Reach::Field(
+            Reachable::Field(
                 DistanceField::away(navigator.pathfinder_for(options).grid(), [from]).into(),
             )
         });
     }
 
-    pub(in crate::tui) fn want_range(
+    pub(in crate::tui) fn want_reach(
         &mut self,
         navigator: &Navigator,
         from: Cell,
         options: RouteOptions,
         cost: u32,
     ) {
-        self.range.want(navigator, (from, options, cost), move |navigator| {
+        self.reach.want(navigator, (from, options, cost), move |navigator| {
             costs_within(navigator, from, cost.into(), options)
         });
     }

@@ -171,6 +171,10 @@ impl Stage {
         &self.sim.agents()[self.chosen]
     }
 
+    pub(super) fn agent_named(&self, name: &str) -> Option<&Agent> {
+        Some(&self.sim.agents()[self.sim.agent_named(name)?])
+    }
+
     pub(super) fn agent_cell(&self) -> Cell {
         self.sim.cell_of(self.agent())
     }
@@ -250,6 +254,17 @@ impl Stage {
             count => self.warn(format!("There is no room {}: the last is {count}.", index + 1)),
         }
         place
+    }
+
+    /// After the last caption there is none, and after that the first again.
+    pub(super) fn turn_caption(&mut self, by: i32) {
+        match self.level().settings().captions.len() {
+            0 => self.say("This map has no captions."),
+            count => {
+                let next = self.caption.min(count) as i32 + by;
+                self.caption = next.max(0) as usize % (count + 1);
+            }
+        }
     }
 
     /// Gives a command, and says why if it is refused.

@@ -31,17 +31,6 @@ impl Stage {
         }
     }
 
-    /// After the last caption there is none, and after that the first again.
-    pub(in crate::tui) fn turn_caption(&mut self, by: i32) {
-        match self.level().settings().captions.len() {
-            0 => self.say("This map has no captions."),
-            count => {
-                let next = self.caption.min(count) as i32 + by;
-                self.caption = next.max(0) as usize % (count + 1);
-            }
-        }
-    }
-
     /// Says what the chosen agent makes of its orders.
     pub(in crate::tui) fn report_orders(&mut self) {
         let agent = self.agent();

@@ -17,7 +17,7 @@ const CONTEXTS: [Context; 7] = [
     Context::Rewinding,
     Context::Inspecting,
     Context::Comparing,
-    Context::Replaying,
+    Context::CrowdPlan,
 ];
 
 #[test]

@@ -70,7 +70,7 @@ fn the_camera_follows_through_a_portal() {
 fn reach_goes_by_the_agents_own_costs_within_a_range_that_can_be_changed() {
     let cells = |user: &mut User| {
         user.frame();
-        user.stage().insights.range.get().unwrap().as_ref().unwrap().len()
+        user.stage().insights.reach.get().unwrap().as_ref().unwrap().len()
     };
     // On foot the cells cost 0, 1, 4 and 7, and then 8 to 12 upstairs.
     let mut walker = floors("");
@@ -92,7 +92,7 @@ fn distances_and_the_inspector_go_by_the_agents_own_costs_and_keys() {
 fn an_agent_that_is_stopped_is_shown_what_it_can_get_to() {
     let mut user = floors("mode = \"astar\"\ncosts = { k = false }\ngoal = [16, 1]");
     user.waits(0.1).sees("Stopped");
-    let reach = user.stage().insights.reach.get().unwrap();
+    let reach = user.stage().insights.reachable.get().unwrap();
     assert_eq!([13, 14].map(|x| reach.contains(Cell::new(x, 1))), [true, false]);
 }
 

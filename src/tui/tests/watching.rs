@@ -119,7 +119,7 @@ fn the_inspector_steps_forwards_and_back() {
 fn an_unreachable_goal_is_explained() {
     let mut user = User::with_file("@.#..\n");
     user.keys("i").clicks((4, 0)).keys("End").sees("All that can be is shaded");
-    let reach = user.stage().insights.reach.get().unwrap();
+    let reach = user.stage().insights.reachable.get().unwrap();
     assert_eq!([1, 3].map(|x| reach.contains(bungalow::grid::Cell::new(x, 0))), [true, false]);
 }
 

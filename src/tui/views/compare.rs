@@ -114,13 +114,13 @@ impl View for Comparison {
             .iter()
             .any(|trial| trial.mode == Mode::AStar && trial.route.outcome() == Outcome::Unreachable)
         {
-            stage.insights.want_reach(stage.sim.navigator(), self.trip.from, terms.options());
+            stage.insights.want_reachable(stage.sim.navigator(), self.trip.from, terms.options());
         }
     }
 
     fn paint(&self, stage: &Stage, canvas: &mut Canvas) {
         let (theme, trials) = (canvas.theme, self.trials());
-        scene::reach(stage, canvas);
+        scene::reachable(stage, canvas);
         scene::waypoints(stage, canvas);
         let mut used = Vec::new();
         for index in (0..trials.len())

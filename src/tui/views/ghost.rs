@@ -96,7 +96,7 @@ impl View for Ghost {
     fn panel(&self, stage: &Stage, panel: &mut Panel) {
         overlays::figures(stage, panel);
         if stage.layers.has(Layer::Exposure) {
-            overlays::key(stage, panel);
+            overlays::legend(stage, panel);
         }
         panel.row("");
         panel.choice("o", "exposure, sight…", false, Action::Overlays);

@@ -1,10 +1,10 @@
 //! The views of a running level, and what an action means where the view has no say.
 
 mod compare;
+mod crowd_plan;
 mod ghost;
 mod inspect;
 mod play;
-mod replay;
 mod rewind;
 mod sidebar;
 mod trip;
@@ -13,7 +13,7 @@ mod workings;
 
 use bungalow::grid::Kind;
 
-pub(super) use self::replay::Replay;
+pub(super) use self::crowd_plan::CrowdPlan;
 pub(super) use self::rewind::Rewind;
 pub(super) use self::watch::Watch;
 use super::action::{Action, Context};

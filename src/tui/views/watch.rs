@@ -94,7 +94,7 @@ impl View for Watch {
             stage.insights.want_effort(stage.sim.navigator(), journey, options);
         }
         if agent.state() == State::Stuck && agent.reason().is_some_and(sidebar::is_cut_off) {
-            stage.insights.want_reach(stage.sim.navigator(), here, options);
+            stage.insights.want_reachable(stage.sim.navigator(), here, options);
         }
     }
 

@@ -236,7 +236,11 @@ impl View for Inspector {
         let is_cut_off = self.search.path().is_some_and(|it| it.outcome() == Outcome::Unreachable);
         // What the level lets an agent reach says nothing of the sketch.
         if is_cut_off && self.sketch.count() == 0 {
-            stage.insights.want_reach(stage.sim.navigator(), self.inquiry.trip.from, self.options);
+            stage.insights.want_reachable(
+                stage.sim.navigator(),
+                self.inquiry.trip.from,
+                self.options,
+            );
         }
         self.want_tally(ground, stage);
     }
@@ -244,8 +248,8 @@ impl View for Inspector {
     fn paint(&self, stage: &Stage, canvas: &mut Canvas) {
         let (finder, theme) = (self.finder(stage), canvas.theme);
         picture::sketch(&self.sketch, canvas);
-        if stage.insights.reach.get().is_some() {
-            scene::reach(stage, canvas);
+        if stage.insights.reachable.get().is_some() {
+            scene::reachable(stage, canvas);
         } else {
             picture::nodes(&self.search, finder, self.marks, canvas);
         }

@@ -1,4 +1,4 @@
-//! What surrounds the map: the title, the sidebar, the message line and the hints.
+//! Drawing one frame: the map, the title, the sidebar, the message line and the hints.
 
 use bungalow::analysis::Severity;
 use bungalow::level::Mode;
@@ -9,77 +9,30 @@ use ratatui::style::{Style, Stylize};
 use ratatui::text::{Line, Span};
 use ratatui::widgets::{Clear, Widget};
 
-use super::action::{Action, Context};
-use super::paint::{Buttons, Canvas, Panel, Theme, clipped, mix, wrapped};
-use super::stage::{Past, Stage};
-use super::view::View;
-use super::{caption, cast, keys, roster, scene, scrubber};
+use super::layout::Layout;
 use crate::store::Origin;
-
-/// A sidebar of at least this many columns and rows is filled unasked.
-const ROOMY: (u16, u16) = (26, 26);
-
-/// The least and the most columns of each half of a sidebar that is in two.
-const HALF: (u16, u16) = (33, 42);
-
-#[derive(Clone, Copy, Debug, Default)]
-pub(super) struct Layout {
-    title: Rect,
-    caption: Rect,
-    pub(super) map: Rect,
-    pub(super) sidebar: Rect,
-    /// A second column, for the agents and the log.
-    aside: Rect,
-    pub(super) timeline: Rect,
-    message: Rect,
-    hints: Rect,
-}
-
-impl Layout {
-    /// Unless the user has said, there is a sidebar where there is room for one.
-    pub(super) fn new(area: Rect, sidebar: Option<bool>, has_timeline: bool, caption: u16) -> Self {
-        use ratatui::layout::Constraint::{Fill, Length};
-        use ratatui::layout::Layout as Split;
-        let line = |least| Length((area.height >= least).into());
-        let timeline = if has_timeline { line(4) } else { Length(0) };
-        let [title, caption, body, message, timeline, hints] =
-            Split::vertical([line(5), Length(caption), Fill(1), line(3), timeline, line(7)])
-                .areas(area);
-        let width =
-            if sidebar.unwrap_or(area.width >= 56) { (area.width / 4).clamp(22, 44) } else { 0 };
-        let [map, sidebar] = Split::horizontal([Fill(1), Length(width)]).areas(body);
-        Self { title, caption, map, sidebar, aside: Rect::ZERO, timeline, message, hints }
-    }
-
-    pub(super) const fn is_roomy(&self) -> bool {
-        self.sidebar.width >= ROOMY.0 && self.sidebar.height >= ROOMY.1
-    }
-
-    /// Gives the sidebar a second column, if the level leaves room for one.
-    pub(super) fn beside_level(self, columns: i32) -> Self {
-        use ratatui::layout::Constraint::{Fill, Length};
-        let body = self.map.union(self.sidebar);
-        let half = ((i32::from(body.width) - columns - 2) / 2).clamp(0, HALF.1.into()) as u16;
-        if self.sidebar.is_empty() || half < HALF.0 || body.height < ROOMY.1 {
-            return self;
-        }
-        let [map, sidebar, aside] =
-            ratatui::layout::Layout::horizontal([Fill(1), Length(half), Length(half)]).areas(body);
-        Self { map, sidebar, aside, ..self }
-    }
-}
+use crate::tui::action::{Action, Context};
+use crate::tui::paint::{Buttons, Canvas, Panel, Theme, clipped, mix, wrapped};
+use crate::tui::stage::{Past, Stage};
+use crate::tui::view::View;
+use crate::tui::{caption, cast, keys, roster, scene, scrubber};
 
 /// All that one frame is drawn from.
-pub(super) struct Frame<'a> {
-    pub(super) stage: &'a Stage,
-    pub(super) view: &'a dyn View,
-    pub(super) layout: Layout,
-    pub(super) theme: Theme,
+pub(in crate::tui) struct Frame<'a> {
+    pub(in crate::tui) stage: &'a Stage,
+    pub(in crate::tui) view: &'a dyn View,
+    pub(in crate::tui) layout: Layout,
+    pub(in crate::tui) theme: Theme,
 }
 
 impl Frame<'_> {
     /// Draws, and returns how far the sidebar can in fact be scrolled, if that is less than `scroll`.
-    pub(super) fn draw(&self, scroll: usize, buffer: &mut Buffer, buttons: &mut Buttons) -> usize {
+    pub(in crate::tui) fn draw(
+        &self,
+        scroll: usize,
+        buffer: &mut Buffer,
+        buttons: &mut Buttons,
+    ) -> usize {
         let Self { stage, view, layout, theme } = *self;
         buffer.set_style(buffer.area, Style::new().fg(theme.text).bg(theme.back));
         let mut canvas = Canvas::new(buffer, stage.level().size(), stage.camera, theme);

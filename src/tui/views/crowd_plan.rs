@@ -16,7 +16,7 @@ use crate::tui::view::{Next, View};
 const FRAMES_A_STEP: usize = 8;
 const FRAME_RATE: f64 = 50.0;
 
-pub(in crate::tui) struct Replay {
+pub(in crate::tui) struct CrowdPlan {
     plan: Solution,
     last_frame: usize,
     frame: usize,
@@ -28,7 +28,7 @@ fn is_leap(from: Cell, to: Cell) -> bool {
     from.distance(to) > 1.5
 }
 
-impl Replay {
+impl CrowdPlan {
     pub(in crate::tui) fn new(plan: Solution) -> Self {
         Self {
             last_frame: plan.makespan() * FRAMES_A_STEP,
@@ -52,9 +52,9 @@ impl Replay {
     }
 }
 
-impl View for Replay {
+impl View for CrowdPlan {
     fn context(&self, _: &Stage) -> Context {
-        Context::Replaying
+        Context::CrowdPlan
     }
 
     fn act(&mut self, action: Action, _: &mut Stage) -> Option<Next> {
