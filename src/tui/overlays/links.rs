@@ -53,7 +53,7 @@ pub(in crate::tui) fn paint_links(stage: &Stage, canvas: &mut Canvas) {
     let colour = |link: &Link| if link.blocked_at.is_some() { theme.red } else { theme.cyan };
     for link in &links {
         let (from, to) = ends(link);
-        canvas.line(from, to, mix(theme.floor, colour(link), 0.5));
+        canvas.line(from, to, mix(theme.floor, colour(link), 0.7));
     }
     if canvas.is_overview() {
         return;
