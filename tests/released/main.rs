@@ -4,4 +4,5 @@
 #[cfg(feature = "cli")]
 mod answers;
 mod api;
+mod api_0_2;
 mod program;
