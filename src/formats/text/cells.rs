@@ -45,7 +45,11 @@ impl<'a> Sheet<'a> {
 
     pub(super) fn of(block: Block<'a>, notes: &mut Vec<String>) -> Result<Self, Problem> {
         let Block { mut rows, form, .. } = block;
-        Size::new(1, rows.len()).map_err(Problem::too_large)?;
+        if rows.len() > Size::MAX {
+            let (rows, most) = (rows.len(), Size::MAX);
+            let message = format!("a grid of {rows} rows is outside the limit of {most}x{most}");
+            return Err(Problem::new(message, "split the level"));
+        }
         if form == Form::Bracketed {
             rows = rows.into_iter().map(|row| row.trim().trim_end_matches(',')).collect();
         }
