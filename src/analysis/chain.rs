@@ -5,12 +5,14 @@
 //! states back in reverse gives each one's visits, relative to its trap's last state. Nothing is
 //! subtracted and nothing is iterated, so periodic chains and tiny chances come out right
 //! (the method of Grassmann, Taksar and Heyman).
+//!
+//! Where far places are linked at random, as by thousands of portals, the rows grow until each
+//! state leads to every other. But such a chain mixes quickly, so the rest of it is iterated.
 
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
-/// The states that one leads to, in order, with their chances.
-pub(super) type Row = Vec<(usize, f64)>;
+use super::mixing::{self, Row};
 
 /// One way for a run to end up.
 #[derive(Debug)]
@@ -23,20 +25,36 @@ pub(super) struct Trap {
 /// Keeps a way that is very unlikely from becoming no way at all.
 const TINY: f64 = 1e-300;
 
-pub(super) fn long_run(mut rows: Vec<Row>, start: usize) -> Vec<Trap> {
+/// How many ways may be added to the rows before iteration is tried, and in all.
+const WAYS: [usize; 2] = [2_000_000, 30_000_000];
+
+/// `None` if the chain is too tangled to be worked out in about a gigabyte.
+pub(super) fn long_run(rows: Vec<Row>, start: usize) -> Option<Vec<Trap>> {
+    long_run_within(rows, start, WAYS)
+}
+
+fn long_run_within(mut rows: Vec<Row>, start: usize, ways: [usize; 2]) -> Option<Vec<Trap>> {
     // A source leads to the start. It is never taken out, so its row ends up leading to the traps.
     let source = rows.len();
     rows.push(vec![(start, 1.0)]);
-    let taken = take_out_all(&mut rows, source);
+    let mut taken = Vec::new();
+    let is_done = take_out(&mut rows, source, ways[0], &mut taken);
 
     // Visits are logarithms, since a long chain of heavy weights would overflow.
+    let mut traps = if !is_done && let Some(visits) = mixing::visits(&rows, source) {
+        let shares = visits.into_iter().map(|(state, it)| (state, libm::log(it))).collect();
+        vec![Trap { chance: 1.0, shares }]
+    } else if is_done || take_out(&mut rows, source, ways[1], &mut taken) {
+        let trap = |&(last, chance): &(usize, f64)| Trap { chance, shares: vec![(last, 0.0)] };
+        rows[source].iter().map(trap).collect()
+    } else {
+        return None;
+    };
     let mut visits = vec![None; rows.len()];
-    let mut traps: Vec<_> = rows[source]
-        .iter()
-        .map(|&(last, chance)| Trap { chance, shares: vec![(last, 0.0)] })
-        .collect();
     for (index, trap) in traps.iter().enumerate() {
-        visits[trap.shares[0].0] = Some((index, 0.0));
+        for &(state, log) in &trap.shares {
+            visits[state] = Some((index, log));
+        }
     }
     for (state, arrivals) in taken.iter().rev() {
         let flows: Vec<_> = arrivals
@@ -55,7 +73,7 @@ pub(super) fn long_run(mut rows: Vec<Row>, start: usize) -> Vec<Trap> {
         let total = log_of_sum(trap.shares.iter().map(|share| share.1));
         trap.shares.iter_mut().for_each(|share| share.1 = libm::exp(share.1 - total));
     }
-    traps
+    Some(traps)
 }
 
 fn log_of_sum(logs: impl Iterator<Item = f64> + Clone) -> f64 {
@@ -63,9 +81,10 @@ fn log_of_sum(logs: impl Iterator<Item = f64> + Clone) -> f64 {
     most + libm::log(logs.map(|log| libm::exp(log - most)).sum())
 }
 
-/// Takes out every state that leads on, least connected first, which keeps the rows short. Returns
-/// each with the states that led to it then, and its visits for one visit to each of those.
-fn take_out_all(rows: &mut [Row], source: usize) -> Vec<(usize, Row)> {
+/// Takes out every state that leads on, least connected first, which keeps the rows short. Lists
+/// each in `taken` with the states that led to it then, and its visits for one visit to each of those.
+/// False if it stopped because that added more than `most` ways.
+fn take_out(rows: &mut [Row], source: usize, most: usize, taken: &mut Vec<(usize, Row)>) -> bool {
     let mut before = vec![Vec::new(); rows.len()];
     for (from, row) in rows.iter_mut().enumerate() {
         row.retain(|&(to, _)| to != from);
@@ -74,12 +93,16 @@ fn take_out_all(rows: &mut [Row], source: usize) -> Vec<(usize, Row)> {
             before[to].push(from);
         }
     }
-    let mut queue: BinaryHeap<_> =
-        (0..source).map(|state| Reverse((rows[state].len(), state))).collect();
-    let mut taken = Vec::new();
+    let by_length = |rows: &[Row]| -> BinaryHeap<_> {
+        (0..source).map(|state| Reverse((rows[state].len(), state))).collect()
+    };
+    let (mut queue, mut added) = (by_length(rows), 0);
     while let Some(Reverse((length, state))) = queue.pop() {
         if length != rows[state].len() || length == 0 {
             continue;
+        }
+        if added > most {
+            return false;
         }
         let onward = std::mem::take(&mut rows[state]);
         let leaving: f64 = onward.iter().map(|way| way.1).sum();
@@ -91,13 +114,20 @@ fn take_out_all(rows: &mut [Row], source: usize) -> Vec<(usize, Row)> {
                 .iter()
                 .filter(|way| way.0 != from)
                 .map(|&(to, chance)| (to, (chance * rate).max(TINY)));
-            rows[from] = merged(&rows[from], passed_on, |to| before[to].push(from));
+            rows[from] = merged(&rows[from], passed_on, |to| {
+                before[to].push(from);
+                added += 1;
+            });
             queue.extend((from != source).then_some(Reverse((rows[from].len(), from))));
             arrivals.push((from, rate));
         }
         taken.push((state, arrivals));
+        // Most entries are stale by now.
+        if queue.len() > 8 * source {
+            queue = by_length(rows);
+        }
     }
-    taken
+    true
 }
 
 /// The sum of two rows. `on_new` is told each state that only the second leads to.
@@ -119,4 +149,57 @@ fn merged(
     }
     sum.extend(old);
     sum
+}
+
+#[cfg(test)]
+mod tests {
+    use rand::rngs::Xoshiro256PlusPlus;
+    use rand::{RngExt, SeedableRng};
+
+    use super::*;
+
+    /// A hundred states from `first` on, each leading to the next and to three at random.
+    fn tangle(first: usize) -> Vec<Row> {
+        let mut rng = Xoshiro256PlusPlus::seed_from_u64(first as u64);
+        let row = |state: usize| {
+            let far = [2..33, 33..66, 66..100].map(|range| rng.random_range(range));
+            let to = [1].into_iter().chain(far).map(|offset| first + (state + offset) % 100);
+            to.zip([0.4, 0.3, 0.2, 0.1]).collect()
+        };
+        (0..100).map(row).collect()
+    }
+
+    fn shares(rows: &[Row], start: usize, ways: [usize; 2]) -> Option<Vec<f64>> {
+        let mut shares = vec![0.0; rows.len()];
+        for trap in long_run_within(rows.to_vec(), start, ways)? {
+            trap.shares.iter().for_each(|&(state, share)| shares[state] = trap.chance * share);
+        }
+        Some(shares)
+    }
+
+    #[track_caller]
+    fn assert_is_exact(rows: &[Row], start: usize, ways: [usize; 2]) {
+        let exact = shares(rows, start, [usize::MAX; 2]).unwrap();
+        for (share, exact) in shares(rows, start, ways).unwrap().into_iter().zip(exact) {
+            assert!((share - exact).abs() <= 1e-9 * exact, "{share} for {exact}");
+        }
+    }
+
+    #[test]
+    fn a_tangle_is_iterated_and_the_way_into_it_has_no_share() {
+        let mut rows = tangle(0);
+        rows.extend([vec![(101, 1.0)], vec![(100, 0.5), (7, 0.5)]]);
+        assert_is_exact(&rows, 100, [200, 0]);
+    }
+
+    #[test]
+    fn tangles_that_are_apart_or_nearly_so_are_never_iterated() {
+        for chance in [None, Some(1e-15)] {
+            let mut rows = [tangle(0), tangle(100), vec![vec![(0, 0.1), (100, 0.9)]]].concat();
+            rows[0].extend(chance.map(|chance| (100, chance)));
+            rows[100].extend(chance.map(|chance| (0, 5.0 * chance)));
+            assert_eq!(shares(&rows, 200, [200, 0]), None);
+            assert_is_exact(&rows, 200, [200, usize::MAX]);
+        }
+    }
 }

@@ -20,6 +20,7 @@ mod expectations;
 mod finding;
 mod keys;
 mod links;
+mod mixing;
 mod playtest;
 mod portals;
 mod reach;

@@ -2,7 +2,8 @@
 
 use std::collections::HashMap;
 
-use super::chain::{Row, long_run};
+use super::chain::long_run;
+use super::mixing::Row;
 use super::rounds::{in_the_long_run, keys_on, keys_on_leg};
 use crate::grid::Line;
 use crate::level::{AgentSpec, Mode};
@@ -39,7 +40,8 @@ impl Traffic {
     /// hold from the start every key that it can come by.
     ///
     /// # Errors
-    /// If the level has more than a million links.
+    /// If the level has more than a million links, or they are too tangled to be worked out in
+    /// about a gigabyte.
     #[expect(clippy::missing_panics_doc, reason = "it can't happen")]
     pub fn new(navigator: &Navigator, from: WaypointId) -> Result<Self, TooMany> {
         navigator.count_links()?;
@@ -55,7 +57,7 @@ impl Traffic {
             let all = in_the_long_run(navigator, from, own);
             Walks::new(navigator, from, all).expect("it has no key left to gain")
         });
-        let traps = long_run(rows, from.index());
+        let traps = long_run(rows, from.index()).ok_or(TooMany::TANGLED)?;
 
         let mut traffic = Self {
             shares: vec![0.0; waypoints.len()],

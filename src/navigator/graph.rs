@@ -17,6 +17,8 @@ impl TooMany {
     const ROWS: Self = Self("table rows than the limit of 1,000,000 for one listing");
     pub(super) const WAYPOINTS: Self =
         Self("waypoints than the limit of 20,000 that a map may list");
+    pub(crate) const TANGLED: Self =
+        Self("links between far places than its traffic can be worked out for");
 }
 
 /// One entry of the waypoint table.
