@@ -19,12 +19,18 @@ pub(super) fn for_plan(grid: &Grid, agents: usize) -> Result<(), Failure> {
 pub(super) fn for_run(navigator: &Navigator) -> Result<(), Failure> {
     let crowd = navigator.level().settings().agents.iter().filter(|it| it.mode == Mode::Crowd);
     let goals: HashSet<_> = crowd.filter_map(|agent| agent.goal.as_ref()).collect();
+    if goals.is_empty() {
+        return Ok(());
+    }
     reserve(goals.len(), field_bytes(navigator.grid()), "give more of its agents the same goal")
 }
 
-/// Each goal has a distance field, of up to two bits for each walkable cell.
+/// Each goal has a distance field, of up to two bits for each walkable cell, and four bytes for
+/// each end of a one-way step.
 fn field_bytes(grid: &Grid) -> usize {
-    grid.walkable_count() / 4
+    let sides: usize = grid.size().cells().map(|cell| grid.tile(cell).no_entry().count()).sum();
+    let one_way = sides + grid.portals().iter().filter(|portal| portal.is_one_way()).count();
+    grid.walkable_count() / 4 + 4 * grid.walkable_count().min(2 * one_way)
 }
 
 /// Asks for the memory in the pieces that it will be used in, and gives it back.

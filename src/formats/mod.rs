@@ -18,6 +18,7 @@ mod error;
 mod export;
 mod import;
 mod load;
+mod memory;
 mod options;
 mod read;
 mod reading;

@@ -200,3 +200,48 @@ fn a_closed_pipe_ends_a_command_quietly() {
     let output = child.wait_with_output().unwrap();
     assert!(output.status.success() && output.stderr.is_empty(), "{output:?}");
 }
+
+/// Only Linux holds a process to such a limit.
+#[cfg(target_os = "linux")]
+mod in_500_megabytes {
+    use super::*;
+
+    #[track_caller]
+    fn is_refused(words: &str, map: String) {
+        let script = format!("ulimit -v 500000; exec \"$0\" {words}");
+        let output = assert_cmd::Command::new("sh")
+            .args(["-c", &script, env!("CARGO_BIN_EXE_bungalow")])
+            .write_stdin(map)
+            .output()
+            .unwrap();
+        let notes = String::from_utf8_lossy(&output.stderr);
+        assert!(notes.contains("more memory than there is"), "{words}: {notes}");
+        assert_eq!(output.status.code(), Some(2));
+    }
+
+    #[test]
+    fn a_crowd_with_too_many_goals_is_refused() {
+        // One-way tiles make each goal dear, even on a small level.
+        let map = ("→".repeat(256) + "\n").repeat(256) + "[map]\nversion = 1\n";
+        let cells = || (0..4000).map(|cell| (cell % 256, cell / 256));
+        let rows: Vec<_> = cells().map(|(x, y)| format!("{x} {y} {x} {} 1", y + 200)).collect();
+        let folder = TempDir::new().unwrap();
+        let path =
+            scenario(&folder, "256 256", &rows.iter().map(String::as_str).collect::<Vec<_>>());
+        is_refused(&format!("crowd - {path} --agents 4000"), map.clone());
+
+        let agent = |(x, y)| {
+            format!("[[agents]]\nmode = 'crowd'\nat = [{x}, {y}]\ngoal = [{x}, {}]\n", y + 200)
+        };
+        is_refused("sim - --ticks 9", map + &cells().map(agent).collect::<String>());
+    }
+
+    #[test]
+    fn a_file_with_too_many_parts_is_refused() {
+        let (tables, objects) = ("{},".repeat(2_000_000), "<object/>".repeat(2_000_000));
+        is_refused("show -", format!("...\n[map]\nlocked = [{tables}]"));
+        is_refused("show -", format!("<map><objectgroup>{objects}</objectgroup></map>"));
+        let layers = format!(r#""layers":[{{"objects":[{tables}{{}}]}}]"#);
+        is_refused("show -", format!(r#"{{"type":"map","tilewidth":8,"tilesets":[],{layers}}}"#));
+    }
+}

@@ -2,9 +2,10 @@
 
 use serde::Deserialize;
 
-use crate::formats::Problem;
+use crate::formats::{Problem, memory};
 
 pub(super) fn parse<'a, T: Deserialize<'a>>(text: &'a str) -> Result<T, Problem> {
+    memory::reserve(text.matches('{').count(), 0)?;
     serde_json::from_str(text).map_err(|error| problem(text, &error))
 }
 

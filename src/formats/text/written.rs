@@ -7,7 +7,7 @@ use toml_edit::Document;
 
 use super::marks::Marks;
 use super::settings::{Reader, agent_name, listed_tables};
-use crate::formats::Problem;
+use crate::formats::{Problem, memory};
 use crate::level::{AgentSpec, Fault, LevelError, Settings, WaypointSpec, quoted};
 
 /// The settings as read, with all that is wrong with them.
@@ -24,8 +24,12 @@ pub(super) struct Written<'a> {
 
 impl<'a> Written<'a> {
     pub(super) fn read(text: &'a str, part: Range<usize>) -> Result<Self, Vec<Problem>> {
-        let start = part.start;
-        let document = Document::parse(&text[part]).map_err(|error| {
+        /// The parser sets room aside for a token at every byte.
+        const TOKEN_BYTES: usize = 24;
+        let (start, toml) = (part.start, &text[part]);
+        let parts = toml.bytes().filter(|byte| b"=,[{".contains(byte)).count();
+        memory::reserve(parts, toml.len().saturating_mul(TOKEN_BYTES)).map_err(|it| vec![it])?;
+        let document = Document::parse(toml).map_err(|error| {
             let span = error.span().map(|span| start + span.start..start + span.end);
             let help =
                 "the settings are TOML: text goes in quotes, and a key stands once in its table";

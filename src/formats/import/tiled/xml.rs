@@ -7,7 +7,7 @@ use quick_xml::{Reader, XmlVersion};
 use serde::de::IgnoredAny;
 
 use super::model::{Data, Gid, Layer, Map, Object, Offset, Properties, Template, Tile, Tileset};
-use crate::formats::Problem;
+use crate::formats::{Problem, memory};
 use crate::level::quoted;
 
 const DEEPEST: usize = 64;
@@ -21,6 +21,8 @@ pub(super) trait Root: Sized {
 }
 
 pub(super) fn parse<T: Root>(text: &str) -> Result<T, Problem> {
+    let listed = ["<object", "<layer", "<group", "<imagelayer", "<chunk", "<tileset"];
+    memory::reserve(listed.iter().map(|tag| text.matches(tag).count()).sum(), 0)?;
     let (mut reader, mut root) = (Reader::from_str(text), None);
     reader.config_mut().expand_empty_elements = true;
     let document = Element { reader: &mut reader, text, tag: BytesStart::new(""), at: 0, depth: 0 };
