@@ -224,8 +224,8 @@ fn a_stored_crowd_is_restored_unless_it_is_damaged() {
         ("[[[0,1],[1,0],", "[[[1,0],[1,0],"),
         ("[[[0,1],[1,0],", "[[[1,0],[0,0],"),
         ("[[[0,1],[1,0],", "[[[2,1],[1,0],"),
-        ("null", "[3,0]"),
-        ("null", r#"null,"plans":[[[0,0]],[[1,0]],[[4,0]],[[4,1]]]"#),
+        (r#""jam":null"#, r#""jam":[3,0]"#),
+        (r#""plans":null"#, r#""plans":[[[0,0]],[[1,0]],[[4,0]],[[4,1]]]"#),
     ] {
         let json = SAVED.replace(sound, damaged);
         let snapshot = serde_json::from_str(&json).unwrap();
