@@ -24,6 +24,7 @@ pub(crate) struct Experience {
 
 /// How it pays for the hierarchy.
 #[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
 enum Account {
     /// Its answers, down to ties and effort, must follow from its experience alone. So what others
     /// have had prepared is not used before it has been paid for.

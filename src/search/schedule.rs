@@ -12,6 +12,7 @@ use super::hierarchy::{Cuts, Design, Plan, Scale};
 use super::ledger::{PREPARING, SLICE};
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
 pub(super) enum Schedule {
     /// What A* has earned so far.
     Earning(usize),

@@ -6,3 +6,4 @@ mod answers;
 mod api;
 mod api_0_2;
 mod program;
+mod stored;

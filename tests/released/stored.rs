@@ -1,0 +1,51 @@
+//! Runs that a release has saved. They open in every later one, and go on to their ends.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use bungalow::formats;
+use bungalow::grid::{Cell, Diagonals, Grid, Keys, Point, Size, Tile};
+use bungalow::level::Level;
+use bungalow::navigator::Navigator;
+use bungalow::sim::{Sim, State};
+
+fn file(name: &str) -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/released/files").join(name)
+}
+
+fn restored(navigator: Navigator, name: &str) -> Sim {
+    let mut sim = Sim::new(navigator, 0);
+    sim.restore(&serde_json::from_slice(&fs::read(file(name)).unwrap()).unwrap()).unwrap();
+    sim
+}
+
+/// Where an agent is, once it has arrived.
+fn end_of(sim: &mut Sim, name: &str) -> Point {
+    let agent = sim.agent_named(name).unwrap();
+    while sim.agents()[agent].state() != State::Arrived {
+        assert!(sim.ticks() < 3000, "{name} has not arrived");
+        sim.tick();
+    }
+    sim.agents()[agent].position()
+}
+
+#[test]
+fn a_run_with_every_feature_goes_on() {
+    let navigator = formats::open(file("every-feature.map")).unwrap().navigator;
+    let mut sim = restored(navigator, "every-feature.run.json");
+    assert_eq!((sim.ticks(), sim.agents().len(), sim.balls().count()), (90, 11, 1));
+    let [you, thief, guard, ..] = sim.agents() else { panic!() };
+    assert_eq!(you.position(), Point::new(13.0, 1.0));
+    assert_eq!((thief.keys(), guard.state()), (Keys::one(0), State::Searching));
+    for (name, goal) in [("ox", (12.0, 5.0)), ("duck", (26.0, 1.0)), ("dart", (25.0, 6.0))] {
+        assert_eq!(end_of(&mut sim, name), goal.into());
+    }
+}
+
+#[test]
+fn a_run_that_had_earned_the_hierarchy_goes_on() {
+    let tile = |cell: Cell| if cell.x == 33 && cell.y > 0 { Tile::WALL } else { Tile::FLOOR };
+    let grid = Grid::from_fn(Size::new(66, 66).unwrap(), tile).with_diagonals(Diagonals::Any);
+    let mut sim = restored(Navigator::new(Level::from_grid(&grid)).unwrap(), "hall.run.json");
+    assert_eq!((sim.ticks(), end_of(&mut sim, "you")), (30, Point::new(65.0, 65.0)));
+}
