@@ -1,5 +1,7 @@
 //! Legs: going straight from one point to another, or through the portal that joins them.
 
+use std::f64::consts::SQRT_2;
+
 use super::{Cell, Cost, Grid, Line, Point, Side, line};
 
 impl Grid {
@@ -62,6 +64,14 @@ impl Grid {
     /// The cost of the legs from each point to the next.
     pub fn path_cost<P: Copy + Into<Point>>(&self, path: &[P]) -> f64 {
         path.windows(2).fold(0.0, |sum, leg| sum + self.leg_cost(leg[0], leg[1]))
+    }
+
+    /// The same, sooner, for cells that are each a step on foot from the last.
+    pub(crate) fn cost_of_steps(&self, cells: &[Cell]) -> f64 {
+        cells.array_windows().fold(0.0, |sum, &[from, to]| {
+            let length = if from.x == to.x || from.y == to.y { 1.0 } else { SQRT_2 };
+            sum + length * f64::midpoint(self.tile(from).cost(), self.tile(to).cost())
+        })
     }
 
     /// The walkable cell nearest to `cell` in a straight line, if there is any.

@@ -183,12 +183,16 @@ impl Router<'_> {
             };
         }
         let grid = finder.grid();
-        // Measured as a leg, a step through a portal could come out as a straight line.
-        if !options.smooth && !found.portals().is_empty() {
-            return Route::of_path(found);
+        if options.smooth {
+            return Route::over(grid, smooth(grid, found.cells()), expanded);
         }
-        let cells = if options.smooth { smooth(grid, found.cells()) } else { found.into_cells() };
-        Route::over(grid, cells, expanded)
+        // A path's own cost is in fixed point, and differs in the tenth digit from that of its legs.
+        let cost = if found.portals().is_empty() {
+            grid.cost_of_steps(found.cells())
+        } else {
+            found.cost()
+        };
+        Route { cost, ..Route::of_path(found) }
     }
 
     fn by_steering(&mut self, Trip { from, to, .. }: Trip, options: RouteOptions) -> Route {
