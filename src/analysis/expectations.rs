@@ -1,6 +1,7 @@
 //! Holds a level to what its author expects of it.
 
 use std::collections::HashMap;
+use std::rc::Rc;
 
 use super::finding::Findings;
 use super::{Code, Playtest, PlaytestError, Verdict};
@@ -13,21 +14,18 @@ use crate::sim::Sim;
 type Failure = (String, Option<Cell>);
 
 pub(super) fn check(navigator: &Navigator, findings: &mut Findings) {
-    let mut playtests = HashMap::new();
+    let mut known = HashMap::new();
+    let mut playtest = |seed, ticks| {
+        let judge = || Playtest::new(navigator, seed, ticks).map(Rc::new);
+        known.entry((seed, ticks)).or_insert_with(judge).clone()
+    };
     for expectation in &navigator.level().settings().expectations {
         if !findings.wants(Code::ExpectationFailed) {
             return;
         }
         let failure = if expectation.route.is_empty() {
-            let ticks = expectation
-                .within
-                .map(|seconds| (seconds * f64::from(Sim::TICKS_PER_SECOND) + 1e-6) as u64);
-            let judge = || Playtest::new(navigator, expectation.seed, ticks);
-            of_playtest(
-                navigator,
-                expectation,
-                playtests.entry((expectation.seed, ticks)).or_insert_with(judge),
-            )
+            of_playtest(navigator, expectation, |ticks| playtest(expectation.seed, ticks))
+                .unwrap_or_else(|error| Some((format!("a playtest, but {error}"), None)))
         } else {
             of_route(navigator, expectation)
                 .unwrap_or_else(|error| Some((format!("a route, but {error}"), None)))
@@ -71,40 +69,40 @@ fn of_route(navigator: &Navigator, expected: &Expectation) -> Result<Option<Fail
     })
 }
 
+/// `playtest` judges the level for so many ticks, or for as long as the command does by default.
 fn of_playtest(
     navigator: &Navigator,
     expected: &Expectation,
-    playtest: &Result<Playtest, PlaytestError>,
-) -> Option<Failure> {
-    let playtest = match playtest {
-        Ok(playtest) => playtest,
-        Err(error) => return Some((format!("a playtest, but {error}"), None)),
+    mut playtest: impl FnMut(Option<u64>) -> Result<Rc<Playtest>, PlaytestError>,
+) -> Result<Option<Failure>, PlaytestError> {
+    let start = |playtest: &Playtest| {
+        navigator.start_of(navigator.level().settings().agents[playtest.player].at.as_ref())
     };
-    let start =
-        navigator.start_of(navigator.level().settings().agents[playtest.player].at.as_ref());
-    if let Some(wanted) =
-        expected.unseen.filter(|&wanted| wanted != playtest.unseen_run().is_some())
-    {
-        let within =
-            expected.within.map(|seconds| format!(" within {seconds} s")).unwrap_or_default();
-        let what = format!("{} unseen run{within}", if wanted { "an" } else { "no" });
-        // With too little time, what is so is best told by a playtest that has more.
-        let longer = expected
-            .within
-            .filter(|_| wanted)
-            .and_then(|_| Playtest::new(navigator, expected.seed, None).ok());
-        let told = longer
-            .as_ref()
-            .filter(|it| it.ticks_searched > playtest.ticks_searched)
-            .unwrap_or(playtest);
-        let cell =
-            if let Verdict::Watched(blockade) = &told.verdict { blockade.closed } else { start };
-        return Some((
-            format!("{what}, but the playtest says: {}", told.summary(navigator)),
-            Some(cell),
-        ));
+    if let Some(wanted) = expected.unseen {
+        let ticks = |seconds| (seconds * f64::from(Sim::TICKS_PER_SECOND) + 1e-6) as u64;
+        let in_time = playtest(expected.within.map(ticks))?;
+        if wanted != in_time.unseen_run().is_some() {
+            let within =
+                expected.within.map(|seconds| format!(" within {seconds} s")).unwrap_or_default();
+            let what = format!("{} unseen run{within}", if wanted { "an" } else { "no" });
+            // With too little time, what is so is best told by a playtest that has more.
+            let longer = wanted.then(|| playtest(None).ok()).flatten();
+            let told =
+                longer.filter(|it| it.ticks_searched > in_time.ticks_searched).unwrap_or(in_time);
+            let cell = if let Verdict::Watched(blockade) = &told.verdict {
+                blockade.closed
+            } else {
+                start(&told)
+            };
+            let summary = told.summary(navigator);
+            return Ok(Some((format!("{what}, but the playtest says: {summary}"), Some(cell))));
+        }
     }
-    let most = expected.blind_at_most.filter(|&most| playtest.blind_share > most)?;
-    let [most, share] = [most, playtest.blind_share].map(|share| (share * 1000.0).round() / 10.0);
-    Some((format!("at most {most}% of blind runs to go unseen, but {share}% do"), Some(start)))
+    let Some(most) = expected.blind_at_most else { return Ok(None) };
+    let whole = playtest(None)?;
+    Ok((whole.blind_share > most).then(|| {
+        let [most, share] = [most, whole.blind_share].map(|share| (share * 1000.0).round() / 10.0);
+        let what = format!("at most {most}% of blind runs to go unseen, but {share}% do");
+        (what, Some(start(&whole)))
+    }))
 }

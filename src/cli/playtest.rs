@@ -59,8 +59,8 @@ fn not_recorded(path: &Path, error: &std::io::Error) -> Failure {
     Failure::new(format!("can't record in {}: {error}", path.display()))
 }
 
-fn seconds(ticks: u64) -> String {
-    format!("{} s", short(ticks as f64 / f64::from(Sim::TICKS_PER_SECOND)))
+fn seconds(ticks: u64) -> f64 {
+    ticks as f64 / f64::from(Sim::TICKS_PER_SECOND)
 }
 
 struct Report<'a> {
@@ -121,16 +121,30 @@ impl Report<'_> {
         let Self { navigator, playtest } = *self;
         let track = playtest.unseen_run().into_iter().flat_map(|run| &run.track);
         let cells: HashSet<_> = track.map(|position| position.cell()).collect();
+        let closed =
+            if let Verdict::Watched(it) = &playtest.verdict { Some(it.closed) } else { None };
+        let (grid, landmark) = (navigator.grid(), picture::landmarks(navigator.grid()));
         picture::print(out, navigator, |cell| match playtest.exposure(cell) {
+            _ if closed == Some(cell) => Some('!'),
+            _ if landmark(cell).is_some() => None,
             _ if cells.contains(&cell) => Some('*'),
-            share if share > 0.0 && navigator.grid().is_walkable(cell) => {
+            share if share > 0.0 && grid.is_walkable(cell) => {
                 char::from_digit(((share * 10.0) as u32).min(9), 10)
             }
             _ => None,
         })?;
         if picture::fits(navigator) {
-            let run = if cells.is_empty() { "" } else { ", and * is the unseen run" };
-            writeln!(out, "A digit is the tenths of the time for which a cell is seen{run}.\n")?;
+            let mark = match closed {
+                Some(_) => ", and ! is where the way is closed",
+                None if cells.is_empty() => "",
+                None => ", and * is the unseen run",
+            };
+            writeln!(out, "A digit is the tenths of the time for which a cell is seen{mark}.")?;
+            let drawn: HashSet<_> = grid.size().cells().filter_map(landmark).collect();
+            for (sign, what) in picture::LANDMARKS.iter().filter(|it| drawn.contains(&it.0)) {
+                writeln!(out, "{sign} is {what}.")?;
+            }
+            writeln!(out)?;
         }
         self.sentences().iter().try_for_each(|line| writeln!(out, "{}", printable(line)))
     }
@@ -143,7 +157,7 @@ impl Report<'_> {
             let (share, chokepoints) =
                 (short((playtest.blind_share * 1000.0).round() / 10.0), &playtest.chokepoints);
             lines.push(format!(
-                "The direct run takes {}. Run blind, it goes unseen {share}% of the time.",
+                "The direct run takes {:.1} s. Run blind, it goes unseen {share}% of the time.",
                 seconds(ticks)
             ));
             let mut cells: Vec<_> = chokepoints.iter().take(12).map(ToString::to_string).collect();
@@ -155,8 +169,8 @@ impl Report<'_> {
                 if cells.is_empty() { "none".to_owned() } else { cells.join(" ") }
             ));
             lines.push(format!(
-                "This holds for the first {}, with seed {}.",
-                seconds(playtest.ticks_searched),
+                "This holds for the first {} s, with seed {}.",
+                short(seconds(playtest.ticks_searched)),
                 playtest.seed
             ));
         }

@@ -240,3 +240,43 @@ proptest! {
         prop_assert_eq!(HashSet::from_iter(Playtest::new(&navigator, 0, Some(1)).unwrap().chokepoints), expected);
     }
 }
+
+#[test]
+fn a_guard_that_watches_the_top_of_the_stairs_is_blamed_and_not_one_further_on() {
+    let guard = |name, at| {
+        format!("[[agents]]\nname = '{name}'\nat = {at}\nhunts = 'you'\nchase = false\nsight = 1\n")
+    };
+    let map = format!(
+        "@.A#B....G / ####.##.##\n[[portals]]\nfrom = 'A'\nto = 'B'\n\
+         [[agents]]\nname = 'you'\nmode = 'player'\ngoal = 'G'\n{}{}",
+        guard("near", "[4, 1]"),
+        guard("far", "[7, 1]")
+    );
+    let playtest = Playtest::new(&navigator(&map), 0, None).unwrap();
+    let Verdict::Watched(blockade) = playtest.verdict else { panic!("{:?}", playtest.verdict) };
+    assert_eq!((blockade.furthest, blockade.closed), (Some(Cell::new(2, 0)), Cell::new(4, 0)));
+    assert_eq!(blockade.guards, [1]);
+}
+
+#[test]
+fn with_no_guard_every_blind_run_goes_unseen_however_short_the_time() {
+    for speed in [3.0, 7.0, 10.0, 130.0] {
+        let map = format!(
+            "@...... / ......G\n[[agents]]\nname = 'you'\nmode = 'player'\ngoal = 'G'\nspeed = {speed}"
+        );
+        assert_eq!(Playtest::new(&navigator(&map), 0, Some(200)).unwrap().blind_share, 1.0);
+    }
+}
+
+#[test]
+fn a_time_limit_does_not_change_the_blind_share_that_is_expected() {
+    // The guard stays in sight of the way for 5 s, and then leaves for good.
+    let map = "@...G / ##.## / ##.## / ##.## / ##H##\n[[agents]]\nname = 'you'\nmode = 'player'\ngoal = 'G'\n\
+        [[agents]]\nname = 'guard'\nat = [2, 1]\ngoal = 'H'\nspeed = 0.1\nhunts = 'you'\nchase = false\nsight = 1\n\
+        [[expect]]\nunseen = true\nwithin = 6\nblind_at_most = 0.5";
+    let findings = analysis::check(&mut navigator(map));
+    let share = Playtest::new(&navigator(map), 0, None).unwrap().blind_share;
+    assert!((0.9..0.95).contains(&share), "{share}");
+    let told = format!("but {}% do", (share * 1000.0).round() / 10.0);
+    assert!(findings.iter().any(|finding| finding.message.ends_with(&told)), "{findings:?}");
+}

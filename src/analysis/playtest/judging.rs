@@ -138,6 +138,12 @@ impl<'a, R: Fn(State) -> f64> Judge<'a, R> {
         way: &[Stride],
         starts: Moment,
     ) -> f64 {
+        // A blind run can lose a tick at each step, and the last ones would only run out of time.
+        let unwatched = Watch::none(self.navigator.grid());
+        let alone = Sneak { watch: &unwatched, pace, runner: &mut self.runner };
+        let mut latest = (0..starts).rev().take(way.len() + 2);
+        let starts =
+            latest.find(|&it| alone.is_blind_run_safe(way, it)).map_or(starts, |it| it + 1);
         let sneak = Sneak { watch, pace, runner: &mut self.runner };
         let skipped = u64::from(starts) * way.len() as u64 / MOST_BLIND_STEPS;
         let starts = (0..starts.max(1)).step_by(1 + skipped as usize);
@@ -194,7 +200,10 @@ impl<'a, R: Fn(State) -> f64> Judge<'a, R> {
         let beyond = &states[furthest.map_or(0, |index| index + 1).min(states.len() - 1)..];
         let (cells, end) = furthest.map_or((1, 1), |_| (CLOSING_CELLS, pace.end()));
         let mut counts = BTreeMap::new();
-        for state in beyond.iter().take(cells) {
+        // Whoever watches a later stretch has no part in closing this one.
+        let is_unwatched = |state: &&State| watch.seen(state.cell).total() == 0;
+        let ahead = beyond.iter().take(cells).skip_while(is_unwatched);
+        for state in ahead.take_while(|state| !is_unwatched(state)) {
             let moments = (0..end).step_by(1 + end as usize / 2000);
             for guard in moments.flat_map(|moment| watch.guards_of(state.cell, moment)) {
                 *counts.entry(guard).or_insert(0usize) += 1;

@@ -58,7 +58,7 @@ pub(super) struct Sneak<'a, 'n> {
 pub(super) enum Found {
     /// The moves, and the first moment on the goal.
     Way(Vec<Move>, Moment),
-    /// Everywhere that the player can get to.
+    /// Everywhere that the player can get to unseen.
     Nothing(Vec<State>),
 }
 
@@ -190,6 +190,12 @@ impl Sneak<'_, '_> {
             }
         }
         let Some((moment, number, last)) = best else {
+            // One who comes out of a portal into plain view has not got there unseen.
+            let is_unseen = |state: State, arrival| {
+                let moment = self.pace.reaching(arrival);
+                self.watch.deadline(state.cell, moment) != Some(moment)
+            };
+            earliest.retain(|&(state, _), &mut arrival| is_unseen(state, arrival));
             return Ok(Found::Nothing(earliest.into_keys().map(|(state, _)| state).collect()));
         };
         let back = std::iter::successors(Some(number), |&number| nodes[number as usize].parent);

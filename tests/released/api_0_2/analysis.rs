@@ -135,10 +135,10 @@ mod of_verdict {
     use bungalow::analysis::Verdict as It;
     fn variants(it: It) {
         match it {
-            It::Unseen(a) => drop::<(Box<UnseenRun>,)>((a,)),
-            It::Watched(a) => drop::<(Blockade,)>((a,)),
-            It::Unreachable(a) => drop::<(Reason,)>((a,)),
-            It::Unconfirmed(a) => drop::<(Cell,)>((a,)),
+            It::Unseen(a) => _ = identity::<(Box<UnseenRun>,)>((a,)),
+            It::Watched(a) => _ = identity::<(Blockade,)>((a,)),
+            It::Unreachable(a) => _ = identity::<(Reason,)>((a,)),
+            It::Unconfirmed(a) => _ = identity::<(Cell,)>((a,)),
             _ => {}
         }
     }

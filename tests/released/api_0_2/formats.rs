@@ -105,7 +105,7 @@ mod of_write_error {
     fn variants(it: It) {
         match it {
             It::LongRecording => {}
-            It::Level(a) => drop::<(LevelError,)>((a,)),
+            It::Level(a) => _ = identity::<(LevelError,)>((a,)),
             _ => {}
         }
     }

@@ -162,7 +162,7 @@ mod of_value {
     use bungalow::level::Value as It;
     fn variants(it: It) {
         match it {
-            It::Table(a) => drop::<(Vec<(String, Value)>,)>((a,)),
+            It::Table(a) => _ = identity::<(Vec<(String, Value)>,)>((a,)),
             _ => {}
         }
     }

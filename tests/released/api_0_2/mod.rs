@@ -2,6 +2,7 @@
 
 #![allow(unused, clippy::all, clippy::pedantic, reason = "these are declarations, never called")]
 
+use std::convert::identity;
 use std::error::Error;
 use std::hash::Hash;
 use std::{fmt, ops};

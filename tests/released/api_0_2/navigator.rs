@@ -65,7 +65,7 @@ mod of_place_error {
     use bungalow::navigator::PlaceError as It;
     fn variants(it: It) {
         match it {
-            It::NoAgent { name, advice, .. } => drop::<(String, String)>((name, advice)),
+            It::NoAgent { name, advice, .. } => _ = identity::<(String, String)>((name, advice)),
             _ => {}
         }
     }
@@ -76,9 +76,9 @@ mod of_reason {
     use bungalow::navigator::Reason as It;
     fn variants(it: It) {
         match it {
-            It::NeedsKey(a, b) => drop::<(Cell, String)>((a, b)),
-            It::Forbidden(a) => drop::<(Cell,)>((a,)),
-            It::Barred(a, b) => drop::<(Cell, Cell)>((a, b)),
+            It::NeedsKey(a, b) => _ = identity::<(Cell, String)>((a, b)),
+            It::Forbidden(a) => _ = identity::<(Cell,)>((a,)),
+            It::Barred(a, b) => _ = identity::<(Cell, Cell)>((a, b)),
             It::OverLimit => {}
             _ => {}
         }

@@ -32,7 +32,7 @@ mod of_command {
     use bungalow::sim::Command as It;
     fn variants(it: It) {
         match it {
-            It::TakePortal { agent, to, .. } => drop::<(usize, Option<Cell>)>((agent, to)),
+            It::TakePortal { agent, to, .. } => _ = identity::<(usize, Option<Cell>)>((agent, to)),
             It::PlayOn => {}
             _ => {}
         }
@@ -85,8 +85,8 @@ mod of_event_kind {
     use bungalow::sim::EventKind as It;
     fn variants(it: It) {
         match it {
-            It::Took(a) => drop::<(Keys,)>((a,)),
-            It::Portal(a, b) => drop::<(Cell, Cell)>((a, b)),
+            It::Took(a) => _ = identity::<(Keys,)>((a,)),
+            It::Portal(a, b) => _ = identity::<(Cell, Cell)>((a, b)),
             _ => {}
         }
     }
@@ -106,8 +106,8 @@ mod of_fate {
     fn variants(it: It) {
         match it {
             It::Won => {}
-            It::Caught(a) => drop::<(usize,)>((a,)),
-            It::Shot(a) => drop::<(usize,)>((a,)),
+            It::Caught(a) => _ = identity::<(usize,)>((a,)),
+            It::Shot(a) => _ = identity::<(usize,)>((a,)),
             _ => {}
         }
     }
@@ -178,8 +178,8 @@ mod of_refusal {
     use bungalow::sim::Refusal as It;
     fn variants(it: It) {
         match it {
-            It::Command(a) => drop::<(CommandError,)>((a,)),
-            It::Edit(a) => drop::<(LevelError,)>((a,)),
+            It::Command(a) => _ = identity::<(CommandError,)>((a,)),
+            It::Edit(a) => _ = identity::<(LevelError,)>((a,)),
             _ => {}
         }
     }
