@@ -39,7 +39,7 @@ impl Stage {
         let present = replace(&mut self.sim, start.clone());
         let mut past = Past::new(present, self.chosen, take(&mut self.game));
         past.own_timeline = Some(replace(&mut self.timeline, Timeline::of(recording)));
-        (past.scout, past.clock.is_paused) = (Some(start), false);
+        (past.scout, past.target, past.clock.is_paused) = (Some(start), 0, false);
         (self.past, self.chosen) = (Some(past), self.sim.lead());
         Ok(())
     }

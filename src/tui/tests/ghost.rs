@@ -101,3 +101,13 @@ fn a_level_with_no_player_has_no_verdict_but_is_told_what_is_cut_off() {
     user.does_not_see("verdict").clicks((5, 7)).sees("Cut off: Bathroom.");
     user.keys("F").sees("A ghost needs a player with a goal");
 }
+
+#[test]
+fn the_ghost_sets_off_from_the_start_however_long_the_game_has_run() {
+    let patrol = "mode = \"patrol\"\npatrol = [[9, 5], [11, 5]]\n";
+    let mut user = User::with_file(guarded("[10, 5]") + patrol);
+    user.waits(3.0).keys("F").waits(0.02).sees(" ghost ");
+    assert_eq!((user.stage().sim.ticks(), user.cell()), (1, (1, 1)));
+    assert_eq!(user.waits(2.0).cell(), (11, 1));
+    assert_eq!(user.keys("Esc").stage().sim.ticks(), 150);
+}
