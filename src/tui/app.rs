@@ -188,6 +188,7 @@ impl App {
                     continue;
                 }
                 Next::Open(view) => {
+                    self.stage.layers.hide_temporary();
                     self.views.push(view);
                     self.scroll = 0;
                 }
@@ -241,13 +242,26 @@ impl App {
                 }
                 match view.act(action, stage) {
                     Some(next) => return next,
-                    None if action == Action::Back && self.views.len() > 1 => self.close_view(),
+                    None if action == Action::Back => return self.go_back(),
                     None => return views::act(action, &mut self.stage),
                 }
             }
         }
         if action == Action::Zoom && self.stage.focus == Focus::Free {
             self.stage.focus = Focus::Cursor;
+        }
+        Next::Stay
+    }
+
+    /// Leaves a view, unless there is first an overlay to take away.
+    fn go_back(&mut self) -> Next {
+        let had_overlay = self.stage.layers.has_temporary();
+        self.stage.layers.hide_temporary();
+        if self.views.len() == 1 {
+            return views::act(Action::Back, &mut self.stage);
+        }
+        if !had_overlay {
+            self.close_view();
         }
         Next::Stay
     }

@@ -1,7 +1,7 @@
 //! The overlay of the playtest: exposure as a heat map, the chokepoints, and where the way is closed.
 
 use bungalow::analysis::{Playtest, Verdict};
-use bungalow::grid::Cell;
+use bungalow::grid::{Cell, Kind};
 use ratatui::style::Stylize;
 
 use super::Overlay;
@@ -31,7 +31,11 @@ impl Overlay for Exposure {
         }
         for &cell in &playtest.chokepoints {
             let mark = if canvas.columns() < 2 { &CHOKEPOINT[..1] } else { CHOKEPOINT };
-            canvas.text(cell, mark, theme.badge(theme.violet));
+            if stage.level().tile(cell).kind() == Kind::Door {
+                canvas.tint(cell, theme.violet, 0.2, ' ');
+            } else {
+                canvas.legible_text(cell, mark, theme.violet);
+            }
         }
         if let Verdict::Watched(blockade) = &playtest.verdict {
             let guards = blockade.guards.iter().take(MOST_GUARDS);

@@ -266,7 +266,28 @@ impl<'a> Canvas<'a> {
         self.write(self.camera.project(point), text, style);
     }
 
-    /// The same, from a column and row. What would start outside the map's area is left out.
+    /// The same, and fades a background that it could not be read on.
+    pub(in crate::tui) fn legible_text(
+        &mut self,
+        point: impl Into<Point>,
+        text: &str,
+        style: impl Into<Style>,
+    ) {
+        self.write_legibly(self.camera.project(point), text, style.into());
+    }
+
+    fn write_legibly(&mut self, (left, row): (i32, i32), text: &str, style: Style) {
+        self.write((left, row), text, style);
+        let (Some(ink), None) = (style.fg, style.bg) else { return };
+        for column in left..left + text.trim_end().width() as i32 {
+            if let Some(index) = self.index((column, row)) {
+                let paper = &mut self.buffer.content[index].bg;
+                *paper = self.theme.paper_for(ink, *paper);
+            }
+        }
+    }
+
+    /// Writes from a column and row. What would start outside the map's area is left out.
     pub(in crate::tui) fn write(&mut self, spot: (i32, i32), text: &str, style: impl Into<Style>) {
         self.put(spot, text, style.into(), Use::Mark);
     }
@@ -315,7 +336,7 @@ impl<'a> Canvas<'a> {
                 continue;
             };
             for span in line {
-                self.write((column, row), &span.content, line.style.patch(span.style));
+                self.write_legibly((column, row), &span.content, line.style.patch(span.style));
                 column += span.width() as i32;
             }
         }

@@ -107,10 +107,27 @@ impl Theme {
         mix(stops[stop], stops[stop + 1], place - stop as f64)
     }
 
+    /// A background, faded as far as it takes for an ink to be read on it.
+    pub(super) fn paper_for(&self, ink: Color, paper: Color) -> Color {
+        const LEAST_CONTRAST: f64 = 3.5;
+        let mut faded = (0..8).map(|step| mix(paper, self.back, f64::from(step) / 8.0));
+        faded.find(|&paper| contrast(ink, paper) >= LEAST_CONTRAST).unwrap_or(self.back)
+    }
+
     /// Text on a block of colour. Reversing makes it stand out where there are no colours too.
     pub(in crate::tui) const fn badge(&self, colour: Color) -> Style {
         Style::new().fg(colour).bg(self.back).add_modifier(Modifier::REVERSED)
     }
+}
+
+/// The ratio of two colours' luminances: from 1 for the same, to 21 for black and white.
+fn contrast(a: Color, b: Color) -> f64 {
+    let [a, b] = [a, b].map(|colour| {
+        let Color::Rgb(red, green, blue) = colour else { return 0.05 };
+        let light = |value: u8| (f64::from(value) / 255.0).powf(2.2);
+        0.05 + 0.2126 * light(red) + 0.7152 * light(green) + 0.0722 * light(blue)
+    });
+    a.max(b) / a.min(b)
 }
 
 /// The colour that is `amount` of the way from one to another.

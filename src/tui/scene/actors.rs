@@ -98,7 +98,7 @@ pub(in crate::tui) fn agents(stage: &Stage, canvas: &mut Canvas) {
                 _ => format!("{letter}{sign}"),
             };
             let is_lit = marker.is_lit || canvas.is_overview();
-            canvas.text(position, &text, Marker { is_lit, ..marker }.style(&theme));
+            canvas.legible_text(position, &text, Marker { is_lit, ..marker }.style(&theme));
         }
     }
     let trouble = all

@@ -19,6 +19,8 @@ pub(in crate::tui) enum Layer {
 #[derive(Clone, Copy, Debug)]
 pub(in crate::tui) struct Layers {
     shown: u16,
+    /// Those that are on only to explain an answer, and that the user has not asked for.
+    temporary: u16,
     /// The cost within which reach is shown.
     pub(in crate::tui) range: u32,
 }
@@ -31,7 +33,7 @@ pub(in crate::tui) fn has_cone(spec: &AgentSpec) -> bool {
 impl Layers {
     /// A level with hunters starts with their sight shown.
     pub(super) fn new(sim: &Sim) -> Self {
-        let mut layers = Self { shown: 0, range: 6 };
+        let mut layers = Self { shown: 0, temporary: 0, range: 6 };
         layers.set(Layer::Sight, sim.agents().iter().any(|agent| agent.spec().hunts.is_some()));
         layers
     }
@@ -42,6 +44,21 @@ impl Layers {
 
     pub(in crate::tui) const fn set(&mut self, layer: Layer, is_on: bool) {
         self.shown = self.shown & !(1 << layer as u8) | (is_on as u16) << layer as u8;
+        self.temporary &= !(1 << layer as u8);
+    }
+
+    /// Shows an overlay until [`hide_temporary`](Self::hide_temporary), unless it is on already.
+    pub(in crate::tui) const fn show_temporarily(&mut self, layer: Layer) {
+        self.temporary |= !self.shown & 1 << layer as u8;
+        self.shown |= self.temporary;
+    }
+
+    pub(in crate::tui) const fn has_temporary(self) -> bool {
+        self.temporary != 0
+    }
+
+    pub(in crate::tui) const fn hide_temporary(&mut self) {
+        (self.shown, self.temporary) = (self.shown & !self.temporary, 0);
     }
 
     /// Shows reach, or changes its range if it is shown: by 1 up to 20, and then by a tenth.

@@ -2,6 +2,7 @@
 
 mod casting;
 mod editing;
+mod exposure;
 mod files;
 mod finding;
 mod ghost;

@@ -34,11 +34,14 @@ impl Ghost {
         let playtest = survey.playtest.as_ref().ok();
         let Some((player, run)) = playtest.and_then(|it| Some((it.player, it.unseen_run()?)))
         else {
-            stage.layers.set(Layer::Exposure, true);
+            stage.layers.show_temporarily(Layer::Exposure);
             if let Some(cell) = playtest.and_then(overlays::closed_cell) {
                 stage.put_cursor(cell, Focus::Cursor);
             }
             stage.warn(&survey.account);
+            if stage.layers.has_temporary() {
+                stage.add_remark("Esc hides the heat map.");
+            }
             return Next::Stay;
         };
         if let Err(error) = stage.play_file(run.recording.clone()) {
