@@ -50,7 +50,17 @@ pub(super) fn extend_patrol(stage: &mut Stage, cell: Cell) {
     });
     if is_added {
         stage.command(Command::SetMode { agent: stage.chosen(), mode: Mode::Patrol });
+        if let Some(start) = start_off_patrol(stage) {
+            stage.add_remark(&format!("To come back to its start, pick {start} too."));
+        }
     }
+}
+
+/// The chosen agent's start, if that is none of its patrol's stops.
+fn start_off_patrol(stage: &Stage) -> Option<Cell> {
+    let (spec, locate) = (stage.agent().spec(), |place| stage.navigator().locate(place).ok());
+    let start = locate(spec.at.as_ref()?)?;
+    spec.patrol.iter().all(|stop| locate(stop) != Some(start)).then_some(start)
 }
 
 pub(super) fn shorten_patrol(stage: &mut Stage) {

@@ -70,3 +70,12 @@ fn a_lap_takes_as_long_as_it_does_in_the_run() {
         assert!((shown - taken).abs() < 0.1, "{shown} s shown and {taken} s taken for {rest}");
     }
 }
+
+#[test]
+fn a_patrol_that_leaves_out_its_start_says_how_to_come_back_there() {
+    let mut user = User::with_file(YARD);
+    user.keys("Space e G").clicks((1, 1)).keys("t").clicks((6, 1)).clicks((6, 3));
+    user.sees("To come back to its start, pick 1,1 too.");
+    assert_eq!(user.stage().agent().spec().patrol.len(), 2);
+    user.clicks((1, 1)).does_not_see("its start").clicks((3, 3)).does_not_see("its start");
+}
