@@ -193,8 +193,8 @@ const BINDINGS: &[Binding] = bindings! {
         [Char('N')], |_| Action::Role(Role::Wanderer), "", "tool: add wanderers, who walk the links at random";
         [Char('@')], |_| Action::Role(Role::Player), "", "tool: put the player down";
         [Char('t')], |_| Action::Tool(Tool::Patrol), "", "tool: lay out the chosen agent's patrol";
-        [Char('e')], |_| Action::Tool(Tool::Errand), "", "tool: lay out the chosen agent's errand";
-        [Char('g')], |_| Action::Tool(Tool::Portal), "", "tool: add portals and move their ends";
+        [Char('e')], |_| Action::Tool(Tool::Errand), "", "tool: set the chosen agent's goal, or lay out an errand";
+        [Char('g')], |_| Action::Tool(Tool::Portal), "", "tool: add stairs and other portals, and move their ends";
         [Char('j')], |_| Action::Tool(Tool::OneWay), "", "tool: draw ledges, arrows and one-way doors";
         [Char('h')], |_| Action::Tool(Tool::ThinWall), "", "tool: draw thin walls between cells";
         [Char('y')], |_| Action::Tool(Tool::Key), "", "tool: put keys down, and make doors need them";

@@ -62,6 +62,9 @@ pub(super) fn name(stage: &Stage, glyph: char) -> String {
     let legend = legend(stage);
     let tile = legend.tile(glyph).unwrap_or(Tile::VOID);
     let mut parts = vec![legend.name(glyph).unwrap_or(tile.kind().name()).to_owned()];
+    if legend.get(glyph).is_none() && Legend::STAIRS.contains(&glyph) {
+        parts[0] += if glyph == '<' { " up" } else { " down" };
+    }
     parts.extend(
         (tile.is_walkable() && tile.cost() != 1.0).then(|| format!("cost {}", tile.cost())),
     );
@@ -96,8 +99,10 @@ pub(super) fn panel(stage: &Stage, brush: char, panel: &mut Panel) {
 
 pub(super) fn menu(stage: &Stage) -> Next {
     let tiles = glyphs(stage).into_iter().enumerate().map(|(index, glyph)| {
+        let is_stairs = legend(stage).name(glyph) == Some("stairs");
         Item::action(Item::digit(index), name(stage, glyph), Action::Brush(index))
             .detail(if glyph.is_control() { ' ' } else { glyph })
+            .about(if is_stairs { "Stairs lead nowhere until g joins two cells." } else { "" })
     });
     let new = Item::new('n', "a new tile…", |_| {
         let help = "A kind, and perhaps a cost and a name: `floor 3 mud`, `furniture piano`.";

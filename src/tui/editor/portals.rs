@@ -33,8 +33,9 @@ pub(super) fn add(stage: &mut Stage, from: Cell, to: Cell) {
     let mut spec = PortalSpec::new(place_at(stage, from), place_at(stage, to));
     let is_on_stairs = [from, to].iter().any(|&end| stage.level().tile_name(end) == Some("stairs"));
     spec.name = is_on_stairs.then(|| "stairs".to_owned());
+    let hint = if is_on_stairs { "" } else { " For stairs, press n and name it stairs." };
     stage.edit_settings(
-        format!("Joined {from} and {to}. V makes it one-way, and i has its settings."),
+        format!("Joined {from} and {to}.{hint} V makes it one-way, and i has its settings."),
         |settings| settings.portals.push(spec),
     );
 }

@@ -118,7 +118,7 @@ fn copy(stage: &Stage, agent: usize, cell: Cell) -> (AgentSpec, String) {
 /// A level has one player, so this moves any that there is. Guards with no quarry take it for theirs.
 fn put_player(stage: &mut Stage, cell: Cell) {
     let (name, place) = (player(stage).unwrap_or(AgentSpec::YOU).to_owned(), place_at(stage, cell));
-    let done = format!("{name} is the player, and starts at {cell}. e lays out its errand.");
+    let done = format!("{name} is the player, and starts at {cell}. e sets its goal.");
     let edit = Edit::settings(stage.level(), |settings| {
         if written(settings, stage, &name).is_none() {
             settings.agents.push(AgentSpec::new(&name, cell));

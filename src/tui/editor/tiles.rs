@@ -91,7 +91,10 @@ fn waypoint_cells(level: &Level) -> HashSet<Cell> {
 }
 
 pub(super) fn paint(stage: &mut Stage, cells: Vec<Cell>, glyph: char) {
-    draw(stage, cells.into_iter().map(|cell| (cell, glyph)).collect(), "");
+    let leads_nowhere = stage.level().settings().legend.name(glyph) == Some("stairs")
+        && cells.iter().all(|&cell| stage.portals_at(cell).next().is_none());
+    let done = if leads_nowhere { "To make stairs lead somewhere, press g." } else { "" };
+    draw(stage, cells.into_iter().map(|cell| (cell, glyph)).collect(), done);
 }
 
 /// Puts tiles on cells as one step of the author's work, each by the level's own glyph if it has one.

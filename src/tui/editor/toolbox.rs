@@ -21,8 +21,8 @@ pub(super) const TOOLS: [(Tool, &str, &str); 16] = [
     (Tool::Agent, "agent", "Click to add an agent, drag one to move it, click one for its settings."),
     (Tool::Patrol, "patrol", "Click each stop of the chosen agent's patrol. x takes the last away."),
     (Tool::Select, "select", "Drag over a rectangle to select it, or press Enter at two corners."),
-    (Tool::Errand, "errand", "Click each place that it must go by. The last is its goal; x takes it away."),
-    (Tool::Portal, "portal", "Pick two cells to join them. Drag an end to move it, click one for details."),
+    (Tool::Errand, "goal, errand", "Click the chosen agent's goal, after any places on the way. x takes one away."),
+    (Tool::Portal, "stairs, portal", "Pick two cells to join them. Drag an end to move it, click one for details."),
     (Tool::OneWay, "one-way", "Drag the way that one may go: over an edge for a ledge, further for arrows."),
     (Tool::ThinWall, "thin wall", "Drag across the edge between two cells, and along it for a longer wall."),
     (Tool::Key, "key and door", "Click floor to put a key there, or a door or a wall to make a door need one."),
@@ -53,7 +53,7 @@ pub(super) fn panel(
     let first = if is_cramped { PAINTING_TOOLS } else { 0 };
     let tiles = (Tool::Paint, "tiles…");
     let (shown, last) = if is_folded {
-        (first..FIRST_TOOLS, (Tool::Portal, "portals, keys…"))
+        (first..FIRST_TOOLS, (Tool::Portal, "stairs, keys…"))
     } else {
         (PAINTING_TOOLS..TOOLS.len(), tiles)
     };
