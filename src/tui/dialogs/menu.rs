@@ -1,5 +1,7 @@
 //! A list to choose from, by key, by arrows or by mouse.
 
+use std::ops::Range;
+
 use ratatui::buffer::Buffer;
 use ratatui::layout::Rect;
 use ratatui::style::{Style, Stylize};
@@ -165,10 +167,37 @@ impl Menu {
         exact.into_iter().chain(others.into_iter().filter(has_words)).collect()
     }
 
+    /// The places of the listed items that some rows show, given how many rows each takes.
+    fn in_view(&self, heights: &[usize], rows: usize) -> Range<usize> {
+        let top_for = |end: usize| end - fitting(heights[..end].iter().rev(), rows);
+        let least = top_for((self.selected + 1).min(heights.len()));
+        let top = self.top.max(least).min(top_for(heights.len()));
+        top..top + fitting(heights[top..].iter(), rows)
+    }
+
     /// Quitting from a question about unsaved edits leaves them in the recovery file.
     fn interrupt(&self) -> Next {
         if self.needs_answer { Next::Leave(Request::Quit) } else { Next::Do(Action::Quit) }
     }
+}
+
+fn search_line(filter: &str) -> String {
+    if filter.is_empty() { "Type to search.".to_owned() } else { format!("Search: {filter}") }
+}
+
+/// Text cut or filled out to a number of columns.
+fn pad(text: &str, columns: usize) -> String {
+    clipped(text, columns) + &" ".repeat(columns.saturating_sub(text.width()))
+}
+
+/// How many items of these heights fit in some rows. The first counts even if it is too tall.
+fn fitting<'a>(heights: impl Iterator<Item = &'a usize>, rows: usize) -> usize {
+    let mut used = 0;
+    let fits = |&(index, height): &(usize, &usize)| {
+        used += height;
+        index == 0 || used <= rows
+    };
+    heights.enumerate().take_while(fits).count()
 }
 
 impl Dialog for Menu {
@@ -235,19 +264,19 @@ impl Dialog for Menu {
             buffer.area,
         );
         let labels = labels.min(width.saturating_sub(keys + details.min(width / 2)));
+        // With a column of details beside it, a label keeps to its row.
+        let wraps = |item: &Item| details == 0 && item.label.width() > labels;
+        let lines = |item: &Item| {
+            if wraps(item) { wrapped(&item.label, labels) } else { vec![item.label.clone()] }
+        };
+        let height = |item: &Item| if wraps(item) { lines(item).len() } else { 1 };
 
         let mut above = if self.text.is_empty() {
             Vec::new()
         } else {
             wrapped(&(self.text.clone() + "\n"), width)
         };
-        above.extend(self.filter.iter().map(|filter| {
-            if filter.is_empty() {
-                "Type to search.".to_owned()
-            } else {
-                format!("Search: {filter}")
-            }
-        }));
+        above.extend(self.filter.as_deref().map(search_line));
         let listed = self.listed();
         let about = listed.get(self.selected).map_or("", |&index| &self.items[index].about);
         let below = gap(self
@@ -262,7 +291,7 @@ impl Dialog for Menu {
         .min(7);
         let inside = frame::draw(
             &self.title,
-            (width, above.len() + self.items.len() + below),
+            (width, above.len() + self.items.iter().map(height).sum::<usize>() + below),
             self.clear_of,
             theme,
             buffer,
@@ -273,10 +302,13 @@ impl Dialog for Menu {
         let below = below.min(usize::from(inside.height).saturating_sub(self.items.len().min(3)));
         above.truncate(usize::from(inside.height).saturating_sub(below + self.items.len().min(3)));
         let room = usize::from(inside.height) - above.len() - below;
-        let top = self
-            .top
-            .max((self.selected + 1).saturating_sub(room))
-            .min(listed.len().saturating_sub(room));
+        let heights: Vec<_> = listed.iter().map(|&index| height(&self.items[index])).collect();
+        let shown = self.in_view(&heights, room);
+        let mut item_lines = shown.clone().flat_map(|place| {
+            let item = &self.items[listed[place]];
+            let keys = [item.shortcut.text.as_str()].into_iter().chain(std::iter::repeat(""));
+            keys.zip(lines(item)).map(move |(key, label)| (place, item, key, label))
+        });
         let mut rows = inside.rows();
         for (line, row) in above.into_iter().zip(&mut rows) {
             buttons.draw(
@@ -286,11 +318,8 @@ impl Dialog for Menu {
                 None,
             );
         }
-        for (place, row) in (top..top + room).zip(&mut rows) {
-            let Some(item) = listed.get(place).map(|&index| &self.items[index]) else { continue };
-            let pad = |text: &str, columns: usize| {
-                clipped(text, columns) + &" ".repeat(columns.saturating_sub(text.width()))
-            };
+        for row in rows.by_ref().take(room) {
+            let Some((place, item, key, label)) = item_lines.next() else { continue };
             let style = |colour| {
                 if place == self.selected {
                     theme.badge(theme.text)
@@ -299,8 +328,8 @@ impl Dialog for Menu {
                 }
             };
             let line = Line::from(vec![
-                Span::styled(pad(&item.shortcut.text, keys), theme.amber),
-                Span::styled(pad(&item.label, labels), style(theme.text)),
+                Span::styled(pad(key, keys), theme.amber),
+                Span::styled(pad(&label, labels), style(theme.text)),
                 Span::styled(
                     pad(
                         format!("  {}", item.detail).trim_end(),
@@ -314,7 +343,7 @@ impl Dialog for Menu {
         for (line, row) in wrapped(about, width).into_iter().zip(rows.skip(1)) {
             buttons.draw(buffer, row, &line.fg(theme.dim).into(), None);
         }
-        if listed.len() > room && !inside.is_empty() {
+        if listed.len() > shown.len() && !inside.is_empty() {
             let border = Rect { y: inside.bottom(), height: 1, ..inside }.intersection(buffer.area);
             let count = format!(" ↑↓ {} of {} ", self.selected + 1, listed.len());
             buttons.draw(buffer, border, &count.fg(theme.dim).into(), None);

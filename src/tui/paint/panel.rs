@@ -205,6 +205,16 @@ pub(in crate::tui) fn clipped(text: &str, columns: usize) -> String {
     end.map_or_else(String::new, |end| format!("{}…", &text[..end]))
 }
 
+/// Text in lines of a number of columns. A number stays on one line with its unit.
 pub(in crate::tui) fn wrapped(text: &str, columns: usize) -> Vec<String> {
-    textwrap::wrap(text, columns.max(1)).into_iter().map(String::from).collect()
+    const NO_BREAK: &str = "\u{a0}";
+    let (mut words, mut tied) = (text.split(' ').peekable(), String::new());
+    while let Some(word) = words.next() {
+        tied += word;
+        let Some(next) = words.peek() else { break };
+        let is_unit = ["s", "seconds", "cells"].contains(&next.trim_end_matches(['.', ',', ')']));
+        let is_number = word.ends_with(|last: char| last.is_ascii_digit());
+        tied += if is_number && is_unit { NO_BREAK } else { " " };
+    }
+    textwrap::wrap(&tied, columns.max(1)).iter().map(|line| line.replace(NO_BREAK, " ")).collect()
 }

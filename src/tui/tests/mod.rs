@@ -24,6 +24,7 @@ mod storeys;
 mod storeys_editing;
 mod teaching;
 mod watching;
+mod wrapping;
 
 use std::fs;
 use std::path::PathBuf;
