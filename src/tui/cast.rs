@@ -6,11 +6,11 @@ use bungalow::level::Mode;
 use bungalow::sim::{Agent, State};
 use ratatui::style::{Color, Style};
 use ratatui::text::Span;
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 use unicode_width::UnicodeWidthChar;
 
 use super::paint::Theme;
-use super::stage::Stage;
+use super::stage::{Layer, Stage};
 
 /// Past so many letters, agents share their initials.
 const MOST_LETTERS: usize = 52;
@@ -63,10 +63,32 @@ fn letter(name: &str, taken: &mut FxHashSet<char>) -> char {
     letters.find(|&letter| taken.insert(letter)).unwrap_or('●')
 }
 
+/// A name such as `guard 2`, as its stem and its digit.
+fn numbered(name: &str) -> Option<(&str, char)> {
+    let (stem, number) = name.rsplit_once(' ')?;
+    Some((stem, number.parse().ok().filter(char::is_ascii_digit)?))
+}
+
+/// The digit of each hunter that has one. `guard` is the first, if there is a `guard 2`.
+fn digits<'a>(stage: &'a Stage, theme: &Theme) -> FxHashMap<&'a str, char> {
+    let mut digits = FxHashMap::default();
+    // There the heat map is drawn in digits.
+    if theme.is_flat && stage.layers.has(Layer::Exposure) {
+        return digits;
+    }
+    for hunter in stage.sim.agents().iter().filter(|agent| agent.spec().hunts.is_some()) {
+        if let Some((stem, digit)) = numbered(hunter.name()) {
+            digits.insert(hunter.name(), digit);
+            digits.entry(stem).or_insert('1');
+        }
+    }
+    digits
+}
+
 /// A marker for each agent. The player is always `@`.
 pub(super) fn cast(stage: &Stage, theme: &Theme) -> Vec<Marker> {
     let (player, mut taken, mut hunters) = (stage.sim.lead(), FxHashSet::default(), 0);
-    let mut last_goal = None;
+    let (digits, mut last_goal) = (digits(stage, theme), None);
     let marker = |(index, agent): (usize, _)| {
         let agent: &Agent = agent;
         let (letter, own_colour) = match (agent.mode(), agent.goal()) {
@@ -83,7 +105,9 @@ pub(super) fn cast(stage: &Stage, theme: &Theme) -> Vec<Marker> {
             }
             _ if agent.spec().hunts.is_some() => {
                 hunters += 1;
-                (letter(agent.name(), &mut taken), theme.guard(hunters - 1))
+                let digit = digits.get(agent.name()).copied().filter(|&it| taken.insert(it));
+                let letter = digit.unwrap_or_else(|| letter(agent.name(), &mut taken));
+                (letter, theme.guard(hunters - 1))
             }
             _ => (letter(agent.name(), &mut taken), theme.violet),
         };

@@ -110,6 +110,8 @@ pub(super) fn name_room(stage: &mut Stage, cell: Cell) -> Next {
     );
     let suggestion = old.clone().unwrap_or_default();
     let accept = move |name: &str, stage: &mut Stage| {
+        let has_waypoint = |stage: &Stage| stage.level().settings().waypoint(&spec.name).is_some();
+        let was_unmarked = !has_waypoint(stage);
         let edit = Edit::settings(stage.level(), |settings| {
             // Left on the floor, the old name would be a room of its own.
             let is_replaced = |old: &str| !name.is_empty() && old != name;
@@ -128,7 +130,12 @@ pub(super) fn name_room(stage: &mut Stage, cell: Cell) -> Next {
                 }
             }
         });
-        stage.try_edit(edit).map(|()| Next::Stay).map_err(|error| error.to_string())
+        stage.try_edit(edit).map_err(|error| error.to_string())?;
+        if was_unmarked && has_waypoint(stage) {
+            let WaypointSpec { name: waypoint, at, .. } = &spec;
+            stage.add_remark(&format!("Added waypoint {waypoint} at {at} to mark {name}."));
+        }
+        Ok(Next::Stay)
     };
     Prompt::new("The room's name", suggestion, accept)
         .help("With no name, it is no longer a listed room.")

@@ -10,6 +10,7 @@ mod inputs;
 mod keys;
 mod mishaps;
 mod monkey;
+mod naming;
 #[cfg(unix)]
 mod panics;
 mod pasting;

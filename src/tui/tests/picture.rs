@@ -121,7 +121,7 @@ fn found_waypoints_show_only_while_they_are_used() {
 fn the_player_keeps_its_sign_and_x_goes_back_to_it() {
     let mut user = User::with_file([YARD, &guard("guard", 6, 0), &guard("guard 2", 9, 0)].concat());
     let shown = [1, 6, 9].map(|x| user.keys("]").character((x, 1)));
-    assert_eq!(shown.each_ref().map(ratatui::buffer::Cell::symbol), ["@", "g", "G"]);
+    assert_eq!(shown.each_ref().map(ratatui::buffer::Cell::symbol), ["@", "1", "2"]);
     assert_ne!(shown[1].fg, shown[2].fg);
     let is_lit = |user: &mut User| user.character((6, 1)).modifier.contains(Modifier::REVERSED);
     assert!(!is_lit(&mut user) && is_lit(user.keys("]")));
