@@ -13,6 +13,7 @@
 //! ```
 
 mod agents;
+mod beat;
 mod chain;
 mod check;
 mod coverage;
@@ -33,6 +34,7 @@ mod traffic;
 mod walkers;
 mod zones;
 
+pub use beat::Beat;
 pub use check::check;
 pub use coverage::Coverage;
 pub use finding::{Code, Finding, Severity};

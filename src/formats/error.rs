@@ -223,6 +223,9 @@ pub enum WriteError {
     /// A recording would be past the limits of what can be read.
     #[error("the recording is over 64 MiB, or has too many edits of a large level")]
     LongRecording,
+    /// With this cell size, positions would not be numbers.
+    #[error("the cell size is too large, or is not a number")]
+    CellSize,
     /// The run for a page could not be started.
     #[error(transparent)]
     Level(#[from] LevelError),

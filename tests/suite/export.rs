@@ -242,6 +242,30 @@ fn a_beat_is_one_lap_without_the_places_that_cannot_be_reached() {
 }
 
 #[test]
+fn a_beat_leaves_out_what_a_patrol_walks_only_once() {
+    let beat = |map: &str, rest: &str| {
+        let legend = "[legend]\nk = { gives = 'key' }\nd = { needs = 'key' }";
+        let agent = "[[agents]]\nname = 'g'\nat = 'A'\nmode = 'patrol'";
+        let export = parsed(Export::new(&navigator(&format!("{map}\n{legend}\n{agent}\n{rest}"))));
+        let cells = export["agents"][0]["beat"].as_array().unwrap().iter().map(cell);
+        cells.map(|it| it.x).collect::<Vec<_>>()
+    };
+    let both = "patrol = ['A', 'B']";
+    assert_eq!(beat("k.AdB", both), [2, 3, 4, 3, 2], "the detour for a key");
+    assert_eq!(beat("A→B.C", "patrol = ['A', 'B', 'C']"), [2, 3, 4, 3, 2], "a place left behind");
+    assert_eq!(beat("A.B→C", &format!("{both}\ngoal = 'C'")), [0; 0], "an errand with no way back");
+}
+
+#[test]
+fn a_cell_size_that_is_no_number_is_refused() {
+    let navigator = navigator("A.B");
+    for pixels in [f64::NAN, f64::INFINITY, f64::MAX] {
+        let refusal = Export::new(&navigator).cell_size(pixels).json().unwrap_err();
+        assert_eq!(refusal, formats::WriteError::CellSize);
+    }
+}
+
+#[test]
 fn a_patrol_keeps_to_its_exported_beat() {
     let map = Bundled::named("night-watch").unwrap().text.replace("hunts = \"you\"", "");
     let (export, mut sim) = (parsed(Export::new(&navigator(&map))), Sim::new(navigator(&map), 0));

@@ -3,14 +3,13 @@
 use std::collections::HashMap;
 use std::sync::Arc;
 
-use bungalow::analysis::{self, Coverage, Finding, Traffic};
+use bungalow::analysis::{self, Beat, Coverage, Finding, Traffic};
 use bungalow::grid::{Cell, Keys};
-use bungalow::level::Place;
+use bungalow::level::{AgentSpec, Mode, Place};
 use bungalow::navigator::{Navigator, RouteOptions};
 use bungalow::search::{DistanceField, Method, Search};
 use bungalow::sim::Journey;
 
-use super::beats::{Beat, beats};
 use super::derived::Derived;
 use super::survey::{Survey, costs_within};
 use crate::comparison;
@@ -52,7 +51,8 @@ pub(in crate::tui) struct Insights {
     pub(in crate::tui) findings: Derived<(), Vec<Finding>>,
     /// For a seed.
     pub(super) survey: Derived<u64, Arc<Survey>>,
-    pub(in crate::tui) beats: Derived<(), Vec<Beat>>,
+    /// Each patrol's name and beat.
+    pub(in crate::tui) beats: Derived<(), Vec<(String, Beat)>>,
     pub(in crate::tui) traffic: Derived<(), Option<Traffic>>,
     pub(in crate::tui) coverage: Derived<(), Coverage>,
     /// From a cell, for an agent that moves in some way: what can be reached.
@@ -179,4 +179,10 @@ impl Insights {
             DistanceField::new(navigator.pathfinder_for(options).grid(), [to])
         });
     }
+}
+
+fn beats(navigator: &Navigator) -> Vec<(String, Beat)> {
+    let goes_round = |spec: &&AgentSpec| spec.mode == Mode::Patrol && spec.patrol.len() > 1;
+    let patrols = navigator.level().settings().agents.iter().filter(goes_round);
+    patrols.map(|spec| (spec.name.clone(), Beat::new(navigator, spec))).collect()
 }

@@ -1,7 +1,6 @@
 //! The state that all views share: the run, its file, and what the user has chosen.
 
 mod backup;
-mod beats;
 mod checkpoints;
 mod clock;
 mod derived;
@@ -34,7 +33,6 @@ use bungalow::level::{Level, Mode, Place};
 use bungalow::navigator::Navigator;
 use bungalow::sim::{Agent, Command, Sim};
 
-pub(super) use self::beats::Beat;
 pub(super) use self::clock::Clock;
 pub(super) use self::derived::Derived;
 pub(super) use self::document::{Document, blank_level};

@@ -52,12 +52,13 @@ fn a_lap_takes_as_long_as_it_does_in_the_run() {
     for rest in [
         "patrol = [[1, 1], [12, 4], [9, 6]]\npause = 0.5",
         "patrol = [[1, 1], [12, 4], [3, 4]]\nrepeat = \"back\"",
+        "patrol = [[1, 1], [12, 4], [0, 0]]\nrepeat = \"back\"\npause = 1",
         "patrol = [[1, 1], \"w\"]\n[waypoints]\nw = { at = [4, 6], pause = 2 }\n\
          [[portals]]\nfrom = [3, 3]\nto = [8, 6]\ncost = 6",
     ] {
         let mut user = User::with_file(format!("{YARD}\n{guard}{rest}\n"));
         user.keys("e").frame();
-        let shown = user.stage().insights.beats.get().unwrap()[0].seconds;
+        let shown = user.stage().insights.beats.get().unwrap()[0].1.seconds();
         let (mut arrivals, mut was_there) = (Vec::new(), false);
         while arrivals.len() < 4 {
             user.app.stage.tick();

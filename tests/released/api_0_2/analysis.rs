@@ -7,6 +7,22 @@ use bungalow::sim::Recording;
 
 use super::*;
 
+mod of_beat {
+    use super::*;
+    use bungalow::analysis::Beat as It;
+    fn new(navigator: &Navigator, agent: &bungalow::level::AgentSpec) -> It {
+        It::new(navigator, agent)
+    }
+    fn parts(it: &It) -> (&[Cell], &[usize], f64, bool) {
+        (it.cells(), it.portals(), it.seconds(), it.is_broken())
+    }
+    fn traits()
+    where
+        It: Send + Sync + Clone + fmt::Debug + Default + PartialEq,
+    {
+    }
+}
+
 mod of_blockade {
     use super::*;
     use bungalow::analysis::Blockade as It;

@@ -105,6 +105,7 @@ mod of_write_error {
     fn variants(it: It) {
         match it {
             It::LongRecording => {}
+            It::CellSize => {}
             It::Level(a) => _ = identity::<(LevelError,)>((a,)),
             _ => {}
         }

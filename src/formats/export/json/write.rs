@@ -17,7 +17,7 @@ use crate::waypoints::{Link, Room};
 /// [`Export`] has more options, and says what it leaves out.
 ///
 /// # Errors
-/// If it has more than a million links or table rows.
+/// As for [`Export::json`].
 pub fn to_json(navigator: &Navigator, cell_size: Option<f64>) -> Result<String, WriteError> {
     Ok(Export { cell_size, ..Export::new(navigator) }.json()?.text)
 }
@@ -26,8 +26,13 @@ impl Export<'_> {
     /// The level as JSON, with tables that take an agent from any cell to any room.
     ///
     /// # Errors
-    /// If it has more than a million links or table rows.
+    /// If it has more than a million links or table rows, or the cell size is not a usable number.
     pub fn json(&self) -> Result<Exported, WriteError> {
+        let size = self.navigator.grid().size();
+        let longest = f64::from(size.width().max(size.height()));
+        if self.cell_size.is_some_and(|pixels| !(longest * pixels).is_finite()) {
+            return Err(WriteError::CellSize);
+        }
         let (links, _) = (self.navigator.all_links()?, self.navigator.table()?);
         let profile = self.agent.map_or(Profile::PLAIN, |(_, options)| options.profile);
         let finder = self.navigator.finder(profile);
@@ -114,7 +119,7 @@ impl Writer<'_> {
         let (export, beats) = (self.export, beats(self.export.navigator));
         self.notes.extend(beats.is_none().then(|| beat::TOO_LONG.to_owned()));
         let agent = |(number, agent): (usize, _)| {
-            export.agent_object(agent, beats.as_ref().map(|beats| &beats[number][..]))
+            export.agent_object(agent, beats.as_ref().map(|beats| beats[number].cells()))
         };
         let agents = &export.navigator.level().settings().agents;
         self.file.add("agents", Each(|| agents.iter().enumerate().map(agent)))

@@ -1,7 +1,8 @@
 //! The agents where they start, with their beats, their goals and what the guards see.
 
 use super::canvas::{Canvas, INK, LabelKind, PAPER, Short, runs, steps, stroke, swatch};
-use crate::grid::{Cell, Point};
+use crate::analysis::Beat;
+use crate::grid::Point;
 use crate::level::{AgentSpec, Mode};
 use crate::sight::FieldOfView;
 use crate::sim::{Agent, Sim};
@@ -35,10 +36,12 @@ fn to_middle(agent: &AgentSpec) -> Point {
     Point::new(0.5, 0.5) * (agent.size - 1) as f64
 }
 
-pub(super) fn beats(canvas: &mut Canvas, sim: &Sim, beats: &[Vec<Cell>]) {
+pub(super) fn beats(canvas: &mut Canvas, sim: &Sim, beats: &[Beat]) {
     let dashes =
         |unit: f64| format!(r#"stroke-dasharray="{} {}""#, Short(0.25 * unit), Short(0.2 * unit));
-    for (number, (agent, beat)) in sim.agents().iter().zip(beats).enumerate() {
+    for (number, (agent, beat)) in
+        sim.agents().iter().zip(beats.iter().map(Beat::cells)).enumerate()
+    {
         if beat.len() < 2 {
             continue;
         }
