@@ -45,7 +45,12 @@ impl Gains {
     }
 
     pub(super) fn stand_on(&mut self, cx: &mut Context<'_>, cell: Cell) {
-        let new = cx.finder().grid().gives().get(cell) - self.keys();
+        let finder = cx.finder();
+        // One that fits nowhere is left in a wall.
+        if !finder.grid().is_walkable(cell) {
+            return;
+        }
+        let new = finder.grid().gives().get(cell) - self.keys();
         new.numbers().for_each(|number| cx.report(EventKind::Took(Keys::one(number))));
         self.found |= new;
         cx.keys = self.keys();

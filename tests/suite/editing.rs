@@ -6,7 +6,7 @@ use bungalow::grid::{Cell, Grid, Point, Size, Tile};
 use bungalow::level::{Edit, Level, Mode, WaypointSpec};
 use bungalow::navigator::{Navigator, RouteOptions};
 use bungalow::search::{Method, Pathfinder, Search};
-use bungalow::sim::{Agent, Sim, State};
+use bungalow::sim::{Agent, Command, Sim, State};
 use proptest::prelude::*;
 use proptest::sample::Index;
 
@@ -87,6 +87,19 @@ fn one_that_fits_nowhere_moves_to_the_first_floor_that_it_does_fit() {
     let mut sim = sim(".########.. / #########.#\n[[agents]]\nname = 'ox'\nat = [0, 0]\nsize = 2");
     _ = sim.apply(Edit::paint(sim.navigator().level(), [Cell::new(10, 1)], '.')).unwrap();
     assert_eq!(sim.agents()[0].position(), Point::new(9.0, 0.0));
+}
+
+#[test]
+fn one_that_fits_nowhere_takes_no_key_from_inside_the_wall() {
+    let legend = "[legend]\nk = { gives = 'brass' }\nd = { needs = 'brass' }";
+    let mut sim = sim(&format!("#k#dd / ..#dd\n{legend}\n[[agents]]\nname = 'ox'\nat = [0, 1]"));
+    let grow = Edit::settings(sim.navigator().level(), |settings| settings.agents[0].size = 2);
+    _ = sim.apply(grow).unwrap();
+    for cell in sim.navigator().grid().size().cells() {
+        sim.command(Command::Put { agent: 0, cell }).unwrap();
+        sim.tick();
+        assert!(sim.agents()[0].keys().is_empty(), "at {cell}");
+    }
 }
 
 #[test]

@@ -43,6 +43,13 @@ fn cells_at(point: Point) -> impl Iterator<Item = Cell> {
     nudges.into_iter().map(move |(dx, dy)| (point + Point::new(dx, dy)).cell())
 }
 
+/// The shortest way from one point to another that touches a corner of the second's cell.
+fn by_a_corner(from: Point, to: Point) -> f64 {
+    let offsets = [(-0.5, -0.5), (-0.5, 0.5), (0.5, -0.5), (0.5, 0.5)];
+    let corners = offsets.map(|(dx, dy)| Point::from(to.cell()) + Point::new(dx, dy));
+    corners.map(|it| from.distance(it) + it.distance(to)).into_iter().fold(f64::MAX, f64::min)
+}
+
 impl Referee {
     pub(super) fn new(case: &Mixed, sim: &Sim) -> Self {
         let ground = case.ground.clone();
@@ -164,7 +171,10 @@ impl Referee {
             if from.distance(to) > stride * 1.001 {
                 return Err("jumps");
             }
-            let near = self.within(agent, cells, keys, most_steps);
+            // One that steers can go round a cell's corner in three, if it passes that close.
+            let steers = sim.agents()[agent].mode() == Mode::Potential;
+            let goes_round = steers && by_a_corner(from, to) <= stride;
+            let near = self.within(agent, cells, keys, most_steps + usize::from(goes_round));
             cells = cells_at(to).filter(|cell| near.contains(cell)).collect();
             passed.extend(near);
             if cells.is_empty() {
