@@ -132,3 +132,19 @@ fn one_that_avoids_others_comes_to_rest_though_a_pursuer_takes_every_cell_that_i
     run(&mut sim, 200);
     assert_eq!(sim.agents()[0].state(), State::Arrived);
 }
+
+#[test]
+fn one_that_avoids_others_gets_past_one_that_is_stuck_between_cells() {
+    let legend = "[legend]\n'^' = { kind = 'door', needs = 'brass' }\n'!' = { gives = 'brass' }";
+    let dart = "name = 'dart'\nat = [1, 1]\nvia = [[3, 1]]\ngoal = [1, 2]\nmode = 'linear'";
+    let ann = "name = 'ann'\nat = [1, 2]\ngoal = [4, 2]\nmode = 'astar'\navoid = true";
+    let mut sim = sim(&format!(
+        "####### / #.→...# / #..^!~# / #.....# / #....## / #!....# / #######\n\
+         [map]\nversion = 1\ndiagonals = 'any'\n{legend}\n\
+         [[agents]]\n{dart}\nspeed = 130\n[[agents]]\n{ann}\nspeed = 25"
+    ));
+    run(&mut sim, 200);
+    let [dart, ann] = sim.agents() else { panic!() };
+    assert!(dart.is_still() && dart.position() != dart.position().cell().into());
+    assert_eq!((ann.state(), ann.position()), (State::Arrived, Cell::new(4, 2).into()));
+}

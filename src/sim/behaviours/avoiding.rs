@@ -22,6 +22,8 @@ const NEAR: f64 = 2.5;
 const MOST_SIDE_STEPS: u32 = 12;
 /// How often it makes for another cell. A pursuer would take each one as soon as it is chosen.
 const MOST_CHANGES: u32 = 8;
+/// How many ways round it tries that bring it no nearer. Ways go by cells, and bodies do not.
+const MOST_WAYS: u32 = 8;
 /// The most cells to look at for a way round, or for a free cell.
 const MOST_CELLS: usize = 20_000;
 
@@ -33,8 +35,17 @@ pub(in crate::sim) struct Avoiding {
     /// The cell that it will end on, and how often it has had to choose another.
     claim: Option<Cell>,
     changes: u32,
+    rounding: Option<Rounding>,
     /// The stop that it has found no other way to.
     squeezing_to: Option<Point>,
+}
+
+/// The ways round that an agent has taken to a stop, since it was at a distance from that.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+struct Rounding {
+    to: Point,
+    distance: f64,
+    ways: u32,
 }
 
 impl Avoiding {
@@ -143,11 +154,22 @@ impl Avoiding {
         {
             return None;
         }
-        let way = way_round(cx, others, mover.position(), cx.footing(target));
+        let (here, footing) = (mover.position(), cx.footing(target));
+        let way =
+            self.may_try(here, target).then(|| way_round(cx, others, here, footing)).flatten();
         self.squeezing_to = way.is_none().then_some(target);
         let mut stops = way?;
         stops.pop_if(|last| last.point == target);
         Some(Intent::Detour(count, stops))
+    }
+
+    /// Counts one more way round. The count starts again when it has come a cell nearer.
+    fn may_try(&mut self, from: Point, to: Point) -> bool {
+        let distance = from.distance(to);
+        self.rounding.take_if(|it| it.to != to || distance <= it.distance - 1.0);
+        let rounding = self.rounding.get_or_insert(Rounding { to, distance, ways: 0 });
+        rounding.ways = rounding.ways.saturating_add(1);
+        rounding.ways <= MOST_WAYS
     }
 }
 
