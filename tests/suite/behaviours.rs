@@ -148,3 +148,30 @@ fn one_that_avoids_others_gets_past_one_that_is_stuck_between_cells() {
     assert!(dart.is_still() && dart.position() != dart.position().cell().into());
     assert_eq!((ann.state(), ann.position()), (State::Arrived, Cell::new(4, 2).into()));
 }
+
+#[test]
+fn a_key_under_a_waypoint_that_sways_is_still_taken() {
+    let legend = "[legend]\n'^' = { kind = 'door', needs = 'brass' }\n'!' = { gives = 'brass' }";
+    let key = "key = { at = [6, 1], sway = { x = { phase = 0.75 } } }";
+    let you = "name = 'you'\nat = [2, 2]\ngoal = [1, 4]\nmode = 'table'\nspeed = 25";
+    let mut sim = sim(&format!(
+        "######## / #.....!# / #......# / #^###### / #.###### / ########\n\
+         {legend}\n[waypoints]\n{key}\n[[agents]]\n{you}"
+    ));
+    let events = run(&mut sim, 200);
+    assert_eq!((count(&events, "took"), sim.agents()[0].state()), (1, State::Arrived));
+}
+
+#[test]
+fn one_that_steers_and_fits_nowhere_stays_put() {
+    for mode in ["linear", "potential"] {
+        let ox = format!("name = 'ox'\nat = [1, 1]\ngoal = [2, 2]\nsize = 2\nmode = '{mode}'");
+        let mut sim = sim(&format!("#### / #.+# / #..# / ####\n[[agents]]\n{ox}"));
+        run(&mut sim, 200);
+        _ = sim.apply(Edit::lock(sim.navigator().level(), Cell::new(2, 1), true)).unwrap();
+        sim.command(Command::Send { agent: 0, goal: Cell::new(2, 2).into() }).unwrap();
+        run(&mut sim, 200);
+        let ox = &sim.agents()[0];
+        assert_eq!((ox.position(), ox.reason().is_some()), (Cell::new(1, 1).into(), true));
+    }
+}

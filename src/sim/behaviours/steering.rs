@@ -49,6 +49,9 @@ impl Steering {
             Ok(errand) => (errand, cx.options(mode)),
             Err(reason) => return Intent::GiveUp(reason),
         };
+        if cx.finder().grid().footing(mover.position()).is_none() {
+            return Intent::GiveUp(Reason::Stuck(mover.position().cell()));
+        }
         if self.aim.is_none() && cx.router().is_errand(&via, options) {
             // What it gains at the end of one leg counts for the next.
             if !mover.stops().is_empty() {

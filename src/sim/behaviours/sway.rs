@@ -46,6 +46,7 @@ pub(in crate::sim) fn meet(mover: &Mover, cx: &Context<'_>, next: Stop) -> Inten
     else {
         return Intent::Detour(1, vec![Stop { meeting: Meeting::None, ..next }]);
     };
+    let middle = Stop { is_vital: next.is_vital, ..Stop::at(next.point) };
     let mut reach = 0.0;
     for tick in cx.tick..cx.tick + FORESIGHT {
         reach += mover.stride(cx.spec, tick);
@@ -55,10 +56,12 @@ pub(in crate::sim) fn meet(mover: &Mover, cx: &Context<'_>, next: Stop) -> Inten
         }
         let meeting = Stop { point, meeting: Meeting::At(tick, waypoint.at), ..next };
         if grid.obstacle_between(from, point).is_none() {
-            return Intent::Detour(1, vec![meeting]);
+            // A key lies still, wherever the waypoint over it is met.
+            let middle = next.is_vital.then_some(middle);
+            return Intent::Detour(1, [meeting].into_iter().chain(middle).collect());
         }
         if from.distance(next.point) + next.point.distance(point) <= reach {
-            return Intent::Detour(1, vec![Stop::at(next.point), meeting]);
+            return Intent::Detour(1, vec![middle, meeting]);
         }
     }
     // A sine passes its middle, so from there the two are sure to meet in the end.
