@@ -175,3 +175,19 @@ fn one_that_steers_and_fits_nowhere_stays_put() {
         assert_eq!((ox.position(), ox.reason().is_some()), (Cell::new(1, 1).into(), true));
     }
 }
+
+#[test]
+fn one_that_meets_a_swaying_waypoint_does_not_go_back_through_a_wall_that_has_come_since() {
+    let waypoints = "A = { sway = { x = { phase = 0.25, period = 400 } } }\nB = {}";
+    let mut sim = sim(&format!(
+        "######### / #A......# / #.####### / #B####### / #########\n[waypoints]\n{waypoints}\n\
+         [[agents]]\nname = 'you'\nat = [7, 1]\nmode = 'walk'\npause = 1"
+    ));
+    run(&mut sim, 30);
+    assert!(sim.agents()[0].position().x > 5.0);
+    _ = sim.apply(Edit::paint(sim.navigator().level(), [Cell::new(3, 1)], '#')).unwrap();
+    for _ in 0..300 {
+        sim.tick();
+        assert!(sim.agents()[0].position().x >= 3.5);
+    }
+}

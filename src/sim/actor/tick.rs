@@ -57,6 +57,9 @@ impl Actor {
         if let Some(&next) = self.mover.stops().front().filter(|_| !self.mover.is_pausing())
             && (next.meeting == Meeting::Open || self.mover.anchor().is_some())
         {
+            if sway::is_cut_off(&self.mover, cx, next) {
+                return self.plan_again();
+            }
             self.obey(sway::meet(&self.mover, cx, next), cx);
             self.mover.forget_anchor();
         }

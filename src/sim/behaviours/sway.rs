@@ -25,6 +25,16 @@ pub(in crate::sim) fn position(grid: &Grid, waypoint: &WaypointSpec, tick: u64) 
     if grid.has_sides() && grid.obstacle_between(point, middle).is_some() { middle } else { point }
 }
 
+/// Whether an edit has left an agent that has met a waypoint with no way on to its next stop,
+/// neither straight nor by that waypoint's middle.
+pub(in crate::sim) fn is_cut_off(mover: &Mover, cx: &Context<'_>, next: Stop) -> bool {
+    let Some(middle) = mover.anchor().map(Point::from) else { return false };
+    let (finder, here) = (cx.finder(), mover.position());
+    let is_barred = |from, to| finder.grid().obstacle_between(from, to).is_some();
+    let onward = next.portal.map_or(next.point, |portal| portal.from.into());
+    is_barred(here, onward) && (is_barred(here, middle) || is_barred(middle, onward))
+}
+
 /// For an agent that is about to make for its next stop.
 pub(in crate::sim) fn meet(mover: &Mover, cx: &Context<'_>, next: Stop) -> Intent {
     let (from, finder) = (mover.position(), cx.finder());

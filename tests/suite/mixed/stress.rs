@@ -131,9 +131,10 @@ impl Game {
             for ((agent, before), stood) in self.sim.agents().iter().zip(before).zip(&mut stood) {
                 *stood = if agent.position() == before { *stood + 1 } else { 0 };
             }
-            // One that fires is never still, so it is taken to have stopped after a second.
+            // One that fires is never still, so it has stopped once it has stood for longer than
+            // one that steers waits for a way to clear.
             let is_busy = |(it, &stood): (&Agent, &usize)| {
-                let has_stopped = it.is_still() || it.spec().fire.is_some() && stood > 50;
+                let has_stopped = it.is_still() || it.spec().fire.is_some() && stood > 100;
                 it.goal().is_some() && !has_stopped && !chases(it)
             };
             busy = self.sim.agents().iter().zip(&stood).position(is_busy);
