@@ -97,7 +97,7 @@ impl Cast {
             parts.push((spec.clone(), actor));
         }
         for (agent, extra) in added.into_iter().zip(extras) {
-            let is_in_crowd = matches!(extra, Extra::InCrowd(..)) && agent.mode() == Mode::Crowd;
+            let is_in_crowd = matches!(extra, Extra::InCrowd(..));
             let stays = specs.is_empty() || is_in_crowd && !now.contains_key(agent.name());
             numbers.push(stays.then_some(parts.len()));
             if stays {

@@ -1,7 +1,7 @@
 //! What agents do when the way is barred by a window, a wall or one another, and how games end.
 
 use bungalow::grid::{Cell, Point};
-use bungalow::level::Edit;
+use bungalow::level::{Edit, Mode};
 use bungalow::sim::{Agent, Command, Event, EventKind, Fate, Sim, State};
 
 use crate::support::{case, run, sim};
@@ -190,4 +190,40 @@ fn one_that_meets_a_swaying_waypoint_does_not_go_back_through_a_wall_that_has_co
         sim.tick();
         assert!(sim.agents()[0].position().x >= 3.5);
     }
+}
+
+#[test]
+fn a_key_press_does_not_take_the_player_through_a_portal_that_has_gone() {
+    let portal = "[[portals]]\nfrom = [1, 0]\nto = [3, 0]\ncost = 4";
+    let mut sim = sim(&format!("@.#.\n{portal}\n[[agents]]\nname = 'you'\nmode = 'player'"));
+    sim.command(Command::Send { agent: 0, goal: Cell::new(3, 0).into() }).unwrap();
+    while sim.agents()[0].position().x < 1.0 {
+        sim.tick();
+    }
+    let edit = Edit::settings(sim.navigator().level(), |it| it.portals.clear());
+    _ = sim.navigator_mut().apply(edit).unwrap();
+    sim.command(Command::Step { agent: 0, dx: 0, dy: 0 }).unwrap();
+    run(&mut sim, 100);
+    assert_eq!(sim.agents()[0].position(), Cell::new(1, 0).into());
+}
+
+#[test]
+fn an_added_agent_outlasts_an_edit_in_any_mode() {
+    let mut sim = sim("@...\n[[agents]]\nname = 'you'");
+    sim.command(Command::AddCrowd(1)).unwrap();
+    sim.command(Command::SetMode { agent: 1, mode: Mode::AStar }).unwrap();
+    _ = sim.apply(Edit::settings(sim.navigator().level(), |it| it.agents[0].speed = 3.0)).unwrap();
+    assert_eq!(sim.agents().iter().map(Agent::name).collect::<Vec<_>>(), ["you", "c1"]);
+}
+
+#[test]
+fn a_step_past_a_corner_may_follow_a_swaying_waypoint() {
+    let you = "name = 'you'\nat = [0, 1]\ngoal = [2, 0]\nmode = 'table'\npause = 0.1";
+    let mut sim = sim(&format!(
+        "##. / ..#\n[map]\nversion = 1\ndiagonals = 'any'\n\
+         [waypoints]\nA = {{ at = [1, 1], sway = {{ x = true }} }}\n[[agents]]\n{you}"
+    ));
+    let events = run(&mut sim, 200);
+    assert!(count(&events, "waypoint") > 0);
+    assert_eq!(sim.agents()[0].state(), State::Arrived);
 }

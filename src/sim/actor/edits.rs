@@ -81,6 +81,13 @@ impl Actor {
             .is_some_and(|doubt| cx.planner.has_allowance() || doubt.is_urgent(&self.mover, cx))
     }
 
+    /// A key press builds on the player's course, so it can't wait for a cut in that to be settled.
+    pub(super) fn stop_short_of_cut(&mut self, cx: &Context<'_>) {
+        if matches!(self.doubt, Some(Doubt::Cut(_))) {
+            self.take_course(cx, player::stop_short(&self.mover, cx));
+        }
+    }
+
     pub(super) fn think_again(&mut self, cx: &mut Context<'_>) {
         let mover = &self.mover;
         let obstacle =

@@ -217,6 +217,7 @@ impl Actor {
     }
 
     pub(super) fn step(&mut self, cx: &mut Context<'_>, dx: i32, dy: i32) {
+        self.stop_short_of_cut(cx);
         let (stops, is_legal) = player::step(&self.mover, cx, dx, dy);
         self.take_course(cx, stops);
         if (dx, dy) == (0, 0) {
@@ -228,6 +229,7 @@ impl Actor {
 
     /// False if it stands on no portal that leads there.
     pub(super) fn take_portal(&mut self, cx: &Context<'_>, to: Option<Cell>) -> bool {
+        self.stop_short_of_cut(cx);
         player::take_portal(&self.mover, cx, to).map(|stops| self.take_course(cx, stops)).is_some()
     }
 

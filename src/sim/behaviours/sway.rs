@@ -28,11 +28,12 @@ pub(in crate::sim) fn position(grid: &Grid, waypoint: &WaypointSpec, tick: u64) 
 /// Whether an edit has left an agent that has met a waypoint with no way on to its next stop,
 /// neither straight nor by that waypoint's middle.
 pub(in crate::sim) fn is_cut_off(mover: &Mover, cx: &Context<'_>, next: Stop) -> bool {
-    let Some(middle) = mover.anchor().map(Point::from) else { return false };
-    let (finder, here) = (cx.finder(), mover.position());
-    let is_barred = |from, to| finder.grid().obstacle_between(from, to).is_some();
+    let Some(middle) = mover.anchor() else { return false };
+    let finder = cx.finder();
+    let is_barred = |to| finder.grid().obstacle_between(mover.position(), to).is_some();
     let onward = next.portal.map_or(next.point, |portal| portal.from.into());
-    is_barred(here, onward) && (is_barred(here, middle) || is_barred(middle, onward))
+    is_barred(onward)
+        && (is_barred(middle.into()) || !finder.grid().can_walk(middle, onward.cell()))
 }
 
 /// For an agent that is about to make for its next stop.
