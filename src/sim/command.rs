@@ -122,11 +122,9 @@ impl Sim {
             Command::Step { agent, dx, dy } => {
                 self.order(agent, |actor, cx| actor.step(cx, dx.signum(), dy.signum()))
             }
-            Command::TakePortal { agent, to } => {
-                let mut is_taken = false;
-                self.order(agent, |actor, cx| is_taken = actor.take_portal(cx, to))?;
-                is_taken.then_some(()).ok_or(CommandError::NoPortal)
-            }
+            Command::TakePortal { agent, to } => self.try_order(agent, |actor, cx| {
+                actor.take_portal(cx, to).then_some(()).ok_or(CommandError::NoPortal)
+            }),
             Command::Put { agent, cell } => self.order(agent, |actor, cx| {
                 actor.stand(cx.spec);
                 actor.put(cx.navigator.grid().size().clamp(cell));
@@ -170,10 +168,21 @@ impl Sim {
         index: usize,
         change: impl FnOnce(&mut Actor, &mut Context<'_>),
     ) -> Result<(), CommandError> {
+        self.try_order(index, |actor, cx| {
+            change(actor, cx);
+            Ok(())
+        })
+    }
+
+    fn try_order(
+        &mut self,
+        index: usize,
+        change: impl FnOnce(&mut Actor, &mut Context<'_>) -> Result<(), CommandError>,
+    ) -> Result<(), CommandError> {
         let agent = self.agents.get_mut(index).ok_or(CommandError::NoAgent(index))?;
         let (was_in_crowd, mut world) = (agent.is_in_crowd(), self.shared.world(&self.navigator));
         let (actor, mut cx) = agent.act(&mut world, index);
-        change(actor, &mut cx);
+        change(actor, &mut cx)?;
         if was_in_crowd || agent.is_in_crowd() {
             self.crowd.disband();
         }

@@ -227,3 +227,23 @@ fn a_step_past_a_corner_may_follow_a_swaying_waypoint() {
     assert!(count(&events, "waypoint") > 0);
     assert_eq!(sim.agents()[0].state(), State::Arrived);
 }
+
+#[test]
+fn one_that_finds_its_goal_taken_does_not_stand_where_it_could_not_get_back() {
+    let you = "[[agents]]\nname = 'you'\nat = [0, 0]\ngoal = [1, 0]\navoid = true";
+    let still = |name, x| format!("[[agents]]\nname = '{name}'\nat = [{x}, 0]\n");
+    let mut sim =
+        sim(&format!("..→.\n{you}\n{}", [still("a", 0), still("b", 1), still("c", 2)].concat()));
+    run(&mut sim, 200);
+    assert_eq!(sim.agents()[0].state(), State::Arrived);
+    assert!(sim.agents()[0].position().x < 2.0);
+}
+
+#[test]
+fn a_portal_that_is_refused_changes_nothing() {
+    let you = "[[agents]]\nname = 'you'\nat = [1, 0]\ngoal = [1, 0]\nmode = 'player'";
+    let mut sim = sim(&format!("...\n[[agents]]\nname = 'dog'\nat = [0, 0]\nhunts = 'you'\n{you}"));
+    let mut untouched = sim.clone();
+    sim.command(Command::TakePortal { agent: 1, to: None }).unwrap_err();
+    assert_eq!(run(&mut sim, 20), run(&mut untouched, 20));
+}

@@ -8,6 +8,7 @@ use crate::sim::behaviours::{Hunt, errand, player};
 use crate::sim::context::Context;
 use crate::sim::course::Finish;
 use crate::sim::doubt::{Doubt, obstacle};
+use crate::sim::mover::Mover;
 use crate::waypoints::WaypointId;
 
 impl Actor {
@@ -81,11 +82,14 @@ impl Actor {
             .is_some_and(|doubt| cx.planner.has_allowance() || doubt.is_urgent(&self.mover, cx))
     }
 
-    /// A key press builds on the player's course, so it can't wait for a cut in that to be settled.
-    pub(super) fn stop_short_of_cut(&mut self, cx: &Context<'_>) {
+    /// The player's course as a key press builds on it, which can't wait for a cut to be settled.
+    pub(super) fn short_of_cut(&self, cx: &Context<'_>) -> Mover {
+        let mut mover = self.mover.clone();
         if matches!(self.doubt, Some(Doubt::Cut(_))) {
-            self.take_course(cx, player::stop_short(&self.mover, cx));
+            mover.drop_course();
+            mover.extend(cx.finder().grid(), player::stop_short(&self.mover, cx), None);
         }
+        mover
     }
 
     pub(super) fn think_again(&mut self, cx: &mut Context<'_>) {

@@ -217,8 +217,7 @@ impl Actor {
     }
 
     pub(super) fn step(&mut self, cx: &mut Context<'_>, dx: i32, dy: i32) {
-        self.stop_short_of_cut(cx);
-        let (stops, is_legal) = player::step(&self.mover, cx, dx, dy);
+        let (stops, is_legal) = player::step(&self.short_of_cut(cx), cx, dx, dy);
         self.take_course(cx, stops);
         if (dx, dy) == (0, 0) {
             self.mover.wait((1.0 / self.mover.stride(cx.spec, cx.tick).max(0.01)).ceil() as u32);
@@ -229,8 +228,9 @@ impl Actor {
 
     /// False if it stands on no portal that leads there.
     pub(super) fn take_portal(&mut self, cx: &Context<'_>, to: Option<Cell>) -> bool {
-        self.stop_short_of_cut(cx);
-        player::take_portal(&self.mover, cx, to).map(|stops| self.take_course(cx, stops)).is_some()
+        player::take_portal(&self.short_of_cut(cx), cx, to)
+            .map(|stops| self.take_course(cx, stops))
+            .is_some()
     }
 
     /// For when it or the legend has been rewritten, given the names that the keys had.

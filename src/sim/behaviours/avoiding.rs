@@ -207,7 +207,8 @@ fn way_round(
     Some(along_cells(grid, from, &way?.0))
 }
 
-/// Of the free cells that are nearest to a goal by walking, the nearest to the agent.
+/// Of the free cells that are nearest to a goal by a walk that goes both ways, the nearest to
+/// the agent.
 fn nearest_free(
     cx: &mut Context<'_>,
     grid: &Grid,
@@ -215,7 +216,7 @@ fn nearest_free(
     here: Point,
     is_free: impl Fn(Cell) -> bool,
 ) -> Option<Cell> {
-    let onward = |&at: &Cell| on_foot(grid, at);
+    let onward = |&at: &Cell| on_foot(grid, at).filter(move |&(next, _)| grid.is_move(next, at));
     let most = if cx.planner.budget() == 0 { 0 } else { MOST_CELLS };
     let around = dijkstra_reach(&goal, onward).take(most).inspect(|_| cx.planner.spend(1));
     let mut around = around.skip_while(|it| !is_free(it.node));
