@@ -247,3 +247,12 @@ fn a_portal_that_is_refused_changes_nothing() {
     sim.command(Command::TakePortal { agent: 1, to: None }).unwrap_err();
     assert_eq!(run(&mut sim, 20), run(&mut untouched, 20));
 }
+
+#[test]
+fn a_key_taken_in_a_tick_counts_for_the_next_leg_of_that_tick() {
+    let legend = "[legend]\n'^' = { kind = 'door', needs = 'brass' }\n'!' = { gives = 'brass' }";
+    let you = "name = 'you'\nmode = 'patrol'\npatrol = [[2, 0], [3, 0]]\nspeed = 130";
+    let mut sim = sim(&format!("@!^.\n{legend}\n[[agents]]\n{you}"));
+    let events = run(&mut sim, 20);
+    assert_eq!((count(&events, "took"), count(&events, "stuck")), (1, 0));
+}

@@ -108,6 +108,7 @@ impl Actor {
             let is_unplanned = self.progress == Progress::Unplanned;
             if !(is_unplanned || self.progress == Progress::Underway)
                 || !self.mover.runs_out(stride)
+                || self.comes_to_key(cx, stride)
             {
                 return;
             }
@@ -146,6 +147,12 @@ impl Actor {
                 return;
             }
         }
+    }
+
+    /// Whether a key that it lacks lies within a distance. The next leg has to wait for that.
+    fn comes_to_key(&self, cx: &Context<'_>, distance: f64) -> bool {
+        let is_new = |cell| !cx.keys.contains(cx.finder().grid().gives().get(cell));
+        self.gains.are_to_be_had(cx) && self.mover.cells_ahead(distance).any(is_new)
     }
 
     /// The player's goal only says when it has arrived.
