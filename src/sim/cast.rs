@@ -97,8 +97,8 @@ impl Cast {
             parts.push((spec.clone(), actor));
         }
         for (agent, extra) in added.into_iter().zip(extras) {
-            let is_in_crowd = matches!(extra, Extra::InCrowd(..));
-            let stays = specs.is_empty() || is_in_crowd && !now.contains_key(agent.name());
+            let joined_as_crowd = matches!(extra, Extra::InCrowd(..));
+            let stays = specs.is_empty() || joined_as_crowd && !now.contains_key(agent.name());
             numbers.push(stays.then_some(parts.len()));
             if stays {
                 parts.push(agent.into_parts());

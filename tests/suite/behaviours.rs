@@ -4,7 +4,7 @@ use bungalow::grid::{Cell, Point};
 use bungalow::level::{Edit, Mode};
 use bungalow::sim::{Agent, Command, Event, EventKind, Fate, Sim, State};
 
-use crate::support::{case, run, sim};
+use crate::support::{KEYS, case, run, sim};
 
 fn open(name: &str) -> Sim {
     sim(&std::fs::read_to_string(case(&format!("agents/{name}.map"))).unwrap())
@@ -135,12 +135,11 @@ fn one_that_avoids_others_comes_to_rest_though_a_pursuer_takes_every_cell_that_i
 
 #[test]
 fn one_that_avoids_others_gets_past_one_that_is_stuck_between_cells() {
-    let legend = "[legend]\n'^' = { kind = 'door', needs = 'brass' }\n'!' = { gives = 'brass' }";
     let dart = "name = 'dart'\nat = [1, 1]\nvia = [[3, 1]]\ngoal = [1, 2]\nmode = 'linear'";
     let ann = "name = 'ann'\nat = [1, 2]\ngoal = [4, 2]\nmode = 'astar'\navoid = true";
     let mut sim = sim(&format!(
         "####### / #.→...# / #..^!~# / #.....# / #....## / #!....# / #######\n\
-         [map]\nversion = 1\ndiagonals = 'any'\n{legend}\n\
+         [map]\nversion = 1\ndiagonals = 'any'{KEYS}\
          [[agents]]\n{dart}\nspeed = 130\n[[agents]]\n{ann}\nspeed = 25"
     ));
     run(&mut sim, 200);
@@ -151,12 +150,11 @@ fn one_that_avoids_others_gets_past_one_that_is_stuck_between_cells() {
 
 #[test]
 fn a_key_under_a_waypoint_that_sways_is_still_taken() {
-    let legend = "[legend]\n'^' = { kind = 'door', needs = 'brass' }\n'!' = { gives = 'brass' }";
     let key = "key = { at = [6, 1], sway = { x = { phase = 0.75 } } }";
     let you = "name = 'you'\nat = [2, 2]\ngoal = [1, 4]\nmode = 'table'\nspeed = 25";
     let mut sim = sim(&format!(
         "######## / #.....!# / #......# / #^###### / #.###### / ########\n\
-         {legend}\n[waypoints]\n{key}\n[[agents]]\n{you}"
+         {KEYS}[waypoints]\n{key}\n[[agents]]\n{you}"
     ));
     let events = run(&mut sim, 200);
     assert_eq!((count(&events, "took"), sim.agents()[0].state()), (1, State::Arrived));
@@ -250,9 +248,8 @@ fn a_portal_that_is_refused_changes_nothing() {
 
 #[test]
 fn a_key_taken_in_a_tick_counts_for_the_next_leg_of_that_tick() {
-    let legend = "[legend]\n'^' = { kind = 'door', needs = 'brass' }\n'!' = { gives = 'brass' }";
     let you = "name = 'you'\nmode = 'patrol'\npatrol = [[2, 0], [3, 0]]\nspeed = 130";
-    let mut sim = sim(&format!("@!^.\n{legend}\n[[agents]]\n{you}"));
+    let mut sim = sim(&format!("@!^.{KEYS}[[agents]]\n{you}"));
     let events = run(&mut sim, 20);
     assert_eq!((count(&events, "took"), count(&events, "stuck")), (1, 0));
 }

@@ -8,10 +8,8 @@ use bungalow::sim::{Command, CommandError, EventKind, Fate};
 use proptest::prelude::*;
 
 use crate::mixed::{Mixed, mixed};
-use crate::support::{case, level, navigator, run, seeded, sim};
+use crate::support::{KEYS, case, level, navigator, run, seeded, sim};
 
-const KEYS: &str =
-    "\n[legend]\n'!' = { gives = 'brass' }\n'^' = { kind = 'door', needs = 'brass' }\n";
 const STAIRS: &str = "\n[[portals]]\nfrom = 'A'\nto = 'B'\nname = 'stairs'\n";
 
 fn why(map: &str, options: impl Fn(&Navigator) -> RouteOptions) -> String {

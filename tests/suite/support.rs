@@ -28,6 +28,10 @@ pub(crate) fn sim(text: &str) -> Sim {
     Sim::new(navigator(text), 0)
 }
 
+/// A legend with a key, `!`, and the door that it opens, `^`.
+pub(crate) const KEYS: &str =
+    "\n[legend]\n'!' = { gives = 'brass' }\n'^' = { kind = 'door', needs = 'brass' }\n";
+
 /// A file of `tests/cases`.
 pub(crate) fn case(name: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/cases").join(name)
