@@ -28,19 +28,11 @@
 //! There is no terminal, clock or global state here. A long job advances by a given amount of
 //! work, and chance comes from a seed. Set `default-features = false` to leave out the program.
 
-pub mod analysis;
-mod cache;
-pub mod crowd;
 pub mod formats;
-pub mod grid;
-pub mod level;
-pub mod motion;
-pub mod navigator;
-pub mod search;
-pub mod sight;
-pub mod sim;
-mod version;
-pub mod waypoints;
+
+pub use bungalow_core::{
+    analysis, crowd, grid, level, motion, navigator, search, sight, sim, waypoints,
+};
 
 /// The manual's Rust is run as tests.
 #[cfg(doctest)]

@@ -3,7 +3,5 @@
 
 #[cfg(feature = "cli")]
 mod answers;
-mod api;
-mod api_0_2;
 mod program;
 mod stored;

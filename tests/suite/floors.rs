@@ -10,7 +10,7 @@ use pathfinding::prelude::strongly_connected_components;
 
 use self::uses::Modules;
 
-const FLOORS: &[&[&str]] = &[
+const CORE_FLOORS: &[&[&str]] = &[
     &["cache", "version"],
     &["grid"],
     &["search", "sight"],
@@ -19,13 +19,11 @@ const FLOORS: &[&[&str]] = &[
     &["navigator"],
     &["sim"],
     &["analysis"],
-    &["formats"],
-    // The program. It is another crate, so it reaches the library only as a game would.
-    &["store", "comparison"],
-    &["tui"],
-    &["cli"],
-    &["lib", "main"],
+    &["lib"],
 ];
+
+const PROGRAM_FLOORS: &[&[&str]] =
+    &[&["formats"], &["store", "comparison"], &["tui"], &["cli"], &["lib", "main"]];
 
 const SCREEN_FLOORS: &[&[&str]] = &[
     &["key"],
@@ -87,7 +85,8 @@ fn check(folder: &str, prefix: &str, floors: &[&[&str]]) {
 
 #[test]
 fn no_module_uses_its_own_floor_or_one_above() {
-    check("src", "crate::", FLOORS);
+    check("crates/core/src", "crate::", CORE_FLOORS);
+    check("src", "crate::", PROGRAM_FLOORS);
     check("src/tui", "crate::tui::", SCREEN_FLOORS);
 }
 
@@ -116,8 +115,10 @@ fn circles(source: &Path) -> Vec<String> {
 
 #[test]
 fn no_files_of_a_folder_use_each_other_in_a_circle() {
-    let circles = circles(&Path::new(env!("CARGO_MANIFEST_DIR")).join("src"));
-    assert!(circles.is_empty(), "{circles:#?}");
+    for source in ["crates/core/src", "crates/formats/src", "src"] {
+        let circles = circles(&Path::new(env!("CARGO_MANIFEST_DIR")).join(source));
+        assert!(circles.is_empty(), "{source}: {circles:#?}");
+    }
 }
 
 #[test]

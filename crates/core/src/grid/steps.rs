@@ -1,0 +1,137 @@
+//! Where an agent can go next. Every search, field, link and mover asks here.
+
+use std::borrow::Cow;
+
+use super::portal::starting_on;
+use super::{Cell, Cost, Direction, Grid, Hop, Moves, Side};
+
+/// Whether steps are followed the way that they are taken, or back to where they come from.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Flow {
+    /// The steps that leave the cell.
+    #[default]
+    Away,
+    /// The steps that enter the cell.
+    Towards,
+}
+
+/// A legal step, seen from one of its ends.
+#[derive(Clone, Copy, Debug)]
+pub struct Step {
+    /// The other end.
+    pub cell: Cell,
+    /// What the step costs, in fixed point.
+    pub cost: u64,
+    /// The way that the other end lies, or `None` through a portal.
+    pub(crate) direction: Option<Direction>,
+}
+
+impl Grid {
+    /// The cells that one legal step leads to, through a portal too.
+    pub fn neighbours(&self, cell: Cell) -> impl Iterator<Item = Cell> + use<> {
+        let exits: Vec<_> = self.hops_at(cell, Flow::Away).map(|hop| hop.to).collect();
+        self.moves(cell).iter().map(move |direction| cell.step(direction)).chain(exits)
+    }
+
+    /// Whether `to` is one legal step from `from`, through a portal or not.
+    pub fn can_step(&self, from: Cell, to: Cell) -> bool {
+        self.is_move(from, to) || self.hop(from, to).is_some()
+    }
+
+    /// Whether a step that is legal is a straight one, or one through a portal.
+    pub(crate) fn is_four_way(&self, from: Cell, to: Cell) -> bool {
+        from.x.abs_diff(to.x) + from.y.abs_diff(to.y) == 1 || self.hop(from, to).is_some()
+    }
+
+    /// Whether a step is legal without a portal.
+    pub(crate) fn is_move(&self, from: Cell, to: Cell) -> bool {
+        Direction::between(from, to).is_some_and(|direction| self.moves(from).contains(direction))
+    }
+
+    /// The steps that leave a cell, or those that enter it.
+    #[inline]
+    pub fn steps(&self, cell: Cell, flow: Flow) -> impl Iterator<Item = Step> {
+        let moves = if flow == Flow::Away { self.moves(cell) } else { self.moves_into(cell) };
+        let (size, surfaces) = (self.size(), self.rows().0);
+        let walked = moves.iter().map(move |direction| {
+            let next = cell.step(direction);
+            let [a, b] = [cell, next].map(|end| surfaces[size.at(end)].raw_cost());
+            let cost = Cost::step(a, b, direction.is_diagonal());
+            Step { cell: next, cost, direction: Some(direction) }
+        });
+        let hops = self.hops_at(cell, flow);
+        walked.chain(hops.map(|hop| Step { cell: hop.to, cost: hop.cost, direction: None }))
+    }
+
+    /// The cells that a step joins to a cell, whichever way it runs. One may come twice.
+    pub(crate) fn adjoining(&self, cell: Cell) -> impl Iterator<Item = Cell> {
+        let moves = Moves(self.moves(cell).0 | self.moves_into(cell).0);
+        let hops = self.hops_at(cell, Flow::Away).chain(self.hops_at(cell, Flow::Towards));
+        moves.iter().map(move |direction| cell.step(direction)).chain(hops.map(|hop| hop.to))
+    }
+
+    /// The directions of the neighbours that can step to a cell.
+    #[inline]
+    pub(crate) fn moves_into(&self, cell: Cell) -> Moves {
+        if !self.has_sides() {
+            return self.moves(cell);
+        }
+        let leads_here = |way: &Direction| self.moves(cell.step(*way)).contains(way.opposite());
+        Moves(Direction::ALL.into_iter().filter(leads_here).map(|way| 1 << way.index()).sum())
+    }
+
+    /// The ways through portals that are open from a cell, or, reversed, to it.
+    #[inline]
+    pub(crate) fn hops_at(&self, cell: Cell, flow: Flow) -> impl Iterator<Item = Hop> {
+        let is_open = |hop: &Hop| self.is_walkable(hop.from) && self.is_walkable(hop.to);
+        starting_on(self.sorted_hops(flow == Flow::Towards), cell).filter(is_open)
+    }
+
+    /// Every way through a portal, whether its ends are walkable or not.
+    #[inline]
+    pub(crate) fn hops(&self) -> &[Hop] {
+        self.sorted_hops(false)
+    }
+
+    pub(crate) fn hop(&self, from: Cell, to: Cell) -> Option<Hop> {
+        self.hops_at(from, Flow::Away).find(|hop| hop.to == to)
+    }
+
+    /// Whether steps go only to neighbours, and each can be taken back.
+    #[inline]
+    pub(crate) fn is_flat(&self) -> bool {
+        !self.has_sides() && self.hops().is_empty()
+    }
+
+    /// The grid with no portals, and with no step that can't be taken back.
+    pub(crate) fn two_way(&self) -> Cow<'_, Self> {
+        if self.is_flat() {
+            return Cow::Borrowed(self);
+        }
+        let grid = self.map(|cell, tile| {
+            let faces_a_bar = |side: &Side| self.tile(side.of(cell)).bars(side.opposite());
+            Side::ALL
+                .into_iter()
+                .filter(faces_a_bar)
+                .fold(tile, |it, side| it.with_no_entry(side, true))
+        });
+        Cow::Owned(grid.with_portals([]))
+    }
+
+    /// The cost of a legal step: of two between the same cells, the cheaper.
+    pub(crate) fn step_cost(&self, from: Cell, to: Cell) -> u64 {
+        self.hop_taken(from, to).map_or_else(|| self.move_cost(from, to), |hop| hop.cost)
+    }
+
+    /// The portal that a legal step goes through, if it does. Unlike a leg, a step can't go straight
+    /// to a cell that is no neighbour.
+    pub(crate) fn hop_taken(&self, from: Cell, to: Cell) -> Option<Hop> {
+        self.hop(from, to)
+            .filter(|hop| !self.is_move(from, to) || hop.cost < self.move_cost(from, to))
+    }
+
+    fn move_cost(&self, from: Cell, to: Cell) -> u64 {
+        let diagonal = from.x != to.x && from.y != to.y;
+        Cost::step(self.tile(from).raw_cost(), self.tile(to).raw_cost(), diagonal)
+    }
+}

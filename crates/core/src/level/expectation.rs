@@ -1,0 +1,95 @@
+//! What the author expects of a level, for the checker to hold it to.
+
+use super::fields::field;
+use super::{Field, Fields, Mode, Place, Value};
+
+/// One `[[expect]]`: about a route, or about the playtest.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Expectation {
+    /// The route's start, any places on its way, and its goal; or none.
+    pub route: Vec<Place>,
+    /// The name of the agent whose way of moving the route is for.
+    pub agent: Option<String>,
+    /// The route's mode; A* by default.
+    pub mode: Option<Mode>,
+    /// The most that the route may cost.
+    pub at_most: Option<f64>,
+    /// The least that it may cost.
+    pub at_least: Option<f64>,
+    /// Whether it gets to its goal, which it must by default.
+    pub reachable: Option<bool>,
+    /// Whether the player can get to its goal unseen.
+    pub unseen: Option<bool>,
+    /// The seconds that it has for that.
+    pub within: Option<f64>,
+    /// The greatest share of blind runs that may go unseen.
+    pub blind_at_most: Option<f64>,
+    /// The seed of a walk or a playtest.
+    pub seed: u64,
+}
+
+impl Expectation {
+    /// A key that does not go with the others, and why.
+    pub(super) fn misfit(&self) -> Option<(&'static str, &'static str)> {
+        let is_route = !self.route.is_empty();
+        let has_cost = self.at_most.is_some() || self.at_least.is_some();
+        let is_set = |key: &&str| self.written().iter().any(|written| written.0 == *key);
+        let of_routes = ["as", "mode", "at_most", "at_least", "reachable"].into_iter().find(is_set);
+        let of_playtests = ["unseen", "within", "blind_at_most"].into_iter().find(is_set);
+        match (of_routes, of_playtests) {
+            (_, Some(key)) if is_route => {
+                Some((key, "is about the playtest, and can't stand with `route`"))
+            }
+            (Some(key), _) if !is_route => Some((key, "needs a `route`")),
+            (_, None) if !is_route => Some(("route", "or `unseen` must say what is expected")),
+            _ if self.within.is_some() && self.unseen.is_none() => {
+                Some(("within", "needs `unseen`"))
+            }
+            _ if has_cost && self.reachable == Some(false) => {
+                Some(("reachable", "is false, so the route has no cost"))
+            }
+            _ => None,
+        }
+    }
+}
+
+fn route(value: &Value) -> Result<Vec<Place>, String> {
+    let places = value.list(Value::place).ok().filter(|places| (2..=258).contains(&places.len()));
+    places
+        .ok_or_else(|| "a list of 2 to 258 places, such as [\"Kitchen\", \"Bathroom\"]".to_owned())
+}
+
+fn routing_mode(value: &Value) -> Result<Mode, &'static str> {
+    let mode = value.name().ok().and_then(|word| word.parse().ok());
+    mode.filter(|mode| Mode::ROUTING.contains(mode))
+        .ok_or("one of: astar, table, walk, linear, potential")
+}
+
+impl super::fields::sealed::Sealed for Expectation {}
+
+impl Fields for Expectation {
+    #[rustfmt::skip]
+    const FIELDS: &'static [Field<Self>] = &[
+        field!("route", "the route's start, any places on its way, and its goal",
+            |e| (!e.route.is_empty()).then(|| Value::List(e.route.iter().map(Value::from).collect())),
+            |v| e.route = route(v)?),
+        field!("as", "the agent whose size, costs, keys and turn cost the route goes by",
+            |e| e.agent.as_deref().map(Value::from), |v| e.agent = Some(v.name()?)),
+        field!("mode", "how the route is found: astar, table, walk, linear or potential",
+            |e| e.mode.map(|mode| mode.name().into()), |v| e.mode = Some(routing_mode(v)?)),
+        field!("at_most", "the most that the route may cost",
+            |e| e.at_most.map(Value::from), |v| e.at_most = Some(v.number(0.0..=1e12)?)),
+        field!("at_least", "the least that the route may cost",
+            |e| e.at_least.map(Value::from), |v| e.at_least = Some(v.number(0.0..=1e12)?)),
+        field!("reachable", "whether the route gets to its goal",
+            |e| e.reachable.map(Value::from), |v| e.reachable = Some(v.flag()?)),
+        field!("unseen", "whether the player can get to its goal unseen",
+            |e| e.unseen.map(Value::from), |v| e.unseen = Some(v.flag()?)),
+        field!("within", "the seconds that the player has for that",
+            |e| e.within.map(Value::from), |v| e.within = Some(v.number(0.02..=3600.0)?)),
+        field!("blind_at_most", "the greatest share of blind runs that may go unseen",
+            |e| e.blind_at_most.map(Value::from), |v| e.blind_at_most = Some(v.number(0.0..=1.0)?)),
+        field!("seed", "the seed of a walk or a playtest",
+            |e| Some((e.seed as f64).into()), |v| e.seed = v.whole(0..=i32::MAX)? as u64),
+    ];
+}

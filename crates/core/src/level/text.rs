@@ -1,0 +1,90 @@
+//! Names in messages: made safe to print, matched without regard to case, and corrected.
+
+use std::str::FromStr;
+
+use crate::grid::{Diagonals, Kind};
+
+/// The text with `�` in place of each character that could steer a terminal.
+pub fn printable(text: &str) -> String {
+    let steers =
+        |c: char| c.is_control() || matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
+    text.chars().map(|c| if steers(c) { char::REPLACEMENT_CHARACTER } else { c }).collect()
+}
+
+/// A name as it stands in a message: in backticks, printable, and cut if it is huge.
+pub fn quoted(name: &str) -> String {
+    match name.char_indices().nth(60) {
+        Some((end, _)) => format!("`{}…`", printable(&name[..end])),
+        None => format!("`{}`", printable(name)),
+    }
+}
+
+/// Whether two names are equal but for their case.
+pub fn same_name(a: &str, b: &str) -> bool {
+    a.chars().flat_map(char::to_lowercase).eq(b.chars().flat_map(char::to_lowercase))
+}
+
+/// The first twenty names, with commas between.
+pub fn listing<'a>(names: impl IntoIterator<Item = &'a str>) -> String {
+    let mut names = names.into_iter();
+    let shown = names.by_ref().take(20).map(quoted).collect::<Vec<_>>().join(", ").replace('`', "");
+    match names.count() {
+        0 if shown.is_empty() => "(none)".to_owned(),
+        0 => shown,
+        more => format!("{shown} and {more} more"),
+    }
+}
+
+/// Advice for an unknown word: the nearest known one if any is near, or else all of them.
+pub fn did_you_mean<'a>(word: &str, known: impl IntoIterator<Item = &'a str> + Clone) -> String {
+    let word: String = word.to_lowercase().chars().take(60).collect();
+    let near = known.clone().into_iter().filter(|name| name.len() < 240);
+    let nearest = near
+        .map(|name| (strsim::osa_distance(&word, &name.to_lowercase()), name))
+        .min_by_key(|near| near.0);
+    match nearest {
+        Some((distance, name)) if distance <= (word.len() + 1) / 3 => {
+            format!("did you mean {}?", quoted(name))
+        }
+        _ => format!("use one of: {}", listing(known)),
+    }
+}
+
+/// A word that is none of those allowed.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("unknown {what} {word}; {advice}")]
+pub struct UnknownWord {
+    what: &'static str,
+    word: String,
+    advice: String,
+}
+
+/// The option whose name is `word`, in any case.
+pub fn choose<T: Copy>(
+    what: &'static str,
+    word: &str,
+    options: &[T],
+    name: fn(T) -> &'static str,
+) -> Result<T, UnknownWord> {
+    options.iter().copied().find(|&option| same_name(name(option), word.trim())).ok_or_else(|| {
+        UnknownWord {
+            what,
+            word: quoted(word),
+            advice: did_you_mean(word, options.iter().map(|&option| name(option))),
+        }
+    })
+}
+
+impl FromStr for Kind {
+    type Err = UnknownWord;
+    fn from_str(word: &str) -> Result<Self, UnknownWord> {
+        choose("kind", word, Self::ALL, Self::name)
+    }
+}
+
+impl FromStr for Diagonals {
+    type Err = UnknownWord;
+    fn from_str(word: &str) -> Result<Self, UnknownWord> {
+        choose("rule for diagonals", word, Self::ALL, Self::name)
+    }
+}

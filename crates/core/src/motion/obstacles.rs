@@ -1,0 +1,174 @@
+//! What a body can bump into: a grid's cells and other bodies.
+
+use super::slab::Slab;
+use super::world_grid::Frame;
+use super::{Bodies, BodyId, Filter, Shape, WorldGrid};
+use crate::grid::{BitRows, Cell, Grid, Point};
+
+/// Where a move meets something.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Hit {
+    /// The share of the move, from 0 to 1, that is free.
+    pub share: f64,
+    /// The way that the surface faces there, with length 1.
+    pub normal: Point,
+    /// The cell that was met, if it was a cell.
+    pub cell: Option<Cell>,
+    /// The body that was met, if it was a body.
+    pub body: Option<BodyId>,
+}
+
+/// The cells and bodies that are in a mover's way.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Obstacles<'a> {
+    cells: Option<(&'a BitRows, Frame)>,
+    /// The grid, if it has barred sides.
+    sided: Option<&'a Grid>,
+    bodies: Option<(&'a Bodies, Filter)>,
+    except: Option<BodyId>,
+}
+
+impl<'a> Obstacles<'a> {
+    /// Nothing at all.
+    pub fn none() -> Self {
+        Self::default()
+    }
+
+    /// A grid's cells that are not walkable, all outside it, and the sides that a cell can't be
+    /// entered through. Positions are in cells.
+    pub fn of_grid(grid: &'a Grid) -> Self {
+        Self {
+            cells: Some((grid.blocked(), Frame::CELLS)),
+            sided: grid.has_sides().then_some(grid),
+            ..Self::none()
+        }
+    }
+
+    /// Like [`of_grid`](Self::of_grid), for what flies over furniture and through windows.
+    pub(crate) fn of_solid(grid: &'a Grid) -> Self {
+        Self { cells: Some((grid.solid(), Frame::CELLS)), ..Self::none() }
+    }
+
+    /// A world grid's blocked cells, and all outside it. Positions are in the world's units.
+    pub fn of_world(world: &'a WorldGrid) -> Self {
+        Self { cells: Some((world.grid().blocked(), world.frame())), ..Self::none() }
+    }
+
+    /// These, and the bodies that pass a filter.
+    #[must_use]
+    pub const fn with_bodies(self, bodies: &'a Bodies, filter: Filter) -> Self {
+        Self { bodies: Some((bodies, filter)), ..self }
+    }
+
+    /// These, but for one body: the mover's own, as a rule.
+    #[must_use]
+    pub const fn except(self, body: BodyId) -> Self {
+        Self { except: Some(body), ..self }
+    }
+
+    /// Whether a shape at a position overlaps nothing. Touching is not overlapping.
+    pub fn is_free(&self, shape: &Shape, position: Point) -> bool {
+        let mut is_free = true;
+        let mut test =
+            |other: Slab| is_free &= shape.slabs(position).all(|own| !own.overlaps(other));
+        let area = shape.outline.shifted(position);
+        self.cells_near(area, |_, slab| test(slab));
+        self.bodies_near(area, |_, slab| test(slab));
+        is_free
+    }
+
+    /// What a shape first meets in moving by `offset` from a position. The whole way is tested, so
+    /// nothing is too thin to be met.
+    pub(crate) fn sweep(&self, shape: &Shape, from: Point, offset: Point) -> Option<Hit> {
+        let length = offset.length();
+        if length == 0.0 || !length.is_finite() {
+            return None;
+        }
+        let mut first: Option<Hit> = None;
+        let test = |first: &mut Option<Hit>, other: Slab, cell, body| {
+            for (share, normal) in shape.slabs(from).filter_map(|own| own.impact(offset, other)) {
+                if first.is_none_or(|first| share < first.share) {
+                    *first = Some(Hit { share, normal, cell, body });
+                }
+            }
+        };
+        let outline = shape.outline.shifted(from);
+        if let Some((_, frame)) = self.cells {
+            // A stretch at a time, so that a long move looks only at the cells along it.
+            let (stretch, mut done) =
+                ((2.0 * frame.cell.x.min(frame.cell.y) / length).min(1.0), 0.0);
+            let reach = frame.reach_from(from) / length;
+            while done < first.map_or(1.0, |hit| hit.share).min(reach) {
+                let area = outline.shifted(offset * done).swept(offset * stretch);
+                self.cells_near(area, |cell, slab| test(&mut first, slab, Some(cell), None));
+                for hit in self.sides_met(area, shape, from, offset) {
+                    first = first.filter(|first| first.share <= hit.share).or(Some(hit));
+                }
+                done += stretch;
+            }
+        }
+        let free = first.map_or(1.0, |hit| hit.share);
+        self.bodies_near(outline.swept(offset * free), |id, slab| {
+            test(&mut first, slab, None, Some(id));
+        });
+        first
+    }
+
+    /// Where a move meets the barred sides near an area. Each is a thin wall just outside its cell,
+    /// which is there only for a move that starts outside and heads in.
+    fn sides_met(
+        &self,
+        area: Slab,
+        shape: &Shape,
+        from: Point,
+        offset: Point,
+    ) -> impl Iterator<Item = Hit> {
+        const THIN: f64 = 1e-3;
+        let near = Slab { half: area.half + Point::new(2.0 * THIN, 2.0 * THIN), ..area };
+        let sides = self.sided.into_iter().flat_map(move |grid| {
+            Frame::CELLS
+                .cells_under(near)
+                .flat_map(|cell| grid.tile(cell).no_entry().map(move |side| (cell, side)))
+        });
+        sides.filter_map(move |(cell, side)| {
+            let normal = Point::from(side.of(cell)) - cell.into();
+            let half = Point::new(0.5 * normal.y.abs() + THIN, 0.5 * normal.x.abs() + THIN);
+            let barrier =
+                Slab { centre: Point::from(cell) + normal * (0.5 + THIN), half, radius: 0.0 };
+            if offset.dot(normal) >= 0.0 || (from - cell.into()).dot(normal) < 0.5 {
+                return None;
+            }
+            let met = |own: Slab| {
+                if own.overlaps(barrier) {
+                    Some((0.0, normal))
+                } else {
+                    own.impact(offset, barrier)
+                }
+            };
+            let (part, normal) =
+                shape.slabs(from).filter_map(met).min_by(|a, b| a.0.total_cmp(&b.0))?;
+            Some(Hit { share: part, normal, cell: Some(cell), body: None })
+        })
+    }
+
+    fn cells_near(&self, area: Slab, mut visit: impl FnMut(Cell, Slab)) {
+        if let Some((blocked, frame)) = self.cells {
+            frame
+                .cells_under(area)
+                .filter(|&cell| blocked.get(cell))
+                .for_each(|cell| visit(cell, frame.slab(cell)));
+        }
+    }
+
+    fn bodies_near(&self, area: Slab, mut visit: impl FnMut(BodyId, Slab)) {
+        let Some((bodies, filter)) = self.bodies else { return };
+        bodies.near(area, |id, body| {
+            if Some(id) != self.except
+                && filter.accepts(body)
+                && area.overlaps(body.shape.outline.shifted(body.position))
+            {
+                body.shape.slabs(body.position).for_each(|slab| visit(id, slab));
+            }
+        });
+    }
+}

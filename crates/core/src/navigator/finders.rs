@@ -1,0 +1,150 @@
+//! The level's pathfinder, and one for each other profile that is in use.
+
+use std::collections::HashMap;
+use std::ops::Deref;
+use std::sync::Arc;
+
+use super::Profile;
+use super::profile::Basis;
+use crate::cache::Cache;
+use crate::grid::{Cell, Grid, Size, Tile};
+use crate::level::{AgentSpec, Costs, Plan};
+use crate::search::Pathfinder;
+
+/// The pathfinder of a profile.
+#[derive(Clone, Debug)]
+pub enum Finder<'a> {
+    Plain(&'a Pathfinder),
+    Other(Arc<Pathfinder>),
+}
+
+impl Deref for Finder<'_> {
+    type Target = Pathfinder;
+
+    fn deref(&self) -> &Pathfinder {
+        match self {
+            Self::Plain(finder) => finder,
+            Self::Other(finder) => finder,
+        }
+    }
+}
+
+#[derive(Clone, Debug)]
+pub(super) struct Finders {
+    plain: Pathfinder,
+    /// The one used last is last.
+    others: Cache<Vec<(Profile, Arc<Pathfinder>)>>,
+    /// Every agent's own costs, by their ids. They outlast an edit, as a profile may.
+    costs: HashMap<u64, Costs>,
+    /// The bytes that each may prepare.
+    memory_budget: usize,
+    /// The most work on preparing that a query of each may do.
+    slice: usize,
+}
+
+impl Finders {
+    /// The cells that the others may have between them, though there is always room for four.
+    const BUDGET: usize = 1 << 24;
+    /// The largest size whose grid is repaired at an edit, and not made again when next needed.
+    pub(super) const REPAIRED: usize = 8;
+
+    pub(super) fn new(grid: Grid) -> Self {
+        let (others, costs) = Default::default();
+        Self {
+            plain: Pathfinder::new(grid),
+            others,
+            costs,
+            memory_budget: Pathfinder::MEMORY_BUDGET,
+            slice: usize::MAX,
+        }
+    }
+
+    /// For how many other profiles a pathfinder is kept.
+    pub(super) fn room_for_others(size: Size) -> usize {
+        (Self::BUDGET / size.area()).clamp(4, 256)
+    }
+
+    /// Begins again with another grid.
+    pub(super) fn replace(&mut self, grid: Grid) {
+        (self.plain, self.others) = (self.finder_of(grid), Cache::default());
+    }
+
+    fn finder_of(&self, grid: Grid) -> Pathfinder {
+        let mut finder = Pathfinder::new(grid).with_memory_budget(self.memory_budget);
+        finder.set_slice(self.slice);
+        finder
+    }
+
+    pub(super) fn set_memory_budget(&mut self, bytes: usize) {
+        self.memory_budget = bytes;
+        self.replace(self.plain.grid().clone());
+    }
+
+    pub(super) fn learn_costs(&mut self, agents: &[AgentSpec]) {
+        for AgentSpec { costs, .. } in agents.iter().filter(|agent| !agent.costs.is_empty()) {
+            self.costs.entry(costs.id()).or_insert_with(|| costs.clone());
+        }
+    }
+
+    /// Whether any agent has had a cost of its own for a glyph.
+    pub(super) fn is_costed(&self, glyph: char) -> bool {
+        self.costs.values().flat_map(Costs::iter).any(|(costed, _)| costed == glyph)
+    }
+
+    pub(super) const fn plain(&self) -> &Pathfinder {
+        &self.plain
+    }
+
+    pub(super) fn prepare(&mut self) {
+        self.plain.prepare();
+    }
+
+    pub(super) fn prepare_some(&mut self, work: usize) -> bool {
+        if std::mem::replace(&mut self.slice, work) != work {
+            for (_, finder) in self.others.get_mut() {
+                Arc::make_mut(finder).set_slice(work);
+            }
+        }
+        self.plain.prepare_some(work)
+    }
+
+    /// Changes a tile, and returns the one that was there.
+    pub(super) fn set(&mut self, plan: &Plan, cell: Cell, tile: Tile) -> Tile {
+        let (old, others) = (self.plain.set(cell, tile), self.others.get_mut());
+        // Two glyphs of one tile can differ to an agent with costs of its own.
+        let is_touched = |profile: Profile| old != tile || profile.costs() != 0;
+        others.retain(|&(profile, _)| !is_touched(profile) || profile.size() <= Self::REPAIRED);
+        for (profile, finder) in others.iter_mut().filter(|other| is_touched(other.0)) {
+            let basis =
+                Basis { plain: self.plain.grid(), plan, costs: self.costs.get(&profile.costs()) };
+            for at in profile.covering(cell) {
+                Arc::make_mut(finder).set(at, profile.tile(basis, at));
+            }
+        }
+        old
+    }
+
+    #[inline]
+    pub(super) fn of(&self, plan: &Plan, profile: Profile) -> Finder<'_> {
+        if profile == Profile::PLAIN {
+            Finder::Plain(&self.plain)
+        } else {
+            Finder::Other(self.other(plan, profile))
+        }
+    }
+
+    fn other(&self, plan: &Plan, profile: Profile) -> Arc<Pathfinder> {
+        let (grid, mut others) = (self.plain.grid(), self.others.lock());
+        let make = || {
+            let basis = Basis { plain: grid, plan, costs: self.costs.get(&profile.costs()) };
+            Arc::new(self.finder_of(profile.grid(basis)))
+        };
+        let known = others.iter().position(|other| other.0 == profile);
+        let finder = known.map_or_else(make, |at| others.remove(at).1);
+        if others.len() >= Self::room_for_others(grid.size()) {
+            others.remove(0);
+        }
+        others.push((profile, Arc::clone(&finder)));
+        finder
+    }
+}

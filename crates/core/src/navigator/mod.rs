@@ -1,0 +1,56 @@
+//! A level and all that is derived from it: routes, rooms, links and the table.
+//!
+//! ```
+//! use bungalow::grid::{Cell, Grid, Size, Tile};
+//! use bungalow::level::{Level, Mode};
+//! use bungalow::navigator::{Navigator, RouteOptions};
+//!
+//! // A wall down the middle, with a door in it.
+//! let grid = Grid::from_fn(Size::new(11, 5)?, |cell| match (cell.x, cell.y) {
+//!     (5, 2) => Tile::DOOR,
+//!     (5, _) => Tile::WALL,
+//!     _ => Tile::FLOOR,
+//! });
+//! let mut navigator = Navigator::new(Level::from_grid(&grid))?;
+//! assert_eq!(navigator.rooms().len(), 2);
+//!
+//! let route = navigator.route("Room 1", "Room 2", RouteOptions::by(Mode::Table))?;
+//! assert_eq!(route.cost(), 6.0);
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+
+mod adoption;
+mod by_graph;
+mod change;
+mod errands;
+mod explain;
+mod fetching;
+mod finders;
+mod graph;
+mod memory;
+mod names;
+mod obstacles;
+mod own_graph;
+mod owner;
+mod places;
+mod profile;
+mod reason;
+mod references;
+mod route;
+mod router;
+mod routing;
+mod walks;
+mod ways;
+
+pub(crate) use change::{Change, Extent};
+pub(crate) use finders::Finder;
+pub use graph::{Entry, TooMany};
+pub(crate) use memory::Memory;
+pub use owner::Navigator;
+pub use places::PlaceError;
+pub use profile::Profile;
+pub use reason::Reason;
+pub(crate) use route::Trip;
+pub use route::{Route, RouteOptions};
+pub(crate) use router::Router;
+pub(crate) use routing::STRIDE;

@@ -1,0 +1,100 @@
+//! How an agent moves, and so what the grid is like for it.
+
+use std::borrow::Cow;
+
+use serde::{Deserialize, Serialize};
+
+use crate::grid::{Cell, Grid, Keys, Tile};
+use crate::level::{AgentSpec, Costs, Plan};
+
+/// All about an agent that decides where it can go. Agents with one profile share one grid, and
+/// every search, field and mover asks that grid where the agent can go next.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct Profile {
+    /// Its width and height in cells. Its position is its top left cell.
+    size: usize,
+    passes_locks: bool,
+    keys: Keys,
+    /// The id of its own costs.
+    costs: u64,
+}
+
+/// What a profile's grid is made from.
+#[derive(Clone, Copy)]
+pub(super) struct Basis<'a> {
+    pub(super) plain: &'a Grid,
+    pub(super) plan: &'a Plan,
+    pub(super) costs: Option<&'a Costs>,
+}
+
+impl Profile {
+    /// One cell, with no key, by the level's own rules.
+    pub const PLAIN: Self = Self { size: 1, passes_locks: false, keys: Keys::NONE, costs: 0 };
+    /// The same with every door unlocked, which shows whether a lock is what bars a way.
+    pub(super) const UNLOCKED: Self = Self::PLAIN.past_locks();
+
+    /// That of an agent that holds these keys.
+    pub(crate) const fn of(agent: &AgentSpec, keys: Keys) -> Self {
+        Self { keys, costs: agent.costs.id(), ..Self::PLAIN.with_size(agent.size) }
+    }
+
+    pub(crate) const fn with_size(self, size: usize) -> Self {
+        Self { size: if size == 0 { 1 } else { size }, ..self }
+    }
+
+    /// This profile, holding these keys.
+    pub const fn with_keys(self, keys: Keys) -> Self {
+        Self { keys, ..self }
+    }
+
+    pub(crate) const fn past_locks(self) -> Self {
+        Self { passes_locks: true, ..self }
+    }
+
+    pub(super) const fn at_plain_costs(self) -> Self {
+        Self { costs: 0, ..self }
+    }
+
+    pub(crate) const fn size(self) -> usize {
+        self.size
+    }
+
+    pub(crate) const fn keys(self) -> Keys {
+        self.keys
+    }
+
+    pub(super) const fn costs(self) -> u64 {
+        self.costs
+    }
+
+    /// The level's grid as it meets it.
+    pub(super) fn grid(self, basis: Basis<'_>) -> Grid {
+        let mut grid = Cow::Borrowed(basis.plain);
+        if self.passes_locks || basis.costs.is_some() {
+            grid = Cow::Owned(grid.map(|cell, _| self.own_tile(basis, cell)));
+        }
+        if self.size > 1 { grid.for_size(self.size) } else { grid.into_owned() }
+            .with_keys(self.keys)
+    }
+
+    /// One tile of that grid, without making the rest.
+    pub(super) fn tile(self, basis: Basis<'_>, at: Cell) -> Tile {
+        Tile::under(at, self.size, |cell| self.own_tile(basis, cell))
+    }
+
+    fn own_tile(self, Basis { plain, plan, costs }: Basis<'_>, cell: Cell) -> Tile {
+        let tile = plain.tile(cell);
+        let tile = if self.passes_locks { tile.with_lock(false) } else { tile };
+        costs.map_or(tile, |costs| costs.tile(plan.glyph(cell), tile))
+    }
+
+    /// The positions at which it covers a cell, or for a giant the nearest of them.
+    pub(crate) fn covering(self, cell: Cell) -> impl Iterator<Item = Cell> {
+        Cell::default().square(self.size.min(64)).map(move |by| cell.offset(-by.x, -by.y))
+    }
+
+    /// Whether it covers a cell from a position.
+    pub(crate) fn covers(self, position: Cell, cell: Cell) -> bool {
+        [cell.x - position.x, cell.y - position.y].iter().all(|&by| (by as usize) < self.size)
+    }
+}

@@ -1,0 +1,246 @@
+//! A question for the navigator, and its answer.
+
+use super::{Profile, Reason};
+use crate::grid::{Cell, Cost, Grid, Keys, Line, Point};
+use crate::level::Mode;
+use crate::search::{Outcome, Path};
+use crate::waypoints::WaypointId;
+
+/// A trip with its ends worked out.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Trip {
+    pub(crate) from: Cell,
+    pub(crate) to: Cell,
+    /// The room that is the goal, where that matters to the mode.
+    pub(crate) room: Option<usize>,
+}
+
+/// How to find a route. By default: A*, for an agent of one cell, every cell given.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[must_use]
+pub struct RouteOptions {
+    pub(crate) mode: Mode,
+    /// How the agent moves.
+    pub profile: Profile,
+    /// What a turn costs, in fixed point.
+    pub(super) turn: u64,
+    pub(super) partial: bool,
+    pub(super) smooth: bool,
+    pub(super) seed: u64,
+}
+
+impl Default for RouteOptions {
+    fn default() -> Self {
+        Self::by(Mode::AStar)
+    }
+}
+
+impl RouteOptions {
+    /// By a mode. Those that are not among [`Mode::ROUTING`] route by A*.
+    pub const fn by(mode: Mode) -> Self {
+        Self { mode, profile: Profile::PLAIN, turn: 0, partial: false, smooth: false, seed: 0 }
+    }
+
+    /// The same by another mode.
+    pub const fn mode(self, mode: Mode) -> Self {
+        Self { mode, ..self }
+    }
+
+    /// For an agent that holds these keys from the start. A [`Legend`](crate::level::Legend) has
+    /// their names.
+    pub const fn keys(self, keys: Keys) -> Self {
+        self.profile(self.profile.with_keys(keys))
+    }
+
+    /// With a cost from 0 to 1,000 for each change of direction. A cost outside that range counts as
+    /// its nearer end. The first step, and the first after a portal, are free.
+    pub const fn turn_cost(self, cost: f64) -> Self {
+        Self { turn: Cost::of_turn(cost), ..self }
+    }
+
+    /// For an agent of `size` by `size` cells, whose position is its top left cell.
+    pub const fn size(self, size: usize) -> Self {
+        self.profile(self.profile.with_size(size))
+    }
+
+    /// These options for an agent that moves in this way.
+    pub const fn profile(self, profile: Profile) -> Self {
+        Self { profile, ..self }
+    }
+
+    /// Whether to go as near as can be to a goal that can't be reached.
+    pub const fn partial(self, partial: bool) -> Self {
+        Self { partial, ..self }
+    }
+
+    /// Whether A*'s steps give way to straight legs where those are clear and no dearer.
+    pub const fn smooth(self, smooth: bool) -> Self {
+        Self { smooth, ..self }
+    }
+
+    /// The seed of a walk.
+    pub const fn seed(self, seed: u64) -> Self {
+        Self { seed, ..self }
+    }
+}
+
+/// A way from one place to another, or the reason that there is none.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Route {
+    pub(super) outcome: Outcome,
+    pub(super) path: Vec<Point>,
+    /// Each waypoint on the way, with its place in `path`.
+    pub(crate) stops: Vec<(usize, WaypointId)>,
+    /// The places in `path` of the keys and the places on the way, which must not be cut past.
+    pub(crate) milestones: Vec<usize>,
+    pub(super) portals: Vec<usize>,
+    pub(super) keys: Vec<(usize, Keys)>,
+    pub(super) rooms: Option<(usize, usize)>,
+    pub(super) cost: f64,
+    pub(super) expanded: usize,
+    pub(super) reason: Option<Reason>,
+}
+
+impl Route {
+    /// A route that has not left its start yet.
+    pub(super) fn starting(at: impl Into<Point>) -> Self {
+        Self {
+            outcome: Outcome::Found,
+            path: vec![at.into()],
+            stops: Vec::new(),
+            milestones: Vec::new(),
+            portals: Vec::new(),
+            keys: Vec::new(),
+            rooms: None,
+            cost: 0.0,
+            expanded: 0,
+            reason: None,
+        }
+    }
+
+    /// The route of a path that has been found.
+    pub(crate) fn of_path(path: Path) -> Self {
+        let (cost, expanded, portals) = (path.cost(), path.expanded(), path.portals().to_vec());
+        let path = path.into_cells().into_iter().map(Point::from).collect();
+        Self { path, portals, cost, expanded, ..Self::starting(Point::ZERO) }
+    }
+
+    /// A route by legs from each cell to the next.
+    pub(super) fn over(grid: &Grid, cells: Vec<Cell>, expanded: usize) -> Self {
+        let path = cells.into_iter().map(Point::from).collect();
+        Self { path, expanded, ..Self::starting(Point::ZERO) }.measured(grid)
+    }
+
+    /// The same with the cost and the portals of its legs.
+    pub(super) fn measured(self, grid: &Grid) -> Self {
+        let legs = self.path.array_windows().enumerate().filter(|_| !grid.hops().is_empty());
+        let portals = legs.filter(|&(_, &[from, to])| grid.portal_cost(from, to).is_some());
+        Self {
+            cost: grid.path_cost(&self.path),
+            portals: portals.map(|leg| leg.0).collect(),
+            ..self
+        }
+    }
+
+    /// The same with the keys that it comes by.
+    pub(super) fn noting_keys(mut self, grid: &Grid) -> Self {
+        let mut held = grid.keys();
+        for (index, &point) in self.path.iter().enumerate().filter(|_| !grid.gives().is_empty()) {
+            let before =
+                index.checked_sub(1).filter(|before| self.portals.binary_search(before).is_err());
+            let stood_on =
+                Line::new(before.map_or(point, |before| self.path[before]), point).entered();
+            let new = stood_on.map(|cell| grid.gives().get(cell)).collect::<Keys>() - held;
+            held |= new;
+            self.keys.extend((!new.is_empty()).then_some((index, new)));
+        }
+        self
+    }
+
+    /// This route and then another, which starts where it ends. One of several legs follows no
+    /// one row of the table.
+    pub(super) fn then(mut self, next: Self) -> Self {
+        let (expanded, joint) = (self.expanded + next.expanded, self.path.len() - 1);
+        if next.path.is_empty() {
+            return Self { expanded, ..next };
+        }
+        self.path.extend(&next.path[1..]);
+        let is_known = |stop: &(usize, _)| self.stops.last() == Some(stop);
+        let stops: Vec<_> =
+            next.stops.iter().map(|&(at, id)| (joint + at, id)).skip_while(is_known).collect();
+        self.stops.extend(stops);
+        self.portals.extend(next.portals.iter().map(|at| joint + at));
+        self.milestones.push(self.path.len() - 1);
+        let rooms = next.rooms.filter(|_| joint == 0);
+        Self {
+            cost: self.cost + next.cost,
+            outcome: next.outcome,
+            reason: next.reason,
+            rooms,
+            expanded,
+            ..self
+        }
+    }
+
+    pub(crate) fn none(outcome: Outcome, reason: Reason) -> Self {
+        Self {
+            outcome,
+            path: Vec::new(),
+            cost: f64::INFINITY,
+            reason: Some(reason),
+            ..Self::starting(Point::ZERO)
+        }
+    }
+
+    /// How the search for it ended.
+    pub const fn outcome(&self) -> Outcome {
+        self.outcome
+    }
+
+    /// Whether it ends at the goal.
+    pub fn is_found(&self) -> bool {
+        self.outcome == Outcome::Found
+    }
+
+    /// Its points from the start on: every cell for unsmoothed A*, and else the corners of the
+    /// line walked. Empty where there is no route.
+    pub fn path(&self) -> &[Point] {
+        &self.path
+    }
+
+    /// The index in [`path`](Self::path) of each point that is left through a portal.
+    pub fn portals(&self) -> &[usize] {
+        &self.portals
+    }
+
+    /// The keys that it takes, each with the index in [`path`](Self::path) of the first point at
+    /// which they are held.
+    pub fn keys(&self) -> &[(usize, Keys)] {
+        &self.keys
+    }
+
+    /// The waypoints that a table route or a walk goes by.
+    pub fn waypoints(&self) -> impl ExactSizeIterator<Item = WaypointId> {
+        self.stops.iter().map(|&(_, id)| id)
+    }
+
+    /// The numbers of the two rooms whose entry in the table it follows, if it follows one.
+    pub const fn table_entry(&self) -> Option<(usize, usize)> {
+        self.rooms
+    }
+
+    /// What walking it costs, with any turns. Infinite where there is no route.
+    pub const fn cost(&self) -> f64 {
+        self.cost
+    }
+
+    /// How many nodes of the grid were expanded to find it.
+    pub const fn expanded(&self) -> usize {
+        self.expanded
+    }
+
+    /// Why it does not end at the goal.
+    pub const fn reason(&self) -> Option<&Reason> {
+        self.reason.as_ref()
+    }
+}

@@ -1,0 +1,75 @@
+//! Going to a goal by a route.
+
+use serde::{Deserialize, Serialize};
+
+use crate::grid::{Cell, Keys};
+use crate::level::{Mode, Place};
+use crate::sim::context::Context;
+use crate::sim::course::{Finish, Intent, along_route, mark_end};
+use crate::sim::mover::Mover;
+use crate::waypoints::WaypointId;
+
+/// The route that an agent was last given for its goal.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Journey {
+    /// The mode that found it.
+    pub mode: Mode,
+    /// The cell that it starts on.
+    pub from: Cell,
+    /// The cell that it ends on.
+    pub to: Cell,
+    /// The cells that it had to go by.
+    pub via: Vec<Cell>,
+    /// The keys that were held at its start.
+    pub keys: Keys,
+    /// What walking it costs.
+    pub cost: f64,
+    /// The waypoints that it goes by.
+    pub waypoints: Vec<WaypointId>,
+    /// The numbers of the two rooms whose entry in the table it follows.
+    pub table_entry: Option<(usize, usize)>,
+}
+
+pub(in crate::sim) fn set_off(
+    mover: &Mover,
+    cx: &mut Context<'_>,
+    (via, goal): (&[Place], &Place),
+    mode: Mode,
+) -> (Intent, Option<Journey>) {
+    let (trip, via) = match cx.errand(mover.position(), via, goal, mode) {
+        Ok(errand) => errand,
+        Err(reason) => return (Intent::GiveUp(reason), None),
+    };
+    let Some(route) = cx.route(trip, &via, mode) else { return (Intent::Wait, None) };
+    if let Some(reason) = route.reason() {
+        return (Intent::GiveUp(reason.clone()), None);
+    }
+    let mut stops = along_route(cx, mover.end(), &route);
+    mark_end(cx, &mut stops, goal, trip.to);
+    let journey = Journey {
+        mode,
+        from: trip.from,
+        to: trip.to,
+        via,
+        keys: cx.keys,
+        cost: route.cost(),
+        waypoints: route.waypoints().collect(),
+        table_entry: route.table_entry(),
+    };
+    (Intent::Go(stops, Some(Finish::Arrival)), Some(journey))
+}
+
+/// Whether there is now a cheaper way to a goal than the rest of the course. `None` if there is no
+/// time to tell yet.
+pub(in crate::sim) fn has_shortcut(
+    mover: &Mover,
+    cx: &mut Context<'_>,
+    (via, goal): (&[Place], &Place),
+    mode: Mode,
+) -> Option<bool> {
+    let Ok((trip, via)) = cx.errand(mover.position(), via, goal, mode) else { return Some(true) };
+    let (route, finder) = (cx.route(trip, &via, mode)?, cx.finder());
+    let cost = finder.grid().leg_cost(mover.position(), trip.from) + route.cost();
+    let turns = cx.spec.turn_cost * mover.stops().len().saturating_sub(1) as f64;
+    Some(cost < mover.cost(finder.grid()) + turns - 1e-6)
+}

@@ -1,0 +1,52 @@
+//! Agents over time.
+//!
+//! A [`Sim`] runs a level's agents in ticks, fifty to the second, and all input is a [`Command`].
+//! Within a release, the same level, seed and commands give the same run, whatever else the
+//! navigator is asked meanwhile. A [`Run`] is that run at one moment, to save or to go back to.
+//!
+//! ```
+//! use bungalow::formats;
+//! use bungalow::navigator::Navigator;
+//! use bungalow::sim::{Command, EventKind, Sim};
+//!
+//! let level = formats::parse("@........G")?;
+//! let mut sim = Sim::new(Navigator::new(level)?, 0);
+//! sim.command(Command::Send { agent: 0, goal: "G".into() })?;
+//! while !sim.tick().iter().any(|event| event.kind == EventKind::Arrived) {}
+//! assert_eq!(sim.agents()[0].position().x, 9.0);
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+
+mod actor;
+mod agent;
+mod behaviours;
+mod cast;
+mod command;
+mod context;
+mod course;
+mod crowding;
+mod doubt;
+mod ending;
+mod event;
+mod gains;
+mod missiles;
+mod mover;
+mod neighbours;
+mod orders;
+mod planner;
+mod recording;
+mod run;
+mod sensing;
+mod simulation;
+mod time;
+
+pub use agent::{Agent, State};
+pub(crate) use behaviours::catches;
+pub use behaviours::errand::Journey;
+pub use command::{Command, CommandError};
+pub use ending::{Ending, Fate};
+pub use event::{Event, EventKind};
+pub use recording::Input;
+pub use recording::{Recording, Refusal};
+pub use run::{Run, RunError};
+pub use simulation::Sim;

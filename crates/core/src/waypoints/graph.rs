@@ -1,0 +1,349 @@
+//! Waypoints, and the links that leave each one, worked out when first asked for.
+
+use std::borrow::Cow;
+use std::collections::HashMap;
+use std::sync::{Arc, OnceLock};
+
+use rustc_hash::FxHashMap;
+use serde::{Deserialize, Serialize};
+
+use crate::cache::Cache;
+use crate::grid::{BitRows, Cell, Grid, Size};
+use crate::sight::Sweep;
+
+/// Names a waypoint of one navigator, until that is next edited.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
+pub struct WaypointId(pub(crate) u32);
+
+impl WaypointId {
+    pub(crate) const fn new(index: usize) -> Self {
+        Self(index as u32)
+    }
+
+    /// Its place in the list of waypoints.
+    pub const fn index(self) -> usize {
+        self.0 as usize
+    }
+}
+
+/// A named cell on the graph.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Waypoint {
+    /// How links, rooms and routes refer to it.
+    pub id: WaypointId,
+    /// Its name, which no other waypoint has.
+    pub name: String,
+    /// Where it is.
+    pub cell: Cell,
+    /// Whether it was found from the plan, and not written by the author.
+    pub found: bool,
+}
+
+/// Why a link exists.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum Origin {
+    /// The author listed it.
+    Written,
+    /// It joins two of the author's waypoints that are in a straight line.
+    Automatic,
+    /// It was found from the plan, to join rooms.
+    Found,
+}
+
+/// A one-way leg between two waypoints: straight, or through the portal that joins them.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Link {
+    /// Where it starts.
+    pub from: WaypointId,
+    /// Where it ends.
+    pub to: WaypointId,
+    /// How likely a walker is to take it, against the others that leave `from`.
+    pub weight: f64,
+    /// What walking it costs.
+    pub cost: f64,
+    /// The first cell in its way, such as a locked door. Nothing uses a link while it is blocked.
+    pub blocked_at: Option<Cell>,
+    /// Why it exists.
+    pub origin: Origin,
+}
+
+impl Link {
+    /// Whether a walker can take it: it is not blocked, and weighs more than 0.
+    pub fn is_for_walkers(&self) -> bool {
+        self.blocked_at.is_none() && self.weight > 0.0
+    }
+}
+
+/// Where a link leads, its weight, and why it is there.
+pub(crate) type Target = (WaypointId, f64, Origin);
+
+/// Where a waypoint's links come from.
+#[derive(Clone, Debug, Default)]
+struct Sources {
+    /// The author's line for it, which is then all that it has.
+    written: Option<Vec<(WaypointId, f64)>>,
+    found: Vec<WaypointId>,
+}
+
+#[derive(Clone, Debug, Default)]
+struct LinkCache {
+    links: HashMap<WaypointId, Arc<[Link]>>,
+    count: usize,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Graph {
+    waypoints: Vec<Waypoint>,
+    sources: Vec<Sources>,
+    by_name: HashMap<String, WaypointId>,
+    by_cell: FxHashMap<Cell, Vec<WaypointId>>,
+    /// The cells of the author's waypoints.
+    marks: BitRows,
+    /// The cells of all waypoints.
+    cells: BitRows,
+    /// The grid with its doors unlocked, if that differs.
+    unlocked: OnceLock<Option<Grid>>,
+    cache: Cache<LinkCache>,
+}
+
+/// A graph, the level's grid, which says what links it has, and any other that they are walked on.
+#[derive(Clone, Copy)]
+pub(crate) struct Tracks<'a> {
+    pub(crate) graph: &'a Graph,
+    pub(crate) grid: &'a Grid,
+    pub(crate) own: Option<&'a Grid>,
+}
+
+impl Tracks<'_> {
+    pub(super) fn trace(self, from: WaypointId, target: Target) -> Link {
+        match self.own {
+            Some(own) => self.graph.trace_whole(own, from, target, false),
+            None => self.graph.trace(self.grid, from, target),
+        }
+    }
+
+    pub(crate) fn retrace(self, link: &Link) -> Link {
+        self.trace(link.from, (link.to, link.weight, link.origin))
+    }
+}
+
+impl Graph {
+    /// Thousands of waypoints in one open hall have more links than is worth keeping.
+    const CACHED_LINKS: usize = 1 << 21;
+
+    pub(super) fn new(size: Size) -> Self {
+        Self {
+            waypoints: Vec::new(),
+            sources: Vec::new(),
+            by_name: HashMap::new(),
+            by_cell: FxHashMap::default(),
+            marks: BitRows::from_fn(size, |_| false),
+            cells: BitRows::from_fn(size, |_| false),
+            unlocked: OnceLock::new(),
+            cache: Cache::default(),
+        }
+    }
+
+    pub(super) fn add(&mut self, name: String, cell: Cell, found: bool) -> WaypointId {
+        let id = WaypointId::new(self.waypoints.len());
+        self.by_name.insert(name.clone(), id);
+        self.by_cell.entry(cell).or_default().push(id);
+        self.cells.set(cell, true);
+        if !found {
+            self.marks.set(cell, true);
+        }
+        self.waypoints.push(Waypoint { id, name, cell, found });
+        self.sources.push(Sources::default());
+        id
+    }
+
+    /// The graph that these waypoints would make if all were the author's.
+    pub(crate) fn as_if_written(&self, grid: &Grid) -> Self {
+        let mut graph = Self::new(grid.size());
+        for (waypoint, sources) in self.waypoints.iter().zip(&self.sources) {
+            let id = graph.add(waypoint.name.clone(), waypoint.cell, false);
+            graph.sources[id.index()].written.clone_from(&sources.written);
+        }
+        graph
+    }
+
+    /// Takes in what another graph has added to the first `shared` waypoints, which both have. The
+    /// other's keep their names, and this one's later waypoints keep their ids and are named on.
+    pub(super) fn merge(&mut self, other: &Self, shared: usize) {
+        let own = self.waypoints.len();
+        let id = |id: WaypointId| match id.index().checked_sub(shared) {
+            Some(later) => WaypointId::new(own + later),
+            None => id,
+        };
+        if other.waypoints.len() > shared {
+            let names = (1..usize::MAX).map(|number| format!("w{number}"));
+            let names = names.filter(|name| other.named(name).is_none());
+            for (waypoint, name) in self.waypoints[shared..].iter_mut().zip(names) {
+                waypoint.name = name;
+            }
+            self.by_name = self.waypoints.iter().map(|it| (it.name.clone(), it.id)).collect();
+        }
+        for waypoint in &other.waypoints[shared..] {
+            self.add(waypoint.name.clone(), waypoint.cell, true);
+        }
+        for (from, sources) in other.waypoints.iter().zip(&other.sources) {
+            sources.found.iter().for_each(|&to| self.add_found_link(id(from.id), id(to)));
+        }
+    }
+
+    pub(super) fn write_links(&mut self, from: WaypointId, links: Vec<(WaypointId, f64)>) {
+        self.sources[from.index()].written = Some(links);
+    }
+
+    pub(super) fn add_found_link(&mut self, from: WaypointId, to: WaypointId) {
+        let found = &mut self.sources[from.index()].found;
+        found.extend((!found.contains(&to)).then_some(to));
+    }
+
+    pub(crate) fn waypoints(&self) -> &[Waypoint] {
+        &self.waypoints
+    }
+
+    pub(crate) fn cell(&self, id: WaypointId) -> Cell {
+        self.waypoints[id.index()].cell
+    }
+
+    pub(crate) const fn cells(&self) -> &BitRows {
+        &self.cells
+    }
+
+    pub(crate) fn named(&self, name: &str) -> Option<WaypointId> {
+        self.by_name.get(name).copied()
+    }
+
+    pub(crate) fn at(&self, cell: Cell) -> &[WaypointId] {
+        self.by_cell.get(&cell).map_or(&[], Vec::as_slice)
+    }
+
+    /// Whether the author has listed the links that leave a waypoint.
+    pub(crate) fn has_written_links(&self, id: WaypointId) -> bool {
+        self.sources[id.index()].written.is_some()
+    }
+
+    pub(super) fn has_any_written_links(&self) -> bool {
+        self.sources.iter().any(|sources| sources.written.is_some())
+    }
+
+    /// Forgets which links are blocked, for when a door's lock has changed.
+    pub(crate) fn forget_links(&mut self) {
+        self.cache = Cache::default();
+        self.unlocked.take();
+    }
+
+    pub(crate) fn links(&self, grid: &Grid, from: WaypointId) -> Arc<[Link]> {
+        if let Some(links) = self.cache.lock().links.get(&from) {
+            return Arc::clone(links);
+        }
+        let link = |target| self.trace(grid, from, target);
+        let links: Arc<[Link]> = self.targets(grid, from).into_iter().map(link).collect();
+        let mut cache = self.cache.lock();
+        if cache.count + links.len() > Self::CACHED_LINKS {
+            *cache = LinkCache::default();
+        }
+        cache.count += links.len();
+        cache.links.insert(from, Arc::clone(&links));
+        links
+    }
+
+    pub(super) fn trace(&self, grid: &Grid, from: WaypointId, target: Target) -> Link {
+        let is_known_clear =
+            target.2 != Origin::Written && grid.is_flat() && self.unlocked(grid).is_none();
+        self.trace_whole(grid, from, target, is_known_clear)
+    }
+
+    fn trace_whole(
+        &self,
+        grid: &Grid,
+        from: WaypointId,
+        (to, weight, origin): Target,
+        is_known_clear: bool,
+    ) -> Link {
+        let (a, b) = (self.cell(from), self.cell(to));
+        let blocked_at = if is_known_clear { None } else { grid.obstacle(a, b) };
+        Link { from, to, weight, cost: grid.leg_cost(a, b), blocked_at, origin }
+    }
+
+    /// Where the links from a waypoint lead, without tracing them.
+    pub(crate) fn targets(&self, grid: &Grid, from: WaypointId) -> Vec<Target> {
+        let mut targets = Vec::new();
+        self.each_target(grid, from, |target| targets.push(target));
+        if !self.has_written_links(from) {
+            targets.sort_by_key(|&(to, ..)| to);
+            targets.dedup_by_key(|&mut (to, ..)| to);
+        }
+        targets
+    }
+
+    /// The same in no order, and perhaps some twice.
+    pub(super) fn each_target(&self, grid: &Grid, from: WaypointId, mut visit: impl FnMut(Target)) {
+        self.listed_targets(from).into_iter().for_each(&mut visit);
+        if self.links_by_itself(from) {
+            let open = self.unlocked(grid).unwrap_or(grid);
+            self.in_line(open, from, &self.marks, |to| visit((to, 1.0, Origin::Automatic)));
+        }
+    }
+
+    /// Those that are written or found.
+    pub(super) fn listed_targets(&self, from: WaypointId) -> Vec<Target> {
+        match &self.sources[from.index()] {
+            Sources { written: Some(written), .. } => {
+                written.iter().map(|&(to, weight)| (to, weight, Origin::Written)).collect()
+            }
+            Sources { found, .. } => found.iter().map(|&to| (to, 1.0, Origin::Found)).collect(),
+        }
+    }
+
+    /// Whether a waypoint links to each of the author's that is in a straight line.
+    pub(super) fn links_by_itself(&self, id: WaypointId) -> bool {
+        !self.waypoints[id.index()].found && !self.has_written_links(id)
+    }
+
+    /// The cells of the author's waypoints.
+    pub(super) const fn marks(&self) -> &BitRows {
+        &self.marks
+    }
+
+    /// Visits the author's other waypoints that can be walked to in a straight line or by one step,
+    /// as far as they are on the cells `among`. One may be visited twice.
+    pub(super) fn in_line(
+        &self,
+        grid: &Grid,
+        from: WaypointId,
+        among: &BitRows,
+        mut visit: impl FnMut(WaypointId),
+    ) {
+        let origin = self.cell(from);
+        let mut on = |cell: Cell| {
+            let ids = self.at(cell).iter().copied();
+            ids.filter(|&id| id != from && !self.waypoints[id.index()].found).for_each(&mut visit);
+        };
+        if !grid.is_walkable(origin) {
+            return;
+        }
+        grid.neighbours(origin).filter(|&cell| among.get(cell)).for_each(&mut on);
+        Sweep::default().run(grid.blocked(), grid.size(), origin, Size::MAX as i32, |y, run| {
+            let mut x = among.next_set(*run.start(), y);
+            while run.contains(&x) {
+                if !grid.has_sides() || grid.can_walk(origin, Cell::new(x, y)) {
+                    on(Cell::new(x, y));
+                }
+                x = among.next_set(x + 1, y);
+            }
+        });
+    }
+
+    fn unlocked(&self, grid: &Grid) -> Option<&Grid> {
+        let make = || match grid.unlocked() {
+            Cow::Owned(unlocked) => Some(unlocked),
+            Cow::Borrowed(_) => None,
+        };
+        self.unlocked.get_or_init(make).as_ref()
+    }
+}

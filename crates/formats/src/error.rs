@@ -1,0 +1,235 @@
+//! Errors that show their place in a file.
+
+use std::fmt;
+use std::ops::Range;
+
+use annotate_snippets::{AnnotationKind, Group, Level as Severity, Origin, Renderer, Snippet};
+
+use bungalow_core::grid::{Kind, SizeError};
+use bungalow_core::level::{Fault, LevelError, printable, quoted};
+use bungalow_core::navigator::TooMany;
+
+/// One thing wrong with a file.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Problem {
+    message: String,
+    help: String,
+    glyph: Option<char>,
+    unknown: Option<Box<Unknown>>,
+    place: Option<Box<Excerpt>>,
+}
+
+/// A glyph, or a matrix's cell, that has no meaning.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(super) struct Unknown {
+    pub(super) cell: String,
+    pub(super) count: usize,
+    pub(super) guess: Kind,
+    /// The flag that gives it that meaning, as a shell needs it.
+    pub(super) flag: String,
+}
+
+/// Where a part of a text is in it.
+pub(super) fn span_of(text: &str, part: &str) -> Range<usize> {
+    let start = part.as_ptr().addr() - text.as_ptr().addr();
+    start..start + part.len()
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+struct Excerpt {
+    line: usize,
+    column: usize,
+    text: String,
+    marked: Range<usize>,
+}
+
+impl Problem {
+    /// The characters of a long line that are shown on either side of the place.
+    const CONTEXT: usize = 48;
+
+    pub(super) fn new(message: impl fmt::Display, help: impl Into<String>) -> Self {
+        let message = printable(&message.to_string().chars().take(400).collect::<String>());
+        Self { message, help: printable(&help.into()), glyph: None, unknown: None, place: None }
+    }
+
+    pub(super) fn too_large(error: SizeError) -> Self {
+        Self::new(error, "split the level")
+    }
+
+    pub(super) fn about(self, unknown: Unknown) -> Self {
+        Self { glyph: unknown.cell.parse().ok(), unknown: Some(Box::new(unknown)), ..self }
+    }
+
+    /// The same problem, at these bytes of a text.
+    pub(super) fn at(self, text: &str, span: impl Into<Option<Range<usize>>>) -> Self {
+        let Some(span) = span.into() else { return self };
+        let (before, after) = text.split_at(text.floor_char_boundary(span.start));
+        let left = &before[before.rfind('\n').map_or(0, |end| end + 1)..];
+        let right = &after[..after.find(['\n', '\r']).unwrap_or(after.len())];
+        let (line, column) = (before.matches('\n').count() + 1, left.chars().count() + 1);
+
+        let left = match left.char_indices().rev().nth(Self::CONTEXT) {
+            Some((start, _)) => format!("…{}", &left[start..]),
+            None => left.to_owned(),
+        };
+        let shown = right.char_indices().nth(Self::CONTEXT).map_or(right.len(), |(end, _)| end);
+        let (inside, beyond) =
+            right[..shown].split_at(right.floor_char_boundary(span.len()).min(shown));
+        let [left, inside, beyond] =
+            [&left, inside, beyond].map(|part| printable(&part.replace('\t', " ")));
+        let text = format!("{left}{inside}{beyond}{}", if shown < right.len() { "…" } else { "" });
+        Self {
+            place: Some(Box::new(Excerpt {
+                line,
+                column,
+                text,
+                marked: left.len()..left.len() + inside.len(),
+            })),
+            ..self
+        }
+    }
+
+    /// What is wrong.
+    pub fn message(&self) -> &str {
+        &self.message
+    }
+
+    /// What to do about it.
+    pub fn help(&self) -> &str {
+        &self.help
+    }
+
+    /// The line and the column, each from 1.
+    pub fn position(&self) -> Option<(usize, usize)> {
+        self.place.as_ref().map(|place| (place.line, place.column))
+    }
+
+    /// The glyph, if giving that a meaning would mend it.
+    pub const fn glyph(&self) -> Option<char> {
+        self.glyph
+    }
+
+    /// The glyph, or a matrix's cell of several characters, if giving that a meaning would mend
+    /// it; and the kind that it most likely is.
+    /// [`ReadOptions::legend`](super::ReadOptions::legend) takes the answer.
+    pub fn legend_guess(&self) -> Option<(&str, Kind)> {
+        self.unknown.as_ref().map(|unknown| (unknown.cell.as_str(), unknown.guess))
+    }
+
+    /// Several problems about unknown glyphs as one, at the first of them.
+    fn together(problems: &[&Self]) -> Self {
+        const NAMED: usize = 12;
+        let unknown = || problems.iter().filter_map(|problem| problem.unknown.as_deref());
+        let names = unknown().take(NAMED).map(|it| format!("{} ({})", quoted(&it.cell), it.count));
+        let more = if problems.len() > NAMED { " and more" } else { "" };
+        let (count, names) = (problems.len(), names.collect::<Vec<_>>().join(", "));
+        let flags = unknown().map(|unknown| unknown.flag.as_str()).collect::<Vec<_>>().join(" ");
+        Self {
+            message: format!("{count} glyphs need a meaning: {names}{more}"),
+            help: format!(
+                "say which is floor, wall, door, window, furniture or void, under [legend] or with:\n{flags}"
+            ),
+            ..problems[0].clone()
+        }
+    }
+}
+
+/// What a reader has found wrong: at least one thing.
+pub(super) struct Problems(pub(super) Vec<Problem>);
+
+impl From<Problem> for Problems {
+    fn from(problem: Problem) -> Self {
+        Self(vec![problem])
+    }
+}
+
+impl From<&Fault> for Problem {
+    fn from(fault: &Fault) -> Self {
+        Self::new(&fault.message, &fault.help)
+    }
+}
+
+/// A file could not be read. It prints each problem with its line, as a compiler does, and all
+/// the glyphs that have no meaning as one.
+#[derive(Clone, PartialEq, Eq, thiserror::Error)]
+pub struct ReadError {
+    file: String,
+    problems: Vec<Problem>,
+}
+
+impl ReadError {
+    pub(super) fn new(file: &str, problems: impl IntoIterator<Item = Problem>) -> Self {
+        let (mut problems, others): (Vec<_>, Vec<_>) =
+            problems.into_iter().partition(|problem| problem.unknown.is_some());
+        problems.extend(others.into_iter().take(LevelError::MOST));
+        problems.sort_by_key(Problem::position);
+        Self { file: printable(file), problems }
+    }
+
+    /// What is wrong: at least one thing, in the order of the file.
+    pub fn problems(&self) -> &[Problem] {
+        &self.problems
+    }
+}
+
+impl fmt::Display for ReadError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let (unknown, others): (Vec<_>, Vec<_>) =
+            self.problems.iter().partition(|problem| problem.unknown.is_some());
+        let together = (unknown.len() > 1).then(|| Problem::together(&unknown));
+        let problems = together.as_ref().or(unknown.first().copied()).into_iter().chain(others);
+        for (index, problem) in problems.enumerate() {
+            let (title, origin) =
+                (Severity::ERROR.primary_title(&problem.message), Origin::path(&self.file));
+            let mut group = match &problem.place {
+                Some(place) => Group::with_title(title)
+                    .element(origin.line(place.line).char_column(place.column))
+                    .element(
+                        Snippet::source(&place.text)
+                            .line_start(place.line)
+                            .annotation(AnnotationKind::Primary.span(place.marked.clone())),
+                    ),
+                None => Group::with_title(title).element(origin),
+            };
+            if !problem.help.is_empty() {
+                group = group.element(Severity::HELP.message(&problem.help));
+            }
+            // The excerpt may be cut, so its place is given apart, which leaves an empty heading over it.
+            let report = Renderer::plain().render(&[group]);
+            let lines: Vec<_> = report.lines().filter(|line| line.trim() != ":::").collect();
+            write!(f, "{}{}", if index > 0 { "\n\n" } else { "" }, lines.join("\n"))?;
+        }
+        Ok(())
+    }
+}
+
+impl fmt::Debug for ReadError {
+    /// As it is displayed, since that is what `main` and `unwrap` show.
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "\n{self}")
+    }
+}
+
+/// A level could not be written.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum WriteError {
+    /// The file is of a form that is only read, such as a matrix or an import.
+    #[error("{0} can't be written back as it was; save under a new name")]
+    OnlyRead(&'static str),
+    /// The text would not read back as the same level.
+    #[error("the text would not read back as the same level; save under a new name")]
+    Unfaithful,
+    /// A recording would be past the limits of what can be read.
+    #[error("the recording is over 64 MiB, or has too many edits of a large level")]
+    LongRecording,
+    /// With this cell size, positions would not be numbers.
+    #[error("the cell size is too large, or is not a number")]
+    CellSize,
+    /// The run for a page could not be started.
+    #[error(transparent)]
+    Level(#[from] LevelError),
+    /// There is too much to list.
+    #[error(transparent)]
+    TooMany(#[from] TooMany),
+}

@@ -1,0 +1,198 @@
+//! A run, kept as what there is to see in each tick.
+
+use std::collections::{BTreeMap, BTreeSet, HashMap};
+
+use serde::Serialize;
+
+use super::log;
+use super::track::{Track, push_if_new};
+use crate::export::svg::{runs, seen_by, tile_colour};
+use bungalow_core::grid::Cell;
+use bungalow_core::level::{Level, LevelError};
+use bungalow_core::sim::{Ending, Recording, Sim};
+
+/// About the most bytes of movement, and the most of what guards see.
+const MOST_BYTES: usize = 4 << 20;
+const MOST_LINES: usize = 2000;
+/// The most ticks, and the most for all agents together.
+const MOST_TICKS: u64 = 3600 * Sim::TICKS_PER_SECOND as u64;
+const MOST_AGENT_TICKS: u64 = 20_000_000;
+
+#[derive(Default, Serialize)]
+pub(super) struct Film {
+    pub(super) ticks: u64,
+    tracks: Vec<Track>,
+    /// The paths of what guards see.
+    shapes: Vec<String>,
+    /// Where the shots and balls are, in hundredths of a cell.
+    missiles: Vec<(u64, Vec<[i32; 2]>)>,
+    /// The cells that an edit has changed: a colour and a path.
+    edits: Vec<(u64, &'static str, String)>,
+    log: Vec<(u64, String)>,
+}
+
+struct Camera {
+    film: Film,
+    /// Each agent's latest track, by its name.
+    tracks: HashMap<String, usize>,
+    shapes: HashMap<String, usize>,
+    shape_bytes: usize,
+    /// Those of the missiles and the edits.
+    other_bytes: usize,
+    /// The level as the film shows it, and its revision.
+    shown: (Level, u64),
+    ending: Option<Ending>,
+}
+
+impl Film {
+    /// Runs a recording for so many ticks, or until nothing moves if it `may_rest`. What is left out
+    /// gets a note.
+    pub(super) fn of(
+        recording: &Recording,
+        ticks: u64,
+        may_rest: bool,
+        notes: &mut Vec<String>,
+    ) -> Result<Self, LevelError> {
+        let mut sim = recording.start()?;
+        let (mut camera, mut refusal, mut cut) = (Camera::new(&sim), None, None);
+        let mut agent_ticks = 0;
+        while sim.ticks() < ticks
+            && cut.is_none()
+            && !(may_rest && sim.ticks() > 0 && sim.is_still())
+        {
+            if let Err(error) = recording.feed(&mut sim) {
+                refusal.get_or_insert((sim.ticks(), error));
+            }
+            if sim.navigator().level().size() != camera.shown.0.size() {
+                cut = Some("the level's size changes there");
+                break;
+            }
+            let events = sim.tick();
+            for line in events.iter().filter_map(|event| log::event(&sim, event)) {
+                camera.log(&sim, line);
+            }
+            camera.add_frame(&sim);
+            agent_ticks += sim.agents().len() as u64;
+            cut = match sim.ticks() {
+                tick if tick == ticks => None,
+                MOST_TICKS => Some("a page plays an hour at most"),
+                _ if agent_ticks > MOST_AGENT_TICKS => {
+                    Some("a page plays 20,000,000 ticks of all agents at most")
+                }
+                tick if tick % 50 == 0 && camera.bytes() > MOST_BYTES => {
+                    Some("a page holds 4 MiB of movement at most")
+                }
+                _ => None,
+            };
+        }
+        let mut film = camera.film;
+        film.tracks.iter_mut().for_each(Track::end_leg);
+        notes.extend(refusal.map(|(tick, error)| {
+            format!("left out what can't be done on this level, first at tick {tick}: {error}")
+        }));
+        notes.extend(cut.map(|why| format!("the run is cut off at tick {}: {why}", film.ticks)));
+        if camera.shape_bytes > MOST_BYTES {
+            notes.push("left out what guards see after the first 4 MiB of it".to_owned());
+        }
+        if film.log.len() >= MOST_LINES {
+            notes.push("left out the log after its first 2,000 lines".to_owned());
+        }
+        Ok(film)
+    }
+}
+
+impl Camera {
+    fn new(sim: &Sim) -> Self {
+        let mut camera = Self {
+            film: Film::default(),
+            tracks: HashMap::new(),
+            shapes: HashMap::new(),
+            shape_bytes: 0,
+            other_bytes: 0,
+            shown: (sim.navigator().level().clone(), sim.navigator().revision()),
+            ending: None,
+        };
+        camera.add_frame(sim);
+        camera
+    }
+
+    fn bytes(&self) -> usize {
+        self.other_bytes + self.film.tracks.iter().map(Track::bytes).sum::<usize>()
+    }
+
+    fn log(&mut self, sim: &Sim, line: String) {
+        self.film.log.extend((self.film.log.len() < MOST_LINES).then_some((sim.ticks(), line)));
+    }
+
+    fn add_frame(&mut self, sim: &Sim) {
+        let tick = sim.ticks();
+        self.film.ticks = tick;
+        self.add_edits(sim);
+        self.add_agents(sim);
+        let missiles = sim.shots().chain(sim.balls());
+        let missiles: Vec<_> =
+            missiles.map(|at| [at.x, at.y].map(|at| (at * 100.0).round() as i32)).collect();
+        self.other_bytes += 12 * missiles.len();
+        push_if_new(&mut self.film.missiles, tick, missiles);
+        let before = std::mem::replace(&mut self.ending, sim.ending());
+        if let Some(ending) = self.ending.filter(|_| before.is_none()) {
+            self.film.log.push((tick, log::ending(sim, ending)));
+        }
+    }
+
+    fn add_agents(&mut self, sim: &Sim) {
+        let (tick, Film { tracks, shapes, .. }) = (sim.ticks(), &mut self.film);
+        for (number, agent) in sim.agents().iter().enumerate() {
+            let known =
+                self.tracks.get(agent.name()).filter(|&&it| tracks[it].goes_on(agent, tick));
+            let index = known.copied().unwrap_or_else(|| {
+                self.tracks.insert(agent.name().to_owned(), tracks.len());
+                tracks.push(Track::new(agent, number, tick));
+                tracks.len() - 1
+            });
+            let track = &mut tracks[index];
+            track.follow(sim, agent);
+            if agent.spec().hunts.is_none() {
+                continue;
+            }
+            let angle = if agent.spec().cone < 360.0 { agent.facing().round() as i32 } else { 0 };
+            let look = Some((sim.cell_of(agent), angle, self.shown.1));
+            if std::mem::replace(&mut track.last_look, look) != look {
+                let shape = (self.shape_bytes <= MOST_BYTES).then(|| {
+                    *self.shapes.entry(seen_by(sim, agent)).or_insert_with_key(|path| {
+                        self.shape_bytes += path.len();
+                        shapes.push(path.clone());
+                        shapes.len() - 1
+                    })
+                });
+                push_if_new(&mut track.sights, tick, shape);
+            }
+        }
+    }
+
+    fn add_edits(&mut self, sim: &Sim) {
+        let (level, revision) = (sim.navigator().level(), sim.navigator().revision());
+        if revision == self.shown.1 {
+            return;
+        }
+        let (old, _) = std::mem::replace(&mut self.shown, (level.clone(), revision));
+        let mut changed = BTreeMap::<_, Vec<_>>::new();
+        let (was, now) = (old.settings(), level.settings());
+        let (is_same_legend, width) = (was.legend == now.legend, level.size().width());
+        let is_redrawn = |&y: &i32| !is_same_legend || old.plan().row(y) != level.plan().row(y);
+        let mut rows: BTreeSet<_> = (0..level.size().height()).filter(is_redrawn).collect();
+        rows.extend(was.locked.symmetric_difference(&now.locked).map(|door| door.y));
+        for cell in rows.into_iter().flat_map(|y| (0..width).map(move |x| Cell::new(x, y))) {
+            let colour = tile_colour(level, cell);
+            if colour != tile_colour(&old, cell) {
+                changed.entry(colour).or_default().push(cell);
+            }
+        }
+        for (colour, cells) in changed {
+            let path = runs(cells);
+            self.other_bytes += path.len();
+            self.film.edits.push((sim.ticks(), colour, path));
+        }
+        self.log(sim, "The level was changed".to_owned());
+    }
+}

@@ -1,0 +1,40 @@
+//! What happens in a run, in words.
+
+use bungalow_core::sim::{Ending, Event, EventKind, Fate, Sim};
+use bungalow_core::waypoints::is_found_waypoint_name;
+
+/// A sentence, unless the event is only the passing of a found waypoint.
+pub(super) fn event(sim: &Sim, event: &Event) -> Option<String> {
+    let (navigator, name) = (sim.navigator(), |agent: usize| sim.agents()[agent].name());
+    let what = match &event.kind {
+        &EventKind::Waypoint(id) => {
+            let waypoint = &navigator.waypoint(id).name;
+            (!is_found_waypoint_name(waypoint)).then(|| format!("reached {waypoint}"))?
+        }
+        EventKind::Arrived => "arrived".to_owned(),
+        EventKind::Stuck(reason) => format!("could not go on: {reason}"),
+        EventKind::Resting(reason) => format!("came to rest: {reason}"),
+        &EventKind::Saw(quarry) => format!("saw {}", name(quarry)),
+        &EventKind::Lost(quarry) => format!("lost sight of {}", name(quarry)),
+        &EventKind::Caught(quarry) => format!("caught {}", name(quarry)),
+        &EventKind::Fired(quarry) => format!("fired at {}", name(quarry)),
+        &EventKind::Hit(quarry) => format!("hit {}", name(quarry)),
+        &EventKind::Took(key) => {
+            format!("took the key {}", navigator.level().settings().legend.key_names(key).next()?)
+        }
+        &EventKind::Portal(from, to) => {
+            let portal = navigator.portal_between(from, to).and_then(|it| it.name.as_deref());
+            format!("took the {} to {to}", portal.unwrap_or("portal"))
+        }
+    };
+    Some(format!("{} {what}", name(event.agent)))
+}
+
+pub(super) fn ending(sim: &Sim, ending: Ending) -> String {
+    let name = |agent: usize| sim.agents()[agent].name();
+    match ending.fate {
+        Fate::Won => format!("Game over: {} won", name(ending.player)),
+        Fate::Caught(by) => format!("Game over: caught by {}", name(by)),
+        Fate::Shot(by) => format!("Game over: shot by {}", name(by)),
+    }
+}

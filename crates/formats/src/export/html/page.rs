@@ -1,0 +1,137 @@
+//! The page itself: the picture, the controls, the verdict and the findings.
+
+use std::fmt::Write;
+
+use super::film::Film;
+use crate::WriteError;
+use crate::export::svg::escaped;
+use crate::export::{Export, Exported};
+use bungalow_core::analysis::{self, Playtest, Severity, Verdict};
+use bungalow_core::level::Mode;
+use bungalow_core::navigator::Navigator;
+use bungalow_core::sim::{Recording, Sim};
+
+/// How long a level is left to itself.
+const IDLE_TICKS: u64 = 30 * Sim::TICKS_PER_SECOND as u64;
+
+fn seconds(ticks: u64) -> String {
+    format!("{:.1} s", ticks as f64 / f64::from(Sim::TICKS_PER_SECOND))
+}
+
+impl Export<'_> {
+    /// A page that plays a run, beside the checker's findings and any playtest's verdict.
+    ///
+    /// It plays the [`recording`](Self::recording), or else the [`playtest`](Self::playtest)'s
+    /// unseen run, to its end. With neither, the level is left to itself for 30 seconds, or until
+    /// nothing moves. [`ticks`](Self::ticks) sets another length.
+    ///
+    /// # Errors
+    /// If the recording can't be [started](Recording::start).
+    pub fn html(&self) -> Result<Exported, WriteError> {
+        let Some(recording) = self.recording.filter(|it| it.level != *self.navigator.level())
+        else {
+            return self.page(Vec::new());
+        };
+        let note = "the recording starts on a level of its own, so the page shows that one, \
+                    with no playtest, route or traffic";
+        let navigator = Navigator::new(recording.level.clone())?;
+        let own = Export::new(&navigator).graph(self.shows_graph).recording(recording);
+        Export { ticks: self.ticks, ..own }.page(vec![note.to_owned()])
+    }
+
+    fn page(&self, mut notes: Vec<String>) -> Result<Exported, WriteError> {
+        let (recording, ticks) = (self.recording, self.ticks);
+        let unseen = self.playtest.and_then(Playtest::unseen_run).filter(|_| recording.is_none());
+        let seed = self.playtest.map_or(0, |playtest| playtest.seed);
+        let empty = Recording::new(self.navigator.level().clone(), seed);
+        let recording = recording.or(unseen.map(|run| &run.recording)).unwrap_or(&empty);
+        let (what, length) = match recording.ticks() {
+            0 => ("The level left to itself", IDLE_TICKS),
+            length if unseen.is_some() => ("The fastest unseen run", length),
+            length => ("A recording", length),
+        };
+        let may_rest = ticks.is_none() && recording.ticks() == 0;
+        let film = Film::of(recording, ticks.unwrap_or(length), may_rest, &mut notes)?;
+        let (picture, unit) = self.picture(false);
+        notes.extend(picture.notes);
+        let remarks = notes.iter().fold(String::new(), |all, note| all + " Note: " + note + ".");
+        let text = format!(
+            include_str!("page.html"),
+            title = escaped(self.title()),
+            style = include_str!("style.css"),
+            caption = escaped(&format!("{what}, with seed {}.{remarks}", recording.seed())),
+            picture = picture.text,
+            ticks = film.ticks,
+            verdict = self.verdict(),
+            findings = self.findings(),
+            rate = Sim::TICKS_PER_SECOND,
+            unit = unit,
+            // With no `<` in it, no name can end the element or open a comment there.
+            film = serde_json::json!(film).to_string().replace('<', "\\u003c"),
+            script = include_str!("player.js"),
+        );
+        Ok(Exported { text, notes })
+    }
+
+    fn verdict(&self) -> String {
+        let agents = &self.navigator.level().settings().agents;
+        let Some(playtest) = self.playtest else {
+            let has_player = agents.iter().any(|it| it.mode == Mode::Player && it.goal.is_some());
+            let why = if has_player {
+                "It was left out."
+            } else {
+                "The level has no player with a goal."
+            };
+            return format!("<p>{why}</p>");
+        };
+        let name = |agent: usize| agents.get(agent).map_or("a guard", |it| &it.name);
+        let mut lines = Vec::new();
+        match &playtest.verdict {
+            Verdict::Unseen(run) => lines.extend(run.tightest.map(|it| {
+                let (when, slack, guard) = (seconds(it.tick), seconds(it.slack), name(it.guard));
+                format!(
+                    "Tightest after {when}, at {}: {slack} to spare before {guard} looks.",
+                    it.cell
+                )
+            })),
+            Verdict::Watched(it) if !it.guards.is_empty() => {
+                let guards: Vec<_> = it.guards.iter().take(8).map(|&guard| name(guard)).collect();
+                lines.push(format!("The way is closed at {} by {}.", it.closed, guards.join(", ")));
+            }
+            _ => {}
+        }
+        lines.extend(playtest.direct_ticks.map(|ticks| {
+            let (time, share) = (seconds(ticks), playtest.blind_share * 100.0);
+            format!(
+                "The direct run takes {time}. Run blind, it goes unseen {share:.0}% of the time."
+            )
+        }));
+        format!(
+            r#"<p class="{}"><b>{}</b></p><p>{}</p>"#,
+            if playtest.unseen_run().is_some() { "good" } else { "error" },
+            escaped(&playtest.summary(self.navigator)),
+            escaped(&lines.join(" "))
+        )
+    }
+
+    fn findings(&self) -> String {
+        let (findings, mut items) = (analysis::check(&mut self.navigator.clone()), String::new());
+        for finding in &findings {
+            let (severity, code) = (finding.code.severity(), finding.code);
+            let (message, remedy) = (escaped(&finding.message), escaped(finding.remedy));
+            _ = writeln!(
+                items,
+                r#"<li><b class="{severity}">{severity}</b> <code>{code}</code> {message}. <i>Help: {remedy}.</i></li>"#
+            );
+        }
+        if items.is_empty() {
+            r#"<p class="good">Nothing is wrong.</p>"#.to_owned()
+        } else {
+            let errors = findings.iter().filter(|it| it.code.severity() == Severity::Error).count();
+            format!(
+                "<p>Errors: {errors}. Warnings: {}.</p><ul>\n{items}</ul>",
+                findings.len() - errors
+            )
+        }
+    }
+}

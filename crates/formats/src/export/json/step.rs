@@ -1,0 +1,108 @@
+//! The table `step`: from each cell, the next on the way to a waypoint.
+
+use std::cmp::Reverse;
+use std::collections::BinaryHeap;
+
+use rustc_hash::FxHashMap;
+
+use super::stops::Stops;
+use super::work::{PastLimit, Work};
+use bungalow_core::grid::{Cell, Flow, Grid};
+
+/// Cells are in one zone if they can reach the same goals. A step never leaves its zone, so the
+/// way to a waypoint never drops down a ledge from which some room can no longer be reached.
+pub(super) struct Zones {
+    /// By cell. From zone 0, no goal can be reached.
+    numbers: Vec<u32>,
+    /// What it costs to reach the first goal that can be reached.
+    distances: Vec<f32>,
+}
+
+impl Zones {
+    /// With every cell in zone 0.
+    pub(super) fn one(grid: &Grid) -> Self {
+        Self { numbers: vec![0; grid.size().area()], distances: vec![0.0; grid.size().area()] }
+    }
+
+    pub(super) fn new(grid: &Grid, goals: &[Cell], work: &mut Work) -> Result<Self, PastLimit> {
+        let (mut zones, mut count, is_directed) = (Self::one(grid), 0, grid.is_directed());
+        if is_directed {
+            work.foresee(goals.len().saturating_mul(grid.walkable_count()))?;
+        }
+        for &goal in goals {
+            // Where every step can be taken back, goals that are joined are reached from the same cells.
+            if !grid.is_walkable(goal) || !is_directed && zones.of(grid, goal) != 0 {
+                continue;
+            }
+            let (field, mut split) = (work.field(grid, goal)?, FxHashMap::default());
+            for (index, cell) in grid.size().cells().enumerate() {
+                let Some(distance) = field.distance(cell) else { continue };
+                let old = zones.numbers[index];
+                if old == 0 {
+                    zones.distances[index] = distance as f32;
+                }
+                zones.numbers[index] = *split.entry(old).or_insert_with(|| {
+                    count += 1;
+                    count
+                });
+            }
+        }
+        Ok(zones)
+    }
+
+    pub(super) fn of(&self, grid: &Grid, cell: Cell) -> u32 {
+        self.numbers[grid.size().at(cell)]
+    }
+
+    /// Adds a stop to each pocket of floor from which a goal can be reached and no stop of its zone.
+    pub(super) fn fill_pockets(&self, stops: &mut Stops<'_>) {
+        let (mut field, size) = (Steps::to(stops, self), stops.grid.size());
+        let is_lost = |&index: &usize| self.numbers[index] != 0 && field.costs[index] == u64::MAX;
+        let mut lost: Vec<_> = (0..size.area()).filter(is_lost).collect();
+        // One by the way out serves all that lies behind it.
+        lost.sort_by(|&a, &b| self.distances[a].total_cmp(&self.distances[b]));
+        for index in lost {
+            if field.costs[index] == u64::MAX {
+                stops.add(size.cell(index));
+                field.spread(stops.grid, self, [size.cell(index)]);
+            }
+        }
+    }
+}
+
+/// Both by cell.
+pub(super) struct Steps {
+    pub(super) costs: Vec<u64>,
+    pub(super) next: Vec<Option<Cell>>,
+}
+
+impl Steps {
+    pub(super) fn to(stops: &Stops<'_>, zones: &Zones) -> Self {
+        let area = stops.grid.size().area();
+        let mut field = Self { costs: vec![u64::MAX; area], next: vec![None; area] };
+        let starts = (0..stops.all.len()).filter(|&stop| stops.is_start(stop));
+        field.spread(stops.grid, zones, starts.map(|stop| stops.all[stop].cell));
+        field
+    }
+
+    /// Dijkstra's search, backwards from some cells.
+    fn spread(&mut self, grid: &Grid, zones: &Zones, ends: impl IntoIterator<Item = Cell>) {
+        let (size, mut queue) = (grid.size(), BinaryHeap::new());
+        for end in ends {
+            (self.costs[size.at(end)], self.next[size.at(end)]) = (0, None);
+            queue.push(Reverse((0, end)));
+        }
+        while let Some(Reverse((so_far, cell))) = queue.pop() {
+            if so_far > self.costs[size.at(cell)] {
+                continue;
+            }
+            for step in grid.steps(cell, Flow::Towards) {
+                let (index, cost) = (size.at(step.cell), so_far + step.cost);
+                if cost < self.costs[index] && zones.numbers[index] == zones.of(grid, cell) {
+                    (self.costs[index], self.next[index]) = (cost, Some(cell));
+                    queue.push(Reverse((cost, step.cell)));
+                }
+            }
+        }
+    }
+}

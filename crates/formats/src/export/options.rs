@@ -1,0 +1,120 @@
+//! What to export, and what comes of it.
+
+use crate::Source;
+use crate::reading::Placement;
+use bungalow_core::analysis::{Playtest, Traffic};
+use bungalow_core::level::AgentSpec;
+use bungalow_core::navigator::{Navigator, PlaceError, Route, RouteOptions};
+use bungalow_core::sim::Recording;
+
+/// An export to be written as [`json`](Self::json), [`svg`](Self::svg) or [`html`](Self::html).
+/// Each ignores the options that are for the others.
+///
+/// ```
+/// use bungalow::formats::{self, Export};
+/// use bungalow::navigator::{Navigator, RouteOptions};
+///
+/// let navigator = Navigator::new(formats::parse("A..#.\n....B")?)?;
+/// let route = navigator.find_route("A", "B", RouteOptions::default())?;
+/// assert!(Export::new(&navigator).route(&route).svg()?.text.starts_with("<svg"));
+/// assert!(Export::new(&navigator).cell_size(16.0).json()?.notes.is_empty());
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[derive(Clone, Copy, Debug)]
+#[must_use]
+pub struct Export<'a> {
+    pub(super) navigator: &'a Navigator,
+    pub(super) placement: Option<Placement>,
+    pub(super) cell_size: Option<f64>,
+    pub(super) agent: Option<(&'a str, RouteOptions)>,
+    pub(super) shows_graph: bool,
+    pub(super) route: Option<&'a Route>,
+    pub(super) traffic: Option<&'a Traffic>,
+    pub(super) exposure: Option<&'a Playtest>,
+    pub(super) playtest: Option<&'a Playtest>,
+    pub(super) recording: Option<&'a Recording>,
+    pub(super) ticks: Option<u64>,
+}
+
+/// An export that has been written.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Exported {
+    /// The file's content.
+    pub text: String,
+    /// What was left out, a line each. Show these.
+    pub notes: Vec<String>,
+}
+
+impl<'a> Export<'a> {
+    /// The export of a level, with no option set.
+    pub const fn new(navigator: &'a Navigator) -> Self {
+        Self {
+            navigator,
+            placement: None,
+            cell_size: None,
+            agent: None,
+            shows_graph: false,
+            route: None,
+            traffic: None,
+            exposure: None,
+            playtest: None,
+            recording: None,
+            ticks: None,
+        }
+    }
+
+    /// For JSON: with the `origin` and `tile_size` of the file that the level was imported from.
+    pub const fn source(self, source: &Source) -> Self {
+        Self { placement: source.placement, ..self }
+    }
+
+    /// For JSON: with positions in pixels, at the centres of cells that are this wide.
+    pub const fn cell_size(self, pixels: f64) -> Self {
+        Self { cell_size: Some(pixels), ..self }
+    }
+
+    /// For JSON: with the ways that an agent can go, by its size, costs and keys.
+    ///
+    /// # Errors
+    /// If there is no agent of that name.
+    pub fn agent(self, name: &'a str) -> Result<Self, PlaceError> {
+        let name = if name == "@" { AgentSpec::YOU } else { name };
+        Ok(Self { agent: Some((name, self.navigator.options_of(name)?)), ..self })
+    }
+
+    /// For SVG and HTML: whether to draw every waypoint and link, and not only the written ones.
+    pub const fn graph(self, shows_graph: bool) -> Self {
+        Self { shows_graph, ..self }
+    }
+
+    /// For SVG and HTML: with a route drawn.
+    pub const fn route(self, route: &'a Route) -> Self {
+        Self { route: Some(route), ..self }
+    }
+
+    /// For SVG and HTML: with each link as wide as its traffic.
+    pub const fn traffic(self, traffic: &'a Traffic) -> Self {
+        Self { traffic: Some(traffic), ..self }
+    }
+
+    /// For SVG and HTML: with each cell shaded by how much of the time a guard sees it.
+    pub const fn exposure(self, playtest: &'a Playtest) -> Self {
+        Self { exposure: Some(playtest), ..self }
+    }
+
+    /// For HTML: with a playtest's verdict, and its unseen run to play.
+    pub const fn playtest(self, playtest: &'a Playtest) -> Self {
+        Self { playtest: Some(playtest), ..self }
+    }
+
+    /// For HTML: with this run to play. An empty one is the level left to itself, with its seed.
+    pub const fn recording(self, recording: &'a Recording) -> Self {
+        Self { recording: Some(recording), ..self }
+    }
+
+    /// For HTML: with the run played for so many ticks.
+    pub const fn ticks(self, ticks: u64) -> Self {
+        Self { ticks: Some(ticks), ..self }
+    }
+}

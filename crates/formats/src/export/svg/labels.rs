@@ -1,0 +1,84 @@
+//! Writes the names, each where it covers no mark and no other name.
+
+use unicode_width::UnicodeWidthStr;
+
+use super::canvas::{Canvas, Label, LabelKind, PAPER, Short, escaped};
+use bungalow_core::grid::{Grid, Kind, Point, line};
+
+/// More than this could not be read, and each is tried against all the others.
+const MOST: usize = 1000;
+
+/// A box, by its centre and half its size.
+#[derive(Clone, Copy)]
+struct Space(Point, Point);
+
+impl Space {
+    fn overlap(self, other: Self) -> f64 {
+        let (apart, reach) = (self.0 - other.0, self.1 + other.1);
+        (reach.x - apart.x.abs()).max(0.0) * (reach.y - apart.y.abs()).max(0.0)
+    }
+}
+
+/// About how wide a text is, at a font size of 1.
+pub(super) fn width(text: &str) -> f64 {
+    text.width() as f64 * 0.6
+}
+
+/// A name that is too long for a picture is cut.
+pub(super) fn shortened(text: &str, most: usize) -> String {
+    let cut = text.char_indices().nth(most).map(|(end, _)| format!("{}…", &text[..end]));
+    cut.unwrap_or_else(|| text.to_owned())
+}
+
+/// How much of a space lies on walls, where a name is hard to read.
+fn on_walls(grid: &Grid, Space(centre, half): Space) -> f64 {
+    let cells = line(centre - Point::new(half.x, 0.0), centre + Point::new(half.x, 0.0));
+    cells.filter(|&cell| grid.tile(cell).kind() == Kind::Wall).count() as f64 * half.y
+}
+
+pub(super) fn write(canvas: &mut Canvas, grid: &Grid) {
+    let (mut labels, unit) = (std::mem::take(&mut canvas.labels), canvas.unit);
+    labels.sort_by_key(|label| label.kind);
+    let marks = canvas.marks.iter().take(MOST);
+    let mut taken: Vec<_> = marks.map(|&at| Space(at, Point::new(0.4, 0.4) * unit)).collect();
+    let last = Point::new(canvas.size.width().into(), canvas.size.height().into());
+    for Label { text, at, kind, colour } in labels.into_iter().take(MOST) {
+        let (text, is_room) = (shortened(&text, 40), kind == LabelKind::Room);
+        let font = f64::max(if is_room { 0.6 } else { 0.45 }, 10.0 / canvas.scale);
+        let half = Point::new(width(&text) * font * if is_room { 0.55 } else { 0.5 }, font * 0.55);
+        let (dx, dy) = (half.x + 0.48 * unit, half.y + 0.45 * unit);
+        let shifts = [(0.0, 0.0), (0.0, -dy), (0.0, dy), (dx, 0.0), (-dx, 0.0)];
+        let corners = [(dx, -dy), (dx, dy), (-dx, -dy), (-dx, dy)].map(|(x, y)| (x * 0.8, y));
+        let spaces = shifts.into_iter().chain(corners).skip((!is_room).into()).map(|shift| {
+            let inside = |at: f64, half: f64, end: f64| at.min(end - half).max(half - 1.0);
+            let centre = at + shift.into();
+            Space(
+                Point::new(inside(centre.x, half.x, last.x), inside(centre.y, half.y, last.y)),
+                half,
+            )
+        });
+        let covered =
+            |space: Space| (taken.iter().map(|&it| space.overlap(it)).sum::<f64>(), space);
+        let fault = |&(overlap, space): &(f64, Space)| 20.0 * overlap + on_walls(grid, space);
+        let best = spaces.map(covered).min_by(|a, b| fault(a).total_cmp(&fault(b)));
+        let Some((overlap, space)) = best else {
+            continue;
+        };
+        if overlap > 0.0 && kind == LabelKind::Detail {
+            continue;
+        }
+        taken.push(space);
+        // Some programs round a font size, so the text is set large and scaled down.
+        let place = format!(
+            r#"transform="translate({} {}) scale({:.4})"{}"#,
+            Short(space.0.x),
+            Short(space.0.y + font * 0.35),
+            font / 20.0,
+            if is_room { r#" font-weight="bold""# } else { "" }
+        );
+        let text = escaped(&text);
+        canvas.draw(format_args!(
+            r#"<g {place}><text aria-hidden="true" fill="{PAPER}" stroke="{PAPER}" stroke-width="5" opacity=".85">{text}</text><text fill="{colour}">{text}</text></g>"#
+        ));
+    }
+}

@@ -1,0 +1,70 @@
+//! What is drawn on request: exposure, traffic and a route.
+
+use std::collections::BTreeMap;
+
+use super::canvas::{Canvas, PAPER, Short, Xy, arrowhead, polyline, runs, stroke, swatch};
+use super::graph::BLUE;
+use bungalow_core::analysis::{Playtest, Traffic};
+use bungalow_core::navigator::{Navigator, Route};
+
+const HEAT: &str = "#d7301f";
+const ROUTE: &str = "#0a8f6a";
+
+pub(super) fn exposure(canvas: &mut Canvas, navigator: &Navigator, playtest: &Playtest) {
+    const BANDS: [(f64, f64, &str); 4] = [
+        (0.1, 0.1, "seen up to 10% of the time"),
+        (0.25, 0.25, "up to 25%"),
+        (0.5, 0.45, "up to 50%"),
+        (f64::INFINITY, 0.7, "over 50%"),
+    ];
+    let (grid, mut least) = (navigator.grid(), 0.0);
+    for (most, opacity, meaning) in BANDS {
+        let is_in_band = |share| least < share && share <= most;
+        let floor = grid.size().cells().filter(|&cell| grid.tile(cell).is_walkable());
+        let path = runs(floor.filter(|&cell| is_in_band(playtest.exposure(cell))));
+        canvas.draw(format_args!(
+            r#"<path shape-rendering="crispEdges" d="{path}" fill="{HEAT}" fill-opacity="{opacity}"/>"#
+        ));
+        canvas.explain(swatch(HEAT, opacity), meaning);
+        least = most;
+    }
+}
+
+/// The two ways between a pair of waypoints are one line.
+pub(super) fn traffic(canvas: &mut Canvas, navigator: &Navigator, traffic: &Traffic) {
+    let mut shares = BTreeMap::<_, f64>::new();
+    for (link, share) in traffic.flows() {
+        *shares.entry([link.from.min(link.to), link.from.max(link.to)]).or_default() += share;
+    }
+    let most = shares.values().copied().fold(f64::MIN_POSITIVE, f64::max);
+    for (ends, share) in shares {
+        let [Some(from), Some(to)] = ends.map(|id| navigator.waypoints().get(id.index())) else {
+            continue;
+        };
+        let is_portal = |from, to| navigator.grid().portal_cost(from, to).is_some();
+        if !is_portal(from.cell, to.cell) && !is_portal(to.cell, from.cell) {
+            let path = format!("M{}L{}", Xy(from.cell.into()), Xy(to.cell.into()));
+            canvas.stroke(&path, BLUE, 0.03 + 0.6 * share / most, r#"opacity=".45""#);
+        }
+    }
+    let meaning = format!("traffic: the widest is {}% of all legs", Short(most * 100.0));
+    canvas.explain(stroke("M-.2 0h.4", BLUE, 0.5, r#"opacity=".45""#), &meaning);
+}
+
+pub(super) fn route(canvas: &mut Canvas, route: &Route) {
+    let (points, unit) = (route.path(), canvas.unit);
+    let mut path = polyline(points, |at| route.portals().binary_search(&at).is_ok());
+    if let [.., before, end] = *points {
+        path.push_str(&arrowhead(before, end, 0.45 * unit));
+    }
+    canvas.stroke(&path, PAPER, 0.3, r#"opacity=".8""#);
+    canvas.stroke(&path, ROUTE, 0.17, "");
+    if let Some(&start) = points.first() {
+        canvas.mark(start, &format!(r#"<circle r=".25" fill="{ROUTE}"/>"#), "start");
+    }
+    let meaning = match route.reason() {
+        Some(reason) => format!("no route: {reason}"),
+        None => format!("route, at cost {}", Short(route.cost())),
+    };
+    canvas.explain(stroke("M-.4 0h.8", ROUTE, 0.2, ""), &meaning);
+}

@@ -1,0 +1,82 @@
+//! Portals, keys, and the cells that need them.
+
+use std::collections::BTreeMap;
+
+use super::canvas::{Canvas, LabelKind, PAPER, Short, Xy, arrowhead, runs, stroke, swatch};
+use bungalow_core::grid::{Keys, Point};
+use bungalow_core::navigator::Navigator;
+
+const PORTAL: &str = "#7b4fa8";
+/// A key and its locks share a colour.
+const KEYS: [&str; 6] = ["#a87400", "#1f6fb2", "#b8336a", "#1d7d52", "#6b4fbb", "#5c6770"];
+/// With more, their lines and names would hide the level.
+const MOST_NAMED: usize = 24;
+/// More cells that need one key are an area, such as a lake, and are only tinted.
+const MOST_LOCKS: usize = 1000;
+
+pub(super) fn portals(canvas: &mut Canvas, navigator: &Navigator) {
+    let ring = format!(
+        r#"<circle r=".36" fill="{PAPER}" stroke="{PORTAL}" stroke-width=".1"/><circle r=".15" fill="{PORTAL}"/>"#
+    );
+    let exit = format!(r#"<circle r=".3" fill="{PAPER}" stroke="{PORTAL}" stroke-width=".1"/>"#);
+    let (portals, unit) = (navigator.grid().portals(), canvas.unit);
+    for (portal, spec) in portals.iter().zip(&navigator.level().settings().portals) {
+        let (from, to): (Point, Point) = (portal.ends().0.into(), portal.ends().1.into());
+        let name = spec.name.as_deref().unwrap_or("portal");
+        if portals.len() <= MOST_NAMED {
+            // A curve can't be taken for a way that is walked.
+            let bend = (from + to) * 0.5 + Point::new(from.y - to.y, to.x - from.x) * 0.18;
+            let dots = format!(r#"stroke-dasharray=".01 {}""#, Short(0.22 * unit));
+            canvas.stroke(&format!("M{}Q{} {}", Xy(from), Xy(bend), Xy(to)), PORTAL, 0.1, &dots);
+            if portal.is_one_way() {
+                let head = arrowhead(bend, to.towards(bend, 0.42 * unit), 0.35 * unit);
+                canvas.stroke(&head, PORTAL, 0.1, "");
+            }
+            canvas.label(name, from, LabelKind::Thing, PORTAL);
+        }
+        canvas.mark(from, &ring, &format!("{name} to {}", portal.ends().1));
+        let far_end = if portal.is_one_way() { &exit } else { &ring };
+        canvas.mark(to, far_end, &format!("{name} from {}", portal.ends().0));
+        canvas.explain(&ring, "portal");
+        if portal.is_one_way() {
+            canvas.explain(&exit, "end of a one-way portal");
+        }
+    }
+}
+
+pub(super) fn keys(canvas: &mut Canvas, navigator: &Navigator) {
+    let (grid, legend) = (navigator.grid(), &navigator.level().settings().legend);
+    let colour = |keys: Keys| KEYS[keys.numbers().next().unwrap_or(0) % KEYS.len()];
+    let names = |keys| legend.key_names(keys).collect::<Vec<_>>().join(", ");
+    let mut areas = BTreeMap::<_, Vec<_>>::new();
+    grid.needs().iter().for_each(|(cell, keys)| areas.entry(keys).or_default().push(cell));
+    for (keys, mut cells) in areas {
+        let meaning = format!("needs {}", names(keys));
+        if cells.len() > MOST_LOCKS {
+            cells.sort_unstable_by_key(|cell| (cell.y, cell.x));
+            let (path, colour) = (runs(cells), colour(keys));
+            canvas.draw(format_args!(r#"<path d="{path}" fill="{colour}" fill-opacity=".3"/>"#));
+            canvas.explain(swatch(colour, 0.3), &meaning);
+            continue;
+        }
+        let lock = format!(
+            r#"<rect x="-.3" y="-.1" width=".6" height=".48" rx=".07" fill="{}" stroke="{PAPER}" stroke-width=".05"/>{}"#,
+            colour(keys),
+            stroke("M-.17-.1v-.1a.17.17 0 0 1 .34 0v.1", colour(keys), 0.09, "")
+        );
+        for cell in cells {
+            canvas.mark(cell, &lock, &meaning);
+        }
+        canvas.explain(lock, &meaning);
+    }
+    for (number, (cell, keys)) in grid.gives().iter().enumerate() {
+        let outline = "M-.06 0a.16.16 0 1 0 0 .01H.4v.2M.22 0v.15";
+        let key = stroke(outline, PAPER, 0.22, "") + &stroke(outline, colour(keys), 0.11, "");
+        let meaning = format!("key: {}", names(keys));
+        canvas.mark(cell, &key, &meaning);
+        canvas.explain(key, &meaning);
+        if number < MOST_NAMED {
+            canvas.label(&names(keys), cell, LabelKind::Thing, colour(keys));
+        }
+    }
+}

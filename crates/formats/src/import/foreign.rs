@@ -1,0 +1,100 @@
+//! Files of kinds that are known and not read, so that a refusal can call them by their names.
+
+use std::collections::BTreeMap;
+
+use serde::de::IgnoredAny;
+
+use crate::Problem;
+
+const EXPORT: &str = "export its walls as CSV, 1 for wall and 0 for floor, and open that";
+const PICTURE: &str = "draw the level as text, or trace it in Tiled or LDtk";
+const SHEET: &str = "save the sheet as CSV, and open that";
+const TILED_MAP: &str = "open a map that uses it: a .tmx or .tmj file";
+const GODOT: &str = "print the layer's cells from a script, `#` for wall and `.` for floor, and open that; or open the Tiled or LDtk file that the scene was made from";
+
+/// How a file starts, what it then is, and what to do.
+const BINARY: &[(&[u8], &str, &str)] = &[
+    (b"\x89PNG", "a PNG picture", PICTURE),
+    (b"\xff\xd8\xff", "a JPEG picture", PICTURE),
+    (b"GIF8", "a GIF picture", PICTURE),
+    (b"%PDF-", "a PDF document", PICTURE),
+    (b"PK\x03\x04", "a zip archive, or a spreadsheet", "unpack it, or save the sheet as CSV"),
+    (b"\xd0\xcf\x11\xe0", "an Office document", SHEET),
+    (b"\x1f\x8b", "a gzip archive, or a REXPaint picture", "unpack it, or export it as text"),
+    (b"RSRC", "a Godot scene", GODOT),
+    (b"RSCC", "a Godot scene", GODOT),
+];
+
+const TEXT: &[(&str, &str, &str)] = &[
+    ("[gd_scene", "a Godot scene", GODOT),
+    ("[gd_resource", "a Godot resource", GODOT),
+    ("%YAML 1.1\n%TAG !u!", "a Unity scene or prefab", EXPORT),
+    ("%YAML 1.1\r\n%TAG !u!", "a Unity scene or prefab", EXPORT),
+    ("{\\rtf", "rich text", "save it as plain text"),
+    ("<svg", "an SVG picture", PICTURE),
+    ("<tileset", "a Tiled tileset", TILED_MAP),
+    ("<template", "a Tiled template", TILED_MAP),
+    ("<room>", "a GameMaker room", EXPORT),
+    ("<SokobanLevels", "a Sokoban collection in XML", "save it as .xsb or .sok text"),
+];
+
+/// What has a mark of its own near its start.
+const MARKED: &[(&str, &str, &str)] = &[
+    ("\"GMRoom\"", "a GameMaker room", EXPORT),
+    ("\"$GMRoom\"", "a GameMaker room", EXPORT),
+    ("luaversion = \"", "Tiled's export for Lua", "open the .tmx or .tmj file that it came from"),
+    (
+        "occupied_thresh:",
+        "a ROS map's description",
+        "save the occupancy grid as CSV, and open that",
+    ),
+];
+
+/// The keys that a JSON object has.
+const JSON: &[(&[&str], &str, &str)] = &[
+    (&["format", "room_at"], "bungalow's export for games", "keep the .map, and open that"),
+    (&["ogmoVersion"], "an Ogmo Editor file", EXPORT),
+    (&["tilesetId", "data"], "an RPG Maker map", EXPORT),
+    (&["resourceType"], "a GameMaker resource", EXPORT),
+    (&["tilewidth", "tilecount"], "a Tiled tileset", TILED_MAP),
+    (&["type", "maps"], "a Tiled world", "open one of its maps"),
+    (&["automappingRulesFile"], "a Tiled project", "open one of its maps"),
+    (&["tileSize", "mapWidth", "layers"], "a Sprite Fusion map", "export it for Tiled"),
+    (&["uniqueIdentifer"], "LDtk's simplified export", "open the .ldtk file, or a layer's .csv"),
+];
+
+fn refusal<T>(&(_, what, help): &(T, &str, &str)) -> Problem {
+    Problem::new(format!("this is {what}, which is not read"), help)
+}
+
+pub(crate) fn of_bytes(bytes: &[u8]) -> Option<Problem> {
+    BINARY.iter().find(|kind| bytes.starts_with(kind.0)).map(refusal)
+}
+
+pub(super) fn of_text(text: &str) -> Option<Problem> {
+    let head = &text[..text.floor_char_boundary(400)];
+    let is_scenario = head.starts_with("version")
+        && head.lines().nth(1).is_some_and(|row| row.split_whitespace().count() >= 9);
+    if is_scenario {
+        let help = "give its map first: bungalow bench MAP SCEN";
+        return Some(Problem::new("this is a scenario, not a map", help));
+    }
+    if matches!(head.as_bytes(), [b'P', b'1'..=b'6', b'\n' | b'\r', b'#', b' ', ..]) {
+        return Some(refusal(&((), "a Netpbm picture, such as ROS saves", EXPORT)));
+    }
+    let declared = head.strip_prefix("<?xml").and_then(|rest| rest.split_once("?>"));
+    let start = declared.map_or(head, |(_, rest)| rest.trim_start());
+    let by_start = TEXT.iter().find(|kind| start.starts_with(kind.0));
+    by_start.or_else(|| MARKED.iter().find(|kind| head.contains(kind.0))).map(refusal)
+}
+
+pub(super) fn of_json(text: &str) -> Option<Problem> {
+    #[expect(clippy::zero_sized_map_values, reason = "serde reads an object only into a map")]
+    let keys: BTreeMap<String, IgnoredAny> = serde_json::from_str(text).ok()?;
+    if keys.len() <= 3 && keys.contains_key("type") && keys.contains_key("object") {
+        return text
+            .contains("\"template\"")
+            .then(|| refusal(&((), "a Tiled template", TILED_MAP)));
+    }
+    JSON.iter().find(|kind| kind.0.iter().all(|&key| keys.contains_key(key))).map(refusal)
+}

@@ -1,0 +1,94 @@
+//! The Moving AI Lab's `.map`: a header, and a glyph for each cell.
+
+use crate::error::{Problems, span_of};
+use crate::reading::Reading;
+use crate::{Problem, ReadOptions, unknown};
+use bungalow_core::grid::{Kind, Size};
+use bungalow_core::level::{Level, Meaning, Plan, Settings, quoted};
+
+/// Swamp is walked at no extra cost, as the published lengths have it. Water is seen across.
+/// Some files have them in lower case.
+const TERRAIN: [(char, Kind, Option<&str>); 6] = [
+    ('G', Kind::Floor, None),
+    ('@', Kind::Wall, None),
+    ('O', Kind::Wall, None),
+    ('T', Kind::Wall, Some("trees")),
+    ('S', Kind::Floor, Some("swamp")),
+    ('W', Kind::Furniture, Some("water")),
+];
+
+pub(super) fn is_map(text: &str) -> bool {
+    let head = &text[..text.floor_char_boundary(400)];
+    head.split_whitespace().next().is_some_and(|word| ["type", "height", "width"].contains(&word))
+        && head.split(['\n', '\r']).take(24).any(|line| line.trim() == "map")
+}
+
+pub(super) fn read(text: &str, options: &ReadOptions) -> Result<Reading, Problems> {
+    let span = |part: &str| span_of(text, part);
+    let mut lines = text.lines().map(str::trim).filter(|line| !line.is_empty());
+    let header: Vec<_> = lines.by_ref().take_while(|&line| line != "map").collect();
+    if let Some(line) = header.iter().find(|line| line.ends_with("octile-corner")) {
+        let message = "this map is of type `octile-corner`, whose glyphs are the corners of cells";
+        let help = "only `type octile` is read; save it as that";
+        return Err(Problem::new(message, help).at(text, span(line)).into());
+    }
+    let number = |key: &str| {
+        let line = header.iter().find(|line| line.starts_with(key));
+        let problem = || {
+            Problem::new(
+                format!("the header needs `{key}` and a whole number"),
+                format!("for example: {key} 64"),
+            )
+            .at(text, line.map(|line| span(line)))
+        };
+        line.and_then(|line| line[key.len()..].trim().parse().ok()).ok_or_else(problem)
+    };
+    let size = Size::new(number("width")?, number("height")?).map_err(Problem::too_large)?;
+
+    let rows: Vec<_> = lines.take(Size::MAX + 1).collect();
+    if let Some(row) = rows.iter().find(|row| row.chars().count() != size.width() as usize) {
+        let message = format!(
+            "this row has {} cells, but the header says {}",
+            row.chars().count(),
+            size.width()
+        );
+        return Err(Problem::new(message, "mend the row or `width`").at(text, span(row)).into());
+    }
+    if rows.len() != size.height() as usize {
+        let message =
+            format!("the map has {} rows, but the header says {}", rows.len(), size.height());
+        return Err(Problem::new(message, "the file may be cut short; if not, mend `height`")
+            .at(text, rows.last().map(|row| span(row)))
+            .into());
+    }
+    let mut plan = Plan::blank(size);
+    for (y, row) in (0..).zip(&rows) {
+        plan.row_mut(y).iter_mut().zip(row.chars()).for_each(|(cell, glyph)| *cell = glyph);
+    }
+
+    let mut settings =
+        Settings { diagonals: options.diagonals.unwrap_or_default(), ..Settings::default() };
+    let (mut unknown, mut legend_used) = (Vec::new(), Vec::new());
+    for (glyph, count, first) in plan.census() {
+        let terrain = TERRAIN.iter().find(|terrain| terrain.0 == glyph.to_ascii_uppercase());
+        let usual = terrain
+            .map(|&(_, kind, name)| Meaning { name: name.map(str::to_owned), ..kind.into() });
+        let cell = glyph.to_string();
+        match options.legend.get(&cell).cloned().or(usual) {
+            Some(meaning) => settings.legend.define(glyph, meaning),
+            None if matches!(glyph, '.' | '#') || unknown.len() == unknown::MOST => {}
+            None => {
+                let message = format!("{} is no Moving AI terrain", quoted(&cell));
+                let problem = unknown::question(&cell, count, Kind::Wall, &message, "");
+                unknown
+                    .push(problem.at(text, rows[first.y as usize].matches(glyph).next().map(span)));
+            }
+        }
+        legend_used.extend(options.legend.contains_key(&cell).then_some(cell));
+    }
+    if !unknown.is_empty() {
+        return Err(Problems(unknown));
+    }
+    let level = Level::new(plan, settings).map_err(|error| Problem::from(&error.faults()[0]))?;
+    Ok(Reading { legend_used, ..Reading::imported("a Moving AI map", level, Vec::new()) })
+}

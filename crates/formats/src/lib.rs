@@ -1,0 +1,37 @@
+//! Levels in and out of files.
+//!
+//! In: text maps, Moving AI maps and scenarios, Tiled and LDtk. The kind of a file is told from
+//! its content. Out: text maps, JSON, SVG and HTML. Recordings of runs go both ways.
+//!
+//! ```
+//! use bungalow::formats::{self, ReadOptions};
+//!
+//! let opened = formats::read(b"XXXXX\nXA BX\nXXXXX\n".to_vec(), &ReadOptions::default())?;
+//! assert_eq!(opened.notes, ["read `X` as wall (12), space as floor (1), `A` `B` as waypoints"]);
+//! assert_eq!(opened.navigator.waypoints().len(), 2);
+//! # Ok::<(), formats::ReadError>(())
+//! ```
+
+mod decode;
+mod error;
+mod export;
+mod import;
+mod load;
+mod memory;
+mod options;
+mod read;
+mod reading;
+mod recording;
+mod scenario;
+mod source;
+mod text;
+mod unknown;
+
+pub use error::{Problem, ReadError, WriteError};
+pub use export::{Export, Exported, to_json, to_svg};
+pub use options::{ReadOptions, read_bytes};
+pub use read::{Opened, open, parse, read};
+pub use recording::{read_recording, recording_to_text};
+pub use scenario::{Query, read_scenario};
+pub use source::{Source, to_text};
+pub use text::{format_value, parse_value};

@@ -1,0 +1,57 @@
+//! What any reader makes of a file.
+
+use super::ReadOptions;
+use bungalow_core::grid::Point;
+use bungalow_core::level::{Level, listing};
+
+/// Where an imported level's grid lies, in the pixels that its objects are placed by.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Placement {
+    /// The top left corner of cell 0,0.
+    pub(super) origin: Point,
+    pub(super) tile_size: Point,
+}
+
+pub(super) struct Reading {
+    pub(super) level: Level,
+    pub(super) notes: Vec<String>,
+    /// What the file is, if it can't be written back.
+    pub(super) only_read: Option<&'static str>,
+    pub(super) placement: Option<Placement>,
+    /// Which of the options have a meaning for this file.
+    pub(super) takes_walls: bool,
+    pub(super) takes_level: bool,
+    pub(super) legend_used: Vec<String>,
+}
+
+impl Reading {
+    /// A file that is only read, and for which no option has a meaning.
+    pub(super) fn imported(what: &'static str, level: Level, notes: Vec<String>) -> Self {
+        let (takes_walls, takes_level, legend_used) = (false, false, Vec::new());
+        Self {
+            level,
+            notes,
+            only_read: Some(what),
+            placement: None,
+            takes_walls,
+            takes_level,
+            legend_used,
+        }
+    }
+
+    /// A note for each option that was given and had no effect.
+    pub(super) fn unheeded(&self, options: &ReadOptions) -> Vec<String> {
+        let unused = options.legend.keys().filter(|cell| !self.legend_used.contains(cell));
+        let unused: Vec<_> = unused.map(|cell| if cell == " " { "space" } else { cell }).collect();
+        let notes = [
+            (!options.walls.is_empty() && !self.takes_walls)
+                .then(|| "--walls has no effect: it is for Tiled and LDtk files".to_owned()),
+            (options.level.is_some() && !self.takes_level)
+                .then(|| "--level has no effect: the file has one level".to_owned()),
+            (!unused.is_empty()).then(|| {
+                format!("--legend has no effect for what no cell holds: {}", listing(unused))
+            }),
+        ];
+        notes.into_iter().flatten().collect()
+    }
+}

@@ -1,0 +1,296 @@
+//! A recording's file: JSON lines, a header and then one command or edit to a line.
+//!
+//! Every later release has to read what this writes.
+
+use std::hash::Hasher;
+
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
+
+use super::decode::Decoded;
+use super::error::span_of;
+use super::options::MOST_BYTES;
+use super::{Problem, ReadError, WriteError, load, to_text};
+use bungalow_core::grid::Cell;
+use bungalow_core::level::{Edit, Legend, Level, quoted};
+use bungalow_core::sim::{Command, Input, Recording};
+use fnv::FnvHasher;
+
+const FORMAT: &str = "bungalow-recording";
+const VERSION: u32 = 1;
+const RELEASE: &str = env!("CARGO_PKG_VERSION");
+/// The most cells in all the maps of a file. A short text can stand for a huge level.
+const MOST_CELLS: usize = 64 << 20;
+
+const HEADER: &str = "a recording is made by `bungalow MAP --record FILE`, and begins with \
+    {\"format\":\"bungalow-recording\",\"version\":1,\"seed\":0,\"level\":\"HASH\"}";
+const LINE: &str = "mend or delete the line, which should be like \
+    {\"tick\":0,\"command\":{\"step\":{\"agent\":0,\"dx\":1,\"dy\":0}}}";
+
+/// What the header of any version has.
+#[derive(Deserialize)]
+#[serde(expecting = "a recording's header")]
+struct Label {
+    format: String,
+    version: u32,
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Header {
+    format: String,
+    version: u32,
+    release: Option<String>,
+    seed: u64,
+    /// A hash of the level that it is to be played on.
+    level: String,
+    #[serde(default)]
+    ticks: u64,
+    /// The level that the run starts on, if that is another.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    map: Option<String>,
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(deny_unknown_fields, expecting = "a tick with a command or an edit")]
+struct Line {
+    tick: u64,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    command: Option<Command>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    edit: Option<WrittenEdit>,
+}
+
+/// Settings go as the text of a map, so that they need no second format.
+#[derive(Default, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields, expecting = "an edit")]
+struct WrittenEdit {
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    lock: Vec<Cell>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    unlock: Vec<Cell>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    paint: Vec<(Cell, char)>,
+    /// A map, of which all is taken but the drawing and the legend.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    settings: Option<String>,
+    /// A map that takes the level's place.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    map: Option<String>,
+}
+
+/// FNV-1a of the level's own text, in which the author's comments and spacing play no part.
+fn hash(level: &Level) -> Result<String, WriteError> {
+    let mut hasher = FnvHasher::default();
+    hasher.write(to_text(level)?.as_bytes());
+    Ok(format!("{:016x}", hasher.finish()))
+}
+
+/// The file of a recording, to be played on `level`. If the run started on another, as it does
+/// after edits that were not saved, the file holds that one. Only the first
+/// [24 hours](Recording::MOST_TICKS) are written.
+///
+/// # Errors
+/// If a level in it can't be written as text, or the file would be too large to read.
+pub fn recording_to_text(recording: &Recording, level: &Level) -> Result<String, WriteError> {
+    let mut now = recording.level.clone();
+    // Levels that are equal may still differ in their glyphs and in the order of their agents.
+    let is_same = now.plan() == level.plan() && now.settings() == level.settings();
+    let mut cells = if is_same { 0 } else { now.size().area() };
+    let header = Header {
+        format: FORMAT.to_owned(),
+        version: VERSION,
+        release: Some(RELEASE.to_owned()),
+        seed: recording.seed,
+        level: hash(level)?,
+        ticks: recording.ticks.min(Recording::MOST_TICKS),
+        map: (!is_same).then(|| to_text(&now)).transpose()?,
+    };
+    let mut text = json_line(&header)?;
+    for (tick, input) in recording.inputs.iter().take_while(|input| input.0 <= header.ticks) {
+        let (command, edit) = match input {
+            Input::Command(command) => (Some(command.clone()), None),
+            Input::Edit(edit) if now.apply(Edit::clone(edit)).is_ok() => {
+                cells += if edit.is_local() { 0 } else { now.size().area() };
+                (None, Some(WrittenEdit::of(edit, &now)?))
+            }
+            Input::Edit(_) => continue,
+        };
+        text += &json_line(&Line { tick: *tick, command, edit })?;
+        if text.len() > MOST_BYTES || cells > MOST_CELLS {
+            return Err(WriteError::LongRecording);
+        }
+    }
+    Ok(text)
+}
+
+fn json_line(value: &impl Serialize) -> Result<String, WriteError> {
+    serde_json::to_string(value).map(|line| line + "\n").map_err(|_| WriteError::Unfaithful)
+}
+
+impl WrittenEdit {
+    fn of(edit: &Edit, after: &Level) -> Result<Self, WriteError> {
+        if edit.plan.is_some() {
+            return Ok(Self { map: Some(to_text(after)?), ..Self::default() });
+        }
+        let doors = |locks| edit.locks.iter().filter(|it| it.1 == locks).map(|it| it.0).collect();
+        Ok(Self {
+            lock: doors(true),
+            unlock: doors(false),
+            paint: edit.cells.clone(),
+            settings: edit.settings.as_ref().map(|_| to_text(after)).transpose()?,
+            map: None,
+        })
+    }
+}
+
+/// Reads a recording, to be played on `level`. `file` is its name in errors. It comes with notes
+/// to show, if it was made on another level or by another release.
+///
+/// # Errors
+/// With the line that is damaged and the cause; or if it is over 64 MiB or 24 hours.
+pub fn read_recording(
+    bytes: &[u8],
+    file: &str,
+    level: &Level,
+) -> Result<(Recording, Vec<String>), ReadError> {
+    let fail = |problem| ReadError::new(file, [problem]);
+    if bytes.len() > MOST_BYTES {
+        return Err(fail(Problem::new("the file is larger than the limit of 64 MiB", "")));
+    }
+    let decoded =
+        Decoded::new(bytes).map_err(|_| fail(Problem::new("this is not a text file", HEADER)))?;
+    Reader { text: decoded.body(), legend: level.settings().legend.clone(), cells: 0 }
+        .read(level)
+        .map_err(fail)
+}
+
+struct Reader<'a> {
+    text: &'a str,
+    /// That of the level, as the lines so far leave it.
+    legend: Legend,
+    /// How many the maps so far have had.
+    cells: usize,
+}
+
+impl Reader<'_> {
+    fn read(mut self, level: &Level) -> Result<(Recording, Vec<String>), Problem> {
+        let mut lines = self.text.split(['\n', '\r']).map(str::trim).filter(|it| !it.is_empty());
+        let first = lines.next().ok_or_else(|| Problem::new("the recording is empty", HEADER))?;
+        let header = self.header(first)?;
+        let start = header.map.as_ref().map(|map| self.map(first, map)).transpose()?;
+        let mut recording = Recording::new(start.unwrap_or_else(|| level.clone()), header.seed);
+        self.legend.clone_from(&recording.level.settings().legend);
+        for line in lines {
+            let Line { tick, command, edit } = self.json(line, LINE)?;
+            self.check_length(line, tick)?;
+            if tick < recording.ticks {
+                let message = format!("tick {tick} comes after tick {}", recording.ticks);
+                return Err(self.problem(line, &message, "put the lines in the order of time"));
+            }
+            let input = match (command, edit) {
+                (Some(command), None) => Input::Command(command),
+                (None, Some(edit)) => Input::Edit(Box::new(self.edit(line, edit)?)),
+                _ => {
+                    return Err(self.problem(line, "a line has one `command` or one `edit`", LINE));
+                }
+            };
+            recording.inputs.push((tick, input));
+            recording.ticks = tick;
+        }
+        recording.ticks = recording.ticks.max(header.ticks);
+        Ok((recording, notes(&header, level)))
+    }
+
+    fn header(&self, line: &str) -> Result<Header, Problem> {
+        let Label { format, version } = self.json(line, HEADER)?;
+        if format != FORMAT {
+            let message = format!("the format is {}, and not `{FORMAT}`", quoted(&format));
+            return Err(self.problem(line, &message, HEADER));
+        }
+        if version != VERSION {
+            let message = format!("this release can't read version {version} of recordings");
+            return Err(self.problem(line, &message, "play it with the release that made it"));
+        }
+        let header: Header = self.json(line, HEADER)?;
+        self.check_length(line, header.ticks).map(|()| header)
+    }
+
+    fn check_length(&self, line: &str, tick: u64) -> Result<(), Problem> {
+        if tick > Recording::MOST_TICKS {
+            let message = format!("tick {tick} is past the limit of {}", Recording::MOST_TICKS);
+            return Err(self.problem(line, &message, "a recording lasts 24 hours at most"));
+        }
+        Ok(())
+    }
+
+    fn edit(&mut self, line: &str, written: WrittenEdit) -> Result<Edit, Problem> {
+        let WrittenEdit { lock, unlock, paint, settings, map } = written;
+        let has_locks = !lock.is_empty() || !unlock.is_empty();
+        let mut edit = Edit::default();
+        match (map, settings) {
+            (Some(map), None) if !has_locks && paint.is_empty() => {
+                let level = self.map(line, &map)?;
+                self.legend.clone_from(&level.settings().legend);
+                return Ok(Edit::replace(level));
+            }
+            (None, Some(map)) if !has_locks => {
+                let (_, mut settings) = self.map(line, &map)?.into_parts();
+                settings.legend.clone_from(&self.legend);
+                edit.settings = Some(Box::new(settings));
+            }
+            (None, None) => {
+                let locks = lock.into_iter().map(|door| (door, true));
+                edit.locks = locks.chain(unlock.into_iter().map(|door| (door, false))).collect();
+            }
+            _ => {
+                let message = "`map` goes with nothing else, and `settings` only with `paint`";
+                return Err(self.problem(line, message, "make two edits of it"));
+            }
+        }
+        edit.cells = paint;
+        Ok(edit)
+    }
+
+    fn map(&mut self, line: &str, text: &str) -> Result<Level, Problem> {
+        let level = load::text_map(text).map_err(|problems| {
+            let cause = problems.0.first().map_or("", Problem::message);
+            self.problem(line, &format!("the map in this line is damaged: {cause}"), "")
+        })?;
+        self.cells += level.size().area();
+        if self.cells > MOST_CELLS {
+            let message = format!("the recording's maps have over {MOST_CELLS} cells in all");
+            return Err(self.problem(line, &message, ""));
+        }
+        Ok(level)
+    }
+
+    fn json<T: DeserializeOwned>(&self, line: &str, help: &str) -> Result<T, Problem> {
+        serde_json::from_str(line).map_err(|error| {
+            let whole = error.to_string();
+            let cause = whole.rsplit_once(" at line ").map_or(whole.as_str(), |parts| parts.0);
+            let message = match error.classify() {
+                serde_json::error::Category::Eof => "the line is cut short".to_owned(),
+                serde_json::error::Category::Syntax => format!("this is not JSON: {cause}"),
+                _ => cause.to_owned(),
+            };
+            let at = span_of(self.text, line).start + error.column().saturating_sub(1);
+            Problem::new(message, help).at(self.text, at..at + 1)
+        })
+    }
+
+    fn problem(&self, line: &str, message: &str, help: &str) -> Problem {
+        Problem::new(message, help).at(self.text, span_of(self.text, line))
+    }
+}
+
+fn notes(header: &Header, level: &Level) -> Vec<String> {
+    let release = header.release.as_deref().filter(|&release| release != RELEASE).map(|release| {
+        format!("it was recorded by release {}, so the run may differ", quoted(release))
+    });
+    let level = (hash(level).ok().as_ref() != Some(&header.level)).then_some(match header.map {
+        Some(_) => "it was recorded on another level, which it holds, so the run may differ",
+        None => "it was recorded on another level, so the run may differ",
+    });
+    release.into_iter().chain(level.map(str::to_owned)).collect()
+}

@@ -1,0 +1,90 @@
+//! Moving AI scenario files: trips with their known lengths.
+
+use super::decode::Decoded;
+use super::{Problem, ReadError};
+use bungalow_core::grid::{Cell, Size};
+use bungalow_core::level::quoted;
+
+/// A row of a scenario.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Query {
+    /// Its line in the file, from 1.
+    pub line: usize,
+    /// The start.
+    pub from: Cell,
+    /// The goal.
+    pub to: Cell,
+    /// The published length under `strict` diagonals. `None` if the goal can't be reached.
+    pub length: Option<f64>,
+}
+
+impl Query {
+    /// Whether a cost, or the lack of one, agrees with the published length. Some files keep only
+    /// two decimals.
+    pub fn agrees(&self, cost: Option<f64>) -> bool {
+        match (self.length, cost) {
+            (Some(length), Some(cost)) => (length - cost).abs() <= 0.0051,
+            (length, cost) => length.is_none() && cost.is_none(),
+        }
+    }
+}
+
+/// Reads a scenario for a map of a size. `file` is its name in errors.
+///
+/// # Errors
+/// If a row is not nine fields, is for a map of another size, or has a cell outside the map.
+pub fn read_scenario(bytes: &[u8], file: &str, size: Size) -> Result<Vec<Query>, ReadError> {
+    let decoded = Decoded::new(bytes).map_err(|problem| ReadError::new(file, [problem]))?;
+    let (text, mut start) = (decoded.text(), 0);
+    let (mut queries, mut problems) = (Vec::new(), Vec::new());
+    for (index, line) in text.split('\n').enumerate() {
+        let is_row = !line.trim().is_empty() && !line.trim_start().starts_with("version");
+        match is_row.then(|| row(line, index + 1, size)) {
+            Some(Ok(query)) => queries.push(query),
+            Some(Err(problem)) => problems.push(problem.at(&text, start..start + line.len())),
+            None => {}
+        }
+        start += line.len() + 1;
+        if problems.len() == 3 {
+            break;
+        }
+    }
+    if problems.is_empty() && queries.is_empty() {
+        problems.push(Problem::new("the scenario has no rows", SHAPE));
+    }
+    if problems.is_empty() { Ok(queries) } else { Err(ReadError::new(file, problems)) }
+}
+
+const SHAPE: &str =
+    "a row is: bucket, map, width, height, start x, start y, goal x, goal y, length";
+
+fn row(text: &str, line: usize, size: Size) -> Result<Query, Problem> {
+    // From the right, since the map's path may have spaces in it.
+    let fields: Vec<_> = text.split_whitespace().rev().take(9).collect();
+    let [length, to_y, to_x, from_y, from_x, height, width, _, _] = fields[..] else {
+        return Err(Problem::new(format!("this row has {} fields, not 9", fields.len()), SHAPE));
+    };
+    let whole = |field: &str| {
+        field
+            .parse::<i32>()
+            .map_err(|_| Problem::new(format!("{} is not a whole number", quoted(field)), SHAPE))
+    };
+    let (from, to) =
+        (Cell::new(whole(from_x)?, whole(from_y)?), Cell::new(whole(to_x)?, whole(to_y)?));
+    let (width, height) = (whole(width)?, whole(height)?);
+    // Some published files give the two the other way round.
+    if ![(width, height), (height, width)].contains(&(size.width(), size.height())) {
+        return Err(Problem::new(
+            format!("this row is for a map of {width}x{height}, but the map is {size}"),
+            "give the scenario's own map",
+        ));
+    }
+    if let Some(cell) = [from, to].into_iter().find(|&cell| !size.contains(cell)) {
+        return Err(Problem::new(format!("{cell} is outside the map, which is {size}"), SHAPE));
+    }
+    let number = length.parse::<f64>().ok().filter(|length| length.is_finite() && *length >= 0.0);
+    let length =
+        number.ok_or_else(|| Problem::new(format!("{} is not a length", quoted(length)), SHAPE))?;
+    Ok(Query { line, from, to, length: (length > 0.0 || from == to).then_some(length) })
+}

@@ -1,0 +1,252 @@
+//! Finds the grid in a file that has no `version`.
+//!
+//! 1. A block is a run of [`lines`](super::lines) that belong together, or a list of
+//!    [`literals`](super::literals).
+//! 2. The block whose glyphs repeat most, both across and down, is a grid. So is any other that is
+//!    drawn in the same glyphs. Everything else is text, and is dropped with a note.
+//! 3. Its [`headings`](super::headings) are dropped too. If other words stand as its first or last
+//!    row, the reader asks.
+
+use std::collections::HashSet;
+use std::ops::Range;
+
+use super::frame::{is_comment, is_fence, no_grid, note_on, refuse_setting};
+use super::headings::without_headings;
+use super::lines::{Line, are_among, glyphs, is_code, is_tile};
+use super::literals;
+use super::prose::{is_prose, is_remark};
+use crate::error::span_of;
+use crate::{Problem, ReadOptions};
+use bungalow_core::level::quoted;
+
+const MOST_LINES: usize = 1_000_000;
+
+/// How a block's rows are written.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Form {
+    Lines,
+    /// Lines that could not be written back as they were, and what they then are.
+    LinesOf(&'static str),
+    Quoted,
+    Bracketed,
+}
+
+#[derive(Clone)]
+pub(super) struct Block<'a> {
+    pub(super) rows: Vec<&'a str>,
+    pub(super) form: Form,
+    /// Where it is in the text, with its remarks, quotes or brackets.
+    span: Range<usize>,
+}
+
+pub(super) struct Found<'a> {
+    pub(super) block: Block<'a>,
+    pub(super) is_one_of_several: bool,
+}
+
+/// What else the file says about its grid.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Context {
+    NoSettings,
+    /// They are only a legend.
+    Legend,
+    /// They name places on it, so all that is drawn is one level.
+    Settings,
+}
+
+/// The grid in a part of a text.
+pub(super) fn find<'a>(
+    text: &'a str,
+    part: Range<usize>,
+    context: Context,
+    options: &ReadOptions,
+    notes: &mut Vec<String>,
+) -> Result<Found<'a>, Problem> {
+    let body = &text[part.clone()];
+    if body.bytes().filter(|&byte| byte == b'\n').nth(MOST_LINES).is_some() {
+        let message = "the file has more lines than the limit of 1,000,000, and a grid has 4096";
+        return Err(Problem::new(message, "split the level"));
+    }
+    let mut grids = grids_among(blocks(text, body, notes));
+    if let ([first, .., last], Context::Settings) = (&grids[..], context)
+        && first.form == Form::Lines
+    {
+        let lines = Line::all_of(&text[first.span.start..last.span.end], |_| false);
+        grids = vec![Block::of_lines(text, &lines)];
+    }
+    let is_lone = |grid: &&Block<'_>| grid.rows.len() == 1 && grid.form == Form::Lines;
+    if let Some(lone) = grids.iter().find(is_lone).filter(|_| !grids.iter().all(|it| is_lone(&it)))
+    {
+        let message = "this line could be a row of the grid, and is parted from it";
+        let help = "remove the line, or what stands between it and the grid";
+        return Err(Problem::new(message, help).at(text, span_of(text, lone.rows[0])));
+    }
+    let (count, wanted) = (grids.len(), options.level.as_deref().filter(|_| grids.len() > 1));
+    let index = wanted.map_or(Some(0), |wanted| wanted.parse().ok()).filter(|&index| index < count);
+    let Some(index) = index else {
+        let help = format!("pass --level with a number from 0 to {}", count.saturating_sub(1));
+        return Err(wanted.map_or_else(
+            || no_grid(text),
+            |wanted| Problem::new(format!("the file has no grid {}", quoted(wanted)), help),
+        ));
+    };
+
+    let starts = [part.start].into_iter().chain(grids.iter().map(|grid| grid.span.end));
+    let ends = grids.iter().map(|grid| grid.span.start).chain([part.end]);
+    let around = starts.zip(ends).flat_map(|(start, end)| text[start..end.max(start)].split('\n'));
+    let is_worth_a_note = |line: &&str| {
+        let is_about_settings = context != Context::NoSettings
+            && is_comment(line)
+            && span_of(text, line).start > grids[0].span.start;
+        let is_bare = line.chars().all(|c| c.is_whitespace() || "[]{}(),;".contains(c));
+        !(is_bare || is_about_settings || is_fence(line))
+    };
+    let dropped: Vec<_> = around.filter(is_worth_a_note).collect();
+    if let Some(Err(problem)) = dropped.first().map(|line| refuse_setting(text, line))
+        && dropped.iter().all(|line| refuse_setting(text, line).is_err())
+        && grids[0].form == Form::Lines
+    {
+        return Err(problem);
+    }
+    notes.extend(note_on(dropped.into_iter()));
+    notes.extend((count > 1 && wanted.is_none()).then(|| {
+        format!("opened the first of {count} grids; --level picks one, from 0 to {}", count - 1)
+    }));
+    let block = grids.swap_remove(index);
+    block.ask_about_ends(text, options)?;
+    Ok(Found { block, is_one_of_several: count > 1 })
+}
+
+/// Whether anything in a text is drawn as a grid is.
+pub(super) fn has_drawing(text: &str) -> bool {
+    blocks(text, text, &mut Vec::new())
+        .iter()
+        .any(|block| !is_code(block.rows[0]) || block.form != Form::Lines)
+}
+
+fn blocks<'a>(text: &'a str, body: &'a str, notes: &mut Vec<String>) -> Vec<Block<'a>> {
+    let (lists, start) = (literals::lists(body), span_of(text, body).start);
+    let mut spans = lists.iter().map(|list| &list.span).peekable();
+    let is_json = body.trim_start().starts_with(['{', '['])
+        && body.contains("\":")
+        && body.trim_end().ends_with(['}', ']']);
+    let mut lines = Line::all_of(body, |line| {
+        let line = span_of(body, line);
+        while spans.next_if(|span| span.end <= line.start).is_some() {}
+        is_json || spans.peek().is_some_and(|span| span.start <= line.end)
+    });
+    let filled = || lines.iter().enumerate().filter(|(_, line)| !line.whole.is_empty());
+    let (first, count) = (filled().next().map_or(0, |line| line.0), filled().count());
+    // A file whose line ends were doubled on its travels.
+    let is_double_spaced = count > 2 && filled().all(|(index, _)| (index - first) % 2 == 0);
+    let is_double_spaced =
+        is_double_spaced && filled().filter(|(_, line)| !line.is_words).count() > 2;
+    if is_double_spaced {
+        lines.retain(|line| !line.whole.is_empty());
+        notes.push("dropped the blank line after each row".to_owned());
+    }
+    let runs = lines.chunk_by(|line, next| line.belongs_with(*next)).map(without_headings);
+    let could_be_rows = |run: &&[Line<'_>]| match run {
+        [line] if count > 1 => !line.is_blank() && !line.is_words,
+        _ => run.iter().any(|line| !line.is_blank()),
+    };
+    let mut blocks: Vec<_> =
+        runs.filter(could_be_rows).map(|run| Block::of_lines(text, run)).collect();
+    for block in blocks.iter_mut().filter(|_| is_double_spaced) {
+        block.form = Form::LinesOf("a file with a blank line after each row");
+    }
+    blocks.extend(lists.into_iter().map(|list| Block {
+        rows: list.rows,
+        form: if list.is_quoted { Form::Quoted } else { Form::Bracketed },
+        span: start + list.span.start..start + list.span.end,
+    }));
+    blocks.sort_by_key(|block| block.span.start);
+    blocks
+}
+
+fn grids_among(mut blocks: Vec<Block<'_>>) -> Vec<Block<'_>> {
+    let Some(best) = blocks.iter().rev().max_by_key(|block| block.repetition()) else {
+        return blocks;
+    };
+    let (span, form, width) = (best.span.clone(), best.form, best.width());
+    let alphabet: HashSet<_> = best.sample().flat_map(glyphs).collect();
+    let is_alike = |block: &Block<'_>| {
+        let cells = || block.sample().flat_map(glyphs);
+        let has_tiles = cells().any(is_tile) && cells().any(|it| Some(it) != cells().next());
+        block.form == form
+            && are_among(cells(), &alphabet)
+            && block.sample().any(|row| glyphs(row).count() > 2)
+            && (block.rows.len() > 2 || has_tiles || block.width() == width)
+            && !is_remark(&block.rows)
+    };
+    blocks.retain(|block| block.span == span || is_alike(block));
+    blocks
+}
+
+impl<'a> Block<'a> {
+    fn of_lines(text: &str, lines: &[Line<'a>]) -> Self {
+        // Words that have the drawing both above and below them are in it, and no remark.
+        let reach = |most: &mut usize, line: &Line<'_>| {
+            Some(std::mem::replace(most, line.drawn.trim_end().chars().count().max(*most)))
+        };
+        let mut below: Vec<_> = lines.iter().rev().scan(0, reach).collect();
+        let row = |(line, above): (&Line<'a>, usize)| {
+            let gap = line.whole[line.drawn.len()..].chars().take_while(|&glyph| glyph == ' ');
+            let start = line.drawn.chars().count() + gap.count();
+            if start < above.min(below.pop().unwrap_or(0)) { line.whole } else { line.drawn }
+        };
+        let [first, last] =
+            [lines[0], lines[lines.len() - 1]].map(|line| span_of(text, line.whole));
+        let is_in_code = lines.iter().any(|line| line.is_in_code);
+        Self {
+            rows: lines.iter().zip(lines.iter().scan(0, reach)).map(row).collect(),
+            form: if is_in_code { Form::LinesOf("a grid in a program") } else { Form::Lines },
+            span: first.start..last.end,
+        }
+    }
+
+    fn width(&self) -> usize {
+        self.sample().map(|row| row.trim_end().chars().count()).max().unwrap_or(0)
+    }
+
+    /// Enough of its top left corner to judge it by.
+    fn sample(&self) -> impl Iterator<Item = &'a str> + Clone {
+        self.rows.iter().take(100).map(|row| &row[..row.floor_char_boundary(400)])
+    }
+
+    /// How often a glyph is the same as the one before it, or the one above it: first the lesser of
+    /// the two, since a rule or a column of braces has only one.
+    fn repetition(&self) -> (usize, usize, usize) {
+        let across = self.sample().flat_map(|row| glyphs(row).zip(glyphs(row).skip(1)));
+        let pairs = self.sample().zip(self.sample().skip(1));
+        let down = pairs.flat_map(|(above, row)| glyphs(above).zip(glyphs(row)));
+        let is_same = |(a, b): &(char, char)| a == b;
+        let (across, down) = (across.filter(is_same).count(), down.filter(is_same).count());
+        (across.min(down), across + down, self.span.len())
+    }
+
+    /// Words that are as wide as the grid could be a row of it or its title.
+    fn ask_about_ends(&self, text: &str, options: &ReadOptions) -> Result<(), Problem> {
+        let drawn = || self.sample().filter(|row| !is_prose(row));
+        if self.form != Form::Lines || 2 * drawn().count() <= self.sample().count() {
+            return Ok(());
+        }
+        let alphabet = drawn().flat_map(glyphs).collect();
+        let has_meaning =
+            |glyph: char| is_tile(glyph) || options.legend.contains_key(&glyph.to_string());
+        let is_doubtful = |row: &&&str| {
+            is_prose(row)
+                && !row.contains([',', ';', '\t'])
+                && !row.contains(has_meaning)
+                && !are_among(glyphs(row), &alphabet)
+        };
+        let Some(row) =
+            [self.rows.first(), self.rows.last()].into_iter().flatten().find(is_doubtful)
+        else {
+            return Ok(());
+        };
+        let message = format!("{} could be a row of the grid, or a title", quoted(row.trim()));
+        let help = "part a title from the grid by a blank line; for a row, give its glyphs a meaning with --legend";
+        Err(Problem::new(message, help).at(text, span_of(text, row)))
+    }
+}

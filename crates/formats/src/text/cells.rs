@@ -1,0 +1,182 @@
+//! Turns a grid's rows into a glyph for each cell.
+//!
+//! Without a `version`, rows may be a [`matrix`](super::matrix). Otherwise an indent that all of
+//! them share is dropped, with any remarks in it; and so is every other column, if those are blank.
+
+use std::borrow::Cow;
+use std::ops::Range;
+
+use super::blocks::{Block, Form};
+use super::matrix::{Matrix, StandIns};
+use super::prose::is_prose;
+use crate::Problem;
+use crate::error::span_of;
+use bungalow_core::grid::{Cell, Size};
+use bungalow_core::level::Plan;
+
+/// How cells lie in their lines.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Layout {
+    /// The characters, or a matrix's fields, before the first cell.
+    pub(super) indent: usize,
+    /// The characters from one cell to the next.
+    pub(super) pitch: usize,
+    pub(super) matrix: Option<Matrix>,
+}
+
+impl Layout {
+    pub(super) const PLAIN: Self = Self { indent: 0, pitch: 1, matrix: None };
+}
+
+/// A grid's cells, and where they are in its text.
+pub(super) struct Sheet<'a> {
+    pub(super) plan: Plan,
+    pub(super) rows: Vec<&'a str>,
+    pub(super) layout: Layout,
+    pub(super) stand_ins: StandIns,
+}
+
+impl<'a> Sheet<'a> {
+    /// Each character is a cell.
+    pub(super) fn exact(rows: Vec<&'a str>) -> Result<Self, Problem> {
+        let plan = plan(&rows, |row| row.chars())?;
+        Ok(Self { plan, rows, layout: Layout::PLAIN, stand_ins: StandIns::default() })
+    }
+
+    pub(super) fn of(block: Block<'a>, notes: &mut Vec<String>) -> Result<Self, Problem> {
+        let Block { mut rows, form, .. } = block;
+        if rows.len() > Size::MAX {
+            let (rows, most) = (rows.len(), Size::MAX);
+            let message = format!("a grid of {rows} rows is outside the limit of {most}x{most}");
+            return Err(Problem::new(message, "split the level"));
+        }
+        if form == Form::Bracketed {
+            rows = rows.into_iter().map(|row| row.trim().trim_end_matches(',')).collect();
+        }
+        if let Some(matrix) = Matrix::of(&rows) {
+            return Self::of_matrix(rows, matrix, notes);
+        }
+        let drawn: Vec<_> = rows
+            .iter()
+            .map(|&row| if form == Form::Quoted { unescaped(row) } else { row.into() })
+            .collect();
+        let mut indent = if form == Form::Quoted { 0 } else { indent(&rows) };
+        let is_spaced = is_spaced(&drawn, indent);
+        // One blank column may be the open edge of a maze. It is cropped if it is not.
+        if indent == 1 && !is_spaced && rows.iter().all(|row| row.starts_with(' ')) {
+            indent = 0;
+        }
+        notes.extend(is_spaced.then(|| "dropped the spaces between cells".to_owned()));
+        let layout = Layout { indent, pitch: 1 + usize::from(is_spaced), matrix: None };
+        let plan = plan(&drawn, |row| {
+            let row = if row.len() > Size::MAX { row.trim_end() } else { row };
+            let cells = row.chars().skip(indent).step_by(layout.pitch);
+            let last = row.trim_end().chars().count().saturating_sub(indent).div_ceil(layout.pitch);
+            cells
+                .enumerate()
+                .map(move |(x, glyph)| if glyph == '\u{a0}' || x >= last { ' ' } else { glyph })
+        })?;
+        Ok(Self { plan, rows, layout, stand_ins: StandIns::default() })
+    }
+
+    fn of_matrix(
+        mut rows: Vec<&'a str>,
+        matrix: Matrix,
+        notes: &mut Vec<String>,
+    ) -> Result<Self, Problem> {
+        let between = match matrix.separator {
+            ' ' => "a space".to_owned(),
+            '\t' => "a tab".to_owned(),
+            other => format!("`{other}`"),
+        };
+        notes.push(format!("read a matrix with {between} between its cells"));
+        if matrix.has_heading {
+            rows.remove(0);
+            notes.push("dropped the headings of its columns".to_owned());
+        }
+        let width = rows.iter().map(|row| matrix.fields(row).count()).max().unwrap_or(0);
+        let is_ended =
+            rows.iter().all(|row| matrix.fields(row).nth(Size::MAX).is_none_or(str::is_empty));
+        let width = if width == Size::MAX + 1 && is_ended { Size::MAX } else { width };
+        let mut plan = Plan::blank(Size::new(width, rows.len()).map_err(Problem::too_large)?);
+        let mut stand_ins = StandIns::default();
+        for (y, row) in (0..).zip(&rows) {
+            for (cell, field) in plan.row_mut(y).iter_mut().zip(matrix.fields(row)) {
+                *cell = stand_ins.glyph_for(field)?;
+            }
+        }
+        Ok(Self { plan, rows, layout: Layout { matrix: Some(matrix), ..Layout::PLAIN }, stand_ins })
+    }
+
+    /// Keeps only the cells of a rectangle.
+    pub(super) fn crop(&mut self, corner: Cell, size: Size) {
+        if size != self.plan.size() {
+            self.plan =
+                Plan::from_fn(size, |cell| self.plan.glyph(cell.offset(corner.x, corner.y)));
+            self.rows = self.rows[corner.y as usize..][..size.height() as usize].to_vec();
+            self.layout.indent += corner.x as usize * self.layout.pitch;
+        }
+    }
+
+    /// The bytes of a cell in the file's text.
+    pub(super) fn span(&self, text: &str, cell: Cell) -> Option<Range<usize>> {
+        let (row, Layout { indent, pitch, matrix }) =
+            (self.rows.get(cell.y as usize)?, self.layout);
+        let place = indent + pitch * cell.x as usize;
+        let mut characters = row.split_inclusive(|_| true);
+        let part = matrix.map_or_else(|| characters.nth(place), |it| it.fields(row).nth(place))?;
+        Some(span_of(text, part))
+    }
+
+    /// What stands in the margins, to the left and to the right of its rows.
+    pub(super) fn remarks<'t>(&self, text: &'t str) -> impl Iterator<Item = &'t str> {
+        let sides = self.rows.iter().flat_map(move |row| {
+            let Range { start, end } = span_of(text, row);
+            let indent = row.chars().take(self.layout.indent).map(char::len_utf8).sum::<usize>();
+            let left = &text[start..start + if self.layout.matrix.is_some() { 0 } else { indent }];
+            [left, text[end..].split('\n').next().unwrap_or_default()]
+        });
+        sides.map(str::trim).filter(|remark| !remark.is_empty())
+    }
+}
+
+/// The plan of some rows, refused before any memory is taken if it is too large.
+fn plan<'r, R, I: Iterator<Item = char>>(
+    rows: &'r [R],
+    glyphs: impl Fn(&'r R) -> I,
+) -> Result<Plan, Problem> {
+    let width = rows.iter().map(|row| glyphs(row).count()).max().unwrap_or(0);
+    let mut plan = Plan::blank(Size::new(width, rows.len()).map_err(Problem::too_large)?);
+    for (y, row) in (0..).zip(rows) {
+        plan.row_mut(y).iter_mut().zip(glyphs(row)).for_each(|(cell, glyph)| *cell = glyph);
+    }
+    Ok(plan)
+}
+
+/// A string of a program, whose escapes are for the most part JSON's.
+fn unescaped(row: &str) -> Cow<'_, str> {
+    let parsed =
+        row.contains('\\').then(|| serde_json::from_str::<String>(&format!("\"{row}\"")).ok());
+    parsed.flatten().map_or(row.into(), |row| row.replace(Plan::BLANK, " ").into())
+}
+
+/// The columns before the drawing: blank in every row, or in the first with only remarks below.
+fn indent(rows: &[&str]) -> usize {
+    let mut blanks = rows.iter().filter_map(|row| row.chars().position(|c| !c.is_whitespace()));
+    let (shared, first) = (blanks.clone().min().unwrap_or(0), blanks.next().unwrap_or(0));
+    let is_margin = |row: &&str| {
+        let margin: String = row.chars().take(first).collect();
+        let words = margin.trim_end_matches(|glyph: char| !glyph.is_alphanumeric());
+        margin.trim().is_empty()
+            || margin.ends_with(' ') && !margin.contains(['#', '|', '%']) && is_prose(words)
+    };
+    if rows.iter().all(is_margin) { first } else { shared }
+}
+
+fn is_spaced(rows: &[Cow<'_, str>], indent: usize) -> bool {
+    let cells = || rows.iter().map(|row| row.trim_end().chars().skip(indent));
+    let first = cells().flatten().next();
+    cells().all(|row| row.skip(1).step_by(2).all(|glyph| matches!(glyph, ' ' | '\u{a0}')))
+        && cells().any(|row| row.count() > 3 - usize::from(rows.len() > 1))
+        && cells().any(|row| row.step_by(2).any(|glyph| Some(glyph) != first))
+}

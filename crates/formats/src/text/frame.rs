@@ -1,0 +1,140 @@
+//! Finds where the settings are, and the rows of a file that has a `version`.
+//!
+//! - The settings start at the first line that is a TOML table header.
+//! - In a file with a Markdown fence, the grid is in the first fenced block.
+//! - With a `version`, every line above the settings is a row, but for the blank lines around the
+//!   grid, prose that a blank line parts from it, and prose that starts as a comment does.
+
+use std::ops::Range;
+
+use super::prose::{is_prose, is_remark};
+use crate::Problem;
+use crate::error::span_of;
+use bungalow_core::grid::Size;
+use bungalow_core::level::quoted;
+
+/// Ranges of bytes in a map's text.
+#[derive(Clone, Debug, Default)]
+pub(super) struct Frame {
+    /// From the start of the grid's first line to the end of its last.
+    pub(super) grid: Range<usize>,
+    /// Where there are no settings, this is empty, and where they would go.
+    pub(super) settings: Range<usize>,
+}
+
+/// Each line of a part of a text, with where it starts.
+fn lines(text: &str, part: Range<usize>) -> impl Iterator<Item = (usize, &str)> {
+    text[part.clone()].split('\n').scan(part.start, |start, line| {
+        Some((std::mem::replace(start, *start + line.len() + 1), line))
+    })
+}
+
+impl Frame {
+    pub(super) fn of(text: &str) -> Self {
+        let first = |from: usize, test: fn(&str) -> bool| {
+            lines(text, from..text.len()).find(|line| test(line.1))
+        };
+        let header = first(0, is_header).map(|line| line.0);
+        let opening =
+            first(0, is_fence).filter(|fence| header.is_none_or(|header| fence.0 < header));
+        let start = opening.map_or(0, |(start, line)| (start + line.len() + 1).min(text.len()));
+        let block_end =
+            |from| opening.and_then(|_| first(from, is_fence)).map_or(text.len(), |fence| fence.0);
+        let end = block_end(start);
+        Self {
+            grid: start..header.map_or(end, |header| header.min(end)),
+            settings: header.map_or(end..end, |header| header..block_end(header)),
+        }
+    }
+
+    /// The rows of a file that has a `version`, without their trailing spaces.
+    pub(super) fn exact_rows<'a>(
+        &self,
+        text: &'a str,
+        notes: &mut Vec<String>,
+    ) -> Result<Vec<&'a str>, Problem> {
+        let drawn = text[self.grid.clone()].split('\n').filter(|line| !line.trim().is_empty());
+        let drawn: Vec<_> = drawn.take(3 * Size::MAX).collect();
+        if drawn.len() == 3 * Size::MAX {
+            return Err(Problem::new(
+                "the grid has more rows than the limit of 4096x4096 cells allows",
+                "split the level",
+            ));
+        }
+        let is_next = |a: &&str, b: &&str| span_of(text, a).end + 1 == span_of(text, b).start;
+        let paragraphs: Vec<_> = drawn.chunk_by(is_next).collect();
+        let rows = without_ends(&paragraphs, |paragraph| is_remark(paragraph), true).concat();
+        let rows = without_ends(&rows, |line| is_prose(line) && line.starts_with("# "), false);
+        let (Some(first), Some(last)) = (rows.first(), rows.last()) else {
+            return Err(no_grid(text));
+        };
+        let grid = span_of(text, first).start..span_of(text, last).end;
+        let is_dropped = |line: &&str| !grid.contains(&span_of(text, line).start);
+        let dropped: Vec<_> = drawn.into_iter().filter(is_dropped).collect();
+        dropped.iter().try_for_each(|line| refuse_setting(text, line))?;
+        notes.extend(note_on(dropped.into_iter().filter(|line| !is_comment(line))));
+        Ok(text[grid].split('\n').take(Size::MAX + 1).map(str::trim_end).collect())
+    }
+}
+
+/// What is left when the ends that pass a test are taken off, which is never the last item.
+fn without_ends<T>(mut items: &[T], is_dropped: impl Fn(&T) -> bool, last_first: bool) -> &[T] {
+    for from_the_back in [last_first, !last_first] {
+        loop {
+            items = match items {
+                [rest @ .., last] if from_the_back && !rest.is_empty() && is_dropped(last) => rest,
+                [first, rest @ ..] if !from_the_back && !rest.is_empty() && is_dropped(first) => {
+                    rest
+                }
+                _ => break,
+            };
+        }
+    }
+    items
+}
+
+pub(super) fn no_grid(text: &str) -> Problem {
+    Problem::new(
+        if text.trim().is_empty() { "the file is empty" } else { "the file has no grid" },
+        "start it with the level's rows, `#` for wall and `.` for floor; settings go below them",
+    )
+}
+
+/// A setting that stands beside the grid is a mistake, and no title.
+pub(super) fn refuse_setting(text: &str, line: &str) -> Result<(), Problem> {
+    let key = line.split_once('=').map(|(key, _)| key.trim());
+    if !matches!(key, Some("version" | "name" | "diagonals" | "locked" | "find")) {
+        return Ok(());
+    }
+    let help = "put it below the grid, under a line `[map]`";
+    Err(Problem::new("this setting is in no table", help).at(text, span_of(text, line)))
+}
+
+pub(super) fn note_on<'a>(mut dropped: impl Iterator<Item = &'a str>) -> Option<String> {
+    let first = quoted(dropped.next()?.trim());
+    Some(match dropped.count() {
+        0 => format!("dropped the line {first} beside the grid"),
+        more => format!("dropped {} lines of text around the grid, from {first}", more + 1),
+    })
+}
+
+pub(super) fn is_comment(line: &str) -> bool {
+    line.trim_start().starts_with('#')
+}
+
+pub(super) fn is_fence(line: &str) -> bool {
+    line.trim_start()
+        .strip_prefix("```")
+        .is_some_and(|rest| rest.trim_start_matches('`').trim().chars().all(char::is_alphanumeric))
+}
+
+/// `[name]` or `[[name]]`, and perhaps a comment. One that is not closed counts too, to be reported.
+fn is_header(line: &str) -> bool {
+    let Some(inside) = line.trim_start().strip_prefix('[') else { return false };
+    let inside = inside.trim_start_matches(['[', ' ']);
+    let (name, rest) = inside.split_once(']').unwrap_or((inside, ""));
+    let rest = rest.trim_start_matches(']').trim();
+    name.chars().take_while(char::is_ascii_alphabetic).count() >= 2
+        && !name.contains(',')
+        && (rest.is_empty() || rest.starts_with('#'))
+}

@@ -1,0 +1,190 @@
+//! Works out which glyphs are wall and floor, in a grid that has no `version`.
+//!
+//! A glyph that the legend gives a meaning is never guessed at. In this order:
+//!
+//! - In a grid of numbers, 1 is wall and 0 is floor, unless 0 forms the whole outline and 1 fills
+//!   at least half of the inside.
+//! - A glyph that plainly forms the outline is wall.
+//! - `+` is wall if it stands where a `-` and a `|` meet.
+//! - A raised dot is floor, and so are the boxes of a Sokoban level.
+//! - [`spaces`](super::spaces) settles the spaces.
+//! - Failing all those, the commonest glyph inside the outline is floor.
+
+use std::collections::BTreeMap;
+
+use unicode_width::UnicodeWidthChar;
+
+use super::cells::Sheet;
+use super::lines;
+use bungalow_core::grid::{Cell, Kind, Tile};
+use bungalow_core::level::{Legend, Plan};
+
+type Counts = BTreeMap<char, usize>;
+
+const DOTS: [char; 4] = ['·', '∙', '•', '⋅'];
+
+fn counts(plan: &Plan) -> Counts {
+    plan.census()
+        .into_iter()
+        .filter(|entry| entry.0 != Plan::BLANK)
+        .map(|(glyph, count, _)| (glyph, count))
+        .collect()
+}
+
+/// Whether most cells are 0 or 1, and neither `#` nor `.` is among the rest.
+pub(super) fn is_matrix(plan: &Plan) -> bool {
+    plan.row(0).iter().any(|glyph| matches!(glyph, '0' | '1')) && are_digits(&counts(plan))
+}
+
+fn are_digits(counts: &Counts) -> bool {
+    let digits: usize = ['0', '1'].iter().filter_map(|digit| counts.get(digit)).sum();
+    digits > 2
+        && 2 * digits > counts.iter().filter(|entry| *entry.0 != ' ').map(|entry| entry.1).sum()
+        && !counts.contains_key(&'#')
+        && !counts.contains_key(&'.')
+}
+
+/// Whether it is a matrix of numbers that has a 0.
+fn are_numbers(sheet: &Sheet<'_>, counts: &Counts) -> bool {
+    let is_number = |&glyph: &char| sheet.stand_ins.text(glyph).parse::<f64>().is_ok();
+    sheet.layout.matrix.is_some()
+        && counts.contains_key(&'0')
+        && counts.keys().filter(|&&glyph| glyph != ' ').all(is_number)
+}
+
+pub(super) fn walls_and_floor(
+    sheet: &mut Sheet<'_>,
+    legend: &mut Legend,
+    settle_spaces: impl FnOnce(&mut Sheet<'_>, &mut Legend),
+) {
+    let plan = &sheet.plan;
+    let (counts, outline) = (counts(plan), outline(plan));
+    let guess = |legend: &mut Legend, glyph: char, kind: Kind| {
+        if counts.contains_key(&glyph) && legend.get(glyph).is_none() && glyph.width() == Some(1) {
+            legend.define(glyph, kind);
+        }
+    };
+    if are_digits(&counts) {
+        let inside = counts.values().sum::<usize>().saturating_sub(outline.values().sum());
+        let is_inverted = match ['0', '1'].map(|digit| legend.tile(digit).map(Tile::is_walkable)) {
+            [Some(is_walkable), _] => !is_walkable,
+            [_, Some(is_walkable)] => is_walkable,
+            _ => {
+                outline.keys().eq(&['0'])
+                    && counts.get(&'1').is_some_and(|&ones| 2 * ones >= inside)
+            }
+        };
+        guess(legend, if is_inverted { '0' } else { '1' }, Kind::Wall);
+        guess(legend, if is_inverted { '1' } else { '0' }, Kind::Floor);
+    } else {
+        // The number round a sheet of tiles is as often its ground.
+        let is_number = |&glyph: &char| {
+            sheet.stand_ins.get(glyph).is_some_and(|cell| cell.parse::<f64>().is_ok())
+        };
+        if let Some(glyph) =
+            outline_glyph(plan, legend, &outline, &counts).filter(|it| !is_number(it))
+        {
+            guess(legend, glyph, Kind::Wall);
+        }
+        if are_numbers(sheet, &counts) {
+            guess(legend, '0', Kind::Floor);
+        }
+    }
+    if counts.contains_key(&'+') && counts.contains_key(&'-') && has_plus_corner(plan) {
+        guess(legend, '+', Kind::Wall);
+    }
+    let boxes = if is_sokoban(&counts) { &['$', '*', '+'][..] } else { &[] };
+    for &dot in DOTS.iter().chain(boxes) {
+        guess(legend, dot, Kind::Floor);
+    }
+
+    let is_floor = |legend: &Legend, glyph: char| legend.tile(glyph) == Some(Tile::FLOOR);
+    let floor: usize = counts
+        .iter()
+        .filter(|&(&glyph, _)| is_floor(legend, glyph) && is_tile(glyph, legend))
+        .map(|(_, count)| count)
+        .sum();
+    settle_spaces(sheet, legend);
+    let is_walled = outline
+        .iter()
+        .filter(|&(&glyph, _)| legend.tile(glyph) == Some(Tile::WALL))
+        .map(|(_, count)| 5 * count)
+        .sum::<usize>()
+        >= 4 * outline.values().sum::<usize>();
+    if floor == 0 && !is_floor(legend, ' ') && is_walled {
+        let inner = counts
+            .iter()
+            .map(|(&glyph, count)| (count - outline.get(&glyph).unwrap_or(&0).min(count), glyph));
+        let could_be = |&(count, glyph): &(usize, char)| {
+            count > 2
+                && glyph != ' '
+                && (glyph == '-' && counts.contains_key(&'#') || !is_tile(glyph, legend))
+        };
+        if let Some((_, glyph)) = inner.filter(could_be).max() {
+            guess(legend, glyph, Kind::Floor);
+        }
+    }
+}
+
+/// Whether there is one player, as many boxes as places for them, and nothing else.
+fn is_sokoban(counts: &Counts) -> bool {
+    let count = |glyphs: &str| glyphs.chars().filter_map(|glyph| counts.get(&glyph)).sum::<usize>();
+    counts.keys().all(|&glyph| "# @+$*.".contains(glyph))
+        && count("@+") == 1
+        && count("$*") > 0
+        && count("$") == count(".+")
+}
+
+/// Whether a glyph's meaning is sure. A drawing may use stairs and arrows for its walls or its floor.
+fn is_tile(glyph: char, legend: &Legend) -> bool {
+    legend.get(glyph).is_some() || glyph == ' ' || lines::is_tile(glyph)
+}
+
+fn is_drawn(glyph: char) -> bool {
+    glyph != ' ' && glyph != Plan::BLANK
+}
+
+/// How often each glyph stands in the first or last row, or at an end of another. A grid too small
+/// to have an inside has no outline.
+pub(super) fn outline(plan: &Plan) -> Counts {
+    let (size, mut counts) = (plan.size(), Counts::new());
+    let is_filled = |&y: &i32| plan.row(y).iter().copied().any(is_drawn);
+    let rows: Vec<_> = (0..size.height()).filter(is_filled).collect();
+    for &y in rows.iter().filter(|_| rows.len() > 2 && size.width() > 2) {
+        let mut drawn = plan.row(y).iter().copied().filter(|&glyph| is_drawn(glyph));
+        let ends = [drawn.next(), drawn.next_back()];
+        let between =
+            drawn.take(if y == rows[0] || y == rows[rows.len() - 1] { usize::MAX } else { 0 });
+        ends.into_iter()
+            .flatten()
+            .chain(between)
+            .for_each(|glyph| *counts.entry(glyph).or_default() += 1);
+    }
+    counts
+}
+
+/// The glyph that makes up four fifths of the outline with the known walls, and a good part alone.
+/// One with a meaning of its own, such as a window, keeps it among walls of `#`.
+fn outline_glyph(plan: &Plan, legend: &Legend, outline: &Counts, counts: &Counts) -> Option<char> {
+    let is_wall = |glyph: char| legend.tile(glyph) == Some(Tile::WALL);
+    let (total, walls) = outline.iter().fold((0, 0), |(total, walls), (&glyph, count)| {
+        (total + count, walls + count * usize::from(is_wall(glyph)))
+    });
+    let (&glyph, &count) =
+        outline.iter().filter(|&(&glyph, _)| !is_wall(glyph)).max_by_key(|&(_, count)| count)?;
+    let keeps_meaning = glyph == '.'
+        || DOTS.contains(&glyph)
+        || is_tile(glyph, legend) && outline.contains_key(&'#');
+    let has_inside = counts.len() > 1 && plan.size().area() > total;
+    (!keeps_meaning && has_inside && 10 * count >= 3 * total && 5 * (count + walls) >= 4 * total)
+        .then_some(glyph)
+}
+
+fn has_plus_corner(plan: &Plan) -> bool {
+    let is = |cell: Cell, dx, dy, glyph| {
+        plan.glyph(cell.offset(dx, dy)) == glyph || plan.glyph(cell.offset(-dx, -dy)) == glyph
+    };
+    plan.size()
+        .cells()
+        .any(|cell| plan.glyph(cell) == '+' && is(cell, 1, 0, '-') && is(cell, 0, 1, '|'))
+}

@@ -1,0 +1,205 @@
+//! What each line of a file without a `version` looks like, and which lines belong together.
+//!
+//! Two lines are in one block if they line up, by their widths or their fields. Failing that they
+//! are if neither is words, and either both or neither look like program code.
+
+use std::collections::HashSet;
+
+use super::frame::is_fence;
+use super::prose::is_prose;
+use bungalow_core::level::Legend;
+
+const SEPARATORS: [char; 3] = [',', ';', '\t'];
+/// How a program opens a text or a list of several lines, and how it closes that. One that
+/// has another in it comes before that.
+const LITERALS: [(&str, &str); 9] = [
+    ("\"\"\"", "\"\"\""),
+    ("'''", "'''"),
+    ("`", "`"),
+    ("r#\"", "\"#"),
+    ("r\"", "\""),
+    ("= \"", "\""),
+    ("[[", "]]"),
+    ("= [", "]"),
+    ("= {", "}"),
+];
+
+pub(super) fn is_tile(glyph: char) -> bool {
+    // Stairs and arrows are as often punctuation.
+    Legend::usual(glyph).is_some() && !matches!(glyph, ' ' | '<' | '>' | '←'..='↓')
+}
+
+/// The glyphs of a line that could be cells.
+pub(super) fn glyphs(line: &str) -> impl Iterator<Item = char> + Clone {
+    line.chars().filter(|glyph| !glyph.is_whitespace() && !matches!(glyph, ',' | ';' | '"' | '\''))
+}
+
+/// Whether at least two thirds of some glyphs are among others.
+pub(super) fn are_among(glyphs: impl Iterator<Item = char>, others: &HashSet<char>) -> bool {
+    let tally = |(all, among), glyph| (all + 1, among + usize::from(others.contains(&glyph)));
+    let (all, among) = glyphs.fold((0, 0), tally);
+    3 * among >= 2 * all
+}
+
+/// Whether it has the punctuation of a program, and few tiles.
+pub(super) fn is_code(line: &str) -> bool {
+    let head = || line.chars().filter(|glyph| !glyph.is_whitespace()).take(200);
+    head().any(|glyph| ",;:()[]{}\"'/\\".contains(glyph))
+        && 4 * head().filter(|&glyph| is_tile(glyph)).count() < head().count()
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Line<'a> {
+    /// All of it, but for code that opens or closes a literal.
+    pub(super) whole: &'a str,
+    /// The same without a remark in the right margin.
+    pub(super) drawn: &'a str,
+    pub(super) is_in_code: bool,
+    pub(super) is_words: bool,
+}
+
+impl<'a> Line<'a> {
+    /// `is_taken` says which lines are no rows whatever they look like.
+    pub(super) fn all_of(text: &'a str, mut is_taken: impl FnMut(&str) -> bool) -> Vec<Self> {
+        let (mut lines, mut closer) = (Vec::new(), None::<&str>);
+        for mut whole in text.split('\n') {
+            let was_in_code = closer.is_some();
+            if is_taken(whole) || is_fence(whole) {
+                (whole, closer) = (&whole[..0], None);
+            } else if let Some((last_row, _)) = closer.and_then(|closer| whole.split_once(closer)) {
+                (whole, closer) = (last_row, None);
+            } else if let Some((first_row, its_closer)) = opening(whole) {
+                (whole, closer) = (first_row, Some(its_closer));
+            }
+            let drawn = without_remark(whole);
+            // A row may end in a label; a comment has a space after its mark.
+            let mut start = drawn.trim_start().chars();
+            let starts_as_row = start.next().is_some_and(is_tile)
+                && start.any(is_tile)
+                && !drawn.trim().contains(' ');
+            let is_words = is_prose(drawn) && !starts_as_row;
+            lines.push(Self {
+                whole,
+                drawn,
+                is_in_code: was_in_code || closer.is_some(),
+                is_words,
+            });
+        }
+        for index in 2..lines.len() {
+            let [above, line, below] = [2, 1, 0].map(|back| lines[index - back]);
+            lines[index - 1].is_words &= !line.is_between(above, below);
+        }
+        lines
+    }
+
+    /// Whether it starts with the same wall as the rows above and below it, which are not outlines.
+    fn is_between(self, above: Self, below: Self) -> bool {
+        let start = |line: Self| line.drawn.trim_start().chars().next().filter(|&it| is_tile(it));
+        let is_row = |line: Self| !line.is_words && start(line) == start(self);
+        start(self).is_some()
+            && is_row(above)
+            && is_row(below)
+            && (solid_glyph(above.drawn).is_none() || self.drawn.contains("  "))
+    }
+
+    pub(super) fn is_blank(self) -> bool {
+        self.drawn.trim().is_empty()
+    }
+
+    fn has_gap(self) -> bool {
+        self.drawn.trim().contains(' ')
+    }
+
+    fn fields(self) -> Option<(char, usize)> {
+        let count = |separator: char| {
+            // A sheet's title has empty fields after it.
+            let is_title =
+                self.is_words && !self.drawn.trim_end_matches(separator).contains(separator);
+            let count = self.drawn.matches(separator).count();
+            (count > 0 && !is_title).then_some((separator, count))
+        };
+        SEPARATORS.into_iter().find_map(count)
+    }
+
+    pub(super) fn belongs_with(self, next: Self) -> bool {
+        let (a, b, width) = (self.drawn, next.drawn, |line: &str| line.chars().count());
+        let has_same_fields = self.fields().is_some() && self.fields() == next.fields();
+        if self.is_blank() || next.is_blank() {
+            let is_beside_words = (self.is_words || next.is_words) && !has_same_fields;
+            return !a.is_empty() && !is_beside_words && (width(a) == width(b) || has_same_fields);
+        }
+        let is_phrase = |line: Self, other: Self| {
+            line.is_words && line.has_gap() && (other.is_words || !other.has_gap())
+        };
+        let is_indented = a.starts_with('\t') && self.fields() == Some(('\t', 1));
+        if has_same_fields && !is_indented && !is_sentence(self) && !is_sentence(next) {
+            return true;
+        }
+        match (self.is_words, next.is_words) {
+            _ if is_phrase(self, next) || is_phrase(next, self) => false,
+            _ if width(a.trim_end()) == width(b.trim_end()) => true,
+            (true, true) => are_among(glyphs(a), &glyphs(b).collect()) && !is_code(a),
+            (false, false) => is_code(a) == is_code(b),
+            _ => false,
+        }
+    }
+}
+
+/// Whether it is words with a space inside one of its fields.
+fn is_sentence(line: Line<'_>) -> bool {
+    line.is_words && line.drawn.split(SEPARATORS).any(|field| field.trim().contains(' '))
+}
+
+/// If a line of code opens a literal that it does not close: the rest of the line, and the closer.
+fn opening(line: &str) -> Option<(&str, &'static str)> {
+    let head = &line[..line.floor_char_boundary(120)];
+    let found = |&(opener, closer)| Some((head.find::<&str>(opener)?, opener, closer));
+    let (at, opener, closer) = LITERALS.iter().find_map(found)?;
+    let (code, rest) = line.split_at(at + opener.len());
+    let is_assigned = code.trim_start().starts_with(char::is_lowercase) || code.contains(" =");
+    (is_assigned && code.contains(['=', '(']) && !rest.contains(closer))
+        .then(|| (rest.strip_suffix('\\').unwrap_or(rest), closer))
+}
+
+/// The glyph of a row that is only one glyph, three times or more, with no gap in it.
+pub(super) fn solid_glyph(row: &str) -> Option<char> {
+    let (row, first) = (row.trim(), row.trim().chars().next()?);
+    let is_spaced = row.chars().nth(1) == Some(' ');
+    let mut cells = row.chars().step_by(1 + usize::from(is_spaced));
+    (cells.clone().count() > 2 && cells.all(|glyph| glyph == first)).then_some(first)
+}
+
+/// A row without the words that stand to the right of it.
+fn without_remark(line: &str) -> &str {
+    let (line_end, Some(first)) = (line.trim_end(), line.trim_start().chars().next()) else {
+        return line;
+    };
+    let ends_as_row = line_end
+        .ends_with(|last| last == first && !first.is_lowercase() || is_tile(last) && last != '.');
+    let near_end = line_end.ceil_char_boundary(line_end.len().saturating_sub(200));
+    if ends_as_row || !line_end[near_end..].contains(char::is_alphabetic) {
+        return line;
+    }
+    let is_cut = |&at: &usize| {
+        let (row, remark) = (line[..at].trim_start(), line_end[at..].trim_start());
+        let words = remark.trim_start_matches(|glyph: char| !glyph.is_alphanumeric());
+        let is_marked = words.len() < remark.len();
+        let ends_row = match row.chars().rev().take(3).collect::<Vec<_>>()[..] {
+            [' ', ..] | [] | [_] | [_, _] => false,
+            [',' | ';', ..] => is_marked,
+            [last, before, ..] => {
+                is_tile(last)
+                    || last == first
+                    || last.is_ascii_digit() && is_marked
+                    || is_tile(before)
+            }
+        };
+        ends_row
+            && !words.contains(['#', '|', '%'])
+            && !words.contains("..")
+            && is_prose(words.trim_end_matches(['.', ')']))
+            && !is_prose(row)
+    };
+    let mut gaps = line_end[near_end..].match_indices(' ').map(|(at, _)| near_end + at);
+    gaps.find(is_cut).map_or(line, |at| &line[..at])
+}

@@ -1,0 +1,227 @@
+//! Lifts labels, waypoints and `@` off the floor, and reports the glyphs that are left unexplained.
+//!
+//! - Text in parentheses is a label. So is a word of three letters or more, not all the same, with
+//!   any further such words that single spaces join to it.
+//!   Without a `version`, letters that fill most of the drawing are tiles, and spell nothing.
+//! - A digit or letter that stands once is a waypoint, and an `@` that stands once is `you`.
+
+use unicode_width::UnicodeWidthChar;
+
+use super::cells::Sheet;
+use super::guess::outline;
+use crate::{Problem, unknown};
+use bungalow_core::grid::{Cell, Kind, Tile};
+use bungalow_core::level::{Label, Legend, Plan, quoted};
+
+/// The most cells of a label.
+const LONGEST: usize = 200;
+
+/// Which letters side by side are a label.
+#[derive(Clone, Copy)]
+pub(super) struct Words {
+    /// A word is less than this many times as long as it has different letters. `BBxxBB` is tiles.
+    longest: usize,
+    /// Whether a space before a number or a letter is part of the name, as in `Bedroom 2`. It can
+    /// only be where the floor is not drawn with spaces.
+    are_numbered: bool,
+}
+
+impl Words {
+    pub(super) fn of_legend(legend: &Legend) -> Self {
+        Self { longest: LONGEST, are_numbered: legend.tile(' ') == Some(Tile::VOID) }
+    }
+
+    pub(super) fn of_drawing(sheet: &Sheet<'_>, legend: &Legend, are_spaces_floor: bool) -> Self {
+        let (plan, census) = (&sheet.plan, sheet.plan.census());
+        let is_open = |glyph: char| glyph != Plan::BLANK && legend.tile(glyph) != Some(Tile::WALL);
+        let count = |test: &dyn Fn(char) -> bool| -> usize {
+            census.iter().filter(|it| is_open(it.0) && test(it.0)).map(|it| it.1).sum()
+        };
+        let is_letter = |cell| plan.glyph(cell).is_alphabetic() && is_open(plan.glyph(cell));
+        let is_stacked = |&cell: &Cell| {
+            is_letter(cell) && (is_letter(cell.offset(0, -1)) || is_letter(cell.offset(0, 1)))
+        };
+        let half = count(&|_| true) / 2;
+        let are_tiles = count(&char::is_alphabetic) > half
+            && plan.size().cells().filter(is_stacked).count() > half;
+        Self { longest: if are_tiles { 0 } else { 3 }, are_numbered: !are_spaces_floor }
+    }
+}
+
+/// A note on the first word whose capital is a tile, if there is one.
+pub(super) fn note_on_capital(plan: &Plan, legend: &Legend) -> Option<String> {
+    legend.iter().find(|(glyph, _)| glyph.is_uppercase())?;
+    let is_small = |glyph: &char| glyph.is_lowercase() && legend.tile(*glyph).is_none();
+    let word = (0..plan.size().height()).find_map(|y| {
+        let runs = plan.row(y).chunk_by(|a, b| a.is_alphabetic() && b.is_lowercase());
+        runs.into_iter().find(|run| {
+            run.len() > 2
+                && run[0].is_uppercase()
+                && legend.get(run[0]).is_some()
+                && run[1..3].iter().all(is_small)
+        })
+    })?;
+    let (capital, word) = (word[0], String::from_iter(word));
+    let whole = quoted(&format!("({word})"));
+    Some(format!(
+        "`{capital}` is a tile, so it is no part of {}; write {whole} for the whole name",
+        quoted(&word)
+    ))
+}
+
+#[derive(Clone, Debug, Default)]
+pub(super) struct Marks {
+    pub(super) labels: Vec<Label>,
+    pub(super) waypoints: Vec<(char, Cell)>,
+    pub(super) you: Option<Cell>,
+    /// The glyph that was put under the marks, and on how many cells.
+    pub(super) floor: char,
+    pub(super) covered: usize,
+}
+
+/// Whether a glyph can stand for a waypoint.
+pub(super) fn is_name(glyph: char, legend: &Legend) -> bool {
+    glyph.is_alphanumeric() && glyph.width() == Some(1) && legend.tile(glyph).is_none()
+}
+
+/// The commonest glyph of plain floor, which is what lies under the marks.
+pub(super) fn usual_floor(census: &[(char, usize, Cell)], legend: &Legend) -> Option<char> {
+    let is_plain = |glyph| legend.tile(glyph) == Some(Tile::FLOOR) && legend.name(glyph).is_none();
+    census.iter().filter(|entry| is_plain(entry.0)).max_by_key(|entry| entry.1).map(|entry| entry.0)
+}
+
+impl Marks {
+    /// Leaves floor where the marks were, and where a glyph is a problem.
+    pub(super) fn lift(
+        sheet: &mut Sheet<'_>,
+        legend: &mut Legend,
+        words: Words,
+        text: &str,
+        problems: &mut Vec<Problem>,
+    ) -> Self {
+        let plan = &mut sheet.plan;
+        let census = plan.census();
+        if census.iter().all(|&(glyph, ..)| legend.tile(glyph).is_some()) {
+            return Self::default();
+        }
+        let floor =
+            usual_floor(&census, legend).unwrap_or_else(|| legend.glyph_for(&Tile::FLOOR.into()));
+        let mut marks = Self { floor, ..Self::default() };
+        for y in 0..plan.size().height() {
+            let (row, mut x) = (plan.row_mut(y), 0);
+            while x < row.len() {
+                let length = label_length(&row[x..], legend, words);
+                if length == 0 {
+                    // No label starts in the middle of a run of one glyph.
+                    let is_same = |&&next: &&char| next == row[x] && next != '(';
+                    x += 1 + row[x + 1..].iter().take_while(is_same).count();
+                    continue;
+                }
+                let text = row[x..x + length].iter().collect();
+                marks.labels.push(Label { at: Cell::new(x as i32, y), text });
+                row[x..x + length].fill(floor);
+                marks.covered += length;
+                x += length;
+            }
+        }
+
+        let unexplained: Vec<_> =
+            plan.census().into_iter().filter(|&(glyph, ..)| legend.tile(glyph).is_none()).collect();
+        let (edge, mut asked) = (outline(plan), 0);
+        for (glyph, count, first) in unexplained {
+            match count {
+                1 if glyph == '@' => marks.you = Some(first),
+                1 if is_name(glyph, legend) => marks.waypoints.push((glyph, first)),
+                _ => {
+                    asked += 1;
+                    if asked <= unknown::MOST {
+                        let is_on_edge =
+                            edge.get(&glyph).is_some_and(|&edge| 4 * edge > count.max(8));
+                        let is_solid =
+                            is_on_edge || sheet.layout.matrix.is_some() && glyph.is_numeric();
+                        let guess = if is_solid { Kind::Wall } else { Kind::Floor };
+                        problems.push(question(sheet, text, legend, (glyph, count, first), guess));
+                    }
+                    legend.define(glyph, Tile::FLOOR);
+                    continue;
+                }
+            }
+            sheet.plan.set(first, floor);
+            marks.covered += 1;
+        }
+        marks
+    }
+}
+
+/// How many cells at the start of a row are a label.
+fn label_length(row: &[char], legend: &Legend, words: Words) -> usize {
+    let row = &row[..row.len().min(LONGEST)];
+    if row[0] == '(' && legend.tile('(').is_none() {
+        let is_text = |&&glyph: &&char| glyph.width() == Some(1) && !"()#".contains(glyph);
+        let inside = row[1..].iter().take_while(is_text).count();
+        let is_closed = row.get(inside + 1) == Some(&')')
+            && row[1..=inside].iter().any(|glyph| glyph.is_alphanumeric());
+        return if is_closed { inside + 2 } else { 0 };
+    }
+    // A word may have in it a letter that is a tile elsewhere, but not at either end.
+    let word = |row: &[char], longest: usize| {
+        let run = row.iter().take_while(|glyph| glyph.is_alphabetic() && glyph.width() == Some(1));
+        let is_tile = |at: usize| {
+            legend.tile(row[at]).is_some()
+                && !(row[at].is_lowercase()
+                    && at > 0
+                    && row.get(at + 1).is_some_and(|&next| next.is_lowercase() && next != row[at]))
+        };
+        let length = (0..run.count()).take_while(|&at| !is_tile(at)).count();
+        let different = (0..length).filter(|&at| !row[..at].contains(&row[at])).count();
+        if length >= 3 && different > 1 && length < longest * different { length } else { 0 }
+    };
+    let starts = row[0].is_alphabetic() && words.longest > 0;
+    let mut length = if starts { word(row, words.longest) } else { 0 };
+    // Where any letters go on with a name, they end at the same cell with a `version` or without.
+    let longest = if words.are_numbered { LONGEST } else { words.longest };
+    let further = |row: &[char]| match word(row, longest) {
+        0 if words.are_numbered => row.iter().take_while(|&&glyph| is_name(glyph, legend)).count(),
+        length => length,
+    };
+    while length > 0 && row.get(length) == Some(&' ') && further(&row[length + 1..]) > 0 {
+        length += 1 + further(&row[length + 1..]);
+    }
+    length
+}
+
+/// The problem with a glyph of the census.
+fn question(
+    sheet: &Sheet<'_>,
+    text: &str,
+    legend: &Legend,
+    (glyph, count, first): (char, usize, Cell),
+    guess: Kind,
+) -> Problem {
+    let cell = sheet.stand_ins.text(glyph);
+    let (name, mut at) = (quoted(&cell), first);
+    let (message, advice) = match glyph.width() {
+        _ if glyph == '@' || is_name(glyph, legend) => {
+            let rest = sheet.plan.size().cells().skip(sheet.plan.size().at(first) + 1);
+            at = rest.take(1 << 16).find(|&cell| sheet.plan.glyph(cell) == glyph).unwrap_or(first);
+            let times = if count == 2 { "twice".to_owned() } else { format!("{count} times") };
+            let what = if glyph == '@' { "you" } else { "a waypoint" };
+            let message = format!("{name} stands {times}, first at {first}, so it can't be {what}");
+            (message, "keep one of them; or if it is a tile, ")
+        }
+        Some(2) => (
+            format!("{name} is a double-width character, so it could be one cell or two"),
+            "name a room under [rooms]; or to make it one cell, ",
+        ),
+        _ if glyph == '\t' => (
+            "a tab stands in the grid, and could be any number of cells".to_owned(),
+            "put spaces in its place; or to make it one cell, ",
+        ),
+        Some(0) | None => (
+            format!("the invisible character U+{:04X} stands in the grid", u32::from(glyph)),
+            "remove it, or ",
+        ),
+        _ => (format!("{name} has no meaning ({count} in the grid)"), ""),
+    };
+    unknown::question(&cell, count, guess, &message, advice).at(text, sheet.span(text, at))
+}

@@ -1,0 +1,144 @@
+//! Rows whose cells are parted by commas, semicolons, tabs, bars or spaces.
+//!
+//! A cell is a glyph, a number or a name. One of several characters gets a glyph to stand in for it.
+
+use std::collections::HashMap;
+
+use super::lines::is_tile;
+use crate::{Problem, unknown};
+use bungalow_core::grid::Size;
+
+/// Stand-ins come from the last plane for private use, which no map is drawn in.
+const FIRST_STAND_IN: u32 = 0x10_0000;
+
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Matrix {
+    pub(super) separator: char,
+    /// Whether its first row and its first column are a sheet's headings.
+    pub(super) has_heading: bool,
+    has_index: bool,
+}
+
+impl Matrix {
+    /// How rows are parted, if they are: by something that is too frequent to be a tile.
+    pub(super) fn of(rows: &[&str]) -> Option<Self> {
+        let bare = |separator| Self { separator, has_heading: false, has_index: false };
+        let matrix = [',', ';', '\t', '|', ' '].map(bare).into_iter().find(|it| it.fits(rows))?;
+        let top: Vec<_> = matrix.fields(rows[0]).collect();
+        let has_index = top[0].is_empty()
+            && counts_up(rows[1..].iter().filter_map(|row| matrix.fields(row).next()), 2);
+        let has_heading =
+            rows.len() > 1 && counts_up(top[usize::from(has_index)..].iter().copied(), 4);
+        Some(Self { has_heading, has_index: has_index && has_heading, ..matrix })
+    }
+
+    fn fits<'a>(self, rows: &[&'a str]) -> bool {
+        let fields = |row: &'a str| self.fields(row).take(Size::MAX + 2);
+        let all = || rows.iter().flat_map(|row| fields(row));
+        let is_number = |field: &str| field.parse::<f64>().is_ok() && !field.starts_with('.');
+        let is_name = |field: &str| {
+            field.len() <= 40
+                && field.chars().all(|c| c.is_alphanumeric() || "_-+.".contains(c))
+                && field.contains(char::is_alphanumeric)
+        };
+        let is_even = || rows.iter().all(|row| fields(row).count() == fields(rows[0]).count());
+        let is_parted =
+            |row: &&'a str| fields(row).filter(|field| !field.is_empty()).nth(1).is_some();
+        rows.iter().any(|row| row.contains(self.separator) && is_parted(row))
+            && match self.separator {
+                '|' => all().all(is_number),
+                // Spaces in a grid of ones and zeros are its outside, and in a maze its floor.
+                ' ' if all().all(|field| {
+                    is_number(field) && glyph_of(field).is_some() && !field.starts_with("00")
+                }) =>
+                {
+                    true
+                }
+                ' ' => {
+                    let is_drawn = |field: &str| {
+                        field.chars().all(|c| matches!(c, '0' | '1') || field.starts_with(c))
+                    };
+                    rows.len() > 1 && is_even() && all().all(is_name) && !all().all(is_drawn)
+                }
+                _ => {
+                    let is_cell = |field: &str| field.chars().count() <= 1 || is_name(field);
+                    let odd = || all().filter(|field| !is_cell(field) && glyph_of(field).is_none());
+                    all().all(is_cell) || is_even() && 8 * odd().count() <= all().count()
+                }
+            }
+    }
+
+    /// A row's cells, without their quotes.
+    pub(super) fn fields(self, row: &str) -> impl Iterator<Item = &str> {
+        let row = if self.separator == '|' { row.trim().trim_matches('|') } else { row };
+        let fields = row.split(self.separator).map(str::trim);
+        let fields = fields.filter(move |field| self.separator != ' ' || !field.is_empty());
+        fields.skip(self.has_index.into()).map(|field| {
+            let inside = |quote| field.strip_prefix(quote)?.strip_suffix(quote);
+            ['"', '\''].into_iter().find_map(inside).unwrap_or(field)
+        })
+    }
+}
+
+/// Whether fields are so many, or more, of 0, 1, 2… or 1, 2, 3… or A, B, C…
+fn counts_up<'a>(fields: impl Iterator<Item = &'a str>, least: usize) -> bool {
+    let place = |field: &str| match field.as_bytes() {
+        &[letter @ b'A'..=b'Z'] => Some(usize::from(letter - b'A')),
+        _ => field.parse().ok(),
+    };
+    let places: Option<Vec<usize>> = fields.take(26).map(place).collect();
+    places.is_some_and(|places| {
+        places.len() >= least
+            && places[0] < 2
+            && places.iter().copied().eq(places[0]..places[0] + places.len())
+    })
+}
+
+/// The one glyph that a field comes to: `1` for `1.0`, `#` for `##`, and a space for nothing.
+fn glyph_of(field: &str) -> Option<char> {
+    let mut glyphs = field.chars();
+    let Some(first) = glyphs.next() else { return Some(' ') };
+    if glyphs.as_str().is_empty() || is_tile(first) && glyphs.all(|glyph| glyph == first) {
+        return Some(first);
+    }
+    let number = field.parse::<f64>().ok().filter(|number| number.fract() == 0.0 && *number >= 0.0);
+    char::from_digit(number? as u32, 10)
+}
+
+/// The cells of several characters that a matrix has.
+#[derive(Default)]
+pub(super) struct StandIns {
+    glyphs: HashMap<String, char>,
+    cells: Vec<String>,
+}
+
+impl StandIns {
+    pub(super) fn glyph_for(&mut self, field: &str) -> Result<char, Problem> {
+        if let Some(glyph) = glyph_of(field).or_else(|| self.glyphs.get(field).copied()) {
+            return Ok(glyph);
+        }
+        let glyph = char::from_u32(FIRST_STAND_IN + self.cells.len() as u32);
+        let glyph = glyph.filter(|_| self.cells.len() < unknown::MOST).ok_or_else(|| {
+            Problem::new(
+                format!("the matrix has more different cells than the limit of {}", unknown::MOST),
+                "export only what marks the walls, as 1 for wall and 0 for floor",
+            )
+        })?;
+        self.glyphs.insert(field.to_owned(), glyph);
+        self.cells.push(field.to_owned());
+        Ok(glyph)
+    }
+
+    pub(super) fn get(&self, glyph: char) -> Option<&str> {
+        Some(self.cells.get(u32::from(glyph).checked_sub(FIRST_STAND_IN)? as usize)?)
+    }
+
+    /// What is written in a cell that has this glyph.
+    pub(super) fn text(&self, glyph: char) -> String {
+        self.get(glyph).map_or_else(|| glyph.to_string(), str::to_owned)
+    }
+
+    pub(super) fn iter(&self) -> impl Iterator<Item = (char, &str)> {
+        self.cells.iter().map(|cell| (self.glyphs[cell], cell.as_str()))
+    }
+}

@@ -1,0 +1,267 @@
+//! Works out which spaces are floor, in a grid that has no `version`.
+//!
+//! Spaces that touch side by side make a stretch, which is floor or void as a whole.
+//!
+//! - A stretch that touches floor is floor, if it is closed in or runs between walls. So the gaps
+//!   among pellets are floor, and the rock around a dungeon is not.
+//! - A maze is *drawn with spaces* if its marks stand among spaces more than among dots. There a
+//!   stretch is floor unless it lies outside: open to the edge, and with nothing on it or round it.
+//! - Such a maze has no outside if its floor reaches an edge that is less than two thirds wall, or
+//!   opens in two places onto spaces that are written beyond one side.
+
+use bungalow_core::grid::{Cell, Kind, Size, Tile};
+use bungalow_core::level::{Legend, Plan};
+
+/// What has been made of the spaces.
+pub(super) struct Spaces {
+    /// The part of the plan that is the level. The rest is blank margin.
+    pub(super) corner: Cell,
+    pub(super) size: Size,
+    /// Whether the maze is drawn with them.
+    pub(super) are_the_floor: bool,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Look {
+    /// Past the end of its row.
+    Missing,
+    Space,
+    /// A space that has been found to be floor, or void.
+    Open,
+    Rock,
+    Floor,
+    /// A door, a letter, or whatever else stands on the floor.
+    Mark,
+    Wall,
+}
+
+/// The first and the last of some places along a row or a column.
+#[derive(Clone, Copy)]
+struct Extent(i32, i32);
+
+impl Extent {
+    const NONE: Self = Self(i32::MAX, i32::MIN);
+
+    fn add(&mut self, at: i32) {
+        *self = Self(self.0.min(at), self.1.max(at));
+    }
+
+    const fn surrounds(self, at: i32) -> bool {
+        self.0 < at && at < self.1
+    }
+
+    const fn contains(self, at: i32) -> bool {
+        self.0 <= at && at <= self.1
+    }
+}
+
+struct Picture {
+    size: Size,
+    looks: Vec<Look>,
+    /// The columns and the rows of the level.
+    across: Extent,
+    down: Extent,
+}
+
+/// Leaves a space on each cell that is floor, and nothing on the others. With `has_margins`, spaces
+/// beyond the drawing may be no cells at all.
+pub(super) fn settle(plan: &mut Plan, legend: &mut Legend, has_margins: bool) -> Spaces {
+    let mut picture = Picture::of(plan, legend, has_margins);
+    let given = legend.get(' ').map(|meaning| meaning.tile);
+    let are_the_floor = given.map_or_else(|| picture.is_drawn_with_spaces(), Tile::is_walkable);
+    let is_filled_out = are_the_floor && given.is_none();
+    if is_filled_out {
+        picture.turn(Look::Missing, Look::Space);
+    } else if picture.looks.contains(&Look::Missing) {
+        picture.drop_trailing_spaces();
+    }
+    match given {
+        Some(_) => picture.turn(Look::Space, Look::Open),
+        None => picture.judge_stretches(are_the_floor),
+    }
+    if are_the_floor && picture.take_in_open_edges() {
+        picture.turn(Look::Space, Look::Open);
+        picture.turn(Look::Rock, Look::Open);
+        if is_filled_out {
+            picture.turn(Look::Missing, Look::Open);
+        }
+    }
+
+    let has_floor = picture.looks.contains(&Look::Open);
+    if has_floor && given.is_none() {
+        legend.define(' ', Kind::Floor);
+    }
+    for (y, looks) in (0..).zip(picture.looks.chunks(picture.size.width() as usize)) {
+        for (glyph, look) in plan.row_mut(y).iter_mut().zip(looks) {
+            match look {
+                Look::Open => *glyph = ' ',
+                Look::Missing => *glyph = Plan::BLANK,
+                Look::Space | Look::Rock if has_floor => *glyph = Plan::BLANK,
+                _ => {}
+            }
+        }
+    }
+    let Picture { across, down, size, .. } = picture;
+    let [width, height] = [across, down].map(|Extent(first, last)| (last - first + 1) as usize);
+    let size = Size::new(width, height).unwrap_or(size);
+    Spaces { corner: Cell::new(across.0, down.0), size, are_the_floor }
+}
+
+impl Picture {
+    fn of(plan: &Plan, legend: &Legend, has_margins: bool) -> Self {
+        let look = |glyph: char| match (glyph, legend.tile(glyph).map(Tile::kind)) {
+            (Plan::BLANK, _) => Look::Missing,
+            (' ', _) => Look::Space,
+            (_, Some(Kind::Floor)) => Look::Floor,
+            (_, Some(Kind::Door | Kind::Furniture) | None) => Look::Mark,
+            _ => Look::Wall,
+        };
+        let runs = plan.runs().flat_map(|(glyph, count)| std::iter::repeat_n(look(glyph), count));
+        let (size, looks) = (plan.size(), runs.collect::<Vec<_>>());
+        let (mut across, mut down) = (Extent::NONE, Extent::NONE);
+        for (y, row) in (0..).zip(looks.chunks(size.width() as usize)) {
+            let is_drawn = |look: &Look| !matches!(look, Look::Missing | Look::Space);
+            for x in [row.iter().position(is_drawn), row.iter().rposition(is_drawn)]
+                .into_iter()
+                .flatten()
+            {
+                across.add(x as i32);
+                down.add(y);
+            }
+        }
+        if !has_margins || across.0 > across.1 {
+            (across, down) = (Extent(0, size.width() - 1), Extent(0, size.height() - 1));
+        }
+        Self { size, looks, across, down }
+    }
+
+    fn cells(&self) -> impl Iterator<Item = Cell> + use<> {
+        let (across, down) = (self.across, self.down);
+        (down.0..=down.1).flat_map(move |y| (across.0..=across.1).map(move |x| Cell::new(x, y)))
+    }
+
+    fn written(&self, cell: Cell) -> Look {
+        self.size.index(cell).map_or(Look::Missing, |index| self.looks[index])
+    }
+
+    /// The same, with nothing beyond the level's edge.
+    fn at(&self, cell: Cell) -> Look {
+        let is_inside = self.across.contains(cell.x) && self.down.contains(cell.y);
+        if is_inside { self.looks[self.size.at(cell)] } else { Look::Missing }
+    }
+
+    fn turn(&mut self, from: Look, to: Look) {
+        for index in self.cells().map(|cell| self.size.at(cell)) {
+            if self.looks[index] == from {
+                self.looks[index] = to;
+            }
+        }
+    }
+
+    fn drop_trailing_spaces(&mut self) {
+        for row in self.looks.chunks_mut(self.size.width() as usize) {
+            let tail = row.iter_mut().rev();
+            tail.take_while(|look| matches!(look, Look::Space | Look::Missing))
+                .for_each(|look| *look = Look::Missing);
+        }
+    }
+
+    fn is_drawn_with_spaces(&self) -> bool {
+        if !self.looks.contains(&Look::Floor) {
+            return true;
+        }
+        let (mut spaces, mut dots) = (0, 0);
+        if self.looks.contains(&Look::Space) && self.looks.contains(&Look::Wall) {
+            for cell in
+                self.cells().filter(|&cell| matches!(self.at(cell), Look::Floor | Look::Mark))
+            {
+                for side in cell.sides().map(|side| self.at(side)) {
+                    spaces += usize::from(side == Look::Space);
+                    dots += usize::from(side == Look::Floor);
+                }
+            }
+        }
+        2 * spaces > 3 * dots
+    }
+
+    fn judge_stretches(&mut self, are_the_floor: bool) {
+        if !self.looks.contains(&Look::Space) {
+            return;
+        }
+        let [mut rows, mut columns] =
+            [self.size.height(), self.size.width()].map(|count| vec![Extent::NONE; count as usize]);
+        for cell in self.cells().filter(|&cell| self.at(cell) == Look::Wall) {
+            rows[cell.y as usize].add(cell.x);
+            columns[cell.x as usize].add(cell.y);
+        }
+        let (mut stretch, mut has_inside) = (Vec::new(), false);
+        for first in self.cells() {
+            if self.at(first) != Look::Space {
+                continue;
+            }
+            // How many of its cells have walls on no, one and both axes.
+            let (mut between, mut is_open, mut is_by_floor) = ([0; 3], false, false);
+            self.looks[self.size.at(first)] = Look::Rock;
+            stretch.push(self.size.at(first) as u32);
+            let mut next = 0;
+            while let Some(cell) = stretch.get(next).map(|&index| self.size.cell(index as usize)) {
+                next += 1;
+                let axes = [
+                    rows[cell.y as usize].surrounds(cell.x),
+                    columns[cell.x as usize].surrounds(cell.y),
+                ];
+                between[usize::from(axes[0]) + usize::from(axes[1])] += 1;
+                for side in cell.sides() {
+                    match self.at(side) {
+                        Look::Missing => is_open = true,
+                        Look::Floor | Look::Mark => is_by_floor = true,
+                        Look::Space => {
+                            self.looks[self.size.at(side)] = Look::Rock;
+                            stretch.push(self.size.at(side) as u32);
+                        }
+                        _ => {}
+                    }
+                }
+            }
+            has_inside |= between[2] > 0;
+            let is_floor = if are_the_floor {
+                !is_open || is_by_floor || 2 * between[2] >= stretch.len()
+            } else {
+                is_by_floor && (!is_open || between[0] == 0)
+            };
+            for index in stretch.drain(..).filter(|_| is_floor) {
+                self.looks[index as usize] = Look::Open;
+            }
+        }
+        if are_the_floor && !(has_inside && self.looks.contains(&Look::Open)) {
+            self.turn(Look::Rock, Look::Open);
+        }
+    }
+
+    /// Widens the level by each margin that floor opens onto, and returns whether it has no outside.
+    fn take_in_open_edges(&mut self) -> bool {
+        let (Extent(left, right), Extent(top, bottom)) = (self.across, self.down);
+        let row = |y| (left..=right).map(|x| Cell::new(x, y)).collect::<Vec<_>>();
+        let column = |x| (top..=bottom).map(|y| Cell::new(x, y)).collect::<Vec<_>>();
+        let sides =
+            [(column(left), -1, 0), (column(right), 1, 0), (row(top), 0, -1), (row(bottom), 0, 1)];
+        let is_floor = |look: Look| matches!(look, Look::Open | Look::Floor | Look::Mark);
+        let edge = || sides.iter().flat_map(|side| &side.0).map(|&cell| self.at(cell));
+        let walls = edge().filter(|&look| look == Look::Wall).count();
+        let has_outline = 3 * walls >= 2 * edge().count() || !edge().any(is_floor);
+        let has_floor = self.looks.iter().copied().any(is_floor);
+        let margins = sides.each_ref().map(|(edge, dx, dy)| {
+            let depth = |cell: &Cell| {
+                let look = |step: i32| self.written(cell.offset(dx * step, dy * step));
+                (1..i32::MAX).take_while(|&step| look(step) == Look::Space).count() as i32
+            };
+            let is_open = |&&cell: &&Cell| is_floor(self.at(cell)) || !has_outline || !has_floor;
+            let depths = edge.iter().filter(is_open).map(depth).filter(|&depth| depth > 0);
+            let needed = if has_outline { 2 } else { edge.len() / 2 + 1 };
+            depths.clone().min().filter(|_| depths.count() >= needed).unwrap_or(0)
+        });
+        self.across = Extent(left - margins[0], right + margins[1]);
+        self.down = Extent(top - margins[2], bottom + margins[3]);
+        margins != [0; 4] || !has_outline
+    }
+}

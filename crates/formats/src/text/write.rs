@@ -1,0 +1,235 @@
+//! Writes a level into a map's text, changing as little as it can.
+
+use std::cmp::Reverse;
+use std::collections::{HashMap, HashSet};
+use std::ops::Range;
+
+use toml_edit::{DocumentMut, InlineTable};
+
+use super::cells::Layout;
+use super::frame::Frame;
+use super::map::Map;
+use super::marks::{Marks, is_name, usual_floor};
+use super::{patch, tables};
+use crate::ReadOptions;
+use bungalow_core::grid::{Cell, Tile};
+use bungalow_core::level::{AgentSpec, Label, Legend, Level, Place, Plan, Settings};
+
+/// How much a draft spells out.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Care {
+    /// No more than the author did.
+    AsWritten,
+    /// The legend and the version, so that nothing is guessed.
+    Versioned,
+    /// Those, and a visible glyph wherever there would be a space.
+    NoSpaces,
+}
+
+/// Texts for a level, from the least changed on. The caller takes the first that reads back right.
+pub(crate) fn drafts<'a>(
+    text: &'a str,
+    old: Option<&'a Map>,
+    level: &'a Level,
+) -> impl Iterator<Item = String> + 'a {
+    let cares = [Care::AsWritten, Care::Versioned, Care::NoSpaces]
+        .into_iter()
+        .skip(usize::from(old.is_none()))
+        // With a version, a remark in the margin would be part of the grid.
+        .take(if old.is_some_and(|old| old.has_remarks) { 1 } else { 3 });
+    cares.filter_map(move |care| draft(text, old, level, care))
+}
+
+/// A map's text with the glyphs that it was told about added to its legend.
+pub(crate) fn with_legend(text: &str, options: &ReadOptions) -> Option<String> {
+    let (frame, mut settings) = (Frame::of(text), Settings::default());
+    let tables_of = |settings: &Settings| tables::of(settings, &Marks::default(), false);
+    let before = tables_of(&settings);
+    for (cell, meaning) in &options.legend {
+        settings.legend.define(cell.parse().ok()?, meaning.clone());
+    }
+    let mut document: DocumentMut = text[frame.settings.clone()].parse().ok()?;
+    patch::settings(&mut document, &before, &tables_of(&settings));
+    Some(with_settings(text, 0, &frame, &document))
+}
+
+/// The text from `start` on, with other settings.
+fn with_settings(text: &str, start: usize, frame: &Frame, document: &DocumentMut) -> String {
+    let (mut above, mut toml) =
+        (text[start..frame.settings.start].to_owned(), document.to_string());
+    if frame.settings.is_empty() && !toml.is_empty() {
+        above = format!("{}\n\n", above.trim_end_matches('\n'));
+        toml = toml.trim_start().to_owned();
+    } else if !text[frame.settings.clone()].ends_with('\n') && toml.ends_with('\n') {
+        toml.pop();
+    }
+    [&above, &toml, &text[frame.settings.end..]].concat()
+}
+
+fn draft(text: &str, old: Option<&Map>, level: &Level, care: Care) -> Option<String> {
+    let mut settings = level.settings().clone();
+    let marks = marks_for(level, old);
+    let plan = drawing(level, old, &marks, &mut settings.legend, care);
+    let (frame, layout) =
+        old.map_or((Frame::default(), Layout::PLAIN), |old| (old.frame.clone(), old.layout));
+    let layout = if care == Care::AsWritten { layout } else { Layout::PLAIN };
+    let rows = rows(&plan, text, old.map_or(&[], |old| &old.rows), layout);
+
+    let mut document: DocumentMut = text[frame.settings.clone()].parse().ok()?;
+    let mut before = old.map_or_else(InlineTable::new, |old| {
+        tables::of(old.level().settings(), &old.marks, old.is_versioned)
+    });
+    if let Some(legend) = before
+        .get_mut("legend")
+        .and_then(|legend| legend.as_inline_table_mut())
+        .filter(|_| care > Care::AsWritten)
+    {
+        legend.retain(|glyph, _| {
+            document.get("legend").is_some_and(|written| written.get(glyph).is_some())
+        });
+    }
+    let is_versioned = care > Care::AsWritten || old.is_some_and(|old| old.is_versioned);
+    patch::settings(&mut document, &before, &tables::of(&settings, &marks, is_versioned));
+
+    let rest = with_settings(text, frame.grid.end, &frame, &document);
+    Some([&text[..frame.grid.start], &rows, &rest].concat())
+}
+
+/// What is drawn on the floor: all that can be, except what the author chose to list.
+fn marks_for(level: &Level, old: Option<&Map>) -> Marks {
+    let Settings { legend, labels, waypoints, agents, .. } = level.settings();
+    let mut letters: HashSet<_> =
+        labels.iter().flat_map(|label| label.cells().map(|(cell, _)| cell)).collect();
+    // A mark is read as lying on the usual floor, which must then be the same to every agent.
+    let (costed, floor) =
+        (level.settings().costed_glyphs(), usual_floor(&level.plan().census(), legend));
+    let is_as_floor = |glyph| {
+        floor.is_none_or(|floor| {
+            glyph == floor || !costed.contains(&glyph) && !costed.contains(&floor)
+        })
+    };
+    let is_bare = |cell: Cell, letters: &HashSet<Cell>| {
+        level.tile(cell) == Tile::FLOOR
+            && is_as_floor(level.plan().glyph(cell))
+            && level.tile_name(cell).is_none()
+            && !letters.contains(&cell)
+    };
+    let mut marks = Marks { labels: labels.clone(), ..Marks::default() };
+    let lettered = waypoints.iter().filter(|waypoint| waypoint.name.chars().count() == 1);
+    let lettered: HashSet<_> = lettered.map(|waypoint| waypoint.at).collect();
+    for (index, waypoint) in waypoints.iter().enumerate() {
+        // Drawn waypoints are read first, by name. A new text keeps the order, which a saved run needs.
+        let is_in_order = marks.waypoints.len() == index
+            && (index == 0 || waypoints[index - 1].name < waypoint.name);
+        if old.is_none() && !is_in_order {
+            break;
+        }
+        let Some(glyph) = waypoint.name.parse().ok().filter(|&glyph| is_name(glyph, legend)) else {
+            continue;
+        };
+        let drawn_at = old
+            .and_then(|old| old.marks.waypoints.iter().find(|mark| mark.0 == glyph))
+            .map(|mark| mark.1);
+        let was_listed = drawn_at.is_none()
+            && old.is_some_and(|old| old.level().settings().waypoint(&waypoint.name).is_some());
+        // Letters side by side could be taken for a word.
+        let touches = |cell: Cell| letters.contains(&cell) || lettered.contains(&cell);
+        let is_apart = drawn_at == Some(waypoint.at)
+            || !touches(waypoint.at.offset(-1, 0)) && !touches(waypoint.at.offset(1, 0));
+        if !was_listed && is_apart && is_bare(waypoint.at, &letters) {
+            letters.insert(waypoint.at);
+            marks.waypoints.push((glyph, waypoint.at));
+        }
+    }
+    let was_listed = old.is_some_and(|old| {
+        old.marks.you.is_none()
+            && old.level().settings().agents.iter().any(|agent| agent.name == AgentSpec::YOU)
+    });
+    if let Some(&Place::Cell(at)) =
+        agents.iter().find(|agent| agent.name == AgentSpec::YOU).and_then(|you| you.at.as_ref())
+    {
+        marks.you =
+            (!was_listed && legend.tile('@').is_none() && is_bare(at, &letters)).then_some(at);
+    }
+    marks
+}
+
+/// The glyph to write for each cell: the one that was there if its meaning is the same, and else
+/// the author's usual one for that meaning. The legend gains any that this takes.
+fn drawing(
+    level: &Level,
+    old: Option<&Map>,
+    marks: &Marks,
+    legend: &mut Legend,
+    care: Care,
+) -> Plan {
+    let (new_plan, old_plan) = (level.plan(), old.map(|old| old.level().plan()));
+    let given = legend.clone();
+    let (meaning, costed) = (|glyph| given.meaning(glyph), level.settings().costed_glyphs());
+    let is_alike = |a: char, b: char| {
+        a == b || meaning(a) == meaning(b) && !costed.contains(&a) && !costed.contains(&b)
+    };
+    let mut authors = old_plan.map(Plan::census).unwrap_or_default();
+    authors.sort_by_key(|entry| Reverse(entry.1));
+    let mut choices = HashMap::new();
+    let mut choose = |glyph: char, was: Option<char>| {
+        *choices.entry((glyph, was)).or_insert_with(|| {
+            let own = authors.iter().map(|entry| entry.0);
+            let mut candidates =
+                was.into_iter().chain(own.clone().find(|&own| own == glyph)).chain(own);
+            candidates.find(|&candidate| is_alike(candidate, glyph)).unwrap_or(glyph)
+        })
+    };
+    let mut visible = HashMap::new();
+    let mut plan = Plan::from_fn(level.size(), |cell| {
+        let (glyph, was) = (
+            new_plan.glyph(cell),
+            old_plan.filter(|old| old.size().contains(cell)).map(|old| old.glyph(cell)),
+        );
+        let glyph = if was.is_none_or(|was| was == glyph) && (was.is_some() || old.is_none()) {
+            glyph
+        } else {
+            choose(glyph, was)
+        };
+        if care < Care::NoSpaces || !matches!(glyph, ' ' | Plan::BLANK) {
+            return glyph;
+        }
+        *visible.entry(glyph).or_insert_with(|| {
+            meaning(glyph).map_or(glyph, |meaning| legend.visible_glyph_for(&meaning))
+        })
+    });
+    let drawn = marks
+        .waypoints
+        .iter()
+        .map(|&(glyph, cell)| (cell, glyph))
+        .chain(marks.you.map(|cell| (cell, '@')));
+    for (cell, glyph) in marks.labels.iter().flat_map(Label::cells).chain(drawn) {
+        plan.set(cell, glyph);
+    }
+    plan
+}
+
+/// The plan as lines, each with the margins of the `old` row at its place.
+fn rows(plan: &Plan, text: &str, old: &[Range<usize>], layout: Layout) -> String {
+    let indent = |row: &str| row.chars().take(layout.indent).collect::<String>();
+    let usual = old.iter().map(|row| &text[row.clone()]).find(|row| !row.trim().is_empty());
+    let line = |y: i32| {
+        let (row, rest) = old.get(y as usize).map_or(("", ""), |row| {
+            (&text[row.clone()], text[row.end..].split('\n').next().unwrap_or_default())
+        });
+        let mut new = indent(if row.trim().is_empty() { usual.unwrap_or_default() } else { row });
+        let drawn = plan.row(y).iter().rposition(|&glyph| glyph != Plan::BLANK);
+        for (x, &glyph) in plan.row(y)[..drawn.map_or(0, |last| last + 1)].iter().enumerate() {
+            new.extend((x > 0 && layout.pitch > 1).then_some(' '));
+            new.push(if glyph == Plan::BLANK { ' ' } else { glyph });
+        }
+        if new.trim_end() == row.trim_end() {
+            [row, rest].concat()
+        } else if new.ends_with(' ') && drawn.is_some() {
+            [&new, rest].concat()
+        } else {
+            [new.trim_end(), &row[row.trim_end().len()..], rest].concat()
+        }
+    };
+    (0..plan.size().height()).map(line).collect::<Vec<_>>().join("\n")
+}

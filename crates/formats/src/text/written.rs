@@ -1,0 +1,149 @@
+//! A file's settings beside their text, so that each fault can be shown at its place.
+
+use std::collections::{HashMap, HashSet};
+use std::ops::Range;
+
+use toml_edit::Document;
+
+use super::marks::Marks;
+use super::settings::{Reader, agent_name, listed_tables};
+use crate::{Problem, memory};
+use bungalow_core::level::{AgentSpec, Fault, LevelError, Settings, WaypointSpec, quoted};
+
+/// The settings as read, with all that is wrong with them.
+pub(super) struct Written<'a> {
+    pub(super) settings: Settings,
+    pub(super) is_versioned: bool,
+    pub(super) problems: Vec<Problem>,
+    text: &'a str,
+    start: usize,
+    document: Document<&'a str>,
+    /// The listed waypoints that have no `at`.
+    unplaced: HashSet<String>,
+}
+
+impl<'a> Written<'a> {
+    pub(super) fn read(text: &'a str, part: Range<usize>) -> Result<Self, Vec<Problem>> {
+        /// The parser sets room aside for a token at every byte.
+        const TOKEN_BYTES: usize = 24;
+        let (start, toml) = (part.start, &text[part]);
+        let parts = toml.bytes().filter(|byte| b"=,[{".contains(byte)).count();
+        memory::reserve(parts, toml.len().saturating_mul(TOKEN_BYTES)).map_err(|it| vec![it])?;
+        let document = Document::parse(toml).map_err(|error| {
+            let span = error.span().map(|span| start + span.start..start + span.end);
+            let help =
+                "the settings are TOML: text goes in quotes, and a key stands once in its table";
+            vec![Problem::new(error.message().replace('\n', "; "), help).at(text, span)]
+        })?;
+        let Reader { settings, is_versioned, unplaced, faults } = Reader::of(&document);
+        let mut written =
+            Self { settings, is_versioned, problems: Vec::new(), text, start, document, unplaced };
+        written.problems = faults.iter().map(|fault| written.problem(fault)).collect();
+        let has_unknown_version =
+            faults.first().is_some_and(|fault| fault.setting == ["map", "version"]);
+        if has_unknown_version { Err(written.problems) } else { Ok(written) }
+    }
+
+    pub(super) fn is_only_a_legend(&self) -> bool {
+        self.document.iter().all(|(name, _)| name == "legend")
+    }
+
+    /// Joins what is drawn on the grid to what is written here.
+    pub(super) fn add_marks(&mut self, marks: &Marks) {
+        let mut faults = Vec::new();
+        let listed = std::mem::take(&mut self.settings.waypoints);
+        let mut drawn = marks.waypoints.clone();
+        drawn.sort_unstable();
+        self.settings.waypoints =
+            drawn.iter().map(|&(glyph, at)| WaypointSpec::new(glyph, at)).collect();
+        let numbers: HashMap<_, _> =
+            drawn.iter().enumerate().map(|(index, mark)| (mark.0.to_string(), index)).collect();
+        for waypoint in listed {
+            let (setting, name) = (["waypoints", &waypoint.name], quoted(&waypoint.name));
+            match (numbers.get(&waypoint.name), self.unplaced.contains(&waypoint.name)) {
+                (Some(&index), is_unplaced) if is_unplaced || waypoint.at == drawn[index].1 => {
+                    self.settings.waypoints[index] =
+                        WaypointSpec { at: drawn[index].1, ..waypoint };
+                }
+                (Some(&index), _) => faults.push(Fault::new(
+                    &setting,
+                    format!(
+                        "waypoint {name} is drawn at {} and listed at {}",
+                        drawn[index].1, waypoint.at
+                    ),
+                    "keep one of the two",
+                )),
+                (None, true) => faults.push(Fault::new(
+                    &setting,
+                    format!("waypoint {name} is not drawn and has no `at`"),
+                    "add `at = [x, y]`, or draw it on the grid",
+                )),
+                (None, false) => self.settings.waypoints.push(waypoint),
+            }
+        }
+        self.settings.labels.clone_from(&marks.labels);
+        let agents = &mut self.settings.agents;
+        match (marks.you, agents.iter().position(|agent| agent.name == AgentSpec::YOU)) {
+            (Some(at), None) => agents.insert(0, AgentSpec::new(AgentSpec::YOU, at)),
+            (Some(at), Some(index))
+                if agents[index].at.as_ref().is_none_or(|listed| *listed == at.into()) =>
+            {
+                agents[index].at = Some(at.into());
+            }
+            (Some(at), Some(index)) => faults.push(Fault::new(
+                &["agents", &index.to_string(), "at"],
+                format!("`you` has an `at`, and is also drawn as `@` at {at}"),
+                "keep one of the two",
+            )),
+            (None, _) => {}
+        }
+        let problems: Vec<_> =
+            faults.iter().take(LevelError::MOST).map(|fault| self.problem(fault)).collect();
+        self.problems.extend(problems);
+    }
+
+    /// The faults of the whole level, whose agents may have a drawn `you` before the listed ones.
+    pub(super) fn place(&self, error: &LevelError) -> Vec<Problem> {
+        let listed = self.document.get("agents").map(listed_tables).unwrap_or_default();
+        let has_drawn_you = self.text[..self.start].matches('@').count() == 1
+            && listed
+                .iter()
+                .enumerate()
+                .all(|(index, table)| agent_name(*table, index) != AgentSpec::YOU);
+        let problem = |fault: &Fault| {
+            let mut fault = fault.clone();
+            if let [table, index, ..] = &mut fault.setting[..]
+                && table == "agents"
+                && has_drawn_you
+            {
+                *index =
+                    index.parse::<usize>().map_or(0, |index| index.saturating_sub(1)).to_string();
+            }
+            self.problem(&fault)
+        };
+        error.faults().iter().map(problem).collect()
+    }
+
+    fn problem(&self, fault: &Fault) -> Problem {
+        let (mut item, mut span) = (self.document.as_item(), None);
+        let is_about_key = ["unknown key", "unknown table", "unknown waypoint"]
+            .iter()
+            .any(|start| fault.message.starts_with(start));
+        for key in &fault.setting {
+            let named = item.as_table_like().and_then(|table| table.get_key_value(key));
+            let Some(next) =
+                named.map(|named| named.1).or_else(|| item.get(key.parse::<usize>().ok()?))
+            else {
+                break;
+            };
+            let key_span = named.and_then(|named| named.0.span());
+            let names_key =
+                is_about_key && fault.message.contains(&quoted(key)) || !next.is_value();
+            span = if names_key { key_span.or(next.span()) } else { next.span().or(key_span) }
+                .or(span);
+            item = next;
+        }
+        Problem::from(fault)
+            .at(self.text, span.map(|span| self.start + span.start..self.start + span.end))
+    }
+}
