@@ -47,6 +47,7 @@ pub(crate) fn run() -> ExitCode {
     match answer {
         Ok(Answer::Yes) | Err(Failure::PipeClosed) => ExitCode::SUCCESS,
         Ok(Answer::No) => ExitCode::from(1),
+        Ok(Answer::Unknown) => ExitCode::from(3),
         Err(Failure::Bad(message)) => {
             note(message);
             ExitCode::from(2)

@@ -16,11 +16,19 @@ use crate::store::OpenError;
 
 pub(super) type Output = BufWriter<Stdout>;
 
-/// Exit status 0 or 1.
+/// Exit status 0, 1 or 3.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Answer {
     Yes,
     No,
+    /// The command searched as far as it may, and could not tell.
+    Unknown,
+}
+
+impl From<Option<bool>> for Answer {
+    fn from(is_yes: Option<bool>) -> Self {
+        is_yes.map_or(Self::Unknown, Self::from)
+    }
 }
 
 impl From<bool> for Answer {

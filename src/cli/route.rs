@@ -106,7 +106,7 @@ pub(super) fn run(args: &Args, out: &mut Output) -> Result<Answer, Failure> {
     } else {
         print(out, &navigator, args, &to, &route)?;
     }
-    Ok(route.is_found().into())
+    Ok(route.is_reachable().into())
 }
 
 /// A route's JSON. It borrows, since a walk can be a million points long.

@@ -11,7 +11,7 @@ impl Router<'_> {
         let (mut from, mut held) = (trip.from, profile);
         for (passed, &place) in via.iter().enumerate() {
             let path = self.find_errand(trip.from, &via[..passed], place, options);
-            if !path.is_found() {
+            if path.outcome().is_reachable() == Some(false) {
                 return self.explain_grid(from, place, held);
             }
             let finder = self.finder(profile);

@@ -2,13 +2,13 @@
 
 use std::collections::HashSet;
 
-use super::{Navigator, RouteOptions};
+use super::{Navigator, Reason, RouteOptions};
 use crate::grid::{Cell, Portal, Size};
 use crate::level::{AgentSpec, Place, PortalSpec, did_you_mean, listing, quoted, same_name};
-use crate::search::Errand;
+use crate::search::{Errand, Outcome};
 use crate::waypoints::{WaypointId, is_found_waypoint_name};
 
-/// A place that is not in the level.
+/// A place that is not in the level, or can't be chosen.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 pub enum PlaceError {
@@ -39,14 +39,17 @@ pub enum PlaceError {
         /// What could have been meant.
         advice: String,
     },
+    /// Finding which of some goals is nearest is [over the limit](Outcome::OverLimit).
+    #[error("can't tell which goal is nearest: {}", Reason::OverLimit)]
+    OverLimit,
 }
 
 impl Navigator {
     /// The index of the goal that is cheapest to walk to, for an agent of `size` by `size` cells.
-    /// `None` if none can be reached, or finding out is [over the limit](crate::search::Outcome::OverLimit).
+    /// `None` if none can be reached.
     ///
     /// # Errors
-    /// If one of the places is not in the level.
+    /// If one of the places is not in the level, or the search is past its limit.
     pub fn nearest(
         &mut self,
         from: impl Into<Place>,
@@ -59,7 +62,7 @@ impl Navigator {
     /// The same for an agent that moves as the options say. Many threads can ask at once.
     ///
     /// # Errors
-    /// If one of the places is not in the level.
+    /// If one of the places is not in the level, or the search is past its limit.
     pub fn find_nearest(
         &self,
         from: impl Into<Place>,
@@ -76,6 +79,7 @@ impl Navigator {
             }),
             errand => errand.find_nearest(is_goal),
         };
+        path.outcome().is_reachable().ok_or(PlaceError::OverLimit)?;
         Ok(path.cells().last().and_then(|end| cells.iter().position(|cell| cell == end)))
     }
 

@@ -72,6 +72,11 @@ impl Reason {
         }
     }
 
+    /// Whether it only says that a limit was reached, so that there may well be a way.
+    pub const fn is_undecided(&self) -> bool {
+        matches!(self, Self::OverLimit | Self::TooLong)
+    }
+
     /// What the author could do about it.
     pub const fn remedy(&self) -> &'static str {
         match self {

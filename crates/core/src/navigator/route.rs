@@ -197,9 +197,14 @@ impl Route {
         self.outcome
     }
 
-    /// Whether it ends at the goal.
+    /// Whether it ends at the goal. If not, there may still be a way: see [`is_reachable`](Self::is_reachable).
     pub fn is_found(&self) -> bool {
         self.outcome == Outcome::Found
+    }
+
+    /// Whether its mode gets to the goal, or `None` if the search or the walk stopped at a limit.
+    pub fn is_reachable(&self) -> Option<bool> {
+        self.outcome.is_reachable().filter(|_| !self.reason().is_some_and(Reason::is_undecided))
     }
 
     /// Its points from the start on: every cell for unsmoothed A*, and else the corners of the

@@ -112,8 +112,10 @@ impl<'a> Router<'a> {
     ) -> Option<Cell> {
         let is_small = profile.size() == 1;
         let options = RouteOptions::default().profile(profile);
-        profile
-            .covering(cell)
-            .find(|&stand| is_small || self.find_errand(from, &[], stand, options).is_found())
+        // One that can't be told is not ruled out, so that the route to it says so in its turn.
+        let mut may_reach = |stand| {
+            self.find_errand(from, &[], stand, options).outcome().is_reachable() != Some(false)
+        };
+        profile.covering(cell).find(|&stand| is_small || may_reach(stand))
     }
 }

@@ -117,6 +117,9 @@ impl Router<'_> {
         };
         if options.partial && matches!(route.outcome, Outcome::Unreachable | Outcome::GoalBlocked) {
             let near = self.as_near_as_can_be(trip, via, options.partial(false));
+            if near.outcome == Outcome::OverLimit {
+                return near;
+            }
             return Route { outcome: Outcome::Partial, reason: route.reason, ..near };
         }
         route.noting_keys(finder.grid())
@@ -129,7 +132,7 @@ impl Router<'_> {
         via: &[Cell],
         options: RouteOptions,
     ) -> Route {
-        let mut last = (from, options.profile);
+        let (mut last, mut is_over_limit) = ((from, options.profile), false);
         let mut is_reached = |passed: &usize| {
             let route = self.plan(
                 Trip { from, to: via[*passed], room: None },
@@ -142,6 +145,7 @@ impl Router<'_> {
             } else {
                 last
             };
+            is_over_limit = route.outcome == Outcome::OverLimit;
             route.is_found()
         };
         let passed = (0..via.len()).take_while(&mut is_reached).count();
@@ -152,9 +156,13 @@ impl Router<'_> {
             }
             errand => errand.find_partial(aim),
         };
+        if is_over_limit || nearest.outcome() == Outcome::OverLimit {
+            return Route::none(Outcome::OverLimit, Reason::OverLimit);
+        }
         let end = nearest.cells().last().copied().filter(|&end| end != aim);
         let near = end.map(|to| self.plan(Trip { from, to, room: None }, &via[..passed], options));
-        near.filter(|near| !near.path.is_empty()).unwrap_or_else(|| Route::starting(from))
+        near.filter(|near| !near.path.is_empty() || near.outcome == Outcome::OverLimit)
+            .unwrap_or_else(|| Route::starting(from))
     }
 
     /// A route on which no key is fetched.

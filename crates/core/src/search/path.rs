@@ -18,7 +18,8 @@ pub enum Outcome {
     StartBlocked,
     /// The goal can't be stood on.
     GoalBlocked,
-    /// There are too many ways to take the keys, or too much floor to count turns on.
+    /// It is not known whether there is a path: there are too many ways to take the keys, or too
+    /// much floor to count turns on.
     OverLimit,
 }
 
@@ -32,6 +33,17 @@ impl Outcome {
             Self::StartBlocked => "start-blocked",
             Self::GoalBlocked => "goal-blocked",
             Self::OverLimit => "over-limit",
+        }
+    }
+
+    /// Whether the goal can be reached, or `None` if the search could not tell.
+    pub const fn is_reachable(self) -> Option<bool> {
+        match self {
+            Self::Found => Some(true),
+            Self::Partial | Self::Unreachable | Self::StartBlocked | Self::GoalBlocked => {
+                Some(false)
+            }
+            Self::OverLimit => None,
         }
     }
 
@@ -101,7 +113,7 @@ impl Path {
         self.outcome
     }
 
-    /// Whether the path ends at the goal.
+    /// Whether the path ends at the goal. If not, there may still be one: see [`Outcome::is_reachable`].
     pub fn is_found(&self) -> bool {
         self.outcome == Outcome::Found
     }

@@ -99,7 +99,8 @@ impl<'a> Errand<'a> {
             return Path::none(Outcome::OverLimit, 0);
         };
         let end = cells.into_iter().min_by_key(rank).map_or(self.from, |(cell, _)| cell);
-        Path { outcome: Outcome::Partial, ..self.find(&[], end) }
+        let path = self.find(&[], end);
+        if path.is_found() { Path { outcome: Outcome::Partial, ..path } } else { path }
     }
 
     pub(crate) fn reach(self, most: f64) -> Reach {
