@@ -62,7 +62,7 @@ impl Origin {
 
     pub(crate) fn read(&self, bytes: Vec<u8>, options: &ReadOptions) -> Result<Opened, ReadError> {
         let path = self.path().map_or_else(|| self.to_string().into(), Path::to_owned);
-        formats::read(bytes, &options.clone().path(path))
+        formats::read(bytes, &options.clone().path(path).files(formats::Disk))
     }
 
     pub(crate) fn open(&self, options: &ReadOptions) -> Result<Opened, OpenError> {

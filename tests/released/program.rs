@@ -91,9 +91,10 @@ fn a_level_of_a_grid_is_written_and_read() {
 fn each_unknown_glyph_is_a_problem_that_an_option_mends() {
     let (text, options) = (b"#####\n#.?!#\n#...#\n#####".to_vec(), ReadOptions::default());
     let error = formats::read(text.clone(), &options).unwrap_err();
-    let glyphs: Vec<_> = error.problems().iter().filter_map(Problem::glyph).collect();
-    assert_eq!(glyphs, ['?', '!']);
-    let options = options.glyph('?', Kind::Wall).glyph('!', Tile::DOOR);
+    let glyphs: Vec<_> =
+        error.problems().iter().filter_map(Problem::legend_guess).map(|guess| guess.0).collect();
+    assert_eq!(glyphs, ["?", "!"]);
+    let options = options.legend('?', Kind::Wall).legend('!', Tile::DOOR);
     assert_eq!(formats::read(text, &options).unwrap().navigator.grid().walkable_count(), 5);
 }
 

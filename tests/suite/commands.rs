@@ -207,7 +207,7 @@ mod in_500_megabytes {
     use super::*;
 
     #[track_caller]
-    fn is_refused(words: &str, map: String) {
+    fn is_refused(words: &str, map: String, cause: &str) {
         let script = format!("ulimit -v 500000; exec \"$0\" {words}");
         let output = assert_cmd::Command::new("sh")
             .args(["-c", &script, env!("CARGO_BIN_EXE_bungalow")])
@@ -215,7 +215,7 @@ mod in_500_megabytes {
             .output()
             .unwrap();
         let notes = String::from_utf8_lossy(&output.stderr);
-        assert!(notes.contains("more memory than there is"), "{words}: {notes}");
+        assert!(notes.contains(cause), "{words}: {notes}");
         assert_eq!(output.status.code(), Some(2));
     }
 
@@ -228,20 +228,36 @@ mod in_500_megabytes {
         let folder = TempDir::new().unwrap();
         let path =
             scenario(&folder, "256 256", &rows.iter().map(String::as_str).collect::<Vec<_>>());
-        is_refused(&format!("crowd - {path} --agents 4000"), map.clone());
+        is_refused(
+            &format!("crowd - {path} --agents 4000"),
+            map.clone(),
+            "more memory than there is",
+        );
 
         let agent = |(x, y)| {
             format!("[[agents]]\nmode = 'crowd'\nat = [{x}, {y}]\ngoal = [{x}, {}]\n", y + 200)
         };
-        is_refused("sim - --ticks 9", map + &cells().map(agent).collect::<String>());
+        is_refused(
+            "sim - --ticks 9",
+            map + &cells().map(agent).collect::<String>(),
+            "more memory than there is",
+        );
     }
 
     #[test]
     fn a_file_with_too_many_parts_is_refused() {
         let (tables, objects) = ("{},".repeat(2_000_000), "<object/>".repeat(2_000_000));
-        is_refused("show -", format!("...\n[map]\nlocked = [{tables}]"));
-        is_refused("show -", format!("<map><objectgroup>{objects}</objectgroup></map>"));
+        is_refused("show -", format!("...\n[map]\nlocked = [{tables}]"), "limit of 1,000,000");
+        is_refused(
+            "show -",
+            format!("<map><objectgroup>{objects}</objectgroup></map>"),
+            "limit of 1,000,000",
+        );
         let layers = format!(r#""layers":[{{"objects":[{tables}{{}}]}}]"#);
-        is_refused("show -", format!(r#"{{"type":"map","tilewidth":8,"tilesets":[],{layers}}}"#));
+        is_refused(
+            "show -",
+            format!(r#"{{"type":"map","tilewidth":8,"tilesets":[],{layers}}}"#),
+            "limit of 1,000,000",
+        );
     }
 }

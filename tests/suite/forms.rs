@@ -102,7 +102,7 @@ fn the_reader_says_how_it_took_each_glyph_and_can_be_overruled() {
         "{notes}"
     );
     assert_eq!(
-        read(ReadOptions::default().glyph('%', Kind::Floor)).navigator.grid().walkable_count(),
+        read(ReadOptions::default().legend('%', Kind::Floor)).navigator.grid().walkable_count(),
         6
     );
 }

@@ -208,8 +208,8 @@ fn a_known_kind_of_file_is_called_by_its_name() {
 
 #[test]
 fn a_flag_that_has_no_effect_gets_a_note() {
-    let options = ReadOptions::default().walls("Walls").level("2").glyph('Q', Kind::Wall);
-    let notes = opening("#.#", &options.glyph('#', Kind::Floor)).unwrap().notes;
+    let options = ReadOptions::default().walls("Walls").level("2").legend('Q', Kind::Wall);
+    let notes = opening("#.#", &options.legend('#', Kind::Floor)).unwrap().notes;
     let expected = ["--walls has no effect", "--level has no effect", "no cell holds: Q"];
     assert!(expected.iter().all(|note| notes.contains(note)), "{notes}");
 }

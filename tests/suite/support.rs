@@ -49,7 +49,7 @@ pub(crate) fn opening(bytes: impl Into<Vec<u8>>, options: &ReadOptions) -> Resul
 }
 
 pub(crate) fn opening_file(path: &Path, options: ReadOptions) -> Result<Seen, String> {
-    opening(std::fs::read(path).unwrap(), &options.path(path))
+    opening(std::fs::read(path).unwrap(), &options.path(path).files(formats::Disk))
 }
 
 pub(crate) struct Seen {

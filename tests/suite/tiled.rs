@@ -1,8 +1,9 @@
 //! Tiled's maps: what marks walls, where shapes lie, and files that are made to do harm.
 
-use std::fs;
+use std::path::Path;
+use std::{fs, io};
 
-use bungalow::formats::ReadOptions;
+use bungalow::formats::{self, ReadOptions};
 use bungalow::grid::{Cell, Kind, Side};
 use bungalow::navigator::RouteOptions;
 use proptest::prelude::*;
@@ -294,7 +295,10 @@ fn the_limits_hold_for_the_files_that_a_map_refers_to() {
     fs::write(&map, tmx(r#"<tileset firstgid="1" source="set"/>"#)).unwrap();
     let deep_json = format!(r#"{{"tiles":[{{"objectgroup":{}"#, r#"{"layers":["#.repeat(20_000));
     for (text, cause) in [
-        (format!("<tileset>{}", "<a>".repeat(20_000)), "nested deeper"),
+        (
+            format!("<tileset>{}{}</tileset>", "<a>".repeat(20_000), "</a>".repeat(20_000)),
+            "nested deeper",
+        ),
         (deep_json, "recursion limit"),
         (r#"<tileset source="./set"/>"#.to_owned(), "refers to itself"),
         (" ".repeat(65 << 20), "64 MiB"),
@@ -324,4 +328,22 @@ proptest! {
             prop_assert_eq!(&walls_of(&object), &expected, "{}", object);
         }
     }
+}
+
+#[test]
+fn side_files_come_from_the_caller_and_are_listed() {
+    struct Archive;
+    impl formats::Files for Archive {
+        fn read(&self, path: &Path) -> io::Result<Vec<u8>> {
+            let set = tileset(r#"<tile id="0" type="solid"/>"#).into_bytes();
+            (path == "sets/a.tsx").then_some(set).ok_or(io::ErrorKind::NotFound.into())
+        }
+    }
+    let tiles = layer(r#"name="Ground""#, "1,0,0,0, 0,0,0,0, 0,0,0,0");
+    let map = tmx(&format!(r#"<tileset firstgid="1" source="../sets/a.tsx"/>{tiles}"#));
+    let options = ReadOptions::default().path("maps/a.tmx");
+    assert!(opening(&*map, &options).unwrap_err().contains("not found: ../sets/a.tsx"));
+    let opened = formats::read(map.into(), &options.files(Archive)).unwrap();
+    assert_eq!(opened.navigator.grid().walkable_count(), 11);
+    assert_eq!(opened.source.side_files(), [Path::new("sets/a.tsx")]);
 }

@@ -2,8 +2,7 @@
 
 use std::borrow::Cow;
 
-use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
-use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE};
+use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252};
 
 use super::Problem;
 
@@ -17,18 +16,14 @@ pub(super) struct Decoded<'a> {
     encoding: &'static Encoding,
 }
 
+/// Maps have been saved in each of these, UTF-16 without a byte order mark included.
 fn encoding_of(bytes: &[u8]) -> &'static Encoding {
     match (Encoding::for_bom(bytes), bytes) {
         (Some((encoding, _)), _) => encoding,
-        // No library looks for UTF-16 without a mark, and maps have been saved in it.
         (None, [1..=255, 0, ..]) => UTF_16LE,
         (None, [0, 1..=255, ..]) => UTF_16BE,
         (None, _) if Encoding::utf8_valid_up_to(bytes) == bytes.len() => UTF_8,
-        (None, _) => {
-            let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
-            detector.feed(bytes, true);
-            detector.guess(None, Utf8Detection::Deny)
-        }
+        (None, _) => WINDOWS_1252,
     }
 }
 
@@ -46,8 +41,8 @@ impl<'a> Decoded<'a> {
     }
 
     pub(super) fn note(&self) -> Option<String> {
-        (self.encoding.output_encoding() != UTF_8)
-            .then(|| format!("the file is not UTF-8, and was read as {}", self.encoding.name()))
+        let note = "the file is not UTF-8, and was read as windows-1252; if it is in another encoding, save it as UTF-8";
+        (self.encoding == WINDOWS_1252).then(|| note.to_owned())
     }
 
     /// What lies between any byte order mark and any DOS end-of-file mark.

@@ -1,9 +1,10 @@
 //! Errors that show their place in a file.
 
-use std::fmt;
+use std::fmt::{self, Write};
 use std::ops::Range;
 
 use annotate_snippets::{AnnotationKind, Group, Level as Severity, Origin, Renderer, Snippet};
+use unicode_width::UnicodeWidthChar;
 
 use bungalow_core::grid::{Kind, SizeError};
 use bungalow_core::level::{Fault, LevelError, printable, quoted};
@@ -14,19 +15,18 @@ use bungalow_core::navigator::TooMany;
 pub struct Problem {
     message: String,
     help: String,
-    glyph: Option<char>,
     unknown: Option<Box<Unknown>>,
     place: Option<Box<Excerpt>>,
 }
 
 /// A glyph, or a matrix's cell, that has no meaning.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub(super) struct Unknown {
-    pub(super) cell: String,
-    pub(super) count: usize,
-    pub(super) guess: Kind,
+struct Unknown {
+    cell: String,
+    count: usize,
+    guess: Kind,
     /// The flag that gives it that meaning, as a shell needs it.
-    pub(super) flag: String,
+    flag: String,
 }
 
 /// Where a part of a text is in it.
@@ -46,21 +46,48 @@ struct Excerpt {
 impl Problem {
     /// The characters of a long line that are shown on either side of the place.
     const CONTEXT: usize = 48;
+    /// The most cells without a meaning that are asked about at once.
+    pub(super) const MOST_UNKNOWN: usize = 200;
 
     pub(super) fn new(message: impl fmt::Display, help: impl Into<String>) -> Self {
         let message = printable(&message.to_string().chars().take(400).collect::<String>());
-        Self { message, help: printable(&help.into()), glyph: None, unknown: None, place: None }
+        Self { message, help: printable(&help.into()), unknown: None, place: None }
     }
 
     pub(super) fn too_large(error: SizeError) -> Self {
         Self::new(error, "split the level")
     }
 
-    pub(super) fn about(self, unknown: Unknown) -> Self {
-        Self { glyph: unknown.cell.parse().ok(), unknown: Some(Box::new(unknown)), ..self }
+    /// The question about a cell that has no meaning, with an answer that is ready to paste. `guess`
+    /// is what it most likely is, and `advice` what else could be done about it.
+    pub(super) fn unknown_cell(
+        cell: &str,
+        count: usize,
+        guess: Kind,
+        message: &str,
+        advice: &str,
+    ) -> Self {
+        let glyph = cell.parse::<char>().ok();
+        let is_invisible =
+            |glyph: &char| glyph.width().is_none_or(|width| width == 0) || printable(cell) != cell;
+        let code = glyph.filter(is_invisible).map(u32::from);
+        let word = code.map_or_else(|| printable(cell), |code| format!("\\u{code:04X}"));
+        let flag = format!("--legend {}", for_a_shell(&format!("{word}={guess}")));
+        let mut help = format!(
+            "{advice}pass {flag}, or another of floor, wall, door, window, furniture and void"
+        );
+        if glyph.is_some() {
+            let key = match code {
+                Some(code) => format!("\\U{code:08X}"),
+                None => cell.replace('\\', "\\\\").replace('"', "\\\""),
+            };
+            write!(help, "; or add `\"{key}\" = \"{guess}\"` under [legend]").ok();
+        }
+        let unknown = Unknown { cell: cell.to_owned(), count, guess, flag };
+        Self { unknown: Some(Box::new(unknown)), ..Self::new(message, help) }
     }
 
-    /// The same problem, at these bytes of a text.
+    /// Points the problem at these bytes of a text.
     pub(super) fn at(self, text: &str, span: impl Into<Option<Range<usize>>>) -> Self {
         let Some(span) = span.into() else { return self };
         let (before, after) = text.split_at(text.floor_char_boundary(span.start));
@@ -104,11 +131,6 @@ impl Problem {
         self.place.as_ref().map(|place| (place.line, place.column))
     }
 
-    /// The glyph, if giving that a meaning would mend it.
-    pub const fn glyph(&self) -> Option<char> {
-        self.glyph
-    }
-
     /// The glyph, or a matrix's cell of several characters, if giving that a meaning would mend
     /// it; and the kind that it most likely is.
     /// [`ReadOptions::legend`](super::ReadOptions::legend) takes the answer.
@@ -131,6 +153,16 @@ impl Problem {
             ),
             ..problems[0].clone()
         }
+    }
+}
+
+/// A word that a shell passes on as it is.
+fn for_a_shell(word: &str) -> String {
+    let is_plain = word.chars().all(|c| c.is_ascii_alphanumeric() || "-_=.".contains(c));
+    if is_plain && !word.starts_with('=') {
+        word.to_owned()
+    } else {
+        format!("'{}'", word.replace('\'', r"'\''"))
     }
 }
 

@@ -1,21 +1,21 @@
-//! What a reader is told, and how much it takes.
+//! What a reader is told.
 
 use std::collections::BTreeMap;
-use std::io::Read;
+use std::fmt;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
-use super::{Problem, ReadError};
+use crate::files::{Files, SideFiles};
+use crate::{Problem, ReadError};
 use bungalow_core::grid::Diagonals;
 use bungalow_core::level::Meaning;
 
-/// The most bytes in a file, also once it is decompressed.
-pub(super) const MOST_BYTES: usize = 64 << 20;
-
 /// What a reader is told beside a file's content.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Debug, Default)]
 #[must_use]
 pub struct ReadOptions {
-    pub(super) path: Option<PathBuf>,
+    path: Option<PathBuf>,
+    files: Option<Arc<dyn Files>>,
     pub(super) legend: BTreeMap<String, Meaning>,
     pub(super) diagonals: Option<Diagonals>,
     pub(super) walls: Vec<String>,
@@ -28,9 +28,9 @@ impl ReadOptions {
         Self { path: Some(path.into()), ..self }
     }
 
-    /// Gives a glyph a meaning, whatever the file says.
-    pub fn glyph(self, glyph: char, meaning: impl Into<Meaning>) -> Self {
-        self.legend(glyph, meaning)
+    /// Where the files that the map refers to come from. Without this, none is found.
+    pub fn files(self, files: impl Files + 'static) -> Self {
+        Self { files: Some(Arc::new(files)), ..self }
     }
 
     /// Gives a meaning to a glyph, a matrix's field of several characters, or the name or number of
@@ -61,23 +61,13 @@ impl ReadOptions {
         ReadError::new(&self.path.as_deref().map_or("map".into(), Path::to_string_lossy), problems)
     }
 
-    /// A file that this one refers to.
-    pub(super) fn beside(&self, name: &str) -> PathBuf {
-        self.path.as_deref().and_then(Path::parent).unwrap_or(Path::new("")).join(name)
+    pub(super) fn side_files(&self) -> SideFiles<'_> {
+        SideFiles::new(self.files.as_deref(), self.path.as_deref().unwrap_or(Path::new("")))
     }
 }
 
-/// All that a reader gives, up to the limit on a file's size.
-///
-/// # Errors
-/// If reading fails, or there is more than 64 MiB.
-pub fn read_bytes(reader: impl Read) -> std::io::Result<Vec<u8>> {
-    let mut bytes = Vec::new();
-    if reader.take(MOST_BYTES as u64 + 1).read_to_end(&mut bytes)? > MOST_BYTES {
-        return Err(std::io::Error::new(
-            std::io::ErrorKind::FileTooLarge,
-            "it is larger than the limit of 64 MiB",
-        ));
+impl fmt::Debug for dyn Files {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("Files")
     }
-    Ok(bytes)
 }

@@ -40,7 +40,7 @@ impl Reading {
     }
 
     /// A note for each option that was given and had no effect.
-    pub(super) fn unheeded(&self, options: &ReadOptions) -> Vec<String> {
+    pub(super) fn unused_options(&self, options: &ReadOptions) -> Vec<String> {
         let unused = options.legend.keys().filter(|cell| !self.legend_used.contains(cell));
         let unused: Vec<_> = unused.map(|cell| if cell == " " { "space" } else { cell }).collect();
         let notes = [

@@ -9,8 +9,9 @@ use serde::{Deserialize, Serialize};
 
 use super::decode::Decoded;
 use super::error::span_of;
-use super::options::MOST_BYTES;
-use super::{Problem, ReadError, WriteError, load, to_text};
+use super::limits::MOST_BYTES;
+use super::read::text_map;
+use super::{Problem, ReadError, WriteError, to_text};
 use bungalow_core::grid::Cell;
 use bungalow_core::level::{Edit, Legend, Level, quoted};
 use bungalow_core::sim::{Command, Input, Recording};
@@ -253,7 +254,7 @@ impl Reader<'_> {
     }
 
     fn map(&mut self, line: &str, text: &str) -> Result<Level, Problem> {
-        let level = load::text_map(text).map_err(|problems| {
+        let level = text_map(text).map_err(|problems| {
             let cause = problems.0.first().map_or("", Problem::message);
             self.problem(line, &format!("the map in this line is damaged: {cause}"), "")
         })?;

@@ -2,10 +2,10 @@
 
 use serde::Deserialize;
 
-use crate::{Problem, memory};
+use crate::{Problem, limits};
 
 pub(super) fn parse<'a, T: Deserialize<'a>>(text: &'a str) -> Result<T, Problem> {
-    memory::reserve(text.matches('{').count(), 0)?;
+    limits::check_parts(text, b"{", "objects")?;
     serde_json::from_str(text).map_err(|error| problem(text, &error))
 }
 

@@ -2,7 +2,7 @@
 
 use crate::error::{Problems, span_of};
 use crate::reading::Reading;
-use crate::{Problem, ReadOptions, unknown};
+use crate::{Problem, ReadOptions};
 use bungalow_core::grid::{Kind, Size};
 use bungalow_core::level::{Level, Meaning, Plan, Settings, quoted};
 
@@ -76,10 +76,10 @@ pub(super) fn read(text: &str, options: &ReadOptions) -> Result<Reading, Problem
         let cell = glyph.to_string();
         match options.legend.get(&cell).cloned().or(usual) {
             Some(meaning) => settings.legend.define(glyph, meaning),
-            None if matches!(glyph, '.' | '#') || unknown.len() == unknown::MOST => {}
+            None if matches!(glyph, '.' | '#') || unknown.len() == Problem::MOST_UNKNOWN => {}
             None => {
                 let message = format!("{} is no Moving AI terrain", quoted(&cell));
-                let problem = unknown::question(&cell, count, Kind::Wall, &message, "");
+                let problem = Problem::unknown_cell(&cell, count, Kind::Wall, &message, "");
                 unknown
                     .push(problem.at(text, rows[first.y as usize].matches(glyph).next().map(span)));
             }

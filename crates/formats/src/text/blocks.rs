@@ -4,15 +4,14 @@
 //!    [`literals`](super::literals).
 //! 2. The block whose glyphs repeat most, both across and down, is a grid. So is any other that is
 //!    drawn in the same glyphs. Everything else is text, and is dropped with a note.
-//! 3. Its [`headings`](super::headings) are dropped too. If other words stand as its first or last
+//! 3. Its headings are dropped too. If other words stand as its first or last
 //!    row, the reader asks.
 
 use std::collections::HashSet;
 use std::ops::Range;
 
 use super::frame::{is_comment, is_fence, no_grid, note_on, refuse_setting};
-use super::headings::without_headings;
-use super::lines::{Line, are_among, glyphs, is_code, is_tile};
+use super::lines::{Line, are_among, glyphs, is_code, is_tile, without_headings};
 use super::literals;
 use super::prose::{is_prose, is_remark};
 use crate::error::span_of;

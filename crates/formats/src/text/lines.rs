@@ -52,7 +52,7 @@ pub(super) fn is_code(line: &str) -> bool {
 pub(super) struct Line<'a> {
     /// All of it, but for code that opens or closes a literal.
     pub(super) whole: &'a str,
-    /// The same without a remark in the right margin.
+    /// The line without a remark in the right margin.
     pub(super) drawn: &'a str,
     pub(super) is_in_code: bool,
     pub(super) is_words: bool,
@@ -162,7 +162,7 @@ fn opening(line: &str) -> Option<(&str, &'static str)> {
 }
 
 /// The glyph of a row that is only one glyph, three times or more, with no gap in it.
-pub(super) fn solid_glyph(row: &str) -> Option<char> {
+fn solid_glyph(row: &str) -> Option<char> {
     let (row, first) = (row.trim(), row.trim().chars().next()?);
     let is_spaced = row.chars().nth(1) == Some(' ');
     let mut cells = row.chars().step_by(1 + usize::from(is_spaced));
@@ -202,4 +202,57 @@ fn without_remark(line: &str) -> &str {
     };
     let mut gaps = line_end[near_end..].match_indices(' ').map(|(at, _)| near_end + at);
     gaps.find(is_cut).map_or(line, |at| &line[..at])
+}
+
+/// Some lines without those at their ends that are about the grid: its size, a rule, or words
+/// beside a solid row.
+pub(super) fn without_headings<'l, 'a>(mut lines: &'l [Line<'a>]) -> &'l [Line<'a>] {
+    const DEEPEST: usize = 8;
+    for _ in 0..DEEPEST {
+        lines = match lines {
+            [first, rest @ ..] if is_heading(first.whole, rest.iter(), rest.len()) => rest,
+            [rest @ .., last] if is_heading(last.whole, rest.iter().rev(), rest.len()) => rest,
+            _ => break,
+        };
+    }
+    lines
+}
+
+/// Whether a line is about some rows, which are given from the nearest on.
+fn is_heading<'l, 'a: 'l>(
+    line: &str,
+    rows: impl Iterator<Item = &'l Line<'a>>,
+    height: usize,
+) -> bool {
+    let is_rule =
+        |line: &str| matches!(solid_glyph(line), Some('-' | '=')) && !line.trim().contains(' ');
+    let Some(row) = rows.map(|row| row.drawn).find(|row| !is_rule(row)) else {
+        return false;
+    };
+    let (text, width) = (line.trim(), glyphs(row).count());
+    let numbers = text.split([' ', ',', 'x']).filter(|part| !part.is_empty()).take(4);
+    if let Ok(numbers) = numbers.map(str::parse).collect::<Result<Vec<usize>, _>>()
+        && !numbers.is_empty()
+        && glyphs(line).count() < width
+        && width > 3
+        && (numbers
+            .iter()
+            .all(|&number| number > 2 && [width, height, row.trim().len()].contains(&number))
+            || numbers.len() < 3
+                && row.split_whitespace().count() == width
+                && row.contains(['0', '1']))
+    {
+        return true;
+    }
+    if is_rule(text) && text.len() != row.trim().len() && !row.contains(['-', '|', '+', '=']) {
+        return true;
+    }
+    let Some(wall) = solid_glyph(row).filter(|&glyph| glyph != '.') else { return false };
+    let is_like_row = text.starts_with(wall) && text.chars().count() == row.trim().chars().count();
+    let is_name = text.chars().all(|glyph| glyph.is_alphanumeric() || glyph == ' ')
+        && !text.contains("  ")
+        && (text.contains(char::is_numeric) || is_prose(text));
+    let is_words = is_prose(text.trim_matches(['#', '=', '-', '*', ' ']));
+    !is_like_row && (is_words || is_code(text)) && !text.contains("  ")
+        || wall == '#' && (is_name || is_rule(text))
 }

@@ -9,7 +9,7 @@ use super::frame::Frame;
 use super::marks::{self, Marks, Words};
 use super::settings::TABLES;
 use super::written::Written;
-use super::{guess, spaces, summary};
+use super::{guess, spaces};
 use crate::error::{Problems, span_of};
 use crate::reading::Reading;
 use crate::{Problem, ReadOptions};
@@ -30,10 +30,6 @@ pub(crate) struct Map {
 }
 
 impl Map {
-    pub(crate) fn into_reading(self) -> Reading {
-        self.reading
-    }
-
     pub(crate) const fn level(&self) -> &Level {
         &self.reading.level
     }
@@ -156,7 +152,9 @@ pub(crate) fn read(text: &str, options: &ReadOptions) -> Result<Map, Problems> {
     );
     notes.extend(marks::note_on_capital(&sheet.plan, &settings.legend));
     let marks = Marks::lift(&mut sheet, &mut settings.legend, words, text, &mut written.problems);
-    notes.extend((!is_versioned).then(|| summary::of(&sheet, &settings.legend, &marks)).flatten());
+    notes.extend(
+        (!is_versioned).then(|| marks::summary(&sheet, &settings.legend, &marks)).flatten(),
+    );
     replace_stand_ins(&mut sheet, &mut settings.legend);
 
     let rows: Vec<_> = sheet.rows.iter().map(|row| span_of(text, row)).collect();

@@ -5,7 +5,7 @@
 use std::collections::HashMap;
 
 use super::lines::is_tile;
-use crate::{Problem, unknown};
+use crate::Problem;
 use bungalow_core::grid::Size;
 
 /// Stand-ins come from the last plane for private use, which no map is drawn in.
@@ -118,12 +118,16 @@ impl StandIns {
             return Ok(glyph);
         }
         let glyph = char::from_u32(FIRST_STAND_IN + self.cells.len() as u32);
-        let glyph = glyph.filter(|_| self.cells.len() < unknown::MOST).ok_or_else(|| {
-            Problem::new(
-                format!("the matrix has more different cells than the limit of {}", unknown::MOST),
-                "export only what marks the walls, as 1 for wall and 0 for floor",
-            )
-        })?;
+        let glyph =
+            glyph.filter(|_| self.cells.len() < Problem::MOST_UNKNOWN).ok_or_else(|| {
+                Problem::new(
+                    format!(
+                        "the matrix has more different cells than the limit of {}",
+                        Problem::MOST_UNKNOWN
+                    ),
+                    "export only what marks the walls, as 1 for wall and 0 for floor",
+                )
+            })?;
         self.glyphs.insert(field.to_owned(), glyph);
         self.cells.push(field.to_owned());
         Ok(glyph)

@@ -7,13 +7,13 @@
 //! 3. `cells` turns the rows into a glyph for each cell, seeing through indents and separators.
 //! 4. `guess` and `spaces` work out what is wall and floor, unless the file has a `version`.
 //! 5. `marks` lifts labels, waypoints and `@` off the floor, and asks about what is unexplained.
+//!
+//! To save, `write` draws the grid and `patch` changes the settings.
 
 mod blocks;
 mod cells;
 mod frame;
 mod guess;
-mod headings;
-mod legend;
 mod lines;
 mod literals;
 mod map;
@@ -23,12 +23,10 @@ mod patch;
 mod prose;
 mod settings;
 mod spaces;
-mod summary;
-mod tables;
 mod value;
 mod write;
 mod written;
 
-pub(super) use self::map::{Map, place_faults, read};
+pub(super) use self::map::{place_faults, read};
 pub use self::value::{format_value, parse_value};
 pub(super) use self::write::{drafts, with_legend};

@@ -1,17 +1,140 @@
-//! Changes an author's TOML from saying one thing to saying another, and leaves the rest alone.
+//! Writes settings as TOML, changing only what differs in the author's own.
 
 use std::collections::HashMap;
 
-use toml_edit::{ArrayOfTables, DocumentMut, InlineTable, Item, Key, Table, TableLike, Value};
+use toml_edit::{
+    ArrayOfTables, DocumentMut, InlineTable, Item, Key, Table, TableLike, Value as Toml,
+};
 
-use super::settings::agent_name;
+use super::marks::Marks;
+use super::settings::{VERSION, agent_name};
+use super::value::to_toml;
+use bungalow_core::grid::Side;
+use bungalow_core::level::{AgentSpec, Fields, Meaning, Settings, Value};
 
-/// `old` and `new` are as [`tables::of`](super::tables::of) gives them.
-pub(super) fn settings(document: &mut DocumentMut, old: &InlineTable, new: &InlineTable) {
+/// Each of the file's tables, by its name. Its lists are tables here too: `agents` by name, `portals`
+/// by their ends, and `expect` by number. What `marks` draws on the grid is left out.
+pub(super) fn tables_of(settings: &Settings, marks: &Marks, is_versioned: bool) -> InlineTable {
+    let mut map = InlineTable::new();
+    map.extend(is_versioned.then_some(("version", Toml::from(i64::from(VERSION)))));
+    map.extend(settings.name.as_deref().map(|name| ("name", name)));
+    map.extend(
+        (settings.diagonals != Settings::default().diagonals)
+            .then(|| ("diagonals", settings.diagonals.name())),
+    );
+    let locked = Value::List(settings.locked.iter().map(|&door| door.into()).collect());
+    map.extend((!settings.locked.is_empty()).then(|| ("locked", to_toml(&locked))));
+    map.extend((!settings.find).then_some(("find", false)));
+    let captions = || settings.captions.iter().collect::<Toml>();
+    map.extend((!settings.captions.is_empty()).then(|| ("captions", captions())));
+
+    let legend =
+        settings.legend.iter().map(|(glyph, meaning)| (glyph.to_string(), legend_entry(meaning)));
+    let waypoints = settings.waypoints.iter().filter_map(|waypoint| {
+        let is_drawn = marks
+            .waypoints
+            .iter()
+            .any(|mark| mark.1 == waypoint.at && waypoint.name.parse() == Ok(mark.0));
+        let (at, rest) = (to_toml(&waypoint.at.into()), fields(waypoint, &["name", "at"]));
+        let entry = match (is_drawn, rest.is_empty()) {
+            (true, true) => return None,
+            (true, false) => rest.into(),
+            (false, true) => at,
+            (false, false) => {
+                [("at".into(), at)].into_iter().chain(rest).collect::<InlineTable>().into()
+            }
+        };
+        Some((&waypoint.name, entry))
+    });
+    let rooms = settings.rooms.iter().map(|room| (&room.name, room.waypoint.as_str()));
+    let links = settings.links.iter().map(|line| {
+        (
+            &line.from,
+            line.to
+                .iter()
+                .map(|(to, weight)| (to, to_toml(&(*weight).into())))
+                .collect::<InlineTable>(),
+        )
+    });
+    let mut routes = InlineTable::new();
+    for route in &settings.routes {
+        put(&mut routes, &[&route.from, &route.to], route.waypoints.iter().collect());
+    }
+    let agents = settings.agents.iter().enumerate().filter_map(|(index, agent)| {
+        let is_drawn = agent.name == AgentSpec::YOU && marks.you.is_some();
+        let table = fields(agent, if is_drawn { &["at"] } else { &[] });
+        (!is_drawn || table.len() > 1 || index > 0).then_some((&agent.name, table))
+    });
+    let mut counts = HashMap::new();
+    let portals = settings.portals.iter().map(|portal| {
+        let count = counts.entry((&portal.from, &portal.to)).and_modify(|it| *it += 1).or_insert(0);
+        (format!("{} {} {count}", portal.from, portal.to), fields(portal, &[]))
+    });
+    let expectations = settings
+        .expectations
+        .iter()
+        .enumerate()
+        .map(|(index, it)| (index.to_string(), fields(it, &[])));
+    let tables = [
+        ("map", map),
+        ("legend", legend.collect()),
+        ("waypoints", waypoints.collect()),
+        ("rooms", rooms.collect()),
+        ("links", links.collect()),
+        ("routes", routes),
+        ("portals", portals.collect()),
+        ("agents", agents.collect()),
+        ("expect", expectations.collect()),
+    ];
+    tables.into_iter().collect()
+}
+
+fn fields(owner: &impl Fields, left_out: &[&str]) -> InlineTable {
+    let mut table = InlineTable::new();
+    for (key, value) in owner.written().into_iter().filter(|(key, _)| !left_out.contains(key)) {
+        put(&mut table, &key.split('.').collect::<Vec<_>>(), to_toml(&value));
+    }
+    table
+}
+
+fn put(table: &mut InlineTable, keys: &[&str], value: Toml) {
+    match keys {
+        [] => {}
+        [key] => _ = table.insert(*key, value),
+        [key, rest @ ..] => {
+            if let Some(inner) =
+                table.entry(*key).or_insert(InlineTable::new().into()).as_inline_table_mut()
+            {
+                put(inner, rest, value);
+            }
+        }
+    }
+}
+
+/// A line of `[legend]`.
+fn legend_entry(Meaning { tile, name, needs, gives }: &Meaning) -> Toml {
+    let mut table = InlineTable::from_iter([("kind", tile.kind().name())]);
+    table.extend((tile.cost() != 1.0).then(|| ("cost", to_toml(&tile.cost().into()))));
+    let sides = || tile.no_entry().map(Side::name).collect::<Toml>();
+    table.extend(tile.no_entry().next().map(|_| ("no_entry", sides())));
+    table.extend(tile.is_cover().then_some(("opaque", true)));
+    for (key, names) in [("needs", needs), ("gives", gives)] {
+        table.extend(match &names[..] {
+            [] => None,
+            [only] => Some((key, Toml::from(only))),
+            _ => Some((key, names.iter().collect())),
+        });
+    }
+    table.extend(name.as_deref().map(|name| ("name", name)));
+    if table.len() == 1 { tile.kind().name().into() } else { table.into() }
+}
+
+/// Changes a document from saying `old` to saying `new`, which are both from [`tables_of`].
+pub(super) fn apply(document: &mut DocumentMut, old: &InlineTable, new: &InlineTable) {
     let empty = InlineTable::new();
     for (name, new) in new.iter().filter_map(|(name, table)| Some((name, table.as_inline_table()?)))
     {
-        let old = old.get(name).and_then(Value::as_inline_table).unwrap_or(&empty);
+        let old = old.get(name).and_then(Toml::as_inline_table).unwrap_or(&empty);
         if is_same_table(old, new) {
             continue;
         }
@@ -39,7 +162,7 @@ pub(super) fn settings(document: &mut DocumentMut, old: &InlineTable, new: &Inli
     }
 }
 
-fn is_same(a: &Value, b: &Value) -> bool {
+fn is_same(a: &Toml, b: &Toml) -> bool {
     a.to_string() == b.to_string()
 }
 
@@ -79,7 +202,7 @@ fn table(written: &mut dyn TableLike, old: &InlineTable, new: &InlineTable) {
             let count = inner.len();
             table(
                 inner,
-                before.and_then(Value::as_inline_table).unwrap_or(&InlineTable::new()),
+                before.and_then(Toml::as_inline_table).unwrap_or(&InlineTable::new()),
                 new,
             );
             if is_inline && inner.len() != count {
@@ -125,7 +248,7 @@ fn tables(list: &mut ArrayOfTables, keys: Vec<String>, old: &InlineTable, new: &
     for (key, new) in new.iter().filter_map(|(key, table)| Some((key, table.as_inline_table()?))) {
         let key_before = *renamed.get(key).unwrap_or(&key);
         let kept = written.remove(key_before);
-        let old = old.get(key_before).and_then(Value::as_inline_table).filter(|_| kept.is_some());
+        let old = old.get(key_before).and_then(Toml::as_inline_table).filter(|_| kept.is_some());
         let mut entry = kept.unwrap_or_default();
         table(&mut entry, old.unwrap_or(&empty), new);
         list.push(entry);

@@ -4,11 +4,11 @@ use std::collections::HashSet;
 
 use toml_edit::{Item, Table, TableLike};
 
-use super::legend::{self, Flaw};
 use super::value::of_item;
+use bungalow_core::grid::{Kind, Side, Tile};
 use bungalow_core::level::{
-    AgentSpec, Expectation, Fault, Fields, LevelError, LinkLine, PinnedRoute, PortalSpec, RoomSpec,
-    Settings, Value, WaypointSpec, did_you_mean, quoted,
+    AgentSpec, Expectation, Fault, Fields, Legend, LevelError, LinkLine, Meaning, PinnedRoute,
+    PortalSpec, RoomSpec, Settings, Value, WaypointSpec, choose, did_you_mean, quoted,
 };
 
 /// The newest format that this release reads, and the one that it writes.
@@ -192,22 +192,55 @@ impl Reader {
                 "give each glyph a line of its own",
             );
         };
-        let (meaning, flaws) = legend::read(glyph, item);
-        for (part, flaw) in flaws {
-            let setting = ["legend", key, part];
-            match flaw {
-                Flaw::UnknownKey => self.unknown_key(&setting, &legend::KEYS),
-                Flaw::UnknownKind(error) => self.fault(
-                    &setting,
-                    format!("in [legend], {} has an {error}", quoted(key)),
-                    format!("for example: {}", legend::EXAMPLE),
-                ),
-                Flaw::Expected(expected, example) => {
-                    _ = self.expect::<()>(&setting, Err(expected), example);
-                }
-            }
+        let usual = Legend::usual(glyph).filter(|tile| !tile.is_opaque());
+        let mut meaning = Meaning::from(usual.map_or(Kind::Floor, Tile::kind));
+        let parts =
+            item.as_table_like().map_or_else(|| vec![("kind", item)], |it| it.iter().collect());
+        for (part, item) in parts {
+            self.meaning(&["legend", key, part], &of_item(item), &mut meaning);
         }
         self.settings.legend.define(glyph, meaning);
+    }
+
+    /// Sets one part of a glyph's meaning.
+    fn meaning(&mut self, setting: &[&str; 3], value: &Value, meaning: &mut Meaning) -> Option<()> {
+        const KEYS: [&str; 7] = ["kind", "cost", "name", "no_entry", "opaque", "needs", "gives"];
+        const EXAMPLE: &str = "\"~\" = { kind = \"floor\", cost = 3, name = \"rug\" }";
+        let (tile, keys) = (meaning.tile, || value.one_or_more(Value::name));
+        match setting[2] {
+            "kind" => match value.name().unwrap_or_default().parse() {
+                Ok(kind) => meaning.tile = tile.with_kind(kind),
+                Err(error) => {
+                    let message = format!("in [legend], {} has an {error}", quoted(setting[1]));
+                    self.fault(setting, message, format!("for example: {EXAMPLE}"));
+                }
+            },
+            "cost" => {
+                let cost = self.expect(setting, value.number(0.01..=1000.0), EXAMPLE)?;
+                meaning.tile = tile.with_cost(cost).ok()?;
+            }
+            "name" => meaning.name = self.expect(setting, value.name(), EXAMPLE),
+            "no_entry" => {
+                let sides = value.one_or_more(|value| {
+                    let side = choose("side", &value.name()?, &Side::ALL, Side::name);
+                    side.map_err(|_| "one of: left, right, top, bottom".to_owned())
+                });
+                for side in self.expect(setting, sides, "v = { no_entry = [\"bottom\"] }")? {
+                    meaning.tile = meaning.tile.with_no_entry(side, true);
+                }
+            }
+            "opaque" => {
+                let is_opaque = self.expect(setting, value.flag(), "\"*\" = { opaque = true }")?;
+                meaning.tile = tile.with_opaque(is_opaque);
+            }
+            "needs" => {
+                let example = "D = { kind = \"door\", needs = \"brass\" }";
+                meaning.needs = self.expect(setting, keys(), example)?;
+            }
+            "gives" => meaning.gives = self.expect(setting, keys(), "k = { gives = \"brass\" }")?,
+            _ => self.unknown_key(setting, &KEYS),
+        }
+        Some(())
     }
 
     fn waypoint(&mut self, name: &str, item: &Item) {

@@ -22,7 +22,7 @@ pub(super) struct Spaces {
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Look {
+enum Content {
     /// Past the end of its row.
     Missing,
     Space,
@@ -57,7 +57,7 @@ impl Extent {
 
 struct Picture {
     size: Size,
-    looks: Vec<Look>,
+    contents: Vec<Content>,
     /// The columns and the rows of the level.
     across: Extent,
     down: Extent,
@@ -71,32 +71,32 @@ pub(super) fn settle(plan: &mut Plan, legend: &mut Legend, has_margins: bool) ->
     let are_the_floor = given.map_or_else(|| picture.is_drawn_with_spaces(), Tile::is_walkable);
     let is_filled_out = are_the_floor && given.is_none();
     if is_filled_out {
-        picture.turn(Look::Missing, Look::Space);
-    } else if picture.looks.contains(&Look::Missing) {
+        picture.turn(Content::Missing, Content::Space);
+    } else if picture.contents.contains(&Content::Missing) {
         picture.drop_trailing_spaces();
     }
     match given {
-        Some(_) => picture.turn(Look::Space, Look::Open),
+        Some(_) => picture.turn(Content::Space, Content::Open),
         None => picture.judge_stretches(are_the_floor),
     }
     if are_the_floor && picture.take_in_open_edges() {
-        picture.turn(Look::Space, Look::Open);
-        picture.turn(Look::Rock, Look::Open);
+        picture.turn(Content::Space, Content::Open);
+        picture.turn(Content::Rock, Content::Open);
         if is_filled_out {
-            picture.turn(Look::Missing, Look::Open);
+            picture.turn(Content::Missing, Content::Open);
         }
     }
 
-    let has_floor = picture.looks.contains(&Look::Open);
+    let has_floor = picture.contents.contains(&Content::Open);
     if has_floor && given.is_none() {
         legend.define(' ', Kind::Floor);
     }
-    for (y, looks) in (0..).zip(picture.looks.chunks(picture.size.width() as usize)) {
-        for (glyph, look) in plan.row_mut(y).iter_mut().zip(looks) {
-            match look {
-                Look::Open => *glyph = ' ',
-                Look::Missing => *glyph = Plan::BLANK,
-                Look::Space | Look::Rock if has_floor => *glyph = Plan::BLANK,
+    for (y, contents) in (0..).zip(picture.contents.chunks(picture.size.width() as usize)) {
+        for (glyph, content) in plan.row_mut(y).iter_mut().zip(contents) {
+            match content {
+                Content::Open => *glyph = ' ',
+                Content::Missing => *glyph = Plan::BLANK,
+                Content::Space | Content::Rock if has_floor => *glyph = Plan::BLANK,
                 _ => {}
             }
         }
@@ -109,18 +109,20 @@ pub(super) fn settle(plan: &mut Plan, legend: &mut Legend, has_margins: bool) ->
 
 impl Picture {
     fn of(plan: &Plan, legend: &Legend, has_margins: bool) -> Self {
-        let look = |glyph: char| match (glyph, legend.tile(glyph).map(Tile::kind)) {
-            (Plan::BLANK, _) => Look::Missing,
-            (' ', _) => Look::Space,
-            (_, Some(Kind::Floor)) => Look::Floor,
-            (_, Some(Kind::Door | Kind::Furniture) | None) => Look::Mark,
-            _ => Look::Wall,
+        let content = |glyph: char| match (glyph, legend.tile(glyph).map(Tile::kind)) {
+            (Plan::BLANK, _) => Content::Missing,
+            (' ', _) => Content::Space,
+            (_, Some(Kind::Floor)) => Content::Floor,
+            (_, Some(Kind::Door | Kind::Furniture) | None) => Content::Mark,
+            _ => Content::Wall,
         };
-        let runs = plan.runs().flat_map(|(glyph, count)| std::iter::repeat_n(look(glyph), count));
-        let (size, looks) = (plan.size(), runs.collect::<Vec<_>>());
+        let runs =
+            plan.runs().flat_map(|(glyph, count)| std::iter::repeat_n(content(glyph), count));
+        let (size, contents) = (plan.size(), runs.collect::<Vec<_>>());
         let (mut across, mut down) = (Extent::NONE, Extent::NONE);
-        for (y, row) in (0..).zip(looks.chunks(size.width() as usize)) {
-            let is_drawn = |look: &Look| !matches!(look, Look::Missing | Look::Space);
+        for (y, row) in (0..).zip(contents.chunks(size.width() as usize)) {
+            let is_drawn =
+                |content: &Content| !matches!(content, Content::Missing | Content::Space);
             for x in [row.iter().position(is_drawn), row.iter().rposition(is_drawn)]
                 .into_iter()
                 .flatten()
@@ -132,7 +134,7 @@ impl Picture {
         if !has_margins || across.0 > across.1 {
             (across, down) = (Extent(0, size.width() - 1), Extent(0, size.height() - 1));
         }
-        Self { size, looks, across, down }
+        Self { size, contents, across, down }
     }
 
     fn cells(&self) -> impl Iterator<Item = Cell> + use<> {
@@ -140,44 +142,44 @@ impl Picture {
         (down.0..=down.1).flat_map(move |y| (across.0..=across.1).map(move |x| Cell::new(x, y)))
     }
 
-    fn written(&self, cell: Cell) -> Look {
-        self.size.index(cell).map_or(Look::Missing, |index| self.looks[index])
+    fn written(&self, cell: Cell) -> Content {
+        self.size.index(cell).map_or(Content::Missing, |index| self.contents[index])
     }
 
-    /// The same, with nothing beyond the level's edge.
-    fn at(&self, cell: Cell) -> Look {
+    /// What a cell holds, with nothing beyond the level's edge.
+    fn at(&self, cell: Cell) -> Content {
         let is_inside = self.across.contains(cell.x) && self.down.contains(cell.y);
-        if is_inside { self.looks[self.size.at(cell)] } else { Look::Missing }
+        if is_inside { self.contents[self.size.at(cell)] } else { Content::Missing }
     }
 
-    fn turn(&mut self, from: Look, to: Look) {
+    fn turn(&mut self, from: Content, to: Content) {
         for index in self.cells().map(|cell| self.size.at(cell)) {
-            if self.looks[index] == from {
-                self.looks[index] = to;
+            if self.contents[index] == from {
+                self.contents[index] = to;
             }
         }
     }
 
     fn drop_trailing_spaces(&mut self) {
-        for row in self.looks.chunks_mut(self.size.width() as usize) {
+        for row in self.contents.chunks_mut(self.size.width() as usize) {
             let tail = row.iter_mut().rev();
-            tail.take_while(|look| matches!(look, Look::Space | Look::Missing))
-                .for_each(|look| *look = Look::Missing);
+            tail.take_while(|content| matches!(content, Content::Space | Content::Missing))
+                .for_each(|content| *content = Content::Missing);
         }
     }
 
     fn is_drawn_with_spaces(&self) -> bool {
-        if !self.looks.contains(&Look::Floor) {
+        if !self.contents.contains(&Content::Floor) {
             return true;
         }
         let (mut spaces, mut dots) = (0, 0);
-        if self.looks.contains(&Look::Space) && self.looks.contains(&Look::Wall) {
+        if self.contents.contains(&Content::Space) && self.contents.contains(&Content::Wall) {
             for cell in
-                self.cells().filter(|&cell| matches!(self.at(cell), Look::Floor | Look::Mark))
+                self.cells().filter(|&cell| matches!(self.at(cell), Content::Floor | Content::Mark))
             {
                 for side in cell.sides().map(|side| self.at(side)) {
-                    spaces += usize::from(side == Look::Space);
-                    dots += usize::from(side == Look::Floor);
+                    spaces += usize::from(side == Content::Space);
+                    dots += usize::from(side == Content::Floor);
                 }
             }
         }
@@ -185,23 +187,23 @@ impl Picture {
     }
 
     fn judge_stretches(&mut self, are_the_floor: bool) {
-        if !self.looks.contains(&Look::Space) {
+        if !self.contents.contains(&Content::Space) {
             return;
         }
         let [mut rows, mut columns] =
             [self.size.height(), self.size.width()].map(|count| vec![Extent::NONE; count as usize]);
-        for cell in self.cells().filter(|&cell| self.at(cell) == Look::Wall) {
+        for cell in self.cells().filter(|&cell| self.at(cell) == Content::Wall) {
             rows[cell.y as usize].add(cell.x);
             columns[cell.x as usize].add(cell.y);
         }
         let (mut stretch, mut has_inside) = (Vec::new(), false);
         for first in self.cells() {
-            if self.at(first) != Look::Space {
+            if self.at(first) != Content::Space {
                 continue;
             }
             // How many of its cells have walls on no, one and both axes.
             let (mut between, mut is_open, mut is_by_floor) = ([0; 3], false, false);
-            self.looks[self.size.at(first)] = Look::Rock;
+            self.contents[self.size.at(first)] = Content::Rock;
             stretch.push(self.size.at(first) as u32);
             let mut next = 0;
             while let Some(cell) = stretch.get(next).map(|&index| self.size.cell(index as usize)) {
@@ -213,10 +215,10 @@ impl Picture {
                 between[usize::from(axes[0]) + usize::from(axes[1])] += 1;
                 for side in cell.sides() {
                     match self.at(side) {
-                        Look::Missing => is_open = true,
-                        Look::Floor | Look::Mark => is_by_floor = true,
-                        Look::Space => {
-                            self.looks[self.size.at(side)] = Look::Rock;
+                        Content::Missing => is_open = true,
+                        Content::Floor | Content::Mark => is_by_floor = true,
+                        Content::Space => {
+                            self.contents[self.size.at(side)] = Content::Rock;
                             stretch.push(self.size.at(side) as u32);
                         }
                         _ => {}
@@ -230,11 +232,11 @@ impl Picture {
                 is_by_floor && (!is_open || between[0] == 0)
             };
             for index in stretch.drain(..).filter(|_| is_floor) {
-                self.looks[index as usize] = Look::Open;
+                self.contents[index as usize] = Content::Open;
             }
         }
-        if are_the_floor && !(has_inside && self.looks.contains(&Look::Open)) {
-            self.turn(Look::Rock, Look::Open);
+        if are_the_floor && !(has_inside && self.contents.contains(&Content::Open)) {
+            self.turn(Content::Rock, Content::Open);
         }
     }
 
@@ -245,15 +247,16 @@ impl Picture {
         let column = |x| (top..=bottom).map(|y| Cell::new(x, y)).collect::<Vec<_>>();
         let sides =
             [(column(left), -1, 0), (column(right), 1, 0), (row(top), 0, -1), (row(bottom), 0, 1)];
-        let is_floor = |look: Look| matches!(look, Look::Open | Look::Floor | Look::Mark);
+        let is_floor =
+            |content: Content| matches!(content, Content::Open | Content::Floor | Content::Mark);
         let edge = || sides.iter().flat_map(|side| &side.0).map(|&cell| self.at(cell));
-        let walls = edge().filter(|&look| look == Look::Wall).count();
+        let walls = edge().filter(|&content| content == Content::Wall).count();
         let has_outline = 3 * walls >= 2 * edge().count() || !edge().any(is_floor);
-        let has_floor = self.looks.iter().copied().any(is_floor);
+        let has_floor = self.contents.iter().copied().any(is_floor);
         let margins = sides.each_ref().map(|(edge, dx, dy)| {
             let depth = |cell: &Cell| {
-                let look = |step: i32| self.written(cell.offset(dx * step, dy * step));
-                (1..i32::MAX).take_while(|&step| look(step) == Look::Space).count() as i32
+                let content = |step: i32| self.written(cell.offset(dx * step, dy * step));
+                (1..i32::MAX).take_while(|&step| content(step) == Content::Space).count() as i32
             };
             let is_open = |&&cell: &&Cell| is_floor(self.at(cell)) || !has_outline || !has_floor;
             let depths = edge.iter().filter(is_open).map(depth).filter(|&depth| depth > 0);

@@ -10,19 +10,19 @@ use super::cells::Layout;
 use super::frame::Frame;
 use super::map::Map;
 use super::marks::{Marks, is_name, usual_floor};
-use super::{patch, tables};
+use super::patch::{self, tables_of};
 use crate::ReadOptions;
 use bungalow_core::grid::{Cell, Tile};
 use bungalow_core::level::{AgentSpec, Label, Legend, Level, Place, Plan, Settings};
 
 /// How much a draft spells out.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Care {
+enum Detail {
     /// No more than the author did.
     AsWritten,
     /// The legend and the version, so that nothing is guessed.
     Versioned,
-    /// Those, and a visible glyph wherever there would be a space.
+    /// The legend, the version, and a visible glyph wherever there would be a space.
     NoSpaces,
 }
 
@@ -32,24 +32,24 @@ pub(crate) fn drafts<'a>(
     old: Option<&'a Map>,
     level: &'a Level,
 ) -> impl Iterator<Item = String> + 'a {
-    let cares = [Care::AsWritten, Care::Versioned, Care::NoSpaces]
+    let details = [Detail::AsWritten, Detail::Versioned, Detail::NoSpaces]
         .into_iter()
         .skip(usize::from(old.is_none()))
         // With a version, a remark in the margin would be part of the grid.
         .take(if old.is_some_and(|old| old.has_remarks) { 1 } else { 3 });
-    cares.filter_map(move |care| draft(text, old, level, care))
+    details.filter_map(move |detail| draft(text, old, level, detail))
 }
 
 /// A map's text with the glyphs that it was told about added to its legend.
 pub(crate) fn with_legend(text: &str, options: &ReadOptions) -> Option<String> {
     let (frame, mut settings) = (Frame::of(text), Settings::default());
-    let tables_of = |settings: &Settings| tables::of(settings, &Marks::default(), false);
-    let before = tables_of(&settings);
+    let tables = |settings: &Settings| tables_of(settings, &Marks::default(), false);
+    let before = tables(&settings);
     for (cell, meaning) in &options.legend {
         settings.legend.define(cell.parse().ok()?, meaning.clone());
     }
     let mut document: DocumentMut = text[frame.settings.clone()].parse().ok()?;
-    patch::settings(&mut document, &before, &tables_of(&settings));
+    patch::apply(&mut document, &before, &tables(&settings));
     Some(with_settings(text, 0, &frame, &document))
 }
 
@@ -66,30 +66,30 @@ fn with_settings(text: &str, start: usize, frame: &Frame, document: &DocumentMut
     [&above, &toml, &text[frame.settings.end..]].concat()
 }
 
-fn draft(text: &str, old: Option<&Map>, level: &Level, care: Care) -> Option<String> {
+fn draft(text: &str, old: Option<&Map>, level: &Level, detail: Detail) -> Option<String> {
     let mut settings = level.settings().clone();
     let marks = marks_for(level, old);
-    let plan = drawing(level, old, &marks, &mut settings.legend, care);
+    let plan = drawing(level, old, &marks, &mut settings.legend, detail);
     let (frame, layout) =
         old.map_or((Frame::default(), Layout::PLAIN), |old| (old.frame.clone(), old.layout));
-    let layout = if care == Care::AsWritten { layout } else { Layout::PLAIN };
+    let layout = if detail == Detail::AsWritten { layout } else { Layout::PLAIN };
     let rows = rows(&plan, text, old.map_or(&[], |old| &old.rows), layout);
 
     let mut document: DocumentMut = text[frame.settings.clone()].parse().ok()?;
     let mut before = old.map_or_else(InlineTable::new, |old| {
-        tables::of(old.level().settings(), &old.marks, old.is_versioned)
+        tables_of(old.level().settings(), &old.marks, old.is_versioned)
     });
     if let Some(legend) = before
         .get_mut("legend")
         .and_then(|legend| legend.as_inline_table_mut())
-        .filter(|_| care > Care::AsWritten)
+        .filter(|_| detail > Detail::AsWritten)
     {
         legend.retain(|glyph, _| {
             document.get("legend").is_some_and(|written| written.get(glyph).is_some())
         });
     }
-    let is_versioned = care > Care::AsWritten || old.is_some_and(|old| old.is_versioned);
-    patch::settings(&mut document, &before, &tables::of(&settings, &marks, is_versioned));
+    let is_versioned = detail > Detail::AsWritten || old.is_some_and(|old| old.is_versioned);
+    patch::apply(&mut document, &before, &tables_of(&settings, &marks, is_versioned));
 
     let rest = with_settings(text, frame.grid.end, &frame, &document);
     Some([&text[..frame.grid.start], &rows, &rest].concat())
@@ -161,7 +161,7 @@ fn drawing(
     old: Option<&Map>,
     marks: &Marks,
     legend: &mut Legend,
-    care: Care,
+    detail: Detail,
 ) -> Plan {
     let (new_plan, old_plan) = (level.plan(), old.map(|old| old.level().plan()));
     let given = legend.clone();
@@ -191,7 +191,7 @@ fn drawing(
         } else {
             choose(glyph, was)
         };
-        if care < Care::NoSpaces || !matches!(glyph, ' ' | Plan::BLANK) {
+        if detail < Detail::NoSpaces || !matches!(glyph, ' ' | Plan::BLANK) {
             return glyph;
         }
         *visible.entry(glyph).or_insert_with(|| {

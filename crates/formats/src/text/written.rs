@@ -7,7 +7,7 @@ use toml_edit::Document;
 
 use super::marks::Marks;
 use super::settings::{Reader, agent_name, listed_tables};
-use crate::{Problem, memory};
+use crate::{Problem, limits};
 use bungalow_core::level::{AgentSpec, Fault, LevelError, Settings, WaypointSpec, quoted};
 
 /// The settings as read, with all that is wrong with them.
@@ -24,11 +24,8 @@ pub(super) struct Written<'a> {
 
 impl<'a> Written<'a> {
     pub(super) fn read(text: &'a str, part: Range<usize>) -> Result<Self, Vec<Problem>> {
-        /// The parser sets room aside for a token at every byte.
-        const TOKEN_BYTES: usize = 24;
         let (start, toml) = (part.start, &text[part]);
-        let parts = toml.bytes().filter(|byte| b"=,[{".contains(byte)).count();
-        memory::reserve(parts, toml.len().saturating_mul(TOKEN_BYTES)).map_err(|it| vec![it])?;
+        limits::check_parts(toml, b"=,[{", "values in its settings").map_err(|it| vec![it])?;
         let document = Document::parse(toml).map_err(|error| {
             let span = error.span().map(|span| start + span.start..start + span.end);
             let help =

@@ -164,5 +164,6 @@ pub(in crate::export) fn runs(cells: impl IntoIterator<Item = Cell>) -> String {
 
 /// Text as text, for XML and HTML alike. XML also bars two characters that are not control ones.
 pub(in crate::export) fn escaped(text: &str) -> String {
-    quick_xml::escape::escape(printable(text)).replace(['\u{fffe}', '\u{ffff}'], "\u{fffd}")
+    html_escape::encode_quoted_attribute(&printable(text))
+        .replace(['\u{fffe}', '\u{ffff}'], "\u{fffd}")
 }

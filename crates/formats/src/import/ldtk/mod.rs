@@ -7,10 +7,10 @@ use std::collections::BTreeMap;
 
 use self::model::{Definitions, Layer, LevelFile, Project};
 use self::values::Values;
-use super::beside::Beside;
 use super::draft::{Draft, Spot};
 use super::json;
 use super::names::could_matter;
+use crate::files::{self, SideFiles};
 use crate::reading::{Placement, Reading};
 use crate::{Problem, ReadOptions};
 use bungalow_core::grid::{Cell, Point, Size, Tile};
@@ -19,7 +19,11 @@ use bungalow_core::level::{Meaning, listing, quoted, same_name};
 /// The most IntGrid layers in a level.
 const MOST_LAYERS: usize = 64;
 
-pub(super) fn read_project(text: &str, options: &ReadOptions) -> Result<Reading, Problem> {
+pub(super) fn read_project(
+    text: &str,
+    options: &ReadOptions,
+    files: &mut SideFiles<'_>,
+) -> Result<Reading, Problem> {
     let Project { defs, mut levels, worlds } = json::parse(text)?;
     levels.extend(worlds.into_iter().flat_map(|world| world.levels));
     let names = listing(levels.iter().map(|level| level.identifier.as_str()));
@@ -40,7 +44,8 @@ pub(super) fn read_project(text: &str, options: &ReadOptions) -> Result<Reading,
             let message = format!("the level's file {} was not found", quoted(name));
             Problem::new(message, "keep it beside the project")
         };
-        let read = Beside::default().read("level", &options.beside(name), |text| json::parse(text));
+        let read =
+            files.read("level", &files::resolve(&files.folder(), name), |text| json::parse(text));
         level = read?.ok_or_else(missing)?;
     }
     let mut reading = make(level, &defs, options)?;
@@ -49,11 +54,13 @@ pub(super) fn read_project(text: &str, options: &ReadOptions) -> Result<Reading,
 }
 
 /// A level in a file of its own. Its values' names are in the project, which its folder is named for.
-pub(super) fn read_level(text: &str, options: &ReadOptions) -> Result<Reading, Problem> {
-    let folder = std::path::absolute(options.beside(".")).unwrap_or_default();
-    let path = folder.components().as_path().with_added_extension("ldtk");
-    let project: Option<Project> =
-        Beside::default().read("project", &path, |text| json::parse(text))?;
+pub(super) fn read_level(
+    text: &str,
+    options: &ReadOptions,
+    files: &mut SideFiles<'_>,
+) -> Result<Reading, Problem> {
+    let path = files.folder().with_added_extension("ldtk");
+    let project: Option<Project> = files.read("project", &path, |text| json::parse(text))?;
     let note = "the project is not beside this file's folder, so its values have no names";
     let note = project.is_none().then(|| note.to_owned());
     let mut reading = make(json::parse(text)?, &project.unwrap_or_default().defs, options)?;

@@ -7,7 +7,7 @@ use base64::Engine;
 
 use super::model::{Data, Gid, Layer, Map};
 use crate::Problem;
-use crate::options::MOST_BYTES;
+use crate::limits::MOST_BYTES;
 use bungalow_core::grid::Size;
 use bungalow_core::level::quoted;
 
@@ -18,15 +18,15 @@ pub(super) fn unpack(map: &mut Map) -> Result<(), Problem> {
     let (mut waiting, mut bytes_left) = (Vec::from_iter(&mut map.layers), MOST_BYTES);
     while let Some(layer) = waiting.pop() {
         let (name, compression) = (quoted(&layer.name), layer.compression.clone());
-        let compression = compression.as_deref().unwrap_or_default();
-        if !map.infinite && matches!(&*layer.kind, "layer" | "tilelayer") && layer.chunks.is_empty()
-        {
+        let is_csv = layer.encoding == "csv";
+        let packing = if is_csv { "csv" } else { compression.as_deref().unwrap_or_default() };
+        if !map.infinite && layer.kind == "tilelayer" && layer.chunks.is_empty() {
             layer.data.get_or_insert(Data::Tiles(Vec::new()));
         }
-        unpack_part(layer, &name, compression, &mut bytes_left)?;
+        unpack_part(layer, &name, packing, &mut bytes_left)?;
         for chunk in &mut layer.chunks {
             chunk.data.get_or_insert(Data::Tiles(Vec::new()));
-            unpack_part(chunk, &name, compression, &mut bytes_left)?;
+            unpack_part(chunk, &name, packing, &mut bytes_left)?;
         }
         waiting.extend(&mut layer.layers);
     }
@@ -36,7 +36,7 @@ pub(super) fn unpack(map: &mut Map) -> Result<(), Problem> {
 fn unpack_part(
     part: &mut Layer,
     name: &str,
-    compression: &str,
+    packing: &str,
     bytes_left: &mut usize,
 ) -> Result<(), Problem> {
     let broken = |why: &dyn Display| {
@@ -50,11 +50,19 @@ fn unpack_part(
     }
     let tiles = match data {
         Data::Tiles(tiles) => tiles,
-        Data::Base64(mut text) => {
+        Data::Encoded(text) if packing == "csv" => {
+            let fields = text.split([',', '\n']).map(str::trim).filter(|field| !field.is_empty());
+            let gid = |field: &str| {
+                let unfit = |_| broken(&format!("{} is not a tile's number", quoted(field)));
+                field.parse::<i64>().map(Gid::from).map_err(unfit)
+            };
+            fields.map(gid).collect::<Result<_, _>>()?
+        }
+        Data::Encoded(mut text) => {
             text.retain(|letter| !letter.is_ascii_whitespace());
             let packed = base64::prelude::BASE64_STANDARD.decode(text);
             let (packed, mut bytes) = (packed.map_err(|error| broken(&error))?, Vec::new());
-            let reader: Box<dyn Read> = match compression {
+            let reader: Box<dyn Read> = match packing {
                 "" => Box::new(&packed[..]),
                 "zlib" => Box::new(flate2::read::ZlibDecoder::new(&packed[..])),
                 "gzip" => Box::new(flate2::read::GzDecoder::new(&packed[..])),

@@ -6,17 +6,17 @@ use std::path::{Path, PathBuf};
 use serde::de::DeserializeOwned;
 
 use super::model::{Gid, Map, Object, Template, Tile, Tileset};
-use super::xml::{self, Root};
-use crate::import::beside::Beside;
+use super::xml;
+use crate::Problem;
+use crate::files::{self, SideFiles};
 use crate::import::json;
-use crate::{Problem, ReadOptions};
 use bungalow_core::level::quoted;
 
 /// The most corners and properties that all objects together may take from their templates.
 const MOST_BORROWED: usize = 1 << 21;
 
-pub(super) fn parse<T: Root + DeserializeOwned>(text: &str) -> Result<T, Problem> {
-    if text.trim_start().starts_with('<') { xml::parse(text) } else { json::parse(text) }
+pub(super) fn parse<T: DeserializeOwned>(text: &str, tag: &str) -> Result<T, Problem> {
+    if text.trim_start().starts_with('<') { xml::parse(text, tag) } else { json::parse(text) }
 }
 
 /// A map's tilesets, by the number of each one's first tile.
@@ -44,8 +44,15 @@ impl Tilesets {
 }
 
 /// Takes the tilesets out of a map, and fills in each object from its template.
-pub(super) fn resolve(map: &mut Map, options: &ReadOptions) -> Result<Tilesets, Problem> {
-    let (mut links, folder) = (Links::default(), options.beside(""));
+pub(super) fn resolve(map: &mut Map, files: &mut SideFiles<'_>) -> Result<Tilesets, Problem> {
+    let folder = files.folder();
+    let mut links = Links {
+        files,
+        tilesets: Tilesets::default(),
+        firsts: HashMap::new(),
+        templates: HashMap::new(),
+        borrowed: 0,
+    };
     for tileset in std::mem::take(&mut map.tilesets) {
         links.add_tileset(tileset.firstgid, tileset, &folder)?;
     }
@@ -57,9 +64,8 @@ pub(super) fn resolve(map: &mut Map, options: &ReadOptions) -> Result<Tilesets, 
     Ok(links.tilesets)
 }
 
-#[derive(Default)]
-struct Links {
-    files: Beside,
+struct Links<'a, 'f> {
+    files: &'a mut SideFiles<'f>,
     tilesets: Tilesets,
     /// The first tile of the tileset in each file.
     firsts: HashMap<PathBuf, u32>,
@@ -67,25 +73,20 @@ struct Links {
     borrowed: usize,
 }
 
-impl Links {
-    /// The file that a name leads to, by one path however it is written.
-    fn path(folder: &Path, name: &str) -> PathBuf {
-        let path = folder.join(name.replace('\\', "/"));
-        path.canonicalize().unwrap_or(path)
-    }
-
+impl Links<'_, '_> {
     /// Reads a tileset or a template. Tiled makes none that leads on to another of its kind, and
     /// following one could go round for ever.
-    fn read<T: Root + DeserializeOwned + Default>(
+    fn read<T: DeserializeOwned + Default>(
         &mut self,
+        tag: &str,
         path: &Path,
         name: &str,
         leads_on: fn(&T) -> Option<&String>,
     ) -> Result<T, Problem> {
-        let read = self.files.read(T::TAG, path, |text| {
-            let read = parse(text)?;
+        let read = self.files.read(tag, path, |text| {
+            let read = parse(text, tag)?;
             let Some(next) = leads_on(&read) else { return Ok(read) };
-            let message = if Self::path(path.parent().unwrap_or(path), next) == path {
+            let message = if files::resolve(path.parent().unwrap_or(path), next) == path {
                 "it refers to itself".to_owned()
             } else {
                 format!("it only refers to another, {}", quoted(next))
@@ -99,8 +100,9 @@ impl Links {
     fn add_tileset(&mut self, first: u32, entry: Tileset, folder: &Path) -> Result<(), Problem> {
         let (mut tileset, mut folder) = (entry, folder.to_owned());
         if let Some(name) = tileset.source.take() {
-            let path = Self::path(&folder, &name);
-            tileset = self.read(&path, &name, |tileset: &Tileset| tileset.source.as_ref())?;
+            let path = files::resolve(&folder, &name);
+            tileset =
+                self.read("tileset", &path, &name, |tileset: &Tileset| tileset.source.as_ref())?;
             path.parent().unwrap_or(&path).clone_into(&mut folder);
             self.firsts.insert(path, first);
         }
@@ -119,11 +121,13 @@ impl Links {
     /// map's are: a template that a tileset uses must not lead back to that.
     fn template(&mut self, path: &Path, name: &str, with_tile: bool) -> Result<Object, Problem> {
         let Template { tileset, mut object } =
-            self.read(path, name, |template: &Template| template.object.template.as_ref())?;
+            self.read("template", path, name, |template: &Template| {
+                template.object.template.as_ref()
+            })?;
         let (gid, folder) = (object.gid.take(), path.parent().unwrap_or(path));
         if let (Some(gid), Some(tileset), true) = (gid, tileset, with_tile) {
             let own_first = tileset.firstgid;
-            let source = tileset.source.as_ref().map(|name| Self::path(folder, name));
+            let source = tileset.source.as_ref().map(|name| files::resolve(folder, name));
             // One that the map does not list gets numbers from the top, which no tile of its has.
             let spare = 0x0ff0_0000 - ((self.tilesets.by_first.len() as u32 % 64) << 20);
             let first = source.and_then(|source| self.firsts.get(&source).copied());
@@ -140,7 +144,7 @@ impl Links {
         let Some(name) = own.template.take() else { return Ok(()) };
         let key = (folder.join(&name), with_tile);
         if !self.templates.contains_key(&key) {
-            let template = self.template(&Self::path(folder, &name), &name, with_tile)?;
+            let template = self.template(&files::resolve(folder, &name), &name, with_tile)?;
             self.templates.insert(key.clone(), template);
         }
         let base = &self.templates[&key];

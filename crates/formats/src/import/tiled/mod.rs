@@ -19,13 +19,18 @@ mod sides;
 mod walls;
 mod xml;
 
+use crate::files::SideFiles;
 use crate::reading::Reading;
 use crate::{Problem, ReadOptions};
 
-pub(super) fn read(text: &str, options: &ReadOptions) -> Result<Reading, Problem> {
-    let mut map: model::Map = links::parse(text)?;
+pub(super) fn read(
+    text: &str,
+    options: &ReadOptions,
+    files: &mut SideFiles<'_>,
+) -> Result<Reading, Problem> {
+    let mut map: model::Map = links::parse(text, "map")?;
     let projection = shapes::Projection::of(&map)?;
     data::unpack(&mut map)?;
-    let tilesets = links::resolve(&mut map, options)?;
+    let tilesets = links::resolve(&mut map, files)?;
     level::make(&map, projection, &tilesets, options)
 }

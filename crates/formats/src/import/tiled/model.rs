@@ -39,6 +39,7 @@ pub(super) struct Layer {
     pub(super) width: f64,
     pub(super) height: f64,
     pub(super) data: Option<Data>,
+    pub(super) encoding: String,
     pub(super) compression: Option<String>,
     pub(super) chunks: Vec<Layer>,
     pub(super) objects: Vec<Object>,
@@ -48,7 +49,8 @@ pub(super) struct Layer {
 /// A tile for each cell.
 pub(super) enum Data {
     Tiles(Vec<Gid>),
-    Base64(String),
+    /// CSV or base64, as the layer's `encoding` says.
+    Encoded(String),
 }
 
 /// A tile's number among all tilesets, from 1. The top four bits say how it is flipped.
@@ -209,6 +211,11 @@ impl Properties {
             Value::Object(members) => {
                 return members.iter().for_each(|(name, value)| self.add(name, value));
             }
+            Value::Array(members) if members.iter().all(|it| it["name"].is_string()) => {
+                return members.iter().for_each(|it| {
+                    self.add(it["name"].as_str().unwrap_or_default(), &it["value"])
+                });
+            }
             Value::String(text) => text.clone(),
             Value::Null | Value::Array(_) => String::new(),
             other => other.to_string(),
@@ -247,8 +254,8 @@ impl<'de> Deserialize<'de> for Data {
                 f.write_str("a list of tiles, or base64")
             }
 
-            fn visit_str<E>(self, base64: &str) -> Result<Data, E> {
-                Ok(Data::Base64(base64.to_owned()))
+            fn visit_str<E>(self, text: &str) -> Result<Data, E> {
+                Ok(Data::Encoded(text.to_owned()))
             }
 
             fn visit_seq<A: SeqAccess<'de>>(self, tiles: A) -> Result<Data, A::Error> {

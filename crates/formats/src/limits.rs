@@ -1,0 +1,31 @@
+//! How much a file may hold.
+
+use std::io::{self, Read};
+
+use crate::Problem;
+
+/// The most bytes in a file, also once it is decompressed.
+pub(crate) const MOST_BYTES: usize = 64 << 20;
+
+/// All that a reader gives, up to the limit on a file's size.
+///
+/// # Errors
+/// If reading fails, or there is more than 64 MiB.
+pub fn read_bytes(reader: impl Read) -> io::Result<Vec<u8>> {
+    let mut bytes = Vec::new();
+    if reader.take(MOST_BYTES as u64 + 1).read_to_end(&mut bytes)? > MOST_BYTES {
+        let message = "it is larger than the limit of 64 MiB";
+        return Err(io::Error::new(io::ErrorKind::FileTooLarge, message));
+    }
+    Ok(bytes)
+}
+
+/// Refuses a text with too many parts, each of which starts with one of the `marks`. A parser takes
+/// hundreds of bytes for a part that is written in three, so the limit on bytes is not enough.
+pub(crate) fn check_parts(text: &str, marks: &[u8], what: &str) -> Result<(), Problem> {
+    if text.bytes().filter(|byte| marks.contains(byte)).count() <= 1_000_000 {
+        return Ok(());
+    }
+    let message = format!("the file has more {what} than the limit of 1,000,000");
+    Err(Problem::new(message, "split the level"))
+}
