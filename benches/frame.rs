@@ -20,7 +20,6 @@ use std::fmt::Write;
 use std::hint::black_box;
 use std::time::{Duration, Instant};
 
-use bungalow::formats::ReadOptions;
 use ratatui::buffer::Buffer;
 use ratatui::layout::Rect;
 use ratatui::text::{Line, Span};
@@ -79,7 +78,7 @@ fn main() {
         std::fs::write(&path, level(width, height)).unwrap();
         let launch = tui::Launch {
             origin: store::Origin::File(path),
-            options: ReadOptions::default(),
+            flags: store::ReadFlags::default(),
             seed: 0,
             look: tui::Look::default(),
             plan: None,

@@ -2,13 +2,13 @@
 
 use std::path::{Path, PathBuf};
 
-use bungalow::formats::{Opened, Query, ReadOptions, read_scenario};
-use bungalow::grid::{Diagonals, Kind, Size, Tile};
+use bungalow::formats::{Opened, Query, read_scenario};
+use bungalow::grid::Size;
 use bungalow::navigator::{Navigator, RouteOptions};
 use clap::Args;
 
 use super::output::{Failure, note};
-use crate::store::{OpenError, Origin};
+use crate::store::{OpenError, Origin, ReadFlags};
 use crate::tui;
 
 #[derive(Clone, Copy, Debug, Args)]
@@ -27,47 +27,7 @@ impl From<Look> for tui::Look {
     }
 }
 
-#[derive(Debug, Args)]
-pub(super) struct Reading {
-    /// What a glyph, a matrix's cell or an LDtk value is: floor, wall, door, window, furniture or void; or floor:COST
-    #[arg(long, value_name = "GLYPH=KIND", value_parser = cell_and_tile, allow_hyphen_values = true, help_heading = "Reading the map")]
-    legend: Vec<(String, Tile)>,
-    /// When a diagonal step is allowed: none, strict, loose or any
-    #[arg(long, value_name = "RULE", help_heading = "Reading the map")]
-    diagonals: Option<Diagonals>,
-    /// Tiled and LDtk: a layer, group, class, property or value that marks walls; may be repeated
-    #[arg(long, value_name = "NAME", help_heading = "Reading the map")]
-    walls: Vec<String>,
-    /// Which of a file's levels or grids: its number from 0, or for LDtk its name
-    #[arg(long, value_name = "NAME", help_heading = "Reading the map")]
-    level: Option<String>,
-}
-
-fn cell_and_tile(text: &str) -> Result<(String, Tile), Box<dyn std::error::Error + Send + Sync>> {
-    let parts = text.rsplit_once('=').filter(|(cell, _)| !cell.is_empty());
-    let (cell, meaning) = parts.ok_or("write GLYPH=KIND, such as X=wall")?;
-    let code = |hex| char::from_u32(u32::from_str_radix(hex, 16).ok()?);
-    let glyph = (cell.strip_prefix("\\u").and_then(code))
-        .or((cell == "space").then_some(' '))
-        .or_else(|| cell.strip_prefix('\\')?.parse().ok());
-    let (kind, cost) = meaning.split_once(':').unwrap_or((meaning, "1"));
-    Ok((
-        glyph.map_or_else(|| cell.to_owned(), String::from),
-        Tile::new(kind.parse::<Kind>()?).with_cost(cost.parse()?)?,
-    ))
-}
-
-impl Reading {
-    pub(super) fn options(&self) -> ReadOptions {
-        let options = self
-            .legend
-            .iter()
-            .fold(ReadOptions::default(), |options, (cell, tile)| options.legend(cell, *tile));
-        let options = self.diagonals.into_iter().fold(options, ReadOptions::diagonals);
-        let options = self.walls.iter().fold(options, ReadOptions::walls);
-        self.level.iter().fold(options, ReadOptions::level)
-    }
-
+impl ReadFlags {
     /// Opens a map, and passes on what the reader decided.
     pub(super) fn opened(&self, map: &Path) -> Result<Opened, OpenError> {
         let origin = Origin::named(map);
@@ -90,7 +50,7 @@ pub(super) struct MapArgs {
     #[arg(long)]
     pub(super) json: bool,
     #[command(flatten)]
-    pub(super) reading: Reading,
+    pub(super) reading: ReadFlags,
 }
 
 impl MapArgs {
@@ -144,29 +104,4 @@ pub(super) fn amount(text: &str) -> Result<f64, &'static str> {
         .ok()
         .filter(|number| (0.0..=1e9).contains(number))
         .ok_or("give a number from 0 to 1000000000")
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn any_glyph_can_be_given_a_meaning() {
-        for (text, cell) in [
-            ("X=wall", "X"),
-            ("==wall", "="),
-            (" =WALL", " "),
-            ("space=wall", " "),
-            ("\\=wall", "\\"),
-            ("\\\\=wall", "\\"),
-            ("\\u200B=wall", "\u{200b}"),
-            ("-1=wall", "-1"),
-        ] {
-            assert_eq!(cell_and_tile(text).unwrap(), (cell.to_owned(), Tile::WALL), "{text}");
-        }
-        assert_eq!(cell_and_tile("~=floor:2.5").unwrap().1.cost(), 2.5);
-        assert!(
-            ["X", "=wall", "X=wal", "X=floor:0"].iter().all(|text| cell_and_tile(text).is_err())
-        );
-    }
 }

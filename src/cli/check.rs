@@ -7,8 +7,8 @@ use bungalow::analysis::{Severity, check};
 use bungalow::level::printable;
 use serde_json::json;
 
-use super::args::Reading;
 use super::output::{self, Answer, Failure, Output};
+use crate::store::ReadFlags;
 use crate::store::{OpenError, Origin};
 
 #[derive(Debug, clap::Args)]
@@ -23,7 +23,7 @@ pub(super) struct Args {
     #[arg(long)]
     json: bool,
     #[command(flatten)]
-    reading: Reading,
+    reading: ReadFlags,
 }
 
 /// A map that can't be read is bad input, but the others are still checked.

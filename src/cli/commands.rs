@@ -4,8 +4,9 @@ use std::path::PathBuf;
 
 use clap::{Parser, Subcommand};
 
-use super::args::{Look, MapArgs, Reading};
+use super::args::{Look, MapArgs};
 use super::{bench, check, convert, crowd, describe, playtest, reach, route, sight, sim};
+use crate::store::ReadFlags;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -39,7 +40,7 @@ pub(super) struct Cli {
     #[command(flatten)]
     pub(super) look: Look,
     #[command(flatten)]
-    pub(super) reading: Reading,
+    pub(super) reading: ReadFlags,
 }
 
 #[derive(Debug, Subcommand)]

@@ -13,7 +13,7 @@ use serde_json::json;
 use super::args::{MapArgs, amount};
 use super::memory;
 use super::output::{self, Answer, Failure, Output};
-use crate::store::{self, Existing};
+use crate::store::{self, Existing, Origin};
 
 const PICTURE: &str = "For .svg and .html";
 const PAGE: &str = "For .html";
@@ -129,21 +129,27 @@ pub(super) fn run(args: &Args, out: &mut Output) -> Result<Answer, Failure> {
         }
         Format::Svg | Format::Html => noted(picture(args, &mut navigator, format)?),
     };
-    let written = store::write(
-        &args.out,
-        text.as_bytes(),
-        if args.force { Existing::Replace } else { Existing::Refuse },
-    )
-    .map_err(|error| match error.kind() {
-        ErrorKind::AlreadyExists => is_there(),
-        _ => Failure::new(format!("can't write {name}: {error}")),
-    })?;
+    let mut bytes = text.into_bytes();
+    let mut existing = if args.force { Existing::Replace } else { Existing::Refuse };
+    // The map's own file may hold what the level does not, such as comments and other grids.
+    if args.force && Origin::File(args.out.clone()).bytes().is_ok_and(|old| old == source.bytes()) {
+        let patched = || store::patched(source.bytes(), &args.map.reading, navigator.level());
+        match (format == Format::Map).then(patched).flatten() {
+            Some(patched) => bytes = patched,
+            None => existing = Existing::BackUp,
+        }
+    }
+    let written =
+        store::write(&args.out, &bytes, existing).map_err(|error| match error.kind() {
+            ErrorKind::AlreadyExists => is_there(),
+            _ => Failure::new(format!("can't write {name}: {error}")),
+        })?;
     let shown = printable(&name.to_string());
     if let Some(remark) = written.remark() {
         output::note(format!("note: {shown}: {remark}"));
     }
     if args.map.json {
-        output::json(out, &json!({ "file": name.to_string(), "bytes": text.len() }))?;
+        output::json(out, &json!({ "file": name.to_string(), "bytes": bytes.len() }))?;
     } else {
         writeln!(
             out,

@@ -102,10 +102,10 @@ pub(super) fn run(args: &Args, out: &mut Output) -> Result<Answer, Failure> {
     }
     if let Some(solution) = solution.filter(|_| args.watch) {
         out.flush()?;
-        let (origin, options) = (Origin::named(&args.map.map), args.map.reading.options());
+        let (origin, flags) = (Origin::named(&args.map.map), args.map.reading.clone());
         screen::watch(Launch {
             origin,
-            options,
+            flags,
             seed: args.seed,
             look: args.look.into(),
             plan: Some(solution.clone()),

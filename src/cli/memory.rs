@@ -1,4 +1,4 @@
-//! Refuses a crowd that would run the process out of memory, which would end it with no explanation.
+//! The limit on the memory that a crowd's goals may need.
 
 use std::collections::HashSet;
 
@@ -8,11 +8,13 @@ use bungalow::navigator::Navigator;
 
 use super::output::Failure;
 
+const MOST_BYTES: u64 = 2 << 30;
+
 /// For a plan that takes so many agents to their goals.
 pub(super) fn for_plan(grid: &Grid, agents: usize) -> Result<(), Failure> {
     // Each step of the search and of the solution, for a trip from corner to corner.
     let steps = 16 * (grid.size().width() + grid.size().height()) as usize;
-    reserve(agents, field_bytes(grid) + steps, "give fewer --agents")
+    check(agents, field_bytes(grid) + steps, "give fewer --agents")
 }
 
 /// For a run of a level's agents in mode `crowd`.
@@ -22,7 +24,7 @@ pub(super) fn for_run(navigator: &Navigator) -> Result<(), Failure> {
     if goals.is_empty() {
         return Ok(());
     }
-    reserve(goals.len(), field_bytes(navigator.grid()), "give more of its agents the same goal")
+    check(goals.len(), field_bytes(navigator.grid()), "give more of its agents the same goal")
 }
 
 /// Each goal has a distance field, of up to two bits for each walkable cell, and four bytes for
@@ -33,19 +35,14 @@ fn field_bytes(grid: &Grid) -> usize {
     grid.walkable_count() / 4 + 4 * grid.walkable_count().min(2 * one_way)
 }
 
-/// Asks for the memory in the pieces that it will be used in, and gives it back.
-fn reserve(goals: usize, bytes: usize, remedy: &str) -> Result<(), Failure> {
-    let piece = |_| {
-        let mut piece = Vec::<u8>::new();
-        piece.try_reserve_exact(bytes).map(|()| piece)
-    };
-    let mut pieces = Vec::with_capacity(goals);
-    pieces.extend((0..goals).map(piece).map_while(Result::ok));
-    if std::hint::black_box(pieces).len() == goals {
+fn check(goals: usize, bytes_each: usize, remedy: &str) -> Result<(), Failure> {
+    let bytes = goals as u64 * bytes_each as u64;
+    if bytes <= MOST_BYTES {
         return Ok(());
     }
-    let megabytes = (goals as u64 * bytes as u64).div_ceil(1_000_000);
     Err(Failure::new(format!(
-        "a crowd with {goals} goals on this map may need {megabytes} MB, which is more memory than there is; {remedy}"
+        "a crowd with {goals} goals on this map may need {} MiB, which is over the limit of {} GiB; {remedy}",
+        bytes.div_ceil(1 << 20),
+        MOST_BYTES >> 30
     )))
 }

@@ -36,7 +36,7 @@ pub(crate) fn run() -> ExitCode {
         let origin = cli.map.as_deref().map_or_else(Origin::usual, Origin::named);
         screen::watch(tui::Launch {
             origin,
-            options: cli.reading.options(),
+            flags: cli.reading,
             seed: cli.seed,
             look: cli.look.into(),
             plan: None,

@@ -16,7 +16,7 @@ use serde_json::{Value as Json, json};
 use super::args::MapArgs;
 use super::output::{self, Answer, Failure, Output, note, short};
 use super::{memory, picture};
-use crate::store::{self, Existing};
+use crate::store;
 
 #[derive(Debug, clap::Args)]
 pub(super) struct Args {
@@ -43,9 +43,11 @@ pub(super) fn run(args: &Args, out: &mut Output) -> Result<Answer, Failure> {
     match (&args.record, playtest.unseen_run()) {
         (Some(path), Some(run)) => {
             let text = formats::recording_to_text(&run.recording, navigator.level())?;
-            let written = store::write(path, text.as_bytes(), Existing::Replace)
-                .map_err(|error| not_recorded(path, &error))?;
-            written.remark().into_iter().for_each(|remark| note(format_args!("note: {remark}")));
+            let written =
+                store::write_recording(path, &text).map_err(|error| not_recorded(path, &error))?;
+            written.remark().into_iter().for_each(|remark| {
+                note(format_args!("note: {}: {remark}", printable(&path.to_string_lossy())))
+            });
         }
         (Some(_), None) => note("note: there is no unseen run, so nothing is recorded"),
         (None, _) => {}

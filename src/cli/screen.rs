@@ -15,7 +15,7 @@ pub(super) fn watch(launch: tui::Launch) -> Result<Answer, Failure> {
     let is_attended =
         io::stdout().is_terminal() && (io::stdin().is_terminal() || launch.origin == Origin::Stdin);
     if !is_attended || std::env::var("TERM").is_ok_and(|term| term == "dumb") {
-        launch.origin.open(&launch.options)?;
+        launch.origin.open(&launch.flags.options())?;
         return Err(Failure::new(
             "the screen needs a terminal. Without one, use these commands:\n  \
              bungalow show MAP\n  bungalow route MAP FROM TO\n  bungalow table MAP\n  bungalow sim MAP --ticks N\n\

@@ -4,31 +4,26 @@ use std::fs;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
+use bungalow::level::printable;
 use tempfile::NamedTempFile;
 
 /// What to do about a file that is already there.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Existing {
     Replace,
+    /// Replace it, and keep what it held beside it, as `run.1.jsonl` for `run.jsonl`.
+    BackUp,
     Refuse,
 }
 
-/// What else came of writing a file.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[must_use = "the user is to be told of links that were left behind"]
-pub(crate) struct Written {
-    /// How many other names the old file had. Renaming a new file into place can't change those.
-    other_links: u64,
-}
+/// What else came of writing a file, in sentences.
+#[derive(Clone, Debug, Default)]
+#[must_use = "the user is to be told"]
+pub(crate) struct Written(Vec<String>);
 
 impl Written {
-    /// A sentence for the user, if there is anything to say.
     pub(crate) fn remark(self) -> Option<String> {
-        match self.other_links {
-            0 => None,
-            1 => Some("Another hard link to it keeps the old text.".to_owned()),
-            count => Some(format!("{count} other hard links to it keep the old text.")),
-        }
+        (!self.0.is_empty()).then(|| printable(&self.0.join(" ")))
     }
 }
 
@@ -38,37 +33,88 @@ pub(crate) fn survive_size_limits() {
     signal_hook::flag::register(signal_hook::consts::SIGXFSZ, std::sync::Arc::default()).ok();
 }
 
-/// Writes beside the file, syncs, and renames over it. Permissions and symbolic links are kept.
+/// Writes beside the file, syncs, and renames over it. Symbolic links are kept, and so is who may
+/// read and write it.
 pub(crate) fn write(path: &Path, bytes: &[u8], existing: Existing) -> io::Result<Written> {
     let target = through_links(path)?;
-    let old = fs::metadata(&target).ok();
-    match &old {
-        Some(_) if existing == Existing::Refuse => return Err(io::ErrorKind::AlreadyExists.into()),
-        Some(old) if !old.is_file() => return Err(io::Error::other("it is not a plain file")),
-        Some(old) if old.permissions().readonly() => {
-            return Err(io::Error::new(io::ErrorKind::PermissionDenied, "the file is read-only"));
-        }
-        _ => {}
+    let Ok(old) = fs::metadata(&target) else {
+        return publish(draft_for(&target)?, bytes, &target, existing).map(|_| Written::default());
+    };
+    if existing == Existing::Refuse {
+        return Err(io::ErrorKind::AlreadyExists.into());
     }
-    // Made as any new file is, so that it gets the usual permissions and not a temporary file's.
-    let draft = tempfile::Builder::new()
-        .prefix(".bungalow-")
-        .make_in(folder_of(&target), |path| fs::File::create_new(path))?;
-    if let Some(old) = &old {
-        #[cfg(unix)]
-        {
-            use std::os::unix::fs::{MetadataExt, fchown};
-            // Only root may give a file away; for anyone else it is right as it is.
-            fchown(draft.as_file(), Some(old.uid()), Some(old.gid())).ok();
-        }
-        draft.as_file().set_permissions(old.permissions())?;
+    check_writable(&target)?;
+    let mut remarks = Vec::new();
+    if existing == Existing::BackUp && old.len() > 0 {
+        remarks.push(format!("What it held is kept in {}.", back_up(&target)?.display()));
     }
-    publish(draft, bytes, &target, existing)?;
+    let draft = draft_like(&target)?;
     #[cfg(unix)]
-    let links = old.as_ref().map_or(0, std::os::unix::fs::MetadataExt::nlink);
-    #[cfg(not(unix))]
-    let links = 0_u64;
-    Ok(Written { other_links: links.saturating_sub(1) })
+    {
+        use std::os::unix::fs::MetadataExt;
+        if draft.as_file().metadata()?.gid() != old.gid() {
+            remarks.push("It has your group now, since you are not in its old one.".to_owned());
+        }
+        // Renaming a new file into place can't change the old one's other names.
+        match old.nlink().saturating_sub(1) {
+            0 => {}
+            1 => remarks.push("Another hard link to it keeps the old text.".to_owned()),
+            count => remarks.push(format!("{count} other hard links to it keep the old text.")),
+        }
+    }
+    publish(draft, bytes, &target, existing).map(|_| Written(remarks))
+}
+
+/// Renaming over a file takes no right to write it, so that is asked for separately.
+pub(super) fn check_writable(path: &Path) -> io::Result<()> {
+    let file = fs::metadata(path)?;
+    if !file.is_file() {
+        return Err(io::Error::other("it is not a plain file"));
+    }
+    if file.permissions().readonly() {
+        return Err(io::Error::new(io::ErrorKind::PermissionDenied, "the file is read-only"));
+    }
+    fs::File::options().write(true).open(path).map(drop)
+}
+
+/// Copies a file to the first numbered name beside it that is free.
+fn back_up(path: &Path) -> io::Result<PathBuf> {
+    let ending = path.extension().map(|ending| format!(".{}", ending.display()));
+    let numbered =
+        |number| path.with_extension(format!("{number}{}", ending.as_deref().unwrap_or("")));
+    let free = (1..u32::MAX).map(numbered).find(|copy| !copy.exists() && !copy.is_symlink());
+    let copy = free.ok_or(io::ErrorKind::AlreadyExists)?;
+    publish(draft_like(path)?, &fs::read(path)?, &copy, Existing::Refuse).map(|_| copy)
+}
+
+/// Made as any new file is, so that it gets the usual permissions and not a temporary file's.
+fn draft_for(target: &Path) -> io::Result<NamedTempFile> {
+    let create = |path: &Path| fs::File::create_new(path);
+    tempfile::Builder::new().prefix(".bungalow-").make_in(folder_of(target), create)
+}
+
+/// An empty file beside another, which the same people may read and write.
+fn draft_like(model: &Path) -> io::Result<NamedTempFile> {
+    let (draft, old) = (draft_for(model)?, fs::metadata(model)?);
+    #[cfg(unix)]
+    {
+        use std::os::unix::fs::{MetadataExt, fchown};
+        // Any member may give a file its group, but only root its owner. In one call, both would fail.
+        fchown(&draft, None, Some(old.gid())).ok();
+        fchown(&draft, Some(old.uid()), None).ok();
+    }
+    #[cfg(target_os = "linux")]
+    {
+        use rustix::fs::{XattrFlags, fsetxattr, getxattr};
+        const ACL: &str = "system.posix_acl_access";
+        const LONGEST_ATTRIBUTE: usize = 1 << 16;
+        let mut acl = vec![0; LONGEST_ATTRIBUTE];
+        if let Ok(length) = getxattr(model, ACL, &mut acl) {
+            fsetxattr(&draft, ACL, &acl[..length], XattrFlags::empty()).ok();
+        }
+    }
+    draft.as_file().set_permissions(old.permissions())?;
+    Ok(draft)
 }
 
 /// Fills a temporary file and gives it its lasting name. If that fails, it is deleted.
@@ -81,7 +127,7 @@ pub(super) fn publish(
     draft.as_file_mut().write_all(bytes)?;
     draft.as_file().sync_all()?;
     let file = match existing {
-        Existing::Replace => draft.persist(target)?,
+        Existing::Replace | Existing::BackUp => draft.persist(target)?,
         Existing::Refuse => draft.persist_noclobber(target)?,
     };
     // This makes the rename itself last. Not every system can sync a folder.
@@ -121,6 +167,24 @@ mod tests {
         assert_eq!(fs::read_to_string(&file)?, "new");
         assert_eq!(fs::metadata(&file)?.permissions().mode() & 0o777, 0o640);
         assert_eq!(fs::read_dir(folder.path())?.count(), 2);
+        Ok(())
+    }
+
+    #[test]
+    fn each_backup_has_a_name_of_its_own_and_is_as_private_as_the_file() -> io::Result<()> {
+        let folder = tempfile::tempdir()?;
+        let file = |name| folder.path().join(name);
+        fs::write(file("run.jsonl"), "first")?;
+        fs::set_permissions(file("run.jsonl"), fs::Permissions::from_mode(0o600))?;
+        for text in ["second", "third"] {
+            _ = write(&file("run.jsonl"), text.as_bytes(), Existing::BackUp)?;
+        }
+        for (name, text) in
+            [("run.1.jsonl", "first"), ("run.2.jsonl", "second"), ("run.jsonl", "third")]
+        {
+            assert_eq!(fs::read_to_string(file(name))?, text);
+            assert_eq!(fs::metadata(file(name))?.permissions().mode() & 0o777, 0o600);
+        }
         Ok(())
     }
 

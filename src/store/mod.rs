@@ -1,11 +1,15 @@
 //! Where maps are kept: finding one by its name, replacing a file safely, recordings and recovery files.
 
 mod atomic;
+mod flags;
 mod origin;
 mod recordings;
 mod recovery;
+mod state;
 
 pub(crate) use atomic::{Existing, Written, survive_size_limits, write};
-pub(crate) use origin::{OpenError, Origin};
-pub(crate) use recordings::{check_recordable, open_recording};
-pub(crate) use recovery::{Base, Recoveries, Recovery};
+pub(crate) use flags::ReadFlags;
+pub(crate) use origin::{OpenError, Origin, patched};
+pub(crate) use recordings::{check_recordable, open_recording, rescue_recording, write_recording};
+pub(crate) use recovery::{Base, Recoveries, Recovery, hash};
+pub(crate) use state::state_folder;

@@ -4,7 +4,9 @@ use std::path::{Path, PathBuf};
 use std::{fmt, fs, io};
 
 use bungalow::formats::{self, Bundled, Opened, ReadError, ReadOptions};
-use bungalow::level::printable;
+use bungalow::level::{Level, printable};
+
+use super::flags::ReadFlags;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) enum Origin {
@@ -68,6 +70,13 @@ impl Origin {
     pub(crate) fn open(&self, options: &ReadOptions) -> Result<Opened, OpenError> {
         Ok(self.read(self.bytes()?, options)?)
     }
+}
+
+/// A map's own text with `level` in it, comments and all, if that can open with no flags.
+pub(crate) fn patched(bytes: &[u8], flags: &ReadFlags, level: &Level) -> Option<Vec<u8>> {
+    // Read without its flag, the level's rule for diagonals is a change, and so is written in.
+    let options = ReadFlags { diagonals: None, ..flags.clone() }.options();
+    formats::read(bytes.to_vec(), &options).ok()?.source.self_contained(level).ok()
 }
 
 impl fmt::Display for Origin {

@@ -1,14 +1,15 @@
 //! The files of recordings: reading one, and writing one without harm to any other file.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::{fs, io};
 
 use bungalow::formats;
 use bungalow::level::Level;
 use bungalow::sim::Recording;
 
-use super::atomic::folder_of;
+use super::atomic::{self, Existing, Written, folder_of};
 use super::origin::{OpenError, Origin};
+use super::state;
 
 /// Reads a recording for a level, with notes that name the file.
 pub(crate) fn open_recording(
@@ -26,7 +27,7 @@ pub(crate) fn open_recording(
     Ok((recording, notes.into_iter().map(|note| format!("{origin}: {note}")).collect()))
 }
 
-/// Whether a recording may be written there. It replaces only an earlier one, and never a map.
+/// Whether a recording may be written there. It never takes the place of a map or any other file.
 pub(crate) fn check_recordable(path: &Path) -> io::Result<()> {
     if let Ok(old) = fs::metadata(path) {
         let is_recording = || -> io::Result<bool> {
@@ -38,12 +39,28 @@ pub(crate) fn check_recordable(path: &Path) -> io::Result<()> {
         if !old.is_file() || old.len() > 0 && !is_recording()? {
             return Err(io::Error::other("it is already there, and is not a recording"));
         }
-        if old.permissions().readonly() {
-            return Err(io::Error::other("the file is read-only"));
-        }
+        atomic::check_writable(path)?;
     }
     if !folder_of(path).is_dir() {
         return Err(io::Error::other("its folder is not there"));
     }
     tempfile::tempfile_in(folder_of(path)).map(drop)
+}
+
+/// Writes a recording. An earlier one of that name is kept beside it.
+pub(crate) fn write_recording(path: &Path, text: &str) -> io::Result<Written> {
+    // A map may have been saved under that name since the program began.
+    check_recordable(path)?;
+    if fs::read(path).is_ok_and(|old| old == text.as_bytes()) {
+        return Ok(Written::default());
+    }
+    atomic::write(path, text.as_bytes(), Existing::BackUp)
+}
+
+/// Keeps a recording that can't be written where it should be in the state folder, and says where.
+pub(crate) fn rescue_recording(folder: &Path, text: &str) -> io::Result<PathBuf> {
+    state::make_private(folder)?;
+    let draft = tempfile::Builder::new().prefix("run-").tempfile_in(folder)?;
+    let path = draft.path().with_extension("jsonl");
+    atomic::publish(draft, text.as_bytes(), &path, Existing::Refuse).map(|_| path)
 }

@@ -1,53 +1,41 @@
 //! The files that hold a map's unsaved edits, in case a program ends before they are saved.
 //!
-//! Each is a map, named `{stem}-{path's hash}-{base}-{random}.recovery`, and is locked by the
-//! program that it belongs to. Release 0.1 wrote `{stem}-{path's hash}.recovery`.
+//! Each is a map, named `{stem}-{path's hash}-{text's hash}-{random}.recovery`, and is locked by
+//! the program that it belongs to. Its last line is a comment with the flags that the map was read
+//! with. Releases 0.1 and 0.2 wrote no such line, and 0.1 only `{stem}-{path's hash}.recovery`.
 
 use std::cmp::Reverse;
 use std::fs::{self, File, TryLockError};
-use std::io::{self, Seek};
+use std::hash::Hasher;
+use std::io;
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
-use std::{env, fmt};
+
+use bungalow::formats;
+use fnv::FnvHasher;
 
 use super::atomic::{self, Existing};
+use super::flags::ReadFlags;
 use super::origin::Origin;
+use super::state;
 
 const ENDING: &str = ".recovery";
+/// What comes before the flags, which are a JSON list of words.
+const FLAGS_COMMENT: &str = "\n# The map was read with ";
 
-/// The text of the map's file that edits were made to.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Base {
-    /// By its hash. A file that is missing counts as an empty one.
-    Text(u64),
-    Unknown,
+/// What edits were made to, as far as that is known.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub(crate) struct Base {
+    /// The [`hash`] of the map's file. One that is missing counts as empty.
+    pub(crate) text: Option<u64>,
+    pub(crate) flags: Option<ReadFlags>,
 }
 
-impl Base {
-    pub(crate) fn of(bytes: &[u8]) -> Self {
-        Self::Text(hash(bytes))
-    }
-
-    fn parse(word: &str) -> Self {
-        u64::from_str_radix(word, 16).map_or(Self::Unknown, Self::Text)
-    }
-}
-
-impl fmt::Display for Base {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::Text(hash) => write!(f, "{hash:016x}"),
-            Self::Unknown => f.write_str("unknown"),
-        }
-    }
-}
-
-/// FNV-1a, which unlike the standard hasher is the same in every release. The library has one too,
-/// but keeps it private, and the names of the files that are already on disk depend on this one.
-fn hash(bytes: &[u8]) -> u64 {
-    bytes.iter().fold(0xcbf2_9ce4_8422_2325, |hash, &byte| {
-        (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3)
-    })
+/// FNV-1a, which unlike the standard hasher is the same in every release.
+pub(crate) fn hash(bytes: &[u8]) -> u64 {
+    let mut hasher = FnvHasher::default();
+    hasher.write(bytes);
+    hasher.finish()
 }
 
 /// Where one map's recovery files are: in the user's state folder, since the map's own may be what
@@ -62,17 +50,6 @@ pub(crate) struct Recoveries {
 }
 
 impl Recoveries {
-    /// Where recovery files go for this user.
-    pub(crate) fn usual_folder() -> PathBuf {
-        let variable =
-            |name| env::var_os(name).map(PathBuf::from).filter(|path| path.is_absolute());
-        let state = variable("XDG_STATE_HOME").or_else(|| variable("LOCALAPPDATA"));
-        state
-            .or_else(|| Some(env::home_dir()?.join(".local/state")))
-            .unwrap_or_else(env::temp_dir)
-            .join("bungalow")
-    }
-
     pub(crate) fn of(origin: &Origin, folder: &Path) -> Self {
         let literal = origin.path().and_then(|path| std::path::absolute(path).ok());
         let literal = literal.unwrap_or_else(|| origin.to_string().into());
@@ -85,39 +62,55 @@ impl Recoveries {
     }
 
     /// Writes a new one, which only this user can read. It is locked before it can be found.
-    pub(crate) fn keep(&self, bytes: &[u8], base: Base) -> io::Result<Recovery> {
-        let mut builder = fs::DirBuilder::new();
-        #[cfg(unix)]
-        std::os::unix::fs::DirBuilderExt::mode(&mut builder, 0o700);
-        builder.recursive(true).create(&self.folder)?;
+    pub(crate) fn keep(&self, map: &str, base: Base) -> io::Result<Recovery> {
+        let words = base.flags.as_ref().map(|flags| serde_json::json!(flags.words()));
+        let comment = words.map(|words| format!("{FLAGS_COMMENT}{words}\n"));
+        let bytes = (map.to_owned() + &comment.unwrap_or_default()).into_bytes();
+        state::make_private(&self.folder)?;
         let draft =
             tempfile::Builder::new().prefix(".").rand_bytes(10).tempfile_in(&self.folder)?;
         // Where there are no locks, the edits are still worth keeping.
         draft.as_file().try_lock().ok();
         let random = draft.path().file_name().unwrap_or_default().to_string_lossy();
         let random = random.trim_start_matches('.');
-        let path = self.folder.join(format!("{}-{base}-{random}{ENDING}", self.prefix));
-        let file = atomic::publish(draft, bytes, &path, Existing::Replace)?;
-        Ok(Recovery { path, file, base })
+        let text = base.text.map_or("unknown".to_owned(), |hash| format!("{hash:016x}"));
+        let path = self.folder.join(format!("{}-{text}-{random}{ENDING}", self.prefix));
+        let file = atomic::publish(draft, &bytes, &path, Existing::Replace)?;
+        Ok(Recovery { path, file, bytes, base })
     }
 
     /// Those that no running program holds, the newest first.
     pub(crate) fn abandoned(&self) -> Vec<Recovery> {
         let entries = fs::read_dir(&self.folder).into_iter().flatten().flatten();
-        let claim = |entry: fs::DirEntry| {
-            Recovery::claim(entry.path(), self.base_in(entry.file_name().to_str()?)?)
-        };
-        let mut found: Vec<_> = entries.filter_map(claim).collect();
+        let mut found: Vec<_> = entries.filter_map(|entry| self.claim(entry.path())).collect();
         found.sort_by_cached_key(|recovery| Reverse(recovery.written()));
         found
     }
 
-    /// The base that a file's name gives, if the file is one of these.
-    fn base_in(&self, name: &str) -> Option<Base> {
-        let name = name.strip_suffix(ENDING)?;
+    /// Takes hold of a file, if it is one of these and no running program holds it.
+    fn claim(&self, path: PathBuf) -> Option<Recovery> {
+        let name = path.file_name()?.to_str()?.strip_suffix(ENDING)?;
         let rest = name.strip_prefix(&self.prefix).or(name.strip_prefix(&self.literal_prefix))?;
-        Some(rest.split('-').nth(1).map_or(Base::Unknown, Base::parse))
+        let text = rest.split('-').nth(1).and_then(|hash| u64::from_str_radix(hash, 16).ok());
+        // Over NFS, only a file that is open for writing can be locked.
+        let file = File::options().read(true).write(true).open(&path);
+        let file = file.or_else(|_| File::open(&path)).ok()?;
+        // Its owner may have replaced it, and so let go of it, since it was opened.
+        if matches!(file.try_lock(), Err(TryLockError::WouldBlock)) || !path.is_file() {
+            return None;
+        }
+        // Release 0.1 left them readable by all.
+        #[cfg(unix)]
+        file.set_permissions(std::os::unix::fs::PermissionsExt::from_mode(0o600)).ok();
+        let bytes = formats::read_bytes(&file).ok()?;
+        let base = Base { text, flags: flags_in(&bytes) };
+        Some(Recovery { path, file, bytes, base })
     }
+}
+
+fn flags_in(bytes: &[u8]) -> Option<ReadFlags> {
+    let (_, words) = str::from_utf8(bytes).ok()?.rsplit_once(FLAGS_COMMENT)?;
+    ReadFlags::from_words(&serde_json::from_str::<Vec<_>>(words).ok()?)
 }
 
 fn prefix(map: &Path) -> String {
@@ -137,41 +130,15 @@ fn real_path(path: &Path) -> io::Result<PathBuf> {
 /// A recovery file that this program holds. Dropping it leaves the file for another to find.
 #[derive(Debug)]
 pub(crate) struct Recovery {
-    path: PathBuf,
+    pub(crate) path: PathBuf,
     file: File,
-    base: Base,
+    pub(crate) bytes: Vec<u8>,
+    pub(crate) base: Base,
 }
 
 impl Recovery {
-    fn claim(path: PathBuf, base: Base) -> Option<Self> {
-        // Over NFS, only a file that is open for writing can be locked.
-        let file = File::options().read(true).write(true).open(&path);
-        let file = file.or_else(|_| File::open(&path)).ok()?;
-        // Its owner may have replaced it, and so let go of it, since it was opened.
-        if matches!(file.try_lock(), Err(TryLockError::WouldBlock)) || !path.is_file() {
-            return None;
-        }
-        // Release 0.1 left them readable by all.
-        #[cfg(unix)]
-        file.set_permissions(std::os::unix::fs::PermissionsExt::from_mode(0o600)).ok();
-        Some(Self { path, file, base })
-    }
-
-    pub(crate) fn path(&self) -> &Path {
-        &self.path
-    }
-
-    pub(crate) const fn base(&self) -> Base {
-        self.base
-    }
-
     pub(crate) fn written(&self) -> Option<SystemTime> {
         self.file.metadata().and_then(|file| file.modified()).ok()
-    }
-
-    pub(crate) fn bytes(&self) -> io::Result<Vec<u8>> {
-        (&self.file).rewind()?;
-        bungalow::formats::read_bytes(&self.file)
     }
 
     pub(crate) fn discard(self) {
@@ -192,6 +159,10 @@ mod tests {
 
     use super::*;
 
+    fn base_of(text: &str) -> Base {
+        Base { text: Some(hash(text.as_bytes())), flags: None }
+    }
+
     fn mode(path: &Path) -> u32 {
         fs::metadata(path).unwrap().permissions().mode() & 0o777
     }
@@ -201,12 +172,15 @@ mod tests {
         let folder = tempfile::tempdir()?;
         let state = folder.path().join("state");
         let recoveries = Recoveries::of(&Origin::Stdin, &state);
-        let held = recoveries.keep(b"new", Base::of(b"old"))?;
-        assert_eq!((mode(&state), mode(held.path())), (0o700, 0o600));
+        let held = recoveries.keep("new", base_of("old"))?;
+        assert_eq!((mode(&state), mode(&held.path)), (0o700, 0o600));
         assert!(recoveries.abandoned().is_empty());
         drop(held);
         let found = recoveries.abandoned();
-        assert_eq!((found[0].bytes()?, found[0].base()), (b"new".to_vec(), Base::of(b"old")));
+        assert_eq!(
+            (found[0].bytes.clone(), found[0].base.clone()),
+            (b"new".to_vec(), base_of("old"))
+        );
         assert!(recoveries.abandoned().is_empty());
         Ok(())
     }
@@ -218,12 +192,12 @@ mod tests {
         fs::write(&old, "old")?;
         File::open(&old)?.set_modified(SystemTime::UNIX_EPOCH)?;
         let of = |map: &str| Recoveries::of(&Origin::File(map.into()), folder.path());
-        of("/levels/my-house.map").keep(b"new", Base::of(b""))?;
-        of("/others/my-house.map").keep(b"another map's", Base::of(b""))?;
+        of("/levels/my-house.map").keep("new", base_of(""))?;
+        of("/others/my-house.map").keep("another map's", base_of(""))?;
         let found = of("/levels/my-house.map").abandoned();
-        let bases: Vec<_> = found.iter().map(Recovery::base).collect();
-        assert_eq!(bases, [Base::of(b""), Base::Unknown]);
-        assert_eq!((found[1].bytes()?, mode(&old)), (b"old".to_vec(), 0o600));
+        let bases: Vec<_> = found.iter().map(|it| it.base.clone()).collect();
+        assert_eq!(bases, [base_of(""), Base::default()]);
+        assert_eq!((found[1].bytes.clone(), mode(&old)), (b"old".to_vec(), 0o600));
         Ok(())
     }
 
@@ -233,7 +207,7 @@ mod tests {
         symlink(".", folder.path().join("link"))?;
         let map = folder.path().join("link/new.map");
         let recoveries = || Recoveries::of(&Origin::File(map.clone()), folder.path());
-        recoveries().keep(b"edits", Base::of(b""))?;
+        recoveries().keep("edits", base_of(""))?;
         fs::write(&map, "made")?;
         assert_eq!(recoveries().abandoned().len(), 1);
         Ok(())

@@ -5,7 +5,6 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use bungalow::crowd::Solution;
-use bungalow::formats::ReadOptions;
 use ratatui::buffer::Buffer;
 use ratatui::layout::{Position, Rect};
 
@@ -18,7 +17,7 @@ use super::stage::{Document, Focus, Stage};
 use super::view::{Dialog, Next, Request, View};
 use super::views::{self, CrowdPlan, Rewind, Watch};
 use super::{caption, finder, keys, overlays};
-use crate::store::{self, OpenError, Origin};
+use crate::store::{self, OpenError, Origin, ReadFlags};
 
 /// On a level with more cells, the checker runs only when it is asked for.
 const CHECKED_UNASKED: usize = 256 * 256;
@@ -26,7 +25,7 @@ const CHECKED_UNASKED: usize = 256 * 256;
 /// What the screen starts with.
 pub(crate) struct Launch {
     pub(crate) origin: Origin,
-    pub(crate) options: ReadOptions,
+    pub(crate) flags: ReadFlags,
     pub(crate) seed: u64,
     pub(crate) look: Look,
     /// A crowd's plan, to be played back.
@@ -55,7 +54,7 @@ pub(crate) struct App {
 
 impl App {
     pub(crate) fn new(launch: Launch, state_folder: PathBuf) -> Result<Self, OpenError> {
-        let (document, navigator) = Document::open(launch.origin, launch.options, state_folder)?;
+        let (document, navigator) = Document::open(launch.origin, launch.flags, state_folder)?;
         let mut stage = Stage::new(document, navigator, launch.seed);
         let mut views: Vec<Box<dyn View>> = vec![Box::new(Watch)];
         views.extend(launch.plan.map(|plan| Box::new(CrowdPlan::new(plan)) as Box<dyn View>));
@@ -69,7 +68,7 @@ impl App {
             }
             views.push(Box::new(Rewind));
         }
-        let dialog = dialogs::on_opening(&stage).or_else(|| dialogs::pending(&mut stage));
+        let dialog = dialogs::on_opening(&mut stage).or_else(|| dialogs::pending(&mut stage));
         Ok(Self {
             stage,
             views,
@@ -195,7 +194,7 @@ impl App {
                 Next::Ask(dialog) => self.dialog = Some(dialog),
                 Next::Home => {
                     self.views.truncate(1);
-                    self.dialog = dialogs::on_opening(&self.stage);
+                    self.dialog = dialogs::on_opening(&mut self.stage);
                 }
                 Next::Leave(Request::Quit) => match self.stage.back_up() {
                     Ok(()) => return Some(Request::Quit),

@@ -23,6 +23,7 @@ mod tests;
 mod view;
 mod views;
 
+use std::fmt::Display;
 use std::panic::{self, AssertUnwindSafe};
 use std::path::Path;
 use std::process::{self, Command};
@@ -30,16 +31,14 @@ use std::time::Instant;
 use std::{env, io};
 
 use bungalow::level::printable;
-use bungalow::sim::Recording;
 use crossterm::event::Event;
 
 pub(crate) use self::app::{App, Launch};
 use self::input::Input;
 pub(crate) use self::paint::Look;
-use self::stage::ticks;
 use self::terminal::{Notice, Scope, Screen};
 use self::view::Request;
-use crate::store::{self, Existing, OpenError, Recoveries};
+use crate::store::{self, OpenError};
 
 #[derive(Debug, thiserror::Error)]
 pub(crate) enum Error {
@@ -47,8 +46,8 @@ pub(crate) enum Error {
     Open(#[from] OpenError),
     #[error("error: the terminal failed: {0}")]
     Terminal(#[from] io::Error),
-    #[error("error: can't record to {0}: {1}")]
-    Record(String, io::Error),
+    #[error("error: can't record to {0}")]
+    Record(String),
 }
 
 /// Runs the screen until the user quits. However else it ends, unsaved edits are kept.
@@ -57,22 +56,11 @@ pub(crate) fn run(launch: Launch) -> Result<(), Error> {
     if let Some(path) = &record {
         store::check_recordable(path).map_err(|error| not_recorded(path, error))?;
     }
-    with_rescue(App::new(launch, Recoveries::usual_folder())?, record.as_deref(), event_loop)
+    with_rescue(App::new(launch, store::state_folder())?, record.as_deref(), event_loop)
 }
 
-fn not_recorded(path: &Path, error: io::Error) -> Error {
-    Error::Record(printable(&path.to_string_lossy()), error)
-}
-
-/// Writes the run as it finally went, and says so.
-fn write_recording(app: &App, path: &Path) -> io::Result<String> {
-    // The map may have been saved under that name meanwhile.
-    store::check_recordable(path)?;
-    let text = app.stage.recording_text().map_err(io::Error::other)?;
-    let remark = store::write(path, text.as_bytes(), Existing::Replace)?.remark();
-    let length = ticks::long(app.stage.timeline.end().min(Recording::MOST_TICKS));
-    let note = format!("Recorded {length} of {} in {}.", app.stage.document.origin, path.display());
-    Ok(printable(&remark.into_iter().fold(note, |note, remark| format!("{note} {remark}"))))
+fn not_recorded(path: &Path, why: impl Display) -> Error {
+    Error::Record(printable(&format!("{}: {why}", path.display())))
 }
 
 /// Does some work on the screen, and after it, or after its panic, rescues the edits and
@@ -84,13 +72,12 @@ fn with_rescue(
 ) -> Result<(), Error> {
     let ending = panic::catch_unwind(AssertUnwindSafe(|| work(&mut app, &mut Screen::open()?)));
     let rescued = app.rescue();
-    let recorded =
-        record.map(|path| write_recording(&app, path).map_err(|e| not_recorded(path, e)));
+    let recorded = record.map(|path| app.stage.record(path).map_err(|why| not_recorded(path, why)));
     let (recorded, failure) =
         recorded.transpose().map_or_else(|e| (None, Some(e)), |note| (note, None));
     for note in rescued.into_iter().chain(recorded) {
         // Unlike `eprintln`, this does not panic if the terminal has gone.
-        io::Write::write_all(&mut io::stderr(), format!("{note}\n").as_bytes()).ok();
+        io::Write::write_all(&mut io::stderr(), format!("{}\n", printable(&note)).as_bytes()).ok();
     }
     match (ending.unwrap_or_else(|panic| panic::resume_unwind(panic))?, failure) {
         (_, Some(error)) => Err(error),

@@ -223,15 +223,15 @@ mod in_500_megabytes {
     fn a_crowd_with_too_many_goals_is_refused() {
         // One-way tiles make each goal dear, even on a small level.
         let map = ("→".repeat(256) + "\n").repeat(256) + "[map]\nversion = 1\n";
-        let cells = || (0..4000).map(|cell| (cell % 256, cell / 256));
+        let cells = || (0..8000).map(|cell| (cell % 256, cell / 256));
         let rows: Vec<_> = cells().map(|(x, y)| format!("{x} {y} {x} {} 1", y + 200)).collect();
         let folder = TempDir::new().unwrap();
         let path =
             scenario(&folder, "256 256", &rows.iter().map(String::as_str).collect::<Vec<_>>());
         is_refused(
-            &format!("crowd - {path} --agents 4000"),
+            &format!("crowd - {path} --agents 8000"),
             map.clone(),
-            "more memory than there is",
+            "over the limit of 2 GiB",
         );
 
         let agent = |(x, y)| {
@@ -240,7 +240,7 @@ mod in_500_megabytes {
         is_refused(
             "sim - --ticks 9",
             map + &cells().map(agent).collect::<String>(),
-            "more memory than there is",
+            "over the limit of 2 GiB",
         );
     }
 

@@ -25,6 +25,8 @@ mod others_text;
 mod pictures;
 mod playtest;
 mod recordings;
+#[cfg(feature = "cli")]
+mod replacing;
 mod rooms;
 mod routing;
 mod saving;

@@ -87,9 +87,20 @@ fn a_run_is_written_as_it_finally_went() {
         lines[1..],
         [
             r#"{"tick":0,"edit":{"lock":[[3,1]]}}"#,
-            r#"{"tick":1,"command":{"send":{"agent":0,"goal":{"named":"G"}}}}"#
+            r#"{"tick":1,"command":{"send":{"agent":0,"goal":{"named":"G"}}}}"#,
+            r#"{"tick":1,"edit":{}}"#
         ]
     );
+}
+
+#[test]
+fn a_recording_that_is_cut_anywhere_is_refused() {
+    let text = formats::recording_to_text(&read(FIXTURE).unwrap().0, &level(MAP)).unwrap();
+    assert_eq!(read(&text).unwrap().0.ticks(), 300);
+    for (end, _) in text.trim_end().match_indices(['\n', ',']) {
+        let error = read(&text[..end]).unwrap_err();
+        assert!(error.problems()[0].message().contains("cut short"), "{error}");
+    }
 }
 
 #[test]

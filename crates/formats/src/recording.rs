@@ -1,5 +1,7 @@
 //! A recording's file: JSON lines, a header and then one command or edit to a line.
 //!
+//! The last line is an empty edit, so that a file that is cut at a line's end can be told from a
+//! whole one. Release 0.2 takes that for an edit that does nothing, and would refuse a new field.
 //! Every later release has to read what this writes.
 
 use std::hash::Hasher;
@@ -63,7 +65,7 @@ struct Line {
 }
 
 /// Settings go as the text of a map, so that they need no second format.
-#[derive(Default, Serialize, Deserialize)]
+#[derive(Default, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields, expecting = "an edit")]
 struct WrittenEdit {
     #[serde(skip_serializing_if = "Vec::is_empty")]
@@ -107,29 +109,46 @@ pub fn recording_to_text(recording: &Recording, level: &Level) -> Result<String,
         ticks: recording.ticks.min(Recording::MOST_TICKS),
         map: (!is_same).then(|| to_text(&now)).transpose()?,
     };
-    let mut text = json_line(&header)?;
+    let end = Line { tick: header.ticks, command: None, edit: Some(WrittenEdit::default()) };
+    let (mut text, end) = (json_line(&header)?, json_line(&end)?);
     for (tick, input) in recording.inputs.iter().take_while(|input| input.0 <= header.ticks) {
         let (command, edit) = match input {
             Input::Command(command) => (Some(command.clone()), None),
             Input::Edit(edit) if now.apply(Edit::clone(edit)).is_ok() => {
                 cells += if edit.is_local() { 0 } else { now.size().area() };
-                (None, Some(WrittenEdit::of(edit, &now)?))
+                let written = WrittenEdit::of(edit, &now)?;
+                if written.is_end() {
+                    continue;
+                }
+                (None, Some(written))
             }
             Input::Edit(_) => continue,
         };
         text += &json_line(&Line { tick: *tick, command, edit })?;
-        if text.len() > MOST_BYTES || cells > MOST_CELLS {
+        if text.len() + end.len() > MOST_BYTES || cells > MOST_CELLS {
             return Err(WriteError::LongRecording);
         }
     }
-    Ok(text)
+    Ok(text + &end)
 }
 
 fn json_line(value: &impl Serialize) -> Result<String, WriteError> {
     serde_json::to_string(value).map(|line| line + "\n").map_err(|_| WriteError::Unfaithful)
 }
 
+impl Header {
+    /// Whether its release writes an end line, as all from 0.3 on do.
+    fn promises_end(&self) -> bool {
+        let numbers = self.release.iter().flat_map(|release| release.split('.'));
+        numbers.map_while(|number| number.parse::<u32>().ok()).ge([0, 3])
+    }
+}
+
 impl WrittenEdit {
+    fn is_end(&self) -> bool {
+        *self == Self::default()
+    }
+
     fn of(edit: &Edit, after: &Level) -> Result<Self, WriteError> {
         if edit.plan.is_some() {
             return Ok(Self { map: Some(to_text(after)?), ..Self::default() });
@@ -182,7 +201,9 @@ impl Reader<'_> {
         let start = header.map.as_ref().map(|map| self.map(first, map)).transpose()?;
         let mut recording = Recording::new(start.unwrap_or_else(|| level.clone()), header.seed);
         self.legend.clone_from(&recording.level.settings().legend);
+        let (mut last, mut has_end) = (first, false);
         for line in lines {
+            last = line;
             let Line { tick, command, edit } = self.json(line, LINE)?;
             self.check_length(line, tick)?;
             if tick < recording.ticks {
@@ -191,6 +212,10 @@ impl Reader<'_> {
             }
             let input = match (command, edit) {
                 (Some(command), None) => Input::Command(command),
+                (None, Some(edit)) if edit.is_end() => {
+                    has_end = true;
+                    continue;
+                }
                 (None, Some(edit)) => Input::Edit(Box::new(self.edit(line, edit)?)),
                 _ => {
                     return Err(self.problem(line, "a line has one `command` or one `edit`", LINE));
@@ -198,6 +223,13 @@ impl Reader<'_> {
             };
             recording.inputs.push((tick, input));
             recording.ticks = tick;
+        }
+        if header.promises_end() && !has_end {
+            let help = format!(
+                "get the whole file; or to play what is left, add the line {{\"tick\":{},\"edit\":{{}}}}",
+                recording.ticks
+            );
+            return Err(self.problem(last, "the recording is cut short after this line", &help));
         }
         recording.ticks = recording.ticks.max(header.ticks);
         Ok((recording, notes(&header, level)))

@@ -49,9 +49,10 @@ fn save_then(stage: &mut Stage, given_up: Option<&[u8]>, then: Then) -> Next {
     match stage.save(given_up) {
         Ok(()) => then(stage),
         Err(SaveError::NoFile) => ask_name(stage, "This map has no file of its own yet.", then),
-        Err(SaveError::Text(error @ (WriteError::OnlyRead(_) | WriteError::Unfaithful))) => {
-            ask_name(stage, &format!("The file is kept: {error}."), then)
-        }
+        Err(
+            error @ (SaveError::OtherGrid
+            | SaveError::Text(WriteError::OnlyRead(_) | WriteError::Unfaithful)),
+        ) => ask_name(stage, &format!("The file is kept: {error}."), then),
         Err(SaveError::Changed(now)) => {
             // This question stands in for the one about the same change.
             stage.document.has_conflict = false;

@@ -7,13 +7,15 @@ use std::time::Duration;
 
 use super::files::leave;
 use super::{Item, Menu};
-use crate::store::Base;
+use crate::store::ReadFlags;
 use crate::tui::action::Action;
+use crate::tui::paint::clipped;
 use crate::tui::stage::{Leftover, Stage};
 use crate::tui::view::{Dialog, Next};
 
-pub(in crate::tui) fn on_opening(stage: &Stage) -> Option<Box<dyn Dialog>> {
-    let menu = offer(stage, stage.leftovers().into()).or_else(|| new_map(stage))?;
+pub(in crate::tui) fn on_opening(stage: &mut Stage) -> Option<Box<dyn Dialog>> {
+    let leftovers = stage.leftovers().into();
+    let menu = offer(stage, leftovers).or_else(|| new_map(stage))?;
     Some(Box::new(menu))
 }
 
@@ -59,18 +61,32 @@ fn offer(stage: &Stage, mut leftovers: VecDeque<Leftover>) -> Option<Menu> {
 fn description(stage: &Stage, leftover: &Leftover, older: usize) -> String {
     let age = leftover.file.written().and_then(|time| time.elapsed().ok());
     let when = age.map(|age| format!(", {} ago", roughly(age))).unwrap_or_default();
-    let change = match leftover.file.base() {
+    let (then, now) = (&leftover.file.base, stage.document.base());
+    let change = match then.text {
         _ if stage.document.origin.path().is_none() => "",
-        Base::Unknown => "\nThe file may have changed since.",
-        base if base != stage.document.base() => "\nThe file has changed since.",
-        Base::Text(_) => "",
+        None => "\nThe file may have changed since.",
+        text if text != now.text => "\nThe file has changed since.",
+        Some(_) => "",
+    };
+    let flags = match then.flags.as_ref().filter(|_| then.flags != now.flags).map(ReadFlags::words)
+    {
+        None => String::new(),
+        Some(words) if words.is_empty() => {
+            "\nRecovering opens it as it was then, with no flags.".to_owned()
+        }
+        Some(words) => format!(
+            "\nRecovering opens it as it was then, with {}.",
+            clipped(&words.join(" "), 100)
+        ),
     };
     let others = match older {
         0 => String::new(),
         1 => "\nAn older set is kept too, until you throw it away.".to_owned(),
         _ => format!("\n{older} older sets are kept too, until you throw them away."),
     };
-    format!("Another run of the program left unsaved edits to this map{when}.{change}{others}")
+    format!(
+        "Another run of the program left unsaved edits to this map{when}.{change}{flags}{others}"
+    )
 }
 
 fn roughly(age: Duration) -> String {

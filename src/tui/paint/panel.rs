@@ -4,6 +4,7 @@ use ratatui::buffer::Buffer;
 use ratatui::layout::{Position, Rect};
 use ratatui::style::{Color, Style, Stylize};
 use ratatui::text::{Line, Span};
+use unicode_truncate::UnicodeTruncateStr;
 use unicode_width::UnicodeWidthStr;
 
 use super::{Theme, mix};
@@ -197,12 +198,8 @@ pub(in crate::tui) fn clipped(text: &str, columns: usize) -> String {
     if text.width() <= columns {
         return text.to_owned();
     }
-    // Widths don't add up a character at a time: an emoji's selector widens the one before it.
-    let fits = |&end: &usize| text[..end].width() < columns;
-    // Each try measures from the start, so endless marks of no width must not all be tried.
-    let end =
-        text.char_indices().map(|(index, _)| index).take(16 * columns).take_while(fits).last();
-    end.map_or_else(String::new, |end| format!("{}…", &text[..end]))
+    let kept = |columns| format!("{}…", text.unicode_truncate(columns).0);
+    columns.checked_sub(1).map_or_else(String::new, kept)
 }
 
 /// Text in lines of a number of columns. A number stays on one line with its unit.

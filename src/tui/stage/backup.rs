@@ -28,7 +28,7 @@ enum Lag {
 impl Backup {
     /// Where the file is, if it is still there: a state folder may be cleared at any time.
     pub(super) fn path(&self) -> Option<&Path> {
-        self.file.as_ref().map(Recovery::path).filter(|path| path.exists())
+        self.file.as_ref().map(|file| file.path.as_path()).filter(|path| path.exists())
     }
 
     pub(super) fn is_current(&self) -> bool {

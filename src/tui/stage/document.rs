@@ -2,18 +2,19 @@
 
 use std::path::{Path, PathBuf};
 
-use bungalow::formats::{self, Opened, Problem, ReadError, ReadOptions, Source, WriteError};
-use bungalow::grid::{Cell, Kind, Size};
+use bungalow::formats::{self, Opened, Problem, ReadError, Source, WriteError};
+use bungalow::grid::{Cell, Kind, Size, Tile};
 use bungalow::level::{Level, Plan, Settings};
 use bungalow::navigator::Navigator;
 
 use super::backup::Backup;
 use super::watcher::Watcher;
-use crate::store::{Base, OpenError, Origin, Recoveries, Recovery};
+use crate::store::{self, Base, OpenError, Origin, ReadFlags, Recoveries};
 
 pub(in crate::tui) struct Document {
     pub(in crate::tui) origin: Origin,
-    pub(super) options: ReadOptions,
+    /// With the answers about unknown glyphs.
+    pub(super) flags: ReadFlags,
     /// The text that edits are made in. Saving keeps it, so undoing everything gives it back.
     pub(super) source: Source,
     notes: Vec<String>,
@@ -21,8 +22,10 @@ pub(in crate::tui) struct Document {
     pub(super) saved: Level,
     /// The file as it was last read or saved. A new map has none.
     pub(super) on_disk: Option<Vec<u8>>,
-    /// What recovered edits were made to, if that is not the file as it was read. Saving asks first.
-    pub(super) other_base: Option<Base>,
+    /// The hash of the text that the edits were made to. Saving asks first if the file has another.
+    pub(super) base_text: Option<u64>,
+    /// Whether recovered edits may be of another of the file's grids, so that they must not go into it.
+    pub(super) may_be_other_grid: bool,
     pub(super) is_edited: bool,
     /// Whether changes are work to be kept. A door that is locked while only watching is not.
     pub(in crate::tui) is_worked_on: bool,
@@ -33,7 +36,7 @@ pub(in crate::tui) struct Document {
     /// The glyphs that are taken for what they most likely are, until the user has said.
     pub(in crate::tui) unknown: Vec<Unknown>,
     pub(super) watcher: Watcher,
-    pub(super) state_folder: PathBuf,
+    pub(in crate::tui) state_folder: PathBuf,
     pub(super) backup: Backup,
 }
 
@@ -48,7 +51,7 @@ impl Document {
     /// Opens a map. A file that is missing from a folder that is there gives a new map.
     pub(in crate::tui) fn open(
         origin: Origin,
-        mut options: ReadOptions,
+        mut flags: ReadFlags,
         state_folder: PathBuf,
     ) -> Result<(Self, Navigator), OpenError> {
         let can_be_made =
@@ -61,15 +64,16 @@ impl Document {
         let blank = || formats::to_text(&blank_level(Size::new(27, 19).ok()?)?).ok();
         let bytes = on_disk.clone().or_else(|| blank().map(String::into_bytes)).unwrap_or_default();
         let (Opened { navigator, notes, source, .. }, unknown) =
-            read_provisionally(&origin, &bytes, &mut options)?;
+            read_provisionally(&origin, &bytes, &mut flags)?;
         let document = Self {
             origin,
-            options,
+            flags,
             source,
             notes,
             saved: navigator.level().clone(),
+            base_text: Some(store::hash(on_disk.as_deref().unwrap_or_default())),
             on_disk,
-            other_base: None,
+            may_be_other_grid: false,
             is_edited: false,
             is_worked_on: false,
             broken: None,
@@ -109,19 +113,19 @@ impl Document {
         Recoveries::of(&self.origin, &self.state_folder)
     }
 
-    /// The text that the edits were made to.
+    /// What the edits were made to.
     pub(in crate::tui) fn base(&self) -> Base {
-        self.other_base.unwrap_or_else(|| Base::of(self.on_disk.as_deref().unwrap_or_default()))
+        Base { text: self.base_text, flags: (!self.may_be_other_grid).then(|| self.flags.clone()) }
     }
 
-    /// Takes over the recovery file whose level has just become this document's.
-    pub(super) fn inherit(&mut self, file: Recovery) {
-        // That level says what its glyphs mean, and answering for the file's would replace it.
-        self.unknown.clear();
-        if self.is_edited {
-            self.other_base = Some(file.base()).filter(|&base| base != self.base());
-            self.backup.replace(file);
-        }
+    pub(super) fn has_several_grids(&self) -> bool {
+        // Only a file with one grid takes no notice of which is asked for.
+        self.reread(&ReadFlags { level: Some(String::new()), ..self.flags.clone() }).is_err()
+    }
+
+    pub(super) fn note_on_disk(&mut self, bytes: Vec<u8>) {
+        (self.base_text, self.on_disk) = (Some(store::hash(&bytes)), Some(bytes));
+        (self.broken, self.has_conflict) = (None, false);
     }
 
     pub(super) fn note_change(&mut self, level: &Level) {
@@ -135,25 +139,25 @@ impl Document {
 
     /// Takes a new reading as the saved state, and returns its level.
     pub(super) fn accept(&mut self, opened: Opened) -> Level {
-        self.on_disk = Some(opened.source.bytes().to_vec());
         self.saved = opened.navigator.level().clone();
-        (self.source, self.notes, self.broken, self.has_conflict) =
-            (opened.source, opened.notes, None, false);
+        (self.source, self.notes) = (opened.source, opened.notes);
         self.saved.clone()
     }
 
-    /// Reads the same bytes again, with another meaning for one of the unknown glyphs.
-    pub(super) fn reread(&mut self, unknown: usize, kind: Kind) -> Result<Opened, ReadError> {
-        let options = self.options.clone().legend(&self.unknown[unknown].cell, kind);
-        let opened = self.origin.read(self.source.bytes().to_vec(), &options)?;
-        (self.options, self.unknown[unknown].kind) = (options, kind);
-        Ok(opened)
+    pub(super) fn read(&self, bytes: Vec<u8>, flags: &ReadFlags) -> Result<Opened, ReadError> {
+        self.origin.read(bytes, &flags.options())
+    }
+
+    /// Reads the text that edits are made in again, with other flags.
+    pub(super) fn reread(&self, flags: &ReadFlags) -> Result<Opened, ReadError> {
+        self.read(self.source.bytes().to_vec(), flags)
     }
 
     /// A level as a file that opens by itself: in the author's own text if that can be done.
     pub(super) fn standalone_text(&self, level: &Level) -> Result<Vec<u8>, WriteError> {
-        let patched = self.source.self_contained(level);
-        patched.or_else(|_| formats::to_text(level).map(String::into_bytes))
+        let patched = || store::patched(self.source.bytes(), &self.flags, level);
+        let patched = (!self.may_be_other_grid).then(patched).flatten();
+        patched.map_or_else(|| formats::to_text(level).map(String::into_bytes), Ok)
     }
 }
 
@@ -168,15 +172,15 @@ pub(in crate::tui) fn blank_level(size: Size) -> Option<Level> {
     .ok()
 }
 
-/// Reads a map with each unknown glyph as what it most likely is, which `options` then say.
+/// Reads a map with each unknown glyph as what it most likely is, which `flags` then say.
 fn read_provisionally(
     origin: &Origin,
     bytes: &[u8],
-    options: &mut ReadOptions,
+    flags: &mut ReadFlags,
 ) -> Result<(Opened, Vec<Unknown>), ReadError> {
     let mut unknown: Vec<Unknown> = Vec::new();
     loop {
-        let error = match origin.read(bytes.to_vec(), options) {
+        let error = match origin.read(bytes.to_vec(), &flags.options()) {
             Ok(opened) => return Ok((opened, unknown)),
             Err(error) => error,
         };
@@ -185,7 +189,7 @@ fn read_provisionally(
         for problem in error.problems() {
             let Some((cell, kind)) = problem.legend_guess() else { return Err(error) };
             if unknown.iter().all(|other| other.cell != cell) && unknown.len() < 1000 {
-                *options = std::mem::take(options).legend(cell, kind);
+                flags.legend.push((cell.to_owned(), Tile::new(kind)));
                 unknown.push(Unknown { cell: cell.to_owned(), kind, problem: problem.clone() });
             }
         }

@@ -1,17 +1,31 @@
 //! Edits to the running level, and their undoing.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashSet};
 
 use bungalow::grid::Cell;
-use bungalow::level::{Edit, Fault, LevelError, Place, Settings};
+use bungalow::level::{AgentSpec, Edit, Fault, LevelError, Place, Settings};
 use bungalow::navigator::Navigator;
 
 use super::{Game, Layer, Stage, has_cone};
 
 impl Stage {
-    /// Makes an edit as one step of the history. A pinned route or an agent's place that it would
-    /// break is given up or turned into a cell, and the message says so.
+    /// Makes an edit of the user's as one step of the history.
     pub(in crate::tui) fn try_edit(&mut self, mut edit: Edit) -> Result<(), LevelError> {
+        let mut pinned = BTreeSet::new();
+        if !edit.is_local() {
+            let before = self.navigator();
+            edit = edit.and_settings(self.level(), |new| pinned = pin_found_names(new, before));
+        }
+        self.push_edit(edit)?;
+        for (name, cell) in pinned {
+            self.add_remark(&format!("{name} is written as {cell}, since a found name can move."));
+        }
+        Ok(())
+    }
+
+    /// Adds a step to the history. A pinned route or an agent's place that it would
+    /// break is given up or turned into a cell, and the message says so.
+    pub(super) fn push_edit(&mut self, mut edit: Edit) -> Result<(), LevelError> {
         let (mut remarks, named) = (Vec::new(), room_names(self.level().settings()));
         while !edit.is_empty() {
             let error = match self.apply(edit.clone()) {
@@ -43,7 +57,7 @@ impl Stage {
         Ok(())
     }
 
-    /// The same, with a message either way.
+    /// Makes an edit, and says that it is done or why not. Returns whether it was made.
     pub(in crate::tui) fn edit(&mut self, edit: Edit, done: impl Into<String>) -> bool {
         self.say(done);
         self.try_edit(edit).map_err(|error| self.warn(format!("Not changed: {error}."))).is_ok()
@@ -121,6 +135,36 @@ impl Stage {
 fn room_names(settings: &Settings) -> BTreeSet<String> {
     let labels = settings.labels.iter().map(|label| label.name().to_owned());
     settings.rooms.iter().map(|room| room.name.clone()).chain(labels).collect()
+}
+
+/// Every place that the settings refer to, with the name of its agent if it has one.
+fn places(settings: &mut Settings) -> impl Iterator<Item = (Option<&str>, &mut Place)> {
+    let of_agents = settings.agents.iter_mut().flat_map(|agent| {
+        let AgentSpec { name, at, goal, via, patrol, .. } = agent;
+        let name = name.as_str();
+        at.iter_mut().chain(goal).chain(via).chain(patrol).map(move |place| (Some(name), place))
+    });
+    let ends = settings.portals.iter_mut().flat_map(|portal| [&mut portal.from, &mut portal.to]);
+    let routes = settings.expectations.iter_mut().flat_map(|expectation| &mut expectation.route);
+    of_agents.chain(ends.chain(routes).map(|place| (None, place)))
+}
+
+/// Turns each found name that an edit adds, such as `Room 2` or `w12`, into the cell that it means
+/// now, and returns those. After another edit, the name could mean somewhere else.
+fn pin_found_names(new: &mut Settings, before: &Navigator) -> BTreeSet<(String, Cell)> {
+    let rooms: HashSet<_> = room_names(new).iter().map(|name| name.to_lowercase()).collect();
+    let agents = new.agents.iter().map(|agent| agent.name.clone()).chain(["@".to_owned()]);
+    let others: HashSet<_> = new.waypoints.iter().map(|it| it.name.clone()).chain(agents).collect();
+    let is_found = |name: &&str| !others.contains(*name) && !rooms.contains(&name.to_lowercase());
+    let mut old = before.level().settings().clone();
+    let old: HashSet<_> = places(&mut old).map(|(agent, place)| (agent, &*place)).collect();
+    let pin = |(agent, place): (Option<&str>, &mut Place)| {
+        let name = place.name().filter(is_found).filter(|_| !old.contains(&(agent, &*place)))?;
+        let pinned = (name.to_owned(), before.locate(&*place).ok()?);
+        *place = Place::Cell(pinned.1);
+        Some(pinned)
+    };
+    places(new).filter_map(pin).collect()
 }
 
 /// Mends a setting that an edit leaves dangling, by the level as it was before, and says how.

@@ -16,6 +16,7 @@ mod message;
 mod narration;
 mod past;
 mod portals;
+mod recording;
 mod recovering;
 mod rewinding;
 mod saving;
@@ -31,7 +32,7 @@ use std::time::{Duration, Instant};
 use bungalow::grid::{Cell, Point};
 use bungalow::level::{Level, Mode, Place};
 use bungalow::navigator::Navigator;
-use bungalow::sim::{Agent, Command, Sim};
+use bungalow::sim::{Agent, Command, Recording, Sim};
 
 pub(super) use self::clock::Clock;
 pub(super) use self::derived::Derived;
@@ -51,6 +52,7 @@ pub(super) use self::saving::SaveError;
 use self::timeline::Timeline;
 use super::action::Action;
 use super::paint::Camera;
+use crate::store::Origin;
 
 /// How many cells of the chosen agent's trail are kept.
 pub(super) const TRAIL: usize = 14;
@@ -77,6 +79,8 @@ pub(super) struct Stage {
     /// The run as it is shown. All that changes it goes through the timeline.
     pub(super) sim: Sim,
     pub(super) timeline: Timeline,
+    /// The last run before this one in which anything was done, and its map.
+    earlier_run: Option<(Origin, Recording)>,
     /// While an earlier moment is shown.
     pub(super) past: Option<Past>,
     pub(super) seed: u64,
@@ -112,6 +116,7 @@ impl Stage {
             layers: Layers::new(&sim),
             game: Game::new(&sim.agents()[sim.lead()]),
             timeline: Timeline::new(&sim, seed),
+            earlier_run: None,
             past: None,
             sim,
             seed,
@@ -274,6 +279,7 @@ impl Stage {
     }
 
     pub(super) fn restart(&mut self) {
+        self.remember_run();
         self.sim.restart();
         self.timeline = Timeline::new(&self.sim, self.seed);
         self.chosen = self.chosen.min(self.sim.agents().len() - 1);

@@ -7,7 +7,7 @@ use bungalow::level::{Edit, Level, printable};
 
 use super::Stage;
 use super::saving::SaveError;
-use crate::store::Recovery;
+use crate::store::{Base, Recovery};
 
 /// Edits that a program left unsaved. No other program is offered them while this lives.
 pub(in crate::tui) struct Leftover {
@@ -38,7 +38,7 @@ impl Stage {
     }
 
     fn new_recovery(&self) -> Result<Recovery, SaveError> {
-        let text = self.document.standalone_text(self.authored())?;
+        let text = formats::to_text(self.authored())?;
         Ok(self.document.recoveries().keep(&text, self.document.base())?)
     }
 
@@ -59,21 +59,44 @@ impl Stage {
     }
 
     /// What other programs have left that differs from this level, the newest first.
-    pub(in crate::tui) fn leftovers(&self) -> Vec<Leftover> {
-        let read = |file: Recovery| {
-            let opened = formats::read(file.bytes().ok()?, &ReadOptions::default()).ok()?;
-            let level = opened.navigator.level();
-            (level != self.authored()).then(|| Leftover { file, level: level.clone() })
-        };
-        self.document.recoveries().abandoned().into_iter().filter_map(read).collect()
+    pub(in crate::tui) fn leftovers(&mut self) -> Vec<Leftover> {
+        let mut leftovers = Vec::new();
+        for file in self.document.recoveries().abandoned() {
+            match formats::read(file.bytes.clone(), &ReadOptions::default()) {
+                Ok(opened) if opened.navigator.level() == self.authored() => {}
+                Ok(opened) => {
+                    leftovers.push(Leftover { file, level: opened.navigator.level().clone() })
+                }
+                Err(_) => self
+                    .warn(format!("The unsaved edits in {} can't be read.", file.path.display())),
+            }
+        }
+        leftovers
     }
 
-    /// Makes them this program's own edits, as one step of the history.
+    /// Makes them this program's own edits, as one step of the history. The map is first read again
+    /// with the flags that they were made with, so that saving changes what it would have then.
     pub(in crate::tui) fn recover(&mut self, Leftover { file, level }: Leftover) {
+        let Base { text, flags } = file.base.clone();
+        let has_named_grid = flags.as_ref().is_some_and(|flags| flags.level.is_some());
+        let has_flags =
+            flags.is_some_and(|flags| flags == self.document.flags || self.reopen(flags).is_ok());
+        let is_same_reading = has_flags && text == self.document.base_text;
         self.document.is_worked_on = true;
-        let done = "Recovered. Ctrl-S saves, and u in the editor goes back to the file.";
-        if self.edit(Edit::replace(level), done) {
-            self.document.inherit(file);
+        self.say("Recovered. Ctrl-S saves, and u in the editor goes back to the file.");
+        if let Err(error) = self.push_edit(Edit::replace(level)) {
+            return self.warn(format!("Not recovered: {error}."));
         }
+        let document = &mut self.document;
+        // That level says what its glyphs mean, and answering for the file's would replace it.
+        document.unknown.clear();
+        if !document.is_edited {
+            return file.discard();
+        }
+        document.may_be_other_grid = !is_same_reading
+            && !document.is_new()
+            && (has_named_grid || document.has_several_grids());
+        document.base_text = text;
+        document.backup.replace(file);
     }
 }

@@ -6,7 +6,6 @@
 use std::mem::{replace, take};
 use std::time::{Duration, Instant};
 
-use bungalow::formats::{self, WriteError};
 use bungalow::level::{Edit, Level, LevelError};
 use bungalow::sim::{Recording, Refusal, Sim};
 
@@ -179,18 +178,6 @@ impl Stage {
         self.say(
             "Playing on with the level as it was. In the editor, u brings back the later one.",
         );
-    }
-
-    /// The run as the text of a recording, for the map as its file now has it.
-    pub(in crate::tui) fn recording_text(&self) -> Result<String, WriteError> {
-        let document = &self.document;
-        let on_disk = document.on_disk.clone();
-        let opened = on_disk.and_then(|bytes| document.origin.read(bytes, &document.options).ok());
-        let level = opened.as_ref().map_or(&document.saved, |opened| opened.navigator.level());
-        // The ghost's run is not the user's.
-        let own = self.past.as_ref().filter(|past| past.is_of_ghost);
-        let timeline = own.and_then(|past| past.own_timeline.as_ref()).unwrap_or(&self.timeline);
-        formats::recording_to_text(timeline.recording(), level)
     }
 }
 

@@ -4,17 +4,19 @@ use std::io;
 use std::path::Path;
 use std::time::Duration;
 
-use bungalow::formats::{Opened, ReadError, ReadOptions, WriteError};
-use bungalow::grid::Kind;
+use bungalow::formats::{Opened, ReadError, WriteError};
+use bungalow::grid::{Kind, Tile};
 use bungalow::level::Edit;
 
 use super::{Document, Stage};
-use crate::store::{self, Existing, OpenError, Origin, Written};
+use crate::store::{self, Existing, OpenError, Origin, ReadFlags, Written};
 
 #[derive(Debug, thiserror::Error)]
 pub(in crate::tui) enum SaveError {
     #[error("the map has no file yet")]
     NoFile,
+    #[error("the recovered edits may be of another of its grids")]
+    OtherGrid,
     /// With what it holds now.
     #[error("the file has changed on disk")]
     Changed(Vec<u8>),
@@ -57,7 +59,7 @@ impl Stage {
             }
             return;
         }
-        match document.origin.read(bytes, &document.options) {
+        match document.read(bytes, &document.flags) {
             Ok(_) if document.is_edited => document.has_conflict = true,
             Ok(opened) => self.load(opened, "Reloaded."),
             Err(error) => self.note_broken(error),
@@ -66,11 +68,8 @@ impl Stage {
 
     /// Takes in the file as it is now, as the user has asked, although there are edits.
     pub(in crate::tui) fn load_over_edits(&mut self) {
-        match self.document.origin.open(&self.document.options) {
-            Ok(opened) => {
-                self.document.other_base = None;
-                self.load(opened, "Reloaded. In the editor, u brings your edits back.");
-            }
+        match self.document.origin.open(&self.document.flags.options()) {
+            Ok(opened) => self.load(opened, "Reloaded. In the editor, u brings your edits back."),
             Err(OpenError::Invalid(error)) => self.note_broken(error),
             Err(OpenError::Missing(_)) => self.warn("Not reloaded: the file has gone."),
             Err(OpenError::Unreadable(_, error)) => self.warn(format!("Not reloaded: {error}.")),
@@ -87,13 +86,14 @@ impl Stage {
     /// Replaces the level by a reading of its file. Once there are edits, this can be undone too.
     fn load(&mut self, opened: Opened, done: &str) {
         let old_notes = self.document.notes();
+        self.document.note_on_disk(opened.source.bytes().to_vec());
         let level = self.document.accept(opened);
         let (is_new, edit) = (level != *self.authored(), Edit::replace(level));
         self.say(done);
         let outcome = if self.history.is_empty() || !is_new {
             self.apply(edit).map(drop)
         } else {
-            self.try_edit(edit).map(|()| self.history.mark_reload())
+            self.push_edit(edit).map(|()| self.history.mark_reload())
         };
         if let Err(error) = outcome {
             self.warn(format!("Not reloaded: {error}."));
@@ -105,15 +105,22 @@ impl Stage {
 
     /// Gives one of the document's unknown glyphs a meaning.
     pub(in crate::tui) fn define_glyph(&mut self, unknown: usize, kind: Kind) {
-        match self.document.reread(unknown, kind) {
-            Ok(opened) => {
-                let level = self.document.accept(opened);
-                self.apply(Edit::replace(level)).ok();
-                self.restart();
-                self.say(self.document.notes().join(" "));
-            }
+        let mut flags = self.document.flags.clone();
+        flags.legend.push((self.document.unknown[unknown].cell.clone(), Tile::new(kind)));
+        match self.reopen(flags) {
+            Ok(()) => self.document.unknown[unknown].kind = kind,
             Err(error) => self.warn(error.problems()[0].message()),
         }
+    }
+
+    /// Starts again on the same text, read with other flags.
+    pub(super) fn reopen(&mut self, flags: ReadFlags) -> Result<(), ReadError> {
+        let level = self.document.accept(self.document.reread(&flags)?);
+        self.document.flags = flags;
+        self.apply(Edit::replace(level)).ok();
+        self.restart();
+        self.say(self.document.notes().join(" "));
+        Ok(())
     }
 
     /// Whether the meanings that were given to glyphs can be written into the map's own file.
@@ -124,12 +131,12 @@ impl Stage {
 
     pub(in crate::tui) fn keep_answers(&mut self) -> Result<(), SaveError> {
         let (bytes, plain) =
-            (self.document.source.self_contained(self.authored())?, ReadOptions::default());
-        let opened = self.document.origin.read(bytes.clone(), &plain);
-        let opened = opened.map_err(|_| WriteError::Unfaithful)?;
+            (self.document.source.self_contained(self.authored())?, ReadFlags::default());
+        let opened =
+            self.document.read(bytes.clone(), &plain).map_err(|_| WriteError::Unfaithful)?;
         self.write(bytes, None)?;
         self.document.accept(opened);
-        self.document.options = plain;
+        self.document.flags = plain;
         Ok(())
     }
 
@@ -137,16 +144,19 @@ impl Stage {
     /// holds is `given_up`.
     pub(in crate::tui) fn save(&mut self, given_up: Option<&[u8]>) -> Result<(), SaveError> {
         self.document.origin.path().ok_or(SaveError::NoFile)?;
+        if self.document.may_be_other_grid {
+            return Err(SaveError::OtherGrid);
+        }
         self.write(self.document.source.with_level(self.authored())?, given_up)
     }
 
     fn write(&mut self, bytes: Vec<u8>, given_up: Option<&[u8]>) -> Result<(), SaveError> {
         let document = &self.document;
         let path = document.origin.path().ok_or(SaveError::NoFile)?;
-        let known = document.on_disk.as_deref().filter(|_| document.other_base.is_none());
+        let is_known = |now: &[u8]| document.base_text == Some(store::hash(now));
         let written = match document.origin.bytes() {
             Ok(now) if now == bytes => Written::default(),
-            Ok(now) if ![known, given_up].contains(&Some(&now)) => {
+            Ok(now) if !is_known(&now) && given_up != Some(&now) => {
                 return Err(SaveError::Changed(now));
             }
             Err(OpenError::Unreadable(_, error)) => return Err(SaveError::Unreadable(error)),
@@ -165,11 +175,12 @@ impl Stage {
         let (bytes, origin) =
             (self.document.standalone_text(self.authored())?, Origin::File(path.to_owned()));
         let opened = origin
-            .read(bytes.clone(), &ReadOptions::default())
+            .read(bytes.clone(), &ReadFlags::default().options())
             .map_err(|_| WriteError::Unfaithful)?;
         let written = store::write(path, &bytes, existing)?;
         self.document.accept(opened);
-        (self.document.origin, self.document.options) = (origin, ReadOptions::default());
+        (self.document.origin, self.document.flags) = (origin, ReadFlags::default());
+        self.document.may_be_other_grid = false;
         self.note_saved(bytes, written);
         Ok(())
     }
@@ -178,8 +189,7 @@ impl Stage {
         let level = self.authored().clone();
         let document = &mut self.document;
         document.saved = level.clone();
-        (document.on_disk, document.other_base) = (Some(bytes), None);
-        (document.broken, document.has_conflict) = (None, false);
+        document.note_on_disk(bytes);
         document.note_change(&level);
         self.cheer(format!("Saved {}.", self.document.origin));
         if let Some(remark) = written.remark() {
@@ -190,9 +200,11 @@ impl Stage {
     /// Opens another map in place of this one.
     pub(in crate::tui) fn switch_to(&mut self, origin: Origin) -> Result<(), OpenError> {
         let (document, navigator) =
-            Document::open(origin, ReadOptions::default(), self.document.state_folder.clone())?;
+            Document::open(origin, ReadFlags::default(), self.document.state_folder.clone())?;
         self.give_up_edits();
-        *self = Self::new(document, navigator, self.seed);
+        self.remember_run();
+        let earlier_run = self.earlier_run.take();
+        *self = Self { earlier_run, ..Self::new(document, navigator, self.seed) };
         Ok(())
     }
 

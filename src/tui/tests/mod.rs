@@ -16,6 +16,7 @@ mod panics;
 mod pasting;
 mod picture;
 mod playing;
+mod recording;
 mod recovery;
 mod rewinding;
 mod scenes;
@@ -32,7 +33,7 @@ use std::path::PathBuf;
 use std::rc::Rc;
 use std::time::Duration;
 
-use bungalow::formats::{Bundled, ReadOptions};
+use bungalow::formats::Bundled;
 use bungalow::grid::Cell;
 use ratatui::buffer::Buffer;
 use ratatui::layout::{Position, Rect};
@@ -45,7 +46,7 @@ use super::key::Key;
 use super::stage::Stage;
 use super::view::Request;
 use super::{Launch, Look};
-use crate::store::Origin;
+use crate::store::{Origin, ReadFlags};
 
 const TICK: Duration = Duration::from_millis(20);
 
@@ -63,9 +64,9 @@ impl User {
     }
 
     fn launch_with(origin: Origin, folder: Rc<TempDir>, change: impl FnOnce(&mut Launch)) -> Self {
-        let (options, look) = (ReadOptions::default(), Look::default());
+        let (flags, look) = (ReadFlags::default(), Look::default());
         let mut launch =
-            Launch { origin, options, seed: 0, look, plan: None, play: None, record: None };
+            Launch { origin, flags, seed: 0, look, plan: None, play: None, record: None };
         change(&mut launch);
         let app = App::new(launch, folder.path().join("state")).unwrap();
         let mut user = Self { app, folder, area: Rect::new(0, 0, 80, 24), request: None };

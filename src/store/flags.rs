@@ -1,0 +1,108 @@
+//! The flags that say how a map is to be read.
+
+use bungalow::formats::ReadOptions;
+use bungalow::grid::{Diagonals, Kind, Tile};
+use clap::Parser;
+
+// A doc comment here would become the help of each command that takes these.
+#[derive(Clone, Debug, Default, PartialEq, clap::Args)]
+pub(crate) struct ReadFlags {
+    /// What a glyph, a matrix's cell or an LDtk value is: floor, wall, door, window, furniture or void; or floor:COST
+    #[arg(long, value_name = "GLYPH=KIND", value_parser = cell_and_tile, allow_hyphen_values = true, help_heading = "Reading the map")]
+    pub(crate) legend: Vec<(String, Tile)>,
+    /// When a diagonal step is allowed: none, strict, loose or any
+    #[arg(long, value_name = "RULE", help_heading = "Reading the map")]
+    pub(crate) diagonals: Option<Diagonals>,
+    /// Tiled and LDtk: a layer, group, class, property or value that marks walls; may be repeated
+    #[arg(long, value_name = "NAME", help_heading = "Reading the map")]
+    pub(crate) walls: Vec<String>,
+    /// Which of a file's levels or grids: its number from 0, or for LDtk its name
+    #[arg(long, value_name = "NAME", help_heading = "Reading the map")]
+    pub(crate) level: Option<String>,
+}
+
+impl ReadFlags {
+    pub(crate) fn options(&self) -> ReadOptions {
+        let options = (self.legend.iter())
+            .fold(ReadOptions::default(), |options, (cell, tile)| options.legend(cell, *tile));
+        let options = self.diagonals.into_iter().fold(options, ReadOptions::diagonals);
+        let options = self.walls.iter().fold(options, ReadOptions::walls);
+        self.level.iter().fold(options, ReadOptions::level)
+    }
+
+    /// The flags as the words of a command line. Every release keeps the meaning of those, so
+    /// they are also how the flags are stored.
+    pub(crate) fn words(&self) -> Vec<String> {
+        let Self { legend, diagonals, walls, level } = self;
+        let meaning = |(cell, tile): &(String, Tile)| {
+            let cost = (tile.cost() != 1.0).then(|| format!(":{}", tile.cost()));
+            format!("--legend={cell}={}{}", tile.kind().name(), cost.unwrap_or_default())
+        };
+        (level.iter().map(|level| format!("--level={level}")))
+            .chain(diagonals.map(|rule| format!("--diagonals={}", rule.name())))
+            .chain(walls.iter().map(|name| format!("--walls={name}")))
+            .chain(legend.iter().map(meaning))
+            .collect()
+    }
+
+    pub(crate) fn from_words(words: &[String]) -> Option<Self> {
+        #[derive(Parser)]
+        #[command(no_binary_name = true)]
+        struct Line {
+            #[command(flatten)]
+            flags: ReadFlags,
+        }
+        Line::try_parse_from(words).ok().map(|line| line.flags)
+    }
+}
+
+fn cell_and_tile(text: &str) -> Result<(String, Tile), Box<dyn std::error::Error + Send + Sync>> {
+    let parts = text.rsplit_once('=').filter(|(cell, _)| !cell.is_empty());
+    let (cell, meaning) = parts.ok_or("write GLYPH=KIND, such as X=wall")?;
+    let code = |hex| char::from_u32(u32::from_str_radix(hex, 16).ok()?);
+    let glyph = (cell.strip_prefix("\\u").and_then(code))
+        .or((cell == "space").then_some(' '))
+        .or_else(|| cell.strip_prefix('\\')?.parse().ok());
+    let (kind, cost) = meaning.split_once(':').unwrap_or((meaning, "1"));
+    Ok((
+        glyph.map_or_else(|| cell.to_owned(), String::from),
+        Tile::new(kind.parse::<Kind>()?).with_cost(cost.parse()?)?,
+    ))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn any_glyph_can_be_given_a_meaning() {
+        for (text, cell) in [
+            ("X=wall", "X"),
+            ("==wall", "="),
+            (" =WALL", " "),
+            ("space=wall", " "),
+            ("\\=wall", "\\"),
+            ("\\\\=wall", "\\"),
+            ("\\u200B=wall", "\u{200b}"),
+            ("-1=wall", "-1"),
+        ] {
+            assert_eq!(cell_and_tile(text).unwrap(), (cell.to_owned(), Tile::WALL), "{text}");
+        }
+        assert_eq!(cell_and_tile("~=floor:2.5").unwrap().1.cost(), 2.5);
+        assert!(
+            ["X", "=wall", "X=wal", "X=floor:0"].iter().all(|text| cell_and_tile(text).is_err())
+        );
+    }
+
+    #[test]
+    fn flags_are_read_back_from_their_words() {
+        let legend = ["==wall", " =floor:2.5", "-1=door", "\\=void"];
+        let flags = ReadFlags {
+            legend: legend.map(|text| cell_and_tile(text).unwrap()).into(),
+            diagonals: Some(Diagonals::None),
+            walls: vec!["Solid rock".to_owned(), "--level".to_owned()],
+            level: Some("1".to_owned()),
+        };
+        assert_eq!(ReadFlags::from_words(&flags.words()), Some(flags));
+    }
+}
