@@ -56,7 +56,7 @@ pub(crate) fn run() {
             };
             let [judged, plain] =
                 interleaved(3, [&mut || _ = Playtest::new(&navigator, 0, None), &mut plain]);
-            let answer = if first.unseen_run().is_some() { "unseen" } else { "no way" };
+            let answer = if first.run.is_some() { "unseen" } else { "no way" };
             let name = format!("{width}x{height}, {guards} guards, {answer}");
             println!("{name:34}{:8}{judged:10.3}{:18.1}", first.ticks_searched, judged / plain);
         }

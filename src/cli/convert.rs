@@ -199,7 +199,7 @@ fn picture(args: &Args, navigator: &mut Navigator, format: Format) -> Result<Exp
     if format == Format::Svg {
         return Ok(export.svg()?);
     }
-    let is_idle = args.idle || playtest.as_ref().and_then(Playtest::unseen_run).is_none();
+    let is_idle = args.idle || playtest.as_ref().and_then(|it| it.ticks).is_none();
     let empty = || is_idle.then(|| Recording::new(navigator.level().clone(), seed));
     let recording = recording.or_else(empty);
     let export = playtest.iter().fold(export, Export::playtest);

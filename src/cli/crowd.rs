@@ -113,7 +113,8 @@ pub(super) fn run(args: &Args, out: &mut Output) -> Result<Answer, Failure> {
             record: None,
         })?;
     }
-    Ok(solution.is_some().into())
+    let is_decided = matches!(solver.status(), Status::Solved | Status::Impossible);
+    Ok(is_decided.then_some(solution.is_some()).into())
 }
 
 #[derive(serde::Serialize)]

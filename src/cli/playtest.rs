@@ -4,14 +4,11 @@ use std::collections::HashSet;
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
-use bungalow::analysis::{Blockade, Playtest, UnseenRun, Verdict};
+use bungalow::analysis::Playtest;
 use bungalow::formats;
-use bungalow::grid::Cell;
 use bungalow::level::printable;
 use bungalow::navigator::Navigator;
 use bungalow::sim::Sim;
-use serde::Serialize;
-use serde_json::{Value as Json, json};
 
 use super::args::MapArgs;
 use super::output::{self, Answer, Failure, Output, note, short};
@@ -25,7 +22,7 @@ pub(super) struct Args {
     /// The seed of all chance
     #[arg(long, value_name = "N", default_value_t = 0)]
     seed: u64,
-    /// How many ticks to search, at 50 to the second [default: a minute, or three times the direct run]
+    /// Look only for a run within this many ticks, at 50 to the second [default: until the guards repeat]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..=Playtest::MOST_TICKS))]
     ticks: Option<u64>,
     /// Write the fastest unseen run as a recording
@@ -40,7 +37,7 @@ pub(super) fn run(args: &Args, out: &mut Output) -> Result<Answer, Failure> {
     }
     memory::for_run(&navigator)?;
     let playtest = Playtest::new(&navigator, args.seed, args.ticks)?;
-    match (&args.record, playtest.unseen_run()) {
+    match (&args.record, &playtest.run) {
         (Some(path), Some(run)) => {
             let text = formats::recording_to_text(&run.recording, navigator.level())?;
             let written =
@@ -49,12 +46,12 @@ pub(super) fn run(args: &Args, out: &mut Output) -> Result<Answer, Failure> {
                 note(format_args!("note: {}: {remark}", printable(&path.to_string_lossy())))
             });
         }
-        (Some(_), None) => note("note: there is no unseen run, so nothing is recorded"),
+        (Some(_), None) => note("note: no unseen run was found, so nothing is recorded"),
         (None, _) => {}
     }
     let report = Report { navigator: &navigator, playtest: &playtest };
-    if args.map.json { report.json(out) } else { report.print(out) }?;
-    Ok(playtest.unseen_run().is_some().into())
+    if args.map.json { output::json(out, &playtest) } else { report.print(out) }?;
+    Ok(playtest.unseen.into())
 }
 
 fn not_recorded(path: &Path, error: &std::io::Error) -> Failure {
@@ -71,62 +68,13 @@ struct Report<'a> {
 }
 
 impl Report<'_> {
-    fn name(&self, agent: usize) -> &str {
-        &self.navigator.level().settings().agents[agent].name
-    }
-
-    fn json(&self, out: &mut Output) -> std::io::Result<()> {
-        #[derive(Serialize)]
-        struct Whole {
-            #[serde(flatten)]
-            rest: Json,
-            exposure: Vec<Vec<f32>>,
-        }
-        let Self { navigator, playtest } = *self;
-        let (run, size) = (playtest.unseen_run(), navigator.grid().size());
-        let tightest = run.and_then(|run| run.tightest).map(|it| {
-            json!({ "tick": it.tick, "at": it.cell, "guard": self.name(it.guard), "slack": it.slack })
-        });
-        let blocked = if let Verdict::Watched(it) = &playtest.verdict { Some(it) } else { None };
-        let blocked = blocked.map(|Blockade { furthest, closed, guards, other_seeds, .. }| {
-            let guards: Vec<_> = guards.iter().map(|&guard| self.name(guard)).collect();
-            let seeds: Vec<_> = other_seeds
-                .iter()
-                .map(|(seed, ticks)| json!({ "seed": seed, "ticks": ticks }))
-                .collect();
-            json!({ "furthest": furthest, "at": closed, "guards": guards, "other_seeds": seeds })
-        });
-        let rest = json!({
-            "unseen": run.is_some(),
-            "verdict": match playtest.verdict {
-                Verdict::Unseen(_) => "unseen",
-                Verdict::Watched(_) => "watched",
-                Verdict::Unreachable(_) => "unreachable",
-                _ => "unconfirmed",
-            },
-            "summary": playtest.summary(navigator),
-            "ticks": run.map(UnseenRun::ticks),
-            "direct_ticks": playtest.direct_ticks,
-            "blind_share": playtest.blind_share,
-            "seed": playtest.seed,
-            "ticks_searched": playtest.ticks_searched,
-            "tightest": tightest,
-            "blocked": blocked,
-            "chokepoints": playtest.chokepoints,
-        });
-        let row =
-            |y| (0..size.width()).map(|x| playtest.exposure(Cell::new(x, y)) as f32).collect();
-        output::json(out, &Whole { rest, exposure: (0..size.height()).map(row).collect() })
-    }
-
     fn print(&self, out: &mut Output) -> std::io::Result<()> {
         let Self { navigator, playtest } = *self;
-        let track = playtest.unseen_run().into_iter().flat_map(|run| &run.track);
+        let track = playtest.run.iter().flat_map(|run| &run.track);
         let cells: HashSet<_> = track.map(|position| position.cell()).collect();
-        let closed =
-            if let Verdict::Watched(it) = &playtest.verdict { Some(it.closed) } else { None };
+        let closed = playtest.blocked.as_ref().map(|blockade| blockade.at);
         let (grid, landmark) = (navigator.grid(), picture::landmarks(navigator.grid()));
-        picture::print(out, navigator, |cell| match playtest.exposure(cell) {
+        picture::print(out, navigator, |cell| match playtest.exposure_at(cell) {
             _ if closed == Some(cell) => Some('!'),
             _ if landmark(cell).is_some() => None,
             _ if cells.contains(&cell) => Some('*'),
@@ -152,9 +100,9 @@ impl Report<'_> {
     }
 
     fn sentences(&self) -> Vec<String> {
-        let Self { navigator, playtest } = *self;
-        let verdict = format!("Verdict: {}.", playtest.summary(navigator));
-        let mut lines = vec![verdict, playtest.details(navigator)];
+        let playtest = self.playtest;
+        let verdict = format!("Verdict: {}.", playtest.summary);
+        let mut lines = vec![verdict, playtest.details.clone()];
         if let Some(ticks) = playtest.direct_ticks {
             let (share, chokepoints) =
                 (short((playtest.blind_share * 1000.0).round() / 10.0), &playtest.chokepoints);
@@ -171,7 +119,7 @@ impl Report<'_> {
                 if cells.is_empty() { "none".to_owned() } else { cells.join(" ") }
             ));
             lines.push(format!(
-                "This holds for the first {} s, with seed {}.",
+                "The first {} s were searched, with seed {}.",
                 short(seconds(playtest.ticks_searched)),
                 playtest.seed
             ));

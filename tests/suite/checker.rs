@@ -28,6 +28,8 @@ const CASES: &[(Code, &str, &str)] = &[
     (Code::KeyBehindDoor, "jD.A.Ek\n[legend]\nD = { kind = 'door', needs = 'brass' }\nk = { kind = 'floor', gives = 'brass' }\nE = { kind = 'door', needs = 'iron' }\nj = { kind = 'floor', gives = 'iron' }\n[[agents]]\nname = 'cat'\nat = 'A'", "needs iron; the key iron at 0,0"),
     (Code::GoalUnreachable, "kA.D.B\n[legend]\nD = { kind = 'door', needs = 'brass' }\nk = { kind = 'floor', gives = 'brass' }\n[[agents]]\nname = 'c'\nat = 'A'\ngoal = 'B'\nmode = 'crowd'", "fetches no keys"),
     (Code::ExpectationFailed, "A...B\n[[expect]]\nroute = ['A', 'B']\nat_most = 2", "4"),
+    (Code::ExpectationUndecided, "@.......G / ####A#### / ####B####\n[links]\nA = { B = 1 }\nB = { A = 1 }\n[[agents]]\nname = 'you'\nmode = 'player'\ngoal = 'G'\n[[agents]]\nname = 'cat'\nat = 'A'\nmode = 'walk'\nhunts = 'you'\nsight = 2\n[[expect]]\nunseen = false", "undecided"),
+    (Code::CrowdJam, "AB.→→→\n[[agents]]\nname = 'ann'\nat = 'A'\ngoal = [5, 0]\nmode = 'crowd'\n[[agents]]\nname = 'bob'\nat = 'B'\ngoal = [4, 0]\nmode = 'crowd'", "ann"),
     (Code::KeyMissing, "A.D.B\n[legend]\nD = { kind = 'door', needs = 'brass' }", "brass"),
     (Code::UnusedKey, "A.k.B\n[legend]\nk = { kind = 'floor', gives = 'brass' }", "brass at 2,0"),
     (Code::UnusedKey, "A...B\n[[agents]]\nname = 'cat'\nkeys = ['bras']", "bras that cat holds"),

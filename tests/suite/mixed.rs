@@ -2,6 +2,7 @@
 
 mod oracle;
 mod referee;
+mod stealth;
 mod stress;
 
 use std::collections::HashMap;

@@ -94,12 +94,9 @@ fn the_page_plays_the_unseen_run_beside_the_verdict() {
     let watch = navigator("night-watch");
     let playtest = Playtest::new(&watch, 0, None).unwrap();
     let page = Export::new(&watch).playtest(&playtest).html().unwrap();
-    let (film, ticks) = (film(&page.text), playtest.unseen_run().unwrap().ticks());
+    let (film, ticks) = (film(&page.text), playtest.ticks.unwrap());
     assert_eq!(film["log"].as_array().unwrap().last(), Some(&json!([ticks, "Game over: you won"])));
-    assert!(
-        page.text.contains(&playtest.summary(&watch))
-            && page.text.contains("The fastest unseen run")
-    );
+    assert!(page.text.contains(&playtest.summary) && page.text.contains("The fastest unseen run"));
     assert!(page.notes.is_empty() && page.text.len() < 60_000, "{}", page.text.len());
     assert!(["src=", "href=", "url(", "@import"].iter().all(|it| !page.text.contains(it)));
 }

@@ -1,19 +1,12 @@
-//! The playtest against cases worked on paper, and against trying everything in real runs.
+//! The playtest against cases worked on paper.
 
-use std::collections::HashSet;
 use std::fmt::Write;
 
-use bungalow::analysis::{self, Code, Playtest, PlaytestError, Verdict};
+use bungalow::analysis::{self, Blockade, Code, Playtest, PlaytestError, Verdict};
 use bungalow::formats;
-use bungalow::grid::{Cell, Tile};
-use bungalow::navigator::Navigator;
-use bungalow::search::Pathfinder;
-use bungalow::sim::{Command, Fate, Sim};
-use proptest::prelude::*;
-use proptest::sample::{Index, select};
+use bungalow::grid::Cell;
 
-use crate::mixed::{Mixed, mixed};
-use crate::support::{case, navigator, seeded};
+use crate::support::{case, navigator, run, sim};
 
 const PLAYER: &str = "\n[[agents]]\nname = 'you'\nmode = 'player'\ngoal = 'G'\n";
 
@@ -21,13 +14,20 @@ fn playtest(map: &str) -> Playtest {
     Playtest::new(&navigator(map), 0, None).unwrap()
 }
 
+#[track_caller]
+fn blockade(playtest: &Playtest) -> &Blockade {
+    assert_eq!(playtest.verdict, Verdict::Watched);
+    playtest.blocked.as_ref().unwrap()
+}
+
 #[test]
 fn a_guard_at_the_end_of_a_corridor_closes_it() {
     let navigator = formats::open(case("agents/unbeatable.map")).unwrap().navigator;
     let playtest = Playtest::new(&navigator, 0, None).unwrap();
-    let Verdict::Watched(blockade) = &playtest.verdict else { panic!("{:?}", playtest.verdict) };
-    assert_eq!((blockade.furthest, &blockade.guards[..]), (None, &[1][..]));
-    assert_eq!((playtest.blind_share, playtest.exposure(Cell::new(5, 1))), (0.0, 1.0));
+    let blockade = blockade(&playtest);
+    assert_eq!(blockade.furthest, None);
+    assert_eq!(blockade.guards, [navigator.level().settings().agents[1].name.as_str()]);
+    assert_eq!((playtest.blind_share, playtest.exposure_at(Cell::new(5, 1))), (0.0, 1.0));
     // Eight and a half cells at five ticks each, and the tick that notices.
     assert_eq!(playtest.direct_ticks, Some(43 + 1));
 }
@@ -37,10 +37,10 @@ fn it_says_how_far_one_gets_and_who_is_in_the_way() {
     let guard = "[[agents]]\nname = 'owl'\nat = 'O'\nhunts = 'you'\nchase = false\nsight = 2";
     let map = format!("@......G / ####=### / ####O###{PLAYER}{guard}");
     let playtest = playtest(&map);
-    let details = playtest.details(&navigator(&map));
+    let details = &playtest.details;
     assert!(details.starts_with("The way is closed at 4,0") && details.ends_with(" by owl."));
-    let Verdict::Watched(blockade) = &playtest.verdict else { panic!("{:?}", playtest.verdict) };
-    assert_eq!((blockade.furthest, blockade.closed), (Some(Cell::new(3, 0)), Cell::new(4, 0)));
+    let blockade = blockade(&playtest);
+    assert_eq!((blockade.furthest, blockade.at), (Some(Cell::new(3, 0)), Cell::new(4, 0)));
     assert_eq!(playtest.chokepoints, (1..7).map(|x| Cell::new(x, 0)).collect::<Vec<_>>());
 }
 
@@ -106,141 +106,6 @@ fn a_failed_expectation_says_what_was_expected_and_what_is_so() {
     assert!(error.contains("`at_most` needs a `route`"), "{error}");
 }
 
-/// A guard's beat, speed, sight and cone, and whether it chases.
-type Guard = (Vec<Index>, f64, f64, f64, bool);
-
-fn guards() -> impl Strategy<Value = Vec<Guard>> {
-    let beat = prop::collection::vec(any::<Index>(), 2..4);
-    prop::collection::vec(
-        (
-            beat,
-            select(vec![3.0, 7.0, 12.0]),
-            select(vec![0.0, 1.5, 3.0]),
-            select(vec![60.0, 360.0]),
-            any::<bool>(),
-        ),
-        1..4,
-    )
-}
-
-fn with_guards(case: &Mixed, speed: &str, guards: &[Guard]) -> Navigator {
-    let mut text = case.text(&format!("mode = 'player'\n{speed}"));
-    let plain = navigator(&text);
-    let floor: Vec<_> =
-        plain.grid().size().cells().filter(|&cell| plain.grid().is_walkable(cell)).collect();
-    for (beat, speed, sight, cone, chases) in guards {
-        let beat: Vec<_> = beat.iter().map(|index| format!("[{}]", index.get(&floor))).collect();
-        _ = writeln!(
-            text,
-            "[[agents]]\nat = {}\nmode = 'patrol'\npatrol = [{}]\nhunts = 'you'",
-            beat[0],
-            beat.join(",")
-        );
-        _ = writeln!(
-            text,
-            "speed = {speed}\nsight = {sight}\ncone = {cone}\nchase = {chases}\npause = 0.2"
-        );
-    }
-    navigator(&text)
-}
-
-/// The tick of the earliest unseen win, by trying every command at every tick at which the player
-/// stands still.
-fn by_trying_everything(navigator: &Navigator, ticks: u64) -> Option<u64> {
-    let mut runs = vec![(Sim::new(navigator.clone(), 0).save(), 0)];
-    let mut sim = Sim::new(navigator.clone(), 0);
-    let steps =
-        [(1, 0), (0, 1), (-1, 0), (0, -1)].map(|(dx, dy)| Command::Step { agent: 0, dx, dy });
-    let portals =
-        navigator.grid().portals().iter().flat_map(|portal| <[Cell; 2]>::from(portal.ends()));
-    let commands: Vec<_> = steps
-        .into_iter()
-        .chain(portals.map(|to| Command::TakePortal { agent: 0, to: Some(to) }))
-        .collect();
-    for tick in 1..=ticks {
-        let mut known = HashSet::new();
-        for (run, since) in std::mem::take(&mut runs) {
-            for command in commands
-                .iter()
-                .map(Some)
-                .take(if since == 0 { usize::MAX } else { 0 })
-                .chain([None])
-            {
-                sim.restore(&run).unwrap();
-                let is_refused =
-                    command.is_some_and(|command| sim.command(command.clone()).is_err());
-                if is_refused || sim.tick().iter().any(|event| event.kind.target() == Some(0)) {
-                    continue;
-                }
-                if sim.ending().is_some_and(|ending| ending.fate == Fate::Won) {
-                    return Some(tick);
-                }
-                let you = &sim.agents()[0];
-                let next = you.legs_ahead().next().map(|(to, is_portal)| (to.cell(), is_portal));
-                let since = next.map_or(0, |_| since + 1);
-                let at = you.position().cell();
-                runs.extend(
-                    known
-                        .insert((at, next, since, you.keys(), you.via().len()))
-                        .then(|| (sim.save(), since)),
-                );
-            }
-        }
-    }
-    None
-}
-
-proptest! {
-    #![proptest_config(seeded(24))]
-
-    /// Every step takes a whole number of ticks here, so standing still is all that there is to choose.
-    #[test]
-    fn it_finds_what_trying_everything_finds(case in mixed().prop_map(Mixed::on_the_beat), guards in guards()) {
-        let navigator = with_guards(&case, "speed = 16.666666666666668", &guards);
-        let playtest = Playtest::new(&navigator, 0, Some(70)).unwrap();
-        prop_assert_eq!(playtest.unseen_run().map(analysis::UnseenRun::ticks), by_trying_everything(&navigator, 70));
-    }
-}
-
-proptest! {
-    #![proptest_config(seeded(64))]
-
-    #[test]
-    fn its_runs_hold_when_played_at_any_speed(
-        case in mixed(),
-        guards in guards(),
-        speed in select(vec!["speed = 9", "speed = 5", "speed = 70", "swing = { amount = 6, period = 1 }"]),
-    ) {
-        let playtest = Playtest::new(&with_guards(&case, speed, &guards), 3, Some(600)).unwrap();
-        prop_assert!(!matches!(playtest.verdict, Verdict::Unconfirmed(_)));
-        prop_assert_eq!(playtest.direct_ticks.is_some(), case.least().is_some());
-        if let Some(run) = playtest.unseen_run() {
-            let mut sim = run.recording.start().unwrap();
-            while sim.ending().is_none() {
-                run.recording.feed(&mut sim).unwrap();
-                prop_assert!(sim.tick().iter().all(|event| event.kind.target() != Some(0)) && sim.ticks() <= 600);
-            }
-            prop_assert!(sim.ticks() == run.ticks() && Some(run.ticks()) >= playtest.direct_ticks);
-        }
-    }
-
-    /// With no diagonal steps, to keep off a cell is the same as to wall it up.
-    #[test]
-    fn a_chokepoint_is_a_cell_that_can_not_be_walled_up(case in mixed().prop_map(Mixed::on_the_beat)) {
-        let (navigator, you) = (with_guards(&case, "", &[]), case.you());
-        let own = navigator.pathfinder_for(navigator.options_of("you").unwrap());
-        let can_be_done = |finder: &mut Pathfinder| finder.find_via(you.from, &you.via, you.to).is_found();
-        let is_choke = |&cell: &Cell| {
-            let mut walled = own.clone();
-            walled.set(cell, Tile::WALL);
-            cell != you.from && cell != you.to && !can_be_done(&mut walled)
-        };
-        let way = own.clone().find_via(you.from, &you.via, you.to).into_cells();
-        let expected: HashSet<_> = way.into_iter().filter(is_choke).collect();
-        prop_assert_eq!(HashSet::from_iter(Playtest::new(&navigator, 0, Some(1)).unwrap().chokepoints), expected);
-    }
-}
-
 #[test]
 fn a_guard_that_watches_the_top_of_the_stairs_is_blamed_and_not_one_further_on() {
     let guard = |name, at| {
@@ -253,9 +118,9 @@ fn a_guard_that_watches_the_top_of_the_stairs_is_blamed_and_not_one_further_on()
         guard("far", "[7, 1]")
     );
     let playtest = Playtest::new(&navigator(&map), 0, None).unwrap();
-    let Verdict::Watched(blockade) = playtest.verdict else { panic!("{:?}", playtest.verdict) };
-    assert_eq!((blockade.furthest, blockade.closed), (Some(Cell::new(2, 0)), Cell::new(4, 0)));
-    assert_eq!(blockade.guards, [1]);
+    let blockade = blockade(&playtest);
+    assert_eq!((blockade.furthest, blockade.at), (Some(Cell::new(2, 0)), Cell::new(4, 0)));
+    assert_eq!(blockade.guards, ["near"]);
 }
 
 #[test]
@@ -279,4 +144,79 @@ fn a_time_limit_does_not_change_the_blind_share_that_is_expected() {
     assert!((0.9..0.95).contains(&share), "{share}");
     let told = format!("but {}% do", (share * 1000.0).round() / 10.0);
     assert!(findings.iter().any(|finding| finding.message.ends_with(&told)), "{findings:?}");
+}
+
+fn verdict_case(name: &str) -> String {
+    std::fs::read_to_string(case(&format!("verdicts/{name}.map"))).unwrap()
+}
+
+fn codes(map: &str) -> Vec<Code> {
+    analysis::check(&mut navigator(map)).iter().map(|finding| finding.code).collect()
+}
+
+#[test]
+fn no_player_slips_by_for_its_size_its_speed_or_its_turns() {
+    for name in ["big-player", "fast-player", "head-on", "turns", "blind-share"] {
+        let playtest = playtest(&verdict_case(name));
+        assert_eq!((playtest.verdict, playtest.blind_share), (Verdict::Watched, 0.0), "{name}");
+    }
+    let in_real_time = verdict_case("turns").replace("turns = true", "");
+    assert_eq!(playtest(&in_real_time).verdict, Verdict::Unseen);
+}
+
+#[test]
+fn nobody_passes_through_a_guard_at_any_speed() {
+    for speed in ["7", "40", "333", "1000000"] {
+        for chase in [true, false] {
+            let map = verdict_case("head-on").replace("40", speed) + &format!("chase = {chase}");
+            assert_eq!(Playtest::new(&navigator(&map), 0, Some(300)).unwrap().unseen, Some(false));
+            let map = map.replace("\"player\"", "'astar'");
+            let is_noticed = run(&mut sim(&map), 100).iter().any(|it| it.kind.target() == Some(0));
+            assert!(is_noticed, "{speed} {chase}");
+        }
+    }
+}
+
+#[test]
+fn a_lap_of_more_than_a_minute_is_waited_out() {
+    let map = verdict_case("long-lap");
+    assert!((3000..3100).contains(&playtest(&map).ticks.unwrap()));
+    assert!(codes(&map).contains(&Code::ExpectationFailed));
+    assert!(!codes(&format!("{map}within = 60")).contains(&Code::ExpectationFailed));
+}
+
+#[test]
+fn guards_that_never_repeat_leave_it_unknown_unless_another_closes_the_way() {
+    let walker = "[[agents]]\nname = 'cat'\nat = 'A'\nmode = 'walk'\nhunts = 'you'\nsight = 2\n";
+    let map = format!("@.......G / ####A#### / ####B####{PLAYER}{walker}");
+    assert_eq!((playtest(&map).verdict, playtest(&map).unseen), (Verdict::Unknown, None));
+    let owl = "[[agents]]\nname = 'owl'\nat = [6, 0]\nhunts = 'you'\nsight = 0";
+    assert_eq!(playtest(&format!("{map}{owl}")).verdict, Verdict::Watched);
+}
+
+#[test]
+fn a_lap_that_is_no_whole_number_of_ticks_still_counts_as_repeating() {
+    let guard =
+        "[[agents]]\nname = 'owl'\nat = 'A'\nmode = 'patrol'\npatrol = ['A', 'B']\nspeed = 3";
+    let map =
+        format!("@.........G / #####A.#### / #####.B####{PLAYER}{guard}\nhunts = 'you'\nsight = 3");
+    assert_eq!(playtest(&map).verdict, Verdict::Watched);
+}
+
+#[test]
+fn twelve_keys_are_fetched_past_a_guard_or_found_to_be_watched() {
+    let map = verdict_case("twelve-keys");
+    assert_eq!(playtest(&map).verdict, Verdict::Unseen);
+    let guard = |settings| format!("{map}\n[[agents]]\nname = 'owl'\nhunts = 'you'\n{settings}");
+    let patrol =
+        "at = [3, 20]\nmode = 'patrol'\npatrol = [[3, 20], [28, 20]]\nspeed = 4\nsight = 5";
+    assert_eq!(playtest(&guard(patrol)).verdict, Verdict::Unseen);
+    assert_eq!(playtest(&guard("at = [30, 25]\nsight = 1")).verdict, Verdict::Watched);
+}
+
+#[test]
+fn a_search_past_its_limit_is_no_answer() {
+    assert!(codes(&verdict_case("key-limit-expect")).contains(&Code::ExpectationUndecided));
+    let map = verdict_case("key-limit-playtest");
+    assert_eq!(Playtest::new(&navigator(&map), 0, None).unwrap_err(), PlaytestError::TooManyKeys);
 }

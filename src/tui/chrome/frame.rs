@@ -160,8 +160,7 @@ impl Frame<'_> {
         {
             let colour = match stage.fairness.current() {
                 None => theme.dim,
-                Some(_) if survey.has_unseen_run() => theme.green,
-                Some(_) => theme.red,
+                Some(_) => crate::tui::overlays::verdict_colour(survey.unseen(), theme),
             };
             let room = usize::from(self.layout.title.width / 3);
             add(clipped(&survey.summary, room), colour.into(), Action::Ghost);

@@ -1,6 +1,5 @@
 //! What is said and offered when a game ends.
 
-use bungalow::analysis::UnseenRun;
 use bungalow::sim::{Command, Ending, Fate};
 
 use super::{Item, Menu};
@@ -20,7 +19,7 @@ pub(super) fn ending(stage: &mut Stage) -> Option<Menu> {
     let (title, outcome) = outcome(stage, ending);
     let mut sentences = vec![outcome, stealth(stage, ending)];
     let playtest = stage.fairness.playtest().filter(|playtest| playtest.player == ending.player);
-    let ghost = playtest.map(|playtest| playtest.unseen_run().map(UnseenRun::ticks));
+    let ghost = playtest.map(|playtest| playtest.ticks);
     sentences.extend(ghost.map(|ghost| against_ghost(stage, ending, ghost)));
     let revision = stage.navigator().revision();
     let look_back = move |stage: &mut Stage| {

@@ -1,11 +1,11 @@
 //! The overlay of the playtest: exposure as a heat map, the chokepoints, and where the way is closed.
 
-use bungalow::analysis::{Playtest, Verdict};
-use bungalow::grid::{Cell, Kind};
-use ratatui::style::Stylize;
+use bungalow::analysis::Playtest;
+use bungalow::grid::Kind;
+use ratatui::style::{Color, Stylize};
 
 use super::Overlay;
-use crate::tui::paint::{Canvas, Panel};
+use crate::tui::paint::{Canvas, Panel, Theme};
 use crate::tui::stage::{Stage, ticks};
 
 const CHOKEPOINT: &str = "><";
@@ -22,7 +22,7 @@ impl Overlay for Exposure {
         let Some(playtest) = stage.fairness.playtest().filter(is_tested) else { return };
         let theme = canvas.theme;
         for cell in canvas.cells().filter(|&cell| stage.navigator().grid().is_walkable(cell)) {
-            let share = playtest.exposure(cell);
+            let share = playtest.exposure_at(cell);
             if share > 0.0 {
                 let tenths = char::from(b'0' + ((share * 10.0) as u8).min(9));
                 // Most watched floor is seen for a small part of the time, so that end gets more colours.
@@ -37,13 +37,13 @@ impl Overlay for Exposure {
                 canvas.legible_text(cell, mark, theme.violet);
             }
         }
-        if let Verdict::Watched(blockade) = &playtest.verdict {
+        if let Some(blockade) = &playtest.blocked {
             let guards = blockade.guards.iter().take(MOST_GUARDS);
-            for guard in guards.filter_map(|&guard| stage.sim.agents().get(guard)) {
-                canvas.line(stage.sim.cell_of(guard), blockade.closed, theme.red);
+            for guard in guards.filter_map(|name| stage.sim.agent_named(name)) {
+                canvas.line(stage.sim.cell_of(&stage.sim.agents()[guard]), blockade.at, theme.red);
             }
         }
-        if let Some(cell) = closed_cell(playtest) {
+        if let Some(cell) = playtest.at {
             canvas.text(cell, CLOSED, theme.badge(theme.red));
         }
     }
@@ -56,13 +56,12 @@ impl Overlay for Exposure {
     }
 }
 
-/// Where the way ends, if there is no unseen run.
-pub(in crate::tui) const fn closed_cell(playtest: &Playtest) -> Option<Cell> {
-    match &playtest.verdict {
-        Verdict::Watched(blockade) => Some(blockade.closed),
-        Verdict::Unreachable(reason) => reason.cell(),
-        Verdict::Unconfirmed(cell) => Some(*cell),
-        _ => None,
+/// The colour of a verdict that there is an unseen run, that there is none, or that it is not known.
+pub(in crate::tui) const fn verdict_colour(unseen: Option<bool>, theme: Theme) -> Color {
+    match unseen {
+        Some(true) => theme.green,
+        Some(false) => theme.red,
+        None => theme.amber,
     }
 }
 
@@ -80,15 +79,14 @@ pub(in crate::tui) fn figures(stage: &Stage, panel: &mut Panel) {
     let Ok(playtest) = &survey.playtest else {
         return panel.paragraph(&survey.account, theme.red);
     };
-    panel.paragraph(&survey.summary, if survey.has_unseen_run() { theme.green } else { theme.red });
-    let guards = if let Verdict::Watched(it) = &playtest.verdict { &it.guards[..] } else { &[] };
-    for guard in guards.iter().take(MOST_GUARDS).filter_map(|&it| stage.sim.agents().get(it)) {
-        panel.figure("by", guard.name());
+    panel.paragraph(&survey.summary, verdict_colour(playtest.unseen, theme));
+    for guard in playtest.blocked.iter().flat_map(|it| &it.guards).take(MOST_GUARDS) {
+        panel.figure("by", guard);
     }
     let Some(direct) = playtest.direct_ticks else { return };
     panel.figure("direct run", &ticks::short(direct));
     panel.figure("blind share", &percent(playtest.blind_share));
-    if let Some(tightest) = playtest.unseen_run().and_then(|run| run.tightest) {
+    if let Some(tightest) = &playtest.tightest {
         panel.figure("least slack", &ticks::short(tightest.slack));
     }
     panel.figure("searched", &ticks::short(playtest.ticks_searched));
@@ -108,6 +106,6 @@ pub(in crate::tui) fn legend(stage: &Stage, panel: &mut Panel) {
     let count = playtest.chokepoints.len().to_string();
     panel.row(panel.pair(&format!("{CHOKEPOINT} chokepoints"), &count, theme.violet));
     if let Some(cell) = stage.pointed() {
-        panel.figure(&format!("seen at {cell}"), &percent(playtest.exposure(cell)));
+        panel.figure(&format!("seen at {cell}"), &percent(playtest.exposure_at(cell)));
     }
 }

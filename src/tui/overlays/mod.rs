@@ -10,7 +10,7 @@ mod sight;
 mod table;
 mod traffic;
 
-pub(super) use self::exposure::{closed_cell, figures, legend};
+pub(super) use self::exposure::{figures, legend, verdict_colour};
 pub(super) use self::links::paint_links;
 pub(super) use self::overlay::Overlay;
 pub(super) use self::table::table;

@@ -71,6 +71,7 @@ impl Game {
         // It takes a tick for an arrival to be noticed.
         let is_arriving = || {
             player.state() != State::Arrived
+                && player.via().is_empty()
                 && player
                     .goal()
                     .is_some_and(|goal| sim.navigator().locate(goal) == Ok(sim.cell_of(player)))

@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use bungalow::analysis::{Blockade, Playtest, PlaytestError, Verdict};
+use bungalow::analysis::{Playtest, PlaytestError, Verdict};
 use bungalow::grid::Cell;
 use bungalow::level::{Level, Mode, Place};
 use bungalow::navigator::{Navigator, RouteOptions};
@@ -41,7 +41,7 @@ impl Survey {
             Err(PlaytestError::NoPlayer)
         };
         let (summary, account) = match &playtest {
-            Ok(playtest) => (playtest.summary(navigator), account(playtest, navigator)),
+            Ok(playtest) => (playtest.summary.clone(), account(playtest)),
             Err(error) => ("no verdict".to_owned(), format!("No playtest: {error}.")),
         };
         let reach = has_rooms.then(|| Sim::new(navigator.clone(), seed)).and_then(|sim| {
@@ -56,8 +56,9 @@ impl Survey {
         Self { playtest, summary, account, reach, rooms }
     }
 
-    pub(in crate::tui) fn has_unseen_run(&self) -> bool {
-        self.playtest.as_ref().is_ok_and(|playtest| playtest.unseen_run().is_some())
+    /// Whether there is an unseen run, if that is known.
+    pub(in crate::tui) fn unseen(&self) -> Option<bool> {
+        self.playtest.as_ref().ok()?.unseen
     }
 
     fn cost(&self, cell: Cell) -> Option<f64> {
@@ -116,30 +117,13 @@ fn listed(names: &[&str]) -> String {
     }
 }
 
-fn account(playtest: &Playtest, navigator: &Navigator) -> String {
-    let place = |cell: Cell| match navigator.room_at(cell).filter(|_| navigator.rooms().len() > 1) {
-        Some(room) => format!("{cell} in {}", navigator.rooms()[room].name),
-        None => cell.to_string(),
-    };
-    let name = |&guard: &usize| navigator.level().settings().agents[guard].name.as_str();
-    match &playtest.verdict {
-        Verdict::Unseen(run) => {
-            format!("The ghost gets there unseen in {}.", ticks::short(run.ticks()))
-        }
-        Verdict::Watched(Blockade { furthest, closed, guards, other_seeds, .. }) => {
-            let guards: Vec<_> = guards.iter().map(name).collect();
-            let closed = place(*closed);
-            let why = match (furthest, listed(&guards)) {
-                (_, by) if by.is_empty() => format!("the time runs out at {closed}"),
-                (None, by) => format!("the start is watched by {by}"),
-                (Some(_), by) => format!("the way is closed at {closed} by {by}"),
-            };
-            let luckier = other_seeds.iter().find(|(_, ticks)| ticks.is_some());
-            let luck = luckier.map_or(String::new(), |it| format!(" Seed {} has one.", it.0));
-            format!("No unseen run: {why}.{luck}")
-        }
-        Verdict::Unreachable(reason) => format!("No way to the goal: {reason}."),
-        _ => format!("The guards make way for the player: {}.", playtest.summary(navigator)),
+fn account(playtest: &Playtest) -> String {
+    let Playtest { summary, details, .. } = playtest;
+    match (playtest.verdict, playtest.ticks) {
+        (_, Some(ticks)) => format!("The ghost gets there unseen in {}.", ticks::short(ticks)),
+        (Verdict::Unknown, _) => format!("Can't tell if there is an unseen run. {details}"),
+        (Verdict::Unreachable, _) => format!("There is {summary}."),
+        _ => format!("No unseen run. {details}"),
     }
 }
 

@@ -35,7 +35,7 @@ impl Stage {
             for change in new.changes_since(&old) {
                 self.add_remark(&change);
             }
-            let is_spoilt = old.has_unseen_run() && !new.has_unseen_run();
+            let is_spoilt = old.unseen() == Some(true) && new.unseen() != Some(true);
             if let Some(message) = self.message.as_mut().filter(|_| is_spoilt) {
                 message.tone = Tone::Bad;
             }

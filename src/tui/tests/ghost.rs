@@ -50,7 +50,7 @@ fn a_ghost_that_is_asked_for_early_comes_when_it_is_known() {
 #[test]
 fn with_no_unseen_run_it_shows_where_the_way_is_closed_and_by_whom() {
     let mut user = User::with_file(guarded("[11, 1]"));
-    user.keys("F").sees("No unseen run: the way is closed at").sees("by Sentry.");
+    user.keys("F").sees("No unseen run. The way is closed at").sees("by Sentry.");
     assert_eq!(user.stage().cursor, Some(Cell::new(10, 1)));
     user.sees("X").sees("100%");
 }

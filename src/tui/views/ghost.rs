@@ -32,10 +32,10 @@ impl Ghost {
             return Next::Stay;
         };
         let playtest = survey.playtest.as_ref().ok();
-        let Some((player, run)) = playtest.and_then(|it| Some((it.player, it.unseen_run()?)))
+        let Some((player, run)) = playtest.and_then(|it| Some((it.player, it.run.as_ref()?)))
         else {
             stage.layers.show_temporarily(Layer::Exposure);
-            if let Some(cell) = playtest.and_then(overlays::closed_cell) {
+            if let Some(cell) = playtest.and_then(|it| it.at) {
                 stage.put_cursor(cell, Focus::Cursor);
             }
             stage.warn(&survey.account);
@@ -82,16 +82,15 @@ impl View for Ghost {
 
     fn paint(&self, stage: &Stage, canvas: &mut Canvas) {
         scene::run(stage, canvas, Emphasis::Game, |canvas| {
-            let Some(run) = stage.fairness.playtest().and_then(|it| it.unseen_run()) else {
-                return;
-            };
+            let Some(playtest) = stage.fairness.playtest() else { return };
+            let Some(run) = &playtest.run else { return };
             let goal = stage.agent().goal().and_then(|goal| stage.navigator().locate(goal).ok());
             let ahead = run.track.iter().skip(stage.sim.ticks() as usize).map(|it| it.cell());
             for cell in ahead.filter(|&cell| Some(cell) != goal) {
                 canvas.dot(cell, '•', canvas.theme.cyan);
             }
-            if let Some(tightest) = run.tightest {
-                canvas.text(tightest.cell, "!", canvas.theme.badge(canvas.theme.amber));
+            if let Some(tightest) = &playtest.tightest {
+                canvas.text(tightest.at, "!", canvas.theme.badge(canvas.theme.amber));
             }
         });
     }
@@ -103,16 +102,14 @@ impl View for Ghost {
         }
         panel.row("");
         panel.choice("o", "exposure, sight…", false, Action::Overlays);
-        let run = stage.fairness.playtest().and_then(|playtest| playtest.unseen_run());
-        let Some(tightest) = run.and_then(|run| run.tightest) else { return };
+        let tightest = stage.fairness.playtest().and_then(|playtest| playtest.tightest.as_ref());
+        let Some(tightest) = tightest else { return };
         panel.heading("Tightest moment");
         let when = format!(" after {}", ticks::short(tightest.tick));
         panel.button(vec!["!".fg(panel.theme.amber), when.into()], Action::Seek(tightest.tick));
-        if let Some(guard) = stage.sim.agents().get(tightest.guard) {
-            let slack = ticks::short(tightest.slack);
-            let text = format!("{} looks there {slack} later.", guard.name());
-            panel.paragraph(&text, panel.theme.dim);
-        }
+        let text =
+            format!("{} looks there {} later.", tightest.guard, ticks::short(tightest.slack));
+        panel.paragraph(&text, panel.theme.dim);
     }
 
     fn guidance(&self, stage: &Stage) -> String {

@@ -13,8 +13,11 @@ use crate::navigator::{Navigator, Profile, Reason, RouteOptions, Router};
 use crate::sim::{Sim, State};
 use crate::waypoints::WaypointId;
 
-/// The most ticks, times the number of agents, to run in seeing whether those that steer arrive.
-const MOST_STEERING: usize = 2_000_000;
+/// The most ticks of a run that shows whether agents arrive, and the most times the number of agents.
+const MOST_TICKS: usize = 60_000;
+const MOST_AGENT_TICKS: usize = 2_000_000;
+/// The seeds that a crowd is run with where steps run one way, since chance then decides whether it jams.
+const CROWD_SEEDS: u64 = 8;
 /// The most sets of keys that a walker is followed with. Each takes a grid of its own.
 const MOST_KEY_SETS: usize = 64;
 
@@ -48,6 +51,7 @@ pub(super) fn check(router: &mut Router<'_>, findings: &mut Findings) {
     if !steering.is_empty() {
         steer(navigator, steering, findings);
     }
+    jams(navigator, findings);
 }
 
 /// A cell that an agent is on, and its profile with the keys that it holds there.
@@ -160,6 +164,11 @@ impl Checker<'_, '_> {
         let cells: Vec<_> = via.iter().filter_map(stop).collect();
         let options = RouteOptions::by(mode).profile(profile).turn_cost(agent.turn_cost);
         let route = self.router.plan(trip, &cells, options);
+        if let Some(reason) = route.reason().filter(|reason| reason.is_undecided()) {
+            let what = format!("whether {} can get to {what}", agent.name);
+            self.findings.skip(&what, &reason.to_string(), trip.to);
+            return None;
+        }
         if let Some(reason) = route.reason() {
             let how = if mode == Mode::Table { " by table" } else { "" };
             let by_way = if via.is_empty() { "" } else { ", by way of its `via`" };
@@ -284,7 +293,7 @@ impl Checker<'_, '_> {
 /// Where steering ends depends on the other agents too, so only a run can tell.
 fn steer(navigator: &Navigator, mut waiting: Vec<usize>, findings: &mut Findings) {
     let mut sim = Sim::new(navigator.clone(), 0);
-    for _ in 0..(MOST_STEERING / sim.agents().len()).min(60_000) {
+    for _ in 0..(MOST_AGENT_TICKS / sim.agents().len()).min(MOST_TICKS) {
         sim.tick();
         waiting.retain(|&index| {
             let agent = &sim.agents()[index];
@@ -305,4 +314,33 @@ fn steer(navigator: &Navigator, mut waiting: Vec<usize>, findings: &mut Findings
         "it takes too long",
         sim.cell_of(agent),
     );
+}
+
+/// A crowd plans only some steps ahead, so only a run can tell whether it jams.
+fn jams(navigator: &Navigator, findings: &mut Findings) {
+    let agents = &navigator.level().settings().agents;
+    let members: Vec<_> = (0..agents.len()).filter(|&it| agents[it].mode == Mode::Crowd).collect();
+    if members.len() < 2 || members.iter().all(|&it| agents[it].goal.is_none()) {
+        return;
+    }
+    let mut work = MOST_AGENT_TICKS / agents.len();
+    for seed in 0..if navigator.grid().is_directed() { CROWD_SEEDS } else { 1 } {
+        let mut sim = Sim::new(navigator.clone(), seed);
+        let ticks = (1..=work.min(MOST_TICKS)).find(|_| {
+            sim.tick();
+            members.iter().all(|&it| sim.agents()[it].is_still())
+        });
+        let mut crowd = members.iter().map(|&it| &sim.agents()[it]);
+        if let Some(agent) = crowd.find(|it| matches!(it.reason(), Some(Reason::Jammed(_)))) {
+            let (name, at) = (agent.name(), sim.cell_of(agent));
+            let message = format!("with seed {seed} the crowd jams, and {name} is left at {at}");
+            let remedy = "draw room to pass, or a way back out of a one-way dead end";
+            return findings.add(Code::CrowdJam, at, message, remedy);
+        }
+        let Some(ticks) = ticks else {
+            let (what, at) = ("whether the crowd jams", sim.cell_of(&sim.agents()[members[0]]));
+            return findings.skip(&format!("{what} with seed {seed}"), "it takes too long", at);
+        };
+        work -= ticks;
+    }
 }

@@ -27,7 +27,11 @@ pub fn check(navigator: &mut Navigator) -> Vec<Finding> {
     };
     expectations::check(navigator, &mut findings);
     if !survey.is_complete {
-        findings.skip("where each agent can get to", "too many move differently", survey.home);
+        findings.skip(
+            "where each agent can get to",
+            "there are too many keys or ways of moving",
+            survey.home,
+        );
     }
     keys::check(navigator, &survey, &mut findings);
     portals::check(navigator, &survey, &mut findings);

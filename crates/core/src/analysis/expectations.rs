@@ -4,14 +4,20 @@ use std::collections::HashMap;
 use std::rc::Rc;
 
 use super::finding::Findings;
-use super::{Code, Playtest, PlaytestError, Verdict};
+use super::{Code, Playtest, PlaytestError};
 use crate::grid::Cell;
 use crate::level::Expectation;
-use crate::navigator::{Navigator, PlaceError, RouteOptions};
+use crate::navigator::{Navigator, PlaceError, Reason, RouteOptions};
 use crate::sim::Sim;
 
-/// What was expected and what is so, and where to look.
-type Failure = (String, Option<Cell>);
+/// An expectation that is not known to hold.
+struct Failure {
+    /// What was expected, and what is so.
+    what: String,
+    at: Option<Cell>,
+    /// False if it may hold after all.
+    is_sure: bool,
+}
 
 pub(super) fn check(navigator: &Navigator, findings: &mut Findings) {
     let mut known = HashMap::new();
@@ -20,25 +26,29 @@ pub(super) fn check(navigator: &Navigator, findings: &mut Findings) {
         known.entry((seed, ticks)).or_insert_with(judge).clone()
     };
     for expectation in &navigator.level().settings().expectations {
-        if !findings.wants(Code::ExpectationFailed) {
+        if !findings.wants(Code::ExpectationFailed) || !findings.wants(Code::ExpectationUndecided) {
             return;
         }
         let failure = if expectation.route.is_empty() {
             of_playtest(navigator, expectation, |ticks| playtest(expectation.seed, ticks))
-                .unwrap_or_else(|error| Some((format!("a playtest, but {error}"), None)))
+                .unwrap_or_else(|error| {
+                    let is_sure = error == PlaytestError::NoPlayer;
+                    Some(Failure { what: format!("a playtest, but {error}"), at: None, is_sure })
+                })
         } else {
-            of_route(navigator, expectation)
-                .unwrap_or_else(|error| Some((format!("a route, but {error}"), None)))
+            of_route(navigator, expectation).unwrap_or_else(|error| {
+                Some(Failure { what: format!("a route, but {error}"), at: None, is_sure: true })
+            })
         };
-        if let Some((what, cell)) = failure {
-            let remedy = "mend the level, or change its [[expect]]";
-            findings.add(
-                Code::ExpectationFailed,
-                cell.unwrap_or_default(),
-                format!("expected {what}"),
-                remedy,
-            );
-        }
+        let Some(Failure { what, at, is_sure }) = failure else { continue };
+        let (code, remedy) = match (is_sure, expectation.route.is_empty()) {
+            (true, _) => (Code::ExpectationFailed, "mend the level, or change its [[expect]]"),
+            (false, true) => {
+                (Code::ExpectationUndecided, "give it a `within`, or simplify the level")
+            }
+            (false, false) => (Code::ExpectationUndecided, "expect this of a shorter route"),
+        };
+        findings.add(code, at.unwrap_or_default(), format!("expected {what}"), remedy);
     }
 }
 
@@ -59,14 +69,17 @@ fn of_route(navigator: &Navigator, expected: &Expectation) -> Result<Option<Fail
         .filter(|least| cost < least - 1e-6)
         .map(|least| format!("at least {least}"));
     let cost = (cost * 1000.0).round() / 1000.0;
-    Ok(match (route.reason(), is_wanted) {
-        (Some(reason), true) => Some((format!("a {trip}, but {reason}"), reason.cell().or(goal))),
-        (None, false) => Some((format!("no {trip}, but there is one, which costs {cost}"), goal)),
-        (None, true) => above
-            .or(below)
-            .map(|limit| (format!("the {trip} to cost {limit}, but it costs {cost}"), goal)),
-        (Some(_), false) => None,
-    })
+    let is_sure = route.is_reachable().is_some();
+    let what = match (route.reason(), is_wanted) {
+        (Some(reason), true) => Some(format!("a {trip}, but {reason}")),
+        (Some(reason), false) => (!is_sure).then(|| format!("no {trip}, but {reason}")),
+        (None, false) => Some(format!("no {trip}, but there is one, which costs {cost}")),
+        (None, true) => {
+            above.or(below).map(|limit| format!("the {trip} to cost {limit}, but it costs {cost}"))
+        }
+    };
+    let at = route.reason().and_then(Reason::cell).or(goal);
+    Ok(what.map(|what| Failure { what, at, is_sure }))
 }
 
 /// `playtest` judges the level for so many ticks, or for as long as the command does by default.
@@ -81,21 +94,18 @@ fn of_playtest(
     if let Some(wanted) = expected.unseen {
         let ticks = |seconds| (seconds * f64::from(Sim::TICKS_PER_SECOND) + 1e-6) as u64;
         let in_time = playtest(expected.within.map(ticks))?;
-        if wanted != in_time.unseen_run().is_some() {
+        if in_time.unseen != Some(wanted) {
+            let is_sure = in_time.unseen.is_some();
             let within =
                 expected.within.map(|seconds| format!(" within {seconds} s")).unwrap_or_default();
             let what = format!("{} unseen run{within}", if wanted { "an" } else { "no" });
             // With too little time, what is so is best told by a playtest that has more.
-            let longer = wanted.then(|| playtest(None).ok()).flatten();
+            let longer = (wanted && is_sure).then(|| playtest(None).ok()).flatten();
             let told =
                 longer.filter(|it| it.ticks_searched > in_time.ticks_searched).unwrap_or(in_time);
-            let cell = if let Verdict::Watched(blockade) = &told.verdict {
-                blockade.closed
-            } else {
-                start(&told)
-            };
-            let summary = told.summary(navigator);
-            return Ok(Some((format!("{what}, but the playtest says: {summary}"), Some(cell))));
+            let at = told.blocked.as_ref().map_or_else(|| start(&told), |blockade| blockade.at);
+            let what = format!("{what}, but the playtest says: {}", told.summary);
+            return Ok(Some(Failure { what, at: Some(at), is_sure }));
         }
     }
     let Some(most) = expected.blind_at_most else { return Ok(None) };
@@ -103,6 +113,6 @@ fn of_playtest(
     Ok((whole.blind_share > most).then(|| {
         let [most, share] = [most, whole.blind_share].map(|share| (share * 1000.0).round() / 10.0);
         let what = format!("at most {most}% of blind runs to go unseen, but {share}% do");
-        (what, Some(start(&whole)))
+        Failure { what, at: Some(start(&whole)), is_sure: true }
     }))
 }

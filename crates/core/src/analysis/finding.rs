@@ -34,6 +34,8 @@ pub enum Code {
     GoalUnreachable,
     /// Something that the level's `[[expect]]` says is not so.
     ExpectationFailed,
+    /// Whether something that the level's `[[expect]]` says is so could not be found out.
+    ExpectationUndecided,
     /// Floor is walled off from the rest.
     SealedFloor,
     /// An agent does not fit on the floor where it starts.
@@ -54,6 +56,8 @@ pub enum Code {
     UnusedPatrol,
     /// An agent that steers does not get to its goal, though there is a way.
     SteeringStuck,
+    /// A crowd jams for good before all of it has arrived.
+    CrowdJam,
     /// The level is too large for some of the checks.
     NotChecked,
     /// A key lies behind its own door, or behind one whose key does.
@@ -80,6 +84,7 @@ impl Code {
         Self::NoTableRoute,
         Self::GoalUnreachable,
         Self::ExpectationFailed,
+        Self::ExpectationUndecided,
         Self::KeyBehindDoor,
         Self::KeyMissing,
         Self::PortalBlocked,
@@ -97,6 +102,7 @@ impl Code {
         Self::UnusedPortal,
         Self::UnusedVia,
         Self::SteeringStuck,
+        Self::CrowdJam,
         Self::NotChecked,
     ];
 
@@ -108,6 +114,7 @@ impl Code {
             | Self::NoTableRoute
             | Self::GoalUnreachable
             | Self::ExpectationFailed
+            | Self::ExpectationUndecided
             | Self::KeyBehindDoor
             | Self::KeyMissing
             | Self::PortalBlocked => Severity::Error,
@@ -124,6 +131,8 @@ impl fmt::Display for Code {
             Self::NoTableRoute => "no-table-route",
             Self::GoalUnreachable => "goal-unreachable",
             Self::ExpectationFailed => "expectation-failed",
+            Self::ExpectationUndecided => "expectation-undecided",
+            Self::CrowdJam => "crowd-jam",
             Self::SealedFloor => "sealed-floor",
             Self::StartBlocked => "start-blocked",
             Self::NarrowDoor => "narrow-door",

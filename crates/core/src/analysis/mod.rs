@@ -38,5 +38,5 @@ pub use beat::Beat;
 pub use check::check;
 pub use coverage::Coverage;
 pub use finding::{Code, Finding, Severity};
-pub use playtest::{Blockade, Playtest, PlaytestError, Tightest, UnseenRun, Verdict};
+pub use playtest::{Blockade, OtherSeed, Playtest, PlaytestError, Tightest, UnseenRun, Verdict};
 pub use traffic::Traffic;

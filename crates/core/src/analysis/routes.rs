@@ -96,11 +96,19 @@ pub(super) fn table(
             }
             work += errand_work(navigator);
             let [from, to] = [from, to].map(|room| navigator.waypoint(room.waypoint).cell);
-            let is_found = |mode| {
+            let is_reachable = |mode| {
                 let trip = Trip { from, to, room: None };
-                navigator.with_router(|it| it.plan(trip, &[], RouteOptions::by(mode))).is_found()
+                navigator
+                    .with_router(|it| it.plan(trip, &[], RouteOptions::by(mode)))
+                    .is_reachable()
             };
-            *has_route = !is_found(Mode::AStar) || is_found(Mode::Table);
+            let is_right =
+                |by_grid: bool| if by_grid { is_reachable(Mode::Table) } else { Some(true) };
+            let Some(is_right) = is_reachable(Mode::AStar).and_then(is_right) else {
+                let what = "whether the table has every route";
+                return findings.skip(what, &Reason::OverLimit.to_string(), to);
+            };
+            *has_route = is_right;
         }
         let (from, to, way) = match has_route {
             [true, true] => continue,

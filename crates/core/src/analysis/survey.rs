@@ -20,7 +20,7 @@ pub(super) struct Survey {
     pub(super) regions: Regions,
     /// One agent for each set of own costs.
     pub(super) own_costs: Vec<AgentSpec>,
-    /// False if some agents were left out.
+    /// False if some agents were left out, or it was too much work to tell which keys are of use.
     pub(super) is_complete: bool,
     /// Where someone can get to, unless that is simply the home's region.
     reached: Option<BitRows>,
@@ -74,6 +74,7 @@ impl Survey {
             }
             alike.push(own);
         }
+        self.is_complete &= steps > 0;
         self.reached = Some(all);
     }
 

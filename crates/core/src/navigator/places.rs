@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use super::{Navigator, Reason, RouteOptions};
 use crate::grid::{Cell, Portal, Size};
 use crate::level::{AgentSpec, Place, PortalSpec, did_you_mean, listing, quoted, same_name};
-use crate::search::{Errand, Outcome};
+use crate::search::Errand;
 use crate::waypoints::{WaypointId, is_found_waypoint_name};
 
 /// A place that is not in the level, or can't be chosen.
@@ -39,7 +39,7 @@ pub enum PlaceError {
         /// What could have been meant.
         advice: String,
     },
-    /// Finding which of some goals is nearest is [over the limit](Outcome::OverLimit).
+    /// Finding which of some goals is nearest is [over the limit](crate::search::Outcome::OverLimit).
     #[error("can't tell which goal is nearest: {}", Reason::OverLimit)]
     OverLimit,
 }

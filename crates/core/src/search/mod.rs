@@ -50,7 +50,7 @@ mod tests;
 #[cfg(test)]
 mod watched_tests;
 
-pub(crate) use errand::{Errand, milestones, pickups, turns, within_reach};
+pub(crate) use errand::{Errand, KeyBound, milestones, pickups, turns, within_reach};
 pub(crate) use experience::Experience;
 pub use field::DistanceField;
 pub use heuristic::Heuristic;

@@ -104,6 +104,21 @@ impl Agent {
         self.actor.orders().is_in_crowd(&self.spec)
     }
 
+    /// How many places of its beat it has set off for, and after how many its lap begins again.
+    pub(crate) fn patrol_visits(&self) -> (usize, usize) {
+        self.actor.patrol().visits(&self.spec)
+    }
+
+    /// How far it goes in a tick, if it does not stop.
+    pub(crate) fn stride(&self, tick: u64) -> f64 {
+        self.actor.mover().stride(&self.spec, tick)
+    }
+
+    /// How many ticks it waits as a player if it passes a turn that begins with a tick.
+    pub(crate) fn turn_ticks(&self, tick: u64) -> u32 {
+        self.actor.mover().turn_ticks(&self.spec, tick)
+    }
+
     /// Its name.
     pub fn name(&self) -> &str {
         &self.spec.name
@@ -136,9 +151,14 @@ impl Agent {
 
     /// How far and how widely it sees, as it faces now.
     pub fn vision(&self) -> Vision {
+        self.vision_along(None)
+    }
+
+    /// How far and how widely it sees while it goes some way, or else as it faces now.
+    pub(crate) fn vision_along(&self, heading: Option<Point>) -> Vision {
         let all_round = self.spec.sight.map_or_else(Vision::default, Vision::within);
         if self.spec.cone < 360.0 {
-            all_round.in_cone(self.facing(), self.spec.cone)
+            all_round.in_cone(heading.map_or_else(|| self.facing(), Point::angle), self.spec.cone)
         } else {
             all_round
         }

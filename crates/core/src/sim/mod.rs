@@ -39,9 +39,9 @@ mod run;
 mod sensing;
 mod simulation;
 mod time;
+mod trail;
 
 pub use agent::{Agent, State};
-pub(crate) use behaviours::catches;
 pub use behaviours::errand::Journey;
 pub use command::{Command, CommandError};
 pub use ending::{Ending, Fate};
@@ -49,4 +49,6 @@ pub use event::{Event, EventKind};
 pub use recording::Input;
 pub use recording::{Recording, Refusal};
 pub use run::{Run, RunError};
+pub(crate) use sensing::{CatchRange, Eye, Footprint};
 pub use simulation::Sim;
+pub(crate) use trail::{Leg, Trail};

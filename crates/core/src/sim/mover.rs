@@ -8,7 +8,8 @@ use super::EventKind;
 use super::context::Context;
 use super::course::{Finish, Meeting, Passage, Stop};
 use super::time::{TICKS_PER_SECOND, seconds};
-use crate::grid::{Cell, Grid, Line, Point, Size, line};
+use super::trail::Trail;
+use crate::grid::{Cell, Grid, Point, Size, line};
 use crate::level::AgentSpec;
 
 /// Makes up for rounding, so that a whole number of strides is never a hair short.
@@ -113,6 +114,11 @@ impl Mover {
         let extra =
             if swing.amount > 0.0 { swing.amount * Point::from_angle(turn()).y } else { 0.0 };
         (spec.speed + extra) / f64::from(TICKS_PER_SECOND)
+    }
+
+    /// How many ticks a player waits that passes a turn: as long as a step takes, up to two seconds.
+    pub(super) fn turn_ticks(&self, spec: &AgentSpec, tick: u64) -> u32 {
+        ((1.0 / self.stride(spec, tick)).ceil() as u32).min(2 * TICKS_PER_SECOND)
     }
 
     /// Whether it is known to be on its way to a stop that is more than a distance off.
@@ -239,25 +245,29 @@ impl Mover {
     }
 
     /// Goes a distance, or as far as it is to wait, and gives the finish if it gets to that.
-    /// With a `trail`, it adds each cell that it stands on to that.
+    /// Each corner of its way goes into `trail`, with the share of the tick that has passed by then.
     pub(super) fn advance(
         &mut self,
         cx: &mut Context<'_>,
-        mut distance: f64,
-        mut trail: Option<&mut Vec<Cell>>,
+        stride: f64,
+        trail: &mut Trail,
     ) -> Option<Finish> {
         if self.pause > 0 {
             self.pause -= 1;
             return None;
         }
-        if trail.is_none() && self.is_far_from_stop(distance) {
-            self.go_towards(self.target, distance);
+        if self.is_far_from_stop(stride) {
+            self.go_towards(self.target, stride);
             return None;
         }
+        let (mut distance, time) = (stride, |left: f64| 1.0 - left / stride.max(SLACK));
         self.free_run = 0.0;
         while let Some(&stop) = self.stops.front() {
             if let Some(portal) = stop.portal {
+                let entry = self.position;
                 distance = self.pass(cx, portal, distance)?;
+                trail.push(time(distance), entry);
+                trail.push(time(distance), self.position);
                 continue;
             }
             let (way, gap) = (stop.point - self.position, self.position.distance(stop.point));
@@ -267,16 +277,13 @@ impl Mover {
             if gap > 0.0 && distance > SLACK {
                 (self.heading, self.transit) = (way, 0.0);
             }
-            if let Some(trail) = &mut trail {
-                let end = self.position.towards(stop.point, distance + SLACK);
-                trail.extend(Line::new(self.position, end).entered());
-            }
             if gap > distance + SLACK {
                 self.go_towards(stop.point, distance);
                 return None;
             }
             self.range.1 -= gap;
             (self.position, distance) = (stop.point, (distance - gap).max(0.0));
+            trail.push(time(distance), self.position);
             if matches!(stop.meeting, Meeting::At(tick, _) if cx.tick < tick) {
                 return None;
             }

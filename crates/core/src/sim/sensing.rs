@@ -1,67 +1,248 @@
-//! Each hunter's look at its quarry.
+//! When a hunter sees its quarry and when it catches it. A run and the playtest both go by this.
+//!
+//! A hunter looks from each cell that it has come onto in a tick, at every cell that the quarry's
+//! body has come onto. It catches the quarry if the two bodies are within reach at any instant.
 
 use rustc_hash::FxHashSet;
 
 use super::Agent;
-use super::behaviours::Glimpse;
 use super::context::cell_under;
-use crate::grid::{Cell, Grid};
-use crate::navigator::Profile;
-use crate::sight::Sighting;
+use super::trail::{Leg, Trail};
+use crate::grid::{Cell, Grid, Point};
+use crate::sight::{Sighting, blocked_at};
 
-/// The agents that block sight.
-#[derive(Default)]
-pub(super) struct Blockers {
+/// What came of a look at the quarry.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Glimpse {
+    pub(super) sighting: Sighting,
+    /// Where the quarry is, and the part of it to aim at.
+    pub(super) position: Point,
+    pub(super) aim: Point,
+    /// How far apart the two bodies are, and whether that is within reach.
+    pub(super) gap: f64,
+    pub(super) is_in_reach: bool,
+    /// Where it has just come out of a portal, if it has.
+    pub(super) exit: Option<Cell>,
+}
+
+impl Glimpse {
+    /// Of a quarry that is nowhere about.
+    pub(super) const NOTHING: Self = Self {
+        sighting: Sighting::OutOfRange,
+        position: Point::ZERO,
+        aim: Point::ZERO,
+        gap: f64::INFINITY,
+        is_in_reach: false,
+        exit: None,
+    };
+}
+
+/// How near a hunter must come to its quarry, seen or not. One that chases then catches it, and
+/// any other bumps into it and so sees it.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct CatchRange {
+    distance: f64,
+    /// How far each body goes on to the right of and below its position.
+    hunter_extent: f64,
+    quarry_extent: f64,
+}
+
+impl CatchRange {
+    const CATCH: f64 = 0.75;
+    const BUMP: f64 = 0.25;
+    /// Lets a gap that is just the range count despite rounding.
+    const SLACK: f64 = 1e-9;
+
+    pub(crate) fn of(hunter: &Agent, quarry: &Agent) -> Self {
+        Self {
+            distance: Self::SLACK + if hunter.chases() { Self::CATCH } else { Self::BUMP },
+            hunter_extent: (hunter.spec().size - 1) as f64,
+            quarry_extent: (quarry.spec().size - 1) as f64,
+        }
+    }
+
+    /// The point of each body that is nearest to the other.
+    #[inline]
+    fn nearest(self, hunter: Point, quarry: Point) -> [Point; 2] {
+        let clamp = |at: Point, corner: Point, extent: f64| {
+            let within = |at: f64, least: f64| at.max(least).min(least + extent);
+            Point::new(within(at.x, corner.x), within(at.y, corner.y))
+        };
+        let own = clamp(quarry, hunter, self.hunter_extent);
+        [own, clamp(own, quarry, self.quarry_extent)]
+    }
+
+    #[inline]
+    fn gap(self, hunter: Point, quarry: Point) -> f64 {
+        let [a, b] = self.nearest(hunter, quarry);
+        a.distance(b)
+    }
+
+    #[inline]
+    fn holds(self, grid: &Grid, hunter: Point, quarry: Point) -> bool {
+        let [a, b] = self.nearest(hunter, quarry);
+        a.distance(b) <= self.distance && is_clear_between(grid, a, b)
+    }
+
+    /// Where the quarry is when it comes within range, if it does on these two legs.
+    pub(crate) fn contact(self, grid: &Grid, hunter: Leg, quarry: Leg) -> Option<Point> {
+        let start = hunter.times[0].max(quarry.times[0]);
+        let end = Some(hunter.times[1].min(quarry.times[1])).filter(|&end| start <= end)?;
+        let [from, to] = [start, end].map(|time| quarry.at(time) - hunter.at(time));
+        // The offsets at which the bodies overlap make a square. A line is nearest to a square at
+        // one of its own ends, or where it is nearest to a corner.
+        let (way, low, high) = (to - from, -self.quarry_extent, self.hunter_extent);
+        let corners = [(low, low), (low, high), (high, low), (high, high)].map(Point::from);
+        let corners = &corners[..if low == high { 1 } else { 4 }];
+        let shares = corners.iter().map(|&corner| (corner - from).dot(way) / way.dot(way));
+        let between = shares.filter(|share| (0.0..1.0).contains(share));
+        let mut times = between.map(|share| start + share * (end - start)).chain([start, end]);
+        let time = times.find(|&time| self.holds(grid, hunter.at(time), quarry.at(time)))?;
+        Some(quarry.at(time))
+    }
+
+    /// The top left and bottom right of the cells that a quarry may be caught on during a leg.
+    pub(crate) fn bounds(self, hunter: Leg) -> [Cell; 2] {
+        let [a, b] = hunter.ends;
+        let [before, after] = [self.quarry_extent, self.hunter_extent].map(|it| it + self.distance);
+        [
+            Point::new(a.x.min(b.x) - before, a.y.min(b.y) - before).cell(),
+            Point::new(a.x.max(b.x) + after, a.y.max(b.y) + after).cell(),
+        ]
+    }
+}
+
+/// Few hunters are ever near enough to ask, and the rest are quicker with this out of their way.
+#[inline(never)]
+fn is_clear_between(grid: &Grid, a: Point, b: Point) -> bool {
+    let bars = |from: Point, to: Point| {
+        grid.obstacle_between(from, to).is_some_and(|cell| grid.tile(cell).barred() != 0)
+    };
+    let has_thin_wall = grid.has_sides() && bars(a, b) && bars(b, a);
+    !has_thin_wall && blocked_at(grid, cell_under(grid, a), cell_under(grid, b)).is_none()
+}
+
+/// The cells under an agent.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Footprint {
+    pub(crate) corner: Cell,
+    pub(crate) size: usize,
+}
+
+impl Footprint {
+    pub(crate) fn of(agent: &Agent, grid: &Grid) -> Self {
+        Self { corner: cell_under(grid, agent.position()), size: agent.spec().size }
+    }
+
+    pub(crate) fn covers(self, cell: Cell) -> bool {
+        [cell.x - self.corner.x, cell.y - self.corner.y].iter().all(|&by| (by as usize) < self.size)
+    }
+}
+
+/// A cell to look from, and the way to look unless that is the way that the hunter faces now.
+pub(crate) type Eye = (Cell, Option<Point>);
+
+/// The grid, with the agents that block sight on it.
+pub(super) struct Scene<'a> {
+    grid: &'a Grid,
     /// The cells of the small ones.
     cells: FxHashSet<Cell>,
-    large: Vec<(Cell, Profile)>,
+    large: Vec<Footprint>,
 }
 
-impl Blockers {
-    /// The widest that is kept cell by cell.
+impl<'a> Scene<'a> {
+    /// The widest agent that is kept cell by cell.
     const SMALL: usize = 4;
 
-    pub(super) fn of(agents: &[Agent], grid: &Grid) -> Self {
-        let mut blockers = Self::default();
+    pub(super) fn of(agents: &[Agent], grid: &'a Grid) -> Self {
+        let mut scene = Self { grid, cells: FxHashSet::default(), large: Vec::new() };
         for agent in agents.iter().filter(|agent| agent.spec().blocks_sight) {
-            let (corner, size) = (cell_under(grid, agent.position()), agent.spec().size);
-            if size > Self::SMALL {
-                blockers.large.push((corner, body(agent)));
-            } else {
-                blockers.cells.extend(corner.square(size));
+            match Footprint::of(agent, grid) {
+                body if body.size > Self::SMALL => scene.large.push(body),
+                body => scene.cells.extend(body.corner.square(body.size)),
             }
         }
-        blockers
+        scene
     }
 
-    fn are_on(&self, cell: Cell) -> bool {
-        !self.cells.is_empty() && self.cells.contains(&cell)
-            || self.large.iter().any(|&(corner, profile)| profile.covers(corner, cell))
-    }
-
-    pub(super) fn look(&self, grid: &Grid, hunter: &Agent, quarry: &Agent, tick: u64) -> Glimpse {
-        let exit = quarry.actor().mover().exit_in(tick - 1);
-        let (position, size) = (quarry.position(), quarry.spec().size);
-        if hunter
-            .spec()
-            .sight
-            .is_some_and(|range| hunter.position().distance(position) > range + 2.0)
-        {
-            return Glimpse { sighting: Sighting::OutOfRange, position, size, exit };
-        }
-        let (from, to) = (cell_under(grid, hunter.position()), cell_under(grid, position));
+    /// A look at a quarry that is at a position, and the part of it to aim at.
+    fn look_from(
+        &self,
+        (eye, heading): Eye,
+        position: Point,
+        [hunter, quarry]: [&Agent; 2],
+    ) -> (Sighting, Point) {
         let has_body = |cell| {
-            self.are_on(cell) && !body(hunter).covers(from, cell) && !body(quarry).covers(to, cell)
+            let is_covered = !self.cells.is_empty() && self.cells.contains(&cell)
+                || self.large.iter().any(|body| body.covers(cell));
+            is_covered
+                && ![hunter, quarry].iter().any(|it| Footprint::of(it, self.grid).covers(cell))
         };
-        Glimpse {
-            sighting: hunter.vision().look_past(grid, from, to, has_body),
-            position,
-            size,
-            exit,
+        let (vision, corner) = (hunter.vision_along(heading), cell_under(self.grid, position));
+        let look = |cell| vision.look_past(self.grid, eye, cell, has_body);
+        let at_corner = look(corner);
+        let mut others = corner.square(quarry.spec().size).skip(1);
+        let is_visible = |&cell: &Cell| look(cell) == Sighting::Visible;
+        match (at_corner != Sighting::Visible).then(|| others.find(is_visible)).flatten() {
+            Some(cell) => (Sighting::Visible, position + (Point::from(cell) - corner.into())),
+            None => (at_corner, position),
         }
     }
-}
 
-const fn body(agent: &Agent) -> Profile {
-    Profile::PLAIN.with_size(agent.spec().size)
+    /// The hunter's look at its quarry as the two stand after a tick.
+    pub(super) fn look(&self, hunter: &Agent, quarry: &Agent, tick: u64) -> Glimpse {
+        /// Sight goes by cells, whose centres may be nearer than the two points are by nearly this.
+        const ROUNDING: f64 = 2.0;
+        let (range, position) = (CatchRange::of(hunter, quarry), quarry.position());
+        let gap = range.gap(hunter.position(), position);
+        let exit = quarry.actor().mover().exit_in(tick);
+        let unseen = Glimpse { position, aim: position, gap, exit, ..Glimpse::NOTHING };
+        if hunter.spec().sight.is_some_and(|sight| gap > sight + ROUNDING) {
+            return unseen;
+        }
+        let is_in_reach = range.holds(self.grid, hunter.position(), position);
+        let eye = (cell_under(self.grid, hunter.position()), None);
+        let (sighting, aim) = self.look_from(eye, position, [hunter, quarry]);
+        let sighting = if is_in_reach && !hunter.chases() { Sighting::Visible } else { sighting };
+        Glimpse { sighting, aim, is_in_reach, ..unseen }
+    }
+
+    /// What the hunter noticed in the course of a tick, if [`look`](Self::look) would now miss it.
+    pub(super) fn look_back(
+        &self,
+        [(hunter, own), (quarry, other)]: [(&Agent, &Trail); 2],
+        tick: u64,
+    ) -> Option<Glimpse> {
+        let (range, before) = (CatchRange::of(hunter, quarry), hunter.sighting()?.1);
+        let touch = |leg: Leg| own.legs(leg.times).find_map(|it| range.contact(self.grid, it, leg));
+        let contact = other.legs([0.0, 1.0]).find_map(touch);
+        let bump = contact.filter(|_| !hunter.chases()).map(|at| (at, at));
+        let seen = bump.or_else(|| self.seen_in_passing([(hunter, own), (quarry, other)]));
+        let seen = seen.filter(|_| before != Sighting::Visible);
+        let contact = contact.filter(|_| hunter.chases());
+        let now = (seen.is_some() || contact.is_some()).then(|| self.look(hunter, quarry, tick))?;
+        let seen = seen.filter(|_| now.sighting != Sighting::Visible);
+        let contact = contact.filter(|_| !now.is_in_reach);
+        let (position, aim) = seen.or(contact.map(|at| (at, at)))?;
+        let sighting = if seen.is_some() { Sighting::Visible } else { before };
+        Some(Glimpse { sighting, position, aim, is_in_reach: contact.is_some(), ..now })
+    }
+
+    /// Where the quarry was and the part that was seen, if either looked from or was seen on a cell
+    /// that it has already left.
+    fn seen_in_passing(
+        &self,
+        [(hunter, own), (quarry, other)]: [(&Agent, &Trail); 2],
+    ) -> Option<(Point, Point)> {
+        let [here, there] = [hunter, quarry].map(|it| cell_under(self.grid, it.position()));
+        let passed = || other.passed(there).map(|it| it.0);
+        let see = |eye, cell: Cell| {
+            let (sighting, aim) = self.look_from(eye, cell.into(), [hunter, quarry]);
+            (sighting == Sighting::Visible).then_some((cell.into(), aim))
+        };
+        passed().find_map(|cell| see((here, None), cell)).or_else(|| {
+            let mut eyes = own.passed(here);
+            eyes.find_map(|eye| passed().chain([there]).find_map(|cell| see(eye, cell)))
+        })
+    }
 }

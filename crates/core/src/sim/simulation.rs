@@ -4,7 +4,7 @@ use std::sync::OnceLock;
 
 use serde::{Deserialize, Serialize};
 
-use super::behaviours::{Glimpse, sway};
+use super::behaviours::sway;
 use super::cast::Cast;
 use super::context::{World, cell_under};
 use super::crowding::Group;
@@ -12,12 +12,13 @@ use super::ending::Score;
 use super::missiles::Missiles;
 use super::neighbours::Neighbours;
 use super::planner::Planner;
-use super::sensing::Blockers;
+use super::sensing::{Glimpse, Scene};
+use super::trail::Trail;
 use super::{Agent, Ending, Event, EventKind, time};
+use crate::cache::Transient;
 use crate::grid::{Cell, Point};
 use crate::level::{AgentSpec, Edit, LevelError, Mode};
 use crate::navigator::{Change, Navigator};
-use crate::sight::Sighting;
 use crate::version::Version;
 use crate::waypoints::WaypointId;
 
@@ -37,6 +38,8 @@ pub struct Sim {
     pub(super) shared: Shared,
     /// An agent that the others take to be far away, so that their rounds can be told beforehand.
     hidden: Option<usize>,
+    /// Each agent's way in the last tick, if any agent hunts.
+    trails: Transient<Vec<Trail>>,
 }
 
 /// What changes by the tick and is no one agent's.
@@ -89,6 +92,7 @@ impl Sim {
             crowd: Group::new(),
             shared: Shared { seed, ..Shared::default() },
             hidden: None,
+            trails: Transient::default(),
         };
         sim.restart();
         sim
@@ -110,6 +114,7 @@ impl Sim {
         self.decide();
         self.plan();
         self.advance();
+        self.look_back();
         self.shared.is_settled = was_still && self.are_all_still();
         (self.shared.tick, self.shared.recorded) = (self.shared.tick + 1, 0);
         let events = std::mem::take(&mut self.shared.events);
@@ -121,22 +126,43 @@ impl Sim {
 
     /// Each hunter looks for its quarry, and makes of that what it will.
     fn decide(&mut self) {
-        let (grid, mut blockers) = (self.navigator.grid(), None);
+        let (grid, mut scene) = (self.navigator.grid(), None);
         for index in 0..self.agents.len() {
             let Some((quarry, _)) = self.agents[index].sighting() else { continue };
-            let blockers = blockers.get_or_insert_with(|| Blockers::of(&self.agents, grid));
+            let scene = scene.get_or_insert_with(|| Scene::of(&self.agents, grid));
             let glimpse = if self.hidden == Some(quarry) {
-                Glimpse { sighting: Sighting::OutOfRange, position: FAR_AWAY, size: 1, exit: None }
+                Glimpse::NOTHING
             } else {
-                blockers.look(grid, &self.agents[index], &self.agents[quarry], self.shared.tick)
+                scene.look(&self.agents[index], &self.agents[quarry], self.shared.tick - 1)
             };
             let mut world = self.shared.world(&self.navigator);
             let (actor, mut cx) = self.agents[index].act(&mut world, index);
             if let Some((off, fire)) = actor.decide(&mut cx, glimpse).zip(cx.spec.fire) {
                 cx.report(EventKind::Fired(quarry));
                 let from = actor.mover().position();
-                let angle = (glimpse.position - from).angle() + off;
+                let angle = (glimpse.aim - from).angle() + off;
                 self.shared.missiles.fire((index, quarry), from, angle, fire.speed);
+            }
+        }
+    }
+
+    /// Each hunter takes in what it has seen or caught between the two ends of the tick.
+    fn look_back(&mut self) {
+        let (grid, trails, mut scene) = (self.navigator.grid(), &self.trails.0, None);
+        // A game that is won in this tick was won before anyone moved.
+        let arrivals = self.shared.events.iter().filter(|event| event.kind == EventKind::Arrived);
+        let winners =
+            arrivals.map(|it| it.agent).filter(|&it| self.agents[it].mode() == Mode::Player);
+        let out_of_play: Vec<_> = winners.chain(self.hidden).collect();
+        for index in 0..trails.len() {
+            let quarry = self.agents[index].sighting().map(|it| it.0);
+            let Some(quarry) = quarry.filter(|it| !out_of_play.contains(it)) else { continue };
+            let scene = scene.get_or_insert_with(|| Scene::of(&self.agents, grid));
+            let pair = [index, quarry].map(|agent| (&self.agents[agent], &trails[agent]));
+            if let Some(glimpse) = scene.look_back(pair, self.shared.tick) {
+                let mut world = self.shared.world(&self.navigator);
+                let (actor, mut cx) = self.agents[index].act(&mut world, index);
+                actor.notice_in_passing(&mut cx, glimpse);
             }
         }
     }
@@ -187,6 +213,9 @@ impl Sim {
 
     fn advance(&mut self) {
         let mut missiles = std::mem::take(&mut self.shared.missiles);
+        let (trails, mut spare) = (&mut self.trails.0, Trail::default());
+        let has_hunters = self.agents.iter().any(|agent| agent.sighting().is_some());
+        trails.resize_with(if has_hunters { self.agents.len() } else { 0 }, Trail::default);
         let mut world = self.shared.world(&self.navigator);
         for (index, agent) in self.agents.iter_mut().enumerate() {
             let is_in_crowd = agent.is_in_crowd();
@@ -196,7 +225,7 @@ impl Sim {
             } else {
                 actor.mover().stride(cx.spec, cx.tick)
             };
-            actor.advance(&mut cx, stride);
+            actor.advance(&mut cx, stride, trails.get_mut(index).unwrap_or(&mut spare));
         }
         missiles.fly(&self.agents, &mut world);
         self.shared.missiles = missiles;
@@ -309,23 +338,9 @@ impl Sim {
         self.hidden = Some(agent);
     }
 
-    /// The cells of all agents but one that block sight, each with the agent's number.
-    pub(crate) fn bodies_in_sight(&self, but: usize) -> Vec<(usize, Cell)> {
-        let bodies = self
-            .agents
-            .iter()
-            .enumerate()
-            .filter(|(index, it)| it.spec().blocks_sight && *index != but);
-        bodies
-            .flat_map(|(index, it)| {
-                self.cell_of(it).square(it.spec().size.min(64)).map(move |cell| (index, cell))
-            })
-            .collect()
-    }
-
-    /// How far an agent goes in a tick, if it does not stop.
-    pub(crate) fn stride_of(&self, agent: usize, tick: u64) -> f64 {
-        self.agents[agent].actor().mover().stride(self.agents[agent].spec(), tick)
+    /// The way that an agent went in the last tick, from time 0 to 1, if any agent hunts.
+    pub(crate) fn trail(&self, agent: usize) -> Option<&Trail> {
+        self.trails.0.get(agent)
     }
 
     pub(crate) const fn seed(&self) -> u64 {

@@ -34,7 +34,7 @@ impl Intervals {
         Some(interval.start.max(moment)..interval.end)
     }
 
-    /// The first that has any of some moments.
+    /// The first interval that has any of some moments.
     #[inline]
     pub(super) fn meeting(&self, moments: &Range<Moment>) -> Option<Range<Moment>> {
         self.next(moments.start).filter(|interval| interval.start < moments.end)
@@ -43,6 +43,17 @@ impl Intervals {
     /// How many moments they last together.
     pub(super) fn total(&self) -> usize {
         self.0.iter().map(ExactSizeIterator::len).sum()
+    }
+
+    pub(super) fn bytes(&self) -> usize {
+        size_of_val(&self.0[..])
+    }
+
+    /// Adds all of some others.
+    pub(super) fn add_all(&mut self, others: &Self) {
+        let mut all = [&std::mem::take(self).0[..], &others.0].concat();
+        all.sort_by_key(|interval| interval.start);
+        all.into_iter().for_each(|interval| self.add(interval));
     }
 }
 

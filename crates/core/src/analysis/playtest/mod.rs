@@ -1,19 +1,20 @@
 //! Whether a level can be done unseen, and how hard that is.
 //!
 //! Guards that see nothing go their rounds whatever the player does. So `watch` runs the level once
-//! without the player, and notes when each cell is seen. `sneak` then searches over cells and the
-//! intervals in which they are safe (safe interval path planning, or SIPP), by the steps of `runner` at
-//! the timing of `pace`. `rehearsal` plays the answer in a real run before it is claimed.
+//! without the player, and notes when each cell is seen. `search` then looks over cells and the
+//! intervals in which they are safe (safe interval path planning, or SIPP), by the steps of `player`
+//! at the timing of `pace`. `verdict` plays a run for real before it claims one, and says that there
+//! is none only once `cycles` shows that the guards repeat and the player gets no further.
 
 mod chokepoints;
+mod cycles;
 mod intervals;
-mod judging;
 mod pace;
-mod rehearsal;
+mod player;
 mod report;
-mod runner;
-mod sneak;
+mod search;
+mod verdict;
 mod watch;
 mod wording;
 
-pub use report::{Blockade, Playtest, PlaytestError, Tightest, UnseenRun, Verdict};
+pub use report::{Blockade, OtherSeed, Playtest, PlaytestError, Tightest, UnseenRun, Verdict};

@@ -6,32 +6,51 @@
 use std::ops::Range;
 
 use super::intervals::Moment;
-use crate::sim::Sim;
+use crate::sim::Agent;
 
 /// Distances that differ by less are the same but for rounding.
 pub(super) const SLACK: f64 = 1e-7;
 
+/// How long the player can stand still for.
+pub(super) enum Waits {
+    AnyTicks,
+    /// Whole turns of so many ticks.
+    Turns(Moment),
+    /// Whole turns, each as long as this has it for the moment that it begins at.
+    SwingingTurns(Vec<Moment>),
+}
+
 pub(super) struct Pace {
-    /// That distance at each moment.
+    /// The distance at each moment.
     distances: Vec<f64>,
     /// The mean ticks to a cell, and for each mean stride the first moment that is so far. Looking
     /// from there saves a search.
     rate: f64,
     marks: Vec<Moment>,
+    pub(super) waits: Waits,
+    pub(super) swings: bool,
 }
 
 impl Pace {
-    /// Up to the first moment that is `enough`, given its number and its distance.
-    pub(super) fn of(sim: &Sim, player: usize, is_enough: impl Fn(Moment, f64) -> bool) -> Self {
+    /// For the moments before `end`.
+    pub(super) fn of(player: &Agent, end: Moment) -> Self {
         let (mut distances, mut gone) = (vec![0.0], 0.0);
-        while !is_enough(distances.len() as Moment - 1, gone) {
-            gone += sim.stride_of(player, distances.len() as u64);
+        for tick in 1..end {
+            gone += player.stride(tick.into());
             distances.push(gone);
         }
         let rate = distances.len() as f64 / gone.max(1.0);
         let mark =
             |index| distances.partition_point(|gone| gone * rate < index as f64 - 1.0) as Moment;
-        Self { marks: (0..=distances.len()).map(mark).collect(), distances, rate }
+        let swings = player.spec().swing.amount > 0.0;
+        let waits = match (player.spec().turns, swings) {
+            (false, _) => Waits::AnyTicks,
+            (true, false) => Waits::Turns(player.turn_ticks(1)),
+            (true, true) => {
+                Waits::SwingingTurns((1..=end).map(|tick| player.turn_ticks(tick.into())).collect())
+            }
+        };
+        Self { marks: (0..=distances.len()).map(mark).collect(), distances, rate, waits, swings }
     }
 
     /// The moment after the last that is known.
@@ -39,9 +58,16 @@ impl Pace {
         self.distances.len() as Moment
     }
 
+    /// The distance at a moment.
     #[inline]
     pub(super) fn at(&self, moment: Moment) -> f64 {
         self.distances.get(moment as usize).copied().unwrap_or(f64::INFINITY)
+    }
+
+    /// The time, in ticks, at which a distance has been gone; or the nearer end of the tick before a moment.
+    pub(super) fn time_of(&self, distance: f64, moment: Moment) -> f64 {
+        let (before, after) = (self.at(moment - 1), self.at(moment));
+        f64::from(moment) - ((after - distance) / (after - before).max(SLACK)).clamp(0.0, 1.0)
     }
 
     /// The first moment at which a distance has been gone.
@@ -50,7 +76,7 @@ impl Pace {
         self.first_beyond(distance - SLACK)
     }
 
-    /// The first moment at which more than that has been gone.
+    /// The first moment at which more than a distance has been gone.
     #[inline]
     pub(super) fn past(&self, distance: f64) -> Moment {
         self.first_beyond(distance + SLACK)
@@ -62,13 +88,45 @@ impl Pace {
         (mark..self.end()).find(|&moment| self.at(moment) > distance).unwrap_or(self.end())
     }
 
-    /// The moments of a step at which the player is on the cell that it leaves, and on the one that it
-    /// comes to. Just on the edge between them, it counts as on both.
+    pub(super) const fn has_turns(&self) -> bool {
+        !matches!(self.waits, Waits::AnyTicks)
+    }
+
+    /// The first moment from `wanted` on at which a player that stands from `moment` can set off.
+    #[inline]
+    pub(super) fn wait(&self, mut moment: Moment, wanted: Moment) -> Moment {
+        match &self.waits {
+            Waits::AnyTicks => moment.max(wanted),
+            Waits::Turns(turn) => moment + wanted.saturating_sub(moment).next_multiple_of(*turn),
+            Waits::SwingingTurns(turns) => {
+                while moment < wanted {
+                    moment += turns.get(moment as usize).unwrap_or(&1);
+                }
+                moment
+            }
+        }
+    }
+
+    /// Where in a turn the player comes to stand after a distance. It can wait for a later time only
+    /// if that has the same phase.
+    #[inline]
+    pub(super) fn phase(&self, distance: f64) -> u8 {
+        let turn = match &self.waits {
+            Waits::AnyTicks => return 0,
+            Waits::Turns(turn) => *turn,
+            Waits::SwingingTurns(turns) => turns[0],
+        };
+        (self.reaching(distance) % turn) as u8
+    }
+
+    /// The moments of a step at which the player counts as on the cell that it leaves, and on the one
+    /// that it comes to: there is always one, however soon it is gone again. Just on the edge between
+    /// them, it counts as on both.
     #[inline]
     pub(super) fn halves(&self, start: f64, length: f64, is_portal: bool) -> [Range<Moment>; 2] {
-        let (first, end) = (self.past(start), self.past(start + length));
         let edge = start + if is_portal { length } else { length / 2.0 };
         let crossing = self.reaching(edge);
-        [first..if is_portal { crossing } else { self.past(edge) }, crossing..end]
+        let across = if is_portal { crossing } else { self.past(edge) };
+        [self.past(start)..across, crossing..self.past(start + length).max(across + 1)]
     }
 }

@@ -1,10 +1,12 @@
 //! What a playtest finds.
 
-use crate::grid::{Cell, Point, Size};
-use crate::navigator::Reason;
+use serde::Serialize;
+
+use crate::grid::{Cell, Point};
 use crate::sim::{Recording, Sim};
 
 /// Whether the player can get to its goal with no guard seeing or catching it, and how hard that is.
+/// Serde writes it as `playtest --json` prints it.
 ///
 /// A guard is an agent that hunts the player. It fires only at what it sees, so no shot hits a player
 /// who is never seen.
@@ -15,43 +17,62 @@ use crate::sim::{Recording, Sim};
 ///
 /// let map = "@...#\n....G\n[[agents]]\nname = 'you'\nmode = 'player'\ngoal = 'G'";
 /// let playtest = Playtest::new(&Navigator::new(bungalow::formats::parse(map)?)?, 0, None)?;
-/// let Verdict::Unseen(run) = &playtest.verdict else { panic!("nobody is on guard") };
-/// assert_eq!(Some(run.ticks()), playtest.direct_ticks);
+/// assert_eq!(playtest.verdict, Verdict::Unseen);
+/// assert_eq!(playtest.ticks, playtest.direct_ticks);
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
 pub struct Playtest {
-    /// The player's number among the agents.
-    pub player: usize,
+    /// Whether there is an unseen run, or `None` if that is [unknown](Verdict::Unknown).
+    pub unseen: Option<bool>,
+    /// The answer.
+    pub verdict: Verdict,
+    /// The answer in a few words, such as "unseen in 14.2 s" or "no way past Hall".
+    pub summary: String,
+    /// A sentence or two to follow that: the run's tightest moment, or who closes the way and where.
+    pub details: String,
+    /// The tick that the unseen run is won in.
+    pub ticks: Option<u64>,
+    /// The ticks of the fastest run if there were no guards, unless the goal can't be reached.
+    pub direct_ticks: Option<u64>,
+    /// The share of moments until which the player can stand at the start, and then run the
+    /// shortest way with no wait, and never be seen or caught.
+    pub blind_share: f64,
     /// The seed of the run that all this holds for.
     pub seed: u64,
     /// How many ticks were searched.
     pub ticks_searched: u64,
-    /// The answer.
-    pub verdict: Verdict,
-    /// The ticks of the fastest run if there were no guards, unless the goal can't be reached.
-    pub direct_ticks: Option<u64>,
-    /// The share of starting moments at which a run along the shortest way, with no wait, is never
-    /// seen or caught.
-    pub blind_share: f64,
+    /// Where the unseen run has the least time to spare, if a guard ever looks where it has been.
+    pub tightest: Option<Tightest>,
+    /// The cell to look at, if no unseen run was found.
+    pub at: Option<Cell>,
+    /// Where the guards close the way in the time searched.
+    pub blocked: Option<Blockade>,
     /// The cells that every way to the goal steps on, in order, but for the start and the goal.
     pub chokepoints: Vec<Cell>,
-    pub(super) exposure: (Size, Vec<f32>),
+    /// Row by row, the share of the time searched for which some guard sees each cell.
+    pub exposure: Vec<Vec<f32>>,
+    /// The player's number among the agents. It is not in the JSON.
+    #[serde(skip)]
+    pub player: usize,
+    /// The unseen run. It is not in the JSON.
+    #[serde(skip)]
+    pub run: Option<UnseenRun>,
 }
 
 /// Whether there is an unseen run.
-#[derive(Clone, Debug)]
-#[non_exhaustive]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "snake_case")]
 pub enum Verdict {
-    /// There is, and this is the fastest.
-    Unseen(Box<UnseenRun>),
-    /// There is none in the time searched.
-    Watched(Blockade),
+    /// There is.
+    Unseen,
+    /// The guards leave none: ever, or within the ticks that were asked about.
+    Watched,
     /// The goal can't be reached even with no guard.
-    Unreachable(Reason),
-    /// Every run that was found was noticed when it was played, since the player's own moves change
-    /// the guards' rounds. The last was, on this cell.
-    Unconfirmed(Cell),
+    Unreachable,
+    /// None was found, but there may be one: the guards don't repeat, or they make way for the player.
+    Unknown,
 }
 
 /// A run that has been played and won without a guard noticing.
@@ -61,42 +82,44 @@ pub struct UnseenRun {
     pub recording: Recording,
     /// Where the player is before each tick.
     pub track: Vec<Point>,
-    /// Where it has the least time to spare, if a guard ever looks where the player has been.
-    pub tightest: Option<Tightest>,
-}
-
-impl UnseenRun {
-    /// The tick that it is won in.
-    pub const fn ticks(&self) -> u64 {
-        self.recording.ticks()
-    }
+    /// False if there may be a faster one, since not every order of the keys could be tried.
+    pub is_fastest: bool,
 }
 
 /// The moment of a run that leaves the least slack.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 pub struct Tightest {
     /// How many ticks have been run by then.
     pub tick: u64,
     /// Where the player is.
-    pub cell: Cell,
-    /// The number of the guard that is next to see that cell.
-    pub guard: usize,
+    pub at: Cell,
+    /// The name of the guard that is next to see a player there.
+    pub guard: String,
     /// How many more ticks the player could have stayed.
     pub slack: u64,
 }
 
 /// Where the guards close the way.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 pub struct Blockade {
     /// The last cell of the shortest way that the player gets to unseen, unless it is seen at the start.
     pub furthest: Option<Cell>,
-    /// The cell after that.
-    pub closed: Cell,
-    /// The numbers of the guards that watch the next few cells, the most watchful first. With none,
+    /// The next cell of that way.
+    pub at: Cell,
+    /// The names of the guards that watch the next few cells, the most watchful first. With none,
     /// it is time that runs out.
-    pub guards: Vec<usize>,
-    /// Where guards go by chance: some other seeds, each with the ticks of its fastest unseen run.
-    pub other_seeds: Vec<(u64, Option<u64>)>,
+    pub guards: Vec<String>,
+    /// Where guards go by chance, what some other seeds give.
+    pub other_seeds: Vec<OtherSeed>,
+}
+
+/// A playtest's result with another seed.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+pub struct OtherSeed {
+    /// That seed.
+    pub seed: u64,
+    /// The ticks of its fastest unseen run, if one was found.
+    pub ticks: Option<u64>,
 }
 
 /// A level that can't be playtested.
@@ -114,20 +137,20 @@ pub enum PlaytestError {
         "the playtest would take more than its limit of 400 MB; search fewer ticks, give the guards a shorter `sight`, or use fewer keys"
     )]
     TooLarge,
+    /// The search for the shortest way is [over its limit](crate::search::Outcome::OverLimit).
+    #[error(
+        "the search for the player's way is past its limit; use fewer keys that can be taken in any order"
+    )]
+    TooManyKeys,
 }
 
 impl Playtest {
     /// The most ticks that can be searched: an hour.
     pub const MOST_TICKS: u64 = 3600 * Sim::TICKS_PER_SECOND as u64;
 
-    /// The share of the time searched for which some guard sees a cell.
-    pub fn exposure(&self, cell: Cell) -> f64 {
-        let (size, shares) = &self.exposure;
-        size.index(cell).map_or(0.0, |index| shares[index].into())
-    }
-
-    /// The fastest unseen run, if there is one.
-    pub fn unseen_run(&self) -> Option<&UnseenRun> {
-        if let Verdict::Unseen(run) = &self.verdict { Some(run) } else { None }
+    /// The share of the time searched for which some guard sees a cell; 0 outside the grid.
+    pub fn exposure_at(&self, cell: Cell) -> f64 {
+        let share = self.exposure.get(cell.y as usize).and_then(|row| row.get(cell.x as usize));
+        share.copied().map_or(0.0, f64::from)
     }
 }

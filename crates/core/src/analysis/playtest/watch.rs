@@ -1,45 +1,52 @@
 //! When each cell is seen, and where the guards are, in a run that the player keeps out of.
 
 use std::ops::Range;
-use std::sync::Arc;
+use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
 
 use super::PlaytestError;
+use super::cycles::{Cycle, CycleFinder};
 use super::intervals::{Intervals, Moment};
-use crate::grid::{Cell, Grid, Point, Size};
-use crate::sight::{FieldOfView, Sighting};
-use crate::sim::{Agent, Sim, catches};
+use crate::grid::{Cell, Grid, Point};
+use crate::sight::{FieldOfView, Sighting, Vision};
+use crate::sim::{Agent, CatchRange, Eye, Footprint, Leg, Sim, Trail};
 
 /// The most bytes, roughly, that may be kept.
 const MOST_BYTES: usize = 400 << 20;
 
 /// The indices of the cells that a guard sees, in order.
-type View = Arc<[u32]>;
+type View = Rc<[u32]>;
 
-/// All that a view depends on: the guard's cell, facing, cone and range, and the bodies near it.
-type Pose = (Cell, [u64; 3], Vec<Cell>);
+/// All that a view depends on but bodies: the guard's cell, and the bits of its facing, cone and range.
+type Pose = (Cell, [u64; 3]);
+
+/// A view with no body in the way, and the corners of a box round it and the eye.
+type OpenView = (View, [Cell; 2]);
 
 /// One who hunts the player.
 struct Guard {
     agent: usize,
-    size: usize,
-    pose: Option<Pose>,
+    range: CatchRange,
+    /// Its last pose, and the bodies that were near enough to be in the way.
+    latest: Option<(Pose, OpenView)>,
+    bodies: Vec<Footprint>,
     /// Each view with the moment that it begins at.
     views: Vec<(Moment, View)>,
-    /// Where it is at each moment, if it is one that catches.
-    track: Vec<Point>,
+    trail: Trail,
 }
 
-/// What is known of a cell that a guard has ever seen or come near.
+/// What is known of a cell that a guard has ever seen or come near. Being caught in a tick counts
+/// for the moment that the tick ends at.
 #[derive(Default)]
 struct Record {
     seen: Intervals,
-    /// When one who stands on its centre is seen or caught.
+    /// When a big player whose position is this cell is seen.
+    body_seen: Intervals,
+    /// When a player who stands on its centre is seen or caught.
     unsafe_to_wait: Intervals,
-    /// When a guard might catch one who is somewhere on it.
+    /// When a guard might catch a player who is somewhere on it, and the guards that ever might.
     near: Intervals,
-    /// The guards that ever might.
     catchers: Vec<usize>,
     /// How many see it now, and since when any has.
     watchers: (u32, Moment),
@@ -49,144 +56,259 @@ pub(super) struct Watch<'a> {
     grid: &'a Grid,
     player_size: usize,
     guards: Vec<Guard>,
+    /// For the guards, and for the others whose bodies block sight, by their numbers as agents.
+    cycles: FxHashMap<usize, CycleFinder>,
     /// For each cell, 1 more than the number of its record, or 0.
     slots: Vec<u32>,
     records: Vec<Record>,
+    open_views: FxHashMap<Pose, OpenView>,
     bytes: usize,
+}
+
+/// The numbers of the agents other than the player whose bodies block sight.
+pub(super) fn blockers(sim: &Sim, player: usize) -> Vec<usize> {
+    let blocks = |&agent: &usize| agent != player && sim.agents()[agent].spec().blocks_sight;
+    (0..sim.agents().len()).filter(blocks).collect()
 }
 
 /// Recording.
 impl<'a> Watch<'a> {
-    /// With no guard.
-    pub(super) fn none(grid: &'a Grid) -> Self {
-        let slots = vec![0; grid.size().area()];
-        Self { grid, player_size: 1, guards: Vec::new(), slots, records: Vec::new(), bytes: 0 }
-    }
-
-    /// Of the moments before `end`, in a run that has not begun.
+    /// Of some of the guards, for the moments before `end`, in a run that has not begun.
     pub(super) fn record(
         grid: &'a Grid,
         mut sim: Sim,
-        player: usize,
+        (player, guards): (usize, &[usize]),
         end: Moment,
     ) -> Result<Self, PlaytestError> {
-        let agents = sim.agents().iter().enumerate();
-        let hunters = agents.filter(|(_, agent)| agent.sighting().is_some_and(|it| it.0 == player));
-        let guard = |(agent, it): (usize, &Agent)| Guard {
+        let guard = |&agent: &usize| Guard {
             agent,
-            size: it.spec().size,
-            pose: None,
+            range: CatchRange::of(&sim.agents()[agent], &sim.agents()[player]),
+            latest: None,
+            bodies: Vec::new(),
             views: Vec::new(),
-            track: Vec::new(),
+            trail: Trail::default(),
         };
-        let player_size = sim.agents()[player].spec().size;
-        let mut watch =
-            Self { player_size, guards: hunters.map(guard).collect(), ..Self::none(grid) };
-        let (mut views, mut field) = (FxHashMap::default(), FieldOfView::default());
+        let blockers = blockers(&sim, player);
+        let mut watch = Self {
+            grid,
+            player_size: sim.agents()[player].spec().size,
+            guards: guards.iter().map(guard).collect(),
+            cycles: guards
+                .iter()
+                .chain(&blockers)
+                .map(|&it| (it, CycleFinder::default()))
+                .collect(),
+            slots: vec![0; grid.size().area()],
+            records: Vec::new(),
+            open_views: FxHashMap::default(),
+            bytes: 0,
+        };
         sim.hide(player);
-        for moment in 0..if watch.guards.is_empty() { 0 } else { end } {
-            let bodies = sim.bodies_in_sight(player);
-            for number in 0..watch.guards.len() {
-                let agent = &sim.agents()[watch.guards[number].agent];
-                let pose = pose(&sim, watch.guards[number].agent, &bodies);
-                if watch.guards[number].pose.as_ref() != Some(&pose) {
-                    let view = views.entry(pose.clone()).or_insert_with(|| {
-                        let view = look(grid, agent, &pose, &mut field);
-                        watch.bytes += 100 + size_of_val(&*view);
-                        view
-                    });
-                    watch.guards[number].pose = Some(pose);
-                    watch.change_view(number, Arc::clone(view), moment);
-                }
-                if agent.chases() {
-                    watch.note_position(number, agent.position(), moment);
-                }
+        for moment in 0..if guards.is_empty() { 0 } else { end } {
+            let bodies = blockers.iter().map(|&it| Footprint::of(&sim.agents()[it], grid));
+            let bodies: Vec<_> = bodies.collect();
+            for number in 0..guards.len() {
+                watch.note_view(number, &sim, &bodies, moment);
+                watch.note_way(number, &sim, moment);
             }
+            watch.cycles.iter_mut().for_each(|(&agent, finder)| finder.note(&sim, agent, moment));
             if watch.bytes > MOST_BYTES {
                 return Err(PlaytestError::TooLarge);
             }
             sim.tick();
         }
-        (0..watch.guards.len()).for_each(|number| watch.change_view(number, View::default(), end));
+        (0..guards.len()).for_each(|number| watch.change_view(number, View::default(), end));
+        watch.spread_over_body()?;
         Ok(watch)
     }
 
     fn record_mut(&mut self, index: usize) -> &mut Record {
         if self.slots[index] == 0 {
             self.records.push(Record::default());
-            (self.slots[index], self.bytes) =
-                (self.records.len() as u32, self.bytes + size_of::<Record>());
+            self.slots[index] = self.records.len() as u32;
+            self.bytes += size_of::<Record>();
         }
         &mut self.records[self.slots[index] as usize - 1]
     }
 
+    fn open_view(&mut self, guard: &Agent, eye: Eye) -> OpenView {
+        let grid = self.grid;
+        let look = || {
+            let field = FieldOfView::new(grid, eye.0, guard.vision_along(eye.1));
+            let cells = || field.cells().filter(|&cell| !grid.solid().get(cell));
+            let view: View = cells().map(|cell| grid.size().at(cell) as u32).collect();
+            let widen = |[low, high]: [Cell; 2], Cell { x, y }| {
+                [Cell::new(low.x.min(x), low.y.min(y)), Cell::new(high.x.max(x), high.y.max(y))]
+            };
+            self.bytes += size_of::<(Pose, OpenView)>() + size_of_val(&*view);
+            (view, cells().fold([eye.0; 2], widen))
+        };
+        self.open_views.entry(pose(guard, eye)).or_insert_with(look).clone()
+    }
+
+    fn note_view(&mut self, number: usize, sim: &Sim, bodies: &[Footprint], moment: Moment) {
+        let (grid, index) = (self.grid, self.guards[number].agent);
+        let (agent, own) = (&sim.agents()[index], Footprint::of(&sim.agents()[index], grid));
+        let (eye, latest) = ((own.corner, None), self.guards[number].latest.take());
+        let now = pose(agent, eye);
+        let known = latest.filter(|latest| latest.0 == now);
+        let has_moved = known.is_none();
+        let open = known.map_or_else(|| self.open_view(agent, eye), |known| known.1);
+        let near = bodies_within(open.1, bodies, own);
+        let passed: Vec<_> = sim.trail(index).into_iter().flat_map(|it| it.passed(eye.0)).collect();
+        if has_moved || near != self.guards[number].bodies || !passed.is_empty() {
+            let mut view = past_bodies(grid, &open.0, (eye.0, own), &near);
+            if !passed.is_empty() {
+                let mut cells = view.to_vec();
+                for &eye in &passed {
+                    let (open, bounds) = self.open_view(agent, eye);
+                    let near = bodies_within(bounds, bodies, own);
+                    cells.extend(&*past_bodies(grid, &open, (eye.0, own), &near));
+                }
+                cells.sort_unstable();
+                cells.dedup();
+                view = cells.into();
+            }
+            self.change_view(number, view, moment);
+        }
+        // What it saw in passing is gone by the next moment, so the view has to change then.
+        self.guards[number].latest = passed.is_empty().then_some((now, open));
+        self.guards[number].bodies = near;
+    }
+
     fn change_view(&mut self, number: usize, view: View, moment: Moment) {
+        let old = self.guards[number].views.last().map(|(_, old)| Rc::clone(old));
+        if old.as_ref() == Some(&view) {
+            return;
+        }
         for &index in &*view {
             let (count, since) = &mut self.record_mut(index as usize).watchers;
             (*count, *since) = (*count + 1, if *count == 0 { moment } else { *since });
         }
-        let old = self.guards[number].views.last().map(|(_, old)| Arc::clone(old));
         for &index in &*old.unwrap_or_default() {
             let record = self.record_mut(index as usize);
             record.watchers.0 -= 1;
             if record.watchers.0 == 0 {
                 record.seen.add(record.watchers.1..moment);
-                record.unsafe_to_wait.add(record.watchers.1..moment);
+                // It goes into two lists, which have room to spare.
                 self.bytes += 3 * size_of::<Range<Moment>>();
             }
         }
+        let is_shared = Rc::strong_count(&view) > 1;
+        self.bytes += size_of::<(Moment, View)>() + if is_shared { 0 } else { size_of_val(&*view) };
         self.guards[number].views.push((moment, view));
-        self.bytes += size_of::<(Moment, View)>();
     }
 
-    fn note_position(&mut self, number: usize, position: Point, moment: Moment) {
-        let (grid, sizes) = (self.grid, (self.guards[number].size, self.player_size));
-        self.guards[number].track.push(position);
-        self.bytes += size_of::<Point>();
-        let corner = position.cell().offset(-(sizes.1 as i32), -(sizes.1 as i32));
-        let around = corner.square((sizes.0 + sizes.1 + 1).min(Size::MAX));
-        for (cell, index) in around.filter_map(|cell| Some((cell, grid.size().index(cell)?))) {
-            let record = self.record_mut(index);
+    /// Notes the way that a guard went in the tick before a moment.
+    fn note_way(&mut self, number: usize, sim: &Sim, moment: Moment) {
+        let agent = self.guards[number].agent;
+        let Some(trail) = sim.trail(agent) else {
+            let at = sim.agents()[agent].position();
+            self.guards[number].trail.restart(at);
+            return self.note_leg(number, Leg { times: [0.0; 2], ends: [at; 2] }, moment);
+        };
+        for leg in trail.legs([0.0, 1.0]) {
+            let times = leg.times.map(|time| f64::from(moment - 1) + time);
+            self.note_leg(number, Leg { times, ..leg }, moment);
+        }
+    }
+
+    fn note_leg(&mut self, number: usize, leg: Leg, moment: Moment) {
+        let (grid, range) = (self.grid, self.guards[number].range);
+        self.guards[number].trail.push(leg.times[1], leg.ends[1]);
+        self.bytes += size_of::<(f64, Point)>();
+        let [low, high] = range.bounds(leg).map(|corner| grid.size().clamp(corner));
+        for cell in (low.y..=high.y).flat_map(|y| (low.x..=high.x).map(move |x| Cell::new(x, y))) {
+            let record = self.record_mut(grid.size().at(cell));
             record.near.add(moment..moment + 1);
             if !record.catchers.contains(&number) {
                 record.catchers.push(number);
             }
-            if catches(grid, (position, sizes.0), (cell.into(), sizes.1)) {
+            if range.contact(grid, leg, Leg { ends: [cell.into(); 2], ..leg }).is_some() {
                 record.unsafe_to_wait.add(moment..moment + 1);
             }
         }
     }
 
-    /// Takes it that a cell is seen at a moment, as a real run has shown.
+    /// Goes from when each cell is seen to when a player whose position it is would be.
+    fn spread_over_body(&mut self) -> Result<(), PlaytestError> {
+        let (size, width) = (self.grid.size(), self.player_size as i32);
+        if width > 1 {
+            self.records.iter_mut().for_each(|record| record.body_seen = record.seen.clone());
+        }
+        // Each position takes in the cells to its right, and then the rows below.
+        for (dx, dy) in [(1, 0), (0, 1)].into_iter().filter(|_| width > 1) {
+            for cell in size.cells() {
+                let mut all = Intervals::default();
+                let row = (0..width).map(|by| cell.offset(by * dx, by * dy));
+                let row = row.filter(|&it| size.contains(it)).filter_map(|it| self.at(it));
+                row.for_each(|record| all.add_all(&record.body_seen));
+                if all.next(0).is_some() {
+                    self.bytes += all.bytes();
+                    self.record_mut(size.at(cell)).body_seen = all;
+                }
+                if self.bytes > MOST_BYTES {
+                    return Err(PlaytestError::TooLarge);
+                }
+            }
+        }
+        for record in &mut self.records {
+            record.unsafe_to_wait.add_all(if width > 1 { &record.body_seen } else { &record.seen });
+        }
+        Ok(())
+    }
+
+    /// Takes it that the player is seen on a cell at a moment, as a real run has shown.
     pub(super) fn forbid(&mut self, cell: Cell, moment: Moment) {
         let record = self.record_mut(self.grid.size().at(cell));
-        record.seen.add(moment..moment + 1);
-        record.unsafe_to_wait.add(moment..moment + 1);
+        for intervals in [&mut record.seen, &mut record.body_seen, &mut record.unsafe_to_wait] {
+            intervals.add(moment..moment + 1);
+        }
     }
 }
 
-fn pose(sim: &Sim, guard: usize, bodies: &[(usize, Cell)]) -> Pose {
-    let agent = &sim.agents()[guard];
-    let (cell, spec) = (sim.cell_of(agent), agent.spec());
+fn pose(guard: &Agent, (cell, heading): Eye) -> Pose {
+    let spec = guard.spec();
     // Along a leg, a heading changes in its last digits.
-    let facing = if spec.cone < 360.0 { (agent.facing() * 1e8).round() } else { 0.0 };
-    let range = spec.sight.unwrap_or(f64::INFINITY);
-    let near = bodies
-        .iter()
-        .filter(|&&(other, body)| other != guard && cell.distance(body) <= range + 1.0);
-    (cell, [facing, spec.cone, range].map(f64::to_bits), near.map(|&(_, body)| body).collect())
+    let facing = || (heading.map_or_else(|| guard.facing(), Point::angle) * 1e8).round();
+    let facing = if spec.cone < 360.0 { facing() } else { 0.0 };
+    (cell, [facing, spec.cone, spec.sight.unwrap_or(f64::INFINITY)].map(f64::to_bits))
 }
 
-fn look(grid: &Grid, agent: &Agent, (from, _, bodies): &Pose, field: &mut FieldOfView) -> View {
-    let vision = agent.vision();
-    field.update(grid, *from, vision);
-    let is_seen = |&cell: &Cell| {
-        !grid.solid().get(cell)
-            && (bodies.is_empty()
-                || vision.look_past(grid, *from, cell, |at| bodies.contains(&at))
-                    == Sighting::Visible)
+/// The bodies other than a guard's own that reach into a box.
+fn bodies_within([low, high]: [Cell; 2], bodies: &[Footprint], own: Footprint) -> Vec<Footprint> {
+    let is_within = |body: &&Footprint| {
+        let (near, far) = (body.corner, body.corner.offset(body.size as i32, body.size as i32));
+        near.x <= high.x && near.y <= high.y && far.x > low.x && far.y > low.y && **body != own
     };
-    field.cells().filter(is_seen).map(|cell| grid.size().at(cell) as u32).collect()
+    bodies.iter().filter(is_within).copied().collect()
+}
+
+/// What some bodies leave of a view from a cell.
+fn past_bodies(
+    grid: &Grid,
+    open: &View,
+    (eye, own): (Cell, Footprint),
+    bodies: &[Footprint],
+) -> View {
+    let is_hidden = |index: u32| {
+        let cell = grid.size().cell(index as usize);
+        let way = Point::from(cell) - eye.into();
+        // Tracing a line takes far longer than seeing that it runs wide of a body.
+        let is_in_line = |body: &Footprint| {
+            let middle = (body.size - 1) as f64 / 2.0;
+            let to = Point::from(body.corner) + Point::new(middle, middle) - eye.into();
+            let sideways = (way.x * to.y - way.y * to.x).abs();
+            sideways <= (way.x.abs() + way.y.abs()) * (middle + 0.5)
+        };
+        let has_body = |at| bodies.iter().any(|body| body.covers(at)) && !own.covers(at);
+        bodies.iter().any(is_in_line)
+            && Vision::default().look_past(grid, eye, cell, has_body) != Sighting::Visible
+    };
+    if bodies.is_empty() {
+        return Rc::clone(open);
+    }
+    open.iter().copied().filter(|&index| !is_hidden(index)).collect()
 }
 
 /// Asking.
@@ -196,9 +318,21 @@ impl Watch<'_> {
         self.records.get((self.slots[self.grid.size().at(cell)] as usize).checked_sub(1)?)
     }
 
+    /// Roughly what it takes.
+    pub(super) const fn bytes(&self) -> usize {
+        self.bytes
+    }
+
+    /// For how many moments a cell is seen.
+    pub(super) fn exposure(&self, cell: Cell) -> usize {
+        self.at(cell).map_or(0, |record| record.seen.total())
+    }
+
+    /// When any part of a player whose position is on a cell is seen.
     #[inline]
     pub(super) fn seen(&self, cell: Cell) -> &Intervals {
-        self.at(cell).map_or(Intervals::NONE, |record| &record.seen)
+        let Some(record) = self.at(cell) else { return Intervals::NONE };
+        if self.player_size > 1 { &record.body_seen } else { &record.seen }
     }
 
     /// The first moment from one on at which the player must not be standing on a cell.
@@ -207,36 +341,38 @@ impl Watch<'_> {
         Some(self.at(cell)?.unsafe_to_wait.next(from)?.start)
     }
 
-    /// Whether the player is caught at any of some moments, at which it is on a cell.
+    /// The guards that may come near a cell in the ticks that end at some moments.
     #[inline]
-    pub(super) fn is_caught(
-        &self,
-        cell: Cell,
-        moments: Range<Moment>,
-        position: impl Fn(Moment) -> Point,
-    ) -> bool {
-        let Some(record) = self.at(cell).filter(|it| it.near.meeting(&moments).is_some()) else {
-            return false;
-        };
-        moments.into_iter().any(|moment| {
-            record.catchers.iter().any(|&number| self.catches(number, position(moment), moment))
-        })
+    pub(super) fn catchers(&self, cell: Cell, moments: &Range<Moment>) -> &[usize] {
+        self.at(cell).filter(|it| it.near.meeting(moments).is_some()).map_or(&[], |it| &it.catchers)
     }
 
-    fn catches(&self, number: usize, player: Point, moment: Moment) -> bool {
-        let guard = &self.guards[number];
-        let is_near = |&at| catches(self.grid, (at, guard.size), (player, self.player_size));
-        guard.track.get(moment as usize).is_some_and(is_near)
+    /// Whether one of the [catchers](Self::catchers) catches the player on a leg.
+    pub(super) fn catches(&self, number: usize, player: Leg) -> bool {
+        let Guard { trail, range, .. } = &self.guards[number];
+        trail.legs(player.times).any(|leg| range.contact(self.grid, leg, player).is_some())
     }
 
-    /// The agents that see a cell at a moment, or would catch one who stands on it.
+    /// The agents that see or catch a player who stands on a cell at a moment.
     pub(super) fn guards_of(&self, cell: Cell, moment: Moment) -> impl Iterator<Item = usize> {
-        let index = self.grid.size().at(cell) as u32;
+        let standing = Leg { times: [f64::from(moment); 2], ends: [cell.into(); 2] };
         let minds = move |&(number, guard): &(usize, &Guard)| {
             let view = guard.views[..guard.views.partition_point(|view| view.0 <= moment)].last();
-            view.is_some_and(|view| view.1.binary_search(&index).is_ok())
-                || self.catches(number, cell.into(), moment)
+            let mut body =
+                cell.square(self.player_size).filter_map(|it| self.grid.size().index(it));
+            view.is_some_and(|view| body.any(|it| view.1.binary_search(&(it as u32)).is_ok()))
+                || self.catches(number, standing)
         };
         self.guards.iter().enumerate().filter(minds).map(|(_, guard)| guard.agent)
+    }
+
+    /// The cycle of some guards or blockers together, if the run has shown one.
+    pub(super) fn cycle(&self, agents: impl IntoIterator<Item = usize>) -> Option<Cycle> {
+        agents.into_iter().try_fold(Cycle::NONE, |all, it| all.with(self.cycles[&it].cycle?))
+    }
+
+    /// Whether a longer run would show a cycle that this one has not.
+    pub(super) fn has_pending_cycle(&self) -> bool {
+        self.cycles.values().any(|finder| finder.is_pending)
     }
 }

@@ -3,62 +3,76 @@
 use super::{Blockade, Playtest, Tightest, Verdict};
 use crate::grid::Cell;
 use crate::level::listing;
-use crate::navigator::Navigator;
+use crate::navigator::{Navigator, Reason};
 use crate::sim::Sim;
 
 impl Playtest {
-    /// The verdict in a few words, such as "unseen in 14.2 s" or "no way past Hall", given the
-    /// navigator that it was made for.
-    pub fn summary(&self, navigator: &Navigator) -> String {
-        let place = |cell: Cell| room(navigator, cell).map_or(cell.to_string(), str::to_owned);
-        match &self.verdict {
-            Verdict::Unseen(run) => format!("unseen in {:.1} s", seconds(run.ticks())),
-            Verdict::Watched(Blockade { furthest: None, .. }) => "seen at the start".to_owned(),
-            Verdict::Watched(blockade) if blockade.guards.is_empty() => {
-                format!("no unseen run within {} s", seconds(self.ticks_searched))
+    /// This playtest with its summary and details, given why the goal can't be reached, if it can't.
+    pub(super) fn worded(self, navigator: &Navigator, unreachable: Option<&Reason>) -> Self {
+        let (summary, details) = match unreachable {
+            Some(reason) => (
+                format!("no way to the goal: {reason}"),
+                format!("To mend that, {}.", reason.remedy()),
+            ),
+            None => (self.summarise(navigator), self.explain(navigator)),
+        };
+        Self { summary, details, ..self }
+    }
+
+    fn summarise(&self, navigator: &Navigator) -> String {
+        let searched = seconds(self.ticks_searched);
+        match (self.ticks, &self.blocked) {
+            (Some(ticks), _) => format!("unseen in {:.1} s", seconds(ticks)),
+            (None, Some(Blockade { furthest, at, guards, .. }))
+                if self.verdict == Verdict::Watched =>
+            {
+                match (furthest, room(navigator, *at)) {
+                    (None, _) => "seen at the start".to_owned(),
+                    _ if guards.is_empty() => format!("no unseen run within {searched} s"),
+                    (_, Some(room)) => format!("no way past {room}"),
+                    (_, None) => format!("no way past {at}"),
+                }
             }
-            Verdict::Watched(blockade) => format!("no way past {}", place(blockade.closed)),
-            Verdict::Unreachable(reason) => format!("no way to the goal: {reason}"),
-            Verdict::Unconfirmed(cell) => format!("no run found that holds at {}", place(*cell)),
+            (None, _) => format!("undecided after {searched} s"),
         }
     }
 
-    /// A sentence or two to follow the [summary](Self::summary): the run's tightest moment, or who
-    /// closes the way and where.
-    pub fn details(&self, navigator: &Navigator) -> String {
-        let agents = &navigator.level().settings().agents;
-        let name = |&guard: &usize| agents.get(guard).map_or("a guard", |it| &it.name);
+    fn explain(&self, navigator: &Navigator) -> String {
         let place = |cell: Cell| {
             room(navigator, cell).map_or(cell.to_string(), |room| format!("{cell} in {room}"))
         };
-        match &self.verdict {
-            Verdict::Unseen(run) => match run.tightest {
-                Some(Tightest { tick, cell, guard, slack }) => format!(
-                    "Tightest moment: after {} s, at {}, with {} s to spare before {} looks.",
-                    seconds(tick),
-                    place(cell),
-                    seconds(slack),
-                    name(&guard)
-                ),
-                None => "No guard ever looks where the player has been.".to_owned(),
-            },
-            Verdict::Watched(Blockade { furthest, closed, guards, other_seeds }) => {
-                let (closed, by) = (place(*closed), listing(guards.iter().map(name)));
-                let why = match furthest {
-                    _ if guards.is_empty() => format!("The time runs out at {closed}."),
-                    None => format!("The start is watched by {by}."),
-                    Some(_) => format!("The way is closed at {closed} by {by}."),
-                };
-                match other_seeds.iter().find(|(_, ticks)| ticks.is_some()) {
-                    Some((seed, _)) => format!("{why} With seed {seed} there is an unseen run."),
-                    None if other_seeds.is_empty() => why,
-                    None => format!("{why} {} other seeds do no better.", other_seeds.len()),
-                }
+        if let Some(run) = &self.run {
+            let doubt = if run.is_fastest { "" } else { " There may be a faster run." };
+            let Some(Tightest { tick, at, guard, slack }) = &self.tightest else {
+                return format!("No guard ever looks where the player has been.{doubt}");
+            };
+            let (tick, at, slack) = (seconds(*tick), place(*at), seconds(*slack));
+            return format!(
+                "Tightest moment: after {tick} s, at {at}, with {slack} s to spare before {guard} looks.{doubt}"
+            );
+        }
+        let Some(Blockade { furthest, at, guards, other_seeds }) = &self.blocked else {
+            return "The guards make way for the player, so their rounds can't be foreseen."
+                .to_owned();
+        };
+        let (at, by) = (place(*at), listing(guards.iter().map(String::as_str)));
+        let why = match furthest {
+            _ if guards.is_empty() => format!("The time runs out at {at}"),
+            None => format!("The start is watched by {by}"),
+            Some(_) => format!("The way is closed at {at} by {by}"),
+        };
+        let doubt = match self.verdict {
+            Verdict::Unknown => {
+                ", but there may be a run that was not found: the guards' rounds can't be shown to repeat"
             }
-            Verdict::Unreachable(reason) => format!("To mend that, {}.", reason.remedy()),
-            Verdict::Unconfirmed(_) => {
-                "The guards make way for the player, so their rounds can't be foreseen.".to_owned()
+            _ => "",
+        };
+        match other_seeds.iter().find(|other| other.ticks.is_some()) {
+            Some(other) => {
+                format!("{why}{doubt}. With seed {} there is an unseen run.", other.seed)
             }
+            None if other_seeds.is_empty() => format!("{why}{doubt}."),
+            None => format!("{why}{doubt}. {} other seeds do no better.", other_seeds.len()),
         }
     }
 }

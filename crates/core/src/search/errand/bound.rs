@@ -27,7 +27,7 @@ const NO_WAY: u64 = u64::MAX;
 /// A lower bound on the rest of an errand: the cheapest tour, with every door open, that takes in
 /// the keys without which there is no way, and ends on the goal.
 #[derive(Debug, Default)]
-pub(super) struct Bound {
+pub(crate) struct KeyBound {
     /// The keys without which there is no way.
     vital: Vec<Keys>,
     /// From each cell that a layer can be entered on, the cost to each vital key and then the goal.
@@ -36,9 +36,12 @@ pub(super) struct Bound {
     tours: Vec<Vec<u64>>,
 }
 
-impl Bound {
+impl KeyBound {
+    /// With fewer keys to fetch, trying every set of them is quicker than anything clever.
+    pub(crate) const MANY_KEYS: usize = 4;
+
     /// `grid` holds every key that can be had, of which `fetched` are not held at the start.
-    pub(super) fn new(
+    pub(crate) fn new(
         grid: &mut Grid,
         fetched: Keys,
         places: &[Cell],
@@ -85,7 +88,8 @@ impl Bound {
         firsts.map(by).min().unwrap_or(costs[self.vital.len()])
     }
 
-    pub(super) fn of(&self, cell: Cell, held: Keys) -> u64 {
+    /// The bound from a cell, or 0 if that is not one of those that it was made for.
+    pub(crate) fn of(&self, cell: Cell, held: Keys) -> u64 {
         let missing = self
             .vital
             .iter()

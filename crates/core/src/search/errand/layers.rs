@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 use std::collections::BTreeMap;
 
-use super::bound::Bound;
+use super::bound::KeyBound;
 use super::flood::{Flood, Pose};
 use crate::grid::{BitRows, Cell, Grid, Keys};
 
@@ -50,7 +50,7 @@ pub(super) struct Layers<'a> {
     /// The keys that are worth fetching, and the cells that have any.
     wanted: Keys,
     has_key: Option<BitRows>,
-    pub(super) bound: Bound,
+    pub(super) bound: KeyBound,
     flood: Flood,
     entries: Vec<Entry>,
     best: Option<Entry>,

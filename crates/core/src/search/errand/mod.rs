@@ -18,5 +18,5 @@ mod question;
 mod tests;
 
 pub(crate) use along::{milestones, pickups, turns};
-pub(crate) use bound::within_reach;
+pub(crate) use bound::{KeyBound, within_reach};
 pub(crate) use question::Errand;

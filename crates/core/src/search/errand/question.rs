@@ -1,13 +1,10 @@
 //! What can be asked of an errand, each answered by the least work that will do.
 
-use super::bound::{Bound, within_reach};
+use super::bound::{KeyBound, within_reach};
 use super::junctions::Junctions;
 use super::layers::{Care, Layers, OverLimit};
 use crate::grid::{Cell, Cost, Grid, Keys};
 use crate::search::{Outcome, Path, Reach};
-
-/// With fewer keys to fetch, trying every layer is quicker than anything clever.
-const BOUNDED_FROM: usize = 4;
 
 /// A start on a grid, and what each turn costs from there on, in fixed point.
 #[derive(Clone, Copy, Debug)]
@@ -56,10 +53,10 @@ impl<'a> Errand<'a> {
         }
         let wanted = open.keys() & grid.keys_to_fetch();
         let mut layers = self.layers(via, wanted);
-        let path = if wanted.numbers().count() < BOUNDED_FROM {
+        let path = if wanted.numbers().count() < KeyBound::MANY_KEYS {
             finish(layers, &[Care::Exact], to)
         } else {
-            layers.bound = Bound::new(&mut open, wanted, via, (from, to));
+            layers.bound = KeyBound::new(&mut open, wanted, via, (from, to));
             finish(layers, &[Care::Greedy, Care::Exact], to)
         };
         Path { expanded: bold.expanded + field.extent() + path.expanded, ..path }
@@ -118,7 +115,7 @@ impl<'a> Errand<'a> {
 
     fn cells_below(self, limit: u64) -> Result<Vec<(u64, Cell)>, OverLimit> {
         let has_many_layers =
-            self.turn == 0 && self.grid.keys_to_fetch().numbers().count() >= BOUNDED_FROM;
+            self.turn == 0 && self.grid.keys_to_fetch().numbers().count() >= KeyBound::MANY_KEYS;
         let Some(junctions) =
             has_many_layers.then(|| Junctions::of(self.grid, self.from)).flatten()
         else {

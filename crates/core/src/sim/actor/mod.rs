@@ -119,6 +119,10 @@ impl Actor {
         self.hunt.as_ref()
     }
 
+    pub(super) const fn patrol(&self) -> &Patrol {
+        &self.patrol
+    }
+
     pub(super) const fn seat(&self) -> Seat {
         self.seat
     }
@@ -220,7 +224,7 @@ impl Actor {
         let (stops, is_legal) = player::step(&self.short_of_cut(cx), cx, dx, dy);
         self.take_course(cx, stops);
         if (dx, dy) == (0, 0) {
-            self.mover.wait((1.0 / self.mover.stride(cx.spec, cx.tick).max(0.01)).ceil() as u32);
+            self.mover.wait(self.mover.turn_ticks(cx.spec, cx.tick));
         } else if !is_legal {
             self.mover.turn(Point::new(dx.into(), dy.into()));
         }

@@ -3,10 +3,12 @@
 use super::{Actor, Progress};
 use crate::level::Mode;
 use crate::sim::EventKind;
-use crate::sim::behaviours::{Glimpse, Hunt, Pursuit, errand, sway};
+use crate::sim::behaviours::{Hunt, Pursuit, errand, sway};
 use crate::sim::context::Context;
 use crate::sim::course::{Finish, Intent, Meeting};
 use crate::sim::neighbours::Neighbours;
+use crate::sim::sensing::Glimpse;
+use crate::sim::trail::Trail;
 
 /// The most legs planned in a tick, and the most of those that have no length.
 const MOST_LEGS: usize = 1024;
@@ -25,6 +27,14 @@ impl Actor {
             self.start_over();
         }
         shot
+    }
+
+    /// Takes in what it has noticed of its quarry in passing, and acts on that before it looks again.
+    pub(in crate::sim) fn notice_in_passing(&mut self, cx: &mut Context<'_>, quarry: Glimpse) {
+        if let Some(hunt) = &mut self.hunt {
+            hunt.decide(&self.mover, cx, quarry, self.orders.chases(cx.spec));
+            self.pursue(cx);
+        }
     }
 
     /// Sees to it that its course lasts for the tick.
@@ -187,11 +197,19 @@ impl Actor {
         false
     }
 
-    pub(in crate::sim) fn advance(&mut self, cx: &mut Context<'_>, distance: f64) {
-        let mut trail = self.gains.are_to_be_had(cx).then(Vec::new);
-        let finish = self.mover.advance(cx, distance, trail.as_mut());
-        for cell in trail.into_iter().flatten() {
-            self.gains.stand_on(cx, cell);
+    /// Goes a distance along its course, and puts the way that it went in `trail`.
+    pub(in crate::sim) fn advance(
+        &mut self,
+        cx: &mut Context<'_>,
+        distance: f64,
+        trail: &mut Trail,
+    ) {
+        trail.restart(self.mover.position());
+        let finish = self.mover.advance(cx, distance, trail);
+        trail.push(1.0, self.mover.position());
+        if self.gains.are_to_be_had(cx) {
+            trail.entered().for_each(|(cell, _)| self.gains.stand_on(cx, cell));
+            self.gains.stand_on(cx, self.mover.position().cell());
         }
         if let Some(finish) = finish {
             self.finish(finish, cx);

@@ -4,18 +4,18 @@
 use rand::{Rng, RngExt};
 use serde::{Deserialize, Serialize};
 
-use crate::grid::{Cell, Grid, Point, Size};
+use crate::grid::{Cell, Point, Size};
 use crate::level::AgentSpec;
 use crate::navigator::Profile;
-use crate::sight::{Sighting, blocked_at};
+use crate::sight::Sighting;
 use crate::sim::EventKind;
 use crate::sim::context::{Context, cell_under};
 use crate::sim::course::{Stop, along_cells, leg};
 use crate::sim::mover::Mover;
+use crate::sim::sensing::Glimpse;
 use crate::sim::time::ticks;
 
-/// How near a hunter must get to catch its quarry, and how far that must get away to be free.
-const REACH: f64 = 0.75;
+/// How far a quarry that has been caught must get away before it can be caught again.
 const ESCAPE: f64 = 2.0;
 /// The seconds that it takes to turn once round where it lost its quarry.
 const LOOK_ABOUT: f64 = 2.0;
@@ -30,16 +30,6 @@ pub(in crate::sim) enum Alert {
     Searching(u32),
     /// On its way back to where it stood.
     Returning,
-}
-
-/// What came of a look at the quarry, and where that truly is.
-#[derive(Clone, Copy, Debug)]
-pub(in crate::sim) struct Glimpse {
-    pub(in crate::sim) sighting: Sighting,
-    pub(in crate::sim) position: Point,
-    pub(in crate::sim) size: usize,
-    /// Where it has just come out of a portal, if it has.
-    pub(in crate::sim) exit: Option<Cell>,
 }
 
 /// What a hunter wants done.
@@ -88,7 +78,7 @@ impl Hunt {
         }
     }
 
-    /// The same hunt, now that its quarry has another number.
+    /// This hunt, for a quarry that has been given another number.
     pub(in crate::sim) const fn of(self, quarry: usize) -> Self {
         Self { quarry, ..self }
     }
@@ -152,7 +142,7 @@ impl Hunt {
         quarry: Glimpse,
         chases: bool,
     ) {
-        let (grid, to_quarry) = (cx.navigator.grid(), quarry.position - mover.position());
+        let (grid, to_quarry) = (cx.navigator.grid(), quarry.aim - mover.position());
         let sees = quarry.sighting == Sighting::Visible;
         let saw = matches!(self.alert, Alert::Chasing | Alert::Watching);
         if sees != saw {
@@ -170,12 +160,11 @@ impl Hunt {
             // One that was seen to take the stairs is looked for at the other end.
             self.last_seen = quarry.exit.unwrap_or(self.last_seen);
         }
-        let bodies = ((mover.position(), cx.spec.size), (quarry.position, quarry.size));
-        let catches = chases && catches(grid, bodies.0, bodies.1);
+        let catches = chases && quarry.is_in_reach;
         if catches && !self.has_caught {
             cx.report(EventKind::Caught(self.quarry));
         }
-        self.has_caught = catches || self.has_caught && gap(bodies.0, bodies.1) < ESCAPE;
+        self.has_caught = catches || self.has_caught && quarry.gap < ESCAPE;
         self.post = self.post.filter(|_| chases);
         self.sighting = quarry.sighting;
         self.alert = match self.alert {
@@ -288,35 +277,4 @@ impl Hunt {
         }
         leg(cx, from, target).map(Result::unwrap_or_default)
     }
-}
-
-/// A position, and a size in cells.
-type Body = (Point, usize);
-
-#[inline]
-fn gap((from, own): Body, (to, other): Body) -> f64 {
-    // Positions are top left cells, so each body's size counts on one side.
-    let between =
-        |offset: f64| (offset - (own - 1) as f64).max(-offset - (other - 1) as f64).max(0.0);
-    Point::new(between(to.x - from.x), between(to.y - from.y)).length()
-}
-
-/// Whether a hunter that chases has its quarry within reach, seen or not.
-#[inline]
-pub(crate) fn catches(grid: &Grid, hunter: Body, quarry: Body) -> bool {
-    gap(hunter, quarry) <= REACH && is_clear_between(grid, hunter.0, quarry.0)
-}
-
-/// Few hunters are ever so near, and the rest are quicker with this out of their way.
-#[inline(never)]
-fn is_clear_between(grid: &Grid, a: Point, b: Point) -> bool {
-    !is_parted(grid, a, b) && blocked_at(grid, cell_under(grid, a), cell_under(grid, b)).is_none()
-}
-
-/// Whether a thin wall lies between two points.
-fn is_parted(grid: &Grid, a: Point, b: Point) -> bool {
-    let bars = |from: Point, to: Point| {
-        grid.obstacle_between(from, to).is_some_and(|cell| grid.tile(cell).barred() != 0)
-    };
-    grid.has_sides() && bars(a, b) && bars(b, a)
 }

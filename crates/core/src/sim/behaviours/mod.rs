@@ -11,8 +11,7 @@ pub(super) mod sway;
 mod walk;
 
 pub(super) use avoiding::Avoiding;
-pub(crate) use hunt::catches;
-pub(super) use hunt::{Alert, Glimpse, Hunt, Pursuit};
+pub(super) use hunt::{Alert, Hunt, Pursuit};
 pub(super) use patrol::Patrol;
 pub(super) use steering::Steering;
 pub(super) use walk::Walk;

@@ -28,6 +28,17 @@ impl Patrol {
         self.fruitless = 0;
     }
 
+    /// How many places it has set off for or left out, and after how many its lap begins again.
+    pub(in crate::sim) fn visits(&self, spec: &AgentSpec) -> (usize, usize) {
+        let count = spec.patrol.len().max(1);
+        let lap = match spec.repeat {
+            Repeat::Loop => count,
+            Repeat::Back => (2 * count - 2).max(1),
+            Repeat::Once => usize::MAX,
+        };
+        (self.visits, lap)
+    }
+
     /// Which place is the next, unless the beat is over.
     pub(in crate::sim) fn next_place(&self, spec: &AgentSpec) -> Option<usize> {
         let count = spec.patrol.len();

@@ -6,7 +6,7 @@ use super::film::Film;
 use crate::WriteError;
 use crate::export::svg::escaped;
 use crate::export::{Export, Exported};
-use bungalow_core::analysis::{self, Playtest, Severity, Verdict};
+use bungalow_core::analysis::{self, Severity};
 use bungalow_core::level::Mode;
 use bungalow_core::navigator::Navigator;
 use bungalow_core::sim::{Recording, Sim};
@@ -41,7 +41,7 @@ impl Export<'_> {
 
     fn page(&self, mut notes: Vec<String>) -> Result<Exported, WriteError> {
         let (recording, ticks) = (self.recording, self.ticks);
-        let unseen = self.playtest.and_then(Playtest::unseen_run).filter(|_| recording.is_none());
+        let unseen = self.playtest.and_then(|it| it.run.as_ref()).filter(|_| recording.is_none());
         let seed = self.playtest.map_or(0, |playtest| playtest.seed);
         let empty = Recording::new(self.navigator.level().clone(), seed);
         let recording = recording.or(unseen.map(|run| &run.recording)).unwrap_or(&empty);
@@ -84,22 +84,7 @@ impl Export<'_> {
             };
             return format!("<p>{why}</p>");
         };
-        let name = |agent: usize| agents.get(agent).map_or("a guard", |it| &it.name);
-        let mut lines = Vec::new();
-        match &playtest.verdict {
-            Verdict::Unseen(run) => lines.extend(run.tightest.map(|it| {
-                let (when, slack, guard) = (seconds(it.tick), seconds(it.slack), name(it.guard));
-                format!(
-                    "Tightest after {when}, at {}: {slack} to spare before {guard} looks.",
-                    it.cell
-                )
-            })),
-            Verdict::Watched(it) if !it.guards.is_empty() => {
-                let guards: Vec<_> = it.guards.iter().take(8).map(|&guard| name(guard)).collect();
-                lines.push(format!("The way is closed at {} by {}.", it.closed, guards.join(", ")));
-            }
-            _ => {}
-        }
+        let mut lines = vec![playtest.details.clone()];
         lines.extend(playtest.direct_ticks.map(|ticks| {
             let (time, share) = (seconds(ticks), playtest.blind_share * 100.0);
             format!(
@@ -108,8 +93,8 @@ impl Export<'_> {
         }));
         format!(
             r#"<p class="{}"><b>{}</b></p><p>{}</p>"#,
-            if playtest.unseen_run().is_some() { "good" } else { "error" },
-            escaped(&playtest.summary(self.navigator)),
+            playtest.unseen.map_or("warning", |unseen| if unseen { "good" } else { "error" }),
+            escaped(&playtest.summary),
             escaped(&lines.join(" "))
         )
     }

@@ -21,7 +21,7 @@ pub(super) fn exposure(canvas: &mut Canvas, navigator: &Navigator, playtest: &Pl
     for (most, opacity, meaning) in BANDS {
         let is_in_band = |share| least < share && share <= most;
         let floor = grid.size().cells().filter(|&cell| grid.tile(cell).is_walkable());
-        let path = runs(floor.filter(|&cell| is_in_band(playtest.exposure(cell))));
+        let path = runs(floor.filter(|&cell| is_in_band(playtest.exposure_at(cell))));
         canvas.draw(format_args!(
             r#"<path shape-rendering="crispEdges" d="{path}" fill="{HEAT}" fill-opacity="{opacity}"/>"#
         ));

@@ -1,9 +1,10 @@
 //! The player's steps, with time and guards left aside.
 
+use super::PlaytestError;
 use crate::grid::{Cell, Cost, Flow, Grid, Keys, Tile};
 use crate::level::Mode;
 use crate::navigator::{Navigator, Profile, Reason, RouteOptions, Trip};
-use crate::search::{DistanceField, Pathfinder};
+use crate::search::{DistanceField, KeyBound, Pathfinder};
 use crate::sim::Sim;
 
 /// Where the player is, with the keys that it holds and how many places of its `via` it has passed.
@@ -23,13 +24,13 @@ impl State {
 
 /// One step. Time goes by its length alone, whatever the ground costs.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Stride {
+pub(super) struct Step {
     pub(super) to: State,
     pub(super) length: f64,
     pub(super) is_portal: bool,
 }
 
-pub(super) struct Runner<'a> {
+pub(super) struct Player<'a> {
     navigator: &'a Navigator,
     profile: Profile,
     /// The player's own grid, with the keys of the state that was last asked about.
@@ -39,16 +40,19 @@ pub(super) struct Runner<'a> {
     via: Vec<Cell>,
     pub(super) goal: Cell,
     pub(super) start: State,
+    /// From the goal back, for each place: the distances to it with every key, and the length after it.
+    legs: Vec<(DistanceField, f64)>,
+    tours: KeyBound,
 }
 
-impl<'a> Runner<'a> {
+impl<'a> Player<'a> {
     /// For a player that has a goal, in a run that has not begun.
     pub(super) fn new(navigator: &'a Navigator, sim: &Sim, player: usize) -> Option<Self> {
         let (agent, from) = (&sim.agents()[player], sim.agents()[player].position().cell());
         let profile = navigator.profile_of(agent.spec());
         let cell = |place| navigator.with_router(|it| it.trip(from, place, Mode::AStar, profile));
         let via = agent.via().iter().map(|place| Some(cell(place)?.to)).collect::<Option<_>>()?;
-        let mut runner = Self {
+        let mut player = Self {
             navigator,
             profile,
             grid: navigator.finder(profile).grid().clone(),
@@ -56,18 +60,17 @@ impl<'a> Runner<'a> {
             via,
             goal: navigator.find_place(agent.goal()?)?,
             start: State { cell: from, keys: profile.keys(), passed: 0 },
+            legs: Vec::new(),
+            tours: KeyBound::default(),
         };
-        runner.start = runner.arrive(runner.start, from);
-        Some(runner)
+        player.start = player.arrive(player.start, from);
+        player.measure();
+        Some(player)
     }
 
     fn arrive(&self, State { keys, passed, .. }: State, cell: Cell) -> State {
         let places = self.via[passed as usize..].iter().take_while(|&&place| place == cell).count();
-        State {
-            cell,
-            keys: keys | self.grid.gives().get(cell) & self.wanted,
-            passed: passed + places as u16,
-        }
+        State { cell, keys: keys | self.keys_at(cell), passed: passed + places as u16 }
     }
 
     pub(super) fn has_won(&self, state: State) -> bool {
@@ -79,13 +82,23 @@ impl<'a> Runner<'a> {
         !self.via.is_empty() || !self.start.keys.contains(self.wanted)
     }
 
+    /// Whether there are so many keys to fetch that not every set of them can be tried.
+    pub(super) fn has_many_keys(&self) -> bool {
+        (self.wanted - self.start.keys).numbers().count() >= KeyBound::MANY_KEYS
+    }
+
+    /// The keys on a cell that open something.
+    pub(super) fn keys_at(&self, cell: Cell) -> Keys {
+        self.grid.gives().get(cell) & self.wanted
+    }
+
     /// Puts the steps from somewhere in place of those that a list had.
-    pub(super) fn list_strides(&mut self, from: State, strides: &mut Vec<Stride>) {
+    pub(super) fn list_steps(&mut self, from: State, steps: &mut Vec<Step>) {
         if self.grid.keys() != from.keys {
             self.grid.hold(from.keys);
         }
-        strides.clear();
-        strides.extend(self.grid.steps(from.cell, Flow::Away).map(|step| Stride {
+        steps.clear();
+        steps.extend(self.grid.steps(from.cell, Flow::Away).map(|step| Step {
             to: self.arrive(from, step.cell),
             length:
                 step.direction.map_or(Cost::to_f64(step.cost), |_| from.cell.distance(step.cell)),
@@ -102,39 +115,54 @@ impl<'a> Runner<'a> {
     }
 
     /// The steps of a shortest way to the goal, or why there is none.
-    pub(super) fn shortest(&mut self) -> Result<Vec<Stride>, Reason> {
+    pub(super) fn shortest(&mut self) -> Result<Result<Vec<Step>, Reason>, PlaytestError> {
         let path =
             Pathfinder::new(self.by_length()).find_via(self.start.cell, &self.via, self.goal);
-        if !path.is_found() {
+        if !path.outcome().is_reachable().ok_or(PlaytestError::TooManyKeys)? {
             let trip = Trip { from: self.start.cell, to: self.goal, room: None };
             let options = RouteOptions::default().profile(self.profile);
             let route = self.navigator.with_router(|router| router.plan(trip, &self.via, options));
-            return Err(route.reason().cloned().unwrap_or(Reason::OverLimit));
+            let reason = route.reason().filter(|reason| !reason.is_undecided());
+            return reason.cloned().map(Err).ok_or(PlaytestError::TooManyKeys);
         }
-        let (mut way, mut strides) = (Vec::<Stride>::new(), Vec::new());
+        let (mut way, mut steps) = (Vec::<Step>::new(), Vec::new());
         for (index, &cell) in path.cells()[1..].iter().enumerate() {
-            self.list_strides(way.last().map_or(self.start, |last| last.to), &mut strides);
+            self.list_steps(way.last().map_or(self.start, |last| last.to), &mut steps);
             let is_portal = path.portals().contains(&index);
-            way.extend(strides.iter().find(|it| (it.to.cell, it.is_portal) == (cell, is_portal)));
+            way.extend(steps.iter().find(|it| (it.to.cell, it.is_portal) == (cell, is_portal)));
         }
-        Ok(way)
+        Ok(Ok(way))
     }
 
-    /// For each number of places passed: the distances to the next with every key, and the rest.
-    pub(super) fn estimate(&self) -> impl Fn(State) -> f64 + use<> {
+    /// Works out what [`length_left`](Self::length_left) goes by.
+    fn measure(&mut self) {
         /// With more cells than this in the fields of all legs, the earlier legs go without.
         const MOST_CELLS: usize = 1 << 24;
-        let grid = self.by_length().with_keys(Keys::ALL);
-        let (mut legs, mut rest) = (Vec::<(DistanceField, f64)>::new(), 0.0);
+        /// The tours of the keys take some 200 bytes a cell.
+        const MOST_CELLS_WITH_TOURS: usize = 1 << 18;
+        let (mut grid, mut rest) = (self.by_length().with_keys(Keys::ALL), 0.0);
         let places = self.via.iter().chain([&self.goal]).rev();
         for &place in places.take((MOST_CELLS / grid.size().area()).max(1)) {
-            rest += legs.last().and_then(|leg| leg.0.distance(place)).unwrap_or(0.0);
-            legs.push((DistanceField::new(&grid, [place]), rest));
+            rest += self.legs.last().and_then(|leg| leg.0.distance(place)).unwrap_or(0.0);
+            self.legs.push((DistanceField::new(&grid, [place]), rest));
         }
-        let count = self.via.len();
-        move |state| match legs.get(count - state.passed as usize) {
+        if self.has_many_keys() && grid.walkable_count() <= MOST_CELLS_WITH_TOURS {
+            let floor: Vec<_> = grid.size().cells().filter(|&it| grid.is_walkable(it)).collect();
+            let (keys, ends) = (self.wanted - self.start.keys, (self.start.cell, self.goal));
+            self.tours = KeyBound::new(&mut grid, keys, &floor, ends);
+        }
+    }
+
+    /// A lower bound on the length from a state to the goal, if it needed no more keys.
+    pub(super) fn length_left(&self, state: State) -> f64 {
+        match self.legs.get(self.via.len() - state.passed as usize) {
             Some((field, rest)) => field.distance(state.cell).unwrap_or(f64::INFINITY) + rest,
-            None => rest,
+            None => self.legs.last().map_or(0.0, |leg| leg.1),
         }
+    }
+
+    /// A lower bound on the length from a state to the goal, by way of the keys that it must fetch.
+    pub(super) fn length_left_by_keys(&self, state: State) -> f64 {
+        self.length_left(state).max(Cost::to_f64(self.tours.of(state.cell, state.keys)))
     }
 }

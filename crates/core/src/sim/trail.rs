@@ -1,0 +1,59 @@
+//! The way that an agent has gone, and when.
+
+use crate::grid::{Cell, Line, Point};
+
+/// Going straight at an even speed, or standing. Times are in ticks.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Leg {
+    pub(crate) times: [f64; 2],
+    pub(crate) ends: [Point; 2],
+}
+
+impl Leg {
+    /// Where it is at one of its times.
+    pub(crate) fn at(self, time: f64) -> Point {
+        let Self { times: [start, end], ends: [from, to] } = self;
+        if time >= end { to } else { from + (to - from) * ((time - start) / (end - start)) }
+    }
+}
+
+/// Times and points in order, with a leg from each to the next. A portal is a leg that takes no time.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Trail(Vec<(f64, Point)>);
+
+impl Trail {
+    /// Starts again at time 0.
+    pub(crate) fn restart(&mut self, at: Point) {
+        self.0.clear();
+        self.push(0.0, at);
+    }
+
+    pub(crate) fn push(&mut self, time: f64, at: Point) {
+        self.0.push((time, at));
+    }
+
+    /// The legs that have any of some times. That of a portal has both ends where it comes out.
+    pub(crate) fn legs(&self, [first, last]: [f64; 2]) -> impl Iterator<Item = Leg> {
+        let earlier = self.0.partition_point(|point| point.0 < first).saturating_sub(1);
+        let legs = self.0[earlier..].array_windows().map(|&[(start, from), (end, to)]| Leg {
+            times: [start, end],
+            ends: [if start == end { to } else { from }, to],
+        });
+        legs.take_while(move |leg| leg.times[0] <= last)
+    }
+
+    /// Each cell that it comes onto, with the way that it is going unless it comes by a portal.
+    pub(crate) fn entered(&self) -> impl Iterator<Item = (Cell, Option<Point>)> {
+        let moves = self.0.array_windows().filter(|[from, to]| from.1.cell() != to.1.cell());
+        moves.flat_map(|&[(start, from), (end, to)]| {
+            let heading = (start < end).then_some(to - from);
+            let line = Line::new(if start < end { from } else { to }, to);
+            line.entered().skip(usize::from(start < end)).map(move |cell| (cell, heading))
+        })
+    }
+
+    /// Those of the cells that it [enters](Self::entered) that it has left again, to end on `last`.
+    pub(crate) fn passed(&self, last: Cell) -> impl Iterator<Item = (Cell, Option<Point>)> {
+        self.entered().filter(move |it| it.0 != last)
+    }
+}
