@@ -4,11 +4,9 @@ use std::io::Write;
 
 use bungalow::analysis::Traffic;
 use bungalow::formats::Bundled;
-use bungalow::grid::{Keys, Portal};
-use bungalow::level::{AgentSpec, Place, PortalSpec, printable};
-use bungalow::navigator::Navigator;
-use bungalow::waypoints::{Link, Room, Waypoint, WaypointId};
-use serde::Serialize;
+use bungalow::level::{Place, PortalSpec, printable};
+use bungalow::navigator::{Entry, Navigator};
+use bungalow::waypoints::{Waypoint, WaypointId};
 use serde_json::{Map, json};
 
 use super::args::MapArgs;
@@ -19,62 +17,14 @@ pub(super) fn names(navigator: &Navigator, ids: impl IntoIterator<Item = Waypoin
     ids.into_iter().map(|id| navigator.waypoint(id).name.as_str()).collect()
 }
 
-fn show_json(navigator: &Navigator, links: &[Link], out: &mut Output) -> Result<Answer, Failure> {
-    #[derive(Serialize)]
-    struct LinkRow<'a> {
-        from: &'a str,
-        to: &'a str,
-        weight: f64,
-        cost: f64,
-        blocked: bool,
-    }
-    #[derive(Serialize)]
-    struct Shown<'a> {
-        #[serde(flatten)]
-        rest: serde_json::Value,
-        links: Vec<LinkRow<'a>>,
-    }
-
-    let (grid, settings) = (navigator.grid(), navigator.level().settings());
-    let name = |id| navigator.waypoint(id).name.as_str();
-
-    let waypoints = navigator.waypoints().iter().map(|at| (at.name.clone(), json!(at.cell)));
-    let room = |room: &Room| json!({ "name": room.name, "waypoint": name(room.waypoint), "found": room.found });
-    let agent = |agent: &AgentSpec| json!({ "name": agent.name, "mode": agent.mode.name() });
-    let portal = |(portal, spec): (&Portal, &PortalSpec)| {
-        let (from, to) = portal.ends();
-        json!({ "from": from, "to": to, "cost": spec.cost, "one_way": spec.one_way, "name": spec.name })
-    };
-    let rest = json!({
-        "name": settings.name,
-        "width": grid.size().width(),
-        "height": grid.size().height(),
-        "walkable": grid.walkable_count(),
-        "diagonals": grid.diagonals().name(),
-        "waypoints": waypoints.collect::<Map<_, _>>(),
-        "rooms": navigator.rooms().iter().map(room).collect::<Vec<_>>(),
-        "portals": grid.portals().iter().zip(&settings.portals).map(portal).collect::<Vec<_>>(),
-        "keys": settings.legend.key_names(Keys::ALL).collect::<Vec<_>>(),
-        "agents": settings.agents.iter().map(agent).collect::<Vec<_>>(),
-    });
-    let links = links.iter().map(|link| LinkRow {
-        from: name(link.from),
-        to: name(link.to),
-        weight: link.weight,
-        cost: link.cost,
-        blocked: link.blocked_at.is_some(),
-    });
-    output::json(out, &Shown { rest, links: links.collect() })?;
-    Ok(Answer::Yes)
-}
-
 pub(super) fn show(args: &MapArgs, out: &mut Output) -> Result<Answer, Failure> {
     let navigator = args.open()?;
-    let (grid, settings, links) =
-        (navigator.grid(), navigator.level().settings(), navigator.all_links()?);
+    let (grid, settings) = (navigator.grid(), navigator.level().settings());
+    let overview = navigator.overview()?;
     let name = |id| navigator.waypoint(id).name.as_str();
     if args.json {
-        return show_json(&navigator, &links, out);
+        output::json(out, &overview)?;
+        return Ok(Answer::Yes);
     }
 
     let title =
@@ -108,7 +58,7 @@ pub(super) fn show(args: &MapArgs, out: &mut Output) -> Result<Answer, Failure> 
         out,
         "\nWaypoints: {}, with {} links (weights in brackets)",
         navigator.waypoints().len(),
-        links.len()
+        overview.links.len()
     )?;
     let row = |waypoint: &Waypoint| {
         let links = navigator.links(waypoint.id);
@@ -133,9 +83,8 @@ pub(super) fn show(args: &MapArgs, out: &mut Output) -> Result<Answer, Failure> 
         };
         columns(out, "  ", settings.portals.iter().map(row))?;
     }
-    let keys: Vec<_> = settings.legend.key_names(Keys::ALL).collect();
-    if !keys.is_empty() {
-        writeln!(out, "\nKeys: {}", printable(&keys.join(", ")))?;
+    if !overview.keys.is_empty() {
+        writeln!(out, "\nKeys: {}", printable(&overview.keys.join(", ")))?;
     }
     if !settings.agents.is_empty() {
         writeln!(out, "\nAgents: {}", settings.agents.len())?;
@@ -159,47 +108,30 @@ pub(super) fn show(args: &MapArgs, out: &mut Output) -> Result<Answer, Failure> 
 }
 
 pub(super) fn table(args: &MapArgs, out: &mut Output) -> Result<Answer, Failure> {
-    #[derive(Serialize)]
-    struct Row<'a> {
-        from: &'a str,
-        to: &'a str,
-        waypoints: Option<Vec<&'a str>>,
-        cost: Option<f64>,
-    }
-
     let navigator = args.open()?;
-    let rows = navigator.table()?.map(|entry| Row {
-        from: &entry.from.name,
-        to: &entry.to.name,
-        waypoints: entry.waypoints.map(|ids| names(&navigator, ids)),
-        cost: entry.cost,
-    });
+    let (table, rooms) = (navigator.table()?, navigator.rooms());
     if args.json {
-        // A row at a time: a large table is far larger than its level.
-        write!(out, "{{\"routes\":[")?;
-        for (index, row) in rows.enumerate() {
-            write!(out, "{}", if index > 0 { "," } else { "" })?;
-            serde_json::to_writer(&mut *out, &row).map_err(std::io::Error::from)?;
-        }
-        writeln!(out, "]}}")?;
-    } else if navigator.rooms().len() < 2 {
+        output::json(out, &table)?;
+    } else if rooms.len() < 2 {
         writeln!(
             out,
             "The table is empty: it takes two rooms, and this level has {}.",
-            navigator.rooms().len()
+            rooms.len()
         )?;
     } else {
-        let mut rows = rows.peekable();
-        while let Some(from) = rows.peek().map(|row| row.from) {
-            writeln!(out, "From {}", printable(from))?;
-            let line = |row: Row<'_>| {
-                [
-                    format!("to {}", row.to),
-                    row.cost.map_or("     -".to_owned(), |cost| format!("{cost:6.1}")),
-                    row.waypoints.map_or("no route".to_owned(), |names| names.join("-")),
-                ]
-            };
-            columns(out, "  ", rows.by_ref().take(navigator.rooms().len() - 1).map(line))?;
+        let line = |entry: Entry<'_>| {
+            let route = entry.waypoints.map_or("no route".to_owned(), |names| names.join("-"));
+            [
+                format!("to {}", entry.to),
+                entry.cost.map_or("     -".to_owned(), |cost| format!("{cost:6.1}")),
+                if entry.path.is_some() { route + ", leaving the links" } else { route },
+            ]
+        };
+        let mut entries = table.entries();
+        for room in rooms {
+            let row: Vec<_> = entries.by_ref().take(rooms.len() - 1).collect::<Result<_, _>>()?;
+            writeln!(out, "From {}", printable(&room.name))?;
+            columns(out, "  ", row.into_iter().map(line))?;
         }
     }
     Ok(Answer::Yes)

@@ -35,6 +35,7 @@ const CASES: &[(Code, &str, &str)] = &[
     (Code::UnusedKey, "A...B\n[[agents]]\nname = 'cat'\nkeys = ['bras']", "bras that cat holds"),
     (Code::PortalBlocked, "A.#.B\n[[portals]]\nfrom = 'A'\nto = [2, 0]", "ends in the wall at 2,0"),
     (Code::UnusedPortal, "A...B\n[[portals]]\nfrom = 'A'\nto = [0, 0]", "itself"),
+    (Code::FoundName, "..+.. / ..#..\n[[agents]]\nname = 'cat'\ngoal = 'Room 2'", "Room 2"),
     (Code::UnusedVia, "A...B\n[[agents]]\nname = 'cat'\nvia = ['B']", "cat"),
     (Code::SoftLock, "B.A→..\n[[agents]]\nname = 'cat'\nat = 'A'\ngoal = 'B'", "start at 2,0, step from 3,0 to 4,0"),
     (Code::SoftLock, "kA→.DB\n[legend]\nD = { kind = 'door', needs = 'brass' }\nk = { kind = 'floor', gives = 'brass' }\n[[agents]]\nname = 'cat'\nat = 'A'\ngoal = 'B'", "needs the key brass"),

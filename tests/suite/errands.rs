@@ -49,8 +49,8 @@ fn the_table_goes_by_the_key_that_a_room_needs() {
     let navigator = navigator(&format!(
         "!...#.... / .A..^..B. / ....#....{KEYS}[rooms]\nHall = 'A'\nVault = 'B'"
     ));
-    let sequence = navigator.table().unwrap().next().unwrap().waypoints.unwrap();
-    assert!(sequence.iter().any(|&id| navigator.waypoint(id).cell == Cell::new(0, 0)));
+    let sequence = navigator.table().unwrap().entries().next().unwrap().unwrap().waypoints.unwrap();
+    assert!(sequence.iter().any(|&name| navigator.locate(name).unwrap() == Cell::new(0, 0)));
 }
 
 #[test]
@@ -64,11 +64,12 @@ fn the_table_of_a_large_level_goes_by_keys_too() {
     };
     let rows: Vec<String> = (0..80).map(|y| (0..80).map(|x| room(x, y)).collect()).collect();
     let navigator = navigator(&format!("{}{KEYS}", rows.join("\n")));
-    let cell = |id| navigator.waypoint(id).cell;
-    for entry in navigator.table().unwrap() {
-        let crosses = (cell(entry.from.waypoint).x < 70, cell(entry.to.waypoint).x < 70);
-        let has_key =
-            entry.waypoints.map(|ids| ids.into_iter().any(|id| cell(id) == Cell::new(3, 3)));
+    let cell = |name: &str| navigator.locate(name).unwrap();
+    for entry in navigator.table().unwrap().entries().map(Result::unwrap) {
+        let crosses = (cell(entry.from).x < 70, cell(entry.to).x < 70);
+        let has_key = entry
+            .waypoints
+            .map(|names| names.into_iter().any(|name| cell(name) == Cell::new(3, 3)));
         match crosses {
             (true, false) => assert_eq!(has_key, Some(true)),
             (false, true) => assert_eq!(has_key, None),

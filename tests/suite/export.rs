@@ -16,18 +16,18 @@ use serde_json::{Value, json};
 
 use crate::support::{NO_FINDING, case, navigator, seeded, walled};
 
-fn parsed(export: Export<'_>) -> Value {
+pub(crate) fn parsed(export: Export<'_>) -> Value {
     let exported = export.json().unwrap();
     assert_eq!(exported.notes, [""; 0]);
     serde_json::from_str(&exported.text).unwrap()
 }
 
-fn cell(position: &Value) -> Cell {
+pub(crate) fn cell(position: &Value) -> Cell {
     serde_json::from_value(position.clone()).unwrap()
 }
 
 /// What it costs to go by some cells, on each of which any key is taken. Every leg must be clear.
-fn walk(grid: &Grid, cells: &[Cell]) -> f64 {
+pub(crate) fn walk(grid: &Grid, cells: &[Cell]) -> f64 {
     let (mut grid, mut cost) = (std::borrow::Cow::Borrowed(grid), 0.0);
     for &[from, to] in cells.array_windows() {
         if !grid.keys().contains(grid.tile(from).gives()) {
@@ -41,7 +41,7 @@ fn walk(grid: &Grid, cells: &[Cell]) -> f64 {
 }
 
 /// The cost by lookups and that by A*, from every cell to every room that A* gets to.
-fn trips(navigator: &Navigator, agent: Option<&str>) -> Vec<(f64, f64)> {
+pub(crate) fn trips(navigator: &Navigator, agent: Option<&str>) -> Vec<(f64, f64)> {
     let export = parsed(agent.into_iter().try_fold(Export::new(navigator), Export::agent).unwrap());
     let options = agent.map_or_else(RouteOptions::default, |it| navigator.options_of(it).unwrap());
     let (finder, mut trips) = (navigator.pathfinder_for(options), Vec::new());
@@ -309,7 +309,7 @@ fn an_imported_point_gets_its_own_pixels_back() {
 }
 
 #[test]
-fn a_table_that_is_past_its_limit_is_left_out_with_a_note() {
+fn of_very_many_waypoints_the_lookups_use_only_those_that_they_need() {
     // 20,000 waypoints in 51 rooms, each of which links to nothing.
     let grid = Grid::from_fn(Size::new(200, 100).unwrap(), |_| Tile::FLOOR);
     let plain = Level::from_grid(&grid);
@@ -324,19 +324,13 @@ fn a_table_that_is_past_its_limit_is_left_out_with_a_note() {
         );
     }
     let navigator = Navigator::new(Level::new(plain.plan().clone(), settings).unwrap()).unwrap();
-    let exported = Export::new(&navigator).json().unwrap();
-    assert_eq!(
-        exported.notes,
-        ["left out `next`: it has more entries than the limit of 1,000,000"]
-    );
-    let export: Value = serde_json::from_str(&exported.text).unwrap();
-    assert!(
-        export.get("next").is_none() && export["step"].is_array() && export["routes"].is_array()
-    );
+    let export = parsed(Export::new(&navigator));
+    assert_eq!(export["next"].as_object().unwrap().len(), 51);
+    assert_eq!(from_json::route(&export, 199, 99, "R0").unwrap().last(), Some(&json!([0, 0])));
 }
 
 #[test]
-fn next_is_given_up_before_it_is_begun_where_keys_and_rooms_are_too_many() {
+fn the_export_is_refused_before_it_is_begun_where_keys_and_rooms_are_too_many() {
     // 2,000 keys, each with a way to find to 3 rooms over 20,000 cells.
     let rows = format!("{}{}\n", "k".repeat(20), ".".repeat(180)).repeat(99);
     let map = format!(
@@ -345,6 +339,47 @@ fn next_is_given_up_before_it_is_begun_where_keys_and_rooms_are_too_many() {
         "k".repeat(20),
         ".".repeat(174)
     );
-    let notes = Export::new(&navigator(&map)).json().unwrap().notes;
-    assert!(notes.len() == 1 && notes[0].contains("100,000,000 cells searched"), "{notes:?}");
+    let refusal = Export::new(&navigator(&map)).json().unwrap_err().to_string();
+    assert!(refusal.contains("100,000,000 cells searched"), "{refusal}");
+}
+
+/// Rooms of 7 by 7 cells, so many to a side, with a door somewhere in each wall.
+fn block_of_rooms(side: i32) -> Navigator {
+    let door = |x: i32, y: i32| 1 + (x / 8 * 5 + y / 8 * 3 + x / 8 * (y / 8)) % 7;
+    let tile = |Cell { x, y }| match (x % 8, y % 8) {
+        _ if x.min(y) == 0 || x.max(y) == 8 * side => Tile::WALL,
+        (0, along) | (along, 0) if along == door(x, y) => Tile::DOOR,
+        (0, _) | (_, 0) => Tile::WALL,
+        _ => Tile::FLOOR,
+    };
+    let size = Size::new(8 * side as usize + 1, 8 * side as usize + 1).unwrap();
+    Navigator::new(Level::from_grid(&Grid::from_fn(size, tile))).unwrap()
+}
+
+#[test]
+fn a_level_of_hundreds_of_rooms_is_walked_by_a_file_of_a_reasonable_size() {
+    let navigator = block_of_rooms(22);
+    let exported = Export::new(&navigator).json().unwrap();
+    assert!(exported.notes.len() == 1 && exported.notes[0].starts_with("left out `routes`"));
+    assert!(exported.text.len() < 20_000_000, "{}", exported.text.len());
+    let (export, grid) = (serde_json::from_str(&exported.text).unwrap(), navigator.grid());
+    let (mut walked, mut least) = (0.0, 0.0);
+    for room in navigator.rooms().iter().step_by(97) {
+        let goal = navigator.locate(room.name.as_str()).unwrap();
+        let field = DistanceField::new(grid, [goal]);
+        for from in grid.size().cells().filter(|&from| grid.is_walkable(from)).step_by(101) {
+            let path = from_json::route(&export, from.x as usize, from.y as usize, &room.name);
+            let cells: Vec<_> = path.unwrap().iter().map(cell).collect();
+            assert_eq!(cells.last(), Some(&goal));
+            walked += walk(grid, &cells);
+            least += field.distance(from).unwrap();
+        }
+    }
+    assert!(walked <= 1.3 * least, "{walked} against {least}");
+}
+
+#[test]
+fn lookups_that_would_be_too_large_are_refused_whole() {
+    let refusal = Export::new(&block_of_rooms(38)).json().unwrap_err().to_string();
+    assert!(refusal.contains("more entries than the limit of 2,000,000"), "{refusal}");
 }

@@ -31,6 +31,7 @@ mod rooms;
 mod routing;
 mod saving;
 mod support;
+mod table;
 #[cfg(all(feature = "cli", unix))]
 mod terminal;
 mod tiled;

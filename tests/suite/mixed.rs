@@ -211,7 +211,7 @@ impl Mixed {
     }
 
     /// The map with all its agents.
-    fn whole_text(&self) -> String {
+    pub(crate) fn whole_text(&self) -> String {
         let mut text = self.ground_text();
         for (agent, role) in self.cast.iter().enumerate() {
             _ = write!(

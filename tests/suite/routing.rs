@@ -9,14 +9,8 @@ use proptest::prelude::*;
 use crate::support::{NO_FINDING, navigator, seeded, walled};
 
 fn table(navigator: &Navigator) -> Vec<String> {
-    let names = |ids: Vec<_>| {
-        ids.into_iter().map(|id| navigator.waypoint(id).name.as_str()).collect::<Vec<_>>().join("-")
-    };
-    navigator
-        .table()
-        .unwrap()
-        .map(|entry| entry.waypoints.map_or("none".to_owned(), names))
-        .collect()
+    let entries = navigator.table().unwrap().entries().map(Result::unwrap);
+    entries.map(|entry| entry.waypoints.map_or("none".to_owned(), |it| it.join("-"))).collect()
 }
 
 fn by_table(navigator: &mut Navigator, from: &str, to: &str) -> Vec<String> {

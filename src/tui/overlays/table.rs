@@ -38,10 +38,8 @@ pub(in crate::tui) fn table(stage: &Stage, panel: &mut Panel, most: usize) {
         let is_marked = in_use == Some((from, to));
         let (start, end) =
             (short_name(&rooms[from].name, letters), short_name(&rooms[to].name, letters));
-        let sequence = navigator.entry(&rooms[from], &rooms[to]).waypoints.map(|waypoints| {
-            let names = waypoints.iter().map(|&id| navigator.waypoint(id).name.as_str()).collect();
-            short_sequence(names, width.saturating_sub(2 * letters + 2))
-        });
+        let names = navigator.entry(&rooms[from], &rooms[to]).ok().and_then(|it| it.waypoints);
+        let sequence = names.map(|it| short_sequence(it, width.saturating_sub(2 * letters + 2)));
         let colour = if sequence.is_some() { theme.cyan } else { theme.red };
         let line = Line::from(vec![
             Span::styled(

@@ -3,7 +3,8 @@
 use super::finding::Findings;
 use super::survey::Survey;
 use super::{
-    Code, Finding, agents, expectations, keys, portals, reach, routes, soft_lock, walkers,
+    Code, Finding, agents, expectations, found_names, keys, portals, reach, routes, soft_lock,
+    walkers,
 };
 use crate::grid::Cell;
 use crate::navigator::Navigator;
@@ -26,6 +27,7 @@ pub fn check(navigator: &mut Navigator) -> Vec<Finding> {
         return findings.into_sorted();
     };
     expectations::check(navigator, &mut findings);
+    found_names::check(navigator, &mut findings);
     if !survey.is_complete {
         findings.skip(
             "where each agent can get to",

@@ -74,6 +74,8 @@ pub enum Code {
     UnusedPortal,
     /// An agent has places to go by, but no goal.
     UnusedVia,
+    /// A setting names a found room or waypoint, which an edit can move.
+    FoundName,
 }
 
 impl Code {
@@ -101,6 +103,7 @@ impl Code {
         Self::UnusedKey,
         Self::UnusedPortal,
         Self::UnusedVia,
+        Self::FoundName,
         Self::SteeringStuck,
         Self::CrowdJam,
         Self::NotChecked,
@@ -151,6 +154,7 @@ impl fmt::Display for Code {
             Self::UnusedKey => "unused-key",
             Self::UnusedPortal => "unused-portal",
             Self::UnusedVia => "unused-via",
+            Self::FoundName => "found-name",
         })
     }
 }

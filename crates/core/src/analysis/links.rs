@@ -13,7 +13,7 @@ pub(super) fn as_met<'a>(
     links: &'a [Link],
     profile: Profile,
 ) -> Cow<'a, [Link]> {
-    navigator.with_tracks(profile, |tracks| match tracks.own {
+    navigator.with_links(profile, |tracks| match tracks.own {
         Some(_) => links.iter().map(|link| tracks.retrace(link)).collect(),
         None => links.into(),
     })

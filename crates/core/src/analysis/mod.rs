@@ -19,6 +19,7 @@ mod check;
 mod coverage;
 mod expectations;
 mod finding;
+mod found_names;
 mod keys;
 mod links;
 mod mixing;

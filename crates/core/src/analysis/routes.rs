@@ -154,7 +154,8 @@ pub(super) fn detours(navigator: &Navigator, findings: &mut Findings) {
         work += if has_keys { errand_work(navigator) / 4 } else { 0 };
         let Some(cost) = navigator
             .entry(from, to)
-            .cost
+            .ok()
+            .and_then(|entry| entry.cost)
             .filter(|&cost| cost > DETOUR_RATIO * start.distance(end) * least_rate)
         else {
             continue;
@@ -246,9 +247,16 @@ pub(super) fn unused(
         let why = "the table has more than 1,000,000 rows";
         return findings.skip("whether a waypoint is unused", why, survey.home);
     };
-    table
-        .flat_map(|entry| entry.waypoints.unwrap_or_default())
-        .for_each(|id| is_needed[id.index()] = true);
+    for entry in table.entries() {
+        let Ok(entry) = entry else {
+            let why = "a search over keys is past its limit";
+            return findings.skip("whether a waypoint is unused", why, survey.home);
+        };
+        let names = entry.waypoints.into_iter().flatten();
+        names
+            .filter_map(|it| navigator.waypoint_named(it))
+            .for_each(|it| is_needed[it.id.index()] = true);
+    }
     for waypoint in own().filter(|waypoint| !is_needed[waypoint.id.index()]) {
         findings.add(
             Code::UnusedWaypoint,

@@ -57,7 +57,7 @@ impl Traffic {
             let all = in_the_long_run(navigator, from, own);
             Walks::new(navigator, from, all).expect("it has no key left to gain")
         });
-        let traps = long_run(rows, from.index()).ok_or(TooMany::TANGLED)?;
+        let traps = long_run(rows, from.index()).ok_or(TooMany::Tangles)?;
 
         let mut traffic = Self {
             shares: vec![0.0; waypoints.len()],

@@ -255,10 +255,14 @@ impl Settings {
         ends.filter(|end| end.name() == Some(old)).for_each(|end| end.clone_from(new));
     }
 
-    fn replace_places(&mut self, is_old: impl Fn(&str) -> bool, new: &Place) {
+    /// The places that agents and expectations refer to.
+    pub(crate) fn places_mut(&mut self) -> impl Iterator<Item = &mut Place> {
         let places = self.agents.iter_mut().flat_map(AgentSpec::places_mut);
-        let places = places.chain(self.expectations.iter_mut().flat_map(|it| &mut it.route));
-        for place in places.filter(|place| place.name().is_some_and(&is_old)) {
+        places.chain(self.expectations.iter_mut().flat_map(|it| &mut it.route))
+    }
+
+    fn replace_places(&mut self, is_old: impl Fn(&str) -> bool, new: &Place) {
+        for place in self.places_mut().filter(|place| place.name().is_some_and(&is_old)) {
             place.clone_from(new);
         }
     }

@@ -1,7 +1,7 @@
 //! Writes out all that was found as the author's own.
 
 use super::{Navigator, TooMany};
-use crate::level::{AgentSpec, Edit, LinkLine, Place, RoomSpec, Settings, WaypointSpec};
+use crate::level::{Edit, LinkLine, Place, RoomSpec, Settings, WaypointSpec};
 use crate::waypoints::Waypoint;
 
 impl Navigator {
@@ -12,7 +12,7 @@ impl Navigator {
     /// If that is more than a million links, or more waypoints than a level may list.
     pub fn adoption(&self) -> Result<Edit, TooMany> {
         if self.waypoints().len() > Settings::MOST_WAYPOINTS {
-            return Err(TooMany::WAYPOINTS);
+            return Err(TooMany::Waypoints);
         }
         self.count_links()?;
         let edit = Edit::settings(self.level(), |settings| self.write_out(settings));
@@ -33,10 +33,14 @@ impl Navigator {
         settings.waypoints.extend(found().map(|it| WaypointSpec::new(&it.name, it.cell)));
         let rooms = self.rooms().iter().filter(|room| room.found);
         settings.rooms.extend(rooms.map(|room| RoomSpec::new(&room.name, name(room.waypoint))));
-        for place in settings.agents.iter_mut().flat_map(AgentSpec::places_mut) {
-            let unlisted = place.name().filter(|name| self.waypoint_named(name).is_none());
-            if let Some(waypoint) = unlisted.and_then(|room| self.merged_room(room)) {
+        for place in settings.places_mut() {
+            let Some(unlisted) = place.name().filter(|it| self.waypoint_named(it).is_none()) else {
+                continue;
+            };
+            if let Some(waypoint) = self.merged_room(unlisted) {
                 *place = Place::Named(name(waypoint));
+            } else if let Some(cell) = self.graph().former_cell(unlisted) {
+                *place = Place::Cell(cell);
             }
         }
         if found().next().is_none() {

@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use super::{Profile, Reason, Route, RouteOptions, Router, Trip};
 use crate::grid::{Cell, Point, line};
 use crate::search::{Outcome, smooth};
-use crate::waypoints::{Link, Table, WaypointId};
+use crate::waypoints::{Link, Sequences, WaypointId};
 
 /// The most waypoints that are tried in place of the nearest, for joining or leaving the graph.
 const MOST_ALTERNATIVES: usize = 12;
@@ -26,7 +26,7 @@ impl Router<'_> {
                 let is_open = |link: &Link| link.blocked_at.is_none();
                 let mut sequence = self
                     .navigator
-                    .sequence_for(first, last, profile)
+                    .sequence(first, last, profile)
                     .ok_or_else(|| self.navigator.explain_graph(first, last, profile, is_open))?;
                 // A goal that lies on the last leg is not walked past, to be come back to.
                 if let [.., before, end] = sequence[..]
@@ -41,24 +41,38 @@ impl Router<'_> {
                 Ok(sequence)
             }),
         };
-        let threaded = sequence.and_then(|it| self.thread(trip.from, &it, Some(trip.to), profile));
-        match threaded {
+        let by_links = sequence.and_then(|it| self.along(trip.from, &it, Some(trip.to), profile));
+        match by_links {
             Ok(route) => Route { rooms, ..route },
-            Err(_) if self.may_leave_the_graph(profile) => self
-                .thread(trip.from, &[], Some(trip.to), profile)
-                .unwrap_or_else(|reason| Route::none(Outcome::Unreachable, reason)),
-            Err(reason) => self.unreachable(trip, profile, reason),
+            Err(reason) if self.is_barred_by_links(trip, profile) => {
+                self.unreachable(trip, profile, reason)
+            }
+            Err(_) => {
+                let ends = [trip.from, trip.to].into_iter().filter(|_| profile.size() == 1);
+                let ends = ends.filter_map(|end| Some(self.navigator.waypoint_at(end)?.id));
+                self.along(trip.from, &ends.collect::<Vec<_>>(), Some(trip.to), profile)
+                    .unwrap_or_else(|reason| Route::none(Outcome::Unreachable, reason))
+            }
         }
     }
 
-    /// Found links are made for the level's own costs, and between rooms. An agent that swims, or one
-    /// between two ledges, may have a way that they don't show; it takes that unless the author has
-    /// written links.
-    fn may_leave_the_graph(&self, profile: Profile) -> bool {
-        let settings = self.navigator.level.settings();
-        settings.find
-            && settings.links.is_empty()
-            && (profile.with_size(1) != Profile::PLAIN || self.navigator.grid().is_directed())
+    /// Whether the author's links are what bars a trip: they don't join its waypoints even for an
+    /// ordinary agent with every key, though the floor does.
+    ///
+    /// Links are made for such an agent. One that swims, lacks a key or stands between two ledges may
+    /// have a way that they don't show, and takes it.
+    fn is_barred_by_links(&mut self, trip: Trip, profile: Profile) -> bool {
+        let (navigator, settings) = (self.navigator, self.navigator.level.settings());
+        if settings.find && settings.links.is_empty() {
+            return false;
+        }
+        let Ok((first, last)) = self.ends_on_graph(trip, profile) else {
+            return navigator.waypoints().is_empty();
+        };
+        let ordinary = Profile::PLAIN.with_keys(navigator.grid().needs().all());
+        let [from, to] = [first, last].map(|id| navigator.graph().cell(id));
+        navigator.sequence(first, last, ordinary).is_none()
+            && self.find(from, to, ordinary).is_found()
     }
 
     /// Whether a trip starts in a pocket of floor that has no waypoint, and so is simply walked. A
@@ -70,8 +84,8 @@ impl Router<'_> {
     }
 
     /// In place of the waypoints nearest to a trip's ends, any next to those that is in a straight
-    /// line with its end and makes the trip cheaper. Where the author has written the links, they
-    /// are followed from the nearest.
+    /// line with its end and makes the trip cheaper. A link that runs one way is followed from
+    /// its start.
     fn without_doubling_back(
         &self,
         trip: Trip,
@@ -82,13 +96,15 @@ impl Router<'_> {
         let (graph, grid) = (self.navigator.graph(), finder.grid());
         let choices = |end: Cell, nearest: WaypointId| {
             let cell = graph.cell(nearest);
-            let is_free = |id| self.navigator.level.settings().find && !graph.has_written_links(id);
+            let leads_back = |id| self.navigator.links(id).iter().any(|link| link.to == nearest);
             let links = self.navigator.links_for(nearest, profile);
-            let links = links.iter().filter(|_| is_free(nearest) && cell != end);
+            let links = links.iter().filter(|_| cell != end);
             let mut near: Vec<_> =
                 links.filter(|it| it.blocked_at.is_none()).map(|it| it.to).collect();
-            near.sort_by_key(|&id| (graph.cell(id).distance(end) * 1024.0) as u32);
-            let near = near.into_iter().filter(|&id| is_free(id)).take(MOST_ALTERNATIVES);
+            near.sort_by(|&a, &b| {
+                graph.cell(a).distance(end).total_cmp(&graph.cell(b).distance(end))
+            });
+            let near = near.into_iter().filter(|&id| leads_back(id)).take(MOST_ALTERNATIVES);
             let in_line = near.filter(|&id| {
                 grid.can_walk(end, graph.cell(id))
                     && (grid.is_flat() || grid.can_walk(graph.cell(id), end))
@@ -100,7 +116,7 @@ impl Router<'_> {
         let has_choice = firsts.len() + lasts.len() > 2;
         has_choice
             .then(|| {
-                self.navigator.with_tracks(profile, |it| Table::best_ends(it, &firsts, &lasts))
+                self.navigator.with_links(profile, |it| Sequences::best_ends(it, &firsts, &lasts))
             })
             .flatten()
             .unwrap_or((first, last))
@@ -115,7 +131,7 @@ impl Router<'_> {
         profile: Profile,
     ) -> Option<Vec<WaypointId>> {
         let finder = self.finder(profile.with_size(1));
-        let mut sequence = self.navigator.sequence_for(
+        let mut sequence = self.navigator.sequence(
             self.navigator.rooms()[start].waypoint,
             self.navigator.rooms()[end].waypoint,
             profile,
@@ -143,7 +159,7 @@ impl Router<'_> {
             .ends_on_graph(trip, options.profile)
             .and_then(|ends| self.navigator.wander(ends, options.profile, options.seed));
         let route = walked.and_then(|(sequence, reason)| {
-            let route = self.thread(
+            let route = self.along(
                 trip.from,
                 &sequence,
                 reason.is_none().then_some(trip.to),
@@ -169,7 +185,7 @@ impl Router<'_> {
     }
 
     /// The line from a cell along the links of a sequence, and on to another cell.
-    fn thread(
+    fn along(
         &mut self,
         from: Cell,
         sequence: &[WaypointId],

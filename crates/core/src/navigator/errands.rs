@@ -4,8 +4,8 @@
 //! next the agent holds the same keys, and any mode can take it there.
 
 use super::{Profile, Reason, Route, RouteOptions, Router, Trip};
-use crate::grid::{Cell, Cost, Grid, Keys};
-use crate::search::{Errand, Outcome, Path, corners, milestones, smooth, turns};
+use crate::grid::{Cell, Grid, Keys};
+use crate::search::{Errand, Outcome, Path, corners, milestones, smooth};
 
 /// A stretch of a path, by the indices of its ends, and the profile that it is walked with.
 struct Leg {
@@ -90,7 +90,8 @@ impl Router<'_> {
         let mut route = Route { expanded: path.expanded(), ..Route::starting(trip.from) };
         for (index, Leg { start, end, profile }) in legs.iter().enumerate() {
             let (steps, finder) = (&cells[*start..=*end], self.finder(*profile));
-            let room = trip.room.filter(|_| index + 1 == legs.len());
+            // From a key, joining the entry for its room could mean going back.
+            let room = trip.room.filter(|_| index + 1 == legs.len() && *profile == options.profile);
             let leg = if options.mode.steers() && path.portals().contains(start) && start < end {
                 Route::over(finder.grid(), steps.to_vec(), 0)
             } else if !is_by_search {
@@ -99,7 +100,7 @@ impl Router<'_> {
             } else {
                 let lines = [smooth(finder.grid(), steps), corners(finder.grid(), steps)];
                 let [smoothed, plain] = lines.map(|line| Route::over(finder.grid(), line, 0));
-                let cost = |route: &Route| route.cost + turning(route, options);
+                let cost = |route: &Route| route.cost + route.turn_costs(options);
                 if cost(&smoothed) <= cost(&plain) { smoothed } else { plain }
             };
             route = route.then(leg);
@@ -107,15 +108,10 @@ impl Router<'_> {
                 break;
             }
         }
-        route.cost += turning(&route, options);
+        route.cost += route.turn_costs(options);
         // A line can't show that a portal is taken to the next cell, just to save a turn.
         if is_by_search && route.cost > in_steps.cost + 1e-6 { in_steps } else { route }
     }
-}
-
-/// What the corners of a route's line cost.
-fn turning(route: &Route, options: RouteOptions) -> f64 {
-    turns(&route.path, &route.portals) as f64 * Cost::to_f64(options.turn)
 }
 
 /// A path cut at each place on the way and each key that opens something; for steering, which knows

@@ -42,7 +42,7 @@ impl Navigator {
     ) -> Reason {
         let name = |id| self.waypoint(id).name.clone();
         let mut links = self.telling_links();
-        self.with_tracks(profile, |tracks| {
+        self.with_links(profile, |tracks| {
             for link in links.iter_mut().filter(|_| tracks.own.is_some()) {
                 *link = tracks.retrace(link);
             }

@@ -1,37 +1,54 @@
-//! Asking about waypoints, links, rooms and the table.
+//! Asking about waypoints, links and rooms.
 
 use std::sync::Arc;
 
+use super::graph_cache::GraphCache;
 use super::{Navigator, Profile};
 use crate::grid::Cell;
-use crate::waypoints::{Graph, Link, Room, Waypoint, WaypointId};
+use crate::waypoints::{Graph, Link, Links, Room, Waypoint, WaypointId};
 
-/// A listing would be too long to be of use.
+/// The most profiles that links and sequences are kept for.
+const MOST_CACHES: usize = 512;
+
+const FEWER: &str = "write fewer waypoints or rooms, or list the links under [links]";
+const IN_PARTS: &str = "export the level in smaller parts";
+
+/// What was asked for would be too large to be of use, or take too long.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("the level has more {0}; write fewer waypoints or rooms, or list the links under [links]")]
-pub struct TooMany(&'static str);
-
-impl TooMany {
-    const MOST: usize = 1_000_000;
-    const LINKS: Self = Self("links than the limit of 1,000,000 for one listing");
-    const ROWS: Self = Self("table rows than the limit of 1,000,000 for one listing");
-    pub(super) const WAYPOINTS: Self =
-        Self("waypoints than the limit of 20,000 that a map may list");
-    pub(crate) const TANGLED: Self =
-        Self("links between far places than its traffic can be worked out for");
+#[non_exhaustive]
+pub enum TooMany {
+    /// Links in one listing.
+    #[error("the level has more links than the limit of 1,000,000 for one listing; {FEWER}")]
+    Links,
+    /// Entries of the table in one listing.
+    #[error("the level has more table rows than the limit of 1,000,000 for one listing; {FEWER}")]
+    Rows,
+    /// Waypoints to write out.
+    #[error("the level has more waypoints than the limit of 20,000 that a map may list; {FEWER}")]
+    Waypoints,
+    /// Links to work out the traffic on.
+    #[error(
+        "the level has more links between far places than its traffic can be worked out for; {FEWER}"
+    )]
+    Tangles,
+    /// Sets of keys to search through for one route.
+    #[error(
+        "a route that fetches its keys is past the limit for one search; use fewer keys that can be taken in any order"
+    )]
+    KeySets,
+    /// Cells to make lookups for.
+    #[error("the level has more cells than the limit of 4,194,304 for `step`; {IN_PARTS}")]
+    LookupCells,
+    /// Entries of the lookups.
+    #[error("`next` would have more entries than the limit of 2,000,000; {IN_PARTS}")]
+    LookupEntries,
+    /// Cells to search in making the lookups.
+    #[error("making `next` takes more than the limit of 100,000,000 cells searched; {IN_PARTS}")]
+    LookupWork,
 }
 
-/// One entry of the waypoint table.
-#[derive(Clone, Debug, PartialEq)]
-pub struct Entry<'a> {
-    /// The room that it starts in.
-    pub from: &'a Room,
-    /// The room that it ends in.
-    pub to: &'a Room,
-    /// The sequence from the one's waypoint to the other's, if there is any.
-    pub waypoints: Option<Vec<WaypointId>>,
-    /// What walking that costs.
-    pub cost: Option<f64>,
+impl TooMany {
+    pub(super) const MOST_LISTED: usize = 1_000_000;
 }
 
 impl Navigator {
@@ -86,8 +103,8 @@ impl Navigator {
         let (graph, mut count) = (self.graph(), 0);
         for waypoint in graph.waypoints() {
             count += graph.targets(self.grid(), waypoint.id).len();
-            if count > TooMany::MOST {
-                return Err(TooMany::LINKS);
+            if count > TooMany::MOST_LISTED {
+                return Err(TooMany::Links);
             }
         }
         Ok(count)
@@ -103,38 +120,31 @@ impl Navigator {
         self.layout().room_at(self.grid(), cell)
     }
 
-    /// The table's sequence between two waypoints, both included: the author's own while none of
-    /// its links is blocked, and else the cheapest, with the fewest waypoints among equals.
-    /// Where there is no other, it goes by the keys that it needs.
-    pub fn sequence(&self, from: WaypointId, to: WaypointId) -> Option<Vec<WaypointId>> {
-        self.sequence_for(from, to, Profile::PLAIN).or_else(|| self.sequence_by_keys(from, to))
-    }
-
-    /// The table's entry for two rooms.
-    pub fn entry<'a>(&self, from: &'a Room, to: &'a Room) -> Entry<'a> {
-        let waypoints = self.sequence(from.waypoint, to.waypoint);
-        let cost = waypoints.as_ref().map(|sequence| {
-            let cells: Vec<_> = sequence.iter().map(|&id| self.waypoint(id).cell).collect();
-            self.grid().path_cost(&cells)
-        });
-        Entry { from, to, waypoints, cost }
-    }
-
-    /// The entries from one room to each of the others.
-    pub fn table_row<'a>(&'a self, from: &'a Room) -> impl Iterator<Item = Entry<'a>> {
-        self.rooms().iter().filter(move |&to| to != from).map(move |to| self.entry(from, to))
-    }
-
-    /// The whole table: an entry for each ordered pair of different rooms.
-    ///
-    /// # Errors
-    /// If that is more than a million.
-    pub fn table(&self) -> Result<impl Iterator<Item = Entry<'_>>, TooMany> {
-        let rooms = self.rooms();
-        if rooms.len() * rooms.len().saturating_sub(1) > TooMany::MOST {
-            return Err(TooMany::ROWS);
+    pub(super) fn graph_cache(&self, profile: Profile) -> Arc<GraphCache> {
+        let mut all = self.graph_caches.lock();
+        if all.len() >= MOST_CACHES && !all.contains_key(&profile) {
+            all.clear();
         }
-        Ok(rooms.iter().flat_map(|from| self.table_row(from)))
+        Arc::clone(all.entry(profile).or_default())
+    }
+
+    /// Lends the links as an agent with keys or costs of its own meets them.
+    pub(crate) fn with_links<T>(&self, profile: Profile, work: impl FnOnce(Links<'_>) -> T) -> T {
+        let own =
+            Some(profile.with_size(1)).filter(|&it| it != Profile::PLAIN).map(|it| self.finder(it));
+        let own = own.as_ref().map(|it| it.grid());
+        work(Links { graph: self.graph(), grid: self.grid(), own })
+    }
+
+    /// The links that leave a waypoint, each with what it costs this agent and what is in its way.
+    pub(crate) fn links_for(&self, from: WaypointId, profile: Profile) -> Arc<[Link]> {
+        let (all, profile) = (self.links(from), profile.with_size(1));
+        if profile == Profile::PLAIN {
+            return all;
+        }
+        let retrace =
+            || self.with_links(profile, |it| all.iter().map(|link| it.retrace(link)).collect());
+        Arc::clone(self.graph_cache(profile).links.lock().entry(from).or_insert_with(retrace))
     }
 
     /// The id of the waypoint on a cell. It finds no rooms for one of the author's, and no way round

@@ -5,8 +5,8 @@ use std::sync::{Arc, OnceLock};
 
 use super::change::Journal;
 use super::finders::{Finder, Finders};
+use super::graph_cache::GraphCache;
 use super::names::Names;
-use super::ways::Ways;
 use super::{Change, Extent, Memory, Profile};
 use crate::cache::Cache;
 use crate::grid::{Cell, Grid};
@@ -35,7 +35,7 @@ pub struct Navigator {
     layout: Lazy<Layout>,
     /// The graph, if any door is locked or needs a key.
     round_locks: Lazy<Graph>,
-    pub(super) ways: Cache<HashMap<Profile, Arc<Ways>>>,
+    pub(super) graph_caches: Cache<HashMap<Profile, Arc<GraphCache>>>,
     pub(super) pins: Lazy<Pins>,
     pub(super) spare_memory: Cache<Vec<Memory>>,
     journal: Journal,
@@ -54,7 +54,7 @@ impl Navigator {
             level,
             layout: Lazy::default(),
             round_locks: Lazy::default(),
-            ways: Cache::default(),
+            graph_caches: Cache::default(),
             pins: Lazy::default(),
             spare_memory: Cache::default(),
             journal: Journal::default(),
@@ -171,7 +171,7 @@ impl Navigator {
             (self.layout, self.pins) = Default::default();
         }
         if change.moves_found_places || !cells.is_empty() {
-            (self.round_locks, self.ways) = Default::default();
+            (self.round_locks, self.graph_caches) = Default::default();
             self.spare_memory.get_mut().iter_mut().for_each(|memory| memory.forget(&change));
         }
         self.revision += 1;

@@ -140,7 +140,16 @@ impl Navigator {
         if let Some(id) = room.or_else(|| self.merged_room(name)) {
             return Some(self.layout().graph.cell(id));
         }
-        Some(self.waypoint(self.waypoint_meant(place)?).cell)
+        let waypoint = self.waypoint_meant(place).map(|id| self.graph().cell(id));
+        waypoint.or_else(|| self.graph().former_cell(name))
+    }
+
+    /// The cell of a place, if it is named by a number that finding gave it, as `Room 2` and `w12` are.
+    pub(crate) fn cell_of_found_name(&self, place: &Place) -> Option<Cell> {
+        let (name, labels) = (place.name()?, &self.level.settings().labels);
+        let is_own = self.names.cell(place).is_some()
+            || labels.iter().any(|label| same_name(label.name(), name));
+        if is_own { None } else { self.find_place(place) }
     }
 
     fn waypoint_meant(&self, place: &Place) -> Option<WaypointId> {

@@ -3,7 +3,7 @@
 use super::{Profile, Reason};
 use crate::grid::{Cell, Cost, Grid, Keys, Line, Point};
 use crate::level::Mode;
-use crate::search::{Outcome, Path};
+use crate::search::{Outcome, Path, turns};
 use crate::waypoints::WaypointId;
 
 /// A trip with its ends worked out.
@@ -140,6 +140,27 @@ impl Route {
             portals: portals.map(|leg| leg.0).collect(),
             ..self
         }
+    }
+
+    /// A route by open links from each waypoint to the next.
+    pub(super) fn by_links(
+        grid: &Grid,
+        waypoints: impl ExactSizeIterator<Item = (WaypointId, Cell)>,
+    ) -> Self {
+        let (mut path, mut stops) =
+            (Vec::with_capacity(waypoints.len()), Vec::with_capacity(waypoints.len()));
+        for (id, cell) in waypoints {
+            if path.last() != Some(&Point::from(cell)) {
+                path.push(cell.into());
+            }
+            stops.push((path.len() - 1, id));
+        }
+        Self { path, stops, ..Self::starting(Point::ZERO) }.measured(grid)
+    }
+
+    /// What the corners of its line cost.
+    pub(super) fn turn_costs(&self, options: RouteOptions) -> f64 {
+        turns(&self.path, &self.portals) as f64 * Cost::to_f64(options.turn)
     }
 
     /// The same with the keys that it comes by.

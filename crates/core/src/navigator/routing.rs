@@ -18,7 +18,7 @@ impl Navigator {
     /// To a room, a table route looks up the entry for the room that it starts in, and joins that
     /// sequence without going back to a waypoint that is behind it. Any other trip by table or
     /// walk joins and leaves the graph at the waypoints nearest by walking; by table, it does not
-    /// double back to one unless the author has written its links.
+    /// double back to one unless its links run one way.
     ///
     /// # Errors
     /// If a place is not in the level. That there is no way is no error, but an [`Outcome`].
@@ -110,7 +110,10 @@ impl Navigator {
 impl Router<'_> {
     pub(crate) fn plan(&mut self, trip: Trip, via: &[Cell], options: RouteOptions) -> Route {
         let finder = self.finder(options.profile);
-        let route = if self.is_errand(via, options) {
+        let is_lookup = options.mode == Mode::Table && via.is_empty();
+        let route = if let Some(route) = is_lookup.then(|| self.by_entry(trip, options)).flatten() {
+            route
+        } else if self.is_errand(via, options) {
             self.by_errand(trip, via, options)
         } else {
             self.plan_leg(trip, options)

@@ -9,6 +9,7 @@ use std::collections::{BTreeSet, HashMap, HashSet};
 
 use pathfinding::prelude::{build_path, dijkstra_all};
 
+use super::net::Aim;
 use super::{Graph, WaypointId, mending};
 use crate::grid::{Cell, Flow, Grid, Regions};
 use crate::search::smooth;
@@ -20,7 +21,7 @@ const MOST_KEY_CELLS: usize = 256;
 
 /// Adds to a graph, which was found on `two_way`, what it takes to follow `grid`'s other steps, and a
 /// waypoint on each key.
-pub(super) fn add(graph: &mut Graph, grid: &Grid, two_way: &Grid) {
+pub(super) fn add(graph: &mut Graph, grid: &Grid, two_way: &Grid, aim: Aim) {
     let keys = grid.gives().iter().map(|(cell, _)| cell).take(MOST_KEY_CELLS);
     let ends = grid.hops().iter().flat_map(|hop| [hop.from, hop.to]);
     let stops: BTreeSet<_> = keys.chain(ends).filter(|&cell| grid.is_walkable(cell)).collect();
@@ -35,7 +36,7 @@ pub(super) fn add(graph: &mut Graph, grid: &Grid, two_way: &Grid) {
     }
     let hubs: Vec<_> = stops.into_iter().chain(lines.iter().flatten().copied()).collect();
     graph.forget_links();
-    mending::attach(graph, two_way, &hubs);
+    mending::attach(graph, two_way, &hubs, aim);
     for leg in lines.iter().flat_map(|line| line.array_windows()) {
         let [from, to]: [WaypointId; 2] = leg.map(|cell| graph.at(cell)[0]);
         graph.add_found_link(from, to);

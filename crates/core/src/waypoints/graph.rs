@@ -99,6 +99,8 @@ pub(crate) struct Graph {
     sources: Vec<Sources>,
     by_name: HashMap<String, WaypointId>,
     by_cell: FxHashMap<Cell, Vec<WaypointId>>,
+    /// Found names that have no waypoint here, and still mean their cells.
+    former: HashMap<String, Cell>,
     /// The cells of the author's waypoints.
     marks: BitRows,
     /// The cells of all waypoints.
@@ -108,15 +110,16 @@ pub(crate) struct Graph {
     cache: Cache<LinkCache>,
 }
 
-/// A graph, the level's grid, which says what links it has, and any other that they are walked on.
+/// A graph's links as one agent meets them: the level's `grid` says which there are, and the agent's
+/// `own`, if that differs, what they cost and what is in their way.
 #[derive(Clone, Copy)]
-pub(crate) struct Tracks<'a> {
+pub(crate) struct Links<'a> {
     pub(crate) graph: &'a Graph,
     pub(crate) grid: &'a Grid,
     pub(crate) own: Option<&'a Grid>,
 }
 
-impl Tracks<'_> {
+impl Links<'_> {
     pub(super) fn trace(self, from: WaypointId, target: Target) -> Link {
         match self.own {
             Some(own) => self.graph.trace_whole(own, from, target, false),
@@ -139,6 +142,7 @@ impl Graph {
             sources: Vec::new(),
             by_name: HashMap::new(),
             by_cell: FxHashMap::default(),
+            former: HashMap::new(),
             marks: BitRows::from_fn(size, |_| false),
             cells: BitRows::from_fn(size, |_| false),
             unlocked: OnceLock::new(),
@@ -178,10 +182,9 @@ impl Graph {
             None => id,
         };
         if other.waypoints.len() > shared {
-            let names = (1..usize::MAX).map(|number| format!("w{number}"));
-            let names = names.filter(|name| other.named(name).is_none());
-            for (waypoint, name) in self.waypoints[shared..].iter_mut().zip(names) {
-                waypoint.name = name;
+            let mut number = 0;
+            for waypoint in &mut self.waypoints[shared..] {
+                waypoint.name = other.next_found_name(&mut number);
             }
             self.by_name = self.waypoints.iter().map(|it| (it.name.clone(), it.id)).collect();
         }
@@ -190,6 +193,37 @@ impl Graph {
         }
         for (from, sources) in other.waypoints.iter().zip(&other.sources) {
             sources.found.iter().for_each(|&to| self.add_found_link(id(from.id), id(to)));
+        }
+    }
+
+    /// Gives the found waypoints the names that their cells have in another graph of the level, or
+    /// else new ones. The other's remaining names still mean their cells.
+    pub(super) fn take_names(&mut self, other: &Self) {
+        let found = other.waypoints.iter().filter(|it| it.found);
+        self.former = found.map(|it| (it.name.clone(), it.cell)).collect();
+        let mut number = 0;
+        for waypoint in self.waypoints.iter_mut().filter(|it| it.found) {
+            let mut names =
+                other.at(waypoint.cell).iter().map(|id| &other.waypoints[id.index()].name);
+            let same = names.find_map(|name| self.former.remove_entry(name));
+            waypoint.name = same.map_or_else(|| other.next_found_name(&mut number), |it| it.0);
+        }
+        self.by_name = self.waypoints.iter().map(|it| (it.name.clone(), it.id)).collect();
+    }
+
+    /// The cell of a found name that has no waypoint.
+    pub(crate) fn former_cell(&self, name: &str) -> Option<Cell> {
+        self.former.get(name).copied()
+    }
+
+    /// The first name such as `w12` that is free and has a higher number than `last`, which it becomes.
+    pub(crate) fn next_found_name(&self, last: &mut usize) -> String {
+        loop {
+            *last += 1;
+            let name = format!("w{last}");
+            if !self.by_name.contains_key(&name) && !self.former.contains_key(&name) {
+                return name;
+            }
         }
     }
 
@@ -256,6 +290,11 @@ impl Graph {
         let is_known_clear =
             target.2 != Origin::Written && grid.is_flat() && self.unlocked(grid).is_none();
         self.trace_whole(grid, from, target, is_known_clear)
+    }
+
+    /// A link with what it costs on another grid, and what is in its way there.
+    pub(crate) fn retrace(&self, grid: &Grid, link: &Link) -> Link {
+        self.trace_whole(grid, link.from, (link.to, link.weight, link.origin), false)
     }
 
     fn trace_whole(

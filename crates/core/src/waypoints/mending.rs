@@ -3,11 +3,11 @@
 //!
 //! Once the author has written any links, the long way round may be meant, and no shortcut is added.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 
-use super::Graph;
 use super::areas::Areas;
 use super::net::{Aim, Net};
+use super::{Graph, Origin, Sets};
 use crate::grid::{BitRows, Cell, Grid, line};
 use crate::search::{DistanceField, smooth};
 
@@ -19,7 +19,39 @@ const MOST_FLOODED: usize = 2_000_000;
 const MOST_STARTS: usize = 12;
 const MOST_ENDS: usize = 64;
 
-pub(super) fn mend(graph: &mut Graph, grid: &Grid, areas: &Areas, hubs: &[Cell]) {
+/// The areas that the author has drawn the ways through: those of any waypoints that link to each
+/// other and join several rooms, if some of them are no room's. Rooms' own waypoints will do
+/// where they join all rooms and there is no second door to choose.
+pub(super) fn drawn_areas(
+    graph: &Graph,
+    grid: &Grid,
+    areas: &Areas,
+    hubs: &[Cell],
+) -> HashSet<usize> {
+    let mut groups = Sets::default();
+    for link in graph.skeleton(grid).iter().filter(|link| link.origin == Origin::Automatic) {
+        groups.join(link.from.index(), link.to.index());
+    }
+    let mut members: HashMap<_, HashSet<_>> = HashMap::new();
+    for waypoint in graph.waypoints().iter().filter(|waypoint| !waypoint.found) {
+        members.entry(groups.find(waypoint.id.index())).or_default().insert(waypoint.cell);
+    }
+    let hubs: HashSet<_> = hubs.iter().copied().collect();
+    let is_drawn = |cells: &HashSet<Cell>| {
+        let rooms = cells.intersection(&hubs).count();
+        rooms > 1 && (rooms < cells.len() || rooms == hubs.len() && areas.doorways.len() < rooms)
+    };
+    members.into_values().filter(is_drawn).flatten().filter_map(|cell| areas.at(cell)).collect()
+}
+
+/// Between `drawn` areas, it adds only what joins the waypoints, and what shortens a long trip.
+pub(super) fn mend(
+    graph: &mut Graph,
+    grid: &Grid,
+    areas: &Areas,
+    hubs: &[Cell],
+    drawn: &HashSet<usize>,
+) {
     let mut net = Net::new(graph, grid);
     if graph.has_any_written_links() || !net.take_links() {
         return join_all(graph, grid, hubs);
@@ -32,10 +64,11 @@ pub(super) fn mend(graph: &mut Graph, grid: &Grid, areas: &Areas, hubs: &[Cell])
         let named = nodes.iter().filter(|&&hub| net.is_written(hub));
         let named: HashSet<_> = named.filter_map(|&hub| areas.at(net.cell(hub))).collect();
         net.add_aprons(areas, |doorway, sides| {
-            sides.iter().any(|area| named.contains(area))
-                || doorway.iter().all(|&cell| !is_passed.get(cell))
+            let is_wanted = sides.iter().any(|area| named.contains(area))
+                || doorway.iter().all(|&cell| !is_passed.get(cell));
+            is_wanted && !sides.iter().all(|area| drawn.contains(area))
         });
-        net.link_neighbours(Aim::Shorten);
+        net.link_neighbours(if drawn.is_empty() { Aim::Shorten } else { Aim::ShortenFound });
         net.link_within_rooms(areas);
         net.drop_needless();
     }
@@ -57,13 +90,13 @@ pub(super) fn join_all(graph: &mut Graph, grid: &Grid, hubs: &[Cell]) {
 }
 
 /// Gives each of `hubs` a waypoint, and links it to its neighbours.
-pub(super) fn attach(graph: &mut Graph, grid: &Grid, hubs: &[Cell]) {
+pub(super) fn attach(graph: &mut Graph, grid: &Grid, hubs: &[Cell], aim: Aim) {
     let mut net = Net::new(graph, grid);
     if graph.has_any_written_links() || !net.take_links() {
         return join_all(graph, grid, hubs);
     }
     net.keep(hubs);
-    net.link_neighbours(Aim::Shorten);
+    net.link_neighbours(aim);
     net.finish().add_to(graph);
 }
 

@@ -52,12 +52,10 @@ impl Additions {
         let mut ids: Vec<_> = (0..known).map(|index| Some(WaypointId::new(index))).collect();
         let mut number = 0;
         for (node, &cell) in cells.iter().enumerate().skip(known) {
-            ids.push((node < kept || !edges[node].is_empty()).then(|| {
-                number = (number + 1..usize::MAX)
-                    .find(|n| graph.named(&format!("w{n}")).is_none())
-                    .unwrap_or(0);
-                graph.add(format!("w{number}"), cell, true)
-            }));
+            ids.push(
+                (node < kept || !edges[node].is_empty())
+                    .then(|| graph.add(graph.next_found_name(&mut number), cell, true)),
+            );
         }
         for (from, onward) in edges.iter().enumerate() {
             for &to in onward.keys().filter(|&&to| from.max(to) >= written) {

@@ -15,7 +15,7 @@ impl<F: Fn() -> I, I: Iterator<Item: Serialize>> Serialize for Each<F> {
     }
 }
 
-/// The same for an object.
+/// An object that is written as its pairs are made.
 pub(super) struct Pairs<F>(pub(super) F);
 
 impl<F: Fn() -> I, I: Iterator<Item = (K, V)>, K: Serialize, V: Serialize> Serialize for Pairs<F> {

@@ -3,15 +3,19 @@
 use rustc_hash::FxHashMap;
 
 use super::fields;
-use super::guide::{Guide, MOST_CELLS};
 use super::object::{ByCell, Document, Each, Object, Pairs, object};
 use crate::WriteError;
 use crate::export::beat::{self, beats};
 use crate::export::{Export, Exported};
-use bungalow_core::grid::{Cell, Keys, Kind, Point};
+use bungalow_core::grid::{Cell, Grid, Kind, Point};
 use bungalow_core::level::Value;
-use bungalow_core::navigator::{Entry, Navigator, Profile};
-use bungalow_core::waypoints::{Link, Room};
+use bungalow_core::navigator::{Lookups, Navigator, RouteOptions, StopRoute};
+use bungalow_core::waypoints::Room;
+
+const NO_TURN_COST: &str =
+    "left out the turn cost: the tables do not know which way an agent faces";
+const NO_ROUTES: &str = "left out `routes`: they are more than 100,000. `next` leads to the same \
+                         rooms, and `bungalow table --json` lists them";
 
 /// The level as JSON. Positions are cells, or with a `cell_size` the pixels of their centres.
 /// [`Export`] has more options, and says what it leaves out.
@@ -26,27 +30,21 @@ impl Export<'_> {
     /// The level as JSON, with tables that take an agent from any cell to any room.
     ///
     /// # Errors
-    /// If it has more than a million links or table rows, or the cell size is not a usable number.
+    /// If the tables would be too large or take too long to make, or the cell size is not a usable number.
     pub fn json(&self) -> Result<Exported, WriteError> {
         let size = self.navigator.grid().size();
         let longest = f64::from(size.width().max(size.height()));
         if self.cell_size.is_some_and(|pixels| !(longest * pixels).is_finite()) {
             return Err(WriteError::CellSize);
         }
-        let (links, _) = (self.navigator.all_links()?, self.navigator.table()?);
-        let profile = self.agent.map_or(Profile::PLAIN, |(_, options)| options.profile);
-        let finder = self.navigator.finder(profile);
-        let guide = Guide::new(self.navigator, profile, finder.grid());
-        let (file, mut notes) = (Document::default(), Vec::new());
-        if self.agent.is_some_and(|(_, options)| options != options.turn_cost(0.0)) {
-            notes.push(
-                "left out the turn cost: the tables do not know which way an agent faces"
-                    .to_owned(),
-            );
-        }
-        let mut writer = Writer { export: self, profile, guide: &guide, file, notes };
-        writer.level()?;
-        writer.graph(&links)?;
+        let options = self.agent.map_or_else(RouteOptions::default, |(_, options)| options);
+        let (lookups, finder) =
+            (self.navigator.lookups(options)?, self.navigator.pathfinder_for(options));
+        let notes = (options != options.turn_cost(0.0)).then(|| NO_TURN_COST.to_owned());
+        let (file, notes) = (Document::default(), notes.into_iter().collect());
+        let mut writer = Writer { export: self, lookups: &lookups, file, notes };
+        writer.level(finder.grid())?;
+        writer.graph()?;
         writer.agents()?;
         writer.routes()?;
         writer.settings()?;
@@ -57,15 +55,15 @@ impl Export<'_> {
 
 struct Writer<'a> {
     export: &'a Export<'a>,
-    profile: Profile,
-    guide: &'a Guide<'a>,
+    lookups: &'a Lookups<'a>,
     file: Document,
     notes: Vec<String>,
 }
 
 impl Writer<'_> {
-    fn level(&mut self) -> Result<(), WriteError> {
-        let (export, own, file) = (self.export, self.guide.stops.grid, &mut self.file);
+    /// `own` is the grid as the agent meets it.
+    fn level(&mut self, own: &Grid) -> Result<(), WriteError> {
+        let (export, file) = (self.export, &mut self.file);
         let (navigator, size) = (export.navigator, own.size());
         let tile = |cell| navigator.grid().tile(cell);
         let row = |y| (0..size.width()).map(move |x| glyph(tile(Cell::new(x, y)).kind()));
@@ -85,34 +83,18 @@ impl Writer<'_> {
         file.add("doors", Each(|| doors().map(door)))
     }
 
-    fn graph(&mut self, links: &[Link]) -> Result<(), WriteError> {
-        let (export, Guide { stops, goals, .. }) = (self.export, self.guide);
-        let room = |(room, &goal): (&Room, &usize)| {
-            object! { "name": room.name, "waypoint": stops.all[goal].name }
+    fn graph(&mut self) -> Result<(), WriteError> {
+        let (export, Lookups { stops, rooms, links, .. }) = (self.export, self.lookups);
+        let room = |(room, &stop): (&Room, &usize)| {
+            object! { "name": room.name, "waypoint": stops[stop].name }
         };
         // Twins come first, so that whoever indexes these by position is left with the plain ones.
-        let (plain, twins): (Vec<_>, Vec<_>) = stops.all.iter().partition(|it| it.keys.is_empty());
+        let (plain, twins): (Vec<_>, Vec<_>) = stops.iter().partition(|it| it.keys.is_empty());
         let waypoints =
             || twins.iter().chain(&plain).map(|it| (&it.name, export.position(it.cell)));
-        let is_plain = self.profile == Profile::PLAIN;
-        let link = |link: &Link| {
-            let (from, to) = (&stops.all[link.from.index()], &stops.all[link.to.index()]);
-            let (cost, is_blocked) = if is_plain {
-                (link.cost, link.blocked_at.is_some())
-            } else {
-                (stops.grid.leg_cost(from.cell, to.cell), !stops.grid.can_walk(from.cell, to.cell))
-            };
-            object! {
-                "from": from.name,
-                "to": to.name,
-                "weight": link.weight,
-                "cost": cost,
-                "blocked": is_blocked,
-            }
-        };
-        self.file.add("rooms", Each(|| export.navigator.rooms().iter().zip(goals).map(room)))?;
+        self.file.add("rooms", Each(|| export.navigator.rooms().iter().zip(rooms).map(room)))?;
         self.file.add("waypoints", Pairs(waypoints))?;
-        self.file.add("links", Each(|| links.iter().map(link)))
+        self.file.add("links", links)
     }
 
     fn agents(&mut self) -> Result<(), WriteError> {
@@ -126,35 +108,21 @@ impl Writer<'_> {
     }
 
     fn routes(&mut self) -> Result<(), WriteError> {
-        let (navigator, guide, profile) = (self.export.navigator, self.guide, self.profile);
-        let (rooms, stops) = (navigator.rooms(), &guide.stops);
-        let with_keys = (profile != Profile::PLAIN).then(|| profile.with_keys(Keys::ALL));
-        let with_keys = with_keys.map(|profile| navigator.finder(profile));
-        let cells = |way: &[usize]| way.iter().map(|&it| stops.all[it].cell).collect::<Vec<_>>();
-        // An agent goes by the level's table as far as it can walk that, and else by `next`.
-        let own = |from: usize, to: usize| {
-            let ids = navigator.sequence_for(rooms[from].waypoint, rooms[to].waypoint, profile);
-            let listed = ids.map(|ids| ids.iter().map(|id| id.index()).collect::<Vec<_>>());
-            let is_clear = |way: &Vec<usize>| {
-                cells(way).array_windows().all(|&[from, to]| stops.grid.can_walk(from, to))
-            };
-            listed.filter(is_clear).or_else(|| guide.sequence(from, to))
+        let (rooms, Lookups { stops, routes, .. }) = (self.export.navigator.rooms(), self.lookups);
+        let Some(routes) = routes else {
+            self.notes.push(NO_ROUTES.to_owned());
+            return Ok(());
         };
-        let route = |(from, to): (usize, usize)| {
-            let (way, cost): (Option<Vec<_>>, _) = if let Some(finder) = &with_keys {
-                let way = own(from, to);
-                let cost = way.as_ref().map(|way| finder.grid().path_cost(&cells(way)));
-                (way, cost)
-            } else {
-                let Entry { waypoints, cost, .. } = navigator.entry(&rooms[from], &rooms[to]);
-                (waypoints.map(|ids| ids.iter().map(|id| id.index()).collect()), cost)
-            };
-            let names =
-                way.map(|way| way.iter().map(|&it| &stops.all[it].name).collect::<Vec<_>>());
-            object! { "from": rooms[from].name, "to": rooms[to].name, "waypoints": names, "cost": cost }
+        let names = |way: &[usize]| way.iter().map(|&it| &stops[it].name).collect::<Vec<_>>();
+        let route = |StopRoute { rooms: (from, to), way, .. }: &StopRoute| {
+            object! {
+                "from": rooms[*from].name,
+                "to": rooms[*to].name,
+                "waypoints": way.as_ref().map(|(stops, _)| names(stops)),
+                "cost": way.as_ref().map(|(_, cost)| cost),
+            }
         };
-        let pairs = || (0..rooms.len()).flat_map(|from| (0..rooms.len()).map(move |to| (from, to)));
-        self.file.add("routes", Each(|| pairs().filter(|(from, to)| from != to).map(route)))
+        self.file.add("routes", Each(|| routes.iter().map(route)))
     }
 
     fn settings(&mut self) -> Result<(), WriteError> {
@@ -174,39 +142,22 @@ impl Writer<'_> {
 
         let glyphs: Vec<_> = level.plan().census().into_iter().map(|it| it.0).collect();
         file.add("tiles", Each(|| glyphs.iter().map(|&it| fields::tile(&settings.legend, it))))?;
-        if grid.size().area() > MOST_CELLS {
-            return Ok(());
-        }
         let numbers: FxHashMap<_, _> = glyphs.iter().copied().zip(0_usize..).collect();
         file.add("tile_at", ByCell(grid.size(), |cell| numbers.get(&level.plan().glyph(cell))))
     }
 
     fn lookups(&mut self) -> Result<(), WriteError> {
-        let (rooms, Guide { stops, step, next, .. }) = (self.export.navigator.rooms(), self.guide);
-        let Some(step) = step else {
-            let note = "left out `tile_at`, `step`, `waypoint_at` and `next`: the level has more \
-                        cells than their limit of 4,194,304";
-            self.notes.push(note.to_owned());
-            return Ok(());
-        };
-        let (size, all) = (stops.grid.size(), || stops.all.iter().enumerate());
-        let ends =
-            || all().filter(|(at, it)| stops.is_start(*at) && stops.on(it.cell) == Some(*at));
-        self.file.add("step", ByCell(size, |cell| step[size.at(cell)]))?;
-        self.file
-            .add("waypoint_at", Pairs(|| ends().map(|(_, it)| (it.cell.to_string(), &it.name))))?;
-        let columns = match next {
-            Ok(columns) => columns,
-            Err(limit) => {
-                self.notes.push(format!("left out `next`: {}", limit.0));
-                return Ok(());
-            }
-        };
+        let Lookups { stops, step, step_ends, next, .. } = self.lookups;
+        let (rooms, size) = (self.export.navigator.rooms(), self.export.navigator.grid().size());
+        let end = |&stop: &usize| (stops[stop].cell.to_string(), &stops[stop].name);
         let row = |stop: usize| {
-            let names = columns.iter().map(move |it| it.next[stop].map(|to| &stops.all[to].name));
+            let names = next.iter().map(move |column| column[stop].map(|to| &stops[to].name));
             Pairs(move || rooms.iter().map(|room| &room.name).zip(names.clone()))
         };
-        self.file.add("next", Pairs(|| all().map(|(stop, it)| (&it.name, row(stop)))))
+        let used = || stops.iter().enumerate().filter(|(_, stop)| stop.is_used);
+        self.file.add("step", Each(|| step.chunks(size.width() as usize)))?;
+        self.file.add("waypoint_at", Pairs(|| step_ends.iter().map(end)))?;
+        self.file.add("next", Pairs(|| used().map(|(stop, it)| (&it.name, row(stop)))))
     }
 }
 

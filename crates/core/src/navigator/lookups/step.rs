@@ -6,8 +6,9 @@ use std::collections::BinaryHeap;
 use rustc_hash::FxHashMap;
 
 use super::stops::Stops;
-use super::work::{PastLimit, Work};
-use bungalow_core::grid::{Cell, Flow, Grid};
+use super::work::Work;
+use crate::grid::{Cell, Flow, Grid};
+use crate::navigator::TooMany;
 
 /// Cells are in one zone if they can reach the same goals. A step never leaves its zone, so the
 /// way to a waypoint never drops down a ledge from which some room can no longer be reached.
@@ -19,13 +20,10 @@ pub(super) struct Zones {
 }
 
 impl Zones {
-    /// With every cell in zone 0.
-    pub(super) fn one(grid: &Grid) -> Self {
-        Self { numbers: vec![0; grid.size().area()], distances: vec![0.0; grid.size().area()] }
-    }
-
-    pub(super) fn new(grid: &Grid, goals: &[Cell], work: &mut Work) -> Result<Self, PastLimit> {
-        let (mut zones, mut count, is_directed) = (Self::one(grid), 0, grid.is_directed());
+    pub(super) fn new(grid: &Grid, goals: &[Cell], work: &mut Work) -> Result<Self, TooMany> {
+        let (area, is_directed) = (grid.size().area(), grid.is_directed());
+        let (mut zones, mut count) =
+            (Self { numbers: vec![0; area], distances: vec![0.0; area] }, 0);
         if is_directed {
             work.foresee(goals.len().saturating_mul(grid.walkable_count()))?;
         }
@@ -70,7 +68,7 @@ impl Zones {
     }
 }
 
-/// Both by cell.
+/// From each cell, the cost to the nearest stop of its zone, and the first step there.
 pub(super) struct Steps {
     pub(super) costs: Vec<u64>,
     pub(super) next: Vec<Option<Cell>>,

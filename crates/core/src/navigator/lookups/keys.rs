@@ -4,19 +4,19 @@
 //! waypoints, which nothing else leads to.
 
 use super::stops::Stops;
-use super::work::{PastLimit, Work};
-use bungalow_core::grid::{Cell, Keys};
-use bungalow_core::navigator::{Navigator, Profile, Reason, RouteOptions};
+use super::work::Work;
+use crate::grid::{Cell, Keys};
+use crate::navigator::{Profile, Reason, RouteOptions, TooMany};
 
 /// The way from a key to a room.
-pub(super) struct Errand {
+pub(super) struct WayFromKey {
     pub(super) cost: f64,
     /// From the key's stop to the room's.
     pub(super) stops: Vec<usize>,
 }
 
 /// Adds a stop on each key that can be stood on and opens something.
-pub(super) fn add_keys(stops: &mut Stops<'_>) -> Vec<usize> {
+pub(super) fn add_stops(stops: &mut Stops<'_>) -> Vec<usize> {
     let grid = stops.grid;
     let is_of_use = |&(cell, keys): &(Cell, Keys)| {
         grid.is_walkable(cell) && !(keys & grid.keys_to_fetch()).is_empty()
@@ -25,21 +25,20 @@ pub(super) fn add_keys(stops: &mut Stops<'_>) -> Vec<usize> {
 }
 
 /// The cheapest way from each key to a goal, where that makes use of a key.
-pub(super) fn to_goal(
-    (navigator, profile): (&Navigator, Profile),
+pub(super) fn ways_on(
     stops: &mut Stops<'_>,
-    (keys, goal): (&[usize], usize),
+    profile: Profile,
+    keys: &[usize],
+    goal: usize,
     work: &mut Work,
-) -> Result<Vec<Errand>, PastLimit> {
-    let (grid, mut errands) = (stops.grid, Vec::new());
+) -> Result<Vec<WayFromKey>, TooMany> {
+    let (navigator, grid, mut ways) = (stops.navigator, stops.grid, Vec::new());
     for &key in keys {
         let options = RouteOptions::default().profile(profile).smooth(true);
         let found = navigator.find_route(stops.all[key].cell, stops.all[goal].cell, options);
         let Ok(route) = found else { continue };
         if route.reason() == Some(&Reason::OverLimit) {
-            return Err(PastLimit(
-                "a route that fetches its keys is over the limit for one search",
-            ));
+            return Err(TooMany::KeySets);
         }
         work.spend(route.expanded().max(grid.size().area()))?;
         let cells: Vec<_> = route.path().iter().map(|point| point.cell()).collect();
@@ -53,7 +52,7 @@ pub(super) fn to_goal(
             way.push(stops.add_with_keys(cell, held & grid.keys_to_fetch()));
         }
         way.push(goal);
-        errands.push(Errand { cost: route.cost(), stops: way });
+        ways.push(WayFromKey { cost: route.cost(), stops: way });
     }
-    Ok(errands)
+    Ok(ways)
 }

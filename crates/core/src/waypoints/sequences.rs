@@ -4,46 +4,54 @@ use std::cmp::Reverse;
 use std::collections::{BinaryHeap, HashMap};
 use std::sync::Arc;
 
-use super::{Link, Tracks, WaypointId};
+use super::{Link, Links, WaypointId};
 use crate::cache::Cache;
 
 /// Sequences by lookup. It has a row for each waypoint that one has been asked from.
 #[derive(Clone, Debug, Default)]
-pub(crate) struct Table {
+pub(crate) struct Sequences {
     rows: Cache<HashMap<WaypointId, Arc<Cache<Row>>>>,
 }
 
-impl Table {
+impl Sequences {
     const CACHED_ENTRIES: usize = 1 << 21;
 
     /// The cheapest sequence, both ends included, and of equals the one with fewest waypoints.
-    pub(crate) fn sequence(
+    pub(crate) fn between(
         &self,
-        tracks: Tracks<'_>,
+        links: Links<'_>,
         from: WaypointId,
         to: WaypointId,
     ) -> Option<Vec<WaypointId>> {
-        let (mut rows, count) = (self.rows.lock(), tracks.graph.waypoints().len());
+        let row = self.row(links, from);
+        let mut row = row.lock();
+        row.reach(links, to)?;
+        Some(row.sequence(to))
+    }
+
+    /// What the cheapest sequence costs, with a millionth for each link.
+    pub(crate) fn cost(&self, links: Links<'_>, from: WaypointId, to: WaypointId) -> Option<f64> {
+        Some(self.row(links, from).lock().reach(links, to)? as f64 / ONE)
+    }
+
+    fn row(&self, links: Links<'_>, from: WaypointId) -> Arc<Cache<Row>> {
+        let (mut rows, count) = (self.rows.lock(), links.graph.waypoints().len());
         if rows.len() * count > Self::CACHED_ENTRIES && !rows.contains_key(&from) {
             rows.clear();
         }
         let new = || Arc::new(Row::new(count, [(from, 0.0)]).into());
-        let row = Arc::clone(rows.entry(from).or_insert_with(new));
-        drop(rows);
-        let mut row = row.lock();
-        row.reach(tracks, to)?;
-        Some(row.sequence(to))
+        Arc::clone(rows.entry(from).or_insert_with(new))
     }
 
     /// The first and the last waypoint of the cheapest sequence from any of `firsts` to any of
     /// `lasts`, each of which comes with a cost of its own.
     pub(crate) fn best_ends(
-        tracks: Tracks<'_>,
+        links: Links<'_>,
         firsts: &[(WaypointId, f64)],
         lasts: &[(WaypointId, f64)],
     ) -> Option<(WaypointId, WaypointId)> {
-        let mut row = Row::new(tracks.graph.waypoints().len(), firsts.iter().copied());
-        let total = |&(last, cost): &(_, f64)| Some((row.reach(tracks, last)? + fixed(cost), last));
+        let mut row = Row::new(links.graph.waypoints().len(), firsts.iter().copied());
+        let total = |&(last, cost): &(_, f64)| Some((row.reach(links, last)? + fixed(cost), last));
         let (_, last) = lasts.iter().filter_map(total).min()?;
         Some((row.sequence(last)[0], last))
     }
@@ -71,11 +79,11 @@ impl Row {
     }
 
     /// The rank of the cheapest sequence to a waypoint, if there is any.
-    fn reach(&mut self, tracks: Tracks<'_>, goal: WaypointId) -> Option<u128> {
+    fn reach(&mut self, links: Links<'_>, goal: WaypointId) -> Option<u128> {
         if self.is_settled[goal.index()] {
             return Some(self.ranks[goal.index()]);
         }
-        let Tracks { graph, grid, own } = tracks;
+        let Links { graph, grid, own } = links;
         let rate = own.unwrap_or(grid).least_rate_between();
         let least = |from, to| graph.cell(from).distance(graph.cell(to)) * rate;
         let entry = |rank: u128, id| Reverse((rank + fixed(least(id, goal)), id));
@@ -94,7 +102,7 @@ impl Row {
                 {
                     return;
                 }
-                let link = tracks.trace(at, target);
+                let link = links.trace(at, target);
                 if link.blocked_at.is_none() && so_far + rank(&link) < known {
                     self.frontier.extend((known == u128::MAX).then_some(to));
                     (self.ranks[to.index()], self.before[to.index()]) =

@@ -1,0 +1,147 @@
+//! Makes all the lookups for one way of moving.
+
+use super::keys;
+use super::next::{self, Column};
+use super::step::{Steps, Zones};
+use super::stops::{Stop, Stops};
+use super::work::Work;
+use crate::grid::{Cell, Keys};
+use crate::navigator::table::pairs;
+use crate::navigator::{LinkRow, Navigator, Profile, Route, RouteOptions, TooMany, Trip};
+use crate::waypoints::Room;
+
+const MOST_CELLS: usize = 2048 * 2048;
+/// The most entries in `next`, which is about 40 MB of JSON.
+const MOST_ENTRIES: usize = 2_000_000;
+/// If the level's waypoints would make more entries, `next` has only those that it needs.
+const MOST_ENTRIES_UNTHINNED: usize = 1_000_000;
+/// The routes between all rooms grow faster than `next`, which leads to the same places.
+const MOST_ROUTES: usize = 100_000;
+
+/// What the JSON export holds for finding the way. Stops are numbered by their place in `stops`.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Lookups<'a> {
+    /// The level's waypoints, and then those that were added.
+    pub stops: Vec<Stop>,
+    /// Each room's own stop.
+    pub rooms: Vec<usize>,
+    /// The level's links, as the agent meets them.
+    pub links: Vec<LinkRow<'a>>,
+    /// The table's route for each ordered pair of rooms, unless those are more than 100,000.
+    pub routes: Option<Vec<StopRoute>>,
+    /// By cell, in reading order: the next cell on the way to a stop.
+    pub step: Vec<Option<Cell>>,
+    /// The stops where those steps end.
+    pub step_ends: Vec<usize>,
+    /// By room and then by stop: the next stop on the way to that room.
+    pub next: Vec<Vec<Option<usize>>>,
+}
+
+/// A route of the table, with a stop at each corner.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct StopRoute {
+    /// The numbers of the rooms that it starts and ends in.
+    pub rooms: (usize, usize),
+    /// Its stops and its cost, if there is a route.
+    pub way: Option<(Vec<usize>, f64)>,
+}
+
+impl Navigator {
+    /// The lookups for an agent of the options' size, costs and keys. They lead to a room from every
+    /// cell that has a way there.
+    ///
+    /// # Errors
+    /// If they would be too large, or take too long to make.
+    pub fn lookups(&self, options: RouteOptions) -> Result<Lookups<'_>, TooMany> {
+        let (profile, rooms, area) = (options.profile, self.rooms(), self.grid().size().area());
+        if area > MOST_CELLS {
+            return Err(TooMany::LookupCells);
+        }
+        let fits = |stops: &Stops<'_>| {
+            let entries = stops.all.iter().filter(|stop| stop.is_used).count() * rooms.len();
+            (entries <= MOST_ENTRIES).then_some(()).ok_or(TooMany::LookupEntries)
+        };
+        let finder = self.finder(profile);
+        let grid = finder.grid();
+        let uses_all = self.waypoints().len() * rooms.len() <= MOST_ENTRIES_UNTHINNED;
+        let mut stops = Stops::of(self, grid, uses_all);
+        let goals: Vec<_> =
+            rooms.iter().map(|room| self.stop_of(room, profile, &mut stops)).collect();
+        let keys = keys::add_stops(&mut stops);
+        fits(&stops)?;
+        let links = self.all_links()?;
+
+        let mut work = Work::new();
+        // A search over keys counts as the whole grid at least.
+        work.foresee((goals.len() * keys.len()).saturating_mul(area))?;
+        let ways_on = |&goal| keys::ways_on(&mut stops, profile, &keys, goal, &mut work);
+        let from_keys: Vec<_> = goals.iter().map(ways_on).collect::<Result<_, _>>()?;
+
+        // Any way to a room either needs no key, or first leads to one.
+        let targets = [&goals[..], &keys].concat();
+        let cells: Vec<_> = targets.iter().map(|&stop| stops.all[stop].cell).collect();
+        let zones = Zones::new(grid, &cells, &mut work)?;
+        zones.fill_pockets(&mut stops);
+        next::connect(&mut stops, &targets, &zones, &mut work)?;
+        next::shorten_trips(&mut stops, &goals, &targets, &zones, &mut work)?;
+        fits(&stops)?;
+
+        let has_routes = rooms.len() * rooms.len().saturating_sub(1) <= MOST_ROUTES;
+        let routes =
+            has_routes.then(|| self.stop_routes(&goals, profile, &mut stops)).transpose()?;
+        let column = |(&goal, from_keys): (_, &Vec<_>)| Column::to(&stops, goal, from_keys).next;
+        let is_end =
+            |&stop: &usize| stops.is_start(stop) && stops.on(stops.all[stop].cell) == Some(stop);
+        let as_met = |link| {
+            if profile == Profile::PLAIN { link } else { self.graph().retrace(grid, &link) }
+        };
+        Ok(Lookups {
+            links: links.into_iter().map(|link| self.link_row(&as_met(link))).collect(),
+            routes,
+            step: Steps::to(&stops, &zones).next,
+            step_ends: (0..stops.all.len()).filter(is_end).collect(),
+            next: goals.iter().zip(&from_keys).map(column).collect(),
+            rooms: goals,
+            stops: stops.all,
+        })
+    }
+
+    /// An agent that can't stand on a room's waypoint gets the nearest place in the room where it can.
+    fn stop_of(&self, room: &Room, profile: Profile, stops: &mut Stops<'_>) -> usize {
+        let (cell, with_keys) = (self.graph().cell(room.waypoint), profile.with_keys(Keys::ALL));
+        let finder = (profile != Profile::PLAIN).then(|| self.finder(with_keys));
+        let grid = finder.as_ref().map(|it| it.grid()).filter(|grid| !grid.is_walkable(cell));
+        let stand = grid.and_then(|grid| {
+            let fits = |at| grid.is_walkable(at) && self.room_at(at) == self.room_at(cell);
+            let nearest = || grid.size().nearest(cell, fits).first().copied();
+            self.standing_over(cell, with_keys).or_else(nearest)
+        });
+        stops.all[room.waypoint.index()].is_used = true;
+        stand.map_or(room.waypoint.index(), |stand| stops.add(stand))
+    }
+
+    /// The table's routes. A corner that is no waypoint gets a stop, which the lookups don't use.
+    fn stop_routes(
+        &self,
+        goals: &[usize],
+        profile: Profile,
+        stops: &mut Stops<'_>,
+    ) -> Result<Vec<StopRoute>, TooMany> {
+        let between = |rooms @ (from, to): (usize, usize)| {
+            let [start, end] = [from, to].map(|room| stops.all[goals[room]].cell);
+            let route = self.table_route(Trip { from: start, to: end, room: Some(to) }, profile)?;
+            let by_stops = |route: Route| {
+                let stops = if self.leaves_links(&route) {
+                    route.path().iter().map(|corner| stops.name(corner.cell())).collect()
+                } else {
+                    route.waypoints().map(|id| id.index()).collect()
+                };
+                (stops, route.cost())
+            };
+            Ok(StopRoute { rooms, way: route.map(by_stops) })
+        };
+        pairs(goals.len()).map(between).collect()
+    }
+}

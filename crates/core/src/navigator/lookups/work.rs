@@ -1,0 +1,39 @@
+//! The limit on how much may be searched for the lookups.
+
+use crate::grid::{Cell, Grid};
+use crate::navigator::TooMany;
+use crate::search::DistanceField;
+
+/// How many more cells may be searched.
+pub(super) struct Work {
+    left: usize,
+    field: DistanceField,
+}
+
+impl Work {
+    const MOST_CELLS: usize = 100_000_000;
+    /// Making ready for a search, and reading it afterwards, takes as long as searching one cell in so many.
+    const CELLS_SCANNED: usize = 8;
+
+    pub(super) fn new() -> Self {
+        Self { left: Self::MOST_CELLS, field: DistanceField::default() }
+    }
+
+    /// Fails at once if so many more cells would be too many.
+    pub(super) fn foresee(&self, cells: usize) -> Result<(), TooMany> {
+        (cells <= self.left).then_some(()).ok_or(TooMany::LookupWork)
+    }
+
+    pub(super) fn spend(&mut self, cells: usize) -> Result<(), TooMany> {
+        self.foresee(cells)?;
+        self.left -= cells;
+        Ok(())
+    }
+
+    /// The cheapest way from every cell to a goal.
+    pub(super) fn field(&mut self, grid: &Grid, goal: Cell) -> Result<&DistanceField, TooMany> {
+        self.field.refill(grid, [goal]);
+        self.spend(self.field.extent() + grid.size().area() / Self::CELLS_SCANNED)?;
+        Ok(&self.field)
+    }
+}

@@ -1,0 +1,148 @@
+//! What there is in a level, as plain data.
+
+use serde::{Serialize, Serializer};
+
+use super::{Navigator, TooMany};
+use crate::grid::{Cell, Keys};
+use crate::level::Mode;
+use crate::waypoints::{Link, WaypointId};
+
+/// A level with what was found in it, which serde writes as `bungalow show --json` prints it.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct Overview<'a> {
+    /// The level's title.
+    pub name: Option<&'a str>,
+    /// In cells.
+    pub width: i32,
+    /// In cells.
+    pub height: i32,
+    /// How many cells can be stood on.
+    pub walkable: usize,
+    /// The rule for diagonal steps.
+    pub diagonals: &'static str,
+    /// Each waypoint's name and cell, the author's first.
+    #[serde(serialize_with = "as_map")]
+    pub waypoints: Vec<(&'a str, Cell)>,
+    /// The rooms, in the order of their keys.
+    pub rooms: Vec<RoomRow<'a>>,
+    /// The portals.
+    pub portals: Vec<PortalRow<'a>>,
+    /// The names of the keys.
+    pub keys: Vec<&'a str>,
+    /// The agents.
+    pub agents: Vec<AgentRow<'a>>,
+    /// Every link.
+    pub links: Vec<LinkRow<'a>>,
+}
+
+/// A room of an [`Overview`].
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct RoomRow<'a> {
+    /// Its name.
+    pub name: &'a str,
+    /// The name of its waypoint.
+    pub waypoint: &'a str,
+    /// Whether it was found from the drawing.
+    pub found: bool,
+}
+
+/// A portal of an [`Overview`].
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct PortalRow<'a> {
+    /// Where it starts.
+    pub from: Cell,
+    /// Where it leads.
+    pub to: Cell,
+    /// What taking it costs.
+    pub cost: f64,
+    /// Whether there is no way back through it.
+    pub one_way: bool,
+    /// What it is called.
+    pub name: Option<&'a str>,
+}
+
+/// An agent of an [`Overview`].
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct AgentRow<'a> {
+    /// Its name.
+    pub name: &'a str,
+    /// How it gets about.
+    pub mode: Mode,
+}
+
+/// A link, with its ends by name.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct LinkRow<'a> {
+    /// The waypoint that it leaves.
+    pub from: &'a str,
+    /// The waypoint that it leads to.
+    pub to: &'a str,
+    /// How likely a walker is to take it, against the others that leave `from`.
+    pub weight: f64,
+    /// What walking it costs.
+    pub cost: f64,
+    /// Whether something is in its way, such as a locked door.
+    pub blocked: bool,
+}
+
+fn as_map<S: Serializer>(pairs: &[(&str, Cell)], serializer: S) -> Result<S::Ok, S::Error> {
+    serializer.collect_map(pairs.iter().copied())
+}
+
+impl Navigator {
+    /// What there is in the level.
+    ///
+    /// # Errors
+    /// If it has more than a million links.
+    pub fn overview(&self) -> Result<Overview<'_>, TooMany> {
+        let (grid, settings) = (self.grid(), self.level.settings());
+        let rooms = self.rooms().iter().map(|room| RoomRow {
+            name: &room.name,
+            waypoint: self.name_of(room.waypoint),
+            found: room.found,
+        });
+        let portals = grid.portals().iter().zip(&settings.portals).map(|(portal, spec)| {
+            let (from, to) = portal.ends();
+            PortalRow {
+                from,
+                to,
+                cost: spec.cost,
+                one_way: spec.one_way,
+                name: spec.name.as_deref(),
+            }
+        });
+        let agents = settings.agents.iter().map(|it| AgentRow { name: &it.name, mode: it.mode });
+        Ok(Overview {
+            name: settings.name.as_deref(),
+            width: grid.size().width(),
+            height: grid.size().height(),
+            walkable: grid.walkable_count(),
+            diagonals: grid.diagonals().name(),
+            waypoints: self.waypoints().iter().map(|it| (it.name.as_str(), it.cell)).collect(),
+            rooms: rooms.collect(),
+            portals: portals.collect(),
+            keys: settings.legend.key_names(Keys::ALL).collect(),
+            agents: agents.collect(),
+            links: self.all_links()?.iter().map(|link| self.link_row(link)).collect(),
+        })
+    }
+
+    pub(super) fn link_row(&self, link: &Link) -> LinkRow<'_> {
+        LinkRow {
+            from: self.name_of(link.from),
+            to: self.name_of(link.to),
+            weight: link.weight,
+            cost: link.cost,
+            blocked: link.blocked_at.is_some(),
+        }
+    }
+
+    fn name_of(&self, id: WaypointId) -> &str {
+        &self.waypoints()[id.index()].name
+    }
+}
