@@ -43,12 +43,12 @@ pub(super) enum Tool {
     Agent,
     Patrol,
     Select,
-    Errand,
+    Goal,
     Portal,
     OneWay,
     ThinWall,
     Key,
-    Cover,
+    Smoke,
 }
 
 /// A kind of agent that is ready to add.

@@ -9,18 +9,20 @@ use ratatui::buffer::Buffer;
 use ratatui::layout::{Position, Rect};
 
 use super::action::{Action, Context};
-use super::chrome::{Frame, Layout};
-use super::dialogs;
+use super::frame::{Frame, Layout};
 use super::input::{Gesture, Input};
 use super::paint::{Buttons, Look};
-use super::stage::{Document, Focus, Stage};
+use super::stage::{Document, Focus, SMALL_LEVEL, Stage};
 use super::view::{Dialog, Next, Request, View};
 use super::views::{self, CrowdPlan, Rewind, Watch};
-use super::{caption, finder, keys, overlays};
+use super::{caption, dialogs, finder, keys, overlays};
 use crate::store::{self, OpenError, Origin, ReadFlags};
 
-/// On a level with more cells, the checker runs only when it is asked for.
-const CHECKED_UNASKED: usize = 256 * 256;
+/// How long a frame lasts while anything moves, and while nothing does.
+const BUSY_FRAME: Duration = Duration::from_millis(20);
+const IDLE_FRAME: Duration = Duration::from_millis(100);
+/// How many rows a notch of the wheel scrolls. Sideways it is twice as many columns.
+const NOTCH: i32 = 3;
 
 /// What the screen starts with.
 pub(crate) struct Launch {
@@ -111,8 +113,8 @@ impl App {
     }
 
     /// How long from one [`advance`](Self::advance) to the next, if nothing comes in.
-    pub(super) fn patience(&self) -> Duration {
-        Duration::from_millis(if self.is_busy() { 20 } else { 100 })
+    pub(super) fn timeout(&self) -> Duration {
+        if self.is_busy() { BUSY_FRAME } else { IDLE_FRAME }
     }
 
     /// Lets time pass, and returns whether the screen may have changed.
@@ -125,7 +127,7 @@ impl App {
         // The editor's questions are about the level on show, so a reload waits for the answer.
         let is_asking = self.dialog.is_some() && self.context() == Context::Editing;
         let has_news =
-            self.stage.tend_backup(elapsed) | (!is_asking && self.stage.tend_file(elapsed));
+            self.stage.poll_backup(elapsed) | (!is_asking && self.stage.poll_file(elapsed));
         let fairness = &mut self.stage.fairness;
         let has_ghost = fairness.current().is_some() && take(&mut fairness.is_ghost_awaited);
         if has_ghost && self.dialog.is_none() {
@@ -182,8 +184,8 @@ impl App {
                     next = self.act(action);
                     continue;
                 }
-                Next::Within(context, deed) => {
-                    next = if self.go_to(context) { deed(&mut self.stage) } else { Next::Stay };
+                Next::Within(context, callback) => {
+                    next = if self.go_to(context) { callback(&mut self.stage) } else { Next::Stay };
                     continue;
                 }
                 Next::Open(view) => {
@@ -227,7 +229,12 @@ impl App {
         self.stage.fairness.is_ghost_awaited = false;
         match action {
             Action::Help => return dialogs::help(context),
-            Action::Zoom => self.stage.camera.zoom(self.stage.level().size()),
+            Action::Zoom => {
+                self.stage.camera.zoom(self.stage.level().size());
+                if self.stage.focus == Focus::Free {
+                    self.stage.focus = Focus::Cursor;
+                }
+            }
             Action::Find => return finder::menu(context, &self.stage),
             Action::Caption(by) => self.stage.turn_caption(by),
             Action::Sidebar => self.sidebar = Some(self.layout.sidebar.is_empty()),
@@ -245,9 +252,6 @@ impl App {
                     None => return views::act(action, &mut self.stage),
                 }
             }
-        }
-        if action == Action::Zoom && self.stage.focus == Focus::Free {
-            self.stage.focus = Focus::Cursor;
         }
         Next::Stay
     }
@@ -297,10 +301,10 @@ impl App {
         match (gesture, self.buttons.at(at)) {
             (Gesture::Press, Some(action)) => return Next::Do(action),
             (Gesture::Wheel(_, down), _) if self.layout.sidebar.contains(at) => {
-                self.scroll = self.scroll.saturating_add_signed(3 * down as isize);
+                self.scroll = self.scroll.saturating_add_signed((NOTCH * down) as isize);
             }
             (Gesture::Wheel(right, down), _) => {
-                self.stage.camera.pan(6 * right, 3 * down);
+                self.stage.camera.pan(2 * NOTCH * right, NOTCH * down);
                 self.stage.focus = Focus::Free;
             }
             _ if is_on_level || matches!(gesture, Gesture::Drag | Gesture::Release) => {
@@ -316,7 +320,7 @@ impl App {
     }
 
     /// After the user's own editor has run.
-    pub(super) fn came_back(&mut self, outcome: Result<(), String>) {
+    pub(super) fn after_external_editor(&mut self, outcome: Result<(), String>) {
         self.stage.reload();
         if let Err(why) = outcome {
             self.stage.warn(why);
@@ -324,17 +328,11 @@ impl App {
         self.raise_question();
     }
 
-    pub(super) fn rescue(&mut self) -> Option<String> {
-        self.stage.rescue()
-    }
-
     /// Fits the state to an area, asks for what is to be shown, and draws it.
     pub(crate) fn frame(&mut self, area: Rect) -> Buffer {
         let caption = caption::height(&self.stage, self.context(), area);
-        let (layout, theme) = (
-            Layout::new(area, self.sidebar, self.stage.past.is_some(), caption),
-            self.look.theme(),
-        );
+        let layout = Layout::new(area, self.sidebar, self.stage.past.is_some(), caption);
+        let theme = self.look.theme();
         let columns = self.stage.camera.columns_in(layout.map, self.stage.level().size(), &theme);
         self.layout = layout.beside_level(columns);
         self.stage.has_room = self.layout.is_roomy();
@@ -345,7 +343,7 @@ impl App {
         stage.insights.begin_frame();
         stage.want_rooms();
         stage.want_survey();
-        if stage.level().size().area() <= CHECKED_UNASKED {
+        if stage.level().size().area() <= SMALL_LEVEL {
             stage.insights.want_findings(stage.sim.navigator());
         }
         overlays::shown(stage).for_each(|overlay| overlay.prepare(stage));

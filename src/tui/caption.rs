@@ -7,11 +7,13 @@ use ratatui::text::Line;
 
 use super::action::{Action, Context};
 use super::keys;
-use super::paint::{Buttons, Theme, clipped, wrapped};
+use super::paint::{Buttons, Theme, mix, wrapped, wrapped_within};
 use super::stage::Stage;
 
 /// The columns at the right for the count and the key.
 const CORNER: u16 = 13;
+/// The fewest columns of a screen that shows captions.
+const NARROWEST: u16 = 40;
 
 fn columns(width: u16) -> usize {
     width.saturating_sub(CORNER + 3).into()
@@ -21,7 +23,7 @@ fn columns(width: u16) -> usize {
 pub(super) fn height(stage: &Stage, context: Context, screen: Rect) -> u16 {
     let captions = &stage.level().settings().captions;
     let has_key = !keys::label(context, Action::Caption(1)).is_empty();
-    if stage.caption >= captions.len() || !has_key || screen.width < 40 {
+    if stage.caption >= captions.len() || !has_key || screen.width < NARROWEST {
         return 0;
     }
     let rows = captions.iter().map(|text| wrapped(text, columns(screen.width)).len());
@@ -37,13 +39,9 @@ pub(super) fn draw(
 ) {
     let captions = &stage.level().settings().captions;
     let Some(text) = captions.get(stage.caption).filter(|_| !area.is_empty()) else { return };
-    buffer.set_style(area, Style::new().bg(super::paint::mix(theme.back, theme.blue, 0.14)));
+    buffer.set_style(area, Style::new().bg(mix(theme.back, theme.blue, 0.14)));
     buttons.add(area, Action::Caption(1));
-    let (width, last) = (columns(area.width), usize::from(area.height) - 1);
-    let mut lines = wrapped(text, width);
-    if lines.len() > last {
-        lines[last] = clipped(&lines[last..].join(" "), width);
-    }
+    let lines = wrapped_within(text, columns(area.width), area.height.into());
     for (line, row) in lines.into_iter().zip(area.inner(Margin::new(1, 0)).rows()) {
         buttons.draw(buffer, row, &Line::from(line), None);
     }

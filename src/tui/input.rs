@@ -1,9 +1,11 @@
-//! Keys, the mouse and pasted text, in the program's own terms.
+//! Keys, the mouse and pasted text in the program's own terms, and how a key is written for people.
 
-use crossterm::event::{Event, KeyEventKind, KeyModifiers, MouseButton, MouseEventKind};
+use std::fmt;
+
+use crossterm::event::{
+    Event, KeyCode, KeyEvent, KeyEventKind, KeyModifiers, MouseButton, MouseEventKind,
+};
 use ratatui::layout::Position;
-
-use super::key::Key;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(super) enum Input {
@@ -62,5 +64,133 @@ impl Input {
             .as_key_press_event()
             .is_some_and(|key| key.modifiers - KeyModifiers::SHIFT == KeyModifiers::ALT);
         is_escaped.then_some(Self::Key(Key::Esc)).into_iter().chain(Self::of(event))
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(super) enum Key {
+    /// A key that types this character.
+    Char(char),
+    /// Ctrl with a character. A letter is a capital.
+    Ctrl(char),
+    F(u8),
+    Enter,
+    Esc,
+    Tab,
+    BackTab,
+    Backspace,
+    Delete,
+    Plain(Movement),
+    Shift(Movement),
+}
+
+/// The keys that move a cursor, which alone are told apart with Shift and without.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(super) enum Movement {
+    Left,
+    Right,
+    Up,
+    Down,
+    Home,
+    End,
+    PageUp,
+    PageDown,
+}
+
+impl Key {
+    /// The key in an event, unless it is one that the program has no use for.
+    pub(super) fn of(event: &KeyEvent) -> Option<Self> {
+        let has = |modifier| event.modifiers.contains(modifier);
+        // Windows reports AltGr as Ctrl and Alt.
+        let is_control = has(KeyModifiers::CONTROL) && !has(KeyModifiers::ALT);
+        let moving = if has(KeyModifiers::SHIFT) { Self::Shift } else { Self::Plain };
+        Some(match event.code {
+            KeyCode::Char('j') if is_control => Self::Enter,
+            KeyCode::Char('h') if is_control => Self::Backspace,
+            KeyCode::Char(letter) if is_control => Self::Ctrl(letter.to_ascii_uppercase()),
+            KeyCode::Char(glyph) if !glyph.is_control() => Self::Char(glyph),
+            KeyCode::F(number) => Self::F(number),
+            KeyCode::Enter => Self::Enter,
+            KeyCode::Esc => Self::Esc,
+            KeyCode::Tab => Self::Tab,
+            KeyCode::BackTab => Self::BackTab,
+            KeyCode::Backspace => Self::Backspace,
+            KeyCode::Delete => Self::Delete,
+            KeyCode::Left => moving(Movement::Left),
+            KeyCode::Right => moving(Movement::Right),
+            KeyCode::Up => moving(Movement::Up),
+            KeyCode::Down => moving(Movement::Down),
+            KeyCode::Home => moving(Movement::Home),
+            KeyCode::End => moving(Movement::End),
+            KeyCode::PageUp => moving(Movement::PageUp),
+            KeyCode::PageDown => moving(Movement::PageDown),
+            _ => return None,
+        })
+    }
+}
+
+impl fmt::Display for Key {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Char(' ') => f.write_str("Space"),
+            Self::Char(glyph) => write!(f, "{glyph}"),
+            Self::Ctrl(letter) => write!(f, "Ctrl-{letter}"),
+            Self::F(number) => write!(f, "F{number}"),
+            Self::Plain(movement) => write!(f, "{movement:?}"),
+            Self::Shift(movement) => write!(f, "Shift-{movement:?}"),
+            Self::Enter
+            | Self::Esc
+            | Self::Tab
+            | Self::BackTab
+            | Self::Backspace
+            | Self::Delete => {
+                write!(f, "{self:?}")
+            }
+        }
+    }
+}
+
+#[cfg(test)]
+impl Key {
+    /// The key that is written so. It has to be one that a terminal can send.
+    pub(super) fn named(name: &str) -> Self {
+        use KeyCode::{
+            BackTab, Backspace, Char, Delete, Down, End, Enter, Esc, F, Home, Left, PageDown,
+            PageUp, Right, Tab, Up,
+        };
+        let editing = [Enter, Esc, Tab, BackTab, Backspace, Delete, Char(' ')];
+        let moving = [Left, Right, Up, Down, Home, End, PageUp, PageDown];
+        let codes =
+            editing.into_iter().chain(moving).chain((1..=12).map(F)).chain(name.chars().map(Char));
+        let modifiers = [KeyModifiers::NONE, KeyModifiers::SHIFT, KeyModifiers::CONTROL];
+        codes
+            .flat_map(|code| modifiers.map(|modifiers| Self::of(&KeyEvent::new(code, modifiers))))
+            .flatten()
+            .find(|key| key.to_string() == name)
+            .unwrap_or_else(|| panic!("no key is written `{name}`"))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn events_become_keys() {
+        let (shift, control) = (KeyModifiers::SHIFT, KeyModifiers::CONTROL);
+        for (code, modifiers, key) in [
+            (KeyCode::Char('A'), shift, Some(Key::Char('A'))),
+            (KeyCode::Char('s'), control, Some(Key::Ctrl('S'))),
+            (KeyCode::Char('j'), control, Some(Key::Enter)),
+            (KeyCode::Char('h'), control, Some(Key::Backspace)),
+            (KeyCode::Char('@'), control | KeyModifiers::ALT, Some(Key::Char('@'))),
+            (KeyCode::BackTab, shift, Some(Key::BackTab)),
+            (KeyCode::Left, shift, Some(Key::Shift(Movement::Left))),
+            (KeyCode::Left, control, Some(Key::Plain(Movement::Left))),
+            (KeyCode::Char('\u{9b}'), KeyModifiers::NONE, None),
+            (KeyCode::Insert, KeyModifiers::NONE, None),
+        ] {
+            assert_eq!(Key::of(&KeyEvent::new(code, modifiers)), key, "{code:?}");
+        }
     }
 }

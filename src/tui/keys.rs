@@ -3,11 +3,11 @@
 use bungalow::level::Mode;
 
 use super::action::Context::{
-    Comparing, CrowdPlan, Editing, Inspecting, Playing, Rewinding, Watching,
+    self, Comparing, CrowdPlan, Editing, Inspecting, Playing, Rewinding, Watching,
 };
-use super::action::{Action, Axis, Context, Pen, Role, Tool};
-use super::key::Key::{self, Backspace, Char, Ctrl, Delete, Enter, Esc, F, Plain, Shift, Tab};
-use super::key::Movement::{Down, End, Home, Left, PageDown, PageUp, Right, Up};
+use super::action::{Action, Axis, Pen, Role, Tool};
+use super::input::Key::{self, Backspace, Char, Ctrl, Delete, Enter, Esc, F, Plain, Shift, Tab};
+use super::input::Movement::{Down, End, Home, Left, PageDown, PageUp, Right, Up};
 
 /// A key, or a family of keys.
 pub(super) struct Binding {
@@ -193,12 +193,12 @@ const BINDINGS: &[Binding] = bindings! {
         [Char('N')], |_| Action::Role(Role::Wanderer), "", "tool: add wanderers, who walk the links at random";
         [Char('@')], |_| Action::Role(Role::Player), "", "tool: put the player down";
         [Char('t')], |_| Action::Tool(Tool::Patrol), "", "tool: lay out the chosen agent's patrol";
-        [Char('e')], |_| Action::Tool(Tool::Errand), "", "tool: set the chosen agent's goal, or lay out an errand";
+        [Char('e')], |_| Action::Tool(Tool::Goal), "", "tool: set the chosen agent's goal, or lay out an errand";
         [Char('g')], |_| Action::Tool(Tool::Portal), "", "tool: add stairs and other portals, and move their ends";
         [Char('j')], |_| Action::Tool(Tool::OneWay), "", "tool: draw ledges, arrows and one-way doors";
         [Char('h')], |_| Action::Tool(Tool::ThinWall), "", "tool: draw thin walls between cells";
         [Char('y')], |_| Action::Tool(Tool::Key), "", "tool: put keys down, and make doors need them";
-        [Char('c')], |_| Action::Tool(Tool::Cover), "", "tool: make cells block sight, as smoke does";
+        [Char('c')], |_| Action::Tool(Tool::Smoke), "", "tool: make cells block sight, as smoke does";
         [Char('S')], |_| Action::Tool(Tool::Select), "", "tool: select a rectangle, and drag it to move it";
         [Char('D')], |_| Action::Duplicate, "", "duplicate: copy the selection, or else an agent";
         [Char('|')], |_| Action::Flip(Axis::Across), "", "flip the selection, left to right";

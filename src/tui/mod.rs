@@ -3,14 +3,13 @@
 mod action;
 mod app;
 mod caption;
-mod cast;
-mod chrome;
 mod dialogs;
 mod editor;
 mod finder;
+mod frame;
 mod input;
-mod key;
 mod keys;
+mod markers;
 mod overlays;
 mod paint;
 mod roster;
@@ -36,7 +35,7 @@ use crossterm::event::Event;
 pub(crate) use self::app::{App, Launch};
 use self::input::Input;
 pub(crate) use self::paint::Look;
-use self::terminal::{Notice, Scope, Screen};
+use self::terminal::{Screen, SuspendScope, Wakeup};
 use self::view::Request;
 use crate::store::{self, OpenError};
 
@@ -71,7 +70,7 @@ fn with_rescue(
     work: impl FnOnce(&mut App, &mut Screen) -> io::Result<Option<i32>>,
 ) -> Result<(), Error> {
     let ending = panic::catch_unwind(AssertUnwindSafe(|| work(&mut app, &mut Screen::open()?)));
-    let rescued = app.rescue();
+    let rescued = app.stage.rescue();
     let recorded = record.map(|path| app.stage.record(path).map_err(|why| not_recorded(path, why)));
     let (recorded, failure) =
         recorded.transpose().map_or_else(|e| (None, Some(e)), |note| (note, None));
@@ -93,23 +92,23 @@ fn event_loop(app: &mut App, screen: &mut Screen) -> io::Result<Option<i32>> {
         if is_stale {
             screen.show(app.frame(screen.area()?))?;
         }
-        let notices = screen.notices(app.patience().saturating_sub(then.elapsed()));
+        let wakeups = screen.wakeups(app.timeout().saturating_sub(then.elapsed()));
         let now = Instant::now();
-        is_stale = app.advance(now - std::mem::replace(&mut then, now)) || !notices.is_empty();
-        for notice in notices {
-            match notice {
-                Notice::End(signal) => return Ok(Some(signal)),
+        is_stale = app.advance(now - std::mem::replace(&mut then, now)) || !wakeups.is_empty();
+        for wakeup in wakeups {
+            match wakeup {
+                Wakeup::End(signal) => return Ok(Some(signal)),
                 #[cfg(unix)]
-                Notice::Suspend => suspend(app, screen, Scope::Process)?,
-                Notice::Event(Event::Resize(..)) => screen.forget(),
-                Notice::Event(event) => {
+                Wakeup::Suspend => suspend(app, screen, SuspendScope::Process)?,
+                Wakeup::Event(Event::Resize(..)) => screen.invalidate(),
+                Wakeup::Event(event) => {
                     for input in Input::all_of(&event) {
                         match app.handle(&input) {
                             None => {}
                             Some(Request::Quit) => return Ok(None),
-                            Some(Request::Suspend) => suspend(app, screen, Scope::Job)?,
+                            Some(Request::Suspend) => suspend(app, screen, SuspendScope::Job)?,
                             Some(Request::EditFile(path)) => {
-                                app.came_back(screen.lend(|| edit_file(&path))?);
+                                app.after_external_editor(screen.lend(|| edit_file(&path))?);
                             }
                         }
                     }
@@ -119,7 +118,7 @@ fn event_loop(app: &mut App, screen: &mut Screen) -> io::Result<Option<i32>> {
     }
 }
 
-fn suspend(app: &mut App, screen: &mut Screen, scope: Scope) -> io::Result<()> {
+fn suspend(app: &mut App, screen: &mut Screen, scope: SuspendScope) -> io::Result<()> {
     // A stopped program may never be continued.
     app.stage.back_up_or_warn();
     screen.suspend(scope)

@@ -4,7 +4,7 @@ use bungalow::level::Mode;
 use ratatui::style::Stylize;
 
 use super::action::Action;
-use super::cast::cast;
+use super::markers::markers;
 use super::paint::{Panel, clipped};
 use super::stage::{Stage, ticks};
 
@@ -13,10 +13,10 @@ pub(super) const LEAST: usize = 8;
 
 /// Up to `most` of some agents, each with its letter and its state. A click on one chooses it.
 pub(super) fn list(stage: &Stage, panel: &mut Panel, agents: &[usize], most: usize) {
-    let (theme, cast) = (panel.theme, cast(stage, &panel.theme));
+    let (theme, markers) = (panel.theme, markers(stage, &panel.theme));
     let shown = if agents.len() > most { most.saturating_sub(1) } else { most };
     for &index in agents.iter().take(shown) {
-        let (agent, marker) = (&stage.sim.agents()[index], cast[index]);
+        let (agent, marker) = (&stage.sim.agents()[index], markers[index]);
         let doing = match agent.state().name() {
             doing if panel.width() >= 34 => format!("{}  {doing:>9}", agent.mode()),
             doing => doing.to_owned(),

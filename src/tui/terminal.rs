@@ -19,7 +19,7 @@ use ratatui::style::Color;
 static IS_TAKEN: AtomicBool = AtomicBool::new(false);
 
 #[derive(Debug)]
-pub(super) enum Notice {
+pub(super) enum Wakeup {
     Event(Event),
     /// The process is to end for this signal. A closed terminal counts as a hang-up.
     End(i32),
@@ -29,7 +29,7 @@ pub(super) enum Notice {
 
 /// What is stopped when the program is suspended.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Scope {
+pub(super) enum SuspendScope {
     /// This process, which has been sent the signal.
     #[cfg(unix)]
     Process,
@@ -44,7 +44,7 @@ pub(super) struct Screen {
     backend: CrosstermBackend<io::BufWriter<Stdout>>,
     /// What is on the screen now.
     shown: Buffer,
-    notices: Receiver<Notice>,
+    wakeups: Receiver<Wakeup>,
     keyboard: Arc<Keyboard>,
 }
 
@@ -65,26 +65,26 @@ impl Screen {
             give_back();
             report(panic);
         }));
-        let (sender, notices) = mpsc::channel();
+        let (sender, wakeups) = mpsc::channel();
         let keyboard = Arc::new(Keyboard::default());
         #[cfg(unix)]
         forward_signals(sender.clone(), Arc::clone(&keyboard))?;
         let backend = CrosstermBackend::new(io::BufWriter::with_capacity(1 << 16, io::stdout()));
         let screen =
-            Self { backend, shown: Buffer::default(), notices, keyboard: Arc::clone(&keyboard) };
+            Self { backend, shown: Buffer::default(), wakeups, keyboard: Arc::clone(&keyboard) };
         take()?;
         thread::spawn(move || forward_events(&sender, &keyboard));
         Ok(screen)
     }
 
-    /// What has come in, after waiting up to `patience` for the first of it.
-    pub(super) fn notices(&self, patience: Duration) -> Vec<Notice> {
+    /// What has come in, after waiting up to `timeout` for the first of it.
+    pub(super) fn wakeups(&self, timeout: Duration) -> Vec<Wakeup> {
         // The panic hook has given the terminal back, so there is no screen to carry on with.
         assert!(IS_TAKEN.load(Ordering::SeqCst), "another thread has panicked");
-        let first = self.notices.recv_timeout(patience).ok();
+        let first = self.wakeups.recv_timeout(timeout).ok();
         // The reader can't be relied on to notice: it may spin for ever on a closed terminal.
-        let closed = (!io::stdout().is_terminal()).then_some(Notice::End(HANG_UP));
-        first.into_iter().chain(self.notices.try_iter().take(1000)).chain(closed).collect()
+        let closed = (!io::stdout().is_terminal()).then_some(Wakeup::End(HANG_UP));
+        first.into_iter().chain(self.wakeups.try_iter().take(1000)).chain(closed).collect()
     }
 
     pub(super) fn area(&self) -> io::Result<Rect> {
@@ -105,13 +105,13 @@ impl Screen {
     }
 
     /// Has the next frame written whole, as after a resize, which may have garbled the screen.
-    pub(super) fn forget(&mut self) {
+    pub(super) fn invalidate(&mut self) {
         self.shown = Buffer::default();
     }
 
     /// Gives the terminal back for as long as `guest` runs.
     pub(super) fn lend<T>(&mut self, guest: impl FnOnce() -> T) -> io::Result<T> {
-        self.forget();
+        self.invalidate();
         self.keyboard.is_lent.store(true, Ordering::SeqCst);
         let _turn = self.keyboard.turn.lock().unwrap_or_else(PoisonError::into_inner);
         give_back();
@@ -121,7 +121,7 @@ impl Screen {
     }
 
     /// Gives the terminal back and stops, until the shell continues the process.
-    pub(super) fn suspend(&mut self, scope: Scope) -> io::Result<()> {
+    pub(super) fn suspend(&mut self, scope: SuspendScope) -> io::Result<()> {
         let keyboard = Arc::clone(&self.keyboard);
         self.lend(|| stop(scope, &keyboard))
     }
@@ -184,7 +184,7 @@ fn give_back() {
     }
 }
 
-fn forward_events(sender: &Sender<Notice>, keyboard: &Keyboard) {
+fn forward_events(sender: &Sender<Wakeup>, keyboard: &Keyboard) {
     const NAP: Duration = Duration::from_millis(250);
     loop {
         if keyboard.is_lent.load(Ordering::SeqCst) {
@@ -194,15 +194,15 @@ fn forward_events(sender: &Sender<Notice>, keyboard: &Keyboard) {
         let _turn = keyboard.turn.lock().unwrap_or_else(PoisonError::into_inner);
         match event::poll(NAP).and_then(|is_ready| is_ready.then(event::read).transpose()) {
             Ok(None) => {}
-            Ok(Some(event)) => _ = sender.send(Notice::Event(event)),
+            Ok(Some(event)) => _ = sender.send(Wakeup::Event(event)),
             Err(_) => break,
         }
     }
-    sender.send(Notice::End(HANG_UP)).ok();
+    sender.send(Wakeup::End(HANG_UP)).ok();
 }
 
 #[cfg(unix)]
-fn forward_signals(sender: Sender<Notice>, keyboard: Arc<Keyboard>) -> io::Result<()> {
+fn forward_signals(sender: Sender<Wakeup>, keyboard: Arc<Keyboard>) -> io::Result<()> {
     use signal_hook::consts::{SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGTSTP};
     let mut signals =
         signal_hook::iterator::Signals::new([SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGTSTP])?;
@@ -212,9 +212,9 @@ fn forward_signals(sender: Sender<Notice>, keyboard: Arc<Keyboard>) -> io::Resul
                 (SIGTSTP, _) if keyboard.expects_own_stop.swap(false, Ordering::SeqCst) => {}
                 // Keys that were typed at the guest are the guest's; if it stops, so must we.
                 (SIGINT | SIGQUIT, true) => {}
-                (SIGTSTP, true) => stop(Scope::Process, &keyboard),
-                (SIGTSTP, false) => _ = sender.send(Notice::Suspend),
-                _ => _ = sender.send(Notice::End(signal)),
+                (SIGTSTP, true) => stop(SuspendScope::Process, &keyboard),
+                (SIGTSTP, false) => _ = sender.send(Wakeup::Suspend),
+                _ => _ = sender.send(Wakeup::End(signal)),
             }
         }
     });
@@ -223,9 +223,9 @@ fn forward_signals(sender: Sender<Notice>, keyboard: Arc<Keyboard>) -> io::Resul
 
 /// Stops the process until the shell continues it.
 #[cfg(unix)]
-fn stop(scope: Scope, keyboard: &Keyboard) {
+fn stop(scope: SuspendScope, keyboard: &Keyboard) {
     use rustix::process::{Signal, kill_current_process_group};
-    if scope == Scope::Job {
+    if scope == SuspendScope::Job {
         keyboard.expects_own_stop.store(true, Ordering::SeqCst);
         kill_current_process_group(Signal::TSTP).ok();
     }
@@ -233,4 +233,4 @@ fn stop(scope: Scope, keyboard: &Keyboard) {
 }
 
 #[cfg(not(unix))]
-fn stop(_: Scope, _: &Keyboard) {}
+fn stop(_: SuspendScope, _: &Keyboard) {}

@@ -7,8 +7,7 @@ use bungalow::grid::Cell;
 use ratatui::buffer::Buffer;
 
 use super::action::{Action, Context};
-use super::input::Gesture;
-use super::key::Key;
+use super::input::{Gesture, Key};
 use super::paint::{Buttons, Canvas, Panel, Theme};
 use super::stage::Stage;
 
@@ -53,7 +52,7 @@ pub(super) trait View {
 }
 
 /// What is done when the user has answered.
-pub(super) type Deed = Box<dyn FnOnce(&mut Stage) -> Next>;
+pub(super) type Callback = Box<dyn FnOnce(&mut Stage) -> Next>;
 
 /// A question that is in front of the view. One that stays open comes back in its own answer.
 pub(super) trait Dialog {
@@ -76,12 +75,19 @@ pub(super) enum Next {
     Stay,
     Do(Action),
     /// Goes to the view that has these keys, and does something there.
-    Within(Context, Deed),
+    Within(Context, Callback),
     Open(Box<dyn View>),
     Ask(Box<dyn Dialog>),
     /// Back to the first view, as when another map has been opened.
     Home,
     Leave(Request),
+}
+
+/// A callback with nothing to return leaves the view as it is.
+impl From<()> for Next {
+    fn from((): ()) -> Self {
+        Self::Stay
+    }
 }
 
 /// What only the owner of the terminal can do.

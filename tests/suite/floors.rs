@@ -26,15 +26,15 @@ const PROGRAM_FLOORS: &[&[&str]] =
     &[&["formats"], &["store", "comparison"], &["tui"], &["cli"], &["lib", "main"]];
 
 const SCREEN_FLOORS: &[&[&str]] = &[
-    &["key"],
     &["action", "input", "terminal"],
-    &["keys", "paint"],
+    &["keys"],
+    &["paint"],
     &["stage"],
-    &["cast"],
+    &["markers"],
     &["view", "overlays"],
     &["scene", "dialogs", "scrubber", "caption"],
     &["roster"],
-    &["editor", "chrome"],
+    &["editor", "frame"],
     &["views", "finder"],
     &["app"],
     &["mod", "tests"],

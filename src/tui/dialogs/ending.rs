@@ -29,7 +29,7 @@ pub(super) fn ending(stage: &mut Stage) -> Option<Menu> {
     };
     let items = [
         Item::action('r', "Play again", Action::Restart),
-        Item::new('c', "Carry on", |_| Next::Stay),
+        Item::new('c', "Carry on", |_| ()),
         Item::action('M', "Another map", Action::Maps),
         Item::new(',', "See the last seconds again", look_back),
     ];

@@ -1,16 +1,23 @@
-//! The questions about files, which see to it that no work is lost.
+//! The questions about files: on opening, saving and quitting. They see to it that no work is lost.
 
+use std::cell::Cell;
+use std::collections::VecDeque;
 use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
+use std::time::Duration;
 
 use bungalow::formats::{Bundled, WriteError};
+use bungalow::grid::Kind;
+use bungalow::level::printable;
 
 use super::{Item, Menu, Prompt};
-use crate::store::{Existing, Origin};
-use crate::tui::key::Key;
-use crate::tui::stage::{SaveError, Stage};
-use crate::tui::view::{Next, Request};
+use crate::store::{Existing, Origin, ReadFlags};
+use crate::tui::action::Action;
+use crate::tui::input::Key;
+use crate::tui::paint::clipped;
+use crate::tui::stage::{SaveError, Stage, UnsavedEdits};
+use crate::tui::view::{Dialog, Next, Request};
 
 /// What follows once the edits are safe.
 type Then = Rc<dyn Fn(&mut Stage) -> Next>;
@@ -19,7 +26,7 @@ fn nothing() -> Then {
     Rc::new(|_| Next::Stay)
 }
 
-pub(super) fn leave() -> Item {
+fn leave() -> Item {
     Item::new('q', "Quit", |_| Next::Leave(Request::Quit))
 }
 
@@ -30,17 +37,15 @@ pub(super) fn conflict(stage: &mut Stage) -> Option<Menu> {
     }
     let keep = Item::new('k', "Keep my edits", |stage: &mut Stage| {
         stage.say("The file is left as it is. Saving will ask before it replaces it.");
-        Next::Stay
     });
     let load = Item::new('l', "Load the file", |stage: &mut Stage| {
         stage.load_over_edits();
-        Next::Stay
     });
     let items = [keep, load, Item::new('a', "Save mine under a new name", |stage| save_as(stage))];
     Some(Menu::new("The file has changed on disk", items).text("You also have unsaved edits here."))
 }
 
-pub(in crate::tui) fn save(stage: &mut Stage) -> Next {
+pub(crate) fn save(stage: &mut Stage) -> Next {
     save_then(stage, None, nothing())
 }
 
@@ -66,7 +71,7 @@ fn save_then(stage: &mut Stage, given_up: Option<&[u8]>, then: Then) -> Next {
                 Item::new('o', "Overwrite the file", move |stage| {
                     save_then(stage, Some(&now), then)
                 }),
-                Item::new('c', "Cancel", |_| Next::Stay),
+                Item::new('c', "Cancel", |_| ()),
             ];
             Menu::new("The file has changed on disk", items).text(text).into()
         }
@@ -74,7 +79,7 @@ fn save_then(stage: &mut Stage, given_up: Option<&[u8]>, then: Then) -> Next {
             stage.warn(format!("Not saved: {error}. Your edits are still here."));
             let items = [
                 Item::new('a', "Save under a new name", |stage| ask_name(stage, "", then)),
-                Item::new('c', "Cancel", |_| Next::Stay),
+                Item::new('c', "Cancel", |_| ()),
             ];
             Menu::new("Not saved", items)
                 .text(format!("{} can't be written: {error}.", stage.document.origin))
@@ -83,7 +88,7 @@ fn save_then(stage: &mut Stage, given_up: Option<&[u8]>, then: Then) -> Next {
     }
 }
 
-pub(in crate::tui) fn save_as(stage: &Stage) -> Next {
+pub(crate) fn save_as(stage: &Stage) -> Next {
     ask_name(stage, "", nothing())
 }
 
@@ -136,21 +141,21 @@ fn settle_edits(stage: &mut Stage, then: Then) -> Next {
     let items = [
         Item::new('y', "Save them", |stage| save_then(stage, None, then)),
         Item::new('n', "Throw them away", discard),
-        Item::new('c', "Cancel", |_| Next::Stay),
+        Item::new('c', "Cancel", |_| ()),
         Item::new(Key::Ctrl('C'), "Quit, and offer them next time", |_| Next::Leave(Request::Quit)),
     ];
     Menu::new("Save your edits?", items).text("This map has unsaved edits.").into()
 }
 
-pub(in crate::tui) fn quit(stage: &mut Stage) -> Next {
+pub(crate) fn quit(stage: &mut Stage) -> Next {
     settle_edits(stage, Rc::new(|_| Next::Leave(Request::Quit)))
 }
 
 /// Quitting has been held up, since the edits would not have outlived it.
-pub(in crate::tui) fn not_kept(error: &SaveError) -> Menu {
+pub(crate) fn not_kept(error: &SaveError) -> Menu {
     let quit = || -> Then { Rc::new(|_| Next::Leave(Request::Quit)) };
     let items = [
-        Item::new('c', "Cancel", |_| Next::Stay),
+        Item::new('c', "Cancel", |_| ()),
         Item::new('y', "Save them, and quit", move |stage| save_then(stage, None, quit())),
         Item::new('n', "Throw them away, and quit", |stage: &mut Stage| {
             stage.give_up_edits();
@@ -161,11 +166,11 @@ pub(in crate::tui) fn not_kept(error: &SaveError) -> Menu {
         .text(format!("The recovery file can't be written: {error}."))
 }
 
-pub(in crate::tui) fn maps(stage: &Stage) -> Next {
+pub(crate) fn maps(stage: &Stage) -> Next {
     let open = |origin: Origin, stage: &mut Stage| {
         let switch = move |stage: &mut Stage| match stage.switch_to(origin.clone()) {
             Ok(()) => Next::Home,
-            Err(error) => Menu::new("Not opened", [Item::new(None, "OK", |_| Next::Stay)])
+            Err(error) => Menu::new("Not opened", [Item::new(None, "OK", |_| ())])
                 .text(error.to_string())
                 .into(),
         };
@@ -178,7 +183,7 @@ pub(in crate::tui) fn maps(stage: &Stage) -> Next {
     let file = Item::new('f', "a file…", move |_| {
         let accept =
             move |name: &str, stage: &mut Stage| Ok(open(Origin::File(path_of(name)?), stage));
-        Prompt::new("Open", "", accept).help("A map of any kind, or the name for a new one.").into()
+        Prompt::new("Open", "", accept).help("A map of any kind, or the name for a new one.")
     });
     let current = Bundled::ALL.iter().position(|map| stage.document.origin == Origin::Bundled(map));
     let menu = Menu::new("Maps", bundled.chain([file])).select(current.unwrap_or(0));
@@ -186,23 +191,160 @@ pub(in crate::tui) fn maps(stage: &Stage) -> Next {
 }
 
 /// Opens the file in the user's own editor, once it holds what is on the screen.
-pub(in crate::tui) fn edit_file(stage: &mut Stage) -> Next {
+pub(crate) fn edit_file(stage: &mut Stage) -> Next {
     let open: Then = Rc::new(|stage| {
-        stage
-            .document
-            .origin
-            .path()
-            .map_or(Next::Stay, |path| Next::Leave(Request::EditFile(path.to_owned())))
+        let path = stage.document.origin.path();
+        path.map_or(Next::Stay, |path| Next::Leave(Request::EditFile(path.to_owned())))
     });
     if stage.document.origin.path().is_none() {
         ask_name(stage, "This map has no file of its own. Save a copy, to edit that.", open)
     } else if stage.document.is_edited() || stage.document.is_new() {
         let items = [
             Item::new('y', "Save, and open it", |stage| save_then(stage, None, open)),
-            Item::new('c', "Cancel", |_| Next::Stay),
+            Item::new('c', "Cancel", |_| ()),
         ];
         Menu::new("Save first?", items).text("The file does not have your edits yet.").into()
     } else {
         open(stage)
     }
+}
+
+/// What is asked as a map opens: about edits that were left unsaved, or a file that isn't there.
+pub(crate) fn on_opening(stage: &mut Stage) -> Option<Box<dyn Dialog>> {
+    let unsaved = stage.unsaved_edits().into();
+    let menu = offer(stage, unsaved).or_else(|| new_map(stage))?;
+    Some(Box::new(menu))
+}
+
+fn new_map(stage: &Stage) -> Option<Menu> {
+    let items = [
+        Item::action('y', "Start a new map", Action::Edit),
+        Item::action('M', "Open another map", Action::Maps),
+        leave(),
+    ];
+    let text = format!("There is no file {}. It is made when you save.", stage.document.origin);
+    stage.document.is_new().then(|| Menu::new("New map?", items).text(text).needing_answer())
+}
+
+/// Asks about the newest set of unsaved edits. Unless it is recovered, the next is asked about.
+fn offer(stage: &Stage, mut unsaved: VecDeque<UnsavedEdits>) -> Option<Menu> {
+    let first = unsaved.pop_front()?;
+    let text = description(stage, &first, unsaved.len());
+    // Whichever item is chosen takes them.
+    let shared = Rc::new(Cell::new(Some((first, unsaved))));
+    let item =
+        |key, label, callback: fn(&mut Stage, UnsavedEdits, VecDeque<UnsavedEdits>) -> Next| {
+            let shared = Rc::clone(&shared);
+            Item::new(key, label, move |stage| {
+                shared.take().map_or(Next::Stay, |(first, rest)| callback(stage, first, rest))
+            })
+        };
+    let items = [
+        item('y', "Recover them", |stage, first, _| {
+            stage.recover(first);
+            Next::Stay
+        }),
+        item('n', "Throw them away", |stage, first, rest| {
+            first.file.discard();
+            offer(stage, rest).map_or(Next::Stay, Next::from)
+        }),
+        item('l', "Leave them for next time", |stage, _, rest| {
+            offer(stage, rest).map_or(Next::Stay, Next::from)
+        }),
+        leave(),
+    ];
+    Some(Menu::new("Recover unsaved edits?", items).text(text).needing_answer())
+}
+
+fn description(stage: &Stage, edits: &UnsavedEdits, older: usize) -> String {
+    let age = edits.file.written().and_then(|time| time.elapsed().ok());
+    let when = age.map(|age| format!(", {} ago", roughly(age))).unwrap_or_default();
+    let (then, now) = (&edits.file.base, stage.document.base());
+    let change = match then.text {
+        _ if stage.document.origin.path().is_none() => "",
+        None => "\nThe file may have changed since.",
+        text if text != now.text => "\nThe file has changed since.",
+        Some(_) => "",
+    };
+    let flags = match then.flags.as_ref().filter(|_| then.flags != now.flags).map(ReadFlags::words)
+    {
+        None => String::new(),
+        Some(words) if words.is_empty() => {
+            "\nRecovering opens it as it was then, with no flags.".to_owned()
+        }
+        Some(words) => format!(
+            "\nRecovering opens it as it was then, with {}.",
+            clipped(&words.join(" "), 100)
+        ),
+    };
+    let others = match older {
+        0 => String::new(),
+        1 => "\nAn older set is kept too, until you throw it away.".to_owned(),
+        _ => format!("\n{older} older sets are kept too, until you throw them away."),
+    };
+    format!(
+        "Another run of the program left unsaved edits to this map{when}.{change}{flags}{others}"
+    )
+}
+
+fn roughly(age: Duration) -> String {
+    let units = [(86_400, "days"), (3600, "hours"), (60, "minutes")];
+    let unit = units.into_iter().find(|&(seconds, _)| age.as_secs() >= 2 * seconds);
+    unit.map_or("a moment".to_owned(), |(seconds, name)| {
+        format!("{} {name}", age.as_secs() / seconds)
+    })
+}
+
+/// Asks about the glyphs that the file gives no meaning, all in one list. The map behind it shows each as it is taken now.
+pub(super) fn glyph_question(stage: &Stage) -> Option<Menu> {
+    match stage.document.unknown.len() {
+        0 => None,
+        1 => Some(kind_menu(stage, 0)),
+        _ => Some(glyph_list(stage)),
+    }
+}
+
+fn glyph_list(stage: &Stage) -> Menu {
+    let glyphs = stage.document.unknown.iter().enumerate().map(|(index, unknown)| {
+        let label = format!("`{}` is {}", printable(&unknown.cell), unknown.kind);
+        Item::new(Item::digit(index), label, move |stage| kind_menu(stage, index))
+            .about(format!("{}.", unknown.problem.message()))
+    });
+    let items = [Item::new('y', "That is right", offer_to_keep)].into_iter().chain(glyphs);
+    Menu::new("What are these glyphs?", items.chain([leave()]))
+        .text("The file does not say. Choose one to change it.")
+        .needing_answer()
+}
+
+fn kind_menu(stage: &Stage, index: usize) -> Menu {
+    let (unknown, is_alone) = (&stage.document.unknown[index], stage.document.unknown.len() == 1);
+    let items = Kind::ALL.iter().enumerate().map(|(key, &kind)| {
+        Item::new(Item::digit(key), kind.name(), move |stage| {
+            stage.define_glyph(index, kind);
+            if is_alone { offer_to_keep(stage) } else { glyph_list(stage).into() }
+        })
+    });
+    let place = unknown.problem.position();
+    let place = place.map(|(line, column)| format!("Line {line}, column {column}: "));
+    Menu::new(format!("What is `{}`?", printable(&unknown.cell)), items.chain([leave()]))
+        .text(format!("{}{}.", place.unwrap_or_default(), unknown.problem.message()))
+        .select(Kind::ALL.iter().position(|&kind| kind == unknown.kind).unwrap_or(0))
+        .needing_answer()
+}
+
+fn offer_to_keep(stage: &mut Stage) -> Next {
+    stage.document.unknown.clear();
+    let write = |stage: &mut Stage| {
+        if let Err(error) = stage.keep_answers() {
+            stage.warn(format!("Not saved: {error}."));
+        }
+    };
+    let items = [
+        Some(Item::new('a', "Save the level as a new map", |stage| save_as(stage))),
+        stage.can_keep_answers().then(|| Item::new('w', "Add a [legend] to this file", write)),
+        Some(Item::new('n', "Not now", |_| ())),
+    ];
+    Menu::new("Keep your answers?", items.into_iter().flatten())
+        .text("Saved with the level, they are not asked for again.")
+        .into()
 }

@@ -4,15 +4,18 @@ use bungalow::analysis::{self, Finding};
 use bungalow::grid::{Cell, Kind};
 use bungalow::level::Mode;
 
-use super::shortcut::Shortcut;
+use super::menu::Shortcut;
 use super::{Item, Menu};
 use crate::tui::action::{Action, Context};
 use crate::tui::stage::{Focus, Layer, Stage};
 use crate::tui::view::Next;
 use crate::tui::{keys, overlays};
 
+/// The most cells of a level that is checked between two frames.
+const CHECKED_AT_ONCE: usize = 64 * 64;
+
 /// Every key that is in force. Choosing one does what it does, so the mouse reaches everything.
-pub(in crate::tui) fn help(context: Context) -> Next {
+pub(crate) fn help(context: Context) -> Next {
     let items = keys::bindings(context).map(|binding| {
         let keys = Shortcut::caption(binding.label());
         Item::new(keys, binding.help, |_| binding.on_click().map_or(Next::Stay, Next::Do))
@@ -20,10 +23,10 @@ pub(in crate::tui) fn help(context: Context) -> Next {
     Menu::new("Help: this view's keys. / finds those of every view", items).searchable().into()
 }
 
-pub(in crate::tui) fn rooms(
+pub(crate) fn rooms(
     stage: &mut Stage,
     title: &str,
-    deed: fn(usize, &mut Stage) -> Next,
+    callback: fn(usize, &mut Stage) -> Next,
 ) -> Next {
     if stage.room_place(0).is_none() {
         return Next::Stay;
@@ -31,12 +34,12 @@ pub(in crate::tui) fn rooms(
     let navigator = stage.navigator();
     let items = navigator.rooms().iter().enumerate().map(|(index, room)| {
         let at = navigator.waypoint(room.waypoint).cell.to_string();
-        Item::new(Item::digit(index), &room.name, move |stage| deed(index, stage)).detail(at)
+        Item::new(Item::digit(index), &room.name, move |stage| callback(index, stage)).detail(at)
     });
     Menu::new(title, items).searchable().into()
 }
 
-pub(in crate::tui) const fn about_mode(mode: Mode) -> &'static str {
+pub(crate) const fn about_mode(mode: Mode) -> &'static str {
     match mode {
         Mode::Table => "looks its route up in the waypoint table",
         Mode::AStar => "searches the grid for the cheapest path",
@@ -49,13 +52,13 @@ pub(in crate::tui) const fn about_mode(mode: Mode) -> &'static str {
     }
 }
 
-pub(in crate::tui) fn modes(
+pub(crate) fn modes(
     current: Mode,
-    deed: impl Fn(Mode, &mut Stage) -> Next + Clone + 'static,
+    callback: impl Fn(Mode, &mut Stage) -> Next + Clone + 'static,
 ) -> Next {
     let items = Mode::ALL.iter().enumerate().map(|(index, &mode)| {
-        let deed = deed.clone();
-        Item::new(Item::digit(index), mode.to_string(), move |stage| deed(mode, stage))
+        let callback = callback.clone();
+        Item::new(Item::digit(index), mode.to_string(), move |stage| callback(mode, stage))
             .detail(about_mode(mode))
     });
     Menu::new("Mode", items)
@@ -63,17 +66,16 @@ pub(in crate::tui) fn modes(
         .into()
 }
 
-pub(in crate::tui) fn overlays(stage: &Stage) -> Next {
+pub(crate) fn overlays(stage: &Stage) -> Next {
     Menu::new("Overlays", overlay_items(stage)).into()
 }
 
-pub(in crate::tui) fn overlay_items(stage: &Stage) -> impl Iterator<Item = Item> {
+pub(crate) fn overlay_items(stage: &Stage) -> impl Iterator<Item = Item> {
     let is_of_use = |entry: &&overlays::Entry| entry.layer != Layer::Exposure || stage.is_game();
     overlays::ALL.iter().filter(is_of_use).map(|entry| {
         let is_on = stage.layers.has(entry.layer);
         let toggle = move |stage: &mut Stage| {
             stage.layers.set(entry.layer, !is_on);
-            Next::Stay
         };
         Item::new(entry.key, entry.name, toggle)
             .detail(if is_on { "on" } else { "" })
@@ -82,7 +84,7 @@ pub(in crate::tui) fn overlay_items(stage: &Stage) -> impl Iterator<Item = Item>
 }
 
 /// The doors nearest to the cursor, to lock or unlock.
-pub(in crate::tui) fn doors(stage: &mut Stage) -> Next {
+pub(crate) fn doors(stage: &mut Stage) -> Next {
     let (level, near) = (stage.level(), stage.cursor_cell());
     let mut doors: Vec<_> = stage
         .camera
@@ -104,7 +106,6 @@ pub(in crate::tui) fn doors(stage: &mut Stage) -> Next {
             .collect();
         let toggle = move |stage: &mut Stage| {
             stage.toggle_lock(door);
-            Next::Stay
         };
         let lock = if level.tile(door).is_locked() { "locked" } else { "open" };
         Item::new(Item::digit(index), rooms.join(" - "), toggle)
@@ -114,15 +115,10 @@ pub(in crate::tui) fn doors(stage: &mut Stage) -> Next {
 }
 
 /// What can be done at a cell, for a right click.
-pub(in crate::tui) fn cell(stage: &Stage, cell: Cell) -> Next {
+pub(crate) fn cell(stage: &Stage, cell: Cell) -> Next {
     let tile = stage.level().tile(cell);
-    let lock = (tile.kind() == Kind::Door).then(|| {
-        Item::action(
-            'd',
-            if tile.is_locked() { "Unlock the door" } else { "Lock the door" },
-            Action::Lock,
-        )
-    });
+    let label = if tile.is_locked() { "Unlock the door" } else { "Lock the door" };
+    let lock = (tile.kind() == Kind::Door).then(|| Item::action('d', label, Action::Lock));
     let others = [
         Item::action(None, "Go here", Action::Confirm),
         Item::action('B', "Throw a ball this way", Action::Throw),
@@ -132,8 +128,8 @@ pub(in crate::tui) fn cell(stage: &Stage, cell: Cell) -> Next {
 }
 
 /// What the checker has found. Choosing a finding goes to its place.
-pub(in crate::tui) fn findings(stage: &mut Stage) -> Next {
-    let is_quick = stage.level().size().area() <= 64 * 64;
+pub(crate) fn findings(stage: &mut Stage) -> Next {
+    let is_quick = stage.level().size().area() <= CHECKED_AT_ONCE;
     let known = stage.insights.findings.get().cloned();
     let Some(findings) =
         known.or_else(|| is_quick.then(|| analysis::check(stage.sim.navigator_mut())))
@@ -143,20 +139,18 @@ pub(in crate::tui) fn findings(stage: &mut Stage) -> Next {
         return Next::Stay;
     };
     if findings.is_empty() {
-        stage.cheer("The checker finds nothing wrong.");
+        stage.say_success("The checker finds nothing wrong.");
         return Next::Stay;
     }
-    let items = findings.into_iter().enumerate().map(
-        |(index, Finding { code, cell, message, remedy, .. })| {
-            let text = format!("{message}. To mend it, {remedy}.");
-            let (label, about) = (format!("{} {code}", code.severity()), text.clone());
-            let visit = move |stage: &mut Stage| {
-                stage.put_cursor(cell, Focus::Cursor);
-                stage.warn(text);
-                Next::Stay
-            };
-            Item::new(Item::digit(index), label, visit).detail(format!("at {cell}")).about(about)
-        },
-    );
+    let items = findings.into_iter().enumerate().map(|(index, finding)| {
+        let Finding { code, cell, message, remedy, .. } = finding;
+        let text = format!("{message}. To mend it, {remedy}.");
+        let (label, about) = (format!("{} {code}", code.severity()), text.clone());
+        let visit = move |stage: &mut Stage| {
+            stage.put_cursor(cell, Focus::Cursor);
+            stage.warn(text);
+        };
+        Item::new(Item::digit(index), label, visit).detail(format!("at {cell}")).about(about)
+    });
     Menu::new("Findings", items).into()
 }

@@ -8,41 +8,71 @@ use ratatui::style::{Style, Stylize};
 use ratatui::text::{Line, Span};
 use unicode_width::UnicodeWidthStr;
 
-use super::frame;
-use super::shortcut::Shortcut;
+use super::popup;
 use crate::tui::action::{Action, Context};
-use crate::tui::key::Key;
-use crate::tui::key::Movement::{Down, End, Home, PageDown, PageUp, Up};
+use crate::tui::input::Key;
+use crate::tui::input::Movement::{Down, End, Home, PageDown, PageUp, Up};
 use crate::tui::paint::{Buttons, Theme, clipped, wrapped};
 use crate::tui::stage::Stage;
-use crate::tui::view::{Deed, Dialog, Next, Request};
+use crate::tui::view::{Callback, Dialog, Next, Request};
 
-pub(in crate::tui) struct Item {
+/// The key that chooses an item, if it has one, and the text that is shown for it.
+pub(crate) struct Shortcut {
+    key: Option<Key>,
+    text: String,
+}
+
+impl Shortcut {
+    /// Text in a key's place, which chooses nothing.
+    pub(super) const fn caption(text: String) -> Self {
+        Self { key: None, text }
+    }
+}
+
+impl From<Option<Key>> for Shortcut {
+    fn from(key: Option<Key>) -> Self {
+        Self { key, text: key.as_ref().map(Key::to_string).unwrap_or_default() }
+    }
+}
+
+impl From<Key> for Shortcut {
+    fn from(key: Key) -> Self {
+        Some(key).into()
+    }
+}
+
+impl From<char> for Shortcut {
+    fn from(glyph: char) -> Self {
+        Key::Char(glyph).into()
+    }
+}
+
+pub(crate) struct Item {
     shortcut: Shortcut,
     label: String,
     /// Shown beside the label.
     detail: String,
     /// Shown under the list while the item is selected.
     about: String,
-    deed: Deed,
+    callback: Callback,
 }
 
 impl Item {
-    pub(in crate::tui) fn new(
+    pub(crate) fn new<R: Into<Next>>(
         shortcut: impl Into<Shortcut>,
         label: impl Into<String>,
-        deed: impl FnOnce(&mut Stage) -> Next + 'static,
+        callback: impl FnOnce(&mut Stage) -> R + 'static,
     ) -> Self {
         Self {
             shortcut: shortcut.into(),
             label: label.into(),
             detail: String::new(),
             about: String::new(),
-            deed: Box::new(deed),
+            callback: Box::new(|stage| callback(stage).into()),
         }
     }
 
-    pub(in crate::tui) fn action(
+    pub(crate) fn action(
         shortcut: impl Into<Shortcut>,
         label: impl Into<String>,
         action: Action,
@@ -51,36 +81,38 @@ impl Item {
     }
 
     /// The key for the item at an index, of which the first nine have one.
-    pub(in crate::tui) fn digit(index: usize) -> Option<Key> {
+    pub(crate) fn digit(index: usize) -> Option<Key> {
         char::from_digit(index as u32 + 1, 10).map(Key::Char)
     }
 
-    pub(in crate::tui) fn detail(self, detail: impl Into<String>) -> Self {
+    pub(crate) fn detail(self, detail: impl Into<String>) -> Self {
         Self { detail: detail.into(), ..self }
     }
 
-    pub(in crate::tui) fn about(self, about: impl Into<String>) -> Self {
+    pub(crate) fn about(self, about: impl Into<String>) -> Self {
         Self { about: about.into(), ..self }
     }
 
-    pub(in crate::tui) fn prefixed(self, prefix: &str) -> Self {
+    pub(crate) fn prefixed(self, prefix: &str) -> Self {
         Self { label: format!("{prefix}{}", self.label), ..self }
     }
 
-    /// The same for a list of all views: it names its own, goes there, and comes after some keys.
-    pub(in crate::tui) fn within(self, context: Context, view: &str, keys: &str) -> Self {
-        let Self { shortcut, label, about, deed, .. } = self;
+    /// This item for the list of every view's actions. It names its view, goes there when it is
+    /// chosen, and shows the `keys` that open its menu before its own.
+    pub(crate) fn within(self, context: Context, view: &str, keys: &str) -> Self {
+        let Self { shortcut, label, about, callback, .. } = self;
         let keys = format!("{keys} {}", shortcut.text).trim_end().to_owned();
         let about = match about.as_str() {
             "" => format!("{keys}: {label}"),
             about => format!("{keys}: {about}"),
         };
         let keys = Shortcut::caption(clipped(&keys, 8));
-        Self::new(keys, label, move |_| Next::Within(context, deed)).detail(view).about(about)
+        Self::new(keys, label, move |_| Next::Within(context, callback)).detail(view).about(about)
     }
 }
 
-pub(in crate::tui) struct Menu {
+#[derive(Default)]
+pub(crate) struct Menu {
     title: String,
     text: String,
     items: Vec<Item>,
@@ -105,35 +137,26 @@ impl From<Menu> for Next {
 
 impl Menu {
     const PAGE: usize = 15;
+    /// Text that is wider than this is wrapped, rather than widen the menu.
+    const PROSE_COLUMNS: usize = 56;
+    /// The most rows for the text under the list, and the most items whose texts are measured.
+    const ABOUT_ROWS: usize = 7;
+    const MEASURED_ITEMS: usize = 500;
 
-    pub(in crate::tui) fn new(
-        title: impl Into<String>,
-        items: impl IntoIterator<Item = Item>,
-    ) -> Self {
-        let items = items.into_iter().collect();
-        Self {
-            title: title.into(),
-            text: String::new(),
-            items,
-            selected: 0,
-            top: 0,
-            filter: None,
-            is_always_typing: false,
-            needs_answer: false,
-            clear_of: None,
-        }
+    pub(crate) fn new(title: impl Into<String>, items: impl IntoIterator<Item = Item>) -> Self {
+        Self { title: title.into(), items: items.into_iter().collect(), ..Self::default() }
     }
 
-    pub(in crate::tui) fn text(self, text: impl Into<String>) -> Self {
+    pub(crate) fn text(self, text: impl Into<String>) -> Self {
         Self { text: text.into(), ..self }
     }
 
     /// Typing narrows it down, where it is long.
-    pub(in crate::tui) fn searchable(self) -> Self {
+    pub(crate) fn searchable(self) -> Self {
         Self { filter: (self.items.len() > 9).then(String::new), ..self }
     }
 
-    pub(in crate::tui) fn always_typing(self) -> Self {
+    pub(crate) fn always_typing(self) -> Self {
         Self { is_always_typing: true, ..self.searchable() }
     }
 
@@ -145,7 +168,7 @@ impl Menu {
         Self { needs_answer: true, ..self }
     }
 
-    pub(in crate::tui) fn select(mut self, item: usize) -> Self {
+    pub(crate) fn select(mut self, item: usize) -> Self {
         self.point_at(item);
         self
     }
@@ -220,7 +243,7 @@ impl Dialog for Menu {
             .position(|item| item.shortcut.key == Some(key) && self.filter.is_none());
         let by_enter = || self.listed().get(self.selected).copied().filter(|_| key == Key::Enter);
         if let Some(index) = by_key.or_else(by_enter) {
-            return (self.items.swap_remove(index).deed)(stage);
+            return (self.items.swap_remove(index).callback)(stage);
         }
         let selected = match (key, &mut self.filter) {
             (Key::Ctrl('C') | Key::Char('q'), _) if !is_typing || key != Key::Char('q') => {
@@ -258,8 +281,8 @@ impl Dialog for Menu {
             widest(|item| &item.label),
             gap(widest(|item| &item.detail)),
         );
-        let prose = self.text.width().max(widest(|item| &item.about)).min(56);
-        let width = frame::width(
+        let prose = self.text.width().max(widest(|item| &item.about)).min(Self::PROSE_COLUMNS);
+        let width = popup::width(
             (keys + labels + details).max(prose).max(self.title.width() + 2),
             buffer.area,
         );
@@ -279,17 +302,10 @@ impl Dialog for Menu {
         above.extend(self.filter.as_deref().map(search_line));
         let listed = self.listed();
         let about = listed.get(self.selected).map_or("", |&index| &self.items[index].about);
-        let below = gap(self
-            .items
-            .iter()
-            .take(500)
-            .filter(|item| !item.about.is_empty())
-            .map(|item| wrapped(&item.about, width).len())
-            .max()
-            .unwrap_or(0))
-        .saturating_sub(1)
-        .min(7);
-        let inside = frame::draw(
+        let abouts = self.items.iter().take(Self::MEASURED_ITEMS).filter(|it| !it.about.is_empty());
+        let longest = abouts.map(|item| wrapped(&item.about, width).len()).max();
+        let below = longest.map_or(0, |rows| rows + 1).min(Self::ABOUT_ROWS);
+        let inside = popup::draw(
             &self.title,
             (width, above.len() + self.items.iter().map(height).sum::<usize>() + below),
             self.clear_of,
@@ -311,30 +327,20 @@ impl Dialog for Menu {
         });
         let mut rows = inside.rows();
         for (line, row) in above.into_iter().zip(&mut rows) {
-            buttons.draw(
-                buffer,
-                row,
-                &line.fg(if self.text.is_empty() { theme.dim } else { theme.text }).into(),
-                None,
-            );
+            let colour = if self.text.is_empty() { theme.dim } else { theme.text };
+            buttons.draw(buffer, row, &line.fg(colour).into(), None);
         }
         for row in rows.by_ref().take(room) {
             let Some((place, item, key, label)) = item_lines.next() else { continue };
-            let style = |colour| {
-                if place == self.selected {
-                    theme.badge(theme.text)
-                } else {
-                    Style::new().fg(colour)
-                }
-            };
+            let is_selected = place == self.selected;
+            let style =
+                |colour| if is_selected { theme.badge(theme.text) } else { Style::from(colour) };
+            let detail = format!("  {}", item.detail);
             let line = Line::from(vec![
                 Span::styled(pad(key, keys), theme.amber),
                 Span::styled(pad(&label, labels), style(theme.text)),
                 Span::styled(
-                    pad(
-                        format!("  {}", item.detail).trim_end(),
-                        width.saturating_sub(keys + labels),
-                    ),
+                    pad(detail.trim_end(), width.saturating_sub(keys + labels)),
                     style(theme.dim),
                 ),
             ]);

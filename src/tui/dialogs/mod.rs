@@ -1,25 +1,21 @@
-//! Questions to the user. There are two kinds, a menu and a prompt; the other files make particular ones.
+//! Questions to the user. There are two kinds, a menu and a prompt, each in a popup. The other
+//! files make particular ones.
 
 mod ending;
 mod files;
-mod frame;
-mod glyphs;
 mod lists;
 mod menu;
-mod opening;
+mod popup;
 mod prompt;
-mod shortcut;
 
-pub(super) use self::files::{edit_file, maps, not_kept, quit, save, save_as};
+pub(super) use self::files::{edit_file, maps, not_kept, on_opening, quit, save, save_as};
 pub(super) use self::lists::{
     about_mode, cell, doors, findings, help, modes, overlay_items, overlays, rooms,
 };
 pub(super) use self::menu::{Item, Menu};
-pub(super) use self::opening::on_opening;
 pub(super) use self::prompt::Prompt;
 use super::action::Action;
-use super::input::Gesture;
-use super::key::{Key, Movement};
+use super::input::{Gesture, Key, Movement};
 use super::stage::Stage;
 use super::view::{Dialog, Next};
 
@@ -45,7 +41,7 @@ pub(super) fn mouse(
 
 /// A question that has come up by itself, if one has.
 pub(super) fn pending(stage: &mut Stage) -> Option<Box<dyn Dialog>> {
-    let menu = glyphs::question(stage)
+    let menu = files::glyph_question(stage)
         .or_else(|| files::conflict(stage))
         .or_else(|| ending::ending(stage))?;
     Some(Box::new(menu))

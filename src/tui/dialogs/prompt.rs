@@ -6,21 +6,22 @@ use ratatui::text::{Line, Span};
 use ratatui::widgets::{Paragraph, Widget};
 use tui_input::{Input, InputRequest};
 
-use super::frame;
+use super::popup;
 use crate::tui::action::Action;
-use crate::tui::key::Key;
-use crate::tui::key::Movement::{End, Home, Left, Right};
+use crate::tui::input::Key;
+use crate::tui::input::Movement::{End, Home, Left, Right};
 use crate::tui::paint::{Buttons, Theme, wrapped};
 use crate::tui::stage::Stage;
-use crate::tui::view::{Deed, Dialog, Next};
+use crate::tui::view::{Callback, Dialog, Next};
 
+const COLUMNS: usize = 52;
 /// The most characters that are taken from one paste: as many as the longest path has.
 const MOST_PASTED: usize = 4096;
 
 /// Acts on an answer, or says what is wrong with it.
 type Accept = Box<dyn Fn(&str, &mut Stage) -> Result<Next, String>>;
 
-pub(in crate::tui) struct Prompt {
+pub(crate) struct Prompt {
     title: String,
     help: String,
     input: Input,
@@ -28,7 +29,7 @@ pub(in crate::tui) struct Prompt {
     is_suggested: bool,
     objection: Option<String>,
     accept: Accept,
-    on_leaving: Option<Deed>,
+    on_leaving: Option<Callback>,
 }
 
 impl From<Prompt> for Next {
@@ -38,7 +39,7 @@ impl From<Prompt> for Next {
 }
 
 impl Prompt {
-    pub(in crate::tui) fn new(
+    pub(crate) fn new(
         title: impl Into<String>,
         suggestion: impl Into<String>,
         accept: impl Fn(&str, &mut Stage) -> Result<Next, String> + 'static,
@@ -54,13 +55,13 @@ impl Prompt {
         }
     }
 
-    pub(in crate::tui) fn help(self, help: impl Into<String>) -> Self {
+    pub(crate) fn help(self, help: impl Into<String>) -> Self {
         Self { help: help.into(), ..self }
     }
 
     /// What comes of leaving it unanswered.
-    pub(in crate::tui) fn or_else(self, deed: impl FnOnce(&mut Stage) -> Next + 'static) -> Self {
-        Self { on_leaving: Some(Box::new(deed)), ..self }
+    pub(crate) fn or_else(self, callback: impl FnOnce(&mut Stage) -> Next + 'static) -> Self {
+        Self { on_leaving: Some(Box::new(callback)), ..self }
     }
 
     fn handle(&mut self, request: InputRequest) {
@@ -87,7 +88,7 @@ impl Dialog for Prompt {
                     Self { objection: Some(objection), ..*self }.into()
                 });
             }
-            Key::Esc => return self.on_leaving.map_or(Next::Stay, |deed| deed(stage)),
+            Key::Esc => return self.on_leaving.map_or(Next::Stay, |callback| callback(stage)),
             Key::Ctrl('C') => return Next::Do(Action::Quit),
             Key::Char(letter) => InputRequest::InsertChar(letter),
             Key::Backspace => InputRequest::DeletePrevChar,
@@ -116,14 +117,14 @@ impl Dialog for Prompt {
     }
 
     fn draw(&self, theme: Theme, buffer: &mut Buffer, buttons: &mut Buttons) {
-        let width = frame::width(52, buffer.area);
+        let width = popup::width(COLUMNS, buffer.area);
         let (note, colour) = self
             .objection
             .as_ref()
             .map_or((&self.help, theme.dim), |objection| (objection, theme.red));
         let note = wrapped(note, width);
         let inside =
-            frame::draw(&self.title, (width, note.len() + 3), None, theme, buffer, buttons);
+            popup::draw(&self.title, (width, note.len() + 3), None, theme, buffer, buttons);
         let mut rows = inside.rows();
         if let Some(row) = rows.next() {
             buffer.set_style(row, Style::new().bg(theme.back));

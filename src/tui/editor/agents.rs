@@ -1,10 +1,18 @@
-//! Changing and removing agents.
+//! Adding, changing, dragging and removing agents.
 
-use bungalow::grid::Cell;
-use bungalow::level::{AgentSpec, Edit, Place, Settings};
+use bungalow::grid::{Cell, Tile};
+use bungalow::level::{AgentSpec, Costs, Edit, Mode, Place, Settings};
+use bungalow::sim::Command;
 
-use super::costs;
+use super::links;
+use crate::tui::action::Role;
 use crate::tui::stage::Stage;
+
+pub(super) const ROLES: [(Role, &str); 3] =
+    [(Role::Guard, "guard"), (Role::Wanderer, "wanderer"), (Role::Player, "player")];
+const PLAIN_REMARK: &str = ", who sees nothing. t lays out its patrol. G adds guards who see.";
+/// How many cells from a waypoint a dropped agent snaps on to it.
+const SNAP: f64 = 1.5;
 
 /// An agent's settings in the level. One that was only in the run is written down first.
 pub(super) fn written<'a>(
@@ -67,5 +75,247 @@ pub(super) fn remove(stage: &mut Stage, name: &str) {
 /// Whether the chosen agent could stand on a cell, given any key.
 pub(super) fn suits_chosen(stage: &Stage, cell: Cell) -> bool {
     let level = stage.level();
-    costs::allow(&stage.agent().spec().costs, level.plan().glyph(cell), level.tile(cell))
+    can_stand_on(&stage.agent().spec().costs, level.plan().glyph(cell), level.tile(cell))
+}
+
+/// An agent's own entry for a glyph: the glyph, and its cost unless the agent can't go there.
+pub(super) fn own_cost(costs: &Costs, glyph: char) -> Option<(char, Option<f64>)> {
+    costs.iter().find(|&(costed, _)| costed == glyph)
+}
+
+/// Whether an agent could stand on a glyph and its tile, given any key.
+pub(super) fn can_stand_on(costs: &Costs, glyph: char, tile: Tile) -> bool {
+    own_cost(costs, glyph).map_or(tile.is_walkable(), |(_, cost)| cost.is_some())
+}
+
+/// Has agents pay on a glyph what they pay on the one that it was made from, unless they have a
+/// cost for it already. Water with a wall along it is still water to a duck.
+pub(super) fn inherit_costs(agents: &mut [AgentSpec], old: char, new: char) {
+    for agent in agents {
+        let own = |glyph| own_cost(&agent.costs, glyph);
+        if let (Some((_, cost)), None) = (own(old), own(new)) {
+            _ = agent.costs.set(new, cost);
+        }
+    }
+}
+
+/// What the agent tool adds.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(super) enum Template {
+    /// A guard that sees nothing until it is given a quarry.
+    Plain,
+    Role(Role),
+    CopyOf(String),
+}
+
+impl Template {
+    /// What to say in place of the tool's own guidance.
+    pub(super) fn guidance(&self) -> Option<String> {
+        Some(match self {
+            Self::Plain => return None,
+            Self::Role(Role::Player) => "Click where the player is to start.".to_owned(),
+            Self::Role(role) => format!(
+                "Click to add a {}, drag an agent to move it, click one for its settings.",
+                ROLES[*role as usize].1
+            ),
+            Self::CopyOf(name) => format!("Click wherever a copy of {name} is to start."),
+        })
+    }
+
+    pub(super) fn add(&self, stage: &mut Stage, cell: Cell) {
+        if !stage.navigator().grid().is_walkable(cell) {
+            return stage.warn("An agent needs floor.");
+        }
+        let (mut spec, remark) = match self {
+            Self::Role(Role::Player) => return put_player(stage, cell),
+            Self::Plain => (plain(), PLAIN_REMARK.to_owned()),
+            Self::Role(Role::Guard) => guard(stage),
+            Self::Role(Role::Wanderer) => wanderer(),
+            Self::CopyOf(name) => match stage.sim.agent_named(name) {
+                Some(agent) => copy(stage, agent, cell),
+                None => return stage.warn(format!("{name} is no longer in the level.")),
+            },
+        };
+        let name = numbered(&spec.name, |name| stage.sim.agent_named(name).is_some());
+        (spec.name, spec.at) = (name.clone(), Some(place_at(stage, cell)));
+        let edit = Edit::settings(stage.level(), |settings| {
+            if settings.agents.is_empty() {
+                written(settings, stage, AgentSpec::YOU);
+            }
+            settings.agents.push(spec);
+        });
+        if stage.edit(edit, format!("Added {name}{remark}")) {
+            stage.choose(stage.sim.agent_named(&name).unwrap_or(0));
+        }
+    }
+}
+
+/// The agent that the level has for a player, or else the one that could be.
+fn player(stage: &Stage) -> Option<&str> {
+    let specs = &stage.level().settings().agents;
+    let you = || specs.iter().find(|spec| spec.name == AgentSpec::YOU);
+    let written = specs.iter().find(|spec| spec.mode == Mode::Player).or_else(you);
+    written.map(|spec| spec.name.as_str()).or(specs.is_empty().then_some(AgentSpec::YOU))
+}
+
+fn plain() -> AgentSpec {
+    let mut spec = AgentSpec::new("guard", Cell::default());
+    spec.speed = 5.0;
+    spec
+}
+
+fn guard(stage: &Stage) -> (AgentSpec, String) {
+    let mut spec = plain();
+    (spec.sight, spec.cone) = (Some(6.0), 90.0);
+    spec.hunts = player(stage).map(str::to_owned);
+    let remark = match &spec.hunts {
+        Some(quarry) => format!(", who looks out for {quarry}. t lays out its patrol."),
+        None => ". t lays out its patrol, and @ adds a player for it to look out for.".to_owned(),
+    };
+    (spec, remark)
+}
+
+fn wanderer() -> (AgentSpec, String) {
+    let mut spec = AgentSpec::new("wanderer", Cell::default());
+    (spec.mode, spec.speed, spec.pause) = (Mode::Walk, 4.0, 0.5);
+    (spec, ", who walks the links at random.".to_owned())
+}
+
+/// Stops that are cells move with the start, if every one of them then lands on floor.
+fn copy(stage: &Stage, agent: usize, cell: Cell) -> (AgentSpec, String) {
+    let (navigator, mut spec) = (stage.navigator(), stage.sim.agents()[agent].spec().clone());
+    let start = spec.at.as_ref().and_then(|at| navigator.locate(at).ok()).unwrap_or(cell);
+    let shift = |place: &Place| match *place {
+        Place::Cell(stop) => Some(stop.offset(cell.x - start.x, cell.y - start.y))
+            .filter(|&stop| navigator.grid().is_walkable(stop))
+            .map(Place::Cell),
+        _ => None,
+    };
+    let remark = match spec.patrol.iter().map(shift).collect::<Option<Vec<_>>>() {
+        None => ", on the same beat.",
+        Some(beat) if beat.is_empty() => ".",
+        Some(beat) => {
+            spec.patrol = beat;
+            ", on a beat of the same shape."
+        }
+    };
+    (spec, remark.to_owned())
+}
+
+/// A level has one player, so this moves any that there is. Guards with no quarry take it for theirs.
+fn put_player(stage: &mut Stage, cell: Cell) {
+    let (name, place) = (player(stage).unwrap_or(AgentSpec::YOU).to_owned(), place_at(stage, cell));
+    let done = format!("{name} is the player, and starts at {cell}. e sets its goal.");
+    let edit = Edit::settings(stage.level(), |settings| {
+        if written(settings, stage, &name).is_none() {
+            settings.agents.push(AgentSpec::new(&name, cell));
+        }
+        for spec in &mut settings.agents {
+            if spec.name == name {
+                (spec.mode, spec.at) = (Mode::Player, Some(place.clone()));
+            } else if spec.sight.is_some() {
+                spec.hunts.get_or_insert_with(|| name.clone());
+            }
+        }
+    });
+    if stage.edit(edit, done) {
+        stage.choose(stage.sim.agent_named(&name).unwrap_or(0));
+    }
+}
+
+/// An agent that has been picked up.
+pub(super) struct DraggedAgent {
+    pub(super) name: String,
+    from: Cell,
+    goal: Option<Place>,
+    pub(super) has_moved: bool,
+}
+
+/// Picks up the agent on a cell, or a moving one beside it. If there is none, adds one.
+pub(super) fn pick_up_or_add(
+    stage: &mut Stage,
+    cell: Cell,
+    template: &Template,
+) -> Option<DraggedAgent> {
+    let passing = || {
+        stage.sim.agents().iter().position(|agent| {
+            agent.ahead().next().is_some() && agent.position().distance(cell.into()) <= SNAP
+        })
+    };
+    let Some(index) = stage.agent_at(cell).or_else(passing) else {
+        template.add(stage, cell);
+        return None;
+    };
+    stage.choose(index);
+    let dragged = DraggedAgent {
+        name: stage.agent().name().to_owned(),
+        from: cell,
+        goal: stage.agent().goal().cloned(),
+        has_moved: false,
+    };
+    dragged.put(stage, cell);
+    Some(dragged)
+}
+
+/// Puts an agent on a place in this run, and has it carry on from there.
+pub(super) fn bring(stage: &mut Stage, name: String, place: &Place) {
+    if let (Some(agent), Ok(from)) = (stage.sim.agent_named(&name), stage.navigator().locate(place))
+    {
+        let goal = stage.sim.agents()[agent].goal().cloned();
+        DraggedAgent { name, from, goal, has_moved: false }.put_back(stage);
+    }
+}
+
+impl DraggedAgent {
+    fn put(&self, stage: &mut Stage, cell: Cell) {
+        if let Some(agent) = stage.sim.agent_named(&self.name) {
+            stage.command(Command::Put { agent, cell });
+            stage.trail.clear();
+        }
+    }
+
+    pub(super) fn set_off(&self, stage: &mut Stage) {
+        let Some(agent) = stage.sim.agent_named(&self.name) else { return };
+        stage.command(Command::SetMode { agent, mode: stage.sim.agents()[agent].mode() });
+        if let Some(goal) =
+            self.goal.clone().filter(|_| stage.sim.agents()[agent].mode() != Mode::Player)
+        {
+            stage.command(Command::Send { agent, goal });
+        }
+    }
+
+    pub(super) fn carry(&mut self, stage: &mut Stage) {
+        self.has_moved |= stage.cursor_cell() != self.from;
+        self.put(stage, stage.cursor_cell());
+    }
+
+    pub(super) fn put_back(&self, stage: &mut Stage) {
+        self.put(stage, self.from);
+        self.set_off(stage);
+    }
+
+    /// Makes the cell its start.
+    pub(super) fn drop_at(self, stage: &mut Stage, cell: Cell) {
+        let grid = stage.navigator().grid();
+        let cell = if suits_chosen(stage, cell) {
+            cell
+        } else {
+            grid.nearest_walkable(cell).unwrap_or(cell)
+        };
+        let waypoint = links::snap(stage, cell)
+            .map(|waypoint| waypoint.cell)
+            .filter(|&at| at.distance(cell) <= SNAP && grid.can_walk(cell, at));
+        let (name, cell) = (&self.name, waypoint.unwrap_or(cell));
+        let place = place_at(stage, cell);
+        let done = format!("{name} now starts at {}.", stage.place_name(&place));
+        change(stage, name, done, |spec| spec.at = Some(place));
+        self.put(stage, cell);
+        let has_no_goal = self.goal.is_none() && Mode::ROUTING.contains(&stage.agent().mode());
+        if waypoint.is_some() && has_no_goal && stage.agent().name() == name {
+            stage.command(Command::SetMode { agent: stage.chosen(), mode: Mode::Walk });
+            stage.add_remark("It sets off along the links.");
+        } else if waypoint.is_some() {
+            self.set_off(stage);
+        }
+    }
 }

@@ -1,7 +1,7 @@
 //! Edits to the level as a whole.
 
 use bungalow::grid::{Diagonals, Size};
-use bungalow::level::{Edit, Settings};
+use bungalow::level::Edit;
 
 use super::palette;
 use crate::tui::action::Action;
@@ -13,39 +13,29 @@ pub(super) fn menu(stage: &Stage) -> Next {
     Menu::new("The level", items(stage)).into()
 }
 
-pub(in crate::tui) fn items(stage: &Stage) -> Vec<Item> {
+pub(crate) fn items(stage: &Stage) -> Vec<Item> {
     let (settings, size) = (stage.level().settings(), stage.level().size());
-    let then_stay = |deed: fn(&mut Stage)| {
-        move |stage: &mut Stage| {
-            deed(stage);
-            Next::Stay
-        }
-    };
+    let resize =
+        |stage: &Stage, size| Edit::resize(stage.level(), size, palette::glyph_of(stage, '.'));
+    let blank = |_: &Stage, size| blank_level(size).map(Edit::replace).unwrap_or_default();
+    let finding = if settings.find { "on" } else { "off" };
     vec![
-        Item::new('s', "Resize…", |stage| ask_size(stage, "New size", resized))
+        Item::new('s', "Resize…", move |stage| ask_size(stage, "New size", resize))
             .detail(size.to_string()),
-        Item::new('n', "Start anew…", |stage| {
-            ask_size(stage, "The new map's size", |_, size| blank_level(size).map(Edit::replace))
-        }),
+        Item::new('n', "Start anew…", move |stage| ask_size(stage, "The new map's size", blank)),
         Item::new('t', "Title…", |stage| ask_title(stage))
             .detail(settings.name.clone().unwrap_or_default()),
         Item::new('d', "Diagonals…", |_| diagonals()).detail(settings.diagonals.name()),
         Item::new('o', "Order the room keys…", |stage| order_rooms(stage, 0)),
-        Item::new('a', "Adopt found rooms and waypoints", then_stay(adopt)),
-        Item::new('f', "Find rooms and waypoints", then_stay(toggle_finding))
-            .detail(if settings.find { "on" } else { "off" }),
-        Item::new('c', "Clear all waypoints and links", then_stay(clear)),
+        Item::new('a', "Adopt found rooms and waypoints", adopt),
+        Item::new('f', "Find rooms and waypoints", toggle_finding).detail(finding),
+        Item::new('c', "Clear all waypoints and links", clear),
         Item::action('y', "Redo", Action::Redo),
         Item::new('S', "Save as…", |stage| dialogs::save_as(stage)),
     ]
 }
 
-#[expect(clippy::unnecessary_wraps, reason = "it is one of the ways to make an edit from a size")]
-fn resized(stage: &Stage, size: Size) -> Option<Edit> {
-    Some(Edit::resize(stage.level(), size, palette::glyph_of(stage, '.')))
-}
-
-fn ask_size(stage: &Stage, title: &str, edit: fn(&Stage, Size) -> Option<Edit>) -> Next {
+fn ask_size(stage: &Stage, title: &str, edit: fn(&Stage, Size) -> Edit) -> Next {
     let accept = move |text: &str, stage: &mut Stage| {
         let numbers: Vec<_> = text
             .split(['x', 'X', ',', ' '])
@@ -56,10 +46,7 @@ fn ask_size(stage: &Stage, title: &str, edit: fn(&Stage, Size) -> Option<Edit>) 
             return Err("Type a width and a height, as in 40x20.".to_owned());
         };
         let size = Size::new(width, height).map_err(|error| error.to_string())?;
-        stage
-            .try_edit(edit(stage, size).unwrap_or_default())
-            .map(|()| Next::Stay)
-            .map_err(|error| error.to_string())
+        stage.try_edit(edit(stage, size)).map(Next::from)
     };
     Prompt::new(title, stage.level().size().to_string(), accept)
         .help("Width x height. u undoes it.")
@@ -71,14 +58,10 @@ fn ask_title(stage: &Stage) -> Next {
         let edit = Edit::settings(stage.level(), |settings| {
             settings.name = (!text.is_empty()).then(|| text.to_owned());
         });
-        stage.try_edit(edit).map(|()| Next::Stay).map_err(|error| error.to_string())
+        stage.try_edit(edit).map(Next::from)
     };
-    Prompt::new(
-        "The level's title",
-        stage.level().settings().name.clone().unwrap_or_default(),
-        accept,
-    )
-    .into()
+    let title = stage.level().settings().name.clone().unwrap_or_default();
+    Prompt::new("The level's title", title, accept).into()
 }
 
 fn diagonals() -> Next {
@@ -87,7 +70,6 @@ fn diagonals() -> Next {
             stage.edit_settings(format!("Diagonals: {}.", rule.name()), |settings| {
                 settings.diagonals = rule;
             });
-            Next::Stay
         })
     });
     Menu::new("Diagonal steps", items).into()
@@ -111,14 +93,11 @@ fn clear(stage: &mut Stage) {
     } else {
         ""
     };
-    stage.edit_settings(
-        format!("Cleared your waypoints and links.{remark}"),
-        |settings: &mut Settings| {
-            while let Some(name) = settings.waypoints.last().map(|waypoint| waypoint.name.clone()) {
-                settings.remove_waypoint(&name);
-            }
-        },
-    );
+    stage.edit_settings(format!("Cleared your waypoints and links.{remark}"), |settings| {
+        while let Some(name) = settings.waypoints.last().map(|waypoint| waypoint.name.clone()) {
+            settings.remove_waypoint(&name);
+        }
+    });
 }
 
 /// Asks which room gets a key, and goes on to the next key.
@@ -130,17 +109,11 @@ fn order_rooms(stage: &Stage, key: usize) -> Next {
     let items = rooms.iter().enumerate().skip(key).map(|(index, room)| {
         let is_found = room.found;
         Item::new(Item::digit(index), &room.name, move |stage| {
-            let adoption = if is_found {
-                stage.navigator().adoption().unwrap_or_default()
-            } else {
-                Edit::default()
-            };
-            let edit = adoption.and_settings(stage.level(), |settings| {
-                settings
-                    .rooms
-                    .get_mut(key..=index)
-                    .into_iter()
-                    .for_each(|rooms| rooms.rotate_right(1));
+            let adoption = is_found.then(|| stage.navigator().adoption().ok()).flatten();
+            let edit = adoption.unwrap_or_default().and_settings(stage.level(), |settings| {
+                if let Some(rooms) = settings.rooms.get_mut(key..=index) {
+                    rooms.rotate_right(1);
+                }
             });
             stage.edit(edit, "");
             order_rooms(stage, key + 1)

@@ -108,15 +108,9 @@ impl Ends {
                 .filter(|weight| (0.0..=LinkLine::HEAVIEST).contains(weight))
                 .ok_or("A weight is a number, 0 or more.")?;
             let back = is_double.then(|| (self.back(), Some(weight)));
-            let done = format!(
-                "Link {self} weighs {weight}{}.",
-                if is_double { ", both ways" } else { "" }
-            );
-            change(
-                stage,
-                done,
-                &[(self.clone(), Some(weight))].into_iter().chain(back).collect::<Vec<_>>(),
-            );
+            let ways = if is_double { ", both ways" } else { "" };
+            let changes: Vec<_> = [(self.clone(), Some(weight))].into_iter().chain(back).collect();
+            change(stage, format!("Link {self} weighs {weight}{ways}."), &changes);
             Ok(Next::Stay)
         };
         Prompt::new(title, suggestion, accept)
@@ -131,11 +125,8 @@ impl Ends {
     /// Swaps it with the link back, whether or not there is one.
     pub(super) fn reverse(self, stage: &mut Stage) {
         let (back, weight) = (self.back(), self.weight(stage));
-        change(
-            stage,
-            format!("Reversed: now {back}."),
-            &[(self, back.weight(stage)), (back, weight)],
-        );
+        let done = format!("Reversed: now {back}.");
+        change(stage, done, &[(self, back.weight(stage)), (back, weight)]);
     }
 
     pub(super) fn double(self, stage: &mut Stage) {

@@ -1,31 +1,330 @@
-//! The editor: a view that changes the level while it runs.
+//! The editor: a view that changes the level while it runs. This file has how a press, a drag and
+//! a release reach its tools, and each other file what one tool does.
 
-mod abilities;
 mod agents;
 mod area;
-mod barriers;
-mod carrying;
-mod costs;
-mod cover;
-mod door_keys;
 mod form;
 mod level;
 mod links;
-mod meanings;
 mod palette;
-mod paste;
 mod patrols;
 mod portals;
-mod roles;
+mod rules;
 mod selection;
-mod stops;
 mod things;
 mod tiles;
 mod toolbox;
-mod tools;
 mod transfer;
 mod waypoints;
 
-pub(super) use level::items as level_items;
-pub(super) use tiles::put_tiles;
-pub(super) use tools::Editor;
+use bungalow::grid::Cell;
+
+use self::agents::Template;
+pub(super) use self::level::items as level_items;
+use self::rules::Barrier;
+use self::selection::{Selection, SelectionDrag};
+use self::things::Thing;
+use self::tiles::Stroke;
+pub(super) use self::tiles::put_tiles;
+use self::toolbox::TOOLS;
+use super::action::{Action, Context, Tool};
+use super::input::Gesture;
+use super::overlays;
+use super::paint::{Canvas, Panel};
+use super::scene::{self, Emphasis};
+use super::stage::{Focus, Stage};
+use super::view::{Next, View};
+
+/// What has been taken hold of, until it is let go.
+enum Held {
+    Stroke(Stroke),
+    /// With the cell that it was taken from.
+    Waypoint(String, Cell),
+    Link(String),
+    Agent(agents::DraggedAgent),
+    /// The first end of a new portal.
+    NewPortal(Cell),
+    PortalEnd(Cell),
+    Barrier(Barrier, Cell),
+    Key,
+    Selection(SelectionDrag),
+}
+
+pub(crate) struct Editor {
+    tool: Tool,
+    brush: char,
+    template: Template,
+    selection: Selection,
+    held: Option<Held>,
+}
+
+impl Editor {
+    pub(crate) fn new(stage: &mut Stage) -> Self {
+        stage.put_cursor(stage.cursor_cell(), Focus::Cursor);
+        stage.document.is_worked_on = true;
+        Self {
+            tool: Tool::default(),
+            brush: palette::glyph_of(stage, '#'),
+            template: Template::Plain,
+            selection: Selection::default(),
+            held: None,
+        }
+    }
+
+    fn press(&mut self, stage: &mut Stage) {
+        let cell = stage.cursor_cell();
+        self.held = match self.tool {
+            Tool::Waypoint => {
+                waypoints::take_or_add(stage, cell).map(|name| Held::Waypoint(name, cell))
+            }
+            Tool::Link => {
+                links::snap(stage, cell).map(|waypoint| Held::Link(waypoint.name.clone()))
+            }
+            Tool::Agent => agents::pick_up_or_add(stage, cell, &self.template).map(Held::Agent),
+            Tool::Select => Some(Held::Selection(self.selection.start_drag(stage, cell))),
+            Tool::Patrol => return patrols::extend_patrol(stage, cell),
+            Tool::Goal => return patrols::add_goal(stage, cell),
+            Tool::Portal if stage.portals_at(cell).next().is_some() => Some(Held::PortalEnd(cell)),
+            Tool::Portal => portals::fits(stage, cell).then_some(Held::NewPortal(cell)),
+            Tool::OneWay => Some(Held::Barrier(Barrier::OneWay, cell)),
+            Tool::ThinWall => Some(Held::Barrier(Barrier::ThinWall, cell)),
+            Tool::Key => Some(Held::Key),
+            tool => Some(Held::Stroke(Stroke::new(tool, cell))),
+        };
+    }
+
+    fn drag(&mut self, stage: &mut Stage) {
+        match &mut self.held {
+            Some(Held::Stroke(stroke)) => stroke.extend(stage.cursor_cell()),
+            Some(Held::Agent(dragged)) => dragged.carry(stage),
+            _ => {}
+        }
+    }
+
+    fn release(&mut self, stage: &mut Stage) -> Next {
+        let cell = stage.cursor_cell();
+        match self.held.take() {
+            Some(Held::Stroke(stroke)) if self.tool == Tool::Smoke => {
+                rules::toggle_smoke(stage, stroke.cells(stage));
+            }
+            // A click picks one end, and the next click the other.
+            Some(Held::NewPortal(from)) if from == cell => self.held = Some(Held::NewPortal(from)),
+            Some(Held::NewPortal(from)) => portals::add(stage, from, cell),
+            Some(Held::PortalEnd(end)) if end == cell => {
+                return things::act(Action::Details, self.tool, stage);
+            }
+            Some(Held::PortalEnd(end)) => portals::shift(stage, end, cell),
+            Some(Held::Barrier(barrier, from)) => return barrier.draw(stage, from, cell),
+            Some(Held::Selection(drag)) => self.selection.end_drag(drag, stage),
+            Some(Held::Key) => return rules::ask_key(stage, cell),
+            Some(Held::Stroke(stroke)) => tiles::paint(stage, stroke.cells(stage), self.brush),
+            Some(Held::Waypoint(name, from)) if from == cell => {
+                return Thing::Waypoint(name).details(stage);
+            }
+            Some(Held::Waypoint(name, _)) => waypoints::shift(stage, &name, cell),
+            Some(Held::Link(from)) => return links::draw(stage, from, cell),
+            Some(Held::Agent(dragged)) if !dragged.has_moved => {
+                dragged.set_off(stage);
+                return Thing::Agent(dragged.name).details(stage);
+            }
+            Some(Held::Agent(dragged)) => dragged.drop_at(stage, cell),
+            None => {}
+        }
+        Next::Stay
+    }
+
+    /// Lets go of what is held, as if it had not been taken. Returns whether there was anything.
+    fn cancel(&mut self, stage: &mut Stage) -> bool {
+        let held = self.held.take();
+        if let Some(Held::Agent(dragged)) = &held {
+            dragged.put_back(stage);
+        }
+        held.is_some()
+    }
+
+    fn take_brush(&mut self, glyph: char) {
+        self.brush = glyph;
+        if !toolbox::paints(self.tool) {
+            self.tool = Tool::Paint;
+        }
+    }
+
+    /// Has the agent tool add copies of the agent at the cursor, or else of the chosen one.
+    fn take_copy_of_agent(&mut self, stage: &Stage) {
+        let agent = stage.agent_at(stage.cursor_cell()).unwrap_or(stage.chosen());
+        let name = stage.sim.agents()[agent].name().to_owned();
+        (self.tool, self.template) = (Tool::Agent, Template::CopyOf(name));
+    }
+}
+
+impl View for Editor {
+    fn context(&self, _: &Stage) -> Context {
+        Context::Editing
+    }
+
+    fn act(&mut self, action: Action, stage: &mut Stage) -> Option<Next> {
+        let keeps_hold =
+            matches!(action, Action::Move(..) | Action::Dash(..) | Action::Confirm | Action::Pause);
+        if !keeps_hold && self.cancel(stage) && action == Action::Back {
+            return Some(Next::Stay);
+        }
+        if self.tool != Tool::Select || matches!(action, Action::Undo | Action::Redo) {
+            self.selection.clear();
+        }
+        match action {
+            Action::Back if self.selection.clear() => {}
+            Action::Move(..) | Action::Dash(..) => {
+                stage.move_cursor(action);
+                self.drag(stage);
+            }
+            Action::Confirm if self.held.is_some() => return Some(self.release(stage)),
+            Action::Confirm => {
+                self.press(stage);
+                if matches!(self.tool, Tool::Paint | Tool::Fill | Tool::Key) {
+                    return Some(self.release(stage));
+                }
+            }
+            Action::Cycle => self.tool = TOOLS[(toolbox::index(self.tool) + 1) % TOOLS.len()].0,
+            Action::Tool(tool) => (self.tool, self.template) = (tool, Template::Plain),
+            Action::Role(role) => (self.tool, self.template) = (Tool::Agent, Template::Role(role)),
+            Action::Duplicate if self.tool == Tool::Select => {
+                self.held = self.selection.take_copy(stage).map(Held::Selection);
+            }
+            Action::Duplicate => self.take_copy_of_agent(stage),
+            Action::Flip(axis) => {
+                self.tool = Tool::Select;
+                self.selection.flip(stage, axis);
+            }
+            Action::Delete if self.tool == Tool::Select => self.selection.delete(stage),
+            Action::Brush(index) => self.take_brush(*palette::glyphs(stage).get(index)?),
+            Action::Brushes => return Some(palette::menu(stage)),
+            Action::Put(glyph) => {
+                tiles::paint(stage, vec![stage.cursor_cell()], palette::glyph_of(stage, glyph));
+            }
+            Action::Undo => stage.undo(),
+            Action::Redo => stage.redo(),
+            Action::More => return Some(level::menu(stage)),
+            Action::NameRoom => return Some(waypoints::name_room(stage, stage.cursor_cell())),
+            Action::Delete if self.tool == Tool::Patrol => patrols::shorten_patrol(stage),
+            Action::Delete if self.tool == Tool::Goal => patrols::remove_goal(stage),
+            Action::Delete if self.tool == Tool::Key => {
+                rules::set_key(stage, stage.cursor_cell(), None);
+            }
+            Action::Details
+            | Action::Delete
+            | Action::Rename
+            | Action::Weigh
+            | Action::Reverse
+            | Action::BothWays => {
+                return Some(things::act(action, self.tool, stage));
+            }
+            _ => return None,
+        }
+        Some(Next::Stay)
+    }
+
+    fn point(&mut self, gesture: Gesture, cell: Cell, stage: &mut Stage) -> Next {
+        if gesture == Gesture::Press || gesture == Gesture::RightClick || self.held.is_some() {
+            stage.put_cursor(cell, Focus::Free);
+            self.drag(stage);
+        }
+        match gesture {
+            // What was taken by key is put down by the release that follows.
+            Gesture::Press if self.held.is_none() => self.press(stage),
+            Gesture::Release => return self.release(stage),
+            Gesture::RightClick if !self.cancel(stage) => {
+                return things::act(Action::Details, self.tool, stage);
+            }
+            _ => {}
+        }
+        Next::Stay
+    }
+
+    fn paste(&mut self, text: &str, stage: &mut Stage) {
+        self.cancel(stage);
+        tiles::paste(stage, text);
+    }
+
+    fn prepare(&mut self, stage: &mut Stage) {
+        stage.insights.want_beats(stage.sim.navigator());
+    }
+
+    fn paint(&self, stage: &Stage, canvas: &mut Canvas) {
+        let (theme, cursor) = (canvas.theme, stage.cursor_cell());
+        let emphasis = match self.tool {
+            Tool::Link => Emphasis::Links,
+            Tool::Waypoint => Emphasis::Waypoints,
+            _ => Emphasis::Rooms,
+        };
+        scene::run(stage, canvas, emphasis, |canvas| {
+            if self.tool == Tool::Link {
+                overlays::paint_links(stage, canvas);
+            } else {
+                patrols::paint(stage, canvas);
+            }
+            patrols::paint_stops(stage, canvas, self.tool == Tool::Goal);
+            match &self.held {
+                Some(Held::Stroke(stroke)) if self.tool == Tool::Smoke => {
+                    for cell in stroke.shown(canvas) {
+                        canvas.text(cell, "§", theme.amber);
+                    }
+                }
+                Some(Held::NewPortal(from) | Held::PortalEnd(from)) => {
+                    for end in [*from, cursor] {
+                        canvas.text(end, "∩", theme.amber);
+                    }
+                }
+                Some(Held::Barrier(barrier, from)) => {
+                    if let Some((cells, side)) = barrier.span(*from, cursor) {
+                        let glyph = match barrier {
+                            Barrier::OneWay => scene::arrow(side),
+                            Barrier::ThinWall => ["▏", "▔", "▕", "▁"][side as usize],
+                        };
+                        for cell in cells {
+                            canvas.text(cell, glyph, theme.amber);
+                        }
+                    }
+                }
+                Some(Held::Stroke(stroke)) => {
+                    let (glyphs, ink, paper) = palette::appearance(stage, self.brush, &theme);
+                    for cell in stroke.shown(canvas) {
+                        canvas.fill(cell, glyphs, ink, paper);
+                    }
+                }
+                Some(Held::Waypoint(..)) => canvas.text(cursor, "◆", theme.amber),
+                Some(Held::Link(from)) => links::paint_band(stage, from, canvas),
+                _ => {}
+            }
+        });
+        if self.tool == Tool::Select {
+            let drag = if let Some(Held::Selection(drag)) = self.held { Some(drag) } else { None };
+            self.selection.paint(drag, stage, canvas);
+        }
+    }
+
+    fn panel(&self, stage: &Stage, panel: &mut Panel) {
+        toolbox::panel(stage, self.tool, (self.brush, &self.template), panel);
+        patrols::panel(stage, panel);
+        overlays::shown(stage).for_each(|overlay| overlay.panel(stage, panel));
+    }
+
+    fn guidance(&self, stage: &Stage) -> String {
+        match (&self.held, self.tool) {
+            (Some(Held::NewPortal(_)), _) => {
+                "Click its other end, or press Enter there. Esc cancels."
+            }
+            (Some(Held::Selection(SelectionDrag::Copying(..))), _) => {
+                "Click where the copy goes, or press Enter there. Esc cancels."
+            }
+            (Some(_), _) => "Let go, or press Enter, where it should end. Esc cancels.",
+            (None, Tool::Agent) if let Some(guidance) = self.template.guidance() => {
+                return guidance;
+            }
+            (None, Tool::Select) if self.selection.area(stage).is_some() => {
+                "Drag it, or press Enter in it, to move it. D copies, | and - flip, x deletes."
+            }
+            (None, tool) => TOOLS[toolbox::index(tool)].2,
+        }
+        .to_owned()
+    }
+}

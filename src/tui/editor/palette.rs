@@ -5,7 +5,6 @@ use bungalow::level::{Edit, Legend, Meaning};
 use ratatui::style::{Color, Style, Stylize};
 use ratatui::text::Span;
 
-use super::tiles;
 use crate::tui::action::Action;
 use crate::tui::dialogs::{Item, Menu, Prompt};
 use crate::tui::paint::{Panel, Theme};
@@ -39,11 +38,6 @@ pub(super) fn glyphs(stage: &Stage) -> Vec<char> {
     let others = Legend::STAIRS.iter().copied().chain(Legend::ARROWS);
     glyphs.extend(others.filter(|&glyph| legend(stage).get(glyph).is_none()));
     glyphs
-}
-
-/// Puts the tile that a glyph usually means under the cursor.
-pub(super) fn put(stage: &mut Stage, usual: char) {
-    tiles::paint(stage, vec![stage.cursor_cell()], glyph_of(stage, usual));
 }
 
 pub(super) fn appearance(
@@ -106,7 +100,7 @@ pub(super) fn menu(stage: &Stage) -> Next {
     });
     let new = Item::new('n', "a new tile…", |_| {
         let help = "A kind, and perhaps a cost and a name: `floor 3 mud`, `furniture piano`.";
-        Prompt::new("New tile", "floor 3 mud", add).help(help).into()
+        Prompt::new("New tile", "floor 3 mud", add).help(help)
     });
     Menu::new("Tiles", tiles.chain([new])).into()
 }
@@ -126,6 +120,6 @@ fn add(text: &str, stage: &mut Stage) -> Result<Next, String> {
     let mut glyph = '.';
     let edit =
         Edit::settings(stage.level(), |settings| glyph = settings.legend.glyph_for(&meaning));
-    stage.try_edit(edit).map_err(|error| error.to_string())?;
+    stage.try_edit(edit)?;
     Ok(Next::Do(Action::Brush(glyphs(stage).iter().position(|&other| other == glyph).unwrap_or(0))))
 }

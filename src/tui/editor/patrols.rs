@@ -1,17 +1,108 @@
-//! Every patrol's loop on the map, and its lap time there and in the sidebar.
+//! Laying out an agent's patrol or its goals a stop at a time, and showing each patrol's loop and
+//! lap time.
 
 use std::collections::HashMap;
 
 use bungalow::analysis::Beat;
-use bungalow::grid::Cell;
-use bungalow::sim::Agent;
+use bungalow::grid::{Cell, Point};
+use bungalow::level::Mode;
+use bungalow::sim::{Agent, Command};
 use ratatui::style::{Color, Style};
 use ratatui::text::Line;
 
-use crate::tui::cast::cast;
-use crate::tui::paint::{Canvas, Label, Panel, Stretch, Theme, mix};
+use super::agents::{change, place_at, suits_chosen};
+use crate::tui::markers::markers;
+use crate::tui::paint::{Canvas, Label, Panel, RowSpan, Theme, mix};
 use crate::tui::scene::Way;
 use crate::tui::stage::Stage;
+
+/// Makes a cell the chosen agent's goal. The goal that it had becomes a place on the way.
+pub(super) fn add_goal(stage: &mut Stage, cell: Cell) {
+    if !suits_chosen(stage, cell) {
+        return stage.warn("An errand's place needs floor.");
+    }
+    let (name, place) = (stage.agent().name().to_owned(), place_at(stage, cell));
+    if stage.agent().spec().goal.as_ref() == Some(&place) {
+        return stage.say("That is its goal already.");
+    }
+    let done = format!("The errand of {name} now ends at {}.", stage.place_name(&place));
+    change(stage, &name, done, |spec| spec.via.extend(spec.goal.replace(place)));
+}
+
+pub(super) fn remove_goal(stage: &mut Stage) {
+    let (name, spec) = (stage.agent().name().to_owned(), stage.agent().spec());
+    if spec.goal.is_none() && spec.via.is_empty() {
+        return stage.say(format!("{name} has no errand."));
+    }
+    let done = format!("Took away the last place of {name}'s errand.");
+    change(stage, &name, done, |spec| spec.goal = spec.via.pop());
+}
+
+/// Adds a stop to the chosen agent's patrol, and sets it patrolling.
+pub(super) fn extend_patrol(stage: &mut Stage, cell: Cell) {
+    if !suits_chosen(stage, cell) {
+        return stage.warn("A patrol's stop needs floor.");
+    }
+    let (name, place) = (stage.agent().name().to_owned(), place_at(stage, cell));
+    if stage.agent().mode() == Mode::Patrol && stage.agent().spec().patrol.last() == Some(&place) {
+        return stage.say("That is the last stop already. Choose another tool when you are done.");
+    }
+    let done = format!(
+        "Stop {} of {name}'s patrol is at {}.",
+        stage.agent().spec().patrol.len() + 1,
+        stage.place_name(&place)
+    );
+    let is_added = change(stage, &name, done, |spec| {
+        spec.mode = Mode::Patrol;
+        spec.patrol.push(place);
+    });
+    if is_added {
+        stage.command(Command::SetMode { agent: stage.chosen(), mode: Mode::Patrol });
+        if let Some(start) = start_off_patrol(stage) {
+            stage.add_remark(&format!("To come back to its start, pick {start} too."));
+        }
+    }
+}
+
+/// The chosen agent's start, if that is none of its patrol's stops.
+fn start_off_patrol(stage: &Stage) -> Option<Cell> {
+    let (spec, locate) = (stage.agent().spec(), |place| stage.navigator().locate(place).ok());
+    let start = locate(spec.at.as_ref()?)?;
+    spec.patrol.iter().all(|stop| locate(stop) != Some(start)).then_some(start)
+}
+
+pub(super) fn shorten_patrol(stage: &mut Stage) {
+    let name = stage.agent().name().to_owned();
+    if stage.agent().spec().patrol.is_empty() {
+        return stage.say(format!("{name} has no patrol."));
+    }
+    change(stage, &name, format!("Took away the last stop of {name}'s patrol."), |spec| {
+        spec.patrol.pop();
+        if spec.patrol.is_empty() && spec.mode == Mode::Patrol {
+            spec.mode = Mode::default();
+        }
+    });
+}
+
+/// Numbers the stops of the chosen agent's patrol, or else of its errand.
+pub(super) fn paint_stops(stage: &Stage, canvas: &mut Canvas, shows_goals: bool) {
+    let (theme, spec) = (canvas.theme, stage.agent().spec());
+    let places: Vec<_> = if shows_goals {
+        spec.via.iter().chain(&spec.goal).collect()
+    } else {
+        spec.patrol.iter().collect()
+    };
+    for (index, stop) in
+        places.into_iter().filter_map(|place| stage.navigator().locate(place).ok()).enumerate()
+    {
+        let beside = if stage.navigator().waypoint_at(stop).is_some() { -0.5 } else { 0.0 };
+        canvas.text(
+            Point::from(stop) + Point::new(beside, 0.0),
+            &(index + 1).to_string(),
+            theme.badge(mix(theme.violet, theme.blue, 0.3)),
+        );
+    }
+}
 
 fn beats(stage: &Stage) -> &[(String, Beat)] {
     stage.insights.beats.get().map_or(&[], Vec::as_slice)
@@ -23,7 +114,7 @@ fn colours(stage: &Stage, theme: &Theme) -> Vec<Color> {
         return Vec::new();
     }
     let names = stage.sim.agents().iter().map(Agent::name);
-    let markers: HashMap<_, _> = names.zip(cast(stage, theme)).collect();
+    let markers: HashMap<_, _> = names.zip(markers(stage, theme)).collect();
     let own = |name: &str| markers.get(name).map_or(theme.dim, |it| it.colour);
     beats(stage)
         .iter()
@@ -57,7 +148,7 @@ pub(super) fn paint(stage: &Stage, canvas: &mut Canvas) {
 }
 
 /// Along the loop's runs in a row, the longest first, and then beside any other part of it.
-fn places_for_time(beat: &Beat, canvas: &Canvas) -> Vec<Stretch> {
+fn places_for_time(beat: &Beat, canvas: &Canvas) -> Vec<RowSpan> {
     const LEAST: i32 = 7;
     let runs = beat.cells().chunk_by(|a, b| a.y == b.y && (a.x - b.x).abs() == 1);
     let mut runs: Vec<_> = runs.filter(|run| canvas.shows(run[run.len() / 2])).take(64).collect();
@@ -66,7 +157,7 @@ fn places_for_time(beat: &Beat, canvas: &Canvas) -> Vec<Stretch> {
         let spots = || run.iter().map(|&cell| canvas.camera.project(cell));
         let ((a, row), (b, _)) = spots().min().zip(spots().max()).unwrap_or_default();
         let width = ((a - b).abs() + 1).max(LEAST);
-        Stretch { left: a.midpoint(b) - width / 2, row, width }
+        RowSpan { left: a.midpoint(b) - width / 2, row, width }
     };
     runs.into_iter().map(stretch).collect()
 }

@@ -19,7 +19,7 @@ pub(super) fn label(stage: &Stage, index: usize) -> String {
 
 /// Whether an end can be put on a cell. If not, says why.
 pub(super) fn fits(stage: &mut Stage, cell: Cell) -> bool {
-    let is_floor = stage.level().tile(cell).with_lock(false).is_walkable();
+    let is_floor = stage.is_floor(cell);
     if !is_floor {
         stage.warn("A portal's end needs floor.");
     }

@@ -4,14 +4,14 @@ use bungalow::grid::Cell;
 use bungalow::level::{Edit, Place};
 
 use super::area::{Area, Motion};
-use super::{carrying, palette, transfer};
+use super::{agents, palette, transfer};
 use crate::tui::action::Axis;
 use crate::tui::paint::Canvas;
 use crate::tui::stage::Stage;
 
 /// What is in hand, with the cell that it was taken by.
 #[derive(Clone, Copy)]
-pub(super) enum Grip {
+pub(super) enum SelectionDrag {
     /// The first corner of a new selection.
     Corner(Cell),
     Moving(Area, Cell),
@@ -32,26 +32,28 @@ impl Selection {
         self.0.take().is_some()
     }
 
-    pub(super) fn take_hold(&mut self, stage: &Stage, cell: Cell) -> Grip {
+    pub(super) fn start_drag(&mut self, stage: &Stage, cell: Cell) -> SelectionDrag {
         self.0 = self.area(stage).filter(|area| area.contains(cell));
-        self.0.map_or(Grip::Corner(cell), |area| Grip::Moving(area, cell))
+        self.0.map_or(SelectionDrag::Corner(cell), |area| SelectionDrag::Moving(area, cell))
     }
 
-    pub(super) fn take_copy(&self, stage: &mut Stage) -> Option<Grip> {
+    pub(super) fn take_copy(&self, stage: &mut Stage) -> Option<SelectionDrag> {
         let area = self.needed(stage)?;
         let by = Some(stage.cursor_cell()).filter(|&cell| area.contains(cell));
-        Some(Grip::Copying(area, by.unwrap_or(area.first)))
+        Some(SelectionDrag::Copying(area, by.unwrap_or(area.first)))
     }
 
-    pub(super) fn let_go(&mut self, grip: Grip, stage: &mut Stage) {
+    pub(super) fn end_drag(&mut self, drag: SelectionDrag, stage: &mut Stage) {
         let (cell, size) = (stage.cursor_cell(), stage.level().size());
-        match grip {
-            Grip::Corner(corner) => self.0 = Some(Area::between(corner, cell)),
-            Grip::Moving(area, by) | Grip::Copying(area, by)
+        match drag {
+            SelectionDrag::Corner(corner) => self.0 = Some(Area::between(corner, cell)),
+            SelectionDrag::Moving(area, by) | SelectionDrag::Copying(area, by)
                 if !size.contains(area.last)
                     || area.shift(by, cell, size) == Motion::Shift(0, 0) => {}
-            Grip::Moving(area, by) => self.send(stage, area, area.shift(by, cell, size), "Moved"),
-            Grip::Copying(area, by) => {
+            SelectionDrag::Moving(area, by) => {
+                self.send(stage, area, area.shift(by, cell, size), "Moved")
+            }
+            SelectionDrag::Copying(area, by) => {
                 let motion = area.shift(by, cell, size);
                 if apply(stage, transfer::copied(stage, area, motion), "Copied") {
                     self.0 = Some(area.after(motion));
@@ -91,17 +93,17 @@ impl Selection {
         if apply(stage, transfer::moved(stage, area, motion), verb) {
             self.0 = Some(area.after(motion));
             for (name, at) in riders {
-                carrying::bring(stage, name, &at);
+                agents::bring(stage, name, &at);
             }
         }
     }
 
-    pub(super) fn paint(&self, grip: Option<Grip>, stage: &Stage, canvas: &mut Canvas) {
+    pub(super) fn paint(&self, drag: Option<SelectionDrag>, stage: &Stage, canvas: &mut Canvas) {
         let (theme, cursor, level) = (canvas.theme, stage.cursor_cell(), stage.level());
-        let area = match grip {
+        let area = match drag {
             None => self.area(stage),
-            Some(Grip::Corner(corner)) => Some(Area::between(corner, cursor)),
-            Some(Grip::Moving(area, by) | Grip::Copying(area, by)) => {
+            Some(SelectionDrag::Corner(corner)) => Some(Area::between(corner, cursor)),
+            Some(SelectionDrag::Moving(area, by) | SelectionDrag::Copying(area, by)) => {
                 let to = area.after(area.shift(by, cursor, level.size()));
                 let (dx, dy) = (area.first.x - to.first.x, area.first.y - to.first.y);
                 for cell in canvas.cells().filter(|&cell| to.contains(cell)) {

@@ -3,7 +3,7 @@
 use bungalow::grid::{Cell, Kind};
 
 use super::links::{self, Ends};
-use super::{agents, door_keys, form, portals, waypoints};
+use super::{agents, form, portals, rules, waypoints};
 use crate::tui::action::{Action, Tool};
 use crate::tui::dialogs::{Item, Menu};
 use crate::tui::stage::Stage;
@@ -40,7 +40,7 @@ pub(super) fn act(action: Action, tool: Tool, stage: &mut Stage) -> Next {
         (Action::Weigh | Action::Reverse | Action::BothWays, _)
         | (Action::Delete | Action::Details, Tool::Link) => links(),
         (_, Tool::Waypoint) if waypoint.is_some() => waypoint.into_iter().collect(),
-        (Action::Details | Action::Rename, Tool::Agent | Tool::Patrol | Tool::Errand) => {
+        (Action::Details | Action::Rename, Tool::Agent | Tool::Patrol | Tool::Goal) => {
             vec![agent.unwrap_or_else(chosen)]
         }
         (_, Tool::Agent) if agent.is_some() => agent.into_iter().collect(),
@@ -80,7 +80,7 @@ fn door(stage: &Stage, cell: Cell) -> Next {
     let lock = if stage.level().tile(cell).is_locked() { "unlock" } else { "lock" };
     let items = [
         Item::action('d', lock, Action::Lock),
-        Item::new('y', "the key that it needs…", move |stage| door_keys::ask(stage, cell)),
+        Item::new('y', "the key that it needs…", move |stage| rules::ask_key(stage, cell)),
         Item::action('.', "take it away", Action::Put('.')),
     ];
     Menu::new(format!("door at {cell}"), items).into()

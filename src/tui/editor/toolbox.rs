@@ -2,10 +2,9 @@
 
 use ratatui::style::Stylize;
 
+use super::agents::{ROLES, Template};
 use super::palette;
-use super::roles::{Pattern, ROLES};
 use crate::tui::action::{Action, Axis, Context, Tool};
-use crate::tui::keys;
 use crate::tui::paint::Panel;
 use crate::tui::stage::Stage;
 
@@ -21,12 +20,12 @@ pub(super) const TOOLS: [(Tool, &str, &str); 16] = [
     (Tool::Agent, "agent", "Click to add an agent, drag one to move it, click one for its settings."),
     (Tool::Patrol, "patrol", "Click each stop of the chosen agent's patrol. x takes the last away."),
     (Tool::Select, "select", "Drag over a rectangle to select it, or press Enter at two corners."),
-    (Tool::Errand, "goal, errand", "Click the chosen agent's goal, after any places on the way. x takes one away."),
+    (Tool::Goal, "goal, errand", "Click the chosen agent's goal, after any places on the way. x takes one away."),
     (Tool::Portal, "stairs, portal", "Pick two cells to join them. Drag an end to move it, click one for details."),
     (Tool::OneWay, "one-way", "Drag the way that one may go: over an edge for a ledge, further for arrows."),
     (Tool::ThinWall, "thin wall", "Drag across the edge between two cells, and along it for a longer wall."),
     (Tool::Key, "key and door", "Click floor to put a key there, or a door or a wall to make a door need one."),
-    (Tool::Cover, "smoke", "Click or drag over cells to make them block sight, or to clear them."),
+    (Tool::Smoke, "smoke", "Click or drag over cells to make them block sight, or to clear them."),
 ];
 
 const PAINTING_TOOLS: usize = 5;
@@ -44,12 +43,12 @@ pub(super) fn paints(tool: Tool) -> bool {
 pub(super) fn panel(
     stage: &Stage,
     in_hand: Tool,
-    (brush, pattern): (char, &Pattern),
+    (brush, template): (char, &Template),
     panel: &mut Panel,
 ) {
     let is_folded = index(in_hand) < FIRST_TOOLS;
     // On a short screen, agents and their patrols need the room.
-    let is_cramped = panel.height() < 26 && matches!(in_hand, Tool::Agent | Tool::Patrol);
+    let is_cramped = !panel.is_roomy() && matches!(in_hand, Tool::Agent | Tool::Patrol);
     let first = if is_cramped { PAINTING_TOOLS } else { 0 };
     let tiles = (Tool::Paint, "tiles…");
     let (shown, last) = if is_folded {
@@ -59,14 +58,14 @@ pub(super) fn panel(
     };
     let shown = TOOLS[shown].iter().map(|&(tool, name, _)| (tool, name));
     for (tool, name) in is_cramped.then_some(tiles).into_iter().chain(shown).chain([last]) {
-        option(Action::Tool(tool), name, tool == in_hand, panel);
+        panel.option(Context::Editing, Action::Tool(tool), name, tool == in_hand);
     }
     if paints(in_hand) {
         palette::panel(stage, brush, panel);
     } else {
         panel.row("");
         if in_hand == Tool::Agent {
-            patterns(pattern, panel);
+            templates(template, panel);
         }
         let actions: &[_] = match in_hand {
             Tool::Waypoint => &[
@@ -90,28 +89,23 @@ pub(super) fn panel(
                 (Action::Flip(Axis::Down), "flip top to bottom"),
             ],
             Tool::Agent => &[(Action::Details, "settings")],
-            Tool::OneWay | Tool::ThinWall | Tool::Key | Tool::Cover => &[],
+            Tool::OneWay | Tool::ThinWall | Tool::Key | Tool::Smoke => &[],
             _ => &[(Action::Details, "settings"), (Action::Choose(1), "next agent")],
         };
         let delete =
             (!actions.is_empty() || in_hand == Tool::Key).then_some(&(Action::Delete, "delete"));
         for &(action, name) in actions.iter().chain(delete) {
-            option(action, name, false, panel);
+            panel.option(Context::Editing, action, name, false);
         }
         panel.row(format!("chosen: {}", stage.agent().name()).fg(panel.theme.dim));
     }
 }
 
-fn patterns(pattern: &Pattern, panel: &mut Panel) {
+fn templates(template: &Template, panel: &mut Panel) {
     let roles =
-        ROLES.map(|(role, name)| (Action::Role(role), name, *pattern == Pattern::Role(role)));
-    let copy = (Action::Duplicate, "duplicate", matches!(pattern, Pattern::CopyOf(_)));
+        ROLES.map(|(role, name)| (Action::Role(role), name, *template == Template::Role(role)));
+    let copy = (Action::Duplicate, "duplicate", matches!(template, Template::CopyOf(_)));
     for (action, name, is_chosen) in roles.into_iter().chain([copy]) {
-        option(action, name, is_chosen, panel);
+        panel.option(Context::Editing, action, name, is_chosen);
     }
-}
-
-/// An option with its key.
-fn option(action: Action, name: &str, is_on: bool, panel: &mut Panel) {
-    panel.choice(&keys::label(Context::Editing, action), name, is_on, action);
 }

@@ -8,9 +8,12 @@ use bungalow::level::{
 };
 
 use super::area::{Area, Motion};
-use super::{agents, costs, palette, waypoints};
+use super::{agents, palette, waypoints};
 use crate::tui::action::Axis;
 use crate::tui::stage::Stage;
+
+/// How many cells away floor is looked for, for an agent whose start is built over.
+const FURTHEST_SHIFT: i32 = 32;
 
 /// The settings and the cells of a level, while they are being changed.
 struct Draft<'a> {
@@ -33,7 +36,7 @@ pub(super) fn moved(stage: &Stage, area: Area, motion: Motion) -> Result<Edit, S
     for agent in &mut settings.agents {
         draft.turn_agent(agent, motion);
         let size = agent.size;
-        places(agent).for_each(|place| draft.send_place(place, size, motion));
+        agent.places_mut().for_each(|place| draft.send_place(place, size, motion));
     }
     let ends = settings.portals.iter_mut().flat_map(|it| [&mut it.from, &mut it.to]);
     for place in ends.chain(settings.expectations.iter_mut().flat_map(|it| &mut it.route)) {
@@ -89,7 +92,7 @@ pub(super) fn copied(stage: &Stage, area: Area, motion: Motion) -> Result<Edit, 
         copy.name = agents::numbered(&agent.name, |name| {
             draft.settings.agents.iter().any(|other| other.name == name)
         });
-        places(&mut copy).for_each(send);
+        copy.places_mut().for_each(send);
         draft.settings.agents.push(copy);
     }
     draft.finish()
@@ -117,10 +120,6 @@ fn cell_inside(stage: &Stage, area: Area, place: &Place) -> Option<Cell> {
 
 fn starts_inside(stage: &Stage, area: Area, agent: &AgentSpec) -> bool {
     agent.at.as_ref().is_some_and(|at| cell_inside(stage, area, at).is_some())
-}
-
-fn places(agent: &mut AgentSpec) -> impl Iterator<Item = &mut Place> {
-    agent.at.iter_mut().chain(&mut agent.goal).chain(&mut agent.via).chain(&mut agent.patrol)
 }
 
 fn send_waypoint(waypoint: &mut WaypointSpec, area: Area, motion: Motion) {
@@ -229,7 +228,7 @@ impl<'a> Draft<'a> {
             return glyph;
         }
         let turned = self.settings.legend.glyph_for(&new);
-        costs::inherit(&mut self.settings.agents, glyph, turned);
+        agents::inherit_costs(&mut self.settings.agents, glyph, turned);
         turned
     }
 
@@ -268,11 +267,14 @@ impl<'a> Draft<'a> {
         let mut agents = std::mem::take(&mut self.settings.agents);
         for AgentSpec { at, costs, .. } in &mut agents {
             let Some(Place::Cell(start)) = at else { continue };
-            let suits = |&cell: &Cell| costs::allow(costs, self.glyph(cell), self.tile(cell));
+            let suits =
+                |&cell: &Cell| agents::can_stand_on(costs, self.glyph(cell), self.tile(cell));
             let around = |reach: i32| {
                 Area::between(start.offset(-reach, -reach), start.offset(reach, reach))
             };
-            *start = (0..32).find_map(|reach| around(reach).cells().find(suits)).unwrap_or(*start);
+            *start = (0..FURTHEST_SHIFT)
+                .find_map(|reach| around(reach).cells().find(suits))
+                .unwrap_or(*start);
         }
         self.settings.agents = agents;
         let mut cells: Vec<_> = self.glyphs.into_iter().collect();

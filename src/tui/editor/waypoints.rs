@@ -54,7 +54,7 @@ pub(super) fn take_or_add(stage: &mut Stage, cell: Cell) -> Option<String> {
     if let Some(waypoint) = stage.navigator().waypoint_at(cell) {
         return Some(waypoint.name.clone());
     }
-    if stage.level().tile(cell).with_lock(false).is_walkable() {
+    if stage.is_floor(cell) {
         let name = spare_name(stage);
         stage.edit_settings(format!("Added waypoint {name}. n renames it."), |settings| {
             settings.waypoints.push(WaypointSpec::new(name, cell));
@@ -72,11 +72,9 @@ pub(super) fn shift(stage: &mut Stage, name: &str, to: Cell) {
         return stage.warn(format!("Waypoint {} is there already.", other.name));
     }
     edit_owning(stage, &[name], format!("Moved waypoint {name} to {to}."), |settings| {
-        settings
-            .waypoints
-            .iter_mut()
-            .filter(|waypoint| waypoint.name == name)
-            .for_each(|waypoint| waypoint.at = to);
+        if let Some(waypoint) = settings.waypoints.iter_mut().find(|it| it.name == name) {
+            waypoint.at = to;
+        }
     });
 }
 
@@ -130,7 +128,7 @@ pub(super) fn name_room(stage: &mut Stage, cell: Cell) -> Next {
                 }
             }
         });
-        stage.try_edit(edit).map_err(|error| error.to_string())?;
+        stage.try_edit(edit)?;
         if was_unmarked && has_waypoint(stage) {
             let WaypointSpec { name: waypoint, at, .. } = &spec;
             stage.add_remark(&format!("Added waypoint {waypoint} at {at} to mark {name}."));

@@ -1,6 +1,7 @@
-//! The overlay of each cell's cost to the cursor, or to the chosen agent's goal.
+//! Overlays of costs: each cell's to the cursor or the goal, and what is within reach.
 
 use super::Overlay;
+use crate::tui::action::Action;
 use crate::tui::paint::{Canvas, Panel};
 use crate::tui::stage::Stage;
 
@@ -8,7 +9,7 @@ pub(super) struct Distances;
 
 impl Overlay for Distances {
     fn prepare(&self, stage: &mut Stage) {
-        let goal = stage.agent().goal().and_then(|goal| stage.navigator().locate(goal).ok());
+        let goal = stage.goal_cell();
         let target = stage.cursor.or(goal).unwrap_or_else(|| stage.agent_cell());
         let options = stage.agent().route_options();
         stage.insights.want_distances(stage.sim.navigator(), target, options);
@@ -36,5 +37,38 @@ impl Overlay for Distances {
             &format!("at {cell}"),
             &distance.map_or("-".to_owned(), |distance| format!("{distance:.1}")),
         );
+    }
+}
+
+pub(super) struct Reach;
+
+impl Overlay for Reach {
+    fn prepare(&self, stage: &mut Stage) {
+        let (from, options) = (stage.agent_cell(), stage.agent().route_options());
+        stage.insights.want_reach(stage.sim.navigator(), from, options, stage.layers.range);
+    }
+
+    fn paint(&self, stage: &Stage, canvas: &mut Canvas) {
+        let (Some(Some(costs)), theme) = (stage.insights.reach.get(), canvas.theme) else { return };
+        for (cell, cost) in canvas.cells().filter_map(|cell| Some((cell, *costs.get(&cell)?))) {
+            canvas.tint(cell, theme.cyan, 0.4 - 0.18 * cost / f64::from(stage.layers.range), '░');
+        }
+    }
+
+    fn panel(&self, stage: &Stage, panel: &mut Panel) {
+        panel.heading(&format!("Reach within {}", stage.layers.range));
+        match stage.insights.reach.get() {
+            Some(Some(costs)) => {
+                panel.figure("cells", &costs.len().to_string());
+                if let Some((cell, cost)) = stage.pointed().and_then(|it| costs.get_key_value(&it))
+                {
+                    panel.figure(&format!("to {cell}"), &format!("{cost:.1}"));
+                }
+            }
+            Some(None) => panel.paragraph("Too many keys and turns to search.", panel.theme.red),
+            None => panel.figure("cells", "…"),
+        }
+        panel.choice("(", "less", false, Action::Range(-1));
+        panel.choice(")", "more", false, Action::Range(1));
     }
 }

@@ -57,7 +57,7 @@ impl Overlay for Exposure {
 }
 
 /// The colour of a verdict that there is an unseen run, that there is none, or that it is not known.
-pub(in crate::tui) const fn verdict_colour(unseen: Option<bool>, theme: Theme) -> Color {
+pub(crate) const fn verdict_colour(unseen: Option<bool>, theme: Theme) -> Color {
     match unseen {
         Some(true) => theme.green,
         Some(false) => theme.red,
@@ -70,7 +70,7 @@ fn percent(share: f64) -> String {
 }
 
 /// The verdict, and how hard the level is.
-pub(in crate::tui) fn figures(stage: &Stage, panel: &mut Panel) {
+pub(crate) fn figures(stage: &Stage, panel: &mut Panel) {
     let theme = panel.theme;
     panel.heading("Playtest");
     let Some(survey) = stage.fairness.current() else {
@@ -94,7 +94,7 @@ pub(in crate::tui) fn figures(stage: &Stage, panel: &mut Panel) {
 }
 
 /// What the overlay's colours and marks mean.
-pub(in crate::tui) fn legend(stage: &Stage, panel: &mut Panel) {
+pub(crate) fn legend(stage: &Stage, panel: &mut Panel) {
     let (Some(playtest), theme) = (stage.fairness.playtest(), panel.theme) else { return };
     let scale = (0..6).map(|step| "█".fg(theme.heat(f64::from(step) / 5.0)));
     let scale = ["seen 0 ".fg(theme.dim)].into_iter().chain(scale).chain([" 100%".fg(theme.dim)]);

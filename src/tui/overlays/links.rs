@@ -1,12 +1,15 @@
-//! The overlay of the links between waypoints, with their weights.
+//! Overlays of the links between waypoints: their weights, and where walkers spend their time.
 
-use bungalow::grid::Point;
+use std::collections::BTreeMap;
+
+use bungalow::analysis;
+use bungalow::grid::{Cell, Point, line};
 use bungalow::waypoints::{Link, odds};
 use ratatui::style::Stylize;
 use unicode_width::UnicodeWidthStr;
 
 use super::Overlay;
-use crate::tui::paint::{Canvas, Label, Panel, Stretch, mix};
+use crate::tui::paint::{Canvas, Label, Panel, RowSpan, mix};
 use crate::tui::stage::Stage;
 
 /// More links than this could not be told apart.
@@ -38,7 +41,7 @@ impl Overlay for Links {
 }
 
 /// Draws the links that leave the waypoints in view, but for those of weight 0.
-pub(in crate::tui) fn paint_links(stage: &Stage, canvas: &mut Canvas) {
+pub(crate) fn paint_links(stage: &Stage, canvas: &mut Canvas) {
     let (navigator, theme) = (stage.navigator(), canvas.theme);
     let in_view = navigator.waypoints().iter().filter(|waypoint| canvas.shows(waypoint.cell));
     let leaving = in_view.flat_map(|waypoint| navigator.links(waypoint.id).to_vec());
@@ -105,7 +108,7 @@ pub(in crate::tui) fn paint_links(stage: &Stage, canvas: &mut Canvas) {
 /// Puts a weight about the first of some points that is clear.
 fn weigh(canvas: &mut Canvas, text: &str, points: impl IntoIterator<Item = Point>) {
     let (theme, width) = (canvas.theme, text.width() as i32);
-    let about = |(column, row)| Stretch { left: column - width / 2 - 1, row, width: width + 2 };
+    let about = |(column, row)| RowSpan { left: column - width / 2 - 1, row, width: width + 2 };
     let places = points.into_iter().map(|point| about(canvas.camera.project(point))).collect();
     let line = text.to_owned().fg(mix(theme.dim, theme.cyan, 0.25)).italic().into();
     canvas.label(Label { forms: vec![(line, places)], ..Label::default() });
@@ -114,4 +117,58 @@ fn weigh(canvas: &mut Canvas, text: &str, points: impl IntoIterator<Item = Point
 fn arrow(direction: Point) -> &'static str {
     ["→", "↘", "↓", "↙", "←", "↖", "↑", "↗"]
         [(direction.angle().rem_euclid(360.0) / 45.0).round() as usize % 8]
+}
+
+pub(super) struct Traffic;
+
+impl Overlay for Traffic {
+    fn prepare(&self, stage: &mut Stage) {
+        stage.insights.traffic.want(stage.sim.navigator(), (), |navigator| {
+            analysis::Traffic::new(navigator, navigator.waypoints().first()?.id).ok()
+        });
+    }
+
+    fn paint(&self, stage: &Stage, canvas: &mut Canvas) {
+        let Some(Some(traffic)) = stage.insights.traffic.get() else { return };
+        let (navigator, theme) = (stage.navigator(), canvas.theme);
+        let mut heat = BTreeMap::<Cell, f64>::new();
+        for (link, flow) in traffic.flows() {
+            let (from, to) = (navigator.waypoint(link.from).cell, navigator.waypoint(link.to).cell);
+            let is_walked = navigator.grid().portal_cost(from, to).is_none();
+            if is_walked && (canvas.shows(from) || canvas.shows(to)) {
+                line(from, to)
+                    .filter(|&cell| cell != to)
+                    .for_each(|cell| *heat.entry(cell).or_default() += flow);
+            }
+        }
+        for waypoint in navigator.waypoints() {
+            heat.insert(waypoint.cell, traffic.share(waypoint.id));
+        }
+        let hottest = heat.values().copied().fold(f64::MIN_POSITIVE, f64::max);
+        for (cell, share) in heat.into_iter().filter(|&(_, share)| share > 0.0) {
+            let amount = share / hottest;
+            canvas.tint(
+                cell,
+                theme.heat(amount),
+                0.3 + 0.3 * amount,
+                ['·', 'o', 'O'][(amount * 2.99) as usize],
+            );
+        }
+    }
+
+    fn panel(&self, stage: &Stage, panel: &mut Panel) {
+        panel.heading("A walker's time");
+        let traffic = match stage.insights.traffic.get() {
+            Some(Some(traffic)) => traffic,
+            Some(None) => return panel.paragraph("There is no graph to walk.", panel.theme.dim),
+            None => return panel.paragraph("Working it out…", panel.theme.dim),
+        };
+        let mut shares: Vec<_> =
+            stage.navigator().rooms().iter().zip(traffic.room_shares()).collect();
+        shares.sort_by(|a, b| b.1.total_cmp(a.1));
+        for &(room, share) in shares.iter().take(9) {
+            let colour = panel.theme.heat(share / shares[0].1.max(f64::MIN_POSITIVE));
+            panel.row(panel.pair(&room.name, &format!("{:.0}%", share * 100.0), colour));
+        }
+    }
 }

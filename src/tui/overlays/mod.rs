@@ -5,10 +5,8 @@ mod exposure;
 mod findings;
 mod links;
 mod overlay;
-mod reach;
 mod sight;
 mod table;
-mod traffic;
 
 pub(super) use self::exposure::{figures, legend, verdict_colour};
 pub(super) use self::links::paint_links;
@@ -39,12 +37,12 @@ const fn entry(
 pub(super) const ALL: [Entry; 9] = [
     entry(Layer::Table, 't', "Table", "every room-to-room sequence, with the one in use marked", &table::Table),
     entry(Layer::Links, 'l', "Links", "an arrow if one-way, ×2 for a weight, and the odds of a walker's last draw", &links::Links),
-    entry(Layer::Traffic, 'h', "Traffic", "a heat map of where walkers spend their time", &traffic::Traffic),
+    entry(Layer::Traffic, 'h', "Traffic", "a heat map of where walkers spend their time", &links::Traffic),
     entry(Layer::Sight, 's', "Sight", "cones, and each hunter's line to its quarry", &sight::Sight),
     entry(Layer::Unwatched, 'u', "Unwatched floor", "what no guard on patrol ever sees", &sight::Unwatched),
     entry(Layer::Findings, 'f', "Findings", "where the checker has found something", &findings::Findings),
     entry(Layer::Distances, 'd', "Distances", "the chosen agent's cost to the cursor or its goal, with the keys that it holds", &distances::Distances),
-    entry(Layer::Reach, 'r', "Reach", "where the chosen agent can get within a cost, which ( and ) change", &reach::Reach),
+    entry(Layer::Reach, 'r', "Reach", "where the chosen agent can get within a cost, which ( and ) change", &distances::Reach),
     entry(Layer::Exposure, 'e', "Exposure", "the playtest: how much of the time each cell is seen, and the chokepoints", &exposure::Exposure),
 ];
 

@@ -3,7 +3,7 @@
 use crate::tui::paint::{Canvas, Panel};
 use crate::tui::stage::Stage;
 
-pub(in crate::tui) trait Overlay: Sync {
+pub(crate) trait Overlay: Sync {
     /// Asks for what it will need to draw.
     fn prepare(&self, _stage: &mut Stage) {}
 

@@ -7,7 +7,7 @@ use bungalow::sim::State;
 use rustc_hash::FxHashMap;
 
 use super::Overlay;
-use crate::tui::cast::{cast, sees_quarry};
+use crate::tui::markers::{markers, sees_quarry};
 use crate::tui::paint::{Canvas, Panel, mix};
 use crate::tui::stage::{Stage, has_cone};
 
@@ -28,7 +28,7 @@ impl Overlay for Sight {
         if sighted.is_empty() {
             return;
         }
-        let cast = cast(stage, &theme);
+        let markers = markers(stage, &theme);
         // Where cones overlap, the most alarming one shows, and of those the brightest.
         let mut seen: FxHashMap<Cell, (bool, f64, usize)> = FxHashMap::default();
         for &(index, agent) in &sighted {
@@ -48,7 +48,7 @@ impl Overlay for Sight {
             // Fields that go all round overlap everywhere, and in their own colours would be a patchwork.
             let is_own = is_roused || agent.spec().cone < 360.0;
             let colour =
-                if is_own { cast[index].colour } else { mix(theme.amber, theme.text, 0.25) };
+                if is_own { markers[index].colour } else { mix(theme.amber, theme.text, 0.25) };
             let amount = if agent.spec().cone < 360.0 { amount } else { 0.7 * amount };
             canvas.tint(cell, colour, amount, if sees_quarry(agent) { ':' } else { '·' });
         }

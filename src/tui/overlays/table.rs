@@ -18,7 +18,7 @@ impl Overlay for Table {
 }
 
 /// Up to `most` rows of the table, with the one in use among them.
-pub(in crate::tui) fn table(stage: &Stage, panel: &mut Panel, most: usize) {
+pub(crate) fn table(stage: &Stage, panel: &mut Panel, most: usize) {
     let (navigator, theme, width) = (stage.navigator(), panel.theme, panel.width());
     let rooms = navigator.rooms();
     let in_use = stage.agent().journey().and_then(|journey| journey.table_entry);

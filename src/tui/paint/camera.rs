@@ -5,11 +5,12 @@ use ratatui::layout::{Position, Rect};
 
 use super::Theme;
 
-/// An area of fewer rows is a small terminal's, where cells are enlarged only when that is asked for.
-const ROOMY: u16 = 26;
+/// With fewer rows, the map and the sidebar are a small terminal's: cells are enlarged, and the
+/// sidebar is filled, only when that is asked for.
+pub(crate) const ROOMY_ROWS: u16 = 26;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(in crate::tui) enum Scale {
+pub(crate) enum Scale {
     /// This many pixels to a cell's side, from 3 up. A pixel is a column wide and half a row high.
     Large(i32),
     /// Two columns to a cell, which looks square.
@@ -21,7 +22,7 @@ pub(in crate::tui) enum Scale {
 }
 
 #[derive(Clone, Copy, Debug, Default)]
-pub(in crate::tui) struct Camera {
+pub(crate) struct Camera {
     area: Rect,
     scale: Scale,
     /// The user's choice of scale, if there has been one.
@@ -61,7 +62,7 @@ impl Scale {
     fn usual(size: Size, area: Rect, theme: &Theme) -> Self {
         // Cells of an odd side share rows, which only pixels can divide.
         let sides = (3..=6).rev().filter(|side| side % 2 == 0 || theme.has_pixels());
-        let large = sides.map(Self::Large).filter(|_| area.height >= ROOMY);
+        let large = sides.map(Self::Large).filter(|_| area.height >= ROOMY_ROWS);
         let width = i32::from(area.width);
         let narrow = (size.width() * 2 > width).then_some(Self::Narrow);
         large.chain(narrow).find(|scale| scale.fits(size, area)).unwrap_or(Self::Wide)
@@ -69,11 +70,11 @@ impl Scale {
 }
 
 impl Camera {
-    pub(in crate::tui) const fn area(&self) -> Rect {
+    pub(crate) const fn area(&self) -> Rect {
         self.area
     }
 
-    pub(in crate::tui) const fn scale(&self) -> Scale {
+    pub(crate) const fn scale(&self) -> Scale {
         self.scale
     }
 
@@ -90,18 +91,12 @@ impl Camera {
     }
 
     /// How many columns the level would take if it were given an area.
-    pub(in crate::tui) fn columns_in(&self, area: Rect, size: Size, theme: &Theme) -> i32 {
+    pub(crate) fn columns_in(&self, area: Rect, size: Size, theme: &Theme) -> i32 {
         self.scale_in(area, size, theme).extent(size).0
     }
 
     /// Takes an area, and scrolls as little as keeps `focus` well inside it.
-    pub(in crate::tui) fn frame(
-        &mut self,
-        area: Rect,
-        size: Size,
-        focus: Option<Point>,
-        theme: &Theme,
-    ) {
+    pub(crate) fn frame(&mut self, area: Rect, size: Size, focus: Option<Point>, theme: &Theme) {
         let (width, height) = (i32::from(area.width), i32::from(area.height));
         self.area = area;
         self.scale = self.scale_in(area, size, theme);
@@ -115,13 +110,13 @@ impl Camera {
     }
 
     /// Whether [`zoom`](Self::zoom) would bring into view what is now outside it.
-    pub(in crate::tui) fn would_zoom_out(&self, size: Size) -> bool {
+    pub(crate) fn would_zoom_out(&self, size: Size) -> bool {
         self.zoom.is_none() && !self.scale.fits(size, self.area)
     }
 
     /// Goes on to the next larger scale, and from the largest to the overview. A level that is
     /// larger than the area is first shown whole.
-    pub(in crate::tui) fn zoom(&mut self, size: Size) {
+    pub(crate) fn zoom(&mut self, size: Size) {
         self.zoom = Some(match (self.scale, self.usual) {
             _ if self.would_zoom_out(size) => Scale::Overview(1),
             (Scale::Overview(_), _) => Scale::Narrow,
@@ -134,7 +129,7 @@ impl Camera {
         });
     }
 
-    pub(in crate::tui) const fn pan(&mut self, columns: i32, rows: i32) {
+    pub(crate) const fn pan(&mut self, columns: i32, rows: i32) {
         self.origin = (self.origin.0 - columns, self.origin.1 - rows);
     }
 
@@ -154,7 +149,7 @@ impl Camera {
     }
 
     /// A point's column and row on the screen, which may be outside the area.
-    pub(in crate::tui) fn project(&self, point: impl Into<Point>) -> (i32, i32) {
+    pub(crate) fn project(&self, point: impl Into<Point>) -> (i32, i32) {
         let (column, row) = self.offset(point.into());
         let (left, top) = self.top_left();
         (left + column, top + row)
@@ -175,13 +170,13 @@ impl Camera {
         ((column, 2 * row), (if self.scale == Scale::Wide { 2 } else { 1 }, 2))
     }
 
-    pub(in crate::tui) fn clip(&self, (column, row): (i32, i32)) -> Option<Position> {
+    pub(crate) fn clip(&self, (column, row): (i32, i32)) -> Option<Position> {
         let position = Position::new(column.try_into().ok()?, row.try_into().ok()?);
         self.area.contains(position).then_some(position)
     }
 
     /// The cell at a position, which may be outside the level; of several, the top left one.
-    pub(in crate::tui) fn cell_at(&self, position: Position) -> Cell {
+    pub(crate) fn cell_at(&self, position: Position) -> Cell {
         let (left, top) = self.top_left();
         let (column, row) = (i32::from(position.x) - left, i32::from(position.y) - top);
         match self.scale {
@@ -193,7 +188,7 @@ impl Camera {
     }
 
     /// The cells in view, row by row. In the overview, one stands for each pixel.
-    pub(in crate::tui) fn cells(&self, size: Size) -> impl Iterator<Item = Cell> + use<> {
+    pub(crate) fn cells(&self, size: Size) -> impl Iterator<Item = Cell> + use<> {
         let first = size.clamp(self.cell_at(self.area.as_position()));
         let beyond = self.cell_at(Position::new(self.area.right(), self.area.bottom()));
         let step = if let Scale::Overview(side) = self.scale { side as usize } else { 1 };

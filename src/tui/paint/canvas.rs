@@ -5,16 +5,22 @@ use ratatui::buffer::{Buffer, Cell as Character};
 use ratatui::style::{Color, Modifier, Style};
 use unicode_width::UnicodeWidthStr;
 
-use super::label::Use;
-use super::{Camera, Label, Scale, Stretch, Theme, halves, mix};
+use super::label::Drawn;
+use super::{Camera, Label, RowSpan, Scale, Theme, halves, mix};
 
-pub(in crate::tui) struct Canvas<'a> {
+const BRAILLE: u32 = 0x2800;
+/// The bit of each of a Braille character's dots, by row and column.
+const DOTS: [[u32; 2]; 4] = [[0x01, 0x08], [0x02, 0x10], [0x04, 0x20], [0x40, 0x80]];
+/// The glyph of a path that is in the background, and so is drawn thin.
+const FAINT: char = '·';
+
+pub(crate) struct Canvas<'a> {
     buffer: &'a mut Buffer,
     size: Size,
-    pub(in crate::tui) camera: Camera,
-    pub(in crate::tui) theme: Theme,
+    pub(crate) camera: Camera,
+    pub(crate) theme: Theme,
     /// For each character of the buffer.
-    uses: Vec<Use>,
+    drawn: Vec<Drawn>,
     /// Those that wait for all else to be drawn.
     labels: Vec<Label>,
 }
@@ -31,63 +37,59 @@ struct Part {
     is_middle: bool,
 }
 
+impl Part {
+    /// An amount for each half that is the cell's, and none for a neighbour's.
+    fn own(self, amount: f64) -> [f64; 2] {
+        self.halves.map(|is_own| if is_own { amount } else { 0.0 })
+    }
+}
+
 impl<'a> Canvas<'a> {
-    pub(in crate::tui) fn new(
-        buffer: &'a mut Buffer,
-        size: Size,
-        camera: Camera,
-        theme: Theme,
-    ) -> Self {
-        let uses = vec![Use::Ground; buffer.content.len()];
-        Self { buffer, size, camera, theme, uses, labels: Vec::new() }
+    pub(crate) fn new(buffer: &'a mut Buffer, size: Size, camera: Camera, theme: Theme) -> Self {
+        let drawn = vec![Drawn::Ground; buffer.content.len()];
+        Self { buffer, size, camera, theme, drawn, labels: Vec::new() }
     }
 
-    pub(in crate::tui) fn cells(&self) -> impl Iterator<Item = Cell> + use<> {
+    pub(crate) fn cells(&self) -> impl Iterator<Item = Cell> + use<> {
         self.camera.cells(self.size)
     }
 
-    pub(in crate::tui) fn shows(&self, point: impl Into<Point>) -> bool {
+    pub(crate) fn shows(&self, point: impl Into<Point>) -> bool {
         self.camera.clip(self.camera.project(point)).is_some()
     }
 
-    pub(in crate::tui) fn is_overview(&self) -> bool {
+    pub(crate) fn is_overview(&self) -> bool {
         matches!(self.camera.scale(), Scale::Overview(_))
     }
 
-    pub(in crate::tui) fn is_large(&self) -> bool {
+    pub(crate) fn is_large(&self) -> bool {
         matches!(self.camera.scale(), Scale::Large(_))
     }
 
     /// Whether cells are large, and can be painted pixel by pixel.
-    pub(in crate::tui) fn is_detailed(&self) -> bool {
+    pub(crate) fn is_detailed(&self) -> bool {
         self.is_large() && self.theme.has_pixels()
     }
 
     /// How many columns a cell's sign has: two, unless the cell is narrower.
-    pub(in crate::tui) fn columns(&self) -> i32 {
+    pub(crate) fn columns(&self) -> i32 {
         self.cell_size().0.min(2)
     }
 
     /// The columns and the whole rows that each cell has to itself.
-    pub(in crate::tui) fn cell_size(&self) -> (i32, i32) {
+    pub(crate) fn cell_size(&self) -> (i32, i32) {
         let (_, (across, down)) = self.camera.block(Cell::new(0, 0));
         (across, down / 2)
     }
 
     /// One of a cell's whole rows, counted from its top.
-    pub(in crate::tui) fn row_of(&self, cell: Cell, row: i32) -> Stretch {
+    pub(crate) fn row_of(&self, cell: Cell, row: i32) -> RowSpan {
         let ((left, top), (width, _)) = self.camera.block(cell);
-        Stretch { left, row: (top + 1).div_euclid(2) + row, width }
+        RowSpan { left, row: (top + 1).div_euclid(2) + row, width }
     }
 
     /// Writes in the middle of one of a cell's rows. Text that does not fit there is left out.
-    pub(in crate::tui) fn caption(
-        &mut self,
-        cell: Cell,
-        row: i32,
-        text: &str,
-        style: impl Into<Style>,
-    ) {
+    pub(crate) fn caption(&mut self, cell: Cell, row: i32, text: &str, style: impl Into<Style>) {
         let stretch = self.row_of(cell, row);
         let spare = stretch.width - text.width() as i32;
         if spare >= 0 && (0..self.cell_size().1).contains(&row) && !self.is_overview() {
@@ -100,11 +102,11 @@ impl<'a> Canvas<'a> {
     }
 
     /// What is outside the map's area counts as taken.
-    pub(super) fn use_at(&self, spot: (i32, i32)) -> Use {
-        self.index(spot).map_or(Use::Mark, |index| self.uses[index])
+    fn drawn_at(&self, spot: (i32, i32)) -> Drawn {
+        self.index(spot).map_or(Drawn::Mark, |index| self.drawn[index])
     }
 
-    pub(super) fn symbol_at(&self, spot: (i32, i32)) -> Option<&str> {
+    fn symbol_at(&self, spot: (i32, i32)) -> Option<&str> {
         self.index(spot).map(|index| self.buffer.content[index].symbol())
     }
 
@@ -124,7 +126,7 @@ impl<'a> Canvas<'a> {
 
     /// Covers a cell with two glyphs, or the first of them where it has one column. In a large cell
     /// they are repeated, but one that is followed by a space is not.
-    pub(in crate::tui) fn fill(&mut self, cell: Cell, glyphs: &str, ink: Color, paper: Color) {
+    pub(crate) fn fill(&mut self, cell: Cell, glyphs: &str, ink: Color, paper: Color) {
         let mut letters = glyphs.chars();
         let pair = [(); 2].map(|()| letters.next().unwrap_or(' '));
         self.each_part(cell, |part, character| {
@@ -142,7 +144,7 @@ impl<'a> Canvas<'a> {
     }
 
     /// Paints a large cell, given the colour of the pixel at each place in it.
-    pub(in crate::tui) fn picture(&mut self, cell: Cell, colour: impl Fn(i32, i32) -> Color) {
+    pub(crate) fn picture(&mut self, cell: Cell, colour: impl Fn(i32, i32) -> Color) {
         self.each_part(cell, |Part { x, y, halves: own, .. }, character| {
             let old = halves::of(character);
             let half = |n: usize| if own[n] { colour(x, y + n as i32) } else { old[n] };
@@ -151,12 +153,12 @@ impl<'a> Canvas<'a> {
     }
 
     /// Covers a character of the overview with two pixels.
-    pub(in crate::tui) fn pixels(&mut self, cell: Cell, upper: Color, lower: Color) {
+    pub(crate) fn pixels(&mut self, cell: Cell, upper: Color, lower: Color) {
         self.fill(cell, halves::SPLIT, upper, lower);
     }
 
     /// Tints a cell's background. Where that can't be shown, a blank cell gets `mark`.
-    pub(in crate::tui) fn tint(&mut self, cell: Cell, colour: Color, amount: f64, mark: char) {
+    pub(crate) fn tint(&mut self, cell: Cell, colour: Color, amount: f64, mark: char) {
         let (scale, is_flat) = (self.camera.scale(), self.theme.is_flat);
         self.each_part(cell, |part, character| match scale {
             _ if is_flat => {
@@ -164,11 +166,7 @@ impl<'a> Canvas<'a> {
                     character.set_char(mark).set_fg(colour);
                 }
             }
-            Scale::Large(_) => halves::tint(
-                character,
-                colour,
-                part.halves.map(|own| if own { amount } else { 0.0 }),
-            ),
+            Scale::Large(_) => halves::tint(character, colour, part.own(amount)),
             Scale::Overview(side)
                 if cell.y / side % 2 == 0 && character.symbol() == halves::SPLIT =>
             {
@@ -179,12 +177,7 @@ impl<'a> Canvas<'a> {
     }
 
     /// Tints each place in a cell by an amount of its own, as finely as the scale allows.
-    pub(in crate::tui) fn light(
-        &mut self,
-        cell: Cell,
-        colour: Color,
-        amount: impl Fn(Point) -> f64,
-    ) {
+    pub(crate) fn light(&mut self, cell: Cell, colour: Color, amount: impl Fn(Point) -> f64) {
         if !self.is_detailed() {
             return self.tint(cell, colour, amount(cell.into()), ' ');
         }
@@ -201,12 +194,7 @@ impl<'a> Canvas<'a> {
     }
 
     /// Tints a large cell, given the amount for the pixel at each place in it.
-    pub(in crate::tui) fn shade(
-        &mut self,
-        cell: Cell,
-        colour: Color,
-        amount: impl Fn(i32, i32) -> f64,
-    ) {
+    pub(crate) fn shade(&mut self, cell: Cell, colour: Color, amount: impl Fn(i32, i32) -> f64) {
         self.each_part(cell, |Part { x, y, halves: own, .. }, character| {
             let half = |n: usize| if own[n] { amount(x, y + n as i32).max(0.0) } else { 0.0 };
             halves::tint(character, colour, [half(0), half(1)]);
@@ -214,12 +202,12 @@ impl<'a> Canvas<'a> {
     }
 
     /// Writes on a cell as part of its ground, which a line may cross.
-    pub(in crate::tui) fn stamp(&mut self, cell: Cell, text: &str, colour: Color) {
-        self.put(self.camera.project(cell), text, colour.into(), Use::Ground);
+    pub(crate) fn stamp(&mut self, cell: Cell, text: &str, colour: Color) {
+        self.put(self.camera.project(cell), text, colour.into(), Drawn::Ground);
     }
 
     /// Fades all that is drawn on a cell towards the background.
-    pub(in crate::tui) fn fade(&mut self, cell: Cell, amount: f64) {
+    pub(crate) fn fade(&mut self, cell: Cell, amount: f64) {
         let Theme { back, is_flat, .. } = self.theme;
         self.each_part(cell, |part, character| {
             if part.halves == [true; 2] {
@@ -227,27 +215,19 @@ impl<'a> Canvas<'a> {
                     (mix(character.fg, back, amount), mix(character.bg, back, amount));
                 character.modifier.set(Modifier::DIM, is_flat);
             } else {
-                halves::tint(
-                    character,
-                    back,
-                    part.halves.map(|own| if own { amount } else { 0.0 }),
-                );
+                halves::tint(character, back, part.own(amount));
             }
         });
     }
 
     /// Sets a cell off from its neighbours, as the cursor does.
-    pub(in crate::tui) fn highlight(&mut self, cell: Cell) {
+    pub(crate) fn highlight(&mut self, cell: Cell) {
         let (theme, is_detailed) = (self.theme, self.is_detailed());
         self.each_part(cell, |part, character| {
             if is_detailed && [" ", "▐", "▌", halves::SPLIT].contains(&character.symbol())
                 || part.halves != [true; 2]
             {
-                return halves::tint(
-                    character,
-                    theme.text,
-                    part.halves.map(|own| if own { 0.8 } else { 0.0 }),
-                );
+                return halves::tint(character, theme.text, part.own(0.8));
             }
             if character.symbol() == "█" {
                 character.set_char('#');
@@ -257,17 +237,12 @@ impl<'a> Canvas<'a> {
     }
 
     /// Writes from a point to the right, over the background that is there.
-    pub(in crate::tui) fn text(
-        &mut self,
-        point: impl Into<Point>,
-        text: &str,
-        style: impl Into<Style>,
-    ) {
+    pub(crate) fn text(&mut self, point: impl Into<Point>, text: &str, style: impl Into<Style>) {
         self.write(self.camera.project(point), text, style);
     }
 
-    /// The same, and fades a background that it could not be read on.
-    pub(in crate::tui) fn legible_text(
+    /// Writes from a point to the right, and fades a background that it could not be read on.
+    pub(crate) fn legible_text(
         &mut self,
         point: impl Into<Point>,
         text: &str,
@@ -288,11 +263,11 @@ impl<'a> Canvas<'a> {
     }
 
     /// Writes from a column and row. What would start outside the map's area is left out.
-    pub(in crate::tui) fn write(&mut self, spot: (i32, i32), text: &str, style: impl Into<Style>) {
-        self.put(spot, text, style.into(), Use::Mark);
+    pub(crate) fn write(&mut self, spot: (i32, i32), text: &str, style: impl Into<Style>) {
+        self.put(spot, text, style.into(), Drawn::Mark);
     }
 
-    pub(super) fn put(&mut self, spot: (i32, i32), text: &str, style: Style, purpose: Use) {
+    fn put(&mut self, spot: (i32, i32), text: &str, style: Style, kind: Drawn) {
         let Some(position) = self.camera.clip(spot) else { return };
         let room = usize::from(self.camera.area().right() - position.x);
         let (first, is_large) = (self.buffer.index_of(position.x, position.y), self.is_large());
@@ -302,37 +277,33 @@ impl<'a> Canvas<'a> {
                 halves::join(character);
             }
             character.modifier = Modifier::empty();
-            self.uses[index] = purpose;
+            self.drawn[index] = kind;
         }
         self.buffer.set_stringn(position.x, position.y, text, room, style);
     }
 
     /// A dot, or in the overview a pixel.
-    pub(in crate::tui) fn dot(&mut self, cell: Cell, glyph: char, colour: Color) {
+    pub(crate) fn dot(&mut self, cell: Cell, glyph: char, colour: Color) {
         if self.is_overview() && self.theme.has_pixels() {
             self.tint(cell, colour, 1.0, glyph);
         } else {
-            self.put(
-                self.camera.project(cell),
-                glyph.encode_utf8(&mut [0; 4]),
-                colour.into(),
-                Use::Line,
-            );
+            let spot = self.camera.project(cell);
+            self.put(spot, glyph.encode_utf8(&mut [0; 4]), colour.into(), Drawn::Line);
         }
     }
 
     /// Asks for a place for a label. Those that ask first get the best.
-    pub(in crate::tui) fn label(&mut self, label: Label) {
+    pub(crate) fn label(&mut self, label: Label) {
         self.labels.push(label);
     }
 
     /// Draws the labels, in the places that all else has left clear.
-    pub(in crate::tui) fn place_labels(&mut self) {
+    pub(crate) fn place_labels(&mut self) {
         for label in std::mem::take(&mut self.labels) {
             if label.sign.is_some_and(|(sign, spot)| self.symbol_at(spot) != Some(sign)) {
                 continue;
             }
-            let Some((line, (mut column, row))) = label.place(|spot| self.use_at(spot)) else {
+            let Some((line, (mut column, row))) = label.place(|spot| self.drawn_at(spot)) else {
                 continue;
             };
             for span in line {
@@ -340,5 +311,96 @@ impl<'a> Canvas<'a> {
                 column += span.width() as i32;
             }
         }
+    }
+
+    /// The legs between corners, with a glyph on each cell where cells are small.
+    pub(crate) fn path(
+        &mut self,
+        corners: impl IntoIterator<Item = Point>,
+        glyph: char,
+        colour: Color,
+    ) {
+        let mut corners = corners.into_iter();
+        let Some(mut from) = corners.next() else { return };
+        for to in corners {
+            // Counted from the far end, so that the dots stay put as an agent walks up to them.
+            if self.is_large() {
+                self.trace(to, from, Some(glyph).filter(|&glyph| glyph != FAINT), colour);
+            } else {
+                self.steps(to, from, 1).for_each(|point| self.dot(point.cell(), glyph, colour));
+            }
+            from = to;
+        }
+    }
+
+    /// A thin straight line, without its ends.
+    pub(crate) fn line(&mut self, from: impl Into<Point>, to: impl Into<Point>, colour: Color) {
+        let (from, to) = (from.into(), to.into());
+        let glyphs = match (to - from).angle().rem_euclid(180.0).round() as i32 {
+            _ if self.is_overview() => return self.path([from, to], FAINT, colour),
+            _ if self.is_large() => return self.trace(from, to, None, colour),
+            0 | 180 if self.columns() == 2 => "──",
+            0 | 180 => "─",
+            90 => "│",
+            45 => "╲",
+            135 => "╱",
+            _ => "·",
+        };
+        for point in self
+            .steps(from, to, 1)
+            .filter(|point| ![from.cell(), to.cell()].contains(&point.cell()))
+        {
+            let spot =
+                self.camera.project(if glyphs == "·" { point } else { point.cell().into() });
+            self.put(spot, glyphs, colour.into(), Drawn::Line);
+        }
+    }
+
+    /// A line through large cells. One that has a glyph is thick, or in ASCII is made of that.
+    fn trace(&mut self, from: Point, to: Point, glyph: Option<char>, colour: Color) {
+        let Scale::Large(side) = self.camera.scale() else { return };
+        if self.theme.is_ascii {
+            let slope = ((to - from).angle().rem_euclid(180.0) / 45.0).round() as usize % 4;
+            let glyph = glyph.unwrap_or(['─', '╲', '│', '╱'][slope]).to_string();
+            for point in self.steps(from, to, side) {
+                self.put(self.camera.project(point), &glyph, colour.into(), Drawn::Line);
+            }
+            return;
+        }
+        // A character has two dots by four. The line runs through the glyphs of the cells on it.
+        let ((left, top), middle) = (self.camera.top_left(), (side - 1) / 2);
+        let first_row = if side % 2 == 0 { middle / 2 * 4 + 1 } else { 2 * middle };
+        let dot = |along: f64| (along * f64::from(2 * side)).round() as i32;
+        let thickness = if glyph.is_some() { 4 } else { 1 };
+        for point in self.steps(from, to, 2 * side) {
+            let (x, y) = (2 * (left + middle) + dot(point.x), 4 * top + first_row + dot(point.y));
+            (0..thickness).for_each(|n| self.braille(x + n % 2, y + n / 2, colour));
+        }
+    }
+
+    fn braille(&mut self, x: i32, y: i32, colour: Color) {
+        let spot = (x.div_euclid(2), y.div_euclid(4));
+        if self.drawn_at(spot) == Drawn::Mark {
+            return;
+        }
+        let old = self.symbol_at(spot).and_then(|symbol| symbol.chars().next()).map(u32::from);
+        let old = old.filter(|old| old & !0xff == BRAILLE).unwrap_or(BRAILLE);
+        let new = old | DOTS[y.rem_euclid(4) as usize][x.rem_euclid(2) as usize];
+        if let Some(glyph) = char::from_u32(new) {
+            self.put(spot, glyph.encode_utf8(&mut [0; 4]), colour.into(), Drawn::Line);
+        }
+    }
+
+    /// Points along a leg, so many to a cell, unless it is wholly to one side of the view.
+    fn steps(&self, from: Point, to: Point, density: i32) -> impl Iterator<Item = Point> + use<> {
+        let (a, b, area) = (self.camera.project(from), self.camera.project(to), self.camera.area());
+        let misses =
+            |a: i32, b: i32, low: u16, high: u16| a.max(b) < low.into() || a.min(b) >= high.into();
+        let is_hidden = misses(a.0, b.0, area.left(), area.right())
+            || misses(a.1, b.1, area.top(), area.bottom());
+        let leg = to - from;
+        let length = leg.x.abs().max(leg.y.abs()) * f64::from(density);
+        let count = if is_hidden { 0 } else { length as u32 + 1 };
+        (0..count).map(move |step| from + leg * (f64::from(step) / length.max(1.0)))
     }
 }

@@ -4,7 +4,7 @@ use ratatui::text::Line;
 
 /// What has been drawn on a character, in order of how much it would be missed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) enum Use {
+pub(super) enum Drawn {
     Ground,
     Line,
     Mark,
@@ -12,35 +12,35 @@ pub(super) enum Use {
 
 /// Some columns of one row of the screen.
 #[derive(Clone, Copy, Debug)]
-pub(in crate::tui) struct Stretch {
-    pub(in crate::tui) left: i32,
-    pub(in crate::tui) row: i32,
-    pub(in crate::tui) width: i32,
+pub(crate) struct RowSpan {
+    pub(crate) left: i32,
+    pub(crate) row: i32,
+    pub(crate) width: i32,
 }
 
 #[derive(Default)]
-pub(in crate::tui) struct Label {
+pub(crate) struct Label {
     /// Ways to put it, each with the places for it, and both in order of preference.
-    pub(in crate::tui) forms: Vec<(Line<'static>, Vec<Stretch>)>,
+    pub(crate) forms: Vec<(Line<'static>, Vec<RowSpan>)>,
     /// Whether it may break a line, rather than move.
-    pub(in crate::tui) covers_lines: bool,
+    pub(crate) covers_lines: bool,
     /// The sign that it names, and where that is. If the sign has been covered, it gives way.
-    pub(in crate::tui) sign: Option<(&'static str, (i32, i32))>,
+    pub(crate) sign: Option<(&'static str, (i32, i32))>,
 }
 
 impl Label {
     /// The best form that has a clear place, and that place: as near a stretch's middle as it can be.
     pub(super) fn place(
         &self,
-        use_at: impl Fn((i32, i32)) -> Use,
+        drawn_at: impl Fn((i32, i32)) -> Drawn,
     ) -> Option<(&Line<'static>, (i32, i32))> {
-        let most = if self.covers_lines { Use::Line } else { Use::Ground };
+        let most = if self.covers_lines { Drawn::Line } else { Drawn::Ground };
         self.forms.iter().find_map(|(line, stretches)| {
             let width = line.width() as i32;
             // Beside a sign that is not its own, it would read as one word with that.
             let is_apart = |left, row| {
                 self.sign.is_some()
-                    || [left - 1, left + width].iter().all(|&x| use_at((x, row)) < Use::Mark)
+                    || [left - 1, left + width].iter().all(|&x| drawn_at((x, row)) < Drawn::Mark)
             };
             let spot = stretches.iter().filter(|it| it.width >= width).find_map(|stretch| {
                 let spare = stretch.width - width;
@@ -49,7 +49,7 @@ impl Label {
                     .filter(|shift| (0..=spare).contains(shift))
                     .map(|shift| (stretch.left + shift, stretch.row))
                     .filter(|&(left, row)| is_apart(left, row))
-                    .find(|&(left, row)| (left..left + width).all(|x| use_at((x, row)) <= most))
+                    .find(|&(left, row)| (left..left + width).all(|x| drawn_at((x, row)) <= most))
             });
             Some((line, spot?))
         })

@@ -1,32 +1,36 @@
-//! The colours, by what they are for.
+//! The colours, and what the terminal can show of them. Everything is drawn in true colour and
+//! Unicode, and reduced here.
 
+use std::env;
+
+use ratatui::buffer::Buffer;
 use ratatui::style::{Color, Modifier, Style};
 
 #[derive(Clone, Copy, Debug)]
-pub(in crate::tui) struct Theme {
-    pub(in crate::tui) back: Color,
+pub(crate) struct Theme {
+    pub(crate) back: Color,
     /// Behind the title, the hints and dialogs.
-    pub(in crate::tui) raised: Color,
-    pub(in crate::tui) text: Color,
-    pub(in crate::tui) dim: Color,
-    pub(in crate::tui) floor: Color,
-    pub(in crate::tui) wall: Color,
-    pub(in crate::tui) wood: Color,
+    pub(crate) raised: Color,
+    pub(crate) text: Color,
+    pub(crate) dim: Color,
+    pub(crate) floor: Color,
+    pub(crate) wall: Color,
+    pub(crate) wood: Color,
     /// Keys to press, room keys among them, and the route ahead.
-    pub(in crate::tui) amber: Color,
+    pub(crate) amber: Color,
     /// Waypoints and links.
-    pub(in crate::tui) cyan: Color,
-    pub(in crate::tui) blue: Color,
-    pub(in crate::tui) green: Color,
-    pub(in crate::tui) red: Color,
-    pub(in crate::tui) violet: Color,
+    pub(crate) cyan: Color,
+    pub(crate) blue: Color,
+    pub(crate) green: Color,
+    pub(crate) red: Color,
+    pub(crate) violet: Color,
     /// Hunters, which keep clear of the red of alarm and of the blue of sky and water.
-    pub(super) guards: [Color; 6],
+    guards: [Color; 6],
     /// Whether backgrounds can't be shown, so that marks must stand in for tints.
-    pub(in crate::tui) is_flat: bool,
+    pub(crate) is_flat: bool,
     /// Whether a faint tint would be lost, or come out as another colour.
-    pub(in crate::tui) has_few_shades: bool,
-    pub(in crate::tui) is_ascii: bool,
+    pub(crate) has_few_shades: bool,
+    pub(crate) is_ascii: bool,
 }
 
 const fn rgb(hex: u32) -> Color {
@@ -34,7 +38,7 @@ const fn rgb(hex: u32) -> Color {
 }
 
 impl Theme {
-    pub(super) const DARK: Self = Self {
+    const DARK: Self = Self {
         back: rgb(0x12_13_18),
         raised: rgb(0x23_25_2e),
         text: rgb(0xe4_e1_d8),
@@ -61,7 +65,7 @@ impl Theme {
         is_ascii: false,
     };
 
-    pub(super) const LIGHT: Self = Self {
+    const LIGHT: Self = Self {
         back: rgb(0xfb_f9_f4),
         raised: rgb(0xe9_e5_db),
         text: rgb(0x24_24_2b),
@@ -87,21 +91,21 @@ impl Theme {
     };
 
     /// Whether a character can be split into two pixels, each of its own colour.
-    pub(in crate::tui) const fn has_pixels(&self) -> bool {
+    pub(crate) const fn has_pixels(&self) -> bool {
         !self.is_flat && !self.is_ascii
     }
 
     /// A colour for each of several things of a kind.
-    pub(in crate::tui) const fn nth(&self, index: usize) -> Color {
+    pub(crate) const fn nth(&self, index: usize) -> Color {
         [self.cyan, self.amber, self.violet, self.green, self.red, self.blue][index % 6]
     }
 
-    pub(in crate::tui) const fn guard(&self, index: usize) -> Color {
+    pub(crate) const fn guard(&self, index: usize) -> Color {
         self.guards[index % self.guards.len()]
     }
 
     /// From cool at 0 to hot at 1.
-    pub(in crate::tui) fn heat(&self, amount: f64) -> Color {
+    pub(crate) fn heat(&self, amount: f64) -> Color {
         let (stops, place) = ([self.blue, self.green, self.amber, self.red], amount * 3.0);
         let stop = (place as usize).min(2);
         mix(stops[stop], stops[stop + 1], place - stop as f64)
@@ -115,7 +119,7 @@ impl Theme {
     }
 
     /// Text on a block of colour. Reversing makes it stand out where there are no colours too.
-    pub(in crate::tui) const fn badge(&self, colour: Color) -> Style {
+    pub(crate) const fn badge(&self, colour: Color) -> Style {
         Style::new().fg(colour).bg(self.back).add_modifier(Modifier::REVERSED)
     }
 }
@@ -131,11 +135,140 @@ fn contrast(a: Color, b: Color) -> f64 {
 }
 
 /// The colour that is `amount` of the way from one to another.
-pub(in crate::tui) fn mix(from: Color, to: Color, amount: f64) -> Color {
+pub(crate) fn mix(from: Color, to: Color, amount: f64) -> Color {
     let (Color::Rgb(r0, g0, b0), Color::Rgb(r1, g1, b1)) = (from, to) else { return to };
     // This is the innermost step of drawing, and whole numbers are several times as fast.
     let share = (amount.clamp(0.0, 1.0) * 4096.0) as u32;
     let part =
         |a: u8, b: u8| ((u32::from(a) * (4096 - share) + u32::from(b) * share + 2048) >> 12) as u8;
     Color::Rgb(part(r0, r1), part(g0, g1), part(b0, b1))
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+enum Colours {
+    #[default]
+    True,
+    Indexed,
+    Basic,
+    None,
+}
+
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Look {
+    colours: Colours,
+    ascii: bool,
+    light: bool,
+}
+
+impl Look {
+    pub(crate) fn of_environment(ascii: bool, light: bool) -> Self {
+        let look = Self::of(|name| env::var(name).unwrap_or_default());
+        Self { ascii, light: light || look.light, ..look }
+    }
+
+    pub(crate) fn of(variable: impl Fn(&str) -> String) -> Self {
+        let term = variable("TERM");
+        let colours = match variable("COLORTERM").as_str() {
+            _ if !variable("NO_COLOR").is_empty() => Colours::None,
+            "truecolor" | "24bit" => Colours::True,
+            _ if term.ends_with("direct") || cfg!(windows) => Colours::True,
+            _ if term.contains("256") || term.contains("kitty") => Colours::Indexed,
+            _ => Colours::Basic,
+        };
+        let light = matches!(variable("COLORFGBG").rsplit(';').next(), Some("7" | "15"));
+        Self { colours, ascii: false, light }
+    }
+
+    #[cfg(test)]
+    pub(crate) const fn in_ascii(self) -> Self {
+        Self { ascii: true, ..self }
+    }
+
+    pub(crate) fn theme(self) -> Theme {
+        let base = if self.light { Theme::LIGHT } else { Theme::DARK };
+        Theme {
+            is_flat: matches!(self.colours, Colours::Basic | Colours::None),
+            has_few_shades: self.colours != Colours::True,
+            is_ascii: self.ascii,
+            ..base
+        }
+    }
+
+    /// Reduces a frame to what can be shown.
+    pub(crate) fn reduce(self, buffer: &mut Buffer) {
+        for cell in &mut buffer.content {
+            (cell.fg, cell.bg) = match self.colours {
+                Colours::True => (cell.fg, cell.bg),
+                Colours::Indexed => (indexed(cell.fg), indexed(cell.bg)),
+                Colours::Basic => (basic(cell.fg), Color::Reset),
+                Colours::None => (Color::Reset, Color::Reset),
+            };
+            if cell.symbol().contains(char::is_control) {
+                cell.set_char('?');
+            } else if self.ascii && !cell.symbol().is_ascii() {
+                cell.set_char(in_ascii(cell.symbol().chars().next().unwrap_or(' ')));
+            }
+        }
+    }
+}
+
+/// The nearest of xterm's 256 colours. Only what is nearly grey becomes grey, so that tints survive.
+fn indexed(colour: Color) -> Color {
+    let Color::Rgb(red, green, blue) = colour else { return colour };
+    let (most, least) = (red.max(green).max(blue), red.min(green).min(blue));
+    let level = |value: u8| if value < 48 { 0 } else { (value.max(75) - 35) / 40 };
+    let cube = [red, green, blue].map(level);
+    Color::Indexed(if most - least < 30 || cube == [cube[0]; 3] {
+        232 + (most.midpoint(least).saturating_sub(3) / 10).min(23)
+    } else {
+        16 + 36 * cube[0] + 6 * cube[1] + cube[2]
+    })
+}
+
+/// The basic colour of the same hue. Greys become the terminal's own, which suits its background.
+fn basic(colour: Color) -> Color {
+    use Color::{Blue, Cyan, Green, Magenta, Red, Reset, Yellow};
+    let Color::Rgb(red, green, blue) = colour else { return colour };
+    let (most, least) = (red.max(green).max(blue), red.min(green).min(blue));
+    let is_on = |value: u8| usize::from(most - least > 50 && value > most.midpoint(least));
+    [Reset, Red, Green, Yellow, Blue, Magenta, Cyan, Reset]
+        [is_on(red) + 2 * is_on(green) + 4 * is_on(blue)]
+}
+
+fn in_ascii(glyph: char) -> char {
+    const STAND_INS: &[(&str, char)] = &[
+        ("█▓", '#'),
+        ("▒", '%'),
+        ("░", ':'),
+        ("▀", '"'),
+        ("▄", ','),
+        ("·…", '.'),
+        ("•◆", '*'),
+        ("◇", '\''),
+        ("●○∘", 'o'),
+        ("♀", '$'),
+        ("≡", '/'),
+        ("∩", '{'),
+        ("»", '}'),
+        ("§", ';'),
+        ("▁▔", '_'),
+        ("◎", 'O'),
+        ("×", 'x'),
+        ("≈", '~'),
+        ("─", '-'),
+        ("━", '='),
+        ("│▏▕", '|'),
+        ("╭╮╰╯", '+'),
+        ("═║", '='),
+        ("→›▸", '>'),
+        ("←◂", '<'),
+        ("↑", '^'),
+        ("↓", 'v'),
+        ("↗↙╱", '/'),
+        ("↘↖╲", '\\'),
+    ];
+    STAND_INS
+        .iter()
+        .find(|(glyphs, _)| glyphs.contains(glyph))
+        .map_or('?', |&(_, stand_in)| stand_in)
 }

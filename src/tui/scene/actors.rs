@@ -1,19 +1,76 @@
-//! What moves: agents, the chosen one's way, shots and balls.
+//! What moves: agents, their routes, shots and balls.
 
 use std::collections::BTreeSet;
 
-use bungalow::grid::{Cell, Point};
+use bungalow::grid::{Cell, Keys, Point, line};
 use bungalow::level::Mode;
-use bungalow::sim::State;
+use bungalow::sim::{Agent, State};
 use ratatui::style::{Color, Style};
 
-use super::ways::Way;
-use crate::tui::cast::{Marker, cast};
+use crate::tui::markers::{Marker, markers};
 use crate::tui::paint::{Canvas, mix};
 use crate::tui::stage::{Stage, TRAIL};
 
+/// More points than this are not drawn.
+const LONGEST: usize = 20_000;
+
+/// What a route does besides walking.
+#[derive(Clone, Copy)]
+pub(crate) enum Milestone {
+    Portal(Cell, Cell),
+    Key(Cell, Keys),
+}
+
+/// A route's points, each with whether it is come to through a portal.
+#[derive(Default)]
+pub(crate) struct Way(Vec<(Point, bool)>);
+
+impl Way {
+    /// From its points, and the index of each that is left through a portal.
+    pub(crate) fn new(points: impl Iterator<Item = Point>, portals: &[usize]) -> Self {
+        let follows_portal = |at: usize| at > 0 && portals.binary_search(&(at - 1)).is_ok();
+        Self(points.take(LONGEST).enumerate().map(|(at, it)| (it, follows_portal(at))).collect())
+    }
+
+    pub(crate) fn ahead_of(agent: &Agent) -> Self {
+        Self([(agent.position(), false)].into_iter().chain(agent.legs_ahead()).collect())
+    }
+
+    pub(crate) fn paint(&self, canvas: &mut Canvas, glyph: char, colour: Color) {
+        for stretch in self.0.chunk_by(|_, &(_, is_by_portal)| !is_by_portal) {
+            canvas.path(stretch.iter().map(|&(point, _)| point), glyph, colour);
+        }
+    }
+
+    /// In order, for an agent that sets off with some keys.
+    pub(crate) fn milestones(&self, stage: &Stage, mut held: Keys) -> Vec<Milestone> {
+        let (legend, mut milestones) = (&stage.level().settings().legend, Vec::new());
+        let has_keys = legend.key_names(Keys::ALL - held).next().is_some();
+        for &[(from, _), (to, is_by_portal)] in self.0.array_windows() {
+            let (from, to) = (from.cell(), to.cell());
+            milestones.extend(is_by_portal.then_some(Milestone::Portal(from, to)));
+            for cell in line(if is_by_portal { to } else { from }, to).take_while(|_| has_keys) {
+                let new = stage.navigator().grid().tile(cell).gives() - held;
+                held |= new;
+                milestones
+                    .extend(new.numbers().map(|number| Milestone::Key(cell, Keys::one(number))));
+            }
+        }
+        milestones
+    }
+
+    /// The cells of its milestones.
+    pub(crate) fn signs_used(&self, stage: &Stage, held: Keys) -> Vec<Cell> {
+        let cells = |milestone| match milestone {
+            Milestone::Portal(from, to) => [from, to],
+            Milestone::Key(cell, _) => [cell; 2],
+        };
+        self.milestones(stage, held).into_iter().flat_map(cells).collect()
+    }
+}
+
 /// The chosen agent's trail, the light about it, and its way ahead.
-pub(in crate::tui) fn route(stage: &Stage, way: &Way, canvas: &mut Canvas) {
+pub(crate) fn route(stage: &Stage, way: &Way, canvas: &mut Canvas) {
     let (agent, theme, here) = (stage.agent(), canvas.theme, stage.agent_cell());
     for (age, &cell) in stage.trail.iter().enumerate().skip(1) {
         let strength = 1.0 - age as f64 / TRAIL as f64;
@@ -26,7 +83,7 @@ pub(in crate::tui) fn route(stage: &Stage, way: &Way, canvas: &mut Canvas) {
         }
     }
     if !theme.has_few_shades && !canvas.is_overview() {
-        for cell in (0..49).map(|n| here.offset(n % 7 - 3, n / 7 - 3)) {
+        for cell in square_about(here, 3) {
             if stage.navigator().grid().can_walk(here, cell) {
                 canvas.light(cell, theme.amber, |place| {
                     0.11 - 0.033 * agent.position().distance(place)
@@ -41,28 +98,31 @@ pub(in crate::tui) fn route(stage: &Stage, way: &Way, canvas: &mut Canvas) {
         beacon(stage, canvas, place);
         canvas.text(place, "○", theme.amber);
     }
-    let goal = agent.goal().and_then(|goal| stage.navigator().locate(goal).ok());
+    let goal = stage.goal_cell();
     if let Some(goal) = goal.filter(|_| agent.state() != State::Arrived) {
         beacon(stage, canvas, goal);
-        canvas.text(
-            goal,
-            "◎",
-            if canvas.is_overview() { theme.badge(theme.amber) } else { theme.amber.into() },
-        );
+        let style =
+            if canvas.is_overview() { theme.badge(theme.amber) } else { theme.amber.into() };
+        canvas.text(goal, "◎", style);
     }
 }
 
+/// The cells that are up to `radius` from a centre each way, row by row.
+fn square_about(centre: Cell, radius: i32) -> impl Iterator<Item = Cell> {
+    (-radius..=radius).flat_map(move |dy| (-radius..=radius).map(move |dx| centre.offset(dx, dy)))
+}
+
 /// Shades what can be reached, when that has been asked for to explain what can not.
-pub(in crate::tui) fn reachable(stage: &Stage, canvas: &mut Canvas) {
+pub(crate) fn reachable(stage: &Stage, canvas: &mut Canvas) {
     let (Some(reach), theme) = (stage.insights.reachable.get(), canvas.theme) else { return };
     for cell in canvas.cells().filter(|&cell| reach.contains(cell)) {
         canvas.tint(cell, theme.green, 0.2, '░');
     }
 }
 
-pub(in crate::tui) fn agents(stage: &Stage, canvas: &mut Canvas) {
+pub(crate) fn agents(stage: &Stage, canvas: &mut Canvas) {
     let (all, theme) = (stage.sim.agents(), canvas.theme);
-    let cast = cast(stage, &theme);
+    let markers = markers(stage, &theme);
     // The chosen one comes last, and so on top.
     for index in (0..all.len()).filter(|&index| index != stage.chosen()).chain([stage.chosen()]) {
         let (agent, is_chosen) = (&all[index], index == stage.chosen());
@@ -70,7 +130,7 @@ pub(in crate::tui) fn agents(stage: &Stage, canvas: &mut Canvas) {
         if side == 1 && !canvas.shows(position) || !stage.is_in_sight(stage.sim.cell_of(agent)) {
             continue;
         }
-        let marker = cast[index];
+        let marker = markers[index];
         for cell in (0..side * side)
             .filter(|_| side > 1)
             .map(|n| position.cell().offset(n % side, n / side))
@@ -126,17 +186,13 @@ fn token(canvas: &mut Canvas, position: Point, marker: Marker, is_chosen: bool) 
         canvas.write((column + 1, row), right, colour);
     }
     let is_lit = if theme.has_pixels() { is_counter } else { is_chosen || marker.is_lit };
-    canvas.write(
-        (column, row),
-        letter.encode_utf8(&mut [0; 4]),
-        Marker { is_lit, ..marker }.style(&theme),
-    );
+    canvas.write((column, row), &letter.to_string(), Marker { is_lit, ..marker }.style(&theme));
     canvas.write((column + 1 + i32::from(is_counter), row), sign, Style::new().fg(colour).bold());
 }
 
 /// Light on the floor, which is `strength` at a point and has gone a little over a cell from it.
 fn glow(stage: &Stage, canvas: &mut Canvas, centre: Point, colour: Color, strength: f64) {
-    let about = (0..9).map(|n| centre.cell().offset(n % 3 - 1, n / 3 - 1));
+    let about = square_about(centre.cell(), 1);
     for cell in about.filter(|&cell| stage.navigator().grid().is_walkable(cell)) {
         canvas.light(cell, colour, |place| strength * (1.0 - centre.distance(place) / 1.15));
     }
@@ -151,7 +207,7 @@ fn beacon(stage: &Stage, canvas: &mut Canvas, cell: Cell) {
     }
 }
 
-pub(in crate::tui) fn missiles(stage: &Stage, canvas: &mut Canvas) {
+pub(crate) fn missiles(stage: &Stage, canvas: &mut Canvas) {
     let (theme, is_seen) = (canvas.theme, |point: &Point| stage.is_in_sight(point.cell()));
     for ball in stage.sim.balls().filter(is_seen) {
         canvas.text(ball, "o", Style::new().fg(theme.green).bold());

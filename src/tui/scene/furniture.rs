@@ -29,15 +29,14 @@ pub(super) struct Piece<'a> {
     /// In pixels: from the piece's top left to the cell's, and the piece's width and height.
     offset: (i32, i32),
     size: (i32, i32),
-    /// Whether there is wall above and below, so that a door or a window runs that way.
     is_upright: bool,
 }
 
 /// A pixel of a piece, with how far it is from the left, top, right and bottom.
 #[derive(Clone, Copy)]
-struct Spot([i32; 4]);
+struct Insets([i32; 4]);
 
-impl Spot {
+impl Insets {
     fn inset(self) -> i32 {
         self.0.into_iter().min().unwrap_or(0)
     }
@@ -47,6 +46,13 @@ impl Spot {
         let [left, top, right, bottom] = self.0;
         left.min(right) + top.min(bottom) < cut
     }
+}
+
+/// Whether there is wall above and below a cell, so that a door or a window there runs that way.
+pub(super) fn is_upright(level: &Level, cell: Cell) -> bool {
+    [-1, 1]
+        .iter()
+        .all(|&dy| matches!(level.tile(cell.offset(0, dy)).kind(), Kind::Wall | Kind::Window))
 }
 
 fn darker(colour: Color, amount: f64) -> Color {
@@ -79,9 +85,7 @@ impl<'a> Piece<'a> {
         };
         let offset = (run(-1, 0), run(0, -1));
         let extent = (offset.0 + side + run(1, 0), offset.1 + side + run(0, 1));
-        let is_wall =
-            |dy| matches!(level.tile(cell.offset(0, dy)).kind(), Kind::Wall | Kind::Window);
-        Self { tile, name, cell, side, offset, size: extent, is_upright: is_wall(-1) && is_wall(1) }
+        Self { tile, name, cell, side, offset, size: extent, is_upright: is_upright(level, cell) }
     }
 
     /// The colour of one of the cell's pixels. `paper` is its plain colour, and `ground` that of what it stands on.
@@ -93,26 +97,26 @@ impl<'a> Piece<'a> {
         theme: &Theme,
     ) -> Color {
         let (left, top) = (self.offset.0 + x, self.offset.1 + y);
-        let spot = Spot([left, top, self.size.0 - 1 - left, self.size.1 - 1 - top]);
+        let insets = Insets([left, top, self.size.0 - 1 - left, self.size.1 - 1 - top]);
         let grain = grain(self.cell.x * self.side + x, self.cell.y * self.side + y);
         let across = if self.is_upright { x } else { y };
         let is_in_frame = across == 0 || across == self.side - 1;
         let colour = match (self.tile.kind(), self.name) {
             (Kind::Furniture, _) => {
-                self.furniture(spot, grain).map_or(ground, |it| mix(it, ground, 0.15))
+                self.furniture(insets, grain).map_or(ground, |it| mix(it, ground, 0.15))
             }
-            (Kind::Wall, "cloud") if spot.is_corner(self.side / 2) => ground,
+            (Kind::Wall, "cloud") if insets.is_corner(self.side / 2) => ground,
             (Kind::Wall, "cloud") => darker(
                 mix(mix(theme.text, theme.blue, 0.2), ground, 0.35 + 0.08 * grain),
-                if spot.0[3] == 0 { 0.2 } else { 0.0 },
+                if insets.0[3] == 0 { 0.2 } else { 0.0 },
             ),
             (Kind::Wall, "hedge") => darker(mix(LEAF, paper, 0.6), 0.25 * grain),
             (Kind::Window, _) if is_in_frame => mix(theme.wall, theme.back, 0.25),
             (Kind::Window, _) => mix(WATER, LINEN, 0.3),
             (Kind::Door, _) if self.tile.is_opaque() || self.tile.is_locked() => paper,
             (Kind::Door, _) => mix(paper, ground, if is_in_frame { 0.5 } else { 0.0 }),
-            (Kind::Floor, "rug") if spot.inset() == 0 => mix(paper, PLUSH, 0.22),
-            (Kind::Floor, "rug") if spot.inset() == 2 => mix(paper, theme.wood, 0.1),
+            (Kind::Floor, "rug") if insets.inset() == 0 => mix(paper, PLUSH, 0.22),
+            (Kind::Floor, "rug") if insets.inset() == 2 => mix(paper, theme.wood, 0.1),
             (Kind::Floor, "stairs") => mix(paper, theme.violet, 0.18 * f64::from(x % 2)),
             (Kind::Floor, "lawn") => mix(paper, LEAF, 0.06 * grain),
             (Kind::Floor, "water") => mix(paper, WATER, 0.14 * grain),
@@ -133,19 +137,19 @@ impl<'a> Piece<'a> {
     }
 
     /// Nothing where the floor shows.
-    fn furniture(&self, spot: Spot, grain: f64) -> Option<Color> {
-        let (Spot([left, top, right, bottom]), side) = (spot, self.side);
+    fn furniture(&self, insets: Insets, grain: f64) -> Option<Color> {
+        let (Insets([left, top, right, bottom]), side) = (insets, self.side);
         let is_wide = self.size.0 >= self.size.1;
         let (along, to_end, across, to_front) =
             if is_wide { (left, right, top, bottom) } else { (top, bottom, left, right) };
-        let is_rim = spot.inset() == 0;
+        let is_rim = insets.inset() == 0;
         Some(match self.name {
-            "plant" | "tree" if side == 3 && spot.is_corner(1) => darker(LEAF, 0.55),
-            "plant" | "tree" if spot.is_corner((side + 1) / 3) => return None,
+            "plant" | "tree" if side == 3 && insets.is_corner(1) => darker(LEAF, 0.55),
+            "plant" | "tree" if insets.is_corner((side + 1) / 3) => return None,
             "plant" | "tree" if is_rim => darker(LEAF, 0.15 + 0.3 * grain),
             "plant" | "tree" => mix(LEAF, WHITE, 0.25 * grain),
             "bath" | "toilet"
-                if spot.is_corner(1) && (self.name == "bath" || top > 0 && side > 3) =>
+                if insets.is_corner(1) && (self.name == "bath" || top > 0 && side > 3) =>
             {
                 return None;
             }
@@ -171,7 +175,7 @@ impl<'a> Piece<'a> {
             "stove" if is_rim => darker(STONE, 0.55),
             "stove" => Color::Rgb(0xe8, 0x68, 0x40),
             "counter" => darker(STONE, 0.1 + 0.08 * grain),
-            "table" if spot.is_corner(1) => return None,
+            "table" if insets.is_corner(1) => return None,
             _ if is_rim => darker(OAK, 0.28),
             _ => darker(OAK, 0.08 * f64::from(across % 2)),
         })

@@ -8,21 +8,21 @@ use ratatui::style::{Color, Stylize};
 use ratatui::text::Line;
 use unicode_width::UnicodeWidthStr;
 
-use crate::tui::paint::{Canvas, Label, Stretch, mix};
+use crate::tui::paint::{Canvas, Label, RowSpan, mix};
 use crate::tui::stage::Stage;
 
 /// Where a room's name can go.
 #[derive(Default)]
 struct Places {
-    floor: Vec<Stretch>,
+    floor: Vec<RowSpan>,
     /// Over smoke, water and the like, as well as floor.
-    inside: Vec<Stretch>,
+    inside: Vec<RowSpan>,
     /// On the wall above it.
-    wall: Vec<Stretch>,
+    wall: Vec<RowSpan>,
 }
 
 /// Adds a cell's row to the stretch that it carries on, or starts one with it.
-fn extend(stretches: &mut Vec<Stretch>, next: Stretch) {
+fn extend(stretches: &mut Vec<RowSpan>, next: RowSpan) {
     match stretches.last_mut() {
         Some(last) if (last.row, last.left + last.width) == (next.row, next.left) => {
             last.width += next.width;
@@ -82,7 +82,7 @@ pub(super) fn room_labels(stage: &Stage, canvas: &mut Canvas, with_keys: bool) {
 }
 
 /// Every waypoint, found or not.
-pub(in crate::tui) fn waypoints(stage: &Stage, canvas: &mut Canvas) {
+pub(crate) fn waypoints(stage: &Stage, canvas: &mut Canvas) {
     waypoints_where(stage, canvas, |_| true);
 }
 
@@ -96,7 +96,7 @@ pub(super) fn waypoints_where(
     else {
         return;
     };
-    let signs = super::fixtures::signs(stage, canvas);
+    let signs = super::signs::in_view(stage, canvas);
     for waypoint in navigator.waypoints().iter().rev().filter(|it| is_shown(it)) {
         let position = stage.sim.waypoint_position(waypoint.id);
         if !canvas.shows(position) || signs.contains_key(&position.cell()) {
@@ -126,7 +126,7 @@ pub(super) fn waypoints_where(
             [(column + 1, row), (column - width, row), (middle, row + 1), (middle, row - 1)];
         // Above or below its diamond, a short name would read as a number of some other kind.
         let spots = spots.into_iter().take(if width <= 2 { 1 } else { 4 }).filter(is_on_floor);
-        let places: Vec<_> = spots.map(|(left, row)| Stretch { left, row, width }).collect();
+        let places: Vec<_> = spots.map(|(left, row)| RowSpan { left, row, width }).collect();
         canvas.text(
             position,
             if width == 1 && places.is_empty() { &waypoint.name } else { "◆" },

@@ -1,24 +1,19 @@
 //! The level and what is in it, drawn in layers that the views put together.
 
 mod actors;
-mod fixtures;
 mod furniture;
 mod marks;
 mod pointed;
-mod sides;
+mod signs;
 mod terrain;
-mod ways;
-
-pub(super) use actors::reachable;
-pub(super) use fixtures::{Sign, fixtures};
-pub(super) use marks::waypoints;
-pub(super) use pointed::describe_pointed;
-pub(super) use sides::{arrow, is_thin_wall};
-pub(super) use terrain::{appearance, fog, tiles};
-pub(super) use ways::{Milestone, Way};
 
 use bungalow::level::Mode;
 
+pub(super) use self::actors::{Milestone, Way, reachable};
+pub(super) use self::marks::waypoints;
+pub(super) use self::pointed::describe_pointed;
+pub(super) use self::signs::{Sign, signs};
+pub(super) use self::terrain::{appearance, arrow, fog, is_thin_wall, tiles};
 use super::overlays;
 use super::paint::Canvas;
 use super::stage::{Layer, Stage};
@@ -45,18 +40,15 @@ pub(super) fn run(
     let emphasis = if stage.layers.has(Layer::Links) { Emphasis::Links } else { emphasis };
     reachable(stage, canvas);
     if emphasis != Emphasis::Links {
-        marks::room_labels(
-            stage,
-            canvas,
-            matches!(emphasis, Emphasis::Rooms | Emphasis::Waypoints),
-        );
+        let has_keys = matches!(emphasis, Emphasis::Rooms | Emphasis::Waypoints);
+        marks::room_labels(stage, canvas, has_keys);
     }
     // Those that are listed first come out on top.
     overlays::shown(stage).rev().for_each(|overlay| overlay.paint(stage, canvas));
     let way = Way::ahead_of(stage.agent());
     actors::route(stage, &way, canvas);
     extra(canvas);
-    fixtures(stage, canvas, &way.fixtures_used(stage, stage.agent().keys()), canvas.theme.amber);
+    signs(stage, canvas, &way.signs_used(stage, stage.agent().keys()), canvas.theme.amber);
     if emphasis != Emphasis::Game {
         let (agent, layers) = (stage.agent(), stage.layers);
         let shows_all = emphasis != Emphasis::Rooms

@@ -3,13 +3,13 @@
 use bungalow::grid::{Cell, Keys, Kind};
 use ratatui::style::Stylize;
 
-use super::fixtures::Sign;
-use super::sides::is_thin_wall;
-use crate::tui::cast::cast;
+use super::signs::Sign;
+use super::terrain::is_thin_wall;
+use crate::tui::markers::markers;
 use crate::tui::paint::{Panel, clipped};
 use crate::tui::stage::Stage;
 
-pub(in crate::tui) fn describe_pointed(stage: &Stage, panel: &mut Panel) {
+pub(crate) fn describe_pointed(stage: &Stage, panel: &mut Panel) {
     let Some(cell) = stage.pointed() else { return };
     let (theme, width, tile) = (panel.theme, panel.width(), stage.level().tile(cell));
     if stage.fog().is_some_and(|fog| !fog.remembers(cell)) {
@@ -34,7 +34,7 @@ pub(in crate::tui) fn describe_pointed(stage: &Stage, panel: &mut Panel) {
     panel.row(agent.map_or_else(Default::default, |index| {
         let agent = &stage.sim.agents()[index];
         clipped(&format!("{}, {}", agent.name(), agent.state().name()), width)
-            .fg(cast(stage, &theme)[index].colour)
+            .fg(markers(stage, &theme)[index].colour)
     }));
 }
 
@@ -76,7 +76,7 @@ fn describe_rules(stage: &Stage, cell: Cell, panel: &mut Panel) {
     }
     let glyph = level.plan().glyph(cell);
     if let Some((_, cost)) = stage.agent().spec().costs.iter().find(|&(own, _)| own == glyph) {
-        let who = cast(stage, &theme)[stage.chosen()].letter;
+        let who = markers(stage, &theme)[stage.chosen()].letter;
         panel.row(cost.map_or(format!("{who} can't go here"), |cost| format!("{who} pays {cost}")));
     }
 }

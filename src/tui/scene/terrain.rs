@@ -1,17 +1,19 @@
-//! Tiles: how each looks, near and from afar, and the fog over them.
+//! Tiles: how each looks, near and from afar, its barred sides, and the fog over it.
 
-use bungalow::grid::{Cell, Kind, Tile};
+use bungalow::grid::{Cell, Grid, Kind, Side, Tile};
 use ratatui::style::Color;
 
-use super::furniture::Piece;
-use super::sides;
+use super::furniture::{Piece, is_upright};
 use crate::tui::paint::{Canvas, Scale, Theme, mix};
 use crate::tui::stage::Stage;
 
-/// Two glyphs, their colour, and the colour behind them.
-pub(in crate::tui) type Appearance = (&'static str, Color, Color);
+/// How much of its room's colour the floor takes.
+const ROOM_TINT: f64 = 0.035;
 
-pub(in crate::tui) fn appearance(tile: Tile, name: Option<&str>, theme: &Theme) -> Appearance {
+/// Two glyphs, their colour, and the colour behind them.
+pub(crate) type Appearance = (&'static str, Color, Color);
+
+pub(crate) fn appearance(tile: Tile, name: Option<&str>, theme: &Theme) -> Appearance {
     let on_floor = |glyphs, ink, amount| (glyphs, ink, mix(theme.floor, ink, amount));
     let porcelain = mix(theme.cyan, theme.text, 0.6);
     match (tile.kind(), name.unwrap_or_default()) {
@@ -60,7 +62,7 @@ pub(in crate::tui) fn appearance(tile: Tile, name: Option<&str>, theme: &Theme) 
     }
 }
 
-pub(in crate::tui) fn tiles(stage: &Stage, canvas: &mut Canvas) {
+pub(crate) fn tiles(stage: &Stage, canvas: &mut Canvas) {
     if let Scale::Overview(side) = canvas.camera.scale() {
         return overview(stage, canvas, side);
     }
@@ -68,23 +70,13 @@ pub(in crate::tui) fn tiles(stage: &Stage, canvas: &mut Canvas) {
     for cell in canvas.cells() {
         let (tile, name) = (navigator.grid().tile(cell), floor_name(stage, cell));
         let (mut glyphs, ink, mut paper) = appearance(tile, name, &theme);
-        let is_side_wall = || {
-            [-1, 1].iter().all(|&dy| {
-                matches!(
-                    navigator.grid().tile(cell.offset(0, dy)).kind(),
-                    Kind::Wall | Kind::Window
-                )
-            })
-        };
-        if tile.kind() == Kind::Window && is_side_wall() {
+        if tile.kind() == Kind::Window && is_upright(stage.level(), cell) {
             glyphs = "║║";
         }
-        if let Some(room) = stage
-            .graph()
-            .and_then(|graph| graph.room_at(cell))
-            .filter(|_| tile.kind() == Kind::Floor)
+        if tile.kind() == Kind::Floor
+            && let Some(room) = stage.graph().and_then(|graph| graph.room_at(cell))
         {
-            paper = mix(paper, theme.nth(room), 0.035);
+            paper = mix(paper, theme.nth(room), ROOM_TINT);
         }
         if !canvas.is_detailed() {
             canvas.fill(cell, glyphs, ink, paper);
@@ -94,7 +86,7 @@ pub(in crate::tui) fn tiles(stage: &Stage, canvas: &mut Canvas) {
             picture(stage, canvas, cell, (glyphs, ink, paper));
         }
         if tile.no_entry().next().is_some() {
-            sides::paint(navigator.grid(), cell, canvas);
+            paint_sides(navigator.grid(), cell, canvas);
         }
     }
 }
@@ -122,7 +114,7 @@ fn ground(stage: &Stage, cell: Cell, theme: &Theme) -> Color {
     let paper =
         appearance(level.tile(floor), level.tile_name(floor).filter(|&it| it != "rug"), theme).2;
     let room = stage.graph().and_then(|graph| graph.room_at(floor));
-    room.map_or(paper, |room| mix(paper, theme.nth(room), 0.035))
+    room.map_or(paper, |room| mix(paper, theme.nth(room), ROOM_TINT))
 }
 
 /// A waypoint that is drawn in the middle of a rug is shown on that rug.
@@ -168,14 +160,64 @@ fn overview(stage: &Stage, canvas: &mut Canvas, side: i32) {
 }
 
 /// Blanks what the player has never seen, but for its goal, and dims what it only remembers.
-pub(in crate::tui) fn fog(stage: &Stage, canvas: &mut Canvas) {
+pub(crate) fn fog(stage: &Stage, canvas: &mut Canvas) {
     let (Some(fog), back) = (stage.fog(), canvas.theme.back) else { return };
-    let goal = stage.agent().goal().and_then(|goal| stage.navigator().locate(goal).ok());
+    let goal = stage.goal_cell();
     for cell in canvas.cells().filter(|&cell| !fog.sees(cell) && Some(cell) != goal) {
         if fog.remembers(cell) {
             canvas.fade(cell, 0.55);
         } else {
             canvas.fill(cell, "  ", back, back);
         }
+    }
+}
+
+pub(crate) fn is_thin_wall(grid: &Grid, cell: Cell, side: Side) -> bool {
+    grid.tile(cell).bars(side) && grid.tile(side.of(cell)).bars(side.opposite())
+}
+
+pub(crate) const fn arrow(side: Side) -> &'static str {
+    ["←", "↑", "→", "↓"][side as usize]
+}
+
+/// Sides that can't be entered: a line for a thin wall, and an arrow for a way that runs one way.
+fn paint_sides(grid: &Grid, cell: Cell, canvas: &mut Canvas) {
+    let (tile, theme, (left, row)) = (grid.tile(cell), canvas.theme, canvas.camera.project(cell));
+    let right = left + canvas.columns() - 1;
+    let (width, rows) = canvas.cell_size();
+    let ink = mix(theme.wall, theme.text, 0.45);
+    // Top and bottom come first, so that left and right show at a corner.
+    for side in [Side::Top, Side::Bottom, Side::Left, Side::Right] {
+        // In ASCII a wall that was drawn from both its sides would look like two.
+        let is_doubled = theme.is_ascii && matches!(side, Side::Top | Side::Left);
+        if is_doubled || !is_thin_wall(grid, cell, side) {
+            continue;
+        }
+        let (on_rows, shift, line) = match side {
+            Side::Top => (0..1, 0, "▔".repeat(width as usize)),
+            Side::Bottom => (rows - 1..rows, 0, "▁".repeat(width as usize)),
+            Side::Left => (0..rows, 0, "▏".to_owned()),
+            Side::Right => (0..rows, width - 1, "▕".to_owned()),
+        };
+        if canvas.is_detailed() {
+            // One pixel thick is enough, so only one of its two cells shows it.
+            let last = width - 1;
+            canvas.shade(cell, ink, |x, y| match side {
+                Side::Bottom if y == last => 0.8,
+                Side::Right if x == last => 0.8,
+                _ => 0.0,
+            });
+            continue;
+        }
+        for row in on_rows {
+            let stretch = canvas.row_of(cell, row);
+            canvas.write((stretch.left + shift, stretch.row), &line, ink);
+        }
+    }
+    // A door keeps its own sign, if there is room for both.
+    let first = if tile.kind() == Kind::Door { right } else { left };
+    let ways = tile.no_entry().filter(|&side| !is_thin_wall(grid, cell, side));
+    for (column, side) in (first..=right).zip(ways) {
+        canvas.write((column, row), arrow(side), mix(theme.wood, theme.text, 0.3));
     }
 }

@@ -1,18 +1,23 @@
 //! The open map's file: what was read from it, and whether it or the level has changed since.
 
+use std::fs;
 use std::path::{Path, PathBuf};
+use std::time::{Duration, SystemTime};
 
 use bungalow::formats::{self, Opened, Problem, ReadError, Source, WriteError};
 use bungalow::grid::{Cell, Kind, Size, Tile};
 use bungalow::level::{Level, Plan, Settings};
 use bungalow::navigator::Navigator;
 
-use super::backup::Backup;
-use super::watcher::Watcher;
-use crate::store::{self, Base, OpenError, Origin, ReadFlags, Recoveries};
+use crate::store::{self, Base, OpenError, Origin, ReadFlags, Recoveries, Recovery};
 
-pub(in crate::tui) struct Document {
-    pub(in crate::tui) origin: Origin,
+/// The most glyphs without a meaning that are asked about.
+const MOST_UNKNOWN: usize = 1000;
+/// How long after an edit the recovery file is written, and how often it is looked for after that.
+const BACKUP_DELAY: Duration = Duration::from_secs(1);
+
+pub(crate) struct Document {
+    pub(crate) origin: Origin,
     /// With the answers about unknown glyphs.
     pub(super) flags: ReadFlags,
     /// The text that edits are made in. Saving keeps it, so undoing everything gives it back.
@@ -28,28 +33,28 @@ pub(in crate::tui) struct Document {
     pub(super) may_be_other_grid: bool,
     pub(super) is_edited: bool,
     /// Whether changes are work to be kept. A door that is locked while only watching is not.
-    pub(in crate::tui) is_worked_on: bool,
+    pub(crate) is_worked_on: bool,
     /// Why the file, as it is now, can't be used.
-    pub(in crate::tui) broken: Option<ReadError>,
+    pub(crate) broken: Option<ReadError>,
     /// Whether the file has changed under unsaved edits, until the user has been asked.
-    pub(in crate::tui) has_conflict: bool,
+    pub(crate) has_conflict: bool,
     /// The glyphs that are taken for what they most likely are, until the user has said.
-    pub(in crate::tui) unknown: Vec<Unknown>,
+    pub(crate) unknown: Vec<Unknown>,
     pub(super) watcher: Watcher,
-    pub(in crate::tui) state_folder: PathBuf,
+    pub(crate) state_folder: PathBuf,
     pub(super) backup: Backup,
 }
 
 /// A glyph, or a matrix's cell, that the file gives no meaning.
-pub(in crate::tui) struct Unknown {
-    pub(in crate::tui) cell: String,
-    pub(in crate::tui) kind: Kind,
-    pub(in crate::tui) problem: Problem,
+pub(crate) struct Unknown {
+    pub(crate) cell: String,
+    pub(crate) kind: Kind,
+    pub(crate) problem: Problem,
 }
 
 impl Document {
     /// Opens a map. A file that is missing from a folder that is there gives a new map.
-    pub(in crate::tui) fn open(
+    pub(crate) fn open(
         origin: Origin,
         mut flags: ReadFlags,
         state_folder: PathBuf,
@@ -87,25 +92,19 @@ impl Document {
     }
 
     /// What the reader decided, as sentences.
-    pub(in crate::tui) fn notes(&self) -> Vec<String> {
+    pub(crate) fn notes(&self) -> Vec<String> {
         let sentence = |note: &String| {
-            let mut letters = note.trim_end_matches('.').chars();
-            letters
-                .next()
-                .into_iter()
-                .flat_map(char::to_uppercase)
-                .chain(letters)
-                .chain(['.'])
-                .collect()
+            let (first, rest) = note.split_at(note.ceil_char_boundary(1));
+            format!("{}{}.", first.to_uppercase(), rest.trim_end_matches('.'))
         };
         self.notes.iter().map(sentence).collect()
     }
 
-    pub(in crate::tui) const fn is_edited(&self) -> bool {
+    pub(crate) const fn is_edited(&self) -> bool {
         self.is_edited
     }
 
-    pub(in crate::tui) const fn is_new(&self) -> bool {
+    pub(crate) const fn is_new(&self) -> bool {
         self.on_disk.is_none()
     }
 
@@ -114,7 +113,7 @@ impl Document {
     }
 
     /// What the edits were made to.
-    pub(in crate::tui) fn base(&self) -> Base {
+    pub(crate) fn base(&self) -> Base {
         Base { text: self.base_text, flags: (!self.may_be_other_grid).then(|| self.flags.clone()) }
     }
 
@@ -162,7 +161,7 @@ impl Document {
 }
 
 /// Floor with a wall round it.
-pub(in crate::tui) fn blank_level(size: Size) -> Option<Level> {
+pub(crate) fn blank_level(size: Size) -> Option<Level> {
     let is_inside =
         |cell: Cell| size.contains(cell.offset(-1, -1)) && size.contains(cell.offset(1, 1));
     Level::new(
@@ -188,7 +187,7 @@ fn read_provisionally(
         let known = unknown.len();
         for problem in error.problems() {
             let Some((cell, kind)) = problem.legend_guess() else { return Err(error) };
-            if unknown.iter().all(|other| other.cell != cell) && unknown.len() < 1000 {
+            if unknown.iter().all(|other| other.cell != cell) && unknown.len() < MOST_UNKNOWN {
                 flags.legend.push((cell.to_owned(), Tile::new(kind)));
                 unknown.push(Unknown { cell: cell.to_owned(), kind, problem: problem.clone() });
             }
@@ -196,5 +195,105 @@ fn read_provisionally(
         if unknown.len() == known {
             return Err(error);
         }
+    }
+}
+
+/// This program's own recovery file, and when it is to be written.
+#[derive(Debug, Default)]
+pub(super) struct Backup {
+    file: Option<Recovery>,
+    /// Whether the level has changed since the file was written.
+    is_behind: bool,
+    /// The time since it fell behind, or was last seen to be there. After a failure to write it
+    /// there is none, until the next edit.
+    pub(super) waited: Option<Duration>,
+}
+
+impl Backup {
+    /// Where the file is, if it is still there: a state folder may be cleared at any time.
+    pub(super) fn path(&self) -> Option<&Path> {
+        self.file.as_ref().map(|file| file.path.as_path()).filter(|path| path.exists())
+    }
+
+    pub(super) fn is_current(&self) -> bool {
+        !self.is_behind && self.path().is_some()
+    }
+
+    fn fall_behind(&mut self) {
+        let waited = self.waited.filter(|_| self.is_behind).unwrap_or_default();
+        (self.is_behind, self.waited) = (true, Some(waited));
+    }
+
+    /// Lets time pass, and returns whether the file is to be seen to now.
+    pub(super) fn is_due(&mut self, elapsed: Duration) -> bool {
+        let Some(waited) = &mut self.waited else { return false };
+        *waited += elapsed;
+        let is_due = *waited >= BACKUP_DELAY;
+        if is_due {
+            *waited = Duration::ZERO;
+        }
+        is_due
+    }
+
+    /// Takes a file that holds the level as it is now, and only then deletes the older one.
+    pub(super) fn replace(&mut self, file: Recovery) {
+        self.discard();
+        *self = Self { file: Some(file), is_behind: false, waited: Some(Duration::ZERO) };
+    }
+
+    pub(super) fn discard(&mut self) {
+        if let Some(file) = std::mem::take(self).file {
+            file.discard();
+        }
+    }
+}
+
+/// Follows a file by its path, so that an editor's renaming a new one over it is seen.
+#[derive(Debug, Default)]
+pub(super) struct Watcher {
+    seen: Option<Stamp>,
+    is_settling: bool,
+    since_look: Duration,
+}
+
+impl Watcher {
+    const INTERVAL: Duration = Duration::from_millis(80);
+
+    pub(super) fn new(path: Option<&Path>) -> Self {
+        Self { seen: path.and_then(Stamp::of), ..Self::default() }
+    }
+
+    /// Whether the file has changed and then stayed the same for a moment, as a half-written one doesn't.
+    pub(super) fn has_news(&mut self, path: &Path, elapsed: Duration) -> bool {
+        self.since_look += elapsed;
+        if self.since_look < Self::INTERVAL {
+            return false;
+        }
+        let (stamp, was_settling) = (Stamp::of(path), self.is_settling);
+        *self = Self { is_settling: stamp != self.seen, seen: stamp, since_look: Duration::ZERO };
+        was_settling && !self.is_settling && stamp.is_some()
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+struct Stamp {
+    length: u64,
+    modified: Option<SystemTime>,
+    /// Tells apart files that were given the same time.
+    #[cfg(unix)]
+    identity: (u64, i64, i64),
+}
+
+impl Stamp {
+    fn of(path: &Path) -> Option<Self> {
+        #[cfg(unix)]
+        use std::os::unix::fs::MetadataExt;
+        let file = fs::metadata(path).ok().filter(fs::Metadata::is_file)?;
+        Some(Self {
+            length: file.len(),
+            modified: file.modified().ok(),
+            #[cfg(unix)]
+            identity: (file.ino(), file.ctime(), file.ctime_nsec()),
+        })
     }
 }

@@ -8,15 +8,18 @@ use bungalow::navigator::Navigator;
 
 use super::{Game, Layer, Stage, has_cone};
 
+/// How many rooms a remark names.
+const MOST_NAMED: usize = 5;
+
 impl Stage {
     /// Makes an edit of the user's as one step of the history.
-    pub(in crate::tui) fn try_edit(&mut self, mut edit: Edit) -> Result<(), LevelError> {
+    pub(crate) fn try_edit(&mut self, mut edit: Edit) -> Result<(), String> {
         let mut pinned = BTreeSet::new();
         if !edit.is_local() {
             let before = self.navigator();
             edit = edit.and_settings(self.level(), |new| pinned = pin_found_names(new, before));
         }
-        self.push_edit(edit)?;
+        self.push_edit(edit).map_err(|error| error.to_string())?;
         for (name, cell) in pinned {
             self.add_remark(&format!("{name} is written as {cell}, since a found name can move."));
         }
@@ -50,7 +53,7 @@ impl Stage {
             }
         }
         let kept = room_names(self.level().settings());
-        let lost: Vec<_> = named.difference(&kept).take(5).map(String::as_str).collect();
+        let lost: Vec<_> = named.difference(&kept).take(MOST_NAMED).map(String::as_str).collect();
         if kept.len() < named.len() {
             self.add_remark(&format!("No longer named: {}. u undoes it.", lost.join(", ")));
         }
@@ -58,12 +61,12 @@ impl Stage {
     }
 
     /// Makes an edit, and says that it is done or why not. Returns whether it was made.
-    pub(in crate::tui) fn edit(&mut self, edit: Edit, done: impl Into<String>) -> bool {
+    pub(crate) fn edit(&mut self, edit: Edit, done: impl Into<String>) -> bool {
         self.say(done);
         self.try_edit(edit).map_err(|error| self.warn(format!("Not changed: {error}."))).is_ok()
     }
 
-    pub(in crate::tui) fn edit_settings(
+    pub(crate) fn edit_settings(
         &mut self,
         done: impl Into<String>,
         change: impl FnOnce(&mut Settings),
@@ -71,7 +74,7 @@ impl Stage {
         self.edit(Edit::settings(self.level(), change), done)
     }
 
-    pub(in crate::tui) fn toggle_lock(&mut self, door: Cell) {
+    pub(crate) fn toggle_lock(&mut self, door: Cell) {
         let locks = !self.level().tile(door).is_locked();
         let done = format!("{} the door at {door}.", if locks { "Locked" } else { "Unlocked" });
         self.edit(Edit::lock(self.level(), door, locks), done);
@@ -80,7 +83,7 @@ impl Stage {
         }
     }
 
-    pub(in crate::tui) fn undo(&mut self) {
+    pub(crate) fn undo(&mut self) {
         let Some(edit) = self.history.undo.pop() else {
             return self.say("There is nothing to undo.");
         };
@@ -93,7 +96,7 @@ impl Stage {
         }
     }
 
-    pub(in crate::tui) fn redo(&mut self) {
+    pub(crate) fn redo(&mut self) {
         let Some(edit) = self.history.redo.pop() else {
             return self.say("There is nothing to redo.");
         };
@@ -178,10 +181,8 @@ fn mend(settings: &mut Settings, fault: &Fault, before: &Navigator) -> Option<&'
         }
         [table, number, ..] if table == "agents" => {
             let agent = settings.agents.get_mut(number.parse::<usize>().ok()?)?;
-            let ends = agent.at.iter_mut().chain(&mut agent.goal);
-            let places = ends.chain(&mut agent.via).chain(&mut agent.patrol);
             let is_meant = |name: &str| fault.unknown_place.as_deref() == Some(name);
-            let mut gone = places.filter(|place| place.name().is_some_and(is_meant));
+            let mut gone = agent.places_mut().filter(|place| place.name().is_some_and(is_meant));
             let (place, cell) =
                 gone.find_map(|place| before.locate(&*place).ok().map(|cell| (place, cell)))?;
             *place = Place::Cell(cell);

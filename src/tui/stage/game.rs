@@ -7,33 +7,33 @@ use bungalow::sight::{FieldOfView, Vision};
 use bungalow::sim::{Agent, Command, Ending, Sim, State};
 
 #[derive(Debug, Default)]
-pub(in crate::tui) struct Game {
+pub(crate) struct Game {
     /// Whether the keys are those for watching, though the chosen agent is a player.
-    pub(in crate::tui) is_looking: bool,
+    pub(crate) is_looking: bool,
     /// Whether the view is of the game, and not a tool that must show everything.
-    pub(in crate::tui) is_in_view: bool,
-    pub(in crate::tui) has_turns: bool,
-    pub(in crate::tui) fog: Option<Fog>,
+    pub(crate) is_in_view: bool,
+    pub(crate) has_turns: bool,
+    pub(crate) fog: Option<Fog>,
     /// The direction that the player is running in.
-    pub(in crate::tui) run: Option<(i32, i32)>,
+    pub(crate) run: Option<(i32, i32)>,
     /// An ending to come back to, after a look at its last seconds.
-    pub(in crate::tui) ending_to_tell: Option<Ending>,
+    pub(crate) ending_to_tell: Option<Ending>,
 }
 
 /// What the player sees and has seen.
 #[derive(Debug, Default)]
-pub(in crate::tui) struct Fog {
+pub(crate) struct Fog {
     /// With the cell that it is from, and the level's revision.
     view: Option<(FieldOfView, Cell, u64)>,
     explored: HashSet<Cell>,
 }
 
 impl Fog {
-    pub(in crate::tui) fn sees(&self, cell: Cell) -> bool {
+    pub(crate) fn sees(&self, cell: Cell) -> bool {
         self.view.as_ref().is_some_and(|(view, ..)| view.contains(cell))
     }
 
-    pub(in crate::tui) fn remembers(&self, cell: Cell) -> bool {
+    pub(crate) fn remembers(&self, cell: Cell) -> bool {
         self.explored.contains(&cell)
     }
 }
@@ -55,11 +55,11 @@ impl Game {
         };
     }
 
-    pub(in crate::tui) fn toggle_fog(&mut self) {
+    pub(crate) fn toggle_fog(&mut self) {
         self.fog = self.fog.is_none().then(Fog::default);
     }
 
-    /// The same game from an earlier moment. What the player has seen stays known.
+    /// This game, carried on from an earlier moment. What the player has seen stays known.
     pub(super) fn resumed(self) -> Self {
         let fog = self.fog.map(|fog| Fog { view: None, ..fog });
         Self { has_turns: self.has_turns, fog, ..Self::default() }
@@ -80,7 +80,7 @@ impl Game {
             || self.has_turns && self.run.is_none() && is_between_steps && !is_arriving()
     }
 
-    pub(in crate::tui) fn look(&mut self, sim: &Sim, player: usize) {
+    pub(crate) fn look(&mut self, sim: &Sim, player: usize) {
         let (player, navigator) = (&sim.agents()[player], sim.navigator());
         let now = (sim.cell_of(player), navigator.revision());
         let is_stale =

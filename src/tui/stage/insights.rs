@@ -1,7 +1,10 @@
-//! What is worked out about the level for the screen, off the screen's own thread.
+//! What is worked out about the level on other threads, so that no frame waits long for it.
 
 use std::collections::HashMap;
 use std::sync::Arc;
+use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
+use std::thread;
+use std::time::Duration;
 
 use bungalow::analysis::{self, Beat, Coverage, Finding, Traffic};
 use bungalow::grid::{Cell, Keys};
@@ -10,9 +13,88 @@ use bungalow::navigator::{Navigator, RouteOptions};
 use bungalow::search::{DistanceField, Method, Search};
 use bungalow::sim::Journey;
 
-use super::derived::Derived;
 use super::survey::{Survey, costs_within};
 use crate::comparison;
+
+/// How long a frame waits for a new job, so that a quick one never flickers.
+pub(crate) const BRIEF_WAIT: Duration = Duration::from_millis(15);
+
+/// A value that follows from the level and a key. A slow one comes in a later frame.
+pub(crate) struct Derived<K, T> {
+    wanted: Option<(u64, K)>,
+    known: Option<((u64, K), T)>,
+    job: Option<((u64, K), Receiver<T>)>,
+}
+
+impl<K, T> Default for Derived<K, T> {
+    fn default() -> Self {
+        Self { wanted: None, known: None, job: None }
+    }
+}
+
+impl<K: Clone + PartialEq, T: Send + 'static> Derived<K, T> {
+    /// Sees to it that the value for this key is known, or on its way. One job runs at a time.
+    pub(crate) fn want(
+        &mut self,
+        navigator: &Navigator,
+        key: K,
+        work: impl FnOnce(&mut Navigator) -> T + Send + 'static,
+    ) {
+        self.want_within(BRIEF_WAIT, navigator, key, || on_copy(navigator, work));
+    }
+
+    /// Wants a value, and waits only so long for it. `make` is called only if a job has to start,
+    /// and gives work that takes along what it needs.
+    pub(crate) fn want_within<W: FnOnce() -> T + Send + 'static>(
+        &mut self,
+        timeout: Duration,
+        navigator: &Navigator,
+        key: K,
+        make: impl FnOnce() -> W,
+    ) {
+        self.wanted = Some((navigator.revision(), key));
+        self.collect(Duration::ZERO);
+        if self.get().is_none() && self.job.is_none() {
+            let (work, (sender, receiver)) = (make(), mpsc::channel());
+            thread::spawn(move || sender.send(work()));
+            self.job = self.wanted.clone().zip(Some(receiver));
+            self.collect(timeout);
+        }
+    }
+
+    fn collect(&mut self, timeout: Duration) {
+        let Some((key, receiver)) = self.job.take() else { return };
+        match receiver.recv_timeout(timeout) {
+            Ok(value) => self.known = Some((key, value)),
+            Err(RecvTimeoutError::Timeout) => self.job = Some((key, receiver)),
+            Err(RecvTimeoutError::Disconnected) => panic!("a job for the screen has panicked"),
+        }
+    }
+
+    /// The value last wanted, once it is known.
+    pub(crate) fn get(&self) -> Option<&T> {
+        self.known
+            .as_ref()
+            .filter(|(key, _)| Some(key) == self.wanted.as_ref())
+            .map(|(_, value)| value)
+    }
+
+    pub(crate) fn is_awaited(&self) -> bool {
+        self.wanted.is_some() && self.get().is_none()
+    }
+
+    pub(super) fn unwant(&mut self) {
+        self.wanted = None;
+    }
+}
+
+pub(super) fn on_copy<T, W: FnOnce(&mut Navigator) -> T>(
+    navigator: &Navigator,
+    work: W,
+) -> impl FnOnce() -> T + use<T, W> {
+    let mut navigator = navigator.clone();
+    move || work(&mut navigator)
+}
 
 /// The cost of getting to each of some cells, unless the search for them was over its limit.
 type Costs = Option<HashMap<Cell, f64>>;
@@ -28,14 +110,14 @@ fn query(journey: &Journey, options: RouteOptions) -> Query {
 type Effort = [(Method, usize); 3];
 
 /// All that an agent can get to.
-pub(in crate::tui) enum Reachable {
+pub(crate) enum Reachable {
     /// Where there are no keys to fetch. It is far smaller on a large level.
     Field(Box<DistanceField>),
     Cells(Costs),
 }
 
 impl Reachable {
-    pub(in crate::tui) fn contains(&self, cell: Cell) -> bool {
+    pub(crate) fn contains(&self, cell: Cell) -> bool {
         match self {
             Self::Field(field) => field.distance(cell).is_some(),
             Self::Cells(costs) => costs.as_ref().is_some_and(|costs| costs.contains_key(&cell)),
@@ -45,29 +127,29 @@ impl Reachable {
 
 /// Each frame asks anew for those that it needs.
 #[derive(Default)]
-pub(in crate::tui) struct Insights {
+pub(crate) struct Insights {
     /// How many waypoints there are. Finding them in a clone finds them for the navigator too.
     pub(super) rooms: Derived<(), usize>,
-    pub(in crate::tui) findings: Derived<(), Vec<Finding>>,
+    pub(crate) findings: Derived<(), Vec<Finding>>,
     /// For a seed.
     pub(super) survey: Derived<u64, Arc<Survey>>,
     /// Each patrol's name and beat.
-    pub(in crate::tui) beats: Derived<(), Vec<(String, Beat)>>,
-    pub(in crate::tui) traffic: Derived<(), Option<Traffic>>,
-    pub(in crate::tui) coverage: Derived<(), Coverage>,
+    pub(crate) beats: Derived<(), Vec<(String, Beat)>>,
+    pub(crate) traffic: Derived<(), Option<Traffic>>,
+    pub(crate) coverage: Derived<(), Coverage>,
     /// From a cell, for an agent that moves in some way: what can be reached.
-    pub(in crate::tui) reachable: Derived<(Cell, RouteOptions), Reachable>,
-    /// The same within a cost.
-    pub(in crate::tui) reach: Derived<(Cell, RouteOptions, u32), Costs>,
+    pub(crate) reachable: Derived<(Cell, RouteOptions), Reachable>,
+    /// From a cell, for an agent that moves in some way: what each cell costs, up to a limit.
+    pub(crate) reach: Derived<(Cell, RouteOptions, u32), Costs>,
     /// Towards a cell, for the overlay of distances.
-    pub(in crate::tui) distances: Derived<(Cell, RouteOptions), DistanceField>,
+    pub(crate) distances: Derived<(Cell, RouteOptions), DistanceField>,
     /// What A* would make of a trip by way of some places.
-    pub(in crate::tui) cheapest: Derived<Query, Option<f64>>,
-    pub(in crate::tui) effort: Derived<Query, Effort>,
+    pub(crate) cheapest: Derived<Query, Option<f64>>,
+    pub(crate) effort: Derived<Query, Effort>,
 }
 
 impl Insights {
-    pub(in crate::tui) fn begin_frame(&mut self) {
+    pub(crate) fn begin_frame(&mut self) {
         self.rooms.unwant();
         self.findings.unwant();
         self.survey.unwant();
@@ -81,7 +163,7 @@ impl Insights {
         self.effort.unwant();
     }
 
-    pub(in crate::tui) fn are_awaited(&self) -> bool {
+    pub(crate) fn are_awaited(&self) -> bool {
         self.rooms.is_awaited()
             || self.findings.is_awaited()
             || self.survey.is_awaited()
@@ -95,17 +177,17 @@ impl Insights {
             || self.effort.is_awaited()
     }
 
-    pub(in crate::tui) fn want_findings(&mut self, navigator: &Navigator) {
+    pub(crate) fn want_findings(&mut self, navigator: &Navigator) {
         self.findings.want(navigator, (), analysis::check);
     }
 
-    pub(in crate::tui) fn want_beats(&mut self, navigator: &Navigator) {
+    pub(crate) fn want_beats(&mut self, navigator: &Navigator) {
         if navigator.level().settings().agents.iter().any(|spec| !spec.patrol.is_empty()) {
             self.beats.want(navigator, (), |navigator| beats(navigator));
         }
     }
 
-    pub(in crate::tui) fn want_cheapest(
+    pub(crate) fn want_cheapest(
         &mut self,
         navigator: &Navigator,
         journey: &Journey,
@@ -121,7 +203,7 @@ impl Insights {
     }
 
     /// Counts the nodes of a journey's search as the inspector does.
-    pub(in crate::tui) fn want_effort(
+    pub(crate) fn want_effort(
         &mut self,
         navigator: &Navigator,
         journey: &Journey,
@@ -139,7 +221,7 @@ impl Insights {
         });
     }
 
-    pub(in crate::tui) fn want_reachable(
+    pub(crate) fn want_reachable(
         &mut self,
         navigator: &Navigator,
         from: Cell,
@@ -157,7 +239,7 @@ impl Insights {
         });
     }
 
-    pub(in crate::tui) fn want_reach(
+    pub(crate) fn want_reach(
         &mut self,
         navigator: &Navigator,
         from: Cell,
@@ -169,7 +251,7 @@ impl Insights {
         });
     }
 
-    pub(in crate::tui) fn want_distances(
+    pub(crate) fn want_distances(
         &mut self,
         navigator: &Navigator,
         to: Cell,

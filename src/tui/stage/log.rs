@@ -1,26 +1,52 @@
-//! What has happened in a run, in words and as marks for the timeline.
+//! What the user is told: the message, and the run's log with its marks for the timeline.
 
 use std::collections::{HashMap, VecDeque};
 
 use bungalow::level::Mode;
 use bungalow::sim::{Event, EventKind, Sim};
+use ratatui::style::Color;
 
-use super::message::Tone;
-use crate::tui::paint::clipped;
+use crate::tui::paint::{Theme, clipped};
 
 /// The most entries, of which the oldest go first, and the most columns in one: 4 MB of plain text.
 const MOST: usize = 30_000;
 const LONGEST: usize = 80;
 
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Tone {
+    Plain,
+    Good,
+    Bad,
+}
+
+impl Tone {
+    pub(crate) const fn colour(self, theme: &Theme) -> Color {
+        match self {
+            Self::Plain => theme.text,
+            Self::Good => theme.green,
+            Self::Bad => theme.red,
+        }
+    }
+}
+
+/// It stays until the next command.
+#[derive(Clone, Debug)]
+pub(crate) struct Message {
+    pub(crate) text: String,
+    pub(crate) tone: Tone,
+    /// Whether it is about another agent than the chosen one, and gives way to any other.
+    pub(super) is_about_another: bool,
+}
+
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub(in crate::tui) struct Entry {
+pub(crate) struct Entry {
     /// The first moment at which it shows.
-    pub(in crate::tui) tick: u64,
-    pub(in crate::tui) text: String,
-    pub(in crate::tui) mark: char,
-    pub(in crate::tui) tone: Tone,
+    pub(crate) tick: u64,
+    pub(crate) text: String,
+    pub(crate) mark: char,
+    pub(crate) tone: Tone,
     /// Of the entries that share a column of the timeline, the highest is marked.
-    pub(in crate::tui) rank: u8,
+    pub(crate) rank: u8,
 }
 
 impl Entry {
@@ -28,7 +54,7 @@ impl Entry {
     fn of(event: &Event, sim: &Sim) -> Option<Self> {
         let name = |agent: usize| sim.agents()[agent].name();
         let is_in_crowd = sim.agents()[event.agent].mode() == Mode::Crowd;
-        let (mark, tone, rank, deed) = match event.kind {
+        let (mark, tone, rank, happening) = match event.kind {
             EventKind::Caught(quarry) => ('×', Tone::Bad, 6, format!("caught {}", name(quarry))),
             EventKind::Hit(quarry) => ('*', Tone::Bad, 5, format!("hit {}", name(quarry))),
             EventKind::Saw(quarry) => ('!', Tone::Bad, 4, format!("saw {}", name(quarry))),
@@ -41,13 +67,13 @@ impl Entry {
             EventKind::Stuck(_) if !is_in_crowd => ('#', Tone::Plain, 1, "got stuck".to_owned()),
             _ => return None,
         };
-        let text = clipped(&format!("{} {deed}", name(event.agent)), LONGEST);
+        let text = clipped(&format!("{} {happening}", name(event.agent)), LONGEST);
         Some(Self { tick: event.tick, text, mark, tone, rank })
     }
 }
 
 #[derive(Debug, Default)]
-pub(in crate::tui) struct Log {
+pub(crate) struct Log {
     entries: VecDeque<Entry>,
     /// By an agent's name: when it was first seen, and by whom. This outlasts the entries.
     first_seen: HashMap<String, (u64, String)>,
@@ -55,16 +81,16 @@ pub(in crate::tui) struct Log {
 
 impl Log {
     /// In the order of time.
-    pub(in crate::tui) const fn entries(&self) -> &VecDeque<Entry> {
+    pub(crate) const fn entries(&self) -> &VecDeque<Entry> {
         &self.entries
     }
 
     /// How many entries there are up to a moment, that included.
-    pub(in crate::tui) fn count_until(&self, tick: u64) -> usize {
+    pub(crate) fn count_until(&self, tick: u64) -> usize {
         self.entries.partition_point(|entry| entry.tick <= tick)
     }
 
-    pub(in crate::tui) fn first_seen(&self, name: &str) -> Option<&(u64, String)> {
+    pub(crate) fn first_seen(&self, name: &str) -> Option<&(u64, String)> {
         self.first_seen.get(name)
     }
 

@@ -1,54 +1,39 @@
 //! The state that all views share: the run, its file, and what the user has chosen.
 
-mod backup;
-mod checkpoints;
-mod clock;
-mod derived;
 mod document;
 mod editing;
-mod fairness;
+mod files;
 mod game;
-mod history;
 mod insights;
 mod layers;
 mod log;
-mod message;
 mod narration;
-mod past;
-mod portals;
-mod recording;
-mod recovering;
 mod rewinding;
-mod saving;
 mod survey;
-mod surveying;
 pub(super) mod ticks;
 mod timeline;
-mod watcher;
 
 use std::collections::VecDeque;
+use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use bungalow::grid::{Cell, Point};
-use bungalow::level::{Level, Mode, Place};
+use bungalow::grid::{Cell, Keys, Point};
+use bungalow::level::{Edit, Level, Mode, Place};
 use bungalow::navigator::Navigator;
 use bungalow::sim::{Agent, Command, Recording, Sim};
 
-pub(super) use self::clock::Clock;
-pub(super) use self::derived::Derived;
 pub(super) use self::document::{Document, blank_level};
-use self::fairness::Fairness;
+pub(super) use self::files::{SaveError, UnsavedEdits};
 pub(super) use self::game::{Fog, Game};
-use self::history::History;
-pub(super) use self::insights::Insights;
+use self::insights::on_copy;
+pub(super) use self::insights::{BRIEF_WAIT, Derived, Insights};
 use self::layers::Layers;
 pub(super) use self::layers::{Layer, has_cone};
-pub(super) use self::log::Entry;
-pub(super) use self::message::{Message, Tone};
-pub(super) use self::past::Past;
-pub(super) use self::recovering::Leftover;
+pub(super) use self::log::{Entry, Message, Tone};
 pub(super) use self::rewinding::Keep;
-pub(super) use self::saving::SaveError;
+use self::survey::{Fairness, Survey};
+pub(super) use self::ticks::Clock;
+pub(super) use self::timeline::Past;
 use self::timeline::Timeline;
 use super::action::Action;
 use super::paint::Camera;
@@ -56,14 +41,16 @@ use crate::store::Origin;
 
 /// How many cells of the chosen agent's trail are kept.
 pub(super) const TRAIL: usize = 14;
-
 /// How many cells the cursor dashes.
 const DASH: i32 = 5;
-
 /// The most cells of a level whose rooms are found within a frame, and of one whose rooms are found
 /// aside just to be shown.
 const ROOMS_AT_ONCE: usize = 128 * 128;
 const ROOMS_UNASKED: usize = 1200 * 1200;
+/// The most cells of a level that is checked, playtested and prepared without being asked.
+pub(super) const SMALL_LEVEL: usize = 256 * 256;
+/// The most that running ticks may hold up a frame.
+const TICKING_TIME: Duration = Duration::from_millis(40);
 
 /// What the camera keeps in view.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -180,6 +167,25 @@ impl Stage {
 
     pub(super) fn agent_cell(&self) -> Cell {
         self.sim.cell_of(self.agent())
+    }
+
+    /// The cell of the chosen agent's goal.
+    pub(super) fn goal_cell(&self) -> Option<Cell> {
+        self.navigator().locate(self.agent().goal()?).ok()
+    }
+
+    /// Whether a cell is floor or a door, locked or not.
+    pub(super) fn is_floor(&self, cell: Cell) -> bool {
+        self.level().tile(cell).with_lock(false).is_walkable()
+    }
+
+    pub(super) fn has_keys(&self) -> bool {
+        self.level().settings().legend.key_names(Keys::ALL).next().is_some()
+    }
+
+    /// Hides the cursor, and keeps the chosen agent in view.
+    pub(super) const fn focus_on_agent(&mut self) {
+        (self.cursor, self.focus) = (None, Focus::Agent);
     }
 
     pub(super) fn choose(&mut self, agent: usize) {
@@ -307,7 +313,7 @@ impl Stage {
     pub(super) fn run(&mut self, elapsed: Duration) {
         let (due, began) = (self.clock.due(elapsed, Sim::TICKS_PER_SECOND.into()), Instant::now());
         for _ in 0..due {
-            if !self.is_moving() || began.elapsed() > Duration::from_millis(40) {
+            if !self.is_moving() || began.elapsed() > TICKING_TIME {
                 break;
             }
             self.tick();
@@ -337,10 +343,89 @@ impl Stage {
             self.trail.push_front(cell);
         }
     }
+
+    /// Each portal that has an end on a cell, with its other end and whether it leads there.
+    pub(crate) fn portals_at(&self, cell: Cell) -> impl Iterator<Item = (usize, Cell, bool)> {
+        let portals = self.navigator().grid().portals().iter().enumerate();
+        portals.filter_map(move |(index, portal)| match portal.ends() {
+            (from, to) if from == cell => Some((index, to, true)),
+            (from, to) if to == cell => Some((index, from, !portal.is_one_way())),
+            _ => None,
+        })
+    }
+
+    /// Those that can be taken from a cell, with where they lead.
+    pub(crate) fn portals_from(&self, cell: Cell) -> impl Iterator<Item = (usize, Cell)> {
+        self.portals_at(cell).filter(|it| it.2).map(|(index, to, _)| (index, to))
+    }
+
+    pub(crate) fn portal_name(&self, index: usize) -> &str {
+        self.level().settings().portals[index].name.as_deref().unwrap_or("portal")
+    }
+
+    pub(crate) fn is_game(&self) -> bool {
+        survey::is_game(self.authored())
+    }
+
+    /// Has the level surveyed aside if it has changed, and takes in a survey that is finished.
+    pub(crate) fn want_survey(&mut self) {
+        if self.fairness.is_current || self.past.is_some() {
+            return;
+        }
+        let is_small = self.level().size().area() <= SMALL_LEVEL;
+        let is_asked = self.fairness.is_ghost_awaited || self.layers.has(Layer::Exposure);
+        if !(is_small || is_asked && self.is_game()) {
+            self.fairness = Fairness::default();
+            return;
+        }
+        let (seed, job) = (self.seed, &mut self.insights.survey);
+        let (navigator, work) = (self.sim.navigator(), move |navigator: &mut Navigator| {
+            Arc::new(Survey::new(navigator, seed, is_small))
+        });
+        job.want_within(Duration::ZERO, navigator, seed, || on_copy(navigator, work));
+        let Some(new) = job.get().cloned() else { return };
+        self.fairness.is_current = true;
+        if let Some(old) = self.fairness.latest.replace(Arc::clone(&new)) {
+            for change in new.changes_since(&old) {
+                self.add_remark(&change);
+            }
+            let is_spoilt = old.unseen() == Some(true) && new.unseen() != Some(true);
+            if let Some(message) = self.message.as_mut().filter(|_| is_spoilt) {
+                message.tone = Tone::Bad;
+            }
+        }
+    }
 }
 
 /// Whether an agent is drawn on a cell. A big one is on several.
 fn covers(agent: &Agent, cell: Cell) -> bool {
     let (corner, sides) = (agent.position().cell(), 0..agent.spec().size as i32);
     sides.contains(&(cell.x - corner.x)) && sides.contains(&(cell.y - corner.y))
+}
+
+/// The edits that can be undone and done again.
+#[derive(Debug, Default)]
+struct History {
+    undo: Vec<Edit>,
+    redo: Vec<Edit>,
+    /// The places in `undo` of the steps that took in a change to the file.
+    reloads: Vec<usize>,
+}
+
+impl History {
+    /// Adds a step, given the edit that undoes it.
+    fn push(&mut self, undo: Edit) {
+        let steps = self.undo.len();
+        self.reloads.retain(|&step| step < steps);
+        self.undo.push(undo);
+        self.redo.clear();
+    }
+
+    fn mark_reload(&mut self) {
+        self.reloads.extend(self.undo.len().checked_sub(1));
+    }
+
+    fn is_empty(&self) -> bool {
+        self.undo.is_empty() && self.redo.is_empty()
+    }
 }

@@ -8,31 +8,38 @@ use super::{Message, Stage, Tone};
 
 impl Stage {
     fn tell(&mut self, tone: Tone, text: String) {
-        self.message = (!text.is_empty()).then_some(Message { text, tone, is_aside: false });
+        self.message =
+            (!text.is_empty()).then_some(Message { text, tone, is_about_another: false });
     }
 
-    pub(in crate::tui) fn say(&mut self, text: impl Into<String>) {
+    pub(crate) fn say(&mut self, text: impl Into<String>) {
         self.tell(Tone::Plain, text.into());
     }
 
-    pub(in crate::tui) fn cheer(&mut self, text: impl Into<String>) {
+    pub(crate) fn say_success(&mut self, text: impl Into<String>) {
         self.tell(Tone::Good, text.into());
     }
 
-    pub(in crate::tui) fn warn(&mut self, text: impl Into<String>) {
+    pub(crate) fn warn(&mut self, text: impl Into<String>) {
         self.tell(Tone::Bad, text.into());
     }
 
     /// Adds a sentence to what has just been said.
-    pub(in crate::tui) fn add_remark(&mut self, remark: &str) {
+    pub(crate) fn add_remark(&mut self, remark: &str) {
         match &mut self.message {
             Some(message) => message.text = format!("{} {remark}", message.text),
             None => self.say(remark),
         }
     }
 
+    /// Chooses an agent, and says so.
+    pub(crate) fn choose_aloud(&mut self, agent: usize) {
+        self.choose(agent);
+        self.say(format!("Chosen: {}, in mode {}.", self.agent().name(), self.agent().mode()));
+    }
+
     /// Says what the chosen agent makes of its orders.
-    pub(in crate::tui) fn report_orders(&mut self) {
+    pub(crate) fn report_orders(&mut self) {
         let agent = self.agent();
         match (agent.state(), agent.reason(), agent.goal()) {
             (State::Stuck, Some(reason), _) => self.warn(format!("Stopped: {reason}.")),
@@ -48,7 +55,7 @@ impl Stage {
     fn report_arrival(&mut self) {
         let cell = self.agent_cell();
         let room = self.room_name(cell).map(|room| format!("in {room}"));
-        self.cheer(match (self.agent().goal(), room) {
+        self.say_success(match (self.agent().goal(), room) {
             (Some(Place::Room(name)), _) => format!("Arrived in {name}."),
             (Some(Place::Cell(_)), Some(room)) => format!("Arrived {room}, at {cell}."),
             (_, Some(room)) => format!("Arrived {room}."),
@@ -56,11 +63,11 @@ impl Stage {
         });
     }
 
-    pub(in crate::tui) fn room_name(&self, cell: Cell) -> Option<&str> {
+    pub(crate) fn room_name(&self, cell: Cell) -> Option<&str> {
         self.graph()?.room_at(cell).map(|room| self.navigator().rooms()[room].name.as_str())
     }
 
-    pub(in crate::tui) fn place_name(&self, place: &Place) -> String {
+    pub(crate) fn place_name(&self, place: &Place) -> String {
         match place {
             Place::Named(name) if self.navigator().room_meant(place).is_none() => {
                 format!("waypoint {name}")
@@ -96,11 +103,11 @@ impl Stage {
             }
             _ => return,
         };
-        let is_free = self.message.as_ref().is_none_or(|old| old.is_aside);
+        let is_free = self.message.as_ref().is_none_or(|old| old.is_about_another);
         let is_arrival = self.message.as_ref().is_some_and(|old| old.tone == Tone::Good);
         let is_urgent = tone == Tone::Bad && !is_arrival;
         if is_chosen || is_free || is_urgent {
-            self.message = Some(Message { text, tone, is_aside: !is_chosen });
+            self.message = Some(Message { text, tone, is_about_another: !is_chosen });
         }
     }
 }

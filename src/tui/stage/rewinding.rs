@@ -1,31 +1,35 @@
-//! Going back in time, and playing on from there.
+//! What is done with a run's history: going back in time, playing on from there, and writing it
+//! for `--record`.
 //!
 //! The past is shown on a copy of the run. So looking at it changes neither the author's level nor
 //! the editor's undo, and playing on from it changes them by one ordinary step at most.
 
 use std::mem::{replace, take};
+use std::path::Path;
 use std::time::{Duration, Instant};
 
+use bungalow::formats::{self, WriteError};
 use bungalow::level::{Edit, Level, LevelError};
-use bungalow::sim::{Recording, Refusal, Sim};
+use bungalow::sim::{Recording, Sim};
 
-use super::past::Past;
-use super::timeline::Timeline;
-use super::{Derived, Focus, Game, Insights, Stage};
+use super::timeline::{Past, Timeline};
+use super::{Derived, Focus, Game, Insights, Stage, ticks};
+use crate::store::{self, Origin};
 
-/// How long a frame may spend on getting to a moment, once it has run this many ticks.
-const SLICE: (Duration, u32) = (Duration::from_millis(30), 50);
+/// How long a frame may spend on getting to a moment, once it has run the least ticks.
+const SEEK_TIME: Duration = Duration::from_millis(30);
+const LEAST_TICKS: u32 = 50;
 
 /// The level to play on with, where it has been edited since the moment on show.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(in crate::tui) enum Keep {
+pub(crate) enum Keep {
     Present,
     Past,
 }
 
 impl Stage {
     /// Sets the present aside, and shows it as the last moment of the past.
-    pub(in crate::tui) fn enter_past(&mut self) {
+    pub(crate) fn enter_past(&mut self) {
         if self.past.is_none() {
             (self.game.run, self.cursor, self.focus) = (None, None, Focus::Agent);
             self.past = Some(Past::new(self.sim.clone(), self.chosen, take(&mut self.game)));
@@ -33,25 +37,25 @@ impl Stage {
     }
 
     /// Starts to play a file, as the past of a run that has yet to begin.
-    pub(in crate::tui) fn play_file(&mut self, recording: Recording) -> Result<(), LevelError> {
+    pub(crate) fn play_file(&mut self, recording: Recording) -> Result<(), LevelError> {
         let start = recording.start()?;
         let present = replace(&mut self.sim, start.clone());
         let mut past = Past::new(present, self.chosen, take(&mut self.game));
         past.own_timeline = Some(replace(&mut self.timeline, Timeline::of(recording)));
-        (past.scout, past.target, past.clock.is_paused) = (Some(start), 0, false);
+        (past.lookahead, past.target, past.clock.is_paused) = (Some(start), 0, false);
         (self.past, self.chosen) = (Some(past), self.sim.lead());
         Ok(())
     }
 
     /// Keeps an agent of the past in view.
-    pub(in crate::tui) fn follow(&mut self, agent: usize) {
+    pub(crate) fn follow(&mut self, agent: usize) {
         (self.chosen, self.focus) = (agent, Focus::Agent);
         self.trail.clear();
         self.insights = Insights::default();
     }
 
     /// Goes back to the present, as it was left.
-    pub(in crate::tui) fn leave_past(&mut self) {
+    pub(crate) fn leave_past(&mut self) {
         let Some(past) = self.past.take() else { return };
         (self.sim, self.chosen, self.game) = (past.present, past.chosen, past.game);
         if let Some(timeline) = past.own_timeline {
@@ -67,7 +71,7 @@ impl Stage {
         (self.cursor, self.hover) = (None, None);
     }
 
-    pub(in crate::tui) fn seek(&mut self, moment: u64) {
+    pub(crate) fn seek(&mut self, moment: u64) {
         let Some(past) = &mut self.past else { return };
         past.target = moment.min(self.timeline.end());
         let (target, name) = (past.target, self.sim.agents()[self.chosen].name().to_owned());
@@ -84,11 +88,11 @@ impl Stage {
             }
         }
         let (began, mut count) = (Instant::now(), 0);
-        while self.sim.ticks() < target && (count < SLICE.1 || began.elapsed() < SLICE.0) {
+        while self.sim.ticks() < target && (count < LEAST_TICKS || began.elapsed() < SEEK_TIME) {
             count += 1;
             let tick = self.sim.ticks();
             if let Err(refusal) = self.timeline.replay_tick(&mut self.sim) {
-                self.tell_refusal(tick, &refusal);
+                self.warn(format!("Something at tick {tick} is left out: {refusal}."));
             }
         }
         // Agents come and go with edits, and so do their numbers.
@@ -96,27 +100,23 @@ impl Stage {
         self.extend_trail();
     }
 
-    fn tell_refusal(&mut self, tick: u64, refusal: &Refusal) {
-        self.warn(format!("Something at tick {tick} is left out: {refusal}."));
-    }
-
     /// Whether time passing would change what is shown of the past.
-    pub(in crate::tui) fn is_replaying(&self) -> bool {
+    pub(crate) fn is_replaying(&self) -> bool {
         self.past.as_ref().is_some_and(|past| {
             let is_playing = !past.clock.is_paused && past.target < self.timeline.end();
-            is_playing || past.scout.is_some() || past.target != self.sim.ticks()
+            is_playing || past.lookahead.is_some() || past.target != self.sim.ticks()
         })
     }
 
     /// Lets time pass in the past.
-    pub(in crate::tui) fn replay(&mut self, elapsed: Duration) {
+    pub(crate) fn replay(&mut self, elapsed: Duration) {
         let (Some(past), began) = (&mut self.past, Instant::now()) else { return };
-        past.scout.take_if(|scout| {
-            while scout.ticks() < self.timeline.end() && began.elapsed() < SLICE.0 / 2 {
+        past.lookahead.take_if(|lookahead| {
+            while lookahead.ticks() < self.timeline.end() && began.elapsed() < SEEK_TIME / 2 {
                 // The user is told when the show gets there.
-                _ = self.timeline.replay_tick(scout);
+                _ = self.timeline.replay_tick(lookahead);
             }
-            scout.ticks() == self.timeline.end()
+            lookahead.ticks() == self.timeline.end()
         });
         let due = past.clock.due(elapsed, Sim::TICKS_PER_SECOND.into()) as u64;
         let target = past.target + if past.target == self.sim.ticks() { due } else { 0 };
@@ -124,20 +124,20 @@ impl Stage {
     }
 
     /// Whether the moment on show is the one that the run was left at.
-    pub(in crate::tui) fn shows_present(&self) -> bool {
+    pub(crate) fn shows_present(&self) -> bool {
         let is_present = |past: &Past| !past.is_of_file() && past.target == self.timeline.end();
         self.past.as_ref().is_none_or(is_present)
     }
 
     /// How many entries of the log have come to pass.
-    pub(in crate::tui) fn entries_passed(&self) -> usize {
+    pub(crate) fn entries_passed(&self) -> usize {
         let moment = if self.shows_present() { u64::MAX } else { self.sim.ticks() };
         self.timeline.log.count_until(moment)
     }
 
     /// The level to play on with, unless there is work at stake and the user has to say. Doors that
     /// were locked while only watching are part of the run, and go back with it.
-    pub(in crate::tui) fn plain_choice(&self) -> Option<Keep> {
+    pub(crate) fn obvious_choice(&self) -> Option<Keep> {
         let (then, now) = (self.level(), self.authored());
         let differs_in_locks_only = || {
             let mut relocked = now.settings().clone();
@@ -150,7 +150,7 @@ impl Stage {
     }
 
     /// Makes the moment on show the present, and drops what came after it.
-    pub(in crate::tui) fn play_on(&mut self, keep: Keep) {
+    pub(crate) fn play_on(&mut self, keep: Keep) {
         self.clock.is_paused = false;
         if self.shows_present() {
             self.leave_past();
@@ -178,6 +178,70 @@ impl Stage {
         self.say(
             "Playing on with the level as it was. In the editor, u brings back the later one.",
         );
+    }
+
+    /// Keeps the run that is about to end, in case nothing is done in the next.
+    pub(super) fn remember_run(&mut self) {
+        if !self.own_run().inputs.is_empty() {
+            self.earlier_run = Some((self.document.origin.clone(), self.own_run().clone()));
+        }
+    }
+
+    /// The run on the timeline, unless that is the ghost's.
+    fn own_run(&self) -> &Recording {
+        let ghost = self.past.as_ref().filter(|past| past.is_of_ghost);
+        ghost.and_then(|past| past.own_timeline.as_ref()).unwrap_or(&self.timeline).recording()
+    }
+
+    #[cfg(test)]
+    pub(crate) fn recording_text(&self) -> Result<String, WriteError> {
+        Ok(self.text_of(&self.document.origin, self.own_run())?.0)
+    }
+
+    /// The text of a run, for its map as its file now has it, and how many ticks it lasts.
+    /// Of a run that is too large for a file, it has the beginning.
+    fn text_of(&self, origin: &Origin, run: &Recording) -> Result<(String, u64), WriteError> {
+        let document = &self.document;
+        let opened =
+            document.on_disk.clone().and_then(|it| document.read(it, &document.flags).ok());
+        let level = opened.as_ref().map_or(&document.saved, |opened| opened.navigator.level());
+        let level = if *origin == document.origin { level } else { &run.level };
+        let mut run = run.clone();
+        loop {
+            match formats::recording_to_text(&run, level) {
+                Err(WriteError::LongRecording) => {
+                    let half = run.inputs.len() / 2;
+                    run.ticks = run.inputs[half].0;
+                    run.inputs.truncate(half);
+                }
+                text => return Ok((text?, run.ticks.min(Recording::MOST_TICKS))),
+            }
+        }
+    }
+
+    /// Writes the last run in which anything was done, and says what came of it.
+    pub(crate) fn record(&self, path: &Path) -> Result<String, String> {
+        let (origin, run) = match &self.earlier_run {
+            Some((origin, run)) if self.own_run().inputs.is_empty() => (origin, run),
+            _ => (&self.document.origin, self.own_run()),
+        };
+        let name = path.display();
+        if run.inputs.is_empty() && path.metadata().is_ok_and(|file| file.len() > 0) {
+            return Ok(format!("Nothing was done in this run, so {name} is left as it was."));
+        }
+        let (text, length) = self.text_of(origin, run).map_err(|error| error.to_string())?;
+        let written = store::write_recording(path, &text).map_err(|error| {
+            match store::rescue_recording(&self.document.state_folder, &text) {
+                Ok(kept) => format!("{error}. The run is kept in {}", kept.display()),
+                Err(other) => format!("{error}. Nor can it be kept in the state folder: {other}"),
+            }
+        })?;
+        let length = match ticks::long(length) {
+            part if length < run.ticks => format!("the first {part}"),
+            whole => whole,
+        };
+        let done = format!("Recorded {length} of {origin} in {name}.");
+        Ok(written.remark().into_iter().fold(done, |done, remark| format!("{done} {remark}")))
     }
 }
 

@@ -1,6 +1,7 @@
 //! One look at a level: its rooms and any playtest, and how those differ from an earlier look.
 
 use std::collections::HashMap;
+use std::sync::Arc;
 
 use bungalow::analysis::{Playtest, PlaytestError, Verdict};
 use bungalow::grid::Cell;
@@ -17,12 +18,12 @@ const MOST_NAMED: usize = 3;
 const DETOUR: f64 = 3.0;
 
 /// It holds its own words, since naming a place may take finding the rooms.
-pub(in crate::tui) struct Survey {
-    pub(in crate::tui) playtest: Result<Playtest, PlaytestError>,
+pub(crate) struct Survey {
+    pub(crate) playtest: Result<Playtest, PlaytestError>,
     /// The verdict in a few words.
-    pub(in crate::tui) summary: String,
+    pub(crate) summary: String,
     /// The verdict in sentences.
-    pub(in crate::tui) account: String,
+    pub(crate) account: String,
     /// The start of the player, or else of the lead agent, and its cost to each cell that it can reach.
     reach: Option<(Cell, HashMap<Cell, f64>)>,
     rooms: Vec<(String, Cell)>,
@@ -57,7 +58,7 @@ impl Survey {
     }
 
     /// Whether there is an unseen run, if that is known.
-    pub(in crate::tui) fn unseen(&self) -> Option<bool> {
+    pub(crate) fn unseen(&self) -> Option<bool> {
         self.playtest.as_ref().ok()?.unseen
     }
 
@@ -136,4 +137,34 @@ pub(super) fn costs_within(
 ) -> Option<HashMap<Cell, f64>> {
     let reach = navigator.reach(from, cost, options).ok()?;
     (reach.outcome() != Outcome::OverLimit).then(|| reach.cells().iter().copied().collect())
+}
+
+/// It outlives the insights, which are dropped at each look at the past.
+#[derive(Default)]
+pub(crate) struct Fairness {
+    /// The last survey that was finished.
+    pub(super) latest: Option<Arc<Survey>>,
+    /// Whether that is of the level as it is now.
+    pub(super) is_current: bool,
+    /// Whether the user has asked for the ghost before its run was known.
+    pub(crate) is_ghost_awaited: bool,
+}
+
+impl Fairness {
+    pub(super) const fn outdate(&mut self) {
+        self.is_current = false;
+    }
+
+    pub(crate) fn current(&self) -> Option<&Arc<Survey>> {
+        self.latest.as_ref().filter(|_| self.is_current)
+    }
+
+    /// What to show while the next one is being worked out.
+    pub(crate) fn latest(&self) -> Option<&Survey> {
+        self.latest.as_deref()
+    }
+
+    pub(crate) fn playtest(&self) -> Option<&Playtest> {
+        self.current()?.playtest.as_ref().ok()
+    }
 }

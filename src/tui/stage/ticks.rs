@@ -1,6 +1,56 @@
-//! Ticks of a run, written as time for people.
+//! Ticks and real time: how many are due, and how they are written for people.
+
+use std::time::Duration;
 
 use bungalow::sim::Sim;
+
+/// Turns real time into a number of steps.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Clock {
+    pub(crate) is_paused: bool,
+    /// The speed, as a power of two.
+    pace: i32,
+    /// The part of a step that is due.
+    owed: f64,
+}
+
+impl Clock {
+    /// Time that was spent suspended, or on something slow, is not made up for.
+    const LONGEST: Duration = Duration::from_millis(200);
+    const SLOWEST: i32 = -4;
+    const FASTEST: i32 = 10;
+
+    pub(crate) fn change_pace(&mut self, by: i32) {
+        self.pace = (self.pace + by).clamp(Self::SLOWEST, Self::FASTEST);
+    }
+
+    /// How many steps are due after a time, at a usual rate for each second.
+    pub(crate) fn due(&mut self, elapsed: Duration, rate: f64) -> usize {
+        if !self.is_paused {
+            self.owed += elapsed.min(Self::LONGEST).as_secs_f64() * rate * 2_f64.powi(self.pace);
+        }
+        let due = self.owed.floor();
+        self.owed -= due;
+        due as usize
+    }
+
+    /// What is unusual about it, if anything.
+    pub(crate) fn status(&self) -> Option<String> {
+        match self.pace {
+            _ if self.is_paused => Some("paused".to_owned()),
+            0 => None,
+            _ => Some(self.speed()),
+        }
+    }
+
+    pub(crate) fn speed(&self) -> String {
+        if self.pace < 0 {
+            format!("×1/{}", 1 << -self.pace)
+        } else {
+            format!("×{}", 1 << self.pace)
+        }
+    }
+}
 
 fn tenths(ticks: u64) -> u64 {
     let rate = u64::from(Sim::TICKS_PER_SECOND);
@@ -12,17 +62,17 @@ fn number(ticks: u64) -> String {
 }
 
 /// `11.5 s`, for the sidebar and the title.
-pub(in crate::tui) fn short(ticks: u64) -> String {
+pub(crate) fn short(ticks: u64) -> String {
     number(ticks) + " s"
 }
 
 /// `11.5 seconds`, for a sentence.
-pub(in crate::tui) fn long(ticks: u64) -> String {
+pub(crate) fn long(ticks: u64) -> String {
     number(ticks) + " seconds"
 }
 
 /// A moment on the timeline: `11.5`, and from a minute on `2:03.4`.
-pub(in crate::tui) fn moment(ticks: u64) -> String {
+pub(crate) fn moment(ticks: u64) -> String {
     match tenths(ticks) {
         ..600 => number(ticks),
         tenths => format!("{}:{:02}.{}", tenths / 600, tenths / 10 % 60, tenths % 10),

@@ -2,16 +2,20 @@
 
 use bungalow::level::{Edit, LevelError};
 use bungalow::navigator::Navigator;
-use bungalow::sim::{Command, CommandError, Event, Recording, Refusal, Sim};
+use bungalow::sim::{Command, CommandError, Event, Recording, Refusal, Run, Sim};
 
-use super::checkpoints::Checkpoints;
+use super::game::Game;
 use super::log::Log;
+use super::ticks::Clock;
+
+/// The bytes that a run's checkpoints may take.
+const BUDGET: usize = 32 << 20;
 
 /// A moment is a number of ticks. It comes before the commands and edits that followed the last of them.
 #[derive(Debug)]
-pub(in crate::tui) struct Timeline {
+pub(crate) struct Timeline {
     recording: Recording,
-    pub(in crate::tui) log: Log,
+    pub(crate) log: Log,
     checkpoints: Checkpoints,
     /// How far the log and the checkpoints go: to the end, unless the recording is from a file.
     known: u64,
@@ -35,11 +39,11 @@ impl Timeline {
         Self::of(Recording::new(sim.navigator().level().clone(), seed))
     }
 
-    pub(in crate::tui) const fn recording(&self) -> &Recording {
+    pub(crate) const fn recording(&self) -> &Recording {
         &self.recording
     }
 
-    pub(in crate::tui) const fn end(&self) -> u64 {
+    pub(crate) const fn end(&self) -> u64 {
         self.recording.ticks()
     }
 
@@ -125,4 +129,119 @@ impl Timeline {
 
 fn locked_doors(sim: &Sim) -> usize {
     sim.navigator().level().settings().locked.len()
+}
+
+/// The state of a look at the past: what is set aside meanwhile, and where it is heading.
+pub(crate) struct Past {
+    /// The run as it was left. Its level is the author's, which is what is saved and recovered.
+    pub(super) present: Sim,
+    pub(super) chosen: usize,
+    pub(super) game: Game,
+    /// The present's own timeline, if it is a file's that is on show.
+    pub(super) own_timeline: Option<Timeline>,
+    /// Whether that recording is the playtest's.
+    pub(crate) is_of_ghost: bool,
+    /// Runs through a file ahead of what is shown, to fill in the log.
+    pub(super) lookahead: Option<Sim>,
+    /// The moment to show. On a slow level it takes some frames to get there.
+    pub(crate) target: u64,
+    pub(crate) clock: Clock,
+}
+
+impl Past {
+    pub(super) fn new(present: Sim, chosen: usize, game: Game) -> Self {
+        let mut clock = Clock::default();
+        clock.is_paused = true;
+        Self {
+            target: present.ticks(),
+            present,
+            chosen,
+            game,
+            own_timeline: None,
+            is_of_ghost: false,
+            lookahead: None,
+            clock,
+        }
+    }
+
+    pub(crate) const fn is_of_file(&self) -> bool {
+        self.own_timeline.is_some()
+    }
+}
+
+/// Evenly spaced moments. When they outgrow the budget, every other one goes.
+#[derive(Debug)]
+struct Checkpoints {
+    /// Each is a `Run` as JSON, whose size is known to the byte.
+    saved: Vec<(u64, Box<[u8]>)>,
+    /// The ticks from one to the next.
+    spacing: u64,
+    budget: usize,
+    bytes: usize,
+}
+
+impl Default for Checkpoints {
+    fn default() -> Self {
+        Self { saved: Vec::new(), spacing: Sim::TICKS_PER_SECOND.into(), budget: BUDGET, bytes: 0 }
+    }
+}
+
+impl Checkpoints {
+    /// Saves a run that has just had a tick, if that is due.
+    fn offer(&mut self, sim: &Sim) {
+        if !sim.ticks().is_multiple_of(self.spacing) {
+            return;
+        }
+        let Ok(json) = serde_json::to_vec(&sim.save()) else { return };
+        self.bytes += json.len();
+        self.saved.push((sim.ticks(), json.into()));
+        while self.bytes > self.budget {
+            self.spacing *= 2;
+            let spacing = self.spacing;
+            self.retain(|tick| tick.is_multiple_of(spacing));
+        }
+    }
+
+    fn retain(&mut self, is_kept: impl Fn(u64) -> bool) {
+        self.saved.retain(|saved| is_kept(saved.0));
+        self.bytes = self.saved.iter().map(|saved| saved.1.len()).sum();
+    }
+
+    fn latest(&self, tick: u64) -> Option<&(u64, Box<[u8]>)> {
+        self.saved[..self.saved.partition_point(|saved| saved.0 <= tick)].last()
+    }
+
+    /// The tick of the last one that is not after a tick, or 0.
+    fn tick_before(&self, tick: u64) -> u64 {
+        self.latest(tick).map_or(0, |saved| saved.0)
+    }
+
+    fn run_before(&self, tick: u64) -> Option<Run> {
+        serde_json::from_slice(&self.latest(tick)?.1).ok()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use bungalow::formats;
+    use bungalow::navigator::Navigator;
+
+    use super::*;
+
+    #[test]
+    fn an_hour_keeps_within_the_budget_and_leaves_no_long_gap() {
+        let mut sim = Sim::new(Navigator::new(formats::parse("@..").unwrap()).unwrap(), 0);
+        let budget = 100 * serde_json::to_vec(&sim.save()).unwrap().len();
+        let mut checkpoints = Checkpoints { budget, ..Checkpoints::default() };
+        for _ in 0..180_000 {
+            sim.tick();
+            checkpoints.offer(&sim);
+            assert!(checkpoints.bytes <= budget);
+        }
+        assert!(checkpoints.saved.iter().map(|saved| saved.1.len()).sum::<usize>() <= budget);
+        // With room for about a hundred, halving leaves at least forty.
+        for tick in (4500..180_000).step_by(997) {
+            assert!(tick - checkpoints.run_before(tick).unwrap().ticks() < 180_000 / 40);
+        }
+    }
 }

@@ -74,13 +74,13 @@ fn quitting_with_edits_asks() {
     let mut user = User::with_file(HALL);
     assert_eq!(user.keys("e Right ~ q").sees("Save your edits?").keys("c").request, None);
     assert_eq!(user.keys("q y").request, Some(Request::Quit));
-    assert_eq!((user.file(), user.app.rescue()), (HALL.replace("@.", "@~"), None));
+    assert_eq!((user.file(), user.app.stage.rescue()), (HALL.replace("@.", "@~"), None));
 }
 
 #[test]
 fn edits_that_were_thrown_away_are_not_offered_again() {
     let mut user = User::with_file(HALL);
-    assert_eq!(user.keys("e Right ~").waits(2.0).keys("q n").app.rescue(), None);
+    assert_eq!(user.keys("e Right ~").waits(2.0).keys("q n").app.stage.rescue(), None);
     user.restart().does_not_see("Recover");
 }
 

@@ -124,7 +124,7 @@ impl User {
         );
     }
 
-    /// The same, but the map that is open stays the same file.
+    /// Gives random input, but none that would open another file.
     pub(super) fn does_anything_here(&mut self, rng: &mut Xoshiro256PlusPlus) {
         self.does_anything(rng);
         if has_title(self, &["Save as", "Maps", "Save your edits?", "Save first?"]) {

@@ -178,7 +178,7 @@ impl World {
                 self.left.extend(work);
             }
         }
-        program.user.app.rescue();
+        program.user.app.stage.rescue();
     }
 
     /// What a user gets by taking each offer in turn.

@@ -41,8 +41,7 @@ use tempfile::TempDir;
 use unicode_width::UnicodeWidthStr;
 
 use super::app::App;
-use super::input::{Gesture, Input};
-use super::key::Key;
+use super::input::{Gesture, Input, Key};
 use super::stage::Stage;
 use super::view::Request;
 use super::{Launch, Look};

@@ -4,7 +4,7 @@ use bungalow::grid::Cell;
 
 use super::User;
 use crate::tui::Look;
-use crate::tui::cast::cast;
+use crate::tui::markers::markers;
 
 const YARD: &str = "\
 ##############
@@ -15,7 +15,7 @@ const YARD: &str = "\
 ";
 
 fn letters(user: &User, look: Look) -> String {
-    cast(user.stage(), &look.theme()).iter().map(|marker| marker.letter).collect()
+    markers(user.stage(), &look.theme()).iter().map(|marker| marker.letter).collect()
 }
 
 #[test]

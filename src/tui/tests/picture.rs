@@ -135,7 +135,7 @@ fn a_guard_that_comes_with_a_reload_has_its_cone() {
     let mut user = User::with_file(YARD);
     let unlit = user.character((9, 1)).bg;
     std::fs::write(user.path(), [YARD, &guard("guard", 6, 0)].concat()).unwrap();
-    user.app.came_back(Ok(()));
+    user.app.after_external_editor(Ok(()));
     assert_ne!(user.character((9, 1)).bg, unlit);
 }
 

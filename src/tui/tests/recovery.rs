@@ -67,7 +67,7 @@ fn quitting_stays_if_the_edits_cannot_be_kept() {
     fs::write(&state, "a file where the folder should be").unwrap();
     user.keys("e Right ~ q Ctrl-C").sees("can't be kept").sees("can't be written");
     assert_eq!(user.keys("Enter").request, None);
-    assert!(user.app.rescue().unwrap().starts_with("error: unsaved edits could not be kept"));
+    assert!(user.app.stage.rescue().unwrap().starts_with("error: unsaved edits could not be kept"));
     fs::remove_file(state).unwrap();
     assert_eq!(user.keys("q Ctrl-C").request, Some(Request::Quit));
     user.restart().sees("Recover");

@@ -149,7 +149,15 @@ fn what_is_saved_or_rescued_in_the_past_is_the_present_level() {
     user.check_recording();
 
     let mut user = User::with_file(HALL);
-    user.keys("l").waits(0.2).keys("e").clicks((4, 3)).keys("Esc , Home").app.rescue().unwrap();
+    user.keys("l")
+        .waits(0.2)
+        .keys("e")
+        .clicks((4, 3))
+        .keys("Esc , Home")
+        .app
+        .stage
+        .rescue()
+        .unwrap();
     assert_eq!(user.restart().sees("Recover").keys("Enter").saved(), walled);
 }
 

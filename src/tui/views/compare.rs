@@ -8,7 +8,7 @@ use bungalow::navigator::RouteOptions;
 use bungalow::search::Outcome;
 use ratatui::style::{Style, Stylize};
 
-use super::trip::{Hand, Trip, Via};
+use super::trip::{Trip, TripDrag, Via};
 use crate::comparison::{Trial, compare};
 use crate::tui::action::{Action, Context};
 use crate::tui::input::Gesture;
@@ -17,17 +17,20 @@ use crate::tui::scene::{self, Way};
 use crate::tui::stage::{Derived, Stage};
 use crate::tui::view::{Next, View};
 
+/// The most cells to a side of the agent that is compared.
+const LARGEST: usize = 64;
+
 /// What every mode is held to: the chosen agent's way of moving, and what the user has changed.
 #[derive(Clone, Copy, PartialEq, Eq)]
-struct Terms {
+struct TrialOptions {
     agent: RouteOptions,
     size: usize,
     partial: bool,
     smooth: bool,
 }
 
-impl Terms {
-    const fn options(self) -> RouteOptions {
+impl TrialOptions {
+    const fn for_route(self) -> RouteOptions {
         self.agent.size(self.size).partial(self.partial).smooth(self.smooth)
     }
 }
@@ -35,9 +38,9 @@ impl Terms {
 pub(super) struct Comparison {
     trip: Trip,
     via: Via,
-    hand: Hand,
-    terms: Terms,
-    trials: Derived<(Trip, Via, Terms), Vec<Trial>>,
+    drag: TripDrag,
+    options: TrialOptions,
+    trials: Derived<(Trip, Via, TrialOptions), Vec<Trial>>,
     /// The trial that is drawn on top.
     front: usize,
 }
@@ -46,12 +49,12 @@ impl Comparison {
     pub(super) fn new(stage: &Stage) -> Self {
         let (agent, size) =
             (stage.agent().route_options().seed(stage.seed), stage.agent().spec().size);
-        let terms = Terms { agent, size, partial: false, smooth: false };
+        let options = TrialOptions { agent, size, partial: false, smooth: false };
         Self {
             trip: Trip::usual(stage),
             via: Via::usual(stage),
-            hand: Hand::default(),
-            terms,
+            drag: TripDrag::default(),
+            options,
             trials: Derived::default(),
             front: 0,
         }
@@ -77,10 +80,11 @@ impl View for Comparison {
             Action::Cycle => self.front = (self.front + 1) % Mode::ROUTING.len(),
             Action::Pick(trial) => self.front = trial,
             Action::Via => self.via.toggle(stage),
-            Action::Partial => self.terms.partial ^= true,
-            Action::Smooth => self.terms.smooth ^= true,
+            Action::Partial => self.options.partial ^= true,
+            Action::Smooth => self.options.smooth ^= true,
             Action::Grow(by) => {
-                self.terms.size = self.terms.size.saturating_add_signed(by as isize).clamp(1, 64);
+                self.options.size =
+                    self.options.size.saturating_add_signed(by as isize).clamp(1, LARGEST);
             }
             _ => return self.trip.act(action, stage).then_some(Next::Stay),
         }
@@ -88,7 +92,7 @@ impl View for Comparison {
     }
 
     fn point(&mut self, gesture: Gesture, cell: Cell, stage: &mut Stage) -> Next {
-        self.hand.point(&mut self.trip, gesture, cell, stage);
+        self.drag.point(&mut self.trip, gesture, cell, stage);
         Next::Stay
     }
 
@@ -100,13 +104,13 @@ impl View for Comparison {
 
     fn prepare(&mut self, stage: &mut Stage) {
         self.trip.fit(stage);
-        let (from, to, terms) = (self.trip.from.into(), self.trip.goal(stage), self.terms);
+        let (from, to, options) = (self.trip.from.into(), self.trip.goal(stage), self.options);
         let via: Vec<_> = self.via.cells().iter().copied().map(Place::Cell).collect();
         self.trials.want(
             stage.navigator(),
-            (self.trip, self.via.clone(), terms),
+            (self.trip, self.via.clone(), options),
             move |navigator| {
-                compare(navigator, (&from, &via, &to), terms.options()).unwrap_or_default()
+                compare(navigator, (&from, &via, &to), options.for_route()).unwrap_or_default()
             },
         );
         if self
@@ -114,7 +118,11 @@ impl View for Comparison {
             .iter()
             .any(|trial| trial.mode == Mode::AStar && trial.route.outcome() == Outcome::Unreachable)
         {
-            stage.insights.want_reachable(stage.sim.navigator(), self.trip.from, terms.options());
+            stage.insights.want_reachable(
+                stage.sim.navigator(),
+                self.trip.from,
+                options.for_route(),
+            );
         }
     }
 
@@ -133,12 +141,12 @@ impl View for Comparison {
             if index == self.front {
                 let glyph = if theme.is_flat { mark(trials[index].mode) } else { '●' };
                 way.paint(canvas, glyph, theme.nth(index));
-                used = way.fixtures_used(stage, stage.agent().keys());
+                used = way.signs_used(stage, stage.agent().keys());
             } else {
                 way.paint(canvas, '·', mix(theme.floor, theme.nth(index), 0.85));
             }
         }
-        scene::fixtures(stage, canvas, &used, theme.nth(self.front));
+        scene::signs(stage, canvas, &used, theme.nth(self.front));
         self.via.paint(canvas);
         self.trip.paint(canvas);
     }
@@ -171,15 +179,11 @@ impl View for Comparison {
         }
         panel.row("");
         self.via.panel(Context::Comparing, panel);
-        panel.choice("p", "partial", self.terms.partial, Action::Partial);
-        panel.choice("m", "smooth", self.terms.smooth, Action::Smooth);
-        panel.choice(
-            "+",
-            &format!("size {}", self.terms.size),
-            self.terms.size > 1,
-            Action::Grow(1),
-        );
-        if self.terms.size > 1 {
+        panel.choice("p", "partial", self.options.partial, Action::Partial);
+        panel.choice("m", "smooth", self.options.smooth, Action::Smooth);
+        let size = self.options.size;
+        panel.choice("+", &format!("size {size}"), size > 1, Action::Grow(1));
+        if self.options.size > 1 {
             panel.choice("-", "smaller", false, Action::Grow(-1));
         }
     }

@@ -16,7 +16,7 @@ use crate::tui::view::{Next, View};
 const FRAMES_A_STEP: usize = 8;
 const FRAME_RATE: f64 = 50.0;
 
-pub(in crate::tui) struct CrowdPlan {
+pub(crate) struct CrowdPlan {
     plan: Solution,
     last_frame: usize,
     frame: usize,
@@ -29,7 +29,7 @@ fn is_leap(from: Cell, to: Cell) -> bool {
 }
 
 impl CrowdPlan {
-    pub(in crate::tui) fn new(plan: Solution) -> Self {
+    pub(crate) fn new(plan: Solution) -> Self {
         Self {
             last_frame: plan.makespan() * FRAMES_A_STEP,
             plan,
@@ -107,7 +107,7 @@ impl View for CrowdPlan {
                 theme.amber,
             );
         }
-        scene::fixtures(stage, canvas, &[], theme.amber);
+        scene::signs(stage, canvas, &[], theme.amber);
         for (index, path) in self.plan.paths().iter().enumerate() {
             let Some(position) = self.position(path) else { continue };
             let (glyph, colour) =
@@ -123,18 +123,10 @@ impl View for CrowdPlan {
     fn panel(&self, _: &Stage, panel: &mut Panel) {
         let paths = self.plan.paths();
         panel.row("");
-        panel.figure(
-            "step",
-            &format!("{} of {}", self.frame / FRAMES_A_STEP, self.last_frame / FRAMES_A_STEP),
-        );
-        panel.figure(
-            "at goal",
-            &format!(
-                "{} of {}",
-                paths.iter().filter(|path| self.is_home(path)).count(),
-                paths.len()
-            ),
-        );
+        let (step, steps) = (self.frame / FRAMES_A_STEP, self.last_frame / FRAMES_A_STEP);
+        panel.figure("step", &format!("{step} of {steps}"));
+        let home = paths.iter().filter(|path| self.is_home(path)).count();
+        panel.figure("at goal", &format!("{home} of {}", paths.len()));
         panel.figure("sum of costs", &self.plan.sum_of_costs().to_string());
         panel.figure("speed", &self.clock.status().unwrap_or_else(|| self.clock.speed()));
     }

@@ -4,12 +4,10 @@ mod compare;
 mod crowd_plan;
 mod ghost;
 mod inspect;
-mod play;
 mod rewind;
 mod sidebar;
 mod trip;
 mod watch;
-mod workings;
 
 use bungalow::grid::Kind;
 
@@ -61,7 +59,7 @@ pub(super) fn act(action: Action, stage: &mut Stage) -> Next {
         Action::Restart => stage.restart(),
         Action::Choose(by) => {
             let count = stage.sim.agents().len() as i32;
-            choose(stage, (stage.chosen() as i32 + by).rem_euclid(count) as usize);
+            stage.choose_aloud((stage.chosen() as i32 + by).rem_euclid(count) as usize);
             stage.focus = Focus::Agent;
         }
         Action::Lock => {
@@ -73,9 +71,4 @@ pub(super) fn act(action: Action, stage: &mut Stage) -> Next {
         _ => {}
     }
     Next::Stay
-}
-
-pub(super) fn choose(stage: &mut Stage, agent: usize) {
-    stage.choose(agent);
-    stage.say(format!("Chosen: {}, in mode {}.", stage.agent().name(), stage.agent().mode()));
 }

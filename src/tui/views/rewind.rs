@@ -22,7 +22,7 @@ const LAST_SECONDS: u64 = 5;
 /// The log turns by pages of this many entries, so that it holds still under the mouse.
 const PAGE: usize = 7;
 
-pub(in crate::tui) struct Rewind;
+pub(crate) struct Rewind;
 
 impl Rewind {
     /// Opens it by an action that goes back in time.
@@ -141,12 +141,11 @@ fn play_on(stage: &mut Stage) -> Next {
     let with = |keep| {
         move |stage: &mut Stage| {
             stage.play_on(keep);
-            Next::Stay
         }
     };
-    let choice = stage.shows_present().then_some(Keep::Present).or_else(|| stage.plain_choice());
+    let choice = stage.shows_present().then_some(Keep::Present).or_else(|| stage.obvious_choice());
     if let Some(keep) = choice {
-        return with(keep)(stage);
+        return with(keep)(stage).into();
     }
     // The question is about this moment, so it must not move on meanwhile.
     _ = Rewind.act(Action::Seek(stage.sim.ticks()), stage);

@@ -6,7 +6,6 @@ use bungalow::navigator::Navigator;
 
 use crate::tui::action::{Action, Context};
 use crate::tui::input::Gesture;
-use crate::tui::keys;
 use crate::tui::paint::{Canvas, Panel};
 use crate::tui::stage::{Focus, Stage};
 
@@ -22,7 +21,7 @@ impl Trip {
         let (navigator, from) = (stage.navigator(), stage.agent_cell());
         let journey =
             stage.agent().journey().map(|journey| Self { from: journey.from, to: journey.to });
-        let goal = stage.agent().goal().and_then(|goal| navigator.locate(goal).ok());
+        let goal = stage.goal_cell();
         let rooms = stage
             .graph()
             .into_iter()
@@ -88,11 +87,11 @@ impl Trip {
 
 /// Which end the mouse drags: the goal, unless it was pressed on the start.
 #[derive(Default)]
-pub(super) struct Hand {
+pub(super) struct TripDrag {
     has_start: bool,
 }
 
-impl Hand {
+impl TripDrag {
     pub(super) fn point(
         &mut self,
         trip: &mut Trip,
@@ -154,6 +153,6 @@ impl Via {
             (1, true) => "by 1 place".to_owned(),
             (count, true) => format!("by {count} places"),
         };
-        panel.choice(&keys::label(context, Action::Via), &text, false, Action::Via);
+        panel.option(context, Action::Via, &text, false);
     }
 }

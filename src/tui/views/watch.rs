@@ -1,29 +1,34 @@
-//! The first view: agents going about the level, and orders for the chosen one.
+//! The first view: agents going about the level, and orders or keys for the chosen one.
 
 use bungalow::grid::{Cell, Point};
 use bungalow::level::{Mode, Place};
 use bungalow::sim::{Command, State};
+use ratatui::style::Stylize;
 
 use super::compare::Comparison;
 use super::inspect::Inspector;
-use super::{play, sidebar, workings};
+use super::sidebar;
 use crate::tui::action::{Action, Context};
+use crate::tui::dialogs::{self, Item, Menu};
 use crate::tui::editor::Editor;
 use crate::tui::input::Gesture;
 use crate::tui::paint::{Canvas, Panel};
-use crate::tui::scene::Emphasis;
+use crate::tui::scene::{self, Emphasis};
 use crate::tui::stage::{Focus, Stage};
 use crate::tui::view::{Next, View};
-use crate::tui::{dialogs, overlays, scene};
+use crate::tui::{overlays, roster};
 
 /// How many agents one key adds.
 const CROWD: usize = 100;
 /// A thrown ball's cells a second.
 const THROW: f64 = 45.0;
-
+/// The degrees off the agent's facing at which a ball with no aim is thrown.
+const THROW_ASKEW: f64 = 25.0;
+/// How many hunters the sidebar lists.
+const MOST_HUNTERS: usize = 50;
 const NO_BEAT: &str = "It has no patrol yet. In the editor, t lays one out.";
 
-pub(in crate::tui) struct Watch;
+pub(crate) struct Watch;
 
 impl View for Watch {
     fn context(&self, stage: &Stage) -> Context {
@@ -31,7 +36,7 @@ impl View for Watch {
     }
 
     fn act(&mut self, action: Action, stage: &mut Stage) -> Option<Next> {
-        if play::act(action, stage) {
+        if act_as_player(action, stage) {
             return Some(Next::Stay);
         }
         match action {
@@ -44,7 +49,7 @@ impl View for Watch {
                 stage,
                 if stage.agent().mode() == Mode::Table { Mode::AStar } else { Mode::Table },
             ),
-            Action::TakePortal => return Some(play::take_portal(stage)),
+            Action::TakePortal => return Some(take_portal(stage)),
             Action::AddCrowd => add_crowd(stage),
             Action::Throw => throw(stage),
             Action::SendCrowd => {
@@ -69,7 +74,7 @@ impl View for Watch {
         let other =
             stage.agent_at(cell).filter(|&agent| agent != stage.chosen() && !stage.is_playing());
         match (gesture, other) {
-            (Gesture::Press, Some(agent)) => super::choose(stage, agent),
+            (Gesture::Press, Some(agent)) => stage.choose_aloud(agent),
             (Gesture::Press, None) => send(stage, cell.into()),
             (Gesture::RightClick, _) => {
                 stage.put_cursor(cell, Focus::Free);
@@ -99,12 +104,8 @@ impl View for Watch {
     }
 
     fn paint(&self, stage: &Stage, canvas: &mut Canvas) {
-        scene::run(
-            stage,
-            canvas,
-            if stage.agent().mode() == Mode::Player { Emphasis::Game } else { Emphasis::Rooms },
-            |_| {},
-        );
+        let is_game = stage.agent().mode() == Mode::Player;
+        scene::run(stage, canvas, if is_game { Emphasis::Game } else { Emphasis::Rooms }, |_| {});
         scene::fog(stage, canvas);
     }
 
@@ -112,12 +113,12 @@ impl View for Watch {
         overlays::shown(stage).for_each(|overlay| overlay.panel(stage, panel));
         sidebar::agent(stage, panel);
         if stage.is_playing() {
-            play::panel(stage, panel);
+            player_panel(stage, panel);
         } else {
             sidebar::rooms(stage, panel);
             sidebar::ahead(stage, panel);
             sidebar::journey(stage, panel);
-            workings::panel(stage, panel);
+            sidebar::workings(stage, panel);
         }
     }
 
@@ -199,6 +200,112 @@ fn throw(stage: &mut Stage) {
         .pointed()
         .filter(|&cell| cell != from)
         .map(|cell| (Point::from(cell) - from.into()).angle());
-    let velocity = Point::from_angle(aim.unwrap_or_else(|| stage.agent().facing() + 25.0)) * THROW;
+    let velocity =
+        Point::from_angle(aim.unwrap_or_else(|| stage.agent().facing() + THROW_ASKEW)) * THROW;
     stage.command(Command::Throw { from, velocity });
+}
+
+/// Carries out an action if it is the player's, and returns whether it was.
+fn act_as_player(action: Action, stage: &mut Stage) -> bool {
+    let (agent, is_playing) = (stage.chosen(), stage.is_playing());
+    match action {
+        Action::Move(dx, dy) if is_playing => {
+            stage.game.run = None;
+            stage.focus_on_agent();
+            stage.command(Command::Step { agent, dx, dy });
+        }
+        Action::Dash(dx, dy) if is_playing => {
+            (stage.game.run, stage.focus) = (Some((dx, dy)), Focus::Agent);
+        }
+        Action::Look if stage.agent().mode() != Mode::Player => {
+            find_player(stage);
+        }
+        Action::Look | Action::Back if stage.game.is_looking => {
+            stage.game.is_looking = false;
+            stage.focus_on_agent();
+        }
+        Action::Look => {
+            stage.game.is_looking = true;
+            stage.put_cursor(stage.agent_cell(), Focus::Cursor);
+        }
+        Action::Fog => stage.game.toggle_fog(),
+        Action::Turns => {
+            stage.game.has_turns ^= true;
+            stage.say(if stage.game.has_turns {
+                "Time passes only when you move. 5 waits a turn."
+            } else {
+                "Time runs on."
+            });
+        }
+        _ => return false,
+    }
+    true
+}
+
+/// Goes back to the agent that is being played, or else to the one that is meant to be.
+fn find_player(stage: &mut Stage) {
+    let (agents, lead) = (stage.sim.agents(), stage.sim.lead());
+    let played =
+        [lead].into_iter().chain(0..agents.len()).find(|&it| agents[it].mode() == Mode::Player);
+    stage.choose(played.unwrap_or(lead));
+    stage.game.is_looking = false;
+    stage.focus_on_agent();
+    if played.is_none() {
+        stage.say(format!(
+            "Nobody is being played. To play @ {}, choose its mode with m.",
+            stage.agent().name()
+        ));
+    }
+}
+
+/// Takes the portal that the player stands on. Of several, asks which.
+fn take_portal(stage: &mut Stage) -> Next {
+    let take = |stage: &mut Stage, to| {
+        stage.game.run = None;
+        stage.focus_on_agent();
+        stage.command(Command::TakePortal { agent: stage.chosen(), to });
+        Next::Stay
+    };
+    let portals: Vec<_> = stage.portals_from(stage.agent_cell()).collect();
+    if portals.len() < 2 {
+        return take(stage, None);
+    }
+    let items = portals.into_iter().enumerate().map(|(row, (index, to))| {
+        Item::new(Item::digit(row), stage.portal_name(index), move |stage| take(stage, Some(to)))
+            .detail(format!("to {to}"))
+    });
+    Menu::new("Which way?", items).into()
+}
+
+fn player_panel(stage: &Stage, panel: &mut Panel) {
+    let (game, theme, agents) = (&stage.game, panel.theme, stage.sim.agents());
+    let hunters = || {
+        (0..agents.len()).filter(|&index| {
+            agents[index].sighting().is_some_and(|(quarry, _)| quarry == stage.chosen())
+        })
+    };
+    if hunters().any(|hunter| agents[hunter].spec().fire.is_some()) {
+        let lives = agents[stage.chosen()].lives() as usize;
+        let left = lives.saturating_sub(stage.sim.hits(stage.chosen()) as usize);
+        panel.row(vec![
+            "lives ".fg(theme.dim),
+            "● ".repeat(left).fg(theme.green),
+            "× ".repeat(lives - left).fg(theme.red),
+        ]);
+    }
+    panel.row("");
+    if let Some((index, _)) = stage.portals_from(stage.agent_cell()).next() {
+        panel.choice(">", stage.portal_name(index), false, Action::TakePortal);
+    }
+    panel.choice("v", "fog", game.fog.is_some(), Action::Fog);
+    panel.choice("T", "turns", game.has_turns, Action::Turns);
+    if stage.is_game() {
+        panel.choice("F", "ghost", false, Action::Ghost);
+    }
+    let in_sight: Vec<_> =
+        hunters().filter(|&hunter| stage.is_in_sight(stage.sim.cell_of(&agents[hunter]))).collect();
+    if !in_sight.is_empty() {
+        panel.heading("After you");
+    }
+    roster::list(stage, panel, &in_sight, MOST_HUNTERS);
 }

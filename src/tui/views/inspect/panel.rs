@@ -5,9 +5,8 @@ use bungalow::search::{Method, Pathfinder, Search};
 use ratatui::style::{Style, Stylize};
 use ratatui::text::Span;
 
-use super::tally::Tally;
-use crate::tui::action::{Action, Context};
-use crate::tui::keys;
+use super::query::Scores;
+use crate::tui::action::Action;
 use crate::tui::paint::{Panel, clipped};
 
 /// A number in at most five columns.
@@ -20,9 +19,9 @@ fn brief(count: usize) -> String {
 }
 
 /// A path that is not the cheapest is red, and has a `!`.
-pub(super) fn methods(tally: Option<&Tally>, chosen: usize, panel: &mut Panel) {
+pub(super) fn methods(scores: Option<&Scores>, chosen: usize, panel: &mut Panel) {
     let (theme, room) = (panel.theme, panel.width().saturating_sub(12));
-    let heading = if tally.is_some() { "nodes  cost " } else { "Searching…" };
+    let heading = if scores.is_some() { "nodes  cost " } else { "Searching…" };
     panel.row(panel.pair("", heading, Style::new()).fg(theme.dim));
     for (index, &method) in Method::ALL.iter().enumerate() {
         let name = match method {
@@ -33,28 +32,23 @@ pub(super) fn methods(tally: Option<&Tally>, chosen: usize, panel: &mut Panel) {
         };
         let name = clipped(name, room);
         let gap = " ".repeat(room.saturating_sub(name.chars().count()));
-        let figures = match tally.map(|tally| (tally, tally.score(index))) {
+        let figures = match scores.map(|scores| (scores, scores.score(index))) {
             None => Span::raw(""),
             Some((_, None)) => format!("{:>5}{:>6}", "-", "-").fg(theme.dim),
-            Some((tally, Some(score))) => {
+            Some((scores, Some(score))) => {
                 let cost = match score.cost {
                     f64::INFINITY => "none".to_owned(),
                     cost @ ..999.9 => format!("{cost:.1}"),
                     cost => brief(cost.round() as usize),
                 };
                 let text = format!("{:>5}{cost:>6}", brief(score.expanded));
-                let is_dearer = tally.better_than(score.cost).is_some();
+                let is_dearer = scores.better_than(score.cost).is_some();
                 if is_dearer { (text + "!").fg(theme.red) } else { text.into() }
             }
         };
         let style = if index == chosen { theme.badge(theme.text) } else { Style::new() };
         panel.button(vec![Span::styled(name, style), gap.into(), figures], Action::Pick(index));
     }
-}
-
-/// An option with its key.
-pub(super) fn option(action: Action, name: &str, is_on: bool, panel: &mut Panel) {
-    panel.choice(&keys::label(Context::Inspecting, action), name, is_on, action);
 }
 
 pub(super) fn node(search: &Search, finder: &Pathfinder, cell: Cell, panel: &mut Panel) {

@@ -120,7 +120,7 @@ pub(super) fn path(
     }
     let portals = search.path().map_or(&[][..], |path| path.portals());
     let way = Way::new(cells.iter().map(|&cell| cell.into()), portals);
-    scene::fixtures(stage, canvas, &way.fixtures_used(stage, stage.agent().keys()), colour);
+    scene::signs(stage, canvas, &way.signs_used(stage, stage.agent().keys()), colour);
 }
 
 /// Whether a cell has room for a number above its mark.

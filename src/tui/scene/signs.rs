@@ -12,7 +12,7 @@ use crate::tui::stage::Stage;
 
 /// Two characters. Where a cell has one column, only the letter shows.
 #[derive(Clone, Copy)]
-pub(in crate::tui) struct Sign {
+pub(crate) struct Sign {
     symbol: char,
     letter: char,
     colour: Color,
@@ -22,7 +22,7 @@ pub(in crate::tui) struct Sign {
 
 impl Sign {
     /// The first of some keys, as it lies on the floor.
-    pub(in crate::tui) fn key(stage: &Stage, keys: Keys, theme: &Theme) -> Option<Self> {
+    pub(crate) fn key(stage: &Stage, keys: Keys, theme: &Theme) -> Option<Self> {
         let number = keys.numbers().next()?;
         let colour = [theme.amber, theme.green, theme.red, theme.blue][number % 4];
         let letter = *key_letters(stage).get(number)?;
@@ -30,7 +30,7 @@ impl Sign {
     }
 
     /// The end of a portal that is on a cell.
-    pub(in crate::tui) fn portal(stage: &Stage, index: usize, cell: Cell, theme: &Theme) -> Self {
+    pub(crate) fn portal(stage: &Stage, index: usize, cell: Cell, theme: &Theme) -> Self {
         let portal = stage.navigator().grid().portals()[index];
         let is_entrance = !portal.is_one_way() || portal.ends().0 == cell;
         let names = [stage.level().tile_name(cell), Some(stage.portal_name(index))];
@@ -62,7 +62,7 @@ impl Sign {
     }
 
     /// The sign and some words after it, for the sidebar.
-    pub(in crate::tui) fn caption(self, words: &str, theme: &Theme) -> Vec<Span<'static>> {
+    pub(crate) fn caption(self, words: &str, theme: &Theme) -> Vec<Span<'static>> {
         let [symbol, letter] = self.styles(theme);
         vec![
             Span::styled(self.symbol.to_string(), symbol),
@@ -95,9 +95,9 @@ fn key_letters(stage: &Stage) -> Vec<char> {
 }
 
 /// The signs in view. Of several on a cell, a portal that can be taken comes first.
-pub(super) fn signs(stage: &Stage, canvas: &Canvas) -> BTreeMap<Cell, Sign> {
+pub(super) fn in_view(stage: &Stage, canvas: &Canvas) -> BTreeMap<Cell, Sign> {
     let (theme, mut signs) = (&canvas.theme, BTreeMap::new());
-    if stage.level().settings().legend.key_names(Keys::ALL).next().is_some() {
+    if stage.has_keys() {
         signs.extend(canvas.cells().filter_map(|it| Some((it, Sign::of_tile(stage, it, theme)?))));
     }
     for (index, portal) in stage.navigator().grid().portals().iter().enumerate().rev() {
@@ -112,9 +112,9 @@ pub(super) fn signs(stage: &Stage, canvas: &Canvas) -> BTreeMap<Cell, Sign> {
 }
 
 /// Draws every sign. Those on the cells that a route uses are lit up in its colour.
-pub(in crate::tui) fn fixtures(stage: &Stage, canvas: &mut Canvas, used: &[Cell], colour: Color) {
+pub(crate) fn signs(stage: &Stage, canvas: &mut Canvas, used: &[Cell], colour: Color) {
     let theme = canvas.theme;
-    for (cell, sign) in signs(stage, canvas) {
+    for (cell, sign) in in_view(stage, canvas) {
         let is_used = used.contains(&cell);
         let lit = [theme.badge(colour).bold().underlined(); 2];
         sign.draw(cell, if is_used { lit } else { sign.styles(&theme) }, canvas);

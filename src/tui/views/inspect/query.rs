@@ -1,23 +1,26 @@
-//! What the inspector's search is asked: the trip, and how it is to estimate.
+//! What the inspector's search is asked, and what every method makes of that.
 
 use bungalow::grid::Diagonals;
-use bungalow::search::{Heuristic, Method, Search};
+use bungalow::search::{Heuristic, Method, Pathfinder, Search};
 
+use crate::tui::stage::SMALL_LEVEL;
 use crate::tui::views::trip::{Trip, Via};
 
 const HEURISTICS: [Heuristic; 4] =
     [Heuristic::Auto, Heuristic::Manhattan, Heuristic::Euclidean, Heuristic::Chebyshev];
 const WEIGHTS: [f64; 9] = [0.0, 0.5, 1.0, 1.2, 1.5, 2.0, 3.0, 5.0, 10.0];
+/// Costs that differ by less are the same.
+const ROUNDING: f64 = 1e-6;
 
 #[derive(Clone, PartialEq)]
-pub(super) struct Inquiry {
+pub(super) struct Query {
     pub(super) trip: Trip,
     pub(super) via: Via,
     heuristic: Heuristic,
     pub(super) weight: f64,
 }
 
-impl Inquiry {
+impl Query {
     pub(super) const fn new(trip: Trip, via: Via) -> Self {
         Self { trip, via, heuristic: Heuristic::Auto, weight: 1.0 }
     }
@@ -50,12 +53,52 @@ impl Inquiry {
     }
 
     /// Why a method has missed the cheapest path.
-    pub(super) fn excuse(&self, method: Method) -> &'static str {
+    pub(super) fn why_not_cheapest(&self, method: Method) -> &'static str {
         match method {
             Method::Greedy => "greedy search ignores the cost so far",
             Method::BreadthFirst => "breadth-first counts steps, not costs",
             _ if self.weight > 1.0 => "a weight over 1 makes h too high",
             _ => "this heuristic can be too high here",
         }
+    }
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Score {
+    pub(super) expanded: usize,
+    /// Infinite if there is no path.
+    pub(super) cost: f64,
+}
+
+/// A score for each of [`Method::ALL`] that can be used.
+pub(super) struct Scores(Vec<Option<Score>>);
+
+impl Scores {
+    pub(super) fn of(query: &Query, mut finder: Pathfinder) -> Self {
+        // On a large level, a method is prepared only when it is chosen.
+        let is_small = finder.grid().size().area() <= SMALL_LEVEL;
+        let score = |&method: &Method| {
+            match method {
+                Method::JumpPoints if is_small => finder.prepare(),
+                Method::Hierarchy if is_small => _ = finder.prepare_some(usize::MAX),
+                _ => {}
+            }
+            let mut search = query.search(method);
+            search.advance(&finder, 0);
+            while search.method() == method && search.advance(&finder, usize::MAX).is_none() {}
+            let cost = search.path().filter(|_| search.method() == method)?.cost();
+            Some(Score { expanded: search.expanded(), cost })
+        };
+        Self(Method::ALL.iter().map(score).collect())
+    }
+
+    pub(super) fn score(&self, index: usize) -> Option<Score> {
+        self.0[index]
+    }
+
+    /// The least cost that there is, if this one is more.
+    pub(super) fn better_than(&self, cost: f64) -> Option<f64> {
+        let least = self.0.iter().flatten().map(|score| score.cost).fold(f64::INFINITY, f64::min);
+        (cost > least + ROUNDING).then_some(least)
     }
 }

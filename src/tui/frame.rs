@@ -1,38 +1,91 @@
-//! Drawing one frame: the map, the title, the sidebar, the message line and the hints.
+//! Dividing the screen, and drawing one frame: the map, the title, the sidebar, the message line
+//! and the hints.
 
 use bungalow::analysis::Severity;
 use bungalow::level::Mode;
 use bungalow::sim::Agent;
 use ratatui::buffer::Buffer;
-use ratatui::layout::{Margin, Position, Rect};
+use ratatui::layout::Constraint::{Fill, Length};
+use ratatui::layout::{Layout as Split, Margin, Position, Rect};
 use ratatui::style::{Style, Stylize};
 use ratatui::text::{Line, Span};
 use ratatui::widgets::{Clear, Widget};
 
-use super::layout::Layout;
+use super::action::{Action, Context};
+use super::paint::{Buttons, Canvas, Panel, ROOMY_ROWS, Theme, clipped, mix, wrapped_within};
+use super::stage::{Past, Stage};
+use super::view::View;
+use super::{caption, keys, markers, roster, scene, scrubber};
 use crate::store::Origin;
-use crate::tui::action::{Action, Context};
-use crate::tui::paint::{Buttons, Canvas, Panel, Theme, clipped, mix, wrapped};
-use crate::tui::stage::{Past, Stage};
-use crate::tui::view::View;
-use crate::tui::{caption, cast, keys, roster, scene, scrubber};
+
+/// A sidebar of at least this many columns is filled unasked, if it has the rows.
+const ROOMY_COLUMNS: u16 = 26;
+/// The narrowest screen that has a sidebar unasked.
+const SIDEBAR_FROM: u16 = 56;
+/// The least and the most columns of a sidebar, which otherwise takes a quarter.
+const SIDEBAR: (u16, u16) = (22, 44);
+/// The least and the most columns of each half of a sidebar that is in two.
+const HALF: (u16, u16) = (33, 42);
+
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Layout {
+    pub(super) title: Rect,
+    pub(super) caption: Rect,
+    pub(crate) map: Rect,
+    pub(crate) sidebar: Rect,
+    /// A second column, for the agents and the log.
+    pub(super) aside: Rect,
+    pub(crate) timeline: Rect,
+    pub(super) message: Rect,
+    pub(super) hints: Rect,
+}
+
+impl Layout {
+    /// Unless the user has said, there is a sidebar where there is room for one.
+    pub(crate) fn new(area: Rect, sidebar: Option<bool>, has_timeline: bool, caption: u16) -> Self {
+        // Each line is left out on a screen with fewer rows than it is given here.
+        let line = |least| Length((area.height >= least).into());
+        let timeline = if has_timeline { line(4) } else { Length(0) };
+        let [title, caption, body, message, timeline, hints] =
+            Split::vertical([line(5), Length(caption), Fill(1), line(3), timeline, line(7)])
+                .areas(area);
+        let width = if sidebar.unwrap_or(area.width >= SIDEBAR_FROM) {
+            (area.width / 4).clamp(SIDEBAR.0, SIDEBAR.1)
+        } else {
+            0
+        };
+        let [map, sidebar] = Split::horizontal([Fill(1), Length(width)]).areas(body);
+        Self { title, caption, map, sidebar, aside: Rect::ZERO, timeline, message, hints }
+    }
+
+    pub(crate) const fn is_roomy(&self) -> bool {
+        self.sidebar.width >= ROOMY_COLUMNS && self.sidebar.height >= ROOMY_ROWS
+    }
+
+    /// Gives the sidebar a second column, if the level leaves room for one.
+    pub(crate) fn beside_level(self, columns: i32) -> Self {
+        let body = self.map.union(self.sidebar);
+        let half = ((i32::from(body.width) - columns - 2) / 2).clamp(0, HALF.1.into()) as u16;
+        if self.sidebar.is_empty() || half < HALF.0 || body.height < ROOMY_ROWS {
+            return self;
+        }
+        let [map, sidebar, aside] =
+            Split::horizontal([Fill(1), Length(half), Length(half)]).areas(body);
+        Self { map, sidebar, aside, ..self }
+    }
+}
 
 /// All that one frame is drawn from.
-pub(in crate::tui) struct Frame<'a> {
-    pub(in crate::tui) stage: &'a Stage,
-    pub(in crate::tui) view: &'a dyn View,
-    pub(in crate::tui) layout: Layout,
-    pub(in crate::tui) theme: Theme,
+pub(crate) struct Frame<'a> {
+    pub(crate) stage: &'a Stage,
+    pub(crate) view: &'a dyn View,
+    pub(crate) layout: Layout,
+    pub(crate) theme: Theme,
 }
 
 impl Frame<'_> {
     /// Draws, and returns how far the sidebar can in fact be scrolled, if that is less than `scroll`.
-    pub(in crate::tui) fn draw(
-        &self,
-        scroll: usize,
-        buffer: &mut Buffer,
-        buttons: &mut Buttons,
-    ) -> usize {
+    pub(crate) fn draw(&self, scroll: usize, buffer: &mut Buffer, buttons: &mut Buttons) -> usize {
         let Self { stage, view, layout, theme } = *self;
         buffer.set_style(buffer.area, Style::new().fg(theme.text).bg(theme.back));
         let mut canvas = Canvas::new(buffer, stage.level().size(), stage.camera, theme);
@@ -61,15 +114,10 @@ impl Frame<'_> {
     fn title(&self, buffer: &mut Buffer, buttons: &mut Buttons) {
         let Self { stage, theme, .. } = *self;
         let mut parts = self.status();
-        parts.push((
-            Line::from(vec![" ?".fg(theme.amber), " help ".fg(theme.dim)]),
-            Some(Action::Help),
-        ));
-        let width = parts
-            .iter()
-            .map(|(line, _)| line.width() as u16)
-            .sum::<u16>()
-            .min(self.layout.title.width);
+        let help = Line::from(vec![" ?".fg(theme.amber), " help ".fg(theme.dim)]);
+        parts.push((help, Some(Action::Help)));
+        let width: u16 = parts.iter().map(|(line, _)| line.width() as u16).sum();
+        let width = width.min(self.layout.title.width);
         let left = Rect { width: self.layout.title.width - width, ..self.layout.title };
         parts.iter().fold(Rect { x: left.right(), width, ..left }, |area, (line, action)| {
             buttons.draw(buffer, area, line, *action)
@@ -79,22 +127,16 @@ impl Frame<'_> {
             Origin::Bundled(_) => "built in".to_owned(),
             origin => origin.to_string(),
         };
-        let (name, origin) = stage
-            .level()
-            .settings()
-            .name
-            .clone()
-            .map_or_else(|| (origin.clone(), String::new()), |name| (name, origin.clone()));
+        let (name, origin) = match stage.level().settings().name.clone() {
+            Some(name) => (name, origin),
+            None => (origin, String::new()),
+        };
         let room = usize::from(left.width).saturating_sub(5);
         let name = clipped(&name, room).bold();
         let edited = if stage.document.is_edited() { "* " } else { "  " };
         let origin = clipped(&origin, room - name.width()).fg(theme.dim);
-        buttons.draw(
-            buffer,
-            left,
-            &Line::from(vec![" ".into(), name, edited.fg(theme.amber), origin]),
-            Some(Action::Maps).filter(|_| self.is_at_home()),
-        );
+        let line = Line::from(vec![" ".into(), name, edited.fg(theme.amber), origin]);
+        buttons.draw(buffer, left, &line, self.is_at_home().then_some(Action::Maps));
     }
 
     /// While the player is seen, the title says by whom, and the map has a red edge.
@@ -103,12 +145,13 @@ impl Frame<'_> {
         let is_run = self.is_at_home() || self.view.context(stage) == Context::Rewinding;
         let player =
             if stage.agent().mode() == Mode::Player { stage.chosen() } else { stage.sim.lead() };
-        let names: Vec<_> = cast::spotters(stage, player).take(4).map(Agent::name).collect();
+        let names: Vec<_> = markers::spotters(stage, player).take(4).map(Agent::name).collect();
         if names.is_empty() || !is_run {
             return;
         }
         // The right of the title is left as it is, with its buttons.
-        let taken = self.status().iter().map(|(line, _)| line.width() as u16).sum::<u16>() + 8;
+        let taken = self.status().iter().map(|(line, _)| line.width() as u16).sum::<u16>()
+            + " ? help ".len() as u16;
         let banner = Rect { width: layout.title.width.saturating_sub(taken), ..layout.title };
         let text = clipped(&format!(" SEEN by {}", names.join(", ")), banner.width.into());
         Clear.render(banner, buffer);
@@ -149,11 +192,8 @@ impl Frame<'_> {
         {
             let has_error =
                 findings.iter().any(|finding| finding.code.severity() == Severity::Error);
-            add(
-                format!("! {}", findings.len()),
-                if has_error { theme.red } else { theme.dim }.into(),
-                Action::Findings,
-            );
+            let colour = if has_error { theme.red } else { theme.dim };
+            add(format!("! {}", findings.len()), colour.into(), Action::Findings);
         }
         if let Some(survey) =
             stage.fairness.latest().filter(|_| context == Context::Editing && stage.is_game())
@@ -171,11 +211,8 @@ impl Frame<'_> {
                 let usual = [Mode::Table, Mode::AStar, Mode::Walk];
                 for tab in usual.into_iter().chain((!usual.contains(&mode)).then_some(mode)) {
                     let action = if tab == mode { Action::Modes } else { Action::Mode(tab) };
-                    add(
-                        tab.to_string(),
-                        if tab == mode { chosen } else { theme.dim.into() },
-                        action,
-                    );
+                    let style = if tab == mode { chosen } else { theme.dim.into() };
+                    add(tab.to_string(), style, action);
                 }
             }
             Context::Rewinding if stage.past.as_ref().is_some_and(|past| past.is_of_ghost) => {
@@ -260,14 +297,8 @@ impl Frame<'_> {
             None => (self.view.guidance(stage), theme.dim),
         };
         let width = usize::from(layout.message.width).saturating_sub(2);
-        let most = usize::from(
-            layout.message.height + (layout.map.height / 8).min(2) * layout.message.height,
-        );
-        let mut lines = wrapped(&text, width);
-        if let Some(last) = most.checked_sub(1).filter(|_| lines.len() > most) {
-            lines[last] = clipped(&lines[last..].join(" "), width);
-        }
-        lines.truncate(most);
+        let rows = layout.message.height * (1 + (layout.map.height / 8).min(2));
+        let lines = wrapped_within(&text, width, rows.into());
         for (line, y) in lines.into_iter().rev().zip((0..=layout.message.y).rev()) {
             let row = Rect { y, ..layout.message };
             Clear.render(row, buffer);

@@ -86,7 +86,7 @@ fn digits<'a>(stage: &'a Stage, theme: &Theme) -> FxHashMap<&'a str, char> {
 }
 
 /// A marker for each agent. The player is always `@`.
-pub(super) fn cast(stage: &Stage, theme: &Theme) -> Vec<Marker> {
+pub(super) fn markers(stage: &Stage, theme: &Theme) -> Vec<Marker> {
     let (player, mut taken, mut hunters) = (stage.sim.lead(), FxHashSet::default(), 0);
     let (digits, mut last_goal) = (digits(stage, theme), None);
     let marker = |(index, agent): (usize, _)| {

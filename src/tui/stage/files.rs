@@ -1,18 +1,18 @@
-//! Keeping the level and its file in step: reloading and saving.
+//! Keeping the level and its files in step: reloading, saving, and recovering unsaved edits.
 
 use std::io;
 use std::path::Path;
 use std::time::Duration;
 
-use bungalow::formats::{Opened, ReadError, WriteError};
+use bungalow::formats::{self, Opened, ReadError, ReadOptions, WriteError};
 use bungalow::grid::{Kind, Tile};
-use bungalow::level::Edit;
+use bungalow::level::{Edit, Level, printable};
 
 use super::{Document, Stage};
-use crate::store::{self, Existing, OpenError, Origin, ReadFlags, Written};
+use crate::store::{self, Base, Existing, OpenError, Origin, ReadFlags, Recovery, Written};
 
 #[derive(Debug, thiserror::Error)]
-pub(in crate::tui) enum SaveError {
+pub(crate) enum SaveError {
     #[error("the map has no file yet")]
     NoFile,
     #[error("the recovered edits may be of another of its grids")]
@@ -30,7 +30,7 @@ pub(in crate::tui) enum SaveError {
 
 impl Stage {
     /// Follows the file. Returns whether there is anything new to show.
-    pub(in crate::tui) fn tend_file(&mut self, elapsed: Duration) -> bool {
+    pub(crate) fn poll_file(&mut self, elapsed: Duration) -> bool {
         // A change waits until there is a present to make it in.
         if self.past.is_some() {
             return false;
@@ -44,7 +44,7 @@ impl Stage {
     }
 
     /// Takes in the file as it is now, unless that would drop edits.
-    pub(in crate::tui) fn reload(&mut self) {
+    pub(crate) fn reload(&mut self) {
         let document = &mut self.document;
         let bytes = match document.origin.bytes() {
             Ok(bytes) => bytes,
@@ -55,7 +55,7 @@ impl Stage {
         if document.on_disk.as_ref() == Some(&bytes) {
             document.has_conflict = false;
             if was_broken {
-                self.cheer("The file is mended.");
+                self.say_success("The file is mended.");
             }
             return;
         }
@@ -67,7 +67,7 @@ impl Stage {
     }
 
     /// Takes in the file as it is now, as the user has asked, although there are edits.
-    pub(in crate::tui) fn load_over_edits(&mut self) {
+    pub(crate) fn load_over_edits(&mut self) {
         match self.document.origin.open(&self.document.flags.options()) {
             Ok(opened) => self.load(opened, "Reloaded. In the editor, u brings your edits back."),
             Err(OpenError::Invalid(error)) => self.note_broken(error),
@@ -104,7 +104,7 @@ impl Stage {
     }
 
     /// Gives one of the document's unknown glyphs a meaning.
-    pub(in crate::tui) fn define_glyph(&mut self, unknown: usize, kind: Kind) {
+    pub(crate) fn define_glyph(&mut self, unknown: usize, kind: Kind) {
         let mut flags = self.document.flags.clone();
         flags.legend.push((self.document.unknown[unknown].cell.clone(), Tile::new(kind)));
         match self.reopen(flags) {
@@ -124,12 +124,12 @@ impl Stage {
     }
 
     /// Whether the meanings that were given to glyphs can be written into the map's own file.
-    pub(in crate::tui) fn can_keep_answers(&self) -> bool {
+    pub(crate) fn can_keep_answers(&self) -> bool {
         let document = &self.document;
         document.origin.path().is_some() && document.source.self_contained(self.authored()).is_ok()
     }
 
-    pub(in crate::tui) fn keep_answers(&mut self) -> Result<(), SaveError> {
+    pub(crate) fn keep_answers(&mut self) -> Result<(), SaveError> {
         let (bytes, plain) =
             (self.document.source.self_contained(self.authored())?, ReadFlags::default());
         let opened =
@@ -142,7 +142,7 @@ impl Stage {
 
     /// Saves to the map's own file. One that has changed on disk is left alone, unless what it
     /// holds is `given_up`.
-    pub(in crate::tui) fn save(&mut self, given_up: Option<&[u8]>) -> Result<(), SaveError> {
+    pub(crate) fn save(&mut self, given_up: Option<&[u8]>) -> Result<(), SaveError> {
         self.document.origin.path().ok_or(SaveError::NoFile)?;
         if self.document.may_be_other_grid {
             return Err(SaveError::OtherGrid);
@@ -167,11 +167,7 @@ impl Stage {
     }
 
     /// Saves to another file, which is the map's from then on.
-    pub(in crate::tui) fn save_as(
-        &mut self,
-        path: &Path,
-        existing: Existing,
-    ) -> Result<(), SaveError> {
+    pub(crate) fn save_as(&mut self, path: &Path, existing: Existing) -> Result<(), SaveError> {
         let (bytes, origin) =
             (self.document.standalone_text(self.authored())?, Origin::File(path.to_owned()));
         let opened = origin
@@ -191,14 +187,14 @@ impl Stage {
         document.saved = level.clone();
         document.note_on_disk(bytes);
         document.note_change(&level);
-        self.cheer(format!("Saved {}.", self.document.origin));
+        self.say_success(format!("Saved {}.", self.document.origin));
         if let Some(remark) = written.remark() {
             self.add_remark(&remark);
         }
     }
 
     /// Opens another map in place of this one.
-    pub(in crate::tui) fn switch_to(&mut self, origin: Origin) -> Result<(), OpenError> {
+    pub(crate) fn switch_to(&mut self, origin: Origin) -> Result<(), OpenError> {
         let (document, navigator) =
             Document::open(origin, ReadFlags::default(), self.document.state_folder.clone())?;
         self.give_up_edits();
@@ -209,8 +205,98 @@ impl Stage {
     }
 
     /// The user has chosen not to save.
-    pub(in crate::tui) fn give_up_edits(&mut self) {
+    pub(crate) fn give_up_edits(&mut self) {
         self.document.backup.discard();
         self.document.is_edited = false;
     }
+
+    /// Keeps the recovery file up to date. Returns whether there is anything new to show.
+    pub(crate) fn poll_backup(&mut self, elapsed: Duration) -> bool {
+        self.document.backup.is_due(elapsed) && !self.back_up_or_warn()
+    }
+
+    /// Returns whether the edits are safe.
+    pub(crate) fn back_up_or_warn(&mut self) -> bool {
+        self.back_up()
+            .map_err(|error| self.warn(format!("The recovery file can't be written: {error}.")))
+            .is_ok()
+    }
+
+    /// Sees to it that any unsaved edits are in the recovery file now.
+    pub(crate) fn back_up(&mut self) -> Result<(), SaveError> {
+        if self.document.is_edited && !self.document.backup.is_current() {
+            let file = self.new_recovery().inspect_err(|_| self.document.backup.waited = None)?;
+            self.document.backup.replace(file);
+        }
+        Ok(())
+    }
+
+    fn new_recovery(&self) -> Result<Recovery, SaveError> {
+        let text = formats::to_text(self.authored())?;
+        Ok(self.document.recoveries().keep(&text, self.document.base())?)
+    }
+
+    /// Puts unsaved edits in the recovery file as the program ends, and says where they are.
+    pub(crate) fn rescue(&mut self) -> Option<String> {
+        let outcome = self.back_up();
+        let kept = self.document.backup.path().map(|path| {
+            format!("kept in {}, and are offered when the map is next opened.", path.display())
+        });
+        let note = match (outcome, kept) {
+            (Ok(()), kept) => format!("Unsaved edits are {}", kept?),
+            (Err(error), None) => format!("error: unsaved edits could not be kept: {error}"),
+            (Err(error), Some(kept)) => {
+                format!("error: the last edits could not be kept: {error}. Earlier ones are {kept}")
+            }
+        };
+        Some(printable(&note))
+    }
+
+    /// What other programs have left that differs from this level, the newest first.
+    pub(crate) fn unsaved_edits(&mut self) -> Vec<UnsavedEdits> {
+        let mut unsaved = Vec::new();
+        for file in self.document.recoveries().abandoned() {
+            match formats::read(file.bytes.clone(), &ReadOptions::default()) {
+                Ok(opened) if opened.navigator.level() == self.authored() => {}
+                Ok(opened) => {
+                    unsaved.push(UnsavedEdits { file, level: opened.navigator.level().clone() })
+                }
+                Err(_) => self
+                    .warn(format!("The unsaved edits in {} can't be read.", file.path.display())),
+            }
+        }
+        unsaved
+    }
+
+    /// Makes them this program's own edits, as one step of the history. The map is first read again
+    /// with the flags that they were made with, so that saving changes what it would have then.
+    pub(crate) fn recover(&mut self, UnsavedEdits { file, level }: UnsavedEdits) {
+        let Base { text, flags } = file.base.clone();
+        let has_named_grid = flags.as_ref().is_some_and(|flags| flags.level.is_some());
+        let has_flags =
+            flags.is_some_and(|flags| flags == self.document.flags || self.reopen(flags).is_ok());
+        let is_same_reading = has_flags && text == self.document.base_text;
+        self.document.is_worked_on = true;
+        self.say("Recovered. Ctrl-S saves, and u in the editor goes back to the file.");
+        if let Err(error) = self.push_edit(Edit::replace(level)) {
+            return self.warn(format!("Not recovered: {error}."));
+        }
+        let document = &mut self.document;
+        // That level says what its glyphs mean, and answering for the file's would replace it.
+        document.unknown.clear();
+        if !document.is_edited {
+            return file.discard();
+        }
+        document.may_be_other_grid = !is_same_reading
+            && !document.is_new()
+            && (has_named_grid || document.has_several_grids());
+        document.base_text = text;
+        document.backup.replace(file);
+    }
+}
+
+/// Edits that a program left unsaved. No other program is offered them while this lives.
+pub(crate) struct UnsavedEdits {
+    pub(crate) file: Recovery,
+    level: Level,
 }

@@ -10,10 +10,13 @@ use crate::tui::paint::{Buttons, Theme, clipped};
 
 /// The columns that the border and the padding take.
 const SIDES: u16 = 4;
+/// The columns of a dialog's content. The widest fits in a terminal of 80.
+const NARROWEST: usize = 30;
+const WIDEST: usize = 74;
 
 /// The columns for a dialog's content: as many as it would like, if the screen has them.
 pub(super) fn width(wanted: usize, screen: Rect) -> usize {
-    wanted.clamp(30, 74).min(screen.width.saturating_sub(SIDES).into())
+    wanted.clamp(NARROWEST, WIDEST).min(screen.width.saturating_sub(SIDES).into())
 }
 
 /// Draws an empty box for content of a size, and returns its inside. A click outside it goes back.
