@@ -6,7 +6,7 @@ use std::path::Path;
 use bungalow::grid::Cell;
 use bungalow::level::{AgentSpec, Edit, Level};
 use bungalow::navigator::{Navigator, RouteOptions};
-use bungalow::search::Reference;
+use bungalow::search::{Goal, Reference};
 
 use crate::maps::Trip;
 use crate::{interleaved, search, terrain};
@@ -49,7 +49,7 @@ fn measure(navigator: &Navigator, options: RouteOptions, trips: &[Trip]) -> f64 
     let grid = own.grid().clone();
     let possible = |&(from, to): &Trip| {
         let from = grid.nearest_walkable(from).unwrap();
-        (from, *own.find_partial(from, to).cells().last().unwrap())
+        (from, *own.find(from, Goal::at(to).partial(true)).cells().last().unwrap())
     };
     let trips: Vec<_> = trips.iter().step_by(5).map(possible).collect();
     let route = |&(from, to): &Trip| navigator.find_route(from, to, options).unwrap().cost();

@@ -3,7 +3,7 @@
 use std::hint::black_box;
 
 use bungalow::grid::{Cell, Diagonals, Grid};
-use bungalow::search::{Engine, Pathfinder, Reference};
+use bungalow::search::{Pathfinder, Reference};
 
 use crate::maps::Trip;
 use crate::{terrain, time};
@@ -48,9 +48,7 @@ const SORTS: [Sort; 8] = [
 
 /// Prints a table for each sort of work.
 pub(crate) fn run(cases: &[(String, Grid, Vec<Trip>)]) {
-    println!(
-        "Times as fast as the reference, and what the hierarchy takes to prepare in its queries."
-    );
+    println!("Times as fast as the reference, and what preparing takes in its queries.");
     for sort in &SORTS {
         print!("\n{:16}{:>13}{:>11}{:>12}", sort.name, "reference us", "preparing", "bytes/cell");
         for work in sort.rivals {
@@ -85,15 +83,13 @@ pub(crate) fn run(cases: &[(String, Grid, Vec<Trip>)]) {
 /// share of the trips in each round, and its time on the unedited map stands for all.
 fn measure(grid: &Grid, trips: &[Trip], rivals: &[Work]) -> Vec<f64> {
     let mut prepared = Pathfinder::new(grid.clone());
-    let preparing = time(|| prepared.prepare_some(usize::MAX));
+    let preparing = time(|| prepared.prepare());
     let bytes = prepared.prepared_bytes() as f64 / grid.size().area() as f64;
     let pool = terrain::pool(&mut prepared.clone(), trips);
     let finder = |work: &Work| {
         let mut finder = prepared.clone();
-        match work {
-            Work::AStar => finder = finder.with_engine(Engine::AStar),
-            Work::Calm => finder.prepare(),
-            Work::Edits(_) => {}
+        if *work == Work::AStar {
+            finder = finder.with_memory_budget(0);
         }
         // The first query makes its working memory.
         finder.find(trips[0].0, trips[0].0);

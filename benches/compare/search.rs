@@ -4,7 +4,7 @@ use std::hint::black_box;
 use std::path::Path;
 
 use bungalow::grid::{Cell, Grid, Tile};
-use bungalow::search::{Engine, Pathfinder, Reference, Scratch};
+use bungalow::search::{Pathfinder, Reference, Scratch};
 use grid_pathfinding::PathingGrid;
 use grid_util::grid::ValueGrid;
 
@@ -70,7 +70,7 @@ pub(crate) fn run(folder: Option<&Path>) {
     let mut ratios = Vec::new();
     for (name, grid, trips) in cases(folder) {
         let reference = Reference::new(&grid);
-        let plain = Pathfinder::new(grid.clone()).with_engine(Engine::AStar);
+        let plain = Pathfinder::new(grid.clone()).with_memory_budget(0);
         let mut auto = Pathfinder::new(grid.clone());
         let preparing = median(
             (0..3).map(|_| auto.clone()).map(|mut fresh| time(|| fresh.prepare())).collect(),

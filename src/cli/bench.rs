@@ -4,7 +4,7 @@ use std::io::Write;
 use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
-use bungalow::search::{Engine, Pathfinder, Reference, Scratch};
+use bungalow::search::{Pathfinder, Reference};
 use indicatif::{ProgressBar, ProgressDrawTarget};
 use serde_json::json;
 
@@ -38,26 +38,22 @@ const LONG: Duration = Duration::from_millis(500);
 pub(super) fn run(args: &Args, out: &mut Output) -> Result<Answer, Failure> {
     let grid = args.map.open()?.grid().clone();
     let queries = open_scenario(&args.scen, grid.size())?;
-    let mut finder = Pathfinder::new(grid).with_engine(if args.engine == Choice::Auto {
-        Engine::Auto
-    } else {
-        Engine::AStar
-    });
-    let began = Instant::now();
-    if args.engine != Choice::Reference {
-        finder.prepare();
+    let mut finder = Pathfinder::new(grid);
+    if args.engine != Choice::Auto {
+        finder = finder.with_memory_budget(0);
     }
+    let began = Instant::now();
+    finder.prepare();
     let prepare_ms = began.elapsed().as_secs_f64() * 1e3;
 
-    let (mut scratch, mut costs, mut spent) =
-        (Scratch::default(), Vec::with_capacity(queries.len()), Duration::ZERO);
+    let (mut costs, mut spent) = (Vec::with_capacity(queries.len()), Duration::ZERO);
     let bar =
         ProgressBar::with_draw_target(Some(queries.len() as u64), ProgressDrawTarget::stderr());
     for query in &queries {
         let began = Instant::now();
         let path = match args.engine {
             Choice::Reference => Reference::new(finder.grid()).find(query.from, query.to),
-            _ => finder.find_with(&mut scratch, query.from, query.to),
+            _ => finder.find(query.from, query.to),
         };
         spent += began.elapsed();
         costs.push(path.is_found().then(|| path.cost()));

@@ -8,8 +8,7 @@ use bungalow::level::printable;
 use serde_json::json;
 
 use super::output::{self, Answer, Failure, Output};
-use crate::store::ReadFlags;
-use crate::store::{OpenError, Origin};
+use crate::store::{OpenError, Origin, ReadFlags};
 
 #[derive(Debug, clap::Args)]
 pub(super) struct Args {

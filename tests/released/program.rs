@@ -10,7 +10,7 @@ use bungalow::grid::{Cell, Grid, Kind, Point, Size, Tile};
 use bungalow::level::{Edit, Level, Mode};
 use bungalow::motion::{Body, Obstacles, Shape, linear_path};
 use bungalow::navigator::{Navigator, Reason, RouteOptions};
-use bungalow::search::{DistanceField, Method, Outcome, Pathfinder, Scratch, Search};
+use bungalow::search::{DistanceField, Goal, Method, Outcome, Pathfinder, Scratch, Search};
 use bungalow::sight::{FieldOfView, Sighting, Vision};
 use bungalow::sim::{Command, EventKind, Sim, State};
 
@@ -41,7 +41,7 @@ fn a_games_own_grid_is_searched() {
     assert_eq!((field.distance(LEFT), field.downhill(LEFT)), (Some(4.0), Some(Cell::new(0, 1))));
     assert_eq!(finder.set(Cell::new(1, 1), Tile::WALL), Tile::FLOOR);
     assert_eq!(finder.find(LEFT, RIGHT).outcome(), Outcome::Unreachable);
-    assert_eq!(finder.find_partial(LEFT, RIGHT).cells(), [LEFT]);
+    assert_eq!(finder.find(LEFT, Goal::at(RIGHT).partial(true)).cells(), [LEFT]);
 }
 
 #[test]

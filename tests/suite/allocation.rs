@@ -1,7 +1,7 @@
 //! Once its scratch memory has grown, a query allocates its path and nothing else.
 
 use bungalow::grid::{Cell, Diagonals};
-use bungalow::search::{Engine, Pathfinder, Scratch};
+use bungalow::search::{Pathfinder, Scratch};
 
 use crate::support::navigator;
 
@@ -10,14 +10,11 @@ fn a_query_allocates_once() {
     let grid = navigator("offices").grid().clone();
     let floor: Vec<Cell> = grid.size().cells().filter(|&cell| grid.is_walkable(cell)).collect();
     // With diagonals of another rule, it is the hierarchy that answers.
-    let cases = [
-        (Engine::Auto, Diagonals::Strict),
-        (Engine::Auto, Diagonals::Any),
-        (Engine::AStar, Diagonals::Strict),
-    ];
-    for (engine, rule) in cases {
+    let cases =
+        [(usize::MAX, Diagonals::Strict), (usize::MAX, Diagonals::Any), (0, Diagonals::Strict)];
+    for (budget, rule) in cases {
         let (mut finder, mut scratch) = (
-            Pathfinder::new(grid.clone().with_diagonals(rule)).with_engine(engine),
+            Pathfinder::new(grid.clone().with_diagonals(rule)).with_memory_budget(budget),
             Scratch::default(),
         );
         finder.prepare();

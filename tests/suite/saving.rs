@@ -123,7 +123,9 @@ fn a_run_repeats_while_the_hierarchy_is_made_and_repaired() {
     let navigator = with_patrols(&grid, 60);
     let mut sim = Sim::new(navigator.clone(), 3);
     run(&mut sim, 150);
-    assert!(sim.navigator().pathfinder().prepared_bytes() > 20 * grid.size().area());
+    let saved = serde_json::to_value(sim.save()).unwrap();
+    let account = &saved["shared"]["planner"]["engines"][0][1];
+    assert!(account["hierarchy"]["planned"].is_array() && account["balance"].as_i64() >= Some(0));
     assert_repeats(&navigator, 3, 300, 10);
 }
 
@@ -188,8 +190,8 @@ fn a_run_of_another_level_or_format_is_refused() {
     assert_eq!(sim.restore(&saved), Err(RunError::OtherLevel));
     _ = sim.apply(undo).unwrap();
     assert_eq!(sim.restore(&saved), Ok(()));
-    let later = serde_json::from_str::<Run>(r#"{"version":2,"shared":"otherwise"}"#);
-    assert!(later.unwrap_err().to_string().starts_with("the run is in format 2,"));
+    let later = serde_json::from_str::<Run>(r#"{"version":3,"shared":"otherwise"}"#);
+    assert!(later.unwrap_err().to_string().starts_with("the run is in format 3,"));
 }
 
 /// The JSON pointer of each value in another.

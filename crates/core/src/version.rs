@@ -21,9 +21,3 @@ impl PartialEq for Version {
         Arc::ptr_eq(&self.0, &other.0)
     }
 }
-
-/// A hash that files can hold, since it never changes: FNV-1a, an item at a time.
-pub(crate) fn stable_hash(items: impl IntoIterator<Item = impl Into<u64>>) -> u64 {
-    let mix = |hash: u64, item: u64| (hash ^ item).wrapping_mul(0x100_0000_01b3);
-    items.into_iter().map(Into::into).fold(0xcbf2_9ce4_8422_2325, mix)
-}

@@ -4,11 +4,10 @@ use std::fmt::{self, Write};
 use std::ops::Range;
 
 use annotate_snippets::{AnnotationKind, Group, Level as Severity, Origin, Renderer, Snippet};
-use unicode_width::UnicodeWidthChar;
-
 use bungalow_core::grid::{Kind, SizeError};
 use bungalow_core::level::{Fault, LevelError, printable, quoted};
 use bungalow_core::navigator::TooMany;
+use unicode_width::UnicodeWidthChar;
 
 /// One thing wrong with a file.
 #[derive(Clone, Debug, PartialEq, Eq)]

@@ -3,10 +3,11 @@
 use std::path::{Component, Path, PathBuf};
 use std::{fs, io};
 
+use bungalow_core::level::quoted;
+
 use crate::Problem;
 use crate::decode::Decoded;
 use crate::limits::{MOST_BYTES, read_bytes};
-use bungalow_core::level::quoted;
 
 /// Where a reader gets the files that a map refers to: the [`Disk`], an archive, or memory.
 pub trait Files: Send + Sync {

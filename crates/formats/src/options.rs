@@ -5,10 +5,11 @@ use std::fmt;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use crate::files::{Files, SideFiles};
-use crate::{Problem, ReadError};
 use bungalow_core::grid::Diagonals;
 use bungalow_core::level::Meaning;
+
+use crate::files::{Files, SideFiles};
+use crate::{Problem, ReadError};
 
 /// What a reader is told beside a file's content.
 #[derive(Clone, Debug, Default)]

@@ -3,13 +3,14 @@
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
+use bungalow_core::level::{Legend, Level, Plan};
+use bungalow_core::navigator::Navigator;
+
 use crate::decode::Decoded;
 use crate::error::Problems;
 use crate::limits::{MOST_BYTES, read_bytes};
 use crate::reading::Placement;
 use crate::{Disk, Problem, ReadError, ReadOptions, WriteError, import, text};
-use bungalow_core::level::{Legend, Level, Plan};
-use bungalow_core::navigator::Navigator;
 
 /// A map that has been read.
 #[derive(Clone, Debug)]

@@ -1,8 +1,9 @@
 //! What any reader makes of a file.
 
-use super::ReadOptions;
 use bungalow_core::grid::Point;
 use bungalow_core::level::{Level, listing};
+
+use super::ReadOptions;
 
 /// Where an imported level's grid lies, in the pixels that its objects are placed by.
 #[derive(Clone, Copy, Debug)]

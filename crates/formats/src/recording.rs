@@ -6,6 +6,10 @@
 
 use std::hash::Hasher;
 
+use bungalow_core::grid::Cell;
+use bungalow_core::level::{Edit, Legend, Level, quoted};
+use bungalow_core::sim::{Command, Input, Recording};
+use fnv::FnvHasher;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
@@ -14,10 +18,6 @@ use super::error::span_of;
 use super::limits::MOST_BYTES;
 use super::read::text_map;
 use super::{Problem, ReadError, WriteError, to_text};
-use bungalow_core::grid::Cell;
-use bungalow_core::level::{Edit, Legend, Level, quoted};
-use bungalow_core::sim::{Command, Input, Recording};
-use fnv::FnvHasher;
 
 const FORMAT: &str = "bungalow-recording";
 const VERSION: u32 = 1;

@@ -1,9 +1,10 @@
 //! Moving AI scenario files: trips with their known lengths.
 
-use super::decode::Decoded;
-use super::{Problem, ReadError};
 use bungalow_core::grid::{Cell, Size};
 use bungalow_core::level::quoted;
+
+use super::decode::Decoded;
+use super::{Problem, ReadError};
 
 /// A row of a scenario.
 #[derive(Clone, Copy, Debug, PartialEq)]

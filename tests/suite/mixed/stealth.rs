@@ -152,13 +152,13 @@ proptest! {
     fn a_chokepoint_is_a_cell_that_can_not_be_walled_up(case in mixed().prop_map(Mixed::on_the_beat)) {
         let (navigator, you) = (with_guards(&case, "", &[]), case.you());
         let own = navigator.pathfinder_for(navigator.options_of("you").unwrap());
-        let can_be_done = |finder: &mut Pathfinder| finder.find_via(you.from, &you.via, you.to).is_found();
+        let can_be_done = |finder: &mut Pathfinder| finder.find(you.from, bungalow::search::Goal::at(you.to).via(you.via.clone())).is_found();
         let is_choke = |&cell: &Cell| {
             let mut walled = own.clone();
             walled.set(cell, Tile::WALL);
             cell != you.from && cell != you.to && !can_be_done(&mut walled)
         };
-        let way = own.clone().find_via(you.from, &you.via, you.to).into_cells();
+        let way = own.clone().find(you.from, bungalow::search::Goal::at(you.to).via(you.via.clone())).into_cells();
         let expected: HashSet<_> = way.into_iter().filter(is_choke).collect();
         prop_assert_eq!(HashSet::from_iter(Playtest::new(&navigator, 0, Some(1)).unwrap().chokepoints), expected);
     }

@@ -78,7 +78,7 @@ pub(super) struct Portals {
 impl Portals {
     pub(super) fn new(listed: Vec<Portal>) -> Self {
         let ways = |portal: &Portal| {
-            let cost = Cost::step(portal.raw_cost, portal.raw_cost, false);
+            let cost = Cost::of_raw(portal.raw_cost);
             let hop = Hop { from: portal.from, to: portal.to, cost };
             [hop].into_iter().chain((!portal.is_one_way).then_some(hop.reversed()))
         };

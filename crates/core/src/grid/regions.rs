@@ -44,11 +44,31 @@ impl Regions {
         grid: &Grid,
         is_wanted: impl Fn(Cell) -> bool,
         joins: impl Fn(Cell, Cell) -> bool,
-        visit: impl FnMut(usize, Cell),
+        mut visit: impl FnMut(usize, Cell),
     ) -> Self {
-        let mut labelling = Labelling::new(grid.size());
-        labelling.advance(grid, usize::MAX, is_wanted, joins, visit);
-        labelling.regions
+        let size = grid.size();
+        let (mut labels, mut all, mut waiting) =
+            (vec![0; size.area()], Vec::new(), VecDeque::new());
+        for first in size.cells() {
+            if labels[size.at(first)] != 0 || !grid.is_walkable(first) || !is_wanted(first) {
+                continue;
+            }
+            let (label, mut area) = (all.len() as u32 + 1, 0);
+            labels[size.at(first)] = label;
+            waiting.push_back(first);
+            while let Some(cell) = waiting.pop_front() {
+                area += 1;
+                visit(all.len(), cell);
+                for near in grid.adjoining(cell) {
+                    if labels[size.at(near)] == 0 && is_wanted(near) && joins(cell, near) {
+                        labels[size.at(near)] = label;
+                        waiting.push_back(near);
+                    }
+                }
+            }
+            all.push(Region { first, area });
+        }
+        Self { size, labels, all }
     }
 
     /// The number of the region that a cell is in.
@@ -63,61 +83,5 @@ impl Regions {
     /// Each cell's region from 1, or 0, row by row.
     pub(crate) fn into_labels(self) -> Vec<u32> {
         self.labels
-    }
-}
-
-/// Regions in the making.
-#[derive(Clone, Debug)]
-pub(crate) struct Labelling {
-    pub(crate) regions: Regions,
-    /// The index of the next cell that may begin a region.
-    next: usize,
-    waiting: VecDeque<Cell>,
-}
-
-impl Labelling {
-    pub(crate) fn new(size: Size) -> Self {
-        let regions = Regions { size, labels: vec![0; size.area()], all: Vec::new() };
-        Self { regions, next: 0, waiting: VecDeque::new() }
-    }
-
-    pub(crate) fn is_done(&self) -> bool {
-        self.next == self.regions.labels.len() && self.waiting.is_empty()
-    }
-
-    /// Goes on with what [`Regions::flood`] does, for at most so many looks at a cell. Each cell
-    /// takes one, and one more if it is in a region.
-    pub(crate) fn advance(
-        &mut self,
-        grid: &Grid,
-        looks: usize,
-        is_wanted: impl Fn(Cell) -> bool,
-        joins: impl Fn(Cell, Cell) -> bool,
-        mut visit: impl FnMut(usize, Cell),
-    ) {
-        let Self { regions: Regions { size, labels, all }, next, waiting } = self;
-        for _ in 0..looks {
-            let label = all.len();
-            if let Some(cell) = waiting.pop_front() {
-                all[label - 1].area += 1;
-                visit(label - 1, cell);
-                for near in grid.adjoining(cell) {
-                    if labels[size.at(near)] == 0 && is_wanted(near) && joins(cell, near) {
-                        labels[size.at(near)] = label as u32;
-                        waiting.push_back(near);
-                    }
-                }
-            } else if *next < labels.len() {
-                let (at, first) = (*next, size.cell(*next));
-                *next += 1;
-                if labels[at] == 0 && grid.is_walkable(first) && is_wanted(first) {
-                    labels[at] = label as u32 + 1;
-                    all.push(Region { first, area: 0 });
-                    waiting.push_back(first);
-                }
-            } else {
-                return;
-            }
-        }
     }
 }

@@ -32,20 +32,6 @@ impl Diagonals {
             Self::Any => "any",
         }
     }
-
-    /// The legal steps from a cell, given a bit for each walkable neighbour.
-    #[inline]
-    pub(super) const fn moves(self, walkable: u8) -> Moves {
-        let straight = walkable & 0x0f;
-        let clockwise = straight >> 1 | (straight & 1) << 3;
-        let allowed = match self {
-            Self::None => 0,
-            Self::Strict => straight & clockwise,
-            Self::Loose => straight | clockwise,
-            Self::Any => 0x0f,
-        };
-        Moves(straight | walkable & allowed << 4)
-    }
 }
 
 impl fmt::Display for Diagonals {

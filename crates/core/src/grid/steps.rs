@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 
 use super::portal::starting_on;
-use super::{Cell, Cost, Direction, Grid, Hop, Moves, Side};
+use super::{Cell, Direction, Grid, Hop, Moves, Side};
 
 /// Whether steps are followed the way that they are taken, or back to where they come from.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -56,7 +56,7 @@ impl Grid {
         let walked = moves.iter().map(move |direction| {
             let next = cell.step(direction);
             let [a, b] = [cell, next].map(|end| surfaces[size.at(end)].raw_cost());
-            let cost = Cost::step(a, b, direction.is_diagonal());
+            let cost = self.geometry().lengths().cost(a, b, direction);
             Step { cell: next, cost, direction: Some(direction) }
         });
         let hops = self.hops_at(cell, flow);
@@ -131,7 +131,11 @@ impl Grid {
     }
 
     fn move_cost(&self, from: Cell, to: Cell) -> u64 {
-        let diagonal = from.x != to.x && from.y != to.y;
-        Cost::step(self.tile(from).raw_cost(), self.tile(to).raw_cost(), diagonal)
+        let direction = Direction::between(from, to).unwrap_or(Direction::ALL[0]);
+        self.geometry().lengths().cost(
+            self.tile(from).raw_cost(),
+            self.tile(to).raw_cost(),
+            direction,
+        )
     }
 }

@@ -2,8 +2,10 @@
 
 use proptest::prelude::*;
 
-use super::testing::{any_grid, any_keyed_grid, any_keyed_tile, any_sided_tile, any_tile};
-use super::testing::{is_legal, mark, plan, seeded, touches};
+use super::testing::{
+    any_grid, any_keyed_grid, any_keyed_tile, any_sided_tile, any_tile, is_legal, mark, plan,
+    seeded, touches,
+};
 use super::*;
 
 #[test]

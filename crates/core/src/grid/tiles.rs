@@ -5,8 +5,8 @@ use std::collections::BTreeMap;
 
 use super::portal::Portals;
 use super::{
-    BitRows, Cell, Diagonals, Direction, Hop, KeyCells, Keys, Moves, Portal, Side, Size, Surface,
-    Tile,
+    BitRows, Cell, Diagonals, Direction, Geometry, Hop, KeyCells, Keys, Moves, OpenGround, Portal,
+    Side, Size, Surface, Tile,
 };
 
 /// A rectangle of tiles as an agent meets it: with a rule for diagonal steps, any portals, and the
@@ -14,7 +14,7 @@ use super::{
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Grid {
     size: Size,
-    diagonals: Diagonals,
+    geometry: Geometry,
     held: Keys,
     portals: Portals,
     surfaces: Vec<Surface>,
@@ -63,14 +63,14 @@ impl Grid {
 
     /// A grid that asks `tile` for each cell, row by row, with `strict` diagonals.
     pub fn from_fn(size: Size, tile: impl FnMut(Cell) -> Tile) -> Self {
-        Self::from_tiles(size, size.cells().map(tile), Diagonals::default())
+        Self::from_tiles(size, size.cells().map(tile), Geometry::default())
     }
 
     /// From a tile for each cell, row by row.
     pub(crate) fn from_tiles(
         size: Size,
         tiles: impl IntoIterator<Item = Tile>,
-        diagonals: Diagonals,
+        geometry: Geometry,
     ) -> Self {
         let (mut needs, mut gives) = <(KeyCells, KeyCells)>::default();
         let mut surfaces = Vec::with_capacity(size.area());
@@ -96,7 +96,7 @@ impl Grid {
         let (held, portals, moves) = Default::default();
         let mut grid = Self {
             size,
-            diagonals,
+            geometry,
             held,
             portals,
             surfaces,
@@ -114,7 +114,7 @@ impl Grid {
 
     /// A grid of other tiles, row by row, that is otherwise the same.
     pub(crate) fn with_tiles(&self, tiles: impl IntoIterator<Item = Tile>) -> Self {
-        let grid = Self::from_tiles(self.size, tiles, self.diagonals).with_keys(self.held);
+        let grid = Self::from_tiles(self.size, tiles, self.geometry).with_keys(self.held);
         Self { portals: self.portals.clone(), ..grid }
     }
 
@@ -157,8 +157,8 @@ impl Grid {
     /// The same grid under another rule for diagonal steps.
     #[must_use]
     pub fn with_diagonals(mut self, diagonals: Diagonals) -> Self {
-        if diagonals != self.diagonals {
-            self.diagonals = diagonals;
+        if diagonals != self.diagonals() {
+            self.geometry.diagonals = diagonals;
             self.find_all_moves();
         }
         self
@@ -183,7 +183,12 @@ impl Grid {
 
     /// The rule for diagonal steps.
     pub const fn diagonals(&self) -> Diagonals {
-        self.diagonals
+        self.geometry.diagonals
+    }
+
+    /// The shape of its cells.
+    pub const fn geometry(&self) -> Geometry {
+        self.geometry
     }
 
     /// The portals.
@@ -332,6 +337,16 @@ impl Grid {
         self.census.costs.keys().next().copied().unwrap_or(Tile::COST_SCALE)
     }
 
+    /// The costs over open ground as cheap as its cheapest cell.
+    pub(crate) fn least_costs(&self) -> OpenGround {
+        self.geometry.open_ground(self.least_cost())
+    }
+
+    /// Whether all floor costs the same, no corner is cut, and every step can be taken back.
+    pub(crate) fn is_even(&self) -> bool {
+        self.diagonals() == Diagonals::Strict && self.uniform_cost().is_some() && self.is_flat()
+    }
+
     /// The least that a way can cost for each cell between its ends: nothing, where there are portals.
     pub(crate) fn least_rate_between(&self) -> f64 {
         if self.portals.hops.is_empty() { self.least_rate() } else { 0.0 }
@@ -405,6 +420,6 @@ impl Grid {
             let (dx, dy) = direction.delta();
             bits | (rows[(dy + 1) as usize] >> (dx + 1) & 1) << direction.index()
         });
-        self.diagonals.moves(walkable)
+        self.geometry.moves(walkable)
     }
 }

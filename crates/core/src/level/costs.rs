@@ -1,11 +1,11 @@
 //! What an agent pays on some glyphs, in place of what the legend says.
 
 use std::collections::BTreeMap;
+use std::hash::Hasher;
 
 use super::Value;
 use super::value::Expected;
 use crate::grid::{CostError, Kind, Tile};
-use crate::version::stable_hash;
 
 /// An agent's own costs, by glyph. A cost makes even a wall walkable for it; locks and keys still hold.
 ///
@@ -33,7 +33,9 @@ impl Costs {
         let tile = cost.map(|cost| Tile::FLOOR.with_cost(cost)).transpose()?;
         self.raw.insert(glyph, tile.map(Tile::raw_cost));
         let words = self.raw.iter().flat_map(|(&glyph, raw)| [glyph.into(), raw.unwrap_or(0)]);
-        self.id = stable_hash(words.flat_map(u32::to_le_bytes)) | 1;
+        let mut hasher = fnv::FnvHasher::default();
+        words.for_each(|word| hasher.write(&word.to_le_bytes()));
+        self.id = hasher.finish() | 1;
         Ok(())
     }
 

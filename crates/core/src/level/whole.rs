@@ -75,7 +75,7 @@ impl Level {
         let tile = |glyph| self.settings.legend.tile(glyph).unwrap_or(Tile::VOID);
         let tiles =
             self.plan.runs().flat_map(|(glyph, count)| std::iter::repeat_n(tile(glyph), count));
-        let mut grid = Grid::from_tiles(self.size(), tiles, self.settings.diagonals);
+        let mut grid = Grid::from_tiles(self.size(), tiles, self.settings.diagonals.into());
         for &door in &self.settings.locked {
             grid.set(door, self.tile(door));
         }

@@ -9,6 +9,8 @@ use crate::version::Version;
 #[derive(Clone, Debug, Default)]
 #[expect(clippy::struct_excessive_bools, reason = "each part changes or not by itself")]
 pub(crate) struct Change {
+    /// The cells that have been edited, whoever that makes a difference to.
+    pub(crate) edited: Extent,
     /// Where walking has changed.
     pub(crate) ground: Extent,
     /// Whether that is more than new obstacles, so that some other way may now be cheaper.
@@ -60,10 +62,18 @@ impl Extent {
             _ => *self = Self::Anywhere,
         }
     }
+
+    fn add_all(&mut self, other: &Self) {
+        match other {
+            Self::Cells(cells) => cells.iter().for_each(|&cell| self.add(cell)),
+            Self::Anywhere => *self = Self::Anywhere,
+        }
+    }
 }
 
 impl Change {
     pub(crate) const EVERYTHING: Self = Self {
+        edited: Extent::Anywhere,
         ground: Extent::Anywhere,
         may_shorten: true,
         moves_found_places: true,
@@ -72,6 +82,9 @@ impl Change {
     };
 
     pub(super) fn add_tile(&mut self, cell: Cell, old: Tile, new: Tile) {
+        if old != new {
+            self.edited.add(cell);
+        }
         if !old.walks_like(new) {
             self.ground.add(cell);
             // Even a wall can take a barred side away.
@@ -81,15 +94,14 @@ impl Change {
 
     /// For a cell that some agent may now pay anything for.
     pub(super) fn add_glyph(&mut self, cell: Cell) {
+        self.edited.add(cell);
         self.ground.add(cell);
         self.may_shorten = true;
     }
 
     fn add(&mut self, other: &Self) {
-        match &other.ground {
-            Extent::Cells(cells) => cells.iter().for_each(|&cell| self.ground.add(cell)),
-            Extent::Anywhere => self.ground = Extent::Anywhere,
-        }
+        self.edited.add_all(&other.edited);
+        self.ground.add_all(&other.ground);
         self.may_shorten |= other.may_shorten;
         self.moves_found_places |= other.moves_found_places;
         self.rewrites_graph |= other.rewrites_graph;

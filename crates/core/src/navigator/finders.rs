@@ -37,7 +37,7 @@ pub(super) struct Finders {
     /// Every agent's own costs, by their ids. They outlast an edit, as a profile may.
     costs: HashMap<u64, Costs>,
     /// The bytes that each may prepare.
-    memory_budget: usize,
+    pub(super) memory_budget: usize,
     /// The most work on preparing that a query of each may do.
     slice: usize,
 }

@@ -1,87 +1,92 @@
 //! What one asker keeps between routes.
 
-use serde::{Deserialize, Serialize};
-
 use super::change::Extent;
 use super::finders::Finders;
-use super::{Change, Profile};
-use crate::grid::Size;
-use crate::search::{Experience, Pathfinder, Query, Scratch};
+use super::{Change, Navigator, Profile};
+use crate::cache::{Cache, Transient};
+use crate::search::{Account, Engines, Pathfinder, Query, Scratch};
 
-/// One asker's working memory, and what it has done on each profile's grid.
-#[derive(Debug, Default, Serialize, Deserialize)]
+/// On a grid with no more cells A* is always quick, so a run keeps to it. An edit then never changes
+/// its choice among equally cheap paths elsewhere.
+const SMALL_GRID: usize = 64 * 64;
+
+/// One asker's working memory, and for a run its own engines.
+#[derive(Clone, Debug, Default)]
 pub(crate) struct Memory {
-    is_repeatable: bool,
-    experience: Vec<(Profile, Experience)>,
-    #[serde(skip)]
-    scratch: Option<Box<Scratch>>,
-}
-
-impl Clone for Memory {
-    /// The copy starts with no working memory.
-    fn clone(&self) -> Self {
-        let experience = self.experience.iter().map(|(profile, it)| (*profile, it.as_saved()));
-        Self { is_repeatable: self.is_repeatable, experience: experience.collect(), scratch: None }
-    }
+    scratch: Transient<Option<Box<Scratch>>>,
+    /// A run's routes must not depend on what others have asked, so it has engines of its own for
+    /// each profile, the oldest first. Everyone else shares those of the navigator's pathfinders.
+    own: Option<Vec<(Profile, Cache<Engines>)>>,
 }
 
 impl Memory {
-    /// For a run, whose routes must not depend on what others have asked.
-    pub(crate) fn repeatable() -> Self {
-        Self { is_repeatable: true, ..Self::default() }
+    pub(crate) fn for_a_run() -> Self {
+        Self { own: Some(Vec::new()), ..Self::default() }
     }
 
-    pub(crate) const fn is_repeatable(&self) -> bool {
-        self.is_repeatable
-    }
-
-    /// For when tiles have changed. Locks don't change the grid with every door open, so what has
-    /// been done so far counts towards preparing that one.
-    pub(crate) fn forget(&mut self, change: &Change) {
-        let Extent::Cells(cells) = &change.ground else { return self.experience.clear() };
-        self.experience.retain(|(profile, _)| profile.size() <= Finders::REPAIRED);
-        let plain_work = self.of(Profile::PLAIN).work();
-        for (profile, experience) in &mut self.experience {
-            if change.moves_found_places || *profile != Profile::UNLOCKED {
-                experience.note_edits(cells.len());
-                experience.forget_regions();
+    /// Tells a run's engines of the cells that have been edited.
+    pub(crate) fn follow(&mut self, navigator: &Navigator, change: &Change) {
+        let Some(own) = self.own.as_mut().filter(|_| !change.edited.is_empty()) else { return };
+        let Extent::Cells(cells) = &change.edited else { return own.clear() };
+        own.retain(|(profile, _)| profile.size() <= Finders::REPAIRED);
+        for (profile, engines) in own {
+            let (finder, engines) = (navigator.finder(*profile), engines.get_mut());
+            for at in cells.iter().flat_map(|&cell| profile.covering(cell)) {
+                engines.charge_edit(finder.grid(), at);
             }
-        }
-        if !change.moves_found_places {
-            self.of(Profile::UNLOCKED).inherit(plain_work);
+            engines.forget_regions();
         }
     }
 
-    fn place_of(&mut self, profile: Profile) -> usize {
-        self.experience.iter().position(|it| it.0 == profile).unwrap_or_else(|| {
-            self.experience.push((profile, Experience::new(self.is_repeatable)));
-            self.experience.len() - 1
-        })
-    }
-
-    fn of(&mut self, profile: Profile) -> &mut Experience {
-        let at = self.place_of(profile);
-        &mut self.experience[at].1
-    }
-
-    /// Whether it has done enough on a profile's grid to have that prepared.
-    pub(super) fn has_earned(&self, profile: Profile, size: Size) -> bool {
-        self.experience.iter().any(|it| it.0 == profile && it.1.has_earned(size))
-    }
-
-    /// Forgets what a copy would not have.
+    /// Forgets what has been found to be cut off, which a saved run would not know.
     pub(crate) fn forget_regions(&mut self) {
-        self.experience.iter_mut().for_each(|(_, it)| it.forget_regions());
+        self.own.iter_mut().flatten().for_each(|(_, it)| it.get_mut().forget_regions());
     }
 
-    pub(super) fn query<'a>(&'a mut self, finder: &'a Pathfinder, profile: Profile) -> Query<'a> {
-        let mut at = self.place_of(profile);
-        // Experience that outlived its pathfinder would have all that it has earned made again at
-        // each query. So it is kept for no more profiles than pathfinders are.
-        if at > Finders::room_for_others(finder.grid().size()) {
-            self.experience.remove(usize::from(self.experience[0].0 == Profile::PLAIN));
-            at -= 1;
-        }
-        finder.query(self.scratch.get_or_insert_default(), &mut self.experience[at].1)
+    /// All of a run's engines that it can't go on without.
+    pub(crate) fn accounts(&self) -> Vec<(Profile, Account)> {
+        let own = self.own.iter().flatten();
+        own.filter_map(|(profile, engines)| Some((*profile, engines.lock().account()?))).collect()
     }
+
+    /// Goes on from saved accounts. Whatever is prepared and suits them is kept.
+    pub(crate) fn set_accounts(
+        &mut self,
+        navigator: &Navigator,
+        accounts: Vec<(Profile, Account)>,
+    ) {
+        let mut old = self.own.take().unwrap_or_default();
+        let restored = accounts.into_iter().map(|(profile, account)| {
+            let kept = old.iter().position(|it| it.0 == profile).map(|at| old.swap_remove(at).1);
+            let mut engines = kept.unwrap_or_else(|| new_engines(navigator));
+            engines.get_mut().set_account(account);
+            (profile, engines)
+        });
+        self.own = Some(restored.collect());
+    }
+
+    pub(super) fn query<'a>(
+        &'a mut self,
+        navigator: &Navigator,
+        finder: &'a Pathfinder,
+        profile: Profile,
+    ) -> Query<'a> {
+        let shared = finder.query(self.scratch.0.get_or_insert_default());
+        let Some(own) = &mut self.own else { return shared };
+        let at = own.iter().position(|it| it.0 == profile).unwrap_or_else(|| {
+            // They are kept for no more profiles than grids are.
+            if own.len() > Finders::room_for_others(finder.grid().size()) {
+                own.remove(usize::from(own[0].0 == Profile::PLAIN));
+            }
+            own.push((profile, new_engines(navigator)));
+            own.len() - 1
+        });
+        Query { engines: &own[at].1, ..shared }
+    }
+}
+
+fn new_engines(navigator: &Navigator) -> Cache<Engines> {
+    let is_small = navigator.grid().size().area() <= SMALL_GRID;
+    let budget = if is_small { 0 } else { navigator.finders.memory_budget };
+    Engines::new(navigator.grid(), budget).into()
 }

@@ -92,7 +92,7 @@ impl Navigator {
         self.finders.prepare_some(work)
     }
 
-    /// The same, with a [memory budget](Pathfinder::with_memory_budget) for each way of moving that
+    /// Sets a [memory budget](Pathfinder::with_memory_budget) for each way of moving that
     /// routes are asked for. A run repeats only under the same budget.
     #[must_use]
     pub fn with_memory_budget(mut self, bytes: usize) -> Self {
@@ -149,6 +149,7 @@ impl Navigator {
         let least_cost = self.finders.plain().grid().least_cost();
         if is_redrawn {
             self.finders.replace(self.level.to_grid());
+            change.edited = Extent::Anywhere;
         }
         for &cell in cells.iter().filter(|_| !is_redrawn) {
             let tile = self.level.tile(cell);
@@ -172,7 +173,6 @@ impl Navigator {
         }
         if change.moves_found_places || !cells.is_empty() {
             (self.round_locks, self.graph_caches) = Default::default();
-            self.spare_memory.get_mut().iter_mut().for_each(|memory| memory.forget(&change));
         }
         self.revision += 1;
         change

@@ -77,7 +77,7 @@ impl Navigator {
             errand if errand.is_plain() => self.with_router(|router| {
                 router.query(options.profile, |query| query.find_nearest(from, is_goal))
             }),
-            errand => errand.find_nearest(is_goal),
+            errand => errand.find_nearest(&[], is_goal),
         };
         path.outcome().is_reachable().ok_or(PlaceError::OverLimit)?;
         Ok(path.cells().last().and_then(|end| cells.iter().position(|cell| cell == end)))

@@ -2,21 +2,19 @@
 
 use std::borrow::Cow;
 
-use serde::{Deserialize, Serialize};
-
 use crate::grid::{Cell, Grid, Keys, Tile};
 use crate::level::{AgentSpec, Costs, Plan};
 
 /// All about an agent that decides where it can go. Agents with one profile share one grid, and
 /// every search, field and mover asks that grid where the agent can go next.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Profile {
     /// Its width and height in cells. Its position is its top left cell.
-    size: usize,
-    passes_locks: bool,
-    keys: Keys,
+    pub(crate) size: usize,
+    pub(crate) passes_locks: bool,
+    pub(crate) keys: Keys,
     /// The id of its own costs.
-    costs: u64,
+    pub(crate) costs: u64,
 }
 
 /// What a profile's grid is made from.
@@ -30,8 +28,6 @@ pub(super) struct Basis<'a> {
 impl Profile {
     /// One cell, with no key, by the level's own rules.
     pub const PLAIN: Self = Self { size: 1, passes_locks: false, keys: Keys::NONE, costs: 0 };
-    /// The same with every door unlocked, which shows whether a lock is what bars a way.
-    pub(super) const UNLOCKED: Self = Self::PLAIN.past_locks();
 
     /// That of an agent that holds these keys.
     pub(crate) const fn of(agent: &AgentSpec, keys: Keys) -> Self {

@@ -27,7 +27,7 @@ impl Navigator {
 }
 
 impl<'a> Router<'a> {
-    /// The memory must have been told of every change to the navigator's tiles.
+    /// A run's memory must have been told of every change to the navigator's tiles.
     pub(crate) const fn new(navigator: &'a Navigator, memory: &'a mut Memory) -> Self {
         Self { navigator, memory }
     }
@@ -41,36 +41,11 @@ impl<'a> Router<'a> {
         profile: Profile,
         ask: impl FnOnce(&mut Query<'_>) -> T,
     ) -> T {
-        ask(&mut self.memory.query(&self.navigator.finder(profile), profile))
+        ask(&mut self.memory.query(self.navigator, &self.navigator.finder(profile), profile))
     }
 
     pub(crate) fn find(&mut self, from: Cell, to: Cell, profile: Profile) -> Path {
-        let path = self.find_past_locks(from, to, profile);
-        path.unwrap_or_else(|| self.query(profile, |query| query.find(from, to)))
-    }
-
-    /// Whether a path would be found without going from cell to cell.
-    pub(crate) fn is_quick(&mut self, from: Cell, to: Cell, profile: Profile) -> bool {
-        self.query(profile, |query| query.is_quick(from, to))
-            || self.find_past_locks(from, to, profile).is_some()
-    }
-
-    /// On open ground, doors can open and shut faster than the hierarchy is repaired. The grid with all
-    /// of them open stays prepared, and a cheapest path there that no lock bars is one here too.
-    fn find_past_locks(&mut self, from: Cell, to: Cell, profile: Profile) -> Option<Path> {
-        let grid = self.navigator.grid();
-        let has_earned = |profile| self.memory.has_earned(profile, grid.size());
-        if profile != Profile::PLAIN || !has_earned(Profile::UNLOCKED) || has_earned(profile) {
-            return None;
-        }
-        if self.query(profile, |query| query.is_quick(from, to)) {
-            return None;
-        }
-        let path = self.query(Profile::UNLOCKED, |query| {
-            query.is_quick(from, to).then(|| query.find(from, to))
-        })?;
-        let is_clear = path.cells().array_windows().all(|&[from, to]| grid.can_step(from, to));
-        (path.is_found() && grid.is_walkable(from) && is_clear).then_some(path)
+        self.query(profile, |query| query.find(from, to))
     }
 
     /// The waypoint that is nearest by walking. A big agent need only cover it.

@@ -6,7 +6,7 @@ use super::{Navigator, PlaceError, Profile, Reason, Route, RouteOptions, Router,
 use crate::grid::{Cell, Cost, Point};
 use crate::level::{AgentSpec, Mode, Place, did_you_mean};
 use crate::motion::{Body, Obstacles, Potential, Shape, linear_path};
-use crate::search::{Errand, Outcome, Pathfinder, Reach, smooth};
+use crate::search::{Errand, Goal, Outcome, Pathfinder, Reach, places_passed, smooth};
 use crate::waypoints::{Link, WaypointId};
 
 /// The length of a step when steering, in cells.
@@ -128,44 +128,20 @@ impl Router<'_> {
         route.noting_keys(finder.grid())
     }
 
-    /// By as many of the places on the way as can be reached, and then towards the next.
-    fn as_near_as_can_be(
-        &mut self,
-        Trip { from, to, .. }: Trip,
-        via: &[Cell],
-        options: RouteOptions,
-    ) -> Route {
-        let (mut last, mut is_over_limit) = ((from, options.profile), false);
-        let mut is_reached = |passed: &usize| {
-            let route = self.plan(
-                Trip { from, to: via[*passed], room: None },
-                &via[..*passed],
-                options.mode(Mode::AStar),
-            );
-            let keys = route.keys.iter().map(|key| key.1).chain([options.profile.keys()]).collect();
-            last = if route.is_found() {
-                (via[*passed], options.profile.with_keys(keys))
-            } else {
-                last
-            };
-            is_over_limit = route.outcome == Outcome::OverLimit;
-            route.is_found()
-        };
-        let passed = (0..via.len()).take_while(&mut is_reached).count();
-        let (aim, finder) = (via.get(passed).copied().unwrap_or(to), self.finder(last.1));
-        let nearest = match (Errand { grid: finder.grid(), from: last.0, turn: options.turn }) {
-            errand if errand.is_plain() => {
-                self.query(last.1, |query| query.find_partial(last.0, aim))
-            }
-            errand => errand.find_partial(aim),
-        };
-        if is_over_limit || nearest.outcome() == Outcome::OverLimit {
+    /// The route that ends where a partial path does.
+    fn as_near_as_can_be(&mut self, trip: Trip, via: &[Cell], options: RouteOptions) -> Route {
+        let goal = Goal::at(trip.to).via(via.iter().copied()).partial(true);
+        let path =
+            self.query(options.profile, |query| query.answer(trip.from, &goal, options.turn));
+        if path.outcome() == Outcome::OverLimit {
             return Route::none(Outcome::OverLimit, Reason::OverLimit);
         }
-        let end = nearest.cells().last().copied().filter(|&end| end != aim);
-        let near = end.map(|to| self.plan(Trip { from, to, room: None }, &via[..passed], options));
+        // Where the grid has a whole path, it is the mode that can't get there.
+        let end = path.cells().last().filter(|_| !path.is_found());
+        let via = &via[..places_passed(path.cells(), via).count()];
+        let near = end.map(|&to| self.plan(Trip { to, room: None, ..trip }, via, options));
         near.filter(|near| !near.path.is_empty() || near.outcome == Outcome::OverLimit)
-            .unwrap_or_else(|| Route::starting(from))
+            .unwrap_or_else(|| Route::starting(trip.from))
     }
 
     /// A route on which no key is fetched.

@@ -6,14 +6,17 @@ use super::canonical::Onward;
 use super::estimate::Estimate;
 use super::heuristic::Tuning;
 use super::queue::Queue;
-use crate::grid::{Cell, Cost, Direction, Flow, Grid, Moves, Size};
+use crate::grid::{Cell, Direction, Flow, Grid, Moves, Size};
+
+/// How many of the queue's buckets the cheapest step spans. So fine a bucket seldom holds two costs.
+const BUCKETS_TO_A_STEP: u64 = 64;
 
 /// What orders the frontier.
 #[derive(Clone, Copy, Debug)]
 pub(super) enum Order {
     /// The cost so far: Dijkstra.
     Cost,
-    /// The same over steps taken backwards, which gives the costs towards the start.
+    /// The cost so far over steps taken backwards, which gives the costs towards the start.
     CostBack,
     /// The cost so far plus a lower bound on the rest: A*.
     Total(Cell),
@@ -112,7 +115,7 @@ impl BestFirst {
             Order::Cost | Order::CostBack | Order::Arrival => self.estimate.aim_nowhere(),
             Order::Total(goal) | Order::Remaining(goal) => self.estimate.aim(grid, goal),
         }
-        self.queue.reset(Cost::rates(grid.least_cost(), grid.diagonals())[0] / 64);
+        self.queue.reset(grid.least_costs().straight / BUCKETS_TO_A_STEP);
         for start in starts.into_iter().filter(|&start| grid.is_walkable(start)) {
             let index = size.at(start);
             if self.inverted[index] == 0 {
@@ -171,15 +174,14 @@ impl BestFirst {
         if !grid.hops().is_empty() || grid.has_sides() && matches!(self.order, Order::CostBack) {
             return self.run_by_steps::<false>(grid, budget, is_goal);
         }
-        let tiles = grid.rows().0;
+        let (tiles, lengths) = (grid.rows().0, grid.geometry().lengths());
         // A copy of the loop is compiled for each case, so that none is decided inside it.
         if let Some(raw) = grid.uniform_cost() {
-            let steps =
-                Direction::ALL.map(|direction| Cost::step(raw, raw, direction.is_diagonal()));
+            let steps = Direction::ALL.map(|direction| lengths.cost(raw, raw, direction));
             self.run_in_order(grid, budget, is_goal, |_, _, direction| steps[direction.index()])
         } else {
             self.run_in_order(grid, budget, is_goal, |from, to, direction| {
-                Cost::step(tiles[from].raw_cost(), tiles[to].raw_cost(), direction.is_diagonal())
+                lengths.cost(tiles[from].raw_cost(), tiles[to].raw_cost(), direction)
             })
         }
     }
@@ -191,8 +193,8 @@ impl BestFirst {
         is_goal: impl FnMut(Cell) -> bool,
         step: impl Fn(usize, usize, Direction) -> u64,
     ) -> Progress {
-        let rates = Cost::rates(grid.least_cost(), grid.diagonals());
-        let rest = |cell, goal| Cost::open_ground(cell, goal, rates);
+        let open = grid.least_costs();
+        let rest = |cell, goal| open.between(cell, goal);
         match self.order {
             Order::Cost | Order::CostBack | Order::Arrival => {
                 self.run(grid, budget, is_goal, step, |cost, _| cost)
@@ -340,7 +342,7 @@ impl BestFirst {
             let is_as_cheap = |direction: Direction| {
                 let (here, before) = (size.at(cell), size.index(cell.step(direction))?);
                 let [from, to] = [before, here].map(|at| surfaces[at].raw_cost());
-                let step = Cost::step(from, to, direction.is_diagonal());
+                let step = grid.geometry().lengths().cost(from, to, direction);
                 (self.inverted[before].checked_sub(step) == Some(self.inverted[here])
                     && moves[before].contains(direction.opposite()))
                 .then_some((cell.step(direction), Some(direction)))

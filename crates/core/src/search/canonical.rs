@@ -4,7 +4,7 @@
 //! enough to follow those that go diagonally first, and turn elsewhere only to get round a corner
 //! (Sturtevant and Rabin, 2016). The same cells are expanded, but each is offered about once.
 
-use crate::grid::{Diagonals, Direction, Grid, Moves};
+use crate::grid::{Direction, Grid, Moves};
 
 /// By the direction that a cell was entered in and the moves of the cell before it: the
 /// directions that are worth going on in.
@@ -27,12 +27,7 @@ impl Onward {
 
     /// The fewest that still lead to every cell by a cheapest path.
     pub(super) fn fewest(grid: &Grid) -> &'static Self {
-        if grid.diagonals() == Diagonals::Strict && grid.uniform_cost().is_some() && grid.is_flat()
-        {
-            Self::CANONICAL
-        } else {
-            Self::ANY
-        }
+        if grid.is_even() { Self::CANONICAL } else { Self::ANY }
     }
 
     #[inline]

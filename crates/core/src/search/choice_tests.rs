@@ -38,7 +38,7 @@ fn the_hierarchy_is_earned_and_then_lasts_through_edits() {
     for step in [20, 50, 80] {
         let on_the_way = finder.find(ENDS.0, ENDS.1).cells()[step];
         finder.set(on_the_way, Tile::WALL);
-        assert!(finder.hierarchy().is_none(), "an edit repairs nothing by itself");
+        assert!(finder.engines.lock().hierarchy().is_none(), "an edit repairs nothing by itself");
         assert!(is_quick(&mut finder));
     }
 }
@@ -60,13 +60,20 @@ fn a_star_answers_while_the_hierarchy_is_made_in_slices() {
 fn jump_points_are_made_in_slices_too_and_come_out_the_same() {
     let (mut at_once, mut sliced) = (Pathfinder::new(hall()), Pathfinder::new(hall()));
     at_once.prepare();
+    let hall_grid = hall();
     sliced.set_slice(500);
     let ask = |finder: &mut Pathfinder| finder.find(ENDS.0, ENDS.1);
-    let work = at_once.ground.prepared().unwrap().work;
+    let (mut making, mut work) = (jump::Making::new(&hall_grid, usize::MAX), 0);
+    while !making.is_done() {
+        work += making.step(&hall_grid, || true).unwrap();
+    }
     let queries = (0..1000).take_while(|_| ask(&mut sliced).expanded() > 1000).count();
     // A slice may run over by one piece, of which the largest is 1,024.
     assert!((work / 1524..1000).contains(&queries) && work > 20_000, "{queries} for {work}");
-    assert_eq!((ask(&mut sliced), sliced.jumps().is_some()), (ask(&mut at_once), true));
+    assert_eq!(
+        (ask(&mut sliced), sliced.engines.lock().jumps().is_some()),
+        (ask(&mut at_once), true)
+    );
 }
 
 #[test]
@@ -90,7 +97,7 @@ fn repairs_that_do_not_pay_are_given_up() {
     for round in 0..300 {
         finder.set(Cell::new(30, 70), [Tile::WALL, Tile::FLOOR][round % 2]);
         assert_eq!(finder.find(Cell::new(0, 0), Cell::new(99, 0)).cost(), 99.0);
-        repairs += usize::from(finder.hierarchy().is_some());
+        repairs += usize::from(finder.engines.lock().hierarchy().is_some());
     }
     assert!((1..100).contains(&repairs), "{repairs}");
 }
@@ -102,7 +109,7 @@ fn no_hierarchy_is_made_where_every_query_comes_after_an_edit_and_is_quick_anywa
     for round in 0..1000 {
         finder.set(Cell::new(30, 70), [Tile::WALL, Tile::FLOOR][round % 2]);
         assert!(finder.find(Cell::new(20, 50), Cell::new(80, 50)).expanded() > 128);
-        assert!(finder.hierarchy().is_none(), "{round}");
+        assert!(finder.engines.lock().hierarchy().is_none(), "{round}");
     }
 }
 
@@ -112,7 +119,10 @@ fn a_partial_path_is_found_where_the_hierarchy_knows_of_no_way() {
     (0..100).for_each(|y| _ = finder.set(Cell::new(70, y), Tile::WALL));
     finder.prepare_some(usize::MAX);
     assert_eq!(finder.find(ENDS.0, ENDS.1).outcome(), Outcome::Unreachable);
-    assert_eq!(finder.find_partial(ENDS.0, ENDS.1).cells().last(), Some(&Cell::new(69, 90)));
+    assert_eq!(
+        finder.find(ENDS.0, Goal::at(ENDS.1).partial(true)).cells().last(),
+        Some(&Cell::new(69, 90))
+    );
 }
 
 #[test]
@@ -128,45 +138,31 @@ fn costs_too_great_for_narrow_tables_are_still_exact() {
     }
 }
 
-/// Three runs ask the way across 120 times, and some cells become `tile` before every 30th. One has
-/// its pathfinder to itself, another's is prepared by others, and the third is often saved and read
-/// back. Checks that all get the same, and tells for each query whether it was quick.
-fn three_runs(grid: &Grid, tile: Tile) -> Vec<bool> {
-    let mut finders = [(); 3].map(|()| Pathfinder::new(grid.clone()));
-    let mut askers = [(); 3].map(|()| (Scratch::default(), Experience::new(true)));
-    // The second has been cut for a grid that was otherwise.
-    let column = (0..100).map(|y| Cell::new(30, y));
-    column.clone().for_each(|cell| _ = finders[1].set(cell, Tile::WALL));
-    finders[1].prepare_some(usize::MAX);
-    column.for_each(|cell| _ = finders[1].set(cell, grid.tile(cell)));
-    let ask_all = |round| {
-        if round % 30 == 29 {
-            for (finder, (_, experience)) in finders.iter_mut().zip(&mut askers) {
-                (40..43).for_each(|y| _ = finder.set(Cell::new(round % 100, y), tile));
-                experience.note_edits(3);
-            }
+/// Two runs ask the way across 120 times, and some cells become `tile` before every 30th. The second
+/// is often left with its account alone, as saving it does. Checks that both get the same, and tells
+/// for each query whether it was quick.
+fn two_runs(grid: &Grid, tile: Tile) -> Vec<bool> {
+    let mut finders = [(); 2].map(|()| Pathfinder::new(grid.clone()));
+    let ask_both = |round| {
+        for finder in finders.iter_mut().filter(|_| round % 30 == 29) {
+            (40..43).for_each(|y| _ = finder.set(Cell::new(round % 100, y), tile));
         }
-        finders[1].prepare();
-        finders[1].prepare_some(usize::MAX);
-        if round % 20 == 0 {
-            finders[2] = Pathfinder::new(finders[0].grid().clone());
-            askers[2].1 =
-                serde_json::from_value(serde_json::to_value(&askers[2].1).unwrap()).unwrap();
+        if round % 4 == 0 {
+            let account = finders[1].engines.lock().account().unwrap();
+            finders[1] = Pathfinder::new(finders[0].grid().clone());
+            finders[1].engines.lock().set_account(account);
         }
-        let ask = |(finder, (scratch, experience)): (&Pathfinder, &mut (Scratch, Experience))| {
-            finder.query(scratch, experience).find(ENDS.0, ENDS.1)
-        };
-        let paths: Vec<_> = finders.iter().zip(&mut askers).map(ask).collect();
-        assert_eq!([&paths[1], &paths[2]], [&paths[0]; 2], "{round}");
-        paths[0].expanded() < 2000
+        let [plain, restored] = finders.each_mut().map(|finder| finder.find(ENDS.0, ENDS.1));
+        assert_eq!(restored, plain, "{round}");
+        plain.expanded() < 2000
     };
-    (0..120).map(ask_all).collect()
+    (0..120).map(ask_both).collect()
 }
 
 #[test]
-fn a_run_gets_the_same_whatever_others_have_prepared() {
+fn a_run_gets_the_same_from_its_account_alone() {
     for grid in [marsh(), hall()] {
-        let quick = three_runs(&grid, Tile::WALL);
+        let quick = two_runs(&grid, Tile::WALL);
         assert_eq!([0, 28, 58, 88].map(|round| quick[round]), [false, true, true, true]);
     }
 }
@@ -175,7 +171,7 @@ fn a_run_gets_the_same_whatever_others_have_prepared() {
 fn a_run_spreads_the_making_of_new_tables_over_its_queries() {
     let (odd, one_way) = (Tile::FLOOR.with_cost(1.25), Tile::FLOOR.with_no_entry(Side::Top, true));
     for tile in [odd.unwrap(), one_way] {
-        let quick = three_runs(&marsh(), tile);
+        let quick = two_runs(&marsh(), tile);
         assert_eq!([28, 29, 31, 118].map(|round| quick[round]), [true, false, false, true]);
     }
 }

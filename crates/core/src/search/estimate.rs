@@ -1,12 +1,12 @@
 //! The heuristic: a lower bound on the cost from a cell to a goal, portals included.
 
-use crate::grid::{Cell, Cost, Grid};
+use crate::grid::{Cell, Grid, OpenGround};
 
 /// The cost over open ground at the least rate, straight there or by way of any portals.
 #[derive(Clone, Debug, Default)]
 pub(super) struct Estimate {
     goal: Cell,
-    rates: [u64; 2],
+    open: OpenGround,
     /// The cells where a portal is a shortcut, with the bound from each.
     shortcuts: Vec<(Cell, u64)>,
     /// With too many of those to look at for each cell, the least of their bounds.
@@ -18,9 +18,9 @@ impl Estimate {
 
     /// Has it estimate towards a goal, keeping its memory.
     pub(super) fn aim(&mut self, grid: &Grid, goal: Cell) {
-        let (rates, hops) = (Cost::rates(grid.least_cost(), grid.diagonals()), grid.hops());
-        let open = |from, to| Cost::open_ground(from, to, rates);
-        (self.goal, self.rates, self.cap) = (goal, rates, u64::MAX);
+        let (ground, hops) = (grid.least_costs(), grid.hops());
+        let open = |from, to| ground.between(from, to);
+        (self.goal, self.open, self.cap) = (goal, ground, u64::MAX);
         self.shortcuts.clear();
         let bounds = hops.iter().map(|hop| (hop.from, hop.cost + open(hop.to, goal)));
         if hops.len() > Self::MOST_HOPS {
@@ -43,12 +43,12 @@ impl Estimate {
     /// Has it estimate nothing, which makes A* Dijkstra's search.
     pub(super) fn aim_nowhere(&mut self) {
         self.shortcuts.clear();
-        (self.rates, self.cap) = ([0; 2], 0);
+        (self.open, self.cap) = Default::default();
     }
 
     #[inline]
     pub(super) fn of(&self, cell: Cell) -> u64 {
-        let open = |to| Cost::open_ground(cell, to, self.rates);
+        let open = |to| self.open.between(cell, to);
         let by_portals = self.shortcuts.iter().map(|&(from, bound)| open(from) + bound);
         by_portals.fold(open(self.goal).min(self.cap), u64::min)
     }

@@ -1,6 +1,6 @@
 //! The heuristics that a watched search can be given in place of its own, and their weight.
 
-use crate::grid::{Cell, Cost, Diagonals, Grid};
+use crate::grid::{Cell, Geometry, Grid};
 
 /// How a [`Search`](super::Search) estimates the cost from a cell to the goal. Each counts a
 /// distance at the cost of the cheapest ground. Only `Auto` allows for portals.
@@ -31,7 +31,8 @@ impl Tuning {
     /// What a cell's width counts for. It comes from the diagonal step, which is rounded down, so
     /// that a straight line is never dearer than a path.
     pub(super) fn rate(grid: &Grid) -> f64 {
-        Cost::rates(grid.least_cost(), Diagonals::Any)[1] as f64 / std::f64::consts::SQRT_2
+        let open = Geometry::SQUARES.open_ground(grid.least_cost());
+        open.between(Cell::new(0, 0), Cell::new(1, 1)) as f64 / std::f64::consts::SQRT_2
     }
 
     /// The weighted estimate, given the [`rate`](Self::rate) and the search's own estimate.

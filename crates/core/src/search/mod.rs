@@ -19,26 +19,23 @@
 
 mod best_first;
 mod canonical;
+mod engines;
 mod errand;
 mod estimate;
-mod experience;
 mod field;
-mod ground;
+mod goal;
 mod heuristic;
 mod hierarchy;
 mod jump;
-mod ledger;
 mod legs;
 mod partition;
 mod path;
 mod pathfinder;
-mod prepared;
 mod query;
 mod queue;
 mod reach;
 mod reference;
 mod replay;
-mod schedule;
 mod scratch;
 mod sliced;
 mod smooth;
@@ -50,13 +47,16 @@ mod tests;
 #[cfg(test)]
 mod watched_tests;
 
-pub(crate) use errand::{Errand, KeyBound, milestones, pickups, turns, within_reach};
-pub(crate) use experience::Experience;
+pub(crate) use engines::{Account, Engines, Quote};
+pub(crate) use errand::{
+    Errand, KeyBound, milestones, pickups, places_passed, turns, within_reach,
+};
 pub use field::DistanceField;
+pub use goal::Goal;
 pub use heuristic::Heuristic;
+pub(crate) use hierarchy::{Cuts, Design, Scale};
 pub use path::{Outcome, Path};
 pub use pathfinder::Pathfinder;
-pub use prepared::Engine;
 pub(crate) use query::Query;
 pub use reach::Reach;
 pub use reference::Reference;

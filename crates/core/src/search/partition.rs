@@ -1,7 +1,7 @@
 //! Which cells are known to be cut off from one another.
 
 use super::Outcome;
-use crate::grid::{Cell, Grid, Regions};
+use crate::grid::{Cell, Grid};
 
 /// A label for each cell, such that cells with different labels can't reach each other.
 ///
@@ -17,11 +17,6 @@ pub(super) struct Partition {
 }
 
 impl Partition {
-    /// Exact labels.
-    pub(super) fn of(regions: Regions) -> Self {
-        Self { merged: (0..=regions.all().len() as u32).collect(), labels: regions.into_labels() }
-    }
-
     #[inline]
     fn label(&self, grid: &Grid, cell: Cell) -> u32 {
         self.labels.get(grid.size().at(cell)).map_or(0, |&label| self.merged[label as usize])

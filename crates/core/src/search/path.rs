@@ -81,7 +81,7 @@ impl Path {
         Self { outcome: Outcome::Found, cells, portals: Vec::new(), cost, expanded }
     }
 
-    /// The same, knowing which of its steps go through the portals of its grid.
+    /// This path, knowing which of its steps go through the portals of its grid.
     #[inline]
     pub(super) fn noting_portals(mut self, grid: &Grid) -> Self {
         if !grid.hops().is_empty() {

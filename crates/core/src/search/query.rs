@@ -1,114 +1,158 @@
-//! Queries, and the choice of engine for each.
-//!
-//! Whoever asks starts with plain A*. Once their queries have done about as much work as preparing
-//! takes, they get jump points if the grid suits those and has not changed meanwhile, and else the
-//! hierarchy. So a single query does not pay for what it would not use.
+//! Answers a query, by whichever engine is chosen for it.
+
+use rustc_hash::FxHashSet;
 
 use super::best_first::Order;
-use super::ground::{Current, Ground};
-use super::prepared::Prepared;
-use super::scratch::{CLOSE, Space};
-use super::{DistanceField, Engine, Experience, Outcome, Path, Scratch};
+use super::engines::{Engine, Engines};
+use super::scratch::Space;
+use super::{DistanceField, Errand, Goal, Outcome, Path, Scratch, pickups};
+use crate::cache::Cache;
 use crate::grid::{Cell, Cost, Grid};
 
-/// The cells that A* may expand for ends that are close, before the hierarchy is repaired for them.
-const PATIENCE: usize = 2000;
-
-/// A grid, and the asker's memory.
+/// A grid, its engines, and the asker's working memory. The engines are locked only to choose one
+/// and to settle up, so threads search side by side.
 pub(crate) struct Query<'a> {
-    pub(super) ground: &'a Ground,
-    pub(super) scratch: &'a mut Scratch,
-    pub(super) experience: &'a mut Experience,
+    pub(crate) grid: &'a Grid,
+    pub(crate) engines: &'a Cache<Engines>,
+    pub(crate) scratch: &'a mut Scratch,
 }
 
-impl<'a> Query<'a> {
-    /// What this query may use, after as much work on it as has been earned.
-    fn prepared(&self) -> Option<&'a Prepared> {
-        self.experience.prepared(self.ground)
-    }
-
-    /// The same for the hierarchy. It waits while anything else is being prepared, which may make it
-    /// needless.
-    fn hierarchy(&mut self, prepared: Option<&Prepared>) -> Option<Current<'a>> {
-        let is_waiting = prepared.is_none()
-            && self.experience.has_earned(self.ground.grid.size())
-            && !self.experience.has_hierarchy(self.ground);
-        let is_wanted = self.ground.engine == Engine::Auto && !is_waiting;
-        is_wanted.then(|| self.experience.afford(self.ground))?
-    }
-
-    /// The outcome of a query that is known to have no path.
+impl Query<'_> {
+    /// The cheapest path to a goal, given what a turn costs in fixed point.
     #[inline]
-    fn known_outcome(&self, prepared: Option<&Prepared>, from: Cell, to: Cell) -> Option<Outcome> {
-        let regions = prepared.map_or(&self.experience.regions, |prepared| &prepared.regions);
-        regions.known_outcome(&self.ground.grid, from, to)
+    pub(crate) fn answer(&mut self, from: Cell, goal: &Goal, turn: u64) -> Path {
+        let errand = Errand { grid: self.grid, from, turn };
+        let whole = if goal.or.is_empty() {
+            self.by_way_of(errand, &goal.via, goal.to)
+        } else {
+            self.nearest_of(errand, goal)
+        };
+        if goal.partial && matches!(whole.outcome, Outcome::Unreachable | Outcome::GoalBlocked) {
+            let near = self.partial(errand, goal);
+            return Path { expanded: whole.expanded + near.expanded, ..near };
+        }
+        whole
+    }
+
+    #[inline]
+    fn by_way_of(&mut self, errand: Errand<'_>, via: &[Cell], to: Cell) -> Path {
+        if errand.is_plain() { self.find_via(errand.from, via, to) } else { errand.find(via, to) }
+    }
+
+    fn nearest_of(&mut self, errand: Errand<'_>, goal: &Goal) -> Path {
+        let ends: FxHashSet<_> = goal.or.iter().chain([&goal.to]).collect();
+        let is_goal = |cell| ends.contains(&cell);
+        if !errand.is_plain() {
+            return errand.find_nearest(&goal.via, is_goal);
+        }
+        let Some((&last, earlier)) = goal.via.split_last() else {
+            return self.find_nearest(errand.from, is_goal);
+        };
+        self.find_via(errand.from, earlier, last).then(self.find_nearest(last, is_goal))
+    }
+
+    /// By as many of the cells on the way as can be reached, and then towards the next.
+    fn partial(&mut self, errand: Errand<'_>, Goal { to, via, .. }: &Goal) -> Path {
+        let (mut so_far, mut passed) = (Path::found(vec![errand.from], 0.0, 0), 0);
+        while let Some(&place) = via.get(passed) {
+            match self.by_way_of(errand, &via[..passed], place) {
+                further if further.is_found() => (so_far, passed) = (further, passed + 1),
+                unknown if unknown.outcome == Outcome::OverLimit => return unknown,
+                _ => break,
+            }
+        }
+        let (from, aim) = (so_far.cells[so_far.cells.len() - 1], *via.get(passed).unwrap_or(to));
+        let onward = if errand.is_plain() {
+            self.towards(from, aim)
+        } else {
+            let taken = pickups(self.grid, so_far.cells).into_iter().map(|(_, keys)| keys);
+            let grid = &self.grid.clone().with_keys(taken.chain([self.grid.keys()]).collect());
+            Errand { grid, from, ..errand }.find_partial(aim)
+        };
+        let path = match onward.cells.last() {
+            Some(&end) if passed > 0 => self.by_way_of(errand, &via[..passed], end),
+            _ => onward,
+        };
+        if path.cells.is_empty() { path } else { Path { outcome: Outcome::Partial, ..path } }
+    }
+
+    /// The path to the reachable cell that is nearest to another in a straight line.
+    fn towards(&mut self, from: Cell, aim: Cell) -> Path {
+        let grid = self.grid;
+        if grid.is_directed() {
+            let reached = DistanceField::away(grid, [from]);
+            let ends = grid.size().nearest(aim, |cell| reached.distance(cell).is_some());
+            let end = ends.into_iter().min_by_key(|&end| reached.fixed_distance(end));
+            return self.find(from, end.unwrap_or(from));
+        }
+        let mut expanded = 0;
+        // A round that fails has flooded the start's region, so the next knows just what is in it.
+        loop {
+            let nearest = {
+                let regions = &self.engines.lock().regions;
+                grid.size().nearest(aim, |cell| regions.known_outcome(grid, from, cell).is_none())
+            };
+            let paths: Vec<_> = nearest.iter().map(|&end| self.find(from, end)).collect();
+            expanded += paths.iter().map(Path::expanded).sum::<usize>();
+            let found = paths.into_iter().filter(Path::is_found);
+            if let Some(best) = found.min_by(|a, b| a.cost.total_cmp(&b.cost)) {
+                return Path { expanded, ..best };
+            }
+            // The faster engines tell that there is no way without a flood.
+            if self.engines.lock().regions.known_outcome(grid, from, nearest[0]).is_none() {
+                expanded += self.by_cells(from, nearest[0]).expanded;
+            }
+        }
+    }
+
+    /// The engine for a query, or its outcome if it is known to have no path.
+    #[inline]
+    fn engine(&self, from: Cell, to: Cell) -> Result<Engine, Outcome> {
+        let mut engines = self.engines.lock();
+        let known = engines.regions.known_outcome(self.grid, from, to);
+        known.map_or_else(|| Ok(engines.choose(self.grid)), Err)
     }
 
     /// Whether a query would be answered without going from cell to cell.
-    pub(crate) fn is_quick(&mut self, from: Cell, to: Cell) -> bool {
-        let prepared = self.prepared();
-        prepared.is_some_and(|prepared| prepared.jumps.is_some())
-            || self.known_outcome(prepared, from, to).is_some()
-            || self.hierarchy(prepared).is_some()
+    pub(crate) fn is_quick(&self, from: Cell, to: Cell) -> bool {
+        !matches!(self.engine(from, to), Ok(Engine::AStar))
     }
 
-    /// Counts cells that A* has expanded, here or in a search of the asker's own.
-    pub(crate) fn add_work(&mut self, cells: usize) {
-        self.experience.note_search(cells);
+    /// Credits the cells that A* has expanded, here or in a search of the asker's own.
+    pub(crate) fn credit_search(&self, cells: usize) {
+        self.engines.lock().credit_search(self.grid, cells);
     }
 
+    /// The cheapest path between two cells, with the keys that the grid holds and no cost for turns.
     pub(crate) fn find(&mut self, from: Cell, to: Cell) -> Path {
-        let (grid, prepared) = (&self.ground.grid, self.prepared());
-        if let Some(outcome) = self.known_outcome(prepared, from, to) {
-            return Path::none(outcome, 0);
-        }
-        if let Some(jumps) = prepared.and_then(|prepared| prepared.jumps.as_ref()) {
-            return self.scratch.find(grid, Space::Jumps(jumps), from, to);
-        }
-        // A trip that A* makes short work of is no reason to repair anything.
-        let is_begun = from.steps_to(to) <= CLOSE && !self.experience.has_hierarchy(self.ground);
-        if is_begun {
-            self.scratch.begin(grid, Space::Cells, from, to);
-            if let Some(path) = self.go_on_by_cells(to, PATIENCE) {
-                return path;
+        let grid = self.grid;
+        let hierarchy = match self.engine(from, to) {
+            Err(outcome) => return Path::none(outcome, 0),
+            Ok(Engine::AStar) => return self.by_cells(from, to),
+            Ok(Engine::JumpPoints(graph)) => {
+                return self.scratch.find(grid, Space::Jumps(&graph), from, to);
             }
-        }
-        self.find_by_hierarchy(prepared, from, to).unwrap_or_else(|| {
-            if !is_begun {
-                self.scratch.begin(grid, Space::Cells, from, to);
-            }
-            self.go_on_by_cells(to, usize::MAX).unwrap_or(Path::none(Outcome::Unreachable, 0))
-        })
-    }
-
-    fn find_by_hierarchy(
-        &mut self,
-        prepared: Option<&Prepared>,
-        from: Cell,
-        to: Cell,
-    ) -> Option<Path> {
-        let (grid, hierarchy) = (&self.ground.grid, self.hierarchy(prepared)?);
-        let Some(path) = self.scratch.find_by_hierarchy(grid, &hierarchy, from, to) else {
-            drop(hierarchy);
-            self.experience.widen(self.ground);
-            return None;
+            Ok(Engine::Hierarchy(hierarchy)) => hierarchy,
         };
-        self.experience.note_lookup(path.expanded, saving(grid, &path));
-        Some(path)
+        let Some(path) = self.scratch.find_by_hierarchy(grid, &hierarchy, from, to) else {
+            self.engines.lock().widen(grid, &hierarchy);
+            return self.by_cells(from, to);
+        };
+        self.engines.lock().credit_saving(grid, saving(grid, &path));
+        path
     }
 
-    /// Expands at most so many more cells, and gives the answer if there is one by then.
-    fn go_on_by_cells(&mut self, to: Cell, cells: usize) -> Option<Path> {
-        let grid = &self.ground.grid;
-        let path = self.scratch.advance(grid, Space::Cells, to, cells)?;
-        self.add_work(path.expanded);
+    fn by_cells(&mut self, from: Cell, to: Cell) -> Path {
+        let path = self.scratch.find(self.grid, Space::Cells, from, to);
+        let mut engines = self.engines.lock();
         if path.outcome == Outcome::Unreachable {
-            self.experience.regions.isolate(grid, self.scratch.cells.seen());
+            engines.regions.isolate(self.grid, self.scratch.cells.seen());
         }
-        Some(path)
+        engines.credit_search(self.grid, path.expanded);
+        path
     }
 
-    /// The paths from each cell to the next, joined.
+    /// The paths from each cell to the next, as [`find`](Self::find) gives them, joined.
     #[inline]
     pub(crate) fn find_via(&mut self, from: Cell, via: &[Cell], to: Cell) -> Path {
         let first = self.find(from, via.first().copied().unwrap_or(to));
@@ -118,58 +162,30 @@ impl<'a> Query<'a> {
         })
     }
 
-    pub(crate) fn find_partial(&mut self, from: Cell, to: Cell) -> Path {
-        let whole = self.find(from, to);
-        if matches!(whole.outcome, Outcome::Found | Outcome::StartBlocked) {
-            return whole;
-        }
-        if self.ground.grid.is_directed() {
-            let grid = &self.ground.grid;
-            let reached = DistanceField::away(grid, [from]);
-            let ends = grid.size().nearest(to, |cell| reached.distance(cell).is_some());
-            let end =
-                ends.into_iter().min_by_key(|&end| reached.fixed_distance(end)).unwrap_or(from);
-            return Path { outcome: Outcome::Partial, ..self.find(from, end) };
-        }
-        let mut expanded = whole.expanded;
-        // A round that fails has flooded the start's region, so the next knows just what is in it.
-        loop {
-            let prepared = self.prepared();
-            let may_be_reached = |cell| self.known_outcome(prepared, from, cell).is_none();
-            let nearest = self.ground.grid.size().nearest(to, may_be_reached);
-            let paths: Vec<_> = nearest.iter().map(|&end| self.find(from, end)).collect();
-            expanded += paths.iter().map(Path::expanded).sum::<usize>();
-            let found = paths.into_iter().filter(Path::is_found);
-            if let Some(best) = found.min_by(|a, b| a.cost.total_cmp(&b.cost)) {
-                return Path { outcome: Outcome::Partial, expanded, ..best };
-            }
-            // The hierarchy tells that there is no way without a flood.
-            if self.known_outcome(self.prepared(), from, nearest[0]).is_none() {
-                self.scratch.begin(&self.ground.grid, Space::Cells, from, nearest[0]);
-                expanded += self.go_on_by_cells(nearest[0], usize::MAX).map_or(0, |it| it.expanded);
-            }
-        }
-    }
-
+    /// The cheapest path to any cell that is a goal, with the keys that the grid holds.
     pub(crate) fn find_nearest(&mut self, from: Cell, is_goal: impl FnMut(Cell) -> bool) -> Path {
-        let grid = &self.ground.grid;
-        if !grid.is_walkable(from) {
+        if !self.grid.is_walkable(from) {
             return Path::none(Outcome::StartBlocked, 0);
         }
-        self.scratch.cells.begin(grid, [from], Order::Cost);
-        let path = self.scratch.advance_until(grid, usize::MAX, is_goal);
+        self.scratch.cells.begin(self.grid, [from], Order::Cost);
+        let path = self.scratch.advance_until(self.grid, usize::MAX, is_goal);
         path.unwrap_or_else(|| Path::none(Outcome::Unreachable, 0))
     }
 }
 
-/// A cautious guess at how many more cells A* would have expanded for a path. It expands those that
-/// could be on a cheaper one if the rest were open ground, and they fill about an ellipse.
+/// How many more cells A* would have expanded for a path than the hierarchy did.
+///
+/// A* expands every cell that could lie on a cheaper path if the rest were open ground. Those fill an
+/// ellipse round the two ends. Walls and dear ground keep it out of most of that.
 fn saving(grid: &Grid, path: &Path) -> usize {
-    let most = grid.size().area() / 8;
-    let (Some(from), Some(&to)) = (path.cells.first(), path.cells.last()) else { return most };
-    let rates = Cost::rates(grid.least_cost(), grid.diagonals());
-    let direct = Cost::to_f64(Cost::open_ground(*from, to, rates));
-    let across = (path.cost * path.cost - direct * direct).max(0.0).sqrt();
-    let ellipse = path.cost * across / (grid.least_rate() * grid.least_rate());
-    most.min((ellipse / 8.0) as usize).saturating_sub(path.expanded)
+    /// On the benchmark maps, A* seldom expands less than one cell in so many of the ellipse's box.
+    const ONE_IN: usize = 8;
+    let whole = grid.size().area();
+    let (Some(&from), Some(&to)) = (path.cells.first(), path.cells.last()) else {
+        return whole / ONE_IN;
+    };
+    let direct = Cost::to_f64(grid.least_costs().between(from, to));
+    let breadth = (path.cost * path.cost - direct * direct).max(0.0).sqrt();
+    let boxed = path.cost * breadth / (grid.least_rate() * grid.least_rate());
+    (whole.min(boxed as usize) / ONE_IN).saturating_sub(path.expanded)
 }

@@ -4,7 +4,7 @@ use pathfinding::num_traits::Zero;
 use pathfinding::prelude::{astar, dijkstra};
 
 use super::{Outcome, Path};
-use crate::grid::{Cell, Cost, Diagonals, Direction, Flow, Grid};
+use crate::grid::{Cell, Cost, Direction, Flow, Grid};
 
 /// Answers queries with `pathfinding::astar`, to check and to time the other engines against.
 ///
@@ -37,16 +37,16 @@ impl<'a> Reference<'a> {
         let [straight, diagonal] = Self::NARROW_STEPS;
         let fits = grid.walkable_count() < (u32::MAX / diagonal) as usize - 20_000;
         if grid.uniform_cost().is_some() && fits {
-            let across = if grid.diagonals() == Diagonals::None { 2 * straight } else { diagonal };
-            let rates = [straight.into(), across.into()];
+            let open = grid.geometry().at_rates(straight.into(), diagonal.into());
             let step = |_, _, way: Direction| if way.is_diagonal() { diagonal } else { straight };
-            self.search(from, to, step, |cell| Cost::open_ground(cell, to, rates) as u32)
+            self.search(from, to, step, |cell| open.between(cell, to) as u32)
         } else {
-            let (tiles, rates) = (grid.rows().0, Cost::rates(grid.least_cost(), grid.diagonals()));
+            let (tiles, lengths, open) =
+                (grid.rows().0, grid.geometry().lengths(), grid.least_costs());
             let step = |a: usize, b: usize, way: Direction| {
-                Cost::step(tiles[a].raw_cost(), tiles[b].raw_cost(), way.is_diagonal())
+                lengths.cost(tiles[a].raw_cost(), tiles[b].raw_cost(), way)
             };
-            self.search(from, to, step, |cell| Cost::open_ground(cell, to, rates))
+            self.search(from, to, step, |cell| open.between(cell, to))
         }
     }
 

@@ -4,10 +4,10 @@ use super::best_first::{BestFirst, Progress};
 use super::hierarchy::{Hierarchy, HierarchySearch};
 use super::jump::{JumpGraph, JumpSearch};
 use super::{Outcome, Path};
-use crate::grid::{Cell, Cost, Diagonals, Grid};
+use crate::grid::{Cell, Cost, Grid};
 
 /// Between ends that are no more steps apart than this, A* is often the quickest.
-pub(super) const CLOSE: u32 = 32;
+const CLOSE: usize = 32;
 
 /// The working memory of a query. Each thread needs its own, and any one serves any grid. It grows
 /// to what its queries need; from then on a query allocates nothing but its path.
@@ -52,7 +52,7 @@ impl Scratch {
         }
     }
 
-    /// The same for a search over cells, which ends at the first that is a goal.
+    /// Goes on with a search over cells, which ends at the first that is a goal.
     pub(super) fn advance_until(
         &mut self,
         grid: &Grid,
@@ -80,7 +80,7 @@ impl Scratch {
         path.unwrap_or_else(|| Path::none(Outcome::Unreachable, 0))
     }
 
-    /// A whole query where the hierarchy is current. `None` if that has to be widened to tell.
+    /// A whole query where the hierarchy is current. `None` if that needs costs of 64 bits to tell.
     pub(super) fn find_by_hierarchy(
         &mut self,
         grid: &Grid,
@@ -100,21 +100,22 @@ impl Scratch {
     }
 }
 
-/// How many cells A* may expand before the hierarchy takes over. It is the quicker of the two where
-/// the ends are close, or where nothing lies between them.
+/// How many cells A* may expand before the hierarchy takes over. A query by the hierarchy has a
+/// least cost, and A* beats that where the ends are close or nothing lies between them.
 fn head_start(grid: &Grid, hierarchy: &Hierarchy, from: Cell, to: Cell) -> usize {
-    let by_sides = grid.diagonals() == Diagonals::None;
-    let steps =
-        if by_sides { from.x.abs_diff(to.x) + from.y.abs_diff(to.y) } else { from.steps_to(to) };
-    let (is_close, steps, is_open) = (steps <= CLOSE, steps as usize, grid.is_mostly_cheapest());
-    if !is_close && !is_open {
+    /// A* looks at a band about this many cells wide where its estimate is good.
+    const BAND: usize = 3;
+    /// A straight run is tried if failing would add at most one part in so many to the query.
+    const WASTE: usize = 8;
+    let (steps, is_open) = (grid.geometry().steps_between(from, to), grid.is_mostly_cheapest());
+    if steps > CLOSE && !is_open {
         return 0;
     }
-    let is_even = is_open || grid.uniform_cost().is_some();
-    let likely = if is_even { 3 * steps } else { 3 * steps + steps * steps / 2 };
+    // On uneven ground it spreads out, over about half of the square between the ends.
+    let spread = if is_open || grid.uniform_cost().is_some() { 0 } else { steps * steps / 2 };
     match hierarchy.effort(from, to) {
-        effort if is_close && likely < effort => effort,
-        effort if 8 * steps < effort => steps + 8,
+        effort if steps <= CLOSE && BAND * steps + spread < effort => effort,
+        effort if WASTE * steps < effort => steps + WASTE,
         _ => 0,
     }
 }

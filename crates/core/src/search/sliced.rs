@@ -1,12 +1,15 @@
 //! A search that advances a few nodes at a time, and can be looked into between slices.
 
+use std::sync::Arc;
+
 use super::best_first::Order;
 use super::heuristic::{Heuristic, Tuning};
+use super::jump::JumpGraph;
 use super::legs::Legs;
 use super::replay::Replay;
 use super::scratch::Space;
 use super::{Outcome, Path, Pathfinder, Scratch};
-use crate::grid::{Cell, Cost};
+use crate::grid::{Cell, Cost, OpenGround};
 use crate::version::Version;
 
 /// How a [`Search`] goes about it.
@@ -22,8 +25,7 @@ pub enum Method {
     /// A* over the jump points of a [prepared](Pathfinder::prepare) map.
     #[doc(alias = "JPS", alias = "subgoal graph")]
     JumpPoints,
-    /// From both ends outwards, over the cuts of a map that has its
-    /// [lasting tables](Pathfinder::prepare_some). Its nodes are the floor cells on those cuts.
+    /// From both ends outwards, over the cuts of a [prepared](Pathfinder::prepare) map. Its nodes are the floor cells on those cuts.
     #[doc(alias = "CCH", alias = "contraction hierarchy")]
     Hierarchy,
     /// In the order that cells are first seen. Its path has the fewest steps, whatever they cost.
@@ -115,6 +117,8 @@ pub struct Search {
     is_watched: bool,
     /// The legs of an errand, and the end of the one in hand.
     legs: Option<Box<(Legs, Cell)>>,
+    /// The graph that a search by jump points runs over.
+    jumps: Option<Arc<JumpGraph>>,
     replay: Option<Box<Replay>>,
     path: Option<Path>,
 }
@@ -132,12 +136,13 @@ impl Search {
             running: None,
             is_watched: true,
             legs: None,
+            jumps: None,
             replay: None,
             path: None,
         }
     }
 
-    /// The same from its beginning, with another heuristic for A* and greedy search. Where that is
+    /// Starts again with another heuristic for A* and greedy search. Where that is
     /// too high, the path may not be a cheapest one.
     #[must_use]
     pub fn with_heuristic(mut self, heuristic: Heuristic) -> Self {
@@ -146,7 +151,7 @@ impl Search {
         self
     }
 
-    /// The same from its beginning, with the heuristic multiplied by a weight from 0 to 100. Above 1,
+    /// Starts again with the heuristic multiplied by a weight from 0 to 100. Above 1,
     /// A* as a rule expands fewer nodes, for a path that may cost up to that many times the least.
     #[must_use]
     #[doc(alias = "weighted A*")]
@@ -156,7 +161,7 @@ impl Search {
         self
     }
 
-    /// The same from its beginning, by way of some cells in order. Jump points and the hierarchy then
+    /// Starts again by way of some cells in order. Jump points and the hierarchy then
     /// give way to A*.
     #[must_use]
     pub fn with_via(mut self, via: &[Cell]) -> Self {
@@ -191,8 +196,7 @@ impl Search {
         } else if let Some(replay) = self.replay.as_mut().filter(|_| self.path.is_none()) {
             self.path = replay.advance(nodes);
         } else if self.path.is_none() {
-            let jumps = finder.jumps().filter(|_| self.method() == Method::JumpPoints);
-            let space = jumps.map_or(Space::Cells, Space::Jumps);
+            let space = self.jumps.as_deref().map_or(Space::Cells, Space::Jumps);
             self.path = self.scratch.advance(finder.grid(), space, self.to, nodes);
         }
         self.path()
@@ -219,16 +223,12 @@ impl Search {
     }
 
     fn is_current(&self, finder: &Pathfinder) -> bool {
-        // A clone has the same version, and may not have been prepared.
-        self.running.as_ref().is_some_and(|(method, version)| {
-            version == finder.version()
-                && (*method != Method::JumpPoints || finder.jumps().is_some())
-        })
+        self.running.as_ref().is_some_and(|(_, version)| version == finder.version())
     }
 
     fn begin(&mut self, finder: &Pathfinder) {
         let (grid, from, to) = (finder.grid(), self.from, self.to);
-        (self.legs, self.replay) = (None, None);
+        (self.legs, self.jumps, self.replay) = (None, None, None);
         if !finder.errand(from).is_plain() || !self.via.is_empty() {
             let mut legs = Legs::of(finder.errand(from), &self.via, to);
             let (from, to) = legs.next().unwrap_or((from, to));
@@ -243,12 +243,15 @@ impl Search {
         let blocked = Outcome::of_blocked_end(grid, from, to);
         self.path = blocked.map(|outcome| Path::none(outcome, 0));
         if self.wanted == Method::Hierarchy && blocked.is_none() {
-            let replay = finder.hierarchy().and_then(|it| Replay::of(grid, &it, from, to));
-            self.replay = replay.map(Box::new);
+            let hierarchy = finder.engines.lock().hierarchy();
+            self.replay = hierarchy.and_then(|it| Replay::of(grid, &it, from, to)).map(Box::new);
         }
-        let method = match (self.wanted, finder.jumps()) {
+        if self.wanted == Method::JumpPoints && blocked.is_none() {
+            self.jumps = finder.engines.lock().jumps();
+        }
+        let method = match (self.wanted, &self.jumps) {
             _ if self.replay.is_some() => Method::Hierarchy,
-            (Method::JumpPoints, Some(graph)) if blocked.is_none() => {
+            (_, Some(graph)) => {
                 self.scratch.begin(grid, Space::Jumps(graph), from, to);
                 Method::JumpPoints
             }
@@ -291,20 +294,18 @@ impl Search {
         if let Some(replay) = &self.replay {
             let [g, h] = *replay.costs.get(&cell)?;
             // A gate that only one end has come to has an estimate for the other.
-            let rates = Cost::rates(
-                if grid.hops().is_empty() { grid.least_cost() } else { 0 },
-                grid.diagonals(),
-            );
+            let open =
+                if grid.hops().is_empty() { grid.least_costs() } else { OpenGround::default() };
             let or_estimate = |cost: Option<u64>, end| {
-                Cost::to_f64(cost.unwrap_or_else(|| Cost::open_ground(cell, end, rates)))
+                Cost::to_f64(cost.unwrap_or_else(|| open.between(cell, end)))
             };
             let (g, h, visited) = (or_estimate(g, self.from), or_estimate(h, self.to), g.is_some());
             return Some(Node { g, h, visited, parent: None });
         }
-        if self.method() == Method::JumpPoints {
-            let (g, h, visited) = self.scratch.jumps.node(finder.jumps()?, cell)?;
+        if let Some(graph) = &self.jumps {
+            let (g, h, visited) = self.scratch.jumps.node(graph, cell)?;
             let rate = grid.tile(cell).cost();
-            let parent = self.scratch.jumps.parent(finder.jumps()?, cell);
+            let parent = self.scratch.jumps.parent(graph, cell);
             return Some(Node { g: g * rate, h: h * rate, visited, parent });
         }
         let (g, visited) = self.scratch.cells.node(cell)?;
@@ -317,7 +318,7 @@ impl Search {
     /// The hierarchy has no queue. This takes time in proportion to the frontier.
     #[doc(alias = "open list")]
     pub fn queue(&self, finder: &Pathfinder, count: usize) -> Vec<Cell> {
-        match (self.method(), finder.jumps()) {
+        match (self.method(), &self.jumps) {
             _ if !self.is_current(finder) || self.path.is_some() => Vec::new(),
             (Method::Hierarchy, _) => Vec::new(),
             (Method::JumpPoints, Some(graph)) => self.scratch.jumps.head(graph, count),

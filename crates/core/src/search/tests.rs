@@ -11,7 +11,7 @@ use crate::grid::{Cell, Cost, Diagonals, Grid, Size, Tile};
 fn engines(grid: &Grid) -> [Pathfinder; 2] {
     let mut prepared = Pathfinder::new(grid.clone());
     prepared.prepare();
-    [Pathfinder::new(grid.clone()).with_engine(Engine::AStar), prepared]
+    [Pathfinder::new(grid.clone()).with_memory_budget(0), prepared]
 }
 
 /// The cost from S to G to three decimals, which all engines must agree on.
@@ -72,7 +72,7 @@ fn a_path_to_the_start_is_one_cell() {
 fn a_partial_path_gets_as_near_as_it_can() {
     for mut finder in engines(&plan("S..#... / ...#.G. / ...#...")) {
         for goal in [Cell::new(5, 1), Cell::new(3, 1)] {
-            let path = finder.find_partial(Cell::new(0, 0), goal);
+            let path = finder.find(Cell::new(0, 0), Goal::at(goal).partial(true));
             assert_eq!(
                 (path.outcome(), path.cells().last()),
                 (Outcome::Partial, Some(&Cell::new(2, 1)))
@@ -80,7 +80,8 @@ fn a_partial_path_gets_as_near_as_it_can() {
             assert!((path.cost() - 2.414).abs() < 1e-3);
         }
     }
-    let alone = Pathfinder::new(plan("S#G")).find_partial(Cell::new(0, 0), Cell::new(2, 0));
+    let alone =
+        Pathfinder::new(plan("S#G")).find(Cell::new(0, 0), Goal::at(Cell::new(2, 0)).partial(true));
     assert_eq!((alone.outcome(), alone.cells().len()), (Outcome::Partial, 1));
 }
 
@@ -159,7 +160,7 @@ fn preparing_waits_until_queries_have_earned_it() {
     for _ in 0..20 {
         query(&mut finder);
     }
-    assert!(finder.jumps().is_some());
+    assert!(finder.engines.lock().jumps().is_some());
 }
 
 #[test]
@@ -266,12 +267,12 @@ proptest! {
         let cost = |to| Reference::new(&grid).find(from, to).cost();
         let least = cost(goals[0]).min(cost(goals[1]));
         let mut finder = Pathfinder::new(grid.clone());
-        prop_assert_eq!(finder.find_nearest(from, |cell| goals.contains(&cell)).cost(), least);
+        prop_assert_eq!(finder.find(from, Goal::at(goals[0]).or([goals[1]])).cost(), least);
         prop_assert_eq!(DistanceField::new(&grid, goals).distance(from).unwrap_or(f64::INFINITY), least);
 
         let reachable = grid.size().cells().map(|c| (c.distance(to), cost(c))).filter(|c| c.1.is_finite());
         let best = reachable.reduce(|a, b| if b < a { b } else { a });
-        let path = finder.find_partial(from, to);
+        let path = finder.find(from, Goal::at(to).partial(true));
         prop_assert_eq!(path.cells().last().map(|end| (end.distance(to), path.cost())), best);
     }
 

@@ -4,13 +4,12 @@ use std::fmt;
 
 use super::actor::{Actor, Progress};
 use super::behaviours::errand::Journey;
-use super::behaviours::{Alert, Hunt};
+use super::behaviours::{Alert, Draw, Hunt};
 use super::context::{Context, World};
 use crate::grid::{Keys, Point};
 use crate::level::{AgentSpec, Mode, Place};
 use crate::navigator::{Profile, Reason, RouteOptions};
 use crate::sight::{Sighting, Vision};
-use crate::waypoints::Link;
 
 /// What an agent is doing. One that hunts is always calm, chasing, searching or watching.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -212,7 +211,7 @@ impl Agent {
     }
 
     /// The link that it last drew as a walker.
-    pub const fn last_draw(&self) -> Option<&Link> {
+    pub const fn last_draw(&self) -> Option<Draw> {
         self.actor.last_draw()
     }
 

@@ -2,15 +2,14 @@
 
 use std::collections::HashMap;
 
-use serde::{Deserialize, Serialize};
-
 use super::Agent;
 use super::actor::Actor;
+use super::saved::stored;
 use crate::grid::{Cell, Point};
 use crate::level::{AgentSpec, Mode};
 use crate::navigator::{Change, Navigator};
 
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default)]
 pub(super) struct Cast {
     /// The cell that each of the level's agents was written to start on.
     starts: Vec<Cell>,
@@ -18,14 +17,17 @@ pub(super) struct Cast {
     extras: Vec<Extra>,
 }
 
+stored! { struct Cast { starts, extras } }
+
 /// An agent that is not in the level.
-#[derive(Clone, Debug, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
+#[derive(Clone, Debug)]
 pub(super) enum Extra {
     /// The one that a level with none gets.
     You,
     InCrowd(String, Cell),
 }
+
+stored! { enum Extra { You, InCrowd(name, at) } }
 
 impl Extra {
     fn spec(&self) -> AgentSpec {

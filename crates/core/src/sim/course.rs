@@ -2,9 +2,8 @@
 
 use std::ops::Range;
 
-use serde::{Deserialize, Serialize};
-
 use super::context::Context;
+use super::saved::{Stored, stored};
 use super::time::ticks;
 use crate::grid::{Cell, Cost, Grid, Point};
 use crate::level::{Mode, Place};
@@ -33,15 +32,16 @@ impl Intent {
 }
 
 /// What comes of getting to the end of a course.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
+#[derive(Clone, Debug, PartialEq)]
 pub(super) enum Finish {
     Arrival,
     Stuck(Reason),
     Rest(Reason),
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+stored! { enum Finish { Arrival, Stuck(reason), Rest(reason) } }
+
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(super) struct Stop {
     pub(super) point: Point,
     pub(super) mark: Option<Mark>,
@@ -54,16 +54,32 @@ pub(super) struct Stop {
     pub(super) is_vital: bool,
 }
 
+stored! { struct Stop { point, mark, pause, meeting, portal, is_vital } }
+
 /// Where a portal is entered, and how many cells' time it takes.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) struct Passage {
     pub(super) from: Cell,
     pub(super) length: f64,
 }
 
+stored! { struct Passage { from, length } }
+
 /// A waypoint, remembered with its cell since an edit elsewhere may give it another id.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) struct Mark(WaypointId, Cell);
+
+impl Stored for Mark {
+    type Schema = (WaypointId, Cell);
+
+    fn save(&self) -> Self::Schema {
+        (self.0, self.1)
+    }
+
+    fn load(&(id, cell): &Self::Schema) -> Self {
+        Self(id, cell)
+    }
+}
 
 impl Mark {
     pub(super) const fn new(id: WaypointId, cell: Cell) -> Self {
@@ -77,8 +93,7 @@ impl Mark {
 }
 
 /// How a stop stands with a waypoint that moves.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(super) enum Meeting {
     /// It is no such waypoint.
     #[default]
@@ -88,6 +103,8 @@ pub(super) enum Meeting {
     /// It will be at the point in this tick, having swayed there from this cell.
     At(u64, Cell),
 }
+
+stored! { enum Meeting { None, Open, At(tick, middle) } }
 
 impl Stop {
     pub(super) fn at(point: impl Into<Point>) -> Self {

@@ -3,52 +3,27 @@
 use std::collections::{BTreeMap, HashSet};
 
 use pathfinding::prelude::bfs_reach;
-use serde::{Deserialize, Serialize};
 
 use super::actor::{Actor, Progress, Seat};
 use super::context::{Context, World, cell_under};
 use super::course::{Intent, Passage, Stop, along_cells};
+use super::saved::schema;
 use super::time::TICKS_PER_SECOND;
 use super::{Agent, EventKind};
-use crate::crowd::{Crowd, Snapshot};
+use crate::crowd::Crowd;
 use crate::grid::{Cell, Grid, Kind, Side};
 use crate::level::{Mode, Place};
 use crate::navigator::{Profile, Reason};
 
-/// The crowd of a run: live, or as it is saved.
-#[derive(Clone, Debug, Serialize, Deserialize)]
-pub(super) struct Group<C = Crowd> {
+/// The crowd of a run.
+#[derive(Clone, Debug)]
+pub(super) struct Group {
     /// False once a member, a goal or a tile has changed.
     is_formed: bool,
-    crowd: Option<C>,
+    crowd: Option<Crowd>,
     /// The agent of each of the crowd's numbers.
     members: Vec<usize>,
     stride: f64,
-}
-
-impl Group<Snapshot> {
-    /// `None` if it is not one of a run of so many agents on this grid.
-    pub(super) fn restore(&self, grid: &Grid, agents: usize) -> Option<Group> {
-        let crowd = self
-            .crowd
-            .as_ref()
-            .map_or(Some(None), |saved| Crowd::restore(grid, saved).map(Some))?;
-        let is_sound = crowd.as_ref().is_none_or(|crowd| crowd.len() == self.members.len())
-            && self.members.iter().all(|&member| member < agents)
-            && (0.0..=2.0).contains(&self.stride);
-        is_sound.then(|| self.with(crowd))
-    }
-}
-
-impl<C> Group<C> {
-    fn with<D>(&self, crowd: Option<D>) -> Group<D> {
-        Group {
-            is_formed: self.is_formed,
-            crowd,
-            members: self.members.clone(),
-            stride: self.stride,
-        }
-    }
 }
 
 impl Group {
@@ -56,8 +31,24 @@ impl Group {
         Self { is_formed: false, crowd: None, members: Vec::new(), stride: 0.0 }
     }
 
-    pub(super) fn save(&self) -> Group<Snapshot> {
-        self.with(self.crowd.as_ref().map(Crowd::snapshot))
+    pub(super) fn save(&self) -> schema::Group {
+        let (crowd, members) = (self.crowd.as_ref().map(Crowd::snapshot), self.members.clone());
+        schema::Group { is_formed: self.is_formed, crowd, members, stride: self.stride }
+    }
+
+    /// `None` if it is not the crowd of a run of so many agents on this grid.
+    pub(super) fn load(saved: &schema::Group, grid: &Grid, agents: usize) -> Option<Self> {
+        let schema::Group { is_formed, crowd, members, stride } = saved;
+        let crowd = crowd.as_ref().map_or(Some(None), |it| Crowd::restore(grid, it).map(Some))?;
+        let is_sound = crowd.as_ref().is_none_or(|crowd| crowd.len() == members.len())
+            && members.iter().all(|&member| member < agents)
+            && (0.0..=2.0).contains(stride);
+        is_sound.then(|| Self {
+            is_formed: *is_formed,
+            crowd,
+            members: members.clone(),
+            stride: *stride,
+        })
     }
 
     /// How far a member goes in a tick.

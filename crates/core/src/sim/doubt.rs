@@ -1,21 +1,21 @@
 //! Whether an edit gives an agent cause to think again.
 
-use serde::{Deserialize, Serialize};
-
 use super::context::Context;
 use super::mover::Mover;
+use super::saved::stored;
 use crate::grid::{Cell, Point, line};
 use crate::navigator::Change;
 
 /// Cause to think again, which can wait until there is time for it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Doubt {
     /// There may be a better way now.
     Better,
     /// Something has been put across its course, first on this cell.
     Cut(Cell),
 }
+
+stored! { enum Doubt { Better, Cut(cell) } }
 
 impl Doubt {
     /// What a change to the ground means for a course. Most are too far off to be looked at closely.

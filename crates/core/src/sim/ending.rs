@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
+use super::saved::stored;
 use super::{Agent, Event, EventKind};
 use crate::level::Mode;
 
@@ -41,12 +42,14 @@ impl Fate {
     }
 }
 
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default)]
 pub(super) struct Score {
     /// How often each player has been hit.
     hits: BTreeMap<usize, u32>,
     pub(super) ending: Option<Ending>,
 }
+
+stored! { struct Score { hits, ending } }
 
 impl Score {
     pub(super) fn hits(&self, player: usize) -> u32 {

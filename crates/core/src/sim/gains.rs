@@ -1,13 +1,12 @@
 //! What an agent gains by standing on cells: keys, and the places on the way to its goal.
 
-use serde::{Deserialize, Serialize};
-
 use super::EventKind;
 use super::context::Context;
+use super::saved::stored;
 use crate::grid::{Cell, Keys};
 use crate::level::{AgentSpec, Legend, Place};
 
-#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Gains {
     /// The keys that it was written with, and those that it has taken.
     given: Keys,
@@ -15,6 +14,8 @@ pub(super) struct Gains {
     /// How many places of its `via` it has been to, if it has any and is on the way to its written goal.
     passed: Option<usize>,
 }
+
+stored! { struct Gains { found, passed; ..Self::default() } }
 
 impl Gains {
     pub(super) const fn keys(self) -> Keys {

@@ -2,9 +2,8 @@
 
 use std::collections::{BTreeSet, VecDeque};
 
-use serde::{Deserialize, Serialize};
-
 use super::context::World;
+use super::saved::stored;
 use super::time::seconds;
 use super::{Agent, EventKind};
 use crate::grid::{Grid, Point, Size};
@@ -12,12 +11,14 @@ use crate::motion::{Bodies, Body, Filter, Hit, Obstacles, Response, Shape};
 
 const MOST_BALLS: usize = 32;
 
-#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug)]
 struct Flight {
     position: Point,
     /// In cells a tick.
     velocity: Point,
 }
+
+stored! { struct Flight { position, velocity } }
 
 impl Flight {
     fn coast(
@@ -34,18 +35,22 @@ impl Flight {
     }
 }
 
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug)]
 struct Shot {
     flight: Flight,
     shooter: usize,
     quarry: usize,
 }
 
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+stored! { struct Shot { flight, shooter, quarry } }
+
+#[derive(Clone, Debug, Default)]
 pub(super) struct Missiles {
     shots: Vec<Shot>,
     balls: VecDeque<Flight>,
 }
+
+stored! { struct Missiles { shots, balls } }
 
 impl Missiles {
     pub(super) fn shots(&self) -> impl Iterator<Item = Point> {

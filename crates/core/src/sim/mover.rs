@@ -2,11 +2,10 @@
 
 use std::collections::VecDeque;
 
-use serde::{Deserialize, Serialize};
-
 use super::EventKind;
 use super::context::Context;
 use super::course::{Finish, Meeting, Passage, Stop};
+use super::saved::stored;
 use super::time::{TICKS_PER_SECOND, seconds};
 use super::trail::Trail;
 use crate::grid::{Cell, Grid, Point, Size, line};
@@ -15,7 +14,7 @@ use crate::level::AgentSpec;
 /// Makes up for rounding, so that a whole number of strides is never a hair short.
 const SLACK: f64 = 1e-9;
 
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default)]
 pub(super) struct Mover {
     position: Point,
     /// The way that it last moved, at any length.
@@ -36,15 +35,14 @@ pub(super) struct Mover {
     /// Where the course ends, and how long a way could be that costs no more than the rest of it.
     range: (Point, f64),
     /// A distance that it is known to go without getting to a stop, which saves looking at them.
-    #[serde(skip)]
     free_run: f64,
     /// The point that it is then making for.
-    #[serde(skip)]
     target: Point,
     /// Whether it is known that no stop is through a portal, which likewise saves looking.
-    #[serde(skip)]
     has_no_portal: bool,
 }
+
+stored! { struct Mover { position, heading, phase, stops, finish, pause, transit, exit, anchor, range; ..Self::default() } }
 
 impl Mover {
     pub(super) fn new(start: Cell, facing: f64, phase: f64) -> Self {

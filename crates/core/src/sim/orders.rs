@@ -1,10 +1,9 @@
 //! What an agent has been told to do.
 
-use serde::{Deserialize, Serialize};
-
+use super::saved::stored;
 use crate::level::{AgentSpec, Mode, Place};
 
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug)]
 pub(super) struct Orders {
     pub(super) mode: Mode,
     /// Table or A*: how a walker or a patrol goes to a goal.
@@ -13,6 +12,8 @@ pub(super) struct Orders {
     /// Whether it has been put somewhere by a command, and waits there for orders.
     pub(super) is_standing: bool,
 }
+
+stored! { struct Orders { mode, routing, goal, is_standing } }
 
 impl Orders {
     pub(super) fn of(spec: &AgentSpec) -> Self {

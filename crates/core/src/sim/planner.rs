@@ -3,8 +3,7 @@
 //! A search that is spread over ticks is kept as what it is for and how far it has got. Its working
 //! memory can be made again from that, so a saved run needs none of it.
 
-use serde::{Deserialize, Serialize};
-
+use super::saved::{Stored, schema, stored};
 use crate::cache::Transient;
 use crate::grid::{Cell, Grid};
 use crate::level::Mode;
@@ -22,7 +21,7 @@ const LARGE_GRID: usize = 512 * 512;
 /// The most quarries that have a field.
 const MOST_FIELDS: usize = 8;
 
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug)]
 pub(super) struct Planner {
     memory: Memory,
     /// The nodes that may still be expanded in this tick.
@@ -31,33 +30,35 @@ pub(super) struct Planner {
     /// at once. When edits come on every tick, agents keep to their ways until they have to stop.
     allowance: i32,
     long_search: Option<LongSearch>,
-    #[serde(skip)]
     search: Transient<Option<Search>>,
     fields: Vec<Field>,
 }
 
 /// The one search that is being spread over ticks.
-#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug)]
 struct LongSearch {
     agent: usize,
     ends: (Cell, Cell),
     expanded: usize,
 }
 
+stored! { struct LongSearch { agent, ends, expanded } }
+
 /// The distances from a quarry, which all who chase it round corners share.
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default)]
 struct Field {
     quarry: usize,
     source: Cell,
     extent: usize,
-    #[serde(skip)]
     distances: Transient<DistanceField>,
 }
+
+stored! { struct Field { quarry, source, extent; ..Self::default() } }
 
 impl Default for Planner {
     fn default() -> Self {
         Self {
-            memory: Memory::repeatable(),
+            memory: Memory::for_a_run(),
             budget: BUDGET,
             allowance: ALLOWANCE.1,
             long_search: None,
@@ -67,7 +68,29 @@ impl Default for Planner {
     }
 }
 
+impl Stored for Planner {
+    type Schema = schema::Planner;
+
+    fn save(&self) -> Self::Schema {
+        let (long_search, fields) = (self.long_search.save(), self.fields.save());
+        let engines = self.memory.accounts().save();
+        Self::Schema { allowance: self.allowance, long_search, fields, engines }
+    }
+
+    /// The engines are left to [`resume`](Self::resume).
+    fn load(saved: &Self::Schema) -> Self {
+        let (long_search, fields) = (Stored::load(&saved.long_search), Stored::load(&saved.fields));
+        Self { allowance: saved.allowance, long_search, fields, ..Self::default() }
+    }
+}
+
 impl Planner {
+    /// Gives a planner that has been loaded its engines, with whatever suits them of another's.
+    pub(super) fn resume(&mut self, navigator: &Navigator, saved: &schema::Planner, old: Self) {
+        self.memory = old.memory;
+        self.memory.set_accounts(navigator, Stored::load(&saved.engines));
+    }
+
     pub(super) const fn router<'a>(&'a mut self, navigator: &'a Navigator) -> Router<'a> {
         Router::new(navigator, &mut self.memory)
     }
@@ -75,7 +98,7 @@ impl Planner {
     /// Whether it could be that of a run of so many agents.
     pub(super) fn is_sound(&self, agents: usize) -> bool {
         let quarries = self.fields.iter().map(|field| field.quarry);
-        self.memory.is_repeatable() && quarries.chain(self.searcher()).all(|agent| agent < agents)
+        quarries.chain(self.searcher()).all(|agent| agent < agents)
     }
 
     /// Begins a tick or a command.
@@ -120,10 +143,12 @@ impl Planner {
         self.fields.clear();
     }
 
-    /// For when tiles have changed.
-    pub(super) fn forget_ground(&mut self, change: &Change) {
-        self.memory.forget(change);
-        self.fields.iter_mut().for_each(|field| field.extent = 0);
+    /// Takes in what has been edited.
+    pub(super) fn follow(&mut self, navigator: &Navigator, change: &Change) {
+        self.memory.follow(navigator, change);
+        if !change.ground.is_empty() {
+            self.fields.iter_mut().for_each(|field| field.extent = 0);
+        }
     }
 
     /// A route, or `None` if there is no time for it in this tick; the agent is then to ask again.
@@ -141,7 +166,7 @@ impl Planner {
         if options.mode == Mode::AStar
             && navigator.grid().size().area() > LARGE_GRID
             && !router.is_errand(via, options)
-            && !router.is_quick(trip.from, trip.to, profile)
+            && !router.query(profile, |query| query.is_quick(trip.from, trip.to))
         {
             return self.search_on(navigator, (agent, profile), (trip.from, trip.to));
         }
@@ -174,7 +199,7 @@ impl Planner {
         let work = search.expanded().saturating_sub(long.expanded);
         long.expanded = search.expanded();
         self.spend(work);
-        self.router(navigator).query(profile, |query| query.add_work(work));
+        self.router(navigator).query(profile, |query| query.credit_search(work));
         let path = path?;
         self.drop_search();
         let outcome = path.outcome();

@@ -2,8 +2,6 @@
 
 use std::sync::OnceLock;
 
-use serde::{Deserialize, Serialize};
-
 use super::behaviours::sway;
 use super::cast::Cast;
 use super::context::{World, cell_under};
@@ -12,6 +10,7 @@ use super::ending::Score;
 use super::missiles::Missiles;
 use super::neighbours::Neighbours;
 use super::planner::Planner;
+use super::saved::stored;
 use super::sensing::{Glimpse, Scene};
 use super::trail::Trail;
 use super::{Agent, Ending, Event, EventKind, time};
@@ -43,7 +42,7 @@ pub struct Sim {
 }
 
 /// What changes by the tick and is no one agent's.
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default)]
 pub(super) struct Shared {
     pub(super) seed: u64,
     /// The tick being run, or between ticks the next.
@@ -56,12 +55,14 @@ pub(super) struct Shared {
     pub(super) missiles: Missiles,
     pub(super) score: Score,
     /// The names of the keys, by the numbers that the agents know them by.
-    key_names: Vec<String>,
+    pub(super) key_names: Vec<String>,
     /// Who plans first, so that a short budget starves nobody.
     first_in_line: usize,
     /// Whether the last tick changed nothing, and nothing has happened since.
     is_settled: bool,
 }
+
+stored! { struct Shared { seed, tick, events, recorded, planner, missiles, score, first_in_line, is_settled; ..Self::default() } }
 
 impl Shared {
     pub(super) const fn world<'a>(&'a mut self, navigator: &'a Navigator) -> World<'a> {
@@ -248,8 +249,8 @@ impl Sim {
             self.shared.renumber(|old| numbers.get(old).copied().flatten());
             self.shared.planner.forget_agents();
         }
+        self.shared.planner.follow(&self.navigator, change);
         if !change.ground.is_empty() {
-            self.shared.planner.forget_ground(change);
             self.shared.missiles.leave_walls(self.navigator.grid());
         }
         if change.rewrites_agents || change.moves_found_places || !change.ground.is_empty() {
@@ -306,7 +307,7 @@ impl Sim {
         &self.navigator
     }
 
-    /// The same, to change. An edit made through it is taken in at the next tick.
+    /// The navigator, to change. An edit made through it is taken in at the next tick.
     pub const fn navigator_mut(&mut self) -> &mut Navigator {
         &mut self.navigator
     }

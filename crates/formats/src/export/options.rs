@@ -1,11 +1,12 @@
 //! What to export, and what comes of it.
 
-use crate::Source;
-use crate::reading::Placement;
 use bungalow_core::analysis::{Playtest, Traffic};
 use bungalow_core::level::AgentSpec;
 use bungalow_core::navigator::{Navigator, PlaceError, Route, RouteOptions};
 use bungalow_core::sim::Recording;
+
+use crate::Source;
+use crate::reading::Placement;
 
 /// An export to be written as [`json`](Self::json), [`svg`](Self::svg) or [`html`](Self::html).
 /// Each ignores the options that are for the others.

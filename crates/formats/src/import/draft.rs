@@ -3,11 +3,12 @@
 use std::collections::{BTreeMap, HashMap, HashSet};
 use std::ops::Range;
 
-use crate::{Problem, ReadOptions};
 use bungalow_core::grid::{Cell, Side, Size, Tile};
 use bungalow_core::level::{
     Level, Meaning, Place, Plan, PortalSpec, Settings, WaypointSpec, listing, printable,
 };
+
+use crate::{Problem, ReadOptions};
 
 pub(super) const WALL: char = '#';
 

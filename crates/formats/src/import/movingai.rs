@@ -1,10 +1,11 @@
 //! The Moving AI Lab's `.map`: a header, and a glyph for each cell.
 
+use bungalow_core::grid::{Kind, Size};
+use bungalow_core::level::{Level, Meaning, Plan, Settings, quoted};
+
 use crate::error::{Problems, span_of};
 use crate::reading::Reading;
 use crate::{Problem, ReadOptions};
-use bungalow_core::grid::{Kind, Size};
-use bungalow_core::level::{Level, Meaning, Plan, Settings, quoted};
 
 /// Swamp is walked at no extra cost, as the published lengths have it. Water is seen across.
 /// Some files have them in lower case.

@@ -10,13 +10,14 @@
 use std::collections::HashSet;
 use std::ops::Range;
 
+use bungalow_core::level::quoted;
+
 use super::frame::{is_comment, is_fence, no_grid, note_on, refuse_setting};
 use super::lines::{Line, are_among, glyphs, is_code, is_tile, without_headings};
 use super::literals;
 use super::prose::{is_prose, is_remark};
 use crate::error::span_of;
 use crate::{Problem, ReadOptions};
-use bungalow_core::level::quoted;
 
 const MOST_LINES: usize = 1_000_000;
 

@@ -6,13 +6,14 @@
 use std::borrow::Cow;
 use std::ops::Range;
 
+use bungalow_core::grid::{Cell, Size};
+use bungalow_core::level::Plan;
+
 use super::blocks::{Block, Form};
 use super::matrix::{Matrix, StandIns};
 use super::prose::is_prose;
 use crate::Problem;
 use crate::error::span_of;
-use bungalow_core::grid::{Cell, Size};
-use bungalow_core::level::Plan;
 
 /// How cells lie in their lines.
 #[derive(Clone, Copy, Debug)]

@@ -7,11 +7,12 @@
 
 use std::ops::Range;
 
+use bungalow_core::grid::Size;
+use bungalow_core::level::quoted;
+
 use super::prose::{is_prose, is_remark};
 use crate::Problem;
 use crate::error::span_of;
-use bungalow_core::grid::Size;
-use bungalow_core::level::quoted;
 
 /// Ranges of bytes in a map's text.
 #[derive(Clone, Debug, Default)]

@@ -12,12 +12,12 @@
 
 use std::collections::BTreeMap;
 
+use bungalow_core::grid::{Cell, Kind, Tile};
+use bungalow_core::level::{Legend, Plan};
 use unicode_width::UnicodeWidthChar;
 
 use super::cells::Sheet;
 use super::lines;
-use bungalow_core::grid::{Cell, Kind, Tile};
-use bungalow_core::level::{Legend, Plan};
 
 type Counts = BTreeMap<char, usize>;
 

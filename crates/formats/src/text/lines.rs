@@ -5,9 +5,10 @@
 
 use std::collections::HashSet;
 
+use bungalow_core::level::Legend;
+
 use super::frame::is_fence;
 use super::prose::is_prose;
-use bungalow_core::level::Legend;
 
 const SEPARATORS: [char; 3] = [',', ';', '\t'];
 /// How a program opens a text or a list of several lines, and how it closes that. One that

@@ -2,8 +2,9 @@
 
 use std::ops::Range;
 
-use super::prose::is_prose;
 use bungalow_core::grid::Size;
+
+use super::prose::is_prose;
 
 /// The most literals that are looked at.
 const MOST: usize = 1_000_000;

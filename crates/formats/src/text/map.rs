@@ -3,6 +3,9 @@
 use std::collections::HashMap;
 use std::ops::Range;
 
+use bungalow_core::grid::Kind;
+use bungalow_core::level::{Legend, Level, LevelError, Meaning, Plan, printable, quoted};
+
 use super::blocks::{self, Context, Form};
 use super::cells::{Layout, Sheet};
 use super::frame::Frame;
@@ -13,8 +16,6 @@ use super::{guess, spaces};
 use crate::error::{Problems, span_of};
 use crate::reading::Reading;
 use crate::{Problem, ReadOptions};
-use bungalow_core::grid::Kind;
-use bungalow_core::level::{Legend, Level, LevelError, Meaning, Plan, printable, quoted};
 
 /// A text map as read: its level, and how that lies in the text.
 pub(crate) struct Map {

@@ -5,13 +5,13 @@
 //!   Without a `version`, letters that fill most of the drawing are tiles, and spell nothing.
 //! - A digit or letter that stands once is a waypoint, and an `@` that stands once is `you`.
 
+use bungalow_core::grid::{Cell, Kind, Tile};
+use bungalow_core::level::{Label, Legend, Plan, quoted};
 use unicode_width::UnicodeWidthChar;
 
 use super::cells::Sheet;
 use super::guess::outline;
 use crate::Problem;
-use bungalow_core::grid::{Cell, Kind, Tile};
-use bungalow_core::level::{Label, Legend, Plan, quoted};
 
 /// The most cells of a label.
 const LONGEST: usize = 200;

@@ -4,9 +4,10 @@
 
 use std::collections::HashMap;
 
+use bungalow_core::grid::Size;
+
 use super::lines::is_tile;
 use crate::Problem;
-use bungalow_core::grid::Size;
 
 /// Stand-ins come from the last plane for private use, which no map is drawn in.
 const FIRST_STAND_IN: u32 = 0x10_0000;

@@ -2,6 +2,8 @@
 
 use std::collections::HashMap;
 
+use bungalow_core::grid::Side;
+use bungalow_core::level::{AgentSpec, Fields, Meaning, Settings, Value};
 use toml_edit::{
     ArrayOfTables, DocumentMut, InlineTable, Item, Key, Table, TableLike, Value as Toml,
 };
@@ -9,8 +11,6 @@ use toml_edit::{
 use super::marks::Marks;
 use super::settings::{VERSION, agent_name};
 use super::value::to_toml;
-use bungalow_core::grid::Side;
-use bungalow_core::level::{AgentSpec, Fields, Meaning, Settings, Value};
 
 /// Each of the file's tables, by its name. Its lists are tables here too: `agents` by name, `portals`
 /// by their ends, and `expect` by number. What `marks` draws on the grid is left out.

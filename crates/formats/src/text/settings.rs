@@ -2,14 +2,14 @@
 
 use std::collections::HashSet;
 
-use toml_edit::{Item, Table, TableLike};
-
-use super::value::of_item;
 use bungalow_core::grid::{Kind, Side, Tile};
 use bungalow_core::level::{
     AgentSpec, Expectation, Fault, Fields, Legend, LevelError, LinkLine, Meaning, PinnedRoute,
     PortalSpec, RoomSpec, Settings, Value, WaypointSpec, choose, did_you_mean, quoted,
 };
+use toml_edit::{Item, Table, TableLike};
+
+use super::value::of_item;
 
 /// The newest format that this release reads, and the one that it writes.
 pub(super) const VERSION: i32 = 1;

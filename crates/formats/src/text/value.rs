@@ -1,8 +1,7 @@
 //! A setting's value to and from TOML.
 
-use toml_edit::{Array, InlineTable, Item, TableLike};
-
 use bungalow_core::level::Value;
+use toml_edit::{Array, InlineTable, Item, TableLike};
 
 fn from_toml(value: &toml_edit::Value) -> Option<Value> {
     Some(match value {

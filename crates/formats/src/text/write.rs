@@ -4,6 +4,8 @@ use std::cmp::Reverse;
 use std::collections::{HashMap, HashSet};
 use std::ops::Range;
 
+use bungalow_core::grid::{Cell, Tile};
+use bungalow_core::level::{AgentSpec, Label, Legend, Level, Place, Plan, Settings};
 use toml_edit::{DocumentMut, InlineTable};
 
 use super::cells::Layout;
@@ -12,8 +14,6 @@ use super::map::Map;
 use super::marks::{Marks, is_name, usual_floor};
 use super::patch::{self, tables_of};
 use crate::ReadOptions;
-use bungalow_core::grid::{Cell, Tile};
-use bungalow_core::level::{AgentSpec, Label, Legend, Level, Place, Plan, Settings};
 
 /// How much a draft spells out.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]

@@ -3,12 +3,12 @@
 use std::collections::{HashMap, HashSet};
 use std::ops::Range;
 
+use bungalow_core::level::{AgentSpec, Fault, LevelError, Settings, WaypointSpec, quoted};
 use toml_edit::Document;
 
 use super::marks::Marks;
 use super::settings::{Reader, agent_name, listed_tables};
 use crate::{Problem, limits};
-use bungalow_core::level::{AgentSpec, Fault, LevelError, Settings, WaypointSpec, quoted};
 
 /// The settings as read, with all that is wrong with them.
 pub(super) struct Written<'a> {

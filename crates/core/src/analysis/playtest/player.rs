@@ -4,7 +4,7 @@ use super::PlaytestError;
 use crate::grid::{Cell, Cost, Flow, Grid, Keys, Tile};
 use crate::level::Mode;
 use crate::navigator::{Navigator, Profile, Reason, RouteOptions, Trip};
-use crate::search::{DistanceField, KeyBound, Pathfinder};
+use crate::search::{DistanceField, Goal, KeyBound, Pathfinder};
 use crate::sim::Sim;
 
 /// Where the player is, with the keys that it holds and how many places of its `via` it has passed.
@@ -116,8 +116,8 @@ impl<'a> Player<'a> {
 
     /// The steps of a shortest way to the goal, or why there is none.
     pub(super) fn shortest(&mut self) -> Result<Result<Vec<Step>, Reason>, PlaytestError> {
-        let path =
-            Pathfinder::new(self.by_length()).find_via(self.start.cell, &self.via, self.goal);
+        let path = Pathfinder::new(self.by_length())
+            .find(self.start.cell, Goal::at(self.goal).via(self.via.clone()));
         if !path.outcome().is_reachable().ok_or(PlaytestError::TooManyKeys)? {
             let trip = Trip { from: self.start.cell, to: self.goal, room: None };
             let options = RouteOptions::default().profile(self.profile);

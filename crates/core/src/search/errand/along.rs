@@ -13,15 +13,20 @@ pub(crate) fn pickups(grid: &Grid, cells: impl IntoIterator<Item = Cell>) -> Vec
     cells.into_iter().enumerate().filter_map(found).collect()
 }
 
+/// Where along some cells each place is come to, for as long as they come in order.
+pub(crate) fn places_passed(cells: &[Cell], via: &[Cell]) -> impl Iterator<Item = usize> {
+    via.iter().scan(0, |index, place| {
+        *index += cells[*index..].iter().position(|cell| cell == place)?;
+        Some(*index)
+    })
+}
+
 /// Where a path must not be cut short, in order: at each place on its way, and at each key that opens
 /// something. With each index go the keys that are taken there.
 pub(crate) fn milestones(grid: &Grid, cells: &[Cell], via: &[Cell]) -> Vec<(usize, Keys)> {
     let mut stops = pickups(grid, cells.iter().copied());
     stops.retain(|&(_, keys)| !(keys & grid.keys_to_fetch()).is_empty());
-    stops.extend(via.iter().scan(0, |index, place| {
-        *index += cells[*index..].iter().position(|cell| cell == place)?;
-        Some((*index, Keys::NONE))
-    }));
+    stops.extend(places_passed(cells, via).map(|index| (index, Keys::NONE)));
     stops.sort_by_key(|stop| stop.0);
     stops
 }

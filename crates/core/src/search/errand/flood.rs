@@ -1,6 +1,6 @@
 //! A* or Dijkstra's search over one layer, in which a node is a cell and the way that it is faced.
 
-use crate::grid::{Cell, Cost, Direction, Flow, Grid, Step};
+use crate::grid::{Cell, Direction, Flow, Grid, Step};
 use crate::search::estimate::Estimate;
 use crate::search::queue::Queue;
 
@@ -76,7 +76,7 @@ impl Flood {
             self.slots[grid.size().at(cell)] = 0;
         }
         self.nodes.clear();
-        self.queue.reset(Cost::rates(grid.least_cost(), grid.diagonals())[0] / 16);
+        self.queue.reset(grid.least_costs().straight / 16);
         match aim {
             Some(goal) => self.estimate.aim(grid, goal),
             None => self.estimate.aim_nowhere(),

@@ -17,6 +17,6 @@ mod question;
 #[cfg(test)]
 mod tests;
 
-pub(crate) use along::{milestones, pickups, turns};
+pub(crate) use along::{milestones, pickups, places_passed, turns};
 pub(crate) use bound::{KeyBound, within_reach};
 pub(crate) use question::Errand;

@@ -74,12 +74,12 @@ impl<'a> Errand<'a> {
         })
     }
 
-    /// The cheapest path to any cell that is a goal.
-    pub(crate) fn find_nearest(self, mut is_goal: impl FnMut(Cell) -> bool) -> Path {
+    /// The cheapest path to any cell that is a goal, by way of some places in order.
+    pub(crate) fn find_nearest(self, via: &[Cell], mut is_goal: impl FnMut(Cell) -> bool) -> Path {
         if !self.grid.is_walkable(self.from) {
             return Path::none(Outcome::StartBlocked, 0);
         }
-        let mut layers = self.layers(&[], self.grid.keys_to_fetch());
+        let mut layers = self.layers(via, self.grid.keys_to_fetch());
         let searched = layers.search(Care::Exact, None, |cell, _| is_goal(cell));
         path_of(layers, searched)
     }

@@ -7,7 +7,7 @@ use proptest::prelude::*;
 
 use crate::grid::testing::{any_keyed_grid, is_legal, mark, plan, seeded};
 use crate::grid::{Cell, Cost, Diagonals, Grid, Keys, Portal, Size, Tile};
-use crate::search::{DistanceField, Method, Outcome, Path, Pathfinder, Search};
+use crate::search::{DistanceField, Goal, Method, Outcome, Path, Pathfinder, Search};
 
 fn four_way(rows: &str) -> Pathfinder {
     Pathfinder::new(plan(rows).with_diagonals(Diagonals::None))
@@ -34,7 +34,8 @@ fn a_key_is_fetched_only_where_it_pays() {
 #[test]
 fn a_key_is_fetched_before_the_ledge_that_leads_to_the_first_place() {
     let rows = "a.S>VXG";
-    let path = four_way(rows).find_via(mark(rows, 'S'), &[mark(rows, 'V')], mark(rows, 'G'));
+    let path =
+        four_way(rows).find(mark(rows, 'S'), Goal::at(mark(rows, 'G')).via([mark(rows, 'V')]));
     assert_eq!(path.cost(), 8.0);
 }
 
@@ -201,7 +202,7 @@ proptest! {
         let (from, goals, via) = (places[0], &places[1..6], &places[6..]);
         let (expected, mut finder) = (oracle(&grid, from, via, turn), Pathfinder::new(grid.clone()).with_turn_cost(turn));
         for to in goals {
-            let path = finder.find_via(from, via, *to);
+            let path = finder.find(from, Goal::at(*to).via(via.to_vec()));
             prop_assert!(is_near(path.cost(), expected.get(to).copied().unwrap_or(f64::INFINITY)), "to {to}");
             if path.is_found() {
                 prop_assert_eq!((path.cells()[0], path.cells().last()), (from, Some(to)));
@@ -225,10 +226,10 @@ proptest! {
         prop_assert_eq!(reached.len(), expected.values().filter(|&&cost| cost <= most).count());
         prop_assert!(reached.iter().all(|&(cell, found)| is_near(found, cost(cell))));
 
-        let nearest = finder.find_nearest(from, |cell| places[1..].contains(&cell));
+        let nearest = finder.find(from, Goal::at(places[1]).or(places[1..].to_vec()));
         prop_assert!(is_near(nearest.cost(), cost(to).min(cost(places[2]))));
 
-        let partial = finder.find_partial(from, to);
+        let partial = finder.find(from, Goal::at(to).partial(true));
         let least = expected.keys().map(|cell| cell.distance(to)).reduce(f64::min);
         prop_assert_eq!(partial.cells().last().map(|end| end.distance(to)), least);
         prop_assert_eq!(partial.outcome() == Outcome::Found, cost(to).is_finite());

@@ -6,9 +6,7 @@
 
 use std::sync::Arc;
 
-use serde::{Deserialize, Serialize};
-
-use super::lanes::Wide;
+use super::lanes::Narrow;
 use super::layout::{Layout, Rect, TOP};
 use super::matrix::Way;
 use super::table::{Footprint, Shape};
@@ -21,8 +19,8 @@ const LEAF: (usize, usize) = (256, 1024);
 const FLOOR_WEIGHT: usize = 4;
 
 /// The cut of each part in turn: a column as x, a row as -y, and 0 for none.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub(in crate::search) struct Cuts(pub(super) Arc<[i16]>);
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Cuts(pub(crate) Arc<[i16]>);
 
 /// A grid's parts, and what their tables will take.
 #[derive(Clone, Debug)]
@@ -73,9 +71,9 @@ impl Plan {
         Self { cuts, layout, footprint, work, work_of_an_edit }
     }
 
-    /// The memory that its tables take at the most, which is with costs of 64 bits.
-    pub(in crate::search) const fn most_bytes(&self) -> usize {
-        self.footprint.bytes::<Wide>()
+    /// The memory that its tables take, with costs of 32 bits.
+    pub(in crate::search) const fn bytes(&self) -> usize {
+        self.footprint.bytes::<Narrow>()
     }
 }
 

@@ -1,28 +1,26 @@
 //! The choices that a hierarchy is made with.
 
-use serde::{Deserialize, Serialize};
-
 use super::cutting::Cuts;
 use super::lanes::{Narrow, Weight};
 use crate::grid::{Cost, Grid, Tile};
 
 /// Two hierarchies of one design for one grid give the same answers, down to ties and effort, and
 /// have too few bits for the same ones.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub(in crate::search) struct Design {
-    pub(in crate::search) cuts: Cuts,
-    pub(in crate::search) scale: Scale,
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct Design {
+    pub(crate) cuts: Cuts,
+    pub(crate) scale: Scale,
 }
 
 /// How the tables keep costs. At another scale, every table has to be made again.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub(in crate::search) struct Scale {
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Scale {
     /// Every raw cost is a multiple of this, and is divided by it to be small.
-    pub(super) unit: u32,
+    pub(crate) unit: u32,
     /// Whether each cost is kept for both directions.
-    is_directed: bool,
+    pub(crate) is_directed: bool,
     /// Whether a cost has 64 bits, and not 32.
-    pub(in crate::search) is_wide: bool,
+    pub(crate) is_wide: bool,
 }
 
 impl Scale {
@@ -31,7 +29,7 @@ impl Scale {
         // Starting from a half lets the usual costs be painted later with no change of unit.
         let unit = raw_costs(grid).fold(Tile::COST_SCALE / 2, common_divisor);
         let (size, least) = (grid.size(), grid.least_cost() / unit);
-        let across = Cost::step(least, least, false) * (size.width() + size.height()) as u64;
+        let across = Cost::of_raw(least) * (size.width() + size.height()) as u64;
         Self { unit, is_directed: grid.is_directed(), is_wide: across >= Narrow::LIMIT.into() }
     }
 
@@ -42,14 +40,15 @@ impl Scale {
             && (self.unit == 1 || raw_costs(grid).all(is_in_units))
     }
 
-    pub(in crate::search) const fn widened(self) -> Self {
-        Self { is_wide: true, ..self }
+    /// This scale with 64 bits, unless it has those already.
+    pub(in crate::search) fn widened(self) -> Option<Self> {
+        (!self.is_wide).then_some(Self { is_wide: true, ..self })
     }
 }
 
 /// Those of the grid's cells, and of its portals.
 fn raw_costs(grid: &Grid) -> impl Iterator<Item = u32> {
-    let by_portal = grid.hops().iter().map(|hop| (hop.cost / Cost::step(1, 1, false)) as u32);
+    let by_portal = grid.hops().iter().map(|hop| (hop.cost / Cost::of_raw(1)) as u32);
     grid.raw_costs().chain(by_portal)
 }
 

@@ -8,7 +8,7 @@ use super::lanes::{LANES, Lanes, TooDear, Weight};
 use super::layout::{Layout, Rect};
 use super::matrix::{Matrix, Way};
 use super::table::{Gate, STEPS_IN_A_WORD, Table, sheet_length};
-use crate::grid::{Cell, Cost, Direction, Grid};
+use crate::grid::{Cell, Direction, Grid};
 
 /// In place of a direction: the cell is the gate, or has no way to it.
 const NO_STEP: u32 = 8;
@@ -94,6 +94,7 @@ impl<W: Weight> Sweeper<W> {
     /// Notes the steps from each cell, or those to it, that stay in the leaf.
     fn load(&mut self, grid: &Grid, unit: u32, rect: Rect, way: Way) {
         let ((surfaces, moves), size) = (grid.rows(), grid.size());
+        let lengths = grid.geometry().lengths();
         self.stride = rect.width() + 2;
         self.floor.clear();
         self.rates.clear();
@@ -116,7 +117,7 @@ impl<W: Weight> Sweeper<W> {
                             .get(moved(index, direction, size.width() as usize))
                             .is_some_and(|back| back.contains(direction.opposite())),
                     };
-                let cost = Cost::step(self.rates[padded], there, direction.is_diagonal());
+                let cost = lengths.cost(self.rates[padded], there, direction);
                 steps[at] = if is_legal { W::new(cost) } else { W::NONE };
             }
         }
@@ -246,12 +247,13 @@ impl<W: Weight> Table<W> {
         costs: &mut [Lanes<W>],
     ) {
         let (surfaces, offsets) = (grid.rows().0, offsets(grid.size().width() as usize));
+        let lengths = grid.geometry().lengths();
         for (index, gate) in self.gates.iter().enumerate() {
             let (mut at, mut sum) = (grid.size().at(cell), 0);
             for direction in self.walk(rect, way, cell, index) {
                 let here = surfaces[at].raw_cost();
                 at = at.wrapping_add(offsets[direction.index()]);
-                sum += Cost::step(here, surfaces[at].raw_cost(), direction.is_diagonal());
+                sum += lengths.cost(here, surfaces[at].raw_cost(), direction);
             }
             if sum > 0 || gate.cell == cell {
                 costs[index / LANES].0[index % LANES] = W::new(sum / u64::from(unit));

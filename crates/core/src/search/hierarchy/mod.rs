@@ -31,7 +31,8 @@ mod whole;
 #[cfg(test)]
 mod tests;
 
-pub(super) use cutting::{Cuts, Plan};
-pub(super) use design::{Design, Scale};
+pub(crate) use cutting::Cuts;
+pub(super) use cutting::Plan;
+pub(crate) use design::{Design, Scale};
 pub(super) use query::Sighting;
 pub(super) use whole::{Hierarchy, HierarchySearch};

@@ -5,7 +5,7 @@ use super::layout::TOP;
 use super::leaf::Sweeper;
 use super::matrix::Way;
 use super::tree::Tree;
-use crate::grid::{Cell, Cost, Grid};
+use crate::grid::{Cell, Grid};
 
 /// What is known from one end: its costs to the gates of each part around it, or from them.
 #[derive(Clone, Debug, Default)]
@@ -147,11 +147,11 @@ impl<W: Weight> Ascent<W> {
     ) {
         // Where there are portals, no place is known to be far from another.
         let least = if grid.hops().is_empty() { grid.least_cost() / tree.unit } else { 0 };
-        let rates = Cost::rates(least, grid.diagonals());
+        let open = grid.geometry().open_ground(least);
         while self.parts()[0] != TOP {
             let nearest = self.climbs.each_ref().map(|climb| climb.least_on_border(tree));
             let could_beat = |best: W, side: usize, cell, cost: W| {
-                let rest = Cost::open_ground(cell, ends[1 - side], rates).max(nearest[1 - side]);
+                let rest = open.between(cell, ends[1 - side]).max(nearest[1 - side]);
                 cost.into() + rest < best.into()
             };
             let could_gain = |side: usize| {

@@ -10,34 +10,50 @@ use crate::search::{Outcome, Path};
 
 const ANY: usize = usize::MAX;
 
-fn made(grid: &Grid, leaf: usize) -> Hierarchy {
-    finished(grid, blank(grid, Plan::with_leaves(grid, &Cuts::default(), leaf)))
+/// A hierarchy, and the design that it is made again from when its scale will no longer do.
+#[derive(Clone)]
+struct Made {
+    design: Design,
+    tables: Hierarchy,
 }
 
-fn blank(grid: &Grid, plan: Plan) -> Hierarchy {
-    Hierarchy::new(plan, Scale::of(grid))
-}
-
-fn finished(grid: &Grid, mut hierarchy: Hierarchy) -> Hierarchy {
-    hierarchy.advance(grid, ANY, ANY);
-    if hierarchy.has_overflowed() {
-        hierarchy.widen();
-        hierarchy.advance(grid, ANY, ANY);
+impl Made {
+    fn blank(grid: &Grid, design: Design) -> Self {
+        Self { tables: Hierarchy::new(Plan::new(grid, &design.cuts), design.scale), design }
     }
-    assert!(hierarchy.is_current());
-    hierarchy
+
+    fn advance(&mut self, grid: &Grid, work: usize) {
+        if !self.design.scale.suits(grid) {
+            *self = Self::blank(grid, Design { scale: Scale::of(grid), ..self.design.clone() });
+        }
+        self.tables.advance(grid, work, ANY);
+    }
+
+    fn widened(self, grid: &Grid) -> Self {
+        let scale = self.design.scale.widened().unwrap();
+        Self::blank(grid, Design { scale, ..self.design }).finished(grid)
+    }
+
+    fn finished(mut self, grid: &Grid) -> Self {
+        self.advance(grid, ANY);
+        if self.tables.is_current() { self } else { self.widened(grid) }
+    }
 }
 
-fn find(grid: &Grid, hierarchy: &Hierarchy, from: Cell, to: Cell) -> Path {
+fn cut(grid: &Grid, cuts: Cuts) -> Made {
+    Made::blank(grid, Design { cuts, scale: Scale::of(grid) }).finished(grid)
+}
+
+fn made(grid: &Grid, leaf: usize) -> Made {
+    cut(grid, Plan::with_leaves(grid, &Cuts::default(), leaf).cuts)
+}
+
+fn find(grid: &Grid, hierarchy: &Made, from: Cell, to: Cell) -> Path {
     if let Some(outcome) = Outcome::of_blocked_end(grid, from, to) {
         return Path::none(outcome, 0);
     }
-    let mut search = HierarchySearch::default();
-    search.find(grid, hierarchy, from, to).unwrap_or_else(|| {
-        let mut wide = hierarchy.clone();
-        wide.widen();
-        search.find(grid, &finished(grid, wide), from, to).unwrap()
-    })
+    let path = HierarchySearch::default().find(grid, &hierarchy.tables, from, to);
+    path.unwrap_or_else(|| find(grid, &hierarchy.clone().widened(grid), from, to))
 }
 
 fn costly(cost: f64) -> Tile {
@@ -75,8 +91,8 @@ fn a_tunnel_can_be_dug_through_solid_rock() {
     let mut hierarchy = made(&grid, 400);
     for cell in (0..239).map(|step| Cell::new((step + 1) / 2, step / 2)) {
         grid.set(cell, Tile::FLOOR);
-        hierarchy.spoil(cell);
-        hierarchy.advance(&grid, ANY, ANY);
+        hierarchy.tables.spoil(cell);
+        hierarchy.advance(&grid, ANY);
         assert_eq!(
             find(&grid, &hierarchy, Cell::new(0, 0), cell).cost(),
             f64::from(cell.x + cell.y)
@@ -89,10 +105,10 @@ fn a_repair_is_far_less_work_than_the_making_and_the_plan_foretells_both() {
     let mut grid =
         Grid::from_fn(Size::new(96, 96).unwrap(), |at| costly(f64::from(1 + at.x * at.y % 3)));
     let plan = Plan::with_leaves(&grid, &Cuts::default(), 100);
-    let mut hierarchy = blank(&grid, plan.clone());
+    let mut hierarchy = Hierarchy::new(plan.clone(), Scale::of(&grid));
     let making = hierarchy.advance(&grid, ANY, ANY);
     assert!((plan.work / 2..=plan.work).contains(&making), "{making} of {}", plan.work);
-    assert_eq!(hierarchy.most_bytes(), plan.most_bytes());
+    assert_eq!(hierarchy.bytes(), plan.bytes());
 
     grid.set(Cell::new(30, 31), Tile::WALL);
     hierarchy.spoil(Cell::new(30, 31));
@@ -104,7 +120,7 @@ fn grids() -> impl Strategy<Value = Grid> {
     prop_oneof![any_grid(40, 30), any_directed_grid(30, 20)]
 }
 
-/// The same with costs that 32 bits are enough for, half the time.
+/// Grids with costs that 32 bits are enough for, half the time.
 fn grids_of_both_widths() -> impl Strategy<Value = Grid> {
     let tamed = |_, tile: Tile| tile.with_cost(tile.cost().clamp(0.5, 3.0)).unwrap();
     prop_oneof![grids(), grids().prop_map(move |grid| grid.map(tamed))]
@@ -140,19 +156,18 @@ proptest! {
         for (index, tile, work) in edits {
             let cell = ends(&grid, [index; 2])[0];
             grid.set(cell, tile);
-            hierarchy.spoil(cell);
-            hierarchy.advance(&grid, work, ANY);
-            if hierarchy.is_current() {
+            hierarchy.tables.spoil(cell);
+            hierarchy.advance(&grid, work);
+            if hierarchy.tables.is_current() {
                 let [from, to] = ends(&grid, trips[index % trips.len()]);
                 check(&grid, &find(&grid, &hierarchy, from, to), from, to)?;
             }
         }
-        hierarchy.advance(&grid, ANY, ANY);
-        let Design { cuts, scale } = hierarchy.design();
-        let mut new = Hierarchy::new(Plan::new(&grid, cuts), *scale);
-        new.advance(&grid, ANY, ANY);
-        prop_assert_eq!(hierarchy.has_overflowed(), new.has_overflowed());
-        let (repaired, new) = (finished(&grid, hierarchy), finished(&grid, new));
+        hierarchy.advance(&grid, ANY);
+        let mut new = Made::blank(&grid, hierarchy.design.clone());
+        new.advance(&grid, ANY);
+        prop_assert_eq!(hierarchy.tables.has_overflowed(), new.tables.has_overflowed());
+        let (repaired, new) = (hierarchy.finished(&grid), new.finished(&grid));
         for [from, to] in trips.into_iter().map(|trip| ends(&grid, trip)) {
             let path = find(&grid, &repaired, from, to);
             check(&grid, &path, from, to)?;
@@ -167,7 +182,7 @@ proptest! {
         cuts in prop::collection::vec(-30..40i16, 0..40),
         trips in trips(6),
     ) {
-        let hierarchy = finished(&grid, blank(&grid, Plan::new(&grid, &Cuts(cuts.into()))));
+        let hierarchy = cut(&grid, Cuts(cuts.into()));
         for [from, to] in trips.into_iter().map(|trip| ends(&grid, trip)) {
             check(&grid, &find(&grid, &hierarchy, from, to), from, to)?;
         }

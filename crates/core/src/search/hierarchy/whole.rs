@@ -3,9 +3,9 @@
 use std::sync::Arc;
 
 use super::cutting::Plan;
-use super::design::{Design, Scale};
+use super::design::Scale;
 use super::lanes::{Narrow, TooDear, Weight, Wide};
-use super::layout::{Layout, TOP};
+use super::layout::TOP;
 use super::query::{self, Ascent, Sighting};
 use super::repair::Upkeep;
 use super::tree::Tree;
@@ -19,18 +19,7 @@ enum Tables {
     Wide(Upkeep<Wide>),
 }
 
-impl Tables {
-    /// All stale.
-    fn new(layout: Arc<Layout>, scale: Scale) -> Self {
-        if scale.is_wide {
-            Self::Wide(Upkeep::new(layout, scale.unit))
-        } else {
-            Self::Narrow(Upkeep::new(layout, scale.unit))
-        }
-    }
-}
-
-/// Does the same with tables of either width.
+/// Runs one expression on tables of either width.
 macro_rules! either {
     ($tables:expr, $upkeep:ident => $work:expr) => {
         match $tables {
@@ -44,30 +33,23 @@ macro_rules! either {
 /// edits and repairs have led there.
 #[derive(Clone, Debug)]
 pub(in crate::search) struct Hierarchy {
-    design: Design,
     tables: Tables,
-    /// The memory that the plan foretold, with narrow costs and with wide.
-    planned_bytes: [usize; 2],
-    /// The most work that the plan foretold for a repair.
-    pub(in crate::search) work_of_an_edit: usize,
+    /// The memory that the plan foretold.
+    planned_bytes: usize,
     /// Whether a table has needed more bits, since the last edit.
     has_overflowed: bool,
 }
 
 impl Hierarchy {
     /// With no table made yet.
-    pub(in crate::search) fn new(plan: Plan, scale: Scale) -> Self {
-        Self {
-            planned_bytes: [plan.footprint.bytes::<Narrow>(), plan.most_bytes()],
-            work_of_an_edit: plan.work_of_an_edit,
-            design: Design { cuts: plan.cuts, scale },
-            tables: Tables::new(Arc::new(plan.layout), scale),
-            has_overflowed: false,
-        }
-    }
-
-    pub(in crate::search) const fn design(&self) -> &Design {
-        &self.design
+    pub(in crate::search) fn new(Plan { layout, footprint, .. }: Plan, scale: Scale) -> Self {
+        let (layout, unit) = (Arc::new(layout), scale.unit);
+        let (tables, planned_bytes) = if scale.is_wide {
+            (Tables::Wide(Upkeep::new(layout, unit)), footprint.bytes::<Wide>())
+        } else {
+            (Tables::Narrow(Upkeep::new(layout, unit)), footprint.bytes::<Narrow>())
+        };
+        Self { tables, planned_bytes, has_overflowed: false }
     }
 
     pub(in crate::search) fn is_current(&self) -> bool {
@@ -85,16 +67,9 @@ impl Hierarchy {
         }
     }
 
-    /// What it would take with costs of 64 bits.
-    pub(in crate::search) const fn most_bytes(&self) -> usize {
-        either!(&self.tables, it => it.footprint.bytes::<Wide>())
-    }
-
-    /// Whether it can be made within this much memory and 64 bits, as far as is known.
+    /// Whether it can be made within this much memory, as far as is known.
     pub(in crate::search) fn fits(&self, budget: usize) -> bool {
-        let is_wide = self.design.scale.is_wide;
-        let bytes = self.planned_bytes[usize::from(is_wide)].max(self.bytes());
-        bytes <= budget && !(is_wide && self.has_overflowed)
+        self.planned_bytes.max(self.bytes()) <= budget
     }
 
     /// Notes that a cell of the grid has changed. That takes next to no time.
@@ -104,11 +79,8 @@ impl Hierarchy {
     }
 
     /// Works until it is current, or has done about this much, or has overflowed, or no longer fits
-    /// the budget. Returns the work done.
+    /// the budget. Returns the work done. Its scale must still suit the grid.
     pub(in crate::search) fn advance(&mut self, grid: &Grid, work: usize, budget: usize) -> usize {
-        if !self.is_current() && !self.design.scale.suits(grid) {
-            self.rescale(Scale::of(grid));
-        }
         let mut done = 0;
         while done < work && !self.is_current() && !self.has_overflowed && self.fits(budget) {
             match either!(&mut self.tables, it => it.step(grid, work - done)) {
@@ -117,20 +89,6 @@ impl Hierarchy {
             }
         }
         done
-    }
-
-    /// Starts again at another scale, unless it has that one.
-    pub(in crate::search) fn rescale(&mut self, scale: Scale) {
-        if scale != self.design.scale {
-            let layout = either!(&self.tables, it => Arc::clone(&it.tree.layout));
-            self.tables = Tables::new(layout, scale);
-            (self.design.scale, self.has_overflowed) = (scale, false);
-        }
-    }
-
-    /// Starts again with costs of 64 bits, unless it has those.
-    pub(in crate::search) fn widen(&mut self) {
-        self.rescale(self.design.scale.widened());
     }
 
     /// About how much work a query between two cells would be.
@@ -149,7 +107,7 @@ pub(in crate::search) struct HierarchySearch {
 
 impl HierarchySearch {
     /// A cheapest path between two walkable cells, by a hierarchy that is current. `None` if that
-    /// has to be [widened](Hierarchy::widen) to tell.
+    /// needs costs of 64 bits to tell.
     pub(in crate::search) fn find(
         &mut self,
         grid: &Grid,

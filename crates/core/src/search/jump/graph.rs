@@ -3,7 +3,7 @@
 use super::edges::Edges;
 use super::landmarks::Bearings;
 use super::scan::Stops;
-use crate::grid::Cell;
+use crate::grid::{Cell, Grid};
 
 #[derive(Clone, Debug)]
 pub(in crate::search) struct JumpGraph {
@@ -17,6 +17,11 @@ pub(in crate::search) struct JumpGraph {
 }
 
 impl JumpGraph {
+    /// Whether a grid's cheapest paths turn only at the corners of obstacles.
+    pub(in crate::search) fn suits(grid: &Grid) -> bool {
+        grid.is_even()
+    }
+
     /// The node of a jump point.
     #[inline]
     pub(super) fn node(&self, cell: Cell) -> u32 {

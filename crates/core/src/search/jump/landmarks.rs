@@ -112,7 +112,7 @@ impl Survey {
             source = (!self.is_done()).then_some(self.first as u32);
         }
         self.reached.clear();
-        self.queue.reset(STEPS[0] / 8);
+        self.queue.reset(STEPS.straight / 8);
         if let Some(source) = source {
             self.queue.push(0, source);
             self.distances[source as usize] = 0;

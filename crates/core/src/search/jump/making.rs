@@ -5,7 +5,7 @@ use super::edges::{Edge, Edges};
 use super::landmarks::Survey;
 use super::scan::{Stops, is_jump_point};
 use super::{JumpGraph, length};
-use crate::grid::{Cell, Diagonals, Grid};
+use crate::grid::{Cell, Grid};
 
 /// What the graph may take for each cell. With the grid and its regions that stays under 64.
 const BYTES_PER_CELL: usize = 53;
@@ -27,12 +27,9 @@ enum Stage {
 }
 
 impl Making {
-    /// `None` if the grid doesn't suit jump points.
-    pub(in crate::search) fn new(grid: &Grid, budget: usize) -> Option<Self> {
-        let suits = grid.diagonals() == Diagonals::Strict
-            && grid.uniform_cost().is_some()
-            && grid.is_flat();
-        suits.then(|| Self {
+    /// For a grid that [suits](JumpGraph::suits) jump points.
+    pub(in crate::search) fn new(grid: &Grid, budget: usize) -> Self {
+        Self {
             graph: JumpGraph {
                 stops: Stops::new(grid.size()),
                 cells: Vec::new(),
@@ -42,7 +39,7 @@ impl Making {
             },
             stage: Stage::Scanning,
             budget: (grid.size().area() * BYTES_PER_CELL).max(1 << 16).min(budget),
-        })
+        }
     }
 
     pub(in crate::search) const fn is_done(&self) -> bool {

@@ -20,14 +20,14 @@ pub(super) use graph::JumpGraph;
 pub(super) use making::Making;
 pub(super) use query::JumpSearch;
 
-use crate::grid::{Cell, Cost};
+use crate::grid::{Cell, Geometry, OpenGround};
 
 /// A straight step and a diagonal one. Small, so that distances fit 32 bits, yet fine enough to
 /// rank any two paths whose numbers of diagonal steps differ by less than 5,741.
-const STEPS: [u64; 2] = [5741, 8119];
+const STEPS: OpenGround = Geometry::SQUARES.at_rates(5741, 8119);
 
 /// The length of the open-ground way between two cells.
 #[inline]
 fn length(from: Cell, to: Cell) -> u32 {
-    Cost::open_ground(from, to, STEPS) as u32
+    STEPS.between(from, to) as u32
 }

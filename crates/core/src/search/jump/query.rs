@@ -88,7 +88,7 @@ impl JumpSearch {
         } else {
             graph.stops.joined_to(grid, to, join_goal);
         }
-        self.queue.reset(STEPS[0] / 2);
+        self.queue.reset(STEPS.straight / 2);
         graph.stops.joined_to(grid, from, |cell| {
             self.offer(graph, graph.node(cell), length(from, cell), START, Course::of(from, cell));
         });
@@ -147,7 +147,7 @@ impl JumpSearch {
     ) -> Option<(f64, f64, bool)> {
         let node = graph.find(cell).ok()? as usize;
         let visit = self.visits.get(node).filter(|visit| visit.query == self.query)?;
-        let steps = |length: u32| f64::from(length) / STEPS[0] as f64;
+        let steps = |length: u32| f64::from(length) / STEPS.straight as f64;
         Some((steps(visit.so_far), steps(visit.estimate), self.closed[node] == self.query))
     }
 
@@ -174,9 +174,9 @@ impl JumpSearch {
         }
         self.turns.push(self.from);
         let legs = || self.turns.windows(2).rev().map(|leg| (leg[1], leg[0]));
-        let rates = Cost::rates(grid.least_cost(), grid.diagonals());
+        let open = grid.least_costs();
         let (steps, cost) = legs().fold((0, 0), |(steps, cost), (from, to)| {
-            (steps + from.steps_to(to), cost + Cost::open_ground(from, to, rates))
+            (steps + from.steps_to(to), cost + open.between(from, to))
         });
 
         let mut cells = Vec::with_capacity(steps as usize + 1);

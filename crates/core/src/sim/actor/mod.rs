@@ -5,10 +5,9 @@ mod tick;
 
 use rand::rngs::Xoshiro256PlusPlus;
 use rand::{RngExt, SeedableRng};
-use serde::{Deserialize, Serialize};
 
 use super::behaviours::errand::Journey;
-use super::behaviours::{Avoiding, Hunt, Patrol, Steering, Walk, player};
+use super::behaviours::{Avoiding, Draw, Hunt, Patrol, Steering, Walk, player};
 use super::context::Context;
 use super::course::Stop;
 use super::doubt::Doubt;
@@ -18,11 +17,11 @@ use super::orders::Orders;
 use crate::grid::{Cell, Point};
 use crate::level::{AgentSpec, Mode, Place};
 use crate::navigator::{Navigator, Reason};
-use crate::waypoints::{Link, WaypointId};
+use crate::sim::saved::stored;
+use crate::waypoints::WaypointId;
 
 /// How far an agent has got with its own business, hunting apart.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
+#[derive(Clone, Debug, PartialEq)]
 pub(super) enum Progress {
     Idle,
     /// It needs a course.
@@ -33,9 +32,10 @@ pub(super) enum Progress {
     Stuck(Reason),
 }
 
+stored! { enum Progress { Idle, Unplanned, Underway, Arrived, Resting(reason), Stuck(reason) } }
+
 /// How an agent stands in a crowd.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) enum Seat {
     /// It has just been put down, and so may as well be put on a free cell beside.
     Dropped,
@@ -44,7 +44,9 @@ pub(super) enum Seat {
     Taken(Cell),
 }
 
-#[derive(Clone, Debug, Serialize, Deserialize)]
+stored! { enum Seat { Dropped, Walking, Taken(cell) } }
+
+#[derive(Clone, Debug)]
 pub(super) struct Actor {
     orders: Orders,
     progress: Progress,
@@ -63,6 +65,8 @@ pub(super) struct Actor {
     /// Its own, so that what one agent does changes no other's luck.
     rng: Xoshiro256PlusPlus,
 }
+
+stored! { struct Actor { orders, progress, mover, gains, doubt, told, journey, walk, patrol, steering, avoiding, hunt, seat, rng } }
 
 /// What can be asked of it.
 impl Actor {
@@ -111,7 +115,7 @@ impl Actor {
         self.journey.as_ref()
     }
 
-    pub(super) const fn last_draw(&self) -> Option<&Link> {
+    pub(super) const fn last_draw(&self) -> Option<Draw> {
         self.walk.last_draw()
     }
 
@@ -167,8 +171,19 @@ impl Actor {
             && self.steering.is_sound(size)
             && self.hunt.as_ref().is_none_or(|hunt| hunt.is_sound(agents, size))
             && self.avoiding.claim().is_none_or(|cell| size.contains(cell))
-            && self.ids().all(|id| id.index() < navigator.waypoints().len())
-            && self.rooms().all(|room| room < navigator.rooms().len())
+    }
+
+    /// Works out what a saved run leaves out. Another release may have found other waypoints and
+    /// rooms, so what is only kept for show is forgotten if it names one that there isn't.
+    pub(super) fn resume(&mut self, spec: &AgentSpec, navigator: &Navigator) {
+        let legend = &navigator.level().settings().legend;
+        self.gains.rename_keys(spec, legend.all_keys(), legend);
+        if !self.ids().all(|id| id.index() < navigator.waypoints().len())
+            || !self.rooms().all(|room| room < navigator.rooms().len())
+        {
+            self.journey = None;
+            self.walk.forget_draw();
+        }
     }
 }
 

@@ -5,16 +5,16 @@
 //! is taken, it makes for the nearest cell that is not.
 
 use pathfinding::prelude::{astar, dijkstra_reach};
-use serde::{Deserialize, Serialize};
 
 use super::steering::potential;
-use crate::grid::{Cell, Cost, Flow, Grid, Point};
+use crate::grid::{Cell, Flow, Grid, Point};
 use crate::motion::{Body, Obstacles, Potential, Shape, Step};
 use crate::navigator::STRIDE;
 use crate::sim::context::Context;
 use crate::sim::course::{Finish, Intent, Meeting, Stop, along_cells, leg};
 use crate::sim::mover::Mover;
 use crate::sim::neighbours::Neighbours;
+use crate::sim::saved::stored;
 
 /// How near its goal an agent claims that, and how far ahead it notices one that stands still.
 const NEAR: f64 = 2.5;
@@ -27,7 +27,7 @@ const MOST_WAYS: u32 = 8;
 /// The most cells to look at for a way round, or for a free cell.
 const MOST_CELLS: usize = 20_000;
 
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default)]
 pub(in crate::sim) struct Avoiding {
     /// The point that it is side-stepping to, and how many such steps it has taken running.
     side_step: Option<Point>,
@@ -40,13 +40,17 @@ pub(in crate::sim) struct Avoiding {
     squeezing_to: Option<Point>,
 }
 
+stored! { struct Avoiding { side_step, side_steps, claim, changes, rounding, squeezing_to } }
+
 /// The ways round that an agent has taken to a stop, since it was at a distance from that.
-#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug)]
 struct Rounding {
     to: Point,
     distance: f64,
     ways: u32,
 }
+
+stored! { struct Rounding { to, distance, ways } }
 
 impl Avoiding {
     pub(in crate::sim) const fn claim(&self) -> Option<Cell> {
@@ -200,8 +204,8 @@ fn way_round(
         };
         on_foot(grid, at).filter(move |(next, _)| is_clear(next))
     };
-    let rates = Cost::rates(grid.least_cost(), grid.diagonals());
-    let rest = |&at: &Cell| Cost::open_ground(at, to, rates);
+    let open = grid.least_costs();
+    let rest = |&at: &Cell| open.between(at, to);
     let way = astar(&cx.footing(from), onward, rest, |&at| at == to);
     cx.planner.spend(expanded);
     Some(along_cells(grid, from, &way?.0))

@@ -1,16 +1,15 @@
 //! Going to a goal by a route.
 
-use serde::{Deserialize, Serialize};
-
 use crate::grid::{Cell, Keys};
 use crate::level::{Mode, Place};
 use crate::sim::context::Context;
 use crate::sim::course::{Finish, Intent, along_route, mark_end};
 use crate::sim::mover::Mover;
+use crate::sim::saved::stored;
 use crate::waypoints::WaypointId;
 
 /// The route that an agent was last given for its goal.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Journey {
     /// The mode that found it.
     pub mode: Mode,
@@ -29,6 +28,8 @@ pub struct Journey {
     /// The numbers of the two rooms whose entry in the table it follows.
     pub table_entry: Option<(usize, usize)>,
 }
+
+stored! { struct Journey { mode, from, to, via, keys, cost, waypoints, table_entry } }
 
 pub(in crate::sim) fn set_off(
     mover: &Mover,

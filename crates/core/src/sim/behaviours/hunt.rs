@@ -2,7 +2,6 @@
 //! watches it, and goes about its business.
 
 use rand::{Rng, RngExt};
-use serde::{Deserialize, Serialize};
 
 use crate::grid::{Cell, Point, Size};
 use crate::level::AgentSpec;
@@ -12,6 +11,7 @@ use crate::sim::EventKind;
 use crate::sim::context::{Context, cell_under};
 use crate::sim::course::{Stop, along_cells, leg};
 use crate::sim::mover::Mover;
+use crate::sim::saved::stored;
 use crate::sim::sensing::Glimpse;
 use crate::sim::time::ticks;
 
@@ -20,8 +20,7 @@ const ESCAPE: f64 = 2.0;
 /// The seconds that it takes to turn once round where it lost its quarry.
 const LOOK_ABOUT: f64 = 2.0;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(in crate::sim) enum Alert {
     Calm,
     Watching,
@@ -31,6 +30,8 @@ pub(in crate::sim) enum Alert {
     /// On its way back to where it stood.
     Returning,
 }
+
+stored! { enum Alert { Calm, Watching, Chasing, Searching(ticks), Returning } }
 
 /// What a hunter wants done.
 pub(in crate::sim) enum Pursuit {
@@ -44,7 +45,7 @@ pub(in crate::sim) enum Pursuit {
     Resume(Option<Point>),
 }
 
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug)]
 pub(in crate::sim) struct Hunt {
     quarry: usize,
     alert: Alert,
@@ -61,6 +62,8 @@ pub(in crate::sim) struct Hunt {
     /// The ticks until its next shot.
     reload: Option<u32>,
 }
+
+stored! { struct Hunt { quarry, alert, sighting, gaze, last_seen, making_for, out_of_reach, post, has_caught, reload } }
 
 impl Hunt {
     pub(in crate::sim) fn new(quarry: usize) -> Self {

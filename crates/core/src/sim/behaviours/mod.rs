@@ -14,4 +14,5 @@ pub(super) use avoiding::Avoiding;
 pub(super) use hunt::{Alert, Hunt, Pursuit};
 pub(super) use patrol::Patrol;
 pub(super) use steering::Steering;
+pub use walk::Draw;
 pub(super) use walk::Walk;

@@ -1,16 +1,15 @@
 //! Going round a beat, each leg by A*. A place that can't be reached is left out of that lap.
 
-use serde::{Deserialize, Serialize};
-
 use crate::level::{AgentSpec, Mode, Repeat};
 use crate::navigator::Reason;
 use crate::sim::EventKind;
 use crate::sim::context::Context;
 use crate::sim::course::{Finish, Intent, leg, mark_end};
 use crate::sim::mover::Mover;
+use crate::sim::saved::stored;
 use crate::sim::time::ticks;
 
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default)]
 pub(in crate::sim) struct Patrol {
     /// How many places it has set off for or left out, and whether it is on its way to the last.
     visits: usize,
@@ -20,6 +19,8 @@ pub(in crate::sim) struct Patrol {
     /// How many of those it has met since it last had anywhere to go.
     fruitless: usize,
 }
+
+stored! { struct Patrol { visits, is_on_leg, skipped, fruitless } }
 
 impl Patrol {
     /// Breaks off, so as to take up the same leg again later.

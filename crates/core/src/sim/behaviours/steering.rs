@@ -1,8 +1,6 @@
 //! Going by what is just ahead: the linear and potential modes. Keys, portals and places on the way are
 //! steered at one after another.
 
-use serde::{Deserialize, Serialize};
-
 use crate::grid::{Cell, Point, Size};
 use crate::level::{AgentSpec, Mode, Place};
 use crate::motion::{Body, Obstacles, Potential, Shape, Step, linear_path};
@@ -11,11 +9,12 @@ use crate::sim::context::Context;
 use crate::sim::course::{Finish, Intent, Stop, mark_end};
 use crate::sim::mover::Mover;
 use crate::sim::neighbours::Neighbours;
+use crate::sim::saved::stored;
 
 /// The ticks that it waits for other agents to get out of the way.
 const PATIENCE: u32 = 75;
 
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default)]
 pub(in crate::sim) struct Steering {
     /// The angle at the end of the course, and how much further it may go before it gives up.
     run: Option<(f64, f64)>,
@@ -23,6 +22,8 @@ pub(in crate::sim) struct Steering {
     /// What it is steering at, and whether that is the last thing.
     aim: Option<(Cell, bool)>,
 }
+
+stored! { struct Steering { run, waited, aim } }
 
 pub(super) fn potential(spec: &AgentSpec) -> Potential {
     let steer = spec.steer;

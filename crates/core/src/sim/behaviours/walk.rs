@@ -1,24 +1,37 @@
 //! The weighted walk: from waypoint to waypoint, drawing each link by its weight.
 
 use rand::Rng;
-use serde::{Deserialize, Serialize};
 
 use crate::navigator::Reason;
 use crate::sim::context::Context;
 use crate::sim::course::{Finish, Intent, Mark, Stop, leg};
 use crate::sim::mover::Mover;
-use crate::waypoints::{Link, WaypointId, draw};
+use crate::sim::saved::stored;
+use crate::waypoints::{WaypointId, draw};
 
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default)]
 pub(in crate::sim) struct Walk {
     /// The waypoint that the course ends at.
     at: Option<Mark>,
-    last_draw: Option<Link>,
+    last_draw: Option<Draw>,
 }
 
+stored! { struct Walk { at, last_draw } }
+
+/// The link that a walker has drawn.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Draw {
+    /// The waypoint that it leaves.
+    pub from: WaypointId,
+    /// The waypoint that it leads to.
+    pub to: WaypointId,
+}
+
+stored! { struct Draw { from, to } }
+
 impl Walk {
-    pub(in crate::sim) const fn last_draw(&self) -> Option<&Link> {
-        self.last_draw.as_ref()
+    pub(in crate::sim) const fn last_draw(&self) -> Option<Draw> {
+        self.last_draw
     }
 
     pub(in crate::sim) const fn forget_draw(&mut self) {
@@ -47,8 +60,9 @@ impl Walk {
             };
         };
         match cx.router().links_for_walker(at, here, profile) {
-            Ok(links) => draw(&links, rng)
-                .map_or(Intent::Wait, |&link| self.go_to(mover, cx, link.to, Some(link))),
+            Ok(links) => draw(&links, rng).map_or(Intent::Wait, |&link| {
+                self.go_to(mover, cx, link.to, Some(Draw { from: at, to: link.to }))
+            }),
             Err(reason) => Intent::finish(Finish::Rest(reason)),
         }
     }
@@ -59,7 +73,7 @@ impl Walk {
         mover: &Mover,
         cx: &mut Context<'_>,
         id: WaypointId,
-        link: Option<Link>,
+        link: Option<Draw>,
     ) -> Intent {
         let (cell, profile) = (cx.navigator.waypoint(id).cell, cx.profile());
         let end = cx.footing(mover.end());

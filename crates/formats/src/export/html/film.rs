@@ -2,14 +2,14 @@
 
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 
+use bungalow_core::grid::Cell;
+use bungalow_core::level::{Level, LevelError};
+use bungalow_core::sim::{Ending, Recording, Sim};
 use serde::Serialize;
 
 use super::log;
 use super::track::{Track, push_if_new};
 use crate::export::svg::{runs, seen_by, tile_colour};
-use bungalow_core::grid::Cell;
-use bungalow_core::level::{Level, LevelError};
-use bungalow_core::sim::{Ending, Recording, Sim};
 
 /// About the most bytes of movement, and the most of what guards see.
 const MOST_BYTES: usize = 4 << 20;

@@ -2,14 +2,15 @@
 
 use std::fmt::Write;
 
-use super::film::Film;
-use crate::WriteError;
-use crate::export::svg::escaped;
-use crate::export::{Export, Exported};
 use bungalow_core::analysis::{self, Severity};
 use bungalow_core::level::Mode;
 use bungalow_core::navigator::Navigator;
 use bungalow_core::sim::{Recording, Sim};
+
+use super::film::Film;
+use crate::WriteError;
+use crate::export::svg::escaped;
+use crate::export::{Export, Exported};
 
 /// How long a level is left to itself.
 const IDLE_TICKS: u64 = 30 * Sim::TICKS_PER_SECOND as u64;

@@ -1,10 +1,10 @@
 //! One agent's part in a film. Each of its lists is in the order of the ticks that begin its items.
 
+use bungalow_core::grid::{Cell, Point};
+use bungalow_core::sim::{Agent, Sim};
 use serde::Serialize;
 
 use crate::export::svg::colour_of;
-use bungalow_core::grid::{Cell, Point};
-use bungalow_core::sim::{Agent, Sim};
 
 #[derive(Serialize)]
 pub(super) struct Track {

@@ -1,13 +1,13 @@
 //! What the author wrote, as JSON: agents, tiles, portals, and waypoints that pause or sway.
 
-use serde_json::{Value as Json, json};
-
-use super::object::{Object, object};
-use crate::Export;
 use bungalow_core::grid::{Cell, Portal, Side, Tile};
 use bungalow_core::level::{
     AgentSpec, Field, Fields, Legend, Plan, PortalSpec, Value, Wave, WaypointSpec,
 };
+use serde_json::{Value as Json, json};
+
+use super::object::{Object, object};
+use crate::Export;
 
 impl Export<'_> {
     /// A cell, or the pixels of its centre.

@@ -1,10 +1,10 @@
 //! Lists and objects that are written as they are made, with their keys in order.
 
+use bungalow_core::grid::{Cell, Size};
 use serde::{Serialize, Serializer};
 use serde_json::Value as Json;
 
 use crate::WriteError;
-use bungalow_core::grid::{Cell, Size};
 
 /// A list that is written as it is made, so that a large level is never in memory twice.
 pub(super) struct Each<F>(pub(super) F);

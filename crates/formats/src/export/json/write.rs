@@ -1,5 +1,9 @@
 //! The fields of the file, in their order.
 
+use bungalow_core::grid::{Cell, Grid, Kind, Point};
+use bungalow_core::level::Value;
+use bungalow_core::navigator::{Lookups, Navigator, RouteOptions, StopRoute};
+use bungalow_core::waypoints::Room;
 use rustc_hash::FxHashMap;
 
 use super::fields;
@@ -7,10 +11,6 @@ use super::object::{ByCell, Document, Each, Object, Pairs, object};
 use crate::WriteError;
 use crate::export::beat::{self, beats};
 use crate::export::{Export, Exported};
-use bungalow_core::grid::{Cell, Grid, Kind, Point};
-use bungalow_core::level::Value;
-use bungalow_core::navigator::{Lookups, Navigator, RouteOptions, StopRoute};
-use bungalow_core::waypoints::Room;
 
 const NO_TURN_COST: &str =
     "left out the turn cost: the tables do not know which way an agent faces";

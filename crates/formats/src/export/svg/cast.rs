@@ -1,11 +1,12 @@
 //! The agents where they start, with their beats, their goals and what the guards see.
 
-use super::canvas::{Canvas, INK, LabelKind, PAPER, Short, runs, steps, stroke, swatch};
 use bungalow_core::analysis::Beat;
 use bungalow_core::grid::Point;
 use bungalow_core::level::{AgentSpec, Mode};
 use bungalow_core::sight::FieldOfView;
 use bungalow_core::sim::{Agent, Sim};
+
+use super::canvas::{Canvas, INK, LabelKind, PAPER, Short, runs, steps, stroke, swatch};
 
 const PLAYER: &str = "#1b8a4b";
 const GUARDS: [&str; 5] = ["#c8324a", "#d2601a", "#a32a86", "#8a4b2a", "#e0457f"];

@@ -2,10 +2,11 @@
 
 use std::fmt::Write;
 
-use super::canvas::{Canvas, LabelKind, PAPER, Xy, arrowhead, stroke};
 use bungalow_core::grid::Point;
 use bungalow_core::navigator::Navigator;
 use bungalow_core::waypoints::{Link, Origin, is_found_waypoint_name};
+
+use super::canvas::{Canvas, LabelKind, PAPER, Xy, arrowhead, stroke};
 
 pub(super) const BLUE: &str = "#3f7cac";
 const DARK_BLUE: &str = "#1d4e74";

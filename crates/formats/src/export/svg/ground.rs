@@ -3,11 +3,12 @@
 use std::collections::BTreeMap;
 use std::fmt::Write;
 
-use super::canvas::{Canvas, INK, LabelKind, Xy, arrowhead, runs, stroke, swatch};
 use bungalow_core::grid::{Cell, Kind, Point, Side, Tile};
 use bungalow_core::level::{Level, same_name};
 use bungalow_core::navigator::Navigator;
 use bungalow_core::waypoints::is_found_name;
+
+use super::canvas::{Canvas, INK, LabelKind, Xy, arrowhead, runs, stroke, swatch};
 
 const WALL: &str = "#4a4743";
 const FLOOR: &str = "#faf6ee";

@@ -1,9 +1,9 @@
 //! Writes the names, each where it covers no mark and no other name.
 
+use bungalow_core::grid::{Grid, Kind, Point, line};
 use unicode_width::UnicodeWidthStr;
 
 use super::canvas::{Canvas, Label, LabelKind, PAPER, Short, escaped};
-use bungalow_core::grid::{Grid, Kind, Point, line};
 
 /// More than this could not be read, and each is tried against all the others.
 const MOST: usize = 1000;

@@ -2,10 +2,11 @@
 
 use std::collections::BTreeMap;
 
-use super::canvas::{Canvas, PAPER, Short, Xy, arrowhead, polyline, runs, stroke, swatch};
-use super::graph::BLUE;
 use bungalow_core::analysis::{Playtest, Traffic};
 use bungalow_core::navigator::{Navigator, Route};
+
+use super::canvas::{Canvas, PAPER, Short, Xy, arrowhead, polyline, runs, stroke, swatch};
+use super::graph::BLUE;
 
 const HEAT: &str = "#d7301f";
 const ROUTE: &str = "#0a8f6a";

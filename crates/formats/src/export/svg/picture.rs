@@ -1,12 +1,13 @@
 //! The parts of the picture, from the bottom up.
 
+use bungalow_core::navigator::Navigator;
+use bungalow_core::sim::Sim;
+
 use super::canvas::Canvas;
 use super::{cast, frame, graph, ground, labels, overlays, things};
 use crate::WriteError;
 use crate::export::beat::{self, beats};
 use crate::export::{Export, Exported};
-use bungalow_core::navigator::Navigator;
-use bungalow_core::sim::Sim;
 
 /// The level as SVG. [`Export`] can add to the picture.
 ///

@@ -2,9 +2,10 @@
 
 use std::collections::BTreeMap;
 
-use super::canvas::{Canvas, LabelKind, PAPER, Short, Xy, arrowhead, runs, stroke, swatch};
 use bungalow_core::grid::{Keys, Point};
 use bungalow_core::navigator::Navigator;
+
+use super::canvas::{Canvas, LabelKind, PAPER, Short, Xy, arrowhead, runs, stroke, swatch};
 
 const PORTAL: &str = "#7b4fa8";
 /// A key and its locks share a colour.

@@ -5,6 +5,9 @@ mod values;
 
 use std::collections::BTreeMap;
 
+use bungalow_core::grid::{Cell, Point, Size, Tile};
+use bungalow_core::level::{Meaning, listing, quoted, same_name};
+
 use self::model::{Definitions, Layer, LevelFile, Project};
 use self::values::Values;
 use super::draft::{Draft, Spot};
@@ -13,8 +16,6 @@ use super::names::could_matter;
 use crate::files::{self, SideFiles};
 use crate::reading::{Placement, Reading};
 use crate::{Problem, ReadOptions};
-use bungalow_core::grid::{Cell, Point, Size, Tile};
-use bungalow_core::level::{Meaning, listing, quoted, same_name};
 
 /// The most IntGrid layers in a level.
 const MOST_LAYERS: usize = 64;

@@ -1,9 +1,9 @@
 //! What an LDtk file holds that matters for getting about.
 
+use bungalow_core::grid::Point;
 use serde::Deserialize;
 
 use crate::import::names::{says_destination, says_portal};
-use bungalow_core::grid::Point;
 
 /// A project, or one of its worlds.
 #[derive(Default, Deserialize)]

@@ -2,11 +2,12 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use bungalow_core::grid::Kind;
+use bungalow_core::level::{Meaning, listing, printable, quoted, same_name};
+
 use super::model::{Definitions, Layer};
 use crate::import::names::{has_word, marks_walls, says_collision};
 use crate::{Problem, ReadOptions};
-use bungalow_core::grid::Kind;
-use bungalow_core::level::{Meaning, listing, printable, quoted, same_name};
 
 const WALKED: &str = "air bridge carpet empty floor grass ladder passable path road rope stair \
     street vine walk walkable";

@@ -4,12 +4,12 @@ use std::fmt::Display;
 use std::io::Read;
 
 use base64::Engine;
+use bungalow_core::grid::Size;
+use bungalow_core::level::quoted;
 
 use super::model::{Data, Gid, Layer, Map};
 use crate::Problem;
 use crate::limits::MOST_BYTES;
-use bungalow_core::grid::Size;
-use bungalow_core::level::quoted;
 
 /// Chunks lie no further from the origin than this, so that no sum of positions overflows.
 const FURTHEST: f64 = (1 << 24) as f64;

@@ -1,7 +1,8 @@
 //! A map's layers in one list, each with what it has from the groups that it is in.
 
-use super::model::{Data, Gid, Layer, Map};
 use bungalow_core::grid::{Cell, Point};
+
+use super::model::{Data, Gid, Layer, Map};
 
 pub(super) struct Placed<'a> {
     pub(super) layer: &'a Layer,

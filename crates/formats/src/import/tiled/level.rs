@@ -3,6 +3,8 @@
 use std::collections::hash_map::Entry;
 use std::collections::{BTreeSet, HashMap};
 
+use bungalow_core::grid::{self, Cell, Point, Size};
+
 use super::layers::{self, Placed};
 use super::links::Tilesets;
 use super::model::{Gid, Map, Properties, Tile};
@@ -15,7 +17,6 @@ use crate::import::draft::{Draft, Spot, WALL};
 use crate::import::names::{is_on, says_cost, says_opaque};
 use crate::reading::Reading;
 use crate::{Problem, ReadOptions};
-use bungalow_core::grid::{self, Cell, Point, Size};
 
 pub(super) fn make(
     map: &Map,

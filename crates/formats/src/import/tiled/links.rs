@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, HashMap};
 use std::path::{Path, PathBuf};
 
+use bungalow_core::level::quoted;
 use serde::de::DeserializeOwned;
 
 use super::model::{Gid, Map, Object, Template, Tile, Tileset};
@@ -10,7 +11,6 @@ use super::xml;
 use crate::Problem;
 use crate::files::{self, SideFiles};
 use crate::import::json;
-use bungalow_core::level::quoted;
 
 /// The most corners and properties that all objects together may take from their templates.
 const MOST_BORROWED: usize = 1 << 21;

@@ -6,8 +6,9 @@
 
 use std::ops::Range;
 
-use crate::Problem;
 use bungalow_core::grid::{Cell, Point};
+
+use crate::Problem;
 
 const RIM: f64 = 0.25;
 /// Positions are held to this, so that sums of them fit an `i32`.

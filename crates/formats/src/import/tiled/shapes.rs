@@ -1,13 +1,14 @@
 //! Where objects and the Collision Editor's shapes lie, in cells. Here a cell's top left corner is
 //! at whole numbers, as in Tiled.
 
+use bungalow_core::grid::{Cell, Point};
+use bungalow_core::level::quoted;
+
 use super::links::Tilesets;
 use super::model::{Gid, Map, Object, Offset, Tile, Tileset};
 use crate::Problem;
 use crate::import::names::has_word;
 use crate::reading::Placement;
-use bungalow_core::grid::{Cell, Point};
-use bungalow_core::level::quoted;
 
 /// The corners that stand for an ellipse.
 const ROUNDNESS: u32 = 48;

@@ -1,9 +1,10 @@
 //! The sides that cells can't be entered through: from tiles' properties, and from lines along edges.
 
+use bungalow_core::grid::{Cell, Point, Side};
+
 use super::model::{Gid, Properties};
 use super::raster::cell_of;
 use crate::import::names::{is_on, says_walkable, side_named, words};
-use bungalow_core::grid::{Cell, Point, Side};
 
 /// How far from a cell's edge a line may lie, in cells. Lines are often drawn by hand.
 const SLACK: f64 = 0.125;

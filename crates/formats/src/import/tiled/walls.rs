@@ -2,6 +2,8 @@
 
 use std::collections::{BTreeSet, HashSet};
 
+use bungalow_core::level::{listing, quoted, same_name};
+
 use super::layers::Placed;
 use super::links::Tilesets;
 use super::model::{Layer, Object, Properties, Tile};
@@ -12,7 +14,6 @@ use crate::import::names::{
     says_walls,
 };
 use crate::{Problem, ReadOptions};
-use bungalow_core::level::{listing, quoted, same_name};
 
 /// Something that says what a layer, a tile or an object is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]

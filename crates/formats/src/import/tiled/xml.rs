@@ -1,11 +1,11 @@
 //! Gives Tiled's XML the shape of its JSON, so that serde fills one model from either.
 
+use bungalow_core::level::quoted;
 use roxmltree::{Document, Node, ParsingOptions};
 use serde::de::DeserializeOwned;
 use serde_json::{Map, Value, json};
 
 use crate::{Problem, limits};
-use bungalow_core::level::quoted;
 
 pub(super) const SAVE_AGAIN: &str = "save it from Tiled again";
 const DEEPEST: usize = 64;

@@ -2,14 +2,14 @@
 
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de, ser};
 
-use super::actor::Actor;
-use super::cast::Cast;
-use super::crowding::Group;
-use super::simulation::Shared;
-use super::{Agent, EventKind, Sim};
-use crate::crowd::Snapshot;
+use super::{Stored, schema};
 use crate::navigator::Navigator;
-use crate::version::stable_hash;
+use crate::sim::actor::Actor;
+use crate::sim::cast::Cast;
+use crate::sim::crowding::Group;
+use crate::sim::planner::Planner;
+use crate::sim::simulation::Shared;
+use crate::sim::{Agent, EventKind, Sim};
 
 /// All of a [`Sim`] that changes by the tick. Its size goes by the agents, and not by the level.
 ///
@@ -33,38 +33,7 @@ use crate::version::stable_hash;
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 #[derive(Clone, Debug)]
-pub struct Run(Saved);
-
-/// Every later release has to read this, down to the name of each field of its parts.
-#[derive(Clone, Debug, Serialize, Deserialize)]
-struct Saved {
-    /// It comes first, so that a later format is named as the cause of whatever else is unknown.
-    version: Format,
-    /// A hash of the level, as text since a double can't hold it.
-    level: String,
-    shared: Shared,
-    cast: Cast,
-    agents: Vec<Actor>,
-    crowd: Group<Snapshot>,
-}
-
-#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
-#[serde(try_from = "u32")]
-struct Format(u32);
-
-impl Format {
-    const CURRENT: Self = Self(1);
-}
-
-impl TryFrom<u32> for Format {
-    type Error = String;
-
-    fn try_from(number: u32) -> Result<Self, String> {
-        (number == Self::CURRENT.0).then_some(Self::CURRENT).ok_or_else(|| {
-            format!("the run is in format {number}, which this release can't read; use a later one")
-        })
-    }
-}
+pub struct Run(schema::Run);
 
 // A binary format may go by the order of fields, which would never let one be added. So it is
 // given the run as a string of JSON.
@@ -80,7 +49,7 @@ impl Serialize for Run {
 impl<'de> Deserialize<'de> for Run {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         if deserializer.is_human_readable() {
-            return Saved::deserialize(deserializer).map(Self);
+            return schema::Run::deserialize(deserializer).map(Self);
         }
         let json = String::deserialize(deserializer)?;
         serde_json::from_str(&json).map(Self).map_err(de::Error::custom)
@@ -94,28 +63,26 @@ impl Run {
     }
 }
 
-impl Saved {
-    /// Whether nothing in it is outside the level, so that it is safe to go on with.
-    fn is_sound(&self, navigator: &Navigator) -> bool {
-        let (count, shared) = (self.agents.len(), &self.shared);
-        let is_known = |agent| Some(agent).filter(|&agent| agent < count);
-        let mut known = shared.clone();
-        known.renumber(is_known);
-        let has_strangers = known.events.len() != shared.events.len()
-            || known.missiles.shots().count() != shared.missiles.shots().count()
-            || known.score.ending != shared.score.ending;
-        let is_waypoint_known = |kind: &EventKind| match kind {
-            EventKind::Waypoint(id) => id.index() < navigator.waypoints().len(),
-            _ => true,
-        };
-        (1..1 << 53).contains(&shared.tick)
-            && count > 0
-            && !has_strangers
-            && shared.planner.is_sound(count)
-            && shared.events.iter().all(|event| is_waypoint_known(&event.kind))
-            && shared.missiles.are_sound(navigator.grid().size())
-            && self.agents.iter().all(|actor| actor.is_sound(navigator, count))
-    }
+/// Whether nothing in a run is outside the level, so that it is safe to go on with.
+fn is_sound(shared: &Shared, actors: &[Actor], navigator: &Navigator) -> bool {
+    let count = actors.len();
+    let is_known = |agent| Some(agent).filter(|&agent| agent < count);
+    let mut known = shared.clone();
+    known.renumber(is_known);
+    let has_strangers = known.events.len() != shared.events.len()
+        || known.missiles.shots().count() != shared.missiles.shots().count()
+        || known.score.ending != shared.score.ending;
+    let is_waypoint_known = |kind: &EventKind| match kind {
+        EventKind::Waypoint(id) => id.index() < navigator.waypoints().len(),
+        _ => true,
+    };
+    (1..1 << 53).contains(&shared.tick)
+        && count > 0
+        && !has_strangers
+        && shared.planner.is_sound(count)
+        && shared.events.iter().all(|event| is_waypoint_known(&event.kind))
+        && shared.missiles.are_sound(navigator.grid().size())
+        && actors.iter().all(|actor| actor.is_sound(navigator, count))
 }
 
 /// A run that can't be restored.
@@ -140,21 +107,21 @@ impl Sim {
             current.begin();
             return current.save();
         }
-        Run(Saved {
-            version: Format::CURRENT,
+        Run(schema::Run {
+            version: schema::Format::CURRENT,
             level: format!(
                 "{:016x}",
                 self.fingerprint.get_or_init(|| fingerprint(&self.navigator))
             ),
-            shared: self.shared.clone(),
-            cast: self.cast.clone(),
-            agents: self.agents.iter().map(|agent| agent.actor().clone()).collect(),
+            shared: self.shared.save(),
+            cast: self.cast.save(),
+            agents: self.agents.iter().map(|agent| agent.actor().save()).collect(),
             crowd: self.crowd.save(),
         })
     }
 
     /// Goes back or on to a saved run, seed and all. From there it goes on exactly as the original did.
-    /// If the original had a faster search prepared and this level has not, the next route prepares it.
+    /// If the original had a faster search prepared and this run has not, the next route prepares it.
     ///
     /// # Errors
     /// If it is not a run on the level as that is now. Nothing has changed then.
@@ -166,14 +133,25 @@ impl Sim {
         if run.level != format!("{level:016x}") {
             return Err(RunError::OtherLevel);
         }
-        let specs = run.cast.specs(navigator).filter(|specs| specs.len() == run.agents.len());
-        let crowd = run.crowd.restore(navigator.grid(), run.agents.len());
-        let (specs, crowd) =
-            specs.zip(crowd).filter(|_| run.is_sound(navigator)).ok_or(RunError::Damaged)?;
-        let agents = specs.into_iter().zip(&run.agents);
-        self.agents = agents.map(|(spec, actor)| Agent::new(spec, actor.clone())).collect();
-        (self.known, self.fingerprint) = (now.clone(), level.into());
-        (self.shared, self.cast, self.crowd) = (run.shared.clone(), run.cast.clone(), crowd);
+        let (mut shared, cast) = (Shared::load(&run.shared), Cast::load(&run.cast));
+        let actors: Vec<Actor> = Stored::load(&run.agents);
+        let specs = cast.specs(navigator).filter(|specs| specs.len() == actors.len());
+        let (specs, crowd) = specs
+            .zip(Group::load(&run.crowd, navigator.grid(), actors.len()))
+            .filter(|_| is_sound(&shared, &actors, navigator))
+            .ok_or(RunError::Damaged)?;
+
+        // What the old planner has prepared is of no use if it has missed an edit.
+        let old = std::mem::take(&mut self.shared.planner);
+        let old = if *now == self.known { old } else { Planner::default() };
+        shared.planner.resume(navigator, &run.shared.planner, old);
+        shared.key_names = navigator.level().settings().legend.all_keys().to_vec();
+        let agents = specs.into_iter().zip(actors).map(|(spec, mut actor)| {
+            actor.resume(&spec, navigator);
+            Agent::new(spec, actor)
+        });
+        (self.agents, self.known, self.fingerprint) = (agents.collect(), now.clone(), level.into());
+        (self.shared, self.cast, self.crowd) = (shared, cast, crowd);
         Ok(())
     }
 }
@@ -201,5 +179,9 @@ fn fingerprint(navigator: &Navigator) -> u64 {
         .map(|it| &it.name)
         .chain(settings.agents.iter().map(|it| &it.name));
     let letters = names.flat_map(|name| name.chars().map(u32::from).chain([0]));
-    stable_hash(shape.into_iter().chain(tiles).chain(keyed).chain(hops).chain(cells).chain(letters))
+    let words = shape.into_iter().chain(tiles).chain(keyed).chain(hops).chain(cells).chain(letters);
+    // It is FNV-1a, but by words and not by bytes, which no crate offers.
+    words.fold(0xcbf2_9ce4_8422_2325, |hash, word| {
+        (hash ^ u64::from(word)).wrapping_mul(0x100_0000_01b3)
+    })
 }

@@ -1,0 +1,321 @@
+//! Which engine answers a query. Games and runs go by the same rule:
+//!
+//! A* answers until it has done as much work as preparing something faster would take. Then jump
+//! points answer if the ground is even and has never been edited, and the hierarchy otherwise. Each
+//! edit is charged its likely repair, each query is credited with what A* took or would have taken,
+//! and while the balance is below zero A* answers again.
+//!
+//! All work is counted in cells that A* would expand in the same time. The rule reads only the
+//! [`Account`] and the grid, and never how far the preparing has really got. So a run that has saved
+//! its account goes on with the same answers, down to the choice among equally cheap paths.
+
+use std::sync::Arc;
+
+use super::hierarchy::{Cuts, Design, Hierarchy, Plan, Scale};
+use super::jump::{JumpGraph, Making};
+use super::partition::Partition;
+use crate::grid::{Cell, Grid};
+
+/// The work for each cell that A* does before anything is prepared. It is about what making the jump
+/// points takes on the benchmark maps.
+const OPENING_PRICE: i64 = 3;
+/// How many times dearer the worst repair is than a usual one. On the benchmark maps it is 3 to 9.
+const WORST_REPAIR: usize = 6;
+
+/// All that the choice of engine depends on, beside the grid.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct Account {
+    /// The credits less the charges. It is kept within the [price](Self::price) either side of zero,
+    /// so that neither a calm spell nor a storm of edits is remembered for long.
+    pub(crate) balance: i64,
+    /// False once the grid has been edited, or jump points have proved to be of no use on it.
+    pub(crate) may_jump: bool,
+    pub(crate) hierarchy: Quote,
+}
+
+/// What is known of the hierarchy before it is made.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) enum Quote {
+    Unplanned,
+    /// How it is to be made, the work of that, and the work of a usual repair.
+    Planned(Design, i64, i64),
+    /// It would take more memory than the budget.
+    TooLarge,
+}
+
+impl Account {
+    fn wants_jumps(&self, grid: &Grid) -> bool {
+        self.may_jump && JumpGraph::suits(grid)
+    }
+
+    /// The work of preparing the engine that is next in line.
+    fn price(&self, grid: &Grid) -> i64 {
+        match self.hierarchy {
+            Quote::Planned(_, making, _) => making.max(1),
+            _ => OPENING_PRICE * grid.size().area() as i64,
+        }
+    }
+
+    fn add(&mut self, grid: &Grid, work: i64) {
+        let price = self.price(grid);
+        self.balance = self.balance.saturating_add(work).clamp(-price, price);
+    }
+}
+
+/// The engine that answers a query.
+pub(super) enum Engine {
+    AStar,
+    JumpPoints(Arc<JumpGraph>),
+    Hierarchy(Arc<Hierarchy>),
+}
+
+/// How a slice of preparing has ended.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Status {
+    Ready,
+    Unfinished,
+    /// It can't be made as the account has it.
+    Failed,
+}
+
+#[derive(Clone, Debug, Default)]
+enum Jumps {
+    #[default]
+    Unmade,
+    Making(Box<Making>),
+    Made(Arc<JumpGraph>),
+    GivenUp,
+}
+
+/// The account of one grid, and what has been prepared for it. A clone shares the tables.
+#[derive(Clone, Debug)]
+pub(crate) struct Engines {
+    account: Account,
+    /// The bytes that the jump points and the hierarchy may take together.
+    budget: usize,
+    /// The most work on preparing that one query may do.
+    pub(super) slice: usize,
+    /// What A* has found to be cut off.
+    pub(super) regions: Partition,
+    jumps: Jumps,
+    /// It is of the design in the account.
+    hierarchy: Option<Arc<Hierarchy>>,
+}
+
+impl Engines {
+    pub(crate) fn new(grid: &Grid, budget: usize) -> Self {
+        let mut account = Account { balance: 0, may_jump: true, hierarchy: Quote::Unplanned };
+        account.add(grid, i64::MIN);
+        let (regions, jumps) = Default::default();
+        Self { account, budget, slice: usize::MAX, regions, jumps, hierarchy: None }
+    }
+
+    /// The account, unless there is no memory for any engine but A*, so that it does not matter.
+    pub(crate) fn account(&self) -> Option<Account> {
+        (self.budget > 0).then(|| self.account.clone())
+    }
+
+    /// Goes on from a saved account, with as much of what is prepared as suits that.
+    pub(crate) fn set_account(&mut self, account: Account) {
+        self.hierarchy.take_if(|_| account.hierarchy != self.account.hierarchy);
+        if !account.may_jump {
+            self.jumps = Jumps::Unmade;
+        }
+        self.account = account;
+    }
+
+    pub(crate) fn forget_regions(&mut self) {
+        self.regions = Partition::default();
+    }
+
+    /// The engine for the next query. If the balance is not below zero, it is first made ready.
+    #[inline]
+    pub(super) fn choose(&mut self, grid: &Grid) -> Engine {
+        let mut work = self.slice;
+        while self.account.balance >= 0 && self.budget > 0 {
+            let wants_jumps = self.account.wants_jumps(grid);
+            match self.make(grid, wants_jumps, &mut work) {
+                Status::Ready => return self.ready(wants_jumps),
+                Status::Unfinished => break,
+                Status::Failed if wants_jumps => self.account.may_jump = false,
+                Status::Failed if self.account.hierarchy == Quote::TooLarge => break,
+                Status::Failed => self.plan_again(grid),
+            }
+        }
+        Engine::AStar
+    }
+
+    fn ready(&self, wants_jumps: bool) -> Engine {
+        let engine = if wants_jumps {
+            self.jumps().map(Engine::JumpPoints)
+        } else {
+            self.hierarchy().map(Engine::Hierarchy)
+        };
+        engine.unwrap_or(Engine::AStar)
+    }
+
+    /// Credits the work that A* has done. Once half of the price is paid, the preparing keeps pace
+    /// with the rest, so that no one query has to wait for all of it.
+    pub(super) fn credit_search(&mut self, grid: &Grid, work: usize) {
+        self.account.add(grid, work as i64);
+        if (-self.account.price(grid) / 2..0).contains(&self.account.balance) && self.budget > 0 {
+            let mut work = (2 * work).min(self.slice);
+            self.make(grid, self.account.wants_jumps(grid), &mut work);
+        }
+    }
+
+    /// Credits the work that A* has been spared.
+    pub(super) fn credit_saving(&mut self, grid: &Grid, work: usize) {
+        self.account.add(grid, work as i64);
+    }
+
+    /// Charges for a change in how a cell is walked on.
+    pub(crate) fn charge_edit(&mut self, grid: &Grid, cell: Cell) {
+        if let Some(hierarchy) = &mut self.hierarchy {
+            Arc::make_mut(hierarchy).spoil(cell);
+        }
+        self.jumps = Jumps::Unmade;
+        let account = &mut self.account;
+        match account.hierarchy {
+            // Before its first query, a grid is still being drawn.
+            Quote::Unplanned => account.may_jump &= account.balance <= -account.price(grid),
+            Quote::Planned(_, _, repair) => {
+                account.may_jump = false;
+                account.add(grid, repair.saturating_neg());
+            }
+            // Jump points are then all that there is, and have to be made from nothing.
+            Quote::TooLarge => {
+                account.may_jump = true;
+                account.add(grid, i64::MIN);
+            }
+        }
+    }
+
+    /// Lets jump points be tried again, on a grid that has been edited.
+    pub(super) const fn forgive_edits(&mut self) {
+        self.account.may_jump = true;
+    }
+
+    /// Does so much work on every engine that suits the grid, without waiting for queries to pay for
+    /// it. Returns whether none is left.
+    pub(super) fn prepare(&mut self, grid: &Grid, mut work: usize) -> bool {
+        if self.account.wants_jumps(grid) {
+            match self.make(grid, true, &mut work) {
+                Status::Ready => {}
+                Status::Unfinished => return false,
+                Status::Failed => self.account.may_jump = false,
+            }
+        }
+        let is_done = loop {
+            match self.make(grid, false, &mut work) {
+                Status::Failed if self.account.hierarchy != Quote::TooLarge => {
+                    self.plan_again(grid)
+                }
+                status => break status != Status::Unfinished,
+            }
+        };
+        self.account.balance = self.account.price(grid);
+        is_done
+    }
+
+    /// Works on the jump points or on the hierarchy, and takes what it has done off `work`.
+    #[inline]
+    fn make(&mut self, grid: &Grid, jumps: bool, work: &mut usize) -> Status {
+        if jumps { self.make_jumps(grid, work) } else { self.make_hierarchy(grid, work) }
+    }
+
+    fn make_jumps(&mut self, grid: &Grid, work: &mut usize) -> Status {
+        let budget = self.budget;
+        loop {
+            match &mut self.jumps {
+                Jumps::Made(_) => return Status::Ready,
+                Jumps::GivenUp => return Status::Failed,
+                _ if *work == 0 => return Status::Unfinished,
+                Jumps::Unmade => self.jumps = Jumps::Making(Box::new(Making::new(grid, budget))),
+                Jumps::Making(making) => {
+                    let hierarchy_fits = || Plan::new(grid, &Cuts::default()).bytes() <= budget;
+                    match making.step(grid, hierarchy_fits) {
+                        Some(done) => *work = work.saturating_sub(done),
+                        None => self.jumps = Jumps::GivenUp,
+                    }
+                }
+            }
+            self.jumps = match std::mem::take(&mut self.jumps) {
+                Jumps::Making(it) if it.is_done() => Jumps::Made(Arc::new(it.into_graph())),
+                unfinished => unfinished,
+            };
+        }
+    }
+
+    fn make_hierarchy(&mut self, grid: &Grid, work: &mut usize) -> Status {
+        if self.hierarchy.as_ref().is_some_and(|hierarchy| hierarchy.is_current()) {
+            return Status::Ready;
+        }
+        let budget = self.room_for_hierarchy();
+        let Quote::Planned(design, ..) = &self.account.hierarchy else { return Status::Failed };
+        if !design.scale.suits(grid) {
+            return Status::Failed;
+        }
+        let blank = || Arc::new(Hierarchy::new(Plan::new(grid, &design.cuts), design.scale));
+        let hierarchy = Arc::make_mut(self.hierarchy.get_or_insert_with(blank));
+        *work = work.saturating_sub(hierarchy.advance(grid, *work, budget));
+        if hierarchy.is_current() {
+            Status::Ready
+        } else if hierarchy.has_overflowed() || !hierarchy.fits(budget) {
+            Status::Failed
+        } else {
+            Status::Unfinished
+        }
+    }
+
+    fn room_for_hierarchy(&self) -> usize {
+        self.budget.saturating_sub(self.jumps().map_or(0, |jumps| jumps.bytes()))
+    }
+
+    /// Begins again with more bits for the costs, unless another thread has seen to that.
+    pub(super) fn widen(&mut self, grid: &Grid, too_narrow: &Arc<Hierarchy>) {
+        if self.hierarchy.as_ref().is_some_and(|own| Arc::ptr_eq(own, too_narrow)) {
+            self.plan_again(grid);
+        }
+    }
+
+    /// Plans the hierarchy for the first time, or after it has failed, and charges its whole price.
+    fn plan_again(&mut self, grid: &Grid) {
+        let (budget, old) = (self.room_for_hierarchy(), self.hierarchy.take());
+        let scale = match &self.account.hierarchy {
+            Quote::Planned(design, ..) if design.scale.suits(grid) => {
+                // It has either outgrown the budget, or met costs that need more bits.
+                design.scale.widened().filter(|_| old.is_none_or(|old| old.fits(budget)))
+            }
+            _ => Some(Scale::of(grid)),
+        };
+        self.account.hierarchy = Quote::TooLarge;
+        if let Some(scale) = scale {
+            let plan = Plan::new(grid, &Cuts::default());
+            let (making, repair) = (plan.work as i64, (plan.work_of_an_edit / WORST_REPAIR) as i64);
+            let design = Design { cuts: plan.cuts.clone(), scale };
+            self.hierarchy =
+                Some(Arc::new(Hierarchy::new(plan, scale))).filter(|it| it.fits(budget));
+            if self.hierarchy.is_some() {
+                self.account.hierarchy = Quote::Planned(design, making, repair);
+            }
+        }
+        self.account.add(grid, i64::MIN);
+    }
+
+    /// The jump points, if they have been made.
+    pub(super) fn jumps(&self) -> Option<Arc<JumpGraph>> {
+        if let Jumps::Made(graph) = &self.jumps { Some(Arc::clone(graph)) } else { None }
+    }
+
+    /// The hierarchy, if it is right for the grid as that is now.
+    pub(super) fn hierarchy(&self) -> Option<Arc<Hierarchy>> {
+        self.hierarchy.clone().filter(|hierarchy| hierarchy.is_current())
+    }
+
+    pub(super) fn bytes(&self) -> usize {
+        self.regions.bytes()
+            + self.jumps().map_or(0, |jumps| jumps.bytes())
+            + self.hierarchy.as_ref().map_or(0, |hierarchy| hierarchy.bytes())
+    }
+}

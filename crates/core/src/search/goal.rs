@@ -1,0 +1,62 @@
+//! Where a path is to lead.
+
+use serde::{Deserialize, Serialize};
+
+use crate::grid::Cell;
+
+/// Where a path is to lead, and by which cells. A plain [`Cell`] converts into one.
+///
+/// ```
+/// use bungalow::grid::{Cell, Grid, Size};
+/// use bungalow::search::{Goal, Pathfinder};
+///
+/// let (mut finder, at) = (Pathfinder::new(Grid::new(Size::new(9, 1)?)), |x| Cell::new(x, 0));
+/// let to_an_exit = Goal::at(at(0)).or([at(8)]);
+/// assert_eq!(finder.find(at(3), to_an_exit.clone()).cost(), 3.0);
+/// assert_eq!(finder.find(at(3), to_an_exit.via([at(7)])).cost(), 5.0);
+/// # Ok::<(), bungalow::grid::SizeError>(())
+/// ```
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+#[must_use]
+pub struct Goal {
+    pub(super) to: Cell,
+    #[serde(default)]
+    pub(super) or: Vec<Cell>,
+    #[serde(default)]
+    pub(super) via: Vec<Cell>,
+    #[serde(default)]
+    pub(super) partial: bool,
+}
+
+impl Goal {
+    /// Straight to one cell.
+    pub const fn at(to: Cell) -> Self {
+        Self { to, or: Vec::new(), via: Vec::new(), partial: false }
+    }
+
+    /// Adds other cells to end on. The path leads to whichever is cheapest to reach.
+    pub fn or(mut self, cells: impl IntoIterator<Item = Cell>) -> Self {
+        self.or.extend(cells);
+        self
+    }
+
+    /// Adds cells to go by first, in order.
+    pub fn via(mut self, cells: impl IntoIterator<Item = Cell>) -> Self {
+        self.via.extend(cells);
+        self
+    }
+
+    /// Whether to settle for a [`Partial`](super::Outcome::Partial) path where there is no whole one.
+    /// That goes by as many of the cells on the way as it can, and ends as near to the next as it can
+    /// in a straight line; of equally near cells, on the cheapest to reach.
+    pub fn partial(self, partial: bool) -> Self {
+        Self { partial, ..self }
+    }
+}
+
+impl From<Cell> for Goal {
+    fn from(to: Cell) -> Self {
+        Self::at(to)
+    }
+}
