@@ -1,7 +1,8 @@
-//! What has been released, which has to keep working. Nothing here is changed or taken out: a later
-//! release only adds to it.
+//! What the releases have promised: their documented programs run, their commands give the same
+//! JSON, and what they stored still opens.
 
 #[cfg(feature = "cli")]
 mod answers;
+mod documented;
 mod program;
 mod stored;

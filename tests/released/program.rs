@@ -1,4 +1,4 @@
-//! A program written against the first release, with answers worked on paper.
+//! A program that uses each part of the library, with answers worked on paper.
 
 use std::fs;
 use std::path::{Path, PathBuf};

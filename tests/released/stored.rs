@@ -8,6 +8,7 @@ use bungalow::grid::{Cell, Diagonals, Grid, Keys, Point, Size, Tile};
 use bungalow::level::Level;
 use bungalow::navigator::Navigator;
 use bungalow::sim::{Sim, State};
+use serde_json::{Value, json};
 
 fn file(name: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/released/files").join(name)
@@ -48,4 +49,37 @@ fn a_run_that_had_earned_the_hierarchy_goes_on() {
     let grid = Grid::from_fn(Size::new(66, 66).unwrap(), tile).with_diagonals(Diagonals::Any);
     let mut sim = restored(Navigator::new(Level::from_grid(&grid)).unwrap(), "hall.run.json");
     assert_eq!((sim.ticks(), end_of(&mut sim, "you")), (30, Point::new(65.0, 65.0)));
+}
+
+/// Where everyone and everything is, to six decimals.
+fn look(sim: &Sim) -> Value {
+    let rounded = |at: Point| [at.x, at.y].map(|it| (it * 1e6).round() / 1e6);
+    let agents = sim.agents().iter().map(|it| json!([rounded(it.position()), it.state().name()]));
+    let flying = sim.shots().chain(sim.balls()).map(rounded);
+    json!({ "agents": agents.collect::<Vec<_>>(), "flying": flying.collect::<Vec<_>>() })
+}
+
+/// Each file has a run in format 1, what 0.2 showed of it then, and what it showed some ticks later.
+#[test]
+fn runs_in_format_1_go_on_as_they_did_in_their_release() {
+    for name in ["hunt", "sway", "locked"] {
+        let path = file("../runs").join(name);
+        let case: Value =
+            serde_json::from_slice(&fs::read(path.with_extension("json")).unwrap()).unwrap();
+        // A binary format was given the run as one string of JSON.
+        let bytes = postcard::to_allocvec(&case["run"].to_string()).unwrap();
+        let runs = [
+            serde_json::from_value(case["run"].clone()).unwrap(),
+            postcard::from_bytes(&bytes).unwrap(),
+        ];
+        for run in runs {
+            let mut sim = Sim::new(formats::open(path.with_extension("map")).unwrap().navigator, 0);
+            sim.restore(&run).unwrap();
+            assert_eq!(look(&sim), case["then"], "{name}");
+            for _ in 0..case["ticks"].as_u64().unwrap() {
+                sim.tick();
+            }
+            assert_eq!(look(&sim), case["later"], "{name}");
+        }
+    }
 }

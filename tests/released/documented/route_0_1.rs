@@ -1,0 +1,13 @@
+//! A route in ten lines.
+
+use bungalow::formats;
+use bungalow::navigator::{Navigator, RouteOptions};
+
+#[test]
+fn main() -> Result<(), Box<dyn std::error::Error>> {
+    let mut navigator = Navigator::new(formats::parse("S.#..\n..#.G\n..+..")?)?;
+    let route = navigator.route("S", "G", RouteOptions::default())?;
+    println!("{}, at a cost of {:.2}", route.outcome(), route.cost());
+    route.path().iter().for_each(|point| println!("{}", point.cell()));
+    Ok(())
+}
