@@ -119,7 +119,7 @@ pub(super) fn run(args: &Args, out: &mut Output) -> Result<Answer, Failure> {
     }
     let text = match format {
         Format::Map => {
-            _ = navigator.apply(navigator.adoption()?)?;
+            _ = navigator.apply(navigator.write_out_found()?)?;
             formats::to_text(navigator.level())?
         }
         Format::Json => {

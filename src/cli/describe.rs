@@ -14,14 +14,14 @@ use super::output::{self, Answer, Failure, Output, columns, short};
 use super::picture;
 
 pub(super) fn names(navigator: &Navigator, ids: impl IntoIterator<Item = WaypointId>) -> Vec<&str> {
-    ids.into_iter().map(|id| navigator.waypoint(id).name.as_str()).collect()
+    ids.into_iter().filter_map(|id| navigator.waypoint(id)).map(|it| it.name.as_str()).collect()
 }
 
 pub(super) fn show(args: &MapArgs, out: &mut Output) -> Result<Answer, Failure> {
     let navigator = args.open()?;
     let (grid, settings) = (navigator.grid(), navigator.level().settings());
     let overview = navigator.overview()?;
-    let name = |id| navigator.waypoint(id).name.as_str();
+    let name = |id| navigator.waypoint(id).map_or("", |it| it.name.as_str());
     if args.json {
         output::json(out, &overview)?;
         return Ok(Answer::Yes);
@@ -153,10 +153,10 @@ pub(super) fn traffic(args: &TrafficArgs, out: &mut Output) -> Result<Answer, Fa
         Some(place) => navigator.nearest_waypoint(navigator.locate(place)?),
         None => navigator.waypoints().first().map(|waypoint| waypoint.id),
     };
-    let from = from.ok_or_else(|| {
+    let from = from.and_then(|id| navigator.waypoint(id)).ok_or_else(|| {
         Failure::new("a walker has no waypoint to start at; add one, or leave `find` on")
     })?;
-    let traffic = Traffic::new(&navigator, from)?;
+    let traffic = Traffic::new(&navigator, from.id)?;
     let shares = navigator
         .waypoints()
         .iter()
@@ -166,7 +166,7 @@ pub(super) fn traffic(args: &TrafficArgs, out: &mut Output) -> Result<Answer, Fa
         .iter()
         .zip(traffic.room_shares())
         .map(|(room, &share)| (room.name.clone(), share));
-    let from = &navigator.waypoint(from).name;
+    let from = &from.name;
     if args.map.json {
         let entry = |(name, share)| (name, json!(share));
         output::json(

@@ -133,7 +133,7 @@ impl EventRow {
             agent: sim.agents()[event.agent].name().to_owned(),
             event: event.kind.name(),
             waypoint: if let EventKind::Waypoint(id) = event.kind {
-                Some(sim.navigator().waypoint(id).name.clone())
+                sim.navigator().waypoint(id).map(|it| it.name.clone())
             } else {
                 None
             },

@@ -84,7 +84,7 @@ fn a_level_of_a_grid_is_written_and_read() {
     assert_eq!(formats::parse(&formats::to_text(&level).unwrap()).unwrap(), level);
     let navigator = Navigator::new(level).unwrap();
     assert!(formats::to_json(&navigator, None).unwrap().contains(r#"[".#.","..."]"#));
-    assert!(formats::to_svg(&navigator).unwrap().starts_with("<svg"));
+    assert!(formats::Export::new(&navigator).svg().unwrap().text.starts_with("<svg"));
 }
 
 #[test]

@@ -256,3 +256,31 @@ fn a_wall_on_its_start_does_not_fetch_an_agent_that_has_left() {
     _ = sim.apply(undo).unwrap();
     assert_eq!(sim.agents()[0].position(), Cell::new(6, 0).into());
 }
+
+#[test]
+fn an_edit_and_its_undo_are_plain_data() {
+    let through_json = |edit: Edit| -> Edit {
+        serde_json::from_str(&serde_json::to_string(&edit).unwrap()).unwrap()
+    };
+    let start = crate::support::level("A.+.B");
+    for map in bungalow::formats::Bundled::ALL {
+        let (mut level, other) = (start.clone(), crate::support::level(map.text));
+        let undo = level.apply(through_json(Edit::replace(other.clone()))).unwrap();
+        assert_eq!(level, other, "{}", map.name);
+        _ = level.apply(through_json(undo)).unwrap();
+        assert_eq!(level, start);
+    }
+}
+
+#[test]
+fn an_edit_that_is_written_as_json_is_made_whole_or_not_at_all() {
+    let (start, edit) = (crate::support::level("..+.."), |json| serde_json::from_str::<Edit>(json));
+    let mut level = start.clone();
+    let whole = r##"{"plan": ["....", ".."], "cells": [[[0, 0], "+"]], "settings": {}, "locks": [[[0, 0], true]]}"##;
+    let undo = level.apply(edit(whole).unwrap()).unwrap();
+    assert!(level.tile(Cell::new(0, 0)).is_locked() && level.size().height() == 2);
+    _ = level.apply(undo).unwrap();
+    assert!(level.apply(edit(r#"{"plan": ["+++"], "cells": [[[0, 0], "?"]]}"#).unwrap()).is_err());
+    assert_eq!(level, start);
+    assert!(edit(r#"{"plan": []}"#).is_err() && edit(r#"{"lock": []}"#).is_err());
+}

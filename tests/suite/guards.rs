@@ -31,7 +31,10 @@ fn a_beat_is_walked_in_a_loop_back_and_forth_or_once() {
         };
         let visits: Vec<_> = run(&mut sim, 300).into_iter().filter_map(visit).take(7).collect();
         assert_eq!(
-            visits.iter().map(|&id| sim.navigator().waypoint(id).name.as_str()).collect::<String>(),
+            visits
+                .iter()
+                .map(|&id| sim.navigator().waypoint(id).unwrap().name.as_str())
+                .collect::<String>(),
             expected
         );
     }

@@ -149,7 +149,7 @@ fn a_lake_that_needs_a_key_is_tinted_and_has_no_lock_on_each_cell() {
 #[test]
 fn the_svg_is_well_formed_whatever_the_names() {
     let names = navigator("A...B\n[map]\nname = '<b>'\n[rooms]\n'R&D <\"1\">' = 'A'");
-    let texts = texts(&formats::to_svg(&names).unwrap());
+    let texts = texts(&formats::Export::new(&names).svg().unwrap().text);
     assert!(["<b>", "R&D <\"1\">"].iter().all(|it| texts.contains(&(*it).to_owned())), "{texts:?}");
 }
 

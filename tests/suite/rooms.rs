@@ -67,7 +67,7 @@ fn essence(navigator: &mut Navigator) -> (Vec<String>, Vec<Option<String>>, Vec<
 
 fn converted(navigator: &Navigator) -> String {
     let mut level = navigator.level().clone();
-    _ = level.apply(navigator.adoption().unwrap()).unwrap();
+    _ = level.apply(navigator.write_out_found().unwrap()).unwrap();
     formats::to_text(&level).unwrap()
 }
 
@@ -124,7 +124,7 @@ proptest! {
     fn naming_rooms_keeps_each_route_between_them_within_a_fiftieth(doors in doors(), named in 1..64u32) {
         let mut text = building(&doors, &[]);
         let mut plain = navigator(&text);
-        let hubs: Vec<_> = plain.rooms().iter().map(|room| plain.waypoint(room.waypoint).cell).collect();
+        let hubs: Vec<_> = plain.rooms().iter().map(|room| room.cell).collect();
         let chosen = || hubs.iter().enumerate().filter(|(room, _)| named >> room & 1 == 1);
         text += "\n[waypoints]\n";
         chosen().for_each(|(room, at)| writeln!(text, "p{room} = [{at}]").unwrap());

@@ -15,7 +15,7 @@ fn table(navigator: &Navigator) -> Vec<String> {
 
 fn by_table(navigator: &mut Navigator, from: &str, to: &str) -> Vec<String> {
     let route = navigator.route(from, to, RouteOptions::by(Mode::Table)).unwrap();
-    route.waypoints().map(|id| navigator.waypoint(id).name.clone()).collect()
+    route.waypoints().map(|id| navigator.waypoint(id).unwrap().name.clone()).collect()
 }
 
 #[test]
@@ -63,7 +63,7 @@ fn the_graph_is_joined_by_walking_and_not_through_a_wall() {
     );
     let mut level = navigator(&["@#1 / .#. / .#. / 2..", NO_FINDING].concat());
     let nearest = level.nearest_waypoint(Cell::new(0, 0)).unwrap();
-    assert_eq!(level.waypoint(nearest).name, "2");
+    assert_eq!(level.waypoint(nearest).unwrap().name, "2");
 }
 
 #[test]
@@ -136,7 +136,7 @@ proptest! {
     fn adopting_what_was_found_changes_no_route(rows in walled("......##+")) {
         let mut level = navigator(&rows.join("\n"));
         let before = table(&level);
-        _ = level.apply(level.adoption().unwrap()).unwrap();
+        _ = level.apply(level.write_out_found().unwrap()).unwrap();
         prop_assert_eq!(table(&level), before);
     }
 
@@ -160,7 +160,7 @@ proptest! {
 #[test]
 fn two_doors_that_touch_at_a_corner_part_the_floor_between_them() {
     let mut level = navigator("####### / #..#..# / #.#...# / #+....# / #.+#..# / #######");
-    _ = level.apply(level.adoption().unwrap()).unwrap();
+    _ = level.apply(level.write_out_found().unwrap()).unwrap();
     assert_eq!(level.rooms().len(), 3);
 }
 

@@ -23,7 +23,7 @@ fn entries(navigator: &Navigator) -> Vec<Entry<'_>> {
 
 fn converted(original: &Navigator) -> Navigator {
     let mut level = original.level().clone();
-    _ = level.apply(original.adoption().unwrap()).unwrap();
+    _ = level.apply(original.write_out_found().unwrap()).unwrap();
     navigator(&formats::to_text(&level).unwrap())
 }
 
@@ -114,6 +114,15 @@ fn the_checker_points_out_each_found_name_that_is_written() {
 
     let renumbered = navigator(&text("renumbered"));
     assert_eq!((findings(&renumbered).len(), findings(&converted(&renumbered)).len()), (2, 0));
+}
+
+#[test]
+fn an_id_or_a_room_of_another_level_is_no_panic() {
+    let (large, small) = (navigator("offices"), navigator("A.B"));
+    let (id, room) = (large.waypoints().last().unwrap().id, large.rooms().last().unwrap());
+    assert!(small.waypoint(id).is_none() && small.links(id).is_empty());
+    assert_eq!(small.entry(room, room).unwrap().waypoints, None);
+    assert_eq!(bungalow::analysis::Traffic::new(&small, id).unwrap().share(id), 0.0);
 }
 
 /// Each entry is the route by table, the export's route and an agent's, and there is one just where

@@ -26,7 +26,7 @@ mod scenario;
 mod text;
 
 pub use error::{Problem, ReadError, WriteError};
-pub use export::{Export, Exported, to_json, to_svg};
+pub use export::{Export, Exported, to_json};
 pub use files::{Disk, Files};
 pub use limits::read_bytes;
 pub use options::ReadOptions;

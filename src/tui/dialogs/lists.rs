@@ -33,7 +33,7 @@ pub(crate) fn rooms(
     }
     let navigator = stage.navigator();
     let items = navigator.rooms().iter().enumerate().map(|(index, room)| {
-        let at = navigator.waypoint(room.waypoint).cell.to_string();
+        let at = room.cell.to_string();
         Item::new(Item::digit(index), &room.name, move |stage| callback(index, stage)).detail(at)
     });
     Menu::new(title, items).searchable().into()

@@ -76,7 +76,7 @@ fn diagonals() -> Next {
 }
 
 fn adopt(stage: &mut Stage) {
-    match stage.navigator().adoption() {
+    match stage.navigator().write_out_found() {
         Ok(edit) if edit.is_empty() => stage.say("All rooms and waypoints are your own already."),
         Ok(edit) => _ = stage.edit(edit, "The found rooms and waypoints are now your own."),
         Err(error) => stage.warn(error.to_string()),
@@ -109,8 +109,8 @@ fn order_rooms(stage: &Stage, key: usize) -> Next {
     let items = rooms.iter().enumerate().skip(key).map(|(index, room)| {
         let is_found = room.found;
         Item::new(Item::digit(index), &room.name, move |stage| {
-            let adoption = is_found.then(|| stage.navigator().adoption().ok()).flatten();
-            let edit = adoption.unwrap_or_default().and_settings(stage.level(), |settings| {
+            let written_out = is_found.then(|| stage.navigator().write_out_found().ok()).flatten();
+            let edit = written_out.unwrap_or_default().and_settings(stage.level(), |settings| {
                 if let Some(rooms) = settings.rooms.get_mut(key..=index) {
                     rooms.rotate_right(1);
                 }

@@ -44,7 +44,7 @@ pub(super) fn at(stage: &Stage, cell: Cell) -> Vec<Ends> {
     let mut nearby: Vec<_> = navigator.waypoints().iter().collect();
     nearby.sort_by(|a, b| a.cell.distance(cell).total_cmp(&b.cell.distance(cell)));
     let is_over = |link: &Link| {
-        let (from, to) = (navigator.waypoint(link.from).cell, navigator.waypoint(link.to).cell);
+        let Some((from, to)) = navigator.ends_of(link) else { return false };
         let is_on_waypoint = navigator.waypoint_at(cell).is_some();
         if is_on_waypoint {
             from == cell || to == cell
@@ -60,8 +60,11 @@ pub(super) fn at(stage: &Stage, cell: Cell) -> Vec<Ends> {
         .filter(is_over)
         .collect();
     links.sort_by_key(|link| link.weight == 0.0);
-    let name = |id| navigator.waypoint(id).name.clone();
-    links.iter().map(|link| Ends { from: name(link.from), to: name(link.to) }).collect()
+    let name = |id| Some(navigator.waypoint(id)?.name.clone());
+    links
+        .iter()
+        .filter_map(|link| Some(Ends { from: name(link.from)?, to: name(link.to)? }))
+        .collect()
 }
 
 pub(super) fn paint_band(stage: &Stage, from: &str, canvas: &mut Canvas) {
@@ -141,7 +144,10 @@ fn leaving(stage: &Stage, from: &str) -> Vec<(String, f64)> {
         .waypoint_named(from)
         .map(|waypoint| navigator.links(waypoint.id))
         .unwrap_or_default();
-    links.iter().map(|link| (navigator.waypoint(link.to).name.clone(), link.weight)).collect()
+    links
+        .iter()
+        .filter_map(|link| Some((navigator.waypoint(link.to)?.name.clone(), link.weight)))
+        .collect()
 }
 
 /// Sets or removes links, each from a different waypoint, and writes out those waypoints' others.

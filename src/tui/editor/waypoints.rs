@@ -16,7 +16,7 @@ pub(super) fn owning<'a>(
     if names.into_iter().all(|name| stage.level().settings().waypoint(name).is_some()) {
         return Ok(Edit::default());
     }
-    stage.navigator().adoption().map_err(|error| error.to_string())
+    stage.navigator().write_out_found().map_err(|error| error.to_string())
 }
 
 /// Changes the settings, after adopting what that needs.
@@ -93,7 +93,7 @@ pub(super) fn name_room(stage: &mut Stage, cell: Cell) -> Next {
     let navigator = stage.navigator();
     let around = navigator.room_at(cell).map(|room| &navigator.rooms()[room]);
     let own = navigator.waypoint_at(cell).filter(|waypoint| !waypoint.found);
-    let Some(waypoint) = own.or_else(|| Some(navigator.waypoint(around?.waypoint))) else {
+    let Some(waypoint) = own.or_else(|| navigator.waypoint(around?.waypoint)) else {
         stage.warn("A room needs a waypoint. Add one here first.");
         return Next::Stay;
     };

@@ -34,7 +34,8 @@ impl Overlay for Links {
         for (link, chance) in odds(&navigator.links(from.id)).filter(|&(_, chance)| chance > 0.0) {
             let (mark, colour) =
                 if link.to == drawn.to { ('▸', theme.amber) } else { (' ', theme.cyan) };
-            let ends = format!("{mark} {} → {}", from.name, navigator.waypoint(link.to).name);
+            let Some(to) = navigator.waypoint(link.to) else { continue };
+            let ends = format!("{mark} {} → {}", from.name, to.name);
             panel.row(panel.pair(&ends, &format!("{:.0}%", chance * 100.0), colour));
         }
     }
@@ -45,7 +46,7 @@ pub(crate) fn paint_links(stage: &Stage, canvas: &mut Canvas) {
     let (navigator, theme) = (stage.navigator(), canvas.theme);
     let in_view = navigator.waypoints().iter().filter(|waypoint| canvas.shows(waypoint.cell));
     let leaving = in_view.flat_map(|waypoint| navigator.links(waypoint.id).to_vec());
-    let cell = |id| navigator.waypoint(id).cell;
+    let cell = |id| navigator.waypoint(id).map(|it| it.cell).unwrap_or_default();
     let (by_portal, links): (Vec<Link>, Vec<Link>) = leaving
         .filter(|link| link.weight > 0.0 || link.blocked_at.is_some())
         .take(MOST_DRAWN)
@@ -133,7 +134,7 @@ impl Overlay for Traffic {
         let (navigator, theme) = (stage.navigator(), canvas.theme);
         let mut heat = BTreeMap::<Cell, f64>::new();
         for (link, flow) in traffic.flows() {
-            let (from, to) = (navigator.waypoint(link.from).cell, navigator.waypoint(link.to).cell);
+            let Some((from, to)) = navigator.ends_of(link) else { continue };
             let is_walked = navigator.grid().portal_cost(from, to).is_none();
             if is_walked && (canvas.shows(from) || canvas.shows(to)) {
                 line(from, to)

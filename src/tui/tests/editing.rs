@@ -33,8 +33,8 @@ fn editing(text: &str) -> User {
 
 fn links(user: &User) -> String {
     let navigator = user.stage().navigator();
-    let name = |id| &navigator.waypoint(id).name;
-    let links = navigator.all_links().unwrap();
+    let name = |id| &navigator.waypoint(id).unwrap().name;
+    let links = navigator.links_or_skeleton();
     let mut links: Vec<_> = links
         .iter()
         .map(|link| format!("{}{}{}", name(link.from), name(link.to), link.weight))

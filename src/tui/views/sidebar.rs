@@ -168,7 +168,8 @@ fn walk(stage: &Stage, panel: &mut Panel, rows: usize) {
         for &(link, chance) in &odds[..shown] {
             let (mark, colour) =
                 if taken == Some(link.to) { ('▸', theme.amber) } else { (' ', theme.cyan) };
-            let name = format!("{mark} to {}", navigator.waypoint(link.to).name);
+            let Some(to) = navigator.waypoint(link.to) else { continue };
+            let name = format!("{mark} to {}", to.name);
             panel.bar(&name, chance, &format!("{:.0}%", chance * 100.0), colour);
         }
         if shown < odds.len() {

@@ -22,11 +22,7 @@ impl Trip {
         let journey =
             stage.agent().journey().map(|journey| Self { from: journey.from, to: journey.to });
         let goal = stage.goal_cell();
-        let rooms = stage
-            .graph()
-            .into_iter()
-            .flat_map(Navigator::rooms)
-            .map(|room| navigator.waypoint(room.waypoint).cell);
+        let rooms = stage.graph().into_iter().flat_map(Navigator::rooms).map(|room| room.cell);
         let far_room = || rooms.max_by(|a, b| from.distance(*a).total_cmp(&from.distance(*b)));
         let is_elsewhere = |to: &Cell| *to != from;
         let far_corner = || {
@@ -71,7 +67,7 @@ impl Trip {
             .graph()
             .and_then(|graph| graph.room_at(self.to))
             .map(|room| &navigator.rooms()[room]);
-        let room = room.filter(|room| navigator.waypoint(room.waypoint).cell == self.to);
+        let room = room.filter(|room| room.cell == self.to);
         room.map_or(self.to.into(), |room| Place::Room(room.name.clone()))
     }
 

@@ -222,7 +222,7 @@ impl Checker<'_, '_> {
         let Some(first) = first_stop(self.router, start, own) else {
             return self.report(agent, "any waypoint", start, &Reason::NoWaypoint(start));
         };
-        let (grid, cell) = (navigator.grid(), |id| navigator.waypoint(id).cell);
+        let (grid, cell) = (navigator.grid(), |id| navigator.graph().cell(id));
         // Along links that all run both ways, it can always go back.
         let is_one_way = grid.is_directed() || !navigator.level().settings().links.is_empty();
         let differs = own != Profile::PLAIN || !grid.needs().is_empty() || grid.is_directed();
@@ -256,7 +256,7 @@ impl Checker<'_, '_> {
                 }
                 Ok(_) => {}
                 Err(reason) => {
-                    let waypoint = self.navigator.waypoint(at);
+                    let waypoint = self.navigator.graph().waypoint(at);
                     if !self.findings.has(Code::DeadEnd, waypoint.cell) {
                         let (name, place) = (&agent.name, &waypoint.name);
                         let message = format!("{name} comes to rest at waypoint {place}: {reason}");

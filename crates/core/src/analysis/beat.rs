@@ -34,8 +34,17 @@ impl Beat {
         beat.expect("its work has no limit")
     }
 
+    /// The beat of each of the level's agents. `None` if that takes more than 20,000,000 cells,
+    /// searched or listed.
+    pub fn of_all(navigator: &Navigator) -> Option<Vec<Self>> {
+        const MOST_CELLS: usize = 20_000_000;
+        let (agents, mut work) = (navigator.level().settings().agents.iter(), MOST_CELLS);
+        navigator
+            .with_router(|router| agents.map(|it| Self::within(router, it, &mut work)).collect())
+    }
+
     /// Takes the cells that it searches and lists from `work`. `None` if that runs out.
-    pub fn within(router: &mut Router<'_>, agent: &AgentSpec, work: &mut usize) -> Option<Self> {
+    fn within(router: &mut Router<'_>, agent: &AgentSpec, work: &mut usize) -> Option<Self> {
         if agent.patrol.is_empty() {
             return Some(Self::default());
         }

@@ -40,7 +40,7 @@ pub fn check(navigator: &mut Navigator) -> Vec<Finding> {
     reach::rooms(navigator, &survey, &mut findings);
     reach::doorways(navigator, &mut findings);
     routes::links(navigator, &survey, &mut findings);
-    let links = navigator.telling_links();
+    let links = navigator.links_or_skeleton();
     routes::table(navigator, &survey, &links, &mut findings);
     walkers::check(navigator, &survey, &links, &mut findings);
     navigator.with_router(|router| agents::check(router, &mut findings));

@@ -97,7 +97,7 @@ fn legs(router: &mut Router<'_>, agent: &AgentSpec, start: Cell) -> Vec<(Cell, C
     } else if agent.mode == Mode::Walk
         && let Some((first, profile)) = first_stop(router, at.0, at.1)
     {
-        let cell = |id| navigator.waypoint(id).cell;
+        let cell = |id| navigator.graph().cell(id);
         go(router, at, &[cell(first)]);
         let profile = in_the_long_run(navigator, first, profile);
         for (from, to) in navigator.legs_walked_from(first, profile) {

@@ -28,7 +28,7 @@ pub(super) fn rooms(navigator: &Navigator, survey: &Survey, findings: &mut Findi
     let why_not =
         |cell| navigator.with_router(|router| router.explain_grid(home, cell, survey.profile));
     for room in navigator.rooms() {
-        let waypoint = navigator.waypoint(room.waypoint);
+        let waypoint = navigator.graph().waypoint(room.waypoint);
         let is_meant = !is_found_name(&room.name) || !is_found_waypoint_name(&waypoint.name);
         let cell = waypoint.cell;
         if !survey.can_reach(cell) && (is_meant || is_only_locked(cell)) {

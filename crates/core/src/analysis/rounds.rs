@@ -32,13 +32,13 @@ pub(super) fn first_stop(
     if grid.keys_to_fetch().is_empty() {
         return Some((first, profile));
     }
-    let way = router.find(start, router.navigator.waypoint(first).cell, profile);
+    let way = router.find(start, router.navigator.graph().cell(first), profile);
     Some((first, with(keys_on(grid, way.cells().iter().copied().chain([start])))))
 }
 
 /// A walker's profile once it has every key that lies on a link that it can come to take.
 pub(super) fn in_the_long_run(navigator: &Navigator, first: WaypointId, start: Profile) -> Profile {
-    let (mut profile, cell) = (start, |id| navigator.waypoint(id).cell);
+    let (mut profile, cell) = (start, |id| navigator.graph().cell(id));
     loop {
         let finder = navigator.finder(profile);
         if finder.grid().keys_to_fetch().is_empty() {

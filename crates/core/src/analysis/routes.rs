@@ -72,12 +72,7 @@ pub(super) fn table(
     findings: &mut Findings,
 ) {
     let is_open = |link: &Link| link.blocked_at.is_none();
-    let rooms = || {
-        navigator
-            .rooms()
-            .iter()
-            .filter(|room| survey.can_reach(navigator.waypoint(room.waypoint).cell))
-    };
+    let rooms = || navigator.rooms().iter().filter(|room| survey.can_reach(room.cell));
     let Some(hub) = rooms().next() else { return };
     let links = as_met(navigator, links, with_every_key(navigator, Profile::PLAIN));
     let mut work = 0;
@@ -95,7 +90,7 @@ pub(super) fn table(
                 return findings.skip(what, "too many rooms are reached one way", survey.home);
             }
             work += errand_work(navigator);
-            let [from, to] = [from, to].map(|room| navigator.waypoint(room.waypoint).cell);
+            let [from, to] = [from, to].map(|room| room.cell);
             let is_reachable = |mode| {
                 let trip = Trip { from, to, room: None };
                 navigator
@@ -123,7 +118,7 @@ pub(super) fn table(
                 with_every_key(navigator, Profile::PLAIN),
                 is_open,
             );
-            let cell = reason.cell().unwrap_or(navigator.waypoint(room.waypoint).cell);
+            let cell = reason.cell().unwrap_or(room.cell);
             findings.add(
                 Code::NoTableRoute,
                 cell,
@@ -148,8 +143,7 @@ pub(super) fn detours(navigator: &Navigator, findings: &mut Findings) {
             return;
         }
         let (from, to) = (&rooms[a], &rooms[b]);
-        let (start, end) =
-            (navigator.waypoint(from.waypoint).cell, navigator.waypoint(to.waypoint).cell);
+        let (start, end) = (from.cell, to.cell);
         work += 20 * navigator.waypoints().len().min(1000);
         work += if has_keys { errand_work(navigator) / 4 } else { 0 };
         let Some(cost) = navigator

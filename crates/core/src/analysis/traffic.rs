@@ -45,6 +45,10 @@ impl Traffic {
     #[expect(clippy::missing_panics_doc, reason = "it can't happen")]
     pub fn new(navigator: &Navigator, from: WaypointId) -> Result<Self, TooMany> {
         navigator.count_links()?;
+        if navigator.waypoint(from).is_none() {
+            let rooms = vec![0.0; navigator.rooms().len()];
+            return Ok(Self { shares: Vec::new(), rooms, flows: Vec::new() });
+        }
         let (waypoints, settings) = (navigator.waypoints(), navigator.level().settings());
         let walker = settings
             .agents
@@ -87,7 +91,7 @@ impl Traffic {
                 let pause = settings.waypoints.get(at).map_or(0.0, |written| written.pause);
                 pass_time(here, share * (pause.max(walker.pause) * walker.speed).max(f64::EPSILON));
                 for (link, chance) in odds(&links) {
-                    let there = navigator.waypoint(link.to).cell;
+                    let there = navigator.graph().cell(link.to);
                     if let Some(cost) = finder.grid().portal_cost(here, there) {
                         pass_time(here, share * chance * cost / 2.0);
                         pass_time(there, share * chance * cost / 2.0);
@@ -139,7 +143,7 @@ impl Walks {
 
     /// `None` if there are too many sets of keys.
     fn new(navigator: &Navigator, from: WaypointId, own: Profile) -> Option<Self> {
-        let (count, cell) = (navigator.waypoints().len(), |id| navigator.waypoint(id).cell);
+        let (count, cell) = (navigator.waypoints().len(), |id| navigator.graph().cell(id));
         let first = own.with_keys(own.keys() | keys_on(navigator.grid(), [cell(from)]));
         let mut walks = Self { profiles: vec![first], rows: vec![Row::new(); count] };
         let (mut waiting, mut work) = (vec![from.index()], 0);

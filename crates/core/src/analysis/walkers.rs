@@ -47,7 +47,7 @@ pub(super) fn check(
         }
     }
     for (room, is_visited) in navigator.rooms().iter().zip(is_visited) {
-        let cell = navigator.waypoint(room.waypoint).cell;
+        let cell = room.cell;
         if !is_visited
             && !reached[room.waypoint.index()]
             && within.as_ref().map_or(survey.can_reach(cell), |it| it.distance(cell).is_some())
@@ -57,7 +57,7 @@ pub(super) fn check(
                 navigator.explain_graph(first, room.waypoint, profile, Link::is_for_walkers);
             let message = format!(
                 "a walker from waypoint {} never visits {}: {reason}",
-                navigator.waypoint(first).name,
+                navigator.graph().waypoint(first).name,
                 room.name
             );
             findings.add(Code::RoomUnvisited, cell, message, reason.remedy());
@@ -99,7 +99,7 @@ fn traps(
         if !findings.wants(code) {
             continue;
         }
-        let waypoint = navigator.waypoint(inside);
+        let waypoint = navigator.graph().waypoint(inside);
         let reason = if outside == inside {
             navigator.explain_rest(inside, profile)
         } else {

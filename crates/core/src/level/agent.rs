@@ -1,11 +1,14 @@
 //! An agent as its author wrote it.
 
+use serde::{Deserialize, Serialize};
+
 use super::fields::{field, switch};
 use super::value::Expected;
 use super::{Costs, Field, Fields, Mode, Place, Value, choose, listing};
 
 /// What a patrol does at the end of its beat.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
 pub enum Repeat {
     /// Goes on to the first place again.
     #[default]
@@ -29,7 +32,7 @@ impl Repeat {
 }
 
 /// A speed that rises and falls by a sine, each agent in its own phase.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Swing {
     /// Cells a second above and below the base speed.
     pub amount: f64,
@@ -38,7 +41,8 @@ pub struct Swing {
 }
 
 /// How an armed agent shoots.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
 pub struct Fire {
     /// The least and most seconds before each shot.
     pub delay: [f64; 2],
@@ -55,7 +59,7 @@ impl Default for Fire {
 }
 
 /// How an agent veers round things. See [`Potential`](crate::motion::Potential).
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Steering {
     /// The most degrees that it turns in a step.
     pub turn: f64,
@@ -68,7 +72,8 @@ pub struct Steering {
 }
 
 /// An agent's settings. [`Fields::FIELDS`] gives each one's range and its key in a map file.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
 #[expect(clippy::struct_excessive_bools, reason = "they are independent switches")]
 pub struct AgentSpec {
     /// Its name, which no other agent has.
@@ -208,8 +213,6 @@ fn delay(value: &Value) -> Result<[f64; 2], Expected> {
         _ => Err("[least, most], from 0.02 to 3600".to_owned()),
     }
 }
-
-impl super::fields::sealed::Sealed for AgentSpec {}
 
 impl Fields for AgentSpec {
     #[rustfmt::skip]

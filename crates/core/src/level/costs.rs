@@ -3,6 +3,8 @@
 use std::collections::BTreeMap;
 use std::hash::Hasher;
 
+use serde::{Deserialize, Serialize};
+
 use super::Value;
 use super::value::Expected;
 use crate::grid::{CostError, Kind, Tile};
@@ -17,11 +19,28 @@ use crate::grid::{CostError, Kind, Tile};
 /// duck.costs.set('+', None)?;
 /// # Ok::<(), bungalow::grid::CostError>(())
 /// ```
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(try_from = "BTreeMap<char, Option<f64>>", into = "BTreeMap<char, Option<f64>>")]
 pub struct Costs {
     raw: BTreeMap<char, Option<u32>>,
     /// A hash of those, which is 0 for none. It tells which agents move alike, in saved runs too.
     id: u64,
+}
+
+impl TryFrom<BTreeMap<char, Option<f64>>> for Costs {
+    type Error = CostError;
+
+    fn try_from(by_glyph: BTreeMap<char, Option<f64>>) -> Result<Self, CostError> {
+        let mut costs = Self::default();
+        by_glyph.into_iter().try_for_each(|(glyph, cost)| costs.set(glyph, cost))?;
+        Ok(costs)
+    }
+}
+
+impl From<Costs> for BTreeMap<char, Option<f64>> {
+    fn from(costs: Costs) -> Self {
+        costs.iter().collect()
+    }
 }
 
 impl Costs {

@@ -1,42 +1,51 @@
-//! Changes to a level, as values.
+//! Changes to a level, as values, and making one with no more checked than it touches.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::hash::BuildHasher;
 
 use rustc_hash::FxBuildHasher;
 
-use super::{Level, Place, Plan, Settings};
+use serde::{Deserialize, Serialize};
+
+use super::{Fault, Level, LevelError, Place, Plan, Settings, validate};
 use crate::grid::{Cell, Kind, Size, Tile};
 
 /// A change to a level. Applying one gives back the edit that undoes it.
 ///
 /// An edit is made for a level as it stands, and keeps what other edits change before it is applied.
 /// Where both change one list of the settings, or the size, the later is refused.
-#[derive(Clone, Debug, Default, PartialEq)]
+///
+/// It is plain data, which works with any serde format. In JSON, `{"locks": [[[5, 7], true]]}` locks a door.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
 #[must_use = "an edit does nothing until it is applied"]
 pub struct Edit {
-    /// A whole new plan, or else some cells of the old one; never both.
+    /// A whole new plan.
     pub plan: Option<Plan>,
     /// Cells to paint, each with its new glyph.
+    /// New glyphs for some cells.
     pub cells: Vec<(Cell, char)>,
-    /// New settings, or else some doors to lock or unlock; never both.
+    /// Whole new settings.
     pub settings: Option<Box<Settings>>,
     /// Doors, each with whether it is to be locked.
+    /// Doors, each with whether it is to be locked.
     pub locks: Vec<(Cell, bool)>,
-    pub(super) basis: Basis,
+    basis: Basis,
 }
 
 /// What the plan and the settings were when an edit to them was made.
-#[derive(Clone, Debug, Default, PartialEq)]
-pub(super) struct Basis {
-    pub(super) plan: Option<u64>,
-    pub(super) settings: Option<Box<Settings>>,
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+struct Basis {
+    /// A hash, of a size that JavaScript's numbers can hold.
+    plan: Option<u32>,
+    settings: Option<Box<Settings>>,
 }
 
 impl Basis {
-    pub(super) fn hash(plan: &Plan) -> u64 {
+    fn hash(plan: &Plan) -> u32 {
         let rows: Vec<_> = (0..plan.size().height()).map(|y| plan.row(y)).collect();
-        FxBuildHasher.hash_one(rows)
+        FxBuildHasher.hash_one(rows) as u32
     }
 }
 
@@ -52,14 +61,26 @@ impl Edit {
         if self.settings.is_none() {
             self.basis.settings = Some(now());
         }
-        let mut settings = self.settings.take().unwrap_or_else(now);
-        for (door, locks) in self.locks.drain(..) {
-            _ = if locks { settings.locked.insert(door) } else { settings.locked.remove(&door) };
-        }
+        self.settings.get_or_insert_with(now);
+        self.fold_parts();
+        let mut settings = self.settings.take().unwrap_or_default();
         change(&mut settings);
         self.settings = (*settings != *level.settings()).then_some(settings);
         self.basis.settings.take_if(|_| self.settings.is_none());
         self
+    }
+
+    /// Puts its cells into its plan and its locks into its settings, where it has those. Undoing
+    /// relies on an edit having only one of each pair.
+    fn fold_parts(&mut self) {
+        if let Some(plan) = &mut self.plan {
+            self.cells.drain(..).for_each(|(cell, glyph)| _ = plan.set(cell, glyph));
+        }
+        if let Some(Settings { locked, .. }) = self.settings.as_deref_mut() {
+            for (door, locks) in self.locks.drain(..) {
+                _ = if locks { locked.insert(door) } else { locked.remove(&door) };
+            }
+        }
     }
 
     /// Locks or unlocks a door.
@@ -152,6 +173,118 @@ fn fit(settings: &mut Settings, size: Size, glyph: impl Fn(Cell) -> char) {
                 .map_or(*start, |&near| near);
         }
     }
+}
+
+impl Level {
+    /// Makes an edit, and returns the one that undoes it.
+    ///
+    /// # Errors
+    /// If the level would not be valid, or if another edit has changed the same part of it since
+    /// this one was made. It is then as it was.
+    pub fn apply(&mut self, mut edit: Edit) -> Result<Edit, LevelError> {
+        edit.fold_parts();
+        self.rebase(&mut edit).map_err(LevelError::of)?;
+        let is_new_drawing = edit.plan.is_some()
+            || edit.settings.as_ref().is_some_and(|new| new.legend != self.settings.legend);
+        let mut glyphs: Vec<_> = edit.cells.iter().map(|&(_, glyph)| glyph).collect();
+        let undo = self.exchange(edit);
+        if is_new_drawing {
+            glyphs = self.plan.census().into_iter().map(|(glyph, ..)| glyph).collect();
+        }
+        glyphs.dedup();
+        if self.is_plainly_valid(&undo) {
+            return Ok(undo);
+        }
+        match LevelError::check(validate::faults(self, glyphs)) {
+            Ok(()) => Ok(undo),
+            Err(error) => {
+                _ = self.exchange(undo);
+                Err(error)
+            }
+        }
+    }
+
+    /// Makes an edit keep what other edits have changed since it was made.
+    fn rebase(&self, edit: &mut Edit) -> Result<(), Fault> {
+        let stale = |part: &str| {
+            let message = format!("another edit has changed the {part} since this one was made");
+            Fault::new(&[part], message, "make it again, for the level as it is now")
+        };
+        let Basis { plan, settings } = std::mem::take(&mut edit.basis);
+        if plan.is_some_and(|hash| hash != Basis::hash(&self.plan)) {
+            return Err(stale("grid"));
+        }
+        match (settings, &mut edit.settings) {
+            (Some(basis), Some(new)) => merge(new, &basis, &self.settings).map_err(stale),
+            _ => Ok(()),
+        }
+    }
+
+    /// Whether an edit that has been made only touched cells that nothing stands on, and doors' locks.
+    fn is_plainly_valid(&self, undo: &Edit) -> bool {
+        let is_known = |cell| self.settings.legend.tile(self.plan.glyph(cell)).is_some();
+        let is_door = |cell| self.unlocked_tile(cell).kind() == Kind::Door;
+        let cells: HashSet<_> = undo.cells.iter().map(|&(cell, _)| cell).collect();
+        undo.is_local()
+            && undo.locks.iter().all(|&(door, was_locked)| was_locked || is_door(door))
+            && cells.iter().all(|&cell| is_known(cell))
+            && (cells.is_empty() || !self.settings.cells().any(|cell| cells.contains(&cell)))
+    }
+
+    /// Puts an edit's parts in place, and returns what they displaced.
+    pub(crate) fn exchange(&mut self, mut edit: Edit) -> Edit {
+        if let Some(plan) = &mut edit.plan {
+            std::mem::swap(plan, &mut self.plan);
+            edit.basis.plan = Some(Basis::hash(&self.plan));
+        }
+        if let Some(settings) = &mut edit.settings {
+            std::mem::swap(&mut **settings, &mut self.settings);
+            edit.basis.settings = Some(Box::new(self.settings.clone()));
+        }
+        let locked = &mut self.settings.locked;
+        edit.locks.retain_mut(|(door, locks)| {
+            *locks = !*locks;
+            if *locks { locked.remove(door) } else { locked.insert(*door) }
+        });
+        edit.cells.retain_mut(|(cell, glyph)| {
+            self.plan.set(*cell, *glyph).map(|old| *glyph = old).is_some()
+        });
+        edit.cells.reverse();
+        edit
+    }
+}
+
+/// Gives `new` each setting that has changed from `basis` to `now`. An error names one that it has
+/// changed in another way.
+fn merge(new: &mut Settings, basis: &Settings, now: &Settings) -> Result<(), &'static str> {
+    macro_rules! each {
+        ($($field:ident),*) => {
+            let Settings { $($field),* } = new;
+            $(if now.$field != basis.$field && now.$field != *$field {
+                if *$field != basis.$field {
+                    return Err(stringify!($field));
+                }
+                $field.clone_from(&now.$field);
+            })*
+        };
+    }
+    each!(
+        name,
+        captions,
+        diagonals,
+        locked,
+        find,
+        legend,
+        labels,
+        waypoints,
+        rooms,
+        links,
+        routes,
+        portals,
+        agents,
+        expectations
+    );
+    Ok(())
 }
 
 #[cfg(test)]

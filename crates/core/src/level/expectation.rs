@@ -1,10 +1,13 @@
 //! What the author expects of a level, for the checker to hold it to.
 
+use serde::{Deserialize, Serialize};
+
 use super::fields::field;
 use super::{Field, Fields, Mode, Place, Value};
 
 /// One `[[expect]]`: about a route, or about the playtest.
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
 pub struct Expectation {
     /// The route's start, any places on its way, and its goal; or none.
     pub route: Vec<Place>,
@@ -64,8 +67,6 @@ fn routing_mode(value: &Value) -> Result<Mode, &'static str> {
     mode.filter(|mode| Mode::ROUTING.contains(mode))
         .ok_or("one of: astar, table, walk, linear, potential")
 }
-
-impl super::fields::sealed::Sealed for Expectation {}
 
 impl Fields for Expectation {
     #[rustfmt::skip]

@@ -31,7 +31,7 @@ impl<T> Field<T> {
 }
 
 /// Something whose settings can be listed and set by key.
-pub trait Fields: Clone + Default + sealed::Sealed + 'static {
+pub trait Fields: Clone + Default + 'static {
     /// Every setting.
     const FIELDS: &'static [Field<Self>];
 
@@ -86,10 +86,6 @@ pub trait Fields: Clone + Default + sealed::Sealed + 'static {
         }
         written
     }
-}
-
-pub(super) mod sealed {
-    pub trait Sealed {}
 }
 
 /// Switches an optional behaviour on, keeping its settings, or off.

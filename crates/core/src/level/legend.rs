@@ -2,11 +2,13 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use serde::{Deserialize, Serialize};
+
 use super::Plan;
 use crate::grid::{Keys, Kind, Side, Tile};
 
 /// A glyph's tile, the keys that it needs or gives, and perhaps a name for it, such as "rug".
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Meaning {
     /// The tile. Its keys are those named below, which a [`Legend`] numbers.
     pub tile: Tile,
@@ -35,11 +37,28 @@ impl From<Kind> for Meaning {
 }
 
 /// The glyphs that a level defines, over those that every level has.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(from = "BTreeMap<char, Meaning>", into = "BTreeMap<char, Meaning>")]
 pub struct Legend {
     meanings: BTreeMap<char, Meaning>,
     /// The names of the keys, sorted, which gives each its number.
     keys: Vec<String>,
+}
+
+impl From<BTreeMap<char, Meaning>> for Legend {
+    fn from(meanings: BTreeMap<char, Meaning>) -> Self {
+        let mut legend = Self::default();
+        for (glyph, meaning) in meanings {
+            legend.define(glyph, meaning);
+        }
+        legend
+    }
+}
+
+impl From<Legend> for BTreeMap<char, Meaning> {
+    fn from(legend: Legend) -> Self {
+        legend.meanings
+    }
 }
 
 impl Legend {

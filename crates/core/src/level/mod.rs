@@ -17,7 +17,6 @@
 //! ```
 
 mod agent;
-mod applying;
 mod costs;
 mod edit;
 mod expectation;

@@ -1,14 +1,37 @@
 //! The drawing of a level: a glyph for each cell.
 
-use crate::grid::{Cell, Size};
+use serde::{Deserialize, Serialize};
+
+use crate::grid::{Cell, Size, SizeError};
 
 /// A glyph for each cell. The [`Legend`](super::Legend) says what each stands for.
 ///
 /// Waypoints, labels and `@` are not here, though a map file draws them: their cells hold floor.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(try_from = "Vec<String>", into = "Vec<String>")]
 pub struct Plan {
     size: Size,
     glyphs: Vec<char>,
+}
+
+impl TryFrom<Vec<String>> for Plan {
+    type Error = SizeError;
+
+    /// A plan of these rows. A short one ends in [`BLANK`](Self::BLANK).
+    fn try_from(rows: Vec<String>) -> Result<Self, SizeError> {
+        let width = rows.iter().map(|row| row.chars().count()).max().unwrap_or(0);
+        let mut plan = Self::blank(Size::new(width, rows.len())?);
+        for (y, row) in (0..).zip(&rows) {
+            plan.row_mut(y).iter_mut().zip(row.chars()).for_each(|(old, new)| *old = new);
+        }
+        Ok(plan)
+    }
+}
+
+impl From<Plan> for Vec<String> {
+    fn from(plan: Plan) -> Self {
+        (0..plan.size.height()).map(|y| plan.row(y).iter().collect()).collect()
+    }
 }
 
 impl Plan {

@@ -1,11 +1,14 @@
 //! A portal as its author wrote it.
 
+use serde::{Deserialize, Serialize};
+
 use super::fields::field;
 use super::{Field, Fields, Place, Value};
 use crate::grid::{Cell, Portal};
 
 /// A portal's settings.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
 pub struct PortalSpec {
     /// Where it starts: a cell, or one of the author's waypoints.
     pub from: Place,
@@ -53,8 +56,6 @@ impl Default for PortalSpec {
 fn end(place: &Place) -> Option<Value> {
     (place.name() != Some("")).then(|| place.into())
 }
-
-impl super::fields::sealed::Sealed for PortalSpec {}
 
 impl Fields for PortalSpec {
     #[rustfmt::skip]

@@ -2,11 +2,13 @@
 
 use std::collections::BTreeSet;
 
+use serde::{Deserialize, Serialize};
+
 use super::{AgentSpec, Expectation, Legend, Place, PortalSpec, WaypointSpec, same_name};
 use crate::grid::{Cell, Diagonals};
 
 /// A name written on the floor.
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub struct Label {
     /// The cell of its first character.
     pub at: Cell,
@@ -26,13 +28,14 @@ impl Label {
     }
 
     /// The cell in the middle of its letters.
+    /// The cell of its middle character.
     pub fn middle(&self) -> Cell {
         self.at.offset(self.text.chars().count() as i32 / 2, 0)
     }
 }
 
 /// A room that the author listed.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct RoomSpec {
     /// Its name, in which case does not matter.
     pub name: String,
@@ -48,7 +51,7 @@ impl RoomSpec {
 }
 
 /// All the links that leave one waypoint, in place of its automatic ones.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct LinkLine {
     /// The waypoint that they leave.
     pub from: String,
@@ -67,7 +70,7 @@ impl LinkLine {
 }
 
 /// A sequence of the author's choice between two rooms, in place of the computed one.
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub struct PinnedRoute {
     /// The room that it starts in.
     pub from: String,
@@ -85,7 +88,8 @@ impl PinnedRoute {
 }
 
 /// The tables of a map file, and what is drawn on its floor.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
 pub struct Settings {
     /// The level's title.
     pub name: Option<String>,

@@ -4,6 +4,11 @@ use std::str::FromStr;
 
 use crate::grid::{Diagonals, Kind};
 
+/// The most characters of a name that a message shows, or that a guess goes by.
+const LONGEST_NAME: usize = 60;
+/// The most names that a message lists.
+const MOST_LISTED: usize = 20;
+
 /// The text with `�` in place of each character that could steer a terminal.
 pub fn printable(text: &str) -> String {
     let steers =
@@ -13,7 +18,7 @@ pub fn printable(text: &str) -> String {
 
 /// A name as it stands in a message: in backticks, printable, and cut if it is huge.
 pub fn quoted(name: &str) -> String {
-    match name.char_indices().nth(60) {
+    match name.char_indices().nth(LONGEST_NAME) {
         Some((end, _)) => format!("`{}…`", printable(&name[..end])),
         None => format!("`{}`", printable(name)),
     }
@@ -27,7 +32,13 @@ pub fn same_name(a: &str, b: &str) -> bool {
 /// The first twenty names, with commas between.
 pub fn listing<'a>(names: impl IntoIterator<Item = &'a str>) -> String {
     let mut names = names.into_iter();
-    let shown = names.by_ref().take(20).map(quoted).collect::<Vec<_>>().join(", ").replace('`', "");
+    let shown = names
+        .by_ref()
+        .take(MOST_LISTED)
+        .map(quoted)
+        .collect::<Vec<_>>()
+        .join(", ")
+        .replace('`', "");
     match names.count() {
         0 if shown.is_empty() => "(none)".to_owned(),
         0 => shown,
@@ -37,11 +48,13 @@ pub fn listing<'a>(names: impl IntoIterator<Item = &'a str>) -> String {
 
 /// Advice for an unknown word: the nearest known one if any is near, or else all of them.
 pub fn did_you_mean<'a>(word: &str, known: impl IntoIterator<Item = &'a str> + Clone) -> String {
-    let word: String = word.to_lowercase().chars().take(60).collect();
-    let near = known.clone().into_iter().filter(|name| name.len() < 240);
+    let word: String = word.to_lowercase().chars().take(LONGEST_NAME).collect();
+    let near =
+        known.clone().into_iter().filter(|name| name.len() < LONGEST_NAME * char::MAX.len_utf8());
     let nearest = near
         .map(|name| (strsim::osa_distance(&word, &name.to_lowercase()), name))
         .min_by_key(|near| near.0);
+    // One slip in three letters still counts as near.
     match nearest {
         Some((distance, name)) if distance <= (word.len() + 1) / 3 => {
             format!("did you mean {}?", quoted(name))

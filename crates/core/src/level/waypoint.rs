@@ -1,11 +1,14 @@
 //! A waypoint as its author wrote it.
 
+use serde::{Deserialize, Serialize};
+
 use super::fields::{field, switch};
 use super::{Field, Fields};
 use crate::grid::{Cell, Point};
 
 /// A waypoint's settings.
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
 pub struct WaypointSpec {
     /// Its name, in which case matters.
     pub name: String,
@@ -20,7 +23,8 @@ pub struct WaypointSpec {
 }
 
 /// A sine wave.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
 pub struct Wave {
     /// How far it goes to either side, in cells. 5 by default.
     pub magnitude: f64,
@@ -53,8 +57,6 @@ impl WaypointSpec {
         self.sway_x.is_some() || self.sway_y.is_some()
     }
 }
-
-impl super::fields::sealed::Sealed for WaypointSpec {}
 
 impl Fields for WaypointSpec {
     #[rustfmt::skip]

@@ -83,6 +83,7 @@ impl Level {
     }
 
     /// Its drawing and its settings.
+    /// The drawing and the settings, to be changed and put together again.
     pub fn into_parts(self) -> (Plan, Settings) {
         (self.plan, self.settings)
     }

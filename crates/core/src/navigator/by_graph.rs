@@ -1,8 +1,8 @@
-//! Routes over the waypoint graph: by the table, and by a weighted walk.
+//! Routes by table between any two cells, which join the waypoint graph and leave it.
 
 use std::collections::HashMap;
 
-use super::{Profile, Reason, Route, RouteOptions, Router, Trip};
+use super::{Profile, Reason, Route, Router, Trip};
 use crate::grid::{Cell, Point, line};
 use crate::search::{Outcome, smooth};
 use crate::waypoints::{Link, Sequences, WaypointId};
@@ -31,7 +31,7 @@ impl Router<'_> {
                 // A goal that lies on the last leg is not walked past, to be come back to.
                 if let [.., before, end] = sequence[..]
                     && let (before, end) =
-                        (self.navigator.waypoint(before).cell, self.navigator.waypoint(end).cell)
+                        (self.navigator.graph().cell(before), self.navigator.graph().cell(end))
                     && end != trip.to
                     && self.navigator.grid().portal_cost(before, end).is_none()
                     && line(before, end).any(|cell| cell == trip.to)
@@ -136,7 +136,7 @@ impl Router<'_> {
             self.navigator.rooms()[end].waypoint,
             profile,
         )?;
-        let cells: Vec<_> = sequence.iter().map(|&id| self.navigator.waypoint(id).cell).collect();
+        let cells: Vec<_> = sequence.iter().map(|&id| self.navigator.graph().cell(id)).collect();
         let mut next = HashMap::from([(cells[0], 0)]);
         for (index, leg) in cells.windows(2).enumerate() {
             let start =
@@ -151,30 +151,8 @@ impl Router<'_> {
         Some(sequence.split_off(next[way.cells().last()?]))
     }
 
-    pub(super) fn by_walk(&mut self, trip: Trip, options: RouteOptions) -> Route {
-        if trip.from == trip.to {
-            return self.by_table(trip, options.profile);
-        }
-        let walked = self
-            .ends_on_graph(trip, options.profile)
-            .and_then(|ends| self.navigator.wander(ends, options.profile, options.seed));
-        let route = walked.and_then(|(sequence, reason)| {
-            let route = self.along(
-                trip.from,
-                &sequence,
-                reason.is_none().then_some(trip.to),
-                options.profile,
-            )?;
-            Ok(Route {
-                outcome: if reason.is_some() { Outcome::Partial } else { Outcome::Found },
-                reason,
-                ..route
-            })
-        });
-        route.unwrap_or_else(|reason| self.unreachable(trip, options.profile, reason))
-    }
-
-    fn ends_on_graph(
+    /// The waypoints nearest by walking to the two ends of a trip.
+    pub(super) fn ends_on_graph(
         &mut self,
         Trip { from, to, .. }: Trip,
         profile: Profile,
@@ -185,7 +163,7 @@ impl Router<'_> {
     }
 
     /// The line from a cell along the links of a sequence, and on to another cell.
-    fn along(
+    pub(super) fn along(
         &mut self,
         from: Cell,
         sequence: &[WaypointId],
@@ -196,7 +174,7 @@ impl Router<'_> {
         for &id in sequence {
             // A big agent passes by a waypoint that it can't get to.
             if let Some(stand) =
-                self.standing_within_reach(from, self.navigator.waypoint(id).cell, profile)
+                self.standing_within_reach(from, self.navigator.graph().cell(id), profile)
             {
                 let is_link = !route.stops.is_empty();
                 self.lead(&mut route, stand, profile, is_link)?;
@@ -233,7 +211,7 @@ impl Router<'_> {
     }
 
     /// Where the grid has no way either, that is the deeper reason.
-    fn unreachable(
+    pub(super) fn unreachable(
         &mut self,
         Trip { from, to, .. }: Trip,
         profile: Profile,

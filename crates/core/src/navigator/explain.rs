@@ -11,7 +11,7 @@ use crate::waypoints::{Link, WaypointId};
 impl Navigator {
     /// Why a link is blocked at a cell.
     fn explain_link(&self, link: &Link, cell: Cell, profile: Profile) -> Reason {
-        let (tile, name) = (self.grid().tile(cell), |id| self.waypoint(id).name.clone());
+        let (tile, name) = (self.grid().tile(cell), |id| self.graph().waypoint(id).name.clone());
         match self.level.settings().legend.key_names(tile.needs() - profile.keys()).next() {
             _ if tile.is_locked() => Reason::Locked(cell),
             Some(key) => Reason::NeedsKey(cell, key.to_owned()),
@@ -21,7 +21,8 @@ impl Navigator {
 
     /// Why a walker at a waypoint has no link to take.
     pub(crate) fn explain_rest(&self, at: WaypointId, profile: Profile) -> Reason {
-        let (links, name) = (self.links_for(at, profile), |id| self.waypoint(id).name.clone());
+        let (links, name) =
+            (self.links_for(at, profile), |id| self.graph().waypoint(id).name.clone());
         let blocked = links
             .iter()
             .find_map(|link| Some((link, link.blocked_at.filter(|_| link.weight > 0.0)?)));
@@ -40,8 +41,8 @@ impl Navigator {
         profile: Profile,
         usable: fn(&Link) -> bool,
     ) -> Reason {
-        let name = |id| self.waypoint(id).name.clone();
-        let mut links = self.telling_links();
+        let name = |id| self.graph().waypoint(id).name.clone();
+        let mut links = self.links_or_skeleton();
         self.with_links(profile, |tracks| {
             for link in links.iter_mut().filter(|_| tracks.own.is_some()) {
                 *link = tracks.retrace(link);
@@ -68,7 +69,7 @@ impl Navigator {
 
         let part =
             |start| bfs_reach(start, |at| onward(at).map(|way| way.0)).collect::<HashSet<_>>();
-        let cell = |id| self.waypoint(id).cell;
+        let cell = |id| self.graph().cell(id);
         let nearest = |part: &HashSet<WaypointId>, to: WaypointId| {
             let rank = |&id: &WaypointId| ((cell(id).distance(cell(to)) * 1024.0) as u32, id);
             part.iter().copied().min_by_key(rank).unwrap_or(to)

@@ -57,44 +57,40 @@ impl Navigator {
         self.graph().waypoints()
     }
 
-    /// The waypoint of an id.
-    ///
-    /// # Panics
-    /// It may, if the id is from another navigator or from before an edit.
-    pub fn waypoint(&self, id: WaypointId) -> &Waypoint {
-        &self.waypoints()[id.index()]
+    /// The waypoint of an id. One from another navigator, or from before an edit, may have none.
+    pub fn waypoint(&self, id: WaypointId) -> Option<&Waypoint> {
+        self.waypoints().get(id.index())
+    }
+
+    /// The cells at which a link starts and ends, unless it is another level's.
+    pub fn ends_of(&self, link: &Link) -> Option<(Cell, Cell)> {
+        Some((self.waypoint(link.from)?.cell, self.waypoint(link.to)?.cell))
     }
 
     /// The waypoint of a name.
     pub fn waypoint_named(&self, name: &str) -> Option<&Waypoint> {
-        self.graph().named(name).map(|id| self.waypoint(id))
+        self.graph().named(name).map(|id| self.graph().waypoint(id))
     }
 
     /// The waypoint on a cell; the first, if there are several.
     pub fn waypoint_at(&self, cell: Cell) -> Option<&Waypoint> {
-        self.graph().at(cell).first().map(|&id| self.waypoint(id))
+        self.graph().at(cell).first().map(|&id| self.graph().waypoint(id))
     }
 
-    /// The links that leave a waypoint, blocked ones included.
-    ///
-    /// # Panics
-    /// As [`waypoint`](Self::waypoint) does.
+    /// The links that leave a waypoint, blocked ones included. An unknown id has none.
     pub fn links(&self, from: WaypointId) -> Arc<[Link]> {
-        self.graph().links(self.grid(), from)
+        self.waypoint(from).map_or_else(Arc::default, |_| self.graph().links(self.grid(), from))
     }
 
-    /// Every link.
-    ///
-    /// # Errors
-    /// If there are more than a million.
-    pub fn all_links(&self) -> Result<Vec<Link>, TooMany> {
+    /// Every link, unless there are more than a million.
+    pub(super) fn all_links(&self) -> Result<Vec<Link>, TooMany> {
         let mut links = Vec::with_capacity(self.count_links()?);
         self.waypoints().iter().for_each(|from| links.extend_from_slice(&self.links(from.id)));
         Ok(links)
     }
 
     /// Every link, or where those are too many, enough to lead wherever they do.
-    pub fn telling_links(&self) -> Vec<Link> {
+    pub fn links_or_skeleton(&self) -> Vec<Link> {
         self.all_links().unwrap_or_else(|_| self.graph().skeleton(self.grid()))
     }
 
@@ -167,7 +163,7 @@ impl Navigator {
     }
 
     /// Where an agent can stand so as to cover a cell, given the keys for that.
-    pub fn standing_over(&self, cell: Cell, profile: Profile) -> Option<Cell> {
+    pub(crate) fn standing_over(&self, cell: Cell, profile: Profile) -> Option<Cell> {
         let finder = self.finder(profile);
         profile.covering(cell).find(|&stand| finder.grid().tile(stand).is_walkable())
     }

@@ -19,7 +19,6 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
-mod adoption;
 mod by_graph;
 mod change;
 mod errands;
@@ -42,6 +41,7 @@ mod router;
 mod routing;
 mod table;
 mod walks;
+mod write_out;
 
 pub(crate) use change::{Change, Extent};
 pub(crate) use finders::Finder;

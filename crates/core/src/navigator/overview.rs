@@ -143,6 +143,6 @@ impl Navigator {
     }
 
     fn name_of(&self, id: WaypointId) -> &str {
-        &self.waypoints()[id.index()].name
+        &self.graph().waypoint(id).name
     }
 }

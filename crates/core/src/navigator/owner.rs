@@ -12,7 +12,7 @@ use crate::cache::Cache;
 use crate::grid::{Cell, Grid};
 use crate::level::{Edit, Level, LevelError, Settings};
 use crate::search::Pathfinder;
-use crate::waypoints::{Graph, Layout, WaypointId, Written};
+use crate::waypoints::{Graph, Layout, WaypointId};
 
 /// The author's own sequences, by their two ends.
 pub(super) type Pins = HashMap<(WaypointId, WaypointId), Vec<WaypointId>>;
@@ -188,26 +188,7 @@ impl Navigator {
 
     /// The rooms, and the graph as it is with no door locked.
     pub(crate) fn layout(&self) -> &Layout {
-        self.layout.get_or_init(|| {
-            let settings = self.level.settings();
-            let written = Written {
-                waypoints: settings.waypoints.iter().map(|w| (w.name.as_str(), w.at)).collect(),
-                links: settings
-                    .links
-                    .iter()
-                    .map(|line| (line.from.as_str(), &line.to[..]))
-                    .collect(),
-                rooms: settings
-                    .rooms
-                    .iter()
-                    .map(|r| (r.name.as_str(), r.waypoint.as_str()))
-                    .collect(),
-                labels: settings.labels.iter().map(|l| (l.name().to_owned(), l.middle())).collect(),
-                pinned: settings.routes.iter().flat_map(|r| [r.from.as_str(), &r.to]).collect(),
-                find: settings.find,
-            };
-            Layout::new(self.grid(), &written)
-        })
+        self.layout.get_or_init(|| Layout::new(self.grid(), self.level.settings()))
     }
 
     /// Whether the rooms and waypoints have been worked out, so that asking for them is free.

@@ -119,7 +119,7 @@ impl Navigator {
         /// On a grid with more cells, an agent with no `at` is not worth finding the rooms for.
         const LARGE_GRID: usize = 512 * 512;
         let size = self.grid().size();
-        let first_room = || Some(self.waypoint(self.rooms().first()?.waypoint).cell);
+        let first_room = || Some(self.rooms().first()?.cell);
         let mut written = self.level.settings().waypoints.iter();
         let first_waypoint =
             || written.find(|it| !is_found_waypoint_name(&it.name)).map(|it| it.at);

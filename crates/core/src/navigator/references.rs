@@ -65,7 +65,7 @@ impl Navigator {
         let graph = self.graph();
         let sequence: Vec<_> =
             route.waypoints.iter().filter_map(|name| graph.named(name)).collect();
-        let name = |id| quoted(&self.waypoint(id).name);
+        let name = |id| quoted(&self.graph().waypoint(id).name);
         let title = || format!("the route from {} to {}", quoted(&route.from), quoted(&route.to));
         if sequence.first() != Some(&first) || sequence.last() != Some(&last) {
             let message = format!("{} does not run between those rooms' waypoints", title());

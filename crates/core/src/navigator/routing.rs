@@ -227,12 +227,12 @@ impl Router<'_> {
         let fits = |link: &&Link| {
             link.is_for_walkers()
                 && self
-                    .standing_within_reach(here, self.navigator.waypoint(link.to).cell, profile)
+                    .standing_within_reach(here, self.navigator.graph().cell(link.to), profile)
                     .is_some()
         };
         let links: Arc<[Link]> = all.iter().filter(fits).copied().collect();
         if links.is_empty() {
-            return Err(self.explain_grid(here, self.navigator.waypoint(first.to).cell, profile));
+            return Err(self.explain_grid(here, self.navigator.graph().cell(first.to), profile));
         }
         Ok(links)
     }

@@ -80,13 +80,9 @@ impl Navigator {
     /// # Errors
     /// If a search over keys is past its limit, so that it is not known whether there is a route.
     pub fn entry<'a>(&'a self, from: &'a Room, to: &'a Room) -> Result<Entry<'a>, TooMany> {
-        let cell = |room: &Room| self.waypoints().get(room.waypoint.index()).map(|it| it.cell);
-        let room = self.rooms().element_offset(to);
-        let route = match cell(from).zip(cell(to)) {
-            Some((from, to)) => self.table_route(Trip { from, to, room }, Profile::PLAIN)?,
-            None => None,
-        };
-        let name = |id: WaypointId| self.waypoints()[id.index()].name.as_str();
+        let trip = Trip { from: from.cell, to: to.cell, room: self.rooms().element_offset(to) };
+        let route = self.table_route(trip, Profile::PLAIN)?;
+        let name = |id| self.graph().waypoint(id).name.as_str();
         let corners = |route: &Route| route.path().iter().map(|point| point.cell()).collect();
         Ok(Entry {
             from: &from.name,

@@ -6,14 +6,40 @@ use pathfinding::prelude::bfs_reach;
 use rand::SeedableRng;
 use rand::rngs::Xoshiro256PlusPlus;
 
-use super::{Navigator, Profile, Reason};
+use super::{Navigator, Profile, Reason, Route, RouteOptions, Router, Trip};
+use crate::search::Outcome;
 use crate::waypoints::{Link, WaypointId, draw};
 
 const LONGEST_WALK: usize = 1_000_000;
 
+impl Router<'_> {
+    pub(super) fn by_walk(&mut self, trip: Trip, options: RouteOptions) -> Route {
+        if trip.from == trip.to {
+            return self.by_table(trip, options.profile);
+        }
+        let walked = self
+            .ends_on_graph(trip, options.profile)
+            .and_then(|ends| self.navigator.wander(ends, options.profile, options.seed));
+        let route = walked.and_then(|(sequence, reason)| {
+            let route = self.along(
+                trip.from,
+                &sequence,
+                reason.is_none().then_some(trip.to),
+                options.profile,
+            )?;
+            Ok(Route {
+                outcome: if reason.is_some() { Outcome::Partial } else { Outcome::Found },
+                reason,
+                ..route
+            })
+        });
+        route.unwrap_or_else(|reason| self.unreachable(trip, options.profile, reason))
+    }
+}
+
 impl Navigator {
     /// The waypoints of one walk, with the reason if it gave up. An error if no walk can arrive.
-    pub(super) fn wander(
+    fn wander(
         &self,
         (first, last): (WaypointId, WaypointId),
         profile: Profile,
@@ -29,7 +55,10 @@ impl Navigator {
             match draw(&self.links_for(at, profile), &mut rng).filter(|_| hopeful.contains(&at)) {
                 Some(link) => at = link.to,
                 None => {
-                    return Ok((sequence, Some(Reason::Trapped(self.waypoint(at).name.clone()))));
+                    return Ok((
+                        sequence,
+                        Some(Reason::Trapped(self.graph().waypoint(at).name.clone())),
+                    ));
                 }
             }
             sequence.push(at);

@@ -149,7 +149,7 @@ pub(super) fn along_route(cx: &Context<'_>, from: Point, route: &Route) -> Vec<S
         }
         let mut stops: Vec<_> = path[range.clone()].iter().copied().map(Stop::at).collect();
         for &(index, id) in route.stops.iter().filter(|stop| range.contains(&stop.0)) {
-            let mark = Mark(id, cx.navigator.waypoint(id).cell);
+            let mark = Mark(id, cx.navigator.graph().cell(id));
             stops[index - range.start] = Stop::for_waypoint(cx, path[index], mark);
         }
         stops

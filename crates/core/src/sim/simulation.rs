@@ -360,7 +360,7 @@ impl Sim {
                 sway::position(self.navigator().grid(), written, self.ticks())
             }
             Some(written) => written.at.into(),
-            None => self.navigator().waypoint(id).cell.into(),
+            None => self.navigator().graph().cell(id).into(),
         }
     }
 

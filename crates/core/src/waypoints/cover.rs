@@ -3,19 +3,18 @@
 //! A block of wall is cover if it stands free, and is too slim or too solid to have a room in it.
 //! It is wall after all if it only fills part of a gap in another wall.
 
+use super::doorways::{THICKEST, WIDEST};
 use crate::grid::{Cell, Direction, Grid, Kind, Tile};
 
-/// The widest gap beside a block that is in a wall, and the thickest wall.
-const WIDEST: i32 = 2;
-const THICKEST: i32 = 3;
+/// A block that is wall can make wall of the next, as along a row of windows; but only so many in turn.
+const LONGEST_ROW: usize = 4;
 
 /// The grid with its cover made furniture, which narrows nothing. `None` if it has no cover.
 pub(super) fn as_furniture(grid: &Grid) -> Option<Grid> {
     let size = grid.size();
     let mut is_wall: Vec<_> = size.cells().map(|cell| is_built(grid, cell)).collect();
     let mut blocks = free_blocks(grid, &mut is_wall);
-    // A block that is wall can make wall of the next, as along a row of windows; but not for far.
-    for _ in 0..4 {
+    for _ in 0..LONGEST_ROW {
         let count = blocks.len();
         blocks.retain(|block| {
             let is_in_wall = block.iter().any(|&cell| continues_a_wall(grid, &is_wall, cell));

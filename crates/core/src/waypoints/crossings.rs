@@ -1,4 +1,4 @@
-//! Links for the steps that a [`Net`](super::net::Net) knows nothing of: portals, and steps that run
+//! Links for the steps that a [`Builder`](super::builder::Builder) knows nothing of: portals, and steps that run
 //! one way.
 //!
 //! Rooms and all other links are found on the *two-way grid*, which has neither. Here its regions are
@@ -9,8 +9,8 @@ use std::collections::{BTreeSet, HashMap, HashSet};
 
 use pathfinding::prelude::{build_path, dijkstra_all};
 
-use super::net::Aim;
-use super::{Graph, WaypointId, mending};
+use super::builder::Aim;
+use super::{Graph, WaypointId, placing};
 use crate::grid::{Cell, Flow, Grid, Regions};
 use crate::search::smooth;
 
@@ -36,7 +36,7 @@ pub(super) fn add(graph: &mut Graph, grid: &Grid, two_way: &Grid, aim: Aim) {
     }
     let hubs: Vec<_> = stops.into_iter().chain(lines.iter().flatten().copied()).collect();
     graph.forget_links();
-    mending::attach(graph, two_way, &hubs, aim);
+    placing::attach(graph, two_way, &hubs, aim);
     for leg in lines.iter().flat_map(|line| line.array_windows()) {
         let [from, to]: [WaypointId; 2] = leg.map(|cell| graph.at(cell)[0]);
         graph.add_found_link(from, to);

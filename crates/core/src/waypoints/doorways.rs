@@ -3,8 +3,8 @@
 use crate::grid::{Cell, Grid, Kind};
 
 /// The widest gap that is a doorway, and the thickest wall that is passed in one.
-const WIDEST: i32 = 2;
-const THICKEST: i32 = 3;
+pub(super) const WIDEST: i32 = 2;
+pub(super) const THICKEST: i32 = 3;
 
 /// For each cell, whether it is a door or lies in a gap.
 pub(super) fn find(grid: &Grid) -> Vec<bool> {

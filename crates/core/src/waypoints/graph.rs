@@ -1,83 +1,18 @@
-//! Waypoints, and the links that leave each one, worked out when first asked for.
+//! A level's waypoints, and the links that leave each one, worked out when first asked for.
 
 use std::borrow::Cow;
 use std::collections::HashMap;
 use std::sync::{Arc, OnceLock};
 
 use rustc_hash::FxHashMap;
-use serde::{Deserialize, Serialize};
 
+use super::{Link, Origin, Waypoint, WaypointId};
 use crate::cache::Cache;
 use crate::grid::{BitRows, Cell, Grid, Size};
 use crate::sight::Sweep;
 
-/// Names a waypoint of one navigator, until that is next edited.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
-pub struct WaypointId(pub(crate) u32);
-
-impl WaypointId {
-    pub(crate) const fn new(index: usize) -> Self {
-        Self(index as u32)
-    }
-
-    /// Its place in the list of waypoints.
-    pub const fn index(self) -> usize {
-        self.0 as usize
-    }
-}
-
-/// A named cell on the graph.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Waypoint {
-    /// How links, rooms and routes refer to it.
-    pub id: WaypointId,
-    /// Its name, which no other waypoint has.
-    pub name: String,
-    /// Where it is.
-    pub cell: Cell,
-    /// Whether it was found from the plan, and not written by the author.
-    pub found: bool,
-}
-
-/// Why a link exists.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-#[non_exhaustive]
-pub enum Origin {
-    /// The author listed it.
-    Written,
-    /// It joins two of the author's waypoints that are in a straight line.
-    Automatic,
-    /// It was found from the plan, to join rooms.
-    Found,
-}
-
-/// A one-way leg between two waypoints: straight, or through the portal that joins them.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Link {
-    /// Where it starts.
-    pub from: WaypointId,
-    /// Where it ends.
-    pub to: WaypointId,
-    /// How likely a walker is to take it, against the others that leave `from`.
-    pub weight: f64,
-    /// What walking it costs.
-    pub cost: f64,
-    /// The first cell in its way, such as a locked door. Nothing uses a link while it is blocked.
-    pub blocked_at: Option<Cell>,
-    /// Why it exists.
-    pub origin: Origin,
-}
-
-impl Link {
-    /// Whether a walker can take it: it is not blocked, and weighs more than 0.
-    pub fn is_for_walkers(&self) -> bool {
-        self.blocked_at.is_none() && self.weight > 0.0
-    }
-}
-
 /// Where a link leads, its weight, and why it is there.
-pub(crate) type Target = (WaypointId, f64, Origin);
+pub(super) type Target = (WaypointId, f64, Origin);
 
 /// Where a waypoint's links come from.
 #[derive(Clone, Debug, Default)]
@@ -102,7 +37,7 @@ pub(crate) struct Graph {
     /// Found names that have no waypoint here, and still mean their cells.
     former: HashMap<String, Cell>,
     /// The cells of the author's waypoints.
-    marks: BitRows,
+    own_cells: BitRows,
     /// The cells of all waypoints.
     cells: BitRows,
     /// The grid with its doors unlocked, if that differs.
@@ -143,7 +78,7 @@ impl Graph {
             by_name: HashMap::new(),
             by_cell: FxHashMap::default(),
             former: HashMap::new(),
-            marks: BitRows::from_fn(size, |_| false),
+            own_cells: BitRows::from_fn(size, |_| false),
             cells: BitRows::from_fn(size, |_| false),
             unlocked: OnceLock::new(),
             cache: Cache::default(),
@@ -156,7 +91,7 @@ impl Graph {
         self.by_cell.entry(cell).or_default().push(id);
         self.cells.set(cell, true);
         if !found {
-            self.marks.set(cell, true);
+            self.own_cells.set(cell, true);
         }
         self.waypoints.push(Waypoint { id, name, cell, found });
         self.sources.push(Sources::default());
@@ -240,6 +175,11 @@ impl Graph {
         &self.waypoints
     }
 
+    /// The waypoint of an id that this graph has given.
+    pub(crate) fn waypoint(&self, id: WaypointId) -> &Waypoint {
+        &self.waypoints[id.index()]
+    }
+
     pub(crate) fn cell(&self, id: WaypointId) -> Cell {
         self.waypoints[id.index()].cell
     }
@@ -257,7 +197,7 @@ impl Graph {
     }
 
     /// Whether the author has listed the links that leave a waypoint.
-    pub(crate) fn has_written_links(&self, id: WaypointId) -> bool {
+    pub(super) fn has_written_links(&self, id: WaypointId) -> bool {
         self.sources[id.index()].written.is_some()
     }
 
@@ -286,7 +226,7 @@ impl Graph {
         links
     }
 
-    pub(super) fn trace(&self, grid: &Grid, from: WaypointId, target: Target) -> Link {
+    fn trace(&self, grid: &Grid, from: WaypointId, target: Target) -> Link {
         let is_known_clear =
             target.2 != Origin::Written && grid.is_flat() && self.unlocked(grid).is_none();
         self.trace_whole(grid, from, target, is_known_clear)
@@ -320,17 +260,17 @@ impl Graph {
         targets
     }
 
-    /// The same in no order, and perhaps some twice.
+    /// Visits where the links from a waypoint lead, in no order, and perhaps some twice.
     pub(super) fn each_target(&self, grid: &Grid, from: WaypointId, mut visit: impl FnMut(Target)) {
         self.listed_targets(from).into_iter().for_each(&mut visit);
         if self.links_by_itself(from) {
             let open = self.unlocked(grid).unwrap_or(grid);
-            self.in_line(open, from, &self.marks, |to| visit((to, 1.0, Origin::Automatic)));
+            self.in_line(open, from, &self.own_cells, |to| visit((to, 1.0, Origin::Automatic)));
         }
     }
 
-    /// Those that are written or found.
-    pub(super) fn listed_targets(&self, from: WaypointId) -> Vec<Target> {
+    /// Where the written or found links from a waypoint lead.
+    fn listed_targets(&self, from: WaypointId) -> Vec<Target> {
         match &self.sources[from.index()] {
             Sources { written: Some(written), .. } => {
                 written.iter().map(|&(to, weight)| (to, weight, Origin::Written)).collect()
@@ -340,18 +280,13 @@ impl Graph {
     }
 
     /// Whether a waypoint links to each of the author's that is in a straight line.
-    pub(super) fn links_by_itself(&self, id: WaypointId) -> bool {
+    fn links_by_itself(&self, id: WaypointId) -> bool {
         !self.waypoints[id.index()].found && !self.has_written_links(id)
-    }
-
-    /// The cells of the author's waypoints.
-    pub(super) const fn marks(&self) -> &BitRows {
-        &self.marks
     }
 
     /// Visits the author's other waypoints that can be walked to in a straight line or by one step,
     /// as far as they are on the cells `among`. One may be visited twice.
-    pub(super) fn in_line(
+    fn in_line(
         &self,
         grid: &Grid,
         from: WaypointId,
@@ -376,6 +311,51 @@ impl Graph {
                 x = among.next_set(x + 1, y);
             }
         });
+    }
+
+    /// Few links that lead wherever all of them do, for waypoints in one open hall have millions: every
+    /// written and found link, and enough of the automatic ones that are not blocked.
+    pub(crate) fn skeleton(&self, grid: &Grid) -> Vec<Link> {
+        let ids = || self.waypoints().iter().map(|waypoint| waypoint.id);
+        let listed = |from| self.listed_targets(from).into_iter().map(move |to| (from, to));
+        let mut links: Vec<_> =
+            ids().flat_map(listed).map(|(from, to)| self.trace(grid, from, to)).collect();
+        let mut add = |from, to| links.push(self.trace(grid, from, (to, 1.0, Origin::Automatic)));
+
+        // Each group of waypoints that link to each other is searched through, and its cells are
+        // struck off as they are met. So no line is looked along twice.
+        let (mut unmet, mut group_of) =
+            (self.own_cells.clone(), vec![None; self.waypoints().len()]);
+        for first in ids().filter(|&id| self.links_by_itself(id) && grid.is_walkable(self.cell(id)))
+        {
+            if group_of[first.index()].is_some() {
+                continue;
+            }
+            group_of[first.index()] = Some(first);
+            let (mut waiting, mut met, mut ends) =
+                (vec![first], Vec::<WaypointId>::new(), Vec::new());
+            while let Some(from) = waiting.pop() {
+                self.in_line(grid, from, &unmet, |to| met.push(to));
+                for to in met.drain(..) {
+                    unmet.set(self.cell(to), false);
+                    if group_of[to.index()].replace(first) == Some(first) {
+                        continue;
+                    }
+                    add(from, to);
+                    if self.links_by_itself(to) {
+                        add(to, from);
+                        waiting.push(to);
+                    } else {
+                        ends.push(to);
+                    }
+                }
+            }
+            // One with written links joins no group, and another may lead to it too.
+            for end in ends {
+                unmet.set(self.cell(end), true);
+            }
+        }
+        links
     }
 
     fn unlocked(&self, grid: &Grid) -> Option<&Grid> {

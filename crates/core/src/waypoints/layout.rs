@@ -1,35 +1,23 @@
 //! The graph and the rooms of a level: what the author wrote, and what is found to go with it.
 //!
-//! Finding has two steps. The first, in `rooms` and `placing`, gives the numbers in `Room 9` and
-//! `w12`. Maps may name those, so it never changes. The second, in `regrouping` and `mending`,
-//! improves on it: it merges and adds, and renumbers nothing. Both know only steps that run both ways,
-//! and `crossings` then adds links for the others.
+//! Finding has two steps. The first, `rooms::find` and `placing::join_rooms`, gives the numbers in `Room 9`
+//! and `w12`. Maps may name those, so it never changes. The second, `regrouping` and `placing::improve`,
+//! merges and adds, and renumbers nothing. Both know only steps that run both ways, and `crossings`
+//! then adds links for the others.
 
 use std::collections::HashSet;
 
 use super::areas::{Areas, Labels};
-use super::net::Aim;
+use super::builder::Aim;
 use super::regrouping::Regrouping;
-use super::{Graph, Room, WaypointId, crossings, mending, placing, rooms};
+use super::{Graph, Room, WaypointId, crossings, placing, rooms};
 use crate::grid::{Cell, Grid, Keys};
+use crate::level::{LinkLine, Settings};
 
 /// The most cells that are searched to join the waypoints for agents that hold some keys and lack others.
 const MOST_FOR_KEY_SETS: usize = 1 << 18;
-/// Joining them takes as long on a smaller grid.
-const LEAST_AREA: usize = 1 << 12;
-
-/// What the author wrote. Every cell is inside the grid; a name that is no waypoint's is skipped.
-#[derive(Debug, Default)]
-pub(crate) struct Written<'a> {
-    pub(crate) waypoints: Vec<(&'a str, Cell)>,
-    pub(crate) links: Vec<(&'a str, &'a [(String, f64)])>,
-    /// Each room's name and waypoint.
-    pub(crate) rooms: Vec<(&'a str, &'a str)>,
-    pub(crate) labels: Vec<(String, Cell)>,
-    /// The rooms that pinned routes run between, which must stay rooms.
-    pub(crate) pinned: Vec<&'a str>,
-    pub(crate) find: bool,
-}
+/// The most sets of keys that they are joined for, which is all that six keys make.
+const MOST_KEY_SETS: usize = 62;
 
 #[derive(Clone, Debug)]
 pub(crate) struct Layout {
@@ -50,70 +38,38 @@ pub(crate) struct Layout {
 
 impl Layout {
     /// Doors are taken as open, so it stays right when one is locked or unlocked.
-    pub(crate) fn new(grid: &Grid, written: &Written<'_>) -> Self {
+    pub(crate) fn new(grid: &Grid, settings: &Settings) -> Self {
         let unlocked = grid.unlocked();
-        let two_way = unlocked.two_way();
-        let grid = &*two_way;
-        let mut graph = Graph::new(grid.size());
-        for &(name, cell) in &written.waypoints {
-            graph.add(name.to_owned(), cell, false);
-        }
-        for &(from, links) in &written.links {
-            let links =
-                links.iter().filter_map(|(to, weight)| Some((graph.named(to)?, *weight))).collect();
-            if let Some(from) = graph.named(from) {
-                graph.write_links(from, links);
-            }
-        }
-        let listed = written.rooms.iter().filter_map(|&(name, waypoint)| {
-            Some(Room { name: name.to_owned(), waypoint: graph.named(waypoint)?, found: false })
-        });
-        let mut rooms: Vec<_> = listed.collect();
+        let (grid, find) = (&*unlocked.two_way(), settings.find);
+        let (mut graph, mut rooms) = as_written(grid, settings);
+        let labels = settings.labels.iter().map(|it| (it.name().to_owned(), it.middle()));
+        let labels: Vec<_> = labels.collect();
 
-        let mut hubs: Vec<_> = rooms.iter().map(|room| graph.cell(room.waypoint)).collect();
-        let named: Vec<_> =
-            hubs.iter().copied().chain(written.labels.iter().map(|label| label.1)).collect();
+        let mut hubs: Vec<_> = rooms.iter().map(|room| room.cell).collect();
+        let named: Vec<_> = hubs.iter().copied().chain(labels.iter().map(|it| it.1)).collect();
         let areas = Areas::of(grid, &named);
-        let found = rooms::find(&areas, &graph, &rooms, &written.labels, written.find);
+        let found = rooms::find(&areas, &graph, &rooms, &labels, find);
         hubs.extend(found.iter().map(|room| room.1));
-        if written.find {
+        if find {
             placing::join_rooms(&mut graph, grid, &areas, &hubs);
         }
-        rooms.extend(found.into_iter().map(|(name, cell)| Room {
-            name,
-            waypoint: graph.at(cell)[0],
-            found: true,
-        }));
+        let room = |(name, cell)| Room { name, waypoint: graph.at(cell)[0], cell, found: true };
+        rooms.extend(found.into_iter().map(room));
         graph.forget_links();
-        let first_step = written.find.then(|| (graph.clone(), hubs));
+        let first_step = find.then(|| (graph.clone(), hubs));
 
+        // The rooms that pinned routes run between must stay rooms.
+        let pinned: Vec<_> = settings.routes.iter().flat_map(|it| [&*it.from, &it.to]).collect();
         let mut regrouping = Regrouping::new(&graph, rooms, areas);
-        regrouping.see_past_cover(grid, &named, &written.pinned, written.find);
-        regrouping.add_labels(&written.labels, written.find);
-        if written.find && !graph.has_any_written_links() {
+        regrouping.see_past_cover(grid, &named, &pinned, find);
+        regrouping.add_labels(&labels, find);
+        if find && !graph.has_any_written_links() {
             regrouping.add_zones();
         }
         let Regrouping { sites, merged, areas, .. } = regrouping;
         let hubs: Vec<_> = sites.iter().map(|site| site.cell).collect();
-        let mut naming = None;
-        if written.find {
-            let improved = |drawn: &HashSet<usize>, aim| {
-                let mut graph = graph.clone();
-                mending::mend(&mut graph, grid, &areas, &hubs, drawn);
-                crossings::add(&mut graph, &unlocked, grid, aim);
-                graph
-            };
-            let full = improved(&HashSet::new(), Aim::Shorten);
-            let can_differ =
-                full.waypoints().len() > graph.waypoints().len() && !graph.has_any_written_links();
-            let drawn = can_differ.then(|| mending::drawn_areas(&graph, grid, &areas, &hubs));
-            if let Some(drawn) = drawn.filter(|drawn| !drawn.is_empty()) {
-                graph = improved(&drawn, Aim::ShortenFound);
-                graph.take_names(naming.insert(full));
-            } else {
-                graph = full;
-            }
-        }
+        let (mut graph, naming) =
+            if find { improved(&graph, &unlocked, grid, &areas, &hubs) } else { (graph, None) };
         graph.forget_links();
         let rooms = sites.into_iter().map(|site| site.into_room(&graph)).collect();
         let owners = rooms::owners(grid, &areas, &hubs);
@@ -132,7 +88,7 @@ impl Layout {
         placing::go_round_locks(&mut round, &two_way, hubs);
         let join = |graph: &mut Graph, grid: &Grid, two_way: &Grid, aim| {
             graph.forget_links();
-            mending::join_all(graph, two_way, &[]);
+            placing::join_all(graph, two_way, &[]);
             crossings::add(graph, grid, two_way, aim);
             graph.forget_links();
         };
@@ -150,10 +106,8 @@ impl Layout {
             }
             None => going_round(&self.graph, Aim::Shorten),
         };
-        let key_sets = some_of(locked.needs().all());
-        for keys in
-            key_sets.into_iter().take(MOST_FOR_KEY_SETS / locked.size().area().max(LEAST_AREA))
-        {
+        let most = MOST_KEY_SETS.min(MOST_FOR_KEY_SETS / locked.size().area());
+        for keys in some_of(locked.needs().all()).into_iter().take(most) {
             let grid = locked.clone().with_keys(keys);
             join(&mut graph, &grid, &grid.two_way(), Aim::Join);
         }
@@ -164,6 +118,54 @@ impl Layout {
     pub(crate) fn room_at(&self, grid: &Grid, cell: Cell) -> Option<usize> {
         self.owners.get(grid, cell)
     }
+}
+
+/// The author's own waypoints, links and rooms.
+fn as_written(grid: &Grid, settings: &Settings) -> (Graph, Vec<Room>) {
+    let mut graph = Graph::new(grid.size());
+    for waypoint in &settings.waypoints {
+        graph.add(waypoint.name.clone(), waypoint.at, false);
+    }
+    for LinkLine { from, to } in &settings.links {
+        let links =
+            to.iter().filter_map(|(to, weight)| Some((graph.named(to)?, *weight))).collect();
+        if let Some(from) = graph.named(from) {
+            graph.write_links(from, links);
+        }
+    }
+    let rooms = settings.rooms.iter().filter_map(|room| {
+        let waypoint = graph.named(&room.waypoint)?;
+        Some(Room { name: room.name.clone(), waypoint, cell: graph.cell(waypoint), found: false })
+    });
+    let rooms = rooms.collect();
+    (graph, rooms)
+}
+
+/// The graph after the second step, and the one that its names come from, if that is another.
+fn improved(
+    first: &Graph,
+    grid: &Grid,
+    two_way: &Grid,
+    areas: &Areas,
+    hubs: &[Cell],
+) -> (Graph, Option<Graph>) {
+    let improve = |drawn: &HashSet<usize>, aim| {
+        let mut graph = first.clone();
+        placing::improve(&mut graph, two_way, areas, hubs, drawn);
+        crossings::add(&mut graph, grid, two_way, aim);
+        graph
+    };
+    let full = improve(&HashSet::new(), Aim::Shorten);
+    if full.waypoints().len() == first.waypoints().len() || first.has_any_written_links() {
+        return (full, None);
+    }
+    let drawn = placing::drawn_areas(first, two_way, areas, hubs);
+    if drawn.is_empty() {
+        return (full, None);
+    }
+    let mut graph = improve(&drawn, Aim::ShortenFound);
+    graph.take_names(&full);
+    (graph, Some(full))
 }
 
 /// The sets that have some of these keys and not all, the smallest first.

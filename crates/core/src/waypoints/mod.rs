@@ -4,26 +4,23 @@
 //! types here.
 
 mod areas;
+mod builder;
 mod cover;
 mod crossings;
 mod doorways;
 mod graph;
 mod layout;
-mod mending;
-mod net;
+mod link;
 mod placing;
 mod regrouping;
 mod rooms;
 mod sequences;
 mod sets;
-mod skeleton;
-mod walk;
 
 pub(crate) use graph::{Graph, Links};
-pub use graph::{Link, Origin, Waypoint, WaypointId};
-pub(crate) use layout::{Layout, Written};
+pub(crate) use layout::Layout;
+pub(crate) use link::draw;
+pub use link::{Link, Origin, Waypoint, WaypointId, odds};
 pub use rooms::{Room, is_found_name, is_found_waypoint_name};
 pub(crate) use sequences::Sequences;
 pub(crate) use sets::Sets;
-pub(crate) use walk::draw;
-pub use walk::odds;

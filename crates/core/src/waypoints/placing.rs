@@ -1,41 +1,161 @@
 //! Places the waypoints and links that join the rooms, adding to the author's and changing none.
 //!
-//! Each room has a waypoint, and each doorway one in front of it on either side. These are joined
-//! as a [`Net`]. Maps may name what is found here, so the result must never change.
+//! Each room has a waypoint, and each doorway one in front of it on either side. Maps may name what
+//! [`join_rooms`] and [`improve`] find, so where they put it must never change.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashMap, HashSet};
 
-use super::Graph;
 use super::areas::Areas;
-use super::net::{Aim, Net};
-use crate::grid::{Cell, Grid};
+use super::builder::{Aim, Builder};
+use super::{Graph, Origin, Sets};
+use crate::grid::{BitRows, Cell, Grid, line};
+use crate::search::{DistanceField, smooth};
+
+/// A trip between rooms gets a way of its own if it costs this many times the cheapest, and this
+/// much more.
+const DETOUR_RATIO: f64 = 1.12;
+const DETOUR_EXTRA: f64 = 12.0;
+/// The most cells to flood in looking for such trips, and the most rooms to go from and to.
+const MOST_FLOODED: usize = 2_000_000;
+const MOST_STARTS: usize = 12;
+const MOST_ENDS: usize = 64;
 
 /// Adds to `graph` a waypoint at each of `hubs` that has none, and what it takes to join them all.
 pub(super) fn join_rooms(graph: &mut Graph, grid: &Grid, areas: &Areas, hubs: &[Cell]) {
-    let mut net = Net::new(graph, grid);
-    let hubs = net.keep(hubs);
+    let mut builder = Builder::new(graph, grid);
+    let hubs = builder.keep(hubs);
     if hubs.len() > 1 {
-        net.follow_links(|_, _| true);
+        builder.follow_links(|_, _| true);
     }
-    if net.are_apart(hubs.iter().copied()) {
-        let bare = hubs.iter().filter(|&&hub| !net.is_written(hub));
-        let bare: BTreeSet<_> = bare.filter_map(|&hub| areas.at(net.cell(hub))).collect();
-        net.add_aprons(areas, |_, sides| sides.iter().any(|area| bare.contains(area)));
-        net.link_neighbours(Aim::ShortenFound);
-        net.link_within_rooms(areas);
-        net.drop_needless();
+    if builder.are_apart(hubs.iter().copied()) {
+        let bare = hubs.iter().filter(|&&hub| !builder.is_written(hub));
+        let bare: BTreeSet<_> = bare.filter_map(|&hub| areas.at(builder.cell(hub))).collect();
+        builder.add_doorway_nodes(areas, |_, sides| sides.iter().any(|area| bare.contains(area)));
+        builder.link_neighbours(Aim::ShortenFound);
+        builder.link_within_rooms(areas);
+        builder.drop_needless();
     }
-    net.finish().add_to(graph);
+    builder.finish().add_to(graph);
 }
 
 /// Adds what it takes to join `hubs` again on a grid where doors are locked. The links that
 /// [`join_rooms`] makes are sparse, so a lock can cut them and still leave a way round.
 pub(super) fn go_round_locks(graph: &mut Graph, grid: &Grid, hubs: &[Cell]) {
-    let mut net = Net::new(graph, grid);
-    net.follow_links(|from, to| grid.can_walk(from, to));
-    let hubs = net.keep(hubs);
-    if net.are_apart(hubs) {
-        net.link_neighbours(Aim::Join);
-        net.finish().add_to(graph);
+    let mut builder = Builder::new(graph, grid);
+    builder.follow_links(|from, to| grid.can_walk(from, to));
+    let hubs = builder.keep(hubs);
+    if builder.are_apart(hubs) {
+        builder.link_neighbours(Aim::Join);
+        builder.finish().add_to(graph);
+    }
+}
+
+/// The areas that the author has drawn the ways through: those of any waypoints that link to each
+/// other and join several rooms, if some of them are no room's. Rooms' own waypoints will do
+/// where they join all rooms and there is no second door to choose.
+pub(super) fn drawn_areas(
+    graph: &Graph,
+    grid: &Grid,
+    areas: &Areas,
+    hubs: &[Cell],
+) -> HashSet<usize> {
+    let mut groups = Sets::default();
+    for link in graph.skeleton(grid).iter().filter(|link| link.origin == Origin::Automatic) {
+        groups.join(link.from.index(), link.to.index());
+    }
+    let mut members: HashMap<_, HashSet<_>> = HashMap::new();
+    for waypoint in graph.waypoints().iter().filter(|waypoint| !waypoint.found) {
+        members.entry(groups.find(waypoint.id.index())).or_default().insert(waypoint.cell);
+    }
+    let hubs: HashSet<_> = hubs.iter().copied().collect();
+    let is_drawn = |cells: &HashSet<Cell>| {
+        let rooms = cells.intersection(&hubs).count();
+        rooms > 1 && (rooms < cells.len() || rooms == hubs.len() && areas.doorways.len() < rooms)
+    };
+    members.into_values().filter(is_drawn).flatten().filter_map(|cell| areas.at(cell)).collect()
+}
+
+/// Adds what joins the rooms of the second step, the doorways that no link passes, and shortcuts. Once
+/// the author has written any links, the long way round may be meant, and no shortcut is added.
+///
+/// Between `drawn` areas, it adds only what joins the waypoints, and what shortens a long trip.
+pub(super) fn improve(
+    graph: &mut Graph,
+    grid: &Grid,
+    areas: &Areas,
+    hubs: &[Cell],
+    drawn: &HashSet<usize>,
+) {
+    let mut builder = Builder::new(graph, grid);
+    if graph.has_any_written_links() || !builder.take_links() {
+        return join_all(graph, grid, hubs);
+    }
+    let nodes = builder.keep(hubs);
+    // What the first step has made all by itself is joined as well as it can be.
+    if builder.len() > graph.waypoints().len() || builder.len() > 1 && builder.is_written(0) {
+        let mut is_passed = BitRows::from_fn(grid.size(), |_| false);
+        builder
+            .legs()
+            .flat_map(|(from, to)| line(from, to))
+            .for_each(|cell| is_passed.set(cell, true));
+        let named = nodes.iter().filter(|&&hub| builder.is_written(hub));
+        let named: HashSet<_> = named.filter_map(|&hub| areas.at(builder.cell(hub))).collect();
+        builder.add_doorway_nodes(areas, |doorway, sides| {
+            let is_wanted = sides.iter().any(|area| named.contains(area))
+                || doorway.iter().all(|&cell| !is_passed.get(cell));
+            is_wanted && !sides.iter().all(|area| drawn.contains(area))
+        });
+        builder.link_neighbours(if drawn.is_empty() { Aim::Shorten } else { Aim::ShortenFound });
+        builder.link_within_rooms(areas);
+        builder.drop_needless();
+    }
+    shorten_long_trips(&mut builder, grid, &nodes);
+    builder.finish().add_to(graph);
+}
+
+/// Gives each of `hubs` a waypoint, and joins all waypoints that the floor joins.
+pub(super) fn join_all(graph: &mut Graph, grid: &Grid, hubs: &[Cell]) {
+    let mut builder = Builder::new(graph, grid);
+    builder.keep(hubs);
+    for link in graph.skeleton(grid).iter().filter(|link| link.blocked_at.is_none()) {
+        builder.note_joined(link.from.index(), link.to.index());
+    }
+    if builder.are_apart(0..builder.len()) {
+        builder.link_neighbours(Aim::Join);
+    }
+    builder.finish().add_to(graph);
+}
+
+/// Gives each of `hubs` a waypoint, and links it to its neighbours.
+pub(super) fn attach(graph: &mut Graph, grid: &Grid, hubs: &[Cell], aim: Aim) {
+    let mut builder = Builder::new(graph, grid);
+    if graph.has_any_written_links() || !builder.take_links() {
+        return join_all(graph, grid, hubs);
+    }
+    builder.keep(hubs);
+    builder.link_neighbours(aim);
+    builder.finish().add_to(graph);
+}
+
+/// Links between neighbours skirt wide open ground, which a long trip would cross.
+fn shorten_long_trips(builder: &mut Builder<'_>, grid: &Grid, hubs: &[usize]) {
+    let spread =
+        |most: usize| hubs.iter().copied().step_by(hubs.len().div_ceil(most.max(1)).max(1));
+    let starts = (MOST_FLOODED / grid.walkable_count().max(1)).min(MOST_STARTS);
+    for start in spread(starts).take(starts).filter(|_| hubs.len() > 1) {
+        let field = DistanceField::new(grid, [builder.cell(start)]);
+        let ends =
+            spread(MOST_ENDS).filter_map(|end| Some((field.distance(builder.cell(end))?, end)));
+        let mut ends: Vec<_> = ends.collect();
+        ends.sort_by(|a, b| a.0.total_cmp(&b.0));
+        let so_far = builder.costs_from(start);
+        for (cost, end) in ends {
+            let most = (DETOUR_RATIO * cost).max(cost + DETOUR_EXTRA);
+            if so_far(end).is_none_or(|cost| cost > most) && !builder.has_way(end, start, most) {
+                let path =
+                    std::iter::successors(Some(builder.cell(end)), |&cell| field.downhill(cell));
+                builder.link_along(end, &smooth(grid, &path.collect::<Vec<_>>()), start);
+            }
+        }
     }
 }

@@ -17,14 +17,14 @@ const LEAST_ZONED: (usize, i32) = (60, 5);
 pub(super) struct Site {
     name: String,
     pub(super) cell: Cell,
-    /// That of a listed room.
+    /// Its waypoint, if the author has listed it.
     listed: Option<WaypointId>,
 }
 
 impl Site {
     pub(super) fn into_room(self, graph: &Graph) -> Room {
         let waypoint = self.listed.unwrap_or_else(|| graph.at(self.cell)[0]);
-        Room { name: self.name, waypoint, found: self.listed.is_none() }
+        Room { name: self.name, waypoint, cell: self.cell, found: self.listed.is_none() }
     }
 
     /// Whether the author has named it, in the list or on the floor.
@@ -45,9 +45,9 @@ pub(super) struct Regrouping<'a> {
 impl<'a> Regrouping<'a> {
     pub(super) fn new(graph: &'a Graph, rooms: Vec<Room>, areas: Areas) -> Self {
         let taken = rooms.iter().map(|room| room.name.to_lowercase()).collect();
-        let site = |Room { name, waypoint, found }| Site {
+        let site = |Room { name, waypoint, cell, found }| Site {
             name,
-            cell: graph.cell(waypoint),
+            cell,
             listed: (!found).then_some(waypoint),
         };
         Self {
@@ -114,6 +114,7 @@ impl<'a> Regrouping<'a> {
             let room = |site: &Site| Room {
                 name: String::new(),
                 waypoint: self.graph.at(site.cell)[0],
+                cell: site.cell,
                 found: true,
             };
             let there: Vec<_> = self.sites.iter().map(room).collect();
@@ -163,6 +164,7 @@ impl<'a> Regrouping<'a> {
         let has_square = |cell: &&Cell| {
             [(1, 0), (0, 1), (1, 1)].iter().all(|&(dx, dy)| areas.at(cell.offset(dx, dy)).is_some())
         };
+        // In a maze, under a quarter of the floor is two cells wide both ways.
         let is_maze = 4 * cells.iter().filter(has_square).count() < cells.len();
         let reach = if is_maze { MAZE_REACH } else { ZONE_REACH };
         let zones = rooms::zones(&areas.inside, self.sites[index].cell, reach);

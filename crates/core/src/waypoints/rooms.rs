@@ -15,6 +15,8 @@ pub struct Room {
     pub name: String,
     /// Where an agent sent to it goes.
     pub waypoint: WaypointId,
+    /// The cell of that waypoint.
+    pub cell: Cell,
     /// Whether it was found from the plan, and not listed by the author.
     pub found: bool,
 }
@@ -43,7 +45,7 @@ pub(super) fn find(
     find: bool,
 ) -> Vec<(String, Cell)> {
     let mut covered = vec![false; areas.cells.len()];
-    for area in listed.iter().filter_map(|room| areas.at(graph.cell(room.waypoint))) {
+    for area in listed.iter().filter_map(|room| areas.at(room.cell)) {
         covered[area] = true;
     }
     let mut labels_in = vec![Vec::new(); covered.len()];
@@ -110,8 +112,10 @@ pub(super) fn place_of(areas: &Areas, label: &str, middle: Cell) -> Option<(usiz
 
 /// Of the cells with the highest `merit`, the one nearest to a point.
 pub(super) fn nearest(cells: &[Cell], to: Point, merit: impl Fn(Cell) -> u16) -> Option<Cell> {
+    /// Distances are rounded down to this part of a cell, so that the first of two equals wins.
+    const PARTS: f64 = 1024.0;
     let rank =
-        |&cell: &Cell| (Reverse(merit(cell)), (to.distance(cell.into()) * 1024.0) as u32, cell);
+        |&cell: &Cell| (Reverse(merit(cell)), (to.distance(cell.into()) * PARTS) as u32, cell);
     cells.iter().copied().min_by_key(rank)
 }
 

@@ -64,7 +64,7 @@ struct Row {
     ranks: Vec<u128>,
     before: Vec<Option<WaypointId>>,
     is_settled: Vec<bool>,
-    /// Those that have been seen and not settled.
+    /// The waypoints that have been seen and not settled.
     frontier: Vec<WaypointId>,
 }
 
@@ -98,7 +98,8 @@ impl Row {
                 let (to, known) = (target.0, self.ranks[target.0.index()]);
                 // Most links in a hall are ruled out by their length, without being traced.
                 if self.is_settled[to.index()]
-                    || so_far as f64 + (least(at, to) + 5e-7) * ONE > known as f64 * (1.0 + 1e-12)
+                    || so_far as f64 + (least(at, to) + PER_LINK / 2.0) * ONE
+                        > known as f64 * (1.0 + ROUNDING)
                 {
                     return;
                 }
@@ -129,16 +130,22 @@ impl Row {
 
 /// A cost of 1, in fixed point.
 const ONE: f64 = 1e15;
+/// What each link counts for beyond its cost, so that fewer waypoints win a tie.
+const PER_LINK: f64 = 1e-6;
+/// The most that a rank is out by, as a share of it, once it is made a float.
+const ROUNDING: f64 = 1e-12;
 
 fn fixed(cost: f64) -> u128 {
     (cost * ONE) as u128
 }
 
-/// A link's cost, plus a millionth so that fewer waypoints win a tie, plus a far smaller amount of
-/// its own. That settles the remaining ties, so a sequence does not depend on what was asked before.
+/// A link's cost, plus [`PER_LINK`], plus a far smaller amount of its own. That settles the remaining
+/// ties, so a sequence does not depend on what was asked before.
 fn rank(link: &Link) -> u128 {
+    /// The multiplier of Fibonacci hashing, of whose result the top 20 bits are taken.
+    const GOLDEN: u64 = 0x9e37_79b9_7f4a_7c15;
     let pair = u64::from(link.from.0) << 32 | u64::from(link.to.0);
-    let mixed = pair.wrapping_mul(0x9e37_79b9_7f4a_7c15);
-    let own = (mixed ^ mixed >> 32).wrapping_mul(0x9e37_79b9_7f4a_7c15) >> 44;
-    fixed(link.cost + 1e-6) + u128::from(own)
+    let mixed = pair.wrapping_mul(GOLDEN);
+    let own = (mixed ^ mixed >> 32).wrapping_mul(GOLDEN) >> 44;
+    fixed(link.cost + PER_LINK) + u128::from(own)
 }

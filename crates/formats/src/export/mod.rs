@@ -1,6 +1,5 @@
 //! A level for others to use: JSON for a game, SVG for a document, and a page that plays a run.
 
-mod beat;
 mod html;
 mod json;
 mod options;
@@ -8,4 +7,3 @@ mod svg;
 
 pub use json::to_json;
 pub use options::{Export, Exported};
-pub use svg::to_svg;

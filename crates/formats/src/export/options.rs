@@ -8,6 +8,10 @@ use bungalow_core::sim::Recording;
 use crate::Source;
 use crate::reading::Placement;
 
+/// The note for when [`Beat::of_all`](bungalow_core::analysis::Beat::of_all) is past its limit.
+pub(super) const NO_BEATS: &str =
+    "left out the beats: finding them takes more than the limit of 20,000,000 cells";
+
 /// An export to be written as [`json`](Self::json), [`svg`](Self::svg) or [`html`](Self::html).
 /// Each ignores the options that are for the others.
 ///

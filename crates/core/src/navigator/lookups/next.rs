@@ -21,10 +21,12 @@ const MOST_FOR_DETOURS: usize = 30_000_000;
 const MOST_TRIPS: usize = 250_000;
 /// The most stops that are added for those trips.
 const MOST_ROUNDS: usize = 32;
+/// What each leg counts for beyond its cost, so that the fewest waypoints win a tie.
+const PER_LEG: f64 = 1e-6;
 /// Following so many legs takes as long as searching a cell.
 const LEGS_PER_CELL: usize = 16;
 
-/// The cheapest way from each stop to one goal. Both are by stop.
+/// From each stop, the cost of the cheapest way to one goal, and the next stop on it.
 pub(super) struct Column {
     pub(super) costs: Vec<u64>,
     pub(super) next: Vec<Option<usize>>,
@@ -53,8 +55,7 @@ impl Column {
                 continue;
             }
             for &(from, leg) in &stops.all[to].legs_in {
-                // With a millionth for each leg, the fewest waypoints win a tie.
-                let cost = so_far + Cost::from_f64(leg + 1e-6);
+                let cost = so_far + Cost::from_f64(leg + PER_LEG);
                 if cost < costs[from] {
                     (costs[from], next[from]) = (cost, Some(to));
                     queue.push(Reverse((cost, from)));

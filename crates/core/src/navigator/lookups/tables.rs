@@ -110,7 +110,7 @@ impl Navigator {
 
     /// An agent that can't stand on a room's waypoint gets the nearest place in the room where it can.
     fn stop_of(&self, room: &Room, profile: Profile, stops: &mut Stops<'_>) -> usize {
-        let (cell, with_keys) = (self.graph().cell(room.waypoint), profile.with_keys(Keys::ALL));
+        let (cell, with_keys) = (room.cell, profile.with_keys(Keys::ALL));
         let finder = (profile != Profile::PLAIN).then(|| self.finder(with_keys));
         let grid = finder.as_ref().map(|it| it.grid()).filter(|grid| !grid.is_walkable(cell));
         let stand = grid.and_then(|grid| {

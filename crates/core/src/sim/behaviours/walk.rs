@@ -51,7 +51,7 @@ impl Walk {
                 return Intent::Wait;
             }
             return match cx.router().nearest_waypoint(here, profile) {
-                Some(id) if mover.end() == cx.navigator.waypoint(id).cell.into() => {
+                Some(id) if mover.end() == cx.navigator.graph().cell(id).into() => {
                     self.at = Some(Mark::new(id, here));
                     Intent::Go(Vec::new(), None)
                 }
@@ -75,7 +75,7 @@ impl Walk {
         id: WaypointId,
         link: Option<Draw>,
     ) -> Intent {
-        let (cell, profile) = (cx.navigator.waypoint(id).cell, cx.profile());
+        let (cell, profile) = (cx.navigator.graph().cell(id), cx.profile());
         let end = cx.footing(mover.end());
         let to = cx.router().standing_within_reach(end, cell, profile).unwrap_or(cell);
         let from = mover.anchor().filter(|_| mover.stops().is_empty()).unwrap_or(end);

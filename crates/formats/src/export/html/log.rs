@@ -8,7 +8,7 @@ pub(super) fn event(sim: &Sim, event: &Event) -> Option<String> {
     let (navigator, name) = (sim.navigator(), |agent: usize| sim.agents()[agent].name());
     let what = match &event.kind {
         &EventKind::Waypoint(id) => {
-            let waypoint = &navigator.waypoint(id).name;
+            let waypoint = &navigator.waypoint(id)?.name;
             (!is_found_waypoint_name(waypoint)).then(|| format!("reached {waypoint}"))?
         }
         EventKind::Arrived => "arrived".to_owned(),

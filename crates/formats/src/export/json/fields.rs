@@ -23,12 +23,8 @@ impl Export<'_> {
     pub(super) fn agent_object(&self, agent: &AgentSpec, beat: Option<&[Cell]>) -> Object<'static> {
         let (navigator, position) = (self.navigator, |cell| self.position(cell));
         let at = |place| navigator.locate(place).map_or(Json::Null, position);
-        let first_room = || {
-            navigator
-                .rooms()
-                .first()
-                .map_or(Json::Null, |room| position(navigator.waypoint(room.waypoint).cell))
-        };
+        let first_room =
+            || navigator.rooms().first().map_or(Json::Null, |room| position(room.cell));
         let value = |field: &Field<AgentSpec>| match field.key() {
             "at" => Some(agent.at.clone().map_or_else(first_room, at)),
             "goal" => Some(agent.goal.clone().map_or(Json::Null, at)),

@@ -1,5 +1,6 @@
 //! The fields of the file, in their order.
 
+use bungalow_core::analysis::Beat;
 use bungalow_core::grid::{Cell, Grid, Kind, Point};
 use bungalow_core::level::Value;
 use bungalow_core::navigator::{Lookups, Navigator, RouteOptions, StopRoute};
@@ -9,7 +10,7 @@ use rustc_hash::FxHashMap;
 use super::fields;
 use super::object::{ByCell, Document, Each, Object, Pairs, object};
 use crate::WriteError;
-use crate::export::beat::{self, beats};
+use crate::export::options::NO_BEATS;
 use crate::export::{Export, Exported};
 
 const NO_TURN_COST: &str =
@@ -98,8 +99,8 @@ impl Writer<'_> {
     }
 
     fn agents(&mut self) -> Result<(), WriteError> {
-        let (export, beats) = (self.export, beats(self.export.navigator));
-        self.notes.extend(beats.is_none().then(|| beat::TOO_LONG.to_owned()));
+        let (export, beats) = (self.export, Beat::of_all(self.export.navigator));
+        self.notes.extend(beats.is_none().then(|| NO_BEATS.to_owned()));
         let agent = |(number, agent): (usize, _)| {
             export.agent_object(agent, beats.as_ref().map(|beats| beats[number].cells()))
         };

@@ -134,7 +134,7 @@ pub(super) fn polyline(points: &[Point], is_gap: impl Fn(usize) -> bool) -> Stri
     path
 }
 
-/// The same for cells that are a step apart. It leaves out portals, and any step that it has drawn
+/// The path through cells that are a step apart. It leaves out portals, and any step that it has drawn
 /// already, whose dashes would fill the gaps of the first.
 pub(super) fn steps(grid: &Grid, cells: &[Cell]) -> String {
     let mut drawn = HashSet::new();

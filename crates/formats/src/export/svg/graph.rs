@@ -14,20 +14,23 @@ const RED: &str = "#d1495b";
 
 pub(super) fn links(canvas: &mut Canvas, navigator: &Navigator, shows_all: bool) {
     let links: Vec<Link> = if shows_all {
-        navigator.telling_links()
+        navigator.links_or_skeleton()
     } else {
         let written = navigator.level().settings().links.iter();
         let written = written.filter(|line| !is_found_waypoint_name(&line.from));
         let starts = written.filter_map(|line| navigator.waypoint_named(&line.from));
         let links = starts.flat_map(|from| navigator.links(from.id).to_vec());
-        let is_named = |link: &Link| !is_found_waypoint_name(&navigator.waypoint(link.to).name);
+        let is_named = |link: &Link| {
+            navigator.waypoint(link.to).is_some_and(|to| !is_found_waypoint_name(&to.name))
+        };
         links
             .filter(|link| link.origin == Origin::Written && link.weight > 0.0 && is_named(link))
             .collect()
     };
     let ([mut open, mut blocked], unit) = (<[String; 2]>::default(), canvas.unit);
     for link in links {
-        let [from, to] = [link.from, link.to].map(|id| Point::from(navigator.waypoint(id).cell));
+        let Some((from, to)) = navigator.ends_of(&link) else { continue };
+        let (from, to) = (Point::from(from), Point::from(to));
         if from == to || navigator.grid().portal_cost(from, to).is_some() {
             continue;
         }

@@ -105,7 +105,7 @@ pub(super) fn room_names(canvas: &mut Canvas, navigator: &Navigator) {
             .filter(|middle| navigator.room_at(middle.cell()) == Some(number))
             .filter(|_| navigator.rooms().len() > 1);
         let at = drawn.map(|label| label.middle().into()).or(middle);
-        let at = at.unwrap_or_else(|| navigator.waypoint(room.waypoint).cell.into());
+        let at = at.unwrap_or_else(|| room.cell.into());
         if !is_found_name(&room.name) {
             canvas.label(&room.name, at, LabelKind::Room, INK);
         } else if navigator.rooms().len() > 1 {

@@ -16,4 +16,3 @@ mod things;
 pub(super) use canvas::{escaped, runs};
 pub(super) use cast::{colour_of, seen_by};
 pub(super) use ground::colour as tile_colour;
-pub use picture::to_svg;

@@ -39,7 +39,7 @@ pub(super) fn traffic(canvas: &mut Canvas, navigator: &Navigator, traffic: &Traf
     }
     let most = shares.values().copied().fold(f64::MIN_POSITIVE, f64::max);
     for (ends, share) in shares {
-        let [Some(from), Some(to)] = ends.map(|id| navigator.waypoints().get(id.index())) else {
+        let [Some(from), Some(to)] = ends.map(|id| navigator.waypoint(id)) else {
             continue;
         };
         let is_portal = |from, to| navigator.grid().portal_cost(from, to).is_some();

@@ -1,21 +1,13 @@
 //! The parts of the picture, from the bottom up.
 
-use bungalow_core::navigator::Navigator;
+use bungalow_core::analysis::Beat;
 use bungalow_core::sim::Sim;
 
 use super::canvas::Canvas;
 use super::{cast, frame, graph, ground, labels, overlays, things};
 use crate::WriteError;
-use crate::export::beat::{self, beats};
+use crate::export::options::NO_BEATS;
 use crate::export::{Export, Exported};
-
-/// The level as SVG. [`Export`] can add to the picture.
-///
-/// # Errors
-/// No level is refused at present.
-pub fn to_svg(navigator: &Navigator) -> Result<String, WriteError> {
-    Ok(Export::new(navigator).svg()?.text)
-}
 
 impl Export<'_> {
     /// A picture of the level with its rooms, agents, beats, portals and keys, a title and a legend.
@@ -30,7 +22,7 @@ impl Export<'_> {
     /// and no agents, but has the empty groups `edits` and `sight` for a page to fill.
     pub(in crate::export) fn picture(&self, is_still: bool) -> (Exported, f64) {
         let navigator = self.navigator;
-        let (sim, beats) = (Sim::new(navigator.clone(), 0), beats(navigator));
+        let (sim, beats) = (Sim::new(navigator.clone(), 0), Beat::of_all(navigator));
         let canvas = &mut Canvas::new(navigator.grid().size());
         cast::explain(canvas, &sim, !is_still || self.exposure.is_none());
         ground::tiles(canvas, navigator);
@@ -60,7 +52,7 @@ impl Export<'_> {
         }
         ground::room_names(canvas, navigator);
         labels::write(canvas, navigator.grid());
-        let notes = beats.is_none().then(|| beat::TOO_LONG.to_owned()).into_iter().collect();
+        let notes = beats.is_none().then(|| NO_BEATS.to_owned()).into_iter().collect();
         (Exported { text: frame::around(canvas, self.title(), is_still), notes }, canvas.unit)
     }
 

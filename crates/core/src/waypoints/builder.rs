@@ -23,6 +23,13 @@ const SMALL_ROOM: usize = 12;
 const SAMPLED: usize = 48;
 /// The most of the author's links to follow when seeing what they join.
 const LINKS_FOLLOWED: usize = 1 << 22;
+/// With more links than this, and so many more for each node, the graph is an open hall that needs no shortcuts.
+const LINKS_TAKEN: usize = 20_000;
+const LINKS_TAKEN_PER_NODE: usize = 8;
+/// A node with more neighbours is a junction, and stays.
+const MOST_BYPASSED: usize = 4;
+/// The millionths that two costs can have lost in being rounded down.
+const ROUNDING: u64 = 2;
 
 /// Which neighbours get a link.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -31,11 +38,11 @@ pub(super) enum Aim {
     Join,
     /// Those too whose way is much longer than it need be, unless the author wrote both.
     ShortenFound,
-    /// The same, whoever wrote them.
+    /// Those too whose way is much longer than it need be, whoever wrote them.
     Shorten,
 }
 
-/// What a net has made, to be added to the graph that it began with.
+/// What a builder has made, to be added to the graph that it began with.
 pub(super) struct Additions {
     cells: Vec<Cell>,
     edges: Vec<BTreeMap<usize, u64>>,
@@ -68,7 +75,7 @@ impl Additions {
 }
 
 /// The graph's waypoints and then the new nodes, joined both ways.
-pub(super) struct Net<'a> {
+pub(super) struct Builder<'a> {
     graph: &'a Graph,
     grid: &'a Grid,
     cells: Vec<Cell>,
@@ -80,7 +87,7 @@ pub(super) struct Net<'a> {
     kept: usize,
 }
 
-impl<'a> Net<'a> {
+impl<'a> Builder<'a> {
     pub(super) fn new(graph: &'a Graph, grid: &'a Grid) -> Self {
         let cells: Vec<_> = graph.waypoints().iter().map(|waypoint| waypoint.cell).collect();
         let nodes = cells.iter().enumerate().rev().map(|(node, &cell)| (cell, node)).collect();
@@ -171,7 +178,7 @@ impl<'a> Net<'a> {
         self.link(at, to);
     }
 
-    /// Whether the net has a way between two nodes that costs at most `most`.
+    /// Whether there is a way between two nodes that costs at most `most`.
     pub(super) fn has_way(&mut self, from: usize, to: usize, most: f64) -> bool {
         if self.parts.find(from) != self.parts.find(to) {
             return false;
@@ -206,7 +213,7 @@ impl<'a> Net<'a> {
                 .into_iter()
                 .filter(|to| to.0 > from.id && self.grid.can_walk(from.cell, graph.cell(to.0)));
             links.extend(onward.map(|to| (from.id.index(), to.0.index())));
-            if links.len() > 20_000 + 8 * self.cells.len() {
+            if links.len() > LINKS_TAKEN + LINKS_TAKEN_PER_NODE * self.cells.len() {
                 return false;
             }
         }
@@ -238,7 +245,7 @@ impl<'a> Net<'a> {
 
     /// Adds a node on each side of the doorways that are wanted, given their cells and the areas
     /// that they lead to.
-    pub(super) fn add_aprons(
+    pub(super) fn add_doorway_nodes(
         &mut self,
         areas: &Areas,
         is_wanted: impl Fn(&[Cell], &[usize]) -> bool,
@@ -252,15 +259,15 @@ impl<'a> Net<'a> {
                 (i64::from(cell.x) * count - sum.0).abs()
                     + (i64::from(cell.y) * count - sum.1).abs()
             };
-            let mut aprons = BTreeMap::new();
+            let mut fronts = BTreeMap::new();
             for cell in doorway.iter().flat_map(|cell| cell.sides()) {
                 if let Some(area) = areas.at(cell) {
-                    let best = aprons.entry(area).or_insert((i64::MAX, cell));
+                    let best = fronts.entry(area).or_insert((i64::MAX, cell));
                     *best = (off_centre(cell), cell).min(*best);
                 }
             }
-            if aprons.len() > 1 && is_wanted(doorway, &aprons.keys().copied().collect::<Vec<_>>()) {
-                for (_, cell) in aprons.into_values() {
+            if fronts.len() > 1 && is_wanted(doorway, &fronts.keys().copied().collect::<Vec<_>>()) {
+                for (_, cell) in fronts.into_values() {
                     self.open_node_at(cell);
                 }
             }
@@ -369,8 +376,11 @@ impl<'a> Net<'a> {
         let first = self.kept;
         let mut waiting: Vec<_> = (first..self.cells.len()).rev().collect();
         while let Some(node) = waiting.pop() {
-            let around: Vec<_> =
-                self.edges[node].iter().take(5).map(|(&near, &cost)| (near, cost)).collect();
+            let around: Vec<_> = self.edges[node]
+                .iter()
+                .take(MOST_BYPASSED + 1)
+                .map(|(&near, &cost)| (near, cost))
+                .collect();
             let pairs = || {
                 around
                     .iter()
@@ -380,9 +390,9 @@ impl<'a> Net<'a> {
                 let (from, to) = (self.cells[a], self.cells[b]);
                 !self.is_written(b)
                     && self.grid.can_walk(from, to)
-                    && millionths(self.grid.leg_cost(from, to)) <= to_a + to_b + 2
+                    && millionths(self.grid.leg_cost(from, to)) <= to_a + to_b + ROUNDING
             };
-            if around.len() > 4 || !pairs().all(can_bypass) {
+            if around.len() > MOST_BYPASSED || !pairs().all(can_bypass) {
                 continue;
             }
             for (a, b) in pairs() {
