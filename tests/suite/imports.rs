@@ -1,13 +1,17 @@
 //! Levels from other tools.
 
+use std::collections::BTreeMap;
 use std::fmt::Display;
 use std::io::Write;
 
 use base64::Engine;
 use bungalow::formats::{self, ReadOptions};
 use bungalow::grid::{Cell, Kind};
-use bungalow::navigator::Navigator;
+use bungalow::navigator::{Navigator, RouteOptions};
+use serde::Deserialize;
 use serde_json::{Value, json};
+
+use crate::support::{Seen, case, opening_file};
 
 fn import(text: impl Display, options: &ReadOptions) -> Result<Navigator, String> {
     formats::read(format!("{text}").into(), options)
@@ -54,6 +58,57 @@ fn tmx(orientation: &str, data: &str) -> String {
 const FLIPPED: u32 = 0x8000_0002;
 
 #[test]
+fn every_imported_case_gives_its_answer() {
+    #[derive(Default, Deserialize)]
+    #[serde(default)]
+    struct Answer {
+        file: String,
+        flags: Vec<String>,
+        grid: Option<Vec<String>>,
+        walkable: Option<usize>,
+        waypoints: BTreeMap<String, (i32, i32)>,
+        /// Its ends, and its cost if there is one.
+        route: Option<(String, String, Option<f64>)>,
+        /// A part of the notes, or of the error.
+        says: String,
+        refused: Option<String>,
+    }
+    let answers = std::fs::read(case("imports/answers.json")).unwrap();
+    for answer in serde_json::from_slice::<Vec<Answer>>(&answers).unwrap() {
+        let flag = |options: ReadOptions, flag: &[String]| match flag[1].split_once('=') {
+            Some((cell, kind)) => options.legend(cell, kind.parse::<Kind>().unwrap()),
+            None => options.walls(&flag[1]),
+        };
+        let (file, options) =
+            (&answer.file, answer.flags.chunks(2).fold(ReadOptions::default(), flag));
+        let seen = opening_file(&case("imports").join(file), options);
+        if let Some(cause) = answer.refused {
+            assert!(seen.as_ref().is_err_and(|error| error.contains(&cause)), "{file}: {seen:?}");
+            continue;
+        }
+        let Seen { picture, notes, mut navigator } = seen.unwrap_or_else(|error| panic!("{error}"));
+        assert!(answer.grid.is_none_or(|grid| grid.join(" / ") == picture), "{file}: {picture}");
+        assert!(answer.walkable.is_none_or(|it| it == picture.matches('.').count()), "{file}");
+        assert!(notes.contains(&answer.says), "{file}: {notes}");
+        for (name, cell) in answer.waypoints {
+            assert_eq!(navigator.locate(name.as_str()), Ok(cell.into()), "{file}");
+        }
+        if let Some((from, to, cost)) = answer.route {
+            let route = navigator.route(&*from, &*to, RouteOptions::default()).unwrap();
+            assert_eq!(route.is_found().then(|| route.cost()), cost, "{file}");
+        }
+    }
+}
+
+#[test]
+fn the_question_about_walls_gives_each_choice_with_its_cells() {
+    let error = formats::open(case("imports/unread-boxes.tmx")).unwrap_err();
+    let [collides, bounds] = error.problems()[0].wall_choices() else { panic!("{error}") };
+    assert_eq!((collides.name(), collides.count(), bounds.name()), ("collides", 6, "Bounds"));
+    assert!(bounds.cells().eq([(2, 1), (2, 2), (4, 2), (5, 2)].map(Cell::from)));
+}
+
+#[test]
 fn moving_ai_has_swamp_to_walk_and_water_to_see_across() {
     let level =
         import("type octile\r\nheight 1\r\nwidth 7\r\nmap\r\n.GS@OTW", &ReadOptions::default())
@@ -61,7 +116,7 @@ fn moving_ai_has_swamp_to_walk_and_water_to_see_across() {
     let tile = |x| level.grid().tile(Cell::new(x, 0));
     assert_eq!(
         [0, 1, 2, 3, 4, 5, 6].map(|x| tile(x).is_walkable()),
-        [true, true, true, false, false, false, false]
+        [true, true, true, false, false, false, true]
     );
     assert!(tile(3).is_opaque() && !tile(6).is_opaque());
 }

@@ -144,11 +144,38 @@ fn a_line_that_could_be_a_row_is_kept_or_asked_about() {
         open("Cave / .#.. / ..#. / ....").unwrap_err().contains("a row of the grid, or a title")
     );
     opens_as(".A.Kitchen / .#..#..... / ..........", ".......... / .#..#..... / ..........");
-    assert!(open("1,1,1 / 1,0,1 / 1,0,1 /  / 1,1,1").unwrap_err().contains("is parted from it"));
+    assert!(open("### / #.# / #.# /  / ###").unwrap_err().contains("is parted from it"));
     assert!(open("[[1,n/a,1,1,1,1], [1,0,0,0,0,1], [1,1,1,1,1,1]]").unwrap_err().contains("`n/a`"));
     opens_as("\"1\",\"1\",\"1E+00\" / \"1\",\"0\",\"1\"", "### / #.#");
     opens_as("A / ### / B..", ".## / ### / ...");
     assert!(open("  $ $ / ##### / #...#").unwrap_err().contains("`$`"));
+}
+
+#[test]
+fn a_matrix_may_have_a_blank_line_or_an_empty_row() {
+    let tall = "### / #.# / #.# / ###";
+    assert!(opens_as("1,1,1 / 1,0,1 / 1,0,1 /  / 1,1,1", tall).notes.contains("blank line"));
+    opens_as("1,1,1 / 1,0,1 /  / 1,0,1 / 1,1,1", tall);
+    opens_as("1,1,1,1 / , , , / 1,0,0,1 / 1,1,1,1", "#### / .... / #..# / ####");
+    let two = opens_as("1,1,1 / 1,0,1 / 1,1,1 /  / 1,1,1 / 1,0,1 / 1,1,1", "### / #.# / ###");
+    assert!(two.notes.contains("first of 2"));
+}
+
+#[test]
+fn the_flags_that_are_offered_give_wall_and_floor_and_several_rows() {
+    for (text, picture) in [
+        (".??. / .... / .?..", ".##. / .... / .#.."),
+        ("7,7,7 / 7,8,7 / 7,8,7 / 7,7,7", "### / #.# / #.# / ###"),
+        ("5,-1,-1 / 0,-1,12 / 5,-1,-1", "#.. / #.# / #.."),
+    ] {
+        let text = text.replace(" / ", "\n");
+        let error = formats::parse(&text).unwrap_err();
+        let offered = error.problems().iter().filter_map(formats::Problem::legend_guess);
+        let options =
+            offered.fold(ReadOptions::default(), |all, (cell, kind)| all.legend(cell, kind));
+        assert_eq!(opening(text, &options).unwrap().picture, picture);
+    }
+    assert!(!open("#..??..#").unwrap_err().contains("--legend"));
 }
 
 #[test]

@@ -4,10 +4,9 @@ use std::path::Path;
 use std::{fs, io};
 
 use bungalow::formats::{self, ReadOptions};
-use bungalow::grid::{Cell, Kind, Side};
+use bungalow::grid::{Cell, Side};
 use bungalow::navigator::RouteOptions;
 use proptest::prelude::*;
-use serde::Deserialize;
 use tempfile::TempDir;
 
 use crate::support::{Seen, case, opening, opening_file, seeded};
@@ -37,40 +36,6 @@ fn open(inside: &str) -> Seen {
 #[track_caller]
 fn walls_of(objects: &str) -> String {
     open(&format!(r#"<objectgroup name="Collision">{objects}</objectgroup>"#)).picture
-}
-
-#[test]
-fn every_imported_case_gives_its_answer() {
-    #[derive(Deserialize)]
-    struct Answer {
-        file: String,
-        flags: Vec<String>,
-        grid: Option<Vec<String>>,
-        walkable: Option<usize>,
-        #[serde(default)]
-        waypoints: std::collections::BTreeMap<String, (i32, i32)>,
-        exit: Option<u8>,
-    }
-    let answers = fs::read(case("imports/answers.json")).unwrap();
-    for answer in serde_json::from_slice::<Vec<Answer>>(&answers).unwrap() {
-        let flag = |options: ReadOptions, flag: &[String]| match flag[1].split_once('=') {
-            Some((cell, kind)) => options.legend(cell, kind.parse::<Kind>().unwrap()),
-            None => options.walls(&flag[1]),
-        };
-        let (file, options) =
-            (&answer.file, answer.flags.chunks(2).fold(ReadOptions::default(), flag));
-        let seen = opening_file(&case("imports").join(file), options);
-        assert_eq!(seen.is_err(), answer.exit.is_some(), "{file}: {seen:?}");
-        let Ok(Seen { picture, navigator, .. }) = seen else { continue };
-        assert!(answer.grid.is_none_or(|grid| grid.join(" / ") == picture), "{file}: {picture}");
-        assert!(
-            answer.walkable.is_none_or(|count| count == picture.matches('.').count()),
-            "{file}"
-        );
-        for (name, cell) in answer.waypoints {
-            assert_eq!(navigator.locate(name.as_str()), Ok(cell.into()), "{file}");
-        }
-    }
 }
 
 #[test]
@@ -253,8 +218,85 @@ fn what_could_matter_and_is_left_out_is_named() {
         assert!(seen.notes.contains(note), "{file}: {}", seen.notes);
     }
     let map = r#"<tileset firstgid="1" source="gone.tsx"/>"#.to_owned()
-        + &layer(r#"name="Walls""#, &"1,".repeat(12));
+        + &layer(r#"name="Walls""#, "1,1,1,1, 1,0,0,1, 1,1,1,1");
     assert!(open(&map).notes.contains("not found: gone.tsx"));
+}
+
+/// A row of wall along the top, and some objects.
+fn with_objects(objects: &str) -> Seen {
+    let walls = layer(r#"name="Collision""#, "1,1,1,1, 0,0,0,0, 0,0,0,0");
+    open(&format!("{walls}<objectgroup>{objects}</objectgroup>"))
+}
+
+fn point(name: &str, (x, y): (i32, i32), properties: &[(&str, &str)]) -> String {
+    let property = |(name, value): &(_, _)| format!(r#"<property name="{name}" value="{value}"/>"#);
+    let (x, y, inside) = (16 * x + 8, 16 * y + 8, properties.iter().map(property));
+    let inside: String = inside.collect();
+    format!(r#"<object name="{name}" x="{x}" y="{y}"><properties>{inside}</properties></object>"#)
+}
+
+#[test]
+fn a_tile_that_is_entered_from_no_side_is_a_wall() {
+    assert_eq!(with_tile(&property("enter_from", ""), 1).picture, ".... / .#.. / ....");
+}
+
+#[test]
+fn a_named_object_in_a_wall_stays_a_place_that_cant_be_reached() {
+    let mut seen = with_objects(&point("sign", (2, 0), &[]));
+    assert_eq!(seen.picture, "#### / .... / ....");
+    assert_eq!(seen.navigator.locate("sign"), Ok(Cell::new(2, 0)));
+    assert!(!seen.navigator.route("0,2", "sign", RouteOptions::default()).unwrap().is_found());
+    let level = seen.navigator.level();
+    assert_eq!(&formats::parse(&formats::to_text(level).unwrap()).unwrap(), level);
+}
+
+#[test]
+fn an_object_with_an_agents_settings_is_that_agent() {
+    let settings = [("hunts", "thief"), ("sight", "4"), ("patrol", "well"), ("cone", "wide")];
+    let objects = [
+        point("guard", (0, 1), &settings),
+        point("thief", (3, 2), &[]),
+        point("well", (3, 1), &[]),
+    ];
+    let seen = with_objects(&objects.concat());
+    let [thief, guard] = &seen.navigator.level().settings().agents[..] else { panic!("{seen:?}") };
+    assert_eq!((&*thief.name, &thief.at), ("thief", &Some(Cell::new(3, 2).into())));
+    assert_eq!((guard.hunts.as_deref(), guard.sight), (Some("thief"), Some(4.0)));
+    assert_eq!(guard.patrol, [Cell::new(3, 1).into(), Cell::new(0, 1).into()]);
+    assert!(seen.notes.contains("no agent can have: cone"), "{seen:?}");
+}
+
+#[test]
+fn a_doors_lock_carries_over() {
+    let doors = [
+        point("door", (0, 1), &[("locked", "true")]),
+        point("door", (1, 1), &[("locked", "false"), ("key", "iron")]),
+        point("gate", (2, 1), &[("key", "brass")]),
+        point("chest", (3, 2), &[("holds", "brass")]),
+    ];
+    let seen = with_objects(&doors.concat());
+    let tile = |x, y| seen.navigator.grid().tile(Cell::new(x, y));
+    assert!(tile(0, 1).is_locked() && tile(1, 1).is_walkable());
+    assert!(!tile(2, 1).needs().is_empty() && tile(2, 1).needs() == tile(3, 2).gives());
+}
+
+#[test]
+fn scenery_is_asked_about_only_if_it_would_cut_the_floor_apart() {
+    let rock = tileset(r#"<tile id="1" type="solid"/>"#)
+        + &layer(r#"name="Ground""#, "0,0,0,2, 0,0,0,0, 0,0,0,0");
+    let pond = layer(r#"name="Water""#, "0,0,0,0, 0,1,0,0, 0,0,0,0");
+    assert!(open(&(rock.clone() + &pond)).notes.contains("anything else: Water"));
+    let river = tmx(&(rock + &layer(r#"name="Water""#, "0,0,1,0, 0,1,0,0, 0,0,1,0")))
+        .replace("width=\"4\" height=\"3\" tilew", "width=\"5\" height=\"3\" tilew");
+    assert!(opening(river, &ReadOptions::default()).unwrap_err().contains("--walls Water"));
+}
+
+#[test]
+fn walls_that_leave_no_floor_are_never_taken() {
+    let map = tmx(&layer(r#"name="Collision""#, &"1,".repeat(12)));
+    for options in [ReadOptions::default(), ReadOptions::default().walls("Collision")] {
+        assert!(opening(&*map, &options).unwrap_err().contains("cover every cell: Collision"));
+    }
 }
 
 #[test]
@@ -320,6 +362,7 @@ proptest! {
         let reaches = |cell: i32, start: i32, length: i32| start < 16 * cell + 12 && start + length > 16 * cell + 4;
         let row = |row| (0..4).map(|column| if reaches(column, x, width) && reaches(row, y, height) { '#' } else { '.' }).collect::<String>();
         let (expected, right) = ([0, 1, 2].map(row).join(" / "), x + width);
+        prop_assume!(expected.contains('.'));
         for object in [
             format!(r#"<object x="{x}" y="{y}" width="{width}" height="{height}"/>"#),
             format!(r#"<object x="{right}" y="{y}" width="{height}" height="{width}" rotation="90"/>"#),

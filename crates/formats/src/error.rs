@@ -4,7 +4,7 @@ use std::fmt::{self, Write};
 use std::ops::Range;
 
 use annotate_snippets::{AnnotationKind, Group, Level as Severity, Origin, Renderer, Snippet};
-use bungalow_core::grid::{Kind, SizeError};
+use bungalow_core::grid::{Cell, Kind, Size, SizeError};
 use bungalow_core::level::{Fault, LevelError, printable, quoted};
 use bungalow_core::navigator::TooMany;
 use unicode_width::UnicodeWidthChar;
@@ -15,7 +15,54 @@ pub struct Problem {
     message: String,
     help: String,
     unknown: Option<Box<Unknown>>,
+    wall_choices: Vec<WallChoice>,
     place: Option<Box<Excerpt>>,
+}
+
+/// One answer to the question of what marks the walls. Several may be given together.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct WallChoice {
+    name: String,
+    is_likely: bool,
+    size: Size,
+    is_blocked: Vec<bool>,
+}
+
+impl WallChoice {
+    pub(super) fn new(
+        name: &str,
+        is_likely: bool,
+        size: Size,
+        is_blocked: impl Iterator<Item = bool>,
+    ) -> Self {
+        Self { name: name.to_owned(), is_likely, size, is_blocked: is_blocked.collect() }
+    }
+
+    /// What to give [`ReadOptions::walls`](super::ReadOptions::walls). It is as the file has it,
+    /// and may not be printable.
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    /// Whether its name speaks of walls or of blocking.
+    pub const fn is_likely(&self) -> bool {
+        self.is_likely
+    }
+
+    /// The size of the level's grid.
+    pub const fn size(&self) -> Size {
+        self.size
+    }
+
+    /// The cells that it blocks, in reading order. There are none if it makes only thin walls.
+    pub fn cells(&self) -> impl Iterator<Item = Cell> {
+        self.size.cells().zip(&self.is_blocked).filter_map(|(cell, is)| is.then_some(cell))
+    }
+
+    /// How many cells it blocks.
+    pub fn count(&self) -> usize {
+        self.cells().count()
+    }
 }
 
 /// A glyph, or a matrix's cell, that has no meaning.
@@ -50,7 +97,13 @@ impl Problem {
 
     pub(super) fn new(message: impl fmt::Display, help: impl Into<String>) -> Self {
         let message = printable(&message.to_string().chars().take(400).collect::<String>());
-        Self { message, help: printable(&help.into()), unknown: None, place: None }
+        Self {
+            message,
+            help: printable(&help.into()),
+            unknown: None,
+            wall_choices: Vec::new(),
+            place: None,
+        }
     }
 
     pub(super) fn too_large(error: SizeError) -> Self {
@@ -84,6 +137,25 @@ impl Problem {
         }
         let unknown = Unknown { cell: cell.to_owned(), count, guess, flag };
         Self { unknown: Some(Box::new(unknown)), ..Self::new(message, help) }
+    }
+
+    /// The question of what marks the walls, with each answer ready to paste.
+    pub(super) fn unknown_walls(message: &str, wall_choices: Vec<WallChoice>) -> Self {
+        let mut help = match wall_choices.len() {
+            0 => "draw them on a layer named Collision, or name theirs with --walls",
+            _ => "pass one or more of these:",
+        }
+        .to_owned();
+        for choice in &wall_choices {
+            let name: String = printable(&choice.name).chars().take(Self::CONTEXT * 2).collect();
+            let cells = match choice.count() {
+                0 => "thin walls".to_owned(),
+                1 => "1 cell".to_owned(),
+                count => format!("{count} cells"),
+            };
+            write!(help, "\n--walls {:<24} ({cells})", for_a_shell(&name)).ok();
+        }
+        Self { help, wall_choices, ..Self::new(message, "") }
     }
 
     /// Points the problem at these bytes of a text.
@@ -135,6 +207,11 @@ impl Problem {
     /// [`ReadOptions::legend`](super::ReadOptions::legend) takes the answer.
     pub fn legend_guess(&self) -> Option<(&str, Kind)> {
         self.unknown.as_ref().map(|unknown| (unknown.cell.as_str(), unknown.guess))
+    }
+
+    /// If saying what marks the walls would mend it, each thing that could, the likeliest first.
+    pub fn wall_choices(&self) -> &[WallChoice] {
+        &self.wall_choices
     }
 
     /// Several problems about unknown glyphs as one, at the first of them.

@@ -70,6 +70,13 @@ impl<'a> SideFiles<'a> {
         self.files.map_or_else(|| folder.to_owned(), |files| files.full_path(folder))
     }
 
+    /// The files and folders in a folder, in the order of their names.
+    pub(crate) fn list(&self, folder: &Path) -> Vec<PathBuf> {
+        let mut paths = self.files.map(|files| files.list(folder)).unwrap_or_default();
+        paths.sort();
+        paths
+    }
+
     /// What `parse` makes of a file, or `None` if there is no such file. `what` is its kind.
     pub(crate) fn read<T>(
         &mut self,

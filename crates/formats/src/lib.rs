@@ -25,7 +25,7 @@ mod recording;
 mod scenario;
 mod text;
 
-pub use error::{Problem, ReadError, WriteError};
+pub use error::{Problem, ReadError, WallChoice, WriteError};
 pub use export::{Export, Exported, to_json};
 pub use files::{Disk, Files};
 pub use limits::read_bytes;

@@ -218,7 +218,12 @@ impl Check<'_> {
             let (setting, name) = (["waypoints", &waypoint.name], quoted(&waypoint.name));
             self.name(&setting, &waypoint.name);
             self.ranges(setting, waypoint);
-            self.on_floor(&setting, &format!("waypoint {name}"), waypoint.at, &Costs::default());
+            let what = format!("waypoint {name}");
+            if waypoint.in_wall {
+                self.inside(&setting, &what, waypoint.at);
+            } else {
+                self.on_floor(&setting, &what, waypoint.at, &Costs::default());
+            }
             if !seen.insert(&waypoint.name) {
                 self.fault(
                     &setting,

@@ -16,6 +16,8 @@ pub struct WaypointSpec {
     pub at: Cell,
     /// How many seconds an agent waits on reaching it.
     pub pause: f64,
+    /// Whether it may lie in a wall, where it is a place that can't be reached.
+    pub in_wall: bool,
     /// How it moves left and right.
     pub sway_x: Option<Wave>,
     /// How it moves up and down.
@@ -67,6 +69,8 @@ impl Fields for WaypointSpec {
             |w| Some(w.at.into()), |v| w.at = v.cell()?),
         field!("pause", "the seconds that an agent waits there",
             |w| Some(w.pause.into()), |v| w.pause = v.number(0.0..=3600.0)?),
+        field!("in_wall", "whether it may lie in a wall, as a place that can't be reached",
+            |w| Some(w.in_wall.into()), |v| w.in_wall = v.flag()?),
         field!("sway.x", "whether it moves left and right",
             |w| Some(w.sway_x.is_some().into()), |v| switch(&mut w.sway_x, v)?),
         field!("sway.x.magnitude", "how many cells it moves to either side",

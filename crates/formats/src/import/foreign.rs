@@ -82,10 +82,22 @@ pub(super) fn of_text(text: &str) -> Option<Problem> {
     if matches!(head.as_bytes(), [b'P', b'1'..=b'6', b'\n' | b'\r', b'#', b' ', ..]) {
         return Some(refusal(&((), "a Netpbm picture, such as ROS saves", EXPORT)));
     }
+    if is_wesnoth(head) {
+        let help = "only grids of squares can be opened";
+        return Some(refusal(&((), "a Wesnoth map of hexagons", help)));
+    }
     let declared = head.strip_prefix("<?xml").and_then(|rest| rest.split_once("?>"));
     let start = declared.map_or(head, |(_, rest)| rest.trim_start());
     let by_start = TEXT.iter().find(|kind| start.starts_with(kind.0));
     by_start.or_else(|| MARKED.iter().find(|kind| head.contains(kind.0))).map(refusal)
+}
+
+/// Whether it has Wesnoth's header, or its terrain codes: `Gg, Gg^Fp, Ww`.
+fn is_wesnoth(head: &str) -> bool {
+    let codes = || head.split([',', '\n']).map(str::trim);
+    let is_common = |code: &str| ["Gg", "Gs", "Hh", "Mm", "Uu", "Wo", "Ww", "Xu"].contains(&code);
+    codes().take(2).any(|line| line == "usage=map" || line.starts_with("border_size="))
+        || codes().filter_map(|code| code.split('^').next()).filter(|&it| is_common(it)).count() > 8
 }
 
 pub(super) fn of_json(text: &str) -> Option<Problem> {

@@ -1,21 +1,23 @@
 //! The Moving AI Lab's `.map`: a header, and a glyph for each cell.
 
-use bungalow_core::grid::{Kind, Size};
-use bungalow_core::level::{Level, Meaning, Plan, Settings, quoted};
+use std::collections::HashMap;
+
+use bungalow_core::grid::{Cell, Kind, Side, Size};
+use bungalow_core::level::{Legend, Level, Meaning, Plan, Settings, quoted};
 
 use crate::error::{Problems, span_of};
 use crate::reading::Reading;
 use crate::{Problem, ReadOptions};
 
-/// Swamp is walked at no extra cost, as the published lengths have it. Water is seen across.
-/// Some files have them in lower case.
+/// Swamp is walked at no extra cost, as the published lengths have it. Some files have these in
+/// lower case.
 const TERRAIN: [(char, Kind, Option<&str>); 6] = [
     ('G', Kind::Floor, None),
     ('@', Kind::Wall, None),
     ('O', Kind::Wall, None),
     ('T', Kind::Wall, Some("trees")),
     ('S', Kind::Floor, Some("swamp")),
-    ('W', Kind::Furniture, Some("water")),
+    ('W', Kind::Floor, Some("water")),
 ];
 
 pub(super) fn is_map(text: &str) -> bool {
@@ -90,6 +92,35 @@ pub(super) fn read(text: &str, options: &ReadOptions) -> Result<Reading, Problem
     if !unknown.is_empty() {
         return Err(Problems(unknown));
     }
+    if !options.legend.contains_key("W") {
+        add_shores(&mut plan, &mut settings.legend);
+    }
     let level = Level::new(plan, settings).map_err(|error| Problem::from(&error.faults()[0]))?;
     Ok(Reading { legend_used, ..Reading::imported("a Moving AI map", level, Vec::new()) })
+}
+
+/// The format has water crossed like land, but no step between the two.
+fn add_shores(plan: &mut Plan, legend: &mut Legend) {
+    if legend.get('W').or(legend.get('w')).is_none() {
+        return;
+    }
+    let (drawn, mut glyphs) = (plan.clone(), HashMap::new());
+    let is_water = |cell: Cell| matches!(drawn.glyph(cell), 'W' | 'w');
+    for cell in drawn.size().cells() {
+        let is_open = |cell| legend.tile(drawn.glyph(cell)).is_some_and(|tile| tile.is_walkable());
+        let is_shore =
+            |side: Side| is_water(side.of(cell)) != is_water(cell) && is_open(side.of(cell));
+        let shores = Side::ALL.map(is_shore);
+        if !shores.contains(&true) || !is_open(cell) {
+            continue;
+        }
+        let glyph = glyphs.entry((drawn.glyph(cell), shores)).or_insert_with(|| {
+            let mut meaning = legend.meaning(drawn.glyph(cell)).unwrap_or(Kind::Floor.into());
+            for (side, is_shore) in Side::ALL.into_iter().zip(shores) {
+                meaning.tile = meaning.tile.with_no_entry(side, is_shore);
+            }
+            legend.glyph_for(&meaning)
+        });
+        plan.set(cell, *glyph);
+    }
 }

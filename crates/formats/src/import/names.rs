@@ -1,9 +1,29 @@
 //! What the names that people give to layers, classes, properties and values say.
 
-use bungalow_core::grid::Side;
+use bungalow_core::grid::{Kind, Side, Tile};
+
+use super::scene::Value;
+
+/// How strongly a name says that what bears it is wall, from the weakest up.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(super) enum Evidence {
+    /// `--walls` takes it, and it is not worth offering: an object's own name, say.
+    Unlisted,
+    None,
+    /// Games often collide with such things, and as often not: `Trees`.
+    Scenery,
+    /// It speaks of blocking, and not plainly: `Obstacles`.
+    Suspect,
+    /// A layer named `Walls`, which may be only their picture.
+    WallLayer,
+    /// A clear yes on a tile or an object: the class `wall`, or `solid = true`.
+    Mark,
+    /// It is plainly the collision data: a layer named `Collision`.
+    Collision,
+}
 
 /// The words of a name in lower case, whether it is in `snake_case`, `camelCase` or has spaces.
-pub(super) fn words(name: &str) -> Vec<String> {
+fn words(name: &str) -> Vec<String> {
     let (mut words, mut before) = (Vec::<String>::new(), ' ');
     for letter in name.chars().take(200) {
         if letter.is_alphabetic() {
@@ -17,15 +37,27 @@ pub(super) fn words(name: &str) -> Vec<String> {
     words
 }
 
-/// Whether a name has one of these words in it, or its plural. They are parted by spaces.
-pub(super) fn has_word(name: &str, among: &str) -> bool {
-    let is_among = |word: &String| {
-        among.split(' ').any(|known| known == word || Some(known) == word.strip_suffix('s'))
-    };
-    words(name).iter().any(is_among)
+/// Whether a word, or its singular, is in a list that is parted by spaces.
+fn is_among(word: &str, list: &str) -> bool {
+    list.split(' ').any(|known| known == word || Some(known) == word.strip_suffix('s'))
 }
 
-/// Whether a name has this in it, and not after "no", "non" or "not".
+pub(super) fn has_word(name: &str, list: &str) -> bool {
+    words(name).iter().any(|word| is_among(word, list))
+}
+
+/// A name's words without those that add nothing, as in `obj_wall` and `isSolid`.
+fn gist(name: &str) -> Vec<String> {
+    const FILLER: &str = "base can enabled ge has is kind layer o obj object par parent tile type";
+    words(name).into_iter().filter(|word| !is_among(word, FILLER)).collect()
+}
+
+/// Whether a name comes to one word, which is in a list.
+fn is_just(name: &str, list: &str) -> bool {
+    matches!(&gist(name)[..], [word] if is_among(word, list))
+}
+
+/// Whether a name has a stem in it, and not after "no", "non" or "not".
 fn affirms(name: &str, stem: &str) -> bool {
     name.to_lowercase().split_once(stem).is_some_and(|(before, _)| {
         let last = before.split(|c: char| !c.is_alphabetic()).rfind(|word| !word.is_empty());
@@ -33,42 +65,131 @@ fn affirms(name: &str, stem: &str) -> bool {
     })
 }
 
-pub(super) fn says_collision(name: &str) -> bool {
-    ["collision", "collid", "solid"].iter().any(|stem| affirms(name, stem))
+fn says_collision(name: &str) -> bool {
+    let has_stem = ["collision", "collid", "solid"].iter().any(|stem| affirms(name, stem));
+    has_stem && !has_word(name, "background color colour") || is_just(name, "col")
 }
 
-pub(super) fn says_walls(name: &str) -> bool {
-    affirms(name, "walls") || words(name) == ["wall"]
+/// Whether it is drawn behind or over those who walk.
+fn says_backdrop(name: &str) -> bool {
+    has_word(name, "above back background bg deco decor fake foreground over shadow")
 }
 
-pub(super) fn marks_walls(name: &str) -> bool {
-    says_collision(name) || says_walls(name)
+fn says_walls(name: &str) -> bool {
+    affirms(name, "walls") && !says_backdrop(name) || is_just(name, "wall")
 }
 
-/// Whether it is a property that marks walls by being off.
-pub(super) fn says_walkable(name: &str) -> bool {
-    matches!(words(name).concat().trim_start_matches("is"), "walkable" | "passable")
+fn says_walkable(name: &str) -> bool {
+    is_just(name, "walkable passable")
 }
 
-/// Whether it is about one side of a tile, as `collide_down` is.
-pub(super) fn is_of_a_side(name: &str) -> bool {
-    has_word(name, "up down left right top bottom north south east west")
+const BLOCKING: &str = "barrier block blocked blocker blocking impassable obstacle unwalkable";
+
+fn suspicion(name: &str) -> Evidence {
+    const SCENERY: &str = "building cliff fence hedge house lava mountain rock tree wall water";
+    match name {
+        _ if has_word(name, "no non not") || says_backdrop(name) => Evidence::None,
+        _ if has_word(name, BLOCKING) => Evidence::Suspect,
+        _ if has_word(name, "bound boundary boundaries hitbox platform") => Evidence::Suspect,
+        _ if has_word(name, SCENERY) => Evidence::Scenery,
+        _ => Evidence::None,
+    }
 }
 
-pub(super) fn side_named(word: &str) -> Option<Side> {
-    Some(match word {
-        "left" | "west" => Side::Left,
-        "up" | "top" | "north" => Side::Top,
-        "right" | "east" => Side::Right,
-        "down" | "bottom" | "south" => Side::Bottom,
+impl Evidence {
+    pub(super) fn of_layer(name: &str) -> Self {
+        match name {
+            _ if says_collision(name) => Self::Collision,
+            _ if says_walls(name) => Self::WallLayer,
+            _ => suspicion(name),
+        }
+    }
+
+    pub(super) fn of_class(name: &str) -> Self {
+        if says_collision(name) || says_walls(name) { Self::Mark } else { suspicion(name) }
+    }
+
+    pub(super) fn of_object_name(name: &str) -> Self {
+        if is_just(name, "collision solid wall") { Self::Mark } else { Self::Unlisted }
+    }
+
+    /// `None` unless the property is switched on, or is one such as `walkable` and is off.
+    pub(super) fn of_property(name: &str, value: &Value) -> Option<Self> {
+        const SOLID: &str = "collidable collide collider colliding collision solid wall";
+        if says_walkable(name) {
+            return (!value.text().is_empty() && !is_yes(value)).then_some(Self::Mark);
+        }
+        is_yes(value).then(|| match name {
+            _ if words(name).iter().any(|word| side_named(word).is_some()) => Self::None,
+            _ if is_just(name, SOLID) => Self::Mark,
+            // Any other value could be a size or a number, as of `block = 3`.
+            _ if value.text() != "true" => Self::None,
+            _ if is_just(name, "blocked blocking impassable obstacle unwalkable") => Self::Mark,
+            _ if says_opaque(name) => Self::None,
+            _ => Self::of_class(name).min(Self::Suspect),
+        })
+    }
+}
+
+/// Whether a value is a clear yes: not `false`, `0` or `None`.
+pub(super) fn is_yes(value: &Value) -> bool {
+    const NO: [&str; 12] = [
+        "", "empty", "false", "nil", "no", "none", "null", "off", "passable", "sensor", "trigger",
+        "walkable",
+    ];
+    value
+        .items()
+        .iter()
+        .map(|item| item.text().to_lowercase())
+        .any(|text| !NO.contains(&text.as_str()) && text.parse() != Ok(0.0))
+}
+
+/// Whether a class or a name is that of something that moves or is picked up.
+pub(super) fn says_movable(name: &str) -> bool {
+    const MOVABLE: &str =
+        "actor character coin collectible creature enemy hero mob monster npc pickup player";
+    let gist = gist(name);
+    gist.last().is_some_and(|word| is_among(word, MOVABLE))
+        || gist.first().is_some_and(|word| is_among(word, "enemy npc"))
+}
+
+/// Whether a tile's class says that nothing is there, even on a layer of walls.
+pub(super) fn says_empty(name: &str) -> bool {
+    is_just(name, "air empty ladder none passable void walkable")
+}
+
+/// Whether a value is walked on from above, and is the solid part of a platformer.
+pub(super) fn says_soil(name: &str) -> bool {
+    has_word(name, "dirt earth gravel ground land mud sand snow soil")
+}
+
+/// Whether a value's name leaves no doubt that it is wall.
+pub(super) fn says_solid(name: &str) -> bool {
+    says_collision(name) || has_word(name, "wall") || has_word(name, BLOCKING)
+}
+
+/// What a value of a data layer is, if its name says.
+pub(super) fn tile_named(name: &str) -> Option<Tile> {
+    const WALKED: &str = "air bridge carpet empty floor grass ladder passable path road rope \
+        stair street vine walk walkable";
+    Some(match name {
+        _ if words(name).concat().contains("oneway") => Tile::FLOOR.with_no_entry(Side::Top, true),
+        _ if says_solid(name) => Tile::WALL,
+        _ if says_door(name) => Tile::DOOR,
+        _ if has_word(name, WALKED) => Tile::FLOOR,
+        _ if has_word(name, "hole lava pit river sea water") => Tile::new(Kind::Furniture),
+        _ if has_word(name, "rock stone") => Tile::WALL,
         _ => return None,
     })
 }
 
-/// Whether a property's value switches it on.
-pub(super) fn is_on(value: &str) -> bool {
-    let value = value.trim().to_lowercase();
-    !(["", "false", "no"].contains(&value.as_str()) || value.parse() == Ok(0.0))
+pub(super) fn says_door(name: &str) -> bool {
+    has_word(name, "door doorway gate")
+}
+
+/// Whether a door's property of this name is its lock.
+pub(super) fn says_lock(name: &str) -> bool {
+    has_word(name, "key lock locked need require required requirement") && !has_word(name, "sound")
 }
 
 pub(super) fn says_opaque(name: &str) -> bool {
@@ -81,20 +202,69 @@ pub(super) fn says_portal(name: &str) -> bool {
     has_word(name, "portal teleport teleporter warp stair staircase")
 }
 
-/// Whether a portal's property or field of this name says where it leads.
+/// Whether a portal's property of this name says where it leads.
 pub(super) fn says_destination(name: &str) -> bool {
     says_portal(name) || has_word(name, "to target dest destination exit link linked pair other")
 }
 
 pub(super) fn says_cost(name: &str) -> bool {
-    has_word(name, "cost") && !is_of_a_side(name)
+    has_word(name, "cost") && !words(name).iter().any(|word| side_named(word).is_some())
+}
+
+pub(super) fn says_side_view(name: &str) -> bool {
+    has_word(name, "gravity platform platformer slope")
 }
 
 /// Whether it could mean something for getting about, so that leaving it out is worth a note.
 pub(super) fn could_matter(name: &str) -> bool {
-    const WORDS: &str = "barrier block blocked blocker blocking cliff continue cost door enter \
-        exit fence gate hazard impassable ladder lava ledge obstacle oneway passable pit platform \
-        portal rock slow speed stair teleport teleporter tree unwalkable walkable wall warp water \
-        way weight";
-    marks_walls(name) || says_opaque(name) || has_word(name, WORDS)
+    const WORDS: &str = "continue hazard ledge oneway passable pit slow way";
+    Evidence::of_class(name) > Evidence::None || has_word(name, WORDS)
+}
+
+fn side_named(word: &str) -> Option<Side> {
+    Some(match word {
+        "left" | "west" => Side::Left,
+        "up" | "top" | "north" => Side::Top,
+        "right" | "east" => Side::Right,
+        "down" | "bottom" | "south" => Side::Bottom,
+        _ => return None,
+    })
+}
+
+/// A side of a cell that can't be crossed, on the way in or on the way out.
+#[derive(Clone, Copy)]
+pub(super) struct Bar {
+    pub(super) side: Side,
+    pub(super) is_outward: bool,
+}
+
+/// What a property bars, or `None` if it does not plainly speak of sides.
+pub(super) fn bars(name: &str, value: &Value) -> Option<Vec<Bar>> {
+    const BARRED: &str = "block blocked collidable collide collision noentry solid";
+    let (sides, rest): (Vec<_>, Vec<_>) =
+        gist(name).into_iter().partition(|word| side_named(word).is_some());
+    let rest: String = rest.into_iter().filter(|word| !is_among(word, "from side")).collect();
+    let listed = || {
+        let words = value.items().iter().flat_map(|item| words(item.text()));
+        words.map(|word| side_named(&word)).collect::<Option<Vec<_>>>()
+    };
+    let is_flag = is_among(&value.text().to_lowercase(), "true false yes no 1 0");
+    let is_barred = is_among(&rest, BARRED);
+    let barred: Vec<_> = match (&sides[..], rest.as_str()) {
+        ([side], _) if is_flag && (is_barred || says_walkable(&rest)) => {
+            side_named(side).filter(|_| is_yes(value) == is_barred).into_iter().collect()
+        }
+        ([], "noentry") => listed()?,
+        ([], "enter" | "exit") if !is_flag => {
+            // An empty `enter_from` lets nobody in. An empty `exit` is a door that leads nowhere.
+            let open =
+                listed().filter(|open| !open.is_empty() || words(name) == ["enter", "from"])?;
+            Side::ALL.into_iter().filter(|side| !open.contains(side)).collect()
+        }
+        // As an arrow does, it lets nobody in against its direction.
+        ([], "oneway") => listed().filter(|listed| listed.len() == 1)?,
+        _ => return None,
+    };
+    let is_outward = rest == "exit";
+    Some(barred.into_iter().map(|side| Bar { side, is_outward }).collect())
 }

@@ -15,6 +15,7 @@ use bungalow_core::level::quoted;
 use super::frame::{is_comment, is_fence, no_grid, note_on, refuse_setting};
 use super::lines::{Line, are_among, glyphs, is_code, is_tile, without_headings};
 use super::literals;
+use super::matrix::Matrix;
 use super::prose::{is_prose, is_remark};
 use crate::error::span_of;
 use crate::{Problem, ReadOptions};
@@ -145,6 +146,9 @@ fn blocks<'a>(text: &'a str, body: &'a str, notes: &mut Vec<String>) -> Vec<Bloc
         lines.retain(|line| !line.whole.is_empty());
         notes.push("dropped the blank line after each row".to_owned());
     }
+    if drop_blanks_in_matrices(&mut lines) {
+        notes.push("dropped a blank line among the rows".to_owned());
+    }
     let runs = lines.chunk_by(|line, next| line.belongs_with(*next)).map(without_headings);
     let could_be_rows = |run: &&[Line<'_>]| match run {
         [line] if count > 1 => !line.is_blank() && !line.is_words,
@@ -162,6 +166,28 @@ fn blocks<'a>(text: &'a str, body: &'a str, notes: &mut Vec<String>) -> Vec<Bloc
     }));
     blocks.sort_by_key(|block| block.span.start);
     blocks
+}
+
+/// Takes out each blank line that parts one matrix and not two: it cuts off a single row, or
+/// leaves an outline open. Returns whether there was any.
+fn drop_blanks_in_matrices(lines: &mut Vec<Line<'_>>) -> bool {
+    let is_solid =
+        |row: &Line<'_>| glyphs(row.drawn).all(|it| Some(it) == glyphs(row.drawn).next());
+    let mut runs = lines.chunk_by(|line, next| line.belongs_with(*next)).peekable();
+    let (mut kept, mut above) = (Vec::new(), &lines[..0]);
+    while let Some(run) = runs.next() {
+        if let ([line], [top, ..], [.., last], Some(below)) = (run, above, above, runs.peek())
+            && line.is_blank()
+            && last.has_fields_of(below[0])
+            && Matrix::of(&[last.drawn, below[0].drawn]).is_some()
+            && (above.len() == 1 || below.len() == 1 || is_solid(top) && !is_solid(last))
+        {
+            continue;
+        }
+        kept.extend_from_slice(run);
+        above = run;
+    }
+    std::mem::replace(lines, kept).len() > lines.len()
 }
 
 fn grids_among(mut blocks: Vec<Block<'_>>) -> Vec<Block<'_>> {

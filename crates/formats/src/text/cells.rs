@@ -54,6 +54,10 @@ impl<'a> Sheet<'a> {
         if form == Form::Bracketed {
             rows = rows.into_iter().map(|row| row.trim().trim_end_matches(',')).collect();
         }
+        if is_staggered(&rows) {
+            let message = "every other row lies half a cell to the right, as hexagons do";
+            return Err(Problem::new(message, "only grids of squares can be opened"));
+        }
         if let Some(matrix) = Matrix::of(&rows) {
             return Self::of_matrix(rows, matrix, notes);
         }
@@ -180,4 +184,16 @@ fn is_spaced(rows: &[Cow<'_, str>], indent: usize) -> bool {
     cells().all(|row| row.skip(1).step_by(2).all(|glyph| matches!(glyph, ' ' | '\u{a0}')))
         && cells().any(|row| row.count() > 3 - usize::from(rows.len() > 1))
         && cells().any(|row| row.step_by(2).any(|glyph| Some(glyph) != first))
+}
+
+/// Whether cells have spaces between them, and each row starts between those of the row above.
+fn is_staggered(rows: &[&str]) -> bool {
+    let indent = |row: &str| row.len() - row.trim_start().len();
+    let is_spaced = |row: &&str| {
+        let mut glyphs = row.trim().chars().enumerate();
+        row.trim().len() > 4 && glyphs.all(|(x, glyph)| (glyph == ' ') == (x % 2 == 1))
+    };
+    rows.len() > 2
+        && rows.array_windows().all(|[above, row]| indent(above).abs_diff(indent(row)) == 1)
+        && rows.iter().all(is_spaced)
 }

@@ -3,7 +3,7 @@
 //! A glyph that the legend gives a meaning is never guessed at. In this order:
 //!
 //! - In a grid of numbers, 1 is wall and 0 is floor, unless 0 forms the whole outline and 1 fills
-//!   at least half of the inside.
+//!   at least half of the inside. Where -1 is the floor, both are wall.
 //! - A glyph that plainly forms the outline is wall.
 //! - `+` is wall if it stands where a `-` and a `|` meet.
 //! - A raised dot is floor, and so are the boxes of a Sokoban level.
@@ -64,7 +64,13 @@ pub(super) fn walls_and_floor(
             legend.define(glyph, kind);
         }
     };
-    if are_digits(&counts) {
+    // Tiled's CSV has -1 where there is no tile, and then 0 is a tile like any other.
+    let is_blank = |(glyph, cell): (char, &str)| {
+        cell == "-1" && counts[&glyph] > 2 && legend.tile(glyph).is_some_and(Tile::is_walkable)
+    };
+    if sheet.stand_ins.iter().any(is_blank) {
+        ['0', '1'].into_iter().for_each(|glyph| guess(legend, glyph, Kind::Wall));
+    } else if are_digits(&counts) {
         let inside = counts.values().sum::<usize>().saturating_sub(outline.values().sum());
         let is_inverted = match ['0', '1'].map(|digit| legend.tile(digit).map(Tile::is_walkable)) {
             [Some(is_walkable), _] => !is_walkable,

@@ -122,9 +122,14 @@ impl<'a> Line<'a> {
         SEPARATORS.into_iter().find_map(count)
     }
 
+    /// Whether two lines are parted into as many fields, in the same way.
+    pub(super) fn has_fields_of(self, other: Self) -> bool {
+        self.fields().is_some() && self.fields() == other.fields()
+    }
+
     pub(super) fn belongs_with(self, next: Self) -> bool {
         let (a, b, width) = (self.drawn, next.drawn, |line: &str| line.chars().count());
-        let has_same_fields = self.fields().is_some() && self.fields() == next.fields();
+        let has_same_fields = self.has_fields_of(next);
         if self.is_blank() || next.is_blank() {
             let is_beside_words = (self.is_words || next.is_words) && !has_same_fields;
             return !a.is_empty() && !is_beside_words && (width(a) == width(b) || has_same_fields);
@@ -248,7 +253,10 @@ fn is_heading<'l, 'a: 'l>(
     if is_rule(text) && text.len() != row.trim().len() && !row.contains(['-', '|', '+', '=']) {
         return true;
     }
-    let Some(wall) = solid_glyph(row).filter(|&glyph| glyph != '.') else { return false };
+    let Some(wall) = solid_glyph(row).filter(|&glyph| glyph != '.' && !SEPARATORS.contains(&glyph))
+    else {
+        return false;
+    };
     let is_like_row = text.starts_with(wall) && text.chars().count() == row.trim().chars().count();
     let is_name = text.chars().all(|glyph| glyph.is_alphanumeric() || glyph == ' ')
         && !text.contains("  ")

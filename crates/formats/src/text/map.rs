@@ -135,6 +135,14 @@ pub(crate) fn read(text: &str, options: &ReadOptions) -> Result<Map, Problems> {
         Form::LinesOf(what) => Some(what),
         Form::Quoted | Form::Bracketed => Some("a grid in a program"),
     };
+    // A few numbers may be a corridor, and more are a grid whose width is kept elsewhere.
+    let size = sheet.plan.size();
+    if only_read == Some("a matrix") && size.height() == 1 && size.width() >= 12 {
+        let message =
+            format!("{} cells stand on one line, and their width is not known", size.width());
+        let problem = Problem::new(message, "put each row on a line of its own");
+        return Err(problem.at(text, span_of(text, sheet.rows[0])).into());
+    }
     let mut words = Words::of_legend(&settings.legend);
     if !is_versioned {
         let are_lines = !matches!(form, Form::Quoted | Form::Bracketed);

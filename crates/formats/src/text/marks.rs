@@ -5,6 +5,8 @@
 //!   Without a `version`, letters that fill most of the drawing are tiles, and spell nothing.
 //! - A digit or letter that stands once is a waypoint, and an `@` that stands once is `you`.
 
+use std::collections::BTreeMap;
+
 use bungalow_core::grid::{Cell, Kind, Tile};
 use bungalow_core::level::{Label, Legend, Plan, quoted};
 use unicode_width::UnicodeWidthChar;
@@ -127,30 +129,75 @@ impl Marks {
 
         let unexplained: Vec<_> =
             plan.census().into_iter().filter(|&(glyph, ..)| legend.tile(glyph).is_none()).collect();
-        let (edge, mut asked) = (outline(plan), 0);
+        let (edge, mut unknown) = (outline(plan), Vec::new());
         for (glyph, count, first) in unexplained {
             match count {
                 1 if glyph == '@' => marks.you = Some(first),
                 1 if is_name(glyph, legend) => marks.waypoints.push((glyph, first)),
                 _ => {
-                    asked += 1;
-                    if asked <= Problem::MOST_UNKNOWN {
-                        let is_on_edge =
-                            edge.get(&glyph).is_some_and(|&edge| 4 * edge > count.max(8));
-                        let is_solid =
-                            is_on_edge || sheet.layout.matrix.is_some() && glyph.is_numeric();
-                        let guess = if is_solid { Kind::Wall } else { Kind::Floor };
-                        problems.push(question(sheet, text, legend, (glyph, count, first), guess));
-                    }
-                    legend.define(glyph, Tile::FLOOR);
+                    unknown.push((glyph, count, first));
                     continue;
                 }
             }
             sheet.plan.set(first, floor);
             marks.covered += 1;
         }
+        let asked = &unknown[..unknown.len().min(Problem::MOST_UNKNOWN)];
+        let guesses = likeliest_kinds(sheet, legend, asked, &edge);
+        for (index, &entry) in asked.iter().enumerate() {
+            problems.push(question(
+                sheet,
+                text,
+                legend,
+                entry,
+                guesses.as_ref().map(|all| all[index]),
+            ));
+        }
+        unknown.iter().for_each(|&(glyph, ..)| legend.define(glyph, Tile::FLOOR));
         marks
     }
+}
+
+/// What to offer for each unknown glyph, such that the level has wall, floor and more than one
+/// row. `None` if no answer gives that.
+fn likeliest_kinds(
+    sheet: &Sheet<'_>,
+    legend: &Legend,
+    unknown: &[(char, usize, Cell)],
+    edge: &BTreeMap<char, usize>,
+) -> Option<Vec<Kind>> {
+    let on_edge = |glyph| edge.get(&glyph).copied().unwrap_or(0);
+    let has = |cell: &str| sheet.stand_ins.iter().any(|it| it.1 == cell);
+    let has_blanks = has("-1") || legend.tile('0') == Some(Tile::FLOOR);
+    let guess = |&(glyph, count, _): &(char, usize, Cell)| {
+        let cell = sheet.stand_ins.text(glyph);
+        let is_number = sheet.layout.matrix.is_some() && cell.parse::<f64>().is_ok();
+        match cell.as_str() {
+            // In an occupancy grid, which runs up to 100, it is what has not been seen.
+            "-1" if has("100") && !has("99") && !has("101") => Kind::Void,
+            "-1" => Kind::Floor,
+            _ if is_number && (has_blanks || cell.len() == 1) => Kind::Wall,
+            _ if 4 * on_edge(glyph) > count.max(8) => Kind::Wall,
+            _ => Kind::Floor,
+        }
+    };
+    let mut kinds: Vec<_> = unknown.iter().map(guess).collect();
+    let drawn = sheet.plan.census().into_iter().filter(|entry| entry.0 != Plan::BLANK);
+    let known: Vec<_> = drawn.filter_map(|entry| legend.tile(entry.0)).collect();
+    let has_any = |kinds: &[Kind], is_walkable| {
+        let guessed = kinds.iter().map(|&kind| Tile::new(kind));
+        known.iter().copied().chain(guessed).any(|tile| tile.is_walkable() == is_walkable)
+    };
+    // The glyph that keeps most to the outline is the likeliest wall.
+    let share = |&index: &usize| 1000 * on_edge(unknown[index].0) / unknown[index].1;
+    if !has_any(&kinds, false) {
+        kinds[(0..unknown.len()).max_by_key(share)?] = Kind::Wall;
+    } else if !has_any(&kinds, true) {
+        kinds[(0..unknown.len()).min_by_key(share)?] = Kind::Floor;
+    }
+    let is_level =
+        sheet.plan.size().height() > 1 && has_any(&kinds, false) && has_any(&kinds, true);
+    is_level.then_some(kinds)
 }
 
 /// How many cells at the start of a row are a label.
@@ -196,7 +243,7 @@ fn question(
     text: &str,
     legend: &Legend,
     (glyph, count, first): (char, usize, Cell),
-    guess: Kind,
+    guess: Option<Kind>,
 ) -> Problem {
     let cell = sheet.stand_ins.text(glyph);
     let (name, mut at) = (quoted(&cell), first);
@@ -223,7 +270,14 @@ fn question(
         ),
         _ => (format!("{name} has no meaning ({count} in the grid)"), ""),
     };
-    Problem::unknown_cell(&cell, count, guess, &message, advice).at(text, sheet.span(text, at))
+    let problem = match guess {
+        Some(guess) => Problem::unknown_cell(&cell, count, guess, &message, advice),
+        None => Problem::new(
+            message,
+            "this may be no level, since it has one row or one glyph; if it is, say what each glyph is under [legend]",
+        ),
+    };
+    problem.at(text, sheet.span(text, at))
 }
 
 /// The note on how each glyph was taken. It leaves out `#` as wall and `.` as floor.

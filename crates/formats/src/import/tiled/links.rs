@@ -1,4 +1,4 @@
-//! Brings in the tilesets and templates that a map keeps in other files, as XML or as JSON.
+//! What a Tiled map has from elsewhere: tilesets, templates, and its project's classes.
 
 use std::collections::{BTreeMap, HashMap};
 use std::path::{Path, PathBuf};
@@ -6,74 +6,123 @@ use std::path::{Path, PathBuf};
 use bungalow_core::level::quoted;
 use serde::de::DeserializeOwned;
 
-use super::model::{Gid, Map, Object, Template, Tile, Tileset};
-use super::xml;
+use super::geometry::Found;
+use super::model::{self, Gid, Object, Project, Template, Tile, Tileset};
+use super::xml::{self, SAVE_AGAIN};
 use crate::Problem;
 use crate::files::{self, SideFiles};
 use crate::import::json;
+use crate::import::scene::{self, Properties, Value};
+use crate::import::shape::Shape;
 
-/// The most corners and properties that all objects together may take from their templates.
-const MOST_BORROWED: usize = 1 << 21;
-
+/// Reads XML whose outermost element is `tag`, or the same as JSON.
 pub(super) fn parse<T: DeserializeOwned>(text: &str, tag: &str) -> Result<T, Problem> {
     if text.trim_start().starts_with('<') { xml::parse(text, tag) } else { json::parse(text) }
 }
 
-/// A map's tilesets, by the number of each one's first tile.
-#[derive(Default)]
-pub(super) struct Tilesets {
-    by_first: BTreeMap<u32, Tileset>,
+pub(super) struct Links<'a, 'f> {
+    files: &'a mut SideFiles<'f>,
+    folder: PathBuf,
+    /// By the number of each one's first tile.
+    tilesets: BTreeMap<u32, Tileset>,
+    /// The first tile of the tileset in each file.
+    firsts: HashMap<PathBuf, u32>,
+    templates: HashMap<(PathBuf, bool), Object>,
+    /// Each class's default properties, which Tiled does not write into a map.
+    defaults: HashMap<String, Properties>,
+    /// About how many bytes have been copied from all those.
+    copied: usize,
     /// The names of the tilesets and templates that are not there.
     pub(super) missing: Vec<String>,
 }
 
-impl Tilesets {
-    /// The tileset that a tile is from, and the tile, if anything is said about it there.
-    pub(super) fn find(&self, gid: Gid) -> Option<(&Tileset, Option<&Tile>)> {
-        let (first, tileset) = self.by_first.range(..=gid.unflipped()).next_back()?;
-        Some((tileset, tileset.tiles.0.get(&(gid.unflipped() - first))))
+impl<'a, 'f> Links<'a, 'f> {
+    pub(super) fn new(
+        tilesets: Vec<Tileset>,
+        files: &'a mut SideFiles<'f>,
+    ) -> Result<Self, Problem> {
+        let folder = files.folder();
+        let mut links = Self {
+            defaults: class_defaults(files, &folder)?,
+            files,
+            folder: folder.clone(),
+            tilesets: BTreeMap::new(),
+            firsts: HashMap::new(),
+            templates: HashMap::new(),
+            copied: 0,
+            missing: Vec::new(),
+        };
+        for tileset in tilesets {
+            links.add_tileset(tileset.firstgid, tileset, &folder)?;
+        }
+        Ok(links)
+    }
+
+    pub(super) fn find(&self, gid: Gid) -> Found<'_> {
+        let id = Some(gid.unflipped()).filter(|&id| id != 0)?;
+        let (first, tileset) = self.tilesets.range(..=id).next_back()?;
+        Some((tileset, tileset.tiles.0.get(&(id - first))))
     }
 
     pub(super) fn tile(&self, gid: Gid) -> Option<&Tile> {
         self.find(gid)?.1
     }
 
-    pub(super) fn tiles(&self) -> impl Iterator<Item = &Tile> {
-        self.by_first.values().flat_map(|tileset| tileset.tiles.0.values())
+    /// A small file can have a million objects each inherit a million properties.
+    pub(super) fn count_copy(&mut self, bytes: usize) -> Result<(), Problem> {
+        self.copied += bytes;
+        let message = "with what they inherit, the objects are larger than the limit of 256 MiB";
+        if self.copied > 256 << 20 { Err(Problem::new(message, "split the level")) } else { Ok(()) }
     }
-}
 
-/// Takes the tilesets out of a map, and fills in each object from its template.
-pub(super) fn resolve(map: &mut Map, files: &mut SideFiles<'_>) -> Result<Tilesets, Problem> {
-    let folder = files.folder();
-    let mut links = Links {
-        files,
-        tilesets: Tilesets::default(),
-        firsts: HashMap::new(),
-        templates: HashMap::new(),
-        borrowed: 0,
-    };
-    for tileset in std::mem::take(&mut map.tilesets) {
-        links.add_tileset(tileset.firstgid, tileset, &folder)?;
+    pub(super) fn count_shapes(&mut self, shapes: &[Shape]) -> Result<(), Problem> {
+        self.count_copy(shapes.iter().map(|shape| size_of_val(shape.points())).sum())
     }
-    let mut waiting = Vec::from_iter(&mut map.layers);
-    while let Some(layer) = waiting.pop() {
-        layer.objects.iter_mut().try_for_each(|object| links.fill_in(object, &folder, true))?;
-        waiting.extend(&mut layer.layers);
+
+    /// Something's own properties, over those that it inherits, over its class's defaults.
+    pub(super) fn properties(
+        &mut self,
+        class: &str,
+        inherited: &Properties,
+        own: &model::Properties,
+    ) -> Result<Properties, Problem> {
+        let mut all = Properties::new();
+        for class in own.classes.iter().map(String::as_str).chain([class]) {
+            let defaults = self.defaults.get(class).cloned().unwrap_or_default();
+            self.count_copy(weight(&defaults))?;
+            all.extend(defaults);
+        }
+        self.count_copy(weight(inherited) + weight(&own.values))?;
+        all.extend(inherited.clone().into_iter().chain(own.values.clone()));
+        Ok(all)
     }
-    Ok(links.tilesets)
-}
 
-struct Links<'a, 'f> {
-    files: &'a mut SideFiles<'f>,
-    tilesets: Tilesets,
-    /// The first tile of the tileset in each file.
-    firsts: HashMap<PathBuf, u32>,
-    templates: HashMap<(PathBuf, bool), Object>,
-    borrowed: usize,
-}
+    /// A tile's class, if it has one, and all its properties.
+    pub(super) fn labels_of_tile(
+        &mut self,
+        gid: Gid,
+    ) -> Result<(Vec<String>, Properties), Problem> {
+        let Some(tile) = self.tile(gid) else { return Ok(Default::default()) };
+        let (class, own) = (tile.class().to_owned(), tile.properties.clone());
+        let objects = tile.objectgroup.as_ref().map_or(0, |group| group.objects.len());
+        self.count_copy(class.len() + 16 * objects)?;
+        let properties = self.properties(&class, &Properties::new(), &own)?;
+        Ok((Vec::from_iter(Some(class).filter(|class| !class.is_empty())), properties))
+    }
 
-impl Links<'_, '_> {
+    /// A tile for each property in the tilesets. They show how the game marks its walls, also on
+    /// a map that has none.
+    pub(super) fn unplaced_tiles(&self) -> Vec<scene::Tile> {
+        let tiles = self.tilesets.values().flat_map(|tileset| tileset.tiles.0.values());
+        let all = tiles.flat_map(|tile| &tile.properties.values);
+        let distinct: BTreeMap<_, _> = all.map(|it| ((it.0, it.1.text()), it)).collect();
+        let tile = |(name, value): (&String, &Value)| scene::Tile {
+            properties: [(name.clone(), value.clone())].into(),
+            ..scene::Tile::default()
+        };
+        distinct.into_values().map(tile).collect()
+    }
+
     /// Reads a tileset or a template. Tiled makes none that leads on to another of its kind, and
     /// following one could go round for ever.
     fn read<T: DeserializeOwned + Default>(
@@ -91,9 +140,9 @@ impl Links<'_, '_> {
             } else {
                 format!("it only refers to another, {}", quoted(next))
             };
-            Err(Problem::new(message, "save it from Tiled again"))
+            Err(Problem::new(message, SAVE_AGAIN))
         })?;
-        self.tilesets.missing.extend(read.is_none().then(|| name.to_owned()));
+        self.missing.extend(read.is_none().then(|| name.to_owned()));
         Ok(read.unwrap_or_default())
     }
 
@@ -101,8 +150,7 @@ impl Links<'_, '_> {
         let (mut tileset, mut folder) = (entry, folder.to_owned());
         if let Some(name) = tileset.source.take() {
             let path = files::resolve(&folder, &name);
-            tileset =
-                self.read("tileset", &path, &name, |tileset: &Tileset| tileset.source.as_ref())?;
+            tileset = self.read("tileset", &path, &name, |it: &Tileset| it.source.as_ref())?;
             path.parent().unwrap_or(&path).clone_into(&mut folder);
             self.firsts.insert(path, first);
         }
@@ -111,9 +159,9 @@ impl Links<'_, '_> {
         }
         let groups = tileset.tiles.0.values_mut().filter_map(|tile| tile.objectgroup.as_mut());
         for object in groups.flat_map(|group| &mut group.objects) {
-            self.fill_in(object, &folder, false)?;
+            *object = self.filled_in(std::mem::take(object), &folder, false)?;
         }
-        self.tilesets.by_first.insert(first, tileset);
+        self.tilesets.insert(first, tileset);
         Ok(())
     }
 
@@ -121,15 +169,13 @@ impl Links<'_, '_> {
     /// map's are: a template that a tileset uses must not lead back to that.
     fn template(&mut self, path: &Path, name: &str, with_tile: bool) -> Result<Object, Problem> {
         let Template { tileset, mut object } =
-            self.read("template", path, name, |template: &Template| {
-                template.object.template.as_ref()
-            })?;
+            self.read("template", path, name, |it: &Template| it.object.template.as_ref())?;
         let (gid, folder) = (object.gid.take(), path.parent().unwrap_or(path));
         if let (Some(gid), Some(tileset), true) = (gid, tileset, with_tile) {
             let own_first = tileset.firstgid;
             let source = tileset.source.as_ref().map(|name| files::resolve(folder, name));
             // One that the map does not list gets numbers from the top, which no tile of its has.
-            let spare = 0x0ff0_0000 - ((self.tilesets.by_first.len() as u32 % 64) << 20);
+            let spare = 0x0ff0_0000 - ((self.tilesets.len() as u32 % 64) << 20);
             let first = source.and_then(|source| self.firsts.get(&source).copied());
             if first.is_none() {
                 self.add_tileset(spare, tileset, folder)?;
@@ -140,53 +186,71 @@ impl Links<'_, '_> {
         Ok(object)
     }
 
-    fn fill_in(&mut self, own: &mut Object, folder: &Path, with_tile: bool) -> Result<(), Problem> {
-        let Some(name) = own.template.take() else { return Ok(()) };
-        let key = (folder.join(&name), with_tile);
+    /// One of the map's objects, with whatever of its template's it does not have of its own.
+    pub(super) fn with_template(&mut self, own: Object) -> Result<Object, Problem> {
+        self.filled_in(own, &self.folder.clone(), true)
+    }
+
+    fn filled_in(
+        &mut self,
+        own: Object,
+        folder: &Path,
+        with_tile: bool,
+    ) -> Result<Object, Problem> {
+        let Some(name) = &own.template else { return Ok(own) };
+        let key = (files::resolve(folder, name), with_tile);
         if !self.templates.contains_key(&key) {
-            let template = self.template(&files::resolve(folder, &name), &name, with_tile)?;
+            let template = self.template(&key.0, name, with_tile)?;
             self.templates.insert(key.clone(), template);
         }
-        let base = &self.templates[&key];
-        self.borrowed += weight(base);
-        if self.borrowed > MOST_BORROWED {
-            let message = "with their templates, the objects are larger than the limit of 64 MiB";
-            return Err(Problem::new(message, "split the level"));
+        let mut base = self.templates[&key].clone();
+        let corners = base.polygon.iter().chain(&base.polyline).map(|it| size_of_val(&it[..]));
+        let names = [&base.name, &base.kind, &base.class].into_iter().flatten().map(String::len);
+        self.count_copy(corners.chain(names).sum::<usize>() + weight(&base.properties.values))?;
+        if !own.class().is_empty() {
+            (base.kind, base.class) = (own.kind, own.class);
         }
-        inherit(own, base.clone());
-        Ok(())
+        base.properties.values.extend(own.properties.values);
+        Ok(Object {
+            id: own.id,
+            name: own.name.or(base.name),
+            x: own.x,
+            y: own.y,
+            width: own.width.or(base.width),
+            height: own.height.or(base.height),
+            rotation: own.rotation.or(base.rotation),
+            gid: own.gid.or(base.gid),
+            point: own.point || base.point,
+            ellipse: own.ellipse || base.ellipse,
+            polygon: own.polygon.or(base.polygon),
+            polyline: own.polyline.or(base.polyline),
+            ..base
+        })
     }
 }
 
-/// About how much memory a copy of an object takes beside its own fields, in units of 32 bytes.
-fn weight(object: &Object) -> usize {
-    let corners = object.polygon.iter().chain(&object.polyline).map(Vec::len).sum::<usize>();
-    let properties =
-        object.properties.values.iter().map(|(name, value)| name.len() + value.len() + 64);
-    let names = [&object.name, &object.kind, &object.class].into_iter().flatten().map(String::len);
-    corners / 2 + properties.chain(names).sum::<usize>() / 32
+/// About how many bytes some properties take.
+fn weight(properties: &Properties) -> usize {
+    fn of(value: &Value) -> usize {
+        32 + if let Value::List(items) = value {
+            items.iter().map(of).sum()
+        } else {
+            value.text().len()
+        }
+    }
+    properties.iter().map(|(name, value)| 32 + name.len() + of(value)).sum()
 }
 
-/// Gives an object whatever of its template's it does not have of its own.
-fn inherit(own: &mut Object, mut base: Object) {
-    base.properties.values.append(&mut own.properties.values);
-    base.properties.references.append(&mut own.properties.references);
-    if !own.class().is_empty() {
-        (base.kind, base.class) = (own.kind.take(), own.class.take());
-    }
-    *own = Object {
-        id: own.id.take(),
-        name: own.name.take().or(base.name),
-        x: own.x,
-        y: own.y,
-        width: own.width.or(base.width),
-        height: own.height.or(base.height),
-        rotation: own.rotation.or(base.rotation),
-        gid: own.gid.or(base.gid),
-        point: own.point || base.point,
-        ellipse: own.ellipse || base.ellipse,
-        polygon: own.polygon.take().or(base.polygon),
-        polyline: own.polyline.take().or(base.polyline),
-        ..base
-    };
+/// The classes of the nearest project, in a folder or above it.
+fn class_defaults(
+    files: &mut SideFiles<'_>,
+    folder: &Path,
+) -> Result<HashMap<String, Properties>, Problem> {
+    let is_project = |path: &PathBuf| path.extension().is_some_and(|it| it == "tiled-project");
+    let path =
+        folder.ancestors().find_map(|folder| files.list(folder).into_iter().find(is_project));
+    let Some(path) = path else { return Ok(HashMap::new()) };
+    let project: Option<Project> = files.read("project", &path, |text| json::parse(text))?;
+    let classes = project.into_iter().flat_map(|project| project.property_types);
+    Ok(classes.map(|class| (class.name, class.members.values)).collect())
 }

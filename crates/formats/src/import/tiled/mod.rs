@@ -1,36 +1,163 @@
-//! Tiled's maps.
+//! Reads Tiled's maps.
 //!
-//! 1. `xml` or serde fills the one `model`, whose layers' `data` is then unpacked.
-//! 2. `links` brings in the tilesets and templates that lie in other files.
-//! 3. `walls` chooses the names that mark walls.
-//! 4. `shapes` works out where objects lie, and `raster` which cells they cover.
-//! 5. `sides` reads one-way properties and thin walls, and `portals` what leads where.
-//! 6. `level` puts all that on a grid.
+//! Serde fills the one `model`, from JSON or by way of `xml`. `links` brings in what lies in other
+//! files, `data` unpacks a layer's tiles, and `geometry` works out where things are.
 
 mod data;
-mod layers;
-mod level;
+mod geometry;
 mod links;
 mod model;
-mod portals;
-mod raster;
-mod shapes;
-mod sides;
-mod walls;
 mod xml;
 
-use crate::files::SideFiles;
-use crate::reading::Reading;
-use crate::{Problem, ReadOptions};
+use bungalow_core::grid::{Cell, Point, Size};
+use rustc_hash::FxHashMap;
 
-pub(super) fn read(
-    text: &str,
-    options: &ReadOptions,
-    files: &mut SideFiles<'_>,
-) -> Result<Reading, Problem> {
-    let mut map: model::Map = links::parse(text, "map")?;
-    let projection = shapes::Projection::of(&map)?;
-    data::unpack(&mut map)?;
-    let tilesets = links::resolve(&mut map, files)?;
-    level::make(&map, projection, &tilesets, options)
+use self::geometry::Projection;
+use self::links::Links;
+use self::model::{Gid, Map};
+use super::scene::{Layer, Object, Scene, Tile};
+use super::shape::{Shape, Transform};
+use crate::Problem;
+use crate::files::SideFiles;
+use crate::limits::MOST_BYTES;
+
+pub(super) fn read(text: &str, files: &mut SideFiles<'_>) -> Result<Scene, Problem> {
+    let map: Map = links::parse(text, "map")?;
+    let projection = Projection::of(&map)?;
+    let mut reader = Reader {
+        links: Links::new(map.tilesets, files)?,
+        projection,
+        is_infinite: map.infinite,
+        bytes_left: MOST_BYTES,
+        layers: Vec::new(),
+    };
+    for layer in map.layers {
+        reader.add(layer, &Layer::default())?;
+    }
+    let Reader { links, mut layers, .. } = reader;
+    layers.push(Layer { tiles: links.unplaced_tiles(), ..Layer::default() });
+    let mut scene = Scene {
+        cell_size: projection.cell_size(),
+        columns: map.width as usize,
+        rows: map.height as usize,
+        layers,
+        is_isometric: projection.is_isometric,
+        missing: links.missing,
+        ..Scene::default()
+    };
+    if map.infinite {
+        fit_to_content(&mut scene);
+    }
+    Ok(scene)
+}
+
+/// The JSON map inside Tiled's export for JavaScript, if a text is that.
+pub(super) fn json_in_script(text: &str) -> Option<&str> {
+    let (_, call) = text.strip_prefix("(function(name,data){")?.split_once("})(")?;
+    call.get(call.find('{')?..=call.rfind('}')?)
+}
+
+/// Makes an infinite map as large as what is on it. Coordinates stay Tiled's if they can.
+fn fit_to_content(scene: &mut Scene) {
+    // An object far from all else is left outside, and not taken for the level's corner.
+    let fits = |[low, high]: &[Cell; 2]| low.steps_to(*high) < Size::MAX as u32;
+    let extent = scene.extent(true).filter(fits).or_else(|| scene.extent(false));
+    let [low, last] = extent.unwrap_or_default();
+    let start = |low: i32, high: i32| if low >= 0 && high < Size::MAX as i32 { 0 } else { low };
+    let first = Cell::new(start(low.x, last.x), start(low.y, last.y));
+    scene.set_extent([first, last]);
+    if first != Cell::default() {
+        scene.notes.push(format!("cell 0,0 is the infinite map's tile {first}"));
+    }
+}
+
+struct Reader<'a, 'f> {
+    links: Links<'a, 'f>,
+    projection: Projection,
+    is_infinite: bool,
+    /// How much more the layers' tiles may unpack to.
+    bytes_left: usize,
+    layers: Vec<Layer>,
+}
+
+impl Reader<'_, '_> {
+    /// Adds a layer, or all those in a group, with what they have from the group that they are in.
+    fn add(&mut self, mut own: model::Layer, group: &Layer) -> Result<(), Problem> {
+        if own.kind == "imagelayer" {
+            return Ok(());
+        }
+        let names = [&own.name, &own.class].into_iter().chain(&group.names);
+        let offset = self.projection.from_screen.apply(Point::new(own.offsetx, own.offsety));
+        let mut layer = Layer {
+            names: names.cloned().collect(),
+            properties: self.links.properties(&own.class, &group.properties, &own.properties)?,
+            is_hidden: group.is_hidden || own.visible == Some(false),
+            has_parallax: group.has_parallax
+                || [own.parallaxx, own.parallaxy].into_iter().flatten().any(|it| it != 1.0),
+            placement: Transform::scale(self.projection.cell_size())
+                .moved(group.placement.origin + offset),
+            ..Layer::default()
+        };
+        self.links.count_copy(layer.names.iter().map(|name| 32 + name.len()).sum())?;
+        for inner in std::mem::take(&mut own.layers) {
+            self.add(inner, &layer)?;
+        }
+        for object in std::mem::take(&mut own.objects) {
+            layer.objects.extend(self.object(object, layer.placement.origin)?);
+        }
+        layer.tiles = self.tiles(own)?;
+        self.layers.push(layer);
+        Ok(())
+    }
+
+    fn tiles(&mut self, layer: model::Layer) -> Result<Vec<Tile>, Problem> {
+        // The first stands for all the tiles that their tilesets say nothing about.
+        let (mut kinds, mut numbers) = (vec![(Gid::default(), Vec::new())], FxHashMap::default());
+        data::unpack(layer, self.is_infinite, &mut self.bytes_left, |cell, gid| {
+            let number = *numbers.entry(gid).or_insert_with(|| {
+                self.links.tile(gid).map_or(0, |_| {
+                    kinds.push((gid, Vec::new()));
+                    kinds.len() - 1
+                })
+            });
+            kinds[number].1.push(cell);
+        })?;
+        let placed = kinds.into_iter().filter(|(_, cells)| !cells.is_empty());
+        let tile = |(gid, cells)| {
+            let (classes, properties) = self.links.labels_of_tile(gid)?;
+            let solids = self.projection.solids_of_tile(gid, self.links.find(gid));
+            self.links.count_shapes(&solids)?;
+            let flips = Transform::flips(gid.flips());
+            Ok(Tile { cells, classes, properties, solids, flips, ..Tile::default() })
+        };
+        placed.map(tile).collect()
+    }
+
+    /// A tile object has its tile's class and properties, but for those that it gives itself.
+    fn object(&mut self, own: model::Object, offset: Point) -> Result<Option<Object>, Problem> {
+        let own = self.links.with_template(own)?;
+        if own.text.is_some() {
+            return Ok(None);
+        }
+        let gid = own.gid.unwrap_or_default();
+        let (mut classes, of_tile) = self.links.labels_of_tile(gid)?;
+        if !own.class().is_empty() {
+            classes = vec![own.class().to_owned()];
+        }
+        let (shape, solids) = self.projection.shapes_of(&own, offset, self.links.find(gid));
+        self.links.count_shapes(&solids)?;
+        let name = own.name.as_deref().unwrap_or_default().trim().to_owned();
+        let middle = shape.bounds().map(|[low, high]| (low + high) * 0.5);
+        Ok(Some(Object {
+            id: model::text(&own.id),
+            is_place: !name.is_empty() && !matches!(shape, Shape::Line(_)),
+            name,
+            classes,
+            properties: self.links.properties(own.class(), &of_tile, &own.properties)?,
+            at: middle.unwrap_or(Point::new(own.x, own.y) + offset),
+            shape,
+            solids,
+            moves: false,
+        }))
+    }
 }

@@ -1,12 +1,14 @@
 //! What a Tiled file holds that matters for getting about. The shape and the names are those of
 //! Tiled's JSON, so that serde fills it as it is.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 use std::fmt;
 
 use serde::de::{self, IgnoredAny, SeqAccess};
 use serde::{Deserialize, Deserializer};
-use serde_json::Value;
+use serde_json::Value as Json;
+
+use crate::import::scene::{self, Value};
 
 #[derive(Default, Deserialize)]
 #[serde(default)]
@@ -30,6 +32,9 @@ pub(super) struct Layer {
     #[serde(rename = "type")]
     pub(super) kind: String,
     pub(super) properties: Properties,
+    pub(super) visible: Option<bool>,
+    pub(super) parallaxx: Option<f64>,
+    pub(super) parallaxy: Option<f64>,
     /// In pixels on the screen.
     pub(super) offsetx: f64,
     pub(super) offsety: f64,
@@ -81,7 +86,7 @@ impl From<i64> for Gid {
 #[serde(default)]
 pub(super) struct Object {
     /// As it is written, since some exporters write text here.
-    pub(super) id: Value,
+    pub(super) id: Json,
     pub(super) template: Option<String>,
     pub(super) name: Option<String>,
     /// Tiled 1.9 calls it `class`, and the versions before and after call it `type`.
@@ -104,10 +109,6 @@ pub(super) struct Object {
 }
 
 impl Object {
-    pub(super) fn name(&self) -> &str {
-        self.name.as_deref().unwrap_or_default().trim()
-    }
-
     pub(super) fn class(&self) -> &str {
         class(self.kind.as_deref(), self.class.as_deref())
     }
@@ -140,6 +141,7 @@ pub(super) struct Tileset {
     pub(super) tileheight: f64,
     pub(super) objectalignment: String,
     pub(super) tilerendersize: String,
+    pub(super) fillmode: String,
     pub(super) tileoffset: Offset,
     pub(super) tiles: Tiles,
     /// Where tiles had their properties before Tiled 1.2.
@@ -190,56 +192,75 @@ impl Tile {
     pub(super) fn class(&self) -> &str {
         class(self.kind.as_deref(), self.class.as_deref())
     }
+}
 
-    pub(super) fn objects(&self) -> &[Object] {
-        self.objectgroup.as_ref().map_or(&[], |group| &group.objects)
-    }
+/// A `.tiled-project`.
+#[derive(Default, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+pub(super) struct Project {
+    pub(super) property_types: Vec<Class>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+pub(super) struct Class {
+    pub(super) name: String,
+    pub(super) members: Properties,
 }
 
 #[derive(Clone, Default, Deserialize)]
-#[serde(from = "Value")]
+#[serde(from = "Json")]
 pub(super) struct Properties {
-    /// Each one's value as text. The members of a class stand beside the other properties.
-    pub(super) values: BTreeMap<String, String>,
-    /// The names of those that refer to an object.
-    pub(super) references: BTreeSet<String>,
+    /// The members of a property that is of a class stand beside the others, and replace none.
+    pub(super) values: scene::Properties,
+    /// The classes that such properties are of.
+    pub(super) classes: Vec<String>,
 }
 
-impl Properties {
-    fn add(&mut self, name: &str, value: &Value) {
-        let text = match value {
-            Value::Object(members) => {
-                return members.iter().for_each(|(name, value)| self.add(name, value));
-            }
-            Value::Array(members) if members.iter().all(|it| it["name"].is_string()) => {
-                return members.iter().for_each(|it| {
-                    self.add(it["name"].as_str().unwrap_or_default(), &it["value"])
-                });
-            }
-            Value::String(text) => text.clone(),
-            Value::Null | Value::Array(_) => String::new(),
-            other => other.to_string(),
-        };
-        self.values.insert(name.to_owned(), text);
+impl From<Json> for Properties {
+    fn from(written: Json) -> Self {
+        let mut properties = Self::default();
+        properties.add(&written);
+        properties
     }
 }
 
-impl From<Value> for Properties {
-    /// They are a list, and before Tiled 1.2 an object.
-    fn from(written: Value) -> Self {
-        let mut properties = Self::default();
-        match &written {
-            Value::Array(list) => list.iter().for_each(|property| {
-                let name = property["name"].as_str().unwrap_or_default();
-                properties.add(name, &property["value"]);
-                properties
-                    .references
-                    .extend((property["type"] == "object").then(|| name.to_owned()));
-            }),
-            Value::Object(_) => properties.add("", &written),
-            _ => {}
+impl Properties {
+    /// Properties are written as a list; and before Tiled 1.2, or as JSON's members, as an object.
+    fn add(&mut self, written: &Json) {
+        let listed = written.as_array().into_iter().flatten();
+        let listed = listed.map(|it| (it["name"].as_str().unwrap_or_default(), it, &it["value"]));
+        let keyed = written.as_object().into_iter().flatten();
+        let keyed = keyed.map(|(name, value)| (name.as_str(), &Json::Null, value));
+        let mut members = Vec::new();
+        for (name, about, written) in listed.chain(keyed) {
+            if about["type"] == "class" || written.is_object() {
+                self.classes.extend(about["propertytype"].as_str().map(str::to_owned));
+                members.push(written);
+            } else {
+                self.values.entry(name.to_owned()).or_insert_with(|| value(about, written));
+            }
         }
-        properties
+        members.into_iter().for_each(|members| self.add(members));
+    }
+}
+
+/// The value of a property or of a list's item, which `about` gives the type of.
+fn value(about: &Json, written: &Json) -> Value {
+    match written {
+        Json::Array(items) => Value::List(items.iter().map(|it| value(it, &it["value"])).collect()),
+        _ if about["type"] != "object" => Value::Text(text(written)),
+        // Object 0 is none.
+        _ if text(written) == "0" => Value::List(Vec::new()),
+        _ => Value::Object(text(written)),
+    }
+}
+
+pub(super) fn text(written: &Json) -> String {
+    match written {
+        Json::String(text) => text.clone(),
+        Json::Bool(_) | Json::Number(_) => written.to_string(),
+        _ => String::new(),
     }
 }
 

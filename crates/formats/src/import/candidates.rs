@@ -1,0 +1,305 @@
+//! Each name in a scene that could mark the walls, and the cells that a choice of them would wall.
+
+use bungalow_core::grid::{self, Cell, Kind};
+use bungalow_core::level::{Meaning, printable, same_name};
+
+use super::names::{self, Bar, Evidence};
+use super::raster::{Mask, Raster};
+use super::scene::{Layer, Object, Properties, Scene, Tile};
+use super::shape::{Shape, Transform};
+use crate::{Problem, ReadOptions};
+
+/// A name that `--walls` takes: a layer's, a class's, a property's or an object's.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(super) struct Tag<'a> {
+    pub(super) name: &'a str,
+    pub(super) evidence: Evidence,
+}
+
+/// What `--walls` calls the collision shapes.
+pub(super) const SHAPES: &str = "shapes";
+
+/// Says of each tag whether it is among those that mark the walls.
+pub(super) type Choice<'c> = &'c dyn Fn(&Tag<'_>) -> bool;
+
+#[derive(Clone, Copy)]
+pub(super) enum Item<'a> {
+    Tile(&'a Tile),
+    Object(&'a Object),
+}
+
+/// A tile or an object, with what its names and properties say.
+pub(super) struct Piece<'a> {
+    pub(super) item: Item<'a>,
+    pub(super) properties: &'a Properties,
+    pub(super) tags: Vec<Tag<'a>>,
+    /// The tag of its collision shapes, if it has any.
+    shapes: Option<Tag<'a>>,
+    pub(super) bars: Vec<Bar>,
+    /// What `--legend` says that it is.
+    pub(super) given: Option<&'a Meaning>,
+    /// What it is on a layer of walls. `None` if it is a value whose name does not say.
+    pub(super) judged: Option<grid::Tile>,
+}
+
+/// A layer's tags, and all that is on it.
+pub(super) struct Group<'a> {
+    pub(super) layer: &'a Layer,
+    pub(super) tags: Vec<Tag<'a>>,
+    pub(super) pieces: Vec<Piece<'a>>,
+}
+
+/// What a choice of walls makes of a piece.
+pub(super) struct Effect {
+    /// What it makes of the cells that it covers, if anything.
+    pub(super) fill: Option<Meaning>,
+    pub(super) has_solids: bool,
+    /// Whether it is wall by a name or a property, and not only by its collision shapes.
+    pub(super) is_marked: bool,
+}
+
+fn property_tags(properties: &Properties) -> impl Iterator<Item = Tag<'_>> {
+    properties.iter().filter_map(|(name, value)| {
+        Some(Tag { name, evidence: Evidence::of_property(name, value)? })
+    })
+}
+
+fn tags<'a>(
+    names: &'a [String],
+    weigh: impl Fn(&str) -> Evidence,
+) -> impl Iterator<Item = Tag<'a>> {
+    let names = names.iter().filter(|name| !name.is_empty());
+    names.map(move |name| Tag { name, evidence: weigh(name) })
+}
+
+fn strongest(tags: &[Tag<'_>]) -> Evidence {
+    tags.iter().map(|tag| tag.evidence).max().unwrap_or(Evidence::None)
+}
+
+/// The layers that lie on the grid, with their tags.
+pub(super) fn survey<'a>(scene: &'a Scene, options: &'a ReadOptions) -> Vec<Group<'a>> {
+    let layers = scene.layers.iter().filter(|layer| !layer.has_parallax);
+    let mut groups: Vec<_> = layers.map(|layer| Group::of(layer, scene, options)).collect();
+    // Values mean something, or they would not be there. A layer of them needs no telling name.
+    let data = || groups.iter().filter(|group| group.layer.is_data);
+    let is_named = data().any(|group| strongest(&group.tags) >= Evidence::WallLayer);
+    let is_alone = data().count() == 1;
+    for Group { layer, tags, .. } in groups.iter_mut().filter(|group| group.layer.is_data) {
+        let least = match has_wall_value(layer) || is_alone {
+            true if is_named => Evidence::Suspect,
+            true => Evidence::WallLayer,
+            false => Evidence::Scenery,
+        };
+        tags.iter_mut().take(1).for_each(|tag| tag.evidence = tag.evidence.max(least));
+    }
+    groups
+}
+
+fn has_wall_value(layer: &Layer) -> bool {
+    layer.tiles.iter().flat_map(|tile| &tile.classes).any(|name| names::says_solid(name))
+}
+
+impl<'a> Group<'a> {
+    fn of(layer: &'a Layer, scene: &Scene, options: &'a ReadOptions) -> Self {
+        let by_property = property_tags(&layer.properties).map(|tag| match tag.evidence {
+            Evidence::Mark => Tag { evidence: Evidence::Collision, ..tag },
+            _ => tag,
+        });
+        let mut tags: Vec<_> = tags(&layer.names, Evidence::of_layer).chain(by_property).collect();
+        // Several areas with nothing said about them are mostly there to be collided with.
+        let is_bare = |object: &Object| {
+            matches!(object.shape, Shape::Area(_))
+                && object.name.is_empty()
+                && object.classes.is_empty()
+                && object.properties.is_empty()
+        };
+        if layer.objects.len() > 1 && layer.objects.iter().all(is_bare) {
+            tags.iter_mut().take(1).for_each(|it| it.evidence = it.evidence.max(Evidence::Suspect));
+        }
+        let is_collision = strongest(&tags) == Evidence::Collision;
+        let is_from_above = layer.is_data && !is_collision && has_wall_value(layer);
+        let values = layer.tiles.iter().filter(|tile| !tile.cells.is_empty());
+        let unnamed = values.filter(|tile| tile.classes.is_empty()).count();
+        let tiles = layer.tiles.iter().map(|tile| {
+            let mut piece = Piece::of(Item::Tile(tile), scene, is_collision);
+            if layer.is_data {
+                piece.judge_value(tile, options, is_from_above, unnamed == 1);
+            }
+            piece
+        });
+        let objects =
+            layer.objects.iter().map(|it| Piece::of(Item::Object(it), scene, is_collision));
+        let pieces = tiles.chain(objects).collect();
+        // Where the engine collides by itself, a layer's name says what it looks like.
+        for tag in tags.iter_mut().filter(|_| scene.has_physics) {
+            tag.evidence = tag.evidence.min(Evidence::None);
+        }
+        Self { layer, tags, pieces }
+    }
+
+    /// The layer's own name.
+    pub(super) fn name(&self) -> &'a str {
+        self.layer.names.first().map_or("", String::as_str)
+    }
+
+    pub(super) fn all_tags(&self) -> impl Iterator<Item = &Tag<'a>> {
+        self.tags.iter().chain(self.pieces.iter().flat_map(Piece::all_tags))
+    }
+
+    /// Each piece, with what a choice makes of it.
+    pub(super) fn effects(&self, choice: Choice<'_>) -> impl Iterator<Item = (&Piece<'a>, Effect)> {
+        // To choose some values of a layer is to say that its others are no walls.
+        let has_picks = || self.pieces.iter().flat_map(|piece| &piece.tags).any(choice);
+        let is_walls = self.tags.iter().any(choice) && !(self.layer.is_data && has_picks());
+        self.pieces.iter().map(move |piece| (piece, piece.effect(is_walls, choice)))
+    }
+
+    /// The cells that a piece of this layer covers.
+    pub(super) fn cells(&self, piece: &Piece<'_>, raster: &Raster) -> Result<Vec<Cell>, Problem> {
+        match piece.item {
+            Item::Tile(tile) => raster.under_tile(self.layer, tile),
+            Item::Object(object) => raster.under_shape(&object.shape.transformed(raster.to_cells)),
+        }
+    }
+}
+
+impl<'a> Piece<'a> {
+    fn of(item: Item<'a>, scene: &Scene, is_on_collision_layer: bool) -> Self {
+        let (name, classes, properties, solids) = match item {
+            Item::Tile(it) => (&[][..], &it.classes, &it.properties, &it.solids),
+            Item::Object(it) => {
+                (std::slice::from_ref(&it.name), &it.classes, &it.properties, &it.solids)
+            }
+        };
+        let mut own: Vec<_> =
+            tags(classes, Evidence::of_class).chain(tags(name, Evidence::of_object_name)).collect();
+        let seems_movable = !is_on_collision_layer
+            && strongest(&own) < Evidence::Suspect
+            && name.iter().chain(classes).any(|name| names::says_movable(name));
+        let moves = matches!(item, Item::Object(object) if object.moves)
+            || seems_movable && !scene.has_physics;
+        for tag in own.iter_mut().filter(|_| moves || scene.has_physics) {
+            tag.evidence = tag.evidence.min(Evidence::None);
+        }
+        own.extend(property_tags(properties).filter(|_| !moves).map(|tag| match item {
+            Item::Object(_) if tag.evidence == Evidence::None => {
+                Tag { evidence: Evidence::Unlisted, ..tag }
+            }
+            _ => tag,
+        }));
+        let evidence = if scene.has_physics { Evidence::Collision } else { Evidence::Mark };
+        let bars = properties.iter().filter(|_| !scene.is_isometric && !moves);
+        let is_floor = moves || classes.iter().any(|class| names::says_empty(class));
+        Self {
+            item,
+            properties,
+            tags: own,
+            shapes: (!solids.is_empty() && !moves).then_some(Tag { name: SHAPES, evidence }),
+            bars: bars.filter_map(|(name, value)| names::bars(name, value)).flatten().collect(),
+            given: None,
+            judged: Some(if is_floor { grid::Tile::FLOOR } else { grid::Tile::WALL }),
+        }
+    }
+
+    /// Judges a data layer's value by its name. It is the layer that is weighed, and not its values.
+    fn judge_value(
+        &mut self,
+        tile: &'a Tile,
+        options: &'a ReadOptions,
+        is_from_above: bool,
+        is_only_unnamed: bool,
+    ) {
+        self.tags = tags(&tile.classes, |_| Evidence::None).collect();
+        for name in &tile.aliases {
+            let evidence = if self.tags.is_empty() { Evidence::None } else { Evidence::Unlisted };
+            self.tags.push(Tag { name, evidence });
+        }
+        self.given = self.tags.iter().find_map(|tag| {
+            options.legend.iter().find(|given| same_name(given.0, tag.name)).map(|given| given.1)
+        });
+        let is_soil = is_from_above && tile.classes.iter().any(|name| names::says_soil(name));
+        self.judged = (tile.classes.iter().find_map(|name| names::tile_named(name)))
+            .or(is_soil.then_some(grid::Tile::FLOOR))
+            .or((tile.classes.is_empty() && is_only_unnamed).then_some(grid::Tile::WALL));
+    }
+
+    pub(super) fn all_tags(&self) -> impl Iterator<Item = &Tag<'a>> {
+        self.tags.iter().chain(&self.shapes)
+    }
+
+    /// Whether it stands anywhere in the level.
+    pub(super) fn is_placed(&self) -> bool {
+        !matches!(self.item, Item::Tile(tile) if tile.cells.is_empty())
+    }
+
+    fn effect(&self, is_on_wall_layer: bool, choice: Choice<'_>) -> Effect {
+        let is_chosen = self.tags.iter().any(choice);
+        let is_tile = matches!(self.item, Item::Tile(_));
+        let tile = match self.judged {
+            // One that says which of its sides collide means just those.
+            _ if !(self.bars.is_empty() || is_chosen && is_tile) => grid::Tile::FLOOR,
+            _ if is_chosen => grid::Tile::WALL,
+            judged if is_on_wall_layer => judged.unwrap_or(grid::Tile::WALL),
+            Some(grid::Tile::DOOR) => grid::Tile::DOOR,
+            _ => grid::Tile::FLOOR,
+        };
+        // An object, or a tile that is larger than its cell, is solid where its shapes say.
+        let is_outside = |at: &grid::Point| at.x.max(at.y) > 1.25 || at.x.min(at.y) < -0.25;
+        let (has_extent, by_solids) = match self.item {
+            Item::Tile(it) => (true, it.solids.iter().flat_map(Shape::points).any(is_outside)),
+            Item::Object(it) => (!it.shape.points().is_empty(), !it.solids.is_empty()),
+        };
+        let is_marked = tile == grid::Tile::WALL && (has_extent || by_solids);
+        let fills = tile != grid::Tile::FLOOR && has_extent && !by_solids;
+        let mut fill = self.given.cloned().or(fills.then(|| tile.into()));
+        // The screen has looks for such names as water and tree.
+        if let (Some(fill), Item::Tile(Tile { classes, .. })) = (&mut fill, self.item)
+            && let (Kind::Furniture, Some(name)) = (fill.tile.kind(), classes.first())
+        {
+            fill.name.get_or_insert_with(|| printable(name));
+        }
+        let has_solids = is_marked && by_solids || self.shapes.as_ref().is_some_and(choice);
+        Effect { fill, has_solids, is_marked }
+    }
+}
+
+/// The cells that a choice blocks.
+pub(super) fn draw(
+    groups: &[Group<'_>],
+    raster: &Raster,
+    choice: Choice<'_>,
+) -> Result<Mask, Problem> {
+    let mut mask = Mask::new(raster.size);
+    for group in groups {
+        let mut strays = false;
+        raster.spend(16 * group.pieces.len())?;
+        for (piece, Effect { fill, has_solids, .. }) in group.effects(choice) {
+            // What `--legend` says holds under every choice, and so tells none from another.
+            let fill = fill.filter(|_| piece.given.is_none());
+            let blocks = fill.map(|fill| fill.tile).filter(|tile| !tile.is_walkable());
+            match piece.item {
+                Item::Tile(tile) => {
+                    if let Some(kind) = blocks.map(grid::Tile::kind) {
+                        let bit = if kind == Kind::Wall { Mask::WALL } else { Mask::GAP };
+                        mask.mark(group.cells(piece, raster)?, bit);
+                    }
+                    let to_cells = group.layer.placement.then(raster.to_cells);
+                    for &cell in tile.cells.iter().take_while(|_| has_solids) {
+                        let placed = Transform::default().moved(cell.into()).then(to_cells);
+                        for shape in &tile.solids {
+                            strays |= raster.draw(&shape.transformed(placed), &mut mask)?;
+                        }
+                    }
+                }
+                Item::Object(object) => {
+                    let solids = object.solids.iter().filter(|_| has_solids);
+                    for shape in solids.chain(blocks.map(|_| &object.shape)) {
+                        strays |= raster.draw(&shape.transformed(raster.to_cells), &mut mask)?;
+                    }
+                }
+            }
+        }
+        mask.with_stray_lines.extend(strays.then(|| group.name().to_owned()));
+    }
+    Ok(mask)
+}

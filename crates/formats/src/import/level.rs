@@ -1,0 +1,202 @@
+//! Makes a level of a scene: its walls, then what its floor is like, then what stands on it.
+
+use bungalow_core::grid::{Cell, Side, Tile};
+use bungalow_core::level::{printable, quoted, same_name};
+
+use super::candidates::{self, Group, Item, Piece, SHAPES, Tag};
+use super::draft::Draft;
+use super::names::{self, Evidence};
+use super::places::{self, Located};
+use super::raster::{Mask, Raster};
+use super::scene::{Properties, Scene};
+use super::walls::{self, Walls};
+use crate::reading::{Placement, Reading};
+use crate::{Problem, ReadOptions};
+
+/// `what` says what the file is, as in "a Tiled map".
+pub(super) fn make(
+    what: &'static str,
+    scene: &Scene,
+    options: &ReadOptions,
+) -> Result<Reading, Problem> {
+    let (raster, mut groups) = (Raster::of(scene)?, candidates::survey(scene, options));
+    let drafts = walls::drop_drafts(&mut groups, options);
+    let walls = walls::choose(scene, &groups, &raster, options)?;
+    let is_chosen = |tag: &Tag<'_>| walls.chosen.contains(tag);
+
+    let mut draft = Draft::new(raster.size);
+    draft.notes.extend(note_on_choice(&groups, &walls));
+    draft.notes.extend(scene.notes.iter().cloned());
+    add_walls(&mut draft, &walls.mask, &raster)?;
+    let mut objects = Vec::new();
+    // The top layer goes first, since what can't be walked stays as it is.
+    for group in groups.iter().rev() {
+        for (piece, effect) in group.effects(&is_chosen) {
+            if let Some(fill) = effect.fill.filter(|_| group.layer.is_data) {
+                draft.change(group.cells(piece, &raster)?, |old| old.clone_from(&fill))?;
+            }
+        }
+    }
+    add_costs(&mut draft, &groups, &raster)?;
+    add_thin_walls(&mut draft, &walls.mask, &raster)?;
+    for group in &groups {
+        for (piece, effect) in group.effects(&is_chosen) {
+            add_sides_and_cover(&mut draft, group, piece, &raster)?;
+            if let (Item::Object(object), false) = (piece.item, effect.is_marked) {
+                objects.push(Located { object, layer: group.name() });
+            }
+        }
+    }
+    places::add(&mut draft, &objects, &raster)?;
+
+    add_notes(&mut draft, scene, &groups, &walls);
+    draft.note("left out the hidden layers that look like drafts", drafts);
+    draft.settings.name = Some(printable(&scene.name)).filter(|name| !name.trim().is_empty());
+    draft.settings.diagonals = options.diagonals.unwrap_or_default();
+    let (level, notes) = draft.finish()?;
+    let values = || groups.iter().filter(|it| it.layer.is_data).flat_map(Group::all_tags);
+    let is_used = |cell: &&String| values().any(|tag| same_name(tag.name, cell));
+    Ok(Reading {
+        placement: Some(Placement { origin: scene.origin, tile_size: scene.cell_size }),
+        takes_walls: true,
+        takes_level: scene.is_one_of_several,
+        legend_used: options.legend.keys().filter(is_used).cloned().collect(),
+        ..Reading::imported(what, level, notes)
+    })
+}
+
+fn add_walls(draft: &mut Draft<'_>, mask: &Mask, raster: &Raster) -> Result<(), Problem> {
+    let walls = raster.size.cells().filter(|&cell| mask.has(cell, Mask::WALL));
+    draft.change(walls, |it| it.tile = Tile::WALL)
+}
+
+fn add_thin_walls(draft: &mut Draft<'_>, mask: &Mask, raster: &Raster) -> Result<(), Problem> {
+    Side::ALL.into_iter().try_for_each(|side| {
+        let is_barred =
+            |&cell: &Cell| mask.has_thin_wall(cell, side) && mask.is_floor(side.of(cell));
+        let cells = raster.size.cells().filter(is_barred);
+        draft.change(cells, |it| it.tile = it.tile.with_no_entry(side, true))
+    })
+}
+
+/// A tile's cost, or else its layer's. Where several lie on one cell, the highest counts.
+fn add_costs<'a>(
+    draft: &mut Draft<'a>,
+    groups: &[Group<'a>],
+    raster: &Raster,
+) -> Result<(), Problem> {
+    let (mut costs, mut left_out) = (Vec::new(), Vec::new());
+    let mut cost_of = |properties: &'a Properties, is_of_tiles: bool| {
+        let (name, value) = properties.iter().find(|(name, _)| names::says_cost(name))?;
+        let tile = value.text().parse().ok().and_then(|cost| Tile::FLOOR.with_cost(cost).ok());
+        let cost = tile.filter(|_| is_of_tiles).map(Tile::raw_cost);
+        left_out.extend(cost.is_none().then_some(name.as_str()));
+        cost
+    };
+    for group in groups {
+        let of_layer = cost_of(&group.layer.properties, group.layer.objects.is_empty());
+        for piece in group.pieces.iter().filter(|piece| piece.is_placed()) {
+            let own = cost_of(piece.properties, matches!(piece.item, Item::Tile(_)));
+            costs.extend(own.or(of_layer).map(|cost| (cost, group, piece)));
+        }
+    }
+    draft.note("left out the costs that are not a tile's, from 0.01 to 1,000", left_out);
+    costs.sort_by_key(|&(cost, ..)| cost);
+    costs.into_iter().try_for_each(|(cost, group, piece)| {
+        draft.change(group.cells(piece, raster)?, |it| it.tile = it.tile.with_raw_cost(cost))
+    })
+}
+
+/// Bars the sides that a piece's properties speak of, and makes cover of it if it is opaque.
+fn add_sides_and_cover<'a>(
+    draft: &mut Draft<'a>,
+    group: &Group<'a>,
+    piece: &Piece<'a>,
+    raster: &Raster,
+) -> Result<(), Problem> {
+    for (name, value) in piece.properties.iter().filter(|_| piece.is_placed()) {
+        if matches!(piece.item, Item::Tile(_)) && names::says_opaque(name) && names::is_yes(value) {
+            draft.change(group.cells(piece, raster)?, |it| it.tile = it.tile.with_opaque(true))?;
+            draft.understood.insert(name);
+        }
+    }
+    if piece.bars.is_empty() {
+        return Ok(());
+    }
+    let cells = group.cells(piece, raster)?;
+    raster.spend(cells.len() * piece.bars.len())?;
+    let is_shut = |side| piece.bars.iter().any(|bar| bar.side == side && !bar.is_outward);
+    if Side::ALL.into_iter().all(is_shut) {
+        return draft.change(cells, |it| *it = Tile::WALL.into());
+    }
+    for bar in &piece.bars {
+        let mut step = bar.side.of(Cell::default());
+        if let Item::Tile(tile) = piece.item {
+            step = tile.flips.apply(step.into()).cell();
+        }
+        let side = Side::facing(Cell::default(), step).unwrap_or(bar.side);
+        let barred = if bar.is_outward { side.opposite() } else { side };
+        let cells = cells.iter().map(|&cell| if bar.is_outward { side.of(cell) } else { cell });
+        draft.change(cells, |it| it.tile = it.tile.with_no_entry(barred, true))?;
+    }
+    Ok(())
+}
+
+/// What was chosen, in words, and how each value was taken.
+fn note_on_choice(groups: &[Group<'_>], walls: &Walls<'_>) -> Option<String> {
+    let is_chosen = |tag: &Tag<'_>| walls.chosen.contains(tag);
+    let name = |tag: &Tag<'_>| match tag.name {
+        SHAPES => "the collision shapes".to_owned(),
+        name => quoted(name),
+    };
+    let mut names: Vec<_> = walls.chosen.iter().map(name).collect();
+    names.sort();
+    names.dedup();
+    names.truncate(20);
+    let last = names.pop()?;
+    let and = if names.is_empty() { "" } else { " and " };
+    let data = groups.iter().filter(|it| it.layer.is_data && it.tags.iter().any(is_chosen));
+    let values = data.flat_map(|group| group.effects(&is_chosen)).filter_map(|(piece, effect)| {
+        let name = piece.tags.first().filter(|tag| piece.is_placed() && tag.name != "empty")?.name;
+        Some(format!("{} as {}", quoted(name), effect.fill.map_or(Tile::FLOOR, |fill| fill.tile)))
+    });
+    let values = values.take(20).collect::<Vec<_>>().join(", ");
+    let with = if values.is_empty() { "" } else { ", with " };
+    Some(format!("took the walls from {}{and}{last}{with}{values}", names.join(", ")))
+}
+
+fn add_notes<'a>(draft: &mut Draft<'a>, scene: &Scene, groups: &[Group<'a>], walls: &Walls<'_>) {
+    let is_chosen = |tag: &Tag<'_>| walls.chosen.contains(tag);
+    let pieces = || groups.iter().flat_map(|group| &group.pieces).filter(|it| it.is_placed());
+    let sided = pieces().filter(|piece| !piece.bars.is_empty()).flat_map(|piece| piece.properties);
+    let sided = sided.filter(|(name, value)| names::bars(name, value).is_some());
+    let sided: Vec<_> = sided.map(|(name, _)| name.as_str()).collect();
+    if sided.is_empty() && walls.mask.is_empty() && pieces().all(|it| it.given.is_none()) {
+        draft.notes.push("no cell is a wall; --walls says what marks them".to_owned());
+    }
+    draft.understood.extend(&sided);
+    draft.note("took the sides that can't be entered from", sided);
+    let layers = walls.mask.with_stray_lines.iter().map(String::as_str);
+    draft.note("left out the lines that do not follow the edges of cells, in", layers);
+
+    let (mut left_out, mut is_side_view) = (Vec::new(), scene.is_side_view);
+    for group in groups.iter().filter(|group| group.pieces.iter().any(Piece::is_placed)) {
+        let own = group.pieces.iter().filter(|it| it.is_placed()).flat_map(Piece::all_tags);
+        let is_walls = group.tags.iter().any(is_chosen);
+        for tag in group.tags.iter().chain(own) {
+            let is_listed = tag.evidence > Evidence::Unlisted;
+            is_side_view |= is_listed && names::says_side_view(tag.name)
+                || group.layer.is_data && names::has_word(tag.name, "ladder");
+            let matters = tag.evidence > Evidence::None
+                || is_listed && !scene.has_physics && names::could_matter(tag.name);
+            if matters && !is_walls && !is_chosen(tag) && !draft.understood.contains(tag.name) {
+                left_out.push(tag.name);
+            }
+        }
+    }
+    draft.note("not taken as walls, or as anything else", left_out);
+    draft.note("left out what was not found", scene.missing.iter().map(String::as_str));
+    if is_side_view {
+        draft.notes.push("this looks like a side view, and routes here ignore gravity".to_owned());
+    }
+}

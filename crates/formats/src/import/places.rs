@@ -1,0 +1,298 @@
+//! What the objects that are not walls become: waypoints, portals, locks, keys and agents.
+
+use std::collections::{BTreeSet, HashMap, HashSet};
+
+use bungalow_core::grid::{Cell, Keys, Kind, Point};
+use bungalow_core::level::{
+    self, AgentSpec, Fields, Mode, Place, PortalSpec, Settings, WaypointSpec, printable,
+};
+
+use super::draft::Draft;
+use super::names;
+use super::raster::Raster;
+use super::scene::{Object, Value, cell_of};
+use crate::Problem;
+
+/// An object, with the name of its layer.
+#[derive(Clone, Copy)]
+pub(super) struct Located<'a> {
+    pub(super) object: &'a Object,
+    pub(super) layer: &'a str,
+}
+
+/// An object that is inside the level.
+struct Spot<'a> {
+    object: &'a Object,
+    layer: &'a str,
+    /// Where it stands, or if that is a wall, the nearest floor that it covers.
+    cell: Cell,
+    is_on_floor: bool,
+    /// Its name, which no other spot has.
+    name: String,
+}
+
+impl<'a> Spot<'a> {
+    fn labels(&self) -> impl Iterator<Item = &'a str> + use<'a> {
+        [&self.object.name].into_iter().chain(&self.object.classes).map(String::as_str)
+    }
+}
+
+/// The objects, and the ways that one's property can name another.
+struct Spots<'a, 'r> {
+    all: Vec<Spot<'a>>,
+    by_id: HashMap<&'a str, usize>,
+    by_name: HashMap<&'a str, usize>,
+    raster: &'r Raster,
+}
+
+pub(super) fn add<'a>(
+    draft: &mut Draft<'a>,
+    objects: &[Located<'a>],
+    raster: &Raster,
+) -> Result<(), Problem> {
+    let spots = Spots::of(draft, objects, raster);
+    let places = spots.all.iter().filter(|spot| spot.object.is_place);
+    let waypoints = places.clone().take(Settings::MOST_WAYPOINTS).map(|spot| WaypointSpec {
+        in_wall: !spot.is_on_floor,
+        ..WaypointSpec::new(spot.name.clone(), spot.cell)
+    });
+    draft.settings.waypoints = waypoints.collect();
+    let too_many = places.skip(Settings::MOST_WAYPOINTS).map(|spot| spot.name.as_str());
+    draft.note("left out the places past the limit of 20,000", too_many);
+    spots.add_portals(draft);
+    spots.add_agents(draft);
+    spots.add_locks(draft)
+}
+
+/// The floor that an object covers, nearest to where it stands.
+fn floor_under(object: &Object, own: Cell, draft: &Draft<'_>, raster: &Raster) -> Option<Cell> {
+    const REACH: i32 = 8;
+    if draft.is_walkable(own) {
+        return Some(own);
+    }
+    let ([low, high], rim) =
+        (object.shape.transformed(raster.to_cells).bounds()?, Point::new(0.26, 0.26));
+    let (low, high) = (cell_of(low + rim), cell_of(high - rim));
+    let near = |low: i32, own: i32, high: i32| low.max(own - REACH)..=high.min(own + REACH);
+    let cells = near(low.y, own.y, high.y)
+        .flat_map(|y| near(low.x, own.x, high.x).map(move |x| Cell::new(x, y)));
+    let floor = cells.filter(|&cell| draft.is_walkable(cell));
+    floor.min_by_key(|cell| (cell.x - own.x).pow(2) + (cell.y - own.y).pow(2))
+}
+
+/// Gives a number to each name that stands twice, and never one that makes it another's name.
+fn make_names_unique(spots: &mut [Spot<'_>]) {
+    let written: HashSet<_> = spots.iter().map(|spot| spot.name.clone()).collect();
+    let (mut last_numbers, mut made) = (HashMap::new(), HashSet::new());
+    for Spot { name, .. } in spots {
+        let number = last_numbers.entry(name.clone()).and_modify(|it| *it += 1).or_insert(1);
+        let gap = if name.ends_with(|c: char| c.is_ascii_digit()) { "_" } else { "" };
+        while *number > 1 {
+            let numbered = format!("{name}{gap}{number}");
+            if !written.contains(&numbered) && made.insert(numbered.clone()) {
+                *name = numbered;
+                break;
+            }
+            *number += 1;
+        }
+    }
+}
+
+impl<'a, 'r> Spots<'a, 'r> {
+    fn of(draft: &mut Draft<'_>, objects: &[Located<'a>], raster: &'r Raster) -> Self {
+        let (mut all, mut outside) = (Vec::new(), Vec::new());
+        for &Located { object, layer } in objects {
+            let own = cell_of(raster.to_cells.apply(object.at));
+            let floor = floor_under(object, own, draft, raster);
+            let mut labels = [&object.name].into_iter().chain(&object.classes);
+            let label = labels.find(|label| !label.trim().is_empty());
+            let mut name = printable(label.map_or("object", |label| label.trim()));
+            if Place::from(name.as_str()).name().is_none() {
+                name = name.replace(',', "_");
+            }
+            match floor.unwrap_or(own) {
+                cell if raster.size.contains(cell) => {
+                    all.push(Spot { object, layer, cell, is_on_floor: floor.is_some(), name });
+                }
+                _ => outside.extend(object.is_place.then_some(object.name.as_str())),
+            }
+        }
+        draft.note("left out the places outside the map", outside);
+        // Of two with one name, a place keeps it, and a point before an area.
+        all.sort_by_key(|spot| (!spot.object.is_place, !spot.object.shape.points().is_empty()));
+        make_names_unique(&mut all);
+        let index = |key: fn(&'a Object) -> &'a str| {
+            all.iter().enumerate().rev().map(|(index, spot)| (key(spot.object), index)).collect()
+        };
+        Self { by_id: index(|it| &it.id), by_name: index(|it| it.name.trim()), all, raster }
+    }
+
+    /// The object that a value refers to, or names.
+    fn named_by(&self, value: &Value) -> Option<usize> {
+        match value {
+            Value::Object(id) => self.by_id.get(id.as_str()).copied(),
+            _ => self.by_name.get(value.text()).copied().filter(|_| !value.text().is_empty()),
+        }
+    }
+
+    fn cell_named_by(&self, value: &Value) -> Option<Cell> {
+        match *value {
+            Value::Point(at) => Some(cell_of(self.raster.to_cells.apply(at)))
+                .filter(|&cell| self.raster.size.contains(cell)),
+            _ => self.named_by(value).map(|index| self.all[index].cell),
+        }
+    }
+
+    /// Makes a portal from each thing that is called one to what it refers to. It runs one way,
+    /// unless that refers back. A number or a name could as well be a level's, and does not count.
+    fn add_portals(&self, draft: &mut Draft<'a>) {
+        let (mut ways, mut taken, mut left_out) = (Vec::new(), Vec::new(), Vec::new());
+        for spot in &self.all {
+            for (name, value) in &spot.object.properties {
+                let is_reference = |it: &&Value| matches!(it, Value::Object(_) | Value::Point(_));
+                for target in value.items().iter().filter(is_reference) {
+                    let mut labels = spot.labels().chain([spot.layer, name]);
+                    if !(names::says_destination(name) && labels.any(names::says_portal)) {
+                        break;
+                    }
+                    let to = self
+                        .cell_named_by(target)
+                        .filter(|&to| to != spot.cell && spot.is_on_floor && draft.is_walkable(to));
+                    ways.extend(to.map(|to| (spot.cell, to)));
+                    if to.is_some() { &mut taken } else { &mut left_out }.push(spot.name.as_str());
+                }
+            }
+        }
+        let (all, mut made) = (ways.iter().collect::<HashSet<_>>(), HashSet::new());
+        for &(from, to) in ways.iter().filter(|&&(a, b)| made.insert((a.min(b), a.max(b)))) {
+            let one_way = !all.contains(&(to, from));
+            draft.settings.portals.push(PortalSpec { one_way, ..PortalSpec::new(from, to) });
+        }
+        draft.note("took as portals, one-way unless the other end refers back", taken);
+        draft.note("left out the portals that lead to no other floor of this level", left_out);
+    }
+
+    /// Locks each door that has a lock. One that names its key needs that, and whatever else bears
+    /// the key's name gives it.
+    fn add_locks(&self, draft: &mut Draft<'a>) -> Result<(), Problem> {
+        let (doors, others): (Vec<_>, Vec<_>) =
+            self.all.iter().partition(|spot| spot.labels().any(names::says_door));
+        let (mut keys, mut locked) = (BTreeSet::new(), Vec::new());
+        for door in doors {
+            let locks = door.object.properties.iter().filter(|(name, _)| names::says_lock(name));
+            let (switches, needs): (Vec<_>, Vec<_>) = (locks.flat_map(|lock| lock.1.items()))
+                .filter(|value| !value.text().is_empty())
+                .partition(|value| matches!(value.text(), "true" | "false"));
+            let needs = needs.into_iter().filter(|key| names::is_yes(key));
+            let needs: Vec<_> = needs.map(|key| printable(key.text())).collect();
+            if !switches.iter().any(|it| names::is_yes(it))
+                && (needs.is_empty() || !switches.is_empty())
+            {
+                continue;
+            }
+            let mut cells =
+                self.raster.under_shape(&door.object.shape.transformed(self.raster.to_cells))?;
+            cells.push(door.cell);
+            cells.retain(|&cell| draft.is_walkable(cell));
+            let new = needs.iter().filter(|&key| !keys.contains(key)).count();
+            let needs = if keys.len() + new > Keys::MOST { Vec::new() } else { needs };
+            draft.settings.locked.extend(cells.iter().filter(|_| needs.is_empty()));
+            draft.change(cells, |it| {
+                it.tile = it.tile.with_kind(Kind::Door);
+                it.needs.clone_from(&needs);
+            })?;
+            keys.extend(needs);
+            locked.push(door.name.as_str());
+        }
+        let mut missing = keys.clone();
+        for spot in others.into_iter().filter(|spot| spot.is_on_floor) {
+            // A chest that needs a key does not hold it.
+            let properties = spot.object.properties.iter().filter(|(name, _)| {
+                !names::says_lock(name) || spot.labels().any(|it| names::has_word(it, "key"))
+            });
+            let values = properties.flat_map(|(_, value)| value.items()).map(Value::text);
+            let gives: BTreeSet<_> =
+                spot.labels().chain(values).filter_map(|it| keys.get(it)).collect();
+            missing.retain(|key| !gives.contains(key));
+            draft.change([spot.cell], |it| it.gives.extend(gives.iter().copied().cloned()))?;
+        }
+        draft.note("took as locked doors", locked);
+        draft.note("nothing in this level gives the keys", missing.iter().map(String::as_str));
+        Ok(())
+    }
+
+    /// Makes an agent of each object that has a setting which only an agent has, and of its quarry.
+    fn add_agents(&self, draft: &mut Draft<'a>) {
+        const TELLING: [&str; 5] = ["goal", "hunts", "mode", "patrol", "sight"];
+        let (mut agents, mut quarries, mut left_out) = (Vec::new(), BTreeSet::new(), Vec::new());
+        for (index, spot) in self.all.iter().enumerate().filter(|(_, spot)| spot.is_on_floor) {
+            let has_key = |key: &String| TELLING.iter().any(|it| it.eq_ignore_ascii_case(key));
+            if !spot.object.properties.keys().any(has_key) {
+                continue;
+            }
+            let (mut agent, mut is_agent, mut unfit) =
+                (AgentSpec::new(spot.name.clone(), spot.cell), false, Vec::new());
+            for (name, value) in &spot.object.properties {
+                let key = name.to_lowercase();
+                let is_setting = AgentSpec::FIELDS.iter().any(|field| field.key() == key);
+                if !is_setting || key == "name" || key == "at" || value.items().is_empty() {
+                    continue;
+                }
+                let mut changed = agent.clone();
+                let setting = self.setting(&key, value, index);
+                if setting.is_some_and(|it| changed.set(&key, &it).is_ok()) && is_sound(&changed) {
+                    (agent, is_agent) = (changed, is_agent || has_key(&key));
+                    quarries.extend(self.named_by(value).filter(|_| key == "hunts"));
+                } else {
+                    unfit.push(name.as_str());
+                }
+            }
+            if !agent.patrol.is_empty() && agent.mode == Mode::default() {
+                agent.mode = Mode::Patrol;
+            }
+            // With one place to go to, its beat is there and back.
+            if agent.patrol.len() == 1 {
+                agent.patrol.push(spot.cell.into());
+            }
+            left_out.extend(unfit.into_iter().filter(|&name| is_agent || name != "mode"));
+            agents.extend(is_agent.then_some((index, agent)));
+        }
+        agents.iter().for_each(|(index, _)| _ = quarries.remove(index));
+        let quarries = quarries.into_iter().map(|index| &self.all[index]);
+        let quarries = quarries.map(|spot| AgentSpec::new(spot.name.clone(), spot.cell));
+        let agents: Vec<_> = quarries.chain(agents.into_iter().map(|it| it.1)).collect();
+        draft.note("took as agents", agents.iter().map(|agent| agent.name.as_str()));
+        draft.note("left out the settings that no agent can have", left_out);
+        draft.settings.agents = agents;
+    }
+
+    /// A property of the object at `own`, as a map file would give that setting.
+    fn setting(&self, key: &str, value: &Value, own: usize) -> Option<level::Value> {
+        let place = |value: &Value| self.cell_named_by(value).map(level::Value::from);
+        let list = |item: &dyn Fn(&Value) -> Option<level::Value>| {
+            let parts = value.text().split(',').map(|part| Value::Text(part.to_owned()));
+            let items =
+                if value.text().is_empty() { value.items().to_vec() } else { parts.collect() };
+            items.iter().map(item).collect::<Option<_>>().map(level::Value::List)
+        };
+        match key {
+            "goal" => place(value),
+            "patrol" | "via" => list(&place),
+            "keys" => list(&|key| Some(key.text().into())),
+            "hunts" => {
+                let quarry =
+                    self.named_by(value).filter(|&it| it != own && self.all[it].is_on_floor);
+                Some(self.all[quarry?].name.as_str().into())
+            }
+            // A game's own size is in pixels, and its costs are not by glyph.
+            "size" | "costs" => None,
+            _ => Some(crate::parse_value(value.text())),
+        }
+    }
+}
+
+/// Whether an agent's settings fit together, so that they don't keep the level from opening.
+fn is_sound(agent: &AgentSpec) -> bool {
+    let is_plain = agent.via.is_empty() && agent.keys.is_empty() && agent.turn_cost == 0.0;
+    (agent.mode != Mode::Crowd || is_plain) && agent.swing.amount <= agent.speed
+}

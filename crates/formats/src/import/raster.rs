@@ -1,0 +1,283 @@
+//! The cells that tiles and shapes cover, by either rule of [`Coverage`].
+
+use std::ops::Range;
+
+use bungalow_core::grid::{Cell, Point, Side, Size};
+
+use super::scene::{Coverage, Layer, Scene, Tile, cell_of, floor};
+use super::shape::{Shape, Transform, bounds};
+use crate::Problem;
+
+/// How far an area must reach into a cell under [`Coverage::Overlap`].
+const RIM: f64 = 0.25;
+/// How far from a cell's corner a line may end and still follow its edge, in cells.
+const SLACK: f64 = 0.125;
+const HALF: Point = Point::new(0.5, 0.5);
+
+/// Which cells are blocked, and which steps a thin wall bars.
+#[derive(Clone)]
+pub(super) struct Mask {
+    size: Size,
+    cells: Vec<u8>,
+    /// The layers with a line that was left out, for not following the edges of cells.
+    pub(super) with_stray_lines: Vec<String>,
+}
+
+impl Mask {
+    pub(super) const WALL: u8 = 1;
+    /// It can't be walked, and is no wall: water, say.
+    pub(super) const GAP: u8 = 2;
+    const THIN_LEFT: u8 = 4;
+    const THIN_TOP: u8 = 8;
+
+    pub(super) fn new(size: Size) -> Self {
+        Self { size, cells: vec![0; size.area()], with_stray_lines: Vec::new() }
+    }
+
+    pub(super) fn mark(&mut self, cells: impl IntoIterator<Item = Cell>, bit: u8) {
+        for index in cells.into_iter().filter_map(|cell| self.size.index(cell)) {
+            self.cells[index] |= bit;
+        }
+    }
+
+    pub(super) fn add(&mut self, other: &Self) {
+        self.cells.iter_mut().zip(&other.cells).for_each(|(own, other)| *own |= other);
+        self.with_stray_lines.extend_from_slice(&other.with_stray_lines);
+    }
+
+    pub(super) fn has(&self, cell: Cell, bits: u8) -> bool {
+        self.size.index(cell).is_some_and(|index| self.cells[index] & bits != 0)
+    }
+
+    /// For each cell in reading order, whether it can't be walked.
+    pub(super) fn blocked(&self) -> impl Iterator<Item = bool> {
+        self.cells.iter().map(|bits| bits & (Self::WALL | Self::GAP) != 0)
+    }
+
+    pub(super) fn is_empty(&self) -> bool {
+        self.cells.iter().all(|&bits| bits == 0)
+    }
+
+    pub(super) fn has_floor(&self) -> bool {
+        self.blocked().any(|is_blocked| !is_blocked)
+    }
+
+    pub(super) fn is_floor(&self, cell: Cell) -> bool {
+        self.size.contains(cell) && !self.has(cell, Self::WALL | Self::GAP)
+    }
+
+    pub(super) fn has_thin_wall(&self, cell: Cell, side: Side) -> bool {
+        match side {
+            Side::Left => self.has(cell, Self::THIN_LEFT),
+            Side::Top => self.has(cell, Self::THIN_TOP),
+            Side::Right => self.has(side.of(cell), Self::THIN_LEFT),
+            Side::Bottom => self.has(side.of(cell), Self::THIN_TOP),
+        }
+    }
+
+    /// Whether this mask, which has all of `fewer` and more, cuts apart floor that `fewer` joins.
+    pub(super) fn divides(&self, fewer: &Self) -> bool {
+        /// Art often closes in a cell or two, which is no part of the level that is cut off.
+        const POCKET: usize = 3;
+        let mut old_region = vec![0; self.size.area()];
+        let mut count = 0;
+        fewer.regions(|cells| {
+            cells.iter().for_each(|&cell| old_region[self.size.at(cell)] = count);
+            count += 1;
+        });
+        let mut parts = vec![0; count as usize];
+        self.regions(|cells| {
+            let old: u32 = old_region[self.size.at(cells[0])];
+            parts[old as usize] += u32::from(cells.len() > POCKET);
+        });
+        parts.iter().any(|&parts| parts > 1)
+    }
+
+    fn regions(&self, mut visit: impl FnMut(&[Cell])) {
+        let (mut is_taken, mut region) = (self.blocked().collect::<Vec<_>>(), Vec::new());
+        let mut take = |cell| {
+            self.size.index(cell).is_some_and(|at| !std::mem::replace(&mut is_taken[at], true))
+        };
+        for first in self.size.cells() {
+            if !take(first) {
+                continue;
+            }
+            region.push(first);
+            let mut next = 0;
+            while let Some(&cell) = region.get(next) {
+                let open = Side::ALL.into_iter().filter(|&side| !self.has_thin_wall(cell, side));
+                region.extend(open.map(|side| side.of(cell)).filter(|&other| take(other)));
+                next += 1;
+            }
+            visit(&region);
+            region.clear();
+        }
+    }
+}
+
+/// Puts a scene's tiles and shapes on its grid.
+pub(super) struct Raster {
+    pub(super) size: Size,
+    pub(super) to_cells: Transform,
+    coverage: Coverage,
+    /// How many more cells may be drawn. A small file can ask for a million shapes the size of the level.
+    budget: std::cell::Cell<usize>,
+}
+
+impl Raster {
+    pub(super) fn of(scene: &Scene) -> Result<Self, Problem> {
+        let size = Size::new(scene.columns, scene.rows).map_err(Problem::too_large)?;
+        let budget = (1 << 29).into();
+        Ok(Self { size, to_cells: scene.to_cells(), coverage: scene.coverage, budget })
+    }
+
+    pub(super) fn spend(&self, work: usize) -> Result<(), Problem> {
+        let over = || Problem::new("the shapes are too many and too large", "draw walls as tiles");
+        self.budget.set(self.budget.get().checked_sub(work).ok_or_else(over)?);
+        Ok(())
+    }
+
+    fn columns(&self, range: Range<i32>) -> Range<i32> {
+        range.start.max(0)..range.end.min(self.size.width())
+    }
+
+    fn rows(&self, range: Range<i32>) -> Range<i32> {
+        range.start.max(0)..range.end.min(self.size.height())
+    }
+
+    /// The cells whose centres a tile stands on.
+    pub(super) fn under_tile(&self, layer: &Layer, tile: &Tile) -> Result<Vec<Cell>, Problem> {
+        let (placement, mut cells) = (layer.placement.then(self.to_cells), Vec::new());
+        for &cell in &tile.cells {
+            let corners = [cell, cell.offset(1, 1)].map(|corner| placement.apply(corner.into()));
+            let [low, high] = bounds(corners).unwrap_or_default().map(|at| cell_of(at + HALF));
+            let (columns, rows) = (self.columns(low.x..high.x), self.rows(low.y..high.y));
+            self.spend(1 + (1 + columns.len()) * rows.len())?;
+            cells.extend(rows.flat_map(|y| columns.clone().map(move |x| Cell::new(x, y))));
+        }
+        Ok(cells)
+    }
+
+    /// The cells that an area covers, which is given in cells. A line covers none.
+    pub(super) fn under_shape(&self, shape: &Shape) -> Result<Vec<Cell>, Problem> {
+        let (Shape::Area(corners), Some([low, high])) = (shape, shape.bounds()) else {
+            return Ok(Vec::new());
+        };
+        // For a thin area the rim is less than half its thickness, so that it walls what it runs through.
+        let twice_area: f64 = shape.edges().map(|(a, b)| a.x * b.y - a.y * b.x).sum();
+        let around: f64 = shape.edges().map(|(a, b)| a.distance(b)).sum();
+        let rim = RIM.min(twice_area.abs() / 2.0 / around);
+        let reached = |low: f64, high: f64| match self.coverage {
+            Coverage::Overlap => floor(low + rim)..-floor(rim - high),
+            Coverage::Centres => first_centre(low)..first_centre(high),
+        };
+        let (mut cells, mut crossings, mut runs) = (Vec::new(), Vec::new(), Vec::new());
+        for y in self.rows(reached(low.y, high.y)) {
+            let mut run = |a: f64, b: f64| runs.push(self.columns(reached(a.min(b), a.max(b))));
+            let [top, middle, bottom] = [rim, 0.5 + 1e-9, 1.0 - rim].map(|dy| f64::from(y) + dy);
+            for (a, b) in shape.edges() {
+                let (a, b) = if a.y < b.y { (a, b) } else { (b, a) };
+                let x_at = |y: f64| a.x + (b.x - a.x) * (y.max(a.y).min(b.y) - a.y) / (b.y - a.y);
+                // A cell is reached either by an edge, or by the inside where no edge is near.
+                if self.coverage == Coverage::Overlap && b.y > top + 1e-9 && a.y < bottom - 1e-9 {
+                    if a.y == b.y { run(a.x, b.x) } else { run(x_at(top), x_at(bottom)) }
+                }
+                crossings.extend((a.y <= middle && middle < b.y).then(|| x_at(middle)));
+            }
+            crossings.sort_by(f64::total_cmp);
+            crossings.as_chunks().0.iter().for_each(|&[from, to]| run(from, to));
+            crossings.clear();
+            runs.sort_by_key(|run| run.start);
+            let (before, mut done) = (cells.len(), 0);
+            for Range { start, end } in runs.drain(..) {
+                cells.extend((start.max(done)..end).map(|x| Cell::new(x, y)));
+                done = done.max(end);
+            }
+            self.spend(8 * corners.len() + cells.len() - before)?;
+        }
+        Ok(cells)
+    }
+
+    /// Makes wall of a shape, which is given in cells. Returns whether a part of it was left out.
+    pub(super) fn draw(&self, shape: &Shape, mask: &mut Mask) -> Result<bool, Problem> {
+        let mut strays = false;
+        self.spend(8 * shape.points().len())?;
+        mask.mark(self.under_shape(shape)?, Mask::WALL);
+        for (from, to) in shape.edges() {
+            let (from, to) = match (self.coverage, shape) {
+                (Coverage::Centres, _) => (from, to),
+                (Coverage::Overlap, Shape::Line(_)) => {
+                    let ends = corner_near(from).zip(corner_near(to));
+                    let Some(ends) = ends.filter(|(a, b)| a.x == b.x || a.y == b.y) else {
+                        strays = true;
+                        continue;
+                    };
+                    ends
+                }
+                (Coverage::Overlap, _) => break,
+            };
+            let swapped = |point: Point| Point::new(point.y, point.x);
+            let rows = crossings(from, to, |rows| self.rows(rows));
+            let columns = crossings(swapped(from), swapped(to), |columns| self.columns(columns));
+            self.spend(rows.len() + columns.len())?;
+            mask.mark(rows.map(|(x, y)| Cell::new(x, y)), Mask::THIN_LEFT);
+            mask.mark(columns.map(|(y, x)| Cell::new(x, y)), Mask::THIN_TOP);
+        }
+        Ok(strays)
+    }
+}
+
+/// The first cell along an axis whose centre is at a position, or after it.
+fn first_centre(position: f64) -> i32 {
+    -floor(0.5 - position)
+}
+
+/// For each row whose line of centres an edge crosses: the first cell to the right of it.
+fn crossings(
+    a: Point,
+    b: Point,
+    inside: impl Fn(Range<i32>) -> Range<i32>,
+) -> impl ExactSizeIterator<Item = (i32, i32)> {
+    inside(first_centre(a.y.min(b.y))..first_centre(a.y.max(b.y))).map(move |y| {
+        (first_centre(a.x + (b.x - a.x) * (f64::from(y) + 0.5 - a.y) / (b.y - a.y)), y)
+    })
+}
+
+fn corner_near(point: Point) -> Option<Point> {
+    let corner = Point::from(cell_of(point + HALF));
+    ((point.x - corner.x).abs() <= SLACK && (point.y - corner.y).abs() <= SLACK).then_some(corner)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// A grid of 4x3 with a shape on it: `#` is wall, and `|` floor with a thin wall on its left.
+    fn by_centres(shape: &Shape, at: (f64, f64)) -> String {
+        let (cell_size, coverage) = (Point::new(1.0, 1.0), Coverage::Centres);
+        let scene = Scene { columns: 4, rows: 3, cell_size, coverage, ..Scene::default() };
+        let raster = Raster::of(&scene).unwrap();
+        let mut mask = Mask::new(raster.size);
+        raster.draw(&shape.transformed(Transform::default().moved(at.into())), &mut mask).unwrap();
+        let glyph = |cell| match mask.is_floor(cell) {
+            false => '#',
+            true if mask.is_floor(Side::Left.of(cell)) && mask.has_thin_wall(cell, Side::Left) => {
+                '|'
+            }
+            true => '.',
+        };
+        let row = |y| (0..4).map(|x| glyph(Cell::new(x, y))).collect::<String>();
+        [0, 1, 2].map(row).join(" / ")
+    }
+
+    #[test]
+    fn a_shape_walls_the_centres_that_it_covers_and_bars_the_steps_that_it_cuts() {
+        let rectangle = |width, height| Shape::rectangle(Point::new(width, height));
+        assert_eq!(by_centres(&rectangle(1.8, 1.0), (0.6, 1.0)), ".... / .#.. / ....");
+        assert_eq!(by_centres(&rectangle(0.2, 2.0), (1.9, 0.0)), "..|. / ..|. / ....");
+        // An edge that runs through centres does not make a wall thicker.
+        assert_eq!(by_centres(&rectangle(1.0, 1.0), (0.5, 0.5)), "#... / .... / ....");
+        let slope = Shape::Line(vec![Point::ZERO, Point::new(3.0, 3.0)]);
+        assert_eq!(by_centres(&slope, (0.3, 0.0)), ".|.. / ..|. / ...|");
+    }
+}

@@ -1,0 +1,179 @@
+//! What a level editor's file holds, in terms that are the same for every editor.
+//!
+//! Positions are in the game's own pixels, with y downwards. Nothing here says what is a wall.
+
+use std::collections::BTreeMap;
+
+use bungalow_core::grid::{Cell, Point};
+
+use super::shape::{Shape, Transform, bounds};
+
+/// One map, level, scene or room.
+#[derive(Default)]
+pub(super) struct Scene {
+    pub(super) name: String,
+    /// Whether its file is one that `--level` picks from.
+    pub(super) is_one_of_several: bool,
+    /// The top left corner of cell 0,0.
+    pub(super) origin: Point,
+    pub(super) cell_size: Point,
+    pub(super) columns: usize,
+    pub(super) rows: usize,
+    /// From the bottom up.
+    pub(super) layers: Vec<Layer>,
+    pub(super) coverage: Coverage,
+    /// Whether the `solids` are what the engine itself collides with. If there are any, they are
+    /// the walls whatever things are called.
+    pub(super) has_physics: bool,
+    /// Whether tiles are drawn as diamonds, so that a tile's left is not the grid's.
+    pub(super) is_isometric: bool,
+    /// Whether the format itself says that the level is seen from the side. Names may say so too.
+    pub(super) is_side_view: bool,
+    /// The files that it refers to, that were not found, and that it could be read without.
+    pub(super) missing: Vec<String>,
+    pub(super) notes: Vec<String>,
+}
+
+/// The rule for which cells a shape walls.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub(super) enum Coverage {
+    /// For shapes that are drawn by hand over a grid: an area walls the cells that it reaches more
+    /// than a quarter into, and a line along the edges of cells is a thin wall.
+    #[default]
+    Overlap,
+    /// For an engine's shapes: an area walls the cells whose centres it covers, and any outline
+    /// that passes between two centres is a thin wall.
+    #[cfg_attr(not(test), expect(dead_code, reason = "no reader has an engine's shapes yet"))]
+    Centres,
+}
+
+/// Tiles and objects that the editor keeps together. A group is not a layer of its own: the layers
+/// in it have its names and properties too.
+#[derive(Default)]
+pub(super) struct Layer {
+    /// Its name, and then its class and those of its groups. `--walls` takes any of them.
+    pub(super) names: Vec<String>,
+    pub(super) properties: Properties,
+    /// Whether it is hidden in a format where that may mean that it is only a draft.
+    pub(super) is_hidden: bool,
+    /// Whether it slides as the camera moves, so that it lies on no cell.
+    pub(super) has_parallax: bool,
+    /// Whether its tiles are not pictures but named values, as in LDtk's IntGrid.
+    pub(super) is_data: bool,
+    /// From the layer's own cells to pixels. For plain tiles it is a scaling by their size.
+    pub(super) placement: Transform,
+    pub(super) tiles: Vec<Tile>,
+    pub(super) objects: Vec<Object>,
+}
+
+/// A kind of tile, turned one way, with the cells of its layer that it stands on. Tiles that differ
+/// only in their pictures may be one. One that stands nowhere still shows what the game's names are.
+#[derive(Default)]
+pub(super) struct Tile {
+    pub(super) cells: Vec<Cell>,
+    /// What kind of thing it is, from the most particular on.
+    pub(super) classes: Vec<String>,
+    /// What else `--walls` and `--legend` may call it, such as its number.
+    pub(super) aliases: Vec<String>,
+    pub(super) properties: Properties,
+    /// Its collision shapes, as flipped. Its own cell runs from 0,0 to 1,1.
+    pub(super) solids: Vec<Shape>,
+    /// How it is flipped, for the properties that name its sides.
+    pub(super) flips: Transform,
+}
+
+/// An object, an entity, a node or an instance.
+#[derive(Default)]
+pub(super) struct Object {
+    /// What a [`Value::Object`] calls it.
+    pub(super) id: String,
+    pub(super) name: String,
+    /// What kind of thing it is: its own class, and then its ancestors or tags.
+    pub(super) classes: Vec<String>,
+    /// All that it has, with what it inherits.
+    pub(super) properties: Properties,
+    /// Where it stands, in pixels.
+    pub(super) at: Point,
+    /// What it covers, in pixels. This is wall only if a name or a property says so.
+    pub(super) shape: Shape,
+    /// Its collision shapes, in pixels.
+    pub(super) solids: Vec<Shape>,
+    /// Whether its name is to be a waypoint's, unless it is marked as wall.
+    pub(super) is_place: bool,
+    /// Whether the format itself says that it moves, so that it is no wall. Names may say so too.
+    pub(super) moves: bool,
+}
+
+pub(super) type Properties = BTreeMap<String, Value>;
+
+/// A property's value.
+#[derive(Clone, Debug, PartialEq)]
+pub(super) enum Value {
+    /// Text, a number, `true` or `false`. Editors keep them as text as often as not.
+    Text(String),
+    /// A position in pixels.
+    Point(Point),
+    /// The `id` of an object, which may be in another level.
+    Object(String),
+    List(Vec<Value>),
+}
+
+impl Value {
+    /// The items of a list, or else the one value.
+    pub(super) fn items(&self) -> &[Self] {
+        if let Self::List(items) = self { items } else { std::slice::from_ref(self) }
+    }
+
+    /// Its text without the spaces round it. Any other kind of value has none.
+    pub(super) fn text(&self) -> &str {
+        if let Self::Text(text) = self { text.trim() } else { "" }
+    }
+}
+
+impl Scene {
+    /// From pixels to cells, where a cell's top left corner is at whole numbers.
+    pub(super) fn to_cells(&self) -> Transform {
+        Transform::default().moved(self.origin * -1.0).then(Transform::per(self.cell_size))
+    }
+
+    /// The first and the last cell of the rectangle round all tiles, and perhaps all objects.
+    pub(super) fn extent(&self, with_objects: bool) -> Option<[Cell; 2]> {
+        let (to_cells, mut points) = (self.to_cells(), Vec::new());
+        // What only just reaches into a cell does not make the level larger.
+        let inset = |[low, high]: [Point; 2]| {
+            let rim = Point::new((high.x - low.x).min(0.5), (high.y - low.y).min(0.5)) * 0.5001;
+            [low + rim, high - rim]
+        };
+        for layer in self.layers.iter().filter(|layer| !layer.has_parallax) {
+            let cells = layer.tiles.iter().flat_map(|tile| &tile.cells).map(|&cell| cell.into());
+            let tiles = bounds(cells).and_then(|[low, high]| {
+                let placed = Transform::default().moved(low).then(layer.placement).then(to_cells);
+                Shape::rectangle(high - low + Point::new(1.0, 1.0)).transformed(placed).bounds()
+            });
+            let objects = layer.objects.iter().filter(|_| with_objects).map(|object| {
+                let outline = object.shape.transformed(to_cells).bounds();
+                outline.unwrap_or([to_cells.apply(object.at); 2])
+            });
+            points.extend(tiles.into_iter().chain(objects).flat_map(inset));
+        }
+        bounds(points).map(|corners| corners.map(cell_of))
+    }
+
+    /// Makes the grid run from one cell to another, as they are numbered now.
+    pub(super) fn set_extent(&mut self, [first, last]: [Cell; 2]) {
+        self.origin += Transform::scale(self.cell_size).apply(first.into());
+        self.columns = (last.x - first.x + 1).max(0) as usize;
+        self.rows = (last.y - first.y + 1).max(0) as usize;
+    }
+}
+
+/// The cell that a point is in, where a cell's top left corner is at whole numbers.
+pub(super) fn cell_of(point: Point) -> Cell {
+    Cell::new(floor(point.x), floor(point.y))
+}
+
+/// Rounds down, but not for a rounding error. The result is small enough to add to.
+pub(super) fn floor(value: f64) -> i32 {
+    const FURTHEST: f64 = (1 << 28) as f64;
+    (value + 1e-9).clamp(-FURTHEST, FURTHEST).floor() as i32
+}

@@ -1,0 +1,209 @@
+//! Decides which candidates are the walls, or asks.
+//!
+//! 1. What `--walls` names is taken, and nothing else.
+//! 2. Otherwise every clear yes is taken, but for one that would leave no floor.
+//! 3. If that includes plain collision data, there is no more to ask.
+//! 4. A layer named for walls is added if the others have left it alone.
+//! 5. Any other candidate that would make a different level is a question.
+
+use std::cmp::Reverse;
+use std::collections::HashSet;
+
+use bungalow_core::level::{listing, quoted, same_name};
+
+use super::candidates::{Choice, Group, Piece, Tag, draw};
+use super::names::Evidence;
+use super::raster::{Mask, Raster};
+use super::scene::Scene;
+use crate::error::WallChoice;
+use crate::{Problem, ReadOptions};
+
+/// The most candidates that are drawn one by one. Each takes a pass over the grid.
+const MOST_TRIED: usize = 40;
+
+pub(super) struct Walls<'a> {
+    pub(super) chosen: HashSet<Tag<'a>>,
+    pub(super) mask: Mask,
+}
+
+/// Takes out the hidden layers of tiles that look like drafts, and returns their names. A hidden
+/// layer stays if it is named for walls, holds only walls, or is the only place that has any.
+pub(super) fn drop_drafts<'a>(groups: &mut Vec<Group<'a>>, options: &ReadOptions) -> Vec<&'a str> {
+    let is_given = |tag: &Tag<'_>| options.walls.iter().any(|name| same_name(name, tag.name));
+    let is_wall = |piece: &Piece<'_>| {
+        piece.all_tags().any(|tag| tag.evidence >= Evidence::Mark || is_given(tag))
+            || !piece.bars.is_empty()
+    };
+    let shown = groups.iter().filter(|group| !group.layer.is_hidden);
+    let shows_walls = shown.flat_map(|group| &group.pieces).any(|it| it.is_placed() && is_wall(it));
+    let is_draft = |group: &mut Group<'_>| {
+        group.layer.is_hidden
+            && shows_walls
+            && group.layer.objects.is_empty()
+            && !group.tags.iter().any(|tag| tag.evidence >= Evidence::Suspect || is_given(tag))
+            && group.pieces.iter().any(is_wall)
+            && !group.pieces.iter().all(is_wall)
+    };
+    groups.extract_if(.., is_draft).map(|group| group.name()).collect()
+}
+
+pub(super) fn choose<'a>(
+    scene: &Scene,
+    groups: &[Group<'a>],
+    raster: &Raster,
+    options: &ReadOptions,
+) -> Result<Walls<'a>, Problem> {
+    let mut seen = HashSet::new();
+    let tags = groups.iter().flat_map(Group::all_tags).filter(|&tag| seen.insert(tag));
+    let mut tags: Vec<_> = tags.copied().collect();
+    tags.sort_by_key(|tag| Reverse(tag.evidence));
+    let chooser = Chooser { scene, groups, raster, tags };
+    if options.walls.is_empty() { chooser.obvious() } else { chooser.named(&options.walls) }
+}
+
+struct Chooser<'c, 'a> {
+    scene: &'c Scene,
+    groups: &'c [Group<'a>],
+    raster: &'c Raster,
+    /// Every tag, the strongest first.
+    tags: Vec<Tag<'a>>,
+}
+
+impl<'a> Chooser<'_, 'a> {
+    fn draw(&self, choice: Choice<'_>) -> Result<Mask, Problem> {
+        draw(self.groups, self.raster, choice)
+    }
+
+    fn take(&self, choice: Choice<'_>) -> Result<Walls<'a>, Problem> {
+        let chosen: HashSet<_> = self.tags.iter().copied().filter(choice).collect();
+        Ok(Walls { mask: self.draw(&|tag| chosen.contains(tag))?, chosen })
+    }
+
+    fn named(&self, names: &[String]) -> Result<Walls<'a>, Problem> {
+        let is_unknown = |name: &&String| !self.tags.iter().any(|it| same_name(it.name, name));
+        if let Some(name) = names.iter().find(is_unknown) {
+            let known = self.tags.iter().filter(|tag| tag.evidence > Evidence::Unlisted);
+            let (name, known) = (quoted(name), listing(known.map(|tag| tag.name)));
+            return self.ask(&format!("nothing is named {name}; the names are: {known}"));
+        }
+        let walls = self.take(&|tag| names.iter().any(|name| same_name(name, tag.name)))?;
+        if walls.mask.has_floor() { Ok(walls) } else { self.ask("those walls leave no floor") }
+    }
+
+    fn obvious(&self) -> Result<Walls<'a>, Problem> {
+        let plain = self.take(&|tag| tag.evidence == Evidence::Collision)?;
+        let is_plain = !plain.mask.is_empty() && plain.mask.has_floor();
+        let mut walls = match is_plain && self.scene.has_physics {
+            true => plain,
+            false => self.clear_marks()?,
+        };
+        let least = match (is_plain, self.scene.has_physics) {
+            (true, false) => return self.with_floor(walls),
+            (true, true) => Evidence::Mark,
+            (false, _) => Evidence::Scenery,
+        };
+        let (marked, mut pieces) =
+            (walls.mask.clone(), self.groups.iter().flat_map(|it| &it.pieces));
+        let has_sides = pieces.any(|piece| !piece.bars.is_empty());
+        for &tag in self.tags.iter().filter(|tag| tag.evidence >= least).take(MOST_TRIED) {
+            if walls.chosen.contains(&tag) {
+                continue;
+            }
+            let mask = self.draw(&|other| *other == tag)?;
+            if !mask.has_floor() {
+                continue;
+            }
+            if tag.evidence == Evidence::WallLayer && shared(&mask, &marked) == 0 {
+                self.refuse_unknown_values(tag)?;
+                walls.chosen.insert(tag);
+                walls.mask.add(&mask);
+            } else if (has_sides || !walls.chosen.is_empty())
+                && differs(tag.evidence, &mask, &walls.mask)
+            {
+                let name = quoted(tag.name);
+                return self.ask(&format!("{name} may be walls too, which would change the level"));
+            }
+        }
+        if walls.chosen.is_empty() && !has_sides {
+            return self.ask("nothing in the file plainly marks the walls");
+        }
+        self.with_floor(walls)
+    }
+
+    /// Every clear yes, but for any that leaves no floor by itself.
+    fn clear_marks(&self) -> Result<Walls<'a>, Problem> {
+        let mut walls = self.take(&|tag| tag.evidence >= Evidence::Mark)?;
+        if walls.mask.has_floor() {
+            return Ok(walls);
+        }
+        for tag in self.tags.iter().filter(|tag| tag.evidence >= Evidence::Mark).take(MOST_TRIED) {
+            if !self.draw(&|other| other == tag)?.has_floor() {
+                walls.chosen.remove(tag);
+            }
+        }
+        self.take(&|tag| walls.chosen.contains(tag))
+    }
+
+    fn with_floor(&self, walls: Walls<'a>) -> Result<Walls<'a>, Problem> {
+        if walls.mask.has_floor() {
+            return Ok(walls);
+        }
+        self.ask("together, the things that are marked as walls leave no floor")
+    }
+
+    /// A value whose name says nothing is wall only on a layer whose own name says so.
+    fn refuse_unknown_values(&self, tag: Tag<'_>) -> Result<(), Problem> {
+        let is_vague = Evidence::of_layer(tag.name) < Evidence::WallLayer;
+        let groups = self.groups.iter().filter(|group| is_vague && group.tags.contains(&tag));
+        let unknown = (groups.flat_map(|group| &group.pieces))
+            .filter(|it| it.is_placed() && it.judged.is_none() && it.given.is_none());
+        match unknown.filter_map(|it| Some(it.tags.first()?.name)).collect::<Vec<_>>() {
+            names if names.is_empty() => Ok(()),
+            names => self.ask(&format!("these values may be wall or floor: {}", listing(names))),
+        }
+    }
+
+    /// The question, with what each `--walls` would do.
+    fn ask<T>(&self, message: &str) -> Result<T, Problem> {
+        let (mut choices, mut full, mut seen) = (Vec::new(), Vec::new(), HashSet::new());
+        let listed = self.tags.iter().filter(|tag| tag.evidence > Evidence::Unlisted);
+        for tag in listed.filter(|tag| seen.insert(tag.name.to_lowercase())).take(MOST_TRIED) {
+            let mask = self.draw(&|other| same_name(other.name, tag.name))?;
+            if !mask.has_floor() {
+                full.push(tag.name);
+            } else if !mask.is_empty() {
+                let is_likely = tag.evidence >= Evidence::Suspect;
+                choices.push(WallChoice::new(
+                    tag.name,
+                    is_likely,
+                    self.raster.size,
+                    mask.blocked(),
+                ));
+            }
+        }
+        let aside = |what: &str, names: Vec<&str>| match names.is_empty() {
+            true => String::new(),
+            false => format!(" ({what}: {})", listing(names)),
+        };
+        let missing = aside("not found", self.scene.missing.iter().map(String::as_str).collect());
+        let message = format!("{message}{missing}{}", aside("these cover every cell", full));
+        Err(Problem::unknown_walls(&message, choices))
+    }
+}
+
+fn shared(a: &Mask, b: &Mask) -> usize {
+    a.blocked().zip(b.blocked()).filter(|&(a, b)| a && b).count()
+}
+
+/// Whether a candidate that was not chosen would make a different level of it. Art differs from its
+/// walls by a cell here and there, so that alone does not count.
+fn differs(evidence: Evidence, candidate: &Mask, walls: &Mask) -> bool {
+    let (count, shared) = (shared(candidate, candidate), shared(candidate, walls));
+    let mut both = walls.clone();
+    both.add(candidate);
+    match evidence {
+        // Where some of the scenery is wall, its maker has said which.
+        Evidence::Scenery => shared == 0 && count > 0 && both.divides(walls),
+        _ => both.has_floor() && (2 * shared < count || both.divides(walls)),
+    }
+}
