@@ -68,7 +68,7 @@ impl App {
             for note in notes {
                 stage.add_remark(&format!("{note}."));
             }
-            views.push(Box::new(Rewind));
+            views.push(Box::new(Rewind::default()));
         }
         let dialog = dialogs::on_opening(&mut stage).or_else(|| dialogs::pending(&mut stage));
         Ok(Self {
@@ -346,7 +346,7 @@ impl App {
         if stage.level().size().area() <= SMALL_LEVEL {
             stage.insights.want_findings(stage.sim.navigator());
         }
-        overlays::shown(stage).for_each(|overlay| overlay.prepare(stage));
+        overlays::prepare(stage);
         view.prepare(stage);
 
         let frame = Frame { stage: &self.stage, view: self.view(), layout: self.layout, theme };

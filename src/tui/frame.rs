@@ -215,7 +215,7 @@ impl Frame<'_> {
                     add(tab.to_string(), style, action);
                 }
             }
-            Context::Rewinding if stage.past.as_ref().is_some_and(|past| past.is_of_ghost) => {
+            Context::Rewinding if stage.shows_ghost() => {
                 add("ghost".into(), chosen, Action::Back);
             }
             Context::Rewinding if stage.past.as_ref().is_some_and(Past::is_of_file) => {

@@ -38,9 +38,7 @@ pub(super) fn conflict(stage: &mut Stage) -> Option<Menu> {
     let keep = Item::new('k', "Keep my edits", |stage: &mut Stage| {
         stage.say("The file is left as it is. Saving will ask before it replaces it.");
     });
-    let load = Item::new('l', "Load the file", |stage: &mut Stage| {
-        stage.load_over_edits();
-    });
+    let load = Item::new('l', "Load the file", |stage: &mut Stage| stage.load_over_edits());
     let items = [keep, load, Item::new('a', "Save mine under a new name", |stage| save_as(stage))];
     Some(Menu::new("The file has changed on disk", items).text("You also have unsaved edits here."))
 }
@@ -295,7 +293,8 @@ fn roughly(age: Duration) -> String {
     })
 }
 
-/// Asks about the glyphs that the file gives no meaning, all in one list. The map behind it shows each as it is taken now.
+/// Asks about the glyphs that the file gives no meaning, all in one list.
+/// The map behind it shows each as it is taken now.
 pub(super) fn glyph_question(stage: &Stage) -> Option<Menu> {
     match stage.document.unknown.len() {
         0 => None,

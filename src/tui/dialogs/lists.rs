@@ -71,15 +71,11 @@ pub(crate) fn overlays(stage: &Stage) -> Next {
 }
 
 pub(crate) fn overlay_items(stage: &Stage) -> impl Iterator<Item = Item> {
-    let is_of_use = |entry: &&overlays::Entry| entry.layer != Layer::Exposure || stage.is_game();
-    overlays::ALL.iter().filter(is_of_use).map(|entry| {
-        let is_on = stage.layers.has(entry.layer);
-        let toggle = move |stage: &mut Stage| {
-            stage.layers.set(entry.layer, !is_on);
-        };
-        Item::new(entry.key, entry.name, toggle)
-            .detail(if is_on { "on" } else { "" })
-            .about(entry.about)
+    let is_of_use = |layer| layer != Layer::Exposure || stage.is_game();
+    overlays::ALL.into_iter().filter(move |it| is_of_use(it.0)).map(|(layer, key, name, about)| {
+        let is_on = stage.layers.has(layer);
+        let toggle = move |stage: &mut Stage| stage.layers.set(layer, !is_on);
+        Item::new(key, name, toggle).detail(if is_on { "on" } else { "" }).about(about)
     })
 }
 
@@ -104,9 +100,7 @@ pub(crate) fn doors(stage: &mut Stage) -> Next {
             .into_iter()
             .filter_map(|side| stage.room_name(side).filter(|_| level.tile(side).is_walkable()))
             .collect();
-        let toggle = move |stage: &mut Stage| {
-            stage.toggle_lock(door);
-        };
+        let toggle = move |stage: &mut Stage| stage.toggle_lock(door);
         let lock = if level.tile(door).is_locked() { "locked" } else { "open" };
         Item::new(Item::digit(index), rooms.join(" - "), toggle)
             .detail(format!("{lock}, at {door}"))

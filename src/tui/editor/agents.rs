@@ -15,7 +15,7 @@ const PLAIN_REMARK: &str = ", who sees nothing. t lays out its patrol. G adds gu
 const SNAP: f64 = 1.5;
 
 /// An agent's settings in the level. One that was only in the run is written down first.
-pub(super) fn written<'a>(
+pub(super) fn listed_spec<'a>(
     settings: &'a mut Settings,
     stage: &Stage,
     name: &str,
@@ -44,7 +44,7 @@ pub(super) fn change(
     change: impl FnOnce(&mut AgentSpec),
 ) -> bool {
     let edit = Edit::settings(stage.level(), |settings| {
-        if let Some(spec) = written(settings, stage, name) {
+        if let Some(spec) = listed_spec(settings, stage, name) {
             change(spec);
         }
     });
@@ -140,7 +140,7 @@ impl Template {
         (spec.name, spec.at) = (name.clone(), Some(place_at(stage, cell)));
         let edit = Edit::settings(stage.level(), |settings| {
             if settings.agents.is_empty() {
-                written(settings, stage, AgentSpec::YOU);
+                listed_spec(settings, stage, AgentSpec::YOU);
             }
             settings.agents.push(spec);
         });
@@ -207,7 +207,7 @@ fn put_player(stage: &mut Stage, cell: Cell) {
     let (name, place) = (player(stage).unwrap_or(AgentSpec::YOU).to_owned(), place_at(stage, cell));
     let done = format!("{name} is the player, and starts at {cell}. e sets its goal.");
     let edit = Edit::settings(stage.level(), |settings| {
-        if written(settings, stage, &name).is_none() {
+        if listed_spec(settings, stage, &name).is_none() {
             settings.agents.push(AgentSpec::new(&name, cell));
         }
         for spec in &mut settings.agents {
@@ -258,7 +258,7 @@ pub(super) fn pick_up_or_add(
 }
 
 /// Puts an agent on a place in this run, and has it carry on from there.
-pub(super) fn bring(stage: &mut Stage, name: String, place: &Place) {
+pub(super) fn move_in_run(stage: &mut Stage, name: String, place: &Place) {
     if let (Some(agent), Ok(from)) = (stage.sim.agent_named(&name), stage.navigator().locate(place))
     {
         let goal = stage.sim.agents()[agent].goal().cloned();
@@ -274,7 +274,7 @@ impl DraggedAgent {
         }
     }
 
-    pub(super) fn set_off(&self, stage: &mut Stage) {
+    pub(super) fn resume(&self, stage: &mut Stage) {
         let Some(agent) = stage.sim.agent_named(&self.name) else { return };
         stage.command(Command::SetMode { agent, mode: stage.sim.agents()[agent].mode() });
         if let Some(goal) =
@@ -291,7 +291,7 @@ impl DraggedAgent {
 
     pub(super) fn put_back(&self, stage: &mut Stage) {
         self.put(stage, self.from);
-        self.set_off(stage);
+        self.resume(stage);
     }
 
     /// Makes the cell its start.
@@ -315,7 +315,7 @@ impl DraggedAgent {
             stage.command(Command::SetMode { agent: stage.chosen(), mode: Mode::Walk });
             stage.add_remark("It sets off along the links.");
         } else if waypoint.is_some() {
-            self.set_off(stage);
+            self.resume(stage);
         }
     }
 }

@@ -30,7 +30,7 @@ pub(super) fn agent(name: String) -> Form<AgentSpec> {
         get: |stage, name| Some(stage.agent_named(name)?.spec().clone()),
         put: |stage, name, mut new| {
             Ok(Edit::settings(stage.level(), |settings| {
-                if let Some(spec) = agents::written(settings, stage, name) {
+                if let Some(spec) = agents::listed_spec(settings, stage, name) {
                     let new_name = std::mem::replace(&mut new.name, name.to_owned());
                     *spec = new;
                     settings.rename_agent(name, &new_name);
@@ -53,7 +53,7 @@ pub(super) fn waypoint(name: String) -> Form<WaypointSpec> {
             stage.level().settings().waypoint(name).cloned().or_else(found)
         },
         put: |stage, name, mut new| {
-            Ok(waypoints::owning(stage, [name])?.and_settings(stage.level(), |settings| {
+            Ok(waypoints::adoption_for(stage, [name])?.and_settings(stage.level(), |settings| {
                 if let Some(spec) = settings.waypoints.iter_mut().find(|spec| spec.name == name) {
                     let new_name = std::mem::replace(&mut new.name, name.to_owned());
                     *spec = new;

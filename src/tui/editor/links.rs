@@ -6,7 +6,7 @@ use bungalow::grid::{Cell, Point};
 use bungalow::level::LinkLine;
 use bungalow::waypoints::{Link, Waypoint};
 
-use super::waypoints::edit_owning;
+use super::waypoints::edit_adopting;
 use crate::tui::dialogs::Prompt;
 use crate::tui::paint::Canvas;
 use crate::tui::stage::Stage;
@@ -167,7 +167,7 @@ fn change(stage: &mut Stage, done: String, changes: &[(Ends, Option<f64>)]) {
         .flat_map(|line| line.to.iter().map(|(to, _)| to).chain([&line.from]))
         .map(String::as_str)
         .collect();
-    edit_owning(stage, &names, done, |settings| {
+    edit_adopting(stage, &names, done, |settings| {
         for line in lines.iter().cloned() {
             match settings.links.iter_mut().find(|old| old.from == line.from) {
                 Some(old) => *old = line,

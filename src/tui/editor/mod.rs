@@ -113,7 +113,7 @@ impl Editor {
             Some(Held::PortalEnd(end)) if end == cell => {
                 return things::act(Action::Details, self.tool, stage);
             }
-            Some(Held::PortalEnd(end)) => portals::shift(stage, end, cell),
+            Some(Held::PortalEnd(end)) => portals::move_end(stage, end, cell),
             Some(Held::Barrier(barrier, from)) => return barrier.draw(stage, from, cell),
             Some(Held::Selection(drag)) => self.selection.end_drag(drag, stage),
             Some(Held::Key) => return rules::ask_key(stage, cell),
@@ -121,10 +121,10 @@ impl Editor {
             Some(Held::Waypoint(name, from)) if from == cell => {
                 return Thing::Waypoint(name).details(stage);
             }
-            Some(Held::Waypoint(name, _)) => waypoints::shift(stage, &name, cell),
+            Some(Held::Waypoint(name, _)) => waypoints::move_to(stage, &name, cell),
             Some(Held::Link(from)) => return links::draw(stage, from, cell),
             Some(Held::Agent(dragged)) if !dragged.has_moved => {
-                dragged.set_off(stage);
+                dragged.resume(stage);
                 return Thing::Agent(dragged.name).details(stage);
             }
             Some(Held::Agent(dragged)) => dragged.drop_at(stage, cell),
@@ -305,7 +305,7 @@ impl View for Editor {
     fn panel(&self, stage: &Stage, panel: &mut Panel) {
         toolbox::panel(stage, self.tool, (self.brush, &self.template), panel);
         patrols::panel(stage, panel);
-        overlays::shown(stage).for_each(|overlay| overlay.panel(stage, panel));
+        overlays::panel(stage, panel);
     }
 
     fn guidance(&self, stage: &Stage) -> String {

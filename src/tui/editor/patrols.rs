@@ -13,7 +13,7 @@ use ratatui::text::Line;
 use super::agents::{change, place_at, suits_chosen};
 use crate::tui::markers::markers;
 use crate::tui::paint::{Canvas, Label, Panel, RowSpan, Theme, mix};
-use crate::tui::scene::Way;
+use crate::tui::scene::RouteLine;
 use crate::tui::stage::Stage;
 
 /// Makes a cell the chosen agent's goal. The goal that it had becomes a place on the way.
@@ -134,7 +134,7 @@ pub(super) fn paint(stage: &Stage, canvas: &mut Canvas) {
     for index in others.into_iter().chain(chosen) {
         let beat = &beats[index].1;
         let ink = mix(theme.floor, colours[index], if is_chosen(&index) { 1.0 } else { 0.8 });
-        Way::new(beat.cells().iter().map(|&cell| cell.into()), beat.portals())
+        RouteLine::new(beat.cells().iter().map(|&cell| cell.into()), beat.portals())
             .paint(canvas, '∘', ink);
     }
     for (index, (_, beat)) in beats.iter().enumerate() {

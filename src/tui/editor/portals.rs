@@ -49,7 +49,7 @@ fn change(stage: &mut Stage, index: usize, change: impl FnOnce(&mut PortalSpec))
 }
 
 /// Moves the end of a portal that is on a cell.
-pub(super) fn shift(stage: &mut Stage, end: Cell, to: Cell) {
+pub(super) fn move_end(stage: &mut Stage, end: Cell, to: Cell) {
     let Some((index, other, _)) = stage.portals_at(end).next() else { return };
     if other == to {
         stage.warn("Its other end is there.");

@@ -15,7 +15,7 @@ const SMOKE: &str = "smoke";
 const KEY_NAMES: [&str; 8] = ["brass", "iron", "silver", "gold", "copper", "ruby", "jade", "oak"];
 
 /// Changes the meanings of cells as one step. Each gets a glyph that means that, new if need be.
-fn alter<T>(
+fn change_meanings<T>(
     stage: &mut Stage,
     done: &str,
     changes: impl IntoIterator<Item = (Cell, T)>,
@@ -88,9 +88,7 @@ impl Barrier {
 
     fn ask_side(self, stage: &Stage, cell: Cell) -> Next {
         let items = Side::ALL.into_iter().zip("ltrb".chars()).map(|(side, key)| {
-            let toggle = move |stage: &mut Stage| {
-                self.toggle(stage, vec![cell], side);
-            };
+            let toggle = move |stage: &mut Stage| self.toggle(stage, vec![cell], side);
             Item::new(key, format!("{} {side}", scene::arrow(side)), toggle)
                 .detail(if self.is_on(stage, cell, side) { "on" } else { "" })
         });
@@ -119,7 +117,7 @@ impl Barrier {
             let back = (side.opposite(), is_on && self == Self::ThinWall);
             sides.entry(side.of(cell)).or_default().push(back);
         }
-        alter(stage, done, sides, |meaning, sides| {
+        change_meanings(stage, done, sides, |meaning, sides| {
             for (side, is_barred) in sides {
                 meaning.tile = meaning.tile.with_no_entry(side, is_barred);
             }
@@ -136,7 +134,7 @@ pub(super) fn toggle_smoke(stage: &mut Stage, mut cells: Vec<Cell>) {
     }
     let is_on = !cells.iter().all(|&cell| tile(cell).is_opaque());
     let done = if is_on { "It blocks sight. The same again clears it." } else { "Cleared." };
-    alter(stage, done, cells.into_iter().map(|cell| (cell, ())), |meaning, ()| {
+    change_meanings(stage, done, cells.into_iter().map(|cell| (cell, ())), |meaning, ()| {
         meaning.tile = meaning.tile.with_opaque(is_on);
         if !is_on {
             meaning.name.take_if(|name| name == SMOKE);
@@ -175,7 +173,7 @@ pub(super) fn set_key(stage: &mut Stage, cell: Cell, key: Option<&str>) {
         Some(key) => format!("The door at {cell} needs the key {key}."),
         None => format!("There is no key to take or to hold at {cell}."),
     };
-    alter(stage, &done, [(cell, key)], |meaning, key| match (key, kind) {
+    change_meanings(stage, &done, [(cell, key)], |meaning, key| match (key, kind) {
         (None, _) => (meaning.needs, meaning.gives) = (Vec::new(), Vec::new()),
         (Some(key), Kind::Floor) => meaning.gives = vec![key.to_owned()],
         (Some(key), _) => {

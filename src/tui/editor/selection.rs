@@ -93,7 +93,7 @@ impl Selection {
         if apply(stage, transfer::moved(stage, area, motion), verb) {
             self.0 = Some(area.after(motion));
             for (name, at) in riders {
-                agents::bring(stage, name, &at);
+                agents::move_in_run(stage, name, &at);
             }
         }
     }

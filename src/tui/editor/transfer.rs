@@ -162,7 +162,8 @@ impl<'a> Draft<'a> {
         for agent in sim.agents().iter().filter(|it| self.area.contains(sim.cell_of(it))) {
             let is_unasked = specs.is_empty() && agent.name() == AgentSpec::YOU;
             if (is_unasked || specs.iter().any(|it| it.at.is_none() && it.name == agent.name()))
-                && let Some(spec) = agents::written(&mut self.settings, self.stage, agent.name())
+                && let Some(spec) =
+                    agents::listed_spec(&mut self.settings, self.stage, agent.name())
             {
                 spec.at = Some(sim.cell_of(agent).into());
             }

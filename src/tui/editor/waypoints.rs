@@ -9,7 +9,7 @@ use crate::tui::view::Next;
 
 /// The start of an edit to these waypoints. If any was found, all that were become the author's
 /// own, since the others would otherwise be found anew in other places.
-pub(super) fn owning<'a>(
+pub(super) fn adoption_for<'a>(
     stage: &Stage,
     names: impl IntoIterator<Item = &'a str>,
 ) -> Result<Edit, String> {
@@ -20,13 +20,13 @@ pub(super) fn owning<'a>(
 }
 
 /// Changes the settings, after adopting what that needs.
-pub(super) fn edit_owning(
+pub(super) fn edit_adopting(
     stage: &mut Stage,
     names: &[&str],
     done: String,
     change: impl FnOnce(&mut Settings),
 ) {
-    match owning(stage, names.iter().copied()) {
+    match adoption_for(stage, names.iter().copied()) {
         Ok(edit) => {
             let remark =
                 if edit.is_empty() { "" } else { " The found waypoints are now your own." };
@@ -65,13 +65,13 @@ pub(super) fn take_or_add(stage: &mut Stage, cell: Cell) -> Option<String> {
     None
 }
 
-pub(super) fn shift(stage: &mut Stage, name: &str, to: Cell) {
+pub(super) fn move_to(stage: &mut Stage, name: &str, to: Cell) {
     if let Some(other) =
         stage.level().settings().waypoints.iter().find(|waypoint| waypoint.at == to)
     {
         return stage.warn(format!("Waypoint {} is there already.", other.name));
     }
-    edit_owning(stage, &[name], format!("Moved waypoint {name} to {to}."), |settings| {
+    edit_adopting(stage, &[name], format!("Moved waypoint {name} to {to}."), |settings| {
         if let Some(waypoint) = settings.waypoints.iter_mut().find(|it| it.name == name) {
             waypoint.at = to;
         }

@@ -4,7 +4,6 @@ use bungalow::analysis::Playtest;
 use bungalow::grid::Kind;
 use ratatui::style::{Color, Stylize};
 
-use super::Overlay;
 use crate::tui::paint::{Canvas, Panel, Theme};
 use crate::tui::stage::{Stage, ticks};
 
@@ -13,46 +12,42 @@ const CLOSED: &str = "X";
 /// How many of the guards that close the way are pointed out.
 const MOST_GUARDS: usize = 3;
 
-pub(super) struct Exposure;
-
-impl Overlay for Exposure {
-    fn paint(&self, stage: &Stage, canvas: &mut Canvas) {
-        // The past may be of another level than the one that was tested.
-        let is_tested = |_: &&Playtest| stage.past.is_none() || stage.level() == stage.authored();
-        let Some(playtest) = stage.fairness.playtest().filter(is_tested) else { return };
-        let theme = canvas.theme;
-        for cell in canvas.cells().filter(|&cell| stage.navigator().grid().is_walkable(cell)) {
-            let share = playtest.exposure_at(cell);
-            if share > 0.0 {
-                let tenths = char::from(b'0' + ((share * 10.0) as u8).min(9));
-                // Most watched floor is seen for a small part of the time, so that end gets more colours.
-                canvas.tint(cell, theme.heat(share.sqrt()), 0.3 + 0.3 * share, tenths);
-            }
-        }
-        for &cell in &playtest.chokepoints {
-            let mark = if canvas.columns() < 2 { &CHOKEPOINT[..1] } else { CHOKEPOINT };
-            if stage.level().tile(cell).kind() == Kind::Door {
-                canvas.tint(cell, theme.violet, 0.2, ' ');
-            } else {
-                canvas.legible_text(cell, mark, theme.violet);
-            }
-        }
-        if let Some(blockade) = &playtest.blocked {
-            let guards = blockade.guards.iter().take(MOST_GUARDS);
-            for guard in guards.filter_map(|name| stage.sim.agent_named(name)) {
-                canvas.line(stage.sim.cell_of(&stage.sim.agents()[guard]), blockade.at, theme.red);
-            }
-        }
-        if let Some(cell) = playtest.at {
-            canvas.text(cell, CLOSED, theme.badge(theme.red));
+pub(super) fn paint_exposure(stage: &Stage, canvas: &mut Canvas) {
+    // The past may be of another level than the one that was tested.
+    let is_tested = |_: &&Playtest| stage.past.is_none() || stage.level() == stage.authored();
+    let Some(playtest) = stage.fairness.playtest().filter(is_tested) else { return };
+    let theme = canvas.theme;
+    for cell in canvas.cells().filter(|&cell| stage.navigator().grid().is_walkable(cell)) {
+        let share = playtest.exposure_at(cell);
+        if share > 0.0 {
+            let tenths = char::from(b'0' + ((share * 10.0) as u8).min(9));
+            // Most watched floor is seen for a small part of the time, so that end gets more colours.
+            canvas.tint(cell, theme.heat(share.sqrt()), 0.3 + 0.3 * share, tenths);
         }
     }
-
-    fn panel(&self, stage: &Stage, panel: &mut Panel) {
-        if stage.is_game() {
-            figures(stage, panel);
-            legend(stage, panel);
+    for &cell in &playtest.chokepoints {
+        let mark = if canvas.columns() < 2 { &CHOKEPOINT[..1] } else { CHOKEPOINT };
+        if stage.level().tile(cell).kind() == Kind::Door {
+            canvas.tint(cell, theme.violet, 0.2, ' ');
+        } else {
+            canvas.legible_text(cell, mark, theme.violet);
         }
+    }
+    if let Some(blockade) = &playtest.blocked {
+        let guards = blockade.guards.iter().take(MOST_GUARDS);
+        for guard in guards.filter_map(|name| stage.sim.agent_named(name)) {
+            canvas.line(stage.sim.cell_of(&stage.sim.agents()[guard]), blockade.at, theme.red);
+        }
+    }
+    if let Some(cell) = playtest.at {
+        canvas.text(cell, CLOSED, theme.badge(theme.red));
+    }
+}
+
+pub(super) fn exposure_panel(stage: &Stage, panel: &mut Panel) {
+    if stage.is_game() {
+        figures(stage, panel);
+        legend(stage, panel);
     }
 }
 

@@ -3,7 +3,6 @@
 use bungalow::analysis::{Finding, Severity};
 use ratatui::style::{Color, Stylize};
 
-use super::Overlay;
 use crate::tui::action::Action;
 use crate::tui::paint::{Canvas, Panel, Theme, clipped};
 use crate::tui::stage::Stage;
@@ -12,40 +11,32 @@ fn colour_of(finding: &Finding, theme: &Theme) -> Color {
     if finding.code.severity() == Severity::Error { theme.red } else { theme.amber }
 }
 
-pub(super) struct Findings;
-
-impl Overlay for Findings {
-    fn prepare(&self, stage: &mut Stage) {
-        stage.insights.want_findings(stage.sim.navigator());
+pub(super) fn paint_findings(stage: &Stage, canvas: &mut Canvas) {
+    let theme = canvas.theme;
+    for finding in stage.insights.findings.get().into_iter().flatten().rev() {
+        let colour = colour_of(finding, &theme);
+        let (column, row) = canvas.camera.project(finding.cell);
+        let is_taken = stage.navigator().waypoint_at(finding.cell).is_some();
+        canvas.write((column - i32::from(is_taken), row), "!", theme.badge(colour));
     }
+}
 
-    fn paint(&self, stage: &Stage, canvas: &mut Canvas) {
-        let theme = canvas.theme;
-        for finding in stage.insights.findings.get().into_iter().flatten().rev() {
-            let colour = colour_of(finding, &theme);
-            let (column, row) = canvas.camera.project(finding.cell);
-            let is_taken = stage.navigator().waypoint_at(finding.cell).is_some();
-            canvas.write((column - i32::from(is_taken), row), "!", theme.badge(colour));
-        }
-    }
-
-    fn panel(&self, stage: &Stage, panel: &mut Panel) {
-        let theme = panel.theme;
-        panel.heading("Findings");
-        match stage.insights.findings.get().map(Vec::as_slice) {
-            None => panel.paragraph("Checking…", theme.dim),
-            Some([]) => panel.paragraph("Nothing is wrong.", theme.green),
-            Some(findings) => {
-                for finding in findings.iter().take(5) {
-                    let colour = colour_of(finding, &theme);
-                    panel.button(
-                        clipped(&format!("{} {}", finding.code, finding.cell), panel.width())
-                            .fg(colour),
-                        Action::Findings,
-                    );
-                }
-                panel.choice("!", &format!("list all {}", findings.len()), false, Action::Findings);
+pub(super) fn findings_panel(stage: &Stage, panel: &mut Panel) {
+    let theme = panel.theme;
+    panel.heading("Findings");
+    match stage.insights.findings.get().map(Vec::as_slice) {
+        None => panel.paragraph("Checking…", theme.dim),
+        Some([]) => panel.paragraph("Nothing is wrong.", theme.green),
+        Some(findings) => {
+            for finding in findings.iter().take(5) {
+                let colour = colour_of(finding, &theme);
+                panel.button(
+                    clipped(&format!("{} {}", finding.code, finding.cell), panel.width())
+                        .fg(colour),
+                    Action::Findings,
+                );
             }
+            panel.choice("!", &format!("list all {}", findings.len()), false, Action::Findings);
         }
     }
 }

@@ -8,36 +8,27 @@ use bungalow::waypoints::{Link, odds};
 use ratatui::style::Stylize;
 use unicode_width::UnicodeWidthStr;
 
-use super::Overlay;
 use crate::tui::paint::{Canvas, Label, Panel, RowSpan, mix};
 use crate::tui::stage::Stage;
 
 /// More links than this could not be told apart.
 const MOST_DRAWN: usize = 3000;
 
-pub(super) struct Links;
-
-impl Overlay for Links {
-    fn paint(&self, stage: &Stage, canvas: &mut Canvas) {
-        paint_links(stage, canvas);
-    }
-
-    fn panel(&self, stage: &Stage, panel: &mut Panel) {
-        let (navigator, theme) = (stage.navigator(), panel.theme);
-        let last_draw = [stage.agent()]
-            .into_iter()
-            .chain(stage.sim.agents())
-            .find_map(|agent| Some((agent, agent.last_draw()?)));
-        let Some((agent, drawn)) = last_draw else { return };
-        let Some(from) = navigator.waypoints().get(drawn.from.index()) else { return };
-        panel.heading(&format!("Last draw: {}", agent.name()));
-        for (link, chance) in odds(&navigator.links(from.id)).filter(|&(_, chance)| chance > 0.0) {
-            let (mark, colour) =
-                if link.to == drawn.to { ('▸', theme.amber) } else { (' ', theme.cyan) };
-            let Some(to) = navigator.waypoint(link.to) else { continue };
-            let ends = format!("{mark} {} → {}", from.name, to.name);
-            panel.row(panel.pair(&ends, &format!("{:.0}%", chance * 100.0), colour));
-        }
+pub(super) fn links_panel(stage: &Stage, panel: &mut Panel) {
+    let (navigator, theme) = (stage.navigator(), panel.theme);
+    let last_draw = [stage.agent()]
+        .into_iter()
+        .chain(stage.sim.agents())
+        .find_map(|agent| Some((agent, agent.last_draw()?)));
+    let Some((agent, drawn)) = last_draw else { return };
+    let Some(from) = navigator.waypoints().get(drawn.from.index()) else { return };
+    panel.heading(&format!("Last draw: {}", agent.name()));
+    for (link, chance) in odds(&navigator.links(from.id)).filter(|&(_, chance)| chance > 0.0) {
+        let (mark, colour) =
+            if link.to == drawn.to { ('▸', theme.amber) } else { (' ', theme.cyan) };
+        let Some(to) = navigator.waypoint(link.to) else { continue };
+        let ends = format!("{mark} {} → {}", from.name, to.name);
+        panel.row(panel.pair(&ends, &format!("{:.0}%", chance * 100.0), colour));
     }
 }
 
@@ -120,56 +111,51 @@ fn arrow(direction: Point) -> &'static str {
         [(direction.angle().rem_euclid(360.0) / 45.0).round() as usize % 8]
 }
 
-pub(super) struct Traffic;
+pub(super) fn prepare_traffic(stage: &mut Stage) {
+    stage.insights.traffic.want(stage.sim.navigator(), (), |navigator| {
+        analysis::Traffic::new(navigator, navigator.waypoints().first()?.id).ok()
+    });
+}
 
-impl Overlay for Traffic {
-    fn prepare(&self, stage: &mut Stage) {
-        stage.insights.traffic.want(stage.sim.navigator(), (), |navigator| {
-            analysis::Traffic::new(navigator, navigator.waypoints().first()?.id).ok()
-        });
-    }
-
-    fn paint(&self, stage: &Stage, canvas: &mut Canvas) {
-        let Some(Some(traffic)) = stage.insights.traffic.get() else { return };
-        let (navigator, theme) = (stage.navigator(), canvas.theme);
-        let mut heat = BTreeMap::<Cell, f64>::new();
-        for (link, flow) in traffic.flows() {
-            let Some((from, to)) = navigator.ends_of(link) else { continue };
-            let is_walked = navigator.grid().portal_cost(from, to).is_none();
-            if is_walked && (canvas.shows(from) || canvas.shows(to)) {
-                line(from, to)
-                    .filter(|&cell| cell != to)
-                    .for_each(|cell| *heat.entry(cell).or_default() += flow);
-            }
-        }
-        for waypoint in navigator.waypoints() {
-            heat.insert(waypoint.cell, traffic.share(waypoint.id));
-        }
-        let hottest = heat.values().copied().fold(f64::MIN_POSITIVE, f64::max);
-        for (cell, share) in heat.into_iter().filter(|&(_, share)| share > 0.0) {
-            let amount = share / hottest;
-            canvas.tint(
-                cell,
-                theme.heat(amount),
-                0.3 + 0.3 * amount,
-                ['·', 'o', 'O'][(amount * 2.99) as usize],
-            );
+pub(super) fn paint_traffic(stage: &Stage, canvas: &mut Canvas) {
+    let Some(Some(traffic)) = stage.insights.traffic.get() else { return };
+    let (navigator, theme) = (stage.navigator(), canvas.theme);
+    let mut heat = BTreeMap::<Cell, f64>::new();
+    for (link, flow) in traffic.flows() {
+        let Some((from, to)) = navigator.ends_of(link) else { continue };
+        let is_walked = navigator.grid().portal_cost(from, to).is_none();
+        if is_walked && (canvas.shows(from) || canvas.shows(to)) {
+            line(from, to)
+                .filter(|&cell| cell != to)
+                .for_each(|cell| *heat.entry(cell).or_default() += flow);
         }
     }
+    for waypoint in navigator.waypoints() {
+        heat.insert(waypoint.cell, traffic.share(waypoint.id));
+    }
+    let hottest = heat.values().copied().fold(f64::MIN_POSITIVE, f64::max);
+    for (cell, share) in heat.into_iter().filter(|&(_, share)| share > 0.0) {
+        let amount = share / hottest;
+        canvas.tint(
+            cell,
+            theme.heat(amount),
+            0.3 + 0.3 * amount,
+            ['·', 'o', 'O'][(amount * 2.99) as usize],
+        );
+    }
+}
 
-    fn panel(&self, stage: &Stage, panel: &mut Panel) {
-        panel.heading("A walker's time");
-        let traffic = match stage.insights.traffic.get() {
-            Some(Some(traffic)) => traffic,
-            Some(None) => return panel.paragraph("There is no graph to walk.", panel.theme.dim),
-            None => return panel.paragraph("Working it out…", panel.theme.dim),
-        };
-        let mut shares: Vec<_> =
-            stage.navigator().rooms().iter().zip(traffic.room_shares()).collect();
-        shares.sort_by(|a, b| b.1.total_cmp(a.1));
-        for &(room, share) in shares.iter().take(9) {
-            let colour = panel.theme.heat(share / shares[0].1.max(f64::MIN_POSITIVE));
-            panel.row(panel.pair(&room.name, &format!("{:.0}%", share * 100.0), colour));
-        }
+pub(super) fn traffic_panel(stage: &Stage, panel: &mut Panel) {
+    panel.heading("A walker's time");
+    let traffic = match stage.insights.traffic.get() {
+        Some(Some(traffic)) => traffic,
+        Some(None) => return panel.paragraph("There is no graph to walk.", panel.theme.dim),
+        None => return panel.paragraph("Working it out…", panel.theme.dim),
+    };
+    let mut shares: Vec<_> = stage.navigator().rooms().iter().zip(traffic.room_shares()).collect();
+    shares.sort_by(|a, b| b.1.total_cmp(a.1));
+    for &(room, share) in shares.iter().take(9) {
+        let colour = panel.theme.heat(share / shares[0].1.max(f64::MIN_POSITIVE));
+        panel.row(panel.pair(&room.name, &format!("{:.0}%", share * 100.0), colour));
     }
 }

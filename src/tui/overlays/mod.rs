@@ -1,54 +1,82 @@
-//! What can be laid over the map. Each is one row of [`ALL`].
+//! What can be laid over the map. An overlay may ask for something to be worked out, draw on the
+//! map, and add to the sidebar.
 
 mod distances;
 mod exposure;
 mod findings;
 mod links;
-mod overlay;
 mod sight;
 mod table;
 
 pub(super) use self::exposure::{figures, legend, verdict_colour};
 pub(super) use self::links::paint_links;
-pub(super) use self::overlay::Overlay;
 pub(super) use self::table::table;
+use super::paint::{Canvas, Panel};
 use super::stage::{Layer, Stage};
 
-pub(super) struct Entry {
-    pub(super) layer: Layer,
-    /// Its key in the list of overlays.
-    pub(super) key: char,
-    pub(super) name: &'static str,
-    pub(super) about: &'static str,
-    overlay: &'static dyn Overlay,
-}
-
-const fn entry(
-    layer: Layer,
-    key: char,
-    name: &'static str,
-    about: &'static str,
-    overlay: &'static dyn Overlay,
-) -> Entry {
-    Entry { layer, key, name, about, overlay }
-}
-
+/// Each overlay with its key in their list, its name, and what it shows.
 #[rustfmt::skip]
-pub(super) const ALL: [Entry; 9] = [
-    entry(Layer::Table, 't', "Table", "every room-to-room sequence, with the one in use marked", &table::Table),
-    entry(Layer::Links, 'l', "Links", "an arrow if one-way, ×2 for a weight, and the odds of a walker's last draw", &links::Links),
-    entry(Layer::Traffic, 'h', "Traffic", "a heat map of where walkers spend their time", &links::Traffic),
-    entry(Layer::Sight, 's', "Sight", "cones, and each hunter's line to its quarry", &sight::Sight),
-    entry(Layer::Unwatched, 'u', "Unwatched floor", "what no guard on patrol ever sees", &sight::Unwatched),
-    entry(Layer::Findings, 'f', "Findings", "where the checker has found something", &findings::Findings),
-    entry(Layer::Distances, 'd', "Distances", "the chosen agent's cost to the cursor or its goal, with the keys that it holds", &distances::Distances),
-    entry(Layer::Reach, 'r', "Reach", "where the chosen agent can get within a cost, which ( and ) change", &distances::Reach),
-    entry(Layer::Exposure, 'e', "Exposure", "the playtest: how much of the time each cell is seen, and the chokepoints", &exposure::Exposure),
+pub(super) const ALL: [(Layer, char, &str, &str); 9] = [
+    (Layer::Table, 't', "Table", "every room-to-room sequence, with the one in use marked"),
+    (Layer::Links, 'l', "Links", "an arrow if one-way, ×2 for a weight, and the odds of a walker's last draw"),
+    (Layer::Traffic, 'h', "Traffic", "a heat map of where walkers spend their time"),
+    (Layer::Sight, 's', "Sight", "cones, and each hunter's line to its quarry"),
+    (Layer::Unwatched, 'u', "Unwatched floor", "what no guard on patrol ever sees"),
+    (Layer::Findings, 'f', "Findings", "where the checker has found something"),
+    (Layer::Distances, 'd', "Distances", "the chosen agent's cost to the cursor or its goal, with the keys that it holds"),
+    (Layer::Reach, 'r', "Reach", "where the chosen agent can get within a cost, which ( and ) change"),
+    (Layer::Exposure, 'e', "Exposure", "the playtest: how much of the time each cell is seen, and the chokepoints"),
 ];
 
-pub(super) fn shown(
-    stage: &Stage,
-) -> impl DoubleEndedIterator<Item = &'static dyn Overlay> + use<> {
+fn shown(stage: &Stage) -> impl DoubleEndedIterator<Item = Layer> + use<> {
     let layers = stage.layers;
-    ALL.into_iter().filter(move |entry| layers.has(entry.layer)).map(|entry| entry.overlay)
+    ALL.into_iter().map(|(layer, ..)| layer).filter(move |&layer| layers.has(layer))
+}
+
+/// Asks for what the overlays that are on will need to draw.
+pub(super) fn prepare(stage: &mut Stage) {
+    for layer in shown(stage) {
+        match layer {
+            Layer::Traffic => links::prepare_traffic(stage),
+            Layer::Unwatched => sight::prepare_unwatched(stage),
+            Layer::Findings => stage.insights.want_findings(stage.sim.navigator()),
+            Layer::Distances => distances::prepare_distances(stage),
+            Layer::Reach => distances::prepare_reach(stage),
+            Layer::Table | Layer::Links | Layer::Sight | Layer::Exposure => {}
+        }
+    }
+}
+
+/// Draws the overlays that are on. Those that are listed first come out on top.
+pub(super) fn paint(stage: &Stage, canvas: &mut Canvas) {
+    for layer in shown(stage).rev() {
+        match layer {
+            Layer::Table => {}
+            Layer::Links => links::paint_links(stage, canvas),
+            Layer::Traffic => links::paint_traffic(stage, canvas),
+            Layer::Sight => sight::paint_sight(stage, canvas),
+            Layer::Unwatched => sight::paint_unwatched(stage, canvas),
+            Layer::Findings => findings::paint_findings(stage, canvas),
+            Layer::Distances => distances::paint_distances(stage, canvas),
+            Layer::Reach => distances::paint_reach(stage, canvas),
+            Layer::Exposure => exposure::paint_exposure(stage, canvas),
+        }
+    }
+}
+
+/// Adds to the sidebar for the overlays that are on.
+pub(super) fn panel(stage: &Stage, panel: &mut Panel) {
+    for layer in shown(stage) {
+        match layer {
+            Layer::Table => table(stage, panel, usize::MAX),
+            Layer::Links => links::links_panel(stage, panel),
+            Layer::Traffic => links::traffic_panel(stage, panel),
+            Layer::Sight => {}
+            Layer::Unwatched => sight::unwatched_panel(stage, panel),
+            Layer::Findings => findings::findings_panel(stage, panel),
+            Layer::Distances => distances::distances_panel(stage, panel),
+            Layer::Reach => distances::reach_panel(stage, panel),
+            Layer::Exposure => exposure::exposure_panel(stage, panel),
+        }
+    }
 }

@@ -6,7 +6,6 @@ use bungalow::sight::{FieldOfView, Sighting};
 use bungalow::sim::State;
 use rustc_hash::FxHashMap;
 
-use super::Overlay;
 use crate::tui::markers::{markers, sees_quarry};
 use crate::tui::paint::{Canvas, Panel, mix};
 use crate::tui::stage::{Stage, has_cone};
@@ -14,82 +13,73 @@ use crate::tui::stage::{Stage, has_cone};
 /// More cones than this would cover everything.
 const MOST_CONES: usize = 100;
 
-pub(super) struct Sight;
-
-impl Overlay for Sight {
-    fn paint(&self, stage: &Stage, canvas: &mut Canvas) {
-        let (sim, grid, theme) = (&stage.sim, stage.navigator().grid(), canvas.theme);
-        let sighted = sim.agents().iter().enumerate().filter(|(_, agent)| {
-            has_cone(agent.spec())
-                && canvas.shows(agent.position())
-                && stage.is_in_sight(sim.cell_of(agent))
-        });
-        let sighted: Vec<_> = sighted.take(MOST_CONES).collect();
-        if sighted.is_empty() {
-            return;
+pub(super) fn paint_sight(stage: &Stage, canvas: &mut Canvas) {
+    let (sim, grid, theme) = (&stage.sim, stage.navigator().grid(), canvas.theme);
+    let sighted = sim.agents().iter().enumerate().filter(|(_, agent)| {
+        has_cone(agent.spec())
+            && canvas.shows(agent.position())
+            && stage.is_in_sight(sim.cell_of(agent))
+    });
+    let sighted: Vec<_> = sighted.take(MOST_CONES).collect();
+    if sighted.is_empty() {
+        return;
+    }
+    let markers = markers(stage, &theme);
+    // Where cones overlap, the most alarming one shows, and of those the brightest.
+    let mut seen: FxHashMap<Cell, (bool, f64, usize)> = FxHashMap::default();
+    for &(index, agent) in &sighted {
+        let view = FieldOfView::new(grid, sim.cell_of(agent), agent.vision());
+        let (is_roused, range) = (agent.state() != State::Calm, agent.spec().sight.unwrap_or(20.0));
+        for cell in view.cells().filter(|&cell| !grid.tile(cell).with_opaque(false).is_opaque()) {
+            let fall = (agent.position().distance(cell.into()) / range).min(1.0);
+            let light = (is_roused, 0.42 - 0.2 * fall, index);
+            let best = seen.entry(cell).or_insert(light);
+            *best = if light > *best { light } else { *best };
         }
-        let markers = markers(stage, &theme);
-        // Where cones overlap, the most alarming one shows, and of those the brightest.
-        let mut seen: FxHashMap<Cell, (bool, f64, usize)> = FxHashMap::default();
-        for &(index, agent) in &sighted {
-            let view = FieldOfView::new(grid, sim.cell_of(agent), agent.vision());
-            let (is_roused, range) =
-                (agent.state() != State::Calm, agent.spec().sight.unwrap_or(20.0));
-            for cell in view.cells().filter(|&cell| !grid.tile(cell).with_opaque(false).is_opaque())
-            {
-                let fall = (agent.position().distance(cell.into()) / range).min(1.0);
-                let light = (is_roused, 0.42 - 0.2 * fall, index);
-                let best = seen.entry(cell).or_insert(light);
-                *best = if light > *best { light } else { *best };
-            }
-        }
-        for (cell, (is_roused, amount, index)) in seen {
-            let agent = &sim.agents()[index];
-            // Fields that go all round overlap everywhere, and in their own colours would be a patchwork.
-            let is_own = is_roused || agent.spec().cone < 360.0;
-            let colour =
-                if is_own { markers[index].colour } else { mix(theme.amber, theme.text, 0.25) };
-            let amount = if agent.spec().cone < 360.0 { amount } else { 0.7 * amount };
-            canvas.tint(cell, colour, amount, if sees_quarry(agent) { ':' } else { '·' });
-        }
-        for (_, agent) in sighted {
-            let Some((quarry, sighting)) = agent.sighting() else { continue };
-            let (eye, target) = (sim.cell_of(agent), sim.cell_of(&sim.agents()[quarry]));
-            if sighting == Sighting::Visible {
-                canvas.line(eye, target, theme.red);
-            } else if let Some(cell) = sighting.blocked_at() {
-                canvas.line(eye, target, mix(theme.floor, theme.green, 0.6));
-                canvas.text(cell, "×", theme.badge(theme.green));
-            }
+    }
+    for (cell, (is_roused, amount, index)) in seen {
+        let agent = &sim.agents()[index];
+        // Fields that go all round overlap everywhere, and in their own colours would be a patchwork.
+        let is_own = is_roused || agent.spec().cone < 360.0;
+        let colour =
+            if is_own { markers[index].colour } else { mix(theme.amber, theme.text, 0.25) };
+        let amount = if agent.spec().cone < 360.0 { amount } else { 0.7 * amount };
+        canvas.tint(cell, colour, amount, if sees_quarry(agent) { ':' } else { '·' });
+    }
+    for (_, agent) in sighted {
+        let Some((quarry, sighting)) = agent.sighting() else { continue };
+        let (eye, target) = (sim.cell_of(agent), sim.cell_of(&sim.agents()[quarry]));
+        if sighting == Sighting::Visible {
+            canvas.line(eye, target, theme.red);
+        } else if let Some(cell) = sighting.blocked_at() {
+            canvas.line(eye, target, mix(theme.floor, theme.green, 0.6));
+            canvas.text(cell, "×", theme.badge(theme.green));
         }
     }
 }
 
-pub(super) struct Unwatched;
+pub(super) fn prepare_unwatched(stage: &mut Stage) {
+    stage.insights.coverage.want(stage.sim.navigator(), (), Coverage::new);
+}
 
-impl Overlay for Unwatched {
-    fn prepare(&self, stage: &mut Stage) {
-        stage.insights.coverage.want(stage.sim.navigator(), (), Coverage::new);
+pub(super) fn paint_unwatched(stage: &Stage, canvas: &mut Canvas) {
+    let (Some(coverage), green) = (stage.insights.coverage.get(), canvas.theme.green) else {
+        return;
+    };
+    for cell in canvas
+        .cells()
+        .filter(|&cell| stage.navigator().grid().is_walkable(cell) && !coverage.is_watched(cell))
+    {
+        canvas.tint(cell, green, 0.28, '░');
     }
+}
 
-    fn paint(&self, stage: &Stage, canvas: &mut Canvas) {
-        let (Some(coverage), green) = (stage.insights.coverage.get(), canvas.theme.green) else {
-            return;
-        };
-        for cell in canvas.cells().filter(|&cell| {
-            stage.navigator().grid().is_walkable(cell) && !coverage.is_watched(cell)
-        }) {
-            canvas.tint(cell, green, 0.28, '░');
-        }
-    }
-
-    fn panel(&self, stage: &Stage, panel: &mut Panel) {
-        panel.heading("Unwatched floor");
-        let text = if stage.insights.coverage.get().is_some() {
-            "No patrol ever sees the shaded cells."
-        } else {
-            "Working it out…"
-        };
-        panel.paragraph(text, panel.theme.green);
-    }
+pub(super) fn unwatched_panel(stage: &Stage, panel: &mut Panel) {
+    panel.heading("Unwatched floor");
+    let text = if stage.insights.coverage.get().is_some() {
+        "No patrol ever sees the shaded cells."
+    } else {
+        "Working it out…"
+    };
+    panel.paragraph(text, panel.theme.green);
 }

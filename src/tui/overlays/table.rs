@@ -4,18 +4,9 @@ use ratatui::style::{Style, Stylize};
 use ratatui::text::{Line, Span};
 use unicode_width::UnicodeWidthStr;
 
-use super::Overlay;
 use crate::tui::action::Action;
 use crate::tui::paint::{Panel, clipped};
 use crate::tui::stage::Stage;
-
-pub(super) struct Table;
-
-impl Overlay for Table {
-    fn panel(&self, stage: &Stage, panel: &mut Panel) {
-        table(stage, panel, usize::MAX);
-    }
-}
 
 /// Up to `most` rows of the table, with the one in use among them.
 pub(crate) fn table(stage: &Stage, panel: &mut Panel, most: usize) {

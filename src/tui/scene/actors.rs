@@ -23,9 +23,9 @@ pub(crate) enum Milestone {
 
 /// A route's points, each with whether it is come to through a portal.
 #[derive(Default)]
-pub(crate) struct Way(Vec<(Point, bool)>);
+pub(crate) struct RouteLine(Vec<(Point, bool)>);
 
-impl Way {
+impl RouteLine {
     /// From its points, and the index of each that is left through a portal.
     pub(crate) fn new(points: impl Iterator<Item = Point>, portals: &[usize]) -> Self {
         let follows_portal = |at: usize| at > 0 && portals.binary_search(&(at - 1)).is_ok();
@@ -70,7 +70,7 @@ impl Way {
 }
 
 /// The chosen agent's trail, the light about it, and its way ahead.
-pub(crate) fn route(stage: &Stage, way: &Way, canvas: &mut Canvas) {
+pub(crate) fn route(stage: &Stage, way: &RouteLine, canvas: &mut Canvas) {
     let (agent, theme, here) = (stage.agent(), canvas.theme, stage.agent_cell());
     for (age, &cell) in stage.trail.iter().enumerate().skip(1) {
         let strength = 1.0 - age as f64 / TRAIL as f64;

@@ -9,7 +9,7 @@ mod terrain;
 
 use bungalow::level::Mode;
 
-pub(super) use self::actors::{Milestone, Way, reachable};
+pub(super) use self::actors::{Milestone, RouteLine, reachable};
 pub(super) use self::marks::waypoints;
 pub(super) use self::pointed::describe_pointed;
 pub(super) use self::signs::{Sign, signs};
@@ -43,9 +43,8 @@ pub(super) fn run(
         let has_keys = matches!(emphasis, Emphasis::Rooms | Emphasis::Waypoints);
         marks::room_labels(stage, canvas, has_keys);
     }
-    // Those that are listed first come out on top.
-    overlays::shown(stage).rev().for_each(|overlay| overlay.paint(stage, canvas));
-    let way = Way::ahead_of(stage.agent());
+    overlays::paint(stage, canvas);
+    let way = RouteLine::ahead_of(stage.agent());
     actors::route(stage, &way, canvas);
     extra(canvas);
     signs(stage, canvas, &way.signs_used(stage, stage.agent().keys()), canvas.theme.amber);

@@ -123,6 +123,10 @@ impl Stage {
         self.seek(target);
     }
 
+    pub(crate) fn shows_ghost(&self) -> bool {
+        self.past.as_ref().is_some_and(|past| past.is_of_ghost)
+    }
+
     /// Whether the moment on show is the one that the run was left at.
     pub(crate) fn shows_present(&self) -> bool {
         let is_present = |past: &Past| !past.is_of_file() && past.target == self.timeline.end();

@@ -13,7 +13,7 @@ use crate::comparison::{Trial, compare};
 use crate::tui::action::{Action, Context};
 use crate::tui::input::Gesture;
 use crate::tui::paint::{Canvas, Panel, mix};
-use crate::tui::scene::{self, Way};
+use crate::tui::scene::{self, RouteLine};
 use crate::tui::stage::{Derived, Stage};
 use crate::tui::view::{Next, View};
 
@@ -137,7 +137,7 @@ impl View for Comparison {
             .chain((self.front < trials.len()).then_some(self.front))
         {
             let route = &trials[index].route;
-            let way = Way::new(route.path().iter().copied(), route.portals());
+            let way = RouteLine::new(route.path().iter().copied(), route.portals());
             if index == self.front {
                 let glyph = if theme.is_flat { mark(trials[index].mode) } else { '●' };
                 way.paint(canvas, glyph, theme.nth(index));

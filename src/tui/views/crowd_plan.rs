@@ -8,7 +8,7 @@ use bungalow::grid::{Cell, Point};
 use crate::tui::action::{Action, Context};
 use crate::tui::input::Gesture;
 use crate::tui::paint::{Canvas, Panel};
-use crate::tui::scene::{self, Way};
+use crate::tui::scene::{self, RouteLine};
 use crate::tui::stage::{Clock, Focus, Stage};
 use crate::tui::view::{Next, View};
 
@@ -101,7 +101,7 @@ impl View for CrowdPlan {
                 .filter(|&at| is_leap(ahead[at - 1], ahead[at]))
                 .map(|at| at - 1)
                 .collect();
-            Way::new(ahead.iter().map(|&cell| cell.into()), &portals).paint(
+            RouteLine::new(ahead.iter().map(|&cell| cell.into()), &portals).paint(
                 canvas,
                 '•',
                 theme.amber,

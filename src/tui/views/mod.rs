@@ -2,7 +2,6 @@
 
 mod compare;
 mod crowd_plan;
-mod ghost;
 mod inspect;
 mod rewind;
 mod sidebar;
@@ -40,7 +39,7 @@ pub(super) fn act(action: Action, stage: &mut Stage) -> Next {
         Action::Save => return dialogs::save(stage),
         Action::Overlays => return dialogs::overlays(stage),
         Action::Findings => return dialogs::findings(stage),
-        Action::Ghost => return ghost::Ghost::open(stage),
+        Action::Ghost => return rewind::open_ghost(stage),
         Action::Rooms => {
             return dialogs::rooms(stage, "Go to", |room, _| Next::Do(Action::Room(room)));
         }

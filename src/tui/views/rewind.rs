@@ -1,4 +1,4 @@
-//! The run's past: any moment of it, with its log.
+//! The timeline's view: any moment of the run's past with its log, a recording, or the playtest's ghost.
 
 use std::time::Duration;
 
@@ -11,9 +11,10 @@ use super::sidebar;
 use crate::tui::action::{Action, Context};
 use crate::tui::dialogs::{Item, Menu};
 use crate::tui::input::Gesture;
+use crate::tui::overlays;
 use crate::tui::paint::{Canvas, Panel, wrapped};
 use crate::tui::scene::{self, Emphasis};
-use crate::tui::stage::{Keep, Stage, ticks};
+use crate::tui::stage::{Focus, Keep, Layer, Stage, ticks};
 use crate::tui::view::{Next, View};
 
 const SECOND: u64 = Sim::TICKS_PER_SECOND as u64;
@@ -22,7 +23,11 @@ const LAST_SECONDS: u64 = 5;
 /// The log turns by pages of this many entries, so that it holds still under the mouse.
 const PAGE: usize = 7;
 
-pub(crate) struct Rewind;
+#[derive(Default)]
+pub(crate) struct Rewind {
+    /// The cursor that the view below is to get back.
+    cursor: Option<Cell>,
+}
 
 impl Rewind {
     /// Opens it by an action that goes back in time.
@@ -33,8 +38,9 @@ impl Rewind {
         }
         stage.message = None;
         stage.enter_past();
-        _ = Self.act(action, stage);
-        Next::Open(Box::new(Self))
+        let mut view = Self::default();
+        _ = view.act(action, stage);
+        Next::Open(Box::new(view))
     }
 }
 
@@ -95,12 +101,22 @@ impl View for Rewind {
         stage.is_replaying()
     }
 
+    fn cursor_after(&self) -> Option<Cell> {
+        self.cursor
+    }
+
     fn paint(&self, stage: &Stage, canvas: &mut Canvas) {
+        if stage.shows_ghost() {
+            return paint_ghost(stage, canvas);
+        }
         let is_game = stage.agent().mode() == Mode::Player;
         scene::run(stage, canvas, if is_game { Emphasis::Game } else { Emphasis::Rooms }, |_| {});
     }
 
     fn panel(&self, stage: &Stage, panel: &mut Panel) {
+        if stage.shows_ghost() {
+            return ghost_panel(stage, panel);
+        }
         let (log, theme) = (&stage.timeline.log, panel.theme);
         sidebar::agent(stage, panel);
         panel.heading("Log");
@@ -126,6 +142,9 @@ impl View for Rewind {
     }
 
     fn guidance(&self, stage: &Stage) -> String {
+        if stage.shows_ghost() {
+            return ghost_guidance(stage);
+        }
         let (log, now) = (&stage.timeline.log, stage.sim.ticks());
         let latest = stage.entries_passed().checked_sub(1).map(|index| &log.entries()[index]);
         match latest.filter(|entry| now.saturating_sub(entry.tick) < SECOND) {
@@ -138,21 +157,86 @@ impl View for Rewind {
 }
 
 fn play_on(stage: &mut Stage) -> Next {
-    let with = |keep| {
-        move |stage: &mut Stage| {
-            stage.play_on(keep);
-        }
-    };
+    let with = |keep| move |stage: &mut Stage| stage.play_on(keep);
     let choice = stage.shows_present().then_some(Keep::Present).or_else(|| stage.obvious_choice());
     if let Some(keep) = choice {
         return with(keep)(stage).into();
     }
     // The question is about this moment, so it must not move on meanwhile.
-    _ = Rewind.act(Action::Seek(stage.sim.ticks()), stage);
+    _ = Rewind::default().act(Action::Seek(stage.sim.ticks()), stage);
     let items = [
         Item::new('k', "Keep the level as I left it", with(Keep::Present)),
         Item::new('t', "Take the level as it was then", with(Keep::Past))
             .about("In the editor, u brings back the later one."),
     ];
     Menu::new("Play on", items).text("The level was different at this moment.").into()
+}
+
+/// Plays the playtest's unseen run among the guards as they would go, or says why there is none.
+pub(super) fn open_ghost(stage: &mut Stage) -> Next {
+    if !stage.is_game() {
+        stage.say("A ghost needs a player with a goal, and this level has none.");
+        return Next::Stay;
+    }
+    let Some(survey) = stage.fairness.current().cloned() else {
+        stage.fairness.is_ghost_awaited = true;
+        stage.say("Working out the ghost's run…");
+        return Next::Stay;
+    };
+    let playtest = survey.playtest.as_ref().ok();
+    let Some((player, run)) = playtest.and_then(|it| Some((it.player, it.run.as_ref()?))) else {
+        stage.layers.show_temporarily(Layer::Exposure);
+        if let Some(cell) = playtest.and_then(|it| it.at) {
+            stage.put_cursor(cell, Focus::Cursor);
+        }
+        stage.warn(&survey.account);
+        if stage.layers.has_temporary() {
+            stage.add_remark("Esc hides the heat map.");
+        }
+        return Next::Stay;
+    };
+    if let Err(error) = stage.play_file(run.recording.clone()) {
+        stage.warn(format!("The ghost can't run: {error}."));
+        return Next::Stay;
+    }
+    stage.past.iter_mut().for_each(|past| past.is_of_ghost = true);
+    stage.follow(player);
+    stage.message = None;
+    Next::Open(Box::new(Rewind { cursor: stage.cursor.take() }))
+}
+
+fn paint_ghost(stage: &Stage, canvas: &mut Canvas) {
+    scene::run(stage, canvas, Emphasis::Game, |canvas| {
+        let Some(playtest) = stage.fairness.playtest() else { return };
+        let Some(run) = &playtest.run else { return };
+        let goal = stage.goal_cell();
+        let ahead = run.track.iter().skip(stage.sim.ticks() as usize).map(|it| it.cell());
+        for cell in ahead.filter(|&cell| Some(cell) != goal) {
+            canvas.dot(cell, '•', canvas.theme.cyan);
+        }
+        if let Some(tightest) = &playtest.tightest {
+            canvas.text(tightest.at, "!", canvas.theme.badge(canvas.theme.amber));
+        }
+    });
+}
+
+fn ghost_panel(stage: &Stage, panel: &mut Panel) {
+    overlays::figures(stage, panel);
+    if stage.layers.has(Layer::Exposure) {
+        overlays::legend(stage, panel);
+    }
+    panel.row("");
+    panel.choice("o", "exposure, sight…", false, Action::Overlays);
+    let tightest = stage.fairness.playtest().and_then(|playtest| playtest.tightest.as_ref());
+    let Some(tightest) = tightest else { return };
+    panel.heading("Tightest moment");
+    let when = format!(" after {}", ticks::short(tightest.tick));
+    panel.button(vec!["!".fg(panel.theme.amber), when.into()], Action::Seek(tightest.tick));
+    let text = format!("{} looks there {} later.", tightest.guard, ticks::short(tightest.slack));
+    panel.paragraph(&text, panel.theme.dim);
+}
+
+fn ghost_guidance(stage: &Stage) -> String {
+    let account = stage.fairness.current().map_or("", |survey| &survey.account);
+    format!("{account} Enter takes over from it.")
 }

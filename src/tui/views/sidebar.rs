@@ -11,7 +11,7 @@ use crate::tui::action::Action;
 use crate::tui::markers::markers;
 use crate::tui::overlays;
 use crate::tui::paint::{Panel, clipped};
-use crate::tui::scene::{Milestone, Sign, Way};
+use crate::tui::scene::{Milestone, RouteLine, Sign};
 use crate::tui::stage::{Layer, Stage};
 
 /// Whether the reason is that the goal lies in another part of the level.
@@ -57,7 +57,7 @@ fn key_row(stage: &Stage, key: Keys, verb: &str, panel: &mut Panel) {
 
 /// The next few keys and portals on the chosen agent's way.
 pub(super) fn ahead(stage: &Stage, panel: &mut Panel) {
-    let milestones = Way::ahead_of(stage.agent()).milestones(stage, stage.agent().keys());
+    let milestones = RouteLine::ahead_of(stage.agent()).milestones(stage, stage.agent().keys());
     if !milestones.is_empty() {
         panel.heading("Ahead");
     }

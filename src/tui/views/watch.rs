@@ -110,7 +110,7 @@ impl View for Watch {
     }
 
     fn panel(&self, stage: &Stage, panel: &mut Panel) {
-        overlays::shown(stage).for_each(|overlay| overlay.panel(stage, panel));
+        overlays::panel(stage, panel);
         sidebar::agent(stage, panel);
         if stage.is_playing() {
             player_panel(stage, panel);

@@ -11,7 +11,7 @@ use bungalow::grid::{Cell, Tile, line};
 use bungalow::navigator::RouteOptions;
 use bungalow::search::{Method, Outcome, Path, Pathfinder, Search};
 
-use self::picture::{Figure, Marks};
+use self::picture::{NodeMarks, NodeValue};
 use self::query::{Query, Scores};
 use self::sketch::Sketch;
 use super::trip::{Trip, TripDrag, Via};
@@ -49,7 +49,7 @@ pub(crate) struct Inspector {
     is_preparing: bool,
     /// The last part of its key is the method, if choosing that has prepared it.
     scores: Derived<(Query, Revisions, Option<Method>), Scores>,
-    marks: Marks,
+    marks: NodeMarks,
     sketch: Sketch,
     pen: Option<Pen>,
     /// What the mouse is drawing, and where it was last.
@@ -71,7 +71,7 @@ impl Inspector {
             clock: Clock::default(),
             is_preparing: false,
             scores: Derived::default(),
-            marks: Marks { has_arrows: true, figure: Figure::F },
+            marks: NodeMarks { has_arrows: true, figure: NodeValue::F },
             sketch: Sketch::default(),
             pen: None,
             stroke: None,

@@ -6,18 +6,18 @@ use ratatui::style::Color;
 
 use super::sketch::Sketch;
 use crate::tui::paint::{Canvas, mix};
-use crate::tui::scene::{self, Way};
+use crate::tui::scene::{self, RouteLine};
 use crate::tui::stage::Stage;
 
 /// The number that a large cell shows.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Figure {
+pub(super) enum NodeValue {
     F,
     G,
     H,
 }
 
-impl Figure {
+impl NodeValue {
     pub(super) const fn next(self) -> Self {
         [Self::G, Self::H, Self::F][self as usize]
     }
@@ -35,9 +35,9 @@ impl Figure {
 }
 
 #[derive(Clone, Copy)]
-pub(super) struct Marks {
+pub(super) struct NodeMarks {
     pub(super) has_arrows: bool,
-    pub(super) figure: Figure,
+    pub(super) figure: NodeValue,
 }
 
 pub(super) fn sketch(sketch: &Sketch, canvas: &mut Canvas) {
@@ -58,7 +58,7 @@ fn arrow(from: Cell, to: Cell) -> &'static str {
     ["↖", "↑", "↗", "←", "·", "→", "↙", "↓", "↘"][(3 * dy + dx) as usize]
 }
 
-pub(super) fn nodes(search: &Search, finder: &Pathfinder, marks: Marks, canvas: &mut Canvas) {
+pub(super) fn nodes(search: &Search, finder: &Pathfinder, marks: NodeMarks, canvas: &mut Canvas) {
     let theme = canvas.theme;
     let nodes: Vec<_> =
         canvas.cells().filter_map(|cell| Some((cell, search.node(finder, cell)?))).collect();
@@ -102,7 +102,7 @@ pub(super) fn nodes(search: &Search, finder: &Pathfinder, marks: Marks, canvas: 
 
 pub(super) fn path(
     (search, finder): (&Search, &Pathfinder),
-    marks: Marks,
+    marks: NodeMarks,
     colour: Color,
     stage: &Stage,
     canvas: &mut Canvas,
@@ -119,7 +119,7 @@ pub(super) fn path(
         }
     }
     let portals = search.path().map_or(&[][..], |path| path.portals());
-    let way = Way::new(cells.iter().map(|&cell| cell.into()), portals);
+    let way = RouteLine::new(cells.iter().map(|&cell| cell.into()), portals);
     scene::signs(stage, canvas, &way.signs_used(stage, stage.agent().keys()), colour);
 }
 
