@@ -43,7 +43,7 @@ pub(super) fn run(args: &Args, out: &mut Output) -> Result<Answer, Failure> {
             let written =
                 store::write_recording(path, &text).map_err(|error| not_recorded(path, &error))?;
             written.remark().into_iter().for_each(|remark| {
-                note(format_args!("note: {}: {remark}", printable(&path.to_string_lossy())))
+                note(format_args!("note: {}: {remark}", printable(&path.to_string_lossy())));
             });
         }
         (Some(_), None) => note("note: no unseen run was found, so nothing is recorded"),

@@ -44,7 +44,7 @@ fn outcome(stage: &Stage, ending: Ending) -> (&'static str, String) {
     match ending.fate {
         Fate::Caught(by) => ("Caught", format!("{} caught you after {time}.", name(by))),
         Fate::Shot(by) => ("Shot down", format!("{} brought you down after {time}.", name(by))),
-        _ => ("You have won", format!("You got there in {time}.")),
+        Fate::Won => ("You have won", format!("You got there in {time}.")),
     }
 }
 

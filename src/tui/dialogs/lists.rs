@@ -48,7 +48,7 @@ pub(crate) const fn about_mode(mode: Mode) -> &'static str {
         Mode::Linear => "goes straight at its goal",
         Mode::Potential => "steers at its goal, and veers round things",
         Mode::Crowd => "plans with others, sharing no cell",
-        _ => "is moved by you",
+        Mode::Player => "is moved by you",
     }
 }
 

@@ -51,7 +51,7 @@ impl Selection {
                 if !size.contains(area.last)
                     || area.shift(by, cell, size) == Motion::Shift(0, 0) => {}
             SelectionDrag::Moving(area, by) => {
-                self.send(stage, area, area.shift(by, cell, size), "Moved")
+                self.send(stage, area, area.shift(by, cell, size), "Moved");
             }
             SelectionDrag::Copying(area, by) => {
                 let motion = area.shift(by, cell, size);

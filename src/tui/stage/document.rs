@@ -16,6 +16,7 @@ const MOST_UNKNOWN: usize = 1000;
 /// How long after an edit the recovery file is written, and how often it is looked for after that.
 const BACKUP_DELAY: Duration = Duration::from_secs(1);
 
+#[expect(clippy::struct_excessive_bools, reason = "they are independent")]
 pub(crate) struct Document {
     pub(crate) origin: Origin,
     /// With the answers about unknown glyphs.

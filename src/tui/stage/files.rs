@@ -259,7 +259,7 @@ impl Stage {
             match formats::read(file.bytes.clone(), &ReadOptions::default()) {
                 Ok(opened) if opened.navigator.level() == self.authored() => {}
                 Ok(opened) => {
-                    unsaved.push(UnsavedEdits { file, level: opened.navigator.level().clone() })
+                    unsaved.push(UnsavedEdits { file, level: opened.navigator.level().clone() });
                 }
                 Err(_) => self
                     .warn(format!("The unsaved edits in {} can't be read.", file.path.display())),

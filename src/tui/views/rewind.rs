@@ -160,7 +160,8 @@ fn play_on(stage: &mut Stage) -> Next {
     let with = |keep| move |stage: &mut Stage| stage.play_on(keep);
     let choice = stage.shows_present().then_some(Keep::Present).or_else(|| stage.obvious_choice());
     if let Some(keep) = choice {
-        return with(keep)(stage).into();
+        stage.play_on(keep);
+        return Next::Stay;
     }
     // The question is about this moment, so it must not move on meanwhile.
     _ = Rewind::default().act(Action::Seek(stage.sim.ticks()), stage);
