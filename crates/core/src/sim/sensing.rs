@@ -6,36 +6,11 @@
 use rustc_hash::FxHashSet;
 
 use super::Agent;
+use super::behaviours::Glimpse;
 use super::context::cell_under;
 use super::trail::{Leg, Trail};
 use crate::grid::{Cell, Grid, Point};
 use crate::sight::{Sighting, blocked_at};
-
-/// What came of a look at the quarry.
-#[derive(Clone, Copy, Debug)]
-pub(super) struct Glimpse {
-    pub(super) sighting: Sighting,
-    /// Where the quarry is, and the part of it to aim at.
-    pub(super) position: Point,
-    pub(super) aim: Point,
-    /// How far apart the two bodies are, and whether that is within reach.
-    pub(super) gap: f64,
-    pub(super) is_in_reach: bool,
-    /// Where it has just come out of a portal, if it has.
-    pub(super) exit: Option<Cell>,
-}
-
-impl Glimpse {
-    /// Of a quarry that is nowhere about.
-    pub(super) const NOTHING: Self = Self {
-        sighting: Sighting::OutOfRange,
-        position: Point::ZERO,
-        aim: Point::ZERO,
-        gap: f64::INFINITY,
-        is_in_reach: false,
-        exit: None,
-    };
-}
 
 /// How near a hunter must come to its quarry, seen or not. One that chases then catches it, and
 /// any other bumps into it and so sees it.
@@ -134,6 +109,7 @@ impl Footprint {
         Self { corner: cell_under(grid, agent.position()), size: agent.spec().size }
     }
 
+    #[inline]
     pub(crate) fn covers(self, cell: Cell) -> bool {
         [cell.x - self.corner.x, cell.y - self.corner.y].iter().all(|&by| (by as usize) < self.size)
     }

@@ -2,7 +2,7 @@
 
 use std::sync::OnceLock;
 
-use super::behaviours::sway;
+use super::behaviours::{Glimpse, sway};
 use super::cast::Cast;
 use super::context::{World, cell_under};
 use super::crowding::Group;
@@ -11,7 +11,7 @@ use super::missiles::Missiles;
 use super::neighbours::Neighbours;
 use super::planner::Planner;
 use super::saved::stored;
-use super::sensing::{Glimpse, Scene};
+use super::sensing::Scene;
 use super::trail::Trail;
 use super::{Agent, Ending, Event, EventKind, time};
 use crate::cache::Transient;

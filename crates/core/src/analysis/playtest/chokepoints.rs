@@ -11,9 +11,7 @@ use crate::grid::Cell;
 /// Those of a way's cells, in its order, leaving out the start and the goal.
 pub(super) fn along(player: &mut Player<'_>, way: &[Step]) -> Result<Vec<Cell>, PlaytestError> {
     let states: Vec<_> = [player.start].into_iter().chain(way.iter().map(|step| step.to)).collect();
-    // The quick way to find most of them goes through every set of keys.
-    let mut sure =
-        if player.has_many_keys() { FxHashSet::default() } else { unavoidable(player, &states)? };
+    let mut sure = unavoidable(player, &states);
     let mut cells: Vec<_> = states.iter().map(|state| state.cell).collect();
     let mut is_new = FxHashSet::from_iter([player.start.cell, player.goal]);
     cells.retain(|&cell| is_new.insert(cell));
@@ -34,7 +32,9 @@ pub(super) fn along(player: &mut Player<'_>, way: &[Step]) -> Result<Vec<Cell>, 
 }
 
 /// Some cells that every way steps on: those of the way's states beyond which nothing before them leads.
-fn unavoidable(player: &mut Player<'_>, way: &[State]) -> Result<FxHashSet<Cell>, PlaytestError> {
+/// It has to go through every set of keys, so it stops with what it has if they are many.
+fn unavoidable(player: &mut Player<'_>, way: &[State]) -> FxHashSet<Cell> {
+    const MOST_STATES_A_CELL: usize = 16;
     let places: FxHashMap<_, _> = way.iter().copied().zip(0..).collect();
     let (mut seen, mut sure) = (Seen::default(), FxHashSet::default());
     let (mut furthest, mut steps) = (0, Vec::new());
@@ -45,17 +45,23 @@ fn unavoidable(player: &mut Player<'_>, way: &[State]) -> Result<FxHashSet<Cell>
         sure.extend((furthest == place).then_some(state.cell));
         let mut waiting = vec![state];
         while let Some(from) = waiting.pop().filter(|_| furthest + 1 < way.len()) {
+            if seen.is_full()
+                || seen.earlier.len() > MOST_STATES_A_CELL * (seen.latest.len() + way.len())
+                    && player.has_many_keys()
+            {
+                return sure;
+            }
             player.list_steps(from, &mut steps);
             for &Step { to, .. } in &steps {
                 match places.get(&to) {
                     _ if player.has_won(to) => furthest = way.len() - 1,
                     Some(&place) => furthest = furthest.max(place),
-                    None => waiting.extend(seen.insert(player, to)?.then_some(to)),
+                    None => waiting.extend(seen.insert(to).then_some(to)),
                 }
             }
         }
     }
-    Ok(sure)
+    sure
 }
 
 /// The cells of a way that keeps off a cell, and where it can, off some others.
@@ -74,9 +80,12 @@ fn way_round(
             let back = std::iter::successors(Some(number), |&number| found[number].1);
             return Ok(Some(back.map(|number| found[number].0.cell).collect()));
         }
+        if seen.is_full() {
+            return Err(PlaytestError::TooLarge);
+        }
         player.list_steps(found[number].0, &mut steps);
         for &Step { to, .. } in steps.iter().filter(|step| step.to.cell != cell) {
-            if seen.insert(player, to)? {
+            if seen.insert(to) {
                 let progress = to.keys.numbers().count() + usize::from(to.passed);
                 waiting.push((progress, !others.contains(&to.cell), found.len()));
                 found.push((to, Some(number)));
@@ -86,25 +95,26 @@ fn way_round(
     Ok(None)
 }
 
-/// The states that a search has come to, and the latest on each cell, which outdoes any with fewer keys.
+/// The states that a search has come to: the latest on each cell, and those that it has replaced.
 #[derive(Default)]
 struct Seen {
-    states: FxHashSet<State>,
     latest: FxHashMap<Cell, State>,
+    earlier: FxHashSet<State>,
 }
 
 impl Seen {
     /// Whether a state may lead somewhere new.
-    fn insert(&mut self, player: &Player<'_>, state: State) -> Result<bool, PlaytestError> {
-        const MOST_BEYOND_THE_CELLS: usize = 3_000_000;
-        if self.states.len() > self.latest.len() + MOST_BEYOND_THE_CELLS && player.has_stages() {
-            return Err(PlaytestError::TooLarge);
+    fn insert(&mut self, state: State) -> bool {
+        let is_outdone = self.latest.get(&state.cell).is_some_and(|it| it.is_as_far_as(state));
+        let is_new = !is_outdone && !self.earlier.contains(&state);
+        if is_new {
+            self.earlier.extend(self.latest.insert(state.cell, state));
         }
-        let is_new = !self.latest.get(&state.cell).is_some_and(|it| it.is_as_far_as(state))
-            && self.states.insert(state);
-        if is_new && player.has_stages() {
-            self.latest.insert(state.cell, state);
-        }
-        Ok(is_new)
+        is_new
+    }
+
+    fn is_full(&self) -> bool {
+        const MOST_EARLIER: usize = 3_000_000;
+        self.earlier.len() > MOST_EARLIER
     }
 }

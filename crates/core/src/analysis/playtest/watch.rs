@@ -8,8 +8,8 @@ use rustc_hash::FxHashMap;
 use super::PlaytestError;
 use super::cycles::{Cycle, CycleFinder};
 use super::intervals::{Intervals, Moment};
-use crate::grid::{Cell, Grid, Point};
-use crate::sight::{FieldOfView, Sighting, Vision};
+use crate::grid::{Cell, Grid, Point, line};
+use crate::sight::FieldOfView;
 use crate::sim::{Agent, CatchRange, Eye, Footprint, Leg, Sim, Trail};
 
 /// The most bytes, roughly, that may be kept.
@@ -291,24 +291,22 @@ fn past_bodies(
     (eye, own): (Cell, Footprint),
     bodies: &[Footprint],
 ) -> View {
-    let is_hidden = |index: u32| {
-        let cell = grid.size().cell(index as usize);
-        let way = Point::from(cell) - eye.into();
-        // Tracing a line takes far longer than seeing that it runs wide of a body.
-        let is_in_line = |body: &Footprint| {
-            let middle = (body.size - 1) as f64 / 2.0;
-            let to = Point::from(body.corner) + Point::new(middle, middle) - eye.into();
-            let sideways = (way.x * to.y - way.y * to.x).abs();
-            sideways <= (way.x.abs() + way.y.abs()) * (middle + 0.5)
-        };
-        let has_body = |at| bodies.iter().any(|body| body.covers(at)) && !own.covers(at);
-        bodies.iter().any(is_in_line)
-            && Vision::default().look_past(grid, eye, cell, has_body) != Sighting::Visible
+    let hides = |body: &Footprint, cell: Cell| {
+        // Tracing a line takes far longer than seeing that it runs wide of a body, or stops short.
+        let (way, half) = (Point::from(cell) - eye.into(), body.size as f64 / 2.0);
+        let to = Point::from(body.corner) + Point::new(half - 0.5, half - 0.5) - eye.into();
+        let from_middle = to - way * 0.5;
+        let is_in_the_way = |at| at != eye && at != cell && body.covers(at) && !own.covers(at);
+        (way.x * to.y - way.y * to.x).abs() <= (way.x.abs() + way.y.abs()) * half
+            && from_middle.x.abs() <= way.x.abs() / 2.0 + half
+            && from_middle.y.abs() <= way.y.abs() / 2.0 + half
+            && line(eye, cell).any(is_in_the_way)
     };
+    let is_hidden = |cell| bodies.iter().any(|body| hides(body, cell));
     if bodies.is_empty() {
         return Rc::clone(open);
     }
-    open.iter().copied().filter(|&index| !is_hidden(index)).collect()
+    open.iter().copied().filter(|&index| !is_hidden(grid.size().cell(index as usize))).collect()
 }
 
 /// Asking.

@@ -3,11 +3,10 @@
 use super::{Actor, Progress};
 use crate::level::Mode;
 use crate::sim::EventKind;
-use crate::sim::behaviours::{Hunt, Pursuit, errand, sway};
+use crate::sim::behaviours::{Glimpse, Hunt, Pursuit, errand, sway};
 use crate::sim::context::Context;
 use crate::sim::course::{Finish, Intent, Meeting};
 use crate::sim::neighbours::Neighbours;
-use crate::sim::sensing::Glimpse;
 use crate::sim::trail::Trail;
 
 /// The most legs planned in a tick, and the most of those that have no length.

@@ -12,7 +12,6 @@ use crate::sim::context::{Context, cell_under};
 use crate::sim::course::{Stop, along_cells, leg};
 use crate::sim::mover::Mover;
 use crate::sim::saved::stored;
-use crate::sim::sensing::Glimpse;
 use crate::sim::time::ticks;
 
 /// How far a quarry that has been caught must get away before it can be caught again.
@@ -32,6 +31,32 @@ pub(in crate::sim) enum Alert {
 }
 
 stored! { enum Alert { Calm, Watching, Chasing, Searching(ticks), Returning } }
+
+/// What came of a look at the quarry.
+#[derive(Clone, Copy, Debug)]
+pub(in crate::sim) struct Glimpse {
+    pub(in crate::sim) sighting: Sighting,
+    /// Where the quarry is, and the part of it to aim at.
+    pub(in crate::sim) position: Point,
+    pub(in crate::sim) aim: Point,
+    /// How far apart the two bodies are, and whether that is within reach.
+    pub(in crate::sim) gap: f64,
+    pub(in crate::sim) is_in_reach: bool,
+    /// Where it has just come out of a portal, if it has.
+    pub(in crate::sim) exit: Option<Cell>,
+}
+
+impl Glimpse {
+    /// Of a quarry that is nowhere about.
+    pub(in crate::sim) const NOTHING: Self = Self {
+        sighting: Sighting::OutOfRange,
+        position: Point::ZERO,
+        aim: Point::ZERO,
+        gap: f64::INFINITY,
+        is_in_reach: false,
+        exit: None,
+    };
+}
 
 /// What a hunter wants done.
 pub(in crate::sim) enum Pursuit {
