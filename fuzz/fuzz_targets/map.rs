@@ -15,7 +15,7 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
             let mut level = opened.navigator.level().clone();
             level.apply(Edit::paint(&level, [Cell::new(1, 1)], '+')).ok();
             opened.source.self_contained(&level).ok();
-            analysis::check(&mut opened.navigator);
+            analysis::check(&opened.navigator);
             let export = Export::new(&opened.navigator).source(&opened.source);
             serde_json::from_str::<serde_json::Value>(&export.json().unwrap().text).unwrap();
             export.graph(true).svg().unwrap();

@@ -3,8 +3,9 @@
 use std::io::Write;
 use std::path::PathBuf;
 
-use bungalow::analysis::{Severity, check};
+use bungalow::analysis::{Finding, Severity, check};
 use bungalow::level::printable;
+use serde::Serialize;
 use serde_json::json;
 
 use super::output::{self, Answer, Failure, Output};
@@ -25,13 +26,20 @@ pub(super) struct Args {
     reading: ReadFlags,
 }
 
+#[derive(Serialize)]
+struct InFile<'a> {
+    file: &'a str,
+    #[serde(flatten)]
+    finding: Finding,
+}
+
 /// A map that can't be read is bad input, but the others are still checked.
 pub(super) fn run(args: &Args, out: &mut Output) -> Result<Answer, Failure> {
     let (mut rows, mut unreadable, mut is_passed) = (Vec::new(), Vec::new(), true);
     for map in &args.maps {
         let file = Origin::named(map).to_string();
         let findings = match args.reading.open(map) {
-            Ok(mut navigator) => check(&mut navigator),
+            Ok(navigator) => check(&navigator),
             Err(error) => {
                 let message = match &error {
                     OpenError::Invalid(error) => error.problems()[0].message().to_owned(),
@@ -49,40 +57,22 @@ pub(super) fn run(args: &Args, out: &mut Output) -> Result<Answer, Failure> {
                 continue;
             }
         };
-        let errors =
-            findings.iter().filter(|finding| finding.code.severity() == Severity::Error).count();
+        let errors = findings.iter().filter(|finding| finding.severity == Severity::Error).count();
         is_passed &= errors == 0 && (!args.strict || findings.is_empty());
-        for finding in &findings {
-            let (severity, code) = (finding.code.severity().to_string(), finding.code.to_string());
-            if args.json {
-                rows.push(json!({
-                    "file": file,
-                    "severity": severity,
-                    "code": code,
-                    "message": finding.message,
-                    "at": finding.cell,
-                    "remedy": finding.remedy,
-                }));
-            } else {
-                writeln!(
-                    out,
-                    "{severity}[{code}]: {}\n  --> {file}, cell {}\n  help: {}\n",
-                    printable(&finding.message),
-                    finding.cell,
-                    finding.remedy
-                )?;
-            }
+        if args.json {
+            rows.extend(findings.into_iter().map(|it| json!(InFile { file: &file, finding: it })));
+            continue;
         }
-        if !args.json {
-            let count =
-                |count, word| format!("{count} {word}{}", if count == 1 { "" } else { "s" });
+        for Finding { severity, code, message, at, remedy, .. } in &findings {
+            let message = printable(message);
             writeln!(
                 out,
-                "{file}: {}, {}",
-                count(errors, "error"),
-                count(findings.len() - errors, "warning")
+                "{severity}[{code}]: {message}\n  --> {file}, cell {at}\n  help: {remedy}\n"
             )?;
         }
+        let count = |count, word| format!("{count} {word}{}", if count == 1 { "" } else { "s" });
+        let warnings = count(findings.len() - errors, "warning");
+        writeln!(out, "{file}: {}, {warnings}", count(errors, "error"))?;
     }
     if args.json {
         output::json(out, &json!({ "findings": rows }))?;

@@ -4,15 +4,17 @@ use std::io::Write;
 use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
-use bungalow::crowd::{CrowdError, Solution, Solver, Status};
+use bungalow::crowd::{CrowdError, Report, Solver, Status};
 use bungalow::formats::Query;
-use serde_json::json;
 
 use super::args::{Look, MapArgs, amount, open_scenario};
 use super::output::{self, Answer, Failure, Output, note};
 use super::{memory, screen};
 use crate::store::Origin;
 use crate::tui::Launch;
+
+/// How much the solver does between two looks at the clock.
+const WORK: usize = 4;
 
 #[derive(Debug, clap::Args)]
 pub(super) struct Args {
@@ -57,50 +59,24 @@ pub(super) fn run(args: &Args, out: &mut Output) -> Result<Answer, Failure> {
     let mut solver = Solver::new(navigator.grid(), &trips, args.seed)
         .map_err(|error| by_rows(error, queries))?;
     while began.elapsed().as_secs_f64() < args.time_limit
-        && solver.advance(4) != Status::Impossible
+        && solver.advance(WORK) != Status::Impossible
         && !solver.is_polished()
     {}
     let until = Instant::now() + Duration::from_secs_f64(args.improve);
     while solver.status() == Status::Solved && Instant::now() < until {
-        solver.advance(4);
+        solver.advance(WORK);
     }
-    let (outcome, excuse) = match solver.status() {
-        Status::Solved => ("solved", String::new()),
-        Status::Impossible => ("no-solution", "There is no solution.".to_owned()),
-        _ => (
-            "timeout",
-            format!(
-                "Ran out of time after {} s; there may still be a solution. Try a longer --time-limit.",
-                args.time_limit
-            ),
-        ),
-    };
-    let (solution, time_ms) = (solver.solution(), began.elapsed().as_secs_f64() * 1e3);
+    let answer = Timed { report: solver.report(), time_ms: began.elapsed().as_secs_f64() * 1e3 };
+    let (is_solved, sentence) = answer.verdict(args.time_limit);
     if args.map.json {
-        let summary = json!({
-            "solved": solution.is_some(),
-            "outcome": outcome,
-            "sum_of_costs": solution.map(Solution::sum_of_costs),
-            "lower_bound": solver.lower_bound(),
-            "makespan": solution.map(Solution::makespan),
-            "time_ms": time_ms,
-        });
-        output::json(out, &Report { summary, paths: solution.map_or(&[], Solution::paths) })?;
-        if solution.is_none() {
-            note(excuse);
+        output::json(out, &answer)?;
+        if !answer.report.solved {
+            note(sentence);
         }
-    } else if let Some((solution, bound)) = solution.zip(solver.lower_bound()) {
-        let (cost, steps) = (solution.sum_of_costs(), solution.makespan());
-        let ratio = cost.max(1) as f64 / bound.max(1) as f64;
-        writeln!(
-            out,
-            "Solved in {time_ms:.0} ms: {} agents, {steps} steps, sum of costs {cost}, {ratio:.2} times the lower bound of {bound}.",
-            trips.len()
-        )?;
     } else {
-        writeln!(out, "{excuse}")?;
+        writeln!(out, "{sentence}")?;
     }
-    if let Some(solution) = solution.filter(|_| args.watch) {
+    if let Some(solution) = solver.solution().filter(|_| args.watch) {
         out.flush()?;
         let (origin, flags) = (Origin::named(&args.map.map), args.map.reading.clone());
         screen::watch(Launch {
@@ -113,15 +89,40 @@ pub(super) fn run(args: &Args, out: &mut Output) -> Result<Answer, Failure> {
             record: None,
         })?;
     }
-    let is_decided = matches!(solver.status(), Status::Solved | Status::Impossible);
-    Ok(is_decided.then_some(solution.is_some()).into())
+    Ok(is_solved.into())
 }
 
 #[derive(serde::Serialize)]
-struct Report<'a> {
+struct Timed {
     #[serde(flatten)]
-    summary: serde_json::Value,
-    paths: &'a [Vec<bungalow::grid::Cell>],
+    report: Report,
+    time_ms: f64,
+}
+
+impl Timed {
+    /// Whether there is a solution, if that is known, and a sentence that says so.
+    fn verdict(&self, time_limit: f64) -> (Option<bool>, String) {
+        let Self { report, time_ms } = self;
+        match (report.sum_of_costs, report.makespan, report.lower_bound) {
+            (Some(cost), Some(steps), Some(bound)) => {
+                let (agents, ratio) =
+                    (report.paths.len(), cost.max(1) as f64 / bound.max(1) as f64);
+                let sentence = format!(
+                    "Solved in {time_ms:.0} ms: {agents} agents, {steps} steps, sum of costs {cost}, {ratio:.2} times the lower bound of {bound}."
+                );
+                (Some(true), sentence)
+            }
+            _ if report.outcome == Status::Impossible => {
+                (Some(false), "There is no solution.".to_owned())
+            }
+            _ => {
+                let sentence = format!(
+                    "Ran out of time after {time_limit} s; there may still be a solution. Try a longer --time-limit."
+                );
+                (None, sentence)
+            }
+        }
+    }
 }
 
 /// The error in the scenario's own terms.

@@ -157,26 +157,8 @@ pub(super) fn traffic(args: &TrafficArgs, out: &mut Output) -> Result<Answer, Fa
         Failure::new("a walker has no waypoint to start at; add one, or leave `find` on")
     })?;
     let traffic = Traffic::new(&navigator, from.id)?;
-    let shares = navigator
-        .waypoints()
-        .iter()
-        .map(|waypoint| (waypoint.name.clone(), traffic.share(waypoint.id)));
-    let rooms = navigator
-        .rooms()
-        .iter()
-        .zip(traffic.room_shares())
-        .map(|(room, &share)| (room.name.clone(), share));
-    let from = &from.name;
     if args.map.json {
-        let entry = |(name, share)| (name, json!(share));
-        output::json(
-            out,
-            &json!({
-                "from": from,
-                "shares": shares.map(entry).collect::<Map<_, _>>(),
-                "rooms": rooms.map(entry).collect::<Map<_, _>>(),
-            }),
-        )?;
+        output::json(out, &traffic)?;
     } else {
         let bar = |(name, share): (String, f64)| {
             [name, format!("{:5.1}%", 100.0 * share), "#".repeat((50.0 * share).round() as usize)]
@@ -184,11 +166,11 @@ pub(super) fn traffic(args: &TrafficArgs, out: &mut Output) -> Result<Answer, Fa
         writeln!(
             out,
             "A walker from waypoint {}, in the long run.\n\nShare of visits",
-            printable(from)
+            printable(&traffic.from)
         )?;
-        columns(out, "  ", shares.map(bar))?;
+        columns(out, "  ", traffic.shares.into_iter().map(bar))?;
         writeln!(out, "\nShare of time")?;
-        columns(out, "  ", rooms.map(bar))?;
+        columns(out, "  ", traffic.rooms.into_iter().map(bar))?;
     }
     Ok(Answer::Yes)
 }

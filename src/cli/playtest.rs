@@ -49,8 +49,7 @@ pub(super) fn run(args: &Args, out: &mut Output) -> Result<Answer, Failure> {
         (Some(_), None) => note("note: no unseen run was found, so nothing is recorded"),
         (None, _) => {}
     }
-    let report = Report { navigator: &navigator, playtest: &playtest };
-    if args.map.json { output::json(out, &playtest) } else { report.print(out) }?;
+    if args.map.json { output::json(out, &playtest) } else { print(out, &navigator, &playtest) }?;
     Ok(playtest.unseen.into())
 }
 
@@ -62,68 +61,62 @@ fn seconds(ticks: u64) -> f64 {
     ticks as f64 / f64::from(Sim::TICKS_PER_SECOND)
 }
 
-struct Report<'a> {
-    navigator: &'a Navigator,
-    playtest: &'a Playtest,
+fn print(out: &mut Output, navigator: &Navigator, playtest: &Playtest) -> std::io::Result<()> {
+    let track = playtest.run.iter().flat_map(|run| &run.track);
+    let cells: HashSet<_> = track.map(|position| position.cell()).collect();
+    let closed = playtest.blocked.as_ref().map(|blockade| blockade.at);
+    let (grid, landmark) = (navigator.grid(), picture::landmarks(navigator.grid()));
+    picture::print(out, navigator, |cell| match playtest.exposure_at(cell) {
+        _ if closed == Some(cell) => Some('!'),
+        _ if landmark(cell).is_some() => None,
+        _ if cells.contains(&cell) => Some('*'),
+        share if share > 0.0 && grid.is_walkable(cell) => {
+            char::from_digit(((share * 10.0) as u32).min(9), 10)
+        }
+        _ => None,
+    })?;
+    if picture::fits(navigator) {
+        let mark = match closed {
+            Some(_) => ", and ! is where the way is closed",
+            None if cells.is_empty() => "",
+            None => ", and * is the unseen run",
+        };
+        writeln!(out, "A digit is the tenths of the time for which a cell is seen{mark}.")?;
+        let drawn: HashSet<_> = grid.size().cells().filter_map(landmark).collect();
+        for (sign, what) in picture::LANDMARKS.iter().filter(|it| drawn.contains(&it.0)) {
+            writeln!(out, "{sign} is {what}.")?;
+        }
+        writeln!(out)?;
+    }
+    sentences(playtest).iter().try_for_each(|line| writeln!(out, "{}", printable(line)))
 }
 
-impl Report<'_> {
-    fn print(&self, out: &mut Output) -> std::io::Result<()> {
-        let Self { navigator, playtest } = *self;
-        let track = playtest.run.iter().flat_map(|run| &run.track);
-        let cells: HashSet<_> = track.map(|position| position.cell()).collect();
-        let closed = playtest.blocked.as_ref().map(|blockade| blockade.at);
-        let (grid, landmark) = (navigator.grid(), picture::landmarks(navigator.grid()));
-        picture::print(out, navigator, |cell| match playtest.exposure_at(cell) {
-            _ if closed == Some(cell) => Some('!'),
-            _ if landmark(cell).is_some() => None,
-            _ if cells.contains(&cell) => Some('*'),
-            share if share > 0.0 && grid.is_walkable(cell) => {
-                char::from_digit(((share * 10.0) as u32).min(9), 10)
-            }
-            _ => None,
-        })?;
-        if picture::fits(navigator) {
-            let mark = match closed {
-                Some(_) => ", and ! is where the way is closed",
-                None if cells.is_empty() => "",
-                None => ", and * is the unseen run",
-            };
-            writeln!(out, "A digit is the tenths of the time for which a cell is seen{mark}.")?;
-            let drawn: HashSet<_> = grid.size().cells().filter_map(landmark).collect();
-            for (sign, what) in picture::LANDMARKS.iter().filter(|it| drawn.contains(&it.0)) {
-                writeln!(out, "{sign} is {what}.")?;
-            }
-            writeln!(out)?;
-        }
-        self.sentences().iter().try_for_each(|line| writeln!(out, "{}", printable(line)))
+fn sentences(playtest: &Playtest) -> Vec<String> {
+    /// How many chokepoints are listed.
+    const LISTED: usize = 12;
+    let verdict = format!("Verdict: {}.", playtest.summary);
+    let mut lines = vec![verdict, playtest.details.clone()];
+    if let Some(ticks) = playtest.direct_ticks {
+        let (share, chokepoints) =
+            (short((playtest.blind_share * 1000.0).round() / 10.0), &playtest.chokepoints);
+        lines.push(format!(
+            "The direct run takes {:.1} s. Run blind, it goes unseen {share}% of the time.",
+            seconds(ticks)
+        ));
+        let mut cells: Vec<_> = chokepoints.iter().take(LISTED).map(ToString::to_string).collect();
+        cells.extend(
+            (chokepoints.len() > LISTED)
+                .then(|| format!("and {} more", chokepoints.len() - LISTED)),
+        );
+        lines.push(format!(
+            "Chokepoints: {}.",
+            if cells.is_empty() { "none".to_owned() } else { cells.join(" ") }
+        ));
+        lines.push(format!(
+            "The first {} s were searched, with seed {}.",
+            short(seconds(playtest.ticks_searched)),
+            playtest.seed
+        ));
     }
-
-    fn sentences(&self) -> Vec<String> {
-        let playtest = self.playtest;
-        let verdict = format!("Verdict: {}.", playtest.summary);
-        let mut lines = vec![verdict, playtest.details.clone()];
-        if let Some(ticks) = playtest.direct_ticks {
-            let (share, chokepoints) =
-                (short((playtest.blind_share * 1000.0).round() / 10.0), &playtest.chokepoints);
-            lines.push(format!(
-                "The direct run takes {:.1} s. Run blind, it goes unseen {share}% of the time.",
-                seconds(ticks)
-            ));
-            let mut cells: Vec<_> = chokepoints.iter().take(12).map(ToString::to_string).collect();
-            cells.extend(
-                (chokepoints.len() > 12).then(|| format!("and {} more", chokepoints.len() - 12)),
-            );
-            lines.push(format!(
-                "Chokepoints: {}.",
-                if cells.is_empty() { "none".to_owned() } else { cells.join(" ") }
-            ));
-            lines.push(format!(
-                "The first {} s were searched, with seed {}.",
-                short(seconds(playtest.ticks_searched)),
-                playtest.seed
-            ));
-        }
-        lines
-    }
+    lines
 }

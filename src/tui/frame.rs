@@ -190,8 +190,7 @@ impl Frame<'_> {
         if let Some(findings) =
             stage.insights.findings.get().filter(|findings| !findings.is_empty())
         {
-            let has_error =
-                findings.iter().any(|finding| finding.code.severity() == Severity::Error);
+            let has_error = findings.iter().any(|finding| finding.severity == Severity::Error);
             let colour = if has_error { theme.red } else { theme.dim };
             add(format!("! {}", findings.len()), colour.into(), Action::Findings);
         }

@@ -64,7 +64,7 @@ fn a_level_is_routed_edited_run_and_checked() {
     assert_eq!(route.cost(), 30.0);
     assert!(analysis::check(&mut navigator).is_empty());
     let traffic = Traffic::new(&navigator, navigator.waypoints()[0].id).unwrap();
-    assert!((traffic.room_shares().iter().sum::<f64>() - 1.0).abs() < 1e-9);
+    assert!((traffic.rooms.iter().map(|room| room.1).sum::<f64>() - 1.0).abs() < 1e-9);
 
     let (mut sim, door) = (Sim::new(navigator, 0), Cell::new(5, 7));
     let you = sim.lead();

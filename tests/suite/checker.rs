@@ -47,9 +47,9 @@ const CASES: &[(Code, &str, &str)] = &[
 #[test]
 fn each_code_is_found_and_says_why() {
     for &(code, map, why) in CASES {
-        let findings = check(&mut navigator(map));
+        let findings = check(&navigator(map));
         let is_it = |finding: &bungalow::analysis::Finding| {
-            finding.code == code && format!("{} {}", finding.message, finding.cell).contains(why)
+            finding.code == code && format!("{} {}", finding.message, finding.at).contains(why)
         };
         assert!(findings.iter().any(is_it), "no {code} with `{why}` in {findings:#?}");
     }
@@ -65,7 +65,7 @@ fn past_a_million_links_the_rest_is_checked_and_what_is_not_is_a_finding() {
     let map = format!(
         "{hall}\n[waypoints]\n{waypoints}\nfar = [41, 0]\n[rooms]\nHall = 'p0'\nDen = 'far'"
     );
-    let codes: Vec<_> = check(&mut navigator(&map)).iter().map(|finding| finding.code).collect();
+    let codes: Vec<_> = check(&navigator(&map)).iter().map(|finding| finding.code).collect();
     assert!(
         codes.contains(&Code::RoomUnreachable) && codes.contains(&Code::NotChecked),
         "{codes:?}"
@@ -75,7 +75,7 @@ fn past_a_million_links_the_rest_is_checked_and_what_is_not_is_a_finding() {
 /// Whether the checker finds the first agent stuck, and whether it is in a minute's run.
 fn verdicts(map: &str) -> (bool, bool) {
     let stops = [Code::GoalUnreachable, Code::DeadEnd, Code::SteeringStuck];
-    let is_told = check(&mut navigator(map)).iter().any(|finding| stops.contains(&finding.code));
+    let is_told = check(&navigator(map)).iter().any(|finding| stops.contains(&finding.code));
     let mut sim = sim(map);
     let is_stuck = (0..1800).any(|_| {
         sim.tick();
@@ -97,14 +97,12 @@ fn check_says_what_sim_then_does() {
 fn bundled_maps_have_no_errors_and_the_bungalow_no_warnings() {
     for map in Bundled::ALL {
         assert!(
-            check(&mut navigator(map.name))
-                .iter()
-                .all(|finding| finding.code.severity() == Severity::Warning),
+            check(&navigator(map.name)).iter().all(|finding| finding.severity == Severity::Warning),
             "{}",
             map.name
         );
     }
-    assert_eq!(check(&mut navigator("bungalow")), []);
+    assert_eq!(check(&navigator("bungalow")), []);
 }
 
 #[test]

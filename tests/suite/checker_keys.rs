@@ -44,7 +44,7 @@ fn a_sound_level_has_no_findings() {
         ),
     ] {
         let map = map(rows, &format!("{rooms}\n{settings}"));
-        assert_eq!(check(&mut navigator(&map)), [], "{map}");
+        assert_eq!(check(&navigator(&map)), [], "{map}");
     }
 }
 
@@ -61,7 +61,7 @@ fn with_too_many_sets_of_keys_it_says_so() {
     let rows = format!("{keys}\n{floor}\n{doors}\n{floor}\n{}\n{floor}", "↓".repeat(16));
     let agent = "[[agents]]\nname = 'cat'\nat = [0, 1]\ngoal = [0, 5]";
     let findings =
-        check(&mut navigator(&format!("{rows}\n\n[map]\nversion = 1\n[legend]\n{legend}{agent}")));
+        check(&navigator(&format!("{rows}\n\n[map]\nversion = 1\n[legend]\n{legend}{agent}")));
     let codes: Vec<_> = findings.iter().map(|finding| finding.code).collect();
     assert!(codes.contains(&Code::NotChecked) && !codes.contains(&Code::SoftLock), "{findings:#?}");
 }
@@ -75,10 +75,10 @@ fn time_in_a_portal_is_its_cost_and_nothing_is_seen_on_the_way() {
     for how in ["mode = 'walk'", "mode = 'patrol'\npatrol = ['A', 'B']"] {
         let mut navigator = navigator(&map(".A#..C..#B.", &format!("{settings}{how}")));
         let traffic = Traffic::new(&navigator, navigator.waypoint_named("A").unwrap().id).unwrap();
-        for (share, expected) in traffic.room_shares().iter().zip([0.5, 0.0, 0.5]) {
+        for (share, expected) in traffic.rooms.iter().map(|room| room.1).zip([0.5, 0.0, 0.5]) {
             assert!((share - expected).abs() < 1e-9, "{traffic:?}");
         }
-        let coverage = Coverage::new(&mut navigator);
+        let coverage = Coverage::new(&navigator);
         assert_eq!([0, 5, 10].map(|x| coverage.is_watched(Cell::new(x, 0))), [true, false, true]);
     }
 }
@@ -93,7 +93,7 @@ fn a_walker_goes_through_a_door_only_with_its_key() {
         let mut navigator = navigator(&map(rows, &format!("{settings}{keys}")));
         let [a, b] = ["A", "B"].map(|name| navigator.waypoint_named(name).unwrap().id);
         assert!((Traffic::new(&navigator, a).unwrap().share(b) - share).abs() < 1e-9, "{rows}");
-        assert_eq!(Coverage::new(&mut navigator).is_watched(Cell::new(6, 0)), share > 0.0);
+        assert_eq!(Coverage::new(&navigator).is_watched(Cell::new(6, 0)), share > 0.0);
     }
 }
 
@@ -111,7 +111,7 @@ fn a_walker_has_a_key_only_on_the_branch_where_that_lies() {
 fn a_beat_begins_where_the_errand_ends() {
     let cat =
         "[[agents]]\nname = 'cat'\nat = 'A'\ngoal = 'C'\nmode = 'patrol'\npatrol = ['A', 'B']";
-    let findings = check(&mut navigator(&map("A.B.→.C", cat)));
+    let findings = check(&navigator(&map("A.B.→.C", cat)));
     assert!(
         findings.iter().any(|it| it.message.starts_with("cat can't get to a place of its beat"))
     );
@@ -170,7 +170,7 @@ proptest! {
         let map = format!("{map}\n[[agents]]\nname = 'a'\nat = [{at}]\ngoal = [{goal}]\nvia = [{via}]");
         let mut navigator = navigator(&map);
         let expected = points_of_no_return(navigator.grid(), at, &stops);
-        let findings = check(&mut navigator);
+        let findings = check(&navigator);
         let found: HashSet<_> = findings.iter().filter(|it| it.code == Code::SoftLock).map(|it| it.cell).collect();
         prop_assert!(found.is_subset(&expected), "{map}\n{findings:#?}");
         // Of the cells that lead to each other, one is reported.

@@ -173,7 +173,7 @@ fn floor_behind_a_wall_is_never_watched() {
     let mut level = navigator(
         "A....B / ###### / ......\n[[agents]]\nname = 'g'\nat = 'A'\nmode = 'patrol'\npatrol = ['A', 'B']\nhunts = 'y'\nsight = 2\n[[agents]]\nname = 'y'\nat = [0, 2]",
     );
-    let coverage = Coverage::new(&mut level);
+    let coverage = Coverage::new(&level);
     assert!(
         (0..6)
             .all(|x| coverage.is_watched(Cell::new(x, 0)) && !coverage.is_watched(Cell::new(x, 2)))

@@ -96,9 +96,8 @@ fn a_failed_expectation_says_what_was_expected_and_what_is_so() {
             Some("expected at most 10% of blind runs to go unseen, but 100% do"),
         ),
     ] {
-        let findings = analysis::check(&mut navigator(&format!(
-            "@.+.G{PLAYER}{dog}[[expect]]\n{expectation}"
-        )));
+        let findings =
+            analysis::check(&navigator(&format!("@.+.G{PLAYER}{dog}[[expect]]\n{expectation}")));
         let failed = findings.iter().find(|finding| finding.code == Code::ExpectationFailed);
         assert_eq!(failed.map(|finding| finding.message.as_str()), message);
     }
@@ -139,7 +138,7 @@ fn a_time_limit_does_not_change_the_blind_share_that_is_expected() {
     let map = "@...G / ##.## / ##.## / ##.## / ##H##\n[[agents]]\nname = 'you'\nmode = 'player'\ngoal = 'G'\n\
         [[agents]]\nname = 'guard'\nat = [2, 1]\ngoal = 'H'\nspeed = 0.1\nhunts = 'you'\nchase = false\nsight = 1\n\
         [[expect]]\nunseen = true\nwithin = 6\nblind_at_most = 0.5";
-    let findings = analysis::check(&mut navigator(map));
+    let findings = analysis::check(&navigator(map));
     let share = Playtest::new(&navigator(map), 0, None).unwrap().blind_share;
     assert!((0.9..0.95).contains(&share), "{share}");
     let told = format!("but {}% do", (share * 1000.0).round() / 10.0);
@@ -151,7 +150,7 @@ fn verdict_case(name: &str) -> String {
 }
 
 fn codes(map: &str) -> Vec<Code> {
-    analysis::check(&mut navigator(map)).iter().map(|finding| finding.code).collect()
+    analysis::check(&navigator(map)).iter().map(|finding| finding.code).collect()
 }
 
 #[test]

@@ -28,7 +28,7 @@ fn converted(original: &Navigator) -> Navigator {
 }
 
 fn findings(navigator: &Navigator) -> Vec<(Code, Cell)> {
-    check(&mut navigator.clone()).iter().map(|finding| (finding.code, finding.cell)).collect()
+    check(navigator).iter().map(|finding| (finding.code, finding.at)).collect()
 }
 
 #[test]
@@ -102,7 +102,7 @@ fn converting_strands_no_agent() {
 fn the_checker_points_out_each_found_name_that_is_written() {
     let named = |settings: &str| {
         let map = format!("..#Den# / ..+...# / ..###+# / ..#...# / ..#...#\n{settings}");
-        let findings = check(&mut navigator(&map));
+        let findings = check(&navigator(&map));
         let found = findings.iter().filter(|finding| finding.code == Code::FoundName);
         found.map(|it| it.message.split('`').nth_back(1).unwrap().to_owned()).collect::<Vec<_>>()
     };

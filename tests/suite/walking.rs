@@ -73,7 +73,8 @@ fn traffic_agrees_with_a_long_walk_through_the_bungalow() {
     let level = navigator(&text);
     let (visits, time) = sample(&level, 1, 600_000);
     assert_near(&shares(&level), &visits, 0.01);
-    assert_near(Traffic::new(&level, level.waypoints()[0].id).unwrap().room_shares(), &time, 0.01);
+    let rooms = Traffic::new(&level, level.waypoints()[0].id).unwrap().rooms;
+    assert_near(&rooms.iter().map(|room| room.1).collect::<Vec<_>>(), &time, 0.01);
 }
 
 #[test]

@@ -125,8 +125,7 @@ pub(crate) fn cell(stage: &Stage, cell: Cell) -> Next {
 pub(crate) fn findings(stage: &mut Stage) -> Next {
     let is_quick = stage.level().size().area() <= CHECKED_AT_ONCE;
     let known = stage.insights.findings.get().cloned();
-    let Some(findings) =
-        known.or_else(|| is_quick.then(|| analysis::check(stage.sim.navigator_mut())))
+    let Some(findings) = known.or_else(|| is_quick.then(|| analysis::check(stage.sim.navigator())))
     else {
         stage.layers.set(Layer::Findings, true);
         stage.say("Checking. The findings will be in the sidebar.");

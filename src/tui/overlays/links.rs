@@ -121,7 +121,7 @@ pub(super) fn paint_traffic(stage: &Stage, canvas: &mut Canvas) {
     let Some(Some(traffic)) = stage.insights.traffic.get() else { return };
     let (navigator, theme) = (stage.navigator(), canvas.theme);
     let mut heat = BTreeMap::<Cell, f64>::new();
-    for (link, flow) in traffic.flows() {
+    for (link, flow) in &traffic.flows {
         let Some((from, to)) = navigator.ends_of(link) else { continue };
         let is_walked = navigator.grid().portal_cost(from, to).is_none();
         if is_walked && (canvas.shows(from) || canvas.shows(to)) {
@@ -152,7 +152,7 @@ pub(super) fn traffic_panel(stage: &Stage, panel: &mut Panel) {
         Some(None) => return panel.paragraph("There is no graph to walk.", panel.theme.dim),
         None => return panel.paragraph("Working it out…", panel.theme.dim),
     };
-    let mut shares: Vec<_> = stage.navigator().rooms().iter().zip(traffic.room_shares()).collect();
+    let mut shares: Vec<_> = stage.navigator().rooms().iter().zip(traffic.rooms.iter().map(|room| &room.1)).collect();
     shares.sort_by(|a, b| b.1.total_cmp(a.1));
     for &(room, share) in shares.iter().take(9) {
         let colour = panel.theme.heat(share / shares[0].1.max(f64::MIN_POSITIVE));

@@ -59,7 +59,7 @@ pub(super) fn paint_sight(stage: &Stage, canvas: &mut Canvas) {
 }
 
 pub(super) fn prepare_unwatched(stage: &mut Stage) {
-    stage.insights.coverage.want(stage.sim.navigator(), (), Coverage::new);
+    stage.insights.coverage.want(stage.sim.navigator(), (), |it| Coverage::new(it));
 }
 
 pub(super) fn paint_unwatched(stage: &Stage, canvas: &mut Canvas) {

@@ -178,7 +178,7 @@ impl Insights {
     }
 
     pub(crate) fn want_findings(&mut self, navigator: &Navigator) {
-        self.findings.want(navigator, (), analysis::check);
+        self.findings.want(navigator, (), |it| analysis::check(it));
     }
 
     pub(crate) fn want_beats(&mut self, navigator: &Navigator) {

@@ -241,7 +241,7 @@ proptest! {
             let longer = (3 * playtest.ticks_searched).min(Playtest::MOST_TICKS);
             prop_assert_eq!(Playtest::new(&level, 0, Some(longer)).unwrap().ticks, None);
         }
-        let codes: Vec<_> = analysis::check(&mut level.clone()).iter().map(|it| it.code).collect();
+        let codes: Vec<_> = analysis::check(&level).iter().map(|it| it.code).collect();
         prop_assert_eq!(codes.contains(&Code::ExpectationFailed), playtest.unseen == Some(true));
         prop_assert_eq!(codes.contains(&Code::ExpectationUndecided), playtest.unseen.is_none());
     }

@@ -293,7 +293,7 @@ fn check_tells_who_will_be_stuck() {
         potential true, potential false, player true, player false";
     hold(150, wanted, |case, met| {
         let mut game = Game::new(case);
-        let findings = analysis::check(&mut game.sim.navigator().clone());
+        let findings = analysis::check(game.sim.navigator());
         let ways: Vec<_> = (0..case.cast.len()).map(|agent| game.can_arrive(agent)).collect();
         game.finish_errands()?;
         (0..SOME_ROUNDS).try_for_each(|_| game.tick())?;

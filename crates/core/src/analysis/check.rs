@@ -15,7 +15,7 @@ use crate::navigator::Navigator;
 /// Reach is judged from where the first agent starts (`you`, if there is one); else from the first
 /// room; else from the largest stretch of floor. Keys are fetched on the way, and what only another
 /// agent can get to, by its own costs or keys, counts as reached.
-pub fn check(navigator: &mut Navigator) -> Vec<Finding> {
+pub fn check(navigator: &Navigator) -> Vec<Finding> {
     let mut findings = Findings::default();
     let Some(survey) = Survey::of(navigator) else {
         findings.add(

@@ -18,7 +18,7 @@ pub struct Coverage(BitRows);
 impl Coverage {
     /// Follows each guard along its beat or the links that it can take, facing the way that it goes.
     /// It sees nothing on its way through a portal.
-    pub fn new(navigator: &mut Navigator) -> Self {
+    pub fn new(navigator: &Navigator) -> Self {
         let mut seen = BitRows::from_fn(navigator.grid().size(), |_| false);
         let (mut view, mut done) = (FieldOfView::default(), HashSet::new());
         let is_guard = |agent: &&AgentSpec| {

@@ -2,10 +2,13 @@
 
 use std::fmt;
 
+use serde::Serialize;
+
 use crate::grid::Cell;
 
 /// How much a finding matters.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[serde(rename_all = "kebab-case")]
 #[non_exhaustive]
 pub enum Severity {
     /// Something can't get where it is meant to.
@@ -16,12 +19,13 @@ pub enum Severity {
 
 impl fmt::Display for Severity {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(if *self == Self::Error { "error" } else { "warning" })
+        self.serialize(f)
     }
 }
 
-/// The kind of a finding. It prints as a name that scripts can rely on.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+/// The kind of a finding: first the errors, and from `SoftLock` on the warnings. It prints as a name that scripts can rely on.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
+#[serde(rename_all = "kebab-case")]
 #[non_exhaustive]
 pub enum Code {
     /// A link runs through something that can't be walked through.
@@ -36,6 +40,14 @@ pub enum Code {
     ExpectationFailed,
     /// Whether something that the level's `[[expect]]` says is so could not be found out.
     ExpectationUndecided,
+    /// A key lies behind its own door, or behind one whose key does.
+    KeyBehindDoor,
+    /// A door's key lies nowhere, and no agent holds it.
+    KeyMissing,
+    /// An end of a portal can't be stood on.
+    PortalBlocked,
+    /// An agent can get to a place from which it can no longer reach its goal.
+    SoftLock,
     /// Floor is walled off from the rest.
     SealedFloor,
     /// An agent does not fit on the floor where it starts.
@@ -54,20 +66,6 @@ pub enum Code {
     UnusedWaypoint,
     /// An agent has a beat but is not in mode `patrol`, or the other way round.
     UnusedPatrol,
-    /// An agent that steers does not get to its goal, though there is a way.
-    SteeringStuck,
-    /// A crowd jams for good before all of it has arrived.
-    CrowdJam,
-    /// The level is too large for some of the checks.
-    NotChecked,
-    /// A key lies behind its own door, or behind one whose key does.
-    KeyBehindDoor,
-    /// A door's key lies nowhere, and no agent holds it.
-    KeyMissing,
-    /// An end of a portal can't be stood on.
-    PortalBlocked,
-    /// An agent can get to a place from which it can no longer reach its goal.
-    SoftLock,
     /// A key opens nothing.
     UnusedKey,
     /// A portal leads to itself.
@@ -76,6 +74,12 @@ pub enum Code {
     UnusedVia,
     /// A setting names a found room or waypoint, which an edit can move.
     FoundName,
+    /// An agent that steers does not get to its goal, though there is a way.
+    SteeringStuck,
+    /// A crowd jams for good before all of it has arrived.
+    CrowdJam,
+    /// The level is too large for some of the checks.
+    NotChecked,
 }
 
 impl Code {
@@ -110,64 +114,29 @@ impl Code {
     ];
 
     /// How much a finding of this kind matters.
-    pub const fn severity(self) -> Severity {
-        match self {
-            Self::LinkBlocked
-            | Self::RoomUnreachable
-            | Self::NoTableRoute
-            | Self::GoalUnreachable
-            | Self::ExpectationFailed
-            | Self::ExpectationUndecided
-            | Self::KeyBehindDoor
-            | Self::KeyMissing
-            | Self::PortalBlocked => Severity::Error,
-            _ => Severity::Warning,
-        }
+    pub fn severity(self) -> Severity {
+        if self < Self::SoftLock { Severity::Error } else { Severity::Warning }
     }
 }
 
 impl fmt::Display for Code {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(match self {
-            Self::LinkBlocked => "link-blocked",
-            Self::RoomUnreachable => "room-unreachable",
-            Self::NoTableRoute => "no-table-route",
-            Self::GoalUnreachable => "goal-unreachable",
-            Self::ExpectationFailed => "expectation-failed",
-            Self::ExpectationUndecided => "expectation-undecided",
-            Self::CrowdJam => "crowd-jam",
-            Self::SealedFloor => "sealed-floor",
-            Self::StartBlocked => "start-blocked",
-            Self::NarrowDoor => "narrow-door",
-            Self::DeadEnd => "dead-end",
-            Self::WalkerTrap => "walker-trap",
-            Self::RoomUnvisited => "room-unvisited",
-            Self::LongRoute => "long-route",
-            Self::UnusedWaypoint => "unused-waypoint",
-            Self::UnusedPatrol => "unused-patrol",
-            Self::SteeringStuck => "steering-stuck",
-            Self::NotChecked => "not-checked",
-            Self::KeyBehindDoor => "key-behind-door",
-            Self::KeyMissing => "key-missing",
-            Self::PortalBlocked => "portal-blocked",
-            Self::SoftLock => "soft-lock",
-            Self::UnusedKey => "unused-key",
-            Self::UnusedPortal => "unused-portal",
-            Self::UnusedVia => "unused-via",
-            Self::FoundName => "found-name",
-        })
+        self.serialize(f)
     }
 }
 
-/// One thing wrong with a level.
-#[derive(Clone, Debug, PartialEq, Eq)]
+/// One thing wrong with a level. Serde writes it as `check --json` prints it, but for the file's name.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
 pub struct Finding {
+    /// How much it matters, which goes by its kind.
+    pub severity: Severity,
     /// Its kind.
     pub code: Code,
-    /// Where to look.
-    pub cell: Cell,
     /// What is wrong, and why.
     pub message: String,
+    /// Where to look.
+    pub at: Cell,
     /// What to do about it.
     pub remedy: &'static str,
 }
@@ -186,12 +155,12 @@ impl Findings {
 
     pub(super) fn add(&mut self, code: Code, cell: Cell, message: String, remedy: &'static str) {
         if self.wants(code) {
-            self.0.push(Finding { code, cell, message, remedy });
+            self.0.push(Finding { severity: code.severity(), code, message, at: cell, remedy });
         }
     }
 
     pub(super) fn has(&self, code: Code, cell: Cell) -> bool {
-        self.0.iter().any(|finding| (finding.code, finding.cell) == (code, cell))
+        self.0.iter().any(|finding| (finding.code, finding.at) == (code, cell))
     }
 
     /// Notes that a check was left out.
@@ -206,7 +175,7 @@ impl Findings {
     }
 
     pub(super) fn into_sorted(mut self) -> Vec<Finding> {
-        self.0.sort_by_key(|finding| Code::ALL.iter().position(|&code| code == finding.code));
+        self.0.sort_by_key(|finding| finding.code);
         self.0
     }
 }

@@ -6,7 +6,7 @@
 //! use bungalow::{formats, navigator::Navigator};
 //!
 //! let level = formats::parse("A.#.B\n\n[links]\nA = { B = 1 }")?;
-//! let findings = analysis::check(&mut Navigator::new(level)?);
+//! let findings = analysis::check(&Navigator::new(level)?);
 //! assert_eq!(findings[0].code, Code::LinkBlocked);
 //! assert_eq!(findings[0].message, "the link from A to B runs through the wall at 2,0");
 //! # Ok::<(), Box<dyn std::error::Error>>(())

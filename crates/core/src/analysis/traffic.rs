@@ -2,6 +2,8 @@
 
 use std::collections::HashMap;
 
+use serde::{Serialize, Serializer};
+
 use super::chain::long_run;
 use super::mixing::Row;
 use super::rounds::{in_the_long_run, keys_on, keys_on_leg};
@@ -10,7 +12,8 @@ use crate::level::{AgentSpec, Mode};
 use crate::navigator::{Navigator, Profile, TooMany};
 use crate::waypoints::{Link, WaypointId, odds};
 
-/// A weighted walk in the long run, worked out from the weights and not sampled.
+/// A weighted walk in the long run, worked out from the weights and not sampled. Serde writes it as
+/// `traffic --json` prints it.
 ///
 /// Where a walker can end up in one of several traps, each counts by the chance that it does. One
 /// that rests at a dead end counts as visiting it for ever.
@@ -24,11 +27,24 @@ use crate::waypoints::{Link, WaypointId, odds};
 /// assert!((Traffic::new(&navigator, a)?.share(a) - 0.375).abs() < 1e-12);
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
 pub struct Traffic {
-    shares: Vec<f64>,
-    rooms: Vec<f64>,
-    flows: Vec<(Link, f64)>,
+    /// The name of the waypoint that the walker starts at.
+    pub from: String,
+    /// Each waypoint's name and its share of the visits, in the order of [`Navigator::waypoints`].
+    #[serde(serialize_with = "as_map")]
+    pub shares: Vec<(String, f64)>,
+    /// Each room's name and its share of the time, in the order of [`Navigator::rooms`].
+    #[serde(serialize_with = "as_map")]
+    pub rooms: Vec<(String, f64)>,
+    /// Each link that is taken in the long run, with its share of the legs. It is not in the JSON.
+    #[serde(skip)]
+    pub flows: Vec<(Link, f64)>,
+}
+
+fn as_map<S: Serializer>(shares: &[(String, f64)], serializer: S) -> Result<S::Ok, S::Error> {
+    serializer.collect_map(shares.iter().map(|(name, share)| (name, share)))
 }
 
 impl Traffic {
@@ -45,11 +61,15 @@ impl Traffic {
     #[expect(clippy::missing_panics_doc, reason = "it can't happen")]
     pub fn new(navigator: &Navigator, from: WaypointId) -> Result<Self, TooMany> {
         navigator.count_links()?;
-        if navigator.waypoint(from).is_none() {
-            let rooms = vec![0.0; navigator.rooms().len()];
-            return Ok(Self { shares: Vec::new(), rooms, flows: Vec::new() });
-        }
         let (waypoints, settings) = (navigator.waypoints(), navigator.level().settings());
+        let mut traffic = Self {
+            from: String::new(),
+            shares: waypoints.iter().map(|waypoint| (waypoint.name.clone(), 0.0)).collect(),
+            rooms: navigator.rooms().iter().map(|room| (room.name.clone(), 0.0)).collect(),
+            flows: Vec::new(),
+        };
+        let Some(start) = navigator.waypoint(from) else { return Ok(traffic) };
+        traffic.from.clone_from(&start.name);
         let walker = settings
             .agents
             .iter()
@@ -63,11 +83,6 @@ impl Traffic {
         });
         let traps = long_run(rows, from.index()).ok_or(TooMany::Tangles)?;
 
-        let mut traffic = Self {
-            shares: vec![0.0; waypoints.len()],
-            rooms: vec![0.0; navigator.rooms().len()],
-            flows: Vec::new(),
-        };
         // Time in each room, as the cells that the walker could go in it.
         let mut spent = vec![0.0; traffic.rooms.len()];
         let mut flow_numbers = HashMap::new();
@@ -87,7 +102,7 @@ impl Traffic {
                 let at = state % waypoints.len();
                 let (here, links) =
                     (waypoints[at].cell, navigator.links_for(waypoints[at].id, profile));
-                traffic.shares[at] += trap.chance * share;
+                traffic.shares[at].1 += trap.chance * share;
                 let pause = settings.waypoints.get(at).map_or(0.0, |written| written.pause);
                 pass_time(here, share * (pause.max(walker.pause) * walker.speed).max(f64::EPSILON));
                 for (link, chance) in odds(&links) {
@@ -108,7 +123,7 @@ impl Traffic {
                 }
             }
             for room in visited {
-                traffic.rooms[room] += trap.chance * std::mem::take(&mut spent[room]) / total;
+                traffic.rooms[room].1 += trap.chance * std::mem::take(&mut spent[room]) / total;
             }
         }
         Ok(traffic)
@@ -116,17 +131,7 @@ impl Traffic {
 
     /// A waypoint's share of the walker's visits, from 0 to 1.
     pub fn share(&self, waypoint: WaypointId) -> f64 {
-        self.shares.get(waypoint.index()).copied().unwrap_or(0.0)
-    }
-
-    /// Each room's share of the walker's time, in the order of [`Navigator::rooms`].
-    pub fn room_shares(&self) -> &[f64] {
-        &self.rooms
-    }
-
-    /// Each link that is taken in the long run, with its share of the walker's legs.
-    pub fn flows(&self) -> &[(Link, f64)] {
-        &self.flows
+        self.shares.get(waypoint.index()).map_or(0.0, |share| share.1)
     }
 }
 

@@ -41,4 +41,4 @@ mod traffic;
 pub use error::CrowdError;
 pub use live::Crowd;
 pub(crate) use snapshot::Snapshot;
-pub use solver::{Solution, Solver, Status};
+pub use solver::{Report, Solution, Solver, Status};

@@ -3,6 +3,8 @@
 use std::cmp::Reverse;
 use std::sync::Arc;
 
+use serde::Serialize;
+
 use super::error::{CrowdError, distinct};
 use super::floor::Floor;
 use super::guide::Guide;
@@ -11,17 +13,21 @@ use super::pibt::Stepper;
 use super::steps::Node;
 use crate::grid::{Cell, Grid};
 
-/// Where a [`Solver`] stands.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+/// Where a [`Solver`] stands. Serde writes it as the outcome of one that is stopped there.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[non_exhaustive]
 pub enum Status {
     /// It is still measuring each agent's distance.
+    #[serde(rename = "timeout")]
     Measuring,
     /// It is searching, and has no solution yet.
+    #[serde(rename = "timeout")]
     Searching,
     /// It has a solution. Advancing further looks for a cheaper one.
+    #[serde(rename = "solved")]
     Solved,
     /// There is no solution.
+    #[serde(rename = "no-solution")]
     Impossible,
 }
 
@@ -60,6 +66,24 @@ impl Solution {
     }
 }
 
+/// What a [`Solver`] has come to. Serde writes it as `crowd --json` prints it, but for the time taken.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct Report {
+    /// Whether it has a solution. If not, `outcome` says whether there may be one.
+    pub solved: bool,
+    /// Where it stands.
+    pub outcome: Status,
+    /// The solution's [sum of costs](Solution::sum_of_costs).
+    pub sum_of_costs: Option<usize>,
+    /// The solver's [lower bound](Solver::lower_bound) on that.
+    pub lower_bound: Option<usize>,
+    /// The step at which the last agent arrives.
+    pub makespan: Option<usize>,
+    /// Each agent's cell at each step, up to its last arrival. Empty if there is no solution.
+    pub paths: Vec<Vec<Cell>>,
+}
+
 /// Solves a multi-agent pathfinding problem, a given amount of work at a time.
 ///
 /// ```
@@ -92,6 +116,10 @@ pub struct Solver {
 }
 
 impl Solver {
+    /// The most attempts without a guide, and the most moves of single agents in all of them.
+    const QUICK_ATTEMPTS: usize = 8;
+    const CHEAP_MOVES: usize = 400_000;
+
     /// A solver for a start and a goal for each agent.
     ///
     /// # Errors
@@ -162,7 +190,7 @@ impl Solver {
             order.sort_by_key(|&agent| Reverse(self.distances[agent as usize]));
             Lacam::new(&self.starts, order)
         });
-        self.steps = self.steps.saturating_add(steps.min(1 << 20));
+        self.steps = self.steps.saturating_add(steps.min(Self::CHEAP_MOVES + 1));
         self.guide.take_if(|(_, left)| *left == 0);
         let (guide, steps) = self.guide.as_mut().map_or((None, steps), |(guide, left)| {
             let steps = steps.min(*left);
@@ -191,6 +219,19 @@ impl Solver {
         }
     }
 
+    /// Where it stands and its cheapest solution, as plain data.
+    pub fn report(&self) -> Report {
+        let best = self.solution();
+        Report {
+            solved: best.is_some(),
+            outcome: self.status(),
+            sum_of_costs: best.map(Solution::sum_of_costs),
+            lower_bound: self.lower_bound(),
+            makespan: best.map(Solution::makespan),
+            paths: best.map(|best| best.paths.clone()).unwrap_or_default(),
+        }
+    }
+
     /// The cheapest solution so far.
     pub const fn solution(&self) -> Option<&Solution> {
         self.best.as_ref()
@@ -199,10 +240,10 @@ impl Solver {
     /// Whether it has a solution, and has tried for a cheaper one as often as that takes next to no
     /// time: up to eight attempts on a small problem, and just the one on a large.
     pub fn is_polished(&self) -> bool {
-        const CHEAP_MOVES: usize = 400_000;
         self.best.as_ref().is_some_and(|best| {
             let steps = self.steps.saturating_add(best.makespan());
-            self.attempts >= 8 || steps.saturating_mul(self.starts.len()) > CHEAP_MOVES
+            self.attempts >= Self::QUICK_ATTEMPTS
+                || steps.saturating_mul(self.starts.len()) > Self::CHEAP_MOVES
         })
     }
 

@@ -101,9 +101,9 @@ impl Export<'_> {
     }
 
     fn findings(&self) -> String {
-        let (findings, mut items) = (analysis::check(&mut self.navigator.clone()), String::new());
+        let (findings, mut items) = (analysis::check(self.navigator), String::new());
         for finding in &findings {
-            let (severity, code) = (finding.code.severity(), finding.code);
+            let (severity, code) = (finding.severity, finding.code);
             let (message, remedy) = (escaped(&finding.message), escaped(finding.remedy));
             _ = writeln!(
                 items,

@@ -34,7 +34,7 @@ pub(super) fn exposure(canvas: &mut Canvas, navigator: &Navigator, playtest: &Pl
 /// The two ways between a pair of waypoints are one line.
 pub(super) fn traffic(canvas: &mut Canvas, navigator: &Navigator, traffic: &Traffic) {
     let mut shares = BTreeMap::<_, f64>::new();
-    for (link, share) in traffic.flows() {
+    for (link, share) in &traffic.flows {
         *shares.entry([link.from.min(link.to), link.from.max(link.to)]).or_default() += share;
     }
     let most = shares.values().copied().fold(f64::MIN_POSITIVE, f64::max);
