@@ -7,7 +7,7 @@ use bungalow::formats::Bundled;
 use bungalow::level::{Place, PortalSpec, printable};
 use bungalow::navigator::{Entry, Navigator};
 use bungalow::waypoints::{Waypoint, WaypointId};
-use serde_json::{Map, json};
+use serde_json::json;
 
 use super::args::MapArgs;
 use super::output::{self, Answer, Failure, Output, columns, short};

@@ -102,7 +102,7 @@ pub(super) fn run(args: &Args, out: &mut Output) -> Result<Answer, Failure> {
                 tick,
                 agents: sim.agents().iter().map(|agent| AgentRow::new(&sim, agent)).collect(),
                 events: std::mem::take(&mut events),
-                ending: ending.map(|ending| ending.fate.name()),
+                ending: ending.map(|ending| ending.kind.name()),
             };
             if args.map.json { output::json(out, &line) } else { line.print(out) }?;
         }

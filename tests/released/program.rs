@@ -62,7 +62,7 @@ fn a_level_is_routed_edited_run_and_checked() {
     let mut navigator = formats::open(file("bungalow.map")).unwrap().navigator;
     let route = navigator.route("Kitchen", "Bathroom", RouteOptions::by(Mode::Table)).unwrap();
     assert_eq!(route.cost(), 30.0);
-    assert!(analysis::check(&mut navigator).is_empty());
+    assert!(analysis::check(&navigator).is_empty());
     let traffic = Traffic::new(&navigator, navigator.waypoints()[0].id).unwrap();
     assert!((traffic.rooms.iter().map(|room| room.1).sum::<f64>() - 1.0).abs() < 1e-9);
 
@@ -71,7 +71,7 @@ fn a_level_is_routed_edited_run_and_checked() {
     sim.command(Command::Send { agent: you, goal: "Bathroom".into() }).unwrap();
     let undo = sim.apply(Edit::lock(sim.navigator().level(), door, true)).unwrap();
     assert_eq!(sim.agents()[you].reason(), Some(&Reason::Locked(door)));
-    assert_eq!(analysis::check(sim.navigator_mut())[0].code, Code::RoomUnreachable);
+    assert_eq!(analysis::check(sim.navigator())[0].code, Code::RoomUnreachable);
     _ = sim.apply(undo).unwrap();
     assert!((0..500).flat_map(|_| sim.tick()).any(|event| event.kind == EventKind::Arrived));
     assert_eq!(sim.agents()[you].state(), State::Arrived);

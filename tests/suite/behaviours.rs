@@ -2,7 +2,7 @@
 
 use bungalow::grid::{Cell, Point};
 use bungalow::level::{Edit, Mode};
-use bungalow::sim::{Agent, Command, Event, EventKind, Fate, Sim, State};
+use bungalow::sim::{Agent, Command, EndingKind, Event, EventKind, Sim, State};
 
 use crate::support::{KEYS, case, run, sim};
 
@@ -105,12 +105,12 @@ fn a_game_ends_once_until_it_is_played_on() {
     sim.command(Command::Send { agent: 0, goal: "G".into() }).unwrap();
     let events = run(&mut sim, 300);
     assert!(events.iter().any(|event| event.kind == EventKind::Caught(0)));
-    assert_eq!(sim.ending().map(|ending| (ending.player, ending.fate)), Some((0, Fate::Won)));
+    assert_eq!(sim.ending().map(|ending| (ending.player, ending.kind)), Some((0, EndingKind::Won)));
     sim.command(Command::PlayOn).unwrap();
     sim.command(Command::Put { agent: 0, cell: Cell::new(8, 0) }).unwrap();
     assert_eq!(sim.ending(), None);
     run(&mut sim, 300);
-    assert_eq!(sim.ending().map(|ending| ending.fate), Some(Fate::Caught(1)));
+    assert_eq!(sim.ending().map(|ending| ending.kind), Some(EndingKind::Caught(1)));
 }
 
 #[test]
@@ -120,7 +120,7 @@ fn the_third_hit_ends_a_game() {
         sim(&format!("@...H\n[[agents]]\nname = 'you'\nmode = 'player'\n[[agents]]\n{gun}"));
     let events = run(&mut sim, 3000);
     let third = events.iter().filter(|event| event.kind == EventKind::Hit(0)).nth(2).unwrap();
-    assert_eq!(sim.ending().map(|it| (it.tick, it.fate)), Some((third.tick, Fate::Shot(1))));
+    assert_eq!(sim.ending().map(|it| (it.tick, it.kind)), Some((third.tick, EndingKind::Shot(1))));
     assert_eq!(sim.hits(0) as usize, count(&events, "hit"));
 }
 

@@ -73,7 +73,7 @@ fn time_in_a_portal_is_its_cost_and_nothing_is_seen_on_the_way() {
         [[portals]]\nfrom = 'A'\nto = 'B'\ncost = 3
         [[agents]]\nname = 'guard'\nat = 'A'\nsight = 9\npause = 0\n";
     for how in ["mode = 'walk'", "mode = 'patrol'\npatrol = ['A', 'B']"] {
-        let mut navigator = navigator(&map(".A#..C..#B.", &format!("{settings}{how}")));
+        let navigator = navigator(&map(".A#..C..#B.", &format!("{settings}{how}")));
         let traffic = Traffic::new(&navigator, navigator.waypoint_named("A").unwrap().id).unwrap();
         for (share, expected) in traffic.rooms.iter().map(|room| room.1).zip([0.5, 0.0, 0.5]) {
             assert!((share - expected).abs() < 1e-9, "{traffic:?}");
@@ -90,7 +90,7 @@ fn a_walker_goes_through_a_door_only_with_its_key() {
     for (rows, keys, share) in
         [("A.C.D.B", "", 0.0), ("A.C.D.B", "keys = ['brass']", 0.25), ("AkC.D.B", "", 0.25)]
     {
-        let mut navigator = navigator(&map(rows, &format!("{settings}{keys}")));
+        let navigator = navigator(&map(rows, &format!("{settings}{keys}")));
         let [a, b] = ["A", "B"].map(|name| navigator.waypoint_named(name).unwrap().id);
         assert!((Traffic::new(&navigator, a).unwrap().share(b) - share).abs() < 1e-9, "{rows}");
         assert_eq!(Coverage::new(&navigator).is_watched(Cell::new(6, 0)), share > 0.0);
@@ -168,10 +168,10 @@ proptest! {
     fn soft_locks_are_those_of_a_plain_search((map, [at, via, goal]) in any_level(), has_via: bool) {
         let (stops, via) = if has_via { (vec![via, goal], format!("[{via}]")) } else { (vec![goal], String::new()) };
         let map = format!("{map}\n[[agents]]\nname = 'a'\nat = [{at}]\ngoal = [{goal}]\nvia = [{via}]");
-        let mut navigator = navigator(&map);
+        let navigator = navigator(&map);
         let expected = points_of_no_return(navigator.grid(), at, &stops);
         let findings = check(&navigator);
-        let found: HashSet<_> = findings.iter().filter(|it| it.code == Code::SoftLock).map(|it| it.cell).collect();
+        let found: HashSet<_> = findings.iter().filter(|it| it.code == Code::SoftLock).map(|it| it.at).collect();
         prop_assert!(found.is_subset(&expected), "{map}\n{findings:#?}");
         // Of the cells that lead to each other, one is reported.
         let grid = navigator.grid();

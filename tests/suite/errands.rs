@@ -4,7 +4,7 @@ use bungalow::formats::{self, ReadOptions};
 use bungalow::grid::Cell;
 use bungalow::level::{Edit, Mode, Place, PortalSpec};
 use bungalow::navigator::{Navigator, Route, RouteOptions};
-use bungalow::sim::{Command, CommandError, EventKind, Fate};
+use bungalow::sim::{Command, CommandError, EndingKind, EventKind};
 use proptest::prelude::*;
 
 use crate::mixed::{Mixed, mixed};
@@ -119,7 +119,7 @@ fn the_player_wins_only_by_way_of_its_via_and_takes_portals_when_told() {
         sim.command(if dx == 0 { portal } else { Command::Step { agent: 0, dx, dy: 0 } }).unwrap();
         run(&mut sim, 6);
     }
-    assert_eq!(sim.ending().map(|ending| ending.fate), Some(Fate::Won));
+    assert_eq!(sim.ending().map(|ending| ending.kind), Some(EndingKind::Won));
 }
 
 #[test]

@@ -1,7 +1,7 @@
 //! The bundled games: cheap tricks lose them, and a patient player with slow hands wins them.
 
 use bungalow::grid::Cell;
-use bungalow::sim::{Command, EventKind, Fate, Sim};
+use bungalow::sim::{Command, EndingKind, EventKind, Sim};
 
 use crate::support::{navigator, run};
 
@@ -21,7 +21,7 @@ fn go(sim: &mut Sim, stops: Stops) -> bool {
 
 fn is_won(sim: &mut Sim) -> bool {
     sim.tick();
-    sim.ending().is_some_and(|ending| ending.fate == Fate::Won)
+    sim.ending().is_some_and(|ending| ending.kind == EndingKind::Won)
 }
 
 #[test]

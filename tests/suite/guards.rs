@@ -170,7 +170,7 @@ fn shots_that_miss_end_at_the_edge() {
 
 #[test]
 fn floor_behind_a_wall_is_never_watched() {
-    let mut level = navigator(
+    let level = navigator(
         "A....B / ###### / ......\n[[agents]]\nname = 'g'\nat = 'A'\nmode = 'patrol'\npatrol = ['A', 'B']\nhunts = 'y'\nsight = 2\n[[agents]]\nname = 'y'\nat = [0, 2]",
     );
     let coverage = Coverage::new(&level);

@@ -9,6 +9,8 @@ use bungalow::grid::Cell;
 use crate::support::{case, navigator, run, sim};
 
 const PLAYER: &str = "\n[[agents]]\nname = 'you'\nmode = 'player'\ngoal = 'G'\n";
+const WALKER: &str =
+    "[[agents]]\nname = 'cat'\nat = 'A'\nmode = 'walk'\nhunts = 'you'\nsight = 2\n";
 
 fn playtest(map: &str) -> Playtest {
     Playtest::new(&navigator(map), 0, None).unwrap()
@@ -186,8 +188,7 @@ fn a_lap_of_more_than_a_minute_is_waited_out() {
 
 #[test]
 fn guards_that_never_repeat_leave_it_unknown_unless_another_closes_the_way() {
-    let walker = "[[agents]]\nname = 'cat'\nat = 'A'\nmode = 'walk'\nhunts = 'you'\nsight = 2\n";
-    let map = format!("@.......G / ####A#### / ####B####{PLAYER}{walker}");
+    let map = format!("@.......G / ####A#### / ####B####{PLAYER}{WALKER}");
     assert_eq!((playtest(&map).verdict, playtest(&map).unseen), (Verdict::Unknown, None));
     let owl = "[[agents]]\nname = 'owl'\nat = [6, 0]\nhunts = 'you'\nsight = 0";
     assert_eq!(playtest(&format!("{map}{owl}")).verdict, Verdict::Watched);
@@ -218,4 +219,20 @@ fn a_search_past_its_limit_is_no_answer() {
     assert!(codes(&verdict_case("key-limit-expect")).contains(&Code::ExpectationUndecided));
     let map = verdict_case("key-limit-playtest");
     assert_eq!(Playtest::new(&navigator(&map), 0, None).unwrap_err(), PlaytestError::TooManyKeys);
+}
+
+#[cfg(feature = "cli")]
+#[test]
+fn the_command_tells_unknown_from_no_by_its_status_and_its_json() {
+    let map = format!("@.......G\n####A####\n####B####{PLAYER}{WALKER}");
+    for (flags, status, unseen) in [(&[][..], 3, "null"), (&["--ticks", "500"], 1, "false")] {
+        let mut command = crate::support::program();
+        let output = command.args(["playtest", "-", "--json"]).args(flags).write_stdin(map.clone());
+        let output = output.output().unwrap();
+        let json: serde_json::Value = serde_json::from_slice(&output.stdout).unwrap();
+        assert_eq!(
+            (output.status.code(), json["unseen"].to_string()),
+            (Some(status), unseen.into())
+        );
+    }
 }

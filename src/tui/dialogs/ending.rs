@@ -1,6 +1,6 @@
 //! What is said and offered when a game ends.
 
-use bungalow::sim::{Command, Ending, Fate};
+use bungalow::sim::{Command, Ending, EndingKind};
 
 use super::{Item, Menu};
 use crate::tui::action::Action;
@@ -41,10 +41,12 @@ pub(super) fn ending(stage: &mut Stage) -> Option<Menu> {
 
 fn outcome(stage: &Stage, ending: Ending) -> (&'static str, String) {
     let (name, time) = (|agent: usize| stage.sim.agents()[agent].name(), ticks::long(ending.tick));
-    match ending.fate {
-        Fate::Caught(by) => ("Caught", format!("{} caught you after {time}.", name(by))),
-        Fate::Shot(by) => ("Shot down", format!("{} brought you down after {time}.", name(by))),
-        Fate::Won => ("You have won", format!("You got there in {time}.")),
+    match ending.kind {
+        EndingKind::Caught(by) => ("Caught", format!("{} caught you after {time}.", name(by))),
+        EndingKind::Shot(by) => {
+            ("Shot down", format!("{} brought you down after {time}.", name(by)))
+        }
+        EndingKind::Won => ("You have won", format!("You got there in {time}.")),
     }
 }
 
@@ -59,7 +61,8 @@ fn stealth(stage: &Stage, ending: Ending) -> String {
 fn against_ghost(stage: &Stage, ending: Ending, ghost: Option<u64>) -> String {
     let Some(ghost) = ghost else { return "The ghost has found no unseen run.".to_owned() };
     let player = stage.sim.agents()[ending.player].name();
-    let is_match = ending.fate == Fate::Won && stage.timeline.log.first_seen(player).is_none();
+    let is_match =
+        ending.kind == EndingKind::Won && stage.timeline.log.first_seen(player).is_none();
     // A gap of under a twentieth of a second would be written as none.
     match ending.tick.abs_diff(ghost) {
         _ if !is_match => format!("The ghost gets there unseen in {}.", ticks::long(ghost)),

@@ -31,8 +31,7 @@ pub(super) fn findings_panel(stage: &Stage, panel: &mut Panel) {
             for finding in findings.iter().take(5) {
                 let colour = colour_of(finding, &theme);
                 panel.button(
-                    clipped(&format!("{} {}", finding.code, finding.at), panel.width())
-                        .fg(colour),
+                    clipped(&format!("{} {}", finding.code, finding.at), panel.width()).fg(colour),
                     Action::Findings,
                 );
             }

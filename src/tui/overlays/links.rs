@@ -152,7 +152,8 @@ pub(super) fn traffic_panel(stage: &Stage, panel: &mut Panel) {
         Some(None) => return panel.paragraph("There is no graph to walk.", panel.theme.dim),
         None => return panel.paragraph("Working it out…", panel.theme.dim),
     };
-    let mut shares: Vec<_> = stage.navigator().rooms().iter().zip(traffic.rooms.iter().map(|room| &room.1)).collect();
+    let mut shares: Vec<_> =
+        stage.navigator().rooms().iter().zip(traffic.rooms.iter().map(|room| &room.1)).collect();
     shares.sort_by(|a, b| b.1.total_cmp(a.1));
     for &(room, share) in shares.iter().take(9) {
         let colour = panel.theme.heat(share / shares[0].1.max(f64::MIN_POSITIVE));

@@ -4,7 +4,7 @@ use crate::grid::Cell;
 use crate::level::{AgentSpec, Mode, Place, Repeat};
 use crate::navigator::{Navigator, Profile, Route, RouteOptions, Router};
 
-/// The lap that an undisturbed patrol keeps walking, once it has done its errand and taken the keys
+/// The lap that an undisturbed patrol keeps walking, once it has been to its goal and taken the keys
 /// on its way. As in a run, a place that it can't get to is left out.
 ///
 /// ```
@@ -74,6 +74,9 @@ impl Beat {
         self.is_broken
     }
 }
+
+/// A cell that is listed has to be kept and drawn, so it counts for more than one that is searched.
+const LISTING: usize = 10;
 
 struct OutOfWork;
 
@@ -161,7 +164,7 @@ impl Patrol<'_, '_> {
         let via: Vec<_> = via.iter().filter_map(|place| navigator.find_place(place)).collect();
         let options = RouteOptions::default().profile(profile).turn_cost(self.agent.turn_cost);
         let route = self.router.plan(trip, &via, options);
-        let work = route.expanded() + 10 * route.path().len();
+        let work = route.expanded() + LISTING * route.path().len();
         *self.work = self.work.checked_sub(work).ok_or(OutOfWork)?;
         if route.is_found() {
             let keys = route.keys().iter().map(|key| key.1).chain([profile.keys()]).collect();

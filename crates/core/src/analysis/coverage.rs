@@ -2,8 +2,7 @@
 
 use std::collections::{HashMap, HashSet};
 
-use super::rounds::{first_stop, in_the_long_run, keys_on, two_laps};
-use super::survey::with_every_key;
+use super::rounds::{first_stop, in_the_long_run, keys_on, two_laps, with_every_key};
 use crate::grid::{BitRows, Cell, Point, line};
 use crate::level::{AgentSpec, Mode};
 use crate::navigator::{Navigator, Profile, RouteOptions, Router};

@@ -12,32 +12,16 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
-mod agents;
 mod beat;
-mod chain;
-mod check;
+mod checker;
 mod coverage;
-mod expectations;
-mod finding;
-mod found_names;
-mod keys;
-mod links;
-mod mixing;
+mod markov;
 mod playtest;
-mod portals;
-mod reach;
 mod rounds;
-mod routes;
-mod soft_lock;
-mod states;
-mod survey;
 mod traffic;
-mod walkers;
-mod zones;
 
 pub use beat::Beat;
-pub use check::check;
+pub use checker::{Code, Finding, Severity, check};
 pub use coverage::Coverage;
-pub use finding::{Code, Finding, Severity};
 pub use playtest::{Blockade, OtherSeed, Playtest, PlaytestError, Tightest, UnseenRun, Verdict};
 pub use traffic::Traffic;

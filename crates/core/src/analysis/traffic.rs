@@ -4,8 +4,7 @@ use std::collections::HashMap;
 
 use serde::{Serialize, Serializer};
 
-use super::chain::long_run;
-use super::mixing::Row;
+use super::markov::{Row, long_run};
 use super::rounds::{in_the_long_run, keys_on, keys_on_leg};
 use crate::grid::Line;
 use crate::level::{AgentSpec, Mode};

@@ -2,8 +2,7 @@
 
 use std::collections::HashMap;
 
-use super::floor::Floor;
-use super::steps::Node;
+use super::floor::{Floor, Node};
 use crate::grid::Cell;
 
 /// The starts or the goals of a crowd can't be used. Agents are numbered from 0, as they were given.

@@ -2,8 +2,7 @@
 
 use std::collections::HashSet;
 
-use super::floor::Floor;
-use super::steps::Node;
+use super::floor::{Floor, Node};
 
 /// Agents make for the hub by one shared field, and each takes a spot on getting into the zone.
 /// The whole zone can be reached from the hub, so whoever can reach the hub can reach any spot.
@@ -15,6 +14,9 @@ pub(super) struct Gathering {
 }
 
 impl Gathering {
+    /// More room than this for each would scatter a few agents over a whole field.
+    const CELLS_EACH: usize = 12;
+
     /// A spot for each of `count` agents: evenly over the wanted floor about the hub, and where
     /// that is too small, on all of it and on the nearest other floor.
     pub(super) fn new(
@@ -24,10 +26,9 @@ impl Gathering {
         is_wanted: impl Fn(Node) -> bool,
     ) -> Self {
         let (mut zone, mut nodes) = (HashSet::from([hub]), vec![hub]);
-        // More elbow room than this would scatter a few agents over a whole field. Floor beyond a
-        // one-way step is taken only for want of other, since there may be no way back from it.
+        // Floor beyond a one-way step is taken only for want of other, since there may be no way back.
         for (most, steps, is_open) in [
-            (count * 12, floor.two_way(), false),
+            (count * Self::CELLS_EACH, floor.two_way(), false),
             (count, floor.exits(), false),
             (count, floor.two_way(), true),
             (count, floor.exits(), true),

@@ -3,8 +3,7 @@
 use std::collections::HashMap;
 
 use super::field::{Field, Patch};
-use super::floor::Floor;
-use super::steps::{NONE, Node};
+use super::floor::{Floor, NONE, Node};
 
 /// An agent's goal; and a node with those of its neighbours that are nearer, filled up with itself.
 #[derive(Clone, Copy, Debug)]

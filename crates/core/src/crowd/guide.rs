@@ -8,10 +8,10 @@ use std::cmp::Reverse;
 
 use rand::Rng;
 
+use super::floor::{NONE, Node};
 use super::lookahead::Lookahead;
 use super::pibt::Stepper;
-use super::steps::{NONE, Node};
-use super::traffic::{Plan, Traffic, WINDOW};
+use super::timetable::{Plan, Timetables, WINDOW};
 
 #[derive(Clone, Debug)]
 pub(super) struct Guide {
@@ -20,7 +20,7 @@ pub(super) struct Guide {
     pub(super) plans: Vec<Plan>,
     /// How many states the searches may expand before one step.
     budget: usize,
-    traffic: Traffic,
+    timetables: Timetables,
     lookahead: Lookahead,
 }
 
@@ -29,7 +29,7 @@ impl Guide {
         Self {
             plans: Vec::new(),
             budget,
-            traffic: Traffic::default(),
+            timetables: Timetables::default(),
             lookahead: Lookahead::default(),
         }
     }
@@ -41,7 +41,7 @@ impl Guide {
         let Stepper { floor, goals, rng, .. } = stepper;
         let mut spent = 0;
         let mut turns: Vec<_> = (self.plans.iter().enumerate())
-            .map(|(agent, plan)| (Reverse(self.traffic.meetings(floor, plan)), agent))
+            .map(|(agent, plan)| (Reverse(self.timetables.meetings(floor, plan)), agent))
             .collect();
         turns.sort_unstable();
         for (Reverse(meetings), agent) in turns {
@@ -55,11 +55,11 @@ impl Guide {
             if meetings == 0 && plan.windows(2).all(is_direct) {
                 continue;
             }
-            self.traffic.remove(floor, plan);
+            self.timetables.remove(floor, plan);
             let (new, work) =
-                self.lookahead.plan(floor, field, &self.traffic, now[agent], rng.next_u64());
+                self.lookahead.plan(floor, field, &self.timetables, now[agent], rng.next_u64());
             (*plan, spent) = (new, spent + work);
-            self.traffic.add(floor, plan);
+            self.timetables.add(floor, plan);
         }
         self.plans.iter().map(|plan| plan[1]).collect()
     }
@@ -69,7 +69,7 @@ impl Guide {
     fn move_on(&mut self, stepper: &mut Stepper, now: &[Node]) {
         let Stepper { floor, goals, .. } = stepper;
         self.plans.resize(now.len(), [NONE; WINDOW + 1]);
-        self.traffic.clear(floor, goals.shared());
+        self.timetables.clear(floor, goals.shared());
         for (agent, (plan, &node)) in self.plans.iter_mut().zip(now).enumerate() {
             let kept = if plan[1] == node && goals.can_reach(floor, agent, plan[WINDOW]) {
                 plan.copy_within(1.., 0);
@@ -81,7 +81,7 @@ impl Guide {
             for time in kept..=WINDOW {
                 plan[time] = goals.next(floor, agent, plan[time - 1]).unwrap_or(plan[time - 1]);
             }
-            self.traffic.add(floor, plan);
+            self.timetables.add(floor, plan);
         }
     }
 }

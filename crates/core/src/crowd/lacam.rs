@@ -9,9 +9,9 @@ use std::sync::Arc;
 
 use rand::RngExt;
 
+use super::floor::Node;
 use super::guide::Guide;
 use super::pibt::{Given, Stepper};
-use super::steps::Node;
 
 #[derive(Clone, Debug)]
 struct Placing {
@@ -41,6 +41,8 @@ pub(super) struct Lacam {
 impl Lacam {
     /// At this many bytes it forgets all but the start. A search so large would never be exhausted.
     const MEMORY: usize = 1 << 29;
+    /// What a placing takes beside its agents, with its wheels and its entry among the known.
+    const PLACING_BYTES: usize = 256;
     /// How often a placing met again sends it back to the start, which gets it out of ruts.
     const RESTART: f64 = 0.001;
 
@@ -96,7 +98,9 @@ impl Lacam {
         }
         let restarts = index != count && stepper.rng.random_bool(Self::RESTART);
         self.stack.push(if restarts { 0 } else { index });
-        if count * (8 * agents + 256) + 16 * self.stack.len() > Self::MEMORY {
+        // A placing has a node and a rank for each agent, and the stack may be half empty.
+        let placing = Self::PLACING_BYTES + agents * (size_of::<Node>() + size_of::<u32>());
+        if count * placing + 2 * size_of_val(&self.stack[..]) > Self::MEMORY {
             let start = self.placings.swap_remove(0);
             *self = Self::new(&start.nodes, start.order);
         }

@@ -4,19 +4,17 @@ use std::collections::{HashMap, HashSet, VecDeque};
 use std::sync::Arc;
 
 use super::error::{CrowdError, distinct};
-use super::floor::Floor;
+use super::floor::{Floor, Node};
 use super::gathering::Gathering;
 use super::guide::Guide;
 use super::lacam::Progress;
 use super::pibt::{Given, Stepper};
-use super::rescue::Rescue;
-use super::stall::StallDetector;
-use super::steps::Node;
+use super::stall::{Rescue, StallDetector};
 use crate::grid::{Cell, Grid};
 
 /// What an agent is about.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Errand {
+pub(super) enum Task {
     /// It has no goal, and keeps its cell.
     Idle,
     /// It has a cell of its own to get to.
@@ -24,7 +22,7 @@ pub(super) enum Errand {
     /// Its goal can't be reached, so it keeps its cell.
     CutOff,
     /// It is on its way to the gathering at this hub.
-    Bound(Node),
+    Joining(Node),
     /// It has a spot in that gathering, and any other would do as well.
     Seated(Node),
 }
@@ -47,7 +45,7 @@ pub struct Crowd {
     pub(super) stepper: Stepper,
     pub(super) nodes: Vec<Node>,
     pub(super) order: Vec<u32>,
-    pub(super) errands: Vec<Errand>,
+    pub(super) tasks: Vec<Task>,
     pub(super) gatherings: HashMap<Node, Gathering>,
     /// `None` if the crowd is too large for one, or has dithered since an agent was last sent.
     pub(super) guide: Option<Guide>,
@@ -74,7 +72,7 @@ impl Crowd {
         Ok(Self {
             stepper: Stepper::new(floor, &nodes, seed),
             order: (0..nodes.len() as u32).collect(),
-            errands: vec![Errand::Idle; nodes.len()],
+            tasks: vec![Task::Idle; nodes.len()],
             gatherings: HashMap::new(),
             guide: guide_for(nodes.len()),
             rescue: None,
@@ -100,13 +98,13 @@ impl Crowd {
 
     /// Whether an agent is on its goal, or on its spot in a gathering.
     pub fn has_arrived(&self, agent: usize) -> bool {
-        matches!(self.errands[agent], Errand::Idle | Errand::Alone | Errand::Seated(_))
+        matches!(self.tasks[agent], Task::Idle | Task::Alone | Task::Seated(_))
             && self.is_on_goal(agent)
     }
 
     /// Whether an agent's goal can't be reached from where it is, even with nobody in the way.
     pub fn is_cut_off(&self, agent: usize) -> bool {
-        self.errands[agent] == Errand::CutOff
+        self.tasks[agent] == Task::CutOff
     }
 
     /// Where the crowd is stuck, if it is. It then stands still until an agent is sent somewhere.
@@ -124,7 +122,7 @@ impl Crowd {
         if !can_reach {
             goals.set(agent, here);
         }
-        self.errands[agent] = if can_reach { Errand::Alone } else { Errand::CutOff };
+        self.tasks[agent] = if can_reach { Task::Alone } else { Task::CutOff };
         self.guide = self.guide.take().or_else(|| guide_for(self.len()));
         self.script.clear();
         (self.stall, self.rescue, self.jam) = (StallDetector::default(), None, None);
@@ -145,13 +143,13 @@ impl Crowd {
                 Gathering::new(floor, hub, coming.len(), |node| is_wanted(floor.cell(node))),
             );
             for &agent in &coming {
-                self.errands[agent] = Errand::Bound(hub);
+                self.tasks[agent] = Task::Joining(hub);
             }
         }
         let hubs: HashSet<_> = self
-            .errands
+            .tasks
             .iter()
-            .filter_map(|errand| if let Errand::Bound(hub) = errand { Some(hub) } else { None })
+            .filter_map(|task| if let Task::Joining(hub) = task { Some(hub) } else { None })
             .collect();
         self.gatherings.retain(|hub, _| hubs.contains(hub));
     }
@@ -209,31 +207,31 @@ impl Crowd {
     fn seat(&mut self) {
         let Stepper { floor, goals, .. } = &mut self.stepper;
         let mut settled = HashMap::new();
-        for (agent, (errand, &node)) in self.errands.iter_mut().zip(&self.nodes).enumerate() {
-            if let Errand::Bound(hub) = *errand
+        for (agent, (task, &node)) in self.tasks.iter_mut().zip(&self.nodes).enumerate() {
+            if let Task::Joining(hub) = *task
                 && let Some(gathering) = self.gatherings.get_mut(&hub)
                 && let Some(spot) = gathering.take_spot(floor, node)
             {
                 goals.set(agent, spot);
-                *errand = Errand::Seated(gathering.hub);
+                *task = Task::Seated(gathering.hub);
                 self.stall.forget(agent);
             }
-            if !matches!(errand, Errand::Bound(_)) && goals.of(agent) == node {
+            if !matches!(task, Task::Joining(_)) && goals.of(agent) == node {
                 settled.insert(node, agent);
             }
         }
         for (agent, &node) in self.nodes.iter().enumerate() {
-            let errand = self.errands[agent];
-            if let Errand::Bound(hub) = errand
+            let task = self.tasks[agent];
+            if let Task::Joining(hub) = task
                 && self.gatherings.get(&hub).is_some_and(|gathering| gathering.spots.is_empty())
                 && let Some(&other) =
                     goals.next(floor, agent, node).and_then(|next| settled.get(&next))
-                && self.errands[other] == Errand::Seated(hub)
+                && self.tasks[other] == Task::Seated(hub)
             {
                 goals.set(agent, node);
-                self.errands[agent] = Errand::Seated(hub);
+                self.tasks[agent] = Task::Seated(hub);
             }
-            if matches!(errand, Errand::Alone | Errand::Bound(_)) {
+            if matches!(task, Task::Alone | Task::Joining(_)) {
                 continue;
             }
             let Some(other) = goals.next(floor, agent, node).and_then(|next| settled.remove(&next))
@@ -242,7 +240,7 @@ impl Crowd {
             };
             if goals.of(other) == goals.of(agent) {
                 goals.set(agent, node);
-            } else if matches!(errand, Errand::Seated(_)) && self.errands[other] == errand {
+            } else if matches!(task, Task::Seated(_)) && self.tasks[other] == task {
                 goals.exchange(agent, other);
             }
         }
@@ -252,8 +250,8 @@ impl Crowd {
     fn trade_head_on(&mut self) {
         let Stepper { floor, goals, .. } = &mut self.stepper;
         let mut steps = HashMap::new();
-        for (agent, (&errand, &node)) in self.errands.iter().zip(&self.nodes).enumerate() {
-            if let Errand::Seated(hub) = errand
+        for (agent, (&task, &node)) in self.tasks.iter().zip(&self.nodes).enumerate() {
+            if let Task::Seated(hub) = task
                 && let Some(next) = goals.next(floor, agent, node)
             {
                 match steps.remove(&(hub, next, node)) {

@@ -5,10 +5,8 @@
 //! wait now as later would otherwise wait for ever, since it plans again before each step.
 
 use super::field::Field;
-use super::floor::Floor;
-use super::queue::{Queue, State};
-use super::steps::{NONE, Node};
-use super::traffic::{Plan, Traffic, WINDOW};
+use super::floor::{Floor, NONE, Node};
+use super::timetable::{Plan, Timetables, WINDOW};
 
 /// The cost of a step lost. The costs were tuned on Moving AI's room and game maps.
 const STEP: usize = 2;
@@ -40,7 +38,7 @@ impl Lookahead {
         &mut self,
         floor: &Floor,
         field: &mut Field,
-        traffic: &Traffic,
+        timetables: &Timetables,
         start: Node,
         mut chance: u64,
     ) -> (Plan, usize) {
@@ -58,7 +56,7 @@ impl Lookahead {
             self.closed[node as usize] |= 1 << time;
             self.expanded.push(node);
             let time = time + 1;
-            let here = traffic.at(node, time as usize);
+            let here = timetables.at(node, time as usize);
             if !self.is_closed(node, time) {
                 let lost = usize::from(node != field.goal());
                 self.queue
@@ -76,7 +74,7 @@ impl Lookahead {
                 {
                     let lost = ((1 + rise) as usize).min(MOST_LOST);
                     let meetings =
-                        traffic.at(to, time as usize).all.saturating_add(here.oncoming(exit));
+                        timetables.at(to, time as usize).all.saturating_add(here.oncoming(exit));
                     self.queue.push(
                         cost + lost * STEP + leaving + cost_of(meetings),
                         State { node: to, time, parent },
@@ -95,5 +93,72 @@ impl Lookahead {
     #[inline]
     fn is_closed(&self, node: Node, time: u32) -> bool {
         self.closed[node as usize] >> time & 1 == 1
+    }
+}
+
+/// A node at a time, and the way there.
+#[derive(Clone, Copy, Debug)]
+struct State {
+    node: Node,
+    time: u32,
+    /// The number of the state before, or `NONE`.
+    parent: u32,
+}
+
+/// The states of one cost, as a stack for each time.
+#[derive(Clone, Copy, Debug, Default)]
+struct Bucket {
+    /// A bit for each time whose stack has something in it.
+    times: u32,
+    tops: [u32; WINDOW + 1],
+}
+
+/// Cheapest first, and of those the furthest on. Costs are small whole numbers that never fall,
+/// so there is a bucket for each.
+#[derive(Clone, Debug, Default)]
+struct Queue {
+    /// Every state that was pushed, and the number of the one under it in its stack.
+    states: Vec<(State, u32)>,
+    buckets: Vec<Bucket>,
+    cheapest: usize,
+}
+
+impl Queue {
+    fn clear(&mut self) {
+        self.states.clear();
+        self.buckets.clear();
+        self.cheapest = 0;
+    }
+
+    #[inline]
+    fn push(&mut self, cost: usize, state: State) {
+        if cost >= self.buckets.len() {
+            self.buckets.resize(cost + 1, Bucket::default());
+        }
+        let (bucket, bit) = (&mut self.buckets[cost], 1 << state.time);
+        let top =
+            std::mem::replace(&mut bucket.tops[state.time as usize], self.states.len() as u32);
+        self.states.push((state, if bucket.times & bit == 0 { NONE } else { top }));
+        bucket.times |= bit;
+    }
+
+    /// The next state's cost and number, and the state.
+    #[inline]
+    fn pop(&mut self) -> Option<(usize, u32, State)> {
+        while self.buckets.get(self.cheapest)?.times == 0 {
+            self.cheapest += 1;
+        }
+        let bucket = &mut self.buckets[self.cheapest];
+        let time = bucket.times.ilog2();
+        let number = bucket.tops[time as usize];
+        let (state, under) = self.states[number as usize];
+        bucket.tops[time as usize] = under;
+        bucket.times &= !(u32::from(under == NONE) << time);
+        Some((self.cheapest, number, state))
+    }
+
+    /// A state, and those before it.
+    fn way_back(&self, last: State) -> impl Iterator<Item = State> {
+        std::iter::successors(Some(last), |state| Some(self.states.get(state.parent as usize)?.0))
     }
 }

@@ -26,17 +26,13 @@ mod guide;
 mod lacam;
 mod live;
 mod lookahead;
-mod marks;
 mod pibt;
-mod queue;
-mod rescue;
 mod snapshot;
 mod solver;
 mod stall;
-mod steps;
 #[cfg(test)]
 mod tests;
-mod traffic;
+mod timetable;
 
 pub use error::CrowdError;
 pub use live::Crowd;

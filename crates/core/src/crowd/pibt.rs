@@ -10,9 +10,8 @@
 use rand::rngs::Xoshiro256PlusPlus;
 use rand::{Rng, SeedableRng};
 
-use super::floor::Floor;
+use super::floor::{Floor, NONE, Node};
 use super::goals::Goals;
-use super::steps::{NONE, Node};
 
 /// What is settled about a step before the agents choose.
 #[derive(Clone, Copy, Debug)]

@@ -7,14 +7,12 @@ use rand::Rng;
 use rand::rngs::Xoshiro256PlusPlus;
 use serde::{Deserialize, Serialize};
 
-use super::floor::Floor;
+use super::floor::{Floor, Node};
 use super::gathering::Gathering;
 use super::guide::Guide;
-use super::live::{Crowd, Errand, guide_for};
-use super::rescue::Rescue;
-use super::stall::StallDetector;
-use super::steps::Node;
-use super::traffic::Plan;
+use super::live::{Crowd, Task, guide_for};
+use super::stall::{Rescue, StallDetector};
+use super::timetable::Plan;
 use crate::grid::Grid;
 
 /// A cell as it is stored. Nodes are not stored, since a release may number them differently.
@@ -42,12 +40,12 @@ pub(crate) struct Snapshot {
 struct SavedAgent {
     at: Xy,
     goal: Xy,
-    errand: SavedErrand,
+    errand: SavedTask,
 }
 
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
-enum SavedErrand {
+enum SavedTask {
     Idle,
     Alone,
     CutOff,
@@ -68,7 +66,7 @@ impl Crowd {
         let agent = |agent: usize| SavedAgent {
             at: xy(floor, self.nodes[agent]),
             goal: xy(floor, self.stepper.goals.of(agent)),
-            errand: SavedErrand::of(floor, self.errands[agent]),
+            errand: SavedTask::of(floor, self.tasks[agent]),
         };
         let mut gatherings: Vec<_> =
             self.gatherings.values().map(|it| SavedGathering::of(floor, it)).collect();
@@ -99,7 +97,7 @@ impl Crowd {
         for (agent, saved) in snapshot.agents.iter().enumerate() {
             let here = crowd.nodes[agent];
             crowd.stepper.goals.set(agent, joined(floor, here, saved.goal)?);
-            crowd.errands[agent] = saved.errand.restore(floor, here)?;
+            crowd.tasks[agent] = saved.errand.restore(floor, here)?;
         }
         let gatherings = snapshot.gatherings.iter().map(|saved| saved.restore(floor));
         crowd.gatherings = gatherings.map(|it| it.map(|it| (it.hub, it))).collect::<Option<_>>()?;
@@ -143,24 +141,24 @@ impl Snapshot {
     }
 }
 
-impl SavedErrand {
-    fn of(floor: &Floor, errand: Errand) -> Self {
+impl SavedTask {
+    fn of(floor: &Floor, errand: Task) -> Self {
         match errand {
-            Errand::Idle => Self::Idle,
-            Errand::Alone => Self::Alone,
-            Errand::CutOff => Self::CutOff,
-            Errand::Bound(hub) => Self::Bound(xy(floor, hub)),
-            Errand::Seated(hub) => Self::Seated(xy(floor, hub)),
+            Task::Idle => Self::Idle,
+            Task::Alone => Self::Alone,
+            Task::CutOff => Self::CutOff,
+            Task::Joining(hub) => Self::Bound(xy(floor, hub)),
+            Task::Seated(hub) => Self::Seated(xy(floor, hub)),
         }
     }
 
-    fn restore(self, floor: &Floor, here: Node) -> Option<Errand> {
+    fn restore(self, floor: &Floor, here: Node) -> Option<Task> {
         Some(match self {
-            Self::Idle => Errand::Idle,
-            Self::Alone => Errand::Alone,
-            Self::CutOff => Errand::CutOff,
-            Self::Bound(hub) => Errand::Bound(joined(floor, here, hub)?),
-            Self::Seated(hub) => Errand::Seated(joined(floor, here, hub)?),
+            Self::Idle => Task::Idle,
+            Self::Alone => Task::Alone,
+            Self::CutOff => Task::CutOff,
+            Self::Bound(hub) => Task::Joining(joined(floor, here, hub)?),
+            Self::Seated(hub) => Task::Seated(joined(floor, here, hub)?),
         })
     }
 }

@@ -6,11 +6,10 @@ use std::sync::Arc;
 use serde::Serialize;
 
 use super::error::{CrowdError, distinct};
-use super::floor::Floor;
+use super::floor::{Floor, Node};
 use super::guide::Guide;
 use super::lacam::{Lacam, Progress};
 use super::pibt::Stepper;
-use super::steps::Node;
 use crate::grid::{Cell, Grid};
 
 /// Where a [`Solver`] stands. Serde writes it as the outcome of one that is stopped there.

@@ -1,6 +1,11 @@
-//! Notices that a crowd has stalled.
+//! Notices that a live crowd has stalled, and searches for a way out, a round in each step.
 
+use rand::rngs::Xoshiro256PlusPlus;
 use serde::{Deserialize, Serialize};
+
+use super::floor::Node;
+use super::lacam::{Lacam, Progress};
+use super::pibt::Stepper;
 
 /// Tells whether a crowd is getting anywhere. It is while some agent gets nearer to its goal than
 /// ever before, or all together get nearer than at any time since.
@@ -13,7 +18,9 @@ pub(super) struct StallDetector {
 }
 
 impl StallDetector {
-    const PATIENCE: u32 = 48;
+    /// After so many steps that get it nowhere a crowd is dithering, and after so many stalled.
+    const DITHERING: u32 = 8;
+    const STALLED: u32 = 48;
 
     pub(super) fn record(&mut self, gains: impl ExactSizeIterator<Item = i32>) {
         self.behind.resize(gains.len(), 0);
@@ -35,10 +42,48 @@ impl StallDetector {
 
     /// Whether it has got nowhere for a while, but not yet for long enough to call it stalled.
     pub(super) const fn is_dithering(&self) -> bool {
-        self.fruitless > Self::PATIENCE / 6
+        self.fruitless > Self::DITHERING
     }
 
     pub(super) const fn is_stalled(&self) -> bool {
-        self.fruitless > Self::PATIENCE
+        self.fruitless > Self::STALLED
+    }
+}
+
+/// A search that gets one round of work in each step. It follows from the crowd, `rng` and
+/// `rounds` alone, so those are all that has to be saved of it.
+#[derive(Clone, Debug)]
+pub(super) struct Rescue {
+    search: Lacam,
+    /// The stepper's generator as it was when the search began.
+    pub(super) rng: Xoshiro256PlusPlus,
+    pub(super) rounds: u32,
+    steps_per_round: usize,
+}
+
+impl Rescue {
+    /// The steps of single agents that one round may try.
+    const WORK: usize = 400_000;
+    /// A step has costs of its own, so a smaller crowd counts as one of so many.
+    const FEWEST_AGENTS: usize = 8;
+    /// To show that there is no way out can take for ever, so it gives up after this many.
+    pub(super) const ROUNDS: u32 = 32;
+
+    pub(super) fn new(stepper: &Stepper, nodes: &[Node], order: &[u32]) -> Self {
+        Self {
+            search: Lacam::new(nodes, order.to_vec()),
+            rng: stepper.rng.clone(),
+            rounds: 0,
+            steps_per_round: Self::WORK / nodes.len().max(Self::FEWEST_AGENTS),
+        }
+    }
+
+    /// Does one round.
+    pub(super) fn advance(&mut self, stepper: &mut Stepper) -> Progress {
+        self.rounds += 1;
+        match self.search.advance(stepper, None, self.steps_per_round) {
+            Progress::Paused if self.rounds == Self::ROUNDS => Progress::Exhausted,
+            progress => progress,
+        }
     }
 }

@@ -20,11 +20,10 @@
 mod bodies;
 mod body;
 mod contact;
-mod linear;
 mod obstacles;
-mod potential;
 mod shape;
 mod slab;
+mod steering;
 mod track;
 mod world_grid;
 
@@ -34,9 +33,8 @@ mod tests;
 pub use bodies::{Bodies, BodyId, Filter};
 pub use body::Body;
 pub use contact::{Response, Sides};
-pub use linear::{Attempt, Step, linear_path, linear_step};
 pub use obstacles::{Hit, Obstacles};
-pub use potential::Potential;
 pub use shape::Shape;
+pub use steering::{Attempt, Potential, Step, linear_path, linear_step};
 pub use track::{AtEnd, Track};
 pub use world_grid::{Fit, WorldGrid};

@@ -67,13 +67,6 @@ impl Shape {
         }
     }
 
-    /// The same shape moved off its body's position, as a sprite with its origin in a corner is.
-    #[must_use]
-    pub fn offset(self, by: Point) -> Self {
-        let runs = self.runs.map(|runs| runs.iter().map(|run| run.shifted(by)).collect());
-        Self { outline: self.outline.shifted(by), runs }
-    }
-
     /// The pieces of the shape when its body is at `position`.
     pub(super) fn slabs(&self, position: Point) -> impl Iterator<Item = Slab> + Clone {
         let slabs = self.runs.as_deref().unwrap_or(std::slice::from_ref(&self.outline));

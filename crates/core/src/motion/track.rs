@@ -68,7 +68,7 @@ impl Track {
         self.points.get(leg + 1).map_or(from, |&to| from.towards(to, along - self.distances[leg]))
     }
 
-    /// The same track moved by an offset, for a body whose origin is off its centre.
+    /// This track moved by an offset, for a body whose origin is off its centre.
     #[must_use]
     pub fn shifted(mut self, by: Point) -> Self {
         for point in &mut self.points {

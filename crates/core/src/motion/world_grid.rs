@@ -75,7 +75,7 @@ impl WorldGrid {
         Self { frame: Frame { origin, cell }, finder: Pathfinder::new(Grid::new(size)) }
     }
 
-    /// The same grid under another rule for diagonal steps.
+    /// This grid under another rule for diagonal steps.
     #[must_use]
     pub fn with_diagonals(self, diagonals: Diagonals) -> Self {
         Self { finder: Pathfinder::new(self.grid().clone().with_diagonals(diagonals)), ..self }
@@ -91,7 +91,7 @@ impl WorldGrid {
     }
 
     /// The cell that a point of the world lies in, which may be outside the grid.
-    pub fn cell_at(&self, point: Point) -> Cell {
+    pub(super) fn cell_at(&self, point: Point) -> Cell {
         self.frame.cell_at(point)
     }
 
@@ -116,7 +116,7 @@ impl WorldGrid {
     }
 
     /// Blocks every cell that a body overlaps at all.
-    pub fn block_body(&mut self, body: &Body, fit: Fit) {
+    fn block_body(&mut self, body: &Body, fit: Fit) {
         if fit == Fit::Bounds {
             let (low, high) = body.shape.outline.shifted(body.position).corners();
             return self.set_rectangle(low, high, true);

@@ -5,7 +5,7 @@
 
 use super::{Profile, Reason, Route, RouteOptions, Router, Trip};
 use crate::grid::{Cell, Grid, Keys};
-use crate::search::{Errand, Outcome, Path, corners, milestones, smooth};
+use crate::search::{KeySearch, Outcome, Path, corners, milestones, smooth};
 
 /// A stretch of a path, by the indices of its ends, and the profile that it is walked with.
 struct Leg {
@@ -33,7 +33,7 @@ impl Router<'_> {
         options: RouteOptions,
     ) -> Path {
         let (finder, profile) = (self.finder(options.profile), options.profile);
-        let errand = Errand { grid: finder.grid(), from, turn: options.turn };
+        let errand = KeySearch { grid: finder.grid(), from, turn: options.turn };
         if errand.turn == 0 {
             // The grid with every key stays prepared, and most trips have no need to go out of their way.
             let open = profile.with_keys(profile.keys() | errand.grid.keys_to_fetch());

@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use super::{Navigator, Reason, RouteOptions};
 use crate::grid::{Cell, Portal, Size};
 use crate::level::{AgentSpec, Place, PortalSpec, did_you_mean, listing, quoted, same_name};
-use crate::search::Errand;
+use crate::search::KeySearch;
 use crate::waypoints::{WaypointId, is_found_waypoint_name};
 
 /// A place that is not in the level, or can't be chosen.
@@ -73,7 +73,7 @@ impl Navigator {
         let cells: Vec<_> = goals.iter().map(|goal| self.locate(goal)).collect::<Result<_, _>>()?;
         let wanted: HashSet<_> = cells.iter().collect();
         let (finder, is_goal) = (self.finder(options.profile), |cell| wanted.contains(&cell));
-        let path = match (Errand { grid: finder.grid(), from, turn: options.turn }) {
+        let path = match (KeySearch { grid: finder.grid(), from, turn: options.turn }) {
             errand if errand.is_plain() => self.with_router(|router| {
                 router.query(options.profile, |query| query.find_nearest(from, is_goal))
             }),

@@ -6,7 +6,7 @@ use super::{Navigator, PlaceError, Profile, Reason, Route, RouteOptions, Router,
 use crate::grid::{Cell, Cost, Point};
 use crate::level::{AgentSpec, Mode, Place, did_you_mean};
 use crate::motion::{Body, Obstacles, Potential, Shape, linear_path};
-use crate::search::{Errand, Goal, Outcome, Pathfinder, Reach, places_passed, smooth};
+use crate::search::{Goal, KeySearch, Outcome, Pathfinder, Reach, places_passed, smooth};
 use crate::waypoints::{Link, WaypointId};
 
 /// The length of a step when steering, in cells.
@@ -62,7 +62,7 @@ impl Navigator {
         options: RouteOptions,
     ) -> Result<Reach, PlaceError> {
         let (from, finder) = (self.locate(from)?, self.finder(options.profile));
-        Ok(Errand { grid: finder.grid(), from, turn: options.turn }.reach(cost))
+        Ok(KeySearch { grid: finder.grid(), from, turn: options.turn }.reach(cost))
     }
 
     /// The options for an A* route of one of the level's agents: its size, costs, keys and turn cost.

@@ -11,7 +11,7 @@ use super::graph_cache::KeyTour;
 use super::{Navigator, Profile, Route, RouteOptions, Router, TooMany, Trip};
 use crate::grid::Cell;
 use crate::level::Mode;
-use crate::search::{Errand, Outcome, milestones, within_reach};
+use crate::search::{KeySearch, Outcome, milestones, within_reach};
 use crate::waypoints::{Room, WaypointId};
 
 /// Sequences whose costs differ by less are as cheap as each other.
@@ -220,7 +220,7 @@ impl Navigator {
             return direct;
         }
         let (finder, graph) = (self.finder(profile), self.graph());
-        let search = Errand { grid: finder.grid(), from: graph.cell(key), turn: 0 };
+        let search = KeySearch { grid: finder.grid(), from: graph.cell(key), turn: 0 };
         let path = search.find(&[], graph.cell(to));
         let by_more_keys = || {
             let (mut keys, mut cost, mut at, mut profile) = (vec![key], 0.0, key, profile);

@@ -1,7 +1,7 @@
-//! An errand taken apart into legs, so that a search that is watched can go from key to key.
+//! A key search taken apart into legs, so that a search that is watched can go from key to key.
 
 use super::Path;
-use super::errand::{Errand, milestones, turns};
+use super::key_search::{KeySearch, milestones, turns};
 use crate::grid::{Cell, Cost, Grid};
 
 #[derive(Clone, Debug)]
@@ -20,12 +20,12 @@ pub(super) struct Legs {
 }
 
 impl Legs {
-    pub(super) fn of(errand: Errand<'_>, via: &[Cell], to: Cell) -> Self {
-        let answer = errand.find(via, to);
-        let breaks = milestones(errand.grid, &answer.cells, via).into_iter().rev();
+    pub(super) fn of(search: KeySearch<'_>, via: &[Cell], to: Cell) -> Self {
+        let answer = search.find(via, to);
+        let breaks = milestones(search.grid, &answer.cells, via).into_iter().rev();
         let breaks = breaks.map(|(index, _)| answer.cells[index]);
-        let stops = [to].into_iter().chain(breaks).chain([errand.from]).collect();
-        let (grid, turn) = (errand.grid.clone(), errand.turn);
+        let stops = [to].into_iter().chain(breaks).chain([search.from]).collect();
+        let (grid, turn) = (search.grid.clone(), search.turn);
         Self { grid, stops, answer, walked: None, turn, expanded: 0 }
     }
 

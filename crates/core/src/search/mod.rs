@@ -20,13 +20,13 @@
 mod best_first;
 mod canonical;
 mod engines;
-mod errand;
 mod estimate;
 mod field;
 mod goal;
 mod heuristic;
 mod hierarchy;
 mod jump;
+mod key_search;
 mod legs;
 mod partition;
 mod path;
@@ -48,13 +48,13 @@ mod tests;
 mod watched_tests;
 
 pub(crate) use engines::{Account, Engines, Quote};
-pub(crate) use errand::{
-    Errand, KeyBound, milestones, pickups, places_passed, turns, within_reach,
-};
 pub use field::DistanceField;
 pub use goal::Goal;
 pub use heuristic::Heuristic;
 pub(crate) use hierarchy::{Cuts, Design, Scale};
+pub(crate) use key_search::{
+    KeyBound, KeySearch, milestones, pickups, places_passed, turns, within_reach,
+};
 pub use path::{Outcome, Path};
 pub use pathfinder::Pathfinder;
 pub(crate) use query::Query;

@@ -1,6 +1,6 @@
 //! A grid that may change, with the engines that search it.
 
-use super::{Engines, Errand, Goal, Path, Query, Reach, Scratch};
+use super::{Engines, Goal, KeySearch, Path, Query, Reach, Scratch};
 use crate::cache::Cache;
 use crate::grid::{Cell, Cost, Grid, Tile};
 use crate::version::Version;
@@ -92,7 +92,7 @@ impl Pathfinder {
     /// Every cell that can be reached for at most a cost, which may be infinite.
     #[doc(alias = "movement range", alias = "Dijkstra map")]
     pub fn reach(&self, from: Cell, cost: f64) -> Reach {
-        self.errand(from).reach(cost)
+        self.key_search(from).reach(cost)
     }
 
     /// Prepares the faster engines now, as a loading screen would, and not when queries have paid for
@@ -140,8 +140,8 @@ impl Pathfinder {
         Query { grid: &self.grid, engines: &self.engines, scratch }
     }
 
-    pub(super) const fn errand(&self, from: Cell) -> Errand<'_> {
-        Errand { grid: &self.grid, from, turn: self.turn }
+    pub(super) const fn key_search(&self, from: Cell) -> KeySearch<'_> {
+        KeySearch { grid: &self.grid, from, turn: self.turn }
     }
 
     pub(super) const fn version(&self) -> &Version {

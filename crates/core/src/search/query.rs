@@ -5,7 +5,7 @@ use rustc_hash::FxHashSet;
 use super::best_first::Order;
 use super::engines::{Engine, Engines};
 use super::scratch::Space;
-use super::{DistanceField, Errand, Goal, Outcome, Path, Scratch, pickups};
+use super::{DistanceField, Goal, KeySearch, Outcome, Path, Scratch, pickups};
 use crate::cache::Cache;
 use crate::grid::{Cell, Cost, Grid};
 
@@ -21,56 +21,56 @@ impl Query<'_> {
     /// The cheapest path to a goal, given what a turn costs in fixed point.
     #[inline]
     pub(crate) fn answer(&mut self, from: Cell, goal: &Goal, turn: u64) -> Path {
-        let errand = Errand { grid: self.grid, from, turn };
+        let search = KeySearch { grid: self.grid, from, turn };
         let whole = if goal.or.is_empty() {
-            self.by_way_of(errand, &goal.via, goal.to)
+            self.by_way_of(search, &goal.via, goal.to)
         } else {
-            self.nearest_of(errand, goal)
+            self.nearest_of(search, goal)
         };
         if goal.partial && matches!(whole.outcome, Outcome::Unreachable | Outcome::GoalBlocked) {
-            let near = self.partial(errand, goal);
+            let near = self.partial(search, goal);
             return Path { expanded: whole.expanded + near.expanded, ..near };
         }
         whole
     }
 
     #[inline]
-    fn by_way_of(&mut self, errand: Errand<'_>, via: &[Cell], to: Cell) -> Path {
-        if errand.is_plain() { self.find_via(errand.from, via, to) } else { errand.find(via, to) }
+    fn by_way_of(&mut self, search: KeySearch<'_>, via: &[Cell], to: Cell) -> Path {
+        if search.is_plain() { self.find_via(search.from, via, to) } else { search.find(via, to) }
     }
 
-    fn nearest_of(&mut self, errand: Errand<'_>, goal: &Goal) -> Path {
+    fn nearest_of(&mut self, search: KeySearch<'_>, goal: &Goal) -> Path {
         let ends: FxHashSet<_> = goal.or.iter().chain([&goal.to]).collect();
         let is_goal = |cell| ends.contains(&cell);
-        if !errand.is_plain() {
-            return errand.find_nearest(&goal.via, is_goal);
+        if !search.is_plain() {
+            return search.find_nearest(&goal.via, is_goal);
         }
         let Some((&last, earlier)) = goal.via.split_last() else {
-            return self.find_nearest(errand.from, is_goal);
+            return self.find_nearest(search.from, is_goal);
         };
-        self.find_via(errand.from, earlier, last).then(self.find_nearest(last, is_goal))
+        self.find_via(search.from, earlier, last).then(self.find_nearest(last, is_goal))
     }
 
     /// By as many of the cells on the way as can be reached, and then towards the next.
-    fn partial(&mut self, errand: Errand<'_>, Goal { to, via, .. }: &Goal) -> Path {
-        let (mut so_far, mut passed) = (Path::found(vec![errand.from], 0.0, 0), 0);
+    fn partial(&mut self, search: KeySearch<'_>, Goal { to, via, .. }: &Goal) -> Path {
+        let (mut so_far, mut passed) = (Path::found(vec![search.from], 0.0, 0), 0);
         while let Some(&place) = via.get(passed) {
-            match self.by_way_of(errand, &via[..passed], place) {
+            match self.by_way_of(search, &via[..passed], place) {
                 further if further.is_found() => (so_far, passed) = (further, passed + 1),
                 unknown if unknown.outcome == Outcome::OverLimit => return unknown,
                 _ => break,
             }
         }
         let (from, aim) = (so_far.cells[so_far.cells.len() - 1], *via.get(passed).unwrap_or(to));
-        let onward = if errand.is_plain() {
+        let onward = if search.is_plain() {
             self.towards(from, aim)
         } else {
             let taken = pickups(self.grid, so_far.cells).into_iter().map(|(_, keys)| keys);
             let grid = &self.grid.clone().with_keys(taken.chain([self.grid.keys()]).collect());
-            Errand { grid, from, ..errand }.find_partial(aim)
+            KeySearch { grid, from, ..search }.find_partial(aim)
         };
         let path = match onward.cells.last() {
-            Some(&end) if passed > 0 => self.by_way_of(errand, &via[..passed], end),
+            Some(&end) if passed > 0 => self.by_way_of(search, &via[..passed], end),
             _ => onward,
         };
         if path.cells.is_empty() { path } else { Path { outcome: Outcome::Partial, ..path } }

@@ -115,7 +115,7 @@ pub struct Search {
     running: Option<(Method, Version)>,
     /// Whether someone looks on, and expects to see every step tried.
     is_watched: bool,
-    /// The legs of an errand, and the end of the one in hand.
+    /// The legs of a key search, and the end of the one in hand.
     legs: Option<Box<(Legs, Cell)>>,
     /// The graph that a search by jump points runs over.
     jumps: Option<Arc<JumpGraph>>,
@@ -229,8 +229,8 @@ impl Search {
     fn begin(&mut self, finder: &Pathfinder) {
         let (grid, from, to) = (finder.grid(), self.from, self.to);
         (self.legs, self.jumps, self.replay) = (None, None, None);
-        if !finder.errand(from).is_plain() || !self.via.is_empty() {
-            let mut legs = Legs::of(finder.errand(from), &self.via, to);
+        if !finder.key_search(from).is_plain() || !self.via.is_empty() {
+            let mut legs = Legs::of(finder.key_search(from), &self.via, to);
             let (from, to) = legs.next().unwrap_or((from, to));
             let (method, order) = self.wanted.order(to);
             self.scratch.cells.begin(&legs.grid, [from], order);

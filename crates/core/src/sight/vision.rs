@@ -70,7 +70,7 @@ impl Vision {
         Self { range: range.max(0.0), cone: None }
     }
 
-    /// The same range, narrowed to a cone `width` degrees across about the angle `facing`.
+    /// This vision, narrowed to a cone `width` degrees across about the angle `facing`.
     #[must_use]
     pub fn in_cone(mut self, facing: f64, width: f64) -> Self {
         self.cone = (width < 360.0).then(|| Cone {

@@ -3,7 +3,7 @@
 use std::fmt;
 
 use super::actor::{Actor, Progress};
-use super::behaviours::errand::Journey;
+use super::behaviours::journey::Journey;
 use super::behaviours::{Alert, Draw, Hunt};
 use super::context::{Context, World};
 use crate::grid::{Keys, Point};

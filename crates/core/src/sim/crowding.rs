@@ -1,4 +1,4 @@
-//! The agents in mode `crowd`: planned together, and moved a cell to the beat.
+//! The agents in mode `crowd`: planned together, and moved a cell at a time, all in step.
 
 use std::collections::{BTreeMap, HashSet};
 
@@ -14,6 +14,9 @@ use crate::crowd::Crowd;
 use crate::grid::{Cell, Grid, Kind, Side};
 use crate::level::{Mode, Place};
 use crate::navigator::{Profile, Reason};
+
+/// A step takes a whole number of ticks less this, so that no tick finds an agent just between two cells.
+const HASTE: f64 = 0.02;
 
 /// The crowd of a run.
 #[derive(Clone, Debug)]
@@ -127,8 +130,7 @@ impl Group {
             self.members.push(index);
             cells.push(cell);
         }
-        // A beat is a whole number of ticks, and none of them finds an agent just between two cells.
-        self.stride = 1.0 / ((f64::from(TICKS_PER_SECOND) / slowest).ceil() - 0.02);
+        self.stride = 1.0 / ((f64::from(TICKS_PER_SECOND) / slowest).ceil() - HASTE);
         self.crowd = (!cells.is_empty()).then(|| Crowd::new(grid, cells, seed).ok()).flatten();
         self.is_formed = true;
         self.send_all(agents, world);
@@ -164,7 +166,7 @@ impl Group {
     }
 }
 
-/// A portal takes a crowd one beat, like any other step.
+/// A portal takes a crowd as long as any other step.
 fn step(grid: &Grid, from: Cell, to: Cell) -> Stop {
     let is_walked = grid.is_move(from, to) && Side::facing(from, to).is_some();
     Stop {

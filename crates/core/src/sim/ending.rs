@@ -16,13 +16,14 @@ pub struct Ending {
     /// The player's number.
     pub player: usize,
     /// What became of the player.
-    pub fate: Fate,
+    #[serde(rename = "fate")]
+    pub kind: EndingKind,
 }
 
 /// What became of a player. A number is that of the agent that did it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
-pub enum Fate {
+pub enum EndingKind {
     /// It got to its goal.
     Won,
     /// It was caught.
@@ -31,7 +32,7 @@ pub enum Fate {
     Shot(usize),
 }
 
-impl Fate {
+impl EndingKind {
     /// Its name in JSON.
     pub const fn name(self) -> &'static str {
         match self {
@@ -61,33 +62,33 @@ impl Score {
         if agents[player].mode() != Mode::Player {
             return;
         }
-        let fate = match event.kind {
-            EventKind::Arrived if agents[player].goal().is_some() => Fate::Won,
-            EventKind::Caught(_) => Fate::Caught(event.agent),
+        let kind = match event.kind {
+            EventKind::Arrived if agents[player].goal().is_some() => EndingKind::Won,
+            EventKind::Caught(_) => EndingKind::Caught(event.agent),
             EventKind::Hit(_) => {
                 let hits = self.hits.entry(player).or_default();
                 *hits = hits.saturating_add(1);
                 if *hits != agents[player].lives() {
                     return;
                 }
-                Fate::Shot(event.agent)
+                EndingKind::Shot(event.agent)
             }
             _ => return,
         };
-        self.ending.get_or_insert(Ending { tick: event.tick, player, fate });
+        self.ending.get_or_insert(Ending { tick: event.tick, player, kind });
     }
 
     /// Gives the agents other numbers, and forgets what concerns one that has none.
     pub(super) fn renumber(&mut self, number: impl Fn(usize) -> Option<usize>) {
         self.hits =
             self.hits.iter().filter_map(|(&player, &hits)| Some((number(player)?, hits))).collect();
-        self.ending = self.ending.and_then(|Ending { tick, player, fate }| {
-            let fate = match fate {
-                Fate::Won => Fate::Won,
-                Fate::Caught(by) => Fate::Caught(number(by)?),
-                Fate::Shot(by) => Fate::Shot(number(by)?),
+        self.ending = self.ending.and_then(|Ending { tick, player, kind }| {
+            let kind = match kind {
+                EndingKind::Won => EndingKind::Won,
+                EndingKind::Caught(by) => EndingKind::Caught(number(by)?),
+                EndingKind::Shot(by) => EndingKind::Shot(number(by)?),
             };
-            Some(Ending { tick, player: number(player)?, fate })
+            Some(Ending { tick, player: number(player)?, kind })
         });
     }
 }

@@ -10,6 +10,10 @@ use crate::grid::{Grid, Point, Size};
 use crate::motion::{Bodies, Body, Filter, Hit, Obstacles, Response, Shape};
 
 const MOST_BALLS: usize = 32;
+/// A ball's radius, the share of its speed that it loses in a tick, and the share that a bounce keeps.
+const BALL_RADIUS: f64 = 0.3;
+const BALL_DRAG: f64 = 0.03;
+const BALL_BOUNCE: f64 = 0.8;
 
 #[derive(Clone, Copy, Debug)]
 struct Flight {
@@ -128,7 +132,12 @@ impl Missiles {
             !is_point_blank && hit.is_none() && grid.size().contains(flight.position.cell())
         });
         for ball in self.balls.iter_mut().filter(|ball| ball.velocity != Point::ZERO) {
-            ball.coast(Shape::circle(0.3), 0.03, Response::Bounce(0.8), &Obstacles::of_grid(grid));
+            ball.coast(
+                Shape::circle(BALL_RADIUS),
+                BALL_DRAG,
+                Response::Bounce(BALL_BOUNCE),
+                &Obstacles::of_grid(grid),
+            );
         }
     }
 }

@@ -43,9 +43,9 @@ mod trail;
 
 pub use agent::{Agent, State};
 pub use behaviours::Draw;
-pub use behaviours::errand::Journey;
+pub use behaviours::journey::Journey;
 pub use command::{Command, CommandError};
-pub use ending::{Ending, Fate};
+pub use ending::{Ending, EndingKind};
 pub use event::{Event, EventKind};
 pub use recording::{Input, Recording, Refusal};
 pub use saved::{Run, RunError};

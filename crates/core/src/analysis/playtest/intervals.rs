@@ -53,7 +53,9 @@ impl Intervals {
     pub(super) fn add_all(&mut self, others: &Self) {
         let mut all = [&std::mem::take(self).0[..], &others.0].concat();
         all.sort_by_key(|interval| interval.start);
-        all.into_iter().for_each(|interval| self.add(interval));
+        for interval in all {
+            self.add(interval);
+        }
     }
 }
 

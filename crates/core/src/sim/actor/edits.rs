@@ -4,7 +4,7 @@ use super::{Actor, Progress};
 use crate::grid::Cell;
 use crate::level::{Mode, Place};
 use crate::navigator::Change;
-use crate::sim::behaviours::{Hunt, errand, player};
+use crate::sim::behaviours::{Hunt, journey, player};
 use crate::sim::context::Context;
 use crate::sim::course::Finish;
 use crate::sim::doubt::{Doubt, obstacle};
@@ -113,7 +113,7 @@ impl Actor {
             }
             _ if is_blocked || is_stopping || is_hunting => Some(true),
             _ if self.orders.steers() || mover.stops().is_empty() => Some(false),
-            (_, Some(goal)) => errand::has_shortcut(
+            (_, Some(goal)) => journey::has_shortcut(
                 mover,
                 cx,
                 (self.gains.via(cx.spec), goal),
@@ -121,7 +121,7 @@ impl Actor {
             ),
             (Mode::Patrol, None) => {
                 let end = Place::Cell(cx.footing(mover.end()));
-                errand::has_shortcut(mover, cx, (&[], &end), Mode::AStar)
+                journey::has_shortcut(mover, cx, (&[], &end), Mode::AStar)
             }
             (_, None) => Some(false),
         };

@@ -6,7 +6,7 @@ mod tick;
 use rand::rngs::Xoshiro256PlusPlus;
 use rand::{RngExt, SeedableRng};
 
-use super::behaviours::errand::Journey;
+use super::behaviours::journey::Journey;
 use super::behaviours::{Avoiding, Draw, Hunt, Patrol, Steering, Walk, player};
 use super::context::Context;
 use super::course::Stop;

@@ -3,7 +3,7 @@
 use super::{Actor, Progress};
 use crate::level::Mode;
 use crate::sim::EventKind;
-use crate::sim::behaviours::{Glimpse, Hunt, Pursuit, errand, sway};
+use crate::sim::behaviours::{Glimpse, Hunt, Pursuit, journey, sway};
 use crate::sim::context::Context;
 use crate::sim::course::{Finish, Intent, Meeting};
 use crate::sim::neighbours::Neighbours;
@@ -134,7 +134,7 @@ impl Actor {
                 }
                 (_, Some(goal)) => {
                     let intent;
-                    (intent, self.journey) = errand::set_off(
+                    (intent, self.journey) = journey::set_off(
                         &self.mover,
                         cx,
                         (self.gains.via(cx.spec), goal),

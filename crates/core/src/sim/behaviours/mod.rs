@@ -2,8 +2,8 @@
 //! changing it, and returns what it wants done.
 
 mod avoiding;
-pub(super) mod errand;
 mod hunt;
+pub(super) mod journey;
 mod patrol;
 pub(super) mod player;
 mod steering;

@@ -42,15 +42,10 @@ impl Patrol {
 
     /// Which place is the next, unless the beat is over.
     pub(in crate::sim) fn next_place(&self, spec: &AgentSpec) -> Option<usize> {
-        let count = spec.patrol.len();
-        match spec.repeat {
-            _ if count == 1 && self.visits > 0 => None,
-            Repeat::Loop => self.visits.checked_rem(count),
-            Repeat::Back if count > 1 => {
-                Some(self.visits % (2 * count - 2)).map(|at| at.min(2 * count - 2 - at))
-            }
-            Repeat::Back | Repeat::Once => (self.visits < count).then_some(self.visits),
-        }
+        let (count, (visits, lap)) = (spec.patrol.len(), self.visits(spec));
+        let (at, back) = (visits % lap, lap - visits % lap);
+        let place = if spec.repeat == Repeat::Back { at.min(back) } else { at };
+        (place < count && (count > 1 || visits == 0)).then_some(place)
     }
 
     /// The way to the next place.

@@ -9,10 +9,12 @@ use crate::sim::mover::Mover;
 
 /// What is left of the step being taken, the cell that it ends on, and the grid as it will be there.
 fn next_stand<'a>(mover: &Mover, cx: &Context<'a>) -> (Vec<Stop>, Cell, Finder<'a>) {
-    // What is further than the next cell was a stroll, or a step in hand.
+    /// A stop that is further off than a diagonal step is a stroll's, and not the step being taken.
+    const LONGEST_STEP: f64 = 1.5;
     let (finder, near, front) = (cx.finder(), mover.position(), mover.stops().front());
     let next = front.map_or(near, |stop| near.towards(stop.point, 0.5));
-    let kept = front.filter(|stop| stop.point.distance(near) < 1.5 || stop.portal.is_some());
+    let kept =
+        front.filter(|stop| stop.point.distance(near) < LONGEST_STEP || stop.portal.is_some());
     let cell = kept.map(|stop| stop.point.cell()).or_else(|| finder.grid().footing(next));
     let cell = cell.unwrap_or(near.cell());
     let rest = Stop { portal: kept.and_then(|stop| stop.portal), ..Stop::at(cell) };

@@ -14,12 +14,15 @@ use crate::sim::time::seconds;
 /// How many ticks ahead an agent looks for a meeting. If there is none, it comes nearer first.
 const FORESIGHT: u64 = 3000;
 
+/// How far a waypoint keeps from a wall.
+const CLEARANCE: f64 = 0.25;
+
 /// Where a waypoint is in a tick. It stops short of whatever is between it and its middle.
 pub(in crate::sim) fn position(grid: &Grid, waypoint: &WaypointSpec, tick: u64) -> Point {
     let [x, y] = [waypoint.sway_x, waypoint.sway_y]
         .map(|wave| wave.map_or(0.0, |wave| wave.at(seconds(tick))));
     let (middle, offset) = (Point::from(waypoint.at), Point::new(x, y));
-    let hit = Obstacles::of_grid(grid).sweep(&Shape::circle(0.25), middle, offset);
+    let hit = Obstacles::of_grid(grid).sweep(&Shape::circle(CLEARANCE), middle, offset);
     let point = middle + offset * hit.map_or(1.0, |hit| hit.share);
     // It stays off the far side of a ledge, which whoever met it there could not get back from.
     if grid.has_sides() && grid.obstacle_between(point, middle).is_some() { middle } else { point }

@@ -1,6 +1,6 @@
 //! What happens in a run, in words.
 
-use bungalow_core::sim::{Ending, Event, EventKind, Fate, Sim};
+use bungalow_core::sim::{Ending, EndingKind, Event, EventKind, Sim};
 use bungalow_core::waypoints::is_found_waypoint_name;
 
 /// A sentence, unless the event is only the passing of a found waypoint.
@@ -32,9 +32,9 @@ pub(super) fn event(sim: &Sim, event: &Event) -> Option<String> {
 
 pub(super) fn ending(sim: &Sim, ending: Ending) -> String {
     let name = |agent: usize| sim.agents()[agent].name();
-    match ending.fate {
-        Fate::Won => format!("Game over: {} won", name(ending.player)),
-        Fate::Caught(by) => format!("Game over: caught by {}", name(by)),
-        Fate::Shot(by) => format!("Game over: shot by {}", name(by)),
+    match ending.kind {
+        EndingKind::Won => format!("Game over: {} won", name(ending.player)),
+        EndingKind::Caught(by) => format!("Game over: caught by {}", name(by)),
+        EndingKind::Shot(by) => format!("Game over: shot by {}", name(by)),
     }
 }

@@ -2,13 +2,12 @@
 
 use std::collections::HashSet;
 
-use super::Code;
-use super::finding::Findings;
-use super::survey::Survey;
+use super::finding::{Code, Findings};
+use super::reachable::Reachable;
 use crate::grid::{Cell, KeyCells, Keys};
 use crate::navigator::Navigator;
 
-pub(super) fn check(navigator: &Navigator, survey: &Survey, findings: &mut Findings) {
+pub(super) fn check(navigator: &Navigator, reachable: &Reachable, findings: &mut Findings) {
     let (grid, settings) = (navigator.grid(), navigator.level().settings());
     let (needed, lying) = (grid.needs().all(), grid.gives().all());
     let held: Keys =
@@ -34,7 +33,7 @@ pub(super) fn check(navigator: &Navigator, survey: &Survey, findings: &mut Findi
             }
         }
     }
-    circles(navigator, survey, findings);
+    circles(navigator, reachable, findings);
 }
 
 fn name(navigator: &Navigator, key: Keys) -> &str {
@@ -57,15 +56,15 @@ struct Shut {
 }
 
 /// A key that only waits for a circle to be broken is not at fault itself, and is not reported.
-fn circles(navigator: &Navigator, survey: &Survey, findings: &mut Findings) {
+fn circles(navigator: &Navigator, reachable: &Reachable, findings: &mut Findings) {
     let grid = navigator.grid();
-    let reached = grid.gives().iter().filter(|&(cell, _)| survey.can_reach(cell));
-    let got = reached.map(|(_, keys)| keys).collect::<Keys>() | survey.profile.keys();
+    let reached = grid.gives().iter().filter(|&(cell, _)| reachable.has(cell));
+    let got = reached.map(|(_, keys)| keys).collect::<Keys>() | reachable.profile.keys();
     let unfetched = grid.keys_to_fetch() - got;
     let shut = |key: Keys| {
         let way = navigator.with_router(|router| {
-            router.query(survey.profile.with_keys(got | unfetched), |query| {
-                query.find_nearest(survey.home, |cell| grid.gives().get(cell).contains(key))
+            router.query(reachable.profile.with_keys(got | unfetched), |query| {
+                query.find_nearest(reachable.home, |cell| grid.gives().get(cell).contains(key))
             })
         });
         let lacking = |&door| Some((door, (grid.needs().get(door) - got).numbers().next()?));

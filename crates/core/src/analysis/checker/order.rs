@@ -1,11 +1,8 @@
 //! The checker: the order that its parts run in.
 
-use super::finding::Findings;
-use super::survey::Survey;
-use super::{
-    Code, Finding, agents, expectations, found_names, keys, portals, reach, routes, soft_lock,
-    walkers,
-};
+use super::finding::{Code, Finding, Findings};
+use super::reachable::Reachable;
+use super::{agents, expectations, floor, found_names, keys, routes, soft_lock, walkers};
 use crate::grid::Cell;
 use crate::navigator::Navigator;
 
@@ -17,7 +14,7 @@ use crate::navigator::Navigator;
 /// agent can get to, by its own costs or keys, counts as reached.
 pub fn check(navigator: &Navigator) -> Vec<Finding> {
     let mut findings = Findings::default();
-    let Some(survey) = Survey::of(navigator) else {
+    let Some(reachable) = Reachable::of(navigator) else {
         findings.add(
             Code::StartBlocked,
             Cell::default(),
@@ -28,29 +25,29 @@ pub fn check(navigator: &Navigator) -> Vec<Finding> {
     };
     expectations::check(navigator, &mut findings);
     found_names::check(navigator, &mut findings);
-    if !survey.is_complete {
+    if !reachable.is_complete {
         findings.skip(
             "where each agent can get to",
             "there are too many keys or ways of moving",
-            survey.home,
+            reachable.home,
         );
     }
-    keys::check(navigator, &survey, &mut findings);
-    portals::check(navigator, &survey, &mut findings);
-    reach::rooms(navigator, &survey, &mut findings);
-    reach::doorways(navigator, &mut findings);
-    routes::links(navigator, &survey, &mut findings);
+    keys::check(navigator, &reachable, &mut findings);
+    floor::portals(navigator, &reachable, &mut findings);
+    floor::rooms(navigator, &reachable, &mut findings);
+    floor::doorways(navigator, &mut findings);
+    routes::links(navigator, &reachable, &mut findings);
     let links = navigator.links_or_skeleton();
-    routes::table(navigator, &survey, &links, &mut findings);
-    walkers::check(navigator, &survey, &links, &mut findings);
+    routes::table(navigator, &reachable, &links, &mut findings);
+    walkers::check(navigator, &reachable, &links, &mut findings);
     navigator.with_router(|router| agents::check(router, &mut findings));
     navigator.with_router(|router| soft_lock::check(router, &mut findings));
     if navigator.count_links().is_ok() {
         routes::detours(navigator, &mut findings);
-        routes::unused(navigator, &survey, &links, &mut findings);
+        routes::unused(navigator, &reachable, &links, &mut findings);
     } else {
         for what in ["whether a table route is long", "whether a waypoint is unused"] {
-            findings.skip(what, "the level has more than 1,000,000 links", survey.home);
+            findings.skip(what, "the level has more than 1,000,000 links", reachable.home);
         }
     }
     findings.into_sorted()

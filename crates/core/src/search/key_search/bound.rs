@@ -1,4 +1,4 @@
-//! What can be told of an errand without trying its keys in every order.
+//! What can be told of a key search without trying its keys in every order.
 
 use rustc_hash::FxHashMap;
 
@@ -24,7 +24,7 @@ pub(crate) fn within_reach(grid: &Grid, from: Cell) -> (Grid, DistanceField) {
 
 const NO_WAY: u64 = u64::MAX;
 
-/// A lower bound on the rest of an errand: the cheapest tour, with every door open, that takes in
+/// A lower bound on the rest of a key search: the cheapest tour, with every door open, that takes in
 /// the keys without which there is no way, and ends on the goal.
 #[derive(Debug, Default)]
 pub(crate) struct KeyBound {

@@ -1,44 +1,43 @@
-//! Checks of what can be walked to over the grid.
+//! Checks of what can be walked to: rooms, doorways and the ends of portals.
 
-use std::collections::HashSet;
-
-use super::Code;
-use super::finding::Findings;
-use super::survey::{Survey, with_every_key};
+use super::finding::{Code, Findings};
+use super::reachable::{Reachable, what_is_at};
+use crate::analysis::rounds::with_every_key;
 use crate::grid::{Cell, Keys, Kind, Regions};
 use crate::navigator::{Navigator, Profile, Reason};
 use crate::waypoints::{is_found_name, is_found_waypoint_name};
+use std::collections::HashSet;
 
 /// A room that the author meant, or that only a lock or a key shuts off, is an error. Other floor that is
 /// walled off may be scenery, and gets a warning. What is meant is told by its name, so that it makes
 /// no difference whether found rooms have been written out.
-pub(super) fn rooms(navigator: &Navigator, survey: &Survey, findings: &mut Findings) {
+pub(super) fn rooms(navigator: &Navigator, reachable: &Reachable, findings: &mut Findings) {
     let finder = navigator.finder(with_every_key(navigator, Profile::PLAIN));
-    let (open, home) = (finder.grid(), survey.home);
-    let unreached = (!survey.is_plain())
-        .then(|| Regions::flood(open, |cell| !survey.can_reach(cell), |_, _| true, |_, _| {}));
-    let regions = unreached.as_ref().unwrap_or(&survey.regions);
+    let (open, home) = (finder.grid(), reachable.home);
+    let unreached = (!reachable.is_plain())
+        .then(|| Regions::flood(open, |cell| !reachable.has(cell), |_, _| true, |_, _| {}));
+    let regions = unreached.as_ref().unwrap_or(&reachable.regions);
     let mut reported = HashSet::from([regions.at(home)]);
     let has_locks = !navigator.level().settings().locked.is_empty() || !open.needs().is_empty();
     let unlocked = has_locks.then(|| Regions::of(&open.unlocked()));
     let is_only_locked = |cell| {
-        survey.regions.at(cell) != survey.regions.at(home)
+        reachable.regions.at(cell) != reachable.regions.at(home)
             && unlocked.as_ref().is_some_and(|open| open.at(cell) == open.at(home))
     };
     let why_not =
-        |cell| navigator.with_router(|router| router.explain_grid(home, cell, survey.profile));
+        |cell| navigator.with_router(|router| router.explain_grid(home, cell, reachable.profile));
     for room in navigator.rooms() {
         let waypoint = navigator.graph().waypoint(room.waypoint);
         let is_meant = !is_found_name(&room.name) || !is_found_waypoint_name(&waypoint.name);
         let cell = waypoint.cell;
-        if !survey.can_reach(cell) && (is_meant || is_only_locked(cell)) {
+        if !reachable.has(cell) && (is_meant || is_only_locked(cell)) {
             reported.insert(regions.at(cell));
             if findings.wants(Code::RoomUnreachable) {
                 let reason = why_not(cell);
                 let message = format!(
                     "{} can't be reached from {}: {reason}",
                     room.name,
-                    whereabouts(navigator, survey.home)
+                    whereabouts(navigator, reachable.home)
                 );
                 findings.add(
                     Code::RoomUnreachable,
@@ -60,7 +59,7 @@ pub(super) fn rooms(navigator: &Navigator, survey: &Survey, findings: &mut Findi
         } else {
             format!("{count} cells of floor are")
         };
-        let is_joined = survey.regions.at(cell) == survey.regions.at(home);
+        let is_joined = reachable.regions.at(cell) == reachable.regions.at(home);
         let (why, remedy) = match (is_joined || is_only_locked(cell)).then(|| why_not(cell)) {
             None | Some(Reason::Walled(_)) => {
                 (String::new(), "draw a door or a gap to it, or fill it in")
@@ -105,6 +104,28 @@ pub(super) fn doorways(navigator: &Navigator, findings: &mut Findings) {
                 message,
                 "widen it, unless it is meant to keep that agent out",
             );
+        }
+    }
+}
+
+/// A portal needs floor at both ends, for some agent, and must lead somewhere else.
+pub(super) fn portals(navigator: &Navigator, reachable: &Reachable, findings: &mut Findings) {
+    let grid = navigator.grid();
+    for (from, to) in grid.portals().iter().map(|portal| portal.ends()) {
+        let is_blocked = |&end: &_| {
+            let (tile, glyph) =
+                (grid.tile(end).with_lock(false), navigator.level().plan().glyph(end));
+            !tile.is_walkable()
+                && reachable.own_costs.iter().all(|it| !it.costs.tile(glyph, tile).is_walkable())
+        };
+        if let Some(end) = [to, from].into_iter().find(is_blocked) {
+            let (how, what) =
+                (if end == to { "ends" } else { "starts" }, what_is_at(navigator, end));
+            let message = format!("the portal from {from} to {to} {how} in the {what} at {end}");
+            findings.add(Code::PortalBlocked, end, message, "put both its ends on the floor");
+        } else if from == to {
+            let message = format!("the portal at {from} leads to itself");
+            findings.add(Code::UnusedPortal, from, message, "give it another `to`, or remove it");
         }
     }
 }

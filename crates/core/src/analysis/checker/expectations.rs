@@ -3,8 +3,8 @@
 use std::collections::HashMap;
 use std::rc::Rc;
 
-use super::finding::Findings;
-use super::{Code, Playtest, PlaytestError};
+use super::finding::{Code, Findings};
+use crate::analysis::playtest::{Playtest, PlaytestError};
 use crate::grid::Cell;
 use crate::level::Expectation;
 use crate::navigator::{Navigator, PlaceError, Reason, RouteOptions};

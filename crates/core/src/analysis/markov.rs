@@ -12,7 +12,7 @@
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
-use super::mixing::{self, Row};
+use pathfinding::prelude::bfs_reach;
 
 /// One way for a run to end up.
 #[derive(Debug)]
@@ -41,7 +41,7 @@ fn long_run_within(mut rows: Vec<Row>, start: usize, ways: [usize; 2]) -> Option
     let is_done = take_out(&mut rows, source, ways[0], &mut taken);
 
     // Visits are logarithms, since a long chain of heavy weights would overflow.
-    let mut traps = if !is_done && let Some(visits) = mixing::visits(&rows, source) {
+    let mut traps = if !is_done && let Some(visits) = iterate(&rows, source) {
         let shares = visits.into_iter().map(|(state, it)| (state, libm::log(it))).collect();
         vec![Trap { chance: 1.0, shares }]
     } else if is_done || take_out(&mut rows, source, ways[1], &mut taken) {
@@ -149,6 +149,61 @@ fn merged(
     }
     sum.extend(old);
     sum
+}
+
+/// The states that one leads to, in order, with their chances.
+pub(super) type Row = Vec<(usize, f64)>;
+
+/// How long a chain is iterated, with a look after each round at whether it has settled.
+const MOST_ROUNDS: usize = 16;
+const STEPS_PER_ROUND: usize = 16;
+/// The chance of staying put, which lets a periodic chain settle too.
+const STAY: f64 = 0.2;
+/// The share by which two runs may differ and still agree.
+const TOLERANCE: f64 = 1e-10;
+
+/// The states of the one trap that `source` leads to, each with its visits relative to the others'.
+/// What a row lacks of 1 is its chance of leading to itself.
+///
+/// It follows two runs, one from the source and one from everywhere. `None` unless they soon agree,
+/// which they don't if there are several traps, or parts that are seldom entered and left.
+fn iterate(rows: &[Row], source: usize) -> Option<Row> {
+    let reach = |from| bfs_reach(from, |&state: &usize| rows[state].iter().map(|way| way.0));
+    let states: Vec<_> = reach(source).collect();
+    let leaving: Vec<f64> = rows.iter().map(|row| row.iter().map(|way| way.1).sum()).collect();
+    let mut shares = vec![[0.0; 2]; rows.len()];
+    shares[source][0] = 1.0;
+    for &state in &states {
+        shares[state][1] = 1.0 / states.len() as f64;
+    }
+    for _ in 0..MOST_ROUNDS {
+        for _ in 0..STEPS_PER_ROUND {
+            shares = step(rows, &leaving, &shares);
+        }
+        let busiest = states.iter().max_by(|&&a, &&b| shares[a][0].total_cmp(&shares[b][0]))?;
+        let trap: Vec<_> = reach(*busiest).collect();
+        let agrees = |[a, b]: [f64; 2]| (a - b).abs() < TOLERANCE * a;
+        let within: f64 = trap.iter().map(|&state| shares[state][1]).sum();
+        if within > 1.0 - TOLERANCE && trap.iter().all(|&state| agrees(shares[state])) {
+            let stays = |state: usize| if rows[state].is_empty() { 1.0 } else { leaving[state] };
+            return Some(trap.into_iter().map(|it| (it, shares[it][0] / stays(it))).collect());
+        }
+    }
+    None
+}
+
+fn step(rows: &[Row], leaving: &[f64], shares: &[[f64; 2]]) -> Vec<[f64; 2]> {
+    let mut next = vec![[0.0; 2]; rows.len()];
+    for (state, (row, share)) in rows.iter().zip(shares).enumerate() {
+        let mut pass = |to: usize, chance: f64| {
+            next[to] = [next[to][0] + chance * share[0], next[to][1] + chance * share[1]];
+        };
+        pass(state, if row.is_empty() { 1.0 } else { STAY });
+        for &(to, chance) in row {
+            pass(to, (1.0 - STAY) * chance / leaving[state]);
+        }
+    }
+    next
 }
 
 #[cfg(test)]

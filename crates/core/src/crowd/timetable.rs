@@ -2,8 +2,7 @@
 
 use rustc_hash::FxHashSet;
 
-use super::floor::Floor;
-use super::steps::Node;
+use super::floor::{Floor, Node};
 
 /// How many steps ahead an agent plans.
 pub(super) const WINDOW: usize = 20;
@@ -29,7 +28,7 @@ impl Visits {
 
 /// Only nodes that some plan has passed get a timetable, so a large floor costs little.
 #[derive(Clone, Debug, Default)]
-pub(super) struct Traffic {
+pub(super) struct Timetables {
     /// The number of each node's timetable. The first is always empty.
     numbers: Vec<u32>,
     timetables: Vec<[Visits; WINDOW + 1]>,
@@ -38,7 +37,7 @@ pub(super) struct Traffic {
     hubs: FxHashSet<Node>,
 }
 
-impl Traffic {
+impl Timetables {
     pub(super) fn clear(&mut self, floor: &Floor, hubs: impl Iterator<Item = Node>) {
         self.hubs = hubs.collect();
         self.numbers.resize(floor.len(), 0);

@@ -54,15 +54,17 @@ pub(super) struct Flood {
 }
 
 impl Flood {
+    /// The eight directions, and none.
+    const HEADINGS: u32 = 9;
     /// The most nodes that may be held, which comes to 600 MB.
-    const MOST_NODES: usize = 9 << 22;
+    const MOST_NODES: usize = (Self::HEADINGS as usize) << 22;
 
     pub(super) fn new(grid: &Grid, turn: u64) -> Self {
         Self { turn, slots: vec![0; grid.size().area()], ..Self::default() }
     }
 
     const fn headings(&self) -> u32 {
-        if self.turn == 0 { 1 } else { 9 }
+        if self.turn == 0 { 1 } else { Self::HEADINGS }
     }
 
     /// Starts from some poses, each at a cost, and heads for a cell or spreads evenly.
@@ -100,7 +102,7 @@ impl Flood {
         // A pose is of no use if another on its cell could turn to it for less.
         let is_outdone = |other: &Node| other.cost.saturating_add(self.turn) < node.cost;
         if node.cost < self.nodes[number as usize].cost
-            && !(self.turn > 0 && known[..9].iter().any(is_outdone))
+            && !(self.turn > 0 && known[..headings as usize].iter().any(is_outdone))
         {
             self.nodes[number as usize] = node;
             self.queue.push(node.cost.saturating_add(self.estimate.of(pose.cell)), number);
@@ -109,7 +111,8 @@ impl Flood {
 
     #[inline]
     fn pose(&self, node: u32) -> Pose {
-        let (slot, heading) = if self.turn == 0 { (node, 0) } else { (node / 9, node % 9) };
+        let (slot, heading) =
+            if self.turn == 0 { (node, 0) } else { (node / Self::HEADINGS, node % Self::HEADINGS) };
         Pose { cell: self.cells[slot as usize], heading: heading as u8 }
     }
 

@@ -7,16 +7,16 @@
 //! Eight keys make 256 layers; `bound` tells which of them can't be on a cheapest path, and with no
 //! goal to bound by, `junctions` searches each over just the cells where keys matter.
 
-mod along;
 mod bound;
 mod flood;
 mod junctions;
 mod layers;
-mod question;
+mod milestones;
+mod queries;
 
 #[cfg(test)]
 mod tests;
 
-pub(crate) use along::{milestones, pickups, places_passed, turns};
 pub(crate) use bound::{KeyBound, within_reach};
-pub(crate) use question::Errand;
+pub(crate) use milestones::{milestones, pickups, places_passed, turns};
+pub(crate) use queries::KeySearch;

@@ -1,10 +1,12 @@
-//! Checks of where a weighted walk gets to, and where it gets stuck.
+//! Where the links lead, and checks of where a weighted walk gets to and gets stuck.
 
-use super::Code;
-use super::finding::Findings;
-use super::links::{Successors, as_met};
-use super::rounds::{first_stop, in_the_long_run};
-use super::survey::{Survey, with_every_key};
+use std::borrow::Cow;
+
+use pathfinding::prelude::bfs_reach;
+
+use super::finding::{Code, Findings};
+use super::reachable::Reachable;
+use crate::analysis::rounds::{first_stop, in_the_long_run, with_every_key};
 use crate::level::{Mode, listing};
 use crate::navigator::{Navigator, Profile};
 use crate::search::DistanceField;
@@ -12,13 +14,13 @@ use crate::waypoints::{Link, WaypointId};
 
 pub(super) fn check(
     navigator: &Navigator,
-    survey: &Survey,
+    reachable: &Reachable,
     links: &[Link],
     findings: &mut Findings,
 ) {
     let walker = navigator.level().settings().agents.iter().find(|agent| agent.mode == Mode::Walk);
     let has_walker = walker.is_some();
-    let start = walker.map_or(survey.home, |walker| navigator.start_of(walker.at.as_ref()));
+    let start = walker.map_or(reachable.home, |walker| navigator.start_of(walker.at.as_ref()));
     let profile = walker.map_or_else(
         || with_every_key(navigator, Profile::PLAIN),
         |walker| navigator.profile_of(walker).with_size(1),
@@ -31,7 +33,7 @@ pub(super) fn check(
         Successors::for_walkers(navigator.waypoints().len(), &as_met(navigator, links, profile));
     let reached = successors.reach(first);
     // What is closed to this walker by design, or runs one way with no walker about, is no fault.
-    let within = (!survey.is_plain())
+    let within = (!reachable.is_plain())
         .then(|| DistanceField::away(navigator.finder(profile).grid(), [start]));
     if within.is_some() {
         successors.0.iter_mut().zip(&reached).filter(|it| !*it.1).for_each(|it| it.0.clear());
@@ -50,7 +52,7 @@ pub(super) fn check(
         let cell = room.cell;
         if !is_visited
             && !reached[room.waypoint.index()]
-            && within.as_ref().map_or(survey.can_reach(cell), |it| it.distance(cell).is_some())
+            && within.as_ref().map_or(reachable.has(cell), |it| it.distance(cell).is_some())
             && findings.wants(Code::RoomUnvisited)
         {
             let reason =
@@ -156,4 +158,41 @@ fn groups(successors: &Successors) -> Vec<usize> {
         }
     }
     groups
+}
+
+/// Some links, each with what is in the way of an agent.
+pub(super) fn as_met<'a>(
+    navigator: &Navigator,
+    links: &'a [Link],
+    profile: Profile,
+) -> Cow<'a, [Link]> {
+    navigator.with_links(profile, |tracks| match tracks.own {
+        Some(_) => links.iter().map(|link| tracks.retrace(link)).collect(),
+        None => links.into(),
+    })
+}
+
+/// For each waypoint, those that it leads to.
+pub(super) struct Successors(pub(super) Vec<Vec<usize>>);
+
+impl Successors {
+    pub(super) fn new(count: usize, pairs: impl Iterator<Item = (WaypointId, WaypointId)>) -> Self {
+        let mut successors = vec![Vec::new(); count];
+        pairs.for_each(|(from, to)| successors[from.index()].push(to.index()));
+        Self(successors)
+    }
+
+    pub(super) fn for_walkers(count: usize, links: &[Link]) -> Self {
+        Self::new(
+            count,
+            links.iter().filter(|link| link.is_for_walkers()).map(|link| (link.from, link.to)),
+        )
+    }
+
+    /// Whether each waypoint can be got to from one.
+    pub(super) fn reach(&self, from: WaypointId) -> Vec<bool> {
+        let mut reached = vec![false; self.0.len()];
+        bfs_reach(from.index(), |&at| self.0[at].iter().copied()).for_each(|at| reached[at] = true);
+        reached
+    }
 }

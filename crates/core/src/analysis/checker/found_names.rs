@@ -2,8 +2,7 @@
 
 use std::collections::HashSet;
 
-use super::Code;
-use super::finding::Findings;
+use super::finding::{Code, Findings};
 use crate::level::{Place, quoted};
 use crate::navigator::Navigator;
 

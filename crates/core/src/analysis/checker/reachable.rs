@@ -11,8 +11,11 @@ use crate::search::within_reach;
 /// The cells that may be gone over, and the steps between states, in seeing where agents can get to.
 const MOST_CELLS: usize = 1 << 24;
 const MOST_STEPS: usize = 500_000;
+/// The most ways of moving that are followed, however small the level. Each takes a grid of its own.
+const MOST_PROFILES: usize = 1024;
 
-pub(super) struct Survey {
+/// Where the level's agents can get to.
+pub(super) struct Reachable {
     /// The cell that reach is judged from, and the keys that are held there.
     pub(super) home: Cell,
     pub(super) profile: Profile,
@@ -26,7 +29,7 @@ pub(super) struct Survey {
     reached: Option<BitRows>,
 }
 
-impl Survey {
+impl Reachable {
     /// `None` if the level has no floor.
     pub(super) fn of(navigator: &Navigator) -> Option<Self> {
         let (grid, agents) = (navigator.grid(), &navigator.level().settings().agents);
@@ -43,12 +46,12 @@ impl Survey {
         let own_costs =
             agents.iter().filter(|it| !it.costs.is_empty() && seen.insert(it.costs.id()));
         let (profile, own_costs) = (Profile::PLAIN.with_keys(keys), own_costs.cloned().collect());
-        let mut survey =
+        let mut reachable =
             Self { home, profile, regions, own_costs, is_complete: true, reached: None };
-        if grid.is_directed() || !grid.needs().is_empty() || !survey.own_costs.is_empty() {
-            survey.follow_agents(navigator);
+        if grid.is_directed() || !grid.needs().is_empty() || !reachable.own_costs.is_empty() {
+            reachable.follow_agents(navigator);
         }
-        Some(survey)
+        Some(reachable)
     }
 
     /// An agent adds to what is reached only if it can meet the first: one that is walled in does not.
@@ -68,7 +71,7 @@ impl Survey {
                 self.is_complete = false;
                 break;
             }
-            cells += size.area().max(MOST_CELLS / 1024);
+            cells += size.area().max(MOST_CELLS / MOST_PROFILES);
             let own = reach(navigator.finder(profile).grid(), start, &mut steps);
             if size.cells().any(|cell| own.get(cell) && from_home.get(cell)) {
                 all = BitRows::from_fn(size, |cell| all.get(cell) || own.get(cell));
@@ -84,7 +87,8 @@ impl Survey {
         self.reached.is_none()
     }
 
-    pub(super) fn can_reach(&self, cell: Cell) -> bool {
+    /// Whether some agent can get to a cell.
+    pub(super) fn has(&self, cell: Cell) -> bool {
         match &self.reached {
             Some(reached) => reached.get(cell),
             None => self.regions.at(cell) == self.regions.at(self.home),
@@ -98,7 +102,7 @@ fn reach(grid: &Grid, from: Cell, steps: &mut usize) -> BitRows {
     if grid.is_directed() && !grid.keys_to_fetch().is_empty() && *steps > 0 {
         let States { zones, nodes, is_complete } = States::new(grid, &[from], &[], steps);
         if is_complete {
-            let mut is_reached = vec![false; zones.exits.len()];
+            let mut is_reached = vec![false; zones.count()];
             for node in &nodes {
                 is_reached[node.state.zone] = true;
             }
@@ -109,11 +113,6 @@ fn reach(grid: &Grid, from: Cell, steps: &mut usize) -> BitRows {
     }
     let field = within_reach(grid, from).1;
     BitRows::from_fn(grid.size(), |cell| field.distance(cell).is_some())
-}
-
-/// The profile of an agent that holds the key to every door.
-pub(super) fn with_every_key(navigator: &Navigator, profile: Profile) -> Profile {
-    profile.with_keys(navigator.grid().needs().all())
 }
 
 /// The name of a cell's tile, or else of its kind.

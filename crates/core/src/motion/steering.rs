@@ -1,7 +1,60 @@
-//! At the goal, veering round whatever is in the way.
+//! Steering at a goal: straight, or veering round whatever is in the way.
 
-use super::{Attempt, Body, Obstacles, Step, Track, linear_step};
+use super::{Body, Obstacles, Track};
 use crate::grid::Point;
+
+/// What came of a step.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Step {
+    /// The body is exactly on the goal.
+    Arrived,
+    /// It moved, and is not there yet.
+    Moved,
+    /// It stayed where it was.
+    Blocked,
+}
+
+/// The way that a body would go, as far as it would get.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Attempt {
+    /// From the body's position to where it ends up.
+    pub track: Track,
+    /// Whether that is the goal.
+    pub reached: bool,
+}
+
+/// Moves a body one step straight at a goal, or exactly onto it if it is within a step. If
+/// anything is in the way of that step, the body stays put.
+pub fn linear_step(body: &mut Body, goal: Point, step: f64, obstacles: &Obstacles<'_>) -> Step {
+    let next = body.position.towards(goal, step.max(0.0));
+    let offset = next - body.position;
+    if body.probe(offset, obstacles).is_some()
+        || (next == goal && !obstacles.is_free(&body.shape, goal))
+    {
+        return Step::Blocked;
+    }
+    if offset != Point::ZERO {
+        body.heading = offset.angle();
+    }
+    body.position = next;
+    if next == goal { Step::Arrived } else { Step::Moved }
+}
+
+/// Where [`linear_step`] would take a body, without moving it. A blocked track ends after the last
+/// whole step before the obstacle.
+pub fn linear_path(body: &Body, goal: Point, step: f64, obstacles: &Obstacles<'_>) -> Attempt {
+    let from = body.position;
+    let end = match body.probe(goal - from, obstacles) {
+        None => goal,
+        Some(_) if step <= 0.0 => from,
+        Some(hit) => from.towards(goal, (hit.share * from.distance(goal) / step).floor() * step),
+    };
+    Attempt {
+        track: Track::new(from, [end]),
+        reached: end == goal && obstacles.is_free(&body.shape, goal),
+    }
+}
 
 /// Potential-field steering. It needs no map and little work, but a hollow can trap it.
 ///
@@ -30,6 +83,8 @@ impl Default for Potential {
 impl Potential {
     /// Bounds a path whose step is tiny against its length.
     const MOST_STEPS: usize = 1 << 20;
+    /// Smaller angles than this count as this, so that turning round always ends.
+    const LEAST_DEGREES: f64 = 0.1;
 
     /// Moves a body one step, or exactly onto the goal if that is within a step and free.
     /// [`Step::Blocked`] means that it has not moved, though it may have turned.
@@ -54,7 +109,7 @@ impl Potential {
         }
 
         let ahead = (step * self.ahead).min(distance).max(step);
-        let spacing = self.angle.max(0.1);
+        let spacing = self.angle.max(Self::LEAST_DEGREES);
         let tries = (0..=(180.0 / spacing) as i32).flat_map(|n| [-n, n]).skip(1);
         let free = tries.map(|n| bearing + f64::from(n) * spacing).find(|&angle| {
             can_turn_to(angle) && body.probe(Point::from_angle(angle) * ahead, obstacles).is_none()
@@ -96,8 +151,8 @@ impl Potential {
         Attempt { track: Track::new(start, points), reached }
     }
 
-    /// Whether a body that has been blocked this many steps running has tried every way.
+    /// Whether a body that has been blocked this many steps running has turned round twice, and so tried every way.
     pub(crate) fn is_stuck_after(&self, standing: u32) -> bool {
-        f64::from(standing) * self.turn.max(0.1) > 720.0
+        f64::from(standing) * self.turn.max(Self::LEAST_DEGREES) > 2.0 * 360.0
     }
 }

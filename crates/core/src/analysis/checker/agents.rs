@@ -4,9 +4,8 @@ use std::collections::{HashMap, HashSet};
 
 use pathfinding::prelude::bfs_reach;
 
-use super::Code;
-use super::finding::Findings;
-use super::rounds::{first_stop, keys_on_leg, two_laps};
+use super::finding::{Code, Findings};
+use crate::analysis::rounds::{first_stop, keys_on_leg, two_laps};
 use crate::grid::{Cell, Diagonals, Keys, Regions};
 use crate::level::{AgentSpec, Mode, Place};
 use crate::navigator::{Navigator, Profile, Reason, RouteOptions, Router};
@@ -35,12 +34,12 @@ pub(super) fn check(router: &mut Router<'_>, findings: &mut Findings) {
     for (index, agent) in navigator.level().settings().agents.iter().enumerate() {
         let start = checker.start(agent);
         let first = (start, navigator.profile_of(agent));
-        let end = checker.errand(agent, first);
+        let end = checker.goal(agent, first);
         let has_way = end.is_some();
         if has_way {
             checker.crowd(agent, start);
         }
-        // A walk or a beat begins where the errand ends, with the keys that it has brought.
+        // A walk or a beat begins at the goal, with the keys that it has brought.
         checker.walk(agent, end.unwrap_or(first));
         checker.patrol(agent, end.unwrap_or(first));
         checker.unused_beat(agent, start);
@@ -116,7 +115,7 @@ impl Checker<'_, '_> {
     }
 
     /// Where an agent is once it has been to its goal, if it has one. `None` if it can't get there.
-    fn errand(&mut self, agent: &AgentSpec, start: Stand) -> Option<Stand> {
+    fn goal(&mut self, agent: &AgentSpec, start: Stand) -> Option<Stand> {
         let Some(goal) = &agent.goal else { return Some(start) };
         let by = if agent.mode.goes_by_graph() { Mode::Table } else { Mode::AStar };
         self.go(agent, "its goal", start, agent.via.iter().chain([goal]).cloned().collect(), by)

@@ -1,20 +1,20 @@
-//! What can be asked of an errand, each answered by the least work that will do.
+//! What can be asked of a key search, each answered by the least work that will do.
 
 use super::bound::{KeyBound, within_reach};
 use super::junctions::Junctions;
-use super::layers::{Care, Layers, OverLimit};
+use super::layers::{Layers, OverLimit, Pass};
 use crate::grid::{Cell, Cost, Grid, Keys};
 use crate::search::{Outcome, Path, Reach};
 
 /// A start on a grid, and what each turn costs from there on, in fixed point.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Errand<'a> {
+pub(crate) struct KeySearch<'a> {
     pub(crate) grid: &'a Grid,
     pub(crate) from: Cell,
     pub(crate) turn: u64,
 }
 
-impl<'a> Errand<'a> {
+impl<'a> KeySearch<'a> {
     /// Whether a search over cells alone gives its answers.
     #[inline]
     pub(crate) fn is_plain(self) -> bool {
@@ -39,11 +39,11 @@ impl<'a> Errand<'a> {
             return Path::none(Outcome::GoalBlocked, 0);
         }
         if grid.keys_to_fetch().is_empty() {
-            return finish(self.layers(via, Keys::NONE), &[Care::Exact], to);
+            return finish(self.layers(via, Keys::NONE), &[Pass::Exact], to);
         }
         // No path is cheaper than the one with every key, so that will do if it can be walked.
         let open = grid.clone().with_keys(grid.keys() | grid.keys_to_fetch());
-        let bold = Errand { grid: &open, ..self }.find(via, to);
+        let bold = KeySearch { grid: &open, ..self }.find(via, to);
         if !bold.is_found() || self.can_follow(&bold) {
             return bold;
         }
@@ -54,10 +54,10 @@ impl<'a> Errand<'a> {
         let wanted = open.keys() & grid.keys_to_fetch();
         let mut layers = self.layers(via, wanted);
         let path = if wanted.numbers().count() < KeyBound::MANY_KEYS {
-            finish(layers, &[Care::Exact], to)
+            finish(layers, &[Pass::Exact], to)
         } else {
             layers.bound = KeyBound::new(&mut open, wanted, via, (from, to));
-            finish(layers, &[Care::Greedy, Care::Exact], to)
+            finish(layers, &[Pass::Greedy, Pass::Exact], to)
         };
         Path { expanded: bold.expanded + field.extent() + path.expanded, ..path }
     }
@@ -80,7 +80,7 @@ impl<'a> Errand<'a> {
             return Path::none(Outcome::StartBlocked, 0);
         }
         let mut layers = self.layers(via, self.grid.keys_to_fetch());
-        let searched = layers.search(Care::Exact, None, |cell, _| is_goal(cell));
+        let searched = layers.search(Pass::Exact, None, |cell, _| is_goal(cell));
         path_of(layers, searched)
     }
 
@@ -140,14 +140,14 @@ impl<'a> Errand<'a> {
             *known = cost.min(*known);
             false
         };
-        layers.search(Care::Exact, None, note)?;
+        layers.search(Pass::Exact, None, note)?;
         Ok(cells)
     }
 }
 
-fn finish(mut layers: Layers<'_>, passes: &[Care], to: Cell) -> Path {
+fn finish(mut layers: Layers<'_>, passes: &[Pass], to: Cell) -> Path {
     let searched =
-        passes.iter().try_for_each(|&care| layers.search(care, Some(to), |cell, _| cell == to));
+        passes.iter().try_for_each(|&pass| layers.search(pass, Some(to), |cell, _| cell == to));
     path_of(layers, searched)
 }
 

@@ -2,11 +2,10 @@
 
 use std::collections::{HashMap, HashSet};
 
-use super::Code;
-use super::finding::Findings;
-use super::links::{Successors, as_met};
-use super::rounds::{first_stop, in_the_long_run};
-use super::survey::{Survey, what_is_at, with_every_key};
+use super::finding::{Code, Findings};
+use super::reachable::{Reachable, what_is_at};
+use super::walkers::{Successors, as_met};
+use crate::analysis::rounds::{first_stop, in_the_long_run, with_every_key};
 use crate::grid::Cell;
 use crate::level::{AgentSpec, Mode};
 use crate::navigator::{Navigator, Profile, Reason, RouteOptions, Trip};
@@ -17,18 +16,22 @@ const DETOUR_RATIO: f64 = 1.5;
 const DETOUR_EXTRA: f64 = 8.0;
 /// The cells that A* may expand in looking for detours. A larger table is sampled.
 const DETOUR_WORK: usize = 4_000_000;
+/// A row of the table counts as so many of those cells for each waypoint, up to so many waypoints.
+const LOOKUP_WORK: usize = 20;
+const MOST_LOOKED_UP: usize = 1000;
 /// The cells that may be gone over in asking for routes that fetch keys or run one way.
-const ERRAND_WORK: usize = 1 << 25;
+const KEY_WORK: usize = 1 << 25;
 
-/// About how many cells a route between two rooms may have to go over. Sums of it fit in 32 bits.
-fn errand_work(navigator: &Navigator) -> usize {
+/// About how many cells a route between two rooms may have to go over. It is capped, so that sums of it
+/// fit in 32 bits.
+fn key_work(navigator: &Navigator) -> usize {
     let grid = navigator.grid();
     let floods = 1 + grid.keys_to_fetch().numbers().count().pow(2);
-    grid.size().area().saturating_mul(floods).min(2 * ERRAND_WORK)
+    grid.size().area().saturating_mul(floods).min(2 * KEY_WORK)
 }
 
 /// A link is sound if some agent could take it, with every door open.
-pub(super) fn links(navigator: &Navigator, survey: &Survey, findings: &mut Findings) {
+pub(super) fn links(navigator: &Navigator, reachable: &Reachable, findings: &mut Findings) {
     let settings = navigator.level().settings();
     if settings.links.is_empty() {
         return;
@@ -39,7 +42,7 @@ pub(super) fn links(navigator: &Navigator, survey: &Survey, findings: &mut Findi
     let plain = navigator.finder(with_every_key(navigator, Profile::PLAIN));
     let open = plain.grid().unlocked();
     let suits_some = |from, to| {
-        let mut profiles = survey.own_costs.iter().map(|agent| navigator.profile_of(agent));
+        let mut profiles = reachable.own_costs.iter().map(|agent| navigator.profile_of(agent));
         profiles.any(|profile| open_to(profile).grid().can_walk(from, to))
     };
     let cell = |name: &str| Some(navigator.waypoint_named(name)?.cell);
@@ -67,12 +70,12 @@ pub(super) fn links(navigator: &Navigator, survey: &Survey, findings: &mut Findi
 /// keys or one-way steps, a route is missed only where the grid has a way.
 pub(super) fn table(
     navigator: &Navigator,
-    survey: &Survey,
+    reachable: &Reachable,
     links: &[Link],
     findings: &mut Findings,
 ) {
     let is_open = |link: &Link| link.blocked_at.is_none();
-    let rooms = || navigator.rooms().iter().filter(|room| survey.can_reach(room.cell));
+    let rooms = || navigator.rooms().iter().filter(|room| reachable.has(room.cell));
     let Some(hub) = rooms().next() else { return };
     let links = as_met(navigator, links, with_every_key(navigator, Profile::PLAIN));
     let mut work = 0;
@@ -84,12 +87,12 @@ pub(super) fn table(
     for room in rooms() {
         let mut has_route = [outward[room.waypoint.index()], inward[room.waypoint.index()]];
         let ways = has_route.iter_mut().zip([(hub, room), (room, hub)]);
-        for (has_route, (from, to)) in ways.filter(|way| !survey.is_plain() && !*way.0) {
-            if work > ERRAND_WORK {
+        for (has_route, (from, to)) in ways.filter(|way| !reachable.is_plain() && !*way.0) {
+            if work > KEY_WORK {
                 let what = "whether the table has every route";
-                return findings.skip(what, "too many rooms are reached one way", survey.home);
+                return findings.skip(what, "too many rooms are reached one way", reachable.home);
             }
-            work += errand_work(navigator);
+            work += key_work(navigator);
             let [from, to] = [from, to].map(|room| room.cell);
             let is_reachable = |mode| {
                 let trip = Trip { from, to, room: None };
@@ -144,8 +147,8 @@ pub(super) fn detours(navigator: &Navigator, findings: &mut Findings) {
         }
         let (from, to) = (&rooms[a], &rooms[b]);
         let (start, end) = (from.cell, to.cell);
-        work += 20 * navigator.waypoints().len().min(1000);
-        work += if has_keys { errand_work(navigator) / 4 } else { 0 };
+        work += LOOKUP_WORK * navigator.waypoints().len().min(MOST_LOOKED_UP);
+        work += if has_keys { key_work(navigator) / 4 } else { 0 };
         let Some(cost) = navigator
             .entry(from, to)
             .ok()
@@ -187,7 +190,7 @@ pub(super) fn detours(navigator: &Navigator, findings: &mut Findings) {
 /// One that is called as a found one is has been written out by `convert`, and is not asked about.
 pub(super) fn unused(
     navigator: &Navigator,
-    survey: &Survey,
+    reachable: &Reachable,
     links: &[Link],
     findings: &mut Findings,
 ) {
@@ -219,32 +222,31 @@ pub(super) fn unused(
     for waypoint in ends.filter_map(|cell| navigator.waypoint_at(cell)) {
         is_needed[waypoint.id.index()] = true;
     }
-    let named = agents
+    let written = agents
         .iter()
         .flat_map(AgentSpec::places)
         .filter_map(|(_, place)| Some(navigator.waypoint_named(place.name()?)?.id));
     let hubs = navigator.rooms().iter().map(|room| room.waypoint);
-    named.chain(hubs).for_each(|id| is_needed[id.index()] = true);
+    written.chain(hubs).for_each(|id| is_needed[id.index()] = true);
     let own = || navigator.waypoints().iter().filter(is_own);
     if own().all(|waypoint| is_needed[waypoint.id.index()]) {
         return;
     }
     let has_keys = !navigator.grid().keys_to_fetch().is_empty();
     if has_keys
-        && navigator.rooms().len().saturating_pow(2).saturating_mul(errand_work(navigator))
-            > ERRAND_WORK
+        && navigator.rooms().len().saturating_pow(2).saturating_mul(key_work(navigator)) > KEY_WORK
     {
         let why = "too many of the table's routes fetch keys";
-        return findings.skip("whether a waypoint is unused", why, survey.home);
+        return findings.skip("whether a waypoint is unused", why, reachable.home);
     }
     let Ok(table) = navigator.table() else {
         let why = "the table has more than 1,000,000 rows";
-        return findings.skip("whether a waypoint is unused", why, survey.home);
+        return findings.skip("whether a waypoint is unused", why, reachable.home);
     };
     for entry in table.entries() {
         let Ok(entry) = entry else {
             let why = "a search over keys is past its limit";
-            return findings.skip("whether a waypoint is unused", why, survey.home);
+            return findings.skip("whether a waypoint is unused", why, reachable.home);
         };
         let names = entry.waypoints.into_iter().flatten();
         names

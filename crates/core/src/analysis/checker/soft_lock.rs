@@ -2,8 +2,7 @@
 
 use std::collections::{HashMap, HashSet};
 
-use super::Code;
-use super::finding::Findings;
+use super::finding::{Code, Findings};
 use super::states::{Arrival, States};
 use crate::grid::{Cell, Grid};
 use crate::level::{AgentSpec, Mode, Place};
@@ -12,6 +11,8 @@ use crate::navigator::{Navigator, Profile, RouteOptions, Router, Trip};
 /// The steps between states that may be tried, and the cells that may be gone over, for all agents.
 const MOST_STEPS: usize = 2_000_000;
 const MOST_CELLS: usize = 1 << 24;
+/// About how many searches of the grid it takes to say why there is no way on.
+const SEARCHES_FOR_WHY: usize = 8;
 /// The most keys, places and one-way steps that are named on the way.
 const MOST_TOLD: usize = 12;
 
@@ -95,8 +96,7 @@ impl Group<'_> {
             let way = [states.way_to(last.before), vec![last]].concat();
             let first = states.nodes[way[0].before].cell;
             let agent = self.members[starts.iter().position(|&it| it == first).unwrap_or(0)].0;
-            // Saying why takes several searches.
-            *cells = cells.saturating_sub(8 * area);
+            *cells = cells.saturating_sub(SEARCHES_FOR_WHY * area);
             let (keys, rest) = (node.state.keys, &self.stops[node.state.passed..]);
             let why =
                 (*cells > 0).then(|| why(router, last.to, rest, self.profile.with_keys(keys)));

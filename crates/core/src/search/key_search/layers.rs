@@ -1,4 +1,4 @@
-//! Floods an errand's layers in order, and keeps how each is entered.
+//! Floods a key search's layers in order, and keeps how each is entered.
 
 use std::borrow::Cow;
 use std::collections::BTreeMap;
@@ -36,7 +36,7 @@ pub(super) fn most_layers(grid: &Grid) -> usize {
 
 /// Whether all layers are tried, or only the most promising, which soon gives a path to beat.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Care {
+pub(super) enum Pass {
     Greedy,
     Exact,
 }
@@ -110,7 +110,7 @@ impl<'a> Layers<'a> {
     /// once the places on the way have been passed. `aim` is the goal, if there is just one.
     pub(super) fn search(
         &mut self,
-        care: Care,
+        pass: Pass,
         aim: Option<Cell>,
         mut is_goal: impl FnMut(Cell, u64) -> bool,
     ) -> Result<(), OverLimit> {
@@ -130,7 +130,7 @@ impl<'a> Layers<'a> {
                     *known = entry;
                 }
             }
-            if care == Care::Greedy {
+            if pass == Pass::Greedy {
                 let all =
                     waiting.iter().flat_map(|(&next, all)| all.values().map(move |&it| (next, it)));
                 let best = all.min_by_key(|(_, entry)| self.least_total(entry));

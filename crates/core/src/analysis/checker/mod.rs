@@ -1,0 +1,17 @@
+//! The checker. Each file holds the checks of one subject, and `order` runs them.
+
+mod agents;
+mod expectations;
+mod finding;
+mod floor;
+mod found_names;
+mod keys;
+mod order;
+mod reachable;
+mod routes;
+mod soft_lock;
+mod states;
+mod walkers;
+
+pub use finding::{Code, Finding, Severity};
+pub use order::check;
