@@ -1,7 +1,11 @@
 //! The shape of a cell: which cells are its neighbours, how long a step is, how far apart two cells
 //! are, and what a straight line passes through. Whatever depends on that asks here.
 
-use super::{Cell, Cost, Diagonals, Direction, Line, Moves, Point};
+use std::fmt;
+
+use serde::{Deserialize, Serialize};
+
+use super::{Cell, Cost, Direction, Line, Point};
 
 /// How the cells of a grid lie against each other.
 ///
@@ -109,5 +113,62 @@ impl OpenGround {
     pub(crate) fn between(self, from: Cell, to: Cell) -> u64 {
         let (dx, dy) = (u64::from(from.x.abs_diff(to.x)), u64::from(from.y.abs_diff(to.y)));
         dx.max(dy) * self.straight + dx.min(dy) * (self.diagonal - self.straight)
+    }
+}
+
+/// When a diagonal step is allowed, by the two cells beside it.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+#[non_exhaustive]
+pub enum Diagonals {
+    /// Never.
+    None,
+    /// When both are walkable, so that no corner is cut.
+    #[default]
+    Strict,
+    /// When at least one is walkable.
+    Loose,
+    /// Always, even between two walls.
+    Any,
+}
+
+impl Diagonals {
+    /// Every rule.
+    pub const ALL: &[Self] = &[Self::None, Self::Strict, Self::Loose, Self::Any];
+
+    /// The rule's name in map files and on the command line.
+    pub const fn name(self) -> &'static str {
+        match self {
+            Self::None => "none",
+            Self::Strict => "strict",
+            Self::Loose => "loose",
+            Self::Any => "any",
+        }
+    }
+}
+
+impl fmt::Display for Diagonals {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(self.name())
+    }
+}
+
+/// A set of directions. It iterates over the straight ones first.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Moves(pub(crate) u8);
+
+impl Moves {
+    #[inline]
+    pub(crate) const fn contains(self, direction: Direction) -> bool {
+        self.0 >> direction.index() & 1 == 1
+    }
+
+    #[inline]
+    pub(crate) fn iter(mut self) -> impl Iterator<Item = Direction> {
+        std::iter::from_fn(move || {
+            let first = (self.0 != 0).then(|| self.0.trailing_zeros() as u8)?;
+            self.0 &= self.0 - 1;
+            Some(Direction::from_index(first))
+        })
     }
 }

@@ -66,7 +66,7 @@ impl Grid {
         path.windows(2).fold(0.0, |sum, leg| sum + self.leg_cost(leg[0], leg[1]))
     }
 
-    /// The same, sooner, for cells that are each a step on foot from the last.
+    /// A quicker [`path_cost`](Self::path_cost), for cells that are each a step on foot from the last.
     pub(crate) fn cost_of_steps(&self, cells: &[Cell]) -> f64 {
         cells.array_windows().fold(0.0, |sum, &[from, to]| {
             let length = if from.x == to.x || from.y == to.y { 1.0 } else { SQRT_2 };

@@ -19,7 +19,7 @@ impl Portal {
         Self { from, to, raw_cost: Tile::COST_SCALE, is_one_way: false }
     }
 
-    /// The same at another cost, which is kept to four decimals.
+    /// This portal at another cost, which is kept to four decimals.
     ///
     /// # Errors
     /// If the cost is not from 0.01 to 1,000.
@@ -27,7 +27,7 @@ impl Portal {
         Ok(Self { raw_cost: Tile::FLOOR.with_cost(cost)?.raw_cost(), ..self })
     }
 
-    /// The same, leading only from its first cell to its second, or else both ways.
+    /// This portal, leading only from its first cell to its second, or else both ways.
     #[must_use]
     pub const fn with_one_way(self, is_one_way: bool) -> Self {
         Self { is_one_way, ..self }
@@ -69,9 +69,9 @@ pub(super) struct Portals {
     pub(super) listed: Vec<Portal>,
     /// Sorted, and of several between two cells only the cheapest.
     pub(super) hops: Vec<Hop>,
-    /// The same, each from its end to its start.
+    /// The hops again, each from its end to its start.
     pub(super) reversed: Vec<Hop>,
-    /// Whether those two differ.
+    /// Whether some hop has no way back at the same cost.
     pub(super) are_directed: bool,
 }
 
@@ -91,7 +91,7 @@ impl Portals {
     }
 }
 
-/// Those of some sorted hops that start on a cell.
+/// The hops that start on a cell, from a sorted list.
 #[inline]
 pub(super) fn starting_on(hops: &[Hop], cell: Cell) -> impl Iterator<Item = Hop> {
     let first = hops.partition_point(|hop| hop.from < cell);

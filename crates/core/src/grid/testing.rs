@@ -123,7 +123,7 @@ pub(crate) fn any_directed_grid(width: usize, height: usize) -> impl Strategy<Va
     )
 }
 
-/// The same, with some of so many keys and their doors.
+/// Any grid, with some of so many keys and their doors.
 pub(crate) fn any_keyed_grid(
     width: usize,
     height: usize,

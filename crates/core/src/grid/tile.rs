@@ -187,12 +187,12 @@ impl Tile {
         Surface(Self::COST_SCALE).tile().with_kind(kind)
     }
 
-    /// The same tile as another kind, and not locked.
+    /// This tile as another kind, and not locked.
     pub const fn with_kind(self, kind: Kind) -> Self {
         self.with_code(kind as u32)
     }
 
-    /// The same tile at another cost, which is kept to four decimals.
+    /// This tile at another cost, which is kept to four decimals.
     ///
     /// # Errors
     /// If the cost is not from 0.01 to 1,000.
@@ -204,7 +204,7 @@ impl Tile {
         }
     }
 
-    /// The same door, locked or unlocked. Other tiles have no lock and stay as they are.
+    /// This door, locked or unlocked. Other tiles have no lock and stay as they are.
     #[must_use]
     pub const fn with_lock(self, locked: bool) -> Self {
         match self.kind() {
@@ -213,7 +213,7 @@ impl Tile {
         }
     }
 
-    /// The same tile, which can or can't be entered through a side. Leaving is free, so one such
+    /// This tile, which can or can't be entered through a side. Leaving is free, so one such
     /// side makes a ledge or a one-way door, and two that face each other make a thin wall.
     #[must_use]
     #[doc(alias = "one-way", alias = "ledge", alias = "thin wall")]
@@ -221,20 +221,20 @@ impl Tile {
         self.with_bits(1 << (24 + side as u32), if is_barred { u32::MAX } else { 0 })
     }
 
-    /// The same tile, which blocks sight across it even if it is walkable, as smoke does, or only as
+    /// This tile, which blocks sight across it even if it is walkable, as smoke does, or only as
     /// its kind does. Whoever stands on it still sees and is seen.
     #[must_use]
     pub const fn with_opaque(self, is_opaque: bool) -> Self {
         self.with_bits(Surface::OPAQUE, if is_opaque { u32::MAX } else { 0 })
     }
 
-    /// The same tile, which is as a wall to an agent that lacks any of these keys.
+    /// This tile, which is as a wall to an agent that lacks any of these keys.
     #[must_use]
     pub const fn with_needs(self, keys: Keys) -> Self {
         Self { needs: keys, ..self }
     }
 
-    /// The same tile, on which an agent gets these keys for good.
+    /// This tile, on which an agent gets these keys for good.
     #[must_use]
     pub const fn with_gives(self, keys: Keys) -> Self {
         Self { gives: keys, ..self }
@@ -261,12 +261,12 @@ impl Tile {
         Side::ALL.into_iter().filter(move |&side| self.bars(side))
     }
 
-    /// The same tile with the barred sides of another.
+    /// This tile with the barred sides of another.
     pub const fn with_sides_of(self, other: Self) -> Self {
         self.with_bits(Surface::SIDES, other.surface.0)
     }
 
-    /// A bit for each of those.
+    /// A bit for each side that it can't be entered through.
     #[inline]
     pub const fn barred(self) -> u8 {
         ((self.surface.0 & Surface::SIDES) >> 24) as u8

@@ -30,7 +30,7 @@ pub struct Grid {
 /// How many cells there are of each sort that decides how a grid is searched or seen across.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 struct Census {
-    /// Those that are walkable with every key, by raw cost.
+    /// The cells that are walkable with every key, by raw cost.
     costs: BTreeMap<u32, usize>,
     sided: usize,
     cover: usize,
@@ -133,13 +133,13 @@ impl Grid {
         self.with_tiles(self.size.cells().map(|cell| tile(cell, self.tile(cell))))
     }
 
-    /// The same grid with these portals, in place of any that it had.
+    /// This grid with these portals, in place of any that it had.
     #[must_use]
     pub fn with_portals(self, portals: impl IntoIterator<Item = Portal>) -> Self {
         Self { portals: Portals::new(portals.into_iter().collect()), ..self }
     }
 
-    /// The same grid for an agent that holds just these keys. At first it holds none.
+    /// This grid for an agent that holds just these keys. At first it holds none.
     #[must_use]
     pub fn with_keys(mut self, keys: Keys) -> Self {
         self.hold(keys);
@@ -154,7 +154,7 @@ impl Grid {
         }
     }
 
-    /// The same grid under another rule for diagonal steps.
+    /// This grid under another rule for diagonal steps.
     #[must_use]
     pub fn with_diagonals(mut self, diagonals: Diagonals) -> Self {
         if diagonals != self.diagonals() {

@@ -20,22 +20,18 @@
 mod best_first;
 mod canonical;
 mod engines;
-mod estimate;
 mod field;
 mod goal;
 mod heuristic;
 mod hierarchy;
 mod jump;
 mod key_search;
-mod legs;
 mod partition;
 mod path;
 mod pathfinder;
 mod query;
 mod queue;
-mod reach;
 mod reference;
-mod replay;
 mod scratch;
 mod sliced;
 mod smooth;
@@ -55,10 +51,9 @@ pub(crate) use hierarchy::{Cuts, Design, Scale};
 pub(crate) use key_search::{
     KeyBound, KeySearch, milestones, pickups, places_passed, turns, within_reach,
 };
-pub use path::{Outcome, Path};
+pub use path::{Outcome, Path, Reach};
 pub use pathfinder::Pathfinder;
 pub(crate) use query::Query;
-pub use reach::Reach;
 pub use reference::Reference;
 pub use scratch::Scratch;
 pub use sliced::{Method, Node, Search};

@@ -2,14 +2,16 @@
 
 use std::sync::Arc;
 
+use rustc_hash::FxHashMap;
+
 use super::best_first::Order;
+use super::key_search::{KeySearch, milestones, turns};
 use super::heuristic::{Heuristic, Tuning};
+use super::hierarchy::{Hierarchy, HierarchySearch, Sighting};
 use super::jump::JumpGraph;
-use super::legs::Legs;
-use super::replay::Replay;
 use super::scratch::Space;
 use super::{Outcome, Path, Pathfinder, Scratch};
-use crate::grid::{Cell, Cost, OpenGround};
+use crate::grid::{Cell, Cost, Grid, OpenGround};
 use crate::version::Version;
 
 /// How a [`Search`] goes about it.
@@ -324,5 +326,85 @@ impl Search {
             (Method::JumpPoints, Some(graph)) => self.scratch.jumps.head(graph, count),
             _ => self.scratch.cells.head(count),
         }
+    }
+}
+
+/// A path with keys or places on the way, taken apart so that it can be watched from one to the next.
+#[derive(Clone, Debug)]
+struct Legs {
+    /// It holds the keys of the leg in hand.
+    grid: Grid,
+    /// The ends of the legs, the last first.
+    stops: Vec<Cell>,
+    /// The cheapest path.
+    answer: Path,
+    /// The paths of the earlier legs, joined.
+    walked: Option<Path>,
+    turn: u64,
+    /// The nodes that earlier legs have expanded.
+    expanded: usize,
+}
+
+impl Legs {
+    fn of(errand: KeySearch<'_>, via: &[Cell], to: Cell) -> Self {
+        let answer = errand.find(via, to);
+        let breaks = milestones(errand.grid, &answer.cells, via).into_iter().rev();
+        let breaks = breaks.map(|(index, _)| answer.cells[index]);
+        let stops = [to].into_iter().chain(breaks).chain([errand.from]).collect();
+        let (grid, turn) = (errand.grid.clone(), errand.turn);
+        Self { grid, stops, answer, walked: None, turn, expanded: 0 }
+    }
+
+    /// Goes on to the next leg, and gives its ends.
+    fn next(&mut self) -> Option<(Cell, Cell)> {
+        let (from, &to) = self.stops.pop().zip(self.stops.last())?;
+        self.grid.hold(self.grid.keys() | self.grid.tile(from).gives());
+        Some((from, to))
+    }
+
+    fn add(&mut self, leg: Path) {
+        self.walked = Some(match self.walked.take() {
+            Some(walked) => walked.then(leg),
+            None => leg,
+        });
+    }
+
+    /// The path that the legs make up, which pays for its turns.
+    fn walked(&self) -> Option<Path> {
+        let mut path = self.walked.clone().filter(|it| it.is_found() && self.answer.is_found())?;
+        path.cost += turns(&path.cells, &path.portals) as f64 * Cost::to_f64(self.turn);
+        Some(path)
+    }
+}
+
+/// A query by the hierarchy, shown gate by gate. It takes too little time to be worth interrupting.
+#[derive(Clone, Debug)]
+struct Replay {
+    answer: Path,
+    sightings: Vec<Sighting>,
+    shown: usize,
+    /// For each gate shown, its cost from the start and its cost to the goal, where those are known.
+    costs: FxHashMap<Cell, [Option<u64>; 2]>,
+}
+
+impl Replay {
+    /// Between two walkable cells. `None` if the hierarchy can't tell.
+    fn of(grid: &Grid, hierarchy: &Hierarchy, from: Cell, to: Cell) -> Option<Self> {
+        let mut search = HierarchySearch::default();
+        let answer = search.find(grid, hierarchy, from, to)?;
+        let sightings = search.sightings(hierarchy);
+        Some(Self { answer, sightings, shown: 0, costs: FxHashMap::default() })
+    }
+
+    /// Shows at most so many more gates, and gives the answer after the last.
+    fn advance(&mut self, gates: usize) -> Option<Path> {
+        for Sighting { cell, costs } in self.sightings[self.shown..].iter().take(gates) {
+            self.shown += 1;
+            if costs.iter().any(Option::is_some) {
+                let known = self.costs.entry(*cell).or_default();
+                *known = [costs[0].or(known[0]), costs[1].or(known[1])];
+            }
+        }
+        (self.shown == self.sightings.len()).then(|| self.answer.clone())
     }
 }

@@ -67,7 +67,7 @@ fn shortcut(grid: &Grid, path: &[Cell]) -> Vec<Cell> {
     kept
 }
 
-/// The same line without the points where it runs straight on, as far as each leg stays clear.
+/// A line without the points where it runs straight on, as far as each leg stays clear.
 pub(crate) fn corners(grid: &Grid, path: &[Cell]) -> Vec<Cell> {
     let mut kept: Vec<Cell> = Vec::new();
     let mut can_extend = false;

@@ -205,7 +205,7 @@ impl Agent {
         self.actor.mover().stops().iter().map(|stop| stop.point)
     }
 
-    /// The same, each with whether it is come to through a portal.
+    /// The corners of its way ahead, each with whether it is come to through a portal.
     pub fn legs_ahead(&self) -> impl Iterator<Item = (Point, bool)> {
         self.actor.mover().stops().iter().map(|stop| (stop.point, stop.portal.is_some()))
     }

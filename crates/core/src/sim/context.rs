@@ -31,7 +31,7 @@ impl World<'_> {
     }
 }
 
-/// The same, for one agent.
+/// What one agent has to go by: all that is shared, and its own settings and keys.
 pub(super) struct Context<'a> {
     pub(super) navigator: &'a Navigator,
     pub(super) planner: &'a mut Planner,
@@ -75,7 +75,7 @@ impl<'a> Context<'a> {
             .ok_or_else(|| Reason::Gone(place.to_string()))
     }
 
-    /// The same, with the cells of the places on its way.
+    /// The trip to a place, with the cells of the places on its way.
     pub(super) fn errand(
         &mut self,
         from: Point,

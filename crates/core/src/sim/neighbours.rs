@@ -20,7 +20,7 @@ pub(super) struct Neighbours {
     counts: FxHashMap<Cell, u8>,
     /// The cells on which agents stand still.
     standing: FxHashSet<Cell>,
-    /// Those on which they mean to, each with the agent's number.
+    /// The cells on which agents mean to stand, each with the agent's number.
     claimed: FxHashMap<Cell, usize>,
 }
 

@@ -46,7 +46,7 @@ impl Scale {
     }
 }
 
-/// Those of the grid's cells, and of its portals.
+/// The raw costs of the grid's cells, and of its portals.
 fn raw_costs(grid: &Grid) -> impl Iterator<Item = u32> {
     let by_portal = grid.hops().iter().map(|hop| (hop.cost / Cost::of_raw(1)) as u32);
     grid.raw_costs().chain(by_portal)

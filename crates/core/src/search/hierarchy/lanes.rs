@@ -18,7 +18,7 @@ pub(super) trait Weight:
     /// Two costs below this add up to less than `NONE`, so neither is ever mistaken for it.
     const LIMIT: Self;
 
-    /// The same cost, or `LIMIT` if it is more.
+    /// A cost as a weight, or `LIMIT` if it is more.
     fn new(cost: u64) -> Self;
 
     fn least(self, other: Self) -> Self;
@@ -111,7 +111,7 @@ impl<W: Weight> Lanes<W> {
         }
     }
 
-    /// The same for many places, each given as its index in `onward` and the cost of getting there.
+    /// Does [`relax`](Self::relax) for many places, each given as its index in `onward` and the cost of getting there.
     #[inline(never)]
     pub(super) fn relax_all(&mut self, places: &[(u32, W)], onward: &[Self]) {
         let mut least = *self;

@@ -10,7 +10,7 @@ pub(super) enum Way {
 }
 
 impl Way {
-    /// Those that have to be worked out.
+    /// The ways that have to be worked out. Where every step can be taken back, one serves for both.
     pub(super) const fn all(is_directed: bool) -> &'static [Self] {
         if is_directed { &[Self::From, Self::To] } else { &[Self::From] }
     }

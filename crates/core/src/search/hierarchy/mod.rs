@@ -24,7 +24,6 @@ mod repair;
 mod revision;
 mod straighten;
 mod table;
-mod tree;
 mod unpack;
 mod whole;
 

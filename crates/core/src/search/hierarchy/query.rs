@@ -4,7 +4,7 @@ use super::lanes::{LANES, Lanes, OPERATIONS, TooDear, Weight, at};
 use super::layout::TOP;
 use super::leaf::Sweeper;
 use super::matrix::Way;
-use super::tree::Tree;
+use super::table::Tree;
 use crate::grid::{Cell, Grid};
 
 /// What is known from one end: its costs to the gates of each part around it, or from them.
@@ -196,7 +196,7 @@ impl<W: Weight> Ascent<W> {
         levels.map(|(level, &(part, _))| new_gates(tree, level, part)).sum()
     }
 
-    /// Those gates, from both ends outwards.
+    /// The gates that the last query looked at, from both ends outwards.
     pub(super) fn sightings(&self, tree: &Tree<W>) -> Vec<Sighting> {
         let mut all = Vec::new();
         for level in 0..self.climbs[0].levels.len().max(self.climbs[1].levels.len()) {

@@ -17,7 +17,7 @@ pub(super) struct Revision<W> {
     is_spoilt: Vec<bool>,
     /// For each way and band, the columns of the cut that have changed there.
     changed: [Vec<Vec<u32>>; 2],
-    /// Those that have changed for the gate of the column at hand.
+    /// The columns that have changed for the gate of the column at hand.
     changed_for_column: Vec<u32>,
 }
 

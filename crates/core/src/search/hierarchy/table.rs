@@ -1,8 +1,11 @@
 //! What is kept for each part, and what making it takes.
 
+use std::sync::Arc;
+
 use super::lanes::{LANES, OPERATIONS, Weight};
+use super::layout::{Layout, Rect};
 use super::matrix::{Matrix, triangle};
-use crate::grid::Cell;
+use crate::grid::{Cell, Grid};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) struct Gate {
@@ -26,7 +29,7 @@ impl Gate {
 
 #[derive(Clone, Debug)]
 pub(super) struct Table<W> {
-    /// Those on the part's cut, and then those on its border.
+    /// The gates on the part's cut, and then those on its border.
     pub(super) gates: Box<[Gate]>,
     /// How many are on the cut. A leaf has none.
     pub(super) cut: usize,
@@ -119,5 +122,28 @@ impl Shape {
         let operations = trials + 2 * self.cut * all + Self::FETCHING * triangle(all);
         let sweeping = 2 * self.gates.div_ceil(LANES) * self.cells;
         self.ways * (operations / OPERATIONS + sweeping) + self.cells / 2 + all + 16
+    }
+}
+
+/// A copy shares the tables, and a repair replaces them one by one.
+#[derive(Clone, Debug)]
+pub(super) struct Tree<W> {
+    pub(super) layout: Arc<Layout>,
+    /// What the tables' costs are in multiples of.
+    pub(super) unit: u32,
+    pub(super) tables: Vec<Arc<Table<W>>>,
+}
+
+impl<W> Tree<W> {
+    /// What a leaf's table needs to be read with.
+    pub(super) fn leaf<'a>(&self, grid: &'a Grid, part: usize) -> (&'a Grid, u32, Rect) {
+        (grid, self.unit, self.layout.parts[part].rect)
+    }
+
+    /// A part's parent, and which half of that it is.
+    #[inline]
+    pub(super) fn above(&self, part: usize) -> (usize, usize) {
+        let parent = self.layout.parts[part].parent;
+        (parent, part - self.layout.parts[parent].halves.start)
     }
 }

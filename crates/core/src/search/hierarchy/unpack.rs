@@ -8,7 +8,7 @@ use super::leaf::follow;
 use super::matrix::Way;
 use super::query::{Ascent, Climb, Meeting, WAYS};
 use super::straighten::Trail;
-use super::tree::Tree;
+use super::table::Tree;
 use crate::grid::{Cell, Grid};
 
 /// The way between two gates of a part, at the cost in its table.

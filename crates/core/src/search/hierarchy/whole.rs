@@ -8,7 +8,7 @@ use super::lanes::{Narrow, TooDear, Weight, Wide};
 use super::layout::TOP;
 use super::query::{self, Ascent, Sighting};
 use super::repair::Upkeep;
-use super::tree::Tree;
+use super::table::Tree;
 use super::unpack::Unpacker;
 use crate::grid::{Cell, Cost, Grid};
 use crate::search::{Outcome, Path};

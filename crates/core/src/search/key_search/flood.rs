@@ -1,7 +1,7 @@
 //! A* or Dijkstra's search over one layer, in which a node is a cell and the way that it is faced.
 
 use crate::grid::{Cell, Direction, Flow, Grid, Step};
-use crate::search::estimate::Estimate;
+use crate::search::heuristic::Estimate;
 use crate::search::queue::Queue;
 
 /// A cell, and the direction of the step onto it if a turn from that would cost.
