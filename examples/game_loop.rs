@@ -60,7 +60,7 @@ fn play_a_second(sim: &mut Sim) {
 /// Between ticks, any number of threads can read the one navigator.
 fn costs_to_b(navigator: &Navigator) -> [f64; 2] {
     let cost = move |from: &str| {
-        let route = navigator.find_route(from, "B", RouteOptions::default());
+        let route = navigator.route(from, "B", RouteOptions::default());
         route.map_or(f64::INFINITY, |route| route.cost())
     };
     thread::scope(|scope| {

@@ -22,17 +22,19 @@ pub(crate) struct Trial {
 /// Every mode is held to the same options.
 pub(crate) fn compare(
     navigator: &Navigator,
-    (from, via, to): (&Place, &[Place], &Place),
-    options: RouteOptions,
+    from: &Place,
+    to: &Place,
+    options: &RouteOptions,
 ) -> Result<Vec<Trial>, PlaceError> {
     let (start, goal) = (navigator.locate(from)?, navigator.locate(to)?);
-    let is_plain = via.is_empty()
-        && options.mode(Mode::AStar).seed(0).partial(false).smooth(false)
-            == RouteOptions::default();
+    let is_plain = options.via.is_empty()
+        && (&options.agent, &options.keys) == (&None, &None)
+        && options.size.is_none_or(|size| size == 1)
+        && options.turn_cost.is_none_or(|cost| cost == 0.0);
     // Finding the rooms is done once for a level, and is no part of a trip's time.
     navigator.rooms();
     let trial = |&mode: &Mode| {
-        let find = || navigator.find_route_via(from, via, to, options.mode(mode));
+        let find = || navigator.route(from, to, options.clone().mode(mode));
         let (route, first) = timed(find);
         let route = route?;
         let mut trial =

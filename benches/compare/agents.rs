@@ -23,7 +23,7 @@ pub(crate) fn run(folder: Option<&Path>) {
         let navigator = with_agents(Level::from_grid(&terrain::terrain(grid)), trips[0].0);
         print!("{name:16}");
         for (agent, log) in AGENTS.into_iter().zip(&mut logs) {
-            let ratio = measure(&navigator, navigator.options_of(agent).unwrap(), trips);
+            let ratio = measure(&navigator, &navigator.options_of(agent).unwrap(), trips);
             print!("{ratio:10.1}");
             *log += ratio.ln() / cases.len() as f64;
         }
@@ -44,15 +44,15 @@ fn with_agents(mut level: Level, start: Cell) -> Navigator {
 
 /// Each end is moved to where the agent fits. A big one is cut off from much, and then goes as
 /// far as it can.
-fn measure(navigator: &Navigator, options: RouteOptions, trips: &[Trip]) -> f64 {
-    let mut own = navigator.pathfinder_for(options);
+fn measure(navigator: &Navigator, options: &RouteOptions, trips: &[Trip]) -> f64 {
+    let mut own = navigator.pathfinder_for(options).unwrap();
     let grid = own.grid().clone();
     let possible = |&(from, to): &Trip| {
         let from = grid.nearest_walkable(from).unwrap();
         (from, *own.find(from, Goal::at(to).partial(true)).cells().last().unwrap())
     };
     let trips: Vec<_> = trips.iter().step_by(5).map(possible).collect();
-    let route = |&(from, to): &Trip| navigator.find_route(from, to, options).unwrap().cost();
+    let route = |&(from, to): &Trip| navigator.route(from, to, options.clone()).unwrap().cost();
     trips.iter().cycle().take(2000).for_each(|trip| _ = route(trip));
 
     let (reference, mut cheapest) = (Reference::new(&grid), Vec::new());

@@ -33,11 +33,11 @@ pub(crate) fn run(folder: Option<&Path>) {
         "map", "rooms", "waypoints", "ns/cell", "table cost / A*'s"
     );
     for (name, grid) in cases {
-        let mut navigator = Navigator::new(Level::from_grid(&grid)).unwrap();
+        let navigator = Navigator::new(Level::from_grid(&grid)).unwrap();
         let spent = time(|| navigator.rooms().len());
         let rooms: Vec<_> =
             navigator.rooms().iter().map(|room| Place::Room(room.name.clone())).collect();
-        let mut ratio = |from: &Place, to: &Place| {
+        let ratio = |from: &Place, to: &Place| {
             let [table, astar] = [Mode::Table, Mode::AStar]
                 .map(|mode| navigator.route(from, to, RouteOptions::by(mode)).unwrap());
             assert_eq!(table.is_found(), astar.is_found(), "{name}: {from} to {to}");

@@ -78,14 +78,11 @@ fn turn_cost(text: &str) -> Result<f64, &'static str> {
 }
 
 impl Mover {
-    pub(super) fn options(&self, navigator: &Navigator) -> Result<RouteOptions, Failure> {
-        let own = self.agent.as_deref().map(|name| navigator.options_of(name)).transpose()?;
-        let options = self
-            .size
-            .map(usize::from)
-            .into_iter()
-            .fold(own.unwrap_or_default(), RouteOptions::size);
-        Ok(self.turn_cost.into_iter().fold(options, RouteOptions::turn_cost))
+    pub(super) fn options(&self) -> RouteOptions {
+        let mut options = RouteOptions::default();
+        options.agent.clone_from(&self.agent);
+        (options.size, options.turn_cost) = (self.size.map(usize::from), self.turn_cost);
+        options
     }
 }
 

@@ -219,7 +219,7 @@ fn recording(args: &Args, navigator: &Navigator) -> Result<Option<Recording>, Fa
 fn route(args: &Args, navigator: &Navigator) -> Result<Option<Route>, Failure> {
     let [from, to] = &args.route[..] else { return Ok(None) };
     let options = args.agent.as_deref().map(|name| navigator.options_of(name)).transpose()?;
-    let route = navigator.find_route(from.as_str(), to.as_str(), options.unwrap_or_default())?;
+    let route = navigator.route(from.as_str(), to.as_str(), options.unwrap_or_default())?;
     if let Some(reason) = route.reason() {
         note(&format!("there is no route to draw: {reason}"));
     }

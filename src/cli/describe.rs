@@ -13,10 +13,6 @@ use super::args::MapArgs;
 use super::output::{self, Answer, Failure, Output, columns, short};
 use super::picture;
 
-pub(super) fn names(navigator: &Navigator, ids: impl IntoIterator<Item = WaypointId>) -> Vec<&str> {
-    ids.into_iter().filter_map(|id| navigator.waypoint(id)).map(|it| it.name.as_str()).collect()
-}
-
 pub(super) fn show(args: &MapArgs, out: &mut Output) -> Result<Answer, Failure> {
     let navigator = args.open()?;
     let (grid, settings) = (navigator.grid(), navigator.level().settings());

@@ -5,11 +5,9 @@ use std::io::{self, BufWriter, Stdout, Write};
 
 use bungalow::analysis::PlaytestError;
 use bungalow::formats::{ReadError, WriteError};
-use bungalow::grid::Point;
 use bungalow::level::{LevelError, printable};
 use bungalow::navigator::{PlaceError, TooMany};
 use serde::Serialize;
-use serde_json::{Value, json};
 use unicode_width::UnicodeWidthStr;
 
 use crate::store::OpenError;
@@ -82,11 +80,6 @@ pub(super) fn note(line: impl Display) {
 pub(super) fn json(out: &mut Output, value: &impl Serialize) -> io::Result<()> {
     serde_json::to_writer(&mut *out, value)?;
     writeln!(out)
-}
-
-/// `[x, y]`, with a cell's centre as whole numbers.
-pub(super) fn point(point: Point) -> Value {
-    [point.x, point.y].map(|at| if at.fract() == 0.0 { json!(at as i64) } else { json!(at) }).into()
 }
 
 /// A number for people, to three decimals at most.

@@ -6,7 +6,6 @@ use std::io::Write;
 use bungalow::level::printable;
 use bungalow::navigator::Reason;
 use bungalow::search::Outcome;
-use serde::Serialize;
 
 use super::args::{MapArgs, Mover, amount};
 use super::output::{self, Answer, Failure, Output, short};
@@ -26,23 +25,17 @@ pub(super) struct Args {
     mover: Mover,
 }
 
-#[derive(Serialize)]
-struct Report {
-    cells: Vec<(i32, i32, f64)>,
-}
-
 pub(super) fn run(args: &Args, out: &mut Output) -> Result<Answer, Failure> {
     let navigator = args.map.open()?;
-    let (from, options) = (navigator.locate(args.from.as_str())?, args.mover.options(&navigator)?);
-    let reach = navigator.reach(from, args.cost.unwrap_or(f64::INFINITY), options)?;
+    let (from, options) = (navigator.locate(args.from.as_str())?, args.mover.options());
+    let reach = navigator.reach(from, args.cost.unwrap_or(f64::INFINITY), &options)?;
     if reach.outcome() == Outcome::OverLimit {
         return Err(Failure::new(format!("{}; give a lower --cost", Reason::OverLimit)));
     }
     let cells = reach.cells();
     let (count, furthest) = (cells.len(), cells.last().copied());
     if args.map.json {
-        let cells = cells.iter().map(|&(cell, cost)| (cell.x, cell.y, cost)).collect();
-        output::json(out, &Report { cells })?;
+        output::json(out, &reach)?;
     } else if let Some((cell, cost)) = furthest {
         if picture::fits(&navigator) {
             let costs: HashMap<_, _> = cells.iter().copied().collect();
@@ -60,7 +53,7 @@ pub(super) fn run(args: &Args, out: &mut Output) -> Result<Answer, Failure> {
             "Cells reached from {from}{within}: {count}. The furthest is {cell}, at {cost}."
         )?;
     } else {
-        let reason = navigator.find_route(from, from, options)?.reason().map(ToString::to_string);
+        let reason = navigator.route(from, from, options)?.reason().map(ToString::to_string);
         writeln!(out, "No cell is reached: {}.", printable(&reason.unwrap_or_default()))?;
     }
     Ok((count > 0).into())

@@ -3,10 +3,8 @@
 use std::io::Write;
 use std::path::PathBuf;
 
-use bungalow::grid::Cell;
 use bungalow::level::printable;
-use bungalow::sim::{Agent, Event, EventKind, Sim};
-use serde::Serialize;
+use bungalow::sim::{About, Frame, Sim};
 
 use super::args::MapArgs;
 use super::memory;
@@ -34,42 +32,6 @@ pub(super) struct Args {
     map: MapArgs,
 }
 
-#[derive(Serialize)]
-struct Line<'a> {
-    tick: u64,
-    agents: Vec<AgentRow<'a>>,
-    events: Vec<EventRow>,
-    ending: Option<&'static str>,
-}
-
-#[derive(Serialize)]
-struct AgentRow<'a> {
-    name: &'a str,
-    x: f64,
-    y: f64,
-    state: &'static str,
-    facing: f64,
-    #[serde(skip_serializing_if = "Vec::is_empty")]
-    keys: Vec<&'a str>,
-}
-
-#[derive(Serialize)]
-struct EventRow {
-    tick: u64,
-    agent: String,
-    event: &'static str,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    waypoint: Option<String>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    target: Option<String>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    reason: Option<String>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    key: Option<String>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    to: Option<Cell>,
-}
-
 pub(super) fn run(args: &Args, out: &mut Output) -> Result<Answer, Failure> {
     let navigator = args.map.open()?;
     memory::for_run(&navigator)?;
@@ -94,17 +56,13 @@ pub(super) fn run(args: &Args, out: &mut Output) -> Result<Answer, Failure> {
             }
         }
         // An edit can change what an event's numbers mean, so they are put into words at once.
-        events.extend(sim.tick().iter().map(|event| EventRow::new(&sim, event)));
+        events.extend(sim.tick().iter().filter_map(|event| sim.event_row(event)));
         // A player who carries on does not take the ending back.
         ending = sim.ending().or(ending);
         if tick % args.every == 0 || tick == last {
-            let line = Line {
-                tick,
-                agents: sim.agents().iter().map(|agent| AgentRow::new(&sim, agent)).collect(),
-                events: std::mem::take(&mut events),
-                ending: ending.map(|ending| ending.kind.name()),
-            };
-            if args.map.json { output::json(out, &line) } else { line.print(out) }?;
+            let (events, ending) = (std::mem::take(&mut events), ending.map(|it| it.kind.name()));
+            let frame = Frame { events, ending, ..sim.frame(&[]) };
+            if args.map.json { output::json(out, &frame) } else { print(out, &frame) }?;
         }
     }
     if refusals > MOST_REFUSALS {
@@ -113,75 +71,24 @@ pub(super) fn run(args: &Args, out: &mut Output) -> Result<Answer, Failure> {
     Ok(Answer::Yes)
 }
 
-impl<'a> AgentRow<'a> {
-    fn new(sim: &'a Sim, agent: &'a Agent) -> Self {
-        Self {
-            name: agent.name(),
-            x: agent.position().x,
-            y: agent.position().y,
-            state: agent.state().name(),
-            facing: agent.facing(),
-            keys: sim.navigator().level().settings().legend.key_names(agent.keys()).collect(),
-        }
-    }
-}
-
-impl EventRow {
-    fn new(sim: &Sim, event: &Event) -> Self {
-        Self {
-            tick: event.tick,
-            agent: sim.agents()[event.agent].name().to_owned(),
-            event: event.kind.name(),
-            waypoint: if let EventKind::Waypoint(id) = event.kind {
-                sim.navigator().waypoint(id).map(|it| it.name.clone())
-            } else {
-                None
-            },
-            target: event.kind.target().map(|target| sim.agents()[target].name().to_owned()),
-            reason: event.kind.reason().map(ToString::to_string),
-            key: match event.kind {
-                EventKind::Took(key) => sim
-                    .navigator()
-                    .level()
-                    .settings()
-                    .legend
-                    .key_names(key)
-                    .next()
-                    .map(str::to_owned),
-                _ => None,
-            },
-            to: if let EventKind::Portal(_, to) = event.kind { Some(to) } else { None },
-        }
-    }
-}
-
-impl Line<'_> {
-    fn print(&self, out: &mut Output) -> std::io::Result<()> {
-        let agents = self
-            .agents
-            .iter()
-            .map(|agent| format!("{} {:.2},{:.2} {}", agent.name, agent.x, agent.y, agent.state));
-        let events = self.events.iter().map(|event| {
-            let object = [&event.waypoint, &event.target, &event.key]
-                .into_iter()
-                .flatten()
-                .next()
-                .map(|name| format!(" {name}"));
-            let object = object.or(event.to.map(|cell| format!(" to {cell}")));
-            let why = event.reason.as_ref().map(|reason| format!(" ({reason})"));
-            format!(
-                "[{} {}: {}{}]",
-                event.tick,
-                event.agent,
-                event.event,
-                object.or(why).unwrap_or_default()
-            )
-        });
-        writeln!(
-            out,
-            "{:>5}  {}",
-            self.tick,
-            printable(&agents.chain(events).collect::<Vec<_>>().join("  "))
-        )
-    }
+fn print(out: &mut Output, frame: &Frame) -> std::io::Result<()> {
+    let agents =
+        frame.agents.iter().map(|it| format!("{} {:.2},{:.2} {}", it.name, it.x, it.y, it.state));
+    let events = frame.events.iter().map(|event| {
+        let about = match &event.about {
+            Some(About::Waypoint(name) | About::Target(name) | About::Key(name)) => {
+                format!(" {name}")
+            }
+            Some(About::To(cell)) => format!(" to {cell}"),
+            Some(About::Reason(reason)) => format!(" ({reason})"),
+            None => String::new(),
+        };
+        format!("[{} {}: {}{about}]", event.tick, event.agent, event.event)
+    });
+    writeln!(
+        out,
+        "{:>5}  {}",
+        frame.tick,
+        printable(&agents.chain(events).collect::<Vec<_>>().join("  "))
+    )
 }

@@ -164,14 +164,14 @@ fn a_search_and_a_run_notice_that_their_level_was_replaced() {
 fn threads_route_by_one_navigator() {
     fn is_shared<T: Send + Sync>() {}
     is_shared::<Sim>();
-    let (shared, mut own) = (navigator("night-watch"), navigator("night-watch"));
+    let (shared, own) = (navigator("night-watch"), navigator("night-watch"));
     let by = |mode| RouteOptions::by(mode).size(1 + usize::from(mode == Mode::AStar));
     let modes = Mode::ROUTING;
     let costs = std::thread::scope(|scope| {
         let ask = |&mode| {
             scope.spawn({
                 let shared = &shared;
-                move || shared.find_route("Garden", "Vault", by(mode)).unwrap().cost()
+                move || shared.route("Garden", "Vault", by(mode)).unwrap().cost()
             })
         };
         let threads: Vec<_> = modes.iter().map(ask).collect();
@@ -210,7 +210,7 @@ proptest! {
             let fresh = Navigator::new(Level::new(edited.level().plan().clone(), edited.level().settings().clone()).unwrap()).unwrap();
             prop_assert_eq!(edited.waypoints(), fresh.waypoints());
             let [astar, table] = [RouteOptions::default(), RouteOptions::by(Mode::Table)].map(|options| {
-                [&edited, &fresh].map(|it| it.find_route(from, to, options.size(size)).unwrap().cost())
+                [&edited, &fresh].map(|it| it.route(from, to, options.clone().size(size)).unwrap().cost())
             });
             prop_assert_eq!((astar[0], table[0]), (astar[1], table[1]));
             prop_assert!(size > 1 || astar[0].is_finite() == table[0].is_finite());
@@ -240,7 +240,7 @@ proptest! {
         run(&mut sim, 600);
         for agent in sim.agents() {
             let options = RouteOptions::default().size(agent.spec().size);
-            let way = sim.navigator().find_route(agent.position().cell(), agent.goal().unwrap(), options).unwrap();
+            let way = sim.navigator().route(agent.position().cell(), agent.goal().unwrap(), options).unwrap();
             prop_assert_eq!(agent.state() == State::Arrived, way.is_found(), "{} in\n{}", agent.name(), text);
         }
     }

@@ -2,7 +2,7 @@
 
 use bungalow::formats::{self, ReadOptions};
 use bungalow::grid::Cell;
-use bungalow::level::{Edit, Mode, Place, PortalSpec};
+use bungalow::level::{Edit, Mode, PortalSpec};
 use bungalow::navigator::{Navigator, Route, RouteOptions};
 use bungalow::sim::{Command, CommandError, EndingKind, EventKind};
 use proptest::prelude::*;
@@ -14,7 +14,7 @@ const STAIRS: &str = "\n[[portals]]\nfrom = 'A'\nto = 'B'\nname = 'stairs'\n";
 
 fn why(map: &str, options: impl Fn(&Navigator) -> RouteOptions) -> String {
     let navigator = navigator(map);
-    navigator.find_route("S", "G", options(&navigator)).unwrap().reason().unwrap().to_string()
+    navigator.route("S", "G", options(&navigator)).unwrap().reason().unwrap().to_string()
 }
 
 #[test]
@@ -34,9 +34,9 @@ fn a_route_that_fails_says_what_is_in_the_way() {
 fn every_mode_fetches_the_key_and_takes_the_stairs() {
     let navigator = navigator(&format!("!..S.^.A#B..G{KEYS}{STAIRS}"));
     for &mode in Mode::ROUTING {
-        let route = navigator.find_route("S", "G", RouteOptions::by(mode)).unwrap();
+        let route = navigator.route("S", "G", RouteOptions::by(mode)).unwrap();
         let at = |index: usize| route.path()[index].x;
-        assert_eq!((at(route.keys()[0].0), at(route.portals()[0])), (0.0, 7.0), "{mode}");
+        assert_eq!((at(route.keys()[0].index), at(route.portals()[0].index)), (0.0, 7.0), "{mode}");
         assert!(
             route.is_found() && (mode == Mode::Walk || route.cost() == 3.0 + 7.0 + 1.0 + 3.0),
             "{mode}"
@@ -81,14 +81,14 @@ fn the_table_of_a_large_level_goes_by_keys_too() {
 #[test]
 fn a_portal_that_beats_the_steps_but_not_the_straight_line_is_still_a_portal() {
     let map = format!("A... / .... / ...B\n[map]\ndiagonals = 'none'{STAIRS}cost = 4");
-    let route = navigator(&map).find_route("A", "B", RouteOptions::default()).unwrap();
-    assert_eq!((route.cost(), route.portals()), (4.0, &[0][..]));
+    let route = navigator(&map).route("A", "B", RouteOptions::default()).unwrap();
+    assert_eq!((route.cost(), route.portals().iter().map(|it| it.index).collect()), (4.0, vec![0]));
 }
 
 #[test]
 fn a_small_turn_cost_leaves_one_turn_of_a_staircase() {
     let navigator = formats::open(case("agents/staircase.map")).unwrap().navigator;
-    let route = navigator.find_route("S", "G", RouteOptions::default().turn_cost(0.01)).unwrap();
+    let route = navigator.route("S", "G", RouteOptions::default().turn_cost(0.01)).unwrap();
     assert_eq!(route.path().array_windows().filter(|&&[a, b, c]| b - a != c - b).count(), 1);
 }
 
@@ -192,9 +192,12 @@ fn route(
     navigator: &Navigator,
     options: impl Fn(RouteOptions) -> RouteOptions,
 ) -> Route {
-    let via: Vec<_> = case.you().via.iter().map(|&cell| Place::Cell(cell)).collect();
     navigator
-        .find_route_via("@", &via, case.you().to, options(navigator.options_of("you").unwrap()))
+        .route(
+            "@",
+            case.you().to,
+            options(navigator.options_of("you").unwrap().via(case.you().via.clone())),
+        )
         .unwrap()
 }
 
@@ -216,7 +219,7 @@ proptest! {
         }
 
         let (expected, options) = (case.costs_after(&[]), navigator.options_of("you").unwrap());
-        let reached = navigator.reach("you", most, options).unwrap().cells().to_vec();
+        let reached = navigator.reach("you", most, &options).unwrap().cells().to_vec();
         prop_assert_eq!(reached.len(), expected.values().filter(|&&cost| cost <= most).count());
         prop_assert!(reached.iter().all(|(cell, cost)| (expected[cell] - cost).abs() < 1e-5));
     }

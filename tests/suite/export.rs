@@ -44,7 +44,7 @@ pub(crate) fn walk(grid: &Grid, cells: &[Cell]) -> f64 {
 pub(crate) fn trips(navigator: &Navigator, agent: Option<&str>) -> Vec<(f64, f64)> {
     let export = parsed(agent.into_iter().try_fold(Export::new(navigator), Export::agent).unwrap());
     let options = agent.map_or_else(RouteOptions::default, |it| navigator.options_of(it).unwrap());
-    let (finder, mut trips) = (navigator.pathfinder_for(options), Vec::new());
+    let (finder, mut trips) = (navigator.pathfinder_for(&options).unwrap(), Vec::new());
     let grid = finder.grid();
     let has_keys = grid.size().cells().any(|cell| !grid.tile(cell).gives().is_empty());
     for room in export["rooms"].as_array().unwrap() {
@@ -53,7 +53,7 @@ pub(crate) fn trips(navigator: &Navigator, agent: Option<&str>) -> Vec<(f64, f64
         // With no key to fetch, one field has A*'s cost from every cell.
         let field = DistanceField::new(grid, [goal]);
         for from in grid.size().cells().filter(|&from| grid.is_walkable(from)) {
-            let by_keys = || navigator.find_route(from, goal, options).unwrap().cost();
+            let by_keys = || navigator.route(from, goal, options.clone()).unwrap().cost();
             let best = if has_keys { Some(by_keys()) } else { field.distance(from) };
             let best = best.filter(|cost| cost.is_finite());
             let path = from_json::route(&export, from.x as usize, from.y as usize, name);

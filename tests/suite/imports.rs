@@ -86,7 +86,7 @@ fn every_imported_case_gives_its_answer() {
             assert!(seen.as_ref().is_err_and(|error| error.contains(&cause)), "{file}: {seen:?}");
             continue;
         }
-        let Seen { picture, notes, mut navigator } = seen.unwrap_or_else(|error| panic!("{error}"));
+        let Seen { picture, notes, navigator } = seen.unwrap_or_else(|error| panic!("{error}"));
         assert!(answer.grid.is_none_or(|grid| grid.join(" / ") == picture), "{file}: {picture}");
         assert!(answer.walkable.is_none_or(|it| it == picture.matches('.').count()), "{file}");
         assert!(notes.contains(&answer.says), "{file}: {notes}");

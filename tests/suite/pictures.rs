@@ -57,7 +57,7 @@ fn a_route_traffic_and_exposure_are_drawn_on_request() {
         navigator("A.B.C\n[links]\nA = { B = 1 }\nB = { A = 3, C = 1 }\nC = { B = 1 }"),
         navigator("night-watch"),
     );
-    let route = house.find_route("A", "C", RouteOptions::default()).unwrap();
+    let route = house.route("A", "C", RouteOptions::default()).unwrap();
     let traffic = Traffic::new(&house, house.waypoints()[0].id).unwrap();
     assert!(shows(Export::new(&house).route(&route), "route, at cost 4"));
     assert!(Export::new(&house).route(&route).svg().unwrap().text.contains("\"M0 0L4 0M"));

@@ -15,7 +15,7 @@ fn table(navigator: &Navigator) -> Vec<String> {
 
 fn by_table(navigator: &mut Navigator, from: &str, to: &str) -> Vec<String> {
     let route = navigator.route(from, to, RouteOptions::by(Mode::Table)).unwrap();
-    route.waypoints().map(|id| navigator.waypoint(id).unwrap().name.clone()).collect()
+    route.waypoints().to_vec()
 }
 
 #[test]
@@ -68,8 +68,9 @@ fn the_graph_is_joined_by_walking_and_not_through_a_wall() {
 
 #[test]
 fn the_nearest_goal_is_nearest_by_walking() {
-    let goals = [Place::from("1"), Place::from("2")];
-    assert_eq!(navigator("@#1 / .#. / .#. / 2..").nearest("0,0", &goals, 1), Ok(Some(1)));
+    let route =
+        navigator("@#1 / .#. / .#. / 2..").route("0,0", "1", RouteOptions::default().or(["2"]));
+    assert_eq!(route.unwrap().goal(), &Place::from("2"));
 }
 
 #[test]
@@ -82,11 +83,11 @@ fn the_bungalows_bare_walls_give_five_rooms_with_or_without_doors() {
                 Kind::Door => door,
                 _ => Tile::FLOOR,
             });
-        let mut bare = Navigator::new(Level::from_grid(&bare)).unwrap();
+        let bare = Navigator::new(Level::from_grid(&bare)).unwrap();
         let rooms: Vec<_> =
             bare.rooms().iter().map(|room| Place::Room(room.name.clone())).collect();
         assert_eq!(rooms.len(), 5);
-        let mut cost = |mode| -> f64 {
+        let cost = |mode| -> f64 {
             let trips = rooms.iter().flat_map(|from| rooms.iter().map(move |to| (from, to)));
             trips
                 .map(|(from, to)| bare.route(from, to, RouteOptions::by(mode)).unwrap().cost())
@@ -109,7 +110,7 @@ fn labels_name_found_rooms_which_come_after_the_listed_ones() {
 
 #[test]
 fn a_route_on_the_grid_does_not_look_for_rooms() {
-    let mut level = navigator("maze");
+    let level = navigator("maze");
     level.route("1,1", "1,1", RouteOptions::default()).unwrap();
     assert!(!level.has_rooms_ready());
 }
@@ -142,7 +143,7 @@ proptest! {
 
     #[test]
     fn no_route_crosses_a_wall(rows in walled("......##+~="), ends in any::<[prop::sample::Index; 2]>()) {
-        let mut level = navigator(&rows.join("\n"));
+        let level = navigator(&rows.join("\n"));
         let grid = level.grid().clone();
         let floor: Vec<_> = grid.size().cells().filter(|&cell| grid.is_walkable(cell)).collect();
         let [from, to] = ends.map(|end| *end.get(&floor));
@@ -193,10 +194,10 @@ fn a_big_agent_earns_the_hierarchy_and_keeps_it_through_an_edit() {
     let grid = Grid::from_fn(Size::new(100, 100).unwrap(), tile).with_diagonals(Diagonals::Any);
     let mut navigator = Navigator::new(Level::from_grid(&grid)).unwrap();
     let (from, to, options) = (Cell::new(1, 1), Cell::new(97, 1), RouteOptions::default().size(2));
-    let first = navigator.route(from, to, options).unwrap();
-    (0..60).for_each(|_| _ = navigator.route(from, to, options));
+    let first = navigator.route(from, to, options.clone()).unwrap();
+    (0..60).for_each(|_| _ = navigator.route(from, to, options.clone()));
     _ = navigator.apply(Edit::paint(navigator.level(), [Cell::new(5, 80)], '#')).unwrap();
-    let last = navigator.route(from, to, options).unwrap();
+    let last = navigator.route(from, to, options.clone()).unwrap();
     assert_eq!(last.cost(), first.cost());
     assert!(last.expanded() < first.expanded() / 4, "{} of {}", last.expanded(), first.expanded());
 }
@@ -207,7 +208,7 @@ fn a_limit_on_preparing_holds_for_big_agents_too() {
     let marsh = navigator(&(0..100).map(row).collect::<Vec<_>>().join("\n"));
     let queries_until_quick = |navigator: &bungalow::navigator::Navigator| {
         let big = RouteOptions::default().size(2);
-        let effort = |_| navigator.find_route("1,1", "97,90", big).unwrap().expanded();
+        let effort = |_| navigator.route("1,1", "97,90", big.clone()).unwrap().expanded();
         (0..2000).map(effort).position(|expanded| expanded < 2000).unwrap()
     };
     let mut sliced = marsh.clone();

@@ -165,7 +165,7 @@ fn a_run_repeats_and_goes_the_cheapest_way_while_doors_open_and_shut() {
         assert_eq!(tick(&mut loaded), tick(&mut sim), "tick {now}");
         let (navigator, ends) =
             (sim.navigator(), (Cell::new(1, now as i32 % 70), Cell::new(79, 35)));
-        let cost = navigator.find_route(ends.0, ends.1, RouteOptions::default()).unwrap().cost();
+        let cost = navigator.route(ends.0, ends.1, RouteOptions::default()).unwrap().cost();
         let least = DistanceField::new(navigator.grid(), [ends.1]).distance(ends.0).unwrap();
         assert!((cost - least).abs() < 1e-6, "tick {now}");
         assert!(sim.agents().iter().all(|agent| navigator.grid().is_walkable(sim.cell_of(agent))));

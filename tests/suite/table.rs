@@ -132,15 +132,14 @@ fn assert_one_table(level: &Navigator) {
     for (entry, exported) in entries(level).iter().zip(export["routes"].as_array().unwrap()) {
         let [from, to] = [entry.from, entry.to].map(|room| Place::Room(room.to_owned()));
         let [route, cheapest] = [Mode::Table, Mode::AStar]
-            .map(|mode| level.find_route(&from, &to, RouteOptions::by(mode)).unwrap());
+            .map(|mode| level.route(&from, &to, RouteOptions::by(mode)).unwrap());
         assert_eq!(route.is_found(), cheapest.is_found(), "{entry:?}");
         assert_eq!(route.is_found().then(|| route.cost()), entry.cost, "{entry:?}");
         let Some(names) = &entry.waypoints else {
             assert!(exported["waypoints"].is_null() && exported["cost"].is_null());
             continue;
         };
-        let by_route = route.waypoints().map(|id| level.waypoints()[id.index()].name.as_str());
-        assert_eq!(&by_route.collect::<Vec<_>>(), names);
+        assert_eq!(route.waypoints(), &names[..]);
 
         let stops = exported["waypoints"].as_array().unwrap().iter();
         let mut cells: Vec<_> =
@@ -157,10 +156,8 @@ fn assert_one_table(level: &Navigator) {
         let mut sim = Sim::new(alone, 0);
         sim.command(Command::Send { agent: 0, goal: to }).unwrap();
         let journey = sim.agents()[0].journey().unwrap();
-        assert_eq!(
-            (journey.cost, &journey.waypoints),
-            (route.cost(), &route.waypoints().collect())
-        );
+        let walked = journey.waypoints.iter().map(|id| level.waypoints()[id.index()].name.clone());
+        assert_eq!((journey.cost, walked.collect()), (route.cost(), route.waypoints().to_vec()));
     }
 }
 
@@ -175,7 +172,7 @@ proptest! {
     #[test]
     fn the_recipes_get_wherever_a_star_does(case in mixed()) {
         let level = navigator(&case.text(""));
-        if level.options_of("you").is_ok_and(|own| own == own.turn_cost(0.0)) {
+        if level.options_of("you").is_ok_and(|own| own.turn_cost == Some(0.0)) {
             trips(&level, Some("you"));
         }
     }

@@ -40,7 +40,7 @@ fn walls_of(objects: &str) -> String {
 
 #[test]
 fn a_tiles_cost_is_paid() {
-    let mut level =
+    let level =
         opening_file(&case("imports/tiled-cost.json"), ReadOptions::default()).unwrap().navigator;
     assert_eq!(level.grid().tile(Cell::new(1, 0)).cost(), 9.0);
     let route = level.route("0,0", "2,0", RouteOptions::default()).unwrap();
@@ -122,7 +122,7 @@ fn property(name: &str, value: &str) -> String {
 fn a_one_way_tile_is_entered_from_above_only() {
     let seen = opening_file(&case("imports/tiled-one-way.json"), ReadOptions::default()).unwrap();
     let [top, bottom] = [Cell::new(1, 0), Cell::new(1, 2)];
-    let route = |from, to| seen.navigator.find_route(from, to, RouteOptions::default()).unwrap();
+    let route = |from, to| seen.navigator.route(from, to, RouteOptions::default()).unwrap();
     assert!(!route(bottom, top).is_found());
     assert!((route(top, bottom).cost() - 2.0).abs() < 1e-9);
 }
@@ -242,7 +242,7 @@ fn a_tile_that_is_entered_from_no_side_is_a_wall() {
 
 #[test]
 fn a_named_object_in_a_wall_stays_a_place_that_cant_be_reached() {
-    let mut seen = with_objects(&point("sign", (2, 0), &[]));
+    let seen = with_objects(&point("sign", (2, 0), &[]));
     assert_eq!(seen.picture, "#### / .... / ....");
     assert_eq!(seen.navigator.locate("sign"), Ok(Cell::new(2, 0)));
     assert!(!seen.navigator.route("0,2", "sign", RouteOptions::default()).unwrap().is_found());

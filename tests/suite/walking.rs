@@ -91,7 +91,7 @@ fn a_walker_rests_at_a_dead_end_or_where_all_weights_are_zero() {
 
 #[test]
 fn a_walk_that_can_never_arrive_says_why() {
-    let mut level = square("A = { B = 1, D = 0 }; B = { A = 1 }; C = {}; D = {}");
+    let level = square("A = { B = 1, D = 0 }; B = { A = 1 }; C = {}; D = {}");
     let route = level.route("A", "D", RouteOptions::by(Mode::Walk)).unwrap();
     assert_eq!(route.reason(), Some(&Reason::WeightZero("A".into(), "D".into())));
 }

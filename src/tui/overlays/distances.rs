@@ -7,7 +7,7 @@ use crate::tui::stage::Stage;
 pub(super) fn prepare_distances(stage: &mut Stage) {
     let goal = stage.goal_cell();
     let target = stage.cursor.or(goal).unwrap_or_else(|| stage.agent_cell());
-    let options = stage.agent().route_options();
+    let options = stage.route_options();
     stage.insights.want_distances(stage.sim.navigator(), target, options);
 }
 
@@ -36,7 +36,7 @@ pub(super) fn distances_panel(stage: &Stage, panel: &mut Panel) {
 }
 
 pub(super) fn prepare_reach(stage: &mut Stage) {
-    let (from, options) = (stage.agent_cell(), stage.agent().route_options());
+    let (from, options) = (stage.agent_cell(), stage.route_options());
     stage.insights.want_reach(stage.sim.navigator(), from, options, stage.layers.range);
 }
 

@@ -98,7 +98,9 @@ impl Game {
         let player = &sim.agents()[agent];
         let (dx, dy) = self.run.filter(|_| player.ahead().nth(1).is_none())?;
         let has_own_ways = !player.spec().costs.is_empty() || !player.keys().is_empty();
-        let own = has_own_ways.then(|| sim.navigator().pathfinder_for(player.route_options()));
+        let own = has_own_ways
+            .then(|| sim.navigator().pathfinder_for(&sim.route_options(player)).ok())
+            .flatten();
         let grid = own.as_ref().map_or(sim.navigator().grid(), |finder| finder.grid());
         let from = player.ahead().next().unwrap_or(player.position()).cell();
         let to = from.offset(dx, dy);

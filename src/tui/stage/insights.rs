@@ -8,9 +8,9 @@ use std::time::Duration;
 
 use bungalow::analysis::{self, Beat, Coverage, Finding, Traffic};
 use bungalow::grid::{Cell, Keys};
-use bungalow::level::{AgentSpec, Mode, Place};
+use bungalow::level::{AgentSpec, Mode};
 use bungalow::navigator::{Navigator, RouteOptions};
-use bungalow::search::{DistanceField, Method, Search};
+use bungalow::search::{DistanceField, Method, Pathfinder, Search};
 use bungalow::sim::Journey;
 
 use super::survey::{Survey, costs_within};
@@ -102,8 +102,14 @@ type Costs = Option<HashMap<Cell, f64>>;
 /// A start, the places on the way, a goal, and how the agent moves.
 type Query = (Cell, Vec<Cell>, Cell, RouteOptions);
 
-fn query(journey: &Journey, options: RouteOptions) -> Query {
-    (journey.from, journey.via.clone(), journey.to, options.keys(journey.keys))
+fn query(navigator: &Navigator, journey: &Journey, options: RouteOptions) -> Query {
+    let keys = navigator.level().settings().legend.key_names(journey.keys);
+    (journey.from, journey.via.clone(), journey.to, options.keys(keys))
+}
+
+/// The pathfinder for some options. An agent that has left the level is taken to move plainly.
+fn finder_for(navigator: &Navigator, options: &RouteOptions) -> Pathfinder {
+    navigator.pathfinder_for(options).unwrap_or_else(|_| Pathfinder::new(navigator.grid().clone()))
 }
 
 /// How many nodes each of some methods expands.
@@ -193,11 +199,10 @@ impl Insights {
         journey: &Journey,
         options: RouteOptions,
     ) {
-        let query = query(journey, options);
+        let query = query(navigator, journey, options);
         self.cheapest.want(navigator, query.clone(), move |navigator| {
             let (from, via, to, options) = query;
-            let via: Vec<_> = via.into_iter().map(Place::Cell).collect();
-            let route = navigator.find_route_via(from, &via, to, options).ok()?;
+            let route = navigator.route(from, to, options.via(via)).ok()?;
             route.is_found().then(|| route.cost())
         });
     }
@@ -209,10 +214,10 @@ impl Insights {
         journey: &Journey,
         options: RouteOptions,
     ) {
-        let query = query(journey, options);
+        let query = query(navigator, journey, options);
         self.effort.want(navigator, query.clone(), move |navigator| {
             let (from, via, to, options) = query;
-            let finder = navigator.pathfinder_for(options);
+            let finder = finder_for(navigator, &options);
             [Method::AStar, Method::Dijkstra, Method::Greedy].map(|method| {
                 let mut search = Search::new(method, from, to).with_via(&via);
                 comparison::finish(&mut search, &finder);
@@ -229,12 +234,12 @@ impl Insights {
     ) {
         // Turns make nothing unreachable, and would only slow the search.
         let options = options.turn_cost(0.0);
-        self.reachable.want(navigator, (from, options), move |navigator| {
+        self.reachable.want(navigator, (from, options.clone()), move |navigator| {
             if navigator.level().settings().legend.key_names(Keys::ALL).next().is_some() {
-                return Reachable::Cells(costs_within(navigator, from, f64::INFINITY, options));
+                return Reachable::Cells(costs_within(navigator, from, f64::INFINITY, &options));
             }
             Reachable::Field(
-                DistanceField::away(navigator.pathfinder_for(options).grid(), [from]).into(),
+                DistanceField::away(finder_for(navigator, &options).grid(), [from]).into(),
             )
         });
     }
@@ -246,8 +251,8 @@ impl Insights {
         options: RouteOptions,
         cost: u32,
     ) {
-        self.reach.want(navigator, (from, options, cost), move |navigator| {
-            costs_within(navigator, from, cost.into(), options)
+        self.reach.want(navigator, (from, options.clone(), cost), move |navigator| {
+            costs_within(navigator, from, cost.into(), &options)
         });
     }
 
@@ -257,8 +262,8 @@ impl Insights {
         to: Cell,
         options: RouteOptions,
     ) {
-        self.distances.want(navigator, (to, options), move |navigator| {
-            DistanceField::new(navigator.pathfinder_for(options).grid(), [to])
+        self.distances.want(navigator, (to, options.clone()), move |navigator| {
+            DistanceField::new(finder_for(navigator, &options).grid(), [to])
         });
     }
 }

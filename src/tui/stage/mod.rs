@@ -19,7 +19,7 @@ use std::time::{Duration, Instant};
 
 use bungalow::grid::{Cell, Keys, Point};
 use bungalow::level::{Edit, Level, Mode, Place};
-use bungalow::navigator::Navigator;
+use bungalow::navigator::{Navigator, RouteOptions};
 use bungalow::sim::{Agent, Command, Recording, Sim};
 
 pub(super) use self::document::{Document, blank_level};
@@ -159,6 +159,11 @@ impl Stage {
 
     pub(super) fn agent(&self) -> &Agent {
         &self.sim.agents()[self.chosen]
+    }
+
+    /// How the chosen agent moves.
+    pub(super) fn route_options(&self) -> RouteOptions {
+        self.sim.route_options(self.agent())
     }
 
     pub(super) fn agent_named(&self, name: &str) -> Option<&Agent> {

@@ -47,8 +47,8 @@ impl Survey {
         };
         let reach = has_rooms.then(|| Sim::new(navigator.clone(), seed)).and_then(|sim| {
             let player = &sim.agents()[playtest.as_ref().map_or(sim.lead(), |it| it.player)];
-            let (start, options) = (sim.cell_of(player), player.route_options().turn_cost(0.0));
-            Some((start, costs_within(navigator, start, f64::INFINITY, options)?))
+            let (start, options) = (sim.cell_of(player), sim.route_options(player).turn_cost(0.0));
+            Some((start, costs_within(navigator, start, f64::INFINITY, &options)?))
         });
         let rooms = reach.iter().flat_map(|_| navigator.rooms()).filter_map(|room| {
             Some((room.name.clone(), navigator.locate(Place::Room(room.name.clone())).ok()?))
@@ -133,7 +133,7 @@ pub(super) fn costs_within(
     navigator: &Navigator,
     from: Cell,
     cost: f64,
-    options: RouteOptions,
+    options: &RouteOptions,
 ) -> Option<HashMap<Cell, f64>> {
     let reach = navigator.reach(from, cost, options).ok()?;
     (reach.outcome() != Outcome::OverLimit).then(|| reach.cells().iter().copied().collect())

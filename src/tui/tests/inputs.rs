@@ -115,7 +115,7 @@ impl User {
 
         let (sim, grid) = (&self.stage().sim, self.stage().navigator().grid());
         let is_on_floor = |agent: &Agent| {
-            let own = || sim.navigator().pathfinder_for(agent.route_options().size(1));
+            let own = || sim.navigator().pathfinder_for(&sim.route_options(agent).size(1)).unwrap();
             grid.is_walkable(sim.cell_of(agent)) || own().grid().is_walkable(sim.cell_of(agent))
         };
         assert!(

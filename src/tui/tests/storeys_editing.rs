@@ -87,7 +87,7 @@ fn a_one_way_door_and_a_row_of_arrows_run_the_way_of_the_drag() {
 fn water_that_is_given_a_side_keeps_its_cost_for_whoever_swims() {
     let mut user = editor();
     user.keys("h").drags((2, 2), (3, 2));
-    let own = user.stage().navigator().pathfinder_for(user.stage().agent().route_options());
+    let own = user.stage().navigator().pathfinder_for(&user.stage().route_options()).unwrap();
     assert_eq!([2, 3].map(|x| own.grid().tile(Cell::new(x, 2)).cost()), [0.5; 2]);
 }
 

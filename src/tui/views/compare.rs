@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use bungalow::grid::Cell;
-use bungalow::level::{Mode, Place};
+use bungalow::level::Mode;
 use bungalow::navigator::RouteOptions;
 use bungalow::search::Outcome;
 use ratatui::style::{Style, Stylize};
@@ -20,36 +20,20 @@ use crate::tui::view::{Next, View};
 /// The most cells to a side of the agent that is compared.
 const LARGEST: usize = 64;
 
-/// What every mode is held to: the chosen agent's way of moving, and what the user has changed.
-#[derive(Clone, Copy, PartialEq, Eq)]
-struct TrialOptions {
-    agent: RouteOptions,
-    size: usize,
-    partial: bool,
-    smooth: bool,
-}
-
-impl TrialOptions {
-    const fn for_route(self) -> RouteOptions {
-        self.agent.size(self.size).partial(self.partial).smooth(self.smooth)
-    }
-}
-
 pub(super) struct Comparison {
     trip: Trip,
     via: Via,
     drag: TripDrag,
-    options: TrialOptions,
-    trials: Derived<(Trip, Via, TrialOptions), Vec<Trial>>,
+    /// What every mode is held to: the chosen agent's way of moving, and what the user has changed.
+    options: RouteOptions,
+    trials: Derived<(Trip, RouteOptions), Vec<Trial>>,
     /// The trial that is drawn on top.
     front: usize,
 }
 
 impl Comparison {
     pub(super) fn new(stage: &Stage) -> Self {
-        let (agent, size) =
-            (stage.agent().route_options().seed(stage.seed), stage.agent().spec().size);
-        let options = TrialOptions { agent, size, partial: false, smooth: false };
+        let options = stage.route_options().seed(stage.seed);
         Self {
             trip: Trip::usual(stage),
             via: Via::usual(stage),
@@ -58,6 +42,10 @@ impl Comparison {
             trials: Derived::default(),
             front: 0,
         }
+    }
+
+    fn size(&self) -> usize {
+        self.options.size.unwrap_or(1)
     }
 
     fn trials(&self) -> &[Trial] {
@@ -84,7 +72,7 @@ impl View for Comparison {
             Action::Smooth => self.options.smooth ^= true,
             Action::Grow(by) => {
                 self.options.size =
-                    self.options.size.saturating_add_signed(by as isize).clamp(1, LARGEST);
+                    Some(self.size().saturating_add_signed(by as isize).clamp(1, LARGEST));
             }
             _ => return self.trip.act(action, stage).then_some(Next::Stay),
         }
@@ -104,15 +92,11 @@ impl View for Comparison {
 
     fn prepare(&mut self, stage: &mut Stage) {
         self.trip.fit(stage);
-        let (from, to, options) = (self.trip.from.into(), self.trip.goal(stage), self.options);
-        let via: Vec<_> = self.via.cells().iter().copied().map(Place::Cell).collect();
-        self.trials.want(
-            stage.navigator(),
-            (self.trip, self.via.clone(), options),
-            move |navigator| {
-                compare(navigator, (&from, &via, &to), options.for_route()).unwrap_or_default()
-            },
-        );
+        let (from, to) = (self.trip.from.into(), self.trip.goal(stage));
+        let options = self.options.clone().via(self.via.cells().iter().copied());
+        self.trials.want(stage.navigator(), (self.trip, options.clone()), move |navigator| {
+            compare(navigator, &from, &to, &options).unwrap_or_default()
+        });
         if self
             .trials()
             .iter()
@@ -121,7 +105,7 @@ impl View for Comparison {
             stage.insights.want_reachable(
                 stage.sim.navigator(),
                 self.trip.from,
-                options.for_route(),
+                self.options.clone(),
             );
         }
     }
@@ -137,7 +121,8 @@ impl View for Comparison {
             .chain((self.front < trials.len()).then_some(self.front))
         {
             let route = &trials[index].route;
-            let way = RouteLine::new(route.path().iter().copied(), route.portals());
+            let portals: Vec<_> = route.portals().iter().map(|portal| portal.index).collect();
+            let way = RouteLine::new(route.path().iter().copied(), &portals);
             if index == self.front {
                 let glyph = if theme.is_flat { mark(trials[index].mode) } else { '●' };
                 way.paint(canvas, glyph, theme.nth(index));
@@ -181,9 +166,9 @@ impl View for Comparison {
         self.via.panel(Context::Comparing, panel);
         panel.choice("p", "partial", self.options.partial, Action::Partial);
         panel.choice("m", "smooth", self.options.smooth, Action::Smooth);
-        let size = self.options.size;
+        let size = self.size();
         panel.choice("+", &format!("size {size}"), size > 1, Action::Grow(1));
-        if self.options.size > 1 {
+        if size > 1 {
             panel.choice("-", "smaller", false, Action::Grow(-1));
         }
     }

@@ -86,17 +86,16 @@ impl View for Watch {
     }
 
     fn prepare(&mut self, stage: &mut Stage) {
-        let (chosen, here, options) =
-            (stage.chosen(), stage.agent_cell(), stage.agent().route_options());
+        let (chosen, here, options) = (stage.chosen(), stage.agent_cell(), stage.route_options());
         stage.game.look(&stage.sim, chosen);
         let agent = &stage.sim.agents()[chosen];
         if let Some(journey) = agent.journey().filter(|journey| journey.mode != Mode::AStar) {
-            stage.insights.want_cheapest(stage.sim.navigator(), journey, options);
+            stage.insights.want_cheapest(stage.sim.navigator(), journey, options.clone());
         }
         if let Some(journey) =
             agent.journey().filter(|_| stage.has_room && agent.mode() == Mode::AStar)
         {
-            stage.insights.want_effort(stage.sim.navigator(), journey, options);
+            stage.insights.want_effort(stage.sim.navigator(), journey, options.clone());
         }
         if agent.state() == State::Stuck && agent.reason().is_some_and(sidebar::is_cut_off) {
             stage.insights.want_reachable(stage.sim.navigator(), here, options);

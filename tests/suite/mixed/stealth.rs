@@ -151,7 +151,7 @@ proptest! {
     #[test]
     fn a_chokepoint_is_a_cell_that_can_not_be_walled_up(case in mixed().prop_map(Mixed::on_the_beat)) {
         let (navigator, you) = (with_guards(&case, "", &[]), case.you());
-        let own = navigator.pathfinder_for(navigator.options_of("you").unwrap());
+        let own = navigator.pathfinder_for(&navigator.options_of("you").unwrap()).unwrap();
         let can_be_done = |finder: &mut Pathfinder| finder.find(you.from, bungalow::search::Goal::at(you.to).via(you.via.clone())).is_found();
         let is_choke = |&cell: &Cell| {
             let mut walled = own.clone();
@@ -215,7 +215,7 @@ proptest! {
 
         // An agent that takes the cheapest way is seen in a run just if it crosses such a cell.
         let level = navigator(&text.replacen("'player'", "'astar'", 1));
-        let route = level.find_route_via(case.you().from, &case.you().via.iter().map(|&it| it.into()).collect::<Vec<_>>(), case.you().to, level.options_of("you").unwrap()).unwrap();
+        let route = level.route(case.you().from, case.you().to, level.options_of("you").unwrap().via(case.you().via.clone())).unwrap();
         let crosses = route.path().iter().any(|at| case.you().gait.body(at.cell()).any(is_seen));
         let (mut sim, mut was_seen) = (Sim::new(level.clone(), 0), false);
         while route.is_found() && !sim.is_still() {

@@ -2,7 +2,7 @@
 
 use crate::grid::Cell;
 use crate::level::{AgentSpec, Mode, Place, Repeat};
-use crate::navigator::{Navigator, Profile, Route, RouteOptions, Router};
+use crate::navigator::{Itinerary, Navigator, Profile, Router, Routing};
 
 /// The lap that an undisturbed patrol keeps walking, once it has been to its goal and taken the keys
 /// on its way. As in a run, a place that it can't get to is left out.
@@ -156,13 +156,13 @@ impl Patrol<'_, '_> {
     }
 
     /// Goes to a place, if it can, and takes the keys on the way.
-    fn go(&mut self, via: &[Place], place: &Place) -> Result<Option<Route>, OutOfWork> {
+    fn go(&mut self, via: &[Place], place: &Place) -> Result<Option<Itinerary>, OutOfWork> {
         let (navigator, (from, profile)) = (self.router.navigator, self.at);
         let Some(trip) = self.router.trip(from, place, Mode::AStar, profile) else {
             return Ok(None);
         };
         let via: Vec<_> = via.iter().filter_map(|place| navigator.find_place(place)).collect();
-        let options = RouteOptions::default().profile(profile).turn_cost(self.agent.turn_cost);
+        let options = Routing::default().profile(profile).turn_cost(self.agent.turn_cost);
         let route = self.router.plan(trip, &via, options);
         let work = route.expanded() + LISTING * route.path().len();
         *self.work = self.work.checked_sub(work).ok_or(OutOfWork)?;

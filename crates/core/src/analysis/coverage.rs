@@ -5,7 +5,7 @@ use std::collections::{HashMap, HashSet};
 use super::rounds::{first_stop, in_the_long_run, keys_on, two_laps, with_every_key};
 use crate::grid::{BitRows, Cell, Point, line};
 use crate::level::{AgentSpec, Mode};
-use crate::navigator::{Navigator, Profile, RouteOptions, Router};
+use crate::navigator::{Navigator, Profile, Router, Routing};
 use crate::search::corners;
 use crate::sight::{FieldOfView, Vision};
 
@@ -68,7 +68,7 @@ fn legs(router: &mut Router<'_>, agent: &AgentSpec, start: Cell) -> Vec<(Cell, C
     let mut go = |router: &mut Router<'_>, (from, profile): (Cell, Profile), places: &[Cell]| {
         let Some((&to, via)) = places.split_last() else { return (from, profile) };
         *done.entry((from, to, profile, via.len())).or_insert_with(|| {
-            let options = RouteOptions::default().profile(profile).turn_cost(agent.turn_cost);
+            let options = Routing::default().profile(profile).turn_cost(agent.turn_cost);
             let path = router.find_errand(from, via, to, options);
             if !path.is_found() {
                 return (from, profile);

@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use super::{Profile, Reason, Route, Router, Trip};
+use super::{Itinerary, Profile, Reason, Router, Trip};
 use crate::grid::{Cell, Point, line};
 use crate::search::{Outcome, smooth};
 use crate::waypoints::{Link, Sequences, WaypointId};
@@ -11,7 +11,7 @@ use crate::waypoints::{Link, Sequences, WaypointId};
 const MOST_ALTERNATIVES: usize = 12;
 
 impl Router<'_> {
-    pub(super) fn by_table(&mut self, trip: Trip, profile: Profile) -> Route {
+    pub(super) fn by_table(&mut self, trip: Trip, profile: Profile) -> Itinerary {
         let rooms = self.navigator.room_at(trip.from).zip(trip.room);
         let joined = rooms.and_then(|rooms| self.join_entry(trip.from, rooms, profile));
         let rooms = rooms.filter(|(from, to)| joined.is_some() && from != to);
@@ -43,7 +43,7 @@ impl Router<'_> {
         };
         let by_links = sequence.and_then(|it| self.along(trip.from, &it, Some(trip.to), profile));
         match by_links {
-            Ok(route) => Route { rooms, ..route },
+            Ok(route) => Itinerary { rooms, ..route },
             Err(reason) if self.is_barred_by_links(trip, profile) => {
                 self.unreachable(trip, profile, reason)
             }
@@ -51,7 +51,7 @@ impl Router<'_> {
                 let ends = [trip.from, trip.to].into_iter().filter(|_| profile.size() == 1);
                 let ends = ends.filter_map(|end| Some(self.navigator.waypoint_at(end)?.id));
                 self.along(trip.from, &ends.collect::<Vec<_>>(), Some(trip.to), profile)
-                    .unwrap_or_else(|reason| Route::none(Outcome::Unreachable, reason))
+                    .unwrap_or_else(|reason| Itinerary::none(Outcome::Unreachable, reason))
             }
         }
     }
@@ -169,8 +169,8 @@ impl Router<'_> {
         sequence: &[WaypointId],
         to: Option<Cell>,
         profile: Profile,
-    ) -> Result<Route, Reason> {
-        let mut route = Route::starting(from);
+    ) -> Result<Itinerary, Reason> {
+        let mut route = Itinerary::starting(from);
         for &id in sequence {
             // A big agent passes by a waypoint that it can't get to.
             if let Some(stand) =
@@ -191,7 +191,7 @@ impl Router<'_> {
     /// whatever is in the way.
     fn lead(
         &mut self,
-        route: &mut Route,
+        route: &mut Itinerary,
         to: Cell,
         profile: Profile,
         is_link: bool,
@@ -216,9 +216,9 @@ impl Router<'_> {
         Trip { from, to, .. }: Trip,
         profile: Profile,
         reason: Reason,
-    ) -> Route {
+    ) -> Itinerary {
         let has_path = self.find(from, to, profile).is_found();
-        Route::none(
+        Itinerary::none(
             Outcome::Unreachable,
             if has_path { reason } else { self.explain_grid(from, to, profile) },
         )

@@ -3,7 +3,7 @@
 //! The cheapest path over the grid says where the keys are fetched. Between one such stop and the
 //! next the agent holds the same keys, and any mode can take it there.
 
-use super::{Profile, Reason, Route, RouteOptions, Router, Trip};
+use super::{Itinerary, Profile, Reason, Router, Routing, Trip};
 use crate::grid::{Cell, Grid, Keys};
 use crate::search::{KeySearch, Outcome, Path, corners, milestones, smooth};
 
@@ -16,7 +16,7 @@ struct Leg {
 
 impl Router<'_> {
     /// Whether a trip is more than one leg from cell to cell.
-    pub(crate) fn is_errand(&self, via: &[Cell], options: RouteOptions) -> bool {
+    pub(crate) fn is_errand(&self, via: &[Cell], options: Routing) -> bool {
         let finder = self.finder(options.profile);
         !via.is_empty()
             || options.turn > 0
@@ -30,7 +30,7 @@ impl Router<'_> {
         from: Cell,
         via: &[Cell],
         to: Cell,
-        options: RouteOptions,
+        options: Routing,
     ) -> Path {
         let (finder, profile) = (self.finder(options.profile), options.profile);
         let errand = KeySearch { grid: finder.grid(), from, turn: options.turn };
@@ -50,7 +50,7 @@ impl Router<'_> {
         &mut self,
         trip: Trip,
         via: &[Cell],
-        options: RouteOptions,
+        options: Routing,
     ) -> Result<(Cell, bool), Reason> {
         let path = self
             .errand_or_failure(trip, via, options)
@@ -63,18 +63,21 @@ impl Router<'_> {
         &mut self,
         trip: Trip,
         via: &[Cell],
-        options: RouteOptions,
-    ) -> Result<Path, Box<Route>> {
+        options: Routing,
+    ) -> Result<Path, Box<Itinerary>> {
         let path = self.find_errand(trip.from, via, trip.to, options);
         let reason = match path.outcome() {
             Outcome::Found => return Ok(path),
             Outcome::OverLimit => Reason::OverLimit,
             _ => self.explain_errand(trip, via, options.profile),
         };
-        Err(Box::new(Route { expanded: path.expanded(), ..Route::none(path.outcome(), reason) }))
+        Err(Box::new(Itinerary {
+            expanded: path.expanded(),
+            ..Itinerary::none(path.outcome(), reason)
+        }))
     }
 
-    pub(super) fn by_errand(&mut self, trip: Trip, via: &[Cell], options: RouteOptions) -> Route {
+    pub(super) fn by_errand(&mut self, trip: Trip, via: &[Cell], options: Routing) -> Itinerary {
         let path = match self.errand_or_failure(trip, via, options) {
             Ok(path) => path,
             Err(route) => return *route,
@@ -83,24 +86,24 @@ impl Router<'_> {
         let legs = legs(finder.grid(), &path, via, options);
         let is_by_search = !options.mode.goes_by_graph() && !options.mode.steers();
         let ends = legs.iter().map(|leg| leg.end).collect();
-        let in_steps = Route { milestones: ends, ..Route::of_path(path.clone()) };
+        let in_steps = Itinerary { milestones: ends, ..Itinerary::of_path(path.clone()) };
         if is_by_search && !options.smooth {
             return in_steps;
         }
-        let mut route = Route { expanded: path.expanded(), ..Route::starting(trip.from) };
+        let mut route = Itinerary { expanded: path.expanded(), ..Itinerary::starting(trip.from) };
         for (index, Leg { start, end, profile }) in legs.iter().enumerate() {
             let (steps, finder) = (&cells[*start..=*end], self.finder(*profile));
             // From a key, joining the entry for its room could mean going back.
             let room = trip.room.filter(|_| index + 1 == legs.len() && *profile == options.profile);
             let leg = if options.mode.steers() && path.portals().contains(start) && start < end {
-                Route::over(finder.grid(), steps.to_vec(), 0)
+                Itinerary::over(finder.grid(), steps.to_vec(), 0)
             } else if !is_by_search {
                 let trip = Trip { from: cells[*start], to: cells[*end], room };
                 self.plan_leg(trip, options.profile(*profile))
             } else {
                 let lines = [smooth(finder.grid(), steps), corners(finder.grid(), steps)];
-                let [smoothed, plain] = lines.map(|line| Route::over(finder.grid(), line, 0));
-                let cost = |route: &Route| route.cost + route.turn_costs(options);
+                let [smoothed, plain] = lines.map(|line| Itinerary::over(finder.grid(), line, 0));
+                let cost = |route: &Itinerary| route.cost + route.turn_costs(options);
                 if cost(&smoothed) <= cost(&plain) { smoothed } else { plain }
             };
             route = route.then(leg);
@@ -116,7 +119,7 @@ impl Router<'_> {
 
 /// A path cut at each place on the way and each key that opens something; for steering, which knows
 /// only the way that its goal lies, also at both ends of each portal.
-fn legs(grid: &Grid, path: &Path, via: &[Cell], options: RouteOptions) -> Vec<Leg> {
+fn legs(grid: &Grid, path: &Path, via: &[Cell], options: Routing) -> Vec<Leg> {
     let stops = milestones(grid, path.cells(), via);
     let portals =
         path.portals().iter().filter(|_| options.mode.steers()).flat_map(|&at| [at, at + 1]);

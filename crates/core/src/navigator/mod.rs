@@ -11,7 +11,7 @@
 //!     (5, _) => Tile::WALL,
 //!     _ => Tile::FLOOR,
 //! });
-//! let mut navigator = Navigator::new(Level::from_grid(&grid))?;
+//! let navigator = Navigator::new(Level::from_grid(&grid))?;
 //! assert_eq!(navigator.rooms().len(), 2);
 //!
 //! let route = navigator.route("Room 1", "Room 2", RouteOptions::by(Mode::Table))?;
@@ -19,6 +19,7 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod asking;
 mod by_graph;
 mod change;
 mod errands;
@@ -26,6 +27,7 @@ mod explain;
 mod finders;
 mod graph;
 mod graph_cache;
+mod itinerary;
 mod lookups;
 mod memory;
 mod names;
@@ -46,15 +48,15 @@ mod write_out;
 pub(crate) use change::{Change, Extent};
 pub(crate) use finders::Finder;
 pub use graph::TooMany;
+pub(crate) use itinerary::{Itinerary, Routing, Trip};
 pub use lookups::{Lookups, Stop, StopRoute};
 pub(crate) use memory::Memory;
 pub use overview::{AgentRow, LinkRow, Overview, PortalRow, RoomRow};
 pub use owner::Navigator;
 pub use places::PlaceError;
-pub use profile::Profile;
+pub(crate) use profile::Profile;
 pub use reason::Reason;
-pub(crate) use route::Trip;
-pub use route::{Route, RouteOptions};
+pub use route::{KeyTaken, PortalTaken, Route, RouteOptions};
 pub(crate) use router::Router;
 pub(crate) use routing::STRIDE;
 pub use table::{Entry, Table};

@@ -1,13 +1,13 @@
 //! Works out why the grid has no way, by finding the least that would have to change.
 
-use super::{Profile, Reason, RouteOptions, Router, Trip};
+use super::{Profile, Reason, Router, Routing, Trip};
 use crate::grid::{Cell, Keys, Side};
 use crate::search::{DistanceField, Pathfinder, within_reach};
 
 impl Router<'_> {
     /// Why there is no path by way of some places: for the first that can't be got to.
     pub(super) fn explain_errand(&mut self, trip: Trip, via: &[Cell], profile: Profile) -> Reason {
-        let options = RouteOptions::default().profile(profile);
+        let options = Routing::default().profile(profile);
         let (mut from, mut held) = (trip.from, profile);
         for (passed, &place) in via.iter().enumerate() {
             let path = self.find_errand(trip.from, &via[..passed], place, options);

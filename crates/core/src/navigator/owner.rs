@@ -25,7 +25,7 @@ type Lazy<T> = Arc<OnceLock<T>>;
 /// Rooms, links, table rows and search data are each made when first needed, so a route over the
 /// grid pays for none of the others. [`apply`](Self::apply) keeps them all right.
 ///
-/// Many threads can ask one at once, by [`find_route`](Self::find_route). A clone shares the rooms,
+/// Many threads can ask one at once, by [`route`](Self::route). A clone shares the rooms,
 /// found by whichever first needs them, until either is edited.
 #[derive(Clone, Debug)]
 pub struct Navigator {

@@ -1,14 +1,11 @@
 //! Turns a place into a cell.
 
-use std::collections::HashSet;
-
-use super::{Navigator, Reason, RouteOptions};
+use super::Navigator;
 use crate::grid::{Cell, Portal, Size};
 use crate::level::{AgentSpec, Place, PortalSpec, did_you_mean, listing, quoted, same_name};
-use crate::search::KeySearch;
 use crate::waypoints::{WaypointId, is_found_waypoint_name};
 
-/// A place that is not in the level, or can't be chosen.
+/// A place, an agent or a key that is not in the level.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 pub enum PlaceError {
@@ -39,50 +36,18 @@ pub enum PlaceError {
         /// What could have been meant.
         advice: String,
     },
-    /// Finding which of some goals is nearest is [over the limit](crate::search::Outcome::OverLimit).
-    #[error("can't tell which goal is nearest: {}", Reason::OverLimit)]
-    OverLimit,
+    /// A name that is no key's.
+    #[error("no key is named {}; {advice}", quoted(name))]
+    #[non_exhaustive]
+    NoKey {
+        /// The name.
+        name: String,
+        /// What could have been meant.
+        advice: String,
+    },
 }
 
 impl Navigator {
-    /// The index of the goal that is cheapest to walk to, for an agent of `size` by `size` cells.
-    /// `None` if none can be reached.
-    ///
-    /// # Errors
-    /// If one of the places is not in the level, or the search is past its limit.
-    pub fn nearest(
-        &mut self,
-        from: impl Into<Place>,
-        goals: &[Place],
-        size: usize,
-    ) -> Result<Option<usize>, PlaceError> {
-        self.find_nearest(from, goals, RouteOptions::default().size(size))
-    }
-
-    /// The same for an agent that moves as the options say. Many threads can ask at once.
-    ///
-    /// # Errors
-    /// If one of the places is not in the level, or the search is past its limit.
-    pub fn find_nearest(
-        &self,
-        from: impl Into<Place>,
-        goals: &[Place],
-        options: RouteOptions,
-    ) -> Result<Option<usize>, PlaceError> {
-        let from = self.locate(from)?;
-        let cells: Vec<_> = goals.iter().map(|goal| self.locate(goal)).collect::<Result<_, _>>()?;
-        let wanted: HashSet<_> = cells.iter().collect();
-        let (finder, is_goal) = (self.finder(options.profile), |cell| wanted.contains(&cell));
-        let path = match (KeySearch { grid: finder.grid(), from, turn: options.turn }) {
-            errand if errand.is_plain() => self.with_router(|router| {
-                router.query(options.profile, |query| query.find_nearest(from, is_goal))
-            }),
-            errand => errand.find_nearest(&[], is_goal),
-        };
-        path.outcome().is_reachable().ok_or(PlaceError::OverLimit)?;
-        Ok(path.cells().last().and_then(|end| cells.iter().position(|cell| cell == end)))
-    }
-
     /// The cell of a place. For a room that is its waypoint's. A name that is no waypoint's and no
     /// room's may be an agent's, and means where that starts; `@` is `you`.
     ///

@@ -1,32 +1,42 @@
-//! A question for the navigator, and its answer.
+//! A question for the navigator, and its answer. Both are plain data.
 
-use super::{Profile, Reason};
-use crate::grid::{Cell, Cost, Grid, Keys, Line, Point};
-use crate::level::Mode;
-use crate::search::{Outcome, Path, turns};
-use crate::waypoints::WaypointId;
+use serde::{Deserialize, Serialize, Serializer};
 
-/// A trip with its ends worked out.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Trip {
-    pub(crate) from: Cell,
-    pub(crate) to: Cell,
-    /// The room that is the goal, where that matters to the mode.
-    pub(crate) room: Option<usize>,
-}
+use super::Reason;
+use crate::grid::{Cell, Point};
+use crate::level::{Mode, Place};
+use crate::search::Outcome;
 
 /// How to find a route. By default: A*, for an agent of one cell, every cell given.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+///
+/// Each field has a method of its name that sets it. For serde, every field is optional.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
 #[must_use]
+#[non_exhaustive]
 pub struct RouteOptions {
-    pub(crate) mode: Mode,
-    /// How the agent moves.
-    pub profile: Profile,
-    /// What a turn costs, in fixed point.
-    pub(super) turn: u64,
-    pub(super) partial: bool,
-    pub(super) smooth: bool,
-    pub(super) seed: u64,
+    /// The method. Those that are not among [`Mode::ROUTING`] route by A*.
+    pub mode: Mode,
+    /// Places to go by first, in order. A key is fetched on whichever leg that is cheapest.
+    pub via: Vec<Place>,
+    /// Other goals. The route leads to whichever is cheapest to walk to.
+    pub or: Vec<Place>,
+    /// The level's agent whose size, costs, keys and turn cost count, unless they are given here.
+    #[serde(rename = "as")]
+    pub agent: Option<String>,
+    /// The agent's width and height in cells. Its position is its top left cell.
+    pub size: Option<usize>,
+    /// The names of the keys that the agent holds from the start.
+    pub keys: Option<Vec<String>>,
+    /// What each change of direction costs, from 0 to 1,000; a cost outside that range counts as its
+    /// nearer end. The first step, and the first after a portal, are free.
+    pub turn_cost: Option<f64>,
+    /// Whether to go as near as can be to a goal that can't be reached.
+    pub partial: bool,
+    /// Whether A*'s steps give way to straight legs where those are clear and no dearer.
+    pub smooth: bool,
+    /// The seed of a walk.
+    pub seed: u64,
 }
 
 impl Default for RouteOptions {
@@ -35,182 +45,117 @@ impl Default for RouteOptions {
     }
 }
 
+#[expect(missing_docs, reason = "each sets the field of its name")]
 impl RouteOptions {
-    /// By a mode. Those that are not among [`Mode::ROUTING`] route by A*.
     pub const fn by(mode: Mode) -> Self {
-        Self { mode, profile: Profile::PLAIN, turn: 0, partial: false, smooth: false, seed: 0 }
+        Self {
+            mode,
+            via: Vec::new(),
+            or: Vec::new(),
+            agent: None,
+            size: None,
+            keys: None,
+            turn_cost: None,
+            partial: false,
+            smooth: false,
+            seed: 0,
+        }
     }
 
-    /// The same by another mode.
-    pub const fn mode(self, mode: Mode) -> Self {
+    pub fn mode(self, mode: Mode) -> Self {
         Self { mode, ..self }
     }
 
-    /// For an agent that holds these keys from the start. A [`Legend`](crate::level::Legend) has
-    /// their names.
-    pub const fn keys(self, keys: Keys) -> Self {
-        self.profile(self.profile.with_keys(keys))
+    pub fn via(self, places: impl IntoIterator<Item = impl Into<Place>>) -> Self {
+        Self { via: places.into_iter().map(Into::into).collect(), ..self }
     }
 
-    /// With a cost from 0 to 1,000 for each change of direction. A cost outside that range counts as
-    /// its nearer end. The first step, and the first after a portal, are free.
-    pub const fn turn_cost(self, cost: f64) -> Self {
-        Self { turn: Cost::of_turn(cost), ..self }
+    pub fn or(self, places: impl IntoIterator<Item = impl Into<Place>>) -> Self {
+        Self { or: places.into_iter().map(Into::into).collect(), ..self }
     }
 
-    /// For an agent of `size` by `size` cells, whose position is its top left cell.
-    pub const fn size(self, size: usize) -> Self {
-        self.profile(self.profile.with_size(size))
+    pub fn agent(self, name: impl Into<String>) -> Self {
+        Self { agent: Some(name.into()), ..self }
     }
 
-    /// These options for an agent that moves in this way.
-    pub const fn profile(self, profile: Profile) -> Self {
-        Self { profile, ..self }
+    pub fn size(self, size: usize) -> Self {
+        Self { size: Some(size), ..self }
     }
 
-    /// Whether to go as near as can be to a goal that can't be reached.
-    pub const fn partial(self, partial: bool) -> Self {
+    pub fn keys(self, names: impl IntoIterator<Item = impl Into<String>>) -> Self {
+        Self { keys: Some(names.into_iter().map(Into::into).collect()), ..self }
+    }
+
+    pub fn turn_cost(self, cost: f64) -> Self {
+        Self { turn_cost: Some(cost), ..self }
+    }
+
+    pub fn partial(self, partial: bool) -> Self {
         Self { partial, ..self }
     }
 
-    /// Whether A*'s steps give way to straight legs where those are clear and no dearer.
-    pub const fn smooth(self, smooth: bool) -> Self {
+    pub fn smooth(self, smooth: bool) -> Self {
         Self { smooth, ..self }
     }
 
-    /// The seed of a walk.
-    pub const fn seed(self, seed: u64) -> Self {
+    pub fn seed(self, seed: u64) -> Self {
         Self { seed, ..self }
     }
 }
 
-/// A way from one place to another, or the reason that there is none.
-#[derive(Clone, Debug, PartialEq)]
+/// A way from one place to another, or the reason that there is none. Serde writes it as
+/// `bungalow route --json` does.
+#[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct Route {
+    pub(super) mode: Mode,
+    #[serde(skip)]
+    pub(super) goal: Place,
     pub(super) outcome: Outcome,
-    pub(super) path: Vec<Point>,
-    /// Each waypoint on the way, with its place in `path`.
-    pub(crate) stops: Vec<(usize, WaypointId)>,
-    /// The places in `path` of the keys and the places on the way, which must not be cut past.
-    pub(crate) milestones: Vec<usize>,
-    pub(super) portals: Vec<usize>,
-    pub(super) keys: Vec<(usize, Keys)>,
-    pub(super) rooms: Option<(usize, usize)>,
     pub(super) cost: f64,
+    #[serde(serialize_with = "whole_where_possible")]
+    pub(super) path: Vec<Point>,
     pub(super) expanded: usize,
+    #[serde(serialize_with = "in_words")]
     pub(super) reason: Option<Reason>,
+    pub(super) portals: Vec<PortalTaken>,
+    pub(super) keys: Vec<KeyTaken>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(super) waypoints: Option<Vec<String>>,
+}
+
+/// A portal on a route.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+pub struct PortalTaken {
+    /// The index in the path of the point that it is taken from.
+    pub index: usize,
+    /// Where it is entered.
+    pub from: Cell,
+    /// Where it comes out.
+    pub to: Cell,
+    /// What the level calls it.
+    pub name: Option<String>,
+}
+
+/// A key on a route.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+pub struct KeyTaken {
+    /// The index in the path of the first point at which it is held.
+    pub index: usize,
+    /// That point's cell.
+    pub at: Cell,
+    /// The key's name.
+    pub name: String,
 }
 
 impl Route {
-    /// A route that has not left its start yet.
-    pub(super) fn starting(at: impl Into<Point>) -> Self {
-        Self {
-            outcome: Outcome::Found,
-            path: vec![at.into()],
-            stops: Vec::new(),
-            milestones: Vec::new(),
-            portals: Vec::new(),
-            keys: Vec::new(),
-            rooms: None,
-            cost: 0.0,
-            expanded: 0,
-            reason: None,
-        }
+    /// The method that found it.
+    pub const fn mode(&self) -> Mode {
+        self.mode
     }
 
-    /// The route of a path that has been found.
-    pub(crate) fn of_path(path: Path) -> Self {
-        let (cost, expanded, portals) = (path.cost(), path.expanded(), path.portals().to_vec());
-        let path = path.into_cells().into_iter().map(Point::from).collect();
-        Self { path, portals, cost, expanded, ..Self::starting(Point::ZERO) }
-    }
-
-    /// A route by legs from each cell to the next.
-    pub(super) fn over(grid: &Grid, cells: Vec<Cell>, expanded: usize) -> Self {
-        let path = cells.into_iter().map(Point::from).collect();
-        Self { path, expanded, ..Self::starting(Point::ZERO) }.measured(grid)
-    }
-
-    /// The same with the cost and the portals of its legs.
-    pub(super) fn measured(self, grid: &Grid) -> Self {
-        let legs = self.path.array_windows().enumerate().filter(|_| !grid.hops().is_empty());
-        let portals = legs.filter(|&(_, &[from, to])| grid.portal_cost(from, to).is_some());
-        Self {
-            cost: grid.path_cost(&self.path),
-            portals: portals.map(|leg| leg.0).collect(),
-            ..self
-        }
-    }
-
-    /// A route by open links from each waypoint to the next.
-    pub(super) fn by_links(
-        grid: &Grid,
-        waypoints: impl ExactSizeIterator<Item = (WaypointId, Cell)>,
-    ) -> Self {
-        let (mut path, mut stops) =
-            (Vec::with_capacity(waypoints.len()), Vec::with_capacity(waypoints.len()));
-        for (id, cell) in waypoints {
-            if path.last() != Some(&Point::from(cell)) {
-                path.push(cell.into());
-            }
-            stops.push((path.len() - 1, id));
-        }
-        Self { path, stops, ..Self::starting(Point::ZERO) }.measured(grid)
-    }
-
-    /// What the corners of its line cost.
-    pub(super) fn turn_costs(&self, options: RouteOptions) -> f64 {
-        turns(&self.path, &self.portals) as f64 * Cost::to_f64(options.turn)
-    }
-
-    /// The same with the keys that it comes by.
-    pub(super) fn noting_keys(mut self, grid: &Grid) -> Self {
-        let mut held = grid.keys();
-        for (index, &point) in self.path.iter().enumerate().filter(|_| !grid.gives().is_empty()) {
-            let before =
-                index.checked_sub(1).filter(|before| self.portals.binary_search(before).is_err());
-            let stood_on =
-                Line::new(before.map_or(point, |before| self.path[before]), point).entered();
-            let new = stood_on.map(|cell| grid.gives().get(cell)).collect::<Keys>() - held;
-            held |= new;
-            self.keys.extend((!new.is_empty()).then_some((index, new)));
-        }
-        self
-    }
-
-    /// This route and then another, which starts where it ends. One of several legs follows no
-    /// one row of the table.
-    pub(super) fn then(mut self, next: Self) -> Self {
-        let (expanded, joint) = (self.expanded + next.expanded, self.path.len() - 1);
-        if next.path.is_empty() {
-            return Self { expanded, ..next };
-        }
-        self.path.extend(&next.path[1..]);
-        let is_known = |stop: &(usize, _)| self.stops.last() == Some(stop);
-        let stops: Vec<_> =
-            next.stops.iter().map(|&(at, id)| (joint + at, id)).skip_while(is_known).collect();
-        self.stops.extend(stops);
-        self.portals.extend(next.portals.iter().map(|at| joint + at));
-        self.milestones.push(self.path.len() - 1);
-        let rooms = next.rooms.filter(|_| joint == 0);
-        Self {
-            cost: self.cost + next.cost,
-            outcome: next.outcome,
-            reason: next.reason,
-            rooms,
-            expanded,
-            ..self
-        }
-    }
-
-    pub(crate) fn none(outcome: Outcome, reason: Reason) -> Self {
-        Self {
-            outcome,
-            path: Vec::new(),
-            cost: f64::INFINITY,
-            reason: Some(reason),
-            ..Self::starting(Point::ZERO)
-        }
+    /// The place that it makes for: of several, the nearest.
+    pub const fn goal(&self) -> &Place {
+        &self.goal
     }
 
     /// How the search for it ended.
@@ -234,25 +179,24 @@ impl Route {
         &self.path
     }
 
-    /// The index in [`path`](Self::path) of each point that is left through a portal.
-    pub fn portals(&self) -> &[usize] {
+    /// The portals that it takes, in order.
+    pub fn portals(&self) -> &[PortalTaken] {
         &self.portals
     }
 
-    /// The keys that it takes, each with the index in [`path`](Self::path) of the first point at
-    /// which they are held.
-    pub fn keys(&self) -> &[(usize, Keys)] {
+    /// Whether the point at an index of its path is left through a portal.
+    pub fn leaves_by_portal(&self, index: usize) -> bool {
+        self.portals.binary_search_by_key(&index, |portal| portal.index).is_ok()
+    }
+
+    /// The keys that it takes, in order.
+    pub fn keys(&self) -> &[KeyTaken] {
         &self.keys
     }
 
-    /// The waypoints that a table route or a walk goes by.
-    pub fn waypoints(&self) -> impl ExactSizeIterator<Item = WaypointId> {
-        self.stops.iter().map(|&(_, id)| id)
-    }
-
-    /// The numbers of the two rooms whose entry in the table it follows, if it follows one.
-    pub const fn table_entry(&self) -> Option<(usize, usize)> {
-        self.rooms
+    /// The names of the waypoints that a table route or a walk goes by.
+    pub fn waypoints(&self) -> &[String] {
+        self.waypoints.as_deref().unwrap_or_default()
     }
 
     /// What walking it costs, with any turns. Infinite where there is no route.
@@ -269,4 +213,22 @@ impl Route {
     pub const fn reason(&self) -> Option<&Reason> {
         self.reason.as_ref()
     }
+}
+
+/// Writes a cell's centre as `[3, 4]`, and not as `[3.0, 4.0]`.
+fn whole_where_possible<S: Serializer>(path: &[Point], serializer: S) -> Result<S::Ok, S::Error> {
+    #[derive(Serialize)]
+    #[serde(untagged)]
+    enum Number {
+        Whole(i64),
+        Real(f64),
+    }
+    let number =
+        |at: f64| if at.fract() == 0.0 { Number::Whole(at as i64) } else { Number::Real(at) };
+    serializer.collect_seq(path.iter().map(|point| [point.x, point.y].map(number)))
+}
+
+#[expect(clippy::ref_option, reason = "serde hands over a reference to the field")]
+fn in_words<S: Serializer>(reason: &Option<Reason>, serializer: S) -> Result<S::Ok, S::Error> {
+    reason.as_ref().map(Reason::to_string).serialize(serializer)
 }

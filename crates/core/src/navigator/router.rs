@@ -1,7 +1,7 @@
 //! A navigator and an asker's memory: all that finding a route takes.
 
 use super::finders::Finder;
-use super::{Memory, Navigator, Profile, RouteOptions};
+use super::{Memory, Navigator, Profile, Routing};
 use crate::grid::Cell;
 use crate::search::{DistanceField, Path, Query};
 use crate::waypoints::WaypointId;
@@ -86,7 +86,7 @@ impl<'a> Router<'a> {
         profile: Profile,
     ) -> Option<Cell> {
         let is_small = profile.size() == 1;
-        let options = RouteOptions::default().profile(profile);
+        let options = Routing::default().profile(profile);
         // One that can't be told is not ruled out, so that the route to it says so in its turn.
         let mut may_reach = |stand| {
             self.find_errand(from, &[], stand, options).outcome().is_reachable() != Some(false)

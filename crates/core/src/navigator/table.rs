@@ -8,7 +8,7 @@ use serde::ser::{Error, SerializeSeq};
 use serde::{Serialize, Serializer};
 
 use super::graph_cache::KeyTour;
-use super::{Navigator, Profile, Route, RouteOptions, Router, TooMany, Trip};
+use super::{Itinerary, Navigator, Profile, Router, Routing, TooMany, Trip};
 use crate::grid::Cell;
 use crate::level::Mode;
 use crate::search::{KeySearch, Outcome, milestones, within_reach};
@@ -83,18 +83,18 @@ impl Navigator {
         let trip = Trip { from: from.cell, to: to.cell, room: self.rooms().element_offset(to) };
         let route = self.table_route(trip, Profile::PLAIN)?;
         let name = |id| self.graph().waypoint(id).name.as_str();
-        let corners = |route: &Route| route.path().iter().map(|point| point.cell()).collect();
+        let corners = |route: &Itinerary| route.path().iter().map(|point| point.cell()).collect();
         Ok(Entry {
             from: &from.name,
             to: &to.name,
             waypoints: route.as_ref().map(|route| route.waypoints().map(name).collect()),
-            cost: route.as_ref().map(Route::cost),
+            cost: route.as_ref().map(Itinerary::cost),
             path: route.as_ref().filter(|route| self.leaves_links(route)).map(corners),
         })
     }
 
     /// Whether a route has a corner that is not one of its waypoints.
-    pub(super) fn leaves_links(&self, route: &Route) -> bool {
+    pub(super) fn leaves_links(&self, route: &Itinerary) -> bool {
         let (graph, mut points) = (self.graph(), 0);
         for &(index, id) in &route.stops {
             if index > points || route.path[index] != graph.cell(id).into() {
@@ -110,8 +110,8 @@ impl Navigator {
         &self,
         trip: Trip,
         profile: Profile,
-    ) -> Result<Option<Route>, TooMany> {
-        let options = RouteOptions::by(Mode::Table).profile(profile);
+    ) -> Result<Option<Itinerary>, TooMany> {
+        let options = Routing::by(Mode::Table).profile(profile);
         let route = self.with_router(|router| {
             let by_links = router.by_entry(trip, options);
             by_links.or_else(|| {
@@ -120,7 +120,7 @@ impl Navigator {
         });
         match route {
             Some(route) if route.outcome() == Outcome::OverLimit => Err(TooMany::KeySets),
-            route => Ok(route.filter(Route::is_found)),
+            route => Ok(route.filter(Itinerary::is_found)),
         }
     }
 
@@ -244,7 +244,7 @@ impl Navigator {
 
 impl Router<'_> {
     /// The route of a small agent from a room's waypoint to a waypoint, if links lead there.
-    pub(super) fn by_entry(&self, trip: Trip, options: RouteOptions) -> Option<Route> {
+    pub(super) fn by_entry(&self, trip: Trip, options: Routing) -> Option<Itinerary> {
         let navigator = self.navigator;
         let (graph, rooms) = (navigator.graph(), navigator.rooms());
         let start = navigator.room_at(trip.from)?;
@@ -258,15 +258,15 @@ impl Router<'_> {
             Some(room) => rooms[room].waypoint,
             None => *graph.at(trip.to).first()?,
         };
-        let mut route = Route::starting(trip.from);
+        let mut route = Itinerary::starting(trip.from);
         for end in navigator.keys_to_go_by(at, last, profile).into_iter().chain([last]) {
             let sequence = navigator.sequence(at, end, profile)?;
             let cells = sequence.into_iter().map(|id| (id, graph.cell(id)));
-            route = route.then(Route::by_links(self.finder(profile).grid(), cells));
+            route = route.then(Itinerary::by_links(self.finder(profile).grid(), cells));
             (at, profile) = (end, navigator.holding(profile, end));
         }
         route.cost += route.turn_costs(options);
-        Some(Route {
+        Some(Itinerary {
             rooms: trip.room.filter(|&end| end != start).map(|end| (start, end)),
             ..route
         })

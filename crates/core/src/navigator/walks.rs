@@ -6,14 +6,14 @@ use pathfinding::prelude::bfs_reach;
 use rand::SeedableRng;
 use rand::rngs::Xoshiro256PlusPlus;
 
-use super::{Navigator, Profile, Reason, Route, RouteOptions, Router, Trip};
+use super::{Itinerary, Navigator, Profile, Reason, Router, Routing, Trip};
 use crate::search::Outcome;
 use crate::waypoints::{Link, WaypointId, draw};
 
 const LONGEST_WALK: usize = 1_000_000;
 
 impl Router<'_> {
-    pub(super) fn by_walk(&mut self, trip: Trip, options: RouteOptions) -> Route {
+    pub(super) fn by_walk(&mut self, trip: Trip, options: Routing) -> Itinerary {
         if trip.from == trip.to {
             return self.by_table(trip, options.profile);
         }
@@ -27,7 +27,7 @@ impl Router<'_> {
                 reason.is_none().then_some(trip.to),
                 options.profile,
             )?;
-            Ok(Route {
+            Ok(Itinerary {
                 outcome: if reason.is_some() { Outcome::Partial } else { Outcome::Found },
                 reason,
                 ..route

@@ -2,10 +2,13 @@
 
 use std::fmt;
 
+use serde::{Serialize, Serializer};
+
 use crate::grid::{Cell, Grid};
 
 /// How a query ended.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize)]
+#[serde(rename_all = "kebab-case")]
 #[non_exhaustive]
 pub enum Outcome {
     /// The path ends at the goal.
@@ -67,7 +70,7 @@ impl fmt::Display for Outcome {
 }
 
 /// A path, cell by cell, or the reason that there is none.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct Path {
     pub(super) outcome: Outcome,
     pub(super) cells: Vec<Cell>,
@@ -145,10 +148,11 @@ impl Path {
 }
 
 /// Every cell that can be reached for at most some cost.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize)]
 #[doc(alias = "movement range")]
 pub struct Reach {
     pub(super) outcome: Outcome,
+    #[serde(serialize_with = "triples")]
     pub(super) cells: Vec<(Cell, f64)>,
 }
 
@@ -163,4 +167,9 @@ impl Reach {
     pub fn cells(&self) -> &[(Cell, f64)] {
         &self.cells
     }
+}
+
+/// Writes each cell as `[x, y, cost]`.
+fn triples<S: Serializer>(cells: &[(Cell, f64)], serializer: S) -> Result<S::Ok, S::Error> {
+    serializer.collect_seq(cells.iter().map(|(cell, cost)| (cell.x, cell.y, cost)))
 }

@@ -8,7 +8,7 @@ use super::behaviours::{Alert, Draw, Hunt};
 use super::context::{Context, World};
 use crate::grid::{Keys, Point};
 use crate::level::{AgentSpec, Mode, Place};
-use crate::navigator::{Profile, Reason, RouteOptions};
+use crate::navigator::Reason;
 use crate::sight::{Sighting, Vision};
 
 /// What an agent is doing. One that hunts is always calm, chasing, searching or watching.
@@ -181,13 +181,6 @@ impl Agent {
     /// The keys that it holds, whose names the level's [`Legend`](crate::level::Legend) has.
     pub const fn keys(&self) -> Keys {
         self.actor.gains().keys()
-    }
-
-    /// The options for an A* route as it moves now: by its size, costs and turn cost, with its keys.
-    pub const fn route_options(&self) -> RouteOptions {
-        RouteOptions::by(Mode::AStar)
-            .profile(Profile::of(&self.spec, self.keys()))
-            .turn_cost(self.spec.turn_cost)
     }
 
     /// How many hits end the game for it in mode `player`: three.

@@ -4,7 +4,7 @@ use super::planner::Planner;
 use super::{Event, EventKind};
 use crate::grid::{Cell, Grid, Keys, Point};
 use crate::level::{AgentSpec, Mode, Place};
-use crate::navigator::{Finder, Navigator, Profile, Reason, Route, RouteOptions, Router, Trip};
+use crate::navigator::{Finder, Itinerary, Navigator, Profile, Reason, Router, Routing, Trip};
 
 /// What all agents share.
 pub(super) struct World<'a> {
@@ -49,8 +49,8 @@ impl<'a> Context<'a> {
     }
 
     /// How its routes are found by a mode.
-    pub(super) const fn options(&self, mode: Mode) -> RouteOptions {
-        RouteOptions::by(mode).profile(self.profile()).turn_cost(self.spec.turn_cost)
+    pub(super) const fn options(&self, mode: Mode) -> Routing {
+        Routing::by(mode).profile(self.profile()).turn_cost(self.spec.turn_cost)
     }
 
     /// Its grid is the one that the agent meets.
@@ -89,7 +89,7 @@ impl<'a> Context<'a> {
     }
 
     /// A route, or `None` if there is no time for it in this tick.
-    pub(super) fn route(&mut self, trip: Trip, via: &[Cell], mode: Mode) -> Option<Route> {
+    pub(super) fn route(&mut self, trip: Trip, via: &[Cell], mode: Mode) -> Option<Itinerary> {
         self.planner.route(self.navigator, self.index, (trip, via), self.options(mode))
     }
 

@@ -7,7 +7,7 @@ use super::saved::{Stored, stored};
 use super::time::ticks;
 use crate::grid::{Cell, Cost, Grid, Point};
 use crate::level::{Mode, Place};
-use crate::navigator::{Navigator, Reason, Route, Trip};
+use crate::navigator::{Itinerary, Navigator, Reason, Trip};
 use crate::search::corners;
 use crate::waypoints::WaypointId;
 
@@ -134,7 +134,7 @@ impl Stop {
 }
 
 /// The stops of a route that starts on the cell of `from`.
-pub(super) fn along_route(cx: &Context<'_>, from: Point, route: &Route) -> Vec<Stop> {
+pub(super) fn along_route(cx: &Context<'_>, from: Point, route: &Itinerary) -> Vec<Stop> {
     let (finder, path) = (cx.finder(), route.path());
     let grid = finder.grid();
     let portals = route.portals().iter().map(|&index| (index, true));

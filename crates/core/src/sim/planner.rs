@@ -8,7 +8,7 @@ use crate::cache::Transient;
 use crate::grid::{Cell, Grid};
 use crate::level::Mode;
 use crate::navigator::{
-    Change, Memory, Navigator, Profile, Reason, Route, RouteOptions, Router, Trip,
+    Change, Itinerary, Memory, Navigator, Profile, Reason, Router, Routing, Trip,
 };
 use crate::search::{DistanceField, Method, Search};
 
@@ -157,8 +157,8 @@ impl Planner {
         navigator: &Navigator,
         agent: usize,
         (trip, via): (Trip, &[Cell]),
-        options: RouteOptions,
-    ) -> Option<Route> {
+        options: Routing,
+    ) -> Option<Itinerary> {
         if self.budget == 0 {
             return None;
         }
@@ -180,7 +180,7 @@ impl Planner {
         navigator: &Navigator,
         (agent, profile): (usize, Profile),
         ends @ (from, to): (Cell, Cell),
-    ) -> Option<Route> {
+    ) -> Option<Itinerary> {
         self.long_search.take_if(|long| long.agent == agent && long.ends != ends);
         let long = self.long_search.get_or_insert(LongSearch { agent, ends, expanded: 0 });
         if long.agent != agent {
@@ -204,14 +204,14 @@ impl Planner {
         self.drop_search();
         let outcome = path.outcome();
         Some(if path.is_found() {
-            Route::of_path(path)
+            Itinerary::of_path(path)
         } else if profile == Profile::PLAIN
             && !navigator.has_shut_doors()
             && !navigator.grid().is_directed()
         {
-            Route::none(outcome, Reason::Walled(to))
+            Itinerary::none(outcome, Reason::Walled(to))
         } else {
-            Route::none(outcome, self.router(navigator).explain_grid(from, to, profile))
+            Itinerary::none(outcome, self.router(navigator).explain_grid(from, to, profile))
         })
     }
 

@@ -17,7 +17,7 @@ use super::{Agent, Ending, Event, EventKind, time};
 use crate::cache::Transient;
 use crate::grid::{Cell, Point};
 use crate::level::{AgentSpec, Edit, LevelError, Mode};
-use crate::navigator::{Change, Navigator};
+use crate::navigator::{Change, Navigator, RouteOptions};
 use crate::version::Version;
 use crate::waypoints::WaypointId;
 
@@ -327,6 +327,17 @@ impl Sim {
     pub fn lead(&self) -> usize {
         let player = || self.agents.iter().position(|agent| agent.mode() == Mode::Player);
         self.agent_named(AgentSpec::YOU).or_else(player).unwrap_or(0)
+    }
+
+    /// The options for an A* route of an agent as it moves now, with the keys that it has taken. Only
+    /// what is unusual about it is set.
+    pub fn route_options(&self, agent: &Agent) -> RouteOptions {
+        let (spec, legend) = (agent.spec(), &self.navigator.level().settings().legend);
+        let mut options = RouteOptions::default();
+        options.agent = (!spec.costs.is_empty()).then(|| spec.name.clone());
+        options.size = Some(spec.size).filter(|&size| size > 1);
+        options.turn_cost = Some(spec.turn_cost).filter(|&cost| cost > 0.0);
+        if agent.keys().is_empty() { options } else { options.keys(legend.key_names(agent.keys())) }
     }
 
     /// The cell that an agent stands on and sees from.

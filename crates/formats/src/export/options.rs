@@ -2,7 +2,7 @@
 
 use bungalow_core::analysis::{Playtest, Traffic};
 use bungalow_core::level::AgentSpec;
-use bungalow_core::navigator::{Navigator, PlaceError, Route, RouteOptions};
+use bungalow_core::navigator::{Navigator, PlaceError, Route};
 use bungalow_core::sim::Recording;
 
 use crate::Source;
@@ -20,7 +20,7 @@ pub(super) const NO_BEATS: &str =
 /// use bungalow::navigator::{Navigator, RouteOptions};
 ///
 /// let navigator = Navigator::new(formats::parse("A..#.\n....B")?)?;
-/// let route = navigator.find_route("A", "B", RouteOptions::default())?;
+/// let route = navigator.route("A", "B", RouteOptions::default())?;
 /// assert!(Export::new(&navigator).route(&route).svg()?.text.starts_with("<svg"));
 /// assert!(Export::new(&navigator).cell_size(16.0).json()?.notes.is_empty());
 /// # Ok::<(), Box<dyn std::error::Error>>(())
@@ -31,7 +31,7 @@ pub struct Export<'a> {
     pub(super) navigator: &'a Navigator,
     pub(super) placement: Option<Placement>,
     pub(super) cell_size: Option<f64>,
-    pub(super) agent: Option<(&'a str, RouteOptions)>,
+    pub(super) agent: Option<&'a AgentSpec>,
     pub(super) shows_graph: bool,
     pub(super) route: Option<&'a Route>,
     pub(super) traffic: Option<&'a Traffic>,
@@ -85,7 +85,7 @@ impl<'a> Export<'a> {
     /// If there is no agent of that name.
     pub fn agent(self, name: &'a str) -> Result<Self, PlaceError> {
         let name = if name == "@" { AgentSpec::YOU } else { name };
-        Ok(Self { agent: Some((name, self.navigator.options_of(name)?)), ..self })
+        Ok(Self { agent: Some(self.navigator.agent_named(name)?), ..self })
     }
 
     /// For SVG and HTML: whether to draw every waypoint and link, and not only the written ones.

@@ -64,7 +64,7 @@ impl Inspector {
             search: query.search(Method::AStar),
             query,
             method: 0,
-            options: stage.agent().route_options(),
+            options: stage.route_options(),
             own_finder: None,
             subject: None,
             target: 0,
@@ -113,8 +113,8 @@ impl Inspector {
         let is_only_drawn = before.is_some_and(|before| before.0 == now.0) && spec.size == 1;
         let finder = self.own_finder.as_mut().filter(|_| is_only_drawn);
         if before != Some(now) && !finder.is_some_and(|finder| self.sketch.update(finder)) {
-            self.options = stage.agent().route_options();
-            let finder = self.sketch.finder(stage.navigator(), self.options, spec.size);
+            self.options = stage.route_options();
+            let finder = self.sketch.finder(stage.navigator(), &self.options, spec.size);
             self.own_finder = finder.map(|finder| finder.with_turn_cost(spec.turn_cost));
         }
         now
@@ -245,7 +245,7 @@ impl View for Inspector {
             stage.insights.want_reachable(
                 stage.sim.navigator(),
                 self.query.trip.from,
-                self.options,
+                self.options.clone(),
             );
         }
         self.want_scores(revisions, stage);

@@ -71,15 +71,16 @@ impl Sketch {
     pub(super) fn finder(
         &mut self,
         navigator: &Navigator,
-        options: RouteOptions,
+        options: &RouteOptions,
         size: usize,
     ) -> Option<Pathfinder> {
         self.fresh.clear();
         self.tiles.retain(|&cell, _| navigator.level().size().contains(cell));
         if self.tiles.is_empty() {
-            return (options != RouteOptions::default()).then(|| navigator.pathfinder_for(options));
+            return (*options != RouteOptions::default())
+                .then(|| navigator.pathfinder_for(options).ok())?;
         }
-        let mut small = navigator.pathfinder_for(options.size(1));
+        let mut small = navigator.pathfinder_for(&options.clone().size(1)).ok()?;
         for (&cell, &tile) in &self.tiles {
             small.set(cell, tile);
         }

@@ -8,7 +8,7 @@ use super::finding::{Code, Findings};
 use crate::analysis::rounds::{first_stop, keys_on_leg, two_laps};
 use crate::grid::{Cell, Diagonals, Keys, Regions};
 use crate::level::{AgentSpec, Mode, Place};
-use crate::navigator::{Navigator, Profile, Reason, RouteOptions, Router};
+use crate::navigator::{Navigator, Profile, Reason, Router, Routing};
 use crate::sim::{Sim, State};
 use crate::waypoints::WaypointId;
 
@@ -161,7 +161,7 @@ impl Checker<'_, '_> {
         let Some(trip) = trip else { return Some((from, profile)) };
         let stop = |place| Some(self.router.trip(from, place, Mode::AStar, profile)?.to);
         let cells: Vec<_> = via.iter().filter_map(stop).collect();
-        let options = RouteOptions::by(mode).profile(profile).turn_cost(agent.turn_cost);
+        let options = Routing::by(mode).profile(profile).turn_cost(agent.turn_cost);
         let route = self.router.plan(trip, &cells, options);
         if let Some(reason) = route.reason().filter(|reason| reason.is_undecided()) {
             let what = format!("whether {} can get to {what}", agent.name);

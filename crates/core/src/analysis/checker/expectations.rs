@@ -7,6 +7,7 @@ use super::finding::{Code, Findings};
 use crate::analysis::playtest::{Playtest, PlaytestError};
 use crate::grid::Cell;
 use crate::level::Expectation;
+use crate::level::Mode;
 use crate::navigator::{Navigator, PlaceError, Reason, RouteOptions};
 use crate::sim::Sim;
 
@@ -54,9 +55,10 @@ pub(super) fn check(navigator: &Navigator, findings: &mut Findings) {
 
 fn of_route(navigator: &Navigator, expected: &Expectation) -> Result<Option<Failure>, PlaceError> {
     let [from, via @ .., to] = &expected.route[..] else { return Ok(None) };
-    let own = expected.agent.as_deref().map(|name| navigator.options_of(name)).transpose()?;
-    let options = expected.mode.into_iter().fold(own.unwrap_or_default(), RouteOptions::mode);
-    let route = navigator.find_route_via(from, via, to, options.seed(expected.seed))?;
+    let mut options =
+        RouteOptions::by(expected.mode.unwrap_or(Mode::AStar)).via(via).seed(expected.seed);
+    options.agent.clone_from(&expected.agent);
+    let route = navigator.route(from, to, options)?;
     let by = expected.mode.map(|mode| format!(" by {mode}")).unwrap_or_default();
     let agent = expected.agent.as_ref().map(|name| format!(" for {name}")).unwrap_or_default();
     let (trip, cost) = (format!("route from {from} to {to}{by}{agent}"), route.cost());

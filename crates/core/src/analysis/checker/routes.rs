@@ -8,7 +8,7 @@ use super::walkers::{Successors, as_met};
 use crate::analysis::rounds::{first_stop, in_the_long_run, with_every_key};
 use crate::grid::Cell;
 use crate::level::{AgentSpec, Mode};
-use crate::navigator::{Navigator, Profile, Reason, RouteOptions, Trip};
+use crate::navigator::{Navigator, Profile, Reason, Routing, Trip};
 use crate::waypoints::{Link, Waypoint, is_found_waypoint_name};
 
 /// A table route is far longer than A*'s if it costs this many times as much, and this much more.
@@ -96,9 +96,7 @@ pub(super) fn table(
             let [from, to] = [from, to].map(|room| room.cell);
             let is_reachable = |mode| {
                 let trip = Trip { from, to, room: None };
-                navigator
-                    .with_router(|it| it.plan(trip, &[], RouteOptions::by(mode)))
-                    .is_reachable()
+                navigator.with_router(|it| it.plan(trip, &[], Routing::by(mode))).is_reachable()
             };
             let is_right =
                 |by_grid: bool| if by_grid { is_reachable(Mode::Table) } else { Some(true) };
@@ -159,7 +157,7 @@ pub(super) fn detours(navigator: &Navigator, findings: &mut Findings) {
         };
         let best = navigator.with_router(|router| {
             if has_keys {
-                router.find_errand(start, &[], end, RouteOptions::default())
+                router.find_errand(start, &[], end, Routing::default())
             } else {
                 router.find(start, end, Profile::PLAIN)
             }

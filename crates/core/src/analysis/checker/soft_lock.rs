@@ -6,7 +6,7 @@ use super::finding::{Code, Findings};
 use super::states::{Arrival, States};
 use crate::grid::{Cell, Grid};
 use crate::level::{AgentSpec, Mode, Place};
-use crate::navigator::{Navigator, Profile, RouteOptions, Router, Trip};
+use crate::navigator::{Navigator, Profile, Router, Routing, Trip};
 
 /// The steps between states that may be tried, and the cells that may be gone over, for all agents.
 const MOST_STEPS: usize = 2_000_000;
@@ -122,7 +122,7 @@ fn why(
 ) -> Option<String> {
     let cells: Vec<_> = stops.iter().map(|stop| stop[0]).collect();
     let (&to, via) = cells.split_last()?;
-    let options = RouteOptions::default().profile(profile);
+    let options = Routing::default().profile(profile);
     let route = router.plan(Trip { from, to, room: None }, via, options);
     route.reason().map(|reason| format!(": {reason}"))
 }

@@ -3,7 +3,7 @@
 use super::PlaytestError;
 use crate::grid::{Cell, Cost, Flow, Grid, Keys, Tile};
 use crate::level::Mode;
-use crate::navigator::{Navigator, Profile, Reason, RouteOptions, Trip};
+use crate::navigator::{Navigator, Profile, Reason, Routing, Trip};
 use crate::search::{DistanceField, Goal, KeyBound, Pathfinder};
 use crate::sim::Sim;
 
@@ -120,7 +120,7 @@ impl<'a> Player<'a> {
             .find(self.start.cell, Goal::at(self.goal).via(self.via.clone()));
         if !path.outcome().is_reachable().ok_or(PlaytestError::TooManyKeys)? {
             let trip = Trip { from: self.start.cell, to: self.goal, room: None };
-            let options = RouteOptions::default().profile(self.profile);
+            let options = Routing::default().profile(self.profile);
             let route = self.navigator.with_router(|router| router.plan(trip, &self.via, options));
             let reason = route.reason().filter(|reason| !reason.is_undecided());
             return reason.cloned().map(Err).ok_or(PlaytestError::TooManyKeys);

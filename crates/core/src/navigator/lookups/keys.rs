@@ -6,7 +6,7 @@
 use super::stops::Stops;
 use super::work::Work;
 use crate::grid::{Cell, Keys};
-use crate::navigator::{Profile, Reason, RouteOptions, TooMany};
+use crate::navigator::{Profile, Reason, Routing, TooMany, Trip};
 
 /// The way from a key to a room.
 pub(super) struct WayFromKey {
@@ -34,9 +34,9 @@ pub(super) fn ways_on(
 ) -> Result<Vec<WayFromKey>, TooMany> {
     let (navigator, grid, mut ways) = (stops.navigator, stops.grid, Vec::new());
     for &key in keys {
-        let options = RouteOptions::default().profile(profile).smooth(true);
-        let found = navigator.find_route(stops.all[key].cell, stops.all[goal].cell, options);
-        let Ok(route) = found else { continue };
+        let options = Routing { profile, smooth: true, ..Routing::default() };
+        let trip = Trip { from: stops.all[key].cell, to: stops.all[goal].cell, room: None };
+        let route = navigator.with_router(|router| router.plan(trip, &[], options));
         if route.reason() == Some(&Reason::OverLimit) {
             return Err(TooMany::KeySets);
         }

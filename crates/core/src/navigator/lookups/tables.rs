@@ -6,8 +6,9 @@ use super::step::{Steps, Zones};
 use super::stops::{Stop, Stops};
 use super::work::Work;
 use crate::grid::{Cell, Keys};
+use crate::level::AgentSpec;
 use crate::navigator::table::pairs;
-use crate::navigator::{LinkRow, Navigator, Profile, Route, RouteOptions, TooMany, Trip};
+use crate::navigator::{Itinerary, LinkRow, Navigator, Profile, TooMany, Trip};
 use crate::waypoints::Room;
 
 const MOST_CELLS: usize = 2048 * 2048;
@@ -49,13 +50,14 @@ pub struct StopRoute {
 }
 
 impl Navigator {
-    /// The lookups for an agent of the options' size, costs and keys. They lead to a room from every
+    /// The lookups for an agent's size, costs and keys, or else for a plain one. They lead to a room from every
     /// cell that has a way there.
     ///
     /// # Errors
     /// If they would be too large, or take too long to make.
-    pub fn lookups(&self, options: RouteOptions) -> Result<Lookups<'_>, TooMany> {
-        let (profile, rooms, area) = (options.profile, self.rooms(), self.grid().size().area());
+    pub fn lookups(&self, agent: Option<&AgentSpec>) -> Result<Lookups<'_>, TooMany> {
+        let profile = agent.map_or(Profile::PLAIN, |agent| self.profile_of(agent));
+        let (rooms, area) = (self.rooms(), self.grid().size().area());
         if area > MOST_CELLS {
             return Err(TooMany::LookupCells);
         }
@@ -132,7 +134,7 @@ impl Navigator {
         let between = |rooms @ (from, to): (usize, usize)| {
             let [start, end] = [from, to].map(|room| stops.all[goals[room]].cell);
             let route = self.table_route(Trip { from: start, to: end, room: Some(to) }, profile)?;
-            let by_stops = |route: Route| {
+            let by_stops = |route: Itinerary| {
                 let stops = if self.leaves_links(&route) {
                     route.path().iter().map(|corner| stops.name(corner.cell())).collect()
                 } else {

@@ -38,10 +38,12 @@ impl Export<'_> {
         if self.cell_size.is_some_and(|pixels| !(longest * pixels).is_finite()) {
             return Err(WriteError::CellSize);
         }
-        let options = self.agent.map_or_else(RouteOptions::default, |(_, options)| options);
-        let (lookups, finder) =
-            (self.navigator.lookups(options)?, self.navigator.pathfinder_for(options));
-        let notes = (options != options.turn_cost(0.0)).then(|| NO_TURN_COST.to_owned());
+        let (lookups, turns) =
+            (self.navigator.lookups(self.agent)?, self.agent.is_some_and(|it| it.turn_cost > 0.0));
+        let notes = turns.then(|| NO_TURN_COST.to_owned());
+        let options =
+            self.agent.iter().fold(RouteOptions::default(), |it, agent| it.agent(&agent.name));
+        let finder = self.navigator.pathfinder_for(&options).expect("the agent is the level's own");
         let (file, notes) = (Document::default(), notes.into_iter().collect());
         let mut writer = Writer { export: self, lookups: &lookups, file, notes };
         writer.level(finder.grid())?;
@@ -134,7 +136,7 @@ impl Writer<'_> {
         let portals = || grid.portals().iter().zip(&settings.portals);
         let pausing = || settings.waypoints.iter().filter(|it| it.pause > 0.0);
         let swaying = || settings.waypoints.iter().filter(|it| it.sways());
-        file.add("as", export.agent.map(|(name, _)| name))?;
+        file.add("as", export.agent.map(|agent| &agent.name))?;
         file.add("origin", export.placement.map(|it| pixels(it.origin)))?;
         file.add("tile_size", export.placement.map(|it| pixels(it.tile_size)))?;
         file.add("portals", Each(|| portals().map(|(&it, spec)| export.portal_object(it, spec))))?;

@@ -54,7 +54,7 @@ pub(super) fn traffic(canvas: &mut Canvas, navigator: &Navigator, traffic: &Traf
 
 pub(super) fn route(canvas: &mut Canvas, route: &Route) {
     let (points, unit) = (route.path(), canvas.unit);
-    let mut path = polyline(points, |at| route.portals().binary_search(&at).is_ok());
+    let mut path = polyline(points, |at| route.leaves_by_portal(at));
     if let [.., before, end] = *points {
         path.push_str(&arrowhead(before, end, 0.45 * unit));
     }

@@ -1,0 +1,163 @@
+//! The questions that a navigator answers about ways: names go in, and names come out.
+
+use super::{
+    Itinerary, KeyTaken, Navigator, PlaceError, PortalTaken, Profile, Reason, Route, RouteOptions,
+    Routing, Trip,
+};
+use crate::grid::{Cell, Cost, Keys};
+use crate::level::{AgentSpec, Mode, Place, did_you_mean};
+use crate::search::{KeySearch, Goal, Outcome, Pathfinder, Reach};
+
+impl Navigator {
+    /// A route between two places. Many threads can ask at once.
+    ///
+    /// To a room, a table route looks up the entry for the room that it starts in, and joins that
+    /// sequence without going back to a waypoint that is behind it. Any other trip by table or
+    /// walk joins and leaves the graph at the waypoints nearest by walking; by table, it does not
+    /// double back to one unless its links run one way.
+    ///
+    /// # Errors
+    /// If a place, the agent or a key is not in the level. That there is no way is no error, but an [`Outcome`].
+    pub fn route(
+        &self,
+        from: impl Into<Place>,
+        to: impl Into<Place>,
+        options: RouteOptions,
+    ) -> Result<Route, PlaceError> {
+        let (routing, from) = (self.routing(&options)?, self.locate(from)?);
+        let (via, mut goals) = (self.locate_all(&options.via)?, options.or);
+        goals.insert(0, to.into());
+        let ends = self.locate_all(&goals)?;
+        let (nearest, itinerary) = self.with_router(|router| {
+            let mut nearest = 0;
+            if ends.len() > 1 {
+                let any = Goal::at(ends[0]).or(ends.clone()).via(via.clone());
+                let path =
+                    router.query(routing.profile, |query| query.answer(from, &any, routing.turn));
+                if path.outcome() == Outcome::OverLimit {
+                    return (0, Itinerary::none(Outcome::OverLimit, Reason::OverLimit));
+                }
+                nearest = ends.iter().position(|end| path.cells().last() == Some(end)).unwrap_or(0);
+            }
+            let room =
+                (routing.mode == Mode::Table).then(|| self.room_meant(&goals[nearest])).flatten();
+            (nearest, router.plan(Trip { from, to: ends[nearest], room }, &via, routing))
+        });
+        Ok(self.named(itinerary, routing.mode, goals.swap_remove(nearest)))
+    }
+
+    /// Another name for [`route`](Self::route).
+    ///
+    /// # Errors
+    /// As that does.
+    pub fn find_route(
+        &self,
+        from: impl Into<Place>,
+        to: impl Into<Place>,
+        options: RouteOptions,
+    ) -> Result<Route, PlaceError> {
+        self.route(from, to, options)
+    }
+
+    /// Every cell that can be reached from a place for at most a cost, which may be infinite. Of the
+    /// options, those that say how the agent moves count.
+    ///
+    /// # Errors
+    /// If the place, the agent or a key is not in the level.
+    #[doc(alias = "movement range", alias = "Dijkstra map")]
+    pub fn reach(
+        &self,
+        from: impl Into<Place>,
+        cost: f64,
+        options: &RouteOptions,
+    ) -> Result<Reach, PlaceError> {
+        let (from, Routing { profile, turn, .. }) = (self.locate(from)?, self.routing(options)?);
+        Ok(KeySearch { grid: self.finder(profile).grid(), from, turn }.reach(cost))
+    }
+
+    /// The options for an A* route of one of the level's agents. `@` is `you`.
+    ///
+    /// # Errors
+    /// If there is no agent of that name.
+    pub fn options_of(&self, agent: &str) -> Result<RouteOptions, PlaceError> {
+        let spec = self.agent_named(agent)?;
+        Ok(RouteOptions::default().agent(&spec.name).turn_cost(spec.turn_cost))
+    }
+
+    /// A new pathfinder for the grid as an agent that moves by these options meets it.
+    ///
+    /// # Errors
+    /// If the agent or a key is not in the level.
+    pub fn pathfinder_for(&self, options: &RouteOptions) -> Result<Pathfinder, PlaceError> {
+        let Routing { profile, turn, .. } = self.routing(options)?;
+        Ok(Pathfinder::new(self.finder(profile).grid().clone()).with_turn_cost(Cost::to_f64(turn)))
+    }
+
+    /// Options with their names looked up.
+    pub(super) fn routing(&self, options: &RouteOptions) -> Result<Routing, PlaceError> {
+        let spec = options.agent.as_deref().map(|name| self.agent_named(name)).transpose()?;
+        let mut profile = spec.map_or(Profile::PLAIN, |spec| self.profile_of(spec));
+        if let Some(size) = options.size {
+            profile = profile.with_size(size);
+        }
+        if let Some(names) = &options.keys {
+            profile = profile.with_keys(self.keys_named(names)?);
+        }
+        let turn_cost = options.turn_cost.or(spec.map(|spec| spec.turn_cost)).unwrap_or(0.0);
+        let RouteOptions { mode, partial, smooth, seed, .. } = *options;
+        Ok(Routing { mode, profile, turn: Cost::of_turn(turn_cost), partial, smooth, seed })
+    }
+
+    /// An agent's profile at its start.
+    pub(crate) fn profile_of(&self, agent: &AgentSpec) -> Profile {
+        Profile::of(agent, self.level.settings().legend.keys_named(&agent.keys))
+    }
+
+    fn locate_all(&self, places: &[Place]) -> Result<Vec<Cell>, PlaceError> {
+        places.iter().map(|place| self.locate(place)).collect()
+    }
+
+    /// The level's agent of a name. `@` is `you`.
+    ///
+    /// # Errors
+    /// If there is none.
+    pub fn agent_named(&self, name: &str) -> Result<&AgentSpec, PlaceError> {
+        let (agents, name) =
+            (&self.level.settings().agents, if name == "@" { AgentSpec::YOU } else { name });
+        agents.iter().find(|spec| spec.name == name).ok_or_else(|| PlaceError::NoAgent {
+            name: name.to_owned(),
+            advice: did_you_mean(name, agents.iter().map(|spec| spec.name.as_str())),
+        })
+    }
+
+    fn keys_named(&self, names: &[String]) -> Result<Keys, PlaceError> {
+        let legend = &self.level.settings().legend;
+        match names.iter().find(|name| !legend.all_keys().contains(name)) {
+            Some(name) => {
+                let advice = did_you_mean(name, legend.all_keys().iter().map(String::as_str));
+                Err(PlaceError::NoKey { name: name.clone(), advice })
+            }
+            None => Ok(legend.keys_named(names)),
+        }
+    }
+
+    /// An itinerary with the names of what it passes.
+    fn named(&self, itinerary: Itinerary, mode: Mode, goal: Place) -> Route {
+        let Itinerary { outcome, path, stops, portals, keys, cost, expanded, reason, .. } =
+            itinerary;
+        let portal = |index: usize| {
+            let (from, to) = (path[index].cell(), path[index + 1].cell());
+            let name = self.portal_between(from, to).and_then(|portal| portal.name.clone());
+            PortalTaken { index, from, to, name }
+        };
+        let taken = |(index, keys): (usize, Keys)| {
+            let (at, names) = (path[index].cell(), self.level.settings().legend.key_names(keys));
+            names.map(move |name| KeyTaken { index, at, name: name.to_owned() })
+        };
+        let (portals, keys) =
+            (portals.into_iter().map(portal).collect(), keys.into_iter().flat_map(taken).collect());
+        let names = stops.into_iter().filter_map(|(_, id)| Some(self.waypoint(id)?.name.clone()));
+        let waypoints = mode.goes_by_graph().then(|| names.collect());
+        Route { mode, goal, outcome, cost, path, expanded, reason, portals, keys, waypoints }
+    }
+}

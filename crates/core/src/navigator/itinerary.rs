@@ -1,0 +1,238 @@
+//! A question and its answer as the navigator works with them: by cells and ids, and not by names.
+
+use super::{Profile, Reason};
+use crate::grid::{Cell, Cost, Grid, Keys, Line, Point};
+use crate::level::Mode;
+use crate::search::{Outcome, Path, turns};
+use crate::waypoints::WaypointId;
+
+/// A trip with its ends worked out.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Trip {
+    pub(crate) from: Cell,
+    pub(crate) to: Cell,
+    /// The room that is the goal, where that matters to the mode.
+    pub(crate) room: Option<usize>,
+}
+
+/// How to find a route: [`RouteOptions`](super::RouteOptions) with their names looked up.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Routing {
+    pub(crate) mode: Mode,
+    pub(crate) profile: Profile,
+    /// What a turn costs, in fixed point.
+    pub(crate) turn: u64,
+    pub(crate) partial: bool,
+    pub(crate) smooth: bool,
+    pub(crate) seed: u64,
+}
+
+impl Default for Routing {
+    fn default() -> Self {
+        Self::by(Mode::AStar)
+    }
+}
+
+impl Routing {
+    pub(crate) const fn by(mode: Mode) -> Self {
+        Self { mode, profile: Profile::PLAIN, turn: 0, partial: false, smooth: false, seed: 0 }
+    }
+
+    pub(crate) const fn turn_cost(self, cost: f64) -> Self {
+        Self { turn: Cost::of_turn(cost), ..self }
+    }
+
+    pub(crate) const fn partial(self, partial: bool) -> Self {
+        Self { partial, ..self }
+    }
+
+    pub(crate) const fn profile(self, profile: Profile) -> Self {
+        Self { profile, ..self }
+    }
+}
+
+/// A way from one place to another, or the reason that there is none.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Itinerary {
+    pub(super) outcome: Outcome,
+    pub(super) path: Vec<Point>,
+    /// Each waypoint on the way, with its place in `path`.
+    pub(crate) stops: Vec<(usize, WaypointId)>,
+    /// The places in `path` of the keys and the places on the way, which must not be cut past.
+    pub(crate) milestones: Vec<usize>,
+    pub(super) portals: Vec<usize>,
+    pub(super) keys: Vec<(usize, Keys)>,
+    pub(super) rooms: Option<(usize, usize)>,
+    pub(super) cost: f64,
+    pub(super) expanded: usize,
+    pub(super) reason: Option<Reason>,
+}
+
+impl Itinerary {
+    /// A route that has not left its start yet.
+    pub(super) fn starting(at: impl Into<Point>) -> Self {
+        Self {
+            outcome: Outcome::Found,
+            path: vec![at.into()],
+            stops: Vec::new(),
+            milestones: Vec::new(),
+            portals: Vec::new(),
+            keys: Vec::new(),
+            rooms: None,
+            cost: 0.0,
+            expanded: 0,
+            reason: None,
+        }
+    }
+
+    /// The route of a path that has been found.
+    pub(crate) fn of_path(path: Path) -> Self {
+        let (cost, expanded, portals) = (path.cost(), path.expanded(), path.portals().to_vec());
+        let path = path.into_cells().into_iter().map(Point::from).collect();
+        Self { path, portals, cost, expanded, ..Self::starting(Point::ZERO) }
+    }
+
+    /// A route by legs from each cell to the next.
+    pub(super) fn over(grid: &Grid, cells: Vec<Cell>, expanded: usize) -> Self {
+        let path = cells.into_iter().map(Point::from).collect();
+        Self { path, expanded, ..Self::starting(Point::ZERO) }.measured(grid)
+    }
+
+    /// This route with the cost and the portals of its legs.
+    pub(super) fn measured(self, grid: &Grid) -> Self {
+        let legs = self.path.array_windows().enumerate().filter(|_| !grid.hops().is_empty());
+        let portals = legs.filter(|&(_, &[from, to])| grid.portal_cost(from, to).is_some());
+        Self {
+            cost: grid.path_cost(&self.path),
+            portals: portals.map(|leg| leg.0).collect(),
+            ..self
+        }
+    }
+
+    /// A route by open links from each waypoint to the next.
+    pub(super) fn by_links(
+        grid: &Grid,
+        waypoints: impl ExactSizeIterator<Item = (WaypointId, Cell)>,
+    ) -> Self {
+        let (mut path, mut stops) =
+            (Vec::with_capacity(waypoints.len()), Vec::with_capacity(waypoints.len()));
+        for (id, cell) in waypoints {
+            if path.last() != Some(&Point::from(cell)) {
+                path.push(cell.into());
+            }
+            stops.push((path.len() - 1, id));
+        }
+        Self { path, stops, ..Self::starting(Point::ZERO) }.measured(grid)
+    }
+
+    /// What the corners of its line cost.
+    pub(super) fn turn_costs(&self, options: Routing) -> f64 {
+        turns(&self.path, &self.portals) as f64 * Cost::to_f64(options.turn)
+    }
+
+    /// This route with the keys that it comes by.
+    pub(super) fn noting_keys(mut self, grid: &Grid) -> Self {
+        let mut held = grid.keys();
+        for (index, &point) in self.path.iter().enumerate().filter(|_| !grid.gives().is_empty()) {
+            let before =
+                index.checked_sub(1).filter(|before| self.portals.binary_search(before).is_err());
+            let stood_on =
+                Line::new(before.map_or(point, |before| self.path[before]), point).entered();
+            let new = stood_on.map(|cell| grid.gives().get(cell)).collect::<Keys>() - held;
+            held |= new;
+            self.keys.extend((!new.is_empty()).then_some((index, new)));
+        }
+        self
+    }
+
+    /// This route and then another, which starts where it ends. One of several legs follows no
+    /// one row of the table.
+    pub(super) fn then(mut self, next: Self) -> Self {
+        let (expanded, joint) = (self.expanded + next.expanded, self.path.len() - 1);
+        if next.path.is_empty() {
+            return Self { expanded, ..next };
+        }
+        self.path.extend(&next.path[1..]);
+        let is_known = |stop: &(usize, _)| self.stops.last() == Some(stop);
+        let stops: Vec<_> =
+            next.stops.iter().map(|&(at, id)| (joint + at, id)).skip_while(is_known).collect();
+        self.stops.extend(stops);
+        self.portals.extend(next.portals.iter().map(|at| joint + at));
+        self.milestones.push(self.path.len() - 1);
+        let rooms = next.rooms.filter(|_| joint == 0);
+        Self {
+            cost: self.cost + next.cost,
+            outcome: next.outcome,
+            reason: next.reason,
+            rooms,
+            expanded,
+            ..self
+        }
+    }
+
+    pub(crate) fn none(outcome: Outcome, reason: Reason) -> Self {
+        Self {
+            outcome,
+            path: Vec::new(),
+            cost: f64::INFINITY,
+            reason: Some(reason),
+            ..Self::starting(Point::ZERO)
+        }
+    }
+
+    /// How the search for it ended.
+    pub(crate) const fn outcome(&self) -> Outcome {
+        self.outcome
+    }
+
+    /// Whether it ends at the goal. If not, there may still be a way: see [`is_reachable`](Self::is_reachable).
+    pub(crate) fn is_found(&self) -> bool {
+        self.outcome == Outcome::Found
+    }
+
+    /// Whether its mode gets to the goal, or `None` if the search or the walk stopped at a limit.
+    pub(crate) fn is_reachable(&self) -> Option<bool> {
+        self.outcome.is_reachable().filter(|_| !self.reason().is_some_and(Reason::is_undecided))
+    }
+
+    /// Its points from the start on: every cell for unsmoothed A*, and else the corners of the
+    /// line walked. Empty where there is no route.
+    pub(crate) fn path(&self) -> &[Point] {
+        &self.path
+    }
+
+    /// The index in [`path`](Self::path) of each point that is left through a portal.
+    pub(crate) fn portals(&self) -> &[usize] {
+        &self.portals
+    }
+
+    /// The keys that it takes, each with the index in `path` of the first point at which they are held.
+    pub(crate) fn keys(&self) -> &[(usize, Keys)] {
+        &self.keys
+    }
+
+    /// The waypoints that a table route or a walk goes by.
+    pub(crate) fn waypoints(&self) -> impl ExactSizeIterator<Item = WaypointId> {
+        self.stops.iter().map(|&(_, id)| id)
+    }
+
+    /// The numbers of the two rooms whose entry in the table it follows, if it follows one.
+    pub(crate) const fn table_entry(&self) -> Option<(usize, usize)> {
+        self.rooms
+    }
+
+    /// What walking it costs, with any turns. Infinite where there is no route.
+    pub(crate) const fn cost(&self) -> f64 {
+        self.cost
+    }
+
+    /// How many nodes of the grid were expanded to find it.
+    pub(crate) const fn expanded(&self) -> usize {
+        self.expanded
+    }
+
+    /// Why it does not end at the goal.
+    pub(crate) const fn reason(&self) -> Option<&Reason> {
+        self.reason.as_ref()
+    }
+}
