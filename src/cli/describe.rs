@@ -5,8 +5,8 @@ use std::io::Write;
 use bungalow::analysis::Traffic;
 use bungalow::formats::Bundled;
 use bungalow::level::{Place, PortalSpec, printable};
-use bungalow::navigator::{Entry, Navigator};
-use bungalow::waypoints::{Waypoint, WaypointId};
+use bungalow::navigator::Entry;
+use bungalow::waypoints::Waypoint;
 use serde_json::json;
 
 use super::args::MapArgs;

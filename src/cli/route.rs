@@ -3,7 +3,6 @@
 use std::collections::HashSet;
 use std::io::Write;
 
-use bungalow::grid::line;
 use bungalow::level::{Mode, Place, printable};
 use bungalow::navigator::{KeyTaken, Navigator, PortalTaken, Reason, Route};
 use serde::Serialize;
@@ -124,7 +123,7 @@ fn print(
         } else {
             let legs =
                 path.windows(2).enumerate().filter(|&(index, _)| !route.leaves_by_portal(index));
-            legs.flat_map(|(_, leg)| line(leg[0], leg[1])).collect()
+            legs.flat_map(|(_, leg)| navigator.grid().geometry().line(leg[0], leg[1])).collect()
         };
         let stops: HashSet<_> = portals
             .iter()

@@ -59,7 +59,7 @@ fn it_is_seen_across_steered_over_and_crowded() {
 
 #[test]
 fn a_level_is_routed_edited_run_and_checked() {
-    let mut navigator = formats::open(file("bungalow.map")).unwrap().navigator;
+    let navigator = formats::open(file("bungalow.map")).unwrap().navigator;
     let route = navigator.route("Kitchen", "Bathroom", RouteOptions::by(Mode::Table)).unwrap();
     assert_eq!(route.cost(), 30.0);
     assert!(analysis::check(&navigator).is_empty());

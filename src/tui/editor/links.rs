@@ -50,7 +50,7 @@ pub(super) fn at(stage: &Stage, cell: Cell) -> Vec<Ends> {
             from == cell || to == cell
         } else {
             navigator.grid().portal_cost(from, to).is_none()
-                && bungalow::grid::line(from, to).any(|passed| passed == cell)
+                && navigator.grid().geometry().line(from, to).any(|passed| passed == cell)
         }
     };
     let mut links: Vec<Link> = nearby

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use bungalow::analysis;
-use bungalow::grid::{Cell, Point, line};
+use bungalow::grid::{Cell, Point};
 use bungalow::waypoints::{Link, odds};
 use ratatui::style::Stylize;
 use unicode_width::UnicodeWidthStr;
@@ -125,7 +125,10 @@ pub(super) fn paint_traffic(stage: &Stage, canvas: &mut Canvas) {
         let Some((from, to)) = navigator.ends_of(link) else { continue };
         let is_walked = navigator.grid().portal_cost(from, to).is_none();
         if is_walked && (canvas.shows(from) || canvas.shows(to)) {
-            line(from, to)
+            navigator
+                .grid()
+                .geometry()
+                .line(from, to)
                 .filter(|&cell| cell != to)
                 .for_each(|cell| *heat.entry(cell).or_default() += flow);
         }

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use bungalow::grid::{Cell, Keys, Point, line};
+use bungalow::grid::{Cell, Keys, Point};
 use bungalow::level::Mode;
 use bungalow::sim::{Agent, State};
 use ratatui::style::{Color, Style};
@@ -49,7 +49,13 @@ impl RouteLine {
         for &[(from, _), (to, is_by_portal)] in self.0.array_windows() {
             let (from, to) = (from.cell(), to.cell());
             milestones.extend(is_by_portal.then_some(Milestone::Portal(from, to)));
-            for cell in line(if is_by_portal { to } else { from }, to).take_while(|_| has_keys) {
+            for cell in stage
+                .navigator()
+                .grid()
+                .geometry()
+                .line(if is_by_portal { to } else { from }, to)
+                .take_while(|_| has_keys)
+            {
                 let new = stage.navigator().grid().tile(cell).gives() - held;
                 held |= new;
                 milestones

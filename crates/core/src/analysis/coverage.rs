@@ -3,7 +3,7 @@
 use std::collections::{HashMap, HashSet};
 
 use super::rounds::{first_stop, in_the_long_run, keys_on, two_laps, with_every_key};
-use crate::grid::{BitRows, Cell, Point, line};
+use crate::grid::{BitRows, Cell, Point};
 use crate::level::{AgentSpec, Mode};
 use crate::navigator::{Navigator, Profile, Router, Routing};
 use crate::search::corners;
@@ -28,7 +28,11 @@ impl Coverage {
             let start = navigator.start_of(guard.at.as_ref());
             let legs = navigator.with_router(|router| legs(router, guard, start));
             let walked = legs.iter().flat_map(|&(from, to)| {
-                line(from, to).map(move |cell| (cell, (Point::from(to) - from.into()).angle()))
+                navigator
+                    .grid()
+                    .geometry()
+                    .line(from, to)
+                    .map(move |cell| (cell, (Point::from(to) - from.into()).angle()))
             });
             for (cell, facing) in walked.chain([(start, guard.facing)]) {
                 let facing = if guard.cone < 360.0 { facing } else { 0.0 };
@@ -69,7 +73,7 @@ fn legs(router: &mut Router<'_>, agent: &AgentSpec, start: Cell) -> Vec<(Cell, C
         let Some((&to, via)) = places.split_last() else { return (from, profile) };
         *done.entry((from, to, profile, via.len())).or_insert_with(|| {
             let options = Routing::default().profile(profile).turn_cost(agent.turn_cost);
-            let path = router.find_errand(from, via, to, options);
+            let path = router.cheapest_path(from, via, to, options);
             if !path.is_found() {
                 return (from, profile);
             }

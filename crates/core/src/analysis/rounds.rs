@@ -1,6 +1,6 @@
 //! What an agent's own rounds come to: the keys that a walker picks up, and the order of a beat.
 
-use crate::grid::{Cell, Grid, Keys, Line};
+use crate::grid::{Cell, Grid, Keys};
 use crate::level::{AgentSpec, Repeat};
 use crate::navigator::{Navigator, Profile, Router};
 use crate::waypoints::WaypointId;
@@ -10,7 +10,7 @@ pub(super) fn keys_on_leg(grid: &Grid, from: Cell, to: Cell) -> Keys {
     match grid.portal_cost(from, to) {
         _ if grid.keys_to_fetch().is_empty() => Keys::NONE,
         Some(_) => keys_on(grid, [from, to]),
-        None => keys_on(grid, Line::new(from.into(), to.into()).entered()),
+        None => keys_on(grid, grid.geometry().trace(from.into(), to.into()).entered()),
     }
 }
 

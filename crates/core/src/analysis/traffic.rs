@@ -6,7 +6,6 @@ use serde::{Serialize, Serializer};
 
 use super::markov::{Row, long_run};
 use super::rounds::{in_the_long_run, keys_on, keys_on_leg};
-use crate::grid::Line;
 use crate::level::{AgentSpec, Mode};
 use crate::navigator::{Navigator, Profile, TooMany};
 use crate::waypoints::{Link, WaypointId, odds};
@@ -111,7 +110,10 @@ impl Traffic {
                         pass_time(there, share * chance * cost / 2.0);
                     } else {
                         let length = share * chance * here.distance(there);
-                        Line::new(here.into(), there.into())
+                        finder
+                            .grid()
+                            .geometry()
+                            .trace(here.into(), there.into())
                             .for_each(|touch| pass_time(touch.cell, touch.share * length));
                     }
                     let number = *flow_numbers.entry((link.from, link.to)).or_insert_with(|| {

@@ -40,7 +40,8 @@ pub(crate) struct Snapshot {
 struct SavedAgent {
     at: Xy,
     goal: Xy,
-    errand: SavedTask,
+    #[serde(rename = "errand")]
+    task: SavedTask,
 }
 
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
@@ -66,7 +67,7 @@ impl Crowd {
         let agent = |agent: usize| SavedAgent {
             at: xy(floor, self.nodes[agent]),
             goal: xy(floor, self.stepper.goals.of(agent)),
-            errand: SavedTask::of(floor, self.tasks[agent]),
+            task: SavedTask::of(floor, self.tasks[agent]),
         };
         let mut gatherings: Vec<_> =
             self.gatherings.values().map(|it| SavedGathering::of(floor, it)).collect();
@@ -97,7 +98,7 @@ impl Crowd {
         for (agent, saved) in snapshot.agents.iter().enumerate() {
             let here = crowd.nodes[agent];
             crowd.stepper.goals.set(agent, joined(floor, here, saved.goal)?);
-            crowd.tasks[agent] = saved.errand.restore(floor, here)?;
+            crowd.tasks[agent] = saved.task.restore(floor, here)?;
         }
         let gatherings = snapshot.gatherings.iter().map(|saved| saved.restore(floor));
         crowd.gatherings = gatherings.map(|it| it.map(|it| (it.hub, it))).collect::<Option<_>>()?;
@@ -142,8 +143,8 @@ impl Snapshot {
 }
 
 impl SavedTask {
-    fn of(floor: &Floor, errand: Task) -> Self {
-        match errand {
+    fn of(floor: &Floor, task: Task) -> Self {
+        match task {
             Task::Idle => Self::Idle,
             Task::Alone => Self::Alone,
             Task::CutOff => Self::CutOff,

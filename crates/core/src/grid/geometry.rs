@@ -76,7 +76,7 @@ impl Geometry {
     /// assert_eq!(line.map(|it| (it.x, it.y)).collect::<Vec<_>>(), [(0, 0), (1, 0), (0, 1), (1, 1)]);
     /// ```
     #[inline]
-    pub fn line(self, from: impl Into<Point>, to: impl Into<Point>) -> impl Iterator<Item = Cell> {
+    pub fn line<P: Into<Point>>(self, from: P, to: P) -> impl Iterator<Item = Cell> {
         self.trace(from.into(), to.into()).map(|touch| touch.cell)
     }
 

@@ -2,7 +2,7 @@
 
 use std::f64::consts::SQRT_2;
 
-use super::{Cell, Cost, Grid, Line, Point, Side, line};
+use super::{Cell, Cost, Grid, Point, Side};
 
 impl Grid {
     /// Whether an agent can go from one centre to another, straight or through one portal.
@@ -11,7 +11,7 @@ impl Grid {
     }
 
     /// The first cell that stops an agent going straight from one centre to another: any that the
-    /// [`line()`] touches and that is not walkable, or that it enters through a barred side. A legal
+    /// [line](super::Geometry::line) touches and that is not walkable, or that it enters through a barred side. A legal
     /// step is never stopped, nor one through a portal.
     pub fn obstacle(&self, from: Cell, to: Cell) -> Option<Cell> {
         self.obstacle_between(from.into(), to.into()).filter(|_| !self.can_step(from, to))
@@ -20,11 +20,11 @@ impl Grid {
     /// The first cell that stops the line between two points.
     pub(crate) fn obstacle_between(&self, from: Point, to: Point) -> Option<Cell> {
         if !self.has_sides() {
-            return line(from, to).find(|&cell| !self.is_walkable(cell));
+            return self.geometry().line(from, to).find(|&cell| !self.is_walkable(cell));
         }
         // Past a corner a line touches four cells, and counts as going round it both ways.
         let mut last = [from.cell(); 3];
-        line(from, to).find(|&cell| {
+        self.geometry().line(from, to).find(|&cell| {
             let mut entered_by = last.into_iter().filter_map(|before| Side::facing(cell, before));
             let is_stopped =
                 !self.is_walkable(cell) || entered_by.any(|side| self.tile(cell).bars(side));
@@ -56,7 +56,9 @@ impl Grid {
     fn line_cost(&self, from: Point, to: Point) -> f64 {
         let mean = match self.uniform_cost() {
             Some(_) => self.least_rate(),
-            None => Line::new(from, to).map(|at| at.share * self.tile(at.cell).cost()).sum(),
+            None => {
+                self.geometry().trace(from, to).map(|at| at.share * self.tile(at.cell).cost()).sum()
+            }
         };
         mean * from.distance(to)
     }

@@ -2,21 +2,6 @@
 
 use super::{Cell, Point};
 
-/// Every cell that the straight line between two points touches, in order, both ends included.
-///
-/// A line through the corner where four cells meet touches all four, so it is the same line from
-/// either end.
-///
-/// ```
-/// use bungalow::grid::{Cell, line};
-///
-/// let cells: Vec<_> = line(Cell::new(0, 0), Cell::new(1, 1)).map(|c| (c.x, c.y)).collect();
-/// assert_eq!(cells, [(0, 0), (1, 0), (0, 1), (1, 1)]);
-/// ```
-pub fn line(from: impl Into<Point>, to: impl Into<Point>) -> impl Iterator<Item = Cell> {
-    Line::new(from.into(), to.into()).map(|touch| touch.cell)
-}
-
 /// A cell on a line, and the share of the line's length that lies in it.
 pub(crate) struct Touch {
     pub(crate) cell: Cell,
@@ -66,7 +51,7 @@ impl Line {
     const GRAZE: f64 = 1e-9;
 
     #[inline]
-    pub(crate) fn new(from: Point, to: Point) -> Self {
+    pub(super) fn new(from: Point, to: Point) -> Self {
         let (first, last) = (from.cell(), to.cell());
         let span = |delta: f64| if delta.abs() < Self::GRAZE { 1.0 } else { delta.abs() };
         let (width, height) = (span(to.x - from.x), span(to.y - from.y));
@@ -80,9 +65,7 @@ impl Line {
             beside_left: 0,
         }
     }
-}
 
-impl Line {
     /// The cells that one who follows it stands on: not those that it only passes at a corner.
     pub(crate) fn entered(mut self) -> impl Iterator<Item = Cell> {
         std::iter::from_fn(move || {
@@ -135,7 +118,11 @@ mod tests {
         let size = Size::new(7, 6).unwrap();
         for (from, to) in size.cells().flat_map(|a| size.cells().map(move |b| (a, b))) {
             let expected: BTreeSet<_> = size.cells().filter(|&c| touches(from, to, c)).collect();
-            assert_eq!(line(from, to).collect::<BTreeSet<_>>(), expected, "{from} to {to}");
+            assert_eq!(
+                crate::grid::Geometry::SQUARES.line(from, to).collect::<BTreeSet<_>>(),
+                expected,
+                "{from} to {to}"
+            );
         }
     }
 

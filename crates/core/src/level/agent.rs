@@ -159,7 +159,7 @@ impl AgentSpec {
         set.into_iter().find_map(|(key, is_set)| is_set.then_some(key))
     }
 
-    /// Its start, its goal, and the places of its errand and its patrol.
+    /// Its start, its goal, and the places of its `via` and its patrol.
     pub fn places_mut(&mut self) -> impl Iterator<Item = &mut Place> {
         self.at.iter_mut().chain(&mut self.goal).chain(&mut self.via).chain(&mut self.patrol)
     }

@@ -6,7 +6,7 @@ use super::{
 };
 use crate::grid::{Cell, Cost, Keys};
 use crate::level::{AgentSpec, Mode, Place, did_you_mean};
-use crate::search::{KeySearch, Goal, Outcome, Pathfinder, Reach};
+use crate::search::{Goal, KeySearch, Outcome, Pathfinder, Reach};
 
 impl Navigator {
     /// A route between two places. Many threads can ask at once.

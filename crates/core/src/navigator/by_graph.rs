@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use super::{Itinerary, Profile, Reason, Router, Trip};
-use crate::grid::{Cell, Point, line};
+use crate::grid::{Cell, Point};
 use crate::search::{Outcome, smooth};
 use crate::waypoints::{Link, Sequences, WaypointId};
 
@@ -34,7 +34,12 @@ impl Router<'_> {
                         (self.navigator.graph().cell(before), self.navigator.graph().cell(end))
                     && end != trip.to
                     && self.navigator.grid().portal_cost(before, end).is_none()
-                    && line(before, end).any(|cell| cell == trip.to)
+                    && self
+                        .navigator
+                        .grid()
+                        .geometry()
+                        .line(before, end)
+                        .any(|cell| cell == trip.to)
                 {
                     sequence.pop();
                 }
@@ -141,7 +146,7 @@ impl Router<'_> {
         for (index, leg) in cells.windows(2).enumerate() {
             let start =
                 if finder.grid().portal_cost(leg[0], leg[1]).is_some() { leg[1] } else { leg[0] };
-            for cell in line(start, leg[1]) {
+            for cell in finder.grid().geometry().line(start, leg[1]) {
                 next.entry(cell).or_insert(index + 1);
             }
         }

@@ -1,7 +1,7 @@
 //! A question and its answer as the navigator works with them: by cells and ids, and not by names.
 
 use super::{Profile, Reason};
-use crate::grid::{Cell, Cost, Grid, Keys, Line, Point};
+use crate::grid::{Cell, Cost, Grid, Keys, Point};
 use crate::level::Mode;
 use crate::search::{Outcome, Path, turns};
 use crate::waypoints::WaypointId;
@@ -136,8 +136,10 @@ impl Itinerary {
         for (index, &point) in self.path.iter().enumerate().filter(|_| !grid.gives().is_empty()) {
             let before =
                 index.checked_sub(1).filter(|before| self.portals.binary_search(before).is_err());
-            let stood_on =
-                Line::new(before.map_or(point, |before| self.path[before]), point).entered();
+            let stood_on = grid
+                .geometry()
+                .trace(before.map_or(point, |before| self.path[before]), point)
+                .entered();
             let new = stood_on.map(|cell| grid.gives().get(cell)).collect::<Keys>() - held;
             held |= new;
             self.keys.extend((!new.is_empty()).then_some((index, new)));

@@ -1,10 +1,15 @@
-//! A navigator and an asker's memory: all that finding a route takes.
+//! Finds a route by any mode, with a navigator and an asker's memory. The modes that go by the grid
+//! alone are here, and the others in `by_graph` and `walks`.
+
+use std::sync::Arc;
 
 use super::finders::Finder;
-use super::{Memory, Navigator, Profile, Routing};
-use crate::grid::Cell;
-use crate::search::{DistanceField, Path, Query};
-use crate::waypoints::WaypointId;
+use super::{Itinerary, Memory, Navigator, Profile, Reason, Routing, Trip};
+use crate::grid::{Cell, Point};
+use crate::level::{Mode, Place};
+use crate::motion::{Body, Obstacles, Potential, Shape, linear_path};
+use crate::search::{DistanceField, Goal, Outcome, Path, Query, places_passed, smooth};
+use crate::waypoints::{Link, WaypointId};
 
 pub struct Router<'a> {
     pub(crate) navigator: &'a Navigator,
@@ -89,8 +94,162 @@ impl<'a> Router<'a> {
         let options = Routing::default().profile(profile);
         // One that can't be told is not ruled out, so that the route to it says so in its turn.
         let mut may_reach = |stand| {
-            self.find_errand(from, &[], stand, options).outcome().is_reachable() != Some(false)
+            self.cheapest_path(from, &[], stand, options).outcome().is_reachable() != Some(false)
         };
         profile.covering(cell).find(|&stand| is_small || may_reach(stand))
+    }
+}
+
+/// The length of a step when steering, in cells.
+pub(crate) const STRIDE: f64 = 0.5;
+
+impl Router<'_> {
+    pub(crate) fn plan(&mut self, trip: Trip, via: &[Cell], options: Routing) -> Itinerary {
+        let finder = self.finder(options.profile);
+        let is_lookup = options.mode == Mode::Table && via.is_empty();
+        let route = if let Some(route) = is_lookup.then(|| self.by_entry(trip, options)).flatten() {
+            route
+        } else if self.has_legs(via, options) {
+            self.by_legs(trip, via, options)
+        } else {
+            self.plan_leg(trip, options)
+        };
+        if options.partial && matches!(route.outcome, Outcome::Unreachable | Outcome::GoalBlocked) {
+            let near = self.as_near_as_can_be(trip, via, options.partial(false));
+            if near.outcome == Outcome::OverLimit {
+                return near;
+            }
+            return Itinerary { outcome: Outcome::Partial, reason: route.reason, ..near };
+        }
+        route.noting_keys(finder.grid())
+    }
+
+    /// The route that ends where a partial path does.
+    fn as_near_as_can_be(&mut self, trip: Trip, via: &[Cell], options: Routing) -> Itinerary {
+        let goal = Goal::at(trip.to).via(via.iter().copied()).partial(true);
+        let path =
+            self.query(options.profile, |query| query.answer(trip.from, &goal, options.turn));
+        if path.outcome() == Outcome::OverLimit {
+            return Itinerary::none(Outcome::OverLimit, Reason::OverLimit);
+        }
+        // Where the grid has a whole path, it is the mode that can't get there.
+        let end = path.cells().last().filter(|_| !path.is_found());
+        let via = &via[..places_passed(path.cells(), via).count()];
+        let near = end.map(|&to| self.plan(Trip { to, room: None, ..trip }, via, options));
+        near.filter(|near| !near.path.is_empty() || near.outcome == Outcome::OverLimit)
+            .unwrap_or_else(|| Itinerary::starting(trip.from))
+    }
+
+    /// A route on which no key is fetched.
+    pub(super) fn plan_leg(&mut self, trip: Trip, options: Routing) -> Itinerary {
+        let Trip { from, to, .. } = trip;
+        let blocked = Outcome::of_blocked_end(self.finder(options.profile).grid(), from, to);
+        match (blocked, options.mode) {
+            (Some(outcome), _) => {
+                Itinerary::none(outcome, self.explain_grid(from, to, options.profile))
+            }
+            (None, Mode::Table) => self.by_table(trip, options.profile),
+            (None, Mode::Walk) => self.by_walk(trip, options),
+            (None, Mode::Linear | Mode::Potential) => self.by_steering(trip, options),
+            (None, _) => self.by_search(trip, options),
+        }
+    }
+
+    fn by_search(&mut self, Trip { from, to, .. }: Trip, options: Routing) -> Itinerary {
+        let finder = self.finder(options.profile);
+        let found = self.find(from, to, options.profile);
+        let expanded = found.expanded();
+        if !found.is_found() {
+            return Itinerary {
+                expanded,
+                ..Itinerary::none(found.outcome(), self.explain_grid(from, to, options.profile))
+            };
+        }
+        let grid = finder.grid();
+        if options.smooth {
+            return Itinerary::over(grid, smooth(grid, found.cells()), expanded);
+        }
+        // A path's own cost is in fixed point, and differs in the tenth digit from that of its legs.
+        let cost = if found.portals().is_empty() {
+            grid.cost_of_steps(found.cells())
+        } else {
+            found.cost()
+        };
+        Itinerary { cost, ..Itinerary::of_path(found) }
+    }
+
+    fn by_steering(&mut self, Trip { from, to, .. }: Trip, options: Routing) -> Itinerary {
+        let finder = self.finder(options.profile);
+        let grid = finder.grid();
+        let (mut body, goal) = (Body::new(from.into(), Shape::point()), Point::from(to));
+        body.heading = (goal - body.position).angle();
+        let attempt = match options.mode {
+            Mode::Linear => linear_path(&body, goal, STRIDE, &Obstacles::of_grid(grid)),
+            _ => Potential::default().path(&body, goal, STRIDE, &Obstacles::of_grid(grid)),
+        };
+        let mut path: Vec<Point> = Vec::new();
+        for &point in attempt.track.points() {
+            if let [.., before, last] = path[..]
+                && last.is_between(before, point)
+            {
+                path.pop();
+            }
+            path.push(point);
+        }
+        let end = path.last().and_then(|&end| grid.footing(end)).unwrap_or(from);
+        let route = Itinerary { cost: grid.path_cost(&path), path, ..Itinerary::starting(from) };
+        if attempt.reached {
+            route
+        } else {
+            Itinerary { outcome: Outcome::Partial, reason: Some(Reason::Stuck(end)), ..route }
+        }
+    }
+
+    /// The links that a walker, which is on the floor of `here`, draws from at a waypoint.
+    /// If it can take none, the reason.
+    pub(crate) fn links_for_walker(
+        &mut self,
+        at: WaypointId,
+        here: Cell,
+        profile: Profile,
+    ) -> Result<Arc<[Link]>, Reason> {
+        let all = self.navigator.links_for(at, profile);
+        let Some(first) = all.iter().find(|link| link.is_for_walkers()) else {
+            return Err(self.navigator.explain_rest(at, profile));
+        };
+        if profile.size() == 1 {
+            return Ok(all);
+        }
+        let fits = |link: &&Link| {
+            link.is_for_walkers()
+                && self
+                    .standing_within_reach(here, self.navigator.graph().cell(link.to), profile)
+                    .is_some()
+        };
+        let links: Arc<[Link]> = all.iter().filter(fits).copied().collect();
+        if links.is_empty() {
+            return Err(self.explain_grid(here, self.navigator.graph().cell(first.to), profile));
+        }
+        Ok(links)
+    }
+
+    /// The trip of an agent that is sent to a place, unless that is not in the level.
+    pub(crate) fn trip(
+        &mut self,
+        from: Cell,
+        goal: &Place,
+        mode: Mode,
+        profile: Profile,
+    ) -> Option<Trip> {
+        let cell = self.navigator.find_place(goal)?;
+        let room = (mode == Mode::Table || profile.size() > 1)
+            .then(|| self.navigator.room_meant(goal))
+            .flatten();
+        // In a room, a big agent need only cover the waypoint.
+        let stand = room.and_then(|_| {
+            self.standing_within_reach(from, cell, profile)
+                .or_else(|| self.navigator.standing_over(cell, profile))
+        });
+        Some(Trip { from, to: stand.unwrap_or(cell), room: room.filter(|_| mode == Mode::Table) })
     }
 }

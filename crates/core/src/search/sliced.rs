@@ -5,10 +5,10 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 
 use super::best_first::Order;
-use super::key_search::{KeySearch, milestones, turns};
 use super::heuristic::{Heuristic, Tuning};
 use super::hierarchy::{Hierarchy, HierarchySearch, Sighting};
 use super::jump::JumpGraph;
+use super::key_search::{KeySearch, milestones, turns};
 use super::scratch::Space;
 use super::{Outcome, Path, Pathfinder, Scratch};
 use crate::grid::{Cell, Cost, Grid, OpenGround};
@@ -346,12 +346,12 @@ struct Legs {
 }
 
 impl Legs {
-    fn of(errand: KeySearch<'_>, via: &[Cell], to: Cell) -> Self {
-        let answer = errand.find(via, to);
-        let breaks = milestones(errand.grid, &answer.cells, via).into_iter().rev();
+    fn of(search: KeySearch<'_>, via: &[Cell], to: Cell) -> Self {
+        let answer = search.find(via, to);
+        let breaks = milestones(search.grid, &answer.cells, via).into_iter().rev();
         let breaks = breaks.map(|(index, _)| answer.cells[index]);
-        let stops = [to].into_iter().chain(breaks).chain([errand.from]).collect();
-        let (grid, turn) = (errand.grid.clone(), errand.turn);
+        let stops = [to].into_iter().chain(breaks).chain([search.from]).collect();
+        let (grid, turn) = (search.grid.clone(), search.turn);
         Self { grid, stops, answer, walked: None, turn, expanded: 0 }
     }
 

@@ -1,6 +1,6 @@
 //! Lines of sight and fields of view.
 //!
-//! Sight follows the grid's [straight line](crate::grid::line), so it is the same from both ends.
+//! Sight follows the grid's [straight line](crate::grid::Geometry::line), so it is the same from both ends.
 //! Walls, void and locked doors stop it; windows and furniture do not. An
 //! [opaque](crate::grid::Tile::with_opaque) tile stops it unless it is one of the line's two ends.
 //!

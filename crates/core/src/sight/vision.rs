@@ -2,11 +2,11 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::grid::{Cell, Grid, Point, line};
+use crate::grid::{Cell, Grid, Point};
 
 /// The first cell that stops sight between two centres, or `None` if the line is clear.
 pub fn blocked_at(grid: &Grid, from: Cell, to: Cell) -> Option<Cell> {
-    line(from, to).find(|&cell| stops_sight(grid, cell, [from, to]))
+    grid.geometry().line(from, to).find(|&cell| stops_sight(grid, cell, [from, to]))
 }
 
 /// Smoke and the like hide what is behind them, but not whoever stands in them.
@@ -108,7 +108,7 @@ impl Vision {
                 (cell != from && cell != to && has_body(cell)).then_some(Sighting::Hidden(cell))
             }
         };
-        line(from, to).find_map(stop).unwrap_or(Sighting::Visible)
+        grid.geometry().line(from, to).find_map(stop).unwrap_or(Sighting::Visible)
     }
 
     pub(crate) fn range_squared(self) -> f64 {

@@ -90,7 +90,7 @@ impl Agent {
         world: &'a mut World<'_>,
         index: usize,
     ) -> (&'a mut Actor, Context<'a>) {
-        let keys = self.actor.gains().keys();
+        let keys = self.actor.inventory().keys();
         (&mut self.actor, world.of(index, &self.spec, keys))
     }
 
@@ -175,12 +175,12 @@ impl Agent {
 
     /// The places that it must still go by before that.
     pub fn via(&self) -> &[Place] {
-        self.actor.gains().via(&self.spec)
+        self.actor.inventory().via(&self.spec)
     }
 
     /// The keys that it holds, whose names the level's [`Legend`](crate::level::Legend) has.
     pub const fn keys(&self) -> Keys {
-        self.actor.gains().keys()
+        self.actor.inventory().keys()
     }
 
     /// How many hits end the game for it in mode `player`: three.

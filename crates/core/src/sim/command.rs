@@ -9,8 +9,8 @@ use serde::{Deserialize, Serialize};
 
 use super::Sim;
 use super::actor::Actor;
-use super::cast::Extra;
 use super::context::Context;
+use super::roster::Extra;
 use crate::grid::{Cell, Point};
 use crate::level::{Mode, Place, Settings};
 use crate::navigator::PlaceError;
@@ -146,7 +146,7 @@ impl Sim {
             Command::Throw { from, velocity }
                 if self.navigator.grid().is_walkable(from) && velocity.length().is_finite() =>
             {
-                self.shared.missiles.throw(from.into(), velocity);
+                self.shared.projectiles.throw(from.into(), velocity);
                 Ok(())
             }
             Command::Throw { .. } => Err(CommandError::NoRoom),
@@ -210,7 +210,7 @@ impl Sim {
         let new_names =
             (1..usize::MAX).map(|number| format!("c{number}")).filter(|name| !names.contains(name));
         for (&mut cell, name) in cells.iter_mut().zip(new_names) {
-            self.cast.add(&mut self.agents, Extra::InCrowd(name, cell), cell, seed);
+            self.roster.add(&mut self.agents, Extra::InCrowd(name, cell), cell, seed);
         }
         self.crowd.disband();
         Ok(())

@@ -76,7 +76,7 @@ impl<'a> Context<'a> {
     }
 
     /// The trip to a place, with the cells of the places on its way.
-    pub(super) fn errand(
+    pub(super) fn trip_via(
         &mut self,
         from: Point,
         via: &[Place],

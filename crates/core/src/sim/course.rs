@@ -47,14 +47,14 @@ pub(super) struct Stop {
     pub(super) mark: Option<Mark>,
     /// The ticks to wait there.
     pub(super) pause: u32,
-    pub(super) meeting: Meeting,
+    pub(super) intercept: Intercept,
     /// The portal that leads to it. Such a stop is nothing else.
     pub(super) portal: Option<Passage>,
     /// Whether it must not be cut past: it is a key, a place on the way, or where a portal starts.
     pub(super) is_vital: bool,
 }
 
-stored! { struct Stop { point, mark, pause, meeting, portal, is_vital } }
+stored! { struct Stop { point, mark, pause, intercept, portal, is_vital } }
 
 /// Where a portal is entered, and how many cells' time it takes.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -94,7 +94,7 @@ impl Mark {
 
 /// How a stop stands with a waypoint that moves.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub(super) enum Meeting {
+pub(super) enum Intercept {
     /// It is no such waypoint.
     #[default]
     None,
@@ -104,7 +104,7 @@ pub(super) enum Meeting {
     At(u64, Cell),
 }
 
-stored! { enum Meeting { None, Open, At(tick, middle) } }
+stored! { enum Intercept { None, Open, At(tick, middle) } }
 
 impl Stop {
     pub(super) fn at(point: impl Into<Point>) -> Self {
@@ -123,8 +123,8 @@ impl Stop {
         let written = cx.navigator.level().settings().waypoints.get(mark.0.index());
         let pause = ticks(written.map_or(0.0, |waypoint| waypoint.pause).max(cx.spec.pause));
         let sways = written.is_some_and(|waypoint| waypoint.sways() && point == waypoint.at.into());
-        let meeting = if sways { Meeting::Open } else { Meeting::None };
-        Self { point, mark: Some(mark), pause, meeting, ..Self::default() }
+        let intercept = if sways { Intercept::Open } else { Intercept::None };
+        Self { point, mark: Some(mark), pause, intercept, ..Self::default() }
     }
 
     /// Whether it is more than a corner of the way.

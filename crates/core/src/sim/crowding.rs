@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, HashSet};
 
 use pathfinding::prelude::bfs_reach;
 
-use super::actor::{Actor, Progress, Seat};
+use super::actor::{Actor, CrowdPlace, Progress};
 use super::context::{Context, World, cell_under};
 use super::course::{Intent, Passage, Stop, along_cells};
 use super::saved::schema;
@@ -89,10 +89,10 @@ impl Group {
                 Some(jam) if !crowd.has_arrived(member) => Intent::GiveUp(Reason::Jammed(jam)),
                 _ if actor.orders().goal.is_none() => Intent::Idle,
                 _ => {
-                    if !matches!(actor.seat(), Seat::Taken(_)) {
+                    if !matches!(actor.crowd_place(), CrowdPlace::Taken(_)) {
                         cx.report(EventKind::Arrived);
                     }
-                    actor.set_seat(Seat::Taken(cell));
+                    actor.set_crowd_place(CrowdPlace::Taken(cell));
                     actor.set_progress(Progress::Arrived);
                     Intent::Wait
                 }
@@ -105,7 +105,7 @@ impl Group {
         let grid = world.navigator.grid();
         let mut wanting: Vec<_> =
             (0..agents.len()).filter(|&index| agents[index].is_in_crowd()).collect();
-        wanting.sort_by_key(|&index| agents[index].actor().seat() == Seat::Dropped);
+        wanting.sort_by_key(|&index| agents[index].actor().crowd_place() == CrowdPlace::Dropped);
         let wish = |&index: &usize| cell_under(grid, agents[index].position());
         let wishes: Vec<_> = wanting.iter().map(wish).collect();
         let (mut cells, mut slowest) = (Vec::new(), f64::from(TICKS_PER_SECOND));
@@ -117,9 +117,9 @@ impl Group {
                 actor.obey(Intent::GiveUp(Reason::Jammed(wish)), &mut cx);
                 continue;
             };
-            if actor.seat() == Seat::Dropped {
+            if actor.crowd_place() == CrowdPlace::Dropped {
                 actor.put(cell);
-                actor.set_seat(Seat::Walking);
+                actor.set_crowd_place(CrowdPlace::Walking);
             } else if actor.mover().position() != cell.into() {
                 let path = cx.router().find(wish, cell, Profile::PLAIN);
                 actor.take_course(&cx, along_cells(grid, actor.mover().position(), path.cells()));
@@ -149,8 +149,8 @@ impl Group {
             }
         }
         for (hub, (goal, party)) in parties {
-            let spot = |&member: &usize| match agents[self.members[member]].actor().seat() {
-                Seat::Taken(spot) if navigator.grid().is_walkable(spot) => Some(spot),
+            let spot = |&member: &usize| match agents[self.members[member]].actor().crowd_place() {
+                CrowdPlace::Taken(spot) if navigator.grid().is_walkable(spot) => Some(spot),
                 _ => None,
             };
             if let Some(spots) = party.iter().map(spot).collect::<Option<Vec<_>>>() {

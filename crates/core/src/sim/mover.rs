@@ -4,11 +4,11 @@ use std::collections::VecDeque;
 
 use super::EventKind;
 use super::context::Context;
-use super::course::{Finish, Meeting, Passage, Stop};
+use super::course::{Finish, Intercept, Passage, Stop};
 use super::saved::stored;
 use super::time::{TICKS_PER_SECOND, seconds};
 use super::trail::Trail;
-use crate::grid::{Cell, Grid, Point, Size, line};
+use crate::grid::{Cell, Grid, Point, Size};
 use crate::level::AgentSpec;
 
 /// Makes up for rounding, so that a whole number of strides is never a hair short.
@@ -129,7 +129,7 @@ impl Mover {
         self.finish.is_none()
             && self.legs().zip(&self.stops).all(|((from, to), stop)| {
                 distance -= stop.portal.map_or(from.distance(to), |it| it.length - self.transit);
-                distance > 0.0 && stop.pause == 0 && stop.meeting == Meeting::None
+                distance > 0.0 && stop.pause == 0 && stop.intercept == Intercept::None
             })
     }
 
@@ -151,9 +151,9 @@ impl Mover {
     }
 
     /// The cells that the course touches within a distance.
-    pub(super) fn cells_ahead(&self, distance: f64) -> impl Iterator<Item = Cell> {
+    pub(super) fn cells_ahead(&self, grid: &Grid, distance: f64) -> impl Iterator<Item = Cell> {
         let within = |left: &mut f64, (from, to): (Point, Point)| {
-            let leg = (*left > 0.0).then(|| line(from, from.towards(to, *left)));
+            let leg = (*left > 0.0).then(|| grid.geometry().line(from, from.towards(to, *left)));
             *left -= from.distance(to);
             leg
         };
@@ -176,8 +176,8 @@ impl Mover {
     /// Whether all its numbers are such as a run on a grid of this size could have.
     pub(super) fn is_sound(&self, size: Size) -> bool {
         let points = self.stops.iter().map(|stop| stop.point).chain([self.position]);
-        let middles = self.stops.iter().filter_map(|stop| match stop.meeting {
-            Meeting::At(_, middle) => Some(middle),
+        let middles = self.stops.iter().filter_map(|stop| match stop.intercept {
+            Intercept::At(_, middle) => Some(middle),
             _ => None,
         });
         let entries = self.stops.iter().filter_map(|stop| Some(stop.portal?.from));
@@ -269,7 +269,7 @@ impl Mover {
                 continue;
             }
             let (way, gap) = (stop.point - self.position, self.position.distance(stop.point));
-            if stop.meeting == Meeting::Open {
+            if stop.intercept == Intercept::Open {
                 return None;
             }
             if gap > 0.0 && distance > SLACK {
@@ -282,7 +282,7 @@ impl Mover {
             self.range.1 -= gap;
             (self.position, distance) = (stop.point, (distance - gap).max(0.0));
             trail.push(time(distance), self.position);
-            if matches!(stop.meeting, Meeting::At(tick, _) if cx.tick < tick) {
+            if matches!(stop.intercept, Intercept::At(tick, _) if cx.tick < tick) {
                 return None;
             }
             self.stops.pop_front();
@@ -290,10 +290,10 @@ impl Mover {
                 cx.report(EventKind::Waypoint(id));
             }
             self.pause = stop.pause;
-            if let Meeting::At(_, middle) = stop.meeting {
+            if let Intercept::At(_, middle) = stop.intercept {
                 self.anchor = Some(middle);
             }
-            if stop.pause > 0 || stop.meeting != Meeting::None {
+            if stop.pause > 0 || stop.intercept != Intercept::None {
                 break;
             }
         }

@@ -165,7 +165,7 @@ impl Planner {
         let (mut router, profile) = (self.router(navigator), options.profile);
         if options.mode == Mode::AStar
             && navigator.grid().size().area() > LARGE_GRID
-            && !router.is_errand(via, options)
+            && !router.has_legs(via, options)
             && !router.query(profile, |query| query.is_quick(trip.from, trip.to))
         {
             return self.search_on(navigator, (agent, profile), (trip.from, trip.to));

@@ -211,13 +211,13 @@ impl<'a> Scene<'a> {
         [(hunter, own), (quarry, other)]: [(&Agent, &Trail); 2],
     ) -> Option<(Point, Point)> {
         let [here, there] = [hunter, quarry].map(|it| cell_under(self.grid, it.position()));
-        let passed = || other.passed(there).map(|it| it.0);
+        let passed = || other.passed(self.grid.geometry(), there).map(|it| it.0);
         let see = |eye, cell: Cell| {
             let (sighting, aim) = self.look_from(eye, cell.into(), [hunter, quarry]);
             (sighting == Sighting::Visible).then_some((cell.into(), aim))
         };
         passed().find_map(|cell| see((here, None), cell)).or_else(|| {
-            let mut eyes = own.passed(here);
+            let mut eyes = own.passed(self.grid.geometry(), here);
             eyes.find_map(|eye| passed().chain([there]).find_map(|cell| see(eye, cell)))
         })
     }

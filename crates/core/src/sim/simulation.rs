@@ -3,13 +3,13 @@
 use std::sync::OnceLock;
 
 use super::behaviours::{Glimpse, sway};
-use super::cast::Cast;
 use super::context::{World, cell_under};
 use super::crowding::Group;
 use super::ending::Score;
-use super::missiles::Missiles;
 use super::neighbours::Neighbours;
 use super::planner::Planner;
+use super::projectiles::Projectiles;
+use super::roster::Roster;
 use super::saved::stored;
 use super::sensing::Scene;
 use super::trail::Trail;
@@ -32,7 +32,7 @@ pub struct Sim {
     pub(super) known: Version,
     pub(super) fingerprint: OnceLock<u64>,
     pub(super) agents: Vec<Agent>,
-    pub(super) cast: Cast,
+    pub(super) roster: Roster,
     pub(super) crowd: Group,
     pub(super) shared: Shared,
     /// An agent that the others take to be far away, so that their rounds can be told beforehand.
@@ -52,7 +52,7 @@ pub(super) struct Shared {
     /// How many of a recording's commands and edits it has been given since the last tick.
     pub(super) recorded: usize,
     pub(super) planner: Planner,
-    pub(super) missiles: Missiles,
+    pub(super) projectiles: Projectiles,
     pub(super) score: Score,
     /// The names of the keys, by the numbers that the agents know them by.
     pub(super) key_names: Vec<String>,
@@ -62,7 +62,7 @@ pub(super) struct Shared {
     is_settled: bool,
 }
 
-stored! { struct Shared { seed, tick, events, recorded, planner, missiles, score, first_in_line, is_settled; ..Self::default() } }
+stored! { struct Shared { seed, tick, events, recorded, planner, projectiles, score, first_in_line, is_settled; ..Self::default() } }
 
 impl Shared {
     pub(super) const fn world<'a>(&'a mut self, navigator: &'a Navigator) -> World<'a> {
@@ -71,7 +71,7 @@ impl Shared {
 
     /// Gives the agents other numbers, and forgets what concerns one that has none.
     pub(super) fn renumber(&mut self, number: impl Fn(usize) -> Option<usize>) {
-        self.missiles.renumber(&number);
+        self.projectiles.renumber(&number);
         self.score.renumber(&number);
         let is_same = |agent| number(agent) == Some(agent);
         self.events.retain(|event| is_same(event.agent) && event.kind.target().is_none_or(is_same));
@@ -89,7 +89,7 @@ impl Sim {
             known: Version::default(),
             fingerprint: OnceLock::new(),
             agents: Vec::new(),
-            cast: Cast::default(),
+            roster: Roster::default(),
             crowd: Group::new(),
             shared: Shared { seed, ..Shared::default() },
             hidden: None,
@@ -102,7 +102,7 @@ impl Sim {
     /// Starts again, with the level as it is now.
     pub fn restart(&mut self) {
         let seed = self.shared.seed;
-        (self.agents, self.cast) = Default::default();
+        (self.agents, self.roster) = Default::default();
         self.shared = Shared { seed, tick: 1, ..Shared::default() };
         self.follow(&Change::EVERYTHING);
         self.crowd.form(&mut self.agents, &mut self.shared.world(&self.navigator), seed);
@@ -142,7 +142,7 @@ impl Sim {
                 cx.report(EventKind::Fired(quarry));
                 let from = actor.mover().position();
                 let angle = (glimpse.aim - from).angle() + off;
-                self.shared.missiles.fire((index, quarry), from, angle, fire.speed);
+                self.shared.projectiles.fire((index, quarry), from, angle, fire.speed);
             }
         }
     }
@@ -213,7 +213,7 @@ impl Sim {
     }
 
     fn advance(&mut self) {
-        let mut missiles = std::mem::take(&mut self.shared.missiles);
+        let mut projectiles = std::mem::take(&mut self.shared.projectiles);
         let (trails, mut spare) = (&mut self.trails.0, Trail::default());
         let has_hunters = self.agents.iter().any(|agent| agent.sighting().is_some());
         trails.resize_with(if has_hunters { self.agents.len() } else { 0 }, Trail::default);
@@ -228,8 +228,8 @@ impl Sim {
             };
             actor.advance(&mut cx, stride, trails.get_mut(index).unwrap_or(&mut spare));
         }
-        missiles.fly(&self.agents, &mut world);
-        self.shared.missiles = missiles;
+        projectiles.fly(&self.agents, &mut world);
+        self.shared.projectiles = projectiles;
     }
 
     /// Begins a tick, a command or the answer to an edit: takes in what has been edited since the last.
@@ -245,13 +245,13 @@ impl Sim {
         (self.known, self.fingerprint) = (self.navigator.journal().now().clone(), OnceLock::new());
         if change.rewrites_agents {
             let numbers =
-                self.cast.follow(&mut self.agents, &self.navigator, change, self.shared.seed);
+                self.roster.follow(&mut self.agents, &self.navigator, change, self.shared.seed);
             self.shared.renumber(|old| numbers.get(old).copied().flatten());
             self.shared.planner.forget_agents();
         }
         self.shared.planner.follow(&self.navigator, change);
         if !change.ground.is_empty() {
-            self.shared.missiles.leave_walls(self.navigator.grid());
+            self.shared.projectiles.leave_walls(self.navigator.grid());
         }
         if change.rewrites_agents || change.moves_found_places || !change.ground.is_empty() {
             self.crowd.disband();
@@ -377,12 +377,12 @@ impl Sim {
 
     /// Where the shots in flight are.
     pub fn shots(&self) -> impl Iterator<Item = Point> {
-        self.shared.missiles.shots()
+        self.shared.projectiles.shots()
     }
 
     /// Where the balls are.
     pub fn balls(&self) -> impl Iterator<Item = Point> {
-        self.shared.missiles.balls()
+        self.shared.projectiles.balls()
     }
 
     /// How the game has ended, if it has: the first win or loss of an agent in mode `player`. The run
@@ -402,6 +402,6 @@ impl Sim {
     }
 
     fn are_all_still(&self) -> bool {
-        self.shared.missiles.are_still() && self.agents.iter().all(Agent::is_still)
+        self.shared.projectiles.are_still() && self.agents.iter().all(Agent::is_still)
     }
 }

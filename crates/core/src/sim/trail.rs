@@ -1,6 +1,6 @@
 //! The way that an agent has gone, and when.
 
-use crate::grid::{Cell, Line, Point};
+use crate::grid::{Cell, Geometry, Point};
 
 /// Going straight at an even speed, or standing. Times are in ticks.
 #[derive(Clone, Copy, Debug)]
@@ -43,17 +43,24 @@ impl Trail {
     }
 
     /// Each cell that it comes onto, with the way that it is going unless it comes by a portal.
-    pub(crate) fn entered(&self) -> impl Iterator<Item = (Cell, Option<Point>)> {
+    pub(crate) fn entered(
+        &self,
+        geometry: Geometry,
+    ) -> impl Iterator<Item = (Cell, Option<Point>)> {
         let moves = self.0.array_windows().filter(|[from, to]| from.1.cell() != to.1.cell());
-        moves.flat_map(|&[(start, from), (end, to)]| {
+        moves.flat_map(move |&[(start, from), (end, to)]| {
             let heading = (start < end).then_some(to - from);
-            let line = Line::new(if start < end { from } else { to }, to);
+            let line = geometry.trace(if start < end { from } else { to }, to);
             line.entered().skip(usize::from(start < end)).map(move |cell| (cell, heading))
         })
     }
 
-    /// Those of the cells that it [enters](Self::entered) that it has left again, to end on `last`.
-    pub(crate) fn passed(&self, last: Cell) -> impl Iterator<Item = (Cell, Option<Point>)> {
-        self.entered().filter(move |it| it.0 != last)
+    /// The cells that it has [entered](Self::entered) and left again, to end on `last`.
+    pub(crate) fn passed(
+        &self,
+        geometry: Geometry,
+        last: Cell,
+    ) -> impl Iterator<Item = (Cell, Option<Point>)> {
+        self.entered(geometry).filter(move |it| it.0 != last)
     }
 }

@@ -8,7 +8,7 @@ use std::collections::{BTreeSet, HashMap, HashSet};
 use super::areas::Areas;
 use super::builder::{Aim, Builder};
 use super::{Graph, Origin, Sets};
-use crate::grid::{BitRows, Cell, Grid, line};
+use crate::grid::{BitRows, Cell, Grid};
 use crate::search::{DistanceField, smooth};
 
 /// A trip between rooms gets a way of its own if it costs this many times the cheapest, and this
@@ -96,7 +96,7 @@ pub(super) fn improve(
         let mut is_passed = BitRows::from_fn(grid.size(), |_| false);
         builder
             .legs()
-            .flat_map(|(from, to)| line(from, to))
+            .flat_map(|(from, to)| grid.geometry().line(from, to))
             .for_each(|cell| is_passed.set(cell, true));
         let named = nodes.iter().filter(|&&hub| builder.is_written(hub));
         let named: HashSet<_> = named.filter_map(|&hub| areas.at(builder.cell(hub))).collect();

@@ -7,7 +7,7 @@ mod sketch;
 
 use std::time::Duration;
 
-use bungalow::grid::{Cell, Tile, line};
+use bungalow::grid::{Cell, Tile};
 use bungalow::navigator::RouteOptions;
 use bungalow::search::{Method, Outcome, Path, Pathfinder, Search};
 
@@ -182,7 +182,7 @@ impl View for Inspector {
             self.stroke = pen.map(|pen| (self.sketch.ink(pen, cell, stage), cell));
         }
         if let (Gesture::Press | Gesture::Drag, Some((tile, last))) = (gesture, self.stroke) {
-            self.draw(line(last, cell), tile, stage);
+            self.draw(stage.navigator().grid().geometry().line(last, cell), tile, stage);
             (self.stroke, stage.focus) = (Some((tile, cell)), Focus::Free);
         } else {
             self.drag.point(&mut self.query.trip, gesture, cell, stage);

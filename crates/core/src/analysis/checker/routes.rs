@@ -157,7 +157,7 @@ pub(super) fn detours(navigator: &Navigator, findings: &mut Findings) {
         };
         let best = navigator.with_router(|router| {
             if has_keys {
-                router.find_errand(start, &[], end, Routing::default())
+                router.cheapest_path(start, &[], end, Routing::default())
             } else {
                 router.find(start, end, Profile::PLAIN)
             }

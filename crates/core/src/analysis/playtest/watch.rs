@@ -8,7 +8,7 @@ use rustc_hash::FxHashMap;
 use super::PlaytestError;
 use super::cycles::{Cycle, CycleFinder};
 use super::intervals::{Intervals, Moment};
-use crate::grid::{Cell, Grid, Point, line};
+use crate::grid::{Cell, Grid, Point};
 use crate::sight::FieldOfView;
 use crate::sim::{Agent, CatchRange, Eye, Footprint, Leg, Sim, Trail};
 
@@ -155,7 +155,11 @@ impl<'a> Watch<'a> {
         let has_moved = known.is_none();
         let open = known.map_or_else(|| self.open_view(agent, eye), |known| known.1);
         let near = bodies_within(open.1, bodies, own);
-        let passed: Vec<_> = sim.trail(index).into_iter().flat_map(|it| it.passed(eye.0)).collect();
+        let passed: Vec<_> = sim
+            .trail(index)
+            .into_iter()
+            .flat_map(|it| it.passed(sim.navigator().grid().geometry(), eye.0))
+            .collect();
         if has_moved || near != self.guards[number].bodies || !passed.is_empty() {
             let mut view = past_bodies(grid, &open.0, (eye.0, own), &near);
             if !passed.is_empty() {
@@ -300,7 +304,7 @@ fn past_bodies(
         (way.x * to.y - way.y * to.x).abs() <= (way.x.abs() + way.y.abs()) * half
             && from_middle.x.abs() <= way.x.abs() / 2.0 + half
             && from_middle.y.abs() <= way.y.abs() / 2.0 + half
-            && line(eye, cell).any(is_in_the_way)
+            && grid.geometry().line(eye, cell).any(is_in_the_way)
     };
     let is_hidden = |cell| bodies.iter().any(|body| hides(body, cell));
     if bodies.is_empty() {

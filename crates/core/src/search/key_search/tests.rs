@@ -1,4 +1,4 @@
-//! Errands against cases worked on paper, and against a plain Dijkstra over every state.
+//! Key searches against cases worked on paper, and against a plain Dijkstra over every state.
 
 use std::collections::HashMap;
 

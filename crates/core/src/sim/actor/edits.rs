@@ -1,4 +1,4 @@
-//! What an agent makes of an edit: at first only a doubt, which it settles when there is time.
+//! What an agent makes of an edit: at first only a note to plan again, which it does when there is time.
 
 use super::{Actor, Progress};
 use crate::grid::Cell;
@@ -7,8 +7,8 @@ use crate::navigator::Change;
 use crate::sim::behaviours::{Hunt, journey, player};
 use crate::sim::context::Context;
 use crate::sim::course::Finish;
-use crate::sim::doubt::{Doubt, obstacle};
 use crate::sim::mover::Mover;
+use crate::sim::replan::{PendingReplan, obstacle};
 use crate::waypoints::WaypointId;
 
 impl Actor {
@@ -38,10 +38,10 @@ impl Actor {
         }
         let is_stopping = self.is_stopping();
         let may_go_on = is_stopping && (change.may_shorten || change.moves_found_places);
-        if let Some(doubt) =
-            Doubt::of(&self.mover, cx, change).or(may_go_on.then_some(Doubt::Better))
+        if let Some(replan) = PendingReplan::of(&self.mover, cx, change)
+            .or(may_go_on.then_some(PendingReplan::Better))
         {
-            self.doubt = Some(doubt.after(self.doubt));
+            self.replan = Some(replan.after(self.replan));
         }
         if change.rewrites_graph && self.goes_by_names(cx) {
             self.plan_again();
@@ -62,7 +62,7 @@ impl Actor {
             }
             (Some(goal), Progress::Underway) => {
                 is_named(goal)
-                    || self.gains.via(cx.spec).iter().any(is_named)
+                    || self.inventory.via(cx.spec).iter().any(is_named)
                     || self.orders.routing() == Mode::Table
             }
             (None, Progress::Underway) => marks.any(|mark| mark.id(cx.navigator).is_none()),
@@ -76,29 +76,31 @@ impl Actor {
             || matches!(self.mover.finish(), Some(Finish::Stuck(_) | Finish::Rest(_)))
     }
 
-    /// Whether it has a doubt, and either time to settle that or no choice.
-    pub(super) fn must_think(&self, cx: &Context<'_>) -> bool {
-        self.doubt
-            .is_some_and(|doubt| cx.planner.has_allowance() || doubt.is_urgent(&self.mover, cx))
+    /// Whether it has cause to plan again, and either time to settle that or no choice.
+    pub(super) fn must_reconsider(&self, cx: &Context<'_>) -> bool {
+        self.replan
+            .is_some_and(|replan| cx.planner.has_allowance() || replan.is_urgent(&self.mover, cx))
     }
 
     /// The player's course as a key press builds on it, which can't wait for a cut to be settled.
     pub(super) fn short_of_cut(&self, cx: &Context<'_>) -> Mover {
         let mut mover = self.mover.clone();
-        if matches!(self.doubt, Some(Doubt::Cut(_))) {
+        if matches!(self.replan, Some(PendingReplan::Cut(_))) {
             mover.drop_course();
             mover.extend(cx.finder().grid(), player::stop_short(&self.mover, cx), None);
         }
         mover
     }
 
-    pub(super) fn think_again(&mut self, cx: &mut Context<'_>) {
+    pub(super) fn reconsider(&mut self, cx: &mut Context<'_>) {
         let mover = &self.mover;
-        let obstacle =
-            self.doubt.filter(|&doubt| doubt != Doubt::Better).and_then(|_| obstacle(mover, cx));
+        let obstacle = self
+            .replan
+            .filter(|&replan| replan != PendingReplan::Better)
+            .and_then(|_| obstacle(mover, cx));
         // What was in the way may have gone again.
-        self.doubt = Some(obstacle.map_or(Doubt::Better, Doubt::Cut));
-        if !self.must_think(cx) {
+        self.replan = Some(obstacle.map_or(PendingReplan::Better, PendingReplan::Cut));
+        if !self.must_reconsider(cx) {
             return;
         }
         let is_blocked = obstacle.is_some();
@@ -116,7 +118,7 @@ impl Actor {
             (_, Some(goal)) => journey::has_shortcut(
                 mover,
                 cx,
-                (self.gains.via(cx.spec), goal),
+                (self.inventory.via(cx.spec), goal),
                 self.orders.routing(),
             ),
             (Mode::Patrol, None) => {
@@ -127,7 +129,7 @@ impl Actor {
         };
         match must_plan {
             Some(true) => self.plan_again(),
-            Some(false) => self.doubt = None,
+            Some(false) => self.replan = None,
             None => {}
         }
     }

@@ -10,10 +10,10 @@ use super::behaviours::journey::Journey;
 use super::behaviours::{Avoiding, Draw, Hunt, Patrol, Steering, Walk, player};
 use super::context::Context;
 use super::course::Stop;
-use super::doubt::Doubt;
-use super::gains::Gains;
 use super::mover::Mover;
+use super::orders::Inventory;
 use super::orders::Orders;
+use super::replan::PendingReplan;
 use crate::grid::{Cell, Point};
 use crate::level::{AgentSpec, Mode, Place};
 use crate::navigator::{Navigator, Reason};
@@ -36,7 +36,7 @@ stored! { enum Progress { Idle, Unplanned, Underway, Arrived, Resting(reason), S
 
 /// How an agent stands in a crowd.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) enum Seat {
+pub(super) enum CrowdPlace {
     /// It has just been put down, and so may as well be put on a free cell beside.
     Dropped,
     Walking,
@@ -44,15 +44,15 @@ pub(super) enum Seat {
     Taken(Cell),
 }
 
-stored! { enum Seat { Dropped, Walking, Taken(cell) } }
+stored! { enum CrowdPlace { Dropped, Walking, Taken(cell) } }
 
 #[derive(Clone, Debug)]
 pub(super) struct Actor {
     orders: Orders,
     progress: Progress,
     mover: Mover,
-    gains: Gains,
-    doubt: Option<Doubt>,
+    inventory: Inventory,
+    replan: Option<PendingReplan>,
     /// Why it had stopped before an edit had it try again, which is no news if it still holds.
     told: Option<Reason>,
     journey: Option<Journey>,
@@ -61,28 +61,28 @@ pub(super) struct Actor {
     steering: Steering,
     avoiding: Avoiding,
     hunt: Option<Hunt>,
-    seat: Seat,
+    crowd_place: CrowdPlace,
     /// Its own, so that what one agent does changes no other's luck.
     rng: Xoshiro256PlusPlus,
 }
 
-stored! { struct Actor { orders, progress, mover, gains, doubt, told, journey, walk, patrol, steering, avoiding, hunt, seat, rng } }
+stored! { struct Actor { orders, progress, mover, inventory, replan, told, journey, walk, patrol, steering, avoiding, hunt, crowd_place, rng } }
 
 /// What can be asked of it.
 impl Actor {
     pub(super) fn new(spec: &AgentSpec, start: Cell, index: usize, seed: u64) -> Self {
         let mut rng = Xoshiro256PlusPlus::seed_from_u64(seed.rotate_left(32) ^ index as u64);
         let orders = Orders::of(spec);
-        let has_business =
+        let has_orders =
             (orders.goal.is_some() || orders.goes_round()) && spec.mode != Mode::Player;
-        let mut gains = Gains::default();
-        gains.set_off(spec, spec.goal.as_ref());
+        let mut inventory = Inventory::default();
+        inventory.set_off(spec, spec.goal.as_ref());
         Self {
             orders,
-            gains,
-            progress: if has_business { Progress::Unplanned } else { Progress::Idle },
+            inventory,
+            progress: if has_orders { Progress::Unplanned } else { Progress::Idle },
             mover: Mover::new(start, spec.facing, rng.random()),
-            doubt: None,
+            replan: None,
             told: None,
             journey: None,
             walk: Walk::default(),
@@ -90,7 +90,7 @@ impl Actor {
             steering: Steering::default(),
             avoiding: Avoiding::default(),
             hunt: None,
-            seat: Seat::Dropped,
+            crowd_place: CrowdPlace::Dropped,
             rng,
         }
     }
@@ -107,8 +107,8 @@ impl Actor {
         &self.mover
     }
 
-    pub(super) const fn gains(&self) -> Gains {
-        self.gains
+    pub(super) const fn inventory(&self) -> Inventory {
+        self.inventory
     }
 
     pub(super) const fn journey(&self) -> Option<&Journey> {
@@ -127,8 +127,8 @@ impl Actor {
         &self.patrol
     }
 
-    pub(super) const fn seat(&self) -> Seat {
-        self.seat
+    pub(super) const fn crowd_place(&self) -> CrowdPlace {
+        self.crowd_place
     }
 
     /// The cell that it means to end on, if it minds others.
@@ -143,8 +143,8 @@ impl Actor {
         }
     }
 
-    pub(super) fn needs_plan(&self, has_time_to_think: bool) -> bool {
-        has_time_to_think && self.doubt.is_some() || self.progress == Progress::Unplanned
+    pub(super) fn needs_plan(&self, has_spare_time: bool) -> bool {
+        has_spare_time && self.replan.is_some() || self.progress == Progress::Unplanned
     }
 
     pub(super) fn is_still(&self, spec: &AgentSpec) -> bool {
@@ -177,7 +177,7 @@ impl Actor {
     /// rooms, so what is only kept for show is forgotten if it names one that there isn't.
     pub(super) fn resume(&mut self, spec: &AgentSpec, navigator: &Navigator) {
         let legend = &navigator.level().settings().legend;
-        self.gains.rename_keys(spec, legend.all_keys(), legend);
+        self.inventory.rename_keys(spec, legend.all_keys(), legend);
         if !self.ids().all(|id| id.index() < navigator.waypoints().len())
             || !self.rooms().all(|room| room < navigator.rooms().len())
         {
@@ -190,7 +190,7 @@ impl Actor {
 /// What can be done to it from outside.
 impl Actor {
     pub(super) fn send(&mut self, goal: Option<Place>, spec: &AgentSpec) {
-        self.gains.set_off(spec, goal.as_ref());
+        self.inventory.set_off(spec, goal.as_ref());
         (self.orders.goal, self.orders.is_standing) = (goal, false);
         self.start_over();
     }
@@ -199,15 +199,15 @@ impl Actor {
         let goal = self.orders.goal.clone();
         self.orders.set_mode(mode, spec, self.progress == Progress::Arrived);
         if self.orders.goal != goal {
-            self.gains.set_off(spec, self.orders.goal.as_ref());
+            self.inventory.set_off(spec, self.orders.goal.as_ref());
         }
-        self.seat = Seat::Walking;
+        self.crowd_place = CrowdPlace::Walking;
         self.start_over();
     }
 
     pub(super) fn put(&mut self, cell: Cell) {
         self.mover.put(cell);
-        self.seat = Seat::Dropped;
+        self.crowd_place = CrowdPlace::Dropped;
         self.start_over();
     }
 
@@ -254,8 +254,8 @@ impl Actor {
 
     /// For when it or the legend has been rewritten, given the names that the keys had.
     pub(super) fn rename_keys(&mut self, cx: &mut Context<'_>, old: &[String]) {
-        self.gains.rename_keys(cx.spec, old, &cx.navigator.level().settings().legend);
-        if std::mem::replace(&mut cx.keys, self.gains.keys()) != self.gains.keys()
+        self.inventory.rename_keys(cx.spec, old, &cx.navigator.level().settings().legend);
+        if std::mem::replace(&mut cx.keys, self.inventory.keys()) != self.inventory.keys()
             && self.progress != Progress::Idle
         {
             self.plan_again();
@@ -271,7 +271,7 @@ impl Actor {
     pub(super) fn take_course(&mut self, cx: &Context<'_>, stops: Vec<Stop>) {
         self.mover.halt();
         self.mover.extend(cx.finder().grid(), stops, None);
-        self.doubt = None;
+        self.replan = None;
     }
 
     /// For a member of a crowd, which is planned with the others.
@@ -279,8 +279,8 @@ impl Actor {
         self.progress = progress;
     }
 
-    pub(super) const fn set_seat(&mut self, seat: Seat) {
-        self.seat = seat;
+    pub(super) const fn set_crowd_place(&mut self, crowd_place: CrowdPlace) {
+        self.crowd_place = crowd_place;
     }
 
     /// Moves it to the nearest floor if it is in a wall.
@@ -293,7 +293,7 @@ impl Actor {
     }
 
     /// Breaks off what it was about, so as to take that up again later.
-    fn leave_business(&mut self) {
+    fn leave_orders(&mut self) {
         (self.walk, self.steering, self.avoiding, self.journey) = Default::default();
         self.patrol.leave();
     }
@@ -302,8 +302,8 @@ impl Actor {
     fn plan_again(&mut self) {
         self.told = self.reason().cloned();
         self.mover.drop_course();
-        (self.progress, self.doubt) = (Progress::Unplanned, None);
-        self.leave_business();
+        (self.progress, self.replan) = (Progress::Unplanned, None);
+        self.leave_orders();
         self.hunt.iter_mut().for_each(Hunt::forget_course);
     }
 
@@ -311,8 +311,8 @@ impl Actor {
         self.plan_again();
         self.mover.halt();
         self.told = None;
-        if let Seat::Taken(_) = self.seat {
-            self.seat = Seat::Walking;
+        if let CrowdPlace::Taken(_) = self.crowd_place {
+            self.crowd_place = CrowdPlace::Walking;
         }
     }
 }

@@ -5,7 +5,7 @@ use crate::level::Mode;
 use crate::sim::EventKind;
 use crate::sim::behaviours::{Glimpse, Hunt, Pursuit, journey, sway};
 use crate::sim::context::Context;
-use crate::sim::course::{Finish, Intent, Meeting};
+use crate::sim::course::{Finish, Intent, Intercept};
 use crate::sim::neighbours::Neighbours;
 use crate::sim::trail::Trail;
 
@@ -13,7 +13,7 @@ use crate::sim::trail::Trail;
 const MOST_LEGS: usize = 1024;
 const MOST_EMPTY_LEGS: usize = 8;
 /// What thinking again costs beside its search, in nodes.
-const SECOND_THOUGHT: usize = 300;
+const RECONSIDERING: usize = 300;
 
 impl Actor {
     /// Takes in a look at its quarry, and gives how many degrees off a shot is, if it fires one.
@@ -39,7 +39,7 @@ impl Actor {
     /// Sees to it that its course lasts for the tick.
     #[inline]
     pub(in crate::sim) fn plan(&mut self, cx: &mut Context<'_>, others: &mut Neighbours) {
-        let is_left_alone = !self.must_think(cx)
+        let is_left_alone = !self.must_reconsider(cx)
             && self.progress == Progress::Underway
             && self.orders.mode != Mode::Player
             && !cx.spec.avoid
@@ -50,21 +50,21 @@ impl Actor {
     }
 
     fn plan_afresh(&mut self, cx: &mut Context<'_>, others: &mut Neighbours) {
-        let (budget, has_thought) = (cx.planner.budget(), self.must_think(cx));
-        if self.gains.are_to_be_had(cx) {
-            self.gains.stand_on(cx, cx.footing(self.mover.position()));
+        let (budget, has_reconsidered) = (cx.planner.budget(), self.must_reconsider(cx));
+        if self.inventory.can_gain(cx) {
+            self.inventory.stand_on(cx, cx.footing(self.mover.position()));
         }
-        if has_thought {
-            self.think_again(cx);
+        if has_reconsidered {
+            self.reconsider(cx);
         }
         if !self.pursue(cx) {
-            self.go_about_business(cx, others);
+            self.follow_orders(cx, others);
         }
-        if has_thought {
-            cx.planner.spend_allowance(SECOND_THOUGHT + budget - cx.planner.budget());
+        if has_reconsidered {
+            cx.planner.spend_allowance(RECONSIDERING + budget - cx.planner.budget());
         }
         if let Some(&next) = self.mover.stops().front().filter(|_| !self.mover.is_pausing())
-            && (next.meeting == Meeting::Open || self.mover.anchor().is_some())
+            && (next.intercept == Intercept::Open || self.mover.anchor().is_some())
         {
             if sway::is_cut_off(&self.mover, cx, next) {
                 return self.plan_again();
@@ -82,16 +82,16 @@ impl Actor {
     fn pursue(&mut self, cx: &mut Context<'_>) -> bool {
         let is_chasing = |hunt: &&mut Hunt| hunt.is_alert() && self.orders.chases(cx.spec);
         let Some(hunt) = self.hunt.as_mut().filter(is_chasing) else { return false };
-        let has_business = self.orders.goal.is_some()
+        let has_orders = self.orders.goal.is_some()
             || self.orders.mode == Mode::Walk
             || self.orders.mode == Mode::Patrol && self.patrol.next_place(cx.spec).is_some();
         let was_in_charge = hunt.is_in_charge();
-        match hunt.pursue(&self.mover, cx, has_business) {
+        match hunt.pursue(&self.mover, cx, has_orders) {
             Pursuit::None => return false,
             Pursuit::KeepOn => self.progress = Progress::Idle,
             Pursuit::Take(stops) => {
                 if !was_in_charge {
-                    self.leave_business();
+                    self.leave_orders();
                 }
                 self.take_course(cx, stops);
                 self.progress = Progress::Idle;
@@ -104,7 +104,7 @@ impl Actor {
         true
     }
 
-    fn go_about_business(&mut self, cx: &mut Context<'_>, others: &Neighbours) {
+    fn follow_orders(&mut self, cx: &mut Context<'_>, others: &Neighbours) {
         if self.orders.mode == Mode::Player {
             return self.await_keys(cx);
         }
@@ -128,7 +128,7 @@ impl Actor {
                         &self.mover,
                         cx,
                         others,
-                        (self.gains.via(cx.spec), goal),
+                        (self.inventory.via(cx.spec), goal),
                         mode,
                     )
                 }
@@ -137,7 +137,7 @@ impl Actor {
                     (intent, self.journey) = journey::set_off(
                         &self.mover,
                         cx,
-                        (self.gains.via(cx.spec), goal),
+                        (self.inventory.via(cx.spec), goal),
                         self.orders.routing(),
                     );
                     intent
@@ -161,14 +161,15 @@ impl Actor {
     /// Whether a key that it lacks lies within a distance. The next leg has to wait for that.
     fn comes_to_key(&self, cx: &Context<'_>, distance: f64) -> bool {
         let is_new = |cell| !cx.keys.contains(cx.finder().grid().gives().get(cell));
-        self.gains.are_to_be_had(cx) && self.mover.cells_ahead(distance).any(is_new)
+        self.inventory.can_gain(cx)
+            && self.mover.cells_ahead(cx.navigator.grid(), distance).any(is_new)
     }
 
     /// The player's goal only says when it has arrived.
     fn await_keys(&mut self, cx: &mut Context<'_>) {
         let goal = self.orders.goal.as_ref().and_then(|goal| cx.navigator.find_place(goal));
         let is_there =
-            goal == Some(self.mover.position().cell()) && self.gains.via(cx.spec).is_empty();
+            goal == Some(self.mover.position().cell()) && self.inventory.via(cx.spec).is_empty();
         if is_there && self.progress != Progress::Arrived {
             cx.report(EventKind::Arrived);
         }
@@ -206,9 +207,11 @@ impl Actor {
         trail.restart(self.mover.position());
         let finish = self.mover.advance(cx, distance, trail);
         trail.push(1.0, self.mover.position());
-        if self.gains.are_to_be_had(cx) {
-            trail.entered().for_each(|(cell, _)| self.gains.stand_on(cx, cell));
-            self.gains.stand_on(cx, self.mover.position().cell());
+        if self.inventory.can_gain(cx) {
+            trail
+                .entered(cx.navigator.grid().geometry())
+                .for_each(|(cell, _)| self.inventory.stand_on(cx, cell));
+            self.inventory.stand_on(cx, self.mover.position().cell());
         }
         if let Some(finish) = finish {
             self.finish(finish, cx);

@@ -11,7 +11,7 @@ use crate::grid::{Cell, Flow, Grid, Point};
 use crate::motion::{Body, Obstacles, Potential, Shape, Step};
 use crate::navigator::STRIDE;
 use crate::sim::context::Context;
-use crate::sim::course::{Finish, Intent, Meeting, Stop, along_cells, leg};
+use crate::sim::course::{Finish, Intent, Intercept, Stop, along_cells, leg};
 use crate::sim::mover::Mover;
 use crate::sim::neighbours::Neighbours;
 use crate::sim::saved::stored;
@@ -65,13 +65,14 @@ impl Avoiding {
     ) -> Intent {
         let Some(&next) = mover.stops().front() else { return Intent::Wait };
         if self.side_step == Some(next.point)
-            || next.meeting != Meeting::None
+            || next.intercept != Intercept::None
             || next.portal.is_some()
         {
             return Intent::Wait;
         }
         let size = cx.spec.size;
-        let is_held_up = mover.cells_ahead(NEAR).any(|cell| others.is_stood_on(cell, size));
+        let is_held_up =
+            mover.cells_ahead(cx.navigator.grid(), NEAR).any(|cell| others.is_stood_on(cell, size));
         self.find_place_to_stand(mover, cx, others, is_held_up)
             .or_else(|| self.step_aside(mover, cx, others))
             .or_else(|| is_held_up.then(|| self.go_round(mover, cx, others)).flatten())
@@ -87,7 +88,7 @@ impl Avoiding {
     ) -> Option<Intent> {
         let (here, end, size) = (mover.position(), mover.end(), cx.spec.size);
         let is_last_stretch = mover.finish() == Some(&Finish::Arrival)
-            && mover.stops().back().is_some_and(|last| last.meeting == Meeting::None)
+            && mover.stops().back().is_some_and(|last| last.intercept == Intercept::None)
             && !mover.stops().iter().any(|stop| stop.is_vital)
             && (here.distance(end) <= NEAR
                 || is_held_up && !mover.stops().iter().rev().skip(1).any(Stop::matters));

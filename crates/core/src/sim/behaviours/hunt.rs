@@ -220,7 +220,7 @@ impl Hunt {
         &mut self,
         mover: &Mover,
         cx: &mut Context<'_>,
-        has_business: bool,
+        has_orders: bool,
     ) -> Pursuit {
         let target = match (self.alert, self.post) {
             (Alert::Calm, _) | (Alert::Returning, None) => return Pursuit::None,
@@ -230,7 +230,7 @@ impl Hunt {
         };
         if self.making_for == Some(target) {
             return if mover.is_done() {
-                self.look_about(mover, has_business)
+                self.look_about(mover, has_orders)
             } else {
                 Pursuit::KeepOn
             };
@@ -239,7 +239,7 @@ impl Hunt {
         self.making_for = way.is_some().then_some(target);
         if self.alert == Alert::Chasing && way.as_ref().is_some_and(Vec::is_empty) {
             (self.alert, self.out_of_reach) = (Alert::Watching, Some(target));
-            self.post = self.post.filter(|_| !has_business);
+            self.post = self.post.filter(|_| !has_orders);
             return Pursuit::Resume(None);
         }
         Pursuit::Take(way.unwrap_or_default())
@@ -264,15 +264,15 @@ impl Hunt {
     }
 
     /// At the end of its course.
-    fn look_about(&mut self, mover: &Mover, has_business: bool) -> Pursuit {
+    fn look_about(&mut self, mover: &Mover, has_orders: bool) -> Pursuit {
         match self.alert {
-            Alert::Searching(0) if !has_business && self.post.is_some() => {
+            Alert::Searching(0) if !has_orders && self.post.is_some() => {
                 (self.alert, self.gaze) = (Alert::Returning, None);
             }
             Alert::Searching(0) | Alert::Returning => {
                 (self.alert, self.gaze) = (Alert::Calm, None);
                 return Pursuit::Resume(
-                    self.post.take().filter(|_| !has_business).map(|post| post.1),
+                    self.post.take().filter(|_| !has_orders).map(|post| post.1),
                 );
             }
             Alert::Searching(left) => {

@@ -37,8 +37,8 @@ pub(in crate::sim) fn set_off(
     (via, goal): (&[Place], &Place),
     mode: Mode,
 ) -> (Intent, Option<Journey>) {
-    let (trip, via) = match cx.errand(mover.position(), via, goal, mode) {
-        Ok(errand) => errand,
+    let (trip, via) = match cx.trip_via(mover.position(), via, goal, mode) {
+        Ok(trip) => trip,
         Err(reason) => return (Intent::GiveUp(reason), None),
     };
     let Some(route) = cx.route(trip, &via, mode) else { return (Intent::Wait, None) };
@@ -68,7 +68,7 @@ pub(in crate::sim) fn has_shortcut(
     (via, goal): (&[Place], &Place),
     mode: Mode,
 ) -> Option<bool> {
-    let Ok((trip, via)) = cx.errand(mover.position(), via, goal, mode) else { return Some(true) };
+    let Ok((trip, via)) = cx.trip_via(mover.position(), via, goal, mode) else { return Some(true) };
     let (route, finder) = (cx.route(trip, &via, mode)?, cx.finder());
     let cost = finder.grid().leg_cost(mover.position(), trip.from) + route.cost();
     let turns = cx.spec.turn_cost * mover.stops().len().saturating_sub(1) as f64;

@@ -46,14 +46,14 @@ impl Steering {
         (via, goal): (&[Place], &Place),
         mode: Mode,
     ) -> Intent {
-        let ((trip, via), options) = match cx.errand(mover.position(), via, goal, Mode::AStar) {
-            Ok(errand) => (errand, cx.options(mode)),
+        let ((trip, via), options) = match cx.trip_via(mover.position(), via, goal, Mode::AStar) {
+            Ok(trip) => (trip, cx.options(mode)),
             Err(reason) => return Intent::GiveUp(reason),
         };
         if cx.finder().grid().footing(mover.position()).is_none() {
             return Intent::GiveUp(Reason::Stuck(mover.position().cell()));
         }
-        if self.aim.is_none() && cx.router().is_errand(&via, options) {
+        if self.aim.is_none() && cx.router().has_legs(&via, options) {
             // What it gains at the end of one leg counts for the next.
             if !mover.stops().is_empty() {
                 return Intent::Wait;

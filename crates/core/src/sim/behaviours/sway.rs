@@ -7,7 +7,7 @@ use crate::grid::{Grid, Point};
 use crate::level::WaypointSpec;
 use crate::motion::{Obstacles, Shape};
 use crate::sim::context::Context;
-use crate::sim::course::{Intent, Meeting, Stop};
+use crate::sim::course::{Intent, Intercept, Stop};
 use crate::sim::mover::Mover;
 use crate::sim::time::seconds;
 
@@ -51,14 +51,14 @@ pub(in crate::sim) fn meet(mover: &Mover, cx: &Context<'_>, next: Stop) -> Inten
     {
         return Intent::Detour(0, vec![Stop::at(anchor)]);
     }
-    if next.meeting != Meeting::Open {
+    if next.intercept != Intercept::Open {
         return Intent::Wait;
     }
     let id = next.mark.and_then(|mark| mark.id(cx.navigator));
     let Some(waypoint) =
         id.and_then(|id| cx.navigator.level().settings().waypoints.get(id.index()))
     else {
-        return Intent::Detour(1, vec![Stop { meeting: Meeting::None, ..next }]);
+        return Intent::Detour(1, vec![Stop { intercept: Intercept::None, ..next }]);
     };
     let middle = Stop { is_vital: next.is_vital, ..Stop::at(next.point) };
     let mut reach = 0.0;
@@ -68,14 +68,14 @@ pub(in crate::sim) fn meet(mover: &Mover, cx: &Context<'_>, next: Stop) -> Inten
         if from.distance(point) > reach {
             continue;
         }
-        let meeting = Stop { point, meeting: Meeting::At(tick, waypoint.at), ..next };
+        let intercept = Stop { point, intercept: Intercept::At(tick, waypoint.at), ..next };
         if grid.obstacle_between(from, point).is_none() {
             // A key lies still, wherever the waypoint over it is met.
             let middle = next.is_vital.then_some(middle);
-            return Intent::Detour(1, [meeting].into_iter().chain(middle).collect());
+            return Intent::Detour(1, [intercept].into_iter().chain(middle).collect());
         }
         if from.distance(next.point) + next.point.distance(point) <= reach {
-            return Intent::Detour(1, vec![middle, meeting]);
+            return Intent::Detour(1, vec![middle, intercept]);
         }
     }
     // A sine passes its middle, so from there the two are sure to meet in the end.

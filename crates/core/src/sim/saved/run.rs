@@ -5,9 +5,9 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer, de, ser};
 use super::{Stored, schema};
 use crate::navigator::Navigator;
 use crate::sim::actor::Actor;
-use crate::sim::cast::Cast;
 use crate::sim::crowding::Group;
 use crate::sim::planner::Planner;
+use crate::sim::roster::Roster;
 use crate::sim::simulation::Shared;
 use crate::sim::{Agent, EventKind, Sim};
 
@@ -70,7 +70,7 @@ fn is_sound(shared: &Shared, actors: &[Actor], navigator: &Navigator) -> bool {
     let mut known = shared.clone();
     known.renumber(is_known);
     let has_strangers = known.events.len() != shared.events.len()
-        || known.missiles.shots().count() != shared.missiles.shots().count()
+        || known.projectiles.shots().count() != shared.projectiles.shots().count()
         || known.score.ending != shared.score.ending;
     let is_waypoint_known = |kind: &EventKind| match kind {
         EventKind::Waypoint(id) => id.index() < navigator.waypoints().len(),
@@ -81,7 +81,7 @@ fn is_sound(shared: &Shared, actors: &[Actor], navigator: &Navigator) -> bool {
         && !has_strangers
         && shared.planner.is_sound(count)
         && shared.events.iter().all(|event| is_waypoint_known(&event.kind))
-        && shared.missiles.are_sound(navigator.grid().size())
+        && shared.projectiles.are_sound(navigator.grid().size())
         && actors.iter().all(|actor| actor.is_sound(navigator, count))
 }
 
@@ -114,7 +114,7 @@ impl Sim {
                 self.fingerprint.get_or_init(|| fingerprint(&self.navigator))
             ),
             shared: self.shared.save(),
-            cast: self.cast.save(),
+            roster: self.roster.save(),
             agents: self.agents.iter().map(|agent| agent.actor().save()).collect(),
             crowd: self.crowd.save(),
         })
@@ -133,9 +133,9 @@ impl Sim {
         if run.level != format!("{level:016x}") {
             return Err(RunError::OtherLevel);
         }
-        let (mut shared, cast) = (Shared::load(&run.shared), Cast::load(&run.cast));
+        let (mut shared, roster) = (Shared::load(&run.shared), Roster::load(&run.roster));
         let actors: Vec<Actor> = Stored::load(&run.agents);
-        let specs = cast.specs(navigator).filter(|specs| specs.len() == actors.len());
+        let specs = roster.specs(navigator).filter(|specs| specs.len() == actors.len());
         let (specs, crowd) = specs
             .zip(Group::load(&run.crowd, navigator.grid(), actors.len()))
             .filter(|_| is_sound(&shared, &actors, navigator))
@@ -151,7 +151,7 @@ impl Sim {
             Agent::new(spec, actor)
         });
         (self.agents, self.known, self.fingerprint) = (agents.collect(), now.clone(), level.into());
-        (self.shared, self.cast, self.crowd) = (shared, cast, crowd);
+        (self.shared, self.roster, self.crowd) = (shared, roster, crowd);
         Ok(())
     }
 }

@@ -45,11 +45,12 @@ fn is_default<T: Default + PartialEq>(value: &T) -> bool {
 
 /// Declares the types. A field after `?` is left out while it has its default value.
 macro_rules! schema {
-    ($(struct $name:ident { $($(#[$meta:meta])* $field:ident: $kind:ty,)* $(? $optional:ident: $optional_kind:ty,)* })*) => {$(
+    ($(struct $name:ident { $($(#[$meta:meta])* $field:ident: $kind:ty,)* $(? $(#[$optional_meta:meta])* $optional:ident: $optional_kind:ty,)* })*) => {$(
         #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
         pub(in crate::sim) struct $name {
             $($(#[$meta])* pub(in crate::sim) $field: $kind,)*
             $(
+                $(#[$optional_meta])*
                 #[serde(default, skip_serializing_if = "is_default")]
                 pub(in crate::sim) $optional: $optional_kind,
             )*
@@ -69,7 +70,8 @@ pub(super) struct Run {
     /// A hash of the level, as text since a double can't hold it.
     pub(super) level: String,
     pub(super) shared: Shared,
-    pub(super) cast: Cast,
+    #[serde(rename = "cast")]
+    pub(super) roster: Roster,
     pub(super) agents: Vec<Actor>,
     pub(super) crowd: Group,
 }
@@ -84,12 +86,12 @@ pub(in crate::sim) struct Group {
 
 schema! {
     struct Shared {
-        seed: u64, tick: u64, planner: Planner, missiles: Missiles, score: Score,
+        seed: u64, tick: u64, planner: Planner, #[serde(rename = "missiles")] projectiles: Projectiles, score: Score,
         ? events: Vec<Event>, ? recorded: usize, ? first_in_line: usize, ? is_settled: bool,
     }
-    struct Cast { starts: Vec<Cell>, extras: Vec<Extra>, }
+    struct Roster { starts: Vec<Cell>, extras: Vec<Extra>, }
     struct Score { ? hits: BTreeMap<usize, u32>, ? ending: Option<Ending>, }
-    struct Missiles { ? shots: Vec<Shot>, ? balls: Vec<Flight>, }
+    struct Projectiles { ? shots: Vec<Shot>, ? balls: Vec<Flight>, }
     struct Shot { flight: Flight, shooter: usize, quarry: usize, }
     struct Flight { position: Point, velocity: Point, }
 
@@ -105,12 +107,14 @@ schema! {
     struct Scale { unit: u32, is_directed: bool, is_wide: bool, }
 
     struct Actor {
-        orders: Orders, progress: Progress, mover: Mover, gains: Gains, seat: Seat, rng: Xoshiro256PlusPlus,
+        orders: Orders, progress: Progress, mover: Mover,
+        #[serde(rename = "gains")] inventory: Inventory,
+        #[serde(rename = "seat")] crowd_place: CrowdPlace, rng: Xoshiro256PlusPlus,
         walk: Walk, patrol: Patrol, steering: Steering, avoiding: Avoiding,
-        ? doubt: Option<Doubt>, ? told: Option<Reason>, ? journey: Option<Journey>, ? hunt: Option<Hunt>,
+        ? #[serde(rename = "doubt")] replan: Option<PendingReplan>, ? told: Option<Reason>, ? journey: Option<Journey>, ? hunt: Option<Hunt>,
     }
     struct Orders { mode: Mode, routing: Mode, ? goal: Option<Place>, ? is_standing: bool, }
-    struct Gains { found: Keys, ? passed: Option<usize>, }
+    struct Inventory { found: Keys, ? passed: Option<usize>, }
     struct Journey {
         mode: Mode, from: Cell, to: Cell, keys: Keys, cost: f64,
         ? via: Vec<Cell>, ? waypoints: Vec<WaypointId>, ? table_entry: Option<(usize, usize)>,
@@ -122,7 +126,7 @@ schema! {
         ? exit: Option<(u64, Cell)>, ? anchor: Option<Cell>,
     }
     struct Stop {
-        point: Point, meeting: Meeting,
+        point: Point, #[serde(rename = "meeting")] intercept: Intercept,
         ? mark: Option<(WaypointId, Cell)>, ? pause: u32, ? portal: Option<Passage>, ? is_vital: bool,
     }
     struct Passage { from: Cell, length: f64, }
@@ -147,9 +151,9 @@ schema! {
     enum Extra { You, InCrowd(String, Cell) }
     enum Quote { Unplanned, Planned(Design, i64, i64), TooLarge }
     enum Progress { Idle, Unplanned, Underway, Arrived, Resting(Reason), Stuck(Reason) }
-    enum Seat { Dropped, Walking, Taken(Cell) }
-    enum Doubt { Better, Cut(Cell) }
+    enum CrowdPlace { Dropped, Walking, Taken(Cell) }
+    enum PendingReplan { Better, Cut(Cell) }
     enum Finish { Arrival, Stuck(Reason), Rest(Reason) }
-    enum Meeting { None, Open, At(u64, Cell) }
+    enum Intercept { None, Open, At(u64, Cell) }
     enum Alert { Calm, Watching, Chasing, Searching(u32), Returning }
 }

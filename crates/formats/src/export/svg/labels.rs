@@ -1,6 +1,6 @@
 //! Writes the names, each where it covers no mark and no other name.
 
-use bungalow_core::grid::{Grid, Kind, Point, line};
+use bungalow_core::grid::{Grid, Kind, Point};
 use unicode_width::UnicodeWidthStr;
 
 use super::canvas::{Canvas, Label, LabelKind, PAPER, Short, escaped};
@@ -32,7 +32,8 @@ pub(super) fn shortened(text: &str, most: usize) -> String {
 
 /// How much of a space lies on walls, where a name is hard to read.
 fn on_walls(grid: &Grid, Space(centre, half): Space) -> f64 {
-    let cells = line(centre - Point::new(half.x, 0.0), centre + Point::new(half.x, 0.0));
+    let cells =
+        grid.geometry().line(centre - Point::new(half.x, 0.0), centre + Point::new(half.x, 0.0));
     cells.filter(|&cell| grid.tile(cell).kind() == Kind::Wall).count() as f64 * half.y
 }
 

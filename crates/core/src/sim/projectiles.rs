@@ -49,14 +49,14 @@ struct Shot {
 stored! { struct Shot { flight, shooter, quarry } }
 
 #[derive(Clone, Debug, Default)]
-pub(super) struct Missiles {
+pub(super) struct Projectiles {
     shots: Vec<Shot>,
     balls: VecDeque<Flight>,
 }
 
-stored! { struct Missiles { shots, balls } }
+stored! { struct Projectiles { shots, balls } }
 
-impl Missiles {
+impl Projectiles {
     pub(super) fn shots(&self) -> impl Iterator<Item = Point> {
         self.shots.iter().map(|shot| shot.flight.position)
     }

@@ -1,23 +1,23 @@
-//! Whether an edit gives an agent cause to think again.
+//! Whether an edit gives an agent cause to plan again.
 
 use super::context::Context;
 use super::mover::Mover;
 use super::saved::stored;
-use crate::grid::{Cell, Point, line};
+use crate::grid::{Cell, Point};
 use crate::navigator::Change;
 
-/// Cause to think again, which can wait until there is time for it.
+/// Cause to plan again, which can wait until there is time for it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Doubt {
+pub(super) enum PendingReplan {
     /// There may be a better way now.
     Better,
     /// Something has been put across its course, first on this cell.
     Cut(Cell),
 }
 
-stored! { enum Doubt { Better, Cut(cell) } }
+stored! { enum PendingReplan { Better, Cut(cell) } }
 
-impl Doubt {
+impl PendingReplan {
     /// What a change to the ground means for a course. Most are too far off to be looked at closely.
     pub(super) fn of(mover: &Mover, cx: &Context<'_>, change: &Change) -> Option<Self> {
         let margin = cx.spec.size as f64 * 1.5 - 0.5;
@@ -39,7 +39,7 @@ impl Doubt {
             mover.legs().any(|(from, to): (Point, Point)| {
                 is_between(wall.x, from.x, to.x)
                     && is_between(wall.y, from.y, to.y)
-                    && line(from, to).any(is_new_obstacle)
+                    && level.geometry().line(from, to).any(is_new_obstacle)
             })
         };
         let has_new_wall =
@@ -53,7 +53,7 @@ impl Doubt {
         cut.map(Self::Cut).or(change.may_shorten.then_some(Self::Better))
     }
 
-    /// This doubt and an older one as one.
+    /// This cause and an older one as one.
     pub(super) const fn after(self, older: Option<Self>) -> Self {
         match (self, older) {
             (Self::Better, Some(older)) => older,

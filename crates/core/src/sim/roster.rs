@@ -10,14 +10,14 @@ use crate::level::{AgentSpec, Mode};
 use crate::navigator::{Change, Navigator};
 
 #[derive(Clone, Debug, Default)]
-pub(super) struct Cast {
+pub(super) struct Roster {
     /// The cell that each of the level's agents was written to start on.
     starts: Vec<Cell>,
     /// The agents after those.
     extras: Vec<Extra>,
 }
 
-stored! { struct Cast { starts, extras } }
+stored! { struct Roster { starts, extras } }
 
 /// An agent that is not in the level.
 #[derive(Clone, Debug)]
@@ -38,7 +38,7 @@ impl Extra {
     }
 }
 
-impl Cast {
+impl Roster {
     /// Every agent's settings, unless this is the cast of another level.
     pub(super) fn specs(&self, navigator: &Navigator) -> Option<Vec<AgentSpec>> {
         let written = &navigator.level().settings().agents;

@@ -16,7 +16,7 @@ struct Leg {
 
 impl Router<'_> {
     /// Whether a trip is more than one leg from cell to cell.
-    pub(crate) fn is_errand(&self, via: &[Cell], options: Routing) -> bool {
+    pub(crate) fn has_legs(&self, via: &[Cell], options: Routing) -> bool {
         let finder = self.finder(options.profile);
         !via.is_empty()
             || options.turn > 0
@@ -25,7 +25,7 @@ impl Router<'_> {
     }
 
     /// The cheapest path by way of some cells, fetching whatever keys pay.
-    pub(crate) fn find_errand(
+    pub(crate) fn cheapest_path(
         &mut self,
         from: Cell,
         via: &[Cell],
@@ -33,19 +33,19 @@ impl Router<'_> {
         options: Routing,
     ) -> Path {
         let (finder, profile) = (self.finder(options.profile), options.profile);
-        let errand = KeySearch { grid: finder.grid(), from, turn: options.turn };
-        if errand.turn == 0 {
+        let search = KeySearch { grid: finder.grid(), from, turn: options.turn };
+        if search.turn == 0 {
             // The grid with every key stays prepared, and most trips have no need to go out of their way.
-            let open = profile.with_keys(profile.keys() | errand.grid.keys_to_fetch());
+            let open = profile.with_keys(profile.keys() | search.grid.keys_to_fetch());
             let path = self.query(open, |query| query.find_via(from, via, to));
-            if open == profile || path.is_found() && errand.can_follow(&path) {
+            if open == profile || path.is_found() && search.can_follow(&path) {
                 return path;
             }
         }
-        errand.find(via, to)
+        search.find(via, to)
     }
 
-    /// Where the first leg of an errand ends, and whether that leg is through a portal.
+    /// Where the first leg of a trip ends, and whether that leg is through a portal.
     pub(crate) fn first_leg(
         &mut self,
         trip: Trip,
@@ -53,23 +53,23 @@ impl Router<'_> {
         options: Routing,
     ) -> Result<(Cell, bool), Reason> {
         let path = self
-            .errand_or_failure(trip, via, options)
+            .path_or_failure(trip, via, options)
             .map_err(|route| route.reason.unwrap_or(Reason::OverLimit))?;
         let end = legs(self.finder(options.profile).grid(), &path, via, options)[0].end;
         Ok((path.cells()[end], path.portals().first() == Some(&0)))
     }
 
-    fn errand_or_failure(
+    fn path_or_failure(
         &mut self,
         trip: Trip,
         via: &[Cell],
         options: Routing,
     ) -> Result<Path, Box<Itinerary>> {
-        let path = self.find_errand(trip.from, via, trip.to, options);
+        let path = self.cheapest_path(trip.from, via, trip.to, options);
         let reason = match path.outcome() {
             Outcome::Found => return Ok(path),
             Outcome::OverLimit => Reason::OverLimit,
-            _ => self.explain_errand(trip, via, options.profile),
+            _ => self.explain_legs(trip, via, options.profile),
         };
         Err(Box::new(Itinerary {
             expanded: path.expanded(),
@@ -77,8 +77,8 @@ impl Router<'_> {
         }))
     }
 
-    pub(super) fn by_errand(&mut self, trip: Trip, via: &[Cell], options: Routing) -> Itinerary {
-        let path = match self.errand_or_failure(trip, via, options) {
+    pub(super) fn by_legs(&mut self, trip: Trip, via: &[Cell], options: Routing) -> Itinerary {
+        let path = match self.path_or_failure(trip, via, options) {
             Ok(path) => path,
             Err(route) => return *route,
         };
