@@ -3,7 +3,7 @@
 use super::Tile;
 
 /// The cost of a run of steps.
-pub struct Cost;
+pub(crate) struct Cost;
 
 impl Cost {
     /// The length of a straight step.
@@ -20,12 +20,12 @@ impl Cost {
     }
 
     /// A fixed-point cost as a plain number.
-    pub fn to_f64(cost: u64) -> f64 {
+    pub(crate) fn to_f64(cost: u64) -> f64 {
         cost as f64 / Self::ONE as f64
     }
 
     /// The nearest cost in fixed point.
-    pub fn from_f64(cost: f64) -> u64 {
+    pub(crate) fn from_f64(cost: f64) -> u64 {
         (cost * Self::ONE as f64 + 0.5) as u64
     }
 

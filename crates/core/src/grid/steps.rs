@@ -7,7 +7,7 @@ use super::{Cell, Direction, Grid, Hop, Moves, Side};
 
 /// Whether steps are followed the way that they are taken, or back to where they come from.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum Flow {
+pub(crate) enum Flow {
     /// The steps that leave the cell.
     #[default]
     Away,
@@ -17,11 +17,11 @@ pub enum Flow {
 
 /// A legal step, seen from one of its ends.
 #[derive(Clone, Copy, Debug)]
-pub struct Step {
+pub(crate) struct Step {
     /// The other end.
-    pub cell: Cell,
+    pub(crate) cell: Cell,
     /// What the step costs, in fixed point.
-    pub cost: u64,
+    pub(crate) cost: u64,
     /// The way that the other end lies, or `None` through a portal.
     pub(crate) direction: Option<Direction>,
 }
@@ -50,7 +50,7 @@ impl Grid {
 
     /// The steps that leave a cell, or those that enter it.
     #[inline]
-    pub fn steps(&self, cell: Cell, flow: Flow) -> impl Iterator<Item = Step> {
+    pub(crate) fn steps(&self, cell: Cell, flow: Flow) -> impl Iterator<Item = Step> {
         let moves = if flow == Flow::Away { self.moves(cell) } else { self.moves_into(cell) };
         let (size, surfaces) = (self.size(), self.rows().0);
         let walked = moves.iter().map(move |direction| {

@@ -308,7 +308,7 @@ impl Grid {
 
     /// The keys that are not held, that lie somewhere, and that open something.
     #[inline]
-    pub fn keys_to_fetch(&self) -> Keys {
+    pub(crate) fn keys_to_fetch(&self) -> Keys {
         if self.gives.is_empty() {
             Keys::NONE
         } else {
@@ -323,7 +323,7 @@ impl Grid {
     }
 
     /// Whether there may be a step that can't be taken back at the same cost.
-    pub const fn is_directed(&self) -> bool {
+    pub(crate) const fn is_directed(&self) -> bool {
         self.has_sides() || self.portals.are_directed
     }
 

@@ -13,7 +13,7 @@ use crate::search::Pathfinder;
 
 /// The pathfinder of a profile.
 #[derive(Clone, Debug)]
-pub enum Finder<'a> {
+pub(crate) enum Finder<'a> {
     Plain(&'a Pathfinder),
     Other(Arc<Pathfinder>),
 }

@@ -102,7 +102,7 @@ impl Navigator {
 
     /// The pathfinder for one way of moving.
     #[inline]
-    pub fn finder(&self, profile: Profile) -> Finder<'_> {
+    pub(crate) fn finder(&self, profile: Profile) -> Finder<'_> {
         self.finders.of(self.level.plan(), profile)
     }
 

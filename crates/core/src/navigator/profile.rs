@@ -8,7 +8,7 @@ use crate::level::{AgentSpec, Costs, Plan};
 /// All about an agent that decides where it can go. Agents with one profile share one grid, and
 /// every search, field and mover asks that grid where the agent can go next.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct Profile {
+pub(crate) struct Profile {
     /// Its width and height in cells. Its position is its top left cell.
     pub(crate) size: usize,
     pub(crate) passes_locks: bool,
@@ -27,7 +27,8 @@ pub(super) struct Basis<'a> {
 
 impl Profile {
     /// One cell, with no key, by the level's own rules.
-    pub const PLAIN: Self = Self { size: 1, passes_locks: false, keys: Keys::NONE, costs: 0 };
+    pub(crate) const PLAIN: Self =
+        Self { size: 1, passes_locks: false, keys: Keys::NONE, costs: 0 };
 
     /// That of an agent that holds these keys.
     pub(crate) const fn of(agent: &AgentSpec, keys: Keys) -> Self {
@@ -39,7 +40,7 @@ impl Profile {
     }
 
     /// This profile, holding these keys.
-    pub const fn with_keys(self, keys: Keys) -> Self {
+    pub(crate) const fn with_keys(self, keys: Keys) -> Self {
         Self { keys, ..self }
     }
 

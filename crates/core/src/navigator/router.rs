@@ -11,14 +11,14 @@ use crate::motion::{Body, Obstacles, Potential, Shape, linear_path};
 use crate::search::{DistanceField, Goal, Outcome, Path, Query, places_passed, smooth};
 use crate::waypoints::{Link, WaypointId};
 
-pub struct Router<'a> {
+pub(crate) struct Router<'a> {
     pub(crate) navigator: &'a Navigator,
     memory: &'a mut Memory,
 }
 
 impl Navigator {
     /// Lends a router with memory that no other thread is using.
-    pub fn with_router<T>(&self, work: impl FnOnce(&mut Router<'_>) -> T) -> T {
+    pub(crate) fn with_router<T>(&self, work: impl FnOnce(&mut Router<'_>) -> T) -> T {
         let mut memory = self.spare_memory.lock().pop().unwrap_or_default();
         let result = work(&mut Router::new(self, &mut memory));
         self.spare_memory.lock().push(memory);

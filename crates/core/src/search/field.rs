@@ -85,7 +85,7 @@ impl DistanceField {
     }
 
     /// How many cells have been worked out.
-    pub const fn extent(&self) -> usize {
+    pub(crate) const fn extent(&self) -> usize {
         self.search.expanded()
     }
 

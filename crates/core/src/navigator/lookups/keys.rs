@@ -40,7 +40,7 @@ pub(super) fn ways_on(
         if route.reason() == Some(&Reason::OverLimit) {
             return Err(TooMany::KeySets);
         }
-        work.spend(route.expanded().max(grid.size().area()))?;
+        work.spend(route.expanded())?;
         let cells: Vec<_> = route.path().iter().map(|point| point.cell()).collect();
         if !route.is_found() || cells.array_windows().all(|&[from, to]| grid.can_walk(from, to)) {
             continue;

@@ -76,7 +76,7 @@ impl Navigator {
         let links = self.all_links()?;
 
         let mut work = Work::new();
-        // A search over keys counts as the whole grid at least.
+        // Each pair of a key and a room may take a search of the whole grid.
         work.foresee((goals.len() * keys.len()).saturating_mul(area))?;
         let ways_on = |&goal| keys::ways_on(&mut stops, profile, &keys, goal, &mut work);
         let from_keys: Vec<_> = goals.iter().map(ways_on).collect::<Result<_, _>>()?;
