@@ -11,7 +11,7 @@ use serde_json::json;
 
 use crate::export::{cell, parsed, trips, walk};
 use crate::mixed::mixed;
-use crate::support::{case, navigator, run, seeded};
+use crate::support::{KEYS, case, navigator, run, seeded};
 
 fn text(name: &str) -> String {
     std::fs::read_to_string(case(&format!("table/{name}.map"))).unwrap()
@@ -86,6 +86,14 @@ fn links_lead_through_the_doors_that_only_some_keys_open() {
     let entry = &entries(&level)[1];
     assert!(entry.cost.unwrap() <= 7.0 && entry.path.is_none(), "{entry:?}");
     assert_one_table(&level);
+}
+
+#[test]
+fn links_go_round_a_lock_by_a_door_that_needs_a_key() {
+    let rows = "..#..... / ....↑... / &.....!. / ...&^↑#. / ..^..+.. / .↑..~.#.";
+    let level = navigator(&format!("{rows}\n[map]\nversion = 1\nlocked = [[5, 4]]{KEYS}"));
+    assert!(entries(&level).iter().all(|entry| entry.cost.is_some() && entry.path.is_none()));
+    assert_eq!(entries(&converted(&level)), entries(&level));
 }
 
 #[test]

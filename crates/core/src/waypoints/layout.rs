@@ -14,10 +14,10 @@ use super::{Graph, Room, WaypointId, crossings, placing, rooms};
 use crate::grid::{Cell, Grid, Keys};
 use crate::level::{LinkLine, Settings};
 
-/// The most cells that are searched to join the waypoints for agents that hold some keys and lack others.
+/// The most cells that are searched to join the waypoints for agents that hold keys.
 const MOST_FOR_KEY_SETS: usize = 1 << 18;
 /// The most sets of keys that they are joined for, which is all that six keys make.
-const MOST_KEY_SETS: usize = 62;
+const MOST_KEY_SETS: usize = 63;
 
 #[derive(Clone, Debug)]
 pub(crate) struct Layout {
@@ -106,8 +106,8 @@ impl Layout {
             }
             None => going_round(&self.graph, Aim::Shorten),
         };
-        let most = MOST_KEY_SETS.min(MOST_FOR_KEY_SETS / locked.size().area());
-        for keys in some_of(locked.needs().all()).into_iter().take(most) {
+        let most = (MOST_FOR_KEY_SETS / locked.size().area()).clamp(1, MOST_KEY_SETS);
+        for keys in sets_of(locked.needs().all()).into_iter().take(most) {
             let grid = locked.clone().with_keys(keys);
             join(&mut graph, &grid, &grid.two_way(), Aim::Join);
         }
@@ -168,13 +168,13 @@ fn improved(
     (graph, Some(full))
 }
 
-/// The sets that have some of these keys and not all, the smallest first.
-fn some_of(keys: Keys) -> Vec<Keys> {
+/// The sets that have any of these keys: that of all, and then the others from the smallest up.
+fn sets_of(keys: Keys) -> Vec<Keys> {
     let mut sets = vec![Keys::NONE];
     for key in keys.numbers().map(Keys::one) {
         sets.extend(sets.clone().into_iter().map(|set| set | key));
     }
-    sets.retain(|&set| !set.is_empty() && set != keys);
-    sets.sort_by_cached_key(|set| set.numbers().count());
+    sets.retain(|&set| !set.is_empty());
+    sets.sort_by_cached_key(|&set| (set != keys, set.numbers().count()));
     sets
 }

@@ -75,7 +75,9 @@ pub(super) fn connect(
     work: &mut Work,
 ) -> Result<(), TooMany> {
     let cells = goals.len().saturating_mul(stops.grid.size().area());
-    let (stride, mut is_first_pass) = (cells.div_ceil(MOST_FOR_DETOURS), true);
+    // Half of the work is kept for what must be done.
+    let for_detours = (work.left() / 2).clamp(1, MOST_FOR_DETOURS);
+    let (stride, mut is_first_pass) = (cells.div_ceil(for_detours), true);
     let mut has_new = stops.join_new();
     // A stop that is added for one goal needs a way to the others too.
     while std::mem::take(&mut has_new) {

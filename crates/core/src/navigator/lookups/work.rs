@@ -19,6 +19,10 @@ impl Work {
         Self { left: Self::MOST_CELLS, field: DistanceField::default() }
     }
 
+    pub(super) const fn left(&self) -> usize {
+        self.left
+    }
+
     /// Fails at once if so many more cells would be too many.
     pub(super) fn foresee(&self, cells: usize) -> Result<(), TooMany> {
         (cells <= self.left).then_some(()).ok_or(TooMany::LookupWork)
