@@ -31,7 +31,7 @@ impl Visits {
 pub(super) struct Timetables {
     /// The number of each node's timetable. The first is always empty.
     numbers: Vec<u32>,
-    timetables: Vec<[Visits; WINDOW + 1]>,
+    by_number: Vec<[Visits; WINDOW + 1]>,
     passed: Vec<Node>,
     /// Goals that several agents share. They spread out before they get there, so nobody is counted.
     hubs: FxHashSet<Node>,
@@ -44,13 +44,13 @@ impl Timetables {
         for node in self.passed.drain(..) {
             self.numbers[node as usize] = 0;
         }
-        self.timetables.clear();
-        self.timetables.push(Default::default());
+        self.by_number.clear();
+        self.by_number.push(Default::default());
     }
 
     #[inline]
     pub(super) fn at(&self, node: Node, time: usize) -> Visits {
-        self.timetables[self.numbers[node as usize] as usize][time]
+        self.by_number[self.numbers[node as usize] as usize][time]
     }
 
     pub(super) fn add(&mut self, floor: &Floor, plan: &Plan) {
@@ -69,11 +69,11 @@ impl Timetables {
                 if self.hubs.contains(&node) {
                     continue;
                 }
-                *number = self.timetables.len() as u32;
-                self.timetables.push(Default::default());
+                *number = self.by_number.len() as u32;
+                self.by_number.push(Default::default());
                 self.passed.push(node);
             }
-            let visits = &mut self.timetables[*number as usize][time];
+            let visits = &mut self.by_number[*number as usize][time];
             visits.all = visits.all.wrapping_add_signed(change);
             for (count, &exit) in visits.oncoming.iter_mut().zip(floor.exits().padded(node)) {
                 *count = count.wrapping_add_signed(change * i8::from(exit == from && from != node));

@@ -97,6 +97,13 @@ fn is_clear_between(grid: &Grid, a: Point, b: Point) -> bool {
     !has_thin_wall && blocked_at(grid, cell_under(grid, a), cell_under(grid, b)).is_none()
 }
 
+/// Whether a quarry whose body is so far from the hunter's is sure to be neither seen nor caught.
+fn is_beyond_sight(hunter: &Agent, gap: f64) -> bool {
+    /// Sight goes by cells, whose centres may be nearer than the two points are by nearly this.
+    const ROUNDING: f64 = 2.0;
+    hunter.spec().sight.is_some_and(|sight| gap > sight + ROUNDING)
+}
+
 /// The cells under an agent.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Footprint {
@@ -167,13 +174,11 @@ impl<'a> Scene<'a> {
 
     /// The hunter's look at its quarry as the two stand after a tick.
     pub(super) fn look(&self, hunter: &Agent, quarry: &Agent, tick: u64) -> Glimpse {
-        /// Sight goes by cells, whose centres may be nearer than the two points are by nearly this.
-        const ROUNDING: f64 = 2.0;
         let (range, position) = (CatchRange::of(hunter, quarry), quarry.position());
         let gap = range.gap(hunter.position(), position);
         let exit = quarry.actor().mover().exit_in(tick);
         let unseen = Glimpse { position, aim: position, gap, exit, ..Glimpse::NOTHING };
-        if hunter.spec().sight.is_some_and(|sight| gap > sight + ROUNDING) {
+        if is_beyond_sight(hunter, gap) {
             return unseen;
         }
         let is_in_reach = range.holds(self.grid, hunter.position(), position);
@@ -190,8 +195,14 @@ impl<'a> Scene<'a> {
         tick: u64,
     ) -> Option<Glimpse> {
         let (range, before) = (CatchRange::of(hunter, quarry), hunter.sighting()?.1);
+        let least_gap =
+            range.gap(hunter.position(), quarry.position()) - own.spread() - other.spread();
+        if is_beyond_sight(hunter, least_gap) {
+            return None;
+        }
         let touch = |leg: Leg| own.legs(leg.times).find_map(|it| range.contact(self.grid, it, leg));
-        let contact = other.legs([0.0, 1.0]).find_map(touch);
+        let contact =
+            (least_gap <= range.distance).then(|| other.legs([0.0, 1.0]).find_map(touch)).flatten();
         let bump = contact.filter(|_| !hunter.chases()).map(|at| (at, at));
         let seen = bump.or_else(|| self.seen_in_passing([(hunter, own), (quarry, other)]));
         let seen = seen.filter(|_| before != Sighting::Visible);

@@ -32,6 +32,16 @@ impl Trail {
         self.0.push((time, at));
     }
 
+    /// How far it ever is from where it ends, at most.
+    #[inline]
+    pub(crate) fn spread(&self) -> f64 {
+        let Some((&(_, end), earlier)) = self.0.split_last() else { return 0.0 };
+        earlier
+            .iter()
+            .map(|&(_, at)| (at.x - end.x).abs() + (at.y - end.y).abs())
+            .fold(0.0, f64::max)
+    }
+
     /// The legs that have any of some times. That of a portal has both ends where it comes out.
     pub(crate) fn legs(&self, [first, last]: [f64; 2]) -> impl Iterator<Item = Leg> {
         let earlier = self.0.partition_point(|point| point.0 < first).saturating_sub(1);
