@@ -71,3 +71,15 @@ fn a_level_file_takes_its_names_from_the_project_beside_its_folder() {
         assert_eq!(opening_file(&file, ReadOptions::default()).unwrap().picture, "..#");
     }
 }
+
+#[test]
+fn a_background_is_not_taken_for_the_walls_that_it_shows() {
+    let (mut both, mut back) =
+        (project("Ground", &["wall", "floor"]), project("Background", &["floor", "wall"]));
+    for list in ["/defs/layers", "/levels/0/layerInstances"] {
+        let layer = back.pointer_mut(list).unwrap()[0].take();
+        both.pointer_mut(list).unwrap().as_array_mut().unwrap().push(layer);
+    }
+    assert_eq!(picture(&both, &ReadOptions::default()), ".#.");
+    assert_eq!(picture(&both, &ReadOptions::default().walls("Background:2")), "..#");
+}

@@ -173,14 +173,13 @@ fn sides_and_lines_turn_with_their_tile() {
 }
 
 #[test]
-fn a_line_along_edges_is_a_thin_wall_and_any_other_is_named() {
+fn a_line_is_a_thin_wall_between_the_centres_that_it_parts() {
     let seen = opening_file(&case("imports/polyline.tmx"), ReadOptions::default()).unwrap();
     assert_eq!(barred(&seen), "2,0 right; 3,0 left");
     assert!(!seen.notes.contains("left out"), "{seen:?}");
-    let line = r#"<object x="17" y="0"><polyline points="0,-1e9 0,15 16,16 40,40"/></object>"#;
+    let line = r#"<object x="17" y="0"><polyline points="0,-1e9 0,15 16,16 17,30"/></object>"#;
     let seen = open(&format!(r#"<objectgroup name="Collision">{line}</objectgroup>"#));
-    assert_eq!(barred(&seen), "0,0 right; 1,0 left; 1,0 bottom; 1,1 top");
-    assert!(seen.notes.contains("edges of cells, in: Collision"), "{seen:?}");
+    assert_eq!(barred(&seen), "0,0 right; 1,0 left; 1,0 bottom; 1,1 top; 1,1 right; 2,1 left");
 }
 
 #[test]
@@ -353,6 +352,16 @@ fn the_limits_hold_for_the_files_that_a_map_refers_to() {
 
 proptest! {
     #![proptest_config(seeded(200))]
+
+    /// Its corners are at half cells, so that it often runs right through centres.
+    #[test]
+    fn no_slope_across_the_map_can_be_walked_through(top in 1..8, middle in (1..8, 1..6), bottom in 1..8) {
+        let points = [(top, 0), middle, (bottom, 6)].map(|(x, y)| format!("{},{}", 8 * x + 8, 8 * y));
+        let line = format!(r#"<objectgroup name="Collision"><object><polyline points="{}"/></object></objectgroup>"#, points.join(" "));
+        let map = tmx(&line).replace(r#"width="4""#, r#"width="5""#);
+        let mut level = opening(map, &ReadOptions::default()).unwrap().navigator;
+        prop_assert!(!level.route("0,1", "4,1", RouteOptions::default()).unwrap().is_found());
+    }
 
     /// In whole pixels, and at least 16 each way, a rectangle's rim is 4.
     #[test]

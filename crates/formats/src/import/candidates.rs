@@ -64,10 +64,7 @@ fn property_tags(properties: &Properties) -> impl Iterator<Item = Tag<'_>> {
     })
 }
 
-fn tags<'a>(
-    names: &'a [String],
-    weigh: impl Fn(&str) -> Evidence,
-) -> impl Iterator<Item = Tag<'a>> {
+fn tags(names: &[String], weigh: impl Fn(&str) -> Evidence) -> impl Iterator<Item = Tag<'_>> {
     let names = names.iter().filter(|name| !name.is_empty());
     names.map(move |name| Tag { name, evidence: weigh(name) })
 }
@@ -86,6 +83,7 @@ pub(super) fn survey<'a>(scene: &'a Scene, options: &'a ReadOptions) -> Vec<Grou
     let is_alone = data().count() == 1;
     for Group { layer, tags, .. } in groups.iter_mut().filter(|group| group.layer.is_data) {
         let least = match has_wall_value(layer) || is_alone {
+            _ if !is_alone && layer.names.iter().any(|name| names::says_backdrop(name)) => continue,
             true if is_named => Evidence::Suspect,
             true => Evidence::WallLayer,
             false => Evidence::Scenery,
@@ -271,7 +269,6 @@ pub(super) fn draw(
 ) -> Result<Mask, Problem> {
     let mut mask = Mask::new(raster.size);
     for group in groups {
-        let mut strays = false;
         raster.spend(16 * group.pieces.len())?;
         for (piece, Effect { fill, has_solids, .. }) in group.effects(choice) {
             // What `--legend` says holds under every choice, and so tells none from another.
@@ -287,19 +284,18 @@ pub(super) fn draw(
                     for &cell in tile.cells.iter().take_while(|_| has_solids) {
                         let placed = Transform::default().moved(cell.into()).then(to_cells);
                         for shape in &tile.solids {
-                            strays |= raster.draw(&shape.transformed(placed), &mut mask)?;
+                            raster.draw(&shape.transformed(placed), &mut mask)?;
                         }
                     }
                 }
                 Item::Object(object) => {
                     let solids = object.solids.iter().filter(|_| has_solids);
                     for shape in solids.chain(blocks.map(|_| &object.shape)) {
-                        strays |= raster.draw(&shape.transformed(raster.to_cells), &mut mask)?;
+                        raster.draw(&shape.transformed(raster.to_cells), &mut mask)?;
                     }
                 }
             }
         }
-        mask.with_stray_lines.extend(strays.then(|| group.name().to_owned()));
     }
     Ok(mask)
 }

@@ -1,6 +1,7 @@
 //! A level as it is being made from a scene.
 
 use std::collections::HashSet;
+use std::collections::hash_map::Entry;
 
 use bungalow_core::grid::{Cell, Size, Tile};
 use bungalow_core::level::{Level, Meaning, Plan, Settings, listing};
@@ -49,14 +50,16 @@ impl Draft<'_> {
         let size = self.size;
         for index in cells.into_iter().filter_map(|cell| size.index(cell)) {
             let old = self.cells[index];
-            if !changed.contains_key(&old) {
-                let mut meaning = self.kinds[usize::from(old)].clone();
-                if meaning.tile.is_walkable() {
-                    change(&mut meaning);
+            self.cells[index] = match changed.entry(old) {
+                Entry::Occupied(known) => *known.get(),
+                Entry::Vacant(entry) => {
+                    let mut meaning = self.kinds[usize::from(old)].clone();
+                    if meaning.tile.is_walkable() {
+                        change(&mut meaning);
+                    }
+                    *entry.insert(self.number_of(meaning)?)
                 }
-                changed.insert(old, self.number_of(meaning)?);
-            }
-            self.cells[index] = changed[&old];
+            };
         }
         Ok(())
     }

@@ -176,11 +176,12 @@ fn add_notes<'a>(draft: &mut Draft<'a>, scene: &Scene, groups: &[Group<'a>], wal
     }
     draft.understood.extend(&sided);
     draft.note("took the sides that can't be entered from", sided);
-    let layers = walls.mask.with_stray_lines.iter().map(String::as_str);
-    draft.note("left out the lines that do not follow the edges of cells, in", layers);
 
     let (mut left_out, mut is_side_view) = (Vec::new(), scene.is_side_view);
-    for group in groups.iter().filter(|group| group.pieces.iter().any(Piece::is_placed)) {
+    let has_content = |group: &&Group<'_>| {
+        group.pieces.iter().any(|it| it.is_placed() && it.judged != Some(Tile::FLOOR))
+    };
+    for group in groups.iter().filter(has_content) {
         let own = group.pieces.iter().filter(|it| it.is_placed()).flat_map(Piece::all_tags);
         let is_walls = group.tags.iter().any(is_chosen);
         for tag in group.tags.iter().chain(own) {

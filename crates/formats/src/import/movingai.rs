@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use bungalow_core::grid::{Cell, Kind, Side, Size};
+use bungalow_core::grid::{Cell, Kind, Side, Size, Tile};
 use bungalow_core::level::{Legend, Level, Meaning, Plan, Settings, quoted};
 
 use crate::error::{Problems, span_of};
@@ -107,7 +107,7 @@ fn add_shores(plan: &mut Plan, legend: &mut Legend) {
     let (drawn, mut glyphs) = (plan.clone(), HashMap::new());
     let is_water = |cell: Cell| matches!(drawn.glyph(cell), 'W' | 'w');
     for cell in drawn.size().cells() {
-        let is_open = |cell| legend.tile(drawn.glyph(cell)).is_some_and(|tile| tile.is_walkable());
+        let is_open = |cell| legend.tile(drawn.glyph(cell)).is_some_and(Tile::is_walkable);
         let is_shore =
             |side: Side| is_water(side.of(cell)) != is_water(cell) && is_open(side.of(cell));
         let shores = Side::ALL.map(is_shore);

@@ -71,7 +71,7 @@ fn says_collision(name: &str) -> bool {
 }
 
 /// Whether it is drawn behind or over those who walk.
-fn says_backdrop(name: &str) -> bool {
+pub(super) fn says_backdrop(name: &str) -> bool {
     has_word(name, "above back background bg deco decor fake foreground over shadow")
 }
 
@@ -189,7 +189,8 @@ pub(super) fn says_door(name: &str) -> bool {
 
 /// Whether a door's property of this name is its lock.
 pub(super) fn says_lock(name: &str) -> bool {
-    has_word(name, "key lock locked need require required requirement") && !has_word(name, "sound")
+    has_word(name, "key lock locked need require required requirement")
+        && !has_word(name, "count level sound")
 }
 
 pub(super) fn says_opaque(name: &str) -> bool {

@@ -206,11 +206,12 @@ impl<'a, 'r> Spots<'a, 'r> {
         }
         let mut missing = keys.clone();
         for spot in others.into_iter().filter(|spot| spot.is_on_floor) {
-            // A chest that needs a key does not hold it.
-            let properties = spot.object.properties.iter().filter(|(name, _)| {
-                !names::says_lock(name) || spot.labels().any(|it| names::has_word(it, "key"))
-            });
-            let values = properties.flat_map(|(_, value)| value.items()).map(Value::text);
+            // A chest that needs a key does not hold it, and nor does one that holds as many coins.
+            let is_key = spot.labels().any(|label| names::has_word(label, "key"));
+            let properties = spot.object.properties.iter();
+            let values = (properties.filter(|(name, _)| is_key || !names::says_lock(name)))
+                .flat_map(|(_, value)| value.items().iter().map(Value::text))
+                .filter(|text| is_key || text.parse::<f64>().is_err());
             let gives: BTreeSet<_> =
                 spot.labels().chain(values).filter_map(|it| keys.get(it)).collect();
             missing.retain(|key| !gives.contains(key));
@@ -257,7 +258,9 @@ impl<'a, 'r> Spots<'a, 'r> {
             left_out.extend(unfit.into_iter().filter(|&name| is_agent || name != "mode"));
             agents.extend(is_agent.then_some((index, agent)));
         }
-        agents.iter().for_each(|(index, _)| _ = quarries.remove(index));
+        for (index, _) in &agents {
+            quarries.remove(index);
+        }
         let quarries = quarries.into_iter().map(|index| &self.all[index]);
         let quarries = quarries.map(|spot| AgentSpec::new(spot.name.clone(), spot.cell));
         let agents: Vec<_> = quarries.chain(agents.into_iter().map(|it| it.1)).collect();

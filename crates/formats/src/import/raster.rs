@@ -10,8 +10,6 @@ use crate::Problem;
 
 /// How far an area must reach into a cell under [`Coverage::Overlap`].
 const RIM: f64 = 0.25;
-/// How far from a cell's corner a line may end and still follow its edge, in cells.
-const SLACK: f64 = 0.125;
 const HALF: Point = Point::new(0.5, 0.5);
 
 /// Which cells are blocked, and which steps a thin wall bars.
@@ -19,8 +17,6 @@ const HALF: Point = Point::new(0.5, 0.5);
 pub(super) struct Mask {
     size: Size,
     cells: Vec<u8>,
-    /// The layers with a line that was left out, for not following the edges of cells.
-    pub(super) with_stray_lines: Vec<String>,
 }
 
 impl Mask {
@@ -31,7 +27,7 @@ impl Mask {
     const THIN_TOP: u8 = 8;
 
     pub(super) fn new(size: Size) -> Self {
-        Self { size, cells: vec![0; size.area()], with_stray_lines: Vec::new() }
+        Self { size, cells: vec![0; size.area()] }
     }
 
     pub(super) fn mark(&mut self, cells: impl IntoIterator<Item = Cell>, bit: u8) {
@@ -42,7 +38,6 @@ impl Mask {
 
     pub(super) fn add(&mut self, other: &Self) {
         self.cells.iter_mut().zip(&other.cells).for_each(|(own, other)| *own |= other);
-        self.with_stray_lines.extend_from_slice(&other.with_stray_lines);
     }
 
     pub(super) fn has(&self, cell: Cell, bits: u8) -> bool {
@@ -82,7 +77,9 @@ impl Mask {
         let mut old_region = vec![0; self.size.area()];
         let mut count = 0;
         fewer.regions(|cells| {
-            cells.iter().for_each(|&cell| old_region[self.size.at(cell)] = count);
+            for &cell in cells {
+                old_region[self.size.at(cell)] = count;
+            }
             count += 1;
         });
         let mut parts = vec![0; count as usize];
@@ -198,24 +195,18 @@ impl Raster {
         Ok(cells)
     }
 
-    /// Makes wall of a shape, which is given in cells. Returns whether a part of it was left out.
-    pub(super) fn draw(&self, shape: &Shape, mask: &mut Mask) -> Result<bool, Problem> {
-        let mut strays = false;
+    /// Makes wall of a shape, which is given in cells.
+    pub(super) fn draw(&self, shape: &Shape, mask: &mut Mask) -> Result<(), Problem> {
+        /// A line right through a centre must pass it on one side, or it would have a gap there.
+        const NUDGE: Point = Point::new(-1.0e-6, -1.618e-6);
         self.spend(8 * shape.points().len())?;
-        mask.mark(self.under_shape(shape)?, Mask::WALL);
+        if self.coverage == Coverage::Overlap && matches!(shape, Shape::Area(_)) {
+            mask.mark(self.under_shape(shape)?, Mask::WALL);
+            return Ok(());
+        }
+        let shape = shape.transformed(Transform::default().moved(NUDGE));
+        mask.mark(self.under_shape(&shape)?, Mask::WALL);
         for (from, to) in shape.edges() {
-            let (from, to) = match (self.coverage, shape) {
-                (Coverage::Centres, _) => (from, to),
-                (Coverage::Overlap, Shape::Line(_)) => {
-                    let ends = corner_near(from).zip(corner_near(to));
-                    let Some(ends) = ends.filter(|(a, b)| a.x == b.x || a.y == b.y) else {
-                        strays = true;
-                        continue;
-                    };
-                    ends
-                }
-                (Coverage::Overlap, _) => break,
-            };
             let swapped = |point: Point| Point::new(point.y, point.x);
             let rows = crossings(from, to, |rows| self.rows(rows));
             let columns = crossings(swapped(from), swapped(to), |columns| self.columns(columns));
@@ -223,7 +214,7 @@ impl Raster {
             mask.mark(rows.map(|(x, y)| Cell::new(x, y)), Mask::THIN_LEFT);
             mask.mark(columns.map(|(y, x)| Cell::new(x, y)), Mask::THIN_TOP);
         }
-        Ok(strays)
+        Ok(())
     }
 }
 
@@ -241,11 +232,6 @@ fn crossings(
     inside(first_centre(a.y.min(b.y))..first_centre(a.y.max(b.y))).map(move |y| {
         (first_centre(a.x + (b.x - a.x) * (f64::from(y) + 0.5 - a.y) / (b.y - a.y)), y)
     })
-}
-
-fn corner_near(point: Point) -> Option<Point> {
-    let corner = Point::from(cell_of(point + HALF));
-    ((point.x - corner.x).abs() <= SLACK && (point.y - corner.y).abs() <= SLACK).then_some(corner)
 }
 
 #[cfg(test)]
@@ -277,6 +263,9 @@ mod tests {
         assert_eq!(by_centres(&rectangle(0.2, 2.0), (1.9, 0.0)), "..|. / ..|. / ....");
         // An edge that runs through centres does not make a wall thicker.
         assert_eq!(by_centres(&rectangle(1.0, 1.0), (0.5, 0.5)), "#... / .... / ....");
+        // A line right through centres leaves no way across.
+        let diagonal = Shape::Line(vec![Point::ZERO, Point::new(3.0, 3.0)]);
+        assert_eq!(by_centres(&diagonal, (0.0, 0.0)), ".|.. / ..|. / ...|");
         let slope = Shape::Line(vec![Point::ZERO, Point::new(3.0, 3.0)]);
         assert_eq!(by_centres(&slope, (0.3, 0.0)), ".|.. / ..|. / ...|");
     }

@@ -10,6 +10,7 @@ use super::shape::{Shape, Transform, bounds};
 
 /// One map, level, scene or room.
 #[derive(Default)]
+#[expect(clippy::struct_excessive_bools, reason = "they are independent facts")]
 pub(super) struct Scene {
     pub(super) name: String,
     /// Whether its file is one that `--level` picks from.
@@ -34,15 +35,15 @@ pub(super) struct Scene {
     pub(super) notes: Vec<String>,
 }
 
-/// The rule for which cells a shape walls.
+/// The rule for which cells an area walls. A line is a thin wall between the centres that it parts.
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
 pub(super) enum Coverage {
     /// For shapes that are drawn by hand over a grid: an area walls the cells that it reaches more
-    /// than a quarter into, and a line along the edges of cells is a thin wall.
+    /// than a quarter into.
     #[default]
     Overlap,
-    /// For an engine's shapes: an area walls the cells whose centres it covers, and any outline
-    /// that passes between two centres is a thin wall.
+    /// For an engine's shapes: an area walls the cells whose centres it covers, and its outline
+    /// is a thin wall too.
     #[cfg_attr(not(test), expect(dead_code, reason = "no reader has an engine's shapes yet"))]
     Centres,
 }

@@ -93,10 +93,8 @@ impl<'a> Chooser<'_, 'a> {
     fn obvious(&self) -> Result<Walls<'a>, Problem> {
         let plain = self.take(&|tag| tag.evidence == Evidence::Collision)?;
         let is_plain = !plain.mask.is_empty() && plain.mask.has_floor();
-        let mut walls = match is_plain && self.scene.has_physics {
-            true => plain,
-            false => self.clear_marks()?,
-        };
+        let mut walls =
+            if is_plain && self.scene.has_physics { plain } else { self.clear_marks()? };
         let least = match (is_plain, self.scene.has_physics) {
             (true, false) => return self.with_floor(walls),
             (true, true) => Evidence::Mark,
@@ -181,9 +179,8 @@ impl<'a> Chooser<'_, 'a> {
                 ));
             }
         }
-        let aside = |what: &str, names: Vec<&str>| match names.is_empty() {
-            true => String::new(),
-            false => format!(" ({what}: {})", listing(names)),
+        let aside = |what: &str, names: Vec<&str>| {
+            if names.is_empty() { String::new() } else { format!(" ({what}: {})", listing(names)) }
         };
         let missing = aside("not found", self.scene.missing.iter().map(String::as_str).collect());
         let message = format!("{message}{missing}{}", aside("these cover every cell", full));

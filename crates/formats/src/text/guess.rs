@@ -69,7 +69,8 @@ pub(super) fn walls_and_floor(
         cell == "-1" && counts[&glyph] > 2 && legend.tile(glyph).is_some_and(Tile::is_walkable)
     };
     if sheet.stand_ins.iter().any(is_blank) {
-        ['0', '1'].into_iter().for_each(|glyph| guess(legend, glyph, Kind::Wall));
+        guess(legend, '0', Kind::Wall);
+        guess(legend, '1', Kind::Wall);
     } else if are_digits(&counts) {
         let inside = counts.values().sum::<usize>().saturating_sub(outline.values().sum());
         let is_inverted = match ['0', '1'].map(|digit| legend.tile(digit).map(Tile::is_walkable)) {

@@ -153,7 +153,9 @@ impl Marks {
                 guesses.as_ref().map(|all| all[index]),
             ));
         }
-        unknown.iter().for_each(|&(glyph, ..)| legend.define(glyph, Tile::FLOOR));
+        for (glyph, ..) in unknown {
+            legend.define(glyph, Tile::FLOOR);
+        }
         marks
     }
 }

@@ -164,8 +164,8 @@ impl Projection {
         }
         let unflipped = self.framed(Gid(gid.unflipped()), found, frame).moved(corner).then(placed);
         let foot = unflipped.apply(Point::new(size.x / 2.0, size.y));
-        let side = ONE * -(frame.x / self.tile.x * self.tile.y);
-        let ground = Shape::rectangle(side).transformed(Transform::default().moved(foot));
+        let diagonal = ONE * -(frame.x / self.tile.x * self.tile.y);
+        let ground = Shape::rectangle(diagonal).transformed(Transform::default().moved(foot));
         (ground.clone(), Vec::from_iter((!solids.is_empty()).then_some(ground)))
     }
 }

@@ -241,7 +241,9 @@ impl Properties {
                 self.values.entry(name.to_owned()).or_insert_with(|| value(about, written));
             }
         }
-        members.into_iter().for_each(|members| self.add(members));
+        for written in members {
+            self.add(written);
+        }
     }
 }
 

@@ -81,7 +81,9 @@ fn element(node: Node<'_, '_>, depth: usize) -> Result<Value, Problem> {
 
 fn add_child(fields: &mut Map<String, Value>, parent: &str, tag: &str, mut child: Value) {
     let mut push = |list: &str, item| {
-        fields.entry(list).or_insert(json!([])).as_array_mut().map(|list| list.push(item));
+        if let Value::Array(list) = fields.entry(list).or_insert(json!([])) {
+            list.push(item);
+        }
     };
     match (parent, tag) {
         ("map" | "group", "layer" | "objectgroup" | "imagelayer" | "group") => {
@@ -94,10 +96,10 @@ fn add_child(fields: &mut Map<String, Value>, parent: &str, tag: &str, mut child
         ("data" | "chunk", "tile") => push("data", child["gid"].as_i64().unwrap_or(0).into()),
         (_, "property" | "item") => push("value", child),
         ("layer", "data") => {
-            fields.extend(child.as_object_mut().map(std::mem::take).unwrap_or_default())
+            fields.extend(child.as_object_mut().map(std::mem::take).unwrap_or_default());
         }
         ("property" | "item", "properties") => {
-            _ = fields.insert("value".into(), child["value"].take())
+            fields.insert("value".into(), child["value"].take());
         }
         (_, "properties") => _ = fields.insert(tag.into(), child["value"].take()),
         (_, "polygon" | "polyline") => _ = fields.insert(tag.into(), child["points"].take()),
