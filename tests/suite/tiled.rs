@@ -359,7 +359,7 @@ proptest! {
         let points = [(top, 0), middle, (bottom, 6)].map(|(x, y)| format!("{},{}", 8 * x + 8, 8 * y));
         let line = format!(r#"<objectgroup name="Collision"><object><polyline points="{}"/></object></objectgroup>"#, points.join(" "));
         let map = tmx(&line).replace(r#"width="4""#, r#"width="5""#);
-        let mut level = opening(map, &ReadOptions::default()).unwrap().navigator;
+        let level = opening(map, &ReadOptions::default()).unwrap().navigator;
         prop_assert!(!level.route("0,1", "4,1", RouteOptions::default()).unwrap().is_found());
     }
 

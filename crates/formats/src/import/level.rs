@@ -38,7 +38,9 @@ pub(super) fn make(
         }
     }
     add_costs(&mut draft, &groups, &raster)?;
-    add_thin_walls(&mut draft, &walls.mask, &raster)?;
+    if walls.mask.has_thin_walls() {
+        add_thin_walls(&mut draft, &walls.mask, &raster)?;
+    }
     for group in &groups {
         for (piece, effect) in group.effects(&is_chosen) {
             add_sides_and_cover(&mut draft, group, piece, &raster)?;

@@ -61,6 +61,10 @@ impl Mask {
         self.size.contains(cell) && !self.has(cell, Self::WALL | Self::GAP)
     }
 
+    pub(super) fn has_thin_walls(&self) -> bool {
+        self.cells.iter().any(|bits| bits & (Self::THIN_LEFT | Self::THIN_TOP) != 0)
+    }
+
     pub(super) fn has_thin_wall(&self, cell: Cell, side: Side) -> bool {
         match side {
             Side::Left => self.has(cell, Self::THIN_LEFT),

@@ -93,8 +93,12 @@ impl<'a> Chooser<'_, 'a> {
     fn obvious(&self) -> Result<Walls<'a>, Problem> {
         let plain = self.take(&|tag| tag.evidence == Evidence::Collision)?;
         let is_plain = !plain.mask.is_empty() && plain.mask.has_floor();
-        let mut walls =
-            if is_plain && self.scene.has_physics { plain } else { self.clear_marks()? };
+        let has_marks = self.tags.iter().any(|tag| tag.evidence == Evidence::Mark);
+        let mut walls = if is_plain && (self.scene.has_physics || !has_marks) {
+            plain
+        } else {
+            self.clear_marks()?
+        };
         let least = match (is_plain, self.scene.has_physics) {
             (true, false) => return self.with_floor(walls),
             (true, true) => Evidence::Mark,
