@@ -10,7 +10,7 @@ use bungalow::navigator::{Navigator, Route};
 use bungalow::sim::Recording;
 use serde_json::json;
 
-use super::args::{MapArgs, amount};
+use super::args::MapArgs;
 use super::memory;
 use super::output::{self, Answer, Failure, Output};
 use crate::store::{self, Existing, Origin};
@@ -25,9 +25,6 @@ pub(super) struct Args {
     map: MapArgs,
     /// The file to write; its ending picks .map, .json, .svg or .html
     out: PathBuf,
-    /// For .json: give positions in pixels, with cells this wide
-    #[arg(long, value_name = "PIXELS", value_parser = amount)]
-    cell_size: Option<f64>,
     /// For .json and --route: go by this agent's size, costs and keys
     #[arg(long = "as", value_name = "AGENT")]
     agent: Option<String>,
@@ -84,14 +81,10 @@ impl Args {
                 )));
             }
         };
-        if self.cell_size == Some(0.0) {
-            return Err(Failure::new("--cell-size must be more than 0"));
-        }
         let (json, page) = ((format == Format::Json, ".json"), (format == Format::Html, ".html"));
         let picture = (page.0 || format == Format::Svg, ".svg and .html");
         let has_route = !self.route.is_empty();
         let flags = [
-            ("--cell-size", self.cell_size.is_some(), json),
             ("--as", self.agent.is_some(), (json.0 || has_route, ".json and --route")),
             ("--route", has_route, picture),
             ("--traffic", self.traffic, picture),
@@ -111,7 +104,13 @@ impl Args {
 
 pub(super) fn run(args: &Args, out: &mut Output) -> Result<Answer, Failure> {
     let (name, format) = (args.out.display(), args.format()?);
-    let Opened { mut navigator, source, .. } = args.map.reading.opened(&args.map.map)?;
+    let origin = Origin::named(&args.map.map);
+    let Opened { mut navigator, source, notes, .. } = origin.open(&args.map.reading.options())?;
+    // JSON has a use for the size of cells, even if the reader had none.
+    let is_used = |line: &&String| format == Format::Json && line.starts_with("--cell-size");
+    for line in notes.iter().filter(|line| !is_used(line)) {
+        output::note(format_args!("note: {origin}: {line}"));
+    }
     let is_there = || Failure::new(format!("{name} is already there; pass --force to replace it"));
     // The write sees to this too, but only after what may be minutes of work.
     if !args.force && args.out.exists() {
@@ -124,7 +123,7 @@ pub(super) fn run(args: &Args, out: &mut Output) -> Result<Answer, Failure> {
         }
         Format::Json => {
             let export = Export::new(&navigator).source(&source);
-            let export = args.cell_size.into_iter().fold(export, Export::cell_size);
+            let export = args.map.reading.cell_size.into_iter().fold(export, Export::cell_size);
             noted(args.agent.as_deref().into_iter().try_fold(export, Export::agent)?.json()?)
         }
         Format::Svg | Format::Html => noted(picture(args, &mut navigator, format)?),

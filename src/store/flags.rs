@@ -13,12 +13,15 @@ pub(crate) struct ReadFlags {
     /// When a diagonal step is allowed: none, strict, loose or any
     #[arg(long, value_name = "RULE", help_heading = "Reading the map")]
     pub(crate) diagonals: Option<Diagonals>,
-    /// Tiled and LDtk: a layer, group, class, property or value that marks walls; may be repeated
+    /// In a level editor's file: a layer, group, class, property or value that marks walls; may be repeated
     #[arg(long, value_name = "NAME", help_heading = "Reading the map")]
     pub(crate) walls: Vec<String>,
     /// Which of a file's levels or grids: its number from 0, or for LDtk its name
     #[arg(long, value_name = "NAME", help_heading = "Reading the map")]
     pub(crate) level: Option<String>,
+    /// How wide a cell is in the game: the grid of a Godot scene or a GameMaker room. `convert` to .json then gives positions in pixels
+    #[arg(long, value_name = "PIXELS", value_parser = pixels, help_heading = "Reading the map")]
+    pub(crate) cell_size: Option<f64>,
 }
 
 impl ReadFlags {
@@ -27,19 +30,21 @@ impl ReadFlags {
             .fold(ReadOptions::default(), |options, (cell, tile)| options.legend(cell, *tile));
         let options = self.diagonals.into_iter().fold(options, ReadOptions::diagonals);
         let options = self.walls.iter().fold(options, ReadOptions::walls);
+        let options = self.cell_size.into_iter().fold(options, ReadOptions::cell_size);
         self.level.iter().fold(options, ReadOptions::level)
     }
 
     /// The flags as the words of a command line. Every release keeps the meaning of those, so
     /// they are also how the flags are stored.
     pub(crate) fn words(&self) -> Vec<String> {
-        let Self { legend, diagonals, walls, level } = self;
+        let Self { legend, diagonals, walls, level, cell_size } = self;
         let meaning = |(cell, tile): &(String, Tile)| {
             let cost = (tile.cost() != 1.0).then(|| format!(":{}", tile.cost()));
             format!("--legend={cell}={}{}", tile.kind().name(), cost.unwrap_or_default())
         };
         (level.iter().map(|level| format!("--level={level}")))
             .chain(diagonals.map(|rule| format!("--diagonals={}", rule.name())))
+            .chain(cell_size.map(|pixels| format!("--cell-size={pixels}")))
             .chain(walls.iter().map(|name| format!("--walls={name}")))
             .chain(legend.iter().map(meaning))
             .collect()
@@ -54,6 +59,11 @@ impl ReadFlags {
         }
         Line::try_parse_from(words).ok().map(|line| line.flags)
     }
+}
+
+fn pixels(text: &str) -> Result<f64, &'static str> {
+    let pixels = text.parse().ok().filter(|&pixels| pixels > 0.0 && pixels <= 1e9);
+    pixels.ok_or("it must be more than 0, and at most 1000000000")
 }
 
 fn cell_and_tile(text: &str) -> Result<(String, Tile), Box<dyn std::error::Error + Send + Sync>> {
@@ -102,6 +112,7 @@ mod tests {
             diagonals: Some(Diagonals::None),
             walls: vec!["Solid rock".to_owned(), "--level".to_owned()],
             level: Some("1".to_owned()),
+            cell_size: Some(12.5),
         };
         assert_eq!(ReadFlags::from_words(&flags.words()), Some(flags));
     }

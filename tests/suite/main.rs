@@ -9,6 +9,7 @@ mod commands;
 #[cfg(feature = "cli")]
 mod docs;
 mod editing;
+mod engines;
 mod errands;
 mod errors;
 mod export;

@@ -218,12 +218,11 @@ fn a_capital_that_is_a_tile_is_pointed_out() {
 
 #[test]
 fn a_known_kind_of_file_is_called_by_its_name() {
-    assert!(open_case("scene.tscn", ReadOptions::default()).unwrap_err().contains("Godot scene"));
     let export = formats::to_json(&open(ROOM).unwrap().navigator, None).unwrap();
     for (file, name) in [
         (&b"\x89PNG\r\n\x1a\n\0\0"[..], "PNG"),
         (b"%YAML 1.1\n%TAG !u! tag:unity3d.com,2011:\n", "Unity"),
-        (br#"{"resourceType":"GMRoom","layers":[{},],}"#, "GameMaker"),
+        (b"RSRC\0\0", "binary scene"),
         (br#"{"ogmoVersion":"3.4.0","layers":[]}"#, "Ogmo"),
         (b"<?xml version=\"1.0\"?>\n<tileset name=\"t\"/>", "Tiled tileset"),
         (b"type octile-corner\nheight 1\nwidth 1\nmap\n.", "octile-corner"),

@@ -34,7 +34,7 @@ impl<'a> Decoded<'a> {
         if raw.contains('\0') {
             return Err(Problem::new(
                 "this is not a text file",
-                "give a text map, or a Moving AI, Tiled or LDtk file",
+                "give a text map, or a Moving AI, Tiled, LDtk, Godot or GameMaker file",
             ));
         }
         Ok(Self { raw, encoding })

@@ -1,5 +1,6 @@
 //! The files that a map refers to, such as its tilesets. The caller says where they come from.
 
+use std::io::Read;
 use std::path::{Component, Path, PathBuf};
 use std::{fs, io};
 
@@ -17,6 +18,14 @@ pub trait Files: Send + Sync {
     /// Of the kind `NotFound` if there is no such file.
     fn read(&self, path: &Path) -> io::Result<Vec<u8>>;
 
+    /// At least a file's first 1,024 bytes, for when only its header is needed.
+    ///
+    /// # Errors
+    /// As [`read`](Self::read).
+    fn read_start(&self, path: &Path) -> io::Result<Vec<u8>> {
+        self.read(path)
+    }
+
     /// The paths of the files and folders in a folder. There are none if it is no folder.
     fn list(&self, _folder: &Path) -> Vec<PathBuf> {
         Vec::new()
@@ -32,13 +41,21 @@ pub trait Files: Send + Sync {
 #[derive(Clone, Copy, Debug)]
 pub struct Disk;
 
+fn open_file(path: &Path) -> io::Result<fs::File> {
+    // A pipe or a device could keep the reader waiting for ever.
+    if !fs::metadata(path)?.is_file() {
+        return Err(io::Error::other("it is not a file"));
+    }
+    fs::File::open(path)
+}
+
 impl Files for Disk {
     fn read(&self, path: &Path) -> io::Result<Vec<u8>> {
-        // A pipe or a device could keep the reader waiting for ever.
-        if !fs::metadata(path)?.is_file() {
-            return Err(io::Error::other("it is not a file"));
-        }
-        read_bytes(fs::File::open(path)?)
+        read_bytes(open_file(path)?)
+    }
+
+    fn read_start(&self, path: &Path) -> io::Result<Vec<u8>> {
+        read_bytes(open_file(path)?.take(1024))
     }
 
     fn list(&self, folder: &Path) -> Vec<PathBuf> {
@@ -68,6 +85,18 @@ impl<'a> SideFiles<'a> {
     pub(crate) fn folder(&self) -> PathBuf {
         let folder = self.map.parent().unwrap_or(self.map);
         self.files.map_or_else(|| folder.to_owned(), |files| files.full_path(folder))
+    }
+
+    /// The map's own path, in that folder.
+    pub(crate) fn own_path(&self) -> PathBuf {
+        self.folder().join(self.map.file_name().unwrap_or("map".as_ref()))
+    }
+
+    /// A file's first line, if there is such a file. The map does not come to depend on it.
+    pub(crate) fn first_line(&self, path: &Path) -> Option<String> {
+        let start = self.files?.read_start(path).ok()?;
+        let line = start.split(|&byte| byte == b'\n').next()?;
+        Some(String::from_utf8_lossy(line).trim_start_matches('\u{feff}').to_owned())
     }
 
     /// The files and folders in a folder, in the order of their names.

@@ -1,7 +1,7 @@
 //! Levels in and out of files.
 //!
-//! In: text maps, Moving AI maps and scenarios, Tiled and LDtk. The kind of a file is told from
-//! its content. Out: text maps, JSON, SVG and HTML. Recordings of runs go both ways.
+//! In: text maps, Moving AI maps and scenarios, Tiled, LDtk, Godot and GameMaker. The kind of a
+//! file is told from its content. Out: text maps, JSON, SVG and HTML. Recordings of runs go both ways.
 //!
 //! ```
 //! use bungalow::formats::{self, ReadOptions};

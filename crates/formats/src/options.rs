@@ -5,7 +5,7 @@ use std::fmt;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use bungalow_core::grid::Diagonals;
+use bungalow_core::grid::{Diagonals, Point};
 use bungalow_core::level::Meaning;
 
 use crate::files::{Files, SideFiles};
@@ -21,6 +21,7 @@ pub struct ReadOptions {
     pub(super) diagonals: Option<Diagonals>,
     pub(super) walls: Vec<String>,
     pub(super) level: Option<String>,
+    pub(super) cell_size: Option<f64>,
 }
 
 impl ReadOptions {
@@ -46,7 +47,7 @@ impl ReadOptions {
         Self { diagonals: Some(diagonals), ..self }
     }
 
-    /// For Tiled and LDtk: a layer, group, class, property or value that marks walls. Each call
+    /// For a level editor's file: a layer, group, class, property or value that marks walls. Each call
     /// adds one.
     pub fn walls(mut self, name: impl Into<String>) -> Self {
         self.walls.push(name.into());
@@ -56,6 +57,19 @@ impl ReadOptions {
     /// Which of a file's levels or grids to read: its number from 0, or for LDtk its name.
     pub fn level(self, name: impl Into<String>) -> Self {
         Self { level: Some(name.into()), ..self }
+    }
+
+    /// For Godot and GameMaker: how many pixels wide and high a cell is, in place of the size that
+    /// is worked out.
+    pub fn cell_size(self, pixels: f64) -> Self {
+        Self { cell_size: Some(pixels), ..self }
+    }
+
+    pub(super) fn given_cell_size(&self) -> Result<Option<Point>, Problem> {
+        if self.cell_size.is_some_and(|pixels| !(pixels.is_normal() && pixels > 0.0)) {
+            return Err(Problem::new("the cell size must be more than 0", ""));
+        }
+        Ok(self.cell_size.map(|pixels| Point::new(pixels, pixels)))
     }
 
     pub(super) fn error(&self, problems: impl IntoIterator<Item = Problem>) -> ReadError {

@@ -22,6 +22,7 @@ pub(super) struct Reading {
     /// Which of the options have a meaning for this file.
     pub(super) takes_walls: bool,
     pub(super) takes_level: bool,
+    pub(super) takes_cell_size: bool,
     pub(super) legend_used: Vec<String>,
 }
 
@@ -36,6 +37,7 @@ impl Reading {
             placement: None,
             takes_walls,
             takes_level,
+            takes_cell_size: false,
             legend_used,
         }
     }
@@ -46,9 +48,11 @@ impl Reading {
         let unused: Vec<_> = unused.map(|cell| if cell == " " { "space" } else { cell }).collect();
         let notes = [
             (!options.walls.is_empty() && !self.takes_walls)
-                .then(|| "--walls has no effect: it is for Tiled and LDtk files".to_owned()),
+                .then(|| "--walls has no effect: it is for the files of level editors".to_owned()),
             (options.level.is_some() && !self.takes_level)
                 .then(|| "--level has no effect: the file has one level".to_owned()),
+            (options.cell_size.is_some() && !self.takes_cell_size)
+                .then(|| "--cell-size has no effect: the file has its own cells".to_owned()),
             (!unused.is_empty()).then(|| {
                 format!("--legend has no effect for what no cell holds: {}", listing(unused))
             }),

@@ -114,7 +114,7 @@ impl<'a> Group<'a> {
         if layer.objects.len() > 1 && layer.objects.iter().all(is_bare) {
             tags.iter_mut().take(1).for_each(|it| it.evidence = it.evidence.max(Evidence::Suspect));
         }
-        let is_collision = strongest(&tags) == Evidence::Collision;
+        let is_collision = strongest(&tags) == Evidence::Collision && !layer.is_only_depth;
         let is_from_above = layer.is_data && !is_collision && has_wall_value(layer);
         let values = layer.tiles.iter().filter(|tile| !tile.cells.is_empty());
         let unnamed = values.filter(|tile| tile.classes.is_empty()).count();
@@ -129,7 +129,7 @@ impl<'a> Group<'a> {
             layer.objects.iter().map(|it| Piece::of(Item::Object(it), scene, is_collision));
         let pieces = tiles.chain(objects).collect();
         // Where the engine collides by itself, a layer's name says what it looks like.
-        for tag in tags.iter_mut().filter(|_| scene.has_physics) {
+        for tag in tags.iter_mut().filter(|_| scene.has_physics || layer.is_only_depth) {
             tag.evidence = tag.evidence.min(Evidence::None);
         }
         Self { layer, tags, pieces }

@@ -10,7 +10,7 @@ const EXPORT: &str = "export its walls as CSV, 1 for wall and 0 for floor, and o
 const PICTURE: &str = "draw the level as text, or trace it in Tiled or LDtk";
 const SHEET: &str = "save the sheet as CSV, and open that";
 const TILED_MAP: &str = "open a map that uses it: a .tmx or .tmj file";
-const GODOT: &str = "print the layer's cells from a script, `#` for wall and `.` for floor, and open that; or open the Tiled or LDtk file that the scene was made from";
+const GODOT: &str = "open a scene that is saved as text, in a .tscn file";
 
 /// How a file starts, what it then is, and what to do.
 const BINARY: &[(&[u8], &str, &str)] = &[
@@ -21,27 +21,25 @@ const BINARY: &[(&[u8], &str, &str)] = &[
     (b"PK\x03\x04", "a zip archive, or a spreadsheet", "unpack it, or save the sheet as CSV"),
     (b"\xd0\xcf\x11\xe0", "an Office document", SHEET),
     (b"\x1f\x8b", "a gzip archive, or a REXPaint picture", "unpack it, or export it as text"),
-    (b"RSRC", "a Godot scene", GODOT),
-    (b"RSCC", "a Godot scene", GODOT),
+    (b"RSRC", "a binary scene or resource of Godot's", GODOT),
+    (b"RSCC", "a binary scene or resource of Godot's", GODOT),
 ];
 
 const TEXT: &[(&str, &str, &str)] = &[
-    ("[gd_scene", "a Godot scene", GODOT),
     ("[gd_resource", "a Godot resource", GODOT),
+    ("; Engine configuration file.", "a Godot project", GODOT),
     ("%YAML 1.1\n%TAG !u!", "a Unity scene or prefab", EXPORT),
     ("%YAML 1.1\r\n%TAG !u!", "a Unity scene or prefab", EXPORT),
     ("{\\rtf", "rich text", "save it as plain text"),
     ("<svg", "an SVG picture", PICTURE),
     ("<tileset", "a Tiled tileset", TILED_MAP),
     ("<template", "a Tiled template", TILED_MAP),
-    ("<room>", "a GameMaker room", EXPORT),
+    ("<room>", "a room of GameMaker 1", "import the project into GameMaker 2.3 or later"),
     ("<SokobanLevels", "a Sokoban collection in XML", "save it as .xsb or .sok text"),
 ];
 
 /// What has a mark of its own near its start.
 const MARKED: &[(&str, &str, &str)] = &[
-    ("\"GMRoom\"", "a GameMaker room", EXPORT),
-    ("\"$GMRoom\"", "a GameMaker room", EXPORT),
     ("luaversion = \"", "Tiled's export for Lua", "open the .tmx or .tmj file that it came from"),
     (
         "occupied_thresh:",
@@ -55,7 +53,6 @@ const JSON: &[(&[&str], &str, &str)] = &[
     (&["format", "room_at"], "bungalow's export for games", "keep the .map, and open that"),
     (&["ogmoVersion"], "an Ogmo Editor file", EXPORT),
     (&["tilesetId", "data"], "an RPG Maker map", EXPORT),
-    (&["resourceType"], "a GameMaker resource", EXPORT),
     (&["tilewidth", "tilecount"], "a Tiled tileset", TILED_MAP),
     (&["type", "maps"], "a Tiled world", "open one of its maps"),
     (&["automappingRulesFile"], "a Tiled project", "open one of its maps"),

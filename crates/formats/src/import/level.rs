@@ -61,6 +61,7 @@ pub(super) fn make(
     Ok(Reading {
         placement: Some(Placement { origin: scene.origin, tile_size: scene.cell_size }),
         takes_walls: true,
+        takes_cell_size: scene.takes_cell_size,
         takes_level: scene.is_one_of_several,
         legend_used: options.legend.keys().filter(is_used).cloned().collect(),
         ..Reading::imported(what, level, notes)

@@ -31,12 +31,15 @@
 mod candidates;
 mod draft;
 mod foreign;
+mod gamemaker;
+mod godot;
 mod json;
 mod ldtk;
 mod level;
 mod movingai;
 mod names;
 mod places;
+mod project;
 mod raster;
 mod scene;
 mod shape;
@@ -56,6 +59,8 @@ use super::{Problem, ReadOptions};
 
 const TILED: &str = "a Tiled map";
 const LDTK: &str = "an LDtk level";
+const GODOT: &str = "a Godot scene";
+const GAMEMAKER: &str = "a GameMaker room";
 
 /// The level in a file, or `None` if that is to be read as a text map.
 pub(super) fn read(
@@ -73,6 +78,10 @@ pub(super) fn read(
         (TILED, tiled::read(text, files))
     } else if let Some(json) = tiled::json_in_script(start) {
         (TILED, tiled::read(json, files))
+    } else if godot::is_scene(start) {
+        (GODOT, godot::read(text, options, files))
+    } else if is_json && gamemaker::is_resource(text) {
+        (GAMEMAKER, gamemaker::read(text, options, files))
     } else if is_json {
         read_json(text, options, files)?
     } else {

@@ -89,6 +89,7 @@ fn suspicion(name: &str) -> Evidence {
     const SCENERY: &str = "building cliff fence hedge house lava mountain rock tree wall water";
     match name {
         _ if has_word(name, "no non not") || says_backdrop(name) => Evidence::None,
+        _ if says_portal(name) || has_word(name, "transition trigger") => Evidence::None,
         _ if has_word(name, BLOCKING) => Evidence::Suspect,
         _ if has_word(name, "bound boundary boundaries hitbox platform") => Evidence::Suspect,
         _ if has_word(name, SCENERY) => Evidence::Scenery,
@@ -190,7 +191,7 @@ pub(super) fn says_door(name: &str) -> bool {
 /// Whether a door's property of this name is its lock.
 pub(super) fn says_lock(name: &str) -> bool {
     has_word(name, "key lock locked need require required requirement")
-        && !has_word(name, "count level sound")
+        && !has_word(name, "audio count level sfx sound")
 }
 
 pub(super) fn says_opaque(name: &str) -> bool {

@@ -15,6 +15,8 @@ pub(super) struct Scene {
     pub(super) name: String,
     /// Whether its file is one that `--level` picks from.
     pub(super) is_one_of_several: bool,
+    /// Whether its grid is only worked out, so that `--cell-size` overrules it.
+    pub(super) takes_cell_size: bool,
     /// The top left corner of cell 0,0.
     pub(super) origin: Point,
     pub(super) cell_size: Point,
@@ -44,7 +46,6 @@ pub(super) enum Coverage {
     Overlap,
     /// For an engine's shapes: an area walls the cells whose centres it covers, and its outline
     /// is a thin wall too.
-    #[cfg_attr(not(test), expect(dead_code, reason = "no reader has an engine's shapes yet"))]
     Centres,
 }
 
@@ -59,6 +60,8 @@ pub(super) struct Layer {
     pub(super) is_hidden: bool,
     /// Whether it slides as the camera moves, so that it lies on no cell.
     pub(super) has_parallax: bool,
+    /// Whether it only sets the order of drawing, so that its name does not say what is on it.
+    pub(super) is_only_depth: bool,
     /// Whether its tiles are not pictures but named values, as in LDtk's IntGrid.
     pub(super) is_data: bool,
     /// From the layer's own cells to pixels. For plain tiles it is a scaling by their size.

@@ -121,6 +121,14 @@ impl Transform {
         Self { x: turn.apply(self.x), y: turn.apply(self.y), origin: next.apply(self.origin) }
     }
 
+    /// The transform that undoes this one, unless this flattens things.
+    pub(super) fn inverse(self) -> Option<Self> {
+        let Self { x, y, origin } = self;
+        let scale = 1.0 / (x.x * y.y - x.y * y.x);
+        let turn = Self::axes(Point::new(y.y, -x.y) * scale, Point::new(-y.x, x.x) * scale);
+        scale.is_normal().then(|| turn.moved(turn.apply(origin) * -1.0))
+    }
+
     pub(super) fn apply(self, point: Point) -> Point {
         self.origin + self.x * point.x + self.y * point.y
     }

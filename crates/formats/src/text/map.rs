@@ -183,6 +183,7 @@ pub(crate) fn read(text: &str, options: &ReadOptions) -> Result<Map, Problems> {
                 placement: None,
                 takes_walls,
                 takes_level,
+                takes_cell_size: false,
                 legend_used,
             };
             let (layout, has_remarks) = (sheet.layout, remark.is_some());

@@ -1,0 +1,263 @@
+//! Reads the rooms of GameMaker 2.3 and later.
+//!
+//! `model` is the files' shape, `resources` brings in objects and sprites, and `code` finds what
+//! creation code assigns. The format has no walls and no size of cell: a game's code decides.
+
+mod code;
+mod model;
+mod resources;
+
+use std::collections::{BTreeMap, HashSet};
+use std::iter;
+use std::rc::Rc;
+
+use bungalow_core::grid::{Cell, Point};
+use bungalow_core::level::{listing, quoted, same_name};
+
+use self::model::{Header, Instance, Room, Tiles};
+use self::resources::{Class, Resources};
+use super::names::{self, Evidence};
+use super::project::Budget;
+use super::scene::{Coverage, Layer, Object, Scene, Tile, Value};
+use super::shape::Transform;
+use crate::files::SideFiles;
+use crate::{Problem, ReadOptions};
+
+/// Whether some JSON is one of GameMaker's files, of any kind and age.
+pub(super) fn is_resource(text: &str) -> bool {
+    let has_kind = |key| text.split(key).skip(1).any(|rest| rest.trim_start().starts_with("\"GM"));
+    ["\"resourceType\":", "\"modelName\":"].into_iter().any(has_kind)
+        || text.contains("\"$GMRoom\":")
+}
+
+pub(super) fn read(
+    text: &str,
+    options: &ReadOptions,
+    files: &mut SideFiles<'_>,
+) -> Result<Scene, Problem> {
+    let header: Header = model::parse(text)?;
+    if header.model_name.is_some() {
+        let message = "this is from a GameMaker older than 2.3, which is not read";
+        return Err(Problem::new(
+            message,
+            "open the project in a newer GameMaker, which converts it",
+        ));
+    } else if header.resource_type != "GMRoom" {
+        let message = format!("this is GameMaker's {}, and no room", quoted(&header.resource_type));
+        return Err(Problem::new(message, "open one of the project's rooms: rooms/NAME/NAME.yy"));
+    }
+    let room: Room = model::parse(text)?;
+    let scene = Scene {
+        name: room.name,
+        coverage: Coverage::Centres,
+        takes_cell_size: true,
+        ..Scene::default()
+    };
+    let mut reader = Reader { resources: Resources::new(files), scene, classes: BTreeMap::new() };
+    // The file lists them from the top down.
+    room.layers.iter().rev().try_for_each(|layer| reader.add(layer, &[]))?;
+    let Reader { mut scene, classes, .. } = reader;
+    link_instances(&mut scene);
+
+    let classes: Vec<_> = classes.into_values().collect();
+    scene.cell_size = options.given_cell_size()?.unwrap_or_else(|| {
+        let (size, source) = cell_size(&scene, &classes, options);
+        let size_text =
+            if size.x == size.y { size.x.to_string() } else { format!("{}x{}", size.x, size.y) };
+        scene
+            .notes
+            .push(format!("took cells of {size_text} pixels{source}; --cell-size sets them"));
+        size
+    });
+    // A cell counts if its centre is in the room.
+    let count = |pixels: f64, cell: f64| (pixels / cell - 0.5).ceil().max(1.0) as usize;
+    scene.columns = count(room.room_settings.width, scene.cell_size.x);
+    scene.rows = count(room.room_settings.height, scene.cell_size.y);
+
+    let walls = classes.iter().map(|it| &it.0).filter(|it| likeness(it, options) >= Evidence::Mark);
+    let precise = walls.filter(|class| class.mask.is_some_and(|mask| mask.is_precise()));
+    let precise: Vec<_> = precise.map(|class| class.names[0].as_str()).collect();
+    if !precise.is_empty() {
+        scene
+            .notes
+            .push(format!("took the whole box for the precise masks of: {}", listing(precise)));
+    }
+    Ok(scene)
+}
+
+struct Reader<'a, 'f> {
+    resources: Resources<'a, 'f>,
+    scene: Scene,
+    /// The objects that are in the room, by name, with their counts of instances.
+    classes: BTreeMap<String, (Rc<Class>, usize)>,
+}
+
+impl Reader<'_, '_> {
+    /// Adds a layer, or those in a folder. `folders` has the names of the ones that it is in.
+    fn add(&mut self, own: &model::Layer, folders: &[String]) -> Result<(), Problem> {
+        let names: Vec<_> = iter::once(&own.name).chain(folders).cloned().collect();
+        self.resources
+            .budget
+            .spend(names.iter().map(|name| Budget::PROPERTY + name.len()).sum())?;
+        own.layers.iter().rev().try_for_each(|inner| self.add(inner, &names))?;
+        let mut layer = Layer { names, is_only_depth: own.tiles.is_none(), ..Layer::default() };
+        if let Some((tileset, tiles)) = own.tileset_id.as_ref().zip(own.tiles.as_ref()) {
+            let tileset = self.resources.tileset(tileset)?;
+            let size = Point::new(tileset.tile_width, tileset.tile_height);
+            layer.placement = Transform::scale(size).moved(Point::new(own.x, own.y));
+            let cells = painted(tiles, &own.name, &mut self.resources.budget)?;
+            layer.tiles.push(Tile { cells, ..Tile::default() });
+        }
+        for instance in own.instances.iter().filter(|instance| !instance.ignore) {
+            layer.objects.extend(self.object(instance)?);
+        }
+        if !(layer.tiles.is_empty() && layer.objects.is_empty()) {
+            self.scene.layers.push(layer);
+        }
+        Ok(())
+    }
+
+    fn object(&mut self, instance: &Instance) -> Result<Option<Object>, Problem> {
+        let Some(object) = &instance.object_id else { return Ok(None) };
+        let class = self.resources.class(object, 0)?;
+        self.classes.entry(object.name.clone()).or_insert_with(|| (Rc::clone(&class), 0)).1 += 1;
+        self.resources.budget.spend(Budget::OBJECT + class.size())?;
+        let mut properties = class.variables.clone();
+        properties.extend(class.is_solid.then(|| ("solid".into(), Value::Text("true".into()))));
+        properties.extend(resources::values(&instance.properties));
+        if instance.has_creation_code {
+            let code = self.resources.assignments(instance)?;
+            let name = || format!("InstanceCreationCode_{}.gml", instance.name);
+            self.scene.missing.extend(code.is_none().then(name));
+            properties.extend(code.into_iter().flatten().map(|it| (it.0, Value::Text(it.1))));
+        }
+        // Creation code may move or stretch an instance from how the editor shows it.
+        let number =
+            |name, shown| properties.get(name).and_then(|it| it.text().parse().ok()).or(shown);
+        let at = [("x", instance.x), ("y", instance.y)];
+        let [x, y] = at.map(|(name, shown)| number(name, None).unwrap_or(shown));
+        let scale = [("image_xscale", instance.scale_x), ("image_yscale", instance.scale_y)];
+        let [across, down] = scale.map(|(name, shown)| number(name, shown).unwrap_or(1.0));
+        let turn = Transform::rotation(-number("image_angle", None).unwrap_or(instance.rotation));
+        let placed = Transform::scale(Point::new(across, down)).then(turn).moved(Point::new(x, y));
+        let is_place = !is_made_up(&instance.name);
+        Ok(Some(Object {
+            id: instance.name.clone(),
+            name: if is_place { instance.name.clone() } else { String::new() },
+            classes: class.names.clone(),
+            properties,
+            at: placed.origin,
+            shape: class.mask.map(|sprite| sprite.mask(placed)).unwrap_or_default(),
+            is_place,
+            ..Object::default()
+        }))
+    }
+}
+
+/// Whether the editor gave an instance its name: `inst_1A2B3C4D`, with `_1` for each copy.
+fn is_made_up(name: &str) -> bool {
+    let is_number = |it: &str| it.chars().all(|c| matches!(c, '0'..='9' | 'A'..='F' | '_'));
+    name.is_empty() || name.strip_prefix("inst_").is_some_and(is_number)
+}
+
+/// Makes a reference of each value that is the name of an instance in the room.
+fn link_instances(scene: &mut Scene) {
+    let objects = scene.layers.iter().flat_map(|layer| &layer.objects);
+    let ids: HashSet<_> = objects.map(|it| it.id.clone()).filter(|id| !id.is_empty()).collect();
+    let objects = scene.layers.iter_mut().flat_map(|layer| &mut layer.objects);
+    for value in objects.flat_map(|object| object.properties.values_mut()) {
+        if ids.contains(value.text()) {
+            *value = Value::Object(value.text().to_owned());
+        }
+    }
+}
+
+/// The cells of a layer that are not empty.
+fn painted(tiles: &Tiles, layer: &str, budget: &mut Budget) -> Result<Vec<Cell>, Problem> {
+    /// The bits of a tile that say which it is. The others flip and turn it.
+    const INDEX: i64 = 0x7ffff;
+    let damaged = || {
+        let message = format!("the tiles of the layer {} don't fit its size", quoted(layer));
+        Problem::new(message, "open the room in GameMaker, and save it again")
+    };
+    // Each run is a tile, and how often it stands in a row.
+    let mut runs: Vec<_> = tiles.tile_serialise_data.iter().map(|&tile| (tile, 1)).collect();
+    let mut packed = tiles.tile_compressed_data.iter().copied();
+    while let Some(count) = packed.next() {
+        if count < 0 {
+            runs.push((packed.next().ok_or_else(damaged)?, count.unsigned_abs()));
+        } else {
+            runs.extend(packed.by_ref().take(count as usize).map(|tile| (tile, 1)));
+        }
+    }
+    let width = u64::from(tiles.serialise_width);
+    let total = runs.iter().try_fold(0_u64, |total, run| total.checked_add(run.1));
+    if total != Some(width * u64::from(tiles.serialise_height)) {
+        return Err(damaged());
+    }
+    let (mut cells, mut start) = (Vec::new(), 0);
+    for (tile, count) in runs {
+        if tile & INDEX != 0 {
+            budget.spend(
+                usize::try_from(count).unwrap_or(usize::MAX).saturating_mul(Budget::POINT),
+            )?;
+            // What lies this far out is beyond any level.
+            let near = |number: u64| number.min(1 << 28) as i32;
+            cells.extend(
+                (start..start + count).map(|at| Cell::new(near(at % width), near(at / width))),
+            );
+        }
+        start += count;
+    }
+    Ok(cells)
+}
+
+/// How much some names look like those of the walls. `weigh` is for the ones that are not given.
+fn weight(names: &[String], weigh: fn(&str) -> Evidence, options: &ReadOptions) -> Evidence {
+    let is_given = |name: &str| options.walls.iter().any(|given| same_name(given, name));
+    let weights =
+        names.iter().map(|name| if is_given(name) { Evidence::Collision } else { weigh(name) });
+    weights.max().unwrap_or(Evidence::None)
+}
+
+/// How much an object looks like a wall.
+fn likeness(class: &Class, options: &ReadOptions) -> Evidence {
+    let is_solid = class.is_solid && !class.names.iter().any(|name| names::says_movable(name));
+    weight(&class.names, Evidence::of_class, options).max(if is_solid {
+        Evidence::Mark
+    } else {
+        Evidence::None
+    })
+}
+
+/// The size of cell that the room was most likely built in, and words for where that is from:
+/// its tiles, or else the sprite of its walls.
+fn cell_size(
+    scene: &Scene,
+    classes: &[(Rc<Class>, usize)],
+    options: &ReadOptions,
+) -> (Point, String) {
+    // Anything larger is a picture, and anything smaller is there to be stretched.
+    let is_cell = |size: Point| size.x.min(size.y) >= 4.0 && size.x.max(size.y) <= 128.0;
+    let tiles = scene.layers.iter().filter_map(|layer| {
+        let count = layer.tiles.first().map(|tile| tile.cells.len()).filter(|&count| count > 0)?;
+        let is_collision = weight(&layer.names, Evidence::of_layer, options) == Evidence::Collision;
+        let size = Point::new(layer.placement.x.x, layer.placement.y.y);
+        (is_collision || is_cell(size)).then_some(((is_collision, count), size, &layer.names[0]))
+    });
+    if let Some((_, size, name)) =
+        tiles.filter(|it| it.1.x.min(it.1.y) >= 1.0).max_by_key(|it| it.0)
+    {
+        return (size, format!(", as the tiles of {} are", quoted(name)));
+    }
+    let sprites = classes.iter().filter_map(|(class, count)| {
+        let side = class.mask.map(|sprite| sprite.width.min(sprite.height))?;
+        let own = weight(&class.names[..1], Evidence::of_class, options);
+        Some(((likeness(class, options), own, count), Point::new(side, side), &class.names[0]))
+    });
+    let likeliest = sprites.filter(|it| it.0.0 >= Evidence::Suspect).max_by_key(|it| it.0);
+    match likeliest.filter(|it| is_cell(it.1)) {
+        Some((_, size, name)) => (size, format!(", as the sprite of {} is", quoted(name))),
+        None => (Point::new(32.0, 32.0), String::new()),
+    }
+}

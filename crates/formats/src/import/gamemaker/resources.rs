@@ -1,0 +1,161 @@
+//! The objects, sprites and tilesets that a room refers to, each read once.
+
+use std::collections::HashMap;
+use std::rc::Rc;
+
+use bungalow_core::grid::Point;
+use bungalow_core::level::quoted;
+use serde::de::DeserializeOwned;
+
+use super::code;
+use super::model::{self, Instance, Reference, Sprite, Tileset, Variable};
+use crate::Problem;
+use crate::files::{SideFiles, resolve};
+use crate::import::project::{Budget, DEEPEST, Folder, not_found};
+use crate::import::scene::{Properties, Value};
+use crate::import::shape::{Shape, Transform};
+
+/// An object, with what it has from its ancestors.
+#[derive(Default)]
+pub(super) struct Class {
+    /// Its name, and those of its ancestors.
+    pub(super) names: Vec<String>,
+    pub(super) variables: Properties,
+    pub(super) is_solid: bool,
+    pub(super) mask: Option<Sprite>,
+}
+
+impl Class {
+    /// The bytes that a copy takes.
+    pub(super) fn size(&self) -> usize {
+        let variables = self.variables.iter().map(|(name, value)| name.len() + value.text().len());
+        self.names.iter().map(String::len).chain(variables).map(|it| Budget::PROPERTY + it).sum()
+    }
+}
+
+pub(super) struct Resources<'a, 'f> {
+    folder: Folder<'a, 'f>,
+    classes: HashMap<String, Rc<Class>>,
+    sprites: HashMap<String, Sprite>,
+    tilesets: HashMap<String, Tileset>,
+    pub(super) budget: Budget,
+}
+
+impl<'a, 'f> Resources<'a, 'f> {
+    /// A room always lies in `rooms/NAME` of its project.
+    pub(super) fn new(files: &'a mut SideFiles<'f>) -> Self {
+        let root = resolve(&files.folder(), "../..");
+        Self {
+            folder: Folder::new(files, root),
+            classes: HashMap::new(),
+            sprites: HashMap::new(),
+            tilesets: HashMap::new(),
+            budget: Budget::default(),
+        }
+    }
+
+    pub(super) fn tileset(&mut self, tileset: &Reference) -> Result<Tileset, Problem> {
+        once(&mut self.tilesets, &mut self.folder, "tileset", tileset)
+    }
+
+    /// `depth` is how many of its descendants are waiting for it.
+    pub(super) fn class(&mut self, object: &Reference, depth: usize) -> Result<Rc<Class>, Problem> {
+        if let Some(known) = self.classes.get(&object.path) {
+            return Ok(Rc::clone(known));
+        }
+        if depth > DEEPEST {
+            let name = quoted(&object.name);
+            let message = format!("the parents of {name} run in a circle, or past the limit of 64");
+            return Err(Problem::new(message, "take one of the parents away"));
+        }
+        let own: model::Object = read(&mut self.folder, "object", object)?;
+        let parent =
+            own.parent_object_id.map(|parent| self.class(&parent, depth + 1)).transpose()?;
+        let (parent, mask) = (parent.unwrap_or_default(), own.sprite_mask_id.or(own.sprite_id));
+        let mask = mask.map(|it| once(&mut self.sprites, &mut self.folder, "sprite", &it));
+        let mut class = Class {
+            names: [&object.name].into_iter().chain(&parent.names).cloned().collect(),
+            variables: parent.variables.clone(),
+            is_solid: own.solid,
+            mask: mask.transpose()?,
+        };
+        class.variables.extend(values(&own.overridden_properties).chain(values(&own.properties)));
+        self.budget.spend(class.size())?;
+        let class = Rc::new(class);
+        self.classes.insert(object.path.clone(), Rc::clone(&class));
+        Ok(class)
+    }
+
+    /// What an instance's creation code assigns, or `None` if the file of that is not there.
+    pub(super) fn assignments(
+        &mut self,
+        instance: &Instance,
+    ) -> Result<Option<Vec<(String, String)>>, Problem> {
+        let (room, name) = match &instance.inherited_item_id {
+            Some(it) if instance.inherit_code => (resolve(&self.folder.root, &it.path), &it.name),
+            _ => (self.folder.files.own_path(), &instance.name),
+        };
+        let path = room.with_file_name(format!("InstanceCreationCode_{name}.gml"));
+        self.folder.read("creation code", &path, |code| Ok(code::assignments(code)))
+    }
+}
+
+fn read<T: DeserializeOwned>(
+    folder: &mut Folder<'_, '_>,
+    what: &str,
+    resource: &Reference,
+) -> Result<T, Problem> {
+    let help =
+        "open the room where it lies in its project, in rooms/NAME, with all the project's files";
+    let path = resolve(&folder.root, &resource.path);
+    folder.read(what, &path, model::parse)?.ok_or_else(|| not_found(what, &resource.path, help))
+}
+
+fn once<T: DeserializeOwned + Copy>(
+    known: &mut HashMap<String, T>,
+    folder: &mut Folder<'_, '_>,
+    what: &str,
+    resource: &Reference,
+) -> Result<T, Problem> {
+    if !known.contains_key(&resource.path) {
+        known.insert(resource.path.clone(), read(folder, what, resource)?);
+    }
+    Ok(known[&resource.path])
+}
+
+pub(super) fn values(variables: &[Variable]) -> impl Iterator<Item = (String, Value)> {
+    variables.iter().filter_map(|variable| {
+        let name = variable.property_id.as_ref().map(|it| &it.name).or(variable.name.as_ref())?;
+        Some((name.clone(), Value::Text(code::literal(variable.value.as_ref()?))))
+    })
+}
+
+impl Sprite {
+    /// Whether its mask is its pixels, of which only the box round them is known.
+    pub(super) const fn is_precise(&self) -> bool {
+        matches!(self.collision_kind, 0 | 4)
+    }
+
+    /// Its mask, once its origin is placed by a transform.
+    pub(super) fn mask(&self, placed: Transform) -> Shape {
+        let corner = Point::new(self.bbox_left, self.bbox_top);
+        let size = Point::new(self.bbox_right + 1.0, self.bbox_bottom + 1.0) - corner;
+        let shape = match self.collision_kind {
+            2 => Shape::rounded(size, size * 0.5),
+            3 => Shape::Area(
+                [(0.5, 0.0), (1.0, 0.5), (0.5, 1.0), (0.0, 0.5)].map(Point::from).into(),
+            )
+            .transformed(Transform::scale(size)),
+            _ => Shape::rectangle(size),
+        };
+        let origin = Point::new(self.sequence.xorigin, self.sequence.yorigin);
+        let shape = shape.transformed(Transform::default().moved(corner - origin).then(placed));
+        match shape.bounds() {
+            // A plain rectangle does not turn. It grows to hold what would.
+            Some([low, high]) if self.collision_kind == 1 => {
+                Shape::rectangle(high - low).transformed(Transform::default().moved(low))
+            }
+            _ => shape,
+        }
+    }
+}

@@ -1,0 +1,236 @@
+//! Follows references into the other files of a Godot project, reading each file once.
+
+use std::collections::HashMap;
+use std::ops::Deref;
+use std::path::{Path, PathBuf};
+use std::rc::Rc;
+
+use bungalow_core::level::quoted;
+
+use super::syntax::{self, Section, Value};
+use crate::Problem;
+use crate::files::{SideFiles, resolve};
+use crate::import::project::{Budget, DEEPEST, Folder, not_found};
+
+/// The most files and folders that are looked through for uids. Links can make a folder endless.
+const MOST_LISTED: usize = 200_000;
+
+/// A scene's or a resource's file.
+pub(super) struct Document {
+    pub(super) path: PathBuf,
+    pub(super) is_godot_3: bool,
+    pub(super) sections: Vec<Section>,
+    uid: String,
+    /// Where in `sections` each id is.
+    external: HashMap<String, usize>,
+    internal: HashMap<String, usize>,
+}
+
+impl Document {
+    pub(super) fn parse(text: &str, path: &Path) -> Result<Rc<Self>, Problem> {
+        let sections = syntax::parse(text)?;
+        let header = sections.first().filter(|it| it.tag.starts_with("gd_"));
+        let header = header.ok_or_else(|| Problem::new("it is not a file of Godot's", ""))?;
+        let is_godot_3 = match header.attribute("format").number() {
+            Some(2.0) => true,
+            None | Some(3.0 | 4.0) => false,
+            Some(format) => {
+                let message = format!("it is of format {format}, and only 2 to 4 are read");
+                return Err(Problem::new(message, "save it in Godot 3 or 4"));
+            }
+        };
+        let ids = |tag: &str| {
+            let tagged = sections.iter().enumerate().filter(|(_, section)| section.tag == tag);
+            tagged.map(|(index, section)| (section.attribute("id").id(), index)).collect()
+        };
+        let (external, internal) = (ids("ext_resource"), ids("sub_resource"));
+        let (path, uid) = (path.to_owned(), header.attribute("uid").text().to_owned());
+        Ok(Rc::new(Self { path, is_godot_3, sections, uid, external, internal }))
+    }
+
+    /// The `ext_resource` section that a value of this file refers to.
+    pub(super) fn link(&self, value: &Value) -> Option<&Section> {
+        let Value::External(id) = value else { return None };
+        self.external.get(id).map(|&index| &self.sections[index])
+    }
+
+    pub(super) fn name(&self) -> String {
+        quoted(&self.path.file_name().unwrap_or_default().to_string_lossy())
+    }
+}
+
+/// A section, with the file whose ids its values use.
+#[derive(Clone)]
+pub(super) struct Entry {
+    pub(super) file: Rc<Document>,
+    pub(super) index: usize,
+}
+
+impl Deref for Entry {
+    type Target = Section;
+
+    fn deref(&self) -> &Section {
+        &self.file.sections[self.index]
+    }
+}
+
+impl Entry {
+    /// A resource's class. That of a whole file is in its header.
+    pub(super) fn class(&self) -> &str {
+        let section = if self.tag == "resource" { &self.file.sections[0] } else { self };
+        section.attribute("type").text()
+    }
+}
+
+pub(super) struct Loader<'a, 'f> {
+    folder: Folder<'a, 'f>,
+    has_project: bool,
+    documents: HashMap<PathBuf, Option<Rc<Document>>>,
+    /// The project's scenes and resources by uid, once one has been looked for.
+    uids: Option<HashMap<String, PathBuf>>,
+    pub(super) budget: Budget,
+}
+
+impl<'a, 'f> Loader<'a, 'f> {
+    pub(super) fn new(files: &'a mut SideFiles<'f>) -> Self {
+        let own = files.folder();
+        let root = own.ancestors().find(|it| files.first_line(&it.join("project.godot")).is_some());
+        Self {
+            has_project: root.is_some(),
+            folder: Folder::new(files, root.unwrap_or(&own).to_owned()),
+            documents: HashMap::new(),
+            uids: None,
+            budget: Budget::default(),
+        }
+    }
+
+    /// The resource that a value of a file refers to, if it is a reference. `what` is its kind.
+    pub(super) fn resource(
+        &mut self,
+        what: &str,
+        file: &Rc<Document>,
+        value: &Value,
+    ) -> Result<Option<Entry>, Problem> {
+        let (file, index) = match value {
+            Value::Internal(id) => (Rc::clone(file), file.internal.get(id).copied()),
+            Value::External(_) => {
+                let other = self.document(what, file, value)?;
+                let last = other.sections.len() - 1;
+                (Rc::clone(&other), (other.sections[last].tag == "resource").then_some(last))
+            }
+            _ => return Ok(None),
+        };
+        let index = index.ok_or_else(|| undefined(what, &file))?;
+        Ok(Some(Entry { file, index }))
+    }
+
+    /// The file that a value of another file refers to. Its uid wins over its path.
+    pub(super) fn document(
+        &mut self,
+        what: &str,
+        file: &Document,
+        value: &Value,
+    ) -> Result<Rc<Document>, Problem> {
+        let link = file.link(value).ok_or_else(|| undefined(what, file))?;
+        let (name, uid) = (link.attribute("path").text(), link.attribute("uid").text());
+        self.budget.spend(name.len() + uid.len())?;
+        let (uid, mut found) = (if name.starts_with("uid://") { name } else { uid }, None);
+        if uid != name {
+            let path = match name.strip_prefix("res://") {
+                Some(name) => resolve(&self.folder.root, name.trim_start_matches('/')),
+                None => resolve(file.path.parent().unwrap_or(&file.path), name),
+            };
+            refuse_unless_text(what, name)?;
+            found = self.load(what, path)?;
+        }
+        if !uid.is_empty()
+            && found.as_ref().is_none_or(|it| it.uid != uid)
+            && let Some(path) = self.path_of(uid)?
+        {
+            found = self.load(what, path)?;
+        }
+        let help = match self.has_project {
+            true => "put it back, or mend the scene's dependencies in Godot",
+            false => "open the scene where it lies in its project, below project.godot",
+        };
+        found.ok_or_else(|| not_found(what, name, help))
+    }
+
+    fn load(&mut self, what: &str, path: PathBuf) -> Result<Option<Rc<Document>>, Problem> {
+        if let Some(known) = self.documents.get(&path) {
+            return Ok(known.clone());
+        }
+        let document = self.folder.read(what, &path, |text| Document::parse(text, &path))?;
+        self.documents.insert(path, document.clone());
+        Ok(document)
+    }
+
+    /// A text as it is, or if it is the uid of a scene or a resource, that file's `res://` path.
+    pub(super) fn without_uid(&mut self, text: &str) -> Result<String, Problem> {
+        let path = if text.starts_with("uid://") { self.path_of(text)? } else { None };
+        Ok(match path.as_ref().and_then(|path| path.strip_prefix(&self.folder.root).ok()) {
+            Some(path) => format!("res://{}", path.to_string_lossy().replace('\\', "/")),
+            None => text.to_owned(),
+        })
+    }
+
+    fn path_of(&mut self, uid: &str) -> Result<Option<PathBuf>, Problem> {
+        if self.uids.is_none() && self.has_project {
+            self.uids = Some(self.find_uids()?);
+        }
+        Ok(self.uids.as_ref().and_then(|uids| uids.get(uid).cloned()))
+    }
+
+    /// Reads the first line of every scene and resource that Godot would see.
+    fn find_uids(&self) -> Result<HashMap<String, PathBuf>, Problem> {
+        let (files, mut uids, mut listed) = (&self.folder.files, HashMap::new(), 0);
+        let mut folders = vec![(self.folder.root.clone(), 0)];
+        while let Some((folder, depth)) = folders.pop() {
+            let paths = files.list(&folder);
+            listed += paths.len();
+            if listed > MOST_LISTED {
+                let message = "the project has more files than the limit of 200,000";
+                return Err(Problem::new(
+                    message,
+                    "put a .gdignore in the folders that it does not use",
+                ));
+            }
+            let is_apart =
+                |it: &PathBuf| it.ends_with(".gdignore") || it.ends_with("project.godot");
+            if depth > DEEPEST || depth > 0 && paths.iter().any(is_apart) {
+                continue;
+            }
+            for path in paths {
+                if is_text(&path) {
+                    let header = files.first_line(&path).and_then(|it| syntax::parse(&it).ok());
+                    let uid = header.and_then(|it| Some(it.first()?.attribute("uid").id()));
+                    uids.entry(uid.unwrap_or_default()).or_insert(path);
+                } else if path.file_name().is_some_and(|it| !it.to_string_lossy().starts_with('.'))
+                {
+                    folders.push((path, depth + 1));
+                }
+            }
+        }
+        Ok(uids)
+    }
+}
+
+fn is_text(path: &Path) -> bool {
+    let ending = path.extension().unwrap_or_default();
+    ["tscn", "tres", "escn"].iter().any(|known| ending.eq_ignore_ascii_case(known))
+}
+
+fn refuse_unless_text(what: &str, name: &str) -> Result<(), Problem> {
+    let (is, help) = match name.rsplit('.').next() {
+        _ if is_text(Path::new(name)) => return Ok(()),
+        Some("scn" | "res") => ("is binary", "save it in Godot as .tscn or .tres"),
+        Some("tmx" | "tmj" | "ldtk") => ("is imported by a plugin", "open that file itself"),
+        _ => ("is imported by Godot", "save it in Godot as .tscn or .tres, and use that"),
+    };
+    Err(Problem::new(format!("the {what} {} {is}, and is not read", quoted(name)), help))
+}
+
+fn undefined(what: &str, file: &Document) -> Problem {
+    let message = format!("{} lacks a {what} that is referred to", file.name());
+    Problem::new(message, "open it in Godot, and save it again")
+}

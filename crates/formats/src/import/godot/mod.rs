@@ -1,0 +1,122 @@
+//! Reads the text scenes of Godot 3 and 4. No script is run, and no picture is opened.
+//!
+//! `syntax` parses a file, `loader` follows its references, and `tree` copies in the scenes that it
+//! instances. `nodes` then gathers what is there, by way of `tiles`, `shapes` and `properties`.
+//! This file lays a grid over it.
+
+mod loader;
+mod nodes;
+mod properties;
+mod shapes;
+mod syntax;
+mod tiles;
+mod tree;
+
+use bungalow_core::grid::Point;
+use bungalow_core::level::quoted;
+
+use self::loader::{Document, Loader};
+use self::nodes::{Contents, Ledge};
+use super::scene::{Coverage, Layer, Object, Scene, cell_of};
+use super::shape::{Shape, Transform, bounds};
+use crate::files::SideFiles;
+use crate::{Problem, ReadOptions};
+
+/// Whether a text is a scene. Remarks may stand above its header.
+pub(super) fn is_scene(text: &str) -> bool {
+    let mut lines = text.lines().map(str::trim).filter(|it| !it.is_empty() && !it.starts_with(';'));
+    lines.next().is_some_and(|line| line.starts_with("[gd_scene"))
+}
+
+pub(super) fn read(
+    text: &str,
+    options: &ReadOptions,
+    files: &mut SideFiles<'_>,
+) -> Result<Scene, Problem> {
+    let document = Document::parse(text, &files.own_path())?;
+    let mut contents = Contents::of(&document, &mut Loader::new(files))?;
+    let mut scene =
+        Scene { coverage: Coverage::Centres, takes_cell_size: true, ..Scene::default() };
+    let given = options.given_cell_size()?;
+    if !grid_of_tiles(&mut scene, &mut contents, given) {
+        grid_of_bodies(&mut scene, &contents.objects, given)?;
+    }
+    let tiles = || scene.layers.iter().filter(|it| !it.has_parallax).flat_map(|it| &it.tiles);
+    scene.has_physics = tiles().any(|tile| !tile.solids.is_empty())
+        || contents.objects.iter().any(|object| !object.solids.is_empty());
+    // What is stood on, and jumped through from below, is a platform.
+    scene.is_side_view = tiles().any(|tile| tile.properties.contains_key(properties::NO_ENTRY))
+        || contents.ledges.iter().any(|ledge| ledge.barred.y > ledge.barred.x.abs());
+    let ledges = contents.ledges.iter().map(|ledge| beyond(ledge, scene.cell_size));
+    let objects = contents.objects.into_iter().chain(ledges).collect();
+    scene.layers.push(Layer { objects, ..Layer::default() });
+    Ok(scene)
+}
+
+/// Takes the grid from the layer with most cells, over the rectangle that all layers use. Returns
+/// whether there is such a layer.
+fn grid_of_tiles(scene: &mut Scene, contents: &mut Contents, given: Option<Point>) -> bool {
+    let layers = contents.layers.iter().rev().filter(|layer| !layer.has_parallax);
+    let layers = layers.filter_map(|layer| Some((layer, layer.placement.inverse()?)));
+    let count = |layer: &Layer| layer.tiles.iter().map(|tile| tile.cells.len()).sum::<usize>();
+    let Some((main, to_cells)) = layers.max_by_key(|(layer, _)| count(layer)) else { return false };
+    let (name, Transform { x, y, origin }) = (quoted(&main.names[0]), main.placement);
+    let size = Point::new(x.length(), y.length());
+    // The cells are upright, so a world whose tiles are turned or isometric is turned back.
+    scene.is_isometric = x.y.abs() > 1e-6 * size.x || y.x.abs() > 1e-6 * size.y;
+    if scene.is_isometric {
+        contents.transform(to_cells.then(Transform::scale(size)));
+        scene.notes.push(format!("{name} is isometric or turned, and is shown upright"));
+    } else {
+        scene.origin = origin;
+    }
+    (scene.cell_size, scene.layers) = (given.unwrap_or(size), std::mem::take(&mut contents.layers));
+    let extent = scene.extent(false).unwrap_or_default();
+    scene.set_extent(extent);
+    if given.is_none() && !scene.is_isometric && Point::from(extent[0]) != Point::ZERO {
+        scene.notes.push(format!("cell 0,0 is the tile {} of {name}", extent[0]));
+    }
+    true
+}
+
+/// Lays a grid over the static bodies of a scene that has no tiles.
+fn grid_of_bodies(
+    scene: &mut Scene,
+    objects: &[Object],
+    given: Option<Point>,
+) -> Result<(), Problem> {
+    /// Cells are 16 pixels wide, or twice or four times that and so on, to be no more than this.
+    const MOST_ACROSS: f64 = 256.0;
+    let corners = objects.iter().flat_map(|object| &object.solids).flat_map(Shape::points);
+    let corners = corners.copied().filter(|corner| corner.length() < shapes::ENDLESS / 100.0);
+    let Some([low, high]) = bounds(corners) else {
+        let help = "open a level's scene; if a script builds the level, save the result as a scene";
+        return Err(Problem::new("the scene has no 2D tiles or static bodies", help));
+    };
+    let places = objects.iter().filter(|object| object.is_place).map(|object| object.at);
+    let [low, high] = bounds(places.chain([low, high])).unwrap_or_default();
+    scene.cell_size = given.unwrap_or_else(|| {
+        let least = (high.x - low.x).max(high.y - low.y) / MOST_ACROSS;
+        let side = least.max(16.0).log2().ceil().exp2();
+        scene.notes.push(format!(
+            "took cells of {side} pixels, as there are no tiles; --cell-size sets them"
+        ));
+        Point::new(side, side)
+    });
+    let (to_cells, rim) = (scene.to_cells(), Point::new(1e-6, 1e-6));
+    let last = cell_of(to_cells.apply(high) - rim);
+    scene.set_extent([cell_of(to_cells.apply(low)), last]);
+    Ok(())
+}
+
+/// The strip of cells that a step across a ledge would end on.
+fn beyond(&Ledge { ends: [from, to], barred }: &Ledge, cell: Point) -> Object {
+    let (side, step) = match barred.y.abs() >= barred.x.abs() {
+        true if barred.y > 0.0 => ("top", Point::new(0.0, cell.y)),
+        true => ("bottom", Point::new(0.0, -cell.y)),
+        false if barred.x > 0.0 => ("left", Point::new(cell.x, 0.0)),
+        false => ("right", Point::new(-cell.x, 0.0)),
+    };
+    let shape = Shape::Area(vec![from, to, to + step, from + step]);
+    Object { at: from, shape, properties: properties::no_entry(side), ..Object::default() }
+}

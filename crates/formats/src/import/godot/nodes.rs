@@ -1,0 +1,220 @@
+//! Goes through a tree of nodes, and gathers its layers of tiles and its objects in the world's pixels.
+
+use std::rc::Rc;
+
+use bungalow_core::grid::Point;
+
+use super::loader::{Document, Loader};
+use super::tree::{Nesting, Node, Tree};
+use super::{properties, shapes, tiles};
+use crate::Problem;
+use crate::import::project::Budget;
+use crate::import::scene::{Layer, Object};
+use crate::import::shape::{Shape, Transform};
+
+/// The nodes that have no place in the world, so that their children don't move with their parents.
+const PLACELESS: &str = "AnimationPlayer AnimationTree AudioStreamPlayer CanvasLayer \
+    MultiplayerSpawner Node ParallaxBackground SubViewport Timer Viewport Window";
+
+/// What is in a scene.
+#[derive(Default)]
+pub(super) struct Contents {
+    pub(super) layers: Vec<Layer>,
+    pub(super) objects: Vec<Object>,
+    pub(super) ledges: Vec<Ledge>,
+    /// How many nodes have been given an id.
+    nodes: usize,
+}
+
+/// The edge of a one-way shape, which can't be crossed in one direction.
+pub(super) struct Ledge {
+    pub(super) ends: [Point; 2],
+    pub(super) barred: Point,
+}
+
+/// What a node has from its ancestors and passes on.
+#[derive(Clone, Copy, Default)]
+struct State {
+    to_world: Transform,
+    /// Where it stands. One that has no place stands where its parent does.
+    at: Point,
+    is_disabled: bool,
+    has_parallax: bool,
+    /// Whether it is, or is a part of, a character or a rigid body.
+    moves: bool,
+}
+
+impl State {
+    fn of(node: &Node, parent: Self) -> Self {
+        let class = node.class();
+        let is_placeless = PLACELESS.split(' ').any(|it| it == class);
+        let to_world = match node.get("top_level").is_on() {
+            _ if is_placeless => Transform::default(),
+            true => node.transform(),
+            false => node.transform().then(parent.to_world),
+        };
+        let mode = node.get("process_mode").choice();
+        Self {
+            to_world,
+            at: if is_placeless { parent.at } else { to_world.origin },
+            is_disabled: if mode == 0 { parent.is_disabled } else { mode == 4 },
+            has_parallax: parent.has_parallax || class.starts_with("Parallax"),
+            moves: parent.moves
+                || matches!(class, "CharacterBody2D" | "KinematicBody2D" | "RigidBody2D"),
+        }
+    }
+
+    fn is_solid(&self, node: &Node) -> bool {
+        matches!(node.class(), "StaticBody2D" | "AnimatableBody2D")
+            && node.get("collision_layer").number() != Some(0.0)
+            && !(self.is_disabled && node.get("disable_mode").choice() == 0)
+    }
+}
+
+impl Contents {
+    pub(super) fn of(scene: &Rc<Document>, loader: &mut Loader<'_, '_>) -> Result<Self, Problem> {
+        let (mut contents, outer) = (Self::default(), Nesting::default());
+        let tree = Tree::of(scene, &outer, loader)?;
+        contents.add(&tree, State::default(), &outer.with(scene)?, loader)?;
+        Ok(contents)
+    }
+
+    fn add(
+        &mut self,
+        tree: &Tree,
+        base: State,
+        nesting: &Nesting,
+        loader: &mut Loader<'_, '_>,
+    ) -> Result<(), Problem> {
+        let (first_id, mut states) = (self.nodes, Vec::new());
+        self.nodes += tree.nodes.len();
+        for (index, node) in tree.nodes.iter().enumerate() {
+            loader.budget.spend(Budget::PROPERTY * (1 + node.sections.len()))?;
+            let parent = node.parent.map_or(base, |parent| states[parent]);
+            let state = State::of(node, parent);
+            states.push(state);
+            if parent.moves {
+                continue;
+            }
+            if matches!(node.class(), "TileMap" | "TileMapLayer") {
+                let is_in_body = node.parent.is_some_and(|it| parent.is_solid(&tree.nodes[it]));
+                self.add_tiles(tiles::of_node(node, is_in_body, loader)?, state, nesting, loader)?;
+            } else if !state.has_parallax && !node.class().starts_with("Collision") {
+                self.add_object(tree, index, first_id, state, loader)?;
+            }
+        }
+        Ok(())
+    }
+
+    fn add_tiles(
+        &mut self,
+        tiles: tiles::Tiles,
+        state: State,
+        nesting: &Nesting,
+        loader: &mut Loader<'_, '_>,
+    ) -> Result<(), Problem> {
+        self.layers.extend(tiles.layers.into_iter().map(|layer| Layer {
+            placement: layer.placement.then(state.to_world),
+            has_parallax: state.has_parallax,
+            ..layer
+        }));
+        for (scene, centres) in tiles.scenes {
+            let (tree, inner) = (Tree::of(&scene, nesting, loader)?, nesting.with(&scene)?);
+            for centre in centres {
+                let to_world = Transform::default().moved(centre).then(state.to_world);
+                self.add(&tree, State { to_world, at: to_world.origin, ..state }, &inner, loader)?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Adds a node if it is a marker, a static body, or something that a script knows of.
+    fn add_object(
+        &mut self,
+        tree: &Tree,
+        index: usize,
+        first_id: usize,
+        state: State,
+        loader: &mut Loader<'_, '_>,
+    ) -> Result<(), Problem> {
+        let (node, id) = (&tree.nodes[index], |index: usize| (first_id + index).to_string());
+        let properties = properties::of_node(node, &|path| tree.at(index, path).map(id), loader)?;
+        let is_place = matches!(node.class(), "Marker2D" | "Position2D");
+        let solids = match state.is_solid(node) {
+            true => self.solids(tree, node, state.to_world, loader)?,
+            false => Vec::new(),
+        };
+        if !is_place && solids.is_empty() && properties.is_empty() && !properties::has_script(node)
+        {
+            return Ok(());
+        }
+        // A marker that is still called by its type goes by what it belongs to, such as a door.
+        let owner =
+            node.parent.filter(|&it| is_place && it > 0 && node.name.starts_with(node.class()));
+        let name = &owner.map_or(node, |owner| &tree.nodes[owner]).name;
+        loader.budget.spend(Budget::OBJECT + name.len())?;
+        self.objects.push(Object {
+            id: id(index),
+            name: name.clone(),
+            classes: properties::classes(node, &mut loader.budget)?,
+            properties,
+            at: state.at,
+            shape: area(tree, node, loader)?.transformed(state.to_world),
+            solids,
+            is_place,
+            moves: state.moves,
+        });
+        Ok(())
+    }
+
+    /// A body's shapes, but for the one-way ones, which become ledges.
+    fn solids(
+        &mut self,
+        tree: &Tree,
+        body: &Node,
+        to_world: Transform,
+        loader: &mut Loader<'_, '_>,
+    ) -> Result<Vec<Shape>, Problem> {
+        let mut solids = Vec::new();
+        for child in tree.children(body) {
+            let to_world = child.transform().then(to_world);
+            for shape in shapes::of_node(child, loader)? {
+                match shape.bounds().filter(|_| child.get("one_way_collision").is_on()) {
+                    Some([low, high]) => self.ledges.push(Ledge {
+                        ends: [low, Point::new(high.x, low.y)].map(|end| to_world.apply(end)),
+                        barred: to_world.y,
+                    }),
+                    None => solids.push(shape.transformed(to_world)),
+                }
+            }
+        }
+        Ok(solids)
+    }
+
+    /// Moves everything by a transform.
+    pub(super) fn transform(&mut self, by: Transform) {
+        self.layers.iter_mut().for_each(|layer| layer.placement = layer.placement.then(by));
+        for Object { at, shape, solids, .. } in &mut self.objects {
+            *at = by.apply(*at);
+            solids.iter_mut().chain([shape]).for_each(|shape| *shape = shape.transformed(by));
+        }
+        for Ledge { ends, barred } in &mut self.ledges {
+            (*ends, *barred) = (ends.map(|end| by.apply(end)), by.apply(*barred) - by.origin);
+        }
+    }
+}
+
+/// What a node covers: the first shape of the `Area2D` that it is, or that it has as a child.
+fn area(tree: &Tree, node: &Node, loader: &mut Loader<'_, '_>) -> Result<Shape, Problem> {
+    let own = tree.children(node).filter(|_| node.parent.is_some()).map(|it| (it, it.transform()));
+    let mut areas = [(node, Transform::default())].into_iter().chain(own);
+    let Some((area, to_node)) = areas.find(|(it, _)| it.class() == "Area2D") else {
+        return Ok(Shape::None);
+    };
+    for child in tree.children(area) {
+        if let Some(shape) = shapes::of_node(child, loader)?.first() {
+            return Ok(shape.transformed(child.transform().then(to_node)));
+        }
+    }
+    Ok(Shape::None)
+}

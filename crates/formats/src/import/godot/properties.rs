@@ -1,0 +1,103 @@
+//! What a scene says of a node for its script's sake, and what kind of thing the node is.
+
+use std::path::Path;
+
+use super::loader::{Document, Loader};
+use super::syntax::Value;
+use super::tree::Node;
+use crate::Problem;
+use crate::import::project::Budget;
+use crate::import::scene::{self, Properties};
+
+/// The id of the object at a node path, if there is one.
+pub(super) type Lookup<'a> = &'a dyn Fn(&str) -> Option<String>;
+
+/// The property by which one-way collision is passed on.
+pub(super) const NO_ENTRY: &str = "no_entry";
+
+pub(super) fn no_entry(side: &str) -> Properties {
+    [(NO_ENTRY.to_owned(), scene::Value::Text(side.to_owned()))].into()
+}
+
+/// Whether nodes have such a property without any script. An instance's overrides don't tell.
+fn is_built_in(name: &str) -> bool {
+    const NAMES: &str = "cell_size collision_enabled collision_layer collision_mask disable_mode \
+        format input_pickable light_mask material modulate monitorable monitoring motion_mode \
+        pause_mode position process_mode rotation scale script self_modulate skew texture \
+        tile_data tile_map_data tile_set top_level unique_name_in_owner visible y_sort_enabled \
+        z_as_relative z_index";
+    name.starts_with('_') || name.contains('/') || NAMES.split(' ').any(|known| known == name)
+}
+
+pub(super) fn has_script(node: &Node) -> bool {
+    matches!(node.get("script"), Value::External(_) | Value::Internal(_))
+}
+
+/// A node's metadata, and the variables of its script that are not left at their defaults.
+pub(super) fn of_node(
+    node: &Node,
+    lookup: Lookup<'_>,
+    loader: &mut Loader<'_, '_>,
+) -> Result<Properties, Problem> {
+    let (mut properties, has_script) = (Properties::new(), has_script(node));
+    for section in &node.sections {
+        let prefix = if has_script { "" } else { "metadata/" };
+        for (key, value) in section.under(prefix) {
+            loader.budget.spend(8 + key.len())?;
+            let name = key.strip_prefix("metadata/").unwrap_or(key);
+            if is_built_in(name)
+                || section.above_script.binary_search_by(|it| (**it).cmp(key)).is_ok()
+            {
+                continue;
+            }
+            match convert(value, &section.file, lookup, loader)? {
+                Some(value) => properties.insert(name.to_owned(), value),
+                None => properties.remove(name),
+            };
+        }
+    }
+    Ok(properties)
+}
+
+/// A value of a file in the terms of every format, if it has any there.
+pub(super) fn convert(
+    value: &Value,
+    file: &Document,
+    lookup: Lookup<'_>,
+    loader: &mut Loader<'_, '_>,
+) -> Result<Option<scene::Value>, Problem> {
+    loader.budget.spend(Budget::PROPERTY)?;
+    let text = match value {
+        Value::Bool(is_on) => is_on.to_string(),
+        Value::Number(number) => number.to_string(),
+        Value::Text(text) => loader.without_uid(text)?,
+        // A vector could be a position in any scene, or none, so it is no point of this one.
+        Value::Numbers(numbers) if numbers.len() == 2 => format!("{},{}", numbers[0], numbers[1]),
+        Value::External(_) => {
+            file.link(value).map(|it| it.attribute("path").id()).unwrap_or_default()
+        }
+        Value::NodePath(path) => {
+            loader.budget.spend(path.len())?;
+            return Ok(lookup(path).map(scene::Value::Object));
+        }
+        Value::List(items) => {
+            let items = items.iter().filter_map(|it| convert(it, file, lookup, loader).transpose());
+            return Ok(Some(scene::Value::List(items.collect::<Result<_, _>>()?)));
+        }
+        _ => return Ok(None),
+    };
+    loader.budget.spend(text.len())?;
+    Ok(Some(scene::Value::Text(text)))
+}
+
+/// The scenes that a node is an instance of, its script, its groups and its type.
+pub(super) fn classes(node: &Node, budget: &mut Budget) -> Result<Vec<String>, Problem> {
+    let sections = || node.sections.iter().rev();
+    let scenes = sections().filter_map(|it| it.file.link(it.attribute("instance")));
+    let script = node.find("script").and_then(|(file, script)| file.link(script));
+    let paths = scenes.chain(script).map(|link| Path::new(link.attribute("path").text()));
+    let groups = sections().flat_map(|it| it.attribute("groups").items()).map(Value::text);
+    let names =
+        paths.filter_map(|path| path.file_stem()?.to_str()).chain(groups).chain([node.class()]);
+    names.map(|name| budget.spend(32 + name.len()).map(|()| name.to_owned())).collect()
+}

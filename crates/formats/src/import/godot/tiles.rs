@@ -1,0 +1,368 @@
+//! The layers of `TileMapLayer` and `TileMap` nodes, with what their tilesets say of each tile.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::rc::Rc;
+
+use base64::Engine;
+use bungalow_core::grid::{Cell, Point};
+use bungalow_core::level::quoted;
+
+use super::loader::{Document, Entry, Loader};
+use super::syntax::Value;
+use super::tree::Node;
+use super::{properties, shapes};
+use crate::Problem;
+use crate::import::project::Budget;
+use crate::import::scene::{self, Layer, Tile};
+use crate::import::shape::{Shape, Transform};
+
+const HALF: Point = Point::new(0.5, 0.5);
+
+/// What a node draws, in its own pixels.
+#[derive(Default)]
+pub(super) struct Tiles {
+    pub(super) layers: Vec<Layer>,
+    /// The scenes that are painted as tiles, with the centres of their cells.
+    pub(super) scenes: Vec<(Rc<Document>, Vec<Point>)>,
+}
+
+/// The four numbers by which a cell names its tile. Godot 3 and 4 give them different meanings.
+type Code = [u16; 4];
+
+/// How a layer's cells are saved.
+#[derive(Clone, Copy, PartialEq)]
+enum Packing {
+    /// `TileMapLayer`: a version, and bytes.
+    Bytes,
+    /// Godot 4's `TileMap`: integers of four bytes.
+    Integers,
+    /// Integers too, which name their tiles otherwise.
+    Godot3,
+}
+
+struct LayerData<'n> {
+    names: Vec<String>,
+    packing: Packing,
+    data: &'n Value,
+}
+
+/// `is_in_body` says whether the node's parent is a static body.
+pub(super) fn of_node(
+    node: &Node,
+    is_in_body: bool,
+    loader: &mut Loader<'_, '_>,
+) -> Result<Tiles, Problem> {
+    let mut tiles = Tiles::default();
+    for LayerData { names, packing, data } in layer_data(node, &mut loader.budget)? {
+        let codes = unpack(node, packing, data, &mut loader.budget)?;
+        let set =
+            if codes.is_empty() { None } else { node.resource("tileset", "tile_set", loader)? };
+        let Some(set) = set else { continue };
+        if set.file.is_godot_3 != (packing == Packing::Godot3) {
+            let what = "has cells from one of Godot 3 and 4, and a tileset from the other";
+            return Err(refusal(node, what, "open the scene in Godot 4, and save it"));
+        }
+        let mut layer = Layer { names, ..Layer::default() };
+        if set.file.is_godot_3 {
+            fill_3(&mut layer, node, &set, codes, loader)?;
+        } else {
+            fill_4(&mut layer, &mut tiles.scenes, node, &set, codes, loader)?;
+        }
+        let collides = match node.get("collision_use_parent").is_on() {
+            true => is_in_body,
+            false => node.get("collision_layer").number() != Some(0.0),
+        };
+        if !collides || node.get("collision_enabled").is_off() {
+            for tile in &mut layer.tiles {
+                tile.solids.clear();
+                tile.properties.remove(properties::NO_ENTRY);
+            }
+        }
+        tiles.layers.push(layer);
+    }
+    Ok(tiles)
+}
+
+fn refusal(node: &Node, what: &str, help: &str) -> Problem {
+    Problem::new(format!("the tile map {} {what}", quoted(&node.name)), help)
+}
+
+fn not_squares(node: &Node) -> Problem {
+    refusal(node, "has hexagons or staggered rows", "only grids of squares can be opened")
+}
+
+/// The names and the packed cells of each layer that is switched on.
+fn layer_data<'n>(node: &'n Node, budget: &mut Budget) -> Result<Vec<LayerData<'n>>, Problem> {
+    let mut layers: BTreeMap<u32, BTreeMap<&str, &Value>> = BTreeMap::new();
+    for (key, value) in node.sections.iter().flat_map(|section| section.under("layer_")) {
+        budget.spend(Budget::PROPERTY + key.len() + value.text().len() + node.name.len())?;
+        if let Some((Ok(number), key)) = key.split_once('/').map(|it| (it.0.parse(), it.1)) {
+            layers.entry(number).or_default().insert(key, value);
+        }
+    }
+    let numbered = layers.values().filter_map(|layer| {
+        let name = layer.get("name").map(|it| it.text().to_owned()).filter(|it| !it.is_empty());
+        let names = name.into_iter().chain([node.name.clone()]).collect();
+        let is_enabled = !layer.get("enabled").is_some_and(|it| it.is_off());
+        let data = layer.get("tile_data").filter(|_| is_enabled)?;
+        Some(LayerData { names, packing: Packing::Integers, data })
+    });
+    let own = [("tile_map_data", Packing::Bytes), ("tile_data", Packing::Godot3)].map(
+        |(key, packing)| LayerData { names: vec![node.name.clone()], packing, data: node.get(key) },
+    );
+    Ok(own.into_iter().filter(|_| !node.get("enabled").is_off()).chain(numbered).collect())
+}
+
+/// The cells that each tile stands on. A cell is 12 bytes: x, y and its code.
+fn unpack(
+    node: &Node,
+    packing: Packing,
+    data: &Value,
+    budget: &mut Budget,
+) -> Result<BTreeMap<Code, Vec<Cell>>, Problem> {
+    let damaged =
+        || refusal(node, "has damaged cells", "open the scene in Godot, and save it again");
+    let encoded = data.items().first().map_or("", Value::text);
+    budget.spend(encoded.len() + 4 * data.numbers().len())?;
+    let numbers = data.numbers().iter().map(|&number| number as i64 as u32);
+    let bytes: Vec<u8> = if packing == Packing::Bytes {
+        let mut bytes = base64::prelude::BASE64_STANDARD.decode(encoded).map_err(|_| damaged())?;
+        bytes.extend(numbers.map(|byte| byte as u8));
+        match &bytes[..] {
+            [] => bytes,
+            [0, 0, cells @ ..] => cells.to_vec(),
+            _ => {
+                return Err(refusal(node, "has cells of an unknown version", "save it in Godot 4"));
+            }
+        }
+    } else if packing == Packing::Godot3 && node.get("format").choice() == 0 {
+        // Godot 3.0 has no subtiles, and leaves out the third number.
+        let numbers: Vec<_> = numbers.collect();
+        numbers
+            .chunks(2)
+            .flat_map(|it| it.iter().chain(&[0]))
+            .flat_map(|it| it.to_le_bytes())
+            .collect()
+    } else {
+        numbers.flat_map(u32::to_le_bytes).collect()
+    };
+    let (records, rest) = bytes.as_chunks::<12>();
+    if !rest.is_empty() || encoded.is_empty() && !data.items().is_empty() {
+        return Err(damaged());
+    }
+    let mut codes: BTreeMap<Code, Vec<Cell>> = BTreeMap::new();
+    for record in records {
+        let [x, y, code @ ..]: [u16; 6] =
+            std::array::from_fn(|at| u16::from_le_bytes([record[2 * at], record[2 * at + 1]]));
+        // A cell that has been rubbed out may stay, with -1 for its tile.
+        if code[0] != u16::MAX {
+            codes.entry(code).or_default().push(Cell::new((x as i16).into(), (y as i16).into()));
+        }
+    }
+    budget.spend(Budget::OBJECT * codes.len())?;
+    Ok(codes)
+}
+
+/// From a layer's cells to its pixels, if that leaves the cells a size.
+fn checked(node: &Node, placement: Transform) -> Result<(Transform, Transform), Problem> {
+    let no_size = || refusal(node, "has tiles of no size", "give them a size in Godot");
+    Ok((placement, placement.inverse().ok_or_else(no_size)?))
+}
+
+/// Godot 4: a code is a source, x and y in its atlas, and an alternative with three flips.
+fn fill_4(
+    layer: &mut Layer,
+    scenes: &mut Vec<(Rc<Document>, Vec<Point>)>,
+    node: &Node,
+    set: &Entry,
+    mut codes: BTreeMap<Code, Vec<Cell>>,
+    loader: &mut Loader<'_, '_>,
+) -> Result<(), Problem> {
+    let size = set.get("tile_size").point().unwrap_or(Point::new(16.0, 16.0));
+    let placement = match set.get("tile_shape").choice() {
+        0 => Transform::scale(size),
+        1 => renumber_as_diamonds(set, codes.values_mut().flatten()).then(Transform::scale(size)),
+        _ => return Err(not_squares(node)),
+    };
+    let (placement, to_cells) = checked(node, placement)?;
+    let from_centre = Transform::default().moved(placement.apply(HALF)).then(to_cells);
+    layer.placement = placement;
+    for ([source, x, y, alternative], cells) in codes {
+        let source =
+            loader.resource("tile source", &set.file, set.get(&format!("sources/{source}")))?;
+        let (id, mut tile) = (alternative & 0xfff, Tile::default());
+        if let Some(source) = source {
+            let scene = source.get(&format!("scenes/{id}/scene"));
+            if matches!(scene, Value::External(_)) {
+                let centres = cells.iter().map(|&cell| placement.apply(Point::from(cell) + HALF));
+                scenes.push((loader.document("scene", &source.file, scene)?, centres.collect()));
+            }
+            let flips =
+                Transform::flips([0x1000, 0x2000, 0x4000].map(|bit| alternative & bit != 0));
+            tile =
+                tile_4(set, &source, &format!("{x}:{y}/{id}/"), flips.then(from_centre), loader)?;
+        }
+        layer.tiles.push(Tile { cells, ..tile });
+    }
+    // `false` is not saved. A layer where no tile is `walkable`, say, does not use that property.
+    let yes = scene::Value::Text("true".to_owned());
+    let switches = layer.tiles.iter().flat_map(|tile| &tile.properties).filter(|it| *it.1 == yes);
+    for name in switches.map(|(name, _)| name.clone()).collect::<BTreeSet<_>>() {
+        loader.budget.spend((Budget::PROPERTY + name.len()) * layer.tiles.len())?;
+        for tile in &mut layer.tiles {
+            tile.properties.entry(name.clone()).or_insert(scene::Value::Text("false".to_owned()));
+        }
+    }
+    Ok(())
+}
+
+/// The tile whose properties in an atlas start with `prefix`.
+fn tile_4(
+    set: &Entry,
+    atlas: &Entry,
+    prefix: &str,
+    to_cell: Transform,
+    loader: &mut Loader<'_, '_>,
+) -> Result<Tile, Problem> {
+    let (mut tile, own) = (Tile::default(), |key: &str| atlas.get(&format!("{prefix}{key}")));
+    for (key, value) in atlas.under(prefix) {
+        loader.budget.spend(key.len() + Budget::POINT * value.numbers().len())?;
+        if let Some(number) = key.strip_prefix("custom_data_") {
+            let name = set.get(&format!("custom_data_layer_{number}/name")).text();
+            loader.budget.spend(name.len())?;
+            let value = properties::convert(value, &atlas.file, &|_| None, loader)?;
+            tile.properties
+                .extend(value.filter(|_| !name.is_empty()).map(|it| (name.to_owned(), it)));
+        } else if let Some(polygon) = key.strip_suffix("/points")
+            && let Some((physics, _)) = polygon.split_once('/')
+            && set.get(&format!("{physics}/collision_layer")).choice() != 0
+            && let Some(shape) = shapes::polygon(value.points().collect())
+        {
+            add_solid(&mut tile, shape.transformed(to_cell), own(&format!("{polygon}/one_way")));
+        }
+    }
+    if let Some((group, terrain)) = own("terrain_set").number().zip(own("terrain").number()) {
+        let name = set.get(&format!("terrain_set_{group}/terrain_{terrain}/name")).text();
+        loader.budget.spend(name.len())?;
+        tile.classes.push(name.to_owned());
+    }
+    Ok(tile)
+}
+
+/// A one-way shape stops only what comes from above.
+fn add_solid(tile: &mut Tile, shape: Shape, one_way: &Value) {
+    if one_way.is_on() {
+        tile.properties.extend(properties::no_entry("top"));
+    } else {
+        tile.solids.push(shape);
+    }
+}
+
+/// Numbers an isometric layer's cells along the sides of the diamonds, whatever its layout is.
+/// Returns the transform from those cells to the rectangles that tiles are drawn in.
+fn renumber_as_diamonds<'c>(set: &Entry, cells: impl Iterator<Item = &'c mut Cell>) -> Transform {
+    let (layout, is_by_rows) =
+        (set.get("tile_layout").choice(), set.get("tile_offset_axis").choice() == 0);
+    // In this layout it is the even lines that are shifted.
+    let shift = i32::from(layout == 1);
+    for cell in cells {
+        let Cell { x, y } = *cell;
+        // Where it is drawn, in half tiles.
+        let (across, down) = match layout {
+            0 | 1 if is_by_rows => (2 * x + ((y + shift) & 1), y),
+            0 | 1 => (x, 2 * y + ((x + shift) & 1)),
+            2 => (2 * x + y, y),
+            3 => (x, 2 * y + x),
+            4 => (x + y, y - x),
+            _ => (x - y, x + y),
+        };
+        *cell = Cell::new((down + across - shift) / 2, (down - across + shift) / 2);
+    }
+    Transform::axes(HALF, Point::new(-0.5, 0.5))
+        .moved(Point::new(0.5 + 0.5 * f64::from(shift), 0.0))
+}
+
+/// Godot 3: a code is a tile, three flips in the top bits of the next number, and a subtile.
+fn fill_3(
+    layer: &mut Layer,
+    node: &Node,
+    set: &Entry,
+    codes: BTreeMap<Code, Vec<Cell>>,
+    loader: &mut Loader<'_, '_>,
+) -> Result<(), Problem> {
+    let cell_size = node.get("cell_size").point().unwrap_or(Point::new(64.0, 64.0));
+    let placement = match node.get("mode").choice() {
+        _ if node.get("cell_half_offset").number().is_some_and(|it| it != 2.0) => {
+            return Err(not_squares(node));
+        }
+        0 => Transform::scale(cell_size),
+        1 => Transform::axes(HALF, Point::new(-0.5, 0.5)).then(Transform::scale(cell_size)),
+        _ => transform(node.get("cell_custom_transform"))
+            .unwrap_or(Transform::scale(Point::new(64.0, 64.0))),
+    };
+    let (placement, to_cells) = checked(node, placement)?;
+    let [corner, _] =
+        Shape::rectangle(Point::new(1.0, 1.0)).transformed(placement).bounds().unwrap_or_default();
+    layer.placement = placement;
+    for ([low, high, x, y], cells) in codes {
+        let id = u32::from(low) | u32::from(high & 0x1fff) << 16;
+        let own = |key: &str| set.get(&format!("{id}/{key}"));
+        let is_single = own("tile_mode").choice() == 0;
+        let size = if is_single {
+            own("region").points().nth(1)
+        } else {
+            own("autotile/tile_size").point()
+        };
+        let size = size.filter(|&size| size != Point::ZERO).unwrap_or(cell_size);
+        let flips = [0x2000, 0x4000, 0x8000].map(|bit| high & bit != 0);
+        let mut tile = Tile { cells, classes: vec![own("name").id()], ..Tile::default() };
+        loader
+            .budget
+            .spend(own("name").text().len() + Budget::POINT * own("shapes").items().len())?;
+        for item in own("shapes").items() {
+            let subtile = item.get("autotile_coord").point().unwrap_or_default();
+            if !is_single && subtile != Point::new(x.into(), y.into()) {
+                continue;
+            }
+            let shape = if matches!(item, Value::Dictionary(_)) { item.get("shape") } else { item };
+            let Some(shape) = loader.resource("shape", &set.file, shape)? else { continue };
+            let to_cell = (transform(item.get("shape_transform")).unwrap_or_default())
+                .then(placing_3(node, cell_size, size, flips)?.moved(corner))
+                .then(to_cells);
+            for shape in shapes::of_resource(&shape, &mut loader.budget)? {
+                add_solid(&mut tile, shape.transformed(to_cell), item.get("one_way"));
+            }
+        }
+        layer.tiles.push(tile);
+    }
+    Ok(())
+}
+
+/// From the pixels of a Godot 3 tile's picture to those of the rectangle round its cell.
+fn placing_3(
+    node: &Node,
+    cell: Point,
+    size: Point,
+    flips: [bool; 3],
+) -> Result<Transform, Problem> {
+    let about_centre = Transform::default().moved(size * -0.5).then(Transform::flips(flips));
+    if node.get("centered_textures").is_on() {
+        return Ok(about_centre.moved(cell * 0.5));
+    }
+    let is_as_of_old = node.get("compatibility_mode").is_on();
+    let origin = match node.get("cell_tile_origin").choice() {
+        1 if is_as_of_old => cell * 0.5,
+        2 if is_as_of_old => Point::new(0.0, cell.y),
+        _ => Point::ZERO,
+    };
+    if is_as_of_old && flips.contains(&true) && (origin != Point::ZERO || size.x != size.y) {
+        let what = "flips tiles in compatibility mode, which is not read";
+        return Err(refusal(node, what, "switch that mode off in Godot"));
+    }
+    Ok(about_centre.moved(Transform::flips([false, false, flips[2]]).apply(size) * 0.5 + origin))
+}
+
+fn transform(value: &Value) -> Option<Transform> {
+    let mut points = value.points();
+    Some(Transform::axes(points.next()?, points.next()?).moved(points.next()?))
+}

@@ -1,0 +1,82 @@
+//! What the readers of an engine's project share: finding its files, and the limits on copies.
+
+use std::collections::HashMap;
+use std::ffi::OsStr;
+use std::path::{Path, PathBuf};
+
+use bungalow_core::level::quoted;
+
+use crate::Problem;
+use crate::files::SideFiles;
+
+/// How deep scenes may instance each other, objects inherit, and values lie in each other.
+pub(super) const DEEPEST: usize = 64;
+
+/// A project's folder. Most are made on Windows, where a name's letter case does not matter.
+pub(super) struct Folder<'a, 'f> {
+    pub(super) files: &'a mut SideFiles<'f>,
+    pub(super) root: PathBuf,
+    /// What is in each folder that has been looked into, by its name in lower case.
+    listings: HashMap<PathBuf, HashMap<String, PathBuf>>,
+}
+
+impl<'a, 'f> Folder<'a, 'f> {
+    pub(super) fn new(files: &'a mut SideFiles<'f>, root: PathBuf) -> Self {
+        Self { files, root, listings: HashMap::new() }
+    }
+
+    /// What `parse` makes of a file, or `None` if there is none by that name in any letter case.
+    pub(super) fn read<T>(
+        &mut self,
+        what: &str,
+        path: &Path,
+        parse: impl Fn(&str) -> Result<T, Problem>,
+    ) -> Result<Option<T>, Problem> {
+        if let Some(parsed) = self.files.read(what, path, &parse)? {
+            return Ok(Some(parsed));
+        }
+        self.in_any_case(path).map_or(Ok(None), |path| self.files.read(what, &path, parse))
+    }
+
+    fn in_any_case(&mut self, path: &Path) -> Option<PathBuf> {
+        let lower = |name: &OsStr| name.to_string_lossy().to_lowercase();
+        let mut found = self.root.clone();
+        for part in path.strip_prefix(&self.root).ok()? {
+            let listing = self.listings.entry(found).or_insert_with_key(|folder| {
+                let paths = self.files.list(folder).into_iter();
+                paths.map(|path| (lower(path.file_name().unwrap_or_default()), path)).collect()
+            });
+            found = listing.get(&lower(part))?.clone();
+        }
+        Some(found)
+    }
+}
+
+/// The refusal of a level whose walls may be in a file that is not there.
+pub(super) fn not_found(what: &str, name: &str, help: &str) -> Problem {
+    Problem::new(format!("the {what} {} was not found", quoted(name)), help)
+}
+
+/// The bytes that a level has taken, with each instance as a copy. Ten small files, each with ten
+/// instances of the next, would fill any memory.
+#[derive(Default)]
+pub(super) struct Budget(usize);
+
+impl Budget {
+    /// What a node or an instance counts for, without its text and shapes.
+    pub(super) const OBJECT: usize = 256;
+    /// What a property counts for, without its text.
+    pub(super) const PROPERTY: usize = 64;
+    /// What a tile's cell, or a shape's corner, counts for.
+    pub(super) const POINT: usize = 16;
+
+    pub(super) fn spend(&mut self, bytes: usize) -> Result<(), Problem> {
+        self.0 = self.0.saturating_add(bytes);
+        if self.0 <= 256 << 20 {
+            return Ok(());
+        }
+        let message =
+            "with every instance copied out, the level is larger than the limit of 256 MiB";
+        Err(Problem::new(message, "split the level, or open a part of it"))
+    }
+}
