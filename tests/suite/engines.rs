@@ -160,8 +160,8 @@ fn level(rows: &str, set: &str, nodes: &str) -> Project {
 
 /// A scene with some instances of another.
 fn instancing(inner: &str, count: usize) -> String {
-    let nodes =
-        (0..count).map(|it| format!("[node name=\"n{it}\" parent=\".\" instance=ExtResource(1)]"));
+    let nodes = (0..count)
+        .map(|it| format!("[node name=\"{it:0>999}\" parent=\".\" instance=ExtResource(1)]"));
     let head = format!("[gd_scene format=2]\n[ext_resource path=\"{inner}\" id=1]");
     format!(
         "{head}\n[node name=\"Root\" type=\"Node2D\"]\n{}",
@@ -229,7 +229,8 @@ fn what_godot_would_need_and_cannot_be_read_is_named() {
     level(".#", "tile_size = Vector2i(0, 0)", "").refuses("level.tscn", "no size");
     level(".#", "", "\n<<<<<<< HEAD\n").refuses("level.tscn", "merge conflict");
     level(".#", "", "tile_map_data = PackedByteArray(0, 0, 1)").refuses("level.tscn", "damaged");
-    level(".#", "", "tile_data = PoolIntArray(0, 0, 0)").refuses("level.tscn", "Godot 3 and 4");
+    level(".#", "", "format = 1\ntile_data = PoolIntArray(0, 0, 0)")
+        .refuses("level.tscn", "Godot 3 and 4");
 }
 
 #[test]
@@ -371,7 +372,9 @@ fn room(collision_kind: u8, wall: &str, others: &str) -> Project {
         r#"{{"width":16,"height":16,"bbox_left":0,"bbox_top":0,"bbox_right":43,"bbox_bottom":43,"collisionKind":{collision_kind},"sequence":{{"xorigin":22,"yorigin":22}}}}"#
     );
     let object = r#"{"spriteId":{"name":"s","path":"s.yy"},"properties":[{"name":"locked","value":"True"}]}"#;
-    Project::default().with(ROOM, &room).with("objects/wall.yy", object).with("s.yy", &sprite)
+    let project = Project::default().with(ROOM, &room).with("s.yy", &sprite);
+    let objects = ["wall", "obj_door", "obj_warp_block", "obj_collide_script"];
+    objects.iter().fold(project, |it, name| it.with(&format!("objects/{name}.yy"), object))
 }
 
 #[test]
@@ -390,7 +393,7 @@ fn a_mask_turns_unless_it_is_a_plain_rectangle() {
 fn an_instance_has_its_object_s_variables_and_what_its_code_assigns() {
     let instance = |name, class, at, rest| {
         format!(
-            r#"{{"name":"{name}","objectId":{{"name":"{class}","path":"objects/wall.yy"}},"x":{at},"y":{at},"scaleX":0.1,"scaleY":0.1,{rest}}},"#
+            r#"{{"name":"{name}","objectId":{{"name":"{class}","path":"objects/{class}.yy"}},"x":{at},"y":{at},"scaleX":0.1,"scaleY":0.1,{rest}}},"#
         )
     };
     let unlocked = r#""properties":[{"propertyId":{"name":"locked"},"value":"False"}]"#;
@@ -398,6 +401,7 @@ fn an_instance_has_its_object_s_variables_and_what_its_code_assigns() {
         instance("inst_B", "obj_warp_block", 8, r#""hasCreationCode":true"#),
         instance("Back", "obj_door", 72, unlocked),
         instance("Front", "obj_door", 8, ""),
+        instance("inst_C", "obj_collide_script", 24, ""),
     ];
     let seen = room(1, r#""hasCreationCode":true"#, &others.concat())
         .with("rooms/r/InstanceCreationCode_inst_B.gml", "x = 72\ntarget = Back; // upstairs")
@@ -406,7 +410,35 @@ fn an_instance_has_its_object_s_variables_and_what_its_code_assigns() {
     assert_eq!(seen.picture, "..... / ..... / .###. / ..... / .....");
     let settings = seen.navigator.level().settings();
     assert_eq!(settings.portals.len(), 1, "{seen:?}");
+    assert!(!seen.notes.contains("Collisions"), "{seen:?}");
     assert!(seen.notes.lines().any(|line| line == "took as locked doors: Front"), "{seen:?}");
+}
+
+#[test]
+fn the_parent_of_the_walls_is_asked_about_if_it_has_other_children() {
+    let child = |parent| {
+        format!(
+            r#"{{"spriteId":{{"path":"s.yy"}},"parentObjectId":{{"name":"{parent}","path":"{parent}.yy"}}}}"#
+        )
+    };
+    let cart = r#"{"objectId":{"name":"obj_cart","path":"cart.yy"},"x":72,"y":40,"scaleX":0.2,"scaleY":2}"#;
+    let project = room(1, r#""scaleX":0.2,"scaleY":0.2"#, cart)
+        .with("objects/wall.yy", &child("props"))
+        .with("props.yy", "{}");
+    project.clone().with("cart.yy", &child("props")).refuses(ROOM, "`props` may be walls too");
+    let seen = project.with("cart.yy", &child("obj_wall")).with("obj_wall.yy", "{}").open(ROOM);
+    assert_eq!(seen.picture, "....# / ....# / ..#.# / ....# / ....#");
+}
+
+#[test]
+fn a_layer_named_for_walls_counts_beside_bodies_if_no_tile_collides() {
+    let chest = r#"[node name="Chest" type="StaticBody2D" parent="."]
+        position = Vector2(24, 8)
+        [node name="Shape" type="CollisionShape2D" parent="Chest"]
+        shape = SubResource("box")"#;
+    let project = level(".  .", "", chest);
+    assert_eq!(project.open("level.tscn").picture, ".#..");
+    assert_eq!(project.replacing("level.tscn", "Map", "Walls").open("level.tscn").picture, "##.#");
 }
 
 #[test]

@@ -1,5 +1,7 @@
 //! Each name in a scene that could mark the walls, and the cells that a choice of them would wall.
 
+use std::collections::HashSet;
+
 use bungalow_core::grid::{self, Cell, Kind};
 use bungalow_core::level::{Meaning, printable, same_name};
 
@@ -90,7 +92,25 @@ pub(super) fn survey<'a>(scene: &'a Scene, options: &'a ReadOptions) -> Vec<Grou
         };
         tags.iter_mut().take(1).for_each(|tag| tag.evidence = tag.evidence.max(least));
     }
+    suspect_parents(&mut groups);
     groups
+}
+
+/// Games often collide with the parent of their walls, and so with its other children too.
+fn suspect_parents(groups: &mut [Group<'_>]) {
+    let parents = groups.iter().flat_map(|group| &group.pieces).filter_map(|piece| {
+        let Item::Object(object) = piece.item else { return None };
+        let is_wall =
+            |class: &String| piece.tags.contains(&Tag { name: class, evidence: Evidence::Mark });
+        let [own, parent, ..] = &object.classes[..] else { return None };
+        is_wall(own).then_some(parent.as_str())
+    });
+    let parents: HashSet<_> = parents.collect();
+    let pieces = groups.iter_mut().flat_map(|group| &mut group.pieces);
+    let tags = pieces.filter(|it| it.judged == Some(grid::Tile::WALL)).flat_map(|it| &mut it.tags);
+    for tag in tags.filter(|tag| parents.contains(tag.name)) {
+        tag.evidence = tag.evidence.max(Evidence::Suspect);
+    }
 }
 
 fn has_wall_value(layer: &Layer) -> bool {

@@ -185,15 +185,21 @@ fn add_notes<'a>(draft: &mut Draft<'a>, scene: &Scene, groups: &[Group<'a>], wal
         group.pieces.iter().any(|it| it.is_placed() && it.judged != Some(Tile::FLOOR))
     };
     for group in groups.iter().filter(has_content) {
-        let own = group.pieces.iter().filter(|it| it.is_placed()).flat_map(Piece::all_tags);
+        let own = group.pieces.iter().filter(|it| it.is_placed()).flat_map(|piece| {
+            let is_taken = piece.tags.iter().any(is_chosen);
+            piece.all_tags().map(move |tag| (tag, is_taken))
+        });
         let is_walls = group.tags.iter().any(is_chosen);
-        for tag in group.tags.iter().chain(own) {
+        for (tag, is_taken) in
+            group.tags.iter().map(|tag| (tag, group.layer.is_only_depth)).chain(own)
+        {
+            let is_settled = is_walls || is_taken || is_chosen(tag);
             let is_listed = tag.evidence > Evidence::Unlisted;
             is_side_view |= is_listed && names::says_side_view(tag.name)
                 || group.layer.is_data && names::has_word(tag.name, "ladder");
             let matters = tag.evidence > Evidence::None
                 || is_listed && !scene.has_physics && names::could_matter(tag.name);
-            if matters && !is_walls && !is_chosen(tag) && !draft.understood.contains(tag.name) {
+            if matters && !is_settled && !draft.understood.contains(tag.name) {
                 left_out.push(tag.name);
             }
         }

@@ -107,7 +107,13 @@ impl Evidence {
     }
 
     pub(super) fn of_class(name: &str) -> Self {
-        if says_collision(name) || says_walls(name) { Self::Mark } else { suspicion(name) }
+        let is_wall = says_collision(name) || says_walls(name);
+        // Such a thing is collided with to set something off.
+        if is_wall && !has_word(name, "event script sensor trigger") {
+            Self::Mark
+        } else {
+            suspicion(name)
+        }
     }
 
     pub(super) fn of_object_name(name: &str) -> Self {

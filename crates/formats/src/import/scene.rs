@@ -144,8 +144,9 @@ impl Scene {
     pub(super) fn extent(&self, with_objects: bool) -> Option<[Cell; 2]> {
         let (to_cells, mut points) = (self.to_cells(), Vec::new());
         // What only just reaches into a cell does not make the level larger.
+        let rims = if self.coverage == Coverage::Centres { 0.999 } else { 0.5 };
         let inset = |[low, high]: [Point; 2]| {
-            let rim = Point::new((high.x - low.x).min(0.5), (high.y - low.y).min(0.5)) * 0.5001;
+            let rim = Point::new((high.x - low.x).min(rims), (high.y - low.y).min(rims)) * 0.5001;
             [low + rim, high - rim]
         };
         for layer in self.layers.iter().filter(|layer| !layer.has_parallax) {

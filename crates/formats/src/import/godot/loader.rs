@@ -35,7 +35,8 @@ impl Document {
             Some(2.0) => true,
             None | Some(3.0 | 4.0) => false,
             Some(format) => {
-                let message = format!("it is of format {format}, and only 2 to 4 are read");
+                let message =
+                    format!("its format is {format}, and only those of Godot 3 and 4 are read");
                 return Err(Problem::new(message, "save it in Godot 3 or 4"));
             }
         };

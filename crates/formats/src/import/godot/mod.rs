@@ -17,6 +17,7 @@ use bungalow_core::level::quoted;
 
 use self::loader::{Document, Loader};
 use self::nodes::{Contents, Ledge};
+use super::names::Evidence;
 use super::scene::{Coverage, Layer, Object, Scene, cell_of};
 use super::shape::{Shape, Transform, bounds};
 use crate::files::SideFiles;
@@ -42,8 +43,11 @@ pub(super) fn read(
         grid_of_bodies(&mut scene, &contents.objects, given)?;
     }
     let tiles = || scene.layers.iter().filter(|it| !it.has_parallax).flat_map(|it| &it.tiles);
+    // A game whose tiles have no shapes may ask a layer for its walls, whatever bodies it has.
+    let mut names = scene.layers.iter().flat_map(|layer| &layer.names);
     scene.has_physics = tiles().any(|tile| !tile.solids.is_empty())
-        || contents.objects.iter().any(|object| !object.solids.is_empty());
+        || contents.objects.iter().any(|object| !object.solids.is_empty())
+            && names.all(|name| Evidence::of_layer(name) < Evidence::WallLayer);
     // What is stood on, and jumped through from below, is a platform.
     scene.is_side_view = tiles().any(|tile| tile.properties.contains_key(properties::NO_ENTRY))
         || contents.ledges.iter().any(|ledge| ledge.barred.y > ledge.barred.x.abs());
