@@ -1,10 +1,12 @@
 //! `show`, `table`, `traffic` and `maps`: what there is in a level.
 
+use std::collections::BTreeSet;
 use std::io::Write;
 
 use bungalow::analysis::Traffic;
 use bungalow::formats::Bundled;
-use bungalow::level::{Place, PortalSpec, printable};
+use bungalow::grid::Cell;
+use bungalow::level::{Game, Level, MapOverview, Place, PortalSpec, listing, printable};
 use bungalow::navigator::Entry;
 use bungalow::waypoints::Waypoint;
 use serde_json::json;
@@ -15,6 +17,9 @@ use super::picture;
 
 pub(super) fn show(args: &MapArgs, out: &mut Output) -> Result<Answer, Failure> {
     let navigator = args.open()?;
+    if let Some(game) = navigator.level().game().filter(|game| game.has_several_maps()) {
+        return show_game(out, navigator.level(), game, args.json);
+    }
     let (grid, settings) = (navigator.grid(), navigator.level().settings());
     let overview = navigator.overview()?;
     let name = |id| navigator.waypoint(id).map_or("", |it| it.name.as_str());
@@ -35,7 +40,9 @@ pub(super) fn show(args: &MapArgs, out: &mut Output) -> Result<Answer, Failure> 
     let glyph = |waypoint: &Waypoint| {
         waypoint.name.parse().ok().filter(char::is_ascii_alphanumeric).unwrap_or('*')
     };
-    picture::print(out, &navigator, |cell| navigator.waypoint_at(cell).map(glyph))?;
+    picture::print(out, &navigator, Cell::default(), |cell| {
+        navigator.waypoint_at(cell).map(glyph)
+    })?;
     let found = |is_found| if is_found { "(found)" } else { "" }.to_owned();
     writeln!(out, "Rooms: {}", navigator.rooms().len())?;
     columns(
@@ -103,6 +110,39 @@ pub(super) fn show(args: &MapArgs, out: &mut Output) -> Result<Answer, Failure> 
     Ok(Answer::Yes)
 }
 
+/// A game's maps, with the places and the warps of each. No rooms are found for this.
+fn show_game(
+    out: &mut Output,
+    level: &Level,
+    game: &Game,
+    is_json: bool,
+) -> Result<Answer, Failure> {
+    let maps = game.overview(level);
+    if is_json {
+        output::json(out, &json!({ "maps": maps }))?;
+        return Ok(Answer::Yes);
+    }
+    let heading = ["map", "size", "places", "warps", "leads to"].map(str::to_owned);
+    let row = |map: &MapOverview<'_>| {
+        let onward: BTreeSet<_> = map
+            .warps
+            .iter()
+            .filter_map(|warp| warp.to_map)
+            .chain(map.joins.iter().copied())
+            .collect();
+        let [places, warps] = [map.places.len(), map.warps.len()].map(|count| count.to_string());
+        [
+            map.name.to_owned(),
+            format!("{}x{}", map.width, map.height),
+            places,
+            warps,
+            listing(onward),
+        ]
+    };
+    columns(out, "", [heading].into_iter().chain(maps.iter().map(row)))?;
+    Ok(Answer::Yes)
+}
+
 pub(super) fn table(args: &MapArgs, out: &mut Output) -> Result<Answer, Failure> {
     let navigator = args.open()?;
     let (table, rooms) = (navigator.table()?, navigator.rooms());
@@ -146,7 +186,7 @@ pub(super) fn traffic(args: &TrafficArgs, out: &mut Output) -> Result<Answer, Fa
     let mut navigator = args.map.open()?;
     let from = match args.from.as_deref() {
         Some(name) if let Some(waypoint) = navigator.waypoint_named(name) => Some(waypoint.id),
-        Some(place) => navigator.nearest_waypoint(navigator.locate(place)?),
+        Some(place) => navigator.nearest_waypoint(navigator.locate(navigator.parse_place(place)?)?),
         None => navigator.waypoints().first().map(|waypoint| waypoint.id),
     };
     let from = from.and_then(|id| navigator.waypoint(id)).ok_or_else(|| {

@@ -4,7 +4,7 @@ use std::collections::HashSet;
 use std::io::{self, Write};
 
 use bungalow::grid::{Cell, Grid, Kind};
-use bungalow::level::Legend;
+use bungalow::level::{Legend, printable};
 use bungalow::navigator::Navigator;
 
 use super::output::Output;
@@ -27,20 +27,32 @@ pub(super) fn landmarks(grid: &Grid) -> impl Fn(Cell) -> Option<char> {
     }
 }
 
-pub(super) const fn fits(navigator: &Navigator) -> bool {
-    let size = navigator.grid().size();
-    size.width() <= LARGEST.0 && size.height() <= LARGEST.1
+/// The top left cell and the size of what is pictured around a cell: its map, or else the whole level.
+fn area(navigator: &Navigator, around: Cell) -> (Cell, i32, i32) {
+    let (size, map) = (navigator.grid().size(), navigator.level().settings().map_of(around));
+    map.map_or((Cell::default(), size.width(), size.height()), |map| {
+        (map.origin, map.width, map.height)
+    })
 }
 
-/// Prints the level in the usual glyphs, if it is small enough. `over` may replace any of them.
+pub(super) fn fits(navigator: &Navigator, around: Cell) -> bool {
+    let (_, width, height) = area(navigator, around);
+    width <= LARGEST.0 && height <= LARGEST.1
+}
+
+/// Prints the map that a cell is in, in the usual glyphs, if it is small enough. `over` may replace any of them.
 pub(super) fn print(
     out: &mut Output,
     navigator: &Navigator,
+    around: Cell,
     over: impl Fn(Cell) -> Option<char>,
 ) -> io::Result<()> {
-    let (grid, size) = (navigator.grid(), navigator.grid().size());
-    if !fits(navigator) {
+    let (grid, (origin, width, height)) = (navigator.grid(), area(navigator, around));
+    if !fits(navigator, around) {
         return Ok(());
+    }
+    if let Some(map) = navigator.level().spot(around).map {
+        writeln!(out, "{}:", printable(map))?;
     }
     let landmark = landmarks(grid);
     let glyph = |cell| match (grid.tile(cell).kind(), grid.tile(cell).cost()) {
@@ -56,9 +68,9 @@ pub(super) fn print(
         (Kind::Void, _) => ' ',
         _ => '#',
     };
-    for y in 0..size.height() {
-        let row: String = (0..size.width())
-            .map(|x| Cell::new(x, y))
+    for y in 0..height {
+        let row: String = (0..width)
+            .map(|x| origin.offset(x, y))
             .map(|cell| over(cell).or_else(|| landmark(cell)).unwrap_or_else(|| glyph(cell)))
             .collect();
         writeln!(out, "{}", row.trim_end())?;

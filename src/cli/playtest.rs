@@ -64,9 +64,12 @@ fn seconds(ticks: u64) -> f64 {
 fn print(out: &mut Output, navigator: &Navigator, playtest: &Playtest) -> std::io::Result<()> {
     let track = playtest.run.iter().flat_map(|run| &run.track);
     let cells: HashSet<_> = track.map(|position| position.cell()).collect();
+    let start = navigator
+        .locate(navigator.level().settings().agents[playtest.player].name.as_str())
+        .unwrap_or_default();
     let closed = playtest.blocked.as_ref().map(|blockade| blockade.at);
     let (grid, landmark) = (navigator.grid(), picture::landmarks(navigator.grid()));
-    picture::print(out, navigator, |cell| match playtest.exposure_at(cell) {
+    picture::print(out, navigator, start, |cell| match playtest.exposure_at(cell) {
         _ if closed == Some(cell) => Some('!'),
         _ if landmark(cell).is_some() => None,
         _ if cells.contains(&cell) => Some('*'),
@@ -75,7 +78,7 @@ fn print(out: &mut Output, navigator: &Navigator, playtest: &Playtest) -> std::i
         }
         _ => None,
     })?;
-    if picture::fits(navigator) {
+    if picture::fits(navigator, start) {
         let mark = match closed {
             Some(_) => ", and ! is where the way is closed",
             None if cells.is_empty() => "",

@@ -1,6 +1,6 @@
 //! `reach`: the cells within a cost of a place.
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
 use std::io::Write;
 
 use bungalow::level::printable;
@@ -27,19 +27,25 @@ pub(super) struct Args {
 
 pub(super) fn run(args: &Args, out: &mut Output) -> Result<Answer, Failure> {
     let navigator = args.map.open()?;
-    let (from, options) = (navigator.locate(args.from.as_str())?, args.mover.options());
+    let (from, options) =
+        (navigator.locate(navigator.parse_place(&args.from)?)?, args.mover.options());
     let reach = navigator.reach(from, args.cost.unwrap_or(f64::INFINITY), &options)?;
     if reach.outcome() == Outcome::OverLimit {
         return Err(Failure::new(format!("{}; give a lower --cost", Reason::OverLimit)));
     }
     let cells = reach.cells();
     let (count, furthest) = (cells.len(), cells.last().copied());
-    if args.map.json {
+    let level = navigator.level();
+    if args.map.json && level.spot(from).map.is_some() {
+        let spots = cells.iter().map(|&(cell, cost)| (level.spot(cell), cost));
+        let rows: Vec<_> = spots.map(|(at, cost)| (at.cell.x, at.cell.y, cost, at.map)).collect();
+        output::json(out, &BTreeMap::from([("cells", rows)]))?;
+    } else if args.map.json {
         output::json(out, &reach)?;
     } else if let Some((cell, cost)) = furthest {
-        if picture::fits(&navigator) {
+        if picture::fits(&navigator, from) {
             let costs: HashMap<_, _> = cells.iter().copied().collect();
-            picture::print(out, &navigator, |cell| match costs.get(&cell)? {
+            picture::print(out, &navigator, from, |cell| match costs.get(&cell)? {
                 _ if cell == from => Some('S'),
                 cost => char::from_digit((cost + 1e-6) as u32 % 10, 10),
             })?;
@@ -48,12 +54,13 @@ pub(super) fn run(args: &Args, out: &mut Output) -> Result<Answer, Failure> {
         let within =
             args.cost.map(|most| format!(" for at most {}", short(most))).unwrap_or_default();
         let (from, cost) = (printable(&args.from), short(cost));
+        let cell = printable(&level.spot(cell).to_string());
         writeln!(
             out,
             "Cells reached from {from}{within}: {count}. The furthest is {cell}, at {cost}."
         )?;
     } else {
-        let reason = navigator.route(from, from, options)?.reason().map(ToString::to_string);
+        let reason = navigator.route(from, from, options)?.reason().map(|it| it.in_level(level));
         writeln!(out, "No cell is reached: {}.", printable(&reason.unwrap_or_default()))?;
     }
     Ok((count > 0).into())

@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 use std::io::Write;
 
-use bungalow::level::{Mode, Place, printable};
+use bungalow::level::{Mode, printable};
 use bungalow::navigator::{KeyTaken, Navigator, PortalTaken, Reason, Route};
 use serde::Serialize;
 use serde_json::{Value, json};
@@ -12,6 +12,9 @@ use super::args::{MapArgs, Mover};
 use super::output::{self, Answer, Failure, Output, columns, short};
 use super::picture;
 use crate::comparison::{Trial, compare};
+
+/// A route through more maps of a game is pictured in only the first so many.
+const MOST_PICTURES: usize = 4;
 
 #[derive(Debug, clap::Args)]
 pub(super) struct Args {
@@ -56,11 +59,15 @@ fn routing_mode(word: &str) -> Result<Mode, &'static str> {
 }
 
 pub(super) fn run(args: &Args, out: &mut Output) -> Result<Answer, Failure> {
-    let (navigator, from) = (args.map.open()?, Place::from(args.from.as_str()));
-    let options = args.mover.options().via(args.via.iter().map(String::as_str));
+    let navigator = args.map.open()?;
+    let places = |words: &[String]| -> Result<Vec<_>, _> {
+        words.iter().map(|word| navigator.parse_place(word)).collect()
+    };
+    let (from, to) = (navigator.parse_place(&args.from)?, navigator.parse_place(&args.to)?);
+    let options = args.mover.options().via(places(&args.via)?);
     let options = options.seed(args.seed).partial(args.partial).smooth(args.smooth);
-    let asked = options.clone().mode(args.mode).or(args.or.iter().map(String::as_str));
-    let route = navigator.route(&from, args.to.as_str(), asked)?;
+    let asked = options.clone().mode(args.mode).or(places(&args.or)?);
+    let route = navigator.route(&from, to, asked)?;
     if route.reason() == Some(&Reason::OverLimit) {
         return Err(Failure::new(format!("{}; {}", Reason::OverLimit, Reason::OverLimit.remedy())));
     }
@@ -71,7 +78,8 @@ pub(super) fn run(args: &Args, out: &mut Output) -> Result<Answer, Failure> {
         output::json(out, &Report { route: &route, compare })?;
     } else if args.compare {
         let row = |trial: &Trial| {
-            let why = trial.route.reason().map(ToString::to_string).unwrap_or_default();
+            let why =
+                trial.route.reason().map(|it| it.in_level(navigator.level())).unwrap_or_default();
             [
                 trial.mode.to_string(),
                 trial.route.outcome().to_string(),
@@ -116,6 +124,8 @@ fn print(
 ) -> Result<(), Failure> {
     let trip = printable(&format!("{} to {} by {}", args.from, route.goal(), args.mode));
     let (path, portals, keys) = (route.path(), route.portals(), route.keys());
+    let (level, spot) =
+        (navigator.level(), |index: usize| navigator.level().spot(path[index].cell()));
     if let (Some(first), Some(last)) = (path.first(), path.last()) {
         let is_steps = args.mode == Mode::AStar && !args.smooth;
         let cells: HashSet<_> = if is_steps {
@@ -125,40 +135,53 @@ fn print(
                 path.windows(2).enumerate().filter(|&(index, _)| !route.leaves_by_portal(index));
             legs.flat_map(|(_, leg)| navigator.grid().geometry().line(leg[0], leg[1])).collect()
         };
-        let stops: HashSet<_> = portals
-            .iter()
-            .flat_map(|it| [it.from, it.to])
-            .chain(keys.iter().map(|it| it.at))
-            .collect();
+        let ends = portals.iter().flat_map(|portal| [portal.index, portal.index + 1]);
+        let stops: HashSet<_> =
+            ends.chain(keys.iter().map(|key| key.index)).map(|at| path[at].cell()).collect();
         let on_path: HashSet<_> = path.iter().map(|at| at.cell()).collect();
         let is_open = |cell| on_path.contains(&cell) || navigator.grid().tile(cell).is_walkable();
-        picture::print(out, navigator, |cell| match cell {
-            _ if cell == first.cell() => Some('S'),
-            _ if cell == last.cell() => Some('G'),
-            _ => (cells.contains(&cell) && is_open(cell) && !stops.contains(&cell)).then_some('*'),
-        })?;
+        let mut pictured = HashSet::new();
+        let firsts = [0].into_iter().chain(portals.iter().map(|portal| portal.index + 1));
+        for first_in_map in firsts.filter(|&at| pictured.insert(spot(at).map)).take(MOST_PICTURES) {
+            picture::print(out, navigator, path[first_in_map].cell(), |cell| match cell {
+                _ if cell == first.cell() => Some('S'),
+                _ if cell == last.cell() => Some('G'),
+                _ => (cells.contains(&cell) && is_open(cell) && !stops.contains(&cell))
+                    .then_some('*'),
+            })?;
+        }
         writeln!(out, "{trip}: {}, cost {}", route.outcome(), short(route.cost()))?;
         if !route.waypoints().is_empty() {
             writeln!(out, "Waypoints: {}", printable(&route.waypoints().join("-")))?;
         }
-        for KeyTaken { at, name, .. } in keys {
-            writeln!(out, "Takes the key {} at {at}", printable(name))?;
+        for KeyTaken { index, name, .. } in keys {
+            writeln!(out, "{}", printable(&format!("Takes the key {name} at {}", spot(*index))))?;
         }
-        for PortalTaken { from, to, name, .. } in portals {
-            writeln!(
-                out,
-                "Takes the {} from {from} to {to}",
-                printable(name.as_deref().unwrap_or("portal"))
-            )?;
+        for PortalTaken { index, name, .. } in portals {
+            let (from, to) = (spot(*index), spot(index + 1));
+            let is_the_games = level.game().is_some_and(|game| game.has_several_maps());
+            let line = match name {
+                None if is_the_games => format!("Goes from {from} to {to}"),
+                name => {
+                    format!("Takes the {} from {from} to {to}", name.as_deref().unwrap_or("portal"))
+                }
+            };
+            writeln!(out, "{}", printable(&line))?;
         }
         write!(out, "Path:")?;
-        path.iter().try_for_each(|at| write!(out, " {},{}", short(at.x), short(at.y)))?;
+        for (index, &point) in path.iter().enumerate() {
+            let entered =
+                spot(index).map.filter(|&map| index == 0 || spot(index - 1).map != Some(map));
+            let (map, own) =
+                (entered.map(|map| printable(map) + ":"), level.settings().own_point(point));
+            write!(out, " {}{},{}", map.unwrap_or_default(), short(own.x), short(own.y))?;
+        }
         writeln!(out)?;
     } else {
         writeln!(out, "{trip}: {}", route.outcome())?;
     }
     if let Some(reason) = route.reason() {
-        writeln!(out, "Why: {}; {}.", printable(&reason.to_string()), reason.remedy())?;
+        writeln!(out, "Why: {}; {}.", printable(&reason.in_level(level)), reason.remedy())?;
     }
     Ok(())
 }

@@ -2,6 +2,7 @@
 
 use std::io::Write;
 
+use bungalow::level::printable;
 use bungalow::sight::{FieldOfView, Sighting, Vision};
 use serde_json::json;
 
@@ -26,22 +27,27 @@ pub(super) struct Args {
 
 pub(super) fn run(args: &Args, out: &mut Output) -> Result<Answer, Failure> {
     let navigator = args.map.open()?;
-    let (grid, from) = (navigator.grid(), navigator.locate(args.from.as_str())?);
+    let (grid, from) = (navigator.grid(), navigator.locate(navigator.parse_place(&args.from)?)?);
+    let (own, shown) = (
+        |cell| navigator.level().spot(cell).cell,
+        |cell| printable(&navigator.level().spot(cell).to_string()),
+    );
     let vision = args.range.map_or_else(Vision::default, Vision::within);
     let Some(to) = args.to.as_deref() else {
         let view = FieldOfView::new(grid, from, vision);
-        let cells: Vec<_> = view.cells().chain((!view.contains(from)).then_some(from)).collect();
+        let cells: Vec<_> =
+            view.cells().chain((!view.contains(from)).then_some(from)).map(own).collect();
         if args.map.json {
             output::json(out, &std::collections::BTreeMap::from([("cells", cells)]))?;
         } else {
-            picture::print(out, &navigator, |cell| {
+            picture::print(out, &navigator, from, |cell| {
                 if cell == from { Some('@') } else { (!view.contains(cell)).then_some(' ') }
             })?;
-            writeln!(out, "Cells in view from {from}: {}", cells.len())?;
+            writeln!(out, "Cells in view from {}: {}", shown(from), cells.len())?;
         }
         return Ok(Answer::Yes);
     };
-    let to = navigator.locate(to)?;
+    let to = navigator.locate(navigator.parse_place(to)?)?;
     let sighting = vision.look(grid, from, to);
     let blocker = sighting.blocked_at().map(|cell| {
         (
@@ -49,22 +55,29 @@ pub(super) fn run(args: &Args, out: &mut Output) -> Result<Answer, Failure> {
             navigator
                 .level()
                 .tile_name(cell)
-                .map_or_else(|| grid.tile(cell).to_string(), bungalow::level::printable),
+                .map_or_else(|| grid.tile(cell).to_string(), printable),
         )
     });
     if args.map.json {
         let answer = json!({
             "visible": sighting == Sighting::Visible,
-            "blocked_at": sighting.blocked_at(),
+            "blocked_at": sighting.blocked_at().map(own),
             "blocked_by": blocker.map(|blocker| blocker.1),
             "distance": from.distance(to),
         });
         output::json(out, &answer)?;
     } else if let Some((cell, what)) = blocker {
+        let [from, to, cell] = [from, to, cell].map(shown);
         writeln!(out, "{to} is not visible from {from}: blocked by the {what} at {cell}")?;
     } else {
         let verdict = if sighting == Sighting::Visible { "visible" } else { "out of range" };
-        writeln!(out, "{to} is {verdict} from {from}, {} cells away", short(from.distance(to)))?;
+        writeln!(
+            out,
+            "{} is {verdict} from {}, {} cells away",
+            shown(to),
+            shown(from),
+            short(from.distance(to))
+        )?;
     }
     Ok(Answer::Yes)
 }

@@ -72,14 +72,16 @@ pub(super) fn run(args: &Args, out: &mut Output) -> Result<Answer, Failure> {
 }
 
 fn print(out: &mut Output, frame: &Frame) -> std::io::Result<()> {
-    let agents =
-        frame.agents.iter().map(|it| format!("{} {:.2},{:.2} {}", it.name, it.x, it.y, it.state));
+    let prefix = |map: Option<&str>| map.map(|map| format!("{map}:")).unwrap_or_default();
+    let agents = frame.agents.iter().map(|it| {
+        format!("{} {}{:.2},{:.2} {}", it.name, prefix(it.map.as_deref()), it.x, it.y, it.state)
+    });
     let events = frame.events.iter().map(|event| {
         let about = match &event.about {
             Some(About::Waypoint(name) | About::Target(name) | About::Key(name)) => {
                 format!(" {name}")
             }
-            Some(About::To(cell)) => format!(" to {cell}"),
+            Some(About::To(cell)) => format!(" to {}{cell}", prefix(event.map.as_deref())),
             Some(About::Reason(reason)) => format!(" ({reason})"),
             None => String::new(),
         };

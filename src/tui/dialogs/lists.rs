@@ -136,7 +136,7 @@ pub(crate) fn findings(stage: &mut Stage) -> Next {
         return Next::Stay;
     }
     let items = findings.into_iter().enumerate().map(|(index, finding)| {
-        let Finding { code, at: cell, message, remedy, .. } = finding;
+        let Finding { code, cell, message, remedy, .. } = finding;
         let text = format!("{message}. To mend it, {remedy}.");
         let (label, about) = (format!("{} {code}", code.severity()), text.clone());
         let visit = move |stage: &mut Stage| {

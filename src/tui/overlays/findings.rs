@@ -15,8 +15,8 @@ pub(super) fn paint_findings(stage: &Stage, canvas: &mut Canvas) {
     let theme = canvas.theme;
     for finding in stage.insights.findings.get().into_iter().flatten().rev() {
         let colour = colour_of(finding, &theme);
-        let (column, row) = canvas.camera.project(finding.at);
-        let is_taken = stage.navigator().waypoint_at(finding.at).is_some();
+        let (column, row) = canvas.camera.project(finding.cell);
+        let is_taken = stage.navigator().waypoint_at(finding.cell).is_some();
         canvas.write((column - i32::from(is_taken), row), "!", theme.badge(colour));
     }
 }
@@ -31,7 +31,8 @@ pub(super) fn findings_panel(stage: &Stage, panel: &mut Panel) {
             for finding in findings.iter().take(5) {
                 let colour = colour_of(finding, &theme);
                 panel.button(
-                    clipped(&format!("{} {}", finding.code, finding.at), panel.width()).fg(colour),
+                    clipped(&format!("{} {}", finding.code, finding.cell), panel.width())
+                        .fg(colour),
                     Action::Findings,
                 );
             }

@@ -23,11 +23,9 @@ pub struct Edit {
     /// A whole new plan.
     pub plan: Option<Plan>,
     /// Cells to paint, each with its new glyph.
-    /// New glyphs for some cells.
     pub cells: Vec<(Cell, char)>,
     /// Whole new settings.
     pub settings: Option<Box<Settings>>,
-    /// Doors, each with whether it is to be locked.
     /// Doors, each with whether it is to be locked.
     pub locks: Vec<(Cell, bool)>,
     basis: Basis,
@@ -184,6 +182,7 @@ impl Level {
     pub fn apply(&mut self, mut edit: Edit) -> Result<Edit, LevelError> {
         edit.fold_parts();
         self.rebase(&mut edit).map_err(LevelError::of)?;
+        edit.settings.iter_mut().for_each(|settings| settings.name_cells());
         let is_new_drawing = edit.plan.is_some()
             || edit.settings.as_ref().is_some_and(|new| new.legend != self.settings.legend);
         let mut glyphs: Vec<_> = edit.cells.iter().map(|&(_, glyph)| glyph).collect();
@@ -282,7 +281,9 @@ fn merge(new: &mut Settings, basis: &Settings, now: &Settings) -> Result<(), &'s
         routes,
         portals,
         agents,
-        expectations
+        expectations,
+        allowed,
+        game
     );
     Ok(())
 }

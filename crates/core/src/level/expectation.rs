@@ -1,9 +1,10 @@
-//! What the author expects of a level, for the checker to hold it to.
+//! What the author tells the checker: what to hold the level to, and what to let pass.
 
 use serde::{Deserialize, Serialize};
 
 use super::fields::field;
 use super::{Field, Fields, Mode, Place, Value};
+use crate::grid::Cell;
 
 /// One `[[expect]]`: about a route, or about the playtest.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -92,5 +93,29 @@ impl Fields for Expectation {
             |e| e.blind_at_most.map(Value::from), |v| e.blind_at_most = Some(v.number(0.0..=1.0)?)),
         field!("seed", "the seed of a walk or a playtest",
             |e| Some((e.seed as f64).into()), |v| e.seed = v.whole(0..=i32::MAX)? as u64),
+    ];
+}
+
+/// One `[[allow]]`: findings that are meant.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Allowed {
+    /// Their code, such as `no-way-back`.
+    pub code: String,
+    /// The map that they are in; by default any.
+    pub map: Option<String>,
+    /// Their cell in that map; by default any.
+    pub at: Option<Cell>,
+}
+
+impl Fields for Allowed {
+    #[rustfmt::skip]
+    const FIELDS: &'static [Field<Self>] = &[
+        field!("code", "the code of the findings that are meant",
+            |a| (!a.code.is_empty()).then(|| a.code.as_str().into()), |v| a.code = v.name()?),
+        field!("map", "the map that they are in",
+            |a| a.map.as_deref().map(Value::from), |v| a.map = Some(v.name()?)),
+        field!("at", "their cell in that map",
+            |a| a.at.map(|cell| (&Place::Cell(cell)).into()), |v| a.at = Some(v.cell()?)),
     ];
 }

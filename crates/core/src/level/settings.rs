@@ -1,10 +1,13 @@
 //! Everything about a level but its drawing, and changes that keep its parts consistent.
 
 use std::collections::BTreeSet;
+use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use super::{AgentSpec, Expectation, Legend, Place, PortalSpec, WaypointSpec, same_name};
+use super::{
+    AgentSpec, Allowed, Expectation, Game, Legend, Place, PortalSpec, WaypointSpec, same_name,
+};
 use crate::grid::{Cell, Diagonals};
 
 /// A name written on the floor.
@@ -119,6 +122,10 @@ pub struct Settings {
     pub agents: Vec<AgentSpec>,
     /// What the checker holds the level to.
     pub expectations: Vec<Expectation>,
+    /// The findings that are meant, which the checker leaves out.
+    pub allowed: Vec<Allowed>,
+    /// The files of another tool that the level was read from, if it was.
+    pub game: Option<Arc<Game>>,
 }
 
 impl Default for Settings {
@@ -138,6 +145,8 @@ impl Default for Settings {
             portals: Vec::new(),
             agents: Vec::new(),
             expectations: Vec::new(),
+            allowed: Vec::new(),
+            game: None,
         }
     }
 }

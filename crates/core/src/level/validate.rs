@@ -13,7 +13,8 @@ impl Level {
     ///
     /// # Errors
     /// With what is wrong, such as a glyph without a meaning or a link to no waypoint.
-    pub fn new(plan: Plan, settings: Settings) -> Result<Self, LevelError> {
+    pub fn new(plan: Plan, mut settings: Settings) -> Result<Self, LevelError> {
+        settings.name_cells();
         let level = Self { plan, settings };
         let glyphs = level.plan.census().into_iter().map(|(glyph, ..)| glyph);
         LevelError::check(faults(&level, glyphs))?;
@@ -59,10 +60,16 @@ impl Check<'_> {
     }
 
     fn limits(&mut self) {
-        let waypoints =
-            ("waypoints", self.settings.waypoints.len(), Settings::MOST_WAYPOINTS, "20,000");
+        let (mut waypoints, mut portals) = (
+            ("waypoints", self.settings.waypoints.len(), Settings::MOST_WAYPOINTS, "20,000"),
+            ("portals", self.settings.portals.len(), Settings::MOST_PORTALS, "10,000"),
+        );
+        // A game's objects and doors are not written by hand, and nothing is found for them unasked.
+        if self.settings.game.is_some() {
+            (waypoints.2, waypoints.3) = (1_000_000, "1,000,000");
+            (portals.2, portals.3) = (1_000_000, "1,000,000");
+        }
         let agents = ("agents", self.settings.agents.len(), Settings::MOST_AGENTS, "50,000");
-        let portals = ("portals", self.settings.portals.len(), Settings::MOST_PORTALS, "10,000");
         let expectations = ("expect", self.settings.expectations.len(), 1000, "1,000");
         let keys = self.settings.legend.all_keys().len();
         if keys > Keys::MOST {

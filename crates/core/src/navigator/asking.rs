@@ -1,5 +1,6 @@
 //! The questions that a navigator answers about ways: names go in, and names come out.
 
+use super::route::MapEntered;
 use super::{
     Itinerary, KeyTaken, Navigator, PlaceError, PortalTaken, Profile, Reason, Route, RouteOptions,
     Routing, Trip,
@@ -145,19 +146,28 @@ impl Navigator {
     fn named(&self, itinerary: Itinerary, mode: Mode, goal: Place) -> Route {
         let Itinerary { outcome, path, stops, portals, keys, cost, expanded, reason, .. } =
             itinerary;
+        let (level, own) = (&self.level, |cell| self.level.spot(cell).cell);
         let portal = |index: usize| {
             let (from, to) = (path[index].cell(), path[index + 1].cell());
             let name = self.portal_between(from, to).and_then(|portal| portal.name.clone());
-            PortalTaken { index, from, to, name }
+            PortalTaken { index, from: own(from), to: own(to), name }
         };
         let taken = |(index, keys): (usize, Keys)| {
-            let (at, names) = (path[index].cell(), self.level.settings().legend.key_names(keys));
+            let (at, names) = (own(path[index].cell()), level.settings().legend.key_names(keys));
             names.map(move |name| KeyTaken { index, at, name: name.to_owned() })
         };
+        let entered = |index: usize| {
+            let map = level.settings().map_of(path.get(index)?.cell())?;
+            Some(MapEntered { index, name: map.name.clone(), origin: map.origin })
+        };
+        let firsts = [0].into_iter().chain(portals.iter().map(|index| index + 1));
+        let mut maps: Vec<_> = firsts.filter_map(entered).collect();
+        maps.dedup_by_key(|map| map.origin);
         let (portals, keys) =
             (portals.into_iter().map(portal).collect(), keys.into_iter().flat_map(taken).collect());
         let names = stops.into_iter().filter_map(|(_, id)| Some(self.waypoint(id)?.name.clone()));
         let waypoints = mode.goes_by_graph().then(|| names.collect());
-        Route { mode, goal, outcome, cost, path, expanded, reason, portals, keys, waypoints }
+        let reason = reason.map(|reason| (reason.clone(), reason.in_level(level)));
+        Route { mode, goal, outcome, cost, path, expanded, reason, portals, keys, waypoints, maps }
     }
 }

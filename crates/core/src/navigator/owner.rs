@@ -138,7 +138,8 @@ impl Navigator {
         let painted = displaced.cells.iter().map(|it| it.0);
         let mut cells: Vec<Cell> = painted.chain(displaced.locks.iter().map(|it| it.0)).collect();
         if let Some(old) = &displaced.settings {
-            is_redrawn |= old.legend != new.legend || old.diagonals != new.diagonals;
+            is_redrawn |=
+                old.legend != new.legend || old.diagonals != new.diagonals || old.game != new.game;
             is_redrawn |= self.level.portals() != self.finders.plain().grid().portals();
             self.finders.learn_costs(&new.agents);
             cells.extend(old.locked.symmetric_difference(&new.locked));

@@ -7,9 +7,9 @@ use rustc_hash::FxHashMap;
 use super::Navigator;
 use crate::grid::{Cell, Portal, Size};
 use crate::level::{
-    AgentSpec, Place, PortalSpec, Settings, did_you_mean, listing, quoted, same_name,
+    AgentSpec, Game, Place, PortalSpec, Settings, did_you_mean, listing, quoted, same_name,
 };
-use crate::waypoints::{WaypointId, is_found_waypoint_name};
+use crate::waypoints::{WaypointId, is_found_name, is_found_waypoint_name};
 
 /// A place, an agent or a key that is not in the level.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -94,8 +94,11 @@ impl Navigator {
         let mut written = self.level.settings().waypoints.iter();
         let first_waypoint =
             || written.find(|it| !is_found_waypoint_name(&it.name)).map(|it| it.at);
-        let by_default =
-            || (size.area() <= LARGE_GRID).then(first_room).flatten().or_else(first_waypoint);
+        let found_room = || (size.area() <= LARGE_GRID).then(first_room).flatten();
+        let by_default = || {
+            let start = self.level.game().and_then(|game| game.starts.first().copied());
+            start.or_else(found_room).or_else(first_waypoint)
+        };
         let middle = Cell::new(size.width() / 2, size.height() / 2);
         at.map_or_else(by_default, |place| self.find_place(place)).unwrap_or(middle)
     }
@@ -106,6 +109,10 @@ impl Navigator {
         let Some(name) = place.name() else { return self.locate(place).ok() };
         if let Some(cell) = self.names.cell(place) {
             return Some(cell);
+        }
+        // Finding the rooms of a game takes long, so they are looked at only for a name of their sort.
+        if self.level.game().is_some() && !is_found_name(name) && !is_found_waypoint_name(name) {
+            return self.cell_in_game(name);
         }
         let room = self.room_meant(place).map(|room| self.rooms()[room].waypoint);
         if let Some(id) = room.or_else(|| self.merged_room(name)) {
@@ -119,8 +126,26 @@ impl Navigator {
     pub(crate) fn cell_of_found_name(&self, place: &Place) -> Option<Cell> {
         let (name, labels) = (place.name()?, &self.level.settings().labels);
         let is_own = self.names.cell(place).is_some()
+            || self.cell_in_game(name).is_some()
             || labels.iter().any(|label| same_name(label.name(), name));
         if is_own { None } else { self.find_place(place) }
+    }
+
+    fn cell_in_game(&self, name: &str) -> Option<Cell> {
+        if let [only] = self.level.settings().cells_in_game(name)[..] { Some(only) } else { None }
+    }
+
+    /// A place as a user has typed it. In a game of several maps, a cell has to name its map.
+    ///
+    /// # Errors
+    /// If it does not.
+    pub fn parse_place(&self, text: &str) -> Result<Place, PlaceError> {
+        match Place::from(text) {
+            Place::Cell(_) if self.level.game().is_some_and(Game::has_several_maps) => {
+                Err(self.unknown(text))
+            }
+            place => Ok(place),
+        }
     }
 
     fn waypoint_meant(&self, place: &Place) -> Option<WaypointId> {
@@ -137,13 +162,48 @@ impl Navigator {
     /// The number in [`rooms`](Self::rooms) of the room that a place names, if it names one.
     pub fn room_meant(&self, place: &Place) -> Option<usize> {
         let name = place.name()?;
-        if self.waypoint_meant(place).is_some() {
+        let is_the_games = || !self.level.settings().cells_in_game(name).is_empty();
+        if matches!(place, Place::Named(_)) && is_the_games()
+            || self.waypoint_meant(place).is_some()
+        {
             return None;
         }
         self.rooms().iter().position(|room| same_name(&room.name, name))
     }
 
+    /// What could have been meant by a name that a game does not settle.
+    fn advice_in_game(&self, game: &Game, name: &str) -> String {
+        let settings = self.level.settings();
+        let (maps, meant) =
+            (game.maps.iter().map(|map| map.name.as_str()), settings.cells_in_game(name));
+        let named_map = name.split_once(':').map(|(map, _)| map);
+        if let Some((map, _)) = game.parse_spot(name) {
+            format!("that is outside {}, which is {}x{}", map.name, map.width, map.height)
+        } else if let Some(unread) =
+            game.unread.iter().find(|it| named_map.is_some_and(|map| same_name(&it.name, map)))
+        {
+            format!("{} can't be read: {}", unread.file, unread.why)
+        } else if meant.len() > 1 {
+            let maps = meant.iter().filter_map(|&cell| settings.spot(cell).map);
+            format!("write it as MAP:{name}, since several maps have it: {}", listing(maps))
+        } else if let Some(map) = named_map.filter(|map| game.map_named(map).is_none()) {
+            format!("there is no map {}; {}", quoted(map), did_you_mean(map, maps))
+        } else if Place::from(name).name().is_none() {
+            format!("write a cell with its map, as MAP:{name}; the maps are {}", listing(maps))
+        } else {
+            let places = settings.waypoints.iter().map(|it| it.name.as_str());
+            let bare = places.clone().filter_map(|it| Some(it.split_once(':')?.1));
+            did_you_mean(name, places.chain(bare))
+        }
+    }
+
     pub(super) fn unknown(&self, name: &str) -> PlaceError {
+        if let Some(game) = self.level.game().filter(|game| game.has_several_maps()) {
+            return PlaceError::Unknown {
+                name: name.to_owned(),
+                advice: self.advice_in_game(game, name),
+            };
+        }
         let rooms = self.rooms().iter().map(|room| room.name.as_str());
         let waypoints = self.waypoints().iter().map(|waypoint| waypoint.name.as_str());
         let guess = did_you_mean(name, rooms.clone().chain(waypoints.clone()));

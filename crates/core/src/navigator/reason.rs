@@ -5,6 +5,7 @@ use std::fmt;
 use serde::{Deserialize, Serialize};
 
 use crate::grid::{Cell, Tile};
+use crate::level::{Level, Spot};
 
 /// Why a route or an agent does not get to its goal. It prints as a clause, such as "the door at
 /// 5,7 is locked". Two names are the waypoints at a link's start and end.
@@ -106,29 +107,42 @@ impl Reason {
 
 impl fmt::Display for Reason {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.write(f, |&cell| Spot { map: None, cell })
+    }
+}
+
+impl Reason {
+    /// The clause, with each cell as it is in its own map of a level.
+    pub fn in_level(&self, level: &Level) -> String {
+        fmt::from_fn(|f| self.write(f, |&cell| level.spot(cell))).to_string()
+    }
+
+    fn write<'a>(&self, f: &mut fmt::Formatter<'_>, at: impl Fn(&Cell) -> Spot<'a>) -> fmt::Result {
         match self {
-            Self::Blocked(cell, tile) => write!(f, "{cell} can't be stood on ({tile})"),
-            Self::Locked(cell) => write!(f, "the door at {cell} is locked"),
-            Self::Walled(cell) => write!(f, "{cell} is walled off"),
-            Self::TooBig(cell, size) => write!(f, "{size}x{size} cells don't fit at {cell}"),
-            Self::NoWaypoint(cell) => write!(f, "no waypoint can be walked to from {cell}"),
+            Self::Blocked(cell, tile) => write!(f, "{} can't be stood on ({tile})", at(cell)),
+            Self::Locked(cell) => write!(f, "the door at {} is locked", at(cell)),
+            Self::Walled(cell) => write!(f, "{} is walled off", at(cell)),
+            Self::TooBig(cell, size) => write!(f, "{size}x{size} cells don't fit at {}", at(cell)),
+            Self::NoWaypoint(cell) => write!(f, "no waypoint can be walked to from {}", at(cell)),
             Self::LinkBlocked(a, b, cell) => {
-                write!(f, "the link from {a} to {b} is blocked at {cell}")
+                write!(f, "the link from {a} to {b} is blocked at {}", at(cell))
             }
             Self::WeightZero(a, b) => write!(f, "the link from {a} to {b} has weight 0"),
             Self::OneWay(a, b) => write!(f, "the link from {a} to {b} runs one way only"),
             Self::NoLink(a, b, Some(cell)) => {
-                write!(f, "there is no link from {a} to {b}: {cell} is in the way")
+                write!(f, "there is no link from {a} to {b}: {} is in the way", at(cell))
             }
             Self::NoLink(a, b, None) => write!(f, "there is no link from {a} to {b}"),
             Self::DeadEnd(name) => write!(f, "waypoint {name} is a dead end"),
             Self::Trapped(name) => write!(f, "from waypoint {name} a walker never gets there"),
             Self::TooLong => f.write_str("the walk had not arrived after 1,000,000 links"),
-            Self::Stuck(cell) => write!(f, "it is stuck at {cell}"),
-            Self::Jammed(cell) => write!(f, "the crowd is jammed at {cell}"),
-            Self::NeedsKey(cell, key) => write!(f, "the way through {cell} needs the key {key}"),
-            Self::Forbidden(cell) => write!(f, "its own costs keep it off {cell}"),
-            Self::Barred(from, to) => write!(f, "{to} can't be entered from {from}"),
+            Self::Stuck(cell) => write!(f, "it is stuck at {}", at(cell)),
+            Self::Jammed(cell) => write!(f, "the crowd is jammed at {}", at(cell)),
+            Self::NeedsKey(cell, key) => {
+                write!(f, "the way through {} needs the key {key}", at(cell))
+            }
+            Self::Forbidden(cell) => write!(f, "its own costs keep it off {}", at(cell)),
+            Self::Barred(from, to) => write!(f, "{} can't be entered from {}", at(to), at(from)),
             Self::OverLimit => f.write_str("the search over keys and turns is past its limit"),
             Self::Gone(name) => write!(f, "{name} is no longer in the level"),
         }

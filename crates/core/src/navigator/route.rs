@@ -1,5 +1,6 @@
 //! A question for the navigator, and its answer. Both are plain data.
 
+use serde::ser::SerializeStruct;
 use serde::{Deserialize, Serialize, Serializer};
 
 use super::Reason;
@@ -103,34 +104,34 @@ impl RouteOptions {
     }
 }
 
-/// A way from one place to another, or the reason that there is none. Serde writes it as
-/// `bungalow route --json` does.
-#[derive(Clone, Debug, PartialEq, Serialize)]
+/// A way from one place to another, or the reason that there is none.
+///
+/// Serde writes it as `bungalow route --json` does. In a game, that has each map's own coordinates,
+/// where the methods here give the level's.
+#[derive(Clone, Debug, PartialEq)]
 pub struct Route {
     pub(super) mode: Mode,
-    #[serde(skip)]
     pub(super) goal: Place,
     pub(super) outcome: Outcome,
     pub(super) cost: f64,
-    #[serde(serialize_with = "whole_where_possible")]
     pub(super) path: Vec<Point>,
     pub(super) expanded: usize,
-    #[serde(serialize_with = "in_words")]
-    pub(super) reason: Option<Reason>,
+    /// With its words, which name the maps.
+    pub(super) reason: Option<(Reason, String)>,
     pub(super) portals: Vec<PortalTaken>,
     pub(super) keys: Vec<KeyTaken>,
-    #[serde(skip_serializing_if = "Option::is_none")]
     pub(super) waypoints: Option<Vec<String>>,
+    pub(super) maps: Vec<MapEntered>,
 }
 
-/// A portal on a route.
+/// A portal on a route: in a game, a door or the edge of a map.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 pub struct PortalTaken {
     /// The index in the path of the point that it is taken from.
     pub index: usize,
-    /// Where it is entered.
+    /// Where it is entered, in that map's own coordinates.
     pub from: Cell,
-    /// Where it comes out.
+    /// Where it comes out, in that map's own coordinates.
     pub to: Cell,
     /// What the level calls it.
     pub name: Option<String>,
@@ -141,10 +142,20 @@ pub struct PortalTaken {
 pub struct KeyTaken {
     /// The index in the path of the first point at which it is held.
     pub index: usize,
-    /// That point's cell.
+    /// That point's cell, in its map's own coordinates.
     pub at: Cell,
     /// The key's name.
     pub name: String,
+}
+
+/// A map of a game that a route starts in or comes into.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+pub(super) struct MapEntered {
+    /// The index in the path of the first point that is in it.
+    pub(super) index: usize,
+    pub(super) name: String,
+    #[serde(skip)]
+    pub(super) origin: Cell,
 }
 
 impl Route {
@@ -211,24 +222,49 @@ impl Route {
 
     /// Why it does not end at the goal.
     pub const fn reason(&self) -> Option<&Reason> {
-        self.reason.as_ref()
+        if let Some((reason, _)) = &self.reason { Some(reason) } else { None }
     }
 }
 
-/// Writes a cell's centre as `[3, 4]`, and not as `[3.0, 4.0]`.
-fn whole_where_possible<S: Serializer>(path: &[Point], serializer: S) -> Result<S::Ok, S::Error> {
-    #[derive(Serialize)]
-    #[serde(untagged)]
-    enum Number {
-        Whole(i64),
-        Real(f64),
+impl Serialize for Route {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let mut fields = serializer.serialize_struct("Route", 10)?;
+        fields.serialize_field("mode", &self.mode)?;
+        fields.serialize_field("outcome", &self.outcome)?;
+        fields.serialize_field("cost", &self.cost)?;
+        fields.serialize_field("path", &OwnPath(self))?;
+        fields.serialize_field("expanded", &self.expanded)?;
+        fields.serialize_field("reason", &self.reason.as_ref().map(|(_, words)| words))?;
+        fields.serialize_field("portals", &self.portals)?;
+        fields.serialize_field("keys", &self.keys)?;
+        if let Some(waypoints) = &self.waypoints {
+            fields.serialize_field("waypoints", waypoints)?;
+        }
+        if !self.maps.is_empty() {
+            fields.serialize_field("maps", &self.maps)?;
+        }
+        fields.end()
     }
-    let number =
-        |at: f64| if at.fract() == 0.0 { Number::Whole(at as i64) } else { Number::Real(at) };
-    serializer.collect_seq(path.iter().map(|point| [point.x, point.y].map(number)))
 }
 
-#[expect(clippy::ref_option, reason = "serde hands over a reference to the field")]
-fn in_words<S: Serializer>(reason: &Option<Reason>, serializer: S) -> Result<S::Ok, S::Error> {
-    reason.as_ref().map(Reason::to_string).serialize(serializer)
+/// A route's points in their own maps, with a cell's centre as `[3, 4]` and not as `[3.0, 4.0]`.
+struct OwnPath<'a>(&'a Route);
+
+impl Serialize for OwnPath<'_> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        #[derive(Serialize)]
+        #[serde(untagged)]
+        enum Number {
+            Whole(i64),
+            Real(f64),
+        }
+        let Route { path, maps, .. } = self.0;
+        let number =
+            |at: f64| if at.fract() == 0.0 { Number::Whole(at as i64) } else { Number::Real(at) };
+        serializer.collect_seq(path.iter().enumerate().map(|(index, &point)| {
+            let entered = &maps[..maps.partition_point(|map| map.index <= index)];
+            let own = entered.last().map_or(point, |map| point - map.origin.into());
+            [own.x, own.y].map(number)
+        }))
+    }
 }

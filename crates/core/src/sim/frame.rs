@@ -23,6 +23,9 @@ pub struct Frame {
 pub struct AgentRow {
     /// Its name.
     pub name: String,
+    /// Its map, in a game of several. The coordinates are that map's own.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub map: Option<String>,
     /// Its column.
     pub x: f64,
     /// Its row.
@@ -48,6 +51,9 @@ pub struct EventRow {
     /// What it was about, if anything.
     #[serde(flatten)]
     pub about: Option<About>,
+    /// The map that a portal came out in, in a game of several.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub map: Option<String>,
 }
 
 /// What an event was about.
@@ -78,16 +84,23 @@ impl Sim {
     }
 
     fn agent_row(&self, agent: &Agent) -> AgentRow {
-        let (legend, at) = (&self.navigator.level().settings().legend, agent.position());
+        let settings = self.navigator.level().settings();
+        let (legend, at) = (&settings.legend, settings.own_point(agent.position()));
+        let map = settings.map_of(agent.position().cell()).map(|map| map.name.clone());
         let keys = legend.key_names(agent.keys()).map(str::to_owned).collect();
         let (name, state) = (agent.name().to_owned(), agent.state().name());
-        AgentRow { name, x: at.x, y: at.y, state, facing: agent.facing(), keys }
+        AgentRow { name, map, x: at.x, y: at.y, state, facing: agent.facing(), keys }
     }
 
     /// An event with its names, unless it names an agent or a waypoint that is not in this run.
     pub fn event_row(&self, Event { tick, agent, kind }: &Event) -> Option<EventRow> {
         let name = |agent: usize| Some(self.agents.get(agent)?.name().to_owned());
-        let legend = &self.navigator.level().settings().legend;
+        let (level, legend) = (self.navigator.level(), &self.navigator.level().settings().legend);
+        let map = if let EventKind::Portal(_, to) = kind {
+            level.spot(*to).map.map(str::to_owned)
+        } else {
+            None
+        };
         let about = match (kind, kind.target()) {
             (_, Some(target)) => Some(About::Target(name(target)?)),
             (EventKind::Waypoint(id), _) => {
@@ -96,9 +109,9 @@ impl Sim {
             (EventKind::Took(key), _) => {
                 legend.key_names(*key).next().map(|it| About::Key(it.to_owned()))
             }
-            (EventKind::Portal(_, to), _) => Some(About::To(*to)),
-            _ => kind.reason().map(|reason| About::Reason(reason.to_string())),
+            (EventKind::Portal(_, to), _) => Some(About::To(level.spot(*to).cell)),
+            _ => kind.reason().map(|reason| About::Reason(reason.in_level(level))),
         };
-        Some(EventRow { tick: *tick, agent: name(*agent)?, event: kind.name(), about })
+        Some(EventRow { tick: *tick, agent: name(*agent)?, event: kind.name(), about, map })
     }
 }

@@ -20,7 +20,7 @@ const CROWD_SEEDS: u64 = 8;
 /// The most sets of keys that a walker is followed with. Each takes a grid of its own.
 const MOST_KEY_SETS: usize = 64;
 
-pub(super) fn check(router: &mut Router<'_>, findings: &mut Findings) {
+pub(super) fn check(router: &mut Router<'_>, findings: &mut Findings<'_>) {
     let navigator = router.navigator;
     let mut checker = Checker {
         navigator,
@@ -59,10 +59,10 @@ type Stand = (Cell, Profile);
 /// A trip's start, the places that it goes to in order, and how it is made.
 type Question = (Cell, Vec<Place>, Mode, Profile);
 
-struct Checker<'a, 'n> {
+struct Checker<'a, 'n, 'f> {
     navigator: &'n Navigator,
     router: &'a mut Router<'n>,
-    findings: &'a mut Findings,
+    findings: &'a mut Findings<'f>,
     /// The trips that have been found to be possible, with where each ends.
     asked: HashMap<Question, Stand>,
     /// The waypoints that a walker of a size has been followed to.
@@ -70,7 +70,7 @@ struct Checker<'a, 'n> {
     four_way: Option<Regions>,
 }
 
-impl Checker<'_, '_> {
+impl Checker<'_, '_, '_> {
     /// The cell that a run puts an agent on.
     fn start(&mut self, agent: &AgentSpec) -> Cell {
         let start = self.navigator.start_of(agent.at.as_ref());
@@ -105,7 +105,11 @@ impl Checker<'_, '_> {
     }
 
     fn report(&mut self, agent: &AgentSpec, what: &str, cell: Cell, reason: &Reason) {
-        let message = format!("{} can't get to {what}: {reason}", agent.name);
+        let message = format!(
+            "{} can't get to {what}: {}",
+            agent.name,
+            reason.in_level(self.navigator.level())
+        );
         self.findings.add(
             Code::GoalUnreachable,
             reason.cell().unwrap_or(cell),
@@ -290,15 +294,18 @@ impl Checker<'_, '_> {
 }
 
 /// Where steering ends depends on the other agents too, so only a run can tell.
-fn steer(navigator: &Navigator, mut waiting: Vec<usize>, findings: &mut Findings) {
+fn steer(navigator: &Navigator, mut waiting: Vec<usize>, findings: &mut Findings<'_>) {
     let mut sim = Sim::new(navigator.clone(), 0);
     for _ in 0..(MOST_AGENT_TICKS / sim.agents().len()).min(MOST_TICKS) {
         sim.tick();
         waiting.retain(|&index| {
             let agent = &sim.agents()[index];
             if let Some(reason) = agent.reason() {
-                let message =
-                    format!("{} steers, and does not get to its goal: {reason}", agent.name());
+                let message = format!(
+                    "{} steers, and does not get to its goal: {}",
+                    agent.name(),
+                    reason.in_level(navigator.level())
+                );
                 findings.add(Code::SteeringStuck, sim.cell_of(agent), message, reason.remedy());
             }
             !agent.is_still() && agent.reason().is_none() && agent.state() != State::Chasing
@@ -316,7 +323,7 @@ fn steer(navigator: &Navigator, mut waiting: Vec<usize>, findings: &mut Findings
 }
 
 /// A crowd plans only some steps ahead, so only a run can tell whether it jams.
-fn jams(navigator: &Navigator, findings: &mut Findings) {
+fn jams(navigator: &Navigator, findings: &mut Findings<'_>) {
     let agents = &navigator.level().settings().agents;
     let members: Vec<_> = (0..agents.len()).filter(|&it| agents[it].mode == Mode::Crowd).collect();
     if members.len() < 2 || members.iter().all(|&it| agents[it].goal.is_none()) {
@@ -332,7 +339,10 @@ fn jams(navigator: &Navigator, findings: &mut Findings) {
         let mut crowd = members.iter().map(|&it| &sim.agents()[it]);
         if let Some(agent) = crowd.find(|it| matches!(it.reason(), Some(Reason::Jammed(_)))) {
             let (name, at) = (agent.name(), sim.cell_of(agent));
-            let message = format!("with seed {seed} the crowd jams, and {name} is left at {at}");
+            let message = format!(
+                "with seed {seed} the crowd jams, and {name} is left at {}",
+                navigator.level().spot(at)
+            );
             let remedy = "draw room to pass, or a way back out of a one-way dead end";
             return findings.add(Code::CrowdJam, at, message, remedy);
         }

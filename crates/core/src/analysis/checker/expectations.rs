@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::rc::Rc;
 
-use super::finding::{Code, Findings};
+use super::finding::{Code, Finding, Findings};
 use crate::analysis::playtest::{Playtest, PlaytestError};
 use crate::grid::Cell;
 use crate::level::Expectation;
@@ -20,13 +20,13 @@ struct Failure {
     is_sure: bool,
 }
 
-pub(super) fn check(navigator: &Navigator, findings: &mut Findings) {
+pub(super) fn check(navigator: &Navigator, findings: &mut Findings<'_>) {
     let mut known = HashMap::new();
     let mut playtest = |seed, ticks| {
         let judge = || Playtest::new(navigator, seed, ticks).map(Rc::new);
         known.entry((seed, ticks)).or_insert_with(judge).clone()
     };
-    for expectation in &navigator.level().settings().expectations {
+    for (index, expectation) in navigator.level().settings().expectations.iter().enumerate() {
         if !findings.wants(Code::ExpectationFailed) || !findings.wants(Code::ExpectationUndecided) {
             return;
         }
@@ -49,7 +49,9 @@ pub(super) fn check(navigator: &Navigator, findings: &mut Findings) {
             }
             (false, false) => (Code::ExpectationUndecided, "expect this of a shorter route"),
         };
-        findings.add(code, at.unwrap_or_default(), format!("expected {what}"), remedy);
+        let finding =
+            findings.finding(code, at.unwrap_or_default(), format!("expected {what}"), remedy);
+        findings.keep(Finding { expectation: Some(index), ..finding });
     }
 }
 
@@ -72,7 +74,7 @@ fn of_route(navigator: &Navigator, expected: &Expectation) -> Result<Option<Fail
         .map(|least| format!("at least {least}"));
     let cost = (cost * 1000.0).round() / 1000.0;
     let is_sure = route.is_reachable().is_some();
-    let what = match (route.reason(), is_wanted) {
+    let what = match (route.reason().map(|reason| reason.in_level(navigator.level())), is_wanted) {
         (Some(reason), true) => Some(format!("a {trip}, but {reason}")),
         (Some(reason), false) => (!is_sure).then(|| format!("no {trip}, but {reason}")),
         (None, false) => Some(format!("no {trip}, but there is one, which costs {cost}")),

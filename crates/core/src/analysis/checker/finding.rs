@@ -1,10 +1,12 @@
 //! One thing that the checker has found.
 
+use std::collections::{HashMap, HashSet};
 use std::fmt;
 
 use serde::Serialize;
 
 use crate::grid::Cell;
+use crate::level::{Allowed, Level, Map};
 
 /// How much a finding matters.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
@@ -46,6 +48,14 @@ pub enum Code {
     KeyMissing,
     /// An end of a portal can't be stood on.
     PortalBlocked,
+    /// A map of a game can't be read.
+    MapUnreadable,
+    /// A warp leads to a map that there isn't.
+    WarpMissingMap,
+    /// A warp leads to something that its map does not have.
+    WarpMissingTarget,
+    /// A warp lands outside its map.
+    LandingOutside,
     /// An agent can get to a place from which it can no longer reach its goal.
     SoftLock,
     /// Floor is walled off from the rest.
@@ -78,6 +88,12 @@ pub enum Code {
     SteeringStuck,
     /// A crowd jams for good before all of it has arrived.
     CrowdJam,
+    /// A warp lands where nobody can stand.
+    LandingBlocked,
+    /// Nobody can step on a warp.
+    WarpBlocked,
+    /// A warp leads to where nothing leads back from.
+    NoWayBack,
     /// The level is too large for some of the checks.
     NotChecked,
 }
@@ -94,6 +110,10 @@ impl Code {
         Self::KeyBehindDoor,
         Self::KeyMissing,
         Self::PortalBlocked,
+        Self::MapUnreadable,
+        Self::WarpMissingMap,
+        Self::WarpMissingTarget,
+        Self::LandingOutside,
         Self::SoftLock,
         Self::SealedFloor,
         Self::StartBlocked,
@@ -110,6 +130,9 @@ impl Code {
         Self::FoundName,
         Self::SteeringStuck,
         Self::CrowdJam,
+        Self::LandingBlocked,
+        Self::WarpBlocked,
+        Self::NoWayBack,
         Self::NotChecked,
     ];
 
@@ -135,32 +158,112 @@ pub struct Finding {
     pub code: Code,
     /// What is wrong, and why.
     pub message: String,
-    /// Where to look.
+    /// The map that it is in, if the level is a game's.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub map: Option<String>,
+    /// Where to look, in that map's own coordinates.
     pub at: Cell,
+    /// What the game calls the thing that is there.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub object: Option<String>,
+    /// Where to look, as a cell of the level.
+    #[serde(skip)]
+    pub cell: Cell,
+    /// The index of the `[[expect]]` that it is about.
+    #[serde(skip)]
+    pub expectation: Option<usize>,
     /// What to do about it.
     pub remedy: &'static str,
 }
 
-/// Findings as they are collected: of each kind, as many as anyone would read.
-#[derive(Debug, Default)]
-pub(super) struct Findings(Vec<Finding>);
+impl Finding {
+    pub(super) fn new(
+        code: Code,
+        map: Option<&Map>,
+        cell: Cell,
+        message: String,
+        remedy: &'static str,
+    ) -> Self {
+        let (at, map) = (map.map_or(cell, |map| map.own(cell)), map.map(|map| map.name.clone()));
+        Self {
+            severity: code.severity(),
+            code,
+            message,
+            map,
+            at,
+            object: None,
+            cell,
+            expectation: None,
+            remedy,
+        }
+    }
 
-impl Findings {
+    /// The `[[allow]]` that lets just this finding pass.
+    pub fn allowance(&self) -> Allowed {
+        Allowed { code: self.code.to_string(), map: self.map.clone(), at: Some(self.at) }
+    }
+}
+
+/// Findings as they are collected: of each kind as many as anyone would read, less those that are meant.
+#[derive(Debug)]
+pub(super) struct Findings<'a> {
+    level: &'a Level,
+    /// With the names of maps in lower case.
+    allowed: HashSet<Allowed>,
+    all: Vec<Finding>,
+    counts: HashMap<Code, usize>,
+    /// How many were left out because they are meant.
+    pub(super) silenced: usize,
+}
+
+impl<'a> Findings<'a> {
     const MOST_OF_A_KIND: usize = 50;
+
+    pub(super) fn new(level: &'a Level) -> Self {
+        let in_lower_case =
+            |it: &Allowed| Allowed { map: it.map.as_deref().map(str::to_lowercase), ..it.clone() };
+        let allowed = level.settings().allowed.iter().map(in_lower_case).collect();
+        Self { level, allowed, all: Vec::new(), counts: HashMap::new(), silenced: 0 }
+    }
 
     /// Whether another of a kind would be kept, and so is worth explaining.
     pub(super) fn wants(&self, code: Code) -> bool {
-        self.0.iter().filter(|finding| finding.code == code).count() < Self::MOST_OF_A_KIND
+        self.counts.get(&code).is_none_or(|&count| count < Self::MOST_OF_A_KIND)
     }
 
     pub(super) fn add(&mut self, code: Code, cell: Cell, message: String, remedy: &'static str) {
         if self.wants(code) {
-            self.0.push(Finding { severity: code.severity(), code, message, at: cell, remedy });
+            self.keep(self.finding(code, cell, message, remedy));
+        }
+    }
+
+    /// A finding at a cell, which is not kept yet.
+    pub(super) fn finding(
+        &self,
+        code: Code,
+        cell: Cell,
+        message: String,
+        remedy: &'static str,
+    ) -> Finding {
+        let map = self.level.game().and_then(|game| game.maps.get(game.map_at(cell)));
+        Finding::new(code, map, cell, message, remedy)
+    }
+
+    /// Keeps a finding, however many of its kind there are, unless it is meant.
+    pub(super) fn keep(&mut self, finding: Finding) {
+        let Allowed { code, map, at } = finding.allowance();
+        let maps = [None, map.as_deref().map(str::to_lowercase)];
+        let mut wider = maps.iter().flat_map(|map| [None, at].map(|at| (map.clone(), at)));
+        if wider.any(|(map, at)| self.allowed.contains(&Allowed { code: code.clone(), map, at })) {
+            self.silenced += 1;
+        } else {
+            *self.counts.entry(finding.code).or_default() += 1;
+            self.all.push(finding);
         }
     }
 
     pub(super) fn has(&self, code: Code, cell: Cell) -> bool {
-        self.0.iter().any(|finding| (finding.code, finding.at) == (code, cell))
+        self.all.iter().any(|finding| (finding.code, finding.cell) == (code, cell))
     }
 
     /// Notes that a check was left out.
@@ -175,7 +278,7 @@ impl Findings {
     }
 
     pub(super) fn into_sorted(mut self) -> Vec<Finding> {
-        self.0.sort_by_key(|finding| finding.code);
-        self.0
+        self.all.sort_by(|a, b| (a.code, &a.map).cmp(&(b.code, &b.map)));
+        self.all
     }
 }

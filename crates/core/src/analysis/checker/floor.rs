@@ -4,6 +4,7 @@ use super::finding::{Code, Findings};
 use super::reachable::{Reachable, what_is_at};
 use crate::analysis::rounds::with_every_key;
 use crate::grid::{Cell, Keys, Kind, Regions};
+use crate::level::Game;
 use crate::navigator::{Navigator, Profile, Reason};
 use crate::waypoints::{is_found_name, is_found_waypoint_name};
 use std::collections::HashSet;
@@ -11,7 +12,7 @@ use std::collections::HashSet;
 /// A room that the author meant, or that only a lock or a key shuts off, is an error. Other floor that is
 /// walled off may be scenery, and gets a warning. What is meant is told by its name, so that it makes
 /// no difference whether found rooms have been written out.
-pub(super) fn rooms(navigator: &Navigator, reachable: &Reachable, findings: &mut Findings) {
+pub(super) fn rooms(navigator: &Navigator, reachable: &Reachable, findings: &mut Findings<'_>) {
     let finder = navigator.finder(with_every_key(navigator, Profile::PLAIN));
     let (open, home) = (finder.grid(), reachable.home);
     let unreached = (!reachable.is_plain())
@@ -35,9 +36,10 @@ pub(super) fn rooms(navigator: &Navigator, reachable: &Reachable, findings: &mut
             if findings.wants(Code::RoomUnreachable) {
                 let reason = why_not(cell);
                 let message = format!(
-                    "{} can't be reached from {}: {reason}",
+                    "{} can't be reached from {}: {}",
                     room.name,
-                    whereabouts(navigator, reachable.home)
+                    whereabouts(navigator, reachable.home),
+                    reason.in_level(navigator.level())
                 );
                 findings.add(
                     Code::RoomUnreachable,
@@ -51,7 +53,8 @@ pub(super) fn rooms(navigator: &Navigator, reachable: &Reachable, findings: &mut
     let regions = regions.all().iter().enumerate();
     for (_, region) in regions.filter(|(index, _)| !reported.contains(&Some(*index))) {
         let (cell, count) = (region.first, region.area);
-        if !findings.wants(Code::SealedFloor) {
+        // In a game, floor that can't be walked to is scenery, or is reached by a script.
+        if !findings.wants(Code::SealedFloor) || navigator.level().game().is_some() {
             break;
         }
         let what = if count == 1 {
@@ -77,7 +80,7 @@ fn whereabouts(navigator: &Navigator, cell: Cell) -> String {
         .map_or_else(|| cell.to_string(), |room| navigator.rooms()[room].name.clone())
 }
 
-pub(super) fn doorways(navigator: &Navigator, findings: &mut Findings) {
+pub(super) fn doorways(navigator: &Navigator, findings: &mut Findings<'_>) {
     let mut seen = HashSet::new();
     let big = navigator.level().settings().agents.iter().filter(|agent| agent.size > 1);
     let big = big.map(|agent| (Profile::of(agent, Keys::NONE), agent));
@@ -109,9 +112,14 @@ pub(super) fn doorways(navigator: &Navigator, findings: &mut Findings) {
 }
 
 /// A portal needs floor at both ends, for some agent, and must lead somewhere else.
-pub(super) fn portals(navigator: &Navigator, reachable: &Reachable, findings: &mut Findings) {
-    let grid = navigator.grid();
-    for (from, to) in grid.portals().iter().map(|portal| portal.ends()) {
+pub(super) fn portals(navigator: &Navigator, reachable: &Reachable, findings: &mut Findings<'_>) {
+    let (grid, level) = (navigator.grid(), navigator.level());
+    for (from, to) in grid
+        .portals()
+        .iter()
+        .skip(level.game().map_or(0, Game::portal_count))
+        .map(|portal| portal.ends())
+    {
         let is_blocked = |&end: &_| {
             let (tile, glyph) =
                 (grid.tile(end).with_lock(false), navigator.level().plan().glyph(end));
@@ -121,10 +129,13 @@ pub(super) fn portals(navigator: &Navigator, reachable: &Reachable, findings: &m
         if let Some(end) = [to, from].into_iter().find(is_blocked) {
             let (how, what) =
                 (if end == to { "ends" } else { "starts" }, what_is_at(navigator, end));
-            let message = format!("the portal from {from} to {to} {how} in the {what} at {end}");
+            let message = {
+                let [from, to, end] = [from, to, end].map(|cell| level.spot(cell));
+                format!("the portal from {from} to {to} {how} in the {what} at {end}")
+            };
             findings.add(Code::PortalBlocked, end, message, "put both its ends on the floor");
         } else if from == to {
-            let message = format!("the portal at {from} leads to itself");
+            let message = format!("the portal at {} leads to itself", level.spot(from));
             findings.add(Code::UnusedPortal, from, message, "give it another `to`, or remove it");
         }
     }

@@ -6,7 +6,7 @@ use super::finding::{Code, Findings};
 use crate::level::{Place, quoted};
 use crate::navigator::Navigator;
 
-pub(super) fn check(navigator: &Navigator, findings: &mut Findings) {
+pub(super) fn check(navigator: &Navigator, findings: &mut Findings<'_>) {
     let settings = navigator.level().settings();
     let of_agents = settings.agents.iter().flat_map(|agent| {
         agent.places().map(|(key, place)| (format!("the `{key}` of {}", agent.name), place.clone()))
@@ -24,7 +24,7 @@ pub(super) fn check(navigator: &Navigator, findings: &mut Findings) {
             findings.add(
                 Code::FoundName,
                 cell,
-                format!("{setting} names {name}, a found name: it means {cell} now, and an edit can move it"),
+                format!("{setting} names {name}, a found name: it means {} now, and an edit can move it", settings.spot(cell)),
                 "write the cell, name the place yourself, or have `convert` write out what was found",
             );
         }

@@ -7,20 +7,22 @@ use super::reachable::Reachable;
 use crate::grid::{Cell, KeyCells, Keys};
 use crate::navigator::Navigator;
 
-pub(super) fn check(navigator: &Navigator, reachable: &Reachable, findings: &mut Findings) {
+pub(super) fn check(navigator: &Navigator, reachable: &Reachable, findings: &mut Findings<'_>) {
     let (grid, settings) = (navigator.grid(), navigator.level().settings());
     let (needed, lying) = (grid.needs().all(), grid.gives().all());
     let held: Keys =
         settings.agents.iter().map(|it| settings.legend.keys_named(&it.keys)).collect();
     for (key, door) in first_of_each(grid.needs(), needed - lying - held) {
         let key = name(navigator, key);
-        let message = format!("the door at {door} needs the key {key}, which lies nowhere");
+        let message =
+            format!("the door at {} needs the key {key}, which lies nowhere", settings.spot(door));
         let remedy = "draw a glyph that `gives` it, or list it in an agent's `keys`";
         findings.add(Code::KeyMissing, door, message, remedy);
     }
     let remedy = "draw a door that `needs` it, or remove it";
     for (key, cell) in first_of_each(grid.gives(), lying - needed) {
-        let message = format!("the key {} at {cell} opens nothing", name(navigator, key));
+        let message =
+            format!("the key {} at {} opens nothing", name(navigator, key), settings.spot(cell));
         findings.add(Code::UnusedKey, cell, message, remedy);
     }
     let mut told = HashSet::new();
@@ -56,7 +58,7 @@ struct Shut {
 }
 
 /// A key that only waits for a circle to be broken is not at fault itself, and is not reported.
-fn circles(navigator: &Navigator, reachable: &Reachable, findings: &mut Findings) {
+fn circles(navigator: &Navigator, reachable: &Reachable, findings: &mut Findings<'_>) {
     let grid = navigator.grid();
     let reached = grid.gives().iter().filter(|&(cell, _)| reachable.has(cell));
     let got = reached.map(|(_, keys)| keys).collect::<Keys>() | reachable.profile.keys();
@@ -84,7 +86,7 @@ fn circles(navigator: &Navigator, reachable: &Reachable, findings: &mut Findings
         told |= circle.iter().map(|it| it.key).collect();
         let clause = |it: &&Shut| {
             let (key, opener) = (name(navigator, it.key), name(navigator, it.opener));
-            let (cell, door) = (it.cell, it.door);
+            let [cell, door] = [it.cell, it.door].map(|cell| navigator.level().spot(cell));
             if it.key == it.opener {
                 format!("the key {key} at {cell} lies behind its own door at {door}")
             } else {

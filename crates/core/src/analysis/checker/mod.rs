@@ -12,6 +12,8 @@ mod routes;
 mod soft_lock;
 mod states;
 mod walkers;
+mod warps;
 
 pub use finding::{Code, Finding, Severity};
-pub use order::check;
+pub use order::{Report, check};
+pub use warps::GameSummary;

@@ -1,30 +1,65 @@
 //! The checker: the order that its parts run in.
 
+use serde::Serialize;
+
 use super::finding::{Code, Finding, Findings};
 use super::reachable::Reachable;
-use super::{agents, expectations, floor, found_names, keys, routes, soft_lock, walkers};
+use super::warps::GameSummary;
+use super::{agents, expectations, floor, found_names, keys, routes, soft_lock, walkers, warps};
 use crate::grid::Cell;
+use crate::level::{Game, Settings};
 use crate::navigator::Navigator;
 
-/// Everything that is wrong with a level, errors first, and at most 50 of a kind. A check that the
-/// level is too large for is a finding too.
+/// What the checker makes of a level.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct Report {
+    /// What [`check`] gives.
+    pub findings: Vec<Finding>,
+    /// How many more the level's `[[allow]]` lets pass.
+    pub allowed: usize,
+    /// How a game's maps hang together, if the level is a game's.
+    pub game: Option<GameSummary>,
+}
+
+impl Report {
+    /// Checks a level.
+    pub fn of(navigator: &Navigator) -> Self {
+        let (level, mut findings) = (navigator.level(), Findings::new(navigator.level()));
+        expectations::check(navigator, &mut findings);
+        found_names::check(navigator, &mut findings);
+        let game = level.game().map(|game| warps::check(navigator, game, &mut findings));
+        // Of another tool's files, only what the settings have added is held to bungalow's own ideas.
+        let Settings { portals, agents, rooms, links, legend, .. } = level.settings();
+        let has_graph = level.game().is_none() || !rooms.is_empty() || !links.is_empty();
+        let has_portals = portals.len() > level.game().map_or(0, Game::portal_count);
+        if has_graph || has_portals || !agents.is_empty() || !legend.all_keys().is_empty() {
+            of_floor_and_agents(navigator, has_graph, &mut findings);
+        }
+        Self { allowed: findings.silenced, findings: findings.into_sorted(), game }
+    }
+}
+
+/// Everything that is wrong with a level, errors first, and but for a game's doors at most 50 of a
+/// kind. A check that the level is too large for is a finding too.
 ///
-/// Reach is judged from where the first agent starts (`you`, if there is one); else from the first
-/// room; else from the largest stretch of floor. Keys are fetched on the way, and what only another
-/// agent can get to, by its own costs or keys, counts as reached.
+/// Reach is judged from where the first agent starts (`you`, if there is one); else from a game's
+/// start; else from the first room; else from the largest stretch of floor. Keys are fetched on the
+/// way, and what only another agent can get to, by its own costs or keys, counts as reached.
 pub fn check(navigator: &Navigator) -> Vec<Finding> {
-    let mut findings = Findings::default();
+    Report::of(navigator).findings
+}
+
+fn of_floor_and_agents(navigator: &Navigator, has_graph: bool, findings: &mut Findings<'_>) {
     let Some(reachable) = Reachable::of(navigator) else {
-        findings.add(
+        let remedy = "say which glyph or layer is wall, with --legend or --walls";
+        return findings.add(
             Code::StartBlocked,
             Cell::default(),
             "the level has no floor".to_owned(),
-            "say which glyph or layer is wall, with --legend or --walls",
+            remedy,
         );
-        return findings.into_sorted();
     };
-    expectations::check(navigator, &mut findings);
-    found_names::check(navigator, &mut findings);
     if !reachable.is_complete {
         findings.skip(
             "where each agent can get to",
@@ -32,23 +67,31 @@ pub fn check(navigator: &Navigator) -> Vec<Finding> {
             reachable.home,
         );
     }
-    keys::check(navigator, &reachable, &mut findings);
-    floor::portals(navigator, &reachable, &mut findings);
-    floor::rooms(navigator, &reachable, &mut findings);
-    floor::doorways(navigator, &mut findings);
-    routes::links(navigator, &reachable, &mut findings);
+    keys::check(navigator, &reachable, findings);
+    floor::portals(navigator, &reachable, findings);
+    if has_graph {
+        of_rooms_and_links(navigator, &reachable, findings);
+    }
+    navigator.with_router(|router| agents::check(router, findings));
+    navigator.with_router(|router| soft_lock::check(router, findings));
+}
+
+fn of_rooms_and_links(navigator: &Navigator, reachable: &Reachable, findings: &mut Findings<'_>) {
+    floor::rooms(navigator, reachable, findings);
+    floor::doorways(navigator, findings);
+    routes::links(navigator, reachable, findings);
     let links = navigator.links_or_skeleton();
-    routes::table(navigator, &reachable, &links, &mut findings);
-    walkers::check(navigator, &reachable, &links, &mut findings);
-    navigator.with_router(|router| agents::check(router, &mut findings));
-    navigator.with_router(|router| soft_lock::check(router, &mut findings));
+    routes::table(navigator, reachable, &links, findings);
+    walkers::check(navigator, reachable, &links, findings);
+    if navigator.level().game().is_some() {
+        return;
+    }
     if navigator.count_links().is_ok() {
-        routes::detours(navigator, &mut findings);
-        routes::unused(navigator, &reachable, &links, &mut findings);
+        routes::detours(navigator, findings);
+        routes::unused(navigator, reachable, &links, findings);
     } else {
         for what in ["whether a table route is long", "whether a waypoint is unused"] {
             findings.skip(what, "the level has more than 1,000,000 links", reachable.home);
         }
     }
-    findings.into_sorted()
 }

@@ -36,8 +36,9 @@ impl Reachable {
         let regions = Regions::of(grid);
         let lead = agents.iter().find(|agent| agent.name == AgentSpec::YOU).or(agents.first());
         let start = lead.map(|agent| navigator.start_of(agent.at.as_ref()));
+        let start = start.or_else(|| navigator.level().game()?.starts.first().copied());
         let first_room =
-            || Some(navigator.graph().waypoint(navigator.rooms().first()?.waypoint).cell);
+            || navigator.level().game().is_none().then(|| Some(navigator.rooms().first()?.cell))?;
         let largest = || regions.all().iter().rev().max_by_key(|it| it.area).map(|it| it.first);
         let home = start.or_else(first_room).filter(|&cell| regions.at(cell).is_some());
         let home = home.or_else(largest)?;

@@ -31,7 +31,7 @@ fn key_work(navigator: &Navigator) -> usize {
 }
 
 /// A link is sound if some agent could take it, with every door open.
-pub(super) fn links(navigator: &Navigator, reachable: &Reachable, findings: &mut Findings) {
+pub(super) fn links(navigator: &Navigator, reachable: &Reachable, findings: &mut Findings<'_>) {
     let settings = navigator.level().settings();
     if settings.links.is_empty() {
         return;
@@ -72,7 +72,7 @@ pub(super) fn table(
     navigator: &Navigator,
     reachable: &Reachable,
     links: &[Link],
-    findings: &mut Findings,
+    findings: &mut Findings<'_>,
 ) {
     let is_open = |link: &Link| link.blocked_at.is_none();
     let rooms = || navigator.rooms().iter().filter(|room| reachable.has(room.cell));
@@ -130,7 +130,7 @@ pub(super) fn table(
     }
 }
 
-pub(super) fn detours(navigator: &Navigator, findings: &mut Findings) {
+pub(super) fn detours(navigator: &Navigator, findings: &mut Findings<'_>) {
     let (rooms, mut work, mut reported) = (navigator.rooms().to_vec(), 0, HashSet::new());
     let (grid, has_keys) = (navigator.grid(), !navigator.grid().keys_to_fetch().is_empty());
     // A portal can make a route cheaper than the straight line.
@@ -190,7 +190,7 @@ pub(super) fn unused(
     navigator: &Navigator,
     reachable: &Reachable,
     links: &[Link],
-    findings: &mut Findings,
+    findings: &mut Findings<'_>,
 ) {
     let is_own = |waypoint: &&Waypoint| !waypoint.found && !is_found_waypoint_name(&waypoint.name);
     let (count, agents) =

@@ -23,7 +23,7 @@ struct Group<'a> {
     members: Vec<(&'a AgentSpec, Cell)>,
 }
 
-pub(super) fn check(router: &mut Router<'_>, findings: &mut Findings) {
+pub(super) fn check(router: &mut Router<'_>, findings: &mut Findings<'_>) {
     let navigator = router.navigator;
     // Keys and places only add up, so nothing is lost while every step can be taken back.
     if !navigator.grid().is_directed() {
@@ -73,7 +73,7 @@ impl Group<'_> {
         &self,
         router: &mut Router<'_>,
         (steps, cells): (&mut usize, &mut usize),
-        findings: &mut Findings,
+        findings: &mut Findings<'_>,
     ) -> bool {
         let finder = router.finder(self.profile);
         let (grid, area) = (finder.grid(), finder.grid().size().area());
@@ -103,7 +103,7 @@ impl Group<'_> {
             let message = format!(
                 "{} can get to {}, and from there not to its goal{}; the way there: {}",
                 agent.name,
-                last.to,
+                router.navigator.level().spot(last.to),
                 why.flatten().unwrap_or_default(),
                 describe(router.navigator, grid, &states, &way),
             );
@@ -124,12 +124,13 @@ fn why(
     let (&to, via) = cells.split_last()?;
     let options = Routing::default().profile(profile);
     let route = router.plan(Trip { from, to, room: None }, via, options);
-    route.reason().map(|reason| format!(": {reason}"))
+    route.reason().map(|reason| format!(": {}", reason.in_level(router.navigator.level())))
 }
 
 /// The start, and each step on which something is gained or that can't be taken back.
 fn describe(navigator: &Navigator, grid: &Grid, states: &States, way: &[Arrival]) -> String {
     let legend = &navigator.level().settings().legend;
+    let at = |cell| navigator.level().spot(cell);
     let is_shut = |cell| !grid.is_walkable(cell);
     let mut told = Vec::new();
     for (index, &Arrival { before, from, to }) in way.iter().enumerate() {
@@ -138,15 +139,17 @@ fn describe(navigator: &Navigator, grid: &Grid, states: &States, way: &[Arrival]
         let is_one_way = !is_shut(from) && !is_shut(to) && !grid.can_step(to, from);
         if is_one_way && grid.can_step(from, to) || next.is_none() {
             let how = if from.steps_to(to) > 1 { "take the portal" } else { "step" };
-            told.push(format!("{how} from {from} to {to}"));
+            told.push(format!("{how} from {} to {}", at(from), at(to)));
         }
         let Some(new) = next else { break };
-        told.extend(legend.key_names(new.keys - old.keys).map(|key| format!("take {key} at {to}")));
-        told.extend((new.passed > old.passed).then(|| format!("pass {to}")));
+        told.extend(
+            legend.key_names(new.keys - old.keys).map(|key| format!("take {key} at {}", at(to))),
+        );
+        told.extend((new.passed > old.passed).then(|| format!("pass {}", at(to))));
     }
     if told.len() > MOST_TOLD {
         let left_out = MOST_TOLD / 2..told.len() - MOST_TOLD / 2;
         told.splice(left_out.clone(), [format!("{} more", left_out.len())]);
     }
-    format!("start at {}, {}", states.nodes[way[0].before].cell, told.join(", "))
+    format!("start at {}, {}", at(states.nodes[way[0].before].cell), told.join(", "))
 }

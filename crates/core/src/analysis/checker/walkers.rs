@@ -16,7 +16,7 @@ pub(super) fn check(
     navigator: &Navigator,
     reachable: &Reachable,
     links: &[Link],
-    findings: &mut Findings,
+    findings: &mut Findings<'_>,
 ) {
     let walker = navigator.level().settings().agents.iter().find(|agent| agent.mode == Mode::Walk);
     let has_walker = walker.is_some();
@@ -73,7 +73,7 @@ fn traps(
     successors: &Successors,
     start: Option<WaypointId>,
     profile: Profile,
-    findings: &mut Findings,
+    findings: &mut Findings<'_>,
 ) {
     let groups = groups(successors);
     let legs = || {

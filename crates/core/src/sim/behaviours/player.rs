@@ -32,6 +32,14 @@ pub(in crate::sim) fn step(mover: &Mover, cx: &Context<'_>, dx: i32, dy: i32) ->
     let to = from.offset(dx, dy);
     let is_legal = finder.grid().is_move(from, to);
     if !is_legal
+        && let Some(exit) = cx.navigator.level().game().and_then(|game| game.exit_by_step(from, to))
+        && let Some(stops) = take_portal(mover, cx, Some(exit))
+    {
+        return (stops, true);
+    }
+    // In a game, only the edges that are joined lead anywhere.
+    if !is_legal
+        && cx.navigator.level().game().is_none_or(|game| game.portal_count() == 0)
         && cx.navigator.grid().tile(to).kind() == Kind::Void
         && let Some(stops) = take_portal(mover, cx, None)
     {

@@ -1,0 +1,70 @@
+//! What there is in each map of a game, as plain data in the map's own coordinates.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use serde::Serialize;
+
+use super::{Game, Level};
+use crate::grid::Cell;
+
+/// A map of a game, which serde writes as `bungalow show --json` prints it.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct MapOverview<'a> {
+    /// Its name.
+    pub name: &'a str,
+    /// Its file.
+    pub file: &'a str,
+    /// In cells.
+    pub width: i32,
+    /// In cells.
+    pub height: i32,
+    /// The cell of each place that is named in it.
+    pub places: BTreeMap<&'a str, Cell>,
+    /// Its warps.
+    pub warps: Vec<WarpRow<'a>>,
+    /// The maps that it is joined to at an edge.
+    pub joins: BTreeSet<&'a str>,
+}
+
+/// A warp of a [`MapOverview`].
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct WarpRow<'a> {
+    /// What the game calls it.
+    pub name: &'a str,
+    /// Its first cell.
+    pub at: Cell,
+    /// The map that it leads to, unless it is broken or that is not known.
+    pub to_map: Option<&'a str>,
+    /// Its landing in that map.
+    pub to: Option<Cell>,
+}
+
+impl Game {
+    /// Each of its maps, in the order of their names, given the level that it is the game of.
+    pub fn overview<'a>(&'a self, level: &'a Level) -> Vec<MapOverview<'a>> {
+        let empty = |map: &'a super::Map| {
+            let (places, warps, joins) = Default::default();
+            let (name, file) = (map.name.as_str(), map.file.as_str());
+            MapOverview { name, file, width: map.width, height: map.height, places, warps, joins }
+        };
+        let (mut rows, map_at): (Vec<_>, _) =
+            (self.maps.iter().map(empty).collect(), |cell| &self.maps[self.map_at(cell)]);
+        for place in &level.settings().waypoints {
+            rows[self.map_at(place.at)].places.insert(&place.name, map_at(place.at).own(place.at));
+        }
+        for warp in &self.warps {
+            let (to_map, to) =
+                warp.exit().map(|it| (map_at(it).name.as_str(), map_at(it).own(it))).unzip();
+            let at = self.maps[warp.map].own(warp.first);
+            rows[warp.map].warps.push(WarpRow { name: &warp.name, at, to_map, to });
+        }
+        for edge in &self.edges {
+            rows[self.map_at(edge.from)].joins.insert(&map_at(edge.to).name);
+            rows[self.map_at(edge.to)].joins.insert(&map_at(edge.from).name);
+        }
+        rows.sort_by_key(|row| row.name);
+        rows
+    }
+}
