@@ -258,7 +258,7 @@ fn one_way_shapes_are_not_entered_from_above() {
         [node name="Shape" type="CollisionShape2D" parent="Plank"]
         shape = SubResource("box")
         one_way_collision = true"#;
-    let mut seen = level("...# / -..#", "", body).open("level.tscn");
+    let seen = level("...# / -..#", "", body).open("level.tscn");
     assert_eq!(barred(&seen), [[0, 0, 0, 1], [2, 0, 2, 1]].into());
     let up = seen.navigator.route(Cell::new(2, 1), Cell::new(2, 0), RouteOptions::default());
     assert!(up.unwrap().cost() == 1.0 && seen.notes.contains("gravity"), "{seen:?}");
@@ -299,7 +299,7 @@ fn a_script_s_variables_are_properties() {
         [node name="Door" type="Node2D" parent="."]
         position = Vector2(72, 8)
         metadata/key = "uid://brass""#;
-    let mut seen = Project::godot()
+    let seen = Project::godot()
         .with("level.tscn", &scene(".#...", links, "", nodes))
         .with("items/brass.tres", "[gd_resource format=3 uid=\"uid://brass\"]")
         .open("level.tscn");

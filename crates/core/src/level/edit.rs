@@ -4,7 +4,6 @@ use std::collections::{HashMap, HashSet};
 use std::hash::BuildHasher;
 
 use rustc_hash::FxBuildHasher;
-
 use serde::{Deserialize, Serialize};
 
 use super::{Fault, Level, LevelError, Place, Plan, Settings, validate};

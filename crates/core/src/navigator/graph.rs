@@ -1,13 +1,11 @@
 //! Asking about waypoints, links and rooms.
 
-use std::collections::HashMap;
 use std::sync::Arc;
 
+use super::graph_cache::GraphCache;
 use super::{Navigator, Profile};
-use crate::cache::Cache;
 use crate::grid::Cell;
-use crate::search::DistanceField;
-use crate::waypoints::{Graph, Link, Links, Room, Sequences, Waypoint, WaypointId};
+use crate::waypoints::{Graph, Link, Links, Room, Waypoint, WaypointId};
 
 /// The most profiles that links and sequences are kept for.
 const MOST_CACHES: usize = 512;
@@ -169,22 +167,4 @@ impl Navigator {
         let finder = self.finder(profile);
         profile.covering(cell).find(|&stand| finder.grid().tile(stand).is_walkable())
     }
-}
-
-/// A big agent shares that of a small one that is otherwise alike.
-#[derive(Debug, Default)]
-pub(super) struct GraphCache {
-    pub(super) sequences: Sequences,
-    pub(super) links: Cache<HashMap<WaypointId, Arc<[Link]>>>,
-    /// By the waypoint of the first key, and that of the goal.
-    pub(super) key_tours: Cache<HashMap<(WaypointId, WaypointId), Option<KeyTour>>>,
-    /// The last start that was asked about, and where the grid can lead from it.
-    pub(super) reach: Cache<Option<(Cell, DistanceField)>>,
-}
-
-/// The waypoints of the keys that a route fetches, in order, and its cost from the first to its goal.
-#[derive(Clone, Debug)]
-pub(super) struct KeyTour {
-    pub(super) keys: Vec<WaypointId>,
-    pub(super) cost: f64,
 }

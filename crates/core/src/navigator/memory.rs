@@ -2,8 +2,9 @@
 
 use super::change::Extent;
 use super::finders::Finders;
-use super::{Change, Navigator, Profile};
+use super::{Change, Profile};
 use crate::cache::{Cache, Transient};
+use crate::level::Plan;
 use crate::search::{Account, Engines, Pathfinder, Query, Scratch};
 
 /// On a grid with no more cells A* is always quick, so a run keeps to it. An edit then never changes
@@ -25,12 +26,12 @@ impl Memory {
     }
 
     /// Tells a run's engines of the cells that have been edited.
-    pub(crate) fn follow(&mut self, navigator: &Navigator, change: &Change) {
+    pub(super) fn follow(&mut self, finders: &Finders, plan: &Plan, change: &Change) {
         let Some(own) = self.own.as_mut().filter(|_| !change.edited.is_empty()) else { return };
         let Extent::Cells(cells) = &change.edited else { return own.clear() };
         own.retain(|(profile, _)| profile.size() <= Finders::REPAIRED);
         for (profile, engines) in own {
-            let (finder, engines) = (navigator.finder(*profile), engines.get_mut());
+            let (finder, engines) = (finders.of(plan, *profile), engines.get_mut());
             for at in cells.iter().flat_map(|&cell| profile.covering(cell)) {
                 engines.charge_edit(finder.grid(), at);
             }
@@ -50,15 +51,11 @@ impl Memory {
     }
 
     /// Goes on from saved accounts. Whatever is prepared and suits them is kept.
-    pub(crate) fn set_accounts(
-        &mut self,
-        navigator: &Navigator,
-        accounts: Vec<(Profile, Account)>,
-    ) {
+    pub(super) fn set_accounts(&mut self, finders: &Finders, accounts: Vec<(Profile, Account)>) {
         let mut old = self.own.take().unwrap_or_default();
         let restored = accounts.into_iter().map(|(profile, account)| {
             let kept = old.iter().position(|it| it.0 == profile).map(|at| old.swap_remove(at).1);
-            let mut engines = kept.unwrap_or_else(|| new_engines(navigator));
+            let mut engines = kept.unwrap_or_else(|| new_engines(finders));
             engines.get_mut().set_account(account);
             (profile, engines)
         });
@@ -67,7 +64,7 @@ impl Memory {
 
     pub(super) fn query<'a>(
         &'a mut self,
-        navigator: &Navigator,
+        finders: &Finders,
         finder: &'a Pathfinder,
         profile: Profile,
     ) -> Query<'a> {
@@ -78,15 +75,15 @@ impl Memory {
             if own.len() > Finders::room_for_others(finder.grid().size()) {
                 own.remove(usize::from(own[0].0 == Profile::PLAIN));
             }
-            own.push((profile, new_engines(navigator)));
+            own.push((profile, new_engines(finders)));
             own.len() - 1
         });
         Query { engines: &own[at].1, ..shared }
     }
 }
 
-fn new_engines(navigator: &Navigator) -> Cache<Engines> {
-    let is_small = navigator.grid().size().area() <= SMALL_GRID;
-    let budget = if is_small { 0 } else { navigator.finders.memory_budget };
-    Engines::new(navigator.grid(), budget).into()
+fn new_engines(finders: &Finders) -> Cache<Engines> {
+    let is_small = finders.plain().grid().size().area() <= SMALL_GRID;
+    let budget = if is_small { 0 } else { finders.memory_budget };
+    Engines::new(finders.plain().grid(), budget).into()
 }

@@ -5,8 +5,8 @@ use std::sync::{Arc, OnceLock};
 
 use super::change::Journal;
 use super::finders::{Finder, Finders};
-use super::graph::GraphCache;
-use super::places::Names;
+use super::graph_cache::GraphCache;
+use super::names::Names;
 use super::{Change, Extent, Memory, Profile};
 use crate::cache::Cache;
 use crate::grid::{Cell, Grid};

@@ -4,11 +4,11 @@
 use std::sync::Arc;
 
 use super::finders::Finder;
-use super::{Itinerary, Memory, Navigator, Profile, Reason, Routing, Trip};
+use super::{Change, Itinerary, Memory, Navigator, Profile, Reason, Routing, Trip};
 use crate::grid::{Cell, Point};
 use crate::level::{Mode, Place};
 use crate::motion::{Body, Obstacles, Potential, Shape, linear_path};
-use crate::search::{DistanceField, Goal, Outcome, Path, Query, places_passed, smooth};
+use crate::search::{Account, DistanceField, Goal, Outcome, Path, Query, places_passed, smooth};
 use crate::waypoints::{Link, WaypointId};
 
 pub(crate) struct Router<'a> {
@@ -37,6 +37,16 @@ impl<'a> Router<'a> {
         Self { navigator, memory }
     }
 
+    /// Tells a run's engines of what has been edited.
+    pub(crate) fn follow(&mut self, change: &Change) {
+        self.memory.follow(&self.navigator.finders, self.navigator.level.plan(), change);
+    }
+
+    /// Has a run's engines go on from saved accounts.
+    pub(crate) fn set_accounts(&mut self, accounts: Vec<(Profile, Account)>) {
+        self.memory.set_accounts(&self.navigator.finders, accounts);
+    }
+
     pub(crate) fn finder(&self, profile: Profile) -> Finder<'a> {
         self.navigator.finder(profile)
     }
@@ -46,7 +56,11 @@ impl<'a> Router<'a> {
         profile: Profile,
         ask: impl FnOnce(&mut Query<'_>) -> T,
     ) -> T {
-        ask(&mut self.memory.query(self.navigator, &self.navigator.finder(profile), profile))
+        ask(&mut self.memory.query(
+            &self.navigator.finders,
+            &self.navigator.finder(profile),
+            profile,
+        ))
     }
 
     pub(crate) fn find(&mut self, from: Cell, to: Cell, profile: Profile) -> Path {

@@ -7,7 +7,7 @@
 use serde::ser::{Error, SerializeSeq};
 use serde::{Serialize, Serializer};
 
-use super::graph::KeyTour;
+use super::graph_cache::KeyTour;
 use super::{Itinerary, Navigator, Profile, Router, Routing, TooMany, Trip};
 use crate::grid::Cell;
 use crate::level::Mode;

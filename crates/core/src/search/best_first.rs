@@ -3,8 +3,7 @@
 use rustc_hash::FxHashMap;
 
 use super::canonical::Onward;
-use super::heuristic::Estimate;
-use super::heuristic::Tuning;
+use super::heuristic::{Estimate, Tuning};
 use super::queue::Queue;
 use crate::grid::{Cell, Direction, Flow, Grid, Moves, Size};
 

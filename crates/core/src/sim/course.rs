@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::context::Context;
-use super::saved::{Stored, stored};
+use super::schema::{Stored, stored};
 use super::time::ticks;
 use crate::grid::{Cell, Cost, Grid, Point};
 use crate::level::{Mode, Place};

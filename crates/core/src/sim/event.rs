@@ -1,4 +1,4 @@
-//! What a tick reports.
+//! What a tick reports, and how a game ends.
 
 use serde::{Deserialize, Serialize};
 
@@ -78,5 +78,40 @@ impl EventKind {
     /// Why the agent has stopped, if it has.
     pub const fn reason(&self) -> Option<&Reason> {
         if let Self::Stuck(reason) | Self::Resting(reason) = self { Some(reason) } else { None }
+    }
+}
+
+/// How a game has ended for an agent in mode `player`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Ending {
+    /// The tick that it ended in.
+    pub tick: u64,
+    /// The player's number.
+    pub player: usize,
+    /// What became of the player.
+    #[serde(rename = "fate")]
+    pub kind: EndingKind,
+}
+
+/// What became of a player. A number is that of the agent that did it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum EndingKind {
+    /// It got to its goal.
+    Won,
+    /// It was caught.
+    Caught(usize),
+    /// It was hit for the [last](super::Agent::lives) time.
+    Shot(usize),
+}
+
+impl EndingKind {
+    /// Its name in JSON.
+    pub const fn name(self) -> &'static str {
+        match self {
+            Self::Won => "won",
+            Self::Caught(_) => "caught",
+            Self::Shot(_) => "shot",
+        }
     }
 }

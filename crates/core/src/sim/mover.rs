@@ -5,7 +5,7 @@ use std::collections::VecDeque;
 use super::EventKind;
 use super::context::Context;
 use super::course::{Finish, Intercept, Passage, Stop};
-use super::saved::stored;
+use super::schema::stored;
 use super::time::{TICKS_PER_SECOND, seconds};
 use super::trail::Trail;
 use crate::grid::{Cell, Grid, Point, Size};

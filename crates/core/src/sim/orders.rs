@@ -2,7 +2,7 @@
 
 use super::EventKind;
 use super::context::Context;
-use super::saved::stored;
+use super::schema::stored;
 use crate::grid::{Cell, Keys};
 use crate::level::{AgentSpec, Legend, Mode, Place};
 

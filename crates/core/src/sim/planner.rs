@@ -3,7 +3,7 @@
 //! A search that is spread over ticks is kept as what it is for and how far it has got. Its working
 //! memory can be made again from that, so a saved run needs none of it.
 
-use super::saved::{Stored, schema, stored};
+use super::schema::{self, Stored, stored};
 use crate::cache::Transient;
 use crate::grid::{Cell, Grid};
 use crate::level::Mode;
@@ -88,7 +88,7 @@ impl Planner {
     /// Gives a planner that has been loaded its engines, with whatever suits them of another's.
     pub(super) fn resume(&mut self, navigator: &Navigator, saved: &schema::Planner, old: Self) {
         self.memory = old.memory;
-        self.memory.set_accounts(navigator, Stored::load(&saved.engines));
+        self.router(navigator).set_accounts(Stored::load(&saved.engines));
     }
 
     pub(super) const fn router<'a>(&'a mut self, navigator: &'a Navigator) -> Router<'a> {
@@ -145,7 +145,7 @@ impl Planner {
 
     /// Takes in what has been edited.
     pub(super) fn follow(&mut self, navigator: &Navigator, change: &Change) {
-        self.memory.follow(navigator, change);
+        self.router(navigator).follow(change);
         if !change.ground.is_empty() {
             self.fields.iter_mut().for_each(|field| field.extent = 0);
         }

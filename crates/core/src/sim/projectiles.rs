@@ -3,7 +3,7 @@
 use std::collections::{BTreeSet, VecDeque};
 
 use super::context::World;
-use super::saved::stored;
+use super::schema::stored;
 use super::time::seconds;
 use super::{Agent, EventKind};
 use crate::grid::{Grid, Point, Size};

@@ -2,7 +2,7 @@
 
 use super::context::Context;
 use super::mover::Mover;
-use super::saved::stored;
+use super::schema::stored;
 use crate::grid::{Cell, Point};
 use crate::navigator::Change;
 

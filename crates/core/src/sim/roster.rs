@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use super::Agent;
 use super::actor::Actor;
-use super::saved::stored;
+use super::schema::stored;
 use crate::grid::{Cell, Point};
 use crate::level::{AgentSpec, Mode};
 use crate::navigator::{Change, Navigator};

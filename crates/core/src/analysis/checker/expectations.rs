@@ -6,8 +6,7 @@ use std::rc::Rc;
 use super::finding::{Code, Finding, Findings};
 use crate::analysis::playtest::{Playtest, PlaytestError};
 use crate::grid::Cell;
-use crate::level::Expectation;
-use crate::level::Mode;
+use crate::level::{Expectation, Mode};
 use crate::navigator::{Navigator, PlaceError, Reason, RouteOptions};
 use crate::sim::Sim;
 

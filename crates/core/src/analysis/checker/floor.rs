@@ -1,5 +1,7 @@
 //! Checks of what can be walked to: rooms, doorways and the ends of portals.
 
+use std::collections::HashSet;
+
 use super::finding::{Code, Findings};
 use super::reachable::{Reachable, what_is_at};
 use crate::analysis::rounds::with_every_key;
@@ -7,7 +9,6 @@ use crate::grid::{Cell, Keys, Kind, Regions};
 use crate::level::Game;
 use crate::navigator::{Navigator, Profile, Reason};
 use crate::waypoints::{is_found_name, is_found_waypoint_name};
-use std::collections::HashSet;
 
 /// A room that the author meant, or that only a lock or a key shuts off, is an error. Other floor that is
 /// walled off may be scenery, and gets a warning. What is meant is told by its name, so that it makes

@@ -11,8 +11,7 @@ use super::lanes::{OPERATIONS, TooDear, Weight};
 use super::layout::{Layout, TOP};
 use super::leaf::Sweeper;
 use super::matrix::Way;
-use super::table::Tree;
-use super::table::{Footprint, Shape, Table};
+use super::table::{Footprint, Shape, Table, Tree};
 use crate::grid::{Cell, Grid};
 
 /// A tree, and what is left to do on it.

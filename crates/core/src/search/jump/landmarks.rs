@@ -1,7 +1,7 @@
 //! Chooses landmarks, and measures the distance from each to every node.
 
 use super::STEPS;
-use super::graph::Edges;
+use super::edges::Edges;
 use crate::search::queue::Queue;
 
 const LANDMARKS: usize = 16;

@@ -1,7 +1,7 @@
 //! Makes the graph a little at a time: the jump points, their edges, and then the landmarks.
 
 use super::course::Course;
-use super::graph::{Edge, Edges};
+use super::edges::{Edge, Edges};
 use super::landmarks::Survey;
 use super::scan::{Stops, is_jump_point};
 use super::{JumpGraph, length};

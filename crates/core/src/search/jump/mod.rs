@@ -9,6 +9,7 @@
 //! no way from a to b is shorter than the difference of their distances from any one landmark.
 
 mod course;
+mod edges;
 mod graph;
 mod landmarks;
 mod making;

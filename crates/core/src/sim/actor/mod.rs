@@ -11,13 +11,12 @@ use super::behaviours::{Avoiding, Draw, Hunt, Patrol, Steering, Walk, player};
 use super::context::Context;
 use super::course::Stop;
 use super::mover::Mover;
-use super::orders::Inventory;
-use super::orders::Orders;
+use super::orders::{Inventory, Orders};
 use super::replan::PendingReplan;
 use crate::grid::{Cell, Point};
 use crate::level::{AgentSpec, Mode, Place};
 use crate::navigator::{Navigator, Reason};
-use crate::sim::saved::stored;
+use crate::sim::schema::stored;
 use crate::waypoints::WaypointId;
 
 /// How far an agent has got with its own business, hunting apart.

@@ -14,7 +14,7 @@ use crate::sim::context::Context;
 use crate::sim::course::{Finish, Intent, Intercept, Stop, along_cells, leg};
 use crate::sim::mover::Mover;
 use crate::sim::neighbours::Neighbours;
-use crate::sim::saved::stored;
+use crate::sim::schema::stored;
 
 /// How near its goal an agent claims that, and how far ahead it notices one that stands still.
 const NEAR: f64 = 2.5;

@@ -11,7 +11,7 @@ use crate::sim::EventKind;
 use crate::sim::context::{Context, cell_under};
 use crate::sim::course::{Stop, along_cells, leg};
 use crate::sim::mover::Mover;
-use crate::sim::saved::stored;
+use crate::sim::schema::stored;
 use crate::sim::time::ticks;
 
 /// How far a quarry that has been caught must get away before it can be caught again.

@@ -5,7 +5,7 @@ use crate::level::{Mode, Place};
 use crate::sim::context::Context;
 use crate::sim::course::{Finish, Intent, along_route, mark_end};
 use crate::sim::mover::Mover;
-use crate::sim::saved::stored;
+use crate::sim::schema::stored;
 use crate::waypoints::WaypointId;
 
 /// The route that an agent was last given for its goal.

@@ -6,7 +6,7 @@ use crate::sim::EventKind;
 use crate::sim::context::Context;
 use crate::sim::course::{Finish, Intent, leg, mark_end};
 use crate::sim::mover::Mover;
-use crate::sim::saved::stored;
+use crate::sim::schema::stored;
 use crate::sim::time::ticks;
 
 #[derive(Clone, Debug, Default)]

@@ -9,7 +9,7 @@ use crate::sim::context::Context;
 use crate::sim::course::{Finish, Intent, Stop, mark_end};
 use crate::sim::mover::Mover;
 use crate::sim::neighbours::Neighbours;
-use crate::sim::saved::stored;
+use crate::sim::schema::stored;
 
 /// The ticks that it waits for other agents to get out of the way.
 const PATIENCE: u32 = 75;

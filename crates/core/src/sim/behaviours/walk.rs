@@ -6,7 +6,7 @@ use crate::navigator::Reason;
 use crate::sim::context::Context;
 use crate::sim::course::{Finish, Intent, Mark, Stop, leg};
 use crate::sim::mover::Mover;
-use crate::sim::saved::stored;
+use crate::sim::schema::stored;
 use crate::waypoints::{WaypointId, draw};
 
 #[derive(Clone, Debug, Default)]

@@ -1,47 +1,10 @@
-//! Winning and losing.
+//! Counts hits, and notes when a player wins or loses.
 
 use std::collections::BTreeMap;
 
-use serde::{Deserialize, Serialize};
-
-use super::saved::stored;
-use super::{Agent, Event, EventKind};
+use super::schema::stored;
+use super::{Agent, Ending, EndingKind, Event, EventKind};
 use crate::level::Mode;
-
-/// How a game has ended for an agent in mode `player`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Ending {
-    /// The tick that it ended in.
-    pub tick: u64,
-    /// The player's number.
-    pub player: usize,
-    /// What became of the player.
-    #[serde(rename = "fate")]
-    pub kind: EndingKind,
-}
-
-/// What became of a player. A number is that of the agent that did it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub enum EndingKind {
-    /// It got to its goal.
-    Won,
-    /// It was caught.
-    Caught(usize),
-    /// It was hit for the [last](Agent::lives) time.
-    Shot(usize),
-}
-
-impl EndingKind {
-    /// Its name in JSON.
-    pub const fn name(self) -> &'static str {
-        match self {
-            Self::Won => "won",
-            Self::Caught(_) => "caught",
-            Self::Shot(_) => "shot",
-        }
-    }
-}
 
 #[derive(Clone, Debug, Default)]
 pub(super) struct Score {

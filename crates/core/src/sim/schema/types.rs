@@ -26,7 +26,7 @@ use crate::waypoints::WaypointId;
 pub(in crate::sim) struct Format(u32);
 
 impl Format {
-    pub(super) const CURRENT: Self = Self(2);
+    pub(in crate::sim) const CURRENT: Self = Self(2);
 }
 
 impl TryFrom<u32> for Format {
@@ -64,16 +64,16 @@ macro_rules! schema {
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub(super) struct Run {
+pub(in crate::sim) struct Run {
     /// It comes first, so that a later format is named as the cause of whatever else is unknown.
-    pub(super) version: Format,
+    pub(in crate::sim) version: Format,
     /// A hash of the level, as text since a double can't hold it.
-    pub(super) level: String,
-    pub(super) shared: Shared,
+    pub(in crate::sim) level: String,
+    pub(in crate::sim) shared: Shared,
     #[serde(rename = "cast")]
-    pub(super) roster: Roster,
-    pub(super) agents: Vec<Actor>,
-    pub(super) crowd: Group,
+    pub(in crate::sim) roster: Roster,
+    pub(in crate::sim) agents: Vec<Actor>,
+    pub(in crate::sim) crowd: Group,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]

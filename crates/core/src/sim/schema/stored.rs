@@ -12,7 +12,7 @@ use crate::sight::Sighting;
 use crate::sim::{Ending, Event};
 use crate::waypoints::WaypointId;
 
-/// A working type that has a form in the [schema](super::schema).
+/// A working type that has a form in the [schema](super).
 pub(in crate::sim) trait Stored {
     type Schema;
 
@@ -26,26 +26,26 @@ pub(in crate::sim) trait Stored {
 /// schema. Any other fields of a struct are loaded from the value after `..`.
 macro_rules! stored {
     (struct $name:ident { $($field:ident),* $(; ..$rest:expr)? }) => {
-        impl $crate::sim::saved::Stored for $name {
-            type Schema = $crate::sim::saved::schema::$name;
+        impl $crate::sim::schema::Stored for $name {
+            type Schema = $crate::sim::schema::$name;
 
             fn save(&self) -> Self::Schema {
-                Self::Schema { $($field: $crate::sim::saved::Stored::save(&self.$field)),* }
+                Self::Schema { $($field: $crate::sim::schema::Stored::save(&self.$field)),* }
             }
 
             fn load(saved: &Self::Schema) -> Self {
-                Self { $($field: $crate::sim::saved::Stored::load(&saved.$field),)* $(..$rest)? }
+                Self { $($field: $crate::sim::schema::Stored::load(&saved.$field),)* $(..$rest)? }
             }
         }
     };
     (enum $name:ident { $($variant:ident $(($($part:ident),*))?),* }) => {
-        impl $crate::sim::saved::Stored for $name {
-            type Schema = $crate::sim::saved::schema::$name;
+        impl $crate::sim::schema::Stored for $name {
+            type Schema = $crate::sim::schema::$name;
 
             fn save(&self) -> Self::Schema {
                 match self {
                     $(Self::$variant $(($($part),*))? => {
-                        Self::Schema::$variant $(($($crate::sim::saved::Stored::save($part)),*))?
+                        Self::Schema::$variant $(($($crate::sim::schema::Stored::save($part)),*))?
                     })*
                 }
             }
@@ -53,7 +53,7 @@ macro_rules! stored {
             fn load(saved: &Self::Schema) -> Self {
                 match saved {
                     $(Self::Schema::$variant $(($($part),*))? => {
-                        Self::$variant $(($($crate::sim::saved::Stored::load($part)),*))?
+                        Self::$variant $(($($crate::sim::schema::Stored::load($part)),*))?
                     })*
                 }
             }

@@ -2,14 +2,14 @@
 
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de, ser};
 
-use super::{Stored, schema};
+use super::actor::Actor;
+use super::crowding::Group;
+use super::planner::Planner;
+use super::roster::Roster;
+use super::schema::{self, Stored};
+use super::simulation::Shared;
+use super::{Agent, EventKind, Sim};
 use crate::navigator::Navigator;
-use crate::sim::actor::Actor;
-use crate::sim::crowding::Group;
-use crate::sim::planner::Planner;
-use crate::sim::roster::Roster;
-use crate::sim::simulation::Shared;
-use crate::sim::{Agent, EventKind, Sim};
 
 /// All of a [`Sim`] that changes by the tick. Its size goes by the agents, and not by the level.
 ///
