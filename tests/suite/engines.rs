@@ -407,7 +407,8 @@ fn an_instance_has_its_object_s_variables_and_what_its_code_assigns() {
         .with("rooms/r/InstanceCreationCode_inst_B.gml", "x = 72\ntarget = Back; // upstairs")
         .with("rooms/r/InstanceCreationCode_inst_1A_2.gml", "image_yscale = 0.2")
         .open(ROOM);
-    assert_eq!(seen.picture, "..... / ..... / .###. / ..... / .....");
+    // The locked door is at the top left, and the open one at the bottom right.
+    assert_eq!(seen.picture, "#.... / ..... / .###. / ..... / .....");
     let settings = seen.navigator.level().settings();
     assert_eq!(settings.portals.len(), 1, "{seen:?}");
     assert!(!seen.notes.contains("Collisions"), "{seen:?}");
@@ -438,7 +439,10 @@ fn a_layer_named_for_walls_counts_beside_bodies_if_no_tile_collides() {
         shape = SubResource("box")"#;
     let project = level(".  .", "", chest);
     assert_eq!(project.open("level.tscn").picture, ".#..");
-    assert_eq!(project.replacing("level.tscn", "Map", "Walls").open("level.tscn").picture, "##.#");
+    assert_eq!(
+        project.replacing("level.tscn", "\"Map", "\"Walls").open("level.tscn").picture,
+        "##.#"
+    );
 }
 
 #[test]

@@ -16,6 +16,9 @@ use crate::import::shape::{Shape, Transform};
 const PLACELESS: &str = "AnimationPlayer AnimationTree AudioStreamPlayer CanvasLayer \
     MultiplayerSpawner Node ParallaxBackground SubViewport Timer Viewport Window";
 
+/// The type that marks a place, in Godot 4 and in Godot 3.
+const MARKERS: [&str; 2] = ["Marker2D", "Position2D"];
+
 /// What is in a scene.
 #[derive(Default)]
 pub(super) struct Contents {
@@ -139,7 +142,7 @@ impl Contents {
     ) -> Result<(), Problem> {
         let (node, id) = (&tree.nodes[index], |index: usize| (first_id + index).to_string());
         let properties = properties::of_node(node, &|path| tree.at(index, path).map(id), loader)?;
-        let is_place = matches!(node.class(), "Marker2D" | "Position2D");
+        let is_place = MARKERS.contains(&node.class());
         let solids = match state.is_solid(node) {
             true => self.solids(tree, node, state.to_world, loader)?,
             false => Vec::new(),
@@ -149,8 +152,9 @@ impl Contents {
             return Ok(());
         }
         // A marker that is still called by its type goes by what it belongs to, such as a door.
-        let owner =
-            node.parent.filter(|&it| is_place && it > 0 && node.name.starts_with(node.class()));
+        let owner = node
+            .parent
+            .filter(|&it| is_place && it > 0 && MARKERS.iter().any(|it| node.name.starts_with(it)));
         let name = &owner.map_or(node, |owner| &tree.nodes[owner]).name;
         loader.budget.spend(Budget::OBJECT + name.len())?;
         self.objects.push(Object {
@@ -193,7 +197,9 @@ impl Contents {
 
     /// Moves everything by a transform.
     pub(super) fn transform(&mut self, by: Transform) {
-        self.layers.iter_mut().for_each(|layer| layer.placement = layer.placement.then(by));
+        for layer in &mut self.layers {
+            layer.placement = layer.placement.then(by);
+        }
         for Object { at, shape, solids, .. } in &mut self.objects {
             *at = by.apply(*at);
             solids.iter_mut().chain([shape]).for_each(|shape| *shape = shape.transformed(by));

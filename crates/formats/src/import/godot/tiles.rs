@@ -316,15 +316,15 @@ fn fill_3(
         let size = size.filter(|&size| size != Point::ZERO).unwrap_or(cell_size);
         let flips = [0x2000, 0x4000, 0x8000].map(|bit| high & bit != 0);
         let mut tile = Tile { cells, classes: vec![own("name").id()], ..Tile::default() };
-        loader
-            .budget
-            .spend(own("name").text().len() + Budget::POINT * own("shapes").items().len())?;
+        loader.budget.spend(own("name").text().len())?;
         for item in own("shapes").items() {
+            let pairs = if let Value::Dictionary(pairs) = item { &pairs[..] } else { &[] };
+            loader.budget.spend(1 + pairs.len())?;
             let subtile = item.get("autotile_coord").point().unwrap_or_default();
             if !is_single && subtile != Point::new(x.into(), y.into()) {
                 continue;
             }
-            let shape = if matches!(item, Value::Dictionary(_)) { item.get("shape") } else { item };
+            let shape = if pairs.is_empty() { item } else { item.get("shape") };
             let Some(shape) = loader.resource("shape", &set.file, shape)? else { continue };
             let to_cell = (transform(item.get("shape_transform")).unwrap_or_default())
                 .then(placing_3(node, cell_size, size, flips)?.moved(corner))
