@@ -52,6 +52,7 @@ pub(super) enum Coverage {
 /// Tiles and objects that the editor keeps together. A group is not a layer of its own: the layers
 /// in it have its names and properties too.
 #[derive(Default)]
+#[expect(clippy::struct_excessive_bools, reason = "they are independent facts")]
 pub(super) struct Layer {
     /// Its name, and then its class and those of its groups. `--walls` takes any of them.
     pub(super) names: Vec<String>,
