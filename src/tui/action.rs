@@ -12,6 +12,7 @@ pub(super) enum Context {
     CrowdPlan,
     Editing,
     Rewinding,
+    ChoosingWalls,
 }
 
 impl Context {
@@ -25,6 +26,7 @@ impl Context {
             Self::CrowdPlan => "crowd plan",
             Self::Editing => "editor",
             Self::Rewinding => "timeline",
+            Self::ChoosingWalls => "walls",
         }
     }
 }
@@ -150,7 +152,7 @@ pub(super) enum Action {
     Pen(Pen),
     /// Uses a pen at the cursor.
     Sketch(Pen),
-    /// Puts what has been drawn into the level.
+    /// Puts what has been drawn, or the walls on show, into the level.
     Keep,
 
     Tool(Tool),

@@ -14,7 +14,7 @@ use super::input::{Gesture, Input};
 use super::paint::{Buttons, Look};
 use super::stage::{Document, Focus, SMALL_LEVEL, Stage};
 use super::view::{Dialog, Next, Request, View};
-use super::views::{self, CrowdPlan, Rewind, Watch};
+use super::views::{self, CrowdPlan, Rewind, Walls, Watch};
 use super::{caption, dialogs, finder, keys, overlays};
 use crate::store::{self, OpenError, Origin, ReadFlags};
 
@@ -70,8 +70,8 @@ impl App {
             }
             views.push(Box::new(Rewind::default()));
         }
-        let dialog = dialogs::on_opening(&mut stage).or_else(|| dialogs::pending(&mut stage));
-        Ok(Self {
+        let dialog = dialogs::on_opening(&mut stage);
+        let mut app = Self {
             stage,
             views,
             dialog,
@@ -81,7 +81,9 @@ impl App {
             layout: Layout::default(),
             buttons: Buttons::default(),
             is_scrubbing: false,
-        })
+        };
+        app.raise_question();
+        Ok(app)
     }
 
     fn view(&self) -> &dyn View {
@@ -140,6 +142,10 @@ impl App {
     fn raise_question(&mut self) {
         if self.dialog.is_none() {
             self.dialog = dialogs::pending(&mut self.stage);
+        }
+        if let Some(question) = self.stage.document.wall_question.take_if(|_| self.dialog.is_none())
+        {
+            self.views.push(Box::new(Walls::new(question, &mut self.stage)));
         }
     }
 

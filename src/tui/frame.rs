@@ -310,11 +310,12 @@ impl Frame<'_> {
         let hint = |key: &str, word: &str| {
             Line::from(vec![format!(" {key}").fg(theme.amber), format!(" {word} ").fg(theme.text)])
         };
-        let (last, leave) = if self.is_at_home() {
-            (hint("q", "quit"), Action::Quit)
-        } else {
-            (hint("Esc", "back"), Action::Back)
-        };
+        let (last, leave) =
+            if self.is_at_home() || self.view.context(stage) == Context::ChoosingWalls {
+                (hint("q", "quit"), Action::Quit)
+            } else {
+                (hint("Esc", "back"), Action::Back)
+            };
         let (mut area, rooms) =
             (self.layout.hints, stage.graph().map_or(9, |graph| graph.rooms().len()));
         for binding in

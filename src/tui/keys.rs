@@ -3,7 +3,7 @@
 use bungalow::level::Mode;
 
 use super::action::Context::{
-    self, Comparing, CrowdPlan, Editing, Inspecting, Playing, Rewinding, Watching,
+    self, ChoosingWalls, Comparing, CrowdPlan, Editing, Inspecting, Playing, Rewinding, Watching,
 };
 use super::action::{Action, Axis, Pen, Role, Tool};
 use super::input::Key::{self, Backspace, Char, Ctrl, Delete, Enter, Esc, F, Plain, Shift, Tab};
@@ -97,7 +97,8 @@ macro_rules! bindings {
     };
 }
 
-const ALL: &[Context] = &[Watching, Playing, Inspecting, Comparing, CrowdPlan, Editing, Rewinding];
+const ALL: &[Context] =
+    &[Watching, Playing, Inspecting, Comparing, CrowdPlan, Editing, Rewinding, ChoosingWalls];
 const DIGITS: [Key; 9] = chars(*b"123456789");
 const ARROWS: [Key; 4] = [Plain(Left), Plain(Down), Plain(Up), Plain(Right)];
 
@@ -146,6 +147,12 @@ const BINDINGS: &[Binding] = bindings! {
         [Plain(End)], |_| Action::Finish, "", "go to the end";
         [Char(']'), Char('[')], |n| Action::Choose([1, -1][n]), "", "follow the next agent or the one before, or click on one";
         [Char('o')], |_| Action::Overlays, "overlays", "overlays: sight, links and more";
+    }
+    &[ChoosingWalls] => {
+        [Plain(Down), Plain(Up), Char('j'), Char('k')] => "↑ ↓", |n| Action::Choose([1, -1][n % 2]), "show", "show another choice of walls, as k j do";
+        [Char(' ')], |_| Action::Keep, "tick", "tick the choice on show, to take several together";
+        DIGITS => "1-9", Action::Pick, "", "tick a choice, as a click does";
+        [Enter], |_| Action::Confirm, "open", "open the level with the ticked choices, or else the one on show";
     }
     &[Inspecting] => {
         [Tab], |_| Action::Cycle, "method", "A*, Dijkstra, greedy, jump points, the hierarchy or breadth-first";

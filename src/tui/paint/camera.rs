@@ -29,6 +29,8 @@ pub(crate) struct Camera {
     zoom: Option<Scale>,
     /// The scale without such a choice.
     usual: Scale,
+    /// Whether a level that does not fit is shown in the overview, and not scrolled.
+    shows_whole: bool,
     /// The column and row of cell 0,0, from the area's top left.
     origin: (i32, i32),
 }
@@ -80,13 +82,15 @@ impl Camera {
 
     fn scale_in(&self, area: Rect, size: Size, theme: &Theme) -> Scale {
         let shrink = |cells: i32, pixels: u16| (cells - 1) / i32::from(pixels.max(1)) + 1;
-        match self.zoom {
+        let usual = Scale::usual(size, area, theme);
+        let shrinks = self.shows_whole && !usual.fits(size, area);
+        match self.zoom.or(shrinks.then_some(Scale::Overview(1))) {
             Some(Scale::Overview(_)) => Scale::Overview(
                 shrink(size.width(), area.width)
                     .max(shrink(size.height(), area.height.saturating_mul(2))),
             ),
             Some(scale) => scale,
-            None => Scale::usual(size, area, theme),
+            None => usual,
         }
     }
 
@@ -127,6 +131,11 @@ impl Camera {
             (Scale::Large(6), Scale::Large(5..)) => Scale::Large(8),
             (Scale::Large(_), _) => Scale::Overview(1),
         });
+    }
+
+    /// One that shows all of any level: at its usual scale if it fits, and else in the overview.
+    pub(crate) fn whole() -> Self {
+        Self { shows_whole: true, ..Self::default() }
     }
 
     pub(crate) const fn pan(&mut self, columns: i32, rows: i32) {

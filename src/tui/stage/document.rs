@@ -41,6 +41,8 @@ pub(crate) struct Document {
     pub(crate) has_conflict: bool,
     /// The glyphs that are taken for what they most likely are, until the user has said.
     pub(crate) unknown: Vec<Unknown>,
+    /// What marks the walls, if the file does not say. The likeliest answer stands in until it is asked.
+    pub(crate) wall_question: Option<Problem>,
     pub(super) watcher: Watcher,
     pub(crate) state_folder: PathBuf,
     pub(super) backup: Backup,
@@ -69,7 +71,7 @@ impl Document {
         };
         let blank = || formats::to_text(&blank_level(Size::new(27, 19).ok()?)?).ok();
         let bytes = on_disk.clone().or_else(|| blank().map(String::into_bytes)).unwrap_or_default();
-        let (Opened { navigator, notes, source, .. }, unknown) =
+        let (Opened { navigator, notes, source, .. }, unknown, wall_question) =
             read_provisionally(&origin, &bytes, &mut flags)?;
         let document = Self {
             origin,
@@ -85,6 +87,7 @@ impl Document {
             broken: None,
             has_conflict: false,
             unknown,
+            wall_question,
             watcher,
             state_folder,
             backup: Backup::default(),
@@ -94,11 +97,7 @@ impl Document {
 
     /// What the reader decided, as sentences.
     pub(crate) fn notes(&self) -> Vec<String> {
-        let sentence = |note: &String| {
-            let (first, rest) = note.split_at(note.ceil_char_boundary(1));
-            format!("{}{}.", first.to_uppercase(), rest.trim_end_matches('.'))
-        };
-        self.notes.iter().map(sentence).collect()
+        self.notes.iter().map(|note| sentence(note)).collect()
     }
 
     pub(crate) const fn is_edited(&self) -> bool {
@@ -161,6 +160,12 @@ impl Document {
     }
 }
 
+/// A reader's remark, with a capital and a full stop.
+pub(crate) fn sentence(remark: &str) -> String {
+    let (first, rest) = remark.split_at(remark.ceil_char_boundary(1));
+    format!("{}{}.", first.to_uppercase(), rest.trim_end_matches('.'))
+}
+
 /// Floor with a wall round it.
 pub(crate) fn blank_level(size: Size) -> Option<Level> {
     let is_inside =
@@ -172,18 +177,26 @@ pub(crate) fn blank_level(size: Size) -> Option<Level> {
     .ok()
 }
 
-/// Reads a map with each unknown glyph as what it most likely is, which `flags` then say.
+/// Reads a map with each unknown glyph as what it most likely is, and with the likeliest walls if
+/// those are in question. `flags` then say so.
 fn read_provisionally(
     origin: &Origin,
     bytes: &[u8],
     flags: &mut ReadFlags,
-) -> Result<(Opened, Vec<Unknown>), ReadError> {
+) -> Result<(Opened, Vec<Unknown>, Option<Problem>), ReadError> {
     let mut unknown: Vec<Unknown> = Vec::new();
+    let mut walls = None;
     loop {
         let error = match origin.read(bytes.to_vec(), &flags.options()) {
-            Ok(opened) => return Ok((opened, unknown)),
+            Ok(opened) => return Ok((opened, unknown, walls)),
             Err(error) => error,
         };
+        if let ([problem], None) = (error.problems(), &walls)
+            && let Some(likeliest) = problem.wall_choices().first()
+        {
+            (flags.walls, walls) = (vec![likeliest.name().to_owned()], Some(problem.clone()));
+            continue;
+        }
         // Giving some glyphs a meaning can break up a word, and leave others without one.
         let known = unknown.len();
         for problem in error.problems() {

@@ -8,7 +8,7 @@ use bungalow::formats::{self, Opened, ReadError, ReadOptions, WriteError};
 use bungalow::grid::{Kind, Tile};
 use bungalow::level::{Edit, Level, printable};
 
-use super::{Document, Stage};
+use super::{Document, Stage, sentence};
 use crate::store::{self, Base, Existing, OpenError, Origin, ReadFlags, Recovery, Written};
 
 #[derive(Debug, thiserror::Error)]
@@ -111,6 +111,23 @@ impl Stage {
             Ok(()) => self.document.unknown[unknown].kind = kind,
             Err(error) => self.warn(error.problems()[0].message()),
         }
+    }
+
+    /// Reads the file again with these names as its walls, and returns whether it opens so.
+    pub(crate) fn take_walls(&mut self, walls: Vec<String>) -> bool {
+        if walls == self.document.flags.walls {
+            return true;
+        }
+        let outcome = self.reopen(ReadFlags { walls, ..self.document.flags.clone() });
+        self.message = None;
+        outcome.map_err(|error| self.warn(sentence(error.problems()[0].message()))).is_ok()
+    }
+
+    /// Says which walls have been chosen, and how not to be asked again.
+    pub(crate) fn announce_walls(&mut self) {
+        let walls = ReadFlags { walls: self.document.flags.walls.clone(), ..ReadFlags::default() };
+        let flags = printable(&walls.words().join(" "));
+        self.say_success(format!("Opened with {flags}. Ctrl-S saves that."));
     }
 
     /// Starts again on the same text, read with other flags.
@@ -284,6 +301,7 @@ impl Stage {
         let document = &mut self.document;
         // That level says what its glyphs mean, and answering for the file's would replace it.
         document.unknown.clear();
+        document.wall_question = None;
         if !document.is_edited {
             return file.discard();
         }

@@ -22,7 +22,7 @@ use bungalow::level::{Edit, Level, Mode, Place};
 use bungalow::navigator::{Navigator, RouteOptions};
 use bungalow::sim::{Agent, Command, Recording, Sim};
 
-pub(super) use self::document::{Document, blank_level};
+pub(super) use self::document::{Document, blank_level, sentence};
 pub(super) use self::files::{SaveError, UnsavedEdits};
 pub(super) use self::game::{Fog, Game};
 use self::insights::on_copy;

@@ -10,7 +10,7 @@ use crate::tui::action::Context;
 use crate::tui::keys::{self, Binding};
 use crate::tui::stage::Layer;
 
-const CONTEXTS: [Context; 7] = [
+const CONTEXTS: [Context; 8] = [
     Context::Watching,
     Context::Playing,
     Context::Editing,
@@ -18,6 +18,7 @@ const CONTEXTS: [Context; 7] = [
     Context::Inspecting,
     Context::Comparing,
     Context::CrowdPlan,
+    Context::ChoosingWalls,
 ];
 
 #[test]
@@ -62,7 +63,7 @@ fn tables() -> String {
     for binding in CONTEXTS.into_iter().flat_map(keys::bindings) {
         let line = match (&views(binding, true)[..], &views(binding, false)[..]) {
             ([_], _) | (_, []) => continue,
-            (_, without @ ([_] | [_, _])) => format!("all but {}", without.join(", ")),
+            (_, without @ ([_] | [_, _] | [_, _, _])) => format!("all but {}", without.join(", ")),
             (with, _) => with.join(", "),
         };
         let line = format!("{} {line} |\n", row(binding));

@@ -25,6 +25,7 @@ mod selecting;
 mod storeys;
 mod storeys_editing;
 mod teaching;
+mod walls;
 mod watching;
 mod wrapping;
 

@@ -6,12 +6,14 @@ mod inspect;
 mod rewind;
 mod sidebar;
 mod trip;
+mod walls;
 mod watch;
 
 use bungalow::grid::Kind;
 
 pub(super) use self::crowd_plan::CrowdPlan;
 pub(super) use self::rewind::Rewind;
+pub(super) use self::walls::Walls;
 pub(super) use self::watch::Watch;
 use super::action::{Action, Context};
 use super::dialogs;

@@ -1,0 +1,127 @@
+//! The question of what marks the walls in a level editor's file, with each answer shown on the map.
+
+use std::collections::{BTreeSet, HashSet};
+
+use bungalow::formats::{Problem, WallChoice};
+use bungalow::grid::Cell;
+use bungalow::level::printable;
+use ratatui::style::Style;
+
+use crate::tui::action::{Action, Context};
+use crate::tui::input::Gesture;
+use crate::tui::paint::{Camera, Canvas, Panel};
+use crate::tui::stage::{Stage, sentence};
+use crate::tui::view::{Next, View};
+
+pub(crate) struct Walls {
+    question: Problem,
+    /// The choice that is shown, with the cells that it blocks.
+    picked: (usize, HashSet<Cell>),
+    ticked: BTreeSet<usize>,
+}
+
+impl Walls {
+    /// The level has been read with the first of the question's choices.
+    pub(crate) fn new(question: Problem, stage: &mut Stage) -> Self {
+        stage.say(sentence(question.message()) + " Each choice is shown as you pick it.");
+        stage.camera = Camera::whole();
+        let picked = (0, question.wall_choices()[0].cells().collect());
+        Self { question, picked, ticked: BTreeSet::new() }
+    }
+
+    fn choices(&self) -> &[WallChoice] {
+        self.question.wall_choices()
+    }
+
+    /// The names of the ticked choices, or else of the one that is shown.
+    fn answer(&self) -> Vec<String> {
+        let taken = self.ticked.iter().chain(self.ticked.is_empty().then_some(&self.picked.0));
+        taken.map(|&index| self.choices()[index].name().to_owned()).collect()
+    }
+
+    fn pick(&mut self, index: usize) {
+        self.picked = (index, self.choices()[index].cells().collect());
+    }
+
+    fn tick(&mut self, index: usize) {
+        if !self.ticked.remove(&index) {
+            self.ticked.insert(index);
+        }
+    }
+}
+
+impl View for Walls {
+    fn context(&self, _: &Stage) -> Context {
+        Context::ChoosingWalls
+    }
+
+    fn act(&mut self, action: Action, stage: &mut Stage) -> Option<Next> {
+        let (count, before) = (self.choices().len(), self.ticked.clone());
+        match action {
+            Action::Choose(by) => {
+                self.pick((self.picked.0 + count).saturating_add_signed(by as isize) % count);
+            }
+            Action::Pick(index) if index < count => {
+                self.pick(index);
+                self.tick(index);
+            }
+            Action::Keep => self.tick(self.picked.0),
+            Action::Confirm => return Some(Next::Do(Action::Back)),
+            Action::Back => {
+                stage.camera = Camera::default();
+                stage.announce_walls();
+                return None;
+            }
+            _ => return None,
+        }
+        if !stage.take_walls(self.answer()) {
+            self.ticked = before;
+        }
+        Some(Next::Stay)
+    }
+
+    fn point(&mut self, _: Gesture, _: Cell, _: &mut Stage) -> Next {
+        Next::Stay
+    }
+
+    fn is_moving(&self, _: &Stage) -> bool {
+        false
+    }
+
+    fn paint(&self, _: &Stage, canvas: &mut Canvas) {
+        let theme = canvas.theme;
+        for cell in canvas.cells().filter(|cell| self.picked.1.contains(cell)) {
+            if canvas.is_overview() || canvas.is_detailed() {
+                canvas.tint(cell, theme.amber, 0.7, '▒');
+            } else {
+                canvas.fill(cell, "▓▓", theme.amber, theme.wall);
+            }
+        }
+    }
+
+    fn panel(&self, _: &Stage, panel: &mut Panel) {
+        let theme = panel.theme;
+        panel.row("");
+        panel.row(panel.pair("Which are walls?", "", Style::new().bold()));
+        panel.row("");
+        // The list scrolls by itself, so that the choice on show is in it.
+        let first = (self.picked.0 + 2).saturating_sub(panel.rows_left().max(2));
+        for (index, choice) in self.choices().iter().enumerate().skip(first) {
+            let tick = if self.ticked.contains(&index) { "[x]" } else { "[ ]" };
+            let style = match (index == self.picked.0, choice.is_likely()) {
+                (true, _) => theme.badge(theme.amber),
+                (false, true) => theme.text.into(),
+                (false, false) => theme.dim.into(),
+            };
+            let count = Some(choice.count()).filter(|&count| count > 0);
+            let count = count.map_or("thin".to_owned(), |count| count.to_string());
+            let name = format!("{tick} {}", printable(choice.name()));
+            panel.button(panel.pair(&name, &count, style), Action::Pick(index));
+        }
+    }
+
+    fn guidance(&self, _: &Stage) -> String {
+        let names: Vec<_> = self.answer().iter().map(|name| printable(name)).collect();
+        format!("Enter opens the level with {} as its walls.", names.join(" and "))
+    }
+}
