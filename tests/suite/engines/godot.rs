@@ -41,8 +41,8 @@ pub(super) fn level(rows: &str, set: &str, nodes: &str) -> Project {
 
 /// A scene with some instances of another.
 fn instancing(inner: &str, count: usize) -> String {
-    let nodes = (0..count)
-        .map(|it| format!("[node name=\"{it:0>999}\" parent=\".\" instance=ExtResource(1)]"));
+    let nodes =
+        (0..count).map(|it| format!("[node name=\"n{it}\" parent=\".\" instance=ExtResource(1)]"));
     let head = format!("[gd_scene format=2]\n[ext_resource path=\"{inner}\" id=1]");
     format!(
         "{head}\n[node name=\"Root\" type=\"Node2D\"]\n{}",

@@ -86,12 +86,37 @@ impl Nesting {
     }
 }
 
+/// What a scene's nodes will take, so that too many are refused before any is copied.
+fn bytes_of_copy(
+    scene: &Rc<Document>,
+    outer: &Nesting,
+    known: &mut HashMap<*const Document, usize>,
+    loader: &mut Loader<'_, '_>,
+) -> Result<usize, Problem> {
+    if let Some(&bytes) = known.get(&Rc::as_ptr(scene)) {
+        return Ok(bytes);
+    }
+    let (nesting, mut bytes) = (outer.with(scene)?, scene.sections.len());
+    for node in scene.sections.iter().filter(|section| section.tag == "node") {
+        let [name, parent] = ["name", "parent"].map(|key| node.attribute(key).text().len());
+        bytes = bytes.saturating_add(Budget::OBJECT + 2 * name + parent);
+        if let instance @ Value::External(_) = node.attribute("instance") {
+            let inner = loader.document("scene", scene, instance)?;
+            bytes = bytes.saturating_add(bytes_of_copy(&inner, &nesting, known, loader)?);
+        }
+    }
+    known.insert(Rc::as_ptr(scene), bytes);
+    Ok(bytes)
+}
+
 impl Tree {
     pub(super) fn of(
         scene: &Rc<Document>,
         outer: &Nesting,
         loader: &mut Loader<'_, '_>,
     ) -> Result<Self, Problem> {
+        let bytes = bytes_of_copy(scene, outer, &mut HashMap::new(), loader)?;
+        loader.budget.spend(bytes)?;
         let mut tree = Self { nodes: vec![Node::default()], by_name: HashMap::new() };
         tree.instance(scene, 0, outer, loader)?;
         let name = tree.nodes[0].sections.last().map(|root| root.attribute("name").id());
@@ -121,11 +146,9 @@ impl Tree {
         loader: &mut Loader<'_, '_>,
     ) -> Result<(), Problem> {
         let nesting = outer.with(scene)?;
-        loader.budget.spend(scene.sections.len())?;
         for (index, section) in scene.sections.iter().enumerate().filter(|it| it.1.tag == "node") {
             let [name, parent, class] =
                 ["name", "parent", "type"].map(|key| section.attribute(key).text());
-            loader.budget.spend(Budget::OBJECT + 2 * name.len() + parent.len())?;
             let instance =
                 Some(section.attribute("instance")).filter(|it| !matches!(it, Value::Null));
             let node = if parent.is_empty() {
