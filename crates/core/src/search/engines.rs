@@ -3,7 +3,7 @@
 //! A* answers until it has done as much work as preparing something faster would take. Then jump
 //! points answer if the ground is even and has never been edited, and the hierarchy otherwise. Each
 //! edit is charged its likely repair, each query is credited with what A* took or would have taken,
-//! and while the balance is below zero A* answers again.
+//! and A* answers again while the balance is below zero, or, for a short trip, is not at its limit.
 //!
 //! All work is counted in cells that A* would expand in the same time. The rule reads only the
 //! [`Account`] and the grid, and never how far the preparing has really got. So a run that has saved
@@ -21,6 +21,10 @@ use crate::grid::{Cell, Grid};
 const OPENING_PRICE: i64 = 3;
 /// So much of the hierarchy's price is let off, as nobody would notice it: a few milliseconds.
 const UNNOTICED: i64 = 100_000;
+/// No engine answers for less work than this, so it is never credited.
+const LEAST_WORK: usize = 128;
+/// A trip is short if its ends are no more steps apart than this. A repair seldom pays for one.
+const SHORT_TRIP: usize = 32;
 /// How many times dearer the worst repair is than a usual one. On the benchmark maps it is 3 to 9.
 const WORST_REPAIR: usize = 6;
 
@@ -130,11 +134,13 @@ impl Engines {
         self.regions = Partition::default();
     }
 
-    /// The engine for the next query. If the balance is not below zero, it is first made ready.
+    /// The engine for a query. If the balance allows, it is first made ready.
     #[inline]
-    pub(super) fn choose(&mut self, grid: &Grid) -> Engine {
+    pub(super) fn choose(&mut self, grid: &Grid, from: Cell, to: Cell) -> Engine {
         let mut work = self.slice;
-        while self.account.balance >= 0 && self.budget > 0 {
+        let is_short = grid.geometry().steps_between(from, to) <= SHORT_TRIP;
+        let least = if is_short && !self.account.may_jump { self.account.price(grid) } else { 0 };
+        while self.account.balance >= least && self.budget > 0 {
             let wants_jumps = self.account.wants_jumps(grid);
             match self.make(grid, wants_jumps, &mut work) {
                 Status::Ready => return self.ready(wants_jumps),
@@ -159,7 +165,7 @@ impl Engines {
     /// Credits the work that A* has done. Once half of the price is paid, the preparing keeps pace
     /// with the rest, so that no one query has to wait for all of it.
     pub(super) fn credit_search(&mut self, grid: &Grid, work: usize) {
-        self.account.add(grid, work as i64);
+        self.account.add(grid, work.saturating_sub(LEAST_WORK) as i64);
         if (-self.account.price(grid) / 2..0).contains(&self.account.balance) && self.budget > 0 {
             let mut work = (2 * work).min(self.slice);
             self.make(grid, self.account.wants_jumps(grid), &mut work);

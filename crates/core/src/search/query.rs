@@ -110,7 +110,7 @@ impl Query<'_> {
     fn engine(&self, from: Cell, to: Cell) -> Result<Engine, Outcome> {
         let mut engines = self.engines.lock();
         let known = engines.regions.known_outcome(self.grid, from, to);
-        known.map_or_else(|| Ok(engines.choose(self.grid)), Err)
+        known.map_or_else(|| Ok(engines.choose(self.grid, from, to)), Err)
     }
 
     /// Whether a query would be answered without going from cell to cell.
