@@ -183,7 +183,7 @@ pub(super) struct TrafficArgs {
 }
 
 pub(super) fn traffic(args: &TrafficArgs, out: &mut Output) -> Result<Answer, Failure> {
-    let mut navigator = args.map.open()?;
+    let navigator = args.map.open()?;
     let from = match args.from.as_deref() {
         Some(name) if let Some(waypoint) = navigator.waypoint_named(name) => Some(waypoint.id),
         Some(place) => navigator.nearest_waypoint(navigator.locate(navigator.parse_place(place)?)?),

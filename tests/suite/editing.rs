@@ -276,7 +276,7 @@ fn an_edit_and_its_undo_are_plain_data() {
 fn an_edit_that_is_written_as_json_is_made_whole_or_not_at_all() {
     let (start, edit) = (crate::support::level("..+.."), |json| serde_json::from_str::<Edit>(json));
     let mut level = start.clone();
-    let whole = r##"{"plan": ["....", ".."], "cells": [[[0, 0], "+"]], "settings": {}, "locks": [[[0, 0], true]]}"##;
+    let whole = r#"{"plan": ["....", ".."], "cells": [[[0, 0], "+"]], "settings": {}, "locks": [[[0, 0], true]]}"#;
     let undo = level.apply(edit(whole).unwrap()).unwrap();
     assert!(level.tile(Cell::new(0, 0)).is_locked() && level.size().height() == 2);
     _ = level.apply(undo).unwrap();

@@ -352,8 +352,8 @@ fn block_of_rooms(side: i32) -> Navigator {
         (0, _) | (_, 0) => Tile::WALL,
         _ => Tile::FLOOR,
     };
-    let size = Size::new(8 * side as usize + 1, 8 * side as usize + 1).unwrap();
-    Navigator::new(Level::from_grid(&Grid::from_fn(size, tile))).unwrap()
+    let whole = Size::new(8 * side as usize + 1, 8 * side as usize + 1).unwrap();
+    Navigator::new(Level::from_grid(&Grid::from_fn(whole, tile))).unwrap()
 }
 
 #[test]

@@ -61,7 +61,7 @@ fn the_graph_is_joined_by_walking_and_not_through_a_wall() {
         by_table(&mut navigator(&["@#1 / .#. / .#. / 2..", NO_FINDING].concat()), "0,0", "2"),
         ["2"]
     );
-    let mut level = navigator(&["@#1 / .#. / .#. / 2..", NO_FINDING].concat());
+    let level = navigator(&["@#1 / .#. / .#. / 2..", NO_FINDING].concat());
     let nearest = level.nearest_waypoint(Cell::new(0, 0)).unwrap();
     assert_eq!(level.waypoint(nearest).unwrap().name, "2");
 }

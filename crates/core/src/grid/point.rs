@@ -64,6 +64,7 @@ impl Point {
     }
 
     /// The point `distance` along the way to `goal`, and exactly `goal` once that is within reach.
+    #[must_use]
     pub fn towards(self, goal: Self, distance: f64) -> Self {
         let gap = self.distance(goal);
         if gap <= distance { goal } else { self + (goal - self) * (distance / gap) }

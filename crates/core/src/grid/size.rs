@@ -85,7 +85,7 @@ impl Size {
     }
 
     /// Of the cells that are `wanted`, all those nearest to `cell` in a straight line.
-    pub fn nearest(self, cell: Cell, wanted: impl Fn(Cell) -> bool) -> Vec<Cell> {
+    pub(crate) fn nearest(self, cell: Cell, wanted: impl Fn(Cell) -> bool) -> Vec<Cell> {
         let centre = self.clamp(cell);
         let outwards = |limit: i32| (0..=limit).flat_map(|offset| [-offset, offset]).skip(1);
         let (mut least, mut nearest) = (i32::MAX, Vec::new());

@@ -188,6 +188,7 @@ impl Tile {
     }
 
     /// This tile as another kind, and not locked.
+    #[must_use]
     pub const fn with_kind(self, kind: Kind) -> Self {
         self.with_code(kind as u32)
     }
@@ -262,7 +263,7 @@ impl Tile {
     }
 
     /// This tile with the barred sides of another.
-    pub const fn with_sides_of(self, other: Self) -> Self {
+    pub(crate) const fn with_sides_of(self, other: Self) -> Self {
         self.with_bits(Surface::SIDES, other.surface.0)
     }
 
@@ -319,6 +320,7 @@ impl Tile {
     }
 
     /// This tile with a cost in fixed point.
+    #[must_use]
     pub const fn with_raw_cost(self, raw: u32) -> Self {
         self.with_bits(Surface::COST, raw)
     }

@@ -9,7 +9,7 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 
 use super::{Level, LevelError, Place, Plan, PortalSpec, Settings, WaypointSpec, same_name};
-use crate::grid::{Cell, Point, Side, Size};
+use crate::grid::{Cell, Point, Side, Size, Tile};
 
 /// What a level knows of the files of another tool that it was read from.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -281,7 +281,7 @@ impl Level {
     /// # Errors
     /// As [`new`](Self::new) does.
     pub fn of_game(plan: Plan, mut settings: Settings, game: Game) -> Result<Self, LevelError> {
-        let cost = |cell| settings.legend.tile(plan.glyph(cell)).map_or(1.0, |tile| tile.cost());
+        let cost = |cell| settings.legend.tile(plan.glyph(cell)).map_or(1.0, Tile::cost);
         let warps = game.warp_portals().map(|(warp, from, to)| {
             let name = Some(warp.name.clone()).filter(|name| !name.trim().is_empty());
             PortalSpec { one_way: true, name, ..PortalSpec::new(from, to) }

@@ -73,6 +73,9 @@ pub struct UnknownWord {
 }
 
 /// The option whose name is `word`, in any case.
+///
+/// # Errors
+/// If there is none.
 pub fn choose<T: Copy>(
     what: &'static str,
     word: &str,

@@ -25,6 +25,8 @@ pub enum Value {
 /// What a value should have been, in words that follow "must be".
 pub(crate) type Expected = String;
 
+/// Each of these fails if the value is something else, and then says what was expected.
+#[expect(clippy::missing_errors_doc, reason = "it is said once, for all of them")]
 impl Value {
     /// The value as true or false.
     pub fn flag(&self) -> Result<bool, Expected> {

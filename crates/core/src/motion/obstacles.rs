@@ -62,12 +62,12 @@ impl<'a> Obstacles<'a> {
 
     /// These, but for one body: the mover's own, as a rule.
     #[must_use]
-    pub const fn except(self, body: BodyId) -> Self {
+    pub(crate) const fn except(self, body: BodyId) -> Self {
         Self { except: Some(body), ..self }
     }
 
     /// Whether a shape at a position overlaps nothing. Touching is not overlapping.
-    pub fn is_free(&self, shape: &Shape, position: Point) -> bool {
+    pub(crate) fn is_free(&self, shape: &Shape, position: Point) -> bool {
         let mut is_free = true;
         let mut test =
             |other: Slab| is_free &= shape.slabs(position).all(|own| !own.overlaps(other));

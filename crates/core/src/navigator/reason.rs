@@ -74,7 +74,7 @@ impl Reason {
     }
 
     /// Whether it only says that a limit was reached, so that there may well be a way.
-    pub const fn is_undecided(&self) -> bool {
+    pub(crate) const fn is_undecided(&self) -> bool {
         matches!(self, Self::OverLimit | Self::TooLong)
     }
 

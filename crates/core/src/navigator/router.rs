@@ -26,7 +26,7 @@ impl Navigator {
     }
 
     /// The waypoint nearest to a cell by walking, so never one behind a wall.
-    pub fn nearest_waypoint(&mut self, cell: Cell) -> Option<WaypointId> {
+    pub fn nearest_waypoint(&self, cell: Cell) -> Option<WaypointId> {
         self.with_router(|router| router.nearest_waypoint(cell, Profile::PLAIN))
     }
 }

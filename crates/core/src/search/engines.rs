@@ -217,7 +217,7 @@ impl Engines {
         let is_done = loop {
             match self.make(grid, false, &mut work) {
                 Status::Failed if self.account.hierarchy != Quote::TooLarge => {
-                    self.plan_again(grid)
+                    self.plan_again(grid);
                 }
                 status => break status != Status::Unfinished,
             }

@@ -72,7 +72,7 @@ impl Vision {
 
     /// This vision, narrowed to a cone `width` degrees across about the angle `facing`.
     #[must_use]
-    pub fn in_cone(mut self, facing: f64, width: f64) -> Self {
+    pub(crate) fn in_cone(mut self, facing: f64, width: f64) -> Self {
         self.cone = (width < 360.0).then(|| Cone {
             facing: Point::from_angle(facing),
             cos_half_width: Point::from_angle(width / 2.0).x,
@@ -87,7 +87,7 @@ impl Vision {
 
     /// Like [`look`](Self::look), with bodies that block sight on the cells where `has_body` says
     /// so. Bodies on the two ends are not in the way.
-    pub fn look_past(
+    pub(crate) fn look_past(
         self,
         grid: &Grid,
         from: Cell,

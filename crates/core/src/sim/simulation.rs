@@ -334,7 +334,9 @@ impl Sim {
     pub fn route_options(&self, agent: &Agent) -> RouteOptions {
         let (spec, legend) = (agent.spec(), &self.navigator.level().settings().legend);
         let mut options = RouteOptions::default();
-        options.agent = (!spec.costs.is_empty()).then(|| spec.name.clone());
+        if !spec.costs.is_empty() {
+            options = options.agent(&spec.name);
+        }
         options.size = Some(spec.size).filter(|&size| size > 1);
         options.turn_cost = Some(spec.turn_cost).filter(|&cost| cost > 0.0);
         if agent.keys().is_empty() { options } else { options.keys(legend.key_names(agent.keys())) }

@@ -46,7 +46,7 @@ impl<'a, 'f> Folder<'a, 'f> {
                 let paths = self.files.list(folder).into_iter();
                 paths.map(|path| (lower(path.file_name().unwrap_or_default()), path)).collect()
             });
-            found = listing.get(&lower(part))?.clone();
+            found = listing.get(&lower(part)).cloned()?;
         }
         Some(found)
     }

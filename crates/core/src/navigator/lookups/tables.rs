@@ -5,11 +5,11 @@ use super::next::{self, Column};
 use super::step::{Steps, Zones};
 use super::stops::{Stop, Stops};
 use super::work::Work;
-use crate::grid::{Cell, Keys};
+use crate::grid::{Cell, Grid, Keys};
 use crate::level::AgentSpec;
 use crate::navigator::table::pairs;
 use crate::navigator::{Itinerary, LinkRow, Navigator, Profile, TooMany, Trip};
-use crate::waypoints::Room;
+use crate::waypoints::{Room, WaypointId};
 
 const MOST_CELLS: usize = 2048 * 2048;
 /// The most entries in `next`, which is about 40 MB of JSON.
@@ -23,6 +23,8 @@ const MOST_ROUTES: usize = 100_000;
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Lookups<'a> {
+    /// The grid as the agent meets it.
+    pub grid: Grid,
     /// The level's waypoints, and then those that were added.
     pub stops: Vec<Stop>,
     /// Each room's own stop.
@@ -100,6 +102,7 @@ impl Navigator {
             if profile == Profile::PLAIN { link } else { self.graph().retrace(grid, &link) }
         };
         Ok(Lookups {
+            grid: grid.clone(),
             links: links.into_iter().map(|link| self.link_row(&as_met(link))).collect(),
             routes,
             step: Steps::to(&stops, &zones).next,
@@ -138,7 +141,7 @@ impl Navigator {
                 let stops = if self.leaves_links(&route) {
                     route.path().iter().map(|corner| stops.name(corner.cell())).collect()
                 } else {
-                    route.waypoints().map(|id| id.index()).collect()
+                    route.waypoints().map(WaypointId::index).collect()
                 };
                 (stops, route.cost())
             };

@@ -3,7 +3,7 @@
 use bungalow_core::analysis::Beat;
 use bungalow_core::grid::{Cell, Grid, Kind, Point};
 use bungalow_core::level::Value;
-use bungalow_core::navigator::{Lookups, Navigator, RouteOptions, StopRoute};
+use bungalow_core::navigator::{Lookups, Navigator, StopRoute};
 use bungalow_core::waypoints::Room;
 use rustc_hash::FxHashMap;
 
@@ -41,12 +41,9 @@ impl Export<'_> {
         let (lookups, turns) =
             (self.navigator.lookups(self.agent)?, self.agent.is_some_and(|it| it.turn_cost > 0.0));
         let notes = turns.then(|| NO_TURN_COST.to_owned());
-        let options =
-            self.agent.iter().fold(RouteOptions::default(), |it, agent| it.agent(&agent.name));
-        let finder = self.navigator.pathfinder_for(&options).expect("the agent is the level's own");
         let (file, notes) = (Document::default(), notes.into_iter().collect());
         let mut writer = Writer { export: self, lookups: &lookups, file, notes };
-        writer.level(finder.grid())?;
+        writer.level(&lookups.grid)?;
         writer.graph()?;
         writer.agents()?;
         writer.routes()?;

@@ -71,8 +71,8 @@ pub(super) fn read(
     });
     // A cell counts if its centre is in the room.
     let count = |pixels: f64, cell: f64| (pixels / cell - 0.5).ceil().max(1.0) as usize;
-    scene.columns = count(room.room_settings.width, scene.cell_size.x);
-    scene.rows = count(room.room_settings.height, scene.cell_size.y);
+    scene.columns = count(room.settings.width, scene.cell_size.x);
+    scene.rows = count(room.settings.height, scene.cell_size.y);
 
     let walls = classes.iter().map(|it| &it.0).filter(|it| likeness(it, options) >= Evidence::Mark);
     let precise = walls.filter(|class| class.mask.is_some_and(|mask| mask.is_precise()));

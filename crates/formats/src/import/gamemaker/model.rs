@@ -53,7 +53,8 @@ pub(super) struct Room {
     #[serde(default)]
     pub(super) name: String,
     pub(super) layers: Vec<Layer>,
-    pub(super) room_settings: RoomSettings,
+    #[serde(rename = "roomSettings")]
+    pub(super) settings: RoomSettings,
 }
 
 #[derive(Deserialize)]

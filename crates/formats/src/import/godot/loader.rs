@@ -150,9 +150,10 @@ impl<'a, 'f> Loader<'a, 'f> {
         {
             found = self.load(what, path)?;
         }
-        let help = match self.has_project {
-            true => "put it back, or mend the scene's dependencies in Godot",
-            false => "open the scene where it lies in its project, below project.godot",
+        let help = if self.has_project {
+            "put it back, or mend the scene's dependencies in Godot"
+        } else {
+            "open the scene where it lies in its project, below project.godot"
         };
         found.ok_or_else(|| not_found(what, name, help))
     }

@@ -143,9 +143,10 @@ impl Contents {
         let (node, id) = (&tree.nodes[index], |index: usize| (first_id + index).to_string());
         let properties = properties::of_node(node, &|path| tree.at(index, path).map(id), loader)?;
         let is_place = MARKERS.contains(&node.class());
-        let solids = match state.is_solid(node) {
-            true => self.solids(tree, node, state.to_world, loader)?,
-            false => Vec::new(),
+        let solids = if state.is_solid(node) {
+            self.solids(tree, node, state.to_world, loader)?
+        } else {
+            Vec::new()
         };
         if !is_place && solids.is_empty() && properties.is_empty() && !properties::has_script(node)
         {

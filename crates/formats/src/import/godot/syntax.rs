@@ -114,9 +114,10 @@ pub(super) fn parse(text: &str) -> Result<Vec<Section>, Problem> {
     parser.sections().map_err(|what| {
         let at = text.len() - parser.rest.len();
         let line = text[..at].matches('\n').count() + 1;
-        let (what, help) = match text.contains("\n<<<<<<< ") {
-            true => ("the marks of a merge conflict", "resolve the conflict"),
-            false => (what, "open it in Godot, and save it again"),
+        let (what, help) = if text.contains("\n<<<<<<< ") {
+            ("the marks of a merge conflict", "resolve the conflict")
+        } else {
+            (what, "open it in Godot, and save it again")
         };
         Problem::new(format!("line {line} has {what}"), help).at(text, at..at + 1)
     })
@@ -190,9 +191,10 @@ impl<'a> Parser<'a> {
     }
 
     fn key(&mut self) -> Parsed<String> {
-        let key = match self.eat('"') {
-            true => self.string()?,
-            false => self.take_until(|byte| matches!(byte, b'=' | b'\n')).trim().to_owned(),
+        let key = if self.eat('"') {
+            self.string()?
+        } else {
+            self.take_until(|byte| matches!(byte, b'=' | b'\n')).trim().to_owned()
         };
         self.rest = self.rest.trim_start_matches([' ', '\t']);
         self.rest = self.rest.strip_prefix('=').ok_or("a property with no `=`")?;

@@ -68,9 +68,10 @@ pub(super) fn of_node(
         } else {
             fill_4(&mut layer, &mut tiles.scenes, node, &set, codes, loader)?;
         }
-        let collides = match node.get("collision_use_parent").is_on() {
-            true => is_in_body,
-            false => node.get("collision_layer").number() != Some(0.0),
+        let collides = if node.get("collision_use_parent").is_on() {
+            is_in_body
+        } else {
+            node.get("collision_layer").number() != Some(0.0)
         };
         if !collides || node.get("collision_enabled").is_off() {
             for tile in &mut layer.tiles {
@@ -276,7 +277,7 @@ fn renumber_as_diamonds<'c>(set: &Entry, cells: impl Iterator<Item = &'c mut Cel
             4 => (x + y, y - x),
             _ => (x - y, x + y),
         };
-        *cell = Cell::new((down + across - shift) / 2, (down - across + shift) / 2);
+        *cell = Cell::new(down.midpoint(across - shift), down.midpoint(shift - across));
     }
     Transform::axes(HALF, Point::new(-0.5, 0.5))
         .moved(Point::new(0.5 + 0.5 * f64::from(shift), 0.0))
