@@ -16,7 +16,7 @@ pub(crate) struct ReadFlags {
     /// In a level editor's file: a layer, group, class, property or value that marks walls; may be repeated
     #[arg(long, value_name = "NAME", help_heading = "Reading the map")]
     pub(crate) walls: Vec<String>,
-    /// Which of a file's levels or grids: its number from 0, or for LDtk its name
+    /// Open just one of a game's maps or a file's grids: its number from 0, or a map's name
     #[arg(long, value_name = "NAME", help_heading = "Reading the map")]
     pub(crate) level: Option<String>,
     /// How wide a cell is in the game: the grid of a Godot scene or a GameMaker room. `convert` to .json then gives positions in pixels

@@ -1,4 +1,4 @@
-//! What a MAP argument names: a file, standard input or a bundled map.
+//! What a MAP argument names: a file, a game's folder, standard input or a bundled map.
 
 use std::path::{Path, PathBuf};
 use std::{fmt, fs, io};
@@ -30,12 +30,15 @@ fn bundled_names() -> String {
 }
 
 impl Origin {
-    /// A file wins over a bundled map of the same name, but a folder does not.
+    /// A file wins over a bundled map of the same name, but a folder does not. A folder that has
+    /// settings stands for those.
     pub(crate) fn named(name: &Path) -> Self {
         let is_file = name.exists() && !name.is_dir();
+        let settings = name.join(formats::SETTINGS_FILE);
         match name.to_str().and_then(Bundled::named) {
             _ if name == "-" => Self::Stdin,
             Some(map) if !is_file => Self::Bundled(map),
+            _ if settings.is_file() => Self::File(settings),
             _ => Self::File(name.to_owned()),
         }
     }
@@ -50,8 +53,10 @@ impl Origin {
         if let Self::File(path) = self { Some(path) } else { None }
     }
 
+    /// A folder has none, and is read by its path.
     pub(crate) fn bytes(&self) -> Result<Vec<u8>, OpenError> {
         let bytes = match self {
+            Self::File(path) if path.is_dir() => Ok(Vec::new()),
             Self::File(path) => fs::File::open(path).and_then(formats::read_bytes),
             Self::Stdin => formats::read_bytes(io::stdin().lock()),
             Self::Bundled(map) => Ok(map.text.into()),

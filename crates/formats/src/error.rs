@@ -187,6 +187,13 @@ impl Problem {
         }
     }
 
+    /// The problem as one of another file, which its place does not lie in.
+    pub(super) fn in_file(self, file: &str) -> Self {
+        let line = self.position().map(|(line, _)| format!(", line {line}")).unwrap_or_default();
+        let message = format!("in {}{line}: {}", printable(file), self.message);
+        Self { message, place: None, ..self }
+    }
+
     /// What is wrong.
     pub fn message(&self) -> &str {
         &self.message

@@ -1,5 +1,7 @@
 //! The files that a map refers to, such as its tilesets. The caller says where they come from.
 
+use std::any::{Any, TypeId};
+use std::collections::HashMap;
 use std::io::Read;
 use std::path::{Component, Path, PathBuf};
 use std::{fs, io};
@@ -67,24 +69,61 @@ impl Files for Disk {
     }
 }
 
-/// One map's use of [`Files`]. All that it reads is held to the limit on one file's size.
+/// One level's use of [`Files`]. All that one of its maps reads is held to the limit on one file's size.
 pub(crate) struct SideFiles<'a> {
     files: Option<&'a dyn Files>,
-    map: &'a Path,
+    map: PathBuf,
     bytes_read: usize,
+    /// What has been worked out for a path, which the maps of a game share.
+    known: HashMap<(PathBuf, TypeId), Box<dyn Any>>,
     /// Every file that was asked for, whether it was there or not.
     pub(crate) paths: Vec<PathBuf>,
 }
 
 impl<'a> SideFiles<'a> {
-    pub(crate) const fn new(files: Option<&'a dyn Files>, map: &'a Path) -> Self {
-        Self { files, map, bytes_read: 0, paths: Vec::new() }
+    pub(crate) fn new(files: Option<&'a dyn Files>, map: &Path) -> Self {
+        Self { files, map: map.to_owned(), bytes_read: 0, known: HashMap::new(), paths: Vec::new() }
+    }
+
+    /// Goes on to another map of the game.
+    pub(crate) fn turn_to(&mut self, map: &Path) {
+        (self.map, self.bytes_read) = (map.to_owned(), 0);
+    }
+
+    /// What `make` gave when it was first asked for this path and this type.
+    pub(crate) fn once<T: Clone + 'static>(
+        &mut self,
+        path: &Path,
+        make: impl FnOnce(&mut Self) -> T,
+    ) -> T {
+        let key = (path.to_owned(), TypeId::of::<T>());
+        if let Some(known) = self.known.get(&key).and_then(|it| it.downcast_ref::<T>()) {
+            return known.clone();
+        }
+        let made = make(self);
+        self.known.insert(key, Box::new(made.clone()));
+        made
+    }
+
+    /// Like [`read`](Self::read), for a file that many maps may refer to.
+    pub(crate) fn read_once<T: Clone + 'static>(
+        &mut self,
+        what: &str,
+        path: &Path,
+        parse: impl FnOnce(&str) -> Result<T, Problem>,
+    ) -> Result<Option<T>, Problem> {
+        self.paths.extend(self.files.map(|_| path.to_owned()));
+        self.once(path, |files| files.read(what, path, parse))
+    }
+
+    /// A folder's path from the root.
+    pub(crate) fn full_path(&self, folder: &Path) -> PathBuf {
+        self.files.map_or_else(|| folder.to_owned(), |files| files.full_path(folder))
     }
 
     /// The folder that the map is in.
     pub(crate) fn folder(&self) -> PathBuf {
-        let folder = self.map.parent().unwrap_or(self.map);
-        self.files.map_or_else(|| folder.to_owned(), |files| files.full_path(folder))
+        self.full_path(folder_of(&self.map))
     }
 
     /// The map's own path, in that folder.
@@ -101,9 +140,26 @@ impl<'a> SideFiles<'a> {
 
     /// The files and folders in a folder, in the order of their names.
     pub(crate) fn list(&self, folder: &Path) -> Vec<PathBuf> {
-        let mut paths = self.files.map(|files| files.list(folder)).unwrap_or_default();
+        let listed = if folder == "" { self.full_path(folder) } else { folder.to_owned() };
+        let paths = self.files.map(|files| files.list(&listed)).unwrap_or_default();
+        let mut paths: Vec<_> =
+            paths.iter().filter_map(|path| Some(folder.join(path.file_name()?))).collect();
         paths.sort();
         paths
+    }
+
+    /// A file's content, or `None` if there is no such file.
+    pub(crate) fn bytes(&mut self, path: &Path) -> io::Result<Option<Vec<u8>>> {
+        use io::ErrorKind::{InvalidFilename, NotADirectory, NotFound};
+        let Some(files) = self.files else { return Ok(None) };
+        self.paths.push(path.to_owned());
+        match files.read(path) {
+            // A name that was written on another system may be no path at all on this one.
+            Err(error) if matches!(error.kind(), NotFound | NotADirectory | InvalidFilename) => {
+                Ok(None)
+            }
+            bytes => bytes.map(Some),
+        }
     }
 
     /// What `parse` makes of a file, or `None` if there is no such file. `what` is its kind.
@@ -117,17 +173,8 @@ impl<'a> SideFiles<'a> {
             let name = quoted(&path.file_name().unwrap_or_default().to_string_lossy());
             Problem::new(format!("the {what} {name} can't be read: {why}"), help)
         };
-        let Some(files) = self.files else { return Ok(None) };
-        self.paths.push(path.to_owned());
-        let bytes = match files.read(path) {
-            Ok(bytes) => bytes,
-            // A name that was written on another system may be no path at all on this one.
-            Err(error) => match error.kind() {
-                io::ErrorKind::NotFound
-                | io::ErrorKind::NotADirectory
-                | io::ErrorKind::InvalidFilename => return Ok(None),
-                _ => return Err(unread(&error.to_string(), "")),
-            },
+        let Some(bytes) = self.bytes(path).map_err(|error| unread(&error.to_string(), ""))? else {
+            return Ok(None);
         };
         self.bytes_read += bytes.len();
         if self.bytes_read > MOST_BYTES {
@@ -137,6 +184,14 @@ impl<'a> SideFiles<'a> {
         let parsed = Decoded::new(&bytes).and_then(|file| parse(file.body()));
         parsed.map(Some).map_err(|problem| unread(problem.message(), problem.help()))
     }
+}
+
+pub(crate) fn folder_of(file: &Path) -> &Path {
+    file.parent().unwrap_or(file)
+}
+
+pub(crate) fn has_ending(path: &Path, endings: &[&str]) -> bool {
+    path.extension().is_some_and(|own| endings.iter().any(|it| own.eq_ignore_ascii_case(it)))
 }
 
 /// Where a name in a file leads from that file's folder, by one path however it is written.

@@ -1,7 +1,8 @@
 //! Levels in and out of files.
 //!
-//! In: text maps, Moving AI maps and scenarios, Tiled, LDtk, Godot and GameMaker. The kind of a
-//! file is told from its content. Out: text maps, JSON, SVG and HTML. Recordings of runs go both ways.
+//! In: text maps, Moving AI maps and scenarios, Tiled, LDtk, Godot, GameMaker and RPG Maker, one map
+//! or a whole game. The kind of a file is told from its content. Out: text maps, JSON, SVG and HTML.
+//! Recordings of runs go both ways.
 //!
 //! ```
 //! use bungalow::formats::{self, ReadOptions};
@@ -16,6 +17,7 @@ mod decode;
 mod error;
 mod export;
 mod files;
+mod game;
 mod import;
 mod limits;
 mod options;
@@ -28,6 +30,7 @@ mod text;
 pub use error::{Problem, ReadError, WallChoice, WriteError};
 pub use export::{Export, Exported, to_json};
 pub use files::{Disk, Files};
+pub use game::SETTINGS_FILE;
 pub use limits::read_bytes;
 pub use options::ReadOptions;
 pub use read::{Opened, Source, open, parse, read, to_text};

@@ -15,17 +15,28 @@ use crate::{Problem, ReadError};
 #[derive(Clone, Debug, Default)]
 #[must_use]
 pub struct ReadOptions {
-    path: Option<PathBuf>,
-    files: Option<Arc<dyn Files>>,
+    pub(super) path: Option<PathBuf>,
+    pub(super) files: Option<Arc<dyn Files>>,
     pub(super) legend: BTreeMap<String, Meaning>,
     pub(super) diagonals: Option<Diagonals>,
     pub(super) walls: Vec<String>,
     pub(super) level: Option<String>,
     pub(super) cell_size: Option<f64>,
+    pub(super) progress: Option<Progress>,
+}
+
+#[derive(Clone)]
+pub(super) struct Progress(pub(super) Arc<dyn Fn(usize, usize) + Send + Sync>);
+
+impl fmt::Debug for Progress {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("Progress")
+    }
 }
 
 impl ReadOptions {
-    /// The file's path: its name in errors, and where tilesets and the like are looked for.
+    /// The file's path: its name in errors, and where tilesets and the like are looked for. With no
+    /// bytes to read, it may be a game's folder.
     pub fn path(self, path: impl Into<PathBuf>) -> Self {
         Self { path: Some(path.into()), ..self }
     }
@@ -54,7 +65,7 @@ impl ReadOptions {
         self
     }
 
-    /// Which of a file's levels or grids to read: its number from 0, or for LDtk its name.
+    /// Which of a file's grids or a game's maps to read alone: its number from 0, or a map's name.
     pub fn level(self, name: impl Into<String>) -> Self {
         Self { level: Some(name.into()), ..self }
     }
@@ -63,6 +74,11 @@ impl ReadOptions {
     /// is worked out.
     pub fn cell_size(self, pixels: f64) -> Self {
         Self { cell_size: Some(pixels), ..self }
+    }
+
+    /// Has a function told, while a game is read, how many of its maps are done and how many it has.
+    pub fn progress(self, tell: impl Fn(usize, usize) + Send + Sync + 'static) -> Self {
+        Self { progress: Some(Progress(Arc::new(tell))), ..self }
     }
 
     pub(super) fn given_cell_size(&self) -> Result<Option<Point>, Problem> {

@@ -2,14 +2,19 @@
 
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use bungalow_core::level::{Legend, Level, Plan};
 use bungalow_core::navigator::Navigator;
 
 use crate::decode::Decoded;
 use crate::error::Problems;
+use crate::files::{SideFiles, folder_of};
+use crate::game::{self, SETTINGS_FILE};
+use crate::import::Format;
 use crate::limits::{MOST_BYTES, read_bytes};
-use crate::reading::Placement;
+use crate::reading::{Base, Placement, Reading};
+use crate::text::Overlay;
 use crate::{Disk, Problem, ReadError, ReadOptions, WriteError, import, text};
 
 /// A map that has been read.
@@ -24,17 +29,20 @@ pub struct Opened {
     pub source: Source,
 }
 
-/// Reads a map file from the disk, with the files that it refers to.
+/// Reads a map file or a game's folder from the disk, with the files that it refers to.
 ///
 /// # Errors
 /// If it can't be read, is too large, or is not a valid level.
 pub fn open(path: impl AsRef<Path>) -> Result<Opened, ReadError> {
     let options = ReadOptions::default().path(path.as_ref()).files(Disk);
+    if path.as_ref().is_dir() {
+        return read(Vec::new(), &options);
+    }
     let bytes = std::fs::File::open(&path).and_then(read_bytes);
     read(bytes.map_err(|error| options.error([Problem::new(error, "")]))?, &options)
 }
 
-/// Reads a map from its bytes.
+/// Reads a map from its bytes. With none, and a folder as the options' path, it reads the game there.
 ///
 /// # Errors
 /// With what is wrong, and where.
@@ -44,23 +52,53 @@ pub fn read(bytes: Vec<u8>, options: &ReadOptions) -> Result<Opened, ReadError> 
         let message = "the file is larger than the limit of 64 MiB";
         return Err(refuse(Problem::new(message, "split the level")));
     }
+    let mut files = options.side_files();
+    let folder =
+        options.path.as_deref().filter(|it| bytes.is_empty() && !files.list(it).is_empty());
+    if let Some(path) = folder.map(|folder| folder.join(SETTINGS_FILE))
+        && let Some(settings) =
+            files.bytes(&path).map_err(|error| refuse(Problem::new(error, "")))?
+    {
+        return read(settings, &options.clone().path(path));
+    }
     let file = import::foreign_bytes(&bytes).map_or_else(|| Decoded::new(&bytes), Err);
-    let (file, mut files) = (file.map_err(refuse)?, options.side_files());
-    let reading = import::read(&file, options, &mut files)
-        .unwrap_or_else(|| text::read(&file.text(), options).map(|map| map.reading))
-        .map_err(|problems| options.error(problems.0))?;
+    let file = file.map_err(refuse)?;
+    let reading = match folder {
+        Some(folder) => game::read_folder(folder, options, &mut files),
+        None => read_file(&file, options, &mut files),
+    };
+    let reading = reading.map_err(|problems| options.error(problems.0))?;
     let unused = reading.unused_options(options);
     let navigator = Navigator::new(reading.level)
         .map_err(|error| options.error(text::place_faults(&file.text(), &error)))?;
     let notes = file.note().into_iter().chain(reading.notes).chain(unused).collect();
+    files.paths.sort();
+    files.paths.dedup();
     let source = Source {
         bytes,
-        options: options.clone(),
+        options: ReadOptions { progress: None, ..options.clone() },
         side_files: files.paths,
         only_read: reading.only_read,
         placement: reading.placement,
+        base: reading.base,
     };
     Ok(Opened { navigator, notes, source })
+}
+
+fn read_file(
+    file: &Decoded<'_>,
+    options: &ReadOptions,
+    files: &mut SideFiles<'_>,
+) -> Result<Reading, Problems> {
+    let is_settings = options.path.as_ref().is_some_and(|path| path.ends_with(SETTINGS_FILE));
+    match Format::of(file.body())? {
+        Some(Format::MovingAi) => import::read_moving_ai(&file.text(), options),
+        Some(format) => game::read_file(format, file.body(), options, files),
+        None if is_settings || text::is_overlay(&file.text()) => {
+            game::read_settings(&file.text(), options, files)
+        }
+        None => Ok(text::read(&file.text(), options)?.reading),
+    }
 }
 
 /// Reads a level from text, leaving out the notes.
@@ -87,6 +125,7 @@ pub struct Source {
     side_files: Vec<PathBuf>,
     only_read: Option<&'static str>,
     pub(super) placement: Option<Placement>,
+    base: Option<Arc<Base>>,
 }
 
 impl Source {
@@ -95,15 +134,58 @@ impl Source {
         &self.bytes
     }
 
-    /// The other files that the level depends on, such as tilesets, with any that were not found.
+    /// The other files that the level depends on, such as tilesets and a game's maps, with any that were not found.
     pub fn side_files(&self) -> &[PathBuf] {
         &self.side_files
+    }
+
+    /// The line of the file, from 1, on which an `[[expect]]` begins, given its index.
+    pub fn line_of_expectation(&self, index: usize) -> Option<usize> {
+        text::line_of(&Decoded::new(&self.bytes).ok()?.text(), &["expect", &index.to_string()])
+    }
+
+    /// For a level that comes from another tool's files: the file that its settings are in, or where
+    /// they would best go. That is `bungalow.toml` in a folder, and `town.toml` beside `town.tmx`.
+    pub fn settings_path(&self) -> Option<PathBuf> {
+        let path = self.base.as_ref().and(self.options.path.as_ref())?;
+        Some(match self.only_read {
+            None => path.clone(),
+            Some(_) if self.bytes.is_empty() => path.join(SETTINGS_FILE),
+            Some(_) => path.with_extension("toml"),
+        })
+    }
+
+    /// For a level that comes from another tool's files: settings that open as `level` with no
+    /// options, once they are saved at `path`. Their `[source]` names those files, and has the
+    /// options. If the level was opened by its settings, their comments and order stay.
+    ///
+    /// # Errors
+    /// If the level has no such files, or if its tiles or objects are no longer as they have them.
+    pub fn settings(&self, level: &Level, path: &Path) -> Result<Vec<u8>, WriteError> {
+        let (Some(base), Some(own), Some(usual)) =
+            (&self.base, &self.options.path, self.settings_path())
+        else {
+            return Err(self.only_read.map_or(WriteError::Unfaithful, WriteError::OnlyRead));
+        };
+        let bytes = if self.only_read.is_none() { &self.bytes[..] } else { &[] };
+        let decoded = Decoded::new(bytes).map_err(|_| WriteError::Unfaithful)?;
+        let (text, files) = (decoded.text(), self.options.side_files());
+        let overlay = Overlay::read(&text).map_err(|_| WriteError::Unfaithful)?;
+        let mut source = overlay.source.clone();
+        if self.only_read.is_some() && !self.bytes.is_empty() {
+            source.maps = vec![own.file_name().unwrap_or_default().to_string_lossy().into()];
+        }
+        let [from, to] = [&usual, path].map(|file| files.full_path(folder_of(file)));
+        source.prefix_maps(&pathdiff::diff_paths(&from, to).unwrap_or(from));
+        let text = overlay.with_options(&source.maps, &self.options)?;
+        let overlay = Overlay::read(&text).map_err(|_| WriteError::Unfaithful)?;
+        Ok(decoded.encode(&overlay.with_level(base, None, level)?))
     }
 
     /// The file with `level` in it. Only what differs is changed: comments, order, line ends, the
     /// encoding and the author's glyphs stay. Where an edit would change how a leniently read grid
     /// is taken, the legend and the version are recorded. The result has been read back and
-    /// compared with `level`.
+    /// compared with `level`. Of a game, only its settings are ever written.
     ///
     /// # Errors
     /// If the file is of a form that is only read, or can't hold the level. Use [`to_text`] then.
@@ -113,6 +195,10 @@ impl Source {
         }
         let decoded = Decoded::new(&self.bytes).map_err(|_| WriteError::Unfaithful)?;
         let old_text = decoded.text();
+        if let Some(base) = &self.base {
+            let overlay = Overlay::read(&old_text).map_err(|_| WriteError::Unfaithful)?;
+            return Ok(decoded.encode(&overlay.with_level(base, self.options.diagonals, level)?));
+        }
         let old = text::read(&old_text, &self.options).map_err(|_| WriteError::Unfaithful)?;
         if old.level() == level {
             return Ok(self.bytes.clone());
@@ -128,6 +214,9 @@ impl Source {
     /// # Errors
     /// As [`with_level`](Self::with_level).
     pub fn self_contained(&self, level: &Level) -> Result<Vec<u8>, WriteError> {
+        if let Some(path) = self.settings_path().filter(|_| self.only_read.is_none()) {
+            return self.settings(level, &path);
+        }
         let (bytes, plain) = (self.with_level(level)?, ReadOptions::default());
         if reads_as(&bytes, &plain, level) {
             return Ok(bytes);
@@ -139,11 +228,15 @@ impl Source {
     }
 }
 
-/// A new map file of a level, in which nothing is left to be guessed.
+/// A new map file of a level, in which nothing is left to be guessed. A game is
+/// [detached](Level::detached) from its files.
 ///
 /// # Errors
 /// If the text would not read back as the same level, as when it is over the limit on size.
 pub fn to_text(level: &Level) -> Result<String, WriteError> {
+    if level.game().is_some() {
+        return to_text(&level.detached());
+    }
     let write = |drawn: &Level| {
         text::drafts("", None, drawn)
             .find(|draft| reads_as(draft.as_bytes(), &ReadOptions::default(), level))

@@ -1,7 +1,9 @@
 //! What any reader makes of a file.
 
+use std::sync::Arc;
+
 use bungalow_core::grid::Point;
-use bungalow_core::level::{Level, listing};
+use bungalow_core::level::{Game, Level, Plan, Settings, listing};
 
 use super::ReadOptions;
 
@@ -13,12 +15,21 @@ pub(super) struct Placement {
     pub(super) tile_size: Point,
 }
 
+/// What a game's own files hold. Settings are laid over it.
+#[derive(Debug)]
+pub(super) struct Base {
+    pub(super) plan: Plan,
+    pub(super) settings: Settings,
+    pub(super) game: Game,
+}
+
 pub(super) struct Reading {
     pub(super) level: Level,
     pub(super) notes: Vec<String>,
     /// What the file is, if it can't be written back.
     pub(super) only_read: Option<&'static str>,
     pub(super) placement: Option<Placement>,
+    pub(super) base: Option<Arc<Base>>,
     /// Which of the options have a meaning for this file.
     pub(super) takes_walls: bool,
     pub(super) takes_level: bool,
@@ -35,6 +46,7 @@ impl Reading {
             notes,
             only_read: Some(what),
             placement: None,
+            base: None,
             takes_walls,
             takes_level,
             takes_cell_size: false,

@@ -7,7 +7,7 @@
 use std::hash::Hasher;
 
 use bungalow_core::grid::Cell;
-use bungalow_core::level::{Edit, Legend, Level, quoted};
+use bungalow_core::level::{Edit, Game, Legend, Level, quoted};
 use bungalow_core::sim::{Command, Input, Recording};
 use fnv::FnvHasher;
 use serde::de::DeserializeOwned;
@@ -85,7 +85,13 @@ struct WrittenEdit {
 /// FNV-1a of the level's own text, in which the author's comments and spacing play no part.
 fn hash(level: &Level) -> Result<String, WriteError> {
     let mut hasher = FnvHasher::default();
-    hasher.write(to_text(level)?.as_bytes());
+    if level.game().is_some_and(Game::has_several_maps) {
+        // A game may be more than a map file can hold.
+        let (plan, settings) = level.detached().into_parts();
+        hasher.write(json_line(&(plan, settings))?.as_bytes());
+    } else {
+        hasher.write(to_text(level)?.as_bytes());
+    }
     Ok(format!("{:016x}", hasher.finish()))
 }
 
@@ -107,7 +113,7 @@ pub fn recording_to_text(recording: &Recording, level: &Level) -> Result<String,
         seed: recording.seed,
         level: hash(level)?,
         ticks: recording.ticks.min(Recording::MOST_TICKS),
-        map: (!is_same).then(|| to_text(&now)).transpose()?,
+        map: (!is_same).then(|| map_text(&now)).transpose()?,
     };
     let end = Line { tick: header.ticks, command: None, edit: Some(WrittenEdit::default()) };
     let (mut text, end) = (json_line(&header)?, json_line(&end)?);
@@ -132,6 +138,14 @@ pub fn recording_to_text(recording: &Recording, level: &Level) -> Result<String,
     Ok(text + &end)
 }
 
+/// A level as a recording holds it: without the doors of its game, which that has when it is played.
+fn map_text(level: &Level) -> Result<String, WriteError> {
+    let Some(game) = level.game() else { return to_text(level) };
+    let (plan, mut settings) = level.detached().into_parts();
+    settings.portals.drain(..game.portal_count().min(settings.portals.len()));
+    to_text(&Level::new(plan, settings)?)
+}
+
 fn json_line(value: &impl Serialize) -> Result<String, WriteError> {
     serde_json::to_string(value).map(|line| line + "\n").map_err(|_| WriteError::Unfaithful)
 }
@@ -151,14 +165,14 @@ impl WrittenEdit {
 
     fn of(edit: &Edit, after: &Level) -> Result<Self, WriteError> {
         if edit.plan.is_some() {
-            return Ok(Self { map: Some(to_text(after)?), ..Self::default() });
+            return Ok(Self { map: Some(map_text(after)?), ..Self::default() });
         }
         let doors = |locks| edit.locks.iter().filter(|it| it.1 == locks).map(|it| it.0).collect();
         Ok(Self {
             lock: doors(true),
             unlock: doors(false),
             paint: edit.cells.clone(),
-            settings: edit.settings.as_ref().map(|_| to_text(after)).transpose()?,
+            settings: edit.settings.as_ref().map(|_| map_text(after)).transpose()?,
             map: None,
         })
     }
@@ -180,13 +194,15 @@ pub fn read_recording(
     }
     let decoded =
         Decoded::new(bytes).map_err(|_| fail(Problem::new("this is not a text file", HEADER)))?;
-    Reader { text: decoded.body(), legend: level.settings().legend.clone(), cells: 0 }
-        .read(level)
+    Reader { text: decoded.body(), level, legend: level.settings().legend.clone(), cells: 0 }
+        .read()
         .map_err(fail)
 }
 
 struct Reader<'a> {
     text: &'a str,
+    /// The level that it is to be played on.
+    level: &'a Level,
     /// That of the level, as the lines so far leave it.
     legend: Legend,
     /// How many the maps so far have had.
@@ -194,7 +210,8 @@ struct Reader<'a> {
 }
 
 impl Reader<'_> {
-    fn read(mut self, level: &Level) -> Result<(Recording, Vec<String>), Problem> {
+    fn read(mut self) -> Result<(Recording, Vec<String>), Problem> {
+        let level = self.level;
         let mut lines = self.text.split(['\n', '\r']).map(str::trim).filter(|it| !it.is_empty());
         let first = lines.next().ok_or_else(|| Problem::new("the recording is empty", HEADER))?;
         let header = self.header(first)?;
@@ -295,7 +312,18 @@ impl Reader<'_> {
             let message = format!("the recording's maps have over {MOST_CELLS} cells in all");
             return Err(self.problem(line, &message, ""));
         }
-        Ok(level)
+        match self.level.game() {
+            Some(game) if level.size() == self.level.size() => {
+                let (plan, settings) = level.into_parts();
+                Level::of_game(plan, settings, game.clone())
+                    .map_err(|error| self.problem(line, &error.to_string(), ""))
+            }
+            Some(game) if game.has_several_maps() => {
+                let message = "the game's maps have changed their sizes since this was recorded";
+                Err(self.problem(line, message, "record the run again"))
+            }
+            _ => Ok(level),
+        }
     }
 
     fn json<T: DeserializeOwned>(&self, line: &str, help: &str) -> Result<T, Problem> {

@@ -163,7 +163,7 @@ impl Document {
 /// A reader's remark, with a capital and a full stop.
 pub(crate) fn sentence(remark: &str) -> String {
     let (first, rest) = remark.split_at(remark.ceil_char_boundary(1));
-    format!("{}{}.", first.to_uppercase(), rest.trim_end_matches('.'))
+    format!("{}{}.", first.to_uppercase(), rest.trim_end_matches('.').replace('\n', " "))
 }
 
 /// Floor with a wall round it.

@@ -249,7 +249,11 @@ impl Stage {
     }
 
     fn new_recovery(&self) -> Result<Recovery, SaveError> {
-        let text = formats::to_text(self.authored())?;
+        // A game's files may change before the edits are recovered, so its settings are kept alone.
+        let (source, level) = (&self.document.source, self.authored());
+        let settings = source.settings_path().and_then(|path| source.settings(level, &path).ok());
+        let settings = settings.and_then(|bytes| String::from_utf8(bytes).ok());
+        let text = settings.map_or_else(|| formats::to_text(level), Ok)?;
         Ok(self.document.recoveries().keep(&text, self.document.base())?)
     }
 
@@ -273,7 +277,12 @@ impl Stage {
     pub(crate) fn unsaved_edits(&mut self) -> Vec<UnsavedEdits> {
         let mut unsaved = Vec::new();
         for file in self.document.recoveries().abandoned() {
-            match formats::read(file.bytes.clone(), &ReadOptions::default()) {
+            let beside =
+                self.document.source.settings_path().map(|it| it.with_extension("recovery"));
+            let options = beside
+                .into_iter()
+                .fold(ReadOptions::default().files(formats::Disk), ReadOptions::path);
+            match formats::read(file.bytes.clone(), &options) {
                 Ok(opened) if opened.navigator.level() == self.authored() => {}
                 Ok(opened) => {
                     unsaved.push(UnsavedEdits { file, level: opened.navigator.level().clone() });

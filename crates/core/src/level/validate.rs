@@ -125,7 +125,7 @@ impl Check<'_> {
             {
                 self.fault(
                     &["map", "locked"],
-                    format!("`locked` lists {door}, which is {tile}"),
+                    format!("`locked` lists {}, which is {tile}", self.level.spot(door)),
                     "only a door, `+`, can be locked",
                 );
             }
@@ -186,7 +186,7 @@ impl Check<'_> {
             let article = if matches!(tile.kind(), Kind::Wall | Kind::Window) { "a " } else { "" };
             self.fault(
                 setting,
-                format!("{what} at {cell} is inside {article}{tile}"),
+                format!("{what} at {} is inside {article}{tile}", self.level.spot(cell)),
                 "move it onto floor",
             );
         }

@@ -1,28 +1,28 @@
-//! A level as it is being made from a scene.
+//! A map's cells and settings, as they are being made.
 
 use std::collections::HashSet;
 use std::collections::hash_map::Entry;
 
-use bungalow_core::grid::{Cell, Size, Tile};
-use bungalow_core::level::{Level, Meaning, Plan, Settings, listing};
+use bungalow_core::grid::{Cell, Side, Size, Tile};
+use bungalow_core::level::{Legend, Meaning, Plan, Settings, listing};
 
 use crate::Problem;
 
 /// The most kinds of tile. Finding each new one goes through all the others.
 const MOST_KINDS: usize = 1000;
 
-pub(super) struct Draft<'a> {
-    size: Size,
+pub(crate) struct Draft {
+    pub(crate) size: Size,
     /// Each cell's place in `kinds`.
     cells: Vec<u16>,
-    kinds: Vec<Meaning>,
-    pub(super) settings: Settings,
-    pub(super) notes: Vec<String>,
+    pub(crate) kinds: Vec<Meaning>,
+    pub(crate) settings: Settings,
+    pub(crate) notes: Vec<String>,
     /// The names of the classes and properties that have been given a meaning.
-    pub(super) understood: HashSet<&'a str>,
+    pub(super) understood: HashSet<String>,
 }
 
-impl Draft<'_> {
+impl Draft {
     /// A level of plain floor.
     pub(super) fn new(size: Size) -> Self {
         Self {
@@ -35,13 +35,32 @@ impl Draft<'_> {
         }
     }
 
-    pub(super) fn is_walkable(&self, cell: Cell) -> bool {
-        let kind = self.size.index(cell).map(|index| usize::from(self.cells[index]));
-        kind.is_some_and(|kind| self.kinds[kind].tile.is_walkable())
+    pub(crate) fn meaning(&self, cell: Cell) -> Option<&Meaning> {
+        Some(&self.kinds[usize::from(self.cells[self.size.index(cell)?])])
+    }
+
+    pub(crate) fn is_walkable(&self, cell: Cell) -> bool {
+        self.meaning(cell).is_some_and(|it| it.tile.is_walkable())
+    }
+
+    /// Whether a cell can be walked, and bars entry through a side.
+    pub(crate) fn bars(&self, cell: Cell, side: Side) -> bool {
+        self.meaning(cell).is_some_and(|it| it.tile.is_walkable() && it.tile.bars(side))
+    }
+
+    /// Makes a cell one that can be stood on, and neither entered nor left by a step.
+    pub(crate) fn isolate(&mut self, cell: Cell) -> Result<(), Problem> {
+        let Some(index) = self.size.index(cell) else { return Ok(()) };
+        self.cells[index] = self.number_of(shut(Tile::FLOOR).into())?;
+        Side::ALL.into_iter().try_for_each(|side| {
+            self.change([side.of(cell)], |it| {
+                it.tile = it.tile.with_no_entry(side.opposite(), true)
+            })
+        })
     }
 
     /// Changes those of some cells that can be walked. A wall stays as it is.
-    pub(super) fn change(
+    pub(crate) fn change(
         &mut self,
         cells: impl IntoIterator<Item = Cell>,
         change: impl Fn(&mut Meaning),
@@ -85,13 +104,19 @@ impl Draft<'_> {
         }
     }
 
-    pub(super) fn finish(mut self) -> Result<(Level, Vec<String>), Problem> {
+    /// Draws the cells into a plan, with their top left corner at `origin`.
+    pub(crate) fn draw(&self, plan: &mut Plan, origin: Cell, legend: &mut Legend) {
         let mut glyphs = vec![None; self.kinds.len()];
-        let plan = Plan::from_fn(self.size, |cell| {
-            let kind = usize::from(self.cells[self.size.at(cell)]);
-            *glyphs[kind].get_or_insert_with(|| self.settings.legend.glyph_for(&self.kinds[kind]))
-        });
-        let level = Level::new(plan, self.settings);
-        Ok((level.map_err(|error| Problem::from(&error.faults()[0]))?, self.notes))
+        for (y, row) in (origin.y..).zip(self.cells.chunks(self.size.width() as usize)) {
+            for (glyph, &kind) in plan.row_mut(y)[origin.x as usize..].iter_mut().zip(row) {
+                let kind = usize::from(kind);
+                *glyph = *glyphs[kind].get_or_insert_with(|| legend.glyph_for(&self.kinds[kind]));
+            }
+        }
     }
+}
+
+/// A tile that can't be entered through any side.
+pub(crate) fn shut(tile: Tile) -> Tile {
+    Side::ALL.into_iter().fold(tile, |tile, side| tile.with_no_entry(side, true))
 }

@@ -27,7 +27,11 @@ const BINARY: &[(&[u8], &str, &str)] = &[
 
 const TEXT: &[(&str, &str, &str)] = &[
     ("[gd_resource", "a Godot resource", GODOT),
-    ("; Engine configuration file.", "a Godot project", GODOT),
+    (
+        "; Engine configuration file.",
+        "a Godot project",
+        "open its folder, or a scene in a .tscn file",
+    ),
     ("%YAML 1.1\n%TAG !u!", "a Unity scene or prefab", EXPORT),
     ("%YAML 1.1\r\n%TAG !u!", "a Unity scene or prefab", EXPORT),
     ("{\\rtf", "rich text", "save it as plain text"),
@@ -52,10 +56,8 @@ const MARKED: &[(&str, &str, &str)] = &[
 const JSON: &[(&[&str], &str, &str)] = &[
     (&["format", "room_at"], "bungalow's export for games", "keep the .map, and open that"),
     (&["ogmoVersion"], "an Ogmo Editor file", EXPORT),
-    (&["tilesetId", "data"], "an RPG Maker map", EXPORT),
     (&["tilewidth", "tilecount"], "a Tiled tileset", TILED_MAP),
-    (&["type", "maps"], "a Tiled world", "open one of its maps"),
-    (&["automappingRulesFile"], "a Tiled project", "open one of its maps"),
+    (&["automappingRulesFile"], "a Tiled project", "open its folder, or one of its maps"),
     (&["tileSize", "mapWidth", "layers"], "a Sprite Fusion map", "export it for Tiled"),
     (&["uniqueIdentifer"], "LDtk's simplified export", "open the .ldtk file, or a layer's .csv"),
 ];

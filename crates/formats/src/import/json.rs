@@ -4,7 +4,7 @@ use serde::Deserialize;
 
 use crate::{Problem, limits};
 
-pub(super) fn parse<'a, T: Deserialize<'a>>(text: &'a str) -> Result<T, Problem> {
+pub(crate) fn parse<'a, T: Deserialize<'a>>(text: &'a str) -> Result<T, Problem> {
     limits::check_parts(text, b"{", "objects")?;
     serde_json::from_str(text).map_err(|error| problem(text, &error))
 }

@@ -1,15 +1,16 @@
 //! Reads LDtk's projects and levels. An IntGrid is a layer of data, and an entity an object.
 
 use std::collections::BTreeMap;
+use std::rc::Rc;
 
 use bungalow_core::grid::{Cell, Point, Size};
-use bungalow_core::level::{listing, quoted, same_name};
+use bungalow_core::level::{quoted, same_name};
 use serde::Deserialize;
 use serde_json::Value as Json;
 
 use super::json;
 use super::names::{Evidence, says_solid};
-use super::scene::{Layer, Object, Scene, Tile, Value, cell_of};
+use super::scene::{Layer, Object, Position, Scene, Tile, Value, cell_of};
 use super::shape::{Shape, Transform};
 use crate::files::{self, SideFiles};
 use crate::{Problem, ReadOptions};
@@ -17,8 +18,10 @@ use crate::{Problem, ReadOptions};
 /// A project, or one of its worlds.
 #[derive(Default, Deserialize)]
 #[serde(default)]
-struct Project {
+pub(crate) struct Project {
     defs: Definitions,
+    #[serde(rename = "worldLayout")]
+    layout: Option<String>,
     levels: Vec<Level>,
     worlds: Vec<Project>,
 }
@@ -71,6 +74,16 @@ struct Level {
     identifier: String,
     layer_instances: Option<Vec<LayerInstance>>,
     external_rel_path: Option<String>,
+    #[serde(default)]
+    world_x: f64,
+    #[serde(default)]
+    world_y: f64,
+    #[serde(default)]
+    world_depth: i64,
+    #[serde(default)]
+    px_wid: f64,
+    #[serde(default)]
+    px_hei: f64,
 }
 
 #[derive(Default, Deserialize)]
@@ -145,39 +158,44 @@ const HALF: Point = Point::new(0.5, 0.5);
 /// Each layer is looked up among the definitions, and may be as large as the level.
 const MOST_LAYERS: usize = 256;
 
-pub(super) fn read_project(
-    text: &str,
-    options: &ReadOptions,
-    files: &mut SideFiles<'_>,
-) -> Result<Scene, Problem> {
-    let Project { defs, mut levels, worlds } = json::parse(text)?;
-    levels.extend(worlds.into_iter().flat_map(|world| world.levels));
-    let names = listing(levels.iter().map(|level| level.identifier.as_str()));
-    let wanted = options.level.as_deref().unwrap_or("0");
-    let by_name = levels.iter().position(|level| same_name(&level.identifier, wanted));
-    let Some(index) = by_name.or(wanted.parse().ok()).filter(|&index| index < levels.len()) else {
-        return Err(Problem::new(
-            format!("the project has no level {}", quoted(wanted)),
-            format!("pass --level with a name, or a number from 0: {names}"),
-        ));
-    };
-    let note = (levels.len() > 1 && options.level.is_none())
-        .then(|| format!("opened the first level; --level picks one of: {names}"));
-
-    let mut level = levels.swap_remove(index);
-    if let (None, Some(name)) = (&level.layer_instances, &level.external_rel_path) {
-        let missing = || {
-            let message = format!("the level's file {} was not found", quoted(name));
-            Problem::new(message, "keep it beside the project")
-        };
-        let path = files::resolve(&files.folder(), name);
-        level = files.read("level", &path, |text| json::parse(text))?.ok_or_else(missing)?;
+impl Project {
+    /// Each level, with the number of its world if that lays its levels out.
+    fn levels(&self) -> impl Iterator<Item = (&Level, Option<usize>)> {
+        [self].into_iter().chain(&self.worlds).enumerate().flat_map(|(number, world)| {
+            let is_laid_out = matches!(world.layout.as_deref(), Some("Free" | "GridVania"));
+            world.levels.iter().map(move |level| (level, is_laid_out.then_some(number)))
+        })
     }
-    Ok(Scene {
-        is_one_of_several: true,
-        notes: Vec::from_iter(note),
-        ..scene(level, &defs, options)?
-    })
+
+    pub(crate) fn level_names(&self) -> impl Iterator<Item = &str> {
+        self.levels().map(|(level, _)| level.identifier.as_str())
+    }
+
+    /// One of its levels, by its place among their names.
+    pub(crate) fn read(
+        &self,
+        index: usize,
+        options: &ReadOptions,
+        files: &mut SideFiles<'_>,
+    ) -> Result<Scene, Problem> {
+        let (level, world) = self.levels().nth(index).expect("the index is that of a name");
+        let position = world.map(|world| Position {
+            plane: (world, level.world_depth),
+            corner: Point::new(level.world_x, level.world_y),
+            size: Point::new(level.px_wid, level.px_hei),
+            may_be_layout: false,
+        });
+        let mut external = None;
+        if let (None, Some(name)) = (&level.layer_instances, &level.external_rel_path) {
+            let missing = || {
+                let message = format!("the level's file {} was not found", quoted(name));
+                Problem::new(message, "keep it beside the project")
+            };
+            let path = files::resolve(&files.folder(), name);
+            external = Some(files.read("level", &path, |it| json::parse(it))?.ok_or_else(missing)?);
+        }
+        Ok(Scene { position, ..scene(external.as_ref().unwrap_or(level), &self.defs, options)? })
+    }
 }
 
 /// A level in a file of its own. Its values' names are in the project, which its folder is named for.
@@ -187,14 +205,14 @@ pub(super) fn read_level(
     files: &mut SideFiles<'_>,
 ) -> Result<Scene, Problem> {
     let path = files.folder().with_added_extension("ldtk");
-    let project: Option<Project> = files.read("project", &path, |text| json::parse(text))?;
+    let project: Option<Rc<Project>> = files.read_once("project", &path, |it| json::parse(it))?;
     let note = "the project is not beside this file's folder, so its values have no names";
     let notes = Vec::from_iter(project.is_none().then(|| note.to_owned()));
-    Ok(Scene { notes, ..scene(json::parse(text)?, &project.unwrap_or_default().defs, options)? })
+    Ok(Scene { notes, ..scene(&json::parse(text)?, &project.unwrap_or_default().defs, options)? })
 }
 
-fn scene(level: Level, defs: &Definitions, options: &ReadOptions) -> Result<Scene, Problem> {
-    let layers = level.layer_instances.unwrap_or_default();
+fn scene(level: &Level, defs: &Definitions, options: &ReadOptions) -> Result<Scene, Problem> {
+    let layers = level.layer_instances.as_deref().unwrap_or_default();
     if layers.len() > MOST_LAYERS {
         let message = format!("the level has more layers than the limit of {MOST_LAYERS}");
         return Err(Problem::new(message, "merge some of them"));
@@ -217,7 +235,8 @@ fn scene(level: Level, defs: &Definitions, options: &ReadOptions) -> Result<Scen
     // The file lists its layers from the top down.
     let read = layers.iter().rev().map(|layer| layer.read(defs, Some(rank(layer)) == best));
     Ok(Scene {
-        name: level.identifier,
+        name: level.identifier.clone(),
+        has_unique_ids: true,
         origin: base.placement().origin,
         cell_size: Point::new(base.pixels, base.pixels),
         columns: base.width,

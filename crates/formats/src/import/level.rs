@@ -1,4 +1,4 @@
-//! Makes a level of a scene: its walls, then what its floor is like, then what stands on it.
+//! Makes a map of a scene: its walls, then what its floor is like, then what stands on it.
 
 use bungalow_core::grid::{Cell, Side, Tile};
 use bungalow_core::level::{printable, quoted, same_name};
@@ -6,22 +6,19 @@ use bungalow_core::level::{printable, quoted, same_name};
 use super::candidates::{self, Group, Item, Piece, SHAPES, Tag};
 use super::draft::Draft;
 use super::names::{self, Evidence};
+use super::part::Part;
 use super::places::{self, Located};
 use super::raster::{Mask, Raster};
 use super::scene::{Properties, Scene};
 use super::walls::{self, Walls};
-use crate::reading::{Placement, Reading};
+use crate::reading::Placement;
 use crate::{Problem, ReadOptions};
 
-/// `what` says what the file is, as in "a Tiled map".
-pub(super) fn make(
-    what: &'static str,
-    scene: &Scene,
-    options: &ReadOptions,
-) -> Result<Reading, Problem> {
+/// A map that is not alone may lack what the options name, and may refer to things in the others.
+pub(crate) fn make(scene: &Scene, options: &ReadOptions, is_alone: bool) -> Result<Part, Problem> {
     let (raster, mut groups) = (Raster::of(scene)?, candidates::survey(scene, options));
     let drafts = walls::drop_drafts(&mut groups, options);
-    let walls = walls::choose(scene, &groups, &raster, options)?;
+    let walls = walls::choose(scene, &groups, &raster, options, is_alone)?;
     let is_chosen = |tag: &Tag<'_>| walls.chosen.contains(tag);
 
     let mut draft = Draft::new(raster.size);
@@ -44,36 +41,36 @@ pub(super) fn make(
     for group in &groups {
         for (piece, effect) in group.effects(&is_chosen) {
             add_sides_and_cover(&mut draft, group, piece, &raster)?;
-            if let (Item::Object(object), false) = (piece.item, effect.is_marked) {
-                objects.push(Located { object, layer: group.name() });
+            if let Item::Object(object) = piece.item {
+                objects.push(Located { object, layer: group.name(), is_wall: effect.is_marked });
             }
         }
     }
-    places::add(&mut draft, &objects, &raster)?;
+    places::add(&mut draft, &objects, &raster, is_alone)?;
+    let things = places::things(&draft, &objects, &raster);
 
     add_notes(&mut draft, scene, &groups, &walls);
     draft.note("left out the hidden layers that look like drafts", drafts);
     draft.settings.name = Some(printable(&scene.name)).filter(|name| !name.trim().is_empty());
-    draft.settings.diagonals = options.diagonals.unwrap_or_default();
-    let (level, notes) = draft.finish()?;
     let values = || groups.iter().filter(|it| it.layer.is_data).flat_map(Group::all_tags);
     let is_used = |cell: &&String| values().any(|tag| same_name(tag.name, cell));
-    Ok(Reading {
-        placement: Some(Placement { origin: scene.origin, tile_size: scene.cell_size }),
-        takes_walls: true,
+    Ok(Part {
+        things,
+        positions: scene.position.into_iter().collect(),
+        has_unique_ids: scene.has_unique_ids,
+        walls: Some(walls.chosen.iter().map(|tag| tag.name.to_owned()).collect()),
         takes_cell_size: scene.takes_cell_size,
-        takes_level: scene.is_one_of_several,
         legend_used: options.legend.keys().filter(is_used).cloned().collect(),
-        ..Reading::imported(what, level, notes)
+        ..Part::new(draft, Placement { origin: scene.origin, tile_size: scene.cell_size })
     })
 }
 
-fn add_walls(draft: &mut Draft<'_>, mask: &Mask, raster: &Raster) -> Result<(), Problem> {
+fn add_walls(draft: &mut Draft, mask: &Mask, raster: &Raster) -> Result<(), Problem> {
     let walls = raster.size.cells().filter(|&cell| mask.has(cell, Mask::WALL));
     draft.change(walls, |it| it.tile = Tile::WALL)
 }
 
-fn add_thin_walls(draft: &mut Draft<'_>, mask: &Mask, raster: &Raster) -> Result<(), Problem> {
+fn add_thin_walls(draft: &mut Draft, mask: &Mask, raster: &Raster) -> Result<(), Problem> {
     Side::ALL.into_iter().try_for_each(|side| {
         let is_barred =
             |&cell: &Cell| mask.has_thin_wall(cell, side) && mask.is_floor(side.of(cell));
@@ -83,11 +80,7 @@ fn add_thin_walls(draft: &mut Draft<'_>, mask: &Mask, raster: &Raster) -> Result
 }
 
 /// A tile's cost, or else its layer's. Where several lie on one cell, the highest counts.
-fn add_costs<'a>(
-    draft: &mut Draft<'a>,
-    groups: &[Group<'a>],
-    raster: &Raster,
-) -> Result<(), Problem> {
+fn add_costs<'a>(draft: &mut Draft, groups: &[Group<'a>], raster: &Raster) -> Result<(), Problem> {
     let (mut costs, mut left_out) = (Vec::new(), Vec::new());
     let mut cost_of = |properties: &'a Properties, is_of_tiles: bool| {
         let (name, value) = properties.iter().find(|(name, _)| names::says_cost(name))?;
@@ -112,7 +105,7 @@ fn add_costs<'a>(
 
 /// Bars the sides that a piece's properties speak of, and makes cover of it if it is opaque.
 fn add_sides_and_cover<'a>(
-    draft: &mut Draft<'a>,
+    draft: &mut Draft,
     group: &Group<'a>,
     piece: &Piece<'a>,
     raster: &Raster,
@@ -120,7 +113,7 @@ fn add_sides_and_cover<'a>(
     for (name, value) in piece.properties.iter().filter(|_| piece.is_placed()) {
         if matches!(piece.item, Item::Tile(_)) && names::says_opaque(name) && names::is_yes(value) {
             draft.change(group.cells(piece, raster)?, |it| it.tile = it.tile.with_opaque(true))?;
-            draft.understood.insert(name);
+            draft.understood.insert(name.clone());
         }
     }
     if piece.bars.is_empty() {
@@ -168,7 +161,7 @@ fn note_on_choice(groups: &[Group<'_>], walls: &Walls<'_>) -> Option<String> {
     Some(format!("took the walls from {}{and}{last}{with}{values}", names.join(", ")))
 }
 
-fn add_notes<'a>(draft: &mut Draft<'a>, scene: &Scene, groups: &[Group<'a>], walls: &Walls<'_>) {
+fn add_notes<'a>(draft: &mut Draft, scene: &Scene, groups: &[Group<'a>], walls: &Walls<'_>) {
     let is_chosen = |tag: &Tag<'_>| walls.chosen.contains(tag);
     let pieces = || groups.iter().flat_map(|group| &group.pieces).filter(|it| it.is_placed());
     let sided = pieces().filter(|piece| !piece.bars.is_empty()).flat_map(|piece| piece.properties);
@@ -177,7 +170,7 @@ fn add_notes<'a>(draft: &mut Draft<'a>, scene: &Scene, groups: &[Group<'a>], wal
     if sided.is_empty() && walls.mask.is_empty() && pieces().all(|it| it.given.is_none()) {
         draft.notes.push("no cell is a wall; --walls says what marks them".to_owned());
     }
-    draft.understood.extend(&sided);
+    draft.understood.extend(sided.iter().map(|&name| name.to_owned()));
     draft.note("took the sides that can't be entered from", sided);
 
     let (mut left_out, mut is_side_view) = (Vec::new(), scene.is_side_view);

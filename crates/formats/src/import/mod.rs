@@ -12,6 +12,9 @@
 //! | adds costs, one-way sides and cover | `level` |
 //! | makes waypoints, portals, locks and agents of the other objects | `places` |
 //!
+//! That gives a [`Part`], of which `game` makes a level, alone or with others. RPG Maker itself says
+//! what can be walked and where its doors lead, so its reader makes a part at once.
+//!
 //! # Adding a format
 //!
 //! 1. Write `fn read(text, files: &mut SideFiles) -> Result<Scene, Problem>` in a module of its
@@ -24,7 +27,7 @@
 //!    - A mask that blocks only if the game's code says so goes in an object's `shape`, with its
 //!      class and ancestors in `classes`. Names and properties such as `solid` then decide.
 //!    - Give every object its name and properties, and set `is_place` on those that mark a spot.
-//! 3. Recognise the file in [`read`], and take it out of `foreign`'s lists.
+//! 3. Recognise the file in [`Format::of`], and take it out of `foreign`'s lists.
 //!
 //! If a format's makers have words of their own for walls, those go in `names`.
 
@@ -33,14 +36,16 @@ mod draft;
 mod foreign;
 mod gamemaker;
 mod godot;
-mod json;
+pub(crate) mod json;
 mod ldtk;
 mod level;
 mod movingai;
-mod names;
+pub(crate) mod names;
+mod part;
 mod places;
 mod project;
 mod raster;
+mod rpgmaker;
 mod scene;
 mod shape;
 mod tiled;
@@ -49,67 +54,117 @@ mod walls;
 use serde::Deserialize;
 use serde::de::IgnoredAny;
 
+pub(super) use self::draft::shut;
 pub(super) use self::foreign::of_bytes as foreign_bytes;
-use self::scene::Scene;
-use super::decode::Decoded;
-use super::error::Problems;
+pub(super) use self::ldtk::Project as LdtkProject;
+pub(super) use self::level::make;
+pub(super) use self::movingai::read as read_moving_ai;
+pub(super) use self::part::{Aim, CLASS, Door, Entries, NAME, Part, Thing};
+pub(super) use self::scene::{Position, Scene, cell_of};
 use super::files::SideFiles;
-use super::reading::Reading;
 use super::{Problem, ReadOptions};
 
-const TILED: &str = "a Tiled map";
-const LDTK: &str = "an LDtk level";
-const GODOT: &str = "a Godot scene";
-const GAMEMAKER: &str = "a GameMaker room";
-
-/// The level in a file, or `None` if that is to be read as a text map.
-pub(super) fn read(
-    file: &Decoded<'_>,
-    options: &ReadOptions,
-    files: &mut SideFiles<'_>,
-) -> Option<Result<Reading, Problems>> {
-    let (text, start) = (file.body(), file.body().trim_start());
-    let is_json = start.strip_prefix('{').is_some_and(|it| it.trim_start().starts_with(['"', '}']));
-    let (what, scene) = if let Some(problem) = foreign::of_text(start) {
-        ("", Err(problem))
-    } else if movingai::is_map(start) {
-        return Some(movingai::read(&file.text(), options));
-    } else if ["<?xml", "<map", "<!--", "<!DOCTYPE"].iter().any(|tag| start.starts_with(tag)) {
-        (TILED, tiled::read(text, files))
-    } else if let Some(json) = tiled::json_in_script(start) {
-        (TILED, tiled::read(json, files))
-    } else if godot::is_scene(start) {
-        (GODOT, godot::read(text, options, files))
-    } else if is_json && gamemaker::is_resource(text) {
-        (GAMEMAKER, gamemaker::read(text, options, files))
-    } else if is_json {
-        read_json(text, options, files)?
-    } else {
-        return None;
-    };
-    Some(scene.and_then(|scene| level::make(what, &scene, options)).map_err(Problems::from))
+/// A kind of file of another program's.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Format {
+    MovingAi,
+    Tiled,
+    TiledWorld,
+    LdtkProject,
+    LdtkLevel,
+    Godot,
+    GameMaker,
+    RpgMaker,
 }
 
-fn read_json(
-    text: &str,
-    options: &ReadOptions,
-    files: &mut SideFiles<'_>,
-) -> Option<(&'static str, Result<Scene, Problem>)> {
-    #[derive(Deserialize)]
-    #[serde(rename_all = "camelCase")]
-    struct Keys {
-        layers: Option<IgnoredAny>,
-        tilewidth: Option<IgnoredAny>,
-        layer_instances: Option<IgnoredAny>,
+/// A map that has been read.
+pub(super) enum Content {
+    /// Its walls are still to be chosen.
+    Scene(Scene),
+    Part(Box<Part>),
+}
+
+impl Format {
+    /// The format of a text, or `None` if that is to be read as a text map. One that is known and
+    /// not read is refused.
+    pub(super) fn of(text: &str) -> Result<Option<Self>, Problem> {
+        let start = text.trim_start();
+        let is_json =
+            start.strip_prefix('{').is_some_and(|it| it.trim_start().starts_with(['"', '}']));
+        let is_xml = ["<?xml", "<map", "<!--", "<!DOCTYPE"].iter().any(|it| start.starts_with(it));
+        foreign::of_text(start).map_or(Ok(()), Err)?;
+        Ok(Some(match start {
+            _ if movingai::is_map(start) => Self::MovingAi,
+            _ if is_xml || tiled::json_in_script(start).is_some() => Self::Tiled,
+            _ if godot::is_scene(start) => Self::Godot,
+            _ if is_json && gamemaker::is_resource(text) => Self::GameMaker,
+            _ if is_json => return Self::of_json(text),
+            _ => return Ok(None),
+        }))
     }
-    // What follows the first value does not count: it may be a header above a grid.
-    Some(match serde_json::Deserializer::from_str(text).into_iter().next()? {
-        Err(error) => ("", Err(json::problem(text, &error))),
-        Ok(Keys { layers: Some(_), tilewidth: Some(_), .. }) => (TILED, tiled::read(text, files)),
-        Ok(Keys { layer_instances: Some(_), .. }) => (LDTK, ldtk::read_level(text, options, files)),
-        Ok(_) if text.contains("\"layerInstances\"") => {
-            (LDTK, ldtk::read_project(text, options, files))
+
+    fn of_json(text: &str) -> Result<Option<Self>, Problem> {
+        #[derive(Deserialize)]
+        #[serde(rename_all = "camelCase")]
+        struct Keys {
+            layers: Option<IgnoredAny>,
+            tilewidth: Option<IgnoredAny>,
+            layer_instances: Option<IgnoredAny>,
+            tileset_id: Option<IgnoredAny>,
+            data: Option<IgnoredAny>,
+            maps: Option<IgnoredAny>,
+            patterns: Option<IgnoredAny>,
         }
-        Ok(_) => ("", Err(foreign::of_json(text)?)),
-    })
+        // What follows the first value does not count: it may be a header above a grid.
+        let Some(keys) = serde_json::Deserializer::from_str(text).into_iter().next() else {
+            return Ok(None);
+        };
+        let is_world =
+            || ["\"fileName\"", "\"regexp\"", "\"world\""].iter().any(|it| text.contains(it));
+        Ok(Some(match keys.map_err(|error| json::problem(text, &error))? {
+            Keys { layers: Some(_), tilewidth: Some(_), .. } => Self::Tiled,
+            Keys { layer_instances: Some(_), .. } => Self::LdtkLevel,
+            Keys { tileset_id: Some(_), data: Some(_), .. } => Self::RpgMaker,
+            Keys { maps: Some(_), .. } | Keys { patterns: Some(_), .. } if is_world() => {
+                Self::TiledWorld
+            }
+            _ if text.contains("\"layerInstances\"") => Self::LdtkProject,
+            _ => return foreign::of_json(text).map_or(Ok(None), Err),
+        }))
+    }
+
+    /// What a file of this format is, for a message.
+    pub(super) const fn title(self) -> &'static str {
+        match self {
+            Self::MovingAi => "a Moving AI map",
+            Self::Tiled => "a Tiled map",
+            Self::TiledWorld => "a Tiled world",
+            Self::LdtkProject | Self::LdtkLevel => "an LDtk level",
+            Self::Godot => "a Godot scene",
+            Self::GameMaker => "a GameMaker room",
+            Self::RpgMaker => "an RPG Maker map",
+        }
+    }
+
+    /// Reads a file that is one map of a game.
+    pub(super) fn read(
+        self,
+        text: &str,
+        options: &ReadOptions,
+        files: &mut SideFiles<'_>,
+    ) -> Result<Content, Problem> {
+        Ok(Content::Scene(match self {
+            Self::Tiled => {
+                tiled::read(tiled::json_in_script(text.trim_start()).unwrap_or(text), files)?
+            }
+            Self::LdtkLevel => ldtk::read_level(text, options, files)?,
+            Self::Godot => godot::read(text, options, files)?,
+            Self::GameMaker => gamemaker::read(text, options, files)?,
+            Self::RpgMaker => return Ok(Content::Part(rpgmaker::read(text, files)?.into())),
+            Self::MovingAi | Self::TiledWorld | Self::LdtkProject => {
+                let message = format!("this is {}, and no single map of a game", self.title());
+                return Err(Problem::new(message, "open it by itself"));
+            }
+        }))
+    }
 }

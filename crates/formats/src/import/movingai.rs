@@ -26,7 +26,7 @@ pub(super) fn is_map(text: &str) -> bool {
         && head.split(['\n', '\r']).take(24).any(|line| line.trim() == "map")
 }
 
-pub(super) fn read(text: &str, options: &ReadOptions) -> Result<Reading, Problems> {
+pub(crate) fn read(text: &str, options: &ReadOptions) -> Result<Reading, Problems> {
     let span = |part: &str| span_of(text, part);
     let mut lines = text.lines().map(str::trim).filter(|line| !line.is_empty());
     let header: Vec<_> = lines.by_ref().take_while(|&line| line != "map").collect();

@@ -42,7 +42,7 @@ fn is_among(word: &str, list: &str) -> bool {
     list.split(' ').any(|known| known == word || Some(known) == word.strip_suffix('s'))
 }
 
-pub(super) fn has_word(name: &str, list: &str) -> bool {
+pub(crate) fn has_word(name: &str, list: &str) -> bool {
     words(name).iter().any(|word| is_among(word, list))
 }
 
@@ -53,7 +53,7 @@ fn gist(name: &str) -> Vec<String> {
 }
 
 /// Whether a name comes to one word, which is in a list.
-fn is_just(name: &str, list: &str) -> bool {
+pub(crate) fn is_just(name: &str, list: &str) -> bool {
     matches!(&gist(name)[..], [word] if is_among(word, list))
 }
 
@@ -190,12 +190,12 @@ pub(super) fn tile_named(name: &str) -> Option<Tile> {
     })
 }
 
-pub(super) fn says_door(name: &str) -> bool {
+pub(crate) fn says_door(name: &str) -> bool {
     has_word(name, "door doorway gate")
 }
 
 /// Whether a door's property of this name is its lock.
-pub(super) fn says_lock(name: &str) -> bool {
+pub(crate) fn says_lock(name: &str) -> bool {
     has_word(name, "key lock locked need require required requirement")
         && !has_word(name, "audio count level sfx sound")
 }
@@ -206,7 +206,7 @@ pub(super) fn says_opaque(name: &str) -> bool {
     matches!(&*name, "opaque" | "isopaque") || ["sight", "vision", "view"].into_iter().any(blocks)
 }
 
-pub(super) fn says_portal(name: &str) -> bool {
+pub(crate) fn says_portal(name: &str) -> bool {
     has_word(name, "portal teleport teleporter warp stair staircase")
 }
 

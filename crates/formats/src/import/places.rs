@@ -1,4 +1,4 @@
-//! What the objects that are not walls become: waypoints, portals, locks, keys and agents.
+//! What the objects that are not walls become: waypoints, portals, locks and agents.
 
 use std::collections::{BTreeSet, HashMap, HashSet};
 
@@ -9,15 +9,21 @@ use bungalow_core::level::{
 
 use super::draft::Draft;
 use super::names;
+use super::part::{CLASS, LAYER, NAME, Thing};
 use super::raster::Raster;
 use super::scene::{Object, Value, cell_of};
 use crate::Problem;
+
+/// An object covers the cells that it reaches this far into.
+const RIM: f64 = 0.26;
 
 /// An object, with the name of its layer.
 #[derive(Clone, Copy)]
 pub(super) struct Located<'a> {
     pub(super) object: &'a Object,
     pub(super) layer: &'a str,
+    /// Whether it is marked as wall. It can still be a warp.
+    pub(super) is_wall: bool,
 }
 
 /// An object that is inside the level.
@@ -46,9 +52,10 @@ struct Spots<'a, 'r> {
 }
 
 pub(super) fn add<'a>(
-    draft: &mut Draft<'a>,
+    draft: &mut Draft,
     objects: &[Located<'a>],
     raster: &Raster,
+    is_alone: bool,
 ) -> Result<(), Problem> {
     let spots = Spots::of(draft, objects, raster);
     let places = spots.all.iter().filter(|spot| spot.object.is_place);
@@ -59,19 +66,50 @@ pub(super) fn add<'a>(
     draft.settings.waypoints = waypoints.collect();
     let too_many = places.skip(Settings::MOST_WAYPOINTS).map(|spot| spot.name.as_str());
     draft.note("left out the places past the limit of 20,000", too_many);
-    spots.add_portals(draft);
+    spots.add_portals(draft, is_alone);
     spots.add_agents(draft);
     spots.add_locks(draft)
 }
 
+/// The objects as they are kept for the rules of a whole game.
+pub(super) fn things(draft: &Draft, objects: &[Located<'_>], raster: &Raster) -> Vec<Thing> {
+    let thing = |&Located { object, layer, is_wall }: &Located<'_>| {
+        let at = raster.to_cells.apply(object.at);
+        let [low, high] = object.shape.transformed(raster.to_cells).bounds().unwrap_or([at; 2]);
+        let rim = Point::new(RIM.min((high.x - low.x) / 2.0), RIM.min((high.y - low.y) / 2.0));
+        let classes = object.classes.iter().map(|class| (CLASS, class.as_str()));
+        let labels = [(NAME, object.name.as_str()), (LAYER, layer)].into_iter().chain(classes);
+        let mut fields: Vec<_> = labels.map(|it| (it.0.to_owned(), it.1.to_owned())).collect();
+        let mut references = Vec::new();
+        for (name, value) in &object.properties {
+            for item in value.items() {
+                let text = match item {
+                    Value::Point(at) => cell_of(raster.to_cells.apply(*at)).to_string(),
+                    Value::Object(id) => {
+                        references.extend((!names::says_lock(name)).then(|| id.clone()));
+                        id.clone()
+                    }
+                    _ => item.text().to_owned(),
+                };
+                fields.push((name.clone(), text));
+            }
+        }
+        let cell = floor_under(object, cell_of(at), draft, raster).unwrap_or(cell_of(at));
+        let area = [cell_of(low + rim), cell_of(high - rim)];
+        Thing { id: object.id.clone(), fields, references, cell, area, is_wall }
+    };
+    let is_told_of = |it: &&Located<'_>| !it.is_wall || !it.object.properties.is_empty();
+    objects.iter().filter(is_told_of).map(thing).collect()
+}
+
 /// The floor that an object covers, nearest to where it stands.
-fn floor_under(object: &Object, own: Cell, draft: &Draft<'_>, raster: &Raster) -> Option<Cell> {
+fn floor_under(object: &Object, own: Cell, draft: &Draft, raster: &Raster) -> Option<Cell> {
     const REACH: i32 = 8;
     if draft.is_walkable(own) {
         return Some(own);
     }
     let ([low, high], rim) =
-        (object.shape.transformed(raster.to_cells).bounds()?, Point::new(0.26, 0.26));
+        (object.shape.transformed(raster.to_cells).bounds()?, Point::new(RIM, RIM));
     let (low, high) = (cell_of(low + rim), cell_of(high - rim));
     let near = |low: i32, own: i32, high: i32| low.max(own - REACH)..=high.min(own + REACH);
     let cells = near(low.y, own.y, high.y)
@@ -80,11 +118,17 @@ fn floor_under(object: &Object, own: Cell, draft: &Draft<'_>, raster: &Raster) -
     floor.min_by_key(|cell| (cell.x - own.x).pow(2) + (cell.y - own.y).pow(2))
 }
 
+/// A label as the name of a waypoint, which must not read as a cell.
+pub(super) fn place_name(label: &str) -> String {
+    let name = printable(label.trim());
+    if Place::from(name.as_str()).name().is_none() { name.replace(',', "_") } else { name }
+}
+
 /// Gives a number to each name that stands twice, and never one that makes it another's name.
-fn make_names_unique(spots: &mut [Spot<'_>]) {
-    let written: HashSet<_> = spots.iter().map(|spot| spot.name.clone()).collect();
+pub(super) fn make_names_unique(names: Vec<&mut String>) {
+    let written: HashSet<_> = names.iter().map(|name| String::clone(name)).collect();
     let (mut last_numbers, mut made) = (HashMap::new(), HashSet::new());
-    for Spot { name, .. } in spots {
+    for name in names {
         let number = last_numbers.entry(name.clone()).and_modify(|it| *it += 1).or_insert(1);
         let gap = if name.ends_with(|c: char| c.is_ascii_digit()) { "_" } else { "" };
         while *number > 1 {
@@ -99,17 +143,14 @@ fn make_names_unique(spots: &mut [Spot<'_>]) {
 }
 
 impl<'a, 'r> Spots<'a, 'r> {
-    fn of(draft: &mut Draft<'_>, objects: &[Located<'a>], raster: &'r Raster) -> Self {
+    fn of(draft: &mut Draft, objects: &[Located<'a>], raster: &'r Raster) -> Self {
         let (mut all, mut outside) = (Vec::new(), Vec::new());
-        for &Located { object, layer } in objects {
+        for &Located { object, layer, .. } in objects.iter().filter(|it| !it.is_wall) {
             let own = cell_of(raster.to_cells.apply(object.at));
             let floor = floor_under(object, own, draft, raster);
             let mut labels = [&object.name].into_iter().chain(&object.classes);
             let label = labels.find(|label| !label.trim().is_empty());
-            let mut name = printable(label.map_or("object", |label| label.trim()));
-            if Place::from(name.as_str()).name().is_none() {
-                name = name.replace(',', "_");
-            }
+            let name = place_name(label.map_or("object", String::as_str));
             match floor.unwrap_or(own) {
                 cell if raster.size.contains(cell) => {
                     all.push(Spot { object, layer, cell, is_on_floor: floor.is_some(), name });
@@ -120,7 +161,7 @@ impl<'a, 'r> Spots<'a, 'r> {
         draft.note("left out the places outside the map", outside);
         // Of two with one name, a place keeps it, and a point before an area.
         all.sort_by_key(|spot| (!spot.object.is_place, !spot.object.shape.points().is_empty()));
-        make_names_unique(&mut all);
+        make_names_unique(all.iter_mut().map(|spot| &mut spot.name).collect());
         let index = |key: fn(&'a Object) -> &'a str| {
             all.iter().enumerate().rev().map(|(index, spot)| (key(spot.object), index)).collect()
         };
@@ -145,7 +186,7 @@ impl<'a, 'r> Spots<'a, 'r> {
 
     /// Makes a portal from each thing that is called one to what it refers to. It runs one way,
     /// unless that refers back. A number or a name could as well be a level's, and does not count.
-    fn add_portals(&self, draft: &mut Draft<'a>) {
+    fn add_portals(&self, draft: &mut Draft, is_alone: bool) {
         let (mut ways, mut taken, mut left_out) = (Vec::new(), Vec::new(), Vec::new());
         for spot in &self.all {
             for (name, value) in &spot.object.properties {
@@ -169,14 +210,14 @@ impl<'a, 'r> Spots<'a, 'r> {
             draft.settings.portals.push(PortalSpec { one_way, ..PortalSpec::new(from, to) });
         }
         draft.note("took as portals, one-way unless the other end refers back", taken);
-        draft.note("left out the portals that lead to no other floor of this level", left_out);
+        if is_alone {
+            draft.note("left out the portals that lead to no other floor of this level", left_out);
+        }
     }
 
-    /// Locks each door that has a lock. One that names its key needs that, and whatever else bears
-    /// the key's name gives it.
-    fn add_locks(&self, draft: &mut Draft<'a>) -> Result<(), Problem> {
-        let (doors, others): (Vec<_>, Vec<_>) =
-            self.all.iter().partition(|spot| spot.labels().any(names::says_door));
+    /// Locks each door that has a lock. One that names its key needs that.
+    fn add_locks(&self, draft: &mut Draft) -> Result<(), Problem> {
+        let doors = self.all.iter().filter(|spot| spot.labels().any(names::says_door));
         let (mut keys, mut locked) = (BTreeSet::new(), Vec::new());
         for door in doors {
             let locks = door.object.properties.iter().filter(|(name, _)| names::says_lock(name));
@@ -204,26 +245,12 @@ impl<'a, 'r> Spots<'a, 'r> {
             keys.extend(needs);
             locked.push(door.name.as_str());
         }
-        let mut missing = keys.clone();
-        for spot in others.into_iter().filter(|spot| spot.is_on_floor) {
-            // A chest that needs a key does not hold it, and nor does one that holds as many coins.
-            let is_key = spot.labels().any(|label| names::has_word(label, "key"));
-            let properties = spot.object.properties.iter();
-            let values = (properties.filter(|(name, _)| is_key || !names::says_lock(name)))
-                .flat_map(|(_, value)| value.items().iter().map(Value::text))
-                .filter(|text| is_key || text.parse::<f64>().is_err());
-            let gives: BTreeSet<_> =
-                spot.labels().chain(values).filter_map(|it| keys.get(it)).collect();
-            missing.retain(|key| !gives.contains(key));
-            draft.change([spot.cell], |it| it.gives.extend(gives.iter().copied().cloned()))?;
-        }
         draft.note("took as locked doors", locked);
-        draft.note("nothing in this level gives the keys", missing.iter().map(String::as_str));
         Ok(())
     }
 
     /// Makes an agent of each object that has a setting which only an agent has, and of its quarry.
-    fn add_agents(&self, draft: &mut Draft<'a>) {
+    fn add_agents(&self, draft: &mut Draft) {
         const TELLING: [&str; 5] = ["goal", "hunts", "mode", "patrol", "sight"];
         let (mut agents, mut quarries, mut left_out) = (Vec::new(), BTreeSet::new(), Vec::new());
         for (index, spot) in self.all.iter().enumerate().filter(|(_, spot)| spot.is_on_floor) {

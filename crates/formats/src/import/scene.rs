@@ -4,17 +4,19 @@
 
 use std::collections::BTreeMap;
 
-use bungalow_core::grid::{Cell, Point};
+use bungalow_core::grid::{Cell, Point, Size};
 
 use super::shape::{Shape, Transform, bounds};
 
 /// One map, level, scene or room.
 #[derive(Default)]
 #[expect(clippy::struct_excessive_bools, reason = "they are independent facts")]
-pub(super) struct Scene {
+pub(crate) struct Scene {
     pub(super) name: String,
-    /// Whether its file is one that `--level` picks from.
-    pub(super) is_one_of_several: bool,
+    /// Where it lies among the game's other maps.
+    pub(super) position: Option<Position>,
+    /// Whether no other map has its objects' ids, so that references may lead from map to map.
+    pub(super) has_unique_ids: bool,
     /// Whether its grid is only worked out, so that `--cell-size` overrules it.
     pub(super) takes_cell_size: bool,
     /// The top left corner of cell 0,0.
@@ -35,6 +37,17 @@ pub(super) struct Scene {
     /// The files that it refers to, that were not found, and that it could be read without.
     pub(super) missing: Vec<String>,
     pub(super) notes: Vec<String>,
+}
+
+/// Where a map lies in a world, in pixels.
+#[derive(Clone, Copy)]
+pub(crate) struct Position {
+    /// Its world, and its depth in that. Only maps of one plane can touch.
+    pub(crate) plane: (usize, i64),
+    pub(crate) corner: Point,
+    pub(crate) size: Point,
+    /// Whether the world may be only the editor's layout, and not the game's.
+    pub(crate) may_be_layout: bool,
 }
 
 /// The rule for which cells an area walls. A line is a thin wall between the centres that it parts.
@@ -136,6 +149,15 @@ impl Value {
 }
 
 impl Scene {
+    /// How many cells it has, as far as a level can.
+    pub(crate) fn area(&self) -> usize {
+        Size::new(self.columns, self.rows).map_or(0, Size::area)
+    }
+
+    pub(crate) fn has_tiles(&self) -> bool {
+        self.layers.iter().flat_map(|layer| &layer.tiles).any(|tile| !tile.cells.is_empty())
+    }
+
     /// From pixels to cells, where a cell's top left corner is at whole numbers.
     pub(super) fn to_cells(&self) -> Transform {
         Transform::default().moved(self.origin * -1.0).then(Transform::per(self.cell_size))
@@ -174,7 +196,7 @@ impl Scene {
 }
 
 /// The cell that a point is in, where a cell's top left corner is at whole numbers.
-pub(super) fn cell_of(point: Point) -> Cell {
+pub(crate) fn cell_of(point: Point) -> Cell {
     Cell::new(floor(point.x), floor(point.y))
 }
 

@@ -52,13 +52,18 @@ pub(super) fn choose<'a>(
     groups: &[Group<'a>],
     raster: &Raster,
     options: &ReadOptions,
+    is_alone: bool,
 ) -> Result<Walls<'a>, Problem> {
     let mut seen = HashSet::new();
     let tags = groups.iter().flat_map(Group::all_tags).filter(|&tag| seen.insert(tag));
     let mut tags: Vec<_> = tags.copied().collect();
     tags.sort_by_key(|tag| Reverse(tag.evidence));
     let chooser = Chooser { scene, groups, raster, tags };
-    if options.walls.is_empty() { chooser.obvious() } else { chooser.named(&options.walls) }
+    match &options.walls[..] {
+        [] => chooser.obvious(),
+        names if is_alone => chooser.named(names),
+        names => chooser.take(&|tag| names.iter().any(|name| same_name(name, tag.name))),
+    }
 }
 
 struct Chooser<'c, 'a> {

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::ops::Range;
 
 use bungalow_core::grid::Kind;
-use bungalow_core::level::{Legend, Level, LevelError, Meaning, Plan, printable, quoted};
+use bungalow_core::level::{Fault, Legend, Level, LevelError, Meaning, Plan, printable, quoted};
 
 use super::blocks::{self, Context, Form};
 use super::cells::{Layout, Sheet};
@@ -120,7 +120,7 @@ fn replace_stand_ins(sheet: &mut Sheet<'_>, legend: &mut Legend) {
 
 pub(crate) fn read(text: &str, options: &ReadOptions) -> Result<Map, Problems> {
     let (mut frame, mut notes) = (frame(text), Vec::new());
-    let mut written = Written::read(text, frame.settings.clone()).map_err(Problems)?;
+    let mut written = Written::read(text, frame.settings.clone(), None).map_err(Problems)?;
     let Grid { mut sheet, form, is_one_of_several } =
         find_grid(text, &frame, &written, options, &mut notes)?;
     let (is_versioned, settings) = (written.is_versioned, &mut written.settings);
@@ -181,6 +181,7 @@ pub(crate) fn read(text: &str, options: &ReadOptions) -> Result<Map, Problems> {
                 notes,
                 only_read,
                 placement: None,
+                base: None,
                 takes_walls,
                 takes_level,
                 takes_cell_size: false,
@@ -200,6 +201,12 @@ pub(crate) fn read(text: &str, options: &ReadOptions) -> Result<Map, Problems> {
 
 /// The faults of a level that was read from this text, each at its setting.
 pub(crate) fn place_faults(text: &str, error: &LevelError) -> Vec<Problem> {
-    Written::read(text, frame(text).settings)
+    Written::read(text, frame(text).settings, None)
         .map_or_else(|problems| problems, |written| written.place(error))
+}
+
+/// The line of a setting, from 1, given the keys that lead to it.
+pub(crate) fn line_of(text: &str, setting: &[&str]) -> Option<usize> {
+    let written = Written::read(text, frame(text).settings, None).ok()?;
+    Some(written.problem(&Fault::new(setting, "", "")).position()?.0)
 }

@@ -8,6 +8,8 @@
 //! 4. `guess` and `spaces` work out what is wall and floor, unless the file has a `version`.
 //! 5. `marks` lifts labels, waypoints and `@` off the floor, and asks about what is unexplained.
 //!
+//! A file with a `[source]` has no grid. `source` reads that table, and `overlay` the rest.
+//!
 //! To save, `write` draws the grid and `patch` changes the settings.
 
 mod blocks;
@@ -19,14 +21,18 @@ mod literals;
 mod map;
 mod marks;
 mod matrix;
+mod overlay;
 mod patch;
 mod prose;
 mod settings;
+mod source;
 mod spaces;
 mod value;
 mod write;
 mod written;
 
-pub(super) use self::map::{place_faults, read};
+pub(super) use self::map::{line_of, place_faults, read};
+pub(super) use self::overlay::{Overlay, is_overlay};
+pub(super) use self::source::WarpRule;
 pub use self::value::{format_value, parse_value};
 pub(super) use self::write::{drafts, with_legend};

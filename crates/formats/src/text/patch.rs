@@ -2,8 +2,8 @@
 
 use std::collections::HashMap;
 
-use bungalow_core::grid::Side;
-use bungalow_core::level::{AgentSpec, Fields, Meaning, Settings, Value};
+use bungalow_core::grid::{Cell, Side};
+use bungalow_core::level::{AgentSpec, Fields, Meaning, Place, PortalSpec, Settings, Value};
 use toml_edit::{
     ArrayOfTables, DocumentMut, InlineTable, Item, Key, Table, TableLike, Value as Toml,
 };
@@ -13,8 +13,11 @@ use super::settings::{VERSION, agent_name};
 use super::value::to_toml;
 
 /// Each of the file's tables, by its name. Its lists are tables here too: `agents` by name, `portals`
-/// by their ends, and `expect` by number. What `marks` draws on the grid is left out.
+/// by their ends, and `expect` and `allow` by number. What `marks` draws on the grid is left out.
 pub(super) fn tables_of(settings: &Settings, marks: &Marks, is_versioned: bool) -> InlineTable {
+    // In a game of several maps, a cell is written with its map.
+    let place = |cell: Cell| Place::from(settings.spot(cell).to_string().as_str());
+    let cell = |cell| Value::from(&place(cell));
     let mut map = InlineTable::new();
     map.extend(is_versioned.then_some(("version", Toml::from(i64::from(VERSION)))));
     map.extend(settings.name.as_deref().map(|name| ("name", name)));
@@ -22,7 +25,7 @@ pub(super) fn tables_of(settings: &Settings, marks: &Marks, is_versioned: bool) 
         (settings.diagonals != Settings::default().diagonals)
             .then(|| ("diagonals", settings.diagonals.name())),
     );
-    let locked = Value::List(settings.locked.iter().map(|&door| door.into()).collect());
+    let locked = Value::List(settings.locked.iter().map(|&door| cell(door)).collect());
     map.extend((!settings.locked.is_empty()).then(|| ("locked", to_toml(&locked))));
     map.extend((!settings.find).then_some(("find", false)));
     let captions = || settings.captions.iter().collect::<Toml>();
@@ -35,7 +38,7 @@ pub(super) fn tables_of(settings: &Settings, marks: &Marks, is_versioned: bool) 
             .waypoints
             .iter()
             .any(|mark| mark.1 == waypoint.at && waypoint.name.parse() == Ok(mark.0));
-        let (at, rest) = (to_toml(&waypoint.at.into()), fields(waypoint, &["name", "at"]));
+        let (at, rest) = (to_toml(&cell(waypoint.at)), fields(waypoint, &["name", "at"]));
         let entry = match (is_drawn, rest.is_empty()) {
             (true, true) => return None,
             (true, false) => rest.into(),
@@ -68,13 +71,19 @@ pub(super) fn tables_of(settings: &Settings, marks: &Marks, is_versioned: bool) 
     let mut counts = HashMap::new();
     let portals = settings.portals.iter().map(|portal| {
         let count = counts.entry((&portal.from, &portal.to)).and_modify(|it| *it += 1).or_insert(0);
-        (format!("{} {} {count}", portal.from, portal.to), fields(portal, &[]))
+        let [from, to] = [&portal.from, &portal.to].map(|end| match *end {
+            Place::Cell(cell) => place(cell),
+            _ => end.clone(),
+        });
+        (format!("{from} {to} {count}"), fields(&PortalSpec { from, to, ..portal.clone() }, &[]))
     });
     let expectations = settings
         .expectations
         .iter()
         .enumerate()
         .map(|(index, it)| (index.to_string(), fields(it, &[])));
+    let allowed =
+        (0..).zip(&settings.allowed).map(|(index, it)| (index.to_string(), fields(it, &[])));
     let tables = [
         ("map", map),
         ("legend", legend.collect()),
@@ -85,6 +94,7 @@ pub(super) fn tables_of(settings: &Settings, marks: &Marks, is_versioned: bool) 
         ("portals", portals.collect()),
         ("agents", agents.collect()),
         ("expect", expectations.collect()),
+        ("allow", allowed.collect()),
     ];
     tables.into_iter().collect()
 }
@@ -112,7 +122,7 @@ fn put(table: &mut InlineTable, keys: &[&str], value: Toml) {
 }
 
 /// A line of `[legend]`.
-fn legend_entry(Meaning { tile, name, needs, gives }: &Meaning) -> Toml {
+pub(super) fn legend_entry(Meaning { tile, name, needs, gives }: &Meaning) -> Toml {
     let mut table = InlineTable::from_iter([("kind", tile.kind().name())]);
     table.extend((tile.cost() != 1.0).then(|| ("cost", to_toml(&tile.cost().into()))));
     let sides = || tile.no_entry().map(Side::name).collect::<Toml>();
@@ -138,7 +148,7 @@ pub(super) fn apply(document: &mut DocumentMut, old: &InlineTable, new: &InlineT
         if is_same_table(old, new) {
             continue;
         }
-        let blank = if matches!(name, "agents" | "portals" | "expect") {
+        let blank = if matches!(name, "agents" | "portals" | "expect" | "allow") {
             Item::ArrayOfTables(ArrayOfTables::new())
         } else {
             Item::Table(Table::new())

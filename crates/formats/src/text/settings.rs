@@ -2,10 +2,12 @@
 
 use std::collections::HashSet;
 
-use bungalow_core::grid::{Kind, Side, Tile};
+use bungalow_core::analysis::Code;
+use bungalow_core::grid::{Cell, Kind, Side, Tile};
 use bungalow_core::level::{
-    AgentSpec, Expectation, Fault, Fields, Legend, LevelError, LinkLine, Meaning, PinnedRoute,
-    PortalSpec, RoomSpec, Settings, Value, WaypointSpec, choose, did_you_mean, quoted,
+    AgentSpec, Allowed, Expectation, Fault, Fields, Game, Legend, LevelError, LinkLine, Meaning,
+    PinnedRoute, Place, PortalSpec, RoomSpec, Settings, Value, WaypointSpec, choose, did_you_mean,
+    quoted,
 };
 use toml_edit::{Item, Table, TableLike};
 
@@ -13,8 +15,20 @@ use super::value::of_item;
 
 /// The newest format that this release reads, and the one that it writes.
 pub(super) const VERSION: i32 = 1;
-pub(super) const TABLES: [&str; 9] =
-    ["map", "legend", "waypoints", "rooms", "links", "routes", "portals", "agents", "expect"];
+pub(super) const TABLES: [&str; 12] = [
+    "map",
+    "legend",
+    "waypoints",
+    "rooms",
+    "links",
+    "routes",
+    "portals",
+    "agents",
+    "expect",
+    "allow",
+    "source",
+    "warps",
+];
 
 /// The name of the agent in a table that is at this place in the list.
 pub(super) fn agent_name(table: &dyn TableLike, index: usize) -> String {
@@ -29,7 +43,11 @@ pub(super) fn listed_tables(item: &Item) -> Vec<&dyn TableLike> {
 }
 
 #[derive(Default)]
-pub(super) struct Reader {
+pub(super) struct Reader<'a> {
+    /// The game that the settings are over, if they have no grid.
+    game: Option<&'a Game>,
+    /// The legend of such settings, which is about the game's own values.
+    pub(super) values: Vec<(String, Meaning)>,
     pub(super) settings: Settings,
     pub(super) is_versioned: bool,
     /// The listed waypoints that have no `at`.
@@ -37,10 +55,10 @@ pub(super) struct Reader {
     pub(super) faults: Vec<Fault>,
 }
 
-impl Reader {
+impl<'a> Reader<'a> {
     /// Reads every table, unless the version is one that this release does not know.
-    pub(super) fn of(document: &Table) -> Self {
-        let mut reader = Self::default();
+    pub(super) fn of(document: &Table, game: Option<&'a Game>) -> Self {
+        let mut reader = Self { game, ..Self::default() };
         if let Some(version) = document.get("map").and_then(|map| map.get("version")) {
             reader.version(version);
         }
@@ -110,6 +128,13 @@ impl Reader {
             "portals" => return self.list(name, item, Self::portal),
             "expect" => return self.list(name, item, Self::expectation),
             "agents" => return self.list(name, item, Self::agent),
+            "allow" => return self.list(name, item, Self::allowed),
+            "source" | "warps" if self.game.is_some() => return,
+            "source" | "warps" => {
+                let message =
+                    format!("`{name}` is for settings over a game, and this file has a grid");
+                return self.fault(&[name], message, "remove the grid, or this table");
+            }
             _ => {
                 return self.fault(
                     &[name],
@@ -163,7 +188,7 @@ impl Reader {
             }
             "locked" => {
                 self.settings.locked = self
-                    .expect(&setting, value.list(Value::cell), "locked = [[5, 2]]")
+                    .expect(&setting, value.list(|it| self.cell(it)), "locked = [[5, 2]]")
                     .into_iter()
                     .flatten()
                     .collect();
@@ -185,21 +210,25 @@ impl Reader {
     }
 
     fn legend(&mut self, key: &str, item: &Item) {
-        let Ok(glyph) = key.parse::<char>() else {
+        let glyph = key.parse::<char>().ok().filter(|_| self.game.is_none());
+        if glyph.is_none() && self.game.is_none() {
             return self.fault(
                 &["legend", key],
                 format!("{} in [legend] is not one glyph", quoted(key)),
                 "give each glyph a line of its own",
             );
-        };
-        let usual = Legend::usual(glyph).filter(|tile| !tile.is_opaque());
+        }
+        let usual = glyph.and_then(Legend::usual).filter(|tile| !tile.is_opaque());
         let mut meaning = Meaning::from(usual.map_or(Kind::Floor, Tile::kind));
         let parts =
             item.as_table_like().map_or_else(|| vec![("kind", item)], |it| it.iter().collect());
         for (part, item) in parts {
             self.meaning(&["legend", key, part], &of_item(item), &mut meaning);
         }
-        self.settings.legend.define(glyph, meaning);
+        match glyph {
+            Some(glyph) => self.settings.legend.define(glyph, meaning),
+            None => self.values.push((key.to_owned(), meaning)),
+        }
     }
 
     /// Sets one part of a glyph's meaning.
@@ -248,9 +277,11 @@ impl Reader {
         if let Some(table) = item.as_table_like() {
             self.fields(&["waypoints", name], "", table, &mut waypoint);
             self.unplaced.extend((!table.contains_key("at")).then(|| name.to_owned()));
-        } else if let Some(at) =
-            self.expect(&["waypoints", name], of_item(item).cell(), "door = [5, 2]")
-        {
+        } else if let Some(at) = self.expect(
+            &["waypoints", name],
+            self.cell(&of_item(item)),
+            if self.has_several_maps() { "door = \"town:5,2\"" } else { "door = [5, 2]" },
+        ) {
             waypoint.at = at;
         } else {
             return;
@@ -301,6 +332,21 @@ impl Reader {
         self.settings.portals.push(portal);
     }
 
+    fn allowed(&mut self, index: usize, table: &dyn TableLike) {
+        let (mut allowed, index) = (Allowed::default(), index.to_string());
+        self.fields(&["allow", &index], "", table, &mut allowed);
+        let codes: Vec<_> = Code::ALL.iter().map(Code::to_string).collect();
+        if !codes.contains(&allowed.code) {
+            let message = match allowed.code.as_str() {
+                "" => "this [[allow]] has no `code`".to_owned(),
+                code => format!("no finding has the code {}", quoted(code)),
+            };
+            let advice = did_you_mean(&allowed.code, codes.iter().map(String::as_str));
+            self.fault(&["allow", &index, "code"], message, advice);
+        }
+        self.settings.allowed.push(allowed);
+    }
+
     fn expectation(&mut self, index: usize, table: &dyn TableLike) {
         let mut expectation = Expectation::default();
         self.fields(&["expect", &index.to_string()], "", table, &mut expectation);
@@ -311,6 +357,57 @@ impl Reader {
         let mut agent = AgentSpec { name: agent_name(table, index), ..AgentSpec::default() };
         self.fields(&["agents", &index.to_string()], "", table, &mut agent);
         self.settings.agents.push(agent);
+    }
+
+    fn has_several_maps(&self) -> bool {
+        self.game.is_some_and(Game::has_several_maps)
+    }
+
+    /// The level's cell for `[x, y]`, or in a game for `MAP:x,y`.
+    fn cell(&self, value: &Value) -> Result<Cell, String> {
+        let spot = value.name().ok().and_then(|text| self.game?.parse_spot(&text));
+        match spot {
+            Some((map, own))
+                if (0..map.width).contains(&own.x) && (0..map.height).contains(&own.y) =>
+            {
+                Ok(map.in_level(own))
+            }
+            Some((map, _)) => {
+                Err(format!("inside {}, which is {}x{}", map.name, map.width, map.height))
+            }
+            None if self.has_several_maps() => {
+                Err("a cell of one of the game's maps, as \"MAP:x,y\"".to_owned())
+            }
+            None => value.cell(),
+        }
+    }
+
+    /// A field's value as the level keeps it. In a game, the cells of waypoints and portals become the
+    /// level's, and other places keep the names of their maps.
+    fn in_level(&self, table: &str, key: &str, value: Value) -> Result<Value, Fault> {
+        fn has_cell(value: &Value) -> bool {
+            match value {
+                Value::List(items) => value.cell().is_ok() || items.iter().any(has_cell),
+                Value::Text(text) => Place::from(text.as_str()).name().is_none(),
+                _ => false,
+            }
+        }
+        let Some(game) = self.game else { return Ok(value) };
+        let is_spot = value.name().is_ok_and(|text| game.parse_spot(&text).is_some());
+        let is_cell = match (table, key) {
+            ("waypoints", "at") => true,
+            ("portals", "from" | "to") => is_spot || has_cell(&value),
+            ("agents", "at" | "goal" | "via" | "patrol") | ("expect", "route") => {
+                game.has_several_maps() && has_cell(&value)
+            }
+            _ => false,
+        };
+        if !is_cell {
+            return Ok(value);
+        }
+        self.cell(&value).map(Value::from).map_err(|expected| {
+            Fault::new(&[key], format!("`{key}` must be {expected}"), "for example: \"town:4,4\"")
+        })
     }
 
     fn fields<T: Fields>(
@@ -329,7 +426,9 @@ impl Reader {
                 // A table switches its behaviour on, if it is one that has a switch.
                 owner.set(&key, &true.into()).ok();
                 self.fields(owner_key, &format!("{key}."), table, owner);
-            } else if let Err(fault) = owner.set(&key, &of_item(item)) {
+            } else if let Err(fault) =
+                self.in_level(owner_key[0], &key, of_item(item)).and_then(|it| owner.set(&key, &it))
+            {
                 let setting: Vec<_> = owner_key.iter().copied().chain(key.split('.')).collect();
                 self.fault(&setting, fault.message, fault.help);
             }

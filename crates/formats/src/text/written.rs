@@ -3,7 +3,9 @@
 use std::collections::{HashMap, HashSet};
 use std::ops::Range;
 
-use bungalow_core::level::{AgentSpec, Fault, LevelError, Settings, WaypointSpec, quoted};
+use bungalow_core::level::{
+    AgentSpec, Fault, Game, LevelError, Meaning, Settings, WaypointSpec, quoted,
+};
 use toml_edit::Document;
 
 use super::marks::Marks;
@@ -17,13 +19,20 @@ pub(super) struct Written<'a> {
     pub(super) problems: Vec<Problem>,
     text: &'a str,
     start: usize,
-    document: Document<&'a str>,
+    pub(super) document: Document<&'a str>,
+    /// The legend of settings over a game, which is about the game's own values.
+    pub(super) values: Vec<(String, Meaning)>,
     /// The listed waypoints that have no `at`.
-    unplaced: HashSet<String>,
+    pub(super) unplaced: HashSet<String>,
 }
 
 impl<'a> Written<'a> {
-    pub(super) fn read(text: &'a str, part: Range<usize>) -> Result<Self, Vec<Problem>> {
+    /// `game` is the one that the settings are over, if they have no grid.
+    pub(super) fn read(
+        text: &'a str,
+        part: Range<usize>,
+        game: Option<&Game>,
+    ) -> Result<Self, Vec<Problem>> {
         let (start, toml) = (part.start, &text[part]);
         limits::check_parts(toml, b"=,[{", "values in its settings").map_err(|it| vec![it])?;
         let document = Document::parse(toml).map_err(|error| {
@@ -32,9 +41,18 @@ impl<'a> Written<'a> {
                 "the settings are TOML: text goes in quotes, and a key stands once in its table";
             vec![Problem::new(error.message().replace('\n', "; "), help).at(text, span)]
         })?;
-        let Reader { settings, is_versioned, unplaced, faults } = Reader::of(&document);
-        let mut written =
-            Self { settings, is_versioned, problems: Vec::new(), text, start, document, unplaced };
+        let Reader { settings, is_versioned, unplaced, values, faults, .. } =
+            Reader::of(&document, game);
+        let mut written = Self {
+            settings,
+            is_versioned,
+            problems: Vec::new(),
+            text,
+            start,
+            document,
+            values,
+            unplaced,
+        };
         written.problems = faults.iter().map(|fault| written.problem(fault)).collect();
         let has_unknown_version =
             faults.first().is_some_and(|fault| fault.setting == ["map", "version"]);
@@ -121,7 +139,7 @@ impl<'a> Written<'a> {
         error.faults().iter().map(problem).collect()
     }
 
-    fn problem(&self, fault: &Fault) -> Problem {
+    pub(super) fn problem(&self, fault: &Fault) -> Problem {
         let (mut item, mut span) = (self.document.as_item(), None);
         let is_about_key = ["unknown key", "unknown table", "unknown waypoint"]
             .iter()

@@ -2,6 +2,7 @@
 
 use std::collections::{BTreeMap, HashMap};
 use std::path::{Path, PathBuf};
+use std::rc::Rc;
 
 use bungalow_core::level::quoted;
 use serde::de::DeserializeOwned;
@@ -24,12 +25,12 @@ pub(super) struct Links<'a, 'f> {
     files: &'a mut SideFiles<'f>,
     folder: PathBuf,
     /// By the number of each one's first tile.
-    tilesets: BTreeMap<u32, Tileset>,
+    tilesets: BTreeMap<u32, Rc<Tileset>>,
     /// The first tile of the tileset in each file.
     firsts: HashMap<PathBuf, u32>,
     templates: HashMap<(PathBuf, bool), Object>,
     /// Each class's default properties, which Tiled does not write into a map.
-    defaults: HashMap<String, Properties>,
+    defaults: Rc<HashMap<String, Properties>>,
     /// About how many bytes have been copied from all those.
     copied: usize,
     /// The names of the tilesets and templates that are not there.
@@ -43,7 +44,7 @@ impl<'a, 'f> Links<'a, 'f> {
     ) -> Result<Self, Problem> {
         let folder = files.folder();
         let mut links = Self {
-            defaults: class_defaults(files, &folder)?,
+            defaults: files.once(&folder, |files| class_defaults(files, &folder).map(Rc::new))?,
             files,
             folder: folder.clone(),
             tilesets: BTreeMap::new(),
@@ -125,14 +126,14 @@ impl<'a, 'f> Links<'a, 'f> {
 
     /// Reads a tileset or a template. Tiled makes none that leads on to another of its kind, and
     /// following one could go round for ever.
-    fn read<T: DeserializeOwned + Default>(
+    fn read<T: DeserializeOwned + Default + Clone + 'static>(
         &mut self,
         tag: &str,
         path: &Path,
         name: &str,
         leads_on: fn(&T) -> Option<&String>,
     ) -> Result<T, Problem> {
-        let read = self.files.read(tag, path, |text| {
+        let read = self.files.read_once(tag, path, |text| {
             let read = parse(text, tag)?;
             let Some(next) = leads_on(&read) else { return Ok(read) };
             let message = if files::resolve(path.parent().unwrap_or(path), next) == path {
@@ -147,21 +148,31 @@ impl<'a, 'f> Links<'a, 'f> {
     }
 
     fn add_tileset(&mut self, first: u32, entry: Tileset, folder: &Path) -> Result<(), Problem> {
-        let (mut tileset, mut folder) = (entry, folder.to_owned());
-        if let Some(name) = tileset.source.take() {
+        let (mut tileset, mut folder) = (Rc::new(entry), folder.to_owned());
+        if let Some(name) = tileset.source.clone() {
             let path = files::resolve(&folder, &name);
-            tileset = self.read("tileset", &path, &name, |it: &Tileset| it.source.as_ref())?;
+            tileset = self.read("tileset", &path, &name, |it: &Rc<Tileset>| it.source.as_ref())?;
             path.parent().unwrap_or(&path).clone_into(&mut folder);
             self.firsts.insert(path, first);
         }
+        let groups = tileset.tiles.0.values().filter_map(|tile| tile.objectgroup.as_ref());
+        let has_templates = groups.flat_map(|it| &it.objects).any(|it| it.template.is_some());
+        if has_templates || !tileset.tileproperties.is_empty() {
+            self.complete(Rc::make_mut(&mut tileset), &folder)?;
+        }
+        self.tilesets.insert(first, tileset);
+        Ok(())
+    }
+
+    /// Gives a tileset's tiles what is kept apart from them.
+    fn complete(&mut self, tileset: &mut Tileset, folder: &Path) -> Result<(), Problem> {
         for (id, properties) in std::mem::take(&mut tileset.tileproperties) {
             tileset.tiles.0.entry(id).or_default().properties = properties;
         }
         let groups = tileset.tiles.0.values_mut().filter_map(|tile| tile.objectgroup.as_mut());
         for object in groups.flat_map(|group| &mut group.objects) {
-            *object = self.filled_in(std::mem::take(object), &folder, false)?;
+            *object = self.filled_in(std::mem::take(object), folder, false)?;
         }
-        self.tilesets.insert(first, tileset);
         Ok(())
     }
 

@@ -24,7 +24,7 @@ pub(super) struct Map {
 }
 
 /// A layer of any type, a group of layers, or a chunk of an infinite layer.
-#[derive(Default, Deserialize)]
+#[derive(Clone, Default, Deserialize)]
 #[serde(default)]
 pub(super) struct Layer {
     pub(super) name: String,
@@ -52,6 +52,7 @@ pub(super) struct Layer {
 }
 
 /// A tile for each cell.
+#[derive(Clone)]
 pub(super) enum Data {
     Tiles(Vec<Gid>),
     /// CSV or base64, as the layer's `encoding` says.
@@ -125,13 +126,13 @@ pub(super) struct Offset {
     pub(super) y: f64,
 }
 
-#[derive(Default, Deserialize)]
+#[derive(Clone, Default, Deserialize)]
 pub(super) struct Template {
     pub(super) tileset: Option<Tileset>,
     pub(super) object: Object,
 }
 
-#[derive(Default, Deserialize)]
+#[derive(Clone, Default, Deserialize)]
 #[serde(default)]
 pub(super) struct Tileset {
     pub(super) firstgid: u32,
@@ -148,7 +149,7 @@ pub(super) struct Tileset {
     pub(super) tileproperties: BTreeMap<u32, Properties>,
 }
 
-#[derive(Default, Deserialize)]
+#[derive(Clone, Default, Deserialize)]
 #[serde(from = "TilesAsWritten")]
 pub(super) struct Tiles(pub(super) BTreeMap<u32, Tile>);
 
@@ -171,7 +172,7 @@ impl From<TilesAsWritten> for Tiles {
     }
 }
 
-#[derive(Default, Deserialize)]
+#[derive(Clone, Default, Deserialize)]
 #[serde(default)]
 pub(super) struct Tile {
     pub(super) id: u32,

@@ -1,0 +1,76 @@
+//! Joins maps where they touch, and those that loop to themselves.
+
+use std::collections::HashMap;
+
+use bungalow_core::grid::{Cell, Point, Side};
+use bungalow_core::level::{Edge, Map};
+
+use crate::import::{Part, Position, cell_of};
+
+/// The steps over edges. `is_joined` tells the positions that count.
+pub(super) fn find(
+    parts: &[Part],
+    maps: &[Map],
+    is_joined: impl Fn(&Position) -> bool,
+) -> Vec<Edge> {
+    let mut edges = Vec::new();
+    let mut join = |(near, from): (usize, Cell), side: Side, (far, to): (usize, Cell)| {
+        let is_open =
+            |part: &Part, cell, side| part.draft.is_walkable(cell) && !part.draft.bars(cell, side);
+        if is_open(&parts[near], from, side)
+            && is_open(&parts[far], to, side.opposite())
+            && (near, from) != (far, to)
+        {
+            edges.push(Edge { from: maps[near].in_level(from), side, to: maps[far].in_level(to) });
+        }
+    };
+    let placed = parts
+        .iter()
+        .enumerate()
+        .flat_map(|(index, part)| part.positions.iter().map(move |it| (index, it)));
+    let placed: Vec<_> = placed.filter(|(_, position)| is_joined(position)).collect();
+    for side in [Side::Right, Side::Bottom] {
+        let across = |point: Point| if side == Side::Right { point.x } else { point.y };
+        let along = |point: Point| if side == Side::Right { point.y } else { point.x };
+        let first = |at: i32| if side == Side::Right { Cell::new(0, at) } else { Cell::new(at, 0) };
+        for (index, part) in parts.iter().enumerate().filter(|(_, part)| part.loops.contains(&side))
+        {
+            border(part, side)
+                .zip(0..)
+                .for_each(|(cell, at)| join((index, cell), side, (index, first(at))));
+        }
+        let mut by_first_edge = HashMap::<_, Vec<_>>::new();
+        for &(index, it) in &placed {
+            by_first_edge
+                .entry((it.plane, across(it.corner).round() as i64))
+                .or_default()
+                .push((index, it));
+        }
+        for &(near, own) in &placed {
+            let last_edge = (own.plane, across(own.corner + own.size).round() as i64);
+            for &(far, other) in by_first_edge.get(&last_edge).into_iter().flatten() {
+                let [own_tile, other_tile] =
+                    [near, far].map(|it| along(parts[it].placement.tile_size));
+                let shift = along(own.corner) - along(other.corner);
+                for (cell, at) in border(&parts[near], side).zip(0..) {
+                    let middle = (f64::from(at) + 0.5) * own_tile + shift;
+                    join(
+                        (near, cell),
+                        side,
+                        (far, first(cell_of(Point::new(middle / other_tile, 0.0)).x)),
+                    );
+                }
+            }
+        }
+    }
+    edges
+}
+
+/// The cells of a map's right or bottom edge.
+fn border(part: &Part, side: Side) -> impl Iterator<Item = Cell> + use<> {
+    let (width, height) = (part.draft.size.width(), part.draft.size.height());
+    let count = if side == Side::Right { height } else { width };
+    (0..count).map(move |at| {
+        if side == Side::Right { Cell::new(width - 1, at) } else { Cell::new(at, height - 1) }
+    })
+}

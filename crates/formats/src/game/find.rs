@@ -1,0 +1,307 @@
+//! Finds the maps that a file, a folder or a pattern stands for.
+
+use std::collections::{BTreeSet, HashMap, HashSet};
+use std::path::{Path, PathBuf};
+use std::rc::Rc;
+
+use bungalow_core::level::{printable, quoted};
+
+use super::pattern::Pattern;
+use super::world::{self, World};
+use crate::Problem;
+use crate::files::{SideFiles, folder_of, has_ending, resolve};
+use crate::import::{Format, LdtkProject, json};
+
+const MOST_MAPS: usize = 20_000;
+/// The most files and folders that are looked through. Links can make a folder endless.
+const MOST_LISTED: usize = 200_000;
+/// Folders that hold other people's files, or copies.
+const SKIPPED: [&str; 5] = ["addons", "backups", "node_modules", "target", "build"];
+
+/// A map that is still to be read.
+pub(super) struct Entry<'a> {
+    pub(super) name: String,
+    pub(super) path: PathBuf,
+    pub(super) body: Body<'a>,
+}
+
+pub(super) enum Body<'a> {
+    /// It is the file that was opened.
+    Text(Format, &'a str),
+    File,
+    /// A scene of a Godot project, which may as well be a menu, a creature or a part of a map.
+    AnyScene,
+    Level(Rc<LdtkProject>, usize),
+}
+
+#[derive(Default)]
+pub(super) struct Maps<'a> {
+    pub(super) entries: Vec<Entry<'a>>,
+    worlds: HashMap<PathBuf, World>,
+    /// The folders that were named, in which a world may lie.
+    roots: BTreeSet<PathBuf>,
+    seen: HashSet<PathBuf>,
+}
+
+impl<'a> Maps<'a> {
+    /// Whether `--level` has a meaning.
+    pub(super) fn can_be_picked_from(&self) -> bool {
+        !matches!(self.entries[..], [Entry { body: Body::Text(..) | Body::File, .. }])
+    }
+
+    /// Adds what the file that was opened holds.
+    pub(super) fn add_text(
+        &mut self,
+        path: &Path,
+        format: Format,
+        text: &'a str,
+        files: &mut SideFiles<'_>,
+    ) -> Result<(), Problem> {
+        match format {
+            Format::LdtkProject => self.add_levels(path, json::parse(text)?),
+            Format::TiledWorld => self.add_world(path, world::read(text, path, files)?),
+            _ => self.add(path, Body::Text(format, text)),
+        }
+    }
+
+    /// Adds a file, the game in a folder, or the files that match a pattern.
+    pub(super) fn add_named(
+        &mut self,
+        folder: &Path,
+        name: &str,
+        files: &mut SideFiles<'_>,
+    ) -> Result<(), Problem> {
+        let folder = resolve("".as_ref(), &folder.to_string_lossy());
+        let (path, before) = (resolve(&folder, name), self.entries.len());
+        let has_others = !self.seen.is_empty();
+        self.roots.insert(folder.clone());
+        if name.contains('*') {
+            let matches = matching(&folder, name, files)?;
+            matches.iter().try_for_each(|path| self.add_file(path, files))?;
+            if has_others && !matches.is_empty() {
+                return Ok(());
+            }
+        } else if !files.list(&path).is_empty() {
+            return self.add_folder(&path, files);
+        } else if files.first_line(&path).is_some() {
+            return self.add_file(&path, files);
+        }
+        if self.entries.len() > before {
+            return Ok(());
+        }
+        let help = "`maps` is a file, a folder or a pattern such as \"maps/*.tmx\", from the folder of the settings";
+        Err(Problem::new(format!("there are no maps at {}", quoted(name)), help))
+    }
+
+    fn add(&mut self, path: &Path, body: Body<'a>) -> Result<(), Problem> {
+        if !self.seen.insert(path.to_owned()) {
+            return Ok(());
+        }
+        self.push(&path.file_stem().unwrap_or_default().to_string_lossy(), path, body)
+    }
+
+    fn push(&mut self, name: &str, path: &Path, body: Body<'a>) -> Result<(), Problem> {
+        if self.entries.len() == MOST_MAPS {
+            let message = "the game has more maps than the limit of 20,000";
+            return Err(Problem::new(message, "name a part of them in `maps`"));
+        }
+        self.entries.push(Entry { name: printable(name.trim()), path: path.to_owned(), body });
+        Ok(())
+    }
+
+    fn add_levels(&mut self, path: &Path, project: LdtkProject) -> Result<(), Problem> {
+        let (project, is_new) = (Rc::new(project), self.seen.insert(path.to_owned()));
+        for (index, name) in project.level_names().enumerate().filter(|_| is_new) {
+            self.push(name, path, Body::Level(Rc::clone(&project), index))?;
+        }
+        Ok(())
+    }
+
+    fn add_world(&mut self, path: &Path, world: World) -> Result<(), Problem> {
+        world.iter().try_for_each(|(map, _)| self.add(map, Body::File))?;
+        self.worlds.insert(path.to_owned(), world);
+        Ok(())
+    }
+
+    fn add_file(&mut self, path: &Path, files: &mut SideFiles<'_>) -> Result<(), Problem> {
+        files.turn_to(path);
+        if has_ending(path, &["ldtk"]) {
+            let project = files.read("project", path, |text| json::parse(text))?;
+            project.map_or(Ok(()), |project| self.add_levels(path, project))
+        } else if has_ending(path, &["world"]) {
+            self.add_world(path, read_world(path, files)?)
+        } else {
+            self.add(path, Body::File)
+        }
+    }
+
+    /// Adds the maps of the project in a folder, or else its Tiled maps.
+    fn add_folder(&mut self, folder: &Path, files: &mut SideFiles<'_>) -> Result<(), Problem> {
+        let all = walk(folder, files)?;
+        let with =
+            |endings: &[&str]| all.iter().filter(|it| has_ending(it, endings)).collect::<Vec<_>>();
+        let named = |name: &str| all.iter().filter(|it| it.ends_with(name)).collect::<Vec<_>>();
+        if let Some(tilesets) = outermost(named("Tilesets.json"))? {
+            let is_map = |path: &&PathBuf| {
+                let number = path.file_stem().and_then(|it| it.to_str()?.strip_prefix("Map"));
+                number.is_some_and(|it| it.parse::<u32>().is_ok())
+                    && folder_of(path) == folder_of(tilesets)
+            };
+            with(&["json"])
+                .into_iter()
+                .filter(is_map)
+                .try_for_each(|it| self.add(it, Body::File))?;
+        } else if let Some(project) = outermost(with(&["yyp"]))? {
+            // Rooms that were deleted in the editor often stay on the disk.
+            let listed =
+                files.read("project", project, |text| Ok(text.to_owned()))?.unwrap_or_default();
+            for path in with(&["yy"]) {
+                let inner = path.strip_prefix(folder_of(project)).unwrap_or(path);
+                let inner = inner.to_string_lossy().replace('\\', "/");
+                if inner.starts_with("rooms/") && listed.replace("\\\\", "/").contains(&inner) {
+                    self.add(path, Body::File)?;
+                }
+            }
+        } else if let Some(project) = outermost(with(&["ldtk"]))? {
+            self.add_file(project, files)?;
+        } else if let Some(maps) = tiled_maps(&all, files) {
+            self.roots.extend(with(&["world"]).into_iter().map(|it| folder_of(it).to_owned()));
+            maps.into_iter().try_for_each(|path| self.add(path, Body::File))?;
+        } else {
+            outermost(named("project.godot"))?;
+            with(&["tscn"]).into_iter().try_for_each(|path| self.add(path, Body::AnyScene))?;
+        }
+        if self.entries.is_empty() {
+            let message = "the folder has no Tiled maps, and no project of Godot, GameMaker, RPG Maker or LDtk";
+            return Err(Problem::new(message, "open a map's own file"));
+        }
+        Ok(())
+    }
+
+    /// The worlds that were named, or else those that lie beside the maps or their settings.
+    pub(super) fn worlds(&self, files: &mut SideFiles<'_>) -> Result<Vec<World>, Problem> {
+        let mut paths: BTreeSet<_> = self.worlds.keys().cloned().collect();
+        if paths.is_empty() && self.entries.len() > 1 {
+            let folders = self.entries.iter().map(|entry| folder_of(&entry.path));
+            let folders: HashSet<_> =
+                folders.chain(self.roots.iter().map(PathBuf::as_path)).collect();
+            let beside = folders.into_iter().flat_map(|folder| files.list(folder));
+            paths.extend(beside.filter(|path| has_ending(path, &["world"])));
+        }
+        let read = |path: PathBuf| {
+            self.worlds.get(&path).cloned().map_or_else(|| read_world(&path, files), Ok)
+        };
+        paths.into_iter().map(read).collect()
+    }
+
+    /// Gives maps that have one name those of their folders too, or failing that a number.
+    pub(super) fn make_names_unique(&mut self) {
+        let mut counts = HashMap::<_, usize>::new();
+        for entry in &self.entries {
+            *counts.entry(entry.name.to_lowercase()).or_default() += 1;
+        }
+        let mut taken: HashSet<_> = counts.keys().cloned().collect();
+        for Entry { name, path, .. } in &mut self.entries {
+            if counts[&name.to_lowercase()] > 1 {
+                let folder = folder_of(path).file_name().unwrap_or(".".as_ref()).to_string_lossy();
+                let numbered = (2..).map(|number| format!("{folder}{number}/{name}"));
+                let mut names = [format!("{folder}/{name}")].into_iter().chain(numbered);
+                *name = printable(
+                    &names.find(|it| taken.insert(it.to_lowercase())).unwrap_or_default(),
+                );
+            }
+        }
+    }
+}
+
+fn read_world(path: &Path, files: &mut SideFiles<'_>) -> Result<World, Problem> {
+    let text = files.read("world", path, |text| Ok(text.to_owned()))?;
+    let world = text.map(|text| world::read(&text, path, files)).transpose();
+    Ok(world.map_err(|problem| problem.in_file(&path.to_string_lossy()))?.unwrap_or_default())
+}
+
+/// The one of some projects that lies above all others.
+fn outermost(mut projects: Vec<&PathBuf>) -> Result<Option<&PathBuf>, Problem> {
+    projects.sort_by_key(|path| path.components().count());
+    match projects[..] {
+        [first, second, ..] if first.components().count() == second.components().count() => {
+            let [first, second] = [first, second].map(|path| quoted(&path.to_string_lossy()));
+            let message = format!("the folder has several projects, such as {first} and {second}");
+            Err(Problem::new(message, "open one of them"))
+        }
+        _ => Ok(projects.first().copied()),
+    }
+}
+
+/// The maps in the first of Tiled's forms that there are any in, since the others are then exports.
+fn tiled_maps<'p>(all: &'p [PathBuf], files: &mut SideFiles<'_>) -> Option<Vec<&'p PathBuf>> {
+    // The maps that Tiled's automapping goes by are no part of the game.
+    let is_rule = |path: &Path| {
+        let name = path.file_stem().unwrap_or_default().to_string_lossy().to_lowercase();
+        name.starts_with("rule")
+            || folder_of(path).ends_with("rules")
+            || folder_of(path).ends_with("automapping")
+    };
+    let is_godot = all.iter().any(|path| path.ends_with("project.godot"));
+    let endings = if is_godot { &["tmx", "tmj"][..] } else { &["tmx", "tmj", "json"] };
+    endings.iter().find_map(|&ending| {
+        let mut is_map = |path: &Path| {
+            let test = |text: &str| Ok(Format::of(text) == Ok(Some(Format::Tiled)));
+            files.turn_to(path);
+            ending != "json" || files.read("map", path, test) == Ok(Some(true))
+        };
+        let maps: Vec<_> = all
+            .iter()
+            .filter(|it| has_ending(it, &[ending]) && !is_rule(it) && is_map(it))
+            .collect();
+        (!maps.is_empty()).then_some(maps)
+    })
+}
+
+/// Every file and folder below a folder, but for those that are hidden or skipped.
+fn walk(folder: &Path, files: &SideFiles<'_>) -> Result<Vec<PathBuf>, Problem> {
+    let (mut all, mut next) = (files.list(folder), 0);
+    while let Some(path) = all.get(next) {
+        let name = path.file_name().unwrap_or_default().to_string_lossy();
+        if !name.starts_with('.') && !SKIPPED.contains(&&*name) {
+            all.extend(files.list(path));
+        }
+        if all.len() > MOST_LISTED {
+            let message = "the folder has more files than the limit of 200,000";
+            return Err(Problem::new(
+                message,
+                "name the maps' own folder, or a pattern, in `maps`",
+            ));
+        }
+        next += 1;
+    }
+    all.retain(|path| path.file_name().is_some_and(|it| !it.to_string_lossy().starts_with('.')));
+    all.sort();
+    Ok(all)
+}
+
+/// The files that match a pattern, in which `*` is any part of a name and `**` any number of folders.
+fn matching(folder: &Path, pattern: &str, files: &SideFiles<'_>) -> Result<Vec<PathBuf>, Problem> {
+    let mut paths = vec![if pattern.starts_with('/') { "/".into() } else { folder.to_owned() }];
+    for part in pattern.split(['/', '\\']) {
+        let (name, mut found) = (Pattern::of_name(part), Vec::new());
+        let is_match = |path: &PathBuf| {
+            let own = path.file_name().unwrap_or_default().to_string_lossy();
+            name.is_match(&own) && !own.starts_with('.')
+        };
+        for path in paths {
+            match part {
+                "**" => found.extend(walk(&path, files)?.into_iter().chain([path])),
+                _ if part.contains('*') => {
+                    found.extend(files.list(&path).into_iter().filter(is_match))
+                }
+                _ => found.push(resolve(&path, part)),
+            }
+        }
+        found.sort();
+        found.dedup();
+        paths = found;
+    }
+    paths.retain(|path| files.first_line(path).is_some());
+    Ok(paths)
+}

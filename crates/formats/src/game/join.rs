@@ -1,0 +1,228 @@
+//! Puts the parts of a game together: one plan, with their doors, places, keys and notes.
+
+use std::collections::{BTreeSet, HashMap};
+
+use bungalow_core::grid::{Cell, Keys};
+use bungalow_core::level::{
+    Fault, Game, Map, Place, Plan, Settings, did_you_mean, listing, quoted, same_name,
+};
+
+use super::atlas::Atlas;
+use super::load::{Loaded, too_large};
+use super::{edges, rules, suggest, warps};
+use crate::Problem;
+use crate::error::Problems;
+use crate::import::{Part, names};
+use crate::reading::Base;
+use crate::text::Overlay;
+
+/// The most kinds of tile in all maps. Finding each one's glyph goes through all the others.
+const MOST_KINDS: usize = 4000;
+
+/// Unless it `is_whole`, one map has been picked from a game, and need not have what the rules match.
+pub(super) fn join(
+    mut loaded: Loaded,
+    overlay: &Overlay<'_>,
+    is_whole: bool,
+) -> Result<(Base, Vec<String>), Problems> {
+    let (source, mut notes) = (&overlay.source, merged_notes(&loaded.parts));
+    let mut maps: Vec<_> = loaded.parts.iter().map(map_of).collect();
+    let size = Game::lay_out(&mut maps).ok_or_else(too_large)?;
+    let numbers: HashMap<_, usize> = maps.iter().map(|map| map.name.as_str()).zip(0..).collect();
+    loaded.parts.sort_by_cached_key(|part| numbers[part.name.as_str()]);
+    let (atlas, Loaded { mut parts, unread, notes: of_loading, .. }) = (Atlas::of(&loaded), loaded);
+    let is_alone = parts.len() + unread.len() == 1;
+    notes.extend(of_loading);
+    notes.extend(add_keys(&mut parts)?);
+
+    if source.rules.is_empty() {
+        parts.iter_mut().filter(|_| !is_alone).for_each(rules::follow_references);
+        notes.extend(rules::apply_usual(&mut parts, &atlas));
+    }
+    let unused = rules::apply(&source.rules, &mut parts);
+    if is_whole && !unused.is_empty() {
+        return Err(Problems(unused.iter().map(|fault| overlay.problem(fault)).collect()));
+    }
+    let has_doors = parts.iter().any(|part| !part.doors.is_empty());
+    notes.extend((!has_doors && !is_alone).then(|| suggest::rule(&parts, &atlas)).flatten());
+
+    let mut starts = Vec::new();
+    for (index, place) in source.start.iter().enumerate() {
+        // That the map can't be read is told in its place.
+        if !unread
+            .iter()
+            .any(|map| place.split_once(':').is_some_and(|it| same_name(it.0, &map.name)))
+        {
+            starts.push(locate(&parts, place).map_err(|(message, help)| {
+                overlay.problem(&Fault::new(
+                    &["source", "start", &index.to_string()],
+                    message,
+                    help,
+                ))
+            })?);
+        }
+    }
+    if source.start.is_empty() {
+        starts = usual_start(&parts, is_alone).into_iter().collect();
+    }
+    let warps = warps::resolve(&mut parts, &maps, &atlas, &starts, is_alone)?;
+    let edges =
+        edges::find(&parts, &maps, |it| source.edges.unwrap_or(!(it.may_be_layout && has_doors)));
+    let starts = starts.into_iter().map(|(index, cell)| maps[index].in_level(cell)).collect();
+
+    let (mut plan, mut settings) = (Plan::blank(size), Settings::default());
+    for (part, map) in parts.into_iter().zip(&maps) {
+        part.draft.draw(&mut plan, map.origin, &mut settings.legend);
+        if settings.legend.iter().count() > MOST_KINDS {
+            let message = "the game has more kinds of tile than the limit of 4,000";
+            return Err(Problem::new(message, "use fewer different costs or values").into());
+        }
+        add_settings(&mut settings, part.draft.settings, map, is_alone);
+    }
+    Ok((Base { plan, settings, game: Game { maps, warps, edges, starts, unread } }, notes))
+}
+
+fn map_of(part: &Part) -> Map {
+    let (name, file, size) =
+        (part.name.clone(), part.path.to_string_lossy().into(), part.draft.size);
+    Map { name, file, origin: Cell::default(), width: size.width(), height: size.height() }
+}
+
+/// Adds a map's own places, portals, locks and agents to the game's, with its name before theirs.
+fn add_settings(all: &mut Settings, mut own: Settings, map: &Map, is_alone: bool) {
+    all.diagonals = own.diagonals;
+    if is_alone {
+        all.name = own.name;
+    } else {
+        let agents = own.agents.iter_mut().flat_map(|it| it.hunts.iter_mut().chain([&mut it.name]));
+        for name in own.waypoints.iter_mut().map(|it| &mut it.name).chain(agents) {
+            *name = format!("{}:{name}", map.name);
+        }
+        for place in own.agents.iter_mut().flat_map(|agent| agent.places_mut()) {
+            *place = Place::Named(format!("{}:{place}", map.name));
+        }
+    }
+    own.waypoints.iter_mut().for_each(|it| it.at = map.in_level(it.at));
+    for end in own.portals.iter_mut().flat_map(|it| [&mut it.from, &mut it.to]) {
+        if let Place::Cell(cell) = end {
+            *cell = map.in_level(*cell);
+        }
+    }
+    all.locked.extend(own.locked.into_iter().map(|door| map.in_level(door)));
+    all.waypoints.extend(own.waypoints);
+    all.portals.extend(own.portals);
+    all.agents.extend(own.agents);
+}
+
+/// The part and the cell of a place, or else what is wrong with it and what to do.
+fn locate(parts: &[Part], place: &str) -> Result<(usize, Cell), (String, String)> {
+    let in_map = place.split_once(':').and_then(|(map, rest)| {
+        Some((parts.iter().position(|part| same_name(&part.name, map.trim()))?, rest))
+    });
+    let (searched, rest) =
+        in_map.map_or((0..parts.len(), place), |(index, rest)| (index..index + 1, rest));
+    let found = searched.filter_map(|index| match Place::from(rest) {
+        Place::Cell(cell) => Some((index, cell)),
+        _ => Some((index, parts[index].draft.settings.waypoint(rest)?.at)),
+    });
+    let (problem, help) = match found.collect::<Vec<_>>()[..] {
+        [(index, cell)] if parts[index].draft.is_walkable(cell) => return Ok((index, cell)),
+        [_] => ("is not on its map's floor", "move it onto floor".to_owned()),
+        [] if in_map.is_none() && place.contains(':') => {
+            let map = place.split(':').next().unwrap_or(place);
+            (
+                "is in no map of the game",
+                did_you_mean(map, parts.iter().map(|part| part.name.as_str())),
+            )
+        }
+        [] => (
+            "is no place of the game",
+            "write MAP:x,y, or MAP:NAME with an object's name".to_owned(),
+        ),
+        _ => ("could be in several maps", format!("write it as MAP:{place}")),
+    };
+    Err((format!("the start {} {problem}", quoted(place)), help))
+}
+
+/// Where the format says that the player begins, or else where a game's only player stands.
+fn usual_start(parts: &[Part], is_alone: bool) -> Option<(usize, Cell)> {
+    let numbered = || parts.iter().enumerate();
+    let players = numbered().filter(|_| !is_alone).flat_map(|(index, part)| {
+        let is_player = |label| names::is_just(label, "player hero");
+        let players = part.things.iter().filter(move |thing| thing.labels().any(is_player));
+        players.filter(|it| part.draft.is_walkable(it.cell)).map(move |thing| (index, thing.cell))
+    });
+    let only_player = if let [only] = players.collect::<Vec<_>>()[..] { Some(only) } else { None };
+    numbered().find_map(|(index, part)| Some((index, part.start?))).or(only_player)
+}
+
+/// Has each key that a door needs given by whatever else bears its name, in any map. Returns notes.
+fn add_keys(parts: &mut [Part]) -> Result<Vec<String>, Problem> {
+    let needed =
+        parts.iter().flat_map(|part| &part.draft.kinds).flat_map(|kind| kind.needs.clone());
+    let mut keys: BTreeSet<_> = needed.collect();
+    let too_many =
+        keys.iter().nth(Keys::MOST).cloned().map(|it| keys.split_off(&it)).unwrap_or_default();
+    let mut missing = keys.clone();
+    for Part { draft, things, .. } in parts.iter_mut().filter(|_| !keys.is_empty()) {
+        draft.kinds.iter_mut().for_each(|kind| kind.needs.retain(|key| keys.contains(key)));
+        missing.retain(|key| draft.kinds.iter().all(|kind| !kind.gives.contains(key)));
+        for thing in things.iter().filter(|it| !it.is_wall && !it.labels().any(names::says_door)) {
+            // A chest that needs a key does not hold it, and nor does one that holds as many coins.
+            let is_key = thing.labels().any(|label| names::has_word(label, "key"));
+            let holds = |(name, value): &&(String, String)| {
+                is_key || !names::says_lock(name) && value.parse::<f64>().is_err()
+            };
+            let values = thing.properties().filter(holds).map(|(_, value)| value.as_str());
+            let gives: BTreeSet<_> =
+                thing.labels().chain(values).filter_map(|it| keys.get(it)).collect();
+            if !gives.is_empty() && draft.is_walkable(thing.cell) {
+                missing.retain(|key| !gives.contains(key));
+                draft.change([thing.cell], |it| it.gives.extend(gives.iter().copied().cloned()))?;
+            }
+        }
+    }
+    let notes = [
+        ("nothing in this level gives the keys", missing),
+        ("left out the keys past the limit", too_many),
+    ];
+    let note = |(about, keys): (&str, BTreeSet<String>)| {
+        (!keys.is_empty()).then(|| format!("{about}: {}", listing(keys.iter().map(String::as_str))))
+    };
+    Ok(notes.into_iter().filter_map(note).collect())
+}
+
+/// One note of each sort: the commonest, with the maps that have any of that sort.
+fn merged_notes(parts: &[Part]) -> Vec<String> {
+    if let [only] = parts {
+        return only.draft.notes.clone();
+    }
+    let mut sorts: Vec<(String, Vec<(&str, &str)>)> = Vec::new();
+    for (part, note) in
+        parts.iter().flat_map(|part| part.draft.notes.iter().map(move |note| (part, note)))
+    {
+        let words = note.split(':').next().unwrap_or(note).split(' ');
+        let sort: String =
+            words.filter(|word| word.chars().all(char::is_alphabetic)).take(4).collect();
+        match sorts.iter_mut().find(|known| known.0 == sort) {
+            Some((_, notes)) => notes.push((note, &part.name)),
+            None => sorts.push((sort, vec![(note, &part.name)])),
+        }
+    }
+    let merged = |(_, mut notes): (String, Vec<(&str, &str)>)| {
+        notes.sort_unstable();
+        let commonest =
+            notes.chunk_by(|a, b| a.0 == b.0).rev().max_by_key(|same| same.len()).unwrap_or(&notes);
+        let (note, map) = commonest[0];
+        let place = match commonest.len() {
+            1 => format!("in {map}"),
+            count if count == parts.len() => return note.to_owned(),
+            count => format!("in {map} and {} more", count - 1),
+        };
+        match notes.len() - commonest.len() {
+            0 => format!("{note} ({place})"),
+            others => format!("{note} ({place}; the like in {others} more)"),
+        }
+    };
+    sorts.into_iter().map(merged).collect()
+}

@@ -1,0 +1,280 @@
+//! Reads each map of a game into a part. One that can't be read is set aside, and the rest go on.
+
+use std::collections::{BTreeSet, HashMap, HashSet};
+use std::path::{Path, PathBuf};
+
+use bungalow_core::grid::{Point, Size};
+use bungalow_core::level::{UnreadMap, listing, quoted, same_name};
+
+use super::find::{Body, Entry, Maps};
+use super::world::World;
+use crate::decode::Decoded;
+use crate::files::{SideFiles, folder_of};
+use crate::import::{self, Content, Format, Part, Position, Scene};
+use crate::{Problem, ReadOptions};
+
+#[derive(Default)]
+pub(super) struct Loaded {
+    /// At least one.
+    pub(super) parts: Vec<Part>,
+    pub(super) unread: Vec<UnreadMap>,
+    /// The files that a door may lead to, and that are not among the parts.
+    pub(super) others: Vec<PathBuf>,
+    pub(super) notes: Vec<String>,
+}
+
+pub(super) fn too_large() -> Problem {
+    let message = "side by side, the maps are larger than the limit of 4096x4096 cells";
+    Problem::new(message, "name a part of them in `maps`, or take larger cells")
+}
+
+pub(super) fn load(
+    mut maps: Maps<'_>,
+    options: &ReadOptions,
+    files: &mut SideFiles<'_>,
+) -> Result<Loaded, Problem> {
+    maps.make_names_unique();
+    if let Some(wanted) = options.level.as_ref().filter(|_| maps.can_be_picked_from()) {
+        maps.entries = vec![maps.entries.swap_remove(picked(&maps.entries, wanted)?)];
+    }
+    let (worlds, count) = (maps.worlds(files)?, maps.entries.len());
+    let mut loader = Loader { is_alone: count == 1, ..Loader::new(options) };
+    for (done, entry) in maps.entries.iter().enumerate() {
+        options.progress.iter().for_each(|tell| tell.0(done, count));
+        loader.read(entry, files)?;
+    }
+    options.progress.iter().for_each(|tell| tell.0(count, count));
+    loader.settle_walls()?;
+    let mut loaded = loader.finish()?;
+    place_in_worlds(&mut loaded.parts, &worlds, files);
+    if count > 1 {
+        let kinds: HashSet<_> =
+            maps.entries.iter().map(|it| (folder_of(&it.path), it.path.extension())).collect();
+        let beside = kinds.into_iter().flat_map(|(folder, ending)| {
+            files.list(folder).into_iter().filter(move |path| path.extension() == ending)
+        });
+        loaded.others.extend(beside);
+    }
+    Ok(loaded)
+}
+
+fn picked(entries: &[Entry<'_>], wanted: &str) -> Result<usize, Problem> {
+    let by_name = entries.iter().position(|entry| same_name(&entry.name, wanted));
+    by_name.or(wanted.parse().ok()).filter(|&index| index < entries.len()).ok_or_else(|| {
+        let names = listing(entries.iter().map(|entry| entry.name.as_str()));
+        Problem::new(
+            format!("the project has no level {}", quoted(wanted)),
+            format!("pass --level with a name, or a number from 0: {names}"),
+        )
+    })
+}
+
+struct Loader<'a> {
+    options: &'a ReadOptions,
+    is_alone: bool,
+    loaded: Loaded,
+    cells: usize,
+    /// The maps that did not say by themselves what their walls are.
+    in_doubt: Vec<(&'a Entry<'a>, Scene, Problem)>,
+    failed: Vec<(&'a Entry<'a>, Problem)>,
+    /// For each scene of a Godot project that has tiles, its own full path and those of the files in it.
+    scenes: HashMap<&'a Path, (PathBuf, Vec<PathBuf>)>,
+}
+
+impl<'a> Loader<'a> {
+    fn new(options: &'a ReadOptions) -> Self {
+        let (loaded, in_doubt, failed, scenes) = Default::default();
+        Self { options, is_alone: false, loaded, cells: 0, in_doubt, failed, scenes }
+    }
+
+    fn read(&mut self, entry: &'a Entry<'a>, files: &mut SideFiles<'_>) -> Result<(), Problem> {
+        files.turn_to(&entry.path);
+        match self.content(entry, files) {
+            Ok(None) => self.loaded.others.push(entry.path.clone()),
+            Ok(Some(Content::Part(part))) => self.keep(entry, *part)?,
+            Ok(Some(Content::Scene(scene))) => {
+                match import::make(&scene, self.options, self.is_alone) {
+                    Ok(part) => self.keep(entry, part)?,
+                    Err(problem) => {
+                        self.count(scene.area())?;
+                        self.in_doubt.push((entry, scene, problem));
+                    }
+                }
+            }
+            Err(problem) => self.failed.push((entry, problem)),
+        }
+        Ok(())
+    }
+
+    /// What an entry holds, unless it turns out to be no map.
+    fn content(
+        &mut self,
+        entry: &'a Entry<'a>,
+        files: &mut SideFiles<'_>,
+    ) -> Result<Option<Content>, Problem> {
+        match &entry.body {
+            Body::Text(format, text) => return format.read(text, self.options, files).map(Some),
+            Body::Level(project, index) => {
+                return Ok(Some(Content::Scene(project.read(*index, self.options, files)?)));
+            }
+            Body::File | Body::AnyScene => {}
+        }
+        let bytes = files.bytes(&entry.path).map_err(|error| Problem::new(error, ""))?;
+        let bytes = bytes.ok_or_else(|| Problem::new("there is no such file", ""))?;
+        let file = import::foreign_bytes(&bytes).map_or_else(|| Decoded::new(&bytes), Err)?;
+        let (text, before) = (file.body(), files.paths.len());
+        let unknown =
+            || Problem::new("this is no map of Tiled, LDtk, Godot, GameMaker or RPG Maker", "");
+        let content =
+            Format::of(text).and_then(|it| it.ok_or_else(unknown)?.read(text, self.options, files));
+        if matches!(entry.body, Body::File) {
+            return content.map(Some);
+        }
+        match content {
+            Ok(Content::Scene(scene)) if scene.has_tiles() => {
+                self.scenes.insert(&entry.path, (files.own_path(), files.paths[before..].to_vec()));
+                Ok(Some(Content::Scene(scene)))
+            }
+            Err(problem) if text.contains("tile_data =") || text.contains("tile_map_data =") => {
+                Err(problem)
+            }
+            _ => Ok(None),
+        }
+    }
+
+    fn count(&mut self, cells: usize) -> Result<(), Problem> {
+        self.cells += cells;
+        if self.cells > Size::MAX * Size::MAX && !self.is_alone { Err(too_large()) } else { Ok(()) }
+    }
+
+    fn keep(&mut self, entry: &Entry<'_>, part: Part) -> Result<(), Problem> {
+        self.count(part.draft.size.area())?;
+        self.loaded.parts.push(Part { name: entry.name.clone(), path: entry.path.clone(), ..part });
+        Ok(())
+    }
+
+    /// A problem of one map as that of the whole reading.
+    fn blame(&self, entry: &Entry<'_>, problem: Problem) -> Problem {
+        match entry.body {
+            Body::Text(..) => problem,
+            Body::Level(..) if self.is_alone => problem,
+            Body::Level(..) => problem.in_file(&entry.name),
+            _ => problem.in_file(&entry.path.to_string_lossy()),
+        }
+    }
+
+    /// Has the maps that are in doubt go by what marks the walls in the others, if enough of those do say.
+    fn settle_walls(&mut self) -> Result<(), Problem> {
+        /// Menus and cutscenes have no walls, and may well outnumber the rest. Far more than that
+        /// means that the game marks its walls in a way that is not known.
+        const IN_DOUBT_FOR_EACH_PLAIN: usize = 3;
+        let plain = self.loaded.parts.iter().filter_map(|part| part.walls.as_ref());
+        let names: BTreeSet<_> = plain.clone().flatten().cloned().collect();
+        let is_missing = |given: &&String| !names.iter().any(|name| same_name(name, given));
+        if let Some(name) =
+            self.options.walls.iter().find(is_missing).filter(|_| plain.clone().count() > 0)
+        {
+            let message = format!("in no map is anything named {}", quoted(name));
+            return Err(Problem::new(
+                message,
+                "leave it out of --walls or `walls` to see the choices",
+            ));
+        }
+        let mut in_doubt = std::mem::take(&mut self.in_doubt);
+        if in_doubt.len() > IN_DOUBT_FOR_EACH_PLAIN * plain.count() {
+            in_doubt.sort_by_key(|(_, _, problem)| problem.wall_choices().is_empty());
+            let (entry, _, problem) = in_doubt.swap_remove(0);
+            return Err(self.blame(entry, problem));
+        }
+        let options = ReadOptions { walls: names.into_iter().collect(), ..self.options.clone() };
+        let mut settled = Vec::new();
+        for (entry, scene, _) in in_doubt {
+            self.cells -= scene.area();
+            match import::make(&scene, &options, false) {
+                Ok(part) => {
+                    settled.push(entry.name.as_str());
+                    self.keep(entry, part)?;
+                }
+                Err(problem) => self.failed.push((entry, problem)),
+            }
+        }
+        if !settled.is_empty() {
+            let maps = listing(settled);
+            self.loaded.notes.push(format!("these maps leave their walls in doubt, and go by what marks them in the others: {maps}"));
+        }
+        Ok(())
+    }
+
+    fn finish(mut self) -> Result<Loaded, Problem> {
+        self.drop_nested_scenes();
+        if self.loaded.parts.is_empty() {
+            let none = || Problem::new("there is no map with tiles", "open a map's own file");
+            return Err(self
+                .failed
+                .first()
+                .map_or_else(none, |(entry, it)| self.blame(entry, it.clone())));
+        }
+        for (entry, problem) in self.failed {
+            let line =
+                problem.position().map(|(line, _)| format!("in line {line}, ")).unwrap_or_default();
+            let help = if problem.help().is_empty() {
+                String::new()
+            } else {
+                format!("; {}", problem.help())
+            };
+            let (file, why) =
+                (entry.path.to_string_lossy().into(), format!("{line}{}{help}", problem.message()));
+            self.loaded.unread.push(UnreadMap { name: entry.name.clone(), file, why });
+            self.loaded.others.push(entry.path.clone());
+        }
+        Ok(self.loaded)
+    }
+
+    /// Of two scenes with tiles of which one is in the other, only one is a map. That is the outer,
+    /// unless a door names the inner, as it does the first level in a game's main scene.
+    fn drop_nested_scenes(&mut self) {
+        let things = self.loaded.parts.iter().flat_map(|part| &part.things);
+        let values = things.flat_map(|thing| thing.properties()).map(|(_, value)| value);
+        let targets: HashSet<_> =
+            values.filter_map(|it| Some(it.strip_prefix("res://")?.to_owned())).collect();
+        let is_target = |full: &Path| targets.iter().any(|target| full.ends_with(target));
+        let maps: HashSet<_> = self.scenes.values().map(|scene| &scene.0).collect();
+        let is_wrapper = |(own, inner): &(PathBuf, Vec<PathBuf>)| {
+            !is_target(own) && inner.iter().any(|it| maps.contains(it) && is_target(it))
+        };
+        let outer = self.scenes.values().filter(|scene| !is_wrapper(scene));
+        let nested: HashSet<_> = outer.flat_map(|scene| &scene.1).collect();
+        let is_dropped = |part: &mut Part| {
+            let scene = self.scenes.get(part.path.as_path());
+            scene.is_some_and(|it| is_wrapper(it) || nested.contains(&it.0) && !is_target(&it.0))
+        };
+        let Loaded { parts, others, .. } = &mut self.loaded;
+        others.extend(parts.extract_if(.., is_dropped).map(|part| part.path));
+    }
+}
+
+fn place_in_worlds(parts: &mut [Part], worlds: &[World], files: &SideFiles<'_>) {
+    if worlds.is_empty() {
+        return;
+    }
+    let full =
+        |path: &Path| files.full_path(folder_of(path)).join(path.file_name().unwrap_or_default());
+    let numbers: HashMap<_, usize> = parts.iter().map(|part| full(&part.path)).zip(0..).collect();
+    for (number, world) in worlds.iter().enumerate() {
+        for (path, at) in world {
+            let Some(part) = numbers.get(&full(path)).map(|&index| &mut parts[index]) else {
+                continue;
+            };
+            let (cells, tile) = (part.draft.size, part.placement.tile_size);
+            part.positions.push(Position {
+                plane: (number, 0),
+                corner: *at + part.placement.origin,
+                size: Point::new(
+                    f64::from(cells.width()) * tile.x,
+                    f64::from(cells.height()) * tile.y,
+                ),
+                may_be_layout: true,
+            });
+        }
+    }
+}

@@ -1,0 +1,126 @@
+//! Makes one level of another tool's files: of a single map, or of all the maps of a game.
+//!
+//! | Step | File |
+//! | --- | --- |
+//! | finds the maps that a folder, a pattern or a world stands for | `find`, `world` |
+//! | reads each into a part, and settles what marks the walls | `load` |
+//! | finds the objects that are doors, or suggests how to | `rules`, `pattern`, `suggest` |
+//! | works out where each door leads, and where it is taken from | `atlas`, `warps` |
+//! | joins the maps that touch | `edges` |
+//! | lays the maps out in one plan, with their places and keys | `join` |
+//!
+//! The settings, if there are any, are then laid over that.
+
+mod atlas;
+mod edges;
+mod find;
+mod join;
+mod load;
+mod pattern;
+mod rules;
+mod suggest;
+mod warps;
+mod world;
+
+use std::path::Path;
+use std::sync::Arc;
+
+use bungalow_core::level::Fault;
+
+use self::find::Maps;
+use crate::ReadOptions;
+use crate::error::Problems;
+use crate::files::{SideFiles, folder_of};
+use crate::import::Format;
+use crate::reading::Reading;
+use crate::text::Overlay;
+
+/// The name of the settings that a folder opens by.
+pub const SETTINGS_FILE: &str = "bungalow.toml";
+
+/// The map, the world or the project in a file.
+pub(super) fn read_file(
+    format: Format,
+    text: &str,
+    options: &ReadOptions,
+    files: &mut SideFiles<'_>,
+) -> Result<Reading, Problems> {
+    let mut maps = Maps::default();
+    maps.add_text(options.path.as_deref().unwrap_or("map".as_ref()), format, text, files)?;
+    read(maps, &Overlay::read("")?, format.title(), options, files)
+}
+
+/// The game in a folder that has no settings.
+pub(super) fn read_folder(
+    folder: &Path,
+    options: &ReadOptions,
+    files: &mut SideFiles<'_>,
+) -> Result<Reading, Problems> {
+    let mut maps = Maps::default();
+    maps.add_named(folder, ".", files)?;
+    read(maps, &Overlay::read("")?, "a game's folder", options, files)
+}
+
+/// The game that some settings are over.
+pub(super) fn read_settings(
+    text: &str,
+    given: &ReadOptions,
+    files: &mut SideFiles<'_>,
+) -> Result<Reading, Problems> {
+    let (overlay, mut maps) = (Overlay::read(text)?, Maps::default());
+    let (source, folder) = (&overlay.source, given.path.as_deref().map_or("".as_ref(), folder_of));
+    for (index, name) in source.maps.iter().enumerate() {
+        maps.add_named(folder, name, files).map_err(|problem| {
+            overlay.problem(&Fault::new(
+                &["source", "maps", &index.to_string()],
+                problem.message(),
+                problem.help(),
+            ))
+        })?;
+    }
+    let mut options = given.clone();
+    options.legend = overlay.values().iter().cloned().chain(given.legend.clone()).collect();
+    options.cell_size = given.cell_size.or(source.cell_size);
+    options.level = given.level.clone().or_else(|| source.level.clone());
+    if options.walls.is_empty() {
+        options.walls.clone_from(&source.walls);
+    }
+    if options.level == source.level || maps.entries.len() == 1 {
+        return Ok(Reading { only_read: None, ..read(maps, &overlay, "", &options, files)? });
+    }
+    // The settings are about the whole game, and one map of it could not meet them.
+    let mut bare = Overlay::read("")?;
+    bare.source.rules.clone_from(&source.rules);
+    let mut reading = read(maps, &bare, "one map of a game", &options, files)?;
+    reading.notes.push("with --level, the settings only say how the map is read".to_owned());
+    Ok(Reading { base: None, ..reading })
+}
+
+/// `what` says what the file is, as in "a Tiled map".
+fn read(
+    maps: Maps<'_>,
+    overlay: &Overlay<'_>,
+    what: &'static str,
+    options: &ReadOptions,
+    files: &mut SideFiles<'_>,
+) -> Result<Reading, Problems> {
+    let takes_level = maps.can_be_picked_from();
+    let loaded = load::load(maps, options, files)?;
+    let parts = &loaded.parts;
+    let placement = if let [only] = &parts[..] { Some(only.placement) } else { None };
+    let takes_walls = parts.iter().any(|part| part.walls.is_some());
+    let takes_cell_size = parts.iter().any(|part| part.takes_cell_size);
+    let legend_used = parts.iter().flat_map(|part| part.legend_used.clone()).collect();
+    let is_whole = options.level.is_none();
+    let (base, notes) = join::join(loaded, overlay, is_whole)?;
+    let level = overlay.level(&base, options.diagonals)?;
+    Ok(Reading {
+        placement,
+        base: Some(Arc::new(base)),
+        takes_walls,
+        takes_level,
+        takes_cell_size,
+        legend_used,
+        ..Reading::imported(what, level, notes)
+    })
+}

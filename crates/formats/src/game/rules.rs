@@ -1,0 +1,154 @@
+//! Makes doors of the objects that a rule matches, and of those that are plainly doors.
+
+use bungalow_core::grid::Point;
+use bungalow_core::level::{Fault, did_you_mean};
+
+use super::atlas::Atlas;
+use super::pattern::{Captures, Pattern};
+use crate::import::{Aim, CLASS, Door, Part, Thing, names};
+use crate::text::WarpRule;
+
+/// A key and a value that one of an object's fields must have.
+pub(super) struct Test {
+    key: Pattern,
+    value: Pattern,
+}
+
+impl Test {
+    pub(super) fn new((key, value): &(String, String)) -> Self {
+        Self { key: Pattern::of_name(key), value: Pattern::of_value(value) }
+    }
+
+    /// The value that passes. Of a script's numbered commands, the last has the last word.
+    pub(super) fn find<'a>(&self, thing: &'a Thing) -> Option<&'a str> {
+        let mut fields = thing.fields.iter().rev();
+        Some(&fields.find(|(key, value)| self.key.is_match(key) && self.value.is_match(value))?.1)
+    }
+}
+
+struct Rule<'a> {
+    written: &'a WarpRule,
+    matching: Vec<Test>,
+    unless: Vec<Test>,
+}
+
+impl<'a> Rule<'a> {
+    fn new(written: &'a WarpRule) -> Self {
+        let tests = |fields: &[_]| fields.iter().map(Test::new).collect();
+        Self { written, matching: tests(&written.matching), unless: tests(&written.unless) }
+    }
+
+    fn door(&self, thing: &Thing) -> Option<Door> {
+        let mut captures = Captures::new();
+        for test in &self.matching {
+            test.value.capture(test.find(thing)?, &mut captures);
+        }
+        if self.unless.iter().any(|test| test.find(thing).is_some()) {
+            return None;
+        }
+        let WarpRule { land, is_in_pixels, is_passable, .. } = self.written;
+        let number = |name| captures.get(name)?.parse::<f64>().ok();
+        let filled = |(key, value): &(String, String)| {
+            let fill = |text: String, (name, part): (&String, &&str)| {
+                text.replace(&format!("{{{name}}}"), part)
+            };
+            (key.clone(), captures.iter().fold(value.clone(), fill))
+        };
+        let map = captures.get("map").map(|&name| name.to_owned());
+        let aim = match number("x").zip(number("y")) {
+            Some(at) => Aim::Position { at: Point::from(at), is_in_pixels: *is_in_pixels },
+            None if !land.is_empty() => Aim::Fields(land.iter().map(filled).collect()),
+            None if map.is_some() => Aim::Back,
+            None => Aim::Unknown,
+        };
+        Some(Door { is_passable: *is_passable, ..Door::of(thing, map, aim) })
+    }
+}
+
+/// Gives each object to the first rule that matches it. Returns a fault for each rule that matches none.
+pub(super) fn apply(written: &[WarpRule], parts: &mut [Part]) -> Vec<Fault> {
+    let (rules, mut is_used): (Vec<_>, _) =
+        (written.iter().map(Rule::new).collect(), vec![false; written.len()]);
+    for Part { things, doors, .. } in &mut *parts {
+        for thing in things {
+            let found =
+                rules.iter().enumerate().find_map(|(index, it)| Some((index, it.door(thing)?)));
+            if let Some((index, door)) = found {
+                is_used[index] = true;
+                doors.push(door);
+            }
+        }
+    }
+    let things = || parts.iter().flat_map(|part| &part.things);
+    let fault = |(index, rule): (usize, &Rule<'_>)| {
+        let mut tests = rule.matching.iter().zip(&rule.written.matching);
+        let help = match tests.find(|(test, _)| things().all(|it| test.find(it).is_none())) {
+            None => "no object has all that it asks for, or a rule above it takes them".to_owned(),
+            Some((test, (key, _))) => {
+                let fields = || things().flat_map(|thing| &thing.fields);
+                let keys: std::collections::BTreeSet<_> =
+                    fields().map(|it| it.0.as_str()).collect();
+                match fields().find(|field| test.key.is_match(&field.0)) {
+                    Some((_, value)) => format!("no `{key}` has such a value; one is \"{value}\""),
+                    None => format!(
+                        "no object has `{key}`; {}",
+                        did_you_mean(key, keys.iter().copied())
+                    ),
+                }
+            }
+        };
+        Fault::new(&["warps", &index.to_string(), "match"], "this rule matches no object", help)
+    };
+    rules.iter().enumerate().filter(|&(index, _)| !is_used[index]).map(fault).collect()
+}
+
+/// Makes doors of the objects with `dest_map`, `dest_x` and `dest_y`, as the Mana engines have them.
+/// Returns a note if there are any.
+pub(super) fn apply_usual(parts: &mut [Part], atlas: &Atlas) -> Option<String> {
+    let matching = ["map", "x", "y"].map(|it| (format!("dest_{it}"), format!("{{{it}}}"))).into();
+    let mut written = WarpRule { matching, ..WarpRule::default() };
+    written.is_in_pixels = is_in_pixels(&written, parts, atlas)?;
+    let units = if written.is_in_pixels { "pixels" } else { "tiles" };
+    apply(&[written], parts);
+    (parts.len() > 1)
+        .then(|| format!("took the objects with dest_map, dest_x and dest_y as warps, in {units}"))
+}
+
+/// Whether a rule's landings are in pixels, since as tiles most would be outside their maps.
+/// `None` if it matches nothing.
+pub(super) fn is_in_pixels(written: &WarpRule, parts: &[Part], atlas: &Atlas) -> Option<bool> {
+    let (rule, mut balance) = (Rule::new(written), None);
+    for (here, part) in parts.iter().enumerate() {
+        for door in part.things.iter().filter_map(|thing| rule.door(thing)) {
+            let balance = balance.get_or_insert(0);
+            if let (Aim::Position { at, .. }, Some(to)) =
+                (door.aim, door.map.and_then(|it| atlas.find(&it, here)))
+            {
+                *balance += if parts[to].draft.size.contains(parts[to].cell_at(at, false)) {
+                    1
+                } else {
+                    -1
+                };
+            }
+        }
+    }
+    balance.map(|balance: i32| balance < 0)
+}
+
+/// Makes a door of each thing that is called one and refers to something in another map, or to
+/// another door in its own. A teleporter within a map is a portal already.
+pub(super) fn follow_references(part: &mut Part) {
+    let is_door =
+        |thing: &Thing| thing.values(CLASS).any(|it| names::has_word(it, "door doorway entrance"));
+    let is_portal = |thing: &Thing| thing.values(CLASS).any(names::says_portal);
+    let ways =
+        part.things.iter().filter(|it| part.has_unique_ids && (is_door(it) || is_portal(it)));
+    for thing in ways {
+        for id in &thing.references {
+            let here = part.things.iter().find(|other| other.id == *id);
+            if here.is_none_or(|other| !is_portal(thing) && is_door(other)) {
+                part.doors.push(Door::of(thing, None, Aim::Id(id.clone())));
+            }
+        }
+    }
+}

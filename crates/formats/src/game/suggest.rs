@@ -1,0 +1,113 @@
+//! Writes a rule to paste, for a game whose objects name other maps.
+
+use std::collections::BTreeMap;
+
+use bungalow_core::level::{Value, printable};
+use regex_lite::Regex;
+
+use super::atlas::Atlas;
+use super::rules;
+use crate::format_value;
+use crate::import::{NAME, Part, Thing, names};
+use crate::text::WarpRule;
+
+/// An object that names a map, and that map.
+type Example<'a> = (&'a Thing, &'a Part);
+
+/// A note with the rule that would match most objects.
+pub(super) fn rule(parts: &[Part], atlas: &Atlas) -> Option<String> {
+    let numbers = Regex::new(r"^([,;: ]+)-?[\d.]+([,;: ]+)-?[\d.]+").ok()?;
+    let mut shapes = BTreeMap::<_, Vec<Example<'_>>>::new();
+    for (here, part) in parts.iter().enumerate() {
+        for thing in &part.things {
+            for (key, value) in thing.fields.iter().filter(|field| field.0 != "@layer") {
+                let Some((before, to, after)) =
+                    named_map(value, |it| atlas.find(it, here).filter(|&to| to != here))
+                else {
+                    continue;
+                };
+                let after = match numbers.captures(after) {
+                    Some(found) => format!("{}{{x}}{}{{y}}*", &found[1], &found[2]),
+                    None if after.is_empty() => String::new(),
+                    None => format!("{}{{spot}}", &after[..after.ceil_char_boundary(1)]),
+                };
+                let bare = key.trim_end_matches(|it: char| it.is_ascii_digit());
+                let key = if bare.len() < key.len() { format!("{bare}*") } else { key.clone() };
+                shapes
+                    .entry((key, format!("{before}{{map}}{after}")))
+                    .or_default()
+                    .push((thing, &parts[to]));
+            }
+        }
+    }
+    let (field, examples) = shapes.into_iter().max_by_key(|(_, examples)| examples.len())?;
+    let mut rule = WarpRule { matching: vec![field], ..WarpRule::default() };
+    add_landing(&mut rule, &examples);
+    let table = |fields: &[(String, String)]| {
+        let fields = fields.iter().map(|(key, value)| (key.clone(), value.as_str().into()));
+        printable(&format_value(&Value::Table(fields.collect())))
+    };
+    let count = examples.len();
+    let mut note = format!(
+        "{count} {} another map. If such objects are warps, add this to bungalow.toml:\n[[warps]]\nmatch = {}",
+        if count == 1 { "object names" } else { "objects name" },
+        table(&rule.matching)
+    );
+    if !rule.land.is_empty() {
+        note = format!("{note}\nland = {}", table(&rule.land));
+    }
+    if rules::is_in_pixels(&rule, parts, atlas)? {
+        note += "\nunits = \"pixels\"";
+    }
+    Some(note)
+}
+
+/// The first word of a text that names a map, with what stands before and after it.
+fn named_map(text: &str, find: impl Fn(&str) -> Option<usize>) -> Option<(&str, usize, &str)> {
+    let words =
+        [text].into_iter().chain(text.split([' ', ',', ';', '#', '|', '(', ')', '"']).take(8));
+    words.filter(|word| word.parse::<f64>().is_err()).find_map(|word| {
+        let (map, (before, after)) = (find(word)?, text.split_once(word)?);
+        Some((before, map, after))
+    })
+}
+
+/// Adds the properties that most examples give their landing by.
+fn add_landing(rule: &mut WarpRule, examples: &[Example<'_>]) {
+    let commonest = |test: &dyn Fn(&str, &str, &Part) -> bool| {
+        let mut counts = BTreeMap::<_, usize>::new();
+        for (thing, to) in examples {
+            for (key, _) in thing.properties().filter(|(key, value)| test(key, value, to)) {
+                *counts.entry(key).or_default() += 1;
+            }
+        }
+        let (key, count) = counts.into_iter().max_by_key(|&(_, count)| count)?;
+        (2 * count >= examples.len()).then(|| key.clone())
+    };
+    let axis = |name| {
+        commonest(&|key, value, _| {
+            names::has_word(key, name) && value.parse::<f64>().is_ok() && !key.contains("scale")
+        })
+    };
+    let is_pair = |value: &str| {
+        value
+            .split_once(',')
+            .is_some_and(|(x, y)| [x, y].iter().all(|it| it.trim().parse::<f64>().is_ok()))
+    };
+    let is_name = |_: &str, value: &str, to: &Part| {
+        !value.is_empty()
+            && to.things.iter().any(|thing| thing.values(NAME).any(|name| name == value))
+    };
+    let by_name = vec![(NAME.to_owned(), "{spot}".to_owned())];
+    if rule.matching[0].1.contains("{spot}") {
+        rule.land = by_name;
+    } else if rule.matching[0].1.contains("{x}") {
+    } else if let Some((x, y)) = axis("x").zip(axis("y")) {
+        rule.matching.extend([(x, "{x}".to_owned()), (y, "{y}".to_owned())]);
+    } else if let Some(key) = commonest(&is_name).filter(|key| *key != rule.matching[0].0) {
+        rule.matching.push((key, "{spot}".to_owned()));
+        rule.land = by_name;
+    } else if let Some(key) = commonest(&|_, value, _| is_pair(value)) {
+        rule.matching.push((key, "{x},{y}".to_owned()));
+    }
+}

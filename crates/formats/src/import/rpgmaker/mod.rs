@@ -1,0 +1,207 @@
+//! Reads the maps of RPG Maker MV and MZ, as what can ever be walked and wherever an event can ever lead.
+//!
+//! `model` is the files' shape, `passage` has the engine's rule for steps, and `script` finds the
+//! transfers. This file makes obstacles, doors and places of the events.
+
+mod model;
+mod passage;
+mod script;
+
+use std::collections::HashSet;
+use std::rc::Rc;
+
+use bungalow_core::grid::{Cell, Diagonals, Point, Side};
+use bungalow_core::level::WaypointSpec;
+use serde::de::DeserializeOwned;
+
+use self::model::{CommonEvent, Event, Map, Page, Start, System, Tileset};
+use self::passage::Passage;
+use self::script::Script;
+use super::draft::shut;
+use super::json;
+use super::part::{Aim, Door, Entries, Part};
+use super::places::{make_names_unique, place_name};
+use super::project::not_found;
+use crate::Problem;
+use crate::files::SideFiles;
+use crate::reading::Placement;
+
+/// A place in front of an event is looked for in this order, since most are spoken to from below.
+const SIDES: [Side; 4] = [Side::Bottom, Side::Left, Side::Right, Side::Top];
+
+pub(super) fn read(text: &str, files: &mut SideFiles<'_>) -> Result<Part, Problem> {
+    let map: Map = json::parse(text)?;
+    let help = "open the map where it lies in its project, in the folder `data`";
+    let tilesets: Rc<Vec<Option<Tileset>>> =
+        shared(files, "Tilesets.json")?.ok_or_else(|| not_found("file", "Tilesets.json", help))?;
+    let tileset = tilesets.get(map.tileset_id).and_then(Option::as_ref).ok_or_else(|| {
+        not_found("tileset", &map.tileset_id.to_string(), "give the map another in its properties")
+    })?;
+    let system: Rc<System> = shared(files, "System.json")?.unwrap_or_default();
+    let common: Rc<Vec<Option<CommonEvent>>> =
+        shared(files, "CommonEvents.json")?.unwrap_or_default();
+
+    let events: Vec<_> = map.events.iter().flatten().map(|it| Actor::of(it, &common)).collect();
+    let displaced: HashSet<_> = events.iter().flat_map(Actor::displaced).collect();
+    let wanders = |event: &Event| event.live_pages().0.iter().any(|page| page.move_type != 0);
+    let is_displaced = |event: &Event| displaced.contains(&event.id) || wanders(event);
+    let passage = Passage::of(&map, tileset, is_displaced)?;
+    let pixels = system.tile_size.filter(|&size| size >= 1.0).unwrap_or(48.0);
+    let placement = Placement { origin: Point::ZERO, tile_size: Point::new(pixels, pixels) };
+    let mut part = Part::new(passage.to_draft()?, placement);
+    part.draft.settings.diagonals = Diagonals::None;
+
+    for actor in &events {
+        // It is floor, since a player who is put on it can step off.
+        let blocks = actor.is_always(|page, _| page.blocks()) && !is_displaced(actor.event);
+        part.draft.change(blocks.then_some(actor.cell), |it| {
+            (it.tile, it.name) = (shut(it.tile), Some("event".to_owned()));
+        })?;
+        part.draft.settings.waypoints.extend(actor.place(&passage, blocks));
+        part.doors.extend(actor.doors(&passage, wanders(actor.event), is_displaced(actor.event)));
+        part.is_scripted |= actor.pages.iter().any(|(page, script)| {
+            page.runs_by_itself() && (script.takes_over() || !script.exits().is_empty())
+        });
+    }
+    make_names_unique(part.draft.settings.waypoints.iter_mut().map(|it| &mut it.name).collect());
+    excuse_spare_doors(&mut part.doors);
+
+    let own = files.own_path();
+    let cell_here = |start: &Start| {
+        let is_here =
+            own.file_stem().is_some_and(|it| it.eq_ignore_ascii_case(name_of(start.map.into())));
+        Some(Cell::new(start.x.into(), start.y.into()))
+            .filter(|&it| is_here && passage.size.contains(it))
+    };
+    part.start = cell_here(&system.player);
+    let vehicles = [("boat", &system.boat), ("ship", &system.ship), ("airship", &system.airship)];
+    for (name, cell) in vehicles.into_iter().filter_map(|(name, it)| Some((name, cell_here(it)?))) {
+        part.doors.push(way_out(name, cell));
+    }
+    Ok(Part { loops: passage.loops, ..part })
+}
+
+/// One of the files that lie beside the maps.
+fn shared<T: DeserializeOwned + 'static>(
+    files: &mut SideFiles<'_>,
+    name: &str,
+) -> Result<Option<Rc<T>>, Problem> {
+    files.read_once("file", &files.folder().join(name), |text| json::parse(text))
+}
+
+fn name_of(map: i64) -> String {
+    format!("Map{map:03}")
+}
+
+/// A door that can be passed by, and of which only the running game knows where it leads.
+fn way_out(name: &str, cell: Cell) -> Door {
+    Door {
+        name: name.to_owned(),
+        area: [cell; 2],
+        entries: Entries::Beside,
+        is_passable: true,
+        must_be_entered: false,
+        map: None,
+        aim: Aim::Unknown,
+        forced_move: None,
+    }
+}
+
+/// Exits are copied along a whole edge, walls and all. One that is blocked is no fault if another
+/// leads to the same map.
+fn excuse_spare_doors(doors: &mut [Door]) {
+    let is_blocked =
+        |door: &Door| matches!(&door.entries, Entries::These(cells) if cells.is_empty());
+    let served: HashSet<_> =
+        doors.iter().filter(|it| !is_blocked(it)).map(|it| it.map.clone()).collect();
+    for door in doors {
+        door.must_be_entered &= !served.contains(&door.map);
+    }
+}
+
+/// An event, with the pages that can be active.
+struct Actor<'a> {
+    event: &'a Event,
+    cell: Cell,
+    pages: Vec<(&'a Page, Script<'a>)>,
+    may_be_absent: bool,
+}
+
+impl<'a> Actor<'a> {
+    fn of(event: &'a Event, common: &'a [Option<CommonEvent>]) -> Self {
+        let (pages, may_be_absent) = event.live_pages();
+        let pages = pages.iter().map(|page| (page, Script::of(&page.list, common))).collect();
+        Self { event, cell: Cell::new(event.x.into(), event.y.into()), pages, may_be_absent }
+    }
+
+    fn displaced(&self) -> impl Iterator<Item = i64> {
+        self.pages.iter().flat_map(|(_, script)| script.displaced(self.event.id))
+    }
+
+    fn is_always(&self, test: impl Fn(&Page, &Script<'_>) -> bool) -> bool {
+        !self.may_be_absent && self.pages.iter().all(|(page, script)| test(page, script))
+    }
+
+    /// The floor that a page is set off from.
+    fn entries(&self, page: &Page, passage: &Passage) -> Vec<Cell> {
+        let mut cells = Vec::new();
+        for side in SIDES {
+            let next = passage.beside(self.cell, side);
+            cells.extend(
+                (page.is_level_with_player() || passage.is_open(self.cell, side)).then_some(next),
+            );
+            let is_across =
+                page.is_level_with_player() && !page.is_touched() && passage.is_counter(next);
+            cells.extend(is_across.then(|| passage.beside(next, side)));
+        }
+        cells.extend((!page.is_level_with_player() && !page.is_touched()).then_some(self.cell));
+        cells.retain(|&cell| passage.is_floor(cell));
+        cells
+    }
+
+    /// An event that its maker has named is a place. If it can't be stood on, that is in front of it.
+    fn place(&self, passage: &Passage, blocks: bool) -> Option<WaypointSpec> {
+        let name = self.event.name.trim();
+        let is_numbered = name.trim_start_matches("EV").chars().all(|it| it.is_ascii_digit());
+        if is_numbered || !passage.size.contains(self.cell) {
+            return None;
+        }
+        let in_front = || self.entries(self.pages.first()?.0, passage).first().copied();
+        let at =
+            (blocks || !passage.is_floor(self.cell)).then(in_front).flatten().unwrap_or(self.cell);
+        Some(WaypointSpec {
+            in_wall: !passage.is_floor(at),
+            ..WaypointSpec::new(place_name(name), at)
+        })
+    }
+
+    fn doors(&self, passage: &Passage, wanders: bool, is_displaced: bool) -> Vec<Door> {
+        let is_sure = |page: &Page, script: &Script<'_>| {
+            page.is_touched() && script.exits().iter().any(|exit| exit.is_certain)
+        };
+        let is_passable = wanders || !self.is_always(is_sure);
+        let is_sailed_to = passage.is_water(self.cell);
+        let (mut doors, mut seen) = (Vec::new(), HashSet::new());
+        for (page, script) in &self.pages {
+            let cells = (!page.runs_by_itself()).then(|| self.entries(page, passage));
+            for exit in script.exits().into_iter().filter(|it| seen.insert((it.to, cells.clone())))
+            {
+                let aim =
+                    |(_, at): (i64, Cell)| Aim::Position { at: at.into(), is_in_pixels: false };
+                doors.push(Door {
+                    entries: cells.clone().map_or(Entries::Arrivals, Entries::These),
+                    is_passable,
+                    must_be_entered: exit.to.is_some()
+                        && cells.is_some()
+                        && !is_displaced
+                        && !is_sailed_to,
+                    map: exit.to.map(|(map, _)| name_of(map)),
+                    aim: exit.to.map_or(Aim::Unknown, aim),
+                    forced_move: exit.forced_move,
+                    ..way_out(&self.event.name, self.cell)
+                });
+            }
+        }
+        doors
+    }
+}

@@ -1,0 +1,217 @@
+//! Settings over a game's own files: laying them over what those hold, and taking them off again to save.
+
+use std::collections::HashMap;
+
+use bungalow_core::grid::Diagonals;
+use bungalow_core::level::{
+    Fault, Game, Legend, Level, Meaning, Place, Settings, Value, WaypointSpec, quoted,
+};
+use toml_edit::{DocumentMut, InlineTable, Item, Table};
+
+use super::frame::is_comment;
+use super::marks::Marks;
+use super::patch::{self, legend_entry, tables_of};
+use super::source::SourceSpec;
+use super::value::to_toml;
+use super::written::Written;
+use crate::error::Problems;
+use crate::reading::Base;
+use crate::{Problem, ReadOptions, WriteError};
+
+/// Whether a text has no grid, and says where a game's maps are or how they are joined.
+pub(crate) fn is_overlay(text: &str) -> bool {
+    let is_remark = |line: &&str| line.trim().is_empty() || is_comment(line);
+    let mut lines = text.lines().skip_while(is_remark).map(str::trim).peekable();
+    let is_ours = |line: &str| {
+        let name = line.split('#').next().unwrap_or(line).trim_matches(['[', ']', ' ', '\t']);
+        line.starts_with('[') && matches!(name, "source" | "warps")
+    };
+    lines.peek().is_some_and(|line| line.starts_with('[')) && lines.any(is_ours)
+}
+
+pub(crate) struct Overlay<'a> {
+    text: &'a str,
+    /// As they read before the game is known.
+    written: Written<'a>,
+    pub(crate) source: SourceSpec,
+}
+
+impl<'a> Overlay<'a> {
+    pub(crate) fn read(text: &'a str) -> Result<Self, Problems> {
+        let written =
+            Written::read(text, 0..text.len(), Some(&Game::default())).map_err(Problems)?;
+        let source = SourceSpec::of(&written.document).map_err(|fault| written.problem(&fault))?;
+        Ok(Self { text, written, source })
+    }
+
+    /// What `[legend]` says of the game's values.
+    pub(crate) fn values(&self) -> &[(String, Meaning)] {
+        &self.written.values
+    }
+
+    /// A fault at its place in the text.
+    pub(crate) fn problem(&self, fault: &Fault) -> Problem {
+        self.written.problem(fault)
+    }
+
+    /// The game with these settings. A waypoint or an agent of theirs replaces the game's of its name.
+    pub(crate) fn level(
+        &self,
+        base: &Base,
+        diagonals: Option<Diagonals>,
+    ) -> Result<Level, Problems> {
+        let mut written =
+            Written::read(self.text, 0..self.text.len(), Some(&base.game)).map_err(Problems)?;
+        let (own, theirs) = (std::mem::take(&mut written.settings), base.settings.clone());
+        let has_diagonals =
+            written.document.get("map").is_some_and(|it| it.get("diagonals").is_some());
+        let mut settings = Settings {
+            name: own.name.or(theirs.name),
+            diagonals: diagonals.unwrap_or(if has_diagonals {
+                own.diagonals
+            } else {
+                theirs.diagonals
+            }),
+            legend: theirs.legend,
+            locked: &own.locked | &theirs.locked,
+            waypoints: theirs.waypoints,
+            portals: [theirs.portals, own.portals].concat(),
+            ..own
+        };
+        let is_own = |name: &str| settings.agents.iter().any(|agent| agent.name == name);
+        let agents: Vec<_> = theirs.agents.into_iter().filter(|it| !is_own(&it.name)).collect();
+        settings.agents.extend(agents);
+        let faults = add_waypoints(&mut settings, own.waypoints, &written);
+        let mut problems = std::mem::take(&mut written.problems);
+        problems.extend(faults.iter().map(|fault| written.problem(fault)));
+        if !problems.is_empty() {
+            return Err(Problems(problems));
+        }
+        complete_names(&mut settings, &base.game);
+
+        let unwritten = base.game.portal_count() + base.settings.portals.len();
+        let problem = |fault: &Fault| {
+            let mut fault = fault.clone();
+            if let [table, index, ..] = &mut fault.setting[..]
+                && table == "portals"
+            {
+                *index =
+                    index.parse().map_or(0, |it: usize| it.saturating_sub(unwritten)).to_string();
+            }
+            written.problem(&fault)
+        };
+        Level::of_game(base.plan.clone(), settings, base.game.clone())
+            .map_err(|error| Problems(error.faults().iter().map(problem).collect()))
+    }
+
+    /// The text with these `maps`, and with what the options say about reading them.
+    pub(crate) fn with_options(
+        &self,
+        maps: &[String],
+        options: &ReadOptions,
+    ) -> Result<String, WriteError> {
+        let mut document: DocumentMut = self.text.parse().map_err(|_| WriteError::Unfaithful)?;
+        let mut set = |table: &str, key: &str, value: toml_edit::Value| {
+            let table = document.entry(table).or_insert(Item::Table(Table::new()));
+            table.as_table_like_mut().map(|table| table.insert(key, value.into()));
+        };
+        let names = |names: &[String]| match names {
+            [only] => only.into(),
+            _ => names.iter().collect(),
+        };
+        let has_maps =
+            self.written.document.get("source").is_some_and(|it| it.get("maps").is_some());
+        let source = [
+            ("maps", (!has_maps || maps != self.source.maps).then(|| names(maps))),
+            ("walls", (!options.walls.is_empty()).then(|| names(&options.walls))),
+            ("level", options.level.as_ref().map(toml_edit::Value::from)),
+            ("cell_size", options.cell_size.map(|pixels| to_toml(&Value::Number(pixels)))),
+        ];
+        for (key, value) in source.into_iter().filter_map(|(key, it)| Some((key, it?))) {
+            set("source", key, value);
+        }
+        for (key, meaning) in &options.legend {
+            set("legend", key, legend_entry(meaning));
+        }
+        Ok(document.to_string())
+    }
+
+    /// The text with `level` in it, which has been read back and compared.
+    pub(crate) fn with_level(
+        &self,
+        base: &Base,
+        diagonals: Option<Diagonals>,
+        level: &Level,
+    ) -> Result<String, WriteError> {
+        let old = self.level(base, diagonals).map_err(|_| WriteError::Unfaithful)?;
+        if old == *level {
+            return Ok(self.text.to_owned());
+        }
+        let mut document: DocumentMut = self.text.parse().map_err(|_| WriteError::Unfaithful)?;
+        patch::apply(&mut document, &own_tables(&old, base), &own_tables(level, base));
+        let text = document.to_string();
+        match Overlay::read(&text).and_then(|overlay| overlay.level(base, diagonals)) {
+            Ok(new) if new == *level => Ok(text),
+            _ => Err(WriteError::OnlyRead("a change to the game's own tiles or objects")),
+        }
+    }
+}
+
+/// One that has no `at` stays where the game has it.
+fn add_waypoints(
+    settings: &mut Settings,
+    own: Vec<WaypointSpec>,
+    written: &Written<'_>,
+) -> Vec<Fault> {
+    let names = settings.waypoints.iter().filter(|_| !own.is_empty()).map(|it| it.name.clone());
+    let (numbers, mut faults): (HashMap<_, usize>, _) = (names.zip(0..).collect(), Vec::new());
+    for waypoint in own {
+        match (numbers.get(&waypoint.name), written.unplaced.contains(&waypoint.name)) {
+            (Some(&index), true) => {
+                let WaypointSpec { at, in_wall, .. } = settings.waypoints[index];
+                settings.waypoints[index] = WaypointSpec { at, in_wall, ..waypoint };
+            }
+            (Some(&index), false) => settings.waypoints[index] = waypoint,
+            (None, false) => settings.waypoints.push(waypoint),
+            (None, true) => faults.push(Fault::new(
+                &["waypoints", &waypoint.name],
+                format!("waypoint {} is not the game's, and has no `at`", quoted(&waypoint.name)),
+                "add an `at`",
+            )),
+        }
+    }
+    faults
+}
+
+/// Gives the waypoints of rooms and portals their maps, where only one map has such a name.
+fn complete_names(settings: &mut Settings, game: &Game) {
+    let Settings { waypoints, rooms, portals, .. } = settings;
+    let ends = portals.iter_mut().flat_map(|it| [&mut it.from, &mut it.to]);
+    let ends = ends.filter_map(|end| if let Place::Named(name) = end { Some(name) } else { None });
+    for name in rooms.iter_mut().map(|room| &mut room.waypoint).chain(ends) {
+        let is_meant = |it: &&WaypointSpec| {
+            let is_in_map = |(map, bare)| bare == name.as_str() && game.map_named(map).is_some();
+            it.name == *name || it.name.split_once(':').is_some_and(is_in_map)
+        };
+        if let [only] = waypoints.iter().filter(is_meant).collect::<Vec<_>>()[..] {
+            name.clone_from(&only.name);
+        }
+    }
+}
+
+/// The tables of all that a level has beyond its game's files.
+fn own_tables(level: &Level, Base { settings: theirs, game, .. }: &Base) -> InlineTable {
+    let mut own = Settings { legend: Legend::default(), ..level.settings().clone() };
+    let waypoints: HashMap<_, _> = theirs.waypoints.iter().map(|it| (&it.name, it)).collect();
+    own.waypoints.retain(|it| waypoints.get(&it.name) != Some(&it));
+    own.agents.retain(|it| !theirs.agents.contains(it));
+    own.locked.retain(|door| !theirs.locked.contains(door));
+    own.portals.drain(..own.portals.len().min(game.portal_count() + theirs.portals.len()));
+    own.name.take_if(|name| theirs.name.as_ref() == Some(name));
+    let diagonals = std::mem::take(&mut own.diagonals);
+    let mut tables = tables_of(&own, &Marks::default(), false);
+    if let Some(map) = tables.get_mut("map").and_then(toml_edit::Value::as_inline_table_mut) {
+        map.extend((diagonals != theirs.diagonals).then(|| ("diagonals", diagonals.name())));
+    }
+    tables
+}
