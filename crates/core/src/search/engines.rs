@@ -3,7 +3,7 @@
 //! A* answers until it has done as much work as preparing something faster would take. Then jump
 //! points answer if the ground is even and has never been edited, and the hierarchy otherwise. Each
 //! edit is charged its likely repair, each query is credited with what A* took or would have taken,
-//! and A* answers again while the balance is below zero, or, for a short trip, is not at its limit.
+//! and A* answers again while the balance is below zero.
 //!
 //! All work is counted in cells that A* would expand in the same time. The rule reads only the
 //! [`Account`] and the grid, and never how far the preparing has really got. So a run that has saved
@@ -23,7 +23,8 @@ const OPENING_PRICE: i64 = 3;
 const UNNOTICED: i64 = 100_000;
 /// No engine answers for less work than this, so it is never credited.
 const LEAST_WORK: usize = 128;
-/// A trip is short if its ends are no more steps apart than this. A repair seldom pays for one.
+/// A trip is short if its ends are no more steps apart than this. It seldom pays for a repair, so on
+/// an edited grid it goes by A* until the account is full.
 const SHORT_TRIP: usize = 32;
 /// How many times dearer the worst repair is than a usual one. On the benchmark maps it is 3 to 9.
 const WORST_REPAIR: usize = 6;
