@@ -1,5 +1,8 @@
 //! Levels in and out of files: all of [`bungalow_formats`], and the maps that are built in.
 
+use std::io;
+use std::path::Path;
+
 pub use bungalow_formats::*;
 
 /// A map that comes with bungalow.
@@ -12,16 +15,24 @@ pub struct Bundled {
     pub about: &'static str,
     /// Its file.
     pub text: &'static str,
+    /// The other files of a game, each with its name.
+    files: &'static [(&'static str, &'static str)],
 }
 
 macro_rules! bundled {
     ($($name:literal: $about:literal,)*) => {
-        &[$(Bundled { name: $name, about: $about, text: include_str!(concat!("../maps/", $name, ".map")) }),*]
+        &[$(Bundled { name: $name, about: $about, text: include_str!(concat!("../maps/", $name, ".map")), files: &[] }),*]
+    };
+}
+
+macro_rules! in_village {
+    ($($name:literal),*) => {
+        &[$(($name, include_str!(concat!("../maps/village/", $name)))),*]
     };
 }
 
 impl Bundled {
-    /// Every one, the bungalow first.
+    /// Every one that is a single text, the bungalow first.
     pub const ALL: &[Self] = bundled! {
         "bungalow": "five rooms, nine waypoints and a cat",
         "lesson": "mud and a shortcut: table, A* and walk differ",
@@ -35,9 +46,44 @@ impl Bundled {
         "manor": "two storeys, a key, and beasts that move their own way",
     };
 
-    /// The map of a name, with or without `.map`.
+    /// The games of several maps. The text of each is its settings, which open when
+    /// the game itself is given to [`ReadOptions::files`].
+    pub const GAMES: &[Self] = &[Self {
+        name: "village",
+        about: "a whole game: five Tiled maps, and their doors",
+        text: include_str!("../maps/village/bungalow.toml"),
+        files: in_village![
+            "village.world",
+            "tiles.tsx",
+            "cave.tmx",
+            "green.tmx",
+            "house.tmx",
+            "shop.tmx",
+            "woods.tmx"
+        ],
+    }];
+
+    /// The maps, and then the games.
+    pub fn maps_and_games() -> impl Iterator<Item = &'static Self> + Clone {
+        Self::ALL.iter().chain(Self::GAMES)
+    }
+
+    /// The other files that a game's settings need, each as its name and its text.
+    pub const fn side_files(&self) -> &'static [(&'static str, &'static str)] {
+        self.files
+    }
+
+    /// The map or the game of a name, with or without `.map`.
     pub fn named(name: &str) -> Option<&'static Self> {
         let name = name.strip_suffix(".map").unwrap_or(name);
-        Self::ALL.iter().find(|map| map.name.eq_ignore_ascii_case(name))
+        Self::maps_and_games().find(|map| map.name.eq_ignore_ascii_case(name))
+    }
+}
+
+/// A game's files, all in one folder.
+impl Files for Bundled {
+    fn read(&self, path: &Path) -> io::Result<Vec<u8>> {
+        let file = self.files.iter().find(|(name, _)| path.ends_with(name));
+        file.map(|&(_, text)| text.into()).ok_or_else(|| io::ErrorKind::NotFound.into())
     }
 }

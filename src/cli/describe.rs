@@ -214,9 +214,16 @@ pub(super) fn traffic(args: &TrafficArgs, out: &mut Output) -> Result<Answer, Fa
 pub(super) fn maps(as_json: bool, out: &mut Output) -> Result<Answer, Failure> {
     let entry = |map: &Bundled| json!({ "name": map.name, "about": map.about });
     if as_json {
-        output::json(out, &json!({ "maps": Bundled::ALL.iter().map(entry).collect::<Vec<_>>() }))?;
+        output::json(
+            out,
+            &json!({ "maps": Bundled::maps_and_games().map(entry).collect::<Vec<_>>() }),
+        )?;
     } else {
-        columns(out, "", Bundled::ALL.iter().map(|map| [map.name, map.about].map(str::to_owned)))?;
+        columns(
+            out,
+            "",
+            Bundled::maps_and_games().map(|map| [map.name, map.about].map(str::to_owned)),
+        )?;
     }
     Ok(Answer::Yes)
 }

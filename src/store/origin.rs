@@ -26,21 +26,24 @@ pub(crate) enum OpenError {
 }
 
 fn bundled_names() -> String {
-    Bundled::ALL.iter().map(|map| map.name).collect::<Vec<_>>().join(", ")
+    Bundled::maps_and_games().map(|map| map.name).collect::<Vec<_>>().join(", ")
 }
 
 impl Origin {
-    /// A file wins over a bundled map of the same name, but a folder does not. A folder that has
-    /// settings stands for those.
+    /// A file wins over a bundled map of the same name, but a folder does not.
     pub(crate) fn named(name: &Path) -> Self {
         let is_file = name.exists() && !name.is_dir();
-        let settings = name.join(formats::SETTINGS_FILE);
         match name.to_str().and_then(Bundled::named) {
             _ if name == "-" => Self::Stdin,
             Some(map) if !is_file => Self::Bundled(map),
-            _ if settings.is_file() => Self::File(settings),
-            _ => Self::File(name.to_owned()),
+            _ => Self::at(name),
         }
+    }
+
+    /// A file or a folder. A folder that has settings stands for those.
+    pub(crate) fn at(path: &Path) -> Self {
+        let settings = path.join(formats::SETTINGS_FILE);
+        Self::File(if settings.is_file() { settings } else { path.to_owned() })
     }
 
     /// The map to open when none is named.
@@ -69,7 +72,20 @@ impl Origin {
 
     pub(crate) fn read(&self, bytes: Vec<u8>, options: &ReadOptions) -> Result<Opened, ReadError> {
         let path = self.path().map_or_else(|| self.to_string().into(), Path::to_owned);
-        formats::read(bytes, &options.clone().path(path).files(formats::Disk))
+        self.read_as(bytes, &options.clone().path(path))
+    }
+
+    /// Reads a text at the options' own path, with the files that this has beside it.
+    pub(crate) fn read_as(
+        &self,
+        bytes: Vec<u8>,
+        options: &ReadOptions,
+    ) -> Result<Opened, ReadError> {
+        let options = match self {
+            Self::Bundled(game) => options.clone().files(**game),
+            _ => options.clone().files(formats::Disk),
+        };
+        formats::read(bytes, &options)
     }
 
     pub(crate) fn open(&self, options: &ReadOptions) -> Result<Opened, OpenError> {

@@ -1,5 +1,6 @@
 //! Everything that the user can ask for, whether by key or by click.
 
+use bungalow::grid::Cell;
 use bungalow::level::Mode;
 
 /// Which keys are in force.
@@ -114,7 +115,13 @@ pub(super) enum Action {
     Restart,
 
     Room(usize),
+    /// To the named place of a game that is on a cell.
+    GoTo(Cell),
     Rooms,
+    /// Shows a cell, in whichever map of a game it is.
+    LookAt(Cell),
+    /// Takes the cursor through the door that it is on.
+    LookThrough,
     Mode(Mode),
     Modes,
     Choose(i32),

@@ -111,7 +111,7 @@ impl App {
     }
 
     pub(super) fn is_busy(&self) -> bool {
-        self.is_moving() || self.stage.insights.are_awaited()
+        self.is_moving() || self.stage.insights.are_awaited() || self.stage.is_rereading()
     }
 
     /// How long from one [`advance`](Self::advance) to the next, if nothing comes in.
@@ -236,7 +236,7 @@ impl App {
         match action {
             Action::Help => return dialogs::help(context),
             Action::Zoom => {
-                self.stage.camera.zoom(self.stage.level().size());
+                self.stage.camera.zoom(self.stage.bounds().size);
                 if self.stage.focus == Focus::Free {
                     self.stage.focus = Focus::Cursor;
                 }
@@ -300,9 +300,9 @@ impl App {
         if let Some(action) = self.scrub(gesture, at) {
             return Next::Do(action);
         }
-        let (camera, size) = (self.stage.camera, self.stage.level().size());
+        let camera = self.stage.camera;
         let cell = camera.cell_at(at);
-        let is_on_level = camera.area().contains(at) && size.contains(cell);
+        let is_on_level = camera.area().contains(at) && camera.has(cell);
         self.stage.hover = is_on_level.then_some(cell);
         match (gesture, self.buttons.at(at)) {
             (Gesture::Press, Some(action)) => return Next::Do(action),
@@ -339,17 +339,21 @@ impl App {
         let caption = caption::height(&self.stage, self.context(), area);
         let layout = Layout::new(area, self.sidebar, self.stage.past.is_some(), caption);
         let theme = self.look.theme();
-        let columns = self.stage.camera.columns_in(layout.map, self.stage.level().size(), &theme);
-        self.layout = layout.beside_level(columns);
+        self.stage.follow_focus();
+        let bounds = self.stage.bounds();
+        let columns = self.stage.camera.columns_in(layout.map, bounds.size, &theme);
+        // In a game, the sidebar would change its shape at each door.
+        self.layout =
+            if self.stage.game().is_some() { layout } else { layout.beside_level(columns) };
         self.stage.has_room = self.layout.is_roomy();
         let map_area = self.layout.map;
         let (view, stage) = self.view_and_stage();
-        stage.camera.frame(map_area, stage.level().size(), stage.focus_point(), &theme);
-        stage.game.is_in_view = matches!(view.context(stage), Context::Watching | Context::Playing);
+        stage.camera.frame(map_area, bounds, stage.focus_point(), &theme);
+        stage.play.is_in_view = matches!(view.context(stage), Context::Watching | Context::Playing);
         stage.insights.begin_frame();
         stage.want_rooms();
         stage.want_survey();
-        if stage.level().size().area() <= SMALL_LEVEL {
+        if stage.level().size().area() <= SMALL_LEVEL || stage.game().is_some() {
             stage.insights.want_findings(stage.sim.navigator());
         }
         overlays::prepare(stage);

@@ -88,7 +88,7 @@ impl Frame<'_> {
     pub(crate) fn draw(&self, scroll: usize, buffer: &mut Buffer, buttons: &mut Buttons) -> usize {
         let Self { stage, view, layout, theme } = *self;
         buffer.set_style(buffer.area, Style::new().fg(theme.text).bg(theme.back));
-        let mut canvas = Canvas::new(buffer, stage.level().size(), stage.camera, theme);
+        let mut canvas = Canvas::new(buffer, stage.bounds(), stage.camera, theme);
         scene::tiles(stage, &mut canvas);
         view.paint(stage, &mut canvas);
         canvas.place_labels();
@@ -131,11 +131,15 @@ impl Frame<'_> {
             Some(name) => (name, origin),
             None => (origin, String::new()),
         };
+        // A game's map matters more than its name, so it is the last to be cut.
         let room = usize::from(left.width).saturating_sub(5);
+        let map = stage.map().map(|map| clipped(&format!(" › {}", map.name), room));
+        let map = map.unwrap_or_default().fg(theme.violet).bold();
+        let room = room - map.width();
         let name = clipped(&name, room).bold();
         let edited = if stage.document.is_edited() { "* " } else { "  " };
         let origin = clipped(&origin, room - name.width()).fg(theme.dim);
-        let line = Line::from(vec![" ".into(), name, edited.fg(theme.amber), origin]);
+        let line = Line::from(vec![" ".into(), name, map, edited.fg(theme.amber), origin]);
         buttons.draw(buffer, left, &line, self.is_at_home().then_some(Action::Maps));
     }
 
@@ -187,6 +191,9 @@ impl Frame<'_> {
         if let Some(status) = clock.and_then(|clock| clock.status()) {
             add(status, theme.amber.into(), Action::Pause);
         }
+        if stage.is_rereading() {
+            add("reading…".to_owned(), theme.dim.into(), Action::Maps);
+        }
         if let Some(findings) =
             stage.insights.findings.get().filter(|findings| !findings.is_empty())
         {
@@ -195,7 +202,7 @@ impl Frame<'_> {
             add(format!("! {}", findings.len()), colour.into(), Action::Findings);
         }
         if let Some(survey) =
-            stage.fairness.latest().filter(|_| context == Context::Editing && stage.is_game())
+            stage.fairness.latest().filter(|_| context == Context::Editing && stage.is_winnable())
         {
             let colour = match stage.fairness.current() {
                 None => theme.dim,
@@ -207,8 +214,11 @@ impl Frame<'_> {
         let (mode, chosen) = (stage.agent().mode(), theme.badge(theme.text));
         match context {
             Context::Watching | Context::Playing => {
-                let usual = [Mode::Table, Mode::AStar, Mode::Walk];
-                for tab in usual.into_iter().chain((!usual.contains(&mode)).then_some(mode)) {
+                let usual: &[_] = match stage.game() {
+                    Some(_) => &[Mode::AStar, Mode::Player],
+                    None => &[Mode::Table, Mode::AStar, Mode::Walk],
+                };
+                for tab in usual.iter().copied().chain((!usual.contains(&mode)).then_some(mode)) {
                     let action = if tab == mode { Action::Modes } else { Action::Mode(tab) };
                     let style = if tab == mode { chosen } else { theme.dim.into() };
                     add(tab.to_string(), style, action);
@@ -316,16 +326,26 @@ impl Frame<'_> {
             } else {
                 (hint("Esc", "back"), Action::Back)
             };
-        let (mut area, rooms) =
-            (self.layout.hints, stage.graph().map_or(9, |graph| graph.rooms().len()));
+        let (mut area, is_game) = (self.layout.hints, stage.game().is_some());
+        let rooms = if is_game {
+            stage.shown.keyed.len()
+        } else {
+            stage.graph().map_or(9, |graph| graph.rooms().len())
+        };
         for binding in
             keys::bindings(self.view.context(stage)).filter(|binding| !binding.hint.is_empty())
         {
+            let word = match binding.on_click() {
+                Some(Action::Rooms) if is_game => "place",
+                Some(Action::Cycle) if is_game && self.is_at_home() => "play",
+                Some(Action::Mode(Mode::Walk)) if is_game => continue,
+                _ => binding.hint,
+            };
             let line = match (binding.on_click(), rooms) {
                 (Some(Action::Rooms), 0) => continue,
-                (Some(Action::Rooms), 1) => hint("1", binding.hint),
-                (Some(Action::Rooms), _) => hint(&format!("1-{}", rooms.min(9)), binding.hint),
-                _ => hint(&binding.label(), binding.hint),
+                (Some(Action::Rooms), 1) => hint("1", word),
+                (Some(Action::Rooms), _) => hint(&format!("1-{}", rooms.min(9)), word),
+                _ => hint(&binding.label(), word),
             };
             if line.width() + last.width() > area.width.into() {
                 break;

@@ -106,10 +106,10 @@ const ARROWS: [Key; 4] = [Plain(Left), Plain(Down), Plain(Up), Plain(Right)];
 #[rustfmt::skip]
 const BINDINGS: &[Binding] = bindings! {
     &[Watching] => {
-        DIGITS => "1-9", Action::Room, "room", "send the chosen agent to a room";
-        [Char('g')], |_| Action::Rooms, "", "list every room, to send it there";
+        DIGITS => "1-9", Action::Room, "room", "send the chosen agent to a room, or to a named place of a game";
+        [Char('g')], |_| Action::Rooms, "", "list every room or place, to send it there";
         [Enter], |_| Action::Confirm, "", "send it to the cursor, as a click does";
-        [Tab], |_| Action::Cycle, "table/A*", "switch between the waypoint table and A*";
+        [Tab], |_| Action::Cycle, "table/A*", "switch between the waypoint table and A*; in a game, play the agent";
         [Char('t')], |_| Action::Mode(Mode::Table), "", "go by the waypoint table";
         [Char('a')], |_| Action::Mode(Mode::AStar), "", "go by live A*";
         [Char('w')], |_| Action::Mode(Mode::Walk), "walk", "take a weighted random walk";
@@ -127,7 +127,7 @@ const BINDINGS: &[Binding] = bindings! {
         [Char('x')], |_| Action::Look, "look", "look about, with the keys for watching";
         [Char('v')], |_| Action::Fog, "fog", "show only what the player sees and has seen";
         [Char('T')], |_| Action::Turns, "turns", "let time pass only when the player moves";
-        [Tab], |_| Action::Cycle, "", "stop playing, and go by the waypoint table";
+        [Tab], |_| Action::Cycle, "", "stop playing, and go by the waypoint table; in a game, by A*";
     }
     &[Inspecting, CrowdPlan] => {
         [Char(' ')], |_| Action::Pause, "play", "play or pause";
@@ -232,7 +232,7 @@ const BINDINGS: &[Binding] = bindings! {
         [Char('i')], |_| Action::Inspect, "inspect", "watch a search think";
         [Char('c')], |_| Action::Compare, "compare", "compare every mode on one trip";
         [Char('m')], |_| Action::Modes, "modes", "choose from every mode, or play the agent yourself";
-        [Char('M')], |_| Action::Maps, "maps", "open another map";
+        [Char('M')], |_| Action::Maps, "maps", "open another map, or list those of a game";
         [Char('E')], |_| Action::EditFile, "", "open the file in $VISUAL or $EDITOR";
         [Char('.')], |_| Action::Step(1), "", "run one tick";
         [Ctrl('S')], |_| Action::Save, "", "save";
@@ -247,6 +247,12 @@ const BINDINGS: &[Binding] = bindings! {
     }
     &[Watching, Editing] => {
         [Char('d')], |_| Action::Lock, "door", "lock or unlock a door";
+    }
+    &[Editing, Inspecting, Comparing] => {
+        [Char('M')], |_| Action::Maps, "", "list the maps of a game, or open another";
+    }
+    &[Watching, Inspecting, Comparing] => {
+        [Char('>')], |_| Action::LookThrough, "", "in a game, look through the door at the cursor";
     }
     &[Editing] => {
         [Char('o')], |_| Action::Overlays, "overlays", "overlays: table, traffic, sight and more";

@@ -98,7 +98,11 @@ pub(super) fn markers(stage: &Stage, theme: &Theme) -> Vec<Marker> {
                 let known = last_goal.filter(|&(last, _)| last == goal).unwrap_or_else(|| {
                     let mut hasher = DefaultHasher::new();
                     goal.hash(&mut hasher);
-                    let room = stage.navigator().room_meant(goal);
+                    let room = stage
+                        .game()
+                        .is_none()
+                        .then(|| stage.navigator().room_meant(goal))
+                        .flatten();
                     (goal, theme.nth(room.unwrap_or_else(|| hasher.finish() as usize)))
                 });
                 ('●', last_goal.insert(known).1)

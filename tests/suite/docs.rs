@@ -78,7 +78,7 @@ fn every_setting_code_command_map_and_page_is_listed() {
     for code in Code::ALL {
         lists("docs/commands.md", &format!("`{code}`"));
     }
-    for map in Bundled::ALL {
+    for map in Bundled::maps_and_games() {
         lists("docs/first-level.md", map.name);
     }
     pages()

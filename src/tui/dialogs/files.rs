@@ -19,6 +19,15 @@ use crate::tui::paint::clipped;
 use crate::tui::stage::{SaveError, Stage, UnsavedEdits};
 use crate::tui::view::{Dialog, Next, Request};
 
+/// What saving a level that comes from another tool's files does.
+const SETTINGS: &str = "This saves settings over the game's own files, which are never written. \
+                        `bungalow convert` makes a copy of its maps.";
+const SETTINGS_OR_COPY: &str = "This saves settings over the map's own file, which is never written. \
+                                A name that ends in .map makes a copy that stands alone.";
+const A_COPY: &str = "The map's own file is never written, and settings can't hold changes to its \
+                      tiles or objects. This saves a copy that stands alone.";
+const A_FOLDER: &str = "This makes a folder with the game's Tiled maps and its settings.";
+
 /// What follows once the edits are safe.
 type Then = Rc<dyn Fn(&mut Stage) -> Next>;
 
@@ -91,13 +100,21 @@ pub(crate) fn save_as(stage: &Stage) -> Next {
 }
 
 fn ask_name(stage: &Stage, why: &str, then: Then) -> Next {
-    let stem = match &stage.document.origin {
-        Origin::File(path) => path.with_extension(""),
-        Origin::Bundled(map) => map.name.into(),
-        Origin::Stdin => "level".into(),
+    let (stem, ending, why) = match (&stage.document.origin, stage.settings_path()) {
+        (Origin::Bundled(game), Some(_)) => (game.name.into(), "", A_FOLDER),
+        (Origin::File(_), Some(path)) if stage.game().is_some() => {
+            (path.with_extension(""), ".toml", SETTINGS)
+        }
+        (Origin::File(_), Some(path)) => (path.with_extension(""), ".toml", SETTINGS_OR_COPY),
+        (Origin::File(path), None) if stage.has_source() => {
+            (path.with_extension(""), ".map", A_COPY)
+        }
+        (Origin::File(path), None) => (path.with_extension(""), ".map", why),
+        (Origin::Bundled(map), None) => (map.name.into(), ".map", why),
+        (Origin::Stdin, _) => (PathBuf::from("level"), ".map", why),
     };
-    let numbered = (2..100).map(|number| format!("{}-{number}.map", stem.display()));
-    let free = [format!("{}.map", stem.display())]
+    let numbered = (2..100).map(|number| format!("{}-{number}{ending}", stem.display()));
+    let free = [format!("{}{ending}", stem.display())]
         .into_iter()
         .chain(numbered)
         .find(|name| !Path::new(name).exists());
@@ -164,7 +181,8 @@ pub(crate) fn not_kept(error: &SaveError) -> Menu {
         .text(format!("The recovery file can't be written: {error}."))
 }
 
-pub(crate) fn maps(stage: &Stage) -> Next {
+/// The bundled maps and a file's name, to open one in place of this level.
+pub(super) fn levels(stage: &Stage) -> Next {
     let open = |origin: Origin, stage: &mut Stage| {
         let switch = move |stage: &mut Stage| match stage.switch_to(origin.clone()) {
             Ok(()) => Next::Home,
@@ -174,16 +192,18 @@ pub(crate) fn maps(stage: &Stage) -> Next {
         };
         settle_edits(stage, Rc::new(switch))
     };
-    let bundled = Bundled::ALL.iter().enumerate().map(|(index, map)| {
+    let bundled = Bundled::maps_and_games().enumerate().map(|(index, map)| {
         Item::new(Item::digit(index), map.name, move |stage| open(Origin::Bundled(map), stage))
             .detail(map.about)
     });
     let file = Item::new('f', "a file…", move |_| {
         let accept =
-            move |name: &str, stage: &mut Stage| Ok(open(Origin::File(path_of(name)?), stage));
-        Prompt::new("Open", "", accept).help("A map of any kind, or the name for a new one.")
+            move |name: &str, stage: &mut Stage| Ok(open(Origin::at(&path_of(name)?), stage));
+        Prompt::new("Open", "", accept)
+            .help("A map of any kind, a game's folder, or the name for a new map.")
     });
-    let current = Bundled::ALL.iter().position(|map| stage.document.origin == Origin::Bundled(map));
+    let current =
+        Bundled::maps_and_games().position(|map| stage.document.origin == Origin::Bundled(map));
     let menu = Menu::new("Maps", bundled.chain([file])).select(current.unwrap_or(0));
     menu.text(stage.document.notes().join("\n")).into()
 }
@@ -194,7 +214,7 @@ pub(crate) fn edit_file(stage: &mut Stage) -> Next {
         let path = stage.document.origin.path();
         path.map_or(Next::Stay, |path| Next::Leave(Request::EditFile(path.to_owned())))
     });
-    if stage.document.origin.path().is_none() {
+    if stage.document.origin.path().is_none_or(Path::is_dir) {
         ask_name(stage, "This map has no file of its own. Save a copy, to edit that.", open)
     } else if stage.document.is_edited() || stage.document.is_new() {
         let items = [

@@ -2,12 +2,12 @@
 
 use bungalow::analysis::{self, Finding};
 use bungalow::grid::{Cell, Kind};
-use bungalow::level::Mode;
+use bungalow::level::{Map, Mode};
 
 use super::menu::Shortcut;
-use super::{Item, Menu};
+use super::{Item, Menu, game};
 use crate::tui::action::{Action, Context};
-use crate::tui::stage::{Focus, Layer, Stage};
+use crate::tui::stage::{Layer, Stage};
 use crate::tui::view::Next;
 use crate::tui::{keys, overlays};
 
@@ -26,15 +26,19 @@ pub(crate) fn help(context: Context) -> Next {
 pub(crate) fn rooms(
     stage: &mut Stage,
     title: &str,
-    callback: fn(usize, &mut Stage) -> Next,
+    callback: fn(Action, &mut Stage) -> Next,
 ) -> Next {
-    if stage.room_place(0).is_none() {
+    if stage.game().is_some() {
+        return game::places(stage, title, callback);
+    }
+    if stage.destination(Action::Room(0)).is_none() {
         return Next::Stay;
     }
     let navigator = stage.navigator();
     let items = navigator.rooms().iter().enumerate().map(|(index, room)| {
         let at = room.cell.to_string();
-        Item::new(Item::digit(index), &room.name, move |stage| callback(index, stage)).detail(at)
+        Item::new(Item::digit(index), &room.name, move |stage| callback(Action::Room(index), stage))
+            .detail(at)
     });
     Menu::new(title, items).searchable().into()
 }
@@ -71,7 +75,7 @@ pub(crate) fn overlays(stage: &Stage) -> Next {
 }
 
 pub(crate) fn overlay_items(stage: &Stage) -> impl Iterator<Item = Item> {
-    let is_of_use = |layer| layer != Layer::Exposure || stage.is_game();
+    let is_of_use = |layer| layer != Layer::Exposure || stage.is_winnable();
     overlays::ALL.into_iter().filter(move |it| is_of_use(it.0)).map(|(layer, key, name, about)| {
         let is_on = stage.layers.has(layer);
         let toggle = move |stage: &mut Stage| stage.layers.set(layer, !is_on);
@@ -84,7 +88,7 @@ pub(crate) fn doors(stage: &mut Stage) -> Next {
     let (level, near) = (stage.level(), stage.cursor_cell());
     let mut doors: Vec<_> = stage
         .camera
-        .cells(level.size())
+        .cells(stage.bounds())
         .filter(|&cell| level.tile(cell).kind() == Kind::Door)
         .collect();
     if doors.is_empty() {
@@ -103,7 +107,7 @@ pub(crate) fn doors(stage: &mut Stage) -> Next {
         let toggle = move |stage: &mut Stage| stage.toggle_lock(door);
         let lock = if level.tile(door).is_locked() { "locked" } else { "open" };
         Item::new(Item::digit(index), rooms.join(" - "), toggle)
-            .detail(format!("{lock}, at {door}"))
+            .detail(format!("{lock}, at {}", stage.spot(door)))
     });
     Menu::new("Lock or unlock", items).searchable().into()
 }
@@ -113,12 +117,13 @@ pub(crate) fn cell(stage: &Stage, cell: Cell) -> Next {
     let tile = stage.level().tile(cell);
     let label = if tile.is_locked() { "Unlock the door" } else { "Lock the door" };
     let lock = (tile.kind() == Kind::Door).then(|| Item::action('d', label, Action::Lock));
+    let look = stage.exit_at(cell).map(|_| Item::action('>', "Look through", Action::LookThrough));
     let others = [
         Item::action(None, "Go here", Action::Confirm),
         Item::action('B', "Throw a ball this way", Action::Throw),
         Item::action('e', "Edit here", Action::Edit),
     ];
-    Menu::new(format!("At {cell}"), lock.into_iter().chain(others)).into()
+    Menu::new(format!("At {}", stage.spot(cell)), lock.into_iter().chain(look).chain(others)).into()
 }
 
 /// What the checker has found. Choosing a finding goes to its place.
@@ -136,14 +141,22 @@ pub(crate) fn findings(stage: &mut Stage) -> Next {
         return Next::Stay;
     }
     let items = findings.into_iter().enumerate().map(|(index, finding)| {
-        let Finding { code, cell, message, remedy, .. } = finding;
+        let place = overlays::place_of(stage, &finding);
+        let Finding { code, cell, message, remedy, map, .. } = finding;
         let text = format!("{message}. To mend it, {remedy}.");
         let (label, about) = (format!("{} {code}", code.severity()), text.clone());
         let visit = move |stage: &mut Stage| {
-            stage.put_cursor(cell, Focus::Cursor);
+            // A warp may lie outside its map, so its cell does not tell which that is.
+            let is_meant = |it: &Map| Some(&it.name) == map.as_ref();
+            match stage.game().map(|game| game.maps.iter().position(is_meant)) {
+                Some(Some(map)) => stage.visit(map, cell),
+                Some(None) if map.is_some() => {}
+                _ => stage.look_at(cell),
+            }
             stage.warn(text);
         };
-        Item::new(Item::digit(index), label, visit).detail(format!("at {cell}")).about(about)
+        Item::new(Item::digit(index), label, visit).detail(format!("at {place}")).about(about)
     });
-    Menu::new("Findings", items).into()
+    let menu = Menu::new("Findings", items);
+    if stage.game().is_some() { menu.always_typing() } else { menu }.into()
 }

@@ -137,6 +137,8 @@ impl From<Menu> for Next {
 
 impl Menu {
     const PAGE: usize = 15;
+    /// The most items of a list that is chosen from by its keys, and not searched.
+    pub(super) const UNSEARCHED: usize = 9;
     /// Text that is wider than this is wrapped, rather than widen the menu.
     const PROSE_COLUMNS: usize = 56;
     /// The most rows for the text under the list, and the most items whose texts are measured.
@@ -153,11 +155,12 @@ impl Menu {
 
     /// Typing narrows it down, where it is long.
     pub(crate) fn searchable(self) -> Self {
-        Self { filter: (self.items.len() > 9).then(String::new), ..self }
+        Self { filter: (self.items.len() > Self::UNSEARCHED).then(String::new), ..self }
     }
 
     pub(crate) fn always_typing(self) -> Self {
-        Self { is_always_typing: true, ..self.searchable() }
+        let menu = self.searchable();
+        Self { is_always_typing: menu.filter.is_some(), ..menu }
     }
 
     pub(super) fn clear_of(self, row: i32) -> Self {

@@ -3,12 +3,14 @@
 
 mod ending;
 mod files;
+mod game;
 mod lists;
 mod menu;
 mod popup;
 mod prompt;
 
-pub(super) use self::files::{edit_file, maps, not_kept, on_opening, quit, save, save_as};
+pub(super) use self::files::{edit_file, not_kept, on_opening, quit, save, save_as};
+pub(super) use self::game::maps;
 pub(super) use self::lists::{
     about_mode, cell, doors, findings, help, modes, overlay_items, overlays, rooms,
 };

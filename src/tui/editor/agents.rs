@@ -51,12 +51,6 @@ pub(super) fn change(
     stage.edit(edit, done)
 }
 
-/// A cell as a place: by its waypoint's name, if it has one of the author's.
-pub(super) fn place_at(stage: &Stage, cell: Cell) -> Place {
-    let waypoint = stage.navigator().waypoint_at(cell).filter(|waypoint| !waypoint.found);
-    waypoint.map_or(cell.into(), |waypoint| Place::Named(waypoint.name.clone()))
-}
-
 /// A name that is not taken: this one, or it with the least number that makes it so.
 pub(super) fn numbered(name: &str, is_taken: impl Fn(&str) -> bool) -> String {
     let stem = name.rsplit_once(' ').filter(|(_, last)| last.parse::<u32>().is_ok());
@@ -137,7 +131,7 @@ impl Template {
             },
         };
         let name = numbered(&spec.name, |name| stage.sim.agent_named(name).is_some());
-        (spec.name, spec.at) = (name.clone(), Some(place_at(stage, cell)));
+        (spec.name, spec.at) = (name.clone(), Some(stage.place_at(cell)));
         let edit = Edit::settings(stage.level(), |settings| {
             if settings.agents.is_empty() {
                 listed_spec(settings, stage, AgentSpec::YOU);
@@ -204,8 +198,9 @@ fn copy(stage: &Stage, agent: usize, cell: Cell) -> (AgentSpec, String) {
 
 /// A level has one player, so this moves any that there is. Guards with no quarry take it for theirs.
 fn put_player(stage: &mut Stage, cell: Cell) {
-    let (name, place) = (player(stage).unwrap_or(AgentSpec::YOU).to_owned(), place_at(stage, cell));
-    let done = format!("{name} is the player, and starts at {cell}. e sets its goal.");
+    let (name, place) = (player(stage).unwrap_or(AgentSpec::YOU).to_owned(), stage.place_at(cell));
+    let done =
+        format!("{name} is the player, and starts at {}. e sets its goal.", stage.spot(cell));
     let edit = Edit::settings(stage.level(), |settings| {
         if listed_spec(settings, stage, &name).is_none() {
             settings.agents.push(AgentSpec::new(&name, cell));
@@ -302,11 +297,15 @@ impl DraggedAgent {
         } else {
             grid.nearest_walkable(cell).unwrap_or(cell)
         };
-        let waypoint = links::snap(stage, cell)
+        let waypoint = stage
+            .game()
+            .is_none()
+            .then(|| links::snap(stage, cell))
+            .flatten()
             .map(|waypoint| waypoint.cell)
             .filter(|&at| at.distance(cell) <= SNAP && grid.can_walk(cell, at));
         let (name, cell) = (&self.name, waypoint.unwrap_or(cell));
-        let place = place_at(stage, cell);
+        let place = stage.place_at(cell);
         let done = format!("{name} now starts at {}.", stage.place_name(&place));
         change(stage, name, done, |spec| spec.at = Some(place));
         self.put(stage, cell);

@@ -40,6 +40,9 @@ pub(super) fn snap(stage: &Stage, cell: Cell) -> Option<&Waypoint> {
 
 /// The links that pass over a cell. On a waypoint, those that end or start there.
 pub(super) fn at(stage: &Stage, cell: Cell) -> Vec<Ends> {
+    if stage.game().is_some() && stage.graph().is_none() {
+        return Vec::new();
+    }
     let navigator = stage.navigator();
     let mut nearby: Vec<_> = navigator.waypoints().iter().collect();
     nearby.sort_by(|a, b| a.cell.distance(cell).total_cmp(&b.cell.distance(cell)));

@@ -63,7 +63,7 @@ impl Editor {
         stage.put_cursor(stage.cursor_cell(), Focus::Cursor);
         stage.document.is_worked_on = true;
         Self {
-            tool: Tool::default(),
+            tool: if stage.game().is_some() { Tool::Agent } else { Tool::default() },
             brush: palette::glyph_of(stage, '#'),
             template: Template::Plain,
             selection: Selection::default(),
@@ -157,6 +157,12 @@ impl Editor {
     }
 }
 
+/// Whether the cursor is on a door of a game's own, with no agent there to be meant.
+fn is_on_door(stage: &Stage) -> bool {
+    let cell = stage.cursor_cell();
+    stage.exit_at(cell).is_some_and(|it| it.edge.is_none()) && stage.agent_at(cell).is_none()
+}
+
 impl View for Editor {
     fn context(&self, _: &Stage) -> Context {
         Context::Editing
@@ -172,6 +178,15 @@ impl View for Editor {
             self.selection.clear();
         }
         match action {
+            Action::Tool(tool) if !toolbox::is_usable(tool, stage) => stage.decline_edit(),
+            Action::Brush(_) | Action::Brushes | Action::Put(_) | Action::Flip(_)
+                if stage.game().is_some() =>
+            {
+                stage.decline_edit()
+            }
+            Action::Delete | Action::Rename | Action::Details if is_on_door(stage) => {
+                stage.decline_edit()
+            }
             Action::Back if self.selection.clear() => {}
             Action::Move(..) | Action::Dash(..) => {
                 stage.move_cursor(action);
@@ -184,7 +199,7 @@ impl View for Editor {
                     return Some(self.release(stage));
                 }
             }
-            Action::Cycle => self.tool = TOOLS[(toolbox::index(self.tool) + 1) % TOOLS.len()].0,
+            Action::Cycle => self.tool = toolbox::after(self.tool, stage),
             Action::Tool(tool) => (self.tool, self.template) = (tool, Template::Plain),
             Action::Role(role) => (self.tool, self.template) = (Tool::Agent, Template::Role(role)),
             Action::Duplicate if self.tool == Tool::Select => {

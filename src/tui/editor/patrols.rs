@@ -10,7 +10,7 @@ use bungalow::sim::{Agent, Command};
 use ratatui::style::{Color, Style};
 use ratatui::text::Line;
 
-use super::agents::{change, place_at, suits_chosen};
+use super::agents::{change, suits_chosen};
 use crate::tui::markers::markers;
 use crate::tui::paint::{Canvas, Label, Panel, RowSpan, Theme, mix};
 use crate::tui::scene::RouteLine;
@@ -21,7 +21,7 @@ pub(super) fn add_goal(stage: &mut Stage, cell: Cell) {
     if !suits_chosen(stage, cell) {
         return stage.warn("An errand's place needs floor.");
     }
-    let (name, place) = (stage.agent().name().to_owned(), place_at(stage, cell));
+    let (name, place) = (stage.agent().name().to_owned(), stage.place_at(cell));
     if stage.agent().spec().goal.as_ref() == Some(&place) {
         return stage.say("That is its goal already.");
     }
@@ -43,7 +43,7 @@ pub(super) fn extend_patrol(stage: &mut Stage, cell: Cell) {
     if !suits_chosen(stage, cell) {
         return stage.warn("A patrol's stop needs floor.");
     }
-    let (name, place) = (stage.agent().name().to_owned(), place_at(stage, cell));
+    let (name, place) = (stage.agent().name().to_owned(), stage.place_at(cell));
     if stage.agent().mode() == Mode::Patrol && stage.agent().spec().patrol.last() == Some(&place) {
         return stage.say("That is the last stop already. Choose another tool when you are done.");
     }
@@ -59,7 +59,8 @@ pub(super) fn extend_patrol(stage: &mut Stage, cell: Cell) {
     if is_added {
         stage.command(Command::SetMode { agent: stage.chosen(), mode: Mode::Patrol });
         if let Some(start) = start_off_patrol(stage) {
-            stage.add_remark(&format!("To come back to its start, pick {start} too."));
+            stage
+                .add_remark(&format!("To come back to its start, pick {} too.", stage.spot(start)));
         }
     }
 }
@@ -95,7 +96,7 @@ pub(super) fn paint_stops(stage: &Stage, canvas: &mut Canvas, shows_goals: bool)
     for (index, stop) in
         places.into_iter().filter_map(|place| stage.navigator().locate(place).ok()).enumerate()
     {
-        let beside = if stage.navigator().waypoint_at(stop).is_some() { -0.5 } else { 0.0 };
+        let beside = if stage.waypoint_at(stop).is_some() { -0.5 } else { 0.0 };
         canvas.text(
             Point::from(stop) + Point::new(beside, 0.0),
             &(index + 1).to_string(),

@@ -3,13 +3,13 @@
 use bungalow::grid::Cell;
 use bungalow::level::PortalSpec;
 
-use super::agents::place_at;
 use crate::tui::stage::Stage;
 
 /// A portal in words.
 pub(super) fn label(stage: &Stage, index: usize) -> String {
     let portal = stage.navigator().grid().portals()[index];
     let ((from, to), name) = (portal.ends(), stage.portal_name(index));
+    let (from, to) = (stage.spot(from), stage.spot(to));
     if portal.is_one_way() {
         format!("{name} from {from} to {to}")
     } else {
@@ -30,12 +30,16 @@ pub(super) fn add(stage: &mut Stage, from: Cell, to: Cell) {
     if !fits(stage, to) {
         return;
     }
-    let mut spec = PortalSpec::new(place_at(stage, from), place_at(stage, to));
+    let mut spec = PortalSpec::new(stage.place_at(from), stage.place_at(to));
     let is_on_stairs = [from, to].iter().any(|&end| stage.level().tile_name(end) == Some("stairs"));
     spec.name = is_on_stairs.then(|| "stairs".to_owned());
     let hint = if is_on_stairs { "" } else { " For stairs, press n and name it stairs." };
     stage.edit_settings(
-        format!("Joined {from} and {to}.{hint} V makes it one-way, and i has its settings."),
+        format!(
+            "Joined {} and {}.{hint} V makes it one-way, and i has its settings.",
+            stage.spot(from),
+            stage.spot(to)
+        ),
         |settings| settings.portals.push(spec),
     );
 }
@@ -55,7 +59,7 @@ pub(super) fn move_end(stage: &mut Stage, end: Cell, to: Cell) {
         stage.warn("Its other end is there.");
     } else if fits(stage, to) {
         let is_first = stage.navigator().grid().portals()[index].ends().0 == end;
-        let place = place_at(stage, to);
+        let place = stage.place_at(to);
         change(stage, index, |spec| {
             *(if is_first { &mut spec.from } else { &mut spec.to }) = place;
         });

@@ -23,14 +23,12 @@ pub(super) fn act(action: Action, tool: Tool, stage: &mut Stage) -> Next {
     let cell = stage.cursor_cell();
     let agent =
         stage.agent_at(cell).map(|agent| Thing::Agent(stage.sim.agents()[agent].name().to_owned()));
-    let waypoint =
-        stage.navigator().waypoint_at(cell).map(|waypoint| Thing::Waypoint(waypoint.name.clone()));
+    let waypoint = stage.waypoint_at(cell).map(|name| Thing::Waypoint(name.to_owned()));
     let links = || links::at(stage, cell).into_iter().map(Thing::Link).collect();
     let chosen = || Thing::Agent(stage.agent().name().to_owned());
     let portals: Vec<_> = stage.portals_at(cell).map(|(index, ..)| Thing::Portal(index)).collect();
     // A waypoint that is found on a portal's end is there only because of the portal.
-    let is_portals_own =
-        !portals.is_empty() && stage.navigator().waypoint_at(cell).is_none_or(|it| it.found);
+    let is_portals_own = !portals.is_empty() && stage.own_waypoint_at(cell).is_none();
     let is_door = stage.level().tile(cell).kind() == Kind::Door;
     let mut things: Vec<Thing> = match (action, tool) {
         (_, Tool::Portal) => portals,
@@ -45,9 +43,7 @@ pub(super) fn act(action: Action, tool: Tool, stage: &mut Stage) -> Next {
         }
         (_, Tool::Agent) if agent.is_some() => agent.into_iter().collect(),
         (Action::Details, _)
-            if is_door
-                && agent.is_none()
-                && stage.navigator().waypoint_at(cell).is_none_or(|it| it.found) =>
+            if is_door && agent.is_none() && stage.own_waypoint_at(cell).is_none() =>
         {
             return door(stage, cell);
         }
@@ -83,7 +79,7 @@ fn door(stage: &Stage, cell: Cell) -> Next {
         Item::new('y', "the key that it needs…", move |stage| rules::ask_key(stage, cell)),
         Item::action('.', "take it away", Action::Put('.')),
     ];
-    Menu::new(format!("door at {cell}"), items).into()
+    Menu::new(format!("door at {}", stage.spot(cell)), items).into()
 }
 
 impl Thing {

@@ -32,6 +32,19 @@ const PAINTING_TOOLS: usize = 5;
 /// The sidebar has room for this many tools. While a later one is in use, it leaves out those that paint.
 const FIRST_TOOLS: usize = 10;
 
+/// The tools that add to a game's settings. The others would change what its own files say.
+const IN_A_GAME: [Tool; 5] = [Tool::Agent, Tool::Patrol, Tool::Goal, Tool::Waypoint, Tool::Portal];
+
+pub(super) fn is_usable(tool: Tool, stage: &Stage) -> bool {
+    stage.game().is_none() || IN_A_GAME.contains(&tool)
+}
+
+/// The next tool that can be used.
+pub(super) fn after(tool: Tool, stage: &Stage) -> Tool {
+    let mut later = TOOLS.iter().cycle().skip(index(tool) + 1).map(|row| row.0);
+    later.find(|&tool| is_usable(tool, stage)).unwrap_or(tool)
+}
+
 pub(super) fn index(tool: Tool) -> usize {
     TOOLS.iter().position(|row| row.0 == tool).unwrap_or(0)
 }
@@ -40,12 +53,11 @@ pub(super) fn paints(tool: Tool) -> bool {
     index(tool) < PAINTING_TOOLS
 }
 
-pub(super) fn panel(
-    stage: &Stage,
-    in_hand: Tool,
-    (brush, template): (char, &Template),
-    panel: &mut Panel,
-) {
+/// The tools that the sidebar has room for, each with its name.
+fn listed(stage: &Stage, in_hand: Tool, panel: &Panel) -> Vec<(Tool, &'static str)> {
+    if stage.game().is_some() {
+        return IN_A_GAME.iter().map(|&tool| (tool, TOOLS[index(tool)].1)).collect();
+    }
     let is_folded = index(in_hand) < FIRST_TOOLS;
     // On a short screen, agents and their patrols need the room.
     let is_cramped = !panel.is_roomy() && matches!(in_hand, Tool::Agent | Tool::Patrol);
@@ -57,7 +69,16 @@ pub(super) fn panel(
         (PAINTING_TOOLS..TOOLS.len(), tiles)
     };
     let shown = TOOLS[shown].iter().map(|&(tool, name, _)| (tool, name));
-    for (tool, name) in is_cramped.then_some(tiles).into_iter().chain(shown).chain([last]) {
+    is_cramped.then_some(tiles).into_iter().chain(shown).chain([last]).collect()
+}
+
+pub(super) fn panel(
+    stage: &Stage,
+    in_hand: Tool,
+    (brush, template): (char, &Template),
+    panel: &mut Panel,
+) {
+    for (tool, name) in listed(stage, in_hand, panel) {
         panel.option(Context::Editing, Action::Tool(tool), name, tool == in_hand);
     }
     if paints(in_hand) {

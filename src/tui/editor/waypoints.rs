@@ -51,8 +51,8 @@ fn spare_name(stage: &Stage) -> String {
 
 /// Returns the name of the author's waypoint on a cell. If there is none, adds one.
 pub(super) fn take_or_add(stage: &mut Stage, cell: Cell) -> Option<String> {
-    if let Some(waypoint) = stage.navigator().waypoint_at(cell) {
-        return Some(waypoint.name.clone());
+    if let Some(name) = stage.waypoint_at(cell) {
+        return Some(name.to_owned());
     }
     if stage.is_floor(cell) {
         let name = spare_name(stage);
@@ -71,11 +71,16 @@ pub(super) fn move_to(stage: &mut Stage, name: &str, to: Cell) {
     {
         return stage.warn(format!("Waypoint {} is there already.", other.name));
     }
-    edit_adopting(stage, &[name], format!("Moved waypoint {name} to {to}."), |settings| {
-        if let Some(waypoint) = settings.waypoints.iter_mut().find(|it| it.name == name) {
-            waypoint.at = to;
-        }
-    });
+    edit_adopting(
+        stage,
+        &[name],
+        format!("Moved waypoint {name} to {}.", stage.spot(to)),
+        |settings| {
+            if let Some(waypoint) = settings.waypoints.iter_mut().find(|it| it.name == name) {
+                waypoint.at = to;
+            }
+        },
+    );
 }
 
 pub(super) fn remove(stage: &mut Stage, name: &str) {
@@ -131,7 +136,10 @@ pub(super) fn name_room(stage: &mut Stage, cell: Cell) -> Next {
         stage.try_edit(edit)?;
         if was_unmarked && has_waypoint(stage) {
             let WaypointSpec { name: waypoint, at, .. } = &spec;
-            stage.add_remark(&format!("Added waypoint {waypoint} at {at} to mark {name}."));
+            stage.add_remark(&format!(
+                "Added waypoint {waypoint} at {} to mark {name}.",
+                stage.spot(*at)
+            ));
         }
         Ok(Next::Stay)
     };

@@ -30,7 +30,7 @@ pub(super) fn distances_panel(stage: &Stage, panel: &mut Panel) {
     let cell = stage.hover.unwrap_or_else(|| stage.agent_cell());
     let distance = stage.insights.distances.get().and_then(|field| field.distance(cell));
     panel.figure(
-        &format!("at {cell}"),
+        &format!("at {}", stage.spot(cell)),
         &distance.map_or("-".to_owned(), |distance| format!("{distance:.1}")),
     );
 }
@@ -53,7 +53,7 @@ pub(super) fn reach_panel(stage: &Stage, panel: &mut Panel) {
         Some(Some(costs)) => {
             panel.figure("cells", &costs.len().to_string());
             if let Some((cell, cost)) = stage.pointed().and_then(|it| costs.get_key_value(&it)) {
-                panel.figure(&format!("to {cell}"), &format!("{cost:.1}"));
+                panel.figure(&format!("to {}", stage.spot(*cell)), &format!("{cost:.1}"));
             }
         }
         Some(None) => panel.paragraph("Too many keys and turns to search.", panel.theme.red),

@@ -45,7 +45,7 @@ pub(super) fn paint_exposure(stage: &Stage, canvas: &mut Canvas) {
 }
 
 pub(super) fn exposure_panel(stage: &Stage, panel: &mut Panel) {
-    if stage.is_game() {
+    if stage.is_winnable() {
         figures(stage, panel);
         legend(stage, panel);
     }
@@ -101,6 +101,7 @@ pub(crate) fn legend(stage: &Stage, panel: &mut Panel) {
     let count = playtest.chokepoints.len().to_string();
     panel.row(panel.pair(&format!("{CHOKEPOINT} chokepoints"), &count, theme.violet));
     if let Some(cell) = stage.pointed() {
-        panel.figure(&format!("seen at {cell}"), &percent(playtest.exposure_at(cell)));
+        panel
+            .figure(&format!("seen at {}", stage.spot(cell)), &percent(playtest.exposure_at(cell)));
     }
 }

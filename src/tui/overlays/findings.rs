@@ -1,6 +1,7 @@
 //! The overlay of what the checker has found.
 
 use bungalow::analysis::{Finding, Severity};
+use bungalow::level::Spot;
 use ratatui::style::{Color, Stylize};
 
 use crate::tui::action::Action;
@@ -11,12 +12,21 @@ fn colour_of(finding: &Finding, theme: &Theme) -> Color {
     if finding.code.severity() == Severity::Error { theme.red } else { theme.amber }
 }
 
+/// Where a finding is, with its map if the level has several.
+pub(crate) fn place_of(stage: &Stage, finding: &Finding) -> String {
+    let map = finding.map.as_deref().filter(|_| stage.game().is_some());
+    Spot { map, cell: finding.at }.to_string()
+}
+
 pub(super) fn paint_findings(stage: &Stage, canvas: &mut Canvas) {
     let theme = canvas.theme;
     for finding in stage.insights.findings.get().into_iter().flatten().rev() {
+        if !canvas.shows(finding.cell) {
+            continue;
+        }
         let colour = colour_of(finding, &theme);
         let (column, row) = canvas.camera.project(finding.cell);
-        let is_taken = stage.navigator().waypoint_at(finding.cell).is_some();
+        let is_taken = stage.waypoint_at(finding.cell).is_some();
         canvas.write((column - i32::from(is_taken), row), "!", theme.badge(colour));
     }
 }
@@ -31,8 +41,11 @@ pub(super) fn findings_panel(stage: &Stage, panel: &mut Panel) {
             for finding in findings.iter().take(5) {
                 let colour = colour_of(finding, &theme);
                 panel.button(
-                    clipped(&format!("{} {}", finding.code, finding.cell), panel.width())
-                        .fg(colour),
+                    clipped(
+                        &format!("{} {}", finding.code, place_of(stage, finding)),
+                        panel.width(),
+                    )
+                    .fg(colour),
                     Action::Findings,
                 );
             }

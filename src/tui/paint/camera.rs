@@ -21,8 +21,42 @@ pub(crate) enum Scale {
     Overview(i32),
 }
 
+/// The cells that can be scrolled over: those of a level, or of one map of a game.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Bounds {
+    /// The top left one.
+    pub(crate) corner: Cell,
+    pub(crate) size: Size,
+}
+
+impl From<Size> for Bounds {
+    fn from(size: Size) -> Self {
+        Self { corner: Cell::default(), size }
+    }
+}
+
+impl Bounds {
+    /// A cell counted from the corner.
+    const fn own(self, cell: Cell) -> Cell {
+        cell.offset(-self.corner.x, -self.corner.y)
+    }
+
+    pub(crate) const fn contains(self, cell: Cell) -> bool {
+        self.size.contains(self.own(cell))
+    }
+
+    pub(crate) fn clamp(self, cell: Cell) -> Cell {
+        self.size.clamp(self.own(cell)).offset(self.corner.x, self.corner.y)
+    }
+}
+
+/// The column and row of whatever is in another map: far off any screen.
+const ELSEWHERE: (i32, i32) = (-1_000_000, -1_000_000);
+
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Camera {
+    /// What the last frame showed.
+    bounds: Option<Bounds>,
     area: Rect,
     scale: Scale,
     /// The user's choice of scale, if there has been one.
@@ -31,7 +65,7 @@ pub(crate) struct Camera {
     usual: Scale,
     /// Whether a level that does not fit is shown in the overview, and not scrolled.
     shows_whole: bool,
-    /// The column and row of cell 0,0, from the area's top left.
+    /// The column and row of the bounds' corner, from the area's top left.
     origin: (i32, i32),
 }
 
@@ -100,13 +134,25 @@ impl Camera {
     }
 
     /// Takes an area, and scrolls as little as keeps `focus` well inside it.
-    pub(crate) fn frame(&mut self, area: Rect, size: Size, focus: Option<Point>, theme: &Theme) {
+    pub(crate) fn frame(
+        &mut self,
+        area: Rect,
+        bounds: Bounds,
+        focus: Option<Point>,
+        theme: &Theme,
+    ) {
+        let size = bounds.size;
+        let is_another_map =
+            self.bounds.replace(bounds).is_some_and(|it| it.corner != bounds.corner);
         let (width, height) = (i32::from(area.width), i32::from(area.height));
         self.area = area;
         self.scale = self.scale_in(area, size, theme);
         self.usual = Scale::usual(size, area, theme);
         let (columns, rows) = self.scale.extent(size);
         let focus = focus.map(|point| self.offset(point));
+        if let Some((column, row)) = focus.filter(|_| is_another_map) {
+            self.origin = (width / 2 - column, height / 2 - row);
+        }
         self.origin = (
             scrolled(self.origin.0, width, columns, focus.map(|focus| focus.0)),
             scrolled(self.origin.1, height, rows, focus.map(|focus| focus.1)),
@@ -142,9 +188,29 @@ impl Camera {
         self.origin = (self.origin.0 - columns, self.origin.1 - rows);
     }
 
-    /// A point's column and row from those of cell 0,0. Where a cell has several, there
+    fn corner(&self) -> Cell {
+        self.bounds.map(|it| it.corner).unwrap_or_default()
+    }
+
+    /// A point counted from the corner.
+    pub(super) fn own(&self, point: Point) -> Point {
+        point - self.corner().into()
+    }
+
+    /// Whether a cell is of the map on show.
+    pub(crate) fn has(&self, cell: Cell) -> bool {
+        self.bounds.is_some_and(|bounds| bounds.contains(cell))
+    }
+
+    /// In the overview, whether a cell is in the upper pixel of its character.
+    pub(crate) fn is_in_upper_half(&self, cell: Cell, side: i32) -> bool {
+        (cell.y - self.corner().y) / side % 2 == 0
+    }
+
+    /// A point's column and row from those of the corner. Where a cell has several, there
     /// are steps between cells, and a cell's own point is in its middle.
     fn offset(&self, point: Point) -> (i32, i32) {
+        let point = self.own(point);
         let cell = point.cell();
         match self.scale {
             Scale::Large(side) => {
@@ -159,12 +225,16 @@ impl Camera {
 
     /// A point's column and row on the screen, which may be outside the area.
     pub(crate) fn project(&self, point: impl Into<Point>) -> (i32, i32) {
-        let (column, row) = self.offset(point.into());
+        let point = point.into();
+        if !self.has(point.cell()) {
+            return ELSEWHERE;
+        }
+        let (column, row) = self.offset(point);
         let (left, top) = self.top_left();
         (left + column, top + row)
     }
 
-    /// The column and row at which the level starts.
+    /// The column and row at which the map starts.
     pub(super) fn top_left(&self) -> (i32, i32) {
         (i32::from(self.area.x) + self.origin.0, i32::from(self.area.y) + self.origin.1)
     }
@@ -172,8 +242,9 @@ impl Camera {
     /// The column and the half row of a cell's top left pixel, and how many it has across and down.
     pub(super) fn block(&self, cell: Cell) -> ((i32, i32), (i32, i32)) {
         if let Scale::Large(side) = self.scale {
-            let (left, top) = self.top_left();
-            return ((left + cell.x * side, 2 * top + cell.y * side), (side, side));
+            let (left, top) = if self.has(cell) { self.top_left() } else { ELSEWHERE };
+            let own = self.own(cell.into()).cell();
+            return ((left + own.x * side, 2 * top + own.y * side), (side, side));
         }
         let (column, row) = self.project(cell);
         ((column, 2 * row), (if self.scale == Scale::Wide { 2 } else { 1 }, 2))
@@ -188,22 +259,24 @@ impl Camera {
     pub(crate) fn cell_at(&self, position: Position) -> Cell {
         let (left, top) = self.top_left();
         let (column, row) = (i32::from(position.x) - left, i32::from(position.y) - top);
-        match self.scale {
+        let own = match self.scale {
             Scale::Large(side) => Cell::new(column.div_euclid(side), (2 * row).div_euclid(side)),
             Scale::Wide => Cell::new(column.div_euclid(2), row),
             Scale::Narrow => Cell::new(column, row),
             Scale::Overview(side) => Cell::new(column * side, row * 2 * side),
-        }
+        };
+        own.offset(self.corner().x, self.corner().y)
     }
 
     /// The cells in view, row by row. In the overview, one stands for each pixel.
-    pub(crate) fn cells(&self, size: Size) -> impl Iterator<Item = Cell> + use<> {
-        let first = size.clamp(self.cell_at(self.area.as_position()));
+    pub(crate) fn cells(&self, bounds: Bounds) -> impl Iterator<Item = Cell> + use<> {
+        let end = bounds.corner.offset(bounds.size.width(), bounds.size.height());
+        let first = bounds.clamp(self.cell_at(self.area.as_position()));
         let beyond = self.cell_at(Position::new(self.area.right(), self.area.bottom()));
         let step = if let Scale::Overview(side) = self.scale { side as usize } else { 1 };
-        let columns = (first.x..size.width().min(beyond.x + 1)).step_by(step);
+        let columns = (first.x..end.x.min(beyond.x + 1)).step_by(step);
         let cut_off = i32::from(matches!(self.scale, Scale::Large(_)));
-        let rows = (first.y..size.height().min(beyond.y + cut_off)).step_by(step);
+        let rows = (first.y..end.y.min(beyond.y + cut_off)).step_by(step);
         rows.flat_map(move |y| columns.clone().map(move |x| Cell::new(x, y)))
     }
 }

@@ -1,12 +1,12 @@
 //! Drawing on the map, in cells, at any scale.
 
-use bungalow::grid::{Cell, Point, Size};
+use bungalow::grid::{Cell, Point};
 use ratatui::buffer::{Buffer, Cell as Character};
 use ratatui::style::{Color, Modifier, Style};
 use unicode_width::UnicodeWidthStr;
 
 use super::label::Drawn;
-use super::{Camera, Label, RowSpan, Scale, Theme, halves, mix};
+use super::{Bounds, Camera, Label, RowSpan, Scale, Theme, halves, mix};
 
 const BRAILLE: u32 = 0x2800;
 /// The bit of each of a Braille character's dots, by row and column.
@@ -16,7 +16,7 @@ const FAINT: char = '·';
 
 pub(crate) struct Canvas<'a> {
     buffer: &'a mut Buffer,
-    size: Size,
+    bounds: Bounds,
     pub(crate) camera: Camera,
     pub(crate) theme: Theme,
     /// For each character of the buffer.
@@ -45,13 +45,18 @@ impl Part {
 }
 
 impl<'a> Canvas<'a> {
-    pub(crate) fn new(buffer: &'a mut Buffer, size: Size, camera: Camera, theme: Theme) -> Self {
+    pub(crate) fn new(
+        buffer: &'a mut Buffer,
+        bounds: Bounds,
+        camera: Camera,
+        theme: Theme,
+    ) -> Self {
         let drawn = vec![Drawn::Ground; buffer.content.len()];
-        Self { buffer, size, camera, theme, drawn, labels: Vec::new() }
+        Self { buffer, bounds, camera, theme, drawn, labels: Vec::new() }
     }
 
     pub(crate) fn cells(&self) -> impl Iterator<Item = Cell> + use<> {
-        self.camera.cells(self.size)
+        self.camera.cells(self.bounds)
     }
 
     pub(crate) fn shows(&self, point: impl Into<Point>) -> bool {
@@ -159,8 +164,8 @@ impl<'a> Canvas<'a> {
 
     /// Tints a cell's background. Where that can't be shown, a blank cell gets `mark`.
     pub(crate) fn tint(&mut self, cell: Cell, colour: Color, amount: f64, mark: char) {
-        let (scale, is_flat) = (self.camera.scale(), self.theme.is_flat);
-        self.each_part(cell, |part, character| match scale {
+        let (camera, is_flat) = (self.camera, self.theme.is_flat);
+        self.each_part(cell, |part, character| match camera.scale() {
             _ if is_flat => {
                 if part.is_middle && character.symbol() == " " {
                     character.set_char(mark).set_fg(colour);
@@ -168,7 +173,7 @@ impl<'a> Canvas<'a> {
             }
             Scale::Large(_) => halves::tint(character, colour, part.own(amount)),
             Scale::Overview(side)
-                if cell.y / side % 2 == 0 && character.symbol() == halves::SPLIT =>
+                if camera.is_in_upper_half(cell, side) && character.symbol() == halves::SPLIT =>
             {
                 character.fg = mix(character.fg, colour, amount);
             }
@@ -373,6 +378,7 @@ impl<'a> Canvas<'a> {
         let dot = |along: f64| (along * f64::from(2 * side)).round() as i32;
         let thickness = if glyph.is_some() { 4 } else { 1 };
         for point in self.steps(from, to, 2 * side) {
+            let point = self.camera.own(point);
             let (x, y) = (2 * (left + middle) + dot(point.x), 4 * top + first_row + dot(point.y));
             (0..thickness).for_each(|n| self.braille(x + n % 2, y + n / 2, colour));
         }
@@ -391,13 +397,15 @@ impl<'a> Canvas<'a> {
         }
     }
 
-    /// Points along a leg, so many to a cell, unless it is wholly to one side of the view.
+    /// Points along a leg, so many to a cell, unless it is wholly to one side of the view or has an
+    /// end in another map.
     fn steps(&self, from: Point, to: Point, density: i32) -> impl Iterator<Item = Point> + use<> {
         let (a, b, area) = (self.camera.project(from), self.camera.project(to), self.camera.area());
         let misses =
             |a: i32, b: i32, low: u16, high: u16| a.max(b) < low.into() || a.min(b) >= high.into();
         let is_hidden = misses(a.0, b.0, area.left(), area.right())
-            || misses(a.1, b.1, area.top(), area.bottom());
+            || misses(a.1, b.1, area.top(), area.bottom())
+            || !(self.camera.has(from.cell()) && self.camera.has(to.cell()));
         let leg = to - from;
         let length = leg.x.abs().max(leg.y.abs()) * f64::from(density);
         let count = if is_hidden { 0 } else { length as u32 + 1 };

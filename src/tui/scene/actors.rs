@@ -42,6 +42,11 @@ impl RouteLine {
         }
     }
 
+    /// The cells where it comes out of portals.
+    pub(crate) fn landings(&self) -> impl Iterator<Item = Cell> {
+        self.0.iter().filter(|&&(_, is_by_portal)| is_by_portal).map(|(point, _)| point.cell())
+    }
+
     /// In order, for an agent that sets off with some keys.
     pub(crate) fn milestones(&self, stage: &Stage, mut held: Keys) -> Vec<Milestone> {
         let (legend, mut milestones) = (&stage.level().settings().legend, Vec::new());

@@ -17,6 +17,7 @@ const LEAF: Color = Color::Rgb(0x55, 0xa0, 0x58);
 const WATER: Color = Color::Rgb(0x58, 0xa4, 0xd4);
 const STONE: Color = Color::Rgb(0x8c, 0x94, 0xa0);
 const PLUSH: Color = Color::Rgb(0xb4, 0x50, 0x50);
+const CLAY: Color = Color::Rgb(0xb8, 0x60, 0x48);
 const QUILT: Color = Color::Rgb(0x64, 0x6c, 0xbc);
 
 /// A cell, as a part of the run of like cells that it is in.
@@ -55,6 +56,19 @@ pub(super) fn is_upright(level: &Level, cell: Cell) -> bool {
         .all(|&dy| matches!(level.tile(cell.offset(0, dy)).kind(), Kind::Wall | Kind::Window))
 }
 
+/// The kind that a tile is drawn as. A level editor's file knows only walls, even where they are trees.
+pub(super) fn drawn_kind(tile: Tile, name: &str) -> Kind {
+    const FURNITURE: [&str; 11] = [
+        "bath", "bed", "counter", "plant", "shelves", "sink", "sofa", "stove", "table", "toilet",
+        "tree",
+    ];
+    if tile.kind() == Kind::Wall && FURNITURE.contains(&name) {
+        Kind::Furniture
+    } else {
+        tile.kind()
+    }
+}
+
 fn darker(colour: Color, amount: f64) -> Color {
     mix(colour, BLACK, amount)
 }
@@ -78,7 +92,8 @@ impl<'a> Piece<'a> {
         let is_like =
             |it: Cell| level.size().contains(it) && level.tile(it) == tile && name_at(it) == name;
         let is_single = matches!(name, "plant" | "tree" | "stove" | "toilet");
-        let is_shaped = tile.kind() == Kind::Furniture || matches!(name, "rug" | "cloud");
+        let is_shaped =
+            drawn_kind(tile, name) == Kind::Furniture || matches!(name, "rug" | "cloud" | "roof");
         let most = if is_shaped && !is_single { LONGEST } else { 0 };
         let run = |dx: i32, dy: i32| {
             side * (1..=most).take_while(|n| is_like(cell.offset(n * dx, n * dy))).count() as i32
@@ -101,7 +116,7 @@ impl<'a> Piece<'a> {
         let grain = grain(self.cell.x * self.side + x, self.cell.y * self.side + y);
         let across = if self.is_upright { x } else { y };
         let is_in_frame = across == 0 || across == self.side - 1;
-        let colour = match (self.tile.kind(), self.name) {
+        let colour = match (drawn_kind(self.tile, self.name), self.name) {
             (Kind::Furniture, _) => {
                 self.furniture(insets, grain).map_or(ground, |it| mix(it, ground, 0.15))
             }
@@ -111,6 +126,9 @@ impl<'a> Piece<'a> {
                 if insets.0[3] == 0 { 0.2 } else { 0.0 },
             ),
             (Kind::Wall, "hedge") => darker(mix(LEAF, paper, 0.6), 0.25 * grain),
+            (Kind::Wall, "roof") if top == 0 || insets.0[3] == 0 => darker(CLAY, 0.45),
+            (Kind::Wall, "roof") => darker(CLAY, 0.15 + 0.14 * f64::from(top % 2) + 0.08 * grain),
+            (Kind::Wall, "water") => mix(paper, WATER, 0.2 + 0.14 * grain),
             (Kind::Window, _) if is_in_frame => mix(theme.wall, theme.back, 0.25),
             (Kind::Window, _) => mix(WATER, LINEN, 0.3),
             (Kind::Door, _) if self.tile.is_opaque() || self.tile.is_locked() => paper,
@@ -119,6 +137,15 @@ impl<'a> Piece<'a> {
             (Kind::Floor, "rug") if insets.inset() == 2 => mix(paper, theme.wood, 0.1),
             (Kind::Floor, "stairs") => mix(paper, theme.violet, 0.18 * f64::from(x % 2)),
             (Kind::Floor, "lawn") => mix(paper, LEAF, 0.06 * grain),
+            (Kind::Floor, "flowers") if grain > 0.86 => mix(
+                paper,
+                [theme.amber, theme.violet, LINEN][(self.cell.x + x + y).rem_euclid(3) as usize],
+                0.7,
+            ),
+            (Kind::Floor, "path") => mix(paper, OAK, 0.08 * grain),
+            (Kind::Floor, "bridge") => {
+                darker(paper, 0.2 * f64::from((self.cell.x * self.side + x) % 2))
+            }
             (Kind::Floor, "water") => mix(paper, WATER, 0.14 * grain),
             (Kind::Floor, name) if self.tile.is_opaque() => {
                 mix(paper, if name.contains("grass") { LEAF } else { theme.dim }, 0.35 * grain)

@@ -1,6 +1,7 @@
 //! The level and what is in it, drawn in layers that the views put together.
 
 mod actors;
+mod exits;
 mod furniture;
 mod marks;
 mod pointed;
@@ -10,6 +11,7 @@ mod terrain;
 use bungalow::level::Mode;
 
 pub(super) use self::actors::{Milestone, RouteLine, reachable};
+pub(super) use self::exits::exit_sign;
 pub(super) use self::marks::waypoints;
 pub(super) use self::pointed::describe_pointed;
 pub(super) use self::signs::{Sign, signs};
@@ -27,7 +29,7 @@ pub(super) enum Emphasis {
     /// Links and their weights, for which the rooms' keys make way.
     Links,
     /// A game, in which waypoints would only distract.
-    Game,
+    Play,
 }
 
 /// The picture of a run, over the tiles. `extra` draws between the route and the waypoints.
@@ -39,16 +41,20 @@ pub(super) fn run(
 ) {
     let emphasis = if stage.layers.has(Layer::Links) { Emphasis::Links } else { emphasis };
     reachable(stage, canvas);
+    let (has_keys, is_game) =
+        (matches!(emphasis, Emphasis::Rooms | Emphasis::Waypoints), stage.game().is_some());
     if emphasis != Emphasis::Links {
-        let has_keys = matches!(emphasis, Emphasis::Rooms | Emphasis::Waypoints);
-        marks::room_labels(stage, canvas, has_keys);
+        marks::room_labels(stage, canvas, has_keys && !is_game);
     }
     overlays::paint(stage, canvas);
     let way = RouteLine::ahead_of(stage.agent());
     actors::route(stage, &way, canvas);
     extra(canvas);
     signs(stage, canvas, &way.signs_used(stage, stage.agent().keys()), canvas.theme.amber);
-    if emphasis != Emphasis::Game {
+    if is_game && stage.graph().is_none() {
+        exits::places(stage, canvas, has_keys);
+    }
+    if emphasis != Emphasis::Play {
         let (agent, layers) = (stage.agent(), stage.layers);
         let shows_all = emphasis != Emphasis::Rooms
             || agent.mode() == Mode::Walk

@@ -1,21 +1,31 @@
 //! What is under the cursor or the mouse, in words.
 
 use bungalow::grid::{Cell, Keys, Kind};
+use bungalow::level::Spot;
 use ratatui::style::Stylize;
 
+use super::exits::exit_sign;
 use super::signs::Sign;
 use super::terrain::is_thin_wall;
 use crate::tui::markers::markers;
 use crate::tui::paint::{Panel, clipped};
-use crate::tui::stage::Stage;
+use crate::tui::stage::{Exit, Leads, Stage};
 
 pub(crate) fn describe_pointed(stage: &Stage, panel: &mut Panel) {
     let Some(cell) = stage.pointed() else { return };
     let (theme, width, tile) = (panel.theme, panel.width(), stage.level().tile(cell));
+    let Spot { map, cell: own } = stage.level().spot(cell);
+    let own = own.to_string();
     if stage.fog().is_some_and(|fog| !fog.remembers(cell)) {
-        return panel.figure("unexplored", &cell.to_string());
+        return panel.figure("unexplored", &own);
     }
-    panel.figure(stage.room_name(cell).unwrap_or("Here"), &cell.to_string());
+    panel.figure(map.or_else(|| stage.room_name(cell)).unwrap_or("Here"), &own);
+    if let Some(exit) = stage.exit_at(cell) {
+        describe_exit(stage, exit, panel);
+        if exit.edge.is_none() {
+            return;
+        }
+    }
     let name = stage.level().tile_name(cell).unwrap_or(tile.kind().name());
     let remark = match tile.kind() {
         Kind::Door if tile.is_locked() => ", locked".to_owned(),
@@ -27,6 +37,8 @@ pub(crate) fn describe_pointed(stage: &Stage, panel: &mut Panel) {
         parts.push(
             format!(" {}{}", if waypoint.found { '◇' } else { '◆' }, waypoint.name).fg(theme.cyan),
         );
+    } else if let Some(name) = stage.game().and_then(|_| stage.own_waypoint_at(cell)) {
+        parts.push(format!(" ◆{}", name.split_once(':').map_or(name, |it| it.1)).fg(theme.cyan));
     }
     panel.row(parts);
     describe_rules(stage, cell, panel);
@@ -38,13 +50,23 @@ pub(crate) fn describe_pointed(stage: &Stage, panel: &mut Panel) {
     }));
 }
 
+fn describe_exit(stage: &Stage, exit: &Exit, panel: &mut Panel) {
+    let (sign, colour) = exit_sign(exit, &panel.theme);
+    panel.row(clipped(&format!("{sign} {}", exit.name), panel.width()).fg(colour));
+    match &exit.leads {
+        &Leads::To(cell) => panel.paragraph(&format!("to {}", stage.spot(cell)), panel.theme.text),
+        Leads::Unknown => panel.paragraph("the game decides where it leads", panel.theme.dim),
+        Leads::Broken(why) => panel.paragraph(why, colour),
+    }
+}
+
 /// A row for each thing that bears on who can go there, and on what is seen.
 fn describe_rules(stage: &Stage, cell: Cell, panel: &mut Panel) {
     let (level, theme) = (stage.level(), panel.theme);
     let tile = level.tile(cell);
     for (index, other, leads) in stage.portals_at(cell).take(3) {
         let (portal, name) = (&level.settings().portals[index], stage.portal_name(index));
-        let words = format!("{name} {} {other}", if leads { "to" } else { "from" });
+        let words = format!("{name} {} {}", if leads { "to" } else { "from" }, stage.spot(other));
         panel.row(Sign::portal(stage, index, cell, &theme).caption(&words, &theme));
         let one_way = portal.one_way.then(|| "one-way".to_owned());
         let cost = (portal.cost != 1.0).then(|| format!("costs {}", portal.cost));

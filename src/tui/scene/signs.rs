@@ -100,7 +100,9 @@ pub(super) fn in_view(stage: &Stage, canvas: &Canvas) -> BTreeMap<Cell, Sign> {
     if stage.has_keys() {
         signs.extend(canvas.cells().filter_map(|it| Some((it, Sign::of_tile(stage, it, theme)?))));
     }
-    for (index, portal) in stage.navigator().grid().portals().iter().enumerate().rev() {
+    for (index, portal) in
+        stage.navigator().grid().portals().iter().enumerate().skip(stage.first_own_portal()).rev()
+    {
         for end in <[Cell; 2]>::from(portal.ends()).into_iter().filter(|&end| canvas.shows(end)) {
             let sign = Sign::portal(stage, index, end, theme);
             if sign.is_entrance || !signs.contains_key(&end) {
@@ -111,9 +113,10 @@ pub(super) fn in_view(stage: &Stage, canvas: &Canvas) -> BTreeMap<Cell, Sign> {
     signs
 }
 
-/// Draws every sign. Those on the cells that a route uses are lit up in its colour.
+/// Draws every sign, and a game's doors. Those on the cells that a route uses are lit up in its colour.
 pub(crate) fn signs(stage: &Stage, canvas: &mut Canvas, used: &[Cell], colour: Color) {
     let theme = canvas.theme;
+    super::exits::exits(stage, canvas, used, colour);
     for (cell, sign) in in_view(stage, canvas) {
         let is_used = used.contains(&cell);
         let lit = [theme.badge(colour).bold().underlined(); 2];

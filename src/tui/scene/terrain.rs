@@ -3,7 +3,7 @@
 use bungalow::grid::{Cell, Grid, Kind, Side, Tile};
 use ratatui::style::Color;
 
-use super::furniture::{Piece, is_upright};
+use super::furniture::{Piece, drawn_kind, is_upright};
 use crate::tui::paint::{Canvas, Scale, Theme, mix};
 use crate::tui::stage::Stage;
 
@@ -16,7 +16,12 @@ pub(crate) type Appearance = (&'static str, Color, Color);
 pub(crate) fn appearance(tile: Tile, name: Option<&str>, theme: &Theme) -> Appearance {
     let on_floor = |glyphs, ink, amount| (glyphs, ink, mix(theme.floor, ink, amount));
     let porcelain = mix(theme.cyan, theme.text, 0.6);
-    match (tile.kind(), name.unwrap_or_default()) {
+    let name = name.unwrap_or_default();
+    match (drawn_kind(tile, name), name) {
+        (Kind::Wall, "roof") => {
+            on_floor("▒▒", mix(mix(theme.red, theme.wood, 0.5), theme.floor, 0.4), 0.7)
+        }
+        (Kind::Wall, "water") => on_floor("≈≈", mix(theme.blue, theme.cyan, 0.3), 0.4),
         (Kind::Wall, "cloud") => on_floor("▒▒", mix(theme.text, theme.blue, 0.2), 0.4),
         (Kind::Wall, "hedge") => on_floor("▓▓", mix(theme.green, theme.floor, 0.55), 0.5),
         (Kind::Wall, _) => ("██", theme.wall, theme.wall),
@@ -45,6 +50,9 @@ pub(crate) fn appearance(tile: Tile, name: Option<&str>, theme: &Theme) -> Appea
         (Kind::Floor, _) if tile.is_opaque() => on_floor("§§", theme.dim, 0.3),
         (Kind::Floor, "stairs") => on_floor("≡ ", theme.violet, 0.12),
         (Kind::Floor, "lawn") => on_floor("  ", theme.green, 0.09),
+        (Kind::Floor, "flowers") => ("' ", theme.amber, mix(theme.floor, theme.green, 0.09)),
+        (Kind::Floor, "path") => on_floor("  ", theme.wood, 0.17),
+        (Kind::Floor, "bridge") => on_floor("  ", theme.wood, 0.4),
         (Kind::Floor, "ledge") => on_floor("  ", theme.wood, 0.18),
         (Kind::Floor, "banister") => ("  ", theme.text, theme.floor),
         (Kind::Floor, "water") => on_floor("≈ ", theme.blue, 0.25),
@@ -85,7 +93,9 @@ pub(crate) fn tiles(stage: &Stage, canvas: &mut Canvas) {
         } else {
             picture(stage, canvas, cell, (glyphs, ink, paper));
         }
-        if tile.no_entry().next().is_some() {
+        if tile.no_entry().next().is_some()
+            && stage.exit_at(cell).is_none_or(|it| it.edge.is_some())
+        {
             paint_sides(navigator.grid(), cell, canvas);
         }
     }
@@ -99,7 +109,10 @@ fn picture(stage: &Stage, canvas: &mut Canvas, cell: Cell, (glyphs, ink, paper):
     });
     let ground = ground(stage, cell, &theme);
     canvas.picture(cell, |x, y| piece.pixel(x, y, [paper, ground], &theme));
-    if matches!(piece.tile.kind(), Kind::Floor | Kind::Door) && !glyphs.trim().is_empty() {
+    if matches!(piece.tile.kind(), Kind::Floor | Kind::Door)
+        && piece.name != "flowers"
+        && !glyphs.trim().is_empty()
+    {
         canvas.stamp(cell, glyphs.trim_end(), ink);
     }
 }
@@ -133,21 +146,22 @@ fn floor_name(stage: &Stage, cell: Cell) -> Option<&str> {
 /// Each pixel is as light as the share of its cells that block.
 fn overview(stage: &Stage, canvas: &mut Canvas, side: i32) {
     let (grid, theme) = (stage.navigator().grid(), canvas.theme);
+    let (bounds, camera) = (stage.bounds(), canvas.camera);
     let samples = side.min(4);
     let blocked = |corner: Cell| {
         let cells = (0..samples * samples)
             .map(|n| corner.offset(n % samples * side / samples, n / samples * side / samples));
-        cells.filter(|&cell| grid.size().contains(cell) && !grid.is_walkable(cell)).count() as f64
+        cells.filter(|&cell| bounds.contains(cell) && !grid.is_walkable(cell)).count() as f64
             / f64::from(samples * samples)
     };
     let colour = |corner| {
-        if grid.size().contains(corner) {
+        if bounds.contains(corner) {
             mix(theme.floor, theme.wall, blocked(corner))
         } else {
             theme.back
         }
     };
-    for upper in canvas.cells().filter(|cell| cell.y / side % 2 == 0) {
+    for upper in canvas.cells().filter(|&cell| camera.is_in_upper_half(cell, side)) {
         let lower = upper.offset(0, side);
         if theme.is_flat || theme.is_ascii {
             let halves =

@@ -1,5 +1,6 @@
 //! The open map's file: what was read from it, and whether it or the level has changed since.
 
+use std::collections::BTreeMap;
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, SystemTime};
@@ -44,6 +45,10 @@ pub(crate) struct Document {
     /// What marks the walls, if the file does not say. The likeliest answer stands in until it is asked.
     pub(crate) wall_question: Option<Problem>,
     pub(super) watcher: Watcher,
+    /// How often the files of another tool that it lies over have changed, and whether they have
+    /// since they were last read.
+    pub(super) changes: u32,
+    pub(super) is_stale: bool,
     pub(crate) state_folder: PathBuf,
     pub(super) backup: Backup,
 }
@@ -64,7 +69,8 @@ impl Document {
     ) -> Result<(Self, Navigator), OpenError> {
         let can_be_made =
             |path: &Path| path.parent().is_some_and(|folder| Path::new(".").join(folder).is_dir());
-        let watcher = Watcher::new(origin.path());
+        let mut watcher = Watcher::default();
+        watcher.follow(origin.path().map(Path::to_owned));
         let on_disk = match origin.bytes() {
             Err(OpenError::Missing(_)) if origin.path().is_some_and(can_be_made) => None,
             bytes => Some(bytes?),
@@ -73,7 +79,7 @@ impl Document {
         let bytes = on_disk.clone().or_else(|| blank().map(String::into_bytes)).unwrap_or_default();
         let (Opened { navigator, notes, source, .. }, unknown, wall_question) =
             read_provisionally(&origin, &bytes, &mut flags)?;
-        let document = Self {
+        let mut document = Self {
             origin,
             flags,
             source,
@@ -89,10 +95,24 @@ impl Document {
             unknown,
             wall_question,
             watcher,
+            changes: 0,
+            is_stale: false,
             state_folder,
             backup: Backup::default(),
         };
+        document.follow_files();
         Ok((document, navigator))
+    }
+
+    /// Has its own file watched, with those that it refers to, and the folders where a game's new map would appear.
+    pub(super) fn follow_files(&mut self) {
+        let game = self.saved.game().filter(|game| game.has_several_maps());
+        let maps = game.into_iter().flat_map(|game| &game.maps);
+        let folders =
+            maps.filter_map(|map| Some(Path::new(".").join(Path::new(&map.file).parent()?)));
+        let others = self.source.side_files().iter().cloned().chain(folders);
+        let own = self.origin.path().map(Path::to_owned);
+        self.watcher.follow(own.clone().into_iter().chain(others.filter(|_| own.is_some())));
     }
 
     /// What the reader decided, as sentences.
@@ -140,6 +160,7 @@ impl Document {
     pub(super) fn accept(&mut self, opened: Opened) -> Level {
         self.saved = opened.navigator.level().clone();
         (self.source, self.notes) = (opened.source, opened.notes);
+        self.follow_files();
         self.saved.clone()
     }
 
@@ -262,30 +283,42 @@ impl Backup {
     }
 }
 
-/// Follows a file by its path, so that an editor's renaming a new one over it is seen.
+/// Follows files by their paths, so that an editor's renaming a new one over one of them is seen.
 #[derive(Debug, Default)]
 pub(super) struct Watcher {
-    seen: Option<Stamp>,
+    seen: BTreeMap<PathBuf, Option<Stamp>>,
     is_settling: bool,
     since_look: Duration,
 }
 
 impl Watcher {
+    /// The least time from one look to the next, and the time for each file, so that a thousand are
+    /// looked at twice a second.
     const INTERVAL: Duration = Duration::from_millis(80);
+    const FOR_EACH_FILE: Duration = Duration::from_micros(500);
 
-    pub(super) fn new(path: Option<&Path>) -> Self {
-        Self { seen: path.and_then(Stamp::of), ..Self::default() }
+    /// A file that it followed already keeps what was seen of it, so that no change is missed.
+    fn follow(&mut self, paths: impl IntoIterator<Item = PathBuf>) {
+        let stamped = paths.into_iter().map(|path| {
+            let stamp = self.seen.get(&path).copied().unwrap_or_else(|| Stamp::of(&path));
+            (path, stamp)
+        });
+        self.seen = stamped.collect();
     }
 
-    /// Whether the file has changed and then stayed the same for a moment, as a half-written one doesn't.
-    pub(super) fn has_news(&mut self, path: &Path, elapsed: Duration) -> bool {
+    /// Whether the files have changed and then stayed the same for a moment, as a half-written one doesn't.
+    pub(super) fn has_news(&mut self, elapsed: Duration) -> bool {
         self.since_look += elapsed;
-        if self.since_look < Self::INTERVAL {
+        if self.since_look < Self::INTERVAL.max(Self::FOR_EACH_FILE * self.seen.len() as u32) {
             return false;
         }
-        let (stamp, was_settling) = (Stamp::of(path), self.is_settling);
-        *self = Self { is_settling: stamp != self.seen, seen: stamp, since_look: Duration::ZERO };
-        was_settling && !self.is_settling && stamp.is_some()
+        let was_settling = std::mem::take(&mut self.is_settling);
+        self.since_look = Duration::ZERO;
+        for (path, seen) in &mut self.seen {
+            let stamp = Stamp::of(path);
+            self.is_settling |= std::mem::replace(seen, stamp) != stamp;
+        }
+        was_settling && !self.is_settling
     }
 }
 
@@ -302,7 +335,7 @@ impl Stamp {
     fn of(path: &Path) -> Option<Self> {
         #[cfg(unix)]
         use std::os::unix::fs::MetadataExt;
-        let file = fs::metadata(path).ok().filter(fs::Metadata::is_file)?;
+        let file = fs::metadata(path).ok().filter(|it| it.is_file() || it.is_dir())?;
         Some(Self {
             length: file.len(),
             modified: file.modified().ok(),

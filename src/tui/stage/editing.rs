@@ -6,16 +6,22 @@ use bungalow::grid::Cell;
 use bungalow::level::{AgentSpec, Edit, Fault, LevelError, Place, Settings};
 use bungalow::navigator::Navigator;
 
-use super::{Game, Layer, Stage, has_cone};
+use super::{Layer, Play, Stage, has_cone};
 
+/// Why a game's tiles, warps and objects can't be edited, as a clause.
+const GAMES_OWN: &str = "the game's own files say that, so change it in their editor and it reloads here. \
+                         `bungalow convert` makes a copy to draw on";
 /// How many rooms a remark names.
 const MOST_NAMED: usize = 5;
 
 impl Stage {
     /// Makes an edit of the user's as one step of the history.
     pub(crate) fn try_edit(&mut self, mut edit: Edit) -> Result<(), String> {
+        if self.game().is_some() && self.changes_the_game(&edit) {
+            return Err(GAMES_OWN.to_owned());
+        }
         let mut pinned = BTreeSet::new();
-        if !edit.is_local() {
+        if !edit.is_local() && self.game().is_none() {
             let before = self.navigator();
             edit = edit.and_settings(self.level(), |new| pinned = pin_found_names(new, before));
         }
@@ -24,6 +30,11 @@ impl Stage {
             self.add_remark(&format!("{name} is written as {cell}, since a found name can move."));
         }
         Ok(())
+    }
+
+    /// Says why a game's tiles, warps and objects are left as they are.
+    pub(crate) fn decline_edit(&mut self) {
+        self.say(format!("Not changed: {GAMES_OWN}."));
     }
 
     /// Adds a step to the history. A pinned route or an agent's place that it would
@@ -76,10 +87,14 @@ impl Stage {
 
     pub(crate) fn toggle_lock(&mut self, door: Cell) {
         let locks = !self.level().tile(door).is_locked();
-        let done = format!("{} the door at {door}.", if locks { "Locked" } else { "Unlocked" });
+        let done = format!(
+            "{} the door at {}.",
+            if locks { "Locked" } else { "Unlocked" },
+            self.spot(door)
+        );
         self.edit(Edit::lock(self.level(), door, locks), done);
         if let Some(reason) = self.agent().reason() {
-            self.warn(format!("Stopped: {reason}."));
+            self.warn(format!("Stopped: {}.", self.why(reason)));
         }
     }
 
@@ -123,7 +138,7 @@ impl Stage {
         let renamed = (self.sim.agents().len() == count).then_some(self.chosen);
         self.chosen = self.sim.agent_named(&name).or(renamed).unwrap_or_else(|| self.sim.lead());
         if (before.fog, before.turns) != (self.agent().spec().fog, self.agent().spec().turns) {
-            self.game = Game::new(self.agent());
+            self.play = Play::new(self.agent());
         }
         let size = self.level().size();
         (self.cursor, self.hover) = (self.cursor.map(|cell| size.clamp(cell)), None);

@@ -1,14 +1,15 @@
 //! Keeping the level and its files in step: reloading, saving, and recovering unsaved edits.
 
-use std::io;
 use std::path::Path;
 use std::time::Duration;
+use std::{fs, io};
 
-use bungalow::formats::{self, Opened, ReadError, ReadOptions, WriteError};
+use bungalow::formats::{self, Opened, ReadError, WriteError};
 use bungalow::grid::{Kind, Tile};
 use bungalow::level::{Edit, Level, printable};
 
-use super::{Document, Stage, sentence};
+use super::source::{read_settings, settings_of, with_files_of};
+use super::{Document, Fairness, Stage, sentence};
 use crate::store::{self, Base, Existing, OpenError, Origin, ReadFlags, Recovery, Written};
 
 #[derive(Debug, thiserror::Error)]
@@ -35,12 +36,13 @@ impl Stage {
         if self.past.is_some() {
             return false;
         }
-        let Document { origin, watcher, .. } = &mut self.document;
-        let has_news = origin.path().is_some_and(|path| watcher.has_news(path, elapsed));
-        if has_news {
+        let has_news = self.document.watcher.has_news(elapsed);
+        if has_news && self.has_source() {
+            (self.document.changes, self.document.is_stale) = (self.document.changes + 1, true);
+        } else if has_news {
             self.reload();
         }
-        has_news
+        self.poll_source() || has_news
     }
 
     /// Takes in the file as it is now, unless that would drop edits.
@@ -77,7 +79,7 @@ impl Stage {
         self.document.has_conflict = false;
     }
 
-    fn note_broken(&mut self, error: ReadError) {
+    pub(super) fn note_broken(&mut self, error: ReadError) {
         let problem = error.problems().first().map_or("", |problem| problem.message());
         self.warn(format!("The file has an error, so the last good map runs on: {problem}."));
         self.document.broken = Some(error);
@@ -90,11 +92,13 @@ impl Stage {
         let level = self.document.accept(opened);
         let (is_new, edit) = (level != *self.authored(), Edit::replace(level));
         self.say(done);
-        let outcome = if self.history.is_empty() || !is_new {
-            self.apply(edit).map(drop)
-        } else {
-            self.push_edit(edit).map(|()| self.history.mark_reload())
-        };
+        let outcome = self.keeping_the_view(|stage| {
+            if stage.history.is_empty() || !is_new {
+                stage.apply(edit).map(drop)
+            } else {
+                stage.push_edit(edit).map(|()| stage.history.mark_reload())
+            }
+        });
         if let Err(error) = outcome {
             self.warn(format!("Not reloaded: {error}."));
         }
@@ -136,6 +140,7 @@ impl Stage {
         self.document.flags = flags;
         self.apply(Edit::replace(level)).ok();
         self.restart();
+        self.fairness = Fairness::default();
         self.say(self.document.notes().join(" "));
         Ok(())
     }
@@ -164,7 +169,10 @@ impl Stage {
         if self.document.may_be_other_grid {
             return Err(SaveError::OtherGrid);
         }
-        self.write(self.document.source.with_level(self.authored())?, given_up)
+        // A level that has been saved as a copy still tells of the files that it came from.
+        let copy = (!self.has_source()).then(|| self.authored().detached());
+        let level = copy.as_ref().unwrap_or_else(|| self.authored());
+        self.write(self.document.source.with_level(level)?, given_up)
     }
 
     fn write(&mut self, bytes: Vec<u8>, given_up: Option<&[u8]>) -> Result<(), SaveError> {
@@ -172,6 +180,9 @@ impl Stage {
         let path = document.origin.path().ok_or(SaveError::NoFile)?;
         let is_known = |now: &[u8]| document.base_text == Some(store::hash(now));
         let written = match document.origin.bytes() {
+            _ if path.is_dir() => {
+                return Err(SaveError::Unreadable(io::ErrorKind::IsADirectory.into()));
+            }
             Ok(now) if now == bytes => Written::default(),
             Ok(now) if !is_known(&now) && given_up != Some(&now) => {
                 return Err(SaveError::Changed(now));
@@ -183,17 +194,34 @@ impl Stage {
         Ok(())
     }
 
-    /// Saves to another file, which is the map's from then on.
+    /// Saves to another file, which is the map's from then on. A bundled game gets a new folder,
+    /// with a copy of its maps.
     pub(crate) fn save_as(&mut self, path: &Path, existing: Existing) -> Result<(), SaveError> {
-        let (bytes, origin) =
-            (self.document.standalone_text(self.authored())?, Origin::File(path.to_owned()));
+        let (source, level) = (&self.document.source, self.authored());
+        let (bytes, path) = match self.document.origin {
+            Origin::Bundled(game) if self.has_source() => {
+                let settings = source.with_level(level)?;
+                fs::create_dir(path)?;
+                for (name, text) in game.side_files() {
+                    _ = store::write(&path.join(name), text.as_bytes(), Existing::Refuse)?;
+                }
+                (settings, path.join(formats::SETTINGS_FILE))
+            }
+            _ if self.saves_settings_to(path) => (source.settings(level, path)?, path.to_owned()),
+            _ => (self.document.standalone_text(level)?, path.to_owned()),
+        };
+        let origin = Origin::File(path.clone());
         let opened = origin
             .read(bytes.clone(), &ReadFlags::default().options())
             .map_err(|_| WriteError::Unfaithful)?;
-        let written = store::write(path, &bytes, existing)?;
-        self.document.accept(opened);
+        let written = store::write(&path, &bytes, existing)?;
         (self.document.origin, self.document.flags) = (origin, ReadFlags::default());
         self.document.may_be_other_grid = false;
+        let saved = self.document.accept(opened);
+        // From their new place, the settings may name the game's files by other paths.
+        if self.has_source() && saved != *self.authored() {
+            self.replace_for_good(saved);
+        }
         self.note_saved(bytes, written);
         Ok(())
     }
@@ -250,9 +278,9 @@ impl Stage {
 
     fn new_recovery(&self) -> Result<Recovery, SaveError> {
         // A game's files may change before the edits are recovered, so its settings are kept alone.
-        let (source, level) = (&self.document.source, self.authored());
-        let settings = source.settings_path().and_then(|path| source.settings(level, &path).ok());
-        let settings = settings.and_then(|bytes| String::from_utf8(bytes).ok());
+        let level = self.authored();
+        let settings = settings_of(&self.document.source, level);
+        let settings = settings.and_then(|(bytes, _)| String::from_utf8(bytes).ok());
         let text = settings.map_or_else(|| formats::to_text(level), Ok)?;
         Ok(self.document.recoveries().keep(&text, self.document.base())?)
     }
@@ -277,12 +305,9 @@ impl Stage {
     pub(crate) fn unsaved_edits(&mut self) -> Vec<UnsavedEdits> {
         let mut unsaved = Vec::new();
         for file in self.document.recoveries().abandoned() {
-            let beside =
-                self.document.source.settings_path().map(|it| it.with_extension("recovery"));
-            let options = beside
-                .into_iter()
-                .fold(ReadOptions::default().files(formats::Disk), ReadOptions::path);
-            match formats::read(file.bytes.clone(), &options) {
+            let beside = self.document.source.settings_path().unwrap_or_default();
+            let path = beside.with_extension("recovery");
+            match read_settings(&self.document.origin, file.bytes.clone(), path) {
                 Ok(opened) if opened.navigator.level() == self.authored() => {}
                 Ok(opened) => {
                     unsaved.push(UnsavedEdits { file, level: opened.navigator.level().clone() });
@@ -302,6 +327,9 @@ impl Stage {
         let has_flags =
             flags.is_some_and(|flags| flags == self.document.flags || self.reopen(flags).is_ok());
         let is_same_reading = has_flags && text == self.document.base_text;
+        let level = with_files_of(self.authored(), level);
+        // Settings say for themselves which files they are over.
+        let is_of_source = level.game().is_some();
         self.document.is_worked_on = true;
         self.say("Recovered. Ctrl-S saves, and u in the editor goes back to the file.");
         if let Err(error) = self.push_edit(Edit::replace(level)) {
@@ -315,6 +343,7 @@ impl Stage {
             return file.discard();
         }
         document.may_be_other_grid = !is_same_reading
+            && !is_of_source
             && !document.is_new()
             && (has_named_grid || document.has_several_grids());
         document.base_text = text;

@@ -79,6 +79,11 @@ impl<K: Clone + PartialEq, T: Send + 'static> Derived<K, T> {
             .map(|(_, value)| value)
     }
 
+    /// Gives up the value last wanted, once it is known.
+    pub(super) fn take(&mut self) -> Option<T> {
+        self.known.take_if(|(key, _)| Some(&*key) == self.wanted.as_ref()).map(|(_, value)| value)
+    }
+
     pub(crate) fn is_awaited(&self) -> bool {
         self.wanted.is_some() && self.get().is_none()
     }

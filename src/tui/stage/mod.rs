@@ -8,7 +8,9 @@ mod insights;
 mod layers;
 mod log;
 mod narration;
+mod play;
 mod rewinding;
+mod source;
 mod survey;
 pub(super) mod ticks;
 mod timeline;
@@ -24,13 +26,16 @@ use bungalow::sim::{Agent, Command, Recording, Sim};
 
 pub(super) use self::document::{Document, blank_level, sentence};
 pub(super) use self::files::{SaveError, UnsavedEdits};
-pub(super) use self::game::{Fog, Game};
+use self::game::Shown;
+pub(super) use self::game::{Exit, Leads};
 use self::insights::on_copy;
 pub(super) use self::insights::{BRIEF_WAIT, Derived, Insights};
 use self::layers::Layers;
 pub(super) use self::layers::{Layer, has_cone};
 pub(super) use self::log::{Entry, Message, Tone};
+pub(super) use self::play::{Fog, Play};
 pub(super) use self::rewinding::Keep;
+use self::source::{Occasion, Reread};
 use self::survey::{Fairness, Survey};
 pub(super) use self::ticks::Clock;
 pub(super) use self::timeline::Past;
@@ -73,12 +78,14 @@ pub(super) struct Stage {
     pub(super) seed: u64,
     pub(super) document: Document,
     history: History,
+    rereading: Derived<Occasion, Reread>,
     pub(super) clock: Clock,
     pub(super) insights: Insights,
     pub(super) fairness: Fairness,
-    pub(super) game: Game,
+    pub(super) play: Play,
     pub(super) layers: Layers,
     pub(super) camera: Camera,
+    pub(super) shown: Shown,
     /// Whether the sidebar has room for more than was asked for.
     pub(super) has_room: bool,
     pub(super) focus: Focus,
@@ -101,7 +108,7 @@ impl Stage {
         let mut stage = Self {
             chosen: sim.lead(),
             layers: Layers::new(&sim),
-            game: Game::new(&sim.agents()[sim.lead()]),
+            play: Play::new(&sim.agents()[sim.lead()]),
             timeline: Timeline::new(&sim, seed),
             earlier_run: None,
             past: None,
@@ -109,10 +116,12 @@ impl Stage {
             seed,
             document,
             history: History::default(),
+            rereading: Derived::default(),
             clock: Clock::default(),
             insights: Insights::default(),
             fairness: Fairness::default(),
             camera: Camera::default(),
+            shown: Shown::default(),
             has_room: false,
             focus: Focus::Agent,
             trail: VecDeque::new(),
@@ -121,7 +130,10 @@ impl Stage {
             message: None,
             caption: 0,
         };
-        stage.say(stage.document.notes().join(" "));
+        stage.follow_focus();
+        if !matches!(stage.document.origin, Origin::Bundled(_)) {
+            stage.say(stage.document.notes().join(" "));
+        }
         stage
     }
 
@@ -142,13 +154,24 @@ impl Stage {
     /// level they catch up after an edit, and on a huge one they wait until a command needs them.
     pub(super) fn graph(&self) -> Option<&Navigator> {
         Some(self.navigator()).filter(|navigator| {
-            navigator.has_rooms_ready() || self.level().size().area() <= ROOMS_AT_ONCE
+            self.has_use_for_rooms()
+                && (navigator.has_rooms_ready() || self.level().size().area() <= ROOMS_AT_ONCE)
         })
+    }
+
+    /// A game has places of its own, so its rooms are found only for a mode or an overlay that needs them.
+    fn has_use_for_rooms(&self) -> bool {
+        self.game().is_none()
+            || matches!(self.agent().mode(), Mode::Table | Mode::Walk)
+            || [Layer::Table, Layer::Links, Layer::Traffic].iter().any(|&it| self.layers.has(it))
     }
 
     /// Has the rooms found aside, if they are missing from this frame.
     pub(super) fn want_rooms(&mut self) {
-        if self.graph().is_none() && self.level().size().area() <= ROOMS_UNASKED {
+        if self.has_use_for_rooms()
+            && self.graph().is_none()
+            && self.level().size().area() <= ROOMS_UNASKED
+        {
             self.insights.rooms.want(self.sim.navigator(), (), |shared| shared.waypoints().len());
         }
     }
@@ -197,7 +220,7 @@ impl Stage {
         let agent = agent.min(self.sim.agents().len() - 1);
         if std::mem::replace(&mut self.chosen, agent) != agent {
             self.trail.clear();
-            self.game = Game::new(self.agent());
+            self.play = Play::new(self.agent());
         }
     }
 
@@ -215,8 +238,7 @@ impl Stage {
     }
 
     pub(super) fn put_cursor(&mut self, cell: Cell, focus: Focus) {
-        (self.cursor, self.hover, self.focus) =
-            (Some(self.level().size().clamp(cell)), None, focus);
+        (self.cursor, self.hover, self.focus) = (Some(self.bounds().clamp(cell)), None, focus);
     }
 
     pub(super) fn move_cursor(&mut self, action: Action) {
@@ -242,15 +264,15 @@ impl Stage {
     }
 
     pub(super) fn is_playing(&self) -> bool {
-        self.agent().mode() == Mode::Player && !self.game.is_looking
+        self.agent().mode() == Mode::Player && !self.play.is_looking
     }
 
     /// The fog, while there is a player for it to hide things from.
     pub(super) fn fog(&self) -> Option<&Fog> {
-        self.game
+        self.play
             .fog
             .as_ref()
-            .filter(|_| self.agent().mode() == Mode::Player && self.game.is_in_view)
+            .filter(|_| self.agent().mode() == Mode::Player && self.play.is_in_view)
     }
 
     /// Whether what moves on a cell is to be drawn.
@@ -258,8 +280,20 @@ impl Stage {
         self.fog().is_none_or(|fog| fog.sees(cell))
     }
 
-    /// The room of a key, or else a message that there is none.
-    pub(super) fn room_place(&mut self, index: usize) -> Option<Place> {
+    /// The place that an action names, or else a message that there is none.
+    pub(super) fn destination(&mut self, action: Action) -> Option<Place> {
+        let index = match action {
+            Action::GoTo(cell) => return Some(self.place_at(cell)),
+            Action::Room(index) => index,
+            _ => return None,
+        };
+        if self.game().is_some() {
+            let place = self.shown.keyed.get(index).map(|place| self.place_at(place.cell));
+            if place.is_none() {
+                self.warn(format!("No place has the key {} here. g lists them all.", index + 1));
+            }
+            return place;
+        }
         let rooms = self.navigator().rooms();
         let place = rooms.get(index).map(|room| Place::Room(room.name.clone()));
         match rooms.len() {
@@ -295,7 +329,7 @@ impl Stage {
         self.timeline = Timeline::new(&self.sim, self.seed);
         self.chosen = self.chosen.min(self.sim.agents().len() - 1);
         self.trail.clear();
-        self.game.restart();
+        self.play.restart();
         self.focus = Focus::Agent;
     }
 
@@ -308,10 +342,10 @@ impl Stage {
                 .any(|spec| spec.sway_x.or(spec.sway_y).is_some())
         };
         let waits_for_player =
-            self.agent().mode() == Mode::Player && self.game.is_waiting(&self.sim, self.agent());
+            self.agent().mode() == Mode::Player && self.play.is_waiting(&self.sim, self.agent());
         !self.clock.is_paused
             && !waits_for_player
-            && (!self.sim.is_still() || self.game.run.is_some() || sways())
+            && (!self.sim.is_still() || self.play.run.is_some() || sways())
     }
 
     /// Runs the ticks that are due. If they are too slow to keep up, time slows and the keys don't.
@@ -326,18 +360,18 @@ impl Stage {
     }
 
     pub(super) fn tick(&mut self) {
-        if let Some(step) = self.game.next_step(&self.sim, self.chosen)
+        if let Some(step) = self.play.next_step(&self.sim, self.chosen)
             && self.timeline.command(&mut self.sim, step).is_err()
         {
-            self.game.run = None;
+            self.play.run = None;
         }
         self.timeline.tick(&mut self.sim).iter().for_each(|event| self.narrate(event));
         match self.sim.ending() {
-            Some(ending) if ending.player == self.chosen => self.game.run = None,
+            Some(ending) if ending.player == self.chosen => self.play.run = None,
             Some(_) => _ = self.command(Command::PlayOn),
             None => {}
         }
-        self.game.look(&self.sim, self.chosen);
+        self.play.look(&self.sim, self.chosen);
         self.extend_trail();
     }
 
@@ -349,9 +383,19 @@ impl Stage {
         }
     }
 
-    /// Each portal that has an end on a cell, with its other end and whether it leads there.
+    /// The index of the first portal that is not a door or an edge of a game's own.
+    pub(crate) fn first_own_portal(&self) -> usize {
+        self.level().game().map_or(0, bungalow::level::Game::portal_count)
+    }
+
+    /// Each of the author's portals that has an end on a cell, with its other end and whether it
+    /// leads there.
     pub(crate) fn portals_at(&self, cell: Cell) -> impl Iterator<Item = (usize, Cell, bool)> {
-        let portals = self.navigator().grid().portals().iter().enumerate();
+        self.portal_ends(cell, self.first_own_portal())
+    }
+
+    fn portal_ends(&self, cell: Cell, first: usize) -> impl Iterator<Item = (usize, Cell, bool)> {
+        let portals = self.navigator().grid().portals().iter().enumerate().skip(first);
         portals.filter_map(move |(index, portal)| match portal.ends() {
             (from, to) if from == cell => Some((index, to, true)),
             (from, to) if to == cell => Some((index, from, !portal.is_one_way())),
@@ -359,17 +403,18 @@ impl Stage {
         })
     }
 
-    /// Those that can be taken from a cell, with where they lead.
+    /// The portals that can be taken from a cell, a game's own included, with where they lead.
     pub(crate) fn portals_from(&self, cell: Cell) -> impl Iterator<Item = (usize, Cell)> {
-        self.portals_at(cell).filter(|it| it.2).map(|(index, to, _)| (index, to))
+        self.portal_ends(cell, 0).filter(|it| it.2).map(|(index, to, _)| (index, to))
     }
 
     pub(crate) fn portal_name(&self, index: usize) -> &str {
-        self.level().settings().portals[index].name.as_deref().unwrap_or("portal")
+        let usual = if index < self.first_own_portal() { "way" } else { "portal" };
+        self.level().settings().portals[index].name.as_deref().unwrap_or(usual)
     }
 
-    pub(crate) fn is_game(&self) -> bool {
-        survey::is_game(self.authored())
+    pub(crate) fn is_winnable(&self) -> bool {
+        survey::is_winnable(self.authored())
     }
 
     /// Has the level surveyed aside if it has changed, and takes in a survey that is finished.
@@ -378,14 +423,15 @@ impl Stage {
             return;
         }
         let is_small = self.level().size().area() <= SMALL_LEVEL;
+        let has_rooms = is_small && self.game().is_none();
         let is_asked = self.fairness.is_ghost_awaited || self.layers.has(Layer::Exposure);
-        if !(is_small || is_asked && self.is_game()) {
+        if !(is_small || is_asked && self.is_winnable()) {
             self.fairness = Fairness::default();
             return;
         }
         let (seed, job) = (self.seed, &mut self.insights.survey);
         let (navigator, work) = (self.sim.navigator(), move |navigator: &mut Navigator| {
-            Arc::new(Survey::new(navigator, seed, is_small))
+            Arc::new(Survey::new(navigator, seed, has_rooms))
         });
         job.want_within(Duration::ZERO, navigator, seed, || on_copy(navigator, work));
         let Some(new) = job.get().cloned() else { return };

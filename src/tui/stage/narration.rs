@@ -2,6 +2,7 @@
 
 use bungalow::grid::Cell;
 use bungalow::level::{Mode, Place};
+use bungalow::navigator::Reason;
 use bungalow::sim::{Event, EventKind, State};
 
 use super::{Message, Stage, Tone};
@@ -42,8 +43,10 @@ impl Stage {
     pub(crate) fn report_orders(&mut self) {
         let agent = self.agent();
         match (agent.state(), agent.reason(), agent.goal()) {
-            (State::Stuck, Some(reason), _) => self.warn(format!("Stopped: {reason}.")),
-            (State::Resting, Some(reason), _) => self.warn(format!("Resting: {reason}.")),
+            (State::Stuck, Some(reason), _) => self.warn(format!("Stopped: {}.", self.why(reason))),
+            (State::Resting, Some(reason), _) => {
+                self.warn(format!("Resting: {}.", self.why(reason)))
+            }
             (State::Arrived, ..) => self.report_arrival(),
             (_, _, Some(goal)) if agent.mode() != Mode::Player => {
                 self.say(format!("Heading for {}.", self.place_name(goal)));
@@ -53,14 +56,20 @@ impl Stage {
     }
 
     fn report_arrival(&mut self) {
-        let cell = self.agent_cell();
-        let room = self.room_name(cell).map(|room| format!("in {room}"));
+        let cell = self.spot(self.agent_cell());
+        let room = self.room_name(self.agent_cell()).map(|room| format!("in {room}"));
         self.say_success(match (self.agent().goal(), room) {
             (Some(Place::Room(name)), _) => format!("Arrived in {name}."),
+            (Some(Place::Named(name)), _) if self.game().is_some() => format!("Arrived at {name}."),
             (Some(Place::Cell(_)), Some(room)) => format!("Arrived {room}, at {cell}."),
             (_, Some(room)) => format!("Arrived {room}."),
             (_, None) => format!("Arrived at {cell}."),
         });
+    }
+
+    /// A reason in words, with its cells in their own maps.
+    pub(crate) fn why(&self, reason: &Reason) -> String {
+        reason.in_level(self.level())
     }
 
     pub(crate) fn room_name(&self, cell: Cell) -> Option<&str> {
@@ -69,10 +78,12 @@ impl Stage {
 
     pub(crate) fn place_name(&self, place: &Place) -> String {
         match place {
-            Place::Named(name) if self.navigator().room_meant(place).is_none() => {
+            Place::Named(name)
+                if self.game().is_none() && self.navigator().room_meant(place).is_none() =>
+            {
                 format!("waypoint {name}")
             }
-            _ => place.to_string(),
+            _ => self.words_for(place),
         }
     }
 
@@ -82,12 +93,20 @@ impl Stage {
         let (tone, text) = match &event.kind {
             EventKind::Arrived if is_chosen => return self.report_arrival(),
             EventKind::Stuck(reason) if self.sim.agents()[event.agent].reason().is_none() => {
-                (Tone::Bad, format!("{who} leaves out a place of its beat: {reason}."))
+                (Tone::Bad, format!("{who} leaves out a place of its beat: {}.", self.why(reason)))
             }
-            EventKind::Stuck(reason) if is_chosen => (Tone::Bad, format!("Stopped: {reason}.")),
-            EventKind::Resting(reason) if is_chosen => (Tone::Bad, format!("Resting: {reason}.")),
-            EventKind::Stuck(reason) => (Tone::Bad, format!("{who} has stopped: {reason}.")),
-            EventKind::Resting(reason) => (Tone::Plain, format!("{who} rests: {reason}.")),
+            EventKind::Stuck(reason) if is_chosen => {
+                (Tone::Bad, format!("Stopped: {}.", self.why(reason)))
+            }
+            EventKind::Resting(reason) if is_chosen => {
+                (Tone::Bad, format!("Resting: {}.", self.why(reason)))
+            }
+            EventKind::Stuck(reason) => {
+                (Tone::Bad, format!("{who} has stopped: {}.", self.why(reason)))
+            }
+            EventKind::Resting(reason) => {
+                (Tone::Plain, format!("{who} rests: {}.", self.why(reason)))
+            }
             &EventKind::Saw(quarry) => (Tone::Bad, format!("{who} has seen {}!", name(quarry))),
             &EventKind::Lost(quarry) => {
                 (Tone::Plain, format!("{who} has lost sight of {}.", name(quarry)))

@@ -13,7 +13,7 @@ use bungalow::level::{Edit, Level, LevelError};
 use bungalow::sim::{Recording, Sim};
 
 use super::timeline::{Past, Timeline};
-use super::{Derived, Focus, Game, Insights, Stage, ticks};
+use super::{Derived, Focus, Insights, Play, Stage, ticks};
 use crate::store::{self, Origin};
 
 /// How long a frame may spend on getting to a moment, once it has run the least ticks.
@@ -31,8 +31,8 @@ impl Stage {
     /// Sets the present aside, and shows it as the last moment of the past.
     pub(crate) fn enter_past(&mut self) {
         if self.past.is_none() {
-            (self.game.run, self.cursor, self.focus) = (None, None, Focus::Agent);
-            self.past = Some(Past::new(self.sim.clone(), self.chosen, take(&mut self.game)));
+            (self.play.run, self.cursor, self.focus) = (None, None, Focus::Agent);
+            self.past = Some(Past::new(self.sim.clone(), self.chosen, take(&mut self.play)));
         }
     }
 
@@ -40,7 +40,7 @@ impl Stage {
     pub(crate) fn play_file(&mut self, recording: Recording) -> Result<(), LevelError> {
         let start = recording.start()?;
         let present = replace(&mut self.sim, start.clone());
-        let mut past = Past::new(present, self.chosen, take(&mut self.game));
+        let mut past = Past::new(present, self.chosen, take(&mut self.play));
         past.own_timeline = Some(replace(&mut self.timeline, Timeline::of(recording)));
         (past.lookahead, past.target, past.clock.is_paused) = (Some(start), 0, false);
         (self.past, self.chosen) = (Some(past), self.sim.lead());
@@ -57,7 +57,7 @@ impl Stage {
     /// Goes back to the present, as it was left.
     pub(crate) fn leave_past(&mut self) {
         let Some(past) = self.past.take() else { return };
-        (self.sim, self.chosen, self.game) = (past.present, past.chosen, past.game);
+        (self.sim, self.chosen, self.play) = (past.present, past.chosen, past.play);
         if let Some(timeline) = past.own_timeline {
             self.timeline = timeline;
         }
@@ -158,7 +158,7 @@ impl Stage {
         self.clock.is_paused = false;
         if self.shows_present() {
             self.leave_past();
-            self.game.ending_to_tell = None;
+            self.play.ending_to_tell = None;
             return;
         }
         let Some(past) = self.past.take() else { return };
@@ -167,7 +167,7 @@ impl Stage {
         self.insights.survey = Derived::default();
         self.fairness.outdate();
         let is_same_agent = past.present.agents()[past.chosen].spec() == self.agent().spec();
-        self.game = if is_same_agent { past.game.resumed() } else { Game::new(self.agent()) };
+        self.play = if is_same_agent { past.play.resumed() } else { Play::new(self.agent()) };
         self.say("Playing on from here.");
         let authored = past.present.navigator().level();
         if is_identical(self.level(), authored) {

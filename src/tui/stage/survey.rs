@@ -30,13 +30,13 @@ pub(crate) struct Survey {
 }
 
 /// Whether a level has a player with a goal, and so can be playtested.
-pub(super) fn is_game(level: &Level) -> bool {
+pub(super) fn is_winnable(level: &Level) -> bool {
     level.settings().agents.iter().any(|agent| agent.mode == Mode::Player && agent.goal.is_some())
 }
 
 impl Survey {
     pub(super) fn new(navigator: &Navigator, seed: u64, has_rooms: bool) -> Self {
-        let playtest = if is_game(navigator.level()) {
+        let playtest = if is_winnable(navigator.level()) {
             Playtest::new(navigator, seed, None)
         } else {
             Err(PlaytestError::NoPlayer)

@@ -4,8 +4,8 @@ use bungalow::level::{Edit, LevelError};
 use bungalow::navigator::Navigator;
 use bungalow::sim::{Command, CommandError, Event, Recording, Refusal, Run, Sim};
 
-use super::game::Game;
 use super::log::Log;
+use super::play::Play;
 use super::ticks::Clock;
 
 /// The bytes that a run's checkpoints may take.
@@ -136,7 +136,7 @@ pub(crate) struct Past {
     /// The run as it was left. Its level is the author's, which is what is saved and recovered.
     pub(super) present: Sim,
     pub(super) chosen: usize,
-    pub(super) game: Game,
+    pub(super) play: Play,
     /// The present's own timeline, if it is a file's that is on show.
     pub(super) own_timeline: Option<Timeline>,
     /// Whether that recording is the playtest's.
@@ -149,14 +149,14 @@ pub(crate) struct Past {
 }
 
 impl Past {
-    pub(super) fn new(present: Sim, chosen: usize, game: Game) -> Self {
+    pub(super) fn new(present: Sim, chosen: usize, play: Play) -> Self {
         let mut clock = Clock::default();
         clock.is_paused = true;
         Self {
             target: present.ticks(),
             present,
             chosen,
-            game,
+            play,
             own_timeline: None,
             is_of_ghost: false,
             lookahead: None,

@@ -5,6 +5,7 @@ mod editing;
 mod exposure;
 mod files;
 mod finding;
+mod game;
 mod ghost;
 mod inputs;
 mod keys;

@@ -173,14 +173,14 @@ impl View for Comparison {
         }
     }
 
-    fn guidance(&self, _: &Stage) -> String {
+    fn guidance(&self, stage: &Stage) -> String {
         let trouble = self
             .trials()
             .get(self.front)
             .and_then(|trial| Some((trial.mode, trial.route.reason()?)));
         trouble.map_or(
             "Click to move the goal, and right-click to move the start.".to_owned(),
-            |(mode, reason)| format!("By {mode}: {reason}."),
+            |(mode, reason)| format!("By {mode}: {}.", stage.why(reason)),
         )
     }
 }

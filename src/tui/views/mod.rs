@@ -2,6 +2,7 @@
 
 mod compare;
 mod crowd_plan;
+mod game;
 mod inspect;
 mod rewind;
 mod sidebar;
@@ -43,8 +44,11 @@ pub(super) fn act(action: Action, stage: &mut Stage) -> Next {
         Action::Findings => return dialogs::findings(stage),
         Action::Ghost => return rewind::open_ghost(stage),
         Action::Rooms => {
-            return dialogs::rooms(stage, "Go to", |room, _| Next::Do(Action::Room(room)));
+            return dialogs::rooms(stage, "Go to", |action, _| Next::Do(action));
         }
+        Action::Maps => return dialogs::maps(stage),
+        Action::LookAt(cell) => stage.look_at(cell),
+        Action::LookThrough => stage.look_through(),
         Action::Back => (stage.cursor, stage.hover, stage.focus) = (None, None, Focus::Agent),
         Action::Move(..) | Action::Dash(..) => stage.move_cursor(action),
         Action::Pause => stage.clock.is_paused ^= true,

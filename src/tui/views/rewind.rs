@@ -109,8 +109,13 @@ impl View for Rewind {
         if stage.shows_ghost() {
             return paint_ghost(stage, canvas);
         }
-        let is_game = stage.agent().mode() == Mode::Player;
-        scene::run(stage, canvas, if is_game { Emphasis::Game } else { Emphasis::Rooms }, |_| {});
+        let is_winnable = stage.agent().mode() == Mode::Player;
+        scene::run(
+            stage,
+            canvas,
+            if is_winnable { Emphasis::Play } else { Emphasis::Rooms },
+            |_| {},
+        );
     }
 
     fn panel(&self, stage: &Stage, panel: &mut Panel) {
@@ -175,7 +180,7 @@ fn play_on(stage: &mut Stage) -> Next {
 
 /// Plays the playtest's unseen run among the guards as they would go, or says why there is none.
 pub(super) fn open_ghost(stage: &mut Stage) -> Next {
-    if !stage.is_game() {
+    if !stage.is_winnable() {
         stage.say("A ghost needs a player with a goal, and this level has none.");
         return Next::Stay;
     }
@@ -207,7 +212,7 @@ pub(super) fn open_ghost(stage: &mut Stage) -> Next {
 }
 
 fn paint_ghost(stage: &Stage, canvas: &mut Canvas) {
-    scene::run(stage, canvas, Emphasis::Game, |canvas| {
+    scene::run(stage, canvas, Emphasis::Play, |canvas| {
         let Some(playtest) = stage.fairness.playtest() else { return };
         let Some(run) = &playtest.run else { return };
         let goal = stage.goal_cell();

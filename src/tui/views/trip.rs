@@ -23,12 +23,11 @@ impl Trip {
             stage.agent().journey().map(|journey| Self { from: journey.from, to: journey.to });
         let goal = stage.goal_cell();
         let rooms = stage.graph().into_iter().flat_map(Navigator::rooms).map(|room| room.cell);
+        let rooms = rooms.chain(stage.shown.keyed.iter().map(|place| place.cell));
         let far_room = || rooms.max_by(|a, b| from.distance(*a).total_cmp(&from.distance(*b)));
         let is_elsewhere = |to: &Cell| *to != from;
         let far_corner = || {
-            navigator
-                .grid()
-                .nearest_walkable(navigator.grid().size().clamp(Cell::new(i32::MAX, i32::MAX)))
+            navigator.grid().nearest_walkable(stage.bounds().clamp(Cell::new(i32::MAX, i32::MAX)))
         };
         let to = stage.cursor.filter(is_elsewhere).or(goal.filter(is_elsewhere));
         let to = to.or_else(|| far_room().filter(is_elsewhere)).or_else(far_corner).unwrap_or(from);
@@ -38,10 +37,10 @@ impl Trip {
     /// Moves an end if that is what the action asks for, and returns whether it was.
     pub(super) fn act(&mut self, action: Action, stage: &mut Stage) -> bool {
         match action {
-            Action::Confirm => self.to = stage.cursor_cell(),
+            Action::Confirm => self.to = stage.beyond(stage.cursor_cell()),
             Action::StartHere => self.from = stage.cursor_cell(),
-            Action::Room(room) => {
-                let place = stage.room_place(room);
+            Action::Room(_) | Action::GoTo(_) => {
+                let place = stage.destination(action);
                 self.to =
                     place.and_then(|place| stage.navigator().locate(place).ok()).unwrap_or(self.to);
             }
@@ -95,7 +94,7 @@ impl TripDrag {
         cell: Cell,
         stage: &mut Stage,
     ) {
-        let cell = stage.level().size().clamp(cell);
+        let cell = stage.bounds().clamp(cell);
         if gesture == Gesture::Press {
             self.has_start = cell == trip.from;
         }

@@ -7,7 +7,7 @@ use ratatui::style::Stylize;
 
 use super::compare::Comparison;
 use super::inspect::Inspector;
-use super::sidebar;
+use super::{game, sidebar};
 use crate::tui::action::{Action, Context};
 use crate::tui::dialogs::{self, Item, Menu};
 use crate::tui::editor::Editor;
@@ -40,11 +40,15 @@ impl View for Watch {
             return Some(Next::Stay);
         }
         match action {
-            Action::Room(room) => {
-                stage.room_place(room).into_iter().for_each(|room| send(stage, room));
+            Action::Room(_) | Action::GoTo(_) => {
+                stage.destination(action).into_iter().for_each(|place| send(stage, place));
             }
-            Action::Confirm => send(stage, stage.cursor_cell().into()),
+            Action::Confirm => send(stage, stage.beyond(stage.cursor_cell()).into()),
             Action::Mode(mode) => set_mode(stage, mode),
+            Action::Cycle if stage.game().is_some() => set_mode(
+                stage,
+                if stage.agent().mode() == Mode::AStar { Mode::Player } else { Mode::AStar },
+            ),
             Action::Cycle => set_mode(
                 stage,
                 if stage.agent().mode() == Mode::Table { Mode::AStar } else { Mode::Table },
@@ -60,7 +64,6 @@ impl View for Watch {
                     Next::Do(Action::Mode(mode))
                 }));
             }
-            Action::Maps => return Some(dialogs::maps(stage)),
             Action::EditFile => return Some(dialogs::edit_file(stage)),
             Action::Edit => return Some(Next::Open(Box::new(Editor::new(stage)))),
             Action::Inspect => return Some(Next::Open(Box::new(Inspector::new(stage)))),
@@ -75,7 +78,7 @@ impl View for Watch {
             stage.agent_at(cell).filter(|&agent| agent != stage.chosen() && !stage.is_playing());
         match (gesture, other) {
             (Gesture::Press, Some(agent)) => stage.choose_aloud(agent),
-            (Gesture::Press, None) => send(stage, cell.into()),
+            (Gesture::Press, None) => send(stage, stage.beyond(cell).into()),
             (Gesture::RightClick, _) => {
                 stage.put_cursor(cell, Focus::Free);
                 return dialogs::cell(stage, cell);
@@ -87,13 +90,14 @@ impl View for Watch {
 
     fn prepare(&mut self, stage: &mut Stage) {
         let (chosen, here, options) = (stage.chosen(), stage.agent_cell(), stage.route_options());
-        stage.game.look(&stage.sim, chosen);
+        stage.play.look(&stage.sim, chosen);
         let agent = &stage.sim.agents()[chosen];
         if let Some(journey) = agent.journey().filter(|journey| journey.mode != Mode::AStar) {
             stage.insights.want_cheapest(stage.sim.navigator(), journey, options.clone());
         }
-        if let Some(journey) =
-            agent.journey().filter(|_| stage.has_room && agent.mode() == Mode::AStar)
+        if let Some(journey) = agent
+            .journey()
+            .filter(|_| stage.has_room && agent.mode() == Mode::AStar && stage.game().is_none())
         {
             stage.insights.want_effort(stage.sim.navigator(), journey, options.clone());
         }
@@ -103,8 +107,8 @@ impl View for Watch {
     }
 
     fn paint(&self, stage: &Stage, canvas: &mut Canvas) {
-        let is_game = stage.agent().mode() == Mode::Player;
-        scene::run(stage, canvas, if is_game { Emphasis::Game } else { Emphasis::Rooms }, |_| {});
+        let is_played = stage.agent().mode() == Mode::Player;
+        scene::run(stage, canvas, if is_played { Emphasis::Play } else { Emphasis::Rooms }, |_| {});
         scene::fog(stage, canvas);
     }
 
@@ -113,6 +117,11 @@ impl View for Watch {
         sidebar::agent(stage, panel);
         if stage.is_playing() {
             player_panel(stage, panel);
+        } else if let Some(game) = stage.game() {
+            game::places(stage, game, panel);
+            sidebar::journey(stage, panel);
+            game::maps_ahead(stage, game, panel);
+            game::ways_out(stage, panel);
         } else {
             sidebar::rooms(stage, panel);
             sidebar::ahead(stage, panel);
@@ -126,26 +135,36 @@ impl View for Watch {
         if let Some((index, to)) =
             stage.portals_from(stage.agent_cell()).find(|_| stage.is_playing())
         {
-            return format!("> takes the {} to {to}.", stage.portal_name(index));
+            return format!("> takes the {} to {}.", stage.portal_name(index), stage.spot(to));
         }
         match (agent.mode(), agent.goal(), rooms) {
             (Mode::Player, ..) if !stage.is_playing() => {
                 "Looking about. x goes back to playing.".to_owned()
             }
             (Mode::Player, Some(goal), _) => match agent.via().first() {
-                Some(place) => format!("Get to ○ {place}, on the way to ◎ {goal}."),
-                None => format!("Get to ◎ {goal}."),
+                Some(place) => format!(
+                    "Get to ○ {}, on the way to ◎ {}.",
+                    stage.words_for(place),
+                    stage.words_for(goal)
+                ),
+                None => format!("Get to ◎ {}.", stage.words_for(goal)),
             },
             (Mode::Player, None, _) => "Move with the arrows, or click where to go.".to_owned(),
             (Mode::Crowd, ..) => {
                 "A adds a hundred agents, and G sends them all to a room.".to_owned()
             }
             (Mode::Patrol, ..) if agent.spec().patrol.is_empty() => NO_BEAT.to_owned(),
+            _ if !stage.bounds().contains(stage.agent_cell()) => {
+                "Click a cell to send the agent here. Esc goes back to the agent.".to_owned()
+            }
+            _ if stage.game().is_some() => {
+                "Click a cell, or a door to go through it. M lists the maps.".to_owned()
+            }
             (_, _, None) => {
                 "Rooms are found when first needed, which is slow here. A* (a) needs none."
                     .to_owned()
             }
-            _ if stage.camera.would_zoom_out(stage.level().size()) => {
+            _ if stage.camera.would_zoom_out(stage.bounds().size) => {
                 "Press a room's number, or click any cell. z shows the whole level.".to_owned()
             }
             (_, _, Some(0)) => "Click a cell to send the agent there.".to_owned(),
@@ -163,7 +182,10 @@ fn send(stage: &mut Stage, goal: Place) {
 
 fn set_mode(stage: &mut Stage, mode: Mode) {
     stage.command(Command::SetMode { agent: stage.chosen(), mode });
-    (stage.game.is_looking, stage.game.run) = (false, None);
+    (stage.play.is_looking, stage.play.run) = (false, None);
+    if mode == Mode::Player && stage.game().is_some() {
+        stage.focus_on_agent();
+    }
     stage.say(format!("Mode {mode}: {}.", dialogs::about_mode(mode)));
     if stage.agent().reason().is_some() {
         stage.report_orders();
@@ -182,12 +204,12 @@ fn add_crowd(stage: &mut Stage) {
     }
 }
 
-fn send_crowd(room: usize, stage: &mut Stage) -> Next {
+fn send_crowd(action: Action, stage: &mut Stage) -> Next {
     let count = stage.sim.agents().iter().filter(|agent| agent.mode() == Mode::Crowd).count();
     if count == 0 {
         stage.warn("There is no crowd yet. A adds a hundred agents.");
-    } else if let Some(place) = stage.room_place(room) {
-        stage.say(format!("{count} agents are heading for {place}."));
+    } else if let Some(place) = stage.destination(action) {
+        stage.say(format!("{count} agents are heading for {}.", stage.words_for(&place)));
         stage.command(Command::SendCrowd(place));
     }
     Next::Stay
@@ -209,28 +231,28 @@ fn act_as_player(action: Action, stage: &mut Stage) -> bool {
     let (agent, is_playing) = (stage.chosen(), stage.is_playing());
     match action {
         Action::Move(dx, dy) if is_playing => {
-            stage.game.run = None;
+            stage.play.run = None;
             stage.focus_on_agent();
             stage.command(Command::Step { agent, dx, dy });
         }
         Action::Dash(dx, dy) if is_playing => {
-            (stage.game.run, stage.focus) = (Some((dx, dy)), Focus::Agent);
+            (stage.play.run, stage.focus) = (Some((dx, dy)), Focus::Agent);
         }
         Action::Look if stage.agent().mode() != Mode::Player => {
             find_player(stage);
         }
-        Action::Look | Action::Back if stage.game.is_looking => {
-            stage.game.is_looking = false;
+        Action::Look | Action::Back if stage.play.is_looking => {
+            stage.play.is_looking = false;
             stage.focus_on_agent();
         }
         Action::Look => {
-            stage.game.is_looking = true;
+            stage.play.is_looking = true;
             stage.put_cursor(stage.agent_cell(), Focus::Cursor);
         }
-        Action::Fog => stage.game.toggle_fog(),
+        Action::Fog => stage.play.toggle_fog(),
         Action::Turns => {
-            stage.game.has_turns ^= true;
-            stage.say(if stage.game.has_turns {
+            stage.play.has_turns ^= true;
+            stage.say(if stage.play.has_turns {
                 "Time passes only when you move. 5 waits a turn."
             } else {
                 "Time runs on."
@@ -247,7 +269,7 @@ fn find_player(stage: &mut Stage) {
     let played =
         [lead].into_iter().chain(0..agents.len()).find(|&it| agents[it].mode() == Mode::Player);
     stage.choose(played.unwrap_or(lead));
-    stage.game.is_looking = false;
+    stage.play.is_looking = false;
     stage.focus_on_agent();
     if played.is_none() {
         stage.say(format!(
@@ -260,7 +282,7 @@ fn find_player(stage: &mut Stage) {
 /// Takes the portal that the player stands on. Of several, asks which.
 fn take_portal(stage: &mut Stage) -> Next {
     let take = |stage: &mut Stage, to| {
-        stage.game.run = None;
+        stage.play.run = None;
         stage.focus_on_agent();
         stage.command(Command::TakePortal { agent: stage.chosen(), to });
         Next::Stay
@@ -271,13 +293,13 @@ fn take_portal(stage: &mut Stage) -> Next {
     }
     let items = portals.into_iter().enumerate().map(|(row, (index, to))| {
         Item::new(Item::digit(row), stage.portal_name(index), move |stage| take(stage, Some(to)))
-            .detail(format!("to {to}"))
+            .detail(format!("to {}", stage.spot(to)))
     });
     Menu::new("Which way?", items).into()
 }
 
 fn player_panel(stage: &Stage, panel: &mut Panel) {
-    let (game, theme, agents) = (&stage.game, panel.theme, stage.sim.agents());
+    let (play, theme, agents) = (&stage.play, panel.theme, stage.sim.agents());
     let hunters = || {
         (0..agents.len()).filter(|&index| {
             agents[index].sighting().is_some_and(|(quarry, _)| quarry == stage.chosen())
@@ -296,10 +318,13 @@ fn player_panel(stage: &Stage, panel: &mut Panel) {
     if let Some((index, _)) = stage.portals_from(stage.agent_cell()).next() {
         panel.choice(">", stage.portal_name(index), false, Action::TakePortal);
     }
-    panel.choice("v", "fog", game.fog.is_some(), Action::Fog);
-    panel.choice("T", "turns", game.has_turns, Action::Turns);
-    if stage.is_game() {
+    panel.choice("v", "fog", play.fog.is_some(), Action::Fog);
+    panel.choice("T", "turns", play.has_turns, Action::Turns);
+    if stage.is_winnable() {
         panel.choice("F", "ghost", false, Action::Ghost);
+    }
+    if let Some(game) = stage.game() {
+        game::maps_button(game, panel);
     }
     let in_sight: Vec<_> =
         hunters().filter(|&hunter| stage.is_in_sight(stage.sim.cell_of(&agents[hunter]))).collect();

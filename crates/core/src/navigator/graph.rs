@@ -144,11 +144,12 @@ impl Navigator {
     }
 
     /// The id of the waypoint on a cell. It finds no rooms for one of the author's, and no way round
-    /// the locks for one that is there without them.
+    /// the locks for one that is there without them. In a game of several maps, only the author's count.
     pub(crate) fn waypoint_id_at(&self, cell: Cell) -> Option<WaypointId> {
         let found =
             || self.layout().graph.at(cell).first().or_else(|| self.graph().at(cell).first());
-        self.names.waypoint_at(cell).or_else(|| found().copied())
+        let is_one_map = self.level.settings().map_of(cell).is_none();
+        self.names.waypoint_at(cell).or_else(|| is_one_map.then(found)?.copied())
     }
 
     /// The id now of a waypoint that had an id and a cell before some edits, unless it has gone.

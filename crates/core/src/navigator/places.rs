@@ -88,7 +88,8 @@ impl Navigator {
         let mut written = self.level.settings().waypoints.iter();
         let first_waypoint =
             || written.find(|it| !is_found_waypoint_name(&it.name)).map(|it| it.at);
-        let found_room = || (size.area() <= LARGE_GRID).then(first_room).flatten();
+        let is_one_map = !self.level.game().is_some_and(Game::has_several_maps);
+        let found_room = || (is_one_map && size.area() <= LARGE_GRID).then(first_room).flatten();
         let by_default = || {
             let start = self.level.game().and_then(|game| game.starts.first().copied());
             start.or_else(found_room).or_else(first_waypoint)

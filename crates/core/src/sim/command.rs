@@ -210,7 +210,7 @@ impl Sim {
         let new_names =
             (1..usize::MAX).map(|number| format!("c{number}")).filter(|name| !names.contains(name));
         for (&mut cell, name) in cells.iter_mut().zip(new_names) {
-            self.roster.add(&mut self.agents, Extra::InCrowd(name, cell), cell, seed);
+            self.roster.add(&mut self.agents, &self.navigator, Extra::InCrowd(name, cell), seed);
         }
         self.crowd.disband();
         Ok(())

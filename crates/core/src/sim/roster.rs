@@ -6,7 +6,7 @@ use super::Agent;
 use super::actor::Actor;
 use super::schema::stored;
 use crate::grid::{Cell, Point};
-use crate::level::{AgentSpec, Mode};
+use crate::level::{AgentSpec, Game, Mode};
 use crate::navigator::{Change, Navigator};
 
 #[derive(Clone, Debug, Default)]
@@ -30,9 +30,14 @@ pub(super) enum Extra {
 stored! { enum Extra { You, InCrowd(name, at) } }
 
 impl Extra {
-    fn spec(&self) -> AgentSpec {
+    fn spec(&self, navigator: &Navigator) -> AgentSpec {
+        let you = || AgentSpec { name: AgentSpec::YOU.to_owned(), ..AgentSpec::default() };
         match self {
-            Self::You => AgentSpec { name: AgentSpec::YOU.to_owned(), ..AgentSpec::default() },
+            // The table would have a whole game's rooms found first.
+            Self::You if navigator.level().game().is_some_and(Game::has_several_maps) => {
+                AgentSpec { mode: Mode::AStar, ..you() }
+            }
+            Self::You => you(),
             Self::InCrowd(name, at) => AgentSpec { mode: Mode::Crowd, ..AgentSpec::new(name, *at) },
         }
     }
@@ -42,12 +47,21 @@ impl Roster {
     /// Every agent's settings, unless this is the cast of another level.
     pub(super) fn specs(&self, navigator: &Navigator) -> Option<Vec<AgentSpec>> {
         let written = &navigator.level().settings().agents;
-        let all = || written.iter().cloned().chain(self.extras.iter().map(Extra::spec)).collect();
+        let all = || {
+            written.iter().cloned().chain(self.extras.iter().map(|it| it.spec(navigator))).collect()
+        };
         (written.len() == self.starts.len()).then(all)
     }
 
-    pub(super) fn add(&mut self, agents: &mut Vec<Agent>, extra: Extra, start: Cell, seed: u64) {
-        let spec = extra.spec();
+    pub(super) fn add(
+        &mut self,
+        agents: &mut Vec<Agent>,
+        navigator: &Navigator,
+        extra: Extra,
+        seed: u64,
+    ) {
+        let spec = extra.spec(navigator);
+        let start = navigator.start_of(spec.at.as_ref());
         let actor = Actor::new(&spec, start, agents.len(), seed);
         agents.push(Agent::new(spec, actor));
         self.extras.push(extra);
@@ -112,7 +126,7 @@ impl Roster {
             Agent::new(spec, actor)
         }));
         if agents.is_empty() {
-            self.add(agents, Extra::You, navigator.start_of(None), seed);
+            self.add(agents, navigator, Extra::You, seed);
         }
         numbers
     }

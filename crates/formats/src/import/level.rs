@@ -24,6 +24,7 @@ pub(crate) fn make(scene: &Scene, options: &ReadOptions, is_alone: bool) -> Resu
     let mut draft = Draft::new(raster.size);
     draft.notes.extend(note_on_choice(&groups, &walls));
     draft.notes.extend(scene.notes.iter().cloned());
+    add_looks(&mut draft, &groups, &raster)?;
     add_walls(&mut draft, &walls.mask, &raster)?;
     let mut objects = Vec::new();
     // The top layer goes first, since what can't be walked stays as it is.
@@ -63,6 +64,20 @@ pub(crate) fn make(scene: &Scene, options: &ReadOptions, is_alone: bool) -> Resu
         legend_used: options.legend.keys().filter(is_used).cloned().collect(),
         ..Part::new(draft, Placement { origin: scene.origin, tile_size: scene.cell_size })
     })
+}
+
+/// Gives cells the names that the screen draws them by. This comes before the walls, which stay as they are.
+fn add_looks(draft: &mut Draft, groups: &[Group<'_>], raster: &Raster) -> Result<(), Problem> {
+    for group in groups {
+        for piece in group.pieces.iter().filter(|piece| piece.is_placed()) {
+            if let Some((_, look)) = piece.properties.iter().find(|(name, _)| *name == "looks_like")
+            {
+                let name = Some(printable(look.text().trim())).filter(|name| !name.is_empty());
+                draft.change(group.cells(piece, raster)?, |it| it.name.clone_from(&name))?;
+            }
+        }
+    }
+    Ok(())
 }
 
 fn add_walls(draft: &mut Draft, mask: &Mask, raster: &Raster) -> Result<(), Problem> {

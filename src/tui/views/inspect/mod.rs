@@ -175,7 +175,7 @@ impl View for Inspector {
     }
 
     fn point(&mut self, gesture: Gesture, cell: Cell, stage: &mut Stage) -> Next {
-        let cell = stage.level().size().clamp(cell);
+        let cell = stage.bounds().clamp(cell);
         if matches!(gesture, Gesture::Press | Gesture::Release) {
             let draws = gesture == Gesture::Press && !self.query.trip.ends_at(cell);
             let pen = self.pen.filter(|_| draws);
@@ -302,7 +302,7 @@ impl View for Inspector {
         if let Some(cell) = first {
             panel::node(&self.search, finder, cell, panel);
         }
-        panel::queue(&self.search, finder, panel);
+        panel::queue(stage, &self.search, finder, panel);
         if let Some(cell) = stage.pointed().filter(|_| first.is_none()) {
             panel::node(&self.search, finder, cell, panel);
         }

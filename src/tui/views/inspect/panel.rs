@@ -8,6 +8,7 @@ use ratatui::text::Span;
 use super::query::Scores;
 use crate::tui::action::Action;
 use crate::tui::paint::{Panel, clipped};
+use crate::tui::stage::Stage;
 
 /// A number in at most five columns.
 fn brief(count: usize) -> String {
@@ -67,7 +68,7 @@ pub(super) fn node(search: &Search, finder: &Pathfinder, cell: Cell, panel: &mut
     }
 }
 
-pub(super) fn queue(search: &Search, finder: &Pathfinder, panel: &mut Panel) {
+pub(super) fn queue(stage: &Stage, search: &Search, finder: &Pathfinder, panel: &mut Panel) {
     let (theme, cells) = (panel.theme, search.queue(finder, (panel.height() / 6).clamp(3, 8)));
     if cells.is_empty() {
         return;
@@ -77,6 +78,6 @@ pub(super) fn queue(search: &Search, finder: &Pathfinder, panel: &mut Panel) {
     for (place, cell) in cells.into_iter().enumerate() {
         let Some(node) = search.node(finder, cell) else { continue };
         let style = if place == 0 { theme.badge(theme.green) } else { theme.green.into() };
-        panel.row(panel.pair(&cell.to_string(), &format!("{:.1} + {:.1}", node.g, node.h), style));
+        panel.row(panel.pair(&stage.spot(cell), &format!("{:.1} + {:.1}", node.g, node.h), style));
     }
 }

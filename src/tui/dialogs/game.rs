@@ -1,0 +1,91 @@
+//! The menus of a game: its maps, and its named places.
+
+use bungalow::grid::Cell;
+use bungalow::level::Game;
+
+use super::{Item, Menu, files};
+use crate::tui::action::Action;
+use crate::tui::stage::Stage;
+use crate::tui::view::Next;
+
+/// A game's maps, to show one. Any other level has only the list of other levels.
+pub(crate) fn maps(stage: &Stage) -> Next {
+    let Some(game) = stage.game() else { return files::levels(stage) };
+    let mut order: Vec<_> = (0..game.maps.len()).collect();
+    order.sort_by_cached_key(|&map| game.maps[map].name.to_lowercase());
+    let (details, arrivals) = (details(stage, game), arrivals(game));
+    let maps = order.iter().enumerate().map(|(row, &index)| {
+        let map = &game.maps[index];
+        let middle = map.in_level(Cell::new(map.width / 2, map.height / 2));
+        let cell = arrivals[index].unwrap_or(middle);
+        Item::new(key(row, order.len() + game.unread.len() + 1), &map.name, move |stage| {
+            stage.visit(index, cell)
+        })
+        .detail(&details[index])
+        .about(&map.file)
+    });
+    let unread = game.unread.iter().map(|map| {
+        let why = format!("{} can't be read: {}", map.file, map.why);
+        Item::new(None, &map.name, {
+            let why = why.clone();
+            move |stage: &mut Stage| stage.warn(why)
+        })
+        .detail("can't be read")
+        .about(why)
+    });
+    let other = Item::new('o', "open another level…", |stage| files::levels(stage));
+    let shown = order.iter().position(|&map| stage.map() == game.maps.get(map)).unwrap_or(0);
+    let menu = Menu::new("The game's maps", maps.chain(unread).chain([other]));
+    menu.always_typing().select(shown).into()
+}
+
+/// A digit for each row of a list that is too short to be searched.
+fn key(row: usize, rows: usize) -> Option<crate::tui::input::Key> {
+    Item::digit(row).filter(|_| rows <= Menu::UNSEARCHED)
+}
+
+/// For each map, a cell where a player comes into it.
+fn arrivals(game: &Game) -> Vec<Option<Cell>> {
+    let mut arrivals = vec![None; game.maps.len()];
+    for cell in game.starts.iter().copied().chain(game.warps.iter().filter_map(|it| it.exit())) {
+        arrivals[game.map_at(cell)].get_or_insert(cell);
+    }
+    arrivals
+}
+
+/// For each map: its size, its doors, its findings, and whether the chosen agent is in it.
+fn details(stage: &Stage, game: &Game) -> Vec<String> {
+    let mut doors = vec![0; game.maps.len()];
+    game.warps.iter().for_each(|warp| doors[warp.map] += 1);
+    let mut findings = std::collections::HashMap::<_, usize>::new();
+    for finding in stage.insights.findings.get().into_iter().flatten() {
+        *findings.entry(finding.map.as_deref()).or_default() += 1;
+    }
+    let rows = game.maps.iter().zip(doors).map(|(map, doors)| {
+        let size = format!("{}x{}", map.width, map.height);
+        let plural = if doors == 1 { ' ' } else { 's' };
+        let found = findings.get(&Some(map.name.as_str())).map(|count| format!("  ! {count}"));
+        let here = if map.contains(stage.agent_cell()) { "  @" } else { "" };
+        format!("{size:>7} {doors:>3} door{plural}{}{here}", found.unwrap_or_default())
+    });
+    rows.collect()
+}
+
+/// Every named place, those with keys first.
+pub(super) fn places(stage: &mut Stage, title: &str, then: fn(Action, &mut Stage) -> Next) -> Next {
+    let (keyed, waypoints) = (&stage.shown.keyed, stage.named_places());
+    let others = waypoints.iter().filter(|it| keyed.iter().all(|place| place.cell != it.at));
+    let mut others: Vec<_> = others.map(|it| stage.named_place(it)).collect();
+    others.sort_by_key(|place| stage.level().spot(place.cell).map);
+    let count = keyed.len() + others.len();
+    if count == 0 {
+        stage.warn("This game's maps name no places. Click a cell, or a door to go through it.");
+        return Next::Stay;
+    }
+    let items = keyed.iter().chain(&others).enumerate().map(|(row, place)| {
+        let action = Action::GoTo(place.cell);
+        Item::new(key(row, count), &place.name, move |stage| then(action, stage))
+            .detail(stage.spot(place.cell))
+    });
+    Menu::new(title, items).always_typing().into()
+}

@@ -1,0 +1,151 @@
+//! A game's doors and joined edges, each with where it leads, and the places that its maker named.
+
+use bungalow::grid::{Cell, Point, Side};
+use ratatui::style::{Color, Style, Stylize};
+use ratatui::text::{Line, Span};
+
+use super::terrain::arrow;
+use crate::tui::paint::{Canvas, Label, RowSpan, Theme, clipped, mix};
+use crate::tui::stage::{Exit, Leads, Stage};
+
+/// The most columns of a name on the map.
+const LONGEST_NAME: usize = 22;
+/// The characters of the screen that there must be for each place in view, for their names to be written.
+const ROOM_FOR_A_NAME: usize = 300;
+/// Exits to one map that are no further apart than this have one label: a wide gate, or a whole edge.
+const SAME_WAY: i32 = 2;
+
+/// An exit's sign, and its colour.
+pub(crate) fn exit_sign(exit: &Exit, theme: &Theme) -> (&'static str, Color) {
+    match (&exit.leads, exit.edge) {
+        (Leads::Broken(_), _) => ("×", theme.red),
+        (Leads::Unknown, _) => ("?", mix(theme.violet, theme.dim, 0.6)),
+        (Leads::To(_), Some(side)) => (arrow(side), theme.violet),
+        (Leads::To(_), None) => ("∩", theme.violet),
+    }
+}
+
+/// Draws the exits of the map on show. Those that a route takes are lit, given the ends of its
+/// portals in order.
+pub(super) fn exits(stage: &Stage, canvas: &mut Canvas, ends: &[Cell], lit: Color) {
+    let theme = canvas.theme;
+    for way in ways(&stage.shown.exits) {
+        let is_taken = |exit: &Exit| {
+            let reach = if exit.edge.is_some() { 0 } else { SAME_WAY };
+            ends.array_windows()
+                .any(|&[from, to]| exit.landing() == Some(to) && exit.steps_from(from) <= reach)
+        };
+        for &exit in &way {
+            let (sign, own) = exit_sign(exit, &theme);
+            draw(exit, sign, if is_taken(exit) { lit } else { own }, canvas);
+        }
+        let in_view = |it: &&Exit| canvas.shows(it.first) || canvas.shows(it.last);
+        let shown: Vec<_> = way.iter().copied().filter(in_view).collect();
+        let Some(exit) = shown.get(shown.len() / 2).filter(|it| it.leads != Leads::Unknown) else {
+            continue;
+        };
+        let colour =
+            if way.iter().any(|it| is_taken(it)) { lit } else { exit_sign(exit, &theme).1 };
+        let name = clipped(&exit.destination, LONGEST_NAME).fg(colour);
+        label(stage, canvas, [exit.first, exit.last], vec![name]);
+    }
+}
+
+/// The exits in groups, each of which is one way out to the player.
+fn ways(exits: &[Exit]) -> Vec<Vec<&Exit>> {
+    let mut ways: Vec<Vec<&Exit>> = Vec::new();
+    for exit in exits {
+        let goes_with = |other: &&Exit| {
+            (&other.destination, other.edge, other.landing().is_some())
+                == (&exit.destination, exit.edge, exit.landing().is_some())
+                && other.steps_from(exit.first).min(other.steps_from(exit.last)) <= SAME_WAY
+        };
+        match ways.iter_mut().rev().find(|way| way.iter().rev().any(goes_with)) {
+            Some(way) => way.push(exit),
+            None => ways.push(vec![exit]),
+        }
+    }
+    ways
+}
+
+fn draw(exit: &Exit, sign: &str, colour: Color, canvas: &mut Canvas) {
+    let theme = canvas.theme;
+    let paper = mix(theme.floor, colour, 0.4);
+    for cell in exit.cells() {
+        match exit.edge {
+            _ if canvas.is_overview() => canvas.dot(cell, '+', colour),
+            Some(_) => canvas.tint(cell, colour, 0.14, ' '),
+            None => canvas.fill(cell, if theme.is_flat { "░░" } else { "  " }, colour, paper),
+        }
+    }
+    if canvas.is_overview() {
+        return;
+    }
+    let middle = (Point::from(exit.first) + exit.last.into()) * 0.5;
+    if exit.edge.is_some() {
+        canvas.stamp(exit.first, sign, colour);
+    } else {
+        let ink = if theme.is_flat { colour } else { mix(colour, theme.text, 0.5) };
+        canvas.text(
+            if canvas.is_large() { middle } else { middle.cell().into() },
+            sign,
+            Style::new().fg(ink).bold(),
+        );
+    }
+}
+
+/// Marks each named place of the map on show. Where there are many, only their keys are written out.
+pub(super) fn places(stage: &Stage, canvas: &mut Canvas, with_keys: bool) {
+    let theme = canvas.theme;
+    let in_view =
+        stage.shown.places.iter().filter(|it| !canvas.is_overview() && canvas.shows(it.cell));
+    let places: Vec<_> = in_view.collect();
+    let has_names = places.len() * ROOM_FOR_A_NAME <= canvas.camera.area().area() as usize;
+    for place in places {
+        let key = stage.shown.keyed.iter().position(|it| it.cell == place.cell);
+        let colour = mix(theme.floor, theme.cyan, if key.is_some() { 1.0 } else { 0.6 });
+        let tile = stage.navigator().grid().tile(place.cell);
+        let has_sign = stage.goal_cell() == Some(place.cell)
+            || stage.exit_at(place.cell).is_some()
+            || !(tile.needs() | tile.gives()).is_empty();
+        if !has_sign {
+            canvas.text(place.cell, "◆", colour);
+        }
+        let key =
+            key.filter(|_| with_keys).map(|it| format!("[{}]", it + 1).fg(theme.amber).bold());
+        let gap = (key.is_some() && has_names).then(|| " ".into());
+        let name = has_names.then(|| clipped(&place.name, LONGEST_NAME).fg(colour));
+        label(stage, canvas, [place.cell; 2], [key, gap, name].into_iter().flatten().collect());
+    }
+}
+
+/// Asks for words beside a rectangle of cells: off the map if that is near, and else over a bare wall.
+fn label(stage: &Stage, canvas: &mut Canvas, [first, last]: [Cell; 2], words: Vec<Span<'static>>) {
+    let is_hidden = stage.fog().is_some_and(|fog| !fog.remembers(first) && !fog.remembers(last));
+    if canvas.is_overview() || is_hidden || words.is_empty() {
+        return;
+    }
+    let line = Line::from(words).bg(canvas.theme.back);
+    let (top, bottom) = (canvas.row_of(first, 0), canvas.row_of(last, canvas.cell_size().1 - 1));
+    let (width, right) = (line.width() as i32, bottom.left + bottom.width);
+    let (middle, row) = ((top.left + right - width) / 2, top.row.midpoint(bottom.row));
+    let mut sides = [
+        (Side::Top.of(first), middle, top.row - 1),
+        (Side::Bottom.of(last), middle, bottom.row + 1),
+        (Side::Right.of(last), right + 1, row),
+        (Side::Left.of(first), top.left - width - 1, row),
+    ];
+    let is_scenery = |cell| !stage.is_floor(cell) && stage.level().tile_name(cell).is_some();
+    sides.sort_by_key(|&(cell, ..)| {
+        stage.bounds().contains(cell).then(|| (is_scenery(cell), stage.is_floor(cell)))
+    });
+    let exact = sides.map(|(_, left, row)| RowSpan { left, row, width });
+    // At the rim of the screen it has to slide along.
+    let slack = width / 2;
+    let loose = [top.row - 1, bottom.row + 1].map(|row| RowSpan {
+        left: middle - slack,
+        row,
+        width: width + 2 * slack,
+    });
+    canvas.label(Label { forms: vec![(line, [&exact[..], &loose].concat())], ..Label::default() });
+}

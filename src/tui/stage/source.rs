@@ -1,0 +1,183 @@
+//! A level that lies over another tool's files: reading them again when they change, and keeping the
+//! settings that have been edited here.
+
+use std::path::{Path, PathBuf};
+
+use bungalow::formats::{Opened, ReadError, ReadOptions, Source};
+use bungalow::level::{Edit, Level};
+
+use super::{Focus, History, Stage};
+use crate::store::{Origin, ReadFlags};
+
+/// What the files give now.
+pub(super) struct Reread {
+    opened: Result<Opened, ReadError>,
+    /// The level with the unsaved edits, if there are any and they still fit.
+    edited: Option<Level>,
+}
+
+/// The state of the document that a [`Reread`] is for: how often its files have changed, the hash
+/// of its own, and whether it is edited.
+pub(super) type Occasion = (u32, Option<u64>, bool);
+
+/// Reads some settings as if they were at a path.
+pub(super) fn read_settings(
+    origin: &Origin,
+    text: Vec<u8>,
+    path: PathBuf,
+) -> Result<Opened, ReadError> {
+    origin.read_as(text, &ReadOptions::default().path(path))
+}
+
+/// A level with another's record of the same files, which may name them by other paths.
+pub(super) fn with_files_of(other: &Level, mut level: Level) -> Level {
+    if level.game().is_some() && other.game().is_some() && level.plan() == other.plan() {
+        let edit = Edit::settings(&level, |it| it.game.clone_from(&other.settings().game));
+        level.apply(edit).ok();
+    }
+    level
+}
+
+/// The settings of a level, where they would usually be saved.
+pub(super) fn settings_of(source: &Source, level: &Level) -> Option<(Vec<u8>, PathBuf)> {
+    let path = source.settings_path()?;
+    Some((source.settings(level, &path).ok()?, path))
+}
+
+fn reread(
+    origin: &Origin,
+    flags: &ReadFlags,
+    known: &[u8],
+    edits: Option<(&Source, &Level)>,
+) -> Reread {
+    // An editor may have the file away for a moment, and is seen when it puts it back.
+    let bytes = origin.bytes().unwrap_or_else(|_| known.to_vec());
+    let has_same_settings =
+        |source: &Source| bytes == known || source.settings_path().as_deref() != origin.path();
+    let settings =
+        edits.filter(|it| has_same_settings(it.0)).and_then(|it| settings_of(it.0, it.1));
+    let opened = origin.read(bytes, &flags.options());
+    let edited = settings.zip(opened.as_ref().ok()).and_then(|((text, path), opened)| {
+        let level = read_settings(origin, text, path).ok()?.navigator.level().clone();
+        Some(with_files_of(opened.navigator.level(), level))
+    });
+    Reread { opened, edited }
+}
+
+impl Stage {
+    /// Whether the level is read from another tool's files, with or without settings over them.
+    pub(crate) fn has_source(&self) -> bool {
+        self.document.source.settings_path().is_some()
+    }
+
+    /// Where its settings would best be saved, if they can hold all that has been edited.
+    pub(crate) fn settings_path(&self) -> Option<PathBuf> {
+        settings_of(&self.document.source, self.authored()).map(|(_, path)| path)
+    }
+
+    /// Whether saving to a path writes settings, and not a copy of the map.
+    pub(super) fn saves_settings_to(&self, path: &Path) -> bool {
+        let asks_for_copy = path.extension().is_some_and(|ending| ending == "map");
+        let is_on_disk = self.document.origin.path().is_some();
+        self.has_source()
+            && self.authored().game().is_some_and(bungalow::level::Game::has_several_maps)
+            || is_on_disk && !asks_for_copy && self.settings_path().is_some()
+    }
+
+    /// Whether an edit is to what a game's own files say, which settings can't hold.
+    pub(super) fn changes_the_game(&self, edit: &Edit) -> bool {
+        let is_lost_in_saving = || {
+            let mut level = self.level().clone();
+            level.apply(edit.clone()).is_ok()
+                && settings_of(&self.document.source, &level).is_none()
+        };
+        edit.plan.is_some() || !edit.cells.is_empty() || self.has_source() && is_lost_in_saving()
+    }
+
+    pub(crate) const fn is_rereading(&self) -> bool {
+        self.document.is_stale
+    }
+
+    /// Has the files read again on another thread, and takes them in once they are. Returns whether it has.
+    pub(super) fn poll_source(&mut self) -> bool {
+        let document = &self.document;
+        if !document.is_stale {
+            return false;
+        }
+        let occasion = (document.changes, document.base_text, document.is_edited);
+        let navigator = self.sim.navigator();
+        self.rereading.want_within(std::time::Duration::ZERO, navigator, occasion, || {
+            let (origin, flags) = (document.origin.clone(), document.flags.clone());
+            let known = document.on_disk.clone().unwrap_or_default();
+            let edits =
+                document.is_edited.then(|| (document.source.clone(), navigator.level().clone()));
+            move || {
+                reread(
+                    &origin,
+                    &flags,
+                    &known,
+                    edits.as_ref().map(|(source, level)| (source, level)),
+                )
+            }
+        });
+        let Some(Reread { opened, edited }) = self.rereading.take() else { return false };
+        self.document.is_stale = false;
+        match opened {
+            Err(error) => self.note_broken(error),
+            Ok(opened) if self.document.is_edited && edited.is_none() => {
+                self.document.has_conflict = *opened.navigator.level() != self.document.saved;
+            }
+            Ok(opened) => self.take_in(opened, edited),
+        }
+        true
+    }
+
+    fn take_in(&mut self, opened: Opened, edited: Option<Level>) {
+        let was_broken = self.document.broken.is_some();
+        let is_new = *opened.navigator.level() != self.document.saved;
+        self.document.note_on_disk(opened.source.bytes().to_vec());
+        let saved = self.document.accept(opened);
+        if is_new {
+            self.say(if edited.is_some() {
+                "Reloaded. Your edits are still here."
+            } else {
+                "Reloaded."
+            });
+            self.replace_for_good(edited.unwrap_or(saved));
+        } else if was_broken {
+            self.say_success("The file is mended.");
+        }
+    }
+
+    /// Replaces the level, and forgets the steps of undo, which would bring back what the files no longer say.
+    pub(super) fn replace_for_good(&mut self, level: Level) {
+        self.history = History::default();
+        if let Err(error) = self.keeping_the_view(|stage| stage.apply(Edit::replace(level))) {
+            self.warn(format!("Not reloaded: {error}."));
+        }
+    }
+
+    /// Replaces the level in some way. If a game's maps are laid out anew by that, every cell has
+    /// another meaning, so the run starts again, and the map on show is found by its name.
+    pub(super) fn keeping_the_view<T>(&mut self, replace: impl FnOnce(&mut Self) -> T) -> T {
+        let layout = |stage: &Self| {
+            let maps = stage.game().map_or(&[][..], |game| &game.maps);
+            maps.iter().map(|map| (map.name.clone(), map.origin)).collect::<Vec<_>>()
+        };
+        let (before, shown, cell, focus) =
+            (layout(self), self.map().cloned(), self.cursor_cell(), self.focus);
+        let outcome = replace(self);
+        let now = layout(self);
+        if now != before {
+            self.restart();
+            self.cursor = None;
+            if let Some(old) = shown.filter(|_| focus != Focus::Agent)
+                && let Some(map) = now.iter().position(|(name, _)| *name == old.name)
+            {
+                let own = old.own(cell);
+                self.visit(map, now[map].1.offset(own.x, own.y));
+            }
+        }
+        outcome
+    }
+}
