@@ -8,7 +8,7 @@ use bungalow::formats::{self, Opened, ReadError, WriteError};
 use bungalow::grid::{Kind, Tile};
 use bungalow::level::{Edit, Level, printable};
 
-use super::source::{read_settings, settings_of, with_files_of};
+use super::source::{read_settings, with_files_of};
 use super::{Document, Fairness, Stage, sentence};
 use crate::store::{self, Base, Existing, OpenError, Origin, ReadFlags, Recovery, Written};
 
@@ -278,10 +278,8 @@ impl Stage {
 
     fn new_recovery(&self) -> Result<Recovery, SaveError> {
         // A game's files may change before the edits are recovered, so its settings are kept alone.
-        let level = self.authored();
-        let settings = settings_of(&self.document.source, level);
-        let settings = settings.and_then(|(bytes, _)| String::from_utf8(bytes).ok());
-        let text = settings.map_or_else(|| formats::to_text(level), Ok)?;
+        let settings = self.settings().and_then(|(bytes, _)| String::from_utf8(bytes).ok());
+        let text = settings.map_or_else(|| formats::to_text(self.authored()), Ok)?;
         Ok(self.document.recoveries().keep(&text, self.document.base())?)
     }
 

@@ -39,7 +39,7 @@ pub(super) fn with_files_of(other: &Level, mut level: Level) -> Level {
 }
 
 /// The settings of a level, where they would usually be saved.
-pub(super) fn settings_of(source: &Source, level: &Level) -> Option<(Vec<u8>, PathBuf)> {
+fn settings_of(source: &Source, level: &Level) -> Option<(Vec<u8>, PathBuf)> {
     let path = source.settings_path()?;
     Some((source.settings(level, &path).ok()?, path))
 }
@@ -65,23 +65,30 @@ fn reread(
 }
 
 impl Stage {
-    /// Whether the level is read from another tool's files, with or without settings over them.
+    /// Whether the level is read from another tool's files that settings can name, as they can't a pipe.
     pub(crate) fn has_source(&self) -> bool {
-        self.document.source.settings_path().is_some()
+        let is_lasting = match &self.document.origin {
+            Origin::File(path) => path.is_file() || path.is_dir() || !path.exists(),
+            Origin::Bundled(_) => true,
+            Origin::Stdin => false,
+        };
+        is_lasting && self.document.source.settings_path().is_some()
     }
 
-    /// Where its settings would best be saved, if they can hold all that has been edited.
+    /// Its settings and where they would best be saved, if they can hold all that has been edited.
+    pub(super) fn settings(&self) -> Option<(Vec<u8>, PathBuf)> {
+        self.has_source().then(|| settings_of(&self.document.source, self.authored()))?
+    }
+
+    /// Where saving would put its [`settings`](Self::settings).
     pub(crate) fn settings_path(&self) -> Option<PathBuf> {
-        settings_of(&self.document.source, self.authored()).map(|(_, path)| path)
+        self.settings().map(|(_, path)| path)
     }
 
     /// Whether saving to a path writes settings, and not a copy of the map.
     pub(super) fn saves_settings_to(&self, path: &Path) -> bool {
         let asks_for_copy = path.extension().is_some_and(|ending| ending == "map");
-        let is_on_disk = self.document.origin.path().is_some();
-        self.has_source()
-            && self.authored().game().is_some_and(bungalow::level::Game::has_several_maps)
-            || is_on_disk && !asks_for_copy && self.settings_path().is_some()
+        (self.game().is_some() || !asks_for_copy) && self.settings().is_some()
     }
 
     /// Whether an edit is to what a game's own files say, which settings can't hold.

@@ -6,6 +6,8 @@ use std::rc::Rc;
 use bungalow::analysis::check;
 use bungalow::formats::Bundled;
 use bungalow::grid::Cell;
+use rand::SeedableRng;
+use rand::rngs::Xoshiro256PlusPlus;
 use tempfile::TempDir;
 
 use super::{Look, Origin, User};
@@ -203,4 +205,25 @@ fn the_village_is_saved_as_a_folder_of_its_own() {
     assert!(user.has_untouched_maps() && user.text_of("bungalow.toml").contains("green:9,9"));
     let cell = user.here(9, 10);
     assert!(user.clicks(cell).keys("Ctrl-S").text_of("bungalow.toml").contains("green:9,10"));
+}
+
+#[test]
+fn whatever_is_done_the_maps_are_left_alone_and_the_settings_hold_the_level() {
+    for seed in 0..4 {
+        println!("seed {seed}");
+        let (mut user, mut rng) =
+            (User::in_village("bungalow.toml"), Xoshiro256PlusPlus::seed_from_u64(seed));
+        for round in 0..400 {
+            match round % 100 {
+                40 => _ = user.keys("Esc Esc Esc e"),
+                90 => user.resizes(&mut rng),
+                _ => {}
+            }
+            user.does_anything_here(&mut rng);
+        }
+        user.app.stage.leave_past();
+        user.app.stage.save(None).unwrap();
+        let saved = bungalow::formats::open(user.folder.path().join("game")).unwrap();
+        assert!(saved.navigator.level() == user.stage().level() && user.has_untouched_maps());
+    }
 }

@@ -72,7 +72,7 @@ fn colours_are_only_those_that_the_terminal_has() {
 
 #[test]
 fn ascii_is_ascii_in_every_view() {
-    for map in Bundled::ALL {
+    for map in Bundled::maps_and_games() {
         for keys in ["1 o l o s", "z", "i End", "c", "e k", "?", "A o h", ". . ,"] {
             let screen = User::with_look(map.name, Look::default().in_ascii()).keys(keys).screen();
             assert!(screen.is_ascii(), "{screen}");

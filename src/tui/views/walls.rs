@@ -88,9 +88,14 @@ impl View for Walls {
         false
     }
 
-    fn paint(&self, _: &Stage, canvas: &mut Canvas) {
+    fn paint(&self, stage: &Stage, canvas: &mut Canvas) {
         let theme = canvas.theme;
-        for cell in canvas.cells().filter(|cell| self.picked.1.contains(cell)) {
+        // A choice's cells are those of one map, so a game shows the walls that it has been read with.
+        let is_picked = |cell: &Cell| match stage.game() {
+            Some(_) => !stage.is_floor(*cell),
+            None => self.picked.1.contains(cell),
+        };
+        for cell in canvas.cells().filter(is_picked) {
             if canvas.is_overview() || canvas.is_detailed() {
                 canvas.tint(cell, theme.amber, 0.7, '▒');
             } else {
