@@ -16,7 +16,7 @@ use super::stage::{Document, Focus, SMALL_LEVEL, Stage};
 use super::view::{Dialog, Next, Request, View};
 use super::views::{self, CrowdPlan, Rewind, Walls, Watch};
 use super::{caption, dialogs, finder, keys, overlays};
-use crate::store::{self, OpenError, Origin, ReadFlags};
+use crate::store::{self, OpenError, Origin, Progress, ReadFlags};
 
 /// How long a frame lasts while anything moves, and while nothing does.
 const BUSY_FRAME: Duration = Duration::from_millis(20);
@@ -56,7 +56,8 @@ pub(crate) struct App {
 
 impl App {
     pub(crate) fn new(launch: Launch, state_folder: PathBuf) -> Result<Self, OpenError> {
-        let (document, navigator) = Document::open(launch.origin, launch.flags, state_folder)?;
+        let (document, navigator) =
+            Document::open(launch.origin, launch.flags, state_folder, &Progress::shown())?;
         let mut stage = Stage::new(document, navigator, launch.seed);
         let mut views: Vec<Box<dyn View>> = vec![Box::new(Watch)];
         views.extend(launch.plan.map(|plan| Box::new(CrowdPlan::new(plan)) as Box<dyn View>));

@@ -1,10 +1,13 @@
 //! The menus of a game: its maps, and its named places.
 
+use std::collections::HashMap;
+
 use bungalow::grid::Cell;
-use bungalow::level::Game;
+use bungalow::level::{Game, Warp};
 
 use super::{Item, Menu, files};
 use crate::tui::action::Action;
+use crate::tui::input::Key;
 use crate::tui::stage::Stage;
 use crate::tui::view::Next;
 
@@ -13,7 +16,7 @@ pub(crate) fn maps(stage: &Stage) -> Next {
     let Some(game) = stage.game() else { return files::levels(stage) };
     let mut order: Vec<_> = (0..game.maps.len()).collect();
     order.sort_by_cached_key(|&map| game.maps[map].name.to_lowercase());
-    let (details, arrivals) = (details(stage, game), arrivals(game));
+    let (details, arrivals) = (details(stage, game), arrivals(stage, game));
     let maps = order.iter().enumerate().map(|(row, &index)| {
         let map = &game.maps[index];
         let middle = map.in_level(Cell::new(map.width / 2, map.height / 2));
@@ -40,14 +43,19 @@ pub(crate) fn maps(stage: &Stage) -> Next {
 }
 
 /// A digit for each row of a list that is too short to be searched.
-fn key(row: usize, rows: usize) -> Option<crate::tui::input::Key> {
+fn key(row: usize, rows: usize) -> Option<Key> {
     Item::digit(row).filter(|_| rows <= Menu::UNSEARCHED)
 }
 
-/// For each map, a cell where a player comes into it.
-fn arrivals(game: &Game) -> Vec<Option<Cell>> {
+/// For each map, a cell where a player comes into it, or else goes out.
+fn arrivals(stage: &Stage, game: &Game) -> Vec<Option<Cell>> {
     let mut arrivals = vec![None; game.maps.len()];
-    for cell in game.starts.iter().copied().chain(game.warps.iter().filter_map(|it| it.exit())) {
+    let landings = game.starts.iter().copied().chain(game.warps.iter().filter_map(Warp::exit));
+    let entries = game.warps.iter().flat_map(|warp| warp.entries.iter().copied());
+    // On a door, `Enter` would send the agent on to the next map.
+    let is_plain =
+        |&cell: &Cell| stage.is_floor(cell) && stage.level().tile_name(cell) != Some("warp");
+    for cell in landings.chain(entries).filter(is_plain) {
         arrivals[game.map_at(cell)].get_or_insert(cell);
     }
     arrivals
@@ -57,7 +65,7 @@ fn arrivals(game: &Game) -> Vec<Option<Cell>> {
 fn details(stage: &Stage, game: &Game) -> Vec<String> {
     let mut doors = vec![0; game.maps.len()];
     game.warps.iter().for_each(|warp| doors[warp.map] += 1);
-    let mut findings = std::collections::HashMap::<_, usize>::new();
+    let mut findings = HashMap::<_, usize>::new();
     for finding in stage.insights.findings.get().into_iter().flatten() {
         *findings.entry(finding.map.as_deref()).or_default() += 1;
     }

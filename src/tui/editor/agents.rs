@@ -122,7 +122,7 @@ impl Template {
         }
         let (mut spec, remark) = match self {
             Self::Role(Role::Player) => return put_player(stage, cell),
-            Self::Plain => (plain(), PLAIN_REMARK.to_owned()),
+            Self::Plain => (plain(stage), PLAIN_REMARK.to_owned()),
             Self::Role(Role::Guard) => guard(stage),
             Self::Role(Role::Wanderer) => wanderer(),
             Self::CopyOf(name) => match stage.sim.agent_named(name) {
@@ -152,14 +152,18 @@ fn player(stage: &Stage) -> Option<&str> {
     written.map(|spec| spec.name.as_str()).or(specs.is_empty().then_some(AgentSpec::YOU))
 }
 
-fn plain() -> AgentSpec {
+fn plain(stage: &Stage) -> AgentSpec {
     let mut spec = AgentSpec::new("guard", Cell::default());
     spec.speed = 5.0;
+    // The table would have a whole game's rooms found first.
+    if stage.game().is_some() {
+        spec.mode = Mode::AStar;
+    }
     spec
 }
 
 fn guard(stage: &Stage) -> (AgentSpec, String) {
-    let mut spec = plain();
+    let mut spec = plain(stage);
     (spec.sight, spec.cone) = (Some(6.0), 90.0);
     spec.hunts = player(stage).map(str::to_owned);
     let remark = match &spec.hunts {

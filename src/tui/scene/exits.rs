@@ -47,7 +47,10 @@ pub(super) fn exits(stage: &Stage, canvas: &mut Canvas, ends: &[Cell], lit: Colo
         let colour =
             if way.iter().any(|it| is_taken(it)) { lit } else { exit_sign(exit, &theme).1 };
         let name = clipped(&exit.destination, LONGEST_NAME).fg(colour);
-        label(stage, canvas, [exit.first, exit.last], vec![name]);
+        // A short way is named as a whole, and a long edge at its middle.
+        let whole = [shown[0].first, shown[shown.len() - 1].last];
+        let is_short = whole[0].x <= whole[1].x && whole[0].y <= whole[1].y && shown.len() <= 4;
+        label(stage, canvas, if is_short { whole } else { [exit.first, exit.last] }, vec![name]);
     }
 }
 
@@ -82,16 +85,10 @@ fn draw(exit: &Exit, sign: &str, colour: Color, canvas: &mut Canvas) {
         return;
     }
     let middle = (Point::from(exit.first) + exit.last.into()) * 0.5;
-    if exit.edge.is_some() {
-        canvas.stamp(exit.first, sign, colour);
-    } else {
-        let ink = if theme.is_flat { colour } else { mix(colour, theme.text, 0.5) };
-        canvas.text(
-            if canvas.is_large() { middle } else { middle.cell().into() },
-            sign,
-            Style::new().fg(ink).bold(),
-        );
-    }
+    let ink =
+        if theme.is_flat || exit.edge.is_some() { colour } else { mix(colour, theme.text, 0.5) };
+    let middle = if canvas.is_large() { middle } else { middle.cell().into() };
+    canvas.text(middle, sign, Style::new().fg(ink).bold());
 }
 
 /// Marks each named place of the map on show. Where there are many, only their keys are written out.

@@ -10,7 +10,7 @@ use bungalow::grid::{Cell, Kind, Size, Tile};
 use bungalow::level::{Level, Plan, Settings};
 use bungalow::navigator::Navigator;
 
-use crate::store::{self, Base, OpenError, Origin, ReadFlags, Recoveries, Recovery};
+use crate::store::{self, Base, OpenError, Origin, Progress, ReadFlags, Recoveries, Recovery};
 
 /// The most glyphs without a meaning that are asked about.
 const MOST_UNKNOWN: usize = 1000;
@@ -66,6 +66,7 @@ impl Document {
         origin: Origin,
         mut flags: ReadFlags,
         state_folder: PathBuf,
+        progress: &Progress,
     ) -> Result<(Self, Navigator), OpenError> {
         let can_be_made =
             |path: &Path| path.parent().is_some_and(|folder| Path::new(".").join(folder).is_dir());
@@ -78,7 +79,7 @@ impl Document {
         let blank = || formats::to_text(&blank_level(Size::new(27, 19).ok()?)?).ok();
         let bytes = on_disk.clone().or_else(|| blank().map(String::into_bytes)).unwrap_or_default();
         let (Opened { navigator, notes, source, .. }, unknown, wall_question) =
-            read_provisionally(&origin, &bytes, &mut flags)?;
+            read_provisionally(&origin, &bytes, &mut flags, progress)?;
         let mut document = Self {
             origin,
             flags,
@@ -204,11 +205,12 @@ fn read_provisionally(
     origin: &Origin,
     bytes: &[u8],
     flags: &mut ReadFlags,
+    progress: &Progress,
 ) -> Result<(Opened, Vec<Unknown>, Option<Problem>), ReadError> {
     let mut unknown: Vec<Unknown> = Vec::new();
     let mut walls = None;
     loop {
-        let error = match origin.read(bytes.to_vec(), &flags.options()) {
+        let error = match origin.read(bytes.to_vec(), &progress.following(flags.options())) {
             Ok(opened) => return Ok((opened, unknown, walls)),
             Err(error) => error,
         };

@@ -9,7 +9,7 @@ use bungalow::navigator::Navigator;
 use super::{Layer, Play, Stage, has_cone};
 
 /// Why a game's tiles, warps and objects can't be edited, as a clause.
-const GAMES_OWN: &str = "the game's own files say that, so change it in their editor and it reloads here. \
+const GAMES_OWN: &str = "that is in the game's own files. Edit those, and it reloads here. \
                          `bungalow convert` makes a copy to draw on";
 /// How many rooms a remark names.
 const MOST_NAMED: usize = 5;

@@ -10,7 +10,9 @@ use bungalow::level::{Edit, Level, printable};
 
 use super::source::{read_settings, with_files_of};
 use super::{Document, Fairness, Stage, sentence};
-use crate::store::{self, Base, Existing, OpenError, Origin, ReadFlags, Recovery, Written};
+use crate::store::{
+    self, Base, Existing, OpenError, Origin, Progress, ReadFlags, Recovery, Written,
+};
 
 #[derive(Debug, thiserror::Error)]
 pub(crate) enum SaveError {
@@ -240,8 +242,12 @@ impl Stage {
 
     /// Opens another map in place of this one.
     pub(crate) fn switch_to(&mut self, origin: Origin) -> Result<(), OpenError> {
-        let (document, navigator) =
-            Document::open(origin, ReadFlags::default(), self.document.state_folder.clone())?;
+        let (document, navigator) = Document::open(
+            origin,
+            ReadFlags::default(),
+            self.document.state_folder.clone(),
+            &Progress::hidden(),
+        )?;
         self.give_up_edits();
         self.remember_run();
         let earlier_run = self.earlier_run.take();

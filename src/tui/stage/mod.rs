@@ -409,7 +409,7 @@ impl Stage {
     }
 
     pub(crate) fn portal_name(&self, index: usize) -> &str {
-        let usual = if index < self.first_own_portal() { "way" } else { "portal" };
+        let usual = if index < self.first_own_portal() { "door" } else { "portal" };
         self.level().settings().portals[index].name.as_deref().unwrap_or(usual)
     }
 

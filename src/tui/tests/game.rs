@@ -70,7 +70,10 @@ impl User {
 fn the_village_is_sound_and_no_rooms_are_found_in_it() {
     let mut user = User::bundled("village");
     assert_eq!(check(user.stage().navigator()), []);
-    user.keys("2").waits(3.0).keys("g Esc M Esc e Right i Esc Esc").does_not_see("Room");
+    user.keys("2")
+        .waits(3.0)
+        .keys("g Esc M Esc e Right i Esc Esc e G Down Enter Enter Esc")
+        .does_not_see("Room");
     assert!(!user.stage().navigator().has_rooms_ready());
 }
 

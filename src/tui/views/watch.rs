@@ -135,6 +135,9 @@ impl View for Watch {
         if let Some((index, to)) =
             stage.portals_from(stage.agent_cell()).find(|_| stage.is_playing())
         {
+            if index < stage.first_own_portal() {
+                return format!("> goes through to {}.", stage.spot(to));
+            }
             return format!("> takes the {} to {}.", stage.portal_name(index), stage.spot(to));
         }
         match (agent.mode(), agent.goal(), rooms) {
