@@ -22,7 +22,7 @@ pub(crate) fn maps(stage: &Stage) -> Next {
         let middle = map.in_level(Cell::new(map.width / 2, map.height / 2));
         let cell = arrivals[index].unwrap_or(middle);
         Item::new(key(row, order.len() + game.unread.len() + 1), &map.name, move |stage| {
-            stage.visit(index, cell)
+            stage.visit(index, cell);
         })
         .detail(&details[index])
         .about(&map.file)

@@ -117,13 +117,13 @@ pub(crate) fn cell(stage: &Stage, cell: Cell) -> Next {
     let tile = stage.level().tile(cell);
     let label = if tile.is_locked() { "Unlock the door" } else { "Lock the door" };
     let lock = (tile.kind() == Kind::Door).then(|| Item::action('d', label, Action::Lock));
-    let look = stage.exit_at(cell).map(|_| Item::action('>', "Look through", Action::LookThrough));
+    let peek = stage.exit_at(cell).map(|_| Item::action('>', "Look through", Action::LookThrough));
     let others = [
         Item::action(None, "Go here", Action::Confirm),
         Item::action('B', "Throw a ball this way", Action::Throw),
         Item::action('e', "Edit here", Action::Edit),
     ];
-    Menu::new(format!("At {}", stage.spot(cell)), lock.into_iter().chain(look).chain(others)).into()
+    Menu::new(format!("At {}", stage.spot(cell)), lock.into_iter().chain(peek).chain(others)).into()
 }
 
 /// What the checker has found. Choosing a finding goes to its place.

@@ -2,7 +2,9 @@
 
 use bungalow::formats::{format_value, parse_value};
 use bungalow::grid::Keys;
-use bungalow::level::{AgentSpec, Costs, Edit, Field, Fields, PortalSpec, Value, WaypointSpec};
+use bungalow::level::{
+    AgentSpec, Costs, Edit, Field, Fields, Place, PortalSpec, Value, WaypointSpec,
+};
 
 use super::{agents, palette, portals, waypoints};
 use crate::tui::dialogs::{self, Item, Menu, Prompt};
@@ -92,13 +94,51 @@ fn typed(value: Option<Value>) -> String {
     }
 }
 
+/// A cell named by its map, in a game. An agent's places are named so already.
+fn in_own_maps(value: Value, stage: &Stage) -> Value {
+    match (value.cell(), value) {
+        (Ok(cell), _) if stage.game().is_some() => Value::Text(stage.spot(cell)),
+        (_, value) => value,
+    }
+}
+
+/// A typed value with the level's cell for each of a game's: `MAP:x,y`, or `x,y` of the map on show.
+fn in_level(value: &Value, stage: &Stage) -> Result<Value, String> {
+    let (Some(game), Some(shown)) = (stage.game(), stage.map()) else { return Ok(value.clone()) };
+    let spot = match value {
+        Value::Text(text) => game.parse_spot(text).or_else(|| match Place::from(text.as_str()) {
+            Place::Cell(own) => Some((shown, own)),
+            _ => None,
+        }),
+        _ => value.cell().ok().map(|own| (shown, own)),
+    };
+    match (spot, value) {
+        (Some((map, own)), _) if map.contains(map.in_level(own)) => Ok(map.in_level(own).into()),
+        (Some((map, own)), _) => {
+            Err(format!("{own} is outside {}, which is {}x{}.", map.name, map.width, map.height))
+        }
+        (None, Value::List(items)) => {
+            items.iter().map(|it| in_level(it, stage)).collect::<Result<_, _>>().map(Value::List)
+        }
+        (None, _) => Ok(value.clone()),
+    }
+}
+
 impl<T: Fields> Form<T> {
+    /// The settings that hold places.
+    const PLACES: [&str; 6] = ["at", "from", "to", "goal", "via", "patrol"];
+
+    fn shown(field: &Field<T>, owner: &T, stage: &Stage) -> Option<Value> {
+        let value = field.get(owner)?;
+        Some(if Self::PLACES.contains(&field.key()) { in_own_maps(value, stage) } else { value })
+    }
+
     pub(super) fn menu(self, stage: &Stage, selected: usize) -> Next {
         let Some(owner) = (self.get)(stage, &self.name) else { return Next::Stay };
         let fields = T::FIELDS.iter().enumerate().map(|(index, field)| {
             let form = self.clone();
             Item::new(None, field.key(), move |stage| form.ask(stage, index, true))
-                .detail(typed(field.get(&owner)))
+                .detail(typed(Self::shown(field, &owner, stage)))
                 .about(field.help())
         });
         let Self { name, remove, .. } = self.clone();
@@ -121,7 +161,8 @@ impl<T: Fields> Form<T> {
         if let Some(list) = (self.list)(stage, &self.name, field.key()) {
             return list;
         }
-        let value = (self.get)(stage, &self.name).and_then(|owner| field.get(&owner));
+        let value =
+            (self.get)(stage, &self.name).and_then(|owner| Self::shown(field, &owner, stage));
         let after = move |form: Self, stage: &Stage| {
             if returns { form.menu(stage, index) } else { Next::Stay }
         };
@@ -168,7 +209,9 @@ impl<T: Fields> Form<T> {
         value: Option<&Value>,
     ) -> Result<Self, String> {
         let mut owner = (self.get)(stage, &self.name).ok_or("It is no longer in the level.")?;
-        match value {
+        let is_place = Self::PLACES.contains(&field.key());
+        let place = value.filter(|_| is_place).map(|it| in_level(it, stage)).transpose()?;
+        match place.as_ref().or(value) {
             Some(value) => owner.set(field.key(), value).map_err(|fault| fault.message)?,
             None => owner.reset(field.key()),
         }

@@ -182,10 +182,10 @@ impl View for Editor {
             Action::Brush(_) | Action::Brushes | Action::Put(_) | Action::Flip(_)
                 if stage.game().is_some() =>
             {
-                stage.decline_edit()
+                stage.decline_edit();
             }
             Action::Delete | Action::Rename | Action::Details if is_on_door(stage) => {
-                stage.decline_edit()
+                stage.decline_edit();
             }
             Action::Back if self.selection.clear() => {}
             Action::Move(..) | Action::Dash(..) => {

@@ -45,7 +45,7 @@ impl Stage {
         match (agent.state(), agent.reason(), agent.goal()) {
             (State::Stuck, Some(reason), _) => self.warn(format!("Stopped: {}.", self.why(reason))),
             (State::Resting, Some(reason), _) => {
-                self.warn(format!("Resting: {}.", self.why(reason)))
+                self.warn(format!("Resting: {}.", self.why(reason)));
             }
             (State::Arrived, ..) => self.report_arrival(),
             (_, _, Some(goal)) if agent.mode() != Mode::Player => {

@@ -230,3 +230,13 @@ fn whatever_is_done_the_maps_are_left_alone_and_the_settings_hold_the_level() {
         assert!(saved.navigator.level() == user.stage().level() && user.has_untouched_maps());
     }
 }
+
+#[test]
+fn a_form_shows_and_takes_cells_in_their_own_maps() {
+    let mut user = User::in_village("bungalow.toml");
+    let cell = user.keys("M 3").here(7, 3);
+    user.keys("e w").clicks(cell).clicks(cell).sees("house:7,3").keys("Down Enter");
+    user.answers("40,3").sees("outside house").answers("6,3").sees("house:6,3");
+    user.keys("Enter").answers("shop:5,2").sees("shop:5,2").keys("Esc Ctrl-S").sees("Saved");
+    assert!(user.text_of("bungalow.toml").contains("shop:5,2"));
+}
