@@ -1,25 +1,31 @@
 //! `check`: the findings of one or more maps.
 
+use std::collections::HashSet;
 use std::fmt;
 use std::io::{self, Write};
 use std::path::PathBuf;
 
 use bungalow::analysis::{Code, Finding, GameSummary, Report, Severity};
-use bungalow::level::{Game, Level, printable};
+use bungalow::formats::{Opened, Source};
+use bungalow::level::{Edit, Game, Level, printable};
+use bungalow::navigator::Navigator;
 use serde::Serialize;
 use serde_json::{Value, json};
 
 use super::output::{self, Answer, Failure, Output};
-use crate::store::{OpenError, Origin, ReadFlags};
+use crate::store::{self, Existing, OpenError, Origin, ReadFlags};
 
 #[derive(Debug, clap::Args)]
 pub(super) struct Args {
-    /// Paths, - for standard input, or bundled maps
+    /// Files, games' folders, - for standard input, or bundled maps
     #[arg(required = true, value_name = "MAP")]
     maps: Vec<PathBuf>,
     /// Fail on warnings too
     #[arg(long)]
     strict: bool,
+    /// Write an [[allow]] for each present finding into the map or its settings, so that only new ones fail
+    #[arg(long)]
+    accept: bool,
     /// Print JSON
     #[arg(long)]
     json: bool,
@@ -31,6 +37,9 @@ pub(super) struct Args {
 struct InFile<'a> {
     /// In a game, the file of the finding's map.
     file: &'a str,
+    /// That of its `[[expect]]`, if it is about one.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    line: Option<usize>,
     #[serde(flatten)]
     finding: &'a Finding,
 }
@@ -41,19 +50,24 @@ pub(super) fn run(args: &Args, out: &mut Output) -> Result<Answer, Failure> {
         (Vec::new(), Vec::new(), Vec::new(), true);
     for map in &args.maps {
         let name = Origin::named(map).to_string();
-        let navigator = match args.reading.open(map) {
-            Ok(navigator) => navigator,
+        let Opened { mut navigator, source, .. } = match args.reading.opened(map) {
+            Ok(opened) => opened,
             Err(error) => {
                 rows.push(unreadable_row(&name, &error));
                 unreadable.push(error.to_string());
                 continue;
             }
         };
-        let (report, level) = (Report::of(&navigator), navigator.level());
+        let mut report = Report::of(&navigator);
+        if args.accept && !report.findings.is_empty() {
+            report = accept(report, &mut navigator, &source, &Origin::named(map))?;
+        }
+        let level = navigator.level();
         let summary = Summary::of(&name, &report);
         is_passed &= summary.errors == 0 && (!args.strict || summary.warnings == 0);
         for finding in &report.findings {
-            let row = InFile { file: file_of(level, finding).unwrap_or(&name), finding };
+            let line = finding.expectation.and_then(|index| source.line_of_expectation(index));
+            let row = InFile { file: file_of(level, finding).unwrap_or(&name), line, finding };
             if args.json { rows.push(json!(row)) } else { row.print(out, level)? }
         }
         if args.json { summaries.push(json!(summary)) } else { writeln!(out, "{summary}")? }
@@ -67,6 +81,47 @@ pub(super) fn run(args: &Args, out: &mut Output) -> Result<Answer, Failure> {
     } else {
         Err(Failure::Bad(unreadable.join("\n\n")))
     }
+}
+
+/// Allows every finding, saves that, and returns the report as it is then.
+fn accept(
+    mut report: Report,
+    navigator: &mut Navigator,
+    source: &Source,
+    origin: &Origin,
+) -> Result<Report, Failure> {
+    let own = origin
+        .path()
+        .ok_or_else(|| Failure::new(format!("--accept has no file to write for {origin}")))?;
+    let before = navigator.level().settings().allowed.len();
+    // Only so many of a kind are reported at once.
+    while !report.findings.is_empty() {
+        let mut seen = HashSet::new();
+        let allowed =
+            report.findings.iter().map(Finding::allowance).filter(|it| seen.insert(it.clone()));
+        _ = navigator.apply(Edit::settings(navigator.level(), |it| it.allowed.extend(allowed)))?;
+        report = Report::of(navigator);
+    }
+    let level = navigator.level();
+    let (path, bytes, existing) = match source.settings_path().filter(|path| path != own) {
+        Some(path) => (path.clone(), source.settings(level, &path)?, Existing::Refuse),
+        None => (own.to_owned(), source.with_level(level)?, Existing::Replace),
+    };
+    let name = Origin::File(path.clone());
+    let written = store::write(&path, &bytes, existing).map_err(|error| match error.kind() {
+        io::ErrorKind::AlreadyExists => {
+            Failure::new(format!("{name} is already there; check that with --accept"))
+        }
+        _ => Failure::new(format!("can't write {name}: {error}")),
+    })?;
+    let count = level.settings().allowed.len() - before;
+    let hint = if own.is_dir() || path == own { "" } else { "; check that file from now on" };
+    output::note(format_args!("note: wrote {count} [[allow]] into {name}{hint}"));
+    written
+        .remark()
+        .into_iter()
+        .for_each(|remark| output::note(format_args!("note: {name}: {remark}")));
+    Ok(report)
 }
 
 fn unreadable_row(file: &str, error: &OpenError) -> Value {
@@ -95,15 +150,17 @@ fn file_of<'a>(level: &'a Level, finding: &Finding) -> Option<&'a str> {
 impl InFile<'_> {
     fn print(&self, out: &mut Output, level: &Level) -> io::Result<()> {
         let Finding { severity, code, message, at, remedy, .. } = self.finding;
+        let file =
+            self.line.map_or_else(|| self.file.to_owned(), |line| format!("{}:{line}", self.file));
         let place = match self
             .finding
             .map
             .as_ref()
             .filter(|_| level.game().is_some_and(Game::has_several_maps))
         {
-            _ if *code == Code::MapUnreadable => self.file.to_owned(),
-            Some(map) => format!("{}, cell {map}:{at}", self.file),
-            None => format!("{}, cell {at}", self.file),
+            _ if *code == Code::MapUnreadable => file,
+            Some(map) => format!("{file}, cell {map}:{at}"),
+            None => format!("{file}, cell {at}"),
         };
         let (message, place) = (printable(message), printable(&place));
         writeln!(out, "{severity}[{code}]: {message}\n  --> {place}\n  help: {remedy}\n")

@@ -14,10 +14,12 @@ Examples:
   bungalow level.map                        watch your own level, or start a new one
   bungalow route bungalow Kitchen Bathroom --compare
   bungalow check level.map --strict
+  bungalow check .                          find the broken doors of the game in this folder
   bungalow convert level.tmx level.json --cell-size 16
 
-A MAP is a path, - for standard input, or the name of a bundled map.
+A MAP is a file, a game's folder, - for standard input, or the name of a bundled map.
 A PLACE is x,y, else a waypoint, else a room, else where an agent or @ starts.
+In a game it is MAP:x,y or MAP:NAME.
 Exit status: 0 done, 1 the answer is no, 2 bad input or usage.";
 
 /// A navigation workbench for tile games. With no command, it opens MAP on the screen.

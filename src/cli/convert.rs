@@ -1,11 +1,11 @@
-//! `convert`: writes a level as text, JSON, SVG or a page that plays a run.
+//! `convert`: writes a level as text, JSON, SVG, a page that plays a run, or a graph of its maps.
 
 use std::io::{ErrorKind, Write};
 use std::path::PathBuf;
 
 use bungalow::analysis::{Playtest, PlaytestError, Traffic};
 use bungalow::formats::{self, Export, Exported, Opened};
-use bungalow::level::{Mode, printable};
+use bungalow::level::{Level, Mode, printable};
 use bungalow::navigator::{Navigator, Route};
 use bungalow::sim::Recording;
 use serde_json::json;
@@ -23,7 +23,7 @@ const PAGE: &str = "For .html";
 pub(super) struct Args {
     #[command(flatten)]
     map: MapArgs,
-    /// The file to write; its ending picks .map, .json, .svg or .html
+    /// The file to write; its ending picks .map, .json, .svg, .html or .dot
     out: PathBuf,
     /// For .json and --route: go by this agent's size, costs and keys
     #[arg(long = "as", value_name = "AGENT")]
@@ -63,6 +63,7 @@ enum Format {
     Json,
     Svg,
     Html,
+    Dot,
 }
 
 impl Args {
@@ -74,9 +75,10 @@ impl Args {
             "json" => Format::Json,
             "svg" => Format::Svg,
             "html" | "htm" => Format::Html,
+            "dot" | "gv" => Format::Dot,
             _ => {
                 return Err(Failure::new(format!(
-                    "can't tell what to write from the name {}; end it in .map, .json, .svg or .html",
+                    "can't tell what to write from the name {}; end it in .map, .json, .svg, .html or .dot",
                     self.out.display()
                 )));
             }
@@ -105,7 +107,7 @@ impl Args {
 pub(super) fn run(args: &Args, out: &mut Output) -> Result<Answer, Failure> {
     let (name, format) = (args.out.display(), args.format()?);
     let origin = Origin::named(&args.map.map);
-    let Opened { mut navigator, source, notes, .. } = origin.open(&args.map.reading.options())?;
+    let Opened { mut navigator, source, notes, .. } = args.map.reading.read(&origin)?;
     // JSON has a use for the size of cells, even if the reader had none.
     let is_used = |line: &&String| format == Format::Json && line.starts_with("--cell-size");
     for line in notes.iter().filter(|line| !is_used(line)) {
@@ -118,6 +120,11 @@ pub(super) fn run(args: &Args, out: &mut Output) -> Result<Answer, Failure> {
     }
     let text = match format {
         Format::Map => {
+            if navigator.level().game().is_some() {
+                // A map file holds less than a game may, which is best said before any rooms are found.
+                let (plan, settings) = navigator.level().detached().into_parts();
+                navigator = Navigator::new(Level::new(plan, settings)?)?;
+            }
             _ = navigator.apply(navigator.write_out_found()?)?;
             formats::to_text(navigator.level())?
         }
@@ -126,6 +133,7 @@ pub(super) fn run(args: &Args, out: &mut Output) -> Result<Answer, Failure> {
             let export = args.map.reading.cell_size.into_iter().fold(export, Export::cell_size);
             noted(args.agent.as_deref().into_iter().try_fold(export, Export::agent)?.json()?)
         }
+        Format::Dot => noted(Export::new(&navigator).dot()?),
         Format::Svg | Format::Html => noted(picture(args, &mut navigator, format)?),
     };
     let mut bytes = text.into_bytes();
@@ -149,6 +157,8 @@ pub(super) fn run(args: &Args, out: &mut Output) -> Result<Answer, Failure> {
     }
     if args.map.json {
         output::json(out, &json!({ "file": name.to_string(), "bytes": bytes.len() }))?;
+    } else if let Some(game) = navigator.level().game().filter(|_| format == Format::Dot) {
+        writeln!(out, "Wrote {shown}: {} maps, {} warps.", game.maps.len(), game.warps.len())?;
     } else {
         writeln!(
             out,

@@ -59,7 +59,12 @@ impl Origin {
     /// A folder has none, and is read by its path.
     pub(crate) fn bytes(&self) -> Result<Vec<u8>, OpenError> {
         let bytes = match self {
-            Self::File(path) if path.is_dir() => Ok(Vec::new()),
+            Self::File(path) if path.is_dir() => fs::read_dir(path).and_then(|mut entries| {
+                entries
+                    .next()
+                    .map(|_| Vec::new())
+                    .ok_or_else(|| io::Error::other("the folder is empty"))
+            }),
             Self::File(path) => fs::File::open(path).and_then(formats::read_bytes),
             Self::Stdin => formats::read_bytes(io::stdin().lock()),
             Self::Bundled(map) => Ok(map.text.into()),

@@ -11,7 +11,7 @@ use bungalow::navigator::{Navigator, RouteOptions};
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-use crate::support::{Seen, case, opening_file};
+use crate::support::{Seen, case, opening, opening_file};
 
 fn import(text: impl Display, options: &ReadOptions) -> Result<Navigator, String> {
     formats::read(format!("{text}").into(), options)
@@ -163,10 +163,11 @@ fn a_compressed_tmx_is_read_and_a_hexagonal_one_or_a_bomb_is_refused() {
 }
 
 #[test]
-fn ldtk_takes_a_lone_int_grid_of_the_first_or_the_named_level() {
+fn ldtk_takes_a_lone_int_grid_of_the_level_that_is_picked() {
     let level = |name: &str, cells: [u8; 4]| json!({ "identifier": name, "layerInstances": [{ "__identifier": "Stuff", "__type": "IntGrid", "__cWid": 2, "__cHei": 2, "__gridSize": 8, "intGridCsv": cells }] });
     let project = json!({ "jsonVersion": "1.5.3", "defs": {}, "levels": [level("One", [0, 2, 0, 0]), level("Two", [1, 1, 0, 1])] });
-    assert_eq!(picture(&project), ".#..");
+    let first = opening(project.to_string(), &ReadOptions::default().level("0")).unwrap();
+    assert_eq!(first.picture, ".# / ..");
     assert_eq!(
         import(&project, &ReadOptions::default().level("Two")).unwrap().grid().walkable_count(),
         1

@@ -37,3 +37,5 @@ mod table;
 mod terminal;
 mod tiled;
 mod walking;
+#[cfg(feature = "cli")]
+mod whole_games;

@@ -338,6 +338,9 @@ pub enum WriteError {
     /// A recording would be past the limits of what can be read.
     #[error("the recording is over 64 MiB, or has too many edits of a large level")]
     LongRecording,
+    /// A graph of maps was asked for, and the level is not a game's.
+    #[error("only a game's maps can be drawn as a graph; open its folder")]
+    NoMaps,
     /// With this cell size, positions would not be numbers.
     #[error("the cell size is too large, or is not a number")]
     CellSize,

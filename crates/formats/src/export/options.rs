@@ -12,7 +12,7 @@ use crate::reading::Placement;
 pub(super) const NO_BEATS: &str =
     "left out the beats: finding them takes more than the limit of 20,000,000 cells";
 
-/// An export to be written as [`json`](Self::json), [`svg`](Self::svg) or [`html`](Self::html).
+/// An export to be written as [`json`](Self::json), [`svg`](Self::svg), [`html`](Self::html) or [`dot`](Self::dot).
 /// Each ignores the options that are for the others.
 ///
 /// ```

@@ -239,8 +239,7 @@ fn tiled_maps<'p>(all: &'p [PathBuf], files: &mut SideFiles<'_>) -> Option<Vec<&
     let is_rule = |path: &Path| {
         let name = path.file_stem().unwrap_or_default().to_string_lossy().to_lowercase();
         name.starts_with("rule")
-            || folder_of(path).ends_with("rules")
-            || folder_of(path).ends_with("automapping")
+            || path.iter().rev().take(3).any(|it| it == "rules" || it == "automapping")
     };
     let is_godot = all.iter().any(|path| path.ends_with("project.godot"));
     let endings = if is_godot { &["tmx", "tmj"][..] } else { &["tmx", "tmj", "json"] };

@@ -33,7 +33,7 @@ pub(super) fn join(
     let (atlas, Loaded { mut parts, unread, notes: of_loading, .. }) = (Atlas::of(&loaded), loaded);
     let is_alone = parts.len() + unread.len() == 1;
     notes.extend(of_loading);
-    notes.extend(add_keys(&mut parts)?);
+    notes.extend(add_keys(&mut parts, is_alone)?);
 
     if source.rules.is_empty() {
         parts.iter_mut().filter(|_| !is_alone).for_each(rules::follow_references);
@@ -156,8 +156,9 @@ fn usual_start(parts: &[Part], is_alone: bool) -> Option<(usize, Cell)> {
     numbered().find_map(|(index, part)| Some((index, part.start?))).or(only_player)
 }
 
-/// Has each key that a door needs given by whatever else bears its name, in any map. Returns notes.
-fn add_keys(parts: &mut [Part]) -> Result<Vec<String>, Problem> {
+/// Has each key that a door needs given by whatever else bears its name, in any map. In a whole game,
+/// one that nothing bears is taken to come from a script. Returns notes.
+fn add_keys(parts: &mut [Part], is_alone: bool) -> Result<Vec<String>, Problem> {
     let needed =
         parts.iter().flat_map(|part| &part.draft.kinds).flat_map(|kind| kind.needs.clone());
     let mut keys: BTreeSet<_> = needed.collect();
@@ -165,7 +166,6 @@ fn add_keys(parts: &mut [Part]) -> Result<Vec<String>, Problem> {
         keys.iter().nth(Keys::MOST).cloned().map(|it| keys.split_off(&it)).unwrap_or_default();
     let mut missing = keys.clone();
     for Part { draft, things, .. } in parts.iter_mut().filter(|_| !keys.is_empty()) {
-        draft.kinds.iter_mut().for_each(|kind| kind.needs.retain(|key| keys.contains(key)));
         missing.retain(|key| draft.kinds.iter().all(|kind| !kind.gives.contains(key)));
         for thing in things.iter().filter(|it| !it.is_wall && !it.labels().any(names::says_door)) {
             // A chest that needs a key does not hold it, and nor does one that holds as many coins.
@@ -182,10 +182,16 @@ fn add_keys(parts: &mut [Part]) -> Result<Vec<String>, Problem> {
             }
         }
     }
-    let notes = [
-        ("nothing in this level gives the keys", missing),
-        ("left out the keys past the limit", too_many),
-    ];
+    keys.retain(|key| is_alone || !missing.contains(key));
+    for kind in parts.iter_mut().flat_map(|part| &mut part.draft.kinds) {
+        kind.needs.retain(|key| keys.contains(key));
+    }
+    let ungiven = if is_alone {
+        "nothing in this level gives the keys"
+    } else {
+        "left open the doors whose keys no object gives"
+    };
+    let notes = [(ungiven, missing), ("left out the keys past the limit", too_many)];
     let note = |(about, keys): (&str, BTreeSet<String>)| {
         (!keys.is_empty()).then(|| format!("{about}: {}", listing(keys.iter().map(String::as_str))))
     };

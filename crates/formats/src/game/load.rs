@@ -135,9 +135,7 @@ impl<'a> Loader<'a> {
                 self.scenes.insert(&entry.path, (files.own_path(), files.paths[before..].to_vec()));
                 Ok(Some(Content::Scene(scene)))
             }
-            Err(problem) if text.contains("tile_data =") || text.contains("tile_map_data =") => {
-                Err(problem)
-            }
+            Err(problem) if has_painted_tiles(text) => Err(problem),
             _ => Ok(None),
         }
     }
@@ -251,6 +249,15 @@ impl<'a> Loader<'a> {
         let Loaded { parts, others, .. } = &mut self.loaded;
         others.extend(parts.extract_if(.., is_dropped).map(|part| part.path));
     }
+}
+
+/// Whether a Godot scene's own text has tiles, so that it is a map even if it can't be read.
+fn has_painted_tiles(text: &str) -> bool {
+    let lists =
+        ["tile_data = ", "tile_map_data = "].into_iter().flat_map(|key| text.split(key).skip(1));
+    lists
+        .filter_map(|list| list.split_once('('))
+        .any(|(_, rest)| !rest.trim_start().starts_with(')'))
 }
 
 fn place_in_worlds(parts: &mut [Part], worlds: &[World], files: &SideFiles<'_>) {

@@ -110,17 +110,19 @@ fn is_locked(part: &Part, door: &Door) -> bool {
 }
 
 fn entries(part: &Part, door: &Door, arrivals: &BTreeSet<Cell>) -> Vec<Cell> {
+    let floor = || cells(part, door.area).filter(|&cell| part.draft.is_walkable(cell));
     match &door.entries {
         Entries::These(cells) => cells.clone(),
         Entries::Arrivals => arrivals.iter().copied().collect(),
-        Entries::Beside if is_locked(part, door) => {
-            cells(part, door.area).filter(|&cell| part.draft.is_walkable(cell)).collect()
-        }
+        Entries::Beside if is_locked(part, door) => floor().collect(),
         Entries::Beside => {
-            // Whoever lands on a wide door can step onto the rest of it.
+            // Whoever lands on a wide door can step onto the rest of it, and a script's area may be the whole map.
             let is_wide = door.area[0] != door.area[1];
-            let landed = cells(part, door.area).filter(|it| is_wide && arrivals.contains(it));
-            steps_onto(part, door.area).map(|(from, _)| from).chain(landed).collect()
+            let inner = floor()
+                .filter(|it| is_wide && arrivals.contains(it) || matches!(door.aim, Aim::Unknown));
+            let entries: Vec<_> =
+                steps_onto(part, door.area).map(|(from, _)| from).chain(inner).collect();
+            if entries.is_empty() { floor_near(part, door.area).collect() } else { entries }
         }
     }
 }
@@ -183,14 +185,8 @@ impl<'a> Finder<'a> {
             &Aim::Position { at, is_in_pixels } => {
                 let cell = part.cell_at(at, is_in_pixels);
                 let moved = door.forced_move.map(|by| cell.offset(by.x, by.y));
-                (
-                    to,
-                    [cell]
-                        .into_iter()
-                        .chain(moved)
-                        .find(|&it| part.draft.is_walkable(it))
-                        .unwrap_or(cell),
-                )
+                let floor = [cell].into_iter().chain(moved).find(|&it| part.draft.is_walkable(it));
+                (to, floor.unwrap_or(cell))
             }
             Aim::Fields(fields) => {
                 let found = part.things.iter().filter(has_fields(fields, &self.parts[here].name));
@@ -228,12 +224,27 @@ impl<'a> Finder<'a> {
                 (to, landing_on(part, back.area, back.area[0]))
             }
         };
-        if self.parts[to].draft.size.contains(cell) {
-            Ok((to, cell))
-        } else {
-            Err(Landing::Outside(to, cell))
+        let part = &self.parts[to];
+        let cell = floor_near(part, [cell; 2]).min_by_key(|&it| distance(it, cell)).unwrap_or(cell);
+        let is_outside = |cell| !part.draft.size.contains(cell);
+        match is_outside(cell) {
+            false => Ok((to, cell)),
+            // An engine's world goes on beyond its tiles, and its maker may have built there.
+            true if part.takes_cell_size
+                && part.things.iter().any(|it| it.area.into_iter().all(is_outside)) =>
+            {
+                Err(Landing::Unknown)
+            }
+            true => Err(Landing::Outside(to, cell)),
         }
     }
+}
+
+/// In a game that has no grid, the floor so near to an area that its cells may not tell the two apart.
+fn floor_near(part: &Part, [first, last]: [Cell; 2]) -> impl Iterator<Item = Cell> {
+    const SLACK: i32 = 2;
+    let near = cells(part, [first.offset(-SLACK, -SLACK), last.offset(SLACK, SLACK)]);
+    near.filter(|&cell| part.takes_cell_size && part.draft.is_walkable(cell))
 }
 
 /// Tells the things that have some fields, in which `{here}` is a map's name.

@@ -196,7 +196,10 @@ pub(crate) fn says_door(name: &str) -> bool {
 
 /// Whether a door's property of this name is its lock.
 pub(crate) fn says_lock(name: &str) -> bool {
-    has_word(name, "key lock locked need require required requirement")
+    // With an id, a type and a value, a requirement is a condition of any sort.
+    let is_needed =
+        has_word(name, "need require required requirement") && !has_word(name, "id type value");
+    (is_needed || has_word(name, "key lock locked"))
         && !has_word(name, "audio count level sfx sound")
 }
 

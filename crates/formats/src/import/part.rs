@@ -34,6 +34,7 @@ pub(crate) struct Part {
     pub(crate) is_scripted: bool,
     /// The names that its walls were taken from, unless the format itself says what is wall.
     pub(crate) walls: Option<Vec<String>>,
+    /// Whether the game has no grid, so that its cells are only near to what it collides with.
     pub(crate) takes_cell_size: bool,
     pub(crate) legend_used: Vec<String>,
 }

@@ -26,16 +26,16 @@ impl<'a, 'f> Folder<'a, 'f> {
     }
 
     /// What `parse` makes of a file, or `None` if there is none by that name in any letter case.
-    pub(super) fn read<T>(
+    pub(super) fn read<T: Clone + 'static>(
         &mut self,
         what: &str,
         path: &Path,
         parse: impl Fn(&str) -> Result<T, Problem>,
     ) -> Result<Option<T>, Problem> {
-        if let Some(parsed) = self.files.read(what, path, &parse)? {
+        if let Some(parsed) = self.files.read_once(what, path, &parse)? {
             return Ok(Some(parsed));
         }
-        self.in_any_case(path).map_or(Ok(None), |path| self.files.read(what, &path, parse))
+        self.in_any_case(path).map_or(Ok(None), |path| self.files.read_once(what, &path, parse))
     }
 
     fn in_any_case(&mut self, path: &Path) -> Option<PathBuf> {

@@ -1,15 +1,17 @@
 //! Checks of a game's doors: those that are broken, and those that there is no way back from.
 
 use std::collections::{HashMap, HashSet};
+use std::hash::Hash;
 
 use serde::Serialize;
 
 use super::finding::{Code, Finding, Findings};
 use super::reachable::what_is_at;
-use super::states::States;
+use super::states::{States, Zones};
 use crate::grid::{Cell, Grid};
 use crate::level::{Game, Landing, Warp, did_you_mean, quoted};
 use crate::navigator::Navigator;
+use crate::waypoints::Sets;
 
 /// How a game's maps hang together.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
@@ -19,7 +21,7 @@ pub struct GameSummary {
     pub maps: usize,
     /// How many warps they have.
     pub warps: usize,
-    /// How many maps can be walked to from the start. With no start, that is the map with most warps.
+    /// How many maps can be walked to from the start. With no start, that is the busiest place.
     pub reached: usize,
 }
 
@@ -38,15 +40,20 @@ pub(super) fn check(
     }
     // Whatever the game can unlock is taken to be open.
     let grid = navigator.grid().unlocked();
-    for warp in &game.warps {
-        if let Some((code, what, remedy)) = fault(navigator, &grid, game, warp) {
-            let message = format!("{} {what}", title(warp));
-            let finding = Finding::new(code, game.maps.get(warp.map), warp.first, message, remedy);
-            findings.keep(Finding { object: object(warp), ..finding });
+    let ways = (!game.warps.is_empty() || !game.edges.is_empty()).then(|| Ways::of(&grid, game));
+    let reached = ways.map_or(1, |ways| {
+        let is_visited = ways.visited();
+        for warp in &game.warps {
+            if let Some((code, what, remedy)) = fault(navigator, &grid, game, warp)
+                && (code == Code::WarpBlocked || is_visited(warp))
+            {
+                let (map, message) = (game.maps.get(warp.map), format!("{} {what}", title(warp)));
+                let finding = Finding::new(code, map, warp.first, message, remedy);
+                findings.keep(Finding { object: object(warp), ..finding });
+            }
         }
-    }
-    let has_ways = game.portal_count() > 0;
-    let reached = if has_ways { follow(navigator, &grid, game, findings) } else { 1 };
+        ways.report_traps(navigator, findings)
+    });
     GameSummary { maps: game.maps.len() + game.unread.len(), warps: game.warps.len(), reached }
 }
 
@@ -106,74 +113,136 @@ fn fault(
     })
 }
 
-/// Goes everywhere from the start, reports each door into a trap, and returns how many maps it came to.
-///
-/// A trap is where the player can get back neither to a start, nor to the busiest place, nor to an
-/// exit that the files don't show. So an opening scene that leads one way into the world is no trap.
-fn follow(navigator: &Navigator, grid: &Grid, game: &Game, findings: &mut Findings<'_>) -> usize {
-    let entry = |warp: &Warp| warp.entries.iter().copied().find(|&cell| grid.is_walkable(cell));
-    let mut starts = game.starts.clone();
-    if starts.is_empty() {
-        let entries =
-            game.warps.iter().filter_map(entry).chain(game.edges.iter().map(|edge| edge.from));
-        starts.extend(busiest(entries, |cell| game.map_at(cell)));
-    }
-    let States { zones, nodes, .. } = States::new(grid, &starts, &[], &mut { usize::MAX });
-    let numbers: HashMap<_, _> = nodes.iter().map(|node| node.state.zone).zip(0..).collect();
-    let node_at = |cell| numbers.get(&zones.at(cell)?).copied();
-    let entered = |warp: &'_ Warp| {
-        warp.entries.iter().filter_map(|&cell| node_at(cell)).collect::<Vec<usize>>()
-    };
-
-    // A broken door has been reported already, and may well be the way back.
-    let is_dead = |warp: &&Warp| warp.exit().is_none_or(|cell| !grid.is_walkable(cell));
-    let exits = game.warps.iter().filter(is_dead).flat_map(entered);
-    let hub =
-        busiest(game.warps.iter().filter_map(|warp| entered(warp).first().copied()), |node| node);
-    let mut waiting: Vec<_> =
-        starts.iter().filter_map(|&cell| node_at(cell)).chain(hub).chain(exits).collect();
-    let mut is_safe = vec![false; nodes.len()];
-    while let Some(node) = waiting.pop() {
-        if !std::mem::replace(&mut is_safe[node], true) {
-            waiting.extend(nodes[node].arrivals.iter().map(|arrival| arrival.before));
-        }
-    }
-
-    let mut reported = HashSet::new();
-    for warp in &game.warps {
-        if let Some(landing) = warp.exit()
-            && node_at(landing).is_some_and(|node| !is_safe[node])
-            && entered(warp).into_iter().any(|node| is_safe[node])
-            && reported.insert(game.map_at(landing))
-        {
-            let (map, to) = (&game.maps[warp.map], navigator.level().spot(landing));
-            let message = format!(
-                "{} at {}:{} leads to {to}, and nothing leads back",
-                title(warp),
-                map.name,
-                map.own(warp.first)
-            );
-            let remedy = "add a way out, or an [[allow]] if that is meant";
-            findings.keep(Finding {
-                object: object(warp),
-                ..findings.finding(Code::NoWayBack, landing, message, remedy)
-            });
-        }
-    }
-    let ends = game.edges.iter().flat_map(|edge| [edge.from, edge.to]);
-    let cells = game.warps.iter().filter_map(Warp::exit).chain(ends).chain(starts);
-    cells
-        .filter(|&cell| node_at(cell).is_some())
-        .map(|cell| game.map_at(cell))
-        .collect::<HashSet<_>>()
-        .len()
+/// The stretches of floor that a game's doors and edges lead between, by their numbers.
+struct Ways<'a> {
+    game: &'a Game,
+    zones: Zones,
+    numbers: HashMap<usize, usize>,
+    /// For each stretch, those that it leads to, and those that lead to it.
+    next: Vec<Vec<usize>>,
+    before: Vec<Vec<usize>>,
 }
 
-/// The first of the items whose key is the commonest.
-fn busiest<T: Copy>(items: impl Iterator<Item = T>, key: impl Fn(T) -> usize) -> Option<T> {
-    let (items, mut counts) = (items.collect::<Vec<_>>(), HashMap::<_, usize>::new());
-    for &item in &items {
-        *counts.entry(key(item)).or_default() += 1;
+impl<'a> Ways<'a> {
+    fn of(grid: &Grid, game: &'a Game) -> Self {
+        let entries = game.warps.iter().flat_map(|warp| warp.entries.iter().copied());
+        let seeds: Vec<_> = arrivals(game).chain(entries).collect();
+        let States { zones, nodes, .. } = States::new(grid, &seeds, &[], &mut { usize::MAX });
+        let numbers = nodes.iter().map(|node| node.state.zone).zip(0..).collect();
+        let (mut next, mut before) = (vec![Vec::new(); nodes.len()], vec![Vec::new(); nodes.len()]);
+        for (number, node) in nodes.iter().enumerate() {
+            for arrival in &node.arrivals {
+                next[arrival.before].push(number);
+                before[number].push(arrival.before);
+            }
+        }
+        Self { game, zones, numbers, next, before }
     }
-    items.into_iter().rev().max_by_key(|&item| counts[&key(item)])
+
+    fn at(&self, cell: Cell) -> Option<usize> {
+        self.numbers.get(&self.zones.at(cell)?).copied()
+    }
+
+    fn entries(&self, warp: &Warp) -> impl Iterator<Item = usize> {
+        warp.entries.iter().filter_map(|&cell| self.at(cell))
+    }
+
+    /// Tells the warps that can be walked to from where the player comes into their maps. Those in
+    /// a map that only a script leads to all count.
+    fn visited(&self) -> impl Fn(&Warp) -> bool {
+        let on_floor = || arrivals(self.game).filter_map(|cell| Some((cell, self.at(cell)?)));
+        let maps: HashSet<_> = on_floor().map(|(cell, _)| self.game.map_at(cell)).collect();
+        let is_reached = spread(on_floor().map(|(_, number)| number), &self.next);
+        move |warp| !maps.contains(&warp.map) || self.entries(warp).any(|it| is_reached[it])
+    }
+
+    /// Of some stretches, the one with most doors in the group that has most.
+    fn hub(&self, is_among: impl Fn(usize) -> bool) -> Option<usize> {
+        let mut groups = Sets::default();
+        for (from, next) in self.next.iter().enumerate() {
+            next.iter().for_each(|&to| _ = groups.join(from, to));
+        }
+        let doors = self.game.warps.iter().filter_map(|warp| self.entries(warp).next());
+        let edges = self.game.edges.iter().filter_map(|edge| self.at(edge.from));
+        let doors: Vec<_> =
+            doors.chain(edges).filter(|&it| is_among(it)).map(|it| (it, groups.find(it))).collect();
+        let largest = commonest(doors.iter().map(|door| door.1))?;
+        commonest(doors.iter().filter(|door| door.1 == largest).map(|door| door.0))
+    }
+
+    /// Reports each door into a trap, and returns how many maps are reached from the start.
+    ///
+    /// A trap is where the player can get back neither to a start, nor to the busiest place, nor to an
+    /// exit that the files don't show. So an opening scene that leads one way into the world is no trap.
+    fn report_traps(&self, navigator: &Navigator, findings: &mut Findings<'_>) -> usize {
+        let game = self.game;
+        let mut starts: Vec<_> = game.starts.iter().filter_map(|&cell| self.at(cell)).collect();
+        starts.extend(starts.is_empty().then(|| self.hub(|_| true)).flatten());
+        let is_reached = spread(starts.iter().copied(), &self.next);
+        let cells =
+            arrivals(game).chain(game.warps.iter().flat_map(|it| it.entries.iter().copied()));
+        let cells = cells.filter(|&cell| self.at(cell).is_some_and(|it| is_reached[it]));
+        let reached = cells.map(|cell| game.map_at(cell)).collect::<HashSet<_>>().len();
+
+        // A broken door has been reported already, and may well be the way back.
+        let is_dead = |warp: &&Warp| warp.exit().and_then(|cell| self.at(cell)).is_none();
+        let exits = game.warps.iter().filter(is_dead).flat_map(|warp| self.entries(warp));
+        let is_safe = spread(
+            starts.into_iter().chain(self.hub(|it| is_reached[it])).chain(exits),
+            &self.before,
+        );
+        let mut seen = HashSet::new();
+        let traps = game.warps.iter().filter_map(|warp| Some((warp, warp.exit()?))).filter(
+            |&(warp, landing)| {
+                self.at(landing).is_some_and(|it| !is_safe[it])
+                    && self.entries(warp).any(|it| is_reached[it] && is_safe[it])
+                    && seen.insert(game.map_at(landing))
+            },
+        );
+        let mut traps: Vec<_> = traps.collect();
+        let with_doors: HashSet<_> = game.warps.iter().map(|warp| warp.map).collect();
+        let has_doors = |&(_, landing): &(&Warp, Cell)| with_doors.contains(&game.map_at(landing));
+        if traps.iter().filter(|trap| !has_doors(trap)).count() > MOST_FORGOTTEN.max(reached / 10) {
+            traps.retain(has_doors);
+        }
+        for (warp, landing) in traps {
+            let (map, to) = (&game.maps[warp.map], navigator.level().spot(landing));
+            let (from, own) = (&map.name, map.own(warp.first));
+            let message =
+                format!("{} at {from}:{own} leads to {to}, and nothing leads back", title(warp));
+            let remedy = "add a way out, or an [[allow]] if that is meant";
+            let finding = findings.finding(Code::NoWayBack, landing, message, remedy);
+            findings.keep(Finding { object: object(warp), ..finding });
+        }
+        reached
+    }
+}
+
+/// Nobody forgets the exits of more maps than this, or than a tenth of them. They are in scripts.
+const MOST_FORGOTTEN: usize = 5;
+
+/// The cells where the player comes into a map.
+fn arrivals(game: &Game) -> impl Iterator<Item = Cell> {
+    let ends = game.edges.iter().flat_map(|edge| [edge.from, edge.to]);
+    game.starts.iter().copied().chain(game.warps.iter().filter_map(Warp::exit)).chain(ends)
+}
+
+/// For each node of a graph, whether its links lead there from one of some nodes.
+fn spread(from: impl Iterator<Item = usize>, links: &[Vec<usize>]) -> Vec<bool> {
+    let (mut waiting, mut is_reached) = (from.collect::<Vec<_>>(), vec![false; links.len()]);
+    while let Some(node) = waiting.pop() {
+        if !std::mem::replace(&mut is_reached[node], true) {
+            waiting.extend(&links[node]);
+        }
+    }
+    is_reached
+}
+
+/// The first of the items that come most often.
+fn commonest<T: Copy + Eq + Hash>(items: impl DoubleEndedIterator<Item = T> + Clone) -> Option<T> {
+    let mut counts = HashMap::<_, usize>::new();
+    for item in items.clone() {
+        *counts.entry(item).or_default() += 1;
+    }
+    items.rev().max_by_key(|item| counts[item])
 }

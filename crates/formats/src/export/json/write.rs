@@ -2,7 +2,7 @@
 
 use bungalow_core::analysis::Beat;
 use bungalow_core::grid::{Cell, Grid, Kind, Point};
-use bungalow_core::level::Value;
+use bungalow_core::level::{Map, Value};
 use bungalow_core::navigator::{Lookups, Navigator, StopRoute};
 use bungalow_core::waypoints::Room;
 use rustc_hash::FxHashMap;
@@ -136,6 +136,12 @@ impl Writer<'_> {
         file.add("as", export.agent.map(|agent| &agent.name))?;
         file.add("origin", export.placement.map(|it| pixels(it.origin)))?;
         file.add("tile_size", export.placement.map(|it| pixels(it.tile_size)))?;
+        let maps =
+            level.game().filter(|game| game.has_several_maps()).map_or(&[][..], |it| &it.maps);
+        let map = |it: &Map| object! { "name": it.name, "origin": it.origin, "width": it.width, "height": it.height };
+        if !maps.is_empty() {
+            file.add("maps", Each(|| maps.iter().map(map)))?;
+        }
         file.add("portals", Each(|| portals().map(|(&it, spec)| export.portal_object(it, spec))))?;
         file.add("pauses", Pairs(|| pausing().map(|it| (&it.name, Value::Number(it.pause)))))?;
         file.add("sway", Pairs(|| swaying().map(|it| (&it.name, fields::sway(it)))))?;

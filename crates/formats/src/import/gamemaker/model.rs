@@ -39,7 +39,7 @@ pub(super) struct Header {
     pub(super) model_name: Option<String>,
 }
 
-#[derive(Default, Deserialize)]
+#[derive(Clone, Default, Deserialize)]
 #[serde(default)]
 pub(super) struct Reference {
     pub(super) name: String,
@@ -105,7 +105,7 @@ pub(super) struct Instance {
 }
 
 /// A variable's definition, which has a name, or a new value for one, which refers to it.
-#[derive(Default, Deserialize)]
+#[derive(Clone, Default, Deserialize)]
 #[serde(default, rename_all = "camelCase")]
 pub(super) struct Variable {
     pub(super) name: Option<String>,
@@ -113,7 +113,7 @@ pub(super) struct Variable {
     pub(super) value: Option<String>,
 }
 
-#[derive(Default, Deserialize)]
+#[derive(Clone, Default, Deserialize)]
 #[serde(default, rename_all = "camelCase")]
 pub(super) struct Object {
     pub(super) parent_object_id: Option<Reference>,

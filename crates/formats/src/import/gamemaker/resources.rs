@@ -100,7 +100,7 @@ impl<'a, 'f> Resources<'a, 'f> {
     }
 }
 
-fn read<T: DeserializeOwned>(
+fn read<T: DeserializeOwned + Clone + 'static>(
     folder: &mut Folder<'_, '_>,
     what: &str,
     resource: &Reference,
@@ -111,7 +111,7 @@ fn read<T: DeserializeOwned>(
     folder.read(what, &path, model::parse)?.ok_or_else(|| not_found(what, &resource.path, help))
 }
 
-fn once<T: DeserializeOwned + Copy>(
+fn once<T: DeserializeOwned + Copy + 'static>(
     known: &mut HashMap<String, T>,
     folder: &mut Folder<'_, '_>,
     what: &str,

@@ -87,8 +87,6 @@ pub(super) struct Loader<'a, 'f> {
     folder: Folder<'a, 'f>,
     has_project: bool,
     documents: HashMap<PathBuf, Option<Rc<Document>>>,
-    /// The project's scenes and resources by uid, once one has been looked for.
-    uids: Option<HashMap<String, PathBuf>>,
     pub(super) budget: Budget,
 }
 
@@ -100,7 +98,6 @@ impl<'a, 'f> Loader<'a, 'f> {
             has_project: root.is_some(),
             folder: Folder::new(files, root.unwrap_or(&own).to_owned()),
             documents: HashMap::new(),
-            uids: None,
             budget: Budget::default(),
         }
     }
@@ -177,16 +174,17 @@ impl<'a, 'f> Loader<'a, 'f> {
     }
 
     fn path_of(&mut self, uid: &str) -> Result<Option<PathBuf>, Problem> {
-        if self.uids.is_none() && self.has_project {
-            self.uids = Some(self.find_uids()?);
+        if !self.has_project {
+            return Ok(None);
         }
-        Ok(self.uids.as_ref().and_then(|uids| uids.get(uid).cloned()))
+        let Folder { files, root, .. } = &mut self.folder;
+        Ok(files.once(root, |files| Self::find_uids(files, root).map(Rc::new))?.get(uid).cloned())
     }
 
     /// Reads the first line of every scene and resource that Godot would see.
-    fn find_uids(&self) -> Result<HashMap<String, PathBuf>, Problem> {
-        let (files, mut uids, mut listed) = (&self.folder.files, HashMap::new(), 0);
-        let mut folders = vec![(self.folder.root.clone(), 0)];
+    fn find_uids(files: &SideFiles<'_>, root: &Path) -> Result<HashMap<String, PathBuf>, Problem> {
+        let (mut uids, mut listed) = (HashMap::new(), 0);
+        let mut folders = vec![(root.to_owned(), 0)];
         while let Some((folder, depth)) = folders.pop() {
             let paths = files.list(&folder);
             listed += paths.len();

@@ -63,6 +63,7 @@ pub(super) fn read(text: &str, files: &mut SideFiles<'_>) -> Result<Part, Proble
             page.runs_by_itself() && (script.takes_over() || !script.exits().is_empty())
         });
     }
+    part.is_scripted |= !passage.size.cells().any(|cell| passage.is_floor(cell));
     make_names_unique(part.draft.settings.waypoints.iter_mut().map(|it| &mut it.name).collect());
     excuse_spare_doors(&mut part.doors);
 
