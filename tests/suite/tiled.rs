@@ -246,7 +246,7 @@ fn a_named_object_in_a_wall_stays_a_place_that_cant_be_reached() {
     assert_eq!(seen.navigator.locate("sign"), Ok(Cell::new(2, 0)));
     assert!(!seen.navigator.route("0,2", "sign", RouteOptions::default()).unwrap().is_found());
     let level = seen.navigator.level();
-    assert_eq!(&formats::parse(&formats::to_text(level).unwrap()).unwrap(), level);
+    assert_eq!(formats::parse(&formats::to_text(level).unwrap()).unwrap(), level.detached());
 }
 
 #[test]

@@ -125,7 +125,7 @@ fn bad_settings_are_refused_at_their_line() {
         );
     }
     assert!(
-        formats::parse("#..#\n#..#\n\n[source]\n").unwrap_err().to_string().contains("has a grid")
+        formats::parse("..#.\n..#.\n\n[source]\n").unwrap_err().to_string().contains("has a grid")
     );
 }
 
@@ -226,6 +226,19 @@ fn a_landing_may_be_the_object_that_names_the_map_that_is_left() {
         cost(&formats::open(folder.path()).unwrap().navigator, "old_mill:1,0", "lane:3,0"),
         Some(1.0)
     );
+}
+
+#[test]
+fn a_door_in_a_wall_is_no_finding_where_all_others_are_on_the_floor() {
+    let folder = tempfile::tempdir().unwrap();
+    let door = |x, to: &str| (x, "door", json!({ "dest_map": to, "dest_x": 1, "dest_y": 0 }));
+    let names = ["a", "b", "c", "d", "e"];
+    for (index, name) in names.into_iter().enumerate() {
+        let mut doors = vec![door(2, names[(index + 1) % names.len()])];
+        doors.extend((index == 0).then(|| door(0, "nowhere")));
+        write_row(folder.path(), name, "#..", &doors);
+    }
+    assert_eq!(findings(&formats::open(folder.path()).unwrap().navigator), [].into());
 }
 
 #[test]

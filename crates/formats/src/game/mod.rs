@@ -5,16 +5,18 @@
 //! | finds the maps that a folder, a pattern or a world stands for | `find`, `world` |
 //! | reads each into a part, and settles what marks the walls | `load` |
 //! | finds the objects that are doors, or suggests how to | `rules`, `pattern`, `suggest` |
-//! | works out where each door leads, and where it is taken from | `atlas`, `warps` |
+//! | works out where each door leads, and where it is taken from | `atlas`, `landing`, `warps`, `area` |
 //! | joins the maps that touch | `edges` |
 //! | lays the maps out in one plan, with their places and keys | `join` |
 //!
 //! The settings, if there are any, are then laid over that.
 
+mod area;
 mod atlas;
 mod edges;
 mod find;
 mod join;
+mod landing;
 mod load;
 mod pattern;
 mod rules;

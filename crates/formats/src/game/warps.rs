@@ -1,21 +1,18 @@
-//! Works out where each door lands and where it is taken from, and shuts those that can't be walked over.
+//! Makes warps of the doors: finds where each is taken from, and shuts those that can't be walked over.
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::BTreeSet;
 
-use bungalow_core::grid::{Cell, Side};
+use bungalow_core::grid::Cell;
 use bungalow_core::level::{Landing, Map, Warp, printable};
 
-use super::atlas::{self, Atlas};
-use super::pattern::Pattern;
-use super::rules::Test;
+use super::area::{cells, covers, distance, floor_near, inside, steps_onto};
+use super::atlas::Atlas;
+use super::landing::{Finder, Lead};
 use crate::Problem;
-use crate::import::{Aim, Door, Entries, Part, Thing, shut};
+use crate::import::{Aim, Door, Entries, Part, shut};
 
 /// The most cells that all doors may cover together. A small file can have many the size of its map.
 const MOST_COVERED: usize = 16 << 20;
-
-/// Where a door leads: to a cell of a part, or else as the level will tell it.
-type Lead = Result<(usize, Cell), Landing>;
 
 /// The warps of some parts, which are in the order of their maps. `starts` are cells of parts.
 /// A map that `is_alone` keeps only the doors that lead to itself.
@@ -32,7 +29,9 @@ pub(super) fn resolve(
         let message = "the warps cover more cells than the limit of 16,777,216";
         return Err(Problem::new(message, "make the rule match fewer objects"));
     }
-    let leads = Finder::new(parts, atlas).leads();
+    parts.iter_mut().for_each(split_at_walls);
+    let mut leads = Finder::new(parts, atlas).leads();
+    excuse_doors_in_walls(parts, &mut leads);
     let mut arrivals = vec![BTreeSet::new(); parts.len()];
     for &(part, cell) in leads.iter().flatten().flatten().chain(starts) {
         arrivals[part].insert(cell);
@@ -75,30 +74,45 @@ pub(super) fn resolve(
     Ok(warps)
 }
 
-/// The columns and rows of an area that are in a map, or just beside it.
-fn inside(part: &Part, [first, last]: [Cell; 2]) -> (std::ops::Range<i32>, std::ops::Range<i32>) {
-    let size = part.draft.size;
-    (first.x.max(-1)..last.x.min(size.width()) + 1, first.y.max(-1)..last.y.min(size.height()) + 1)
+/// Makes a door of each stretch of floor that a long one covers, if it lands on an object. Such a door
+/// may lie along a whole edge of its map, and its stretches lead to different parts of the next.
+fn split_at_walls(part: &mut Part) {
+    for door in std::mem::take(&mut part.doors) {
+        let [first, last] = door.area;
+        let is_long =
+            (first.x == last.x || first.y == last.y) && matches!(door.aim, Aim::Fields(_));
+        let floor: Vec<_> =
+            cells(part, door.area).filter(|&it| is_long && part.draft.is_walkable(it)).collect();
+        match floor.chunk_by(|&a, &b| distance(a, b) == 1).collect::<Vec<_>>()[..] {
+            [] | [_] => part.doors.push(door),
+            ref runs => {
+                let areas = runs.iter().map(|run| [run[0], run[run.len() - 1]]);
+                part.doors.extend(areas.map(|area| Door { area, ..door.clone() }));
+            }
+        }
+    }
 }
 
-fn cells(part: &Part, area: [Cell; 2]) -> impl Iterator<Item = Cell> + use<> {
-    let (columns, rows) = inside(part, area);
-    rows.flat_map(move |y| columns.clone().map(move |x| Cell::new(x, y)))
-}
-
-fn covers([first, last]: [Cell; 2], cell: Cell) -> bool {
-    (first.x..=last.x).contains(&cell.x) && (first.y..=last.y).contains(&cell.y)
-}
-
-/// Each step or bump onto an area from the floor round it, as its two cells.
-fn steps_onto(part: &Part, area: [Cell; 2]) -> impl Iterator<Item = (Cell, Cell)> {
-    let sides = cells(part, area).flat_map(|cell| Side::ALL.map(|side| (cell, side)));
-    let open = sides.filter(move |&(cell, side)| {
-        !covers(area, side.of(cell))
-            && part.draft.is_walkable(side.of(cell))
-            && !part.draft.bars(cell, side)
-    });
-    open.map(|(cell, side)| (side.of(cell), cell))
+/// In a game whose doors are nearly all on the floor, bumping does not work, and one in a wall is
+/// left over or is opened by a script. Where such a door is broken, it counts as leading nowhere known.
+fn excuse_doors_in_walls(parts: &[Part], leads: &mut [Vec<Lead>]) {
+    /// One in this many is not yet a game's way of making doors.
+    const RARE: usize = 5;
+    let is_walled = |part: &Part, door: &Door| {
+        matches!(door.entries, Entries::Beside)
+            && cells(part, door.area)
+                .all(|it| part.draft.size.contains(it) && !part.draft.is_walkable(it))
+    };
+    let doors = || parts.iter().flat_map(|part| part.doors.iter().map(move |door| (part, door)));
+    if RARE * doors().filter(|(part, door)| is_walled(part, door)).count() > doors().count() {
+        return;
+    }
+    for ((part, door), lead) in doors().zip(leads.iter_mut().flatten()) {
+        let is_sound = lead.as_ref().is_ok_and(|&(to, cell)| parts[to].draft.is_walkable(cell));
+        if !is_sound && is_walled(part, door) {
+            *lead = Err(Landing::Unknown);
+        }
+    }
 }
 
 /// Whether a door has a lock, which a step from beside it would get round.
@@ -138,139 +152,4 @@ fn close(part: &mut Part, door: &Door, entries: &[Cell]) -> Result<(), Problem> 
     part.draft.change(cells(part, door.area), |it| {
         (it.tile, it.name) = (shut(it.tile), Some("warp".to_owned()))
     })
-}
-
-fn distance(a: Cell, b: Cell) -> u32 {
-    a.x.abs_diff(b.x) + a.y.abs_diff(b.y)
-}
-
-/// Finds where doors land.
-struct Finder<'a> {
-    parts: &'a [Part],
-    atlas: &'a Atlas,
-    by_id: HashMap<&'a str, (usize, &'a Thing)>,
-}
-
-impl<'a> Finder<'a> {
-    fn new(parts: &'a [Part], atlas: &'a Atlas) -> Self {
-        let numbered = parts.iter().enumerate().filter(|(_, part)| part.has_unique_ids);
-        let things = numbered.flat_map(|(index, part)| {
-            part.things.iter().map(move |it| (it.id.as_str(), (index, it)))
-        });
-        Self { parts, atlas, by_id: things.collect() }
-    }
-
-    /// For each part, where each of its doors leads.
-    fn leads(&self) -> Vec<Vec<Lead>> {
-        let of_part = |(here, part): (usize, &Part)| {
-            part.doors.iter().map(|it| self.lead(here, it)).collect()
-        };
-        self.parts.iter().enumerate().map(of_part).collect()
-    }
-
-    fn lead(&self, here: usize, door: &Door) -> Lead {
-        let to = match &door.map {
-            None => here,
-            Some(name) => self.atlas.find(name, here).ok_or_else(|| {
-                if self.atlas.has_other(name) {
-                    Landing::Unknown
-                } else {
-                    Landing::MissingMap(name.clone())
-                }
-            })?,
-        };
-        let part = &self.parts[to];
-        let (to, cell) = match &door.aim {
-            Aim::Unknown => return Err(Landing::Unknown),
-            &Aim::Position { at, is_in_pixels } => {
-                let cell = part.cell_at(at, is_in_pixels);
-                let moved = door.forced_move.map(|by| cell.offset(by.x, by.y));
-                let floor = [cell].into_iter().chain(moved).find(|&it| part.draft.is_walkable(it));
-                (to, floor.unwrap_or(cell))
-            }
-            Aim::Fields(fields) => {
-                let found = part.things.iter().filter(has_fields(fields, &self.parts[here].name));
-                let thing =
-                    found.min_by_key(|it| to == here && it.area == door.area).ok_or_else(|| {
-                        let values: Vec<_> = fields
-                            .iter()
-                            .map(|it| it.1.replace("{here}", &self.parts[here].name))
-                            .collect();
-                        Landing::MissingTarget(to, values.join(" "))
-                    })?;
-                (to, landing_on(part, thing.area, thing.cell))
-            }
-            Aim::Id(id) => {
-                let missing = || {
-                    if self.atlas.has_unread {
-                        Landing::Unknown
-                    } else {
-                        Landing::MissingTarget(here, id.clone())
-                    }
-                };
-                let &(to, thing) = self.by_id.get(id.as_str()).ok_or_else(missing)?;
-                (to, landing_on(&self.parts[to], thing.area, thing.cell))
-            }
-            Aim::Back => {
-                let leads_back = |it: &&Door| {
-                    it.map.as_ref().and_then(|name| self.atlas.find(name, to)) == Some(here)
-                };
-                let back = part
-                    .doors
-                    .iter()
-                    .find(leads_back)
-                    .filter(|_| to != here)
-                    .ok_or(Landing::Unknown)?;
-                (to, landing_on(part, back.area, back.area[0]))
-            }
-        };
-        let part = &self.parts[to];
-        let cell = floor_near(part, [cell; 2]).min_by_key(|&it| distance(it, cell)).unwrap_or(cell);
-        let is_outside = |cell| !part.draft.size.contains(cell);
-        match is_outside(cell) {
-            false => Ok((to, cell)),
-            // An engine's world goes on beyond its tiles, and its maker may have built there.
-            true if part.takes_cell_size
-                && part.things.iter().any(|it| it.area.into_iter().all(is_outside)) =>
-            {
-                Err(Landing::Unknown)
-            }
-            true => Err(Landing::Outside(to, cell)),
-        }
-    }
-}
-
-/// In a game that has no grid, the floor so near to an area that its cells may not tell the two apart.
-fn floor_near(part: &Part, [first, last]: [Cell; 2]) -> impl Iterator<Item = Cell> {
-    const SLACK: i32 = 2;
-    let near = cells(part, [first.offset(-SLACK, -SLACK), last.offset(SLACK, SLACK)]);
-    near.filter(|&cell| part.takes_cell_size && part.draft.is_walkable(cell))
-}
-
-/// Tells the things that have some fields, in which `{here}` is a map's name.
-fn has_fields<'a>(fields: &'a [(String, String)], here: &'a str) -> impl Fn(&&Thing) -> bool + 'a {
-    let (named, plain): (Vec<_>, Vec<_>) =
-        fields.iter().partition(|field| field.1.contains("{here}"));
-    let plain: Vec<_> = plain.into_iter().map(Test::new).collect();
-    let named: Vec<_> =
-        named.into_iter().map(|it| (Test::new(it), Pattern::of_value(&it.1))).collect();
-    move |thing| {
-        let names_here = |(test, pattern): &(Test, Pattern)| {
-            let mut captures = HashMap::new();
-            test.find(thing).inspect(|value| pattern.capture(value, &mut captures));
-            captures.get("here").is_some_and(|name| atlas::is_name_of(name, here))
-        };
-        plain.iter().all(|test| test.find(thing).is_some()) && named.iter().all(names_here)
-    }
-}
-
-/// Where someone lands who is sent to an object. If that is a door, or in a wall, it is the nearest
-/// cell that can be walked away from.
-fn landing_on(part: &Part, area: [Cell; 2], own: Cell) -> Cell {
-    if part.draft.is_walkable(own) && part.doors.iter().all(|door| door.area != area) {
-        return own;
-    }
-    let cells = steps_onto(part, area)
-        .map(|(from, onto)| if part.draft.is_walkable(onto) { onto } else { from });
-    cells.min_by_key(|&cell| (!covers(area, cell), distance(cell, own))).unwrap_or(own)
 }

@@ -98,9 +98,12 @@ impl Thing {
 }
 
 /// A warp as one map tells of it.
+#[derive(Clone)]
 pub(crate) struct Door {
     pub(crate) name: String,
     pub(crate) area: [Cell; 2],
+    /// The area of its whole object, which walls may part into several doors.
+    pub(crate) whole: [Cell; 2],
     pub(crate) entries: Entries,
     /// Whether it needs a button or a condition, so that it can also be walked over.
     pub(crate) is_passable: bool,
@@ -119,6 +122,7 @@ impl Door {
         Self {
             name: thing.labels().next().unwrap_or_default().to_owned(),
             area: thing.area,
+            whole: thing.area,
             entries: Entries::Beside,
             is_passable: false,
             must_be_entered: false,
@@ -140,6 +144,7 @@ pub(crate) enum Entries {
 }
 
 /// Where in its map a door leads.
+#[derive(Clone)]
 pub(crate) enum Aim {
     /// Only the running game knows.
     Unknown,

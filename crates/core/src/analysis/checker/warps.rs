@@ -156,16 +156,14 @@ impl<'a> Ways<'a> {
         move |warp| !maps.contains(&warp.map) || self.entries(warp).any(|it| is_reached[it])
     }
 
-    /// Of some stretches, the one with most doors in the group that has most.
+    /// Of some stretches, the one that most doors lead to, in the group that has most.
     fn hub(&self, is_among: impl Fn(usize) -> bool) -> Option<usize> {
         let mut groups = Sets::default();
         for (from, next) in self.next.iter().enumerate() {
             next.iter().for_each(|&to| _ = groups.join(from, to));
         }
-        let doors = self.game.warps.iter().filter_map(|warp| self.entries(warp).next());
-        let edges = self.game.edges.iter().filter_map(|edge| self.at(edge.from));
-        let doors: Vec<_> =
-            doors.chain(edges).filter(|&it| is_among(it)).map(|it| (it, groups.find(it))).collect();
+        let doors = arrivals(self.game).filter_map(|cell| self.at(cell)).filter(|&it| is_among(it));
+        let doors: Vec<_> = doors.map(|it| (it, groups.find(it))).collect();
         let largest = commonest(doors.iter().map(|door| door.1))?;
         commonest(doors.iter().filter(|door| door.1 == largest).map(|door| door.0))
     }

@@ -139,9 +139,7 @@ impl Writer<'_> {
         let maps =
             level.game().filter(|game| game.has_several_maps()).map_or(&[][..], |it| &it.maps);
         let map = |it: &Map| object! { "name": it.name, "origin": it.origin, "width": it.width, "height": it.height };
-        if !maps.is_empty() {
-            file.add("maps", Each(|| maps.iter().map(map)))?;
-        }
+        file.add("maps", Each(|| maps.iter().map(map)))?;
         file.add("portals", Each(|| portals().map(|(&it, spec)| export.portal_object(it, spec))))?;
         file.add("pauses", Pairs(|| pausing().map(|it| (&it.name, Value::Number(it.pause)))))?;
         file.add("sway", Pairs(|| swaying().map(|it| (&it.name, fields::sway(it)))))?;

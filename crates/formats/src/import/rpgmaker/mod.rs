@@ -99,6 +99,7 @@ fn way_out(name: &str, cell: Cell) -> Door {
     Door {
         name: name.to_owned(),
         area: [cell; 2],
+        whole: [cell; 2],
         entries: Entries::Beside,
         is_passable: true,
         must_be_entered: false,

@@ -1,0 +1,44 @@
+//! The rectangle of cells that an object covers, as its first and its last, and the floor about it.
+
+use std::ops::Range;
+
+use bungalow_core::grid::{Cell, Side};
+
+use crate::import::Part;
+
+/// The columns and rows of an area that are in a map, or just beside it.
+pub(super) fn inside(part: &Part, [first, last]: [Cell; 2]) -> (Range<i32>, Range<i32>) {
+    let size = part.draft.size;
+    (first.x.max(-1)..last.x.min(size.width()) + 1, first.y.max(-1)..last.y.min(size.height()) + 1)
+}
+
+pub(super) fn cells(part: &Part, area: [Cell; 2]) -> impl Iterator<Item = Cell> + use<> {
+    let (columns, rows) = inside(part, area);
+    rows.flat_map(move |y| columns.clone().map(move |x| Cell::new(x, y)))
+}
+
+pub(super) fn covers([first, last]: [Cell; 2], cell: Cell) -> bool {
+    (first.x..=last.x).contains(&cell.x) && (first.y..=last.y).contains(&cell.y)
+}
+
+/// Each step or bump onto an area from the floor round it, as its two cells.
+pub(super) fn steps_onto(part: &Part, area: [Cell; 2]) -> impl Iterator<Item = (Cell, Cell)> {
+    let sides = cells(part, area).flat_map(|cell| Side::ALL.map(|side| (cell, side)));
+    let open = sides.filter(move |&(cell, side)| {
+        !covers(area, side.of(cell))
+            && part.draft.is_walkable(side.of(cell))
+            && !part.draft.bars(cell, side)
+    });
+    open.map(|(cell, side)| (side.of(cell), cell))
+}
+
+pub(super) fn distance(a: Cell, b: Cell) -> u32 {
+    a.x.abs_diff(b.x) + a.y.abs_diff(b.y)
+}
+
+/// In a game that has no grid, the floor so near to an area that its cells may not tell the two apart.
+pub(super) fn floor_near(part: &Part, [first, last]: [Cell; 2]) -> impl Iterator<Item = Cell> {
+    const SLACK: i32 = 2;
+    let near = cells(part, [first.offset(-SLACK, -SLACK), last.offset(SLACK, SLACK)]);
+    near.filter(|&cell| part.takes_cell_size && part.draft.is_walkable(cell))
+}
