@@ -242,6 +242,27 @@ fn a_door_in_a_wall_is_no_finding_where_all_others_are_on_the_floor() {
 }
 
 #[test]
+fn a_door_between_two_walls_is_entered_only_where_diagonals_may_squeeze() {
+    let folder = tempfile::tempdir().unwrap();
+    let properties = json!({ "dest_map": "far", "dest_x": 1, "dest_y": 0 });
+    let layers = json!([
+        { "type": "tilelayer", "name": "Collision", "width": 2, "height": 2, "data": [0, 1, 1, 0] },
+        { "type": "objectgroup", "objects": [{ "x": 8, "y": 8, "width": 8, "height": 8, "properties": properties }] },
+    ]);
+    let map = json!({ "width": 2, "height": 2, "tilewidth": 8, "tileheight": 8, "layers": layers });
+    fs::write(folder.path().join("near.tmj"), map.to_string()).unwrap();
+    write_row(folder.path(), "far", "#.", &[]);
+    for (rule, right) in [("any", Some(1.0)), ("loose", None)] {
+        fs::write(folder.path().join("bungalow.toml"), format!("[map]\ndiagonals = '{rule}'"))
+            .unwrap();
+        assert_eq!(
+            cost(&formats::open(folder.path()).unwrap().navigator, "near:0,0", "far:1,0"),
+            right
+        );
+    }
+}
+
+#[test]
 fn each_file_is_read_once_and_listed_and_progress_is_told() {
     #[derive(Clone, Default)]
     struct Counted(Arc<Mutex<Vec<PathBuf>>>);

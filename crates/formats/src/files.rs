@@ -100,9 +100,9 @@ impl<'a> SideFiles<'a> {
         if let Some(known) = self.known.get(&key).and_then(|it| it.downcast_ref::<T>()) {
             return known.clone();
         }
-        let made = make(self);
-        self.known.insert(key, Box::new(made.clone()));
-        made
+        let new = make(self);
+        self.known.insert(key, Box::new(new.clone()));
+        new
     }
 
     /// Like [`read`](Self::read), for a file that many maps may refer to.

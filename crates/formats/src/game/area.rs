@@ -42,3 +42,17 @@ pub(super) fn floor_near(part: &Part, [first, last]: [Cell; 2]) -> impl Iterator
     let near = cells(part, [first.offset(-SLACK, -SLACK), last.offset(SLACK, SLACK)]);
     near.filter(|&cell| part.takes_cell_size && part.draft.is_walkable(cell))
 }
+
+/// The floor that leads onto an area only by a diagonal step between two walls.
+pub(super) fn squeezes_onto(part: &Part, area: [Cell; 2]) -> impl Iterator<Item = Cell> {
+    let is_floor = |cell| part.draft.is_walkable(cell);
+    let floor = cells(part, area).filter(move |&cell| is_floor(cell));
+    let corners =
+        floor.flat_map(|cell| [(-1, -1), (-1, 1), (1, -1), (1, 1)].map(|step| (cell, step)));
+    let squeezes = corners.filter(move |&(cell, (dx, dy))| {
+        !is_floor(cell.offset(dx, 0)) && !is_floor(cell.offset(0, dy))
+    });
+    squeezes
+        .map(|(cell, (dx, dy))| cell.offset(dx, dy))
+        .filter(move |&from| is_floor(from) && !covers(area, from))
+}

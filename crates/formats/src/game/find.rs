@@ -292,7 +292,7 @@ fn matching(folder: &Path, pattern: &str, files: &SideFiles<'_>) -> Result<Vec<P
             match part {
                 "**" => found.extend(walk(&path, files)?.into_iter().chain([path])),
                 _ if part.contains('*') => {
-                    found.extend(files.list(&path).into_iter().filter(is_match))
+                    found.extend(files.list(&path).into_iter().filter(is_match));
                 }
                 _ => found.push(resolve(&path, part)),
             }

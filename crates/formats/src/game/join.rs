@@ -4,26 +4,26 @@ use std::collections::{BTreeSet, HashMap};
 
 use bungalow_core::grid::{Cell, Keys};
 use bungalow_core::level::{
-    Fault, Game, Map, Place, Plan, Settings, did_you_mean, listing, quoted, same_name,
+    AgentSpec, Fault, Game, Map, Place, Plan, Settings, did_you_mean, listing, quoted, same_name,
 };
 
 use super::atlas::Atlas;
 use super::load::{Loaded, too_large};
 use super::{edges, rules, suggest, warps};
-use crate::Problem;
 use crate::error::Problems;
 use crate::import::{Part, names};
 use crate::reading::Base;
 use crate::text::Overlay;
+use crate::{Problem, ReadOptions};
 
 /// The most kinds of tile in all maps. Finding each one's glyph goes through all the others.
 const MOST_KINDS: usize = 4000;
 
-/// Unless it `is_whole`, one map has been picked from a game, and need not have what the rules match.
+/// All that the maps hold, and the notes on it.
 pub(super) fn join(
     mut loaded: Loaded,
     overlay: &Overlay<'_>,
-    is_whole: bool,
+    options: &ReadOptions,
 ) -> Result<(Base, Vec<String>), Problems> {
     let (source, mut notes) = (&overlay.source, merged_notes(&loaded.parts));
     let mut maps: Vec<_> = loaded.parts.iter().map(map_of).collect();
@@ -40,7 +40,8 @@ pub(super) fn join(
         notes.extend(rules::apply_usual(&mut parts, &atlas));
     }
     let unused = rules::apply(&source.rules, &mut parts);
-    if is_whole && !unused.is_empty() {
+    // One map that has been picked from a game need not have what the rules match.
+    if options.level.is_none() && !unused.is_empty() {
         return Err(Problems(unused.iter().map(|fault| overlay.problem(fault)).collect()));
     }
     let has_doors = parts.iter().any(|part| !part.doors.is_empty());
@@ -65,7 +66,8 @@ pub(super) fn join(
     if source.start.is_empty() {
         starts = usual_start(&parts, is_alone).into_iter().collect();
     }
-    let warps = warps::resolve(&mut parts, &maps, &atlas, &starts, is_alone)?;
+    let diagonals = options.diagonals.unwrap_or(overlay.diagonals());
+    let warps = warps::resolve(&mut parts, &maps, &atlas, &starts, diagonals, is_alone)?;
     let edges =
         edges::find(&parts, &maps, |it| source.edges.unwrap_or(!(it.may_be_layout && has_doors)));
     let starts = starts.into_iter().map(|(index, cell)| maps[index].in_level(cell)).collect();
@@ -98,7 +100,7 @@ fn add_settings(all: &mut Settings, mut own: Settings, map: &Map, is_alone: bool
         for name in own.waypoints.iter_mut().map(|it| &mut it.name).chain(agents) {
             *name = format!("{}:{name}", map.name);
         }
-        for place in own.agents.iter_mut().flat_map(|agent| agent.places_mut()) {
+        for place in own.agents.iter_mut().flat_map(AgentSpec::places_mut) {
             *place = Place::Named(format!("{}:{place}", map.name));
         }
     }

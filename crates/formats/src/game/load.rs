@@ -10,7 +10,7 @@ use super::find::{Body, Entry, Maps};
 use super::world::World;
 use crate::decode::Decoded;
 use crate::files::{SideFiles, folder_of};
-use crate::import::{self, Content, Format, Part, Position, Scene};
+use crate::import::{self, Content, Format, Part, Position, Scene, Thing};
 use crate::{Problem, ReadOptions};
 
 #[derive(Default)]
@@ -45,17 +45,17 @@ pub(super) fn load(
     }
     options.progress.iter().for_each(|tell| tell.0(count, count));
     loader.settle_walls()?;
-    let mut loaded = loader.finish()?;
-    place_in_worlds(&mut loaded.parts, &worlds, files);
+    let mut game = loader.finish()?;
+    place_in_worlds(&mut game.parts, &worlds, files);
     if count > 1 {
         let kinds: HashSet<_> =
             maps.entries.iter().map(|it| (folder_of(&it.path), it.path.extension())).collect();
         let beside = kinds.into_iter().flat_map(|(folder, ending)| {
             files.list(folder).into_iter().filter(move |path| path.extension() == ending)
         });
-        loaded.others.extend(beside);
+        game.others.extend(beside);
     }
-    Ok(loaded)
+    Ok(game)
 }
 
 fn picked(entries: &[Entry<'_>], wanted: &str) -> Result<usize, Problem> {
@@ -232,7 +232,7 @@ impl<'a> Loader<'a> {
     /// unless a door names the inner, as it does the first level in a game's main scene.
     fn drop_nested_scenes(&mut self) {
         let things = self.loaded.parts.iter().flat_map(|part| &part.things);
-        let values = things.flat_map(|thing| thing.properties()).map(|(_, value)| value);
+        let values = things.flat_map(Thing::properties).map(|(_, value)| value);
         let targets: HashSet<_> =
             values.filter_map(|it| Some(it.strip_prefix("res://")?.to_owned())).collect();
         let is_target = |full: &Path| targets.iter().any(|target| full.ends_with(target));

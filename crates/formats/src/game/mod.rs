@@ -113,8 +113,7 @@ fn read(
     let takes_walls = parts.iter().any(|part| part.walls.is_some());
     let takes_cell_size = parts.iter().any(|part| part.takes_cell_size);
     let legend_used = parts.iter().flat_map(|part| part.legend_used.clone()).collect();
-    let is_whole = options.level.is_none();
-    let (base, notes) = join::join(loaded, overlay, is_whole)?;
+    let (base, notes) = join::join(loaded, overlay, options)?;
     let level = overlay.level(&base, options.diagonals)?;
     Ok(Reading {
         placement,

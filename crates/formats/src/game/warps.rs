@@ -2,10 +2,10 @@
 
 use std::collections::BTreeSet;
 
-use bungalow_core::grid::Cell;
+use bungalow_core::grid::{Cell, Diagonals};
 use bungalow_core::level::{Landing, Map, Warp, printable};
 
-use super::area::{cells, covers, distance, floor_near, inside, steps_onto};
+use super::area::{cells, covers, distance, floor_near, inside, squeezes_onto, steps_onto};
 use super::atlas::Atlas;
 use super::landing::{Finder, Lead};
 use crate::Problem;
@@ -21,6 +21,7 @@ pub(super) fn resolve(
     maps: &[Map],
     atlas: &Atlas,
     starts: &[(usize, Cell)],
+    diagonals: Diagonals,
     is_alone: bool,
 ) -> Result<Vec<Warp>, Problem> {
     let covered =
@@ -36,7 +37,13 @@ pub(super) fn resolve(
     for &(part, cell) in leads.iter().flatten().flatten().chain(starts) {
         arrivals[part].insert(cell);
     }
-    let is_scripted: Vec<_> = parts.iter().map(|part| part.is_scripted).collect();
+    let is_scripted = |&(to, cell): &(usize, Cell)| {
+        let is_scripts_area =
+            |it: &Door| it.is_passable && matches!(it.aim, Aim::Unknown) && covers(it.area, cell);
+        parts[to].is_scripted || parts[to].doors.iter().any(is_scripts_area)
+    };
+    let scripted: BTreeSet<_> =
+        leads.iter().flatten().flatten().copied().filter(is_scripted).collect();
     let mut warps = Vec::new();
     for (index, (part, leads)) in parts.iter_mut().zip(leads).enumerate() {
         let is_kept = |(_, lead): &(Door, Lead)| {
@@ -50,8 +57,10 @@ pub(super) fn resolve(
                 arrivals[index].iter().filter(|&&it| !part.draft.is_walkable(it)).collect();
             blocked.into_iter().try_for_each(|&cell| part.draft.isolate(cell))?;
         }
-        let entries: Vec<_> =
-            doors.iter().map(|(door, _)| entries(part, door, &arrivals[index])).collect();
+        let entries: Vec<_> = doors
+            .iter()
+            .map(|(door, _)| entries(part, door, &arrivals[index], diagonals))
+            .collect();
         for ((door, lead), entries) in doors.into_iter().zip(entries) {
             if !door.is_passable && !is_locked(part, &door) {
                 close(part, &door, &entries)?;
@@ -64,7 +73,7 @@ pub(super) fn resolve(
                 last: in_level(door.area[1]),
                 entries: entries.into_iter().map(in_level).collect(),
                 is_landing_scripted: door.forced_move.is_some()
-                    || lead.as_ref().is_ok_and(|to| is_scripted[to.0]),
+                    || lead.as_ref().is_ok_and(|to| scripted.contains(to)),
                 landing: lead
                     .map_or_else(|other| other, |(to, cell)| Landing::At(maps[to].in_level(cell))),
                 must_be_entered: door.must_be_entered,
@@ -123,7 +132,7 @@ fn is_locked(part: &Part, door: &Door) -> bool {
     })
 }
 
-fn entries(part: &Part, door: &Door, arrivals: &BTreeSet<Cell>) -> Vec<Cell> {
+fn entries(part: &Part, door: &Door, arrivals: &BTreeSet<Cell>, diagonals: Diagonals) -> Vec<Cell> {
     let floor = || cells(part, door.area).filter(|&cell| part.draft.is_walkable(cell));
     match &door.entries {
         Entries::These(cells) => cells.clone(),
@@ -134,8 +143,12 @@ fn entries(part: &Part, door: &Door, arrivals: &BTreeSet<Cell>) -> Vec<Cell> {
             let is_wide = door.area[0] != door.area[1];
             let inner = floor()
                 .filter(|it| is_wide && arrivals.contains(it) || matches!(door.aim, Aim::Unknown));
-            let entries: Vec<_> =
-                steps_onto(part, door.area).map(|(from, _)| from).chain(inner).collect();
+            let squeezed = squeezes_onto(part, door.area).filter(|_| diagonals == Diagonals::Any);
+            let entries: Vec<_> = steps_onto(part, door.area)
+                .map(|(from, _)| from)
+                .chain(inner)
+                .chain(squeezed)
+                .collect();
             if entries.is_empty() { floor_near(part, door.area).collect() } else { entries }
         }
     }
@@ -150,6 +163,6 @@ fn close(part: &mut Part, door: &Door, entries: &[Cell]) -> Result<(), Problem> 
         }
     }
     part.draft.change(cells(part, door.area), |it| {
-        (it.tile, it.name) = (shut(it.tile), Some("warp".to_owned()))
+        (it.tile, it.name) = (shut(it.tile), Some("warp".to_owned()));
     })
 }

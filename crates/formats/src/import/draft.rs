@@ -54,7 +54,7 @@ impl Draft {
         self.cells[index] = self.number_of(shut(Tile::FLOOR).into())?;
         Side::ALL.into_iter().try_for_each(|side| {
             self.change([side.of(cell)], |it| {
-                it.tile = it.tile.with_no_entry(side.opposite(), true)
+                it.tile = it.tile.with_no_entry(side.opposite(), true);
             })
         })
     }

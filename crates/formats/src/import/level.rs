@@ -176,7 +176,7 @@ fn note_on_choice(groups: &[Group<'_>], walls: &Walls<'_>) -> Option<String> {
     Some(format!("took the walls from {}{and}{last}{with}{values}", names.join(", ")))
 }
 
-fn add_notes<'a>(draft: &mut Draft, scene: &Scene, groups: &[Group<'a>], walls: &Walls<'_>) {
+fn add_notes(draft: &mut Draft, scene: &Scene, groups: &[Group<'_>], walls: &Walls<'_>) {
     let is_chosen = |tag: &Tag<'_>| walls.chosen.contains(tag);
     let pieces = || groups.iter().flat_map(|group| &group.pieces).filter(|it| it.is_placed());
     let sided = pieces().filter(|piece| !piece.bars.is_empty()).flat_map(|piece| piece.properties);

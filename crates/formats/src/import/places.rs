@@ -51,9 +51,9 @@ struct Spots<'a, 'r> {
     raster: &'r Raster,
 }
 
-pub(super) fn add<'a>(
+pub(super) fn add(
     draft: &mut Draft,
-    objects: &[Located<'a>],
+    objects: &[Located<'_>],
     raster: &Raster,
     is_alone: bool,
 ) -> Result<(), Problem> {

@@ -49,6 +49,10 @@ impl<'a> Overlay<'a> {
         &self.written.values
     }
 
+    pub(crate) const fn diagonals(&self) -> Diagonals {
+        self.written.settings.diagonals
+    }
+
     /// A fault at its place in the text.
     pub(crate) fn problem(&self, fault: &Fault) -> Problem {
         self.written.problem(fault)

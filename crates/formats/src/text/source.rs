@@ -56,7 +56,7 @@ impl SourceSpec {
         match key {
             "maps" => self.maps = value.one_or_more(Value::name)?,
             "start" => {
-                self.start = place(value).map(|it| vec![it]).or_else(|_| value.list(place))?
+                self.start = place(value).map(|it| vec![it]).or_else(|_| value.list(place))?;
             }
             "walls" => self.walls = value.one_or_more(Value::name)?,
             "edges" => self.edges = Some(value.flag()?),

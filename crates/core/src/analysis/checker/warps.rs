@@ -160,7 +160,9 @@ impl<'a> Ways<'a> {
     fn hub(&self, is_among: impl Fn(usize) -> bool) -> Option<usize> {
         let mut groups = Sets::default();
         for (from, next) in self.next.iter().enumerate() {
-            next.iter().for_each(|&to| _ = groups.join(from, to));
+            for &to in next {
+                groups.join(from, to);
+            }
         }
         let doors = arrivals(self.game).filter_map(|cell| self.at(cell)).filter(|&it| is_among(it));
         let doors: Vec<_> = doors.map(|it| (it, groups.find(it))).collect();

@@ -104,11 +104,7 @@ impl Page {
 
 #[derive(Default, Deserialize)]
 #[serde(default, rename_all = "camelCase")]
-#[expect(
-    clippy::struct_excessive_bools,
-    clippy::struct_field_names,
-    reason = "the file has them so"
-)]
+#[expect(clippy::struct_excessive_bools, reason = "the file has them so")]
 struct Conditions {
     actor_valid: bool,
     item_valid: bool,

@@ -112,7 +112,7 @@ impl Passage {
                     && self.is_floor(self.beside(cell, side))
             };
             draft.change(cells().filter(is_barred), |it| {
-                it.tile = it.tile.with_no_entry(side, true)
+                it.tile = it.tile.with_no_entry(side, true);
             })?;
         }
         Ok(draft)
