@@ -1,16 +1,14 @@
 //! The arguments that several commands share.
 
 use std::path::{Path, PathBuf};
-use std::time::Duration;
 
 use bungalow::formats::{Opened, Query, read_scenario};
 use bungalow::grid::Size;
 use bungalow::navigator::{Navigator, RouteOptions};
 use clap::Args;
-use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
 
 use super::output::{Failure, note};
-use crate::store::{OpenError, Origin, ReadFlags};
+use crate::store::{OpenError, Origin, Progress, ReadFlags};
 use crate::tui;
 
 #[derive(Clone, Copy, Debug, Args)]
@@ -32,19 +30,8 @@ impl From<Look> for tui::Look {
 impl ReadFlags {
     /// Reads a map, with a progress bar on a terminal if it is a game that takes a while.
     pub(super) fn read(&self, origin: &Origin) -> Result<Opened, OpenError> {
-        const LONG: Duration = Duration::from_millis(200);
-        let style = ProgressStyle::with_template("Reading maps {wide_bar} {pos}/{len}");
-        let bar = ProgressBar::with_draw_target(None, ProgressDrawTarget::stderr())
-            .with_style(style.expect("the template is sound"));
-        let shown = bar.clone();
-        let opened = origin.open(&self.options().progress(move |done, count| {
-            if count > 1 && shown.elapsed() > LONG {
-                shown.set_length(count as u64);
-                shown.set_position(done as u64);
-            }
-        }));
-        bar.finish_and_clear();
-        opened
+        let progress = Progress::shown();
+        origin.open(&progress.following(self.options()))
     }
 
     /// Opens a map, and passes on what the reader decided.

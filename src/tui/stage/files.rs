@@ -8,7 +8,7 @@ use bungalow::formats::{self, Opened, ReadError, WriteError};
 use bungalow::grid::{Kind, Tile};
 use bungalow::level::{Edit, Level, printable};
 
-use super::source::{read_settings, with_files_of};
+use super::reread::{read_settings, with_files_of};
 use super::{Document, Fairness, Stage, sentence};
 use crate::store::{
     self, Base, Existing, OpenError, Origin, Progress, ReadFlags, Recovery, Written,

@@ -1,126 +1,19 @@
-//! A game of several maps, one at a time: which is on show, its ways out, and the places that have keys.
+//! A game of several maps, one at a time: which is on show, and the places that have keys.
 
-use bungalow::grid::{Cell, Side, Size};
-use bungalow::level::{Edge, Game, Landing, Level, Map, Place, Warp, WaypointSpec, printable};
+use bungalow::grid::Cell;
+use bungalow::level::{Game, Map, Place, WaypointSpec};
 use rustc_hash::FxHashSet;
 
+use super::shown::{Exit, Leads, NamedPlace, Shown, bounds, exits};
 use super::{Focus, Stage};
 use crate::tui::paint::Bounds;
 
 /// How many places have a key.
 const KEYS: usize = 9;
 
-/// The map on show. It is worked out afresh for each frame.
-#[derive(Debug, Default)]
-pub(crate) struct Shown {
-    /// Its index among the game's maps.
-    pub(super) map: usize,
-    pub(crate) exits: Vec<Exit>,
-    /// The places that are named in it.
-    pub(crate) places: Vec<NamedPlace>,
-    /// What the keys 1 to 9 send an agent to, in any map.
-    pub(crate) keyed: Vec<NamedPlace>,
-}
-
-/// A place that the game's maker has named.
-#[derive(Debug)]
-pub(crate) struct NamedPlace {
-    /// Without its map's.
-    pub(crate) name: String,
-    pub(crate) cell: Cell,
-}
-
-/// A door, or a cell at an edge that is joined to another map.
-#[derive(Debug)]
-pub(crate) struct Exit {
-    pub(crate) name: String,
-    /// Its top left and bottom right cells.
-    pub(crate) first: Cell,
-    pub(crate) last: Cell,
-    /// The side of its cell that is the edge, if it is no door.
-    pub(crate) edge: Option<Side>,
-    pub(crate) leads: Leads,
-    /// The name of the map that it leads to, or is meant to.
-    pub(crate) destination: String,
-}
-
-#[derive(Debug, PartialEq, Eq)]
-pub(crate) enum Leads {
-    To(Cell),
-    /// Only the running game knows where.
-    Unknown,
-    /// Nowhere, for this reason.
-    Broken(String),
-}
-
-impl Exit {
-    fn of_warp(warp: &Warp, game: &Game, level: &Level) -> Self {
-        let name = |map: usize| game.maps.get(map).map_or("", |map| &map.name);
-        let (destination, leads) = match &warp.landing {
-            &Landing::At(cell) => {
-                let is_blocked =
-                    !level.tile(cell).with_lock(false).is_walkable() && !warp.is_landing_scripted;
-                let fault = || Leads::Broken(format!("lands in a wall, at {}", level.spot(cell)));
-                (name(game.map_at(cell)), if is_blocked { fault() } else { Leads::To(cell) })
-            }
-            Landing::Unknown => ("", Leads::Unknown),
-            Landing::MissingMap(map) => {
-                (map.as_str(), Leads::Broken(format!("there is no map {}", printable(map))))
-            }
-            Landing::MissingTarget(map, target) => {
-                (name(*map), Leads::Broken(format!("{} has no {}", name(*map), printable(target))))
-            }
-            &Landing::Outside(map, own) => {
-                (name(map), Leads::Broken(format!("lands outside {}, at {own}", name(map))))
-            }
-        };
-        // One that lies outside its map is stepped onto from the rim, and is shown there.
-        let [first, last] =
-            [warp.first, warp.last].map(|it| bounds(&game.maps[warp.map]).clamp(it));
-        let name = printable(if warp.name.trim().is_empty() { "door" } else { &warp.name });
-        Self { name, first, last, edge: None, leads, destination: printable(destination) }
-    }
-
-    fn of_edge(Edge { from, side, to }: Edge, game: &Game) -> Self {
-        let (name, destination) = ("edge".to_owned(), game.maps[game.map_at(to)].name.clone());
-        Self { name, first: from, last: from, edge: Some(side), leads: Leads::To(to), destination }
-    }
-
-    pub(crate) fn cells(&self) -> impl Iterator<Item = Cell> + use<> {
-        let Self { first, last, .. } = *self;
-        (first.y..=last.y).flat_map(move |y| (first.x..=last.x).map(move |x| Cell::new(x, y)))
-    }
-
-    /// How many steps a cell is from the nearest of its own, diagonals included.
-    pub(crate) fn steps_from(&self, cell: Cell) -> i32 {
-        let gap = |at: i32, low: i32, high: i32| (low - at).max(at - high).max(0);
-        gap(cell.x, self.first.x, self.last.x).max(gap(cell.y, self.first.y, self.last.y))
-    }
-
-    pub(crate) const fn landing(&self) -> Option<Cell> {
-        if let Leads::To(cell) = self.leads { Some(cell) } else { None }
-    }
-}
-
-fn bounds(map: &Map) -> Bounds {
-    let size = Size::new(map.width as usize, map.height as usize);
-    Bounds { corner: map.origin, size: size.expect("a map lies within its level") }
-}
-
 /// An object's name without the number that it gets if others have that name too.
 fn stem(name: &str) -> &str {
     name.trim_end_matches(|it: char| it.is_ascii_digit() || it == '_')
-}
-
-fn exits(level: &Level, game: &Game, map: usize) -> Vec<Exit> {
-    let doors = game.warps.iter().filter(|warp| warp.map == map);
-    let back = |&Edge { from, side, to }: &Edge| Edge { from: to, side: side.opposite(), to: from };
-    let edges = game.edges.iter().flat_map(|edge| [*edge, back(edge)]).filter(|edge| {
-        game.maps[map].contains(edge.from)
-            && [edge.from, edge.to].iter().all(|&cell| level.tile(cell).is_walkable())
-    });
-    let doors = doors.map(|warp| Exit::of_warp(warp, game, level));
-    doors.chain(edges.map(|edge| Exit::of_edge(edge, game))).collect()
 }
 
 impl Stage {
