@@ -1,7 +1,7 @@
 //! The checker: a map for each code, and where it points.
 
 use bungalow::analysis::{Code, Severity, check};
-use bungalow::formats::Bundled;
+use bungalow::formats::{self, Bundled};
 
 use crate::support::{case, navigator, sim};
 
@@ -44,16 +44,31 @@ const CASES: &[(Code, &str, &str)] = &[
     (Code::RoomUnreachable, "A.←.+.B\n[rooms]\nHall = 'A'\nDen = 'B'", "can't be entered"),
 ];
 
+/// The same for the codes of a whole game, with its folder.
+const GAMES: &[(Code, &str, &str)] = &[
+    (Code::MapUnreadable, "cut-short", "barn can't be read"),
+    (Code::WarpMissingMap, "rm-bugs", "which there isn't"),
+    (Code::WarpMissingTarget, "tiled-named", "does not have"),
+    (Code::LandingOutside, "rm-bugs", "outside"),
+    (Code::LandingBlocked, "rm-bugs", "lands in the wall"),
+    (Code::WarpBlocked, "rm-bugs", "can't be stepped on"),
+    (Code::NoWayBack, "rm-bugs", "nothing leads back"),
+];
+
 #[test]
 fn each_code_is_found_and_says_why() {
-    for &(code, map, why) in CASES {
-        let findings = check(&navigator(map));
+    let game = |folder| formats::open(case("games").join(folder)).unwrap().navigator;
+    let maps = CASES.iter().map(|&(code, map, why)| (code, navigator(map), why));
+    let games = GAMES.iter().map(|&(code, folder, why)| (code, game(folder), why));
+    for (code, level, why) in maps.chain(games) {
+        let findings = check(&level);
         let is_it = |finding: &bungalow::analysis::Finding| {
             finding.code == code && format!("{} {}", finding.message, finding.at).contains(why)
         };
         assert!(findings.iter().any(is_it), "no {code} with `{why}` in {findings:#?}");
     }
-    let is_tried = |code| code == Code::NotChecked || CASES.iter().any(|case| case.0 == code);
+    let is_tried =
+        |code| code == Code::NotChecked || CASES.iter().chain(GAMES).any(|case| case.0 == code);
     assert!(Code::ALL.iter().copied().all(is_tried));
 }
 

@@ -13,7 +13,7 @@ impl Grid {
     /// The first cell that stops an agent going straight from one centre to another: any that the
     /// [line](super::Geometry::line) touches and that is not walkable, or that it enters through a barred side. A legal
     /// step is never stopped, nor one through a portal.
-    pub(crate) fn obstacle(&self, from: Cell, to: Cell) -> Option<Cell> {
+    pub fn obstacle(&self, from: Cell, to: Cell) -> Option<Cell> {
         self.obstacle_between(from.into(), to.into()).filter(|_| !self.can_step(from, to))
     }
 

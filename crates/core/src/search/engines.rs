@@ -21,7 +21,7 @@ use crate::grid::{Cell, Grid};
 const OPENING_PRICE: i64 = 3;
 /// So much of the hierarchy's price is let off, as nobody would notice it: a few milliseconds.
 const UNNOTICED: i64 = 100_000;
-/// No engine answers for less work than this, so it is never credited.
+/// The hierarchy answers for no less work than this, so it could not have saved that.
 const LEAST_WORK: usize = 128;
 /// A trip is short if its ends are no more steps apart than this. It seldom pays for a repair, so on
 /// an edited grid it goes by A* until the account is full.
@@ -166,7 +166,8 @@ impl Engines {
     /// Credits the work that A* has done. Once half of the price is paid, the preparing keeps pace
     /// with the rest, so that no one query has to wait for all of it.
     pub(super) fn credit_search(&mut self, grid: &Grid, work: usize) {
-        self.account.add(grid, work.saturating_sub(LEAST_WORK) as i64);
+        let unsaved = if self.account.may_jump { 0 } else { LEAST_WORK };
+        self.account.add(grid, work.saturating_sub(unsaved) as i64);
         if (-self.account.price(grid) / 2..0).contains(&self.account.balance) && self.budget > 0 {
             let mut work = (2 * work).min(self.slice);
             self.make(grid, self.account.wants_jumps(grid), &mut work);
