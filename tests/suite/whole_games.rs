@@ -150,8 +150,8 @@ fn saving_patches_the_settings_and_refuses_a_change_to_the_game() {
     fs::write(folder.path().join("bungalow.toml"), saved).unwrap();
     assert!(formats::open(folder.path()).unwrap().navigator.level() == navigator.level());
 
-    let wall = Edit::paint(navigator.level(), [navigator.locate("farm:2,2").unwrap()], '#');
-    _ = navigator.apply(wall).unwrap();
+    let painting = Edit::paint(navigator.level(), [navigator.locate("farm:2,2").unwrap()], '#');
+    _ = navigator.apply(painting).unwrap();
     assert!(matches!(source.with_level(navigator.level()), Err(WriteError::OnlyRead(_))));
 }
 

@@ -9,7 +9,7 @@ use super::{Cell, Cost, Direction, Line, Point};
 
 /// How the cells of a grid lie against each other.
 ///
-/// A neighbour always lies in one of the eight [`Direction`]s, so a search reads the same table of
+/// A neighbour always lies in one of the eight directions, so a search reads the same table of
 /// moves whatever the shape is.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Geometry {

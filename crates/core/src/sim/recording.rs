@@ -4,7 +4,7 @@ use super::{Command, CommandError, Event, Sim};
 use crate::level::{Edit, Level, LevelError};
 use crate::navigator::Navigator;
 
-/// A run, kept as its commands and edits. [`formats`](crate::formats) reads and writes its file.
+/// A run, kept as its commands and edits. `bungalow::formats` reads and writes its file.
 ///
 /// The tick of a command is the number of ticks that had been run when it was given. The run
 /// that it is used with must have its level and seed, as one from [`start`](Self::start) has.
