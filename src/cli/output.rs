@@ -94,14 +94,14 @@ pub(super) fn columns<const N: usize>(
     rows: impl IntoIterator<Item = [String; N]>,
 ) -> io::Result<()> {
     let rows: Vec<_> = rows.into_iter().map(|row| row.map(|text| printable(&text))).collect();
-    let widths: [usize; N] = std::array::from_fn(|column| {
-        rows.iter().map(|row| row[column].width()).max().unwrap_or(0).min(60)
-    });
-    for row in rows {
-        let padded = row.iter().zip(widths).flat_map(|(text, width)| {
+    // The last column may be long, and needs no padding.
+    let widest = |column: usize| rows.iter().map(|row| row[column].width()).max().unwrap_or(0);
+    let widths: Vec<_> = (0..N - 1).map(|column| widest(column).min(60)).collect();
+    for row in &rows {
+        let padded = row.iter().zip(&widths).flat_map(|(text, width)| {
             [text.clone(), " ".repeat(width.saturating_sub(text.width()) + 2)]
         });
-        writeln!(out, "{indent}{}", padded.collect::<String>().trim_end())?;
+        writeln!(out, "{indent}{}", (padded.collect::<String>() + &row[N - 1]).trim_end())?;
     }
     Ok(())
 }
