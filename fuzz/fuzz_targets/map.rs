@@ -9,7 +9,7 @@ use bungalow::{analysis, grid::Cell, level::Edit, sim::Sim};
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     match formats::read(bytes.to_vec(), &ReadOptions::default()) {
         Err(error) => assert!(!error.to_string().contains(|c: char| c.is_control() && c != '\n')),
-        Ok(mut opened) if opened.navigator.grid().size().area() <= 1024 => {
+        Ok(opened) if opened.navigator.grid().size().area() <= 1024 => {
             formats::to_text(opened.navigator.level()).unwrap();
             // Saving may be refused, and must not panic.
             let mut level = opened.navigator.level().clone();
