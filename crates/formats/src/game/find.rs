@@ -153,12 +153,12 @@ impl<'a> Maps<'a> {
                 .try_for_each(|it| self.add(it, Body::File))?;
         } else if let Some(project) = outermost(with(&["yyp"]))? {
             // Rooms that were deleted in the editor often stay on the disk.
-            let listed =
-                files.read("project", project, |text| Ok(text.to_owned()))?.unwrap_or_default();
+            let listed = files.read("project", project, |text| Ok(text.replace("\\\\", "/")))?;
+            let listed = listed.unwrap_or_default();
             for path in with(&["yy"]) {
                 let inner = path.strip_prefix(folder_of(project)).unwrap_or(path);
                 let inner = inner.to_string_lossy().replace('\\', "/");
-                if inner.starts_with("rooms/") && listed.replace("\\\\", "/").contains(&inner) {
+                if inner.starts_with("rooms/") && listed.contains(&inner) {
                     self.add(path, Body::File)?;
                 }
             }

@@ -38,12 +38,12 @@ fn unquoted(value: &str) -> Option<&str> {
     (!inside.replace("\\\"", "").contains('"')).then_some(inside)
 }
 
-/// The statements that are in no brackets, without remarks. Each keeps its semicolon.
+/// The statements that are in no brackets, without comments. Each keeps its semicolon.
 fn statements(code: &str) -> Vec<String> {
     let (mut statements, mut open, mut depth) = (Vec::new(), String::new(), 0_usize);
     let mut rest = code;
     while let Some(next) = rest.chars().next() {
-        let (length, is_remark) = match next {
+        let (length, is_comment) = match next {
             '/' if rest.starts_with("//") => (rest.find('\n'), true),
             '/' if rest.starts_with("/*") => (rest[2..].find("*/").map(|end| end + 4), true),
             '"' => (string_length(rest), false),
@@ -51,7 +51,7 @@ fn statements(code: &str) -> Vec<String> {
         };
         let token;
         (token, rest) = rest.split_at(length.unwrap_or(rest.len()));
-        open += if is_remark { " " } else { token };
+        open += if is_comment { " " } else { token };
         match next {
             '(' | '[' | '{' => depth += 1,
             ')' | ']' | '}' => depth = depth.saturating_sub(1),

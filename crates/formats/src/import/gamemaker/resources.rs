@@ -36,8 +36,6 @@ impl Class {
 pub(super) struct Resources<'a, 'f> {
     folder: Folder<'a, 'f>,
     classes: HashMap<String, Rc<Class>>,
-    sprites: HashMap<String, Sprite>,
-    tilesets: HashMap<String, Tileset>,
     pub(super) budget: Budget,
 }
 
@@ -48,14 +46,12 @@ impl<'a, 'f> Resources<'a, 'f> {
         Self {
             folder: Folder::new(files, root),
             classes: HashMap::new(),
-            sprites: HashMap::new(),
-            tilesets: HashMap::new(),
             budget: Budget::default(),
         }
     }
 
     pub(super) fn tileset(&mut self, tileset: &Reference) -> Result<Tileset, Problem> {
-        once(&mut self.tilesets, &mut self.folder, "tileset", tileset)
+        read(&mut self.folder, "tileset", tileset)
     }
 
     /// `depth` is how many of its descendants are waiting for it.
@@ -72,7 +68,7 @@ impl<'a, 'f> Resources<'a, 'f> {
         let parent =
             own.parent_object_id.map(|parent| self.class(&parent, depth + 1)).transpose()?;
         let (parent, mask) = (parent.unwrap_or_default(), own.sprite_mask_id.or(own.sprite_id));
-        let mask = mask.map(|it| once(&mut self.sprites, &mut self.folder, "sprite", &it));
+        let mask = mask.map(|it| read(&mut self.folder, "sprite", &it));
         let mut class = Class {
             names: [&object.name].into_iter().chain(&parent.names).cloned().collect(),
             variables: parent.variables.clone(),
@@ -109,18 +105,6 @@ fn read<T: DeserializeOwned + Clone + 'static>(
         "open the room where it lies in its project, in rooms/NAME, with all the project's files";
     let path = resolve(&folder.root, &resource.path);
     folder.read(what, &path, model::parse)?.ok_or_else(|| not_found(what, &resource.path, help))
-}
-
-fn once<T: DeserializeOwned + Copy + 'static>(
-    known: &mut HashMap<String, T>,
-    folder: &mut Folder<'_, '_>,
-    what: &str,
-    resource: &Reference,
-) -> Result<T, Problem> {
-    if !known.contains_key(&resource.path) {
-        known.insert(resource.path.clone(), read(folder, what, resource)?);
-    }
-    Ok(known[&resource.path])
 }
 
 pub(super) fn values(variables: &[Variable]) -> impl Iterator<Item = (String, Value)> {

@@ -9,7 +9,7 @@ use bungalow_core::level::quoted;
 
 use super::syntax::{self, Section, Value};
 use crate::Problem;
-use crate::files::{SideFiles, resolve};
+use crate::files::{SideFiles, folder_of, has_ending, resolve};
 use crate::import::project::{Budget, DEEPEST, Folder, not_found};
 
 /// The most files and folders that are looked through for uids. Links can make a folder endless.
@@ -136,7 +136,7 @@ impl<'a, 'f> Loader<'a, 'f> {
         if uid != name {
             let path = match name.strip_prefix("res://") {
                 Some(name) => resolve(&self.folder.root, name.trim_start_matches('/')),
-                None => resolve(file.path.parent().unwrap_or(&file.path), name),
+                None => resolve(folder_of(&file.path), name),
             };
             refuse_unless_text(what, name)?;
             found = self.load(what, path)?;
@@ -216,8 +216,7 @@ impl<'a, 'f> Loader<'a, 'f> {
 }
 
 fn is_text(path: &Path) -> bool {
-    let ending = path.extension().unwrap_or_default();
-    ["tscn", "tres", "escn"].iter().any(|known| ending.eq_ignore_ascii_case(known))
+    has_ending(path, &["tscn", "tres", "escn"])
 }
 
 fn refuse_unless_text(what: &str, name: &str) -> Result<(), Problem> {

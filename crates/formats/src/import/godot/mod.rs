@@ -23,7 +23,7 @@ use super::shape::{Shape, Transform, bounds};
 use crate::files::SideFiles;
 use crate::{Problem, ReadOptions};
 
-/// Whether a text is a scene. Remarks may stand above its header.
+/// Whether a text is a scene. Comments may stand above its header.
 pub(super) fn is_scene(text: &str) -> bool {
     let mut lines = text.lines().map(str::trim).filter(|it| !it.is_empty() && !it.starts_with(';'));
     lines.next().is_some_and(|line| line.starts_with("[gd_scene"))

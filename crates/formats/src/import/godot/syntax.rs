@@ -155,7 +155,7 @@ impl<'a> Parser<'a> {
         Ok(sections)
     }
 
-    /// The next character after any spaces and remarks.
+    /// The next character after any spaces and comments.
     fn peek(&mut self) -> Option<char> {
         self.rest = self.rest.trim_ascii_start();
         while self.rest.starts_with(';') {
