@@ -155,9 +155,9 @@ impl Settings {
     /// The most waypoints that a level may list.
     pub const MOST_WAYPOINTS: usize = 20_000;
     /// The most agents in a level.
-    pub const MOST_AGENTS: usize = 50_000;
+    pub(crate) const MOST_AGENTS: usize = 50_000;
     /// The most portals in a level.
-    pub const MOST_PORTALS: usize = 10_000;
+    pub(crate) const MOST_PORTALS: usize = 10_000;
 
     /// The glyphs that some agent has a cost of its own for.
     pub fn costed_glyphs(&self) -> BTreeSet<char> {
