@@ -7,7 +7,7 @@ use std::path::PathBuf;
 
 use bungalow::analysis::{Code, Finding, GameSummary, Report, Severity};
 use bungalow::formats::{Opened, Source};
-use bungalow::level::{Edit, Game, Level, printable};
+use bungalow::level::{Edit, Level, printable};
 use bungalow::navigator::Navigator;
 use serde::Serialize;
 use serde_json::{Value, json};
@@ -152,12 +152,7 @@ impl InFile<'_> {
         let Finding { severity, code, message, at, remedy, .. } = self.finding;
         let file =
             self.line.map_or_else(|| self.file.to_owned(), |line| format!("{}:{line}", self.file));
-        let place = match self
-            .finding
-            .map
-            .as_ref()
-            .filter(|_| level.game().is_some_and(Game::has_several_maps))
-        {
+        let place = match self.finding.map.as_ref().filter(|_| level.whole_game().is_some()) {
             _ if *code == Code::MapUnreadable => file,
             Some(map) => format!("{file}, cell {map}:{at}"),
             None => format!("{file}, cell {at}"),

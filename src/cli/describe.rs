@@ -17,7 +17,7 @@ use super::picture;
 
 pub(super) fn show(args: &MapArgs, out: &mut Output) -> Result<Answer, Failure> {
     let navigator = args.open()?;
-    if let Some(game) = navigator.level().game().filter(|game| game.has_several_maps()) {
+    if let Some(game) = navigator.level().whole_game() {
         return show_game(out, navigator.level(), game, args.json);
     }
     let (grid, settings) = (navigator.grid(), navigator.level().settings());

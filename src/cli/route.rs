@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 use std::io::Write;
 
-use bungalow::level::{Game, Mode, printable};
+use bungalow::level::{Mode, printable};
 use bungalow::navigator::{KeyTaken, Navigator, PortalTaken, Reason, Route};
 use serde::Serialize;
 use serde_json::{Value, json};
@@ -159,7 +159,7 @@ fn print(
         }
         for PortalTaken { index, name, .. } in portals {
             let (from, to) = (spot(*index), spot(index + 1));
-            let is_the_games = level.game().is_some_and(Game::has_several_maps);
+            let is_the_games = level.whole_game().is_some();
             let line = match name {
                 None if is_the_games => format!("Goes from {from} to {to}"),
                 name => {

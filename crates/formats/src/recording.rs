@@ -7,7 +7,7 @@
 use std::hash::Hasher;
 
 use bungalow_core::grid::Cell;
-use bungalow_core::level::{Edit, Game, Legend, Level, quoted};
+use bungalow_core::level::{Edit, Legend, Level, quoted};
 use bungalow_core::sim::{Command, Input, Recording};
 use fnv::FnvHasher;
 use serde::de::DeserializeOwned;
@@ -85,7 +85,7 @@ struct WrittenEdit {
 /// FNV-1a of the level's own text, in which the author's comments and spacing play no part.
 fn hash(level: &Level) -> Result<String, WriteError> {
     let mut hasher = FnvHasher::default();
-    if level.game().is_some_and(Game::has_several_maps) {
+    if level.whole_game().is_some() {
         // A game may be more than a map file can hold.
         let (plan, settings) = level.detached().into_parts();
         hasher.write(json_line(&(plan, settings))?.as_bytes());

@@ -107,7 +107,7 @@ impl Document {
 
     /// Has its own file watched, with those that it refers to, and the folders where a game's new map would appear.
     pub(super) fn follow_files(&mut self) {
-        let game = self.saved.game().filter(|game| game.has_several_maps());
+        let game = self.saved.whole_game();
         let maps = game.into_iter().flat_map(|game| &game.maps);
         let folders =
             maps.filter_map(|map| Some(Path::new(".").join(Path::new(&map.file).parent()?)));

@@ -19,7 +19,7 @@ fn stem(name: &str) -> &str {
 impl Stage {
     /// The level's game, if it has several maps.
     pub(crate) fn game(&self) -> Option<&Game> {
-        self.level().game().filter(|game| game.has_several_maps())
+        self.level().whole_game()
     }
 
     /// The map on show, in a game of several.

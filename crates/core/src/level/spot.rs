@@ -101,6 +101,11 @@ impl Level {
         self.settings.game.as_deref()
     }
 
+    /// Its game, if that has several maps.
+    pub fn whole_game(&self) -> Option<&Game> {
+        self.game().filter(|game| game.has_several_maps())
+    }
+
     /// A cell in its own map.
     pub fn spot(&self, cell: Cell) -> Spot<'_> {
         self.settings.spot(cell)

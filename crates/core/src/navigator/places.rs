@@ -88,7 +88,7 @@ impl Navigator {
         let mut written = self.level.settings().waypoints.iter();
         let first_waypoint =
             || written.find(|it| !is_found_waypoint_name(&it.name)).map(|it| it.at);
-        let is_one_map = !self.level.game().is_some_and(Game::has_several_maps);
+        let is_one_map = self.level.whole_game().is_none();
         let found_room = || (is_one_map && size.area() <= LARGE_GRID).then(first_room).flatten();
         let by_default = || {
             let start = self.level.game().and_then(|game| game.starts.first().copied());
@@ -136,9 +136,7 @@ impl Navigator {
     /// If it does not.
     pub fn parse_place(&self, text: &str) -> Result<Place, PlaceError> {
         match Place::from(text) {
-            Place::Cell(_) if self.level.game().is_some_and(Game::has_several_maps) => {
-                Err(self.unknown(text))
-            }
+            Place::Cell(_) if self.level.whole_game().is_some() => Err(self.unknown(text)),
             place => Ok(place),
         }
     }
@@ -193,7 +191,7 @@ impl Navigator {
     }
 
     pub(super) fn unknown(&self, name: &str) -> PlaceError {
-        if let Some(game) = self.level.game().filter(|game| game.has_several_maps()) {
+        if let Some(game) = self.level.whole_game() {
             return PlaceError::Unknown {
                 name: name.to_owned(),
                 advice: self.advice_in_game(game, name),

@@ -6,7 +6,7 @@ use super::Agent;
 use super::actor::Actor;
 use super::schema::stored;
 use crate::grid::{Cell, Point};
-use crate::level::{AgentSpec, Game, Mode};
+use crate::level::{AgentSpec, Mode};
 use crate::navigator::{Change, Navigator};
 
 #[derive(Clone, Debug, Default)]
@@ -34,7 +34,7 @@ impl Extra {
         let you = || AgentSpec { name: AgentSpec::YOU.to_owned(), ..AgentSpec::default() };
         match self {
             // The table would have a whole game's rooms found first.
-            Self::You if navigator.level().game().is_some_and(Game::has_several_maps) => {
+            Self::You if navigator.level().whole_game().is_some() => {
                 AgentSpec { mode: Mode::AStar, ..you() }
             }
             Self::You => you(),

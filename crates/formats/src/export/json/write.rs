@@ -136,8 +136,7 @@ impl Writer<'_> {
         file.add("as", export.agent.map(|agent| &agent.name))?;
         file.add("origin", export.placement.map(|it| pixels(it.origin)))?;
         file.add("tile_size", export.placement.map(|it| pixels(it.tile_size)))?;
-        let maps =
-            level.game().filter(|game| game.has_several_maps()).map_or(&[][..], |it| &it.maps);
+        let maps = level.whole_game().map_or(&[][..], |it| &it.maps);
         let map = |it: &Map| object! { "name": it.name, "origin": it.origin, "width": it.width, "height": it.height };
         file.add("maps", Each(|| maps.iter().map(map)))?;
         file.add("portals", Each(|| portals().map(|(&it, spec)| export.portal_object(it, spec))))?;
