@@ -11,7 +11,7 @@ use pathfinding::prelude::strongly_connected_components;
 use self::uses::Modules;
 
 const CORE_FLOORS: &[&[&str]] = &[
-    &["cache", "version"],
+    &["cache", "parallel", "version"],
     &["grid"],
     &["search", "sight"],
     &["level"],

@@ -8,6 +8,7 @@ pub mod grid;
 pub mod level;
 pub mod motion;
 pub mod navigator;
+mod parallel;
 pub mod search;
 pub mod sight;
 pub mod sim;

@@ -1,37 +1,108 @@
 //! Costs in fixed point, so that two paths of the same steps in any order tie exactly.
+//!
+//! A tile's *raw* cost is in ten-thousandths. A step costs the sum of two raw costs times its length.
 
-use super::Tile;
+use super::{Cell, Cells, Direction, Tile};
 
-/// The cost of a run of steps.
-pub(crate) struct Cost;
+/// The scale of a grid's costs, given as the length of a straight step.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct FixedPoint(pub(super) u64);
 
-impl Cost {
-    /// The length of a straight step.
-    pub(super) const STRAIGHT: u64 = 33_461;
-    /// The length of a diagonal. Its ratio to a straight step is within 4e-10 of the square root of
-    /// 2, and it is small enough that the dearest path on the largest grid fits a `u64`.
-    pub(super) const DIAGONAL: u64 = 47_321;
-    /// A straight step over plain floor.
-    const ONE: u64 = Self::of_raw(Tile::COST_SCALE);
-
+impl FixedPoint {
     /// A cell's length over ground of a raw cost.
-    pub(crate) const fn of_raw(raw: u32) -> u64 {
-        2 * raw as u64 * Self::STRAIGHT
+    pub(crate) const fn of_raw(self, raw: u32) -> u64 {
+        2 * raw as u64 * self.0
     }
 
     /// A fixed-point cost as a plain number.
-    pub(crate) fn to_f64(cost: u64) -> f64 {
-        cost as f64 / Self::ONE as f64
+    pub(crate) fn to_f64(self, cost: u64) -> f64 {
+        cost as f64 / self.of_raw(Tile::COST_SCALE) as f64
     }
 
-    /// The nearest cost in fixed point.
-    pub(crate) fn from_f64(cost: f64) -> u64 {
-        (cost * Self::ONE as f64 + 0.5) as u64
+    /// The cost in fixed point that is nearest to a plain number.
+    pub(crate) fn nearest(self, cost: f64) -> u64 {
+        (cost * self.of_raw(Tile::COST_SCALE) as f64 + 0.5) as u64
     }
 
-    /// The cost of a turn, which is kept from 0 to 1,000 and to four decimals.
-    pub(crate) const fn of_turn(cost: f64) -> u64 {
-        let raw = (cost.clamp(0.0, 1000.0) * Tile::COST_SCALE as f64 + 0.5) as u32;
-        Self::of_raw(raw)
+    /// The most that is within a limit. A limit that is written to nine decimals takes in what costs
+    /// just that.
+    pub(crate) fn within(self, limit: f64) -> u64 {
+        self.nearest(limit.max(0.0) * (1.0 + 1e-9))
+    }
+}
+
+/// What a change of direction costs.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub(crate) struct TurnCost(u32);
+
+impl TurnCost {
+    pub(crate) const FREE: Self = Self(0);
+
+    /// It is kept from 0 to 1,000, and to four decimals.
+    pub(crate) const fn new(cost: f64) -> Self {
+        Self((cost.clamp(0.0, 1000.0) * Tile::COST_SCALE as f64 + 0.5) as u32)
+    }
+
+    pub(crate) fn get(self) -> f64 {
+        f64::from(self.0) / f64::from(Tile::COST_SCALE)
+    }
+
+    pub(crate) const fn is_free(self) -> bool {
+        self.0 == 0
+    }
+
+    pub(crate) const fn in_fixed_point(self, scale: FixedPoint) -> u64 {
+        scale.of_raw(self.0)
+    }
+}
+
+/// What a step costs, given the raw costs of its two cells.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct StepCosts {
+    /// Of a straight step, and of a diagonal one.
+    pub(super) lengths: [u32; 2],
+    /// How many times the cell that is left counts, and the one that is entered. They add up to 2.
+    pub(super) weights: [u32; 2],
+}
+
+impl StepCosts {
+    /// Their ratio is within 4e-10 of the square root of 2, and they are small enough that the dearest
+    /// path on the largest grid fits a `u64`.
+    pub(super) const TRUE_LENGTHS: [u32; 2] = [33_461, 47_321];
+
+    #[inline]
+    pub(crate) const fn of(self, from: u32, to: u32, direction: Direction) -> u64 {
+        let sum = from * self.weights[0] + to * self.weights[1];
+        sum as u64 * self.lengths[direction.is_diagonal() as usize] as u64
+    }
+
+    /// For a search that follows steps backwards.
+    pub(crate) const fn reversed(self) -> Self {
+        Self { weights: [self.weights[1], self.weights[0]], ..self }
+    }
+
+    /// With both cells counting alike, whatever the grid's rule.
+    pub(crate) const fn crossing(self) -> Self {
+        Self { weights: [1, 1], ..self }
+    }
+}
+
+/// What it costs to cross ground that has no obstacle and one cost: the estimate that guides A*.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct OpenGround {
+    pub(crate) straight: u64,
+    /// Where squares have no diagonal steps, the cost of the two straight ones that do instead.
+    pub(super) diagonal: u64,
+    pub(super) cells: Cells,
+}
+
+impl OpenGround {
+    #[inline]
+    pub(crate) fn between(self, from: Cell, to: Cell) -> u64 {
+        if self.cells.is_hex() {
+            return u64::from(self.cells.hex_steps(from, to)) * self.straight;
+        }
+        let (dx, dy) = (u64::from(from.x.abs_diff(to.x)), u64::from(from.y.abs_diff(to.y)));
+        dx.max(dy) * self.straight + dx.min(dy) * (self.diagonal - self.straight)
     }
 }

@@ -1,34 +1,177 @@
 //! The shape of a cell: which cells are its neighbours, how long a step is, how far apart two cells
 //! are, and what a straight line passes through. Whatever depends on that asks here.
 
-use std::fmt;
+use std::f64::consts::SQRT_2;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Cell, Cost, Direction, Line, Point};
+use super::{
+    Cell, Cells, Diagonals, Direction, FixedPoint, Line, OpenGround, Pay, Point, StepCosts, Tile,
+};
 
-/// How the cells of a grid lie against each other.
+/// The rules of the board: how its cells lie against each other, and what a step counts for.
 ///
 /// A neighbour always lies in one of the eight directions, so a search reads the same table of
-/// moves whatever the shape is.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+/// moves whatever the shape is. Hexagons have no diagonals, and go by no rule for them.
+///
+/// ```
+/// use bungalow::grid::{Cell, Cells, Geometry};
+///
+/// let hexagons = Geometry::default().with_cells(Cells::HexOddRows);
+/// assert_eq!(hexagons.neighbours(Cell::new(3, 3)).count(), 6);
+/// assert_eq!(hexagons.steps_between(Cell::new(0, 0), Cell::new(3, 4)), 5);
+/// ```
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(into = "Written", try_from = "Written")]
 pub struct Geometry {
-    pub(super) diagonals: Diagonals,
+    cells: Cells,
+    diagonals: Diagonals,
+    /// In ten-thousandths, unless it is the true length.
+    diagonal_cost: Option<u16>,
+    pay: Pay,
+}
+
+/// The rules of a board do not make sense.
+#[derive(Clone, Copy, Debug, PartialEq, thiserror::Error)]
+pub enum GeometryError {
+    /// A diagonal step's cost is out of range.
+    #[error("a diagonal_cost of {0} is outside the range 1 to 2")]
+    DiagonalCost(f64),
+    /// A setting has no meaning on hexagons.
+    #[error("hexagons have no diagonal steps, so leave out {0}")]
+    NoDiagonals(&'static str),
+}
+
+/// The rules as they are written, with whatever is usual left out.
+#[derive(Default, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+struct Written {
+    cells: Cells,
+    diagonals: Option<Diagonals>,
+    diagonal_cost: Option<f64>,
+    pay: Pay,
+}
+
+impl From<Geometry> for Written {
+    fn from(it: Geometry) -> Self {
+        let is_square = !it.cells.is_hex();
+        let diagonal_cost = (is_square && it.diagonal_cost.is_some()).then(|| it.diagonal_cost());
+        Self {
+            cells: it.cells,
+            diagonals: is_square.then_some(it.diagonals),
+            diagonal_cost,
+            pay: it.pay,
+        }
+    }
+}
+
+impl TryFrom<Written> for Geometry {
+    type Error = GeometryError;
+
+    fn try_from(
+        Written { cells, diagonals, diagonal_cost, pay }: Written,
+    ) -> Result<Self, Self::Error> {
+        if cells.is_hex() && (diagonals.is_some() || diagonal_cost.is_some()) {
+            let setting = if diagonals.is_some() { "diagonals" } else { "diagonal_cost" };
+            return Err(GeometryError::NoDiagonals(setting));
+        }
+        Self { cells, diagonals: diagonals.unwrap_or_default(), diagonal_cost: None, pay }
+            .with_diagonal_cost(diagonal_cost.unwrap_or(SQRT_2))
+    }
 }
 
 impl From<Diagonals> for Geometry {
     fn from(diagonals: Diagonals) -> Self {
-        Self { diagonals }
+        Self::SQUARES.with_diagonals(diagonals)
     }
 }
 
 impl Geometry {
     /// Squares, on which no corner is cut.
-    pub(crate) const SQUARES: Self = Self { diagonals: Diagonals::Strict };
+    pub(crate) const SQUARES: Self = Self {
+        cells: Cells::Square,
+        diagonals: Diagonals::Strict,
+        diagonal_cost: None,
+        pay: Pay::Crossing,
+    };
+
+    /// These rules for cells of another shape.
+    #[must_use]
+    pub const fn with_cells(self, cells: Cells) -> Self {
+        Self { cells, ..self }
+    }
+
+    /// These rules with another for diagonal steps.
+    #[must_use]
+    pub const fn with_diagonals(self, diagonals: Diagonals) -> Self {
+        Self { diagonals, ..self }
+    }
+
+    /// These rules with a diagonal step counting for so many straight ones, to four decimals. At first
+    /// it counts for its length, the square root of 2.
+    ///
+    /// # Errors
+    /// If the cost is not from 1 to 2.
+    pub fn with_diagonal_cost(self, cost: f64) -> Result<Self, GeometryError> {
+        if !(1.0..=2.0).contains(&cost) {
+            return Err(GeometryError::DiagonalCost(cost));
+        }
+        // Whoever writes the root to five decimals or more means the root.
+        let is_own = (cost - SQRT_2).abs() > 1e-5;
+        let raw = (cost * f64::from(Tile::COST_SCALE) + 0.5) as u16;
+        Ok(Self { diagonal_cost: is_own.then_some(raw), ..self })
+    }
+
+    /// These rules with another way to pay for a step.
+    #[must_use]
+    pub const fn with_pay(self, pay: Pay) -> Self {
+        Self { pay, ..self }
+    }
+
+    /// The shape of the cells.
+    pub const fn cells(self) -> Cells {
+        self.cells
+    }
+
+    /// The rule for diagonal steps.
+    pub const fn diagonals(self) -> Diagonals {
+        self.diagonals
+    }
+
+    /// How many straight steps a diagonal one counts for.
+    pub fn diagonal_cost(self) -> f64 {
+        self.diagonal_cost.map_or(SQRT_2, |raw| f64::from(raw) / f64::from(Tile::COST_SCALE))
+    }
+
+    /// Which cells a step is charged for.
+    pub const fn pay(self) -> Pay {
+        self.pay
+    }
+
+    /// The cells that one step would lead to on open ground.
+    pub fn neighbours(self, cell: Cell) -> impl Iterator<Item = Cell> {
+        self.moves(cell, u8::MAX).iter().map(move |direction| cell.step(direction))
+    }
+
+    /// A cell's centre in the plane, where the centres of cells that share a side are 1 apart. On
+    /// squares it has the cell's own coordinates.
+    #[inline]
+    pub fn centre(self, cell: Cell) -> Point {
+        if self.cells.is_hex() { self.cells.hex_centre(cell) } else { cell.into() }
+    }
+
+    /// The cell that a point of the plane lies in.
+    #[inline]
+    pub fn cell_at(self, point: Point) -> Cell {
+        if self.cells.is_hex() { self.cells.hex_at(point) } else { point.cell() }
+    }
 
     /// The legal steps from a cell, given a bit for each direction in which the next cell is walkable.
     #[inline]
-    pub(super) const fn moves(self, walkable: u8) -> Moves {
+    pub(super) const fn moves(self, cell: Cell, walkable: u8) -> Moves {
+        if self.cells.is_hex() {
+            return Moves(walkable & self.cells.hex_moves(cell).0);
+        }
         let straight = walkable & 0x0f;
         let clockwise = straight >> 1 | (straight & 1) << 3;
         let allowed = match self.diagonals {
@@ -40,27 +183,88 @@ impl Geometry {
         Moves(straight | walkable & allowed << 4)
     }
 
-    /// The length of a step in each direction.
-    #[expect(clippy::unused_self, reason = "squares are the only shape")]
+    /// The way that a step from a cell really points. Between hexagons, a step straight to the next row
+    /// or column also goes half a cell to one side, and so counts as the diagonal on that side.
     #[inline]
-    pub(crate) const fn lengths(self) -> StepLengths {
-        StepLengths([Cost::STRAIGHT, Cost::DIAGONAL])
+    pub(crate) fn heading(self, cell: Cell, step: Direction) -> Direction {
+        let ((dx, dy), side) = (step.delta(), if self.cells.is_shifted(cell) { -1 } else { 1 });
+        let delta = match self.cells {
+            Cells::HexOddRows | Cells::HexEvenRows if dx == 0 => (side, dy),
+            Cells::HexOddColumns | Cells::HexEvenColumns if dy == 0 => (dx, side),
+            _ => return step,
+        };
+        Direction::between(Cell::default(), delta.into()).unwrap_or(step)
+    }
+
+    /// Whether they are squares that can be left by a corner.
+    #[inline]
+    pub(crate) const fn has_diagonals(self) -> bool {
+        !self.cells.is_hex() && !matches!(self.diagonals, Diagonals::None)
+    }
+
+    /// Whether there are diagonal steps, and they cost no more than straight ones.
+    #[inline]
+    pub(crate) fn has_free_diagonals(self) -> bool {
+        self.has_diagonals() && self.diagonal_cost == Some(Tile::COST_SCALE as u16)
+    }
+
+    /// Whether a diagonal step costs more than one straight step and less than two. Then a way round a
+    /// corner is dearer than the way across it, and a search can leave it out.
+    #[inline]
+    pub(crate) const fn has_dearer_detours(self) -> bool {
+        let [straight, diagonal] = self.step_costs().lengths;
+        self.has_diagonals() && straight < diagonal && diagonal < 2 * straight
+    }
+
+    /// Whether every step is as long as every other.
+    pub(crate) fn has_one_length(self) -> bool {
+        !self.has_diagonals() || self.has_free_diagonals()
+    }
+
+    #[inline]
+    pub(crate) const fn step_costs(self) -> StepCosts {
+        let [straight, _] = StepCosts::TRUE_LENGTHS;
+        let lengths = match self.diagonal_cost {
+            _ if self.cells.is_hex() => [straight; 2],
+            Some(raw) => [Tile::COST_SCALE, raw as u32],
+            None => StepCosts::TRUE_LENGTHS,
+        };
+        let weights = if matches!(self.pay, Pay::Entering) { [0, 2] } else { [1, 1] };
+        StepCosts { lengths, weights }
+    }
+
+    #[inline]
+    pub(crate) const fn fixed_point(self) -> FixedPoint {
+        FixedPoint(self.step_costs().lengths[0] as u64)
     }
 
     /// The costs over open ground of one raw cost, which no real way can beat.
+    #[inline]
     pub(crate) const fn open_ground(self, raw: u32) -> OpenGround {
-        let [straight, diagonal] = self.lengths().0;
-        self.at_rates(2 * raw as u64 * straight, 2 * raw as u64 * diagonal)
+        let [straight, diagonal] = self.step_costs().lengths;
+        self.at_rates(2 * raw as u64 * straight as u64, 2 * raw as u64 * diagonal as u64)
     }
 
     /// The costs over open ground where a straight step and a diagonal one cost so much.
+    #[inline]
     pub(crate) const fn at_rates(self, straight: u64, diagonal: u64) -> OpenGround {
-        let has_diagonals = !matches!(self.diagonals, Diagonals::None);
-        OpenGround { straight, diagonal: if has_diagonals { diagonal } else { 2 * straight } }
+        let diagonal = if self.has_diagonals() { diagonal } else { 2 * straight };
+        OpenGround { straight, diagonal, cells: self.cells }
+    }
+
+    /// Costs over open ground in the smallest whole numbers that rank ways as the true ones do. With
+    /// true lengths, that holds for ways whose numbers of diagonal steps differ by less than 5,741.
+    pub(crate) fn small_rates(self) -> OpenGround {
+        match self.step_costs().lengths {
+            _ if self.has_one_length() => self.at_rates(1, 1),
+            StepCosts::TRUE_LENGTHS => self.at_rates(5741, 8119),
+            [straight, diagonal] => self.at_rates(straight.into(), diagonal.into()),
+        }
     }
 
     /// The fewest steps between two cells of open ground.
-    pub(crate) fn steps_between(self, from: Cell, to: Cell) -> usize {
+    #[inline]
+    pub fn steps_between(self, from: Cell, to: Cell) -> usize {
         self.at_rates(1, 1).between(from, to) as usize
     }
 
@@ -85,71 +289,6 @@ impl Geometry {
     #[inline]
     pub(crate) fn trace(self, from: Point, to: Point) -> Line {
         Line::new(from, to)
-    }
-}
-
-/// The lengths of a straight step and a diagonal one, in fixed point.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct StepLengths([u64; 2]);
-
-impl StepLengths {
-    /// A step between cells of two raw costs: its length times their mean.
-    #[inline]
-    pub(crate) const fn cost(self, from: u32, to: u32, direction: Direction) -> u64 {
-        (from + to) as u64 * self.0[direction.is_diagonal() as usize]
-    }
-}
-
-/// What it costs to cross ground that has no obstacle and one cost: the estimate that guides A*.
-#[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct OpenGround {
-    pub(crate) straight: u64,
-    /// Where there are no diagonal steps, the cost of the two straight ones that do instead.
-    diagonal: u64,
-}
-
-impl OpenGround {
-    #[inline]
-    pub(crate) fn between(self, from: Cell, to: Cell) -> u64 {
-        let (dx, dy) = (u64::from(from.x.abs_diff(to.x)), u64::from(from.y.abs_diff(to.y)));
-        dx.max(dy) * self.straight + dx.min(dy) * (self.diagonal - self.straight)
-    }
-}
-
-/// When a diagonal step is allowed, by the two cells beside it.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
-#[serde(rename_all = "lowercase")]
-#[non_exhaustive]
-pub enum Diagonals {
-    /// Never.
-    None,
-    /// When both are walkable, so that no corner is cut.
-    #[default]
-    Strict,
-    /// When at least one is walkable.
-    Loose,
-    /// Always, even between two walls.
-    Any,
-}
-
-impl Diagonals {
-    /// Every rule.
-    pub const ALL: &[Self] = &[Self::None, Self::Strict, Self::Loose, Self::Any];
-
-    /// The rule's name in map files and on the command line.
-    pub const fn name(self) -> &'static str {
-        match self {
-            Self::None => "none",
-            Self::Strict => "strict",
-            Self::Loose => "loose",
-            Self::Any => "any",
-        }
-    }
-}
-
-impl fmt::Display for Diagonals {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(self.name())
     }
 }
 

@@ -2,7 +2,7 @@
 
 use std::f64::consts::SQRT_2;
 
-use super::{Cell, Cost, Grid, Point, Side};
+use super::{Cell, Grid, Point, Side};
 
 impl Grid {
     /// Whether an agent can go from one centre to another, straight or through one portal.
@@ -40,7 +40,7 @@ impl Grid {
         if self.hops().is_empty() || from != from.cell().into() || to != to.cell().into() {
             return None;
         }
-        let cost = Cost::to_f64(self.hop(from.cell(), to.cell())?.cost);
+        let cost = self.fixed_point().to_f64(self.hop(from.cell(), to.cell())?.cost);
         let is_clear =
             self.is_move(from.cell(), to.cell()) || self.obstacle_between(from, to).is_none();
         (!is_clear || cost < self.line_cost(from, to) - 1e-9).then_some(cost)

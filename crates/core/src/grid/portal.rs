@@ -1,6 +1,6 @@
 //! Portals: steps between cells that need not be neighbours.
 
-use super::{Cell, Cost, CostError, Tile};
+use super::{Cell, CostError, FixedPoint, Tile};
 
 /// One more step that an agent on `from` may take, such as stairs or a teleporter. Both its ends
 /// must be walkable. Sight does not pass.
@@ -76,9 +76,9 @@ pub(super) struct Portals {
 }
 
 impl Portals {
-    pub(super) fn new(listed: Vec<Portal>) -> Self {
+    pub(super) fn new(listed: Vec<Portal>, scale: FixedPoint) -> Self {
         let ways = |portal: &Portal| {
-            let cost = Cost::of_raw(portal.raw_cost);
+            let cost = scale.of_raw(portal.raw_cost);
             let hop = Hop { from: portal.from, to: portal.to, cost };
             [hop].into_iter().chain((!portal.is_one_way).then_some(hop.reversed()))
         };

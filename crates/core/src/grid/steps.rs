@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 
 use super::portal::starting_on;
-use super::{Cell, Direction, Grid, Hop, Moves, Side};
+use super::{Cell, Direction, Grid, Hop, Moves, Side, StepCosts};
 
 /// Whether steps are followed the way that they are taken, or back to where they come from.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -38,9 +38,11 @@ impl Grid {
         self.is_move(from, to) || self.hop(from, to).is_some()
     }
 
-    /// Whether a step that is legal is a straight one, or one through a portal.
+    /// Whether a step that is legal crosses a side of its cell and not a corner, or goes through a portal.
     pub(crate) fn is_four_way(&self, from: Cell, to: Cell) -> bool {
-        from.x.abs_diff(to.x) + from.y.abs_diff(to.y) == 1 || self.hop(from, to).is_some()
+        !self.geometry().has_diagonals() && self.is_move(from, to)
+            || from.x.abs_diff(to.x) + from.y.abs_diff(to.y) == 1
+            || self.hop(from, to).is_some()
     }
 
     /// Whether a step is legal without a portal.
@@ -53,14 +55,22 @@ impl Grid {
     pub(crate) fn steps(&self, cell: Cell, flow: Flow) -> impl Iterator<Item = Step> {
         let moves = if flow == Flow::Away { self.moves(cell) } else { self.moves_into(cell) };
         let (size, surfaces) = (self.size(), self.rows().0);
+        let costs = self.step_costs(flow);
         let walked = moves.iter().map(move |direction| {
             let next = cell.step(direction);
             let [a, b] = [cell, next].map(|end| surfaces[size.at(end)].raw_cost());
-            let cost = self.geometry().lengths().cost(a, b, direction);
+            let cost = costs.of(a, b, direction);
             Step { cell: next, cost, direction: Some(direction) }
         });
         let hops = self.hops_at(cell, flow);
         walked.chain(hops.map(|hop| Step { cell: hop.to, cost: hop.cost, direction: None }))
+    }
+
+    /// What steps cost, given the cell that they are seen from and then their other end.
+    #[inline]
+    pub(crate) fn step_costs(&self, flow: Flow) -> StepCosts {
+        let costs = self.geometry().step_costs();
+        if flow == Flow::Away { costs } else { costs.reversed() }
     }
 
     /// The cells that a step joins to a cell, whichever way it runs. One may come twice.
@@ -132,7 +142,7 @@ impl Grid {
 
     fn move_cost(&self, from: Cell, to: Cell) -> u64 {
         let direction = Direction::between(from, to).unwrap_or(Direction::ALL[0]);
-        self.geometry().lengths().cost(
+        self.geometry().step_costs().of(
             self.tile(from).raw_cost(),
             self.tile(to).raw_cost(),
             direction,

@@ -46,10 +46,15 @@ proptest! {
         held in 0..3usize,
     ) {
         grid.hold(Keys::one(held));
+        grid.opaque();
         for (x, y, tile) in edits {
             grid.set(Cell::new(x, y), tile);
         }
-        prop_assert_eq!(grid.map(|_, tile| tile), grid);
+        let afresh = grid.map(|_, tile| tile);
+        let derived = |it: &Grid| (it.rows().1.to_vec(), it.raw_costs().collect::<Vec<_>>(), it.least_cost(), it.uniform_cost(), it.has_sides(), it.has_cover());
+        prop_assert_eq!(derived(&afresh), derived(&grid));
+        prop_assert_eq!([afresh.blocked(), afresh.opaque(), afresh.solid()], [grid.blocked(), grid.opaque(), grid.solid()]);
+        prop_assert_eq!(afresh, grid);
     }
 
     #[test]

@@ -51,7 +51,7 @@ impl fmt::Display for Kind {
 /// A cell's cost is not a number from 0.01 to 1,000.
 #[derive(Clone, Copy, Debug, PartialEq, thiserror::Error)]
 #[error("a cost of {0} is outside the range 0.01 to 1000")]
-pub struct CostError(f64);
+pub struct CostError(pub(super) f64);
 
 /// What a cell is made of: its kind, the cost of crossing it, and whatever else bears on walking and
 /// seeing there.
@@ -87,6 +87,18 @@ impl Surface {
     #[inline]
     pub(crate) const fn raw_cost(self) -> u32 {
         self.0 & Self::COST
+    }
+
+    /// Floor of a raw cost, or a wall for 0.
+    #[inline]
+    pub(super) const fn of_raw_cost(raw: u32) -> Self {
+        if raw == 0 { Tile::WALL.surface } else { Self(raw) }
+    }
+
+    /// This surface with the barred sides and the opacity of another too.
+    #[inline]
+    pub(super) const fn with_flags_of(self, other: Self) -> Self {
+        Self(self.0 | other.0 & (Self::SIDES | Self::OPAQUE))
     }
 
     /// The tile that has no keys.
@@ -198,7 +210,8 @@ impl Tile {
     /// # Errors
     /// If the cost is not from 0.01 to 1,000.
     pub const fn with_cost(self, cost: f64) -> Result<Self, CostError> {
-        if cost >= 0.01 && cost <= 1000.0 {
+        // The `f32` that is nearest to 0.01 is a little less.
+        if cost >= 0.009_999_999 && cost <= 1000.0 {
             Ok(self.with_raw_cost((cost * Self::COST_SCALE as f64 + 0.5) as u32))
         } else {
             Err(CostError(cost))

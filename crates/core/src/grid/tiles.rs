@@ -1,17 +1,18 @@
 //! The grid itself: tiles, and the legal steps kept up to date beside them.
 
 use std::borrow::Cow;
-use std::collections::BTreeMap;
+use std::sync::OnceLock;
 
+use super::census::{Census, Summary};
 use super::portal::Portals;
 use super::{
-    BitRows, Cell, Diagonals, Direction, Geometry, Hop, KeyCells, Keys, Moves, OpenGround, Portal,
-    Side, Size, Surface, Tile,
+    BitRows, Cell, Cells, Diagonals, Direction, FixedPoint, Geometry, GeometryError, Hop, KeyCells,
+    Keys, Moves, OpenGround, Pay, Portal, Side, Size, Surface, Tile,
 };
 
-/// A rectangle of tiles as an agent meets it: with a rule for diagonal steps, any portals, and the
+/// A rectangle of tiles as an agent meets it: with the rules of the board, any portals, and the
 /// keys that the agent holds. Everything outside it is void.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug)]
 pub struct Grid {
     size: Size,
     geometry: Geometry,
@@ -22,38 +23,29 @@ pub struct Grid {
     gives: KeyCells,
     moves: Vec<Moves>,
     blocked: BitRows,
+    summary: Summary,
+    /// A grid that is made for one path never needs these two.
+    census: OnceLock<Census>,
+    sight: OnceLock<Sight>,
+}
+
+/// The cells that stop sight, and those that stop shots.
+#[derive(Clone, Debug, PartialEq, Eq)]
+struct Sight {
     opaque: BitRows,
     solid: BitRows,
-    census: Census,
 }
 
-/// How many cells there are of each sort that decides how a grid is searched or seen across.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
-struct Census {
-    /// The cells that are walkable with every key, by raw cost.
-    costs: BTreeMap<u32, usize>,
-    sided: usize,
-    cover: usize,
-}
-
-impl Census {
-    fn add(&mut self, tile: Tile, count: isize) {
-        let add = |total: &mut usize| *total = total.saturating_add_signed(count);
-        if let Some(raw) = tile.cost_to_walk() {
-            let total = self.costs.entry(raw).or_default();
-            add(total);
-            if *total == 0 {
-                self.costs.remove(&raw);
-            }
-        }
-        if tile.barred() != 0 {
-            add(&mut self.sided);
-        }
-        if tile.is_cover() {
-            add(&mut self.cover);
-        }
+impl PartialEq for Grid {
+    fn eq(&self, other: &Self) -> bool {
+        (self.size, self.geometry, self.held) == (other.size, other.geometry, other.held)
+            && (&self.needs, &self.gives) == (&other.needs, &other.gives)
+            && self.portals == other.portals
+            && self.surfaces == other.surfaces
     }
 }
+
+impl Eq for Grid {}
 
 impl Grid {
     /// A grid of plain floor, with `strict` diagonals.
@@ -81,19 +73,16 @@ impl Grid {
             }
             surfaces.push(tile.surface);
         });
-        let mut census = Census::default();
-        for run in surfaces.chunk_by(|a, b| a == b) {
-            census.add(run[0].tile(), run.len() as isize);
-        }
-        let tile = |cell| surfaces[size.at(cell)].tile();
-        let mut blocked = BitRows::from_fn(size, |cell| !tile(cell).is_walkable());
-        needs.iter().for_each(|(cell, _)| blocked.set(cell, true));
-        let solid = BitRows::from_fn(size, |cell| tile(cell).is_solid());
-        let opaque = match census.cover {
-            0 => solid.clone(),
-            _ => BitRows::from_fn(size, |cell| tile(cell).is_opaque()),
-        };
-        let (held, portals, moves) = Default::default();
+        let mut grid = Self { needs, gives, ..Self::from_surfaces(size, surfaces, geometry) };
+        grid.held = Keys::ALL;
+        grid.with_keys(Keys::NONE)
+    }
+
+    /// From a surface for each cell, row by row.
+    pub(super) fn from_surfaces(size: Size, surfaces: Vec<Surface>, geometry: Geometry) -> Self {
+        let (summary, (blocked, moves)) =
+            (Summary::of(&surfaces), all_moves(size, &surfaces, geometry));
+        let (held, portals, needs, gives, census, sight) = Default::default();
         let mut grid = Self {
             size,
             geometry,
@@ -104,11 +93,15 @@ impl Grid {
             gives,
             moves,
             blocked,
-            opaque,
-            solid,
+            summary,
             census,
+            sight,
         };
-        grid.find_all_moves();
+        if grid.has_sides() {
+            for (index, cell) in size.cells().enumerate() {
+                grid.moves[index] = grid.without_barred(cell, grid.moves[index]);
+            }
+        }
         grid
     }
 
@@ -136,7 +129,7 @@ impl Grid {
     /// This grid with these portals, in place of any that it had.
     #[must_use]
     pub fn with_portals(self, portals: impl IntoIterator<Item = Portal>) -> Self {
-        Self { portals: Portals::new(portals.into_iter().collect()), ..self }
+        Self { portals: Portals::new(portals.into_iter().collect(), self.fixed_point()), ..self }
     }
 
     /// This grid for an agent that holds just these keys. At first it holds none.
@@ -154,14 +147,55 @@ impl Grid {
         }
     }
 
+    /// This grid under other rules of the board. On hexagons, no side of a tile is barred.
+    #[must_use]
+    pub fn with_geometry(self, geometry: Geometry) -> Self {
+        if geometry == self.geometry {
+            return self;
+        }
+        let Self { size, surfaces, needs, gives, held, portals, .. } = self;
+        Self { needs, gives, held: Keys::ALL, ..Self::from_surfaces(size, surfaces, geometry) }
+            .with_keys(held)
+            .with_portals(portals.listed)
+    }
+
+    /// This grid with cells of another shape.
+    #[must_use]
+    pub fn with_cells(self, cells: Cells) -> Self {
+        let geometry = self.geometry.with_cells(cells);
+        self.with_geometry(geometry)
+    }
+
     /// This grid under another rule for diagonal steps.
     #[must_use]
-    pub fn with_diagonals(mut self, diagonals: Diagonals) -> Self {
-        if diagonals != self.diagonals() {
-            self.geometry.diagonals = diagonals;
-            self.find_all_moves();
-        }
-        self
+    pub fn with_diagonals(self, diagonals: Diagonals) -> Self {
+        let geometry = self.geometry.with_diagonals(diagonals);
+        self.with_geometry(geometry)
+    }
+
+    /// This grid with a diagonal step counting for so many straight ones.
+    ///
+    /// # Errors
+    /// If the cost is not from 1 to 2.
+    pub fn with_diagonal_cost(self, cost: f64) -> Result<Self, GeometryError> {
+        let geometry = self.geometry.with_diagonal_cost(cost)?;
+        Ok(self.with_geometry(geometry))
+    }
+
+    /// This grid with another way to pay for a step.
+    #[must_use]
+    pub fn with_pay(self, pay: Pay) -> Self {
+        let geometry = self.geometry.with_pay(pay);
+        self.with_geometry(geometry)
+    }
+
+    /// A copy in which a cell is floor of the least cost.
+    pub(crate) fn opened_at(&self, cell: Cell) -> Self {
+        let mut grid = Self { census: OnceLock::new(), sight: OnceLock::new(), ..self.clone() };
+        grid.surfaces[self.size.at(cell)] = Surface::of_raw_cost(self.least_cost());
+        grid.needs.set(cell, Keys::NONE);
+        grid.refresh(cell);
+        grid
     }
 
     /// The grid with every door unlocked, and every key held.
@@ -183,12 +217,18 @@ impl Grid {
 
     /// The rule for diagonal steps.
     pub const fn diagonals(&self) -> Diagonals {
-        self.geometry.diagonals
+        self.geometry.diagonals()
     }
 
-    /// The shape of its cells.
+    /// The rules of the board.
     pub const fn geometry(&self) -> Geometry {
         self.geometry
+    }
+
+    /// The scale of its costs.
+    #[inline]
+    pub(crate) const fn fixed_point(&self) -> FixedPoint {
+        self.geometry.fixed_point()
     }
 
     /// The portals.
@@ -229,22 +269,26 @@ impl Grid {
     pub fn walkable_count(&self) -> usize {
         let is_shut =
             |&(cell, _): &(Cell, Keys)| self.tile(cell).is_walkable() && !self.is_walkable(cell);
-        self.census.costs.values().sum::<usize>() - self.needs.iter().filter(is_shut).count()
+        self.census().costs.values().sum::<usize>() - self.needs.iter().filter(is_shut).count()
     }
 
     /// Changes a tile, and returns the one that was there. Outside the grid nothing changes.
     pub fn set(&mut self, cell: Cell, tile: Tile) -> Tile {
         let Some(index) = self.size.index(cell) else { return Tile::VOID };
         let old = self.tile(cell);
+        let mut census = self.census.take().unwrap_or_else(|| Census::of(&self.surfaces));
+        census.add(tile, 1);
+        census.add(old, -1);
+        (self.summary, self.census) = (census.summary(), census.into());
         self.surfaces[index] = tile.surface;
         if (old.needs, old.gives) != (tile.needs, tile.gives) {
             self.needs.set(cell, tile.needs);
             self.gives.set(cell, tile.gives);
         }
-        self.census.add(tile, 1);
-        self.census.add(old, -1);
-        self.opaque.set(cell, tile.is_opaque());
-        self.solid.set(cell, tile.is_solid());
+        if let Some(Sight { opaque, solid }) = self.sight.get_mut() {
+            opaque.set(cell, tile.is_opaque());
+            solid.set(cell, tile.is_solid());
+        }
         self.refresh(cell);
         old
     }
@@ -257,7 +301,8 @@ impl Grid {
             let rows = self.floor_about(cell.x - 2, y);
             for x in (cell.x - 1).max(0)..(cell.x + 2).min(self.size.width()) {
                 let (near, rows) = (Cell::new(x, y), rows.map(|row| row >> (x + 1 - cell.x)));
-                self.moves[self.size.at(near)] = self.without_barred(near, self.moves_amid(rows));
+                self.moves[self.size.at(near)] =
+                    self.without_barred(near, self.moves_amid(near, rows));
             }
         }
     }
@@ -277,13 +322,34 @@ impl Grid {
         &self.blocked
     }
 
-    pub(crate) const fn opaque(&self) -> &BitRows {
-        &self.opaque
+    fn census(&self) -> &Census {
+        self.census.get_or_init(|| Census::of(&self.surfaces))
+    }
+
+    #[inline]
+    fn sight(&self) -> &Sight {
+        self.sight.get_or_init(|| {
+            let cells = |test: fn(Tile) -> bool| {
+                BitRows::from_fn(self.size, |cell| test(self.surfaces[self.size.at(cell)].tile()))
+            };
+            let solid = cells(Tile::is_solid);
+            Sight {
+                opaque: if self.has_cover() { cells(Tile::is_opaque) } else { solid.clone() },
+                solid,
+            }
+        })
+    }
+
+    /// The cells that stop sight.
+    #[inline]
+    pub(crate) fn opaque(&self) -> &BitRows {
+        &self.sight().opaque
     }
 
     /// The cells that stop shots.
-    pub(crate) const fn solid(&self) -> &BitRows {
-        &self.solid
+    #[inline]
+    pub(crate) fn solid(&self) -> &BitRows {
+        &self.sight().solid
     }
 
     #[inline]
@@ -319,22 +385,28 @@ impl Grid {
     /// Whether any cell has a side that it can't be entered through.
     #[inline]
     pub const fn has_sides(&self) -> bool {
-        self.census.sided > 0
+        self.summary.has_sides && !self.geometry.cells().is_hex()
     }
 
     /// Whether there may be a step that can't be taken back at the same cost.
-    pub(crate) const fn is_directed(&self) -> bool {
+    pub(crate) fn is_directed(&self) -> bool {
+        self.has_one_way_steps()
+            || self.geometry.pay() == Pay::Entering && self.uniform_cost().is_none()
+    }
+
+    /// Whether there may be a step that can't be taken back, or a portal that is dearer one way.
+    pub(crate) const fn has_one_way_steps(&self) -> bool {
         self.has_sides() || self.portals.are_directed
     }
 
     /// Whether any cell has been made opaque.
     pub(crate) const fn has_cover(&self) -> bool {
-        self.census.cover > 0
+        self.summary.has_cover
     }
 
     /// The raw cost of the cheapest walkable cell.
-    pub(crate) fn least_cost(&self) -> u32 {
-        self.census.costs.keys().next().copied().unwrap_or(Tile::COST_SCALE)
+    pub(crate) const fn least_cost(&self) -> u32 {
+        self.summary.least
     }
 
     /// The costs over open ground as cheap as its cheapest cell.
@@ -342,9 +414,13 @@ impl Grid {
         self.geometry.open_ground(self.least_cost())
     }
 
-    /// Whether all floor costs the same, no corner is cut, and every step can be taken back.
+    /// Whether it is of squares that all cost the same, on which no corner is cut and every step can be
+    /// taken back.
     pub(crate) fn is_even(&self) -> bool {
-        self.diagonals() == Diagonals::Strict && self.uniform_cost().is_some() && self.is_flat()
+        !self.geometry.cells().is_hex()
+            && matches!(self.diagonals(), Diagonals::Strict | Diagonals::None)
+            && self.uniform_cost().is_some()
+            && self.is_flat()
     }
 
     /// The least that a way can cost for each cell between its ends: nothing, where there are portals.
@@ -354,12 +430,12 @@ impl Grid {
 
     /// The raw costs that walkable cells have.
     pub(crate) fn raw_costs(&self) -> impl Iterator<Item = u32> {
-        self.census.costs.keys().copied()
+        self.census().costs.keys().copied()
     }
 
     /// Whether most cells are floor of the least cost.
     pub(crate) fn is_mostly_cheapest(&self) -> bool {
-        self.census.costs.values().next().is_some_and(|count| 2 * count > self.size.area())
+        self.census().costs.values().next().is_some_and(|count| 2 * count > self.size.area())
     }
 
     /// The least that a straight leg can cost for each cell of its length.
@@ -369,20 +445,13 @@ impl Grid {
 
     /// The raw cost of every walkable cell, if they all cost the same.
     pub(crate) fn uniform_cost(&self) -> Option<u32> {
-        (self.census.costs.len() <= 1).then(|| self.least_cost())
+        (self.summary.least == self.summary.most).then_some(self.summary.least)
     }
 
-    fn find_all_moves(&mut self) {
-        let mut moves = Vec::with_capacity(self.size.area());
-        self.size
-            .cells()
-            .for_each(|cell| moves.push(self.moves_amid(self.floor_about(cell.x - 1, cell.y))));
-        if self.has_sides() {
-            for (cell, moves) in self.size.cells().zip(&mut moves) {
-                *moves = self.without_barred(cell, *moves);
-            }
-        }
-        self.moves = moves;
+    /// The directions of the steps that would be legal from a cell, if it could be stood on.
+    pub(crate) fn moves_out_of(&self, cell: Cell) -> Moves {
+        let [above, row, below] = self.floor_about(cell.x - 1, cell.y);
+        self.without_barred(cell, self.moves_amid(cell, [above, row | 2, below]))
     }
 
     /// A diagonal step is barred if any straight step of its two ways round is.
@@ -412,7 +481,7 @@ impl Grid {
 
     /// The steps from the middle one of the first three by three of such cells.
     #[inline]
-    fn moves_amid(&self, rows: [u8; 3]) -> Moves {
+    fn moves_amid(&self, cell: Cell, rows: [u8; 3]) -> Moves {
         if rows[1] & 2 == 0 {
             return Moves::default();
         }
@@ -420,6 +489,44 @@ impl Grid {
             let (dx, dy) = direction.delta();
             bits | (rows[(dy + 1) as usize] >> (dx + 1) & 1) << direction.index()
         });
-        self.geometry.moves(walkable)
+        self.geometry.moves(cell, walkable)
     }
+}
+
+/// The cells that can't be stood on with every key, and each cell's steps if no side is barred. Every
+/// loop here runs over a row of bytes, and becomes vector code.
+fn all_moves(size: Size, surfaces: &[Surface], geometry: Geometry) -> (BitRows, Vec<Moves>) {
+    // Each row has a rim on its left and right, and is read in whole vectors.
+    let (width, length) = (size.width() as usize, (size.width() as usize).next_multiple_of(16));
+    let stride = length + 2;
+    let mut walls = vec![u8::MAX; stride * (size.height() as usize + 2)];
+    for (row, surfaces) in walls.chunks_exact_mut(stride).skip(1).zip(surfaces.chunks_exact(width))
+    {
+        for (wall, surface) in row[1..].iter_mut().zip(surfaces) {
+            *wall = u8::from(surface.tile().is_walkable()).wrapping_sub(1);
+        }
+    }
+    let mut moves = vec![Moves::default(); size.area() + length - width];
+    for y in 0..size.height() {
+        let shifted = |(dx, dy): (i32, i32)| {
+            &walls[(y + dy + 1) as usize * stride + (dx + 1) as usize..][..length]
+        };
+        let (here, around) = (shifted((0, 0)), Direction::ALL.map(|it| shifted(it.delta())));
+        let row = &mut moves[y as usize * width..][..length];
+        for x in 0..length {
+            let blocked = (0..8).fold(here[x], |bits, way| bits | around[way][x] & 1 << way);
+            row[x] = Moves(!blocked);
+        }
+        for (x, moves) in (0..).zip(row) {
+            *moves = geometry.moves(Cell::new(x, y), moves.0);
+        }
+    }
+    moves.truncate(size.area());
+    (
+        BitRows::from_bytes(
+            size,
+            walls.chunks_exact(stride).skip(1).take(size.height() as usize).map(|row| &row[1..]),
+        ),
+        moves,
+    )
 }

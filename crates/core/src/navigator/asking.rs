@@ -5,7 +5,7 @@ use super::{
     Itinerary, KeyTaken, Navigator, PlaceError, PortalTaken, Profile, Reason, Route, RouteOptions,
     Routing, Trip,
 };
-use crate::grid::{Cell, Cost, Keys};
+use crate::grid::{Cell, Keys, TurnCost};
 use crate::level::{AgentSpec, Mode, Place, did_you_mean};
 use crate::search::{Goal, KeySearch, Outcome, Pathfinder, Reach};
 
@@ -91,7 +91,7 @@ impl Navigator {
     /// If the agent or a key is not in the level.
     pub fn pathfinder_for(&self, options: &RouteOptions) -> Result<Pathfinder, PlaceError> {
         let Routing { profile, turn, .. } = self.routing(options)?;
-        Ok(Pathfinder::new(self.finder(profile).grid().clone()).with_turn_cost(Cost::to_f64(turn)))
+        Ok(Pathfinder::new(self.finder(profile).grid().clone()).with_turn_cost(turn.get()))
     }
 
     /// Options with their names looked up.
@@ -106,7 +106,7 @@ impl Navigator {
         }
         let turn_cost = options.turn_cost.or(spec.map(|spec| spec.turn_cost)).unwrap_or(0.0);
         let RouteOptions { mode, partial, smooth, seed, .. } = *options;
-        Ok(Routing { mode, profile, turn: Cost::of_turn(turn_cost), partial, smooth, seed })
+        Ok(Routing { mode, profile, turn: TurnCost::new(turn_cost), partial, smooth, seed })
     }
 
     /// An agent's profile at its start.

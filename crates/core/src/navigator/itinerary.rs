@@ -1,7 +1,7 @@
 //! A question and its answer as the navigator works with them: by cells and ids, and not by names.
 
 use super::{Profile, Reason};
-use crate::grid::{Cell, Cost, Grid, Keys, Point};
+use crate::grid::{Cell, Grid, Keys, Point, TurnCost};
 use crate::level::Mode;
 use crate::search::{Outcome, Path, turns};
 use crate::waypoints::WaypointId;
@@ -21,7 +21,7 @@ pub(crate) struct Routing {
     pub(crate) mode: Mode,
     pub(crate) profile: Profile,
     /// What a turn costs, in fixed point.
-    pub(crate) turn: u64,
+    pub(crate) turn: TurnCost,
     pub(crate) partial: bool,
     pub(crate) smooth: bool,
     pub(crate) seed: u64,
@@ -35,11 +35,18 @@ impl Default for Routing {
 
 impl Routing {
     pub(crate) const fn by(mode: Mode) -> Self {
-        Self { mode, profile: Profile::PLAIN, turn: 0, partial: false, smooth: false, seed: 0 }
+        Self {
+            mode,
+            profile: Profile::PLAIN,
+            turn: TurnCost::FREE,
+            partial: false,
+            smooth: false,
+            seed: 0,
+        }
     }
 
     pub(crate) const fn turn_cost(self, cost: f64) -> Self {
-        Self { turn: Cost::of_turn(cost), ..self }
+        Self { turn: TurnCost::new(cost), ..self }
     }
 
     pub(crate) const fn partial(self, partial: bool) -> Self {
@@ -127,7 +134,7 @@ impl Itinerary {
 
     /// What the corners of its line cost.
     pub(super) fn turn_costs(&self, options: Routing) -> f64 {
-        turns(&self.path, &self.portals) as f64 * Cost::to_f64(options.turn)
+        turns(&self.path, &self.portals) as f64 * options.turn.get()
     }
 
     /// This route with the keys that it comes by.

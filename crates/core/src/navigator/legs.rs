@@ -19,7 +19,7 @@ impl Router<'_> {
     pub(crate) fn has_legs(&self, via: &[Cell], options: Routing) -> bool {
         let finder = self.finder(options.profile);
         !via.is_empty()
-            || options.turn > 0
+            || !options.turn.is_free()
             || !finder.grid().keys_to_fetch().is_empty()
             || options.mode.steers() && !finder.grid().hops().is_empty()
     }
@@ -34,7 +34,7 @@ impl Router<'_> {
     ) -> Path {
         let (finder, profile) = (self.finder(options.profile), options.profile);
         let search = KeySearch { grid: finder.grid(), from, turn: options.turn };
-        if search.turn == 0 {
+        if search.turn.is_free() {
             // The grid with every key stays prepared, and most trips have no need to go out of their way.
             let open = profile.with_keys(profile.keys() | search.grid.keys_to_fetch());
             let path = self.query(open, |query| query.find_via(from, via, to));

@@ -85,5 +85,5 @@ impl Memory {
 fn new_engines(finders: &Finders) -> Cache<Engines> {
     let is_small = finders.plain().grid().size().area() <= SMALL_GRID;
     let budget = if is_small { 0 } else { finders.memory_budget };
-    Engines::new(finders.plain().grid(), budget).into()
+    Engines::for_a_run(finders.plain().grid(), budget).into()
 }

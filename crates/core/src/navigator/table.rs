@@ -9,7 +9,7 @@ use serde::{Serialize, Serializer};
 
 use super::graph_cache::KeyTour;
 use super::{Itinerary, Navigator, Profile, Router, Routing, TooMany, Trip};
-use crate::grid::Cell;
+use crate::grid::{Cell, TurnCost};
 use crate::level::Mode;
 use crate::search::{KeySearch, Outcome, milestones, within_reach};
 use crate::waypoints::{Room, WaypointId};
@@ -220,7 +220,7 @@ impl Navigator {
             return direct;
         }
         let (finder, graph) = (self.finder(profile), self.graph());
-        let search = KeySearch { grid: finder.grid(), from: graph.cell(key), turn: 0 };
+        let search = KeySearch { grid: finder.grid(), from: graph.cell(key), turn: TurnCost::FREE };
         let path = search.find(&[], graph.cell(to));
         let by_more_keys = || {
             let (mut keys, mut cost, mut at, mut profile) = (vec![key], 0.0, key, profile);

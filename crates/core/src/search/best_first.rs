@@ -5,7 +5,7 @@ use rustc_hash::FxHashMap;
 use super::canonical::Onward;
 use super::heuristic::{Estimate, Tuning};
 use super::queue::Queue;
-use crate::grid::{Cell, Direction, Flow, Grid, Moves, Size};
+use crate::grid::{Cell, Direction, Flow, Geometry, Grid, Moves, Size};
 
 /// How many of the queue's buckets the cheapest step spans. So fine a bucket seldom holds two costs.
 const BUCKETS_TO_A_STEP: u64 = 64;
@@ -50,6 +50,14 @@ impl Mark {
     const fn is_closed(self) -> bool {
         self.flags & Self::CLOSED != 0
     }
+
+    /// Takes another step that comes here as cheaply, if that is straight.
+    /// Where diagonals are free, a walk down a field would otherwise swerve for no reason.
+    const fn prefer_straight(&mut self, step: Direction) {
+        if !step.is_diagonal() && self.flags < Self::START {
+            self.flags = step.index() as u8;
+        }
+    }
 }
 
 #[derive(Clone, Debug)]
@@ -57,8 +65,10 @@ pub(super) struct BestFirst {
     size: Option<Size>,
     order: Order,
     estimate: Estimate,
-    /// What takes the place of the lower bound, with the goal and its rate.
-    tuning: Option<(Tuning, Cell, f64)>,
+    /// What takes the place of the lower bound, with the goal, the board and the cost of a straight step.
+    tuning: Option<(Tuning, Cell, Geometry, u64)>,
+    /// No cell with a greater key is expanded.
+    pub(super) limit: u64,
     /// Each cell's cost so far, inverted: 0 is "not seen", so fresh memory needs no filling.
     inverted: Vec<u64>,
     marks: Vec<Mark>,
@@ -79,6 +89,7 @@ impl Default for BestFirst {
             order: Order::Cost,
             estimate: Estimate::default(),
             tuning: None,
+            limit: u64::MAX,
             portals: FxHashMap::default(),
             inverted: Vec::new(),
             marks: Vec::new(),
@@ -108,21 +119,24 @@ impl BestFirst {
                 (vec![0; size.area()], vec![Mark::default(); size.area()]);
         }
         (self.size, self.order, self.tuning, self.expanded) = (Some(size), order, None, 0);
-        self.onward = Onward::fewest(grid);
+        (self.onward, self.limit) = (Onward::fewest(grid), u64::MAX);
         self.portals.clear();
         match order {
             Order::Cost | Order::CostBack | Order::Arrival => self.estimate.aim_nowhere(),
             Order::Total(goal) | Order::Remaining(goal) => self.estimate.aim(grid, goal),
         }
         self.queue.reset(grid.least_costs().straight / BUCKETS_TO_A_STEP);
-        for start in starts.into_iter().filter(|&start| grid.is_walkable(start)) {
-            let index = size.at(start);
-            if self.inverted[index] == 0 {
-                (self.inverted[index], self.marks[index]) =
-                    (!0, Mark { onward: grid.moves(start), flags: Mark::START });
-                self.seen.push(index as u32);
-                self.queue.push(self.estimate.of(start), pack(start));
-            }
+        starts.into_iter().for_each(|start| self.add_start(grid, start, 0));
+    }
+
+    /// Has the search just begun start from a cell too, at a cost, if that is walkable.
+    pub(super) fn add_start(&mut self, grid: &Grid, start: Cell, cost: u64) {
+        if grid.is_walkable(start) && !cost > self.inverted[grid.size().at(start)] {
+            let index = grid.size().at(start);
+            self.seen.extend((self.inverted[index] == 0).then_some(index as u32));
+            (self.inverted[index], self.marks[index]) =
+                (!cost, Mark { onward: grid.moves(start), flags: Mark::START });
+            self.queue.push(cost + self.estimate.of(start), pack(start));
         }
     }
 
@@ -140,14 +154,17 @@ impl BestFirst {
     /// Has the search just begun, from one start, go by another estimate if it goes by any.
     pub(super) fn tune(&mut self, grid: &Grid, tuning: Tuning) {
         if let Order::Total(goal) | Order::Remaining(goal) = self.order {
-            self.tuning = (tuning != Tuning::NONE).then(|| (tuning, goal, Tuning::rate(grid)));
+            self.tuning = (tuning != Tuning::NONE)
+                .then(|| (tuning, goal, grid.geometry(), grid.least_costs().straight));
         }
     }
 
     /// The estimate of the cost from a cell to the goal that guides this search.
     pub(super) fn estimate(&self, cell: Cell) -> u64 {
         let own = self.estimate.of(cell);
-        self.tuning.map_or(own, |(tuning, goal, rate)| tuning.estimate(cell, goal, rate, own))
+        self.tuning.map_or(own, |(tuning, goal, board, straight)| {
+            tuning.estimate(board.centre(goal) - board.centre(cell), straight, own)
+        })
     }
 
     /// The cells that are next to be expanded.
@@ -173,14 +190,14 @@ impl BestFirst {
         if !grid.hops().is_empty() || grid.has_sides() && matches!(self.order, Order::CostBack) {
             return self.run_by_steps::<false>(grid, budget, is_goal);
         }
-        let (tiles, lengths) = (grid.rows().0, grid.geometry().lengths());
+        let (tiles, costs) = (grid.rows().0, grid.step_costs(self.flow()));
         // A copy of the loop is compiled for each case, so that none is decided inside it.
         if let Some(raw) = grid.uniform_cost() {
-            let steps = Direction::ALL.map(|direction| lengths.cost(raw, raw, direction));
+            let steps = Direction::ALL.map(|direction| costs.of(raw, raw, direction));
             self.run_in_order(grid, budget, is_goal, |_, _, direction| steps[direction.index()])
         } else {
             self.run_in_order(grid, budget, is_goal, |from, to, direction| {
-                lengths.cost(tiles[from].raw_cost(), tiles[to].raw_cost(), direction)
+                costs.of(tiles[from].raw_cost(), tiles[to].raw_cost(), direction)
             })
         }
     }
@@ -217,11 +234,13 @@ impl BestFirst {
         key: impl Fn(u64, Cell) -> u64,
     ) -> Progress {
         let (size, moves) = (grid.size(), grid.rows().1);
-        let strides = size.strides();
+        let (strides, has_free_diagonals) = (size.strides(), grid.geometry().has_free_diagonals());
         let (inverted, marks) = (&mut self.inverted[..moves.len()], &mut self.marks[..moves.len()]);
         let limit = self.expanded.saturating_add(budget);
         while self.expanded < limit {
-            let Some((_, packed)) = self.queue.pop() else { return Progress::Exhausted };
+            let Some((_, packed)) = self.queue.pop().filter(|it| it.0 <= self.limit) else {
+                return Progress::Exhausted;
+            };
             let cell = unpack(packed);
             let index = size.at(cell);
             let mark = marks[index];
@@ -235,6 +254,9 @@ impl BestFirst {
                 let next = index.wrapping_add_signed(strides[direction.index()]);
                 let cost = so_far + step(index, next, direction);
                 if !cost <= inverted[next] {
+                    if has_free_diagonals && !cost == inverted[next] {
+                        marks[next].prefer_straight(direction);
+                    }
                     continue;
                 }
                 if inverted[next] == 0 {
@@ -263,12 +285,14 @@ impl BestFirst {
         budget: usize,
         mut is_goal: impl FnMut(Cell) -> bool,
     ) -> Progress {
-        let flow = if matches!(self.order, Order::CostBack) { Flow::Towards } else { Flow::Away };
+        let (flow, has_free_diagonals) = (self.flow(), grid.geometry().has_free_diagonals());
         let (size, limit) = (grid.size(), self.expanded.saturating_add(budget));
         let counts_cost = !matches!(self.order, Order::Remaining(_));
         let is_by_arrival = UNUSUAL && matches!(self.order, Order::Arrival);
         while self.expanded < limit {
-            let Some((_, packed)) = self.queue.pop() else { return Progress::Exhausted };
+            let Some((_, packed)) = self.queue.pop().filter(|it| it.0 <= self.limit) else {
+                return Progress::Exhausted;
+            };
             let (cell, index) = (unpack(packed), size.at(unpack(packed)));
             if self.marks[index].is_closed() {
                 continue;
@@ -278,6 +302,11 @@ impl BestFirst {
             grid.steps(cell, flow).for_each(|step| {
                 let (next, cost) = (size.at(step.cell), !self.inverted[index] + step.cost);
                 let is_new = self.inverted[next] == 0;
+                if let Some(direction) =
+                    step.direction.filter(|_| has_free_diagonals && !cost == self.inverted[next])
+                {
+                    self.marks[next].prefer_straight(direction);
+                }
                 if !cost <= self.inverted[next]
                     || !is_new && (is_by_arrival || self.marks[next].is_closed())
                 {
@@ -302,6 +331,14 @@ impl BestFirst {
         Progress::Paused
     }
 
+    const fn flow(&self) -> Flow {
+        if matches!(self.order, Order::CostBack) { Flow::Towards } else { Flow::Away }
+    }
+
+    pub(super) const fn size(&self) -> Option<Size> {
+        self.size
+    }
+
     pub(super) const fn expanded(&self) -> usize {
         self.expanded
     }
@@ -310,6 +347,13 @@ impl BestFirst {
     pub(super) fn node(&self, cell: Cell) -> Option<(u64, bool)> {
         let index = self.size?.index(cell)?;
         (self.inverted[index] != 0).then(|| (!self.inverted[index], self.marks[index].is_closed()))
+    }
+
+    /// The index and the cost of every cell that has been expanded.
+    pub(super) fn settled(&self) -> impl Iterator<Item = (usize, u64)> {
+        let seen = self.seen.iter().map(|&index| index as usize);
+        seen.filter(|&index| self.marks[index].is_closed())
+            .map(|index| (index, !self.inverted[index]))
     }
 
     /// The indices of every cell seen.
@@ -341,7 +385,7 @@ impl BestFirst {
             let is_as_cheap = |direction: Direction| {
                 let (here, before) = (size.at(cell), size.index(cell.step(direction))?);
                 let [from, to] = [before, here].map(|at| surfaces[at].raw_cost());
-                let step = grid.geometry().lengths().cost(from, to, direction);
+                let step = grid.step_costs(Flow::Away).of(from, to, direction);
                 (self.inverted[before].checked_sub(step) == Some(self.inverted[here])
                     && moves[before].contains(direction.opposite()))
                 .then_some((cell.step(direction), Some(direction)))

@@ -27,7 +27,11 @@ impl Onward {
 
     /// The fewest that still lead to every cell by a cheapest path.
     pub(super) fn fewest(grid: &Grid) -> &'static Self {
-        if grid.is_even() { Self::CANONICAL } else { Self::ANY }
+        if grid.is_even() && grid.geometry().has_dearer_detours() {
+            Self::CANONICAL
+        } else {
+            Self::ANY
+        }
     }
 
     #[inline]

@@ -142,14 +142,19 @@ fn costs_too_great_for_narrow_tables_are_still_exact() {
 /// is often left with its account alone, as saving it does. Checks that both get the same, and tells
 /// for each query whether it was quick.
 fn two_runs(grid: &Grid, tile: Tile) -> Vec<bool> {
-    let mut finders = [(); 2].map(|()| Pathfinder::new(grid.clone()));
+    let of_a_run = |grid: &Grid| {
+        let finder = Pathfinder::new(grid.clone());
+        *finder.engines.lock() = Engines::for_a_run(grid, Pathfinder::MEMORY_BUDGET);
+        finder
+    };
+    let mut finders = [of_a_run(grid), of_a_run(grid)];
     let ask_both = |round| {
         for finder in finders.iter_mut().filter(|_| round % 30 == 29) {
             (40..43).for_each(|y| _ = finder.set(Cell::new(round % 100, y), tile));
         }
         if round % 4 == 0 {
             let account = finders[1].engines.lock().account().unwrap();
-            finders[1] = Pathfinder::new(finders[0].grid().clone());
+            finders[1] = of_a_run(finders[0].grid());
             finders[1].engines.lock().set_account(account);
         }
         let [plain, restored] = finders.each_mut().map(|finder| finder.find(ENDS.0, ENDS.1));

@@ -21,6 +21,8 @@ use crate::grid::{Cell, Grid};
 const OPENING_PRICE: i64 = 3;
 /// So much of the hierarchy's price is let off, as nobody would notice it: a few milliseconds.
 const UNNOTICED: i64 = 100_000;
+/// The most work on making an engine that a game's query does before A* answers it: about a millisecond.
+const SLICE: usize = 30_000;
 /// The hierarchy answers for no less work than this, so it could not have saved that.
 const LEAST_WORK: usize = 128;
 /// A trip is short if its ends are no more steps apart than this. It seldom pays for a repair, so on
@@ -102,6 +104,9 @@ pub(crate) struct Engines {
     budget: usize,
     /// The most work on preparing that one query may do.
     pub(super) slice: usize,
+    /// Whether A* answers while an engine is first made. A run waits for that, as its answers must not
+    /// depend on how far the making has got.
+    is_paced: bool,
     /// What A* has found to be cut off.
     pub(super) regions: Partition,
     jumps: Jumps,
@@ -114,7 +119,12 @@ impl Engines {
         let mut account = Account { balance: 0, may_jump: true, hierarchy: Quote::Unplanned };
         account.add(grid, i64::MIN);
         let (regions, jumps) = Default::default();
-        Self { account, budget, slice: usize::MAX, regions, jumps, hierarchy: None }
+        Self { account, budget, slice: usize::MAX, is_paced: true, regions, jumps, hierarchy: None }
+    }
+
+    /// Those of a run, whose answers follow from the account alone.
+    pub(crate) fn for_a_run(grid: &Grid, budget: usize) -> Self {
+        Self { is_paced: false, ..Self::new(grid, budget) }
     }
 
     /// The account, unless there is no memory for any engine but A*, so that it does not matter.
@@ -143,6 +153,9 @@ impl Engines {
         let least = if is_short && !self.account.may_jump { self.account.price(grid) } else { 0 };
         while self.account.balance >= least && self.budget > 0 {
             let wants_jumps = self.account.wants_jumps(grid);
+            if self.is_paced && self.is_new(wants_jumps) {
+                work = work.min(SLICE);
+            }
             match self.make(grid, wants_jumps, &mut work) {
                 Status::Ready => return self.ready(wants_jumps),
                 Status::Unfinished => break,
@@ -152,6 +165,15 @@ impl Engines {
             }
         }
         Engine::AStar
+    }
+
+    /// Whether an engine has yet to be made for the first time.
+    fn is_new(&self, jumps: bool) -> bool {
+        if jumps {
+            !matches!(self.jumps, Jumps::Made(_))
+        } else {
+            self.hierarchy.as_ref().is_none_or(|it| it.is_new())
+        }
     }
 
     fn ready(&self, wants_jumps: bool) -> Engine {
@@ -168,9 +190,11 @@ impl Engines {
     pub(super) fn credit_search(&mut self, grid: &Grid, work: usize) {
         let unsaved = if self.account.may_jump { 0 } else { LEAST_WORK };
         self.account.add(grid, work.saturating_sub(unsaved) as i64);
-        if (-self.account.price(grid) / 2..0).contains(&self.account.balance) && self.budget > 0 {
-            let mut work = (2 * work).min(self.slice);
-            self.make(grid, self.account.wants_jumps(grid), &mut work);
+        let (balance, jumps) = (self.account.balance, self.account.wants_jumps(grid));
+        let is_due =
+            balance >= -self.account.price(grid) / 2 && (balance < 0 || self.is_new(jumps));
+        if is_due && self.budget > 0 {
+            self.make(grid, jumps, &mut (2 * work).min(self.slice));
         }
     }
 

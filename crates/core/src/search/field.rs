@@ -1,7 +1,26 @@
 //! The walking distance from every cell to the nearest of some sources.
 
+use serde::{Deserialize, Serialize};
+
 use super::best_first::{BestFirst, Order, Progress};
-use crate::grid::{Cell, Cost, Grid};
+use crate::grid::{Cell, Flow, Geometry, Grid, Size};
+
+/// What a [`DistanceField`] is made from.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct FieldOptions {
+    /// Each source, with the value that the field starts from there. A lower one draws from further off.
+    pub sources: Vec<(Cell, f64)>,
+    /// Cells whose value would be greater are left out, and take no time.
+    pub limit: Option<f64>,
+    /// Whether the costs are from the sources, and not to them.
+    pub away: bool,
+}
+
+/// A field's start value is not a number from -1e9 to 1e9, or its limit is not a number.
+#[derive(Clone, Copy, Debug, PartialEq, thiserror::Error)]
+#[error("a field's values must be numbers from -1e9 to 1e9, and {0} is not")]
+pub struct FieldError(f64);
 
 /// The cost from each cell to the nearest source: walk down it to get there, or up it to flee.
 /// It is also known as a flow field or a Dijkstra map. It describes the grid as it was when the field
@@ -22,6 +41,9 @@ use crate::grid::{Cell, Cost, Grid};
 #[doc(alias = "flow field", alias = "Dijkstra map")]
 pub struct DistanceField {
     search: BestFirst,
+    geometry: Geometry,
+    /// The least start value, which the search counts from.
+    base: f64,
 }
 
 impl DistanceField {
@@ -41,8 +63,61 @@ impl DistanceField {
         field
     }
 
+    /// A field with start values, or a limit.
+    ///
+    /// ```
+    /// use bungalow::grid::{Cell, Grid, Size};
+    /// use bungalow::search::{DistanceField, FieldOptions};
+    ///
+    /// let (bread, gold) = ((Cell::new(0, 0), 0.0), (Cell::new(6, 0), -2.0));
+    /// let options = FieldOptions { sources: vec![bread, gold], limit: Some(1.0), away: false };
+    /// let field = DistanceField::with(&Grid::new(Size::new(7, 1)?), &options)?;
+    /// assert_eq!(field.distances(), [0.0, 1.0, f64::INFINITY, 1.0, 0.0, -1.0, -2.0]);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    ///
+    /// # Errors
+    /// If a start value is out of range, or the limit is NaN.
+    pub fn with(grid: &Grid, options: &FieldOptions) -> Result<Self, FieldError> {
+        let (values, limit) =
+            (options.sources.iter().map(|it| it.1), options.limit.unwrap_or(f64::INFINITY));
+        if let Some(value) = values
+            .clone()
+            .find(|value| !(-1e9..=1e9).contains(value))
+            .or(limit.is_nan().then_some(limit))
+        {
+            return Err(FieldError(value));
+        }
+        let (mut field, scale) = (Self::default(), grid.fixed_point());
+        field.begin(grid, [], if options.away { Flow::Away } else { Flow::Towards });
+        field.base = values.fold(0.0, f64::min);
+        field.search.limit = scale.within(limit - field.base);
+        for &(cell, value) in options.sources.iter().filter(|it| it.1 <= limit) {
+            field.search.add_start(grid, cell, scale.nearest(value - field.base));
+        }
+        field.search.advance(grid, usize::MAX, |_| false);
+        Ok(field)
+    }
+
+    /// The field to walk down in order to flee from this one's sources. Each cell starts from its
+    /// distance times `-factor`, so above 1, a far refuge is worth a dash past the danger. 1.2 is usual.
+    ///
+    /// # Errors
+    /// If that puts a start value out of range.
+    #[doc(alias = "safety map", alias = "flee map")]
+    pub fn fleeing(&self, grid: &Grid, factor: f64) -> Result<Self, FieldError> {
+        let start = |cell| Some((cell, -factor * self.distance(cell)?));
+        Self::with(
+            grid,
+            &FieldOptions {
+                sources: grid.size().cells().filter_map(start).collect(),
+                ..FieldOptions::default()
+            },
+        )
+    }
+
     pub(crate) fn refill_away(&mut self, grid: &Grid, sources: impl IntoIterator<Item = Cell>) {
-        self.search.begin(grid, sources, Order::Cost);
+        self.begin(grid, sources, Flow::Away);
         self.search.advance(grid, usize::MAX, |_| false);
     }
 
@@ -69,7 +144,16 @@ impl DistanceField {
 
     /// Reuses the memory for a field of which nothing is worked out yet.
     pub(crate) fn restart(&mut self, grid: &Grid, sources: impl IntoIterator<Item = Cell>) {
-        self.search.begin(grid, sources, Order::CostBack);
+        self.begin(grid, sources, Flow::Towards);
+    }
+
+    fn begin(&mut self, grid: &Grid, sources: impl IntoIterator<Item = Cell>, flow: Flow) {
+        (self.geometry, self.base) = (grid.geometry(), 0.0);
+        self.search.begin(
+            grid,
+            sources,
+            if flow == Flow::Away { Order::Cost } else { Order::CostBack },
+        );
     }
 
     /// Works out more of the field, until it covers `cell` or has used up `budget` cells.
@@ -96,7 +180,16 @@ impl DistanceField {
 
     /// The cost to the nearest source, or `None` if none can be reached.
     pub fn distance(&self, cell: Cell) -> Option<f64> {
-        self.fixed_distance(cell).map(Cost::to_f64)
+        self.fixed_distance(cell).map(|cost| self.base + self.geometry.fixed_point().to_f64(cost))
+    }
+
+    /// Every cell's [`distance`](Self::distance), row by row, with infinity for none.
+    pub fn distances(&self) -> Vec<f64> {
+        let mut all = vec![f64::INFINITY; self.search.size().map_or(0, Size::area)];
+        for (index, cost) in self.search.settled() {
+            all[index] = self.base + self.geometry.fixed_point().to_f64(cost);
+        }
+        all
     }
 
     pub(super) fn fixed_distance(&self, cell: Cell) -> Option<u64> {

@@ -27,12 +27,14 @@ pub struct Goal {
     pub(super) via: Vec<Cell>,
     #[serde(default)]
     pub(super) partial: bool,
+    #[serde(default)]
+    pub(super) leaving_blocked: bool,
 }
 
 impl Goal {
     /// Straight to one cell.
     pub const fn at(to: Cell) -> Self {
-        Self { to, or: Vec::new(), via: Vec::new(), partial: false }
+        Self { to, or: Vec::new(), via: Vec::new(), partial: false, leaving_blocked: false }
     }
 
     /// Adds other cells to end on. The path leads to whichever is cheapest to reach.
@@ -52,6 +54,12 @@ impl Goal {
     /// in a straight line; of equally near cells, on the cheapest to reach.
     pub fn partial(self, partial: bool) -> Self {
         Self { partial, ..self }
+    }
+
+    /// Whether the path may start on a cell that is blocked, as one is by the monster that asks. That
+    /// cell then counts as floor of the grid's least cost.
+    pub fn leaving_blocked(self, leaving_blocked: bool) -> Self {
+        Self { leaving_blocked, ..self }
     }
 }
 

@@ -35,16 +35,19 @@ mod reference;
 mod scratch;
 mod sliced;
 mod smooth;
+mod straighten;
 
 #[cfg(test)]
 mod choice_tests;
+#[cfg(test)]
+mod rules_tests;
 #[cfg(test)]
 mod tests;
 #[cfg(test)]
 mod watched_tests;
 
 pub(crate) use engines::{Account, Engines, Quote};
-pub use field::DistanceField;
+pub use field::{DistanceField, FieldError, FieldOptions};
 pub use goal::Goal;
 pub use heuristic::Heuristic;
 pub(crate) use hierarchy::{Cuts, Design, Scale};

@@ -33,7 +33,7 @@ impl Partition {
     /// Records that no step leads out of these cell indices.
     pub(super) fn isolate(&mut self, grid: &Grid, region: &[u32]) {
         // One may still lead in.
-        if grid.is_directed() {
+        if grid.has_one_way_steps() {
             return;
         }
         // Forgetting is always safe, and keeps endless edits from piling up labels.

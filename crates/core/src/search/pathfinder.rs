@@ -2,13 +2,14 @@
 
 use super::{Engines, Goal, KeySearch, Path, Query, Reach, Scratch};
 use crate::cache::Cache;
-use crate::grid::{Cell, Cost, Grid, Tile};
+use crate::grid::{Cell, CellCost, CostArrayError, Grid, Tile, TurnCost};
+use crate::parallel;
 use crate::version::Version;
 
 /// Finds cheapest paths on a grid that may change.
 ///
 /// It starts with plain A*, and prepares a faster engine by itself once its queries have done as
-/// much work as that takes. After an edit, the next query repairs what was touched, unless repairs
+/// much work as that takes, a slice with each query so that none is held up. After an edit, the next query repairs what was touched, unless repairs
 /// have come to cost more than they save. Where several paths are equally cheap, the engines may
 /// choose differently.
 ///
@@ -21,8 +22,7 @@ pub struct Pathfinder {
     pub(super) engines: Cache<Engines>,
     /// It changes with whatever a search in progress can't survive.
     version: Version,
-    /// What a change of direction costs, in fixed point.
-    turn: u64,
+    turn: TurnCost,
     /// Made by the first query.
     scratch: Option<Box<Scratch>>,
 }
@@ -34,7 +34,7 @@ impl Pathfinder {
     /// Takes over a grid. This costs nothing.
     pub fn new(grid: Grid) -> Self {
         let engines = Engines::new(&grid, Self::MEMORY_BUDGET).into();
-        Self { grid, engines, version: Version::default(), turn: 0, scratch: None }
+        Self { grid, engines, version: Version::default(), turn: TurnCost::FREE, scratch: None }
     }
 
     /// Limits the bytes that the faster engines may take, which are 512 MiB at first. Where none
@@ -51,7 +51,7 @@ impl Pathfinder {
     /// a portal, are free.
     #[must_use]
     pub fn with_turn_cost(self, cost: f64) -> Self {
-        Self { turn: Cost::of_turn(cost), version: Version::default(), ..self }
+        Self { turn: TurnCost::new(cost), version: Version::default(), ..self }
     }
 
     /// The grid.
@@ -74,6 +74,19 @@ impl Pathfinder {
         old
     }
 
+    /// Gives every cell its cost in an array, as for [`Grid::from_costs`], and returns how many have
+    /// changed. Only those are edited, so what is prepared is kept.
+    ///
+    /// # Errors
+    /// If there is not one cost for each cell. Nothing changes then.
+    pub fn update<T: CellCost>(&mut self, costs: &[T]) -> Result<usize, CostArrayError> {
+        let changes = self.grid.differences(costs)?;
+        for &(cell, tile) in &changes {
+            self.set(cell, tile);
+        }
+        Ok(changes.len())
+    }
+
     /// A cheapest path to a cell, or to any other [`Goal`].
     pub fn find(&mut self, from: Cell, goal: impl Into<Goal>) -> Path {
         let scratch = self.scratch.get_or_insert_default();
@@ -87,6 +100,16 @@ impl Pathfinder {
     /// Does [`find`](Self::find) in the caller's working memory, so that many threads can ask at once.
     pub fn find_with(&self, scratch: &mut Scratch, from: Cell, goal: impl Into<Goal>) -> Path {
         self.query(scratch).answer(from, &goal.into(), self.turn)
+    }
+
+    /// A cheapest path for each start and goal. With the feature `parallel` they are found on every
+    /// core, and are the same as without.
+    pub fn find_all(&self, trips: &[(Cell, Cell)]) -> Vec<Path> {
+        if self.key_search(Cell::default()).is_plain() {
+            self.query(&mut Scratch::default()).find_all(trips)
+        } else {
+            parallel::map(trips, |scratch, &(from, to)| self.find_with(scratch, from, to))
+        }
     }
 
     /// Every cell that can be reached for at most a cost, which may be infinite.

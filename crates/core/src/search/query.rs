@@ -4,10 +4,10 @@ use rustc_hash::FxHashSet;
 
 use super::best_first::Order;
 use super::engines::{Engine, Engines};
-use super::scratch::Space;
 use super::{DistanceField, Goal, KeySearch, Outcome, Path, Scratch, pickups};
 use crate::cache::Cache;
-use crate::grid::{Cell, Cost, Grid};
+use crate::grid::{Cell, Flow, Grid, TurnCost};
+use crate::parallel;
 
 /// A grid, its engines, and the asker's working memory. The engines are locked only to choose one
 /// and to settle up, so threads search side by side.
@@ -18,9 +18,12 @@ pub(crate) struct Query<'a> {
 }
 
 impl Query<'_> {
-    /// The cheapest path to a goal, given what a turn costs in fixed point.
+    /// The cheapest path to a goal, given what a turn costs.
     #[inline]
-    pub(crate) fn answer(&mut self, from: Cell, goal: &Goal, turn: u64) -> Path {
+    pub(crate) fn answer(&mut self, from: Cell, goal: &Goal, turn: TurnCost) -> Path {
+        if goal.leaving_blocked && !self.grid.is_walkable(from) && self.grid.size().contains(from) {
+            return self.leaving(from, goal, turn);
+        }
         let search = KeySearch { grid: self.grid, from, turn };
         let whole = if goal.or.is_empty() {
             self.by_way_of(search, &goal.via, goal.to)
@@ -32,6 +35,45 @@ impl Query<'_> {
             return Path { expanded: whole.expanded + near.expanded, ..near };
         }
         whole
+    }
+
+    /// The path from a blocked cell. A fast engine is asked from each of its neighbours, and all else
+    /// is done by A* on a copy of the grid in which the cell is open.
+    fn leaving(&mut self, from: Cell, goal: &Goal, turn: TurnCost) -> Path {
+        let (grid, to) = (self.grid, goal.to);
+        let exits =
+            grid.moves_out_of(from).iter().map(|direction| (direction, from.step(direction)));
+        let exits: Vec<_> = exits.collect();
+        let is_plain = KeySearch { grid, from, turn }.is_plain()
+            && goal.or.is_empty()
+            && goal.via.is_empty()
+            && grid.hops().iter().all(|hop| hop.from != from);
+        if is_plain && exits.iter().all(|&(_, exit)| self.is_quick(exit, to)) {
+            let paths = exits.into_iter().map(|(direction, exit)| {
+                let step = grid.step_costs(Flow::Away).of(
+                    grid.least_cost(),
+                    grid.tile(exit).raw_cost(),
+                    direction,
+                );
+                Path::found(vec![from, exit], grid.fixed_point().to_f64(step), 0)
+                    .then(self.find(exit, to))
+            });
+            // Of equally cheap ways out, that towards the goal looks best.
+            let aside = |path: &Path| {
+                grid.geometry().centre(path.cells[1]).distance(grid.geometry().centre(to)).to_bits()
+            };
+            let best = paths
+                .filter(Path::is_found)
+                .min_by_key(|path| (grid.fixed_point().nearest(path.cost), aside(path)));
+            if let Some(best) = best {
+                return best;
+            }
+        }
+        let grid = &grid.opened_at(from);
+        let engines = &Engines::new(grid, 0).into();
+        let path = Query { grid, engines, scratch: self.scratch }.answer(from, goal, turn);
+        self.credit_search(path.expanded);
+        path
     }
 
     #[inline]
@@ -79,7 +121,7 @@ impl Query<'_> {
     /// The path to the reachable cell that is nearest to another in a straight line.
     fn towards(&mut self, from: Cell, aim: Cell) -> Path {
         let grid = self.grid;
-        if grid.is_directed() {
+        if grid.has_one_way_steps() {
             let reached = DistanceField::away(grid, [from]);
             let ends = grid.size().nearest(aim, |cell| reached.distance(cell).is_some());
             let end = ends.into_iter().min_by_key(|&end| reached.fixed_distance(end));
@@ -125,31 +167,79 @@ impl Query<'_> {
 
     /// The cheapest path between two cells, with the keys that the grid holds and no cost for turns.
     pub(crate) fn find(&mut self, from: Cell, to: Cell) -> Path {
-        let grid = self.grid;
-        let hierarchy = match self.engine(from, to) {
+        let engine = match self.engine(from, to) {
+            Ok(engine) => engine,
             Err(outcome) => return Path::none(outcome, 0),
-            Ok(Engine::AStar) => return self.by_cells(from, to),
-            Ok(Engine::JumpPoints(graph)) => {
-                return self.scratch.find(grid, Space::Jumps(&graph), from, to);
+        };
+        let path = self.scratch.find(self.grid, &engine, from, to);
+        self.settle(&engine, path, from, to)
+    }
+
+    /// Does [`find`](Self::find) for many trips. They go in batches, for each of which the engines
+    /// are chosen first and credited last, so the answers do not depend on how many threads there are.
+    pub(super) fn find_all(&mut self, mut trips: &[(Cell, Cell)]) -> Vec<Path> {
+        /// Batches begin with one trip and double up to this, so that preparing does not come late.
+        const MOST_IN_A_BATCH: usize = 512;
+        let (grid, mut paths) = (self.grid, Vec::with_capacity(trips.len()));
+        let spare = Cache::from(vec![std::mem::take(self.scratch)]);
+        while !trips.is_empty() {
+            let batch;
+            (batch, trips) =
+                trips.split_at((paths.len() / 2).clamp(1, MOST_IN_A_BATCH).min(trips.len()));
+            let jobs: Vec<_> =
+                batch.iter().map(|&(from, to)| (self.engine(from, to), from, to)).collect();
+            let found = parallel::map(&jobs, |(), (engine, from, to)| match engine {
+                Err(outcome) => Some(Path::none(*outcome, 0)),
+                Ok(engine) => {
+                    let mut scratch = spare.lock().pop().unwrap_or_default();
+                    let path = scratch.find(grid, engine, *from, *to);
+                    spare.lock().push(scratch);
+                    path
+                }
+            });
+            for ((engine, from, to), path) in jobs.into_iter().zip(found) {
+                paths.push(match (engine, path) {
+                    (Err(outcome), _) => Path::none(outcome, 0),
+                    // Only the asker's own memory tells what is cut off.
+                    (Ok(Engine::AStar), Some(path)) if !path.is_found() => self.find(from, to),
+                    (Ok(engine), path) => self.settle(&engine, path, from, to),
+                });
             }
-            Ok(Engine::Hierarchy(hierarchy)) => hierarchy,
-        };
-        let Some(path) = self.scratch.find_by_hierarchy(grid, &hierarchy, from, to) else {
-            self.engines.lock().widen(grid, &hierarchy);
-            return self.by_cells(from, to);
-        };
-        self.engines.lock().credit_saving(grid, saving(grid, &path));
-        path
+        }
+        *self.scratch = spare.lock().pop().unwrap_or_default();
+        paths
+    }
+
+    /// Credits what an engine has answered. If it could not tell, A* does.
+    #[inline]
+    fn settle(&mut self, engine: &Engine, path: Option<Path>, from: Cell, to: Cell) -> Path {
+        let grid = self.grid;
+        match (engine, path) {
+            (Engine::AStar, Some(path)) => {
+                let mut engines = self.engines.lock();
+                if path.outcome == Outcome::Unreachable {
+                    engines.regions.isolate(grid, self.scratch.cells.seen());
+                }
+                engines.credit_search(grid, path.expanded);
+                path
+            }
+            (Engine::JumpPoints(_), Some(path)) => path,
+            (Engine::Hierarchy(_), Some(path)) => {
+                self.engines.lock().credit_saving(grid, saving(grid, &path));
+                path
+            }
+            (engine, None) => {
+                if let Engine::Hierarchy(too_narrow) = engine {
+                    self.engines.lock().widen(grid, too_narrow);
+                }
+                self.by_cells(from, to)
+            }
+        }
     }
 
     fn by_cells(&mut self, from: Cell, to: Cell) -> Path {
-        let path = self.scratch.find(self.grid, Space::Cells, from, to);
-        let mut engines = self.engines.lock();
-        if path.outcome == Outcome::Unreachable {
-            engines.regions.isolate(self.grid, self.scratch.cells.seen());
-        }
-        engines.credit_search(self.grid, path.expanded);
-        path
+        let path = self.scratch.find(self.grid, &Engine::AStar, from, to);
+        self.settle(&Engine::AStar, path, from, to)
     }
 
     /// The paths from each cell to the next, as [`find`](Self::find) gives them, joined.
@@ -184,7 +274,7 @@ fn saving(grid: &Grid, path: &Path) -> usize {
     let (Some(&from), Some(&to)) = (path.cells.first(), path.cells.last()) else {
         return whole / ONE_IN;
     };
-    let direct = Cost::to_f64(grid.least_costs().between(from, to));
+    let direct = grid.fixed_point().to_f64(grid.least_costs().between(from, to));
     let breadth = (path.cost * path.cost - direct * direct).max(0.0).sqrt();
     let boxed = path.cost * breadth / (grid.least_rate() * grid.least_rate());
     (whole.min(boxed as usize) / ONE_IN).saturating_sub(path.expanded)

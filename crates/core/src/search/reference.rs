@@ -4,7 +4,7 @@ use pathfinding::num_traits::Zero;
 use pathfinding::prelude::{astar, dijkstra};
 
 use super::{Outcome, Path};
-use crate::grid::{Cell, Cost, Direction, Flow, Grid};
+use crate::grid::{Cell, Direction, Flow, Grid};
 
 /// Answers queries with `pathfinding::astar`, to check and to time the other engines against.
 ///
@@ -17,9 +17,6 @@ pub struct Reference<'a> {
 }
 
 impl<'a> Reference<'a> {
-    /// A straight and a diagonal step, in the ratio of the square root of 2 to within 1e-7.
-    const NARROW_STEPS: [u32; 2] = [2378, 3363];
-
     /// The engine for a grid.
     pub const fn new(grid: &'a Grid) -> Self {
         Self { grid }
@@ -34,17 +31,25 @@ impl<'a> Reference<'a> {
         if !grid.hops().is_empty() {
             return self.through_portals(from, to);
         }
-        let [straight, diagonal] = Self::NARROW_STEPS;
+        let (board, origin) = (grid.geometry(), Cell::default());
+        // These two are in the ratio of the square root of 2 to within 1e-7.
+        let is_true = board.has_diagonals() && board.diagonal_cost() == std::f64::consts::SQRT_2;
+        let open = if is_true { board.at_rates(2378, 3363) } else { board.small_rates() };
+        let straight = open.straight as u32;
+        let diagonal = if board.has_diagonals() {
+            open.between(origin, Cell::new(1, 1)) as u32
+        } else {
+            straight
+        };
         let fits = grid.walkable_count() < (u32::MAX / diagonal) as usize - 20_000;
         if grid.uniform_cost().is_some() && fits {
-            let open = grid.geometry().at_rates(straight.into(), diagonal.into());
             let step = |_, _, way: Direction| if way.is_diagonal() { diagonal } else { straight };
             self.search(from, to, step, |cell| open.between(cell, to) as u32)
         } else {
-            let (tiles, lengths, open) =
-                (grid.rows().0, grid.geometry().lengths(), grid.least_costs());
+            let (tiles, costs, open) =
+                (grid.rows().0, grid.step_costs(Flow::Away), grid.least_costs());
             let step = |a: usize, b: usize, way: Direction| {
-                lengths.cost(tiles[a].raw_cost(), tiles[b].raw_cost(), way)
+                costs.of(tiles[a].raw_cost(), tiles[b].raw_cost(), way)
             };
             self.search(from, to, step, |cell| open.between(cell, to))
         }
@@ -61,7 +66,8 @@ impl<'a> Reference<'a> {
         match dijkstra(&(size.at(from) as u32), successors, |&index| index == goal) {
             Some((indices, cost)) => {
                 let cells = indices.iter().map(|&index| size.cell(index as usize)).collect();
-                Path::found(cells, Cost::to_f64(cost), expanded).noting_portals(grid)
+                Path::found(cells, self.grid.fixed_point().to_f64(cost), expanded)
+                    .noting_portals(grid)
             }
             None => Path::none(Outcome::Unreachable, expanded),
         }
@@ -90,7 +96,7 @@ impl<'a> Reference<'a> {
                 let cells: Vec<_> =
                     indices.iter().map(|&index| size.cell(index as usize)).collect();
                 let cost = cells.windows(2).map(|step| self.grid.step_cost(step[0], step[1])).sum();
-                Path::found(cells, Cost::to_f64(cost), expanded)
+                Path::found(cells, self.grid.fixed_point().to_f64(cost), expanded)
             }
             None => Path::none(Outcome::Unreachable, expanded),
         }

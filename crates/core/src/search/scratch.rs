@@ -1,10 +1,12 @@
 //! The working memory of a search, and the one interface to the engines that use it.
 
 use super::best_first::{BestFirst, Progress};
+use super::engines::Engine;
 use super::hierarchy::{Hierarchy, HierarchySearch};
 use super::jump::{JumpGraph, JumpSearch};
+use super::straighten::Trail;
 use super::{Outcome, Path};
-use crate::grid::{Cell, Cost, Grid};
+use crate::grid::{Cell, Grid};
 
 /// Between ends that are no more steps apart than this, A* is often the quickest.
 const CLOSE: usize = 32;
@@ -15,7 +17,8 @@ const CLOSE: usize = 32;
 pub struct Scratch {
     pub(super) cells: BestFirst,
     pub(super) jumps: JumpSearch,
-    pub(super) hierarchy: HierarchySearch,
+    hierarchy: HierarchySearch,
+    trail: Trail,
 }
 
 /// What a search runs over.
@@ -47,7 +50,10 @@ impl Scratch {
         };
         match self.jumps.advance(graph, nodes) {
             Progress::Paused => None,
-            Progress::Reached(_) => Some(self.jumps.path(grid, graph)),
+            Progress::Reached(_) => {
+                let path = self.jumps.path(grid, graph);
+                Some(Path { cells: self.trail.without_swerves(grid, path.cells), ..path })
+            }
             Progress::Exhausted => Some(Path::none(Outcome::Unreachable, self.jumps.expanded())),
         }
     }
@@ -63,25 +69,35 @@ impl Scratch {
         match search.advance(grid, nodes, is_goal) {
             Progress::Paused => None,
             Progress::Reached(end) => {
-                let cost = Cost::to_f64(search.node(end).map_or(0, |(cost, _)| cost));
-                Some(
-                    Path::found(search.path_to(grid, end), cost, search.expanded())
-                        .noting_portals(grid),
-                )
+                let cost = grid.fixed_point().to_f64(search.node(end).map_or(0, |(cost, _)| cost));
+                let cells = self.trail.without_swerves(grid, search.path_to(grid, end));
+                Some(Path::found(cells, cost, search.expanded()).noting_portals(grid))
             }
             Progress::Exhausted => Some(Path::none(Outcome::Unreachable, search.expanded())),
         }
     }
 
-    /// A whole search.
-    pub(super) fn find(&mut self, grid: &Grid, space: Space<'_>, from: Cell, to: Cell) -> Path {
+    /// A whole search between two walkable cells. `None` if the hierarchy needs more bits to tell.
+    #[inline]
+    pub(super) fn find(
+        &mut self,
+        grid: &Grid,
+        engine: &Engine,
+        from: Cell,
+        to: Cell,
+    ) -> Option<Path> {
+        let space = match engine {
+            Engine::AStar => Space::Cells,
+            Engine::JumpPoints(graph) => Space::Jumps(graph),
+            Engine::Hierarchy(hierarchy) => {
+                return self.find_by_hierarchy(grid, hierarchy, from, to);
+            }
+        };
         self.begin(grid, space, from, to);
-        let path = self.advance(grid, space, to, usize::MAX);
-        path.unwrap_or_else(|| Path::none(Outcome::Unreachable, 0))
+        self.advance(grid, space, to, usize::MAX)
     }
 
-    /// A whole query where the hierarchy is current. `None` if that needs costs of 64 bits to tell.
-    pub(super) fn find_by_hierarchy(
+    fn find_by_hierarchy(
         &mut self,
         grid: &Grid,
         hierarchy: &Hierarchy,

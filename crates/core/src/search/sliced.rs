@@ -11,7 +11,7 @@ use super::jump::JumpGraph;
 use super::key_search::{KeySearch, milestones, turns};
 use super::scratch::Space;
 use super::{Outcome, Path, Pathfinder, Scratch};
-use crate::grid::{Cell, Cost, Grid, OpenGround};
+use crate::grid::{Cell, Grid, OpenGround, TurnCost};
 use crate::version::Version;
 
 /// How a [`Search`] goes about it.
@@ -299,7 +299,7 @@ impl Search {
             let open =
                 if grid.hops().is_empty() { grid.least_costs() } else { OpenGround::default() };
             let or_estimate = |cost: Option<u64>, end| {
-                Cost::to_f64(cost.unwrap_or_else(|| open.between(cell, end)))
+                grid.fixed_point().to_f64(cost.unwrap_or_else(|| open.between(cell, end)))
             };
             let (g, h, visited) = (or_estimate(g, self.from), or_estimate(h, self.to), g.is_some());
             return Some(Node { g, h, visited, parent: None });
@@ -313,7 +313,12 @@ impl Search {
         let (g, visited) = self.scratch.cells.node(cell)?;
         let h = self.scratch.cells.estimate(cell);
         let parent = self.scratch.cells.back(cell).map(|(parent, _)| parent);
-        Some(Node { g: Cost::to_f64(g), h: Cost::to_f64(h), visited, parent })
+        Some(Node {
+            g: grid.fixed_point().to_f64(g),
+            h: grid.fixed_point().to_f64(h),
+            visited,
+            parent,
+        })
     }
 
     /// The head of the queue: at most `count` nodes of the frontier, the next to be expanded first.
@@ -340,7 +345,7 @@ struct Legs {
     answer: Path,
     /// The paths of the earlier legs, joined.
     walked: Option<Path>,
-    turn: u64,
+    turn: TurnCost,
     /// The nodes that earlier legs have expanded.
     expanded: usize,
 }
@@ -372,7 +377,9 @@ impl Legs {
     /// The path that the legs make up, which pays for its turns.
     fn walked(&self) -> Option<Path> {
         let mut path = self.walked.clone().filter(|it| it.is_found() && self.answer.is_found())?;
-        path.cost += turns(&path.cells, &path.portals) as f64 * Cost::to_f64(self.turn);
+        let centres: Vec<_> =
+            path.cells.iter().map(|&cell| self.grid.geometry().centre(cell)).collect();
+        path.cost += turns(&centres, &path.portals) as f64 * self.turn.get();
         Some(path)
     }
 }
@@ -392,7 +399,7 @@ impl Replay {
     fn of(grid: &Grid, hierarchy: &Hierarchy, from: Cell, to: Cell) -> Option<Self> {
         let mut search = HierarchySearch::default();
         let answer = search.find(grid, hierarchy, from, to)?;
-        let sightings = search.sightings(hierarchy);
+        let sightings = search.sightings(grid, hierarchy, [from, to]);
         Some(Self { answer, sightings, shown: 0, costs: FxHashMap::default() })
     }
 

@@ -6,7 +6,7 @@ use super::*;
 use crate::grid::testing::{
     any_directed_grid, any_grid, any_plain_grid, any_sided_tile, any_tile, mark, plan, seeded,
 };
-use crate::grid::{Cell, Cost, Diagonals, Grid, Size, Tile};
+use crate::grid::{Cell, Diagonals, Grid, Size, Tile};
 
 fn engines(grid: &Grid) -> [Pathfinder; 2] {
     let mut prepared = Pathfinder::new(grid.clone());
@@ -194,7 +194,7 @@ pub(super) fn check(grid: &Grid, path: &Path, from: Cell, to: Cell) -> Result<()
         prop_assert_eq!(path.cost(), expected.cost());
         // As a leg, a step through a portal may be cheaper walked in a straight line.
         let cost = |(index, &[from, to]): (usize, &[Cell; 2])| match grid.hop(from, to) {
-            Some(hop) if path.portals().contains(&index) => Cost::to_f64(hop.cost),
+            Some(hop) if path.portals().contains(&index) => grid.fixed_point().to_f64(hop.cost),
             _ => grid.leg_cost(from, to),
         };
         let total: f64 = path.cells().array_windows().enumerate().map(cost).sum();

@@ -5,7 +5,7 @@ use std::ops::Range;
 use super::context::Context;
 use super::schema::{Stored, stored};
 use super::time::ticks;
-use crate::grid::{Cell, Cost, Grid, Point};
+use crate::grid::{Cell, Grid, Point};
 use crate::level::{Mode, Place};
 use crate::navigator::{Itinerary, Navigator, Reason, Trip};
 use crate::search::corners;
@@ -114,7 +114,7 @@ impl Stop {
     /// The far end of a portal.
     pub(super) fn through(grid: &Grid, from: Cell, to: Cell) -> Self {
         let hop = grid.hops().iter().find(|hop| (hop.from, hop.to) == (from, to));
-        let length = hop.map_or(0.0, |hop| Cost::to_f64(hop.cost));
+        let length = hop.map_or(0.0, |hop| grid.fixed_point().to_f64(hop.cost));
         Self { portal: Some(Passage { from, length }), is_vital: true, ..Self::at(to) }
     }
 

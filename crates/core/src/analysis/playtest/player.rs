@@ -1,7 +1,7 @@
 //! The player's steps, with time and guards left aside.
 
 use super::PlaytestError;
-use crate::grid::{Cell, Cost, Flow, Grid, Keys, Tile};
+use crate::grid::{Cell, Flow, Grid, Keys, Tile};
 use crate::level::Mode;
 use crate::navigator::{Navigator, Profile, Reason, Routing, Trip};
 use crate::search::{DistanceField, Goal, KeyBound, Pathfinder};
@@ -100,8 +100,9 @@ impl<'a> Player<'a> {
         steps.clear();
         steps.extend(self.grid.steps(from.cell, Flow::Away).map(|step| Step {
             to: self.arrive(from, step.cell),
-            length:
-                step.direction.map_or(Cost::to_f64(step.cost), |_| from.cell.distance(step.cell)),
+            length: step.direction.map_or(self.grid.fixed_point().to_f64(step.cost), |_| {
+                from.cell.distance(step.cell)
+            }),
             is_portal: step.direction.is_none(),
         }));
     }
@@ -163,6 +164,7 @@ impl<'a> Player<'a> {
 
     /// A lower bound on the length from a state to the goal, by way of the keys that it must fetch.
     pub(super) fn length_left_by_keys(&self, state: State) -> f64 {
-        self.length_left(state).max(Cost::to_f64(self.tours.of(state.cell, state.keys)))
+        self.length_left(state)
+            .max(self.grid.fixed_point().to_f64(self.tours.of(state.cell, state.keys)))
     }
 }

@@ -7,7 +7,7 @@ use super::keys::WayFromKey;
 use super::step::{Steps, Zones};
 use super::stops::Stops;
 use super::work::Work;
-use crate::grid::{Cell, Cost};
+use crate::grid::Cell;
 use crate::navigator::TooMany;
 use crate::search::smooth;
 
@@ -47,7 +47,7 @@ impl Column {
                 }
                 next[from] = Some(to);
             }
-            costs[way.stops[0]] = Cost::from_f64(way.cost);
+            costs[way.stops[0]] = stops.grid.fixed_point().nearest(way.cost);
             queue.push(Reverse((costs[way.stops[0]], way.stops[0])));
         }
         while let Some(Reverse((so_far, to))) = queue.pop() {
@@ -55,7 +55,7 @@ impl Column {
                 continue;
             }
             for &(from, leg) in &stops.all[to].legs_in {
-                let cost = so_far + Cost::from_f64(leg + PER_LEG);
+                let cost = so_far + stops.grid.fixed_point().nearest(leg + PER_LEG);
                 if cost < costs[from] {
                     (costs[from], next[from]) = (cost, Some(to));
                     queue.push(Reverse((cost, from)));
@@ -110,7 +110,8 @@ fn connect_to(
     let distance = |stop: usize| Some((field.distance(stops.all[stop].cell)?, stop));
     let is_lost = |&(least, stop): &(f64, usize)| {
         costs[stop] == u64::MAX
-            || cuts_detours && Cost::to_f64(costs[stop]) > DETOUR * least + DETOUR_SLACK
+            || cuts_detours
+                && stops.grid.fixed_point().to_f64(costs[stop]) > DETOUR * least + DETOUR_SLACK
     };
     let mut lost: Vec<_> = starts().filter_map(distance).filter(is_lost).collect();
     lost.sort_by(|a, b| a.0.total_cmp(&b.0));
@@ -180,7 +181,7 @@ fn worst_cell(
                 continue;
             };
             if least > 0.0 && onward[first] != u64::MAX {
-                let walked = Cost::to_f64(to_stop.costs[index] + onward[first]);
+                let walked = stops.grid.fixed_point().to_f64(to_stop.costs[index] + onward[first]);
                 losses[index] += walked - least;
                 excess_in_all += walked - DETOUR * least;
                 excess_by_trip += walked / least - DETOUR;

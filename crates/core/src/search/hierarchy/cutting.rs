@@ -8,7 +8,7 @@ use std::sync::Arc;
 
 use super::lanes::Narrow;
 use super::layout::{Layout, Rect, TOP};
-use super::matrix::Way;
+use super::matrix::{Way, is_directed};
 use super::table::{Footprint, Shape};
 use crate::grid::{Cell, Grid};
 
@@ -60,7 +60,7 @@ impl Plan {
         let (mut footprint, mut work) = (Footprint::default(), 0usize);
         let mut from_top = vec![0usize; cuts.len()];
         for (index, part) in layout.parts.iter().enumerate() {
-            let shape = floor.shape(&layout, index, Way::all(grid.is_directed()).len());
+            let shape = floor.shape(&layout, index, Way::all(is_directed(grid)).len());
             footprint.add(Footprint::PART);
             footprint.add(shape.footprint());
             work = work.saturating_add(shape.work());

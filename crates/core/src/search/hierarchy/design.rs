@@ -2,7 +2,8 @@
 
 use super::cutting::Cuts;
 use super::lanes::{Narrow, Weight};
-use crate::grid::{Cost, Grid, Tile};
+use super::matrix::is_directed;
+use crate::grid::{Grid, Tile};
 
 /// Two hierarchies of one design for one grid give the same answers, down to ties and effort, and
 /// have too few bits for the same ones.
@@ -29,13 +30,13 @@ impl Scale {
         // Starting from a half lets the usual costs be painted later with no change of unit.
         let unit = raw_costs(grid).fold(Tile::COST_SCALE / 2, common_divisor);
         let (size, least) = (grid.size(), grid.least_cost() / unit);
-        let across = Cost::of_raw(least) * (size.width() + size.height()) as u64;
-        Self { unit, is_directed: grid.is_directed(), is_wide: across >= Narrow::LIMIT.into() }
+        let across = grid.fixed_point().of_raw(least) * (size.width() + size.height()) as u64;
+        Self { unit, is_directed: is_directed(grid), is_wide: across >= Narrow::LIMIT.into() }
     }
 
     pub(in crate::search) fn suits(self, grid: &Grid) -> bool {
         let is_in_units = |raw: u32| raw.checked_rem(self.unit) == Some(0);
-        self.is_directed == grid.is_directed()
+        self.is_directed == is_directed(grid)
             && is_in_units(Tile::COST_SCALE / 2)
             && (self.unit == 1 || raw_costs(grid).all(is_in_units))
     }
@@ -48,7 +49,7 @@ impl Scale {
 
 /// The raw costs of the grid's cells, and of its portals.
 fn raw_costs(grid: &Grid) -> impl Iterator<Item = u32> {
-    let by_portal = grid.hops().iter().map(|hop| (hop.cost / Cost::of_raw(1)) as u32);
+    let by_portal = grid.hops().iter().map(|hop| (hop.cost / grid.fixed_point().of_raw(1)) as u32);
     grid.raw_costs().chain(by_portal)
 }
 

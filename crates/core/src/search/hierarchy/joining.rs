@@ -8,7 +8,7 @@ use std::sync::Arc;
 
 use super::lanes::{LANES, Lanes, OPERATIONS, TooDear, Weight};
 use super::layout::{Layout, TOP};
-use super::matrix::{Matrix, Way};
+use super::matrix::{Matrix, Way, is_directed};
 use super::revision::{Revised, Revision};
 use super::table::{Gate, Shape, Table};
 use crate::grid::Grid;
@@ -58,10 +58,10 @@ impl<W: Weight> Joining<W> {
             cut += usize::from(same[0].0.is_none());
             gates.push(gate);
         }
-        let matrix = Matrix::new(gates.len(), grid.is_directed());
+        let matrix = Matrix::new(gates.len(), is_directed(grid));
         let portals = (part == TOP).then(|| portals(grid, unit, &gates));
         let table = Table { gates: gates.into(), cut, matrix, lifts, steps: Box::default() };
-        let (ways, crossings) = (Way::all(grid.is_directed()), Vec::new());
+        let (ways, crossings) = (Way::all(is_directed(grid)), Vec::new());
         Self { part, table, halves, portals, ways, column: 0, crossings, revision: None }
     }
 
@@ -73,7 +73,7 @@ impl<W: Weight> Joining<W> {
         halves: Vec<Arc<Table<W>>>,
         former: &[Arc<Table<W>>],
     ) -> Option<Self> {
-        let ways = Way::all(grid.is_directed());
+        let ways = Way::all(is_directed(grid));
         let revision = Some(Revision::new(old, ways, &halves, former)?);
         let portals = (part == TOP).then(|| portals(grid, unit, &old.gates));
         let (table, crossings) = (Table::clone(old), Vec::new());
@@ -166,7 +166,7 @@ impl<W: Weight> Joining<W> {
 
 /// The portals between the top's gates, which are those of their ends that can be stood on.
 fn portals<W: Weight>(grid: &Grid, unit: u32, gates: &[Gate]) -> Matrix<W> {
-    let mut matrix = Matrix::new(gates.len(), grid.is_directed());
+    let mut matrix = Matrix::new(gates.len(), is_directed(grid));
     let place = |end| gates.binary_search_by_key(&end, |gate| gate.cell);
     for hop in grid.hops().iter().filter(|hop| hop.from != hop.to) {
         if let (Ok(from), Ok(to)) = (place(hop.from), place(hop.to)) {

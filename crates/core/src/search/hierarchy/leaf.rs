@@ -6,7 +6,7 @@
 
 use super::lanes::{LANES, Lanes, TooDear, Weight};
 use super::layout::{Layout, Rect};
-use super::matrix::{Matrix, Way};
+use super::matrix::{Matrix, Way, is_directed, step_costs};
 use super::table::{Gate, STEPS_IN_A_WORD, Table, sheet_length};
 use crate::grid::{Cell, Direction, Grid};
 
@@ -53,7 +53,7 @@ impl<W: Weight> Sweeper<W> {
         let cells: Vec<_> = border.into_iter().map(|(_, cell)| cell).collect();
 
         let (mut matrix, ways) =
-            (Matrix::new(cells.len(), grid.is_directed()), Way::all(grid.is_directed()));
+            (Matrix::new(cells.len(), is_directed(grid)), Way::all(is_directed(grid)));
         let length = sheet_length(rect.area());
         let mut steps = vec![0; ways.len() * cells.len() * length];
         for &way in ways.iter().filter(|_| !cells.is_empty()) {
@@ -94,7 +94,7 @@ impl<W: Weight> Sweeper<W> {
     /// Notes the steps from each cell, or those to it, that stay in the leaf.
     fn load(&mut self, grid: &Grid, unit: u32, rect: Rect, way: Way) {
         let ((surfaces, moves), size) = (grid.rows(), grid.size());
-        let lengths = grid.geometry().lengths();
+        let step_costs = step_costs(grid, way);
         self.stride = rect.width() + 2;
         self.floor.clear();
         self.rates.clear();
@@ -117,7 +117,7 @@ impl<W: Weight> Sweeper<W> {
                             .get(moved(index, direction, size.width() as usize))
                             .is_some_and(|back| back.contains(direction.opposite())),
                     };
-                let cost = lengths.cost(self.rates[padded], there, direction);
+                let cost = step_costs.of(self.rates[padded], there, direction);
                 steps[at] = if is_legal { W::new(cost) } else { W::NONE };
             }
         }
@@ -247,13 +247,13 @@ impl<W: Weight> Table<W> {
         costs: &mut [Lanes<W>],
     ) {
         let (surfaces, offsets) = (grid.rows().0, offsets(grid.size().width() as usize));
-        let lengths = grid.geometry().lengths();
+        let step_costs = step_costs(grid, way);
         for (index, gate) in self.gates.iter().enumerate() {
             let (mut at, mut sum) = (grid.size().at(cell), 0);
             for direction in self.walk(rect, way, cell, index) {
                 let here = surfaces[at].raw_cost();
                 at = at.wrapping_add(offsets[direction.index()]);
-                sum += lengths.cost(here, surfaces[at].raw_cost(), direction);
+                sum += step_costs.of(here, surfaces[at].raw_cost(), direction);
             }
             if sum > 0 || gate.cell == cell {
                 costs[index / LANES].0[index % LANES] = W::new(sum / u64::from(unit));

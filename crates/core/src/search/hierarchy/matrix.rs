@@ -1,8 +1,9 @@
 //! The costs between a list of gates, stored in the order that they are read in.
 
 use super::lanes::{LANES, Lanes, Weight};
+use crate::grid::{Flow, Grid, Pay, StepCosts};
 
-/// Whether costs are from a gate or to it. They differ only where some step is one-way.
+/// Whether costs are from a gate or to it. They differ only on a [directed](is_directed) grid.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Way {
     From,
@@ -21,6 +22,26 @@ impl Way {
             Self::To => Self::From,
         }
     }
+}
+
+/// Whether the tables can hold costs by `crossing` for a grid that is paid for by `entering`. Where all
+/// steps are of one length, the two differ only by half of a path's first cell and half of its last.
+pub(super) fn differs_at_the_ends(grid: &Grid) -> bool {
+    grid.geometry().pay() == Pay::Entering
+        && grid.geometry().has_one_length()
+        && grid.hops().is_empty()
+}
+
+/// Whether the tables need each cost for both directions. Painting other costs does not change that.
+pub(super) fn is_directed(grid: &Grid) -> bool {
+    grid.has_one_way_steps() || grid.geometry().pay() == Pay::Entering && !differs_at_the_ends(grid)
+}
+
+/// What steps cost in the tables, seen from a cell on its way to a gate or from one.
+#[inline]
+pub(super) fn step_costs(grid: &Grid, way: Way) -> StepCosts {
+    let costs = grid.step_costs(if way == Way::From { Flow::Away } else { Flow::Towards });
+    if differs_at_the_ends(grid) { costs.crossing() } else { costs }
 }
 
 /// For each gate, a *column* of its costs to the gates after it in the list. That makes a triangle,

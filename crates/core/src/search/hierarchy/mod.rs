@@ -22,7 +22,6 @@ mod matrix;
 mod query;
 mod repair;
 mod revision;
-mod straighten;
 mod table;
 mod unpack;
 mod whole;

@@ -10,7 +10,7 @@ use super::joining::Joining;
 use super::lanes::{OPERATIONS, TooDear, Weight};
 use super::layout::{Layout, TOP};
 use super::leaf::Sweeper;
-use super::matrix::Way;
+use super::matrix::{Way, is_directed};
 use super::table::{Footprint, Shape, Table, Tree};
 use crate::grid::{Cell, Grid};
 
@@ -77,8 +77,7 @@ impl<W: Weight> Upkeep<W> {
         if halves.is_empty() {
             let table = self.sweeper.table(grid, *unit, layout, part)?;
             self.is_stale[part] = false;
-            let (cells, ways) =
-                (layout.parts[part].rect.area(), Way::all(grid.is_directed()).len());
+            let (cells, ways) = (layout.parts[part].rect.area(), Way::all(is_directed(grid)).len());
             let shape = Shape { gates: table.gates.len(), cut: 0, cells, ways };
             self.replace(part, table);
             return Ok(shape.work());

@@ -7,9 +7,9 @@ use super::lanes::{LANES, Weight, at};
 use super::leaf::follow;
 use super::matrix::Way;
 use super::query::{Ascent, Climb, Meeting, WAYS};
-use super::straighten::Trail;
 use super::table::Tree;
 use crate::grid::{Cell, Grid};
+use crate::search::straighten::Trail;
 
 /// The way between two gates of a part, at the cost in its table.
 #[derive(Clone, Copy, Debug)]

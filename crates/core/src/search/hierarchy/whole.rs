@@ -6,11 +6,12 @@ use super::cutting::Plan;
 use super::design::Scale;
 use super::lanes::{Narrow, TooDear, Weight, Wide};
 use super::layout::TOP;
+use super::matrix::differs_at_the_ends;
 use super::query::{self, Ascent, Sighting};
 use super::repair::Upkeep;
 use super::table::Tree;
 use super::unpack::Unpacker;
-use crate::grid::{Cell, Cost, Grid};
+use crate::grid::{Cell, Grid};
 use crate::search::{Outcome, Path};
 
 #[derive(Clone, Debug)]
@@ -38,6 +39,7 @@ pub(in crate::search) struct Hierarchy {
     planned_bytes: usize,
     /// Whether a table has needed more bits, since the last edit.
     has_overflowed: bool,
+    is_new: bool,
 }
 
 impl Hierarchy {
@@ -49,11 +51,16 @@ impl Hierarchy {
         } else {
             (Tables::Narrow(Upkeep::new(layout, unit)), footprint.bytes::<Narrow>())
         };
-        Self { tables, planned_bytes, has_overflowed: false }
+        Self { tables, planned_bytes, has_overflowed: false, is_new: true }
     }
 
     pub(in crate::search) fn is_current(&self) -> bool {
         either!(&self.tables, it => it.is_current())
+    }
+
+    /// Whether it has never been current.
+    pub(in crate::search) const fn is_new(&self) -> bool {
+        self.is_new
     }
 
     pub(in crate::search) const fn has_overflowed(&self) -> bool {
@@ -88,6 +95,7 @@ impl Hierarchy {
                 Err(TooDear) => self.has_overflowed = true,
             }
         }
+        self.is_new &= !self.is_current();
         done
     }
 
@@ -123,11 +131,21 @@ impl HierarchySearch {
     }
 
     /// The gates that the last query looked at, which was one of this hierarchy.
-    pub(in crate::search) fn sightings(&self, hierarchy: &Hierarchy) -> Vec<Sighting> {
-        match &hierarchy.tables {
+    pub(in crate::search) fn sightings(
+        &self,
+        grid: &Grid,
+        hierarchy: &Hierarchy,
+        [from, to]: [Cell; 2],
+    ) -> Vec<Sighting> {
+        let mut all = match &hierarchy.tables {
             Tables::Narrow(it) => self.narrow.sightings(&it.tree),
             Tables::Wide(it) => self.wide.sightings(&it.tree),
+        };
+        for Sighting { cell, costs: [before, after] } in &mut all {
+            *before = before.map(|cost| true_cost(grid, [from, *cell], cost));
+            *after = after.map(|cost| true_cost(grid, [*cell, to], cost));
         }
+        all
     }
 }
 
@@ -141,7 +159,20 @@ fn find<W: Weight>(
     let Some((cost, meeting)) = ascent.run(grid, tree, ends).ok()? else {
         return Some(Path::none(Outcome::Unreachable, ascent.looked_at(tree)));
     };
-    let cost = Cost::to_f64(cost.into().checked_mul(tree.unit.into())?);
+    let cost = grid.fixed_point().to_f64(true_cost(
+        grid,
+        ends,
+        cost.into().checked_mul(tree.unit.into())?,
+    ));
     let cells = unpacker.cells(grid, tree, ascent, ends, meeting);
     Some(Path::found(cells, cost, ascent.looked_at(tree)).noting_portals(grid))
+}
+
+/// What a way between two cells costs on the grid, given what it costs in the tables.
+fn true_cost(grid: &Grid, ends: [Cell; 2], cost: u64) -> u64 {
+    if !differs_at_the_ends(grid) {
+        return cost;
+    }
+    let [first, last] = ends.map(|end| grid.fixed_point().of_raw(grid.tile(end).raw_cost()) / 2);
+    cost + last - first
 }

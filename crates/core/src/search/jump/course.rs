@@ -58,6 +58,8 @@ const fn can_follow(before: usize, after: usize) -> bool {
 }
 
 impl Courses {
+    pub(super) const ALL: Self = Self(u16::MAX);
+
     #[inline]
     pub(super) const fn contains(self, course: Course) -> bool {
         self.0 >> (course.0 % 16) & 1 != 0

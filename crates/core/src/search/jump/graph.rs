@@ -3,10 +3,14 @@
 use super::edges::Edges;
 use super::landmarks::Bearings;
 use super::scan::Stops;
-use crate::grid::{Cell, Grid};
+use crate::grid::{Cell, Grid, OpenGround};
 
 #[derive(Clone, Debug)]
 pub(in crate::search) struct JumpGraph {
+    /// What the two kinds of step count for. They are small, so that distances fit 32 bits.
+    pub(super) rates: OpenGround,
+    /// Whether a sharp turn is always dearer than some other way, and so need not be tried.
+    pub(super) avoids_sharp_turns: bool,
     pub(super) stops: Stops,
     /// The jump points, row by row. A node is an index into these.
     pub(super) cells: Vec<Cell>,
@@ -20,6 +24,12 @@ impl JumpGraph {
     /// Whether a grid's cheapest paths turn only at the corners of obstacles.
     pub(in crate::search) fn suits(grid: &Grid) -> bool {
         grid.is_even()
+    }
+
+    /// The length of the open-ground way between two cells.
+    #[inline]
+    pub(super) fn length(&self, from: Cell, to: Cell) -> u32 {
+        self.rates.between(from, to) as u32
     }
 
     /// The node of a jump point.

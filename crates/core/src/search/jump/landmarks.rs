@@ -1,6 +1,5 @@
 //! Chooses landmarks, and measures the distance from each to every node.
 
-use super::STEPS;
 use super::edges::Edges;
 use crate::search::queue::Queue;
 
@@ -45,12 +44,14 @@ pub(super) struct Survey {
     landmark: Option<usize>,
     distances: Vec<u64>,
     queue: Queue,
+    /// The length of a straight step.
+    straight: u64,
     /// The nodes that the flood has reached, nearest first.
     reached: Vec<u32>,
 }
 
 impl Survey {
-    pub(super) fn new(nodes: usize) -> Self {
+    pub(super) fn new(nodes: usize, straight: u64) -> Self {
         Self {
             bearings: vec![Bearings::UNKNOWN; nodes],
             remoteness: vec![u64::MAX; nodes],
@@ -58,6 +59,7 @@ impl Survey {
             landmark: None,
             distances: vec![u64::MAX; nodes],
             queue: Queue::default(),
+            straight,
             reached: Vec::new(),
         }
     }
@@ -112,7 +114,7 @@ impl Survey {
             source = (!self.is_done()).then_some(self.first as u32);
         }
         self.reached.clear();
-        self.queue.reset(STEPS.straight / 8);
+        self.queue.reset(self.straight / 8);
         if let Some(source) = source {
             self.queue.push(0, source);
             self.distances[source as usize] = 0;

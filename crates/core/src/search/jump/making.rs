@@ -1,10 +1,10 @@
 //! Makes the graph a little at a time: the jump points, their edges, and then the landmarks.
 
+use super::JumpGraph;
 use super::course::Course;
 use super::edges::{Edge, Edges};
 use super::landmarks::Survey;
 use super::scan::{Stops, is_jump_point};
-use super::{JumpGraph, length};
 use crate::grid::{Cell, Grid};
 
 /// What the graph may take for each cell. With the grid and its regions that stays under 64.
@@ -31,6 +31,8 @@ impl Making {
     pub(in crate::search) fn new(grid: &Grid, budget: usize) -> Self {
         Self {
             graph: JumpGraph {
+                rates: grid.geometry().small_rates(),
+                avoids_sharp_turns: grid.geometry().has_dearer_detours(),
                 stops: Stops::new(grid.size()),
                 cells: Vec::new(),
                 rows: vec![0],
@@ -74,7 +76,10 @@ impl Making {
                 graph.cells.shrink_to_fit();
                 graph.edges.starts.shrink_to_fit();
                 graph.edges.edges.shrink_to_fit();
-                self.stage = Stage::Surveying(Box::new(Survey::new(graph.cells.len())));
+                self.stage = Stage::Surveying(Box::new(Survey::new(
+                    graph.cells.len(),
+                    graph.rates.straight,
+                )));
             }
             Stage::Surveying(survey) if !survey.is_done() => return survey.step(&graph.edges),
             Stage::Surveying(survey) => {
@@ -113,7 +118,11 @@ fn join_next(graph: &mut JumpGraph, grid: &Grid) -> usize {
         (graph.cells[graph.edges.nodes()], std::mem::take(&mut graph.edges.edges));
     let first = edges.len();
     let scans = graph.stops.joined_to(grid, cell, |other| {
-        edges.push(Edge::new(graph.node(other), length(cell, other), Course::of(cell, other)));
+        edges.push(Edge::new(
+            graph.node(other),
+            graph.length(cell, other),
+            Course::of(cell, other),
+        ));
     });
     edges[first..].sort_unstable_by_key(|edge| edge.course());
     let work = 2 + scans / 4 + edges.len() - first;

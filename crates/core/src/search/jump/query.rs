@@ -1,9 +1,9 @@
 //! One query on the jump graph.
 
+use super::JumpGraph;
 use super::course::{Course, Courses};
 use super::landmarks::Bearings;
-use super::{JumpGraph, STEPS, length};
-use crate::grid::{Cell, Cost, Grid};
+use crate::grid::{Cell, Grid};
 use crate::search::Path;
 use crate::search::best_first::Progress;
 use crate::search::queue::Queue;
@@ -81,16 +81,22 @@ impl JumpSearch {
         let mut join_goal = |cell| {
             let node = graph.node(cell) as usize;
             self.joined[node] = self.query;
-            self.goal.reach_via(&graph.bearings[node], length(cell, to));
+            self.goal.reach_via(&graph.bearings[node], graph.length(cell, to));
         };
         if graph.find(to).is_ok() {
             join_goal(to);
         } else {
             graph.stops.joined_to(grid, to, join_goal);
         }
-        self.queue.reset(STEPS.straight / 2);
+        self.queue.reset(graph.rates.straight / 2);
         graph.stops.joined_to(grid, from, |cell| {
-            self.offer(graph, graph.node(cell), length(from, cell), START, Course::of(from, cell));
+            self.offer(
+                graph,
+                graph.node(cell),
+                graph.length(from, cell),
+                START,
+                Course::of(from, cell),
+            );
         });
     }
 
@@ -100,11 +106,12 @@ impl JumpSearch {
         let visit = &mut self.visits[node as usize];
         if visit.query != self.query {
             let by_landmarks = graph.bearings[node as usize].bound(&self.goal);
-            visit.estimate = by_landmarks.max(length(graph.cells[node as usize], self.to));
+            visit.estimate = by_landmarks.max(graph.length(graph.cells[node as usize], self.to));
         } else if so_far >= visit.so_far {
             return;
         }
-        *visit = Visit { query: self.query, so_far, parent, onward: course.onward(), ..*visit };
+        let onward = if graph.avoids_sharp_turns { course.onward() } else { Courses::ALL };
+        *visit = Visit { query: self.query, so_far, parent, onward, ..*visit };
         self.queue.push(u64::from(so_far) + u64::from(visit.estimate), node);
     }
 
@@ -147,7 +154,7 @@ impl JumpSearch {
     ) -> Option<(f64, f64, bool)> {
         let node = graph.find(cell).ok()? as usize;
         let visit = self.visits.get(node).filter(|visit| visit.query == self.query)?;
-        let steps = |length: u32| f64::from(length) / STEPS.straight as f64;
+        let steps = |length: u32| f64::from(length) / graph.rates.straight as f64;
         Some((steps(visit.so_far), steps(visit.estimate), self.closed[node] == self.query))
     }
 
@@ -176,25 +183,76 @@ impl JumpSearch {
         let legs = || self.turns.windows(2).rev().map(|leg| (leg[1], leg[0]));
         let open = grid.least_costs();
         let (steps, cost) = legs().fold((0, 0), |(steps, cost), (from, to)| {
-            (steps + from.steps_to(to), cost + open.between(from, to))
+            (steps + grid.geometry().steps_between(from, to), cost + open.between(from, to))
         });
 
-        let mut cells = Vec::with_capacity(steps as usize + 1);
+        let mut cells = Vec::with_capacity(steps + 1);
         cells.push(self.from);
-        let mut heading = (0, 0);
         for (from, to) in legs() {
-            let (dx, dy) = (to.x - from.x, to.y - from.y);
-            let diagonal = ((dx.signum(), dy.signum()), dx.abs().min(dy.abs()));
-            let along = if dx.abs() > dy.abs() { (dx.signum(), 0) } else { (0, dy.signum()) };
-            let straight = (along, (dx.abs() - dy.abs()).abs());
-            // Any order of a leg's steps is free, so take the one that saves a turn.
-            let runs = if heading == along { [straight, diagonal] } else { [diagonal, straight] };
-            let mut at = from;
-            for ((dx, dy), steps) in runs.into_iter().filter(|&(_, steps)| steps > 0) {
-                cells.extend((1..=steps).map(|i| Cell::new(at.x + dx * i, at.y + dy * i)));
-                (at, heading) = (Cell::new(at.x + dx * steps, at.y + dy * steps), (dx, dy));
+            if grid.geometry().has_diagonals() {
+                write_leg(&mut cells, from, to);
+            } else {
+                write_square_leg(&mut cells, grid, from, to);
             }
         }
-        Path::found(cells, Cost::to_f64(cost), self.expanded)
+        Path::found(cells, grid.fixed_point().to_f64(cost), self.expanded)
     }
+}
+
+/// A direction, and a number of steps in it.
+type Run = ((i32, i32), i32);
+
+/// The open-ground way between two cells: its diagonal steps, and its straight ones.
+fn runs(from: Cell, to: Cell) -> [Run; 2] {
+    let (dx, dy) = (to.x - from.x, to.y - from.y);
+    let along = if dx.abs() > dy.abs() { (dx.signum(), 0) } else { (0, dy.signum()) };
+    [((dx.signum(), dy.signum()), dx.abs().min(dy.abs())), (along, (dx.abs() - dy.abs()).abs())]
+}
+
+/// The direction of a path's last step.
+fn heading(cells: &[Cell]) -> (i32, i32) {
+    cells.last_chunk().map_or((0, 0), |[before, last]| (last.x - before.x, last.y - before.y))
+}
+
+fn write_runs(cells: &mut Vec<Cell>, mut at: Cell, runs: [Run; 2]) {
+    for ((dx, dy), steps) in runs {
+        cells.extend((1..steps + 1).map(|i| Cell::new(at.x + dx * i, at.y + dy * i)));
+        at = Cell::new(at.x + dx * steps, at.y + dy * steps);
+    }
+}
+
+/// Any order of a leg's steps is free, so this takes the one that saves a turn.
+fn write_leg(cells: &mut Vec<Cell>, from: Cell, to: Cell) {
+    let [diagonal, straight] = runs(from, to);
+    write_runs(
+        cells,
+        from,
+        if heading(cells) == straight.0 { [straight, diagonal] } else { [diagonal, straight] },
+    );
+}
+
+/// Writes a leg in four directions: with one turn if there is room for that, and otherwise in two
+/// parts. Each of its diagonal steps can be gone round either way, so the parting ends.
+fn write_square_leg(cells: &mut Vec<Cell>, grid: &Grid, from: Cell, to: Cell) {
+    let (dx, dy) = (to.x - from.x, to.y - from.y);
+    let (across, down) = (((dx.signum(), 0), dx.abs()), ((0, dy.signum()), dy.abs()));
+    let is_free = |from: Cell, ((dx, dy), steps): Run| {
+        (1..steps + 1).all(|i| !grid.blocked().get_near(from.x + dx * i, from.y + dy * i))
+    };
+    let orders = if heading(cells) == down.0 {
+        [[down, across], [across, down]]
+    } else {
+        [[across, down], [down, across]]
+    };
+    let fits = |&[first @ ((dx, dy), steps), second]: &[Run; 2]| {
+        is_free(from, first) && is_free(from.offset(dx * steps, dy * steps), second)
+    };
+    if let Some(order) = orders.into_iter().find(fits) {
+        return write_runs(cells, from, order);
+    }
+    let [((dx, dy), diagonals), (_, straights)] = runs(from, to);
+    let first = if straights > 0 { diagonals } else { diagonals / 2 };
+    let middle = from.offset(dx * first, dy * first);
+    write_square_leg(cells, grid, from, middle);
+    write_square_leg(cells, grid, middle, to);
 }

@@ -1,6 +1,6 @@
 //! Finds the jump points that a cell is joined to, reading rows and columns 64 cells at a time.
 
-use crate::grid::{BitRows, Cell, Direction, Grid, Size};
+use crate::grid::{BitRows, Cell, Direction, Grid, Moves, Size};
 
 /// The cells that end a straight scan: obstacles and jump points.
 #[derive(Clone, Debug)]
@@ -11,9 +11,24 @@ pub(super) struct Stops {
 
 /// Whether a cell has an obstacle at a corner, with both ways round it open.
 pub(super) fn is_jump_point(grid: &Grid, cell: Cell) -> bool {
-    let moves = grid.moves(cell).0;
-    let straight = moves & 0x0f;
-    straight & (straight >> 1 | straight << 3) & !(moves >> 4) != 0
+    let (moves, corners) = (grid.moves(cell).0, open_corners(grid.moves(cell)));
+    let is_blocked = |corner: Direction| !grid.is_walkable(cell.step(corner));
+    Moves(corners.0 & !moves).iter().any(is_blocked)
+}
+
+/// The diagonals that have a legal straight step on either side.
+#[inline]
+const fn open_corners(moves: Moves) -> Moves {
+    let straight = moves.0 & 0x0f;
+    Moves((straight & (straight >> 1 | straight << 3)) << 4)
+}
+
+/// Whether a diagonal step would cut no corner, even on a grid that has no such steps.
+#[inline]
+fn is_open(grid: &Grid, cell: Cell, diagonal: Direction) -> bool {
+    let (moves, to) = (grid.moves(cell), cell.step(diagonal));
+    moves.contains(diagonal)
+        || open_corners(moves).contains(diagonal) && !grid.blocked().get_near(to.x, to.y)
 }
 
 impl Stops {
@@ -72,7 +87,7 @@ impl Stops {
             let (mut row_limit, mut column_limit) =
                 (across[usize::from(dx > 0)], down[usize::from(dy > 0)]);
             let mut cell = origin;
-            while grid.moves(cell).contains(diagonal) {
+            while is_open(grid, cell, diagonal) {
                 cell = cell.step(diagonal);
                 if self.rows.get_near(cell.x, cell.y) {
                     stop_at(cell);
@@ -108,7 +123,7 @@ impl Stops {
         };
         straight_is_free
             && Direction::between(from, from.offset(dx, dy)).is_none_or(|diagonal| {
-                (0..diagonals).all(|i| grid.moves(from.offset(dx * i, dy * i)).contains(diagonal))
+                (0..diagonals).all(|i| is_open(grid, from.offset(dx * i, dy * i), diagonal))
             })
     }
 

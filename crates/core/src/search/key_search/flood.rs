@@ -3,6 +3,7 @@
 use crate::grid::{Cell, Direction, Flow, Grid, Step};
 use crate::search::heuristic::Estimate;
 use crate::search::queue::Queue;
+use crate::search::straighten::Trail;
 
 /// A cell, and the direction of the step onto it if a turn from that would cost.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -132,7 +133,9 @@ impl Flood {
     pub(super) fn expand(&mut self, grid: &Grid, from: Settled) {
         self.expanded += 1;
         grid.steps(from.pose.cell, Flow::Away).for_each(|Step { cell, cost, direction }| {
-            let faced = direction.filter(|_| self.turn > 0);
+            let faced = direction
+                .filter(|_| self.turn > 0)
+                .map(|step| grid.geometry().heading(from.pose.cell, step));
             let heading = faced.map_or(0, |direction: Direction| direction.index() as u8 + 1);
             let turns = heading != 0 && from.pose.heading != 0 && heading != from.pose.heading;
             let cost = from.cost.saturating_add(cost + if turns { self.turn } else { 0 });
@@ -160,6 +163,11 @@ impl Flood {
         };
         let mut steps: Vec<_> = std::iter::successors(Some(end.node), parent).map(step).collect();
         steps.reverse();
+        if self.turn == 0 && grid.geometry().has_free_diagonals() {
+            let cells =
+                Trail::default().without_swerves(grid, steps.iter().map(|step| step.0).collect());
+            steps.iter_mut().zip(cells).for_each(|(step, cell)| step.0 = cell);
+        }
         steps
     }
 }

@@ -198,7 +198,7 @@ impl<'a> Layers<'a> {
 
     /// The cost of the best way found, and its cells, each with whether a portal leads to it. Only
     /// the entries were kept, so the legs between them are searched for again.
-    pub(super) fn best_path(&mut self) -> Option<(u64, Vec<(Cell, bool)>)> {
+    pub(super) fn best_path(&mut self) -> Option<(f64, Vec<(Cell, bool)>)> {
         let before = |entry: &Entry| entry.before.map(|number| self.entries[number]);
         let entries: Vec<_> = std::iter::successors(self.best, before).collect();
         let mut steps = vec![(self.start.0, false)];
@@ -217,6 +217,6 @@ impl<'a> Layers<'a> {
             };
             steps.extend(self.flood.trace(&self.grid, arrival).into_iter().skip(1));
         }
-        Some((self.best?.cost, steps))
+        Some((self.grid.fixed_point().to_f64(self.best?.cost), steps))
     }
 }

@@ -3,29 +3,35 @@
 use super::bound::{KeyBound, within_reach};
 use super::junctions::Junctions;
 use super::layers::{Layers, OverLimit, Pass};
-use crate::grid::{Cell, Cost, Grid, Keys};
+use crate::grid::{Cell, Grid, Keys, TurnCost};
 use crate::search::{Outcome, Path, Reach};
 
-/// A start on a grid, and what each turn costs from there on, in fixed point.
+/// A start on a grid, and what each turn costs from there on.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct KeySearch<'a> {
     pub(crate) grid: &'a Grid,
     pub(crate) from: Cell,
-    pub(crate) turn: u64,
+    pub(crate) turn: TurnCost,
 }
 
 impl<'a> KeySearch<'a> {
     /// Whether a search over cells alone gives its answers.
     #[inline]
     pub(crate) fn is_plain(self) -> bool {
-        self.turn == 0 && self.grid.keys_to_fetch().is_empty()
+        self.turn.is_free() && self.grid.keys_to_fetch().is_empty()
     }
 
     fn layers<'v>(self, via: &'v [Cell], wanted: Keys) -> Layers<'v>
     where
         'a: 'v,
     {
-        Layers::new(self.grid, self.from, via, self.turn, wanted)
+        Layers::new(
+            self.grid,
+            self.from,
+            via,
+            self.turn.in_fixed_point(self.grid.fixed_point()),
+            wanted,
+        )
     }
 
     /// The cheapest path to a goal by way of some places in order, fetching whatever keys pay.
@@ -90,8 +96,10 @@ impl<'a> KeySearch<'a> {
         if !matches!(whole.outcome, Outcome::Unreachable | Outcome::GoalBlocked) {
             return whole;
         }
-        let aim = self.grid.size().clamp(to);
-        let rank = |&(cell, cost): &(Cell, f64)| (cell.distance(aim).to_bits(), cost.to_bits());
+        let (aim, centre) = (self.grid.size().clamp(to), |cell| self.grid.geometry().centre(cell));
+        let rank = |&(cell, cost): &(Cell, f64)| {
+            (centre(cell).distance(centre(aim)).to_bits(), cost.to_bits())
+        };
         let Reach { outcome: Outcome::Found, cells } = self.reach(f64::INFINITY) else {
             return Path::none(Outcome::OverLimit, 0);
         };
@@ -105,17 +113,17 @@ impl<'a> KeySearch<'a> {
         if !self.grid.is_walkable(self.from) {
             return none(Outcome::StartBlocked);
         }
-        // A cost that is written to nine decimals takes in the cells that cost just that.
-        let limit = Cost::from_f64(most.max(0.0) * (1.0 + 1e-9)).saturating_add(1);
+        let scale = self.grid.fixed_point();
+        let limit = scale.within(most).saturating_add(1);
         let Ok(mut cells) = self.cells_below(limit) else { return none(Outcome::OverLimit) };
         cells.sort_unstable_by_key(|&(cost, cell)| (cost, cell.y, cell.x));
-        let cells = cells.into_iter().map(|(cost, cell)| (cell, Cost::to_f64(cost))).collect();
+        let cells = cells.into_iter().map(|(cost, cell)| (cell, scale.to_f64(cost))).collect();
         Reach { outcome: Outcome::Found, cells }
     }
 
     fn cells_below(self, limit: u64) -> Result<Vec<(u64, Cell)>, OverLimit> {
-        let has_many_layers =
-            self.turn == 0 && self.grid.keys_to_fetch().numbers().count() >= KeyBound::MANY_KEYS;
+        let has_many_layers = self.turn.is_free()
+            && self.grid.keys_to_fetch().numbers().count() >= KeyBound::MANY_KEYS;
         let Some(junctions) =
             has_many_layers.then(|| Junctions::of(self.grid, self.from)).flatten()
         else {
@@ -160,5 +168,5 @@ fn path_of(mut layers: Layers<'_>, searched: Result<(), OverLimit>) -> Path {
     };
     let portals = (1..steps.len()).filter(|&at| steps[at].1).map(|at| at - 1).collect();
     let cells = steps.into_iter().map(|(cell, _)| cell).collect();
-    Path { portals, ..Path::found(cells, Cost::to_f64(cost), layers.expanded()) }
+    Path { portals, ..Path::found(cells, cost, layers.expanded()) }
 }

@@ -6,7 +6,7 @@ use pathfinding::prelude::dijkstra_reach;
 use proptest::prelude::*;
 
 use crate::grid::testing::{any_keyed_grid, is_legal, mark, plan, seeded};
-use crate::grid::{Cell, Cost, Diagonals, Grid, Keys, Portal, Size, Tile};
+use crate::grid::{Cell, Diagonals, Grid, Keys, Portal, Size, Tile};
 use crate::search::{DistanceField, Goal, Method, Outcome, Path, Pathfinder, Search};
 
 fn four_way(rows: &str) -> Pathfinder {
@@ -254,7 +254,7 @@ proptest! {
             prop_assert!(is_near(finite(towards.distance(cell)), finite(expected)));
             if let Some((next, here)) = towards.downhill(cell).zip(expected) {
                 prop_assert!(grid.can_step(cell, next));
-                prop_assert!(is_near(Cost::to_f64(grid.step_cost(cell, next)) + finite(towards.distance(next)), here));
+                prop_assert!(is_near(grid.fixed_point().to_f64(grid.step_cost(cell, next)) + finite(towards.distance(next)), here));
             }
         }
     }

@@ -2,9 +2,10 @@
 //!
 //! Even ground has many equally cheap paths, and the one that is pieced together from the tables
 //! bends at every cut. So where it goes one way, another, and the first again, two of those runs
-//! change places if the ground allows it.
+//! change places if the ground allows it. Where diagonal steps are free, a path can also swerve to
+//! one side and back for nothing, and that is flattened.
 
-use crate::grid::{Cell, Direction, Grid};
+use crate::grid::{Cell, Direction, Flow, Grid};
 
 /// Steps in one direction.
 #[derive(Clone, Copy, Debug)]
@@ -19,6 +20,26 @@ impl Run {
     const fn after(self, steps: i32) -> Cell {
         let (dx, dy) = self.direction.delta();
         Cell::new(self.from.x + dx * steps, self.from.y + dy * steps)
+    }
+
+    /// The first so many steps, and the rest.
+    const fn split(self, steps: i32) -> [Self; 2] {
+        [
+            Self { steps, ..self },
+            Self { from: self.after(steps), steps: self.steps - steps, ..self },
+        ]
+    }
+
+    /// What it costs, if every step is legal.
+    fn cost(self, grid: &Grid) -> Option<u64> {
+        let (costs, raw) =
+            (grid.step_costs(Flow::Away), |cell| grid.rows().0[grid.size().at(cell)].raw_cost());
+        (0..self.steps).try_fold(0, |sum, step| {
+            let (from, to) = (self.after(step), self.after(step + 1));
+            grid.moves(from)
+                .contains(self.direction)
+                .then(|| sum + costs.of(raw(from), raw(to), self.direction))
+        })
     }
 
     /// Whether every step is legal, and leads to a cell of this raw cost.
@@ -82,6 +103,23 @@ impl Trail {
         self.cells.clone()
     }
 
+    /// A path that is as cheap and as long, and does not swerve for nothing. Only free diagonals let one.
+    #[inline]
+    pub(super) fn without_swerves(&mut self, grid: &Grid, mut cells: Vec<Cell>) -> Vec<Cell> {
+        if let Some(&from) = cells.first().filter(|_| grid.geometry().has_free_diagonals()) {
+            self.begin(from);
+            for &[from, to] in cells.array_windows() {
+                match Direction::between(from, to).filter(|_| grid.hop_taken(from, to).is_none()) {
+                    Some(step) => self.steps.push(step),
+                    None => self.hop(grid, to),
+                }
+            }
+            self.write_cells(grid);
+            cells.copy_from_slice(&self.cells);
+        }
+        cells
+    }
+
     fn write_cells(&mut self, grid: &Grid) {
         let mut from = self.cells[self.cells.len() - 1];
         for same in self.steps.chunk_by(|a, b| a == b) {
@@ -99,7 +137,16 @@ impl Trail {
 /// Adds a run, and saves what turns it can.
 #[inline]
 fn push(runs: &mut Vec<Run>, grid: &Grid, mut new: Run) {
+    let may_swerve = grid.geometry().has_free_diagonals();
     loop {
+        if may_swerve && let Some([flat, rest]) = flattened(runs, grid, new) {
+            push(runs, grid, flat);
+            if rest.steps == 0 {
+                return;
+            }
+            new = rest;
+            continue;
+        }
         match runs[..] {
             [.., ref mut last] if last.direction == new.direction => {
                 return last.steps += new.steps;
@@ -122,4 +169,33 @@ fn push(runs: &mut Vec<Run>, grid: &Grid, mut new: Run) {
         }
     }
     runs.push(new);
+}
+
+/// If a diagonal run comes back from the side that the last ones went out to: takes as much of that
+/// swerve off them as costs nothing, and gives the straight run in its place and the rest of the new one.
+fn flattened(runs: &mut Vec<Run>, grid: &Grid, back: Run) -> Option<[Run; 2]> {
+    let at = runs.len().checked_sub(if runs.last()?.direction.is_diagonal() { 1 } else { 2 })?;
+    let (out, along) = (runs[at], runs.get(at + 1).copied());
+    let ((out_x, out_y), (back_x, back_y)) = (out.direction.delta(), back.direction.delta());
+    let ahead = Cell::new(out_x.midpoint(back_x), out_y.midpoint(back_y));
+    let direction = Direction::between(Cell::default(), ahead).filter(|it| !it.is_diagonal())?;
+    if !out.direction.is_diagonal()
+        || !back.direction.is_diagonal()
+        || along.is_some_and(|it| it.direction != direction)
+    {
+        return None;
+    }
+    let (length, cost) = along.map_or(Some((0, 0)), |it| Some((it.steps, it.cost(grid)?)))?;
+    let halves = std::iter::successors(Some(out.steps.min(back.steps)), |&rows| {
+        (rows > 1).then_some(rows / 2)
+    });
+    let (kept, flat, rest) = halves.into_iter().find_map(|rows| {
+        let ([kept, last], [first, rest]) = (out.split(out.steps - rows), back.split(rows));
+        let flat = Run { from: last.from, direction, steps: length + 2 * rows };
+        (flat.cost(grid)? == last.cost(grid)? + cost + first.cost(grid)?)
+            .then_some((kept, flat, rest))
+    })?;
+    runs.truncate(at);
+    runs.extend((kept.steps > 0).then_some(kept));
+    Some([flat, rest])
 }

@@ -1,0 +1,76 @@
+//! What sorts of cell a grid has, which decides how it is searched and seen across.
+
+use std::collections::BTreeMap;
+
+use super::{Surface, Tile};
+
+/// What every search asks first. One quick pass over the cells tells it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) struct Summary {
+    /// The least and the most raw cost of the cells that are walkable with every key.
+    pub(super) least: u32,
+    pub(super) most: u32,
+    pub(super) has_sides: bool,
+    pub(super) has_cover: bool,
+}
+
+impl Summary {
+    pub(super) fn of(surfaces: &[Surface]) -> Self {
+        // Written so, and in signed numbers, it becomes vector code on every x86-64.
+        let (mut least, mut most, mut any) = (i32::MAX, 0, Tile::FLOOR.surface);
+        for surface in surfaces {
+            let (raw, is_walkable) = (surface.raw_cost() as i32, surface.tile().is_walkable());
+            least = least.min(if is_walkable { raw } else { i32::MAX });
+            most = most.max(if is_walkable { raw } else { 0 });
+            any = any.with_flags_of(*surface);
+        }
+        let costs = (most > 0).then_some((least as u32, most as u32));
+        Self::new(costs, any.tile().barred() != 0, any.tile().is_cover())
+    }
+
+    fn new(costs: Option<(u32, u32)>, has_sides: bool, has_cover: bool) -> Self {
+        let (least, most) = costs.unwrap_or((Tile::COST_SCALE, Tile::COST_SCALE));
+        Self { least, most, has_sides, has_cover }
+    }
+}
+
+/// How many cells there are of each sort, which keeps the [`Summary`] right through edits.
+#[derive(Clone, Debug, Default)]
+pub(super) struct Census {
+    /// The cells that are walkable with every key, by raw cost.
+    pub(super) costs: BTreeMap<u32, usize>,
+    sided: usize,
+    cover: usize,
+}
+
+impl Census {
+    pub(super) fn of(surfaces: &[Surface]) -> Self {
+        let mut census = Self::default();
+        for run in surfaces.chunk_by(|a, b| a == b) {
+            census.add(run[0].tile(), run.len() as isize);
+        }
+        census
+    }
+
+    pub(super) fn add(&mut self, tile: Tile, count: isize) {
+        let add = |total: &mut usize| *total = total.saturating_add_signed(count);
+        if let Some(raw) = tile.cost_to_walk() {
+            let total = self.costs.entry(raw).or_default();
+            add(total);
+            if *total == 0 {
+                self.costs.remove(&raw);
+            }
+        }
+        if tile.barred() != 0 {
+            add(&mut self.sided);
+        }
+        if tile.is_cover() {
+            add(&mut self.cover);
+        }
+    }
+
+    pub(super) fn summary(&self) -> Summary {
+        let costs = self.costs.keys().next().copied().zip(self.costs.keys().next_back().copied());
+        Summary::new(costs, self.sided > 0, self.cover > 0)
+    }
+}

@@ -1,0 +1,80 @@
+//! Hexagons, which are stored as rows and columns of which every other is shifted by half a cell.
+//!
+//! All is worked out for shifted rows. Shifted columns are the same with x and y exchanged.
+
+use super::{Cell, Cells, Moves, Point};
+
+/// How far apart two rows are, where the centres of neighbours are 1 apart: half the root of 3.
+const ROW_SPACING: f64 = 0.866_025_403_784_438_6;
+
+impl Cells {
+    /// Whether they are hexagons.
+    #[inline]
+    pub const fn is_hex(self) -> bool {
+        !matches!(self, Self::Square)
+    }
+
+    /// Whether they are hexagons that lie in columns, with flat tops.
+    #[inline]
+    pub const fn has_shifted_columns(self) -> bool {
+        matches!(self, Self::HexOddColumns | Self::HexEvenColumns)
+    }
+
+    /// Whether a cell's row lies half a cell to the right, or its column half a cell down.
+    #[inline]
+    pub const fn is_shifted(self, cell: Cell) -> bool {
+        match self {
+            Self::Square => false,
+            Self::HexOddRows => cell.y & 1 == 1,
+            Self::HexEvenRows => cell.y & 1 == 0,
+            Self::HexOddColumns => cell.x & 1 == 1,
+            Self::HexEvenColumns => cell.x & 1 == 0,
+        }
+    }
+
+    /// A pair of x and y as along a row and across the rows, or the other way round.
+    #[inline]
+    fn along_rows<T>(self, x: T, y: T) -> (T, T) {
+        if self.has_shifted_columns() { (y, x) } else { (x, y) }
+    }
+
+    /// The directions of a hexagon's neighbours: the four straight ones, and the two diagonals on the
+    /// side that it is shifted to.
+    #[inline]
+    pub(super) const fn hex_moves(self, cell: Cell) -> Moves {
+        // From the highest bit: north-east, north-west, south-west, south-east.
+        Moves(match (self.has_shifted_columns(), self.is_shifted(cell)) {
+            (false, true) => 0b1001_1111,
+            (false, false) => 0b0110_1111,
+            (true, true) => 0b0011_1111,
+            (true, false) => 0b1100_1111,
+        })
+    }
+
+    /// The fewest steps between two hexagons. Each step to another row also gains half a cell along it.
+    #[inline]
+    pub(super) fn hex_steps(self, from: Cell, to: Cell) -> u32 {
+        let (dx, dy) = (i64::from(to.x) - i64::from(from.x), i64::from(to.y) - i64::from(from.y));
+        let (along, rows) = self.along_rows(dx, dy);
+        let halves = 2 * along + i64::from(self.is_shifted(to)) - i64::from(self.is_shifted(from));
+        rows.abs().max(i64::midpoint(halves.abs(), rows.abs())) as u32
+    }
+
+    pub(super) fn hex_centre(self, cell: Cell) -> Point {
+        let (along, row) = self.along_rows(f64::from(cell.x), f64::from(cell.y));
+        let shift = if self.is_shifted(cell) { 0.5 } else { 0.0 };
+        self.along_rows(along + shift, row * ROW_SPACING).into()
+    }
+
+    /// The hexagon that a point lies in: the one with the nearest centre, of the two rows about it.
+    pub(super) fn hex_at(self, point: Point) -> Cell {
+        let (along, across) = self.along_rows(point.x, point.y);
+        let [above, below] = [-0.5, 0.5].map(|offset| {
+            let at =
+                |shift| Point::from(self.along_rows(along - shift, across / ROW_SPACING + offset));
+            at(if self.is_shifted(at(0.0).cell()) { 0.5 } else { 0.0 }).cell()
+        });
+        let gap = |cell| self.hex_centre(cell).distance(point);
+        if gap(above) < gap(below) { above } else { below }
+    }
+}
