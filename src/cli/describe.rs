@@ -1,11 +1,12 @@
 //! `show`, `table`, `traffic` and `maps`: what there is in a level.
 
 use std::collections::BTreeSet;
+use std::f64::consts::SQRT_2;
 use std::io::Write;
 
 use bungalow::analysis::Traffic;
 use bungalow::formats::Bundled;
-use bungalow::grid::Cell;
+use bungalow::grid::{Cell, Cells, Geometry, Pay};
 use bungalow::level::{Game, Level, MapOverview, Place, PortalSpec, listing, printable};
 use bungalow::navigator::Entry;
 use bungalow::waypoints::Waypoint;
@@ -32,10 +33,10 @@ pub(super) fn show(args: &MapArgs, out: &mut Output) -> Result<Answer, Failure> 
         settings.name.as_deref().map_or_else(String::new, |name| format!("{}: ", printable(name)));
     writeln!(
         out,
-        "{title}{} cells, {} walkable, diagonals {}\n",
+        "{title}{} cells, {} walkable, {}\n",
         grid.size(),
         grid.walkable_count(),
-        grid.diagonals().name()
+        rules(grid.geometry())
     )?;
     let glyph = |waypoint: &Waypoint| {
         waypoint.name.parse().ok().filter(char::is_ascii_alphanumeric).unwrap_or('*')
@@ -226,4 +227,15 @@ pub(super) fn maps(as_json: bool, out: &mut Output) -> Result<Answer, Failure> {
         )?;
     }
     Ok(Answer::Yes)
+}
+
+/// The rules of the board, but for those that are as usual.
+fn rules(board: Geometry) -> String {
+    let cost = Some(board.diagonal_cost()).filter(|&cost| cost != SQRT_2);
+    let cost = cost.map(|cost| format!(" at {cost}")).unwrap_or_default();
+    let pay = if board.pay() == Pay::Entering { ", pay entering" } else { "" };
+    match board.cells() {
+        Cells::Square => format!("diagonals {}{cost}{pay}", board.diagonals()),
+        cells => format!("{cells}{pay}"),
+    }
 }

@@ -68,11 +68,22 @@ pub(super) fn print(
         (Kind::Void, _) => ' ',
         _ => '#',
     };
-    for y in 0..height {
-        let row: String = (0..width)
-            .map(|x| origin.offset(x, y))
-            .map(|cell| over(cell).or_else(|| landmark(cell)).unwrap_or_else(|| glyph(cell)))
-            .collect();
+    // Hexagons have a space between them, and shifted columns a line for each half of a row.
+    let cells = grid.geometry().cells();
+    let (gap, lines) =
+        (if cells.is_hex() { " " } else { "" }, 1 + i32::from(cells.has_shifted_columns()));
+    for line in 0..height * lines {
+        let first = origin.offset(0, line / lines);
+        let mut row = " ".repeat(usize::from(lines == 1 && cells.is_shifted(first)));
+        for cell in (0..width).map(|x| first.offset(x, 0)) {
+            let is_here = lines == 1 || cells.is_shifted(cell) == (line % 2 == 1);
+            row.push(if is_here {
+                over(cell).or_else(|| landmark(cell)).unwrap_or_else(|| glyph(cell))
+            } else {
+                ' '
+            });
+            row.push_str(gap);
+        }
         writeln!(out, "{}", row.trim_end())?;
     }
     writeln!(out)

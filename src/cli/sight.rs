@@ -63,7 +63,7 @@ pub(super) fn run(args: &Args, out: &mut Output) -> Result<Answer, Failure> {
             "visible": sighting == Sighting::Visible,
             "blocked_at": sighting.blocked_at().map(own),
             "blocked_by": blocker.map(|blocker| blocker.1),
-            "distance": from.distance(to),
+            "distance": grid.geometry().distance(from, to),
         });
         output::json(out, &answer)?;
     } else if let Some((cell, what)) = blocker {
@@ -76,7 +76,7 @@ pub(super) fn run(args: &Args, out: &mut Output) -> Result<Answer, Failure> {
             "{} is {verdict} from {}, {} cells away",
             shown(to),
             shown(from),
-            short(from.distance(to))
+            short(grid.geometry().distance(from, to))
         )?;
     }
     Ok(Answer::Yes)

@@ -1,7 +1,7 @@
 //! The flags that say how a map is to be read.
 
 use bungalow::formats::ReadOptions;
-use bungalow::grid::{Diagonals, Kind, Tile};
+use bungalow::grid::{Cells, Diagonals, Kind, Pay, Tile};
 use clap::Parser;
 
 // A doc comment here would become the help of each command that takes these.
@@ -10,9 +10,18 @@ pub(crate) struct ReadFlags {
     /// What a glyph, a matrix's cell or an LDtk value is: floor, wall, door, window, furniture or void; or floor:COST
     #[arg(long, value_name = "GLYPH=KIND", value_parser = cell_and_tile, allow_hyphen_values = true, help_heading = "Reading the map")]
     pub(crate) legend: Vec<(String, Tile)>,
+    /// The shape of the cells: square, hex-odd-rows, hex-even-rows, hex-odd-columns or hex-even-columns
+    #[arg(long, value_name = "SHAPE", help_heading = "Reading the map")]
+    pub(crate) cells: Option<Cells>,
     /// When a diagonal step is allowed: none, strict, loose or any
     #[arg(long, value_name = "RULE", help_heading = "Reading the map")]
     pub(crate) diagonals: Option<Diagonals>,
+    /// What a diagonal step counts for, from 1 to 2 [default: its length]
+    #[arg(long, value_name = "COST", help_heading = "Reading the map")]
+    pub(crate) diagonal_cost: Option<f64>,
+    /// What a step is charged for: crossing (the mean of its two cells) or entering (the cell that it enters)
+    #[arg(long, value_name = "RULE", help_heading = "Reading the map")]
+    pub(crate) pay: Option<Pay>,
     /// In a level editor's file: a layer, group, class, property or value that marks walls; may be repeated
     #[arg(long, value_name = "NAME", help_heading = "Reading the map")]
     pub(crate) walls: Vec<String>,
@@ -29,6 +38,9 @@ impl ReadFlags {
         let options = (self.legend.iter())
             .fold(ReadOptions::default(), |options, (cell, tile)| options.legend(cell, *tile));
         let options = self.diagonals.into_iter().fold(options, ReadOptions::diagonals);
+        let options = self.cells.into_iter().fold(options, ReadOptions::cells);
+        let options = self.diagonal_cost.into_iter().fold(options, ReadOptions::diagonal_cost);
+        let options = self.pay.into_iter().fold(options, ReadOptions::pay);
         let options = self.walls.iter().fold(options, ReadOptions::walls);
         let options = self.cell_size.into_iter().fold(options, ReadOptions::cell_size);
         self.level.iter().fold(options, ReadOptions::level)
@@ -37,13 +49,16 @@ impl ReadFlags {
     /// The flags as the words of a command line. Every release keeps the meaning of those, so
     /// they are also how the flags are stored.
     pub(crate) fn words(&self) -> Vec<String> {
-        let Self { legend, diagonals, walls, level, cell_size } = self;
+        let Self { legend, cells, diagonals, diagonal_cost, pay, walls, level, cell_size } = self;
         let meaning = |(cell, tile): &(String, Tile)| {
             let cost = (tile.cost() != 1.0).then(|| format!(":{}", tile.cost()));
             format!("--legend={cell}={}{}", tile.kind().name(), cost.unwrap_or_default())
         };
         (level.iter().map(|level| format!("--level={level}")))
             .chain(diagonals.map(|rule| format!("--diagonals={}", rule.name())))
+            .chain(cells.map(|cells| format!("--cells={cells}")))
+            .chain(diagonal_cost.map(|cost| format!("--diagonal-cost={cost}")))
+            .chain(pay.map(|pay| format!("--pay={pay}")))
             .chain(cell_size.map(|pixels| format!("--cell-size={pixels}")))
             .chain(walls.iter().map(|name| format!("--walls={name}")))
             .chain(legend.iter().map(meaning))
@@ -109,7 +124,10 @@ mod tests {
         let legend = ["==wall", " =floor:2.5", "-1=door", "\\=void"];
         let flags = ReadFlags {
             legend: legend.map(|text| cell_and_tile(text).unwrap()).into(),
+            cells: Some(Cells::HexEvenRows),
             diagonals: Some(Diagonals::None),
+            diagonal_cost: Some(1.5),
+            pay: Some(Pay::Entering),
             walls: vec!["Solid rock".to_owned(), "--level".to_owned()],
             level: Some("1".to_owned()),
             cell_size: Some(12.5),

@@ -100,8 +100,10 @@ impl Origin {
 
 /// A map's own text with `level` in it, comments and all, if that can open with no flags.
 pub(crate) fn patched(bytes: &[u8], flags: &ReadFlags, level: &Level) -> Option<Vec<u8>> {
-    // Read without its flag, the level's rule for diagonals is a change, and so is written in.
-    let options = ReadFlags { diagonals: None, ..flags.clone() }.options();
+    // Read without their flags, the rules of the board are a change, and so are written in.
+    let options =
+        ReadFlags { cells: None, diagonals: None, diagonal_cost: None, pay: None, ..flags.clone() }
+            .options();
     formats::read(bytes.to_vec(), &options).ok()?.source.self_contained(level).ok()
 }
 

@@ -13,6 +13,7 @@
 //! # Ok::<(), formats::ReadError>(())
 //! ```
 
+mod board;
 mod decode;
 mod error;
 mod export;

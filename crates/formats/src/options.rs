@@ -5,9 +5,10 @@ use std::fmt;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use bungalow_core::grid::{Diagonals, Point};
+use bungalow_core::grid::{Cells, Diagonals, Pay, Point};
 use bungalow_core::level::Meaning;
 
+use crate::board::Board;
 use crate::files::{Files, SideFiles};
 use crate::{Problem, ReadError};
 
@@ -18,7 +19,7 @@ pub struct ReadOptions {
     pub(super) path: Option<PathBuf>,
     pub(super) files: Option<Arc<dyn Files>>,
     pub(super) legend: BTreeMap<String, Meaning>,
-    pub(super) diagonals: Option<Diagonals>,
+    pub(super) board: Board,
     pub(super) walls: Vec<String>,
     pub(super) level: Option<String>,
     pub(super) cell_size: Option<f64>,
@@ -55,7 +56,22 @@ impl ReadOptions {
 
     /// Sets the rule for diagonal steps, whatever the file says.
     pub fn diagonals(self, diagonals: Diagonals) -> Self {
-        Self { diagonals: Some(diagonals), ..self }
+        Self { board: Board { diagonals: Some(diagonals), ..self.board }, ..self }
+    }
+
+    /// Sets the shape of the cells, whatever the file says.
+    pub fn cells(self, cells: Cells) -> Self {
+        Self { board: Board { cells: Some(cells), ..self.board }, ..self }
+    }
+
+    /// Sets what a diagonal step counts for, from 1 to 2, whatever the file says.
+    pub fn diagonal_cost(self, cost: f64) -> Self {
+        Self { board: Board { diagonal_cost: Some(cost), ..self.board }, ..self }
+    }
+
+    /// Sets which cells a step is charged for, whatever the file says.
+    pub fn pay(self, pay: Pay) -> Self {
+        Self { board: Board { pay: Some(pay), ..self.board }, ..self }
     }
 
     /// For a level editor's file: a layer, group, class, property or value that marks walls. Each call

@@ -7,6 +7,7 @@ use std::sync::Arc;
 use bungalow_core::level::{Legend, Level, Plan};
 use bungalow_core::navigator::Navigator;
 
+use crate::board::Board;
 use crate::decode::Decoded;
 use crate::error::Problems;
 use crate::files::{SideFiles, folder_of};
@@ -179,7 +180,7 @@ impl Source {
         source.prefix_maps(&pathdiff::diff_paths(&from, to).unwrap_or(from));
         let text = overlay.with_options(&source.maps, &self.options)?;
         let overlay = Overlay::read(&text).map_err(|_| WriteError::Unfaithful)?;
-        Ok(decoded.encode(&overlay.with_level(base, None, level)?))
+        Ok(decoded.encode(&overlay.with_level(base, Board::default(), level)?))
     }
 
     /// The file with `level` in it. Only what differs is changed: comments, order, line ends, the
@@ -197,7 +198,7 @@ impl Source {
         let old_text = decoded.text();
         if let Some(base) = &self.base {
             let overlay = Overlay::read(&old_text).map_err(|_| WriteError::Unfaithful)?;
-            return Ok(decoded.encode(&overlay.with_level(base, self.options.diagonals, level)?));
+            return Ok(decoded.encode(&overlay.with_level(base, self.options.board, level)?));
         }
         let old = text::read(&old_text, &self.options).map_err(|_| WriteError::Unfaithful)?;
         if old.level() == level {

@@ -25,7 +25,7 @@ pub(crate) fn items(stage: &Stage) -> Vec<Item> {
         Item::new('n', "Start anew…", move |stage| ask_size(stage, "The new map's size", blank)),
         Item::new('t', "Title…", |stage| ask_title(stage))
             .detail(settings.name.clone().unwrap_or_default()),
-        Item::new('d', "Diagonals…", |_| diagonals()).detail(settings.diagonals.name()),
+        Item::new('d', "Diagonals…", |_| diagonals()).detail(settings.geometry.diagonals().name()),
         Item::new('o', "Order the room keys…", |stage| order_rooms(stage, 0)),
         Item::new('a', "Adopt found rooms and waypoints", adopt),
         Item::new('f', "Find rooms and waypoints", toggle_finding).detail(finding),
@@ -68,7 +68,7 @@ fn diagonals() -> Next {
     let items = Diagonals::ALL.iter().enumerate().map(|(index, &rule)| {
         Item::new(Item::digit(index), rule.name(), move |stage| {
             stage.edit_settings(format!("Diagonals: {}.", rule.name()), |settings| {
-                settings.diagonals = rule;
+                settings.geometry = settings.geometry.with_diagonals(rule);
             });
         })
     });

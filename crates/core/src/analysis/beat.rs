@@ -143,8 +143,8 @@ impl Patrol<'_, '_> {
                 let is_portal = route.portals().binary_search(&index).is_ok();
                 let portal = is_portal.then(|| navigator.portal_between(from.cell(), to.cell()));
                 beat.portals.extend(is_portal.then_some(beat.cells.len() - 1));
-                beat.seconds +=
-                    portal.flatten().map_or(from.distance(to), |it| it.cost) / agent.speed;
+                let length = navigator.grid().geometry().distance(from.cell(), to.cell());
+                beat.seconds += portal.flatten().map_or(length, |it| it.cost) / agent.speed;
                 beat.cells.push(to.cell());
             }
             let waypoint = place.name().and_then(|_| navigator.waypoint_id_at(self.at.0));

@@ -3,7 +3,7 @@
 use std::collections::{HashMap, HashSet};
 
 use super::rounds::{first_stop, in_the_long_run, keys_on, two_laps, with_every_key};
-use crate::grid::{BitRows, Cell, Point};
+use crate::grid::{BitRows, Cell};
 use crate::level::{AgentSpec, Mode};
 use crate::navigator::{Navigator, Profile, Router, Routing};
 use crate::search::corners;
@@ -27,13 +27,12 @@ impl Coverage {
         for guard in navigator.level().settings().agents.iter().filter(is_guard) {
             let start = navigator.start_of(guard.at.as_ref());
             let legs = navigator.with_router(|router| legs(router, guard, start));
-            let walked = legs.iter().flat_map(|&(from, to)| {
-                navigator
-                    .grid()
-                    .geometry()
-                    .line(from, to)
-                    .map(move |cell| (cell, (Point::from(to) - from.into()).angle()))
-            });
+            let walked =
+                legs.iter().flat_map(|&(from, to)| {
+                    navigator.grid().geometry().line(from, to).map(move |cell| {
+                        (cell, navigator.grid().geometry().between(from, to).angle())
+                    })
+                });
             for (cell, facing) in walked.chain([(start, guard.facing)]) {
                 let facing = if guard.cone < 360.0 { facing } else { 0.0 };
                 if done.insert((

@@ -10,7 +10,7 @@ pub(super) fn keys_on_leg(grid: &Grid, from: Cell, to: Cell) -> Keys {
     match grid.portal_cost(from, to) {
         _ if grid.keys_to_fetch().is_empty() => Keys::NONE,
         Some(_) => keys_on(grid, [from, to]),
-        None => keys_on(grid, grid.geometry().trace(from.into(), to.into()).entered()),
+        None => keys_on(grid, grid.geometry().trace(grid.centre(from), grid.centre(to)).entered()),
     }
 }
 

@@ -109,11 +109,10 @@ impl Traffic {
                         pass_time(here, share * chance * cost / 2.0);
                         pass_time(there, share * chance * cost / 2.0);
                     } else {
-                        let length = share * chance * here.distance(there);
-                        finder
-                            .grid()
-                            .geometry()
-                            .trace(here.into(), there.into())
+                        let board = finder.grid().geometry();
+                        let length = share * chance * board.distance(here, there);
+                        board
+                            .trace(board.centre(here), board.centre(there))
                             .for_each(|touch| pass_time(touch.cell, touch.share * length));
                     }
                     let number = *flow_numbers.entry((link.from, link.to)).or_insert_with(|| {

@@ -5,7 +5,7 @@ use super::{Cell, Grid, Side, Size, Tile};
 impl Grid {
     /// The grid as an agent of `side` by `side` cells meets it, its position being its top left
     /// cell: walkable where all of it fits, at the cost of the dearest cell under it. It takes a step
-    /// only if each of its cells could, and never stands across a thin wall.
+    /// only if each of its cells could, and never stands across a thin wall. It has no meaning on hexagons.
     #[must_use]
     pub fn for_size(&self, side: usize) -> Self {
         let (whole, width) = (self.size(), side.clamp(1, Size::MAX + 1) as i32);

@@ -48,6 +48,7 @@ impl Cell {
     }
 
     /// The eight cells around this one.
+    #[cfg(test)]
     pub(crate) fn around(self) -> [Self; 8] {
         Direction::ALL.map(|direction| self.step(direction))
     }

@@ -216,6 +216,12 @@ impl Geometry {
         self.has_diagonals() && straight < diagonal && diagonal < 2 * straight
     }
 
+    /// Whether it has costs of its own, so that a straight leg costs what the steps along it do.
+    #[inline]
+    pub(crate) const fn counts_steps(self) -> bool {
+        self.cells.is_hex() || self.diagonal_cost.is_some() || matches!(self.pay, Pay::Entering)
+    }
+
     /// Whether every step is as long as every other.
     pub(crate) fn has_one_length(self) -> bool {
         !self.has_diagonals() || self.has_free_diagonals()
@@ -270,7 +276,7 @@ impl Geometry {
 
     /// Every cell that the straight line between two points touches, in order, both ends included.
     ///
-    /// A line through the corner where four cells meet touches all four, so it is the same line from
+    /// A line through a corner touches all the cells that meet there, so it is the same line from
     /// either end.
     ///
     /// ```
@@ -281,14 +287,14 @@ impl Geometry {
     /// ```
     #[inline]
     pub fn line<P: Into<Point>>(self, from: P, to: P) -> impl Iterator<Item = Cell> {
-        self.trace(from.into(), to.into()).map(|touch| touch.cell)
+        self.trace(self.to_plane(from), self.to_plane(to)).cells()
     }
 
-    /// That [line](Self::line), with the share of its length that lies in each cell.
-    #[expect(clippy::unused_self, reason = "squares are the only shape")]
+    /// That [line](Self::line) between two points of the plane, with the share of its length that lies
+    /// in each cell.
     #[inline]
     pub(crate) fn trace(self, from: Point, to: Point) -> Line {
-        Line::new(from, to)
+        Line::new(self.cells, from, to)
     }
 }
 

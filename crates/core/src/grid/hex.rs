@@ -8,6 +8,10 @@ use super::{Cell, Cells, Moves, Point};
 const ROW_SPACING: f64 = 0.866_025_403_784_438_6;
 
 impl Cells {
+    /// The steps to a hexagon's neighbours, in turn round it: in half cells along a row, and in rows.
+    pub(crate) const HEX_WAYS: [(i32, i32); 6] =
+        [(2, 0), (1, 1), (-1, 1), (-2, 0), (-1, -1), (1, -1)];
+
     /// Whether they are hexagons.
     #[inline]
     pub const fn is_hex(self) -> bool {
@@ -29,6 +33,18 @@ impl Cells {
             Self::HexEvenRows => cell.y & 1 == 0,
             Self::HexOddColumns => cell.x & 1 == 1,
             Self::HexEvenColumns => cell.x & 1 == 0,
+        }
+    }
+
+    /// The same cells, when another is counted as 0,0.
+    #[must_use]
+    pub const fn counted_from(self, corner: Cell) -> Self {
+        match (self.has_shifted_columns(), self.is_shifted(corner)) {
+            _ if !self.is_hex() => self,
+            (false, false) => Self::HexOddRows,
+            (false, true) => Self::HexEvenRows,
+            (true, false) => Self::HexOddColumns,
+            (true, true) => Self::HexEvenColumns,
         }
     }
 
@@ -58,6 +74,44 @@ impl Cells {
         let (along, rows) = self.along_rows(dx, dy);
         let halves = 2 * along + i64::from(self.is_shifted(to)) - i64::from(self.is_shifted(from));
         rows.abs().max(i64::midpoint(halves.abs(), rows.abs())) as u32
+    }
+
+    /// The hexagon that lies a sum of [such steps](Self::HEX_WAYS) from another.
+    #[inline]
+    pub(crate) fn hex_offset(self, cell: Cell, (halves, rows): (i32, i32)) -> Cell {
+        let (dx, dy) = self.along_rows((halves + i32::from(self.is_shifted(cell))) >> 1, rows);
+        cell.offset(dx, dy)
+    }
+
+    /// [Those steps](Self::HEX_WAYS) on the plane, which are also the ways that a hexagon's sides face.
+    #[inline]
+    pub(super) fn hex_normals(self) -> [Point; 6] {
+        let normal = |(halves, rows)| {
+            self.along_rows(f64::from(halves) / 2.0, f64::from(rows) * ROW_SPACING)
+        };
+        Self::HEX_WAYS.map(|way| normal(way).into())
+    }
+
+    /// How far the rows have been shifted against that of a cell, so many rows from it.
+    fn drift(self, cell: Cell, rows: f64) -> f64 {
+        rows.abs() * if self.is_shifted(cell) { -0.5 } else { 0.5 }
+    }
+
+    pub(super) fn hex_to_plane(self, position: Point) -> Point {
+        let cell = position.cell();
+        let offset = position - cell.into();
+        let (along, rows) = self.along_rows(offset.x, offset.y);
+        self.hex_centre(cell)
+            + self.along_rows(along + self.drift(cell, rows), rows * ROW_SPACING).into()
+    }
+
+    /// A hexagon's corners stick out of the square of positions that round to it, and are pressed in.
+    pub(super) fn hex_to_cells(self, point: Point) -> Point {
+        let (cell, inside) = (self.hex_at(point), |offset: f64| offset.clamp(-0.499, 0.499));
+        let offset = point - self.hex_centre(cell);
+        let (along, across) = self.along_rows(offset.x, offset.y);
+        let rows = inside(across / ROW_SPACING);
+        Point::from(cell) + self.along_rows(inside(along - self.drift(cell, rows)), rows).into()
     }
 
     pub(super) fn hex_centre(self, cell: Cell) -> Point {

@@ -5,6 +5,18 @@ use std::f64::consts::SQRT_2;
 use super::{Cell, Grid, Point, Side};
 
 impl Grid {
+    /// A cell's centre on the plane.
+    #[inline]
+    pub(crate) fn centre(&self, cell: Cell) -> Point {
+        self.geometry().centre(cell)
+    }
+
+    /// The cell that a point of the plane lies in.
+    #[inline]
+    pub(crate) fn cell_at(&self, point: Point) -> Cell {
+        self.geometry().cell_at(point)
+    }
+
     /// Whether an agent can go from one centre to another, straight or through one portal.
     pub fn can_walk(&self, from: Cell, to: Cell) -> bool {
         self.obstacle(from, to).is_none()
@@ -14,17 +26,25 @@ impl Grid {
     /// [line](super::Geometry::line) touches and that is not walkable, or that it enters through a barred side. A legal
     /// step is never stopped, nor one through a portal.
     pub fn obstacle(&self, from: Cell, to: Cell) -> Option<Cell> {
-        self.obstacle_between(from.into(), to.into()).filter(|_| !self.can_step(from, to))
+        self.obstacle_between(self.centre(from), self.centre(to))
+            .filter(|_| !self.can_step(from, to))
     }
 
-    /// The first cell that stops the line between two points.
+    /// The first cell that stops the line between two points of the plane.
     pub(crate) fn obstacle_between(&self, from: Point, to: Point) -> Option<Cell> {
+        let mut line = self.geometry().trace(from, to).cells();
         if !self.has_sides() {
-            return self.geometry().line(from, to).find(|&cell| !self.is_walkable(cell));
+            return line.find(|&cell| !self.is_walkable(cell));
+        }
+        let first = self.cell_at(from);
+        if self.geometry().cells().is_hex() {
+            return line.find(|&cell| {
+                !self.is_walkable(cell) || cell != first && self.tile(cell).is_shut()
+            });
         }
         // Past a corner a line touches four cells, and counts as going round it both ways.
-        let mut last = [from.cell(); 3];
-        self.geometry().line(from, to).find(|&cell| {
+        let mut last = [first; 3];
+        line.find(|&cell| {
             let mut entered_by = last.into_iter().filter_map(|before| Side::facing(cell, before));
             let is_stopped =
                 !self.is_walkable(cell) || entered_by.any(|side| self.tile(cell).bars(side));
@@ -41,19 +61,31 @@ impl Grid {
             return None;
         }
         let cost = self.fixed_point().to_f64(self.hop(from.cell(), to.cell())?.cost);
+        let [start, end] = [from, to].map(|end| self.geometry().to_plane(end));
         let is_clear =
-            self.is_move(from.cell(), to.cell()) || self.obstacle_between(from, to).is_none();
-        (!is_clear || cost < self.line_cost(from, to) - 1e-9).then_some(cost)
+            self.is_move(from.cell(), to.cell()) || self.obstacle_between(start, end).is_none();
+        (!is_clear || cost < self.line_cost(start, end) - 1e-9).then_some(cost)
     }
 
     /// The cost of a leg: the length that it runs in each cell times that cell's cost, or else that
     /// of the [portal on it](Self::portal_cost). Whether the leg is clear is not looked at.
+    ///
+    /// On hexagons, or with a `diagonal_cost` or `pay` of the grid's own, it is the cost of the cheapest
+    /// steps over the cells that it touches, so it is what the game would charge.
     pub fn leg_cost(&self, from: impl Into<Point>, to: impl Into<Point>) -> f64 {
         let (from, to) = (from.into(), to.into());
-        self.portal_cost(from, to).unwrap_or_else(|| self.line_cost(from, to))
+        let [start, end] = [from, to].map(|end| self.geometry().to_plane(end));
+        self.portal_cost(from, to).unwrap_or_else(|| self.line_cost(start, end))
     }
 
-    fn line_cost(&self, from: Point, to: Point) -> f64 {
+    /// The cost of going straight between two points of the plane.
+    pub(crate) fn line_cost(&self, from: Point, to: Point) -> f64 {
+        if self.geometry().counts_steps() {
+            let is_beside = |from, to| self.geometry().around(from).any(|near| near == to);
+            let legal = self.steps_along(from, to, |from, to| self.is_move(from, to));
+            let cost = legal.or_else(|| self.steps_along(from, to, is_beside));
+            return cost.map_or(f64::INFINITY, |cost| self.fixed_point().to_f64(cost));
+        }
         let mean = match self.uniform_cost() {
             Some(_) => self.least_rate(),
             None => {
@@ -63,12 +95,31 @@ impl Grid {
         mean * from.distance(to)
     }
 
+    /// The cost of the cheapest steps from end to end of a line, over the cells that it touches.
+    fn steps_along(
+        &self,
+        from: Point,
+        to: Point,
+        is_step: impl Fn(Cell, Cell) -> bool,
+    ) -> Option<u64> {
+        // At most two cells of a line lie between two that are neighbours.
+        let mut last = [(self.cell_at(from), Some(0)); 3];
+        for cell in self.geometry().trace(from, to).cells().skip(1) {
+            let steps = last.into_iter().filter(|&(before, _)| is_step(before, cell));
+            let costs =
+                steps.filter_map(|(before, cost)| Some(cost? + self.move_cost(before, cell)));
+            last = [last[1], last[2], (cell, costs.min())];
+        }
+        last[2].1
+    }
+
     /// The cost of the legs from each point to the next.
     pub fn path_cost<P: Copy + Into<Point>>(&self, path: &[P]) -> f64 {
         path.windows(2).fold(0.0, |sum, leg| sum + self.leg_cost(leg[0], leg[1]))
     }
 
-    /// A quicker [`path_cost`](Self::path_cost), for cells that are each a step on foot from the last.
+    /// A quicker [`path_cost`](Self::path_cost), for squares at their true lengths, each a step on foot
+    /// from the last.
     pub(crate) fn cost_of_steps(&self, cells: &[Cell]) -> f64 {
         cells.array_windows().fold(0.0, |sum, &[from, to]| {
             let length = if from.x == to.x || from.y == to.y { 1.0 } else { SQRT_2 };
@@ -78,16 +129,16 @@ impl Grid {
 
     /// The walkable cell nearest to `cell` in a straight line, if there is any.
     pub fn nearest_walkable(&self, cell: Cell) -> Option<Cell> {
-        self.size().nearest(cell, |cell| self.is_walkable(cell)).first().copied()
+        self.geometry().nearest(self.size(), cell, |cell| self.is_walkable(cell)).first().copied()
     }
 
-    /// The walkable cell that a point stands on. Halfway through a step past a corner, the point
+    /// The walkable cell that a point of the plane stands on. Halfway through a step past a corner, it
     /// lies on the edge of a wall, and plain rounding could pick the wall.
     pub(crate) fn footing(&self, point: Point) -> Option<Cell> {
         const EDGE: f64 = 1e-6;
         [(0.0, 0.0), (-EDGE, -EDGE), (EDGE, -EDGE), (-EDGE, EDGE), (EDGE, EDGE)]
             .into_iter()
-            .map(|nudge| (point + nudge.into()).cell())
+            .map(|nudge| self.cell_at(point + nudge.into()))
             .find(|&cell| self.is_walkable(cell))
     }
 }

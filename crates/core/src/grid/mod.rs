@@ -23,6 +23,7 @@ mod hex;
 mod keys;
 mod legs;
 mod line;
+mod plane;
 mod point;
 mod portal;
 mod regions;

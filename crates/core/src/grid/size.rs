@@ -84,32 +84,6 @@ impl Size {
         Cell::new((index % width) as i32, (index / width) as i32)
     }
 
-    /// Of the cells that are `wanted`, all those nearest to `cell` in a straight line.
-    pub(crate) fn nearest(self, cell: Cell, wanted: impl Fn(Cell) -> bool) -> Vec<Cell> {
-        let centre = self.clamp(cell);
-        let outwards = |limit: i32| (0..=limit).flat_map(|offset| [-offset, offset]).skip(1);
-        let (mut least, mut nearest) = (i32::MAX, Vec::new());
-        for dy in outwards(self.height) {
-            if dy * dy > least {
-                break;
-            }
-            for dx in outwards(self.width) {
-                let (cell, squared) = (centre.offset(dx, dy), dx * dx + dy * dy);
-                if squared > least || !self.contains(centre.offset(0, dy)) {
-                    break;
-                }
-                if self.contains(cell) && wanted(cell) {
-                    if squared < least {
-                        nearest.clear();
-                    }
-                    least = squared;
-                    nearest.push(cell);
-                }
-            }
-        }
-        nearest
-    }
-
     /// How far a step in each direction moves an index.
     pub(crate) fn strides(self) -> [isize; 8] {
         Direction::ALL.map(Direction::delta).map(|(dx, dy)| (dy * self.width + dx) as isize)

@@ -118,6 +118,9 @@ impl Grid {
         if self.is_flat() {
             return Cow::Borrowed(self);
         }
+        if self.geometry().cells().is_hex() {
+            return Cow::Owned(self.clone().with_portals([]).without_one_way_moves());
+        }
         let grid = self.map(|cell, tile| {
             let faces_a_bar = |side: &Side| self.tile(side.of(cell)).bars(side.opposite());
             Side::ALL
@@ -140,7 +143,7 @@ impl Grid {
             .filter(|hop| !self.is_move(from, to) || hop.cost < self.move_cost(from, to))
     }
 
-    fn move_cost(&self, from: Cell, to: Cell) -> u64 {
+    pub(super) fn move_cost(&self, from: Cell, to: Cell) -> u64 {
         let direction = Direction::between(from, to).unwrap_or(Direction::ALL[0]);
         self.geometry().step_costs().of(
             self.tile(from).raw_cost(),

@@ -280,6 +280,11 @@ impl Tile {
         self.with_bits(Surface::SIDES, other.surface.0)
     }
 
+    /// Whether it can't be entered through any side, as a warp can't.
+    pub(crate) const fn is_shut(self) -> bool {
+        self.barred() == 0b1111
+    }
+
     /// A bit for each side that it can't be entered through.
     #[inline]
     pub const fn barred(self) -> u8 {

@@ -147,7 +147,8 @@ impl Grid {
         }
     }
 
-    /// This grid under other rules of the board. On hexagons, no side of a tile is barred.
+    /// This grid under other rules of the board. Hexagons have no such sides as squares do, so
+    /// there only a tile that bars all four bars any step.
     #[must_use]
     pub fn with_geometry(self, geometry: Geometry) -> Self {
         if geometry == self.geometry {
@@ -385,7 +386,7 @@ impl Grid {
     /// Whether any cell has a side that it can't be entered through.
     #[inline]
     pub const fn has_sides(&self) -> bool {
-        self.summary.has_sides && !self.geometry.cells().is_hex()
+        self.summary.has_sides
     }
 
     /// Whether there may be a step that can't be taken back at the same cost.
@@ -454,6 +455,12 @@ impl Grid {
         self.without_barred(cell, self.moves_amid(cell, [above, row | 2, below]))
     }
 
+    /// This grid without the steps that can't be taken back, until its tiles change.
+    pub(super) fn without_one_way_moves(self) -> Self {
+        let both_ways = |cell| Moves(self.moves(cell).0 & self.moves_into(cell).0);
+        Self { moves: self.size.cells().map(both_ways).collect(), ..self }
+    }
+
     /// A diagonal step is barred if any straight step of its two ways round is.
     #[inline]
     fn without_barred(&self, cell: Cell, moves: Moves) -> Moves {
@@ -465,6 +472,9 @@ impl Grid {
         };
         let is_barred = |direction: &Direction| {
             let ((dx, dy), to) = (direction.delta(), cell.step(*direction));
+            if self.geometry.cells().is_hex() {
+                return self.tile(to).is_shut();
+            }
             let across = if dx > 0 { Side::Left } else { Side::Right };
             let along = if dy > 0 { Side::Top } else { Side::Bottom };
             dx != 0 && (bars(to, across) || bars(cell.offset(dx, 0), across))

@@ -164,8 +164,11 @@ fn fit(settings: &mut Settings, size: Size, glyph: impl Fn(Cell) -> char) {
             }
         }
         if let Some(Place::Cell(start)) = &mut agent.at {
-            *start = size
-                .nearest(*start, |cell| agent.costs.tile(glyph(cell), tile(cell)).is_walkable())
+            *start = settings
+                .geometry
+                .nearest(size, *start, |cell| {
+                    agent.costs.tile(glyph(cell), tile(cell)).is_walkable()
+                })
                 .first()
                 .map_or(*start, |&near| near);
         }
@@ -269,7 +272,7 @@ fn merge(new: &mut Settings, basis: &Settings, now: &Settings) -> Result<(), &'s
     each!(
         name,
         captions,
-        diagonals,
+        geometry,
         locked,
         find,
         legend,

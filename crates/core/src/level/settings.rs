@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use super::{
     AgentSpec, Allowed, Expectation, Game, Legend, Place, PortalSpec, WaypointSpec, same_name,
 };
-use crate::grid::{Cell, Diagonals};
+use crate::grid::{Cell, Geometry};
 
 /// A name written on the floor.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -98,8 +98,8 @@ pub struct Settings {
     pub name: Option<String>,
     /// A few lines for the screen to show, one at a time.
     pub captions: Vec<String>,
-    /// When a diagonal step is allowed.
-    pub diagonals: Diagonals,
+    /// The rules of the board.
+    pub geometry: Geometry,
     /// The doors that are locked.
     pub locked: BTreeSet<Cell>,
     /// Whether rooms and waypoints are found from the plan, besides those written.
@@ -133,7 +133,7 @@ impl Default for Settings {
         Self {
             name: None,
             captions: Vec::new(),
-            diagonals: Diagonals::default(),
+            geometry: Geometry::default(),
             locked: BTreeSet::new(),
             find: true,
             legend: Legend::default(),

@@ -2,7 +2,7 @@
 
 use std::str::FromStr;
 
-use crate::grid::{Diagonals, Kind};
+use crate::grid::{Cells, Diagonals, Kind, Pay};
 
 /// The most characters of a name that a message shows, or that a guess goes by.
 const LONGEST_NAME: usize = 60;
@@ -95,6 +95,20 @@ impl FromStr for Kind {
     type Err = UnknownWord;
     fn from_str(word: &str) -> Result<Self, UnknownWord> {
         choose("kind", word, Self::ALL, Self::name)
+    }
+}
+
+impl FromStr for Cells {
+    type Err = UnknownWord;
+    fn from_str(word: &str) -> Result<Self, UnknownWord> {
+        choose("shape of cells", word, Self::ALL, Self::name)
+    }
+}
+
+impl FromStr for Pay {
+    type Err = UnknownWord;
+    fn from_str(word: &str) -> Result<Self, UnknownWord> {
+        choose("way to pay", word, Self::ALL, Self::name)
     }
 }
 

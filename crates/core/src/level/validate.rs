@@ -6,7 +6,7 @@ use super::{
     AgentSpec, Costs, Fault, Fields, Level, LevelError, LinkLine, Mode, Place, Plan, Settings,
     did_you_mean, printable, quoted,
 };
-use crate::grid::{Cell, Keys, Kind, Tile};
+use crate::grid::{Cell, Geometry, GeometryError, Keys, Kind, Tile};
 
 impl Level {
     /// Puts a plan and its settings together.
@@ -30,6 +30,7 @@ pub(super) fn faults(level: &Level, glyphs: impl IntoIterator<Item = char>) -> V
     check.limits();
     if check.faults.is_empty() {
         check.captions();
+        check.board();
         check.floor(glyphs);
         check.waypoints();
         check.rooms();
@@ -88,6 +89,31 @@ impl Check<'_> {
         }
     }
 
+    /// Refuses what has no meaning on hexagons.
+    fn board(&mut self) {
+        let (board, usual) = (self.settings.geometry, Geometry::default());
+        if !board.cells().is_hex() {
+            return;
+        }
+        let differs = [
+            ("diagonals", board.diagonals() != usual.diagonals()),
+            ("diagonal_cost", board.diagonal_cost() != usual.diagonal_cost()),
+        ];
+        for (key, _) in differs.into_iter().filter(|&(_, differs)| differs) {
+            let message = GeometryError::NoDiagonals(key).to_string();
+            self.fault(&["map", key], message, "each of the six steps is 1 long");
+        }
+        for (index, agent) in self.settings.agents.iter().enumerate().filter(|it| it.1.size > 1) {
+            let message =
+                format!("{} has a `size`, which has no meaning on hexagons", quoted(&agent.name));
+            self.fault(
+                &["agents", &index.to_string(), "size"],
+                message,
+                "hexagons make no square to stand on; leave it out",
+            );
+        }
+    }
+
     fn captions(&mut self) {
         const MOST: usize = 12;
         const LONGEST: usize = 240;
@@ -111,11 +137,22 @@ impl Check<'_> {
 
     fn floor(&mut self, glyphs: impl IntoIterator<Item = char>) {
         let settings = self.settings;
-        for glyph in glyphs.into_iter().filter(|&glyph| settings.legend.tile(glyph).is_none()) {
+        let has_no_such_sides = |tile: Tile| {
+            settings.geometry.cells().is_hex() && tile.barred() != 0 && !tile.is_shut()
+        };
+        for glyph in glyphs {
+            let (flaw, help) = match settings.legend.tile(glyph) {
+                None => ("has no meaning", "add it to the legend"),
+                Some(tile) if has_no_such_sides(tile) => (
+                    "has `no_entry` sides, and hexagons have no left, top, right or bottom",
+                    "use a wall, or a portal that runs one way",
+                ),
+                Some(_) => continue,
+            };
             self.fault(
                 &["legend"],
-                format!("the glyph {} has no meaning", quoted(&glyph.to_string())),
-                "add it to the legend",
+                format!("the glyph {} {flaw}", quoted(&glyph.to_string())),
+                help,
             );
         }
         for &door in &settings.locked {

@@ -18,7 +18,7 @@ pub struct Level {
 impl Level {
     /// A level with a game's own tiles and portals, and nothing else written.
     pub fn from_grid(grid: &Grid) -> Self {
-        let mut settings = Settings { diagonals: grid.diagonals(), ..Settings::default() };
+        let mut settings = Settings { geometry: grid.geometry(), ..Settings::default() };
         settings.portals.extend(grid.portals().iter().copied().map(PortalSpec::from));
         let mut glyphs = HashMap::default();
         let plan = Plan::from_fn(grid.size(), |cell| {
@@ -75,7 +75,7 @@ impl Level {
         let tile = |glyph| self.settings.legend.tile(glyph).unwrap_or(Tile::VOID);
         let tiles =
             self.plan.runs().flat_map(|(glyph, count)| std::iter::repeat_n(tile(glyph), count));
-        let mut grid = Grid::from_tiles(self.size(), tiles, self.settings.diagonals.into());
+        let mut grid = Grid::from_tiles(self.size(), tiles, self.settings.geometry);
         for &door in &self.settings.locked {
             grid.set(door, self.tile(door));
         }

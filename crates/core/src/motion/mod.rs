@@ -20,6 +20,7 @@
 mod bodies;
 mod body;
 mod contact;
+mod hexagon;
 mod obstacles;
 mod shape;
 mod slab;

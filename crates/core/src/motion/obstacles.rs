@@ -1,5 +1,6 @@
 //! What a body can bump into: a grid's cells and other bodies.
 
+use super::hexagon::Hexagon;
 use super::slab::Slab;
 use super::world_grid::Frame;
 use super::{Bodies, BodyId, Filter, Shape, WorldGrid};
@@ -22,6 +23,8 @@ pub struct Hit {
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Obstacles<'a> {
     cells: Option<(&'a BitRows, Frame)>,
+    /// The grid and its cells that are in the way, in place of those, if they are hexagons.
+    hexagons: Option<(&'a Grid, &'a BitRows)>,
     /// The grid, if it has barred sides.
     sided: Option<&'a Grid>,
     bodies: Option<(&'a Bodies, Filter)>,
@@ -35,18 +38,22 @@ impl<'a> Obstacles<'a> {
     }
 
     /// A grid's cells that are not walkable, all outside it, and the sides that a cell can't be
-    /// entered through. Positions are in cells.
+    /// entered through. Positions are on the grid's [plane](crate::grid::Geometry::centre).
     pub fn of_grid(grid: &'a Grid) -> Self {
-        Self {
-            cells: Some((grid.blocked(), Frame::CELLS)),
-            sided: grid.has_sides().then_some(grid),
-            ..Self::none()
+        Self { sided: grid.has_sides().then_some(grid), ..Self::of_cells(grid, grid.blocked()) }
+    }
+
+    fn of_cells(grid: &'a Grid, cells: &'a BitRows) -> Self {
+        if grid.geometry().cells().is_hex() {
+            Self { hexagons: Some((grid, cells)), ..Self::none() }
+        } else {
+            Self { cells: Some((cells, Frame::CELLS)), ..Self::none() }
         }
     }
 
     /// Like [`of_grid`](Self::of_grid), for what flies over furniture and through windows.
     pub(crate) fn of_solid(grid: &'a Grid) -> Self {
-        Self { cells: Some((grid.solid(), Frame::CELLS)), ..Self::none() }
+        Self::of_cells(grid, grid.solid())
     }
 
     /// A world grid's blocked cells, and all outside it. Positions are in the world's units.
@@ -74,7 +81,10 @@ impl<'a> Obstacles<'a> {
         let area = shape.outline.shifted(position);
         self.cells_near(area, |_, slab| test(slab));
         self.bodies_near(area, |_, slab| test(slab));
+        let is_overlapped =
+            |(_, hexagon): (Cell, Hexagon)| shape.slabs(position).any(|own| hexagon.overlaps(own));
         is_free
+            && !(self.hexagons.is_some() && self.hexagons_near(area, position).any(is_overlapped))
     }
 
     /// What a shape first meets in moving by `offset` from a position. The whole way is tested, so
@@ -84,7 +94,7 @@ impl<'a> Obstacles<'a> {
         if length == 0.0 || !length.is_finite() {
             return None;
         }
-        let mut first: Option<Hit> = None;
+        let mut first = self.hexagons.and_then(|_| self.hexagon_met(shape, from, offset));
         let test = |first: &mut Option<Hit>, other: Slab, cell, body| {
             for (share, normal) in shape.slabs(from).filter_map(|own| own.impact(offset, other)) {
                 if first.is_none_or(|first| share < first.share) {
@@ -112,6 +122,42 @@ impl<'a> Obstacles<'a> {
             test(&mut first, slab, None, Some(id));
         });
         first
+    }
+
+    /// The first hexagon that a move meets, looked for a stretch at a time.
+    fn hexagon_met(&self, shape: &Shape, from: Point, offset: Point) -> Option<Hit> {
+        let (stretch, mut done) = ((2.0 / offset.length()).min(1.0), 0.0);
+        let (reach, mut first) = (Frame::CELLS.reach_from(from) / offset.length(), None::<Hit>);
+        while done < first.map_or(1.0, |hit| hit.share).min(reach) {
+            let area = shape.outline.shifted(from + offset * done).swept(offset * stretch);
+            for (cell, hexagon) in self.hexagons_near(area, from) {
+                for (share, normal) in
+                    shape.slabs(from).filter_map(|own| hexagon.impact(own, offset))
+                {
+                    let hit = Hit { share, normal, cell: Some(cell), body: None };
+                    first = first.filter(|first| first.share <= share).or(Some(hit));
+                }
+            }
+            done += stretch;
+        }
+        first
+    }
+
+    /// The hexagons near an area that are in the way of someone at a point. One that can't be entered is
+    /// not, for whoever is on it.
+    fn hexagons_near(&self, area: Slab, at: Point) -> impl Iterator<Item = (Cell, Hexagon)> {
+        self.hexagons.into_iter().flat_map(move |(grid, blocked)| {
+            let (board, (low, high)) = (grid.geometry(), area.corners());
+            let [first, last] = board.covering(low, high);
+            let is_shut = move |cell| {
+                self.sided.is_some() && grid.tile(cell).is_shut() && board.cell_at(at) != cell
+            };
+            let has_flat_top = board.cells().has_shifted_columns();
+            Frame::CELLS
+                .cells_under(Slab::between(first.into(), last.into()))
+                .filter(move |&cell| blocked.get(cell) || is_shut(cell))
+                .map(move |cell| (cell, Hexagon { centre: board.centre(cell), has_flat_top }))
+        })
     }
 
     /// Where a move meets the barred sides near an area. Each is a thin wall just outside its cell,

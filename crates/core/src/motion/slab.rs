@@ -81,7 +81,7 @@ fn enter_box(from: Point, by: Point, half: Point) -> Option<(f64, Point)> {
     (enter < leave && (0.0..=1.0).contains(&enter)).then_some((enter, normal))
 }
 
-fn enter_circle(from: Point, by: Point, radius: f64) -> Option<(f64, Point)> {
+pub(super) fn enter_circle(from: Point, by: Point, radius: f64) -> Option<(f64, Point)> {
     let speed_squared = by.dot(by);
     if radius == 0.0 || speed_squared == 0.0 {
         return None;

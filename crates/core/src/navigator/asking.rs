@@ -99,6 +99,9 @@ impl Navigator {
         let spec = options.agent.as_deref().map(|name| self.agent_named(name)).transpose()?;
         let mut profile = spec.map_or(Profile::PLAIN, |spec| self.profile_of(spec));
         if let Some(size) = options.size {
+            if size > 1 && self.grid().geometry().cells().is_hex() {
+                return Err(PlaceError::SizeOnHexagons);
+            }
             profile = profile.with_size(size);
         }
         if let Some(names) = &options.keys {

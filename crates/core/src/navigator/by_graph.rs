@@ -107,7 +107,8 @@ impl Router<'_> {
             let mut near: Vec<_> =
                 links.filter(|it| it.blocked_at.is_none()).map(|it| it.to).collect();
             near.sort_by(|&a, &b| {
-                graph.cell(a).distance(end).total_cmp(&graph.cell(b).distance(end))
+                let distance = |id| grid.geometry().distance(graph.cell(id), end);
+                distance(a).total_cmp(&distance(b))
             });
             let near = near.into_iter().filter(|&id| leads_back(id)).take(MOST_ALTERNATIVES);
             let in_line = near.filter(|&id| {

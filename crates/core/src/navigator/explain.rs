@@ -131,7 +131,7 @@ impl Router<'_> {
         let (finder, open) =
             (self.finder(profile), self.find(from, to, profile.with_keys(Keys::ALL)));
         let grid = finder.grid();
-        let beside = open.cells().iter().flat_map(|cell| cell.sides());
+        let beside = open.cells().iter().flat_map(|&cell| grid.geometry().sides(cell));
         let doors = || open.cells().iter().copied().chain(beside.clone());
         let lacking = |held: Keys| {
             let (door, keys) =
@@ -164,7 +164,7 @@ impl Router<'_> {
             grid.tile(step[0]).is_locked() && !self.find(from, step[1], profile).is_found()
         };
         let door = open.cells().windows(2).find(leads_out).map(|step| step[0]);
-        let mut beside = open.cells().iter().flat_map(|cell| cell.sides());
+        let mut beside = open.cells().iter().flat_map(|&cell| grid.geometry().sides(cell));
         door.or_else(|| beside.find(|&cell| grid.tile(cell).is_locked())).map(Reason::Locked)
     }
 

@@ -143,10 +143,9 @@ impl Itinerary {
         for (index, &point) in self.path.iter().enumerate().filter(|_| !grid.gives().is_empty()) {
             let before =
                 index.checked_sub(1).filter(|before| self.portals.binary_search(before).is_err());
-            let stood_on = grid
-                .geometry()
-                .trace(before.map_or(point, |before| self.path[before]), point)
-                .entered();
+            let ends = [before.map_or(point, |before| self.path[before]), point];
+            let [from, to] = ends.map(|end| grid.geometry().to_plane(end));
+            let stood_on = grid.geometry().trace(from, to).entered();
             let new = stood_on.map(|cell| grid.gives().get(cell)).collect::<Keys>() - held;
             held |= new;
             self.keys.extend((!new.is_empty()).then_some((index, new)));

@@ -3,7 +3,7 @@
 use serde::{Serialize, Serializer};
 
 use super::{Navigator, TooMany};
-use crate::grid::{Cell, Keys};
+use crate::grid::{Cell, Cells, Diagonals, Keys, Pay};
 use crate::level::Mode;
 use crate::waypoints::{Link, WaypointId};
 
@@ -19,8 +19,14 @@ pub struct Overview<'a> {
     pub height: i32,
     /// How many cells can be stood on.
     pub walkable: usize,
-    /// The rule for diagonal steps.
+    /// The shape of the cells.
+    pub cells: Cells,
+    /// The rule for diagonal steps, which is `none` on hexagons.
     pub diagonals: &'static str,
+    /// What a diagonal step counts for.
+    pub diagonal_cost: f64,
+    /// Which cells a step is charged for.
+    pub pay: Pay,
     /// Each waypoint's name and cell, the author's first.
     #[serde(serialize_with = "as_map")]
     pub waypoints: Vec<(&'a str, Cell)>,
@@ -117,12 +123,17 @@ impl Navigator {
             }
         });
         let agents = settings.agents.iter().map(|it| AgentRow { name: &it.name, mode: it.mode });
+        let board = grid.geometry();
         Ok(Overview {
             name: settings.name.as_deref(),
             width: grid.size().width(),
             height: grid.size().height(),
             walkable: grid.walkable_count(),
-            diagonals: grid.diagonals().name(),
+            cells: board.cells(),
+            diagonals: if board.cells().is_hex() { Diagonals::None } else { board.diagonals() }
+                .name(),
+            diagonal_cost: board.diagonal_cost(),
+            pay: board.pay(),
             waypoints: self.waypoints().iter().map(|it| (it.name.as_str(), it.cell)).collect(),
             rooms: rooms.collect(),
             portals: portals.collect(),

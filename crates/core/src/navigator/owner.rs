@@ -139,7 +139,7 @@ impl Navigator {
         let mut cells: Vec<Cell> = painted.chain(displaced.locks.iter().map(|it| it.0)).collect();
         if let Some(old) = &displaced.settings {
             is_redrawn |=
-                old.legend != new.legend || old.diagonals != new.diagonals || old.game != new.game;
+                old.legend != new.legend || old.geometry != new.geometry || old.game != new.game;
             is_redrawn |= self.level.portals() != self.finders.plain().grid().portals();
             self.finders.learn_costs(&new.agents);
             cells.extend(old.locked.symmetric_difference(&new.locked));

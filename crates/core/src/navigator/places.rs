@@ -36,6 +36,9 @@ pub enum PlaceError {
         /// What could have been meant.
         advice: String,
     },
+    /// An agent of several cells, on hexagons.
+    #[error("a size has no meaning on hexagons, which make no square to stand on; leave it out")]
+    SizeOnHexagons,
     /// A name that is no key's.
     #[error("no key is named {}; {advice}", quoted(name))]
     #[non_exhaustive]

@@ -184,7 +184,7 @@ impl Router<'_> {
             return Itinerary::over(grid, smooth(grid, found.cells()), expanded);
         }
         // A path's own cost is in fixed point, and differs in the tenth digit from that of its legs.
-        let cost = if found.portals().is_empty() {
+        let cost = if found.portals().is_empty() && !grid.geometry().counts_steps() {
             grid.cost_of_steps(found.cells())
         } else {
             found.cost()
@@ -195,7 +195,7 @@ impl Router<'_> {
     fn by_steering(&mut self, Trip { from, to, .. }: Trip, options: Routing) -> Itinerary {
         let finder = self.finder(options.profile);
         let grid = finder.grid();
-        let (mut body, goal) = (Body::new(from.into(), Shape::point()), Point::from(to));
+        let (mut body, goal) = (Body::new(grid.centre(from), Shape::point()), grid.centre(to));
         body.heading = (goal - body.position).angle();
         let attempt = match options.mode {
             Mode::Linear => linear_path(&body, goal, STRIDE, &Obstacles::of_grid(grid)),
@@ -211,6 +211,7 @@ impl Router<'_> {
             path.push(point);
         }
         let end = path.last().and_then(|&end| grid.footing(end)).unwrap_or(from);
+        let path: Vec<_> = path.into_iter().map(|point| grid.geometry().to_cells(point)).collect();
         let route = Itinerary { cost: grid.path_cost(&path), path, ..Itinerary::starting(from) };
         if attempt.reached {
             route

@@ -123,7 +123,8 @@ impl Query<'_> {
         let grid = self.grid;
         if grid.has_one_way_steps() {
             let reached = DistanceField::away(grid, [from]);
-            let ends = grid.size().nearest(aim, |cell| reached.distance(cell).is_some());
+            let ends =
+                grid.geometry().nearest(grid.size(), aim, |cell| reached.distance(cell).is_some());
             let end = ends.into_iter().min_by_key(|&end| reached.fixed_distance(end));
             return self.find(from, end.unwrap_or(from));
         }
@@ -132,7 +133,9 @@ impl Query<'_> {
         loop {
             let nearest = {
                 let regions = &self.engines.lock().regions;
-                grid.size().nearest(aim, |cell| regions.known_outcome(grid, from, cell).is_none())
+                grid.geometry().nearest(grid.size(), aim, |cell| {
+                    regions.known_outcome(grid, from, cell).is_none()
+                })
             };
             let paths: Vec<_> = nearest.iter().map(|&end| self.find(from, end)).collect();
             expanded += paths.iter().map(Path::expanded).sum::<usize>();

@@ -80,16 +80,16 @@ pub(crate) fn corners(grid: &Grid, path: &[Cell]) -> Vec<Cell> {
             continue;
         }
         // A step past a corner is legal, but would not be as part of a longer leg.
-        let is_clear = grid.obstacle_between(last.into(), cell.into()).is_none()
+        let is_clear = grid.obstacle_between(grid.centre(last), grid.centre(cell)).is_none()
             && grid.portal_cost(last, cell).is_none();
         if let [.., before, _] = kept[..]
             && can_extend
             && is_clear
             && grid.portal_cost(before, cell).is_none()
         {
-            let (ax, ay, bx, by) =
-                (last.x - before.x, last.y - before.y, cell.x - last.x, cell.y - last.y);
-            if ax * by == ay * bx && ax * bx + ay * by > 0 {
+            let (a, b) =
+                (grid.geometry().between(before, last), grid.geometry().between(last, cell));
+            if (a.x * b.y - a.y * b.x).abs() < 1e-3 && a.dot(b) > 0.0 {
                 kept.pop();
             }
         }

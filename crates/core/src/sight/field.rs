@@ -32,7 +32,9 @@ impl FieldOfView {
     pub fn update(&mut self, grid: &Grid, origin: Cell, vision: Vision) {
         let size = grid.size();
         let range_squared = vision.range_squared().min(2.0 * (Size::MAX * Size::MAX) as f64);
-        let reach = range_squared.sqrt() as i32;
+        // The rows of hexagons are half the root of 3 apart.
+        let is_hex = grid.geometry().cells().is_hex();
+        let reach = (range_squared * if is_hex { 4.0 / 3.0 } else { 1.0 }).sqrt() as i32;
         let corner = size.clamp(origin.offset(-reach, -reach));
         let far = size.clamp(origin.offset(reach, reach));
         let stride = (far.x - corner.x) as usize / 64 + 1;
@@ -44,6 +46,10 @@ impl FieldOfView {
 
         if grid.solid().get(origin) {
             return;
+        }
+
+        if is_hex {
+            return self.look_over_hexagons(grid, (origin, reach), vision);
         }
 
         // The columns of a row that are in range, counted from the window's left.
@@ -87,6 +93,25 @@ impl FieldOfView {
         if vision.has_cone() {
             keep_faced(&mut self.seen, corner, stride, origin, vision);
         }
+    }
+
+    fn look_over_hexagons(&mut self, grid: &Grid, (origin, reach): (Cell, i32), vision: Vision) {
+        let (board, Self { corner, stride, seen, sweep, .. }) = (grid.geometry(), self);
+        let is_covered = |&cell: &Cell| {
+            let way = board.between(origin, cell);
+            grid.size().contains(cell)
+                && way.dot(way) <= vision.range_squared()
+                && vision.faces(way)
+        };
+        sweep.run_on_hexagons(grid.opaque(), board.cells(), (origin, reach), |cell| {
+            if !grid.solid().get(cell) && is_covered(&cell) {
+                let walls = board.sides(cell).filter(|&near| grid.solid().get(near));
+                for cell in walls.filter(is_covered).chain([cell]) {
+                    let (x, y) = ((cell.x - corner.x) as usize, (cell.y - corner.y) as usize);
+                    seen[y * *stride + x / 64] |= 1 << (x % 64);
+                }
+            }
+        });
     }
 
     /// Fills a row of `seen` with the open cells in view and the walls next to any of them.
@@ -166,8 +191,8 @@ mod tests {
     use proptest::prelude::*;
 
     use super::*;
-    use crate::grid::Tile;
     use crate::grid::testing::{any_plain_grid, seeded};
+    use crate::grid::{Cells, Tile};
     use crate::sight::Sighting;
 
     /// The field of view by its definition, one line at a time.
@@ -176,7 +201,7 @@ mod tests {
         let bounds_view = |wall: Cell| {
             grid.tile(wall).is_solid()
                 && look(wall).blocked_at().is_some()
-                && wall.around().into_iter().any(|near| look(near) == Sighting::Visible)
+                && grid.geometry().around(wall).any(|near| look(near) == Sighting::Visible)
         };
         grid.size().cells().filter(|&c| look(c) == Sighting::Visible || bounds_view(c)).collect()
     }
@@ -199,16 +224,18 @@ mod tests {
     }
 
     proptest! {
-        #![proptest_config(seeded(200))]
+        #![proptest_config(seeded(300))]
 
         #[test]
         fn matches_the_line_test_with_any_range_and_cone(
-            mut grid in any_plain_grid(140, 24),
+            grid in any_plain_grid(140, 24),
+            cells in prop_oneof![Just(Cells::Square), prop::sample::select(Cells::ALL)],
             smoke in prop::option::of(prop::collection::vec((0..140, 0..24), 0..400)),
             (x, y) in (0..140, 0..24),
             range in prop_oneof![0.0..90.0, (0..12).prop_map(f64::from)],
             (facing, cone) in (0.0..360.0, 10.0..600.0),
         ) {
+            let mut grid = grid.with_cells(cells);
             for cell in smoke.into_iter().flatten() {
                 grid.set(cell.into(), Tile::FLOOR.with_opaque(true));
             }
@@ -217,6 +244,8 @@ mod tests {
             let (view, expected) = (FieldOfView::new(&grid, origin, vision), by_lines(&grid, origin, vision));
             prop_assert_eq!(&view.cells().collect::<Vec<_>>(), &expected);
             prop_assert!(grid.size().cells().filter(|&cell| view.contains(cell)).eq(expected));
+            let is_clear = |from, to| blocked_at(&grid, from, to).is_none();
+            prop_assert!(grid.size().cells().all(|cell| is_clear(origin, cell) == is_clear(cell, origin)));
         }
     }
 }

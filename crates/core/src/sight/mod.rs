@@ -3,6 +3,7 @@
 //! Sight follows the grid's [straight line](crate::grid::Geometry::line), so it is the same from both ends.
 //! Walls, void and locked doors stop it; windows and furniture do not. An
 //! [opaque](crate::grid::Tile::with_opaque) tile stops it unless it is one of the line's two ends.
+//! Between hexagons there is no crack to see through, so there sight passes what it only grazes.
 //!
 //! ```
 //! use bungalow::grid::{Cell, Grid, Size, Tile};
@@ -19,6 +20,7 @@
 //! ```
 
 mod field;
+mod hex_sweep;
 mod sweep;
 mod vision;
 

@@ -1,4 +1,4 @@
-//! Finds every cell with a clear straight line from an origin, a run of cells at a time.
+//! Finds every square with a clear straight line from an origin, a run of cells at a time.
 //!
 //! This is shadow casting in exact arithmetic. Rows are taken outwards from the origin, carrying
 //! the beams still lit: open ranges of the slope `dx / dy`. A blocking cell shades the closed
@@ -10,9 +10,9 @@ use crate::grid::{BitRows, Cell, Size};
 
 /// `dx / dy`, with `dy` positive.
 #[derive(Clone, Copy, Debug)]
-struct Slope {
-    dx: i32,
-    dy: i32,
+pub(super) struct Slope {
+    pub(super) dx: i32,
+    pub(super) dy: i32,
 }
 
 impl Slope {
@@ -25,31 +25,31 @@ impl Slope {
         Self { dx: 2 * x + 1, dy: if x < 0 { 2 * y + 1 } else { 2 * y - 1 } }
     }
 
-    const fn is_below(self, other: Self) -> bool {
+    pub(super) const fn is_below(self, other: Self) -> bool {
         self.dx * other.dy < other.dx * self.dy
     }
 
     /// The first column of row `y` whose centre is strictly to the right of this slope.
-    const fn column_after(self, y: i32) -> i32 {
+    pub(super) const fn column_after(self, y: i32) -> i32 {
         (self.dx * y).div_euclid(self.dy) + 1
     }
 
-    const fn column_before(self, y: i32) -> i32 {
+    pub(super) const fn column_before(self, y: i32) -> i32 {
         (self.dx * y - 1).div_euclid(self.dy)
     }
 }
 
 #[derive(Clone, Copy, Debug)]
-struct Beam {
-    left: Slope,
-    right: Slope,
+pub(super) struct Beam {
+    pub(super) left: Slope,
+    pub(super) right: Slope,
 }
 
 /// Working memory, kept so that a sweep allocates nothing.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Sweep {
-    beams: Vec<Beam>,
-    next: Vec<Beam>,
+    pub(super) beams: Vec<Beam>,
+    pub(super) next: Vec<Beam>,
 }
 
 impl Sweep {

@@ -2,11 +2,33 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::grid::{Cell, Grid, Point};
+use crate::grid::{Cell, Geometry, Grid, Point};
 
 /// The first cell that stops sight between two centres, or `None` if the line is clear.
 pub fn blocked_at(grid: &Grid, from: Cell, to: Cell) -> Option<Cell> {
-    grid.geometry().line(from, to).find(|&cell| stops_sight(grid, cell, [from, to]))
+    first_in_the_way(grid.geometry(), from, to, |cell| stops_sight(grid, cell, [from, to]))
+}
+
+/// The first cell of a line of sight that `stops` it. Between hexagons, it is stopped only if the lines
+/// a hair to its left and to its right both are, and then where the longer of those is.
+#[inline]
+fn first_in_the_way(
+    board: Geometry,
+    from: Cell,
+    to: Cell,
+    stops: impl Fn(Cell) -> bool,
+) -> Option<Cell> {
+    /// A corner that the line between two centres does not touch is further from it than this.
+    const HAIR: f64 = 1e-6;
+
+    if !board.cells().is_hex() {
+        return board.line(from, to).find(|&cell| stops(cell));
+    }
+    let (start, way) = (board.centre(from), board.between(from, to));
+    let aside = Point::new(-way.y, way.x) * (HAIR / way.length().max(1.0));
+    let stop = |start: Point| board.trace(start, start + way).cells().find(|&cell| stops(cell));
+    let both = [stop(start + aside)?, stop(start - aside)?];
+    both.into_iter().max_by_key(|&cell| board.steps_between(from, cell))
 }
 
 /// Smoke and the like hide what is behind them, but not whoever stands in them.
@@ -94,21 +116,20 @@ impl Vision {
         to: Cell,
         has_body: impl Fn(Cell) -> bool,
     ) -> Sighting {
-        let offset = Point::from(to) - from.into();
+        let offset = grid.geometry().between(from, to);
         if offset.dot(offset) > self.range_squared() {
             return Sighting::OutOfRange;
         }
         if !self.faces(offset) {
             return Sighting::OutsideCone;
         }
-        let stop = |cell| {
-            if stops_sight(grid, cell, [from, to]) {
-                Some(Sighting::Blocked(cell))
-            } else {
-                (cell != from && cell != to && has_body(cell)).then_some(Sighting::Hidden(cell))
-            }
-        };
-        grid.geometry().line(from, to).find_map(stop).unwrap_or(Sighting::Visible)
+        let is_tile = |cell| stops_sight(grid, cell, [from, to]);
+        let stops = |cell| is_tile(cell) || cell != from && cell != to && has_body(cell);
+        match first_in_the_way(grid.geometry(), from, to, stops) {
+            Some(cell) if is_tile(cell) => Sighting::Blocked(cell),
+            Some(cell) => Sighting::Hidden(cell),
+            None => Sighting::Visible,
+        }
     }
 
     pub(crate) fn range_squared(self) -> f64 {
@@ -138,6 +159,16 @@ mod tests {
     #[test]
     fn a_grazed_wall_blocks_both_ways() {
         assert!(!sees("A#. / ..B", 'A', 'B') && !sees("A#. / ..B", 'B', 'A'));
+    }
+
+    #[test]
+    fn on_hexagons_sight_passes_along_one_wall_and_not_between_two() {
+        let sees = |rows| {
+            let grid = plan(rows).with_cells(crate::grid::Cells::HexOddRows);
+            blocked_at(&grid, mark(rows, 'A'), mark(rows, 'B')).is_none()
+        };
+        assert!(sees(".A / #. / .B") && sees(".A / .# / .B") && sees("A. / .. / B."));
+        assert!(!sees(".A / ## / .B"));
     }
 
     #[test]

@@ -133,8 +133,13 @@ impl Agent {
         self.actor.orders().mode
     }
 
-    /// Where it is. For a big agent, that is its top left cell.
-    pub const fn position(&self) -> Point {
+    /// Where it is, in cells. For a big agent, that is its top left cell.
+    pub fn position(&self) -> Point {
+        self.actor.mover().board().to_cells(self.point())
+    }
+
+    /// Where it is on the [plane](crate::grid::Geometry::centre), which is where to draw it on hexagons.
+    pub const fn point(&self) -> Point {
         self.actor.mover().position()
     }
 
@@ -195,12 +200,13 @@ impl Agent {
 
     /// The corners of its way ahead.
     pub fn ahead(&self) -> impl Iterator<Item = Point> {
-        self.actor.mover().stops().iter().map(|stop| stop.point)
+        self.legs_ahead().map(|(point, _)| point)
     }
 
     /// The corners of its way ahead, each with whether it is come to through a portal.
     pub fn legs_ahead(&self) -> impl Iterator<Item = (Point, bool)> {
-        self.actor.mover().stops().iter().map(|stop| (stop.point, stop.portal.is_some()))
+        let mover = self.actor.mover();
+        mover.stops().iter().map(|stop| (mover.board().to_cells(stop.point), stop.portal.is_some()))
     }
 
     /// The link that it last drew as a walker.

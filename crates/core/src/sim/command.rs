@@ -9,6 +9,7 @@ use serde::{Deserialize, Serialize};
 
 use super::Sim;
 use super::actor::Actor;
+use super::behaviours::player;
 use super::context::Context;
 use super::roster::Extra;
 use crate::grid::{Cell, Point};
@@ -37,6 +38,7 @@ pub enum Command {
     },
     /// Has the player take one step, if that is legal, or for `0, 0` wait as long as a step takes.
     /// At most one step is kept in hand, so the player stops when a held key is let go.
+    /// `dx` and `dy` are the change in its cell; see [`Sim::step_towards`] for a key on hexagons.
     Step {
         /// The agent's number.
         agent: usize,
@@ -146,7 +148,7 @@ impl Sim {
             Command::Throw { from, velocity }
                 if self.navigator.grid().is_walkable(from) && velocity.length().is_finite() =>
             {
-                self.shared.projectiles.throw(from.into(), velocity);
+                self.shared.projectiles.throw(self.navigator.grid().centre(from), velocity);
                 Ok(())
             }
             Command::Throw { .. } => Err(CommandError::NoRoom),
@@ -155,6 +157,16 @@ impl Sim {
                 Ok(())
             }
         }
+    }
+
+    /// The command for a key that points some way on the screen, where `dx` and `dy` are each -1, 0 or 1.
+    /// On hexagons, the step that this means depends on the cell that it begins on.
+    pub fn step_towards(&self, agent: usize, dx: i32, dy: i32) -> Command {
+        let grid = self.navigator.grid();
+        let from = self.agents.get(agent).map(|it| player::next_cell(it.actor().mover(), grid).1);
+        let from = from.unwrap_or_default();
+        let to = grid.geometry().towards(from, dx, dy);
+        Command::Step { agent, dx: to.x - from.x, dy: to.y - from.y }
     }
 
     /// A goal as an agent keeps it, and its cell. Another agent's name is kept as where that starts.
@@ -193,8 +205,7 @@ impl Sim {
     fn add_crowd(&mut self, count: usize) -> Result<(), CommandError> {
         let (grid, seed) = (self.navigator.grid(), self.shared.seed);
         let movers = self.agents.iter().map(|agent| agent.actor().mover());
-        let taken: HashSet<_> =
-            movers.flat_map(|it| [it.position().cell(), it.end().cell()]).collect();
+        let taken: HashSet<_> = movers.flat_map(|it| [it.cell(), grid.cell_at(it.end())]).collect();
         let mut free: Vec<_> = grid
             .size()
             .cells()

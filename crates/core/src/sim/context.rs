@@ -62,6 +62,16 @@ impl<'a> Context<'a> {
         self.planner.router(self.navigator)
     }
 
+    /// A cell's centre on the plane.
+    pub(super) fn centre(&self, cell: Cell) -> Point {
+        self.navigator.grid().centre(cell)
+    }
+
+    /// The cell that a point of the plane lies in.
+    pub(super) fn cell_at(&self, point: Point) -> Cell {
+        self.navigator.grid().cell_at(point)
+    }
+
     /// The cell that the agent stands on at a point.
     pub(super) fn footing(&self, point: Point) -> Cell {
         cell_under(self.finder().grid(), point)
@@ -100,5 +110,5 @@ impl<'a> Context<'a> {
 
 /// The cell that someone at a point stands on, sees from and is seen on.
 pub(super) fn cell_under(grid: &Grid, point: Point) -> Cell {
-    grid.footing(point).unwrap_or_else(|| point.cell())
+    grid.footing(point).unwrap_or_else(|| grid.cell_at(point))
 }

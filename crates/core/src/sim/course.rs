@@ -107,22 +107,24 @@ pub(super) enum Intercept {
 stored! { enum Intercept { None, Open, At(tick, middle) } }
 
 impl Stop {
-    pub(super) fn at(point: impl Into<Point>) -> Self {
-        Self { point: point.into(), ..Self::default() }
+    /// At a point of the plane.
+    pub(super) fn at(point: Point) -> Self {
+        Self { point, ..Self::default() }
     }
 
     /// The far end of a portal.
     pub(super) fn through(grid: &Grid, from: Cell, to: Cell) -> Self {
         let hop = grid.hops().iter().find(|hop| (hop.from, hop.to) == (from, to));
         let length = hop.map_or(0.0, |hop| grid.fixed_point().to_f64(hop.cost));
-        Self { portal: Some(Passage { from, length }), is_vital: true, ..Self::at(to) }
+        Self { portal: Some(Passage { from, length }), is_vital: true, ..Self::at(grid.centre(to)) }
     }
 
     /// A stop for a waypoint, with its pause and its sway.
     pub(super) fn for_waypoint(cx: &Context<'_>, point: Point, mark: Mark) -> Self {
         let written = cx.navigator.level().settings().waypoints.get(mark.0.index());
         let pause = ticks(written.map_or(0.0, |waypoint| waypoint.pause).max(cx.spec.pause));
-        let sways = written.is_some_and(|waypoint| waypoint.sways() && point == waypoint.at.into());
+        let sways =
+            written.is_some_and(|waypoint| waypoint.sways() && point == cx.centre(waypoint.at));
         let intercept = if sways { Intercept::Open } else { Intercept::None };
         Self { point, mark: Some(mark), pause, intercept, ..Self::default() }
     }
@@ -145,12 +147,17 @@ pub(super) fn along_route(cx: &Context<'_>, from: Point, route: &Itinerary) -> V
     let stretch = |range: Range<usize>| -> Vec<Stop> {
         if route.stops.is_empty() {
             let cells: Vec<_> = path[range].iter().map(|point| point.cell()).collect();
-            return corners(grid, &cells).into_iter().map(Stop::at).collect();
+            return corners(grid, &cells)
+                .into_iter()
+                .map(|cell| Stop::at(grid.centre(cell)))
+                .collect();
         }
-        let mut stops: Vec<_> = path[range.clone()].iter().copied().map(Stop::at).collect();
+        let points = path[range.clone()].iter().map(|&point| grid.geometry().to_plane(point));
+        let mut stops: Vec<_> = points.map(Stop::at).collect();
         for &(index, id) in route.stops.iter().filter(|stop| range.contains(&stop.0)) {
             let mark = Mark(id, cx.navigator.graph().cell(id));
-            stops[index - range.start] = Stop::for_waypoint(cx, path[index], mark);
+            let stop = &mut stops[index - range.start];
+            *stop = Stop::for_waypoint(cx, stop.point, mark);
         }
         stops
     };
@@ -171,14 +178,15 @@ pub(super) fn along_route(cx: &Context<'_>, from: Point, route: &Itinerary) -> V
 pub(super) fn along_cells(grid: &Grid, from: Point, cells: &[Cell]) -> Vec<Stop> {
     let mut stops: Vec<Stop> = Vec::new();
     for cell in corners(grid, cells) {
-        if let Some(last) =
-            stops.last_mut().filter(|last| grid.portal_cost(last.point, cell).is_some())
+        if let Some(last) = stops
+            .last_mut()
+            .filter(|last| grid.portal_cost(grid.cell_at(last.point), cell).is_some())
         {
             last.is_vital = true;
-            let entry = last.point.cell();
+            let entry = grid.cell_at(last.point);
             stops.push(Stop::through(grid, entry, cell));
         }
-        stops.push(Stop::at(cell));
+        stops.push(Stop::at(grid.centre(cell)));
     }
     without_turning_back(grid, from, stops)
 }
@@ -209,6 +217,7 @@ pub(super) fn leg(
 pub(super) fn mark_end(cx: &Context<'_>, stops: &mut [Stop], place: &Place, cell: Cell) {
     if let Some(last) = stops.last_mut().filter(|last| last.mark.is_none()) {
         let id = place.name().and_then(|_| cx.navigator.waypoint_id_at(cell));
-        *last = id.map_or(Stop::at(cell), |id| Stop::for_waypoint(cx, cell.into(), Mark(id, cell)));
+        let centre = cx.centre(cell);
+        *last = id.map_or(Stop::at(centre), |id| Stop::for_waypoint(cx, centre, Mark(id, cell)));
     }
 }

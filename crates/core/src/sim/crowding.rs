@@ -10,7 +10,7 @@ use super::course::{Intent, Passage, Stop, along_cells};
 use super::time::TICKS_PER_SECOND;
 use super::{Agent, EventKind, schema};
 use crate::crowd::Crowd;
-use crate::grid::{Cell, Grid, Kind, Side};
+use crate::grid::{Cell, Grid, Kind};
 use crate::level::{Mode, Place};
 use crate::navigator::{Profile, Reason};
 
@@ -78,10 +78,9 @@ impl Group {
         for (member, &index) in self.members.iter().enumerate() {
             let ((actor, mut cx), cell) = (agents[index].act(world, index), crowd.position(member));
             let intent = match crowd.jam() {
-                _ if actor.mover().position() != cell.into() => Intent::Go(
-                    vec![step(cx.navigator.grid(), actor.mover().position().cell(), cell)],
-                    None,
-                ),
+                _ if !actor.mover().is_on(cell) => {
+                    Intent::Go(vec![step(cx.navigator.grid(), actor.mover().cell(), cell)], None)
+                }
                 _ if crowd.is_cut_off(member) && actor.reason().is_some() => Intent::Wait,
                 _ if crowd.is_cut_off(member) => why_cut_off(actor, &mut cx, cell),
                 _ if has_stepped && !crowd.has_arrived(member) => Intent::Go(Vec::new(), None),
@@ -105,7 +104,7 @@ impl Group {
         let mut wanting: Vec<_> =
             (0..agents.len()).filter(|&index| agents[index].is_in_crowd()).collect();
         wanting.sort_by_key(|&index| agents[index].actor().crowd_place() == CrowdPlace::Dropped);
-        let wish = |&index: &usize| cell_under(grid, agents[index].position());
+        let wish = |&index: &usize| cell_under(grid, agents[index].point());
         let wishes: Vec<_> = wanting.iter().map(wish).collect();
         let (mut cells, mut slowest) = (Vec::new(), f64::from(TICKS_PER_SECOND));
         self.members.clear();
@@ -119,7 +118,7 @@ impl Group {
             if actor.crowd_place() == CrowdPlace::Dropped {
                 actor.put(cell);
                 actor.set_crowd_place(CrowdPlace::Walking);
-            } else if actor.mover().position() != cell.into() {
+            } else if !actor.mover().is_on(cell) {
                 let path = cx.router().find(wish, cell, Profile::PLAIN);
                 actor.take_course(&cx, along_cells(grid, actor.mover().position(), path.cells()));
             }
@@ -167,16 +166,16 @@ impl Group {
 
 /// A portal takes a crowd as long as any other step.
 fn step(grid: &Grid, from: Cell, to: Cell) -> Stop {
-    let is_walked = grid.is_move(from, to) && Side::facing(from, to).is_some();
+    let is_walked = grid.is_move(from, to) && grid.geometry().sides(from).any(|side| side == to);
     Stop {
         portal: (from != to && !is_walked).then_some(Passage { from, length: 1.0 }),
-        ..Stop::at(to)
+        ..Stop::at(grid.centre(to))
     }
 }
 
 fn why_cut_off(actor: &Actor, cx: &mut Context<'_>, from: Cell) -> Intent {
     let Some(goal) = &actor.orders().goal else { return Intent::Idle };
-    Intent::GiveUp(match cx.trip(from.into(), goal, Mode::AStar) {
+    Intent::GiveUp(match cx.trip(cx.centre(from), goal, Mode::AStar) {
         // Only a diagonal step, which a crowd never takes, can be what joins the two.
         Ok(trip) if cx.router().find(from, trip.to, Profile::PLAIN).is_found() => {
             Reason::Walled(trip.to)

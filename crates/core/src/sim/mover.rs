@@ -1,6 +1,7 @@
 //! The one mover, which takes an agent along its course.
 
 use std::collections::VecDeque;
+use std::f64::consts::SQRT_2;
 
 use super::EventKind;
 use super::context::Context;
@@ -8,7 +9,7 @@ use super::course::{Finish, Intercept, Passage, Stop};
 use super::schema::stored;
 use super::time::{TICKS_PER_SECOND, seconds};
 use super::trail::Trail;
-use crate::grid::{Cell, Grid, Point, Size};
+use crate::grid::{Cell, Geometry, Grid, Point};
 use crate::level::AgentSpec;
 
 /// Makes up for rounding, so that a whole number of strides is never a hair short.
@@ -16,6 +17,8 @@ const SLACK: f64 = 1e-9;
 
 #[derive(Clone, Debug, Default)]
 pub(super) struct Mover {
+    /// The board, on whose plane all its points are.
+    board: Geometry,
     position: Point,
     /// The way that it last moved, at any length.
     heading: Point,
@@ -45,9 +48,10 @@ pub(super) struct Mover {
 stored! { struct Mover { position, heading, phase, stops, finish, pause, transit, exit, anchor, range; ..Self::default() } }
 
 impl Mover {
-    pub(super) fn new(start: Cell, facing: f64, phase: f64) -> Self {
+    pub(super) fn new(board: Geometry, start: Cell, facing: f64, phase: f64) -> Self {
         Self {
-            position: start.into(),
+            board,
+            position: board.centre(start),
             heading: Point::from_angle(facing),
             phase,
             stops: VecDeque::new(),
@@ -56,7 +60,7 @@ impl Mover {
             transit: 0.0,
             exit: None,
             anchor: None,
-            range: (start.into(), 0.0),
+            range: (board.centre(start), 0.0),
             free_run: 0.0,
             target: Point::ZERO,
             has_no_portal: true,
@@ -65,6 +69,25 @@ impl Mover {
 
     pub(super) const fn position(&self) -> Point {
         self.position
+    }
+
+    pub(super) const fn board(&self) -> Geometry {
+        self.board
+    }
+
+    /// Takes its points to be on the plane of a board.
+    pub(super) const fn set_board(&mut self, board: Geometry) {
+        self.board = board;
+    }
+
+    /// The cell that it is in.
+    pub(super) fn cell(&self) -> Cell {
+        self.board.cell_at(self.position)
+    }
+
+    /// Whether it is on the very centre of a cell.
+    pub(super) fn is_on(&self, cell: Cell) -> bool {
+        self.position == self.board.centre(cell)
     }
 
     pub(super) const fn heading(&self) -> Point {
@@ -145,7 +168,9 @@ impl Mover {
     /// For each stop, the first cell that is in the way of getting to it from the one before.
     pub(super) fn obstacles(&self, grid: &Grid) -> impl Iterator<Item = Option<Cell>> {
         self.legs().zip(&self.stops).map(|((from, to), stop)| match stop.portal {
-            Some(portal) => grid.hop(portal.from, to.cell()).is_none().then_some(portal.from),
+            Some(portal) => {
+                grid.hop(portal.from, grid.cell_at(to)).is_none().then_some(portal.from)
+            }
             None => grid.obstacle_between(from, to),
         })
     }
@@ -153,7 +178,8 @@ impl Mover {
     /// The cells that the course touches within a distance.
     pub(super) fn cells_ahead(&self, grid: &Grid, distance: f64) -> impl Iterator<Item = Cell> {
         let within = |left: &mut f64, (from, to): (Point, Point)| {
-            let leg = (*left > 0.0).then(|| grid.geometry().line(from, from.towards(to, *left)));
+            let leg =
+                (*left > 0.0).then(|| grid.geometry().trace(from, from.towards(to, *left)).cells());
             *left -= from.distance(to);
             leg
         };
@@ -163,40 +189,43 @@ impl Mover {
     /// What the rest of the course costs.
     pub(super) fn cost(&self, grid: &Grid) -> f64 {
         let portals = self.stops.iter().filter_map(|stop| Some(stop.portal?.length));
-        self.legs().map(|(from, to)| grid.leg_cost(from, to)).chain(portals).sum()
+        self.legs().map(|(from, to)| leg_cost(grid, from, to)).chain(portals).sum()
     }
 
     /// Whether a way to the course's end that is no dearer could come within `margin` of a cell.
     /// That is true of every cell of the course itself.
     pub(super) fn could_pass(&self, cell: Cell, margin: f64) -> bool {
         let (end, length) = self.range;
-        self.position.distance(cell.into()) + end.distance(cell.into()) <= length + 2.0 * margin
+        // Steps are counted from the middle of a cell, wherever in it a leg begins or ends.
+        let (centre, margin) =
+            (self.board.centre(cell), margin + if self.board.counts_steps() { 2.0 } else { 0.0 });
+        self.position.distance(centre) + end.distance(centre) <= length + 2.0 * margin
     }
 
-    /// Whether all its numbers are such as a run on a grid of this size could have.
-    pub(super) fn is_sound(&self, size: Size) -> bool {
+    /// Whether all its numbers are such as a run on a grid could have.
+    pub(super) fn is_sound(&self, grid: &Grid) -> bool {
         let points = self.stops.iter().map(|stop| stop.point).chain([self.position]);
         let middles = self.stops.iter().filter_map(|stop| match stop.intercept {
             Intercept::At(_, middle) => Some(middle),
             _ => None,
         });
         let entries = self.stops.iter().filter_map(|stop| Some(stop.portal?.from));
-        let is_inside = |at: Point| at.distance(size.clamp(at.cell()).into()) <= 1.0;
+
         points
             .chain(
                 middles
                     .chain(self.anchor)
                     .chain(entries)
                     .chain(self.exit.map(|it| it.1))
-                    .map(Point::from),
+                    .map(|cell| grid.centre(cell)),
             )
-            .all(is_inside)
+            .all(|point| is_about(grid, point))
             && self.heading.length().is_finite()
             && (0.0..=1.0).contains(&self.phase)
     }
 
     pub(super) fn put(&mut self, cell: Cell) {
-        (self.position, self.transit) = (cell.into(), 0.0);
+        (self.position, self.transit) = (self.board.centre(cell), 0.0);
         self.halt();
     }
 
@@ -223,7 +252,7 @@ impl Mover {
     pub(super) fn extend(&mut self, grid: &Grid, stops: Vec<Stop>, finish: Option<Finish>) {
         let mut length = if self.stops.is_empty() { 0.0 } else { self.range.1 };
         for stop in stops {
-            length += grid.leg_cost(self.end(), stop.point) / grid.least_rate();
+            length += longest_for(grid, leg_cost(grid, self.end(), stop.point));
             self.stops.push_back(stop);
         }
         (self.finish, self.range, self.free_run) = (finish, (self.end(), length), 0.0);
@@ -235,7 +264,7 @@ impl Mover {
         self.stops.drain(..count);
         stops.into_iter().rev().for_each(|stop| self.stops.push_front(stop));
         self.has_no_portal = self.stops.iter().all(|stop| stop.portal.is_none());
-        (self.range, self.free_run) = ((self.end(), self.cost(grid) / grid.least_rate()), 0.0);
+        (self.range, self.free_run) = ((self.end(), longest_for(grid, self.cost(grid))), 0.0);
     }
 
     pub(super) const fn forget_anchor(&mut self) {
@@ -314,16 +343,32 @@ impl Mover {
 
     /// Goes a distance into the portal that is next, and gives what is left of that if it comes out.
     fn pass(&mut self, cx: &mut Context<'_>, portal: Passage, distance: f64) -> Option<f64> {
-        if self.position != portal.from.into() {
-            self.stops.push_front(Stop::at(portal.from));
+        if !self.is_on(portal.from) {
+            self.stops.push_front(Stop::at(self.board.centre(portal.from)));
             return Some(distance);
         }
         self.transit += distance;
         let left = Some(self.transit - portal.length).filter(|&left| left >= -SLACK)?;
         let stop = self.stops.front_mut()?;
         (self.position, self.transit, stop.portal) = (stop.point, 0.0, None);
-        self.exit = Some((cx.tick, self.position.cell()));
-        cx.report(EventKind::Portal(portal.from, self.position.cell()));
+        self.exit = Some((cx.tick, self.cell()));
+        cx.report(EventKind::Portal(portal.from, self.cell()));
         Some(left.clamp(0.0, distance))
     }
+}
+
+/// The cost of a leg between two points of the plane.
+pub(super) fn leg_cost(grid: &Grid, from: Point, to: Point) -> f64 {
+    let [start, end] = [from, to].map(|end| grid.geometry().to_cells(end));
+    grid.portal_cost(start, end).unwrap_or_else(|| grid.line_cost(from, to))
+}
+
+/// How long a way can be that costs so much.
+fn longest_for(grid: &Grid, cost: f64) -> f64 {
+    cost / grid.least_rate() * (SQRT_2 / grid.geometry().diagonal_cost()).max(1.0)
+}
+
+/// Whether a point of the plane is on a grid, or just beside it.
+pub(super) fn is_about(grid: &Grid, point: Point) -> bool {
+    point.distance(grid.centre(grid.size().clamp(grid.cell_at(point)))) <= 1.0
 }

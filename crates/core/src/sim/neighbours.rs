@@ -38,15 +38,15 @@ impl Default for Neighbours {
 
 impl Neighbours {
     /// Adds the next agent.
-    pub(super) fn add(&mut self, position: Point, size: usize, is_still: bool) {
+    pub(super) fn add(&mut self, (position, cell): (Point, Cell), size: usize, is_still: bool) {
         let extra = (size - 1) as f64 / 2.0;
         let body =
             Body::new(position + Point::new(extra, extra), Shape::circle(ELBOW_ROOM + extra));
-        let count = self.counts.entry(position.cell()).or_default();
+        let count = self.counts.entry(cell).or_default();
         *count = count.saturating_add(1);
         self.ids.push((*count <= MOST_ON_A_CELL).then(|| self.bodies.insert(body)));
         if is_still {
-            self.standing.extend(square(position.cell(), size));
+            self.standing.extend(square(cell, size));
         }
     }
 

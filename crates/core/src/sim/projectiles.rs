@@ -3,10 +3,11 @@
 use std::collections::{BTreeSet, VecDeque};
 
 use super::context::World;
+use super::mover::is_about;
 use super::schema::stored;
 use super::time::seconds;
 use super::{Agent, EventKind};
-use crate::grid::{Grid, Point, Size};
+use crate::grid::{Grid, Point};
 use crate::motion::{Bodies, Body, Filter, Hit, Obstacles, Response, Shape};
 
 const MOST_BALLS: usize = 32;
@@ -69,11 +70,9 @@ impl Projectiles {
         self.shots.is_empty() && self.balls.iter().all(|ball| ball.velocity == Point::ZERO)
     }
 
-    pub(super) fn are_sound(&self, size: Size) -> bool {
-        let is_sound = |it: &Flight| {
-            it.position.distance(size.clamp(it.position.cell()).into()) <= 1.0
-                && it.velocity.length().is_finite()
-        };
+    pub(super) fn are_sound(&self, grid: &Grid) -> bool {
+        let is_sound =
+            |it: &Flight| is_about(grid, it.position) && it.velocity.length().is_finite();
         self.shots.iter().map(|shot| &shot.flight).chain(&self.balls).all(is_sound)
     }
 
@@ -106,8 +105,8 @@ impl Projectiles {
 
     /// Drops those that an edit has walled in.
     pub(super) fn leave_walls(&mut self, grid: &Grid) {
-        self.shots.retain(|shot| !grid.tile(shot.flight.position.cell()).is_solid());
-        self.balls.retain(|ball| grid.is_walkable(ball.position.cell()));
+        self.shots.retain(|shot| !grid.tile(grid.cell_at(shot.flight.position)).is_solid());
+        self.balls.retain(|ball| grid.is_walkable(grid.cell_at(ball.position)));
     }
 
     /// Shots pass over furniture, through windows and by everyone but their quarry.
@@ -115,7 +114,7 @@ impl Projectiles {
         let (grid, mut targets) = (world.navigator.grid(), Bodies::new(2.0));
         for quarry in self.shots.iter().map(|shot| shot.quarry).collect::<BTreeSet<_>>() {
             let radius = agents[quarry].spec().size as f64 / 2.0;
-            let centre = agents[quarry].position() + Point::new(radius - 0.5, radius - 0.5);
+            let centre = agents[quarry].point() + Point::new(radius - 0.5, radius - 0.5);
             targets
                 .insert(Body { kind: quarry as u32, ..Body::new(centre, Shape::circle(radius)) });
         }
@@ -129,7 +128,7 @@ impl Projectiles {
             if is_point_blank || hit.is_some_and(|hit| hit.body.is_some()) {
                 world.report(*shooter, EventKind::Hit(*quarry));
             }
-            !is_point_blank && hit.is_none() && grid.size().contains(flight.position.cell())
+            !is_point_blank && hit.is_none() && grid.size().contains(grid.cell_at(flight.position))
         });
         for ball in self.balls.iter_mut().filter(|ball| ball.velocity != Point::ZERO) {
             ball.coast(

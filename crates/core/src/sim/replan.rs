@@ -33,13 +33,13 @@ impl PendingReplan {
                 && change.ground.may_have(|cell| profile.covers(at, cell))
         };
         let is_cut = |wall: Cell| {
-            let is_between = |at: i32, a: f64, b: f64| {
-                (a.min(b) - margin..=a.max(b) + margin).contains(&at.into())
-            };
+            let wall = level.centre(wall);
+            let is_between =
+                |at: f64, a: f64, b: f64| (a.min(b) - margin..=a.max(b) + margin).contains(&at);
             mover.legs().any(|(from, to): (Point, Point)| {
                 is_between(wall.x, from.x, to.x)
                     && is_between(wall.y, from.y, to.y)
-                    && level.geometry().line(from, to).any(is_new_obstacle)
+                    && level.geometry().trace(from, to).cells().any(is_new_obstacle)
             })
         };
         let has_new_wall =
@@ -64,7 +64,7 @@ impl PendingReplan {
     /// Whether it has to be settled in this tick.
     pub(super) fn is_urgent(self, mover: &Mover, cx: &Context<'_>) -> bool {
         let is_near = |cell: Cell| {
-            mover.position().distance(cell.into()) <= mover.stride(cx.spec, cx.tick) + 1.5
+            mover.position().distance(cx.centre(cell)) <= mover.stride(cx.spec, cx.tick) + 1.5
         };
         matches!(self, Self::Cut(cell) if is_near(cell) || mover.takes_portal())
     }

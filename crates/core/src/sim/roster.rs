@@ -62,7 +62,7 @@ impl Roster {
     ) {
         let spec = extra.spec(navigator);
         let start = navigator.start_of(spec.at.as_ref());
-        let actor = Actor::new(&spec, start, agents.len(), seed);
+        let actor = Actor::new(&spec, (navigator.grid(), start), agents.len(), seed);
         agents.push(Agent::new(spec, actor));
         self.extras.push(extra);
     }
@@ -103,11 +103,11 @@ impl Roster {
                     // is no reason to fetch an agent that has left.
                     let is_displaced =
                         is_wall(navigator, spec, old_start) || change.ground.has(start);
-                    let has_left = agent.position() != old_start.into() || !agent.is_still();
+                    let has_left = !agent.actor().mover().is_on(old_start) || !agent.is_still();
                     let is_fetched = start != old_start && !(is_displaced && has_left);
                     recast(agent, spec, is_fetched.then_some(start))
                 }
-                None => Actor::new(spec, start, index, seed),
+                None => Actor::new(spec, (navigator.grid(), start), index, seed),
             };
             self.starts.push(start);
             parts.push((spec.clone(), actor));

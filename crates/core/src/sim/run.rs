@@ -81,7 +81,7 @@ fn is_sound(shared: &Shared, actors: &[Actor], navigator: &Navigator) -> bool {
         && !has_strangers
         && shared.planner.is_sound(count)
         && shared.events.iter().all(|event| is_waypoint_known(&event.kind))
-        && shared.projectiles.are_sound(navigator.grid().size())
+        && shared.projectiles.are_sound(navigator.grid())
         && actors.iter().all(|actor| actor.is_sound(navigator, count))
 }
 
@@ -179,7 +179,17 @@ fn fingerprint(navigator: &Navigator) -> u64 {
         .map(|it| &it.name)
         .chain(settings.agents.iter().map(|it| &it.name));
     let letters = names.flat_map(|name| name.chars().map(u32::from).chain([0]));
-    let words = shape.into_iter().chain(tiles).chain(keyed).chain(hops).chain(cells).chain(letters);
+    let board = grid.geometry();
+    let rules = [board.cells() as u32, board.pay() as u32, (board.diagonal_cost() * 1e4) as u32];
+    let rules = rules.into_iter().filter(|_| board.counts_steps());
+    let words = shape
+        .into_iter()
+        .chain(rules)
+        .chain(tiles)
+        .chain(keyed)
+        .chain(hops)
+        .chain(cells)
+        .chain(letters);
     // It is FNV-1a, but by words and not by bytes, which no crate offers.
     words.fold(0xcbf2_9ce4_8422_2325, |hash, word| {
         (hash ^ u64::from(word)).wrapping_mul(0x100_0000_01b3)

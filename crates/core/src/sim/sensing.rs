@@ -77,13 +77,13 @@ impl CatchRange {
     }
 
     /// The top left and bottom right of the cells that a quarry may be caught on during a leg.
-    pub(crate) fn bounds(self, hunter: Leg) -> [Cell; 2] {
+    pub(crate) fn bounds(self, grid: &Grid, hunter: Leg) -> [Cell; 2] {
         let [a, b] = hunter.ends;
         let [before, after] = [self.quarry_extent, self.hunter_extent].map(|it| it + self.distance);
-        [
-            Point::new(a.x.min(b.x) - before, a.y.min(b.y) - before).cell(),
-            Point::new(a.x.max(b.x) + after, a.y.max(b.y) + after).cell(),
-        ]
+        grid.geometry().covering(
+            Point::new(a.x.min(b.x) - before, a.y.min(b.y) - before),
+            Point::new(a.x.max(b.x) + after, a.y.max(b.y) + after),
+        )
     }
 }
 
@@ -113,7 +113,7 @@ pub(crate) struct Footprint {
 
 impl Footprint {
     pub(crate) fn of(agent: &Agent, grid: &Grid) -> Self {
-        Self { corner: cell_under(grid, agent.position()), size: agent.spec().size }
+        Self { corner: cell_under(grid, agent.point()), size: agent.spec().size }
     }
 
     #[inline]
@@ -174,15 +174,15 @@ impl<'a> Scene<'a> {
 
     /// The hunter's look at its quarry as the two stand after a tick.
     pub(super) fn look(&self, hunter: &Agent, quarry: &Agent, tick: u64) -> Glimpse {
-        let (range, position) = (CatchRange::of(hunter, quarry), quarry.position());
-        let gap = range.gap(hunter.position(), position);
+        let (range, position) = (CatchRange::of(hunter, quarry), quarry.point());
+        let gap = range.gap(hunter.point(), position);
         let exit = quarry.actor().mover().exit_in(tick);
         let unseen = Glimpse { position, aim: position, gap, exit, ..Glimpse::NOTHING };
         if is_beyond_sight(hunter, gap) {
             return unseen;
         }
-        let is_in_reach = range.holds(self.grid, hunter.position(), position);
-        let eye = (cell_under(self.grid, hunter.position()), None);
+        let is_in_reach = range.holds(self.grid, hunter.point(), position);
+        let eye = (cell_under(self.grid, hunter.point()), None);
         let (sighting, aim) = self.look_from(eye, position, [hunter, quarry]);
         let sighting = if is_in_reach && !hunter.chases() { Sighting::Visible } else { sighting };
         Glimpse { sighting, aim, is_in_reach, ..unseen }
@@ -195,8 +195,7 @@ impl<'a> Scene<'a> {
         tick: u64,
     ) -> Option<Glimpse> {
         let (range, before) = (CatchRange::of(hunter, quarry), hunter.sighting()?.1);
-        let least_gap =
-            range.gap(hunter.position(), quarry.position()) - own.spread() - other.spread();
+        let least_gap = range.gap(hunter.point(), quarry.point()) - own.spread() - other.spread();
         if is_beyond_sight(hunter, least_gap) {
             return None;
         }
@@ -221,11 +220,11 @@ impl<'a> Scene<'a> {
         &self,
         [(hunter, own), (quarry, other)]: [(&Agent, &Trail); 2],
     ) -> Option<(Point, Point)> {
-        let [here, there] = [hunter, quarry].map(|it| cell_under(self.grid, it.position()));
+        let [here, there] = [hunter, quarry].map(|it| cell_under(self.grid, it.point()));
         let passed = || other.passed(self.grid.geometry(), there).map(|it| it.0);
         let see = |eye, cell: Cell| {
-            let (sighting, aim) = self.look_from(eye, cell.into(), [hunter, quarry]);
-            (sighting == Sighting::Visible).then_some((cell.into(), aim))
+            let (sighting, aim) = self.look_from(eye, self.grid.centre(cell), [hunter, quarry]);
+            (sighting == Sighting::Visible).then_some((self.grid.centre(cell), aim))
         };
         passed().find_map(|cell| see((here, None), cell)).or_else(|| {
             let mut eyes = own.passed(self.grid.geometry(), here);

@@ -201,8 +201,9 @@ impl Sim {
         };
         if self.agents.iter().any(minds) {
             for (index, agent) in self.agents.iter().enumerate() {
+                let point = if self.hidden == Some(index) { FAR_AWAY } else { agent.point() };
                 others.add(
-                    if self.hidden == Some(index) { FAR_AWAY } else { agent.position() },
+                    (point, self.navigator.grid().cell_at(point)),
                     agent.spec().size,
                     agent.is_still(),
                 );
@@ -262,6 +263,7 @@ impl Sim {
         let mut world = self.shared.world(&self.navigator);
         for (index, agent) in self.agents.iter_mut().enumerate() {
             let (actor, mut cx) = agent.act(&mut world, index);
+            actor.follow_board(cx.navigator.grid().geometry());
             if let Some(old) = &old_names {
                 actor.rename_keys(&mut cx, old);
             }
@@ -344,7 +346,7 @@ impl Sim {
 
     /// The cell that an agent stands on and sees from.
     pub fn cell_of(&self, agent: &Agent) -> Cell {
-        cell_under(self.navigator.grid(), agent.position())
+        cell_under(self.navigator.grid(), agent.point())
     }
 
     /// Has the others go on as if an agent were far away.
@@ -370,7 +372,8 @@ impl Sim {
     pub fn waypoint_position(&self, id: WaypointId) -> Point {
         match self.navigator().level().settings().waypoints.get(id.index()) {
             Some(written) if written.sways() => {
-                sway::position(self.navigator().grid(), written, self.ticks())
+                let grid = self.navigator.grid();
+                grid.geometry().to_cells(sway::position(grid, written, self.ticks()))
             }
             Some(written) => written.at.into(),
             None => self.navigator().graph().cell(id).into(),
@@ -379,12 +382,18 @@ impl Sim {
 
     /// Where the shots in flight are.
     pub fn shots(&self) -> impl Iterator<Item = Point> {
-        self.shared.projectiles.shots()
+        self.shared
+            .projectiles
+            .shots()
+            .map(|point| self.navigator.grid().geometry().to_cells(point))
     }
 
     /// Where the balls are.
     pub fn balls(&self) -> impl Iterator<Item = Point> {
-        self.shared.projectiles.balls()
+        self.shared
+            .projectiles
+            .balls()
+            .map(|point| self.navigator.grid().geometry().to_cells(point))
     }
 
     /// How the game has ended, if it has: the first win or loss of an agent in mode `player`. The run

@@ -57,7 +57,10 @@ impl Trail {
         &self,
         geometry: Geometry,
     ) -> impl Iterator<Item = (Cell, Option<Point>)> {
-        let moves = self.0.array_windows().filter(|[from, to]| from.1.cell() != to.1.cell());
+        let moves = self
+            .0
+            .array_windows()
+            .filter(move |[from, to]| geometry.cell_at(from.1) != geometry.cell_at(to.1));
         moves.flat_map(move |&[(start, from), (end, to)]| {
             let heading = (start < end).then_some(to - from);
             let line = geometry.trace(if start < end { from } else { to }, to);

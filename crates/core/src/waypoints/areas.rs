@@ -24,9 +24,10 @@ impl Labels {
     /// Numbers the connected groups of `wanted` cells in reading order, and lists each one's cells.
     fn groups(grid: &Grid, wanted: impl Fn(Cell) -> bool) -> (Self, Vec<Vec<Cell>>) {
         // A diagonal step between two cells of another kind joins nothing.
+        let is_hex = grid.geometry().cells().is_hex();
         let joins = |from: Cell, to: Cell| {
             let sides = [Cell::new(from.x, to.y), Cell::new(to.x, from.y)];
-            sides.iter().any(|&side| !grid.is_walkable(side) || wanted(side))
+            is_hex || sides.iter().any(|&side| !grid.is_walkable(side) || wanted(side))
         };
         let mut groups: Vec<Vec<Cell>> = Vec::new();
         let regions = Regions::flood(grid, &wanted, joins, |group, cell| {
@@ -160,7 +161,7 @@ impl Areas {
         for doorway in &self.doorways {
             let sides: Vec<_> = doorway
                 .iter()
-                .flat_map(|cell| cell.sides())
+                .flat_map(|&cell| self.inside.geometry().sides(cell))
                 .filter_map(|cell| self.at(cell))
                 .collect();
             for pair in sides.windows(2) {

@@ -183,13 +183,13 @@ impl<'a> Builder<'a> {
         if self.parts.find(from) != self.parts.find(to) {
             return false;
         }
-        let rate = self.grid.least_rate();
-        let rest = |&node: &usize| millionths(self.cells[node].distance(self.cells[to]) * rate);
+        let (board, rate) = (self.grid.geometry(), self.grid.least_rate());
+        let least =
+            |a: usize, b: usize| millionths(board.leg_length(self.cells[a], self.cells[b]) * rate);
+        let rest = |&node: &usize| least(node, to);
         let most = millionths(most);
         // Leaving out all that lies beyond the bound keeps the search local.
-        let near = |node: usize| {
-            rest(&node) + millionths(self.cells[node].distance(self.cells[from]) * rate) <= most
-        };
+        let near = |node: usize| rest(&node) + least(node, from) <= most;
         let onward = |&node: &usize| {
             self.edges[node].iter().map(|(&to, &cost)| (to, cost)).filter(|&(to, _)| near(to))
         };
@@ -260,7 +260,7 @@ impl<'a> Builder<'a> {
                     + (i64::from(cell.y) * count - sum.1).abs()
             };
             let mut fronts = BTreeMap::new();
-            for cell in doorway.iter().flat_map(|cell| cell.sides()) {
+            for cell in doorway.iter().flat_map(|&cell| self.grid.geometry().sides(cell)) {
                 if let Some(area) = areas.at(cell) {
                     let best = fronts.entry(area).or_insert((i64::MAX, cell));
                     *best = (off_centre(cell), cell).min(*best);

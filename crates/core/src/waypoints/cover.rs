@@ -52,7 +52,7 @@ fn free_blocks(grid: &Grid, is_wall: &mut [bool]) -> Vec<Vec<Cell>> {
             next += 1;
             (low.x, high.x, high.y) = (low.x.min(cell.x), high.x.max(cell.x), high.y.max(cell.y));
             stands_free &= grid.tile(cell).kind() != Kind::Door;
-            for near in cell.around() {
+            for near in grid.geometry().around(cell) {
                 match size.index(near) {
                     Some(index) => block.extend(std::mem::take(&mut is_new[index]).then_some(near)),
                     None => stands_free = false,

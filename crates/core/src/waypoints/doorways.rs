@@ -1,6 +1,7 @@
 //! Finds the cells that could part one room from the next: doors, and gaps in walls.
 
 use crate::grid::{Cell, Grid, Kind};
+use rustc_hash::FxHashSet;
 
 /// The widest gap that is a doorway, and the thickest wall that is passed in one.
 pub(super) const WIDEST: i32 = 2;
@@ -10,6 +11,10 @@ pub(super) const THICKEST: i32 = 3;
 pub(super) fn find(grid: &Grid) -> Vec<bool> {
     let size = grid.size();
     let mut doorway: Vec<_> = grid.tiles().map(|tile| tile.kind() == Kind::Door).collect();
+    if grid.geometry().cells().is_hex() {
+        hex_gaps(grid).into_iter().for_each(|cell| doorway[size.at(cell)] = true);
+        return doorway;
+    }
     for turned in [false, true] {
         let plan = Plan { grid, turned };
         for cell in if turned { size.transposed() } else { size }.cells() {
@@ -23,6 +28,38 @@ pub(super) fn find(grid: &Grid) -> Vec<bool> {
         }
     }
     doorway
+}
+
+/// The hexagons that lie in gaps: one, or two side by side, with wall on both hands and a room just ahead.
+fn hex_gaps(grid: &Grid) -> Vec<Cell> {
+    let (board, kind) = (grid.geometry(), |cell| grid.tile(cell).kind());
+    let is_inside = |cell| matches!(kind(cell), Kind::Floor | Kind::Furniture);
+    let is_clear = |cell| is_inside(cell) && board.sides(cell).all(is_inside);
+    let is_by_wall = |&cell: &Cell| kind(cell) == Kind::Floor && !is_clear(cell);
+    let is_gap = |gap: &[Cell]| {
+        let mut ring: Vec<_> = gap.iter().flat_map(|&cell| board.sides(cell)).collect();
+        ring.sort_unstable();
+        ring.dedup();
+        ring.retain(|cell| !gap.contains(cell));
+        let (open, walls): (Vec<_>, Vec<_>) = ring.iter().partition(|&&cell| is_inside(cell));
+        // The ring is a circle, so each stretch of floor in it has two ends.
+        let ends = open.iter().flat_map(|&cell| board.sides(cell)).filter(|it| walls.contains(it));
+        // Two pillars with a gap between them are not a wall.
+        let is_built = |cell| !is_inside(cell) && kind(cell) != Kind::Void;
+        ends.count() == 4
+            && walls.iter().any(|&wall| board.sides(wall).any(is_built))
+            && open.iter().any(|&cell| board.sides(cell).any(is_clear))
+    };
+    let by_walls: Vec<_> = grid.size().cells().filter(is_by_wall).collect();
+    let narrow: FxHashSet<_> = by_walls.iter().copied().filter(|&cell| is_gap(&[cell])).collect();
+    let is_apart = |cell: &Cell| {
+        !narrow.contains(cell) && board.sides(*cell).all(|near| !narrow.contains(&near))
+    };
+    let pairs = by_walls.into_iter().filter(is_apart).flat_map(|cell| {
+        let others = board.sides(cell).filter(move |&other| cell < other);
+        others.filter(is_by_wall).filter(is_apart).map(move |other| [cell, other])
+    });
+    pairs.filter(|pair| is_gap(pair)).flatten().chain(narrow.iter().copied()).collect()
 }
 
 /// Rows of floor, at most [`WIDEST`] across, with wall to the left and right of each.

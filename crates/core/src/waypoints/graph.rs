@@ -302,6 +302,17 @@ impl Graph {
             return;
         }
         grid.neighbours(origin).filter(|&cell| among.get(cell)).for_each(&mut on);
+        let cells = grid.geometry().cells();
+        if cells.is_hex() {
+            // Sight passes a hexagon that it grazes, and a link does not.
+            let (everywhere, is_in_line) =
+                ((origin, 2 * Size::MAX as i32), |to| among.get(to) && grid.can_walk(origin, to));
+            return Sweep::default().run_on_hexagons(grid.blocked(), cells, everywhere, |cell| {
+                if is_in_line(cell) {
+                    on(cell);
+                }
+            });
+        }
         Sweep::default().run(grid.blocked(), grid.size(), origin, Size::MAX as i32, |y, run| {
             let mut x = among.next_set(*run.start(), y);
             while run.contains(&x) {

@@ -64,7 +64,7 @@ pub(super) fn find(
         .doorways
         .iter()
         .flatten()
-        .flat_map(|cell| cell.sides())
+        .flat_map(|&cell| areas.inside.geometry().sides(cell))
         .filter_map(|cell| areas.at(cell))
         .collect();
 

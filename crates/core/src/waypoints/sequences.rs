@@ -85,7 +85,7 @@ impl Row {
         }
         let Links { graph, grid, own } = links;
         let rate = own.unwrap_or(grid).least_rate_between();
-        let least = |from, to| graph.cell(from).distance(graph.cell(to)) * rate;
+        let least = |from, to| grid.geometry().leg_length(graph.cell(from), graph.cell(to)) * rate;
         let entry = |rank: u128, id| Reverse((rank + fixed(least(id, goal)), id));
         let mut queue: BinaryHeap<_> =
             self.frontier.iter().map(|&id| entry(self.ranks[id.index()], id)).collect();

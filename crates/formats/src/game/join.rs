@@ -66,8 +66,9 @@ pub(super) fn join(
     if source.start.is_empty() {
         starts = usual_start(&parts, is_alone).into_iter().collect();
     }
-    let diagonals = options.diagonals.unwrap_or(overlay.diagonals());
-    let warps = warps::resolve(&mut parts, &maps, &atlas, &starts, diagonals, is_alone)?;
+    let own = parts.first().map(|part| part.draft.settings.geometry).unwrap_or_default();
+    let board = overlay.board(own, options.board)?;
+    let warps = warps::resolve(&mut parts, &maps, &atlas, &starts, board.diagonals(), is_alone)?;
     let edges =
         edges::find(&parts, &maps, |it| source.edges.unwrap_or(!(it.may_be_layout && has_doors)));
     let starts = starts.into_iter().map(|(index, cell)| maps[index].in_level(cell)).collect();
@@ -92,7 +93,7 @@ fn map_of(part: &Part) -> Map {
 
 /// Adds a map's own places, portals, locks and agents to the game's, with its name before theirs.
 fn add_settings(all: &mut Settings, mut own: Settings, map: &Map, is_alone: bool) {
-    all.diagonals = own.diagonals;
+    all.geometry = own.geometry;
     if is_alone {
         all.name = own.name;
     } else {

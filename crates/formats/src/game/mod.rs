@@ -114,7 +114,7 @@ fn read(
     let takes_cell_size = parts.iter().any(|part| part.takes_cell_size);
     let legend_used = parts.iter().flat_map(|part| part.legend_used.clone()).collect();
     let (base, notes) = join::join(loaded, overlay, options)?;
-    let level = overlay.level(&base, options.diagonals)?;
+    let level = overlay.level(&base, options.board)?;
     Ok(Reading {
         placement,
         base: Some(Arc::new(base)),

@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use bungalow_core::grid::{Cell, Kind, Side, Size, Tile};
+use bungalow_core::grid::{Cell, Geometry, Kind, Side, Size, Tile};
 use bungalow_core::level::{Legend, Level, Meaning, Plan, Settings, quoted};
 
 use crate::error::{Problems, span_of};
@@ -69,8 +69,8 @@ pub(crate) fn read(text: &str, options: &ReadOptions) -> Result<Reading, Problem
         plan.row_mut(y).iter_mut().zip(row.chars()).for_each(|(cell, glyph)| *cell = glyph);
     }
 
-    let mut settings =
-        Settings { diagonals: options.diagonals.unwrap_or_default(), ..Settings::default() };
+    let geometry = options.board.over(Geometry::default()).map_err(Problem::from)?;
+    let mut settings = Settings { geometry, ..Settings::default() };
     let (mut unknown, mut legend_used) = (Vec::new(), Vec::new());
     for (glyph, count, first) in plan.census() {
         let terrain = TERRAIN.iter().find(|terrain| terrain.0 == glyph.to_ascii_uppercase());

@@ -2,11 +2,12 @@
 //!
 //! Without a `version`, rows may be a [`matrix`](super::matrix). Otherwise an indent that all of
 //! them share is dropped, with any remarks in it; and so is every other column, if those are blank.
+//! Rows whose cells lie between those of the next are hexagons.
 
 use std::borrow::Cow;
 use std::ops::Range;
 
-use bungalow_core::grid::{Cell, Size};
+use bungalow_core::grid::{Cell, Cells, Size};
 use bungalow_core::level::Plan;
 
 use super::blocks::{Block, Form};
@@ -23,10 +24,17 @@ pub(super) struct Layout {
     /// The characters from one cell to the next.
     pub(super) pitch: usize,
     pub(super) matrix: Option<Matrix>,
+    /// Which rows are drawn a character further to the right, if any are.
+    pub(super) cells: Cells,
 }
 
 impl Layout {
-    pub(super) const PLAIN: Self = Self { indent: 0, pitch: 1, matrix: None };
+    pub(super) const PLAIN: Self = Self { indent: 0, pitch: 1, matrix: None, cells: Cells::Square };
+
+    /// The characters that a row is drawn further to the right.
+    pub(super) fn shift(self, y: i32) -> usize {
+        self.cells.is_shifted(Cell::new(0, y)).into()
+    }
 }
 
 /// A grid's cells, and where they are in its text.
@@ -38,13 +46,22 @@ pub(super) struct Sheet<'a> {
 }
 
 impl<'a> Sheet<'a> {
-    /// Each character is a cell.
-    pub(super) fn exact(rows: Vec<&'a str>) -> Result<Self, Problem> {
+    /// Each character is a cell, unless the `cells` are said to be hexagons and are drawn so.
+    pub(super) fn exact(rows: Vec<&'a str>, cells: Option<Cells>) -> Result<Self, Problem> {
+        if cells.is_some_and(Cells::is_hex)
+            && let Some(layout) = shifted_layout(&rows)
+        {
+            return Self::of_hexagons(rows, layout, cells);
+        }
         let plan = plan(&rows, |row| row.chars())?;
         Ok(Self { plan, rows, layout: Layout::PLAIN, stand_ins: StandIns::default() })
     }
 
-    pub(super) fn of(block: Block<'a>, notes: &mut Vec<String>) -> Result<Self, Problem> {
+    pub(super) fn of(
+        block: Block<'a>,
+        cells: Option<Cells>,
+        notes: &mut Vec<String>,
+    ) -> Result<Self, Problem> {
         let Block { mut rows, form, .. } = block;
         if rows.len() > Size::MAX {
             let (rows, most) = (rows.len(), Size::MAX);
@@ -54,9 +71,15 @@ impl<'a> Sheet<'a> {
         if form == Form::Bracketed {
             rows = rows.into_iter().map(|row| row.trim().trim_end_matches(',')).collect();
         }
-        if is_staggered(&rows) {
-            let message = "every other row lies half a cell to the right, as hexagons do";
-            return Err(Problem::new(message, "only grids of squares can be opened"));
+        if (cells.is_some_and(Cells::is_hex) || is_staggered(&rows))
+            && let Some(layout) = shifted_layout(&rows)
+        {
+            notes.extend(
+                cells
+                    .is_none()
+                    .then(|| format!("took the shifted rows for hexagons, {}", layout.cells)),
+            );
+            return Self::of_hexagons(rows, layout, cells);
         }
         if let Some(matrix) = Matrix::of(&rows) {
             return Self::of_matrix(rows, matrix, notes);
@@ -72,7 +95,7 @@ impl<'a> Sheet<'a> {
             indent = 0;
         }
         notes.extend(is_spaced.then(|| "dropped the spaces between cells".to_owned()));
-        let layout = Layout { indent, pitch: 1 + usize::from(is_spaced), matrix: None };
+        let layout = Layout { indent, pitch: 1 + usize::from(is_spaced), ..Layout::PLAIN };
         let plan = plan(&drawn, |row| {
             let row = if row.len() > Size::MAX { row.trim_end() } else { row };
             let cells = row.chars().skip(indent).step_by(layout.pitch);
@@ -80,6 +103,22 @@ impl<'a> Sheet<'a> {
             cells
                 .enumerate()
                 .map(move |(x, glyph)| if glyph == '\u{a0}' || x >= last { ' ' } else { glyph })
+        })?;
+        Ok(Self { plan, rows, layout, stand_ins: StandIns::default() })
+    }
+
+    fn of_hexagons(
+        rows: Vec<&'a str>,
+        layout: Layout,
+        said: Option<Cells>,
+    ) -> Result<Self, Problem> {
+        if let Some(said) = said.filter(|&said| said != layout.cells) {
+            let message = format!("the rows are drawn as {}, and `cells` is {said}", layout.cells);
+            return Err(Problem::new(message, "leave `cells` out, or draw a character to a cell"));
+        }
+        let numbered: Vec<_> = rows.iter().zip(0..).collect();
+        let plan = plan(&numbered, |&(row, y)| {
+            row.trim_end().chars().skip(layout.indent + layout.shift(y)).step_by(2)
         })?;
         Ok(Self { plan, rows, layout, stand_ins: StandIns::default() })
     }
@@ -120,14 +159,15 @@ impl<'a> Sheet<'a> {
                 Plan::from_fn(size, |cell| self.plan.glyph(cell.offset(corner.x, corner.y)));
             self.rows = self.rows[corner.y as usize..][..size.height() as usize].to_vec();
             self.layout.indent += corner.x as usize * self.layout.pitch;
+            self.layout.cells = self.layout.cells.counted_from(corner);
         }
     }
 
     /// The bytes of a cell in the file's text.
     pub(super) fn span(&self, text: &str, cell: Cell) -> Option<Range<usize>> {
-        let (row, Layout { indent, pitch, matrix }) =
+        let (row, Layout { indent, pitch, matrix, .. }) =
             (self.rows.get(cell.y as usize)?, self.layout);
-        let place = indent + pitch * cell.x as usize;
+        let place = indent + self.layout.shift(cell.y) + pitch * cell.x as usize;
         let mut characters = row.split_inclusive(|_| true);
         let part = matrix.map_or_else(|| characters.nth(place), |it| it.fields(row).nth(place))?;
         Some(span_of(text, part))
@@ -184,6 +224,21 @@ fn is_spaced(rows: &[Cow<'_, str>], indent: usize) -> bool {
     cells().all(|row| row.skip(1).step_by(2).all(|glyph| matches!(glyph, ' ' | '\u{a0}')))
         && cells().any(|row| row.count() > 3 - usize::from(rows.len() > 1))
         && cells().any(|row| row.step_by(2).any(|glyph| Some(glyph) != first))
+}
+
+/// The layout of rows whose glyphs all stand in every other column, the even ones and the odd ones by turns.
+fn shifted_layout(rows: &[&str]) -> Option<Layout> {
+    let mut glyphs = rows.iter().enumerate().flat_map(|(y, row)| {
+        row.chars().enumerate().filter(|it| !it.1.is_whitespace()).map(move |(x, _)| (x, y))
+    });
+    let ((x, y), indent) = (
+        glyphs.next()?,
+        rows.iter().filter_map(|row| row.chars().position(|it| !it.is_whitespace())).min()?,
+    );
+    let cells = if (x + y - indent) % 2 == 0 { Cells::HexOddRows } else { Cells::HexEvenRows };
+    let is_shifted = rows.iter().any(|row| row.trim().chars().count() > 1)
+        && glyphs.all(|it| (it.0 + it.1) % 2 == (x + y) % 2);
+    is_shifted.then_some(Layout { indent, pitch: 2, matrix: None, cells })
 }
 
 /// Whether cells have spaces between them, and each row starts between those of the row above.

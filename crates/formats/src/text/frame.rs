@@ -11,6 +11,7 @@ use bungalow_core::grid::Size;
 use bungalow_core::level::quoted;
 
 use super::prose::{is_prose, is_remark};
+use super::settings::MAP_KEYS;
 use crate::Problem;
 use crate::error::span_of;
 
@@ -104,7 +105,7 @@ pub(super) fn no_grid(text: &str) -> Problem {
 /// A setting that stands beside the grid is a mistake, and no title.
 pub(super) fn refuse_setting(text: &str, line: &str) -> Result<(), Problem> {
     let key = line.split_once('=').map(|(key, _)| key.trim());
-    if !matches!(key, Some("version" | "name" | "diagonals" | "locked" | "find")) {
+    if !key.is_some_and(|key| MAP_KEYS.contains(&key) && key != "captions") {
         return Ok(());
     }
     let help = "put it below the grid, under a line `[map]`";

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::ops::Range;
 
-use bungalow_core::grid::Kind;
+use bungalow_core::grid::{Geometry, Kind};
 use bungalow_core::level::{Fault, Legend, Level, LevelError, Meaning, Plan, printable, quoted};
 
 use super::blocks::{self, Context, Form};
@@ -62,8 +62,9 @@ fn find_grid<'a>(
     options: &ReadOptions,
     notes: &mut Vec<String>,
 ) -> Result<Grid<'a>, Problem> {
+    let cells = options.board.or(written.board).cells;
     if written.is_versioned {
-        let sheet = Sheet::exact(frame.exact_rows(text, notes)?)?;
+        let sheet = Sheet::exact(frame.exact_rows(text, notes)?, cells)?;
         return Ok(Grid { sheet, form: Form::Lines, is_one_of_several: false });
     }
     let (part, context) = match frame.settings.is_empty() {
@@ -73,7 +74,7 @@ fn find_grid<'a>(
     };
     let blocks::Found { block, is_one_of_several } =
         blocks::find(text, part, context, options, notes)?;
-    Ok(Grid { form: block.form, sheet: Sheet::of(block, notes)?, is_one_of_several })
+    Ok(Grid { form: block.form, sheet: Sheet::of(block, cells, notes)?, is_one_of_several })
 }
 
 /// Puts the meanings that the user gave into the legend, and returns those that a cell has. A cell
@@ -123,9 +124,10 @@ pub(crate) fn read(text: &str, options: &ReadOptions) -> Result<Map, Problems> {
     let mut written = Written::read(text, frame.settings.clone(), None).map_err(Problems)?;
     let Grid { mut sheet, form, is_one_of_several } =
         find_grid(text, &frame, &written, options, &mut notes)?;
+    let drawn = Geometry::default().with_cells(sheet.layout.cells);
+    written.settings.geometry = written.board(drawn, options.board)?;
     let (is_versioned, settings) = (written.is_versioned, &mut written.settings);
     let legend_used = add_meanings(&mut settings.legend, &sheet, options);
-    settings.diagonals = options.diagonals.unwrap_or(settings.diagonals);
 
     let only_read = match form {
         _ if sheet.layout.matrix.is_some() || !is_versioned && guess::is_matrix(&sheet.plan) => {
@@ -151,6 +153,9 @@ pub(crate) fn read(text: &str, options: &ReadOptions) -> Result<Map, Problems> {
             sheet.crop(spaces.corner, spaces.size);
             words = Words::of_drawing(sheet, legend, spaces.are_the_floor);
         });
+        if sheet.layout.cells.is_hex() {
+            settings.geometry = settings.geometry.with_cells(sheet.layout.cells);
+        }
         let indent =
             Some(sheet.layout.indent).filter(|&indent| indent > 0 && sheet.layout.matrix.is_none());
         notes.extend(indent.map(|indent| format!("dropped an indent of {indent}")));

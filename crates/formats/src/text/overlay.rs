@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use bungalow_core::grid::Diagonals;
+use bungalow_core::grid::Geometry;
 use bungalow_core::level::{
     Fault, Game, Legend, Level, Meaning, Place, Settings, Value, WaypointSpec, quoted,
 };
@@ -14,6 +14,7 @@ use super::patch::{self, legend_entry, tables_of};
 use super::source::SourceSpec;
 use super::value::to_toml;
 use super::written::Written;
+use crate::board::Board;
 use crate::error::Problems;
 use crate::reading::Base;
 use crate::{Problem, ReadOptions, WriteError};
@@ -49,8 +50,9 @@ impl<'a> Overlay<'a> {
         &self.written.values
     }
 
-    pub(crate) const fn diagonals(&self) -> Diagonals {
-        self.written.settings.diagonals
+    /// The game's board under these settings, and over those the rules that are `given`.
+    pub(crate) fn board(&self, own: Geometry, given: Board) -> Result<Geometry, Problem> {
+        self.written.board(own, given)
     }
 
     /// A fault at its place in the text.
@@ -59,23 +61,14 @@ impl<'a> Overlay<'a> {
     }
 
     /// The game with these settings. A waypoint or an agent of theirs replaces the game's of its name.
-    pub(crate) fn level(
-        &self,
-        base: &Base,
-        diagonals: Option<Diagonals>,
-    ) -> Result<Level, Problems> {
+    pub(crate) fn level(&self, base: &Base, board: Board) -> Result<Level, Problems> {
         let mut written =
             Written::read(self.text, 0..self.text.len(), Some(&base.game)).map_err(Problems)?;
         let (own, theirs) = (std::mem::take(&mut written.settings), base.settings.clone());
-        let has_diagonals =
-            written.document.get("map").is_some_and(|it| it.get("diagonals").is_some());
+
         let mut settings = Settings {
             name: own.name.or(theirs.name),
-            diagonals: diagonals.unwrap_or(if has_diagonals {
-                own.diagonals
-            } else {
-                theirs.diagonals
-            }),
+            geometry: self.board(theirs.geometry, board)?,
             legend: theirs.legend,
             locked: &own.locked | &theirs.locked,
             waypoints: theirs.waypoints,
@@ -144,17 +137,17 @@ impl<'a> Overlay<'a> {
     pub(crate) fn with_level(
         &self,
         base: &Base,
-        diagonals: Option<Diagonals>,
+        board: Board,
         level: &Level,
     ) -> Result<String, WriteError> {
-        let old = self.level(base, diagonals).map_err(|_| WriteError::Unfaithful)?;
+        let old = self.level(base, board).map_err(|_| WriteError::Unfaithful)?;
         if old == *level {
             return Ok(self.text.to_owned());
         }
         let mut document: DocumentMut = self.text.parse().map_err(|_| WriteError::Unfaithful)?;
         patch::apply(&mut document, &own_tables(&old, base), &own_tables(level, base));
         let text = document.to_string();
-        match Overlay::read(&text).and_then(|overlay| overlay.level(base, diagonals)) {
+        match Overlay::read(&text).and_then(|overlay| overlay.level(base, board)) {
             Ok(new) if new == *level => Ok(text),
             _ => Err(WriteError::OnlyRead("a change to the game's own tiles or objects")),
         }
@@ -212,10 +205,10 @@ fn own_tables(level: &Level, Base { settings: theirs, game, .. }: &Base) -> Inli
     own.locked.retain(|door| !theirs.locked.contains(door));
     own.portals.drain(..own.portals.len().min(game.portal_count() + theirs.portals.len()));
     own.name.take_if(|name| theirs.name.as_ref() == Some(name));
-    let diagonals = std::mem::take(&mut own.diagonals);
+    let board = Board::between(theirs.geometry, std::mem::take(&mut own.geometry));
     let mut tables = tables_of(&own, &Marks::default(), false);
     if let Some(map) = tables.get_mut("map").and_then(toml_edit::Value::as_inline_table_mut) {
-        map.extend((diagonals != theirs.diagonals).then(|| ("diagonals", diagonals.name())));
+        map.extend(board.keys());
     }
     tables
 }

@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use bungalow_core::grid::{Cell, Side};
+use bungalow_core::grid::{Cell, Geometry, Side};
 use bungalow_core::level::{AgentSpec, Fields, Meaning, Place, PortalSpec, Settings, Value};
 use toml_edit::{
     ArrayOfTables, DocumentMut, InlineTable, Item, Key, Table, TableLike, Value as Toml,
@@ -11,6 +11,7 @@ use toml_edit::{
 use super::marks::Marks;
 use super::settings::{VERSION, agent_name};
 use super::value::to_toml;
+use crate::board::Board;
 
 /// Each of the file's tables, by its name. Its lists are tables here too: `agents` by name, `portals`
 /// by their ends, and `expect` and `allow` by number. What `marks` draws on the grid is left out.
@@ -21,10 +22,7 @@ pub(super) fn tables_of(settings: &Settings, marks: &Marks, is_versioned: bool) 
     let mut map = InlineTable::new();
     map.extend(is_versioned.then_some(("version", Toml::from(i64::from(VERSION)))));
     map.extend(settings.name.as_deref().map(|name| ("name", name)));
-    map.extend(
-        (settings.diagonals != Settings::default().diagonals)
-            .then(|| ("diagonals", settings.diagonals.name())),
-    );
+    map.extend(Board::between(Geometry::default(), settings.geometry).keys());
     let locked = Value::List(settings.locked.iter().map(|&door| cell(door)).collect());
     map.extend((!settings.locked.is_empty()).then(|| ("locked", to_toml(&locked))));
     map.extend((!settings.find).then_some(("find", false)));

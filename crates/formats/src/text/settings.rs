@@ -1,9 +1,11 @@
 //! Takes a level's settings from the TOML after its grid.
 
 use std::collections::HashSet;
+use std::fmt::Display;
+use std::str::FromStr;
 
 use bungalow_core::analysis::Code;
-use bungalow_core::grid::{Cell, Kind, Side, Tile};
+use bungalow_core::grid::{Cell, Cells, Diagonals, Kind, Pay, Side, Tile};
 use bungalow_core::level::{
     AgentSpec, Allowed, Expectation, Fault, Fields, Game, Legend, LevelError, LinkLine, Meaning,
     PinnedRoute, Place, PortalSpec, RoomSpec, Settings, Value, WaypointSpec, choose, did_you_mean,
@@ -12,6 +14,19 @@ use bungalow_core::level::{
 use toml_edit::{Item, Table, TableLike};
 
 use super::value::of_item;
+use crate::board::Board;
+
+pub(super) const MAP_KEYS: &[&str] = &[
+    "version",
+    "name",
+    "cells",
+    "diagonals",
+    "diagonal_cost",
+    "pay",
+    "locked",
+    "find",
+    "captions",
+];
 
 /// The newest format that this release reads, and the one that it writes.
 pub(super) const VERSION: i32 = 1;
@@ -50,6 +65,8 @@ pub(super) struct Reader<'a> {
     pub(super) values: Vec<(String, Meaning)>,
     pub(super) settings: Settings,
     pub(super) is_versioned: bool,
+    /// What `[map]` says of the board, which is not yet in the settings.
+    pub(super) board: Board,
     /// The listed waypoints that have no `at`.
     pub(super) unplaced: HashSet<String>,
     pub(super) faults: Vec<Fault>,
@@ -193,20 +210,23 @@ impl<'a> Reader<'a> {
                     .flatten()
                     .collect();
             }
-            "diagonals" => {
-                let rule = value
-                    .name()
-                    .ok()
-                    .and_then(|word| word.parse().ok())
-                    .ok_or_else(|| "one of: none, strict, loose, any".to_owned());
-                self.settings.diagonals =
-                    self.expect(&setting, rule, "diagonals = \"strict\"").unwrap_or_default();
+            "cells" => self.board.cells = self.choice(key, &value, Cells::ALL),
+            "diagonals" => self.board.diagonals = self.choice(key, &value, Diagonals::ALL),
+            "pay" => self.board.pay = self.choice(key, &value, Pay::ALL),
+            "diagonal_cost" => {
+                self.board.diagonal_cost =
+                    self.expect(&setting, value.number(1.0..=2.0), "diagonal_cost = 1.5");
             }
-            _ => self.unknown_key(
-                &setting,
-                &["version", "name", "diagonals", "locked", "find", "captions"],
-            ),
+            _ => self.unknown_key(&setting, MAP_KEYS),
         }
+    }
+
+    /// The one of some words that a key of `[map]` has.
+    fn choice<T: FromStr + Display>(&mut self, key: &str, value: &Value, all: &[T]) -> Option<T> {
+        let (chosen, words) =
+            (value.name().ok().and_then(|word| word.parse().ok()), all.iter().map(T::to_string));
+        let expected = || format!("one of: {}", words.collect::<Vec<_>>().join(", "));
+        self.expect(&["map", key], chosen.ok_or_else(expected), &format!("{key} = \"{}\"", all[1]))
     }
 
     fn legend(&mut self, key: &str, item: &Item) {

@@ -88,6 +88,13 @@ fn draft(text: &str, old: Option<&Map>, level: &Level, detail: Detail) -> Option
             document.get("legend").is_some_and(|written| written.get(glyph).is_some())
         });
     }
+    // Rows that are no longer shifted no longer say that they are hexagons.
+    if let Some(map) = before.get_mut("map").and_then(|map| map.as_inline_table_mut())
+        && old.is_some_and(|old| old.layout.cells != layout.cells)
+        && document.get("map").is_none_or(|map| map.get("cells").is_none())
+    {
+        map.remove("cells");
+    }
     let is_versioned = detail > Detail::AsWritten || old.is_some_and(|old| old.is_versioned);
     patch::apply(&mut document, &before, &tables_of(&settings, &marks, is_versioned));
 
@@ -218,6 +225,7 @@ fn rows(plan: &Plan, text: &str, old: &[Range<usize>], layout: Layout) -> String
             (&text[row.clone()], text[row.end..].split('\n').next().unwrap_or_default())
         });
         let mut new = indent(if row.trim().is_empty() { usual.unwrap_or_default() } else { row });
+        new.push_str(&" ".repeat(layout.shift(y)));
         let drawn = plan.row(y).iter().rposition(|&glyph| glyph != Plan::BLANK);
         for (x, &glyph) in plan.row(y)[..drawn.map_or(0, |last| last + 1)].iter().enumerate() {
             new.extend((x > 0 && layout.pitch > 1).then_some(' '));

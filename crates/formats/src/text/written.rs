@@ -3,6 +3,7 @@
 use std::collections::{HashMap, HashSet};
 use std::ops::Range;
 
+use bungalow_core::grid::{Geometry, GeometryError};
 use bungalow_core::level::{
     AgentSpec, Fault, Game, LevelError, Meaning, Settings, WaypointSpec, quoted,
 };
@@ -10,12 +11,14 @@ use toml_edit::Document;
 
 use super::marks::Marks;
 use super::settings::{Reader, agent_name, listed_tables};
+use crate::board::Board;
 use crate::{Problem, limits};
 
 /// The settings as read, with all that is wrong with them.
 pub(super) struct Written<'a> {
     pub(super) settings: Settings,
     pub(super) is_versioned: bool,
+    pub(super) board: Board,
     pub(super) problems: Vec<Problem>,
     text: &'a str,
     start: usize,
@@ -41,10 +44,11 @@ impl<'a> Written<'a> {
                 "the settings are TOML: text goes in quotes, and a key stands once in its table";
             vec![Problem::new(error.message().replace('\n', "; "), help).at(text, span)]
         })?;
-        let Reader { settings, is_versioned, unplaced, values, faults, .. } =
+        let Reader { settings, board, is_versioned, unplaced, values, faults, .. } =
             Reader::of(&document, game);
         let mut written = Self {
             settings,
+            board,
             is_versioned,
             problems: Vec::new(),
             text,
@@ -57,6 +61,16 @@ impl<'a> Written<'a> {
         let has_unknown_version =
             faults.first().is_some_and(|fault| fault.setting == ["map", "version"]);
         if has_unknown_version { Err(written.problems) } else { Ok(written) }
+    }
+
+    /// A board under the rules that are written, and over those the ones that are `given`.
+    pub(super) fn board(&self, board: Geometry, given: Board) -> Result<Geometry, Problem> {
+        given.or(self.board).over(board).map_err(|error| match error {
+            GeometryError::NoDiagonals(key) if self.board.keys().any(|it| it.0 == key) => {
+                self.problem(&Fault::new(&["map", key], error.to_string(), Board::help(error)))
+            }
+            _ => error.into(),
+        })
     }
 
     pub(super) fn is_only_a_legend(&self) -> bool {

@@ -147,11 +147,12 @@ pub(super) fn detours(navigator: &Navigator, findings: &mut Findings<'_>) {
         let (start, end) = (from.cell, to.cell);
         work += LOOKUP_WORK * navigator.waypoints().len().min(MOST_LOOKED_UP);
         work += if has_keys { key_work(navigator) / 4 } else { 0 };
-        let Some(cost) = navigator
-            .entry(from, to)
-            .ok()
-            .and_then(|entry| entry.cost)
-            .filter(|&cost| cost > DETOUR_RATIO * start.distance(end) * least_rate)
+        let Some(cost) =
+            navigator.entry(from, to).ok().and_then(|entry| entry.cost).filter(|&cost| {
+                cost > DETOUR_RATIO
+                    * navigator.grid().geometry().leg_length(start, end)
+                    * least_rate
+            })
         else {
             continue;
         };

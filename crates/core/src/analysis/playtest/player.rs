@@ -1,7 +1,7 @@
 //! The player's steps, with time and guards left aside.
 
 use super::PlaytestError;
-use crate::grid::{Cell, Flow, Grid, Keys, Tile};
+use crate::grid::{Cell, Flow, Geometry, Grid, Keys, Tile};
 use crate::level::Mode;
 use crate::navigator::{Navigator, Profile, Reason, Routing, Trip};
 use crate::search::{DistanceField, Goal, KeyBound, Pathfinder};
@@ -101,7 +101,7 @@ impl<'a> Player<'a> {
         steps.extend(self.grid.steps(from.cell, Flow::Away).map(|step| Step {
             to: self.arrive(from, step.cell),
             length: step.direction.map_or(self.grid.fixed_point().to_f64(step.cost), |_| {
-                from.cell.distance(step.cell)
+                self.grid.geometry().distance(from.cell, step.cell)
             }),
             is_portal: step.direction.is_none(),
         }));
@@ -109,10 +109,9 @@ impl<'a> Player<'a> {
 
     /// The player's grid with all ground at cost 1, on which a cost is a length.
     fn by_length(&self) -> Grid {
-        self.navigator
-            .finder(self.profile)
-            .grid()
-            .map(|_, tile| tile.with_raw_cost(Tile::COST_SCALE))
+        let (finder, board) = (self.navigator.finder(self.profile), self.grid.geometry());
+        let grid = finder.grid().map(|_, tile| tile.with_raw_cost(Tile::COST_SCALE));
+        grid.with_geometry(Geometry::from(board.diagonals()).with_cells(board.cells()))
     }
 
     /// The steps of a shortest way to the goal, or why there is none.
@@ -165,6 +164,6 @@ impl<'a> Player<'a> {
     /// A lower bound on the length from a state to the goal, by way of the keys that it must fetch.
     pub(super) fn length_left_by_keys(&self, state: State) -> f64 {
         self.length_left(state)
-            .max(self.grid.fixed_point().to_f64(self.tours.of(state.cell, state.keys)))
+            .max(Geometry::SQUARES.fixed_point().to_f64(self.tours.of(state.cell, state.keys)))
     }
 }

@@ -14,7 +14,7 @@ use super::intervals::Moment;
 use super::pace::{Pace, SLACK, Waits};
 use super::player::{Player, State, Step};
 use super::watch::Watch;
-use crate::grid::{Cell, Keys, Point};
+use crate::grid::{Cell, Keys};
 use crate::sim::{Leg, Sim};
 
 /// The most nodes, which comes to about 400 MB.
@@ -198,7 +198,7 @@ impl Search<'_, '_> {
         stops: bool,
     ) -> impl Iterator<Item = Leg> + use<> {
         let (pace, Move { start, step }) = (self.pace, attempt);
-        let (from, to) = (Point::from(from), Point::from(step.to.cell));
+        let (from, to) = (self.watch.grid.centre(from), self.watch.grid.centre(step.to.cell));
         let span = [start.max(pace.at(moment - 1)), attempt.end().min(pace.at(moment))];
         let times = span.map(|distance| pace.time_of(distance, moment));
         let ends = span.map(|at| if step.is_portal { from } else { from.towards(to, at - start) });

@@ -9,7 +9,7 @@ use super::PlaytestError;
 use super::cycles::{Cycle, CycleFinder};
 use super::intervals::{Intervals, Moment};
 use crate::grid::{Cell, Grid, Point};
-use crate::sight::FieldOfView;
+use crate::sight::{FieldOfView, Sighting, Vision};
 use crate::sim::{Agent, CatchRange, Eye, Footprint, Leg, Sim, Trail};
 
 /// The most bytes, roughly, that may be kept.
@@ -53,7 +53,7 @@ struct Record {
 }
 
 pub(super) struct Watch<'a> {
-    grid: &'a Grid,
+    pub(super) grid: &'a Grid,
     player_size: usize,
     guards: Vec<Guard>,
     /// For the guards, and for the others whose bodies block sight, by their numbers as agents.
@@ -141,7 +141,10 @@ impl<'a> Watch<'a> {
                 [Cell::new(low.x.min(x), low.y.min(y)), Cell::new(high.x.max(x), high.y.max(y))]
             };
             self.bytes += size_of::<(Pose, OpenView)>() + size_of_val(&*view);
-            (view, cells().fold([eye.0; 2], widen))
+            // A line between hexagons swings out of the rectangle that holds its ends.
+            let ([low, high], rim) =
+                (cells().fold([eye.0; 2], widen), i32::from(grid.geometry().cells().is_hex()));
+            (view, [low.offset(-rim, -rim), high.offset(rim, rim)])
         };
         self.open_views.entry(pose(guard, eye)).or_insert_with(look).clone()
     }
@@ -207,7 +210,7 @@ impl<'a> Watch<'a> {
     fn note_way(&mut self, number: usize, sim: &Sim, moment: Moment) {
         let agent = self.guards[number].agent;
         let Some(trail) = sim.trail(agent) else {
-            let at = sim.agents()[agent].position();
+            let at = sim.agents()[agent].point();
             self.guards[number].trail.restart(at);
             return self.note_leg(number, Leg { times: [0.0; 2], ends: [at; 2] }, moment);
         };
@@ -221,14 +224,14 @@ impl<'a> Watch<'a> {
         let (grid, range) = (self.grid, self.guards[number].range);
         self.guards[number].trail.push(leg.times[1], leg.ends[1]);
         self.bytes += size_of::<(f64, Point)>();
-        let [low, high] = range.bounds(leg).map(|corner| grid.size().clamp(corner));
+        let [low, high] = range.bounds(grid, leg).map(|corner| grid.size().clamp(corner));
         for cell in (low.y..=high.y).flat_map(|y| (low.x..=high.x).map(move |x| Cell::new(x, y))) {
             let record = self.record_mut(grid.size().at(cell));
             record.near.add(moment..moment + 1);
             if !record.catchers.contains(&number) {
                 record.catchers.push(number);
             }
-            if range.contact(grid, leg, Leg { ends: [cell.into(); 2], ..leg }).is_some() {
+            if range.contact(grid, leg, Leg { ends: [grid.centre(cell); 2], ..leg }).is_some() {
                 record.unsafe_to_wait.add(moment..moment + 1);
             }
         }
@@ -306,7 +309,12 @@ fn past_bodies(
             && from_middle.y.abs() <= way.y.abs() / 2.0 + half
             && grid.geometry().line(eye, cell).any(is_in_the_way)
     };
-    let is_hidden = |cell| bodies.iter().any(|body| hides(body, cell));
+    // Between hexagons, a wall on one hand and a body on the other stop sight together.
+    let has_body = |at| !own.covers(at) && bodies.iter().any(|body| body.covers(at));
+    let is_hidden = |cell| match grid.geometry().cells().is_hex() {
+        true => Vision::default().look_past(grid, eye, cell, has_body) != Sighting::Visible,
+        false => bodies.iter().any(|body| hides(body, cell)),
+    };
     if bodies.is_empty() {
         return Rc::clone(open);
     }
@@ -357,7 +365,7 @@ impl Watch<'_> {
 
     /// The agents that see or catch a player who stands on a cell at a moment.
     pub(super) fn guards_of(&self, cell: Cell, moment: Moment) -> impl Iterator<Item = usize> {
-        let standing = Leg { times: [f64::from(moment); 2], ends: [cell.into(); 2] };
+        let standing = Leg { times: [f64::from(moment); 2], ends: [self.grid.centre(cell); 2] };
         let minds = move |&(number, guard): &(usize, &Guard)| {
             let view = guard.views[..guard.views.partition_point(|view| view.0 <= moment)].last();
             let mut body =

@@ -120,7 +120,7 @@ impl Navigator {
         let grid = finder.as_ref().map(|it| it.grid()).filter(|grid| !grid.is_walkable(cell));
         let stand = grid.and_then(|grid| {
             let fits = |at| grid.is_walkable(at) && self.room_at(at) == self.room_at(cell);
-            let nearest = || grid.size().nearest(cell, fits).first().copied();
+            let nearest = || grid.geometry().nearest(grid.size(), cell, fits).first().copied();
             self.standing_over(cell, with_keys).or_else(nearest)
         });
         stops.all[room.waypoint.index()].is_used = true;

@@ -16,7 +16,8 @@ impl Actor {
     pub(in crate::sim) fn notice(&mut self, cx: &Context<'_>, change: &Change) {
         let (navigator, settings) = (cx.navigator, cx.navigator.level().settings());
         let (here, width) = (self.mover.position(), 2.0 * cx.spec.size as f64);
-        let is_near = |cell: Cell| (here - cell.into()).dot(here - cell.into()) <= width * width;
+        let is_near =
+            |cell: Cell| (here - cx.centre(cell)).dot(here - cx.centre(cell)) <= width * width;
         // One that has had no floor to go to takes the first that there is, however far off.
         if change.ground.may_have(is_near) || change.may_shorten && self.mover.stops().is_empty() {
             self.leave_wall(cx);
@@ -58,7 +59,7 @@ impl Actor {
                 let cell = Some(goal)
                     .filter(|goal| is_named(goal))
                     .and_then(|goal| cx.navigator.find_place(goal));
-                cell.is_some_and(|cell| !cx.profile().covers(self.mover.position().cell(), cell))
+                cell.is_some_and(|cell| !cx.profile().covers(self.mover.cell(), cell))
             }
             (Some(goal), Progress::Underway) => {
                 is_named(goal)

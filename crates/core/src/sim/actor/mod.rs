@@ -13,7 +13,7 @@ use super::course::Stop;
 use super::mover::Mover;
 use super::orders::{Inventory, Orders};
 use super::replan::PendingReplan;
-use crate::grid::{Cell, Point};
+use crate::grid::{Cell, Geometry, Grid, Point};
 use crate::level::{AgentSpec, Mode, Place};
 use crate::navigator::{Navigator, Reason};
 use crate::sim::schema::stored;
@@ -69,7 +69,12 @@ stored! { struct Actor { orders, progress, mover, inventory, replan, told, journ
 
 /// What can be asked of it.
 impl Actor {
-    pub(super) fn new(spec: &AgentSpec, start: Cell, index: usize, seed: u64) -> Self {
+    pub(super) fn new(
+        spec: &AgentSpec,
+        (grid, start): (&Grid, Cell),
+        index: usize,
+        seed: u64,
+    ) -> Self {
         let mut rng = Xoshiro256PlusPlus::seed_from_u64(seed.rotate_left(32) ^ index as u64);
         let orders = Orders::of(spec);
         let has_orders =
@@ -80,7 +85,7 @@ impl Actor {
             orders,
             inventory,
             progress: if has_orders { Progress::Unplanned } else { Progress::Idle },
-            mover: Mover::new(start, spec.facing, rng.random()),
+            mover: Mover::new(grid.geometry(), start, spec.facing, rng.random()),
             replan: None,
             told: None,
             journey: None,
@@ -166,7 +171,7 @@ impl Actor {
     /// Whether a run of so many agents on a level could have it.
     pub(super) fn is_sound(&self, navigator: &Navigator, agents: usize) -> bool {
         let size = navigator.grid().size();
-        self.mover.is_sound(size)
+        self.mover.is_sound(navigator.grid())
             && self.steering.is_sound(size)
             && self.hunt.as_ref().is_none_or(|hunt| hunt.is_sound(agents, size))
             && self.avoiding.claim().is_none_or(|cell| size.contains(cell))
@@ -175,6 +180,7 @@ impl Actor {
     /// Works out what a saved run leaves out. Another release may have found other waypoints and
     /// rooms, so what is only kept for show is forgotten if it names one that there isn't.
     pub(super) fn resume(&mut self, spec: &AgentSpec, navigator: &Navigator) {
+        self.mover.set_board(navigator.grid().geometry());
         let legend = &navigator.level().settings().legend;
         self.inventory.rename_keys(spec, legend.all_keys(), legend);
         if !self.ids().all(|id| id.index() < navigator.waypoints().len())
@@ -235,12 +241,12 @@ impl Actor {
     }
 
     pub(super) fn step(&mut self, cx: &mut Context<'_>, dx: i32, dy: i32) {
-        let (stops, is_legal) = player::step(&self.short_of_cut(cx), cx, dx, dy);
+        let (stops, refused) = player::step(&self.short_of_cut(cx), cx, dx, dy);
         self.take_course(cx, stops);
         if (dx, dy) == (0, 0) {
             self.mover.wait(self.mover.turn_ticks(cx.spec, cx.tick));
-        } else if !is_legal {
-            self.mover.turn(Point::new(dx.into(), dy.into()));
+        } else if let Some(way) = refused {
+            self.mover.turn(way);
         }
     }
 
@@ -282,10 +288,19 @@ impl Actor {
         self.crowd_place = crowd_place;
     }
 
+    /// Keeps it on its cell when the rules of the board have been edited.
+    pub(super) fn follow_board(&mut self, board: Geometry) {
+        let (old, cell) = (self.mover.board(), self.mover.cell());
+        self.mover.set_board(board);
+        if old.cells() != board.cells() {
+            self.put(cell);
+        }
+    }
+
     /// Moves it to the nearest floor if it is in a wall.
     pub(super) fn leave_wall(&mut self, cx: &Context<'_>) {
         let (finder, position) = (cx.finder(), self.mover.position());
-        let (grid, cell) = (finder.grid(), position.cell());
+        let (grid, cell) = (finder.grid(), self.mover.cell());
         if grid.footing(position).is_none() {
             self.put(grid.nearest_walkable(cell).unwrap_or_else(|| grid.size().clamp(cell)));
         }

@@ -168,8 +168,7 @@ impl Actor {
     /// The player's goal only says when it has arrived.
     fn await_keys(&mut self, cx: &mut Context<'_>) {
         let goal = self.orders.goal.as_ref().and_then(|goal| cx.navigator.find_place(goal));
-        let is_there =
-            goal == Some(self.mover.position().cell()) && self.inventory.via(cx.spec).is_empty();
+        let is_there = goal == Some(self.mover.cell()) && self.inventory.via(cx.spec).is_empty();
         if is_there && self.progress != Progress::Arrived {
             cx.report(EventKind::Arrived);
         }
@@ -211,7 +210,7 @@ impl Actor {
             trail
                 .entered(cx.navigator.grid().geometry())
                 .for_each(|(cell, _)| self.inventory.stand_on(cx, cell));
-            self.inventory.stand_on(cx, self.mover.position().cell());
+            self.inventory.stand_on(cx, self.mover.cell());
         }
         if let Some(finish) = finish {
             self.finish(finish, cx);

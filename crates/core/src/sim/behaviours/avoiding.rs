@@ -95,14 +95,15 @@ impl Avoiding {
         if !is_last_stretch || self.changes >= MOST_CHANGES {
             return None;
         }
-        if !others.is_taken(end.cell(), size, cx.index) {
-            self.claim = self.claim.or((here.distance(end) <= NEAR).then_some(end.cell()));
+        let goal = cx.cell_at(end);
+        if !others.is_taken(goal, size, cx.index) {
+            self.claim = self.claim.or((here.distance(end) <= NEAR).then_some(goal));
             self.claim.inspect(|&cell| others.claim(cell, size, cx.index));
             return None;
         }
         let (finder, agent) = (cx.finder(), cx.index);
         let is_free = |cell| !others.is_taken(cell, size, agent);
-        let spot = nearest_free(cx, finder.grid(), end.cell(), here, is_free)?;
+        let spot = nearest_free(cx, finder.grid(), goal, here, is_free)?;
         let stops = way_round(cx, others, here, spot).or_else(|| leg(cx, here, spot)?.ok())?;
         others.claim(spot, size, agent);
         (self.claim, self.changes) = (Some(spot), self.changes + 1);
@@ -200,6 +201,7 @@ fn way_round(
         expanded += 1;
         let is_clear = move |next: &Cell| {
             let touched = [*next, Cell::new(at.x, next.y), Cell::new(next.x, at.y)];
+            let touched = &touched[..if grid.geometry().cells().is_hex() { 1 } else { 3 }];
             expanded <= MOST_CELLS
                 && touched.iter().all(|&it| it == at || !others.is_stood_on(it, size))
         };
@@ -227,7 +229,7 @@ fn nearest_free(
     let mut around = around.skip_while(|it| !is_free(it.node));
     let first = around.next()?;
     let equals = around.take_while(|it| it.total_cost == first.total_cost).map(|it| it.node);
-    let distance = |&cell: &Cell| here.distance(cell.into());
+    let distance = |&cell: &Cell| here.distance(grid.centre(cell));
     equals
         .filter(|&cell| is_free(cell))
         .chain([first.node])

@@ -290,8 +290,8 @@ impl Hunt {
     fn way_to(&self, mover: &Mover, cx: &mut Context<'_>, target: Cell) -> Option<Vec<Stop>> {
         let (from, finder) = (mover.position(), cx.finder());
         let target = cx.navigator.standing_over(target, cx.profile()).unwrap_or(target);
-        if finder.grid().obstacle_between(from, target.into()).is_none() {
-            return Some(vec![Stop::at(target)]);
+        if finder.grid().obstacle_between(from, cx.centre(target)).is_none() {
+            return Some(vec![Stop::at(cx.centre(target))]);
         }
         if self.sighting == Sighting::Visible
             && cx.profile() == Profile::PLAIN

@@ -4,7 +4,7 @@ use crate::grid::{Cell, Keys};
 use crate::level::{Mode, Place};
 use crate::sim::context::Context;
 use crate::sim::course::{Finish, Intent, along_route, mark_end};
-use crate::sim::mover::Mover;
+use crate::sim::mover::{Mover, leg_cost};
 use crate::sim::schema::stored;
 use crate::waypoints::WaypointId;
 
@@ -70,7 +70,7 @@ pub(in crate::sim) fn has_shortcut(
 ) -> Option<bool> {
     let Ok((trip, via)) = cx.trip_via(mover.position(), via, goal, mode) else { return Some(true) };
     let (route, finder) = (cx.route(trip, &via, mode)?, cx.finder());
-    let cost = finder.grid().leg_cost(mover.position(), trip.from) + route.cost();
+    let cost = leg_cost(finder.grid(), mover.position(), cx.centre(trip.from)) + route.cost();
     let turns = cx.spec.turn_cost * mover.stops().len().saturating_sub(1) as f64;
     Some(cost < mover.cost(finder.grid()) + turns - 1e-6)
 }

@@ -64,7 +64,7 @@ impl Patrol {
         };
         self.visits = self.visits.wrapping_add(1);
         self.skipped.retain(|&place| place != next);
-        if mover.end() != to.into() {
+        if mover.end() != cx.centre(to) {
             self.fruitless = 0;
         } else if self.fruitless > 0 {
             return Intent::Go(Vec::new(), None);

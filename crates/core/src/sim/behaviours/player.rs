@@ -1,33 +1,41 @@
 //! The player, who moves by commands alone.
 
-use crate::grid::{Cell, Flow, Kind};
+use crate::grid::{Cell, Flow, Grid, Kind, Point};
 use crate::level::Mode;
 use crate::navigator::{Finder, Trip};
 use crate::sim::context::Context;
 use crate::sim::course::{Stop, along_route};
 use crate::sim::mover::Mover;
 
-/// What is left of the step being taken, the cell that it ends on, and the grid as it will be there.
-fn next_stand<'a>(mover: &Mover, cx: &Context<'a>) -> (Vec<Stop>, Cell, Finder<'a>) {
+/// The stop of the step being taken, if there is one, and the cell that the next step begins on.
+pub(in crate::sim) fn next_cell<'a>(mover: &'a Mover, grid: &Grid) -> (Option<&'a Stop>, Cell) {
     /// A stop that is further off than a diagonal step is a stroll's, and not the step being taken.
     const LONGEST_STEP: f64 = 1.5;
-    let (finder, near, front) = (cx.finder(), mover.position(), mover.stops().front());
+
+    let (near, front) = (mover.position(), mover.stops().front());
     let next = front.map_or(near, |stop| near.towards(stop.point, 0.5));
     let kept =
         front.filter(|stop| stop.point.distance(near) < LONGEST_STEP || stop.portal.is_some());
-    let cell = kept.map(|stop| stop.point.cell()).or_else(|| finder.grid().footing(next));
-    let cell = cell.unwrap_or(near.cell());
-    let rest = Stop { portal: kept.and_then(|stop| stop.portal), ..Stop::at(cell) };
-    let profile = cx.profile().with_keys(cx.keys | finder.grid().gives().get(cell));
-    (
-        (near != cell.into()).then_some(rest).into_iter().collect(),
-        cell,
-        cx.navigator.finder(profile),
-    )
+    let cell = kept.map(|stop| grid.cell_at(stop.point)).or_else(|| grid.footing(next));
+    (kept, cell.unwrap_or(mover.cell()))
 }
 
-/// The course for a step, after what is left of the one being taken, and whether the step is legal.
-pub(in crate::sim) fn step(mover: &Mover, cx: &Context<'_>, dx: i32, dy: i32) -> (Vec<Stop>, bool) {
+/// What is left of the step being taken, the cell that it ends on, and the grid as it will be there.
+fn next_stand<'a>(mover: &Mover, cx: &Context<'a>) -> (Vec<Stop>, Cell, Finder<'a>) {
+    let finder = cx.finder();
+    let (kept, cell) = next_cell(mover, finder.grid());
+    let rest = Stop { portal: kept.and_then(|stop| stop.portal), ..Stop::at(cx.centre(cell)) };
+    let profile = cx.profile().with_keys(cx.keys | finder.grid().gives().get(cell));
+    ((!mover.is_on(cell)).then_some(rest).into_iter().collect(), cell, cx.navigator.finder(profile))
+}
+
+/// The course for a step, after what is left of the one being taken, and its direction if it is not legal.
+pub(in crate::sim) fn step(
+    mover: &Mover,
+    cx: &Context<'_>,
+    dx: i32,
+    dy: i32,
+) -> (Vec<Stop>, Option<Point>) {
     let (mut stops, from, finder) = next_stand(mover, cx);
     let to = from.offset(dx, dy);
     let is_legal = finder.grid().is_move(from, to);
@@ -35,7 +43,7 @@ pub(in crate::sim) fn step(mover: &Mover, cx: &Context<'_>, dx: i32, dy: i32) ->
         && let Some(exit) = cx.navigator.level().game().and_then(|game| game.exit_by_step(from, to))
         && let Some(stops) = take_portal(mover, cx, Some(exit))
     {
-        return (stops, true);
+        return (stops, None);
     }
     // In a game, only the edges that are joined lead anywhere.
     if !is_legal
@@ -43,10 +51,10 @@ pub(in crate::sim) fn step(mover: &Mover, cx: &Context<'_>, dx: i32, dy: i32) ->
         && cx.navigator.grid().tile(to).kind() == Kind::Void
         && let Some(stops) = take_portal(mover, cx, None)
     {
-        return (stops, true);
+        return (stops, None);
     }
-    stops.extend(is_legal.then(|| Stop::at(to)));
-    (stops, is_legal)
+    stops.extend(is_legal.then(|| Stop::at(cx.centre(to))));
+    (stops, (!is_legal).then(|| finder.grid().geometry().between(from, to)))
 }
 
 /// The course through a portal to a cell, or else through the cheapest, if there is one.

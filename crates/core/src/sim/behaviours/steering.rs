@@ -1,7 +1,7 @@
 //! Going by what is just ahead: the linear and potential modes. Keys, portals and places on the way are
 //! steered at one after another.
 
-use crate::grid::{Cell, Point, Size};
+use crate::grid::{Cell, Grid, Point, Size};
 use crate::level::{AgentSpec, Mode, Place};
 use crate::motion::{Body, Obstacles, Potential, Shape, Step, linear_path};
 use crate::navigator::{Reason, STRIDE};
@@ -51,7 +51,7 @@ impl Steering {
             Err(reason) => return Intent::GiveUp(reason),
         };
         if cx.finder().grid().footing(mover.position()).is_none() {
-            return Intent::GiveUp(Reason::Stuck(mover.position().cell()));
+            return Intent::GiveUp(Reason::Stuck(mover.cell()));
         }
         if self.aim.is_none() && cx.router().has_legs(&via, options) {
             // What it gains at the end of one leg counts for the next.
@@ -76,8 +76,13 @@ impl Steering {
         let walls = Obstacles::of_grid(finder.grid());
         let body = Body::new(mover.end(), Shape::point());
         let mut intent = match mode {
-            Mode::Linear => go_straight(&body, to, &walls),
-            _ => self.veer(body, to, &potential(cx.spec), &others.and(walls, cx.index)),
+            Mode::Linear => go_straight(&body, (finder.grid(), to), &walls),
+            _ => self.veer(
+                body,
+                (finder.grid(), to),
+                &potential(cx.spec),
+                &others.and(walls, cx.index),
+            ),
         };
         match &mut intent {
             Intent::Go(stops, Some(Finish::Arrival)) if is_last => mark_end(cx, stops, goal, to),
@@ -92,11 +97,11 @@ impl Steering {
     fn veer(
         &mut self,
         mut body: Body,
-        to: Cell,
+        (grid, to): (&Grid, Cell),
         potential: &Potential,
         all: &Obstacles<'_>,
     ) -> Intent {
-        let (from, goal) = (body.position, Point::from(to));
+        let (from, goal) = (body.position, grid.centre(to));
         let start = ((goal - from).angle(), potential.factor * from.distance(goal).max(1.0));
         let (heading, allowance) = self.run.get_or_insert(start);
         body.heading = *heading;
@@ -112,7 +117,7 @@ impl Steering {
                 self.waited += 1;
                 Intent::Wait
             }
-            _ => Intent::finish(stuck_at(from)),
+            _ => Intent::finish(stuck_at(grid, from)),
         }
     }
 
@@ -122,13 +127,13 @@ impl Steering {
     }
 }
 
-fn go_straight(body: &Body, to: Cell, walls: &Obstacles<'_>) -> Intent {
-    let attempt = linear_path(body, to.into(), STRIDE, walls);
+fn go_straight(body: &Body, (grid, to): (&Grid, Cell), walls: &Obstacles<'_>) -> Intent {
+    let attempt = linear_path(body, grid.centre(to), STRIDE, walls);
     let end = attempt.track.points().last().copied().unwrap_or(body.position);
-    let finish = if attempt.reached { Finish::Arrival } else { stuck_at(end) };
+    let finish = if attempt.reached { Finish::Arrival } else { stuck_at(grid, end) };
     Intent::Go(vec![Stop::at(end)], Some(finish))
 }
 
-fn stuck_at(point: Point) -> Finish {
-    Finish::Stuck(Reason::Stuck(point.cell()))
+fn stuck_at(grid: &Grid, point: Point) -> Finish {
+    Finish::Stuck(Reason::Stuck(grid.cell_at(point)))
 }

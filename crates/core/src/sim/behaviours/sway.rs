@@ -17,11 +17,11 @@ const FORESIGHT: u64 = 3000;
 /// How far a waypoint keeps from a wall.
 const CLEARANCE: f64 = 0.25;
 
-/// Where a waypoint is in a tick. It stops short of whatever is between it and its middle.
+/// Where a waypoint is on the plane in a tick. It stops short of whatever is between it and its middle.
 pub(in crate::sim) fn position(grid: &Grid, waypoint: &WaypointSpec, tick: u64) -> Point {
     let [x, y] = [waypoint.sway_x, waypoint.sway_y]
         .map(|wave| wave.map_or(0.0, |wave| wave.at(seconds(tick))));
-    let (middle, offset) = (Point::from(waypoint.at), Point::new(x, y));
+    let (middle, offset) = (grid.centre(waypoint.at), Point::new(x, y));
     let hit = Obstacles::of_grid(grid).sweep(&Shape::circle(CLEARANCE), middle, offset);
     let point = middle + offset * hit.map_or(1.0, |hit| hit.share);
     // It stays off the far side of a ledge, which whoever met it there could not get back from.
@@ -34,9 +34,9 @@ pub(in crate::sim) fn is_cut_off(mover: &Mover, cx: &Context<'_>, next: Stop) ->
     let Some(middle) = mover.anchor() else { return false };
     let finder = cx.finder();
     let is_barred = |to| finder.grid().obstacle_between(mover.position(), to).is_some();
-    let onward = next.portal.map_or(next.point, |portal| portal.from.into());
+    let onward = next.portal.map_or(next.point, |portal| cx.centre(portal.from));
     is_barred(onward)
-        && (is_barred(middle.into()) || !finder.grid().can_walk(middle, onward.cell()))
+        && (is_barred(cx.centre(middle)) || !finder.grid().can_walk(middle, cx.cell_at(onward)))
 }
 
 /// For an agent that is about to make for its next stop.
@@ -49,7 +49,7 @@ pub(in crate::sim) fn meet(mover: &Mover, cx: &Context<'_>, next: Stop) -> Inten
     if let Some(anchor) =
         mover.anchor().filter(|_| grid.obstacle_between(from, next.point).is_some())
     {
-        return Intent::Detour(0, vec![Stop::at(anchor)]);
+        return Intent::Detour(0, vec![Stop::at(cx.centre(anchor))]);
     }
     if next.intercept != Intercept::Open {
         return Intent::Wait;

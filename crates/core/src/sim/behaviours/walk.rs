@@ -51,7 +51,7 @@ impl Walk {
                 return Intent::Wait;
             }
             return match cx.router().nearest_waypoint(here, profile) {
-                Some(id) if mover.end() == cx.navigator.graph().cell(id).into() => {
+                Some(id) if mover.end() == cx.centre(cx.navigator.graph().cell(id)) => {
                     self.at = Some(Mark::new(id, here));
                     Intent::Go(Vec::new(), None)
                 }
@@ -91,7 +91,7 @@ impl Walk {
             stops.push(Stop::through(cx.finder().grid(), from, to));
         }
         let mark = Mark::new(id, cell);
-        stops.push(Stop::for_waypoint(cx, to.into(), mark));
+        stops.push(Stop::for_waypoint(cx, cx.centre(to), mark));
         (self.at, self.last_draw) = (Some(mark), link.or(self.last_draw));
         Intent::Go(stops, None)
     }

@@ -49,7 +49,7 @@ pub(super) fn read(text: &str, files: &mut SideFiles<'_>) -> Result<Part, Proble
     let pixels = system.tile_size.filter(|&size| size >= 1.0).unwrap_or(48.0);
     let placement = Placement { origin: Point::ZERO, tile_size: Point::new(pixels, pixels) };
     let mut part = Part::new(passage.to_draft()?, placement);
-    part.draft.settings.diagonals = Diagonals::None;
+    part.draft.settings.geometry = Diagonals::None.into();
 
     for actor in &events {
         // It is floor, since a player who is put on it can step off.

@@ -1,0 +1,83 @@
+//! When a slab that moves meets a hexagon of a grid.
+
+use super::slab::{SKIN, Slab, enter_circle};
+use crate::grid::Point;
+
+/// How far a hexagon's corners are from its centre, where its sides are 1 apart.
+const RADIUS: f64 = 0.577_350_269_189_625_8;
+const SLANT: f64 = 1.5 * RADIUS;
+/// The ways that the sides of a hexagon with a corner at its top face, with those of a rectangle.
+const NORMALS: [(f64, f64); 8] = [
+    (1.0, 0.0),
+    (0.5, SLANT),
+    (0.0, 1.0),
+    (-0.5, SLANT),
+    (-1.0, 0.0),
+    (-0.5, -SLANT),
+    (0.0, -1.0),
+    (0.5, -SLANT),
+];
+
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Hexagon {
+    pub(super) centre: Point,
+    pub(super) has_flat_top: bool,
+}
+
+impl Hexagon {
+    /// Exchanges x and y where that brings a corner to the top.
+    fn upright(self, point: Point) -> Point {
+        if self.has_flat_top { Point::new(point.y, point.x) } else { point }
+    }
+
+    /// The sides of the sum of the hexagon and a slab's rectangle, each as its ends and its normal.
+    /// The two meet just when the slab's centre is within its radius of that.
+    fn sides(self, slab: Slab) -> [(Point, Point, Point); 8] {
+        let half = self.upright(slab.half);
+        let [wide, high] =
+            [Point::new(0.5, RADIUS / 2.0), Point::new(0.0, RADIUS)].map(|it| it + half);
+        let corners = [
+            (wide, 1, -1),
+            (wide, 1, 1),
+            (high, 1, 1),
+            (high, -1, 1),
+            (wide, -1, 1),
+            (wide, -1, -1),
+            (high, -1, -1),
+            (high, 1, -1),
+        ]
+        .map(|(corner, x, y)| Point::new(corner.x * f64::from(x), corner.y * f64::from(y)));
+        std::array::from_fn(|side| (corners[side], corners[(side + 1) % 8], NORMALS[side].into()))
+    }
+
+    pub(super) fn overlaps(self, slab: Slab) -> bool {
+        let (at, sides) = (self.upright(slab.centre - self.centre), self.sides(slab));
+        let is_near = |&(start, end, _): &(Point, Point, Point)| {
+            let along = (at - start).dot(end - start) / start.distance(end).max(SKIN);
+            start.towards(end, along.max(0.0)).distance(at) < slab.radius - SKIN
+        };
+        sides.iter().all(|&(start, _, normal)| (at - start).dot(normal) < -SKIN)
+            || sides.iter().any(is_near)
+    }
+
+    /// As [`Slab::impact`], for a slab that moves against this hexagon.
+    pub(super) fn impact(self, slab: Slab, by: Point) -> Option<(f64, Point)> {
+        let from = slab.centre - self.centre;
+        if self.overlaps(slab) {
+            return (from.dot(by) < 0.0).then(|| (0.0, from * from.length().recip()));
+        }
+        let (from, by, radius) = (self.upright(from), self.upright(by), slab.radius - SKIN);
+        let meetings = self.sides(slab).into_iter().flat_map(|(start, end, normal)| {
+            let (gap, speed) = ((from - start).dot(normal) - radius, -by.dot(normal));
+            let (share, side) = (gap.max(0.0) / speed, Point::new(-normal.y, normal.x));
+            let along = (from + by * share - start).dot(side);
+            let is_met = speed > SKIN * SKIN
+                && gap > -SKIN
+                && share <= 1.0
+                && (-SKIN..=start.distance(end) + SKIN).contains(&along);
+            [is_met.then_some((share, normal)), enter_circle(from - start, by, radius.max(0.0))]
+        });
+        let (share, normal) = meetings.flatten().min_by(|a, b| a.0.total_cmp(&b.0))?;
+        Some((share, self.upright(normal)))
+    }
+}
