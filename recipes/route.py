@@ -12,7 +12,7 @@ def route(level, x, y, room):
     at = level["waypoint_at"].get(f"{x},{y}")
     goal = next(it["waypoint"] for it in level["rooms"] if it["name"] == room)
     while at and at != goal:
-        at = level["next"][at][room]
+        at = level["next"][at].get(room)
         if at:
             path.append(level["waypoints"][at])
     return path if at else None

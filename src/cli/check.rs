@@ -7,7 +7,7 @@ use std::path::PathBuf;
 
 use bungalow::analysis::{Code, Finding, GameSummary, Report, Severity};
 use bungalow::formats::{Opened, Source};
-use bungalow::level::{Edit, Level, printable};
+use bungalow::level::{Edit, Level, counted, printable};
 use bungalow::navigator::Navigator;
 use serde::Serialize;
 use serde_json::{Value, json};
@@ -149,7 +149,7 @@ fn file_of<'a>(level: &'a Level, finding: &Finding) -> Option<&'a str> {
 
 impl InFile<'_> {
     fn print(&self, out: &mut Output, level: &Level) -> io::Result<()> {
-        let Finding { severity, code, message, at, remedy, .. } = self.finding;
+        let Finding { severity, code, message, at, remedy, map_title, .. } = self.finding;
         let file =
             self.line.map_or_else(|| self.file.to_owned(), |line| format!("{}:{line}", self.file));
         let place = match self.finding.map.as_ref().filter(|_| level.whole_game().is_some()) {
@@ -157,7 +157,8 @@ impl InFile<'_> {
             Some(map) => format!("{file}, cell {map}:{at}"),
             None => format!("{file}, cell {at}"),
         };
-        let (message, place) = (printable(message), printable(&place));
+        let title = map_title.as_ref().map(|title| format!(" ({title})")).unwrap_or_default();
+        let (message, place) = (printable(message), printable(&(place + &title)));
         writeln!(out, "{severity}[{code}]: {message}\n  --> {place}\n  help: {remedy}\n")
     }
 }
@@ -184,17 +185,16 @@ impl<'a> Summary<'a> {
 
 impl fmt::Display for Summary<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let count = |count, word| format!("{count} {word}{}", if count == 1 { "" } else { "s" });
         write!(f, "{}: ", self.file)?;
         if let Some(GameSummary { maps, warps, reached, .. }) = self.game {
             write!(
                 f,
                 "{}, {}, {reached} reached from the start; ",
-                count(maps, "map"),
-                count(warps, "warp")
+                counted(maps, "map"),
+                counted(warps, "warp")
             )?;
         }
-        write!(f, "{}, {}", count(self.errors, "error"), count(self.warnings, "warning"))?;
+        write!(f, "{}, {}", counted(self.errors, "error"), counted(self.warnings, "warning"))?;
         if self.allowed > 0 { write!(f, ", {} allowed", self.allowed) } else { Ok(()) }
     }
 }

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use bungalow::analysis::{Playtest, PlaytestError, Traffic};
 use bungalow::formats::{self, Export, Exported, Opened};
-use bungalow::level::{Level, Mode, printable};
+use bungalow::level::{Level, Mode, counted, printable};
 use bungalow::navigator::{Navigator, Route};
 use bungalow::sim::Recording;
 use serde_json::json;
@@ -157,15 +157,14 @@ pub(super) fn run(args: &Args, out: &mut Output) -> Result<Answer, Failure> {
     }
     if args.map.json {
         output::json(out, &json!({ "file": name.to_string(), "bytes": bytes.len() }))?;
-    } else if let Some(game) = navigator.level().game().filter(|_| format == Format::Dot) {
-        writeln!(out, "Wrote {shown}: {} maps, {} warps.", game.maps.len(), game.warps.len())?;
     } else {
-        writeln!(
-            out,
-            "Wrote {shown}: {} rooms, {} waypoints.",
-            navigator.rooms().len(),
-            navigator.waypoints().len()
-        )?;
+        // Finding a game's rooms only to count them could take longer than all the rest.
+        let counts = match navigator.level().whole_game() {
+            Some(game) => [(game.maps.len(), "map"), (game.warp_count(), "warp")],
+            None => [(navigator.rooms().len(), "room"), (navigator.waypoints().len(), "waypoint")],
+        };
+        let counts = counts.map(|(count, thing)| counted(count, thing));
+        writeln!(out, "Wrote {shown}: {}.", counts.join(", "))?;
     }
     Ok(Answer::Yes)
 }

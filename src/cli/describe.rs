@@ -7,7 +7,7 @@ use std::io::Write;
 use bungalow::analysis::Traffic;
 use bungalow::formats::Bundled;
 use bungalow::grid::{Cell, Cells, Geometry, Pay};
-use bungalow::level::{Game, Level, MapOverview, Place, PortalSpec, listing, printable};
+use bungalow::level::{Game, Level, Map, MapOverview, Place, PortalSpec, listing, printable};
 use bungalow::navigator::Entry;
 use bungalow::waypoints::Waypoint;
 use serde_json::json;
@@ -133,7 +133,7 @@ fn show_game(
             .collect();
         let [places, warps] = [map.places.len(), map.warps.len()].map(|count| count.to_string());
         [
-            map.name.to_owned(),
+            game.map_named(map.name).map(Map::label).unwrap_or_default(),
             format!("{}x{}", map.width, map.height),
             places,
             warps,

@@ -136,8 +136,11 @@ impl App {
         if has_ghost && self.dialog.is_none() {
             self.follow(Next::Do(Action::Ghost));
         }
+        let is_watched = self.dialog.is_none() && self.views.len() == 1;
+        let mode = is_watched.then(|| self.stage.take_awaited_mode()).flatten();
+        self.follow(mode.map_or(Next::Stay, |mode| Next::Do(Action::Mode(mode))));
         self.raise_question();
-        was_busy || has_news || has_ghost
+        was_busy || has_news || has_ghost || mode.is_some()
     }
 
     fn raise_question(&mut self) {
@@ -237,7 +240,7 @@ impl App {
         match action {
             Action::Help => return dialogs::help(context),
             Action::Zoom => {
-                self.stage.camera.zoom(self.stage.bounds().size);
+                self.stage.camera.zoom(self.stage.bounds().size());
                 if self.stage.focus == Focus::Free {
                     self.stage.focus = Focus::Cursor;
                 }
@@ -342,7 +345,7 @@ impl App {
         let theme = self.look.theme();
         self.stage.follow_focus();
         let bounds = self.stage.bounds();
-        let columns = self.stage.camera.columns_in(layout.map, bounds.size, &theme);
+        let columns = self.stage.camera.columns_in(layout.map, bounds.size(), &theme);
         // In a game, the sidebar would change its shape at each door.
         self.layout =
             if self.stage.game().is_some() { layout } else { layout.beside_level(columns) };

@@ -133,7 +133,7 @@ impl Frame<'_> {
         };
         // A game's map matters more than its name, so it is the last to be cut.
         let room = usize::from(left.width).saturating_sub(5);
-        let map = stage.map().map(|map| clipped(&format!(" › {}", map.name), room));
+        let map = stage.map().map(|map| clipped(&format!(" › {}", map.label()), room));
         let map = map.unwrap_or_default().fg(theme.violet).bold();
         let room = room - map.width();
         let name = clipped(&name, room).bold();

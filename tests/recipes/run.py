@@ -21,6 +21,7 @@ import jsonschema
 ROOT = Path(__file__).resolve().parents[2]
 sys.dont_write_bytecode = True
 sys.path.insert(0, str(ROOT / "recipes"))
+from game import journey  # noqa: E402
 from route import portal, route  # noqa: E402
 
 TANGLE = "tests/cases/export/tangle.map"
@@ -114,6 +115,12 @@ def main(program):
                 assert lines == expected, f"{language} differs from Python on {source}: {difference}"
             found = sum(line != "route" for line in expected)
             print(f"{' '.join([Path(source).name, *flags])}: {found} routes, alike in four languages")
+        output(program, "convert", "village", file, "--force")
+        level = json.loads(Path(file).read_text())
+        jsonschema.validate(level, schema)
+        room = next(it["name"] for it in level["rooms"] if it["waypoint"] == "house:Bed")
+        path = journey(level, "green", 9, 9, room)
+        assert (path[0], path[-1]) == (("green", 9, 9), ("house", 3, 1)), path
 
 
 if __name__ == "__main__":

@@ -19,6 +19,7 @@ mod gamemaker;
 mod games;
 mod guards;
 mod imports;
+mod large_games;
 mod ldtk;
 mod mixed;
 mod moving;

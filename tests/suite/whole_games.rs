@@ -282,8 +282,8 @@ fn each_file_is_read_once_and_listed_and_progress_is_told() {
     let source = formats::read(Vec::new(), &options).unwrap().source;
     let mut read = files.0.lock().unwrap().clone();
     read.sort();
-    // The settings that are not there, three maps, and the three files that those share.
-    assert_eq!((read.len(), &read[..]), (7, source.side_files()));
+    // The settings that are not there, three maps, and the four files that those share.
+    assert_eq!((read.len(), &read[..]), (8, source.side_files()));
     assert_eq!(*told.lock().unwrap(), [(0, 3), (1, 3), (2, 3), (3, 3)]);
 }
 

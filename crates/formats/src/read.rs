@@ -183,6 +183,14 @@ impl Source {
         Ok(decoded.encode(&overlay.with_level(base, Board::default(), level)?))
     }
 
+    /// For a level that came from an `earlier` reading of the same files: its settings, laid over
+    /// those files as this reading has them. `None` if they no longer fit.
+    pub fn carry_over(&self, earlier: &Self, level: &Level) -> Option<Level> {
+        let bytes = earlier.settings(level, &earlier.settings_path()?).ok()?;
+        let text = Decoded::new(&bytes).ok()?.text().to_string();
+        Overlay::read(&text).ok()?.level(self.base.as_ref()?, self.options.board).ok()
+    }
+
     /// The file with `level` in it. Only what differs is changed: comments, order, line ends, the
     /// encoding and the author's glyphs stay. Where an edit would change how a leniently read grid
     /// is taken, the legend and the version are recorded. The result has been read back and

@@ -23,6 +23,21 @@ pub(super) struct Base {
     pub(super) game: Game,
 }
 
+impl Base {
+    /// What the files of a level's game hold, as far as the level tells: its places are those that bear a map's name.
+    pub(super) fn under(level: &Level) -> Option<Self> {
+        let (game, own) = (level.whole_game()?, level.settings());
+        let places = own.waypoints.iter().filter(|it| {
+            it.name
+                .strip_prefix(&game.maps[game.map_at(it.at)].name)
+                .is_some_and(|it| it.starts_with(':'))
+        });
+        let (legend, waypoints) = (own.legend.clone(), places.cloned().collect());
+        let settings = Settings { legend, waypoints, ..Settings::default() };
+        Some(Self { plan: level.plan().clone(), settings, game: game.clone() })
+    }
+}
+
 pub(super) struct Reading {
     pub(super) level: Level,
     pub(super) notes: Vec<String>,

@@ -13,10 +13,13 @@ use fnv::FnvHasher;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
+use super::board::Board;
 use super::decode::Decoded;
 use super::error::span_of;
 use super::limits::MOST_BYTES;
 use super::read::text_map;
+use super::reading::Base;
+use super::text::{Overlay, is_overlay};
 use super::{Problem, ReadError, WriteError, to_text};
 
 const FORMAT: &str = "bungalow-recording";
@@ -102,7 +105,7 @@ fn hash(level: &Level) -> Result<String, WriteError> {
 /// # Errors
 /// If a level in it can't be written as text, or the file would be too large to read.
 pub fn recording_to_text(recording: &Recording, level: &Level) -> Result<String, WriteError> {
-    let mut now = recording.level.clone();
+    let (mut now, base) = (recording.level.clone(), Base::under(level));
     // Levels that are equal may still differ in their glyphs and in the order of their agents.
     let is_same = now.plan() == level.plan() && now.settings() == level.settings();
     let mut cells = if is_same { 0 } else { now.size().area() };
@@ -113,7 +116,7 @@ pub fn recording_to_text(recording: &Recording, level: &Level) -> Result<String,
         seed: recording.seed,
         level: hash(level)?,
         ticks: recording.ticks.min(Recording::MOST_TICKS),
-        map: (!is_same).then(|| map_text(&now)).transpose()?,
+        map: (!is_same).then(|| map_text(&now, base.as_ref())).transpose()?,
     };
     let end = Line { tick: header.ticks, command: None, edit: Some(WrittenEdit::default()) };
     let (mut text, end) = (json_line(&header)?, json_line(&end)?);
@@ -122,7 +125,7 @@ pub fn recording_to_text(recording: &Recording, level: &Level) -> Result<String,
             Input::Command(command) => (Some(command.clone()), None),
             Input::Edit(edit) if now.apply(Edit::clone(edit)).is_ok() => {
                 cells += if edit.is_local() { 0 } else { now.size().area() };
-                let written = WrittenEdit::of(edit, &now)?;
+                let written = WrittenEdit::of(edit, &now, base.as_ref())?;
                 if written.is_end() {
                     continue;
                 }
@@ -138,8 +141,14 @@ pub fn recording_to_text(recording: &Recording, level: &Level) -> Result<String,
     Ok(text + &end)
 }
 
-/// A level as a recording holds it: without the doors of its game, which that has when it is played.
-fn map_text(level: &Level) -> Result<String, WriteError> {
+/// A level as a recording holds it. If it is the game that the recording is played on, that is as
+/// settings over it, since a map file holds less. Otherwise it is a map, without the doors of its game.
+fn map_text(level: &Level, base: Option<&Base>) -> Result<String, WriteError> {
+    let as_settings =
+        |base| Overlay::read("[source]\n").ok()?.with_level(base, Board::default(), level).ok();
+    if let Some(text) = base.and_then(as_settings) {
+        return Ok(text);
+    }
     let Some(game) = level.game() else { return to_text(level) };
     let (plan, mut settings) = level.detached().into_parts();
     settings.portals.drain(..game.portal_count().min(settings.portals.len()));
@@ -163,16 +172,16 @@ impl WrittenEdit {
         *self == Self::default()
     }
 
-    fn of(edit: &Edit, after: &Level) -> Result<Self, WriteError> {
+    fn of(edit: &Edit, after: &Level, base: Option<&Base>) -> Result<Self, WriteError> {
         if edit.plan.is_some() {
-            return Ok(Self { map: Some(map_text(after)?), ..Self::default() });
+            return Ok(Self { map: Some(map_text(after, base)?), ..Self::default() });
         }
         let doors = |locks| edit.locks.iter().filter(|it| it.1 == locks).map(|it| it.0).collect();
         Ok(Self {
             lock: doors(true),
             unlock: doors(false),
             paint: edit.cells.clone(),
-            settings: edit.settings.as_ref().map(|_| map_text(after)).transpose()?,
+            settings: edit.settings.as_ref().map(|_| map_text(after, base)).transpose()?,
             map: None,
         })
     }
@@ -303,7 +312,9 @@ impl Reader<'_> {
     }
 
     fn map(&mut self, line: &str, text: &str) -> Result<Level, Problem> {
-        let level = text_map(text).map_err(|problems| {
+        let base = is_overlay(text).then(|| Base::under(self.level)).flatten();
+        let over = |base| Overlay::read(text)?.level(base, Board::default());
+        let level = base.as_ref().map_or_else(|| text_map(text), over).map_err(|problems| {
             let cause = problems.0.first().map_or("", Problem::message);
             self.problem(line, &format!("the map in this line is damaged: {cause}"), "")
         })?;
@@ -312,7 +323,7 @@ impl Reader<'_> {
             let message = format!("the recording's maps have over {MOST_CELLS} cells in all");
             return Err(self.problem(line, &message, ""));
         }
-        match self.level.game() {
+        match self.level.game().filter(|_| base.is_none()) {
             Some(game) if level.size() == self.level.size() => {
                 let (plan, settings) = level.into_parts();
                 Level::of_game(plan, settings, game.clone())

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use bungalow::grid::Cell;
-use bungalow::level::{Game, Warp};
+use bungalow::level::{Game, Warp, counted};
 
 use super::{Item, Menu, files};
 use crate::tui::action::Action;
@@ -21,7 +21,7 @@ pub(crate) fn maps(stage: &Stage) -> Next {
         let map = &game.maps[index];
         let middle = map.in_level(Cell::new(map.width / 2, map.height / 2));
         let cell = arrivals[index].unwrap_or(middle);
-        Item::new(key(row, order.len() + game.unread.len() + 1), &map.name, move |stage| {
+        Item::new(key(row, order.len() + game.unread.len() + 1), map.label(), move |stage| {
             stage.visit(index, cell);
         })
         .detail(&details[index])
@@ -64,17 +64,16 @@ fn arrivals(stage: &Stage, game: &Game) -> Vec<Option<Cell>> {
 /// For each map: its size, its doors, its findings, and whether the chosen agent is in it.
 fn details(stage: &Stage, game: &Game) -> Vec<String> {
     let mut doors = vec![0; game.maps.len()];
-    game.warps.iter().for_each(|warp| doors[warp.map] += 1);
+    game.warps.iter().filter(|warp| warp.is_counted()).for_each(|warp| doors[warp.map] += 1);
     let mut findings = HashMap::<_, usize>::new();
     for finding in stage.insights.findings.get().into_iter().flatten() {
         *findings.entry(finding.map.as_deref()).or_default() += 1;
     }
     let rows = game.maps.iter().zip(doors).map(|(map, doors)| {
         let size = format!("{}x{}", map.width, map.height);
-        let plural = if doors == 1 { ' ' } else { 's' };
         let found = findings.get(&Some(map.name.as_str())).map(|count| format!("  ! {count}"));
-        let here = if map.contains(stage.agent_cell()) { "  @" } else { "" };
-        format!("{size:>7} {doors:>3} door{plural}{}{here}", found.unwrap_or_default())
+        let here = if map.area().contains(stage.agent_cell()) { "  @" } else { "" };
+        format!("{size:>7} {:>9}{}{here}", counted(doors, "door"), found.unwrap_or_default())
     });
     rows.collect()
 }

@@ -113,7 +113,9 @@ fn in_level(value: &Value, stage: &Stage) -> Result<Value, String> {
         _ => value.cell().ok().map(|own| (shown, own)),
     };
     match (spot, value) {
-        (Some((map, own)), _) if map.contains(map.in_level(own)) => Ok(map.in_level(own).into()),
+        (Some((map, own)), _) if map.area().contains(map.in_level(own)) => {
+            Ok(map.in_level(own).into())
+        }
         (Some((map, own)), _) => {
             Err(format!("{own} is outside {}, which is {}x{}.", map.name, map.width, map.height))
         }

@@ -2,10 +2,10 @@
 //! a release reach its tools, and each other file what one tool does.
 
 mod agents;
-mod area;
 mod form;
 mod level;
 mod links;
+mod motion;
 mod palette;
 mod patrols;
 mod portals;

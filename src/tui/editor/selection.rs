@@ -1,9 +1,9 @@
 //! The tool that selects a rectangle, and what can then be done with it.
 
-use bungalow::grid::Cell;
+use bungalow::grid::{Area, Cell};
 use bungalow::level::{Edit, Place};
 
-use super::area::{Area, Motion};
+use super::motion::Motion;
 use super::{agents, palette, transfer};
 use crate::tui::action::Axis;
 use crate::tui::paint::Canvas;
@@ -49,14 +49,14 @@ impl Selection {
             SelectionDrag::Corner(corner) => self.0 = Some(Area::between(corner, cell)),
             SelectionDrag::Moving(area, by) | SelectionDrag::Copying(area, by)
                 if !size.contains(area.last)
-                    || area.shift(by, cell, size) == Motion::Shift(0, 0) => {}
+                    || Motion::shift(area, by, cell, size) == Motion::Shift(0, 0) => {}
             SelectionDrag::Moving(area, by) => {
-                self.send(stage, area, area.shift(by, cell, size), "Moved");
+                self.send(stage, area, Motion::shift(area, by, cell, size), "Moved");
             }
             SelectionDrag::Copying(area, by) => {
-                let motion = area.shift(by, cell, size);
+                let motion = Motion::shift(area, by, cell, size);
                 if apply(stage, transfer::copied(stage, area, motion), "Copied") {
-                    self.0 = Some(area.after(motion));
+                    self.0 = Some(motion.area(area));
                 }
             }
         }
@@ -91,7 +91,7 @@ impl Selection {
         });
         let riders: Vec<(String, Place)> = riders.collect();
         if apply(stage, transfer::moved(stage, area, motion), verb) {
-            self.0 = Some(area.after(motion));
+            self.0 = Some(motion.area(area));
             for (name, at) in riders {
                 agents::move_in_run(stage, name, &at);
             }
@@ -104,7 +104,7 @@ impl Selection {
             None => self.area(stage),
             Some(SelectionDrag::Corner(corner)) => Some(Area::between(corner, cursor)),
             Some(SelectionDrag::Moving(area, by) | SelectionDrag::Copying(area, by)) => {
-                let to = area.after(area.shift(by, cursor, level.size()));
+                let to = Motion::shift(area, by, cursor, level.size()).area(area);
                 let (dx, dy) = (area.first.x - to.first.x, area.first.y - to.first.y);
                 for cell in canvas.cells().filter(|&cell| to.contains(cell)) {
                     let glyph = level.plan().glyph(cell.offset(dx, dy));

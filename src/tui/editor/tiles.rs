@@ -2,10 +2,9 @@
 
 use std::collections::{BTreeMap, BTreeSet, HashSet};
 
-use bungalow::grid::{Cell, Tile};
+use bungalow::grid::{Area, Cell, Tile};
 use bungalow::level::{Edit, Level, printable};
 
-use super::area::Area;
 use super::palette;
 use crate::tui::action::Tool;
 use crate::tui::paint::Canvas;

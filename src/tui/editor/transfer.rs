@@ -2,12 +2,12 @@
 
 use std::collections::{HashMap, HashSet};
 
-use bungalow::grid::{Cell, Side, Tile};
+use bungalow::grid::{Area, Cell, Side, Tile};
 use bungalow::level::{
     AgentSpec, Edit, Label, LinkLine, Meaning, Mode, Place, RoomSpec, Settings, WaypointSpec,
 };
 
-use super::area::{Area, Motion};
+use super::motion::Motion;
 use super::{agents, palette, waypoints};
 use crate::tui::action::Axis;
 use crate::tui::stage::Stage;
@@ -77,7 +77,7 @@ pub(super) fn copied(stage: &Stage, area: Area, motion: Motion) -> Result<Edit, 
         if let Some(name) = place.name().and_then(|name| names.get(name)) {
             *place = Place::Named(name.clone());
         } else if let Some(cell) = cell_inside(stage, area, place) {
-            *place = area.send(cell, motion).into();
+            *place = motion.cell(area, cell).into();
         }
     };
     let is_inside = |place: &Place| cell_inside(stage, area, place).is_some();
@@ -123,7 +123,7 @@ fn starts_inside(stage: &Stage, area: Area, agent: &AgentSpec) -> bool {
 }
 
 fn send_waypoint(waypoint: &mut WaypointSpec, area: Area, motion: Motion) {
-    waypoint.at = area.send(waypoint.at, motion);
+    waypoint.at = motion.cell(area, waypoint.at);
     let mirrored = match motion {
         Motion::Shift(..) => None,
         Motion::Flip(Axis::Across) => waypoint.sway_x.as_mut(),
@@ -191,11 +191,11 @@ impl<'a> Draft<'a> {
         for cell in area.cells() {
             let glyph = level.plan().glyph(cell);
             let glyph = *turned.entry(glyph).or_insert_with(|| self.turn_glyph(glyph, motion));
-            self.glyphs.insert(area.send(cell, motion), glyph);
+            self.glyphs.insert(motion.cell(area, cell), glyph);
         }
         let locks = level.settings().locked.iter().filter(|&&door| area.contains(door));
-        self.settings.locked.retain(|&door| !area.after(motion).contains(door));
-        self.settings.locked.extend(locks.map(|&door| area.send(door, motion)));
+        self.settings.locked.retain(|&door| !motion.area(area).contains(door));
+        self.settings.locked.extend(locks.map(|&door| motion.cell(area, door)));
 
         // A file has no way to say that a label's letter stands on stairs or on a rug.
         let fits = |was: &Label, now: &Label| {
@@ -206,7 +206,7 @@ impl<'a> Draft<'a> {
         };
         let sent = labels.iter().filter_map(|label| {
             let mut sent = label.clone();
-            sent.at = area.send_corner(label.at, (length(label), 1), motion);
+            sent.at = motion.corner(area, label.at, (length(label), 1));
             fits(label, &sent).then_some(sent)
         });
         let sent: Vec<_> = sent.collect();
@@ -250,7 +250,7 @@ impl<'a> Draft<'a> {
                 || self.labels_inside().iter().any(|it| it.name().eq_ignore_ascii_case(name))
         };
         if !place.name().is_some_and(follows) {
-            let corner = self.area.send_corner(cell, (size as i32, size as i32), motion);
+            let corner = motion.corner(self.area, cell, (size as i32, size as i32));
             *place = self.stage.level().size().clamp(corner).into();
         }
     }

@@ -15,7 +15,8 @@ fn colour_of(finding: &Finding, theme: &Theme) -> Color {
 /// Where a finding is, with its map if the level has several.
 pub(crate) fn place_of(stage: &Stage, finding: &Finding) -> String {
     let map = finding.map.as_deref().filter(|_| stage.game().is_some());
-    Spot { map, cell: finding.at }.to_string()
+    let title = finding.map_title.as_ref().map(|title| format!(" ({title})"));
+    Spot { map, cell: finding.at }.to_string() + &title.unwrap_or_default()
 }
 
 pub(super) fn paint_findings(stage: &Stage, canvas: &mut Canvas) {

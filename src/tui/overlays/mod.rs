@@ -53,6 +53,7 @@ pub(super) fn paint(stage: &Stage, canvas: &mut Canvas) {
     for layer in shown(stage).rev() {
         match layer {
             Layer::Table => {}
+            Layer::Links | Layer::Traffic if stage.graph().is_none() => {}
             Layer::Links => links::paint_links(stage, canvas),
             Layer::Traffic => links::paint_traffic(stage, canvas),
             Layer::Sight => sight::paint_sight(stage, canvas),
@@ -69,6 +70,9 @@ pub(super) fn paint(stage: &Stage, canvas: &mut Canvas) {
 pub(super) fn panel(stage: &Stage, panel: &mut Panel) {
     for layer in shown(stage) {
         match layer {
+            Layer::Table | Layer::Links if stage.graph().is_none() => {
+                panel.paragraph("Finding the rooms…", panel.theme.dim);
+            }
             Layer::Table => table(stage, panel, usize::MAX),
             Layer::Links => links::links_panel(stage, panel),
             Layer::Traffic => links::traffic_panel(stage, panel),

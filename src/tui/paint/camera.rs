@@ -1,6 +1,6 @@
 //! Which part of the level is on the screen, and how large.
 
-use bungalow::grid::{Cell, Point, Size};
+use bungalow::grid::{Area, Cell, Point, Size};
 use ratatui::layout::{Position, Rect};
 
 use super::Theme;
@@ -21,42 +21,13 @@ pub(crate) enum Scale {
     Overview(i32),
 }
 
-/// The cells that can be scrolled over: those of a level, or of one map of a game.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Bounds {
-    /// The top left one.
-    pub(crate) corner: Cell,
-    pub(crate) size: Size,
-}
-
-impl From<Size> for Bounds {
-    fn from(size: Size) -> Self {
-        Self { corner: Cell::default(), size }
-    }
-}
-
-impl Bounds {
-    /// A cell counted from the corner.
-    const fn own(self, cell: Cell) -> Cell {
-        cell.offset(-self.corner.x, -self.corner.y)
-    }
-
-    pub(crate) const fn contains(self, cell: Cell) -> bool {
-        self.size.contains(self.own(cell))
-    }
-
-    pub(crate) fn clamp(self, cell: Cell) -> Cell {
-        self.size.clamp(self.own(cell)).offset(self.corner.x, self.corner.y)
-    }
-}
-
 /// The column and row of whatever is in another map: far off any screen.
 const ELSEWHERE: (i32, i32) = (-1_000_000, -1_000_000);
 
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Camera {
     /// What the last frame showed.
-    bounds: Option<Bounds>,
+    bounds: Option<Area>,
     area: Rect,
     scale: Scale,
     /// The user's choice of scale, if there has been one.
@@ -134,16 +105,9 @@ impl Camera {
     }
 
     /// Takes an area, and scrolls as little as keeps `focus` well inside it.
-    pub(crate) fn frame(
-        &mut self,
-        area: Rect,
-        bounds: Bounds,
-        focus: Option<Point>,
-        theme: &Theme,
-    ) {
-        let size = bounds.size;
-        let is_another_map =
-            self.bounds.replace(bounds).is_some_and(|it| it.corner != bounds.corner);
+    pub(crate) fn frame(&mut self, area: Rect, bounds: Area, focus: Option<Point>, theme: &Theme) {
+        let size = bounds.size();
+        let is_another_map = self.bounds.replace(bounds).is_some_and(|it| it.first != bounds.first);
         let (width, height) = (i32::from(area.width), i32::from(area.height));
         self.area = area;
         self.scale = self.scale_in(area, size, theme);
@@ -189,7 +153,7 @@ impl Camera {
     }
 
     fn corner(&self) -> Cell {
-        self.bounds.map(|it| it.corner).unwrap_or_default()
+        self.bounds.map(|it| it.first).unwrap_or_default()
     }
 
     /// A point counted from the corner.
@@ -269,8 +233,8 @@ impl Camera {
     }
 
     /// The cells in view, row by row. In the overview, one stands for each pixel.
-    pub(crate) fn cells(&self, bounds: Bounds) -> impl Iterator<Item = Cell> + use<> {
-        let end = bounds.corner.offset(bounds.size.width(), bounds.size.height());
+    pub(crate) fn cells(&self, bounds: Area) -> impl Iterator<Item = Cell> + use<> {
+        let end = bounds.last.offset(1, 1);
         let first = bounds.clamp(self.cell_at(self.area.as_position()));
         let beyond = self.cell_at(Position::new(self.area.right(), self.area.bottom()));
         let step = if let Scale::Overview(side) = self.scale { side as usize } else { 1 };

@@ -1,12 +1,12 @@
 //! Drawing on the map, in cells, at any scale.
 
-use bungalow::grid::{Cell, Point};
+use bungalow::grid::{Area, Cell, Point};
 use ratatui::buffer::{Buffer, Cell as Character};
 use ratatui::style::{Color, Modifier, Style};
 use unicode_width::UnicodeWidthStr;
 
 use super::label::Drawn;
-use super::{Bounds, Camera, Label, RowSpan, Scale, Theme, halves, mix};
+use super::{Camera, Label, RowSpan, Scale, Theme, halves, mix};
 
 const BRAILLE: u32 = 0x2800;
 /// The bit of each of a Braille character's dots, by row and column.
@@ -16,7 +16,7 @@ const FAINT: char = '·';
 
 pub(crate) struct Canvas<'a> {
     buffer: &'a mut Buffer,
-    bounds: Bounds,
+    bounds: Area,
     pub(crate) camera: Camera,
     pub(crate) theme: Theme,
     /// For each character of the buffer.
@@ -45,12 +45,7 @@ impl Part {
 }
 
 impl<'a> Canvas<'a> {
-    pub(crate) fn new(
-        buffer: &'a mut Buffer,
-        bounds: Bounds,
-        camera: Camera,
-        theme: Theme,
-    ) -> Self {
+    pub(crate) fn new(buffer: &'a mut Buffer, bounds: Area, camera: Camera, theme: Theme) -> Self {
         let drawn = vec![Drawn::Ground; buffer.content.len()];
         Self { buffer, bounds, camera, theme, drawn, labels: Vec::new() }
     }

@@ -7,7 +7,7 @@ mod label;
 mod panel;
 mod theme;
 
-pub(super) use self::camera::{Bounds, Camera, ROOMY_ROWS, Scale};
+pub(super) use self::camera::{Camera, ROOMY_ROWS, Scale};
 pub(super) use self::canvas::Canvas;
 pub(super) use self::label::{Label, RowSpan};
 pub(super) use self::panel::{Buttons, Panel, clipped, wrapped, wrapped_within};

@@ -1,6 +1,6 @@
 //! A game's doors and joined edges, each with where it leads, and the places that its maker named.
 
-use bungalow::grid::{Cell, Point, Side};
+use bungalow::grid::{Area, Cell, Point, Side};
 use ratatui::style::{Color, Style, Stylize};
 use ratatui::text::{Line, Span};
 
@@ -39,7 +39,7 @@ pub(super) fn exits(stage: &Stage, canvas: &mut Canvas, ends: &[Cell], lit: Colo
             let (sign, own) = exit_sign(exit, &theme);
             draw(exit, sign, if is_taken(exit) { lit } else { own }, canvas);
         }
-        let in_view = |it: &&Exit| canvas.shows(it.first) || canvas.shows(it.last);
+        let in_view = |it: &&Exit| canvas.shows(it.area.first) || canvas.shows(it.area.last);
         let shown: Vec<_> = way.iter().copied().filter(in_view).collect();
         let Some(exit) = shown.get(shown.len() / 2).filter(|it| it.leads != Leads::Unknown) else {
             continue;
@@ -48,9 +48,10 @@ pub(super) fn exits(stage: &Stage, canvas: &mut Canvas, ends: &[Cell], lit: Colo
             if way.iter().any(|it| is_taken(it)) { lit } else { exit_sign(exit, &theme).1 };
         let name = clipped(&exit.destination, LONGEST_NAME).fg(colour);
         // A short way is named as a whole, and a long edge at its middle.
-        let whole = [shown[0].first, shown[shown.len() - 1].last];
-        let is_short = whole[0].x <= whole[1].x && whole[0].y <= whole[1].y && shown.len() <= 4;
-        label(stage, canvas, if is_short { whole } else { [exit.first, exit.last] }, vec![name]);
+        let whole = Area { first: shown[0].area.first, last: shown[shown.len() - 1].area.last };
+        let is_short =
+            whole.first.x <= whole.last.x && whole.first.y <= whole.last.y && shown.len() <= 4;
+        label(stage, canvas, if is_short { whole } else { exit.area }, vec![name]);
     }
 }
 
@@ -61,7 +62,8 @@ fn ways(exits: &[Exit]) -> Vec<Vec<&Exit>> {
         let goes_with = |other: &&Exit| {
             (&other.destination, other.edge, other.landing().is_some())
                 == (&exit.destination, exit.edge, exit.landing().is_some())
-                && other.steps_from(exit.first).min(other.steps_from(exit.last)) <= SAME_WAY
+                && other.steps_from(exit.area.first).min(other.steps_from(exit.area.last))
+                    <= SAME_WAY
         };
         match ways.iter_mut().rev().find(|way| way.iter().rev().any(goes_with)) {
             Some(way) => way.push(exit),
@@ -74,7 +76,7 @@ fn ways(exits: &[Exit]) -> Vec<Vec<&Exit>> {
 fn draw(exit: &Exit, sign: &str, colour: Color, canvas: &mut Canvas) {
     let theme = canvas.theme;
     let paper = mix(theme.floor, colour, 0.4);
-    for cell in exit.cells() {
+    for cell in exit.area.cells() {
         match exit.edge {
             _ if canvas.is_overview() => canvas.dot(cell, '+', colour),
             Some(_) => canvas.tint(cell, colour, 0.14, ' '),
@@ -84,7 +86,7 @@ fn draw(exit: &Exit, sign: &str, colour: Color, canvas: &mut Canvas) {
     if canvas.is_overview() {
         return;
     }
-    let middle = (Point::from(exit.first) + exit.last.into()) * 0.5;
+    let middle = (Point::from(exit.area.first) + exit.area.last.into()) * 0.5;
     let ink =
         if theme.is_flat || exit.edge.is_some() { colour } else { mix(colour, theme.text, 0.5) };
     let middle = if canvas.is_large() { middle } else { middle.cell().into() };
@@ -112,12 +114,17 @@ pub(super) fn places(stage: &Stage, canvas: &mut Canvas, with_keys: bool) {
             key.filter(|_| with_keys).map(|it| format!("[{}]", it + 1).fg(theme.amber).bold());
         let gap = (key.is_some() && has_names).then(|| " ".into());
         let name = has_names.then(|| clipped(&place.name, LONGEST_NAME).fg(colour));
-        label(stage, canvas, [place.cell; 2], [key, gap, name].into_iter().flatten().collect());
+        label(stage, canvas, place.cell.into(), [key, gap, name].into_iter().flatten().collect());
     }
 }
 
 /// Asks for words beside a rectangle of cells: off the map if that is near, and else over a bare wall.
-fn label(stage: &Stage, canvas: &mut Canvas, [first, last]: [Cell; 2], words: Vec<Span<'static>>) {
+fn label(
+    stage: &Stage,
+    canvas: &mut Canvas,
+    Area { first, last }: Area,
+    words: Vec<Span<'static>>,
+) {
     let is_hidden = stage.fog().is_some_and(|fog| !fog.remembers(first) && !fog.remembers(last));
     if canvas.is_overview() || is_hidden || words.is_empty() {
         return;

@@ -6,6 +6,7 @@ use bungalow::grid::Cell;
 use bungalow::level::{AgentSpec, Edit, Fault, LevelError, Place, Settings};
 use bungalow::navigator::Navigator;
 
+use super::history::NoUndo;
 use super::{Layer, Play, Stage, has_cone};
 
 /// Why a game's tiles, warps and objects can't be edited, as a clause.
@@ -99,12 +100,20 @@ impl Stage {
     }
 
     pub(crate) fn undo(&mut self) {
-        let Some(edit) = self.history.undo.pop() else {
-            return self.say("There is nothing to undo.");
-        };
+        self.leave_past();
+        let (edit, is_from_outside) =
+            match self.history.pop(&self.document.source, self.sim.navigator().level()) {
+                Ok(step) => step,
+                Err(NoUndo::NoStep) => return self.say("There is nothing to undo."),
+                Err(NoUndo::NoLongerFits) => {
+                    return self.warn(
+                        "That step no longer fits the game's files. u undoes the one before it.",
+                    );
+                }
+            };
         let redo = self.apply(edit);
         self.history.redo.extend(redo);
-        if self.history.reloads.contains(&self.history.undo.len()) {
+        if is_from_outside {
             self.warn("Undid what was changed in the file from outside. Ctrl-Y brings it back.");
         } else {
             self.say("Undone. Ctrl-Y does it again.");

@@ -40,7 +40,7 @@ impl Stage {
         }
         let has_news = self.document.watcher.has_news(elapsed);
         if has_news && self.has_source() {
-            (self.document.changes, self.document.is_stale) = (self.document.changes + 1, true);
+            self.outdate_source();
         } else if has_news {
             self.reload();
         }
@@ -119,9 +119,15 @@ impl Stage {
         }
     }
 
-    /// Reads the file again with these names as its walls, and returns whether it opens so.
+    /// Reads the file again with these names as its walls, and returns whether it opens so. A game is
+    /// read aside, and is [broken](Document::broken) afterwards if it does not.
     pub(crate) fn take_walls(&mut self, walls: Vec<String>) -> bool {
         if walls == self.document.flags.walls {
+            return true;
+        }
+        if self.game().is_some() {
+            self.document.flags.walls = walls;
+            self.outdate_source();
             return true;
         }
         let outcome = self.reopen(ReadFlags { walls, ..self.document.flags.clone() });
@@ -219,10 +225,12 @@ impl Stage {
         let written = store::write(&path, &bytes, existing)?;
         (self.document.origin, self.document.flags) = (origin, ReadFlags::default());
         self.document.may_be_other_grid = false;
+        let old_source = self.document.source.clone();
         let saved = self.document.accept(opened);
         // From their new place, the settings may name the game's files by other paths.
         if self.has_source() && saved != *self.authored() {
-            self.replace_for_good(saved);
+            self.history.set_aside(&old_source, self.sim.navigator().level(), false);
+            self.replace_level(saved);
         }
         self.note_saved(bytes, written);
         Ok(())

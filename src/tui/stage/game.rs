@@ -1,12 +1,11 @@
 //! A game of several maps, one at a time: which is on show, and the places that have keys.
 
-use bungalow::grid::Cell;
+use bungalow::grid::{Area, Cell};
 use bungalow::level::{Game, Map, Place, WaypointSpec};
 use rustc_hash::FxHashSet;
 
-use super::shown::{Exit, Leads, NamedPlace, Shown, bounds, exits};
+use super::shown::{Exit, Leads, NamedPlace, Shown, exits};
 use super::{Focus, Stage};
-use crate::tui::paint::Bounds;
 
 /// How many places have a key.
 const KEYS: usize = 9;
@@ -28,8 +27,8 @@ impl Stage {
     }
 
     /// The cells of the map on show, or else of the whole level.
-    pub(crate) fn bounds(&self) -> Bounds {
-        self.map().map_or_else(|| self.level().size().into(), bounds)
+    pub(crate) fn bounds(&self) -> Area {
+        self.map().map_or_else(|| self.level().size().into(), Map::area)
     }
 
     /// Shows the map that the camera's focus is in, and works out what is in it.
@@ -40,7 +39,7 @@ impl Stage {
         };
         let kept = self.shown.map.min(game.maps.len() - 1);
         let map = self.focus_point().map_or(kept, |point| game.map_at(point.cell()));
-        let is_here = |cell: &Cell| game.maps[map].contains(*cell);
+        let is_here = |cell: &Cell| game.maps[map].area().contains(*cell);
         (self.cursor, self.hover) = (self.cursor.filter(is_here), self.hover.filter(is_here));
         let exits = exits(self.level(), &game, map);
         let all = self.named_places();

@@ -139,7 +139,7 @@ impl Reachable {
 /// Each frame asks anew for those that it needs.
 #[derive(Default)]
 pub(crate) struct Insights {
-    /// How many waypoints there are. Finding them in a clone finds them for the navigator too.
+    /// How many waypoints or links there are. Finding them in a clone finds them for the navigator too.
     pub(super) rooms: Derived<(), usize>,
     pub(crate) findings: Derived<(), Vec<Finding>>,
     /// For a seed.

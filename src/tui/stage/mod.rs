@@ -4,6 +4,7 @@ mod document;
 mod editing;
 mod files;
 mod game;
+mod history;
 mod insights;
 mod layers;
 mod log;
@@ -11,6 +12,7 @@ mod narration;
 mod play;
 mod reread;
 mod rewinding;
+mod rooms;
 mod shown;
 mod source;
 mod survey;
@@ -22,12 +24,13 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use bungalow::grid::{Cell, Keys, Point};
-use bungalow::level::{Edit, Level, Mode, Place};
+use bungalow::level::{Level, Mode, Place};
 use bungalow::navigator::{Navigator, RouteOptions};
 use bungalow::sim::{Agent, Command, Recording, Sim};
 
 pub(super) use self::document::{Document, blank_level, sentence};
 pub(super) use self::files::{SaveError, UnsavedEdits};
+use self::history::History;
 use self::insights::on_copy;
 pub(super) use self::insights::{BRIEF_WAIT, Derived, Insights};
 use self::layers::Layers;
@@ -50,10 +53,6 @@ use crate::store::Origin;
 pub(super) const TRAIL: usize = 14;
 /// How many cells the cursor dashes.
 const DASH: i32 = 5;
-/// The most cells of a level whose rooms are found within a frame, and of one whose rooms are found
-/// aside just to be shown.
-const ROOMS_AT_ONCE: usize = 128 * 128;
-const ROOMS_UNASKED: usize = 1200 * 1200;
 /// The most cells of a level that is checked, playtested and prepared without being asked.
 pub(super) const SMALL_LEVEL: usize = 256 * 256;
 /// The most that running ticks may hold up a frame.
@@ -93,6 +92,8 @@ pub(super) struct Stage {
     pub(super) focus: Focus,
     /// The agent that takes orders.
     chosen: usize,
+    /// The mode that it is to take once the rooms are found.
+    pub(super) awaited_mode: Option<Mode>,
     /// Where it has been, the newest cell first.
     pub(super) trail: VecDeque<Cell>,
     /// The cursor is hidden until it is first moved.
@@ -126,6 +127,7 @@ impl Stage {
             shown: Shown::default(),
             has_room: false,
             focus: Focus::Agent,
+            awaited_mode: None,
             trail: VecDeque::new(),
             cursor: None,
             hover: None,
@@ -150,32 +152,6 @@ impl Stage {
     /// The level to save. It differs from the one on show only while that is of the past.
     pub(super) fn authored(&self) -> &Level {
         self.past.as_ref().map_or(&self.sim, |past| &past.present).navigator().level()
-    }
-
-    /// The navigator, if asking it about rooms and waypoints would not hold up a frame. On a large
-    /// level they catch up after an edit, and on a huge one they wait until a command needs them.
-    pub(super) fn graph(&self) -> Option<&Navigator> {
-        Some(self.navigator()).filter(|navigator| {
-            self.has_use_for_rooms()
-                && (navigator.has_rooms_ready() || self.level().size().area() <= ROOMS_AT_ONCE)
-        })
-    }
-
-    /// A game has places of its own, so its rooms are found only for a mode or an overlay that needs them.
-    fn has_use_for_rooms(&self) -> bool {
-        self.game().is_none()
-            || matches!(self.agent().mode(), Mode::Table | Mode::Walk)
-            || [Layer::Table, Layer::Links, Layer::Traffic].iter().any(|&it| self.layers.has(it))
-    }
-
-    /// Has the rooms found aside, if they are missing from this frame.
-    pub(super) fn want_rooms(&mut self) {
-        if self.has_use_for_rooms()
-            && self.graph().is_none()
-            && self.level().size().area() <= ROOMS_UNASKED
-        {
-            self.insights.rooms.want(self.sim.navigator(), (), |shared| shared.waypoints().len());
-        }
     }
 
     pub(super) const fn chosen(&self) -> usize {
@@ -222,7 +198,7 @@ impl Stage {
         let agent = agent.min(self.sim.agents().len() - 1);
         if std::mem::replace(&mut self.chosen, agent) != agent {
             self.trail.clear();
-            self.play = Play::new(self.agent());
+            (self.play, self.awaited_mode) = (Play::new(self.agent()), None);
         }
     }
 
@@ -352,6 +328,9 @@ impl Stage {
 
     /// Runs the ticks that are due. If they are too slow to keep up, time slows and the keys don't.
     pub(super) fn run(&mut self, elapsed: Duration) {
+        if self.is_run_waiting_for_rooms() {
+            return;
+        }
         let (due, began) = (self.clock.due(elapsed, Sim::TICKS_PER_SECOND.into()), Instant::now());
         for _ in 0..due {
             if !self.is_moving() || began.elapsed() > TICKING_TIME {
@@ -454,31 +433,4 @@ impl Stage {
 fn covers(agent: &Agent, cell: Cell) -> bool {
     let (corner, sides) = (agent.position().cell(), 0..agent.spec().size as i32);
     sides.contains(&(cell.x - corner.x)) && sides.contains(&(cell.y - corner.y))
-}
-
-/// The edits that can be undone and done again.
-#[derive(Debug, Default)]
-struct History {
-    undo: Vec<Edit>,
-    redo: Vec<Edit>,
-    /// The places in `undo` of the steps that took in a change to the file.
-    reloads: Vec<usize>,
-}
-
-impl History {
-    /// Adds a step, given the edit that undoes it.
-    fn push(&mut self, undo: Edit) {
-        let steps = self.undo.len();
-        self.reloads.retain(|&step| step < steps);
-        self.undo.push(undo);
-        self.redo.clear();
-    }
-
-    fn mark_reload(&mut self) {
-        self.reloads.extend(self.undo.len().checked_sub(1));
-    }
-
-    fn is_empty(&self) -> bool {
-        self.undo.is_empty() && self.redo.is_empty()
-    }
 }

@@ -1,9 +1,7 @@
 //! What is in the map on show: its doors and joined edges, with where they lead, and its named places.
 
-use bungalow::grid::{Cell, Side, Size};
-use bungalow::level::{Edge, Game, Landing, Level, Map, Warp, printable};
-
-use crate::tui::paint::Bounds;
+use bungalow::grid::{Area, Cell, Side};
+use bungalow::level::{Edge, Game, Landing, Level, Warp, printable};
 
 /// The map on show. It is worked out afresh for each frame.
 #[derive(Debug, Default)]
@@ -29,9 +27,7 @@ pub(crate) struct NamedPlace {
 #[derive(Debug)]
 pub(crate) struct Exit {
     pub(crate) name: String,
-    /// Its top left and bottom right cells.
-    pub(crate) first: Cell,
-    pub(crate) last: Cell,
+    pub(crate) area: Area,
     /// The side of its cell that is the edge, if it is no door.
     pub(crate) edge: Option<Side>,
     pub(crate) leads: Leads,
@@ -70,26 +66,20 @@ impl Exit {
             }
         };
         // One that lies outside its map is stepped onto from the rim, and is shown there.
-        let [first, last] =
-            [warp.first, warp.last].map(|it| bounds(&game.maps[warp.map]).clamp(it));
+        let map = game.maps[warp.map].area();
+        let area = Area::between(map.clamp(warp.area.first), map.clamp(warp.area.last));
         let name = printable(if warp.name.trim().is_empty() { "door" } else { &warp.name });
-        Self { name, first, last, edge: None, leads, destination: printable(destination) }
+        Self { name, area, edge: None, leads, destination: printable(destination) }
     }
 
     fn of_edge(Edge { from, side, to }: Edge, game: &Game) -> Self {
         let (name, destination) = ("edge".to_owned(), game.maps[game.map_at(to)].name.clone());
-        Self { name, first: from, last: from, edge: Some(side), leads: Leads::To(to), destination }
-    }
-
-    pub(crate) fn cells(&self) -> impl Iterator<Item = Cell> + use<> {
-        let Self { first, last, .. } = *self;
-        (first.y..=last.y).flat_map(move |y| (first.x..=last.x).map(move |x| Cell::new(x, y)))
+        Self { name, area: from.into(), edge: Some(side), leads: Leads::To(to), destination }
     }
 
     /// How many steps a cell is from the nearest of its own, diagonals included.
     pub(crate) fn steps_from(&self, cell: Cell) -> i32 {
-        let gap = |at: i32, low: i32, high: i32| (low - at).max(at - high).max(0);
-        gap(cell.x, self.first.x, self.last.x).max(gap(cell.y, self.first.y, self.last.y))
+        self.area.clamp(cell).steps_to(cell) as i32
     }
 
     pub(crate) const fn landing(&self) -> Option<Cell> {
@@ -97,16 +87,11 @@ impl Exit {
     }
 }
 
-pub(super) fn bounds(map: &Map) -> Bounds {
-    let size = Size::new(map.width as usize, map.height as usize);
-    Bounds { corner: map.origin, size: size.expect("a map lies within its level") }
-}
-
 pub(super) fn exits(level: &Level, game: &Game, map: usize) -> Vec<Exit> {
     let doors = game.warps.iter().filter(|warp| warp.map == map);
     let back = |&Edge { from, side, to }: &Edge| Edge { from: to, side: side.opposite(), to: from };
     let edges = game.edges.iter().flat_map(|edge| [*edge, back(edge)]).filter(|edge| {
-        game.maps[map].contains(edge.from)
+        game.maps[map].area().contains(edge.from)
             && [edge.from, edge.to].iter().all(|&cell| level.tile(cell).is_walkable())
     });
     let doors = doors.map(|warp| Exit::of_warp(warp, game, level));

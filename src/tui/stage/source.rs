@@ -6,7 +6,7 @@ use bungalow::formats::Opened;
 use bungalow::level::{Edit, Level};
 
 use super::reread::{Reread, reread, settings_of};
-use super::{Focus, History, Stage};
+use super::{Document, Focus, Stage};
 use crate::store::Origin;
 
 impl Stage {
@@ -50,6 +50,11 @@ impl Stage {
         self.document.is_stale
     }
 
+    /// Has [`poll_source`](Self::poll_source) read the files again.
+    pub(super) const fn outdate_source(&mut self) {
+        (self.document.changes, self.document.is_stale) = (self.document.changes + 1, true);
+    }
+
     /// Has the files read again on another thread, and takes them in once they are. Returns whether it has.
     pub(super) fn poll_source(&mut self) -> bool {
         let document = &self.document;
@@ -87,6 +92,12 @@ impl Stage {
     fn take_in(&mut self, opened: Opened, edited: Option<Level>) {
         let was_broken = self.document.broken.is_some();
         let is_new = *opened.navigator.level() != self.document.saved;
+        if is_new {
+            let Document { source, on_disk, origin, .. } = &self.document;
+            let has_new_settings = source.settings_path().as_deref() == origin.path()
+                && on_disk.as_deref() != Some(opened.source.bytes());
+            self.history.set_aside(source, self.sim.navigator().level(), has_new_settings);
+        }
         self.document.note_on_disk(opened.source.bytes().to_vec());
         let saved = self.document.accept(opened);
         if is_new {
@@ -95,15 +106,14 @@ impl Stage {
             } else {
                 "Reloaded."
             });
-            self.replace_for_good(edited.unwrap_or(saved));
+            self.replace_level(edited.unwrap_or(saved));
         } else if was_broken {
             self.say_success("The file is mended.");
         }
     }
 
-    /// Replaces the level, and forgets the steps of undo, which would bring back what the files no longer say.
-    pub(super) fn replace_for_good(&mut self, level: Level) {
-        self.history = History::default();
+    /// Replaces the level by a new reading, once the steps of undo have been set aside.
+    pub(super) fn replace_level(&mut self, level: Level) {
         if let Err(error) = self.keeping_the_view(|stage| stage.apply(Edit::replace(level))) {
             self.warn(format!("Not reloaded: {error}."));
         }

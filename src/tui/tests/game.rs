@@ -6,12 +6,13 @@ use std::rc::Rc;
 use bungalow::analysis::check;
 use bungalow::formats::Bundled;
 use bungalow::grid::Cell;
+use bungalow::level::Mode;
 use rand::SeedableRng;
 use rand::rngs::Xoshiro256PlusPlus;
 use tempfile::TempDir;
 
 use super::{Look, Origin, User};
-use crate::tui::input::Gesture;
+use crate::tui::input::{Gesture, Input, Key};
 
 impl User {
     /// Opens a file of a copy of the village's folder, or with no name the folder, less its settings.
@@ -181,6 +182,29 @@ fn a_map_that_its_editor_saves_is_reloaded_under_the_edits() {
     user.sees("Your edits are still here").sees("› green").keys("Ctrl-S").sees("Saved");
     assert_eq!(user.stage().game().unwrap().map_named("house").unwrap().height, 29);
     assert!(user.text_of("bungalow.toml").contains("green:9,9"));
+
+    // The edit is undone over the files as they are now, after another reload too.
+    user.changes("shop.tmx", |text| text.replace("Counter", "Till"));
+    user.keys("u").sees("Undone").keys("Ctrl-S").sees("Saved");
+    assert!(!user.text_of("bungalow.toml").contains("green:9,9"));
+    assert_eq!(user.stage().game().unwrap().map_named("house").unwrap().height, 29);
+    assert!(user.stage().level().settings().waypoint("shop:Till").is_some());
+    user.keys("u").sees("nothing to undo").keys("Ctrl-Y Ctrl-S");
+    assert!(user.text_of("bungalow.toml").contains("green:9,9"));
+}
+
+#[test]
+fn a_mode_that_needs_a_large_games_rooms_is_taken_once_they_are_found() {
+    let mut user = User::in_village("bungalow.toml");
+    let rows = format!("csv\">\n{}", "2,".repeat(13 * 500));
+    user.changes("house.tmx", |text| {
+        text.replace("height=\"9\"", "height=\"509\"").replace("csv\">", &rows)
+    });
+    let before = user.stage().agent().mode();
+    user.app.handle(&Input::Key(Key::Char('w')));
+    assert!(user.stage().agent().mode() == before && !user.stage().navigator().has_rooms_ready());
+    user.sees("Finding the game's rooms").waits(0.02);
+    assert_eq!(user.stage().agent().mode(), Mode::Walk);
 }
 
 #[test]

@@ -77,7 +77,7 @@ pub(super) fn ways_out(stage: &Stage, panel: &mut Panel) {
         let (sign, colour) = exit_sign(exit, &panel.theme);
         let style = if exit.landing().is_some() { Style::new() } else { colour.into() };
         let name = Span::styled(clipped(&exit.destination, panel.width().saturating_sub(2)), style);
-        let cell = exit.landing().unwrap_or(exit.first);
+        let cell = exit.landing().unwrap_or(exit.area.first);
         panel.button(vec![format!("{sign} ").fg(colour), name], Action::LookAt(cell));
     }
     if exits.len() > shown {

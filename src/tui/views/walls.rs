@@ -67,6 +67,14 @@ impl View for Walls {
             }
             Action::Keep => self.tick(self.picked.0),
             Action::Confirm => return Some(Next::Do(Action::Back)),
+            Action::Back if stage.is_rereading() => {
+                stage.say("The game is still being read with these walls.");
+                return Some(Next::Stay);
+            }
+            Action::Back if stage.document.broken.is_some() => {
+                stage.warn("The game does not open with these walls. Pick others.");
+                return Some(Next::Stay);
+            }
             Action::Back => {
                 stage.camera = Camera::default();
                 stage.announce_walls();

@@ -167,7 +167,7 @@ impl View for Watch {
                 "Rooms are found when first needed, which is slow here. A* (a) needs none."
                     .to_owned()
             }
-            _ if stage.camera.would_zoom_out(stage.bounds().size) => {
+            _ if stage.camera.would_zoom_out(stage.bounds().size()) => {
                 "Press a room's number, or click any cell. z shows the whole level.".to_owned()
             }
             (_, _, Some(0)) => "Click a cell to send the agent there.".to_owned(),
@@ -184,6 +184,10 @@ fn send(stage: &mut Stage, goal: Place) {
 }
 
 fn set_mode(stage: &mut Stage, mode: Mode) {
+    stage.awaited_mode = stage.must_await(mode).then_some(mode);
+    if stage.awaited_mode.is_some() {
+        return stage.say(format!("Finding the game's rooms, for mode {mode}…"));
+    }
     stage.command(Command::SetMode { agent: stage.chosen(), mode });
     (stage.play.is_looking, stage.play.run) = (false, None);
     if mode == Mode::Player && stage.game().is_some() {

@@ -12,6 +12,7 @@
 //! # Ok::<(), bungalow::grid::SizeError>(())
 //! ```
 
+mod area;
 mod big;
 mod bits;
 mod cell;
@@ -39,6 +40,7 @@ pub(crate) mod testing;
 #[cfg(test)]
 mod tests;
 
+pub use area::Area;
 pub(crate) use bits::BitRows;
 pub use cell::Cell;
 pub(crate) use cell::Direction;

@@ -23,6 +23,10 @@ impl Size {
     /// The most cells on a side.
     pub const MAX: usize = 4096;
 
+    pub(super) fn clamped(width: i32, height: i32) -> Self {
+        Self { width: width.clamp(1, Self::MAX as i32), height: height.clamp(1, Self::MAX as i32) }
+    }
+
     /// A size in cells.
     ///
     /// # Errors

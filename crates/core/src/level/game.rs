@@ -6,7 +6,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::{Place, same_name};
-use crate::grid::{Cell, Side, Size};
+use crate::grid::{Area, Cell, Side, Size};
 
 /// What a level knows of the files of another tool that it was read from.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -28,6 +28,8 @@ pub struct Game {
 pub struct Map {
     /// Its name, which no other map has in any case.
     pub name: String,
+    /// What its maker calls it, where the name is only a number.
+    pub title: Option<String>,
     /// Its file, as a message should show it.
     pub file: String,
     /// The level's cell that is its own 0,0.
@@ -51,17 +53,17 @@ pub struct UnreadMap {
 
 /// A door to another place in a game. It is a one-way portal, at cost 1, from each of its entries.
 ///
-/// If it can't be walked over, whoever reads it also bars every side of its cells.
+/// If it can't be walked over, whoever reads it also bars the way onto its cells.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Warp {
     /// What the game calls it.
     pub name: String,
     /// The index of its map.
     pub map: usize,
-    /// Its top left cell, which may lie outside its map.
-    pub first: Cell,
-    /// Its bottom right cell.
-    pub last: Cell,
+    /// The cells that it covers, which may lie outside its map.
+    pub area: Area,
+    /// Whether it is a further stretch of the warp before it, which walls have parted.
+    pub is_continuation: bool,
     /// The cells that it is taken from, which as a rule are those beside it. They need not be walkable.
     pub entries: Vec<Cell>,
     /// Where it leads.
@@ -110,18 +112,23 @@ impl Map {
         cell.offset(-self.origin.x, -self.origin.y)
     }
 
-    /// Whether a cell of the level is one of this map's.
-    pub fn contains(&self, cell: Cell) -> bool {
-        let own = self.own(cell);
-        (0..self.width).contains(&own.x) && (0..self.height).contains(&own.y)
+    /// The level's cells that are this map's.
+    pub const fn area(&self) -> Area {
+        Area { first: self.origin, last: self.origin.offset(self.width - 1, self.height - 1) }
+    }
+
+    /// Its name, followed by its title if it has one, as in `Map012 (Harbour)`.
+    pub fn label(&self) -> String {
+        let titled = |title| format!("{} ({title})", self.name);
+        self.title.as_ref().map_or_else(|| self.name.clone(), titled)
     }
 }
 
 impl Warp {
-    /// Whether it covers a cell.
-    pub fn covers(&self, cell: Cell) -> bool {
-        (self.first.x..=self.last.x).contains(&cell.x)
-            && (self.first.y..=self.last.y).contains(&cell.y)
+    /// Whether the game's maker would count it as a warp: it is meant to lead somewhere that the
+    /// files tell, and is not a part of another.
+    pub fn is_counted(&self) -> bool {
+        !self.is_continuation && self.landing != Landing::Unknown
     }
 
     /// The cell that it leads to, if it leads to one.
@@ -177,6 +184,11 @@ impl Game {
         self.maps.len() + self.unread.len() > 1
     }
 
+    /// How many of its warps [are counted](Warp::is_counted).
+    pub fn warp_count(&self) -> usize {
+        self.warps.iter().filter(|warp| warp.is_counted()).count()
+    }
+
     /// How many of a level's portals are the game's own. They come first.
     pub fn portal_count(&self) -> usize {
         self.warp_portals().count() + self.edges.len()
@@ -191,7 +203,7 @@ impl Game {
 
     /// Where someone ends up who steps from one cell onto a warp, or over a joined edge.
     pub(crate) fn exit_by_step(&self, from: Cell, onto: Cell) -> Option<Cell> {
-        let is_entered = |warp: &&Warp| warp.covers(onto) && warp.entries.contains(&from);
+        let is_entered = |warp: &&Warp| warp.area.contains(onto) && warp.entries.contains(&from);
         let over_edge = |&Edge { from: near, side, to: far }: &Edge| {
             [(near, side, far), (far, side.opposite(), near)].into_iter().find_map(
                 |(start, side, end)| (start == from && side.of(from) == onto).then_some(end),

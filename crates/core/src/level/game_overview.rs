@@ -13,6 +13,8 @@ use crate::grid::Cell;
 pub struct MapOverview<'a> {
     /// Its name.
     pub name: &'a str,
+    /// What its maker calls it, where the name is only a number.
+    pub title: Option<&'a str>,
     /// Its file.
     pub file: &'a str,
     /// In cells.
@@ -21,7 +23,7 @@ pub struct MapOverview<'a> {
     pub height: i32,
     /// The cell of each place that is named in it.
     pub places: BTreeMap<&'a str, Cell>,
-    /// Its warps.
+    /// Its warps, but for the ways out that lead nowhere known.
     pub warps: Vec<WarpRow<'a>>,
     /// The maps that it is joined to at an edge.
     pub joins: BTreeSet<&'a str>,
@@ -35,7 +37,7 @@ pub struct WarpRow<'a> {
     pub name: &'a str,
     /// Its first cell.
     pub at: Cell,
-    /// The map that it leads to, unless it is broken or that is not known.
+    /// The map that it leads to, unless it is broken.
     pub to_map: Option<&'a str>,
     /// Its landing in that map.
     pub to: Option<Cell>,
@@ -47,17 +49,27 @@ impl Game {
         let empty = |map: &'a super::Map| {
             let (places, warps, joins) = Default::default();
             let (name, file) = (map.name.as_str(), map.file.as_str());
-            MapOverview { name, file, width: map.width, height: map.height, places, warps, joins }
+            let title = map.title.as_deref();
+            MapOverview {
+                name,
+                title,
+                file,
+                width: map.width,
+                height: map.height,
+                places,
+                warps,
+                joins,
+            }
         };
         let (mut rows, map_at): (Vec<_>, _) =
             (self.maps.iter().map(empty).collect(), |cell| &self.maps[self.map_at(cell)]);
         for place in &level.settings().waypoints {
             rows[self.map_at(place.at)].places.insert(&place.name, map_at(place.at).own(place.at));
         }
-        for warp in &self.warps {
+        for warp in self.warps.iter().filter(|warp| warp.is_counted()) {
             let (to_map, to) =
                 warp.exit().map(|it| (map_at(it).name.as_str(), map_at(it).own(it))).unzip();
-            let at = self.maps[warp.map].own(warp.first);
+            let at = self.maps[warp.map].own(warp.area.first);
             rows[warp.map].warps.push(WarpRow { name: &warp.name, at, to_map, to });
         }
         for edge in &self.edges {

@@ -52,7 +52,7 @@ pub use plan::Plan;
 pub use portal::PortalSpec;
 pub use settings::{Label, LinkLine, PinnedRoute, RoomSpec, Settings};
 pub use spot::Spot;
-pub use text::{UnknownWord, choose, did_you_mean, listing, printable, quoted, same_name};
+pub use text::{UnknownWord, choose, counted, did_you_mean, listing, printable, quoted, same_name};
 pub use value::Value;
 pub use waypoint::{Wave, WaypointSpec};
 pub use whole::Level;

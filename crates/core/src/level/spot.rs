@@ -46,7 +46,7 @@ impl Settings {
         let Some(game) = self.game.as_deref() else { return Vec::new() };
         if let Some((map, own)) = game.parse_spot(name) {
             return Some(map.in_level(own))
-                .filter(|&cell| map.contains(cell))
+                .filter(|&cell| map.area().contains(cell))
                 .into_iter()
                 .collect();
         }
@@ -57,7 +57,7 @@ impl Settings {
             let prefix = listed.name.strip_suffix(bare);
             prefix.is_some_and(|it| {
                 it.is_empty() || it.strip_suffix(':').is_some_and(|it| game.map_named(it).is_some())
-            }) && in_map.is_none_or(|(map, _)| map.contains(listed.at))
+            }) && in_map.is_none_or(|(map, _)| map.area().contains(listed.at))
         };
         self.waypoints.iter().filter(is_meant).map(|listed| listed.at).collect()
     }

@@ -29,6 +29,11 @@ pub fn same_name(a: &str, b: &str) -> bool {
     a.chars().flat_map(char::to_lowercase).eq(b.chars().flat_map(char::to_lowercase))
 }
 
+/// A number of things, as in `1 room` and `2 rooms`.
+pub fn counted(count: usize, thing: &str) -> String {
+    format!("{count} {thing}{}", if count == 1 { "" } else { "s" })
+}
+
 /// The first twenty names, with commas between.
 pub fn listing<'a>(names: impl IntoIterator<Item = &'a str>) -> String {
     let mut names = names.into_iter();

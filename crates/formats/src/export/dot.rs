@@ -42,6 +42,9 @@ impl Export<'_> {
         }
 
         let mut text = "digraph game {\n    node [shape=box]\n".to_owned();
+        for map in game.maps.iter().filter(|map| map.title.is_some()) {
+            writeln!(text, "    {} [label={}]", id(&map.name), id(&map.label())).ok();
+        }
         for (name, look) in nodes {
             writeln!(text, "    {}{}", id(name), attributes(look)).ok();
         }

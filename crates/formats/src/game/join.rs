@@ -88,7 +88,14 @@ pub(super) fn join(
 fn map_of(part: &Part) -> Map {
     let (name, file, size) =
         (part.name.clone(), part.path.to_string_lossy().into(), part.draft.size);
-    Map { name, file, origin: Cell::default(), width: size.width(), height: size.height() }
+    Map {
+        name,
+        title: part.title.clone(),
+        file,
+        origin: Cell::default(),
+        width: size.width(),
+        height: size.height(),
+    }
 }
 
 /// Adds a map's own places, portals, locks and agents to the game's, with its name before theirs.
@@ -204,21 +211,18 @@ fn add_keys(parts: &mut [Part], is_alone: bool) -> Result<Vec<String>, Problem> 
 /// One note of each sort: the commonest, with the maps that have any of that sort.
 fn merged_notes(parts: &[Part]) -> Vec<String> {
     if let [only] = parts {
-        return only.draft.notes.clone();
+        return only.draft.notes.iter().map(|note| note.text.clone()).collect();
     }
-    let mut sorts: Vec<(String, Vec<(&str, &str)>)> = Vec::new();
-    for (part, note) in
-        parts.iter().flat_map(|part| part.draft.notes.iter().map(move |note| (part, note)))
-    {
-        let words = note.split(':').next().unwrap_or(note).split(' ');
-        let sort: String =
-            words.filter(|word| word.chars().all(char::is_alphabetic)).take(4).collect();
-        match sorts.iter_mut().find(|known| known.0 == sort) {
-            Some((_, notes)) => notes.push((note, &part.name)),
-            None => sorts.push((sort, vec![(note, &part.name)])),
+    let mut sorts: Vec<(&str, Vec<(&str, &str)>)> = Vec::new();
+    for part in parts {
+        for note in &part.draft.notes {
+            match sorts.iter_mut().find(|known| known.0 == note.sort) {
+                Some((_, notes)) => notes.push((&note.text, &part.name)),
+                None => sorts.push((note.sort, vec![(&note.text, &part.name)])),
+            }
         }
     }
-    let merged = |(_, mut notes): (String, Vec<(&str, &str)>)| {
+    let merged = |(_, mut notes): (_, Vec<(&str, &str)>)| {
         notes.sort_unstable();
         let commonest =
             notes.chunk_by(|a, b| a.0 == b.0).rev().max_by_key(|same| same.len()).unwrap_or(&notes);

@@ -2,11 +2,11 @@
 
 use std::collections::HashMap;
 
-use bungalow_core::grid::{Cell, Side};
+use bungalow_core::grid::{Area, Cell, Side};
 use bungalow_core::level::Landing;
 
-use super::area::{cells, covers, distance, floor_near, steps_onto};
 use super::atlas::{self, Atlas};
+use super::floor::{cells, distance, floor_near, steps_onto};
 use super::pattern::Pattern;
 use super::rules::Test;
 use crate::import::{Aim, Door, Part, Thing};
@@ -40,14 +40,12 @@ impl<'a> Finder<'a> {
 
     /// The cell of a thing that a door aims at. Between two of one size, that is the same one in both.
     fn across(&self, here: usize, door: &Door, thing: &Thing) -> Cell {
-        let extent = |[first, last]: [Cell; 2]| (last.x - first.x, last.y - first.y);
         let part = &self.parts[here];
         let floor: Vec<_> =
             cells(part, door.area).filter(|&it| part.draft.is_walkable(it)).collect();
-        let middle =
-            floor.get(floor.len() / 2).filter(|_| extent(door.whole) == extent(thing.area));
+        let middle = floor.get(floor.len() / 2).filter(|_| door.whole.size() == thing.area.size());
         middle.map_or(thing.cell, |it| {
-            thing.area[0].offset(it.x - door.whole[0].x, it.y - door.whole[0].y)
+            thing.area.first.offset(it.x - door.whole.first.x, it.y - door.whole.first.y)
         })
     }
 
@@ -105,17 +103,21 @@ impl<'a> Finder<'a> {
                     .find(leads_back)
                     .filter(|_| to != here)
                     .ok_or(Landing::Unknown)?;
-                (to, landing_on(part, back.area, back.area[0]))
+                (to, landing_on(part, back.area, back.area.first))
             }
         };
         let part = &self.parts[to];
-        let cell = floor_near(part, [cell; 2]).min_by_key(|&it| distance(it, cell)).unwrap_or(cell);
+        let cell =
+            floor_near(part, cell.into()).min_by_key(|&it| distance(it, cell)).unwrap_or(cell);
         let is_outside = |cell| !part.draft.size.contains(cell);
         match is_outside(cell) {
             false => Ok((to, cell)),
             // An engine's world goes on beyond its tiles, and its maker may have built there.
-            true if part.takes_cell_size
-                && part.things.iter().any(|it| it.area.into_iter().all(is_outside)) =>
+            true if part.is_gridless
+                && part
+                    .things
+                    .iter()
+                    .any(|it| is_outside(it.area.first) && is_outside(it.area.last)) =>
             {
                 Err(Landing::Unknown)
             }
@@ -143,7 +145,7 @@ fn has_fields<'a>(fields: &'a [(String, String)], here: &'a str) -> impl Fn(&&Th
 
 /// Where someone lands who is sent to an object. If that is a door, or in a wall, it is the nearest
 /// cell that can be walked away from; of a door with floor on both sides, on that with more.
-fn landing_on(part: &Part, area: [Cell; 2], own: Cell) -> Cell {
+fn landing_on(part: &Part, area: Area, own: Cell) -> Cell {
     if part.draft.is_walkable(own)
         && part.doors.iter().all(|door| door.whole != area && door.area != area)
     {
@@ -151,10 +153,10 @@ fn landing_on(part: &Part, area: [Cell; 2], own: Cell) -> Cell {
     }
     let landing = |(from, onto)| (if part.draft.is_walkable(onto) { onto } else { from }, from);
     let mut near: Vec<_> = steps_onto(part, area).map(landing).collect();
-    near.sort_by_key(|&(cell, _)| (!covers(area, cell), distance(cell, own)));
+    near.sort_by_key(|&(cell, _)| (!area.contains(cell), distance(cell, own)));
     let Some(&(nearest, _)) = near.first() else { return own };
     near.retain(|&(cell, _)| {
-        covers(area, cell) == covers(area, nearest) && distance(cell, nearest) <= 1
+        area.contains(cell) == area.contains(nearest) && distance(cell, nearest) <= 1
     });
     near.into_iter()
         .rev()
@@ -163,12 +165,12 @@ fn landing_on(part: &Part, area: [Cell; 2], own: Cell) -> Cell {
 }
 
 /// How many cells can be walked to from one without crossing an area, as far as tells a nook from a room.
-fn room_at(part: &Part, start: Cell, area: [Cell; 2]) -> usize {
+fn room_at(part: &Part, start: Cell, area: Area) -> usize {
     const ROOM: usize = 32;
     let (mut found, mut next) = (vec![start], 0);
     while let Some(&cell) = found.get(next).filter(|_| found.len() < ROOM) {
         for other in Side::ALL.map(|side| side.of(cell)) {
-            if part.draft.is_walkable(other) && !covers(area, other) && !found.contains(&other) {
+            if part.draft.is_walkable(other) && !area.contains(other) && !found.contains(&other) {
                 found.push(other);
             }
         }

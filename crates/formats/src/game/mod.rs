@@ -5,16 +5,16 @@
 //! | finds the maps that a folder, a pattern or a world stands for | `find`, `world` |
 //! | reads each into a part, and settles what marks the walls | `load` |
 //! | finds the objects that are doors, or suggests how to | `rules`, `pattern`, `suggest` |
-//! | works out where each door leads, and where it is taken from | `atlas`, `landing`, `warps`, `area` |
+//! | works out where each door leads, and where it is taken from | `atlas`, `landing`, `warps`, `floor` |
 //! | joins the maps that touch | `edges` |
 //! | lays the maps out in one plan, with their places and keys | `join` |
 //!
 //! The settings, if there are any, are then laid over that.
 
-mod area;
 mod atlas;
 mod edges;
 mod find;
+mod floor;
 mod join;
 mod landing;
 mod load;
@@ -111,7 +111,7 @@ fn read(
     let parts = &loaded.parts;
     let placement = if let [only] = &parts[..] { Some(only.placement) } else { None };
     let takes_walls = parts.iter().any(|part| part.walls.is_some());
-    let takes_cell_size = parts.iter().any(|part| part.takes_cell_size);
+    let takes_cell_size = parts.iter().any(|part| part.is_gridless);
     let legend_used = parts.iter().flat_map(|part| part.legend_used.clone()).collect();
     let (base, notes) = join::join(loaded, overlay, options)?;
     let level = overlay.level(&base, options.board)?;

@@ -2,14 +2,14 @@
 
 use std::collections::BTreeSet;
 
-use bungalow_core::grid::{Cell, Diagonals};
+use bungalow_core::grid::{Area, Cell, Diagonals, Side};
 use bungalow_core::level::{Landing, Map, Warp, printable};
 
-use super::area::{cells, covers, distance, floor_near, inside, squeezes_onto, steps_onto};
 use super::atlas::Atlas;
+use super::floor::{cells, distance, floor_near, squeezes_onto, steps_onto};
 use super::landing::{Finder, Lead};
 use crate::Problem;
-use crate::import::{Aim, Door, Entries, Part, shut};
+use crate::import::{Aim, Door, Entries, Part};
 
 /// The most cells that all doors may cover together. A small file can have many the size of its map.
 const MOST_COVERED: usize = 16 << 20;
@@ -24,23 +24,21 @@ pub(super) fn resolve(
     diagonals: Diagonals,
     is_alone: bool,
 ) -> Result<Vec<Warp>, Problem> {
-    let covered =
-        parts.iter().flat_map(|part| part.doors.iter().map(|door| inside(part, door.area)));
-    if covered.map(|(columns, rows)| columns.len() * rows.len()).sum::<usize>() > MOST_COVERED {
+    let mut covered =
+        parts.iter().flat_map(|part| part.doors.iter().flat_map(|door| cells(part, door.area)));
+    if covered.nth(MOST_COVERED).is_some() {
         let message = "the warps cover more cells than the limit of 16,777,216";
         return Err(Problem::new(message, "make the rule match fewer objects"));
     }
     parts.iter_mut().for_each(split_at_walls);
     let mut leads = Finder::new(parts, atlas).leads();
-    excuse_doors_in_walls(parts, &mut leads);
+    excuse_doors(parts, &mut leads);
     let mut arrivals = vec![BTreeSet::new(); parts.len()];
     for &(part, cell) in leads.iter().flatten().flatten().chain(starts) {
         arrivals[part].insert(cell);
     }
     let is_scripted = |&(to, cell): &(usize, Cell)| {
-        let is_scripts_area =
-            |it: &Door| it.is_passable && matches!(it.aim, Aim::Unknown) && covers(it.area, cell);
-        parts[to].is_scripted || parts[to].doors.iter().any(is_scripts_area)
+        parts[to].is_scripted || script_areas(&parts[to]).any(|it| it.area.contains(cell))
     };
     let scripted: BTreeSet<_> =
         leads.iter().flatten().flatten().copied().filter(is_scripted).collect();
@@ -69,8 +67,8 @@ pub(super) fn resolve(
             warps.push(Warp {
                 name: printable(door.name.trim()),
                 map: index,
-                first: in_level(door.area[0]),
-                last: in_level(door.area[1]),
+                area: Area { first: in_level(door.area.first), last: in_level(door.area.last) },
+                is_continuation: door.is_continuation,
                 entries: entries.into_iter().map(in_level).collect(),
                 is_landing_scripted: door.forced_move.is_some()
                     || lead.as_ref().is_ok_and(|to| scripted.contains(to)),
@@ -87,7 +85,7 @@ pub(super) fn resolve(
 /// may lie along a whole edge of its map, and its stretches lead to different parts of the next.
 fn split_at_walls(part: &mut Part) {
     for door in std::mem::take(&mut part.doors) {
-        let [first, last] = door.area;
+        let Area { first, last } = door.area;
         let is_long =
             (first.x == last.x || first.y == last.y) && matches!(door.aim, Aim::Fields(_));
         let floor: Vec<_> =
@@ -95,16 +93,26 @@ fn split_at_walls(part: &mut Part) {
         match floor.chunk_by(|&a, &b| distance(a, b) == 1).collect::<Vec<_>>()[..] {
             [] | [_] => part.doors.push(door),
             ref runs => {
-                let areas = runs.iter().map(|run| [run[0], run[run.len() - 1]]);
-                part.doors.extend(areas.map(|area| Door { area, ..door.clone() }));
+                let areas = runs.iter().map(|run| Area::between(run[0], run[run.len() - 1]));
+                part.doors.extend(areas.enumerate().map(|(index, area)| Door {
+                    area,
+                    is_continuation: index > 0,
+                    ..door.clone()
+                }));
             }
         }
     }
 }
 
-/// In a game whose doors are nearly all on the floor, bumping does not work, and one in a wall is
-/// left over or is opened by a script. Where such a door is broken, it counts as leading nowhere known.
-fn excuse_doors_in_walls(parts: &[Part], leads: &mut [Vec<Lead>]) {
+/// The doors that stand for an area which a script governs.
+fn script_areas(part: &Part) -> impl Iterator<Item = &Door> {
+    part.doors.iter().filter(|it| it.is_passable && matches!(it.aim, Aim::Unknown))
+}
+
+/// Has a broken door lead nowhere known, if the player may never get to take it. That is so under a
+/// script's area. It is also so in a wall, if the game's doors are nearly all on the floor: bumping
+/// does not work then, and such a door is left over or is opened by a script.
+fn excuse_doors(parts: &[Part], leads: &mut [Vec<Lead>]) {
     /// One in this many is not yet a game's way of making doors.
     const RARE: usize = 5;
     let is_walled = |part: &Part, door: &Door| {
@@ -113,12 +121,15 @@ fn excuse_doors_in_walls(parts: &[Part], leads: &mut [Vec<Lead>]) {
                 .all(|it| part.draft.size.contains(it) && !part.draft.is_walkable(it))
     };
     let doors = || parts.iter().flat_map(|part| part.doors.iter().map(move |door| (part, door)));
-    if RARE * doors().filter(|(part, door)| is_walled(part, door)).count() > doors().count() {
-        return;
-    }
+    let are_walled_rare =
+        RARE * doors().filter(|(part, door)| is_walled(part, door)).count() <= doors().count();
+    let is_guarded = |part: &Part, door: &Door| {
+        matches!(door.entries, Entries::Beside)
+            && script_areas(part).any(|it| door.area.within(it.area) == door.area)
+    };
     for ((part, door), lead) in doors().zip(leads.iter_mut().flatten()) {
         let is_sound = lead.as_ref().is_ok_and(|&(to, cell)| parts[to].draft.is_walkable(cell));
-        if !is_sound && is_walled(part, door) {
+        if !is_sound && (are_walled_rare && is_walled(part, door) || is_guarded(part, door)) {
             *lead = Err(Landing::Unknown);
         }
     }
@@ -140,7 +151,7 @@ fn entries(part: &Part, door: &Door, arrivals: &BTreeSet<Cell>, diagonals: Diago
         Entries::Beside if is_locked(part, door) => floor().collect(),
         Entries::Beside => {
             // Whoever lands on a wide door can step onto the rest of it, and a script's area may be the whole map.
-            let is_wide = door.area[0] != door.area[1];
+            let is_wide = door.area.first != door.area.last;
             let inner = floor()
                 .filter(|it| is_wide && arrivals.contains(it) || matches!(door.aim, Aim::Unknown));
             let squeezed = squeezes_onto(part, door.area).filter(|_| diagonals == Diagonals::Any);
@@ -154,15 +165,22 @@ fn entries(part: &Part, door: &Door, arrivals: &BTreeSet<Cell>, diagonals: Diago
     }
 }
 
-/// Bars every side of a door's cells. A place on them moves to the front of it, where it can be reached.
+/// Bars the way onto a door's cells. A place on them moves to the front of it, where it can be reached.
+///
+/// A game that lands the player on its doors fires one only on entering it, so those can be walked along.
 fn close(part: &mut Part, door: &Door, entries: &[Cell]) -> Result<(), Problem> {
-    for place in part.draft.settings.waypoints.iter_mut().filter(|it| covers(door.area, it.at)) {
-        let outside = entries.iter().filter(|&&cell| !covers(door.area, cell));
+    for place in part.draft.settings.waypoints.iter_mut().filter(|it| door.area.contains(it.at)) {
+        let outside = entries.iter().filter(|&&cell| !door.area.contains(cell));
         if let Some(&front) = outside.min_by_key(|&&cell| distance(cell, place.at)) {
             (place.at, place.in_wall) = (front, false);
         }
     }
-    part.draft.change(cells(part, door.area), |it| {
-        (it.tile, it.name) = (shut(it.tile), Some("warp".to_owned()));
-    })
+    let is_walked_along = !matches!(door.aim, Aim::Position { .. });
+    Side::ALL.into_iter().try_for_each(|side| {
+        let is_barred = |&cell: &Cell| !(is_walked_along && door.area.contains(side.of(cell)));
+        part.draft.change(cells(part, door.area).filter(is_barred), |it| {
+            it.tile = it.tile.with_no_entry(side, true);
+        })
+    })?;
+    part.draft.change(cells(part, door.area), |it| it.name = Some("warp".to_owned()))
 }

@@ -141,13 +141,20 @@ impl<'a> Group<'a> {
         let tiles = layer.tiles.iter().map(|tile| {
             let mut piece = Piece::of(Item::Tile(tile), scene, is_collision);
             if layer.is_data {
-                piece.judge_value(tile, options, is_from_above, unnamed == 1);
+                piece.judge_value(tile, is_from_above, unnamed == 1);
             }
             piece
         });
         let objects =
             layer.objects.iter().map(|it| Piece::of(Item::Object(it), scene, is_collision));
-        let pieces = tiles.chain(objects).collect();
+        let mut pieces: Vec<_> = tiles.chain(objects).collect();
+        let given = |tag: &Tag<'_>| {
+            options.legend.iter().find(|it| same_name(it.0, tag.name)).map(|it| it.1)
+        };
+        let of_layer = tags.iter().filter(|_| !layer.is_data).find_map(given);
+        for piece in &mut pieces {
+            piece.given = piece.tags.iter().find_map(given).or(of_layer);
+        }
         // Where the engine collides by itself, a layer's name says what it looks like.
         for tag in tags.iter_mut().filter(|_| scene.has_physics || layer.is_only_depth) {
             tag.evidence = tag.evidence.min(Evidence::None);
@@ -220,21 +227,12 @@ impl<'a> Piece<'a> {
     }
 
     /// Judges a data layer's value by its name. It is the layer that is weighed, and not its values.
-    fn judge_value(
-        &mut self,
-        tile: &'a Tile,
-        options: &'a ReadOptions,
-        is_from_above: bool,
-        is_only_unnamed: bool,
-    ) {
+    fn judge_value(&mut self, tile: &'a Tile, is_from_above: bool, is_only_unnamed: bool) {
         self.tags = tags(&tile.classes, |_| Evidence::None).collect();
         for name in &tile.aliases {
             let evidence = if self.tags.is_empty() { Evidence::None } else { Evidence::Unlisted };
             self.tags.push(Tag { name, evidence });
         }
-        self.given = self.tags.iter().find_map(|tag| {
-            options.legend.iter().find(|given| same_name(given.0, tag.name)).map(|given| given.1)
-        });
         let is_soil = is_from_above && tile.classes.iter().any(|name| names::says_soil(name));
         self.judged = (tile.classes.iter().find_map(|name| names::tile_named(name)))
             .or(is_soil.then_some(grid::Tile::FLOOR))

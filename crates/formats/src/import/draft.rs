@@ -6,6 +6,7 @@ use std::collections::hash_map::Entry;
 use bungalow_core::grid::{Cell, Side, Size, Tile};
 use bungalow_core::level::{Legend, Meaning, Plan, Settings, listing};
 
+use super::scene::Note;
 use crate::Problem;
 
 /// The most kinds of tile. Finding each new one goes through all the others.
@@ -17,7 +18,7 @@ pub(crate) struct Draft {
     cells: Vec<u16>,
     pub(crate) kinds: Vec<Meaning>,
     pub(crate) settings: Settings,
-    pub(crate) notes: Vec<String>,
+    pub(crate) notes: Vec<Note>,
     /// The names of the classes and properties that have been given a meaning.
     pub(super) understood: HashSet<String>,
 }
@@ -96,11 +97,15 @@ impl Draft {
     }
 
     /// Adds a note about some things, if there are any.
-    pub(super) fn note<'n>(&mut self, about: &str, names: impl IntoIterator<Item = &'n str>) {
+    pub(super) fn note<'n>(
+        &mut self,
+        about: &'static str,
+        names: impl IntoIterator<Item = &'n str>,
+    ) {
         let mut seen = HashSet::new();
         let mut names = names.into_iter().filter(|&name| seen.insert(name)).peekable();
         if names.peek().is_some() {
-            self.notes.push(format!("{about}: {}", listing(names)));
+            self.notes.push(Note { sort: about, text: format!("{about}: {}", listing(names)) });
         }
     }
 

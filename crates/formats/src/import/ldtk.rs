@@ -207,7 +207,7 @@ pub(super) fn read_level(
     let path = files.folder().with_added_extension("ldtk");
     let project: Option<Rc<Project>> = files.read_once("project", &path, |it| json::parse(it))?;
     let note = "the project is not beside this file's folder, so its values have no names";
-    let notes = Vec::from_iter(project.is_none().then(|| note.to_owned()));
+    let notes = Vec::from_iter(project.is_none().then(|| note.into()));
     Ok(Scene { notes, ..scene(&json::parse(text)?, &project.unwrap_or_default().defs, options)? })
 }
 

@@ -3,13 +3,13 @@
 use bungalow_core::grid::{Cell, Side, Tile};
 use bungalow_core::level::{printable, quoted, same_name};
 
-use super::candidates::{self, Group, Item, Piece, SHAPES, Tag};
+use super::candidates::{self, Effect, Group, Item, Piece, SHAPES, Tag};
 use super::draft::Draft;
 use super::names::{self, Evidence};
 use super::part::Part;
 use super::places::{self, Located};
 use super::raster::{Mask, Raster};
-use super::scene::{Properties, Scene};
+use super::scene::{Note, Properties, Scene};
 use super::walls::{self, Walls};
 use crate::reading::Placement;
 use crate::{Problem, ReadOptions};
@@ -22,11 +22,10 @@ pub(crate) fn make(scene: &Scene, options: &ReadOptions, is_alone: bool) -> Resu
     let is_chosen = |tag: &Tag<'_>| walls.chosen.contains(tag);
 
     let mut draft = Draft::new(raster.size);
-    draft.notes.extend(note_on_choice(&groups, &walls));
+    draft.notes.extend(note_on_choice(&groups, &walls).map(|text| Note { sort: "walls", text }));
     draft.notes.extend(scene.notes.iter().cloned());
     add_looks(&mut draft, &groups, &raster)?;
     add_walls(&mut draft, &walls.mask, &raster)?;
-    let mut objects = Vec::new();
     // The top layer goes first, since what can't be walked stays as it is.
     for group in groups.iter().rev() {
         for (piece, effect) in group.effects(&is_chosen) {
@@ -36,34 +35,53 @@ pub(crate) fn make(scene: &Scene, options: &ReadOptions, is_alone: bool) -> Resu
         }
     }
     add_costs(&mut draft, &groups, &raster)?;
+    add_given(&mut draft, &groups, &raster)?;
     if walls.mask.has_thin_walls() {
         add_thin_walls(&mut draft, &walls.mask, &raster)?;
     }
     for group in &groups {
-        for (piece, effect) in group.effects(&is_chosen) {
+        for piece in &group.pieces {
             add_sides_and_cover(&mut draft, group, piece, &raster)?;
-            if let Item::Object(object) = piece.item {
-                objects.push(Located { object, layer: group.name(), is_wall: effect.is_marked });
+        }
+    }
+    let mut objects = Vec::new();
+    for group in &groups {
+        for (piece, Effect { is_marked, .. }) in group.effects(&is_chosen) {
+            // A wall is of no further use, unless a rule could match it.
+            if let Item::Object(object) = piece.item
+                && !(is_marked && object.properties.is_empty())
+            {
+                objects.push(Located::new(object, group.name(), is_marked, &draft, &raster));
             }
         }
     }
     places::add(&mut draft, &objects, &raster, is_alone)?;
-    let things = places::things(&draft, &objects, &raster);
+    let things = places::things(&objects, &raster);
 
     add_notes(&mut draft, scene, &groups, &walls);
     draft.note("left out the hidden layers that look like drafts", drafts);
     draft.settings.name = Some(printable(&scene.name)).filter(|name| !name.trim().is_empty());
-    let values = || groups.iter().filter(|it| it.layer.is_data).flat_map(Group::all_tags);
+    let values = || groups.iter().flat_map(Group::all_tags);
     let is_used = |cell: &&String| values().any(|tag| same_name(tag.name, cell));
     Ok(Part {
         things,
         positions: scene.position.into_iter().collect(),
         has_unique_ids: scene.has_unique_ids,
         walls: Some(walls.chosen.iter().map(|tag| tag.name.to_owned()).collect()),
-        takes_cell_size: scene.takes_cell_size,
+        is_gridless: scene.is_gridless,
         legend_used: options.legend.keys().filter(is_used).cloned().collect(),
         ..Part::new(draft, Placement { origin: scene.origin, tile_size: scene.cell_size })
     })
+}
+
+/// What the legend says of tiles, objects and whole layers. Of two that can be walked, the upper counts.
+fn add_given(draft: &mut Draft, groups: &[Group<'_>], raster: &Raster) -> Result<(), Problem> {
+    for group in groups.iter().filter(|group| !group.layer.is_data) {
+        for (piece, given) in group.pieces.iter().filter_map(|it| Some((it, it.given?))) {
+            draft.change(group.cells(piece, raster)?, |old| old.clone_from(given))?;
+        }
+    }
+    Ok(())
 }
 
 /// Gives cells the names that the screen draws them by. This comes before the walls, which stay as they are.
@@ -183,7 +201,7 @@ fn add_notes(draft: &mut Draft, scene: &Scene, groups: &[Group<'_>], walls: &Wal
     let sided = sided.filter(|(name, value)| names::bars(name, value).is_some());
     let sided: Vec<_> = sided.map(|(name, _)| name.as_str()).collect();
     if sided.is_empty() && walls.mask.is_empty() && pieces().all(|it| it.given.is_none()) {
-        draft.notes.push("no cell is a wall; --walls says what marks them".to_owned());
+        draft.notes.push("no cell is a wall; --walls says what marks them".into());
     }
     draft.understood.extend(sided.iter().map(|&name| name.to_owned()));
     draft.note("took the sides that can't be entered from", sided);
@@ -215,6 +233,6 @@ fn add_notes(draft: &mut Draft, scene: &Scene, groups: &[Group<'_>], walls: &Wal
     draft.note("not taken as walls, or as anything else", left_out);
     draft.note("left out what was not found", scene.missing.iter().map(String::as_str));
     if is_side_view {
-        draft.notes.push("this looks like a side view, and routes here ignore gravity".to_owned());
+        draft.notes.push("this looks like a side view, and routes here ignore gravity".into());
     }
 }

@@ -54,7 +54,6 @@ mod walls;
 use serde::Deserialize;
 use serde::de::IgnoredAny;
 
-pub(super) use self::draft::shut;
 pub(super) use self::foreign::of_bytes as foreign_bytes;
 pub(super) use self::ldtk::Project as LdtkProject;
 pub(super) use self::level::make;

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use bungalow_core::grid::{Cell, Point, Side};
+use bungalow_core::grid::{Area, Cell, Point, Side};
 
 use super::draft::Draft;
 use super::scene::{Position, cell_of};
@@ -18,6 +18,8 @@ pub(crate) struct Part {
     /// Its name in the game, and its file. Whoever asked for it fills them in.
     pub(crate) name: String,
     pub(crate) path: PathBuf,
+    /// What its maker calls it, where the name is only a number.
+    pub(crate) title: Option<String>,
     pub(crate) draft: Draft,
     pub(crate) placement: Placement,
     pub(crate) things: Vec<Thing>,
@@ -35,7 +37,7 @@ pub(crate) struct Part {
     /// The names that its walls were taken from, unless the format itself says what is wall.
     pub(crate) walls: Option<Vec<String>>,
     /// Whether the game has no grid, so that its cells are only near to what it collides with.
-    pub(crate) takes_cell_size: bool,
+    pub(crate) is_gridless: bool,
     pub(crate) legend_used: Vec<String>,
 }
 
@@ -44,6 +46,7 @@ impl Part {
         Self {
             name: String::new(),
             path: PathBuf::new(),
+            title: None,
             draft,
             placement,
             things: Vec::new(),
@@ -54,7 +57,7 @@ impl Part {
             start: None,
             is_scripted: false,
             walls: None,
-            takes_cell_size: false,
+            is_gridless: false,
             legend_used: Vec::new(),
         }
     }
@@ -77,8 +80,8 @@ pub(crate) struct Thing {
     pub(crate) references: Vec<String>,
     /// Where it stands, or if that is a wall, the nearest floor that it covers.
     pub(crate) cell: Cell,
-    /// The first and the last cell that it covers, which may be outside the map.
-    pub(crate) area: [Cell; 2],
+    /// The cells that it covers, which may be outside the map.
+    pub(crate) area: Area,
     pub(crate) is_wall: bool,
 }
 
@@ -101,9 +104,11 @@ impl Thing {
 #[derive(Clone)]
 pub(crate) struct Door {
     pub(crate) name: String,
-    pub(crate) area: [Cell; 2],
+    pub(crate) area: Area,
     /// The area of its whole object, which walls may part into several doors.
-    pub(crate) whole: [Cell; 2],
+    pub(crate) whole: Area,
+    /// Whether it is a further such part of the door before it.
+    pub(crate) is_continuation: bool,
     pub(crate) entries: Entries,
     /// Whether it needs a button or a condition, so that it can also be walked over.
     pub(crate) is_passable: bool,
@@ -123,6 +128,7 @@ impl Door {
             name: thing.labels().next().unwrap_or_default().to_owned(),
             area: thing.area,
             whole: thing.area,
+            is_continuation: false,
             entries: Entries::Beside,
             is_passable: false,
             must_be_entered: false,

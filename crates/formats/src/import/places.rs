@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeSet, HashMap, HashSet};
 
-use bungalow_core::grid::{Cell, Keys, Kind, Point};
+use bungalow_core::grid::{Area, Cell, Keys, Kind, Point};
 use bungalow_core::level::{
     self, AgentSpec, Fields, Mode, Place, PortalSpec, Settings, WaypointSpec, printable,
 };
@@ -17,13 +17,43 @@ use crate::Problem;
 /// An object covers the cells that it reaches this far into.
 const RIM: f64 = 0.26;
 
-/// An object, with the name of its layer.
+/// An object, with the name of its layer and its place on the grid.
 #[derive(Clone, Copy)]
 pub(super) struct Located<'a> {
-    pub(super) object: &'a Object,
-    pub(super) layer: &'a str,
+    object: &'a Object,
+    layer: &'a str,
     /// Whether it is marked as wall. It can still be a warp.
-    pub(super) is_wall: bool,
+    is_wall: bool,
+    /// Where it stands, or if that is a wall, the nearest floor that it covers.
+    cell: Cell,
+    /// The cells that it covers, which may be outside the map.
+    area: Area,
+}
+
+impl<'a> Located<'a> {
+    /// `draft` has all its walls.
+    pub(super) fn new(
+        object: &'a Object,
+        layer: &'a str,
+        is_wall: bool,
+        draft: &Draft,
+        raster: &Raster,
+    ) -> Self {
+        /// How far from where it stands its floor is looked for.
+        const REACH: i32 = 8;
+        let at = raster.to_cells.apply(object.at);
+        let [low, high] = object.shape.transformed(raster.to_cells).bounds().unwrap_or([at; 2]);
+        let rim = Point::new(RIM.min((high.x - low.x) / 2.0), RIM.min((high.y - low.y) / 2.0));
+        let (own, area) =
+            (cell_of(at), Area { first: cell_of(low + rim), last: cell_of(high - rim) });
+        let floor_under = || {
+            let near = area.within(Area::from(own).grown(REACH)).cells();
+            let floor = near.filter(|&cell| draft.is_walkable(cell));
+            floor.min_by_key(|cell| (cell.x - own.x).pow(2) + (cell.y - own.y).pow(2))
+        };
+        let cell = if draft.is_walkable(own) { own } else { floor_under().unwrap_or(own) };
+        Self { object, layer, is_wall, cell, area }
+    }
 }
 
 /// An object that is inside the level.
@@ -72,11 +102,8 @@ pub(super) fn add(
 }
 
 /// The objects as they are kept for the rules of a whole game.
-pub(super) fn things(draft: &Draft, objects: &[Located<'_>], raster: &Raster) -> Vec<Thing> {
-    let thing = |&Located { object, layer, is_wall }: &Located<'_>| {
-        let at = raster.to_cells.apply(object.at);
-        let [low, high] = object.shape.transformed(raster.to_cells).bounds().unwrap_or([at; 2]);
-        let rim = Point::new(RIM.min((high.x - low.x) / 2.0), RIM.min((high.y - low.y) / 2.0));
+pub(super) fn things(objects: &[Located<'_>], raster: &Raster) -> Vec<Thing> {
+    let thing = |&Located { object, layer, is_wall, cell, area }: &Located<'_>| {
         let classes = object.classes.iter().map(|class| (CLASS, class.as_str()));
         let labels = [(NAME, object.name.as_str()), (LAYER, layer)].into_iter().chain(classes);
         let mut fields: Vec<_> = labels.map(|it| (it.0.to_owned(), it.1.to_owned())).collect();
@@ -94,28 +121,9 @@ pub(super) fn things(draft: &Draft, objects: &[Located<'_>], raster: &Raster) ->
                 fields.push((name.clone(), text));
             }
         }
-        let cell = floor_under(object, cell_of(at), draft, raster).unwrap_or(cell_of(at));
-        let area = [cell_of(low + rim), cell_of(high - rim)];
         Thing { id: object.id.clone(), fields, references, cell, area, is_wall }
     };
-    let is_told_of = |it: &&Located<'_>| !it.is_wall || !it.object.properties.is_empty();
-    objects.iter().filter(is_told_of).map(thing).collect()
-}
-
-/// The floor that an object covers, nearest to where it stands.
-fn floor_under(object: &Object, own: Cell, draft: &Draft, raster: &Raster) -> Option<Cell> {
-    const REACH: i32 = 8;
-    if draft.is_walkable(own) {
-        return Some(own);
-    }
-    let ([low, high], rim) =
-        (object.shape.transformed(raster.to_cells).bounds()?, Point::new(RIM, RIM));
-    let (low, high) = (cell_of(low + rim), cell_of(high - rim));
-    let near = |low: i32, own: i32, high: i32| low.max(own - REACH)..=high.min(own + REACH);
-    let cells = near(low.y, own.y, high.y)
-        .flat_map(|y| near(low.x, own.x, high.x).map(move |x| Cell::new(x, y)));
-    let floor = cells.filter(|&cell| draft.is_walkable(cell));
-    floor.min_by_key(|cell| (cell.x - own.x).pow(2) + (cell.y - own.y).pow(2))
+    objects.iter().map(thing).collect()
 }
 
 /// A label as the name of a waypoint, which must not read as a cell.
@@ -145,17 +153,14 @@ pub(super) fn make_names_unique(names: Vec<&mut String>) {
 impl<'a, 'r> Spots<'a, 'r> {
     fn of(draft: &mut Draft, objects: &[Located<'a>], raster: &'r Raster) -> Self {
         let (mut all, mut outside) = (Vec::new(), Vec::new());
-        for &Located { object, layer, .. } in objects.iter().filter(|it| !it.is_wall) {
-            let own = cell_of(raster.to_cells.apply(object.at));
-            let floor = floor_under(object, own, draft, raster);
+        for &Located { object, layer, cell, .. } in objects.iter().filter(|it| !it.is_wall) {
             let mut labels = [&object.name].into_iter().chain(&object.classes);
             let label = labels.find(|label| !label.trim().is_empty());
             let name = place_name(label.map_or("object", String::as_str));
-            match floor.unwrap_or(own) {
-                cell if raster.size.contains(cell) => {
-                    all.push(Spot { object, layer, cell, is_on_floor: floor.is_some(), name });
-                }
-                _ => outside.extend(object.is_place.then_some(object.name.as_str())),
+            if raster.size.contains(cell) {
+                all.push(Spot { object, layer, cell, is_on_floor: draft.is_walkable(cell), name });
+            } else {
+                outside.extend(object.is_place.then_some(object.name.as_str()));
             }
         }
         draft.note("left out the places outside the map", outside);

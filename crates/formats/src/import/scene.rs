@@ -18,7 +18,7 @@ pub(crate) struct Scene {
     /// Whether no other map has its objects' ids, so that references may lead from map to map.
     pub(super) has_unique_ids: bool,
     /// Whether its grid is only worked out, so that `--cell-size` overrules it.
-    pub(super) takes_cell_size: bool,
+    pub(super) is_gridless: bool,
     /// The top left corner of cell 0,0.
     pub(super) origin: Point,
     pub(super) cell_size: Point,
@@ -36,7 +36,7 @@ pub(crate) struct Scene {
     pub(super) is_side_view: bool,
     /// The files that it refers to, that were not found, and that it could be read without.
     pub(super) missing: Vec<String>,
-    pub(super) notes: Vec<String>,
+    pub(super) notes: Vec<Note>,
 }
 
 /// Where a map lies in a world, in pixels.
@@ -204,4 +204,17 @@ pub(crate) fn cell_of(point: Point) -> Cell {
 pub(super) fn floor(value: f64) -> i32 {
     const FURTHEST: f64 = (1 << 28) as f64;
     (value + 1e-9).clamp(-FURTHEST, FURTHEST).floor() as i32
+}
+
+/// A remark on how a map was read. A game's maps share one of each sort.
+#[derive(Clone)]
+pub(crate) struct Note {
+    pub(crate) sort: &'static str,
+    pub(crate) text: String,
+}
+
+impl From<&'static str> for Note {
+    fn from(text: &'static str) -> Self {
+        Self { sort: text, text: text.to_owned() }
+    }
 }

@@ -161,6 +161,9 @@ pub struct Finding {
     /// The map that it is in, if the level is a game's.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub map: Option<String>,
+    /// That map's [title](Map::title).
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub map_title: Option<String>,
     /// Where to look, in that map's own coordinates.
     pub at: Cell,
     /// What the game calls the thing that is there.
@@ -184,12 +187,14 @@ impl Finding {
         message: String,
         remedy: &'static str,
     ) -> Self {
+        let map_title = map.and_then(|map| map.title.clone());
         let (at, map) = (map.map_or(cell, |map| map.own(cell)), map.map(|map| map.name.clone()));
         Self {
             severity: code.severity(),
             code,
             message,
             map,
+            map_title,
             at,
             object: None,
             cell,

@@ -19,7 +19,7 @@ use crate::waypoints::Sets;
 pub struct GameSummary {
     /// How many maps it has, read or not.
     pub maps: usize,
-    /// How many warps they have.
+    /// How many warps they have, but for the ways out that lead nowhere known.
     pub warps: usize,
     /// How many maps can be walked to from the start. With no start, that is the busiest place.
     pub reached: usize,
@@ -42,19 +42,21 @@ pub(super) fn check(
     let grid = navigator.grid().unlocked();
     let ways = (!game.warps.is_empty() || !game.edges.is_empty()).then(|| Ways::of(&grid, game));
     let reached = ways.map_or(1, |ways| {
-        let is_visited = ways.visited();
+        // The pages of one event may each make a warp.
+        let (is_visited, mut told) = (ways.visited(), HashSet::new());
         for warp in &game.warps {
             if let Some((code, what, remedy)) = fault(navigator, &grid, game, warp)
                 && (code == Code::WarpBlocked || is_visited(warp))
+                && told.insert((warp.map, warp.area.first, what.clone()))
             {
                 let (map, message) = (game.maps.get(warp.map), format!("{} {what}", title(warp)));
-                let finding = Finding::new(code, map, warp.first, message, remedy);
+                let finding = Finding::new(code, map, warp.area.first, message, remedy);
                 findings.keep(Finding { object: object(warp), ..finding });
             }
         }
         ways.report_traps(navigator, findings)
     });
-    GameSummary { maps: game.maps.len() + game.unread.len(), warps: game.warps.len(), reached }
+    GameSummary { maps: game.maps.len() + game.unread.len(), warps: game.warp_count(), reached }
 }
 
 fn object(warp: &Warp) -> Option<String> {
@@ -148,9 +150,12 @@ impl<'a> Ways<'a> {
     }
 
     /// Tells the warps that can be walked to from where the player comes into their maps. Those in
-    /// a map that only a script leads to all count.
+    /// a map that only a script leads to all count. A warp that nobody can take brings nobody in.
     fn visited(&self) -> impl Fn(&Warp) -> bool {
-        let on_floor = || arrivals(self.game).filter_map(|cell| Some((cell, self.at(cell)?)));
+        let usable = self.game.warps.iter().filter(|warp| self.entries(warp).next().is_some());
+        let on_floor = || {
+            arrivals_by(self.game, usable.clone()).filter_map(|cell| Some((cell, self.at(cell)?)))
+        };
         let maps: HashSet<_> = on_floor().map(|(cell, _)| self.game.map_at(cell)).collect();
         let is_reached = spread(on_floor().map(|(_, number)| number), &self.next);
         move |warp| !maps.contains(&warp.map) || self.entries(warp).any(|it| is_reached[it])
@@ -207,7 +212,7 @@ impl<'a> Ways<'a> {
         }
         for (warp, landing) in traps {
             let (map, to) = (&game.maps[warp.map], navigator.level().spot(landing));
-            let (from, own) = (&map.name, map.own(warp.first));
+            let (from, own) = (&map.name, map.own(warp.area.first));
             let message =
                 format!("{} at {from}:{own} leads to {to}, and nothing leads back", title(warp));
             let remedy = "add a way out, or an [[allow]] if that is meant";
@@ -223,8 +228,16 @@ const MOST_FORGOTTEN: usize = 5;
 
 /// The cells where the player comes into a map.
 fn arrivals(game: &Game) -> impl Iterator<Item = Cell> {
+    arrivals_by(game, game.warps.iter())
+}
+
+/// The starts, the joined edges, and the landings of some of the warps.
+fn arrivals_by<'a>(
+    game: &'a Game,
+    warps: impl Iterator<Item = &'a Warp>,
+) -> impl Iterator<Item = Cell> {
     let ends = game.edges.iter().flat_map(|edge| [edge.from, edge.to]);
-    game.starts.iter().copied().chain(game.warps.iter().filter_map(Warp::exit)).chain(ends)
+    game.starts.iter().copied().chain(warps.filter_map(Warp::exit)).chain(ends)
 }
 
 /// For each node of a graph, whether its links lead there from one of some nodes.

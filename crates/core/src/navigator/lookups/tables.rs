@@ -58,6 +58,23 @@ impl Navigator {
     /// # Errors
     /// If they would be too large, or take too long to make.
     pub fn lookups(&self, agent: Option<&AgentSpec>) -> Result<Lookups<'_>, TooMany> {
+        self.make_lookups(agent, true)
+    }
+
+    /// The [`lookups`](Self::lookups) for one of many levels, in far less time. They have no `routes`, and
+    /// only the trips that start on a waypoint are shortened.
+    ///
+    /// # Errors
+    /// If they would be too large, or take too long to make.
+    pub fn quick_lookups(&self, agent: Option<&AgentSpec>) -> Result<Lookups<'_>, TooMany> {
+        self.make_lookups(agent, false)
+    }
+
+    fn make_lookups(
+        &self,
+        agent: Option<&AgentSpec>,
+        is_thorough: bool,
+    ) -> Result<Lookups<'_>, TooMany> {
         let profile = agent.map_or(Profile::PLAIN, |agent| self.profile_of(agent));
         let (rooms, area) = (self.rooms(), self.grid().size().area());
         if area > MOST_CELLS {
@@ -69,7 +86,8 @@ impl Navigator {
         };
         let finder = self.finder(profile);
         let grid = finder.grid();
-        let uses_all = self.waypoints().len() * rooms.len() <= MOST_ENTRIES_UNTHINNED;
+        let uses_all =
+            is_thorough && self.waypoints().len() * rooms.len() <= MOST_ENTRIES_UNTHINNED;
         let mut stops = Stops::of(self, grid, uses_all);
         let goals: Vec<_> =
             rooms.iter().map(|room| self.stop_of(room, profile, &mut stops)).collect();
@@ -89,10 +107,12 @@ impl Navigator {
         let zones = Zones::new(grid, &cells, &mut work)?;
         zones.fill_pockets(&mut stops);
         next::connect(&mut stops, &targets, &zones, &mut work)?;
-        next::shorten_trips(&mut stops, &goals, &targets, &zones, &mut work)?;
+        if is_thorough {
+            next::shorten_trips(&mut stops, &goals, &targets, &zones, &mut work)?;
+        }
         fits(&stops)?;
 
-        let has_routes = rooms.len() * rooms.len().saturating_sub(1) <= MOST_ROUTES;
+        let has_routes = is_thorough && rooms.len() * rooms.len().saturating_sub(1) <= MOST_ROUTES;
         let routes =
             has_routes.then(|| self.stop_routes(&goals, profile, &mut stops)).transpose()?;
         let column = |(&goal, from_keys): (_, &Vec<_>)| Column::to(&stops, goal, from_keys).next;

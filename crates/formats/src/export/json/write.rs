@@ -1,12 +1,12 @@
 //! The fields of the file, in their order.
 
 use bungalow_core::analysis::Beat;
-use bungalow_core::grid::{Cell, Grid, Kind, Point};
-use bungalow_core::level::{Map, Value};
-use bungalow_core::navigator::{Lookups, Navigator, StopRoute};
-use bungalow_core::waypoints::Room;
+use bungalow_core::grid::{Cell, Kind, Point};
+use bungalow_core::level::{AgentSpec, Map, Value};
+use bungalow_core::navigator::{Lookups, Navigator, Stop, StopRoute, TooMany};
 use rustc_hash::FxHashMap;
 
+use super::by_map::{self, MapLevel};
 use super::fields;
 use super::object::{ByCell, Document, Each, Object, Pairs, object};
 use crate::WriteError;
@@ -17,6 +17,11 @@ const NO_TURN_COST: &str =
     "left out the turn cost: the tables do not know which way an agent faces";
 const NO_ROUTES: &str = "left out `routes`: they are more than 100,000. `next` leads to the same \
                          rooms, and `bungalow table --json` lists them";
+
+const BY_MAP: &str = "the game is large, so `next` leads only to the places and exits of a waypoint's own map, \
+                      and takes every key as held. `exits` lead on from there, and `routes` is left out";
+/// The most maps times cells of a game whose tables lead from every map to every other.
+const MOST_FOR_WHOLE_TABLES: usize = 4_000_000;
 
 /// The level as JSON. Positions are cells, or with a `cell_size` the pixels of their centres.
 /// [`Export`] has more options, and says what it leaves out.
@@ -38,36 +43,94 @@ impl Export<'_> {
         if self.cell_size.is_some_and(|pixels| !(longest * pixels).is_finite()) {
             return Err(WriteError::CellSize);
         }
-        let (lookups, turns) =
-            (self.navigator.lookups(self.agent)?, self.agent.is_some_and(|it| it.turn_cost > 0.0));
+        let game = self.navigator.level().whole_game();
+        let is_large = game.is_some_and(|it| it.maps.len() * size.area() > MOST_FOR_WHOLE_TABLES);
+        let whole = if is_large {
+            Err(TooMany::LookupEntries)
+        } else {
+            Sheet::whole(self.navigator, self.agent)
+        };
+        let levels =
+            game.filter(|_| whole.is_err()).map(|game| by_map::cut(self, game)).transpose()?;
+        let sheets = match &levels {
+            Some(levels) => levels.iter().map(Sheet::of_map).collect::<Result<_, _>>()?,
+            None => vec![whole?],
+        };
+        let turns = self.agent.is_some_and(|it| it.turn_cost > 0.0);
         let notes = turns.then(|| NO_TURN_COST.to_owned());
         let (file, notes) = (Document::default(), notes.into_iter().collect());
-        let mut writer = Writer { export: self, lookups: &lookups, file, notes };
-        writer.level(&lookups.grid)?;
+        let mut writer = Writer { export: self, sheets: &sheets, file, notes };
+        writer.level()?;
         writer.graph()?;
         writer.agents()?;
         writer.routes()?;
         writer.settings()?;
         writer.lookups()?;
+        writer.exits(levels.as_deref().unwrap_or_default())?;
         Ok(Exported { text: writer.file.into_text()?, notes: writer.notes })
+    }
+}
+
+/// The lookups of the whole level, or of one map of a large game in that map's own cells.
+struct Sheet<'a> {
+    navigator: &'a Navigator,
+    map: Option<&'a Map>,
+    lookups: Lookups<'a>,
+}
+
+impl<'a> Sheet<'a> {
+    fn whole(navigator: &'a Navigator, agent: Option<&AgentSpec>) -> Result<Self, TooMany> {
+        Ok(Self { navigator, map: None, lookups: navigator.lookups(agent)? })
+    }
+
+    fn of_map(MapLevel { map, navigator, .. }: &'a MapLevel<'_>) -> Result<Self, TooMany> {
+        let mut lookups = navigator.quick_lookups(navigator.level().settings().agents.first())?;
+        // Each map numbers the stops that it adds from 1.
+        for stop in &mut lookups.stops[navigator.waypoints().len()..] {
+            stop.name = format!("{}:{}", map.name, stop.name);
+        }
+        Ok(Self { navigator, map: Some(map), lookups })
+    }
+
+    fn in_level(&self, own: Cell) -> Cell {
+        self.map.map_or(own, |map| map.in_level(own))
+    }
+
+    /// The index of the sheet that a cell of the level is on, and its cell there.
+    fn at(sheets: &[Self], level: &Navigator, cell: Cell) -> Option<(usize, Cell)> {
+        let Some(game) = level.level().game().filter(|_| sheets[0].map.is_some()) else {
+            return Some((0, cell));
+        };
+        let index = game.map_at(cell);
+        game.maps[index].area().contains(cell).then(|| (index, game.maps[index].own(cell)))
     }
 }
 
 struct Writer<'a> {
     export: &'a Export<'a>,
-    lookups: &'a Lookups<'a>,
+    sheets: &'a [Sheet<'a>],
     file: Document,
     notes: Vec<String>,
 }
 
 impl Writer<'_> {
-    /// `own` is the grid as the agent meets it.
-    fn level(&mut self, own: &Grid) -> Result<(), WriteError> {
-        let (export, file) = (self.export, &mut self.file);
-        let (navigator, size) = (export.navigator, own.size());
+    fn level(&mut self) -> Result<(), WriteError> {
+        let (export, sheets, file) = (self.export, self.sheets, &mut self.file);
+        let (navigator, size) = (export.navigator, export.navigator.grid().size());
         let tile = |cell| navigator.grid().tile(cell);
         let row = |y| (0..size.width()).map(move |x| glyph(tile(Cell::new(x, y)).kind()));
-        let cost = |cell| own.is_walkable(cell).then(|| Value::Number(own.tile(cell).cost()));
+        let cost = |cell| {
+            let (sheet, own) = Sheet::at(sheets, navigator, cell)?;
+            let grid = &sheets[sheet].lookups.grid;
+            grid.is_walkable(own).then(|| Value::Number(grid.tile(own).cost()))
+        };
+        let counts = sheets.iter().map(|sheet| sheet.lookups.rooms.len());
+        let first_rooms: Vec<_> =
+            counts.scan(0, |sum, count| Some(std::mem::replace(sum, *sum + count))).collect();
+        let room = |cell| {
+            let (sheet, own) = Sheet::at(sheets, navigator, cell)?;
+            Some(first_rooms[sheet] + sheets[sheet].navigator.room_at(own)?)
+        };
         let doors = || size.cells().filter(|&cell| tile(cell).kind() == Kind::Door);
         let door = |at| object! { "at": export.position(at), "locked": tile(at).is_locked() };
         file.add("format", "bungalow")?;
@@ -76,25 +139,36 @@ impl Writer<'_> {
         file.add("width", size.width())?;
         file.add("height", size.height())?;
         file.add("cell_size", export.cell_size.map(Value::Number))?;
-        file.add("diagonals", own.diagonals().name())?;
+        file.add("diagonals", navigator.grid().diagonals().name())?;
         file.add("grid", Each(|| (0..size.height()).map(|y| row(y).collect::<String>())))?;
         file.add("costs", ByCell(size, cost))?;
-        file.add("room_at", ByCell(size, |cell| navigator.room_at(cell)))?;
+        file.add("room_at", ByCell(size, room))?;
         file.add("doors", Each(|| doors().map(door)))
     }
 
     fn graph(&mut self) -> Result<(), WriteError> {
-        let (export, Lookups { stops, rooms, links, .. }) = (self.export, self.lookups);
-        let room = |(room, &stop): (&Room, &usize)| {
-            object! { "name": room.name, "waypoint": stops[stop].name }
+        let (export, sheets) = (self.export, self.sheets);
+        let rooms = || {
+            sheets.iter().flat_map(|Sheet { navigator, lookups, .. }| {
+                navigator.rooms().iter().zip(&lookups.rooms).map(|(room, &stop)| {
+                    object! { "name": room.name, "waypoint": lookups.stops[stop].name }
+                })
+            })
         };
-        // Twins come first, so that whoever indexes these by position is left with the plain ones.
-        let (plain, twins): (Vec<_>, Vec<_>) = stops.iter().partition(|it| it.keys.is_empty());
-        let waypoints =
-            || twins.iter().chain(&plain).map(|it| (&it.name, export.position(it.cell)));
-        self.file.add("rooms", Each(|| export.navigator.rooms().iter().zip(rooms).map(room)))?;
+        let waypoints = || {
+            sheets.iter().flat_map(|sheet| {
+                // Twins come first, so that whoever indexes these by position is left with the plain ones.
+                let (plain, twins): (Vec<&Stop>, Vec<_>) =
+                    sheet.lookups.stops.iter().partition(|it| it.keys.is_empty());
+                twins
+                    .into_iter()
+                    .chain(plain)
+                    .map(|it| (&it.name, export.position(sheet.in_level(it.cell))))
+            })
+        };
+        self.file.add("rooms", Each(rooms))?;
         self.file.add("waypoints", Pairs(waypoints))?;
-        self.file.add("links", links)
+        self.file.add("links", Each(|| sheets.iter().flat_map(|sheet| &sheet.lookups.links)))
     }
 
     fn agents(&mut self) -> Result<(), WriteError> {
@@ -108,7 +182,12 @@ impl Writer<'_> {
     }
 
     fn routes(&mut self) -> Result<(), WriteError> {
-        let (rooms, Lookups { stops, routes, .. }) = (self.export.navigator.rooms(), self.lookups);
+        let [Sheet { navigator, map: None, lookups: Lookups { stops, routes, .. } }] = self.sheets
+        else {
+            self.notes.push(BY_MAP.to_owned());
+            return Ok(());
+        };
+        let rooms = navigator.rooms();
         let Some(routes) = routes else {
             self.notes.push(NO_ROUTES.to_owned());
             return Ok(());
@@ -137,7 +216,7 @@ impl Writer<'_> {
         file.add("origin", export.placement.map(|it| pixels(it.origin)))?;
         file.add("tile_size", export.placement.map(|it| pixels(it.tile_size)))?;
         let maps = level.whole_game().map_or(&[][..], |it| &it.maps);
-        let map = |it: &Map| object! { "name": it.name, "origin": it.origin, "width": it.width, "height": it.height };
+        let map = |it: &Map| object! { "name": it.name, "title": it.title, "origin": it.origin, "width": it.width, "height": it.height };
         file.add("maps", Each(|| maps.iter().map(map)))?;
         file.add("portals", Each(|| portals().map(|(&it, spec)| export.portal_object(it, spec))))?;
         file.add("pauses", Pairs(|| pausing().map(|it| (&it.name, Value::Number(it.pause)))))?;
@@ -150,17 +229,47 @@ impl Writer<'_> {
     }
 
     fn lookups(&mut self) -> Result<(), WriteError> {
-        let Lookups { stops, step, step_ends, next, .. } = self.lookups;
-        let (rooms, size) = (self.export.navigator.rooms(), self.export.navigator.grid().size());
-        let end = |&stop: &usize| (stops[stop].cell.to_string(), &stops[stop].name);
-        let row = |stop: usize| {
-            let names = next.iter().map(move |column| column[stop].map(|to| &stops[to].name));
-            Pairs(move || rooms.iter().map(|room| &room.name).zip(names.clone()))
+        let (navigator, sheets) = (self.export.navigator, self.sheets);
+        let step = |cell| {
+            let (sheet, own) = Sheet::at(sheets, navigator, cell)?;
+            let Lookups { grid, step, .. } = &sheets[sheet].lookups;
+            Some(sheets[sheet].in_level(step[grid.size().at(own)]?))
         };
-        let used = || stops.iter().enumerate().filter(|(_, stop)| stop.is_used);
-        self.file.add("step", Each(|| step.chunks(size.width() as usize)))?;
-        self.file.add("waypoint_at", Pairs(|| step_ends.iter().map(end)))?;
-        self.file.add("next", Pairs(|| used().map(|(stop, it)| (&it.name, row(stop)))))
+        let ends = || {
+            sheets.iter().flat_map(|sheet| {
+                let ends = sheet.lookups.step_ends.iter().map(|&stop| &sheet.lookups.stops[stop]);
+                ends.map(|stop| (sheet.in_level(stop.cell).to_string(), &stop.name))
+            })
+        };
+        let rows = || {
+            sheets.iter().flat_map(
+                |Sheet { navigator, lookups: Lookups { stops, next, .. }, .. }| {
+                    let row = move |stop: usize| {
+                        let names =
+                            next.iter().map(move |column| column[stop].map(|to| &stops[to].name));
+                        Pairs(move || {
+                            navigator.rooms().iter().map(|room| &room.name).zip(names.clone())
+                        })
+                    };
+                    let used = stops.iter().enumerate().filter(|(_, stop)| stop.is_used);
+                    used.map(move |(stop, it)| (&it.name, row(stop)))
+                },
+            )
+        };
+        self.file.add("step", ByCell(navigator.grid().size(), step))?;
+        self.file.add("waypoint_at", Pairs(ends))?;
+        self.file.add("next", Pairs(rows))
+    }
+
+    fn exits(&mut self, levels: &[MapLevel<'_>]) -> Result<(), WriteError> {
+        let exits = || {
+            levels.iter().flat_map(|MapLevel { map, exits, .. }| {
+            exits.iter().map(|(room, exit)| {
+                object! { "map": map.name, "room": room, "to": exit.to, "cost": Value::Number(exit.cost) }
+            })
+        })
+        };
+        self.file.add("exits", Each(exits))
     }
 }
 

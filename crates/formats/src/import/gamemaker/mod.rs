@@ -18,7 +18,7 @@ use self::model::{Header, Instance, Room, Tiles};
 use self::resources::{Class, Resources};
 use super::names::{self, Evidence};
 use super::project::Budget;
-use super::scene::{Coverage, Layer, Object, Scene, Tile, Value};
+use super::scene::{Coverage, Layer, Note, Object, Scene, Tile, Value};
 use super::shape::Transform;
 use crate::files::SideFiles;
 use crate::{Problem, ReadOptions};
@@ -50,7 +50,7 @@ pub(super) fn read(
     let scene = Scene {
         name: room.name,
         coverage: Coverage::Centres,
-        takes_cell_size: true,
+        is_gridless: true,
         ..Scene::default()
     };
     let mut reader = Reader { resources: Resources::new(files), scene, classes: BTreeMap::new() };
@@ -64,9 +64,10 @@ pub(super) fn read(
         let (size, source) = cell_size(&scene, &classes, options);
         let size_text =
             if size.x == size.y { size.x.to_string() } else { format!("{}x{}", size.x, size.y) };
-        scene
-            .notes
-            .push(format!("took cells of {size_text} pixels{source}; --cell-size sets them"));
+        scene.notes.push(Note {
+            sort: "cells",
+            text: format!("took cells of {size_text} pixels{source}; --cell-size sets them"),
+        });
         size
     });
     // A cell counts if its centre is in the room.
@@ -78,9 +79,10 @@ pub(super) fn read(
     let precise = walls.filter(|class| class.mask.is_some_and(|mask| mask.is_precise()));
     let precise: Vec<_> = precise.map(|class| class.names[0].as_str()).collect();
     if !precise.is_empty() {
-        scene
-            .notes
-            .push(format!("took the whole box for the precise masks of: {}", listing(precise)));
+        scene.notes.push(Note {
+            sort: "masks",
+            text: format!("took the whole box for the precise masks of: {}", listing(precise)),
+        });
     }
     Ok(scene)
 }

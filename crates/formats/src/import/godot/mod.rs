@@ -18,7 +18,7 @@ use bungalow_core::level::quoted;
 use self::loader::{Document, Loader};
 use self::nodes::{Contents, Ledge};
 use super::names::Evidence;
-use super::scene::{Coverage, Layer, Object, Scene, cell_of};
+use super::scene::{Coverage, Layer, Note, Object, Scene, cell_of};
 use super::shape::{Shape, Transform, bounds};
 use crate::files::SideFiles;
 use crate::{Problem, ReadOptions};
@@ -36,8 +36,7 @@ pub(super) fn read(
 ) -> Result<Scene, Problem> {
     let document = Document::parse(text, &files.own_path())?;
     let mut contents = Contents::of(&document, &mut Loader::new(files))?;
-    let mut scene =
-        Scene { coverage: Coverage::Centres, takes_cell_size: true, ..Scene::default() };
+    let mut scene = Scene { coverage: Coverage::Centres, is_gridless: true, ..Scene::default() };
     let given = options.given_cell_size()?;
     if !grid_of_tiles(&mut scene, &mut contents, given) {
         grid_of_bodies(&mut scene, &contents.objects, given)?;
@@ -70,7 +69,10 @@ fn grid_of_tiles(scene: &mut Scene, contents: &mut Contents, given: Option<Point
     scene.is_isometric = x.y.abs() > 1e-6 * size.x || y.x.abs() > 1e-6 * size.y;
     if scene.is_isometric {
         contents.transform(to_cells.then(Transform::scale(size)));
-        scene.notes.push(format!("{name} is isometric or turned, and is shown upright"));
+        scene.notes.push(Note {
+            sort: "upright",
+            text: format!("{name} is isometric or turned, and is shown upright"),
+        });
     } else {
         scene.origin = origin;
     }
@@ -78,7 +80,10 @@ fn grid_of_tiles(scene: &mut Scene, contents: &mut Contents, given: Option<Point
     let extent = scene.extent(false).unwrap_or_default();
     scene.set_extent(extent);
     if given.is_none() && !scene.is_isometric && Point::from(extent[0]) != Point::ZERO {
-        scene.notes.push(format!("cell 0,0 is the tile {} of {name}", extent[0]));
+        scene.notes.push(Note {
+            sort: "origin",
+            text: format!("cell 0,0 is the tile {} of {name}", extent[0]),
+        });
     }
     true
 }
@@ -102,9 +107,12 @@ fn grid_of_bodies(
     scene.cell_size = given.unwrap_or_else(|| {
         let least = (high.x - low.x).max(high.y - low.y) / MOST_ACROSS;
         let side = least.max(16.0).log2().ceil().exp2();
-        scene.notes.push(format!(
-            "took cells of {side} pixels, as there are no tiles; --cell-size sets them"
-        ));
+        scene.notes.push(Note {
+            sort: "cells",
+            text: format!(
+                "took cells of {side} pixels, as there are no tiles; --cell-size sets them"
+            ),
+        });
         Point::new(side, side)
     });
     let (to_cells, rim) = (scene.to_cells(), Point::new(1e-6, 1e-6));

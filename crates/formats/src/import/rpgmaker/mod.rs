@@ -10,11 +10,11 @@ mod script;
 use std::collections::HashSet;
 use std::rc::Rc;
 
-use bungalow_core::grid::{Cell, Diagonals, Point, Side};
-use bungalow_core::level::WaypointSpec;
+use bungalow_core::grid::{Area, Cell, Diagonals, Point, Side};
+use bungalow_core::level::{WaypointSpec, printable};
 use serde::de::DeserializeOwned;
 
-use self::model::{CommonEvent, Event, Map, Page, Start, System, Tileset};
+use self::model::{CommonEvent, Event, Map, MapInfo, Page, Start, System, Tileset};
 use self::passage::Passage;
 use self::script::Script;
 use super::draft::shut;
@@ -68,11 +68,18 @@ pub(super) fn read(text: &str, files: &mut SideFiles<'_>) -> Result<Part, Proble
     excuse_spare_doors(&mut part.doors);
 
     let own = files.own_path();
+    let is_own = |map: i64| own.file_stem().is_some_and(|it| it.eq_ignore_ascii_case(name_of(map)));
+    // Titles change nothing about who can walk where, so a map opens without them.
+    let infos: Rc<Vec<Option<MapInfo>>> =
+        shared(files, "MapInfos.json").ok().flatten().unwrap_or_default();
+    let title =
+        infos.iter().flatten().find(|it| is_own(it.id)).map(|it| (it.name.trim(), name_of(it.id)));
+    let is_telling =
+        |(title, name): &(&str, String)| !title.is_empty() && !title.eq_ignore_ascii_case(name);
+    part.title = title.filter(is_telling).map(|(title, _)| printable(title));
     let cell_here = |start: &Start| {
-        let is_here =
-            own.file_stem().is_some_and(|it| it.eq_ignore_ascii_case(name_of(start.map.into())));
         Some(Cell::new(start.x.into(), start.y.into()))
-            .filter(|&it| is_here && passage.size.contains(it))
+            .filter(|&it| is_own(start.map.into()) && passage.size.contains(it))
     };
     part.start = cell_here(&system.player);
     let vehicles = [("boat", &system.boat), ("ship", &system.ship), ("airship", &system.airship)];
@@ -98,8 +105,9 @@ fn name_of(map: i64) -> String {
 fn way_out(name: &str, cell: Cell) -> Door {
     Door {
         name: name.to_owned(),
-        area: [cell; 2],
-        whole: [cell; 2],
+        area: cell.into(),
+        whole: cell.into(),
+        is_continuation: false,
         entries: Entries::Beside,
         is_passable: true,
         must_be_entered: false,
@@ -183,6 +191,8 @@ impl<'a> Actor<'a> {
         };
         let is_passable = wanders || !self.is_always(is_sure);
         let is_sailed_to = passage.is_water(self.cell);
+        // One that is deep in the walls is left over from the map that this one was copied from.
+        let is_by_floor = Area::from(self.cell).grown(1).cells().any(|cell| passage.is_floor(cell));
         let (mut doors, mut seen) = (Vec::new(), HashSet::new());
         for (page, script) in &self.pages {
             let cells = (!page.runs_by_itself()).then(|| self.entries(page, passage));
@@ -196,7 +206,8 @@ impl<'a> Actor<'a> {
                     must_be_entered: exit.to.is_some()
                         && cells.is_some()
                         && !is_displaced
-                        && !is_sailed_to,
+                        && !is_sailed_to
+                        && is_by_floor,
                     map: exit.to.map(|(map, _)| name_of(map)),
                     aim: exit.to.map_or(Aim::Unknown, aim),
                     forced_move: exit.forced_move,

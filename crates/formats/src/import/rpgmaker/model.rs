@@ -45,6 +45,14 @@ pub(super) struct System {
     pub(super) tile_size: Option<f64>,
 }
 
+/// A line of the editor's list of maps.
+#[derive(Default, Deserialize)]
+#[serde(default)]
+pub(super) struct MapInfo {
+    pub(super) id: i64,
+    pub(super) name: String,
+}
+
 #[derive(Default, Deserialize)]
 #[serde(default)]
 pub(super) struct Event {

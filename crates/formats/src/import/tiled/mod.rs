@@ -15,7 +15,7 @@ use rustc_hash::FxHashMap;
 use self::geometry::Projection;
 use self::links::Links;
 use self::model::{Gid, Map};
-use super::scene::{Layer, Object, Scene, Tile};
+use super::scene::{Layer, Note, Object, Scene, Tile};
 use super::shape::{Shape, Transform};
 use crate::Problem;
 use crate::files::SideFiles;
@@ -67,7 +67,10 @@ fn fit_to_content(scene: &mut Scene) {
     let first = Cell::new(start(low.x, last.x), start(low.y, last.y));
     scene.set_extent([first, last]);
     if first != Cell::default() {
-        scene.notes.push(format!("cell 0,0 is the infinite map's tile {first}"));
+        scene.notes.push(Note {
+            sort: "origin",
+            text: format!("cell 0,0 is the infinite map's tile {first}"),
+        });
     }
 }
 

@@ -1,0 +1,46 @@
+//! The floor on and about the area that an object covers.
+
+use bungalow_core::grid::{Area, Cell, Side};
+
+use crate::import::Part;
+
+/// The cells of an area that are in a map, or just beside it.
+pub(super) fn cells(part: &Part, area: Area) -> impl Iterator<Item = Cell> + use<> {
+    area.within(Area::from(part.draft.size).grown(1)).cells()
+}
+
+/// Each step or bump onto an area from the floor round it, as its two cells.
+pub(super) fn steps_onto(part: &Part, area: Area) -> impl Iterator<Item = (Cell, Cell)> {
+    let sides = cells(part, area).flat_map(|cell| Side::ALL.map(|side| (cell, side)));
+    let open = sides.filter(move |&(cell, side)| {
+        !area.contains(side.of(cell))
+            && part.draft.is_walkable(side.of(cell))
+            && !part.draft.bars(cell, side)
+    });
+    open.map(|(cell, side)| (side.of(cell), cell))
+}
+
+pub(super) fn distance(a: Cell, b: Cell) -> u32 {
+    a.x.abs_diff(b.x) + a.y.abs_diff(b.y)
+}
+
+/// In a game that has no grid, the floor so near to an area that its cells may not tell the two apart.
+pub(super) fn floor_near(part: &Part, area: Area) -> impl Iterator<Item = Cell> {
+    const SLACK: i32 = 2;
+    let near = cells(part, area.grown(SLACK));
+    near.filter(|&cell| part.is_gridless && part.draft.is_walkable(cell))
+}
+
+/// The floor that leads onto an area only by a diagonal step between two walls.
+pub(super) fn squeezes_onto(part: &Part, area: Area) -> impl Iterator<Item = Cell> {
+    let is_floor = |cell| part.draft.is_walkable(cell);
+    let floor = cells(part, area).filter(move |&cell| is_floor(cell));
+    let corners =
+        floor.flat_map(|cell| [(-1, -1), (-1, 1), (1, -1), (1, 1)].map(|step| (cell, step)));
+    let squeezes = corners.filter(move |&(cell, (dx, dy))| {
+        !is_floor(cell.offset(dx, 0)) && !is_floor(cell.offset(0, dy))
+    });
+    squeezes
+        .map(|(cell, (dx, dy))| cell.offset(dx, dy))
+        .filter(move |&from| is_floor(from) && !area.contains(from))
+}
