@@ -1,6 +1,5 @@
 //! Routes on terrain through a `Navigator`: for a plain agent, a big one, and one with costs of its own.
 
-use std::hint::black_box;
 use std::path::Path;
 
 use bungalow::grid::Cell;
@@ -9,8 +8,10 @@ use bungalow::navigator::{Navigator, RouteOptions};
 use bungalow::search::{Goal, Reference};
 
 use crate::maps::Trip;
-use crate::{interleaved, search, terrain};
+use crate::{maps, terrain, time};
 
+/// So many trips prepare the agent's grid, and as many others are timed.
+const TRIPS: usize = 100;
 const AGENTS: [&str; 3] = ["plain", "big", "duck"];
 
 pub(crate) fn run(folder: Option<&Path>) {
@@ -18,9 +19,10 @@ pub(crate) fn run(folder: Option<&Path>) {
         "Times as fast as the reference on the agent's own grid, once its queries have prepared that."
     );
     println!("{:16}{:>10}{:>10}{:>10}", "map", AGENTS[0], AGENTS[1], AGENTS[2]);
-    let (cases, mut logs) = (search::cases(folder), [0.0; 3]);
-    for (name, grid, trips) in &cases {
-        let navigator = with_agents(Level::from_grid(&terrain::terrain(grid)), trips[0].0);
+    let (cases, mut logs) = (maps::cases(folder), [0.0; 3]);
+    for (name, grid) in &cases {
+        let trips = &maps::trips(grid, 2 * TRIPS, 0);
+        let navigator = with_agents(Level::from_grid(&terrain::terrain(grid.clone())), trips[0].0);
         print!("{name:16}");
         for (agent, log) in AGENTS.into_iter().zip(&mut logs) {
             let ratio = measure(&navigator, &navigator.options_of(agent).unwrap(), trips);
@@ -51,18 +53,14 @@ fn measure(navigator: &Navigator, options: &RouteOptions, trips: &[Trip]) -> f64
         let from = grid.nearest_walkable(from).unwrap();
         (from, *own.find(from, Goal::at(to).partial(true)).cells().last().unwrap())
     };
-    let trips: Vec<_> = trips.iter().step_by(5).map(possible).collect();
+    let trips: Vec<_> = trips.iter().map(possible).collect();
     let route = |&(from, to): &Trip| navigator.route(from, to, options.clone()).unwrap().cost();
-    trips.iter().cycle().take(2000).for_each(|trip| _ = route(trip));
+    let (earlier, trips) = trips.split_at(TRIPS);
+    earlier.iter().cycle().take(2000).for_each(|trip| _ = route(trip));
 
-    let (reference, mut cheapest) = (Reference::new(&grid), Vec::new());
-    let [base, fast] = interleaved(
-        3,
-        [
-            &mut || cheapest = trips.iter().map(|it| reference.find(it.0, it.1).cost()).collect(),
-            &mut || trips.iter().for_each(|trip| _ = black_box(route(trip))),
-        ],
-    );
-    assert!(trips.iter().zip(cheapest).all(|(trip, cost)| (route(trip) - cost).abs() < 1e-3));
+    let (reference, mut cheapest, mut costs) = (Reference::new(&grid), Vec::new(), Vec::new());
+    let base = time(|| cheapest.extend(trips.iter().map(|it| reference.find(it.0, it.1).cost())));
+    let fast = time(|| costs.extend(trips.iter().map(route)));
+    assert!(costs.iter().zip(cheapest).all(|(cost, cheapest)| (cost - cheapest).abs() < 1e-3));
     base / fast
 }

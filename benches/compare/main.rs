@@ -1,14 +1,13 @@
 //! Speed and memory, each as a ratio to a peer in the same run.
 //!
 //! `cargo bench` runs every part on generated maps. `cargo bench -- PART [FOLDER]` runs one, and
-//! for `search`, `games`, `agents`, `crowd` and `rooms` takes a folder of Moving AI files, and for
+//! for `search`, `agents`, `crowd` and `rooms` takes a folder of Moving AI files, and for
 //! `game` that of a game.
 
 mod agents;
 mod crowd;
 mod doors;
 mod game;
-mod games;
 mod hunters;
 mod maps;
 mod playtest;
@@ -23,9 +22,8 @@ use std::time::Instant;
 
 type Part = fn(Option<&Path>);
 
-const PARTS: [(&str, Part); 11] = [
-    ("search", search::run),
-    ("games", |folder| games::run(&search::cases(folder))),
+const PARTS: [(&str, Part); 10] = [
+    ("search", |folder| search::run(&maps::cases(folder))),
     ("game", game::run),
     ("agents", agents::run),
     ("sight", |_| sight::run()),

@@ -92,3 +92,35 @@ pub(crate) fn scenario(path: &Path, grid: &Grid) -> Vec<Trip> {
         .map(|query| (query.from, query.to))
         .collect()
 }
+
+/// Of a folder that has these, only these are measured.
+const NINE: [&str; 9] = [
+    "den312d",
+    "room-64-64-8",
+    "brc202d",
+    "AR0011SR",
+    "Aftershock",
+    "16room_000",
+    "maze512-8-0",
+    "random512-20-0",
+    "Boston_0_1024",
+];
+
+/// The maps of a folder of Moving AI files, or else four that are generated.
+pub(crate) fn cases(folder: Option<&Path>) -> Vec<(String, Grid)> {
+    let Some(folder) = folder else {
+        let generated = [
+            ("rooms 80", rooms(80, 10)),
+            ("rooms 512", rooms(512, 16)),
+            ("town 512", town(512)),
+            ("clutter 512", clutter(512, 0.2)),
+        ];
+        return generated.map(|(name, grid)| (name.to_owned(), grid)).into();
+    };
+    let stem = |path: &Path| path.file_name().unwrap().to_string_lossy().replace(".map.scen", "");
+    let mut names: Vec<_> = files(folder, "", ".map.scen").iter().map(|path| stem(path)).collect();
+    if NINE.iter().all(|name| names.iter().any(|there| there == name)) {
+        names = NINE.map(str::to_owned).into();
+    }
+    names.into_iter().map(|name| (name.clone(), open(folder, &name))).collect()
+}

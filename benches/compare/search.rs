@@ -1,157 +1,155 @@
-//! Grid search against `pathfinding::astar` and `grid_pathfinding`.
+//! Search on what games have: terrain, every rule, one-way cells, portals, edits and short trips.
 
-use std::hint::black_box;
-use std::path::Path;
-
-use bungalow::grid::{Cell, Grid, Tile};
-use bungalow::search::{Pathfinder, Reference, Scratch};
-use grid_pathfinding::PathingGrid;
-use grid_util::grid::ValueGrid;
+use bungalow::grid::{Cells, Diagonals, Grid, Pay};
+use bungalow::search::{Path, Pathfinder, Reference};
 
 use crate::maps::{self, Trip};
-use crate::{interleaved, median, time};
+use crate::terrain::{self, terrain};
+use crate::time;
 
-const QUERIES: usize = 200;
+/// Every rival is asked each trip once, so none is answered from a cache that it has warmed itself.
+const LONG_TRIPS: usize = 300;
+const SHORT_TRIPS: usize = 3000;
+const ROUNDS: usize = 3;
 
-/// Of a folder that has these, only these are measured.
-const NINE: [&str; 9] = [
-    "den312d",
-    "room-64-64-8",
-    "brc202d",
-    "AR0011SR",
-    "Aftershock",
-    "16room_000",
-    "maze512-8-0",
-    "random512-20-0",
-    "Boston_0_1024",
+/// What a rival does.
+#[derive(Clone, Copy, PartialEq)]
+enum Work {
+    /// A* alone, with no edits.
+    AStar,
+    Calm,
+    /// An edit before every so many queries.
+    Edits(usize),
+}
+
+struct Sort {
+    name: &'static str,
+    grid: fn(Grid) -> Grid,
+    is_short: bool,
+    rivals: &'static [Work],
+}
+
+const CALM: &[Work] = &[Work::AStar, Work::Calm];
+const EDITED: &[Work] = &[Work::AStar, Work::Calm, Work::Edits(1), Work::Edits(10)];
+
+const fn sort(name: &'static str, grid: fn(Grid) -> Grid, rivals: &'static [Work]) -> Sort {
+    Sort { name, grid, is_short: false, rivals }
+}
+
+fn diagonal(grid: Grid, cost: f64) -> Grid {
+    grid.with_diagonal_cost(cost).unwrap()
+}
+
+const SORTS: [Sort; 13] = [
+    sort("terrain", terrain, EDITED),
+    sort("even", |grid| grid, EDITED),
+    sort("none", |grid| grid.with_diagonals(Diagonals::None), CALM),
+    sort("any", |grid| grid.with_diagonals(Diagonals::Any), CALM),
+    sort("loose", |grid| grid.with_diagonals(Diagonals::Loose), CALM),
+    sort("one-way", |grid| terrain::one_way(terrain(grid)), CALM),
+    sort("hexagons", |grid| terrain(grid).with_cells(Cells::HexOddRows), CALM),
+    sort("entering", |grid| terrain(grid).with_pay(Pay::Entering), CALM),
+    sort("diagonal 1", |grid| diagonal(terrain(grid), 1.0).with_pay(Pay::Entering), CALM),
+    sort("diagonal 1.5", |grid| diagonal(terrain(grid), 1.5), CALM),
+    sort("even, 1.5", |grid| diagonal(grid, 1.5), CALM),
+    Sort { is_short: true, ..sort("short, terrain", terrain, EDITED) },
+    Sort { is_short: true, ..sort("short, even", |grid| grid, EDITED) },
 ];
 
-pub(crate) fn cases(folder: Option<&Path>) -> Vec<(String, Grid, Vec<Trip>)> {
-    let Some(folder) = folder else {
-        let generated = [
-            ("rooms 64", maps::rooms(64, 8)),
-            ("rooms 512", maps::rooms(512, 16)),
-            ("town 512", maps::town(512)),
-            ("clutter 512", maps::clutter(512, 0.2)),
-        ];
-        return generated
-            .map(|(name, grid)| (name.to_owned(), grid.clone(), maps::trips(&grid, QUERIES, 0)))
-            .into();
-    };
-    let stem = |path: &Path| path.file_name().unwrap().to_string_lossy().replace(".map.scen", "");
-    let mut names: Vec<_> =
-        maps::files(folder, "", ".map.scen").iter().map(|path| stem(path)).collect();
-    if NINE.iter().all(|name| names.iter().any(|there| there == name)) {
-        names = NINE.map(str::to_owned).into();
-    }
-    let case = |name: String| {
-        let grid = maps::open(folder, &name);
-        let all = maps::scenario(&folder.join(format!("{name}.map.scen")), &grid);
-        (name, grid, (0..QUERIES).map(|n| all[n * all.len() / QUERIES]).collect())
-    };
-    names.into_iter().map(case).collect()
-}
-
-pub(crate) fn run(folder: Option<&Path>) {
-    println!(
-        "Times as fast as the reference. Preparing is in reference queries; an edit is with the query after it."
-    );
-    println!(
-        "{:16}{:>13}{:>8}{:>8}{:>18}{:>11}{:>12}{:>7}",
-        "map",
-        "reference us",
-        "astar",
-        "auto",
-        "grid_pathfinding",
-        "preparing",
-        "bytes/cell",
-        "edit"
-    );
-    let mut ratios = Vec::new();
-    for (name, grid, trips) in cases(folder) {
-        let reference = Reference::new(&grid);
-        let plain = Pathfinder::new(grid.clone()).with_memory_budget(0);
-        let mut auto = Pathfinder::new(grid.clone());
-        let preparing = median(
-            (0..3).map(|_| auto.clone()).map(|mut fresh| time(|| fresh.prepare())).collect(),
-        );
-        auto.prepare();
-        let peer = peer(&grid);
-        let (mut scratch, mut other_scratch) = (Scratch::default(), Scratch::default());
-        for &(from, to) in &trips {
-            let cheapest = reference.find(from, to).cost();
-            for path in [
-                auto.find_with(&mut scratch, from, to),
-                plain.find_with(&mut other_scratch, from, to),
-            ] {
-                assert!(
-                    (grid.path_cost(path.cells()) - cheapest).abs() < 1e-3,
-                    "{name}: {from} to {to}"
-                );
+/// Prints a table for each sort of work.
+pub(crate) fn run(cases: &[(String, Grid)]) {
+    println!("Times as fast as the reference, and what preparing takes in its queries.");
+    for sort in &SORTS {
+        print!("\n{:16}{:>13}{:>11}{:>12}", sort.name, "reference us", "preparing", "bytes/cell");
+        for work in sort.rivals {
+            match work {
+                Work::AStar => print!("{:>10}", "astar"),
+                Work::Calm => print!("{:>10}", "auto"),
+                Work::Edits(every) => print!("{:>10}", format!("edit/{every}")),
             }
         }
-        let mut edited = auto.clone();
-        let [base, astar, fast, others, edit] = interleaved(
-            3,
-            [
-                &mut || each(&trips, |from, to| reference.find(from, to)),
-                &mut || each(&trips, |from, to| plain.find_with(&mut other_scratch, from, to)),
-                &mut || each(&trips, |from, to| auto.find_with(&mut scratch, from, to)),
-                &mut || {
-                    each(&trips, |from, to| {
-                        peer.get_path_single_goal(point(from), point(to), false)
-                    });
-                },
-                &mut || each(&trips, |from, to| find_after_edit(&mut edited, from, to)),
-            ],
-        );
-        let (query, bytes) =
-            (base / QUERIES as f64, auto.prepared_bytes() as f64 / grid.size().area() as f64);
-        let row = [astar, fast, others].map(|time| base / time);
-        println!(
-            "{name:16}{:13.0}{:8.1}{:8.1}{:18.1}{:11.1}{bytes:12.1}{:7.1}",
-            query * 1e6,
-            row[0],
-            row[1],
-            row[2],
-            preparing / query,
-            base / edit
-        );
-        ratios.push(row);
+        println!();
+        let mut logs = vec![0.0; sort.rivals.len()];
+        for (name, grid) in cases {
+            print!("{name:16}");
+            for (log, ratio) in logs.iter_mut().zip(measure((sort.grid)(grid.clone()), sort)) {
+                print!("{ratio:10.1}");
+                *log += ratio.ln() / cases.len() as f64;
+            }
+            println!();
+        }
+        print!("{:52}", "geometric mean");
+        for log in logs {
+            print!("{:10.1}", log.exp());
+        }
+        println!();
     }
-    let mean = |column: usize| {
-        (ratios.iter().map(|row| row[column].ln()).sum::<f64>() / ratios.len() as f64).exp()
+}
+
+/// Prints the first columns, and returns each rival's ratio. The reference's time on the unedited
+/// map stands for all.
+fn measure(grid: Grid, sort: &Sort) -> Vec<f64> {
+    let mut prepared = Pathfinder::new(grid);
+    let preparing = time(|| prepared.prepare());
+    let grid = prepared.grid();
+    let bytes = prepared.prepared_bytes() as f64 / grid.size().area() as f64;
+    let trips = if sort.is_short {
+        terrain::short_trips(&prepared, &maps::trips(grid, SHORT_TRIPS, 0))
+    } else {
+        maps::trips(grid, LONG_TRIPS, 0)
     };
-    println!("{:29}{:8.1}{:8.1}{:18.1}", "geometric mean", mean(0), mean(1), mean(2));
-}
-
-fn each<T>(trips: &[Trip], mut find: impl FnMut(Cell, Cell) -> T) {
-    for &(from, to) in trips {
-        black_box(find(from, to));
+    let pool = terrain::pool(&prepared, &trips);
+    let finder = |work: &Work| {
+        let mut finder = prepared.clone();
+        if *work == Work::AStar {
+            finder = finder.with_memory_budget(0);
+        }
+        // Other trips make its working memory.
+        for (from, to) in maps::trips(grid, 3, 1) {
+            finder.find(from, to);
+        }
+        finder
+    };
+    let mut finders: Vec<_> = sort.rivals.iter().map(finder).collect();
+    let (mut base, mut times) = (0.0, vec![0.0; finders.len()]);
+    let mut costs = Vec::with_capacity(trips.len());
+    for share in trips.chunks(trips.len().div_ceil(ROUNDS)) {
+        let first = costs.len();
+        base += time(|| {
+            costs.extend(share.iter().map(|&(from, to)| Reference::new(grid).find(from, to).cost()))
+        });
+        for ((&work, finder), total) in sort.rivals.iter().zip(&mut finders).zip(&mut times) {
+            *total += time(|| {
+                for (query, &(from, to)) in (first..).zip(share) {
+                    if let Work::Edits(every) = work
+                        && query % every == 0
+                    {
+                        terrain::toggle(finder, pool[query / every % pool.len()]);
+                    }
+                    std::hint::black_box(finder.find(from, to));
+                }
+            });
+        }
     }
-}
-
-/// Puts a wall halfway, or takes one away, asks the way, and puts the cell back.
-fn find_after_edit(finder: &mut Pathfinder, from: Cell, to: Cell) -> bungalow::search::Path {
-    let cell = Cell::new(from.x.midpoint(to.x), from.y.midpoint(to.y));
-    let old =
-        finder.set(cell, if finder.grid().is_walkable(cell) { Tile::WALL } else { Tile::FLOOR });
-    let path = finder.find(from, to);
-    finder.set(cell, old);
-    path
-}
-
-const fn point(cell: Cell) -> grid_util::point::Point {
-    grid_util::point::Point { x: cell.x, y: cell.y }
-}
-
-/// It cuts corners, so its paths are not held to the reference's.
-fn peer(grid: &Grid) -> PathingGrid {
-    let mut peer =
-        PathingGrid::new(grid.size().width() as usize, grid.size().height() as usize, false);
-    for cell in grid.size().cells().filter(|&cell| !grid.is_walkable(cell)) {
-        peer.set(cell.x, cell.y, true);
+    for (work, finder) in sort.rivals.iter().zip(&mut finders) {
+        let every = if *work == Work::Calm { 1 } else { 67 };
+        for (&(from, to), &unedited) in trips.iter().zip(&costs).step_by(every) {
+            let is_edited = matches!(work, Work::Edits(_));
+            let cheapest = if is_edited {
+                Reference::new(finder.grid()).find(from, to).cost()
+            } else {
+                unedited
+            };
+            check(&finder.find(from, to), finder.grid(), (from, to), cheapest);
+        }
     }
-    peer.generate_components();
-    peer
+    let query = base / trips.len() as f64;
+    print!("{:13.1}{:11.1}{bytes:12.0}", query * 1e6, preparing / query);
+    times.into_iter().map(|time| base / time).collect()
+}
+
+fn check(path: &Path, grid: &Grid, (from, to): Trip, cheapest: f64) {
+    let is_legal = path.cells().array_windows().all(|&[a, b]| grid.can_step(a, b));
+    let is_cheapest = path.cost() == cheapest || (path.cost() - cheapest).abs() < 1e-3;
+    assert!(is_legal && is_cheapest, "{from} to {to}: {} for {cheapest}", path.cost());
 }

@@ -1,7 +1,7 @@
 //! What games have and the benchmark maps lack: costs, one-way cells, portals, edits and short trips.
 
 use bungalow::grid::{Cell, Grid, Portal, Side, Tile};
-use bungalow::search::Pathfinder;
+use bungalow::search::{Path, Pathfinder};
 use rand::rngs::Xoshiro256PlusPlus;
 use rand::seq::IndexedRandom;
 use rand::{RngExt, SeedableRng};
@@ -14,9 +14,8 @@ fn floor(grid: &Grid) -> Vec<Cell> {
 
 /// One disc for every 300 cells, of radius 3 to 12 and cost 1, 2, 3 or 5. Over them, every 64 rows
 /// and every 64 columns, a wandering road two cells wide at cost 0.5.
-pub(crate) fn terrain(grid: &Grid) -> Grid {
-    let (mut rng, mut grid, size) =
-        (Xoshiro256PlusPlus::seed_from_u64(1), grid.clone(), grid.size());
+pub(crate) fn terrain(mut grid: Grid) -> Grid {
+    let (mut rng, size) = (Xoshiro256PlusPlus::seed_from_u64(1), grid.size());
     let mut paint = |cell, cost| {
         if grid.is_walkable(cell) {
             grid.set(cell, Tile::FLOOR.with_cost(cost).unwrap());
@@ -49,9 +48,8 @@ pub(crate) fn terrain(grid: &Grid) -> Grid {
 }
 
 /// One floor cell in a hundred can't be entered through one side, and 16 portals lead one way.
-pub(crate) fn one_way(grid: &Grid) -> Grid {
-    let (mut rng, mut grid, floor) =
-        (Xoshiro256PlusPlus::seed_from_u64(2), grid.clone(), floor(grid));
+pub(crate) fn one_way(mut grid: Grid) -> Grid {
+    let (mut rng, floor) = (Xoshiro256PlusPlus::seed_from_u64(2), floor(&grid));
     for _ in 0..floor.len() / 100 {
         let (cell, side) = (*floor.choose(&mut rng).unwrap(), *Side::ALL.choose(&mut rng).unwrap());
         grid.set(cell, grid.tile(cell).with_no_entry(side, true));
@@ -61,21 +59,18 @@ pub(crate) fn one_way(grid: &Grid) -> Grid {
 }
 
 /// The beginning of each trip, from 1 to 29 steps of it.
-pub(crate) fn short_trips(grid: &Grid, trips: &[Trip]) -> Vec<Trip> {
-    let mut finder = Pathfinder::new(grid.clone());
-    finder.prepare();
-    let shorten = |(index, &(from, to)): (usize, &Trip)| {
-        (from, *finder.find(from, to).cells().get(1 + index % 29).unwrap_or(&to))
+pub(crate) fn short_trips(finder: &Pathfinder, trips: &[Trip]) -> Vec<Trip> {
+    let shorten = |(index, (path, &(from, to))): (usize, (Path, &Trip))| {
+        (from, *path.cells().get(1 + index % 29).unwrap_or(&to))
     };
-    trips.iter().enumerate().map(shorten).collect()
+    finder.find_all(trips).into_iter().zip(trips).enumerate().map(shorten).collect()
 }
 
 /// 36 cells to edit, each with the floor that it turns into: a third on cheapest paths, a third
-/// anywhere on the floor, and a third walls beside floor. None is the end of a trip.
-pub(crate) fn pool(finder: &mut Pathfinder, trips: &[Trip]) -> Vec<(Cell, Tile)> {
+/// anywhere on the floor, and a third walls beside floor. None is the end of a long trip.
+pub(crate) fn pool(finder: &Pathfinder, trips: &[Trip]) -> Vec<(Cell, Tile)> {
     let (mut rng, grid) = (Xoshiro256PlusPlus::seed_from_u64(3), finder.grid().clone());
-    let on_paths =
-        trips.iter().flat_map(|&(from, to)| finder.find(from, to).into_cells()).collect();
+    let on_paths = finder.find_all(trips).into_iter().flat_map(Path::into_cells).collect();
     let is_exposed = |cell: &Cell| {
         !grid.is_walkable(*cell) && Side::ALL.iter().any(|side| grid.is_walkable(side.of(*cell)))
     };
@@ -84,7 +79,8 @@ pub(crate) fn pool(finder: &mut Pathfinder, trips: &[Trip]) -> Vec<(Cell, Tile)>
     let mut pool = Vec::new();
     while pool.len() < 36 {
         let cell = *sorts[pool.len() % 3].choose(&mut rng).unwrap();
-        if trips.iter().all(|&(from, to)| cell != from && cell != to) {
+        // On a small map, every cell may be the end of some short trip.
+        if trips.iter().take(300).all(|&(from, to)| cell != from && cell != to) {
             pool.push((cell, if grid.is_walkable(cell) { grid.tile(cell) } else { Tile::FLOOR }));
         }
     }
