@@ -96,8 +96,13 @@ impl Direction {
 
     /// The step from one cell to another, if they are neighbours.
     pub(crate) fn between(from: Cell, to: Cell) -> Option<Self> {
-        let delta = (to.x.checked_sub(from.x)?, to.y.checked_sub(from.y)?);
-        Self::ALL.into_iter().find(|direction| direction.delta() == delta)
+        (from.steps_to(to) == 1).then(|| Self::towards(to.x - from.x, to.y - from.y))
+    }
+
+    /// The step by so many columns and rows, each from -1 to 1. It is east if both are 0.
+    #[inline]
+    pub(crate) const fn towards(dx: i32, dy: i32) -> Self {
+        Self([6, 3, 7, 2, 0, 0, 5, 1, 4][(3 * dy + dx + 4) as usize])
     }
 
     #[inline]

@@ -2,6 +2,8 @@
 
 use std::collections::BTreeMap;
 
+use multiversion::multiversion;
+
 use super::{Surface, Tile};
 
 /// What every search asks first. One quick pass over the cells tells it.
@@ -15,23 +17,23 @@ pub(super) struct Summary {
 }
 
 impl Summary {
-    pub(super) fn of(surfaces: &[Surface]) -> Self {
-        // Written so, and in signed numbers, it becomes vector code on every x86-64.
-        let (mut least, mut most, mut any) = (i32::MAX, 0, Tile::FLOOR.surface);
-        for surface in surfaces {
-            let (raw, is_walkable) = (surface.raw_cost() as i32, surface.tile().is_walkable());
-            least = least.min(if is_walkable { raw } else { i32::MAX });
-            most = most.max(if is_walkable { raw } else { 0 });
-            any = any.with_flags_of(*surface);
-        }
-        let costs = (most > 0).then_some((least as u32, most as u32));
-        Self::new(costs, any.tile().barred() != 0, any.tile().is_cover())
-    }
-
     fn new(costs: Option<(u32, u32)>, has_sides: bool, has_cover: bool) -> Self {
         let (least, most) = costs.unwrap_or((Tile::COST_SCALE, Tile::COST_SCALE));
         Self { least, most, has_sides, has_cover }
     }
+}
+
+#[multiversion(targets("x86_64+avx2"))]
+pub(super) fn summary_of(surfaces: &[Surface]) -> Summary {
+    // An obstacle counts as 0, and so wraps round to the greatest number when 1 is taken off.
+    let (mut below_least, mut most, mut bits) = (u32::MAX, 0, 0);
+    for surface in surfaces {
+        let raw = surface.raw_cost() & surface.walkable_mask();
+        (below_least, most, bits) =
+            (below_least.min(raw.wrapping_sub(1)), most.max(raw), bits | surface.0);
+    }
+    let (costs, any) = ((most > 0).then(|| (below_least + 1, most)), Surface(bits));
+    Summary::new(costs, any.tile().barred() != 0, any.tile().is_cover())
 }
 
 /// How many cells there are of each sort, which keeps the [`Summary`] right through edits.

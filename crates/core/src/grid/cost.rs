@@ -72,8 +72,18 @@ impl StepCosts {
 
     #[inline]
     pub(crate) const fn of(self, from: u32, to: u32, direction: Direction) -> u64 {
-        let sum = from * self.weights[0] + to * self.weights[1];
-        sum as u64 * self.lengths[direction.is_diagonal() as usize] as u64
+        self.rate(from, to) * self.length(direction)
+    }
+
+    /// What a step's length is multiplied by.
+    #[inline]
+    pub(crate) const fn rate(self, from: u32, to: u32) -> u64 {
+        (from * self.weights[0] + to * self.weights[1]) as u64
+    }
+
+    #[inline]
+    pub(crate) const fn length(self, direction: Direction) -> u64 {
+        self.lengths[direction.is_diagonal() as usize] as u64
     }
 
     /// For a search that follows steps backwards.

@@ -1,5 +1,7 @@
 //! A game's own array of costs as a grid, at about the speed of copying it.
 
+use multiversion::multiversion;
+
 use super::{Cell, CostError, Geometry, Grid, Size, Surface, Tile};
 
 /// A number that a game keeps for each cell: a cost from 0.01 to 1,000, or 0 or infinity for a wall.
@@ -94,12 +96,7 @@ fn convert<T: CellCost>(
     }
     let mut surfaces = [Tile::WALL.surface; CHUNK];
     for (first, chunk) in (0..).step_by(CHUNK).zip(costs.chunks(CHUNK)) {
-        let mut signs = 0;
-        for (surface, cost) in surfaces.iter_mut().zip(chunk) {
-            let raw = cost.to_raw();
-            (*surface, signs) = (Surface::of_raw_cost(raw as u32), signs | raw);
-        }
-        if signs < 0 {
+        if !fill(&mut surfaces, chunk) {
             for (index, &cost) in (first..).zip(chunk) {
                 Tile::of_cost(cost)
                     .map_err(|error| CostArrayError::Cost { cell: size.cell(index), error })?;
@@ -108,6 +105,17 @@ fn convert<T: CellCost>(
         take(first, &surfaces[..chunk.len()]);
     }
     Ok(())
+}
+
+/// Returns whether every number is a cost.
+#[multiversion(targets("x86_64+avx2"))]
+fn fill<T: CellCost>(surfaces: &mut [Surface], costs: &[T]) -> bool {
+    let mut signs = 0;
+    for (surface, cost) in surfaces.iter_mut().zip(costs) {
+        let raw = cost.to_raw();
+        (*surface, signs) = (Surface::of_raw_cost(raw as u32), signs | raw);
+    }
+    signs >= 0
 }
 
 impl Tile {

@@ -172,15 +172,22 @@ impl Geometry {
         if self.cells.is_hex() {
             return Moves(walkable & self.cells.hex_moves(cell).0);
         }
-        let straight = walkable & 0x0f;
-        let clockwise = straight >> 1 | (straight & 1) << 3;
-        let allowed = match self.diagonals {
-            Diagonals::None => 0,
-            Diagonals::Strict => straight & clockwise,
-            Diagonals::Loose => straight | clockwise,
-            Diagonals::Any => 0x0f,
-        };
-        Moves(straight | walkable & allowed << 4)
+        self.diagonals.corners().allow(walkable)
+    }
+
+    /// Does [`moves`](Self::moves) in place, for whole rows of so many cells.
+    #[inline]
+    pub(super) fn keep_legal(self, walkable: &mut [Moves], width: usize) {
+        if !self.cells.is_hex() {
+            let corners = self.diagonals.corners();
+            for moves in walkable {
+                *moves = corners.allow(moves.0);
+            }
+            return;
+        }
+        for (y, row) in (0..).zip(walkable.chunks_exact_mut(width)) {
+            (0..).zip(row).for_each(|(x, it)| *it = self.moves(Cell::new(x, y), it.0));
+        }
     }
 
     /// The way that a step from a cell really points. Between hexagons, a step straight to the next row
@@ -295,6 +302,40 @@ impl Geometry {
     #[inline]
     pub(crate) fn trace(self, from: Point, to: Point) -> Line {
         Line::new(self.cells, from, to)
+    }
+}
+
+/// A rule for diagonal steps as masks, so that a loop over it has no branch and becomes vector code.
+#[derive(Clone, Copy)]
+struct Corners {
+    past_two_open: u8,
+    past_one_open: u8,
+    past_any: u8,
+}
+
+impl Diagonals {
+    #[inline]
+    const fn corners(self) -> Corners {
+        let (past_two_open, past_one_open, past_any) = match self {
+            Self::None => (0, 0, 0),
+            Self::Strict => (0xf0, 0, 0),
+            Self::Loose => (0, 0xf0, 0),
+            Self::Any => (0, 0, 0xf0),
+        };
+        Corners { past_two_open, past_one_open, past_any }
+    }
+}
+
+impl Corners {
+    /// The legal steps from a square, given a bit for each direction in which the next is walkable.
+    #[inline]
+    const fn allow(self, walkable: u8) -> Moves {
+        // Each diagonal's bit gets the straight steps on either side of it.
+        let (before, after) = (walkable << 4, walkable << 3 & 0x70 | walkable << 7);
+        let diagonals = before & after & self.past_two_open
+            | (before | after) & self.past_one_open
+            | self.past_any;
+        Moves(walkable & (diagonals | 0x0f))
     }
 }
 

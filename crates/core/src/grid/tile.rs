@@ -75,7 +75,7 @@ pub struct Tile {
 /// end: 24 bits of cost, one for each barred side, one for being opaque, and three for the kind, among
 /// which a locked door counts as one of its own.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(crate) struct Surface(u32);
+pub(crate) struct Surface(pub(super) u32);
 
 impl Surface {
     const COST: u32 = (1 << 24) - 1;
@@ -95,10 +95,10 @@ impl Surface {
         if raw == 0 { Tile::WALL.surface } else { Self(raw) }
     }
 
-    /// This surface with the barred sides and the opacity of another too.
+    /// All ones if it can be walked on, and otherwise 0. Vector code is made of such masks.
     #[inline]
-    pub(super) const fn with_flags_of(self, other: Self) -> Self {
-        Self(self.0 | other.0 & (Self::SIDES | Self::OPAQUE))
+    pub(super) const fn walkable_mask(self) -> u32 {
+        (self.tile().is_walkable() as u32).wrapping_neg()
     }
 
     /// The tile that has no keys.

@@ -3,7 +3,9 @@
 use std::borrow::Cow;
 use std::sync::OnceLock;
 
-use super::census::{Census, Summary};
+use multiversion::multiversion;
+
+use super::census::{Census, Summary, summary_of};
 use super::portal::Portals;
 use super::{
     BitRows, Cell, Cells, Diagonals, Direction, FixedPoint, Geometry, GeometryError, Hop, KeyCells,
@@ -81,7 +83,7 @@ impl Grid {
     /// From a surface for each cell, row by row.
     pub(super) fn from_surfaces(size: Size, surfaces: Vec<Surface>, geometry: Geometry) -> Self {
         let (summary, (blocked, moves)) =
-            (Summary::of(&surfaces), all_moves(size, &surfaces, geometry));
+            (summary_of(&surfaces), all_moves(size, &surfaces, geometry));
         let (held, portals, needs, gives, census, sight) = Default::default();
         let mut grid = Self {
             size,
@@ -505,38 +507,31 @@ impl Grid {
 
 /// The cells that can't be stood on with every key, and each cell's steps if no side is barred. Every
 /// loop here runs over a row of bytes, and becomes vector code.
+#[multiversion(targets("x86_64+avx2"))]
 fn all_moves(size: Size, surfaces: &[Surface], geometry: Geometry) -> (BitRows, Vec<Moves>) {
-    // Each row has a rim on its left and right, and is read in whole vectors.
-    let (width, length) = (size.width() as usize, (size.width() as usize).next_multiple_of(16));
-    let stride = length + 2;
-    let mut walls = vec![u8::MAX; stride * (size.height() as usize + 2)];
-    for (row, surfaces) in walls.chunks_exact_mut(stride).skip(1).zip(surfaces.chunks_exact(width))
+    // With a rim round the grid, its rows can be run through as one.
+    let (width, stride) = (size.width() as usize, size.width() as usize + 8);
+    let length = stride * size.height() as usize;
+    let mut walls = vec![u8::MAX; length + 2 * stride + 2];
+    for (row, surfaces) in
+        walls[stride + 1..].chunks_exact_mut(stride).zip(surfaces.chunks_exact(width))
     {
-        for (wall, surface) in row[1..].iter_mut().zip(surfaces) {
-            *wall = u8::from(surface.tile().is_walkable()).wrapping_sub(1);
+        for (wall, surface) in row.iter_mut().zip(surfaces) {
+            *wall = !surface.walkable_mask() as u8;
         }
     }
-    let mut moves = vec![Moves::default(); size.area() + length - width];
-    for y in 0..size.height() {
-        let shifted = |(dx, dy): (i32, i32)| {
-            &walls[(y + dy + 1) as usize * stride + (dx + 1) as usize..][..length]
-        };
-        let (here, around) = (shifted((0, 0)), Direction::ALL.map(|it| shifted(it.delta())));
-        let row = &mut moves[y as usize * width..][..length];
-        for x in 0..length {
-            let blocked = (0..8).fold(here[x], |bits, way| bits | around[way][x] & 1 << way);
-            row[x] = Moves(!blocked);
+    let shifted =
+        |(dx, dy): (i32, i32)| &walls[(dy + 1) as usize * stride + (dx + 1) as usize..][..length];
+    let mut moves: Vec<_> = shifted((0, 0)).iter().map(|wall| Moves(!wall)).collect();
+    for direction in Direction::ALL {
+        for (moves, wall) in moves.iter_mut().zip(shifted(direction.delta())) {
+            moves.0 &= !(wall & 1 << direction.index());
         }
-        for (x, moves) in (0..).zip(row) {
-            *moves = geometry.moves(Cell::new(x, y), moves.0);
-        }
+    }
+    geometry.keep_legal(&mut moves, stride);
+    for y in 1..size.height() as usize {
+        moves.copy_within(y * stride..y * stride + width, y * width);
     }
     moves.truncate(size.area());
-    (
-        BitRows::from_bytes(
-            size,
-            walls.chunks_exact(stride).skip(1).take(size.height() as usize).map(|row| &row[1..]),
-        ),
-        moves,
-    )
+    (BitRows::from_bytes(size, shifted((0, 0)).chunks_exact(stride)), moves)
 }

@@ -236,7 +236,7 @@ impl BestFirst {
         let (size, moves) = (grid.size(), grid.rows().1);
         let (strides, has_free_diagonals) = (size.strides(), grid.geometry().has_free_diagonals());
         let (inverted, marks) = (&mut self.inverted[..moves.len()], &mut self.marks[..moves.len()]);
-        let limit = self.expanded.saturating_add(budget);
+        let (limit, is_canonical) = (self.expanded.saturating_add(budget), self.onward.prunes());
         while self.expanded < limit {
             let Some((_, packed)) = self.queue.pop().filter(|it| it.0 <= self.limit) else {
                 return Progress::Exhausted;
@@ -250,7 +250,21 @@ impl BestFirst {
             marks[index].flags |= Mark::CLOSED;
             self.expanded += 1;
             let (so_far, here) = (!inverted[index], moves[index]);
-            for direction in mark.onward.iter() {
+            let mut onward = mark.onward;
+            if !is_canonical {
+                // Few of the steps gain anything. Telling which without a branch is quicker than trying each.
+                onward = Moves(Direction::ALL.into_iter().fold(0, |gains, direction| {
+                    let next = index.wrapping_add_signed(if onward.contains(direction) {
+                        strides[direction.index()]
+                    } else {
+                        0
+                    });
+                    let cost =
+                        so_far + step(index, next, direction) - u64::from(has_free_diagonals);
+                    gains | u8::from(!cost > inverted[next]) << direction.index()
+                }));
+            }
+            for direction in onward.iter() {
                 let next = index.wrapping_add_signed(strides[direction.index()]);
                 let cost = so_far + step(index, next, direction);
                 if !cost <= inverted[next] {

@@ -34,6 +34,11 @@ impl Onward {
         }
     }
 
+    /// Whether it leaves out any step.
+    pub(super) const fn prunes(&self) -> bool {
+        self.0[0][0] != u8::MAX
+    }
+
     #[inline]
     pub(super) const fn after(&self, step: Direction, before: Moves) -> Moves {
         Moves(self.0[step.index()][before.0 as usize])

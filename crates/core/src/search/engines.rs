@@ -24,7 +24,7 @@ const UNNOTICED: i64 = 100_000;
 /// The most work on making an engine that a game's query does before A* answers it: about a millisecond.
 const SLICE: usize = 30_000;
 /// The hierarchy answers for no less work than this, so it could not have saved that.
-const LEAST_WORK: usize = 128;
+const LEAST_WORK: usize = 384;
 /// A trip is short if its ends are no more steps apart than this. It seldom pays for a repair, so on
 /// an edited grid it goes by A* until the account is full.
 const SHORT_TRIP: usize = 32;

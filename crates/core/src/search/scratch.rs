@@ -29,14 +29,6 @@ pub(super) enum Space<'a> {
 }
 
 impl Scratch {
-    /// Starts a search for a cheapest path between two walkable cells.
-    pub(super) fn begin(&mut self, grid: &Grid, space: Space<'_>, from: Cell, to: Cell) {
-        match space {
-            Space::Cells => self.cells.begin_from(grid, from, to),
-            Space::Jumps(graph) => self.jumps.begin(grid, graph, from, to),
-        }
-    }
-
     /// Expands at most `nodes` more, and gives the answer if there is one by then.
     pub(super) fn advance(
         &mut self,
@@ -48,7 +40,13 @@ impl Scratch {
         let Space::Jumps(graph) = space else {
             return self.advance_until(grid, nodes, |cell| cell == to);
         };
-        match self.jumps.advance(graph, nodes) {
+        let progress = self.jumps.advance(graph, nodes);
+        self.by_jumps(grid, graph, progress)
+    }
+
+    /// The answer of a search over jump points, if it has got so far.
+    fn by_jumps(&mut self, grid: &Grid, graph: &JumpGraph, progress: Progress) -> Option<Path> {
+        match progress {
             Progress::Paused => None,
             Progress::Reached(_) => {
                 let path = self.jumps.path(grid, graph);
@@ -86,15 +84,17 @@ impl Scratch {
         from: Cell,
         to: Cell,
     ) -> Option<Path> {
-        let space = match engine {
-            Engine::AStar => Space::Cells,
-            Engine::JumpPoints(graph) => Space::Jumps(graph),
-            Engine::Hierarchy(hierarchy) => {
-                return self.find_by_hierarchy(grid, hierarchy, from, to);
+        match engine {
+            Engine::AStar => {
+                self.cells.begin_from(grid, from, to);
+                self.advance(grid, Space::Cells, to, usize::MAX)
             }
-        };
-        self.begin(grid, space, from, to);
-        self.advance(grid, space, to, usize::MAX)
+            Engine::JumpPoints(graph) => {
+                let progress = self.jumps.find(grid, graph, from, to);
+                self.by_jumps(grid, graph, progress)
+            }
+            Engine::Hierarchy(hierarchy) => self.find_by_hierarchy(grid, hierarchy, from, to),
+        }
     }
 
     fn find_by_hierarchy(
@@ -106,7 +106,7 @@ impl Scratch {
     ) -> Option<Path> {
         let head_start = head_start(grid, hierarchy, from, to);
         if head_start > 0 {
-            self.begin(grid, Space::Cells, from, to);
+            self.cells.begin_from(grid, from, to);
             if let Some(path) = self.advance(grid, Space::Cells, to, head_start) {
                 return Some(path);
             }

@@ -254,7 +254,7 @@ impl Search {
         let method = match (self.wanted, &self.jumps) {
             _ if self.replay.is_some() => Method::Hierarchy,
             (_, Some(graph)) => {
-                self.scratch.begin(grid, Space::Jumps(graph), from, to);
+                self.scratch.jumps.begin(grid, graph, from, to);
                 Method::JumpPoints
             }
             (wanted, _) => {

@@ -59,10 +59,16 @@ impl Run {
 /// Two runs in the other order, if both orders are over ground of one cost.
 #[inline]
 fn swapped(grid: &Grid, first: Run, second: Run) -> Option<[Run; 2]> {
-    let raw = grid.rows().0[grid.size().at(first.from)].raw_cost();
-    let early = Run { from: first.from, ..second };
+    let raw_at = |cell| grid.size().index(cell).map_or(0, |index| grid.rows().0[index].raw_cost());
+    let (early, raw) = (Run { from: first.from, ..second }, raw_at(first.from));
     let late = Run { from: early.after(early.steps), ..first };
-    [early, late, first, second].iter().all(|run| run.is_even(grid, raw)).then_some([early, late])
+    // The four corners rule most out, and take one branch to look at.
+    let corners = [late.from, second.from, second.after(second.steps)];
+    let may_be_even = corners
+        .into_iter()
+        .fold(grid.is_walkable(late.from), |all, cell| all & (raw_at(cell) == raw));
+    (may_be_even && [early, late, first, second].iter().all(|run| run.is_even(grid, raw)))
+        .then_some([early, late])
 }
 
 /// A path as it is being written. It is working memory.
@@ -122,6 +128,13 @@ impl Trail {
 
     fn write_cells(&mut self, grid: &Grid) {
         let mut from = self.cells[self.cells.len() - 1];
+        // On hexagons, steps of one direction are no straight line, and no cheapest path swerves.
+        if grid.geometry().cells().is_hex() {
+            return self.cells.extend(self.steps.drain(..).map(|step| {
+                from = from.step(step);
+                from
+            }));
+        }
         for same in self.steps.chunk_by(|a, b| a == b) {
             let run = Run { from, direction: same[0], steps: same.len() as i32 };
             from = run.after(run.steps);
@@ -185,14 +198,14 @@ fn flattened(runs: &mut Vec<Run>, grid: &Grid, back: Run) -> Option<[Run; 2]> {
     {
         return None;
     }
-    let (length, cost) = along.map_or(Some((0, 0)), |it| Some((it.steps, it.cost(grid)?)))?;
+    let along = along.unwrap_or(Run { steps: 0, ..out });
     let halves = std::iter::successors(Some(out.steps.min(back.steps)), |&rows| {
         (rows > 1).then_some(rows / 2)
     });
     let (kept, flat, rest) = halves.into_iter().find_map(|rows| {
         let ([kept, last], [first, rest]) = (out.split(out.steps - rows), back.split(rows));
-        let flat = Run { from: last.from, direction, steps: length + 2 * rows };
-        (flat.cost(grid)? == last.cost(grid)? + cost + first.cost(grid)?)
+        let flat = Run { from: last.from, direction, steps: along.steps + 2 * rows };
+        (flat.cost(grid)? == last.cost(grid)? + along.cost(grid)? + first.cost(grid)?)
             .then_some((kept, flat, rest))
     })?;
     runs.truncate(at);

@@ -4,6 +4,8 @@ use std::cmp::Ordering;
 use std::fmt::Debug;
 use std::ops::Add;
 
+use multiversion::multiversion;
+
 pub(super) const LANES: usize = 16;
 
 /// How many operations on [`Lanes`] take as long as A* takes to expand a cell, the unit of work.
@@ -11,7 +13,7 @@ pub(super) const OPERATIONS: usize = 32;
 
 /// A cost, in 32 bits where those are enough, and else in 64.
 pub(super) trait Weight:
-    Copy + PartialOrd + Default + Debug + Add<Output = Self> + Into<u64>
+    Copy + PartialOrd + Default + Debug + Add<Output = Self> + Into<u64> + Send + Sync
 {
     /// There is no way. Twice this does not overflow, so no sum has to be checked.
     const NONE: Self;
@@ -112,17 +114,13 @@ impl<W: Weight> Lanes<W> {
     }
 
     /// Does [`relax`](Self::relax) for many places, each given as its index in `onward` and the cost of getting there.
-    #[inline(never)]
+    #[inline]
     pub(super) fn relax_all(&mut self, places: &[(u32, W)], onward: &[Self]) {
-        let mut least = *self;
-        for &(place, first) in places {
-            least.relax(first, &onward[place as usize]);
-        }
-        *self = least;
+        relax_all(self, places, onward);
     }
 
     /// Puts a mark in the lanes whose cost is `first` and `onward` together.
-    #[inline(never)]
+    #[inline]
     pub(super) fn mark_sums(&self, first: W, onward: &Self, mark: u32, marks: &mut [u32; LANES]) {
         for (lane, old) in marks.iter_mut().enumerate() {
             let all_or_none = u32::from(first + onward.0[lane] == self.0[lane]).wrapping_neg();
@@ -151,4 +149,19 @@ impl<W: Weight> Lanes<W> {
 #[inline]
 pub(super) fn at<W: Weight>(list: &[Lanes<W>], index: usize) -> W {
     list[index / LANES].0[index % LANES]
+}
+
+#[multiversion(targets("x86_64+avx2"))]
+fn relax_all<W: Weight>(costs: &mut Lanes<W>, places: &[(u32, W)], onward: &[Lanes<W>]) {
+    // Two sums at a time, as each has to wait for the one before it.
+    let (mut even, mut odd, (pairs, rest)) = (*costs, Lanes::NONE, places.as_chunks());
+    for &[(one, to_one), (other, to_other)] in pairs {
+        even.relax(to_one, &onward[one as usize]);
+        odd.relax(to_other, &onward[other as usize]);
+    }
+    for &(place, first) in rest {
+        even.relax(first, &onward[place as usize]);
+    }
+    even.relax(W::default(), &odd);
+    *costs = even;
 }

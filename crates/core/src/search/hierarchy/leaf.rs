@@ -4,6 +4,8 @@
 //! its neighbours, in sweeps down the leaf and back up, until no cost falls. What is kept of that is
 //! only each cell's first step towards each gate. Following the steps gives the cost again.
 
+use multiversion::multiversion;
+
 use super::lanes::{LANES, Lanes, TooDear, Weight};
 use super::layout::{Layout, Rect};
 use super::matrix::{Matrix, Way, is_directed, step_costs};
@@ -17,6 +19,8 @@ const NO_STEP: u32 = 8;
 #[derive(Clone, Debug, Default)]
 pub(super) struct Sweeper<W> {
     stride: usize,
+    /// The directions, with those that are preferred last: the diagonals, unless they are free.
+    order: [u8; 8],
     floor: Vec<FloorCell<W>>,
     /// Each cell's own cost. It is 0 on the rim and on walls.
     rates: Vec<u32>,
@@ -96,6 +100,11 @@ impl<W: Weight> Sweeper<W> {
         let ((surfaces, moves), size) = (grid.rows(), grid.size());
         let step_costs = step_costs(grid, way);
         self.stride = rect.width() + 2;
+        self.order = if grid.geometry().has_free_diagonals() {
+            [4, 5, 6, 7, 0, 1, 2, 3]
+        } else {
+            [0, 1, 2, 3, 4, 5, 6, 7]
+        };
         self.floor.clear();
         self.rates.clear();
         self.rates.resize(self.stride * (rect.height() + 2), 0);
@@ -131,16 +140,10 @@ impl<W: Weight> Sweeper<W> {
             let at = self.padded(rect, goal);
             self.costs[at].0[lane] = W::default();
         }
-        // A sweep hears the four neighbours that it has just passed: going down, those to the
-        // north-west, north, north-east and west.
-        let (costs, stride) = (&mut self.costs[..], self.stride);
-        sweep(costs, stride, self.floor.iter(), [6, 3, 7, 2]);
-        while sweep(costs, stride, self.floor.iter().rev(), [4, 1, 5, 0])
-            && sweep(costs, stride, self.floor.iter(), [6, 3, 7, 2])
-        {}
+        sweep_until_still(&mut self.costs, self.stride, &self.floor);
     }
 
-    /// Notes for each cell and goal a step that is on a cheapest way: a diagonal one if possible.
+    /// Notes for each cell and goal a step that is on a cheapest way.
     fn write_steps(&self, sheets: &mut [u32], length: usize) -> Result<(), TooDear> {
         let word_of = |cell: &FloorCell<W>| cell.place as usize / STEPS_IN_A_WORD;
         for cells in self.floor.chunk_by(|a, b| word_of(a) == word_of(b)) {
@@ -148,7 +151,9 @@ impl<W: Weight> Sweeper<W> {
             for cell in cells {
                 self.costs[cell.padded as usize].check()?;
                 let shift = 4 * (cell.place % STEPS_IN_A_WORD as u32);
-                for (word, step) in words.iter_mut().zip(self.first_steps(cell)) {
+                for (word, step) in
+                    words.iter_mut().zip(first_steps(&self.costs, self.stride, cell, self.order))
+                {
                     *word |= step << shift;
                 }
             }
@@ -158,19 +163,36 @@ impl<W: Weight> Sweeper<W> {
         }
         Ok(())
     }
+}
 
-    #[inline]
-    fn first_steps(&self, cell: &FloorCell<W>) -> [u32; LANES] {
-        let (at, mut steps) = (cell.padded as usize, [NO_STEP; LANES]);
-        for direction in Direction::ALL {
-            let (cost, index) = (cell.steps[direction.index()], direction.index() as u32);
-            let (own, next) = (&self.costs[at], &self.costs[moved(at, direction, self.stride)]);
-            if cost != W::NONE {
-                own.mark_sums(cost, next, index, &mut steps);
-            }
-        }
-        steps
+/// For each of sixteen goals, the last step in an order that is on a cheapest way there from a cell.
+#[multiversion(targets("x86_64+avx2"))]
+fn first_steps<W: Weight>(
+    costs: &[Lanes<W>],
+    stride: usize,
+    cell: &FloorCell<W>,
+    order: [u8; 8],
+) -> [u32; LANES] {
+    let (at, mut steps) = (cell.padded as usize, [NO_STEP; LANES]);
+    for (index, &cost) in order
+        .into_iter()
+        .map(|index| (index, &cell.steps[usize::from(index)]))
+        .filter(|it| *it.1 != W::NONE)
+    {
+        let next = &costs[moved(at, Direction::from_index(index), stride)];
+        costs[at].mark_sums(cost, next, index.into(), &mut steps);
     }
+    steps
+}
+
+#[multiversion(targets("x86_64+avx2"))]
+fn sweep_until_still<W: Weight>(costs: &mut [Lanes<W>], stride: usize, floor: &[FloorCell<W>]) {
+    // A sweep hears the four neighbours that it has just passed: going down, those to the
+    // north-west, north, north-east and west.
+    sweep(costs, stride, floor.iter(), [6, 3, 7, 2]);
+    while sweep(costs, stride, floor.iter().rev(), [4, 1, 5, 0])
+        && sweep(costs, stride, floor.iter(), [6, 3, 7, 2])
+    {}
 }
 
 /// Offers each cell the ways through four of its neighbours. Returns whether any was taken.
@@ -209,12 +231,17 @@ fn offsets(width: usize) -> [usize; 8] {
     std::array::from_fn(|index| moved(0, Direction::ALL[index], width))
 }
 
+#[inline]
+const fn step_at(sheet: &[u32], place: usize) -> u32 {
+    sheet[place / STEPS_IN_A_WORD] >> (4 * (place % STEPS_IN_A_WORD)) & 15
+}
+
 /// The steps from a cell to the goal of a sheet. There are none if there is no way.
 #[inline]
 pub(super) fn follow(sheet: &[u32], rect: Rect, from: Cell) -> impl Iterator<Item = Direction> {
     let (mut place, offsets) = (rect.at(from), offsets(rect.width()));
     std::iter::from_fn(move || {
-        let step = sheet[place / STEPS_IN_A_WORD] >> (4 * (place % STEPS_IN_A_WORD)) & 15;
+        let step = step_at(sheet, place);
         let direction = (step != NO_STEP).then(|| Direction::from_index(step as u8))?;
         place = place.wrapping_add(offsets[direction.index()]);
         Some(direction)
@@ -232,10 +259,14 @@ impl<W: Weight> Table<W> {
         cell: Cell,
         gate: usize,
     ) -> impl Iterator<Item = Direction> {
-        let length = sheet_length(rect.area());
-        // The last sheets are those of `Way::To`. On most grids they are the only ones.
-        let skipped = if way == Way::To { self.steps.len() - self.gates.len() * length } else { 0 };
-        follow(&self.steps[skipped + gate * length..], rect, cell)
+        follow(&self.sheets(rect, way)[gate * sheet_length(rect.area())..], rect, cell)
+    }
+
+    /// The sheets of one way. Those of `Way::To` come last, and on most grids are the only ones.
+    #[inline]
+    fn sheets(&self, rect: Rect, way: Way) -> &[u32] {
+        let length = self.gates.len() * sheet_length(rect.area());
+        &self.steps[if way == Way::To { self.steps.len() - length } else { 0 }..]
     }
 
     /// Fills in the costs from a cell of this leaf to each gate, or those to the cell.
@@ -246,17 +277,42 @@ impl<W: Weight> Table<W> {
         cell: Cell,
         costs: &mut [Lanes<W>],
     ) {
-        let (surfaces, offsets) = (grid.rows().0, offsets(grid.size().width() as usize));
-        let step_costs = step_costs(grid, way);
-        for (index, gate) in self.gates.iter().enumerate() {
-            let (mut at, mut sum) = (grid.size().at(cell), 0);
-            for direction in self.walk(rect, way, cell, index) {
-                let here = surfaces[at].raw_cost();
-                at = at.wrapping_add(offsets[direction.index()]);
-                sum += step_costs.of(here, surfaces[at].raw_cost(), direction);
+        /// So many gates are walked to at once, as each step has to wait for the one before it.
+        const ABREAST: usize = 8;
+        let (surfaces, step_costs, length) =
+            (grid.rows().0, step_costs(grid, way), sheet_length(rect.area()));
+        let (sheets, start) = (self.sheets(rect, way), grid.size().at(cell));
+        // For each step: what it adds to a place among the sheets and to one in the grid, and its length.
+        let steps: [_; 16] = std::array::from_fn(|step| {
+            let direction = Direction::ALL.get(step).copied();
+            direction.map_or((0, 0, 0), |it| {
+                (
+                    moved(0, it, rect.width()),
+                    moved(0, it, grid.size().width() as usize),
+                    step_costs.length(it),
+                )
+            })
+        });
+        for first in (0..self.gates.len()).step_by(ABREAST) {
+            let count = ABREAST.min(self.gates.len() - first);
+            let mut walkers = [(0, start, 0); ABREAST];
+            for (gate, walker) in (first..).zip(&mut walkers[..count]) {
+                walker.0 = gate * length * STEPS_IN_A_WORD + rect.at(cell);
             }
-            if sum > 0 || gate.cell == cell {
-                costs[index / LANES].0[index % LANES] = W::new(sum / u64::from(unit));
+            let mut has_moved = true;
+            while std::mem::take(&mut has_moved) {
+                for (place, at, sum) in &mut walkers[..count] {
+                    let (in_sheet, in_grid, length) = steps[step_at(sheets, *place) as usize];
+                    let here = surfaces[*at].raw_cost();
+                    (*place, *at) = (place.wrapping_add(in_sheet), at.wrapping_add(in_grid));
+                    *sum += step_costs.rate(here, surfaces[*at].raw_cost()) * length;
+                    has_moved |= length != 0;
+                }
+            }
+            for (gate, &(.., sum)) in (first..).zip(&walkers[..count]) {
+                if sum > 0 || self.gates[gate].cell == cell {
+                    costs[gate / LANES].0[gate % LANES] = W::new(sum / u64::from(unit));
+                }
             }
         }
     }

@@ -13,6 +13,7 @@ use super::leaf::Sweeper;
 use super::matrix::{Way, is_directed};
 use super::table::{Footprint, Shape, Table, Tree};
 use crate::grid::{Cell, Grid};
+use crate::parallel;
 
 /// A tree, and what is left to do on it.
 #[derive(Clone, Debug)]
@@ -75,12 +76,10 @@ impl<W: Weight> Upkeep<W> {
         }
         let halves = layout.parts[part].halves.clone();
         if halves.is_empty() {
-            let table = self.sweeper.table(grid, *unit, layout, part)?;
+            let (table, done) = make(&self.tree, grid, part, &mut self.sweeper)?;
             self.is_stale[part] = false;
-            let (cells, ways) = (layout.parts[part].rect.area(), Way::all(is_directed(grid)).len());
-            let shape = Shape { gates: table.gates.len(), cut: 0, cells, ways };
             self.replace(part, table);
-            return Ok(shape.work());
+            return Ok(done);
         }
         self.is_stale[part] = false;
         if self.former[halves.clone()].iter().all(Option::is_none) {
@@ -104,6 +103,26 @@ impl<W: Weight> Upkeep<W> {
         Ok(16 + old.matrix.lanes.len() * 4 / OPERATIONS)
     }
 
+    /// Makes from nothing, side by side, every stale table whose halves are current. Returns the work done.
+    pub(super) fn step_all(&mut self, grid: &Grid) -> Result<usize, TooDear> {
+        if self.joining.is_some() {
+            return self.step(grid, usize::MAX);
+        }
+        let (tree, mut work) = (&self.tree, 0);
+        let is_ready = |&part: &usize| {
+            self.is_stale[part]
+                && !self.is_stale[tree.layout.parts[part].halves.clone()].contains(&true)
+        };
+        let parts: Vec<_> = (0..tree.tables.len()).filter(is_ready).collect();
+        let made = parallel::map(&parts, |sweeper, &part| make(tree, grid, part, sweeper));
+        for (part, made) in parts.into_iter().zip(made) {
+            let (table, done) = made?;
+            (self.is_stale[part], work) = (false, work + done);
+            self.replace(part, table);
+        }
+        Ok(work)
+    }
+
     fn replace(&mut self, part: usize, table: Table<W>) {
         self.footprint.add(table.footprint());
         let old = std::mem::replace(&mut self.tree.tables[part], Arc::new(table));
@@ -113,4 +132,23 @@ impl<W: Weight> Upkeep<W> {
             self.former[part].get_or_insert(old);
         }
     }
+}
+
+/// A part's table from nothing, and the work that it took.
+fn make<W: Weight>(
+    tree: &Tree<W>,
+    grid: &Grid,
+    part: usize,
+    sweeper: &mut Sweeper<W>,
+) -> Result<(Table<W>, usize), TooDear> {
+    let (Tree { layout, unit, tables }, halves) = (tree, tree.layout.parts[part].halves.clone());
+    if halves.is_empty() {
+        let table = sweeper.table(grid, *unit, layout, part)?;
+        let (cells, ways) = (layout.parts[part].rect.area(), Way::all(is_directed(grid)).len());
+        let work = Shape { gates: table.gates.len(), cut: 0, cells, ways }.work();
+        return Ok((table, work));
+    }
+    let mut joining = Joining::new((grid, *unit), layout, part, tables[halves].to_vec());
+    let work = joining.advance(usize::MAX)?;
+    Ok((joining.table, work))
 }

@@ -5,6 +5,8 @@
 
 use std::sync::Arc;
 
+use multiversion::multiversion;
+
 use super::lanes::{LANES, Lanes, Weight};
 use super::matrix::{Matrix, Way};
 use super::table::{Shape, Table};
@@ -103,7 +105,7 @@ impl<W: Weight> Revision<W> {
 }
 
 /// A column's costs in a band, by way of some gates of the cut only.
-#[inline(never)]
+#[multiversion(targets("x86_64+avx2"))]
 fn least_sums<W: Weight>(
     matrix: &Matrix<W>,
     way: Way,

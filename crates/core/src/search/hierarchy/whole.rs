@@ -35,8 +35,9 @@ macro_rules! either {
 #[derive(Clone, Debug)]
 pub(in crate::search) struct Hierarchy {
     tables: Tables,
-    /// The memory that the plan foretold.
+    /// The memory and the work that the plan foretold.
     planned_bytes: usize,
+    planned_work: usize,
     /// Whether a table has needed more bits, since the last edit.
     has_overflowed: bool,
     is_new: bool,
@@ -44,14 +45,17 @@ pub(in crate::search) struct Hierarchy {
 
 impl Hierarchy {
     /// With no table made yet.
-    pub(in crate::search) fn new(Plan { layout, footprint, .. }: Plan, scale: Scale) -> Self {
+    pub(in crate::search) fn new(
+        Plan { layout, footprint, work: planned_work, .. }: Plan,
+        scale: Scale,
+    ) -> Self {
         let (layout, unit) = (Arc::new(layout), scale.unit);
         let (tables, planned_bytes) = if scale.is_wide {
             (Tables::Wide(Upkeep::new(layout, unit)), footprint.bytes::<Wide>())
         } else {
             (Tables::Narrow(Upkeep::new(layout, unit)), footprint.bytes::<Narrow>())
         };
-        Self { tables, planned_bytes, has_overflowed: false, is_new: true }
+        Self { tables, planned_bytes, planned_work, has_overflowed: false, is_new: true }
     }
 
     pub(in crate::search) fn is_current(&self) -> bool {
@@ -88,9 +92,13 @@ impl Hierarchy {
     /// Works until it is current, or has done about this much, or has overflowed, or no longer fits
     /// the budget. Returns the work done. Its scale must still suit the grid.
     pub(in crate::search) fn advance(&mut self, grid: &Grid, work: usize, budget: usize) -> usize {
-        let mut done = 0;
+        /// Less work than this, about a millisecond's, is not worth waking other threads for.
+        const SMALL_JOB: usize = 30_000;
+        let (mut done, is_at_once) =
+            (0, self.is_new && (SMALL_JOB..work).contains(&self.planned_work));
         while done < work && !self.is_current() && !self.has_overflowed && self.fits(budget) {
-            match either!(&mut self.tables, it => it.step(grid, work - done)) {
+            match either!(&mut self.tables, it => if is_at_once { it.step_all(grid) } else { it.step(grid, work - done) })
+            {
                 Ok(more) => done += more,
                 Err(TooDear) => self.has_overflowed = true,
             }

@@ -12,7 +12,7 @@ use crate::grid::Cell;
 pub(super) struct Course(pub(super) u8);
 
 /// A set of courses.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(super) struct Courses(u16);
 
 impl Course {
@@ -58,7 +58,17 @@ const fn can_follow(before: usize, after: usize) -> bool {
 }
 
 impl Courses {
-    pub(super) const ALL: Self = Self(u16::MAX);
+    pub(super) const NONE: Self = Self(0);
+
+    #[inline]
+    pub(super) const fn with(self, other: Self) -> Self {
+        Self(self.0 | other.0)
+    }
+
+    #[inline]
+    pub(super) const fn without(self, other: Self) -> Self {
+        Self(self.0 & !other.0)
+    }
 
     #[inline]
     pub(super) const fn contains(self, course: Course) -> bool {

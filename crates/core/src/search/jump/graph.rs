@@ -9,8 +9,8 @@ use crate::grid::{Cell, Grid, OpenGround};
 pub(in crate::search) struct JumpGraph {
     /// What the two kinds of step count for. They are small, so that distances fit 32 bits.
     pub(super) rates: OpenGround,
-    /// Whether a sharp turn is always dearer than some other way, and so need not be tried.
-    pub(super) avoids_sharp_turns: bool,
+    /// Whether a way that is not taut can be as cheap as one that is. It must then not stand in for that.
+    pub(super) has_slack_ties: bool,
     pub(super) stops: Stops,
     /// The jump points, row by row. A node is an index into these.
     pub(super) cells: Vec<Cell>,

@@ -1,5 +1,7 @@
 //! Chooses landmarks, and measures the distance from each to every node.
 
+use multiversion::multiversion;
+
 use super::edges::Edges;
 use crate::search::queue::Queue;
 
@@ -26,9 +28,13 @@ impl Bearings {
     /// A lower bound on the distance between two places of one region.
     #[inline]
     pub(super) fn bound(&self, other: &Self) -> u32 {
-        self.0.iter().zip(other.0).fold(0, |bound, (own, other)| bound.max((own - other).abs()))
-            as u32
+        greatest_gap(self, other)
     }
+}
+
+#[multiversion(targets("x86_64+avx2"))]
+fn greatest_gap(one: &Bearings, other: &Bearings) -> u32 {
+    one.0.iter().zip(other.0).fold(0, |gap, (one, other)| gap.max((one - other).abs())) as u32
 }
 
 /// Every node's bearings, in the making. Each region of the graph is flooded once to find an end of

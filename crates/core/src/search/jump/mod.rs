@@ -13,6 +13,7 @@ mod course;
 mod edges;
 mod graph;
 mod landmarks;
+mod legs;
 mod making;
 mod query;
 mod scan;

@@ -3,6 +3,8 @@
 use super::JumpGraph;
 use super::course::{Course, Courses};
 use super::landmarks::Bearings;
+use super::legs::{write_leg, write_one_turn};
+use super::scan::free_bend;
 use crate::grid::{Cell, Grid};
 use crate::search::Path;
 use crate::search::best_first::Progress;
@@ -11,30 +13,41 @@ use crate::search::queue::Queue;
 /// Stands for the start where a node is expected.
 const START: u32 = u32::MAX;
 
+/// Ends that are no more steps apart than this are close. A way round what lies between them is then
+/// seldom longer by more than so many steps.
+const NEARBY: u32 = 40;
+const DETOUR: u32 = 12;
+const UNLIMITED: u32 = u32::MAX;
+
 /// What a query knows of a node. It holds only if `query` is the present one, so nothing is wiped.
 #[derive(Clone, Copy, Debug, Default)]
 struct Visit {
     query: u32,
+    /// The last query whose goal was joined to it.
+    joined: u32,
     so_far: u32,
     estimate: u32,
     parent: u32,
     /// The courses that are worth taking from it, given the one that it was reached on.
     onward: Courses,
+    /// Those of them that have been taken.
+    taken: Courses,
 }
 
 #[derive(Clone, Debug)]
 pub(in crate::search) struct JumpSearch {
     from: Cell,
     to: Cell,
+    /// No longer way is looked for. The landmarks are then of no use, as the goal's bearings are unknown.
+    limit: u32,
     goal: Bearings,
     query: u32,
     visits: Vec<Visit>,
-    /// For each node, the last query whose goal was joined to it, and the last that expanded it.
-    joined: Vec<u32>,
-    closed: Vec<u32>,
     queue: Queue,
     /// The node that the goal is reached from, once it is known.
     last: Option<u32>,
+    /// Where the way bends, if it needs no jump point.
+    bend: Option<Cell>,
     turns: Vec<Cell>,
     expanded: usize,
 }
@@ -44,13 +57,13 @@ impl Default for JumpSearch {
         Self {
             from: Cell::default(),
             to: Cell::default(),
+            limit: UNLIMITED,
             goal: Bearings::UNKNOWN,
             query: 0,
             visits: Vec::new(),
-            joined: Vec::new(),
-            closed: Vec::new(),
             queue: Queue::default(),
             last: None,
+            bend: None,
             turns: Vec::new(),
             expanded: 0,
         }
@@ -58,6 +71,31 @@ impl Default for JumpSearch {
 }
 
 impl JumpSearch {
+    /// A whole query between two walkable cells. If they are close, it first looks only round about
+    /// them, which spares it the many jump points that can be seen far off.
+    pub(in crate::search) fn find(
+        &mut self,
+        grid: &Grid,
+        graph: &JumpGraph,
+        from: Cell,
+        to: Cell,
+    ) -> Progress {
+        let direct = graph.length(from, to);
+        if direct <= NEARBY * graph.rates.straight as u32 {
+            self.begin_within(
+                grid,
+                graph,
+                [from, to],
+                direct + DETOUR * graph.rates.straight as u32,
+            );
+            if let reached @ Progress::Reached(_) = self.advance(graph, usize::MAX) {
+                return reached;
+            }
+        }
+        self.begin(grid, graph, from, to);
+        self.advance(graph, usize::MAX)
+    }
+
     /// Starts a query between two walkable cells.
     pub(in crate::search) fn begin(
         &mut self,
@@ -66,30 +104,39 @@ impl JumpSearch {
         from: Cell,
         to: Cell,
     ) {
+        self.begin_within(grid, graph, [from, to], UNLIMITED);
+    }
+
+    /// Starts a query for a way that is no longer than a limit.
+    fn begin_within(&mut self, grid: &Grid, graph: &JumpGraph, [from, to]: [Cell; 2], limit: u32) {
         let nodes = graph.cells.len();
         if self.visits.len() < nodes || self.query == u32::MAX {
             (self.visits, self.query) = (vec![Visit::default(); nodes], 0);
-            (self.joined, self.closed) = (vec![0; nodes], vec![0; nodes]);
         }
         self.query += 1;
-        (self.from, self.to, self.expanded) = (from, to, 0);
-        self.last = graph.stops.is_direct(grid, from, to).then_some(START);
+        (self.from, self.to, self.limit, self.expanded) = (from, to, limit, 0);
+        self.bend = free_bend(grid, from, to);
+        self.last = self.bend.map(|_| START);
         if self.last.is_some() {
             return;
         }
+        let is_within =
+            |cell| limit == UNLIMITED || graph.length(from, cell) + graph.length(cell, to) <= limit;
         self.goal = Bearings::UNKNOWN;
         let mut join_goal = |cell| {
             let node = graph.node(cell) as usize;
-            self.joined[node] = self.query;
-            self.goal.reach_via(&graph.bearings[node], graph.length(cell, to));
+            self.visits[node].joined = self.query;
+            if limit == UNLIMITED {
+                self.goal.reach_via(&graph.bearings[node], graph.length(cell, to));
+            }
         };
         if graph.find(to).is_ok() {
             join_goal(to);
         } else {
-            graph.stops.joined_to(grid, to, join_goal);
+            graph.stops.joined_to(grid, to, is_within, join_goal);
         }
         self.queue.reset(graph.rates.straight / 2);
-        graph.stops.joined_to(grid, from, |cell| {
+        graph.stops.joined_to(grid, from, is_within, |cell| {
             self.offer(
                 graph,
                 graph.node(cell),
@@ -105,14 +152,30 @@ impl JumpSearch {
     fn offer(&mut self, graph: &JumpGraph, node: u32, so_far: u32, parent: u32, course: Course) {
         let visit = &mut self.visits[node as usize];
         if visit.query != self.query {
-            let by_landmarks = graph.bearings[node as usize].bound(&self.goal);
+            let by_landmarks = if self.limit == UNLIMITED {
+                graph.bearings[node as usize].bound(&self.goal)
+            } else {
+                0
+            };
+            visit.taken = Courses::NONE;
             visit.estimate = by_landmarks.max(graph.length(graph.cells[node as usize], self.to));
-        } else if so_far >= visit.so_far {
+        } else if so_far > visit.so_far {
+            return;
+        } else if so_far == visit.so_far {
+            let (known, is_waiting) = (visit.onward, visit.onward != visit.taken);
+            if graph.has_slack_ties {
+                visit.onward = known.with(course.onward());
+            }
+            if !is_waiting && visit.onward != known {
+                self.queue.push(u64::from(so_far) + u64::from(visit.estimate), node);
+            }
             return;
         }
-        let onward = if graph.avoids_sharp_turns { course.onward() } else { Courses::ALL };
-        *visit = Visit { query: self.query, so_far, parent, onward, ..*visit };
-        self.queue.push(u64::from(so_far) + u64::from(visit.estimate), node);
+        *visit = Visit { query: self.query, so_far, parent, onward: course.onward(), ..*visit };
+        let total = u64::from(so_far) + u64::from(visit.estimate);
+        if total <= self.limit.into() {
+            self.queue.push(total, node);
+        }
     }
 
     /// Expands at most `budget` nodes.
@@ -123,16 +186,18 @@ impl JumpSearch {
                 return Progress::Paused;
             }
             let Some((_, node)) = self.queue.pop() else { return Progress::Exhausted };
-            if std::mem::replace(&mut self.closed[node as usize], self.query) == self.query {
+            let visit = &mut self.visits[node as usize];
+            let (so_far, onward) = (visit.so_far, visit.onward.without(visit.taken));
+            visit.taken = visit.onward;
+            if onward == Courses::NONE {
                 continue;
             }
             self.expanded += 1;
             // From a node joined to the goal the estimate is exact, so nothing can do better.
-            if self.joined[node as usize] == self.query {
+            if self.visits[node as usize].joined == self.query {
                 self.last = Some(node);
                 break;
             }
-            let Visit { so_far, onward, .. } = self.visits[node as usize];
             for edge in graph.edges.from(node).iter().filter(|edge| onward.contains(edge.course()))
             {
                 self.offer(graph, edge.to, so_far + edge.length(), node, edge.course());
@@ -155,7 +220,7 @@ impl JumpSearch {
         let node = graph.find(cell).ok()? as usize;
         let visit = self.visits.get(node).filter(|visit| visit.query == self.query)?;
         let steps = |length: u32| f64::from(length) / graph.rates.straight as f64;
-        Some((steps(visit.so_far), steps(visit.estimate), self.closed[node] == self.query))
+        Some((steps(visit.so_far), steps(visit.estimate), visit.taken != Courses::NONE))
     }
 
     /// Where a jump point that has been seen is reached from.
@@ -166,7 +231,7 @@ impl JumpSearch {
 
     pub(in crate::search) fn head(&self, graph: &JumpGraph, count: usize) -> Vec<Cell> {
         let count = if self.last.is_some() { 0 } else { count };
-        let head = self.queue.head(count, |node| self.closed[node as usize] != self.query);
+        let head = self.queue.head(count, |node| self.visits[node as usize].taken == Courses::NONE);
         head.into_iter().map(|node| graph.cells[node as usize]).collect()
     }
 
@@ -179,6 +244,7 @@ impl JumpSearch {
             self.turns.push(graph.cells[node as usize]);
             node = self.visits[node as usize].parent;
         }
+        self.turns.extend(self.bend);
         self.turns.push(self.from);
         let legs = || self.turns.windows(2).rev().map(|leg| (leg[1], leg[0]));
         let open = grid.least_costs();
@@ -188,71 +254,12 @@ impl JumpSearch {
 
         let mut cells = Vec::with_capacity(steps + 1);
         cells.push(self.from);
-        for (from, to) in legs() {
-            if grid.geometry().has_diagonals() {
-                write_leg(&mut cells, from, to);
-            } else {
-                write_square_leg(&mut cells, grid, from, to);
-            }
+        let is_written = self.bend.is_some()
+            && !grid.geometry().has_diagonals()
+            && write_one_turn(&mut cells, grid, self.from, self.to);
+        for (from, to) in legs().filter(|_| !is_written) {
+            write_leg(&mut cells, grid, from, to);
         }
         Path::found(cells, grid.fixed_point().to_f64(cost), self.expanded)
     }
-}
-
-/// A direction, and a number of steps in it.
-type Run = ((i32, i32), i32);
-
-/// The open-ground way between two cells: its diagonal steps, and its straight ones.
-fn runs(from: Cell, to: Cell) -> [Run; 2] {
-    let (dx, dy) = (to.x - from.x, to.y - from.y);
-    let along = if dx.abs() > dy.abs() { (dx.signum(), 0) } else { (0, dy.signum()) };
-    [((dx.signum(), dy.signum()), dx.abs().min(dy.abs())), (along, (dx.abs() - dy.abs()).abs())]
-}
-
-/// The direction of a path's last step.
-fn heading(cells: &[Cell]) -> (i32, i32) {
-    cells.last_chunk().map_or((0, 0), |[before, last]| (last.x - before.x, last.y - before.y))
-}
-
-fn write_runs(cells: &mut Vec<Cell>, mut at: Cell, runs: [Run; 2]) {
-    for ((dx, dy), steps) in runs {
-        cells.extend((1..steps + 1).map(|i| Cell::new(at.x + dx * i, at.y + dy * i)));
-        at = Cell::new(at.x + dx * steps, at.y + dy * steps);
-    }
-}
-
-/// Any order of a leg's steps is free, so this takes the one that saves a turn.
-fn write_leg(cells: &mut Vec<Cell>, from: Cell, to: Cell) {
-    let [diagonal, straight] = runs(from, to);
-    write_runs(
-        cells,
-        from,
-        if heading(cells) == straight.0 { [straight, diagonal] } else { [diagonal, straight] },
-    );
-}
-
-/// Writes a leg in four directions: with one turn if there is room for that, and otherwise in two
-/// parts. Each of its diagonal steps can be gone round either way, so the parting ends.
-fn write_square_leg(cells: &mut Vec<Cell>, grid: &Grid, from: Cell, to: Cell) {
-    let (dx, dy) = (to.x - from.x, to.y - from.y);
-    let (across, down) = (((dx.signum(), 0), dx.abs()), ((0, dy.signum()), dy.abs()));
-    let is_free = |from: Cell, ((dx, dy), steps): Run| {
-        (1..steps + 1).all(|i| !grid.blocked().get_near(from.x + dx * i, from.y + dy * i))
-    };
-    let orders = if heading(cells) == down.0 {
-        [[down, across], [across, down]]
-    } else {
-        [[across, down], [down, across]]
-    };
-    let fits = |&[first @ ((dx, dy), steps), second]: &[Run; 2]| {
-        is_free(from, first) && is_free(from.offset(dx * steps, dy * steps), second)
-    };
-    if let Some(order) = orders.into_iter().find(fits) {
-        return write_runs(cells, from, order);
-    }
-    let [((dx, dy), diagonals), (_, straights)] = runs(from, to);
-    let first = if straights > 0 { diagonals } else { diagonals / 2 };
-    let middle = from.offset(dx * first, dy * first);
-    write_square_leg(cells, grid, from, middle);
-    write_square_leg(cells, grid, middle, to);
 }

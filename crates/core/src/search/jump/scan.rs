@@ -23,12 +23,12 @@ const fn open_corners(moves: Moves) -> Moves {
     Moves((straight & (straight >> 1 | straight << 3)) << 4)
 }
 
-/// Whether a diagonal step would cut no corner, even on a grid that has no such steps.
+/// Whether a step is legal, or would be if the grid had diagonal steps.
 #[inline]
-fn is_open(grid: &Grid, cell: Cell, diagonal: Direction) -> bool {
-    let (moves, to) = (grid.moves(cell), cell.step(diagonal));
-    moves.contains(diagonal)
-        || open_corners(moves).contains(diagonal) && !grid.blocked().get_near(to.x, to.y)
+fn is_open(grid: &Grid, cell: Cell, step: Direction) -> bool {
+    let (moves, to) = (grid.moves(cell), cell.step(step));
+    moves.contains(step)
+        || open_corners(moves).contains(step) && !grid.blocked().get_near(to.x, to.y)
 }
 
 impl Stops {
@@ -59,7 +59,7 @@ impl Stops {
     }
 
     /// Calls `found` with each jump point such that every open-ground way to it from `origin` is
-    /// free and passes no other. Returns from how many cells it scanned.
+    /// free and passes no other, within a convex region about it. Returns from how many cells it scanned.
     ///
     /// It walks each diagonal and scans straight out from every cell on it. A scan counts only as
     /// far as all those before it got, which keeps the whole parallelogram between the two free.
@@ -68,10 +68,11 @@ impl Stops {
         &self,
         grid: &Grid,
         origin: Cell,
+        is_within: impl Fn(Cell) -> bool,
         mut found: impl FnMut(Cell),
     ) -> usize {
         let mut stop_at = |cell: Cell| {
-            if !grid.blocked().get_near(cell.x, cell.y) {
+            if is_within(cell) && !grid.blocked().get_near(cell.x, cell.y) {
                 found(cell);
             }
         };
@@ -87,7 +88,7 @@ impl Stops {
             let (mut row_limit, mut column_limit) =
                 (across[usize::from(dx > 0)], down[usize::from(dy > 0)]);
             let mut cell = origin;
-            while is_open(grid, cell, diagonal) {
+            while is_open(grid, cell, diagonal) && is_within(cell.step(diagonal)) {
                 cell = cell.step(diagonal);
                 if self.rows.get_near(cell.x, cell.y) {
                     stop_at(cell);
@@ -109,25 +110,23 @@ impl Stops {
         scans
     }
 
-    /// Whether the way that goes diagonally first and then straight is free, with no jump point on
-    /// its straight part. If it is free but has one, the graph finds it.
-    #[inline]
-    pub(super) fn is_direct(&self, grid: &Grid, from: Cell, to: Cell) -> bool {
-        let (dx, dy) = ((to.x - from.x).signum(), (to.y - from.y).signum());
-        let diagonals = (to.x - from.x).abs().min((to.y - from.y).abs());
-        let bend = from.offset(dx * diagonals, dy * diagonals);
-        let straight_is_free = if bend.x == to.x {
-            self.along_column(bend, dy) >= (to.y - bend.y).abs()
-        } else {
-            self.along_row(bend, dx) >= (to.x - bend.x).abs()
-        };
-        straight_is_free
-            && Direction::between(from, from.offset(dx, dy)).is_none_or(|diagonal| {
-                (0..diagonals).all(|i| is_open(grid, from.offset(dx * i, dy * i), diagonal))
-            })
-    }
-
     pub(super) fn bytes(&self) -> usize {
         self.rows.bytes() + self.columns.bytes()
     }
+}
+
+/// Where the open-ground way between two cells bends, if it is free with its diagonal steps first or last.
+#[inline]
+pub(super) fn free_bend(grid: &Grid, from: Cell, to: Cell) -> Option<Cell> {
+    let is_free = |from: Cell, to: Cell| {
+        let (dx, dy) = ((to.x - from.x).signum(), (to.y - from.y).signum());
+        let cells = (0..from.steps_to(to) as i32)
+            .map(|step| Cell::new(from.x + dx * step, from.y + dy * step));
+        let step = Direction::towards(dx, dy);
+        cells.into_iter().all(|cell| is_open(grid, cell, step))
+    };
+    let diagonals = (to.x - from.x).abs().min((to.y - from.y).abs());
+    let (dx, dy) = ((to.x - from.x).signum() * diagonals, (to.y - from.y).signum() * diagonals);
+    let bends = [Cell::new(from.x + dx, from.y + dy), Cell::new(to.x - dx, to.y - dy)];
+    bends.into_iter().find(|&bend| is_free(from, bend) && is_free(bend, to))
 }
