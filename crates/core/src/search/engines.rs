@@ -11,8 +11,9 @@
 
 use std::sync::Arc;
 
+use super::Path;
 use super::hierarchy::{Cuts, Design, Hierarchy, Plan, Scale};
-use super::jump::{JumpGraph, Making};
+use super::jump::{JumpGraph, Making, direct_path};
 use super::partition::Partition;
 use crate::grid::{Cell, Grid};
 
@@ -145,12 +146,27 @@ impl Engines {
         self.regions = Partition::default();
     }
 
+    /// The answer to a query, if it needs no engine: its ends are known to be cut off, or the grid has
+    /// earned a hierarchy and this is a short trip over even ground with nothing in its way.
+    #[inline]
+    pub(super) fn known_path(&self, grid: &Grid, from: Cell, to: Cell) -> Option<Path> {
+        if let Some(outcome) = self.regions.known_outcome(grid, from, to) {
+            return Some(Path::none(outcome, 0));
+        }
+        let is_earned = matches!(self.account.hierarchy, Quote::Planned(..));
+        (is_earned && grid.is_even() && is_short(grid, from, to))
+            .then(|| direct_path(grid, from, to))?
+    }
+
     /// The engine for a query. If the balance allows, it is first made ready.
     #[inline]
     pub(super) fn choose(&mut self, grid: &Grid, from: Cell, to: Cell) -> Engine {
         let mut work = self.slice;
-        let is_short = grid.geometry().steps_between(from, to) <= SHORT_TRIP;
-        let least = if is_short && !self.account.may_jump { self.account.price(grid) } else { 0 };
+        let least = if !self.account.may_jump && is_short(grid, from, to) {
+            self.account.price(grid)
+        } else {
+            0
+        };
         while self.account.balance >= least && self.budget > 0 {
             let wants_jumps = self.account.wants_jumps(grid);
             if self.is_paced && self.is_new(wants_jumps) {
@@ -352,4 +368,9 @@ impl Engines {
             + self.jumps().map_or(0, |jumps| jumps.bytes())
             + self.hierarchy.as_ref().map_or(0, |hierarchy| hierarchy.bytes())
     }
+}
+
+#[inline]
+fn is_short(grid: &Grid, from: Cell, to: Cell) -> bool {
+    grid.geometry().steps_between(from, to) <= SHORT_TRIP
 }

@@ -150,11 +150,11 @@ impl Query<'_> {
         }
     }
 
-    /// The engine for a query, or its outcome if it is known to have no path.
+    /// The engine for a query, or its answer if it needs none.
     #[inline]
-    fn engine(&self, from: Cell, to: Cell) -> Result<Engine, Outcome> {
+    fn engine(&self, from: Cell, to: Cell) -> Result<Engine, Path> {
         let mut engines = self.engines.lock();
-        let known = engines.regions.known_outcome(self.grid, from, to);
+        let known = engines.known_path(self.grid, from, to);
         known.map_or_else(|| Ok(engines.choose(self.grid, from, to)), Err)
     }
 
@@ -172,7 +172,7 @@ impl Query<'_> {
     pub(crate) fn find(&mut self, from: Cell, to: Cell) -> Path {
         let engine = match self.engine(from, to) {
             Ok(engine) => engine,
-            Err(outcome) => return Path::none(outcome, 0),
+            Err(path) => return path,
         };
         let path = self.scratch.find(self.grid, &engine, from, to);
         self.settle(&engine, path, from, to)
@@ -184,32 +184,30 @@ impl Query<'_> {
         /// Batches begin with one trip and double up to this, so that preparing does not come late.
         const MOST_IN_A_BATCH: usize = 512;
         let (grid, mut paths) = (self.grid, Vec::with_capacity(trips.len()));
-        let spare = Cache::from(vec![std::mem::take(self.scratch)]);
+        let spare = Cache::from(vec![Box::new(std::mem::take(self.scratch))]);
         while !trips.is_empty() {
             let batch;
             (batch, trips) =
                 trips.split_at((paths.len() / 2).clamp(1, MOST_IN_A_BATCH).min(trips.len()));
             let jobs: Vec<_> =
                 batch.iter().map(|&(from, to)| (self.engine(from, to), from, to)).collect();
-            let found = parallel::map(&jobs, |(), (engine, from, to)| match engine {
-                Err(outcome) => Some(Path::none(*outcome, 0)),
-                Ok(engine) => {
-                    let mut scratch = spare.lock().pop().unwrap_or_default();
-                    let path = scratch.find(grid, engine, *from, *to);
-                    spare.lock().push(scratch);
-                    path
-                }
+            let found = parallel::map(&jobs, |(), (engine, from, to)| {
+                let (engine, mut scratch) =
+                    (engine.as_ref().ok()?, spare.lock().pop().unwrap_or_default());
+                let path = scratch.find(grid, engine, *from, *to);
+                spare.lock().push(scratch);
+                path
             });
             for ((engine, from, to), path) in jobs.into_iter().zip(found) {
                 paths.push(match (engine, path) {
-                    (Err(outcome), _) => Path::none(outcome, 0),
+                    (Err(path), _) => path,
                     // Only the asker's own memory tells what is cut off.
                     (Ok(Engine::AStar), Some(path)) if !path.is_found() => self.find(from, to),
                     (Ok(engine), path) => self.settle(&engine, path, from, to),
                 });
             }
         }
-        *self.scratch = spare.lock().pop().unwrap_or_default();
+        *self.scratch = *spare.lock().pop().unwrap_or_default();
         paths
     }
 

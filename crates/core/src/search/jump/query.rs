@@ -3,8 +3,7 @@
 use super::JumpGraph;
 use super::course::{Course, Courses};
 use super::landmarks::Bearings;
-use super::legs::{write_leg, write_one_turn};
-use super::scan::free_bend;
+use super::legs::{direct_path, path_by};
 use crate::grid::{Cell, Grid};
 use crate::search::Path;
 use crate::search::best_first::Progress;
@@ -46,8 +45,8 @@ pub(in crate::search) struct JumpSearch {
     queue: Queue,
     /// The node that the goal is reached from, once it is known.
     last: Option<u32>,
-    /// Where the way bends, if it needs no jump point.
-    bend: Option<Cell>,
+    /// The answer, if it needs no jump point.
+    direct: Option<Path>,
     turns: Vec<Cell>,
     expanded: usize,
 }
@@ -63,7 +62,7 @@ impl Default for JumpSearch {
             visits: Vec::new(),
             queue: Queue::default(),
             last: None,
-            bend: None,
+            direct: None,
             turns: Vec::new(),
             expanded: 0,
         }
@@ -115,8 +114,8 @@ impl JumpSearch {
         }
         self.query += 1;
         (self.from, self.to, self.limit, self.expanded) = (from, to, limit, 0);
-        self.bend = free_bend(grid, from, to);
-        self.last = self.bend.map(|_| START);
+        self.direct = direct_path(grid, from, to);
+        self.last = self.direct.as_ref().map(|_| START);
         if self.last.is_some() {
             return;
         }
@@ -237,29 +236,15 @@ impl JumpSearch {
 
     /// The path of a query that has reached its goal, cell by cell.
     pub(in crate::search) fn path(&mut self, grid: &Grid, graph: &JumpGraph) -> Path {
+        if let Some(path) = self.direct.take() {
+            return path;
+        }
+        let parent =
+            |&node: &u32| Some(self.visits[node as usize].parent).filter(|&it| it != START);
+        let nodes = std::iter::successors(self.last, parent).map(|node| graph.cells[node as usize]);
         self.turns.clear();
-        self.turns.push(self.to);
-        let mut node = self.last.unwrap_or(START);
-        while node != START {
-            self.turns.push(graph.cells[node as usize]);
-            node = self.visits[node as usize].parent;
-        }
-        self.turns.extend(self.bend);
-        self.turns.push(self.from);
-        let legs = || self.turns.windows(2).rev().map(|leg| (leg[1], leg[0]));
-        let open = grid.least_costs();
-        let (steps, cost) = legs().fold((0, 0), |(steps, cost), (from, to)| {
-            (steps + grid.geometry().steps_between(from, to), cost + open.between(from, to))
-        });
-
-        let mut cells = Vec::with_capacity(steps + 1);
-        cells.push(self.from);
-        let is_written = self.bend.is_some()
-            && !grid.geometry().has_diagonals()
-            && write_one_turn(&mut cells, grid, self.from, self.to);
-        for (from, to) in legs().filter(|_| !is_written) {
-            write_leg(&mut cells, grid, from, to);
-        }
-        Path::found(cells, grid.fixed_point().to_f64(cost), self.expanded)
+        self.turns.extend([self.to].into_iter().chain(nodes).chain([self.from]));
+        self.turns.reverse();
+        path_by(grid, &self.turns, self.expanded)
     }
 }
