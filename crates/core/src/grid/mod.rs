@@ -24,6 +24,7 @@ mod hex;
 mod keys;
 mod legs;
 mod line;
+mod move_table;
 mod plane;
 mod point;
 mod portal;

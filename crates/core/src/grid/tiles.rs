@@ -3,13 +3,12 @@
 use std::borrow::Cow;
 use std::sync::OnceLock;
 
-use multiversion::multiversion;
-
 use super::census::{Census, Summary, summary_of};
+use super::move_table::{Board, MoveTable};
 use super::portal::Portals;
 use super::{
-    BitRows, Cell, Cells, Diagonals, Direction, FixedPoint, Geometry, GeometryError, Hop, KeyCells,
-    Keys, Moves, OpenGround, Pay, Portal, Side, Size, Surface, Tile,
+    BitRows, Cell, Cells, Diagonals, FixedPoint, Geometry, GeometryError, Hop, KeyCells, Keys,
+    Moves, OpenGround, Pay, Portal, Size, Surface, Tile,
 };
 
 /// A rectangle of tiles as an agent meets it: with the rules of the board, any portals, and the
@@ -23,8 +22,7 @@ pub struct Grid {
     surfaces: Vec<Surface>,
     needs: KeyCells,
     gives: KeyCells,
-    moves: Vec<Moves>,
-    blocked: BitRows,
+    table: MoveTable,
     summary: Summary,
     /// A grid that is made for one path never needs these two.
     census: OnceLock<Census>,
@@ -32,7 +30,7 @@ pub struct Grid {
 }
 
 /// The cells that stop sight, and those that stop shots.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug)]
 struct Sight {
     opaque: BitRows,
     solid: BitRows,
@@ -82,10 +80,15 @@ impl Grid {
 
     /// From a surface for each cell, row by row.
     pub(super) fn from_surfaces(size: Size, surfaces: Vec<Surface>, geometry: Geometry) -> Self {
-        let (summary, (blocked, moves)) =
-            (summary_of(&surfaces), all_moves(size, &surfaces, geometry));
+        let summary = summary_of(&surfaces);
+        let table = MoveTable::new(Board {
+            size,
+            geometry,
+            surfaces: &surfaces,
+            has_sides: summary.has_sides,
+        });
         let (held, portals, needs, gives, census, sight) = Default::default();
-        let mut grid = Self {
+        Self {
             size,
             geometry,
             held,
@@ -93,18 +96,11 @@ impl Grid {
             surfaces,
             needs,
             gives,
-            moves,
-            blocked,
+            table,
             summary,
             census,
             sight,
-        };
-        if grid.has_sides() {
-            for (index, cell) in size.cells().enumerate() {
-                grid.moves[index] = grid.without_barred(cell, grid.moves[index]);
-            }
         }
-        grid
     }
 
     /// A grid of other tiles, row by row, that is otherwise the same.
@@ -265,7 +261,7 @@ impl Grid {
     /// Whether an agent can stand on a cell, with the keys that are held.
     #[inline]
     pub fn is_walkable(&self, cell: Cell) -> bool {
-        !self.blocked.get(cell)
+        !self.table.blocked.get(cell)
     }
 
     /// How many cells are walkable.
@@ -299,30 +295,28 @@ impl Grid {
     /// Works out again whether a cell can be stood on, and the steps about it.
     fn refresh(&mut self, cell: Cell) {
         let tile = self.tile(cell);
-        self.blocked.set(cell, !(tile.is_walkable() && self.held.contains(tile.needs)));
-        for y in (cell.y - 1).max(0)..(cell.y + 2).min(self.size.height()) {
-            let rows = self.floor_about(cell.x - 2, y);
-            for x in (cell.x - 1).max(0)..(cell.x + 2).min(self.size.width()) {
-                let (near, rows) = (Cell::new(x, y), rows.map(|row| row >> (x + 1 - cell.x)));
-                self.moves[self.size.at(near)] =
-                    self.without_barred(near, self.moves_amid(near, rows));
-            }
-        }
+        let board = Board {
+            size: self.size,
+            geometry: self.geometry,
+            surfaces: &self.surfaces,
+            has_sides: self.has_sides(),
+        };
+        self.table.set(board, cell, tile.is_walkable() && self.held.contains(tile.needs));
     }
 
     /// The directions of the legal steps from a cell to its neighbours.
     #[inline]
     pub(crate) fn moves(&self, cell: Cell) -> Moves {
-        self.size.index(cell).map_or(Moves::default(), |index| self.moves[index])
+        self.size.index(cell).map_or(Moves::default(), |index| self.table.moves[index])
     }
 
     /// The tiles and their legal steps, row by row.
     pub(crate) fn rows(&self) -> (&[Surface], &[Moves]) {
-        (&self.surfaces, &self.moves)
+        (&self.surfaces, &self.table.moves)
     }
 
     pub(crate) const fn blocked(&self) -> &BitRows {
-        &self.blocked
+        &self.table.blocked
     }
 
     fn census(&self) -> &Census {
@@ -453,85 +447,19 @@ impl Grid {
 
     /// The directions of the steps that would be legal from a cell, if it could be stood on.
     pub(crate) fn moves_out_of(&self, cell: Cell) -> Moves {
-        let [above, row, below] = self.floor_about(cell.x - 1, cell.y);
-        self.without_barred(cell, self.moves_amid(cell, [above, row | 2, below]))
+        let board = Board {
+            size: self.size,
+            geometry: self.geometry,
+            surfaces: &self.surfaces,
+            has_sides: self.has_sides(),
+        };
+        self.table.moves_out_of(board, cell)
     }
 
     /// This grid without the steps that can't be taken back, until its tiles change.
-    pub(super) fn without_one_way_moves(self) -> Self {
+    pub(super) fn without_one_way_moves(mut self) -> Self {
         let both_ways = |cell| Moves(self.moves(cell).0 & self.moves_into(cell).0);
-        Self { moves: self.size.cells().map(both_ways).collect(), ..self }
+        self.table.moves = self.size.cells().map(both_ways).collect();
+        self
     }
-
-    /// A diagonal step is barred if any straight step of its two ways round is.
-    #[inline]
-    fn without_barred(&self, cell: Cell, moves: Moves) -> Moves {
-        if !self.has_sides() {
-            return moves;
-        }
-        let bars = |cell: Cell, side| {
-            self.size.index(cell).is_some_and(|index| self.surfaces[index].tile().bars(side))
-        };
-        let is_barred = |direction: &Direction| {
-            let ((dx, dy), to) = (direction.delta(), cell.step(*direction));
-            if self.geometry.cells().is_hex() {
-                return self.tile(to).is_shut();
-            }
-            let across = if dx > 0 { Side::Left } else { Side::Right };
-            let along = if dy > 0 { Side::Top } else { Side::Bottom };
-            dx != 0 && (bars(to, across) || bars(cell.offset(dx, 0), across))
-                || dy != 0 && (bars(to, along) || bars(cell.offset(0, dy), along))
-        };
-        Moves(moves.iter().filter(|way| !is_barred(way)).map(|way| 1 << way.index()).sum())
-    }
-
-    /// A bit for each walkable cell of a row and of the two beside it, from a column on.
-    #[inline]
-    fn floor_about(&self, x: i32, y: i32) -> [u8; 3] {
-        [-1, 0, 1].map(|dy| !self.blocked.window(x, y + dy) as u8)
-    }
-
-    /// The steps from the middle one of the first three by three of such cells.
-    #[inline]
-    fn moves_amid(&self, cell: Cell, rows: [u8; 3]) -> Moves {
-        if rows[1] & 2 == 0 {
-            return Moves::default();
-        }
-        let walkable = Direction::ALL.iter().fold(0, |bits, direction| {
-            let (dx, dy) = direction.delta();
-            bits | (rows[(dy + 1) as usize] >> (dx + 1) & 1) << direction.index()
-        });
-        self.geometry.moves(cell, walkable)
-    }
-}
-
-/// The cells that can't be stood on with every key, and each cell's steps if no side is barred. Every
-/// loop here runs over a row of bytes, and becomes vector code.
-#[multiversion(targets("x86_64+avx2"))]
-fn all_moves(size: Size, surfaces: &[Surface], geometry: Geometry) -> (BitRows, Vec<Moves>) {
-    // With a rim round the grid, its rows can be run through as one.
-    let (width, stride) = (size.width() as usize, size.width() as usize + 8);
-    let length = stride * size.height() as usize;
-    let mut walls = vec![u8::MAX; length + 2 * stride + 2];
-    for (row, surfaces) in
-        walls[stride + 1..].chunks_exact_mut(stride).zip(surfaces.chunks_exact(width))
-    {
-        for (wall, surface) in row.iter_mut().zip(surfaces) {
-            *wall = !surface.walkable_mask() as u8;
-        }
-    }
-    let shifted =
-        |(dx, dy): (i32, i32)| &walls[(dy + 1) as usize * stride + (dx + 1) as usize..][..length];
-    let mut moves: Vec<_> = shifted((0, 0)).iter().map(|wall| Moves(!wall)).collect();
-    for direction in Direction::ALL {
-        for (moves, wall) in moves.iter_mut().zip(shifted(direction.delta())) {
-            moves.0 &= !(wall & 1 << direction.index());
-        }
-    }
-    geometry.keep_legal(&mut moves, stride);
-    for y in 1..size.height() as usize {
-        moves.copy_within(y * stride..y * stride + width, y * width);
-    }
-    moves.truncate(size.area());
-    (BitRows::from_bytes(size, shifted((0, 0)).chunks_exact(stride)), moves)
 }
