@@ -29,6 +29,13 @@ impl Grid {
         }
         self.with_tiles(tiles)
     }
+
+    /// The tiles of [`for_size`](Self::for_size) that an edit to one cell can change.
+    pub fn for_size_about(&self, side: usize, cell: Cell) -> impl Iterator<Item = (Cell, Tile)> {
+        let corners = cell.offset(1 - side as i32, 1 - side as i32).square(side);
+        (corners.filter(|&corner| self.size().contains(corner)))
+            .map(move |corner| (corner, Tile::under(corner, side, |at| self.tile(at))))
+    }
 }
 
 impl Tile {

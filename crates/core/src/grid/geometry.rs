@@ -68,15 +68,8 @@ impl From<Geometry> for Written {
 impl TryFrom<Written> for Geometry {
     type Error = GeometryError;
 
-    fn try_from(
-        Written { cells, diagonals, diagonal_cost, pay }: Written,
-    ) -> Result<Self, Self::Error> {
-        if cells.is_hex() && (diagonals.is_some() || diagonal_cost.is_some()) {
-            let setting = if diagonals.is_some() { "diagonals" } else { "diagonal_cost" };
-            return Err(GeometryError::NoDiagonals(setting));
-        }
-        Self { cells, diagonals: diagonals.unwrap_or_default(), diagonal_cost: None, pay }
-            .with_diagonal_cost(diagonal_cost.unwrap_or(SQRT_2))
+    fn try_from(it: Written) -> Result<Self, Self::Error> {
+        Self::new(it.cells, it.diagonals, it.diagonal_cost, it.pay)
     }
 }
 
@@ -94,6 +87,24 @@ impl Geometry {
         diagonal_cost: None,
         pay: Pay::Crossing,
     };
+
+    /// The rules as a user gives them, where `None` is what was left out.
+    ///
+    /// # Errors
+    /// If the cost is not from 1 to 2, or if hexagons are given a setting for diagonals.
+    pub fn new(
+        cells: Cells,
+        diagonals: Option<Diagonals>,
+        diagonal_cost: Option<f64>,
+        pay: Pay,
+    ) -> Result<Self, GeometryError> {
+        if cells.is_hex() && (diagonals.is_some() || diagonal_cost.is_some()) {
+            let setting = if diagonals.is_some() { "diagonals" } else { "diagonal_cost" };
+            return Err(GeometryError::NoDiagonals(setting));
+        }
+        Self { cells, diagonals: diagonals.unwrap_or_default(), diagonal_cost: None, pay }
+            .with_diagonal_cost(diagonal_cost.unwrap_or(SQRT_2))
+    }
 
     /// These rules for cells of another shape.
     #[must_use]
