@@ -81,3 +81,39 @@ impl Hexagon {
         Some((share, self.upright(normal)))
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use crate::grid::testing::{any_plain_grid, seeded};
+    use crate::grid::{Cells, Point};
+    use crate::motion::{Body, Obstacles, Response, Shape};
+
+    proptest! {
+        #![proptest_config(seeded(60))]
+
+        #[test]
+        fn a_point_goes_where_the_line_does_and_a_ball_keeps_its_distance(
+            grid in any_plain_grid(8, 8),
+            cells in prop::sample::select(&Cells::ALL[1..]),
+            angle in 0.0..360.0,
+        ) {
+            let grid = grid.with_cells(cells);
+            let (walls, floor) = (Obstacles::of_grid(&grid), grid.size().cells().filter(|&it| grid.is_walkable(it)));
+            for from in floor.clone().step_by(3) {
+                let point = Body::new(grid.centre(from), Shape::point());
+                for to in floor.clone() {
+                    let hit = point.probe(grid.geometry().between(from, to), &walls);
+                    prop_assert_eq!(hit.is_none(), grid.can_walk(from, to), "{} to {}", from, to);
+                }
+                let mut ball = Body { velocity: Point::from_angle(angle) * 3.0, ..Body::new(point.position, Shape::circle(0.3)) };
+                for _ in 0..8 {
+                    ball.coast(Response::Bounce(1.0), &walls);
+                    let mut rim = (0..36).map(|n| ball.position + Point::from_angle(f64::from(10 * n)) * 0.299);
+                    prop_assert!(rim.all(|at| grid.is_walkable(grid.cell_at(at))), "{:?}", ball);
+                }
+            }
+        }
+    }
+}
