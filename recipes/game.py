@@ -15,8 +15,10 @@ def journey(level, map_name, x, y, room):
         found = next(filter(holds, maps))
         return found["name"], x - found["origin"][0], y - found["origin"][1]
 
+    hexagons = {tuple(at): (x, y) for y, row in enumerate(level.get("centres") or []) for x, at in enumerate(row)}
+
     def leg(start, room):
-        cells = [(int(x // size), int(y // size)) for x, y in route(level, *start, room) or []]
+        cells = [hexagons.get((x, y)) or (int(x // size), int(y // size)) for x, y in route(level, *start, room) or []]
         return cells, sum(map(dist, cells, cells[1:]))
 
     exits = {}

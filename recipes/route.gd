@@ -9,7 +9,10 @@ static func route(level: Dictionary, x: int, y: int, room: String) -> Array:
 	while cell != null:
 		x = int(cell[0])
 		y = int(cell[1])
-		path.append(Vector2(x, y) if size == null else Vector2((x + 0.5) * size, (y + 0.5) * size))
+		if level.get("centres") != null:
+			path.append(Vector2(level["centres"][y][x][0], level["centres"][y][x][1]))
+		else:
+			path.append(Vector2(x, y) if size == null else Vector2((x + 0.5) * size, (y + 0.5) * size))
 		cell = level["step"][y][x]
 	var at = level["waypoint_at"].get("%d,%d" % [x, y])
 	while at != null and level["next"][at][room] != null:

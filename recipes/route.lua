@@ -7,7 +7,8 @@ function M.route(level, x, y, room)
   local size, path, cell, goal = tonumber(level.cell_size), {}, { x, y }, nil
   while type(cell) == "table" do
     x, y = cell[1], cell[2]
-    path[#path + 1] = size and { (x + 0.5) * size, (y + 0.5) * size } or { x, y }
+    local hexagon = type(level.centres) == "table" and level.centres[y + 1][x + 1]
+    path[#path + 1] = hexagon or size and { (x + 0.5) * size, (y + 0.5) * size } or { x, y }
     cell = level.step[y + 1][x + 1]
   end
   for _, it in ipairs(level.rooms) do

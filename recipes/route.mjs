@@ -3,7 +3,7 @@
 // The positions from cell x, y to the room of that name, or null if there is no way.
 export function route(level, x, y, room) {
   const size = level.cell_size;
-  const position = () => (size ? [(x + 0.5) * size, (y + 0.5) * size] : [x, y]);
+  const position = () => level.centres?.[y][x] ?? (size ? [(x + 0.5) * size, (y + 0.5) * size] : [x, y]);
   const path = [position()];
   while (level.step[y][x]) {
     [x, y] = level.step[y][x];

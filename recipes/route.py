@@ -3,8 +3,9 @@
 
 def route(level, x, y, room):
     """The positions from cell x, y to the room of that name, or None if there is no way."""
-    size = level["cell_size"]
-    position = lambda x, y: [(x + 0.5) * size, (y + 0.5) * size] if size else [x, y]
+    size, hexagons = level["cell_size"], level.get("centres")
+    square = lambda x, y: [(x + 0.5) * size, (y + 0.5) * size] if size else [x, y]
+    position = lambda x, y: hexagons[y][x] if hexagons else square(x, y)
     path = [position(x, y)]
     while level["step"][y][x]:
         x, y = level["step"][y][x]

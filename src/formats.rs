@@ -44,6 +44,7 @@ impl Bundled {
         "open-sky": "a game: cross the sky under a squadron's fire",
         "rush-hour": "two crowds and three doorways",
         "manor": "two storeys, a key, and beasts that move their own way",
+        "skirmish": "hexagons with terrain, and how far a move goes",
     };
 
     /// The games of several maps. The text of each is its settings, which open when

@@ -116,7 +116,7 @@ const BINDINGS: &[Binding] = bindings! {
     }
     &[Playing] => {
         ARROWS => "arrows", step, "move", "take a step";
-        chars(*b"hjklyubn") => "hjklyubn", step, "", "take a step, diagonals included";
+        chars(*b"hjklyubn") => "hjklyubn", step, "", "take a step, diagonals included; on hexagons, six of them lead to the six neighbours";
         chars(*b"aswd") => "wasd", step, "", "take a step";
         chars(*b"42867913") => "numpad", step, "", "take a step";
         [Plain(Home), Plain(PageUp), Plain(End), Plain(PageDown)] => "Home End PgUp PgDn", |n| step(n + 4), "", "step diagonally, as the numpad does without Num Lock";

@@ -8,6 +8,7 @@ same routes. It needs node, luajit with dkjson and cjson, godot3-server, and Pyt
 
 import json
 import os
+import re
 import shutil
 import subprocess
 import sys
@@ -26,6 +27,7 @@ from route import portal, route  # noqa: E402
 
 TANGLE = "tests/cases/export/tangle.map"
 EXPORTS = [[str(path)] for path in sorted(ROOT.glob("maps/*.map"))] + [
+    ["maps/skirmish.map", "--cell-size", "32"],
     [TANGLE],
     [TANGLE, "--cell-size", "15"],
     [TANGLE, "--as", "duck"],
@@ -53,6 +55,18 @@ def touched(dx, dy):
     return {cell: max(a[0], b[0]) for cell, (a, b) in spans.items() if max(a[0], b[0]) <= min(a[1], b[1])}
 
 
+def hexagons_crossed(cells, start, end):
+    """The hexagons whose centres are nearest to some points of the line between two."""
+    def centre(x, y):
+        along, row = (y, x) if "columns" in cells else (x, y)
+        return complex(along + (row % 2 == ("odd" in cells)) / 2, row * 3**0.5 / 2)
+
+    xs, ys = (range(min(ends) - 1, max(ends) + 2) for ends in zip(start, end))
+    points = (centre(*start) + (centre(*end) - centre(*start)) * n / 50 for n in range(51))
+    nearest = (min(((x, y) for x in xs for y in ys), key=lambda it: abs(centre(*it) - at)) for at in points)
+    return {(x - start[0], y - start[1]) for x, y in nearest}
+
+
 def checker(level):
     """A function that takes one leg with some keys, fails if that is not clear, and gives the keys then."""
     tile = lambda x, y: level["tiles"][level["tile_at"][y][x]]
@@ -60,6 +74,8 @@ def checker(level):
     @cache
     def take(start, end, is_portal, keys):
         offsets = {(0, 0): 0} if is_portal else touched(end[0] - start[0], end[1] - start[1])
+        if level["cells"] != "square" and not is_portal:
+            offsets = hexagons_crossed(level["cells"], start, end)
         origin = end if is_portal else start
         for dx, dy in offsets:
             x, y = origin[0] + dx, origin[1] + dy
@@ -77,7 +93,8 @@ def checker(level):
 def routes(level):
     """The Python recipe's routes, once they are checked, as the other languages print theirs."""
     size, take = level["cell_size"], checker(level)
-    cell = lambda at: (int(at[0] // size), int(at[1] // size)) if size else tuple(at)
+    hexagons = {tuple(at): (x, y) for y, row in enumerate(level["centres"] or []) for x, at in enumerate(row)}
+    cell = lambda at: hexagons.get(tuple(at)) or ((int(at[0] // size), int(at[1] // size)) if size else tuple(at))
     for room in level["rooms"]:
         for y in range(level["height"]):
             for x in range(level["width"]):
@@ -86,8 +103,12 @@ def routes(level):
                 for before, at in zip(path[:1] + path, path):
                     is_portal = bool(portal(level, before, at))
                     keys = take(cell(before), cell(at), is_portal, keys)
-                    words.append(f"{'>' * is_portal}{at[0]:g},{at[1]:g}")
+                    words.append(f"{'>' * is_portal}{at[0]:.1f},{at[1]:.1f}")
                 yield " ".join(words)
+
+
+def rounded(line):
+    return re.sub(r"[\d.]+", lambda number: f"{float(number[0]):.1f}", line)
 
 
 def main(program):
@@ -110,7 +131,7 @@ def main(program):
                 ("Lua with cjson", output("luajit", "tests/recipes/walk.lua", file, "cjson")),
                 ("GDScript", output("godot3-server", "-s", "walk.gd", cwd=folder, LEVEL=file, HOME=folder)),
             ]:
-                lines = [line for line in printed.splitlines() if line.startswith("route")]
+                lines = [rounded(line) for line in printed.splitlines() if line.startswith("route")]
                 difference = next((pair for pair in zip(expected, lines) if pair[0] != pair[1]), len(lines))
                 assert lines == expected, f"{language} differs from Python on {source}: {difference}"
             found = sum(line != "route" for line in expected)

@@ -149,11 +149,11 @@ fn where_nothing_is_obvious_the_candidates_are_listed() {
 }
 
 #[test]
-fn a_compressed_tmx_is_read_and_a_hexagonal_one_or_a_bomb_is_refused() {
+fn a_compressed_tmx_is_read_and_a_staggered_one_or_a_bomb_is_refused() {
     let data = zlib(&[0, FLIPPED, 0, 1, 0, 0].map(u32::to_le_bytes).concat());
     assert_eq!(picture(tmx("orthogonal", &data)), ".#.#..");
     assert!(
-        import(tmx("hexagonal", &data), &ReadOptions::default()).unwrap_err().contains("hexagonal")
+        import(tmx("staggered", &data), &ReadOptions::default()).unwrap_err().contains("staggered")
     );
     assert!(
         import(tmx("orthogonal", &zlib(&vec![0; 70 << 20])), &ReadOptions::default())

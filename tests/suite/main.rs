@@ -2,6 +2,7 @@
 
 mod allocation;
 mod behaviours;
+mod boards;
 mod checker;
 mod checker_keys;
 #[cfg(feature = "cli")]

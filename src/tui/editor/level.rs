@@ -1,6 +1,6 @@
 //! Edits to the level as a whole.
 
-use bungalow::grid::{Diagonals, Size};
+use bungalow::grid::{Cells, Diagonals, Geometry, Pay, Size};
 use bungalow::level::Edit;
 
 use super::palette;
@@ -8,6 +8,8 @@ use crate::tui::action::Action;
 use crate::tui::dialogs::{self, Item, Menu, Prompt};
 use crate::tui::stage::{Stage, blank_level};
 use crate::tui::view::Next;
+use std::f64::consts::SQRT_2;
+use std::fmt::Display;
 
 pub(super) fn menu(stage: &Stage) -> Next {
     Menu::new("The level", items(stage)).into()
@@ -18,6 +20,7 @@ pub(crate) fn items(stage: &Stage) -> Vec<Item> {
     let resize =
         |stage: &Stage, size| Edit::resize(stage.level(), size, palette::glyph_of(stage, '.'));
     let blank = |_: &Stage, size| blank_level(size).map(Edit::replace).unwrap_or_default();
+    let board = stage.board();
     let finding = if settings.find { "on" } else { "off" };
     vec![
         Item::new('s', "Resize…", move |stage| ask_size(stage, "New size", resize))
@@ -25,7 +28,15 @@ pub(crate) fn items(stage: &Stage) -> Vec<Item> {
         Item::new('n', "Start anew…", move |stage| ask_size(stage, "The new map's size", blank)),
         Item::new('t', "Title…", |stage| ask_title(stage))
             .detail(settings.name.clone().unwrap_or_default()),
-        Item::new('d', "Diagonals…", |_| diagonals()).detail(settings.geometry.diagonals().name()),
+        Item::new('d', "Diagonals…", |_| {
+            choose_rule("Diagonals", Diagonals::ALL, Geometry::with_diagonals)
+        })
+        .detail(if board.cells().is_hex() { "" } else { board.diagonals().name() }),
+        Item::new('g', "A diagonal's cost…", |stage| ask_diagonal_cost(stage)),
+        Item::new('h', "Cells…", |_| choose_rule("Cells", Cells::ALL, with_cells))
+            .detail(board.cells().name()),
+        Item::new('p', "Pay…", |_| choose_rule("Pay", Pay::ALL, Geometry::with_pay))
+            .detail(board.pay().name()),
         Item::new('o', "Order the room keys…", |stage| order_rooms(stage, 0)),
         Item::new('a', "Adopt found rooms and waypoints", adopt),
         Item::new('f', "Find rooms and waypoints", toggle_finding).detail(finding),
@@ -64,15 +75,44 @@ fn ask_title(stage: &Stage) -> Next {
     Prompt::new("The level's title", title, accept).into()
 }
 
-fn diagonals() -> Next {
-    let items = Diagonals::ALL.iter().enumerate().map(|(index, &rule)| {
-        Item::new(Item::digit(index), rule.name(), move |stage| {
-            stage.edit_settings(format!("Diagonals: {}.", rule.name()), |settings| {
-                settings.geometry = settings.geometry.with_diagonals(rule);
+/// Offers the choices for one of the board's rules.
+fn choose_rule<T: Copy + Display>(
+    title: &'static str,
+    all: &'static [T],
+    with: fn(Geometry, T) -> Geometry,
+) -> Next {
+    let items = all.iter().enumerate().map(|(index, &rule)| {
+        Item::new(Item::digit(index), rule.to_string(), move |stage| {
+            stage.edit_settings(format!("{title}: {rule}."), |settings| {
+                settings.geometry = with(settings.geometry, rule)
             });
         })
     });
-    Menu::new("Diagonal steps", items).into()
+    Menu::new(title, items).into()
+}
+
+/// Hexagons leave the rules for diagonals behind.
+fn with_cells(board: Geometry, cells: Cells) -> Geometry {
+    if cells.is_hex() { Geometry::default().with_pay(board.pay()) } else { board }.with_cells(cells)
+}
+
+fn ask_diagonal_cost(stage: &Stage) -> Next {
+    let accept = |text: &str, stage: &mut Stage| {
+        let cost = if text.is_empty() { Ok(SQRT_2) } else { text.parse() }
+            .map_err(|_| "Type a number from 1 to 2.")?;
+        let board = stage.board().with_diagonal_cost(cost).map_err(|error| error.to_string())?;
+        stage
+            .try_edit(Edit::settings(stage.level(), |settings| settings.geometry = board))
+            .map(Next::from)
+    };
+    let own = Some(stage.board().diagonal_cost()).filter(|&cost| cost != SQRT_2);
+    Prompt::new(
+        "A diagonal step counts for",
+        own.map(|cost| cost.to_string()).unwrap_or_default(),
+        accept,
+    )
+    .help("From 1 to 2, or nothing for its length.")
+    .into()
 }
 
 fn adopt(stage: &mut Stage) {

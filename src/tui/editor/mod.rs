@@ -86,10 +86,16 @@ impl Editor {
             Tool::Goal => return patrols::add_goal(stage, cell),
             Tool::Portal if stage.portals_at(cell).next().is_some() => Some(Held::PortalEnd(cell)),
             Tool::Portal => portals::fits(stage, cell).then_some(Held::NewPortal(cell)),
+            Tool::OneWay | Tool::ThinWall if stage.board().cells().is_hex() => {
+                stage.warn(
+                    "Hexagons have no left, top, right or bottom to bar. Use a wall, or a portal.",
+                );
+                None
+            }
             Tool::OneWay => Some(Held::Barrier(Barrier::OneWay, cell)),
             Tool::ThinWall => Some(Held::Barrier(Barrier::ThinWall, cell)),
             Tool::Key => Some(Held::Key),
-            tool => Some(Held::Stroke(Stroke::new(tool, cell))),
+            tool => Some(Held::Stroke(Stroke::new(tool, stage.board(), cell))),
         };
     }
 

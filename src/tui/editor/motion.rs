@@ -1,6 +1,7 @@
 //! Where each cell of an area goes when that is moved or flipped.
 
-use bungalow::grid::{Area, Cell, Side, Size};
+use bungalow::grid::{Area, Cell, Side};
+use bungalow::level::Level;
 
 use crate::tui::action::Axis;
 
@@ -12,11 +13,16 @@ pub(super) enum Motion {
 
 impl Motion {
     /// The shift that takes one cell to another, or as near as keeps all of an area inside a level.
-    pub(super) fn shift(area: Area, from: Cell, to: Cell, size: Size) -> Self {
-        Self::Shift(
-            (to.x - from.x).min(size.width() - 1 - area.last.x).max(-area.first.x),
-            (to.y - from.y).min(size.height() - 1 - area.last.y).max(-area.first.y),
-        )
+    /// Hexagons keep their shape only if they go by an even number of their rows or columns.
+    pub(super) fn shift(area: Area, from: Cell, to: Cell, level: &Level) -> Self {
+        let (size, cells) = (level.size(), level.settings().geometry.cells());
+        let dx = (to.x - from.x).min(size.width() - 1 - area.last.x).max(-area.first.x);
+        let dy = (to.y - from.y).min(size.height() - 1 - area.last.y).max(-area.first.y);
+        match (cells.is_hex(), cells.has_shifted_columns()) {
+            (false, _) => Self::Shift(dx, dy),
+            (true, false) => Self::Shift(dx, dy - dy % 2),
+            (true, true) => Self::Shift(dx - dx % 2, dy),
+        }
     }
 
     /// Where a cell of an area goes.

@@ -49,12 +49,12 @@ impl Selection {
             SelectionDrag::Corner(corner) => self.0 = Some(Area::between(corner, cell)),
             SelectionDrag::Moving(area, by) | SelectionDrag::Copying(area, by)
                 if !size.contains(area.last)
-                    || Motion::shift(area, by, cell, size) == Motion::Shift(0, 0) => {}
+                    || Motion::shift(area, by, cell, stage.level()) == Motion::Shift(0, 0) => {}
             SelectionDrag::Moving(area, by) => {
-                self.send(stage, area, Motion::shift(area, by, cell, size), "Moved");
+                self.send(stage, area, Motion::shift(area, by, cell, stage.level()), "Moved");
             }
             SelectionDrag::Copying(area, by) => {
-                let motion = Motion::shift(area, by, cell, size);
+                let motion = Motion::shift(area, by, cell, stage.level());
                 if apply(stage, transfer::copied(stage, area, motion), "Copied") {
                     self.0 = Some(motion.area(area));
                 }
@@ -63,9 +63,21 @@ impl Selection {
     }
 
     pub(super) fn flip(&mut self, stage: &mut Stage, axis: Axis) {
-        if let Some(area) = self.needed(stage) {
-            self.send(stage, area, Motion::Flip(axis), "Flipped");
+        let Some(area @ Area { first, last }) = self.needed(stage) else { return };
+        let cells = stage.board().cells();
+        let is_mirrored = cells.has_shifted_columns() == (axis == Axis::Across)
+            && cells.is_shifted(first) == cells.is_shifted(last);
+        if cells.is_hex() && !is_mirrored {
+            let (lines, way) = if cells.has_shifted_columns() {
+                ("columns", "left to right")
+            } else {
+                ("rows", "top to bottom")
+            };
+            return stage.warn(format!(
+                "Hexagons keep their shape only when an odd number of {lines} is flipped {way}."
+            ));
         }
+        self.send(stage, area, Motion::Flip(axis), "Flipped");
     }
 
     pub(super) fn delete(&self, stage: &mut Stage) {
@@ -104,7 +116,7 @@ impl Selection {
             None => self.area(stage),
             Some(SelectionDrag::Corner(corner)) => Some(Area::between(corner, cursor)),
             Some(SelectionDrag::Moving(area, by) | SelectionDrag::Copying(area, by)) => {
-                let to = Motion::shift(area, by, cursor, level.size()).area(area);
+                let to = Motion::shift(area, by, cursor, level).area(area);
                 let (dx, dy) = (area.first.x - to.first.x, area.first.y - to.first.y);
                 for cell in canvas.cells().filter(|&cell| to.contains(cell)) {
                     let glyph = level.plan().glyph(cell.offset(dx, dy));

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet, HashSet};
 
-use bungalow::grid::{Area, Cell, Tile};
+use bungalow::grid::{Area, Cell, Diagonals, Geometry, Point, Tile};
 use bungalow::level::{Edit, Level, printable};
 
 use super::palette;
@@ -15,6 +15,7 @@ const SPARED: &str = "A waypoint keeps its floor. Move or delete it to build the
 /// One use of a painting tool, from the press to the release.
 pub(super) struct Stroke {
     tool: Tool,
+    board: Geometry,
     start: Cell,
     end: Cell,
     /// Every cell that it has passed over.
@@ -22,12 +23,12 @@ pub(super) struct Stroke {
 }
 
 impl Stroke {
-    pub(super) fn new(tool: Tool, start: Cell) -> Self {
-        Self { tool, start, end: start, passed: vec![start] }
+    pub(super) fn new(tool: Tool, board: Geometry, start: Cell) -> Self {
+        Self { tool, board, start, end: start, passed: vec![start] }
     }
 
     pub(super) fn extend(&mut self, to: Cell) {
-        self.passed.extend(drawn_line(self.end, to).skip(1));
+        self.passed.extend(drawn_line(self.board, self.end, to).skip(1));
         self.end = to;
     }
 
@@ -36,10 +37,11 @@ impl Stroke {
         let corners = [start, Cell::new(end.x, start.y), end, Cell::new(start.x, end.y), start];
         match self.tool {
             Tool::Paint => self.passed.clone(),
-            Tool::Line => drawn_line(start, end).collect(),
-            Tool::Outline => {
-                corners.windows(2).flat_map(|side| drawn_line(side[0], side[1])).collect()
-            }
+            Tool::Line => drawn_line(self.board, start, end).collect(),
+            Tool::Outline => corners
+                .windows(2)
+                .flat_map(|side| Area::between(side[0], side[1]).cells())
+                .collect(),
             Tool::Block | Tool::Smoke => Area::between(start, end).cells().collect(),
             _ => vec![end],
         }
@@ -62,12 +64,12 @@ impl Stroke {
 }
 
 /// A line as one would draw it, a cell thick.
-fn drawn_line(from: Cell, to: Cell) -> impl Iterator<Item = Cell> {
-    let steps = (to.x - from.x).abs().max((to.y - from.y).abs());
-    let part = move |length: i32, step: i32| {
-        (f64::from(length * step) / f64::from(steps.max(1))).round() as i32
-    };
-    (0..=steps).map(move |step| from.offset(part(to.x - from.x, step), part(to.y - from.y, step)))
+fn drawn_line(board: Geometry, from: Cell, to: Cell) -> impl Iterator<Item = Cell> {
+    let (steps, way) =
+        (board.with_diagonals(Diagonals::Any).steps_between(from, to), board.between(from, to));
+    // A line that runs between two cells keeps to one side of them.
+    let start = board.centre(from) + Point::new(1e-6f64.copysign(way.x), 2e-6f64.copysign(way.y));
+    (0..=steps).map(move |step| board.cell_at(start + way * (step as f64 / steps.max(1) as f64)))
 }
 
 /// The cells that are like `start` and joined to it by their sides.
@@ -80,7 +82,7 @@ fn flood(level: &Level, start: Cell) -> Vec<Cell> {
             && look(cell) == look(start)
         {
             cells.push(cell);
-            waiting.extend([(1, 0), (-1, 0), (0, 1), (0, -1)].map(|(dx, dy)| cell.offset(dx, dy)));
+            waiting.extend(level.settings().geometry.sides(cell));
         }
     }
     cells

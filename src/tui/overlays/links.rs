@@ -63,7 +63,8 @@ pub(crate) fn paint_links(stage: &Stage, canvas: &mut Canvas) {
         }
     }
     for link in &links {
-        let (from, to) = ends(link);
+        let board = stage.board();
+        let [from, to] = <[_; 2]>::from(ends(link)).map(|end| board.to_plane(end));
         let (leg, middle) = (to - from, (from + to) * 0.5);
         let cells = leg.x.abs().max(leg.y.abs());
         let is_unlike =
@@ -80,7 +81,9 @@ pub(crate) fn paint_links(stage: &Stage, canvas: &mut Canvas) {
                 Point::from_angle(leg.angle() - 90.0) * if canvas.is_large() { 0.6 } else { 1.0 };
             let text = format!("×{}{}", link.weight, if is_shared { arrow(leg) } else { "" });
             let along = [0.0, -0.2, 0.2, -0.35, 0.35].map(|shift| middle + leg * shift);
-            let beside = [left, left * -1.0].into_iter().flat_map(|side| along.map(|it| it + side));
+            let beside = [left, left * -1.0]
+                .into_iter()
+                .flat_map(|side| along.map(|it| board.to_cells(it + side)));
             // A link along a passage has only wall beside it, so that comes last but is not ruled out.
             let (clear, walled): (Vec<_>, Vec<_>) =
                 beside.partition(|it| navigator.grid().is_walkable(it.cell()));
@@ -89,7 +92,7 @@ pub(crate) fn paint_links(stage: &Stage, canvas: &mut Canvas) {
         let is_one_way =
             !navigator.links(link.to).iter().any(|back| back.to == link.from && back.weight > 0.0);
         if is_one_way && cells >= 2.0 {
-            canvas.text((from + leg * (1.0 / cells)).cell(), arrow(leg), colour(link));
+            canvas.text(board.cell_at(from + leg * (1.0 / cells)), arrow(leg), colour(link));
         }
         if let Some(cell) = link.blocked_at {
             canvas.text(cell, "×", theme.badge(theme.red));

@@ -1,6 +1,6 @@
 //! Which part of the level is on the screen, and how large.
 
-use bungalow::grid::{Area, Cell, Point, Size};
+use bungalow::grid::{Area, Cell, Cells, Geometry, Point, Size};
 use ratatui::layout::{Position, Rect};
 
 use super::Theme;
@@ -13,7 +13,7 @@ pub(crate) const ROOMY_ROWS: u16 = 26;
 pub(crate) enum Scale {
     /// This many pixels to a cell's side, from 3 up. A pixel is a column wide and half a row high.
     Large(i32),
-    /// Two columns to a cell, which looks square.
+    /// Two columns to a cell, which looks square. Hexagons in columns take three, by two rows.
     #[default]
     Wide,
     Narrow,
@@ -28,6 +28,8 @@ const ELSEWHERE: (i32, i32) = (-1_000_000, -1_000_000);
 pub(crate) struct Camera {
     /// What the last frame showed.
     bounds: Option<Area>,
+    /// The rules of the board, for the shape of its cells.
+    pub(crate) board: Geometry,
     area: Rect,
     scale: Scale,
     /// The user's choice of scale, if there has been one.
@@ -38,41 +40,93 @@ pub(crate) struct Camera {
     shows_whole: bool,
     /// The column and row of the bounds' corner, from the area's top left.
     origin: (i32, i32),
+    /// Whether half a character can have a colour of its own.
+    has_pixels: bool,
+}
+
+/// The pixels of a cell: a rectangle, which for a large hexagon is drawn out to a point at two ends.
+#[derive(Clone, Copy)]
+pub(super) struct Outline {
+    size: (i32, i32),
+    /// How many pixels long each point is.
+    point: i32,
+    has_flat_top: bool,
+}
+
+impl Outline {
+    /// How far it sticks out of its rectangle, to the side and upwards.
+    pub(super) const fn rim(self) -> (i32, i32) {
+        let rim = (self.point + 1) / 2;
+        if self.has_flat_top { (rim, 0) } else { (0, rim) }
+    }
+
+    /// Whether it has a pixel, counted from its rectangle's top left.
+    pub(super) fn has(self, x: i32, y: i32) -> bool {
+        let (x, y, (width, height)) = (x + self.rim().0, y + self.rim().1, self.size);
+        let (along, across, side, length) =
+            if self.has_flat_top { (x, y, height, width) } else { (y, x, width, height) };
+        let from_end = along.min(length + self.point - 1 - along);
+        let inset = (self.point - from_end).max(0);
+        from_end >= 0 && (inset..side - inset).contains(&across)
+    }
 }
 
 impl Scale {
-    /// Columns and rows to a cell.
-    fn factors(self) -> (f64, f64) {
+    /// Pixels across and down from one cell to the next, where a cell has any.
+    const fn pitch(self, cells: Cells) -> (i32, i32) {
         match self {
-            Self::Large(side) => (side.into(), f64::from(side) / 2.0),
-            Self::Wide => (2.0, 1.0),
-            Self::Narrow => (1.0, 1.0),
-            Self::Overview(side) => (1.0 / f64::from(side), 0.5 / f64::from(side)),
+            Self::Large(side) => (side, side),
+            Self::Wide if cells.has_shifted_columns() => (3, 4),
+            Self::Wide => (2, 2),
+            Self::Narrow | Self::Overview(_) => (1, 2),
         }
     }
 
     /// The columns and rows that a level takes.
-    fn extent(self, size: Size) -> (i32, i32) {
-        let (across, down) = self.factors();
-        (
-            (f64::from(size.width()) * across).ceil() as i32,
-            (f64::from(size.height()) * down).ceil() as i32,
-        )
+    fn extent(self, size: Size, cells: Cells) -> (i32, i32) {
+        let (width, height) = (size.width(), size.height());
+        let (across, down) = self.pitch(cells);
+        let (right, below) = match self {
+            Self::Overview(side) => return ((width - 1) / side + 1, (height - 1) / (2 * side) + 1),
+            _ if !cells.is_hex() => (0, 0),
+            _ if cells.has_shifted_columns() => (2 * self.margin(cells).0, down / 2),
+            _ => (across / 2, 4 * self.margin(cells).1),
+        };
+        (width * across + right, (height * down + below + 1) / 2)
     }
 
-    fn fits(self, size: Size, area: Rect) -> bool {
-        let (columns, rows) = self.extent(size);
+    /// The columns and rows that the points of hexagons take, before the first cell and after the last.
+    const fn margin(self, cells: Cells) -> (i32, i32) {
+        match self {
+            Self::Large(side) if cells.has_shifted_columns() => (side / 4, 0),
+            Self::Large(_) if cells.is_hex() => (0, 1),
+            _ => (0, 0),
+        }
+    }
+
+    fn fits(self, size: Size, cells: Cells, area: Rect) -> bool {
+        let (columns, rows) = self.extent(size, cells);
         columns <= area.width.into() && rows <= area.height.into()
     }
 
     /// The largest that shows the whole level, or else square cells that scroll.
-    fn usual(size: Size, area: Rect, theme: &Theme) -> Self {
+    fn usual(size: Size, cells: Cells, area: Rect, theme: &Theme) -> Self {
+        if cells.is_hex() {
+            // Columns that are shifted by half of 6 share rows.
+            let sides = [8, 6, 4]
+                .into_iter()
+                .filter(|&side| side != 6 || theme.has_pixels() || !cells.has_shifted_columns());
+            return sides
+                .map(Self::Large)
+                .find(|scale| scale.fits(size, cells, area))
+                .unwrap_or(Self::Wide);
+        }
         // Cells of an odd side share rows, which only pixels can divide.
         let sides = (3..=6).rev().filter(|side| side % 2 == 0 || theme.has_pixels());
         let large = sides.map(Self::Large).filter(|_| area.height >= ROOMY_ROWS);
         let width = i32::from(area.width);
         let narrow = (size.width() * 2 > width).then_some(Self::Narrow);
-        large.chain(narrow).find(|scale| scale.fits(size, area)).unwrap_or(Self::Wide)
+        large.chain(narrow).find(|scale| scale.fits(size, cells, area)).unwrap_or(Self::Wide)
     }
 }
 
@@ -87,21 +141,23 @@ impl Camera {
 
     fn scale_in(&self, area: Rect, size: Size, theme: &Theme) -> Scale {
         let shrink = |cells: i32, pixels: u16| (cells - 1) / i32::from(pixels.max(1)) + 1;
-        let usual = Scale::usual(size, area, theme);
-        let shrinks = self.shows_whole && !usual.fits(size, area);
+        let usual = Scale::usual(size, self.board.cells(), area, theme);
+        let shrinks = self.shows_whole && !usual.fits(size, self.board.cells(), area);
         match self.zoom.or(shrinks.then_some(Scale::Overview(1))) {
             Some(Scale::Overview(_)) => Scale::Overview(
                 shrink(size.width(), area.width)
                     .max(shrink(size.height(), area.height.saturating_mul(2))),
             ),
-            Some(scale) => scale,
+            // The zoom may have been chosen for squares.
             None => usual,
+            Some(Scale::Narrow | Scale::Large(3 | 5)) if self.board.cells().is_hex() => usual,
+            Some(scale) => scale,
         }
     }
 
     /// How many columns the level would take if it were given an area.
     pub(crate) fn columns_in(&self, area: Rect, size: Size, theme: &Theme) -> i32 {
-        self.scale_in(area, size, theme).extent(size).0
+        self.scale_in(area, size, theme).extent(size, self.board.cells()).0
     }
 
     /// Takes an area, and scrolls as little as keeps `focus` well inside it.
@@ -109,10 +165,10 @@ impl Camera {
         let size = bounds.size();
         let is_another_map = self.bounds.replace(bounds).is_some_and(|it| it.first != bounds.first);
         let (width, height) = (i32::from(area.width), i32::from(area.height));
-        self.area = area;
+        (self.area, self.has_pixels) = (area, theme.has_pixels());
         self.scale = self.scale_in(area, size, theme);
-        self.usual = Scale::usual(size, area, theme);
-        let (columns, rows) = self.scale.extent(size);
+        self.usual = Scale::usual(size, self.board.cells(), area, theme);
+        let (columns, rows) = self.scale.extent(size, self.board.cells());
         let focus = focus.map(|point| self.offset(point));
         if let Some((column, row)) = focus.filter(|_| is_another_map) {
             self.origin = (width / 2 - column, height / 2 - row);
@@ -125,14 +181,24 @@ impl Camera {
 
     /// Whether [`zoom`](Self::zoom) would bring into view what is now outside it.
     pub(crate) fn would_zoom_out(&self, size: Size) -> bool {
-        self.zoom.is_none() && !self.scale.fits(size, self.area)
+        self.zoom.is_none() && !self.scale.fits(size, self.board.cells(), self.area)
     }
 
     /// Goes on to the next larger scale, and from the largest to the overview. A level that is
     /// larger than the area is first shown whole.
     pub(crate) fn zoom(&mut self, size: Size) {
+        let cells = self.board.cells();
         self.zoom = Some(match (self.scale, self.usual) {
             _ if self.would_zoom_out(size) => Scale::Overview(1),
+            // Hexagons can't be shifted in less than two columns, so the overview is only for levels that need it.
+            (Scale::Overview(_), _) if cells.is_hex() => Scale::Wide,
+            (Scale::Large(4), _) if cells.has_shifted_columns() && !self.has_pixels => {
+                Scale::Large(8)
+            }
+            (Scale::Large(6), _) if cells.is_hex() => Scale::Large(8),
+            (Scale::Large(8), _) if cells.is_hex() && Scale::Wide.fits(size, cells, self.area) => {
+                Scale::Wide
+            }
             (Scale::Overview(_), _) => Scale::Narrow,
             (Scale::Narrow, _) => Scale::Wide,
             (Scale::Wide, Scale::Large(3)) | (Scale::Large(4), Scale::Large(5)) => self.usual,
@@ -156,9 +222,16 @@ impl Camera {
         self.bounds.map(|it| it.first).unwrap_or_default()
     }
 
-    /// A point counted from the corner.
+    /// A point of the plane counted from the corner, with each row and each column 1 from the next.
     pub(super) fn own(&self, point: Point) -> Point {
-        point - self.corner().into()
+        let (board, apart) =
+            (self.board, |cell: Cell| self.board.between(Cell::default(), cell) * 0.5);
+        let rows = if board.cells().is_hex() {
+            Point::new(apart(Cell::new(2, 0)).x, apart(Cell::new(0, 2)).y)
+        } else {
+            Point::new(1.0, 1.0)
+        };
+        Point::new(point.x / rows.x, point.y / rows.y) - self.corner().into()
     }
 
     /// Whether a cell is of the map on show.
@@ -174,12 +247,16 @@ impl Camera {
     /// A point's column and row from those of the corner. Where a cell has several, there
     /// are steps between cells, and a cell's own point is in its middle.
     fn offset(&self, point: Point) -> (i32, i32) {
-        let point = self.own(point);
-        let cell = point.cell();
+        let (cell, cells) =
+            (point.cell().offset(-self.corner().x, -self.corner().y), self.board.cells());
+        let point = self.own(self.board.to_plane(point));
         match self.scale {
             Scale::Large(side) => {
                 let pixel = |along: f64| (along * f64::from(side)).round() as i32 + (side - 1) / 2;
                 (pixel(point.x), pixel(point.y).div_euclid(2))
+            }
+            Scale::Wide if cells.has_shifted_columns() => {
+                ((point.x * 3.0).round() as i32 + 1, (point.y * 2.0).round() as i32)
             }
             Scale::Wide => ((point.x * 2.0).round() as i32, cell.y),
             Scale::Narrow => (cell.x, cell.y),
@@ -200,18 +277,43 @@ impl Camera {
 
     /// The column and row at which the map starts.
     pub(super) fn top_left(&self) -> (i32, i32) {
-        (i32::from(self.area.x) + self.origin.0, i32::from(self.area.y) + self.origin.1)
+        let (left, top) = self.scale.margin(self.board.cells());
+        (
+            i32::from(self.area.x) + self.origin.0 + left,
+            i32::from(self.area.y) + self.origin.1 + top,
+        )
     }
 
     /// The column and the half row of a cell's top left pixel, and how many it has across and down.
     pub(super) fn block(&self, cell: Cell) -> ((i32, i32), (i32, i32)) {
-        if let Scale::Large(side) = self.scale {
-            let (left, top) = if self.has(cell) { self.top_left() } else { ELSEWHERE };
-            let own = self.own(cell.into()).cell();
-            return ((left + own.x * side, 2 * top + own.y * side), (side, side));
+        let pitch = self.scale.pitch(self.board.cells());
+        if let Scale::Overview(_) = self.scale {
+            let (column, row) = self.project(cell);
+            return ((column, 2 * row), pitch);
         }
-        let (column, row) = self.project(cell);
-        ((column, 2 * row), (if self.scale == Scale::Wide { 2 } else { 1 }, 2))
+        let ((left, top), (x, y)) =
+            (if self.has(cell) { self.top_left() } else { ELSEWHERE }, self.pixel_of(cell));
+        ((left + x, 2 * top + y), pitch)
+    }
+
+    /// A cell's top left pixel, from that at which the map starts.
+    fn pixel_of(&self, cell: Cell) -> (i32, i32) {
+        let (cells, own) = (self.board.cells(), cell.offset(-self.corner().x, -self.corner().y));
+        let (across, down) = self.scale.pitch(cells);
+        match (cells.is_shifted(cell), cells.has_shifted_columns()) {
+            (false, _) => (own.x * across, own.y * down),
+            (true, false) => (own.x * across + across / 2, own.y * down),
+            (true, true) => (own.x * across, own.y * down + down / 2),
+        }
+    }
+
+    pub(super) fn outline(&self) -> Outline {
+        let cells = self.board.cells();
+        let point = match self.scale {
+            Scale::Large(side) if cells.is_hex() && self.has_pixels => side / 2 - 1,
+            _ => 0,
+        };
+        Outline { size: self.scale.pitch(cells), point, has_flat_top: cells.has_shifted_columns() }
     }
 
     pub(crate) fn clip(&self, (column, row): (i32, i32)) -> Option<Position> {
@@ -223,20 +325,30 @@ impl Camera {
     pub(crate) fn cell_at(&self, position: Position) -> Cell {
         let (left, top) = self.top_left();
         let (column, row) = (i32::from(position.x) - left, i32::from(position.y) - top);
-        let own = match self.scale {
-            Scale::Large(side) => Cell::new(column.div_euclid(side), (2 * row).div_euclid(side)),
-            Scale::Wide => Cell::new(column.div_euclid(2), row),
-            Scale::Narrow => Cell::new(column, row),
-            Scale::Overview(side) => Cell::new(column * side, row * 2 * side),
+        let (corner, board) = (self.corner(), self.board);
+        if let Scale::Overview(side) = self.scale {
+            return corner.offset(column * side, row * 2 * side);
+        }
+        let (across, down) = self.scale.pitch(board.cells());
+        let unshifted = corner.offset(column.div_euclid(across), (2 * row).div_euclid(down));
+        let is_there = |&cell: &Cell| {
+            let (x, y) = self.pixel_of(cell);
+            self.outline().has(column - x, 2 * row - y)
         };
-        own.offset(self.corner().x, self.corner().y)
+        let mut about =
+            [0, -1, 1].into_iter().flat_map(|dy| [0, -1, 1].map(|dx| unshifted.offset(dx, dy)));
+        about.find(is_there).unwrap_or(unshifted)
     }
 
     /// The cells in view, row by row. In the overview, one stands for each pixel.
     pub(crate) fn cells(&self, bounds: Area) -> impl Iterator<Item = Cell> + use<> {
         let end = bounds.last.offset(1, 1);
-        let first = bounds.clamp(self.cell_at(self.area.as_position()));
-        let beyond = self.cell_at(Position::new(self.area.right(), self.area.bottom()));
+        // Hexagons reach into view from the next row or column.
+        let rim =
+            i32::from(self.board.cells().is_hex() && !matches!(self.scale, Scale::Overview(_)));
+        let first = bounds.clamp(self.cell_at(self.area.as_position()).offset(-rim, -rim));
+        let beyond =
+            self.cell_at(Position::new(self.area.right(), self.area.bottom())).offset(rim, 2 * rim);
         let step = if let Scale::Overview(side) = self.scale { side as usize } else { 1 };
         let columns = (first.x..end.x.min(beyond.x + 1)).step_by(step);
         let cut_off = i32::from(matches!(self.scale, Scale::Large(_)));

@@ -31,7 +31,7 @@ struct Part {
     /// Pixels from the cell's top left, to the character's upper half.
     x: i32,
     y: i32,
-    /// Which halves are the cell's. Cells of an odd side share a row with a neighbour.
+    /// Which halves are the cell's. Hexagons and cells of an odd side share a row with a neighbour.
     halves: [bool; 2],
     /// Whether it is where the cell's glyph goes.
     is_middle: bool,
@@ -113,13 +113,19 @@ impl<'a> Canvas<'a> {
     fn each_part(&mut self, cell: Cell, mut change: impl FnMut(Part, &mut Character)) {
         let ((left, top), (across, down)) = self.camera.block(cell);
         let middle = ((across - 1) / 2, (top + (down - 1) / 2).div_euclid(2));
-        for row in top.div_euclid(2)..(top + down + 1).div_euclid(2) {
+        let (outline, rim) = (self.camera.outline(), self.camera.outline().rim());
+        for row in (top - rim.1).div_euclid(2)..(top + down + rim.1 + 1).div_euclid(2) {
             let y = 2 * row - top;
-            for x in 0..across {
-                let Some(index) = self.index((left + x, row)) else { continue };
-                let part =
-                    Part { x, y, halves: [y >= 0, y + 1 < down], is_middle: (x, row) == middle };
-                change(part, &mut self.buffer.content[index]);
+            for x in -rim.0..across + rim.0 {
+                let halves = [outline.has(x, y), outline.has(x, y + 1)];
+                let Some(index) = self.index((left + x, row)).filter(|_| halves != [false; 2])
+                else {
+                    continue;
+                };
+                change(
+                    Part { x, y, halves, is_middle: (x, row) == middle },
+                    &mut self.buffer.content[index],
+                );
             }
         }
     }
@@ -145,6 +151,9 @@ impl<'a> Canvas<'a> {
 
     /// Paints a large cell, given the colour of the pixel at each place in it.
     pub(crate) fn picture(&mut self, cell: Cell, colour: impl Fn(i32, i32) -> Color) {
+        // The points of a hexagon carry on the edge of its picture.
+        let last = self.cell_size().0 - 1;
+        let colour = |x: i32, y: i32| colour(x.clamp(0, last), y.clamp(0, last));
         self.each_part(cell, |Part { x, y, halves: own, .. }, character| {
             let old = halves::of(character);
             let half = |n: usize| if own[n] { colour(x, y + n as i32) } else { old[n] };
@@ -176,10 +185,11 @@ impl<'a> Canvas<'a> {
         });
     }
 
-    /// Tints each place in a cell by an amount of its own, as finely as the scale allows.
+    /// Tints each point of the plane in a cell by an amount of its own, as finely as the scale allows.
     pub(crate) fn light(&mut self, cell: Cell, colour: Color, amount: impl Fn(Point) -> f64) {
+        let centre = self.camera.board.centre(cell);
         if !self.is_detailed() {
-            return self.tint(cell, colour, amount(cell.into()), ' ');
+            return self.tint(cell, colour, amount(centre), ' ');
         }
         let side = self.cell_size().0;
         // A cell's own point is where its glyph is.
@@ -189,7 +199,7 @@ impl<'a> Canvas<'a> {
         );
         self.shade(cell, colour, |x, y| {
             let pixel = Point::new(x.into(), y.into()) - middle;
-            amount(Point::from(cell) + pixel * (1.0 / f64::from(side)))
+            amount(centre + pixel * (1.0 / f64::from(side)))
         });
     }
 
@@ -327,7 +337,8 @@ impl<'a> Canvas<'a> {
             if self.is_large() {
                 self.trace(to, from, Some(glyph).filter(|&glyph| glyph != FAINT), colour);
             } else {
-                self.steps(to, from, 1).for_each(|point| self.dot(point.cell(), glyph, colour));
+                self.steps(to, from, 1)
+                    .for_each(|point| self.dot(self.camera.board.cell_at(point), glyph, colour));
             }
             from = to;
         }
@@ -336,18 +347,25 @@ impl<'a> Canvas<'a> {
     /// A thin straight line, without its ends.
     pub(crate) fn line(&mut self, from: impl Into<Point>, to: impl Into<Point>, colour: Color) {
         let (from, to) = (from.into(), to.into());
-        let glyphs = match (to - from).angle().rem_euclid(180.0).round() as i32 {
-            _ if self.is_overview() => return self.path([from, to], FAINT, colour),
-            _ if self.is_large() => return self.trace(from, to, None, colour),
-            0 | 180 if self.columns() == 2 => "──",
-            0 | 180 => "─",
-            90 => "│",
-            45 => "╲",
-            135 => "╱",
-            _ => "·",
-        };
+        let board = self.camera.board;
+        let glyphs =
+            match (board.to_plane(to) - board.to_plane(from)).angle().rem_euclid(180.0).round()
+                as i32
+            {
+                _ if self.is_overview() => return self.path([from, to], FAINT, colour),
+                _ if self.is_large() => return self.trace(from, to, None, colour),
+                0 | 180 if self.columns() == 2 => "──",
+                0 | 180 => "─",
+                90 => "│",
+                45 => "╲",
+                135 => "╱",
+                60 if board.cells().is_hex() => "╲",
+                120 if board.cells().is_hex() => "╱",
+                _ => "·",
+            };
         for point in self
             .steps(from, to, 1)
+            .map(|point| board.to_cells(point))
             .filter(|point| ![from.cell(), to.cell()].contains(&point.cell()))
         {
             let spot =
@@ -360,10 +378,19 @@ impl<'a> Canvas<'a> {
     fn trace(&mut self, from: Point, to: Point, glyph: Option<char>, colour: Color) {
         let Scale::Large(side) = self.camera.scale() else { return };
         if self.theme.is_ascii {
-            let slope = ((to - from).angle().rem_euclid(180.0) / 45.0).round() as usize % 4;
+            let board = self.camera.board;
+            let slope = ((board.to_plane(to) - board.to_plane(from)).angle().rem_euclid(180.0)
+                / 45.0)
+                .round() as usize
+                % 4;
             let glyph = glyph.unwrap_or(['─', '╲', '│', '╱'][slope]).to_string();
             for point in self.steps(from, to, side) {
-                self.put(self.camera.project(point), &glyph, colour.into(), Drawn::Line);
+                self.put(
+                    self.camera.project(board.to_cells(point)),
+                    &glyph,
+                    colour.into(),
+                    Drawn::Line,
+                );
             }
             return;
         }
@@ -392,7 +419,7 @@ impl<'a> Canvas<'a> {
         }
     }
 
-    /// Points along a leg, so many to a cell, unless it is wholly to one side of the view or has an
+    /// Points of the plane along a leg, so many to a cell, unless it is wholly to one side of the view or has an
     /// end in another map.
     fn steps(&self, from: Point, to: Point, density: i32) -> impl Iterator<Item = Point> + use<> {
         let (a, b, area) = (self.camera.project(from), self.camera.project(to), self.camera.area());
@@ -401,8 +428,14 @@ impl<'a> Canvas<'a> {
         let is_hidden = misses(a.0, b.0, area.left(), area.right())
             || misses(a.1, b.1, area.top(), area.bottom())
             || !(self.camera.has(from.cell()) && self.camera.has(to.cell()));
-        let leg = to - from;
-        let length = leg.x.abs().max(leg.y.abs()) * f64::from(density);
+        let board = self.camera.board;
+        let (from, leg) = (board.to_plane(from), board.to_plane(to) - board.to_plane(from));
+        let cells = if board.cells().is_hex() {
+            (leg.length() - 1e-6).ceil()
+        } else {
+            leg.x.abs().max(leg.y.abs())
+        };
+        let length = cells * f64::from(density);
         let count = if is_hidden { 0 } else { length as u32 + 1 };
         (0..count).map(move |step| from + leg * (f64::from(step) / length.max(1.0)))
     }

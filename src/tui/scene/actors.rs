@@ -96,9 +96,8 @@ pub(crate) fn route(stage: &Stage, way: &RouteLine, canvas: &mut Canvas) {
     if !theme.has_few_shades && !canvas.is_overview() {
         for cell in square_about(here, 3) {
             if stage.navigator().grid().can_walk(here, cell) {
-                canvas.light(cell, theme.amber, |place| {
-                    0.11 - 0.033 * agent.position().distance(place)
-                });
+                canvas
+                    .light(cell, theme.amber, |place| 0.11 - 0.033 * agent.point().distance(place));
             }
         }
     }
@@ -203,7 +202,7 @@ fn token(canvas: &mut Canvas, position: Point, marker: Marker, is_chosen: bool) 
 
 /// Light on the floor, which is `strength` at a point and has gone a little over a cell from it.
 fn glow(stage: &Stage, canvas: &mut Canvas, centre: Point, colour: Color, strength: f64) {
-    let about = square_about(centre.cell(), 1);
+    let (about, centre) = (square_about(centre.cell(), 1), stage.board().to_plane(centre));
     for cell in about.filter(|&cell| stage.navigator().grid().is_walkable(cell)) {
         canvas.light(cell, colour, |place| strength * (1.0 - centre.distance(place) / 1.15));
     }

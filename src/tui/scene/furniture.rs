@@ -94,7 +94,11 @@ impl<'a> Piece<'a> {
         let is_single = matches!(name, "plant" | "tree" | "stove" | "toilet");
         let is_shaped =
             drawn_kind(tile, name) == Kind::Furniture || matches!(name, "rug" | "cloud" | "roof");
-        let most = if is_shaped && !is_single { LONGEST } else { 0 };
+        let most = if is_shaped && !is_single && !level.settings().geometry.cells().is_hex() {
+            LONGEST
+        } else {
+            0
+        };
         let run = |dx: i32, dy: i32| {
             side * (1..=most).take_while(|n| is_like(cell.offset(n * dx, n * dy))).count() as i32
         };

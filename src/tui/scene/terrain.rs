@@ -1,6 +1,6 @@
 //! Tiles: how each looks, near and from afar, its barred sides, and the fog over it.
 
-use bungalow::grid::{Cell, Grid, Kind, Side, Tile};
+use bungalow::grid::{Cell, Geometry, Grid, Kind, Side, Tile};
 use ratatui::style::Color;
 
 use super::furniture::{Piece, drawn_kind, is_upright};
@@ -9,6 +9,8 @@ use crate::tui::stage::Stage;
 
 /// How much of its room's colour the floor takes.
 const ROOM_TINT: f64 = 0.035;
+/// How much lighter each of the three shades of hexagons is than the last.
+const HEX_TINT: f64 = 0.035;
 
 /// Two glyphs, their colour, and the colour behind them.
 pub(crate) type Appearance = (&'static str, Color, Color);
@@ -51,7 +53,9 @@ pub(crate) fn appearance(tile: Tile, name: Option<&str>, theme: &Theme) -> Appea
         (Kind::Floor, "stairs") => on_floor("≡ ", theme.violet, 0.12),
         (Kind::Floor, "lawn") => on_floor("  ", theme.green, 0.09),
         (Kind::Floor, "flowers") => ("' ", theme.amber, mix(theme.floor, theme.green, 0.09)),
-        (Kind::Floor, "path") => on_floor("  ", theme.wood, 0.17),
+        (Kind::Floor, "forest") => on_floor("♣ ", theme.green, 0.22),
+        (Kind::Floor, "hills") => on_floor("^ ", mix(theme.wood, theme.dim, 0.6), 0.3),
+        (Kind::Floor, "path" | "road") => on_floor("  ", theme.wood, 0.17),
         (Kind::Floor, "bridge") => on_floor("  ", theme.wood, 0.4),
         (Kind::Floor, "ledge") => on_floor("  ", theme.wood, 0.18),
         (Kind::Floor, "banister") => ("  ", theme.text, theme.floor),
@@ -74,10 +78,10 @@ pub(crate) fn tiles(stage: &Stage, canvas: &mut Canvas) {
     if let Scale::Overview(side) = canvas.camera.scale() {
         return overview(stage, canvas, side);
     }
-    let (navigator, theme) = (stage.navigator(), canvas.theme);
+    let (navigator, theme, board) = (stage.navigator(), canvas.theme, stage.board());
     for cell in canvas.cells() {
         let (tile, name) = (navigator.grid().tile(cell), floor_name(stage, cell));
-        let (mut glyphs, ink, mut paper) = appearance(tile, name, &theme);
+        let (mut glyphs, mut ink, mut paper) = appearance(tile, name, &theme);
         if tile.kind() == Kind::Window && is_upright(stage.level(), cell) {
             glyphs = "║║";
         }
@@ -85,6 +89,12 @@ pub(crate) fn tiles(stage: &Stage, canvas: &mut Canvas) {
             && let Some(room) = stage.graph().and_then(|graph| graph.room_at(cell))
         {
             paper = mix(paper, theme.nth(room), ROOM_TINT);
+        }
+        if board.cells().is_hex() && tile.kind() != Kind::Void {
+            paper = mix(paper, theme.text, HEX_TINT * shade_of(board, cell));
+            if tile.is_walkable() && glyphs == "  " && !canvas.is_detailed() {
+                (glyphs, ink) = (". ", mix(paper, theme.dim, 0.6));
+            }
         }
         if !canvas.is_detailed() {
             canvas.fill(cell, glyphs, ink, paper);
@@ -94,11 +104,18 @@ pub(crate) fn tiles(stage: &Stage, canvas: &mut Canvas) {
             picture(stage, canvas, cell, (glyphs, ink, paper));
         }
         if tile.no_entry().next().is_some()
+            && !board.cells().is_hex()
             && stage.exit_at(cell).is_none_or(|it| it.edge.is_some())
         {
             paint_sides(navigator.grid(), cell, canvas);
         }
     }
+}
+
+/// 0, 1 or 2, and never the same as a neighbour's, so that hexagons of one kind can be told apart.
+fn shade_of(board: Geometry, cell: Cell) -> f64 {
+    let centre = board.centre(cell);
+    (2.0 * if board.cells().has_shifted_columns() { centre.y } else { centre.x }).rem_euclid(3.0)
 }
 
 /// A large cell. What can be walked on keeps its glyphs, which say how.

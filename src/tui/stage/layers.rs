@@ -1,5 +1,6 @@
 //! Which overlays are on.
 
+use bungalow::grid::Pay;
 use bungalow::level::AgentSpec;
 use bungalow::sim::Sim;
 
@@ -40,10 +41,12 @@ pub(crate) fn has_cone(spec: &AgentSpec) -> bool {
 }
 
 impl Layers {
-    /// A level with hunters starts with their sight shown.
+    /// A level with hunters starts with their sight shown, and one that is charged as tactics games are
+    /// with the reach of a move.
     pub(super) fn new(sim: &Sim) -> Self {
         let mut layers = Self { switches: [Switch::Off; _], range: USUAL_RANGE };
         layers.set(Layer::Sight, sim.agents().iter().any(|agent| agent.spec().hunts.is_some()));
+        layers.set(Layer::Reach, sim.navigator().grid().geometry().pay() == Pay::Entering);
         layers
     }
 

@@ -23,7 +23,7 @@ use std::collections::VecDeque;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use bungalow::grid::{Cell, Keys, Point};
+use bungalow::grid::{Cell, Geometry, Keys, Point};
 use bungalow::level::{Level, Mode, Place};
 use bungalow::navigator::{Navigator, RouteOptions};
 use bungalow::sim::{Agent, Command, Recording, Sim};
@@ -145,6 +145,10 @@ impl Stage {
         self.sim.navigator()
     }
 
+    pub(super) const fn board(&self) -> Geometry {
+        self.navigator().grid().geometry()
+    }
+
     pub(super) const fn level(&self) -> &Level {
         self.navigator().level()
     }
@@ -220,12 +224,14 @@ impl Stage {
     }
 
     pub(super) fn move_cursor(&mut self, action: Action) {
-        let (dx, dy) = match action {
-            Action::Move(dx, dy) => (dx, dy),
-            Action::Dash(dx, dy) => (DASH * dx, DASH * dy),
+        let (dx, dy, steps) = match action {
+            Action::Move(dx, dy) => (dx, dy, 1),
+            Action::Dash(dx, dy) => (dx, dy, DASH),
             _ => return,
         };
-        self.put_cursor(self.cursor_cell().offset(dx, dy), Focus::Cursor);
+        let cell =
+            (0..steps).fold(self.cursor_cell(), |cell, _| self.board().towards(cell, dx, dy));
+        self.put_cursor(cell, Focus::Cursor);
     }
 
     /// The cell that the user is pointing at, by mouse or by cursor.

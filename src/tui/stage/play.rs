@@ -103,7 +103,7 @@ impl Play {
             .flatten();
         let grid = own.as_ref().map_or(sim.navigator().grid(), |finder| finder.grid());
         let from = player.ahead().next().unwrap_or(player.position()).cell();
-        let to = from.offset(dx, dy);
+        let to = grid.geometry().towards(from, dx, dy);
         let is_last = !grid.can_step(from, to)
             || grid.tile(to).kind() == Kind::Door
             || grid.portals().iter().any(|it| it.ends().0 == to || it.ends().1 == to)
@@ -111,6 +111,6 @@ impl Play {
         if is_last {
             self.run = None;
         }
-        Some(Command::Step { agent, dx, dy })
+        Some(sim.step_towards(agent, dx, dy))
     }
 }

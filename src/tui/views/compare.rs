@@ -70,6 +70,9 @@ impl View for Comparison {
             Action::Via => self.via.toggle(stage),
             Action::Partial => self.options.partial ^= true,
             Action::Smooth => self.options.smooth ^= true,
+            Action::Grow(_) if stage.board().cells().is_hex() => {
+                stage.warn("A size has no meaning on hexagons.")
+            }
             Action::Grow(by) => {
                 self.options.size =
                     Some(self.size().saturating_add_signed(by as isize).clamp(1, LARGEST));

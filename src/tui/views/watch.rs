@@ -227,7 +227,7 @@ fn throw(stage: &mut Stage) {
     let aim = stage
         .pointed()
         .filter(|&cell| cell != from)
-        .map(|cell| (Point::from(cell) - from.into()).angle());
+        .map(|cell| stage.board().between(from, cell).angle());
     let velocity =
         Point::from_angle(aim.unwrap_or_else(|| stage.agent().facing() + THROW_ASKEW)) * THROW;
     stage.command(Command::Throw { from, velocity });
@@ -240,7 +240,7 @@ fn act_as_player(action: Action, stage: &mut Stage) -> bool {
         Action::Move(dx, dy) if is_playing => {
             stage.play.run = None;
             stage.focus_on_agent();
-            stage.command(Command::Step { agent, dx, dy });
+            stage.command(stage.sim.step_towards(agent, dx, dy));
         }
         Action::Dash(dx, dy) if is_playing => {
             (stage.play.run, stage.focus) = (Some((dx, dy)), Focus::Agent);

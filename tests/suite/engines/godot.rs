@@ -1,6 +1,6 @@
 //! What is particular to Godot's scenes.
 
-use bungalow::grid::Cell;
+use bungalow::grid::{Cell, Cells};
 use bungalow::navigator::RouteOptions;
 
 use super::{Project, barred};
@@ -74,12 +74,37 @@ fn what_godot_would_need_and_cannot_be_read_is_named() {
     Project::default()
         .with("a.tscn", &instancing("res://b.tscn", 1))
         .refuses("a.tscn", "project.godot");
-    level(".#", "tile_shape = 3", "").refuses("level.tscn", "hexagons");
+
     level(".#", "tile_size = Vector2i(0, 0)", "").refuses("level.tscn", "no size");
     level(".#", "", "\n<<<<<<< HEAD\n").refuses("level.tscn", "merge conflict");
     level(".#", "", "tile_map_data = PackedByteArray(0, 0, 1)").refuses("level.tscn", "damaged");
     level(".#", "", "format = 1\ntile_data = PoolIntArray(0, 0, 0)")
         .refuses("level.tscn", "Godot 3 and 4");
+}
+
+#[test]
+fn hexagons_are_numbered_as_they_are_drawn_in_every_layout() {
+    // The marker is on the centre that Godot's `map_to_local` gives the tile 1,1.
+    for (layout, axis, [x, y], cells, picture, marked) in [
+        (0, 0, [32, 20], Cells::HexOddRows, ".#. / ... / ..#", (1, 1)),
+        (1, 0, [24, 20], Cells::HexEvenRows, ".#. / ... / ..#", (1, 1)),
+        (0, 1, [20, 32], Cells::HexOddColumns, ".#. / ... / ..#", (1, 1)),
+        (1, 1, [20, 24], Cells::HexEvenColumns, ".#. / ... / ..#", (1, 1)),
+        (2, 0, [32, 20], Cells::HexOddRows, ".#.. / .... / ...#", (1, 1)),
+        (4, 0, [24, 8], Cells::HexOddRows, "... / #.. / ..# / ... / ...", (1, 2)),
+    ] {
+        let set = format!("tile_shape = 3\ntile_layout = {layout}\ntile_offset_axis = {axis}");
+        let marker = format!(
+            "[node name=\"M\" type=\"Marker2D\" parent=\".\"]\nposition = Vector2({x}, {y})"
+        );
+        let seen = level(".#. / ... / ..#", &set, &marker).open("level.tscn");
+        assert_eq!(
+            (seen.navigator.grid().geometry().cells(), &*seen.picture),
+            (cells, picture),
+            "{set}"
+        );
+        assert_eq!(seen.navigator.locate("M"), Ok(marked.into()), "{set}");
+    }
 }
 
 #[test]

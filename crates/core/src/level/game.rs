@@ -6,7 +6,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::{Place, same_name};
-use crate::grid::{Area, Cell, Side, Size};
+use crate::grid::{Area, Cell, Cells, Pay, Side, Size};
 
 /// What a level knows of the files of another tool that it was read from.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -17,6 +17,10 @@ pub struct Game {
     pub warps: Vec<Warp>,
     /// The steps over the edges of maps that are joined, each of which also leads back.
     pub edges: Vec<Edge>,
+    /// How those are paid for. On entering, each way is a portal of its own.
+    pub pay: Pay,
+    /// The shape of the cells that its maps were laid out and joined for.
+    pub cells: Cells,
     /// Where the player begins.
     pub starts: Vec<Cell>,
     /// The maps that could not be read.
@@ -140,7 +144,9 @@ impl Warp {
 impl Game {
     /// Gives each map its origin, in rows with void between them, and sorts them to suit. Returns the
     /// size of the level, which is little more than that of its maps, or `None` if they don't fit.
-    pub fn lay_out(maps: &mut [Map]) -> Option<Size> {
+    pub fn lay_out(maps: &mut [Map], cells: Cells) -> Option<Size> {
+        // Hexagons keep their neighbours only at even offsets.
+        let after = |end: i32| end + 1 + i32::from(cells.is_hex() && end % 2 == 0);
         maps.sort_by(|a, b| (b.height, b.width, &a.name).cmp(&(a.height, a.width, &b.name)));
         let area: u64 = maps.iter().map(|it| (it.width + 1) as u64 * (it.height + 1) as u64).sum();
         let widest = maps.iter().map(|map| map.width).max()?;
@@ -149,11 +155,11 @@ impl Game {
             let (mut next, mut far) = (Cell::default(), Cell::default());
             for map in &mut *maps {
                 if next.x + map.width > row_width {
-                    next = Cell::new(0, far.y + 1);
+                    next = Cell::new(0, after(far.y));
                 }
                 map.origin = next;
                 far = Cell::new(far.x.max(next.x + map.width), far.y.max(next.y + map.height));
-                next.x += map.width + 1;
+                next.x = after(next.x + map.width);
             }
             Size::new(far.x as usize, far.y as usize).ok()
         })
@@ -191,7 +197,8 @@ impl Game {
 
     /// How many of a level's portals are the game's own. They come first.
     pub fn portal_count(&self) -> usize {
-        self.warp_portals().count() + self.edges.len()
+        self.warp_portals().count()
+            + self.edges.len() * if self.pay == Pay::Entering { 2 } else { 1 }
     }
 
     pub(super) fn warp_portals(&self) -> impl Iterator<Item = (&Warp, Cell, Cell)> {

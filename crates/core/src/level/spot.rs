@@ -4,7 +4,7 @@ use std::fmt;
 use std::sync::Arc;
 
 use super::{Edge, Game, Level, LevelError, Map, Place, Plan, PortalSpec, Settings, WaypointSpec};
-use crate::grid::{Cell, Point, Tile};
+use crate::grid::{Cell, Pay, Point, Tile};
 
 /// A cell as a game's maker knows it. It prints as `town:4,4`, or as `4,4` in a level of one map.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -87,9 +87,19 @@ impl Level {
             let name = Some(warp.name.clone()).filter(|name| !name.trim().is_empty());
             PortalSpec { one_way: true, name, ..PortalSpec::new(from, to) }
         });
-        let edges = game.edges.iter().map(|&Edge { from, to, .. }| PortalSpec {
-            cost: cost(from).midpoint(cost(to)),
-            ..PortalSpec::new(from, to)
+        let edges = game.edges.iter().flat_map(|&Edge { from, to, .. }| {
+            let entering = |from, to| PortalSpec {
+                cost: cost(to),
+                one_way: true,
+                ..PortalSpec::new(from, to)
+            };
+            match game.pay {
+                Pay::Crossing => vec![PortalSpec {
+                    cost: cost(from).midpoint(cost(to)),
+                    ..PortalSpec::new(from, to)
+                }],
+                Pay::Entering => vec![entering(from, to), entering(to, from)],
+            }
         });
         let portals: Vec<_> = warps.chain(edges).collect();
         settings.portals.splice(..0, portals);

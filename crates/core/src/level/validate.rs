@@ -3,8 +3,8 @@
 use std::collections::HashSet;
 
 use super::{
-    AgentSpec, Costs, Fault, Fields, Level, LevelError, LinkLine, Mode, Place, Plan, Settings,
-    did_you_mean, printable, quoted,
+    AgentSpec, Costs, Fault, Fields, Game, Level, LevelError, LinkLine, Mode, Place, Plan,
+    Settings, did_you_mean, printable, quoted,
 };
 use crate::grid::{Cell, Geometry, GeometryError, Keys, Kind, Tile};
 
@@ -89,9 +89,21 @@ impl Check<'_> {
         }
     }
 
-    /// Refuses what has no meaning on hexagons.
+    /// Refuses what has no meaning on hexagons, and rules that a game's maps were not joined by.
     fn board(&mut self) {
         let (board, usual) = (self.settings.geometry, Geometry::default());
+        let is_stale = |game: &Game| {
+            game.pay != board.pay() && !game.edges.is_empty()
+                || game.cells != board.cells() && (game.maps.len() > 1 || !game.warps.is_empty())
+        };
+        if self.settings.game.as_deref().is_some_and(is_stale) {
+            let message = "the game's maps were joined under other rules of the board".to_owned();
+            self.fault(
+                &["map"],
+                message,
+                "write `cells` or `pay` into its settings, and open it again",
+            );
+        }
         if !board.cells().is_hex() {
             return;
         }

@@ -133,8 +133,9 @@ impl Itinerary {
     }
 
     /// What the corners of its line cost.
-    pub(super) fn turn_costs(&self, options: Routing) -> f64 {
-        turns(&self.path, &self.portals) as f64 * options.turn.get()
+    pub(super) fn turn_costs(&self, grid: &Grid, options: Routing) -> f64 {
+        let line: Vec<_> = self.path.iter().map(|&point| grid.geometry().to_plane(point)).collect();
+        turns(&line, &self.portals) as f64 * options.turn.get()
     }
 
     /// This route with the keys that it comes by.

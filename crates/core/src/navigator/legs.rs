@@ -103,7 +103,9 @@ impl Router<'_> {
             } else {
                 let lines = [smooth(finder.grid(), steps), corners(finder.grid(), steps)];
                 let [smoothed, plain] = lines.map(|line| Itinerary::over(finder.grid(), line, 0));
-                let cost = |route: &Itinerary| route.cost + route.turn_costs(options);
+                let cost = |route: &Itinerary| {
+                    route.cost + route.turn_costs(self.navigator.grid(), options)
+                };
                 if cost(&smoothed) <= cost(&plain) { smoothed } else { plain }
             };
             route = route.then(leg);
@@ -111,7 +113,7 @@ impl Router<'_> {
                 break;
             }
         }
-        route.cost += route.turn_costs(options);
+        route.cost += route.turn_costs(self.navigator.grid(), options);
         // A line can't show that a portal is taken to the next cell, just to save a turn.
         if is_by_search && route.cost > in_steps.cost + 1e-6 { in_steps } else { route }
     }

@@ -265,7 +265,7 @@ impl Router<'_> {
             route = route.then(Itinerary::by_links(self.finder(profile).grid(), cells));
             (at, profile) = (end, navigator.holding(profile, end));
         }
-        route.cost += route.turn_costs(options);
+        route.cost += route.turn_costs(self.navigator.grid(), options);
         Some(Itinerary {
             rooms: trip.room.filter(|&end| end != start).map(|end| (start, end)),
             ..route

@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use bungalow_core::grid::{Cell, Point, Side};
 use bungalow_core::level::{Edge, Map};
 
-use crate::import::{Part, Position, cell_of};
+use crate::import::{HALF, Part, Position, cell_in, cell_of, corner_of};
 
 /// The steps over edges. `is_joined` tells the positions that count.
 pub(super) fn find(
@@ -49,6 +49,12 @@ pub(super) fn find(
         for &(near, own) in &placed {
             let last_edge = (own.plane, across(own.corner + own.size).round() as i64);
             for &(far, other) in by_first_edge.get(&last_edge).into_iter().flatten() {
+                if parts[near].draft.settings.geometry.cells().is_hex() {
+                    let steps =
+                        hex_steps([&parts[near], &parts[far]], side, own.corner - other.corner);
+                    steps.for_each(|(from, to)| join((near, from), side, (far, to)));
+                    continue;
+                }
                 let [own_tile, other_tile] =
                     [near, far].map(|it| along(parts[it].placement.tile_size));
                 let shift = along(own.corner) - along(other.corner);
@@ -64,6 +70,29 @@ pub(super) fn find(
         }
     }
     edges
+}
+
+/// The steps over an edge between two maps of hexagons, of which the near one lies so many pixels from
+/// the far one. Those that go straight on come first.
+fn hex_steps(
+    [near, far]: [&Part; 2],
+    side: Side,
+    apart: Point,
+) -> impl Iterator<Item = (Cell, Cell)> {
+    let (board, [from_tile, to_tile]) =
+        (near.draft.settings.geometry, [near, far].map(|it| it.placement.tile_size));
+    border(near, side).flat_map(move |from| {
+        let is_beyond =
+            move |to: &Cell| if side == Side::Right { to.x > from.x } else { to.y > from.y };
+        board.sides(from).filter(is_beyond).map(move |to| {
+            let Point { x, y } = corner_of(board.cells(), to) + HALF;
+            let at = Point::new(
+                (x * from_tile.x + apart.x) / to_tile.x,
+                (y * from_tile.y + apart.y) / to_tile.y,
+            );
+            (from, cell_in(board.cells(), at))
+        })
+    })
 }
 
 /// The cells of a map's right or bottom edge.

@@ -11,13 +11,14 @@ pub(super) fn cells(part: &Part, area: Area) -> impl Iterator<Item = Cell> + use
 
 /// Each step or bump onto an area from the floor round it, as its two cells.
 pub(super) fn steps_onto(part: &Part, area: Area) -> impl Iterator<Item = (Cell, Cell)> {
-    let sides = cells(part, area).flat_map(|cell| Side::ALL.map(|side| (cell, side)));
-    let open = sides.filter(move |&(cell, side)| {
-        !area.contains(side.of(cell))
-            && part.draft.is_walkable(side.of(cell))
-            && !part.draft.bars(cell, side)
-    });
-    open.map(|(cell, side)| (side.of(cell), cell))
+    let board = part.draft.settings.geometry;
+    let steps =
+        cells(part, area).flat_map(move |cell| board.sides(cell).map(move |from| (from, cell)));
+    steps.filter(move |&(from, cell)| {
+        !area.contains(from)
+            && part.draft.is_walkable(from)
+            && !part.draft.bars(cell, Side::facing(cell, from).unwrap_or(Side::Left))
+    })
 }
 
 pub(super) fn distance(a: Cell, b: Cell) -> u32 {

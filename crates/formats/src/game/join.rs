@@ -27,7 +27,9 @@ pub(super) fn join(
 ) -> Result<(Base, Vec<String>), Problems> {
     let (source, mut notes) = (&overlay.source, merged_notes(&loaded.parts));
     let mut maps: Vec<_> = loaded.parts.iter().map(map_of).collect();
-    let size = Game::lay_out(&mut maps).ok_or_else(too_large)?;
+    let own = loaded.parts.first().map(|part| part.draft.settings.geometry).unwrap_or_default();
+    let board = overlay.board(own, options.board)?;
+    let size = Game::lay_out(&mut maps, board.cells()).ok_or_else(too_large)?;
     let numbers: HashMap<_, usize> = maps.iter().map(|map| map.name.as_str()).zip(0..).collect();
     loaded.parts.sort_by_cached_key(|part| numbers[part.name.as_str()]);
     let (atlas, Loaded { mut parts, unread, notes: of_loading, .. }) = (Atlas::of(&loaded), loaded);
@@ -66,8 +68,7 @@ pub(super) fn join(
     if source.start.is_empty() {
         starts = usual_start(&parts, is_alone).into_iter().collect();
     }
-    let own = parts.first().map(|part| part.draft.settings.geometry).unwrap_or_default();
-    let board = overlay.board(own, options.board)?;
+
     let warps = warps::resolve(&mut parts, &maps, &atlas, &starts, board.diagonals(), is_alone)?;
     let edges =
         edges::find(&parts, &maps, |it| source.edges.unwrap_or(!(it.may_be_layout && has_doors)));
@@ -82,7 +83,22 @@ pub(super) fn join(
         }
         add_settings(&mut settings, part.draft.settings, map, is_alone);
     }
-    Ok((Base { plan, settings, game: Game { maps, warps, edges, starts, unread } }, notes))
+    Ok((
+        Base {
+            plan,
+            settings,
+            game: Game {
+                maps,
+                warps,
+                edges,
+                pay: board.pay(),
+                cells: board.cells(),
+                starts,
+                unread,
+            },
+        },
+        notes,
+    ))
 }
 
 fn map_of(part: &Part) -> Map {

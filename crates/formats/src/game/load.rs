@@ -3,7 +3,7 @@
 use std::collections::{BTreeSet, HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
-use bungalow_core::grid::{Point, Size};
+use bungalow_core::grid::{Cells, Point, Size};
 use bungalow_core::level::{UnreadMap, listing, quoted, same_name};
 
 use super::find::{Body, Entry, Maps};
@@ -205,6 +205,7 @@ impl<'a> Loader<'a> {
 
     fn finish(mut self) -> Result<Loaded, Problem> {
         self.drop_nested_scenes();
+        self.drop_other_boards();
         if self.loaded.parts.is_empty() {
             let none = || Problem::new("there is no map with tiles", "open a map's own file");
             return Err(self
@@ -226,6 +227,26 @@ impl<'a> Loader<'a> {
             self.loaded.others.push(entry.path.clone());
         }
         Ok(self.loaded)
+    }
+
+    /// A level has cells of one shape, which is that of most of its maps.
+    fn drop_other_boards(&mut self) {
+        let (Loaded { parts, unread, others, .. }, cells) =
+            (&mut self.loaded, |part: &Part| part.draft.settings.geometry.cells());
+        let count = |shape: &&Cells| parts.iter().filter(|part| cells(part) == **shape).count();
+        let usual = Cells::ALL.iter().rev().max_by_key(count).copied().unwrap_or_default();
+        for part in parts.extract_if(.., |part| cells(part) != usual) {
+            let why = format!(
+                "its cells are {}, and those of the other maps {usual}; open it by itself",
+                cells(&part)
+            );
+            unread.push(UnreadMap {
+                name: part.name,
+                file: part.path.to_string_lossy().into(),
+                why,
+            });
+            others.push(part.path);
+        }
     }
 
     /// Of two scenes with tiles of which one is in the other, only one is a map. That is the outer,

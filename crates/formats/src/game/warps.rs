@@ -175,7 +175,9 @@ fn close(part: &mut Part, door: &Door, entries: &[Cell]) -> Result<(), Problem> 
             (place.at, place.in_wall) = (front, false);
         }
     }
-    let is_walked_along = !matches!(door.aim, Aim::Position { .. });
+    // A hexagon bars all its sides or none.
+    let is_walked_along =
+        !matches!(door.aim, Aim::Position { .. }) && !part.draft.settings.geometry.cells().is_hex();
     Side::ALL.into_iter().try_for_each(|side| {
         let is_barred = |&cell: &Cell| !(is_walked_along && door.area.contains(side.of(cell)));
         part.draft.change(cells(part, door.area).filter(is_barred), |it| {

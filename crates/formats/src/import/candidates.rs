@@ -285,7 +285,7 @@ pub(super) fn draw(
     raster: &Raster,
     choice: Choice<'_>,
 ) -> Result<Mask, Problem> {
-    let mut mask = Mask::new(raster.size);
+    let mut mask = Mask::new(raster);
     for group in groups {
         raster.spend(16 * group.pieces.len())?;
         for (piece, Effect { fill, has_solids, .. }) in group.effects(choice) {
@@ -300,7 +300,8 @@ pub(super) fn draw(
                     }
                     let to_cells = group.layer.placement.then(raster.to_cells);
                     for &cell in tile.cells.iter().take_while(|_| has_solids) {
-                        let placed = Transform::default().moved(cell.into()).then(to_cells);
+                        let placed =
+                            Transform::default().moved(group.layer.corner(cell)).then(to_cells);
                         for shape in &tile.solids {
                             raster.draw(&shape.transformed(placed), &mut mask)?;
                         }

@@ -82,7 +82,7 @@ pub(super) fn of_text(text: &str) -> Option<Problem> {
         return Some(refusal(&((), "a Netpbm picture, such as ROS saves", EXPORT)));
     }
     if is_wesnoth(head) {
-        let help = "only grids of squares can be opened";
+        let help = "draw it in Tiled, or as text with `cells = \"hex-odd-columns\"`";
         return Some(refusal(&((), "a Wesnoth map of hexagons", help)));
     }
     let declared = head.strip_prefix("<?xml").and_then(|rest| rest.split_once("?>"));

@@ -10,7 +10,7 @@ use serde_json::Value as Json;
 
 use super::json;
 use super::names::{Evidence, says_solid};
-use super::scene::{Layer, Object, Position, Scene, Tile, Value, cell_of};
+use super::scene::{HALF, Layer, Object, Position, Scene, Tile, Value, cell_of};
 use super::shape::{Shape, Transform};
 use crate::files::{self, SideFiles};
 use crate::{Problem, ReadOptions};
@@ -154,7 +154,6 @@ struct Field {
     value: Json,
 }
 
-const HALF: Point = Point::new(0.5, 0.5);
 /// Each layer is looked up among the definitions, and may be as large as the level.
 const MOST_LAYERS: usize = 256;
 

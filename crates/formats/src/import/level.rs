@@ -21,7 +21,17 @@ pub(crate) fn make(scene: &Scene, options: &ReadOptions, is_alone: bool) -> Resu
     let walls = walls::choose(scene, &groups, &raster, options, is_alone)?;
     let is_chosen = |tag: &Tag<'_>| walls.chosen.contains(tag);
 
+    if let Some((one, other)) = walls.mask.parted_hexagons() {
+        let message = format!(
+            "a shape is a thin wall between {one} and {other}, and hexagons can't have those"
+        );
+        return Err(Problem::new(
+            message,
+            "make it cover a hexagon's centre, or name the walls with --walls",
+        ));
+    }
     let mut draft = Draft::new(raster.size);
+    draft.settings.geometry = raster.board;
     draft.notes.extend(note_on_choice(&groups, &walls).map(|text| Note { sort: "walls", text }));
     draft.notes.extend(scene.notes.iter().cloned());
     add_looks(&mut draft, &groups, &raster)?;

@@ -59,7 +59,7 @@ pub(super) use self::ldtk::Project as LdtkProject;
 pub(super) use self::level::make;
 pub(super) use self::movingai::read as read_moving_ai;
 pub(super) use self::part::{Aim, CLASS, Door, Entries, NAME, Part, Thing};
-pub(super) use self::scene::{Position, Scene, cell_of};
+pub(super) use self::scene::{HALF, Position, Scene, cell_in, cell_of, corner_of};
 use super::files::SideFiles;
 use super::{Problem, ReadOptions};
 

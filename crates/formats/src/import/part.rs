@@ -2,10 +2,10 @@
 
 use std::path::PathBuf;
 
-use bungalow_core::grid::{Area, Cell, Point, Side};
+use bungalow_core::grid::{Area, Cell, Cells, Point, Side};
 
 use super::draft::Draft;
-use super::scene::{Position, cell_of};
+use super::scene::{Position, cell_in};
 use super::shape::Transform;
 use crate::reading::Placement;
 
@@ -67,7 +67,9 @@ impl Part {
         let Placement { origin, tile_size } = self.placement;
         let middle = Point::new(at.x.floor() + 0.5, at.y.floor() + 0.5);
         let pixel = if is_in_pixels { at } else { Transform::scale(tile_size).apply(middle) };
-        cell_of(Transform::per(tile_size).apply(pixel - origin))
+        // A tile's number is the same however its row is shifted.
+        let cells = if is_in_pixels { self.draft.settings.geometry.cells() } else { Cells::Square };
+        cell_in(cells, Transform::per(tile_size).apply(pixel - origin))
     }
 }
 

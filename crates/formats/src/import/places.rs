@@ -11,7 +11,7 @@ use super::draft::Draft;
 use super::names;
 use super::part::{CLASS, LAYER, NAME, Thing};
 use super::raster::Raster;
-use super::scene::{Object, Value, cell_of};
+use super::scene::{Object, Value};
 use crate::Problem;
 
 /// An object covers the cells that it reaches this far into.
@@ -44,8 +44,10 @@ impl<'a> Located<'a> {
         let at = raster.to_cells.apply(object.at);
         let [low, high] = object.shape.transformed(raster.to_cells).bounds().unwrap_or([at; 2]);
         let rim = Point::new(RIM.min((high.x - low.x) / 2.0), RIM.min((high.y - low.y) / 2.0));
-        let (own, area) =
-            (cell_of(at), Area { first: cell_of(low + rim), last: cell_of(high - rim) });
+        let (own, area) = (
+            raster.cell_at(at),
+            Area::between(raster.cell_at(low + rim), raster.cell_at(high - rim)),
+        );
         let floor_under = || {
             let near = area.within(Area::from(own).grown(REACH)).cells();
             let floor = near.filter(|&cell| draft.is_walkable(cell));
@@ -111,7 +113,7 @@ pub(super) fn things(objects: &[Located<'_>], raster: &Raster) -> Vec<Thing> {
         for (name, value) in &object.properties {
             for item in value.items() {
                 let text = match item {
-                    Value::Point(at) => cell_of(raster.to_cells.apply(*at)).to_string(),
+                    Value::Point(at) => raster.cell_at(raster.to_cells.apply(*at)).to_string(),
                     Value::Object(id) => {
                         references.extend((!names::says_lock(name)).then(|| id.clone()));
                         id.clone()
@@ -183,7 +185,7 @@ impl<'a, 'r> Spots<'a, 'r> {
 
     fn cell_named_by(&self, value: &Value) -> Option<Cell> {
         match *value {
-            Value::Point(at) => Some(cell_of(self.raster.to_cells.apply(at)))
+            Value::Point(at) => Some(self.raster.cell_at(self.raster.to_cells.apply(at)))
                 .filter(|&cell| self.raster.size.contains(cell)),
             _ => self.named_by(value).map(|index| self.all[index].cell),
         }

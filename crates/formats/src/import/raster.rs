@@ -2,20 +2,22 @@
 
 use std::ops::Range;
 
-use bungalow_core::grid::{Cell, Point, Side, Size};
+use bungalow_core::grid::{Area, Cell, Geometry, Point, Side, Size};
 
-use super::scene::{Coverage, Layer, Scene, Tile, cell_of, floor};
-use super::shape::{Shape, Transform, bounds};
+use super::scene::{Coverage, HALF, Layer, Scene, Tile, cell_in, cell_of, corner_of, floor};
+use super::shape::{Shape, Transform, bounds, distance_to, do_cross};
 use crate::Problem;
 
 /// How far an area must reach into a cell under [`Coverage::Overlap`].
 const RIM: f64 = 0.25;
-const HALF: Point = Point::new(0.5, 0.5);
+/// A line right through a centre must pass it on one side, or it would have a gap there.
+const NUDGE: Point = Point::new(-1.0e-6, -1.618e-6);
 
 /// Which cells are blocked, and which steps a thin wall bars.
 #[derive(Clone)]
 pub(super) struct Mask {
     size: Size,
+    board: Geometry,
     cells: Vec<u8>,
 }
 
@@ -25,9 +27,11 @@ impl Mask {
     pub(super) const GAP: u8 = 2;
     const THIN_LEFT: u8 = 4;
     const THIN_TOP: u8 = 8;
+    /// On hexagons, a thin wall on any side.
+    const THIN_HEX: u8 = 16;
 
-    pub(super) fn new(size: Size) -> Self {
-        Self { size, cells: vec![0; size.area()] }
+    pub(super) fn new(&Raster { size, board, .. }: &Raster) -> Self {
+        Self { size, board, cells: vec![0; size.area()] }
     }
 
     pub(super) fn mark(&mut self, cells: impl IntoIterator<Item = Cell>, bit: u8) {
@@ -63,6 +67,14 @@ impl Mask {
 
     pub(super) fn has_thin_walls(&self) -> bool {
         self.cells.iter().any(|bits| bits & (Self::THIN_LEFT | Self::THIN_TOP) != 0)
+    }
+
+    /// Two hexagons of floor that a thin wall may part, if there are any.
+    pub(super) fn parted_hexagons(&self) -> Option<(Cell, Cell)> {
+        let is_by_wall = |&cell: &Cell| self.has(cell, Self::THIN_HEX) && self.is_floor(cell);
+        let mut cells =
+            self.size.cells().filter(|_| self.board.cells().is_hex()).filter(is_by_wall);
+        cells.find_map(|cell| Some((cell, self.board.sides(cell).find(is_by_wall)?)))
     }
 
     pub(super) fn has_thin_wall(&self, cell: Cell, side: Side) -> bool {
@@ -106,8 +118,10 @@ impl Mask {
             region.push(first);
             let mut next = 0;
             while let Some(&cell) = region.get(next) {
-                let open = Side::ALL.into_iter().filter(|&side| !self.has_thin_wall(cell, side));
-                region.extend(open.map(|side| side.of(cell)).filter(|&other| take(other)));
+                let is_open = |&other: &Cell| {
+                    Side::facing(cell, other).is_none_or(|side| !self.has_thin_wall(cell, side))
+                };
+                region.extend(self.board.sides(cell).filter(is_open).filter(|&other| take(other)));
                 next += 1;
             }
             visit(&region);
@@ -119,6 +133,7 @@ impl Mask {
 /// Puts a scene's tiles and shapes on its grid.
 pub(super) struct Raster {
     pub(super) size: Size,
+    pub(super) board: Geometry,
     pub(super) to_cells: Transform,
     coverage: Coverage,
     /// How many more cells may be drawn. A small file can ask for a million shapes the size of the level.
@@ -129,13 +144,24 @@ impl Raster {
     pub(super) fn of(scene: &Scene) -> Result<Self, Problem> {
         let size = Size::new(scene.columns, scene.rows).map_err(Problem::too_large)?;
         let budget = (1 << 29).into();
-        Ok(Self { size, to_cells: scene.to_cells(), coverage: scene.coverage, budget })
+        Ok(Self {
+            size,
+            board: Geometry::default().with_cells(scene.cells),
+            to_cells: scene.to_cells(),
+            coverage: scene.coverage,
+            budget,
+        })
     }
 
     pub(super) fn spend(&self, work: usize) -> Result<(), Problem> {
         let over = || Problem::new("the shapes are too many and too large", "draw walls as tiles");
         self.budget.set(self.budget.get().checked_sub(work).ok_or_else(over)?);
         Ok(())
+    }
+
+    /// The cell that a point is in, which is given in cells.
+    pub(super) fn cell_at(&self, point: Point) -> Cell {
+        cell_in(self.board.cells(), point)
     }
 
     fn columns(&self, range: Range<i32>) -> Range<i32> {
@@ -150,7 +176,14 @@ impl Raster {
     pub(super) fn under_tile(&self, layer: &Layer, tile: &Tile) -> Result<Vec<Cell>, Problem> {
         let (placement, mut cells) = (layer.placement.then(self.to_cells), Vec::new());
         for &cell in &tile.cells {
-            let corners = [cell, cell.offset(1, 1)].map(|corner| placement.apply(corner.into()));
+            let placed = Transform::default().moved(layer.corner(cell)).then(placement);
+            if self.board.cells().is_hex() {
+                cells.extend(
+                    self.hexagons_under(&Shape::rectangle(HALF * 2.0).transformed(placed), 0.0)?,
+                );
+                continue;
+            }
+            let corners = [Point::ZERO, HALF * 2.0].map(|corner| placed.apply(corner));
             let [low, high] = bounds(corners).unwrap_or_default().map(|at| cell_of(at + HALF));
             let (columns, rows) = (self.columns(low.x..high.x), self.rows(low.y..high.y));
             self.spend(1 + (1 + columns.len()) * rows.len())?;
@@ -164,6 +197,12 @@ impl Raster {
         let (Shape::Area(corners), Some([low, high])) = (shape, shape.bounds()) else {
             return Ok(Vec::new());
         };
+        if self.board.cells().is_hex() {
+            return self.hexagons_under(
+                shape,
+                if self.coverage == Coverage::Overlap { 0.5 - RIM } else { 0.0 },
+            );
+        }
         // For a thin area the rim is less than half its thickness, so that it walls what it runs through.
         let twice_area: f64 = shape.edges().map(|(a, b)| a.x * b.y - a.y * b.x).sum();
         let around: f64 = shape.edges().map(|(a, b)| a.distance(b)).sum();
@@ -199,10 +238,27 @@ impl Raster {
         Ok(cells)
     }
 
+    /// The hexagons whose centres could be within half a cell of a shape, each with its centre.
+    fn hexagons_near(&self, shape: &Shape) -> Result<impl Iterator<Item = (Cell, Point)>, Problem> {
+        let [first, last] = shape.bounds().unwrap_or_default().map(cell_of);
+        let near = Area { first, last }.grown(1).within(self.size.into());
+        self.spend(near.size().area() * shape.points().len())?;
+        Ok(near.cells().map(|cell| (cell, corner_of(self.board.cells(), cell) + HALF)))
+    }
+
+    /// The hexagons whose centres an area covers, or comes nearer to than `reach`.
+    fn hexagons_under(&self, area: &Shape, reach: f64) -> Result<Vec<Cell>, Problem> {
+        let is_under = |&(_, centre): &(Cell, Point)| {
+            // A ray that meets no corner leaves an area by an odd number of its edges.
+            let ray = (centre + NUDGE, Point::new(1e12, centre.y + NUDGE.y));
+            area.edges().filter(|&edge| do_cross(edge, ray)).count() % 2 == 1
+                || reach > 0.0 && area.edges().any(|edge| distance_to(edge, centre) < reach - 1e-9)
+        };
+        Ok(self.hexagons_near(area)?.filter(is_under).map(|(cell, _)| cell).collect())
+    }
+
     /// Makes wall of a shape, which is given in cells.
     pub(super) fn draw(&self, shape: &Shape, mask: &mut Mask) -> Result<(), Problem> {
-        /// A line right through a centre must pass it on one side, or it would have a gap there.
-        const NUDGE: Point = Point::new(-1.0e-6, -1.618e-6);
         self.spend(8 * shape.points().len())?;
         if self.coverage == Coverage::Overlap && matches!(shape, Shape::Area(_)) {
             mask.mark(self.under_shape(shape)?, Mask::WALL);
@@ -210,6 +266,20 @@ impl Raster {
         }
         let shape = shape.transformed(Transform::default().moved(NUDGE));
         mask.mark(self.under_shape(&shape)?, Mask::WALL);
+        if self.board.cells().is_hex() {
+            for (cell, centre) in self.hexagons_near(&shape)? {
+                let is_parted = |&other: &Cell| {
+                    let step = (centre, corner_of(self.board.cells(), other) + HALF);
+                    mask.is_floor(cell)
+                        && mask.is_floor(other)
+                        && shape.edges().any(|edge| do_cross(edge, step))
+                };
+                if let Some(other) = self.board.sides(cell).find(is_parted) {
+                    mask.mark([cell, other], Mask::THIN_HEX);
+                }
+            }
+            return Ok(());
+        }
         for (from, to) in shape.edges() {
             let swapped = |point: Point| Point::new(point.y, point.x);
             let rows = crossings(from, to, |rows| self.rows(rows));
@@ -247,7 +317,7 @@ mod tests {
         let (cell_size, coverage) = (Point::new(1.0, 1.0), Coverage::Centres);
         let scene = Scene { columns: 4, rows: 3, cell_size, coverage, ..Scene::default() };
         let raster = Raster::of(&scene).unwrap();
-        let mut mask = Mask::new(raster.size);
+        let mut mask = Mask::new(&raster);
         raster.draw(&shape.transformed(Transform::default().moved(at.into())), &mut mask).unwrap();
         let glyph = |cell| match mask.is_floor(cell) {
             false => '#',

@@ -4,9 +4,11 @@
 
 use std::collections::BTreeMap;
 
-use bungalow_core::grid::{Cell, Point, Size};
+use bungalow_core::grid::{Cell, Cells, Geometry, Point, Size};
 
 use super::shape::{Shape, Transform, bounds};
+
+pub(crate) const HALF: Point = Point::new(0.5, 0.5);
 
 /// One map, level, scene or room.
 #[derive(Default)]
@@ -21,7 +23,9 @@ pub(crate) struct Scene {
     pub(super) is_gridless: bool,
     /// The top left corner of cell 0,0.
     pub(super) origin: Point,
+    /// From one cell to the next. Hexagons reach past that, into the next row or column.
     pub(super) cell_size: Point,
+    pub(super) cells: Cells,
     pub(super) columns: usize,
     pub(super) rows: usize,
     /// From the bottom up.
@@ -80,6 +84,8 @@ pub(super) struct Layer {
     pub(super) is_data: bool,
     /// From the layer's own cells to pixels. For plain tiles it is a scaling by their size.
     pub(super) placement: Transform,
+    /// Which of its own cells are shifted before that.
+    pub(super) cells: Cells,
     pub(super) tiles: Vec<Tile>,
     pub(super) objects: Vec<Object>,
 }
@@ -148,6 +154,13 @@ impl Value {
     }
 }
 
+impl Layer {
+    /// The top left corner of one of its cells, before it is placed.
+    pub(super) fn corner(&self, cell: Cell) -> Point {
+        corner_of(self.cells, cell)
+    }
+}
+
 impl Scene {
     /// How many cells it has, as far as a level can.
     pub(crate) fn area(&self) -> usize {
@@ -173,7 +186,18 @@ impl Scene {
             [low + rim, high - rim]
         };
         for layer in self.layers.iter().filter(|layer| !layer.has_parallax) {
-            let cells = layer.tiles.iter().flat_map(|tile| &tile.cells).map(|&cell| cell.into());
+            let cells =
+                layer.tiles.iter().flat_map(|tile| &tile.cells).map(|&cell| layer.corner(cell));
+            if self.cells.is_hex() {
+                let middles =
+                    cells.map(|corner| layer.placement.then(to_cells).apply(corner + HALF));
+                let objects =
+                    layer.objects.iter().filter(|_| with_objects).map(|it| to_cells.apply(it.at));
+                let centres =
+                    middles.chain(objects).map(|at| Point::from(cell_in(self.cells, at)) + HALF);
+                points.extend(bounds(centres).into_iter().flatten());
+                continue;
+            }
             let tiles = bounds(cells).and_then(|[low, high]| {
                 let placed = Transform::default().moved(low).then(layer.placement).then(to_cells);
                 Shape::rectangle(high - low + Point::new(1.0, 1.0)).transformed(placed).bounds()
@@ -190,6 +214,7 @@ impl Scene {
     /// Makes the grid run from one cell to another, as they are numbered now.
     pub(super) fn set_extent(&mut self, [first, last]: [Cell; 2]) {
         self.origin += Transform::scale(self.cell_size).apply(first.into());
+        self.cells = self.cells.counted_from(first);
         self.columns = (last.x - first.x + 1).max(0) as usize;
         self.rows = (last.y - first.y + 1).max(0) as usize;
     }
@@ -198,6 +223,31 @@ impl Scene {
 /// The cell that a point is in, where a cell's top left corner is at whole numbers.
 pub(crate) fn cell_of(point: Point) -> Cell {
     Cell::new(floor(point.x), floor(point.y))
+}
+
+/// The cell of any shape that a point is in, where each has its top left corner at [`corner_of`].
+pub(crate) fn cell_in(cells: Cells, point: Point) -> Cell {
+    let (board, square) = (Geometry::default().with_cells(cells), cell_of(point));
+    if !cells.is_hex() {
+        return square;
+    }
+    let (apart, off) = (
+        board.between(Cell::default(), Cell::new(2, 2)) * 0.5,
+        point - corner_of(cells, square) - HALF,
+    );
+    // A point that is far out has been given a nearer cell.
+    if off.length() < 2.0 {
+        board.cell_at(board.centre(square) + Transform::scale(apart).apply(off))
+    } else {
+        square
+    }
+}
+
+/// A cell's top left corner, where each row and each column is 1 from the next.
+pub(crate) fn corner_of(cells: Cells, cell: Cell) -> Point {
+    let shift =
+        if cells.has_shifted_columns() { Point::new(0.0, 0.5) } else { Point::new(0.5, 0.0) };
+    Point::from(cell) + shift * f64::from(cells.is_shifted(cell))
 }
 
 /// Rounds down, but not for a rounding error. The result is small enough to add to.

@@ -133,3 +133,17 @@ impl Transform {
         self.origin + self.x * point.x + self.y * point.y
     }
 }
+
+/// Whether each of two segments has the other's ends on its two sides.
+pub(super) fn do_cross(a: (Point, Point), b: (Point, Point)) -> bool {
+    let is_left = |(from, to): (Point, Point), at: Point| {
+        (to.x - from.x) * (at.y - from.y) > (to.y - from.y) * (at.x - from.x)
+    };
+    is_left(a, b.0) != is_left(a, b.1) && is_left(b, a.0) != is_left(b, a.1)
+}
+
+/// How far a point is from a segment.
+pub(super) fn distance_to((from, to): (Point, Point), at: Point) -> f64 {
+    let (way, off) = (to - from, at - from);
+    from.towards(to, ((way.x * off.x + way.y * off.y) / way.length()).max(0.0)).distance(at)
+}

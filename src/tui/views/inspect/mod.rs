@@ -271,7 +271,7 @@ impl View for Inspector {
         if is_roomy {
             panel.row("");
         }
-        let heuristic = format!("h = {}", query.heuristic_name(finder.grid().diagonals()));
+        let heuristic = format!("h = {}", query.heuristic_name(finder.grid().geometry()));
         panel.option(Context::Inspecting, Action::Heuristic, &heuristic, false);
         let weight = format!("weight {}", query.weight);
         panel.choice("[ ]", &weight, false, Action::Weight(1));

@@ -1,6 +1,6 @@
 //! A search on the map: what it has visited, its frontier, the arrows to parents and the path.
 
-use bungalow::grid::Cell;
+use bungalow::grid::{Cell, Point};
 use bungalow::search::{Method, Node, Pathfinder, Search};
 use ratatui::style::Color;
 
@@ -53,13 +53,14 @@ pub(super) fn sketch(sketch: &Sketch, canvas: &mut Canvas) {
     }
 }
 
-fn arrow(from: Cell, to: Cell) -> &'static str {
-    let (dx, dy) = ((to.x - from.x).signum() + 1, (to.y - from.y).signum() + 1);
-    ["↖", "↑", "↗", "←", "·", "→", "↙", "↓", "↘"][(3 * dy + dx) as usize]
+fn arrow(way: Point) -> &'static str {
+    let side = |along: f64| usize::from(along >= 0.0) + usize::from(along > 0.0);
+    ["↖", "↑", "↗", "←", "·", "→", "↙", "↓", "↘"][3 * side(way.y) + side(way.x)]
 }
 
 pub(super) fn nodes(search: &Search, finder: &Pathfinder, marks: NodeMarks, canvas: &mut Canvas) {
-    let theme = canvas.theme;
+    let (theme, board) = (canvas.theme, finder.grid().geometry());
+    let arrow = |from, to| arrow(board.between(from, to));
     let nodes: Vec<_> =
         canvas.cells().filter_map(|cell| Some((cell, search.node(finder, cell)?))).collect();
     let dearest = nodes.iter().map(|(_, node)| node.g).fold(1.0, f64::max);

@@ -1,6 +1,6 @@
 //! What the inspector's search is asked, and what every method makes of that.
 
-use bungalow::grid::Diagonals;
+use bungalow::grid::{Diagonals, Geometry};
 use bungalow::search::{Heuristic, Method, Pathfinder, Search};
 
 use crate::tui::stage::SMALL_LEVEL;
@@ -42,12 +42,13 @@ impl Query {
         self.weight = WEIGHTS[now.saturating_add_signed(by as isize).min(WEIGHTS.len() - 1)];
     }
 
-    pub(super) fn heuristic_name(&self, diagonals: Diagonals) -> &'static str {
+    pub(super) fn heuristic_name(&self, board: Geometry) -> &'static str {
         match self.heuristic {
             Heuristic::Manhattan => "Manhattan",
             Heuristic::Euclidean => "Euclidean",
             Heuristic::Chebyshev => "Chebyshev",
-            _ if diagonals == Diagonals::None => "open ground",
+            _ if board.cells().is_hex() => "hex steps",
+            _ if board.diagonals() == Diagonals::None => "open ground",
             _ => "octile",
         }
     }

@@ -63,8 +63,9 @@ impl Film {
             if let Err(error) = recording.feed(&mut sim) {
                 refusal.get_or_insert((sim.ticks(), error));
             }
-            if sim.navigator().level().size() != camera.shown.0.size() {
-                cut = Some("the level's size changes there");
+            let shape = |level: &Level| (level.size(), level.settings().geometry.cells());
+            if shape(sim.navigator().level()) != shape(&camera.shown.0) {
+                cut = Some("the level's size or its cells change there");
                 break;
             }
             let events = sim.tick();
@@ -129,7 +130,8 @@ impl Camera {
         self.film.ticks = tick;
         self.add_edits(sim);
         self.add_agents(sim);
-        let missiles = sim.shots().chain(sim.balls());
+        let board = sim.navigator().grid().geometry();
+        let missiles = sim.shots().chain(sim.balls()).map(|at| board.to_plane(at));
         let missiles: Vec<_> =
             missiles.map(|at| [at.x, at.y].map(|at| (at * 100.0).round() as i32)).collect();
         self.other_bytes += 12 * missiles.len();
@@ -189,7 +191,7 @@ impl Camera {
             }
         }
         for (colour, cells) in changed {
-            let path = runs(cells);
+            let path = runs(sim.navigator().grid(), cells);
             self.other_bytes += path.len();
             self.film.edits.push((sim.ticks(), colour, path));
         }

@@ -47,7 +47,7 @@ impl Track {
     const SLACK: f64 = 0.02;
 
     pub(super) fn new(agent: &Agent, number: usize, tick: u64) -> Self {
-        let (spec, start) = (agent.spec(), (tick, agent.position()));
+        let (spec, start) = (agent.spec(), (tick, agent.point()));
         let mut track = Self {
             name: spec.name.clone(),
             colour: colour_of(spec, number),
@@ -73,7 +73,7 @@ impl Track {
 
     /// Notes where the agent is, and what it is doing.
     pub(super) fn follow(&mut self, sim: &Sim, agent: &Agent) {
-        let (tick, position) = (sim.ticks(), agent.position());
+        let (tick, position) = (sim.ticks(), agent.point());
         let Leg { start, velocity, .. } = self.leg;
         let expected = |velocity: Point| start.1 + velocity * (tick - start.0) as f64;
         if velocity.is_some_and(|it| expected(it).distance(position) > Self::SLACK) {

@@ -8,6 +8,7 @@ use serde_json::{Value as Json, json};
 
 use super::object::{Object, object};
 use crate::Export;
+use crate::export::svg::half_of;
 
 impl Export<'_> {
     /// A cell, or the pixels of its centre.
@@ -15,7 +16,9 @@ impl Export<'_> {
         self.cell_size.map_or_else(
             || json!(cell),
             |pixels| {
-                json!([cell.x, cell.y].map(|at| Value::Number((f64::from(at) + 0.5) * pixels)))
+                let board = self.navigator.grid().geometry();
+                let centre = (board.centre(cell) + half_of(board)) * pixels;
+                json!([centre.x, centre.y].map(Value::Number))
             },
         )
     }

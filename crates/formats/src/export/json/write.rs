@@ -1,7 +1,7 @@
 //! The fields of the file, in their order.
 
 use bungalow_core::analysis::Beat;
-use bungalow_core::grid::{Cell, Kind, Point};
+use bungalow_core::grid::{Cell, Diagonals, Kind, Point};
 use bungalow_core::level::{AgentSpec, Map, Value};
 use bungalow_core::navigator::{Lookups, Navigator, Stop, StopRoute, TooMany};
 use rustc_hash::FxHashMap;
@@ -39,7 +39,7 @@ impl Export<'_> {
     /// If the tables would be too large or take too long to make, or the cell size is not a usable number.
     pub fn json(&self) -> Result<Exported, WriteError> {
         let size = self.navigator.grid().size();
-        let longest = f64::from(size.width().max(size.height()));
+        let longest = f64::from(size.width().max(size.height()) + 1);
         if self.cell_size.is_some_and(|pixels| !(longest * pixels).is_finite()) {
             return Err(WriteError::CellSize);
         }
@@ -139,7 +139,14 @@ impl Writer<'_> {
         file.add("width", size.width())?;
         file.add("height", size.height())?;
         file.add("cell_size", export.cell_size.map(Value::Number))?;
-        file.add("diagonals", navigator.grid().diagonals().name())?;
+        let board = navigator.grid().geometry();
+        let is_hex = board.cells().is_hex();
+        file.add("cells", board.cells())?;
+        file.add("diagonals", if is_hex { Diagonals::None } else { board.diagonals() })?;
+        file.add("diagonal_cost", Value::Number(board.diagonal_cost()))?;
+        file.add("pay", board.pay())?;
+        let has_centres = is_hex && export.cell_size.is_some();
+        file.add("centres", has_centres.then_some(ByCell(size, |cell| export.position(cell))))?;
         file.add("grid", Each(|| (0..size.height()).map(|y| row(y).collect::<String>())))?;
         file.add("costs", ByCell(size, cost))?;
         file.add("room_at", ByCell(size, room))?;

@@ -1,9 +1,9 @@
-//! What is drawn on: a unit to the cell, with the cells' centres at whole numbers.
+//! What is drawn on: the level's plane, with a unit to the cell. Marks and labels are placed in cells.
 
 use std::collections::HashSet;
 use std::fmt::{self, Display, Write};
 
-use bungalow_core::grid::{Cell, Grid, Point, Size};
+use bungalow_core::grid::{Cell, Geometry, Grid, Point, Size};
 use bungalow_core::level::printable;
 
 pub(super) const INK: &str = "#33302e";
@@ -27,6 +27,9 @@ pub(super) enum LabelKind {
 
 pub(super) struct Canvas {
     pub(super) size: Size,
+    pub(super) board: Geometry,
+    /// The top left and bottom right corners of all its cells.
+    pub(super) corners: [Point; 2],
     /// Pixels to a cell.
     pub(super) scale: f64,
     /// How many cells wide a mark is: more than one where a cell is too small to see.
@@ -40,10 +43,27 @@ pub(super) struct Canvas {
 }
 
 impl Canvas {
-    pub(super) fn new(size: Size) -> Self {
-        let scale = (1400 / size.width().max(size.height())).clamp(1, 28).into();
+    pub(super) fn new(grid: &Grid) -> Self {
+        let (size, board, scale) = (grid.size(), grid.geometry(), scale_of(grid));
+        let (half, shift) = (half_of(board), if board.cells().is_hex() { 0.5 } else { 0.0 });
+        let last = board.centre(Cell::new(size.width() - 1, size.height() - 1));
+        let last = match board.cells().has_shifted_columns() {
+            true => Point::new(last.x, f64::from(size.height() - 1) + shift),
+            false => Point::new(f64::from(size.width() - 1) + shift, last.y),
+        };
+        let corners = [half * -1.0, last + half];
         let (drawing, labels, marks, legend) = Default::default();
-        Self { size, scale, unit: f64::max(1.0, 16.0 / scale), drawing, labels, marks, legend }
+        Self {
+            size,
+            board,
+            corners,
+            scale,
+            unit: f64::max(1.0, 16.0 / scale),
+            drawing,
+            labels,
+            marks,
+            legend,
+        }
     }
 
     pub(super) fn draw(&mut self, element: impl Display) {
@@ -53,7 +73,7 @@ impl Canvas {
 
     /// Draws a shape that is about 0,0 and a cell wide, with a name to show under the pointer.
     pub(super) fn mark(&mut self, at: impl Into<Point>, shape: &str, title: &str) {
-        let (at, unit, title) = (at.into(), Short(self.unit), escaped(title));
+        let (at, unit, title) = (self.board.to_plane(at), Short(self.unit), escaped(title));
         self.marks.push(at);
         self.draw(format_args!(
             r#"<g transform="translate({}) scale({unit})"><title>{title}</title>{shape}</g>"#,
@@ -73,7 +93,12 @@ impl Canvas {
         kind: LabelKind,
         colour: &'static str,
     ) {
-        self.labels.push(Label { text: text.to_owned(), at: at.into(), kind, colour });
+        self.labels.push(Label {
+            text: text.to_owned(),
+            at: self.board.to_plane(at),
+            kind,
+            colour,
+        });
     }
 
     /// Adds an entry to the legend, unless it has one that says the same.
@@ -81,6 +106,36 @@ impl Canvas {
         if self.legend.len() < 40 && self.legend.iter().all(|entry| entry.1 != meaning) {
             self.legend.push((sample.into(), meaning.to_owned()));
         }
+    }
+}
+
+/// Pixels to a cell.
+fn scale_of(grid: &Grid) -> f64 {
+    let most = if grid.geometry().cells().is_hex() { 40 } else { 28 };
+    (1400 / grid.size().width().max(grid.size().height())).clamp(1, most).into()
+}
+
+/// Whether cells are hexagons that are large enough to be drawn as such.
+pub(super) fn shows_hexagons(grid: &Grid) -> bool {
+    grid.geometry().cells().is_hex() && scale_of(grid) >= 3.0
+}
+
+/// Half of a cell's width and height.
+pub(in crate::export) fn half_of(board: Geometry) -> Point {
+    let radius = if board.cells().is_hex() { 3f64.sqrt().recip() } else { 0.5 };
+    if board.cells().has_shifted_columns() {
+        Point::new(radius, 0.5)
+    } else {
+        Point::new(0.5, radius)
+    }
+}
+
+/// The attribute that keeps seams from showing between filled squares.
+pub(super) fn rendering(grid: &Grid) -> &'static str {
+    if shows_hexagons(grid) {
+        r#"shape-rendering="auto""#
+    } else {
+        r#"shape-rendering="crispEdges""#
     }
 }
 
@@ -142,21 +197,34 @@ pub(super) fn steps(grid: &Grid, cells: &[Cell]) -> String {
         grid.portal_cost(from, to).is_some() || !drawn.insert((from.min(to), from.max(to)))
     };
     let gaps: Vec<_> = cells.array_windows().map(is_gap).collect();
-    polyline(&cells.iter().map(|&cell| cell.into()).collect::<Vec<_>>(), |leg| gaps[leg])
+    polyline(&cells.iter().map(|&cell| grid.geometry().centre(cell)).collect::<Vec<_>>(), |leg| {
+        gaps[leg]
+    })
 }
 
-/// A path that fills some cells, which come in reading order, by a rectangle for each run.
-pub(in crate::export) fn runs(cells: impl IntoIterator<Item = Cell>) -> String {
+/// A path that fills some cells, which come in reading order, by a rectangle for each run or else
+/// by hexagons.
+pub(in crate::export) fn runs(grid: &Grid, cells: impl IntoIterator<Item = Cell>) -> String {
+    let board = grid.geometry();
     let (mut path, mut cells) = (String::new(), cells.into_iter().peekable());
     while let Some(first) = cells.next() {
+        if shows_hexagons(grid) {
+            let (start, outline) = match board.cells().has_shifted_columns() {
+                true => ((-0.29, -0.5), "h.577l.289.5l-.289.5h-.577l-.289-.5z"),
+                false => ((-0.5, -0.29), "v.577l.5.289l.5-.289v-.577l-.5-.289z"),
+            };
+            _ = write!(path, "M{}{outline}", Xy(board.centre(first) + start.into()));
+            continue;
+        }
         let mut length = 1;
         while cells.next_if_eq(&first.offset(length, 0)).is_some() {
             length += 1;
         }
+        let length = Short(board.between(first, first.offset(length, 0)).x);
         _ = write!(
             path,
             "M{}h{length}v1h-{length}z",
-            Xy(Point::from(first) - Point::new(0.5, 0.5))
+            Xy(board.centre(first) - Point::new(0.5, 0.5))
         );
     }
     path

@@ -29,7 +29,7 @@ pub(in crate::export) fn seen_by(sim: &Sim, agent: &Agent) -> String {
     let field = FieldOfView::new(grid, sim.cell_of(agent), agent.vision());
     let mut cells: Vec<_> = field.cells().filter(|&cell| grid.tile(cell).is_walkable()).collect();
     cells.sort_unstable_by_key(|cell| (cell.y, cell.x));
-    runs(cells)
+    runs(grid, cells)
 }
 
 /// From a big agent's position to its middle.
@@ -79,7 +79,7 @@ pub(super) fn goals(canvas: &mut Canvas, sim: &Sim) {
         {
             let Ok(cell) = sim.navigator().locate(place) else { continue };
             // The flag stands above its cell.
-            canvas.marks.push(Point::from(cell) + Point::new(0.2, -0.4) * canvas.unit);
+            canvas.marks.push(canvas.board.centre(cell) + Point::new(0.2, -0.4) * canvas.unit);
             canvas.mark(cell, &flag(colour_of(spec, number)), &format!("{}: {what}", spec.name));
             canvas
                 .explain(format!(r#"<g transform="translate(-.2 .35)">{}</g>"#, flag(INK)), "goal");

@@ -4,6 +4,7 @@ use std::fmt::Write;
 
 use super::canvas::{Canvas, INK, PAPER, Short, escaped};
 use super::labels::{shortened, width};
+use bungalow_core::grid::Point;
 
 const MARGIN: f64 = 20.0;
 const LINE: f64 = 24.0;
@@ -11,8 +12,9 @@ const FONT: f64 = 12.0;
 
 /// The whole file. With no heading, the title is only the picture's name.
 pub(super) fn around(canvas: &Canvas, title: &str, has_heading: bool) -> String {
-    let [across, down] =
-        [canvas.size.width(), canvas.size.height()].map(|cells| f64::from(cells) * canvas.scale);
+    let [low, high] = canvas.corners;
+    let Point { x: across, y: down } = (high - low) * canvas.scale;
+    let down = down.ceil();
     let (heading, top) = (shortened(title, 60), MARGIN + if has_heading { 30.0 } else { 0.0 });
     let entries: Vec<_> = canvas.legend.iter().map(|it| (&it.0, shortened(&it.1, 60))).collect();
     let span = |meaning: &str| 38.0 + width(meaning) * FONT * 0.95;
@@ -50,8 +52,8 @@ pub(super) fn around(canvas: &Canvas, title: &str, has_heading: bool) -> String 
 "#,
         title = escaped(title),
         heading = heading.unwrap_or_default(),
-        left = MARGIN + scale / 2.0,
-        top = top + scale / 2.0,
+        left = Short(MARGIN - low.x * scale),
+        top = Short(top - low.y * scale),
         drawing = canvas.drawing,
     )
 }

@@ -2,7 +2,6 @@
 
 use std::fmt::Write;
 
-use bungalow_core::grid::Point;
 use bungalow_core::navigator::Navigator;
 use bungalow_core::waypoints::{Link, Origin, is_found_waypoint_name};
 
@@ -30,10 +29,11 @@ pub(super) fn links(canvas: &mut Canvas, navigator: &Navigator, shows_all: bool)
     let ([mut open, mut blocked], unit) = (<[String; 2]>::default(), canvas.unit);
     for link in links {
         let Some((from, to)) = navigator.ends_of(&link) else { continue };
-        let (from, to) = (Point::from(from), Point::from(to));
+
         if from == to || navigator.grid().portal_cost(from, to).is_some() {
             continue;
         }
+        let (from, to) = (canvas.board.centre(from), canvas.board.centre(to));
         let (tip, path) = (
             to.towards(from, 0.22 * unit),
             if link.blocked_at.is_some() { &mut blocked } else { &mut open },
@@ -44,7 +44,12 @@ pub(super) fn links(canvas: &mut Canvas, navigator: &Navigator, shows_all: bool)
         }
         if shows_all && link.weight != 1.0 && link.weight != 0.0 {
             let at = from.towards(to, f64::min(1.2, from.distance(to) / 2.0));
-            canvas.label(&link.weight.to_string(), at, LabelKind::Detail, BLUE);
+            canvas.label(
+                &link.weight.to_string(),
+                canvas.board.to_cells(at),
+                LabelKind::Detail,
+                BLUE,
+            );
         }
     }
     for (path, colour, meaning) in [(open, BLUE, "link"), (blocked, RED, "blocked link")] {

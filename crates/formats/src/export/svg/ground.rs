@@ -8,7 +8,9 @@ use bungalow_core::level::{Level, same_name};
 use bungalow_core::navigator::Navigator;
 use bungalow_core::waypoints::is_found_name;
 
-use super::canvas::{Canvas, INK, LabelKind, Xy, arrowhead, runs, stroke, swatch};
+use super::canvas::{
+    Canvas, INK, LabelKind, Xy, arrowhead, rendering, runs, shows_hexagons, stroke, swatch,
+};
 
 const WALL: &str = "#4a4743";
 const FLOOR: &str = "#faf6ee";
@@ -47,14 +49,17 @@ pub(super) fn tiles(canvas: &mut Canvas, navigator: &Navigator) {
             let name = level.tile_name(run[0]);
             let Some(look) = look(grid.tile(run[0]), name.is_some()) else { continue };
             let (path, names) = looks.entry(look).or_default();
-            path.push_str(&runs(run.iter().copied()));
+            path.push_str(&runs(grid, run.iter().copied()));
             names.extend(name.filter(|name| names.len() < 4 && !names.contains(name)));
         }
     }
+    let edges = if shows_hexagons(grid) {
+        r##"stroke="#b9b2a6" stroke-width=".03""##
+    } else {
+        rendering(grid)
+    };
     for ((colour, meaning), (path, names)) in looks {
-        canvas.draw(format_args!(
-            r#"<path shape-rendering="crispEdges" fill="{colour}" d="{path}"/>"#
-        ));
+        canvas.draw(format_args!(r#"<path {edges} fill="{colour}" d="{path}"/>"#));
         if ["blocks sight", "slow ground", "fast ground"].contains(&meaning) && !names.is_empty() {
             canvas.explain(swatch(colour, 1.0), &format!("{meaning}: {}", names.join(", ")));
         } else if !meaning.is_empty() {
@@ -66,7 +71,9 @@ pub(super) fn tiles(canvas: &mut Canvas, navigator: &Navigator) {
 /// A side that is barred from both ways is a thin wall. Any other has an arrow across it.
 pub(super) fn sides(canvas: &mut Canvas, navigator: &Navigator) {
     let (grid, mut walls, mut arrows) = (navigator.grid(), String::new(), String::new());
-    for cell in grid.size().cells().filter(|_| grid.has_sides()) {
+    for cell in
+        grid.size().cells().filter(|_| grid.has_sides() && !grid.geometry().cells().is_hex())
+    {
         let is_open =
             |side: &Side| [cell, side.of(cell)].iter().all(|&at| grid.tile(at).is_walkable());
         for side in grid.tile(cell).no_entry().filter(is_open) {

@@ -32,8 +32,9 @@ pub(super) fn shortened(text: &str, most: usize) -> String {
 
 /// How much of a space lies on walls, where a name is hard to read.
 fn on_walls(grid: &Grid, Space(centre, half): Space) -> f64 {
-    let cells =
-        grid.geometry().line(centre - Point::new(half.x, 0.0), centre + Point::new(half.x, 0.0));
+    let [from, to] =
+        [-half.x, half.x].map(|x| grid.geometry().to_cells(centre + Point::new(x, 0.0)));
+    let cells = grid.geometry().line(from, to);
     cells.filter(|&cell| grid.tile(cell).kind() == Kind::Wall).count() as f64 * half.y
 }
 
@@ -42,7 +43,7 @@ pub(super) fn write(canvas: &mut Canvas, grid: &Grid) {
     labels.sort_by_key(|label| label.kind);
     let marks = canvas.marks.iter().take(MOST);
     let mut taken: Vec<_> = marks.map(|&at| Space(at, Point::new(0.4, 0.4) * unit)).collect();
-    let last = Point::new(canvas.size.width().into(), canvas.size.height().into());
+    let last = canvas.corners[1] + Point::new(0.5, 0.5);
     for Label { text, at, kind, colour } in labels.into_iter().take(MOST) {
         let (text, is_room) = (shortened(&text, 40), kind == LabelKind::Room);
         let font = f64::max(if is_room { 0.6 } else { 0.45 }, 10.0 / canvas.scale);

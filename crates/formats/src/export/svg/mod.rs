@@ -13,6 +13,6 @@ mod overlays;
 mod picture;
 mod things;
 
-pub(super) use canvas::{escaped, runs};
+pub(super) use canvas::{escaped, half_of, runs};
 pub(super) use cast::{colour_of, seen_by};
 pub(super) use ground::colour as tile_colour;

@@ -5,7 +5,9 @@ use std::collections::BTreeMap;
 use bungalow_core::analysis::{Playtest, Traffic};
 use bungalow_core::navigator::{Navigator, Route};
 
-use super::canvas::{Canvas, PAPER, Short, Xy, arrowhead, polyline, runs, stroke, swatch};
+use super::canvas::{
+    Canvas, PAPER, Short, Xy, arrowhead, polyline, rendering, runs, stroke, swatch,
+};
 use super::graph::BLUE;
 
 const HEAT: &str = "#d7301f";
@@ -22,9 +24,10 @@ pub(super) fn exposure(canvas: &mut Canvas, navigator: &Navigator, playtest: &Pl
     for (most, opacity, meaning) in BANDS {
         let is_in_band = |share| least < share && share <= most;
         let floor = grid.size().cells().filter(|&cell| grid.tile(cell).is_walkable());
-        let path = runs(floor.filter(|&cell| is_in_band(playtest.exposure_at(cell))));
+        let path = runs(grid, floor.filter(|&cell| is_in_band(playtest.exposure_at(cell))));
         canvas.draw(format_args!(
-            r#"<path shape-rendering="crispEdges" d="{path}" fill="{HEAT}" fill-opacity="{opacity}"/>"#
+            r#"<path {} d="{path}" fill="{HEAT}" fill-opacity="{opacity}"/>"#,
+            rendering(grid)
         ));
         canvas.explain(swatch(HEAT, opacity), meaning);
         least = most;
@@ -44,7 +47,11 @@ pub(super) fn traffic(canvas: &mut Canvas, navigator: &Navigator, traffic: &Traf
         };
         let is_portal = |from, to| navigator.grid().portal_cost(from, to).is_some();
         if !is_portal(from.cell, to.cell) && !is_portal(to.cell, from.cell) {
-            let path = format!("M{}L{}", Xy(from.cell.into()), Xy(to.cell.into()));
+            let path = format!(
+                "M{}L{}",
+                Xy(canvas.board.centre(from.cell)),
+                Xy(canvas.board.centre(to.cell))
+            );
             canvas.stroke(&path, BLUE, 0.03 + 0.6 * share / most, r#"opacity=".45""#);
         }
     }
@@ -53,14 +60,15 @@ pub(super) fn traffic(canvas: &mut Canvas, navigator: &Navigator, traffic: &Traf
 }
 
 pub(super) fn route(canvas: &mut Canvas, route: &Route) {
-    let (points, unit) = (route.path(), canvas.unit);
-    let mut path = polyline(points, |at| route.leaves_by_portal(at));
+    let points: Vec<_> = route.path().iter().map(|&at| canvas.board.to_plane(at)).collect();
+    let unit = canvas.unit;
+    let mut path = polyline(&points, |at| route.leaves_by_portal(at));
     if let [.., before, end] = *points {
         path.push_str(&arrowhead(before, end, 0.45 * unit));
     }
     canvas.stroke(&path, PAPER, 0.3, r#"opacity=".8""#);
     canvas.stroke(&path, ROUTE, 0.17, "");
-    if let Some(&start) = points.first() {
+    if let Some(&start) = route.path().first() {
         canvas.mark(start, &format!(r#"<circle r=".25" fill="{ROUTE}"/>"#), "start");
     }
     let meaning = match route.reason() {

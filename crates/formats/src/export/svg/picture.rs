@@ -3,7 +3,7 @@
 use bungalow_core::analysis::Beat;
 use bungalow_core::sim::Sim;
 
-use super::canvas::Canvas;
+use super::canvas::{Canvas, rendering};
 use super::{cast, frame, graph, ground, labels, overlays, things};
 use crate::WriteError;
 use crate::export::options::NO_BEATS;
@@ -23,11 +23,14 @@ impl Export<'_> {
     pub(in crate::export) fn picture(&self, is_still: bool) -> (Exported, f64) {
         let navigator = self.navigator;
         let (sim, beats) = (Sim::new(navigator.clone(), 0), Beat::of_all(navigator));
-        let canvas = &mut Canvas::new(navigator.grid().size());
+        let canvas = &mut Canvas::new(navigator.grid());
         cast::explain(canvas, &sim, !is_still || self.exposure.is_none());
         ground::tiles(canvas, navigator);
         if !is_still {
-            canvas.draw(r#"<g id="edits" shape-rendering="crispEdges"/><g id="sight"/>"#);
+            canvas.draw(format_args!(
+                r#"<g id="edits" {}/><g id="sight"/>"#,
+                rendering(navigator.grid())
+            ));
         }
         match self.exposure {
             Some(playtest) => overlays::exposure(canvas, navigator, playtest),

@@ -22,7 +22,8 @@ pub(super) fn portals(canvas: &mut Canvas, navigator: &Navigator) {
     let exit = format!(r#"<circle r=".3" fill="{PAPER}" stroke="{PORTAL}" stroke-width=".1"/>"#);
     let (portals, unit) = (navigator.grid().portals(), canvas.unit);
     for (portal, spec) in portals.iter().zip(&navigator.level().settings().portals) {
-        let (from, to): (Point, Point) = (portal.ends().0.into(), portal.ends().1.into());
+        let (start, end) = portal.ends();
+        let (from, to) = (canvas.board.centre(start), canvas.board.centre(end));
         let name = spec.name.as_deref().unwrap_or("portal");
         if portals.len() <= MOST_NAMED {
             // A curve can't be taken for a way that is walked.
@@ -33,11 +34,11 @@ pub(super) fn portals(canvas: &mut Canvas, navigator: &Navigator) {
                 let head = arrowhead(bend, to.towards(bend, 0.42 * unit), 0.35 * unit);
                 canvas.stroke(&head, PORTAL, 0.1, "");
             }
-            canvas.label(name, from, LabelKind::Thing, PORTAL);
+            canvas.label(name, start, LabelKind::Thing, PORTAL);
         }
-        canvas.mark(from, &ring, &format!("{name} to {}", portal.ends().1));
+        canvas.mark(start, &ring, &format!("{name} to {end}"));
         let far_end = if portal.is_one_way() { &exit } else { &ring };
-        canvas.mark(to, far_end, &format!("{name} from {}", portal.ends().0));
+        canvas.mark(end, far_end, &format!("{name} from {start}"));
         canvas.explain(&ring, "portal");
         if portal.is_one_way() {
             canvas.explain(&exit, "end of a one-way portal");
@@ -55,7 +56,7 @@ pub(super) fn keys(canvas: &mut Canvas, navigator: &Navigator) {
         let meaning = format!("needs {}", names(keys));
         if cells.len() > MOST_LOCKS {
             cells.sort_unstable_by_key(|cell| (cell.y, cell.x));
-            let (path, colour) = (runs(cells), colour(keys));
+            let (path, colour) = (runs(grid, cells), colour(keys));
             canvas.draw(format_args!(r#"<path d="{path}" fill="{colour}" fill-opacity=".3"/>"#));
             canvas.explain(swatch(colour, 0.3), &meaning);
             continue;

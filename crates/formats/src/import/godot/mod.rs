@@ -12,7 +12,7 @@ mod syntax;
 mod tiles;
 mod tree;
 
-use bungalow_core::grid::Point;
+use bungalow_core::grid::{Cell, Point};
 use bungalow_core::level::quoted;
 
 use self::loader::{Document, Loader};
@@ -65,6 +65,10 @@ fn grid_of_tiles(scene: &mut Scene, contents: &mut Contents, given: Option<Point
     let Some((main, to_cells)) = layers.max_by_key(|(layer, _)| count(layer)) else { return false };
     let (name, Transform { x, y, origin }) = (quoted(&main.names[0]), main.placement);
     let size = Point::new(x.length(), y.length());
+    // Hexagons are the game's own grid. Mirrored, it is their other lines that are shifted.
+    let is_mirrored = if main.cells.has_shifted_columns() { x.x < 0.0 } else { y.y < 0.0 };
+    let (cells, given) = (main.cells, given.filter(|_| !main.cells.is_hex()));
+    (scene.cells, scene.is_gridless) = (cells, scene.is_gridless && !cells.is_hex());
     // The cells are upright, so a world whose tiles are turned or isometric is turned back.
     scene.is_isometric = x.y.abs() > 1e-6 * size.x || y.x.abs() > 1e-6 * size.y;
     if scene.is_isometric {
@@ -75,6 +79,7 @@ fn grid_of_tiles(scene: &mut Scene, contents: &mut Contents, given: Option<Point
         });
     } else {
         scene.origin = origin;
+        scene.cells = cells.counted_from(Cell::new(is_mirrored.into(), is_mirrored.into()));
     }
     (scene.cell_size, scene.layers) = (given.unwrap_or(size), std::mem::take(&mut contents.layers));
     let extent = scene.extent(false).unwrap_or_default();

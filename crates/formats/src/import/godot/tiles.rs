@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::rc::Rc;
 
 use base64::Engine;
-use bungalow_core::grid::{Cell, Point};
+use bungalow_core::grid::{Cell, Cells, Point};
 use bungalow_core::level::quoted;
 
 use super::loader::{Document, Entry, Loader};
@@ -13,10 +13,8 @@ use super::tree::Node;
 use super::{properties, shapes};
 use crate::Problem;
 use crate::import::project::Budget;
-use crate::import::scene::{self, Layer, Tile};
+use crate::import::scene::{self, HALF, Layer, Tile};
 use crate::import::shape::{Shape, Transform};
-
-const HALF: Point = Point::new(0.5, 0.5);
 
 /// What a node draws, in its own pixels.
 #[derive(Default)]
@@ -86,10 +84,6 @@ pub(super) fn of_node(
 
 fn refusal(node: &Node, what: &str, help: &str) -> Problem {
     Problem::new(format!("the tile map {} {what}", quoted(&node.name)), help)
-}
-
-fn not_squares(node: &Node) -> Problem {
-    refusal(node, "has hexagons or staggered rows", "only grids of squares can be opened")
 }
 
 /// The names and the packed cells of each layer that is switched on.
@@ -183,7 +177,17 @@ fn fill_4(
     let placement = match set.get("tile_shape").choice() {
         0 => Transform::scale(size),
         1 => renumber_as_diamonds(set, codes.values_mut().flatten()).then(Transform::scale(size)),
-        _ => return Err(not_squares(node)),
+        shape => {
+            layer.cells = renumber_as_hexagons(set, codes.values_mut().flatten());
+            // Rows of hexagons overlap by a quarter, and those of half-offset squares not at all.
+            let apart = if shape == 3 { 0.75 } else { 1.0 };
+            let pitch = if layer.cells.has_shifted_columns() {
+                Point::new(size.x * apart, size.y)
+            } else {
+                Point::new(size.x, size.y * apart)
+            };
+            Transform::scale(pitch).moved((size - pitch) * 0.5)
+        }
     };
     let (placement, to_cells) = checked(node, placement)?;
     let from_centre = Transform::default().moved(placement.apply(HALF)).then(to_cells);
@@ -195,7 +199,7 @@ fn fill_4(
         if let Some(source) = source {
             let scene = source.get(&format!("scenes/{id}/scene"));
             if matches!(scene, Value::External(_)) {
-                let centres = cells.iter().map(|&cell| placement.apply(Point::from(cell) + HALF));
+                let centres = cells.iter().map(|&cell| placement.apply(layer.corner(cell) + HALF));
                 scenes.push((loader.document("scene", &source.file, scene)?, centres.collect()));
             }
             let flips =
@@ -259,24 +263,40 @@ fn add_solid(tile: &mut Tile, shape: Shape, one_way: &Value) {
     }
 }
 
-/// Numbers an isometric layer's cells along the sides of the diamonds, whatever its layout is.
-/// Returns the transform from those cells to the rectangles that tiles are drawn in.
-fn renumber_as_diamonds<'c>(set: &Entry, cells: impl Iterator<Item = &'c mut Cell>) -> Transform {
+/// Where a tileset that is not of squares draws a cell, in half tiles across and down.
+fn half_tiles(set: &Entry) -> impl Fn(Cell) -> (i32, i32) + use<> {
     let (layout, is_by_rows) =
         (set.get("tile_layout").choice(), set.get("tile_offset_axis").choice() == 0);
     // In this layout it is the even lines that are shifted.
     let shift = i32::from(layout == 1);
+    move |Cell { x, y }| match layout {
+        0 | 1 if is_by_rows => (2 * x + ((y + shift) & 1), y),
+        0 | 1 => (x, 2 * y + ((x + shift) & 1)),
+        2 => (2 * x + y, y),
+        3 => (x, 2 * y + x),
+        4 => (x + y, y - x),
+        _ => (x - y, x + y),
+    }
+}
+
+/// Numbers a layer's hexagons by their rows and columns, as only the stacked layouts already do.
+fn renumber_as_hexagons<'c>(set: &Entry, cells: impl Iterator<Item = &'c mut Cell>) -> Cells {
+    let (drawn, is_by_rows) = (half_tiles(set), set.get("tile_offset_axis").choice() == 0);
     for cell in cells {
-        let Cell { x, y } = *cell;
-        // Where it is drawn, in half tiles.
-        let (across, down) = match layout {
-            0 | 1 if is_by_rows => (2 * x + ((y + shift) & 1), y),
-            0 | 1 => (x, 2 * y + ((x + shift) & 1)),
-            2 => (2 * x + y, y),
-            3 => (x, 2 * y + x),
-            4 => (x + y, y - x),
-            _ => (x - y, x + y),
-        };
+        let (across, down) = drawn(*cell);
+        *cell =
+            if is_by_rows { Cell::new(across >> 1, down) } else { Cell::new(across, down >> 1) };
+    }
+    let odd = if is_by_rows { Cells::HexOddRows } else { Cells::HexOddColumns };
+    if set.get("tile_layout").choice() == 1 { odd.counted_from(Cell::new(1, 1)) } else { odd }
+}
+
+/// Numbers an isometric layer's cells along the sides of the diamonds, whatever its layout is.
+/// Returns the transform from those cells to the rectangles that tiles are drawn in.
+fn renumber_as_diamonds<'c>(set: &Entry, cells: impl Iterator<Item = &'c mut Cell>) -> Transform {
+    let (drawn, shift) = (half_tiles(set), i32::from(set.get("tile_layout").choice() == 1));
+    for cell in cells {
+        let (across, down) = drawn(*cell);
         *cell = Cell::new(down.midpoint(across - shift), down.midpoint(shift - across));
     }
     Transform::axes(HALF, Point::new(-0.5, 0.5))
@@ -293,9 +313,6 @@ fn fill_3(
 ) -> Result<(), Problem> {
     let cell_size = node.get("cell_size").point().unwrap_or(Point::new(64.0, 64.0));
     let placement = match node.get("mode").choice() {
-        _ if node.get("cell_half_offset").number().is_some_and(|it| it != 2.0) => {
-            return Err(not_squares(node));
-        }
         0 => Transform::scale(cell_size),
         1 => Transform::axes(HALF, Point::new(-0.5, 0.5)).then(Transform::scale(cell_size)),
         _ => transform(node.get("cell_custom_transform"))
@@ -304,7 +321,15 @@ fn fill_3(
     let (placement, to_cells) = checked(node, placement)?;
     let [corner, _] =
         Shape::rectangle(Point::new(1.0, 1.0)).transformed(placement).bounds().unwrap_or_default();
-    layer.placement = placement;
+    // Odd lines that are drawn half a cell back are even ones drawn half a cell on, from further back.
+    let (cells, back) = match node.get("cell_half_offset").number().map(|it| it as i32) {
+        Some(0) => (Cells::HexOddRows, Point::ZERO),
+        Some(1) => (Cells::HexOddColumns, Point::ZERO),
+        Some(3) => (Cells::HexEvenRows, Point::new(-0.5, 0.0)),
+        Some(4) => (Cells::HexEvenColumns, Point::new(0.0, -0.5)),
+        _ => (Cells::Square, Point::ZERO),
+    };
+    (layer.placement, layer.cells) = (Transform::default().moved(back).then(placement), cells);
     for ([low, high, x, y], cells) in codes {
         let id = u32::from(low) | u32::from(high & 0x1fff) << 16;
         let own = |key: &str| set.get(&format!("{id}/{key}"));

@@ -1,6 +1,6 @@
 //! Where a Tiled map's objects and the Collision Editor's shapes lie.
 
-use bungalow_core::grid::Point;
+use bungalow_core::grid::{Cells, Point};
 use bungalow_core::level::quoted;
 
 use super::model::{Gid, Map, Object, Offset, Tile, Tileset};
@@ -58,6 +58,9 @@ fn solids(found: Found<'_>, picture: Transform) -> Vec<Shape> {
 #[derive(Clone, Copy)]
 pub(super) struct Projection {
     tile: Point,
+    pub(super) cells: Cells,
+    /// From one cell to the next.
+    pub(super) cell_size: Point,
     pub(super) is_isometric: bool,
     pub(super) from_screen: Transform,
     to_screen: Transform,
@@ -67,32 +70,61 @@ impl Projection {
     pub(super) fn of(map: &Map) -> Result<Self, Problem> {
         let (tile, same) = (Point::new(map.tilewidth, map.tileheight), Transform::default());
         let aspect = tile.x / tile.y;
+        let upright = Self {
+            tile,
+            cells: Cells::Square,
+            cell_size: tile,
+            is_isometric: false,
+            from_screen: same,
+            to_screen: same,
+        };
         match map.orientation.as_deref().unwrap_or("orthogonal") {
             _ if !(tile.x > 0.0 && tile.y > 0.0) => {
                 Err(Problem::new("the map's tiles have no size", "export the file again"))
             }
             // An oblique map is only drawn skewed.
-            "orthogonal" | "oblique" => {
-                Ok(Self { tile, is_isometric: false, from_screen: same, to_screen: same })
+            "orthogonal" | "oblique" => Ok(upright),
+            "hexagonal" => {
+                // Tiled lays hexagons out in an even number of pixels.
+                let even = |length: f64| (length - length % 2.0).max(2.0);
+                let overlapping =
+                    |length| ((even(length) - map.hexsidelength) / 2.0).floor() + map.hexsidelength;
+                let (cells, cell_size) = match (&*map.staggeraxis, map.staggerindex == "even") {
+                    ("x", is_even) => (
+                        if is_even { Cells::HexEvenColumns } else { Cells::HexOddColumns },
+                        (overlapping(tile.x), even(tile.y)),
+                    ),
+                    (_, is_even) => (
+                        if is_even { Cells::HexEvenRows } else { Cells::HexOddRows },
+                        (even(tile.x), overlapping(tile.y)),
+                    ),
+                };
+                Ok(Self {
+                    cells,
+                    cell_size: Point::new(cell_size.0.max(1.0), cell_size.1.max(1.0)),
+                    ..upright
+                })
             }
             "isometric" => Ok(Self {
-                tile,
+                cell_size: ONE * tile.y,
                 is_isometric: true,
                 from_screen: Transform::axes(Point::new(1.0, -1.0) * aspect.recip(), ONE),
                 to_screen: Transform::axes(
                     Point::new(aspect, 1.0) * 0.5,
                     Point::new(-aspect, 1.0) * 0.5,
                 ),
+                ..upright
             }),
             other => Err(Problem::new(
-                format!("a {} map is not a grid of squares", quoted(other)),
-                "orthogonal, oblique and isometric maps can be opened",
+                format!("a {} map is not a grid of squares or hexagons", quoted(other)),
+                "orthogonal, oblique, isometric and hexagonal maps can be opened",
             )),
         }
     }
 
-    pub(super) fn cell_size(self) -> Point {
-        if self.is_isometric { ONE * self.tile.y } else { self.tile }
+    /// The corner of cell 0,0. The points of a hexagon stick out of its cell.
+    pub(super) fn origin(self) -> Point {
+        if self.cells.is_hex() { (self.tile - self.cell_size) * 0.5 } else { Point::ZERO }
     }
 
     /// The size of a tile's picture.
@@ -114,9 +146,15 @@ impl Projection {
         }
         let scale = Transform::scale(scale);
         let offset = scale.apply(tileset.map_or(Point::ZERO, |it| it.tileoffset.into()));
+        let centred = Transform::default().moved(size * -0.5).then(scale);
+        if self.cells.is_hex() {
+            let [across, down, _] = gid.flips();
+            let turned =
+                Transform::flips([across, down, false]).then(Transform::rotation(gid.hex_turn()));
+            return centred.then(turned).moved(frame * 0.5 + offset);
+        }
         // On its side, it still stands in the frame's bottom left corner.
         let on_side = if gid.flips()[2] { ONE * 0.5 * (frame.y - frame.x) } else { Point::ZERO };
-        let centred = Transform::default().moved(size * -0.5).then(scale);
         centred.then(Transform::flips(gid.flips())).moved(frame * 0.5 + offset + on_side)
     }
 
@@ -126,7 +164,8 @@ impl Projection {
         let fits_grid = found.is_some_and(|(tileset, _)| tileset.tilerendersize == "grid");
         let frame = if fits_grid { self.tile } else { self.picture_size(found) };
         let standing = self.framed(gid, found, frame).moved(Point::new(0.0, self.tile.y - frame.y));
-        let solids = solids(found, standing.then(Transform::per(self.tile)));
+        let size = if self.cells.is_hex() { self.cell_size } else { self.tile };
+        let solids = solids(found, standing.moved(self.origin() * -1.0).then(Transform::per(size)));
         if self.is_isometric && !solids.is_empty() { vec![Shape::rectangle(ONE)] } else { solids }
     }
 

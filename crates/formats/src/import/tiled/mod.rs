@@ -37,7 +37,9 @@ pub(super) fn read(text: &str, files: &mut SideFiles<'_>) -> Result<Scene, Probl
     let Reader { links, mut layers, .. } = reader;
     layers.push(Layer { tiles: links.unplaced_tiles(), ..Layer::default() });
     let mut scene = Scene {
-        cell_size: projection.cell_size(),
+        origin: projection.origin(),
+        cell_size: projection.cell_size,
+        cells: projection.cells,
         columns: map.width as usize,
         rows: map.height as usize,
         layers,
@@ -97,7 +99,7 @@ impl Reader<'_, '_> {
             is_hidden: group.is_hidden || own.visible == Some(false),
             has_parallax: group.has_parallax
                 || [own.parallaxx, own.parallaxy].into_iter().flatten().any(|it| it != 1.0),
-            placement: Transform::scale(self.projection.cell_size())
+            placement: Transform::scale(self.projection.cell_size)
                 .moved(group.placement.origin + offset),
             ..Layer::default()
         };
@@ -109,6 +111,8 @@ impl Reader<'_, '_> {
             layer.objects.extend(self.object(object, layer.placement.origin)?);
         }
         layer.tiles = self.tiles(own)?;
+        (layer.placement, layer.cells) =
+            (layer.placement.moved(self.projection.origin()), self.projection.cells);
         self.layers.push(layer);
         Ok(())
     }

@@ -18,6 +18,9 @@ pub(super) struct Map {
     pub(super) height: f64,
     pub(super) tilewidth: f64,
     pub(super) tileheight: f64,
+    pub(super) hexsidelength: f64,
+    pub(super) staggeraxis: String,
+    pub(super) staggerindex: String,
     pub(super) infinite: bool,
     pub(super) layers: Vec<Layer>,
     pub(super) tilesets: Vec<Tileset>,
@@ -67,6 +70,11 @@ pub(super) struct Gid(pub(super) u32);
 impl Gid {
     pub(super) const fn unflipped(self) -> u32 {
         self.0 & 0x0fff_ffff
+    }
+
+    /// On hexagons, the degrees that it is turned by. That takes the place of the flip about its diagonal.
+    pub(super) fn hex_turn(self) -> f64 {
+        f64::from(60 * (self.0 >> 29 & 1) + 120 * (self.0 >> 28 & 1))
     }
 
     /// Whether it is flipped left to right, top to bottom, and about its diagonal.
