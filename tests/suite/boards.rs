@@ -300,8 +300,8 @@ fn six_keys_lead_round_a_hexagon_and_each_step_takes_as_long() {
 #[test]
 fn a_hunter_sees_along_a_row_of_hexagons_and_runs_its_quarry_down() {
     let agents = "[[agents]]\nname = 'you'\nmode = 'player'\ngoal = 'G'\n[[agents]]\nname = 'owl'\nat = 'O'\nhunts = 'you'";
-    let mut sim = sim(&hexagons("@.... / .#... / ...#. / ..... / G.O..", agents));
-    assert!(run(&mut sim, 50).is_empty(), "the wall at 1,1 lies on the line");
+    let mut sim = sim(&hexagons("@.... / ..... / .#... / ..... / G.O..", agents));
+    assert!(run(&mut sim, 50).is_empty(), "the wall at 1,2 lies on the line");
     sim.command(Command::Send { agent: 0, goal: Cell::new(0, 2).into() }).unwrap();
     assert!(run(&mut sim, 100).iter().any(|event| event.kind == EventKind::Caught(0)));
 

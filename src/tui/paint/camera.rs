@@ -56,7 +56,7 @@ pub(super) struct Outline {
 impl Outline {
     /// How far it sticks out of its rectangle, to the side and upwards.
     pub(super) const fn rim(self) -> (i32, i32) {
-        let rim = (self.point + 1) / 2;
+        let rim = if self.point > 0 { 1 } else { 0 };
         if self.has_flat_top { (rim, 0) } else { (0, rim) }
     }
 
@@ -66,7 +66,9 @@ impl Outline {
         let (along, across, side, length) =
             if self.has_flat_top { (x, y, height, width) } else { (y, x, width, height) };
         let from_end = along.min(length + self.point - 1 - along);
-        let inset = (self.point - from_end).max(0);
+        // A point narrows evenly to nothing, and each of its lines is as wide as it is in its middle.
+        let to_tip = (2 * (self.point - from_end) - 1).max(0);
+        let inset = (to_tip * side + 2 * self.point) / (4 * self.point).max(1);
         from_end >= 0 && (inset..side - inset).contains(&across)
     }
 }
@@ -89,16 +91,19 @@ impl Scale {
         let (right, below) = match self {
             Self::Overview(side) => return ((width - 1) / side + 1, (height - 1) / (2 * side) + 1),
             _ if !cells.is_hex() => (0, 0),
-            _ if cells.has_shifted_columns() => (2 * self.margin(cells).0, down / 2),
-            _ => (across / 2, 4 * self.margin(cells).1),
+            _ if cells.has_shifted_columns() => {
+                (self.margin(cells).0 + i32::from(across > 4), down / 2)
+            }
+            _ => (across / 2, 2 * self.margin(cells).1 + i32::from(down > 4)),
         };
         (width * across + right, (height * down + below + 1) / 2)
     }
 
-    /// The columns and rows that the points of hexagons take, before the first cell and after the last.
+    /// The columns and rows that the points of hexagons take before the first cell. Those of the largest
+    /// also take a pixel after the last.
     const fn margin(self, cells: Cells) -> (i32, i32) {
         match self {
-            Self::Large(side) if cells.has_shifted_columns() => (side / 4, 0),
+            Self::Large(_) if cells.has_shifted_columns() => (1, 0),
             Self::Large(_) if cells.is_hex() => (0, 1),
             _ => (0, 0),
         }
@@ -310,7 +315,7 @@ impl Camera {
     pub(super) fn outline(&self) -> Outline {
         let cells = self.board.cells();
         let point = match self.scale {
-            Scale::Large(side) if cells.is_hex() && self.has_pixels => side / 2 - 1,
+            Scale::Large(side) if cells.is_hex() && self.has_pixels => (side / 2 - 1).min(2),
             _ => 0,
         };
         Outline { size: self.scale.pitch(cells), point, has_flat_top: cells.has_shifted_columns() }

@@ -7,6 +7,7 @@ mod files;
 mod finding;
 mod game;
 mod ghost;
+mod hexagons;
 mod inputs;
 mod keys;
 mod mishaps;

@@ -123,12 +123,30 @@ impl Cells {
     /// The hexagon that a point lies in: the one with the nearest centre, of the two rows about it.
     pub(super) fn hex_at(self, point: Point) -> Cell {
         let (along, across) = self.along_rows(point.x, point.y);
-        let [above, below] = [-0.5, 0.5].map(|offset| {
-            let at =
-                |shift| Point::from(self.along_rows(along - shift, across / ROW_SPACING + offset));
-            at(if self.is_shifted(at(0.0).cell()) { 0.5 } else { 0.0 }).cell()
+        let first = Point::new(0.0, across / ROW_SPACING - 0.5).cell().y;
+        let [above, below] = [first, first.saturating_add(1)].map(|row| {
+            let shift = if self.is_shifted(self.along_rows(0, row).into()) { 0.5 } else { 0.0 };
+            Cell::from(self.along_rows(Point::new(along - shift, 0.0).cell().x, row))
         });
         let gap = |cell| self.hex_centre(cell).distance(point);
         if gap(above) < gap(below) { above } else { below }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_point_a_hair_off_a_centre_is_in_that_hexagon() {
+        for (cells, at) in
+            Cells::ALL[1..].iter().flat_map(|&cells| (-9..300).map(move |at| (cells, at)))
+        {
+            let cell = Cell::new(at, at);
+            let centre = cells.hex_centre(cell);
+            for nudge in [f64::next_down, f64::next_up] {
+                assert_eq!(cells.hex_at(Point::new(nudge(centre.x), nudge(centre.y))), cell);
+            }
+        }
     }
 }

@@ -43,7 +43,9 @@ fn attribute(node: Node<'_, '_>, key: &str, text: &str) -> Result<Value, Problem
     };
     let value = match key {
         "x" | "y" | "width" | "height" | "tilewidth" | "tileheight" | "offsetx" | "offsety"
-        | "parallaxx" | "parallaxy" | "rotation" | "gid" | "firstgid" => number(text),
+        | "parallaxx" | "parallaxy" | "rotation" | "gid" | "firstgid" | "hexsidelength" => {
+            number(text)
+        }
         // Some exporters give an object text for an id.
         "id" => number(text).or_else(|| Some(text.into())),
         "infinite" | "visible" => Some(matches!(text, "1" | "true").into()),
