@@ -3,7 +3,31 @@
 use std::io;
 use std::path::Path;
 
+use bungalow_core::level::Level;
+use bungalow_core::sim::Recording;
 pub use bungalow_formats::*;
+
+/// Bundled maps as an earlier release had them. A recording holds only a hash of its level, so
+/// those that were made then need these.
+const EARLIER: &[(&str, &str)] =
+    &[("night-watch", include_str!("../maps/earlier/night-watch.map"))];
+
+/// Reads a recording, as [`bungalow_formats::read_recording`] does. One that was made on an earlier
+/// release's copy of a bundled map is played on that copy.
+///
+/// # Errors
+/// With the line that is damaged and the cause; or if it is over 64 MiB or 24 hours.
+pub fn read_recording(
+    bytes: &[u8],
+    file: &str,
+    level: &Level,
+) -> Result<(Recording, Vec<String>), ReadError> {
+    let is_given =
+        |name| Bundled::named(name).is_some_and(|map| parse(map.text).is_ok_and(|it| it == *level));
+    let mut earlier = EARLIER.iter().filter(|it| is_given(it.0)).filter_map(|it| parse(it.1).ok());
+    let earlier = earlier.find(|earlier| is_recorded_on(bytes, earlier));
+    bungalow_formats::read_recording(bytes, file, earlier.as_ref().unwrap_or(level))
+}
 
 /// A map that comes with bungalow.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -2,7 +2,7 @@
 
 use bungalow::analysis::Playtest;
 use bungalow::grid::{Cell, Grid, Keys, Size, Tile};
-use bungalow::level::{AgentSpec, Edit, Level, Mode};
+use bungalow::level::{AgentSpec, Edit, Level, Mode, Sweep};
 use bungalow::navigator::Navigator;
 use bungalow::search::{DistanceField, Pathfinder};
 use bungalow::sim::Sim;
@@ -20,8 +20,16 @@ fn building(width: usize, height: usize) -> Grid {
     })
 }
 
-/// From corner to corner. If `is_closed`, the last guard stands by the goal and sees all round.
-fn heist(grid: &Grid, guards: usize, is_closed: bool) -> Navigator {
+/// What the last guard does. By the goal, it has most of the level searched in vain.
+#[derive(Clone, Copy, Debug, PartialEq)]
+enum Last {
+    Patrols,
+    SweepsTheGoal,
+    StandsOnTheGoal,
+}
+
+/// From corner to corner.
+fn heist(grid: &Grid, guards: usize, last: Last) -> Navigator {
     let (floor, goal) = (maps::shuffled_floor(grid, 0), grid.size().clamp(Cell::new(4096, 4096)));
     let mut you = AgentSpec::new("you", Cell::new(1, 1));
     (you.mode, you.goal) = (Mode::Player, Some(goal.into()));
@@ -33,8 +41,15 @@ fn heist(grid: &Grid, guards: usize, is_closed: bool) -> Navigator {
         (spec.mode, spec.patrol) = (Mode::Patrol, vec![other.into(), at.into()]);
         (spec.speed, spec.sight, spec.cone, spec.hunts) =
             (4.0, Some(8.0), 90.0, Some("you".into()));
-        if is_closed && index + 1 == guards {
-            (spec.at, spec.mode, spec.cone) = (Some(goal.into()), Mode::AStar, 360.0);
+        match last {
+            Last::SweepsTheGoal if index + 1 == guards => {
+                (spec.at, spec.mode) = (Some(goal.offset(-2, -2).into()), Mode::AStar);
+                spec.sweep = Some(Sweep { angle: 360.0, ..Sweep::default() });
+            }
+            Last::StandsOnTheGoal if index + 1 == guards => {
+                (spec.at, spec.mode, spec.cone) = (Some(goal.into()), Mode::AStar, 360.0);
+            }
+            _ => {}
         }
         spec
     };
@@ -45,20 +60,33 @@ fn heist(grid: &Grid, guards: usize, is_closed: bool) -> Navigator {
 }
 
 pub(crate) fn run() {
-    println!("{:34}{:>8}{:>10}{:>18}", "level", "ticks", "seconds", "times a plain run");
-    for (width, height, guards) in [(50, 30, 5), (256, 256, 100)] {
-        for is_closed in [false, true] {
-            let navigator = heist(&building(width, height), guards, is_closed);
+    println!(
+        "{:40}{:>8}{:>10}{:>14}{:>18}",
+        "level", "ticks", "seconds", "plain runs", "without a margin"
+    );
+    let all = [Last::Patrols, Last::SweepsTheGoal, Last::StandsOnTheGoal];
+    for (width, height, guards, lasts) in
+        [(50, 30, 5, &all[..]), (256, 256, 100, &all), (256, 256, 5000, &all[..1])]
+    {
+        for &last in lasts {
+            let navigator = heist(&building(width, height), guards, last);
             let first = Playtest::new(&navigator, 0, None).unwrap();
             let mut plain = || {
                 let mut sim = Sim::new(navigator.clone(), 0);
                 (0..first.ticks_searched).for_each(|_| _ = sim.tick());
             };
-            let [judged, plain] =
-                interleaved(3, [&mut || _ = Playtest::new(&navigator, 0, None), &mut plain]);
-            let answer = if first.run.is_some() { "unseen" } else { "no way" };
-            let name = format!("{width}x{height}, {guards} guards, {answer}");
-            println!("{name:34}{:8}{judged:10.3}{:18.1}", first.ticks_searched, judged / plain);
+            let mut whole = || _ = Playtest::new(&navigator, 0, None);
+            let mut less = || _ = Playtest::without_margin(&navigator, 0, None);
+            let rounds = if guards > 100 { 1 } else { 3 };
+            let [whole, less, plain] = interleaved(rounds, [&mut whole, &mut less, &mut plain]);
+            let (name, ticks) =
+                (format!("{width}x{height}, {guards} guards, {last:?}"), first.ticks_searched);
+            println!(
+                "{name:40}{ticks:8}{whole:10.3}{:14.1}{:18.1}  {}",
+                whole / plain,
+                whole / less,
+                first.summary
+            );
         }
     }
 }

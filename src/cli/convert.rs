@@ -37,7 +37,7 @@ pub(super) struct Args {
     /// Draw each link with a width that shows how often a walker takes it
     #[arg(long, help_heading = PICTURE)]
     traffic: bool,
-    /// Shade each cell by how much of the time the player's guards see it
+    /// Shade each cell by how much of the time the player's guards see it, and draw the unseen runs
     #[arg(long, help_heading = PICTURE)]
     exposure: bool,
     /// Draw every waypoint and link, found ones too

@@ -25,9 +25,12 @@ pub(super) struct Args {
     /// Look only for a run within this many ticks, at 50 to the second [default: until the guards repeat]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..=Playtest::MOST_TICKS))]
     ticks: Option<u64>,
-    /// Write the fastest unseen run as a recording
+    /// Write the fastest unseen run as a recording, or with --safest the safest
     #[arg(long, value_name = "FILE")]
     record: Option<PathBuf>,
+    /// Draw and record the safest run, not the fastest
+    #[arg(long)]
+    safest: bool,
 }
 
 pub(super) fn run(args: &Args, out: &mut Output) -> Result<Answer, Failure> {
@@ -37,7 +40,8 @@ pub(super) fn run(args: &Args, out: &mut Output) -> Result<Answer, Failure> {
     }
     memory::for_run(&navigator)?;
     let playtest = Playtest::new(&navigator, args.seed, args.ticks)?;
-    match (&args.record, &playtest.run) {
+    let run = if args.safest { playtest.safest.as_ref() } else { playtest.run.as_ref() };
+    match (&args.record, run) {
         (Some(path), Some(run)) => {
             let text = formats::recording_to_text(&run.recording, navigator.level())?;
             let written =
@@ -49,7 +53,11 @@ pub(super) fn run(args: &Args, out: &mut Output) -> Result<Answer, Failure> {
         (Some(_), None) => note("note: no unseen run was found, so nothing is recorded"),
         (None, _) => {}
     }
-    if args.map.json { output::json(out, &playtest) } else { print(out, &navigator, &playtest) }?;
+    if args.map.json {
+        output::json(out, &playtest)
+    } else {
+        print(out, &navigator, &playtest, args.safest)
+    }?;
     Ok(playtest.unseen.into())
 }
 
@@ -61,16 +69,24 @@ fn seconds(ticks: u64) -> f64 {
     ticks as f64 / f64::from(Sim::TICKS_PER_SECOND)
 }
 
-fn print(out: &mut Output, navigator: &Navigator, playtest: &Playtest) -> std::io::Result<()> {
-    let track = playtest.run.iter().flat_map(|run| &run.track);
+fn print(
+    out: &mut Output,
+    navigator: &Navigator,
+    playtest: &Playtest,
+    is_safest: bool,
+) -> std::io::Result<()> {
+    let (run, name) =
+        if is_safest { (&playtest.safest, "safest") } else { (&playtest.run, "fastest") };
+    let track = run.iter().flat_map(|run| &run.track);
     let cells: HashSet<_> = track.map(|position| position.cell()).collect();
     let start = navigator
         .locate(navigator.level().settings().agents[playtest.player].name.as_str())
         .unwrap_or_default();
     let closed = playtest.blocked.as_ref().map(|blockade| blockade.at);
+    let bottleneck = playtest.bottleneck.as_ref().map(|it| it.at);
     let (grid, landmark) = (navigator.grid(), picture::landmarks(navigator.grid()));
     picture::print(out, navigator, start, |cell| match playtest.exposure_at(cell) {
-        _ if closed == Some(cell) => Some('!'),
+        _ if closed.or(bottleneck) == Some(cell) => Some('!'),
         _ if landmark(cell).is_some() => None,
         _ if cells.contains(&cell) => Some('*'),
         share if share > 0.0 && grid.is_walkable(cell) => {
@@ -79,10 +95,11 @@ fn print(out: &mut Output, navigator: &Navigator, playtest: &Playtest) -> std::i
         _ => None,
     })?;
     if picture::fits(navigator, start) {
-        let mark = match closed {
-            Some(_) => ", and ! is where the way is closed",
-            None if cells.is_empty() => "",
-            None => ", and * is the unseen run",
+        let mark = match (closed, bottleneck) {
+            (Some(_), _) => ", and ! is where the way is closed".to_owned(),
+            _ if cells.is_empty() => String::new(),
+            (_, Some(_)) => format!(", * is the {name} run, and ! sets the margin"),
+            (_, None) => format!(", and * is the {name} run"),
         };
         writeln!(out, "A digit is the tenths of the time for which a cell is seen{mark}.")?;
         let drawn: HashSet<_> = grid.size().cells().filter_map(landmark).collect();
@@ -98,7 +115,8 @@ fn sentences(playtest: &Playtest) -> Vec<String> {
     /// How many chokepoints are listed.
     const LISTED: usize = 12;
     let verdict = format!("Verdict: {}.", playtest.summary);
-    let mut lines = vec![verdict, playtest.details.clone()];
+    let mut lines = vec![verdict];
+    lines.extend(playtest.details.lines().map(str::to_owned));
     if let Some(ticks) = playtest.direct_ticks {
         let (share, chokepoints) =
             (short((playtest.blind_share * 1000.0).round() / 10.0), &playtest.chokepoints);

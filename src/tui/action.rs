@@ -135,6 +135,9 @@ pub(super) enum Action {
     Findings,
     /// Shows the playtest's unseen run, or why there is none.
     Ghost,
+    /// Adds the chosen agent's route, or the player's verdict, as an expectation.
+    Expect,
+    Expectations,
     Maps,
     Inspect,
     Compare,

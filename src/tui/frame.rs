@@ -206,10 +206,18 @@ impl Frame<'_> {
         {
             let colour = match stage.fairness.current() {
                 None => theme.dim,
-                Some(_) => crate::tui::overlays::verdict_colour(survey.unseen(), theme),
+                Some(_) => {
+                    crate::tui::overlays::verdict_colour(survey.playtest.as_ref().ok(), theme)
+                }
             };
             let room = usize::from(self.layout.title.width / 3);
             add(clipped(&survey.summary, room), colour.into(), Action::Ghost);
+        }
+        if let Some(all) = stage.insights.expectations.get().filter(|_| context == Context::Editing)
+        {
+            let met = all.iter().filter(|unmet| unmet.is_none()).count();
+            let colour = if met == all.len() { theme.green } else { theme.red };
+            add(format!("{met}/{} met", all.len()), colour.into(), Action::Expectations);
         }
         let (mode, chosen) = (stage.agent().mode(), theme.badge(theme.text));
         match context {

@@ -146,6 +146,7 @@ const BINDINGS: &[Binding] = bindings! {
         [Plain(Home), Char('r')], |_| Action::Restart, "", "go to the beginning";
         [Plain(End)], |_| Action::Finish, "", "go to the end";
         [Char(']'), Char('[')], |n| Action::Choose([1, -1][n]), "", "follow the next agent or the one before, or click on one";
+        [Tab], |_| Action::Cycle, "", "switch the ghost between the safest run and the fastest";
         [Char('o')], |_| Action::Overlays, "overlays", "overlays: sight, links and more";
     }
     &[ChoosingWalls] => {
@@ -217,6 +218,8 @@ const BINDINGS: &[Binding] = bindings! {
         [Char('W')], |_| Action::Weigh, "", "change a link's weight, or a portal's cost";
         [Char('v')], |_| Action::Reverse, "", "reverse a link or a portal";
         [Char('V')], |_| Action::BothWays, "", "make a link run both ways, or a portal one way or both";
+        [Char('E')], |_| Action::Expect, "", "expect what is so now: the chosen agent's route, or the player's verdict";
+        [Char('X')], |_| Action::Expectations, "", "list the expectations, to see which hold or to remove one";
         [Char('u'), Ctrl('Z')] => "u", |_| Action::Undo, "undo", "undo, as Ctrl-Z does";
         [Ctrl('Y')], |_| Action::Redo, "", "redo";
         [Ctrl('S')], |_| Action::Save, "save", "save";
@@ -241,7 +244,7 @@ const BINDINGS: &[Binding] = bindings! {
         [Char(']')], |_| Action::Choose(1), "", "choose the next agent, or click on one";
         [Char('[')], |_| Action::Choose(-1), "", "choose the agent before";
         [Char('!')], |_| Action::Findings, "", "list what is wrong with the level";
-        [Char('F')], |_| Action::Ghost, "", "is it fair? show a ghost making the unseen run, or where the way is closed";
+        [Char('F')], |_| Action::Ghost, "", "is it fair? show a ghost making the safest run, or where the way is closed";
         [Char('r')], |_| Action::Restart, "restart", "restart the run; edits stay";
         [Char(')'), Char('(')], |n| Action::Range([1, -1][n]), "", "show the chosen agent's reach, within a greater or a lesser cost";
     }

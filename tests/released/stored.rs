@@ -51,6 +51,21 @@ fn a_run_that_had_earned_the_hierarchy_goes_on() {
     assert_eq!((sim.ticks(), end_of(&mut sim, "you")), (30, Point::new(65.0, 65.0)));
 }
 
+#[test]
+fn what_was_made_on_an_earlier_copy_of_a_bundled_map_goes_on() {
+    let now = formats::parse(formats::Bundled::named("night-watch").unwrap().text).unwrap();
+    let bytes = fs::read(file("night-watch-0.2.jsonl")).unwrap();
+    let (recording, notes) = formats::read_recording(&bytes, "run", &now).unwrap();
+    assert!(notes.iter().all(|note| !note.contains("another level")), "{notes:?}");
+    let mut sim = recording.start().unwrap();
+    while sim.ending().is_none() {
+        recording.feed(&mut sim).unwrap();
+        assert!(sim.tick().iter().all(|event| event.kind.target().is_none()) && sim.ticks() <= 516);
+    }
+    // A saved run needs the same tiles, waypoints and names.
+    Sim::new(Navigator::new(now).unwrap(), 0).restore(&sim.save()).unwrap();
+}
+
 /// Where everyone and everything is, to six decimals.
 fn look(sim: &Sim) -> Value {
     let rounded = |at: Point| [at.x, at.y].map(|it| (it * 1e6).round() / 1e6);

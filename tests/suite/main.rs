@@ -22,6 +22,7 @@ mod guards;
 mod imports;
 mod large_games;
 mod ldtk;
+mod margin;
 mod mixed;
 mod moving;
 mod others_text;

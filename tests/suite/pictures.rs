@@ -64,6 +64,10 @@ fn a_route_traffic_and_exposure_are_drawn_on_request() {
     assert!(shows(Export::new(&house).traffic(&traffic), "traffic: the widest is 75%"));
     let playtest = Playtest::new(&watch, 0, Some(200)).unwrap();
     assert!(shows(Export::new(&watch).exposure(&playtest), "over 50%"));
+    let playtest = Playtest::new(&watch, 0, None).unwrap();
+    for text in ["safest unseen run", "fastest unseen run", &playtest.summary] {
+        assert!(shows(Export::new(&watch).exposure(&playtest), text), "{text}");
+    }
     assert!(["route", "traffic", "over"].iter().all(|text| !shows(Export::new(&watch), text)));
 }
 

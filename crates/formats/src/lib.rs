@@ -35,6 +35,6 @@ pub use game::SETTINGS_FILE;
 pub use limits::read_bytes;
 pub use options::ReadOptions;
 pub use read::{Opened, Source, open, parse, read, to_text};
-pub use recording::{read_recording, recording_to_text};
+pub use recording::{is_recorded_on, read_recording, recording_to_text};
 pub use scenario::{Query, read_scenario};
 pub use text::{format_value, parse_value};

@@ -208,6 +208,13 @@ pub fn read_recording(
         .map_err(fail)
 }
 
+/// Whether a recording's file says that it is to be played on just this level.
+pub fn is_recorded_on(bytes: &[u8], level: &Level) -> bool {
+    let header = |text: &str| serde_json::Deserializer::from_str(text).into_iter::<Header>().next();
+    let header = Decoded::new(bytes).ok().and_then(|decoded| header(decoded.body())?.ok());
+    header.is_some_and(|header| hash(level).is_ok_and(|hash| hash == header.level))
+}
+
 struct Reader<'a> {
     text: &'a str,
     /// The level that it is to be played on.

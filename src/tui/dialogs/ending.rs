@@ -33,7 +33,11 @@ pub(super) fn ending(stage: &mut Stage) -> Option<Menu> {
         Item::action('M', "Another map", Action::Maps),
         Item::new(',', "See the last seconds again", look_back),
     ];
-    let watch = ghost.flatten().map(|_| Item::action('F', "Watch the ghost", Action::Ghost));
+    let watch = |stage: &mut Stage| {
+        stage.fairness.is_ghost_fastest = true;
+        Next::Do(Action::Ghost)
+    };
+    let watch = ghost.flatten().map(|_| Item::new('F', "Watch the ghost", watch));
     let items = items.into_iter().chain(watch);
     let (_, row) = stage.camera.project(stage.sim.cell_of(&stage.sim.agents()[ending.player]));
     Some(Menu::new(title, items).text(sentences.join("\n")).clear_of(row))

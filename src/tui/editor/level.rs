@@ -41,6 +41,7 @@ pub(crate) fn items(stage: &Stage) -> Vec<Item> {
         Item::new('a', "Adopt found rooms and waypoints", adopt),
         Item::new('f', "Find rooms and waypoints", toggle_finding).detail(finding),
         Item::new('c', "Clear all waypoints and links", clear),
+        Item::action('X', "Expectations…", Action::Expectations),
         Item::action('y', "Redo", Action::Redo),
         Item::new('S', "Save as…", |stage| dialogs::save_as(stage)),
     ]

@@ -2,6 +2,7 @@
 //! a release reach its tools, and each other file what one tool does.
 
 mod agents;
+mod expectations;
 mod form;
 mod level;
 mod links;
@@ -225,6 +226,8 @@ impl View for Editor {
             Action::Undo => stage.undo(),
             Action::Redo => stage.redo(),
             Action::More => return Some(level::menu(stage)),
+            Action::Expect => expectations::add(stage),
+            Action::Expectations => return Some(expectations::menu(stage)),
             Action::NameRoom => return Some(waypoints::name_room(stage, stage.cursor_cell())),
             Action::Delete if self.tool == Tool::Patrol => patrols::shorten_patrol(stage),
             Action::Delete if self.tool == Tool::Goal => patrols::remove_goal(stage),
@@ -268,6 +271,7 @@ impl View for Editor {
 
     fn prepare(&mut self, stage: &mut Stage) {
         stage.insights.want_beats(stage.sim.navigator());
+        stage.insights.want_expectations(stage.sim.navigator());
     }
 
     fn paint(&self, stage: &Stage, canvas: &mut Canvas) {
@@ -326,6 +330,7 @@ impl View for Editor {
     fn panel(&self, stage: &Stage, panel: &mut Panel) {
         toolbox::panel(stage, self.tool, (self.brush, &self.template), panel);
         patrols::panel(stage, panel);
+        expectations::panel(stage, panel);
         overlays::panel(stage, panel);
     }
 

@@ -2,6 +2,7 @@
 
 use bungalow::analysis::Playtest;
 use bungalow::grid::Kind;
+use bungalow::sim::Sim;
 use ratatui::style::{Color, Stylize};
 
 use crate::tui::paint::{Canvas, Panel, Theme};
@@ -39,6 +40,9 @@ pub(super) fn paint_exposure(stage: &Stage, canvas: &mut Canvas) {
             canvas.line(stage.sim.cell_of(&stage.sim.agents()[guard]), blockade.at, theme.red);
         }
     }
+    if let Some(bottleneck) = playtest.bottleneck.as_ref().filter(|_| !stage.shows_ghost()) {
+        canvas.text(bottleneck.at, "!", theme.badge(theme.amber));
+    }
     if let Some(cell) = playtest.at {
         canvas.text(cell, CLOSED, theme.badge(theme.red));
     }
@@ -51,12 +55,13 @@ pub(super) fn exposure_panel(stage: &Stage, panel: &mut Panel) {
     }
 }
 
-/// The colour of a verdict that there is an unseen run, that there is none, or that it is not known.
-pub(crate) const fn verdict_colour(unseen: Option<bool>, theme: Theme) -> Color {
-    match unseen {
-        Some(true) => theme.green,
-        Some(false) => theme.red,
-        None => theme.amber,
+/// Red for no unseen run, and amber if that is not known or a person can hardly react in time.
+pub(crate) fn verdict_colour(playtest: Option<&Playtest>, theme: Theme) -> Color {
+    let reaction = Playtest::REACTION * f64::from(Sim::TICKS_PER_SECOND);
+    match playtest.map(|it| (it.unseen, it.margin)) {
+        Some((Some(false), _)) => theme.red,
+        Some((_, Some(margin))) if margin as f64 >= reaction => theme.green,
+        _ => theme.amber,
     }
 }
 
@@ -74,16 +79,19 @@ pub(crate) fn figures(stage: &Stage, panel: &mut Panel) {
     let Ok(playtest) = &survey.playtest else {
         return panel.paragraph(&survey.account, theme.red);
     };
-    panel.paragraph(&survey.summary, verdict_colour(playtest.unseen, theme));
+    panel.paragraph(&survey.summary, verdict_colour(Some(playtest), theme));
     for guard in playtest.blocked.iter().flat_map(|it| &it.guards).take(MOST_GUARDS) {
         panel.figure("by", guard);
+    }
+    if let Some(bottleneck) = &playtest.bottleneck {
+        panel.figure("set by", &bottleneck.guard);
+    }
+    for (name, time) in [("safest run", playtest.safest_ticks), ("fastest run", playtest.ticks)] {
+        time.into_iter().for_each(|time| panel.figure(name, &ticks::short(time)));
     }
     let Some(direct) = playtest.direct_ticks else { return };
     panel.figure("direct run", &ticks::short(direct));
     panel.figure("blind share", &percent(playtest.blind_share));
-    if let Some(tightest) = &playtest.tightest {
-        panel.figure("least slack", &ticks::short(tightest.slack));
-    }
     panel.figure("searched", &ticks::short(playtest.ticks_searched));
     panel.figure("seed", &playtest.seed.to_string());
 }

@@ -6,7 +6,7 @@ use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
 use std::thread;
 use std::time::Duration;
 
-use bungalow::analysis::{self, Beat, Coverage, Finding, Traffic};
+use bungalow::analysis::{self, Beat, Coverage, Finding, Traffic, Unmet};
 use bungalow::grid::{Cell, Keys};
 use bungalow::level::{AgentSpec, Mode};
 use bungalow::navigator::{Navigator, RouteOptions};
@@ -142,6 +142,8 @@ pub(crate) struct Insights {
     /// How many waypoints or links there are. Finding them in a clone finds them for the navigator too.
     pub(super) rooms: Derived<(), usize>,
     pub(crate) findings: Derived<(), Vec<Finding>>,
+    /// For each expectation, why it is not met.
+    pub(crate) expectations: Derived<(), Vec<Option<Unmet>>>,
     /// For a seed.
     pub(super) survey: Derived<u64, Arc<Survey>>,
     /// Each patrol's name and beat.
@@ -163,6 +165,7 @@ impl Insights {
     pub(crate) fn begin_frame(&mut self) {
         self.rooms.unwant();
         self.findings.unwant();
+        self.expectations.unwant();
         self.survey.unwant();
         self.beats.unwant();
         self.traffic.unwant();
@@ -177,6 +180,7 @@ impl Insights {
     pub(crate) fn are_awaited(&self) -> bool {
         self.rooms.is_awaited()
             || self.findings.is_awaited()
+            || self.expectations.is_awaited()
             || self.survey.is_awaited()
             || self.beats.is_awaited()
             || self.traffic.is_awaited()
@@ -190,6 +194,12 @@ impl Insights {
 
     pub(crate) fn want_findings(&mut self, navigator: &Navigator) {
         self.findings.want(navigator, (), |it| analysis::check(it));
+    }
+
+    pub(crate) fn want_expectations(&mut self, navigator: &Navigator) {
+        if !navigator.level().settings().expectations.is_empty() {
+            self.expectations.want(navigator, (), |it| analysis::check_expectations(it).collect());
+        }
     }
 
     pub(crate) fn want_beats(&mut self, navigator: &Navigator) {

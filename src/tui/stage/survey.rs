@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::sync::Arc;
 
-use bungalow::analysis::{Playtest, PlaytestError, Verdict};
+use bungalow::analysis::{Playtest, PlaytestError, Tightest, UnseenRun, Verdict};
 use bungalow::grid::Cell;
 use bungalow::level::{Level, Mode, Place};
 use bungalow::navigator::{Navigator, RouteOptions};
@@ -58,7 +58,7 @@ impl Survey {
     }
 
     /// Whether there is an unseen run, if that is known.
-    pub(crate) fn unseen(&self) -> Option<bool> {
+    pub(super) fn unseen(&self) -> Option<bool> {
         self.playtest.as_ref().ok()?.unseen
     }
 
@@ -120,11 +120,11 @@ fn listed(names: &[&str]) -> String {
 
 fn account(playtest: &Playtest) -> String {
     let Playtest { summary, details, .. } = playtest;
-    match (playtest.verdict, playtest.ticks) {
-        (_, Some(ticks)) => format!("The ghost gets there unseen in {}.", ticks::short(ticks)),
-        (Verdict::Unknown, _) => format!("Can't tell if there is an unseen run. {details}"),
-        (Verdict::Unreachable, _) => format!("There is {summary}."),
-        _ => format!("No unseen run. {details}"),
+    match playtest.verdict {
+        Verdict::Unseen => details.clone(),
+        Verdict::Unknown => format!("Can't tell if there is an unseen run. {details}"),
+        Verdict::Unreachable => format!("There is {summary}."),
+        Verdict::Watched => format!("No unseen run. {details}"),
     }
 }
 
@@ -148,6 +148,8 @@ pub(crate) struct Fairness {
     pub(super) is_current: bool,
     /// Whether the user has asked for the ghost before its run was known.
     pub(crate) is_ghost_awaited: bool,
+    /// Whether the ghost makes the fastest run, and not the safest.
+    pub(crate) is_ghost_fastest: bool,
 }
 
 impl Fairness {
@@ -166,5 +168,13 @@ impl Fairness {
 
     pub(crate) fn playtest(&self) -> Option<&Playtest> {
         self.current()?.playtest.as_ref().ok()
+    }
+
+    /// The run that the ghost makes, and its tightest moment.
+    pub(crate) fn ghost(&self) -> Option<(&UnseenRun, Option<&Tightest>)> {
+        let Playtest { run, tightest, safest, bottleneck, .. } = self.playtest()?;
+        let (run, tightest) =
+            if self.is_ghost_fastest { (run, tightest) } else { (safest, bottleneck) };
+        Some((run.as_ref()?, tightest.as_ref()))
     }
 }

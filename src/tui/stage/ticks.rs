@@ -66,6 +66,11 @@ pub(crate) fn short(ticks: u64) -> String {
     number(ticks) + " s"
 }
 
+/// `0.62 s`, for a time in which every tick counts.
+pub(crate) fn exact(ticks: u64) -> String {
+    format!("{} s", ticks as f64 / f64::from(Sim::TICKS_PER_SECOND))
+}
+
 /// `11.5 seconds`, for a sentence.
 pub(crate) fn long(ticks: u64) -> String {
     number(ticks) + " seconds"

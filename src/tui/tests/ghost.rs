@@ -31,7 +31,12 @@ fn guarded(at: &str) -> String {
 #[test]
 fn the_ghost_makes_the_run_and_leaves_the_game_as_it_was() {
     let mut user = User::with_file(guarded("[10, 5]"));
-    user.keys("j").waits(0.3).keys("F").sees(" ghost ").sees("unseen in 1.0 s");
+    user.keys("j")
+        .waits(0.3)
+        .keys("F")
+        .sees(" ghost ")
+        .sees("easy, 5 s to spare")
+        .sees("safest unseen run takes 1.0 s");
     assert_eq!(user.cell(), (1, 1));
     assert_eq!(user.waits(2.0).does_not_see("You have won").cell(), (11, 1));
     assert_eq!(user.stage().recording_text().unwrap().matches("\"dx\"").count(), 1);
@@ -39,12 +44,55 @@ fn the_ghost_makes_the_run_and_leaves_the_game_as_it_was() {
     assert_eq!(user.stage().sim.ticks(), user.stage().timeline.end());
 }
 
+/// The top is the only way, and a camera sees one cell of it through a window.
+fn with_camera() -> String {
+    let camera = "[[agents]]\nname = 'Camera'\nat = [6, 3]\nhunts = 'you'\nfacing = -90\ncone = 20\nsweep = true";
+    LANE.replace("#.#########.#", "#.####=######") + camera
+}
+
+#[test]
+fn the_ghost_makes_the_safest_run_or_the_fastest() {
+    let mut user = User::with_file(with_camera());
+    user.keys("F")
+        .sees("fair, 0.7")
+        .sees("Camera looks there")
+        .sees("The safest unseen run takes 1.5 s");
+    user.keys("Tab").sees(" ghost ").sees("The fastest unseen run takes 1.0 s");
+    assert_eq!(user.waits(1.2).cell(), (11, 1));
+    assert_eq!(user.keys("Esc").cell(), (1, 1));
+}
+
+#[test]
+fn the_editor_adds_expectations_shows_which_are_met_and_removes_one() {
+    let cat = "\n[[agents]]\nname = 'cat'\nat = [1, 3]\nmode = 'astar'\ngoal = [11, 3]";
+    let mut user = User::with_file(with_camera() + cat);
+    user.area.height = 50;
+    user.keys("e P")
+        .sees("to spare  editor")
+        .keys("E")
+        .sees("1/1 met")
+        .keys("E")
+        .sees("expected already");
+    user.keys("] ] E").sees("2/2 met").keys("Ctrl-S");
+    let saved = fs::read_to_string(user.path()).unwrap();
+    for line in [
+        "margin_at_least = 0.7",
+        "blind_at_most = 0.75",
+        "route = [[1, 3], [11, 3]]",
+        "at_most = 10",
+    ] {
+        assert!(saved.contains(line), "{line}\n{saved}");
+    }
+    user.clicks((9, 3)).sees("1/2 met").sees("fails").keys("X").sees("Remove: 1,3 to 11,3");
+    user.keys("2").sees("1/1 met").does_not_see("fails").keys("u").sees("1/2 met");
+}
+
 #[test]
 fn a_ghost_that_is_asked_for_early_comes_when_it_is_known() {
     let mut user = User::with_file(LANE);
     user.app.stage.toggle_lock(Cell::new(6, 1));
     user.keys("F").screen();
-    user.waits(0.02).sees(" ghost ").sees("unseen in 1.4 s");
+    user.waits(0.02).sees(" ghost ").sees("run takes 1.4 s");
 }
 
 #[test]
@@ -67,9 +115,9 @@ fn exposure_has_the_figures_and_the_chokepoints() {
 #[test]
 fn the_editor_keeps_the_verdict_live_and_gets_its_cursor_back() {
     let mut user = User::with_file(guarded("[10, 5]"));
-    user.keys("e P a").sees("unseen in 1.0 s  editor");
-    user.drags((10, 5), (11, 1)).sees("Now no way past").sees("(was unseen in 1.0 s)");
-    user.keys("u").sees("unseen in 1.0 s  editor").keys("F").sees(" ghost ").keys("Esc");
+    user.keys("e P a").sees("easy, 5 s to spare  editor");
+    user.drags((10, 5), (11, 1)).sees("Now no way past").sees("(was easy, 5 s to spare)");
+    user.keys("u").sees("easy, 5 s to spare  editor").keys("F").sees(" ghost ").keys("Esc");
     assert_eq!(user.sees(" editor ").stage().cursor, Some(Cell::new(11, 1)));
 }
 

@@ -74,6 +74,12 @@ impl View for Rewind {
                 past.clock.change_pace(by);
                 return Some(Next::Stay);
             }
+            Action::Cycle if past.is_of_ghost => {
+                stage.fairness.is_ghost_fastest ^= true;
+                stage.leave_past();
+                play_ghost(stage);
+                return Some(Next::Stay);
+            }
             Action::Confirm => return Some(play_on(stage)),
             Action::Back => {
                 stage.leave_past();
@@ -178,7 +184,7 @@ fn play_on(stage: &mut Stage) -> Next {
     Menu::new("Play on", items).text("The level was different at this moment.").into()
 }
 
-/// Plays the playtest's unseen run among the guards as they would go, or says why there is none.
+/// Shows the ghost, or says why there is none.
 pub(super) fn open_ghost(stage: &mut Stage) -> Next {
     if !stage.is_winnable() {
         stage.say("A ghost needs a player with a goal, and this level has none.");
@@ -190,7 +196,7 @@ pub(super) fn open_ghost(stage: &mut Stage) -> Next {
         return Next::Stay;
     };
     let playtest = survey.playtest.as_ref().ok();
-    let Some((player, run)) = playtest.and_then(|it| Some((it.player, it.run.as_ref()?))) else {
+    if stage.fairness.ghost().is_none() {
         stage.layers.show_temporarily(Layer::Exposure);
         if let Some(cell) = playtest.and_then(|it| it.at) {
             stage.put_cursor(cell, Focus::Cursor);
@@ -200,27 +206,38 @@ pub(super) fn open_ghost(stage: &mut Stage) -> Next {
             stage.add_remark("Esc hides the heat map.");
         }
         return Next::Stay;
+    }
+    play_ghost(stage);
+    if stage.shows_ghost() {
+        Next::Open(Box::new(Rewind { cursor: stage.cursor.take() }))
+    } else {
+        Next::Stay
+    }
+}
+
+/// Plays the ghost's run among the guards as they would go.
+fn play_ghost(stage: &mut Stage) {
+    let Some((playtest, (run, _))) = stage.fairness.playtest().zip(stage.fairness.ghost()) else {
+        return;
     };
+    let player = playtest.player;
     if let Err(error) = stage.play_file(run.recording.clone()) {
-        stage.warn(format!("The ghost can't run: {error}."));
-        return Next::Stay;
+        return stage.warn(format!("The ghost can't run: {error}."));
     }
     stage.past.iter_mut().for_each(|past| past.is_of_ghost = true);
     stage.follow(player);
     stage.message = None;
-    Next::Open(Box::new(Rewind { cursor: stage.cursor.take() }))
 }
 
 fn paint_ghost(stage: &Stage, canvas: &mut Canvas) {
     scene::run(stage, canvas, Emphasis::Play, |canvas| {
-        let Some(playtest) = stage.fairness.playtest() else { return };
-        let Some(run) = &playtest.run else { return };
+        let Some((run, tightest)) = stage.fairness.ghost() else { return };
         let goal = stage.goal_cell();
         let ahead = run.track.iter().skip(stage.sim.ticks() as usize).map(|it| it.cell());
         for cell in ahead.filter(|&cell| Some(cell) != goal) {
             canvas.dot(cell, '•', canvas.theme.cyan);
         }
-        if let Some(tightest) = &playtest.tightest {
+        if let Some(tightest) = tightest {
             canvas.text(tightest.at, "!", canvas.theme.badge(canvas.theme.amber));
         }
     });
@@ -233,16 +250,23 @@ fn ghost_panel(stage: &Stage, panel: &mut Panel) {
     }
     panel.row("");
     panel.choice("o", "exposure, sight…", false, Action::Overlays);
-    let tightest = stage.fairness.playtest().and_then(|playtest| playtest.tightest.as_ref());
-    let Some(tightest) = tightest else { return };
+    let is_fastest = stage.fairness.is_ghost_fastest;
+    panel.choice(
+        "Tab",
+        if is_fastest { "the safest run" } else { "the fastest run" },
+        false,
+        Action::Cycle,
+    );
+    let Some((_, Some(tightest))) = stage.fairness.ghost() else { return };
     panel.heading("Tightest moment");
     let when = format!(" after {}", ticks::short(tightest.tick));
     panel.button(vec!["!".fg(panel.theme.amber), when.into()], Action::Seek(tightest.tick));
-    let text = format!("{} looks there {} later.", tightest.guard, ticks::short(tightest.slack));
+    let text = format!("{} looks there {} later.", tightest.guard, ticks::exact(tightest.slack));
     panel.paragraph(&text, panel.theme.dim);
 }
 
 fn ghost_guidance(stage: &Stage) -> String {
-    let account = stage.fairness.current().map_or("", |survey| &survey.account);
-    format!("{account} Enter takes over from it.")
+    let which = if stage.fairness.is_ghost_fastest { "fastest" } else { "safest" };
+    let time = ticks::short(stage.timeline.end());
+    format!("The {which} unseen run takes {time}. Enter takes over from the ghost.")
 }

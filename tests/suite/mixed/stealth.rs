@@ -14,10 +14,11 @@ use proptest::prelude::*;
 use proptest::sample::{Index, select};
 
 use super::{Mixed, mixed};
+use crate::margin::holds_when_late;
 use crate::support::{navigator, seeded};
 
-/// A guard's beat, speed, sight and cone, whether it chases, and whether it blocks sight.
-type Guard = (Vec<Index>, f64, f64, f64, bool, bool);
+/// A guard's beat, speed, sight and cone with any sweep, whether it chases, and whether it blocks sight.
+type Guard = (Vec<Index>, f64, f64, &'static str, bool, bool);
 
 fn guards() -> impl Strategy<Value = Vec<Guard>> {
     let beat = prop::collection::vec(any::<Index>(), 2..4);
@@ -26,7 +27,7 @@ fn guards() -> impl Strategy<Value = Vec<Guard>> {
             beat,
             select(vec![3.0, 7.0, 12.0, 43.0, 131.0]),
             select(vec![0.0, 1.5, 3.0]),
-            select(vec![60.0, 360.0]),
+            select(vec!["60", "360", "40\nsweep = { angle = 200, period = 0.8 }"]),
             any::<bool>(),
             any::<bool>(),
         ),
@@ -144,6 +145,18 @@ proptest! {
                 prop_assert!(sim.tick().iter().all(|event| event.kind.target() != Some(0)) && sim.ticks() <= 600);
             }
             prop_assert!(Some(sim.ticks()) == playtest.ticks && playtest.ticks >= playtest.direct_ticks);
+        }
+    }
+
+    #[test]
+    fn its_safest_run_holds_when_played_early_or_late(case in mixed(), guards in guards(), speed in select(vec![5, 13, 37, 70])) {
+        let playtest = Playtest::new(&with_guards(&case, &format!("speed = {speed}"), &guards), 0, Some(600)).unwrap();
+        prop_assert_eq!(playtest.safest.is_some(), playtest.run.is_some());
+        if let Some((run, margin)) = playtest.safest.zip(playtest.margin) {
+            prop_assert!(run.is_best && playtest.safest_ticks >= playtest.ticks);
+            for late in [-2, -1, 1, 2].map(|halves| halves * margin as i64 / 2) {
+                prop_assert!(holds_when_late(&run, late), "{late} of {margin}");
+            }
         }
     }
 

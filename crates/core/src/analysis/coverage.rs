@@ -16,7 +16,7 @@ pub struct Coverage(BitRows);
 
 impl Coverage {
     /// Follows each guard along its beat or the links that it can take, facing the way that it goes.
-    /// It sees nothing on its way through a portal.
+    /// It sees all that its sweep can turn to, and nothing on its way through a portal.
     pub fn new(navigator: &Navigator) -> Self {
         let mut seen = BitRows::from_fn(navigator.grid().size(), |_| false);
         let (mut view, mut done) = (FieldOfView::default(), HashSet::new());
@@ -33,19 +33,19 @@ impl Coverage {
                         (cell, navigator.grid().geometry().between(from, to).angle())
                     })
                 });
+            let cone = guard.cone + guard.sweep.map_or(0.0, |sweep| sweep.angle);
             for (cell, facing) in walked.chain([(start, guard.facing)]) {
-                let facing = if guard.cone < 360.0 { facing } else { 0.0 };
-                if done.insert((
-                    cell,
-                    [facing, guard.cone, guard.sight.unwrap_or(-1.0)].map(f64::to_bits),
-                )) {
+                let facing = if cone < 360.0 { facing } else { 0.0 };
+                if done
+                    .insert((cell, [facing, cone, guard.sight.unwrap_or(-1.0)].map(f64::to_bits)))
+                {
                     view.update(
                         navigator.grid(),
                         cell,
                         guard
                             .sight
                             .map_or_else(Vision::default, Vision::within)
-                            .in_cone(facing, guard.cone),
+                            .in_cone(facing, cone),
                     );
                     view.cells().for_each(|cell| seen.set(cell, true));
                 }

@@ -21,7 +21,7 @@ mod rounds;
 mod traffic;
 
 pub use beat::Beat;
-pub use checker::{Code, Finding, GameSummary, Report, Severity, check};
+pub use checker::{Code, Finding, GameSummary, Report, Severity, Unmet, check, check_expectations};
 pub use coverage::Coverage;
 pub use playtest::{Blockade, OtherSeed, Playtest, PlaytestError, Tightest, UnseenRun, Verdict};
 pub use traffic::Traffic;

@@ -40,6 +40,24 @@ pub struct Swing {
     pub period: f64,
 }
 
+/// A gaze that swings from side to side at an even speed, about the way that its agent faces.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Sweep {
+    /// The degrees from one side to the other.
+    pub angle: f64,
+    /// The seconds to go there and back.
+    pub period: f64,
+    /// How far into its cycle it starts. At 0 it looks straight ahead, and turns clockwise.
+    pub phase: f64,
+}
+
+impl Default for Sweep {
+    fn default() -> Self {
+        Self { angle: 90.0, period: 4.0, phase: 0.0 }
+    }
+}
+
 /// How an armed agent shoots.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
@@ -108,6 +126,8 @@ pub struct AgentSpec {
     pub cone: f64,
     /// The angle that it faces at the start.
     pub facing: f64,
+    /// How its gaze swings while it is calm, if it does.
+    pub sweep: Option<Sweep>,
     /// The name of the agent that it looks out for.
     pub hunts: Option<String>,
     /// Whether it runs after the agent that it hunts. If not, it keeps its route and turns to it.
@@ -184,6 +204,7 @@ impl Default for AgentSpec {
             sight: None,
             cone: 360.0,
             facing: 0.0,
+            sweep: None,
             hunts: None,
             chase: true,
             blocks_sight: false,
@@ -252,6 +273,17 @@ impl Fields for AgentSpec {
             |a| Some(a.cone.into()), |v| a.cone = v.number(0.0..=360.0)?),
         field!("facing", "the angle that it faces at the start: 0 is right, 90 is down",
             |a| Some(a.facing.into()), |v| a.facing = v.number(-360.0..=360.0)?),
+        field!("sweep", "whether its gaze swings from side to side while it is calm",
+            |a| Some(a.sweep.is_some().into()), |v| switch(&mut a.sweep, v)?),
+        field!("sweep.angle", "the degrees that its gaze swings through, half to each side",
+            |a| Some(a.sweep?.angle.into()),
+            |v| a.sweep.get_or_insert_default().angle = v.number(0.0..=360.0)?),
+        field!("sweep.period", "the seconds for one swing there and back",
+            |a| Some(a.sweep?.period.into()),
+            |v| a.sweep.get_or_insert_default().period = v.number(0.1..=3600.0)?),
+        field!("sweep.phase", "how far into that it starts: at 0.25 it looks furthest clockwise",
+            |a| Some(a.sweep?.phase.into()),
+            |v| a.sweep.get_or_insert_default().phase = v.number(-1.0..=1.0)?),
         field!("hunts", "the name of the agent that it looks out for",
             |a| a.hunts.as_deref().map(Value::from), |v| a.hunts = Some(v.name()?)),
         field!("chase", "whether it runs after its quarry, or keeps its route and only turns to it",

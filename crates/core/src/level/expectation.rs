@@ -26,8 +26,12 @@ pub struct Expectation {
     pub unseen: Option<bool>,
     /// The seconds that it has for that.
     pub within: Option<f64>,
+    /// The least seconds by which the player must be able to be early or late.
+    pub margin_at_least: Option<f64>,
     /// The greatest share of blind runs that may go unseen.
     pub blind_at_most: Option<f64>,
+    /// The least share of them that must.
+    pub blind_at_least: Option<f64>,
     /// The seed of a walk or a playtest.
     pub seed: u64,
 }
@@ -39,7 +43,10 @@ impl Expectation {
         let has_cost = self.at_most.is_some() || self.at_least.is_some();
         let is_set = |key: &&str| self.written().iter().any(|written| written.0 == *key);
         let of_routes = ["as", "mode", "at_most", "at_least", "reachable"].into_iter().find(is_set);
-        let of_playtests = ["unseen", "within", "blind_at_most"].into_iter().find(is_set);
+        let of_playtests =
+            ["unseen", "within", "margin_at_least", "blind_at_most", "blind_at_least"]
+                .into_iter()
+                .find(is_set);
         match (of_routes, of_playtests) {
             (_, Some(key)) if is_route => {
                 Some((key, "is about the playtest, and can't stand with `route`"))
@@ -48,6 +55,19 @@ impl Expectation {
             (_, None) if !is_route => Some(("route", "or `unseen` must say what is expected")),
             _ if self.within.is_some() && self.unseen.is_none() => {
                 Some(("within", "needs `unseen`"))
+            }
+            _ if self.margin_at_least.is_some()
+                && self.unseen == Some(false)
+                && self.within.is_none() =>
+            {
+                Some(("unseen", "is false, so there is no margin"))
+            }
+            _ if self
+                .blind_at_least
+                .zip(self.blind_at_most)
+                .is_some_and(|(least, most)| least > most) =>
+            {
+                Some(("blind_at_least", "is more than `blind_at_most`"))
             }
             _ if has_cost && self.reachable == Some(false) => {
                 Some(("reachable", "is false, so the route has no cost"))
@@ -89,8 +109,12 @@ impl Fields for Expectation {
             |e| e.unseen.map(Value::from), |v| e.unseen = Some(v.flag()?)),
         field!("within", "the seconds that the player has for that",
             |e| e.within.map(Value::from), |v| e.within = Some(v.number(0.02..=3600.0)?)),
+        field!("margin_at_least", "the least seconds by which the player must be able to be early or late",
+            |e| e.margin_at_least.map(Value::from), |v| e.margin_at_least = Some(v.number(0.0..=5.0)?)),
         field!("blind_at_most", "the greatest share of blind runs that may go unseen",
             |e| e.blind_at_most.map(Value::from), |v| e.blind_at_most = Some(v.number(0.0..=1.0)?)),
+        field!("blind_at_least", "the least share of blind runs that must go unseen",
+            |e| e.blind_at_least.map(Value::from), |v| e.blind_at_least = Some(v.number(0.0..=1.0)?)),
         field!("seed", "the seed of a walk or a playtest",
             |e| Some((e.seed as f64).into()), |v| e.seed = v.whole(0..=i32::MAX)? as u64),
     ];

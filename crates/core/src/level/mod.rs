@@ -37,7 +37,7 @@ mod value;
 mod waypoint;
 mod whole;
 
-pub use agent::{AgentSpec, Fire, Repeat, Steering, Swing};
+pub use agent::{AgentSpec, Fire, Repeat, Steering, Sweep, Swing};
 pub use costs::Costs;
 pub use edit::Edit;
 pub use expectation::{Allowed, Expectation};

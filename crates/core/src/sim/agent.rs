@@ -6,6 +6,7 @@ use super::actor::{Actor, Progress};
 use super::behaviours::journey::Journey;
 use super::behaviours::{Alert, Draw, Hunt};
 use super::context::{Context, World};
+use super::time;
 use crate::grid::{Keys, Point};
 use crate::level::{AgentSpec, Mode, Place};
 use crate::navigator::Reason;
@@ -69,11 +70,13 @@ impl fmt::Display for State {
 pub struct Agent {
     spec: AgentSpec,
     actor: Actor,
+    /// How far its sweep has turned, as a direction. It follows from the time, and is not saved.
+    swept: Option<Point>,
 }
 
 impl Agent {
     pub(super) const fn new(spec: AgentSpec, actor: Actor) -> Self {
-        Self { spec, actor }
+        Self { spec, actor, swept: None }
     }
 
     pub(super) fn into_parts(self) -> (AgentSpec, Actor) {
@@ -97,6 +100,33 @@ impl Agent {
     /// Whether it runs after its quarry, and catches that when it is within reach.
     pub(crate) fn chases(&self) -> bool {
         self.actor.orders().chases(&self.spec)
+    }
+
+    /// How many ticks it takes for its sweep to repeat: 1 if it has none.
+    pub(crate) fn sweep_ticks(&self) -> u32 {
+        self.spec.sweep.filter(|it| it.angle > 0.0).map_or(1, |it| time::ticks(it.period))
+    }
+
+    /// Turns its sweep to where that is when so many ticks have been run.
+    pub(super) fn sweep_to(&mut self, ticks: u64) {
+        let Some(sweep) = self.spec.sweep.filter(|it| it.angle > 0.0) else { return };
+        let period = u64::from(self.sweep_ticks());
+        let cycles = (ticks % period) as f64 / period as f64 + sweep.phase;
+        // A triangle wave from -0.5 to 0.5, which rises through 0 as a sine does.
+        let share = 2.0 * ((cycles - 0.25).rem_euclid(1.0) - 0.5).abs() - 0.5;
+        self.swept = Some(Point::from_angle(sweep.angle * share));
+    }
+
+    /// How far its gaze is turned aside, if it is sweeping now.
+    pub(super) fn swept(&self) -> Option<Point> {
+        self.swept.filter(|_| self.actor.hunt().is_none() || self.state() == State::Calm)
+    }
+
+    /// The way that it looks, at any length, while it goes some way or else as it is now.
+    pub(crate) fn gaze(&self, heading: Option<Point>) -> Point {
+        let heading = heading.or_else(|| self.actor.hunt()?.gaze());
+        let ahead @ Point { x, y } = heading.unwrap_or(self.actor.mover().heading());
+        self.swept().map_or(ahead, |by| ahead * by.x + Point::new(-y, x) * by.y)
     }
 
     pub(super) fn is_in_crowd(&self) -> bool {
@@ -150,7 +180,7 @@ impl Agent {
 
     /// The angle that it looks in.
     pub fn facing(&self) -> f64 {
-        self.actor.hunt().and_then(Hunt::gaze).unwrap_or(self.actor.mover().heading()).angle()
+        self.gaze(None).angle()
     }
 
     /// How far and how widely it sees, as it faces now.
@@ -162,7 +192,7 @@ impl Agent {
     pub(crate) fn vision_along(&self, heading: Option<Point>) -> Vision {
         let all_round = self.spec.sight.map_or_else(Vision::default, Vision::within);
         if self.spec.cone < 360.0 {
-            all_round.in_cone(heading.map_or_else(|| self.facing(), Point::angle), self.spec.cone)
+            all_round.in_cone(self.gaze(heading).angle(), self.spec.cone)
         } else {
             all_round
         }
@@ -236,7 +266,7 @@ impl Agent {
         self.actor.reason()
     }
 
-    /// Whether it will do nothing until something else happens.
+    /// Whether it will do nothing but look about until something else happens.
     pub fn is_still(&self) -> bool {
         self.actor.is_still(&self.spec)
     }

@@ -148,7 +148,9 @@ impl Sim {
         shared.key_names = navigator.level().settings().legend.all_keys().to_vec();
         let agents = specs.into_iter().zip(actors).map(|(spec, mut actor)| {
             actor.resume(&spec, navigator);
-            Agent::new(spec, actor)
+            let mut agent = Agent::new(spec, actor);
+            agent.sweep_to(shared.tick - 1);
+            agent
         });
         (self.agents, self.known, self.fingerprint) = (agents.collect(), now.clone(), level.into());
         (self.shared, self.roster, self.crowd) = (shared, roster, crowd);

@@ -76,6 +76,17 @@ impl CatchRange {
         Some(quarry.at(time))
     }
 
+    /// False if the two can't come within range on these lines, whenever each is where on its own.
+    #[inline]
+    pub(crate) fn may_touch(self, hunter: [Point; 2], quarry: [Point; 2]) -> bool {
+        let overlaps = |[a, b]: [f64; 2], [c, d]: [f64; 2]| {
+            c.min(d) - a.max(b) <= self.hunter_extent + self.distance
+                && a.min(b) - c.max(d) <= self.quarry_extent + self.distance
+        };
+        overlaps(hunter.map(|it| it.x), quarry.map(|it| it.x))
+            && overlaps(hunter.map(|it| it.y), quarry.map(|it| it.y))
+    }
+
     /// The top left and bottom right of the cells that a quarry may be caught on during a leg.
     pub(crate) fn bounds(self, grid: &Grid, hunter: Leg) -> [Cell; 2] {
         let [a, b] = hunter.ends;
@@ -97,11 +108,40 @@ fn is_clear_between(grid: &Grid, a: Point, b: Point) -> bool {
     !has_thin_wall && blocked_at(grid, cell_under(grid, a), cell_under(grid, b)).is_none()
 }
 
-/// Whether a quarry whose body is so far from the hunter's is sure to be neither seen nor caught.
-fn is_beyond_sight(hunter: &Agent, gap: f64) -> bool {
+/// The gap between two bodies beyond which a hunter is sure neither to see nor to catch its quarry.
+fn horizon(hunter: &Agent) -> f64 {
     /// Sight goes by cells, whose centres may be nearer than the two points are by nearly this.
     const ROUNDING: f64 = 2.0;
-    hunter.spec().sight.is_some_and(|sight| gap > sight + ROUNDING)
+    hunter.spec().sight.map_or(f64::INFINITY, |sight| sight + ROUNDING)
+}
+
+/// A circle that an agent's body has kept within in a tick. Most hunters are far from their quarry,
+/// and to fetch each [`Agent`] from memory again takes longer than all else that is done for them.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Vicinity {
+    centre: Point,
+    radius: f64,
+    quarry: Option<usize>,
+    horizon: f64,
+}
+
+impl Vicinity {
+    pub(super) fn of(agent: &Agent, trail: &Trail) -> Self {
+        Self {
+            centre: agent.position(),
+            radius: trail.spread() + 2.0 * (agent.spec().size - 1) as f64,
+            quarry: agent.sighting().map(|it| it.0),
+            horizon: horizon(agent),
+        }
+    }
+
+    /// The number of its quarry among all, if it may have noticed that.
+    pub(super) fn quarry_near(&self, all: &[Self]) -> Option<usize> {
+        self.quarry.filter(|&quarry| {
+            let Self { centre, radius, .. } = all[quarry];
+            self.centre.distance(centre) - self.radius - radius <= self.horizon
+        })
+    }
 }
 
 /// The cells under an agent.
@@ -178,7 +218,7 @@ impl<'a> Scene<'a> {
         let gap = range.gap(hunter.point(), position);
         let exit = quarry.actor().mover().exit_in(tick);
         let unseen = Glimpse { position, aim: position, gap, exit, ..Glimpse::NOTHING };
-        if is_beyond_sight(hunter, gap) {
+        if gap > horizon(hunter) {
             return unseen;
         }
         let is_in_reach = range.holds(self.grid, hunter.point(), position);
@@ -196,7 +236,7 @@ impl<'a> Scene<'a> {
     ) -> Option<Glimpse> {
         let (range, before) = (CatchRange::of(hunter, quarry), hunter.sighting()?.1);
         let least_gap = range.gap(hunter.point(), quarry.point()) - own.spread() - other.spread();
-        if is_beyond_sight(hunter, least_gap) {
+        if least_gap > horizon(hunter) {
             return None;
         }
         let touch = |leg: Leg| own.legs(leg.times).find_map(|it| range.contact(self.grid, it, leg));

@@ -11,7 +11,7 @@ use super::projectiles::Projectiles;
 use super::roster::Roster;
 use super::schema::stored;
 use super::score::Score;
-use super::sensing::Scene;
+use super::sensing::{Scene, Vicinity};
 use super::trail::Trail;
 use super::{Agent, Ending, Event, EventKind, time};
 use crate::cache::Transient;
@@ -39,6 +39,7 @@ pub struct Sim {
     hidden: Option<usize>,
     /// Each agent's way in the last tick, if any agent hunts.
     trails: Transient<Vec<Trail>>,
+    vicinities: Transient<Vec<Vicinity>>,
 }
 
 /// What changes by the tick and is no one agent's.
@@ -94,6 +95,7 @@ impl Sim {
             shared: Shared { seed, ..Shared::default() },
             hidden: None,
             trails: Transient::default(),
+            vicinities: Transient::default(),
         };
         sim.restart();
         sim
@@ -155,8 +157,8 @@ impl Sim {
         let winners =
             arrivals.map(|it| it.agent).filter(|&it| self.agents[it].mode() == Mode::Player);
         let out_of_play: Vec<_> = winners.chain(self.hidden).collect();
-        for index in 0..trails.len() {
-            let quarry = self.agents[index].sighting().map(|it| it.0);
+        for (index, vicinity) in self.vicinities.0.iter().enumerate() {
+            let quarry = vicinity.quarry_near(&self.vicinities.0);
             let Some(quarry) = quarry.filter(|it| !out_of_play.contains(it)) else { continue };
             let scene = scene.get_or_insert_with(|| Scene::of(&self.agents, grid));
             let pair = [index, quarry].map(|agent| (&self.agents[agent], &trails[agent]));
@@ -218,6 +220,7 @@ impl Sim {
         let (trails, mut spare) = (&mut self.trails.0, Trail::default());
         let has_hunters = self.agents.iter().any(|agent| agent.sighting().is_some());
         trails.resize_with(if has_hunters { self.agents.len() } else { 0 }, Trail::default);
+        self.vicinities.0.clear();
         let mut world = self.shared.world(&self.navigator);
         for (index, agent) in self.agents.iter_mut().enumerate() {
             let is_in_crowd = agent.is_in_crowd();
@@ -228,6 +231,8 @@ impl Sim {
                 actor.mover().stride(cx.spec, cx.tick)
             };
             actor.advance(&mut cx, stride, trails.get_mut(index).unwrap_or(&mut spare));
+            agent.sweep_to(world.tick);
+            self.vicinities.0.extend(trails.get(index).map(|trail| Vicinity::of(agent, trail)));
         }
         projectiles.fly(&self.agents, &mut world);
         self.shared.projectiles = projectiles;
@@ -271,6 +276,7 @@ impl Sim {
                 actor.leave_wall(&cx);
             }
             actor.notice(&cx, change);
+            agent.sweep_to(world.tick - 1);
         }
     }
 
@@ -407,8 +413,13 @@ impl Sim {
         self.shared.score.hits(agent)
     }
 
-    /// Whether no agent or missile will move until the next command or edit.
-    pub const fn is_still(&self) -> bool {
+    /// Whether no agent, gaze or missile will move until the next command or edit.
+    pub fn is_still(&self) -> bool {
+        self.is_settled() && self.agents.iter().all(|agent| agent.swept().is_none())
+    }
+
+    /// Whether nothing but a gaze will move until the next command or edit.
+    pub(crate) const fn is_settled(&self) -> bool {
         self.shared.is_settled
     }
 

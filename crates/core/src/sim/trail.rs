@@ -10,6 +10,17 @@ pub(crate) struct Leg {
 }
 
 impl Leg {
+    /// The same way, so many ticks later.
+    pub(crate) fn delayed(self, ticks: f64) -> Self {
+        Self { times: self.times.map(|time| time + ticks), ..self }
+    }
+
+    /// The part of it between two times, of which it has some.
+    pub(crate) fn within(self, [first, last]: [f64; 2]) -> Self {
+        let times = [first.max(self.times[0]), last.min(self.times[1])];
+        Self { times, ends: times.map(|time| self.at(time)) }
+    }
+
     /// Where it is at one of its times.
     pub(crate) fn at(self, time: f64) -> Point {
         let Self { times: [start, end], ends: [from, to] } = self;
@@ -30,6 +41,24 @@ impl Trail {
 
     pub(crate) fn push(&mut self, time: f64, at: Point) {
         self.0.push((time, at));
+    }
+
+    /// Goes on to a point, by making the last leg longer if that leads there. Returns whether it has
+    /// had to add a leg.
+    pub(crate) fn extend(&mut self, time: f64, at: Point) -> bool {
+        /// More than a tick's rounding, and far less than the slack of a catch.
+        const OFF_LINE: f64 = 1e-11;
+        if let [.., (start, from), last] = &mut self.0[..]
+            && *start < last.0
+            && let longer = (Leg { times: [*start, time], ends: [*from, at] })
+            && let off = longer.at(last.0) - last.1
+            && off.x.abs() + off.y.abs() <= OFF_LINE
+        {
+            *last = (time, at);
+            return false;
+        }
+        self.push(time, at);
+        true
     }
 
     /// How far it ever is from where it ends, at most.

@@ -103,7 +103,7 @@ impl<'a> Export<'a> {
         Self { traffic: Some(traffic), ..self }
     }
 
-    /// For SVG and HTML: with each cell shaded by how much of the time a guard sees it.
+    /// For SVG and HTML: with each cell shaded by how much of the time a guard sees it, and the unseen runs.
     pub const fn exposure(self, playtest: &'a Playtest) -> Self {
         Self { exposure: Some(playtest), ..self }
     }

@@ -4,43 +4,56 @@ use std::collections::HashMap;
 use std::rc::Rc;
 
 use super::finding::{Code, Finding, Findings};
-use crate::analysis::playtest::{Playtest, PlaytestError};
+use crate::analysis::playtest::{Playtest, PlaytestError, seconds};
 use crate::grid::Cell;
 use crate::level::{Expectation, Mode};
 use crate::navigator::{Navigator, PlaceError, Reason, RouteOptions};
 use crate::sim::Sim;
 
 /// An expectation that is not known to hold.
-struct Failure {
-    /// What was expected, and what is so.
-    what: String,
-    at: Option<Cell>,
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Unmet {
+    /// What was expected and what is so, in words that follow "expected".
+    pub what: String,
+    /// The cell to look at.
+    pub at: Option<Cell>,
     /// False if it may hold after all.
-    is_sure: bool,
+    pub is_sure: bool,
+}
+
+/// For each of a level's expectations in turn, why it is not met, or `None` if it is.
+pub fn check_expectations(navigator: &Navigator) -> impl Iterator<Item = Option<Unmet>> {
+    let (all, mut known) = (&navigator.level().settings().expectations, HashMap::new());
+    let mut playtest = move |seed, ticks: Option<u64>| {
+        let asks_margin = |it: &Expectation| it.seed == seed && it.margin_at_least.is_some();
+        let has_margin = ticks.is_none() && all.iter().any(asks_margin);
+        let judge = if has_margin { Playtest::new } else { Playtest::without_margin };
+        let judge = || judge(navigator, seed, ticks).map(Rc::new);
+        known.entry((seed, ticks)).or_insert_with(judge).clone()
+    };
+    all.iter().map(move |expectation| {
+        if expectation.route.is_empty() {
+            of_playtest(navigator, expectation, |ticks| playtest(expectation.seed, ticks))
+                .unwrap_or_else(|error| {
+                    let is_sure = error == PlaytestError::NoPlayer;
+                    Some(Unmet { what: format!("a playtest, but {error}"), at: None, is_sure })
+                })
+        } else {
+            of_route(navigator, expectation).unwrap_or_else(|error| {
+                Some(Unmet { what: format!("a route, but {error}"), at: None, is_sure: true })
+            })
+        }
+    })
 }
 
 pub(super) fn check(navigator: &Navigator, findings: &mut Findings<'_>) {
-    let mut known = HashMap::new();
-    let mut playtest = |seed, ticks| {
-        let judge = || Playtest::new(navigator, seed, ticks).map(Rc::new);
-        known.entry((seed, ticks)).or_insert_with(judge).clone()
-    };
+    let mut outcomes = check_expectations(navigator);
     for (index, expectation) in navigator.level().settings().expectations.iter().enumerate() {
         if !findings.wants(Code::ExpectationFailed) || !findings.wants(Code::ExpectationUndecided) {
             return;
         }
-        let failure = if expectation.route.is_empty() {
-            of_playtest(navigator, expectation, |ticks| playtest(expectation.seed, ticks))
-                .unwrap_or_else(|error| {
-                    let is_sure = error == PlaytestError::NoPlayer;
-                    Some(Failure { what: format!("a playtest, but {error}"), at: None, is_sure })
-                })
-        } else {
-            of_route(navigator, expectation).unwrap_or_else(|error| {
-                Some(Failure { what: format!("a route, but {error}"), at: None, is_sure: true })
-            })
-        };
-        let Some(Failure { what, at, is_sure }) = failure else { continue };
+        let Some(Unmet { what, at, is_sure }) = outcomes.next().flatten() else { continue };
         let (code, remedy) = match (is_sure, expectation.route.is_empty()) {
             (true, _) => (Code::ExpectationFailed, "mend the level, or change its [[expect]]"),
             (false, true) => {
@@ -54,7 +67,7 @@ pub(super) fn check(navigator: &Navigator, findings: &mut Findings<'_>) {
     }
 }
 
-fn of_route(navigator: &Navigator, expected: &Expectation) -> Result<Option<Failure>, PlaceError> {
+fn of_route(navigator: &Navigator, expected: &Expectation) -> Result<Option<Unmet>, PlaceError> {
     let [from, via @ .., to] = &expected.route[..] else { return Ok(None) };
     let mut options =
         RouteOptions::by(expected.mode.unwrap_or(Mode::AStar)).via(via).seed(expected.seed);
@@ -82,7 +95,7 @@ fn of_route(navigator: &Navigator, expected: &Expectation) -> Result<Option<Fail
         }
     };
     let at = route.reason().and_then(Reason::cell).or(goal);
-    Ok(what.map(|what| Failure { what, at, is_sure }))
+    Ok(what.map(|what| Unmet { what, at, is_sure }))
 }
 
 /// `playtest` judges the level for so many ticks, or for as long as the command does by default.
@@ -90,7 +103,7 @@ fn of_playtest(
     navigator: &Navigator,
     expected: &Expectation,
     mut playtest: impl FnMut(Option<u64>) -> Result<Rc<Playtest>, PlaytestError>,
-) -> Result<Option<Failure>, PlaytestError> {
+) -> Result<Option<Unmet>, PlaytestError> {
     let start = |playtest: &Playtest| {
         navigator.start_of(navigator.level().settings().agents[playtest.player].at.as_ref())
     };
@@ -107,15 +120,42 @@ fn of_playtest(
             let told =
                 longer.filter(|it| it.ticks_searched > in_time.ticks_searched).unwrap_or(in_time);
             let at = told.blocked.as_ref().map_or_else(|| start(&told), |blockade| blockade.at);
-            let what = format!("{what}, but the playtest says: {}", told.summary);
-            return Ok(Some(Failure { what, at: Some(at), is_sure }));
+            let found = told.ticks.map(|ticks| format!("unseen in {:.1} s", seconds(ticks)));
+            let what = format!(
+                "{what}, but the playtest says: {}",
+                found.as_ref().unwrap_or(&told.summary)
+            );
+            return Ok(Some(Unmet { what, at: Some(at), is_sure }));
         }
     }
-    let Some(most) = expected.blind_at_most else { return Ok(None) };
+    if let Some(least) = expected.margin_at_least {
+        let whole = playtest(None)?;
+        if whole.margin.is_none_or(|margin| seconds(margin) < least - 1e-9) {
+            let found = match (whole.margin.map(seconds), &whole.bottleneck) {
+                (Some(margin), Some(it)) => format!("{} leaves {margin} s", it.guard),
+                (Some(margin), None) => format!("it is {margin} s"),
+                (None, _) => format!("the playtest says: {}", whole.summary),
+            };
+            let at = whole.bottleneck.as_ref().map(|it| it.at).or(whole.at);
+            return Ok(Some(Unmet {
+                what: format!("a margin of at least {least} s, but {found}"),
+                at: at.or_else(|| Some(start(&whole))),
+                is_sure: whole.safest.as_ref().map_or(whole.unseen.is_some(), |run| run.is_best),
+            }));
+        }
+    }
+    if expected.blind_at_most.or(expected.blind_at_least).is_none() {
+        return Ok(None);
+    }
     let whole = playtest(None)?;
-    Ok((whole.blind_share > most).then(|| {
-        let [most, share] = [most, whole.blind_share].map(|share| (share * 1000.0).round() / 10.0);
-        let what = format!("at most {most}% of blind runs to go unseen, but {share}% do");
-        Failure { what, at: Some(start(&whole)), is_sure: true }
-    }))
+    let above = expected.blind_at_most.filter(|&most| whole.blind_share > most);
+    let below = expected.blind_at_least.filter(|&least| whole.blind_share < least);
+    Ok(above.map(|most| ("most", most)).or(below.map(|least| ("least", least))).map(
+        |(end, limit)| {
+            let [limit, share] =
+                [limit, whole.blind_share].map(|share| (share * 1000.0).round() / 10.0);
+            let what = format!("at {end} {limit}% of blind runs to go unseen, but {share}% do");
+            Unmet { what, at: Some(start(&whole)), is_sure: true }
+        },
+    ))
 }

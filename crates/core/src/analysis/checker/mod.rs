@@ -14,6 +14,7 @@ mod states;
 mod walkers;
 mod warps;
 
+pub use expectations::{Unmet, check_expectations};
 pub use finding::{Code, Finding, Severity};
 pub use order::{Report, check};
 pub use warps::GameSummary;

@@ -44,17 +44,28 @@ type Stage = (usize, Keys);
 /// Follows one agent through a run until it repeats itself.
 #[derive(Default)]
 pub(super) struct CycleFinder {
-    pub(super) cycle: Option<Cycle>,
+    /// The cycle of its walk, and the ticks of its sweep.
+    cycle: Option<Cycle>,
+    sweep: Moment,
     /// Whether it has no cycle yet, but must come to one.
     pub(super) is_pending: bool,
     visits: usize,
-    /// When it was first at each stage with a position and a facing, in millionths.
+    /// When it was first at each stage with a position and a heading, in millionths.
     exact: FxHashMap<(Stage, [i64; 3]), Moment>,
     /// When it was at each stage for the second time. The first may be on its way to its beat.
     rough: FxHashMap<Stage, Option<Moment>>,
 }
 
 impl CycleFinder {
+    pub(super) fn new(agent: &Agent) -> Self {
+        Self { sweep: agent.sweep_ticks(), ..Self::default() }
+    }
+
+    /// The cycle of its walk and its sweep together, once that is known.
+    pub(super) fn cycle(&self) -> Option<Cycle> {
+        self.cycle?.with(Cycle { ticks: self.sweep, ..Cycle::NONE })
+    }
+
     /// Takes in the agent of a number as it is at a moment.
     pub(super) fn note(&mut self, sim: &Sim, number: usize, moment: Moment) {
         if self.cycle.is_some_and(|cycle| cycle.is_exact) {
@@ -63,7 +74,7 @@ impl CycleFinder {
         let agent = &sim.agents()[number];
         // A member of a crowd steps aside for others, even once it has arrived.
         let is_own_master = agent.mode() != Mode::Crowd && !minds_others(agent);
-        if sim.is_still() || is_own_master && agent.is_still() {
+        if sim.is_settled() || is_own_master && agent.is_still() {
             (self.cycle, self.is_pending) = (Some(Cycle { from: moment, ..Cycle::NONE }), false);
             return;
         }
@@ -81,7 +92,7 @@ impl CycleFinder {
     }
 
     fn note_leg(&mut self, agent: &Agent, stage: Stage, moment: Moment) {
-        let pose = [agent.position().x, agent.position().y, agent.facing()];
+        let pose = [agent.position().x, agent.position().y, agent.heading()];
         let pose = pose.map(|number| (number * 1e6).round() as i64);
         let first = *self.exact.entry((stage, pose)).or_insert(moment);
         let second = self.rough.entry(stage).and_modify(|it| _ = it.get_or_insert(moment));

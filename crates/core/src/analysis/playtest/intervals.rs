@@ -40,6 +40,15 @@ impl Intervals {
         self.next(moments.start).filter(|interval| interval.start < moments.end)
     }
 
+    /// Each of some moments that is in an interval, the latest first.
+    #[inline]
+    pub(super) fn back_through(&self, moments: Range<Moment>) -> impl Iterator<Item = Moment> {
+        let Range { start, end } = moments;
+        let begun = &self.0[..self.0.partition_point(|interval| interval.start < end)];
+        let met = begun.iter().rev().take_while(move |interval| interval.end > start);
+        met.flat_map(move |interval| (interval.start.max(start)..interval.end.min(end)).rev())
+    }
+
     /// How many moments they last together.
     pub(super) fn total(&self) -> usize {
         self.0.iter().map(ExactSizeIterator::len).sum()
@@ -49,13 +58,18 @@ impl Intervals {
         size_of_val(&self.0[..])
     }
 
-    /// Adds all of some others.
-    pub(super) fn add_all(&mut self, others: &Self) {
-        let mut all = [&std::mem::take(self).0[..], &others.0].concat();
+    /// Adds some intervals, in any order.
+    pub(super) fn add_all(&mut self, others: impl IntoIterator<Item = Range<Moment>>) {
+        let mut all = std::mem::take(&mut self.0);
+        all.extend(others);
         all.sort_by_key(|interval| interval.start);
         for interval in all {
             self.add(interval);
         }
+    }
+
+    pub(super) fn iter(&self) -> impl Iterator<Item = Range<Moment>> {
+        self.0.iter().cloned()
     }
 }
 

@@ -5,10 +5,12 @@
 //! intervals in which they are safe (safe interval path planning, or SIPP), by the steps of `player`
 //! at the timing of `pace`. `verdict` plays a run for real before it claims one, and says that there
 //! is none only once `cycles` shows that the guards repeat and the player gets no further.
+//! `margin` shrinks the safe intervals for as long as some run is left.
 
 mod chokepoints;
 mod cycles;
 mod intervals;
+mod margin;
 mod pace;
 mod player;
 mod report;
@@ -18,3 +20,4 @@ mod watch;
 mod wording;
 
 pub use report::{Blockade, OtherSeed, Playtest, PlaytestError, Tightest, UnseenRun, Verdict};
+pub(super) use wording::seconds;

@@ -19,6 +19,7 @@ use crate::sim::{Recording, Sim};
 /// let playtest = Playtest::new(&Navigator::new(bungalow::formats::parse(map)?)?, 0, None)?;
 /// assert_eq!(playtest.verdict, Verdict::Unseen);
 /// assert_eq!(playtest.ticks, playtest.direct_ticks);
+/// assert_eq!(playtest.margin, Some(Playtest::MOST_MARGIN));
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 #[derive(Clone, Debug, Serialize)]
@@ -28,11 +29,18 @@ pub struct Playtest {
     pub unseen: Option<bool>,
     /// The answer.
     pub verdict: Verdict,
-    /// The answer in a few words, such as "unseen in 14.2 s" or "no way past Hall".
+    /// The answer in a few words, such as "fair, 0.62 s to spare" or "no way past Hall".
     pub summary: String,
-    /// A sentence or two to follow that: the run's tightest moment, or who closes the way and where.
+    /// A few lines to follow that: what the margin means and who sets it, or who closes the way and where.
     pub details: String,
-    /// The tick that the unseen run is won in.
+    /// The most ticks, up to [`MOST_MARGIN`](Self::MOST_MARGIN), by which some run can be early or
+    /// late all the way and still go unseen.
+    pub margin: Option<u64>,
+    /// The tick that the safest run is won in: the fastest that has that margin.
+    pub safest_ticks: Option<u64>,
+    /// The safest run's tightest moment, if it is a guard that leaves no wider margin.
+    pub bottleneck: Option<Tightest>,
+    /// The tick that the fastest unseen run is won in.
     pub ticks: Option<u64>,
     /// The ticks of the fastest run if there were no guards, unless the goal can't be reached.
     pub direct_ticks: Option<u64>,
@@ -43,7 +51,7 @@ pub struct Playtest {
     pub seed: u64,
     /// How many ticks were searched.
     pub ticks_searched: u64,
-    /// Where the unseen run has the least time to spare, if a guard ever looks where it has been.
+    /// Where the fastest run has the least time to spare, if a guard ever looks where it has been.
     pub tightest: Option<Tightest>,
     /// The cell to look at, if no unseen run was found.
     pub at: Option<Cell>,
@@ -56,9 +64,12 @@ pub struct Playtest {
     /// The player's number among the agents. It is not in the JSON.
     #[serde(skip)]
     pub player: usize,
-    /// The unseen run. It is not in the JSON.
+    /// The fastest unseen run. It is not in the JSON.
     #[serde(skip)]
     pub run: Option<UnseenRun>,
+    /// The safest run. It is not in the JSON.
+    #[serde(skip)]
+    pub safest: Option<UnseenRun>,
 }
 
 /// Whether there is an unseen run.
@@ -82,8 +93,8 @@ pub struct UnseenRun {
     pub recording: Recording,
     /// Where the player is before each tick.
     pub track: Vec<Point>,
-    /// False if there may be a faster one, since not every order of the keys could be tried.
-    pub is_fastest: bool,
+    /// False if there may be a better one, as when not every order of the keys could be tried.
+    pub is_best: bool,
 }
 
 /// The moment of a run that leaves the least slack.
@@ -147,6 +158,12 @@ pub enum PlaytestError {
 impl Playtest {
     /// The most ticks that can be searched: an hour.
     pub const MOST_TICKS: u64 = 3600 * Sim::TICKS_PER_SECOND as u64;
+
+    /// The widest margin that is told apart, in ticks: five seconds.
+    pub const MOST_MARGIN: u64 = 5 * Sim::TICKS_PER_SECOND as u64;
+
+    /// About how many seconds a person takes to react to what they see.
+    pub const REACTION: f64 = 0.25;
 
     /// The share of the time searched for which some guard sees a cell; 0 outside the grid.
     pub fn exposure_at(&self, cell: Cell) -> f64 {

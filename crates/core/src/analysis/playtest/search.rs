@@ -2,9 +2,12 @@
 //!
 //! A node is where the player stands, and the moment by which it must have left. Of two ways to one
 //! node only the earlier counts, since it can wait there for the later.
+//!
+//! With a margin, each interval in which a cell is safe is that much shorter at both ends.
 
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
+use std::ops::Range;
 
 use rustc_hash::FxHashMap;
 
@@ -153,11 +156,37 @@ pub(super) struct Search<'a, 'n> {
     pub(super) watch: &'a Watch<'n>,
     pub(super) pace: &'a Pace,
     pub(super) player: &'a mut Player<'n>,
+    /// How many ticks early or late a run must be able to be.
+    pub(super) margin: Moment,
+    /// If only runs that are won before some moment matter, that one. Places that leave too little
+    /// time for it are then not searched.
+    pub(super) before: Option<Moment>,
 }
 
-impl Search<'_, '_> {
+impl<'a, 'n> Search<'a, 'n> {
+    /// With no margin.
+    pub(super) const fn new(
+        watch: &'a Watch<'n>,
+        pace: &'a Pace,
+        player: &'a mut Player<'n>,
+    ) -> Self {
+        Self { watch, pace, player, margin: 0, before: None }
+    }
+
+    /// All that some moments can be for a player who is early or late.
+    const fn widened(&self, moments: &Range<Moment>) -> Range<Moment> {
+        moments.start.saturating_sub(self.margin)..moments.end + self.margin
+    }
+
+    /// The first moment from one on at which the player must not be standing on a cell.
+    fn deadline(&self, cell: Cell, from: Moment) -> Option<Moment> {
+        let deadline = self.watch.deadline(cell, from.saturating_sub(self.margin))?;
+        Some(deadline.saturating_sub(self.margin).max(from))
+    }
+
     fn try_move(&self, from: Cell, attempt @ Move { start, step }: Move) -> Outcome {
-        let Self { watch, pace, .. } = *self;
+        let Self { watch, pace, margin, .. } = *self;
+        let seen = |cell, moments| watch.seen(cell).meeting(&self.widened(moments));
         let [leaving, mut coming] = pace.halves(start, step.length, step.is_portal);
         let has_won = self.player.has_won(step.to);
         if has_won {
@@ -165,25 +194,31 @@ impl Search<'_, '_> {
             coming.end = leaving.end + 1;
         }
         let last = if has_won { leaving.end } else { pace.reaching(attempt.end()) };
-        if coming.end.max(last + 1) > pace.end() || watch.seen(from).meeting(&leaving).is_some() {
+        if coming.end.max(last + 1) > pace.end() || seen(from, &leaving).is_some() {
             return Outcome::TooLate;
         }
-        if let Some(interval) = watch.seen(step.to.cell).meeting(&coming) {
+        if let Some(interval) = seen(step.to.cell, &coming) {
             let to_edge = if step.is_portal { step.length } else { step.length / 2.0 };
-            return Outcome::TooSoon(pace.past(pace.at(interval.end - 1) - to_edge));
+            return Outcome::TooSoon(pace.past(pace.at(interval.end + margin - 1) - to_edge));
         }
         let moments = leaving.start.min(last).max(1)..last + 1;
-        let guards = [from, step.to.cell].map(|cell| watch.catchers(cell, &moments));
-        let is_caught = |&guard: &usize| {
-            let mut legs = moments.clone().flat_map(|it| self.legs(from, attempt, it, has_won));
-            legs.any(|leg| watch.catches(guard, leg))
-        };
-        if guards[0]
-            .iter()
-            .chain(guards[1].iter().filter(|it| !guards[0].contains(it)))
-            .any(is_caught)
-        {
-            return Outcome::TooSoon(0);
+        let line = [from, step.to.cell].map(|cell| watch.grid.centre(cell));
+        for cell in [from, step.to.cell] {
+            for (guard, then) in watch.catchers((cell, line), self.widened(&moments)) {
+                let is_caught = |&moment: &Moment| {
+                    let late = f64::from(then) - f64::from(moment);
+                    let mut legs = self.legs(from, attempt, moment, has_won);
+                    moment.abs_diff(then) <= margin
+                        && legs.any(|leg| watch.catches(guard, leg.delayed(late)))
+                };
+                if let Some(moment) = moments.clone().find(is_caught) {
+                    // It must not get this far until the margin after that has passed.
+                    let so_far = pace.at(moment) - start;
+                    return Outcome::TooSoon(
+                        pace.reaching(pace.at(then + margin) - so_far).saturating_sub(1),
+                    );
+                }
+            }
         }
         if has_won { Outcome::Wins(last) } else { Outcome::Safe }
     }
@@ -210,7 +245,7 @@ impl Search<'_, '_> {
 
     /// Where a move leaves the player.
     fn stand_after(&self, by: Move) -> Stand {
-        let deadline = self.watch.deadline(by.step.to.cell, self.pace.past(by.end()));
+        let deadline = self.deadline(by.step.to.cell, self.pace.past(by.end()));
         let deadline = deadline.unwrap_or(Moment::MAX).min(self.pace.end());
         Stand { state: by.step.to, deadline, phase: self.pace.phase(by.end()) }
     }
@@ -278,7 +313,7 @@ impl Search<'_, '_> {
     ) -> Option<Result<Plan, Reached>> {
         let as_given = |state: State| State { keys: given.unwrap_or(state.keys), ..state };
         let (start, is_fastest) = (as_given(self.player.start), weight == 1.0);
-        if self.watch.deadline(start.cell, 0) == Some(0) {
+        if self.deadline(start.cell, 0) == Some(0) {
             return Some(Err(Reached::default()));
         }
         if self.player.has_won(start) {
@@ -291,6 +326,7 @@ impl Search<'_, '_> {
         // Floats that are not negative sort as their bits.
         let (mut queue, mut steps) = (BinaryHeap::from([(Reverse(0), 0)]), Vec::new());
         let (mut best, mut new) = (None::<(Moment, u32, Move)>, Vec::new());
+        let furthest = self.before.map_or(f64::MAX, |moment| self.pace.at(moment - 1));
         while let Some((Reverse(least), number)) = queue.pop() {
             let is_beaten =
                 |arrival| f64::from_bits(least) > self.pace.at(arrival - 1) + GOAL_RADIUS;
@@ -305,7 +341,7 @@ impl Search<'_, '_> {
             self.player.list_steps(by.step.to, &mut steps);
             for step in steps.iter().map(|&step| Step { to: as_given(step.to), ..step }) {
                 if let Some((by, moment)) = self.try_step(node, step, &mut reached, &mut new)
-                    && best.is_none_or(|best| moment < best.0)
+                    && best.map(|best| best.0).or(self.before).is_none_or(|best| moment < best)
                 {
                     best = Some((moment, number, by));
                 }
@@ -315,8 +351,9 @@ impl Search<'_, '_> {
                     Some(_) => self.player.length_left(by.step.to),
                     None => self.player.length_left_by_keys(by.step.to),
                 };
-                if left.is_finite() {
-                    let total = by.end() + weight * (left - GOAL_RADIUS).max(0.0);
+                let left = (left - GOAL_RADIUS).max(0.0);
+                if by.end() + left <= furthest {
+                    let total = by.end() + weight * left;
                     queue.push((Reverse(total.to_bits()), nodes.len() as u32));
                     nodes.push(Node { by, parent: Some(number), deadline });
                 }

@@ -7,6 +7,7 @@ use rustc_hash::FxHashMap;
 
 use super::cycles::minds_others;
 use super::intervals::Moment;
+use super::margin::{Widest, widest};
 use super::pace::{Pace, Waits};
 use super::player::{Player, State, Step};
 use super::search::{Move, Plan, Reached, Search};
@@ -21,6 +22,7 @@ use crate::sim::{self, Agent, Command, Recording, Sim};
 
 const MINUTE: Moment = 60 * Sim::TICKS_PER_SECOND;
 const HOUR: Moment = Playtest::MOST_TICKS as Moment;
+const MOST_MARGIN: Moment = Playtest::MOST_MARGIN as Moment;
 /// How often a run that fails when played is searched for again, with that failure known.
 const MOST_TRIES: usize = 24;
 const OTHER_SEEDS: u64 = 4;
@@ -77,6 +79,28 @@ impl Playtest {
         seed: u64,
         ticks: Option<u64>,
     ) -> Result<Self, PlaytestError> {
+        Self::judge(navigator, seed, ticks, true)
+    }
+
+    /// Judges a level as [`new`](Self::new) does, but sooner, since it leaves out the margin and
+    /// the safest run.
+    ///
+    /// # Errors
+    /// If the level has no player with a goal, or the search is past a limit.
+    pub fn without_margin(
+        navigator: &Navigator,
+        seed: u64,
+        ticks: Option<u64>,
+    ) -> Result<Self, PlaytestError> {
+        Self::judge(navigator, seed, ticks, false)
+    }
+
+    fn judge(
+        navigator: &Navigator,
+        seed: u64,
+        ticks: Option<u64>,
+        wants_margin: bool,
+    ) -> Result<Self, PlaytestError> {
         if ticks.is_some_and(|ticks| ticks > Self::MOST_TICKS) {
             return Err(PlaytestError::TooLong);
         }
@@ -109,6 +133,11 @@ impl Playtest {
                 // On the very edge of the goal, rounding decides, and may favour the unseen run by a tick.
                 playtest.direct_ticks = playtest.direct_ticks.min(playtest.ticks);
                 playtest.tightest = tester.tightest(&trial.watch, &run.track);
+                if wants_margin {
+                    let twice = 2 * run.recording.ticks() as Moment;
+                    let end = ticks.unwrap_or(twice.clamp(tester.usual_ticks(), HOUR));
+                    tester.add_safest(&mut playtest, trial.watch, &run, end)?;
+                }
                 playtest.run = Some(run);
             }
             Err(Failure::Closed(reached)) => {
@@ -153,7 +182,7 @@ impl<'a> Tester<'a> {
         // Each step can lose up to a tick, and with a swing that may be the fastest of all.
         let end = 2 * (running.ok_or(PlaytestError::TooLong)? + self.way.len() as Moment + 1);
         let (pace, watch) = (Pace::of(self.agent(self.number), end.min(HOUR)), self.watch(&[], 0)?);
-        let plan = Search { watch: &watch, pace: &pace, player: &mut self.player }.run()?;
+        let plan = Search::new(&watch, &pace, &mut self.player).run()?;
         let (plan, mut sim) = (plan.map_err(|_| PlaytestError::TooLong)?, self.sim.clone());
         sim.hide(self.number);
         Ok(self
@@ -170,14 +199,12 @@ impl<'a> Tester<'a> {
             (Pace::of(self.agent(self.number), end), self.watch(&self.guards, end)?);
         let mut result = Err(Failure::Noticed(self.player.start.cell));
         for _ in 0..MOST_TRIES {
-            let plan = match (Search { watch: &watch, pace: &pace, player: &mut self.player })
-                .run()?
-            {
+            let plan = match Search::new(&watch, &pace, &mut self.player).run()? {
                 Ok(plan) => plan,
                 // The search can miss a gap of less than a tick that a blind run happens to hit.
                 Err(reached) => {
                     let start = self.blind_starts(&watch, &pace)?.0.first().copied();
-                    let search = Search { watch: &watch, pace: &pace, player: &mut self.player };
+                    let search = Search::new(&watch, &pace, &mut self.player);
                     let Some(plan) = start.and_then(|it| search.blind_run(&self.way, it)) else {
                         return Ok(Trial { pace, watch, result: Err(Failure::Closed(reached)) });
                     };
@@ -282,8 +309,43 @@ impl<'a> Tester<'a> {
         let Some(Ok(watch)) = is_worth_trying.then(|| self.watch(group, pace.end())) else {
             return false;
         };
-        let found = Search { watch: &watch, pace, player: &mut self.player }.run();
+        let found = Search::new(&watch, pace, &mut self.player).run();
         matches!(found, Ok(Err(reached)) if is_final(&reached))
+    }
+
+    /// Adds the margin and the safest of the runs that are done before `end`, given the fastest.
+    fn add_safest(
+        &mut self,
+        playtest: &mut Playtest,
+        mut watch: Watch<'a>,
+        fastest: &UnseenRun,
+        end: Moment,
+    ) -> Result<(), PlaytestError> {
+        watch.record_until(end + MOST_MARGIN + 1)?;
+        let (pace, mut most) = (Pace::of(self.agent(self.number), end), MOST_MARGIN);
+        let (mut margin, mut run) = (0, UnseenRun { is_best: false, ..fastest.clone() });
+        for _ in 0..MOST_TRIES {
+            let search = Search::new(&watch, &pace, &mut self.player);
+            let Widest { margin: found, plan, is_sure } =
+                widest(search, most, fastest.recording.ticks() as Moment);
+            let play = |plan| self.play(self.sim.clone(), &pace, &plan);
+            match plan.map_or_else(|| Ok(fastest.clone()), play) {
+                Ok(played) => {
+                    (margin, run) =
+                        (found, UnseenRun { is_best: played.is_best && is_sure, ..played });
+                    break;
+                }
+                Err((cell, moment)) => watch.forbid(cell, moment),
+            }
+            most = found;
+        }
+        // It goes on as soon as its margin lets it, so it is only pressed for time where it must be.
+        let is_set_by_guards = margin < MOST_MARGIN && run.recording.ticks() + 1 < end.into();
+        playtest.bottleneck = self.tightest(&watch, &run.track).filter(|_| is_set_by_guards);
+        (playtest.margin, playtest.safest_ticks) =
+            (Some(margin.into()), Some(run.recording.ticks()));
+        playtest.safest = Some(run);
+        Ok(())
     }
 
     /// Plays a plan in a run that has not begun. If it fails, this gives where and when.
@@ -315,7 +377,7 @@ impl<'a> Tester<'a> {
                 return Err((here, moment));
             }
             if events.iter().any(|it| it.agent == agent && it.kind == sim::EventKind::Arrived) {
-                return Ok(UnseenRun { recording, track, is_fastest: plan.is_fastest });
+                return Ok(UnseenRun { recording, track, is_best: plan.is_fastest });
             }
         }
         Err((from, pace.end() - 1))
@@ -334,6 +396,9 @@ impl<'a> Tester<'a> {
             verdict: Verdict::Unreachable,
             summary: String::new(),
             details: String::new(),
+            margin: None,
+            safest_ticks: None,
+            bottleneck: None,
             ticks: None,
             direct_ticks: None,
             blind_share: 0.0,
@@ -346,6 +411,7 @@ impl<'a> Tester<'a> {
             exposure: (0..size.height()).map(row).collect(),
             player: self.number,
             run: None,
+            safest: None,
         }
     }
 
@@ -359,7 +425,7 @@ impl<'a> Tester<'a> {
         let starts = std::iter::successors(Some(0), |&it| Some(pace.wait(it, it + 1)));
         let mut starts: Vec<_> = starts.take_while(|&it| it < pace.end()).collect();
         // The last ones would only run out of time.
-        let alone = Search { watch: &nobody, pace, player: &mut self.player };
+        let alone = Search::new(&nobody, pace, &mut self.player);
         starts.truncate(starts.partition_point(|&it| alone.blind_run(way, it).is_some()).max(1));
         let starts =
             starts.iter().copied().step_by(1 + starts.len() * way.len() / MOST_BLIND_STEPS);
@@ -427,7 +493,9 @@ impl<'a> Tester<'a> {
 
     fn tightest(&self, watch: &Watch<'_>, track: &[Point]) -> Option<Tightest> {
         let moment = |(tick, position): (Moment, &Point)| {
-            let (cell, seen) = (position.cell(), watch.seen(position.cell()).next(tick + 1)?.start);
+            let cell = position.cell();
+            let seen = watch.seen(cell).next(tick + 1).map(|interval| interval.start);
+            let seen = seen.or_else(|| watch.deadline(cell, tick + 1))?;
             Some((seen - tick - 1, tick, cell, seen))
         };
         let (slack, tick, at, seen) = (0..).zip(track).filter_map(moment).min()?;

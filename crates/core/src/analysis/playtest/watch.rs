@@ -1,5 +1,6 @@
 //! When each cell is seen, and where the guards are, in a run that the player keeps out of.
 
+use std::cell::OnceCell;
 use std::ops::Range;
 use std::rc::Rc;
 
@@ -14,12 +15,14 @@ use crate::sim::{Agent, CatchRange, Eye, Footprint, Leg, Sim, Trail};
 
 /// The most bytes, roughly, that may be kept.
 const MOST_BYTES: usize = 400 << 20;
+/// Once so many bytes are of the kind that grows with time, their rate says whether all will fit.
+const TELLING_BYTES: usize = MOST_BYTES / 64;
 
 /// The indices of the cells that a guard sees, in order.
 type View = Rc<[u32]>;
 
-/// All that a view depends on but bodies: the guard's cell, and the bits of its facing, cone and range.
-type Pose = (Cell, [u64; 3]);
+/// All that a view depends on but bodies: the guard's cell, its gaze, and the bits of its cone and range.
+type Pose = (Cell, [i32; 2], [u64; 2]);
 
 /// A view with no body in the way, and the corners of a box round it and the eye.
 type OpenView = (View, [Cell; 2]);
@@ -34,6 +37,8 @@ struct Guard {
     /// Each view with the moment that it begins at.
     views: Vec<(Moment, View)>,
     trail: Trail,
+    /// The corners of a box round the cells that it has lately been near, and at which moments.
+    near: Option<([Cell; 2], Range<Moment>)>,
 }
 
 /// What is known of a cell that a guard has ever seen or come near. Being caught in a tick counts
@@ -43,8 +48,8 @@ struct Record {
     seen: Intervals,
     /// When a big player whose position is this cell is seen.
     body_seen: Intervals,
-    /// When a player who stands on its centre is seen or caught.
-    unsafe_to_wait: Intervals,
+    /// When a player who stands on its centre is seen or caught, once that has been asked.
+    unsafe_to_wait: OnceCell<Intervals>,
     /// When a guard might catch a player who is somewhere on it, and the guards that ever might.
     near: Intervals,
     catchers: Vec<usize>,
@@ -54,15 +59,20 @@ struct Record {
 
 pub(super) struct Watch<'a> {
     pub(super) grid: &'a Grid,
+    /// The run, at the first moment that has not been recorded, unless there is nothing to record.
+    sim: Option<Sim>,
     player_size: usize,
     guards: Vec<Guard>,
+    blockers: Vec<usize>,
     /// For the guards, and for the others whose bodies block sight, by their numbers as agents.
     cycles: FxHashMap<usize, CycleFinder>,
     /// For each cell, 1 more than the number of its record, or 0.
     slots: Vec<u32>,
     records: Vec<Record>,
     open_views: FxHashMap<Pose, OpenView>,
-    bytes: usize,
+    /// Roughly what is kept once for a cell or a pose, and what is kept for each time.
+    fixed_bytes: usize,
+    growing_bytes: usize,
 }
 
 /// The numbers of the agents other than the player whose bodies block sight.
@@ -87,46 +97,62 @@ impl<'a> Watch<'a> {
             bodies: Vec::new(),
             views: Vec::new(),
             trail: Trail::default(),
+            near: None,
         };
         let blockers = blockers(&sim, player);
+        let finder = |&agent: &usize| (agent, CycleFinder::new(&sim.agents()[agent]));
+        let cycles = guards.iter().chain(&blockers).map(finder).collect();
+        let guards: Vec<_> = guards.iter().map(guard).collect();
+        sim.hide(player);
         let mut watch = Self {
             grid,
             player_size: sim.agents()[player].spec().size,
-            guards: guards.iter().map(guard).collect(),
-            cycles: guards
-                .iter()
-                .chain(&blockers)
-                .map(|&it| (it, CycleFinder::default()))
-                .collect(),
+            sim: (!guards.is_empty()).then_some(sim),
+            guards,
+            blockers,
+            cycles,
             slots: vec![0; grid.size().area()],
             records: Vec::new(),
             open_views: FxHashMap::default(),
-            bytes: 0,
+            fixed_bytes: 0,
+            growing_bytes: 0,
         };
-        sim.hide(player);
-        for moment in 0..if guards.is_empty() { 0 } else { end } {
-            let bodies = blockers.iter().map(|&it| Footprint::of(&sim.agents()[it], grid));
-            let bodies: Vec<_> = bodies.collect();
-            for number in 0..guards.len() {
-                watch.note_view(number, &sim, &bodies, moment);
-                watch.note_way(number, &sim, moment);
+        watch.record_until(end).map(|()| watch)
+    }
+
+    /// Goes on to record the moments before `end`.
+    pub(super) fn record_until(&mut self, end: Moment) -> Result<(), PlaytestError> {
+        let Some(mut sim) = self.sim.take_if(|sim| sim.ticks() < end.into()) else { return Ok(()) };
+        for moment in sim.ticks() as Moment..end {
+            let body = |&agent: &usize| Footprint::of(&sim.agents()[agent], self.grid);
+            let bodies: Vec<_> = self.blockers.iter().map(body).collect();
+            for number in 0..self.guards.len() {
+                self.note_view(number, &sim, &bodies, moment);
+                self.note_way(number, &sim, moment);
             }
-            watch.cycles.iter_mut().for_each(|(&agent, finder)| finder.note(&sim, agent, moment));
-            if watch.bytes > MOST_BYTES {
+            self.cycles.iter_mut().for_each(|(&agent, finder)| finder.note(&sim, agent, moment));
+            let is_telling = self.growing_bytes > TELLING_BYTES && moment >= Sim::TICKS_PER_SECOND;
+            let growth = if is_telling { f64::from(end) / f64::from(moment + 1) } else { 1.0 };
+            if self.fixed_bytes as f64 + self.growing_bytes as f64 * growth > MOST_BYTES as f64 {
                 return Err(PlaytestError::TooLarge);
             }
             sim.tick();
         }
-        (0..guards.len()).for_each(|number| watch.change_view(number, View::default(), end));
-        watch.spread_over_body()?;
-        Ok(watch)
+        self.sim = Some(sim);
+        for number in 0..self.guards.len() {
+            self.change_view(number, View::default(), end);
+            self.guards[number].latest = None;
+            self.change_near(number, None);
+        }
+        self.records.iter_mut().for_each(|record| _ = record.unsafe_to_wait.take());
+        self.spread_over_body()
     }
 
     fn record_mut(&mut self, index: usize) -> &mut Record {
         if self.slots[index] == 0 {
             self.records.push(Record::default());
             self.slots[index] = self.records.len() as u32;
-            self.bytes += size_of::<Record>();
+            self.fixed_bytes += size_of::<Record>();
         }
         &mut self.records[self.slots[index] as usize - 1]
     }
@@ -140,7 +166,9 @@ impl<'a> Watch<'a> {
             let widen = |[low, high]: [Cell; 2], Cell { x, y }| {
                 [Cell::new(low.x.min(x), low.y.min(y)), Cell::new(high.x.max(x), high.y.max(y))]
             };
-            self.bytes += size_of::<(Pose, OpenView)>() + size_of_val(&*view);
+            let is_new_each_time = guard.sweep_ticks() > 1 && !guard.is_still();
+            *if is_new_each_time { &mut self.growing_bytes } else { &mut self.fixed_bytes } +=
+                size_of::<(Pose, OpenView)>() + size_of_val(&*view);
             // A line between hexagons swings out of the rectangle that holds its ends.
             let ([low, high], rim) =
                 (cells().fold([eye.0; 2], widen), i32::from(grid.geometry().cells().is_hex()));
@@ -198,11 +226,12 @@ impl<'a> Watch<'a> {
             if record.watchers.0 == 0 {
                 record.seen.add(record.watchers.1..moment);
                 // It goes into two lists, which have room to spare.
-                self.bytes += 3 * size_of::<Range<Moment>>();
+                self.growing_bytes += 3 * size_of::<Range<Moment>>();
             }
         }
         let is_shared = Rc::strong_count(&view) > 1;
-        self.bytes += size_of::<(Moment, View)>() + if is_shared { 0 } else { size_of_val(&*view) };
+        self.growing_bytes +=
+            size_of::<(Moment, View)>() + if is_shared { 0 } else { size_of_val(&*view) };
         self.guards[number].views.push((moment, view));
     }
 
@@ -215,52 +244,61 @@ impl<'a> Watch<'a> {
             return self.note_leg(number, Leg { times: [0.0; 2], ends: [at; 2] }, moment);
         };
         for leg in trail.legs([0.0, 1.0]) {
-            let times = leg.times.map(|time| f64::from(moment - 1) + time);
-            self.note_leg(number, Leg { times, ..leg }, moment);
+            self.note_leg(number, leg.delayed(f64::from(moment - 1)), moment);
         }
     }
 
     fn note_leg(&mut self, number: usize, leg: Leg, moment: Moment) {
-        let (grid, range) = (self.grid, self.guards[number].range);
-        self.guards[number].trail.push(leg.times[1], leg.ends[1]);
-        self.bytes += size_of::<(f64, Point)>();
-        let [low, high] = range.bounds(grid, leg).map(|corner| grid.size().clamp(corner));
+        let guard = &mut self.guards[number];
+        if guard.trail.extend(leg.times[1], leg.ends[1]) {
+            self.growing_bytes += size_of::<(f64, Point)>();
+        }
+        let bounds = guard.range.bounds(self.grid, leg);
+        match &mut guard.near {
+            Some((old, moments)) if *old == bounds => moments.end = moment + 1,
+            _ => self.change_near(number, Some((bounds, moment..moment + 1))),
+        }
+    }
+
+    /// Hands the cells that a guard has lately been near their moments, as it goes on to others.
+    fn change_near(&mut self, number: usize, near: Option<([Cell; 2], Range<Moment>)>) {
+        let old = std::mem::replace(&mut self.guards[number].near, near);
+        let (Some((bounds, moments)), size) = (old, self.grid.size()) else { return };
+        let [low, high] = bounds.map(|corner| size.clamp(corner));
         for cell in (low.y..=high.y).flat_map(|y| (low.x..=high.x).map(move |x| Cell::new(x, y))) {
-            let record = self.record_mut(grid.size().at(cell));
-            record.near.add(moment..moment + 1);
+            let record = self.record_mut(size.at(cell));
             if !record.catchers.contains(&number) {
                 record.catchers.push(number);
             }
-            if range.contact(grid, leg, Leg { ends: [grid.centre(cell); 2], ..leg }).is_some() {
-                record.unsafe_to_wait.add(moment..moment + 1);
-            }
+            let before = record.near.bytes();
+            record.near.add(moments.clone());
+            self.growing_bytes += record.near.bytes().saturating_sub(before);
         }
     }
 
     /// Goes from when each cell is seen to when a player whose position it is would be.
     fn spread_over_body(&mut self) -> Result<(), PlaytestError> {
         let (size, width) = (self.grid.size(), self.player_size as i32);
-        if width > 1 {
-            self.records.iter_mut().for_each(|record| record.body_seen = record.seen.clone());
+        if width == 1 {
+            return Ok(());
         }
+        self.records.iter_mut().for_each(|record| record.body_seen = record.seen.clone());
+        let mut bytes = 0;
         // Each position takes in the cells to its right, and then the rows below.
-        for (dx, dy) in [(1, 0), (0, 1)].into_iter().filter(|_| width > 1) {
+        for (dx, dy) in [(1, 0), (0, 1)] {
             for cell in size.cells() {
                 let mut all = Intervals::default();
                 let row = (0..width).map(|by| cell.offset(by * dx, by * dy));
                 let row = row.filter(|&it| size.contains(it)).filter_map(|it| self.at(it));
-                row.for_each(|record| all.add_all(&record.body_seen));
+                all.add_all(row.flat_map(|record| record.body_seen.iter()));
                 if all.next(0).is_some() {
-                    self.bytes += all.bytes();
+                    bytes += all.bytes();
                     self.record_mut(size.at(cell)).body_seen = all;
                 }
-                if self.bytes > MOST_BYTES {
+                if self.bytes() + bytes > MOST_BYTES {
                     return Err(PlaytestError::TooLarge);
                 }
             }
-        }
-        for record in &mut self.records {
-            record.unsafe_to_wait.add_all(if width > 1 { &record.body_seen } else { &record.seen });
         }
         Ok(())
     }
@@ -268,18 +306,25 @@ impl<'a> Watch<'a> {
     /// Takes it that the player is seen on a cell at a moment, as a real run has shown.
     pub(super) fn forbid(&mut self, cell: Cell, moment: Moment) {
         let record = self.record_mut(self.grid.size().at(cell));
-        for intervals in [&mut record.seen, &mut record.body_seen, &mut record.unsafe_to_wait] {
+        for intervals in [&mut record.seen, &mut record.body_seen] {
             intervals.add(moment..moment + 1);
         }
+        record.unsafe_to_wait.take();
     }
 }
 
 fn pose(guard: &Agent, (cell, heading): Eye) -> Pose {
     let spec = guard.spec();
+    let gaze = if spec.cone < 360.0 { guard.gaze(heading) } else { Point::new(1.0, 0.0) };
     // Along a leg, a heading changes in its last digits.
-    let facing = || (heading.map_or_else(|| guard.facing(), Point::angle) * 1e8).round();
-    let facing = if spec.cone < 360.0 { facing() } else { 0.0 };
-    (cell, [facing, spec.cone, spec.sight.unwrap_or(f64::INFINITY)].map(f64::to_bits))
+    let scale = 1e9 / gaze.length();
+    let gaze = [gaze.x, gaze.y].map(|part| (part * scale + 0.5) as i32);
+    (cell, gaze, [spec.cone, spec.sight.unwrap_or(f64::INFINITY)].map(f64::to_bits))
+}
+
+/// The times of the tick that ends at a moment.
+fn tick_before(moment: Moment) -> [f64; 2] {
+    [moment.saturating_sub(1), moment].map(f64::from)
 }
 
 /// The bodies other than a guard's own that reach into a box.
@@ -330,7 +375,7 @@ impl Watch<'_> {
 
     /// Roughly what it takes.
     pub(super) const fn bytes(&self) -> usize {
-        self.bytes
+        self.fixed_bytes + self.growing_bytes
     }
 
     /// For how many moments a cell is seen.
@@ -348,13 +393,38 @@ impl Watch<'_> {
     /// The first moment from one on at which the player must not be standing on a cell.
     #[inline]
     pub(super) fn deadline(&self, cell: Cell, from: Moment) -> Option<Moment> {
-        Some(self.at(cell)?.unsafe_to_wait.next(from)?.start)
+        let record = self.at(cell)?;
+        let find = || {
+            let mut all = self.seen(cell).clone();
+            let is_unseen = |&moment: &Moment| all.meeting(&(moment..moment + 1)).is_none();
+            let is_caught = |&moment: &Moment| {
+                let standing =
+                    Leg { times: tick_before(moment), ends: [self.grid.centre(cell); 2] };
+                record.catchers.iter().any(|&guard| self.catches(guard, standing))
+            };
+            let caught = record.near.iter().flatten().filter(is_unseen).filter(is_caught);
+            all.add_all(caught.map(|moment| moment..moment + 1).collect::<Vec<_>>());
+            all
+        };
+        Some(record.unsafe_to_wait.get_or_init(find).next(from)?.start)
     }
 
-    /// The guards that may come near a cell in the ticks that end at some moments.
+    /// The guards that may come within reach of a line near a cell in the ticks that end at some
+    /// moments, each with that moment, the latest first.
     #[inline]
-    pub(super) fn catchers(&self, cell: Cell, moments: &Range<Moment>) -> &[usize] {
-        self.at(cell).filter(|it| it.near.meeting(moments).is_some()).map_or(&[], |it| &it.catchers)
+    pub(super) fn catchers(
+        &self,
+        (cell, line): (Cell, [Point; 2]),
+        moments: Range<Moment>,
+    ) -> impl Iterator<Item = (usize, Moment)> {
+        let (near, guards) =
+            self.at(cell).map_or((Intervals::NONE, &[][..]), |it| (&it.near, &it.catchers));
+        let may_touch = move |&(number, moment): &(usize, Moment)| {
+            let (Guard { trail, range, .. }, times) = (&self.guards[number], tick_before(moment));
+            trail.legs(times).any(|leg| range.may_touch(leg.within(times).ends, line))
+        };
+        let at = move |moment| guards.iter().map(move |&guard| (guard, moment));
+        near.back_through(moments).flat_map(at).filter(may_touch)
     }
 
     /// Whether one of the [catchers](Self::catchers) catches the player on a leg.
@@ -365,7 +435,7 @@ impl Watch<'_> {
 
     /// The agents that see or catch a player who stands on a cell at a moment.
     pub(super) fn guards_of(&self, cell: Cell, moment: Moment) -> impl Iterator<Item = usize> {
-        let standing = Leg { times: [f64::from(moment); 2], ends: [self.grid.centre(cell); 2] };
+        let standing = Leg { times: tick_before(moment), ends: [self.grid.centre(cell); 2] };
         let minds = move |&(number, guard): &(usize, &Guard)| {
             let view = guard.views[..guard.views.partition_point(|view| view.0 <= moment)].last();
             let mut body =
@@ -378,7 +448,7 @@ impl Watch<'_> {
 
     /// The cycle of some guards or blockers together, if the run has shown one.
     pub(super) fn cycle(&self, agents: impl IntoIterator<Item = usize>) -> Option<Cycle> {
-        agents.into_iter().try_fold(Cycle::NONE, |all, it| all.with(self.cycles[&it].cycle?))
+        agents.into_iter().try_fold(Cycle::NONE, |all, it| all.with(self.cycles[&it].cycle()?))
     }
 
     /// Whether a longer run would show a cycle that this one has not.

@@ -21,6 +21,15 @@ impl Playtest {
 
     fn summarise(&self, navigator: &Navigator) -> String {
         let searched = seconds(self.ticks_searched);
+        if let Some(margin) = self.margin.map(seconds) {
+            let rating = match margin / Self::REACTION {
+                ..1.0 => "too tight",
+                ..2.0 => "tight",
+                ..8.0 => "fair",
+                _ => "easy",
+            };
+            return format!("{rating}, {margin} s to spare");
+        }
         match (self.ticks, &self.blocked) {
             (Some(ticks), _) => format!("unseen in {:.1} s", seconds(ticks)),
             (None, Some(Blockade { furthest, at, guards, .. }))
@@ -37,25 +46,50 @@ impl Playtest {
         }
     }
 
-    fn explain(&self, navigator: &Navigator) -> String {
-        let place = |cell: Cell| {
-            room(navigator, cell).map_or(cell.to_string(), |room| format!("{cell} in {room}"))
+    /// The margin and the unseen runs, a sentence to a line.
+    fn explain_runs(&self, navigator: &Navigator) -> String {
+        let (Some(margin), Some(safest), Some(fastest)) = (self.margin, &self.safest, &self.run)
+        else {
+            return String::new();
         };
-        if let Some(run) = &self.run {
-            let doubt = if run.is_fastest { "" } else { " There may be a faster run." };
-            let Some(Tightest { tick, at, guard, slack }) = &self.tightest else {
-                return format!("No guard ever looks where the player has been.{doubt}");
-            };
-            let (tick, at, slack) = (seconds(*tick), place(*at), seconds(*slack));
-            return format!(
-                "Tightest moment: after {tick} s, at {at}, with {slack} s to spare before {guard} looks.{doubt}"
-            );
+        let or_more = if margin == Self::MOST_MARGIN { " or more" } else { "" };
+        let person = if navigator.level().settings().agents[self.player].turns {
+            "with turns, there is time to think".to_owned()
+        } else {
+            format!("a person reacts in about {} s", Self::REACTION)
+        };
+        let mut sentences = vec![format!(
+            "A player can be {} s{or_more} early or late and go unseen; {person}.",
+            seconds(margin)
+        )];
+        if let Some(Tightest { tick, at, guard, .. }) = &self.bottleneck {
+            let (at, when) = (place(navigator, *at), seconds(*tick));
+            sentences.push(format!(
+                "That margin is set by {guard}, at {at}, {when:.1} s into the safest run."
+            ));
+        } else if margin < Self::MOST_MARGIN {
+            sentences.push("That margin is set by the time that was searched.".to_owned());
+        }
+        let times = [safest, fastest].map(|run| seconds(run.recording.ticks()));
+        sentences.push(format!(
+            "The safest run takes {:.1} s, and the fastest unseen one {:.1} s.",
+            times[0], times[1]
+        ));
+        sentences.extend(
+            (!safest.is_best || !fastest.is_best).then(|| "There may be better runs.".to_owned()),
+        );
+        sentences.join("\n")
+    }
+
+    fn explain(&self, navigator: &Navigator) -> String {
+        if self.run.is_some() {
+            return self.explain_runs(navigator);
         }
         let Some(Blockade { furthest, at, guards, other_seeds }) = &self.blocked else {
             return "The guards make way for the player, so their rounds can't be foreseen."
                 .to_owned();
         };
-        let (at, by) = (place(*at), listing(guards.iter().map(String::as_str)));
+        let (at, by) = (place(navigator, *at), listing(guards.iter().map(String::as_str)));
         let why = match furthest {
             _ if guards.is_empty() => format!("The time runs out at {at}"),
             None => format!("The start is watched by {by}"),
@@ -77,12 +111,16 @@ impl Playtest {
     }
 }
 
+fn place(navigator: &Navigator, cell: Cell) -> String {
+    room(navigator, cell).map_or(cell.to_string(), |room| format!("{cell} in {room}"))
+}
+
 /// The name of a cell's room, if the level has several.
 fn room(navigator: &Navigator, cell: Cell) -> Option<&str> {
     let room = navigator.room_at(cell).filter(|_| navigator.rooms().len() > 1)?;
     Some(&navigator.rooms()[room].name)
 }
 
-fn seconds(ticks: u64) -> f64 {
+pub(in crate::analysis) fn seconds(ticks: u64) -> f64 {
     ticks as f64 / f64::from(Sim::TICKS_PER_SECOND)
 }

@@ -1,16 +1,18 @@
-//! What is drawn on request: exposure, traffic and a route.
+//! What is drawn on request: exposure, the unseen runs, traffic and a route.
 
 use std::collections::BTreeMap;
 
 use bungalow_core::analysis::{Playtest, Traffic};
 use bungalow_core::navigator::{Navigator, Route};
+use bungalow_core::sim::Sim;
 
 use super::canvas::{
-    Canvas, PAPER, Short, Xy, arrowhead, polyline, rendering, runs, stroke, swatch,
+    Canvas, PAPER, Short, Xy, arrowhead, polyline, rendering, runs, steps, stroke, swatch,
 };
 use super::graph::BLUE;
 
 const HEAT: &str = "#d7301f";
+const UNSEEN: &str = "#0b6e99";
 const ROUTE: &str = "#0a8f6a";
 
 pub(super) fn exposure(canvas: &mut Canvas, navigator: &Navigator, playtest: &Playtest) {
@@ -31,6 +33,28 @@ pub(super) fn exposure(canvas: &mut Canvas, navigator: &Navigator, playtest: &Pl
         ));
         canvas.explain(swatch(HEAT, opacity), meaning);
         least = most;
+    }
+}
+
+/// The safest run, the fastest as a thin line, and the place that sets the margin.
+pub(super) fn unseen_runs(canvas: &mut Canvas, navigator: &Navigator, playtest: &Playtest) {
+    let runs = [
+        (&playtest.safest, "safest", 0.3, r#"opacity=".55""#),
+        (&playtest.run, "fastest", 0.07, ""),
+    ];
+    for (run, name, width, more) in runs {
+        let Some(run) = run else { continue };
+        let mut cells: Vec<_> = run.track.iter().map(|position| position.cell()).collect();
+        cells.dedup();
+        canvas.stroke(&steps(navigator.grid(), &cells), UNSEEN, width, more);
+        let seconds = run.recording.ticks() as f64 / f64::from(Sim::TICKS_PER_SECOND);
+        let meaning = format!("{name} unseen run, {seconds:.1} s");
+        canvas.explain(stroke("M-.4 0h.8", UNSEEN, width, more), &meaning);
+    }
+    if let Some(bottleneck) = &playtest.bottleneck {
+        let ring = format!(r#"<circle r=".42" fill="none" stroke="{UNSEEN}" stroke-width=".14"/>"#);
+        canvas.mark(bottleneck.at, &ring, &format!("{} sets the margin", bottleneck.guard));
+        canvas.explain(ring, &playtest.summary);
     }
 }
 

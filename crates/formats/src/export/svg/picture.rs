@@ -43,6 +43,9 @@ impl Export<'_> {
         }
         graph::links(canvas, navigator, self.shows_graph);
         cast::beats(canvas, &sim, beats.as_deref().unwrap_or_default());
+        if let Some(playtest) = self.exposure {
+            overlays::unseen_runs(canvas, navigator, playtest);
+        }
         if let Some(route) = self.route {
             overlays::route(canvas, route);
         }
