@@ -8,6 +8,8 @@
 //!
 //! Where far places are linked at random, as by thousands of portals, the rows grow until each
 //! state leads to every other. But such a chain mixes quickly, so the rest of it is iterated.
+//!
+//! None of that is needed if each way is taken as often as the way back, as among links that nobody has weighted.
 
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
@@ -22,6 +24,15 @@ pub(super) struct Trap {
     pub(super) shares: Vec<(usize, f64)>,
 }
 
+impl Trap {
+    /// Turns the logarithms of its states' visits into their shares.
+    fn with_shares_of_logs(mut self) -> Self {
+        let total = log_of_sum(self.shares.iter().map(|share| share.1));
+        self.shares.iter_mut().for_each(|share| share.1 = libm::exp(share.1 - total));
+        self
+    }
+}
+
 /// Keeps a way that is very unlikely from becoming no way at all.
 const TINY: f64 = 1e-300;
 
@@ -29,8 +40,36 @@ const TINY: f64 = 1e-300;
 const WAYS: [usize; 2] = [2_000_000, 30_000_000];
 
 /// `None` if the chain is too tangled to be worked out in about a gigabyte.
-pub(super) fn long_run(rows: Vec<Row>, start: usize) -> Option<Vec<Trap>> {
-    long_run_within(rows, start, WAYS)
+pub(super) fn long_run(mut rows: Vec<Row>, start: usize) -> Option<Vec<Trap>> {
+    for row in &mut rows {
+        row.sort_by_key(|&(to, _)| to);
+    }
+    match balanced(&rows, start) {
+        Some(shares) => Some(vec![Trap { chance: 1.0, shares }.with_shares_of_logs()]),
+        None => long_run_within(rows, start, WAYS),
+    }
+}
+
+/// The logarithm of each state's visits, if they are in detailed balance: the visits of two neighbours
+/// are as the chances of going from each to the other.
+fn balanced(rows: &[Row], start: usize) -> Option<Row> {
+    /// More than rounding leaves, and far less than would show in a share.
+    const SLACK: f64 = 1e-13;
+    let (mut logs, mut states, mut next) = (vec![None; rows.len()], vec![(start, 0.0)], 0);
+    logs[start] = Some(0.0);
+    while let Some(&(state, log)) = states.get(next) {
+        next += 1;
+        for &(to, chance) in &rows[state] {
+            let back = rows[to].binary_search_by_key(&state, |way| way.0).ok()?;
+            let there = log + libm::log(chance / rows[to][back].1);
+            let known = *logs[to].get_or_insert_with(|| {
+                states.push((to, there));
+                there
+            });
+            ((known - there).abs() < SLACK).then_some(())?;
+        }
+    }
+    Some(states)
 }
 
 fn long_run_within(mut rows: Vec<Row>, start: usize, ways: [usize; 2]) -> Option<Vec<Trap>> {
@@ -69,11 +108,7 @@ fn long_run_within(mut rows: Vec<Row>, start: usize, ways: [usize; 2]) -> Option
             traps[trap].shares.push((*state, log));
         }
     }
-    for trap in &mut traps {
-        let total = log_of_sum(trap.shares.iter().map(|share| share.1));
-        trap.shares.iter_mut().for_each(|share| share.1 = libm::exp(share.1 - total));
-    }
-    Some(traps)
+    Some(traps.into_iter().map(Trap::with_shares_of_logs).collect())
 }
 
 fn log_of_sum(logs: impl Iterator<Item = f64> + Clone) -> f64 {
@@ -238,6 +273,24 @@ mod tests {
         for (share, exact) in shares(rows, start, ways).unwrap().into_iter().zip(exact) {
             assert!((share - exact).abs() <= 1e-9 * exact, "{share} for {exact}");
         }
+    }
+
+    #[test]
+    fn only_a_balanced_chain_is_worked_out_from_its_neighbours() {
+        // A triangle with a tail: each is visited as often as it has links.
+        let third = 1.0 / 3.0;
+        let mut rows = vec![
+            vec![(1, 0.5), (2, 0.5)],
+            vec![(0, 0.5), (2, 0.5)],
+            vec![(0, third), (1, third), (3, third)],
+            vec![(2, 1.0)],
+        ];
+        let visits = balanced(&rows, 0).unwrap();
+        for ((_, log), expected) in visits.into_iter().zip([1.0, 1.0, 1.5, 0.5]) {
+            assert!((libm::exp(log) - expected).abs() < 1e-12);
+        }
+        rows[0] = vec![(1, 0.500_001), (2, 0.499_999)];
+        assert_eq!(balanced(&rows, 0), None);
     }
 
     #[test]

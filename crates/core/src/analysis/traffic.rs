@@ -1,7 +1,6 @@
 //! Where walkers spend their time.
 
-use std::collections::HashMap;
-
+use rustc_hash::FxHashMap;
 use serde::{Serialize, Serializer};
 
 use super::markov::{Row, long_run};
@@ -83,7 +82,7 @@ impl Traffic {
 
         // Time in each room, as the cells that the walker could go in it.
         let mut spent = vec![0.0; traffic.rooms.len()];
-        let mut flow_numbers = HashMap::new();
+        let mut flow_numbers = FxHashMap::default();
         for trap in traps {
             let (mut total, mut visited) = (0.0, Vec::new());
             let mut pass_time = |cell, time: f64| {

@@ -48,6 +48,10 @@ impl BitRows {
         Self { size, stride, words }
     }
 
+    pub(crate) const fn size(&self) -> Size {
+        self.size
+    }
+
     /// The bit number of a cell that is inside or on the rim.
     #[inline]
     fn position(&self, x: i32, y: i32) -> usize {

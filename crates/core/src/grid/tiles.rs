@@ -379,6 +379,12 @@ impl Grid {
         }
     }
 
+    /// The cells on which any of [those keys](Self::keys_to_fetch) lie.
+    pub(crate) fn cells_to_fetch(&self) -> impl Iterator<Item = Cell> {
+        let wanted = self.keys_to_fetch();
+        self.gives.iter().filter(move |&(_, keys)| !(keys & wanted).is_empty()).map(|it| it.0)
+    }
+
     /// Whether any cell has a side that it can't be entered through.
     #[inline]
     pub const fn has_sides(&self) -> bool {

@@ -1,7 +1,6 @@
 //! Bodies in a spatial index.
 
-use std::collections::HashMap;
-
+use rustc_hash::FxHashMap;
 use slotmap::{DefaultKey, SlotMap};
 
 use super::Body;
@@ -41,7 +40,7 @@ pub struct Bodies {
     slots: SlotMap<DefaultKey, Body>,
     /// The bodies centred in each square of the world; under `None`, those that are too large to
     /// be found from the squares around.
-    squares: HashMap<Option<Cell>, Vec<BodyId>>,
+    squares: FxHashMap<Option<Cell>, Vec<BodyId>>,
     /// The most bodies that there have been at once, which is what a pass over all of them costs.
     peak: usize,
 }
@@ -49,7 +48,12 @@ pub struct Bodies {
 impl Bodies {
     /// No bodies yet. It works best with `spacing` about the width of a large body.
     pub fn new(spacing: f64) -> Self {
-        Self { spacing: spacing.max(1e-6), slots: SlotMap::new(), squares: HashMap::new(), peak: 0 }
+        Self {
+            spacing: spacing.max(1e-6),
+            slots: SlotMap::new(),
+            squares: FxHashMap::default(),
+            peak: 0,
+        }
     }
 
     /// Adds a body.

@@ -124,6 +124,24 @@ impl<'a> Obstacles<'a> {
         first
     }
 
+    /// Tells whether a [sweep](Self::sweep) of up to some length from one position would meet nothing.
+    /// The bodies about it are looked for only once.
+    pub(super) fn clear_within(
+        &self,
+        shape: Shape,
+        from: Point,
+        length: f64,
+    ) -> impl Fn(Point) -> bool {
+        let (mut area, mut near) = (shape.outline.shifted(from), Vec::new());
+        area.radius += length;
+        self.bodies_near(area, |_, slab| near.push(slab));
+        let cells = Self { bodies: None, ..*self };
+        move |offset| {
+            let meets = |&other| shape.slabs(from).any(|own| own.impact(offset, other).is_some());
+            !near.iter().any(meets) && cells.sweep(&shape, from, offset).is_none()
+        }
+    }
+
     /// The first hexagon that a move meets, looked for a stretch at a time.
     fn hexagon_met(&self, shape: &Shape, from: Point, offset: Point) -> Option<Hit> {
         let (stretch, mut done) = ((2.0 / offset.length()).min(1.0), 0.0);

@@ -53,10 +53,15 @@ impl Slab {
     /// there. Of two that overlap already, only a move deeper in is stopped.
     pub(super) fn impact(self, by: Point, other: Self) -> Option<(f64, Point)> {
         let from = self.centre - other.centre;
+        let (half, radius) = self.sum(other);
+        // Most moves pass wide of a circle round the two.
+        let (aside, widest) = (from.x * by.y - from.y * by.x, half.x + half.y + radius);
+        if aside * aside > widest * widest * by.dot(by) {
+            return None;
+        }
         if self.overlaps(other) {
             return (from.dot(by) < 0.0).then(|| (0.0, from * from.length().recip()));
         }
-        let (half, radius) = self.sum(other);
         let sides = [Point::new(radius, 0.0), Point::new(0.0, radius)]
             .map(|grown| enter_box(from, by, half + grown));
         let corners = [(1.0, 1.0), (-1.0, 1.0), (1.0, -1.0), (-1.0, -1.0)]

@@ -85,47 +85,81 @@ impl Potential {
     const MOST_STEPS: usize = 1 << 20;
     /// Smaller angles than this count as this, so that turning round always ends.
     const LEAST_DEGREES: f64 = 0.1;
+    const MOST_BEARINGS: usize = (360.0 / Self::LEAST_DEGREES) as usize + 2;
 
     /// Moves a body one step, or exactly onto the goal if that is within a step and free.
     /// [`Step::Blocked`] means that it has not moved, though it may have turned.
     pub fn step(&self, body: &mut Body, goal: Point, step: f64, obstacles: &Obstacles<'_>) -> Step {
+        self.step_within(1, body, goal, step, obstacles)
+    }
+
+    /// Tries to step until the body moves, or has turned round twice and so tried every way.
+    pub(crate) fn step_any_way(
+        &self,
+        body: &mut Body,
+        goal: Point,
+        step: f64,
+        obstacles: &Obstacles<'_>,
+    ) -> Step {
+        let tries = (2.0 * 360.0 / self.turn.max(Self::LEAST_DEGREES)) as usize + 1;
+        self.step_within(tries, body, goal, step, obstacles)
+    }
+
+    fn step_within(
+        &self,
+        tries: usize,
+        body: &mut Body,
+        goal: Point,
+        step: f64,
+        obstacles: &Obstacles<'_>,
+    ) -> Step {
         let to_goal = goal - body.position;
         let (distance, bearing) = (to_goal.length(), to_goal.angle());
         if distance <= step && linear_step(body, goal, step, obstacles) == Step::Arrived {
             return Step::Arrived;
         }
-        let turn_to = |angle: f64| (angle - body.heading + 180.0).rem_euclid(360.0) - 180.0;
-        let can_turn_to = |angle: f64| turn_to(angle).abs() <= self.turn + 1e-9;
-
         // A goal inside the turning circle would be circled for ever.
         let circle = step / Point::from_angle(self.turn.min(180.0) / 2.0).y;
-        if self.spin
-            && distance < circle
-            && !can_turn_to(bearing)
-            && body.probe(to_goal, obstacles).is_none()
-        {
-            body.heading += self.turn.copysign(turn_to(bearing));
-            return Step::Blocked;
-        }
+        let must_face = self.spin && distance < circle && body.probe(to_goal, obstacles).is_none();
 
         let ahead = (step * self.ahead).min(distance).max(step);
+        let is_clear = obstacles.clear_within(body.shape.clone(), body.position, ahead);
         let spacing = self.angle.max(Self::LEAST_DEGREES);
-        let tries = (0..=(180.0 / spacing) as i32).flat_map(|n| [-n, n]).skip(1);
-        let free = tries.map(|n| bearing + f64::from(n) * spacing).find(|&angle| {
-            can_turn_to(angle) && body.probe(Point::from_angle(angle) * ahead, obstacles).is_none()
-        });
-        match free {
-            Some(angle) => {
-                body.heading = angle;
-                body.position += Point::from_angle(angle) * step;
-                Step::Moved
+        let most = (180.0 / spacing) as i32;
+        // Turning on the spot moves nothing, so a bearing that is blocked stays so.
+        let (mut blocked, mut untried) = ([0u64; Self::MOST_BEARINGS.div_ceil(64)], 2 * most + 1);
+        for _ in 0..tries {
+            let turn_to = |angle: f64| {
+                let turn = angle - body.heading;
+                turn - 360.0 * (turn / 360.0 + 0.5).floor()
+            };
+            let can_turn_to = |angle: f64| turn_to(angle).abs() <= self.turn + 1e-9;
+            if must_face && !can_turn_to(bearing) {
+                body.heading += self.turn.copysign(turn_to(bearing));
+                continue;
             }
-            None if self.spin => {
+            for number in 0..=2 * most {
+                let (word, bit) = (&mut blocked[number as usize / 64], 1 << (number % 64));
+                let aside = if number % 2 == 0 { number / 2 } else { -(number + 1) / 2 };
+                let angle = bearing + f64::from(aside) * spacing;
+                if *word & bit != 0 || !can_turn_to(angle) {
+                    continue;
+                }
+                let way = Point::from_angle(angle);
+                if is_clear(way * ahead) {
+                    (body.heading, body.position) = (angle, body.position + way * step);
+                    return Step::Moved;
+                }
+                (*word, untried) = (*word | bit, untried - 1);
+            }
+            if self.spin {
                 body.heading = (body.heading + self.turn) % 360.0;
-                Step::Blocked
             }
-            None => Step::Blocked,
+            if !self.spin || untried == 0 {
+                break;
+            }
         }
+        Step::Blocked
     }
 
     /// Where [`step`](Self::step) would take a body, without moving it. It gives up, with the track
@@ -134,25 +168,11 @@ impl Potential {
         let (start, mut body) = (body.position, body.clone());
         let most_steps =
             (self.factor * start.distance(goal) / step.max(f64::MIN_POSITIVE)) as usize;
-        let (mut points, mut standing, mut reached) = (Vec::new(), 0, false);
-        while !reached
-            && points.len() <= most_steps.min(Self::MOST_STEPS)
-            && !self.is_stuck_after(standing)
-        {
-            let outcome = self.step(&mut body, goal, step, obstacles);
-            reached = outcome == Step::Arrived;
-            if outcome == Step::Blocked {
-                standing += 1;
-            } else {
-                standing = 0;
-                points.push(body.position);
-            }
+        let (mut points, mut outcome) = (Vec::new(), Step::Moved);
+        while outcome == Step::Moved && points.len() <= most_steps.min(Self::MOST_STEPS) {
+            outcome = self.step_any_way(&mut body, goal, step, obstacles);
+            points.extend((outcome != Step::Blocked).then_some(body.position));
         }
-        Attempt { track: Track::new(start, points), reached }
-    }
-
-    /// Whether a body that has been blocked this many steps running has turned round twice, and so tried every way.
-    pub(crate) fn is_stuck_after(&self, standing: u32) -> bool {
-        f64::from(standing) * self.turn.max(Self::LEAST_DEGREES) > 2.0 * 360.0
+        Attempt { track: Track::new(start, points), reached: outcome == Step::Arrived }
     }
 }

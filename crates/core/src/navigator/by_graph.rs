@@ -1,11 +1,14 @@
 //! Routes by table between any two cells, which join the waypoint graph and leave it.
 
-use std::collections::HashMap;
+use std::cell::LazyCell;
 
+use rustc_hash::{FxBuildHasher, FxHashMap};
+
+use super::graph_cache::Sought;
 use super::{Itinerary, Profile, Reason, Router, Trip};
 use crate::grid::{Cell, Point};
 use crate::search::{Outcome, smooth};
-use crate::waypoints::{Link, Sequences, WaypointId};
+use crate::waypoints::{Link, WaypointId};
 
 /// The most waypoints that are tried in place of the nearest, for joining or leaving the graph.
 const MOST_ALTERNATIVES: usize = 12;
@@ -22,12 +25,11 @@ impl Router<'_> {
             }
             None if self.is_off_the_graph(trip, profile) => Ok(Vec::new()),
             None => self.ends_on_graph(trip, profile).and_then(|ends| {
-                let (first, last) = self.without_doubling_back(trip, ends, profile);
                 let is_open = |link: &Link| link.blocked_at.is_none();
-                let mut sequence = self
-                    .navigator
-                    .sequence(first, last, profile)
-                    .ok_or_else(|| self.navigator.explain_graph(first, last, profile, is_open))?;
+                let mut sequence =
+                    self.without_doubling_back(trip, ends, profile).ok_or_else(|| {
+                        self.navigator.explain_graph(ends.0, ends.1, profile, is_open)
+                    })?;
                 // A goal that lies on the last leg is not walked past, to be come back to.
                 if let [.., before, end] = sequence[..]
                     && let (before, end) =
@@ -46,7 +48,8 @@ impl Router<'_> {
                 Ok(sequence)
             }),
         };
-        let by_links = sequence.and_then(|it| self.along(trip.from, &it, Some(trip.to), profile));
+        let by_links =
+            sequence.and_then(|it| self.along(trip.from, (&it, true), Some(trip.to), profile));
         match by_links {
             Ok(route) => Itinerary { rooms, ..route },
             Err(reason) if self.is_barred_by_links(trip, profile) => {
@@ -55,7 +58,7 @@ impl Router<'_> {
             Err(_) => {
                 let ends = [trip.from, trip.to].into_iter().filter(|_| profile.size() == 1);
                 let ends = ends.filter_map(|end| Some(self.navigator.waypoint_at(end)?.id));
-                self.along(trip.from, &ends.collect::<Vec<_>>(), Some(trip.to), profile)
+                self.along(trip.from, (&ends.collect::<Vec<_>>(), false), Some(trip.to), profile)
                     .unwrap_or_else(|reason| Itinerary::none(Outcome::Unreachable, reason))
             }
         }
@@ -88,15 +91,15 @@ impl Router<'_> {
         has_table && self.nearest_waypoint(trip.from, profile.with_size(1)).is_none()
     }
 
-    /// In place of the waypoints nearest to a trip's ends, any next to those that is in a straight
-    /// line with its end and makes the trip cheaper. A link that runs one way is followed from
-    /// its start.
+    /// The sequence between the waypoints nearest to a trip's ends, or any next to those that is in a
+    /// straight line with its end and makes the trip cheaper. A link that runs one way is followed
+    /// from its start.
     fn without_doubling_back(
         &self,
         trip: Trip,
         (first, last): (WaypointId, WaypointId),
         profile: Profile,
-    ) -> (WaypointId, WaypointId) {
+    ) -> Option<Vec<WaypointId>> {
         let finder = self.finder(profile.with_size(1));
         let (graph, grid) = (self.navigator.graph(), finder.grid());
         let choices = |end: Cell, nearest: WaypointId| {
@@ -119,13 +122,11 @@ impl Router<'_> {
             [nearest].into_iter().chain(in_line).map(cost).collect::<Vec<_>>()
         };
         let (firsts, lasts) = (choices(trip.from, first), choices(trip.to, last));
-        let has_choice = firsts.len() + lasts.len() > 2;
-        has_choice
-            .then(|| {
-                self.navigator.with_links(profile, |it| Sequences::best_ends(it, &firsts, &lasts))
-            })
-            .flatten()
-            .unwrap_or((first, last))
+        let cache = self.navigator.graph_cache(profile.with_size(1));
+        let best =
+            self.navigator.with_links(profile, |it| cache.sequences.best(it, &firsts, &lasts))?;
+        let pinned = self.navigator.pinned_sequence(best[0], best[best.len() - 1], profile);
+        Some(pinned.cloned().unwrap_or(best))
     }
 
     /// What is still ahead of `from` in the sequence between two rooms: all beyond the point of
@@ -137,24 +138,29 @@ impl Router<'_> {
         profile: Profile,
     ) -> Option<Vec<WaypointId>> {
         let finder = self.finder(profile.with_size(1));
-        let mut sequence = self.navigator.sequence(
+        let sequence = self.navigator.sequence(
             self.navigator.rooms()[start].waypoint,
             self.navigator.rooms()[end].waypoint,
             profile,
         )?;
-        let cells: Vec<_> = sequence.iter().map(|&id| self.navigator.graph().cell(id)).collect();
-        let mut next = HashMap::from([(cells[0], 0)]);
-        for (index, leg) in cells.windows(2).enumerate() {
-            let start =
-                if finder.grid().portal_cost(leg[0], leg[1]).is_some() { leg[1] } else { leg[0] };
-            for cell in finder.grid().geometry().line(start, leg[1]) {
-                next.entry(cell).or_insert(index + 1);
+        // Each cell of the line is marked with how many waypoints lie ahead of it.
+        let (graph, grid) = (self.navigator.graph(), finder.grid());
+        let line = LazyCell::new(|| {
+            let count = sequence.len() as u32;
+            let mut ahead = FxHashMap::with_capacity_and_hasher(16 * sequence.len(), FxBuildHasher);
+            ahead.insert(graph.cell(sequence[0]), count);
+            for (leg, left) in sequence.array_windows().zip((0..count).rev()) {
+                let [from, to] = leg.map(|id| graph.cell(id));
+                let start = if grid.portal_cost(from, to).is_some() { to } else { from };
+                for cell in grid.geometry().line(start, to) {
+                    ahead.entry(cell).or_insert(left);
+                }
             }
-        }
-        let way = self.query(profile.with_size(1), |query| {
-            query.find_nearest(from, |cell| next.contains_key(&cell))
+            ahead
         });
-        Some(sequence.split_off(next[way.cells().last()?]))
+        let mark = |cell| line.get(&cell).copied();
+        let ahead = self.nearest(Sought::Line(start, end), from, profile.with_size(1), mark)?;
+        Some(sequence[sequence.len() - ahead as usize..].to_vec())
     }
 
     /// The waypoints nearest by walking to the two ends of a trip.
@@ -168,24 +174,29 @@ impl Router<'_> {
         Ok((first, self.nearest_waypoint_before(to, small).ok_or(Reason::NoWaypoint(to))?))
     }
 
-    /// The line from a cell along the links of a sequence, and on to another cell.
+    /// The line from a cell by some waypoints, and on to another cell. `are_linked` says that an open
+    /// link leads from each to the next.
     pub(super) fn along(
         &mut self,
         from: Cell,
-        sequence: &[WaypointId],
+        (sequence, are_linked): (&[WaypointId], bool),
         to: Option<Cell>,
         profile: Profile,
     ) -> Result<Itinerary, Reason> {
-        let mut route = Itinerary::starting(from);
+        let (mut route, graph) = (Itinerary::starting(from), self.navigator.graph());
         for &id in sequence {
-            // A big agent passes by a waypoint that it can't get to.
-            if let Some(stand) =
-                self.standing_within_reach(from, self.navigator.graph().cell(id), profile)
-            {
-                let is_link = !route.stops.is_empty();
+            let (cell, is_link) = (graph.cell(id), !route.stops.is_empty());
+            if is_link && are_linked && profile.size() == 1 {
+                route
+                    .path
+                    .extend(Some(cell.into()).filter(|point| route.path.last() != Some(point)));
+            } else if let Some(stand) = self.standing_within_reach(from, cell, profile) {
                 self.lead(&mut route, stand, profile, is_link)?;
-                route.stops.push((route.path.len() - 1, id));
+            } else {
+                // A big agent passes by a waypoint that it can't get to.
+                continue;
             }
+            route.stops.push((route.path.len() - 1, id));
         }
         if let Some(to) = to {
             self.lead(&mut route, to, profile, false)?;
@@ -193,8 +204,8 @@ impl Router<'_> {
         Ok(route.measured(self.finder(profile).grid()))
     }
 
-    /// Takes a route on to a cell: straight if it is by a link that the agent fits, and else round
-    /// whatever is in the way.
+    /// Takes a route on to a cell: straight if that is clear, and is a link or can't be beaten; and else
+    /// by the cheapest path.
     fn lead(
         &mut self,
         route: &mut Itinerary,
@@ -206,13 +217,18 @@ impl Router<'_> {
         if from == to {
             return Ok(());
         }
-        if is_link && finder.grid().can_walk(from, to) {
+        let grid = finder.grid();
+        let is_cheapest = || {
+            let least = grid.fixed_point().to_f64(grid.least_costs().between(from, to));
+            grid.hops().is_empty() && grid.leg_cost(from, to) <= least + 1e-9
+        };
+        if (is_link || is_cheapest()) && grid.can_walk(from, to) {
             route.path.push(to.into());
             return Ok(());
         }
         let path = self.find(from, to, profile);
         route.expanded += path.expanded();
-        route.path.extend(smooth(finder.grid(), path.cells()).into_iter().skip(1).map(Point::from));
+        route.path.extend(smooth(grid, path.cells()).into_iter().skip(1).map(Point::from));
         if path.is_found() { Ok(()) } else { Err(self.explain_grid(from, to, profile)) }
     }
 

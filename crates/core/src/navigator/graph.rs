@@ -113,7 +113,7 @@ impl Navigator {
 
     /// The number in [`rooms`](Self::rooms) of the room that a cell is in.
     pub fn room_at(&self, cell: Cell) -> Option<usize> {
-        self.layout().room_at(self.grid(), cell)
+        self.layout().room_at(cell)
     }
 
     pub(super) fn graph_cache(&self, profile: Profile) -> Arc<GraphCache> {

@@ -42,7 +42,7 @@ impl Router<'_> {
                 return path;
             }
         }
-        search.find(via, to)
+        self.query(profile, |query| query.search_keys(search, via, to))
     }
 
     /// Where the first leg of a trip ends, and whether that leg is through a portal.

@@ -62,6 +62,10 @@ impl Memory {
         self.own = Some(restored.collect());
     }
 
+    pub(super) fn scratch(&mut self) -> &mut Scratch {
+        self.scratch.0.get_or_insert_default()
+    }
+
     pub(super) fn query<'a>(
         &'a mut self,
         finders: &Finders,

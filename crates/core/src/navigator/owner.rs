@@ -3,15 +3,17 @@
 use std::collections::HashMap;
 use std::sync::{Arc, OnceLock};
 
+use rustc_hash::FxHashMap;
+
 use super::change::Journal;
 use super::finders::{Finder, Finders};
-use super::graph_cache::GraphCache;
+use super::graph_cache::{GraphCache, Sought};
 use super::names::Names;
 use super::{Change, Extent, Memory, Profile};
 use crate::cache::Cache;
 use crate::grid::{Cell, Grid};
 use crate::level::{Edit, Level, LevelError, Settings};
-use crate::search::Pathfinder;
+use crate::search::{Nearest, Pathfinder};
 use crate::waypoints::{Graph, Layout, WaypointId};
 
 /// The author's own sequences, by their two ends.
@@ -35,7 +37,8 @@ pub struct Navigator {
     layout: Lazy<Layout>,
     /// The graph, if any door is locked or needs a key.
     round_locks: Lazy<Graph>,
-    pub(super) graph_caches: Cache<HashMap<Profile, Arc<GraphCache>>>,
+    pub(super) graph_caches: Cache<FxHashMap<Profile, Arc<GraphCache>>>,
+    pub(super) nearest: Nearest<(Profile, Sought)>,
     pub(super) pins: Lazy<Pins>,
     pub(super) spare_memory: Cache<Vec<Memory>>,
     journal: Journal,
@@ -55,6 +58,7 @@ impl Navigator {
             layout: Lazy::default(),
             round_locks: Lazy::default(),
             graph_caches: Cache::default(),
+            nearest: Nearest::default(),
             pins: Lazy::default(),
             spare_memory: Cache::default(),
             journal: Journal::default(),
@@ -173,7 +177,7 @@ impl Navigator {
             (self.layout, self.pins) = Default::default();
         }
         if change.moves_found_places || !cells.is_empty() {
-            (self.round_locks, self.graph_caches) = Default::default();
+            (self.round_locks, self.graph_caches, self.nearest) = Default::default();
         }
         self.revision += 1;
         change

@@ -164,7 +164,7 @@ impl Navigator {
         {
             return None;
         }
-        self.rooms().iter().position(|room| same_name(&room.name, name))
+        self.layout().room_named(name)
     }
 
     /// What could have been meant by a name that a game does not settle.

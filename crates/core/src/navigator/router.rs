@@ -4,11 +4,12 @@
 use std::sync::Arc;
 
 use super::finders::Finder;
+use super::graph_cache::Sought;
 use super::{Change, Itinerary, Memory, Navigator, Profile, Reason, Routing, Trip};
-use crate::grid::{Cell, Point};
+use crate::grid::{Cell, Flow, Point};
 use crate::level::{Mode, Place};
 use crate::motion::{Body, Obstacles, Potential, Shape, linear_path};
-use crate::search::{Account, DistanceField, Goal, Outcome, Path, Query, places_passed, smooth};
+use crate::search::{Account, Goal, Outcome, Path, Query, places_passed, smooth};
 use crate::waypoints::{Link, WaypointId};
 
 pub(crate) struct Router<'a> {
@@ -67,18 +68,27 @@ impl<'a> Router<'a> {
         self.query(profile, |query| query.find(from, to))
     }
 
-    /// The waypoint that is nearest by walking. A big agent need only cover it.
+    /// The lowest of the marks that are nearest to a cell by walking.
+    pub(super) fn nearest(
+        &mut self,
+        sought: Sought,
+        cell: Cell,
+        profile: Profile,
+        mark: impl Fn(Cell) -> Option<u32>,
+    ) -> Option<u32> {
+        let flow = if sought == Sought::WaypointToComeFrom { Flow::Towards } else { Flow::Away };
+        let (finder, scratch) = (self.finder(profile), self.memory.scratch());
+        self.navigator.nearest.mark((profile, sought), (finder.grid(), scratch), (cell, flow), mark)
+    }
+
+    /// The waypoint that is nearest by walking, and of equals the first. A big agent need only cover it.
     pub(crate) fn nearest_waypoint(&mut self, cell: Cell, profile: Profile) -> Option<WaypointId> {
         let (graph, width) = (self.navigator.graph(), profile.size().min(64) as i32);
-        let covered = |corner: Cell| {
-            let first = |y| Cell::new(graph.cells().next_set(corner.x, y), y);
-            (corner.y..corner.y + width).map(first).find(|mark| mark.x < corner.x + width)
-        };
         if width == 1 && !graph.at(cell).is_empty() {
             return Some(graph.at(cell)[0]);
         }
-        let way = self.query(profile, |query| query.find_nearest(cell, |at| covered(at).is_some()));
-        graph.at(covered(*way.cells().last()?)?).first().copied()
+        let covered = |corner| graph.first_in_square(corner, width).map(|id| id.0);
+        self.nearest(Sought::WaypointToGoTo, cell, profile, covered).map(WaypointId)
     }
 
     /// The waypoint from which a cell is nearest, for an agent of one cell.
@@ -87,13 +97,12 @@ impl<'a> Router<'a> {
         cell: Cell,
         profile: Profile,
     ) -> Option<WaypointId> {
-        let (finder, graph) = (self.finder(profile), self.navigator.graph());
-        if !finder.grid().is_directed() {
+        if !self.finder(profile).grid().is_directed() {
             return self.nearest_waypoint(cell, profile);
         }
-        let nearest =
-            DistanceField::nearest_before(finder.grid(), cell, |at| graph.cells().get(at));
-        graph.at(nearest?).first().copied()
+        let graph = self.navigator.graph();
+        let on = |cell| graph.first_in_square(cell, 1).map(|id| id.0);
+        self.nearest(Sought::WaypointToComeFrom, cell, profile, on).map(WaypointId)
     }
 
     /// Where an agent can stand so as to cover a cell, as far as it can get there from `from`. A

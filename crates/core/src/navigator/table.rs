@@ -1,8 +1,8 @@
 //! The table: the route from one room's waypoint to another's, by the links and the keys on them.
 //!
 //! Listings, routes and agents all get theirs from [`Router::by_entry`]. A route that needs keys is
-//! the cheapest of those by each first key. From that key on, the grid's cheapest path gives the order
-//! of the others, which is the same for every start, and so is worked out once.
+//! the cheapest of those by each first key. The way on from that key is the same for every start, and so
+//! is worked out once: likewise if few keys are left, and else in the order of the grid's cheapest path.
 
 use serde::ser::{Error, SerializeSeq};
 use serde::{Serialize, Serializer};
@@ -16,6 +16,8 @@ use crate::waypoints::{Room, WaypointId};
 
 /// Sequences whose costs differ by less are as cheap as each other.
 const TIE: f64 = 1e-9;
+/// With keys to fetch on no more cells, every order of them is tried on the links.
+const FEW_KEYS: usize = 4;
 
 /// One entry of the table.
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -152,7 +154,7 @@ impl Navigator {
         })
     }
 
-    fn pinned_sequence(
+    pub(super) fn pinned_sequence(
         &self,
         from: WaypointId,
         to: WaypointId,
@@ -173,19 +175,24 @@ impl Navigator {
 
     /// The waypoints of the keys that are needed on the way to a waypoint, or that make it cheaper.
     fn keys_to_go_by(&self, from: WaypointId, to: WaypointId, profile: Profile) -> Vec<WaypointId> {
+        let may_fetch = !self.finder(profile).grid().keys_to_fetch().is_empty()
+            && self.pinned_sequence(from, to, profile).is_none();
+        let tour = may_fetch.then(|| self.best_tour(from, to, profile)).flatten();
+        tour.map_or_else(Vec::new, |tour| tour.keys)
+    }
+
+    /// The cheapest of the way with no further key, and the ways by each first key.
+    fn best_tour(&self, from: WaypointId, to: WaypointId, profile: Profile) -> Option<KeyTour> {
         let finder = self.finder(profile);
         let wanted = finder.grid().keys_to_fetch();
-        if wanted.is_empty() || self.pinned_sequence(from, to, profile).is_some() {
-            return Vec::new();
-        }
         let every_key = profile.with_keys(profile.keys() | wanted);
-        let of_use = finder.grid().gives().iter().filter(|&(_, keys)| !(keys & wanted).is_empty());
-        let with_costs = |(cell, _)| {
+        let with_costs = |cell| {
             let key = self.waypoint_at(cell)?.id;
             let there = self.sequence_cost(from, key, profile)?;
             Some((there + self.sequence_cost(key, to, every_key)?, there, key))
         };
-        let mut first_keys: Vec<_> = of_use.filter_map(with_costs).collect();
+        let mut first_keys: Vec<_> =
+            finder.grid().cells_to_fetch().filter_map(with_costs).collect();
         first_keys.sort_by(|a, b| a.0.total_cmp(&b.0));
 
         let cache = self.graph_cache(profile);
@@ -203,7 +210,7 @@ impl Navigator {
                 (best, keys) = (there + tour.cost, tour.keys.clone());
             }
         }
-        keys
+        best.is_finite().then_some(KeyTour { keys, cost: best })
     }
 
     /// The way on from a key that has just been taken. With every key, it would cost `least`.
@@ -220,6 +227,10 @@ impl Navigator {
             return direct;
         }
         let (finder, graph) = (self.finder(profile), self.graph());
+        if finder.grid().cells_to_fetch().nth(FEW_KEYS).is_none() {
+            let KeyTour { keys, cost } = self.best_tour(key, to, profile)?;
+            return Some(KeyTour { keys: [key].into_iter().chain(keys).collect(), cost });
+        }
         let search = KeySearch { grid: finder.grid(), from: graph.cell(key), turn: TurnCost::FREE };
         let path = search.find(&[], graph.cell(to));
         let by_more_keys = || {

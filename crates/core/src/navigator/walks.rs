@@ -23,7 +23,7 @@ impl Router<'_> {
         let route = walked.and_then(|(sequence, reason)| {
             let route = self.along(
                 trip.from,
-                &sequence,
+                (&sequence, true),
                 reason.is_none().then_some(trip.to),
                 options.profile,
             )?;

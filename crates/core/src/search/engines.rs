@@ -9,11 +9,12 @@
 //! [`Account`] and the grid, and never how far the preparing has really got. So a run that has saved
 //! its account goes on with the same answers, down to the choice among equally cheap paths.
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use super::Path;
 use super::hierarchy::{Cuts, Design, Hierarchy, Plan, Scale};
 use super::jump::{JumpGraph, Making, direct_path};
+use super::key_search::KeyFields;
 use super::partition::Partition;
 use crate::grid::{Cell, Grid};
 
@@ -113,14 +114,24 @@ pub(crate) struct Engines {
     jumps: Jumps,
     /// It is of the design in the account.
     hierarchy: Option<Arc<Hierarchy>>,
+    key_fields: OnceLock<Option<Arc<KeyFields>>>,
 }
 
 impl Engines {
     pub(crate) fn new(grid: &Grid, budget: usize) -> Self {
         let mut account = Account { balance: 0, may_jump: true, hierarchy: Quote::Unplanned };
         account.add(grid, i64::MIN);
-        let (regions, jumps) = Default::default();
-        Self { account, budget, slice: usize::MAX, is_paced: true, regions, jumps, hierarchy: None }
+        let (regions, jumps, key_fields) = Default::default();
+        Self {
+            account,
+            budget,
+            slice: usize::MAX,
+            is_paced: true,
+            regions,
+            jumps,
+            hierarchy: None,
+            key_fields,
+        }
     }
 
     /// Those of a run, whose answers follow from the account alone.
@@ -139,6 +150,7 @@ impl Engines {
         if !account.may_jump {
             self.jumps = Jumps::Unmade;
         }
+        self.key_fields.take();
         self.account = account;
     }
 
@@ -225,6 +237,7 @@ impl Engines {
             Arc::make_mut(hierarchy).spoil(cell);
         }
         self.jumps = Jumps::Unmade;
+        self.key_fields.take();
         let account = &mut self.account;
         match account.hierarchy {
             // Before its first query, a grid is still being drawn.
@@ -351,6 +364,11 @@ impl Engines {
             }
         }
         self.account.balance = UNNOTICED - self.account.price(grid).max(UNNOTICED);
+    }
+
+    /// The fields for fetching keys, if the grid suits them. They may take a quarter of the budget again.
+    pub(super) fn key_fields(&self, grid: &Grid) -> Option<Arc<KeyFields>> {
+        self.key_fields.get_or_init(|| KeyFields::of(grid, self.budget / 4).map(Arc::new)).clone()
     }
 
     /// The jump points, if they have been made.

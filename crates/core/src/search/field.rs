@@ -128,20 +128,6 @@ impl DistanceField {
         self.search.advance(grid, usize::MAX, |_| false);
     }
 
-    /// Of the cells that are wanted, the one from which a cell is cheapest to reach.
-    pub(crate) fn nearest_before(
-        grid: &Grid,
-        cell: Cell,
-        is_wanted: impl FnMut(Cell) -> bool,
-    ) -> Option<Cell> {
-        let mut field = Self::default();
-        field.restart(grid, [cell]);
-        match field.search.advance(grid, usize::MAX, is_wanted) {
-            Progress::Reached(nearest) => Some(nearest),
-            _ => None,
-        }
-    }
-
     /// Reuses the memory for a field of which nothing is worked out yet.
     pub(crate) fn restart(&mut self, grid: &Grid, sources: impl IntoIterator<Item = Cell>) {
         self.begin(grid, sources, Flow::Towards);

@@ -26,6 +26,7 @@ mod heuristic;
 mod hierarchy;
 mod jump;
 mod key_search;
+mod nearest;
 mod partition;
 mod path;
 mod pathfinder;
@@ -54,6 +55,7 @@ pub(crate) use hierarchy::{Cuts, Design, Scale};
 pub(crate) use key_search::{
     KeyBound, KeySearch, milestones, pickups, places_passed, turns, within_reach,
 };
+pub(crate) use nearest::Nearest;
 pub use path::{Outcome, Path, Reach};
 pub use pathfinder::Pathfinder;
 pub(crate) use query::Query;

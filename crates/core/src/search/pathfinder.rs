@@ -13,8 +13,8 @@ use crate::version::Version;
 /// have come to cost more than they save. Where several paths are equally cheap, the engines may
 /// choose differently.
 ///
-/// A path takes portals and fetches keys wherever that is cheapest. A query with keys to fetch or
-/// turns to count is searched afresh, and allocates as it goes.
+/// A path takes portals and fetches keys wherever that is cheapest. Such a query allocates as it
+/// goes, as does one that counts turns.
 #[derive(Clone, Debug)]
 #[doc(alias = "A*", alias = "astar", alias = "JPS", alias = "HPA*", alias = "CCH")]
 pub struct Pathfinder {

@@ -78,7 +78,20 @@ impl Query<'_> {
 
     #[inline]
     fn by_way_of(&mut self, search: KeySearch<'_>, via: &[Cell], to: Cell) -> Path {
-        if search.is_plain() { self.find_via(search.from, via, to) } else { search.find(via, to) }
+        if search.is_plain() {
+            self.find_via(search.from, via, to)
+        } else {
+            self.search_keys(search, via, to)
+        }
+    }
+
+    /// The cheapest path of a search on this grid that fetches keys or counts turns.
+    pub(crate) fn search_keys(&mut self, search: KeySearch<'_>, via: &[Cell], to: Cell) -> Path {
+        let only_fetches = via.is_empty() && search.turn.is_free();
+        match only_fetches.then(|| self.engines.lock().key_fields(self.grid)).flatten() {
+            Some(fields) => fields.find(search, to, self.scratch),
+            None => search.find(via, to),
+        }
     }
 
     fn nearest_of(&mut self, search: KeySearch<'_>, goal: &Goal) -> Path {

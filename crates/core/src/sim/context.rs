@@ -74,7 +74,10 @@ impl<'a> Context<'a> {
 
     /// The cell that the agent stands on at a point.
     pub(super) fn footing(&self, point: Point) -> Cell {
-        cell_under(self.finder().grid(), point)
+        // Only near a cell's edge does it matter what the agent can walk on, whose grid may be dear to make.
+        let cell = self.cell_at(point);
+        let is_inside = self.centre(cell).distance(point) < 0.49;
+        if is_inside { cell } else { cell_under(self.finder().grid(), point) }
     }
 
     /// The trip to a place, unless that is no longer in the level.

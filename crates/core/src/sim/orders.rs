@@ -106,6 +106,10 @@ impl Inventory {
     }
 
     pub(super) fn stand_on(&mut self, cx: &mut Context<'_>, cell: Cell) {
+        let has_no_news = self.keys().contains(cx.navigator.grid().gives().get(cell));
+        if has_no_news && cx.spec.size == 1 && self.via(cx.spec).is_empty() {
+            return;
+        }
         let finder = cx.finder();
         // One that fits nowhere is left in a wall.
         if !finder.grid().is_walkable(cell) {

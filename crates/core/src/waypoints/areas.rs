@@ -1,132 +1,207 @@
 //! Parts the floor into areas at its doorways.
 
+use std::borrow::Cow;
+
 use super::{Sets, doorways};
-use crate::grid::{Cell, Grid, Kind, Regions, Tile};
+use crate::grid::{Cell, Direction, Grid, Kind, Moves, Regions, Size, Tile};
 use crate::search::DistanceField;
 
-/// A number for each cell, kept as one more than it is; or 0 for none.
+/// A number for each cell, or none.
 #[derive(Clone, Debug)]
-pub(super) struct Labels(Vec<u32>);
+pub(super) struct Labels {
+    size: Size,
+    /// Each is one more than its number, or 0.
+    labels: Vec<u32>,
+}
 
 impl Labels {
-    pub(super) fn new(grid: &Grid) -> Self {
-        Self(vec![0; grid.size().area()])
+    pub(super) fn new(size: Size) -> Self {
+        Self { size, labels: vec![0; size.area()] }
     }
 
-    pub(super) fn get(&self, grid: &Grid, cell: Cell) -> Option<usize> {
-        (self.0[grid.size().index(cell)?] as usize).checked_sub(1)
+    #[inline]
+    pub(super) fn get(&self, cell: Cell) -> Option<usize> {
+        (self.labels[self.size.index(cell)?] as usize).checked_sub(1)
     }
 
-    pub(super) fn set(&mut self, grid: &Grid, cell: Cell, label: usize) {
-        self.0[grid.size().at(cell)] = label as u32 + 1;
+    pub(super) fn set(&mut self, cell: Cell, label: usize) {
+        self.labels[self.size.at(cell)] = label as u32 + 1;
     }
 
-    /// Numbers the connected groups of `wanted` cells in reading order, and lists each one's cells.
-    fn groups(grid: &Grid, wanted: impl Fn(Cell) -> bool) -> (Self, Vec<Vec<Cell>>) {
-        // A diagonal step between two cells of another kind joins nothing.
-        let is_hex = grid.geometry().cells().is_hex();
-        let joins = |from: Cell, to: Cell| {
-            let sides = [Cell::new(from.x, to.y), Cell::new(to.x, from.y)];
-            is_hex || sides.iter().any(|&side| !grid.is_walkable(side) || wanted(side))
-        };
-        let mut groups: Vec<Vec<Cell>> = Vec::new();
-        let regions = Regions::flood(grid, &wanted, joins, |group, cell| {
-            groups.resize_with(group + 1, Vec::new);
-            groups[group].push(cell);
-        });
-        (Self(regions.into_labels()), groups)
+    pub(super) fn fill(&mut self, area: &Area, label: usize) {
+        area.fill(self.size, &mut self.labels, label as u32 + 1);
     }
 
     /// Gives each unlabelled cell the label that walking down `field` first leads to.
-    pub(super) fn spread(&mut self, grid: &Grid, field: &DistanceField) {
-        let mut trail = Vec::new();
-        for first in grid.size().cells() {
-            let mut cell = first;
-            while self.get(grid, cell).is_none()
+    pub(super) fn spread(&mut self, field: &DistanceField) {
+        let (size, mut trail) = (self.size, Vec::new());
+        for mut cell in size.cells() {
+            while self.labels[size.at(cell)] == 0
                 && let Some(next) = field.downhill(cell)
             {
-                trail.push(std::mem::replace(&mut cell, next));
+                trail.push(size.at(std::mem::replace(&mut cell, next)));
             }
-            let label = self.0[grid.size().at(cell)];
-            for cell in trail.drain(..) {
-                self.0[grid.size().at(cell)] = label;
+            let label = self.labels[size.at(cell)];
+            while let Some(index) = trail.pop() {
+                self.labels[index] = label;
+            }
+        }
+    }
+
+    /// Visits each step on foot from a labelled cell to one with a higher label, with the two labels.
+    pub(super) fn borders(&self, grid: &Grid, mut visit: impl FnMut((Cell, Cell), (usize, usize))) {
+        let (labels, strides) = (&self.labels, self.size.strides());
+        for (index, (&label, moves)) in labels.iter().zip(grid.rows().1).enumerate() {
+            for way in moves.iter() {
+                let other = labels[index.wrapping_add_signed(strides[way.index()])];
+                if other > label && label > 0 {
+                    let cell = self.size.cell(index);
+                    visit((cell, cell.step(way)), (label as usize - 1, other as usize - 1));
+                }
             }
         }
     }
 }
 
+/// Connected cells, as runs along the rows: each its first cell and its length, in reading order.
+#[derive(Clone, Debug, Default)]
+pub(super) struct Area(Vec<(Cell, i32)>);
+
+impl Area {
+    pub(super) fn len(&self) -> usize {
+        self.0.iter().map(|&(_, length)| length as usize).sum()
+    }
+
+    pub(super) fn first(&self) -> Cell {
+        self.0[0].0
+    }
+
+    pub(super) fn cells(&self) -> impl Iterator<Item = Cell> + Clone {
+        self.0.iter().flat_map(|&(first, length)| (0..length).map(move |dx| first.offset(dx, 0)))
+    }
+
+    /// Gives its cells a value, among those of a whole grid.
+    fn fill<T: Copy>(&self, size: Size, values: &mut [T], value: T) {
+        for &(first, length) in &self.0 {
+            values[size.at(first)..][..length as usize].fill(value);
+        }
+    }
+
+    /// The connected groups of the walkable cells that are `wanted`, in reading order. Each run is
+    /// joined to those above it, which is far quicker than a flood.
+    fn all(grid: &Grid, is_wanted: impl Fn(Cell) -> bool) -> (Labels, Vec<Self>) {
+        let [left, above @ ..] = [(-1, 0), (-1, -1), (0, -1), (1, -1)]
+            .map(|to| Direction::between(Cell::default(), to.into()).unwrap_or(Direction::ALL[0]));
+        let (mut labels, mut sets) = (Labels::new(grid.size()), Sets::default());
+        let mut runs: Vec<(Cell, i32)> = Vec::new();
+        let mut last_joined = None;
+        for cell in grid.size().cells().filter(|&it| grid.is_walkable(it) && is_wanted(it)) {
+            let moves = Moves(grid.moves(cell).0 | grid.moves_into(cell).0);
+            let run_at = |way| moves.contains(way).then(|| labels.get(cell.step(way))).flatten();
+            if run_at(left).is_none() {
+                runs.push((cell, 0));
+                last_joined = None;
+            }
+            let run = runs.len() - 1;
+            for way in above {
+                if let Some(other) = run_at(way).filter(|&other| Some(other) != last_joined)
+                    && joins(grid, cell, cell.step(way), &is_wanted)
+                {
+                    sets.join(run, other);
+                    last_joined = Some(other);
+                }
+            }
+            runs[run].1 += 1;
+            labels.set(cell, run);
+        }
+        let (mut areas, mut area_of) = (Vec::<Self>::new(), Vec::with_capacity(runs.len()));
+        for (number, run) in runs.into_iter().enumerate() {
+            let area = area_of.get(sets.find(number)).copied().unwrap_or(areas.len());
+            areas.resize_with(areas.len().max(area + 1), Self::default);
+            areas[area].0.push(run);
+            area_of.push(area);
+        }
+        areas.iter().enumerate().for_each(|(number, area)| labels.fill(area, number));
+        (labels, areas)
+    }
+}
+
+/// Whether a step joins two wanted cells. A diagonal one between two others does not.
+fn joins(grid: &Grid, from: Cell, to: Cell, is_wanted: impl Fn(Cell) -> bool) -> bool {
+    let sides = [Cell::new(from.x, to.y), Cell::new(to.x, from.y)];
+    grid.geometry().cells().is_hex()
+        || sides.into_iter().any(|side| !grid.is_walkable(side) || is_wanted(side))
+}
+
 /// The floor, parted at every doorway that has a room's worth of floor on both sides.
-pub(super) struct Areas {
-    /// The grid with its doorways walled up.
-    pub(super) inside: Grid,
-    pub(super) labels: Labels,
-    pub(super) cells: Vec<Vec<Cell>>,
+pub(super) struct Areas<'a> {
+    pub(super) grid: Cow<'a, Grid>,
+    labels: Labels,
+    pub(super) all: Vec<Area>,
     pub(super) doorways: Vec<Vec<Cell>>,
     /// For each cell, whether it is in a room proper, and not in a passage or a gap.
     pub(super) is_roomy: Vec<bool>,
 }
 
-impl Areas {
+impl<'a> Areas<'a> {
     /// A passage with fewer cells than this is part of the room that it leads from.
     const LEAST_CORRIDOR: usize = 8;
 
-    /// The areas of a grid with no locked doors. A passage that holds a `named` cell stays apart
-    /// from the rooms beside it however short it is.
-    pub(super) fn of(grid: &Grid, named: &[Cell]) -> Self {
-        let size = grid.size();
-        let mut is_doorway = doorways::find(grid);
-        let (labels, areas) = Labels::groups(grid, |cell| !is_doorway[size.at(cell)]);
-        let (_, mut doorways) = Labels::groups(grid, |cell| is_doorway[size.at(cell)]);
+    /// The areas of a grid with no locked doors and no portals. A passage that holds a `named` cell
+    /// stays apart from the rooms beside it however short it is.
+    pub(super) fn of(grid: Cow<'a, Grid>, named: &[Cell]) -> Self {
+        let (size, is_doorway) = (grid.size(), doorways::find(&grid));
+        let is_doorway = |cell| is_doorway[size.at(cell)];
+        let mut doorways: Vec<Vec<Cell>> = Vec::new();
+        let are_joined = |from, to| joins(&grid, from, to, is_doorway);
+        Regions::flood(&grid, is_doorway, are_joined, |doorway, cell| {
+            doorways.resize_with(doorway + 1, Vec::new);
+            doorways[doorway].push(cell);
+        });
+        let (labels, all) = Area::all(&grid, |cell| !is_doorway(cell));
         let sides = |doorway: &[Cell]| -> Vec<usize> {
             let around = doorway.iter().flat_map(|&cell| grid.neighbours(cell));
-            around.filter_map(|cell| labels.get(grid, cell)).collect()
+            around.filter_map(|cell| labels.get(cell)).collect()
         };
         let is_gap =
             |doorway: &[Cell]| doorway.iter().all(|&cell| grid.tile(cell).kind() != Kind::Door);
 
         // An area is roomy if a 2x2 square fits in it. The bends of a maze are not.
-        let has_square = |area: usize, cell: Cell| {
-            [(1, 0), (0, 1), (1, 1)]
-                .iter()
-                .all(|&(dx, dy)| labels.get(grid, cell.offset(dx, dy)) == Some(area))
-        };
-        let roomy: Vec<_> = areas
-            .iter()
-            .enumerate()
-            .map(|(area, cells)| cells.iter().any(|&c| has_square(area, c)))
-            .collect();
-        let named: Vec<_> = named.iter().filter_map(|&cell| labels.get(grid, cell)).collect();
+        let has_square = |cell: Cell| cell.square(2).all(|it| labels.get(it) == labels.get(cell));
+        let roomy: Vec<_> = all.iter().map(|area| area.cells().any(has_square)).collect();
+        let mut is_roomy = vec![false; size.area()];
+        all.iter().zip(&roomy).for_each(|(area, &roomy)| area.fill(size, &mut is_roomy, roomy));
+        let named: Vec<_> = named.iter().filter_map(|&cell| labels.get(cell)).collect();
         let gaps: Vec<_> =
             doorways.iter().filter(|doorway| is_gap(doorway)).map(|gap| sides(gap)).collect();
-        let mut joined = Self::join_passages(&gaps, &roomy, &areas, &named);
+        let mut joined = Self::join_passages(&gaps, &roomy, &all, &named);
 
+        let count = doorways.len();
         doorways.retain(|doorway| {
             let sides = sides(doorway);
-            let parts = sides.iter().any(|&side| joined.find(side) != joined.find(sides[0]));
-            let is_kept = parts || !is_gap(doorway);
-            for &cell in doorway {
-                is_doorway[size.at(cell)] = is_kept;
-            }
-            is_kept
+            sides.iter().any(|&side| joined.find(side) != joined.find(sides[0])) || !is_gap(doorway)
         });
-        let tiles = grid.tiles().zip(&is_doorway);
-        let tiles = tiles.map(|(tile, &is_doorway)| if is_doorway { Tile::WALL } else { tile });
-        let inside = grid.with_tiles(tiles);
-        let is_roomy = size
-            .cells()
-            .map(|cell| labels.get(grid, cell).is_some_and(|area| roomy[area]))
-            .collect();
-        let (labels, cells) = Labels::groups(&inside, |_| true);
-        Self { inside, labels, cells, doorways, is_roomy }
+        let mut areas = Self { grid, labels, all, doorways, is_roomy };
+        if count > 0 {
+            (areas.labels, areas.all) = Area::all(&areas.inside(), |_| true);
+        }
+        areas
+    }
+
+    /// The grid with its doorways walled up.
+    pub(super) fn inside(&self) -> Cow<'_, Grid> {
+        if self.doorways.is_empty() {
+            return Cow::Borrowed(&self.grid);
+        }
+        let (size, mut is_doorway) = (self.grid.size(), vec![false; self.grid.size().area()]);
+        self.doorways.iter().flatten().for_each(|&cell| is_doorway[size.at(cell)] = true);
+        let tiles = self.grid.tiles().zip(is_doorway);
+        let tiles = tiles.map(|(tile, is_doorway)| if is_doorway { Tile::WALL } else { tile });
+        Cow::Owned(self.grid.with_tiles(tiles))
     }
 
     /// Joins the passages that meet at a gap, and then each short one to a roomy area beside it.
-    fn join_passages(
-        gaps: &[Vec<usize>],
-        roomy: &[bool],
-        areas: &[Vec<Cell>],
-        named: &[usize],
-    ) -> Sets {
+    fn join_passages(gaps: &[Vec<usize>], roomy: &[bool], areas: &[Area], named: &[usize]) -> Sets {
         let mut joined = Sets::default();
         for sides in gaps {
             let passages: Vec<_> = sides.iter().filter(|&&side| !roomy[side]).collect();
@@ -161,23 +236,24 @@ impl Areas {
         for doorway in &self.doorways {
             let sides: Vec<_> = doorway
                 .iter()
-                .flat_map(|&cell| self.inside.geometry().sides(cell))
+                .flat_map(|&cell| self.grid.geometry().sides(cell))
                 .filter_map(|cell| self.at(cell))
                 .collect();
             for pair in sides.windows(2) {
                 regions.join(pair[0], pair[1]);
             }
         }
-        let region_of: Vec<_> = (0..self.cells.len()).map(|area| regions.find(area)).collect();
-        let mut sizes = vec![0; self.cells.len()];
-        for (&region, cells) in region_of.iter().zip(&self.cells) {
+        let region_of: Vec<_> = (0..self.all.len()).map(|area| regions.find(area)).collect();
+        let mut sizes = vec![0; self.all.len()];
+        for (&region, cells) in region_of.iter().zip(&self.all) {
             sizes[region] += cells.len();
         }
         let largest = sizes.iter().copied().max().unwrap_or(0);
         region_of.into_iter().map(|region| sizes[region] == largest).collect()
     }
 
+    #[inline]
     pub(super) fn at(&self, cell: Cell) -> Option<usize> {
-        self.labels.get(&self.inside, cell)
+        self.labels.get(cell)
     }
 }

@@ -4,9 +4,10 @@
 //! linked, shortest first, with nodes at the path's bends, unless a way nearly as good is there
 //! already. Last, nodes that turn out to be needless are taken out.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::BTreeMap;
 
 use pathfinding::prelude::{astar, dijkstra_all};
+use rustc_hash::FxHashMap;
 
 use super::areas::{Areas, Labels};
 use super::{Graph, Sets, WaypointId};
@@ -79,7 +80,7 @@ pub(super) struct Builder<'a> {
     graph: &'a Graph,
     grid: &'a Grid,
     cells: Vec<Cell>,
-    nodes: HashMap<Cell, usize>,
+    nodes: FxHashMap<Cell, usize>,
     /// Each node's neighbours, with the cost in millionths.
     edges: Vec<BTreeMap<usize, u64>>,
     parts: Sets,
@@ -247,7 +248,7 @@ impl<'a> Builder<'a> {
     /// that they lead to.
     pub(super) fn add_doorway_nodes(
         &mut self,
-        areas: &Areas,
+        areas: &Areas<'_>,
         is_wanted: impl Fn(&[Cell], &[usize]) -> bool,
     ) {
         for doorway in &areas.doorways {
@@ -279,37 +280,23 @@ impl<'a> Builder<'a> {
         let (open, closed): (Vec<_>, Vec<_>) =
             (0..self.cells.len()).partition(|&node| self.is_open(node));
         let field = DistanceField::new(grid, open.iter().map(|&node| self.cells[node]));
-        let mut nearest = Labels::new(grid);
+        let mut nearest = Labels::new(grid.size());
         for &node in open.iter().rev() {
-            nearest.set(grid, self.cells[node], node);
+            nearest.set(self.cells[node], node);
         }
-        nearest.spread(grid, &field);
+        nearest.spread(&field);
         let distance = |cell| field.distance(cell).unwrap_or(f64::INFINITY);
         let way_down = |cell| {
             std::iter::successors(Some(cell), |&cell| field.downhill(cell)).collect::<Vec<_>>()
         };
 
         // For each pair of nodes whose floor meets, the step across on the cheapest way between.
-        let mut borders: HashMap<(usize, usize), (u64, Cell, Cell)> = HashMap::new();
-        for (cell, a) in
-            grid.size().cells().filter_map(|cell| Some((cell, nearest.get(grid, cell)?)))
-        {
-            for (next, b) in
-                grid.neighbours(cell).filter_map(|next| Some((next, nearest.get(grid, next)?)))
-            {
-                if a < b {
-                    let border = (
-                        millionths(distance(cell) + grid.leg_cost(cell, next) + distance(next)),
-                        cell,
-                        next,
-                    );
-                    borders
-                        .entry((a, b))
-                        .and_modify(|best| *best = border.min(*best))
-                        .or_insert(border);
-                }
-            }
-        }
+        let mut borders: FxHashMap<(usize, usize), (u64, Cell, Cell)> = FxHashMap::default();
+        nearest.borders(grid, |(cell, next), pair| {
+            let cost = millionths(distance(cell) + grid.leg_cost(cell, next) + distance(next));
+            let best = borders.entry(pair).or_insert((cost, cell, next));
+            *best = (cost, cell, next).min(*best);
+        });
         let mut borders: Vec<_> =
             borders.into_iter().map(|(pair, border)| (border, pair)).collect();
         borders.sort_unstable();
@@ -335,7 +322,7 @@ impl<'a> Builder<'a> {
             closed.into_iter().map(|node| (millionths(distance(self.cells[node])), node)).collect();
         closed.sort_unstable();
         for (_, node) in closed {
-            if let Some(other) = nearest.get(grid, self.cells[node])
+            if let Some(other) = nearest.get(self.cells[node])
                 && self.parts.find(node) != self.parts.find(other)
             {
                 self.link_along(node, &smooth(grid, &way_down(self.cells[node])), other);
@@ -343,8 +330,8 @@ impl<'a> Builder<'a> {
         }
     }
 
-    pub(super) fn link_within_rooms(&mut self, areas: &Areas) {
-        let mut nodes_in = vec![Vec::new(); areas.cells.len()];
+    pub(super) fn link_within_rooms(&mut self, areas: &Areas<'_>) {
+        let mut nodes_in = vec![Vec::new(); areas.all.len()];
         for node in (0..self.cells.len()).filter(|&node| self.is_open(node)) {
             if let Some(area) = areas.at(self.cells[node]) {
                 nodes_in[area].push(node);

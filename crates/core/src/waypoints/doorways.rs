@@ -15,9 +15,16 @@ pub(super) fn find(grid: &Grid) -> Vec<bool> {
         hex_gaps(grid).into_iter().for_each(|cell| doorway[size.at(cell)] = true);
         return doorway;
     }
-    for turned in [false, true] {
-        let plan = Plan { grid, turned };
-        for cell in if turned { size.transposed() } else { size }.cells() {
+    // No passage begins where there is floor both to the left and above.
+    let is_floor: Vec<_> = grid.tiles().map(|tile| tile.kind() == Kind::Floor).collect();
+    let floor_at = |cell| size.index(cell).is_some_and(|index| is_floor[index]);
+    let may_begin = |&cell: &Cell| {
+        floor_at(cell) && !(floor_at(cell.offset(-1, 0)) && floor_at(cell.offset(0, -1)))
+    };
+    for cell in size.cells().filter(may_begin) {
+        for turned in [false, true] {
+            let plan = Plan { grid, turned };
+            let cell = plan.cell(cell.x, cell.y);
             if let Some(passage) = plan.passage_from(cell) {
                 for y in plan.doorway_rows(&passage).into_iter().flatten() {
                     for x in passage.left..=passage.right {

@@ -24,7 +24,7 @@ struct Sources {
 
 #[derive(Clone, Debug, Default)]
 struct LinkCache {
-    links: HashMap<WaypointId, Arc<[Link]>>,
+    links: FxHashMap<WaypointId, Arc<[Link]>>,
     count: usize,
 }
 
@@ -184,8 +184,14 @@ impl Graph {
         self.waypoints[id.index()].cell
     }
 
-    pub(crate) const fn cells(&self) -> &BitRows {
-        &self.cells
+    /// The first waypoint in reading order that lies in a square at most 64 cells wide.
+    #[inline]
+    pub(crate) fn first_in_square(&self, corner: Cell, width: i32) -> Option<WaypointId> {
+        let rows = (corner.y..corner.y + width).take_while(|&y| y < self.cells.size().height());
+        let first =
+            |y| Cell::new(corner.x + self.cells.window(corner.x, y).trailing_zeros() as i32, y);
+        let cell = rows.map(first).find(|cell| cell.x < corner.x + width)?;
+        self.at(cell).first().copied()
     }
 
     pub(crate) fn named(&self, name: &str) -> Option<WaypointId> {
@@ -337,21 +343,24 @@ impl Graph {
         // struck off as they are met. So no line is looked along twice.
         let (mut unmet, mut group_of) =
             (self.own_cells.clone(), vec![None; self.waypoints().len()]);
+        let is_on_floor = |it: &&Waypoint| !it.found && grid.is_walkable(it.cell);
+        let mut left = self.waypoints.iter().filter(is_on_floor).count();
         for first in ids().filter(|&id| self.links_by_itself(id) && grid.is_walkable(self.cell(id)))
         {
             if group_of[first.index()].is_some() {
                 continue;
             }
-            group_of[first.index()] = Some(first);
+            (group_of[first.index()], left) = (Some(first), left - 1);
             let (mut waiting, mut met, mut ends) =
                 (vec![first], Vec::<WaypointId>::new(), Vec::new());
-            while let Some(from) = waiting.pop() {
+            while let Some(from) = waiting.pop().filter(|_| left > 0) {
                 self.in_line(grid, from, &unmet, |to| met.push(to));
                 for to in met.drain(..) {
                     unmet.set(self.cell(to), false);
                     if group_of[to.index()].replace(first) == Some(first) {
                         continue;
                     }
+                    left -= 1;
                     add(from, to);
                     if self.links_by_itself(to) {
                         add(to, from);
@@ -362,6 +371,7 @@ impl Graph {
                 }
             }
             // One with written links joins no group, and another may lead to it too.
+            left += ends.len();
             for end in ends {
                 unmet.set(self.cell(end), true);
             }

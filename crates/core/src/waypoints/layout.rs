@@ -5,7 +5,8 @@
 //! merges and adds, and renumbers nothing. Both know only steps that run both ways, and `crossings`
 //! then adds links for the others.
 
-use std::collections::HashSet;
+use std::borrow::Cow;
+use std::collections::{HashMap, HashSet};
 
 use super::areas::{Areas, Labels};
 use super::builder::Aim;
@@ -29,6 +30,8 @@ pub(crate) struct Layout {
     /// waypoints take their names from it, so that those don't depend on which are needed.
     naming: Option<Graph>,
     pub(crate) rooms: Vec<Room>,
+    /// Their places in that list, by their names in lower case.
+    by_name: HashMap<String, usize>,
     /// The rooms that were merged into others, whose names still mean their waypoints.
     pub(crate) merged: Vec<(String, WaypointId)>,
     owners: Labels,
@@ -47,7 +50,7 @@ impl Layout {
 
         let mut hubs: Vec<_> = rooms.iter().map(|room| room.cell).collect();
         let named: Vec<_> = hubs.iter().copied().chain(labels.iter().map(|it| it.1)).collect();
-        let areas = Areas::of(grid, &named);
+        let areas = Areas::of(Cow::Borrowed(grid), &named);
         let found = rooms::find(&areas, &graph, &rooms, &labels, find);
         hubs.extend(found.iter().map(|room| room.1));
         if find {
@@ -71,9 +74,11 @@ impl Layout {
         let (mut graph, naming) =
             if find { improved(&graph, &unlocked, grid, &areas, &hubs) } else { (graph, None) };
         graph.forget_links();
-        let rooms = sites.into_iter().map(|site| site.into_room(&graph)).collect();
+        let rooms: Vec<_> = sites.into_iter().map(|site| site.into_room(&graph)).collect();
+        let by_name =
+            rooms.iter().enumerate().rev().map(|(at, it)| (folded(&it.name), at)).collect();
         let owners = rooms::owners(grid, &areas, &hubs);
-        Self { graph, first_step, naming, rooms, merged, owners, doorways: areas.doorways }
+        Self { graph, first_step, naming, rooms, by_name, merged, owners, doorways: areas.doorways }
     }
 
     /// The graph where doors are locked or need keys. It has the same waypoints under the same ids, and after
@@ -114,10 +119,19 @@ impl Layout {
         graph
     }
 
-    /// The place in `rooms` of the room that a cell is in.
-    pub(crate) fn room_at(&self, grid: &Grid, cell: Cell) -> Option<usize> {
-        self.owners.get(grid, cell)
+    /// The place in `rooms` of the room that has a name, in any case.
+    pub(crate) fn room_named(&self, name: &str) -> Option<usize> {
+        self.by_name.get(&folded(name)).copied()
     }
+
+    /// The place in `rooms` of the room that a cell is in.
+    pub(crate) fn room_at(&self, cell: Cell) -> Option<usize> {
+        self.owners.get(cell)
+    }
+}
+
+fn folded(name: &str) -> String {
+    name.chars().flat_map(char::to_lowercase).collect()
 }
 
 /// The author's own waypoints, links and rooms.
@@ -146,7 +160,7 @@ fn improved(
     first: &Graph,
     grid: &Grid,
     two_way: &Grid,
-    areas: &Areas,
+    areas: &Areas<'_>,
     hubs: &[Cell],
 ) -> (Graph, Option<Graph>) {
     let improve = |drawn: &HashSet<usize>, aim| {

@@ -21,7 +21,7 @@ const MOST_STARTS: usize = 12;
 const MOST_ENDS: usize = 64;
 
 /// Adds to `graph` a waypoint at each of `hubs` that has none, and what it takes to join them all.
-pub(super) fn join_rooms(graph: &mut Graph, grid: &Grid, areas: &Areas, hubs: &[Cell]) {
+pub(super) fn join_rooms(graph: &mut Graph, grid: &Grid, areas: &Areas<'_>, hubs: &[Cell]) {
     let mut builder = Builder::new(graph, grid);
     let hubs = builder.keep(hubs);
     if hubs.len() > 1 {
@@ -56,7 +56,7 @@ pub(super) fn go_round_locks(graph: &mut Graph, grid: &Grid, hubs: &[Cell]) {
 pub(super) fn drawn_areas(
     graph: &Graph,
     grid: &Grid,
-    areas: &Areas,
+    areas: &Areas<'_>,
     hubs: &[Cell],
 ) -> HashSet<usize> {
     let mut groups = Sets::default();
@@ -82,7 +82,7 @@ pub(super) fn drawn_areas(
 pub(super) fn improve(
     graph: &mut Graph,
     grid: &Grid,
-    areas: &Areas,
+    areas: &Areas<'_>,
     hubs: &[Cell],
     drawn: &HashSet<usize>,
 ) {

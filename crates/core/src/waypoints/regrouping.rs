@@ -1,12 +1,13 @@
 //! The second step of finding rooms: it merges those that only cover parts, and adds those that
 //! the first step has left out.
 
+use std::borrow::Cow;
 use std::collections::{HashMap, HashSet};
 
-use super::areas::Areas;
+use super::areas::{Area, Areas};
 use super::rooms::{self, ZONE_REACH, is_found_name};
 use super::{Graph, Room, WaypointId, cover};
-use crate::grid::{Cell, Grid, Point};
+use crate::grid::{Cell, Grid};
 
 /// In a maze, every turn is a place of its own sooner than on open ground.
 const MAZE_REACH: f64 = 8.0;
@@ -33,17 +34,17 @@ impl Site {
     }
 }
 
-pub(super) struct Regrouping<'a> {
+pub(super) struct Regrouping<'a, 'g> {
     graph: &'a Graph,
     pub(super) sites: Vec<Site>,
     pub(super) merged: Vec<(String, WaypointId)>,
-    pub(super) areas: Areas,
+    pub(super) areas: Areas<'g>,
     /// The names that have been given, in lower case.
     taken: HashSet<String>,
 }
 
-impl<'a> Regrouping<'a> {
-    pub(super) fn new(graph: &'a Graph, rooms: Vec<Room>, areas: Areas) -> Self {
+impl<'a, 'g> Regrouping<'a, 'g> {
+    pub(super) fn new(graph: &'a Graph, rooms: Vec<Room>, areas: Areas<'g>) -> Self {
         let taken = rooms.iter().map(|room| room.name.to_lowercase()).collect();
         let site = |Room { name, waypoint, cell, found }| Site {
             name,
@@ -69,19 +70,18 @@ impl<'a> Regrouping<'a> {
     /// that the author has named stay, or else the largest. What only parts named rooms is a wall.
     pub(super) fn see_past_cover(
         &mut self,
-        grid: &Grid,
+        grid: &'g Grid,
         named: &[Cell],
         pinned: &[&str],
         find: bool,
     ) {
         let Some(bare) = cover::as_furniture(grid) else { return };
         let piece = |site: &Site| {
-            self.areas.at(site.cell).map_or((0, usize::MAX), |at| (self.areas.cells[at].len(), at))
+            self.areas.at(site.cell).map_or((0, usize::MAX), |at| (self.areas.all[at].len(), at))
         };
         let pieces: Vec<_> = self.sites.iter().map(piece).collect();
-        let corners: Vec<_> =
-            std::mem::take(&mut self.areas.cells).into_iter().map(|cells| cells[0]).collect();
-        self.areas = Areas::of(&bare, named);
+        let corners: Vec<_> = self.areas.all.iter().map(Area::first).collect();
+        self.areas = Areas::of(Cow::Owned(bare), named);
 
         let pinned: HashSet<_> = pinned.iter().map(|name| name.to_lowercase()).collect();
         let must_stay = |site: &Site| site.is_named() || pinned.contains(&site.name.to_lowercase());
@@ -93,10 +93,10 @@ impl<'a> Regrouping<'a> {
         joined.for_each(|(area, piece)| groups.entry(area).or_default().push(piece));
         groups.retain(|_, pieces| pieces.len() > 1);
         if !groups.is_empty() && groups.values().all(is_named) {
-            self.areas = Areas::of(grid, named);
+            self.areas = Areas::of(Cow::Borrowed(grid), named);
             return;
         }
-        let mut best = vec![None; self.areas.cells.len()];
+        let mut best = vec![None; self.areas.all.len()];
         for (site, &piece) in self.sites.iter().zip(&pieces) {
             if let Some(area) = self.areas.at(site.cell) {
                 best[area] = best[area].max(Some((must_stay(site), piece)));
@@ -139,7 +139,7 @@ impl<'a> Regrouping<'a> {
                 let cells = self.graph.waypoints().iter().map(|waypoint| waypoint.cell);
                 let spare =
                     cells.filter(|&at| self.areas.at(at) == Some(area) && !hubs.contains(&at));
-                rooms::nearest(&spare.collect::<Vec<_>>(), Point::from(cell), |_| 0)
+                rooms::nearest(spare, cell.into())
             };
             if let Some(cell) = find.then_some(cell).or_else(spare_waypoint) {
                 self.taken.insert(label.to_lowercase());
@@ -155,19 +155,17 @@ impl<'a> Regrouping<'a> {
         let mut main =
             self.sites.iter().enumerate().filter_map(|(at, site)| Some((at, main_area(site)?)));
         let (Some((index, area)), None) = (main.next(), main.next()) else { return };
-        let (cells, size) = (&areas.cells[area], areas.inside.size());
+        let (floor, size) = (&areas.all[area], areas.grid.size());
         let is_small =
-            cells.len() < LEAST_ZONED.0 || size.width().min(size.height()) < LEAST_ZONED.1;
+            floor.len() < LEAST_ZONED.0 || size.width().min(size.height()) < LEAST_ZONED.1;
         if is_small || self.sites.iter().any(Site::is_named) {
             return;
         }
-        let has_square = |cell: &&Cell| {
-            [(1, 0), (0, 1), (1, 1)].iter().all(|&(dx, dy)| areas.at(cell.offset(dx, dy)).is_some())
-        };
+        let has_square = |cell: &Cell| cell.square(2).all(|it| areas.at(it).is_some());
         // In a maze, under a quarter of the floor is two cells wide both ways.
-        let is_maze = 4 * cells.iter().filter(has_square).count() < cells.len();
+        let is_maze = 4 * floor.cells().filter(has_square).count() < floor.len();
         let reach = if is_maze { MAZE_REACH } else { ZONE_REACH };
-        let zones = rooms::zones(&areas.inside, self.sites[index].cell, reach);
+        let zones = rooms::zones(&areas.inside(), self.sites[index].cell, reach);
         let zones: Vec<_> = zones.into_iter().map(|cell| self.numbered(cell)).collect();
         let after = index + 1;
         self.sites.splice(after..after, zones);

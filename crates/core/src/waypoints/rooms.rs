@@ -1,6 +1,5 @@
 //! Finds the rooms that the author did not list, and which room each cell is in.
 
-use std::cmp::Reverse;
 use std::collections::HashSet;
 
 use super::areas::{Areas, Labels};
@@ -38,13 +37,13 @@ struct Site<'a> {
 /// The name and waypoint cell of a room for each area that has none listed. Without `find`, only
 /// for those where the author wrote both a label and a waypoint.
 pub(super) fn find(
-    areas: &Areas,
+    areas: &Areas<'_>,
     graph: &Graph,
     listed: &[Room],
     labels: &[(String, Cell)],
     find: bool,
 ) -> Vec<(String, Cell)> {
-    let mut covered = vec![false; areas.cells.len()];
+    let mut covered = vec![false; areas.all.len()];
     for area in listed.iter().filter_map(|room| areas.at(room.cell)) {
         covered[area] = true;
     }
@@ -64,32 +63,36 @@ pub(super) fn find(
         .doorways
         .iter()
         .flatten()
-        .flat_map(|&cell| areas.inside.geometry().sides(cell))
+        .flat_map(|&cell| areas.grid.geometry().sides(cell))
         .filter_map(|cell| areas.at(cell))
         .collect();
 
-    let clearance = clearance(&areas.inside);
+    let clearance = clearance(areas);
     let mut sites = Vec::new();
-    for (area, cells) in areas.cells.iter().enumerate().filter(|&(area, _)| !covered[area]) {
-        let (labelled, waypoints) = (&mut labels_in[area], &waypoints_in[area]);
+    for (area, floor) in areas.all.iter().enumerate().filter(|&(area, _)| !covered[area]) {
+        let (labelled, waypoints) = (&mut labels_in[area], waypoints_in[area].iter().copied());
         let is_worth_it =
-            cells.len() >= LEAST_ROOM || entered.contains(&area) || covered.len() == 1;
+            floor.len() >= LEAST_ROOM || entered.contains(&area) || covered.len() == 1;
         if labelled.len() > 1 {
             if !find {
                 for site in labelled.iter_mut() {
-                    site.cell = nearest(waypoints, site.cell.into(), |_| 0).unwrap_or(site.cell);
+                    site.cell = nearest(waypoints.clone(), site.cell.into()).unwrap_or(site.cell);
                 }
             }
             sites.append(labelled);
-        } else if !labelled.is_empty() || find && (is_worth_it || !waypoints.is_empty()) {
-            let centre = cells.iter().fold(Point::ZERO, |sum, &cell| sum + cell.into())
-                * (1.0 / cells.len() as f64);
+        } else if !labelled.is_empty() || find && (is_worth_it || waypoints.len() > 0) {
+            let centre = floor.cells().fold(Point::ZERO, |sum, cell| sum + cell.into())
+                * (1.0 / floor.len() as f64);
             let merit = |cell| {
-                let index = areas.inside.size().at(cell);
+                let index = areas.grid.size().at(cell);
                 clearance[index] * u16::from(areas.is_roomy[index])
             };
-            let roomiest = || nearest(cells, centre, merit);
-            let cell = nearest(waypoints, centre, |_| 0).or_else(roomiest).unwrap_or(cells[0]);
+            let roomiest = || {
+                let most = floor.cells().map(merit).max()?;
+                nearest(floor.cells().filter(|&cell| merit(cell) == most), centre)
+            };
+            let cell =
+                nearest(waypoints.clone(), centre).or_else(roomiest).unwrap_or(floor.first());
             sites.push(Site { label: labelled.first().and_then(|site| site.label), cell });
         }
     }
@@ -97,46 +100,43 @@ pub(super) fn find(
     sites.sort_by_key(|site| areas.at(site.cell).is_none_or(|area| !is_main[area]));
     sites.retain(|site| find || !graph.at(site.cell).is_empty());
     if graph.waypoints().is_empty() && matches!(sites[..], [Site { label: None, .. }]) {
-        let zones = zones(&areas.inside, sites[0].cell, ZONE_REACH);
+        let zones = zones(&areas.inside(), sites[0].cell, ZONE_REACH);
         sites.extend(zones.into_iter().map(|cell| Site { label: None, cell }));
     }
     name(&sites, listed)
 }
 
 /// The area of a label and its cell in that. Its middle may lie in a doorway.
-pub(super) fn place_of(areas: &Areas, label: &str, middle: Cell) -> Option<(usize, Cell)> {
+pub(super) fn place_of(areas: &Areas<'_>, label: &str, middle: Cell) -> Option<(usize, Cell)> {
     let mut letters =
         (0..=label.len() as i32 / 2).flat_map(|dx| [middle.offset(-dx, 0), middle.offset(dx, 0)]);
     letters.find_map(|cell| Some((areas.at(cell)?, cell)))
 }
 
-/// Of the cells with the highest `merit`, the one nearest to a point.
-pub(super) fn nearest(cells: &[Cell], to: Point, merit: impl Fn(Cell) -> u16) -> Option<Cell> {
+/// The cell that is nearest to a point.
+pub(super) fn nearest(cells: impl Iterator<Item = Cell>, to: Point) -> Option<Cell> {
     /// Distances are rounded down to this part of a cell, so that the first of two equals wins.
     const PARTS: f64 = 1024.0;
-    let rank =
-        |&cell: &Cell| (Reverse(merit(cell)), (to.distance(cell.into()) * PARTS) as u32, cell);
-    cells.iter().copied().min_by_key(rank)
+    cells.min_by_key(|&cell| ((to.distance(cell.into()) * PARTS) as u32, cell))
 }
 
-/// Each cell's distance from the nearest obstacle, in steps.
-fn clearance(grid: &Grid) -> Vec<u16> {
-    let size = grid.size();
+/// Each cell's distance from the nearest obstacle or doorway, in steps.
+fn clearance(areas: &Areas<'_>) -> Vec<u16> {
+    let (size, width) = (areas.grid.size(), areas.grid.size().width() as usize);
     let mut steps: Vec<_> =
-        size.cells().map(|cell| if grid.is_walkable(cell) { u16::MAX } else { 0 }).collect();
-    for sign in [1, -1] {
-        for cell in size.cells() {
-            let cell = if sign > 0 {
-                cell
-            } else {
-                Cell::new(size.width() - 1 - cell.x, size.height() - 1 - cell.y)
-            };
-            let behind = [(-1, 0), (-1, -1), (0, -1), (1, -1)].map(|(dx, dy)| {
-                size.index(cell.offset(dx * sign, dy * sign)).map_or(0, |index| steps[index])
-            });
-            let own = &mut steps[size.at(cell)];
-            *own = behind.into_iter().fold(*own, |own, near| own.min(near.saturating_add(1)));
+        size.cells().map(|cell| if areas.at(cell).is_some() { u16::MAX } else { 0 }).collect();
+    // One pass from the top left, and one with all turned round.
+    for _ in 0..2 {
+        let mut above = vec![0; width + 2];
+        for row in steps.chunks_mut(width) {
+            let mut left = 0;
+            for (own, &[a, b, c]) in row.iter_mut().zip(above.array_windows()) {
+                left = (*own).min(left.min(a).min(b).min(c) + 1);
+                *own = left;
+            }
+            above[1..=width].copy_from_slice(row);
         }
+        steps.reverse();
     }
     steps
 }
@@ -144,9 +144,9 @@ fn clearance(grid: &Grid) -> Vec<u16> {
 /// The waypoints of more rooms for a maze, a cave or open ground that has one at `first`: each as
 /// far as can be from the others, and further than `reach`.
 pub(super) fn zones(grid: &Grid, first: Cell, reach: f64) -> Vec<Cell> {
-    let mut hubs = vec![first];
+    let (mut hubs, mut field) = (vec![first], DistanceField::default());
     while hubs.len() < ZONES {
-        let field = DistanceField::new(grid, hubs.iter().copied());
+        field.refill(grid, hubs.iter().copied());
         let reached = grid.size().cells().filter_map(|cell| Some((field.distance(cell)?, cell)));
         match reached.max_by(|a, b| a.0.total_cmp(&b.0)) {
             Some((distance, cell)) if distance > reach => hubs.push(cell),
@@ -183,31 +183,31 @@ fn name(sites: &[Site<'_>], listed: &[Room]) -> Vec<(String, Cell)> {
 
 /// The room that each cell is in. Rooms that share an area divide it by walking distance, and a
 /// doorway goes to a room beside it.
-pub(super) fn owners(grid: &Grid, areas: &Areas, hubs: &[Cell]) -> Labels {
-    let mut owners = Labels::new(grid);
-    let mut rooms_in = vec![Vec::new(); areas.cells.len()];
+pub(super) fn owners(grid: &Grid, areas: &Areas<'_>, hubs: &[Cell]) -> Labels {
+    let mut owners = Labels::new(grid.size());
+    let mut rooms_in = vec![Vec::new(); areas.all.len()];
     for (room, &hub) in hubs.iter().enumerate().rev() {
-        owners.set(grid, hub, room);
+        owners.set(hub, room);
         if let Some(area) = areas.at(hub) {
             rooms_in[area].push(room);
         }
     }
     let mut sharing = Vec::new();
-    for (cells, rooms) in areas.cells.iter().zip(&rooms_in) {
+    for (area, rooms) in areas.all.iter().zip(&rooms_in) {
         match rooms[..] {
-            [room] => cells.iter().for_each(|&cell| owners.set(grid, cell, room)),
+            [room] => owners.fill(area, room),
             _ => sharing.extend(rooms.iter().map(|&room| hubs[room])),
         }
     }
     if !sharing.is_empty() {
-        owners.spread(grid, &DistanceField::new(&areas.inside, sharing));
+        owners.spread(&DistanceField::new(&areas.inside(), sharing));
     }
     for doorway in &areas.doorways {
         let around = doorway.iter().flat_map(|&cell| grid.neighbours(cell));
-        if let Some(room) = around.filter_map(|cell| owners.get(grid, cell)).min() {
+        if let Some(room) = around.filter_map(|cell| owners.get(cell)).min() {
             for &cell in doorway {
-                if owners.get(grid, cell).is_none() {
-                    owners.set(grid, cell, room);
+                if owners.get(cell).is_none() {
+                    owners.set(cell, room);
                 }
             }
         }

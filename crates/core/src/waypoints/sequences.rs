@@ -1,8 +1,10 @@
 //! The cheapest sequence of waypoints between any two.
 
 use std::cmp::Reverse;
-use std::collections::{BinaryHeap, HashMap};
-use std::sync::Arc;
+use std::collections::BinaryHeap;
+use std::sync::{Arc, OnceLock};
+
+use rustc_hash::FxHashMap;
 
 use super::{Link, Links, WaypointId};
 use crate::cache::Cache;
@@ -10,8 +12,12 @@ use crate::cache::Cache;
 /// Sequences by lookup. It has a row for each waypoint that one has been asked from.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Sequences {
-    rows: Cache<HashMap<WaypointId, Arc<Cache<Row>>>>,
+    rows: Cache<FxHashMap<WaypointId, Arc<Cache<Row>>>>,
+    onward: OnceLock<Vec<Onward>>,
 }
+
+/// The open links from one waypoint, each with its rank, unless they are too many to trace them all.
+type Onward = OnceLock<Option<Box<[(WaypointId, u128)]>>>;
 
 impl Sequences {
     const CACHED_ENTRIES: usize = 1 << 21;
@@ -25,13 +31,17 @@ impl Sequences {
     ) -> Option<Vec<WaypointId>> {
         let row = self.row(links, from);
         let mut row = row.lock();
-        row.reach(links, to)?;
+        row.reach(links, self.onward(links), to)?;
         Some(row.sequence(to))
     }
 
     /// What the cheapest sequence costs, with a millionth for each link.
     pub(crate) fn cost(&self, links: Links<'_>, from: WaypointId, to: WaypointId) -> Option<f64> {
-        Some(self.row(links, from).lock().reach(links, to)? as f64 / ONE)
+        Some(self.row(links, from).lock().reach(links, self.onward(links), to)? as f64 / ONE)
+    }
+
+    fn onward(&self, links: Links<'_>) -> &[Onward] {
+        self.onward.get_or_init(|| vec![Onward::new(); links.graph.waypoints().len()])
     }
 
     fn row(&self, links: Links<'_>, from: WaypointId) -> Arc<Cache<Row>> {
@@ -43,17 +53,31 @@ impl Sequences {
         Arc::clone(rows.entry(from).or_insert_with(new))
     }
 
-    /// The first and the last waypoint of the cheapest sequence from any of `firsts` to any of
-    /// `lasts`, each of which comes with a cost of its own.
-    pub(crate) fn best_ends(
+    /// The cheapest sequence from any of `firsts` to any of `lasts`, each of which comes with a cost
+    /// of its own. It is looked up if the whole table can be kept, and else takes one search.
+    pub(crate) fn best(
+        &self,
         links: Links<'_>,
         firsts: &[(WaypointId, f64)],
         lasts: &[(WaypointId, f64)],
-    ) -> Option<(WaypointId, WaypointId)> {
-        let mut row = Row::new(links.graph.waypoints().len(), firsts.iter().copied());
-        let total = |&(last, cost): &(_, f64)| Some((row.reach(links, last)? + fixed(cost), last));
-        let (_, last) = lasts.iter().filter_map(total).min()?;
-        Some((row.sequence(last)[0], last))
+    ) -> Option<Vec<WaypointId>> {
+        let (count, onward) = (links.graph.waypoints().len(), self.onward(links));
+        let best_last = |row: &mut Row| {
+            let total = |&(last, cost): &(_, f64)| {
+                Some((row.reach(links, onward, last)? + fixed(cost), last))
+            };
+            lasts.iter().filter_map(total).min()
+        };
+        if firsts.len() > 1 && count * count > Self::CACHED_ENTRIES {
+            let mut row = Row::new(count, firsts.iter().copied());
+            return best_last(&mut row).map(|(_, last)| row.sequence(last));
+        }
+        let total = |&(first, cost): &(_, f64)| {
+            let (rest, last) = best_last(&mut self.row(links, first).lock())?;
+            Some((fixed(cost) + rest, last, first))
+        };
+        let (_, last, first) = firsts.iter().filter_map(total).min()?;
+        self.between(links, first, last)
     }
 }
 
@@ -79,14 +103,14 @@ impl Row {
     }
 
     /// The rank of the cheapest sequence to a waypoint, if there is any.
-    fn reach(&mut self, links: Links<'_>, goal: WaypointId) -> Option<u128> {
+    fn reach(&mut self, links: Links<'_>, onward: &[Onward], goal: WaypointId) -> Option<u128> {
         if self.is_settled[goal.index()] {
             return Some(self.ranks[goal.index()]);
         }
         let Links { graph, grid, own } = links;
         let rate = own.unwrap_or(grid).least_rate_between();
         let least = |from, to| grid.geometry().leg_length(graph.cell(from), graph.cell(to)) * rate;
-        let entry = |rank: u128, id| Reverse((rank + fixed(least(id, goal)), id));
+        let entry = |rank: u128, id| Reverse((rank + roughly_fixed(least(id, goal)), id));
         let mut queue: BinaryHeap<_> =
             self.frontier.iter().map(|&id| entry(self.ranks[id.index()], id)).collect();
         while let Some(Reverse((_, at))) = queue.pop() {
@@ -94,23 +118,27 @@ impl Row {
                 continue;
             }
             let so_far = self.ranks[at.index()];
-            graph.each_target(grid, at, |target| {
-                let (to, known) = (target.0, self.ranks[target.0.index()]);
+            let mut offer = |row: &mut Self, (to, more): (WaypointId, u128)| {
+                let known = &mut row.ranks[to.index()];
+                if so_far + more < *known {
+                    row.frontier.extend((*known == u128::MAX).then_some(to));
+                    (*known, row.before[to.index()]) = (so_far + more, Some(at));
+                    queue.push(entry(*known, to));
+                }
+            };
+            match onward[at.index()].get_or_init(|| ranked_links(links, at)) {
+                Some(ranked) => ranked.iter().for_each(|&link| offer(self, link)),
                 // Most links in a hall are ruled out by their length, without being traced.
-                if self.is_settled[to.index()]
-                    || so_far as f64 + (least(at, to) + PER_LINK / 2.0) * ONE
-                        > known as f64 * (1.0 + ROUNDING)
-                {
-                    return;
-                }
-                let link = links.trace(at, target);
-                if link.blocked_at.is_none() && so_far + rank(&link) < known {
-                    self.frontier.extend((known == u128::MAX).then_some(to));
-                    (self.ranks[to.index()], self.before[to.index()]) =
-                        (so_far + rank(&link), Some(at));
-                    queue.push(entry(self.ranks[to.index()], to));
-                }
-            });
+                None => graph.each_target(grid, at, |target @ (to, ..)| {
+                    let at_least = || so_far as f64 + (least(at, to) + PER_LINK / 2.0) * ONE;
+                    if !self.is_settled[to.index()]
+                        && at_least() <= self.ranks[to.index()] as f64 * (1.0 + ROUNDING)
+                        && let Some(link) = ranked(&links.trace(at, target))
+                    {
+                        offer(self, link);
+                    }
+                }),
+            }
             if at == goal {
                 break;
             }
@@ -139,13 +167,26 @@ fn fixed(cost: f64) -> u128 {
     (cost * ONE) as u128
 }
 
-/// A link's cost, plus [`PER_LINK`], plus a far smaller amount of its own. That settles the remaining
-/// ties, so a sequence does not depend on what was asked before.
-fn rank(link: &Link) -> u128 {
+/// A far quicker [`fixed`], which is less by up to a thousandth of [`PER_LINK`].
+fn roughly_fixed(cost: f64) -> u128 {
+    u128::from((cost * (ONE / 1e6)) as i64 as u64) * 1_000_000
+}
+
+fn ranked_links(links: Links<'_>, from: WaypointId) -> Option<Box<[(WaypointId, u128)]>> {
+    const MOST: usize = 64;
+    let mut targets = Vec::new();
+    links.graph.each_target(links.grid, from, |target| targets.push(target));
+    (targets.len() <= MOST)
+        .then(|| targets.into_iter().filter_map(|to| ranked(&links.trace(from, to))).collect())
+}
+
+/// Where a link leads, if it is open, and its rank: its cost, plus [`PER_LINK`], plus a far smaller amount
+/// of its own. That settles the remaining ties, so a sequence does not depend on what was asked before.
+fn ranked(link: &Link) -> Option<(WaypointId, u128)> {
     /// The multiplier of Fibonacci hashing, of whose result the top 20 bits are taken.
     const GOLDEN: u64 = 0x9e37_79b9_7f4a_7c15;
     let pair = u64::from(link.from.0) << 32 | u64::from(link.to.0);
     let mixed = pair.wrapping_mul(GOLDEN);
     let own = (mixed ^ mixed >> 32).wrapping_mul(GOLDEN) >> 44;
-    fixed(link.cost + PER_LINK) + u128::from(own)
+    link.blocked_at.is_none().then(|| (link.to, fixed(link.cost + PER_LINK) + u128::from(own)))
 }

@@ -1,128 +1,155 @@
-//! The cost of getting to every cell, where there are too many layers to flood each.
+//! Searches every layer over just the cells where keys matter.
 //!
-//! Keys make a difference only at a few *junctions*: where they lie, and on and about the cells that need
-//! them. The costs between those are found once, and each layer is then searched over them alone.
+//! Keys make a difference only at a few *junctions*: where they lie, and at the ends of the steps that
+//! need them. The costs between those are found once, and each layer is then searched over them alone.
 
+use std::borrow::Cow;
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet, BinaryHeap};
+use std::sync::OnceLock;
 
 use rustc_hash::FxHashMap;
 
 use super::flood::Flood;
 use super::layers::{OverLimit, most_layers};
-use crate::grid::{Cell, Flow, Grid, Keys};
+use crate::grid::{Cell, Flow, Grid};
 
-pub(super) struct Junctions<'a> {
-    grid: &'a Grid,
-    cells: Vec<Cell>,
-    numbers: FxHashMap<Cell, usize>,
+/// Junctions by their numbers, each with the cost of getting there.
+pub(super) type Ways = Vec<(usize, u64)>;
+
+/// A junction that has been come to, with some keys.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) struct Arrival {
+    pub(super) cost: u64,
+    pub(super) junction: usize,
+    /// How many arrivals a search had given before the one that leads to it.
+    pub(super) before: Option<usize>,
 }
 
-impl<'a> Junctions<'a> {
+#[derive(Debug)]
+pub(super) struct Junctions {
+    /// The grid with every key that lies on it.
+    pub(super) open: Grid,
+    pub(super) cells: Vec<Cell>,
+    numbers: FxHashMap<Cell, usize>,
+    /// Where each leads with no further key.
+    walks: Vec<OnceLock<Ways>>,
+}
+
+impl Junctions {
     /// With more, as where a whole lake needs a boat, flooding the layers is as quick.
     const MOST: usize = 4096;
 
-    /// Those of a grid and a start, unless they are too many.
-    pub(super) fn of(grid: &'a Grid, from: Cell) -> Option<Self> {
-        let about_doors = grid.needs().iter().flat_map(|(door, _)| door.offset(-1, -1).square(3));
-        let needs_key = |cell| !grid.needs().get(cell).is_empty();
-        let hops = grid.hops().iter().filter(|hop| needs_key(hop.from) || needs_key(hop.to));
-        let keys = grid.gives().iter().map(|(cell, _)| cell);
-        let all =
-            about_doors.chain(hops.flat_map(|hop| [hop.from, hop.to])).chain(keys).chain([from]);
-        let cells = Vec::from_iter(
-            all.filter(|&cell| grid.tile(cell).is_walkable()).collect::<BTreeSet<_>>(),
-        );
+    /// Those of a grid and of any start, unless they are too many.
+    pub(super) fn of(grid: &Grid, start: Option<Cell>) -> Option<Self> {
+        let open = grid.clone().with_keys(grid.keys() | grid.keys_to_fetch());
+        let doors = grid.needs().iter().map(|(door, _)| door).filter(|&it| !grid.is_walkable(it));
+        let steps = doors.flat_map(|door| door.offset(-1, -1).square(3)).flat_map(|from| {
+            let new = open.moves(from).iter().filter(move |&way| !grid.moves(from).contains(way));
+            new.map(move |way| [from, from.step(way)])
+        });
+        let hops = grid.hops().iter().map(|hop| [hop.from, hop.to]);
+        let hops =
+            hops.filter(|&[from, to]| grid.hop(from, to).is_none() && open.hop(from, to).is_some());
+        let all = steps.chain(hops).flatten().chain(grid.cells_to_fetch()).chain(start);
+        let cells = Vec::from_iter(all.filter(|&it| open.is_walkable(it)).collect::<BTreeSet<_>>());
         (cells.len() <= Self::MOST).then(|| Self {
-            grid,
+            open,
             numbers: cells.iter().copied().zip(0..).collect(),
+            walks: vec![OnceLock::new(); cells.len()],
             cells,
         })
     }
 
-    /// Gives `visit` each cell that costs less than `limit`, with its cost.
+    /// Gives `visit` each cell that costs less than `limit` from the start, with its cost.
     pub(super) fn reach(
         &self,
-        from: Cell,
+        (grid, start): (&Grid, Cell),
         limit: u64,
         mut visit: impl FnMut(Cell, u64),
     ) -> Result<(), OverLimit> {
-        let mut flood = Flood::new(self.grid, 0);
-        let costs = self.least_costs(from, limit, &mut flood)?;
-        let sources = self.cells.iter().zip(costs).filter(|&(_, cost)| cost < limit);
-        flood.begin(self.grid, sources.map(|(&cell, cost)| (cell.into(), cost)), None);
+        let (mut flood, mut least) = (Flood::new(grid, 0), vec![limit; self.cells.len()]);
+        self.search(
+            grid,
+            (&[(self.numbers[&start], 0)], limit),
+            |from| self.flood_from(grid, from, limit, &mut flood),
+            |it| least[it.junction] = least[it.junction].min(it.cost),
+        )?;
+        let sources = self.cells.iter().zip(least).filter(|&(_, cost)| cost < limit);
+        flood.begin(grid, sources.map(|(&cell, cost)| (cell.into(), cost)), None);
         while let Some(at) = flood.settle().filter(|at| at.cost < limit) {
             visit(at.pose.cell, at.cost);
-            flood.expand(self.grid, at);
+            flood.expand(grid, at);
         }
         Ok(())
     }
 
-    /// The junctions that one leads to with no further key and past no other, with their costs.
-    fn ways_from(&self, start: Cell, limit: u64, flood: &mut Flood) -> Vec<(usize, u64)> {
+    /// The junctions that one leads to with no further key and past no other.
+    fn flood_from(&self, grid: &Grid, start: Cell, limit: u64, flood: &mut Flood) -> Ways {
         let mut ways = Vec::new();
-        flood.begin(self.grid, [(start.into(), 0)], None);
+        flood.begin(grid, [(start.into(), 0)], None);
         while let Some(at) = flood.settle().filter(|at| at.cost < limit) {
             match self.numbers.get(&at.pose.cell).filter(|_| at.pose.cell != start) {
                 Some(&number) => ways.push((number, at.cost)),
-                None => flood.expand(self.grid, at),
+                None => flood.expand(grid, at),
             }
         }
         ways
     }
 
-    /// Each junction's least cost in any layer.
-    fn least_costs(
+    /// Gives `visit` the cheapest arrival at each junction in each layer, of those that cost less than
+    /// `limit`. `walks_from` is asked once for each junction, whichever search first needs it.
+    pub(super) fn search(
         &self,
-        from: Cell,
-        limit: u64,
-        flood: &mut Flood,
-    ) -> Result<Vec<u64>, OverLimit> {
-        let (mut grid, wanted) = (self.grid.clone(), self.grid.keys_to_fetch());
-        let (mut least, mut ways) =
-            (vec![u64::MAX; self.cells.len()], vec![None; self.cells.len()]);
-        let mut waiting =
-            BTreeMap::<Keys, Vec<_>>::from([(grid.keys(), vec![(self.numbers[&from], 0)])]);
-        let mut searched = 0;
-        while let Some((keys, entries)) = waiting.pop_first() {
+        grid: &Grid,
+        (starts, limit): (&[(usize, u64)], u64),
+        mut walks_from: impl FnMut(Cell) -> Ways,
+        mut visit: impl FnMut(Arrival),
+    ) -> Result<(), OverLimit> {
+        let (mut grid, wanted) = (Cow::Borrowed(grid), grid.keys_to_fetch());
+        let starts =
+            starts.iter().map(|&(junction, cost)| Arrival { cost, junction, before: None });
+        let mut waiting = BTreeMap::from([(grid.keys(), starts.collect::<Vec<_>>())]);
+        let (mut searched, mut given, mut queue) = (0, 0, BinaryHeap::new());
+        while let Some((keys, mut offers)) = waiting.pop_first() {
             searched += 1;
             if searched + waiting.len() > most_layers(&grid) {
                 return Err(OverLimit);
             }
-            grid.hold(keys);
-            let (mut costs, mut queue) = (vec![limit; self.cells.len()], BinaryHeap::new());
-            let mut offers = entries;
+            if keys != grid.keys() {
+                grid.to_mut().hold(keys);
+            }
+            let mut costs = vec![limit; self.cells.len()];
             loop {
-                for (number, cost) in offers.drain(..) {
-                    if cost < costs[number] {
-                        costs[number] = cost;
-                        queue.push(Reverse((cost, number)));
+                for offer in offers.drain(..) {
+                    if offer.cost < costs[offer.junction] {
+                        costs[offer.junction] = offer.cost;
+                        queue.push(Reverse(offer));
                     }
                 }
-                let Some(Reverse((cost, number))) = queue.pop() else { break };
-                if cost > costs[number] {
+                let Some(Reverse(at)) = queue.pop() else { break };
+                if at.cost > costs[at.junction] {
                     continue;
                 }
-                least[number] = least[number].min(cost);
-                let cell = self.cells[number];
+                let cell = self.cells[at.junction];
                 let more = keys | grid.gives().get(cell) & wanted;
                 if more != keys {
-                    waiting.entry(more).or_default().push((number, cost));
+                    waiting.entry(more).or_default().push(at);
                     continue;
                 }
-                let walks = ways[number].get_or_insert_with(|| self.ways_from(cell, limit, flood));
+                let walks = self.walks[at.junction].get_or_init(|| walks_from(cell));
                 let steps = grid
                     .steps(cell, Flow::Away)
                     .filter_map(|it| Some((*self.numbers.get(&it.cell)?, it.cost)));
-                offers.extend(
-                    walks
-                        .iter()
-                        .copied()
-                        .chain(steps)
-                        .map(|(to, more)| (to, cost.saturating_add(more))),
-                );
+                offers.extend(walks.iter().copied().chain(steps).map(|(junction, more)| Arrival {
+                    cost: at.cost.saturating_add(more),
+                    junction,
+                    before: Some(given),
+                }));
+                visit(at);
+                given += 1;
             }
         }
-        Ok(least)
+        Ok(())
     }
 }

@@ -5,9 +5,11 @@
 //! *layer*. `flood` searches one layer, counting turns. `layers` takes them in an order in which none
 //! leads back to an earlier one, so each is flooded once, from all the cells that it is entered on.
 //! Eight keys make 256 layers; `bound` tells which of them can't be on a cheapest path, and with no
-//! goal to bound by, `junctions` searches each over just the cells where keys matter.
+//! goal to bound by, `junctions` searches each over just the cells where keys matter. Where those
+//! are few, `fields` keeps the ways between them for the next route.
 
 mod bound;
+mod fields;
 mod flood;
 mod junctions;
 mod layers;
@@ -18,5 +20,6 @@ mod queries;
 mod tests;
 
 pub(crate) use bound::{KeyBound, within_reach};
+pub(super) use fields::KeyFields;
 pub(crate) use milestones::{milestones, pickups, places_passed, turns};
 pub(crate) use queries::KeySearch;

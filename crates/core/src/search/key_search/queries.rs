@@ -125,12 +125,12 @@ impl<'a> KeySearch<'a> {
         let has_many_layers = self.turn.is_free()
             && self.grid.keys_to_fetch().numbers().count() >= KeyBound::MANY_KEYS;
         let Some(junctions) =
-            has_many_layers.then(|| Junctions::of(self.grid, self.from)).flatten()
+            has_many_layers.then(|| Junctions::of(self.grid, Some(self.from))).flatten()
         else {
             return self.reach_by_layers(limit);
         };
         let mut cells = Vec::new();
-        junctions.reach(self.from, limit, |cell, cost| cells.push((cost, cell)))?;
+        junctions.reach((self.grid, self.from), limit, |cell, cost| cells.push((cost, cell)))?;
         Ok(cells)
     }
 

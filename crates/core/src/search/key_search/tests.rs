@@ -32,6 +32,16 @@ fn a_key_is_fetched_only_where_it_pays() {
 }
 
 #[test]
+fn a_route_follows_a_key_that_has_been_moved() {
+    let rows = "a..SXG";
+    let (mut finder, from, to) = (four_way(rows), mark(rows, 'S'), mark(rows, 'G'));
+    assert_eq!(finder.find(from, to).cost(), 3.0 + 5.0);
+    let key = finder.set(Cell::new(0, 0), Tile::FLOOR);
+    finder.set(Cell::new(2, 0), key);
+    assert_eq!(finder.find(from, to).cost(), 1.0 + 3.0);
+}
+
+#[test]
 fn a_key_is_fetched_before_the_ledge_that_leads_to_the_first_place() {
     let rows = "a.S>VXG";
     let path =
@@ -191,6 +201,26 @@ fn any_turn() -> impl Strategy<Value = f64> {
 
 proptest! {
     #![proptest_config(seeded(200))]
+
+    #[test]
+    fn a_later_route_is_the_cheapest_and_the_same_as_a_first(
+        grid in prop_oneof![any_keyed_grid(8, 8, 2), any_keyed_grid(16, 3, 6)],
+        indices in prop::collection::vec(0..1usize << 20, 6),
+    ) {
+        let (places, mut finder) = (cells(&grid, &indices), Pathfinder::new(grid.clone()));
+        for &from in places.iter().filter(|_| !grid.keys_to_fetch().is_empty()) {
+            let expected = oracle(&grid, from, &[], 0.0);
+            for &to in &places {
+                let path = finder.find(from, to);
+                prop_assert_eq!(&path, &Pathfinder::new(grid.clone()).find(from, to));
+                prop_assert!(is_near(path.cost(), *expected.get(&to).unwrap_or(&f64::INFINITY)));
+                if path.is_found() {
+                    prop_assert_eq!((path.cells()[0], path.cells().last()), (from, Some(&to)));
+                    walk(&grid, &path, &[], 0.0)?;
+                }
+            }
+        }
+    }
 
     #[test]
     fn paths_are_the_cheapest_with_everything_mixed(

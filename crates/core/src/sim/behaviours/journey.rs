@@ -37,6 +37,9 @@ pub(in crate::sim) fn set_off(
     (via, goal): (&[Place], &Place),
     mode: Mode,
 ) -> (Intent, Option<Journey>) {
+    if cx.planner.budget() == 0 {
+        return (Intent::Wait, None);
+    }
     let (trip, via) = match cx.trip_via(mover.position(), via, goal, mode) {
         Ok(trip) => trip,
         Err(reason) => return (Intent::GiveUp(reason), None),

@@ -13,6 +13,8 @@ use crate::sim::schema::stored;
 
 /// The ticks that it waits for other agents to get out of the way.
 const PATIENCE: u32 = 75;
+/// While it waits, it looks for a way once in so many ticks, which is about as often as it would step.
+const RETRY: u32 = 5;
 
 #[derive(Clone, Debug, Default)]
 pub(in crate::sim) struct Steering {
@@ -46,6 +48,10 @@ impl Steering {
         (via, goal): (&[Place], &Place),
         mode: Mode,
     ) -> Intent {
+        if !self.waited.is_multiple_of(RETRY) {
+            self.waited += 1;
+            return Intent::Wait;
+        }
         let ((trip, via), options) = match cx.trip_via(mover.position(), via, goal, Mode::AStar) {
             Ok(trip) => (trip, cx.options(mode)),
             Err(reason) => return Intent::GiveUp(reason),
@@ -105,15 +111,13 @@ impl Steering {
         let start = ((goal - from).angle(), potential.factor * from.distance(goal).max(1.0));
         let (heading, allowance) = self.run.get_or_insert(start);
         body.heading = *heading;
-        let tries = (0..).take_while(|&standing| !potential.is_stuck_after(standing));
-        let mut steps = tries.map(|_| potential.step(&mut body, goal, STRIDE, all));
-        match steps.find(|&step| step != Step::Blocked) {
-            Some(Step::Arrived) => Intent::Go(vec![Stop::at(body.position)], Some(Finish::Arrival)),
-            Some(_) if *allowance >= 0.0 => {
+        match potential.step_any_way(&mut body, goal, STRIDE, all) {
+            Step::Arrived => Intent::Go(vec![Stop::at(body.position)], Some(Finish::Arrival)),
+            Step::Moved if *allowance >= 0.0 => {
                 (*heading, *allowance) = (body.heading, *allowance - STRIDE);
                 Intent::Go(vec![Stop::at(body.position)], None)
             }
-            None if self.waited < PATIENCE => {
+            Step::Blocked if self.waited < PATIENCE => {
                 self.waited += 1;
                 Intent::Wait
             }

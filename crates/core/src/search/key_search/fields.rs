@@ -1,0 +1,212 @@
+//! Routes that fetch keys, by lookup.
+//!
+//! Such a route walks to a first key, goes from junction to junction, and walks from the last to its
+//! goal. With a distance field for each junction and the cheapest ways on from each key, nothing is left
+//! to search for. Those are kept until the next edit, and no answer depends on whether they were there.
+
+use std::sync::OnceLock;
+
+use super::KeySearch;
+use super::junctions::{Arrival, Junctions, Ways};
+use crate::grid::{Cell, Grid};
+use crate::search::{DistanceField, Outcome, Path, Scratch};
+
+/// With more fields or more keys than these, the first route could take longer than by layers.
+const MOST_FIELDS: usize = 64;
+const MOST_KEYS: usize = 8;
+/// What a distance field takes.
+const BYTES_A_CELL: usize = 14;
+
+#[derive(Debug)]
+pub(in crate::search) struct KeyFields {
+    junctions: Junctions,
+    fields: OnceLock<Vec<Fields>>,
+}
+
+/// What is kept for one junction. The fields are of the grid with no further key.
+#[derive(Debug, Default)]
+struct Fields {
+    towards: DistanceField,
+    /// If that differs.
+    away: Option<DistanceField>,
+    /// If it has a key.
+    onward: OnceLock<Onward>,
+}
+
+impl Fields {
+    fn away(&self) -> &DistanceField {
+        self.away.as_ref().unwrap_or(&self.towards)
+    }
+}
+
+/// The cheapest ways from one junction to all.
+#[derive(Debug)]
+struct Onward {
+    arrivals: Vec<Arrival>,
+    /// The cheapest arrival at each junction, with any keys.
+    best: Vec<Option<Arrival>>,
+}
+
+impl KeyFields {
+    /// Those of a grid, of which none is made yet, if they would take at most so many bytes.
+    pub(in crate::search) fn of(grid: &Grid, budget: usize) -> Option<Self> {
+        let most = MOST_FIELDS.min(budget / (BYTES_A_CELL * grid.size().area()));
+        if most == 0 || grid.keys_to_fetch().numbers().count() > MOST_KEYS {
+            return None;
+        }
+        let junctions = Junctions::of(grid, None)?;
+        let flooded = junctions.cells.iter().filter(|&&cell| grid.is_walkable(cell)).count();
+        let fits = flooded << usize::from(grid.is_directed()) <= most
+            && junctions.cells.len() <= 4 * MOST_FIELDS;
+        fits.then(|| Self { junctions, fields: OnceLock::new() })
+    }
+
+    /// The cheapest path for a search on their grid that counts no turns.
+    ///
+    /// That with every key will do if it can be walked, and then no fields need be made. Once they
+    /// are, they mostly show beforehand that it can't.
+    pub(in crate::search) fn find(
+        &self,
+        search: KeySearch<'_>,
+        to: Cell,
+        scratch: &mut Scratch,
+    ) -> Path {
+        let (KeySearch { grid, from, .. }, open) = (search, &self.junctions.open);
+        if !grid.is_walkable(from) || !open.is_walkable(to) {
+            return search.find(&[], to);
+        }
+        let lookup = |fields| Lookup { grid, junctions: &self.junctions, fields, from, to };
+        let known = match self.fields.get().map(|it| (lookup(it).path(scratch), lookup(it))) {
+            Some((path, lookup)) if path.cost > lookup.cost_with_every_key() => return path,
+            known => known.map(|(path, _)| path),
+        };
+        let bold = a_star(open, (from, to), u64::MAX, scratch);
+        if !bold.is_found() || search.can_follow(&bold) {
+            return bold;
+        }
+        let fields_of = |&cell: &Cell| Fields {
+            towards: DistanceField::new(grid, [cell]),
+            away: grid.is_directed().then(|| DistanceField::away(grid, [cell])),
+            onward: OnceLock::new(),
+        };
+        let any = |cell| if grid.is_walkable(cell) { fields_of(&cell) } else { Fields::default() };
+        let make = || self.junctions.cells.iter().copied().map(any).collect();
+        known.unwrap_or_else(|| lookup(self.fields.get_or_init(make)).path(scratch))
+    }
+}
+
+/// The cheapest path with the keys that are held, if that costs at most `limit`.
+fn a_star(grid: &Grid, (from, to): (Cell, Cell), limit: u64, scratch: &mut Scratch) -> Path {
+    scratch.cells.begin_from(grid, from, to);
+    scratch.cells.limit = limit;
+    let path = scratch.advance_until(grid, usize::MAX, |cell| cell == to);
+    path.unwrap_or_else(|| Path::none(Outcome::Unreachable, 0))
+}
+
+/// One trip, by fields that have been made.
+struct Lookup<'a> {
+    grid: &'a Grid,
+    junctions: &'a Junctions,
+    fields: &'a [Fields],
+    from: Cell,
+    to: Cell,
+}
+
+impl Lookup<'_> {
+    fn path(&self, scratch: &mut Scratch) -> Path {
+        let Self { grid, fields, from, to, .. } = *self;
+        let by_keys = self.by_keys();
+        let leads = |cell, fields: &Fields| fields.towards.fixed_distance(cell).is_some();
+        let is_cut_off =
+            !grid.is_walkable(to) || fields.iter().any(|it| leads(to, it) && !leads(from, it));
+        let limit = by_keys.map_or(u64::MAX, |(cost, ..)| cost);
+        let direct = if is_cut_off {
+            Path::none(Outcome::Unreachable, 0)
+        } else {
+            a_star(grid, (from, to), limit, scratch)
+        };
+        let Some((cost, first, last)) = by_keys.filter(|_| !direct.is_found()) else {
+            return direct;
+        };
+        let (cost, expanded) = (grid.fixed_point().to_f64(cost), direct.expanded + fields.len());
+        Path { cost, expanded, ..self.write_out(first, last) }
+    }
+
+    /// The cheapest way that fetches any key: its cost, its first key, and its last junction.
+    fn by_keys(&self) -> Option<(u64, usize, Arrival)> {
+        let (wanted, cells) = (self.grid.keys_to_fetch(), &self.junctions.cells);
+        let has_key =
+            |&(at, _): &(usize, u64)| !(self.grid.gives().get(cells[at]) & wanted).is_empty();
+        let ways =
+            self.walks_from(self.from).into_iter().filter(has_key).flat_map(|(first, there)| {
+                let total = move |&last: &Arrival| Some((there + self.to_goal(last)?, first, last));
+                self.onward(first).best.iter().flatten().filter_map(total)
+            });
+        ways.min()
+    }
+
+    /// What the way by any junction would cost with every key held from the start.
+    fn cost_with_every_key(&self) -> f64 {
+        let mut least = None;
+        self.search(&self.junctions.open, &self.walks_from(self.from), |last| {
+            least = least.into_iter().chain(self.to_goal(last)).min();
+        });
+        least.map_or(f64::INFINITY, |cost| self.grid.fixed_point().to_f64(cost))
+    }
+
+    /// The cost of an arrival with that of walking on to the goal.
+    fn to_goal(&self, Arrival { cost, junction, .. }: Arrival) -> Option<u64> {
+        let is_there = self.junctions.cells[junction] == self.to;
+        let rest = self.fields[junction].away().fixed_distance(self.to);
+        Some(cost + rest.or(is_there.then_some(0))?)
+    }
+
+    fn walks_from(&self, cell: Cell) -> Ways {
+        let fields = self.fields.iter().enumerate();
+        fields.filter_map(|(number, it)| Some((number, it.towards.fixed_distance(cell)?))).collect()
+    }
+
+    fn search(&self, grid: &Grid, starts: &[(usize, u64)], visit: impl FnMut(Arrival)) {
+        let searched =
+            self.junctions.search(grid, (starts, u64::MAX), |it| self.walks_from(it), visit);
+        debug_assert!(searched.is_ok(), "the layers of eight keys are within any limit");
+    }
+
+    fn onward(&self, first: usize) -> &Onward {
+        self.fields[first].onward.get_or_init(|| {
+            let (mut arrivals, mut best) = (Vec::new(), vec![None; self.fields.len()]);
+            self.search(self.grid, &[(first, 0)], |it| {
+                best[it.junction] = best[it.junction].into_iter().chain([it]).min();
+                arrivals.push(it);
+            });
+            Onward { arrivals, best }
+        })
+    }
+
+    /// The cells and the portals of a way from a first key to a last junction.
+    fn write_out(&self, first: usize, last: Arrival) -> Path {
+        let (cells, arrivals) = (&self.junctions.cells, &self.onward(first).arrivals);
+        let down = |field: &DistanceField, from| -> Vec<_> {
+            std::iter::successors(Some(from), |&cell| field.downhill(cell)).collect()
+        };
+        let walk = |cells| Path::found(cells, 0.0, 0).noting_portals(self.grid);
+        let mut path = walk(down(&self.fields[first].towards, self.from));
+        let stops: Vec<_> =
+            std::iter::successors(Some(last), |it| Some(arrivals[it.before?])).collect();
+        for [end, start] in stops.array_windows().rev() {
+            let (from, to, cost) =
+                (cells[start.junction], cells[end.junction], end.cost - start.cost);
+            let field = &self.fields[end.junction].towards;
+            path = path.then(if field.fixed_distance(from) == Some(cost) {
+                walk(down(field, from))
+            } else {
+                let hop = self.junctions.open.hop(from, to).filter(|hop| hop.cost == cost);
+                let portals = hop.map(|_| 0).into_iter().collect();
+                Path { portals, ..Path::found(vec![from, to], 0.0, 0) }
+            });
+        }
+        let mut rest = down(self.fields[last.junction].away(), self.to);
+        rest.reverse();
+        path.then(walk(rest))
+    }
+}
