@@ -1,6 +1,6 @@
 //! Patrols in a building whose doors open and shut, against the same run with the doors left alone.
 
-use bungalow::grid::{Cell, Grid, Size, Tile};
+use bungalow::grid::{Cell, Grid, Tile};
 use bungalow::level::{AgentSpec, Edit, Level, Mode};
 use bungalow::navigator::Navigator;
 use bungalow::sim::Sim;
@@ -13,12 +13,7 @@ const PATROLS: usize = 1000;
 const ROOM: i32 = 16;
 
 pub(crate) fn run() {
-    let grid =
-        Grid::from_fn(Size::new(256, 256).unwrap(), |cell| match (cell.x % ROOM, cell.y % ROOM) {
-            (0, 8) | (8, 0) if cell.x > 0 && cell.y > 0 => Tile::DOOR,
-            (0, _) | (_, 0) => Tile::WALL,
-            _ => Tile::FLOOR,
-        });
+    let grid = maps::building(256, 256, ROOM);
     let floor = maps::shuffled_floor(&grid, 0);
     let doors: Vec<_> =
         floor.iter().copied().filter(|&cell| grid.tile(cell) == Tile::DOOR).collect();

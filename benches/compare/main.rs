@@ -9,6 +9,8 @@ mod crowd;
 mod doors;
 mod game;
 mod hunters;
+mod keys;
+mod many;
 mod maps;
 mod playtest;
 mod rooms;
@@ -22,14 +24,15 @@ use std::time::Instant;
 
 type Part = fn(Option<&Path>);
 
-const PARTS: [(&str, Part); 10] = [
+const PARTS: [(&str, Part); 11] = [
     ("search", |folder| search::run(&maps::cases(folder))),
     ("game", game::run),
     ("agents", agents::run),
     ("sight", |_| sight::run()),
     ("hunters", |_| hunters::run()),
     ("doors", |_| doors::run()),
-    ("keys", |_| playtest::keys()),
+    ("keys", |_| keys::run()),
+    ("many", |_| many::run()),
     ("playtest", |_| playtest::run()),
     ("rooms", rooms::run),
     ("crowd", crowd::run),

@@ -35,6 +35,15 @@ pub(crate) fn rooms(side: usize, room: i32) -> Grid {
     })
 }
 
+/// Square rooms, with a door in the middle of each wall.
+pub(crate) fn building(width: usize, height: usize, room: i32) -> Grid {
+    Grid::from_fn(Size::new(width, height).unwrap(), |cell| match (cell.x % room, cell.y % room) {
+        (0, at) | (at, 0) if at == room / 2 && cell.x > 0 && cell.y > 0 => Tile::DOOR,
+        (0, _) | (_, 0) => Tile::WALL,
+        _ => Tile::FLOOR,
+    })
+}
+
 /// Blocks of several sizes on open ground.
 pub(crate) fn town(side: usize) -> Grid {
     walls(side, |Cell { x, y }| {

@@ -1,24 +1,15 @@
-//! The playtest against simply running the level for as long, and routes by keys against one flood.
+//! The playtest against simply running the level for as long.
 
 use bungalow::analysis::Playtest;
-use bungalow::grid::{Cell, Grid, Keys, Size, Tile};
+use bungalow::grid::{Cell, Grid};
 use bungalow::level::{AgentSpec, Edit, Level, Mode, Sweep};
 use bungalow::navigator::Navigator;
-use bungalow::search::{DistanceField, Pathfinder};
 use bungalow::sim::Sim;
 
 use crate::{interleaved, maps};
 
+/// The width of a room and its wall.
 const ROOM: i32 = 10;
-
-/// Rooms with a door in each wall.
-fn building(width: usize, height: usize) -> Grid {
-    Grid::from_fn(Size::new(width, height).unwrap(), |cell| match (cell.x % ROOM, cell.y % ROOM) {
-        (0, 5) | (5, 0) if cell.x > 0 && cell.y > 0 => Tile::DOOR,
-        (0, _) | (_, 0) => Tile::WALL,
-        _ => Tile::FLOOR,
-    })
-}
 
 /// What the last guard does. By the goal, it has most of the level searched in vain.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -69,7 +60,7 @@ pub(crate) fn run() {
         [(50, 30, 5, &all[..]), (256, 256, 100, &all), (256, 256, 5000, &all[..1])]
     {
         for &last in lasts {
-            let navigator = heist(&building(width, height), guards, last);
+            let navigator = heist(&maps::building(width, height, ROOM), guards, last);
             let first = Playtest::new(&navigator, 0, None).unwrap();
             let mut plain = || {
                 let mut sim = Sim::new(navigator.clone(), 0);
@@ -88,36 +79,5 @@ pub(crate) fn run() {
                 first.summary
             );
         }
-    }
-}
-
-/// Eight keys about an open level or a building, and their doors in a row before the goal.
-pub(crate) fn keys() {
-    println!(
-        "{:22}{:>10}{:>10}{:>24}",
-        "256x256, eight keys", "route, s", "reach, s", "floods that they equal"
-    );
-    for (name, mut grid) in
-        [("open", Grid::new(Size::new(256, 256).unwrap())), ("rooms", building(256, 256))]
-    {
-        let (from, to, places) =
-            (Cell::new(1, 1), Cell::new(255, 255), maps::shuffled_floor(&grid, 1));
-        for (key, &place) in places[..8].iter().enumerate() {
-            let door = Cell::new(254 - key as i32, 255);
-            grid.set(place, Tile::FLOOR.with_gives(Keys::one(key)));
-            grid.set(door, Tile::DOOR.with_needs(Keys::one(key)));
-            grid.set(door.offset(0, -1), Tile::WALL);
-        }
-        grid.set(to.offset(0, -1), Tile::WALL);
-        let (mut finder, other) = (Pathfinder::new(grid.clone()), Pathfinder::new(grid.clone()));
-        let [route, reach, flood] = interleaved(
-            3,
-            [
-                &mut || assert!(finder.find(from, to).is_found()),
-                &mut || assert!(!other.reach(from, f64::INFINITY).cells().is_empty()),
-                &mut || _ = DistanceField::new(&grid, [from]),
-            ],
-        );
-        println!("{name:22}{route:10.3}{reach:10.3}{:17.0}{:7.0}", route / flood, reach / flood);
     }
 }

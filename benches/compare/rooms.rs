@@ -16,7 +16,7 @@ pub(crate) fn run(folder: Option<&Path>) {
                 .map(|path| path.file_stem().unwrap().to_string_lossy().into_owned());
             names.map(|name| (name.clone(), maps::open(folder, &name))).collect()
         }
-        None => [128, 512, 2048]
+        None => [128, 512, 4096]
             .into_iter()
             .flat_map(|side| {
                 [

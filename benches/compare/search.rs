@@ -115,9 +115,8 @@ fn measure(grid: Grid, sort: &Sort) -> Vec<f64> {
     let mut costs = Vec::with_capacity(trips.len());
     for share in trips.chunks(trips.len().div_ceil(ROUNDS)) {
         let first = costs.len();
-        base += time(|| {
-            costs.extend(share.iter().map(|&(from, to)| Reference::new(grid).find(from, to).cost()))
-        });
+        let cost = |&(from, to): &Trip| Reference::new(grid).find(from, to).cost();
+        base += time(|| costs.extend(share.iter().map(cost)));
         for ((&work, finder), total) in sort.rivals.iter().zip(&mut finders).zip(&mut times) {
             *total += time(|| {
                 for (query, &(from, to)) in (first..).zip(share) {

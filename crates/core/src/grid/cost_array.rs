@@ -160,14 +160,13 @@ impl Grid {
         let (size, mut changes) = (self.size(), Vec::new());
         convert(size, costs, |first, new| {
             let old = &self.rows().0[first..][..new.len()];
-            if old.iter().zip(new).fold(false, |differs, (old, new)| differs | (old != new)) {
+            if old.iter().zip(new).fold(0, |bits, (old, new)| bits | old.0 ^ new.0) != 0 {
                 let tiles = (first..)
                     .zip(old)
                     .zip(new)
                     .map(|((at, old), new)| (at, old.tile(), new.tile()));
-                let changed =
-                    tiles.filter(|(_, old, new)| old.cost_to_walk() != new.cost_to_walk());
-                changes.extend(changed.map(|(index, _, new)| (size.cell(index), new)));
+                let others = tiles.filter(|(_, old, new)| old.cost_to_walk() != new.cost_to_walk());
+                changes.extend(others.map(|(index, _, new)| (size.cell(index), new)));
             }
         })?;
         Ok(changes)

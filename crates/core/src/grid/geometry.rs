@@ -319,21 +319,22 @@ impl Geometry {
 /// A rule for diagonal steps as masks, so that a loop over it has no branch and becomes vector code.
 #[derive(Clone, Copy)]
 struct Corners {
-    past_two_open: u8,
-    past_one_open: u8,
-    past_any: u8,
+    /// The diagonals that are allowed between two open cells, beside one, and whatever is beside them.
+    two_open: u8,
+    one_open: u8,
+    always: u8,
 }
 
 impl Diagonals {
     #[inline]
     const fn corners(self) -> Corners {
-        let (past_two_open, past_one_open, past_any) = match self {
+        let (two_open, one_open, always) = match self {
             Self::None => (0, 0, 0),
             Self::Strict => (0xf0, 0, 0),
             Self::Loose => (0, 0xf0, 0),
             Self::Any => (0, 0, 0xf0),
         };
-        Corners { past_two_open, past_one_open, past_any }
+        Corners { two_open, one_open, always }
     }
 }
 
@@ -343,9 +344,8 @@ impl Corners {
     const fn allow(self, walkable: u8) -> Moves {
         // Each diagonal's bit gets the straight steps on either side of it.
         let (before, after) = (walkable << 4, walkable << 3 & 0x70 | walkable << 7);
-        let diagonals = before & after & self.past_two_open
-            | (before | after) & self.past_one_open
-            | self.past_any;
+        let diagonals =
+            before & after & self.two_open | (before | after) & self.one_open | self.always;
         Moves(walkable & (diagonals | 0x0f))
     }
 }

@@ -59,7 +59,7 @@ impl Line {
         let (width, height) = (span(to.x - from.x), span(to.y - from.y));
         Self {
             cell: (!cells.is_hex()).then_some(first),
-            hexagons: cells.is_hex().then(|| HexLine::new(cells, from, to)),
+            hexagons: cells.is_hex().then(|| Box::new(HexLine::new(cells, from, to))),
             x: Axis::new(from.x, first.x, last.x, height),
             y: Axis::new(from.y, first.y, last.y, width),
             entered: 0.0,
@@ -132,21 +132,11 @@ struct HexLine {
 }
 
 impl HexLine {
-    fn new(cells: Cells, from: Point, to: Point) -> Box<Self> {
+    fn new(cells: Cells, from: Point, to: Point) -> Self {
         let (first, last) = (cells.hex_at(from), cells.hex_at(to));
         let steps_left = cells.hex_steps(first, last).saturating_add(2).saturating_mul(2);
         let (way, cell) = (to - from, Some(first));
-        Box::new(Self {
-            cells,
-            from,
-            way,
-            cell,
-            last,
-            entered: 0.0,
-            beside: None,
-            grazed: None,
-            steps_left,
-        })
+        Self { cells, from, way, cell, last, entered: 0.0, beside: None, grazed: None, steps_left }
     }
 
     fn next(&mut self) -> Option<Touch> {

@@ -16,6 +16,7 @@ use super::hierarchy::{Cuts, Design, Hierarchy, Plan, Scale};
 use super::jump::{JumpGraph, Making, direct_path};
 use super::key_search::KeyFields;
 use super::partition::Partition;
+use super::scratch::Engine;
 use crate::grid::{Cell, Grid};
 
 /// The work for each cell that A* does before anything is prepared. It is about what making the jump
@@ -71,13 +72,6 @@ impl Account {
         let price = self.price(grid);
         self.balance = self.balance.saturating_add(work).clamp(-price, price);
     }
-}
-
-/// The engine that answers a query.
-pub(super) enum Engine {
-    AStar,
-    JumpPoints(Arc<JumpGraph>),
-    Hierarchy(Arc<Hierarchy>),
 }
 
 /// How a slice of preparing has ended.

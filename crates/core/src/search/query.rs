@@ -3,7 +3,8 @@
 use rustc_hash::FxHashSet;
 
 use super::best_first::Order;
-use super::engines::{Engine, Engines};
+use super::engines::Engines;
+use super::scratch::Engine;
 use super::{DistanceField, Goal, KeySearch, Outcome, Path, Scratch, pickups};
 use crate::cache::Cache;
 use crate::grid::{Cell, Flow, Grid, TurnCost};

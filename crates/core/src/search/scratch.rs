@@ -1,7 +1,8 @@
 //! The working memory of a search, and the one interface to the engines that use it.
 
+use std::sync::Arc;
+
 use super::best_first::{BestFirst, Progress};
-use super::engines::Engine;
 use super::hierarchy::{Hierarchy, HierarchySearch};
 use super::jump::{JumpGraph, JumpSearch};
 use super::straighten::Trail;
@@ -19,6 +20,13 @@ pub struct Scratch {
     pub(super) jumps: JumpSearch,
     hierarchy: HierarchySearch,
     trail: Trail,
+}
+
+/// The engine that answers a query.
+pub(super) enum Engine {
+    AStar,
+    JumpPoints(Arc<JumpGraph>),
+    Hierarchy(Arc<Hierarchy>),
 }
 
 /// What a search runs over.

@@ -44,7 +44,7 @@ fn heading(cells: &[Cell]) -> (i32, i32) {
 
 fn write_runs(cells: &mut Vec<Cell>, mut at: Cell, runs: [Run; 2]) {
     for ((dx, dy), steps) in runs {
-        cells.extend((1..steps + 1).map(|i| Cell::new(at.x + dx * i, at.y + dy * i)));
+        cells.extend((0..steps).map(|i| i + 1).map(|i| Cell::new(at.x + dx * i, at.y + dy * i)));
         at = Cell::new(at.x + dx * steps, at.y + dy * steps);
     }
 }
@@ -54,7 +54,9 @@ fn one_turn(grid: &Grid, heading: (i32, i32), from: Cell, to: Cell) -> Option<[R
     let (dx, dy) = (to.x - from.x, to.y - from.y);
     let (across, down) = (((dx.signum(), 0), dx.abs()), ((0, dy.signum()), dy.abs()));
     let is_free = |from: Cell, ((dx, dy), steps): Run| {
-        (1..steps + 1).all(|i| !grid.blocked().get_near(from.x + dx * i, from.y + dy * i))
+        (0..steps)
+            .map(|i| i + 1)
+            .all(|i| !grid.blocked().get_near(from.x + dx * i, from.y + dy * i))
     };
     let orders = if heading == down.0 {
         [[down, across], [across, down]]
