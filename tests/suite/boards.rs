@@ -325,6 +325,20 @@ fn an_edit_to_the_board_keeps_agents_on_their_cells_and_tells_runs_apart() {
 }
 
 #[test]
+fn a_hunter_notices_a_quarry_that_crosses_the_far_end_of_its_sight_within_a_tick() {
+    // A corridor one hexagon wide would zigzag, so the hunter has a narrow cone in the open. It looks
+    // down 60 rows, which are 52 cells away.
+    let mut rows = vec![".".repeat(21); 61];
+    rows[0].replace_range(10..11, "O");
+    rows[60] = format!("@{}G", ".".repeat(19));
+    let agents = "[[agents]]\nname = 'you'\nat = '@'\ngoal = 'G'\nmode = 'astar'\nspeed = 200\n\
+        [[agents]]\nname = 'owl'\nat = 'O'\nhunts = 'you'\nchase = false\n\
+        sight = 53\ncone = 1\nfacing = 90";
+    let events = run(&mut sim(&hexagons(&rows.join(" / "), agents)), 10);
+    assert!(events.iter().any(|event| event.kind == EventKind::Saw(0)), "{events:?}");
+}
+
+#[test]
 fn what_has_no_meaning_on_hexagons_is_refused_with_the_reason() {
     let refusal = |text: &str, options| opening(text.replace(" / ", "\n"), &options).unwrap_err();
     for (rows, more, words) in [

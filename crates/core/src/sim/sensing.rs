@@ -128,7 +128,7 @@ pub(super) struct Vicinity {
 impl Vicinity {
     pub(super) fn of(agent: &Agent, trail: &Trail) -> Self {
         Self {
-            centre: agent.position(),
+            centre: agent.point(),
             radius: trail.spread() + 2.0 * (agent.spec().size - 1) as f64,
             quarry: agent.sighting().map(|it| it.0),
             horizon: horizon(agent),
