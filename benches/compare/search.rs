@@ -1,5 +1,7 @@
 //! Search on what games have: terrain, every rule, one-way cells, portals, edits and short trips.
 
+use std::ops::RangeInclusive;
+
 use bungalow::grid::{Cells, Diagonals, Grid, Pay};
 use bungalow::search::{Path, Pathfinder, Reference};
 
@@ -8,7 +10,8 @@ use crate::terrain::{self, terrain};
 use crate::time;
 
 /// Every rival is asked each trip once, so none is answered from a cache that it has warmed itself.
-const LONG_TRIPS: usize = 300;
+/// Small maps get the most long trips, so that each takes a time that can be measured.
+const LONG_TRIPS: RangeInclusive<usize> = 200..=2000;
 const SHORT_TRIPS: usize = 3000;
 const ROUNDS: usize = 3;
 
@@ -29,7 +32,7 @@ struct Sort {
     rivals: &'static [Work],
 }
 
-const CALM: &[Work] = &[Work::AStar, Work::Calm];
+const CALM: &[Work] = &[Work::Calm];
 const EDITED: &[Work] = &[Work::AStar, Work::Calm, Work::Edits(1), Work::Edits(10)];
 
 const fn sort(name: &'static str, grid: fn(Grid) -> Grid, rivals: &'static [Work]) -> Sort {
@@ -40,7 +43,7 @@ fn diagonal(grid: Grid, cost: f64) -> Grid {
     grid.with_diagonal_cost(cost).unwrap()
 }
 
-const SORTS: [Sort; 13] = [
+const SORTS: [Sort; 12] = [
     sort("terrain", terrain, EDITED),
     sort("even", |grid| grid, EDITED),
     sort("none", |grid| grid.with_diagonals(Diagonals::None), CALM),
@@ -51,7 +54,6 @@ const SORTS: [Sort; 13] = [
     sort("entering", |grid| terrain(grid).with_pay(Pay::Entering), CALM),
     sort("diagonal 1", |grid| diagonal(terrain(grid), 1.0).with_pay(Pay::Entering), CALM),
     sort("diagonal 1.5", |grid| diagonal(terrain(grid), 1.5), CALM),
-    sort("even, 1.5", |grid| diagonal(grid, 1.5), CALM),
     Sort { is_short: true, ..sort("short, terrain", terrain, EDITED) },
     Sort { is_short: true, ..sort("short, even", |grid| grid, EDITED) },
 ];
@@ -96,7 +98,8 @@ fn measure(grid: Grid, sort: &Sort) -> Vec<f64> {
     let trips = if sort.is_short {
         terrain::short_trips(&prepared, &maps::trips(grid, SHORT_TRIPS, 0))
     } else {
-        maps::trips(grid, LONG_TRIPS, 0)
+        let count = ((1 << 26) / grid.size().area()).clamp(*LONG_TRIPS.start(), *LONG_TRIPS.end());
+        maps::trips(grid, count, 0)
     };
     let pool = terrain::pool(&prepared, &trips);
     let finder = |work: &Work| {

@@ -213,5 +213,6 @@ fn a_limit_on_preparing_holds_for_big_agents_too() {
     };
     let mut sliced = marsh.clone();
     sliced.prepare_some(500);
-    assert!(queries_until_quick(&sliced) > 5 * queries_until_quick(&marsh));
+    let [limited, unlimited] = [&sliced, &marsh].map(queries_until_quick);
+    assert!(limited > 5 * unlimited, "{limited} queries, and {unlimited} with no limit");
 }

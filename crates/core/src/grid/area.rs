@@ -27,6 +27,25 @@ impl Area {
         self.first.x <= x && x <= self.last.x && self.first.y <= y && y <= self.last.y
     }
 
+    pub(crate) const fn width(self) -> usize {
+        (self.last.x - self.first.x + 1) as usize
+    }
+
+    pub(crate) const fn height(self) -> usize {
+        (self.last.y - self.first.y + 1) as usize
+    }
+
+    /// How many cells it has.
+    pub(crate) const fn count(self) -> usize {
+        self.width() * self.height()
+    }
+
+    /// The place of one of its cells among them all, row by row.
+    #[inline]
+    pub(crate) const fn at(self, cell: Cell) -> usize {
+        (cell.y - self.first.y) as usize * self.width() + (cell.x - self.first.x) as usize
+    }
+
     /// Its cells, row by row.
     pub fn cells(self) -> impl Iterator<Item = Cell> {
         let Self { first, last } = self;

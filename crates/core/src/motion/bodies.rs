@@ -37,10 +37,13 @@ impl Filter {
 #[derive(Clone, Debug)]
 pub struct Bodies {
     spacing: f64,
-    slots: SlotMap<DefaultKey, Body>,
-    /// The bodies centred in each square of the world; under `None`, those that are too large to
-    /// be found from the squares around.
-    squares: FxHashMap<Option<Cell>, Vec<BodyId>>,
+    /// Each body, with the next of its square.
+    slots: SlotMap<DefaultKey, (Body, Option<BodyId>)>,
+    /// The first of the bodies centred in each square of the world; under `None`, of those that are
+    /// too large to be found from the squares around.
+    squares: FxHashMap<Option<Cell>, BodyId>,
+    /// The furthest that any body in a square has reached from its centre.
+    reach: f64,
     /// The most bodies that there have been at once, which is what a pass over all of them costs.
     peak: usize,
 }
@@ -52,29 +55,28 @@ impl Bodies {
             spacing: spacing.max(1e-6),
             slots: SlotMap::new(),
             squares: FxHashMap::default(),
+            reach: 0.0,
             peak: 0,
         }
     }
 
     /// Adds a body.
     pub fn insert(&mut self, body: Body) -> BodyId {
-        let square = self.square_of(&body);
-        let id = BodyId(self.slots.insert(body));
-        self.squares.entry(square).or_default().push(id);
+        let id = BodyId(self.slots.insert((body, None)));
+        self.file(id);
         self.peak = self.peak.max(self.slots.len());
         id
     }
 
     /// Takes a body out.
     pub fn remove(&mut self, id: BodyId) -> Option<Body> {
-        let body = self.slots.remove(id.0)?;
-        self.unfile(id, self.square_of(&body));
-        Some(body)
+        self.unfile(id)?;
+        Some(self.slots.remove(id.0)?.0)
     }
 
     /// A body, unless it has been removed.
     pub fn get(&self, id: BodyId) -> Option<&Body> {
-        self.slots.get(id.0)
+        Some(&self.slots.get(id.0)?.0)
     }
 
     /// Changes a body, and files it anew. `change` is also given all the *other* bodies, so that
@@ -84,26 +86,22 @@ impl Bodies {
         id: BodyId,
         change: impl FnOnce(&mut Body, &Self) -> R,
     ) -> Option<R> {
-        let mut body = self.slots.detach(id.0)?;
-        let before = self.square_of(&body);
+        self.unfile(id)?;
+        let (mut body, _) = self.slots.detach(id.0)?;
         let result = change(&mut body, self);
-        let after = self.square_of(&body);
-        if after != before {
-            self.unfile(id, before);
-            self.squares.entry(after).or_default().push(id);
-        }
-        self.slots.reattach(id.0, body);
+        self.slots.reattach(id.0, (body, None));
+        self.file(id);
         Some(result)
     }
 
     /// Every body.
     pub fn iter(&self) -> impl Iterator<Item = (BodyId, &Body)> {
-        self.slots.iter().map(|(key, body)| (BodyId(key), body))
+        self.slots.iter().map(|(key, (body, _))| (BodyId(key), body))
     }
 
     /// Calls `visit` with at least every body whose bounding box meets `area`'s.
     pub(super) fn near(&self, area: Slab, mut visit: impl FnMut(BodyId, &Body)) {
-        let (margin, (low, high)) = (Point::new(self.spacing, self.spacing), area.corners());
+        let (margin, (low, high)) = (Point::new(self.reach, self.reach), area.corners());
         let (low, high) = (self.square(low - margin), self.square(high + margin));
         let count = (f64::from(high.x) - f64::from(low.x) + 1.0)
             * (f64::from(high.y) - f64::from(low.y) + 1.0);
@@ -112,25 +110,42 @@ impl Bodies {
         }
         let squares =
             (low.y..=high.y).flat_map(|y| (low.x..=high.x).map(move |x| Some(Cell::new(x, y))));
-        let ids = squares.chain([None]).filter_map(|square| self.squares.get(&square)).flatten();
-        ids.filter_map(|&id| Some((id, self.get(id)?))).for_each(|(id, body)| visit(id, body));
+        for square in squares.chain([None]) {
+            self.filed_under(square).for_each(|id| visit(id, &self.slots[id.0].0));
+        }
+    }
+
+    fn filed_under(&self, square: Option<Cell>) -> impl Iterator<Item = BodyId> {
+        std::iter::successors(self.squares.get(&square).copied(), |id| self.slots[id.0].1)
     }
 
     fn square(&self, point: Point) -> Cell {
         (point * self.spacing.recip()).cell()
     }
 
-    fn square_of(&self, body: &Body) -> Option<Cell> {
+    /// The square that a body belongs in, and how far it reaches from its centre.
+    fn square_of(&self, body: &Body) -> Option<(Cell, f64)> {
         let Slab { centre, half, radius } = body.shape.outline;
-        (half.x.max(half.y) + radius <= self.spacing).then(|| self.square(body.position + centre))
+        let reach = half.x.max(half.y) + radius;
+        (reach <= self.spacing).then(|| (self.square(body.position + centre), reach))
     }
 
-    fn unfile(&mut self, id: BodyId, square: Option<Cell>) {
-        if let Some(ids) = self.squares.get_mut(&square) {
-            ids.retain(|&other| other != id);
-            if ids.is_empty() {
-                self.squares.remove(&square);
-            }
+    fn file(&mut self, id: BodyId) {
+        let (square, reach) = self.square_of(&self.slots[id.0].0).unzip();
+        self.reach = self.reach.max(reach.unwrap_or(0.0));
+        self.slots[id.0].1 = self.squares.insert(square, id);
+    }
+
+    /// Takes a body out of its square, unless it has been removed.
+    fn unfile(&mut self, id: BodyId) -> Option<()> {
+        let &(ref body, next) = self.slots.get(id.0)?;
+        let square = self.square_of(body).map(|(square, _)| square);
+        let before = self.filed_under(square).take_while(|&other| other != id).last();
+        match (before, next) {
+            (Some(before), _) => self.slots[before.0].1 = next,
+            (None, Some(next)) => _ = self.squares.insert(square, next),
+            (None, None) => _ = self.squares.remove(&square),
         }
+        Some(())
     }
 }

@@ -54,9 +54,10 @@ impl Slab {
     pub(super) fn impact(self, by: Point, other: Self) -> Option<(f64, Point)> {
         let from = self.centre - other.centre;
         let (half, radius) = self.sum(other);
-        // Most moves pass wide of a circle round the two.
+        // Most moves pass wide of a circle round the two, or lead away from it.
         let (aside, widest) = (from.x * by.y - from.y * by.x, half.x + half.y + radius);
-        if aside * aside > widest * widest * by.dot(by) {
+        let is_leaving = from.dot(by) > 0.0 && from.dot(from) > widest * widest;
+        if is_leaving || aside * aside > widest * widest * by.dot(by) {
             return None;
         }
         if self.overlaps(other) {

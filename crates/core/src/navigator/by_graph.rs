@@ -1,10 +1,6 @@
 //! Routes by table between any two cells, which join the waypoint graph and leave it.
 
-use std::cell::LazyCell;
-
-use rustc_hash::{FxBuildHasher, FxHashMap};
-
-use super::graph_cache::Sought;
+use super::graph_cache::{EntryLine, Sought};
 use super::{Itinerary, Profile, Reason, Router, Trip};
 use crate::grid::{Cell, Point};
 use crate::search::{Outcome, smooth};
@@ -137,30 +133,14 @@ impl Router<'_> {
         (start, end): (usize, usize),
         profile: Profile,
     ) -> Option<Vec<WaypointId>> {
-        let finder = self.finder(profile.with_size(1));
-        let sequence = self.navigator.sequence(
-            self.navigator.rooms()[start].waypoint,
-            self.navigator.rooms()[end].waypoint,
-            profile,
-        )?;
-        // Each cell of the line is marked with how many waypoints lie ahead of it.
-        let (graph, grid) = (self.navigator.graph(), finder.grid());
-        let line = LazyCell::new(|| {
-            let count = sequence.len() as u32;
-            let mut ahead = FxHashMap::with_capacity_and_hasher(16 * sequence.len(), FxBuildHasher);
-            ahead.insert(graph.cell(sequence[0]), count);
-            for (leg, left) in sequence.array_windows().zip((0..count).rev()) {
-                let [from, to] = leg.map(|id| graph.cell(id));
-                let start = if grid.portal_cost(from, to).is_some() { to } else { from };
-                for cell in grid.geometry().line(start, to) {
-                    ahead.entry(cell).or_insert(left);
-                }
-            }
-            ahead
-        });
-        let mark = |cell| line.get(&cell).copied();
-        let ahead = self.nearest(Sought::Line(start, end), from, profile.with_size(1), mark)?;
-        Some(sequence[sequence.len() - ahead as usize..].to_vec())
+        let (navigator, small) = (self.navigator, profile.with_size(1));
+        let entry = navigator.graph_cache(profile).entry((start, end), || {
+            let [from, to] = [start, end].map(|room| navigator.rooms()[room].waypoint);
+            let sequence = navigator.sequence(from, to, profile)?;
+            Some(EntryLine::new(sequence, navigator.graph(), navigator.finder(small).grid()))
+        })?;
+        let ahead = self.nearest(Sought::Line(start, end), from, small, |at| entry.ahead_of(at))?;
+        Some(entry.sequence[entry.sequence.len() - ahead as usize..].to_vec())
     }
 
     /// The waypoints nearest by walking to the two ends of a trip.

@@ -5,9 +5,9 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 
 use crate::cache::Cache;
-use crate::grid::Cell;
+use crate::grid::{Cell, Grid};
 use crate::search::DistanceField;
-use crate::waypoints::{Link, Sequences, WaypointId};
+use crate::waypoints::{Graph, Link, Sequences, WaypointId};
 
 /// A big agent shares that of a small one that is otherwise alike.
 #[derive(Debug, Default)]
@@ -18,6 +18,64 @@ pub(super) struct GraphCache {
     pub(super) key_tours: Cache<FxHashMap<(WaypointId, WaypointId), Option<KeyTour>>>,
     /// The last start that was asked about, and where the grid can lead from it.
     pub(super) reach: Cache<Option<(Cell, DistanceField)>>,
+    entries: Cache<Entries>,
+}
+
+/// The entries that agents have joined, by their two rooms, and how many cells those have.
+#[derive(Debug, Default)]
+struct Entries {
+    by_rooms: FxHashMap<(usize, usize), Option<Arc<EntryLine>>>,
+    cells: usize,
+}
+
+impl GraphCache {
+    /// The entry for two rooms, which is made if it is not kept.
+    pub(super) fn entry(
+        &self,
+        rooms: (usize, usize),
+        make: impl FnOnce() -> Option<EntryLine>,
+    ) -> Option<Arc<EntryLine>> {
+        /// So many cells take 24 MiB.
+        const MOST_CELLS: usize = 1 << 21;
+        if let Some(known) = self.entries.lock().by_rooms.get(&rooms) {
+            return known.clone();
+        }
+        let (entry, mut entries) = (make().map(Arc::new), self.entries.lock());
+        if entries.cells > MOST_CELLS {
+            *entries = Entries::default();
+        }
+        entries.cells += entry.as_ref().map_or(1, |entry| entry.cells.len());
+        entries.by_rooms.insert(rooms, entry.clone());
+        entry
+    }
+}
+
+/// An entry of the table, with the line that an agent can join it on.
+#[derive(Debug)]
+pub(super) struct EntryLine {
+    pub(super) sequence: Vec<WaypointId>,
+    /// Sorted, each with how many waypoints lie ahead where the line first comes to it.
+    cells: Vec<(Cell, u32)>,
+}
+
+impl EntryLine {
+    pub(super) fn new(sequence: Vec<WaypointId>, graph: &Graph, grid: &Grid) -> Self {
+        let count = sequence.len() as u32;
+        let mut cells = vec![(graph.cell(sequence[0]), count)];
+        for (leg, ahead) in sequence.array_windows().zip((0..count).rev()) {
+            let [from, to] = leg.map(|id| graph.cell(id));
+            let start = if grid.portal_cost(from, to).is_some() { to } else { from };
+            cells.extend(grid.geometry().line(start, to).map(|cell| (cell, ahead)));
+        }
+        cells.sort_by_key(|&(cell, _)| cell);
+        cells.dedup_by_key(|&mut (cell, _)| cell);
+        Self { sequence, cells }
+    }
+
+    /// How many waypoints lie ahead of a cell, if that is on the line.
+    pub(super) fn ahead_of(&self, cell: Cell) -> Option<u32> {
+        self.cells.binary_search_by_key(&cell, |it| it.0).ok().map(|at| self.cells[at].1)
+    }
 }
 
 /// What an agent looks for the nearest of.

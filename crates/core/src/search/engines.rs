@@ -26,7 +26,8 @@ const OPENING_PRICE: i64 = 3;
 const UNNOTICED: i64 = 100_000;
 /// The most work on making an engine that a game's query does before A* answers it: about a millisecond.
 const SLICE: usize = 30_000;
-/// The hierarchy answers for no less work than this, so it could not have saved that.
+/// The hierarchy answers for no less work than this, or than twice a large grid's width and height
+/// together. So it could not have saved that much.
 const LEAST_WORK: usize = 384;
 /// A trip is short if its ends are no more steps apart than this. It seldom pays for a repair, so on
 /// an edited grid it goes by A* until the account is full.
@@ -210,7 +211,8 @@ impl Engines {
     /// Credits the work that A* has done. Once half of the price is paid, the preparing keeps pace
     /// with the rest, so that no one query has to wait for all of it.
     pub(super) fn credit_search(&mut self, grid: &Grid, work: usize) {
-        let unsaved = if self.account.may_jump { 0 } else { LEAST_WORK };
+        let across = (grid.size().width() + grid.size().height()) as usize;
+        let unsaved = if self.account.may_jump { 0 } else { LEAST_WORK.max(2 * across) };
         self.account.add(grid, work.saturating_sub(unsaved) as i64);
         let (balance, jumps) = (self.account.balance, self.account.wants_jumps(grid));
         let is_due =

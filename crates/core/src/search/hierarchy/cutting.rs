@@ -7,10 +7,10 @@
 use std::sync::Arc;
 
 use super::lanes::Narrow;
-use super::layout::{Layout, Rect, TOP};
+use super::layout::{Layout, TOP};
 use super::matrix::{Way, is_directed};
 use super::table::{Footprint, Shape};
-use crate::grid::{Cell, Grid};
+use crate::grid::{Area, Cell, Grid};
 
 /// The cells of a leaf that is all floor, on the smallest grids and on the largest. Small leaves are
 /// quicker to repair, and large ones take less memory.
@@ -78,7 +78,7 @@ impl Plan {
 }
 
 /// The two sides of a cut, if it runs through the rectangle. The cut itself belongs to both.
-fn halves(Rect { first, last }: Rect, cut: i16) -> Option<[Rect; 2]> {
+fn halves(Area { first, last }: Area, cut: i16) -> Option<[Area; 2]> {
     let (x, y) = (i32::from(cut), -i32::from(cut));
     let (end, start) = if first.x < x && x < last.x {
         (Cell::new(x, last.y), Cell::new(x, first.y))
@@ -87,7 +87,7 @@ fn halves(Rect { first, last }: Rect, cut: i16) -> Option<[Rect; 2]> {
     } else {
         return None;
     };
-    Some([Rect { first, last: end }, Rect { first: start, last }])
+    Some([Area { first, last: end }, Area { first: start, last }])
 }
 
 /// Counts the floor in any rectangle at once, from the counts above and to the left of each corner.
@@ -111,24 +111,24 @@ impl Floor {
         Self { counts, stride }
     }
 
-    fn count(&self, Rect { first, last }: Rect) -> usize {
+    fn count(&self, Area { first, last }: Area) -> usize {
         let at = |x: i32, y: i32| self.counts[y as usize * self.stride + x as usize] as usize;
         at(last.x + 1, last.y + 1) + at(first.x, first.y)
             - at(first.x, last.y + 1)
             - at(last.x + 1, first.y)
     }
 
-    fn weight(&self, rect: Rect) -> usize {
-        self.count(rect) * (FLOOR_WEIGHT - 1) + rect.area()
+    fn weight(&self, rect: Area) -> usize {
+        self.count(rect) * (FLOOR_WEIGHT - 1) + rect.count()
     }
 
     /// The cut with the least floor on it for what it parts, or 0 if there is no room for one.
-    fn best_cut(&self, rect: Rect) -> i16 {
+    fn best_cut(&self, rect: Area) -> i16 {
         let (columns, rows) = (rect.first.x + 1..rect.last.x, rect.first.y + 1..rect.last.y);
         let whole = self.weight(rect);
         let judged = columns.chain(rows.map(|y| -y)).filter_map(|cut| {
             let [one, other] = halves(rect, cut as i16)?;
-            let on_it = self.count(Rect { first: other.first, last: one.last });
+            let on_it = self.count(Area { first: other.first, last: one.last });
             let (one, other) = (self.weight(one), self.weight(other));
             let is_unfair = one.min(other) < whole / 5;
             let share = (on_it + 1) as f64 / (one as f64 * other as f64);
@@ -146,7 +146,7 @@ impl Floor {
         let halves = &layout.parts[part.halves.clone()];
         let within: usize = halves.iter().map(|half| self.count(layout.inside(half.rect))).sum();
         let (cut, cells) = if halves.is_empty() {
-            (0, part.rect.area())
+            (0, part.rect.count())
         } else {
             (self.count(inside) - within, 0)
         };

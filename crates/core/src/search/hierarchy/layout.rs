@@ -2,48 +2,11 @@
 
 use std::ops::Range;
 
-use crate::grid::{Cell, Grid, Size};
-
-/// The cells from one corner to the other, both included.
-#[derive(Clone, Copy, Debug)]
-pub(super) struct Rect {
-    pub(super) first: Cell,
-    pub(super) last: Cell,
-}
-
-impl Rect {
-    pub(super) const fn width(self) -> usize {
-        (self.last.x - self.first.x + 1) as usize
-    }
-
-    pub(super) const fn height(self) -> usize {
-        (self.last.y - self.first.y + 1) as usize
-    }
-
-    pub(super) const fn area(self) -> usize {
-        self.width() * self.height()
-    }
-
-    #[inline]
-    pub(super) const fn contains(self, Cell { x, y }: Cell) -> bool {
-        self.first.x <= x && x <= self.last.x && self.first.y <= y && y <= self.last.y
-    }
-
-    /// A cell's place in it, row by row.
-    #[inline]
-    pub(super) const fn at(self, cell: Cell) -> usize {
-        (cell.y - self.first.y) as usize * self.width() + (cell.x - self.first.x) as usize
-    }
-
-    pub(super) fn cells(self) -> impl Iterator<Item = Cell> {
-        let row = move |y| (self.first.x..=self.last.x).map(move |x| Cell::new(x, y));
-        (self.first.y..=self.last.y).flat_map(row)
-    }
-}
+use crate::grid::{Area, Cell, Grid, Size};
 
 #[derive(Clone, Debug)]
 pub(super) struct Part {
-    pub(super) rect: Rect,
+    pub(super) rect: Area,
     pub(super) parent: usize,
     /// The parts that it is made of, which come after it in the list. A leaf has none.
     pub(super) halves: Range<usize>,
@@ -65,16 +28,14 @@ impl Layout {
     /// The top, and the whole grid as one leaf.
     pub(super) fn new(grid: &Grid) -> Self {
         let size = grid.size();
-        let last = Cell::new(size.width() - 1, size.height() - 1);
-        let part =
-            |halves| Part { rect: Rect { first: Cell::new(0, 0), last }, parent: TOP, halves };
+        let part = |halves| Part { rect: size.into(), parent: TOP, halves };
         let mut portals: Vec<_> = grid.hops().iter().flat_map(|hop| [hop.from, hop.to]).collect();
         portals.sort_unstable();
         portals.dedup();
         Self { size, parts: vec![part(1..2), part(0..0)], portals }
     }
 
-    pub(super) fn split(&mut self, parent: usize, halves: [Rect; 2]) {
+    pub(super) fn split(&mut self, parent: usize, halves: [Area; 2]) {
         self.parts[parent].halves = self.parts.len()..self.parts.len() + 2;
         self.parts.extend(halves.map(|rect| Part { rect, parent, halves: 0..0 }));
     }
@@ -101,9 +62,9 @@ impl Layout {
     }
 
     /// What is left of a rectangle without its border. The grid's own edge is no border.
-    pub(super) fn inside(&self, Rect { first, last }: Rect) -> Rect {
+    pub(super) fn inside(&self, Area { first, last }: Area) -> Area {
         let (right, bottom) = (last.x + 1 < self.size.width(), last.y + 1 < self.size.height());
-        Rect {
+        Area {
             first: first.offset((first.x > 0).into(), (first.y > 0).into()),
             last: last.offset(-i32::from(right), -i32::from(bottom)),
         }
@@ -112,14 +73,14 @@ impl Layout {
     /// Which stretch of a part's border a cell of it is on: one of the four sides, or the portals.
     /// Gates are sorted by this, so that neighbours on the grid are neighbours in a table.
     pub(super) fn border(&self, part: usize, cell: Cell) -> Option<usize> {
-        let Rect { first, last } = self.inside(self.parts[part].rect);
+        let Area { first, last } = self.inside(self.parts[part].rect);
         let sides = [cell.y < first.y, cell.x < first.x, cell.y > last.y, cell.x > last.x];
         let side = sides.iter().position(|&is_on| is_on);
         side.or_else(|| (part != TOP && self.portals.binary_search(&cell).is_ok()).then_some(4))
     }
 
     /// How many ends of portals lie in a rectangle.
-    pub(super) fn portals_in(&self, rect: Rect) -> usize {
+    pub(super) fn portals_in(&self, rect: Area) -> usize {
         let onwards = &self.portals[self.portals.partition_point(|end| end.x < rect.first.x)..];
         let columns = onwards.iter().take_while(|end| end.x <= rect.last.x);
         columns.filter(|&&end| rect.contains(end)).count()

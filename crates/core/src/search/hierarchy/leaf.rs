@@ -7,10 +7,10 @@
 use multiversion::multiversion;
 
 use super::lanes::{LANES, Lanes, TooDear, Weight};
-use super::layout::{Layout, Rect};
+use super::layout::Layout;
 use super::matrix::{Matrix, Way, is_directed, step_costs};
 use super::table::{Gate, STEPS_IN_A_WORD, Table, sheet_length};
-use crate::grid::{Cell, Direction, Grid};
+use crate::grid::{Area, Cell, Direction, Grid};
 
 /// In place of a direction: the cell is the gate, or has no way to it.
 const NO_STEP: u32 = 8;
@@ -58,7 +58,7 @@ impl<W: Weight> Sweeper<W> {
 
         let (mut matrix, ways) =
             (Matrix::new(cells.len(), is_directed(grid)), Way::all(is_directed(grid)));
-        let length = sheet_length(rect.area());
+        let length = sheet_length(rect.count());
         let mut steps = vec![0; ways.len() * cells.len() * length];
         for &way in ways.iter().filter(|_| !cells.is_empty()) {
             self.load(grid, unit, rect, way);
@@ -80,23 +80,23 @@ impl<W: Weight> Sweeper<W> {
     /// The cheapest way between two cells that stays in a leaf: its cost, and a sheet of steps.
     pub(super) fn search(
         &mut self,
-        (grid, unit, rect): (&Grid, u32, Rect),
+        (grid, unit, rect): (&Grid, u32, Area),
         [from, to]: [Cell; 2],
         sheet: &mut Vec<u32>,
     ) -> Result<W, TooDear> {
         self.load(grid, unit, rect, Way::From);
         self.spread(rect, &[to]);
-        sheet.resize(sheet_length(rect.area()), 0);
-        self.write_steps(sheet, sheet_length(rect.area()))?;
+        sheet.resize(sheet_length(rect.count()), 0);
+        self.write_steps(sheet, sheet_length(rect.count()))?;
         Ok(self.costs[self.padded(rect, from)].0[0])
     }
 
-    const fn padded(&self, rect: Rect, cell: Cell) -> usize {
+    const fn padded(&self, rect: Area, cell: Cell) -> usize {
         (cell.y - rect.first.y + 1) as usize * self.stride + (cell.x - rect.first.x + 1) as usize
     }
 
     /// Notes the steps from each cell, or those to it, that stay in the leaf.
-    fn load(&mut self, grid: &Grid, unit: u32, rect: Rect, way: Way) {
+    fn load(&mut self, grid: &Grid, unit: u32, rect: Area, way: Way) {
         let ((surfaces, moves), size) = (grid.rows(), grid.size());
         let step_costs = step_costs(grid, way);
         self.stride = rect.width() + 2;
@@ -133,7 +133,7 @@ impl<W: Weight> Sweeper<W> {
     }
 
     /// Works out every cell's cost to each of up to sixteen goals.
-    fn spread(&mut self, rect: Rect, goals: &[Cell]) {
+    fn spread(&mut self, rect: Area, goals: &[Cell]) {
         self.costs.clear();
         self.costs.resize(self.rates.len(), Lanes::NONE);
         for (lane, &goal) in goals.iter().enumerate() {
@@ -238,7 +238,7 @@ const fn step_at(sheet: &[u32], place: usize) -> u32 {
 
 /// The steps from a cell to the goal of a sheet. There are none if there is no way.
 #[inline]
-pub(super) fn follow(sheet: &[u32], rect: Rect, from: Cell) -> impl Iterator<Item = Direction> {
+pub(super) fn follow(sheet: &[u32], rect: Area, from: Cell) -> impl Iterator<Item = Direction> {
     let (mut place, offsets) = (rect.at(from), offsets(rect.width()));
     std::iter::from_fn(move || {
         let step = step_at(sheet, place);
@@ -254,25 +254,25 @@ impl<W: Weight> Table<W> {
     #[inline]
     pub(super) fn walk(
         &self,
-        rect: Rect,
+        rect: Area,
         way: Way,
         cell: Cell,
         gate: usize,
     ) -> impl Iterator<Item = Direction> {
-        follow(&self.sheets(rect, way)[gate * sheet_length(rect.area())..], rect, cell)
+        follow(&self.sheets(rect, way)[gate * sheet_length(rect.count())..], rect, cell)
     }
 
     /// The sheets of one way. Those of `Way::To` come last, and on most grids are the only ones.
     #[inline]
-    fn sheets(&self, rect: Rect, way: Way) -> &[u32] {
-        let length = self.gates.len() * sheet_length(rect.area());
+    fn sheets(&self, rect: Area, way: Way) -> &[u32] {
+        let length = self.gates.len() * sheet_length(rect.count());
         &self.steps[if way == Way::To { self.steps.len() - length } else { 0 }..]
     }
 
     /// Fills in the costs from a cell of this leaf to each gate, or those to the cell.
     pub(super) fn measure(
         &self,
-        (grid, unit, rect): (&Grid, u32, Rect),
+        (grid, unit, rect): (&Grid, u32, Area),
         way: Way,
         cell: Cell,
         costs: &mut [Lanes<W>],
@@ -280,7 +280,7 @@ impl<W: Weight> Table<W> {
         /// So many gates are walked to at once, as each step has to wait for the one before it.
         const ABREAST: usize = 8;
         let (surfaces, step_costs, length) =
-            (grid.rows().0, step_costs(grid, way), sheet_length(rect.area()));
+            (grid.rows().0, step_costs(grid, way), sheet_length(rect.count()));
         let (sheets, start) = (self.sheets(rect, way), grid.size().at(cell));
         // For each step: what it adds to a place among the sheets and to one in the grid, and its length.
         let steps: [_; 16] = std::array::from_fn(|step| {

@@ -225,7 +225,7 @@ pub(super) fn effort<W: Weight>(tree: &Tree<W>, ends: [Cell; 2]) -> usize {
     for mut part in leaves {
         let rect = tree.layout.parts[part].rect;
         operations += 2 * tree.tables[part].gates.len() * (rect.width() + rect.height());
-        operations += if part == shared { 32 * rect.area() } else { 0 };
+        operations += if part == shared { 32 * rect.count() } else { 0 };
         while part != shared {
             part = tree.above(part).0;
             let table = &tree.tables[part];

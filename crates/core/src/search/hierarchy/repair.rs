@@ -144,7 +144,7 @@ fn make<W: Weight>(
     let (Tree { layout, unit, tables }, halves) = (tree, tree.layout.parts[part].halves.clone());
     if halves.is_empty() {
         let table = sweeper.table(grid, *unit, layout, part)?;
-        let (cells, ways) = (layout.parts[part].rect.area(), Way::all(is_directed(grid)).len());
+        let (cells, ways) = (layout.parts[part].rect.count(), Way::all(is_directed(grid)).len());
         let work = Shape { gates: table.gates.len(), cut: 0, cells, ways }.work();
         return Ok((table, work));
     }

@@ -3,9 +3,9 @@
 use std::sync::Arc;
 
 use super::lanes::{LANES, OPERATIONS, Weight};
-use super::layout::{Layout, Rect};
+use super::layout::Layout;
 use super::matrix::{Matrix, triangle};
-use crate::grid::{Cell, Grid};
+use crate::grid::{Area, Cell, Grid};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) struct Gate {
@@ -136,7 +136,7 @@ pub(super) struct Tree<W> {
 
 impl<W> Tree<W> {
     /// What a leaf's table needs to be read with.
-    pub(super) fn leaf<'a>(&self, grid: &'a Grid, part: usize) -> (&'a Grid, u32, Rect) {
+    pub(super) fn leaf<'a>(&self, grid: &'a Grid, part: usize) -> (&'a Grid, u32, Area) {
         (grid, self.unit, self.layout.parts[part].rect)
     }
 

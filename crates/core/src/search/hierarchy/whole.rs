@@ -109,7 +109,10 @@ impl Hierarchy {
 
     /// About how much work a query between two cells would be.
     pub(in crate::search) fn effort(&self, from: Cell, to: Cell) -> usize {
-        either!(&self.tables, it => query::effort(&it.tree, [from, to]))
+        /// Tables of more bytes are seldom in the processor's caches, and take twice as long to read.
+        const CACHED: usize = 8 << 20;
+        let effort = either!(&self.tables, it => query::effort(&it.tree, [from, to]));
+        if self.bytes() > CACHED { 2 * effort } else { effort }
     }
 }
 
