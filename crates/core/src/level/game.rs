@@ -173,9 +173,22 @@ impl Game {
         before(row, cell.x.max(0)).saturating_sub(1)
     }
 
-    /// The map of a name, in any case.
+    /// The map of a name in any case, or else the only one of that title.
     pub fn map_named(&self, name: &str) -> Option<&Map> {
-        self.maps.iter().find(|map| same_name(&map.name, name))
+        let is_titled = |map: &&Map| map.title.as_ref().is_some_and(|it| same_name(it, name));
+        let mut titled = self.maps.iter().filter(is_titled);
+        let by_title = || titled.next().filter(|_| titled.next().is_none());
+        self.maps.iter().find(|map| same_name(&map.name, name)).or_else(by_title)
+    }
+
+    /// The cell of a named map that most starts, warps and edges lead to.
+    pub(crate) fn entrance(&self, map: &str) -> Option<Cell> {
+        let area = self.map_named(map)?.area();
+        let edges = self.edges.iter().flat_map(|edge| [edge.from, edge.to]);
+        let ways = self.starts.iter().copied().chain(self.warps.iter().filter_map(Warp::exit));
+        let mut cells: Vec<_> = ways.chain(edges).filter(|&cell| area.contains(cell)).collect();
+        cells.sort_unstable();
+        cells.chunk_by(Cell::eq).max_by_key(|same| same.len()).map(|same| same[0])
     }
 
     /// The map and its own coordinates that `MAP:x,y` means. They may be outside it.

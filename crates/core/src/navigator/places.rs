@@ -52,7 +52,8 @@ pub enum PlaceError {
 
 impl Navigator {
     /// The cell of a place. For a room that is its waypoint's. A name that is no waypoint's and no
-    /// room's may be an agent's, and means where that starts; `@` is `you`.
+    /// room's may be an agent's, and means where that starts; `@` is `you`, or a game's start.
+    /// The name of a game's map means where most ways into it lead.
     ///
     /// # Errors
     /// If there is no such place.
@@ -78,8 +79,10 @@ impl Navigator {
 
     fn start_named(&self, name: &str) -> Option<Cell> {
         let name = if name == "@" { AgentSpec::YOU } else { name };
-        let agent = self.level.settings().agents.iter().find(|agent| agent.name == name)?;
-        Some(self.start_of(agent.at.as_ref()))
+        let agent = self.level.settings().agents.iter().find(|agent| agent.name == name);
+        let of_game =
+            || self.level.game().filter(|_| name == AgentSpec::YOU)?.starts.first().copied();
+        agent.map(|agent| self.start_of(agent.at.as_ref())).or_else(of_game)
     }
 
     /// The cell that an agent starts on, given its `at`.
@@ -130,7 +133,11 @@ impl Navigator {
     }
 
     fn cell_in_game(&self, name: &str) -> Option<Cell> {
-        if let [only] = self.level.settings().cells_in_game(name)[..] { Some(only) } else { None }
+        match self.level.settings().cells_in_game(name)[..] {
+            [] => self.level.whole_game()?.entrance(name),
+            [only] => Some(only),
+            _ => None,
+        }
     }
 
     /// A place as a user has typed it. In a game of several maps, a cell has to name its map.
@@ -182,6 +189,10 @@ impl Navigator {
         } else if meant.len() > 1 {
             let maps = meant.iter().filter_map(|&cell| settings.spot(cell).map);
             format!("write it as MAP:{name}, since several maps have it: {}", listing(maps))
+        } else if name == "@" {
+            "the game has no start; give it one with `start` under [source]".to_owned()
+        } else if game.map_named(name).is_some() {
+            format!("no warp or edge leads into that map; name a cell of it, as {name}:x,y")
         } else if let Some(map) = named_map.filter(|map| game.map_named(map).is_none()) {
             format!("there is no map {}; {}", quoted(map), did_you_mean(map, maps))
         } else if Place::from(name).name().is_none() {
@@ -189,7 +200,7 @@ impl Navigator {
         } else {
             let places = settings.waypoints.iter().map(|it| it.name.as_str());
             let bare = places.clone().filter_map(|it| Some(it.split_once(':')?.1));
-            did_you_mean(name, places.chain(bare))
+            did_you_mean(name, places.chain(bare).chain(maps))
         }
     }
 
