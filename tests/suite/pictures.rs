@@ -117,7 +117,7 @@ fn the_page_shows_a_recordings_edits_when_they_are_made() {
     let film = film(&Export::new(&navigator).recording(&recording).html().unwrap().text);
     assert_eq!(
         (&film["ticks"], &film["edits"]),
-        (&json!(4), &json!([[4, "#4a4743", "M2.5 -0.5h1v1h-1z"]]))
+        (&json!(4), &json!([[4, "#74707a", "M2.5 -0.5h1v1h-1z"]]))
     );
 }
 
@@ -125,7 +125,7 @@ fn the_page_shows_a_recordings_edits_when_they_are_made() {
 fn a_recording_that_starts_on_another_level_is_played_on_that() {
     let (written, recording) = (navigator("@....G"), Recording::new(level("@..#.G"), 0));
     let page = Export::new(&written).recording(&recording).html().unwrap();
-    assert!(page.text.contains(r##"fill="#4a4743" d="M2.5 -0.5h1v1h-1z""##));
+    assert!(page.text.contains(r##"fill="#74707a" d="M2.5 -0.5h1v1h-1z""##));
     assert!(page.notes[0].contains("a level of its own"), "{:?}", page.notes);
 }
 
@@ -137,7 +137,7 @@ fn the_page_shows_a_door_being_locked() {
     _ = recording.apply(&mut sim, Edit::lock(navigator.level(), Cell::new(2, 0), true)).unwrap();
     recording.tick(&mut sim);
     let film = film(&Export::new(&navigator).recording(&recording).html().unwrap().text);
-    assert_eq!(film["edits"], json!([[1, "#d1495b", "M1.5 -0.5h1v1h-1z"]]));
+    assert_eq!(film["edits"], json!([[1, "#c62323", "M1.5 -0.5h1v1h-1z"]]));
 }
 
 #[test]
@@ -158,10 +158,22 @@ fn the_svg_is_well_formed_whatever_the_names() {
 }
 
 #[test]
+fn a_level_with_no_name_is_titled_by_its_file_and_a_game_shows_its_own_names() {
+    for (path, title) in [("imports/lake.map", "lake"), ("games/tiled-coords", "tiled-coords")] {
+        let opened = formats::open(case(path)).unwrap();
+        let page = Export::new(&opened.navigator).source(&opened.source).html().unwrap().text;
+        assert!(page.contains(&format!("<h1>{title}</h1>")), "{path}");
+    }
+    let game = formats::open(case("games/tiled-coords")).unwrap().navigator;
+    assert!(shows(Export::new(&game), "barn") && !shows(Export::new(&game), "Room"));
+}
+
+#[test]
 fn no_name_becomes_markup_in_the_page() {
     let page = Export::new(&tangle()).html().unwrap().text;
     let count = |text: &str| page.matches(text).count();
-    assert_eq!((count("<script"), count("</script"), count("</svg"), count("<!--")), (2, 2, 1, 0));
+    assert_eq!((count("<script"), count("</script"), count("<!--")), (2, 2, 0));
+    assert_eq!(count("</svg"), count("<svg "));
     assert_eq!((count("<img"), count("<b>brass")), (0, 0));
     let film = film(&page);
     assert_eq!(film["tracks"][0]["name"], "</script><!--<script>");

@@ -135,6 +135,14 @@ impl Source {
         &self.bytes
     }
 
+    /// The file's stem, or the name of a game's folder.
+    pub(super) fn name(&self) -> Option<String> {
+        let path = self.options.path.as_deref()?;
+        let path = if path.ends_with(SETTINGS_FILE) { folder_of(path) } else { path };
+        let full = self.options.side_files().full_path(path);
+        Some(path.file_stem().or(full.file_name())?.to_string_lossy().into())
+    }
+
     /// The other files that the level depends on, such as tilesets and a game's maps, with any that were not found.
     pub fn side_files(&self) -> &[PathBuf] {
         &self.side_files

@@ -6,7 +6,6 @@ use bungalow_core::navigator::{Navigator, PlaceError, Route};
 use bungalow_core::sim::Recording;
 
 use crate::Source;
-use crate::reading::Placement;
 
 /// The note for when [`Beat::of_all`](bungalow_core::analysis::Beat::of_all) is past its limit.
 pub(super) const NO_BEATS: &str =
@@ -29,7 +28,7 @@ pub(super) const NO_BEATS: &str =
 #[must_use]
 pub struct Export<'a> {
     pub(super) navigator: &'a Navigator,
-    pub(super) placement: Option<Placement>,
+    pub(super) source: Option<&'a Source>,
     pub(super) cell_size: Option<f64>,
     pub(super) agent: Option<&'a AgentSpec>,
     pub(super) shows_graph: bool,
@@ -56,7 +55,7 @@ impl<'a> Export<'a> {
     pub const fn new(navigator: &'a Navigator) -> Self {
         Self {
             navigator,
-            placement: None,
+            source: None,
             cell_size: None,
             agent: None,
             shows_graph: false,
@@ -69,9 +68,15 @@ impl<'a> Export<'a> {
         }
     }
 
-    /// For JSON: with the `origin` and `tile_size` of the file that the level was imported from.
-    pub const fn source(self, source: &Source) -> Self {
-        Self { placement: source.placement, ..self }
+    /// With the file that the level was read from. JSON then has an import's `origin` and `tile_size`,
+    /// and the picture of a level with no name has the file's as its title.
+    pub const fn source(self, source: &'a Source) -> Self {
+        Self { source: Some(source), ..self }
+    }
+
+    pub(super) fn title(&self) -> String {
+        let name = self.navigator.level().settings().name.clone();
+        name.or_else(|| self.source?.name()).unwrap_or_else(|| "Untitled".to_owned())
     }
 
     /// For JSON: with positions in pixels, at the centres of cells that are this wide.

@@ -9,7 +9,7 @@ use serde::Serialize;
 
 use super::log;
 use super::track::{Track, push_if_new};
-use crate::export::svg::{runs, seen_by, tile_colour};
+use crate::export::svg::{colours, runs, seen_by, tile_colour};
 
 /// About the most bytes of movement, and the most of what guards see.
 const MOST_BYTES: usize = 4 << 20;
@@ -31,13 +31,13 @@ pub(super) struct Film {
     log: Vec<(u64, String)>,
 }
 
-struct Camera {
+struct Recorder {
     film: Film,
     /// Each agent's latest track, by its name.
     tracks: HashMap<String, usize>,
     shapes: HashMap<String, usize>,
     shape_bytes: usize,
-    /// Those of the missiles and the edits.
+    /// The bytes of the missiles and the edits.
     other_bytes: usize,
     /// The level as the film shows it, and its revision.
     shown: (Level, u64),
@@ -54,7 +54,7 @@ impl Film {
         notes: &mut Vec<String>,
     ) -> Result<Self, LevelError> {
         let mut sim = recording.start()?;
-        let (mut camera, mut refusal, mut cut) = (Camera::new(&sim), None, None);
+        let (mut recorder, mut refusal, mut cut) = (Recorder::new(&sim), None, None);
         let mut agent_ticks = 0;
         while sim.ticks() < ticks
             && cut.is_none()
@@ -64,15 +64,15 @@ impl Film {
                 refusal.get_or_insert((sim.ticks(), error));
             }
             let shape = |level: &Level| (level.size(), level.settings().geometry.cells());
-            if shape(sim.navigator().level()) != shape(&camera.shown.0) {
+            if shape(sim.navigator().level()) != shape(&recorder.shown.0) {
                 cut = Some("the level's size or its cells change there");
                 break;
             }
             let events = sim.tick();
             for line in events.iter().filter_map(|event| log::event(&sim, event)) {
-                camera.log(&sim, line);
+                recorder.log(&sim, line);
             }
-            camera.add_frame(&sim);
+            recorder.add_frame(&sim);
             agent_ticks += sim.agents().len() as u64;
             cut = match sim.ticks() {
                 tick if tick == ticks => None,
@@ -80,19 +80,19 @@ impl Film {
                 _ if agent_ticks > MOST_AGENT_TICKS => {
                     Some("a page plays 20,000,000 ticks of all agents at most")
                 }
-                tick if tick % 50 == 0 && camera.bytes() > MOST_BYTES => {
+                tick if tick % 50 == 0 && recorder.bytes() > MOST_BYTES => {
                     Some("a page holds 4 MiB of movement at most")
                 }
                 _ => None,
             };
         }
-        let mut film = camera.film;
+        let mut film = recorder.film;
         film.tracks.iter_mut().for_each(Track::end_leg);
         notes.extend(refusal.map(|(tick, error)| {
             format!("left out what can't be done on this level, first at tick {tick}: {error}")
         }));
         notes.extend(cut.map(|why| format!("the run is cut off at tick {}: {why}", film.ticks)));
-        if camera.shape_bytes > MOST_BYTES {
+        if recorder.shape_bytes > MOST_BYTES {
             notes.push("left out what guards see after the first 4 MiB of it".to_owned());
         }
         if film.log.len() >= MOST_LINES {
@@ -102,9 +102,9 @@ impl Film {
     }
 }
 
-impl Camera {
+impl Recorder {
     fn new(sim: &Sim) -> Self {
-        let mut camera = Self {
+        let mut recorder = Self {
             film: Film::default(),
             tracks: HashMap::new(),
             shapes: HashMap::new(),
@@ -113,8 +113,8 @@ impl Camera {
             shown: (sim.navigator().level().clone(), sim.navigator().revision()),
             ending: None,
         };
-        camera.add_frame(sim);
-        camera
+        recorder.add_frame(sim);
+        recorder
     }
 
     fn bytes(&self) -> usize {
@@ -144,12 +144,12 @@ impl Camera {
 
     fn add_agents(&mut self, sim: &Sim) {
         let (tick, Film { tracks, shapes, .. }) = (sim.ticks(), &mut self.film);
-        for (number, agent) in sim.agents().iter().enumerate() {
+        for (agent, colour) in colours(sim) {
             let known =
                 self.tracks.get(agent.name()).filter(|&&it| tracks[it].goes_on(agent, tick));
             let index = known.copied().unwrap_or_else(|| {
                 self.tracks.insert(agent.name().to_owned(), tracks.len());
-                tracks.push(Track::new(agent, number, tick));
+                tracks.push(Track::new(agent, colour, tick));
                 tracks.len() - 1
             });
             let track = &mut tracks[index];

@@ -12,8 +12,12 @@ pub(super) fn event(sim: &Sim, event: &Event) -> Option<String> {
             (!is_found_waypoint_name(waypoint)).then(|| format!("reached {waypoint}"))?
         }
         EventKind::Arrived => "arrived".to_owned(),
-        EventKind::Stuck(reason) => format!("could not go on: {reason}"),
-        EventKind::Resting(reason) => format!("came to rest: {reason}"),
+        EventKind::Stuck(reason) => {
+            format!("could not go on: {}", reason.in_level(navigator.level()))
+        }
+        EventKind::Resting(reason) => {
+            format!("came to rest: {}", reason.in_level(navigator.level()))
+        }
         &EventKind::Saw(quarry) => format!("saw {}", name(quarry)),
         &EventKind::Lost(quarry) => format!("lost sight of {}", name(quarry)),
         &EventKind::Caught(quarry) => format!("caught {}", name(quarry)),
@@ -24,7 +28,7 @@ pub(super) fn event(sim: &Sim, event: &Event) -> Option<String> {
         }
         &EventKind::Portal(from, to) => {
             let portal = navigator.portal_between(from, to).and_then(|it| it.name.as_deref());
-            format!("took the {} to {to}", portal.unwrap_or("portal"))
+            format!("took the {} to {}", portal.unwrap_or("portal"), navigator.level().spot(to))
         }
     };
     Some(format!("{} {what}", name(event.agent)))

@@ -9,7 +9,7 @@ use bungalow_core::sim::{Recording, Sim};
 
 use super::film::Film;
 use crate::WriteError;
-use crate::export::svg::escaped;
+use crate::export::svg::{dark_style, escaped};
 use crate::export::{Export, Exported};
 
 /// How long a level is left to itself.
@@ -37,7 +37,7 @@ impl Export<'_> {
                     with no playtest, route or traffic";
         let navigator = Navigator::new(recording.level.clone())?;
         let own = Export::new(&navigator).graph(self.shows_graph).recording(recording);
-        Export { ticks: self.ticks, ..own }.page(vec![note.to_owned()])
+        Export { ticks: self.ticks, source: self.source, ..own }.page(vec![note.to_owned()])
     }
 
     fn page(&self, mut notes: Vec<String>) -> Result<Exported, WriteError> {
@@ -53,13 +53,14 @@ impl Export<'_> {
         };
         let may_rest = ticks.is_none() && recording.ticks() == 0;
         let film = Film::of(recording, ticks.unwrap_or(length), may_rest, &mut notes)?;
-        let (picture, unit) = self.picture(false);
+        let (picture, unit) = self.figure();
         notes.extend(picture.notes);
         let remarks = notes.iter().fold(String::new(), |all, note| all + " Note: " + note + ".");
         let text = format!(
             include_str!("page.html"),
-            title = escaped(self.title()),
+            title = escaped(&self.title()),
             style = include_str!("style.css"),
+            dark = dark_style(),
             caption = escaped(&format!("{what}, with seed {}.{remarks}", recording.seed())),
             picture = picture.text,
             ticks = film.ticks,
@@ -114,10 +115,8 @@ impl Export<'_> {
             r#"<p class="good">Nothing is wrong.</p>"#.to_owned()
         } else {
             let errors = findings.iter().filter(|it| it.code.severity() == Severity::Error).count();
-            format!(
-                "<p>Errors: {errors}. Warnings: {}.</p><ul>\n{items}</ul>",
-                findings.len() - errors
-            )
+            let warnings = findings.len() - errors;
+            format!("<p>Errors: {errors}. Warnings: {warnings}.</p><ul>\n{items}</ul>")
         }
     }
 }

@@ -28,20 +28,20 @@ const valueAt = (list, tick) => list[find(list, tick)]?.[1];
 const edits = film.edits.map(([, fill, d]) => add($("edits"), "path", { fill, d }));
 const actors = film.tracks.map((track) => {
   const fill = track.colour, size = Math.max(track.size, unit);
-  const sight = track.is_guard && add($("sight"), "path", { fill, "fill-opacity": 0.18 });
+  const sight = track.is_guard && add($("sight"), "path", { fill, "fill-opacity": 0.2 });
   const group = add($("level"), "g", { class: "agent" });
   add(group, "title", {}, track.name);
   const d = track.is_guard ? "M.58 0L.22.29A.36.36 0 1 1 .22-.29z" : "M.36 0a.36.36 0 1 0 0 .01z";
-  const body = add(group, "path", { d, fill, stroke: "#fff", "stroke-width": 0.07 });
+  const body = add(group, "path", { d, fill, "stroke-width": 0.07 });
   if (film.tracks.length <= 24) {
     const transform = `translate(0 ${-0.55 * size}) scale(${0.024 * unit})`;
-    add(group, "text", { transform, fill, stroke: "#fff", "stroke-width": 5, "paint-order": "stroke" }, track.name);
+    add(group, "text", { transform, fill, "stroke-width": 5, "paint-order": "stroke" }, track.name);
   }
   const row = add($("agents"), "li");
-  add(row, "b", { style: `color: ${fill}` }, `${track.name} `);
+  add(row, "b", { style: `color: ${getComputedStyle(body).fill}` }, `${track.name} `);
   return { track, size, sight, group, body, row, state: add(row, "span") };
 });
-const missiles = add($("level"), "path", { id: "missiles", stroke: "#33302e", "stroke-width": 0.25 * unit });
+const missiles = add($("level"), "path", { id: "missiles", "stroke-width": 0.25 * unit });
 const lines = film.log.map(([tick, text]) => {
   const line = add(add($("log"), "li"), "button", { type: "button" }, `${seconds(tick)} s\u2002${text}`);
   line.onclick = () => seek(tick);
@@ -49,6 +49,13 @@ const lines = film.log.map(([tick, text]) => {
 });
 
 let now = 0, isPlaying = false, lastFrame = null, lastLine = null;
+
+// Where the map is larger than its view, as on a phone, the first agent that is no guard is kept in the middle.
+function follow() {
+  const lead = actors.find((it) => !it.track.is_guard) ?? actors[0], view = $("view").getBoundingClientRect();
+  const at = lead?.group.getScreenCTM();
+  if (at) $("view").scrollBy(at.e - view.x - view.width / 2, at.f - view.y - view.height / 2);
+}
 
 function show() {
   const tick = Math.floor(now);
@@ -72,6 +79,7 @@ function show() {
     $("log").scrollTop = (lines[line]?.offsetTop ?? 0) - $("log").clientHeight / 2;
     lastLine = line;
   }
+  follow();
   $("scrubber").value = tick;
   $("clock").textContent = `${seconds(tick)} / ${seconds(film.ticks)} s`;
   $("play").textContent = isPlaying ? "Pause" : "Play";
@@ -99,6 +107,10 @@ function frame(time) {
 }
 
 $("play").onclick = toggle;
+$("zoom").onclick = () => {
+  $("zoom").textContent = $("view").classList.toggle("whole") ? "Zoom in" : "Whole map";
+  follow();
+};
 $("scrubber").oninput = () => seek(Number($("scrubber").value));
 document.onkeydown = (event) => {
   if (event.key !== " " || event.target.matches("button, select")) return;

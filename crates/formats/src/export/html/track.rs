@@ -4,8 +4,6 @@ use bungalow_core::grid::{Cell, Point};
 use bungalow_core::sim::{Agent, Sim};
 use serde::Serialize;
 
-use crate::export::svg::colour_of;
-
 #[derive(Serialize)]
 pub(super) struct Track {
     name: String,
@@ -31,7 +29,7 @@ pub(super) struct Track {
 struct Leg {
     start: (u64, Point),
     end: (u64, Point),
-    /// That of its first tick.
+    /// The velocity in its first tick.
     velocity: Option<Point>,
 }
 
@@ -46,11 +44,11 @@ impl Track {
     /// How many cells a place may be off the line that its leg began on.
     const SLACK: f64 = 0.02;
 
-    pub(super) fn new(agent: &Agent, number: usize, tick: u64) -> Self {
+    pub(super) fn new(agent: &Agent, colour: &'static str, tick: u64) -> Self {
         let (spec, start) = (agent.spec(), (tick, agent.point()));
         let mut track = Self {
             name: spec.name.clone(),
-            colour: colour_of(spec, number),
+            colour,
             size: spec.size,
             is_guard: spec.hunts.is_some(),
             places: Vec::new(),

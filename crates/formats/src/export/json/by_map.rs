@@ -73,11 +73,7 @@ pub(super) fn cut<'a>(
     for &portal in navigator.grid().portals() {
         let ((from, to), cost) = (portal.ends(), portal.cost());
         if game.map_at(from) == game.map_at(to) {
-            let spec = PortalSpec {
-                from: own(from).into(),
-                to: own(to).into(),
-                ..PortalSpec::from(portal)
-            };
+            let spec = PortalSpec { from: own(from).into(), to: own(to).into(), ..portal.into() };
             all[game.map_at(from)].0.portals.push(spec);
             continue;
         }

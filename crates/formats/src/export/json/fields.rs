@@ -13,14 +13,10 @@ use crate::export::svg::half_of;
 impl Export<'_> {
     /// A cell, or the pixels of its centre.
     pub(super) fn position(&self, cell: Cell) -> Json {
-        self.cell_size.map_or_else(
-            || json!(cell),
-            |pixels| {
-                let board = self.navigator.grid().geometry();
-                let centre = (board.centre(cell) + half_of(board)) * pixels;
-                json!([centre.x, centre.y].map(Value::Number))
-            },
-        )
+        let Some(pixels) = self.cell_size else { return json!(cell) };
+        let board = self.navigator.grid().geometry();
+        let centre = (board.centre(cell) + half_of(board)) * pixels;
+        json!([centre.x, centre.y].map(Value::Number))
     }
 
     pub(super) fn agent_object(&self, agent: &AgentSpec, beat: Option<&[Cell]>) -> Object<'static> {

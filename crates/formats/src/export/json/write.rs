@@ -2,11 +2,11 @@
 
 use bungalow_core::analysis::Beat;
 use bungalow_core::grid::{Cell, Diagonals, Kind, Point};
-use bungalow_core::level::{AgentSpec, Map, Value};
+use bungalow_core::level::{Map, Value};
 use bungalow_core::navigator::{Lookups, Navigator, Stop, StopRoute, TooMany};
 use rustc_hash::FxHashMap;
 
-use super::by_map::{self, MapLevel};
+use super::by_map::{self, Exit, MapLevel};
 use super::fields;
 use super::object::{ByCell, Document, Each, Object, Pairs, object};
 use crate::WriteError;
@@ -45,21 +45,19 @@ impl Export<'_> {
         }
         let game = self.navigator.level().whole_game();
         let is_large = game.is_some_and(|it| it.maps.len() * size.area() > MOST_FOR_WHOLE_TABLES);
-        let whole = if is_large {
-            Err(TooMany::LookupEntries)
-        } else {
-            Sheet::whole(self.navigator, self.agent)
-        };
+        let lookups =
+            if is_large { Err(TooMany::LookupEntries) } else { self.navigator.lookups(self.agent) };
+        let whole = lookups.map(|lookups| Chunk { navigator: self.navigator, map: None, lookups });
         let levels =
             game.filter(|_| whole.is_err()).map(|game| by_map::cut(self, game)).transpose()?;
-        let sheets = match &levels {
-            Some(levels) => levels.iter().map(Sheet::of_map).collect::<Result<_, _>>()?,
+        let chunks = match &levels {
+            Some(levels) => levels.iter().map(Chunk::of_map).collect::<Result<_, _>>()?,
             None => vec![whole?],
         };
         let turns = self.agent.is_some_and(|it| it.turn_cost > 0.0);
         let notes = turns.then(|| NO_TURN_COST.to_owned());
         let (file, notes) = (Document::default(), notes.into_iter().collect());
-        let mut writer = Writer { export: self, sheets: &sheets, file, notes };
+        let mut writer = Writer { export: self, chunks: &chunks, file, notes };
         writer.level()?;
         writer.graph()?;
         writer.agents()?;
@@ -72,17 +70,13 @@ impl Export<'_> {
 }
 
 /// The lookups of the whole level, or of one map of a large game in that map's own cells.
-struct Sheet<'a> {
+struct Chunk<'a> {
     navigator: &'a Navigator,
     map: Option<&'a Map>,
     lookups: Lookups<'a>,
 }
 
-impl<'a> Sheet<'a> {
-    fn whole(navigator: &'a Navigator, agent: Option<&AgentSpec>) -> Result<Self, TooMany> {
-        Ok(Self { navigator, map: None, lookups: navigator.lookups(agent)? })
-    }
-
+impl<'a> Chunk<'a> {
     fn of_map(MapLevel { map, navigator, .. }: &'a MapLevel<'_>) -> Result<Self, TooMany> {
         let mut lookups = navigator.quick_lookups(navigator.level().settings().agents.first())?;
         // Each map numbers the stops that it adds from 1.
@@ -96,9 +90,9 @@ impl<'a> Sheet<'a> {
         self.map.map_or(own, |map| map.in_level(own))
     }
 
-    /// The index of the sheet that a cell of the level is on, and its cell there.
-    fn at(sheets: &[Self], level: &Navigator, cell: Cell) -> Option<(usize, Cell)> {
-        let Some(game) = level.level().game().filter(|_| sheets[0].map.is_some()) else {
+    /// The index of the chunk that a cell of the level is on, and its cell there.
+    fn at(chunks: &[Self], level: &Navigator, cell: Cell) -> Option<(usize, Cell)> {
+        let Some(game) = level.level().game().filter(|_| chunks[0].map.is_some()) else {
             return Some((0, cell));
         };
         let index = game.map_at(cell);
@@ -108,28 +102,28 @@ impl<'a> Sheet<'a> {
 
 struct Writer<'a> {
     export: &'a Export<'a>,
-    sheets: &'a [Sheet<'a>],
+    chunks: &'a [Chunk<'a>],
     file: Document,
     notes: Vec<String>,
 }
 
 impl Writer<'_> {
     fn level(&mut self) -> Result<(), WriteError> {
-        let (export, sheets, file) = (self.export, self.sheets, &mut self.file);
+        let (export, chunks, file) = (self.export, self.chunks, &mut self.file);
         let (navigator, size) = (export.navigator, export.navigator.grid().size());
         let tile = |cell| navigator.grid().tile(cell);
         let row = |y| (0..size.width()).map(move |x| glyph(tile(Cell::new(x, y)).kind()));
         let cost = |cell| {
-            let (sheet, own) = Sheet::at(sheets, navigator, cell)?;
-            let grid = &sheets[sheet].lookups.grid;
+            let (chunk, own) = Chunk::at(chunks, navigator, cell)?;
+            let grid = &chunks[chunk].lookups.grid;
             grid.is_walkable(own).then(|| Value::Number(grid.tile(own).cost()))
         };
-        let counts = sheets.iter().map(|sheet| sheet.lookups.rooms.len());
+        let counts = chunks.iter().map(|chunk| chunk.lookups.rooms.len());
         let first_rooms: Vec<_> =
             counts.scan(0, |sum, count| Some(std::mem::replace(sum, *sum + count))).collect();
         let room = |cell| {
-            let (sheet, own) = Sheet::at(sheets, navigator, cell)?;
-            Some(first_rooms[sheet] + sheets[sheet].navigator.room_at(own)?)
+            let (chunk, own) = Chunk::at(chunks, navigator, cell)?;
+            Some(first_rooms[chunk] + chunks[chunk].navigator.room_at(own)?)
         };
         let doors = || size.cells().filter(|&cell| tile(cell).kind() == Kind::Door);
         let door = |at| object! { "at": export.position(at), "locked": tile(at).is_locked() };
@@ -154,28 +148,26 @@ impl Writer<'_> {
     }
 
     fn graph(&mut self) -> Result<(), WriteError> {
-        let (export, sheets) = (self.export, self.sheets);
+        let (export, chunks) = (self.export, self.chunks);
         let rooms = || {
-            sheets.iter().flat_map(|Sheet { navigator, lookups, .. }| {
+            chunks.iter().flat_map(|Chunk { navigator, lookups, .. }| {
                 navigator.rooms().iter().zip(&lookups.rooms).map(|(room, &stop)| {
                     object! { "name": room.name, "waypoint": lookups.stops[stop].name }
                 })
             })
         };
         let waypoints = || {
-            sheets.iter().flat_map(|sheet| {
+            chunks.iter().flat_map(|chunk| {
                 // Twins come first, so that whoever indexes these by position is left with the plain ones.
                 let (plain, twins): (Vec<&Stop>, Vec<_>) =
-                    sheet.lookups.stops.iter().partition(|it| it.keys.is_empty());
-                twins
-                    .into_iter()
-                    .chain(plain)
-                    .map(|it| (&it.name, export.position(sheet.in_level(it.cell))))
+                    chunk.lookups.stops.iter().partition(|it| it.keys.is_empty());
+                let stops = twins.into_iter().chain(plain);
+                stops.map(|it| (&it.name, export.position(chunk.in_level(it.cell))))
             })
         };
         self.file.add("rooms", Each(rooms))?;
         self.file.add("waypoints", Pairs(waypoints))?;
-        self.file.add("links", Each(|| sheets.iter().flat_map(|sheet| &sheet.lookups.links)))
+        self.file.add("links", Each(|| chunks.iter().flat_map(|chunk| &chunk.lookups.links)))
     }
 
     fn agents(&mut self) -> Result<(), WriteError> {
@@ -189,7 +181,7 @@ impl Writer<'_> {
     }
 
     fn routes(&mut self) -> Result<(), WriteError> {
-        let [Sheet { navigator, map: None, lookups: Lookups { stops, routes, .. } }] = self.sheets
+        let [Chunk { navigator, map: None, lookups: Lookups { stops, routes, .. } }] = self.chunks
         else {
             self.notes.push(BY_MAP.to_owned());
             return Ok(());
@@ -220,8 +212,9 @@ impl Writer<'_> {
         let pausing = || settings.waypoints.iter().filter(|it| it.pause > 0.0);
         let swaying = || settings.waypoints.iter().filter(|it| it.sways());
         file.add("as", export.agent.map(|agent| &agent.name))?;
-        file.add("origin", export.placement.map(|it| pixels(it.origin)))?;
-        file.add("tile_size", export.placement.map(|it| pixels(it.tile_size)))?;
+        let placement = export.source.and_then(|source| source.placement);
+        file.add("origin", placement.map(|it| pixels(it.origin)))?;
+        file.add("tile_size", placement.map(|it| pixels(it.tile_size)))?;
         let maps = level.whole_game().map_or(&[][..], |it| &it.maps);
         let map = |it: &Map| object! { "name": it.name, "title": it.title, "origin": it.origin, "width": it.width, "height": it.height };
         file.add("maps", Each(|| maps.iter().map(map)))?;
@@ -236,21 +229,21 @@ impl Writer<'_> {
     }
 
     fn lookups(&mut self) -> Result<(), WriteError> {
-        let (navigator, sheets) = (self.export.navigator, self.sheets);
+        let (navigator, chunks) = (self.export.navigator, self.chunks);
         let step = |cell| {
-            let (sheet, own) = Sheet::at(sheets, navigator, cell)?;
-            let Lookups { grid, step, .. } = &sheets[sheet].lookups;
-            Some(sheets[sheet].in_level(step[grid.size().at(own)]?))
+            let (chunk, own) = Chunk::at(chunks, navigator, cell)?;
+            let Lookups { grid, step, .. } = &chunks[chunk].lookups;
+            Some(chunks[chunk].in_level(step[grid.size().at(own)]?))
         };
         let ends = || {
-            sheets.iter().flat_map(|sheet| {
-                let ends = sheet.lookups.step_ends.iter().map(|&stop| &sheet.lookups.stops[stop]);
-                ends.map(|stop| (sheet.in_level(stop.cell).to_string(), &stop.name))
+            chunks.iter().flat_map(|chunk| {
+                let ends = chunk.lookups.step_ends.iter().map(|&stop| &chunk.lookups.stops[stop]);
+                ends.map(|stop| (chunk.in_level(stop.cell).to_string(), &stop.name))
             })
         };
         let rows = || {
-            sheets.iter().flat_map(
-                |Sheet { navigator, lookups: Lookups { stops, next, .. }, .. }| {
+            chunks.iter().flat_map(
+                |Chunk { navigator, lookups: Lookups { stops, next, .. }, .. }| {
                     let row = move |stop: usize| {
                         let names =
                             next.iter().map(move |column| column[stop].map(|to| &stops[to].name));
@@ -269,14 +262,12 @@ impl Writer<'_> {
     }
 
     fn exits(&mut self, levels: &[MapLevel<'_>]) -> Result<(), WriteError> {
-        let exits = || {
-            levels.iter().flat_map(|MapLevel { map, exits, .. }| {
-            exits.iter().map(|(room, exit)| {
-                object! { "map": map.name, "room": room, "to": exit.to, "cost": Value::Number(exit.cost) }
-            })
-        })
+        let exits =
+            || levels.iter().flat_map(|level| level.exits.iter().map(move |it| (level.map, it)));
+        let exit = |(map, (room, exit)): (&Map, &(String, Exit))| {
+            object! { "map": map.name, "room": room, "to": exit.to, "cost": Value::Number(exit.cost) }
         };
-        self.file.add("exits", Each(exits))
+        self.file.add("exits", Each(|| exits().map(exit)))
     }
 }
 

@@ -3,11 +3,10 @@
 use std::collections::HashSet;
 use std::fmt::{self, Display, Write};
 
-use bungalow_core::grid::{Cell, Geometry, Grid, Point, Size};
+use bungalow_core::grid::{Cell, Geometry, Grid, Point};
 use bungalow_core::level::printable;
 
-pub(super) const INK: &str = "#33302e";
-pub(super) const PAPER: &str = "#ffffff";
+use super::palette::OUTLINE;
 
 /// A name that is to be written by a point, where there is room.
 pub(super) struct Label {
@@ -25,8 +24,8 @@ pub(super) enum LabelKind {
     Detail,
 }
 
+#[derive(Default)]
 pub(super) struct Canvas {
-    pub(super) size: Size,
     pub(super) board: Geometry,
     /// The top left and bottom right corners of all its cells.
     pub(super) corners: [Point; 2],
@@ -47,23 +46,18 @@ impl Canvas {
         let (size, board, scale) = (grid.size(), grid.geometry(), scale_of(grid));
         let (half, shift) = (half_of(board), if board.cells().is_hex() { 0.5 } else { 0.0 });
         let last = board.centre(Cell::new(size.width() - 1, size.height() - 1));
-        let last = match board.cells().has_shifted_columns() {
-            true => Point::new(last.x, f64::from(size.height() - 1) + shift),
-            false => Point::new(f64::from(size.width() - 1) + shift, last.y),
+        let last = if board.cells().has_shifted_columns() {
+            Point::new(last.x, f64::from(size.height() - 1) + shift)
+        } else {
+            Point::new(f64::from(size.width() - 1) + shift, last.y)
         };
         let corners = [half * -1.0, last + half];
-        let (drawing, labels, marks, legend) = Default::default();
-        Self {
-            size,
-            board,
-            corners,
-            scale,
-            unit: f64::max(1.0, 16.0 / scale),
-            drawing,
-            labels,
-            marks,
-            legend,
-        }
+        Self { board, corners, scale, unit: f64::max(1.0, 16.0 / scale), ..Self::default() }
+    }
+
+    /// The width and height of all its cells, in pixels.
+    pub(super) fn size(&self) -> Point {
+        (self.corners[1] - self.corners[0]) * self.scale
     }
 
     pub(super) fn draw(&mut self, element: impl Display) {
@@ -93,12 +87,8 @@ impl Canvas {
         kind: LabelKind,
         colour: &'static str,
     ) {
-        self.labels.push(Label {
-            text: text.to_owned(),
-            at: self.board.to_plane(at),
-            kind,
-            colour,
-        });
+        let at = self.board.to_plane(at);
+        self.labels.push(Label { text: text.to_owned(), at, kind, colour });
     }
 
     /// Adds an entry to the legend, unless it has one that says the same.
@@ -132,11 +122,7 @@ pub(in crate::export) fn half_of(board: Geometry) -> Point {
 
 /// The attribute that keeps seams from showing between filled squares.
 pub(super) fn rendering(grid: &Grid) -> &'static str {
-    if shows_hexagons(grid) {
-        r#"shape-rendering="auto""#
-    } else {
-        r#"shape-rendering="crispEdges""#
-    }
+    if shows_hexagons(grid) { "" } else { r#"shape-rendering="crispEdges""# }
 }
 
 /// A number to two decimals at most.
@@ -164,7 +150,7 @@ pub(super) fn stroke(path: &str, colour: &str, width: f64, more: &str) -> String
 /// A sample of a filled cell.
 pub(super) fn swatch(colour: &str, opacity: f64) -> String {
     format!(
-        r##"<path d="M-.4-.4h.8v.8h-.8z" fill="{colour}" fill-opacity="{opacity}" stroke="#b9b2a6" stroke-width=".04"/>"##
+        r#"<path d="M-.4-.4h.8v.8h-.8z" fill="{colour}" fill-opacity="{opacity}" stroke="{OUTLINE}" stroke-width=".04"/>"#
     )
 }
 
@@ -197,22 +183,22 @@ pub(super) fn steps(grid: &Grid, cells: &[Cell]) -> String {
         grid.portal_cost(from, to).is_some() || !drawn.insert((from.min(to), from.max(to)))
     };
     let gaps: Vec<_> = cells.array_windows().map(is_gap).collect();
-    polyline(&cells.iter().map(|&cell| grid.geometry().centre(cell)).collect::<Vec<_>>(), |leg| {
-        gaps[leg]
-    })
+    let centres: Vec<_> = cells.iter().map(|&cell| grid.geometry().centre(cell)).collect();
+    polyline(&centres, |leg| gaps[leg])
 }
 
 /// A path that fills some cells, which come in reading order, by a rectangle for each run or else
 /// by hexagons.
 pub(in crate::export) fn runs(grid: &Grid, cells: impl IntoIterator<Item = Cell>) -> String {
+    /// A hexagon's first corner from its centre, and its outline from there.
+    const FLAT_TOP: ((f64, f64), &str) = ((-0.29, -0.5), "h.577l.289.5l-.289.5h-.577l-.289-.5z");
+    const POINTY_TOP: ((f64, f64), &str) = ((-0.5, -0.29), "v.577l.5.289l.5-.289v-.577l-.5-.289z");
     let board = grid.geometry();
     let (mut path, mut cells) = (String::new(), cells.into_iter().peekable());
     while let Some(first) = cells.next() {
         if shows_hexagons(grid) {
-            let (start, outline) = match board.cells().has_shifted_columns() {
-                true => ((-0.29, -0.5), "h.577l.289.5l-.289.5h-.577l-.289-.5z"),
-                false => ((-0.5, -0.29), "v.577l.5.289l.5-.289v-.577l-.5-.289z"),
-            };
+            let (start, outline) =
+                if board.cells().has_shifted_columns() { FLAT_TOP } else { POINTY_TOP };
             _ = write!(path, "M{}{outline}", Xy(board.centre(first) + start.into()));
             continue;
         }
@@ -221,11 +207,8 @@ pub(in crate::export) fn runs(grid: &Grid, cells: impl IntoIterator<Item = Cell>
             length += 1;
         }
         let length = Short(board.between(first, first.offset(length, 0)).x);
-        _ = write!(
-            path,
-            "M{}h{length}v1h-{length}z",
-            Xy(board.centre(first) - Point::new(0.5, 0.5))
-        );
+        let corner = Xy(board.centre(first) - Point::new(0.5, 0.5));
+        _ = write!(path, "M{corner}h{length}v1h-{length}z");
     }
     path
 }

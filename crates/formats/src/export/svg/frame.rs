@@ -1,59 +1,77 @@
-//! Puts the title above the drawing and the legend below it. Here a unit is a pixel.
+//! Puts a title and a legend round the drawing. Here a unit is a pixel.
 
 use std::fmt::Write;
 
-use super::canvas::{Canvas, INK, PAPER, Short, escaped};
-use super::labels::{shortened, width};
 use bungalow_core::grid::Point;
 
+use super::canvas::{Canvas, Short, escaped};
+use super::labels::{shortened, width};
+use super::palette::{INK, PAPER};
+
 const MARGIN: f64 = 20.0;
+/// The height of a line of the legend, and of its text.
 const LINE: f64 = 24.0;
 const FONT: f64 = 12.0;
+/// The most characters of the title, or of an entry in the legend.
+const LONGEST: usize = 60;
 
-/// The whole file. With no heading, the title is only the picture's name.
-pub(super) fn around(canvas: &Canvas, title: &str, has_heading: bool) -> String {
-    let [low, high] = canvas.corners;
-    let Point { x: across, y: down } = (high - low) * canvas.scale;
-    let down = down.ceil();
-    let (heading, top) = (shortened(title, 60), MARGIN + if has_heading { 30.0 } else { 0.0 });
-    let entries: Vec<_> = canvas.legend.iter().map(|it| (&it.0, shortened(&it.1, 60))).collect();
+/// An `svg` element with some content, and after it the drawing from `top` down.
+fn with_drawing(canvas: &Canvas, size: Point, top: f64, content: &str) -> String {
+    let (Canvas { scale, drawing, .. }, corner) = (canvas, canvas.corners[0] * canvas.scale);
+    let (wide, high) = (size.x.ceil(), size.y.ceil());
+    let (left, top) = (Short(MARGIN - corner.x), Short(top - corner.y));
+    format!(
+        r#"<svg xmlns="http://www.w3.org/2000/svg" width="{wide}" height="{high}" viewBox="0 0 {wide} {high}" font-family="Helvetica, Arial, sans-serif" fill="{INK}" stroke-linecap="round" stroke-linejoin="round">
+{content}<g id="level" transform="translate({left} {top}) scale({scale})" font-size="20" text-anchor="middle">
+{drawing}</g>
+</svg>
+"#
+    )
+}
+
+/// A whole file, with the title above the drawing and the legend below it.
+pub(super) fn file(canvas: &Canvas, title: &str) -> String {
+    let (size, top) = (canvas.size(), MARGIN + 30.0);
+    let heading = shortened(title, LONGEST);
+    let entries: Vec<_> =
+        canvas.legend.iter().map(|it| (&it.0, shortened(&it.1, LONGEST))).collect();
     let span = |meaning: &str| 38.0 + width(meaning) * FONT * 0.95;
-    let least = across.max(360.0).max(if has_heading { width(&heading) * 20.0 } else { 0.0 });
+    let least = size.x.max(360.0).max(width(&heading) * 20.0);
     let inner = entries.iter().map(|entry| span(&entry.1)).fold(least, f64::max);
 
-    let (mut key, mut x, mut y) = (String::new(), 0.0, top + down + LINE);
+    let (mut key, mut x, mut y) = (String::new(), 0.0, top + size.y.ceil() + LINE);
     for (sample, meaning) in &entries {
         if x + span(meaning) > inner + 16.0 {
             (x, y) = (0.0, y + LINE);
         }
+        let (left, text) = (Short(MARGIN + 9.0 + x), escaped(meaning));
         _ = writeln!(
             key,
-            r#"<g transform="translate({} {y})"><g transform="scale(18)">{sample}</g><text x="14" y="4">{}</text></g>"#,
-            Short(MARGIN + 9.0 + x),
-            escaped(meaning)
+            r#"<g transform="translate({left} {y})"><g transform="scale(18)">{sample}</g><text x="14" y="4">{text}</text></g>"#
         );
         x += span(meaning);
     }
-    let (wide, high, scale) = ((inner + 2.0 * MARGIN).ceil(), y + MARGIN, canvas.scale);
-    let heading = has_heading.then(|| {
-        let text = escaped(&heading);
-        format!(r#"<text x="{MARGIN}" y="34" font-size="18" font-weight="bold">{text}</text>"#)
-    });
-    format!(
-        r#"<svg xmlns="http://www.w3.org/2000/svg" width="{wide}" height="{high}" viewBox="0 0 {wide} {high}" font-family="Helvetica, Arial, sans-serif" fill="{INK}" stroke-linecap="round" stroke-linejoin="round">
-<title>{title}</title>
-<rect width="{wide}" height="{high}" fill="{PAPER}"/>
-{heading}
-<g id="level" transform="translate({left} {top}) scale({scale})" font-size="20" text-anchor="middle">
-{drawing}</g>
+    let (title, heading) = (escaped(title), escaped(&heading));
+    let content = format!(
+        r#"<title>{title}</title>
+<rect width="100%" height="100%" fill="{PAPER}"/>
+<text x="{MARGIN}" y="34" font-size="18" font-weight="bold">{heading}</text>
 <g id="key" font-size="{FONT}">
 {key}</g>
-</svg>
-"#,
-        title = escaped(title),
-        heading = heading.unwrap_or_default(),
-        left = Short(MARGIN - low.x * scale),
-        top = Short(top - low.y * scale),
-        drawing = canvas.drawing,
-    )
+"#
+    );
+    with_drawing(canvas, Point::new(inner + 2.0 * MARGIN, y + MARGIN), top, &content)
+}
+
+/// HTML with the drawing, and the legend as a list, which keeps its size on a small screen.
+pub(super) fn figure(canvas: &Canvas) -> String {
+    let size = canvas.size() + Point::new(MARGIN, MARGIN) * 2.0;
+    let (wide, drawing) = (size.x.ceil(), with_drawing(canvas, size, MARGIN, ""));
+    let mut html =
+        format!(r#"<div id="view" style="--width: {wide}px">{drawing}</div><ul id="key">"#);
+    for (sample, meaning) in &canvas.legend {
+        let meaning = escaped(meaning);
+        _ = writeln!(html, r#"<li><svg viewBox="-.6 -.6 1.2 1.2">{sample}</svg>{meaning}</li>"#);
+    }
+    html + "</ul>"
 }

@@ -9,33 +9,32 @@ use bungalow_core::navigator::Navigator;
 use bungalow_core::waypoints::is_found_name;
 
 use super::canvas::{
-    Canvas, INK, LabelKind, Xy, arrowhead, rendering, runs, shows_hexagons, stroke, swatch,
+    Canvas, LabelKind, Xy, arrowhead, rendering, runs, shows_hexagons, stroke, swatch,
 };
-
-const WALL: &str = "#4a4743";
-const FLOOR: &str = "#faf6ee";
-const NAMED_FLOOR: &str = "#efe9d8";
+use super::palette::{self, DIM, INK, OUTLINE, PAPER, WALL};
 
 /// A cell's colour, and what that stands for. Void is left as paper.
-fn look(tile: Tile, has_name: bool) -> Option<(&'static str, &'static str)> {
-    Some(match tile.kind() {
-        Kind::Void => return None,
-        Kind::Wall => (WALL, "wall"),
-        Kind::Window => ("#a8d8ea", "window"),
-        Kind::Furniture => ("#c9b8ae", "furniture"),
-        Kind::Door if tile.is_locked() => ("#d1495b", "locked door"),
-        Kind::Door => ("#e9b872", "door"),
-        Kind::Floor if tile.is_opaque() => ("#b9c4b1", "blocks sight"),
-        Kind::Floor if tile.cost() > 1.0 => ("#c8d3de", "slow ground"),
-        Kind::Floor if tile.cost() < 1.0 => ("#dff0d8", "fast ground"),
-        Kind::Floor if has_name => (NAMED_FLOOR, ""),
-        Kind::Floor => (FLOOR, ""),
+fn look(tile: Tile, name: Option<&str>) -> Option<(&'static str, &'static str)> {
+    Some(match (tile.kind(), name) {
+        (Kind::Void, _) => return None,
+        (Kind::Wall | Kind::Furniture, Some("water")) => (palette::WATER, "water"),
+        (Kind::Wall, _) => (WALL, "wall"),
+        (Kind::Window, _) => (palette::WINDOW, "window"),
+        (Kind::Furniture, _) => (palette::FURNITURE, "furniture"),
+        (Kind::Door, _) if tile.is_locked() => (palette::RED, "locked door"),
+        (Kind::Door, _) => (palette::DOOR, "door"),
+        (_, Some("water")) if tile.cost() > 1.0 => (palette::WATER, "slow ground"),
+        (_, Some("forest")) if tile.cost() > 1.0 => (palette::FOREST, "slow ground"),
+        _ if tile.is_opaque() => (palette::COVER, "blocks sight"),
+        _ if tile.cost() > 1.0 => (palette::MUD, "slow ground"),
+        _ if tile.cost() < 1.0 => (palette::FAST_FLOOR, "fast ground"),
+        (_, Some(_)) => (palette::NAMED_FLOOR, ""),
+        (_, None) => (palette::FLOOR, ""),
     })
 }
 
 pub(in crate::export) fn colour(level: &Level, cell: Cell) -> &'static str {
-    let look = look(level.tile(cell), level.tile_name(cell).is_some());
-    look.map_or(super::canvas::PAPER, |look| look.0)
+    look(level.tile(cell), level.tile_name(cell)).map_or(PAPER, |look| look.0)
 }
 
 /// One path for each colour.
@@ -47,16 +46,16 @@ pub(super) fn tiles(canvas: &mut Canvas, navigator: &Navigator) {
         let sort = |&cell: &Cell| (level.plan().glyph(cell), grid.tile(cell).is_locked());
         for run in row.chunk_by(|a, b| sort(a) == sort(b)) {
             let name = level.tile_name(run[0]);
-            let Some(look) = look(grid.tile(run[0]), name.is_some()) else { continue };
+            let Some(look) = look(grid.tile(run[0]), name) else { continue };
             let (path, names) = looks.entry(look).or_default();
             path.push_str(&runs(grid, run.iter().copied()));
             names.extend(name.filter(|name| names.len() < 4 && !names.contains(name)));
         }
     }
     let edges = if shows_hexagons(grid) {
-        r##"stroke="#b9b2a6" stroke-width=".03""##
+        format!(r#"stroke="{OUTLINE}" stroke-width=".03""#)
     } else {
-        rendering(grid)
+        rendering(grid).to_owned()
     };
     for ((colour, meaning), (path, names)) in looks {
         canvas.draw(format_args!(r#"<path {edges} fill="{colour}" d="{path}"/>"#));
@@ -71,9 +70,8 @@ pub(super) fn tiles(canvas: &mut Canvas, navigator: &Navigator) {
 /// A side that is barred from both ways is a thin wall. Any other has an arrow across it.
 pub(super) fn sides(canvas: &mut Canvas, navigator: &Navigator) {
     let (grid, mut walls, mut arrows) = (navigator.grid(), String::new(), String::new());
-    for cell in
-        grid.size().cells().filter(|_| grid.has_sides() && !grid.geometry().cells().is_hex())
-    {
+    let has_sides = grid.has_sides() && !grid.geometry().cells().is_hex();
+    for cell in grid.size().cells().filter(|_| has_sides) {
         let is_open =
             |side: &Side| [cell, side.of(cell)].iter().all(|&at| grid.tile(at).is_walkable());
         for side in grid.tile(cell).no_entry().filter(is_open) {
@@ -97,10 +95,16 @@ pub(super) fn sides(canvas: &mut Canvas, navigator: &Navigator) {
 }
 
 /// A name goes where the author drew it, or else in the middle of its room. A room that is the whole
-/// level, or whose middle is outside it, has it at its waypoint.
+/// level, or whose middle is outside it, has it at its waypoint. A game has its maps' names instead.
 pub(super) fn room_names(canvas: &mut Canvas, navigator: &Navigator) {
+    if let Some(game) = navigator.level().whole_game() {
+        for map in &game.maps {
+            canvas.label(&map.label(), map.origin.offset(map.width / 2, 0), LabelKind::Room, INK);
+        }
+        return;
+    }
     let mut sums = vec![(Point::ZERO, 0.0); navigator.rooms().len()];
-    for cell in canvas.size.cells() {
+    for cell in navigator.grid().size().cells() {
         if let Some(room) = navigator.room_at(cell) {
             sums[room] = (sums[room].0 + cell.into(), sums[room].1 + 1.0);
         }
@@ -116,7 +120,7 @@ pub(super) fn room_names(canvas: &mut Canvas, navigator: &Navigator) {
         if !is_found_name(&room.name) {
             canvas.label(&room.name, at, LabelKind::Room, INK);
         } else if navigator.rooms().len() > 1 {
-            canvas.label(&room.name, at, LabelKind::Detail, "#857f76");
+            canvas.label(&room.name, at, LabelKind::Detail, DIM);
         }
     }
 }

@@ -3,7 +3,8 @@
 use bungalow_core::grid::{Grid, Kind, Point};
 use unicode_width::UnicodeWidthStr;
 
-use super::canvas::{Canvas, Label, LabelKind, PAPER, Short, escaped};
+use super::canvas::{Canvas, Label, LabelKind, Short, escaped};
+use super::palette::PAPER;
 
 /// More than this could not be read, and each is tried against all the others.
 const MOST: usize = 1000;
@@ -54,18 +55,14 @@ pub(super) fn write(canvas: &mut Canvas, grid: &Grid) {
         let spaces = shifts.into_iter().chain(corners).skip((!is_room).into()).map(|shift| {
             let inside = |at: f64, half: f64, end: f64| at.min(end - half).max(half - 1.0);
             let centre = at + shift.into();
-            Space(
-                Point::new(inside(centre.x, half.x, last.x), inside(centre.y, half.y, last.y)),
-                half,
-            )
+            let (x, y) = (inside(centre.x, half.x, last.x), inside(centre.y, half.y, last.y));
+            Space(Point::new(x, y), half)
         });
         let covered =
             |space: Space| (taken.iter().map(|&it| space.overlap(it)).sum::<f64>(), space);
         let fault = |&(overlap, space): &(f64, Space)| 20.0 * overlap + on_walls(grid, space);
         let best = spaces.map(covered).min_by(|a, b| fault(a).total_cmp(&fault(b)));
-        let Some((overlap, space)) = best else {
-            continue;
-        };
+        let Some((overlap, space)) = best else { continue };
         if overlap > 0.0 && kind == LabelKind::Detail {
             continue;
         }

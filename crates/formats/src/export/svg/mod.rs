@@ -3,16 +3,18 @@
 //! Each part draws on the `canvas`, and leaves its names and its entries for the legend there. Only
 //! plain attributes are used, since word processors and drawing programs read little CSS.
 
+mod agents;
 mod canvas;
-mod cast;
 mod frame;
 mod graph;
 mod ground;
 mod labels;
 mod overlays;
+mod palette;
 mod picture;
 mod things;
 
+pub(super) use agents::{colours, seen_by};
 pub(super) use canvas::{escaped, half_of, runs};
-pub(super) use cast::{colour_of, seen_by};
 pub(super) use ground::colour as tile_colour;
+pub(super) use palette::dark_style;

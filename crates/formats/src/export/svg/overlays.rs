@@ -6,21 +6,15 @@ use bungalow_core::analysis::{Playtest, Traffic};
 use bungalow_core::navigator::{Navigator, Route};
 use bungalow_core::sim::Sim;
 
-use super::canvas::{
-    Canvas, PAPER, Short, Xy, arrowhead, polyline, rendering, runs, steps, stroke, swatch,
-};
-use super::graph::BLUE;
-
-const HEAT: &str = "#d7301f";
-const UNSEEN: &str = "#0b6e99";
-const ROUTE: &str = "#0a8f6a";
+use super::canvas::{Canvas, Short, arrowhead, polyline, rendering, runs, steps, stroke, swatch};
+use super::palette::{AMBER, BLUE, CYAN, PAPER, RED};
 
 pub(super) fn exposure(canvas: &mut Canvas, navigator: &Navigator, playtest: &Playtest) {
     const BANDS: [(f64, f64, &str); 4] = [
         (0.1, 0.1, "seen up to 10% of the time"),
-        (0.25, 0.25, "up to 25%"),
-        (0.5, 0.45, "up to 50%"),
-        (f64::INFINITY, 0.7, "over 50%"),
+        (0.25, 0.22, "up to 25%"),
+        (0.5, 0.38, "up to 50%"),
+        (f64::INFINITY, 0.58, "over 50%"),
     ];
     let (grid, mut least) = (navigator.grid(), 0.0);
     for (most, opacity, meaning) in BANDS {
@@ -28,10 +22,10 @@ pub(super) fn exposure(canvas: &mut Canvas, navigator: &Navigator, playtest: &Pl
         let floor = grid.size().cells().filter(|&cell| grid.tile(cell).is_walkable());
         let path = runs(grid, floor.filter(|&cell| is_in_band(playtest.exposure_at(cell))));
         canvas.draw(format_args!(
-            r#"<path {} d="{path}" fill="{HEAT}" fill-opacity="{opacity}"/>"#,
+            r#"<path {} d="{path}" fill="{RED}" fill-opacity="{opacity}"/>"#,
             rendering(grid)
         ));
-        canvas.explain(swatch(HEAT, opacity), meaning);
+        canvas.explain(swatch(RED, opacity), meaning);
         least = most;
     }
 }
@@ -46,13 +40,13 @@ pub(super) fn unseen_runs(canvas: &mut Canvas, navigator: &Navigator, playtest: 
         let Some(run) = run else { continue };
         let mut cells: Vec<_> = run.track.iter().map(|position| position.cell()).collect();
         cells.dedup();
-        canvas.stroke(&steps(navigator.grid(), &cells), UNSEEN, width, more);
+        canvas.stroke(&steps(navigator.grid(), &cells), BLUE, width, more);
         let seconds = run.recording.ticks() as f64 / f64::from(Sim::TICKS_PER_SECOND);
         let meaning = format!("{name} unseen run, {seconds:.1} s");
-        canvas.explain(stroke("M-.4 0h.8", UNSEEN, width, more), &meaning);
+        canvas.explain(stroke("M-.4 0h.8", BLUE, width, more), &meaning);
     }
     if let Some(bottleneck) = &playtest.bottleneck {
-        let ring = format!(r#"<circle r=".42" fill="none" stroke="{UNSEEN}" stroke-width=".14"/>"#);
+        let ring = format!(r#"<circle r=".42" fill="none" stroke="{BLUE}" stroke-width=".14"/>"#);
         canvas.mark(bottleneck.at, &ring, &format!("{} sets the margin", bottleneck.guard));
         canvas.explain(ring, &playtest.summary);
     }
@@ -66,21 +60,15 @@ pub(super) fn traffic(canvas: &mut Canvas, navigator: &Navigator, traffic: &Traf
     }
     let most = shares.values().copied().fold(f64::MIN_POSITIVE, f64::max);
     for (ends, share) in shares {
-        let [Some(from), Some(to)] = ends.map(|id| navigator.waypoint(id)) else {
-            continue;
-        };
+        let [Some(from), Some(to)] = ends.map(|id| navigator.waypoint(id)) else { continue };
         let is_portal = |from, to| navigator.grid().portal_cost(from, to).is_some();
         if !is_portal(from.cell, to.cell) && !is_portal(to.cell, from.cell) {
-            let path = format!(
-                "M{}L{}",
-                Xy(canvas.board.centre(from.cell)),
-                Xy(canvas.board.centre(to.cell))
-            );
-            canvas.stroke(&path, BLUE, 0.03 + 0.6 * share / most, r#"opacity=".45""#);
+            let path = polyline(&[from, to].map(|it| canvas.board.centre(it.cell)), |_| false);
+            canvas.stroke(&path, CYAN, 0.03 + 0.6 * share / most, r#"opacity=".45""#);
         }
     }
     let meaning = format!("traffic: the widest is {}% of all legs", Short(most * 100.0));
-    canvas.explain(stroke("M-.2 0h.4", BLUE, 0.5, r#"opacity=".45""#), &meaning);
+    canvas.explain(stroke("M-.2 0h.4", CYAN, 0.5, r#"opacity=".45""#), &meaning);
 }
 
 pub(super) fn route(canvas: &mut Canvas, route: &Route) {
@@ -91,13 +79,13 @@ pub(super) fn route(canvas: &mut Canvas, route: &Route) {
         path.push_str(&arrowhead(before, end, 0.45 * unit));
     }
     canvas.stroke(&path, PAPER, 0.3, r#"opacity=".8""#);
-    canvas.stroke(&path, ROUTE, 0.17, "");
+    canvas.stroke(&path, AMBER, 0.17, "");
     if let Some(&start) = route.path().first() {
-        canvas.mark(start, &format!(r#"<circle r=".25" fill="{ROUTE}"/>"#), "start");
+        canvas.mark(start, &format!(r#"<circle r=".25" fill="{AMBER}"/>"#), "start");
     }
     let meaning = match route.reason() {
         Some(reason) => format!("no route: {reason}"),
         None => format!("route, at cost {}", Short(route.cost())),
     };
-    canvas.explain(stroke("M-.4 0h.8", ROUTE, 0.2, ""), &meaning);
+    canvas.explain(stroke("M-.4 0h.8", AMBER, 0.2, ""), &meaning);
 }

@@ -5,11 +5,11 @@ use std::collections::BTreeMap;
 use bungalow_core::grid::{Keys, Point};
 use bungalow_core::navigator::Navigator;
 
-use super::canvas::{Canvas, LabelKind, PAPER, Short, Xy, arrowhead, runs, stroke, swatch};
+use super::canvas::{Canvas, LabelKind, Short, Xy, arrowhead, runs, stroke, swatch};
+use super::palette::{AMBER, BLUE, CYAN, GREEN, PAPER, RED, VIOLET};
 
-const PORTAL: &str = "#7b4fa8";
 /// A key and its locks share a colour.
-const KEYS: [&str; 6] = ["#a87400", "#1f6fb2", "#b8336a", "#1d7d52", "#6b4fbb", "#5c6770"];
+const KEYS: [&str; 6] = [AMBER, BLUE, GREEN, VIOLET, CYAN, RED];
 /// With more, their lines and names would hide the level.
 const MOST_NAMED: usize = 24;
 /// More cells that need one key are an area, such as a lake, and are only tinted.
@@ -17,11 +17,11 @@ const MOST_LOCKS: usize = 1000;
 
 pub(super) fn portals(canvas: &mut Canvas, navigator: &Navigator) {
     let ring = format!(
-        r#"<circle r=".36" fill="{PAPER}" stroke="{PORTAL}" stroke-width=".1"/><circle r=".15" fill="{PORTAL}"/>"#
+        r#"<circle r=".36" fill="{PAPER}" stroke="{VIOLET}" stroke-width=".1"/><circle r=".15" fill="{VIOLET}"/>"#
     );
-    let exit = format!(r#"<circle r=".3" fill="{PAPER}" stroke="{PORTAL}" stroke-width=".1"/>"#);
-    let (portals, unit) = (navigator.grid().portals(), canvas.unit);
-    for (portal, spec) in portals.iter().zip(&navigator.level().settings().portals) {
+    let exit = format!(r#"<circle r=".3" fill="{PAPER}" stroke="{VIOLET}" stroke-width=".1"/>"#);
+    let (level, portals, unit) = (navigator.level(), navigator.grid().portals(), canvas.unit);
+    for (portal, spec) in portals.iter().zip(&level.settings().portals) {
         let (start, end) = portal.ends();
         let (from, to) = (canvas.board.centre(start), canvas.board.centre(end));
         let name = spec.name.as_deref().unwrap_or("portal");
@@ -29,16 +29,19 @@ pub(super) fn portals(canvas: &mut Canvas, navigator: &Navigator) {
             // A curve can't be taken for a way that is walked.
             let bend = (from + to) * 0.5 + Point::new(from.y - to.y, to.x - from.x) * 0.18;
             let dots = format!(r#"stroke-dasharray=".01 {}""#, Short(0.22 * unit));
-            canvas.stroke(&format!("M{}Q{} {}", Xy(from), Xy(bend), Xy(to)), PORTAL, 0.1, &dots);
+            canvas.stroke(&format!("M{}Q{} {}", Xy(from), Xy(bend), Xy(to)), VIOLET, 0.1, &dots);
             if portal.is_one_way() {
                 let head = arrowhead(bend, to.towards(bend, 0.42 * unit), 0.35 * unit);
-                canvas.stroke(&head, PORTAL, 0.1, "");
+                canvas.stroke(&head, VIOLET, 0.1, "");
             }
-            canvas.label(name, start, LabelKind::Thing, PORTAL);
+            // A game's warp has a portal from each cell beside it, and is labelled as a place.
+            if level.whole_game().is_none() {
+                canvas.label(name, start, LabelKind::Thing, VIOLET);
+            }
         }
-        canvas.mark(start, &ring, &format!("{name} to {end}"));
+        canvas.mark(start, &ring, &format!("{name} to {}", level.spot(end)));
         let far_end = if portal.is_one_way() { &exit } else { &ring };
-        canvas.mark(end, far_end, &format!("{name} from {start}"));
+        canvas.mark(end, far_end, &format!("{name} from {}", level.spot(start)));
         canvas.explain(&ring, "portal");
         if portal.is_one_way() {
             canvas.explain(&exit, "end of a one-way portal");
