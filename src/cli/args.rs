@@ -7,7 +7,7 @@ use bungalow::grid::Size;
 use bungalow::navigator::{Navigator, RouteOptions};
 use clap::Args;
 
-use super::output::{Failure, note};
+use super::output::{Failure, notes_on};
 use crate::store::{OpenError, Origin, Progress, ReadFlags};
 use crate::tui;
 
@@ -33,18 +33,6 @@ impl ReadFlags {
         let progress = Progress::shown();
         origin.open(&progress.following(self.options()))
     }
-
-    /// Opens a map, and passes on what the reader decided.
-    pub(super) fn opened(&self, map: &Path) -> Result<Opened, OpenError> {
-        let origin = Origin::named(map);
-        let opened = self.read(&origin)?;
-        opened.notes.iter().for_each(|line| note(format_args!("note: {origin}: {line}")));
-        Ok(opened)
-    }
-
-    pub(super) fn open(&self, map: &Path) -> Result<Navigator, OpenError> {
-        Ok(self.opened(map)?.navigator)
-    }
 }
 
 /// What every command that asks about one map takes.
@@ -60,8 +48,12 @@ pub(super) struct MapArgs {
 }
 
 impl MapArgs {
+    /// Opens the map, and passes on what the reader decided.
     pub(super) fn open(&self) -> Result<Navigator, OpenError> {
-        self.reading.open(&self.map)
+        let origin = Origin::named(&self.map);
+        let opened = self.reading.read(&origin)?;
+        notes_on(&origin, &opened.notes);
+        Ok(opened.navigator)
     }
 }
 
@@ -93,18 +85,12 @@ impl Mover {
 }
 
 pub(super) fn open_scenario(path: &Path, size: Size) -> Result<Vec<Query>, Failure> {
-    let origin = if path == "-" { Origin::Stdin } else { Origin::File(path.to_owned()) };
-    let bytes = origin.bytes().map_err(|error| match error {
-        OpenError::Missing(name) => Failure::new(format!("there is no scenario file `{name}`")),
-        error => error.into(),
-    });
-    Ok(read_scenario(&bytes?, &origin.to_string(), size)?)
+    let (origin, bytes) = Origin::other_file(path, "scenario file")?;
+    Ok(read_scenario(&bytes, &origin.to_string(), size)?)
 }
 
 /// A number for a flag: finite, and not below 0.
 pub(super) fn amount(text: &str) -> Result<f64, &'static str> {
-    text.parse()
-        .ok()
-        .filter(|number| (0.0..=1e9).contains(number))
-        .ok_or("give a number from 0 to 1000000000")
+    let number = text.parse().ok().filter(|number| (0.0..=1e9).contains(number));
+    number.ok_or("give a number from 0 to 1000000000")
 }

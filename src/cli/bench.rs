@@ -75,24 +75,18 @@ pub(super) fn run(args: &Args, out: &mut Output) -> Result<Answer, Failure> {
     }
     let mean_us = spent.as_secs_f64() * 1e6 / queries.len() as f64;
     if args.map.json {
-        output::json(
-            out,
-            &json!({
-                "queries": queries.len(),
-                "wrong": wrong.len(),
-                "prepare_ms": prepare_ms,
-                "prepared_bytes": finder.prepared_bytes(),
-                "mean_us": mean_us,
-                "costs": costs,
-            }),
-        )?;
+        let answer = json!({
+            "queries": queries.len(),
+            "wrong": wrong.len(),
+            "prepare_ms": prepare_ms,
+            "prepared_bytes": finder.prepared_bytes(),
+            "mean_us": mean_us,
+            "costs": costs,
+        });
+        output::json(out, &answer)?;
     } else {
-        writeln!(
-            out,
-            "{} queries, {} wrong; {prepare_ms:.1} ms to prepare, then {mean_us:.1} us a query",
-            queries.len(),
-            wrong.len()
-        )?;
+        let times = format!("{prepare_ms:.1} ms to prepare, then {mean_us:.1} us a query");
+        writeln!(out, "{} queries, {} wrong; {times}", queries.len(), wrong.len())?;
     }
     Ok(wrong.is_empty().into())
 }

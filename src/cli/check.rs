@@ -3,10 +3,11 @@
 use std::collections::HashSet;
 use std::fmt;
 use std::io::{self, Write};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use bungalow::analysis::{Code, Finding, GameSummary, Report, Severity};
 use bungalow::formats::{Opened, Source};
+use bungalow::grid::Cell;
 use bungalow::level::{Edit, Level, counted, printable};
 use bungalow::navigator::Navigator;
 use serde::Serialize;
@@ -23,7 +24,7 @@ pub(super) struct Args {
     /// Fail on warnings too
     #[arg(long)]
     strict: bool,
-    /// Write an [[allow]] for each present finding into the map or its settings, so that only new ones fail
+    /// Write an [[allow]] for each present finding into the map or its settings, so that only new ones fail. New settings also keep the flags for reading
     #[arg(long)]
     accept: bool,
     /// Print JSON
@@ -37,7 +38,7 @@ pub(super) struct Args {
 struct InFile<'a> {
     /// In a game, the file of the finding's map.
     file: &'a str,
-    /// That of its `[[expect]]`, if it is about one.
+    /// The line of the finding's `[[expect]]`, if it is about one.
     #[serde(skip_serializing_if = "Option::is_none")]
     line: Option<usize>,
     #[serde(flatten)]
@@ -46,11 +47,11 @@ struct InFile<'a> {
 
 /// A map that can't be read is bad input, but the others are still checked.
 pub(super) fn run(args: &Args, out: &mut Output) -> Result<Answer, Failure> {
-    let (mut rows, mut summaries, mut unreadable, mut is_passed) =
-        (Vec::new(), Vec::new(), Vec::new(), true);
-    for map in &args.maps {
-        let name = Origin::named(map).to_string();
-        let Opened { mut navigator, source, .. } = match args.reading.opened(map) {
+    let (mut rows, mut summaries, mut unreadable) = (Vec::new(), Vec::new(), Vec::new());
+    let (mut is_passed, mut noted) = (true, HashSet::new());
+    for origin in args.maps.iter().map(|map| Origin::named(map)) {
+        let name = origin.to_string();
+        let Opened { mut navigator, source, notes, .. } = match args.reading.read(&origin) {
             Ok(opened) => opened,
             Err(error) => {
                 rows.push(unreadable_row(&name, &error));
@@ -58,9 +59,11 @@ pub(super) fn run(args: &Args, out: &mut Output) -> Result<Answer, Failure> {
                 continue;
             }
         };
+        output::notes_on(&origin, notes.into_iter().filter(|line| noted.insert(line.clone())));
         let mut report = Report::of(&navigator);
-        if args.accept && !report.findings.is_empty() {
-            report = accept(report, &mut navigator, &source, &Origin::named(map))?;
+        // A folder has no settings yet, which keep the flags even where there is nothing to allow.
+        if args.accept && (!report.findings.is_empty() || origin.path().is_some_and(Path::is_dir)) {
+            report = accept(report, &mut navigator, &source, &origin)?;
         }
         let level = navigator.level();
         let summary = Summary::of(&name, &report);
@@ -117,10 +120,7 @@ fn accept(
     let count = level.settings().allowed.len() - before;
     let hint = if own.is_dir() || path == own { "" } else { "; check that file from now on" };
     output::note(format_args!("note: wrote {count} [[allow]] into {name}{hint}"));
-    written
-        .remark()
-        .into_iter()
-        .for_each(|remark| output::note(format_args!("note: {name}: {remark}")));
+    output::notes_on(&name, written.remark());
     Ok(report)
 }
 
@@ -141,8 +141,8 @@ fn unreadable_row(file: &str, error: &OpenError) -> Value {
 
 /// The file of a finding's map, unless the finding is about the settings.
 fn file_of<'a>(level: &'a Level, finding: &Finding) -> Option<&'a str> {
-    let (game, name) =
-        (level.game()?, finding.map.as_ref().filter(|_| finding.expectation.is_none())?);
+    let game = level.game()?;
+    let name = finding.map.as_ref().filter(|_| finding.expectation.is_none())?;
     let unread = || Some(game.unread.iter().find(|it| it.name == *name)?.file.as_str());
     game.map_named(name).map(|map| map.file.as_str()).or_else(unread)
 }
@@ -152,12 +152,19 @@ impl InFile<'_> {
         let Finding { severity, code, message, at, remedy, map_title, .. } = self.finding;
         let file =
             self.line.map_or_else(|| self.file.to_owned(), |line| format!("{}:{line}", self.file));
+        // An expectation that names no place of the level has no cell either.
+        let has_cell =
+            *code != Code::MapUnreadable && (self.line.is_none() || *at != Cell::default());
         let place = match self.finding.map.as_ref().filter(|_| level.whole_game().is_some()) {
-            _ if *code == Code::MapUnreadable => file,
+            _ if !has_cell => file,
             Some(map) => format!("{file}, cell {map}:{at}"),
             None => format!("{file}, cell {at}"),
         };
-        let title = map_title.as_ref().map(|title| format!(" ({title})")).unwrap_or_default();
+        let title = map_title
+            .as_ref()
+            .filter(|_| has_cell)
+            .map(|title| format!(" ({title})"))
+            .unwrap_or_default();
         let (message, place) = (printable(message), printable(&(place + &title)));
         writeln!(out, "{severity}[{code}]: {message}\n  --> {place}\n  help: {remedy}\n")
     }
@@ -177,8 +184,8 @@ struct Summary<'a> {
 impl<'a> Summary<'a> {
     fn of(file: &'a str, report: &Report) -> Self {
         let errors = report.findings.iter().filter(|it| it.severity == Severity::Error).count();
-        let (game, warnings) =
-            (report.game.filter(|game| game.maps > 1), report.findings.len() - errors);
+        let game = report.game.filter(|game| game.maps > 1);
+        let warnings = report.findings.len() - errors;
         Self { file, game, errors, warnings, allowed: report.allowed }
     }
 }
@@ -187,12 +194,8 @@ impl fmt::Display for Summary<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{}: ", self.file)?;
         if let Some(GameSummary { maps, warps, reached, .. }) = self.game {
-            write!(
-                f,
-                "{}, {}, {reached} reached from the start; ",
-                counted(maps, "map"),
-                counted(warps, "warp")
-            )?;
+            let (maps, warps) = (counted(maps, "map"), counted(warps, "warp"));
+            write!(f, "{maps}, {warps}, {reached} reached from the start; ")?;
         }
         write!(f, "{}, {}", counted(self.errors, "error"), counted(self.warnings, "warning"))?;
         if self.allowed > 0 { write!(f, ", {} allowed", self.allowed) } else { Ok(()) }

@@ -19,8 +19,8 @@ Examples:
 
 A MAP is a file, a game's folder, - for standard input, or the name of a bundled map.
 A PLACE is x,y, else a waypoint, else a room, else where an agent or @ starts.
-In a game it is MAP:x,y or MAP:NAME.
-Exit status: 0 done, 1 the answer is no, 2 bad input or usage.";
+In a game it is MAP:x,y, MAP:NAME, a MAP, or @ for the start.
+Exit status: 0 done, 1 the answer is no, 2 bad input or usage, 3 could not tell.";
 
 /// A navigation workbench for tile games. With no command, it opens MAP on the screen.
 #[derive(Debug, Parser)]
@@ -69,7 +69,7 @@ pub(super) enum Command {
     Playtest(playtest::Args),
     /// Work out where walkers spend their time
     Traffic(describe::TrafficArgs),
-    /// Write a map as .map, .json or .svg, or a run as .html
+    /// Write a map as .map, .json or .svg, a run as .html, or how a game's maps connect as .dot
     Convert(convert::Args),
     /// List the bundled maps
     Maps {

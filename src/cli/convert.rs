@@ -4,15 +4,15 @@ use std::io::{ErrorKind, Write};
 use std::path::PathBuf;
 
 use bungalow::analysis::{Playtest, PlaytestError, Traffic};
-use bungalow::formats::{self, Export, Exported, Opened};
+use bungalow::formats::{self, Export, Exported, Opened, Source};
 use bungalow::level::{Level, Mode, counted, printable};
 use bungalow::navigator::{Navigator, Route};
 use bungalow::sim::Recording;
 use serde_json::json;
 
 use super::args::MapArgs;
-use super::memory;
 use super::output::{self, Answer, Failure, Output};
+use super::{describe, memory};
 use crate::store::{self, Existing, Origin};
 
 const PICTURE: &str = "For .svg and .html";
@@ -77,9 +77,10 @@ impl Args {
             "html" | "htm" => Format::Html,
             "dot" | "gv" => Format::Dot,
             _ => {
+                let (name, help) =
+                    (self.out.display(), "end it in .map, .json, .svg, .html or .dot");
                 return Err(Failure::new(format!(
-                    "can't tell what to write from the name {}; end it in .map, .json, .svg, .html or .dot",
-                    self.out.display()
+                    "can't tell what to write from the name {name}; {help}"
                 )));
             }
         };
@@ -110,9 +111,7 @@ pub(super) fn run(args: &Args, out: &mut Output) -> Result<Answer, Failure> {
     let Opened { mut navigator, source, notes, .. } = args.map.reading.read(&origin)?;
     // JSON has a use for the size of cells, even if the reader had none.
     let is_used = |line: &&String| format == Format::Json && line.starts_with("--cell-size");
-    for line in notes.iter().filter(|line| !is_used(line)) {
-        output::note(format_args!("note: {origin}: {line}"));
-    }
+    output::notes_on(&origin, notes.iter().filter(|line| !is_used(line)));
     let is_there = || Failure::new(format!("{name} is already there; pass --force to replace it"));
     // The write sees to this too, but only after what may be minutes of work.
     if !args.force && args.out.exists() {
@@ -134,7 +133,7 @@ pub(super) fn run(args: &Args, out: &mut Output) -> Result<Answer, Failure> {
             noted(args.agent.as_deref().into_iter().try_fold(export, Export::agent)?.json()?)
         }
         Format::Dot => noted(Export::new(&navigator).dot()?),
-        Format::Svg | Format::Html => noted(picture(args, &mut navigator, format)?),
+        Format::Svg | Format::Html => noted(picture(args, &navigator, &source, format)?),
     };
     let mut bytes = text.into_bytes();
     let mut existing = if args.force { Existing::Replace } else { Existing::Refuse };
@@ -152,9 +151,7 @@ pub(super) fn run(args: &Args, out: &mut Output) -> Result<Answer, Failure> {
             _ => Failure::new(format!("can't write {name}: {error}")),
         })?;
     let shown = printable(&name.to_string());
-    if let Some(remark) = written.remark() {
-        output::note(format!("note: {shown}: {remark}"));
-    }
+    output::notes_on(&shown, written.remark());
     if args.map.json {
         output::json(out, &json!({ "file": name.to_string(), "bytes": bytes.len() }))?;
     } else {
@@ -182,11 +179,16 @@ fn noted(exported: Exported) -> String {
 }
 
 /// The SVG, or the page that has it.
-fn picture(args: &Args, navigator: &mut Navigator, format: Format) -> Result<Exported, Failure> {
+fn picture(
+    args: &Args,
+    navigator: &Navigator,
+    source: &Source,
+    format: Format,
+) -> Result<Exported, Failure> {
     let recording = recording(args, navigator)?;
     let seed = recording.as_ref().map_or(args.seed.unwrap_or(0), Recording::seed);
-    let (route, traffic) = (route(args, navigator)?, args.traffic.then(|| traffic(navigator)));
-    let traffic = traffic.transpose()?;
+    let route = route(args, navigator)?;
+    let traffic = args.traffic.then(|| traffic(navigator)).transpose()?;
     let is_judged = args.exposure || format == Format::Html;
     if is_judged {
         memory::for_run(navigator)?;
@@ -200,7 +202,7 @@ fn picture(args: &Args, navigator: &mut Navigator, format: Format) -> Result<Exp
             None
         }
     };
-    let export = Export::new(navigator).graph(args.graph);
+    let export = Export::new(navigator).source(source).graph(args.graph);
     let export = route.iter().fold(export, Export::route);
     let export = traffic.iter().fold(export, Export::traffic);
     let export = playtest.iter().filter(|_| args.exposure).fold(export, Export::exposure);
@@ -234,13 +236,9 @@ fn route(args: &Args, navigator: &Navigator) -> Result<Option<Route>, Failure> {
     Ok(Some(route))
 }
 
-/// That of the level's first walker, or else of one that starts at the first waypoint.
-fn traffic(navigator: &mut Navigator) -> Result<Traffic, Failure> {
+/// The traffic of the level's first walker, or else of one that starts at the first waypoint.
+fn traffic(navigator: &Navigator) -> Result<Traffic, Failure> {
     let walker = navigator.level().settings().agents.iter().find(|it| it.mode == Mode::Walk);
     let start = walker.and_then(|walker| navigator.locate(walker.at.as_ref()?).ok());
-    let from = start.and_then(|cell| navigator.nearest_waypoint(cell));
-    let from = from.or(navigator.waypoints().first().map(|it| it.id)).ok_or_else(|| {
-        Failure::new("a walker has no waypoint to start at; add one, or leave `find` on")
-    })?;
-    Ok(Traffic::new(navigator, from)?)
+    describe::traffic_from(navigator, start.and_then(|cell| navigator.nearest_waypoint(cell)))
 }

@@ -6,6 +6,7 @@ use std::time::{Duration, Instant};
 
 use bungalow::crowd::{CrowdError, Report, Solver, Status};
 use bungalow::formats::Query;
+use bungalow::level::counted;
 
 use super::args::{Look, MapArgs, amount, open_scenario};
 use super::output::{self, Answer, Failure, Output, note};
@@ -44,14 +45,10 @@ pub(super) struct Args {
 pub(super) fn run(args: &Args, out: &mut Output) -> Result<Answer, Failure> {
     let navigator = args.map.open()?;
     let queries = open_scenario(&args.scen, navigator.grid().size())?;
-    let too_few = || {
-        Failure::new(format!(
-            "--agents is {}, but the scenario has only {} rows",
-            args.agents,
-            queries.len()
-        ))
-    };
-    let queries = queries.get(..args.agents as usize).ok_or_else(too_few)?;
+    let (agents, rows) = (args.agents as usize, counted(queries.len(), "row"));
+    let too_few =
+        || Failure::new(format!("--agents is {agents}, but the scenario has only {rows}"));
+    let queries = queries.get(..agents).ok_or_else(too_few)?;
     let trips: Vec<_> = queries.iter().map(|query| (query.from, query.to)).collect();
     memory::for_plan(navigator.grid(), trips.len())?;
 
@@ -79,15 +76,8 @@ pub(super) fn run(args: &Args, out: &mut Output) -> Result<Answer, Failure> {
     if let Some(solution) = solver.solution().filter(|_| args.watch) {
         out.flush()?;
         let (origin, flags) = (Origin::named(&args.map.map), args.map.reading.clone());
-        screen::watch(Launch {
-            origin,
-            flags,
-            seed: args.seed,
-            look: args.look.into(),
-            plan: Some(solution.clone()),
-            play: None,
-            record: None,
-        })?;
+        let (seed, look, plan) = (args.seed, args.look.into(), Some(solution.clone()));
+        screen::watch(Launch { origin, flags, seed, look, plan, play: None, record: None })?;
     }
     Ok(is_solved.into())
 }
@@ -105,8 +95,8 @@ impl Timed {
         let Self { report, time_ms } = self;
         match (report.sum_of_costs, report.makespan, report.lower_bound) {
             (Some(cost), Some(steps), Some(bound)) => {
-                let (agents, ratio) =
-                    (report.paths.len(), cost.max(1) as f64 / bound.max(1) as f64);
+                let agents = report.paths.len();
+                let ratio = cost.max(1) as f64 / bound.max(1) as f64;
                 let sentence = format!(
                     "Solved in {time_ms:.0} ms: {agents} agents, {steps} steps, sum of costs {cost}, {ratio:.2} times the lower bound of {bound}."
                 );

@@ -2,14 +2,16 @@
 
 use std::collections::BTreeSet;
 use std::f64::consts::SQRT_2;
-use std::io::Write;
+use std::io::{self, Write};
 
 use bungalow::analysis::Traffic;
 use bungalow::formats::Bundled;
 use bungalow::grid::{Cell, Cells, Geometry, Pay};
-use bungalow::level::{Game, Level, Map, MapOverview, Place, PortalSpec, listing, printable};
-use bungalow::navigator::Entry;
-use bungalow::waypoints::Waypoint;
+use bungalow::level::{
+    AgentSpec, Game, Level, Map, MapOverview, Place, PortalSpec, counted, listing, printable,
+};
+use bungalow::navigator::{Entry, Navigator};
+use bungalow::waypoints::{Waypoint, WaypointId};
 use serde_json::json;
 
 use super::args::MapArgs;
@@ -18,67 +20,23 @@ use super::picture;
 
 pub(super) fn show(args: &MapArgs, out: &mut Output) -> Result<Answer, Failure> {
     let navigator = args.open()?;
-    if let Some(game) = navigator.level().whole_game() {
-        return show_game(out, navigator.level(), game, args.json);
+    let (level, grid) = (navigator.level(), navigator.grid());
+    if let Some(game) = level.whole_game() {
+        return show_game(out, level, game, args.json);
     }
-    let (grid, settings) = (navigator.grid(), navigator.level().settings());
-    let overview = navigator.overview()?;
-    let name = |id| navigator.waypoint(id).map_or("", |it| it.name.as_str());
+    let (settings, overview) = (level.settings(), navigator.overview()?);
     if args.json {
         output::json(out, &overview)?;
         return Ok(Answer::Yes);
     }
-
-    let title =
-        settings.name.as_deref().map_or_else(String::new, |name| format!("{}: ", printable(name)));
-    writeln!(
-        out,
-        "{title}{} cells, {} walkable, {}\n",
-        grid.size(),
-        grid.walkable_count(),
-        rules(grid.geometry())
-    )?;
+    let title = settings.name.as_deref().map(|name| printable(name) + ": ").unwrap_or_default();
+    let (size, walkable, rules) = (grid.size(), grid.walkable_count(), rules(grid.geometry()));
+    writeln!(out, "{title}{size} cells, {walkable} walkable, {rules}\n")?;
     let glyph = |waypoint: &Waypoint| {
         waypoint.name.parse().ok().filter(char::is_ascii_alphanumeric).unwrap_or('*')
     };
-    picture::print(out, &navigator, Cell::default(), |cell| {
-        navigator.waypoint_at(cell).map(glyph)
-    })?;
-    let found = |is_found| if is_found { "(found)" } else { "" }.to_owned();
-    writeln!(out, "Rooms: {}", navigator.rooms().len())?;
-    columns(
-        out,
-        "  ",
-        navigator.rooms().iter().zip(1..).map(|(room, key)| {
-            [
-                format!("[{key}]"),
-                room.name.clone(),
-                format!("waypoint {}", name(room.waypoint)),
-                found(room.found),
-            ]
-        }),
-    )?;
-    writeln!(
-        out,
-        "\nWaypoints: {}, with {} links (weights in brackets)",
-        navigator.waypoints().len(),
-        overview.links.len()
-    )?;
-    let row = |waypoint: &Waypoint| {
-        let links = navigator.links(waypoint.id);
-        let onward = links.iter().map(|link| match (link.blocked_at, link.weight) {
-            (Some(cell), _) => format!("{} (blocked at {cell})", name(link.to)),
-            (None, 1.0) => name(link.to).to_owned(),
-            (None, weight) => format!("{} ({})", name(link.to), short(weight)),
-        });
-        let onward = if links.is_empty() {
-            "no links".to_owned()
-        } else {
-            format!("> {}", onward.collect::<Vec<_>>().join(", "))
-        };
-        [waypoint.name.clone(), waypoint.cell.to_string(), onward]
-    };
-    columns(out, "  ", navigator.waypoints().iter().map(row))?;
+    picture::print(out, &navigator, Cell::default(), |at| navigator.waypoint_at(at).map(glyph))?;
+    show_graph(out, &navigator, overview.links.len())?;
     if !settings.portals.is_empty() {
         writeln!(out, "\nPortals: {}", settings.portals.len())?;
         let row = |PortalSpec { from, to, cost, one_way, name, .. }: &PortalSpec| {
@@ -95,20 +53,38 @@ pub(super) fn show(args: &MapArgs, out: &mut Output) -> Result<Answer, Failure> 
         let place = |word, place: &Option<Place>| {
             place.as_ref().map_or_else(String::new, |place| format!("{word} {place}"))
         };
-        columns(
-            out,
-            "  ",
-            settings.agents.iter().map(|agent| {
-                [
-                    agent.name.clone(),
-                    agent.mode.to_string(),
-                    place("at", &agent.at),
-                    place("to", &agent.goal),
-                ]
-            }),
-        )?;
+        let row = |AgentSpec { name, mode, at, goal, .. }: &AgentSpec| {
+            [name.clone(), mode.to_string(), place("at", at), place("to", goal)]
+        };
+        columns(out, "  ", settings.agents.iter().map(row))?;
     }
     Ok(Answer::Yes)
+}
+
+/// The rooms, and the waypoints with their links.
+fn show_graph(out: &mut Output, navigator: &Navigator, link_count: usize) -> io::Result<()> {
+    let (rooms, waypoints) = (navigator.rooms(), navigator.waypoints());
+    let name = |id| navigator.waypoint(id).map_or("", |it| it.name.as_str());
+    writeln!(out, "Rooms: {}", rooms.len())?;
+    let rows = rooms.iter().zip(1..).map(|(room, key)| {
+        let found = if room.found { "(found)" } else { "" }.to_owned();
+        [format!("[{key}]"), room.name.clone(), format!("waypoint {}", name(room.waypoint)), found]
+    });
+    columns(out, "  ", rows)?;
+    let (count, links) = (waypoints.len(), counted(link_count, "link"));
+    writeln!(out, "\nWaypoints: {count}, with {links} (weights in brackets)")?;
+    let row = |waypoint: &Waypoint| {
+        let links = navigator.links(waypoint.id);
+        let onward = links.iter().map(|link| match (link.blocked_at, link.weight) {
+            (Some(cell), _) => format!("{} (blocked at {cell})", name(link.to)),
+            (None, 1.0) => name(link.to).to_owned(),
+            (None, weight) => format!("{} ({})", name(link.to), short(weight)),
+        });
+        let onward = onward.collect::<Vec<_>>().join(", ");
+        let onward = if links.is_empty() { "no links".to_owned() } else { format!("> {onward}") };
+        [waypoint.name.clone(), waypoint.cell.to_string(), onward]
+    };
+    columns(out, "  ", waypoints.iter().map(row))
 }
 
 /// A game's maps, with the places and the warps of each. No rooms are found for this.
@@ -123,22 +99,15 @@ fn show_game(
         output::json(out, &json!({ "maps": maps }))?;
         return Ok(Answer::Yes);
     }
-    let heading = ["map", "size", "places", "warps", "leads to"].map(str::to_owned);
+    let heading = ["map", "size", "warps", "leads to", "places"].map(str::to_owned);
     let row = |map: &MapOverview<'_>| {
-        let onward: BTreeSet<_> = map
-            .warps
-            .iter()
-            .filter_map(|warp| warp.to_map)
-            .chain(map.joins.iter().copied())
-            .collect();
-        let [places, warps] = [map.places.len(), map.warps.len()].map(|count| count.to_string());
-        [
-            game.map_named(map.name).map(Map::label).unwrap_or_default(),
-            format!("{}x{}", map.width, map.height),
-            places,
-            warps,
-            listing(onward),
-        ]
+        let onward = map.warps.iter().filter_map(|warp| warp.to_map);
+        let onward: BTreeSet<_> = onward.chain(map.joins.iter().copied()).collect();
+        let label = game.map_named(map.name).map(Map::label).unwrap_or_default();
+        let places =
+            listing(map.places.keys().map(|&name| name.split_once(':').map_or(name, |it| it.1)));
+        let warps = map.warps.len().to_string();
+        [label, format!("{}x{}", map.width, map.height), warps, listing(onward), places]
     };
     columns(out, "", [heading].into_iter().chain(maps.iter().map(row)))?;
     Ok(Answer::Yes)
@@ -150,11 +119,8 @@ pub(super) fn table(args: &MapArgs, out: &mut Output) -> Result<Answer, Failure>
     if args.json {
         output::json(out, &table)?;
     } else if rooms.len() < 2 {
-        writeln!(
-            out,
-            "The table is empty: it takes two rooms, and this level has {}.",
-            rooms.len()
-        )?;
+        let count = rooms.len();
+        writeln!(out, "The table is empty: it takes two rooms, and this level has {count}.")?;
     } else {
         let line = |entry: Entry<'_>| {
             let route = entry.waypoints.map_or("no route".to_owned(), |names| names.join("-"));
@@ -183,28 +149,32 @@ pub(super) struct TrafficArgs {
     map: MapArgs,
 }
 
+/// The traffic of a walker that starts at a waypoint, or else at the first.
+pub(super) fn traffic_from(
+    navigator: &Navigator,
+    from: Option<WaypointId>,
+) -> Result<Traffic, Failure> {
+    let none = || Failure::new("a walker has no waypoint to start at; add one, or leave `find` on");
+    let from = from.or(navigator.waypoints().first().map(|it| it.id)).ok_or_else(none)?;
+    Ok(Traffic::new(navigator, from)?)
+}
+
 pub(super) fn traffic(args: &TrafficArgs, out: &mut Output) -> Result<Answer, Failure> {
     let navigator = args.map.open()?;
     let from = match args.from.as_deref() {
         Some(name) if let Some(waypoint) = navigator.waypoint_named(name) => Some(waypoint.id),
         Some(place) => navigator.nearest_waypoint(navigator.locate(navigator.parse_place(place)?)?),
-        None => navigator.waypoints().first().map(|waypoint| waypoint.id),
+        None => None,
     };
-    let from = from.and_then(|id| navigator.waypoint(id)).ok_or_else(|| {
-        Failure::new("a walker has no waypoint to start at; add one, or leave `find` on")
-    })?;
-    let traffic = Traffic::new(&navigator, from.id)?;
+    let traffic = traffic_from(&navigator, from)?;
     if args.map.json {
         output::json(out, &traffic)?;
     } else {
         let bar = |(name, share): (String, f64)| {
             [name, format!("{:5.1}%", 100.0 * share), "#".repeat((50.0 * share).round() as usize)]
         };
-        writeln!(
-            out,
-            "A walker from waypoint {}, in the long run.\n\nShare of visits",
-            printable(&traffic.from)
-        )?;
+        let from = printable(&traffic.from);
+        writeln!(out, "A walker from waypoint {from}, in the long run.\n\nShare of visits")?;
         columns(out, "  ", traffic.shares.into_iter().map(bar))?;
         writeln!(out, "\nShare of time")?;
         columns(out, "  ", traffic.rooms.into_iter().map(bar))?;
@@ -213,18 +183,12 @@ pub(super) fn traffic(args: &TrafficArgs, out: &mut Output) -> Result<Answer, Fa
 }
 
 pub(super) fn maps(as_json: bool, out: &mut Output) -> Result<Answer, Failure> {
-    let entry = |map: &Bundled| json!({ "name": map.name, "about": map.about });
+    let all = Bundled::maps_and_games();
     if as_json {
-        output::json(
-            out,
-            &json!({ "maps": Bundled::maps_and_games().map(entry).collect::<Vec<_>>() }),
-        )?;
+        let maps: Vec<_> = all.map(|map| json!({ "name": map.name, "about": map.about })).collect();
+        output::json(out, &json!({ "maps": maps }))?;
     } else {
-        columns(
-            out,
-            "",
-            Bundled::maps_and_games().map(|map| [map.name, map.about].map(str::to_owned)),
-        )?;
+        columns(out, "", all.map(|map| [map.name, map.about].map(str::to_owned)))?;
     }
     Ok(Answer::Yes)
 }

@@ -25,24 +25,16 @@ use clap::{CommandFactory, Parser};
 use self::commands::{Cli, Command};
 use self::output::{Answer, Failure, Output, note};
 use crate::store::Origin;
-use crate::tui;
+use crate::tui::Launch;
 
 pub(crate) fn run() -> ExitCode {
-    let cli = Cli::parse();
-    let answer = if let Some(command) = cli.command {
+    let Cli { command, map, seed, play, record, look, reading: flags } = Cli::parse();
+    let answer = if let Some(command) = command {
         let mut out = BufWriter::new(io::stdout());
         dispatch(command, &mut out).and_then(|answer| Ok(out.flush().map(|()| answer)?))
     } else {
-        let origin = cli.map.as_deref().map_or_else(Origin::usual, Origin::named);
-        screen::watch(tui::Launch {
-            origin,
-            flags: cli.reading,
-            seed: cli.seed,
-            look: cli.look.into(),
-            plan: None,
-            play: cli.play,
-            record: cli.record,
-        })
+        let origin = map.as_deref().map_or_else(Origin::usual, Origin::named);
+        screen::watch(Launch { origin, flags, seed, look: look.into(), plan: None, play, record })
     };
     match answer {
         Ok(Answer::Yes) | Err(Failure::PipeClosed) => ExitCode::SUCCESS,

@@ -77,6 +77,11 @@ pub(super) fn note(line: impl Display) {
     writeln!(io::stderr(), "{line}").ok();
 }
 
+/// Tells the user some things about a file, on standard error.
+pub(super) fn notes_on(file: &impl Display, lines: impl IntoIterator<Item: Display>) {
+    lines.into_iter().for_each(|line| note(format_args!("note: {file}: {line}")));
+}
+
 pub(super) fn json(out: &mut Output, value: &impl Serialize) -> io::Result<()> {
     serde_json::to_writer(&mut *out, value)?;
     writeln!(out)

@@ -70,8 +70,8 @@ pub(super) fn print(
     };
     // Hexagons have a space between them, and shifted columns a line for each half of a row.
     let cells = grid.geometry().cells();
-    let (gap, lines) =
-        (if cells.is_hex() { " " } else { "" }, 1 + i32::from(cells.has_shifted_columns()));
+    let gap = if cells.is_hex() { " " } else { "" };
+    let lines = 1 + i32::from(cells.has_shifted_columns());
     for line in 0..height * lines {
         let first = origin.offset(0, line / lines);
         let mut row = " ".repeat(usize::from(lines == 1 && cells.is_shifted(first)));

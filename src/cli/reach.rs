@@ -27,8 +27,8 @@ pub(super) struct Args {
 
 pub(super) fn run(args: &Args, out: &mut Output) -> Result<Answer, Failure> {
     let navigator = args.map.open()?;
-    let (from, options) =
-        (navigator.locate(navigator.parse_place(&args.from)?)?, args.mover.options());
+    let from = navigator.locate(navigator.parse_place(&args.from)?)?;
+    let options = args.mover.options();
     let reach = navigator.reach(from, args.cost.unwrap_or(f64::INFINITY), &options)?;
     if reach.outcome() == Outcome::OverLimit {
         return Err(Failure::new(format!("{}; give a lower --cost", Reason::OverLimit)));

@@ -52,10 +52,8 @@ pub(super) struct Args {
 }
 
 fn routing_mode(word: &str) -> Result<Mode, &'static str> {
-    word.parse()
-        .ok()
-        .filter(|mode| Mode::ROUTING.contains(mode))
-        .ok_or("use one of: astar, table, walk, linear, potential")
+    let mode = word.parse().ok().filter(|mode| Mode::ROUTING.contains(mode));
+    mode.ok_or("use one of: astar, table, walk, linear, potential")
 }
 
 pub(super) fn run(args: &Args, out: &mut Output) -> Result<Answer, Failure> {
@@ -124,8 +122,8 @@ fn print(
 ) -> Result<(), Failure> {
     let trip = printable(&format!("{} to {} by {}", args.from, route.goal(), args.mode));
     let (path, portals, keys) = (route.path(), route.portals(), route.keys());
-    let (level, spot) =
-        (navigator.level(), |index: usize| navigator.level().spot(path[index].cell()));
+    let level = navigator.level();
+    let spot = |index: usize| navigator.level().spot(path[index].cell());
     if let (Some(first), Some(last)) = (path.first(), path.last()) {
         let is_steps = args.mode == Mode::AStar && !args.smooth;
         let cells: HashSet<_> = if is_steps {
@@ -172,8 +170,8 @@ fn print(
         for (index, &point) in path.iter().enumerate() {
             let entered =
                 spot(index).map.filter(|&map| index == 0 || spot(index - 1).map != Some(map));
-            let (map, own) =
-                (entered.map(|map| printable(map) + ":"), level.settings().own_point(point));
+            let map = entered.map(|map| printable(map) + ":");
+            let own = level.settings().own_point(point);
             write!(out, " {}{},{}", map.unwrap_or_default(), short(own.x), short(own.y))?;
         }
         writeln!(out)?;

@@ -28,10 +28,8 @@ pub(super) struct Args {
 pub(super) fn run(args: &Args, out: &mut Output) -> Result<Answer, Failure> {
     let navigator = args.map.open()?;
     let (grid, from) = (navigator.grid(), navigator.locate(navigator.parse_place(&args.from)?)?);
-    let (own, shown) = (
-        |cell| navigator.level().spot(cell).cell,
-        |cell| printable(&navigator.level().spot(cell).to_string()),
-    );
+    let own = |cell| navigator.level().spot(cell).cell;
+    let shown = |cell| printable(&navigator.level().spot(cell).to_string());
     let vision = args.range.map_or_else(Vision::default, Vision::within);
     let Some(to) = args.to.as_deref() else {
         let view = FieldOfView::new(grid, from, vision);
@@ -50,13 +48,8 @@ pub(super) fn run(args: &Args, out: &mut Output) -> Result<Answer, Failure> {
     let to = navigator.locate(navigator.parse_place(to)?)?;
     let sighting = vision.look(grid, from, to);
     let blocker = sighting.blocked_at().map(|cell| {
-        (
-            cell,
-            navigator
-                .level()
-                .tile_name(cell)
-                .map_or_else(|| grid.tile(cell).to_string(), printable),
-        )
+        let name = navigator.level().tile_name(cell);
+        (cell, name.map_or_else(|| grid.tile(cell).to_string(), printable))
     });
     if args.map.json {
         let answer = json!({
@@ -71,13 +64,8 @@ pub(super) fn run(args: &Args, out: &mut Output) -> Result<Answer, Failure> {
         writeln!(out, "{to} is not visible from {from}: blocked by the {what} at {cell}")?;
     } else {
         let verdict = if sighting == Sighting::Visible { "visible" } else { "out of range" };
-        writeln!(
-            out,
-            "{} is {verdict} from {}, {} cells away",
-            shown(to),
-            shown(from),
-            short(grid.geometry().distance(from, to))
-        )?;
+        let distance = short(grid.geometry().distance(from, to));
+        writeln!(out, "{} is {verdict} from {}, {distance} cells away", shown(to), shown(from))?;
     }
     Ok(Answer::Yes)
 }

@@ -87,10 +87,6 @@ fn print(out: &mut Output, frame: &Frame) -> std::io::Result<()> {
         };
         format!("[{} {}: {}{about}]", event.tick, event.agent, event.event)
     });
-    writeln!(
-        out,
-        "{:>5}  {}",
-        frame.tick,
-        printable(&agents.chain(events).collect::<Vec<_>>().join("  "))
-    )
+    let line = printable(&agents.chain(events).collect::<Vec<_>>().join("  "));
+    writeln!(out, "{:>5}  {line}", frame.tick)
 }

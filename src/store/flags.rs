@@ -7,7 +7,7 @@ use clap::Parser;
 // A doc comment here would become the help of each command that takes these.
 #[derive(Clone, Debug, Default, PartialEq, clap::Args)]
 pub(crate) struct ReadFlags {
-    /// What a glyph, a matrix's cell or an LDtk value is: floor, wall, door, window, furniture or void; or floor:COST
+    /// What a glyph, a matrix's cell, or a level editor's layer, class or value is: floor, wall, door, window, furniture or void; or floor:COST
     #[arg(long, value_name = "GLYPH=KIND", value_parser = cell_and_tile, allow_hyphen_values = true, help_heading = "Reading the map")]
     pub(crate) legend: Vec<(String, Tile)>,
     /// The shape of the cells: square, hex-odd-rows, hex-even-rows, hex-odd-columns or hex-even-columns
@@ -22,7 +22,7 @@ pub(crate) struct ReadFlags {
     /// What a step is charged for: crossing (the mean of its two cells) or entering (the cell that it enters)
     #[arg(long, value_name = "RULE", help_heading = "Reading the map")]
     pub(crate) pay: Option<Pay>,
-    /// In a level editor's file: a layer, group, class, property or value that marks walls; may be repeated
+    /// In a level editor's file: a layer, group, class, property or value that marks walls, or none; may be repeated
     #[arg(long, value_name = "NAME", help_heading = "Reading the map")]
     pub(crate) walls: Vec<String>,
     /// Open just one of a game's maps or a file's grids: its number from 0, or a map's name

@@ -56,14 +56,12 @@ impl Origin {
         if let Self::File(path) = self { Some(path) } else { None }
     }
 
-    /// A folder has none, and is read by its path.
+    /// The file's content. A folder has none, and is read by its path.
     pub(crate) fn bytes(&self) -> Result<Vec<u8>, OpenError> {
         let bytes = match self {
             Self::File(path) if path.is_dir() => fs::read_dir(path).and_then(|mut entries| {
-                entries
-                    .next()
-                    .map(|_| Vec::new())
-                    .ok_or_else(|| io::Error::other("the folder is empty"))
+                let bytes = entries.next().map(|_| Vec::new());
+                bytes.ok_or_else(|| io::Error::other("the folder is empty"))
             }),
             Self::File(path) => fs::File::open(path).and_then(formats::read_bytes),
             Self::Stdin => formats::read_bytes(io::stdin().lock()),
@@ -73,6 +71,16 @@ impl Origin {
             io::ErrorKind::NotFound => OpenError::Missing(self.to_string()),
             _ => OpenError::Unreadable(self.to_string(), error),
         })
+    }
+
+    /// A file that is no map, or `-` for standard input, with its bytes. `what` is its kind.
+    pub(crate) fn other_file(path: &Path, what: &str) -> Result<(Self, Vec<u8>), OpenError> {
+        let origin = if path == "-" { Self::Stdin } else { Self::File(path.to_owned()) };
+        let missing = || io::Error::other(format!("there is no such {what}"));
+        match origin.bytes() {
+            Err(OpenError::Missing(name)) => Err(OpenError::Unreadable(name, missing())),
+            bytes => Ok((origin, bytes?)),
+        }
     }
 
     pub(crate) fn read(&self, bytes: Vec<u8>, options: &ReadOptions) -> Result<Opened, ReadError> {

@@ -16,13 +16,7 @@ pub(crate) fn open_recording(
     path: &Path,
     level: &Level,
 ) -> Result<(Recording, Vec<String>), OpenError> {
-    let origin = if path == "-" { Origin::Stdin } else { Origin::File(path.to_owned()) };
-    let bytes = origin.bytes().map_err(|error| match error {
-        OpenError::Missing(name) => {
-            OpenError::Unreadable(name, io::Error::other("there is no such recording"))
-        }
-        error => error,
-    })?;
+    let (origin, bytes) = Origin::other_file(path, "recording")?;
     let (recording, notes) = formats::read_recording(&bytes, &origin.to_string(), level)?;
     Ok((recording, notes.into_iter().map(|note| format!("{origin}: {note}")).collect()))
 }

@@ -101,6 +101,48 @@ fn every_case_gives_its_answer() {
 }
 
 #[test]
+fn the_start_and_a_map_are_places() {
+    let folder = tempfile::tempdir().unwrap();
+    let door = |x, to: &str| (x, "door", json!({ "dest_map": to, "dest_x": 2, "dest_y": 0 }));
+    write_row(folder.path(), "yard", "#....", &[(1, "player", json!({})), door(4, "shed")]);
+    write_row(folder.path(), "shed", "#....", &[]);
+    write_row(folder.path(), "loft", "#.", &[]);
+    let game = formats::open(folder.path()).unwrap().navigator;
+    assert_eq!(
+        (game.locate("shed"), cost(&game, "@", "shed")),
+        (game.locate("shed:2,0"), Some(3.0))
+    );
+    assert!(game.locate("loft").unwrap_err().to_string().contains("as loft:x,y"));
+}
+
+#[test]
+fn an_rpg_maker_map_also_goes_by_its_title() {
+    let folder = tempfile::tempdir().unwrap();
+    let own = Disk.list(&case("games/rm-doors/data"));
+    own.iter()
+        .for_each(|it| _ = fs::copy(it, folder.path().join(it.file_name().unwrap())).unwrap());
+    let titles = json!([null, { "id": 1, "name": "Harbour" }, { "id": 2, "name": "Inn" }, { "id": 3, "name": "Inn" }]);
+    fs::write(folder.path().join("MapInfos.json"), titles.to_string()).unwrap();
+    let game = formats::open(folder.path()).unwrap().navigator;
+    assert_eq!(game.locate("harbour:1,1").unwrap(), game.locate("Map001:1,1").unwrap());
+    assert!(game.locate("Inn:1,1").is_err());
+}
+
+#[test]
+fn accepting_keeps_the_flags_of_a_sound_game_and_a_note_is_given_once() {
+    let folder = tempfile::tempdir().unwrap();
+    ["a", "b"].into_iter().for_each(|name| write_row(folder.path(), name, "#..", &[]));
+    let check = |words: &str| {
+        let output = program().current_dir(&folder).args(words.split(' ')).output().unwrap();
+        assert!(output.status.success(), "{output:?}");
+        String::from_utf8(output.stderr).unwrap()
+    };
+    assert_eq!(check("check a.tmj b.tmj").matches("took the walls").count(), 1);
+    check("check . --walls none --accept");
+    assert_eq!(formats::open(folder.path()).unwrap().navigator.grid().walkable_count(), 6);
+}
+
+#[test]
 fn bad_settings_are_refused_at_their_line() {
     for (settings, cause, line) in [
         ("[source]\nmaps = 'town/*.tmx'", "there are no maps at", 2),

@@ -11,7 +11,7 @@ const BOM: char = '\u{feff}';
 const LINE_ENDS: [char; 5] = ['\n', '\r', '\u{85}', '\u{2028}', '\u{2029}'];
 
 #[derive(Clone, Debug)]
-pub(super) struct Decoded<'a> {
+pub(crate) struct Decoded<'a> {
     raw: Cow<'a, str>,
     encoding: &'static Encoding,
 }
@@ -28,25 +28,24 @@ fn encoding_of(bytes: &[u8]) -> &'static Encoding {
 }
 
 impl<'a> Decoded<'a> {
-    pub(super) fn new(bytes: &'a [u8]) -> Result<Self, Problem> {
+    pub(crate) fn new(bytes: &'a [u8]) -> Result<Self, Problem> {
         let encoding = encoding_of(bytes);
         let (raw, _) = encoding.decode_without_bom_handling(bytes);
         if raw.contains('\0') {
-            return Err(Problem::new(
-                "this is not a text file",
-                "give a text map, or a Moving AI, Tiled, LDtk, Godot or GameMaker file",
-            ));
+            let message = "this is not a text file";
+            let help = "give a text map, or a Moving AI, Tiled, LDtk, Godot or GameMaker file";
+            return Err(Problem::new(message, help));
         }
         Ok(Self { raw, encoding })
     }
 
-    pub(super) fn note(&self) -> Option<String> {
+    pub(crate) fn note(&self) -> Option<String> {
         let note = "the file is not UTF-8, and was read as windows-1252; if it is in another encoding, save it as UTF-8";
         (self.encoding == WINDOWS_1252).then(|| note.to_owned())
     }
 
     /// What lies between any byte order mark and any DOS end-of-file mark.
-    pub(super) fn body(&self) -> &str {
+    pub(crate) fn body(&self) -> &str {
         self.raw.trim_start_matches(BOM).trim_end_matches('\u{1a}')
     }
 
@@ -70,7 +69,7 @@ impl<'a> Decoded<'a> {
     }
 
     /// The text, with `\n` for every line end.
-    pub(super) fn text(&self) -> Cow<'_, str> {
+    pub(crate) fn text(&self) -> Cow<'_, str> {
         let body = self.body();
         if !body.contains('\r') && (body.is_ascii() || !body.contains(&LINE_ENDS[2..])) {
             return Cow::Borrowed(body);
@@ -81,7 +80,7 @@ impl<'a> Decoded<'a> {
     }
 
     /// Another text in this one's encoding. Lines that can be matched up keep their own ends.
-    pub(super) fn encode(&self, text: &str) -> Vec<u8> {
+    pub(crate) fn encode(&self, text: &str) -> Vec<u8> {
         let (old, new): (Vec<_>, Vec<_>) = (self.lines().collect(), text.split('\n').collect());
         let usual = old.first().map(|line| line.1).filter(|end| !end.is_empty()).unwrap_or("\n");
         let same_tail =

@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use annotate_snippets::{AnnotationKind, Group, Level as Severity, Origin, Renderer, Snippet};
 use bungalow_core::grid::{Cell, Kind, Size, SizeError};
-use bungalow_core::level::{Fault, LevelError, printable, quoted};
+use bungalow_core::level::{Fault, LevelError, counted, listing, printable, quoted};
 use bungalow_core::navigator::TooMany;
 use unicode_width::UnicodeWidthChar;
 
@@ -22,22 +22,13 @@ pub struct Problem {
 /// One answer to the question of what marks the walls. Several may be given together.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct WallChoice {
-    name: String,
-    is_likely: bool,
-    size: Size,
-    is_blocked: Vec<bool>,
+    pub(super) name: String,
+    pub(super) is_likely: bool,
+    pub(super) size: Size,
+    pub(super) is_blocked: Vec<bool>,
 }
 
 impl WallChoice {
-    pub(super) fn new(
-        name: &str,
-        is_likely: bool,
-        size: Size,
-        is_blocked: impl Iterator<Item = bool>,
-    ) -> Self {
-        Self { name: name.to_owned(), is_likely, size, is_blocked: is_blocked.collect() }
-    }
-
     /// What to give [`ReadOptions::walls`](super::ReadOptions::walls). It is as the file has it,
     /// and may not be printable.
     pub fn name(&self) -> &str {
@@ -97,13 +88,8 @@ impl Problem {
 
     pub(super) fn new(message: impl fmt::Display, help: impl Into<String>) -> Self {
         let message = printable(&message.to_string().chars().take(400).collect::<String>());
-        Self {
-            message,
-            help: printable(&help.into()),
-            unknown: None,
-            wall_choices: Vec::new(),
-            place: None,
-        }
+        let help = printable(&help.into());
+        Self { message, help, unknown: None, wall_choices: Vec::new(), place: None }
     }
 
     pub(super) fn too_large(error: SizeError) -> Self {
@@ -141,19 +127,23 @@ impl Problem {
 
     /// The question of what marks the walls, with each answer ready to paste.
     pub(super) fn unknown_walls(message: &str, wall_choices: Vec<WallChoice>) -> Self {
+        const LISTED: usize = 12;
         let mut help = match wall_choices.len() {
-            0 => "draw them on a layer named Collision, or name theirs with --walls",
+            0 => "draw them on a layer named Collision, or pass --walls none if there are none",
             _ => "pass one or more of these:",
         }
         .to_owned();
-        for choice in &wall_choices {
+        for choice in wall_choices.iter().take(LISTED) {
             let name: String = printable(&choice.name).chars().take(Self::CONTEXT * 2).collect();
             let cells = match choice.count() {
                 0 => "thin walls".to_owned(),
-                1 => "1 cell".to_owned(),
-                count => format!("{count} cells"),
+                count => counted(count, "cell"),
             };
             write!(help, "\n--walls {:<24} ({cells})", for_a_shell(&name)).ok();
+        }
+        if wall_choices.len() > LISTED {
+            let others = listing(wall_choices[LISTED..].iter().map(WallChoice::name));
+            write!(help, "\nor with one of: {}", printable(&others)).ok();
         }
         Self { help, wall_choices, ..Self::new(message, "") }
     }
@@ -176,15 +166,8 @@ impl Problem {
         let [left, inside, beyond] =
             [&left, inside, beyond].map(|part| printable(&part.replace('\t', " ")));
         let text = format!("{left}{inside}{beyond}{}", if shown < right.len() { "…" } else { "" });
-        Self {
-            place: Some(Box::new(Excerpt {
-                line,
-                column,
-                text,
-                marked: left.len()..left.len() + inside.len(),
-            })),
-            ..self
-        }
+        let marked = left.len()..left.len() + inside.len();
+        Self { place: Some(Box::new(Excerpt { line, column, text, marked })), ..self }
     }
 
     /// The problem as one of another file, which its place does not lie in.
@@ -258,6 +241,13 @@ impl From<Problem> for Problems {
     }
 }
 
+/// When saving, a problem can only be with a text that was read before, or has just been written.
+impl From<Problems> for WriteError {
+    fn from(_: Problems) -> Self {
+        Self::Unfaithful
+    }
+}
+
 impl From<&Fault> for Problem {
     fn from(fault: &Fault) -> Self {
         Self::new(&fault.message, &fault.help)
@@ -294,8 +284,8 @@ impl fmt::Display for ReadError {
         let together = (unknown.len() > 1).then(|| Problem::together(&unknown));
         let problems = together.as_ref().or(unknown.first().copied()).into_iter().chain(others);
         for (index, problem) in problems.enumerate() {
-            let (title, origin) =
-                (Severity::ERROR.primary_title(&problem.message), Origin::path(&self.file));
+            let title = Severity::ERROR.primary_title(&problem.message);
+            let origin = Origin::path(&self.file);
             let mut group = match &problem.place {
                 Some(place) => Group::with_title(title)
                     .element(origin.line(place.line).char_column(place.column))

@@ -105,7 +105,7 @@ impl<'a> SideFiles<'a> {
         new
     }
 
-    /// Like [`read`](Self::read), for a file that many maps may refer to.
+    /// What `parse` makes of a file that many maps may refer to, or `None` if there is no such file.
     pub(crate) fn read_once<T: Clone + 'static>(
         &mut self,
         what: &str,
@@ -148,6 +148,34 @@ impl<'a> SideFiles<'a> {
         paths
     }
 
+    /// Every file and folder below a folder, but for hidden ones and what lies in those that are
+    /// skipped. `is_skipped` is given a folder and its content, and `help` is for when there is too much.
+    pub(crate) fn walk(
+        &self,
+        folder: &Path,
+        is_skipped: impl Fn(&Path, &[PathBuf]) -> bool,
+        help: &str,
+    ) -> Result<Vec<PathBuf>, Problem> {
+        let (mut all, mut next) = (self.list(folder), 0);
+        while let Some(path) = all.get(next) {
+            let inside = if is_hidden(path) { Vec::new() } else { self.list(path) };
+            if !is_skipped(path, &inside) {
+                all.extend(inside);
+            }
+            // Links can make a folder endless.
+            if all.len() > 200_000 {
+                return Err(Problem::new(
+                    "the folder has more files than the limit of 200,000",
+                    help,
+                ));
+            }
+            next += 1;
+        }
+        all.retain(|path| !is_hidden(path));
+        all.sort();
+        Ok(all)
+    }
+
     /// A file's content, or `None` if there is no such file.
     pub(crate) fn bytes(&mut self, path: &Path) -> io::Result<Option<Vec<u8>>> {
         use io::ErrorKind::{InvalidFilename, NotADirectory, NotFound};
@@ -184,6 +212,10 @@ impl<'a> SideFiles<'a> {
         let parsed = Decoded::new(&bytes).and_then(|file| parse(file.body()));
         parsed.map(Some).map_err(|problem| unread(problem.message(), problem.help()))
     }
+}
+
+pub(crate) fn is_hidden(path: &Path) -> bool {
+    path.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b"."))
 }
 
 pub(crate) fn folder_of(file: &Path) -> &Path {

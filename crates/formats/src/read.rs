@@ -62,14 +62,13 @@ pub fn read(bytes: Vec<u8>, options: &ReadOptions) -> Result<Opened, ReadError> 
     {
         return read(settings, &options.clone().path(path));
     }
-    let file = import::foreign_bytes(&bytes).map_or_else(|| Decoded::new(&bytes), Err);
-    let file = file.map_err(refuse)?;
+    let file = import::decode(&bytes).map_err(refuse)?;
     let reading = match folder {
         Some(folder) => game::read_folder(folder, options, &mut files),
         None => read_file(&file, options, &mut files),
     };
     let reading = reading.map_err(|problems| options.error(problems.0))?;
-    let unused = reading.unused_options(options);
+    let unused = reading.used.notes(options);
     let navigator = Navigator::new(reading.level)
         .map_err(|error| options.error(text::place_faults(&file.text(), &error)))?;
     let notes = file.note().into_iter().chain(reading.notes).chain(unused).collect();
@@ -177,9 +176,9 @@ impl Source {
             return Err(self.only_read.map_or(WriteError::Unfaithful, WriteError::OnlyRead));
         };
         let bytes = if self.only_read.is_none() { &self.bytes[..] } else { &[] };
-        let decoded = Decoded::new(bytes).map_err(|_| WriteError::Unfaithful)?;
+        let decoded = Decoded::new(bytes).map_err(Problems::from)?;
         let (text, files) = (decoded.text(), self.options.side_files());
-        let overlay = Overlay::read(&text).map_err(|_| WriteError::Unfaithful)?;
+        let overlay = Overlay::read(&text)?;
         let mut source = overlay.source.clone();
         if self.only_read.is_some() && !self.bytes.is_empty() {
             source.maps = vec![own.file_name().unwrap_or_default().to_string_lossy().into()];
@@ -187,7 +186,7 @@ impl Source {
         let [from, to] = [&usual, path].map(|file| files.full_path(folder_of(file)));
         source.prefix_maps(&pathdiff::diff_paths(&from, to).unwrap_or(from));
         let text = overlay.with_options(&source.maps, &self.options)?;
-        let overlay = Overlay::read(&text).map_err(|_| WriteError::Unfaithful)?;
+        let overlay = Overlay::read(&text)?;
         Ok(decoded.encode(&overlay.with_level(base, Board::default(), level)?))
     }
 
@@ -210,13 +209,13 @@ impl Source {
         if let Some(what) = self.only_read {
             return Err(WriteError::OnlyRead(what));
         }
-        let decoded = Decoded::new(&self.bytes).map_err(|_| WriteError::Unfaithful)?;
+        let decoded = Decoded::new(&self.bytes).map_err(Problems::from)?;
         let old_text = decoded.text();
         if let Some(base) = &self.base {
-            let overlay = Overlay::read(&old_text).map_err(|_| WriteError::Unfaithful)?;
+            let overlay = Overlay::read(&old_text)?;
             return Ok(decoded.encode(&overlay.with_level(base, self.options.board, level)?));
         }
-        let old = text::read(&old_text, &self.options).map_err(|_| WriteError::Unfaithful)?;
+        let old = text::read(&old_text, &self.options)?;
         if old.level() == level {
             return Ok(self.bytes.clone());
         }
@@ -238,7 +237,7 @@ impl Source {
         if reads_as(&bytes, &plain, level) {
             return Ok(bytes);
         }
-        let decoded = Decoded::new(&bytes).map_err(|_| WriteError::Unfaithful)?;
+        let decoded = Decoded::new(&bytes).map_err(Problems::from)?;
         let text = text::with_legend(&decoded.text(), &self.options);
         let bytes = text.map(|text| decoded.encode(&text));
         bytes.filter(|bytes| reads_as(bytes, &plain, level)).ok_or(WriteError::Unfaithful)

@@ -8,7 +8,7 @@ use bungalow_core::level::{Game, Level, Plan, Settings, listing};
 use super::ReadOptions;
 
 /// Where an imported level's grid lies, in the pixels that its objects are placed by.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Placement {
     /// The top left corner of cell 0,0.
     pub(super) origin: Point,
@@ -45,40 +45,41 @@ pub(super) struct Reading {
     pub(super) only_read: Option<&'static str>,
     pub(super) placement: Option<Placement>,
     pub(super) base: Option<Arc<Base>>,
-    /// Which of the options have a meaning for this file.
-    pub(super) takes_walls: bool,
-    pub(super) takes_level: bool,
-    pub(super) takes_cell_size: bool,
-    pub(super) legend_used: Vec<String>,
+    pub(super) used: UsedOptions,
 }
 
 impl Reading {
-    /// A file that is only read, and for which no option has a meaning.
-    pub(super) fn imported(what: &'static str, level: Level, notes: Vec<String>) -> Self {
-        let (takes_walls, takes_level, legend_used) = (false, false, Vec::new());
-        Self {
-            level,
-            notes,
-            only_read: Some(what),
-            placement: None,
-            base: None,
-            takes_walls,
-            takes_level,
-            takes_cell_size: false,
-            legend_used,
-        }
+    /// A level that is not laid over another tool's files.
+    pub(super) const fn new(
+        level: Level,
+        notes: Vec<String>,
+        only_read: Option<&'static str>,
+        used: UsedOptions,
+    ) -> Self {
+        Self { level, notes, only_read, placement: None, base: None, used }
     }
+}
 
+/// Which of the options have a meaning for a file.
+#[derive(Default)]
+pub(super) struct UsedOptions {
+    pub(super) walls: bool,
+    pub(super) level: bool,
+    pub(super) cell_size: bool,
+    pub(super) legend: Vec<String>,
+}
+
+impl UsedOptions {
     /// A note for each option that was given and had no effect.
-    pub(super) fn unused_options(&self, options: &ReadOptions) -> Vec<String> {
-        let unused = options.legend.keys().filter(|cell| !self.legend_used.contains(cell));
+    pub(super) fn notes(&self, options: &ReadOptions) -> Vec<String> {
+        let unused = options.legend.keys().filter(|cell| !self.legend.contains(cell));
         let unused: Vec<_> = unused.map(|cell| if cell == " " { "space" } else { cell }).collect();
         let notes = [
-            (!options.walls.is_empty() && !self.takes_walls)
+            (!options.walls.is_empty() && !self.walls)
                 .then(|| "--walls has no effect: it is for the files of level editors".to_owned()),
-            (options.level.is_some() && !self.takes_level)
+            (options.level.is_some() && !self.level)
                 .then(|| "--level has no effect: the file has one level".to_owned()),
-            (options.cell_size.is_some() && !self.takes_cell_size)
+            (options.cell_size.is_some() && !self.cell_size)
                 .then(|| "--cell-size has no effect: the file has its own cells".to_owned()),
             (!unused.is_empty()).then(|| {
                 format!("--legend has no effect for what no cell holds: {}", listing(unused))

@@ -219,9 +219,9 @@ struct Reader<'a> {
     text: &'a str,
     /// The level that it is to be played on.
     level: &'a Level,
-    /// That of the level, as the lines so far leave it.
+    /// The level's legend, as the lines so far leave it.
     legend: Legend,
-    /// How many the maps so far have had.
+    /// How many cells the maps so far have had.
     cells: usize,
 }
 

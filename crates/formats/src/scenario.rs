@@ -71,15 +71,13 @@ fn row(text: &str, line: usize, size: Size) -> Result<Query, Problem> {
             .parse::<i32>()
             .map_err(|_| Problem::new(format!("{} is not a whole number", quoted(field)), SHAPE))
     };
-    let (from, to) =
-        (Cell::new(whole(from_x)?, whole(from_y)?), Cell::new(whole(to_x)?, whole(to_y)?));
+    let from = Cell::new(whole(from_x)?, whole(from_y)?);
+    let to = Cell::new(whole(to_x)?, whole(to_y)?);
     let (width, height) = (whole(width)?, whole(height)?);
     // Some published files give the two the other way round.
     if ![(width, height), (height, width)].contains(&(size.width(), size.height())) {
-        return Err(Problem::new(
-            format!("this row is for a map of {width}x{height}, but the map is {size}"),
-            "give the scenario's own map",
-        ));
+        let message = format!("this row is for a map of {width}x{height}, but the map is {size}");
+        return Err(Problem::new(message, "give the scenario's own map"));
     }
     if let Some(cell) = [from, to].into_iter().find(|&cell| !size.contains(cell)) {
         return Err(Problem::new(format!("{cell} is outside the map, which is {size}"), SHAPE));

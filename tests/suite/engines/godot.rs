@@ -185,6 +185,43 @@ fn a_script_s_variables_are_properties() {
 }
 
 #[test]
+fn a_script_s_defaults_hold_where_the_scene_sets_nothing() {
+    let links = r#"[ext_resource type="Script" path="res://door.gd" id="s"]"#;
+    let door = |name, more| {
+        format!(
+            "[node name=\"{name}\" type=\"Node2D\" parent=\".\"]\nscript = ExtResource(\"s\")\n{more}\n"
+        )
+    };
+    let nodes = door("Door", "") + &door("Gate", "position = Vector2(40, 8)\nkey = \"iron\"");
+    for (line, keys) in [
+        (r#"@export var key: String = "brass" # the usual one"#, "keys: brass, iron"),
+        (r#"@export_enum("a=1") var key := &"brass":"#, "keys: brass, iron"),
+        (r#"export(String) var key = "brass" setget set_key"#, "keys: brass, iron"),
+        (r#"@export var key = "brass" + suffix"#, "keys: iron"),
+        (r#"@export var key # = "brass""#, "keys: iron"),
+        (r#"var key = "brass""#, "keys: iron"),
+    ] {
+        let project = Project::godot().with("level.tscn", &scene(".#.", links, "", &nodes));
+        let seen =
+            project.with("door.gd", &format!("extends Node2D\r\n{line}\r\n")).open("level.tscn");
+        assert!(seen.notes.contains(keys), "{line}: {seen:?}");
+    }
+}
+
+#[test]
+fn a_stray_tile_is_left_out_with_a_note() {
+    let row = format!("#{}", ".".repeat(19));
+    // The tile at 4608,0.
+    let project = level(&row, "", "").replacing(
+        "level.tscn",
+        "Array(0, 0,",
+        "Array(0, 0, 0, 18, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0,",
+    );
+    let seen = project.open("level.tscn");
+    assert!(seen.picture == row && seen.notes.contains("as at 4608,0"), "{seen:?}");
+}
+
+#[test]
 fn a_scene_without_tiles_is_as_large_as_its_bodies() {
     let bodies = r#"[node name="Walls" type="StaticBody2D" parent="."]
         [node name="Corner" type="CollisionPolygon2D" parent="Walls"]

@@ -24,27 +24,23 @@ pub(super) fn find(
             edges.push(Edge { from: maps[near].in_level(from), side, to: maps[far].in_level(to) });
         }
     };
-    let placed = parts
-        .iter()
-        .enumerate()
-        .flat_map(|(index, part)| part.positions.iter().map(move |it| (index, it)));
+    let numbered = || parts.iter().enumerate();
+    let placed =
+        numbered().flat_map(|(index, part)| part.positions.iter().map(move |it| (index, it)));
     let placed: Vec<_> = placed.filter(|(_, position)| is_joined(position)).collect();
     for side in [Side::Right, Side::Bottom] {
         let across = |point: Point| if side == Side::Right { point.x } else { point.y };
         let along = |point: Point| if side == Side::Right { point.y } else { point.x };
         let first = |at: i32| if side == Side::Right { Cell::new(0, at) } else { Cell::new(at, 0) };
-        for (index, part) in parts.iter().enumerate().filter(|(_, part)| part.loops.contains(&side))
-        {
+        for (index, part) in numbered().filter(|(_, part)| part.loops.contains(&side)) {
             border(part, side)
                 .zip(0..)
                 .for_each(|(cell, at)| join((index, cell), side, (index, first(at))));
         }
         let mut by_first_edge = HashMap::<_, Vec<_>>::new();
         for &(index, it) in &placed {
-            by_first_edge
-                .entry((it.plane, across(it.corner).round() as i64))
-                .or_default()
-                .push((index, it));
+            let first_edge = (it.plane, across(it.corner).round() as i64);
+            by_first_edge.entry(first_edge).or_default().push((index, it));
         }
         for &(near, own) in &placed {
             let last_edge = (own.plane, across(own.corner + own.size).round() as i64);
@@ -60,11 +56,8 @@ pub(super) fn find(
                 let shift = along(own.corner) - along(other.corner);
                 for (cell, at) in border(&parts[near], side).zip(0..) {
                     let middle = (f64::from(at) + 0.5) * own_tile + shift;
-                    join(
-                        (near, cell),
-                        side,
-                        (far, first(cell_of(Point::new(middle / other_tile, 0.0)).x)),
-                    );
+                    let beyond = first(cell_of(Point::new(middle / other_tile, 0.0)).x);
+                    join((near, cell), side, (far, beyond));
                 }
             }
         }

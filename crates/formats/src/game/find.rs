@@ -9,12 +9,10 @@ use bungalow_core::level::{printable, quoted};
 use super::pattern::Pattern;
 use super::world::{self, World};
 use crate::Problem;
-use crate::files::{SideFiles, folder_of, has_ending, resolve};
+use crate::files::{SideFiles, folder_of, has_ending, is_hidden, resolve};
 use crate::import::{Format, LdtkProject, json};
 
 const MOST_MAPS: usize = 20_000;
-/// The most files and folders that are looked through. Links can make a folder endless.
-const MOST_LISTED: usize = 200_000;
 /// Folders that hold other people's files, or copies.
 const SKIPPED: [&str; 5] = ["addons", "backups", "node_modules", "target", "build"];
 
@@ -147,10 +145,8 @@ impl<'a> Maps<'a> {
                 number.is_some_and(|it| it.parse::<u32>().is_ok())
                     && folder_of(path) == folder_of(tilesets)
             };
-            with(&["json"])
-                .into_iter()
-                .filter(is_map)
-                .try_for_each(|it| self.add(it, Body::File))?;
+            let mut maps = with(&["json"]).into_iter().filter(is_map);
+            maps.try_for_each(|it| self.add(it, Body::File))?;
         } else if let Some(project) = outermost(with(&["yyp"]))? {
             // Rooms that were deleted in the editor often stay on the disk.
             let listed = files.read("project", project, |text| Ok(text.replace("\\\\", "/")))?;
@@ -206,9 +202,8 @@ impl<'a> Maps<'a> {
                 let folder = folder_of(path).file_name().unwrap_or(".".as_ref()).to_string_lossy();
                 let numbered = (2..).map(|number| format!("{folder}{number}/{name}"));
                 let mut names = [format!("{folder}/{name}")].into_iter().chain(numbered);
-                *name = printable(
-                    &names.find(|it| taken.insert(it.to_lowercase())).unwrap_or_default(),
-                );
+                let free = names.find(|it| taken.insert(it.to_lowercase()));
+                *name = printable(&free.unwrap_or_default());
             }
         }
     }
@@ -249,34 +244,15 @@ fn tiled_maps<'p>(all: &'p [PathBuf], files: &mut SideFiles<'_>) -> Option<Vec<&
             files.turn_to(path);
             ending != "json" || files.read("map", path, test) == Ok(Some(true))
         };
-        let maps: Vec<_> = all
-            .iter()
-            .filter(|it| has_ending(it, &[ending]) && !is_rule(it) && is_map(it))
-            .collect();
+        let found = all.iter().filter(|it| has_ending(it, &[ending]) && !is_rule(it));
+        let maps: Vec<_> = found.filter(|it| is_map(it)).collect();
         (!maps.is_empty()).then_some(maps)
     })
 }
 
-/// Every file and folder below a folder, but for those that are hidden or skipped.
 fn walk(folder: &Path, files: &SideFiles<'_>) -> Result<Vec<PathBuf>, Problem> {
-    let (mut all, mut next) = (files.list(folder), 0);
-    while let Some(path) = all.get(next) {
-        let name = path.file_name().unwrap_or_default().to_string_lossy();
-        if !name.starts_with('.') && !SKIPPED.contains(&&*name) {
-            all.extend(files.list(path));
-        }
-        if all.len() > MOST_LISTED {
-            let message = "the folder has more files than the limit of 200,000";
-            return Err(Problem::new(
-                message,
-                "name the maps' own folder, or a pattern, in `maps`",
-            ));
-        }
-        next += 1;
-    }
-    all.retain(|path| path.file_name().is_some_and(|it| !it.to_string_lossy().starts_with('.')));
-    all.sort();
-    Ok(all)
+    let is_skipped = |path: &Path, _: &[_]| SKIPPED.iter().any(|name| path.ends_with(name));
+    files.walk(folder, is_skipped, "name the maps' own folder, or a pattern, in `maps`")
 }
 
 /// The files that match a pattern, in which `*` is any part of a name and `**` any number of folders.
@@ -286,7 +262,7 @@ fn matching(folder: &Path, pattern: &str, files: &SideFiles<'_>) -> Result<Vec<P
         let (name, mut found) = (Pattern::of_name(part), Vec::new());
         let is_match = |path: &PathBuf| {
             let own = path.file_name().unwrap_or_default().to_string_lossy();
-            name.is_match(&own) && !own.starts_with('.')
+            name.is_match(&own) && !is_hidden(path)
         };
         for path in paths {
             match part {

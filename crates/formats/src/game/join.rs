@@ -7,7 +7,7 @@ use bungalow_core::level::{
     AgentSpec, Fault, Game, Map, Place, Plan, Settings, did_you_mean, listing, quoted, same_name,
 };
 
-use super::atlas::Atlas;
+use super::catalog::Catalog;
 use super::load::{Loaded, too_large};
 use super::{edges, rules, suggest, warps};
 use crate::error::Problems;
@@ -32,14 +32,15 @@ pub(super) fn join(
     let size = Game::lay_out(&mut maps, board.cells()).ok_or_else(too_large)?;
     let numbers: HashMap<_, usize> = maps.iter().map(|map| map.name.as_str()).zip(0..).collect();
     loaded.parts.sort_by_cached_key(|part| numbers[part.name.as_str()]);
-    let (atlas, Loaded { mut parts, unread, notes: of_loading, .. }) = (Atlas::of(&loaded), loaded);
+    let (catalog, Loaded { mut parts, unread, notes: of_loading, .. }) =
+        (Catalog::of(&loaded), loaded);
     let is_alone = parts.len() + unread.len() == 1;
     notes.extend(of_loading);
     notes.extend(add_keys(&mut parts, is_alone)?);
 
     if source.rules.is_empty() {
         parts.iter_mut().filter(|_| !is_alone).for_each(rules::follow_references);
-        notes.extend(rules::apply_usual(&mut parts, &atlas));
+        notes.extend(rules::apply_usual(&mut parts, &catalog));
     }
     let unused = rules::apply(&source.rules, &mut parts);
     // One map that has been picked from a game need not have what the rules match.
@@ -47,29 +48,23 @@ pub(super) fn join(
         return Err(Problems(unused.iter().map(|fault| overlay.problem(fault)).collect()));
     }
     let has_doors = parts.iter().any(|part| !part.doors.is_empty());
-    notes.extend((!has_doors && !is_alone).then(|| suggest::rule(&parts, &atlas)).flatten());
+    notes.extend((!has_doors && !is_alone).then(|| suggest::rule(&parts, &catalog)).flatten());
 
     let mut starts = Vec::new();
     for (index, place) in source.start.iter().enumerate() {
+        let map = place.split_once(':').map(|(map, _)| map);
         // That the map can't be read is told in its place.
-        if !unread
-            .iter()
-            .any(|map| place.split_once(':').is_some_and(|it| same_name(it.0, &map.name)))
-        {
-            starts.push(locate(&parts, place).map_err(|(message, help)| {
-                overlay.problem(&Fault::new(
-                    &["source", "start", &index.to_string()],
-                    message,
-                    help,
-                ))
-            })?);
+        if !unread.iter().any(|it| map.is_some_and(|map| same_name(map, &it.name))) {
+            let setting = ["source", "start", &index.to_string()];
+            let problem = |(message, help)| overlay.problem(&Fault::new(&setting, message, help));
+            starts.push(locate(&parts, place).map_err(problem)?);
         }
     }
     if source.start.is_empty() {
-        starts = usual_start(&parts, is_alone).into_iter().collect();
+        starts.extend(usual_start(&parts, is_alone));
     }
 
-    let warps = warps::resolve(&mut parts, &maps, &atlas, &starts, board.diagonals(), is_alone)?;
+    let warps = warps::resolve(&mut parts, &maps, &catalog, &starts, board.diagonals(), is_alone)?;
     let edges =
         edges::find(&parts, &maps, |it| source.edges.unwrap_or(!(it.may_be_layout && has_doors)));
     let starts = starts.into_iter().map(|(index, cell)| maps[index].in_level(cell)).collect();
@@ -83,35 +78,14 @@ pub(super) fn join(
         }
         add_settings(&mut settings, part.draft.settings, map, is_alone);
     }
-    Ok((
-        Base {
-            plan,
-            settings,
-            game: Game {
-                maps,
-                warps,
-                edges,
-                pay: board.pay(),
-                cells: board.cells(),
-                starts,
-                unread,
-            },
-        },
-        notes,
-    ))
+    let game = Game { maps, warps, edges, pay: board.pay(), cells: board.cells(), starts, unread };
+    Ok((Base { plan, settings, game }, notes))
 }
 
-fn map_of(part: &Part) -> Map {
-    let (name, file, size) =
-        (part.name.clone(), part.path.to_string_lossy().into(), part.draft.size);
-    Map {
-        name,
-        title: part.title.clone(),
-        file,
-        origin: Cell::default(),
-        width: size.width(),
-        height: size.height(),
-    }
+fn map_of(Part { name, title, path, draft, .. }: &Part) -> Map {
+    let (file, width, height) =
+        (path.to_string_lossy().into(), draft.size.width(), draft.size.height());
+    Map { name: name.clone(), title: title.clone(), file, origin: Cell::default(), width, height }
 }
 
 /// Adds a map's own places, portals, locks and agents to the game's, with its name before theirs.
@@ -154,17 +128,11 @@ fn locate(parts: &[Part], place: &str) -> Result<(usize, Cell), (String, String)
     let (problem, help) = match found.collect::<Vec<_>>()[..] {
         [(index, cell)] if parts[index].draft.is_walkable(cell) => return Ok((index, cell)),
         [_] => ("is not on its map's floor", "move it onto floor".to_owned()),
-        [] if in_map.is_none() && place.contains(':') => {
-            let map = place.split(':').next().unwrap_or(place);
-            (
-                "is in no map of the game",
-                did_you_mean(map, parts.iter().map(|part| part.name.as_str())),
-            )
+        [] if let (None, Some((map, _))) = (in_map, place.split_once(':')) => {
+            let maps = parts.iter().map(|part| part.name.as_str());
+            ("is in no map of the game", did_you_mean(map, maps))
         }
-        [] => (
-            "is no place of the game",
-            "write MAP:x,y, or MAP:NAME with an object's name".to_owned(),
-        ),
+        [] => ("is no place of the game", "write MAP:x,y, or MAP:NAME with a place's name".into()),
         _ => ("could be in several maps", format!("write it as MAP:{place}")),
     };
     Err((format!("the start {} {problem}", quoted(place)), help))
@@ -224,34 +192,33 @@ fn add_keys(parts: &mut [Part], is_alone: bool) -> Result<Vec<String>, Problem> 
     Ok(notes.into_iter().filter_map(note).collect())
 }
 
-/// One note of each sort: the commonest, with the maps that have any of that sort.
+/// One note on each topic: the commonest, with the maps that have any on that topic.
 fn merged_notes(parts: &[Part]) -> Vec<String> {
     if let [only] = parts {
         return only.draft.notes.iter().map(|note| note.text.clone()).collect();
     }
-    let mut sorts: Vec<(&str, Vec<(&str, &str)>)> = Vec::new();
-    for part in parts {
-        for note in &part.draft.notes {
-            match sorts.iter_mut().find(|known| known.0 == note.sort) {
-                Some((_, notes)) => notes.push((&note.text, &part.name)),
-                None => sorts.push((note.sort, vec![(&note.text, &part.name)])),
-            }
-        }
-    }
-    let merged = |(_, mut notes): (_, Vec<(&str, &str)>)| {
+    let all =
+        parts.iter().flat_map(|part| part.draft.notes.iter().map(move |note| (note, &part.name)));
+    let merged = |topic: &str| {
+        let on_topic = all.clone().filter(|(note, _)| note.topic == topic);
+        let mut notes: Vec<_> = on_topic.map(|(note, map)| (&note.text, map)).collect();
         notes.sort_unstable();
-        let commonest =
-            notes.chunk_by(|a, b| a.0 == b.0).rev().max_by_key(|same| same.len()).unwrap_or(&notes);
+        let commonest = notes.chunk_by(|a, b| a.0 == b.0).rev().max_by_key(|same| same.len())?;
         let (note, map) = commonest[0];
         let place = match commonest.len() {
             1 => format!("in {map}"),
-            count if count == parts.len() => return note.to_owned(),
+            count if count == parts.len() => return Some(note.clone()),
             count => format!("in {map} and {} more", count - 1),
         };
-        match notes.len() - commonest.len() {
+        Some(match notes.len() - commonest.len() {
             0 => format!("{note} ({place})"),
             others => format!("{note} ({place}; the like in {others} more)"),
-        }
+        })
     };
-    sorts.into_iter().map(merged).collect()
+    let mut seen = BTreeSet::new();
+    all.clone()
+        .map(|(note, _)| note.topic)
+        .filter(|&it| seen.insert(it))
+        .filter_map(merged)
+        .collect()
 }

@@ -5,11 +5,11 @@ use std::collections::HashMap;
 use bungalow_core::grid::{Area, Cell, Side};
 use bungalow_core::level::Landing;
 
-use super::atlas::{self, Atlas};
+use super::catalog::{self, Catalog};
 use super::floor::{cells, distance, floor_near, steps_onto};
 use super::pattern::Pattern;
 use super::rules::Test;
-use crate::import::{Aim, Door, Part, Thing};
+use crate::import::{Door, Part, Target, Thing};
 
 /// Where a door leads: to a cell of a part, or else as the level will tell it.
 pub(super) type Lead = Result<(usize, Cell), Landing>;
@@ -17,17 +17,17 @@ pub(super) type Lead = Result<(usize, Cell), Landing>;
 /// Finds where doors land.
 pub(super) struct Finder<'a> {
     parts: &'a [Part],
-    atlas: &'a Atlas,
+    catalog: &'a Catalog,
     by_id: HashMap<&'a str, (usize, &'a Thing)>,
 }
 
 impl<'a> Finder<'a> {
-    pub(super) fn new(parts: &'a [Part], atlas: &'a Atlas) -> Self {
+    pub(super) fn new(parts: &'a [Part], catalog: &'a Catalog) -> Self {
         let numbered = parts.iter().enumerate().filter(|(_, part)| part.has_unique_ids);
         let things = numbered.flat_map(|(index, part)| {
             part.things.iter().map(move |it| (it.id.as_str(), (index, it)))
         });
-        Self { parts, atlas, by_id: things.collect() }
+        Self { parts, catalog, by_id: things.collect() }
     }
 
     /// For each part, where each of its doors leads.
@@ -38,7 +38,7 @@ impl<'a> Finder<'a> {
         self.parts.iter().enumerate().map(of_part).collect()
     }
 
-    /// The cell of a thing that a door aims at. Between two of one size, that is the same one in both.
+    /// The cell of a thing that a door leads to. Between two of one size, that is the same one in both.
     fn across(&self, here: usize, door: &Door, thing: &Thing) -> Cell {
         let part = &self.parts[here];
         let floor: Vec<_> =
@@ -52,75 +52,49 @@ impl<'a> Finder<'a> {
     fn lead(&self, here: usize, door: &Door) -> Lead {
         let to = match &door.map {
             None => here,
-            Some(name) => self.atlas.find(name, here).ok_or_else(|| {
-                if self.atlas.has_other(name) {
-                    Landing::Unknown
-                } else {
-                    Landing::MissingMap(name.clone())
-                }
-            })?,
+            Some(name) if let Some(to) = self.catalog.find(name, here) => to,
+            Some(name) if self.catalog.has_other(name) => return Err(Landing::Unknown),
+            Some(name) => return Err(Landing::MissingMap(name.clone())),
         };
-        let part = &self.parts[to];
-        let (to, cell) = match &door.aim {
-            Aim::Unknown => return Err(Landing::Unknown),
-            &Aim::Position { at, is_in_pixels } => {
+        let (part, own_name) = (&self.parts[to], &self.parts[here].name);
+        let (to, cell) = match &door.target {
+            Target::Unknown => return Err(Landing::Unknown),
+            &Target::Position { at, is_in_pixels } => {
                 let cell = part.cell_at(at, is_in_pixels);
                 let moved = door.forced_move.map(|by| cell.offset(by.x, by.y));
                 let floor = [cell].into_iter().chain(moved).find(|&it| part.draft.is_walkable(it));
                 (to, floor.unwrap_or(cell))
             }
-            Aim::Fields(fields) => {
-                let found = part.things.iter().filter(has_fields(fields, &self.parts[here].name));
-                let thing = found.min_by_key(|it| to == here && it.area == door.whole).ok_or_else(
-                    || {
-                        let values: Vec<_> = fields
-                            .iter()
-                            .map(|it| it.1.replace("{here}", &self.parts[here].name))
-                            .collect();
-                        Landing::MissingTarget(to, values.join(" "))
-                    },
-                )?;
+            Target::Fields(fields) => {
+                let found = part.things.iter().filter(has_fields(fields, own_name));
+                let Some(thing) = found.min_by_key(|it| to == here && it.area == door.whole) else {
+                    let values: Vec<_> = fields.iter().map(|it| it.1.as_str()).collect();
+                    let wanted = values.join(" ").replace("{here}", own_name);
+                    return Err(Landing::MissingTarget(to, wanted));
+                };
                 (to, landing_on(part, thing.area, self.across(here, door, thing)))
             }
-            Aim::Id(id) => {
-                let missing = || {
-                    if self.atlas.has_unread {
-                        Landing::Unknown
-                    } else {
-                        Landing::MissingTarget(here, id.clone())
-                    }
-                };
-                let &(to, thing) = self.by_id.get(id.as_str()).ok_or_else(missing)?;
-                (to, landing_on(&self.parts[to], thing.area, thing.cell))
-            }
-            Aim::Back => {
-                let leads_back = |it: &&Door| {
-                    it.map.as_ref().and_then(|name| self.atlas.find(name, to)) == Some(here)
-                };
-                let back = part
-                    .doors
-                    .iter()
-                    .find(leads_back)
-                    .filter(|_| to != here)
-                    .ok_or(Landing::Unknown)?;
-                (to, landing_on(part, back.area, back.area.first))
+            Target::Id(id) => match self.by_id.get(id.as_str()) {
+                Some(&(to, thing)) => (to, landing_on(&self.parts[to], thing.area, thing.cell)),
+                None if self.catalog.has_unread => return Err(Landing::Unknown),
+                None => return Err(Landing::MissingTarget(here, id.clone())),
+            },
+            Target::Back => {
+                let map_of = |door: &Door| self.catalog.find(door.map.as_ref()?, to);
+                let back = part.doors.iter().find(|it| to != here && map_of(it) == Some(here));
+                let area = back.ok_or(Landing::Unknown)?.area;
+                (to, landing_on(part, area, area.first))
             }
         };
         let part = &self.parts[to];
         let cell =
             floor_near(part, cell.into()).min_by_key(|&it| distance(it, cell)).unwrap_or(cell);
         let is_outside = |cell| !part.draft.size.contains(cell);
+        // An engine's world goes on beyond its tiles, and its maker may have built there.
+        let is_beyond = |thing: &Thing| is_outside(thing.area.first) && is_outside(thing.area.last);
         match is_outside(cell) {
             false => Ok((to, cell)),
-            // An engine's world goes on beyond its tiles, and its maker may have built there.
-            true if part.is_gridless
-                && part
-                    .things
-                    .iter()
-                    .any(|it| is_outside(it.area.first) && is_outside(it.area.last)) =>
-            {
-                Err(Landing::Unknown)
-            }
+            true if part.is_gridless && part.things.iter().any(is_beyond) => Err(Landing::Unknown),
             true => Err(Landing::Outside(to, cell)),
         }
     }
@@ -137,7 +111,7 @@ fn has_fields<'a>(fields: &'a [(String, String)], here: &'a str) -> impl Fn(&&Th
         let names_here = |(test, pattern): &(Test, Pattern)| {
             let mut captures = HashMap::new();
             test.find(thing).inspect(|value| pattern.capture(value, &mut captures));
-            captures.get("here").is_some_and(|name| atlas::is_name_of(name, here))
+            captures.get("here").is_some_and(|name| catalog::is_name_of(name, here))
         };
         plain.iter().all(|test| test.find(thing).is_some()) && named.iter().all(names_here)
     }
@@ -158,10 +132,8 @@ fn landing_on(part: &Part, area: Area, own: Cell) -> Cell {
     near.retain(|&(cell, _)| {
         area.contains(cell) == area.contains(nearest) && distance(cell, nearest) <= 1
     });
-    near.into_iter()
-        .rev()
-        .max_by_key(|&(_, from)| room_at(part, from, area))
-        .map_or(nearest, |it| it.0)
+    let roomiest = near.into_iter().rev().max_by_key(|&(_, from)| room_at(part, from, area));
+    roomiest.map_or(nearest, |it| it.0)
 }
 
 /// How many cells can be walked to from one without crossing an area, as far as tells a nook from a room.

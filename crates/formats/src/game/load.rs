@@ -8,19 +8,27 @@ use bungalow_core::level::{UnreadMap, listing, quoted, same_name};
 
 use super::find::{Body, Entry, Maps};
 use super::world::World;
-use crate::decode::Decoded;
 use crate::files::{SideFiles, folder_of};
-use crate::import::{self, Content, Format, Part, Position, Scene, Thing};
+use crate::import::{self, Content, Format, NO_WALLS, Part, Position, Scene, Thing};
+use crate::reading::Placement;
 use crate::{Problem, ReadOptions};
 
 #[derive(Default)]
 pub(super) struct Loaded {
-    /// At least one.
+    /// The maps that were read: at least one.
     pub(super) parts: Vec<Part>,
     pub(super) unread: Vec<UnreadMap>,
     /// The files that a door may lead to, and that are not among the parts.
     pub(super) others: Vec<PathBuf>,
     pub(super) notes: Vec<String>,
+}
+
+impl Loaded {
+    fn set_aside(&mut self, name: &str, path: &Path, why: &str) {
+        let file = path.to_string_lossy().into();
+        self.unread.push(UnreadMap { name: name.to_owned(), file, why: why.to_owned() });
+        self.others.push(path.to_owned());
+    }
 }
 
 pub(super) fn too_large() -> Problem {
@@ -38,7 +46,16 @@ pub(super) fn load(
         maps.entries = vec![maps.entries.swap_remove(picked(&maps.entries, wanted)?)];
     }
     let (worlds, count) = (maps.worlds(files)?, maps.entries.len());
-    let mut loader = Loader { is_alone: count == 1, ..Loader::new(options) };
+    let (nothing, in_doubt, failed, scenes) = Default::default();
+    let mut loader = Loader {
+        options,
+        is_alone: count == 1,
+        loaded: nothing,
+        cells: 0,
+        in_doubt,
+        failed,
+        scenes,
+    };
     for (done, entry) in maps.entries.iter().enumerate() {
         options.progress.iter().for_each(|tell| tell.0(done, count));
         loader.read(entry, files)?;
@@ -82,11 +99,6 @@ struct Loader<'a> {
 }
 
 impl<'a> Loader<'a> {
-    fn new(options: &'a ReadOptions) -> Self {
-        let (loaded, in_doubt, failed, scenes) = Default::default();
-        Self { options, is_alone: false, loaded, cells: 0, in_doubt, failed, scenes }
-    }
-
     fn read(&mut self, entry: &'a Entry<'a>, files: &mut SideFiles<'_>) -> Result<(), Problem> {
         files.turn_to(&entry.path);
         match self.content(entry, files) {
@@ -121,7 +133,7 @@ impl<'a> Loader<'a> {
         }
         let bytes = files.bytes(&entry.path).map_err(|error| Problem::new(error, ""))?;
         let bytes = bytes.ok_or_else(|| Problem::new("there is no such file", ""))?;
-        let file = import::foreign_bytes(&bytes).map_or_else(|| Decoded::new(&bytes), Err)?;
+        let file = import::decode(&bytes)?;
         let (text, before) = (file.body(), files.paths.len());
         let unknown =
             || Problem::new("this is no map of Tiled, LDtk, Godot, GameMaker or RPG Maker", "");
@@ -168,15 +180,15 @@ impl<'a> Loader<'a> {
         const IN_DOUBT_FOR_EACH_PLAIN: usize = 3;
         let plain = self.loaded.parts.iter().filter_map(|part| part.walls.as_ref());
         let names: BTreeSet<_> = plain.clone().flatten().cloned().collect();
-        let is_missing = |given: &&String| !names.iter().any(|name| same_name(name, given));
+        let is_missing = |given: &&String| {
+            *given != NO_WALLS && !names.iter().any(|name| same_name(name, given))
+        };
         if let Some(name) =
             self.options.walls.iter().find(is_missing).filter(|_| plain.clone().count() > 0)
         {
             let message = format!("in no map is anything named {}", quoted(name));
-            return Err(Problem::new(
-                message,
-                "leave it out of --walls or `walls` to see the choices",
-            ));
+            let help = "leave it out of --walls or `walls` to see the choices";
+            return Err(Problem::new(message, help));
         }
         let mut in_doubt = std::mem::take(&mut self.in_doubt);
         if in_doubt.len() > IN_DOUBT_FOR_EACH_PLAIN * plain.count() {
@@ -208,44 +220,30 @@ impl<'a> Loader<'a> {
         self.drop_other_boards();
         if self.loaded.parts.is_empty() {
             let none = || Problem::new("there is no map with tiles", "open a map's own file");
-            return Err(self
-                .failed
-                .first()
-                .map_or_else(none, |(entry, it)| self.blame(entry, it.clone())));
+            let first = self.failed.first().map(|(entry, it)| self.blame(entry, it.clone()));
+            return Err(first.unwrap_or_else(none));
         }
         for (entry, problem) in self.failed {
             let line =
                 problem.position().map(|(line, _)| format!("in line {line}, ")).unwrap_or_default();
-            let help = if problem.help().is_empty() {
-                String::new()
-            } else {
-                format!("; {}", problem.help())
-            };
-            let (file, why) =
-                (entry.path.to_string_lossy().into(), format!("{line}{}{help}", problem.message()));
-            self.loaded.unread.push(UnreadMap { name: entry.name.clone(), file, why });
-            self.loaded.others.push(entry.path.clone());
+            let why = format!("{line}{}; {}", problem.message(), problem.help());
+            self.loaded.set_aside(&entry.name, &entry.path, why.trim_end_matches("; "));
         }
         Ok(self.loaded)
     }
 
     /// A level has cells of one shape, which is that of most of its maps.
     fn drop_other_boards(&mut self) {
-        let (Loaded { parts, unread, others, .. }, cells) =
-            (&mut self.loaded, |part: &Part| part.draft.settings.geometry.cells());
+        let (parts, cells) =
+            (&mut self.loaded.parts, |it: &Part| it.draft.settings.geometry.cells());
         let count = |shape: &&Cells| parts.iter().filter(|part| cells(part) == **shape).count();
         let usual = Cells::ALL.iter().rev().max_by_key(count).copied().unwrap_or_default();
-        for part in parts.extract_if(.., |part| cells(part) != usual) {
+        for part in parts.extract_if(.., |part| cells(part) != usual).collect::<Vec<_>>() {
+            let own = cells(&part);
             let why = format!(
-                "its cells are {}, and those of the other maps {usual}; open it by itself",
-                cells(&part)
+                "its cells are {own}, and those of the other maps {usual}; open it by itself"
             );
-            unread.push(UnreadMap {
-                name: part.name,
-                file: part.path.to_string_lossy().into(),
-                why,
-            });
-            others.push(part.path);
+            self.loaded.set_aside(&part.name, &part.path, &why);
         }
     }
 
@@ -293,16 +291,11 @@ fn place_in_worlds(parts: &mut [Part], worlds: &[World], files: &SideFiles<'_>) 
             let Some(part) = numbers.get(&full(path)).map(|&index| &mut parts[index]) else {
                 continue;
             };
-            let (cells, tile) = (part.draft.size, part.placement.tile_size);
-            part.positions.push(Position {
-                plane: (number, 0),
-                corner: *at + part.placement.origin,
-                size: Point::new(
-                    f64::from(cells.width()) * tile.x,
-                    f64::from(cells.height()) * tile.y,
-                ),
-                may_be_layout: true,
-            });
+            let (cells, Placement { origin, tile_size }) = (part.draft.size, part.placement);
+            let [columns, rows] = [cells.width(), cells.height()].map(f64::from);
+            let (corner, size) =
+                (*at + origin, Point::new(columns * tile_size.x, rows * tile_size.y));
+            part.positions.push(Position { plane: (number, 0), corner, size, may_be_layout: true });
         }
     }
 }

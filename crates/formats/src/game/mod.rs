@@ -5,13 +5,13 @@
 //! | finds the maps that a folder, a pattern or a world stands for | `find`, `world` |
 //! | reads each into a part, and settles what marks the walls | `load` |
 //! | finds the objects that are doors, or suggests how to | `rules`, `pattern`, `suggest` |
-//! | works out where each door leads, and where it is taken from | `atlas`, `landing`, `warps`, `floor` |
+//! | works out where each door leads, and where it is taken from | `catalog`, `landing`, `warps`, `floor` |
 //! | joins the maps that touch | `edges` |
 //! | lays the maps out in one plan, with their places and keys | `join` |
 //!
 //! The settings, if there are any, are then laid over that.
 
-mod atlas;
+mod catalog;
 mod edges;
 mod find;
 mod floor;
@@ -34,7 +34,7 @@ use crate::ReadOptions;
 use crate::error::Problems;
 use crate::files::{SideFiles, folder_of};
 use crate::import::Format;
-use crate::reading::Reading;
+use crate::reading::{Reading, UsedOptions};
 use crate::text::Overlay;
 
 /// The name of the settings that a folder opens by.
@@ -49,7 +49,7 @@ pub(super) fn read_file(
 ) -> Result<Reading, Problems> {
     let mut maps = Maps::default();
     maps.add_text(options.path.as_deref().unwrap_or("map".as_ref()), format, text, files)?;
-    read(maps, &Overlay::read("")?, format.title(), options, files)
+    read(maps, &Overlay::read("")?, Some(format.title()), options, files)
 }
 
 /// The game in a folder that has no settings.
@@ -60,7 +60,7 @@ pub(super) fn read_folder(
 ) -> Result<Reading, Problems> {
     let mut maps = Maps::default();
     maps.add_named(folder, ".", files)?;
-    read(maps, &Overlay::read("")?, "a game's folder", options, files)
+    read(maps, &Overlay::read("")?, Some("a game's folder"), options, files)
 }
 
 /// The game that some settings are over.
@@ -73,11 +73,8 @@ pub(super) fn read_settings(
     let (source, folder) = (&overlay.source, given.path.as_deref().map_or("".as_ref(), folder_of));
     for (index, name) in source.maps.iter().enumerate() {
         maps.add_named(folder, name, files).map_err(|problem| {
-            overlay.problem(&Fault::new(
-                &["source", "maps", &index.to_string()],
-                problem.message(),
-                problem.help(),
-            ))
+            let setting = ["source", "maps", &index.to_string()];
+            overlay.problem(&Fault::new(&setting, problem.message(), problem.help()))
         })?;
     }
     let mut options = given.clone();
@@ -88,40 +85,35 @@ pub(super) fn read_settings(
         options.walls.clone_from(&source.walls);
     }
     if options.level == source.level || maps.entries.len() == 1 {
-        return Ok(Reading { only_read: None, ..read(maps, &overlay, "", &options, files)? });
+        return read(maps, &overlay, None, &options, files);
     }
     // The settings are about the whole game, and one map of it could not meet them.
     let mut bare = Overlay::read("")?;
     bare.source.rules.clone_from(&source.rules);
-    let mut reading = read(maps, &bare, "one map of a game", &options, files)?;
+    let mut reading = read(maps, &bare, Some("one map of a game"), &options, files)?;
     reading.notes.push("with --level, the settings only say how the map is read".to_owned());
     Ok(Reading { base: None, ..reading })
 }
 
-/// `what` says what the file is, as in "a Tiled map".
+/// Makes a level of some maps. `what` says what their file is, as in "a Tiled map", unless it is settings.
 fn read(
     maps: Maps<'_>,
     overlay: &Overlay<'_>,
-    what: &'static str,
+    what: Option<&'static str>,
     options: &ReadOptions,
     files: &mut SideFiles<'_>,
 ) -> Result<Reading, Problems> {
-    let takes_level = maps.can_be_picked_from();
+    let can_be_picked_from = maps.can_be_picked_from();
     let loaded = load::load(maps, options, files)?;
     let parts = &loaded.parts;
     let placement = if let [only] = &parts[..] { Some(only.placement) } else { None };
-    let takes_walls = parts.iter().any(|part| part.walls.is_some());
-    let takes_cell_size = parts.iter().any(|part| part.is_gridless);
-    let legend_used = parts.iter().flat_map(|part| part.legend_used.clone()).collect();
+    let used = UsedOptions {
+        walls: parts.iter().any(|part| part.walls.is_some()),
+        level: can_be_picked_from,
+        cell_size: parts.iter().any(|part| part.is_gridless),
+        legend: parts.iter().flat_map(|part| part.legend_used.clone()).collect(),
+    };
     let (base, notes) = join::join(loaded, overlay, options)?;
     let level = overlay.level(&base, options.board)?;
-    Ok(Reading {
-        placement,
-        base: Some(Arc::new(base)),
-        takes_walls,
-        takes_level,
-        takes_cell_size,
-        legend_used,
-        ..Reading::imported(what, level, notes)
-    })
+    Ok(Reading { level, notes, only_read: what, placement, base: Some(Arc::new(base)), used })
 }

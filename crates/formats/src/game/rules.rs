@@ -1,11 +1,13 @@
 //! Makes doors of the objects that a rule matches, and of those that are plainly doors.
 
+use std::collections::BTreeSet;
+
 use bungalow_core::grid::Point;
 use bungalow_core::level::{Fault, did_you_mean};
 
-use super::atlas::Atlas;
+use super::catalog::Catalog;
 use super::pattern::{Captures, Pattern};
-use crate::import::{Aim, CLASS, Door, Part, Thing, names};
+use crate::import::{CLASS, Door, Part, Target, Thing, names};
 use crate::text::WarpRule;
 
 /// A key and a value that one of an object's fields must have.
@@ -55,13 +57,13 @@ impl<'a> Rule<'a> {
             (key.clone(), captures.iter().fold(value.clone(), fill))
         };
         let map = captures.get("map").map(|&name| name.to_owned());
-        let aim = match number("x").zip(number("y")) {
-            Some(at) => Aim::Position { at: Point::from(at), is_in_pixels: *is_in_pixels },
-            None if !land.is_empty() => Aim::Fields(land.iter().map(filled).collect()),
-            None if map.is_some() => Aim::Back,
-            None => Aim::Unknown,
+        let target = match number("x").zip(number("y")) {
+            Some(at) => Target::Position { at: Point::from(at), is_in_pixels: *is_in_pixels },
+            None if !land.is_empty() => Target::Fields(land.iter().map(filled).collect()),
+            None if map.is_some() => Target::Back,
+            None => Target::Unknown,
         };
-        Some(Door { is_passable: *is_passable, ..Door::of(thing, map, aim) })
+        Some(Door { is_passable: *is_passable, ..Door::of(thing, map, target) })
     }
 }
 
@@ -86,14 +88,10 @@ pub(super) fn apply(written: &[WarpRule], parts: &mut [Part]) -> Vec<Fault> {
             None => "no object has all that it asks for, or a rule above it takes them".to_owned(),
             Some((test, (key, _))) => {
                 let fields = || things().flat_map(|thing| &thing.fields);
-                let keys: std::collections::BTreeSet<_> =
-                    fields().map(|it| it.0.as_str()).collect();
+                let keys: BTreeSet<_> = fields().map(|it| it.0.as_str()).collect();
                 match fields().find(|field| test.key.is_match(&field.0)) {
                     Some((_, value)) => format!("no `{key}` has such a value; one is \"{value}\""),
-                    None => format!(
-                        "no object has `{key}`; {}",
-                        did_you_mean(key, keys.iter().copied())
-                    ),
+                    None => format!("no object has `{key}`; {}", did_you_mean(key, keys)),
                 }
             }
         };
@@ -104,10 +102,10 @@ pub(super) fn apply(written: &[WarpRule], parts: &mut [Part]) -> Vec<Fault> {
 
 /// Makes doors of the objects with `dest_map`, `dest_x` and `dest_y`, as the Mana engines have them.
 /// Returns a note if there are any.
-pub(super) fn apply_usual(parts: &mut [Part], atlas: &Atlas) -> Option<String> {
+pub(super) fn apply_usual(parts: &mut [Part], catalog: &Catalog) -> Option<String> {
     let matching = ["map", "x", "y"].map(|it| (format!("dest_{it}"), format!("{{{it}}}"))).into();
     let mut written = WarpRule { matching, ..WarpRule::default() };
-    written.is_in_pixels = is_in_pixels(&written, parts, atlas)?;
+    written.is_in_pixels = is_in_pixels(&written, parts, catalog)?;
     let units = if written.is_in_pixels { "pixels" } else { "tiles" };
     apply(&[written], parts);
     (parts.len() > 1)
@@ -116,19 +114,16 @@ pub(super) fn apply_usual(parts: &mut [Part], atlas: &Atlas) -> Option<String> {
 
 /// Whether a rule's landings are in pixels, since as tiles most would be outside their maps.
 /// `None` if it matches nothing.
-pub(super) fn is_in_pixels(written: &WarpRule, parts: &[Part], atlas: &Atlas) -> Option<bool> {
+pub(super) fn is_in_pixels(written: &WarpRule, parts: &[Part], catalog: &Catalog) -> Option<bool> {
     let (rule, mut balance) = (Rule::new(written), None);
     for (here, part) in parts.iter().enumerate() {
         for door in part.things.iter().filter_map(|thing| rule.door(thing)) {
             let balance = balance.get_or_insert(0);
-            if let (Aim::Position { at, .. }, Some(to)) =
-                (door.aim, door.map.and_then(|it| atlas.find(&it, here)))
+            if let (Target::Position { at, .. }, Some(to)) =
+                (door.target, door.map.and_then(|it| catalog.find(&it, here)))
             {
-                *balance += if parts[to].draft.size.contains(parts[to].cell_at(at, false)) {
-                    1
-                } else {
-                    -1
-                };
+                let is_inside = parts[to].draft.size.contains(parts[to].cell_at(at, false));
+                *balance += if is_inside { 1 } else { -1 };
             }
         }
     }
@@ -147,7 +142,7 @@ pub(super) fn follow_references(part: &mut Part) {
         for id in &thing.references {
             let here = part.things.iter().find(|other| other.id == *id);
             if here.is_none_or(|other| !is_portal(thing) && is_door(other)) {
-                part.doors.push(Door::of(thing, None, Aim::Id(id.clone())));
+                part.doors.push(Door::of(thing, None, Target::Id(id.clone())));
             }
         }
     }

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use bungalow_core::level::{Value, printable};
 use regex_lite::Regex;
 
-use super::atlas::Atlas;
+use super::catalog::Catalog;
 use super::rules;
 use crate::format_value;
 use crate::import::{NAME, Part, Thing, names};
@@ -15,14 +15,14 @@ use crate::text::WarpRule;
 type Example<'a> = (&'a Thing, &'a Part);
 
 /// A note with the rule that would match most objects.
-pub(super) fn rule(parts: &[Part], atlas: &Atlas) -> Option<String> {
+pub(super) fn rule(parts: &[Part], catalog: &Catalog) -> Option<String> {
     let numbers = Regex::new(r"^([,;: ]+)-?[\d.]+([,;: ]+)-?[\d.]+").ok()?;
     let mut shapes = BTreeMap::<_, Vec<Example<'_>>>::new();
     for (here, part) in parts.iter().enumerate() {
         for thing in &part.things {
             for (key, value) in thing.fields.iter().filter(|field| field.0 != "@layer") {
                 let Some((before, to, after)) =
-                    named_map(value, |it| atlas.find(it, here).filter(|&to| to != here))
+                    named_map(value, |it| catalog.find(it, here).filter(|&to| to != here))
                 else {
                     continue;
                 };
@@ -33,10 +33,8 @@ pub(super) fn rule(parts: &[Part], atlas: &Atlas) -> Option<String> {
                 };
                 let bare = key.trim_end_matches(|it: char| it.is_ascii_digit());
                 let key = if bare.len() < key.len() { format!("{bare}*") } else { key.clone() };
-                shapes
-                    .entry((key, format!("{before}{{map}}{after}")))
-                    .or_default()
-                    .push((thing, &parts[to]));
+                let field = (key, format!("{before}{{map}}{after}"));
+                shapes.entry(field).or_default().push((thing, &parts[to]));
             }
         }
     }
@@ -56,7 +54,7 @@ pub(super) fn rule(parts: &[Part], atlas: &Atlas) -> Option<String> {
     if !rule.land.is_empty() {
         note = format!("{note}\nland = {}", table(&rule.land));
     }
-    if rules::is_in_pixels(&rule, parts, atlas)? {
+    if rules::is_in_pixels(&rule, parts, catalog)? {
         note += "\nunits = \"pixels\"";
     }
     Some(note)
@@ -90,9 +88,7 @@ fn add_landing(rule: &mut WarpRule, examples: &[Example<'_>]) {
         })
     };
     let is_pair = |value: &str| {
-        value
-            .split_once(',')
-            .is_some_and(|(x, y)| [x, y].iter().all(|it| it.trim().parse::<f64>().is_ok()))
+        value.split(',').count() == 2 && value.split(',').all(|it| it.trim().parse::<f64>().is_ok())
     };
     let is_name = |_: &str, value: &str, to: &Part| {
         !value.is_empty()

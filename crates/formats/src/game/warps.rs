@@ -5,11 +5,11 @@ use std::collections::BTreeSet;
 use bungalow_core::grid::{Area, Cell, Diagonals, Side};
 use bungalow_core::level::{Landing, Map, Warp, printable};
 
-use super::atlas::Atlas;
+use super::catalog::Catalog;
 use super::floor::{cells, distance, floor_near, squeezes_onto, steps_onto};
 use super::landing::{Finder, Lead};
 use crate::Problem;
-use crate::import::{Aim, Door, Entries, Part};
+use crate::import::{Door, Entries, Part, Target};
 
 /// The most cells that all doors may cover together. A small file can have many the size of its map.
 const MOST_COVERED: usize = 16 << 20;
@@ -19,7 +19,7 @@ const MOST_COVERED: usize = 16 << 20;
 pub(super) fn resolve(
     parts: &mut [Part],
     maps: &[Map],
-    atlas: &Atlas,
+    catalog: &Catalog,
     starts: &[(usize, Cell)],
     diagonals: Diagonals,
     is_alone: bool,
@@ -31,7 +31,7 @@ pub(super) fn resolve(
         return Err(Problem::new(message, "make the rule match fewer objects"));
     }
     parts.iter_mut().for_each(split_at_walls);
-    let mut leads = Finder::new(parts, atlas).leads();
+    let mut leads = Finder::new(parts, catalog).leads();
     excuse_doors(parts, &mut leads);
     let mut arrivals = vec![BTreeSet::new(); parts.len()];
     for &(part, cell) in leads.iter().flatten().flatten().chain(starts) {
@@ -74,7 +74,8 @@ pub(super) fn resolve(
                     || lead.as_ref().is_ok_and(|to| scripted.contains(to)),
                 landing: lead
                     .map_or_else(|other| other, |(to, cell)| Landing::At(maps[to].in_level(cell))),
-                must_be_entered: door.must_be_entered,
+                // A map that nothing leads to is often a store of events to copy.
+                must_be_entered: door.must_be_entered && (is_alone || !arrivals[index].is_empty()),
             });
         }
     }
@@ -87,7 +88,7 @@ fn split_at_walls(part: &mut Part) {
     for door in std::mem::take(&mut part.doors) {
         let Area { first, last } = door.area;
         let is_long =
-            (first.x == last.x || first.y == last.y) && matches!(door.aim, Aim::Fields(_));
+            (first.x == last.x || first.y == last.y) && matches!(door.target, Target::Fields(_));
         let floor: Vec<_> =
             cells(part, door.area).filter(|&it| is_long && part.draft.is_walkable(it)).collect();
         match floor.chunk_by(|&a, &b| distance(a, b) == 1).collect::<Vec<_>>()[..] {
@@ -106,7 +107,7 @@ fn split_at_walls(part: &mut Part) {
 
 /// The doors that stand for an area which a script governs.
 fn script_areas(part: &Part) -> impl Iterator<Item = &Door> {
-    part.doors.iter().filter(|it| it.is_passable && matches!(it.aim, Aim::Unknown))
+    part.doors.iter().filter(|it| it.is_passable && matches!(it.target, Target::Unknown))
 }
 
 /// Has a broken door lead nowhere known, if the player may never get to take it. That is so under a
@@ -152,8 +153,9 @@ fn entries(part: &Part, door: &Door, arrivals: &BTreeSet<Cell>, diagonals: Diago
         Entries::Beside => {
             // Whoever lands on a wide door can step onto the rest of it, and a script's area may be the whole map.
             let is_wide = door.area.first != door.area.last;
-            let inner = floor()
-                .filter(|it| is_wide && arrivals.contains(it) || matches!(door.aim, Aim::Unknown));
+            let inner = floor().filter(|it| {
+                is_wide && arrivals.contains(it) || matches!(door.target, Target::Unknown)
+            });
             let squeezed = squeezes_onto(part, door.area).filter(|_| diagonals == Diagonals::Any);
             let entries: Vec<_> = steps_onto(part, door.area)
                 .map(|(from, _)| from)
@@ -176,8 +178,8 @@ fn close(part: &mut Part, door: &Door, entries: &[Cell]) -> Result<(), Problem> 
         }
     }
     // A hexagon bars all its sides or none.
-    let is_walked_along =
-        !matches!(door.aim, Aim::Position { .. }) && !part.draft.settings.geometry.cells().is_hex();
+    let is_walked_along = !matches!(door.target, Target::Position { .. })
+        && !part.draft.settings.geometry.cells().is_hex();
     Side::ALL.into_iter().try_for_each(|side| {
         let is_barred = |&cell: &Cell| !(is_walked_along && door.area.contains(side.of(cell)));
         part.draft.change(cells(part, door.area).filter(is_barred), |it| {

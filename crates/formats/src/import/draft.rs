@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 use std::collections::hash_map::Entry;
 
-use bungalow_core::grid::{Cell, Side, Size, Tile};
+use bungalow_core::grid::{Area, Cell, Side, Size, Tile};
 use bungalow_core::level::{Legend, Meaning, Plan, Settings, listing};
 
 use super::scene::Note;
@@ -21,6 +21,12 @@ pub(crate) struct Draft {
     pub(crate) notes: Vec<Note>,
     /// The names of the classes and properties that have been given a meaning.
     pub(super) understood: HashSet<String>,
+}
+
+impl Default for Draft {
+    fn default() -> Self {
+        Self::new(Area::from(Cell::default()).size())
+    }
 }
 
 impl Draft {
@@ -105,7 +111,7 @@ impl Draft {
         let mut seen = HashSet::new();
         let mut names = names.into_iter().filter(|&name| seen.insert(name)).peekable();
         if names.peek().is_some() {
-            self.notes.push(Note { sort: about, text: format!("{about}: {}", listing(names)) });
+            self.notes.push(Note::new(about, format!("{about}: {}", listing(names))));
         }
     }
 

@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use serde::de::IgnoredAny;
 
 use crate::Problem;
+use crate::decode::Decoded;
 
 const EXPORT: &str = "export its walls as CSV, 1 for wall and 0 for floor, and open that";
 const PICTURE: &str = "draw the level as text, or trace it in Tiled or LDtk";
@@ -57,6 +58,7 @@ const JSON: &[(&[&str], &str, &str)] = &[
     (&["format", "room_at"], "bungalow's export for games", "keep the .map, and open that"),
     (&["ogmoVersion"], "an Ogmo Editor file", EXPORT),
     (&["tilewidth", "tilecount"], "a Tiled tileset", TILED_MAP),
+    (&["type", "object"], "a Tiled template", TILED_MAP),
     (&["automappingRulesFile"], "a Tiled project", "open its folder, or one of its maps"),
     (&["tileSize", "mapWidth", "layers"], "a Sprite Fusion map", "export it for Tiled"),
     (&["uniqueIdentifer"], "LDtk's simplified export", "open the .ldtk file, or a layer's .csv"),
@@ -66,8 +68,10 @@ fn refusal<T>(&(_, what, help): &(T, &str, &str)) -> Problem {
     Problem::new(format!("this is {what}, which is not read"), help)
 }
 
-pub(crate) fn of_bytes(bytes: &[u8]) -> Option<Problem> {
-    BINARY.iter().find(|kind| bytes.starts_with(kind.0)).map(refusal)
+/// A map's text, unless its bytes are of a known binary kind.
+pub(crate) fn decode(bytes: &[u8]) -> Result<Decoded<'_>, Problem> {
+    let kind = BINARY.iter().find(|kind| bytes.starts_with(kind.0));
+    kind.map_or_else(|| Decoded::new(bytes), |kind| Err(refusal(kind)))
 }
 
 pub(super) fn of_text(text: &str) -> Option<Problem> {
@@ -102,10 +106,5 @@ fn is_wesnoth(head: &str) -> bool {
 pub(super) fn of_json(text: &str) -> Option<Problem> {
     #[expect(clippy::zero_sized_map_values, reason = "serde reads an object only into a map")]
     let keys: BTreeMap<String, IgnoredAny> = serde_json::from_str(text).ok()?;
-    if keys.len() <= 3 && keys.contains_key("type") && keys.contains_key("object") {
-        return text
-            .contains("\"template\"")
-            .then(|| refusal(&((), "a Tiled template", TILED_MAP)));
-    }
     JSON.iter().find(|kind| kind.0.iter().all(|&key| keys.contains_key(key))).map(refusal)
 }

@@ -335,8 +335,8 @@ impl Entity {
         let properties: BTreeMap<_, _> = properties.collect();
         let name = properties.iter().find(|(name, _)| name.eq_ignore_ascii_case("name"));
         let name = name.map(|(_, name)| name.text()).filter(|name| !name.is_empty());
-        let (size, by_cell) =
-            (Point::new(self.width, self.height), placement.apply(self.cell + HALF));
+        let size = Point::new(self.width, self.height);
+        let by_cell = placement.apply(self.cell + HALF);
         let pivot = self.px.map_or(by_cell, |px| placement.origin + px);
         let corner = Transform::default().moved(pivot - Transform::scale(size).apply(self.pivot));
         Object {

@@ -14,7 +14,7 @@ use super::walls::{self, Walls};
 use crate::reading::Placement;
 use crate::{Problem, ReadOptions};
 
-/// A map that is not alone may lack what the options name, and may refer to things in the others.
+/// The map that a scene comes to. One that is not alone may lack what the options name, and may refer to things in the others.
 pub(crate) fn make(scene: &Scene, options: &ReadOptions, is_alone: bool) -> Result<Part, Problem> {
     let (raster, mut groups) = (Raster::of(scene)?, candidates::survey(scene, options));
     let drafts = walls::drop_drafts(&mut groups, options);
@@ -25,17 +25,16 @@ pub(crate) fn make(scene: &Scene, options: &ReadOptions, is_alone: bool) -> Resu
         let message = format!(
             "a shape is a thin wall between {one} and {other}, and hexagons can't have those"
         );
-        return Err(Problem::new(
-            message,
-            "make it cover a hexagon's centre, or name the walls with --walls",
-        ));
+        let help = "make it cover a hexagon's centre, or name the walls with --walls";
+        return Err(Problem::new(message, help));
     }
     let mut draft = Draft::new(raster.size);
     draft.settings.geometry = raster.board;
-    draft.notes.extend(note_on_choice(&groups, &walls).map(|text| Note { sort: "walls", text }));
+    draft.notes.extend(note_on_choice(&groups, &walls).map(|text| Note::new("walls", text)));
     draft.notes.extend(scene.notes.iter().cloned());
     add_looks(&mut draft, &groups, &raster)?;
-    add_walls(&mut draft, &walls.mask, &raster)?;
+    let walled = raster.size.cells().filter(|&cell| walls.mask.has(cell, Mask::WALL));
+    draft.change(walled, |it| it.tile = Tile::WALL)?;
     // The top layer goes first, since what can't be walked stays as it is.
     for group in groups.iter().rev() {
         for (piece, effect) in group.effects(&is_chosen) {
@@ -80,7 +79,9 @@ pub(crate) fn make(scene: &Scene, options: &ReadOptions, is_alone: bool) -> Resu
         walls: Some(walls.chosen.iter().map(|tag| tag.name.to_owned()).collect()),
         is_gridless: scene.is_gridless,
         legend_used: options.legend.keys().filter(is_used).cloned().collect(),
-        ..Part::new(draft, Placement { origin: scene.origin, tile_size: scene.cell_size })
+        placement: Placement { origin: scene.origin, tile_size: scene.cell_size },
+        draft,
+        ..Part::default()
     })
 }
 
@@ -106,11 +107,6 @@ fn add_looks(draft: &mut Draft, groups: &[Group<'_>], raster: &Raster) -> Result
         }
     }
     Ok(())
-}
-
-fn add_walls(draft: &mut Draft, mask: &Mask, raster: &Raster) -> Result<(), Problem> {
-    let walls = raster.size.cells().filter(|&cell| mask.has(cell, Mask::WALL));
-    draft.change(walls, |it| it.tile = Tile::WALL)
 }
 
 fn add_thin_walls(draft: &mut Draft, mask: &Mask, raster: &Raster) -> Result<(), Problem> {

@@ -6,7 +6,7 @@ use bungalow_core::grid::{Cell, Geometry, Kind, Side, Size, Tile};
 use bungalow_core::level::{Legend, Level, Meaning, Plan, Settings, quoted};
 
 use crate::error::{Problems, span_of};
-use crate::reading::Reading;
+use crate::reading::{Reading, UsedOptions};
 use crate::{Problem, ReadOptions};
 
 /// Swamp is walked at no extra cost, as the published lengths have it. Some files have these in
@@ -38,11 +38,9 @@ pub(crate) fn read(text: &str, options: &ReadOptions) -> Result<Reading, Problem
     let number = |key: &str| {
         let line = header.iter().find(|line| line.starts_with(key));
         let problem = || {
-            Problem::new(
-                format!("the header needs `{key}` and a whole number"),
-                format!("for example: {key} 64"),
-            )
-            .at(text, line.map(|line| span(line)))
+            let message = format!("the header needs `{key}` and a whole number");
+            Problem::new(message, format!("for example: {key} 64"))
+                .at(text, line.copied().map(span))
         };
         line.and_then(|line| line[key.len()..].trim().parse().ok()).ok_or_else(problem)
     };
@@ -50,19 +48,15 @@ pub(crate) fn read(text: &str, options: &ReadOptions) -> Result<Reading, Problem
 
     let rows: Vec<_> = lines.take(Size::MAX + 1).collect();
     if let Some(row) = rows.iter().find(|row| row.chars().count() != size.width() as usize) {
-        let message = format!(
-            "this row has {} cells, but the header says {}",
-            row.chars().count(),
-            size.width()
-        );
+        let (count, width) = (row.chars().count(), size.width());
+        let message = format!("this row has {count} cells, but the header says {width}");
         return Err(Problem::new(message, "mend the row or `width`").at(text, span(row)).into());
     }
     if rows.len() != size.height() as usize {
         let message =
             format!("the map has {} rows, but the header says {}", rows.len(), size.height());
-        return Err(Problem::new(message, "the file may be cut short; if not, mend `height`")
-            .at(text, rows.last().map(|row| span(row)))
-            .into());
+        let help = "the file may be cut short; if not, mend `height`";
+        return Err(Problem::new(message, help).at(text, rows.last().copied().map(span)).into());
     }
     let mut plan = Plan::blank(size);
     for (y, row) in (0..).zip(&rows) {
@@ -96,7 +90,8 @@ pub(crate) fn read(text: &str, options: &ReadOptions) -> Result<Reading, Problem
         add_shores(&mut plan, &mut settings.legend);
     }
     let level = Level::new(plan, settings).map_err(|error| Problem::from(&error.faults()[0]))?;
-    Ok(Reading { legend_used, ..Reading::imported("a Moving AI map", level, Vec::new()) })
+    let used = UsedOptions { legend: legend_used, ..UsedOptions::default() };
+    Ok(Reading::new(level, Vec::new(), Some("a Moving AI map"), used))
 }
 
 /// The format has water crossed like land, but no step between the two.

@@ -48,7 +48,8 @@ pub(crate) fn has_word(name: &str, list: &str) -> bool {
 
 /// A name's words without those that add nothing, as in `obj_wall` and `isSolid`.
 fn gist(name: &str) -> Vec<String> {
-    const FILLER: &str = "base can enabled ge has is kind layer o obj object par parent tile type";
+    const FILLER: &str =
+        "base can cell enabled ge has is kind layer o obj object par parent tile type";
     words(name).into_iter().filter(|word| !is_among(word, FILLER)).collect()
 }
 
@@ -144,11 +145,8 @@ pub(super) fn is_yes(value: &Value) -> bool {
         "", "empty", "false", "nil", "no", "none", "null", "off", "passable", "sensor", "trigger",
         "walkable",
     ];
-    value
-        .items()
-        .iter()
-        .map(|item| item.text().to_lowercase())
-        .any(|text| !NO.contains(&text.as_str()) && text.parse() != Ok(0.0))
+    let mut texts = value.items().iter().map(|item| item.text().to_lowercase());
+    texts.any(|text| !NO.contains(&text.as_str()) && text.parse() != Ok(0.0))
 }
 
 /// Whether a class or a name is that of something that moves or is picked up.
@@ -219,7 +217,9 @@ pub(super) fn says_destination(name: &str) -> bool {
 }
 
 pub(super) fn says_cost(name: &str) -> bool {
-    has_word(name, "cost") && !words(name).iter().any(|word| side_named(word).is_some())
+    let is_weight = has_word(name, "weight") && has_word(name, "astar move path pathfinding scale");
+    (is_weight || has_word(name, "cost"))
+        && !words(name).iter().any(|word| side_named(word).is_some())
 }
 
 pub(super) fn says_side_view(name: &str) -> bool {

@@ -14,6 +14,7 @@ pub(crate) const NAME: &str = "@name";
 pub(crate) const CLASS: &str = "@class";
 pub(super) const LAYER: &str = "@layer";
 
+#[derive(Default)]
 pub(crate) struct Part {
     /// Its name in the game, and its file. Whoever asked for it fills them in.
     pub(crate) name: String,
@@ -42,26 +43,6 @@ pub(crate) struct Part {
 }
 
 impl Part {
-    pub(super) fn new(draft: Draft, placement: Placement) -> Self {
-        Self {
-            name: String::new(),
-            path: PathBuf::new(),
-            title: None,
-            draft,
-            placement,
-            things: Vec::new(),
-            has_unique_ids: false,
-            doors: Vec::new(),
-            positions: Vec::new(),
-            loops: Vec::new(),
-            start: None,
-            is_scripted: false,
-            walls: None,
-            is_gridless: false,
-            legend_used: Vec::new(),
-        }
-    }
-
     /// The cell at a position that the game gives in its pixels, or else in its tiles.
     pub(crate) fn cell_at(&self, at: Point, is_in_pixels: bool) -> Cell {
         let Placement { origin, tile_size } = self.placement;
@@ -118,26 +99,31 @@ pub(crate) struct Door {
     pub(crate) must_be_entered: bool,
     /// The map that it leads to as the game writes it, unless that is its own.
     pub(crate) map: Option<String>,
-    pub(crate) aim: Aim,
+    pub(crate) target: Target,
     /// Whether a script moves the player on from the landing, and how far as far as that is known.
     pub(crate) forced_move: Option<Cell>,
 }
 
 impl Door {
-    /// One that is taken by a step onto a thing.
-    pub(crate) fn of(thing: &Thing, map: Option<String>, aim: Aim) -> Self {
+    /// A door that is taken by a step onto an area, and of which only the running game knows where it leads.
+    pub(crate) fn new(name: &str, area: Area) -> Self {
         Self {
-            name: thing.labels().next().unwrap_or_default().to_owned(),
-            area: thing.area,
-            whole: thing.area,
+            name: name.to_owned(),
+            area,
+            whole: area,
             is_continuation: false,
             entries: Entries::Beside,
             is_passable: false,
             must_be_entered: false,
-            map,
-            aim,
+            map: None,
+            target: Target::Unknown,
             forced_move: None,
         }
+    }
+
+    /// The door that a thing is.
+    pub(crate) fn of(thing: &Thing, map: Option<String>, target: Target) -> Self {
+        Self { map, target, ..Self::new(thing.labels().next().unwrap_or_default(), thing.area) }
     }
 }
 
@@ -153,13 +139,11 @@ pub(crate) enum Entries {
 
 /// Where in its map a door leads.
 #[derive(Clone)]
-pub(crate) enum Aim {
+pub(crate) enum Target {
     /// Only the running game knows.
     Unknown,
-    Position {
-        at: Point,
-        is_in_pixels: bool,
-    },
+    /// To these coordinates.
+    Position { at: Point, is_in_pixels: bool },
     /// To the thing that has these fields, in which `{here}` is the map that is left.
     Fields(Vec<(String, String)>),
     /// To the thing of this id, in whichever map.

@@ -44,10 +44,8 @@ impl<'a> Located<'a> {
         let at = raster.to_cells.apply(object.at);
         let [low, high] = object.shape.transformed(raster.to_cells).bounds().unwrap_or([at; 2]);
         let rim = Point::new(RIM.min((high.x - low.x) / 2.0), RIM.min((high.y - low.y) / 2.0));
-        let (own, area) = (
-            raster.cell_at(at),
-            Area::between(raster.cell_at(low + rim), raster.cell_at(high - rim)),
-        );
+        let own = raster.cell_at(at);
+        let area = Area::between(raster.cell_at(low + rim), raster.cell_at(high - rim));
         let floor_under = || {
             let near = area.within(Area::from(own).grown(REACH)).cells();
             let floor = near.filter(|&cell| draft.is_walkable(cell));
@@ -58,11 +56,10 @@ impl<'a> Located<'a> {
     }
 }
 
-/// An object that is inside the level.
+/// An object that is inside the level, and is no wall.
 struct Spot<'a> {
     object: &'a Object,
     layer: &'a str,
-    /// Where it stands, or if that is a wall, the nearest floor that it covers.
     cell: Cell,
     is_on_floor: bool,
     /// Its name, which no other spot has.

@@ -57,8 +57,8 @@ pub(super) fn not_found(what: &str, name: &str, help: &str) -> Problem {
     Problem::new(format!("the {what} {} was not found", quoted(name)), help)
 }
 
-/// The bytes that a level has taken, with each instance as a copy. Ten small files, each with ten
-/// instances of the next, would fill any memory.
+/// The bytes that a level has taken, with a copy of all that is instanced or inherited. Ten small
+/// files, each with ten instances of the next, would fill any memory.
 #[derive(Default)]
 pub(super) struct Budget(usize);
 
@@ -75,8 +75,7 @@ impl Budget {
         if self.0 <= 256 << 20 {
             return Ok(());
         }
-        let message =
-            "with every instance copied out, the level is larger than the limit of 256 MiB";
+        let message = "with all that it instances and inherits, the level is larger than the limit of 256 MiB";
         Err(Problem::new(message, "split the level, or open a part of it"))
     }
 }

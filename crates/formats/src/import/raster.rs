@@ -10,6 +10,8 @@ use crate::Problem;
 
 /// How far an area must reach into a cell under [`Coverage::Overlap`].
 const RIM: f64 = 0.25;
+/// The most cells that are drawn for one map: 32 passes over the largest grid.
+const MOST_WORK: usize = 32 * Size::MAX * Size::MAX;
 /// A line right through a centre must pass it on one side, or it would have a gap there.
 const NUDGE: Point = Point::new(-1.0e-6, -1.618e-6);
 
@@ -143,14 +145,8 @@ pub(super) struct Raster {
 impl Raster {
     pub(super) fn of(scene: &Scene) -> Result<Self, Problem> {
         let size = Size::new(scene.columns, scene.rows).map_err(Problem::too_large)?;
-        let budget = (1 << 29).into();
-        Ok(Self {
-            size,
-            board: Geometry::default().with_cells(scene.cells),
-            to_cells: scene.to_cells(),
-            coverage: scene.coverage,
-            budget,
-        })
+        let (board, budget) = (Geometry::default().with_cells(scene.cells), MOST_WORK.into());
+        Ok(Self { size, board, to_cells: scene.to_cells(), coverage: scene.coverage, budget })
     }
 
     pub(super) fn spend(&self, work: usize) -> Result<(), Problem> {
@@ -178,9 +174,8 @@ impl Raster {
         for &cell in &tile.cells {
             let placed = Transform::default().moved(layer.corner(cell)).then(placement);
             if self.board.cells().is_hex() {
-                cells.extend(
-                    self.hexagons_under(&Shape::rectangle(HALF * 2.0).transformed(placed), 0.0)?,
-                );
+                let area = Shape::rectangle(HALF * 2.0).transformed(placed);
+                cells.extend(self.hexagons_under(&area, 0.0)?);
                 continue;
             }
             let corners = [Point::ZERO, HALF * 2.0].map(|corner| placed.apply(corner));
@@ -198,10 +193,8 @@ impl Raster {
             return Ok(Vec::new());
         };
         if self.board.cells().is_hex() {
-            return self.hexagons_under(
-                shape,
-                if self.coverage == Coverage::Overlap { 0.5 - RIM } else { 0.0 },
-            );
+            let reach = if self.coverage == Coverage::Overlap { 0.5 - RIM } else { 0.0 };
+            return self.hexagons_under(shape, reach);
         }
         // For a thin area the rim is less than half its thickness, so that it walls what it runs through.
         let twice_area: f64 = shape.edges().map(|(a, b)| a.x * b.y - a.y * b.x).sum();

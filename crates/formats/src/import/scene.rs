@@ -231,10 +231,8 @@ pub(crate) fn cell_in(cells: Cells, point: Point) -> Cell {
     if !cells.is_hex() {
         return square;
     }
-    let (apart, off) = (
-        board.between(Cell::default(), Cell::new(2, 2)) * 0.5,
-        point - corner_of(cells, square) - HALF,
-    );
+    let apart = board.between(Cell::default(), Cell::new(2, 2)) * 0.5;
+    let off = point - corner_of(cells, square) - HALF;
     // A point that is far out has been given a nearer cell.
     if off.length() < 2.0 {
         board.cell_at(board.centre(square) + Transform::scale(apart).apply(off))
@@ -256,15 +254,21 @@ pub(super) fn floor(value: f64) -> i32 {
     (value + 1e-9).clamp(-FURTHEST, FURTHEST).floor() as i32
 }
 
-/// A remark on how a map was read. A game's maps share one of each sort.
+/// A remark on how a map was read. A game's maps share one on each topic.
 #[derive(Clone)]
 pub(crate) struct Note {
-    pub(crate) sort: &'static str,
+    pub(crate) topic: &'static str,
     pub(crate) text: String,
+}
+
+impl Note {
+    pub(super) const fn new(topic: &'static str, text: String) -> Self {
+        Self { topic, text }
+    }
 }
 
 impl From<&'static str> for Note {
     fn from(text: &'static str) -> Self {
-        Self { sort: text, text: text.to_owned() }
+        Self::new(text, text.to_owned())
     }
 }

@@ -21,6 +21,9 @@ use crate::{Problem, ReadOptions};
 /// The most candidates that are drawn one by one. Each takes a pass over the grid.
 const MOST_TRIED: usize = 40;
 
+/// What `--walls` is given for a map that has none.
+pub(crate) const NO_WALLS: &str = "none";
+
 pub(super) struct Walls<'a> {
     pub(super) chosen: HashSet<Tag<'a>>,
     pub(super) mask: Mask,
@@ -61,6 +64,7 @@ pub(super) fn choose<'a>(
     let chooser = Chooser { scene, groups, raster, tags };
     match &options.walls[..] {
         [] => chooser.obvious(),
+        [name] if name == NO_WALLS => chooser.take(&|_| false),
         names if is_alone => chooser.named(names),
         names => chooser.take(&|tag| names.iter().any(|name| same_name(name, tag.name))),
     }
@@ -109,8 +113,8 @@ impl<'a> Chooser<'_, 'a> {
             (true, true) => Evidence::Mark,
             (false, _) => Evidence::Scenery,
         };
-        let (marked, mut pieces) =
-            (walls.mask.clone(), self.groups.iter().flat_map(|it| &it.pieces));
+        let marked = walls.mask.clone();
+        let mut pieces = self.groups.iter().flat_map(|it| &it.pieces);
         let has_sides = pieces.any(|piece| !piece.bars.is_empty());
         for &tag in self.tags.iter().filter(|tag| tag.evidence >= least).take(MOST_TRIED) {
             if walls.chosen.contains(&tag) {
@@ -180,12 +184,13 @@ impl<'a> Chooser<'_, 'a> {
                 full.push(tag.name);
             } else if !mask.is_empty() {
                 let is_likely = tag.evidence >= Evidence::Suspect;
-                choices.push(WallChoice::new(
-                    tag.name,
+                let (name, size) = (tag.name.to_owned(), self.raster.size);
+                choices.push(WallChoice {
+                    name,
                     is_likely,
-                    self.raster.size,
-                    mask.blocked(),
-                ));
+                    size,
+                    is_blocked: mask.blocked().collect(),
+                });
             }
         }
         let aside = |what: &str, names: Vec<&str>| {

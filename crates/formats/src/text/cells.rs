@@ -74,11 +74,8 @@ impl<'a> Sheet<'a> {
         if (cells.is_some_and(Cells::is_hex) || is_staggered(&rows))
             && let Some(layout) = shifted_layout(&rows)
         {
-            notes.extend(
-                cells
-                    .is_none()
-                    .then(|| format!("took the shifted rows for hexagons, {}", layout.cells)),
-            );
+            let note = format!("took the shifted rows for hexagons, {}", layout.cells);
+            notes.extend(cells.is_none().then_some(note));
             return Self::of_hexagons(rows, layout, cells);
         }
         if let Some(matrix) = Matrix::of(&rows) {
@@ -231,10 +228,9 @@ fn shifted_layout(rows: &[&str]) -> Option<Layout> {
     let mut glyphs = rows.iter().enumerate().flat_map(|(y, row)| {
         row.chars().enumerate().filter(|it| !it.1.is_whitespace()).map(move |(x, _)| (x, y))
     });
-    let ((x, y), indent) = (
-        glyphs.next()?,
-        rows.iter().filter_map(|row| row.chars().position(|it| !it.is_whitespace())).min()?,
-    );
+    let (x, y) = glyphs.next()?;
+    let indent =
+        rows.iter().filter_map(|row| row.chars().position(|it| !it.is_whitespace())).min()?;
     let cells = if (x + y - indent) % 2 == 0 { Cells::HexOddRows } else { Cells::HexEvenRows };
     let is_shifted = rows.iter().any(|row| row.trim().chars().count() > 1)
         && glyphs.all(|it| (it.0 + it.1) % 2 == (x + y) % 2);

@@ -58,10 +58,8 @@ impl Frame {
         let drawn = text[self.grid.clone()].split('\n').filter(|line| !line.trim().is_empty());
         let drawn: Vec<_> = drawn.take(3 * Size::MAX).collect();
         if drawn.len() == 3 * Size::MAX {
-            return Err(Problem::new(
-                "the grid has more rows than the limit of 4096x4096 cells allows",
-                "split the level",
-            ));
+            let message = "the grid has more rows than the limit of 4096x4096 cells allows";
+            return Err(Problem::new(message, "split the level"));
         }
         let is_next = |a: &&str, b: &&str| span_of(text, a).end + 1 == span_of(text, b).start;
         let paragraphs: Vec<_> = drawn.chunk_by(is_next).collect();
@@ -82,14 +80,10 @@ impl Frame {
 /// What is left when the ends that pass a test are taken off, which is never the last item.
 fn without_ends<T>(mut items: &[T], is_dropped: impl Fn(&T) -> bool, last_first: bool) -> &[T] {
     for from_the_back in [last_first, !last_first] {
-        loop {
-            items = match items {
-                [rest @ .., last] if from_the_back && !rest.is_empty() && is_dropped(last) => rest,
-                [first, rest @ ..] if !from_the_back && !rest.is_empty() && is_dropped(first) => {
-                    rest
-                }
-                _ => break,
-            };
+        while let [first, .., last] = items
+            && is_dropped(if from_the_back { last } else { first })
+        {
+            items = if from_the_back { &items[..items.len() - 1] } else { &items[1..] };
         }
     }
     items

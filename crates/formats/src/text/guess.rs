@@ -24,11 +24,13 @@ type Counts = BTreeMap<char, usize>;
 const DOTS: [char; 4] = ['·', '∙', '•', '⋅'];
 
 fn counts(plan: &Plan) -> Counts {
-    plan.census()
-        .into_iter()
-        .filter(|entry| entry.0 != Plan::BLANK)
-        .map(|(glyph, count, _)| (glyph, count))
-        .collect()
+    let drawn = plan.census().into_iter().filter(|entry| entry.0 != Plan::BLANK);
+    drawn.map(|(glyph, count, _)| (glyph, count)).collect()
+}
+
+/// How many cells have a glyph that passes a test.
+fn count_of(counts: &Counts, test: impl Fn(char) -> bool) -> usize {
+    counts.iter().filter(|entry| test(*entry.0)).map(|entry| entry.1).sum()
 }
 
 /// Whether most cells are 0 or 1, and neither `#` nor `.` is among the rest.
@@ -37,9 +39,9 @@ pub(super) fn is_matrix(plan: &Plan) -> bool {
 }
 
 fn are_digits(counts: &Counts) -> bool {
-    let digits: usize = ['0', '1'].iter().filter_map(|digit| counts.get(digit)).sum();
+    let digits = count_of(counts, |glyph| matches!(glyph, '0' | '1'));
     digits > 2
-        && 2 * digits > counts.iter().filter(|entry| *entry.0 != ' ').map(|entry| entry.1).sum()
+        && 2 * digits > count_of(counts, |glyph| glyph != ' ')
         && !counts.contains_key(&'#')
         && !counts.contains_key(&'.')
 }
@@ -106,18 +108,10 @@ pub(super) fn walls_and_floor(
     }
 
     let is_floor = |legend: &Legend, glyph: char| legend.tile(glyph) == Some(Tile::FLOOR);
-    let floor: usize = counts
-        .iter()
-        .filter(|&(&glyph, _)| is_floor(legend, glyph) && is_tile(glyph, legend))
-        .map(|(_, count)| count)
-        .sum();
+    let floor = count_of(&counts, |glyph| is_floor(legend, glyph) && is_tile(glyph, legend));
     settle_spaces(sheet, legend);
-    let is_walled = outline
-        .iter()
-        .filter(|&(&glyph, _)| legend.tile(glyph) == Some(Tile::WALL))
-        .map(|(_, count)| 5 * count)
-        .sum::<usize>()
-        >= 4 * outline.values().sum::<usize>();
+    let walls = count_of(&outline, |glyph| legend.tile(glyph) == Some(Tile::WALL));
+    let is_walled = 5 * walls >= 4 * outline.values().sum::<usize>();
     if floor == 0 && !is_floor(legend, ' ') && is_walled {
         let inner = counts
             .iter()
@@ -135,7 +129,7 @@ pub(super) fn walls_and_floor(
 
 /// Whether there is one player, as many boxes as places for them, and nothing else.
 fn is_sokoban(counts: &Counts) -> bool {
-    let count = |glyphs: &str| glyphs.chars().filter_map(|glyph| counts.get(&glyph)).sum::<usize>();
+    let count = |glyphs: &str| count_of(counts, |glyph| glyphs.contains(glyph));
     counts.keys().all(|&glyph| "# @+$*.".contains(glyph))
         && count("@+") == 1
         && count("$*") > 0
@@ -162,10 +156,9 @@ pub(super) fn outline(plan: &Plan) -> Counts {
         let ends = [drawn.next(), drawn.next_back()];
         let between =
             drawn.take(if y == rows[0] || y == rows[rows.len() - 1] { usize::MAX } else { 0 });
-        ends.into_iter()
-            .flatten()
-            .chain(between)
-            .for_each(|glyph| *counts.entry(glyph).or_default() += 1);
+        for glyph in ends.into_iter().flatten().chain(between) {
+            *counts.entry(glyph).or_default() += 1;
+        }
     }
     counts
 }
@@ -174,9 +167,7 @@ pub(super) fn outline(plan: &Plan) -> Counts {
 /// One with a meaning of its own, such as a window, keeps it among walls of `#`.
 fn outline_glyph(plan: &Plan, legend: &Legend, outline: &Counts, counts: &Counts) -> Option<char> {
     let is_wall = |glyph: char| legend.tile(glyph) == Some(Tile::WALL);
-    let (total, walls) = outline.iter().fold((0, 0), |(total, walls), (&glyph, count)| {
-        (total + count, walls + count * usize::from(is_wall(glyph)))
-    });
+    let (total, walls) = (outline.values().sum::<usize>(), count_of(outline, is_wall));
     let (&glyph, &count) =
         outline.iter().filter(|&(&glyph, _)| !is_wall(glyph)).max_by_key(|&(_, count)| count)?;
     let keeps_meaning = glyph == '.'

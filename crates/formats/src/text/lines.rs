@@ -79,12 +79,8 @@ impl<'a> Line<'a> {
                 && start.any(is_tile)
                 && !drawn.trim().contains(' ');
             let is_words = is_prose(drawn) && !starts_as_row;
-            lines.push(Self {
-                whole,
-                drawn,
-                is_in_code: was_in_code || closer.is_some(),
-                is_words,
-            });
+            let is_in_code = was_in_code || closer.is_some();
+            lines.push(Self { whole, drawn, is_in_code, is_words });
         }
         for index in 2..lines.len() {
             let [above, line, below] = [2, 1, 0].map(|back| lines[index - back]);

@@ -123,11 +123,8 @@ fn gather(
                 && is_alone(text, &span)
                 && (is_quoted || !rows[0].contains(['"', '\'', '\n']))
         };
-        (is_in_code && !is_csv && !are_words && (rows.len() > 1 || is_all())).then_some(List {
-            rows,
-            span,
-            is_quoted,
-        })
+        let is_grid = is_in_code && !is_csv && !are_words && (rows.len() > 1 || is_all());
+        is_grid.then_some(List { rows, span, is_quoted })
     };
     literals.chunk_by(|last, next| follows(text, last, next)).filter_map(list).collect()
 }
@@ -135,8 +132,6 @@ fn gather(
 /// Whether a text has nothing but this, in brackets and perhaps given a name.
 fn is_alone(text: &str, span: &Range<usize>) -> bool {
     let before = text[..span.start].rsplit('=').next().unwrap_or_default();
-    before
-        .chars()
-        .chain(text[span.end..].chars())
-        .all(|c| c.is_whitespace() || "[]{}(),;".contains(c))
+    let mut around = before.chars().chain(text[span.end..].chars());
+    around.all(|c| c.is_whitespace() || "[]{}(),;".contains(c))
 }

@@ -14,7 +14,7 @@ use super::settings::TABLES;
 use super::written::Written;
 use super::{guess, spaces};
 use crate::error::{Problems, span_of};
-use crate::reading::Reading;
+use crate::reading::{Reading, UsedOptions};
 use crate::{Problem, ReadOptions};
 
 /// A text map as read: its level, and how that lies in the text.
@@ -121,13 +121,13 @@ fn replace_stand_ins(sheet: &mut Sheet<'_>, legend: &mut Legend) {
 
 pub(crate) fn read(text: &str, options: &ReadOptions) -> Result<Map, Problems> {
     let (mut frame, mut notes) = (frame(text), Vec::new());
-    let mut written = Written::read(text, frame.settings.clone(), None).map_err(Problems)?;
+    let mut written = Written::read(text, frame.settings.clone(), None)?;
     let Grid { mut sheet, form, is_one_of_several } =
         find_grid(text, &frame, &written, options, &mut notes)?;
     let drawn = Geometry::default().with_cells(sheet.layout.cells);
     written.settings.geometry = written.board(drawn, options.board)?;
     let (is_versioned, settings) = (written.is_versioned, &mut written.settings);
-    let legend_used = add_meanings(&mut settings.legend, &sheet, options);
+    let legend = add_meanings(&mut settings.legend, &sheet, options);
 
     let only_read = match form {
         _ if sheet.layout.matrix.is_some() || !is_versioned && guess::is_matrix(&sheet.plan) => {
@@ -153,6 +153,7 @@ pub(crate) fn read(text: &str, options: &ReadOptions) -> Result<Map, Problems> {
             sheet.crop(spaces.corner, spaces.size);
             words = Words::of_drawing(sheet, legend, spaces.are_the_floor);
         });
+        // Cropping may have changed which rows are shifted.
         if sheet.layout.cells.is_hex() {
             settings.geometry = settings.geometry.with_cells(sheet.layout.cells);
         }
@@ -180,26 +181,14 @@ pub(crate) fn read(text: &str, options: &ReadOptions) -> Result<Map, Problems> {
     written.add_marks(&marks);
     match Level::new(sheet.plan, std::mem::take(&mut written.settings)) {
         Ok(level) if written.problems.is_empty() => {
-            let (takes_walls, takes_level) = (false, is_one_of_several);
-            let reading = Reading {
-                level,
-                notes,
-                only_read,
-                placement: None,
-                base: None,
-                takes_walls,
-                takes_level,
-                takes_cell_size: false,
-                legend_used,
-            };
+            let used = UsedOptions { level: is_one_of_several, legend, ..UsedOptions::default() };
+            let reading = Reading::new(level, notes, only_read, used);
             let (layout, has_remarks) = (sheet.layout, remark.is_some());
             Ok(Map { reading, frame, rows, layout, marks, is_versioned, has_remarks })
         }
         level => {
-            let faults = level.err().map(|error| written.place(&error));
-            Err(Problems(
-                written.problems.into_iter().chain(faults.into_iter().flatten()).collect(),
-            ))
+            let faults = level.err().map(|error| written.place(&error)).unwrap_or_default();
+            Err(Problems([written.problems, faults].concat()))
         }
     }
 }
@@ -207,7 +196,7 @@ pub(crate) fn read(text: &str, options: &ReadOptions) -> Result<Map, Problems> {
 /// The faults of a level that was read from this text, each at its setting.
 pub(crate) fn place_faults(text: &str, error: &LevelError) -> Vec<Problem> {
     Written::read(text, frame(text).settings, None)
-        .map_or_else(|problems| problems, |written| written.place(error))
+        .map_or_else(|problems| problems.0, |written| written.place(error))
 }
 
 /// The line of a setting, from 1, given the keys that lead to it.

@@ -145,13 +145,8 @@ impl Marks {
         let asked = &unknown[..unknown.len().min(Problem::MOST_UNKNOWN)];
         let guesses = likeliest_kinds(sheet, legend, asked, &edge);
         for (index, &entry) in asked.iter().enumerate() {
-            problems.push(question(
-                sheet,
-                text,
-                legend,
-                entry,
-                guesses.as_ref().map(|all| all[index]),
-            ));
+            let guess = guesses.as_ref().map(|all| all[index]);
+            problems.push(question(sheet, text, legend, entry, guess));
         }
         for (glyph, ..) in unknown {
             legend.define(glyph, Tile::FLOOR);

@@ -119,16 +119,12 @@ impl StandIns {
             return Ok(glyph);
         }
         let glyph = char::from_u32(FIRST_STAND_IN + self.cells.len() as u32);
-        let glyph =
-            glyph.filter(|_| self.cells.len() < Problem::MOST_UNKNOWN).ok_or_else(|| {
-                Problem::new(
-                    format!(
-                        "the matrix has more different cells than the limit of {}",
-                        Problem::MOST_UNKNOWN
-                    ),
-                    "export only what marks the walls, as 1 for wall and 0 for floor",
-                )
-            })?;
+        let most = Problem::MOST_UNKNOWN;
+        let Some(glyph) = glyph.filter(|_| self.cells.len() < most) else {
+            let message = format!("the matrix has more different cells than the limit of {most}");
+            let help = "export only what marks the walls, as 1 for wall and 0 for floor";
+            return Err(Problem::new(message, help));
+        };
         self.glyphs.insert(field.to_owned(), glyph);
         self.cells.push(field.to_owned());
         Ok(glyph)

@@ -32,15 +32,14 @@ pub(crate) fn is_overlay(text: &str) -> bool {
 
 pub(crate) struct Overlay<'a> {
     text: &'a str,
-    /// As they read before the game is known.
+    /// The settings as they read before the game is known.
     written: Written<'a>,
     pub(crate) source: SourceSpec,
 }
 
 impl<'a> Overlay<'a> {
     pub(crate) fn read(text: &'a str) -> Result<Self, Problems> {
-        let written =
-            Written::read(text, 0..text.len(), Some(&Game::default())).map_err(Problems)?;
+        let written = Written::read(text, 0..text.len(), Some(&Game::default()))?;
         let source = SourceSpec::of(&written.document).map_err(|fault| written.problem(&fault))?;
         Ok(Self { text, written, source })
     }
@@ -62,8 +61,7 @@ impl<'a> Overlay<'a> {
 
     /// The game with these settings. A waypoint or an agent of theirs replaces the game's of its name.
     pub(crate) fn level(&self, base: &Base, board: Board) -> Result<Level, Problems> {
-        let mut written =
-            Written::read(self.text, 0..self.text.len(), Some(&base.game)).map_err(Problems)?;
+        let mut written = Written::read(self.text, 0..self.text.len(), Some(&base.game))?;
         let (own, theirs) = (std::mem::take(&mut written.settings), base.settings.clone());
 
         let mut settings = Settings {
@@ -87,18 +85,8 @@ impl<'a> Overlay<'a> {
         complete_names(&mut settings, &base.game);
 
         let unwritten = base.game.portal_count() + base.settings.portals.len();
-        let problem = |fault: &Fault| {
-            let mut fault = fault.clone();
-            if let [table, index, ..] = &mut fault.setting[..]
-                && table == "portals"
-            {
-                *index =
-                    index.parse().map_or(0, |it: usize| it.saturating_sub(unwritten)).to_string();
-            }
-            written.problem(&fault)
-        };
         Level::of_game(base.plan.clone(), settings, base.game.clone())
-            .map_err(|error| Problems(error.faults().iter().map(problem).collect()))
+            .map_err(|error| Problems(written.place_after(&error, "portals", unwritten)))
     }
 
     /// The text with these `maps`, and with what the options say about reading them.
@@ -140,7 +128,7 @@ impl<'a> Overlay<'a> {
         board: Board,
         level: &Level,
     ) -> Result<String, WriteError> {
-        let old = self.level(base, board).map_err(|_| WriteError::Unfaithful)?;
+        let old = self.level(base, board)?;
         if old == *level {
             return Ok(self.text.to_owned());
         }
@@ -154,7 +142,7 @@ impl<'a> Overlay<'a> {
     }
 }
 
-/// One that has no `at` stays where the game has it.
+/// Lays the settings' waypoints over the game's. One that has no `at` stays where the game has it.
 fn add_waypoints(
     settings: &mut Settings,
     own: Vec<WaypointSpec>,

@@ -32,10 +32,8 @@ pub(super) fn tables_of(settings: &Settings, marks: &Marks, is_versioned: bool) 
     let legend =
         settings.legend.iter().map(|(glyph, meaning)| (glyph.to_string(), legend_entry(meaning)));
     let waypoints = settings.waypoints.iter().filter_map(|waypoint| {
-        let is_drawn = marks
-            .waypoints
-            .iter()
-            .any(|mark| mark.1 == waypoint.at && waypoint.name.parse() == Ok(mark.0));
+        let is_drawn =
+            waypoint.name.parse().is_ok_and(|it| marks.waypoints.contains(&(it, waypoint.at)));
         let (at, rest) = (to_toml(&cell(waypoint.at)), fields(waypoint, &["name", "at"]));
         let entry = match (is_drawn, rest.is_empty()) {
             (true, true) => return None,
@@ -49,13 +47,8 @@ pub(super) fn tables_of(settings: &Settings, marks: &Marks, is_versioned: bool) 
     });
     let rooms = settings.rooms.iter().map(|room| (&room.name, room.waypoint.as_str()));
     let links = settings.links.iter().map(|line| {
-        (
-            &line.from,
-            line.to
-                .iter()
-                .map(|(to, weight)| (to, to_toml(&(*weight).into())))
-                .collect::<InlineTable>(),
-        )
+        let weights = line.to.iter().map(|(to, weight)| (to, to_toml(&(*weight).into())));
+        (&line.from, weights.collect::<InlineTable>())
     });
     let mut routes = InlineTable::new();
     for route in &settings.routes {
@@ -75,13 +68,6 @@ pub(super) fn tables_of(settings: &Settings, marks: &Marks, is_versioned: bool) 
         });
         (format!("{from} {to} {count}"), fields(&PortalSpec { from, to, ..portal.clone() }, &[]))
     });
-    let expectations = settings
-        .expectations
-        .iter()
-        .enumerate()
-        .map(|(index, it)| (index.to_string(), fields(it, &[])));
-    let allowed =
-        (0..).zip(&settings.allowed).map(|(index, it)| (index.to_string(), fields(it, &[])));
     let tables = [
         ("map", map),
         ("legend", legend.collect()),
@@ -91,10 +77,14 @@ pub(super) fn tables_of(settings: &Settings, marks: &Marks, is_versioned: bool) 
         ("routes", routes),
         ("portals", portals.collect()),
         ("agents", agents.collect()),
-        ("expect", expectations.collect()),
-        ("allow", allowed.collect()),
+        ("expect", numbered(&settings.expectations)),
+        ("allow", numbered(&settings.allowed)),
     ];
     tables.into_iter().collect()
+}
+
+fn numbered(list: &[impl Fields]) -> InlineTable {
+    list.iter().enumerate().map(|(index, it)| (index.to_string(), fields(it, &[]))).collect()
 }
 
 fn fields(owner: &impl Fields, left_out: &[&str]) -> InlineTable {
@@ -208,11 +198,8 @@ fn table(written: &mut dyn TableLike, old: &InlineTable, new: &InlineTable) {
         let is_inline = item.is_inline_table();
         if let (Some(inner), Some(new)) = (item.as_table_like_mut(), value.as_inline_table()) {
             let count = inner.len();
-            table(
-                inner,
-                before.and_then(Toml::as_inline_table).unwrap_or(&InlineTable::new()),
-                new,
-            );
+            let old = before.and_then(Toml::as_inline_table);
+            table(inner, old.unwrap_or(&InlineTable::new()), new);
             if is_inline && inner.len() != count {
                 inner.fmt();
             }

@@ -34,8 +34,8 @@ pub(super) fn is_prose(line: &str) -> bool {
         return false;
     }
     let is_word = |word: &str| {
-        let (length, different) =
-            (word.chars().count(), word.chars().collect::<HashSet<_>>().len());
+        let length = word.chars().count();
+        let different = word.chars().collect::<HashSet<_>>().len();
         different >= 2
             && 2 * different >= length
             && (length >= 3 || word.chars().any(char::is_lowercase) || !word.is_ascii())

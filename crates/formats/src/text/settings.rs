@@ -11,7 +11,7 @@ use bungalow_core::level::{
     PinnedRoute, Place, PortalSpec, RoomSpec, Settings, Value, WaypointSpec, choose, did_you_mean,
     quoted,
 };
-use toml_edit::{Item, Table, TableLike};
+use toml_edit::{ArrayOfTables, Item, Table, TableLike};
 
 use super::value::of_item;
 use crate::board::Board;
@@ -47,14 +47,29 @@ pub(super) const TABLES: [&str; 12] = [
 
 /// The name of the agent in a table that is at this place in the list.
 pub(super) fn agent_name(table: &dyn TableLike, index: usize) -> String {
-    table
-        .get("name")
-        .and_then(|name| of_item(name).name().ok())
-        .unwrap_or_else(|| format!("agent{}", index + 1))
+    let name = table.get("name").and_then(|name| of_item(name).name().ok());
+    name.unwrap_or_else(|| format!("agent{}", index + 1))
 }
 
-pub(super) fn listed_tables(item: &Item) -> Vec<&dyn TableLike> {
-    item.as_array_of_tables().into_iter().flatten().map(|table| table as &dyn TableLike).collect()
+/// The fault of the last key of a setting, which is none of the known ones.
+pub(super) fn unknown_key(setting: &[&str], known: &[&str]) -> Fault {
+    let key = setting[setting.len() - 1];
+    let message = format!("unknown key {} in [{}]", quoted(key), setting[0]);
+    Fault::new(setting, message, did_you_mean(key, known.iter().copied()))
+}
+
+/// The table `[name]`.
+pub(super) fn one_table<'i>(name: &str, item: &'i Item) -> Result<&'i dyn TableLike, Fault> {
+    let help = format!("write [{name}], with one bracket");
+    item.as_table_like().ok_or_else(|| Fault::new(&[name], format!("`{name}` is one table"), help))
+}
+
+/// The tables `[[name]]`.
+pub(super) fn listed_tables<'i>(name: &str, item: &'i Item) -> Result<&'i ArrayOfTables, Fault> {
+    let message = format!("`{name}` is a list of tables");
+    let help =
+        format!("write [[{name}]], with two brackets, above each {}", name.trim_end_matches('s'));
+    item.as_array_of_tables().ok_or_else(|| Fault::new(&[name], message, help))
 }
 
 #[derive(Default)]
@@ -99,33 +114,20 @@ impl<'a> Reader<'a> {
         example: &str,
     ) -> Option<T> {
         let name = quoted(&setting[1..].join("."));
-        value
-            .map_err(|expected| {
-                self.fault(
-                    setting,
-                    format!("{name} in [{}] must be {expected}", setting[0]),
-                    format!("for example: {example}"),
-                );
-            })
-            .ok()
+        let help = format!("for example: {example}");
+        let message = |expected| format!("{name} in [{}] must be {expected}", setting[0]);
+        value.map_err(|expected| self.fault(setting, message(expected), help)).ok()
     }
 
-    fn unknown_key(&mut self, setting: &[&str], known: &[&'static str]) {
-        let key = setting[setting.len() - 1];
-        self.fault(
-            setting,
-            format!("unknown key {} in [{}]", quoted(key), setting[0]),
-            did_you_mean(key, known.iter().copied()),
-        );
+    fn unknown_key(&mut self, setting: &[&str], known: &[&str]) {
+        let Fault { message, help, .. } = unknown_key(setting, known);
+        self.fault(setting, message, help);
     }
 
     fn version(&mut self, item: &Item) {
         self.is_versioned = true;
-        let version = self.expect(
-            &["map", "version"],
-            of_item(item).whole(1..=i32::MAX).map_err(|_| "a whole number from 1".to_owned()),
-            "version = 1",
-        );
+        let version = of_item(item).whole(1..=i32::MAX).map_err(|_| "a whole number from 1".into());
+        let version = self.expect(&["map", "version"], version, "version = 1");
         if let Some(version) = version.filter(|&version| version > VERSION) {
             let message = format!(
                 "the file has format `version` {version}, and this bungalow reads up to {VERSION}"
@@ -153,33 +155,22 @@ impl<'a> Reader<'a> {
                 return self.fault(&[name], message, "remove the grid, or this table");
             }
             _ => {
-                return self.fault(
-                    &[name],
-                    format!("unknown table {}", quoted(name)),
-                    did_you_mean(name, TABLES),
-                );
+                let message = format!("unknown table {}", quoted(name));
+                return self.fault(&[name], message, did_you_mean(name, TABLES));
             }
         };
-        match item.as_table_like() {
-            Some(table) => table.iter().for_each(|(key, item)| entry(self, key, item)),
-            None => self.fault(
-                &[name],
-                format!("`{name}` is one table"),
-                format!("write [{name}], with one bracket"),
-            ),
+        match one_table(name, item) {
+            Ok(table) => table.iter().for_each(|(key, item)| entry(self, key, item)),
+            Err(fault) => self.faults.push(fault),
         }
     }
 
     fn list(&mut self, name: &str, item: &Item, entry: fn(&mut Self, usize, &dyn TableLike)) {
-        if !item.is_array_of_tables() {
-            let help = format!(
-                "write [[{name}]], with two brackets, above each {}",
-                name.trim_end_matches('s')
-            );
-            self.fault(&[name], format!("`{name}` is a list of tables"), help);
-        }
-        for (index, table) in listed_tables(item).into_iter().enumerate() {
-            entry(self, index, table);
+        match listed_tables(name, item) {
+            Ok(tables) => {
+                tables.iter().zip(0..).for_each(|(table, index)| entry(self, index, table));
+            }
+            Err(fault) => self.faults.push(fault),
         }
     }
 
@@ -204,11 +195,9 @@ impl<'a> Reader<'a> {
                     self.expect(&setting, value.flag(), "find = false").unwrap_or(true);
             }
             "locked" => {
-                self.settings.locked = self
-                    .expect(&setting, value.list(|it| self.cell(it)), "locked = [[5, 2]]")
-                    .into_iter()
-                    .flatten()
-                    .collect();
+                let doors =
+                    self.expect(&setting, value.list(|it| self.cell(it)), "locked = [[5, 2]]");
+                self.settings.locked = doors.into_iter().flatten().collect();
             }
             "cells" => self.board.cells = self.choice(key, &value, Cells::ALL),
             "diagonals" => self.board.diagonals = self.choice(key, &value, Diagonals::ALL),
@@ -223,8 +212,8 @@ impl<'a> Reader<'a> {
 
     /// The one of some words that a key of `[map]` has.
     fn choice<T: FromStr + Display>(&mut self, key: &str, value: &Value, all: &[T]) -> Option<T> {
-        let (chosen, words) =
-            (value.name().ok().and_then(|word| word.parse().ok()), all.iter().map(T::to_string));
+        let chosen = value.name().ok().and_then(|word| word.parse().ok());
+        let words = all.iter().map(T::to_string);
         let expected = || format!("one of: {}", words.collect::<Vec<_>>().join(", "));
         self.expect(&["map", key], chosen.ok_or_else(expected), &format!("{key} = \"{}\"", all[1]))
     }
@@ -232,11 +221,8 @@ impl<'a> Reader<'a> {
     fn legend(&mut self, key: &str, item: &Item) {
         let glyph = key.parse::<char>().ok().filter(|_| self.game.is_none());
         if glyph.is_none() && self.game.is_none() {
-            return self.fault(
-                &["legend", key],
-                format!("{} in [legend] is not one glyph", quoted(key)),
-                "give each glyph a line of its own",
-            );
+            let message = format!("{} in [legend] is not one glyph", quoted(key));
+            return self.fault(&["legend", key], message, "give each glyph a line of its own");
         }
         let usual = glyph.and_then(Legend::usual).filter(|tile| !tile.is_opaque());
         let mut meaning = Meaning::from(usual.map_or(Kind::Floor, Tile::kind));
@@ -297,14 +283,12 @@ impl<'a> Reader<'a> {
         if let Some(table) = item.as_table_like() {
             self.fields(&["waypoints", name], "", table, &mut waypoint);
             self.unplaced.extend((!table.contains_key("at")).then(|| name.to_owned()));
-        } else if let Some(at) = self.expect(
-            &["waypoints", name],
-            self.cell(&of_item(item)),
-            if self.has_several_maps() { "door = \"town:5,2\"" } else { "door = [5, 2]" },
-        ) {
-            waypoint.at = at;
         } else {
-            return;
+            let example =
+                if self.has_several_maps() { "door = \"town:5,2\"" } else { "door = [5, 2]" };
+            let at = self.expect(&["waypoints", name], self.cell(&of_item(item)), example);
+            let Some(at) = at else { return };
+            waypoint.at = at;
         }
         self.settings.waypoints.push(WaypointSpec { name: name.to_owned(), ..waypoint });
     }
@@ -332,17 +316,12 @@ impl<'a> Reader<'a> {
 
     fn routes(&mut self, from: &str, item: &Item) {
         const EXAMPLE: &str = "Hall.Kitchen = [\"A\", \"B\"]";
-        let table = item
-            .as_table_like()
-            .ok_or_else(|| "followed by a dot and the room that it leads to".to_owned());
-        for (to, item) in
-            self.expect(&["routes", from], table, EXAMPLE).into_iter().flat_map(TableLike::iter)
-        {
-            let waypoints =
-                self.expect(&["routes", from, to], of_item(item).list(Value::name), EXAMPLE);
-            self.settings
-                .routes
-                .extend(waypoints.map(|waypoints| PinnedRoute::new(from, to, waypoints)));
+        let expected = || "followed by a dot and the room that it leads to".to_owned();
+        let table =
+            self.expect(&["routes", from], item.as_table_like().ok_or_else(expected), EXAMPLE);
+        for (to, item) in table.into_iter().flat_map(TableLike::iter) {
+            let way = self.expect(&["routes", from, to], of_item(item).list(Value::name), EXAMPLE);
+            self.settings.routes.extend(way.map(|way| PinnedRoute::new(from, to, way)));
         }
     }
 
@@ -387,11 +366,7 @@ impl<'a> Reader<'a> {
     fn cell(&self, value: &Value) -> Result<Cell, String> {
         let spot = value.name().ok().and_then(|text| self.game?.parse_spot(&text));
         match spot {
-            Some((map, own))
-                if (0..map.width).contains(&own.x) && (0..map.height).contains(&own.y) =>
-            {
-                Ok(map.in_level(own))
-            }
+            Some((map, own)) if map.area().size().contains(own) => Ok(map.in_level(own)),
             Some((map, _)) => {
                 Err(format!("inside {}, which is {}x{}", map.name, map.width, map.height))
             }

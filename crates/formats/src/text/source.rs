@@ -2,9 +2,10 @@
 
 use std::path::Path;
 
-use bungalow_core::level::{Fault, Value, did_you_mean, quoted};
+use bungalow_core::level::{Fault, Value, quoted};
 use toml_edit::{Item, Table, TableLike};
 
+use super::settings::{listed_tables, one_table, unknown_key};
 use super::value::of_item;
 use crate::files::resolve;
 
@@ -35,17 +36,11 @@ impl SourceSpec {
         const KEYS: [&str; 6] = ["maps", "start", "walls", "edges", "level", "cell_size"];
         let mut spec = Self { maps: vec![".".to_owned()], ..Self::default() };
         if let Some(source) = document.get("source") {
-            let table = source.as_table_like().ok_or_else(|| {
-                Fault::new(&["source"], "`source` is one table", "write [source], with one bracket")
-            })?;
+            let table = one_table("source", source)?;
             each_key(&["source"], table, &KEYS, |key, value| spec.set(key, value))?;
         }
         let Some(warps) = document.get("warps") else { return Ok(spec) };
-        let tables = warps.as_array_of_tables().ok_or_else(|| {
-            let help = "write [[warps]], with two brackets, above each rule";
-            Fault::new(&["warps"], "`warps` is a list of tables", help)
-        })?;
-        for (index, table) in tables.iter().enumerate() {
+        for (index, table) in listed_tables("warps", warps)?.iter().enumerate() {
             spec.rules.push(WarpRule::of(&["warps", &index.to_string()], table)?);
         }
         Ok(spec)
@@ -141,12 +136,7 @@ fn each_key(
     table.iter().try_for_each(|(key, item): (&str, &Item)| {
         let (place, name) = ([setting, &[key]].concat(), quoted(key));
         if !known.contains(&key) {
-            let advice = did_you_mean(key, known.iter().copied());
-            return Err(Fault::new(
-                &place,
-                format!("unknown key {name} in [{}]", setting[0]),
-                advice,
-            ));
+            return Err(unknown_key(&place, known));
         }
         set(key, &of_item(item))
             .map_err(|expected| Fault::new(&place, format!("{name} must be {expected}"), ""))

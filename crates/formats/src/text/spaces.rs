@@ -123,10 +123,8 @@ impl Picture {
         for (y, row) in (0..).zip(contents.chunks(size.width() as usize)) {
             let is_drawn =
                 |content: &Content| !matches!(content, Content::Missing | Content::Space);
-            for x in [row.iter().position(is_drawn), row.iter().rposition(is_drawn)]
-                .into_iter()
-                .flatten()
-            {
+            let ends = [row.iter().position(is_drawn), row.iter().rposition(is_drawn)];
+            for x in ends.into_iter().flatten() {
                 across.add(x as i32);
                 down.add(y);
             }

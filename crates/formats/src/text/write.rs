@@ -55,8 +55,8 @@ pub(crate) fn with_legend(text: &str, options: &ReadOptions) -> Option<String> {
 
 /// The text from `start` on, with other settings.
 fn with_settings(text: &str, start: usize, frame: &Frame, document: &DocumentMut) -> String {
-    let (mut above, mut toml) =
-        (text[start..frame.settings.start].to_owned(), document.to_string());
+    let mut above = text[start..frame.settings.start].to_owned();
+    let mut toml = document.to_string();
     if frame.settings.is_empty() && !toml.is_empty() {
         above = format!("{}\n\n", above.trim_end_matches('\n'));
         toml = toml.trim_start().to_owned();
@@ -79,10 +79,8 @@ fn draft(text: &str, old: Option<&Map>, level: &Level, detail: Detail) -> Option
     let mut before = old.map_or_else(InlineTable::new, |old| {
         tables_of(old.level().settings(), &old.marks, old.is_versioned)
     });
-    if let Some(legend) = before
-        .get_mut("legend")
-        .and_then(|legend| legend.as_inline_table_mut())
-        .filter(|_| detail > Detail::AsWritten)
+    if let Some(legend) = before.get_mut("legend").and_then(|it| it.as_inline_table_mut())
+        && detail > Detail::AsWritten
     {
         legend.retain(|glyph, _| {
             document.get("legend").is_some_and(|written| written.get(glyph).is_some())
@@ -108,8 +106,8 @@ fn marks_for(level: &Level, old: Option<&Map>) -> Marks {
     let mut letters: HashSet<_> =
         labels.iter().flat_map(|label| label.cells().map(|(cell, _)| cell)).collect();
     // A mark is read as lying on the usual floor, which must then be the same to every agent.
-    let (costed, floor) =
-        (level.settings().costed_glyphs(), usual_floor(&level.plan().census(), legend));
+    let costed = level.settings().costed_glyphs();
+    let floor = usual_floor(&level.plan().census(), legend);
     let is_as_floor = |glyph| {
         floor.is_none_or(|floor| {
             glyph == floor || !costed.contains(&glyph) && !costed.contains(&floor)
@@ -189,10 +187,8 @@ fn drawing(
     };
     let mut visible = HashMap::new();
     let mut plan = Plan::from_fn(level.size(), |cell| {
-        let (glyph, was) = (
-            new_plan.glyph(cell),
-            old_plan.filter(|old| old.size().contains(cell)).map(|old| old.glyph(cell)),
-        );
+        let glyph = new_plan.glyph(cell);
+        let was = old_plan.filter(|old| old.size().contains(cell)).map(|old| old.glyph(cell));
         let glyph = if was.is_none_or(|was| was == glyph) && (was.is_some() || old.is_none()) {
             glyph
         } else {
@@ -205,11 +201,8 @@ fn drawing(
             meaning(glyph).map_or(glyph, |meaning| legend.visible_glyph_for(&meaning))
         })
     });
-    let drawn = marks
-        .waypoints
-        .iter()
-        .map(|&(glyph, cell)| (cell, glyph))
-        .chain(marks.you.map(|cell| (cell, '@')));
+    let drawn = marks.waypoints.iter().map(|&(glyph, cell)| (cell, glyph));
+    let drawn = drawn.chain(marks.you.map(|cell| (cell, '@')));
     for (cell, glyph) in marks.labels.iter().flat_map(Label::cells).chain(drawn) {
         plan.set(cell, glyph);
     }

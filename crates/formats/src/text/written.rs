@@ -7,11 +7,12 @@ use bungalow_core::grid::{Geometry, GeometryError};
 use bungalow_core::level::{
     AgentSpec, Fault, Game, LevelError, Meaning, Settings, WaypointSpec, quoted,
 };
-use toml_edit::Document;
+use toml_edit::{Document, Item};
 
 use super::marks::Marks;
-use super::settings::{Reader, agent_name, listed_tables};
+use super::settings::{Reader, agent_name};
 use crate::board::Board;
+use crate::error::Problems;
 use crate::{Problem, limits};
 
 /// The settings as read, with all that is wrong with them.
@@ -35,14 +36,14 @@ impl<'a> Written<'a> {
         text: &'a str,
         part: Range<usize>,
         game: Option<&Game>,
-    ) -> Result<Self, Vec<Problem>> {
+    ) -> Result<Self, Problems> {
         let (start, toml) = (part.start, &text[part]);
-        limits::check_parts(toml, b"=,[{", "values in its settings").map_err(|it| vec![it])?;
+        limits::check_parts(toml, b"=,[{", "values in its settings")?;
         let document = Document::parse(toml).map_err(|error| {
             let span = error.span().map(|span| start + span.start..start + span.end);
             let help =
                 "the settings are TOML: text goes in quotes, and a key stands once in its table";
-            vec![Problem::new(error.message().replace('\n', "; "), help).at(text, span)]
+            Problem::new(error.message().replace('\n', "; "), help).at(text, span)
         })?;
         let Reader { settings, board, is_versioned, unplaced, values, faults, .. } =
             Reader::of(&document, game);
@@ -60,7 +61,7 @@ impl<'a> Written<'a> {
         written.problems = faults.iter().map(|fault| written.problem(fault)).collect();
         let has_unknown_version =
             faults.first().is_some_and(|fault| fault.setting == ["map", "version"]);
-        if has_unknown_version { Err(written.problems) } else { Ok(written) }
+        if has_unknown_version { Err(Problems(written.problems)) } else { Ok(written) }
     }
 
     /// A board under the rules that are written, and over those the ones that are `given`.
@@ -133,24 +134,29 @@ impl<'a> Written<'a> {
 
     /// The faults of the whole level, whose agents may have a drawn `you` before the listed ones.
     pub(super) fn place(&self, error: &LevelError) -> Vec<Problem> {
-        let listed = self.document.get("agents").map(listed_tables).unwrap_or_default();
+        let listed = self.document.get("agents").and_then(Item::as_array_of_tables).into_iter();
+        let mut names = listed.flatten().enumerate().map(|(index, table)| agent_name(table, index));
         let has_drawn_you = self.text[..self.start].matches('@').count() == 1
-            && listed
-                .iter()
-                .enumerate()
-                .all(|(index, table)| agent_name(*table, index) != AgentSpec::YOU);
-        let problem = |fault: &Fault| {
-            let mut fault = fault.clone();
+            && names.all(|name| name != AgentSpec::YOU);
+        self.place_after(error, "agents", has_drawn_you.into())
+    }
+
+    /// The faults of a level in which one list has so many entries before those that are written.
+    pub(super) fn place_after(
+        &self,
+        error: &LevelError,
+        list: &str,
+        unwritten: usize,
+    ) -> Vec<Problem> {
+        let problem = |mut fault: Fault| {
             if let [table, index, ..] = &mut fault.setting[..]
-                && table == "agents"
-                && has_drawn_you
+                && table == list
             {
-                *index =
-                    index.parse::<usize>().map_or(0, |index| index.saturating_sub(1)).to_string();
+                *index = index.parse().unwrap_or(0_usize).saturating_sub(unwritten).to_string();
             }
             self.problem(&fault)
         };
-        error.faults().iter().map(problem).collect()
+        error.faults().iter().cloned().map(problem).collect()
     }
 
     pub(super) fn problem(&self, fault: &Fault) -> Problem {

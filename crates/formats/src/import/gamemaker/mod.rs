@@ -38,10 +38,8 @@ pub(super) fn read(
     let header: Header = model::parse(text)?;
     if header.model_name.is_some() {
         let message = "this is from a GameMaker older than 2.3, which is not read";
-        return Err(Problem::new(
-            message,
-            "open the project in a newer GameMaker, which converts it",
-        ));
+        let help = "open the project in a newer GameMaker, which converts it";
+        return Err(Problem::new(message, help));
     } else if header.resource_type != "GMRoom" {
         let message = format!("this is GameMaker's {}, and no room", quoted(&header.resource_type));
         return Err(Problem::new(message, "open one of the project's rooms: rooms/NAME/NAME.yy"));
@@ -64,10 +62,8 @@ pub(super) fn read(
         let (size, source) = cell_size(&scene, &classes, options);
         let size_text =
             if size.x == size.y { size.x.to_string() } else { format!("{}x{}", size.x, size.y) };
-        scene.notes.push(Note {
-            sort: "cells",
-            text: format!("took cells of {size_text} pixels{source}; --cell-size sets them"),
-        });
+        let text = format!("took cells of {size_text} pixels{source}; --cell-size sets them");
+        scene.notes.push(Note::new("cells", text));
         size
     });
     // A cell counts if its centre is in the room.
@@ -79,10 +75,8 @@ pub(super) fn read(
     let precise = walls.filter(|class| class.mask.is_some_and(|mask| mask.is_precise()));
     let precise: Vec<_> = precise.map(|class| class.names[0].as_str()).collect();
     if !precise.is_empty() {
-        scene.notes.push(Note {
-            sort: "masks",
-            text: format!("took the whole box for the precise masks of: {}", listing(precise)),
-        });
+        let text = format!("took the whole box for the precise masks of: {}", listing(precise));
+        scene.notes.push(Note::new("masks", text));
     }
     Ok(scene)
 }
@@ -200,14 +194,12 @@ fn painted(tiles: &Tiles, layer: &str, budget: &mut Budget) -> Result<Vec<Cell>,
     let (mut cells, mut start) = (Vec::new(), 0);
     for (tile, count) in runs {
         if tile & INDEX != 0 {
-            budget.spend(
-                usize::try_from(count).unwrap_or(usize::MAX).saturating_mul(Budget::POINT),
-            )?;
+            let points = usize::try_from(count).unwrap_or(usize::MAX);
+            budget.spend(points.saturating_mul(Budget::POINT))?;
             // What lies this far out is beyond any level.
             let near = |number: u64| number.min(1 << 28) as i32;
-            cells.extend(
-                (start..start + count).map(|at| Cell::new(near(at % width), near(at / width))),
-            );
+            let cell = |at: u64| Cell::new(near(at % width), near(at / width));
+            cells.extend((start..start + count).map(cell));
         }
         start += count;
     }
@@ -225,11 +217,8 @@ fn weight(names: &[String], weigh: fn(&str) -> Evidence, options: &ReadOptions) 
 /// How much an object looks like a wall.
 fn likeness(class: &Class, options: &ReadOptions) -> Evidence {
     let is_solid = class.is_solid && !class.names.iter().any(|name| names::says_movable(name));
-    weight(&class.names, Evidence::of_class, options).max(if is_solid {
-        Evidence::Mark
-    } else {
-        Evidence::None
-    })
+    let by_name = weight(&class.names, Evidence::of_class, options);
+    if is_solid { by_name.max(Evidence::Mark) } else { by_name }
 }
 
 /// The size of cell that the room was most likely built in, and words for where that is from:

@@ -43,11 +43,8 @@ impl<'a, 'f> Resources<'a, 'f> {
     /// A room always lies in `rooms/NAME` of its project.
     pub(super) fn new(files: &'a mut SideFiles<'f>) -> Self {
         let root = resolve(&files.folder(), "../..");
-        Self {
-            folder: Folder::new(files, root),
-            classes: HashMap::new(),
-            budget: Budget::default(),
-        }
+        let folder = Folder::new(files, root);
+        Self { folder, classes: HashMap::new(), budget: Budget::default() }
     }
 
     pub(super) fn tileset(&mut self, tileset: &Reference) -> Result<Tileset, Problem> {
@@ -122,14 +119,12 @@ impl Sprite {
 
     /// Its mask, once its origin is placed by a transform.
     pub(super) fn mask(&self, placed: Transform) -> Shape {
+        const DIAMOND: [(f64, f64); 4] = [(0.5, 0.0), (1.0, 0.5), (0.5, 1.0), (0.0, 0.5)];
         let corner = Point::new(self.bbox_left, self.bbox_top);
         let size = Point::new(self.bbox_right + 1.0, self.bbox_bottom + 1.0) - corner;
         let shape = match self.collision_kind {
             2 => Shape::rounded(size, size * 0.5),
-            3 => Shape::Area(
-                [(0.5, 0.0), (1.0, 0.5), (0.5, 1.0), (0.0, 0.5)].map(Point::from).into(),
-            )
-            .transformed(Transform::scale(size)),
+            3 => Shape::Area(DIAMOND.map(Point::from).into()).transformed(Transform::scale(size)),
             _ => Shape::rectangle(size),
         };
         let origin = Point::new(self.sequence.xorigin, self.sequence.yorigin);

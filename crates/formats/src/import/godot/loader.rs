@@ -10,10 +10,7 @@ use bungalow_core::level::quoted;
 use super::syntax::{self, Section, Value};
 use crate::Problem;
 use crate::files::{SideFiles, folder_of, has_ending, resolve};
-use crate::import::project::{Budget, DEEPEST, Folder, not_found};
-
-/// The most files and folders that are looked through for uids. Links can make a folder endless.
-const MOST_LISTED: usize = 200_000;
+use crate::import::project::{Budget, Folder, not_found};
 
 /// A scene's or a resource's file.
 pub(super) struct Document {
@@ -134,12 +131,8 @@ impl<'a, 'f> Loader<'a, 'f> {
         self.budget.spend(name.len() + uid.len())?;
         let (uid, mut found) = (if name.starts_with("uid://") { name } else { uid }, None);
         if uid != name {
-            let path = match name.strip_prefix("res://") {
-                Some(name) => resolve(&self.folder.root, name.trim_start_matches('/')),
-                None => resolve(folder_of(&file.path), name),
-            };
             refuse_unless_text(what, name)?;
-            found = self.load(what, path)?;
+            found = self.load(what, self.path_from(file, name))?;
         }
         if !uid.is_empty()
             && found.as_ref().is_none_or(|it| it.uid != uid)
@@ -153,6 +146,22 @@ impl<'a, 'f> Loader<'a, 'f> {
             "open the scene where it lies in its project, below project.godot"
         };
         found.ok_or_else(|| not_found(what, name, help))
+    }
+
+    fn path_from(&self, file: &Document, name: &str) -> PathBuf {
+        match name.strip_prefix("res://") {
+            Some(name) => resolve(&self.folder.root, name.trim_start_matches('/')),
+            None => resolve(folder_of(&file.path), name),
+        }
+    }
+
+    /// The defaults of the variables that a script exports. A level opens without its scripts.
+    pub(super) fn defaults(&mut self, file: &Document, script: &Value) -> Rc<Vec<(String, Value)>> {
+        let name = file.link(script).map_or("", |link| link.attribute("path").text());
+        let path = self.path_from(file, name);
+        let parse = |code: &str| Ok(Rc::new(code.lines().filter_map(syntax::export).collect()));
+        let read = has_ending(&path, &["gd"]).then(|| self.folder.read("script", &path, parse));
+        read.and_then(|it| it.ok()?).unwrap_or_default()
     }
 
     fn load(&mut self, what: &str, path: PathBuf) -> Result<Option<Rc<Document>>, Problem> {
@@ -183,35 +192,14 @@ impl<'a, 'f> Loader<'a, 'f> {
 
     /// Reads the first line of every scene and resource that Godot would see.
     fn find_uids(files: &SideFiles<'_>, root: &Path) -> Result<HashMap<String, PathBuf>, Problem> {
-        let (mut uids, mut listed) = (HashMap::new(), 0);
-        let mut folders = vec![(root.to_owned(), 0)];
-        while let Some((folder, depth)) = folders.pop() {
-            let paths = files.list(&folder);
-            listed += paths.len();
-            if listed > MOST_LISTED {
-                let message = "the project has more files than the limit of 200,000";
-                return Err(Problem::new(
-                    message,
-                    "put a .gdignore in the folders that it does not use",
-                ));
-            }
-            let is_apart =
-                |it: &PathBuf| it.ends_with(".gdignore") || it.ends_with("project.godot");
-            if depth > DEEPEST || depth > 0 && paths.iter().any(is_apart) {
-                continue;
-            }
-            for path in paths {
-                if is_text(&path) {
-                    let header = files.first_line(&path).and_then(|it| syntax::parse(&it).ok());
-                    let uid = header.and_then(|it| Some(it.first()?.attribute("uid").id()));
-                    uids.entry(uid.unwrap_or_default()).or_insert(path);
-                } else if path.file_name().is_some_and(|it| !it.to_string_lossy().starts_with('.'))
-                {
-                    folders.push((path, depth + 1));
-                }
-            }
-        }
-        Ok(uids)
+        let is_apart = |it: &PathBuf| it.ends_with(".gdignore") || it.ends_with("project.godot");
+        let help = "put a .gdignore in the folders that the project does not use";
+        let paths = files.walk(root, |_, inside| inside.iter().any(is_apart), help)?;
+        let with_uid = |path: PathBuf| {
+            let header = syntax::parse(&files.first_line(&path)?).ok()?;
+            Some((header.first()?.attribute("uid").id(), path))
+        };
+        Ok(paths.into_iter().rev().filter(|path| is_text(path)).filter_map(with_uid).collect())
     }
 }
 

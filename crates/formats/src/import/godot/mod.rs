@@ -68,29 +68,49 @@ fn grid_of_tiles(scene: &mut Scene, contents: &mut Contents, given: Option<Point
     // Hexagons are the game's own grid. Mirrored, it is their other lines that are shifted.
     let is_mirrored = if main.cells.has_shifted_columns() { x.x < 0.0 } else { y.y < 0.0 };
     let (cells, given) = (main.cells, given.filter(|_| !main.cells.is_hex()));
-    (scene.cells, scene.is_gridless) = (cells, scene.is_gridless && !cells.is_hex());
+    (scene.cells, scene.is_gridless) = (cells, !cells.is_hex());
     // The cells are upright, so a world whose tiles are turned or isometric is turned back.
     scene.is_isometric = x.y.abs() > 1e-6 * size.x || y.x.abs() > 1e-6 * size.y;
     if scene.is_isometric {
         contents.transform(to_cells.then(Transform::scale(size)));
-        scene.notes.push(Note {
-            sort: "upright",
-            text: format!("{name} is isometric or turned, and is shown upright"),
-        });
+        let text = format!("{name} is isometric or turned, and is shown upright");
+        scene.notes.push(Note::new("upright", text));
     } else {
         scene.origin = origin;
         scene.cells = cells.counted_from(Cell::new(is_mirrored.into(), is_mirrored.into()));
     }
     (scene.cell_size, scene.layers) = (given.unwrap_or(size), std::mem::take(&mut contents.layers));
+    drop_stray_tiles(scene);
     let extent = scene.extent(false).unwrap_or_default();
     scene.set_extent(extent);
     if given.is_none() && !scene.is_isometric && Point::from(extent[0]) != Point::ZERO {
-        scene.notes.push(Note {
-            sort: "origin",
-            text: format!("cell 0,0 is the tile {} of {name}", extent[0]),
-        });
+        let text = format!("cell 0,0 is the tile {} of {name}", extent[0]);
+        scene.notes.push(Note::new("origin", text));
     }
     true
+}
+
+/// Leaves out a few tiles that a slip of the mouse has put far from all others, and would make a level huge.
+fn drop_stray_tiles(scene: &mut Scene) {
+    const FAR: u32 = 1000;
+    const FEW: usize = 8;
+    for Layer { names, tiles, .. } in &mut scene.layers {
+        let mut cells: Vec<_> = tiles.iter().flat_map(|tile| tile.cells.clone()).collect();
+        if cells.len() <= 2 * FEW {
+            continue;
+        }
+        let middle = cells.len() / 2;
+        let middle = *cells.select_nth_unstable(middle).1;
+        cells.retain(|cell| cell.steps_to(middle) > FAR);
+        if (1..=FEW).contains(&cells.len()) {
+            for tile in tiles {
+                tile.cells.retain(|cell| !cells.contains(cell));
+            }
+            let text =
+                format!("left out the stray tiles of {}, as at {}", quoted(&names[0]), cells[0]);
+            scene.notes.push(Note::new("strays", text));
+        }
+    }
 }
 
 /// Lays a grid over the static bodies of a scene that has no tiles.
@@ -112,12 +132,9 @@ fn grid_of_bodies(
     scene.cell_size = given.unwrap_or_else(|| {
         let least = (high.x - low.x).max(high.y - low.y) / MOST_ACROSS;
         let side = least.max(16.0).log2().ceil().exp2();
-        scene.notes.push(Note {
-            sort: "cells",
-            text: format!(
-                "took cells of {side} pixels, as there are no tiles; --cell-size sets them"
-            ),
-        });
+        let text =
+            format!("took cells of {side} pixels, as there are no tiles; --cell-size sets them");
+        scene.notes.push(Note::new("cells", text));
         Point::new(side, side)
     });
     let (to_cells, rim) = (scene.to_cells(), Point::new(1e-6, 1e-6));

@@ -8,6 +8,7 @@ use super::loader::{Document, Loader};
 use super::tree::{Nesting, Node, Tree};
 use super::{properties, shapes, tiles};
 use crate::Problem;
+use crate::import::names;
 use crate::import::project::Budget;
 use crate::import::scene::{Layer, Object};
 use crate::import::shape::{Shape, Transform};
@@ -142,7 +143,8 @@ impl Contents {
     ) -> Result<(), Problem> {
         let (node, id) = (&tree.nodes[index], |index: usize| (first_id + index).to_string());
         let properties = properties::of_node(node, &|path| tree.at(index, path).map(id), loader)?;
-        let is_place = MARKERS.contains(&node.class());
+        let is_spawn = properties::has_script(node) && names::has_word(&node.name, "spawn");
+        let is_place = is_spawn || MARKERS.contains(&node.class());
         let solids = if state.is_solid(node) {
             self.solids(tree, node, state.to_world, loader)?
         } else {

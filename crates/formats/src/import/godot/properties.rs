@@ -33,13 +33,19 @@ pub(super) fn has_script(node: &Node) -> bool {
     matches!(node.get("script"), Value::External(_) | Value::Internal(_))
 }
 
-/// A node's metadata, and the variables of its script that are not left at their defaults.
+/// A node's metadata, and its script's variables: their defaults, and over those what the scenes set.
 pub(super) fn of_node(
     node: &Node,
     lookup: Lookup<'_>,
     loader: &mut Loader<'_, '_>,
 ) -> Result<Properties, Problem> {
     let (mut properties, has_script) = (Properties::new(), has_script(node));
+    if let Some((file, script)) = node.find("script") {
+        for (name, value) in loader.defaults(file, script).iter() {
+            loader.budget.spend(name.len())?;
+            properties.extend(convert(value, file, lookup, loader)?.map(|it| (name.clone(), it)));
+        }
+    }
     for section in &node.sections {
         let prefix = if has_script { "" } else { "metadata/" };
         for (key, value) in section.under(prefix) {

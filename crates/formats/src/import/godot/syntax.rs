@@ -123,6 +123,17 @@ pub(super) fn parse(text: &str) -> Result<Vec<Section>, Problem> {
     })
 }
 
+/// The name and the value in a script's line such as `@export var door := "Left"`, if the value is plain.
+pub(super) fn export(line: &str) -> Option<(String, Value)> {
+    let (_, rest) = line.trim_start_matches('@').strip_prefix("export")?.split_once("var ")?;
+    let (declared, rest) = rest.split_once('=').filter(|it| !it.0.contains('#'))?;
+    let mut parser = Parser { rest, values: 0 };
+    let value = parser.value(0).ok()?;
+    let is_whole =
+        parser.peek().is_none_or(|next| matches!(next, ':' | '#')) || parser.word() == "setget";
+    is_whole.then_some((declared.split(':').next()?.trim().to_owned(), value))
+}
+
 /// A result, or what was found in its place.
 type Parsed<T> = Result<T, &'static str>;
 

@@ -133,11 +133,8 @@ fn unpack(
     } else if packing == Packing::Godot3 && node.get("format").choice() == 0 {
         // Godot 3.0 has no subtiles, and leaves out the third number.
         let numbers: Vec<_> = numbers.collect();
-        numbers
-            .chunks(2)
-            .flat_map(|it| it.iter().chain(&[0]))
-            .flat_map(|it| it.to_le_bytes())
-            .collect()
+        let padded = numbers.chunks(2).flat_map(|it| it.iter().chain(&[0]));
+        padded.flat_map(|it| it.to_le_bytes()).collect()
     } else {
         numbers.flat_map(u32::to_le_bytes).collect()
     };
@@ -181,11 +178,8 @@ fn fill_4(
             layer.cells = renumber_as_hexagons(set, codes.values_mut().flatten());
             // Rows of hexagons overlap by a quarter, and those of half-offset squares not at all.
             let apart = if shape == 3 { 0.75 } else { 1.0 };
-            let pitch = if layer.cells.has_shifted_columns() {
-                Point::new(size.x * apart, size.y)
-            } else {
-                Point::new(size.x, size.y * apart)
-            };
+            let apart = if layer.cells.has_shifted_columns() { (apart, 1.0) } else { (1.0, apart) };
+            let pitch = Transform::scale(size).apply(apart.into());
             Transform::scale(pitch).moved((size - pitch) * 0.5)
         }
     };
@@ -265,8 +259,8 @@ fn add_solid(tile: &mut Tile, shape: Shape, one_way: &Value) {
 
 /// Where a tileset that is not of squares draws a cell, in half tiles across and down.
 fn half_tiles(set: &Entry) -> impl Fn(Cell) -> (i32, i32) + use<> {
-    let (layout, is_by_rows) =
-        (set.get("tile_layout").choice(), set.get("tile_offset_axis").choice() == 0);
+    let layout = set.get("tile_layout").choice();
+    let is_by_rows = set.get("tile_offset_axis").choice() == 0;
     // In this layout it is the even lines that are shifted.
     let shift = i32::from(layout == 1);
     move |Cell { x, y }| match layout {

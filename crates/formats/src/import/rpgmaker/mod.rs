@@ -19,7 +19,7 @@ use self::passage::Passage;
 use self::script::Script;
 use super::draft::shut;
 use super::json;
-use super::part::{Aim, Door, Entries, Part};
+use super::part::{Door, Entries, Part, Target};
 use super::places::{make_names_unique, place_name};
 use super::project::not_found;
 use crate::Problem;
@@ -48,7 +48,7 @@ pub(super) fn read(text: &str, files: &mut SideFiles<'_>) -> Result<Part, Proble
     let passage = Passage::of(&map, tileset, is_displaced)?;
     let pixels = system.tile_size.filter(|&size| size >= 1.0).unwrap_or(48.0);
     let placement = Placement { origin: Point::ZERO, tile_size: Point::new(pixels, pixels) };
-    let mut part = Part::new(passage.to_draft()?, placement);
+    let mut part = Part { draft: passage.to_draft()?, placement, ..Part::default() };
     part.draft.settings.geometry = Diagonals::None.into();
 
     for actor in &events {
@@ -84,7 +84,7 @@ pub(super) fn read(text: &str, files: &mut SideFiles<'_>) -> Result<Part, Proble
     part.start = cell_here(&system.player);
     let vehicles = [("boat", &system.boat), ("ship", &system.ship), ("airship", &system.airship)];
     for (name, cell) in vehicles.into_iter().filter_map(|(name, it)| Some((name, cell_here(it)?))) {
-        part.doors.push(way_out(name, cell));
+        part.doors.push(Door { is_passable: true, ..Door::new(name, cell.into()) });
     }
     Ok(Part { loops: passage.loops, ..part })
 }
@@ -99,22 +99,6 @@ fn shared<T: DeserializeOwned + 'static>(
 
 fn name_of(map: i64) -> String {
     format!("Map{map:03}")
-}
-
-/// A door that can be passed by, and of which only the running game knows where it leads.
-fn way_out(name: &str, cell: Cell) -> Door {
-    Door {
-        name: name.to_owned(),
-        area: cell.into(),
-        whole: cell.into(),
-        is_continuation: false,
-        entries: Entries::Beside,
-        is_passable: true,
-        must_be_entered: false,
-        map: None,
-        aim: Aim::Unknown,
-        forced_move: None,
-    }
 }
 
 /// Exits are copied along a whole edge, walls and all. One that is blocked is no fault if another
@@ -198,8 +182,8 @@ impl<'a> Actor<'a> {
             let cells = (!page.runs_by_itself()).then(|| self.entries(page, passage));
             for exit in script.exits().into_iter().filter(|it| seen.insert((it.to, cells.clone())))
             {
-                let aim =
-                    |(_, at): (i64, Cell)| Aim::Position { at: at.into(), is_in_pixels: false };
+                let target =
+                    |(_, at): (i64, Cell)| Target::Position { at: at.into(), is_in_pixels: false };
                 doors.push(Door {
                     entries: cells.clone().map_or(Entries::Arrivals, Entries::These),
                     is_passable,
@@ -209,9 +193,9 @@ impl<'a> Actor<'a> {
                         && !is_sailed_to
                         && is_by_floor,
                     map: exit.to.map(|(map, _)| name_of(map)),
-                    aim: exit.to.map_or(Aim::Unknown, aim),
+                    target: exit.to.map_or(Target::Unknown, target),
                     forced_move: exit.forced_move,
-                    ..way_out(&self.event.name, self.cell)
+                    ..Door::new(&self.event.name, self.cell.into())
                 });
             }
         }

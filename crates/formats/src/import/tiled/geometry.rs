@@ -89,21 +89,13 @@ impl Projection {
                 let even = |length: f64| (length - length % 2.0).max(2.0);
                 let overlapping =
                     |length| ((even(length) - map.hexsidelength) / 2.0).floor() + map.hexsidelength;
-                let (cells, cell_size) = match (&*map.staggeraxis, map.staggerindex == "even") {
-                    ("x", is_even) => (
-                        if is_even { Cells::HexEvenColumns } else { Cells::HexOddColumns },
-                        (overlapping(tile.x), even(tile.y)),
-                    ),
-                    (_, is_even) => (
-                        if is_even { Cells::HexEvenRows } else { Cells::HexOddRows },
-                        (even(tile.x), overlapping(tile.y)),
-                    ),
+                let (cells, across, down) = match (&*map.staggeraxis, &*map.staggerindex) {
+                    ("x", "even") => (Cells::HexEvenColumns, overlapping(tile.x), even(tile.y)),
+                    ("x", _) => (Cells::HexOddColumns, overlapping(tile.x), even(tile.y)),
+                    (_, "even") => (Cells::HexEvenRows, even(tile.x), overlapping(tile.y)),
+                    _ => (Cells::HexOddRows, even(tile.x), overlapping(tile.y)),
                 };
-                Ok(Self {
-                    cells,
-                    cell_size: Point::new(cell_size.0.max(1.0), cell_size.1.max(1.0)),
-                    ..upright
-                })
+                Ok(Self { cells, cell_size: Point::new(across.max(1.0), down.max(1.0)), ..upright })
             }
             "isometric" => Ok(Self {
                 cell_size: ONE * tile.y,

@@ -13,6 +13,7 @@ use super::xml::{self, SAVE_AGAIN};
 use crate::Problem;
 use crate::files::{self, SideFiles};
 use crate::import::json;
+use crate::import::project::Budget;
 use crate::import::scene::{self, Properties, Value};
 use crate::import::shape::Shape;
 
@@ -24,15 +25,14 @@ pub(super) fn parse<T: DeserializeOwned>(text: &str, tag: &str) -> Result<T, Pro
 pub(super) struct Links<'a, 'f> {
     files: &'a mut SideFiles<'f>,
     folder: PathBuf,
-    /// By the number of each one's first tile.
+    /// The tilesets, by the number of each one's first tile.
     tilesets: BTreeMap<u32, Rc<Tileset>>,
     /// The first tile of the tileset in each file.
     firsts: HashMap<PathBuf, u32>,
     templates: HashMap<(PathBuf, bool), Object>,
     /// Each class's default properties, which Tiled does not write into a map.
     defaults: Rc<HashMap<String, Properties>>,
-    /// About how many bytes have been copied from all those.
-    copied: usize,
+    pub(super) budget: Budget,
     /// The names of the tilesets and templates that are not there.
     pub(super) missing: Vec<String>,
 }
@@ -50,7 +50,7 @@ impl<'a, 'f> Links<'a, 'f> {
             tilesets: BTreeMap::new(),
             firsts: HashMap::new(),
             templates: HashMap::new(),
-            copied: 0,
+            budget: Budget::default(),
             missing: Vec::new(),
         };
         for tileset in tilesets {
@@ -69,15 +69,8 @@ impl<'a, 'f> Links<'a, 'f> {
         self.find(gid)?.1
     }
 
-    /// A small file can have a million objects each inherit a million properties.
-    pub(super) fn count_copy(&mut self, bytes: usize) -> Result<(), Problem> {
-        self.copied += bytes;
-        let message = "with what they inherit, the objects are larger than the limit of 256 MiB";
-        if self.copied > 256 << 20 { Err(Problem::new(message, "split the level")) } else { Ok(()) }
-    }
-
     pub(super) fn count_shapes(&mut self, shapes: &[Shape]) -> Result<(), Problem> {
-        self.count_copy(shapes.iter().map(|shape| size_of_val(shape.points())).sum())
+        self.budget.spend(shapes.iter().map(|shape| size_of_val(shape.points())).sum())
     }
 
     /// Something's own properties, over those that it inherits, over its class's defaults.
@@ -90,10 +83,10 @@ impl<'a, 'f> Links<'a, 'f> {
         let mut all = Properties::new();
         for class in own.classes.iter().map(String::as_str).chain([class]) {
             let defaults = self.defaults.get(class).cloned().unwrap_or_default();
-            self.count_copy(weight(&defaults))?;
+            self.budget.spend(weight(&defaults))?;
             all.extend(defaults);
         }
-        self.count_copy(weight(inherited) + weight(&own.values))?;
+        self.budget.spend(weight(inherited) + weight(&own.values))?;
         all.extend(inherited.clone().into_iter().chain(own.values.clone()));
         Ok(all)
     }
@@ -106,7 +99,7 @@ impl<'a, 'f> Links<'a, 'f> {
         let Some(tile) = self.tile(gid) else { return Ok(Default::default()) };
         let (class, own) = (tile.class().to_owned(), tile.properties.clone());
         let objects = tile.objectgroup.as_ref().map_or(0, |group| group.objects.len());
-        self.count_copy(class.len() + 16 * objects)?;
+        self.budget.spend(class.len() + 16 * objects)?;
         let properties = self.properties(&class, &Properties::new(), &own)?;
         Ok((Vec::from_iter(Some(class).filter(|class| !class.is_empty())), properties))
     }
@@ -217,7 +210,7 @@ impl<'a, 'f> Links<'a, 'f> {
         let mut base = self.templates[&key].clone();
         let corners = base.polygon.iter().chain(&base.polyline).map(|it| size_of_val(&it[..]));
         let names = [&base.name, &base.kind, &base.class].into_iter().flatten().map(String::len);
-        self.count_copy(corners.chain(names).sum::<usize>() + weight(&base.properties.values))?;
+        self.budget.spend(corners.chain(names).sum::<usize>() + weight(&base.properties.values))?;
         if !own.class().is_empty() {
             (base.kind, base.class) = (own.kind, own.class);
         }

@@ -69,10 +69,8 @@ fn fit_to_content(scene: &mut Scene) {
     let first = Cell::new(start(low.x, last.x), start(low.y, last.y));
     scene.set_extent([first, last]);
     if first != Cell::default() {
-        scene.notes.push(Note {
-            sort: "origin",
-            text: format!("cell 0,0 is the infinite map's tile {first}"),
-        });
+        let text = format!("cell 0,0 is the infinite map's tile {first}");
+        scene.notes.push(Note::new("origin", text));
     }
 }
 
@@ -103,7 +101,7 @@ impl Reader<'_, '_> {
                 .moved(group.placement.origin + offset),
             ..Layer::default()
         };
-        self.links.count_copy(layer.names.iter().map(|name| 32 + name.len()).sum())?;
+        self.links.budget.spend(layer.names.iter().map(|name| 32 + name.len()).sum())?;
         for inner in std::mem::take(&mut own.layers) {
             self.add(inner, &layer)?;
         }

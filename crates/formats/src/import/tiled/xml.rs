@@ -5,10 +5,10 @@ use roxmltree::{Document, Node, ParsingOptions};
 use serde::de::DeserializeOwned;
 use serde_json::{Map, Value, json};
 
+use crate::import::project::DEEPEST;
 use crate::{Problem, limits};
 
 pub(super) const SAVE_AGAIN: &str = "save it from Tiled again";
-const DEEPEST: usize = 64;
 
 /// Reads a file whose outermost element is `tag`.
 pub(super) fn parse<T: DeserializeOwned>(text: &str, tag: &str) -> Result<T, Problem> {

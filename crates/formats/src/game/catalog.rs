@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use super::load::Loaded;
 
-pub(super) struct Atlas {
+pub(super) struct Catalog {
     /// The parts' names and files.
     maps: Vec<(String, PathBuf)>,
     by_key: HashMap<String, Vec<usize>>,
@@ -31,7 +31,7 @@ pub(super) fn is_name_of(text: &str, map: &str) -> bool {
     [key(text), key(stem(text))].contains(&key(map))
 }
 
-impl Atlas {
+impl Catalog {
     pub(super) fn of(Loaded { parts, unread, others, .. }: &Loaded) -> Self {
         let mut by_key = HashMap::<_, Vec<_>>::new();
         for (index, part) in parts.iter().enumerate() {
