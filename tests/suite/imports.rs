@@ -101,6 +101,13 @@ fn every_imported_case_gives_its_answer() {
 }
 
 #[test]
+fn shifted_rows_are_hexagons_also_with_holes_and_a_ragged_edge() {
+    let seen = opening("A . . .\n .   . .\n. . . .\n   . . B\n", &ReadOptions::default()).unwrap();
+    assert!(seen.notes.contains("hex-odd-rows"), "{seen:?}");
+    assert_eq!(seen.navigator.route("A", "B", RouteOptions::default()).unwrap().cost(), 5.0);
+}
+
+#[test]
 fn the_question_about_walls_gives_each_choice_with_its_cells() {
     let error = formats::open(case("imports/unread-boxes.tmx")).unwrap_err();
     let [collides, bounds] = error.problems()[0].wall_choices() else { panic!("{error}") };

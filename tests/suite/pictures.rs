@@ -101,6 +101,7 @@ fn the_page_plays_the_unseen_run_beside_the_verdict() {
     let (film, ticks) = (film(&page.text), playtest.ticks.unwrap());
     assert_eq!(film["log"].as_array().unwrap().last(), Some(&json!([ticks, "Game over: you won"])));
     assert!(page.text.contains(&playtest.summary) && page.text.contains("The fastest unseen run"));
+    assert!(playtest.details.lines().all(|line| page.text.contains(&format!("<p>{line}</p>"))));
     assert!(page.notes.is_empty() && page.text.len() < 60_000, "{}", page.text.len());
     assert!(["src=", "href=", "url(", "@import"].iter().all(|it| !page.text.contains(it)));
 }

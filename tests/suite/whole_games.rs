@@ -101,6 +101,24 @@ fn every_case_gives_its_answer() {
 }
 
 #[test]
+fn a_damaged_json_map_and_a_door_that_lacks_its_landing_are_not_passed_over() {
+    let folder = tempfile::tempdir().unwrap();
+    let whole = (1, "gate", json!({ "dest_map": "yard", "dest_x": 2, "dest_y": 0 }));
+    write_row(folder.path(), "yard", "#...", &[whole, (3, "hatch", json!({ "dest_map": "shed" }))]);
+    let text = fs::read_to_string(folder.path().join("yard.tmj")).unwrap();
+    fs::rename(folder.path().join("yard.tmj"), folder.path().join("yard.json")).unwrap();
+    fs::write(folder.path().join("shed.json"), &text[..text.len() - 1]).unwrap();
+    fs::write(folder.path().join("bungalow.toml"), RULE).unwrap();
+    let opened = formats::open(folder.path()).unwrap();
+    assert_eq!(findings(&opened.navigator), ["map-unreadable shed:0,0".to_owned()].into());
+    assert!(
+        opened.notes.iter().any(|it| it.ends_with("asks for: yard:hatch")),
+        "{:?}",
+        opened.notes
+    );
+}
+
+#[test]
 fn the_start_and_a_map_are_places() {
     let folder = tempfile::tempdir().unwrap();
     let door = |x, to: &str| (x, "door", json!({ "dest_map": to, "dest_x": 2, "dest_y": 0 }));
@@ -219,7 +237,9 @@ fn new_settings_name_their_source_and_keep_the_options() {
 fn a_map_that_cannot_be_read_is_a_finding_and_doors_to_it_are_not() {
     let folder = copy_of("tiled-coords");
     fs::write(folder.path().join("barn.tmx"), "<map width='3'").unwrap();
-    let found = findings(&formats::open(folder.path()).unwrap().navigator);
+    let opened = formats::open(folder.path()).unwrap();
+    assert!(opened.notes.join("\n").contains("can't be read: barn"), "{:?}", opened.notes);
+    let found = findings(&opened.navigator);
     let right = [
         "landing-outside farm:4,3",
         "map-unreadable barn:0,0",

@@ -240,7 +240,10 @@ fn tiled_maps<'p>(all: &'p [PathBuf], files: &mut SideFiles<'_>) -> Option<Vec<&
     let endings = if is_godot { &["tmx", "tmj"][..] } else { &["tmx", "tmj", "json"] };
     endings.iter().find_map(|&ending| {
         let mut is_map = |path: &Path| {
-            let test = |text: &str| Ok(Format::of(text) == Ok(Some(Format::Tiled)));
+            // A map that is damaged is still one, and is to be reported.
+            let test = |text: &str| {
+                Ok(text.contains("\"tilelayer\"") || Format::of(text) == Ok(Some(Format::Tiled)))
+            };
             files.turn_to(path);
             ending != "json" || files.read("map", path, test) == Ok(Some(true))
         };

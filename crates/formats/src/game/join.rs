@@ -47,6 +47,7 @@ pub(super) fn join(
     if options.level.is_none() && !unused.is_empty() {
         return Err(Problems(unused.iter().map(|fault| overlay.problem(fault)).collect()));
     }
+    notes.extend(rules::near_misses(&source.rules, &parts));
     let has_doors = parts.iter().any(|part| !part.doors.is_empty());
     notes.extend((!has_doors && !is_alone).then(|| suggest::rule(&parts, &catalog)).flatten());
 

@@ -229,6 +229,10 @@ impl<'a> Loader<'a> {
             let why = format!("{line}{}; {}", problem.message(), problem.help());
             self.loaded.set_aside(&entry.name, &entry.path, why.trim_end_matches("; "));
         }
+        if !self.loaded.unread.is_empty() {
+            let names = listing(self.loaded.unread.iter().map(|map| map.name.as_str()));
+            self.loaded.notes.push(format!("left out the maps that can't be read: {names}"));
+        }
         Ok(self.loaded)
     }
 

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use bungalow_core::grid::Point;
-use bungalow_core::level::{Fault, did_you_mean};
+use bungalow_core::level::{Fault, did_you_mean, listing};
 
 use super::catalog::Catalog;
 use super::pattern::{Captures, Pattern};
@@ -38,6 +38,15 @@ impl<'a> Rule<'a> {
     fn new(written: &'a WarpRule) -> Self {
         let tests = |fields: &[_]| fields.iter().map(Test::new).collect();
         Self { written, matching: tests(&written.matching), unless: tests(&written.unless) }
+    }
+
+    /// Whether a thing names a map as the rule asks, and lacks at most the properties of its landing.
+    fn nearly_matches(&self, thing: &Thing) -> bool {
+        let tests = || self.matching.iter().zip(&self.written.matching);
+        let is_landing = |value: &str| value.contains('{') && !value.contains("{map}");
+        tests().any(|(_, field)| field.1.contains("{map}"))
+            && tests().all(|(test, field)| is_landing(&field.1) || test.find(thing).is_some())
+            && self.unless.iter().all(|test| test.find(thing).is_none())
     }
 
     fn door(&self, thing: &Thing) -> Option<Door> {
@@ -98,6 +107,24 @@ pub(super) fn apply(written: &[WarpRule], parts: &mut [Part]) -> Vec<Fault> {
         Fault::new(&["warps", &index.to_string(), "match"], "this rule matches no object", help)
     };
     rules.iter().enumerate().filter(|&(index, _)| !is_used[index]).map(fault).collect()
+}
+
+/// A note on the objects that are no warps only for want of a landing.
+pub(super) fn near_misses(written: &[WarpRule], parts: &[Part]) -> Option<String> {
+    let rules: Vec<_> = written.iter().map(Rule::new).collect();
+    let is_missed = |thing: &&Thing| {
+        rules.iter().any(|rule| rule.matching.len() > 1 && rule.nearly_matches(thing))
+            && rules.iter().all(|rule| rule.door(thing).is_none())
+    };
+    let mut names = Vec::new();
+    for Part { name, things, .. } in parts {
+        let labels =
+            things.iter().filter(is_missed).map(|it| it.labels().next().unwrap_or("object"));
+        names.extend(labels.map(|label| format!("{name}:{label}")));
+    }
+    let about =
+        "these name a map and are no warps, since they lack the landing that a rule asks for";
+    (!names.is_empty()).then(|| format!("{about}: {}", listing(names.iter().map(String::as_str))))
 }
 
 /// Makes doors of the objects with `dest_map`, `dest_x` and `dest_y`, as the Mana engines have them.

@@ -71,7 +71,7 @@ impl<'a> Sheet<'a> {
         if form == Form::Bracketed {
             rows = rows.into_iter().map(|row| row.trim().trim_end_matches(',')).collect();
         }
-        if (cells.is_some_and(Cells::is_hex) || is_staggered(&rows))
+        if (cells.is_some_and(Cells::is_hex) || are_mostly_spaced(&rows))
             && let Some(layout) = shifted_layout(&rows)
         {
             let note = format!("took the shifted rows for hexagons, {}", layout.cells);
@@ -237,14 +237,11 @@ fn shifted_layout(rows: &[&str]) -> Option<Layout> {
     is_shifted.then_some(Layout { indent, pitch: 2, matrix: None, cells })
 }
 
-/// Whether cells have spaces between them, and each row starts between those of the row above.
-fn is_staggered(rows: &[&str]) -> bool {
-    let indent = |row: &str| row.len() - row.trim_start().len();
-    let is_spaced = |row: &&str| {
+/// Whether there are several rows, and most have a space between each cell and the next.
+fn are_mostly_spaced(rows: &[&str]) -> bool {
+    let is_spaced = |row: &&&str| {
         let mut glyphs = row.trim().chars().enumerate();
         row.trim().len() > 4 && glyphs.all(|(x, glyph)| (glyph == ' ') == (x % 2 == 1))
     };
-    rows.len() > 2
-        && rows.array_windows().all(|[above, row]| indent(above).abs_diff(indent(row)) == 1)
-        && rows.iter().all(is_spaced)
+    rows.len() > 2 && 2 * rows.iter().filter(is_spaced).count() > rows.len()
 }

@@ -86,7 +86,7 @@ impl Export<'_> {
             };
             return format!("<p>{why}</p>");
         };
-        let mut lines = vec![playtest.details.clone()];
+        let mut lines = playtest.details.lines().map(escaped).collect::<Vec<_>>();
         lines.extend(playtest.direct_ticks.map(|ticks| {
             let (time, share) = (seconds(ticks), playtest.blind_share * 100.0);
             format!(
@@ -97,7 +97,7 @@ impl Export<'_> {
             r#"<p class="{}"><b>{}</b></p><p>{}</p>"#,
             playtest.unseen.map_or("warning", |unseen| if unseen { "good" } else { "error" }),
             escaped(&playtest.summary),
-            escaped(&lines.join(" "))
+            lines.join("</p><p>")
         )
     }
 

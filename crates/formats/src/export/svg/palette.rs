@@ -29,7 +29,7 @@ palette! {
     WINDOW: "#94a7dc" "#425587",
     WATER: "#bec7e0" "#333d5b",
     DOOR: "#b0885d" "#96714a",
-    FURNITURE: "#d0ba9f" "#5d4937",
+    FURNITURE: "#d0ba9f" "#453a32",
     MUD: "#e2d5c3" "#3e342e",
     COVER: "#c9c6c3" "#414149",
     FOREST: "#b5ccae" "#3c543d",
