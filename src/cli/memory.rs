@@ -10,14 +10,14 @@ use super::output::Failure;
 
 const MOST_BYTES: u64 = 2 << 30;
 
-/// For a plan that takes so many agents to their goals.
+/// Refuses a plan for so many agents if it may pass the limit.
 pub(super) fn for_plan(grid: &Grid, agents: usize) -> Result<(), Failure> {
     // Each step of the search and of the solution, for a trip from corner to corner.
     let steps = 16 * (grid.size().width() + grid.size().height()) as usize;
     check(agents, field_bytes(grid) + steps, "give fewer --agents")
 }
 
-/// For a run of a level's agents in mode `crowd`.
+/// Refuses a run if its agents in mode `crowd` may pass the limit.
 pub(super) fn for_run(navigator: &Navigator) -> Result<(), Failure> {
     let crowd = navigator.level().settings().agents.iter().filter(|it| it.mode == Mode::Crowd);
     let goals: HashSet<_> = crowd.filter_map(|agent| agent.goal.as_ref()).collect();

@@ -87,7 +87,8 @@ fn back_up(path: &Path) -> io::Result<PathBuf> {
     publish(draft_like(path)?, &fs::read(path)?, &copy, Existing::Refuse).map(|_| copy)
 }
 
-/// Made as any new file is, so that it gets the usual permissions and not a temporary file's.
+/// A temporary file beside the target. It is made as any new file is, so that
+/// it gets the usual permissions and not a temporary file's.
 fn draft_for(target: &Path) -> io::Result<NamedTempFile> {
     let create = |path: &Path| fs::File::create_new(path);
     tempfile::Builder::new().prefix(".bungalow-").make_in(folder_of(target), create)

@@ -8,7 +8,7 @@ use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
 /// Reading that is over sooner shows no bar.
 const LONG: Duration = Duration::from_millis(200);
 
-/// It is drawn on standard error if that is a terminal, and is cleared when it is dropped.
+/// A bar on standard error, if that is a terminal. Dropping it clears it.
 pub(crate) struct Progress(ProgressBar);
 
 impl Progress {
@@ -18,7 +18,7 @@ impl Progress {
         Self(bar.with_style(style.expect("the template is sound")))
     }
 
-    /// For when the screen has the terminal.
+    /// A bar that is never drawn, for when the screen has the terminal.
     pub(crate) fn hidden() -> Self {
         Self(ProgressBar::hidden())
     }

@@ -61,7 +61,7 @@ impl Recoveries {
         }
     }
 
-    /// Writes a new one, which only this user can read. It is locked before it can be found.
+    /// Writes a new recovery file, which only this user can read. It is locked before it can be found.
     pub(crate) fn keep(&self, map: &str, base: Base) -> io::Result<Recovery> {
         let words = base.flags.as_ref().map(|flags| serde_json::json!(flags.words()));
         let comment = words.map(|words| format!("{FLAGS_COMMENT}{words}\n"));
@@ -79,7 +79,7 @@ impl Recoveries {
         Ok(Recovery { path, file, bytes, base })
     }
 
-    /// Those that no running program holds, the newest first.
+    /// The recovery files that no running program holds, the newest first.
     pub(crate) fn abandoned(&self) -> Vec<Recovery> {
         let entries = fs::read_dir(&self.folder).into_iter().flatten().flatten();
         let mut found: Vec<_> = entries.filter_map(|entry| self.claim(entry.path())).collect();

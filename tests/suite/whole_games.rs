@@ -136,9 +136,9 @@ fn the_start_and_a_map_are_places() {
 #[test]
 fn an_rpg_maker_map_also_goes_by_its_title() {
     let folder = tempfile::tempdir().unwrap();
-    let own = Disk.list(&case("games/rm-doors/data"));
-    own.iter()
-        .for_each(|it| _ = fs::copy(it, folder.path().join(it.file_name().unwrap())).unwrap());
+    for file in Disk.list(&case("games/rm-doors/data")) {
+        fs::copy(&file, folder.path().join(file.file_name().unwrap())).unwrap();
+    }
     let titles = json!([null, { "id": 1, "name": "Harbour" }, { "id": 2, "name": "Inn" }, { "id": 3, "name": "Inn" }]);
     fs::write(folder.path().join("MapInfos.json"), titles.to_string()).unwrap();
     let game = formats::open(folder.path()).unwrap().navigator;
@@ -149,7 +149,8 @@ fn an_rpg_maker_map_also_goes_by_its_title() {
 #[test]
 fn accepting_keeps_the_flags_of_a_sound_game_and_a_note_is_given_once() {
     let folder = tempfile::tempdir().unwrap();
-    ["a", "b"].into_iter().for_each(|name| write_row(folder.path(), name, "#..", &[]));
+    write_row(folder.path(), "a", "#..", &[]);
+    write_row(folder.path(), "b", "#..", &[]);
     let check = |words: &str| {
         let output = program().current_dir(&folder).args(words.split(' ')).output().unwrap();
         assert!(output.status.success(), "{output:?}");

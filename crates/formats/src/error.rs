@@ -309,7 +309,7 @@ impl fmt::Display for ReadError {
 }
 
 impl fmt::Debug for ReadError {
-    /// As it is displayed, since that is what `main` and `unwrap` show.
+    /// Prints the whole report, since that is what `main` and `unwrap` show.
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "\n{self}")
     }

@@ -23,7 +23,7 @@ pub trait Files: Send + Sync {
     /// At least a file's first 1,024 bytes, for when only its header is needed.
     ///
     /// # Errors
-    /// As [`read`](Self::read).
+    /// Of the kind `NotFound` if there is no such file.
     fn read_start(&self, path: &Path) -> io::Result<Vec<u8>> {
         self.read(path)
     }

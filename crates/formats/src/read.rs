@@ -228,7 +228,7 @@ impl Source {
     /// options are written into its legend.
     ///
     /// # Errors
-    /// As [`with_level`](Self::with_level).
+    /// If the file is of a form that is only read, or can't hold the level.
     pub fn self_contained(&self, level: &Level) -> Result<Vec<u8>, WriteError> {
         if let Some(path) = self.settings_path().filter(|_| self.only_read.is_none()) {
             return self.settings(level, &path);

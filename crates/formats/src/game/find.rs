@@ -20,12 +20,13 @@ const SKIPPED: [&str; 5] = ["addons", "backups", "node_modules", "target", "buil
 pub(super) struct Entry<'a> {
     pub(super) name: String,
     pub(super) path: PathBuf,
-    pub(super) body: Body<'a>,
+    pub(super) origin: Origin<'a>,
 }
 
-pub(super) enum Body<'a> {
-    /// It is the file that was opened.
+pub(super) enum Origin<'a> {
+    /// The text of the file that was opened.
     Text(Format, &'a str),
+    /// A file that must be a map.
     File,
     /// A scene of a Godot project, which may as well be a menu, a creature or a part of a map.
     AnyScene,
@@ -44,7 +45,7 @@ pub(super) struct Maps<'a> {
 impl<'a> Maps<'a> {
     /// Whether `--level` has a meaning.
     pub(super) fn can_be_picked_from(&self) -> bool {
-        !matches!(self.entries[..], [Entry { body: Body::Text(..) | Body::File, .. }])
+        !matches!(self.entries[..], [Entry { origin: Origin::Text(..) | Origin::File, .. }])
     }
 
     /// Adds what the file that was opened holds.
@@ -58,7 +59,7 @@ impl<'a> Maps<'a> {
         match format {
             Format::LdtkProject => self.add_levels(path, json::parse(text)?),
             Format::TiledWorld => self.add_world(path, world::read(text, path, files)?),
-            _ => self.add(path, Body::Text(format, text)),
+            _ => self.add(path, Origin::Text(format, text)),
         }
     }
 
@@ -91,32 +92,32 @@ impl<'a> Maps<'a> {
         Err(Problem::new(format!("there are no maps at {}", quoted(name)), help))
     }
 
-    fn add(&mut self, path: &Path, body: Body<'a>) -> Result<(), Problem> {
+    fn add(&mut self, path: &Path, origin: Origin<'a>) -> Result<(), Problem> {
         if !self.seen.insert(path.to_owned()) {
             return Ok(());
         }
-        self.push(&path.file_stem().unwrap_or_default().to_string_lossy(), path, body)
+        self.push(&path.file_stem().unwrap_or_default().to_string_lossy(), path, origin)
     }
 
-    fn push(&mut self, name: &str, path: &Path, body: Body<'a>) -> Result<(), Problem> {
+    fn push(&mut self, name: &str, path: &Path, origin: Origin<'a>) -> Result<(), Problem> {
         if self.entries.len() == MOST_MAPS {
             let message = "the game has more maps than the limit of 20,000";
             return Err(Problem::new(message, "name a part of them in `maps`"));
         }
-        self.entries.push(Entry { name: printable(name.trim()), path: path.to_owned(), body });
+        self.entries.push(Entry { name: printable(name.trim()), path: path.to_owned(), origin });
         Ok(())
     }
 
     fn add_levels(&mut self, path: &Path, project: LdtkProject) -> Result<(), Problem> {
         let (project, is_new) = (Rc::new(project), self.seen.insert(path.to_owned()));
         for (index, name) in project.level_names().enumerate().filter(|_| is_new) {
-            self.push(name, path, Body::Level(Rc::clone(&project), index))?;
+            self.push(name, path, Origin::Level(Rc::clone(&project), index))?;
         }
         Ok(())
     }
 
     fn add_world(&mut self, path: &Path, world: World) -> Result<(), Problem> {
-        world.iter().try_for_each(|(map, _)| self.add(map, Body::File))?;
+        world.iter().try_for_each(|(map, _)| self.add(map, Origin::File))?;
         self.worlds.insert(path.to_owned(), world);
         Ok(())
     }
@@ -129,7 +130,7 @@ impl<'a> Maps<'a> {
         } else if has_ending(path, &["world"]) {
             self.add_world(path, read_world(path, files)?)
         } else {
-            self.add(path, Body::File)
+            self.add(path, Origin::File)
         }
     }
 
@@ -146,7 +147,7 @@ impl<'a> Maps<'a> {
                     && folder_of(path) == folder_of(tilesets)
             };
             let mut maps = with(&["json"]).into_iter().filter(is_map);
-            maps.try_for_each(|it| self.add(it, Body::File))?;
+            maps.try_for_each(|it| self.add(it, Origin::File))?;
         } else if let Some(project) = outermost(with(&["yyp"]))? {
             // Rooms that were deleted in the editor often stay on the disk.
             let listed = files.read("project", project, |text| Ok(text.replace("\\\\", "/")))?;
@@ -155,17 +156,17 @@ impl<'a> Maps<'a> {
                 let inner = path.strip_prefix(folder_of(project)).unwrap_or(path);
                 let inner = inner.to_string_lossy().replace('\\', "/");
                 if inner.starts_with("rooms/") && listed.contains(&inner) {
-                    self.add(path, Body::File)?;
+                    self.add(path, Origin::File)?;
                 }
             }
         } else if let Some(project) = outermost(with(&["ldtk"]))? {
             self.add_file(project, files)?;
         } else if let Some(maps) = tiled_maps(&all, files) {
             self.roots.extend(with(&["world"]).into_iter().map(|it| folder_of(it).to_owned()));
-            maps.into_iter().try_for_each(|path| self.add(path, Body::File))?;
+            maps.into_iter().try_for_each(|path| self.add(path, Origin::File))?;
         } else {
             outermost(named("project.godot"))?;
-            with(&["tscn"]).into_iter().try_for_each(|path| self.add(path, Body::AnyScene))?;
+            with(&["tscn"]).into_iter().try_for_each(|path| self.add(path, Origin::AnyScene))?;
         }
         if self.entries.is_empty() {
             let message = "the folder has no Tiled maps, and no project of Godot, GameMaker, RPG Maker or LDtk";

@@ -15,13 +15,13 @@ use crate::import::{Door, Part, Target, Thing};
 pub(super) type Lead = Result<(usize, Cell), Landing>;
 
 /// Finds where doors land.
-pub(super) struct Finder<'a> {
+pub(super) struct Landings<'a> {
     parts: &'a [Part],
     catalog: &'a Catalog,
     by_id: HashMap<&'a str, (usize, &'a Thing)>,
 }
 
-impl<'a> Finder<'a> {
+impl<'a> Landings<'a> {
     pub(super) fn new(parts: &'a [Part], catalog: &'a Catalog) -> Self {
         let numbered = parts.iter().enumerate().filter(|(_, part)| part.has_unique_ids);
         let things = numbered.flat_map(|(index, part)| {

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use bungalow_core::grid::{Cells, Point, Size};
 use bungalow_core::level::{UnreadMap, listing, quoted, same_name};
 
-use super::find::{Body, Entry, Maps};
+use super::find::{Entry, Maps, Origin};
 use super::world::World;
 use crate::files::{SideFiles, folder_of};
 use crate::import::{self, Content, Format, NO_WALLS, Part, Position, Scene, Thing};
@@ -124,12 +124,12 @@ impl<'a> Loader<'a> {
         entry: &'a Entry<'a>,
         files: &mut SideFiles<'_>,
     ) -> Result<Option<Content>, Problem> {
-        match &entry.body {
-            Body::Text(format, text) => return format.read(text, self.options, files).map(Some),
-            Body::Level(project, index) => {
+        match &entry.origin {
+            Origin::Text(format, text) => return format.read(text, self.options, files).map(Some),
+            Origin::Level(project, index) => {
                 return Ok(Some(Content::Scene(project.read(*index, self.options, files)?)));
             }
-            Body::File | Body::AnyScene => {}
+            Origin::File | Origin::AnyScene => {}
         }
         let bytes = files.bytes(&entry.path).map_err(|error| Problem::new(error, ""))?;
         let bytes = bytes.ok_or_else(|| Problem::new("there is no such file", ""))?;
@@ -139,7 +139,7 @@ impl<'a> Loader<'a> {
             || Problem::new("this is no map of Tiled, LDtk, Godot, GameMaker or RPG Maker", "");
         let content =
             Format::of(text).and_then(|it| it.ok_or_else(unknown)?.read(text, self.options, files));
-        if matches!(entry.body, Body::File) {
+        if matches!(entry.origin, Origin::File) {
             return content.map(Some);
         }
         match content {
@@ -165,10 +165,10 @@ impl<'a> Loader<'a> {
 
     /// A problem of one map as that of the whole reading.
     fn blame(&self, entry: &Entry<'_>, problem: Problem) -> Problem {
-        match entry.body {
-            Body::Text(..) => problem,
-            Body::Level(..) if self.is_alone => problem,
-            Body::Level(..) => problem.in_file(&entry.name),
+        match entry.origin {
+            Origin::Text(..) => problem,
+            Origin::Level(..) if self.is_alone => problem,
+            Origin::Level(..) => problem.in_file(&entry.name),
             _ => problem.in_file(&entry.path.to_string_lossy()),
         }
     }

@@ -17,14 +17,14 @@ pub(super) struct Pattern {
 }
 
 impl Pattern {
-    /// For the name of a file or a property, in any letter case.
+    /// A pattern for the name of a file or a property, in any letter case.
     pub(super) fn of_name(text: &str) -> Self {
         let source = || format!("(?is)^{}$", with_wildcards(text));
         let regex = text.contains('*').then(|| Regex::new(&source()).ok()).flatten();
         Self { text: text.to_owned(), ignores_case: true, regex, names: Vec::new() }
     }
 
-    /// For a property's value. `{x}` and `{y}` take numbers, and other braces any text.
+    /// A pattern for a property's value. `{x}` and `{y}` take numbers, and other braces any text.
     pub(super) fn of_value(text: &str) -> Self {
         let (mut source, mut names, mut rest) = (String::new(), Vec::new(), text);
         while let Some((before, (name, after))) =

@@ -7,7 +7,7 @@ use bungalow_core::level::{Landing, Map, Warp, printable};
 
 use super::catalog::Catalog;
 use super::floor::{cells, distance, floor_near, squeezes_onto, steps_onto};
-use super::landing::{Finder, Lead};
+use super::landing::{Landings, Lead};
 use crate::Problem;
 use crate::import::{Door, Entries, Part, Target};
 
@@ -31,7 +31,7 @@ pub(super) fn resolve(
         return Err(Problem::new(message, "make the rule match fewer objects"));
     }
     parts.iter_mut().for_each(split_at_walls);
-    let mut leads = Finder::new(parts, catalog).leads();
+    let mut leads = Landings::new(parts, catalog).leads();
     excuse_doors(parts, &mut leads);
     let mut arrivals = vec![BTreeSet::new(); parts.len()];
     for &(part, cell) in leads.iter().flatten().flatten().chain(starts) {

@@ -57,24 +57,24 @@ impl<'a> Located<'a> {
 }
 
 /// An object that is inside the level, and is no wall.
-struct Spot<'a> {
+struct Entity<'a> {
     object: &'a Object,
     layer: &'a str,
     cell: Cell,
     is_on_floor: bool,
-    /// Its name, which no other spot has.
+    /// Its name, which no other entity has.
     name: String,
 }
 
-impl<'a> Spot<'a> {
+impl<'a> Entity<'a> {
     fn labels(&self) -> impl Iterator<Item = &'a str> + use<'a> {
         [&self.object.name].into_iter().chain(&self.object.classes).map(String::as_str)
     }
 }
 
 /// The objects, and the ways that one's property can name another.
-struct Spots<'a, 'r> {
-    all: Vec<Spot<'a>>,
+struct Entities<'a, 'r> {
+    all: Vec<Entity<'a>>,
     by_id: HashMap<&'a str, usize>,
     by_name: HashMap<&'a str, usize>,
     raster: &'r Raster,
@@ -86,18 +86,18 @@ pub(super) fn add(
     raster: &Raster,
     is_alone: bool,
 ) -> Result<(), Problem> {
-    let spots = Spots::of(draft, objects, raster);
-    let places = spots.all.iter().filter(|spot| spot.object.is_place);
-    let waypoints = places.clone().take(Settings::MOST_WAYPOINTS).map(|spot| WaypointSpec {
-        in_wall: !spot.is_on_floor,
-        ..WaypointSpec::new(spot.name.clone(), spot.cell)
+    let entities = Entities::of(draft, objects, raster);
+    let places = entities.all.iter().filter(|entity| entity.object.is_place);
+    let waypoints = places.clone().take(Settings::MOST_WAYPOINTS).map(|entity| WaypointSpec {
+        in_wall: !entity.is_on_floor,
+        ..WaypointSpec::new(entity.name.clone(), entity.cell)
     });
     draft.settings.waypoints = waypoints.collect();
-    let too_many = places.skip(Settings::MOST_WAYPOINTS).map(|spot| spot.name.as_str());
+    let too_many = places.skip(Settings::MOST_WAYPOINTS).map(|entity| entity.name.as_str());
     draft.note("left out the places past the limit of 20,000", too_many);
-    spots.add_portals(draft, is_alone);
-    spots.add_agents(draft);
-    spots.add_locks(draft)
+    entities.add_portals(draft, is_alone);
+    entities.add_agents(draft);
+    entities.add_locks(draft)
 }
 
 /// The objects as they are kept for the rules of a whole game.
@@ -149,7 +149,7 @@ pub(super) fn make_names_unique(names: Vec<&mut String>) {
     }
 }
 
-impl<'a, 'r> Spots<'a, 'r> {
+impl<'a, 'r> Entities<'a, 'r> {
     fn of(draft: &mut Draft, objects: &[Located<'a>], raster: &'r Raster) -> Self {
         let (mut all, mut outside) = (Vec::new(), Vec::new());
         for &Located { object, layer, cell, .. } in objects.iter().filter(|it| !it.is_wall) {
@@ -157,17 +157,29 @@ impl<'a, 'r> Spots<'a, 'r> {
             let label = labels.find(|label| !label.trim().is_empty());
             let name = place_name(label.map_or("object", String::as_str));
             if raster.size.contains(cell) {
-                all.push(Spot { object, layer, cell, is_on_floor: draft.is_walkable(cell), name });
+                all.push(Entity {
+                    object,
+                    layer,
+                    cell,
+                    is_on_floor: draft.is_walkable(cell),
+                    name,
+                });
             } else {
                 outside.extend(object.is_place.then_some(object.name.as_str()));
             }
         }
         draft.note("left out the places outside the map", outside);
         // Of two with one name, a place keeps it, and a point before an area.
-        all.sort_by_key(|spot| (!spot.object.is_place, !spot.object.shape.points().is_empty()));
-        make_names_unique(all.iter_mut().map(|spot| &mut spot.name).collect());
+        all.sort_by_key(|entity| {
+            (!entity.object.is_place, !entity.object.shape.points().is_empty())
+        });
+        make_names_unique(all.iter_mut().map(|entity| &mut entity.name).collect());
         let index = |key: fn(&'a Object) -> &'a str| {
-            all.iter().enumerate().rev().map(|(index, spot)| (key(spot.object), index)).collect()
+            all.iter()
+                .enumerate()
+                .rev()
+                .map(|(index, entity)| (key(entity.object), index))
+                .collect()
         };
         Self { by_id: index(|it| &it.id), by_name: index(|it| it.name.trim()), all, raster }
     }
@@ -192,19 +204,20 @@ impl<'a, 'r> Spots<'a, 'r> {
     /// unless that refers back. A number or a name could as well be a level's, and does not count.
     fn add_portals(&self, draft: &mut Draft, is_alone: bool) {
         let (mut ways, mut taken, mut left_out) = (Vec::new(), Vec::new(), Vec::new());
-        for spot in &self.all {
-            for (name, value) in &spot.object.properties {
+        for entity in &self.all {
+            for (name, value) in &entity.object.properties {
                 let is_reference = |it: &&Value| matches!(it, Value::Object(_) | Value::Point(_));
                 for target in value.items().iter().filter(is_reference) {
-                    let mut labels = spot.labels().chain([spot.layer, name]);
+                    let mut labels = entity.labels().chain([entity.layer, name]);
                     if !(names::says_destination(name) && labels.any(names::says_portal)) {
                         break;
                     }
-                    let to = self
-                        .cell_named_by(target)
-                        .filter(|&to| to != spot.cell && spot.is_on_floor && draft.is_walkable(to));
-                    ways.extend(to.map(|to| (spot.cell, to)));
-                    if to.is_some() { &mut taken } else { &mut left_out }.push(spot.name.as_str());
+                    let to = self.cell_named_by(target).filter(|&to| {
+                        to != entity.cell && entity.is_on_floor && draft.is_walkable(to)
+                    });
+                    ways.extend(to.map(|to| (entity.cell, to)));
+                    if to.is_some() { &mut taken } else { &mut left_out }
+                        .push(entity.name.as_str());
                 }
             }
         }
@@ -221,7 +234,7 @@ impl<'a, 'r> Spots<'a, 'r> {
 
     /// Locks each door that has a lock. One that names its key needs that.
     fn add_locks(&self, draft: &mut Draft) -> Result<(), Problem> {
-        let doors = self.all.iter().filter(|spot| spot.labels().any(names::says_door));
+        let doors = self.all.iter().filter(|entity| entity.labels().any(names::says_door));
         let (mut keys, mut locked) = (BTreeSet::new(), Vec::new());
         for door in doors {
             let locks = door.object.properties.iter().filter(|(name, _)| names::says_lock(name));
@@ -257,14 +270,15 @@ impl<'a, 'r> Spots<'a, 'r> {
     fn add_agents(&self, draft: &mut Draft) {
         const TELLING: [&str; 5] = ["goal", "hunts", "mode", "patrol", "sight"];
         let (mut agents, mut quarries, mut left_out) = (Vec::new(), BTreeSet::new(), Vec::new());
-        for (index, spot) in self.all.iter().enumerate().filter(|(_, spot)| spot.is_on_floor) {
+        for (index, entity) in self.all.iter().enumerate().filter(|(_, entity)| entity.is_on_floor)
+        {
             let has_key = |key: &String| TELLING.iter().any(|it| it.eq_ignore_ascii_case(key));
-            if !spot.object.properties.keys().any(has_key) {
+            if !entity.object.properties.keys().any(has_key) {
                 continue;
             }
             let (mut agent, mut is_agent, mut unfit) =
-                (AgentSpec::new(spot.name.clone(), spot.cell), false, Vec::new());
-            for (name, value) in &spot.object.properties {
+                (AgentSpec::new(entity.name.clone(), entity.cell), false, Vec::new());
+            for (name, value) in &entity.object.properties {
                 let key = name.to_lowercase();
                 let is_setting = AgentSpec::FIELDS.iter().any(|field| field.key() == key);
                 if !is_setting || key == "name" || key == "at" || value.items().is_empty() {
@@ -284,7 +298,7 @@ impl<'a, 'r> Spots<'a, 'r> {
             }
             // With one place to go to, its beat is there and back.
             if agent.patrol.len() == 1 {
-                agent.patrol.push(spot.cell.into());
+                agent.patrol.push(entity.cell.into());
             }
             left_out.extend(unfit.into_iter().filter(|&name| is_agent || name != "mode"));
             agents.extend(is_agent.then_some((index, agent)));
@@ -293,7 +307,7 @@ impl<'a, 'r> Spots<'a, 'r> {
             quarries.remove(index);
         }
         let quarries = quarries.into_iter().map(|index| &self.all[index]);
-        let quarries = quarries.map(|spot| AgentSpec::new(spot.name.clone(), spot.cell));
+        let quarries = quarries.map(|entity| AgentSpec::new(entity.name.clone(), entity.cell));
         let agents: Vec<_> = quarries.chain(agents.into_iter().map(|it| it.1)).collect();
         draft.note("took as agents", agents.iter().map(|agent| agent.name.as_str()));
         draft.note("left out the settings that no agent can have", left_out);

@@ -12,6 +12,8 @@ use crate::Problem;
 const RIM: f64 = 0.25;
 /// The most cells that are drawn for one map: 32 passes over the largest grid.
 const MOST_WORK: usize = 32 * Size::MAX * Size::MAX;
+/// About how many cells could be drawn in the time that a shape's corner takes.
+const WORK_PER_CORNER: usize = 8;
 /// A line right through a centre must pass it on one side, or it would have a gap there.
 const NUDGE: Point = Point::new(-1.0e-6, -1.618e-6);
 
@@ -25,7 +27,7 @@ pub(super) struct Mask {
 
 impl Mask {
     pub(super) const WALL: u8 = 1;
-    /// It can't be walked, and is no wall: water, say.
+    /// A cell that can't be walked, and is no wall: water, say.
     pub(super) const GAP: u8 = 2;
     const THIN_LEFT: u8 = 4;
     const THIN_TOP: u8 = 8;
@@ -226,7 +228,7 @@ impl Raster {
                 cells.extend((start.max(done)..end).map(|x| Cell::new(x, y)));
                 done = done.max(end);
             }
-            self.spend(8 * corners.len() + cells.len() - before)?;
+            self.spend(WORK_PER_CORNER * corners.len() + cells.len() - before)?;
         }
         Ok(cells)
     }
@@ -252,7 +254,7 @@ impl Raster {
 
     /// Makes wall of a shape, which is given in cells.
     pub(super) fn draw(&self, shape: &Shape, mask: &mut Mask) -> Result<(), Problem> {
-        self.spend(8 * shape.points().len())?;
+        self.spend(WORK_PER_CORNER * shape.points().len())?;
         if self.coverage == Coverage::Overlap && matches!(shape, Shape::Area(_)) {
             mask.mark(self.under_shape(shape)?, Mask::WALL);
             return Ok(());

@@ -88,6 +88,7 @@ impl<'a> Chooser<'_, 'a> {
         Ok(Walls { mask: self.draw(&|tag| chosen.contains(tag))?, chosen })
     }
 
+    /// The walls that `--walls` names.
     fn named(&self, names: &[String]) -> Result<Walls<'a>, Problem> {
         let is_unknown = |name: &&String| !self.tags.iter().any(|it| same_name(it.name, name));
         if let Some(name) = names.iter().find(is_unknown) {
@@ -99,6 +100,7 @@ impl<'a> Chooser<'_, 'a> {
         if walls.mask.has_floor() { Ok(walls) } else { self.ask("those walls leave no floor") }
     }
 
+    /// The walls when none are named, by steps 2 to 5 above.
     fn obvious(&self) -> Result<Walls<'a>, Problem> {
         let plain = self.take(&|tag| tag.evidence == Evidence::Collision)?;
         let is_plain = !plain.mask.is_empty() && plain.mask.has_floor();

@@ -168,7 +168,7 @@ fn is_same_table(a: &InlineTable, b: &InlineTable) -> bool {
     a.len() == b.len() && a.iter().zip(b.iter()).all(|(a, b)| a.0 == b.0 && is_same(a.1, b.1))
 }
 
-/// For each new key that has taken the place of an old one, that one.
+/// The old name of each key that has been renamed, by its new name.
 fn renamings<'a>(old: &'a InlineTable, new: &'a InlineTable) -> HashMap<&'a str, &'a str> {
     let pairs = new.iter().zip(old.iter()).map(|(new, old)| (new.0, old.0));
     pairs

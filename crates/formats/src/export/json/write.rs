@@ -27,7 +27,7 @@ const MOST_FOR_WHOLE_TABLES: usize = 4_000_000;
 /// [`Export`] has more options, and says what it leaves out.
 ///
 /// # Errors
-/// As for [`Export::json`].
+/// If the tables would be too large or take too long to make, or the cell size is not a usable number.
 pub fn to_json(navigator: &Navigator, cell_size: Option<f64>) -> Result<String, WriteError> {
     Ok(Export { cell_size, ..Export::new(navigator) }.json()?.text)
 }

@@ -59,12 +59,12 @@ impl Document {
 
 /// A section, with the file whose ids its values use.
 #[derive(Clone)]
-pub(super) struct Entry {
+pub(super) struct SectionRef {
     pub(super) file: Rc<Document>,
     pub(super) index: usize,
 }
 
-impl Deref for Entry {
+impl Deref for SectionRef {
     type Target = Section;
 
     fn deref(&self) -> &Section {
@@ -72,7 +72,7 @@ impl Deref for Entry {
     }
 }
 
-impl Entry {
+impl SectionRef {
     /// A resource's class. That of a whole file is in its header.
     pub(super) fn class(&self) -> &str {
         let section = if self.tag == "resource" { &self.file.sections[0] } else { self };
@@ -105,7 +105,7 @@ impl<'a, 'f> Loader<'a, 'f> {
         what: &str,
         file: &Rc<Document>,
         value: &Value,
-    ) -> Result<Option<Entry>, Problem> {
+    ) -> Result<Option<SectionRef>, Problem> {
         let (file, index) = match value {
             Value::Internal(id) => (Rc::clone(file), file.internal.get(id).copied()),
             Value::External(_) => {
@@ -116,7 +116,7 @@ impl<'a, 'f> Loader<'a, 'f> {
             _ => return Ok(None),
         };
         let index = index.ok_or_else(|| undefined(what, &file))?;
-        Ok(Some(Entry { file, index }))
+        Ok(Some(SectionRef { file, index }))
     }
 
     /// The file that a value of another file refers to. Its uid wins over its path.

@@ -2,7 +2,7 @@
 
 use bungalow_core::grid::Point;
 
-use super::loader::{Entry, Loader};
+use super::loader::{Loader, SectionRef};
 use super::tree::Node;
 use crate::Problem;
 use crate::import::project::Budget;
@@ -38,7 +38,7 @@ pub(super) fn polygon(corners: Vec<Point>) -> Option<Shape> {
     (corners.len() > 2).then_some(Shape::Area(corners))
 }
 
-pub(super) fn of_resource(shape: &Entry, budget: &mut Budget) -> Result<Vec<Shape>, Problem> {
+pub(super) fn of_resource(shape: &SectionRef, budget: &mut Budget) -> Result<Vec<Shape>, Problem> {
     let number = |key, default| shape.get(key).number().unwrap_or(default);
     let point = |key, x, y| shape.get(key).point().unwrap_or(Point::new(x, y));
     let centred = |it: Shape, size: Point| it.transformed(Transform::default().moved(size * -0.5));

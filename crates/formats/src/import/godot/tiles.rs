@@ -7,7 +7,7 @@ use base64::Engine;
 use bungalow_core::grid::{Cell, Cells, Point};
 use bungalow_core::level::quoted;
 
-use super::loader::{Document, Entry, Loader};
+use super::loader::{Document, Loader, SectionRef};
 use super::syntax::Value;
 use super::tree::Node;
 use super::{properties, shapes};
@@ -166,7 +166,7 @@ fn fill_4(
     layer: &mut Layer,
     scenes: &mut Vec<(Rc<Document>, Vec<Point>)>,
     node: &Node,
-    set: &Entry,
+    set: &SectionRef,
     mut codes: BTreeMap<Code, Vec<Cell>>,
     loader: &mut Loader<'_, '_>,
 ) -> Result<(), Problem> {
@@ -217,8 +217,8 @@ fn fill_4(
 
 /// The tile whose properties in an atlas start with `prefix`.
 fn tile_4(
-    set: &Entry,
-    atlas: &Entry,
+    set: &SectionRef,
+    atlas: &SectionRef,
     prefix: &str,
     to_cell: Transform,
     loader: &mut Loader<'_, '_>,
@@ -258,7 +258,7 @@ fn add_solid(tile: &mut Tile, shape: Shape, one_way: &Value) {
 }
 
 /// Where a tileset that is not of squares draws a cell, in half tiles across and down.
-fn half_tiles(set: &Entry) -> impl Fn(Cell) -> (i32, i32) + use<> {
+fn half_tiles(set: &SectionRef) -> impl Fn(Cell) -> (i32, i32) + use<> {
     let layout = set.get("tile_layout").choice();
     let is_by_rows = set.get("tile_offset_axis").choice() == 0;
     // In this layout it is the even lines that are shifted.
@@ -274,7 +274,7 @@ fn half_tiles(set: &Entry) -> impl Fn(Cell) -> (i32, i32) + use<> {
 }
 
 /// Numbers a layer's hexagons by their rows and columns, as only the stacked layouts already do.
-fn renumber_as_hexagons<'c>(set: &Entry, cells: impl Iterator<Item = &'c mut Cell>) -> Cells {
+fn renumber_as_hexagons<'c>(set: &SectionRef, cells: impl Iterator<Item = &'c mut Cell>) -> Cells {
     let (drawn, is_by_rows) = (half_tiles(set), set.get("tile_offset_axis").choice() == 0);
     for cell in cells {
         let (across, down) = drawn(*cell);
@@ -287,7 +287,10 @@ fn renumber_as_hexagons<'c>(set: &Entry, cells: impl Iterator<Item = &'c mut Cel
 
 /// Numbers an isometric layer's cells along the sides of the diamonds, whatever its layout is.
 /// Returns the transform from those cells to the rectangles that tiles are drawn in.
-fn renumber_as_diamonds<'c>(set: &Entry, cells: impl Iterator<Item = &'c mut Cell>) -> Transform {
+fn renumber_as_diamonds<'c>(
+    set: &SectionRef,
+    cells: impl Iterator<Item = &'c mut Cell>,
+) -> Transform {
     let (drawn, shift) = (half_tiles(set), i32::from(set.get("tile_layout").choice() == 1));
     for cell in cells {
         let (across, down) = drawn(*cell);
@@ -301,7 +304,7 @@ fn renumber_as_diamonds<'c>(set: &Entry, cells: impl Iterator<Item = &'c mut Cel
 fn fill_3(
     layer: &mut Layer,
     node: &Node,
-    set: &Entry,
+    set: &SectionRef,
     codes: BTreeMap<Code, Vec<Cell>>,
     loader: &mut Loader<'_, '_>,
 ) -> Result<(), Problem> {

@@ -5,7 +5,7 @@ use std::rc::Rc;
 
 use bungalow_core::grid::Point;
 
-use super::loader::{Document, Entry, Loader};
+use super::loader::{Document, Loader, SectionRef};
 use super::syntax::{NULL, Value};
 use crate::Problem;
 use crate::import::project::{Budget, DEEPEST};
@@ -17,12 +17,12 @@ pub(super) struct Node {
     pub(super) parent: Option<usize>,
     children: Vec<usize>,
     /// The sections that speak of it, each overruling those before. The first gives its type.
-    pub(super) sections: Vec<Entry>,
+    pub(super) sections: Vec<SectionRef>,
 }
 
 impl Node {
     pub(super) fn class(&self) -> &str {
-        self.sections.first().map_or("", Entry::class)
+        self.sections.first().map_or("", SectionRef::class)
     }
 
     /// A property, with the file that sets it.
@@ -40,7 +40,7 @@ impl Node {
         what: &str,
         key: &str,
         loader: &mut Loader<'_, '_>,
-    ) -> Result<Option<Entry>, Problem> {
+    ) -> Result<Option<SectionRef>, Problem> {
         self.find(key).map_or(Ok(None), |(file, value)| loader.resource(what, file, value))
     }
 
@@ -166,7 +166,7 @@ impl Tree {
                 let inner = loader.document("scene", scene, instance)?;
                 self.instance(&inner, node, &nesting, loader)?;
             }
-            self.nodes[node].sections.push(Entry { file: Rc::clone(scene), index });
+            self.nodes[node].sections.push(SectionRef { file: Rc::clone(scene), index });
         }
         Ok(())
     }

@@ -67,7 +67,7 @@ fn from_csv(text: &str) -> Tiles {
     fields.map(gid).collect()
 }
 
-/// It stops a tile after `most_bytes`.
+/// Unpacks at most one tile more than `most_bytes`, which is enough to tell that there are too many.
 fn from_base64(mut text: String, compression: Option<&str>, most_bytes: usize) -> Tiles {
     text.retain(|letter| !letter.is_ascii_whitespace());
     let (packed, mut bytes) = (base64::prelude::BASE64_STANDARD.decode(text)?, Vec::new());

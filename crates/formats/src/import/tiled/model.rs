@@ -94,7 +94,7 @@ impl From<i64> for Gid {
 #[derive(Clone, Default, Deserialize)]
 #[serde(default)]
 pub(super) struct Object {
-    /// As it is written, since some exporters write text here.
+    /// The id as it is written, since some exporters write text here.
     pub(super) id: Json,
     pub(super) template: Option<String>,
     pub(super) name: Option<String>,
