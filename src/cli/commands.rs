@@ -69,7 +69,7 @@ pub(super) enum Command {
     Playtest(playtest::Args),
     /// Work out where walkers spend their time
     Traffic(describe::TrafficArgs),
-    /// Write a map as .map, .json or .svg, a run as .html, or how a game's maps connect as .dot
+    /// Write a map as .map, .json or .svg, a run as .html, or a game's doors as .dot
     Convert(convert::Args),
     /// List the bundled maps
     Maps {

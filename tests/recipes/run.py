@@ -139,8 +139,7 @@ def main(program):
         output(program, "convert", "village", file, "--force")
         level = json.loads(Path(file).read_text())
         jsonschema.validate(level, schema)
-        room = next(it["name"] for it in level["rooms"] if it["waypoint"] == "house:Bed")
-        path = journey(level, "green", 9, 9, room)
+        path = journey(level, "green", 9, 9, "house:Bed")
         assert (path[0], path[-1]) == (("green", 9, 9), ("house", 3, 1)), path
 
 

@@ -373,6 +373,11 @@ fn the_exports_name_the_maps() {
     let barn = export["maps"].as_array().unwrap().iter().find(|it| it["name"] == "barn").unwrap();
     let [x, y] = [0, 1].map(|axis| barn["origin"][axis].as_u64().unwrap() as usize);
     assert_eq!(&export["grid"][y + 1].as_str().unwrap()[x..x + 3], "#.#");
+    let rooms = export["rooms"].as_array().unwrap();
+    assert!(
+        rooms.contains(&json!({ "name": "barn:To farm", "waypoint": "barn:To farm" })),
+        "{rooms:?}"
+    );
     let dot = Export::new(&navigator).dot().unwrap().text;
     for line in [
         r#""barn" -> "farm" [dir=both]"#,

@@ -28,7 +28,7 @@ const valueAt = (list, tick) => list[find(list, tick)]?.[1];
 const edits = film.edits.map(([, fill, d]) => add($("edits"), "path", { fill, d }));
 const actors = film.tracks.map((track) => {
   const fill = track.colour, size = Math.max(track.size, unit);
-  const sight = track.is_guard && add($("sight"), "path", { fill, "fill-opacity": 0.28 });
+  const sight = track.is_guard && add($("sight"), "path", { fill, "fill-opacity": 0.24 });
   const group = add($("level"), "g", { class: "agent" });
   add(group, "title", {}, track.name);
   const d = track.is_guard ? "M.58 0L.22.29A.36.36 0 1 1 .22-.29z" : "M.36 0a.36.36 0 1 0 0 .01z";

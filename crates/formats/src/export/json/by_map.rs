@@ -113,15 +113,23 @@ fn thinned(exits: &[Exit], grid: &Grid) -> Vec<Exit> {
     exits.iter().filter(is_needed).copied().collect()
 }
 
+/// Makes a room of each place on the floor, so that the tables lead to it by its name.
+pub(super) fn add_places(Settings { waypoints, rooms, .. }: &mut Settings) {
+    let mut taken: HashSet<_> = rooms.iter().map(|room| room.name.to_lowercase()).collect();
+    let places = waypoints.iter().filter(|it| !it.in_wall && taken.insert(it.name.to_lowercase()));
+    rooms.extend(places.map(|place| RoomSpec::new(&place.name, &place.name)));
+}
+
 /// Makes a room of each place on the floor and of each exit's cell. Returns the exits with theirs.
 fn add_rooms(settings: &mut Settings, map: &Map, exits: Vec<Exit>) -> Vec<(String, Exit)> {
+    let written = settings.rooms.len();
+    add_places(settings);
     let Settings { waypoints, rooms, .. } = settings;
-    let mut taken: HashSet<_> = rooms.iter().map(|room| room.name.to_lowercase()).collect();
-    let mut at = BTreeMap::new();
-    for place in waypoints.iter().filter(|it| taken.insert(it.name.to_lowercase()) && !it.in_wall) {
-        rooms.push(RoomSpec::new(&place.name, &place.name));
-        at.entry(place.at).or_insert_with(|| place.name.clone());
-    }
+    let names = rooms.iter().map(|it| &it.name).chain(waypoints.iter().map(|it| &it.name));
+    let taken: HashSet<_> = names.map(|name| name.to_lowercase()).collect();
+    let added: HashSet<_> = rooms[written..].iter().map(|room| &room.name).collect();
+    let places = waypoints.iter().rev().filter(|it| added.contains(&it.name));
+    let mut at: BTreeMap<_, _> = places.map(|it| (it.at, it.name.clone())).collect();
     let names = (1..).map(|number| format!("{}:exit {number}", map.name));
     let mut names = names.filter(|name| !taken.contains(&name.to_lowercase()));
     let with_room = |exit: Exit| {

@@ -1,8 +1,10 @@
 //! The fields of the file, in their order.
 
+use std::borrow::Cow;
+
 use bungalow_core::analysis::Beat;
 use bungalow_core::grid::{Cell, Diagonals, Kind, Point};
-use bungalow_core::level::{Map, Value};
+use bungalow_core::level::{Edit, Map, Value};
 use bungalow_core::navigator::{Lookups, Navigator, Stop, StopRoute, TooMany};
 use rustc_hash::FxHashMap;
 
@@ -45,9 +47,14 @@ impl Export<'_> {
         }
         let game = self.navigator.level().whole_game();
         let is_large = game.is_some_and(|it| it.maps.len() * size.area() > MOST_FOR_WHOLE_TABLES);
+        let mut navigator = Cow::Borrowed(self.navigator);
+        if game.is_some() && !is_large {
+            let edit = Edit::settings(navigator.level(), by_map::add_places);
+            _ = navigator.to_mut().apply(edit)?;
+        }
         let lookups =
-            if is_large { Err(TooMany::LookupEntries) } else { self.navigator.lookups(self.agent) };
-        let whole = lookups.map(|lookups| Chunk { navigator: self.navigator, map: None, lookups });
+            if is_large { Err(TooMany::LookupEntries) } else { navigator.lookups(self.agent) };
+        let whole = lookups.map(|lookups| Chunk { navigator: &navigator, map: None, lookups });
         let levels =
             game.filter(|_| whole.is_err()).map(|game| by_map::cut(self, game)).transpose()?;
         let chunks = match &levels {

@@ -56,7 +56,7 @@ pub(super) fn sights(canvas: &mut Canvas, sim: &Sim) {
     let guards = colours(sim).filter(|(agent, _)| agent.spec().hunts.is_some());
     for (guard, colour) in guards.take(MOST_SIGHTS) {
         let path = seen_by(sim, guard);
-        canvas.draw(format_args!(r#"<path d="{path}" fill="{colour}" fill-opacity=".16"/>"#));
+        canvas.draw(format_args!(r#"<path d="{path}" fill="{colour}" fill-opacity=".24"/>"#));
     }
 }
 
@@ -112,7 +112,7 @@ pub(super) fn explain(canvas: &mut Canvas, sim: &Sim, shows_sight: bool) {
             _ => {
                 canvas.explain(body(colour, Some(0.0), 1.0), "guard");
                 if shows_sight {
-                    canvas.explain(swatch(colour, 0.16), "what it sees");
+                    canvas.explain(swatch(colour, 0.24), "what it sees");
                 }
             }
         }
