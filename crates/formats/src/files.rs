@@ -4,6 +4,7 @@ use std::any::{Any, TypeId};
 use std::collections::HashMap;
 use std::io::Read;
 use std::path::{Component, Path, PathBuf};
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 use std::{fs, io};
 
 use bungalow_core::level::quoted;
@@ -69,20 +70,22 @@ impl Files for Disk {
     }
 }
 
+type Known = Arc<OnceLock<Box<dyn Any + Send + Sync>>>;
+
 /// One level's use of [`Files`]. All that one of its maps reads is held to the limit on one file's size.
 pub(crate) struct SideFiles<'a> {
     files: Option<&'a dyn Files>,
     map: PathBuf,
     bytes_read: usize,
     /// What has been worked out for a path, which the maps of a game share.
-    known: HashMap<(PathBuf, TypeId), Box<dyn Any>>,
+    known: Arc<Mutex<HashMap<(PathBuf, TypeId), Known>>>,
     /// Every file that was asked for, whether it was there or not.
     pub(crate) paths: Vec<PathBuf>,
 }
 
 impl<'a> SideFiles<'a> {
     pub(crate) fn new(files: Option<&'a dyn Files>, map: &Path) -> Self {
-        Self { files, map: map.to_owned(), bytes_read: 0, known: HashMap::new(), paths: Vec::new() }
+        Self { files, map: map.to_owned(), bytes_read: 0, known: Arc::default(), paths: Vec::new() }
     }
 
     /// Goes on to another map of the game.
@@ -90,23 +93,31 @@ impl<'a> SideFiles<'a> {
         (self.map, self.bytes_read) = (map.to_owned(), 0);
     }
 
+    /// Those of another map of the game, for another thread.
+    pub(crate) fn for_map(&self, map: &Path) -> Self {
+        Self { known: Arc::clone(&self.known), ..Self::new(self.files, map) }
+    }
+
     /// What `make` gave when it was first asked for this path and this type.
-    pub(crate) fn once<T: Clone + 'static>(
+    pub(crate) fn once<T: Clone + Send + Sync + 'static>(
         &mut self,
         path: &Path,
         make: impl FnOnce(&mut Self) -> T,
     ) -> T {
         let key = (path.to_owned(), TypeId::of::<T>());
-        if let Some(known) = self.known.get(&key).and_then(|it| it.downcast_ref::<T>()) {
-            return known.clone();
-        }
-        let new = make(self);
-        self.known.insert(key, Box::new(new.clone()));
-        new
+        let known = self
+            .known
+            .lock()
+            .unwrap_or_else(PoisonError::into_inner)
+            .entry(key)
+            .or_default()
+            .clone();
+        let value = known.get_or_init(|| Box::new(make(self))).downcast_ref::<T>();
+        value.expect("it is filed under its type").clone()
     }
 
     /// What `parse` makes of a file that many maps may refer to, or `None` if there is no such file.
-    pub(crate) fn read_once<T: Clone + 'static>(
+    pub(crate) fn read_once<T: Clone + Send + Sync + 'static>(
         &mut self,
         what: &str,
         path: &Path,

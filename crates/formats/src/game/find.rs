@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeSet, HashMap, HashSet};
 use std::path::{Path, PathBuf};
-use std::rc::Rc;
+use std::sync::Arc;
 
 use bungalow_core::level::{printable, quoted};
 
@@ -30,7 +30,7 @@ pub(super) enum Origin<'a> {
     File,
     /// A scene of a Godot project, which may as well be a menu, a creature or a part of a map.
     AnyScene,
-    Level(Rc<LdtkProject>, usize),
+    Level(Arc<LdtkProject>, usize),
 }
 
 #[derive(Default)]
@@ -109,9 +109,9 @@ impl<'a> Maps<'a> {
     }
 
     fn add_levels(&mut self, path: &Path, project: LdtkProject) -> Result<(), Problem> {
-        let (project, is_new) = (Rc::new(project), self.seen.insert(path.to_owned()));
+        let (project, is_new) = (Arc::new(project), self.seen.insert(path.to_owned()));
         for (index, name) in project.level_names().enumerate().filter(|_| is_new) {
-            self.push(name, path, Origin::Level(Rc::clone(&project), index))?;
+            self.push(name, path, Origin::Level(Arc::clone(&project), index))?;
         }
         Ok(())
     }

@@ -8,7 +8,8 @@ use bungalow_core::level::{
 };
 
 use super::catalog::Catalog;
-use super::load::{Loaded, too_large};
+use super::each::too_large;
+use super::load::Loaded;
 use super::{edges, rules, suggest, warps};
 use crate::error::Problems;
 use crate::import::{Part, names};

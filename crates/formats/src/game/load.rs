@@ -1,15 +1,16 @@
-//! Reads each map of a game into a part. One that can't be read is set aside, and the rest go on.
+//! Gathers the maps of a game, each as a part. One that can't be read is set aside, and the rest go on.
 
 use std::collections::{BTreeSet, HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
-use bungalow_core::grid::{Cells, Point, Size};
+use bungalow_core::grid::{Cells, Point};
 use bungalow_core::level::{UnreadMap, listing, quoted, same_name};
 
+use super::each::{Outcome, ReadEntry, read_all};
 use super::find::{Entry, Maps, Origin};
 use super::world::World;
 use crate::files::{SideFiles, folder_of};
-use crate::import::{self, Content, Format, NO_WALLS, Part, Position, Scene, Thing};
+use crate::import::{self, NO_WALLS, Part, Position, Scene, Thing};
 use crate::reading::Placement;
 use crate::{Problem, ReadOptions};
 
@@ -31,11 +32,6 @@ impl Loaded {
     }
 }
 
-pub(super) fn too_large() -> Problem {
-    let message = "side by side, the maps are larger than the limit of 4096x4096 cells";
-    Problem::new(message, "name a part of them in `maps`, or take larger cells")
-}
-
 pub(super) fn load(
     mut maps: Maps<'_>,
     options: &ReadOptions,
@@ -47,20 +43,12 @@ pub(super) fn load(
     }
     let (worlds, count) = (maps.worlds(files)?, maps.entries.len());
     let (nothing, in_doubt, failed, scenes) = Default::default();
-    let mut loader = Loader {
-        options,
-        is_alone: count == 1,
-        loaded: nothing,
-        cells: 0,
-        in_doubt,
-        failed,
-        scenes,
-    };
-    for (done, entry) in maps.entries.iter().enumerate() {
-        options.progress.iter().for_each(|tell| tell.0(done, count));
-        loader.read(entry, files)?;
+    let mut loader =
+        Loader { options, is_alone: count == 1, loaded: nothing, in_doubt, failed, scenes };
+    for (entry, read) in maps.entries.iter().zip(read_all(&maps.entries, options, files)?) {
+        files.paths.extend_from_slice(&read.paths.1);
+        loader.take(entry, read);
     }
-    options.progress.iter().for_each(|tell| tell.0(count, count));
     loader.settle_walls()?;
     let mut game = loader.finish()?;
     place_in_worlds(&mut game.parts, &worlds, files);
@@ -90,7 +78,6 @@ struct Loader<'a> {
     options: &'a ReadOptions,
     is_alone: bool,
     loaded: Loaded,
-    cells: usize,
     /// The maps that did not say by themselves what their walls are.
     in_doubt: Vec<(&'a Entry<'a>, Scene, Problem)>,
     failed: Vec<(&'a Entry<'a>, Problem)>,
@@ -99,68 +86,22 @@ struct Loader<'a> {
 }
 
 impl<'a> Loader<'a> {
-    fn read(&mut self, entry: &'a Entry<'a>, files: &mut SideFiles<'_>) -> Result<(), Problem> {
-        files.turn_to(&entry.path);
-        match self.content(entry, files) {
-            Ok(None) => self.loaded.others.push(entry.path.clone()),
-            Ok(Some(Content::Part(part))) => self.keep(entry, *part)?,
-            Ok(Some(Content::Scene(scene))) => {
-                match import::make(&scene, self.options, self.is_alone) {
-                    Ok(part) => self.keep(entry, part)?,
-                    Err(problem) => {
-                        self.count(scene.area())?;
-                        self.in_doubt.push((entry, scene, problem));
-                    }
-                }
-            }
-            Err(problem) => self.failed.push((entry, problem)),
+    fn take(&mut self, entry: &'a Entry<'a>, ReadEntry { outcome, mut paths }: ReadEntry) {
+        let is_map = matches!(outcome, Outcome::Read(_) | Outcome::InDoubt(..));
+        if is_map && matches!(entry.origin, Origin::AnyScene) {
+            paths.1.retain(|path| *path != entry.path);
+            self.scenes.insert(&entry.path, paths);
         }
-        Ok(())
-    }
-
-    /// What an entry holds, unless it turns out to be no map.
-    fn content(
-        &mut self,
-        entry: &'a Entry<'a>,
-        files: &mut SideFiles<'_>,
-    ) -> Result<Option<Content>, Problem> {
-        match &entry.origin {
-            Origin::Text(format, text) => return format.read(text, self.options, files).map(Some),
-            Origin::Level(project, index) => {
-                return Ok(Some(Content::Scene(project.read(*index, self.options, files)?)));
-            }
-            Origin::File | Origin::AnyScene => {}
-        }
-        let bytes = files.bytes(&entry.path).map_err(|error| Problem::new(error, ""))?;
-        let bytes = bytes.ok_or_else(|| Problem::new("there is no such file", ""))?;
-        let file = import::decode(&bytes)?;
-        let (text, before) = (file.body(), files.paths.len());
-        let unknown =
-            || Problem::new("this is no map of Tiled, LDtk, Godot, GameMaker or RPG Maker", "");
-        let content =
-            Format::of(text).and_then(|it| it.ok_or_else(unknown)?.read(text, self.options, files));
-        if matches!(entry.origin, Origin::File) {
-            return content.map(Some);
-        }
-        match content {
-            Ok(Content::Scene(scene)) if scene.has_tiles() => {
-                self.scenes.insert(&entry.path, (files.own_path(), files.paths[before..].to_vec()));
-                Ok(Some(Content::Scene(scene)))
-            }
-            Err(problem) if has_painted_tiles(text) => Err(problem),
-            _ => Ok(None),
+        match outcome {
+            Outcome::NoMap => self.loaded.others.push(entry.path.clone()),
+            Outcome::Read(part) => self.keep(entry, *part),
+            Outcome::InDoubt(scene, problem) => self.in_doubt.push((entry, *scene, problem)),
+            Outcome::Failed(problem) => self.failed.push((entry, problem)),
         }
     }
 
-    fn count(&mut self, cells: usize) -> Result<(), Problem> {
-        self.cells += cells;
-        if self.cells > Size::MAX * Size::MAX && !self.is_alone { Err(too_large()) } else { Ok(()) }
-    }
-
-    fn keep(&mut self, entry: &Entry<'_>, part: Part) -> Result<(), Problem> {
-        self.count(part.draft.size.area())?;
+    fn keep(&mut self, entry: &Entry<'_>, part: Part) {
         self.loaded.parts.push(Part { name: entry.name.clone(), path: entry.path.clone(), ..part });
-        Ok(())
     }
 
     /// A problem of one map as that of the whole reading.
@@ -199,11 +140,10 @@ impl<'a> Loader<'a> {
         let options = ReadOptions { walls: names.into_iter().collect(), ..self.options.clone() };
         let mut settled = Vec::new();
         for (entry, scene, _) in in_doubt {
-            self.cells -= scene.area();
             match import::make(&scene, &options, false) {
                 Ok(part) => {
                     settled.push(entry.name.as_str());
-                    self.keep(entry, part)?;
+                    self.keep(entry, part);
                 }
                 Err(problem) => self.failed.push((entry, problem)),
             }
@@ -272,15 +212,6 @@ impl<'a> Loader<'a> {
         let Loaded { parts, others, .. } = &mut self.loaded;
         others.extend(parts.extract_if(.., is_dropped).map(|part| part.path));
     }
-}
-
-/// Whether a Godot scene's own text has tiles, so that it is a map even if it can't be read.
-fn has_painted_tiles(text: &str) -> bool {
-    let lists =
-        ["tile_data = ", "tile_map_data = "].into_iter().flat_map(|key| text.split(key).skip(1));
-    lists
-        .filter_map(|list| list.split_once('('))
-        .any(|(_, rest)| !rest.trim_start().starts_with(')'))
 }
 
 fn place_in_worlds(parts: &mut [Part], worlds: &[World], files: &SideFiles<'_>) {

@@ -3,7 +3,7 @@
 //! | Step | File |
 //! | --- | --- |
 //! | finds the maps that a folder, a pattern or a world stands for | `find`, `world` |
-//! | reads each into a part, and settles what marks the walls | `load` |
+//! | reads each into a part, and settles what marks the walls | `each`, `load` |
 //! | finds the objects that are doors, or suggests how to | `rules`, `pattern`, `suggest` |
 //! | works out where each door leads, and where it is taken from | `catalog`, `landing`, `warps`, `floor` |
 //! | joins the maps that touch | `edges` |
@@ -12,6 +12,7 @@
 //! The settings, if there are any, are then laid over that.
 
 mod catalog;
+mod each;
 mod edges;
 mod find;
 mod floor;

@@ -1,7 +1,7 @@
 //! Reads LDtk's projects and levels. An IntGrid is a layer of data, and an entity an object.
 
 use std::collections::BTreeMap;
-use std::rc::Rc;
+use std::sync::Arc;
 
 use bungalow_core::grid::{Cell, Point, Size};
 use bungalow_core::level::{quoted, same_name};
@@ -204,7 +204,7 @@ pub(super) fn read_level(
     files: &mut SideFiles<'_>,
 ) -> Result<Scene, Problem> {
     let path = files.folder().with_added_extension("ldtk");
-    let project: Option<Rc<Project>> = files.read_once("project", &path, |it| json::parse(it))?;
+    let project: Option<Arc<Project>> = files.read_once("project", &path, |it| json::parse(it))?;
     let note = "the project is not beside this file's folder, so its values have no names";
     let notes = Vec::from_iter(project.is_none().then(|| note.into()));
     Ok(Scene { notes, ..scene(&json::parse(text)?, &project.unwrap_or_default().defs, options)? })

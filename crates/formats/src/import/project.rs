@@ -26,7 +26,7 @@ impl<'a, 'f> Folder<'a, 'f> {
     }
 
     /// What `parse` makes of a file, or `None` if there is none by that name in any letter case.
-    pub(super) fn read<T: Clone + 'static>(
+    pub(super) fn read<T: Clone + Send + Sync + 'static>(
         &mut self,
         what: &str,
         path: &Path,

@@ -9,7 +9,7 @@ mod resources;
 
 use std::collections::{BTreeMap, HashSet};
 use std::iter;
-use std::rc::Rc;
+use std::sync::Arc;
 
 use bungalow_core::grid::{Cell, Point};
 use bungalow_core::level::{listing, quoted, same_name};
@@ -85,7 +85,7 @@ struct Reader<'a, 'f> {
     resources: Resources<'a, 'f>,
     scene: Scene,
     /// The objects that are in the room, by name, with their counts of instances.
-    classes: BTreeMap<String, (Rc<Class>, usize)>,
+    classes: BTreeMap<String, (Arc<Class>, usize)>,
 }
 
 impl Reader<'_, '_> {
@@ -116,7 +116,7 @@ impl Reader<'_, '_> {
     fn object(&mut self, instance: &Instance) -> Result<Option<Object>, Problem> {
         let Some(object) = &instance.object_id else { return Ok(None) };
         let class = self.resources.class(object, 0)?;
-        self.classes.entry(object.name.clone()).or_insert_with(|| (Rc::clone(&class), 0)).1 += 1;
+        self.classes.entry(object.name.clone()).or_insert_with(|| (Arc::clone(&class), 0)).1 += 1;
         self.resources.budget.spend(Budget::OBJECT + class.size())?;
         let mut properties = class.variables.clone();
         properties.extend(class.is_solid.then(|| ("solid".into(), Value::Text("true".into()))));
@@ -225,7 +225,7 @@ fn likeness(class: &Class, options: &ReadOptions) -> Evidence {
 /// its tiles, or else the sprite of its walls.
 fn cell_size(
     scene: &Scene,
-    classes: &[(Rc<Class>, usize)],
+    classes: &[(Arc<Class>, usize)],
     options: &ReadOptions,
 ) -> (Point, String) {
     // Anything larger is a picture, and anything smaller is there to be stretched.

@@ -1,7 +1,7 @@
 //! The objects, sprites and tilesets that a room refers to, each read once.
 
 use std::collections::HashMap;
-use std::rc::Rc;
+use std::sync::Arc;
 
 use bungalow_core::grid::Point;
 use bungalow_core::level::quoted;
@@ -35,7 +35,7 @@ impl Class {
 
 pub(super) struct Resources<'a, 'f> {
     folder: Folder<'a, 'f>,
-    classes: HashMap<String, Rc<Class>>,
+    classes: HashMap<String, Arc<Class>>,
     pub(super) budget: Budget,
 }
 
@@ -52,9 +52,13 @@ impl<'a, 'f> Resources<'a, 'f> {
     }
 
     /// `depth` is how many of its descendants are waiting for it.
-    pub(super) fn class(&mut self, object: &Reference, depth: usize) -> Result<Rc<Class>, Problem> {
+    pub(super) fn class(
+        &mut self,
+        object: &Reference,
+        depth: usize,
+    ) -> Result<Arc<Class>, Problem> {
         if let Some(known) = self.classes.get(&object.path) {
-            return Ok(Rc::clone(known));
+            return Ok(Arc::clone(known));
         }
         if depth > DEEPEST {
             let name = quoted(&object.name);
@@ -74,8 +78,8 @@ impl<'a, 'f> Resources<'a, 'f> {
         };
         class.variables.extend(values(&own.overridden_properties).chain(values(&own.properties)));
         self.budget.spend(class.size())?;
-        let class = Rc::new(class);
-        self.classes.insert(object.path.clone(), Rc::clone(&class));
+        let class = Arc::new(class);
+        self.classes.insert(object.path.clone(), Arc::clone(&class));
         Ok(class)
     }
 
@@ -93,7 +97,7 @@ impl<'a, 'f> Resources<'a, 'f> {
     }
 }
 
-fn read<T: DeserializeOwned + Clone + 'static>(
+fn read<T: DeserializeOwned + Clone + Send + Sync + 'static>(
     folder: &mut Folder<'_, '_>,
     what: &str,
     resource: &Reference,

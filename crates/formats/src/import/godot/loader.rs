@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::ops::Deref;
 use std::path::{Path, PathBuf};
-use std::rc::Rc;
+use std::sync::Arc;
 
 use bungalow_core::level::quoted;
 
@@ -24,7 +24,7 @@ pub(super) struct Document {
 }
 
 impl Document {
-    pub(super) fn parse(text: &str, path: &Path) -> Result<Rc<Self>, Problem> {
+    pub(super) fn parse(text: &str, path: &Path) -> Result<Arc<Self>, Problem> {
         let sections = syntax::parse(text)?;
         let header = sections.first().filter(|it| it.tag.starts_with("gd_"));
         let header = header.ok_or_else(|| Problem::new("it is not a file of Godot's", ""))?;
@@ -43,7 +43,7 @@ impl Document {
         };
         let (external, internal) = (ids("ext_resource"), ids("sub_resource"));
         let (path, uid) = (path.to_owned(), header.attribute("uid").text().to_owned());
-        Ok(Rc::new(Self { path, is_godot_3, sections, uid, external, internal }))
+        Ok(Arc::new(Self { path, is_godot_3, sections, uid, external, internal }))
     }
 
     /// The `ext_resource` section that a value of this file refers to.
@@ -60,7 +60,7 @@ impl Document {
 /// A section, with the file whose ids its values use.
 #[derive(Clone)]
 pub(super) struct SectionRef {
-    pub(super) file: Rc<Document>,
+    pub(super) file: Arc<Document>,
     pub(super) index: usize,
 }
 
@@ -83,7 +83,7 @@ impl SectionRef {
 pub(super) struct Loader<'a, 'f> {
     folder: Folder<'a, 'f>,
     has_project: bool,
-    documents: HashMap<PathBuf, Option<Rc<Document>>>,
+    documents: HashMap<PathBuf, Option<Arc<Document>>>,
     pub(super) budget: Budget,
 }
 
@@ -103,15 +103,15 @@ impl<'a, 'f> Loader<'a, 'f> {
     pub(super) fn resource(
         &mut self,
         what: &str,
-        file: &Rc<Document>,
+        file: &Arc<Document>,
         value: &Value,
     ) -> Result<Option<SectionRef>, Problem> {
         let (file, index) = match value {
-            Value::Internal(id) => (Rc::clone(file), file.internal.get(id).copied()),
+            Value::Internal(id) => (Arc::clone(file), file.internal.get(id).copied()),
             Value::External(_) => {
                 let other = self.document(what, file, value)?;
                 let last = other.sections.len() - 1;
-                (Rc::clone(&other), (other.sections[last].tag == "resource").then_some(last))
+                (Arc::clone(&other), (other.sections[last].tag == "resource").then_some(last))
             }
             _ => return Ok(None),
         };
@@ -125,7 +125,7 @@ impl<'a, 'f> Loader<'a, 'f> {
         what: &str,
         file: &Document,
         value: &Value,
-    ) -> Result<Rc<Document>, Problem> {
+    ) -> Result<Arc<Document>, Problem> {
         let link = file.link(value).ok_or_else(|| undefined(what, file))?;
         let (name, uid) = (link.attribute("path").text(), link.attribute("uid").text());
         self.budget.spend(name.len() + uid.len())?;
@@ -156,15 +156,19 @@ impl<'a, 'f> Loader<'a, 'f> {
     }
 
     /// The defaults of the variables that a script exports. A level opens without its scripts.
-    pub(super) fn defaults(&mut self, file: &Document, script: &Value) -> Rc<Vec<(String, Value)>> {
+    pub(super) fn defaults(
+        &mut self,
+        file: &Document,
+        script: &Value,
+    ) -> Arc<Vec<(String, Value)>> {
         let name = file.link(script).map_or("", |link| link.attribute("path").text());
         let path = self.path_from(file, name);
-        let parse = |code: &str| Ok(Rc::new(code.lines().filter_map(syntax::export).collect()));
+        let parse = |code: &str| Ok(Arc::new(code.lines().filter_map(syntax::export).collect()));
         let read = has_ending(&path, &["gd"]).then(|| self.folder.read("script", &path, parse));
         read.and_then(|it| it.ok()?).unwrap_or_default()
     }
 
-    fn load(&mut self, what: &str, path: PathBuf) -> Result<Option<Rc<Document>>, Problem> {
+    fn load(&mut self, what: &str, path: PathBuf) -> Result<Option<Arc<Document>>, Problem> {
         if let Some(known) = self.documents.get(&path) {
             return Ok(known.clone());
         }
@@ -187,7 +191,7 @@ impl<'a, 'f> Loader<'a, 'f> {
             return Ok(None);
         }
         let Folder { files, root, .. } = &mut self.folder;
-        Ok(files.once(root, |files| Self::find_uids(files, root).map(Rc::new))?.get(uid).cloned())
+        Ok(files.once(root, |files| Self::find_uids(files, root).map(Arc::new))?.get(uid).cloned())
     }
 
     /// Reads the first line of every scene and resource that Godot would see.

@@ -1,6 +1,6 @@
 //! Goes through a tree of nodes, and gathers its layers of tiles and its objects in the world's pixels.
 
-use std::rc::Rc;
+use std::sync::Arc;
 
 use bungalow_core::grid::Point;
 
@@ -76,7 +76,7 @@ impl State {
 }
 
 impl Contents {
-    pub(super) fn of(scene: &Rc<Document>, loader: &mut Loader<'_, '_>) -> Result<Self, Problem> {
+    pub(super) fn of(scene: &Arc<Document>, loader: &mut Loader<'_, '_>) -> Result<Self, Problem> {
         let (mut contents, outer) = (Self::default(), Nesting::default());
         let tree = Tree::of(scene, &outer, loader)?;
         contents.add(&tree, State::default(), &outer.with(scene)?, loader)?;

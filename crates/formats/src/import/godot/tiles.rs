@@ -1,7 +1,7 @@
 //! The layers of `TileMapLayer` and `TileMap` nodes, with what their tilesets say of each tile.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::rc::Rc;
+use std::sync::Arc;
 
 use base64::Engine;
 use bungalow_core::grid::{Cell, Cells, Point};
@@ -21,7 +21,7 @@ use crate::import::shape::{Shape, Transform};
 pub(super) struct Tiles {
     pub(super) layers: Vec<Layer>,
     /// The scenes that are painted as tiles, with the centres of their cells.
-    pub(super) scenes: Vec<(Rc<Document>, Vec<Point>)>,
+    pub(super) scenes: Vec<(Arc<Document>, Vec<Point>)>,
 }
 
 /// The four numbers by which a cell names its tile. Godot 3 and 4 give them different meanings.
@@ -164,7 +164,7 @@ fn checked(node: &Node, placement: Transform) -> Result<(Transform, Transform), 
 /// Godot 4: a code is a source, x and y in its atlas, and an alternative with three flips.
 fn fill_4(
     layer: &mut Layer,
-    scenes: &mut Vec<(Rc<Document>, Vec<Point>)>,
+    scenes: &mut Vec<(Arc<Document>, Vec<Point>)>,
     node: &Node,
     set: &SectionRef,
     mut codes: BTreeMap<Code, Vec<Cell>>,

@@ -1,7 +1,7 @@
 //! A scene's nodes, with those of the scenes that it instances or inherits from.
 
 use std::collections::HashMap;
-use std::rc::Rc;
+use std::sync::Arc;
 
 use bungalow_core::grid::Point;
 
@@ -26,7 +26,7 @@ impl Node {
     }
 
     /// A property, with the file that sets it.
-    pub(super) fn find(&self, key: &str) -> Option<(&Rc<Document>, &Value)> {
+    pub(super) fn find(&self, key: &str) -> Option<(&Arc<Document>, &Value)> {
         self.sections.iter().rev().find_map(|it| Some((&it.file, it.properties.get(key)?)))
     }
 
@@ -69,11 +69,11 @@ pub(super) struct Tree {
 
 /// The scenes that are being instanced, each by the one before.
 #[derive(Clone, Default)]
-pub(super) struct Nesting(Vec<Rc<Document>>);
+pub(super) struct Nesting(Vec<Arc<Document>>);
 
 impl Nesting {
-    pub(super) fn with(&self, scene: &Rc<Document>) -> Result<Self, Problem> {
-        if let Some(first) = self.0.iter().position(|open| Rc::ptr_eq(open, scene)) {
+    pub(super) fn with(&self, scene: &Arc<Document>) -> Result<Self, Problem> {
+        if let Some(first) = self.0.iter().position(|open| Arc::ptr_eq(open, scene)) {
             let names: Vec<_> = self.0[first..].iter().chain([scene]).map(|it| it.name()).collect();
             let message = format!("scenes instance each other in a circle: {}", names.join(", "));
             return Err(Problem::new(message, "take one of those instances out"));
@@ -88,12 +88,12 @@ impl Nesting {
 
 /// What a scene's nodes will take, so that too many are refused before any is copied.
 fn bytes_of_copy(
-    scene: &Rc<Document>,
+    scene: &Arc<Document>,
     outer: &Nesting,
     known: &mut HashMap<*const Document, usize>,
     loader: &mut Loader<'_, '_>,
 ) -> Result<usize, Problem> {
-    if let Some(&bytes) = known.get(&Rc::as_ptr(scene)) {
+    if let Some(&bytes) = known.get(&Arc::as_ptr(scene)) {
         return Ok(bytes);
     }
     let (nesting, mut bytes) = (outer.with(scene)?, scene.sections.len());
@@ -105,13 +105,13 @@ fn bytes_of_copy(
             bytes = bytes.saturating_add(bytes_of_copy(&inner, &nesting, known, loader)?);
         }
     }
-    known.insert(Rc::as_ptr(scene), bytes);
+    known.insert(Arc::as_ptr(scene), bytes);
     Ok(bytes)
 }
 
 impl Tree {
     pub(super) fn of(
-        scene: &Rc<Document>,
+        scene: &Arc<Document>,
         outer: &Nesting,
         loader: &mut Loader<'_, '_>,
     ) -> Result<Self, Problem> {
@@ -140,7 +140,7 @@ impl Tree {
     /// Copies a scene in, with its root on a node that is there.
     fn instance(
         &mut self,
-        scene: &Rc<Document>,
+        scene: &Arc<Document>,
         root: usize,
         outer: &Nesting,
         loader: &mut Loader<'_, '_>,
@@ -166,7 +166,7 @@ impl Tree {
                 let inner = loader.document("scene", scene, instance)?;
                 self.instance(&inner, node, &nesting, loader)?;
             }
-            self.nodes[node].sections.push(SectionRef { file: Rc::clone(scene), index });
+            self.nodes[node].sections.push(SectionRef { file: Arc::clone(scene), index });
         }
         Ok(())
     }

@@ -8,7 +8,7 @@ mod passage;
 mod script;
 
 use std::collections::HashSet;
-use std::rc::Rc;
+use std::sync::Arc;
 
 use bungalow_core::grid::{Area, Cell, Diagonals, Point, Side};
 use bungalow_core::level::{WaypointSpec, printable};
@@ -32,13 +32,13 @@ const SIDES: [Side; 4] = [Side::Bottom, Side::Left, Side::Right, Side::Top];
 pub(super) fn read(text: &str, files: &mut SideFiles<'_>) -> Result<Part, Problem> {
     let map: Map = json::parse(text)?;
     let help = "open the map where it lies in its project, in the folder `data`";
-    let tilesets: Rc<Vec<Option<Tileset>>> =
+    let tilesets: Arc<Vec<Option<Tileset>>> =
         shared(files, "Tilesets.json")?.ok_or_else(|| not_found("file", "Tilesets.json", help))?;
     let tileset = tilesets.get(map.tileset_id).and_then(Option::as_ref).ok_or_else(|| {
         not_found("tileset", &map.tileset_id.to_string(), "give the map another in its properties")
     })?;
-    let system: Rc<System> = shared(files, "System.json")?.unwrap_or_default();
-    let common: Rc<Vec<Option<CommonEvent>>> =
+    let system: Arc<System> = shared(files, "System.json")?.unwrap_or_default();
+    let common: Arc<Vec<Option<CommonEvent>>> =
         shared(files, "CommonEvents.json")?.unwrap_or_default();
 
     let events: Vec<_> = map.events.iter().flatten().map(|it| Actor::of(it, &common)).collect();
@@ -70,7 +70,7 @@ pub(super) fn read(text: &str, files: &mut SideFiles<'_>) -> Result<Part, Proble
     let own = files.own_path();
     let is_own = |map: i64| own.file_stem().is_some_and(|it| it.eq_ignore_ascii_case(name_of(map)));
     // Titles change nothing about who can walk where, so a map opens without them.
-    let infos: Rc<Vec<Option<MapInfo>>> =
+    let infos: Arc<Vec<Option<MapInfo>>> =
         shared(files, "MapInfos.json").ok().flatten().unwrap_or_default();
     let title =
         infos.iter().flatten().find(|it| is_own(it.id)).map(|it| (it.name.trim(), name_of(it.id)));
@@ -90,10 +90,10 @@ pub(super) fn read(text: &str, files: &mut SideFiles<'_>) -> Result<Part, Proble
 }
 
 /// One of the files that lie beside the maps.
-fn shared<T: DeserializeOwned + 'static>(
+fn shared<T: DeserializeOwned + Send + Sync + 'static>(
     files: &mut SideFiles<'_>,
     name: &str,
-) -> Result<Option<Rc<T>>, Problem> {
+) -> Result<Option<Arc<T>>, Problem> {
     files.read_once("file", &files.folder().join(name), |text| json::parse(text))
 }
 

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, HashMap};
 use std::path::{Path, PathBuf};
-use std::rc::Rc;
+use std::sync::Arc;
 
 use bungalow_core::level::quoted;
 use serde::de::DeserializeOwned;
@@ -26,12 +26,12 @@ pub(super) struct Links<'a, 'f> {
     files: &'a mut SideFiles<'f>,
     folder: PathBuf,
     /// The tilesets, by the number of each one's first tile.
-    tilesets: BTreeMap<u32, Rc<Tileset>>,
+    tilesets: BTreeMap<u32, Arc<Tileset>>,
     /// The first tile of the tileset in each file.
     firsts: HashMap<PathBuf, u32>,
     templates: HashMap<(PathBuf, bool), Object>,
     /// Each class's default properties, which Tiled does not write into a map.
-    defaults: Rc<HashMap<String, Properties>>,
+    defaults: Arc<HashMap<String, Properties>>,
     pub(super) budget: Budget,
     /// The names of the tilesets and templates that are not there.
     pub(super) missing: Vec<String>,
@@ -44,7 +44,7 @@ impl<'a, 'f> Links<'a, 'f> {
     ) -> Result<Self, Problem> {
         let folder = files.folder();
         let mut links = Self {
-            defaults: files.once(&folder, |files| class_defaults(files, &folder).map(Rc::new))?,
+            defaults: files.once(&folder, |files| class_defaults(files, &folder).map(Arc::new))?,
             files,
             folder: folder.clone(),
             tilesets: BTreeMap::new(),
@@ -119,7 +119,7 @@ impl<'a, 'f> Links<'a, 'f> {
 
     /// Reads a tileset or a template. Tiled makes none that leads on to another of its kind, and
     /// following one could go round for ever.
-    fn read<T: DeserializeOwned + Default + Clone + 'static>(
+    fn read<T: DeserializeOwned + Default + Clone + Send + Sync + 'static>(
         &mut self,
         tag: &str,
         path: &Path,
@@ -141,17 +141,17 @@ impl<'a, 'f> Links<'a, 'f> {
     }
 
     fn add_tileset(&mut self, first: u32, entry: Tileset, folder: &Path) -> Result<(), Problem> {
-        let (mut tileset, mut folder) = (Rc::new(entry), folder.to_owned());
+        let (mut tileset, mut folder) = (Arc::new(entry), folder.to_owned());
         if let Some(name) = tileset.source.clone() {
             let path = files::resolve(&folder, &name);
-            tileset = self.read("tileset", &path, &name, |it: &Rc<Tileset>| it.source.as_ref())?;
+            tileset = self.read("tileset", &path, &name, |it: &Arc<Tileset>| it.source.as_ref())?;
             path.parent().unwrap_or(&path).clone_into(&mut folder);
             self.firsts.insert(path, first);
         }
         let groups = tileset.tiles.0.values().filter_map(|tile| tile.objectgroup.as_ref());
         let has_templates = groups.flat_map(|it| &it.objects).any(|it| it.template.is_some());
         if has_templates || !tileset.tileproperties.is_empty() {
-            self.complete(Rc::make_mut(&mut tileset), &folder)?;
+            self.complete(Arc::make_mut(&mut tileset), &folder)?;
         }
         self.tilesets.insert(first, tileset);
         Ok(())
