@@ -41,6 +41,7 @@ impl Field {
         let (before, after) = (self.flooded_mark(floor, from), self.flooded_mark(floor, to));
         (before != 0 && after != 0).then(|| match self.whole_distances(floor, from, to) {
             Some((before, after)) => after as i32 - before as i32,
+            // The difference of the marks modulo 3, as -1, 0 or 1.
             None => [1, -1, 0, 1, -1][(after + 2 - before) as usize],
         })
     }

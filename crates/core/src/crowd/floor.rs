@@ -1,10 +1,11 @@
-//! The walkable cells as a graph of straight steps and portals, some of which may be one-way.
+//! The walkable cells as a graph of steps across sides and through portals, some of which may be one-way.
 
-use crate::grid::{Cell, Grid, Regions, Size};
+use crate::grid::{Cell, Geometry, Grid, Regions, Size};
 
 #[derive(Clone, Debug)]
 pub(super) struct Floor {
     size: Size,
+    board: Geometry,
     nodes: Vec<Node>,
     cells: Vec<Cell>,
     exits: Steps,
@@ -54,12 +55,9 @@ impl Floor {
     pub(super) fn new(grid: &Grid) -> Self {
         let size = grid.size();
         let mut cells = Vec::with_capacity(grid.walkable_count());
-        for corner in
-            size.cells().filter(|cell| cell.x % Self::SQUARE == 0 && cell.y % Self::SQUARE == 0)
+        for corner in size.cells().filter(|it| it.x % Self::SQUARE == 0 && it.y % Self::SQUARE == 0)
         {
-            let square = (0..Self::SQUARE * Self::SQUARE)
-                .map(|i| corner.offset(i % Self::SQUARE, i / Self::SQUARE));
-            cells.extend(square.filter(|&cell| grid.is_walkable(cell)));
+            cells.extend(corner.square(Self::SQUARE as usize).filter(|&it| grid.is_walkable(it)));
         }
         let mut nodes = vec![NONE; size.area()];
         for (node, &cell) in (0..).zip(&cells) {
@@ -74,7 +72,8 @@ impl Floor {
         let one_way = if grid.is_flat() { None } else { OneWay::of(&exits, cells.len()) };
         let labels = Regions::four_way(grid).into_labels();
         let regions = cells.iter().map(|&cell| labels[size.at(cell)]).collect();
-        Self { size, nodes, cells, exits, one_way, regions }
+        let board = Geometry::default().with_cells(grid.geometry().cells());
+        Self { size, board, nodes, cells, exits, one_way, regions }
     }
 
     pub(super) fn len(&self) -> usize {
@@ -87,6 +86,11 @@ impl Floor {
 
     pub(super) fn cell(&self, node: Node) -> Cell {
         self.cells[node as usize]
+    }
+
+    /// How many steps apart two nodes would be on open ground, where a diagonal counts as one.
+    pub(super) fn steps_between(&self, a: Node, b: Node) -> usize {
+        self.board.steps_between(self.cell(a), self.cell(b))
     }
 
     /// Where a step from each node can lead.
@@ -119,7 +123,7 @@ impl Floor {
         self.one_way.as_ref().map_or(0, |it| it.end_count as usize)
     }
 
-    /// A node's number among those.
+    /// A node's number among the ends of one-way steps.
     #[inline]
     pub(super) fn one_way_end(&self, node: Node) -> Option<usize> {
         let number = self.one_way.as_ref()?.ends[node as usize];
@@ -137,8 +141,8 @@ pub(super) type Node = u32;
 /// No node, or no agent.
 pub(super) const NONE: u32 = u32::MAX;
 
-/// For each node, the nodes that are a step away. Only a portal can give it more than four,
-/// so four are kept in place.
+/// For each node, the nodes that are a step away. On squares only a portal can give it more
+/// than four, so four are kept in place.
 #[derive(Clone, Debug)]
 pub(super) struct Steps {
     /// A node's list, filled up with the node itself; or `NONE` and then the number of a long list.

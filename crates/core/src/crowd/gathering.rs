@@ -51,8 +51,8 @@ impl Gathering {
         if !self.zone.contains(&at) {
             return None;
         }
-        let distance = |spot: usize| floor.cell(at).steps_to(floor.cell(self.spots[spot]));
-        let furthest = (0..self.spots.len()).max_by_key(|&spot| distance(spot))?;
+        let distance = |&spot: &usize| floor.steps_between(at, self.spots[spot]);
+        let furthest = (0..self.spots.len()).max_by_key(distance)?;
         Some(self.spots.swap_remove(furthest))
     }
 }

@@ -98,6 +98,11 @@ impl Goals {
         self.fields.iter().zip(&self.users).filter(|&(_, &users)| users > 1).map(|it| it.0.goal())
     }
 
+    /// Whether agents on these nodes are all on their goals.
+    pub(super) fn are_reached(&self, nodes: &[Node]) -> bool {
+        self.aims.iter().zip(nodes).all(|(aim, &node)| aim.goal == node)
+    }
+
     pub(super) fn are_distinct(&self) -> bool {
         self.by_goal.len() == self.aims.len()
     }

@@ -66,12 +66,7 @@ impl Lacam {
         for _ in 0..steps {
             let Some(&top) = self.stack.last() else { return Progress::Exhausted };
             let placing = &mut self.placings[top];
-            if placing
-                .nodes
-                .iter()
-                .enumerate()
-                .all(|(agent, &node)| node == stepper.goals.of(agent))
-            {
+            if stepper.goals.are_reached(&placing.nodes) {
                 return Progress::Solved(self.path_to(top));
             }
             let Some(fixed) = placing.next_fixed(stepper) else {

@@ -13,7 +13,7 @@ use super::stall::{Rescue, StallDetector};
 use crate::grid::{Cell, Grid};
 
 /// What an agent is about.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(super) enum Task {
     /// It has no goal, and keeps its cell.
     Idle,
@@ -51,7 +51,7 @@ pub struct Crowd {
     pub(super) guide: Option<Guide>,
     /// The search for a way out of a stall, while it lasts. Nobody moves meanwhile.
     pub(super) rescue: Option<Rescue>,
-    /// The steps that it has found.
+    /// The steps that a rescue has found, which are still to be taken.
     pub(super) script: VecDeque<Arc<[Node]>>,
     pub(super) stall: StallDetector,
     pub(super) jam: Option<Cell>,
@@ -99,7 +99,7 @@ impl Crowd {
     /// Whether an agent is on its goal, or on its spot in a gathering.
     pub fn has_arrived(&self, agent: usize) -> bool {
         matches!(self.tasks[agent], Task::Idle | Task::Alone | Task::Seated(_))
-            && self.is_on_goal(agent)
+            && self.nodes[agent] == self.stepper.goals.of(agent)
     }
 
     /// Whether an agent's goal can't be reached from where it is, even with nobody in the way.
@@ -138,20 +138,14 @@ impl Crowd {
             agents.iter().copied().filter(|&agent| !self.is_cut_off(agent)).collect();
         let floor = &self.stepper.floor;
         if let Some(hub) = floor.node(hub).filter(|_| coming.len() > 1) {
-            self.gatherings.insert(
-                hub,
-                Gathering::new(floor, hub, coming.len(), |node| is_wanted(floor.cell(node))),
-            );
+            let is_wanted = |node| is_wanted(floor.cell(node));
+            self.gatherings.insert(hub, Gathering::new(floor, hub, coming.len(), is_wanted));
             for &agent in &coming {
                 self.tasks[agent] = Task::Joining(hub);
             }
         }
-        let hubs: HashSet<_> = self
-            .tasks
-            .iter()
-            .filter_map(|task| if let Task::Joining(hub) = task { Some(hub) } else { None })
-            .collect();
-        self.gatherings.retain(|hub, _| hubs.contains(hub));
+        let tasks: HashSet<_> = self.tasks.iter().collect();
+        self.gatherings.retain(|&hub, _| tasks.contains(&Task::Joining(hub)));
     }
 
     /// Moves every agent by one cell or none. False if there was nothing to do: all have arrived,
@@ -175,7 +169,7 @@ impl Crowd {
         if self.rescue.is_some() {
             return true;
         }
-        if self.jam.is_some() || (0..self.nodes.len()).all(|agent| self.is_on_goal(agent)) {
+        if self.jam.is_some() || self.stepper.goals.are_reached(&self.nodes) {
             self.stall = StallDetector::default();
             return false;
         }
@@ -192,12 +186,8 @@ impl Crowd {
     fn choose_step(&mut self) -> Option<Vec<Node>> {
         let advice =
             (self.guide.as_mut()).map(|guide| guide.advise(&mut self.stepper, &self.nodes));
-        let given = advice.as_deref().map_or(Given::Nothing, Given::Advice);
+        let given = Given::Advice(advice.as_deref().unwrap_or_default());
         Some(self.stepper.step(&self.nodes, &self.order, given)?.to_vec())
-    }
-
-    fn is_on_goal(&self, agent: usize) -> bool {
-        self.nodes[agent] == self.stepper.goals.of(agent)
     }
 
     /// Gives spots to those who have got to their gathering. One who finds a fellow settled in

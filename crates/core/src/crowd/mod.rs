@@ -1,4 +1,4 @@
-//! Agents that share no cell: they move 4-way, a cell a step, and never swap along an edge.
+//! Agents that share no cell: each step crosses one side of a cell, and no two swap along an edge.
 //!
 //! A [`Crowd`] plans a step at a time, so goals and walls may change at any moment. A [`Solver`]
 //! plans a fixed problem to its end. Both count steps, and ignore what tiles cost. A portal is one

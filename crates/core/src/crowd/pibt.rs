@@ -16,10 +16,9 @@ use super::goals::Goals;
 /// What is settled about a step before the agents choose.
 #[derive(Clone, Copy, Debug)]
 pub(super) enum Given<'a> {
-    Nothing,
     /// The first agents in the order go to these nodes.
     Fixed(&'a [Node]),
-    /// Each agent asks for this node first.
+    /// Each agent asks for this node first, if there are any.
     Advice(&'a [Node]),
 }
 
@@ -67,7 +66,6 @@ impl Stepper {
     /// Where the agents are a step after `now`. With none fixed there is always an answer.
     pub(super) fn step(&mut self, now: &[Node], order: &[u32], given: Given) -> Option<&[Node]> {
         let (fixed, advice): (&[Node], &[Node]) = match given {
-            Given::Nothing => (&[], &[]),
             Given::Fixed(fixed) => (fixed, &[]),
             Given::Advice(advice) => (&[], advice),
         };
@@ -201,6 +199,7 @@ impl Stepper {
             };
             let hindrance = coming.iter().filter(is_hindered).count() as u64;
             let is_held = u64::from(holders[side as usize][0] != NONE);
+            // The last place is spare until the end, so any further exits are sorted in through it.
             ranked[exit.min(4)] = slope << 56
                 | hindrance << 52
                 | is_held << 48

@@ -13,12 +13,10 @@ use super::guide::Guide;
 use super::live::{Crowd, Task, guide_for};
 use super::stall::{Rescue, StallDetector};
 use super::timetable::Plan;
-use crate::grid::Grid;
+use crate::grid::{Cell, Grid};
 
-/// A cell as it is stored. Nodes are not stored, since a release may number them differently.
-type Xy = (i32, i32);
-
-/// All of a [`Crowd`] that can't be worked out from its grid.
+/// All of a [`Crowd`] that can't be worked out from its grid. It has cells and no nodes, since a
+/// release may number those differently.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct Snapshot {
     agents: Vec<SavedAgent>,
@@ -29,17 +27,17 @@ pub(crate) struct Snapshot {
     /// The rounds of a rescue that is under way. Restoring does them again, because what the search
     /// has seen can run to many megabytes.
     rescue_rounds: u32,
-    script: Vec<Vec<Xy>>,
+    script: Vec<Vec<Cell>>,
     stall: StallDetector,
-    jam: Option<Xy>,
+    jam: Option<Cell>,
     /// The guide's plans, if there is a guide.
-    plans: Option<Vec<Vec<Xy>>>,
+    plans: Option<Vec<Vec<Cell>>>,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 struct SavedAgent {
-    at: Xy,
-    goal: Xy,
+    at: Cell,
+    goal: Cell,
     #[serde(rename = "errand")]
     task: SavedTask,
 }
@@ -50,23 +48,23 @@ enum SavedTask {
     Idle,
     Alone,
     CutOff,
-    Bound(Xy),
-    Seated(Xy),
+    Bound(Cell),
+    Seated(Cell),
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 struct SavedGathering {
-    hub: Xy,
-    zone: Vec<Xy>,
-    spots: Vec<Xy>,
+    hub: Cell,
+    zone: Vec<Cell>,
+    spots: Vec<Cell>,
 }
 
 impl Crowd {
     pub(crate) fn snapshot(&self) -> Snapshot {
         let floor = &self.stepper.floor;
         let agent = |agent: usize| SavedAgent {
-            at: xy(floor, self.nodes[agent]),
-            goal: xy(floor, self.stepper.goals.of(agent)),
+            at: floor.cell(self.nodes[agent]),
+            goal: floor.cell(self.stepper.goals.of(agent)),
             task: SavedTask::of(floor, self.tasks[agent]),
         };
         let mut gatherings: Vec<_> =
@@ -78,11 +76,11 @@ impl Crowd {
             gatherings,
             rng: self.rescue.as_ref().map_or(&self.stepper.rng, |rescue| &rescue.rng).clone(),
             rescue_rounds: self.rescue.as_ref().map_or(0, |rescue| rescue.rounds),
-            script: self.script.iter().map(|nodes| all_xy(floor, nodes.iter())).collect(),
+            script: self.script.iter().map(|nodes| cells(floor, nodes.iter())).collect(),
             stall: self.stall.clone(),
-            jam: self.jam.map(|cell| (cell.x, cell.y)),
+            jam: self.jam,
             plans: (self.guide.as_ref())
-                .map(|guide| guide.plans.iter().map(|plan| all_xy(floor, plan.iter())).collect()),
+                .map(|guide| guide.plans.iter().map(|plan| cells(floor, plan)).collect()),
         }
     }
 
@@ -92,8 +90,7 @@ impl Crowd {
         if !snapshot.is_consistent() {
             return None;
         }
-        let cells = snapshot.agents.iter().map(|agent| agent.at.into());
-        let mut crowd = Self::new(grid, cells, 0).ok()?;
+        let mut crowd = Self::new(grid, snapshot.agents.iter().map(|agent| agent.at), 0).ok()?;
         let floor = &crowd.stepper.floor;
         for (agent, saved) in snapshot.agents.iter().enumerate() {
             let here = crowd.nodes[agent];
@@ -112,9 +109,10 @@ impl Crowd {
             Some(plans) => Some(restore_guide(floor, crowd.len(), plans)?),
             None => None,
         };
-        if let Some(jam) = snapshot.jam {
-            crowd.jam = Some(floor.cell(floor.node(jam.into())?));
+        if snapshot.jam.is_some_and(|cell| floor.node(cell).is_none()) {
+            return None;
         }
+        crowd.jam = snapshot.jam;
         crowd.order.clone_from(&snapshot.order);
         crowd.stall = snapshot.stall.clone();
         crowd.stepper.rng = snapshot.rng.clone();
@@ -148,8 +146,8 @@ impl SavedTask {
             Task::Idle => Self::Idle,
             Task::Alone => Self::Alone,
             Task::CutOff => Self::CutOff,
-            Task::Joining(hub) => Self::Bound(xy(floor, hub)),
-            Task::Seated(hub) => Self::Seated(xy(floor, hub)),
+            Task::Joining(hub) => Self::Bound(floor.cell(hub)),
+            Task::Seated(hub) => Self::Seated(floor.cell(hub)),
         }
     }
 
@@ -166,14 +164,14 @@ impl SavedTask {
 
 impl SavedGathering {
     fn of(floor: &Floor, gathering: &Gathering) -> Self {
-        let mut zone = all_xy(floor, gathering.zone.iter());
+        let mut zone = cells(floor, &gathering.zone);
         zone.sort_unstable();
-        Self { hub: xy(floor, gathering.hub), zone, spots: all_xy(floor, gathering.spots.iter()) }
+        Self { hub: floor.cell(gathering.hub), zone, spots: cells(floor, &gathering.spots) }
     }
 
     fn restore(&self, floor: &Floor) -> Option<Gathering> {
-        let hub = floor.node(self.hub.into())?;
-        let node = |&cell: &Xy| joined(floor, hub, cell);
+        let hub = floor.node(self.hub)?;
+        let node = |&cell: &Cell| joined(floor, hub, cell);
         Some(Gathering {
             hub,
             zone: self.zone.iter().map(node).collect::<Option<_>>()?,
@@ -182,25 +180,19 @@ impl SavedGathering {
     }
 }
 
-fn xy(floor: &Floor, node: Node) -> Xy {
-    let cell = floor.cell(node);
-    (cell.x, cell.y)
-}
-
-fn all_xy<'a>(floor: &Floor, nodes: impl Iterator<Item = &'a Node>) -> Vec<Xy> {
-    nodes.map(|&node| xy(floor, node)).collect()
+fn cells<'a>(floor: &Floor, nodes: impl IntoIterator<Item = &'a Node>) -> Vec<Cell> {
+    nodes.into_iter().map(|&node| floor.cell(node)).collect()
 }
 
 /// A cell's node, unless it is walled off from another.
-fn joined(floor: &Floor, from: Node, cell: Xy) -> Option<Node> {
-    floor.node(cell.into()).filter(|&node| floor.are_joined(from, node))
+fn joined(floor: &Floor, from: Node, cell: Cell) -> Option<Node> {
+    floor.node(cell).filter(|&node| floor.are_joined(from, node))
 }
 
 /// A guide with these plans, if each is a walk of the right length.
-fn restore_guide(floor: &Floor, agents: usize, saved: &[Vec<Xy>]) -> Option<Guide> {
-    let plan = |cells: &Vec<Xy>| {
-        let nodes: Vec<_> =
-            cells.iter().map(|&cell| floor.node(cell.into())).collect::<Option<_>>()?;
+fn restore_guide(floor: &Floor, agents: usize, saved: &[Vec<Cell>]) -> Option<Guide> {
+    let plan = |cells: &Vec<Cell>| {
+        let nodes: Vec<_> = cells.iter().map(|&cell| floor.node(cell)).collect::<Option<_>>()?;
         let is_legal = |step: &[Node]| step[0] == step[1] || floor.exits().has(step[0], step[1]);
         Plan::try_from(nodes).ok().filter(|plan| plan.windows(2).all(is_legal))
     };
@@ -213,12 +205,12 @@ fn restore_guide(floor: &Floor, agents: usize, saved: &[Vec<Xy>]) -> Option<Guid
 fn restore_script(
     floor: &Floor,
     start: &[Node],
-    saved: &[Vec<Xy>],
+    saved: &[Vec<Cell>],
 ) -> Option<VecDeque<Arc<[Node]>>> {
     let mut script = VecDeque::<Arc<[Node]>>::new();
     for cells in saved {
         let nodes: Arc<[Node]> =
-            cells.iter().map(|&cell| floor.node(cell.into())).collect::<Option<_>>()?;
+            cells.iter().map(|&cell| floor.node(cell)).collect::<Option<_>>()?;
         if !is_step(floor, script.back().map_or(start, |last| last), &nodes) {
             return None;
         }

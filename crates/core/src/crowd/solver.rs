@@ -40,10 +40,8 @@ impl Solution {
     fn new(floor: &Floor, placings: &[Arc<[Node]>]) -> Self {
         let last = &placings[placings.len() - 1];
         let path = |agent: usize| {
-            let arrival = placings
-                .iter()
-                .rposition(|nodes| nodes[agent] != last[agent])
-                .map_or(0, |away| away + 1);
+            let away = placings.iter().rposition(|nodes| nodes[agent] != last[agent]);
+            let arrival = away.map_or(0, |away| away + 1);
             placings[..=arrival].iter().map(|nodes| floor.cell(nodes[agent])).collect()
         };
         Self { paths: (0..last.len()).map(path).collect() }
@@ -75,7 +73,7 @@ pub struct Report {
     pub outcome: Status,
     /// The solution's [sum of costs](Solution::sum_of_costs).
     pub sum_of_costs: Option<usize>,
-    /// The solver's [lower bound](Solver::lower_bound) on that.
+    /// The solver's [lower bound](Solver::lower_bound) on the sum of costs.
     pub lower_bound: Option<usize>,
     /// The step at which the last agent arrives.
     pub makespan: Option<usize>,

@@ -219,10 +219,8 @@ impl Default for AgentSpec {
 }
 
 fn word<T: Copy>(value: &Value, options: &[T], name: fn(T) -> &'static str) -> Result<T, Expected> {
-    let chosen = value
-        .name()
-        .ok()
-        .and_then(|word| choose("", &word.replace('*', "star"), options, name).ok());
+    let word = value.name().unwrap_or_default().replace('*', "star");
+    let chosen = choose("", &word, options, name).ok();
     chosen.ok_or_else(|| format!("one of: {}", listing(options.iter().map(|&option| name(option)))))
 }
 

@@ -115,11 +115,8 @@ impl Edit {
     /// and portals that are cut off go, with all that depends on them.
     pub fn resize(level: &Level, size: Size, fill: char) -> Self {
         let old = level.plan();
-        let plan =
-            Plan::from_fn(
-                size,
-                |cell| if old.size().contains(cell) { old.glyph(cell) } else { fill },
-            );
+        let glyph = |cell| if old.size().contains(cell) { old.glyph(cell) } else { fill };
+        let plan = Plan::from_fn(size, glyph);
         let edit = Self::settings(level, |settings| {
             let lost = settings.waypoints.iter().filter(|waypoint| !size.contains(waypoint.at));
             for name in lost.map(|waypoint| waypoint.name.clone()).collect::<Vec<_>>() {
@@ -128,7 +125,7 @@ impl Edit {
             let is_inside =
                 |end: &Place| !matches!(*end, Place::Cell(cell) if !size.contains(cell));
             settings.portals.retain(|portal| is_inside(&portal.from) && is_inside(&portal.to));
-            fit(settings, size, |cell| plan.glyph(cell));
+            fit(settings, size, glyph);
         });
         let plan = (size != old.size()).then_some(plan);
         let basis = Basis { plan: plan.as_ref().map(|_| Basis::hash(old)), ..edit.basis };
@@ -164,13 +161,8 @@ fn fit(settings: &mut Settings, size: Size, glyph: impl Fn(Cell) -> char) {
             }
         }
         if let Some(Place::Cell(start)) = &mut agent.at {
-            *start = settings
-                .geometry
-                .nearest(size, *start, |cell| {
-                    agent.costs.tile(glyph(cell), tile(cell)).is_walkable()
-                })
-                .first()
-                .map_or(*start, |&near| near);
+            let is_open = |cell| agent.costs.tile(glyph(cell), tile(cell)).is_walkable();
+            *start = *settings.geometry.nearest(size, *start, is_open).first().unwrap_or(start);
         }
     }
 }
@@ -185,8 +177,10 @@ impl Level {
         edit.fold_parts();
         self.rebase(&mut edit).map_err(LevelError::of)?;
         edit.settings.iter_mut().for_each(|settings| settings.name_cells());
-        let is_new_drawing = edit.plan.is_some()
-            || edit.settings.as_ref().is_some_and(|new| new.legend != self.settings.legend);
+        let rereads = |new: &Settings| {
+            new.legend != self.settings.legend || new.geometry != self.settings.geometry
+        };
+        let is_new_drawing = edit.plan.is_some() || edit.settings.as_deref().is_some_and(rereads);
         let mut glyphs: Vec<_> = edit.cells.iter().map(|&(_, glyph)| glyph).collect();
         let undo = self.exchange(edit);
         if is_new_drawing {
@@ -223,12 +217,12 @@ impl Level {
 
     /// Whether an edit that has been made only touched cells that nothing stands on, and doors' locks.
     fn is_plainly_valid(&self, undo: &Edit) -> bool {
-        let is_known = |cell| self.settings.legend.tile(self.plan.glyph(cell)).is_some();
+        let is_sound = |cell| validate::glyph_flaw(&self.settings, self.plan.glyph(cell)).is_none();
         let is_door = |cell| self.unlocked_tile(cell).kind() == Kind::Door;
         let cells: HashSet<_> = undo.cells.iter().map(|&(cell, _)| cell).collect();
         undo.is_local()
             && undo.locks.iter().all(|&(door, was_locked)| was_locked || is_door(door))
-            && cells.iter().all(|&cell| is_known(cell))
+            && cells.iter().all(|&cell| is_sound(cell))
             && (cells.is_empty() || !self.settings.cells().any(|cell| cells.contains(&cell)))
     }
 
@@ -269,24 +263,10 @@ fn merge(new: &mut Settings, basis: &Settings, now: &Settings) -> Result<(), &'s
             })*
         };
     }
-    each!(
-        name,
-        captions,
-        geometry,
-        locked,
-        find,
-        legend,
-        labels,
-        waypoints,
-        rooms,
-        links,
-        routes,
-        portals,
-        agents,
-        expectations,
-        allowed,
-        game
-    );
+    each! {
+        name, captions, geometry, locked, find, legend, labels, waypoints, rooms, links, routes,
+        portals, agents, expectations, allowed, game
+    }
     Ok(())
 }
 

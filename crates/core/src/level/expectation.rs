@@ -18,19 +18,19 @@ pub struct Expectation {
     pub mode: Option<Mode>,
     /// The most that the route may cost.
     pub at_most: Option<f64>,
-    /// The least that it may cost.
+    /// The least that the route may cost.
     pub at_least: Option<f64>,
-    /// Whether it gets to its goal, which it must by default.
+    /// Whether the route gets to its goal, which it must by default.
     pub reachable: Option<bool>,
     /// Whether the player can get to its goal unseen.
     pub unseen: Option<bool>,
-    /// The seconds that it has for that.
+    /// The seconds in which an unseen run must be done.
     pub within: Option<f64>,
     /// The least seconds by which the player must be able to be early or late.
     pub margin_at_least: Option<f64>,
     /// The greatest share of blind runs that may go unseen.
     pub blind_at_most: Option<f64>,
-    /// The least share of them that must.
+    /// The least share of blind runs that must go unseen.
     pub blind_at_least: Option<f64>,
     /// The seed of a walk or a playtest.
     pub seed: u64,
@@ -39,41 +39,29 @@ pub struct Expectation {
 impl Expectation {
     /// A key that does not go with the others, and why.
     pub(super) fn misfit(&self) -> Option<(&'static str, &'static str)> {
-        let is_route = !self.route.is_empty();
-        let has_cost = self.at_most.is_some() || self.at_least.is_some();
-        let is_set = |key: &&str| self.written().iter().any(|written| written.0 == *key);
-        let of_routes = ["as", "mode", "at_most", "at_least", "reachable"].into_iter().find(is_set);
+        let written = self.written();
+        let first_of =
+            |keys: [_; 5]| keys.into_iter().find(|key| written.iter().any(|it| it.0 == *key));
+        let of_routes = first_of(["as", "mode", "at_most", "at_least", "reachable"]);
         let of_playtests =
-            ["unseen", "within", "margin_at_least", "blind_at_most", "blind_at_least"]
-                .into_iter()
-                .find(is_set);
-        match (of_routes, of_playtests) {
-            (_, Some(key)) if is_route => {
-                Some((key, "is about the playtest, and can't stand with `route`"))
+            first_of(["unseen", "within", "margin_at_least", "blind_at_most", "blind_at_least"]);
+        let has_cost = self.at_most.is_some() || self.at_least.is_some();
+        let is_never_unseen = self.unseen == Some(false) && self.within.is_none();
+        let is_crossed = self.blind_at_most.is_some() && self.blind_at_least > self.blind_at_most;
+        Some(match (!self.route.is_empty(), of_routes, of_playtests) {
+            (true, _, Some(key)) => (key, "is about the playtest, and can't stand with `route`"),
+            (false, Some(key), _) => (key, "needs a `route`"),
+            (false, _, None) => ("route", "or `unseen` must say what is expected"),
+            _ if self.within.is_some() && self.unseen.is_none() => ("within", "needs `unseen`"),
+            _ if self.margin_at_least.is_some() && is_never_unseen => {
+                ("unseen", "is false, so there is no margin")
             }
-            (Some(key), _) if !is_route => Some((key, "needs a `route`")),
-            (_, None) if !is_route => Some(("route", "or `unseen` must say what is expected")),
-            _ if self.within.is_some() && self.unseen.is_none() => {
-                Some(("within", "needs `unseen`"))
-            }
-            _ if self.margin_at_least.is_some()
-                && self.unseen == Some(false)
-                && self.within.is_none() =>
-            {
-                Some(("unseen", "is false, so there is no margin"))
-            }
-            _ if self
-                .blind_at_least
-                .zip(self.blind_at_most)
-                .is_some_and(|(least, most)| least > most) =>
-            {
-                Some(("blind_at_least", "is more than `blind_at_most`"))
-            }
+            _ if is_crossed => ("blind_at_least", "is more than `blind_at_most`"),
             _ if has_cost && self.reachable == Some(false) => {
-                Some(("reachable", "is false, so the route has no cost"))
+                ("reachable", "is false, so the route has no cost")
             }
-            _ => None,
-        }
+            _ => return None,
+        })
     }
 }
 
@@ -140,6 +128,6 @@ impl Fields for Allowed {
         field!("map", "the map that they are in",
             |a| a.map.as_deref().map(Value::from), |v| a.map = Some(v.name()?)),
         field!("at", "their cell in that map",
-            |a| a.at.map(|cell| (&Place::Cell(cell)).into()), |v| a.at = Some(v.cell()?)),
+            |a| a.at.map(Value::from), |v| a.at = Some(v.cell()?)),
     ];
 }

@@ -35,7 +35,7 @@ pub trait Fields: Clone + Default + 'static {
     /// Every setting.
     const FIELDS: &'static [Field<Self>];
 
-    /// Sets one.
+    /// Gives the setting of a key a value.
     ///
     /// # Errors
     /// If there is no such key, or the value is of the wrong kind or out of range.
@@ -46,15 +46,12 @@ pub trait Fields: Clone + Default + 'static {
             return Err(Fault::new(&keys, format!("unknown key {}", quoted(key)), advice));
         };
         (field.set)(self, value).map_err(|expected| {
-            Fault::new(
-                &keys,
-                format!("`{key}` must be {expected}"),
-                format!("`{key}` is {}", field.help),
-            )
+            let help = format!("`{key}` is {}", field.help);
+            Fault::new(&keys, format!("`{key}` must be {expected}"), help)
         })
     }
 
-    /// Puts one back to its default.
+    /// Puts the setting of a key back to its default.
     fn reset(&mut self, key: &str) {
         let mut fresh = Self::default();
         let is_kept = |other: &str| {

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use serde::Serialize;
 
-use super::{Game, Level};
+use super::{Game, Level, Map};
 use crate::grid::Cell;
 
 /// A map of a game, which serde writes as `bungalow show --json` prints it.
@@ -17,9 +17,9 @@ pub struct MapOverview<'a> {
     pub title: Option<&'a str>,
     /// Its file.
     pub file: &'a str,
-    /// In cells.
+    /// Its width in cells.
     pub width: i32,
-    /// In cells.
+    /// Its height in cells.
     pub height: i32,
     /// The cell of each place that is named in it.
     pub places: BTreeMap<&'a str, Cell>,
@@ -46,23 +46,18 @@ pub struct WarpRow<'a> {
 impl Game {
     /// Each of its maps, in the order of their names, given the level that it is the game of.
     pub fn overview<'a>(&'a self, level: &'a Level) -> Vec<MapOverview<'a>> {
-        let empty = |map: &'a super::Map| {
-            let (places, warps, joins) = Default::default();
-            let (name, file) = (map.name.as_str(), map.file.as_str());
-            let title = map.title.as_deref();
-            MapOverview {
-                name,
-                title,
-                file,
-                width: map.width,
-                height: map.height,
-                places,
-                warps,
-                joins,
-            }
+        let empty = |map: &'a Map| MapOverview {
+            name: &map.name,
+            title: map.title.as_deref(),
+            file: &map.file,
+            width: map.width,
+            height: map.height,
+            places: BTreeMap::new(),
+            warps: Vec::new(),
+            joins: BTreeSet::new(),
         };
-        let (mut rows, map_at): (Vec<_>, _) =
-            (self.maps.iter().map(empty).collect(), |cell| &self.maps[self.map_at(cell)]);
+        let mut rows: Vec<_> = self.maps.iter().map(empty).collect();
+        let map_at = |cell| &self.maps[self.map_at(cell)];
         for place in &level.settings().waypoints {
             rows[self.map_at(place.at)].places.insert(&place.name, map_at(place.at).own(place.at));
         }

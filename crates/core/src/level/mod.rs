@@ -17,6 +17,7 @@
 //! ```
 
 mod agent;
+mod check;
 mod costs;
 mod edit;
 mod expectation;

@@ -28,11 +28,6 @@ impl PortalSpec {
         Self { from: from.into(), to: to.into(), cost: 1.0, one_way: false, name: None }
     }
 
-    /// Its two ends, with the key that each is under.
-    pub(super) const fn ends(&self) -> [(&'static str, &Place); 2] {
-        [("from", &self.from), ("to", &self.to)]
-    }
-
     pub(super) fn resolve(&self, cell: impl Fn(&Place) -> Option<Cell>) -> Option<Portal> {
         let portal = Portal::new(cell(&self.from)?, cell(&self.to)?);
         portal.with_one_way(self.one_way).with_cost(self.cost).ok()

@@ -30,7 +30,6 @@ impl Label {
         (0..).zip(self.text.chars()).map(|(dx, glyph)| (self.at.offset(dx, 0), glyph))
     }
 
-    /// The cell in the middle of its letters.
     /// The cell of its middle character.
     pub fn middle(&self) -> Cell {
         self.at.offset(self.text.chars().count() as i32 / 2, 0)
@@ -156,8 +155,6 @@ impl Settings {
     pub const MOST_WAYPOINTS: usize = 20_000;
     /// The most agents in a level.
     pub(crate) const MOST_AGENTS: usize = 50_000;
-    /// The most portals in a level.
-    pub(crate) const MOST_PORTALS: usize = 10_000;
 
     /// The glyphs that some agent has a cost of its own for.
     pub fn costed_glyphs(&self) -> BTreeSet<char> {
@@ -189,10 +186,9 @@ impl Settings {
     pub fn rename_waypoint(&mut self, old: &str, new: &str) {
         let own = self.waypoints.iter_mut().map(|waypoint| &mut waypoint.name);
         let rooms = self.rooms.iter_mut().map(|room| &mut room.waypoint);
-        let links = self
-            .links
-            .iter_mut()
-            .flat_map(|line| line.to.iter_mut().map(|link| &mut link.0).chain([&mut line.from]));
+        let written = self.links.iter_mut();
+        let links =
+            written.flat_map(|it| it.to.iter_mut().map(|to| &mut to.0).chain([&mut it.from]));
         let routes = self.routes.iter_mut().flat_map(|route| &mut route.waypoints);
         for name in own.chain(rooms).chain(links).chain(routes).filter(|name| *name == old) {
             new.clone_into(name);
@@ -236,10 +232,7 @@ impl Settings {
 
     /// Renames an agent, also for those that hunt it.
     pub fn rename_agent(&mut self, old: &str, new: &str) {
-        let names = self
-            .agents
-            .iter_mut()
-            .flat_map(|agent| agent.hunts.iter_mut().chain([&mut agent.name]));
+        let names = self.agents.iter_mut().flat_map(|it| it.hunts.iter_mut().chain([&mut it.name]));
         let expected = self.expectations.iter_mut().flat_map(|it| &mut it.agent);
         for name in names.chain(expected).filter(|name| *name == old) {
             new.clone_into(name);

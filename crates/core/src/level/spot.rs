@@ -45,10 +45,8 @@ impl Settings {
     pub(crate) fn cells_in_game(&self, name: &str) -> Vec<Cell> {
         let Some(game) = self.game.as_deref() else { return Vec::new() };
         if let Some((map, own)) = game.parse_spot(name) {
-            return Some(map.in_level(own))
-                .filter(|&cell| map.area().contains(cell))
-                .into_iter()
-                .collect();
+            let cell = map.in_level(own);
+            return Vec::from_iter(map.area().contains(cell).then_some(cell));
         }
         let in_map =
             name.split_once(':').and_then(|(map, rest)| Some((game.map_named(map)?, rest)));
@@ -80,7 +78,7 @@ impl Level {
     /// The level of a game. Its warps and edges become portals, before any that the settings have.
     ///
     /// # Errors
-    /// As [`new`](Self::new) does.
+    /// If the level would not be valid.
     pub fn of_game(plan: Plan, mut settings: Settings, game: Game) -> Result<Self, LevelError> {
         let cost = |cell| settings.legend.tile(plan.glyph(cell)).map_or(1.0, Tile::cost);
         let warps = game.warp_portals().map(|(warp, from, to)| {
@@ -88,17 +86,13 @@ impl Level {
             PortalSpec { one_way: true, name, ..PortalSpec::new(from, to) }
         });
         let edges = game.edges.iter().flat_map(|&Edge { from, to, .. }| {
-            let entering = |from, to| PortalSpec {
-                cost: cost(to),
-                one_way: true,
-                ..PortalSpec::new(from, to)
-            };
+            let step =
+                |from, to, cost, one_way| PortalSpec { cost, one_way, ..PortalSpec::new(from, to) };
             match game.pay {
-                Pay::Crossing => vec![PortalSpec {
-                    cost: cost(from).midpoint(cost(to)),
-                    ..PortalSpec::new(from, to)
-                }],
-                Pay::Entering => vec![entering(from, to), entering(to, from)],
+                Pay::Crossing => vec![step(from, to, cost(from).midpoint(cost(to)), false)],
+                Pay::Entering => {
+                    vec![step(from, to, cost(to), true), step(to, from, cost(from), true)]
+                }
             }
         });
         let portals: Vec<_> = warps.chain(edges).collect();

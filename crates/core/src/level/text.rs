@@ -37,13 +37,8 @@ pub fn counted(count: usize, thing: &str) -> String {
 /// The first twenty names, with commas between.
 pub fn listing<'a>(names: impl IntoIterator<Item = &'a str>) -> String {
     let mut names = names.into_iter();
-    let shown = names
-        .by_ref()
-        .take(MOST_LISTED)
-        .map(quoted)
-        .collect::<Vec<_>>()
-        .join(", ")
-        .replace('`', "");
+    let shown: Vec<_> = names.by_ref().take(MOST_LISTED).map(quoted).collect();
+    let shown = shown.join(", ").replace('`', "");
     match names.count() {
         0 if shown.is_empty() => "(none)".to_owned(),
         0 => shown,
@@ -96,30 +91,21 @@ pub fn choose<T: Copy>(
     })
 }
 
-impl FromStr for Kind {
-    type Err = UnknownWord;
-    fn from_str(word: &str) -> Result<Self, UnknownWord> {
-        choose("kind", word, Self::ALL, Self::name)
-    }
+/// Has some choices parse by their names, given what a message calls each.
+macro_rules! parse_by_name {
+    ($($choice:ty: $what:literal,)*) => {$(
+        impl FromStr for $choice {
+            type Err = UnknownWord;
+            fn from_str(word: &str) -> Result<Self, UnknownWord> {
+                choose($what, word, Self::ALL, Self::name)
+            }
+        }
+    )*};
 }
 
-impl FromStr for Cells {
-    type Err = UnknownWord;
-    fn from_str(word: &str) -> Result<Self, UnknownWord> {
-        choose("shape of cells", word, Self::ALL, Self::name)
-    }
-}
-
-impl FromStr for Pay {
-    type Err = UnknownWord;
-    fn from_str(word: &str) -> Result<Self, UnknownWord> {
-        choose("way to pay", word, Self::ALL, Self::name)
-    }
-}
-
-impl FromStr for Diagonals {
-    type Err = UnknownWord;
-    fn from_str(word: &str) -> Result<Self, UnknownWord> {
-        choose("rule for diagonals", word, Self::ALL, Self::name)
-    }
+parse_by_name! {
+    Kind: "kind",
+    Cells: "shape of cells",
+    Pay: "way to pay",
+    Diagonals: "rule for diagonals",
 }

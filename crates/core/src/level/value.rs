@@ -83,23 +83,14 @@ impl Value {
         &self,
         item: impl Fn(&Self) -> Result<T, Expected>,
     ) -> Result<Vec<T>, Expected> {
-        if matches!(self, Self::List(_)) {
-            self.list(item)
-        } else {
-            item(self).map(|one| vec![one])
-        }
+        if let Self::List(_) = self { self.list(item) } else { Ok(vec![item(self)?]) }
     }
 
     /// The value as a list, each item of which a function reads.
     pub fn list<T>(&self, item: impl Fn(&Self) -> Result<T, Expected>) -> Result<Vec<T>, Expected> {
-        match self {
-            Self::List(items) => items
-                .iter()
-                .map(item)
-                .collect::<Result<_, _>>()
-                .map_err(|each| format!("a list, each item {each}")),
-            _ => Err("a list in square brackets".to_owned()),
-        }
+        let Self::List(items) = self else { return Err("a list in square brackets".to_owned()) };
+        let items: Result<_, _> = items.iter().map(item).collect();
+        items.map_err(|each| format!("a list, each item {each}"))
     }
 }
 

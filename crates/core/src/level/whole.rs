@@ -82,7 +82,6 @@ impl Level {
         grid.with_portals(self.portals())
     }
 
-    /// Its drawing and its settings.
     /// The drawing and the settings, to be changed and put together again.
     pub fn into_parts(self) -> (Plan, Settings) {
         (self.plan, self.settings)

@@ -19,12 +19,37 @@ pub struct Hit {
     pub body: Option<BodyId>,
 }
 
+/// A cell, or a part of a body.
+#[derive(Clone, Copy)]
+enum Piece {
+    Slab(Slab),
+    Hexagon(Hexagon),
+}
+
+impl Piece {
+    #[inline]
+    fn overlaps(self, mover: Slab) -> bool {
+        match self {
+            Self::Slab(slab) => mover.overlaps(slab),
+            Self::Hexagon(hexagon) => hexagon.overlaps(mover),
+        }
+    }
+
+    #[inline]
+    fn met_by(self, mover: Slab, by: Point) -> Option<(f64, Point)> {
+        match self {
+            Self::Slab(slab) => mover.impact(by, slab),
+            Self::Hexagon(hexagon) => hexagon.impact(mover, by),
+        }
+    }
+}
+
 /// The cells and bodies that are in a mover's way.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Obstacles<'a> {
     cells: Option<(&'a BitRows, Frame)>,
-    /// The grid and its cells that are in the way, in place of those, if they are hexagons.
-    hexagons: Option<(&'a Grid, &'a BitRows)>,
+    /// The grid, if its cells are hexagons.
+    hexagons: Option<&'a Grid>,
     /// The grid, if it has barred sides.
     sided: Option<&'a Grid>,
     bodies: Option<(&'a Bodies, Filter)>,
@@ -44,11 +69,8 @@ impl<'a> Obstacles<'a> {
     }
 
     fn of_cells(grid: &'a Grid, cells: &'a BitRows) -> Self {
-        if grid.geometry().cells().is_hex() {
-            Self { hexagons: Some((grid, cells)), ..Self::none() }
-        } else {
-            Self { cells: Some((cells, Frame::CELLS)), ..Self::none() }
-        }
+        let hexagons = grid.geometry().cells().is_hex().then_some(grid);
+        Self { cells: Some((cells, Frame::CELLS)), hexagons, ..Self::none() }
     }
 
     /// Like [`of_grid`](Self::of_grid), for what flies over furniture and through windows.
@@ -77,14 +99,11 @@ impl<'a> Obstacles<'a> {
     pub(crate) fn is_free(&self, shape: &Shape, position: Point) -> bool {
         let mut is_free = true;
         let mut test =
-            |other: Slab| is_free &= shape.slabs(position).all(|own| !own.overlaps(other));
+            |other: Piece| is_free &= shape.slabs(position).all(|own| !other.overlaps(own));
         let area = shape.outline.shifted(position);
-        self.cells_near(area, |_, slab| test(slab));
-        self.bodies_near(area, |_, slab| test(slab));
-        let is_overlapped =
-            |(_, hexagon): (Cell, Hexagon)| shape.slabs(position).any(|own| hexagon.overlaps(own));
+        self.cells_near(area, position, |_, piece| test(piece));
+        self.bodies_near(area, |_, slab| test(Piece::Slab(slab)));
         is_free
-            && !(self.hexagons.is_some() && self.hexagons_near(area, position).any(is_overlapped))
     }
 
     /// What a shape first meets in moving by `offset` from a position. The whole way is tested, so
@@ -94,9 +113,9 @@ impl<'a> Obstacles<'a> {
         if length == 0.0 || !length.is_finite() {
             return None;
         }
-        let mut first = self.hexagons.and_then(|_| self.hexagon_met(shape, from, offset));
-        let test = |first: &mut Option<Hit>, other: Slab, cell, body| {
-            for (share, normal) in shape.slabs(from).filter_map(|own| own.impact(offset, other)) {
+        let mut first: Option<Hit> = None;
+        let test = |first: &mut Option<Hit>, other: Piece, cell, body| {
+            for (share, normal) in shape.slabs(from).filter_map(|own| other.met_by(own, offset)) {
                 if first.is_none_or(|first| share < first.share) {
                     *first = Some(Hit { share, normal, cell, body });
                 }
@@ -110,7 +129,9 @@ impl<'a> Obstacles<'a> {
             let reach = frame.reach_from(from) / length;
             while done < first.map_or(1.0, |hit| hit.share).min(reach) {
                 let area = outline.shifted(offset * done).swept(offset * stretch);
-                self.cells_near(area, |cell, slab| test(&mut first, slab, Some(cell), None));
+                self.cells_near(area, from, |cell, piece| {
+                    test(&mut first, piece, Some(cell), None);
+                });
                 for hit in self.sides_met(area, shape, from, offset) {
                     first = first.filter(|first| first.share <= hit.share).or(Some(hit));
                 }
@@ -119,7 +140,7 @@ impl<'a> Obstacles<'a> {
         }
         let free = first.map_or(1.0, |hit| hit.share);
         self.bodies_near(outline.swept(offset * free), |id, slab| {
-            test(&mut first, slab, None, Some(id));
+            test(&mut first, Piece::Slab(slab), None, Some(id));
         });
         first
     }
@@ -142,42 +163,6 @@ impl<'a> Obstacles<'a> {
         }
     }
 
-    /// The first hexagon that a move meets, looked for a stretch at a time.
-    fn hexagon_met(&self, shape: &Shape, from: Point, offset: Point) -> Option<Hit> {
-        let (stretch, mut done) = ((2.0 / offset.length()).min(1.0), 0.0);
-        let (reach, mut first) = (Frame::CELLS.reach_from(from) / offset.length(), None::<Hit>);
-        while done < first.map_or(1.0, |hit| hit.share).min(reach) {
-            let area = shape.outline.shifted(from + offset * done).swept(offset * stretch);
-            for (cell, hexagon) in self.hexagons_near(area, from) {
-                for (share, normal) in
-                    shape.slabs(from).filter_map(|own| hexagon.impact(own, offset))
-                {
-                    let hit = Hit { share, normal, cell: Some(cell), body: None };
-                    first = first.filter(|first| first.share <= share).or(Some(hit));
-                }
-            }
-            done += stretch;
-        }
-        first
-    }
-
-    /// The hexagons near an area that are in the way of someone at a point. One that can't be entered is
-    /// not, for whoever is on it.
-    fn hexagons_near(&self, area: Slab, at: Point) -> impl Iterator<Item = (Cell, Hexagon)> {
-        self.hexagons.into_iter().flat_map(move |(grid, blocked)| {
-            let (board, (low, high)) = (grid.geometry(), area.corners());
-            let [first, last] = board.covering(low, high);
-            let is_shut = move |cell| {
-                self.sided.is_some() && grid.tile(cell).is_shut() && board.cell_at(at) != cell
-            };
-            let has_flat_top = board.cells().has_shifted_columns();
-            Frame::CELLS
-                .cells_under(Slab::between(first.into(), last.into()))
-                .filter(move |&cell| blocked.get(cell) || is_shut(cell))
-                .map(move |cell| (cell, Hexagon { centre: board.centre(cell), has_flat_top }))
-        })
-    }
-
     /// Where a move meets the barred sides near an area. Each is a thin wall just outside its cell,
     /// which is there only for a move that starts outside and heads in.
     fn sides_met(
@@ -189,10 +174,10 @@ impl<'a> Obstacles<'a> {
     ) -> impl Iterator<Item = Hit> {
         const THIN: f64 = 1e-3;
         let near = Slab { half: area.half + Point::new(2.0 * THIN, 2.0 * THIN), ..area };
-        let sides = self.sided.into_iter().flat_map(move |grid| {
-            Frame::CELLS
-                .cells_under(near)
-                .flat_map(|cell| grid.tile(cell).no_entry().map(move |side| (cell, side)))
+        let squares = self.sided.filter(|_| self.hexagons.is_none());
+        let sides = squares.into_iter().flat_map(move |grid| {
+            let cells = Frame::CELLS.cells_under(near);
+            cells.flat_map(|cell| grid.tile(cell).no_entry().map(move |side| (cell, side)))
         });
         sides.filter_map(move |(cell, side)| {
             let normal = Point::from(side.of(cell)) - cell.into();
@@ -215,12 +200,22 @@ impl<'a> Obstacles<'a> {
         })
     }
 
-    fn cells_near(&self, area: Slab, mut visit: impl FnMut(Cell, Slab)) {
-        if let Some((blocked, frame)) = self.cells {
-            frame
-                .cells_under(area)
-                .filter(|&cell| blocked.get(cell))
-                .for_each(|cell| visit(cell, frame.slab(cell)));
+    /// Visits the cells near an area that are in the way of someone at a point.
+    fn cells_near(&self, area: Slab, at: Point, mut visit: impl FnMut(Cell, Piece)) {
+        let Some((blocked, frame)) = self.cells else { return };
+        let Some(grid) = self.hexagons else {
+            let cells = frame.cells_under(area).filter(|&cell| blocked.get(cell));
+            return cells.for_each(|cell| visit(cell, Piece::Slab(frame.slab(cell))));
+        };
+        let (board, (low, high)) = (grid.geometry(), area.corners());
+        let ([first, last], has_flat_top) =
+            (board.covering(low, high), board.cells().has_shifted_columns());
+        // One that can't be entered is not in the way of whoever is on it.
+        let is_shut =
+            |cell| self.sided.is_some() && grid.tile(cell).is_shut() && board.cell_at(at) != cell;
+        let cells = frame.cells_under(Slab::between(first.into(), last.into()));
+        for cell in cells.filter(|&cell| blocked.get(cell) || is_shut(cell)) {
+            visit(cell, Piece::Hexagon(Hexagon { centre: board.centre(cell), has_flat_top }));
         }
     }
 

@@ -32,14 +32,8 @@ impl Shape {
 
     /// A circle.
     pub const fn circle(radius: f64) -> Self {
-        Self {
-            outline: Slab {
-                centre: Point::ZERO,
-                half: Point::ZERO,
-                radius: radius.max(Self::LEAST),
-            },
-            runs: None,
-        }
+        let radius = radius.max(Self::LEAST);
+        Self { outline: Slab { centre: Point::ZERO, half: Point::ZERO, radius }, runs: None }
     }
 
     /// A mask of `width` by `height` square pixels, each `pixel` across, solid where `is_set(x, y)`.

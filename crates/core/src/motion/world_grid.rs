@@ -1,7 +1,7 @@
 //! A grid laid over a world that has units of its own.
 
 use super::slab::Slab;
-use super::{Bodies, Body, Filter, Track};
+use super::{Bodies, Filter, Track};
 use crate::grid::{Cell, Diagonals, Grid, Point, Size, Tile};
 use crate::search::{Outcome, Pathfinder};
 
@@ -115,21 +115,15 @@ impl WorldGrid {
         self.set_under(Slab::between(corner, opposite), blocked);
     }
 
-    /// Blocks every cell that a body overlaps at all.
-    fn block_body(&mut self, body: &Body, fit: Fit) {
-        if fit == Fit::Bounds {
-            let (low, high) = body.shape.outline.shifted(body.position).corners();
-            return self.set_rectangle(low, high, true);
-        }
-        for slab in body.shape.slabs(body.position) {
-            self.set_under(slab, true);
-        }
-    }
-
-    /// Blocks the cells of each body that passes a filter.
+    /// Blocks every cell that a body overlaps at all, for each body that passes a filter.
     pub fn block_bodies(&mut self, bodies: &Bodies, filter: Filter, fit: Fit) {
         for (_, body) in bodies.iter().filter(|(_, body)| filter.accepts(body)) {
-            self.block_body(body, fit);
+            if fit == Fit::Bounds {
+                let (low, high) = body.shape.outline.shifted(body.position).corners();
+                self.set_rectangle(low, high, true);
+            } else {
+                body.shape.slabs(body.position).for_each(|slab| self.set_under(slab, true));
+            }
         }
     }
 

@@ -2,7 +2,7 @@
 
 use std::ops::RangeInclusive;
 
-use super::{Sweep, Vision, blocked_at};
+use super::{ShadowCaster, Vision, blocked_at};
 use crate::grid::{Cell, Grid, Point, Size};
 
 /// The cells in view from one place: exactly the open cells that [`Vision::look`] calls visible,
@@ -17,7 +17,7 @@ pub struct FieldOfView {
     stride: usize,
     open: Vec<u64>,
     seen: Vec<u64>,
-    sweep: Sweep,
+    caster: ShadowCaster,
 }
 
 impl FieldOfView {
@@ -59,7 +59,7 @@ impl FieldOfView {
         };
         let open = &mut self.open;
         let (mut top, mut bottom) = (far.y + 1, corner.y - 1);
-        self.sweep.run(grid.opaque(), size, origin, reach, |y, run| {
+        self.caster.on_squares(grid.opaque(), size, origin, reach, |y, run| {
             (top, bottom) = (top.min(y - 1), bottom.max(y + 1));
             let range = in_range(y);
             let run = (run.start() - corner.x).max(*range.start())
@@ -70,7 +70,7 @@ impl FieldOfView {
             }
         });
         if grid.has_cover() {
-            // Cover is in view by a line that ends on it, which the sweep takes to be stopped.
+            // Cover is in view by a line that ends on it, which shadow casting takes to be stopped.
             for y in corner.y..=far.y {
                 for word in 0..stride {
                     let left = corner.x + 64 * word as i32;
@@ -96,14 +96,14 @@ impl FieldOfView {
     }
 
     fn look_over_hexagons(&mut self, grid: &Grid, (origin, reach): (Cell, i32), vision: Vision) {
-        let (board, Self { corner, stride, seen, sweep, .. }) = (grid.geometry(), self);
+        let (board, Self { corner, stride, seen, caster, .. }) = (grid.geometry(), self);
         let is_covered = |&cell: &Cell| {
             let way = board.between(origin, cell);
             grid.size().contains(cell)
                 && way.dot(way) <= vision.range_squared()
                 && vision.faces(way)
         };
-        sweep.run_on_hexagons(grid.opaque(), board.cells(), (origin, reach), |cell| {
+        caster.on_hexagons(grid.opaque(), board.cells(), (origin, reach), |cell| {
             if !grid.solid().get(cell) && is_covered(&cell) {
                 let walls = board.sides(cell).filter(|&near| grid.solid().get(near));
                 for cell in walls.filter(is_covered).chain([cell]) {

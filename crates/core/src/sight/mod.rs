@@ -20,10 +20,10 @@
 //! ```
 
 mod field;
-mod hex_sweep;
-mod sweep;
+mod hex_shadows;
+mod shadows;
 mod vision;
 
 pub use field::FieldOfView;
-pub(crate) use sweep::Sweep;
+pub(crate) use shadows::ShadowCaster;
 pub use vision::{Sighting, Vision, blocked_at};

@@ -132,7 +132,7 @@ impl Vision {
         }
     }
 
-    pub(crate) fn range_squared(self) -> f64 {
+    pub(super) fn range_squared(self) -> f64 {
         self.range * self.range + Self::SLACK
     }
 

@@ -90,8 +90,8 @@ impl Area {
     /// The connected groups of the walkable cells that are `wanted`, in reading order. Each run is
     /// joined to those above it, which is far quicker than a flood.
     fn all(grid: &Grid, is_wanted: impl Fn(Cell) -> bool) -> (Labels, Vec<Self>) {
-        let [left, above @ ..] = [(-1, 0), (-1, -1), (0, -1), (1, -1)]
-            .map(|to| Direction::between(Cell::default(), to.into()).unwrap_or(Direction::ALL[0]));
+        let [left, above @ ..] =
+            [(-1, 0), (-1, -1), (0, -1), (1, -1)].map(|(dx, dy)| Direction::towards(dx, dy));
         let (mut labels, mut sets) = (Labels::new(grid.size()), Sets::default());
         let mut runs: Vec<(Cell, i32)> = Vec::new();
         let mut last_joined = None;
@@ -204,10 +204,7 @@ impl<'a> Areas<'a> {
     fn join_passages(gaps: &[Vec<usize>], roomy: &[bool], areas: &[Area], named: &[usize]) -> Sets {
         let mut joined = Sets::default();
         for sides in gaps {
-            let passages: Vec<_> = sides.iter().filter(|&&side| !roomy[side]).collect();
-            for pair in passages.windows(2) {
-                joined.join(*pair[0], *pair[1]);
-            }
+            joined.join_all(sides.iter().copied().filter(|&side| !roomy[side]));
         }
         let passage_of: Vec<_> = (0..areas.len()).map(|area| joined.find(area)).collect();
         let mut length = vec![0; areas.len()];
@@ -234,14 +231,7 @@ impl<'a> Areas<'a> {
     pub(super) fn are_in_largest_region(&self) -> Vec<bool> {
         let mut regions = Sets::default();
         for doorway in &self.doorways {
-            let sides: Vec<_> = doorway
-                .iter()
-                .flat_map(|&cell| self.grid.geometry().sides(cell))
-                .filter_map(|cell| self.at(cell))
-                .collect();
-            for pair in sides.windows(2) {
-                regions.join(pair[0], pair[1]);
-            }
+            regions.join_all(self.beside(doorway).map(|(area, _)| area));
         }
         let region_of: Vec<_> = (0..self.all.len()).map(|area| regions.find(area)).collect();
         let mut sizes = vec![0; self.all.len()];
@@ -250,6 +240,21 @@ impl<'a> Areas<'a> {
         }
         let largest = sizes.iter().copied().max().unwrap_or(0);
         region_of.into_iter().map(|region| sizes[region] == largest).collect()
+    }
+
+    /// The cells in front of a doorway, each with its area. One may come twice.
+    pub(super) fn beside(&self, doorway: &[Cell]) -> impl Iterator<Item = (usize, Cell)> {
+        let sides = doorway.iter().flat_map(|&cell| self.grid.geometry().sides(cell));
+        sides.filter_map(|cell| Some((self.at(cell)?, cell)))
+    }
+
+    /// For each area, those of some items whose cells are in it.
+    pub(super) fn sort<T: Clone>(&self, items: impl Iterator<Item = (Cell, T)>) -> Vec<Vec<T>> {
+        let mut sorted = vec![Vec::new(); self.all.len()];
+        for (area, item) in items.filter_map(|(cell, item)| Some((self.at(cell)?, item))) {
+            sorted[area].push(item);
+        }
+        sorted
     }
 
     #[inline]

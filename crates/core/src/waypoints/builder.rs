@@ -53,17 +53,12 @@ pub(super) struct Additions {
 impl Additions {
     pub(super) fn add_to(self, graph: &mut Graph) {
         let Self { cells, edges, kept } = self;
-        let (known, written) = (
-            graph.waypoints().len(),
-            graph.waypoints().iter().filter(|waypoint| !waypoint.found).count(),
-        );
-        let mut ids: Vec<_> = (0..known).map(|index| Some(WaypointId::new(index))).collect();
+        let written = graph.waypoints().iter().filter(|waypoint| !waypoint.found).count();
+        let mut ids: Vec<_> = graph.waypoints().iter().map(|waypoint| Some(waypoint.id)).collect();
         let mut number = 0;
-        for (node, &cell) in cells.iter().enumerate().skip(known) {
-            ids.push(
-                (node < kept || !edges[node].is_empty())
-                    .then(|| graph.add(graph.next_found_name(&mut number), cell, true)),
-            );
+        for (node, &cell) in cells.iter().enumerate().skip(ids.len()) {
+            let stays = node < kept || !edges[node].is_empty();
+            ids.push(stays.then(|| graph.add(graph.next_found_name(&mut number), cell, true)));
         }
         for (from, onward) in edges.iter().enumerate() {
             for &to in onward.keys().filter(|&&to| from.max(to) >= written) {
@@ -92,15 +87,8 @@ impl<'a> Builder<'a> {
     pub(super) fn new(graph: &'a Graph, grid: &'a Grid) -> Self {
         let cells: Vec<_> = graph.waypoints().iter().map(|waypoint| waypoint.cell).collect();
         let nodes = cells.iter().enumerate().rev().map(|(node, &cell)| (cell, node)).collect();
-        Self {
-            graph,
-            grid,
-            edges: vec![BTreeMap::new(); cells.len()],
-            cells,
-            nodes,
-            parts: Sets::default(),
-            kept: graph.waypoints().len(),
-        }
+        let (edges, kept) = (vec![BTreeMap::new(); cells.len()], cells.len());
+        Self { graph, grid, cells, nodes, edges, parts: Sets::default(), kept }
     }
 
     /// The nodes on some cells, which are added if need be, and stay.
@@ -209,11 +197,9 @@ impl<'a> Builder<'a> {
     pub(super) fn take_links(&mut self) -> bool {
         let (graph, mut links) = (self.graph, Vec::new());
         for from in graph.waypoints() {
-            let onward = graph
-                .targets(self.grid, from.id)
-                .into_iter()
-                .filter(|to| to.0 > from.id && self.grid.can_walk(from.cell, graph.cell(to.0)));
-            links.extend(onward.map(|to| (from.id.index(), to.0.index())));
+            let targets = graph.targets(self.grid, from.id).into_iter().map(|(to, ..)| to);
+            let is_clear = |&to: &_| to > from.id && self.grid.can_walk(from.cell, graph.cell(to));
+            links.extend(targets.filter(is_clear).map(|to| (from.id.index(), to.index())));
             if links.len() > LINKS_TAKEN + LINKS_TAKEN_PER_NODE * self.cells.len() {
                 return false;
             }
@@ -252,20 +238,16 @@ impl<'a> Builder<'a> {
         is_wanted: impl Fn(&[Cell], &[usize]) -> bool,
     ) {
         for doorway in &areas.doorways {
-            let count = doorway.len() as i64;
-            let sum = doorway
-                .iter()
-                .fold((0, 0), |(x, y), cell| (x + i64::from(cell.x), y + i64::from(cell.y)));
-            let off_centre = |cell: Cell| {
-                (i64::from(cell.x) * count - sum.0).abs()
-                    + (i64::from(cell.y) * count - sum.1).abs()
+            let sum =
+                |part: fn(&Cell) -> i32| doorway.iter().map(|it| i64::from(part(it))).sum::<i64>();
+            let (count, xs, ys) = (doorway.len() as i64, sum(|it| it.x), sum(|it| it.y));
+            let off_centre = |Cell { x, y }| {
+                (i64::from(x) * count - xs).abs() + (i64::from(y) * count - ys).abs()
             };
             let mut fronts = BTreeMap::new();
-            for cell in doorway.iter().flat_map(|&cell| self.grid.geometry().sides(cell)) {
-                if let Some(area) = areas.at(cell) {
-                    let best = fronts.entry(area).or_insert((i64::MAX, cell));
-                    *best = (off_centre(cell), cell).min(*best);
-                }
+            for (area, cell) in areas.beside(doorway) {
+                let best = fronts.entry(area).or_insert((i64::MAX, cell));
+                *best = (off_centre(cell), cell).min(*best);
             }
             if fronts.len() > 1 && is_wanted(doorway, &fronts.keys().copied().collect::<Vec<_>>()) {
                 for (_, cell) in fronts.into_values() {
@@ -331,22 +313,11 @@ impl<'a> Builder<'a> {
     }
 
     pub(super) fn link_within_rooms(&mut self, areas: &Areas<'_>) {
-        let mut nodes_in = vec![Vec::new(); areas.all.len()];
-        for node in (0..self.cells.len()).filter(|&node| self.is_open(node)) {
-            if let Some(area) = areas.at(self.cells[node]) {
-                nodes_in[area].push(node);
-            }
-        }
-        for nodes in &nodes_in {
-            let (is_small, stride) =
-                (nodes.len() <= SMALL_ROOM, nodes.len().div_ceil(SAMPLED).max(1));
-            let (nodes, detour): (Vec<_>, _) = (
-                nodes.iter().copied().step_by(stride).collect(),
-                if is_small { LINK_DETOUR } else { BEND_DETOUR },
-            );
-            for (&a, &b) in
-                nodes.iter().flat_map(|a| nodes.iter().filter(move |&b| a < b).map(move |b| (a, b)))
-            {
+        let open = (0..self.cells.len()).filter(|&node| self.is_open(node));
+        for nodes in areas.sort(open.map(|node| (self.cells[node], node))) {
+            let detour = if nodes.len() <= SMALL_ROOM { LINK_DETOUR } else { BEND_DETOUR };
+            let sample: Vec<_> = spread(&nodes, SAMPLED).collect();
+            for (a, b) in pairs(&sample) {
                 let (from, to) = (self.cells[a], self.cells[b]);
                 if !self.is_written(b)
                     && self.grid.can_walk(from, to)
@@ -363,27 +334,19 @@ impl<'a> Builder<'a> {
         let first = self.kept;
         let mut waiting: Vec<_> = (first..self.cells.len()).rev().collect();
         while let Some(node) = waiting.pop() {
-            let around: Vec<_> = self.edges[node]
-                .iter()
-                .take(MOST_BYPASSED + 1)
-                .map(|(&near, &cost)| (near, cost))
-                .collect();
-            let pairs = || {
-                around
-                    .iter()
-                    .flat_map(|a| around.iter().filter(move |b| a.0 < b.0).map(move |b| (a, b)))
-            };
-            let can_bypass = |(&(a, to_a), &(b, to_b)): (&(usize, u64), &(usize, u64))| {
+            let edges = self.edges[node].iter().map(|(&near, &cost)| (near, cost));
+            let around: Vec<_> = edges.take(MOST_BYPASSED + 1).collect();
+            let can_bypass = |((a, to_a), (b, to_b)): ((usize, u64), (usize, u64))| {
                 let (from, to) = (self.cells[a], self.cells[b]);
                 !self.is_written(b)
                     && self.grid.can_walk(from, to)
                     && millionths(self.grid.leg_cost(from, to)) <= to_a + to_b + ROUNDING
             };
-            if around.len() > MOST_BYPASSED || !pairs().all(can_bypass) {
+            if around.len() > MOST_BYPASSED || !pairs(&around).all(can_bypass) {
                 continue;
             }
-            for (a, b) in pairs() {
-                self.link(a.0, b.0);
+            for ((a, _), (b, _)) in pairs(&around) {
+                self.link(a, b);
             }
             for near in std::mem::take(&mut self.edges[node]).into_keys() {
                 self.edges[near].remove(&node);
@@ -391,6 +354,18 @@ impl<'a> Builder<'a> {
             }
         }
     }
+}
+
+/// Each item with each later one.
+fn pairs<T: Copy>(items: &[T]) -> impl Iterator<Item = (T, T)> {
+    let later =
+        |(index, &first): (usize, &T)| items[index + 1..].iter().map(move |&it| (first, it));
+    items.iter().enumerate().flat_map(later)
+}
+
+/// At most so many of some nodes, evenly spaced.
+pub(super) fn spread(nodes: &[usize], most: usize) -> impl Iterator<Item = usize> {
+    nodes.iter().copied().step_by(nodes.len().div_ceil(most.max(1)).max(1)).take(most)
 }
 
 fn millionths(cost: f64) -> u64 {

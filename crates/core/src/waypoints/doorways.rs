@@ -1,7 +1,8 @@
 //! Finds the cells that could part one room from the next: doors, and gaps in walls.
 
-use crate::grid::{Cell, Grid, Kind};
 use rustc_hash::FxHashSet;
+
+use crate::grid::{Cell, Grid, Kind};
 
 /// The widest gap that is a doorway, and the thickest wall that is passed in one.
 pub(super) const WIDEST: i32 = 2;
@@ -12,7 +13,9 @@ pub(super) fn find(grid: &Grid) -> Vec<bool> {
     let size = grid.size();
     let mut doorway: Vec<_> = grid.tiles().map(|tile| tile.kind() == Kind::Door).collect();
     if grid.geometry().cells().is_hex() {
-        hex_gaps(grid).into_iter().for_each(|cell| doorway[size.at(cell)] = true);
+        for cell in hex_gaps(grid) {
+            doorway[size.at(cell)] = true;
+        }
         return doorway;
     }
     // No passage begins where there is floor both to the left and above.
@@ -23,12 +26,12 @@ pub(super) fn find(grid: &Grid) -> Vec<bool> {
     };
     for cell in size.cells().filter(may_begin) {
         for turned in [false, true] {
-            let plan = Plan { grid, turned };
-            let cell = plan.cell(cell.x, cell.y);
-            if let Some(passage) = plan.passage_from(cell) {
-                for y in plan.doorway_rows(&passage).into_iter().flatten() {
+            let view = Upright { grid, turned };
+            let cell = view.cell(cell.x, cell.y);
+            if let Some(passage) = view.passage_from(cell) {
+                for y in view.doorway_rows(&passage).into_iter().flatten() {
                     for x in passage.left..=passage.right {
-                        doorway[size.at(plan.cell(x, y))] = true;
+                        doorway[size.at(view.cell(x, y))] = true;
                     }
                 }
             }
@@ -78,12 +81,12 @@ struct Passage {
 }
 
 /// The grid, or the grid with x and y exchanged, so that passages need only run downwards.
-struct Plan<'a> {
+struct Upright<'a> {
     grid: &'a Grid,
     turned: bool,
 }
 
-impl Plan<'_> {
+impl Upright<'_> {
     fn cell(&self, x: i32, y: i32) -> Cell {
         if self.turned { Cell::new(y, x) } else { Cell::new(x, y) }
     }
@@ -121,16 +124,10 @@ impl Plan<'_> {
         let flanks = |y| [left - 1, right + 1].map(|x| self.is_inside(x, y));
         let widens = |y| is_open(y) && flanks(y).contains(&true);
         // Two pillars with a gap between them are not a wall.
-        let in_wall = |y| {
-            [left - 2, right + 2]
-                .iter()
-                .any(|&x| !self.is_inside(x, y) && self.kind(x, y) != Kind::Void)
-        };
-        if bottom - top < THICKEST
-            && widens(top - 1)
-            && widens(bottom + 1)
-            && (top..=bottom).all(in_wall)
-        {
+        let is_built = |x, y| !self.is_inside(x, y) && self.kind(x, y) != Kind::Void;
+        let in_wall = |y| is_built(left - 2, y) || is_built(right + 2, y);
+        let is_short = bottom - top < THICKEST;
+        if is_short && widens(top - 1) && widens(bottom + 1) && (top..=bottom).all(in_wall) {
             return [top..bottom + 1, 0..0];
         }
         [(top, -1), (bottom, 1)].map(|(end, out)| {

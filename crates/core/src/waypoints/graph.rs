@@ -9,7 +9,7 @@ use rustc_hash::FxHashMap;
 use super::{Link, Origin, Waypoint, WaypointId};
 use crate::cache::Cache;
 use crate::grid::{BitRows, Cell, Grid, Size};
-use crate::sight::Sweep;
+use crate::sight::ShadowCaster;
 
 /// Where a link leads, its weight, and why it is there.
 pub(super) type Target = (WaypointId, f64, Origin);
@@ -308,18 +308,17 @@ impl Graph {
             return;
         }
         grid.neighbours(origin).filter(|&cell| among.get(cell)).for_each(&mut on);
-        let cells = grid.geometry().cells();
+        let (cells, mut caster) = (grid.geometry().cells(), ShadowCaster::default());
         if cells.is_hex() {
-            // Sight passes a hexagon that it grazes, and a link does not.
-            let (everywhere, is_in_line) =
-                ((origin, 2 * Size::MAX as i32), |to| among.get(to) && grid.can_walk(origin, to));
-            return Sweep::default().run_on_hexagons(grid.blocked(), cells, everywhere, |cell| {
-                if is_in_line(cell) {
+            let everywhere = (origin, 2 * Size::MAX as i32);
+            return caster.on_hexagons(grid.blocked(), cells, everywhere, |cell| {
+                // Sight passes a hexagon that it grazes, and a link does not.
+                if among.get(cell) && grid.can_walk(origin, cell) {
                     on(cell);
                 }
             });
         }
-        Sweep::default().run(grid.blocked(), grid.size(), origin, Size::MAX as i32, |y, run| {
+        caster.on_squares(grid.blocked(), grid.size(), origin, Size::MAX as i32, |y, run| {
             let mut x = among.next_set(*run.start(), y);
             while run.contains(&x) {
                 if !grid.has_sides() || grid.can_walk(origin, Cell::new(x, y)) {

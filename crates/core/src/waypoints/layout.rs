@@ -30,7 +30,7 @@ pub(crate) struct Layout {
     /// waypoints take their names from it, so that those don't depend on which are needed.
     naming: Option<Graph>,
     pub(crate) rooms: Vec<Room>,
-    /// Their places in that list, by their names in lower case.
+    /// The places of the rooms in their list, by their names in lower case.
     by_name: HashMap<String, usize>,
     /// The rooms that were merged into others, whose names still mean their waypoints.
     pub(crate) merged: Vec<(String, WaypointId)>,
@@ -51,7 +51,7 @@ impl Layout {
         let mut hubs: Vec<_> = rooms.iter().map(|room| room.cell).collect();
         let named: Vec<_> = hubs.iter().copied().chain(labels.iter().map(|it| it.1)).collect();
         let areas = Areas::of(Cow::Borrowed(grid), &named);
-        let found = rooms::find(&areas, &graph, &rooms, &labels, find);
+        let found = rooms::named(&rooms::find(&areas, &graph, &hubs, &labels, find), &rooms);
         hubs.extend(found.iter().map(|room| room.1));
         if find {
             placing::join_rooms(&mut graph, grid, &areas, &hubs);

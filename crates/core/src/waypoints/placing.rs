@@ -6,7 +6,7 @@
 use std::collections::{BTreeSet, HashMap, HashSet};
 
 use super::areas::Areas;
-use super::builder::{Aim, Builder};
+use super::builder::{Aim, Builder, spread};
 use super::{Graph, Origin, Sets};
 use crate::grid::{BitRows, Cell, Grid};
 use crate::search::{DistanceField, smooth};
@@ -94,10 +94,8 @@ pub(super) fn improve(
     // What the first step has made all by itself is joined as well as it can be.
     if builder.len() > graph.waypoints().len() || builder.len() > 1 && builder.is_written(0) {
         let mut is_passed = BitRows::from_fn(grid.size(), |_| false);
-        builder
-            .legs()
-            .flat_map(|(from, to)| grid.geometry().line(from, to))
-            .for_each(|cell| is_passed.set(cell, true));
+        let lines = builder.legs().flat_map(|(from, to)| grid.geometry().line(from, to));
+        lines.for_each(|cell| is_passed.set(cell, true));
         let named = nodes.iter().filter(|&&hub| builder.is_written(hub));
         let named: HashSet<_> = named.filter_map(|&hub| areas.at(builder.cell(hub))).collect();
         builder.add_doorway_nodes(areas, |doorway, sides| {
@@ -139,14 +137,11 @@ pub(super) fn attach(graph: &mut Graph, grid: &Grid, hubs: &[Cell], aim: Aim) {
 
 /// Links between neighbours skirt wide open ground, which a long trip would cross.
 fn shorten_long_trips(builder: &mut Builder<'_>, grid: &Grid, hubs: &[usize]) {
-    let spread =
-        |most: usize| hubs.iter().copied().step_by(hubs.len().div_ceil(most.max(1)).max(1));
     let starts = (MOST_FLOODED / grid.walkable_count().max(1)).min(MOST_STARTS);
-    for start in spread(starts).take(starts).filter(|_| hubs.len() > 1) {
+    for start in spread(hubs, starts).filter(|_| hubs.len() > 1) {
         let field = DistanceField::new(grid, [builder.cell(start)]);
-        let ends =
-            spread(MOST_ENDS).filter_map(|end| Some((field.distance(builder.cell(end))?, end)));
-        let mut ends: Vec<_> = ends.collect();
+        let with_cost = |end| Some((field.distance(builder.cell(end))?, end));
+        let mut ends: Vec<_> = spread(hubs, MOST_ENDS).filter_map(with_cost).collect();
         ends.sort_by(|a, b| a.0.total_cmp(&b.0));
         let so_far = builder.costs_from(start);
         for (cost, end) in ends {

@@ -12,7 +12,8 @@ use crate::grid::{Cell, Grid};
 /// In a maze, every turn is a place of its own sooner than on open ground.
 const MAZE_REACH: f64 = 8.0;
 /// A level with less floor, or fewer rows or columns, is one room.
-const LEAST_ZONED: (usize, i32) = (60, 5);
+const LEAST_ZONED_FLOOR: usize = 60;
+const LEAST_ZONED_SIDE: i32 = 5;
 
 /// A room that may have no waypoint yet.
 pub(super) struct Site {
@@ -51,13 +52,8 @@ impl<'a, 'g> Regrouping<'a, 'g> {
             cell,
             listed: (!found).then_some(waypoint),
         };
-        Self {
-            graph,
-            sites: rooms.into_iter().map(site).collect(),
-            merged: Vec::new(),
-            areas,
-            taken,
-        }
+        let sites = rooms.into_iter().map(site).collect();
+        Self { graph, sites, merged: Vec::new(), areas, taken }
     }
 
     fn numbered(&mut self, cell: Cell) -> Site {
@@ -111,15 +107,9 @@ impl<'a, 'g> Regrouping<'a, 'g> {
             }
         }
         if find && best.contains(&None) {
-            let room = |site: &Site| Room {
-                name: String::new(),
-                waypoint: self.graph.at(site.cell)[0],
-                cell: site.cell,
-                found: true,
-            };
-            let there: Vec<_> = self.sites.iter().map(room).collect();
-            for (_, cell) in rooms::find(&self.areas, self.graph, &there, &[], true) {
-                let site = self.numbered(cell);
+            let hubs: Vec<_> = self.sites.iter().map(|site| site.cell).collect();
+            for room in rooms::find(&self.areas, self.graph, &hubs, &[], true) {
+                let site = self.numbered(room.cell);
                 self.sites.push(site);
             }
         }
@@ -157,7 +147,7 @@ impl<'a, 'g> Regrouping<'a, 'g> {
         let (Some((index, area)), None) = (main.next(), main.next()) else { return };
         let (floor, size) = (&areas.all[area], areas.grid.size());
         let is_small =
-            floor.len() < LEAST_ZONED.0 || size.width().min(size.height()) < LEAST_ZONED.1;
+            floor.len() < LEAST_ZONED_FLOOR || size.width().min(size.height()) < LEAST_ZONED_SIDE;
         if is_small || self.sites.iter().any(Site::is_named) {
             return;
         }

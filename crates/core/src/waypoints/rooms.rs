@@ -29,50 +29,35 @@ pub(super) const ZONE_REACH: f64 = 24.0;
 
 /// A room still to be named, at the cell for its waypoint.
 #[derive(Clone)]
-struct Site<'a> {
+pub(super) struct Unnamed<'a> {
     label: Option<&'a str>,
-    cell: Cell,
+    pub(super) cell: Cell,
 }
 
-/// The name and waypoint cell of a room for each area that has none listed. Without `find`, only
-/// for those where the author wrote both a label and a waypoint.
-pub(super) fn find(
+/// A room for each area that has none of `hubs` yet. Without `find`, only for those where the author
+/// wrote both a label and a waypoint.
+pub(super) fn find<'a>(
     areas: &Areas<'_>,
     graph: &Graph,
-    listed: &[Room],
-    labels: &[(String, Cell)],
+    hubs: &[Cell],
+    labels: &'a [(String, Cell)],
     find: bool,
-) -> Vec<(String, Cell)> {
-    let mut covered = vec![false; areas.all.len()];
-    for area in listed.iter().filter_map(|room| areas.at(room.cell)) {
-        covered[area] = true;
-    }
-    let mut labels_in = vec![Vec::new(); covered.len()];
-    for (label, cell) in labels {
-        if let Some((area, cell)) = place_of(areas, label, *cell) {
-            labels_in[area].push(Site { label: Some(label), cell });
-        }
-    }
-    let mut waypoints_in = vec![Vec::new(); covered.len()];
-    for waypoint in graph.waypoints() {
-        if let Some(area) = areas.at(waypoint.cell) {
-            waypoints_in[area].push(waypoint.cell);
-        }
-    }
-    let entered: HashSet<_> = areas
-        .doorways
-        .iter()
-        .flatten()
-        .flat_map(|&cell| areas.grid.geometry().sides(cell))
-        .filter_map(|cell| areas.at(cell))
-        .collect();
+) -> Vec<Unnamed<'a>> {
+    let covered: HashSet<_> = hubs.iter().filter_map(|&hub| areas.at(hub)).collect();
+    let mut labels_in = areas.sort(labels.iter().filter_map(|(label, middle)| {
+        let (_, cell) = place_of(areas, label, *middle)?;
+        Some((cell, Unnamed { label: Some(label), cell }))
+    }));
+    let waypoints_in = areas.sort(graph.waypoints().iter().map(|it| (it.cell, it.cell)));
+    let fronts = areas.doorways.iter().flat_map(|doorway| areas.beside(doorway));
+    let entered: HashSet<_> = fronts.map(|(area, _)| area).collect();
 
     let clearance = clearance(areas);
     let mut sites = Vec::new();
-    for (area, floor) in areas.all.iter().enumerate().filter(|&(area, _)| !covered[area]) {
+    for (area, floor) in areas.all.iter().enumerate().filter(|(area, _)| !covered.contains(area)) {
         let (labelled, waypoints) = (&mut labels_in[area], waypoints_in[area].iter().copied());
         let is_worth_it =
-            floor.len() >= LEAST_ROOM || entered.contains(&area) || covered.len() == 1;
+            floor.len() >= LEAST_ROOM || entered.contains(&area) || areas.all.len() == 1;
         if labelled.len() > 1 {
             if !find {
                 for site in labelled.iter_mut() {
@@ -93,17 +78,17 @@ pub(super) fn find(
             };
             let cell =
                 nearest(waypoints.clone(), centre).or_else(roomiest).unwrap_or(floor.first());
-            sites.push(Site { label: labelled.first().and_then(|site| site.label), cell });
+            sites.push(Unnamed { label: labelled.first().and_then(|site| site.label), cell });
         }
     }
     let is_main = areas.are_in_largest_region();
     sites.sort_by_key(|site| areas.at(site.cell).is_none_or(|area| !is_main[area]));
     sites.retain(|site| find || !graph.at(site.cell).is_empty());
-    if graph.waypoints().is_empty() && matches!(sites[..], [Site { label: None, .. }]) {
+    if graph.waypoints().is_empty() && matches!(sites[..], [Unnamed { label: None, .. }]) {
         let zones = zones(&areas.inside(), sites[0].cell, ZONE_REACH);
-        sites.extend(zones.into_iter().map(|cell| Site { label: None, cell }));
+        sites.extend(zones.into_iter().map(|cell| Unnamed { label: None, cell }));
     }
-    name(&sites, listed)
+    sites
 }
 
 /// The area of a label and its cell in that. Its middle may lie in a doorway.
@@ -167,7 +152,8 @@ pub fn is_found_waypoint_name(name: &str) -> bool {
     name.strip_prefix('w').is_some_and(|number| number.parse::<u32>().is_ok())
 }
 
-fn name(sites: &[Site<'_>], listed: &[Room]) -> Vec<(String, Cell)> {
+/// Each room's name, which is its label or its number after those that are listed, with its cell.
+pub(super) fn named(sites: &[Unnamed<'_>], listed: &[Room]) -> Vec<(String, Cell)> {
     let mut taken: HashSet<_> = listed.iter().map(|room| room.name.to_lowercase()).collect();
     let named = (listed.len() + 1..).zip(sites).map(|(key, site)| {
         let stem = site.label.map_or_else(|| format!("Room {key}"), str::to_owned);
@@ -185,13 +171,10 @@ fn name(sites: &[Site<'_>], listed: &[Room]) -> Vec<(String, Cell)> {
 /// doorway goes to a room beside it.
 pub(super) fn owners(grid: &Grid, areas: &Areas<'_>, hubs: &[Cell]) -> Labels {
     let mut owners = Labels::new(grid.size());
-    let mut rooms_in = vec![Vec::new(); areas.all.len()];
-    for (room, &hub) in hubs.iter().enumerate().rev() {
-        owners.set(hub, room);
-        if let Some(area) = areas.at(hub) {
-            rooms_in[area].push(room);
-        }
-    }
+    // Of two rooms on one cell, the first is to win.
+    let rooms = hubs.iter().enumerate().rev().map(|(room, &hub)| (hub, room));
+    rooms.clone().for_each(|(hub, room)| owners.set(hub, room));
+    let rooms_in = areas.sort(rooms);
     let mut sharing = Vec::new();
     for (area, rooms) in areas.all.iter().zip(&rooms_in) {
         match rooms[..] {

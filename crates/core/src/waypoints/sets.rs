@@ -15,10 +15,16 @@ impl Sets {
         member
     }
 
-    /// Joins two sets, and says whether they were apart.
-    pub(crate) fn join(&mut self, a: usize, b: usize) -> bool {
+    /// Joins the sets that two numbers are in.
+    pub(crate) fn join(&mut self, a: usize, b: usize) {
         let (a, b) = (self.find(a), self.find(b));
         self.0[a.max(b)] = a.min(b);
-        a != b
+    }
+
+    /// Joins the sets that any of some numbers are in.
+    pub(super) fn join_all(&mut self, mut members: impl Iterator<Item = usize>) {
+        if let Some(first) = members.next() {
+            members.for_each(|other| self.join(first, other));
+        }
     }
 }

@@ -29,6 +29,16 @@ impl Slope {
         self.dx * other.dy < other.dx * self.dy
     }
 
+    /// The one of two slopes that is further left.
+    pub(super) const fn min(self, other: Self) -> Self {
+        if other.is_below(self) { other } else { self }
+    }
+
+    /// The one of two slopes that is further right.
+    pub(super) const fn max(self, other: Self) -> Self {
+        if self.is_below(other) { other } else { self }
+    }
+
     /// The first column of row `y` whose centre is strictly to the right of this slope.
     pub(super) const fn column_after(self, y: i32) -> i32 {
         (self.dx * y).div_euclid(self.dy) + 1
@@ -45,18 +55,18 @@ pub(super) struct Beam {
     pub(super) right: Slope,
 }
 
-/// Working memory, kept so that a sweep allocates nothing.
+/// Working memory, kept so that casting shadows allocates nothing.
 #[derive(Clone, Debug, Default)]
-pub(crate) struct Sweep {
+pub(crate) struct ShadowCaster {
     pub(super) beams: Vec<Beam>,
     pub(super) next: Vec<Beam>,
 }
 
-impl Sweep {
+impl ShadowCaster {
     /// Calls `lit` with a row and a run of its columns, for each run of cells that have a clear line
     /// from `origin` and are at most `reach` rows and columns from it. No cell is reported twice.
     /// Whether the origin itself blocks is not looked at.
-    pub(crate) fn run(
+    pub(crate) fn on_squares(
         &mut self,
         blocking: &BitRows,
         size: Size,
@@ -77,14 +87,8 @@ impl Sweep {
             self.beams.clear();
             self.beams.push(beam);
             for out in 1..=rows.min(reach) {
-                let row = Row {
-                    blocking,
-                    origin_x: origin.x,
-                    y: origin.y + step * out,
-                    out,
-                    fewest,
-                    most,
-                };
+                let (origin_x, y) = (origin.x, origin.y + step * out);
+                let row = Row { blocking, origin_x, y, out, fewest, most };
                 self.next.clear();
                 for &beam in &self.beams {
                     row.pass(beam, &mut self.next, &mut lit);
@@ -129,8 +133,7 @@ impl Row<'_> {
                 lit(y, origin_x + start..=origin_x + end);
             }
 
-            let left = if left.is_below(beam.left) { beam.left } else { left };
-            let right = if beam.right.is_below(right) { beam.right } else { right };
+            let (left, right) = (left.max(beam.left), right.min(beam.right));
             if left.is_below(right) {
                 on.push(Beam { left, right });
             }
