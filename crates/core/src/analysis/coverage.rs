@@ -2,7 +2,9 @@
 
 use std::collections::{HashMap, HashSet};
 
-use super::rounds::{first_stop, in_the_long_run, keys_on, two_laps, with_every_key};
+use super::rounds::{
+    cells_entered, first_stop, in_the_long_run, keys_on, two_laps, with_every_key,
+};
 use crate::grid::{BitRows, Cell};
 use crate::level::{AgentSpec, Mode};
 use crate::navigator::{Navigator, Profile, Router, Routing};
@@ -18,7 +20,8 @@ impl Coverage {
     /// Follows each guard along its beat or the links that it can take, facing the way that it goes.
     /// It sees all that its sweep can turn to, and nothing on its way through a portal.
     pub fn new(navigator: &Navigator) -> Self {
-        let mut seen = BitRows::from_fn(navigator.grid().size(), |_| false);
+        let (grid, board) = (navigator.grid(), navigator.grid().geometry());
+        let mut seen = BitRows::from_fn(grid.size(), |_| false);
         let (mut view, mut done) = (FieldOfView::default(), HashSet::new());
         let is_guard = |agent: &&AgentSpec| {
             agent.hunts.is_some()
@@ -27,26 +30,16 @@ impl Coverage {
         for guard in navigator.level().settings().agents.iter().filter(is_guard) {
             let start = navigator.start_of(guard.at.as_ref());
             let legs = navigator.with_router(|router| legs(router, guard, start));
-            let walked =
-                legs.iter().flat_map(|&(from, to)| {
-                    navigator.grid().geometry().line(from, to).map(move |cell| {
-                        (cell, navigator.grid().geometry().between(from, to).angle())
-                    })
-                });
+            let walked = legs.iter().flat_map(|&(from, to)| {
+                let facing = board.between(from, to).angle();
+                cells_entered(grid, from, to).map(move |cell| (cell, facing))
+            });
+            let range = guard.sight.unwrap_or(f64::INFINITY);
             let cone = guard.cone + guard.sweep.map_or(0.0, |sweep| sweep.angle);
             for (cell, facing) in walked.chain([(start, guard.facing)]) {
                 let facing = if cone < 360.0 { facing } else { 0.0 };
-                if done
-                    .insert((cell, [facing, cone, guard.sight.unwrap_or(-1.0)].map(f64::to_bits)))
-                {
-                    view.update(
-                        navigator.grid(),
-                        cell,
-                        guard
-                            .sight
-                            .map_or_else(Vision::default, Vision::within)
-                            .in_cone(facing, cone),
-                    );
+                if done.insert((cell, [facing, cone, range].map(f64::to_bits))) {
+                    view.update(grid, cell, Vision::within(range).in_cone(facing, cone));
                     view.cells().for_each(|cell| seen.set(cell, true));
                 }
             }

@@ -16,6 +16,9 @@ use std::collections::BinaryHeap;
 
 use pathfinding::prelude::bfs_reach;
 
+/// The states that one leads to, in order, with their chances.
+pub(super) type Row = Vec<(usize, f64)>;
+
 /// One way for a run to end up.
 #[derive(Debug)]
 pub(super) struct Trap {
@@ -39,7 +42,8 @@ const TINY: f64 = 1e-300;
 /// How many ways may be added to the rows before iteration is tried, and in all.
 const WAYS: [usize; 2] = [2_000_000, 30_000_000];
 
-/// `None` if the chain is too tangled to be worked out in about a gigabyte.
+/// The traps that a run from `start` can end up in. `None` if the chain is too tangled to be
+/// worked out in about a gigabyte.
 pub(super) fn long_run(mut rows: Vec<Row>, start: usize) -> Option<Vec<Trap>> {
     for row in &mut rows {
         row.sort_by_key(|&(to, _)| to);
@@ -185,9 +189,6 @@ fn merged(
     sum.extend(old);
     sum
 }
-
-/// The states that one leads to, in order, with their chances.
-pub(super) type Row = Vec<(usize, f64)>;
 
 /// How long a chain is iterated, with a look after each round at whether it has settled.
 const MOST_ROUNDS: usize = 16;

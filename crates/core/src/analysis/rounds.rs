@@ -5,12 +5,17 @@ use crate::level::{AgentSpec, Repeat};
 use crate::navigator::{Navigator, Profile, Router};
 use crate::waypoints::WaypointId;
 
+/// The cells that an agent stands on along a straight leg: not those that it only passes at a corner.
+pub(super) fn cells_entered(grid: &Grid, from: Cell, to: Cell) -> impl Iterator<Item = Cell> {
+    grid.geometry().trace(grid.centre(from), grid.centre(to)).entered()
+}
+
 /// The keys that open something and lie on a leg, which is straight or through a portal.
 pub(super) fn keys_on_leg(grid: &Grid, from: Cell, to: Cell) -> Keys {
     match grid.portal_cost(from, to) {
         _ if grid.keys_to_fetch().is_empty() => Keys::NONE,
         Some(_) => keys_on(grid, [from, to]),
-        None => keys_on(grid, grid.geometry().trace(grid.centre(from), grid.centre(to)).entered()),
+        None => keys_on(grid, cells_entered(grid, from, to)),
     }
 }
 

@@ -5,7 +5,7 @@ use serde::{Serialize, Serializer};
 
 use super::markov::{Row, long_run};
 use super::rounds::{in_the_long_run, keys_on, keys_on_leg};
-use crate::level::{AgentSpec, Mode};
+use crate::level::Mode;
 use crate::navigator::{Navigator, Profile, TooMany};
 use crate::waypoints::{Link, WaypointId, odds};
 
@@ -67,12 +67,8 @@ impl Traffic {
         };
         let Some(start) = navigator.waypoint(from) else { return Ok(traffic) };
         traffic.from.clone_from(&start.name);
-        let walker = settings
-            .agents
-            .iter()
-            .find(|agent| agent.mode == Mode::Walk)
-            .cloned()
-            .unwrap_or_else(AgentSpec::default);
+        let walker = settings.agents.iter().find(|agent| agent.mode == Mode::Walk);
+        let walker = walker.cloned().unwrap_or_default();
         let own = navigator.profile_of(&walker).with_size(1);
         let Walks { profiles, rows } = Walks::new(navigator, from, own).unwrap_or_else(|| {
             let all = in_the_long_run(navigator, from, own);

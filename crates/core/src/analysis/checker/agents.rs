@@ -44,8 +44,7 @@ pub(super) fn check(router: &mut Router<'_>, findings: &mut Findings<'_>) {
         checker.patrol(agent, end.unwrap_or(first));
         checker.unused_beat(agent, start);
         checker.unused_via(agent, start);
-        let steers = matches!(agent.mode, Mode::Linear | Mode::Potential) && agent.goal.is_some();
-        steering.extend((steers && has_way).then_some(index));
+        steering.extend((agent.mode.steers() && agent.goal.is_some() && has_way).then_some(index));
     }
     if !steering.is_empty() {
         steer(navigator, steering, findings);
@@ -65,8 +64,9 @@ struct Checker<'a, 'n, 'f> {
     findings: &'a mut Findings<'f>,
     /// The trips that have been found to be possible, with where each ends.
     asked: HashMap<Question, Stand>,
-    /// The waypoints that a walker of a size has been followed to.
+    /// Where walkers have been followed to, and from which cell if that matters.
     walked: HashSet<(WaypointId, Profile, Option<Cell>)>,
+    /// The floor as a crowd's steps join it, once that is needed.
     four_way: Option<Regions>,
 }
 
@@ -74,48 +74,32 @@ impl Checker<'_, '_, '_> {
     /// The cell that a run puts an agent on.
     fn start(&mut self, agent: &AgentSpec) -> Cell {
         let start = self.navigator.start_of(agent.at.as_ref());
-        let finder = self.navigator.finder(self.navigator.profile_of(agent));
+        let profile = self.navigator.profile_of(agent);
+        let finder = self.navigator.finder(profile);
         let grid = finder.grid();
         if grid.is_walkable(start) {
             return start;
         }
         let (name, legend) = (&agent.name, &self.navigator.level().settings().legend);
         let lacking = legend.key_names(grid.tile(start).needs() - grid.keys()).next();
-        let small = self.navigator.finder(self.navigator.profile_of(agent).with_size(1));
-        let (message, remedy) = match lacking {
-            Some(key) => (
-                format!("{name} starts where the key {key} is needed"),
-                "start it elsewhere, or list that key in its `keys`",
-            ),
-            None if self.navigator.grid().is_walkable(start)
-                && !small.grid().is_walkable(start) =>
-            {
-                (
-                    format!("{name} starts where its own costs keep it off"),
-                    "start it elsewhere, or change its `costs`",
-                )
-            }
-            None => (
-                format!("{name}, of size {}, does not fit where it starts", agent.size),
-                "give `at` the top left cell of enough floor",
-            ),
+        let small = self.navigator.finder(profile.with_size(1));
+        let (what, remedy) = if let Some(key) = lacking {
+            let remedy = "start it elsewhere, or list that key in its `keys`";
+            (format!("{name} starts where the key {key} is needed"), remedy)
+        } else if self.navigator.grid().is_walkable(start) && !small.grid().is_walkable(start) {
+            let remedy = "start it elsewhere, or change its `costs`";
+            (format!("{name} starts where its own costs keep it off"), remedy)
+        } else {
+            let remedy = "give `at` the top left cell of enough floor";
+            (format!("{name}, of size {}, does not fit where it starts", agent.size), remedy)
         };
-        self.findings.add(Code::StartBlocked, start, message, remedy);
+        self.findings.add(Code::StartBlocked, start, what, remedy);
         grid.nearest_walkable(start).unwrap_or(start)
     }
 
     fn report(&mut self, agent: &AgentSpec, what: &str, cell: Cell, reason: &Reason) {
-        let message = format!(
-            "{} can't get to {what}: {}",
-            agent.name,
-            reason.in_level(self.navigator.level())
-        );
-        self.findings.add(
-            Code::GoalUnreachable,
-            reason.cell().unwrap_or(cell),
-            message,
-            reason.remedy(),
-        );
+        let what = format!("{} can't get to {what}", agent.name);
+        self.findings.explain(Code::GoalUnreachable, reason.cell().unwrap_or(cell), &what, reason);
     }
 
     /// Where an agent is once it has been to its goal, if it has one. `None` if it can't get there.
@@ -130,7 +114,7 @@ impl Checker<'_, '_, '_> {
             return;
         }
         let grid = self.navigator.grid();
-        let has_order = grid.is_directed() || !grid.keys_to_fetch().is_empty();
+        let has_order = grid.has_one_way_steps() || !grid.keys_to_fetch().is_empty();
         let visits = if has_order { two_laps(agent) } else { (0..agent.patrol.len()).collect() };
         let (mut at, mut told) = (first, HashSet::new());
         for next in visits {
@@ -201,7 +185,8 @@ impl Checker<'_, '_, '_> {
         let mut is_joined = || {
             let regions = self.four_way.get_or_insert_with(|| Regions::four_way(grid));
             regions.at(start) == regions.at(goal)
-                && (!grid.is_directed() || bfs_reach(start, straight).any(|cell| cell == goal))
+                && (!grid.has_one_way_steps()
+                    || bfs_reach(start, straight).any(|cell| cell == goal))
         };
         let (why, remedy) = if !self.router.find(start, goal, Profile::PLAIN).is_found() {
             ("fetches no keys", "give it another `mode`, such as astar")
@@ -227,13 +212,14 @@ impl Checker<'_, '_, '_> {
         };
         let (grid, cell) = (navigator.grid(), |id| navigator.graph().cell(id));
         // Along links that all run both ways, it can always go back.
-        let is_one_way = grid.is_directed() || !navigator.level().settings().links.is_empty();
-        let differs = own != Profile::PLAIN || !grid.needs().is_empty() || grid.is_directed();
-        let goes_on = agent.size > 1 || is_one_way && differs;
+        let has_one_way = grid.has_one_way_steps();
+        let differs = own != Profile::PLAIN || !grid.needs().is_empty();
+        let has_written_links = !navigator.level().settings().links.is_empty();
+        let goes_on = agent.size > 1 || has_one_way || has_written_links && differs;
         // Past a one-way step, it matters from which side a big walker has come to cover a waypoint.
         let stand = |router: &mut Router<'_>, from, (at, profile)| {
             let here = || router.standing_within_reach(from, cell(at), profile).unwrap_or(cell(at));
-            (at, profile, grid.is_directed().then(here))
+            (at, profile, has_one_way.then(here))
         };
         let (mut waiting, mut key_sets) = (vec![stand(self.router, start, first)], HashSet::new());
         while let Some((at, profile, here)) = waiting.pop() {
@@ -248,24 +234,18 @@ impl Checker<'_, '_, '_> {
             match self.router.links_for_walker(at, here, profile) {
                 Ok(links) if goes_on => {
                     let finder = navigator.finder(profile);
-                    waiting.extend(links.iter().filter(|it| it.is_for_walkers()).map(|link| {
+                    for link in links.iter().filter(|link| link.is_for_walkers()) {
                         let found = keys_on_leg(finder.grid(), cell(at), cell(link.to));
-                        stand(
-                            self.router,
-                            here,
-                            (link.to, profile.with_keys(profile.keys() | found)),
-                        )
-                    }));
-                }
-                Ok(_) => {}
-                Err(reason) => {
-                    let waypoint = self.navigator.graph().waypoint(at);
-                    if !self.findings.has(Code::DeadEnd, waypoint.cell) {
-                        let (name, place) = (&agent.name, &waypoint.name);
-                        let message = format!("{name} comes to rest at waypoint {place}: {reason}");
-                        self.findings.add(Code::DeadEnd, waypoint.cell, message, reason.remedy());
+                        let profile = profile.with_keys(profile.keys() | found);
+                        waiting.push(stand(self.router, here, (link.to, profile)));
                     }
                 }
+                Err(reason) if !self.findings.has(Code::DeadEnd, cell(at)) => {
+                    let (name, place) = (&agent.name, &navigator.graph().waypoint(at).name);
+                    let what = format!("{name} comes to rest at waypoint {place}");
+                    self.findings.explain(Code::DeadEnd, cell(at), &what, &reason);
+                }
+                _ => {}
             }
         }
     }
@@ -301,12 +281,8 @@ fn steer(navigator: &Navigator, mut waiting: Vec<usize>, findings: &mut Findings
         waiting.retain(|&index| {
             let agent = &sim.agents()[index];
             if let Some(reason) = agent.reason() {
-                let message = format!(
-                    "{} steers, and does not get to its goal: {}",
-                    agent.name(),
-                    reason.in_level(navigator.level())
-                );
-                findings.add(Code::SteeringStuck, sim.cell_of(agent), message, reason.remedy());
+                let what = format!("{} steers, and does not get to its goal", agent.name());
+                findings.explain(Code::SteeringStuck, sim.cell_of(agent), &what, reason);
             }
             !agent.is_still() && agent.reason().is_none() && agent.state() != State::Chasing
         });
@@ -315,11 +291,8 @@ fn steer(navigator: &Navigator, mut waiting: Vec<usize>, findings: &mut Findings
         }
     }
     let agent = &sim.agents()[waiting[0]];
-    findings.skip(
-        &format!("whether {} arrives", agent.name()),
-        "it takes too long",
-        sim.cell_of(agent),
-    );
+    let what = format!("whether {} arrives", agent.name());
+    findings.skip(&what, "it takes too long", sim.cell_of(agent));
 }
 
 /// A crowd plans only some steps ahead, so only a run can tell whether it jams.
@@ -330,7 +303,7 @@ fn jams(navigator: &Navigator, findings: &mut Findings<'_>) {
         return;
     }
     let mut work = MOST_AGENT_TICKS / agents.len();
-    for seed in 0..if navigator.grid().is_directed() { CROWD_SEEDS } else { 1 } {
+    for seed in 0..if navigator.grid().has_one_way_steps() { CROWD_SEEDS } else { 1 } {
         let mut sim = Sim::new(navigator.clone(), seed);
         let ticks = (1..=work.min(MOST_TICKS)).find(|_| {
             sim.tick();
@@ -339,10 +312,8 @@ fn jams(navigator: &Navigator, findings: &mut Findings<'_>) {
         let mut crowd = members.iter().map(|&it| &sim.agents()[it]);
         if let Some(agent) = crowd.find(|it| matches!(it.reason(), Some(Reason::Jammed(_)))) {
             let (name, at) = (agent.name(), sim.cell_of(agent));
-            let message = format!(
-                "with seed {seed} the crowd jams, and {name} is left at {}",
-                navigator.level().spot(at)
-            );
+            let spot = navigator.level().spot(at);
+            let message = format!("with seed {seed} the crowd jams, and {name} is left at {spot}");
             let remedy = "draw room to pass, or a way back out of a one-way dead end";
             return findings.add(Code::CrowdJam, at, message, remedy);
         }

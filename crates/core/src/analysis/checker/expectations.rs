@@ -10,6 +10,9 @@ use crate::level::{Expectation, Mode};
 use crate::navigator::{Navigator, PlaceError, Reason, RouteOptions};
 use crate::sim::Sim;
 
+/// A limit that is written to a few decimals takes in a value that is just that.
+const SLACK: f64 = 1e-6;
+
 /// An expectation that is not known to hold.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
@@ -77,13 +80,7 @@ fn of_route(navigator: &Navigator, expected: &Expectation) -> Result<Option<Unme
     let agent = expected.agent.as_ref().map(|name| format!(" for {name}")).unwrap_or_default();
     let (trip, cost) = (format!("route from {from} to {to}{by}{agent}"), route.cost());
     let (goal, is_wanted) = (Some(navigator.locate(to)?), expected.reachable.unwrap_or(true));
-    // A limit that is written to a few decimals takes in a cost that is just that.
-    let above =
-        expected.at_most.filter(|most| cost > most + 1e-6).map(|most| format!("at most {most}"));
-    let below = expected
-        .at_least
-        .filter(|least| cost < least - 1e-6)
-        .map(|least| format!("at least {least}"));
+    let limit = passed_limit(cost, expected.at_least, expected.at_most, SLACK);
     let cost = (cost * 1000.0).round() / 1000.0;
     let is_sure = route.is_reachable().is_some();
     let what = match (route.reason().map(|reason| reason.in_level(navigator.level())), is_wanted) {
@@ -91,7 +88,7 @@ fn of_route(navigator: &Navigator, expected: &Expectation) -> Result<Option<Unme
         (Some(reason), false) => (!is_sure).then(|| format!("no {trip}, but {reason}")),
         (None, false) => Some(format!("no {trip}, but there is one, which costs {cost}")),
         (None, true) => {
-            above.or(below).map(|limit| format!("the {trip} to cost {limit}, but it costs {cost}"))
+            limit.map(|(end, it)| format!("the {trip} to cost {end} {it}, but it costs {cost}"))
         }
     };
     let at = route.reason().and_then(Reason::cell).or(goal);
@@ -108,7 +105,7 @@ fn of_playtest(
         navigator.start_of(navigator.level().settings().agents[playtest.player].at.as_ref())
     };
     if let Some(wanted) = expected.unseen {
-        let ticks = |seconds| (seconds * f64::from(Sim::TICKS_PER_SECOND) + 1e-6) as u64;
+        let ticks = |seconds| (seconds * f64::from(Sim::TICKS_PER_SECOND) + SLACK) as u64;
         let in_time = playtest(expected.within.map(ticks))?;
         if in_time.unseen != Some(wanted) {
             let is_sure = in_time.unseen.is_some();
@@ -121,16 +118,14 @@ fn of_playtest(
                 longer.filter(|it| it.ticks_searched > in_time.ticks_searched).unwrap_or(in_time);
             let at = told.blocked.as_ref().map_or_else(|| start(&told), |blockade| blockade.at);
             let found = told.ticks.map(|ticks| format!("unseen in {:.1} s", seconds(ticks)));
-            let what = format!(
-                "{what}, but the playtest says: {}",
-                found.as_ref().unwrap_or(&told.summary)
-            );
+            let found = found.as_ref().unwrap_or(&told.summary);
+            let what = format!("{what}, but the playtest says: {found}");
             return Ok(Some(Unmet { what, at: Some(at), is_sure }));
         }
     }
     if let Some(least) = expected.margin_at_least {
         let whole = playtest(None)?;
-        if whole.margin.is_none_or(|margin| seconds(margin) < least - 1e-9) {
+        if whole.margin.is_none_or(|margin| seconds(margin) < least - SLACK) {
             let found = match (whole.margin.map(seconds), &whole.bottleneck) {
                 (Some(margin), Some(it)) => format!("{} leaves {margin} s", it.guard),
                 (Some(margin), None) => format!("it is {margin} s"),
@@ -148,14 +143,22 @@ fn of_playtest(
         return Ok(None);
     }
     let whole = playtest(None)?;
-    let above = expected.blind_at_most.filter(|&most| whole.blind_share > most);
-    let below = expected.blind_at_least.filter(|&least| whole.blind_share < least);
-    Ok(above.map(|most| ("most", most)).or(below.map(|least| ("least", least))).map(
-        |(end, limit)| {
-            let [limit, share] =
-                [limit, whole.blind_share].map(|share| (share * 1000.0).round() / 10.0);
-            let what = format!("at {end} {limit}% of blind runs to go unseen, but {share}% do");
-            Unmet { what, at: Some(start(&whole)), is_sure: true }
-        },
-    ))
+    let limit =
+        passed_limit(whole.blind_share, expected.blind_at_least, expected.blind_at_most, 0.0);
+    Ok(limit.map(|(end, limit)| {
+        let [limit, share] = [limit, whole.blind_share].map(|it| (it * 1000.0).round() / 10.0);
+        let what = format!("{end} {limit}% of blind runs to go unseen, but {share}% do");
+        Unmet { what, at: Some(start(&whole)), is_sure: true }
+    }))
+}
+
+/// The limit that a value is past by more than `slack`, if there is one, with the words for it.
+fn passed_limit(
+    value: f64,
+    least: Option<f64>,
+    most: Option<f64>,
+    slack: f64,
+) -> Option<(&'static str, f64)> {
+    let above = most.filter(|most| value > most + slack).map(|most| ("at most", most));
+    above.or(least.filter(|least| value < least - slack).map(|least| ("at least", least)))
 }

@@ -7,6 +7,7 @@ use serde::Serialize;
 
 use crate::grid::Cell;
 use crate::level::{Allowed, Level, Map};
+use crate::navigator::Reason;
 
 /// How much a finding matters.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
@@ -25,11 +26,26 @@ impl fmt::Display for Severity {
     }
 }
 
-/// The kind of a finding: first the errors, and from `SoftLock` on the warnings. It prints as a name that scripts can rely on.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
-#[serde(rename_all = "kebab-case")]
-#[non_exhaustive]
-pub enum Code {
+/// Declares the codes, and lists them in the same order.
+macro_rules! codes {
+    ($($(#[$doc:meta])* $code:ident,)*) => {
+        /// The kind of a finding: first the errors, and from `SoftLock` on the warnings. It prints as
+        /// a name that scripts can rely on.
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
+        #[serde(rename_all = "kebab-case")]
+        #[non_exhaustive]
+        pub enum Code {
+            $($(#[$doc])* $code,)*
+        }
+
+        impl Code {
+            /// Every code, errors first.
+            pub const ALL: &[Self] = &[$(Self::$code),*];
+        }
+    };
+}
+
+codes! {
     /// A link runs through something that can't be walked through.
     LinkBlocked,
     /// A room can't be walked to.
@@ -99,43 +115,6 @@ pub enum Code {
 }
 
 impl Code {
-    /// Every code, errors first.
-    pub const ALL: &[Self] = &[
-        Self::LinkBlocked,
-        Self::RoomUnreachable,
-        Self::NoTableRoute,
-        Self::GoalUnreachable,
-        Self::ExpectationFailed,
-        Self::ExpectationUndecided,
-        Self::KeyBehindDoor,
-        Self::KeyMissing,
-        Self::PortalBlocked,
-        Self::MapUnreadable,
-        Self::WarpMissingMap,
-        Self::WarpMissingTarget,
-        Self::LandingOutside,
-        Self::SoftLock,
-        Self::SealedFloor,
-        Self::StartBlocked,
-        Self::NarrowDoor,
-        Self::DeadEnd,
-        Self::WalkerTrap,
-        Self::RoomUnvisited,
-        Self::LongRoute,
-        Self::UnusedWaypoint,
-        Self::UnusedPatrol,
-        Self::UnusedKey,
-        Self::UnusedPortal,
-        Self::UnusedVia,
-        Self::FoundName,
-        Self::SteeringStuck,
-        Self::CrowdJam,
-        Self::LandingBlocked,
-        Self::WarpBlocked,
-        Self::NoWayBack,
-        Self::NotChecked,
-    ];
-
     /// How much a finding of this kind matters.
     pub fn severity(self) -> Severity {
         if self < Self::SoftLock { Severity::Error } else { Severity::Warning }
@@ -187,15 +166,13 @@ impl Finding {
         message: String,
         remedy: &'static str,
     ) -> Self {
-        let map_title = map.and_then(|map| map.title.clone());
-        let (at, map) = (map.map_or(cell, |map| map.own(cell)), map.map(|map| map.name.clone()));
         Self {
             severity: code.severity(),
             code,
             message,
-            map,
-            map_title,
-            at,
+            map: map.map(|map| map.name.clone()),
+            map_title: map.and_then(|map| map.title.clone()),
+            at: map.map_or(cell, |map| map.own(cell)),
             object: None,
             cell,
             expectation: None,
@@ -242,6 +219,11 @@ impl<'a> Findings<'a> {
         }
     }
 
+    /// Adds that something is so for a reason, which has its own remedy.
+    pub(super) fn explain(&mut self, code: Code, cell: Cell, what: &str, why: &Reason) {
+        self.add(code, cell, format!("{what}: {}", why.in_level(self.level)), why.remedy());
+    }
+
     /// A finding at a cell, which is not kept yet.
     pub(super) fn finding(
         &self,
@@ -273,13 +255,8 @@ impl<'a> Findings<'a> {
 
     /// Notes that a check was left out.
     pub(super) fn skip(&mut self, what: &str, why: &str, cell: Cell) {
-        let message = format!("{what} was not checked: {why}");
-        self.add(
-            Code::NotChecked,
-            cell,
-            message,
-            "check the level in smaller parts, or try it in a run",
-        );
+        let remedy = "check the level in smaller parts, or try it in a run";
+        self.add(Code::NotChecked, cell, format!("{what} was not checked: {why}"), remedy);
     }
 
     pub(super) fn into_sorted(mut self) -> Vec<Finding> {

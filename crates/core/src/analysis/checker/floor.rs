@@ -35,19 +35,10 @@ pub(super) fn rooms(navigator: &Navigator, reachable: &Reachable, findings: &mut
         if !reachable.has(cell) && (is_meant || is_only_locked(cell)) {
             reported.insert(regions.at(cell));
             if findings.wants(Code::RoomUnreachable) {
-                let reason = why_not(cell);
-                let message = format!(
-                    "{} can't be reached from {}: {}",
-                    room.name,
-                    whereabouts(navigator, reachable.home),
-                    reason.in_level(navigator.level())
-                );
-                findings.add(
-                    Code::RoomUnreachable,
-                    reason.cell().unwrap_or(cell),
-                    message,
-                    reason.remedy(),
-                );
+                let (reason, from) = (why_not(cell), whereabouts(navigator, home));
+                let what = format!("{} can't be reached from {from}", room.name);
+                let at = reason.cell().unwrap_or(cell);
+                findings.explain(Code::RoomUnreachable, at, &what, &reason);
             }
         }
     }
@@ -58,10 +49,9 @@ pub(super) fn rooms(navigator: &Navigator, reachable: &Reachable, findings: &mut
         if !findings.wants(Code::SealedFloor) || navigator.level().game().is_some() {
             break;
         }
-        let what = if count == 1 {
-            "a cell of floor is".to_owned()
-        } else {
-            format!("{count} cells of floor are")
+        let what = match count {
+            1 => "a cell of floor is".to_owned(),
+            _ => format!("{count} cells of floor are"),
         };
         let is_joined = reachable.regions.at(cell) == reachable.regions.at(home);
         let (why, remedy) = match (is_joined || is_only_locked(cell)).then(|| why_not(cell)) {
@@ -76,9 +66,8 @@ pub(super) fn rooms(navigator: &Navigator, reachable: &Reachable, findings: &mut
 
 /// The room that a cell is in, or else the cell.
 fn whereabouts(navigator: &Navigator, cell: Cell) -> String {
-    navigator
-        .room_at(cell)
-        .map_or_else(|| cell.to_string(), |room| navigator.rooms()[room].name.clone())
+    let room = navigator.room_at(cell).map(|room| navigator.rooms()[room].name.clone());
+    room.unwrap_or_else(|| navigator.level().spot(cell).to_string())
 }
 
 pub(super) fn doorways(navigator: &Navigator, findings: &mut Findings<'_>) {
@@ -95,19 +84,13 @@ pub(super) fn doorways(navigator: &Navigator, findings: &mut Findings<'_>) {
         let fits = |it| cells.iter().any(|&cell| navigator.standing_over(cell, it).is_some());
         let is_too_big = |&&(it, _): &&(Profile, _)| !fits(it) && fits(it.with_size(1));
         if let Some((_, agent)) = big.iter().find(is_too_big) {
-            let (size, name) = (agent.size, &agent.name);
+            let (size, name, at) = (agent.size, &agent.name, navigator.level().spot(cells[0]));
             let what =
                 if navigator.grid().tile(cells[0]).kind() == Kind::Door { "door" } else { "gap" };
-            let message = format!(
-                "the {what} at {} is too narrow for {name}, which is {size}x{size}",
-                cells[0]
-            );
-            findings.add(
-                Code::NarrowDoor,
-                cells[0],
-                message,
-                "widen it, unless it is meant to keep that agent out",
-            );
+            let message =
+                format!("the {what} at {at} is too narrow for {name}, which is {size}x{size}");
+            let remedy = "widen it, unless it is meant to keep that agent out";
+            findings.add(Code::NarrowDoor, cells[0], message, remedy);
         }
     }
 }
@@ -115,15 +98,10 @@ pub(super) fn doorways(navigator: &Navigator, findings: &mut Findings<'_>) {
 /// A portal needs floor at both ends, for some agent, and must lead somewhere else.
 pub(super) fn portals(navigator: &Navigator, reachable: &Reachable, findings: &mut Findings<'_>) {
     let (grid, level) = (navigator.grid(), navigator.level());
-    for (from, to) in grid
-        .portals()
-        .iter()
-        .skip(level.game().map_or(0, Game::portal_count))
-        .map(|portal| portal.ends())
-    {
+    let written = grid.portals().iter().skip(level.game().map_or(0, Game::portal_count));
+    for (from, to) in written.map(|portal| portal.ends()) {
         let is_blocked = |&end: &_| {
-            let (tile, glyph) =
-                (grid.tile(end).with_lock(false), navigator.level().plan().glyph(end));
+            let (tile, glyph) = (grid.tile(end).with_lock(false), level.plan().glyph(end));
             !tile.is_walkable()
                 && reachable.own_costs.iter().all(|it| !it.costs.tile(glyph, tile).is_walkable())
         };

@@ -20,13 +20,12 @@ pub(super) fn check(navigator: &Navigator, findings: &mut Findings<'_>) {
         if seen.insert(place.to_string())
             && let Some(cell) = navigator.cell_of_found_name(&place)
         {
-            let name = quoted(&place.to_string());
-            findings.add(
-                Code::FoundName,
-                cell,
-                format!("{setting} names {name}, a found name: it means {} now, and an edit can move it", settings.spot(cell)),
-                "write the cell, name the place yourself, or have `convert` write out what was found",
+            let (name, spot) = (quoted(&place.to_string()), settings.spot(cell));
+            let message = format!(
+                "{setting} names {name}, a found name: it means {spot} now, and an edit can move it"
             );
+            let remedy = "write the cell, name the place yourself, or have `convert` write out what was found";
+            findings.add(Code::FoundName, cell, message, remedy);
         }
     }
 }

@@ -87,13 +87,12 @@ fn circles(navigator: &Navigator, reachable: &Reachable, findings: &mut Findings
         let clause = |it: &&Shut| {
             let (key, opener) = (name(navigator, it.key), name(navigator, it.opener));
             let [cell, door] = [it.cell, it.door].map(|cell| navigator.level().spot(cell));
-            if it.key == it.opener {
-                format!("the key {key} at {cell} lies behind its own door at {door}")
+            let behind = if it.key == it.opener {
+                format!("its own door at {door}")
             } else {
-                format!(
-                    "the key {key} at {cell} lies behind the door at {door}, which needs {opener}"
-                )
-            }
+                format!("the door at {door}, which needs {opener}")
+            };
+            format!("the key {key} at {cell} lies behind {behind}")
         };
         let message = circle.iter().map(clause).collect::<Vec<_>>().join("; ");
         let remedy = "move the key to where it can be fetched first";

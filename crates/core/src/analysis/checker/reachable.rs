@@ -49,7 +49,7 @@ impl Reachable {
         let (profile, own_costs) = (Profile::PLAIN.with_keys(keys), own_costs.cloned().collect());
         let mut reachable =
             Self { home, profile, regions, own_costs, is_complete: true, reached: None };
-        if grid.is_directed() || !grid.needs().is_empty() || !reachable.own_costs.is_empty() {
+        if grid.has_one_way_steps() || !grid.needs().is_empty() || !reachable.own_costs.is_empty() {
             reachable.follow_agents(navigator);
         }
         Some(reachable)
@@ -100,7 +100,7 @@ impl Reachable {
 /// Beyond a one-way step a key may be had and be of no use. If telling that is too much work, every
 /// key within reach counts as held, so that nothing is called unreachable that is not.
 fn reach(grid: &Grid, from: Cell, steps: &mut usize) -> BitRows {
-    if grid.is_directed() && !grid.keys_to_fetch().is_empty() && *steps > 0 {
+    if grid.has_one_way_steps() && !grid.keys_to_fetch().is_empty() && *steps > 0 {
         let States { zones, nodes, is_complete } = States::new(grid, &[from], &[], steps);
         if is_complete {
             let mut is_reached = vec![false; zones.count()];

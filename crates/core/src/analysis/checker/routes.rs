@@ -4,9 +4,8 @@ use std::collections::{HashMap, HashSet};
 
 use super::finding::{Code, Findings};
 use super::reachable::{Reachable, what_is_at};
-use super::walkers::{Successors, as_met};
+use super::walkers::usable;
 use crate::analysis::rounds::{first_stop, in_the_long_run, with_every_key};
-use crate::grid::Cell;
 use crate::level::{AgentSpec, Mode};
 use crate::navigator::{Navigator, Profile, Reason, Routing, Trip};
 use crate::waypoints::{Link, Waypoint, is_found_waypoint_name};
@@ -47,21 +46,16 @@ pub(super) fn links(navigator: &Navigator, reachable: &Reachable, findings: &mut
     };
     let cell = |name: &str| Some(navigator.waypoint_named(name)?.cell);
     let mut seen = HashSet::new();
-    for (from, to) in
-        settings.links.iter().flat_map(|line| line.to.iter().map(|link| (&line.from, &link.0)))
-    {
-        let obstacle = cell(from)
-            .zip(cell(to))
-            .and_then(|(from, to)| open.obstacle(from, to).filter(|_| !suits_some(from, to)));
+    let written = settings.links.iter();
+    for (from, to) in written.flat_map(|line| line.to.iter().map(|link| (&line.from, &link.0))) {
+        let Some((start, end)) = cell(from).zip(cell(to)) else { continue };
+        let obstacle = open.obstacle(start, end).filter(|_| !suits_some(start, end));
         if let Some(at) = obstacle.filter(|_| seen.insert((from.min(to), from.max(to)))) {
             let what = if open.is_walkable(at) { "barred side" } else { what_is_at(navigator, at) };
             let remedy = Reason::LinkBlocked(from.clone(), to.clone(), at).remedy();
-            findings.add(
-                Code::LinkBlocked,
-                at,
-                format!("the link from {from} to {to} runs through the {what} at {at}"),
-                remedy,
-            );
+            let spot = settings.spot(at);
+            let message = format!("the link from {from} to {to} runs through the {what} at {spot}");
+            findings.add(Code::LinkBlocked, at, message, remedy);
         }
     }
 }
@@ -77,20 +71,17 @@ pub(super) fn table(
     let is_open = |link: &Link| link.blocked_at.is_none();
     let rooms = || navigator.rooms().iter().filter(|room| reachable.has(room.cell));
     let Some(hub) = rooms().next() else { return };
-    let links = as_met(navigator, links, with_every_key(navigator, Profile::PLAIN));
-    let mut work = 0;
-    let (count, open) = (navigator.waypoints().len(), || links.iter().filter(|link| is_open(link)));
-    let outward =
-        Successors::new(count, open().map(|link| (link.from, link.to))).reach(hub.waypoint);
-    let inward =
-        Successors::new(count, open().map(|link| (link.to, link.from))).reach(hub.waypoint);
+    let (profile, mut work) = (with_every_key(navigator, Profile::PLAIN), 0);
+    let graph = usable(navigator, links, profile, is_open);
+    let [outward, inward] = [&graph, &graph.reversed()].map(|it| it.reach([hub.waypoint.index()]));
+    let unchecked = "whether the table has every route";
     for room in rooms() {
         let mut has_route = [outward[room.waypoint.index()], inward[room.waypoint.index()]];
         let ways = has_route.iter_mut().zip([(hub, room), (room, hub)]);
         for (has_route, (from, to)) in ways.filter(|way| !reachable.is_plain() && !*way.0) {
             if work > KEY_WORK {
-                let what = "whether the table has every route";
-                return findings.skip(what, "too many rooms are reached one way", reachable.home);
+                let why = "too many rooms are reached one way";
+                return findings.skip(unchecked, why, reachable.home);
             }
             work += key_work(navigator);
             let [from, to] = [from, to].map(|room| room.cell);
@@ -101,8 +92,7 @@ pub(super) fn table(
             let is_right =
                 |by_grid: bool| if by_grid { is_reachable(Mode::Table) } else { Some(true) };
             let Some(is_right) = is_reachable(Mode::AStar).and_then(is_right) else {
-                let what = "whether the table has every route";
-                return findings.skip(what, &Reason::OverLimit.to_string(), to);
+                return findings.skip(unchecked, &Reason::OverLimit.to_string(), to);
             };
             *has_route = is_right;
         }
@@ -113,79 +103,50 @@ pub(super) fn table(
             [true, false] => (room, hub, ""),
         };
         if findings.wants(Code::NoTableRoute) {
-            let reason = navigator.explain_graph(
-                from.waypoint,
-                to.waypoint,
-                with_every_key(navigator, Profile::PLAIN),
-                is_open,
-            );
-            let cell = reason.cell().unwrap_or(room.cell);
-            findings.add(
-                Code::NoTableRoute,
-                cell,
-                format!("the table has no route from {} to {}{way}: {reason}", from.name, to.name),
-                reason.remedy(),
-            );
+            let reason = navigator.explain_graph(from.waypoint, to.waypoint, profile, is_open);
+            let what = format!("the table has no route from {} to {}{way}", from.name, to.name);
+            let at = reason.cell().unwrap_or(room.cell);
+            findings.explain(Code::NoTableRoute, at, &what, &reason);
         }
     }
 }
 
 pub(super) fn detours(navigator: &Navigator, findings: &mut Findings<'_>) {
-    let (rooms, mut work, mut reported) = (navigator.rooms().to_vec(), 0, HashSet::new());
-    let (grid, has_keys) = (navigator.grid(), !navigator.grid().keys_to_fetch().is_empty());
-    // A portal can make a route cheaper than the straight line.
-    let least_rate = if grid.hops().is_empty() { grid.least_rate() } else { 0.0 };
+    let (rooms, mut work, mut reported) = (navigator.rooms(), 0, HashSet::new());
+    let (grid, count) = (navigator.grid(), rooms.len());
+    let has_keys = !grid.keys_to_fetch().is_empty();
     // Rooms near each other in the list come first, so that a sample covers every room.
-    for (a, b) in (1..rooms.len())
-        .flat_map(|gap| (0..rooms.len()).map(move |a| (a, a + gap)))
-        .map(|(a, b)| (a, b % rooms.len()))
-    {
+    for (a, b) in (1..count).flat_map(|gap| (0..count).map(move |a| (a, (a + gap) % count))) {
         if work > DETOUR_WORK {
             return;
         }
         let (from, to) = (&rooms[a], &rooms[b]);
-        let (start, end) = (from.cell, to.cell);
         work += LOOKUP_WORK * navigator.waypoints().len().min(MOST_LOOKED_UP);
         work += if has_keys { key_work(navigator) / 4 } else { 0 };
-        let Some(cost) =
-            navigator.entry(from, to).ok().and_then(|entry| entry.cost).filter(|&cost| {
-                cost > DETOUR_RATIO
-                    * navigator.grid().geometry().leg_length(start, end)
-                    * least_rate
-            })
-        else {
-            continue;
-        };
-        let best = navigator.with_router(|router| {
+        let least = grid.geometry().leg_length(from.cell, to.cell) * grid.least_rate_between();
+        let cost = navigator.entry(from, to).ok().and_then(|entry| entry.cost);
+        let Some(cost) = cost.filter(|&cost| cost > DETOUR_RATIO * least) else { continue };
+        let path = navigator.with_router(|router| {
             if has_keys {
-                router.cheapest_path(start, &[], end, Routing::default())
+                router.cheapest_path(from.cell, &[], to.cell, Routing::default())
             } else {
-                router.find(start, end, Profile::PLAIN)
+                router.find(from.cell, to.cell, Profile::PLAIN)
             }
         });
-        work += best.expanded();
-        if best.is_found()
-            && cost > DETOUR_RATIO * best.cost()
-            && cost > best.cost() + DETOUR_EXTRA
-            && reported.insert((a.min(b), a.max(b)))
-        {
+        work += path.expanded();
+        let (from, to, best) = (&from.name, &to.name, path.cost());
+        let is_long = path.is_found() && cost > (DETOUR_RATIO * best).max(best + DETOUR_EXTRA);
+        if is_long && reported.insert((a.min(b), a.max(b))) {
             let message = format!(
-                "the table's route from {} to {} costs {cost:.1}, and A*'s {:.1}",
-                from.name,
-                to.name,
-                best.cost()
+                "the table's route from {from} to {to} costs {cost:.1}, and A*'s {best:.1}"
             );
-            findings.add(
-                Code::LongRoute,
-                best.cells()[best.cells().len() / 2],
-                message,
-                "add waypoints and links along the shorter way",
-            );
+            let remedy = "add waypoints and links along the shorter way";
+            findings.add(Code::LongRoute, path.cells()[path.cells().len() / 2], message, remedy);
         }
     }
 }
 
-/// A waypoint of the author's is needed by the table, by a walker, or by an agent or portal on it.
+/// A waypoint of the author's is needed by the table, by a walker, or by an agent, key or portal on it.
 /// One that is called as a found one is has been written out by `convert`, and is not asked about.
 pub(super) fn unused(
     navigator: &Navigator,
@@ -193,71 +154,65 @@ pub(super) fn unused(
     links: &[Link],
     findings: &mut Findings<'_>,
 ) {
-    let is_own = |waypoint: &&Waypoint| !waypoint.found && !is_found_waypoint_name(&waypoint.name);
-    let (count, agents) =
-        (navigator.waypoints().len(), navigator.level().settings().agents.clone());
-    let walkers = agents.iter().filter(|agent| agent.mode == Mode::Walk);
-    let starts: HashSet<(Cell, Profile)> = walkers
-        .map(|it| (navigator.start_of(it.at.as_ref()), navigator.profile_of(it).with_size(1)))
-        .collect();
-    let (mut is_needed, mut known, mut done) = (vec![false; count], HashMap::new(), HashMap::new());
-    for (start, profile) in starts {
-        let done = done.entry(profile).or_insert_with(|| vec![false; count]);
-        if let Some((first, profile)) = navigator
-            .with_router(|router| first_stop(router, start, profile))
-            .filter(|(first, _)| !done[first.index()])
-        {
-            let profile = in_the_long_run(navigator, first, profile);
-            let successors = known.entry(profile).or_insert_with(|| {
-                Successors::for_walkers(count, &as_met(navigator, links, profile))
-            });
-            for at in successors.reach(first).iter().enumerate().filter(|it| *it.1).map(|it| it.0) {
-                (is_needed[at], done[at]) = (true, true);
-            }
-        }
-    }
-    let ends = navigator.grid().hops().iter().flat_map(|hop| [hop.from, hop.to]);
-    let ends = ends.chain(navigator.grid().gives().iter().map(|(cell, _)| cell));
-    for waypoint in ends.filter_map(|cell| navigator.waypoint_at(cell)) {
-        is_needed[waypoint.id.index()] = true;
-    }
-    let written = agents
-        .iter()
-        .flat_map(AgentSpec::places)
-        .filter_map(|(_, place)| Some(navigator.waypoint_named(place.name()?)?.id));
+    let (grid, mut is_needed) = (navigator.grid(), walked(navigator, links));
+    let ends = grid.hops().iter().flat_map(|hop| [hop.from, hop.to]);
+    let cells = ends.chain(grid.gives().iter().map(|(cell, _)| cell));
+    let places = navigator.level().settings().agents.iter().flat_map(AgentSpec::places);
+    let named = places.filter_map(|(_, place)| navigator.waypoint_named(place.name()?));
+    let used = cells.filter_map(|cell| navigator.waypoint_at(cell)).chain(named).map(|it| it.id);
     let hubs = navigator.rooms().iter().map(|room| room.waypoint);
-    written.chain(hubs).for_each(|id| is_needed[id.index()] = true);
+    used.chain(hubs).for_each(|id| is_needed[id.index()] = true);
+
+    let is_own = |waypoint: &&Waypoint| !waypoint.found && !is_found_waypoint_name(&waypoint.name);
     let own = || navigator.waypoints().iter().filter(is_own);
     if own().all(|waypoint| is_needed[waypoint.id.index()]) {
         return;
     }
-    let has_keys = !navigator.grid().keys_to_fetch().is_empty();
-    if has_keys
-        && navigator.rooms().len().saturating_pow(2).saturating_mul(key_work(navigator)) > KEY_WORK
-    {
-        let why = "too many of the table's routes fetch keys";
+    if let Err(why) = mark_table(navigator, &mut is_needed) {
         return findings.skip("whether a waypoint is unused", why, reachable.home);
-    }
-    let Ok(table) = navigator.table() else {
-        let why = "the table has more than 1,000,000 rows";
-        return findings.skip("whether a waypoint is unused", why, reachable.home);
-    };
-    for entry in table.entries() {
-        let Ok(entry) = entry else {
-            let why = "a search over keys is past its limit";
-            return findings.skip("whether a waypoint is unused", why, reachable.home);
-        };
-        let names = entry.waypoints.into_iter().flatten();
-        names
-            .filter_map(|it| navigator.waypoint_named(it))
-            .for_each(|it| is_needed[it.id.index()] = true);
     }
     for waypoint in own().filter(|waypoint| !is_needed[waypoint.id.index()]) {
-        findings.add(
-            Code::UnusedWaypoint,
-            waypoint.cell,
-            format!("no route needs waypoint {}", waypoint.name),
-            "remove it, or make it a room's or part of a beat",
-        );
+        let message = format!("no route needs waypoint {}", waypoint.name);
+        let remedy = "remove it, or make it a room's or part of a beat";
+        findings.add(Code::UnusedWaypoint, waypoint.cell, message, remedy);
     }
+}
+
+/// For each waypoint, whether some walker comes to it.
+fn walked(navigator: &Navigator, links: &[Link]) -> Vec<bool> {
+    let agents = navigator.level().settings().agents.iter();
+    let starts: HashSet<_> = agents
+        .filter(|agent| agent.mode == Mode::Walk)
+        .map(|it| (navigator.start_of(it.at.as_ref()), navigator.profile_of(it).with_size(1)))
+        .collect();
+    let mut is_walked = vec![false; navigator.waypoints().len()];
+    let (mut graphs, mut done) = (HashMap::new(), HashSet::new());
+    for (start, own) in starts {
+        let first = navigator.with_router(|router| first_stop(router, start, own));
+        if let Some((first, profile)) = first.filter(|it| !done.contains(&(own, it.0.index()))) {
+            let profile = in_the_long_run(navigator, first, profile);
+            let graph = || usable(navigator, links, profile, Link::is_for_walkers);
+            let reached = graphs.entry(profile).or_insert_with(graph).reach([first.index()]);
+            for at in (0..reached.len()).filter(|&at| reached[at]) {
+                is_walked[at] = true;
+                done.insert((own, at));
+            }
+        }
+    }
+    is_walked
+}
+
+/// Marks the waypoints of the table's routes, or says why that is too much work.
+fn mark_table(navigator: &Navigator, is_needed: &mut [bool]) -> Result<(), &'static str> {
+    let work = navigator.rooms().len().saturating_pow(2).saturating_mul(key_work(navigator));
+    if !navigator.grid().keys_to_fetch().is_empty() && work > KEY_WORK {
+        return Err("too many of the table's routes fetch keys");
+    }
+    let table = navigator.table().map_err(|_| "the table has more than 1,000,000 rows")?;
+    for entry in table.entries() {
+        let names = entry.map_err(|_| "a search over keys is past its limit")?.waypoints;
+        let stops = names.into_iter().flatten().filter_map(|name| navigator.waypoint_named(name));
+        stops.for_each(|stop| is_needed[stop.id.index()] = true);
+    }
+    Ok(())
 }

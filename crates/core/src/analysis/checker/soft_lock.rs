@@ -26,7 +26,7 @@ struct Group<'a> {
 pub(super) fn check(router: &mut Router<'_>, findings: &mut Findings<'_>) {
     let navigator = router.navigator;
     // Keys and places only add up, so nothing is lost while every step can be taken back.
-    if !navigator.grid().is_directed() {
+    if !navigator.grid().has_one_way_steps() {
         return;
     }
     let (mut steps, mut cells) = (MOST_STEPS, MOST_CELLS);
@@ -77,10 +77,7 @@ impl Group<'_> {
     ) -> bool {
         let finder = router.finder(self.profile);
         let (grid, area) = (finder.grid(), finder.grid().size().area());
-        let stand = |cell| Some(cell).filter(|&cell| grid.is_walkable(cell));
-        let start = |&(_, cell): &(_, Cell)| {
-            stand(cell).or_else(|| grid.nearest_walkable(cell)).unwrap_or(cell)
-        };
+        let start = |&(_, cell): &(_, Cell)| grid.nearest_walkable(cell).unwrap_or(cell);
         let starts: Vec<_> = self.members.iter().map(start).collect();
         let states = States::new(grid, &starts, &self.stops, steps);
         *cells = cells.saturating_sub(area);
@@ -138,7 +135,8 @@ fn describe(navigator: &Navigator, grid: &Grid, states: &States, way: &[Arrival]
         let old = states.nodes[before].state;
         let is_one_way = !is_shut(from) && !is_shut(to) && !grid.can_step(to, from);
         if is_one_way && grid.can_step(from, to) || next.is_none() {
-            let how = if from.steps_to(to) > 1 { "take the portal" } else { "step" };
+            let is_step = grid.geometry().neighbours(from).any(|near| near == to);
+            let how = if is_step { "step" } else { "take the portal" };
             told.push(format!("{how} from {} to {}", at(from), at(to)));
         }
         let Some(new) = next else { break };

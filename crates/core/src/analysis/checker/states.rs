@@ -5,6 +5,7 @@ use std::collections::BinaryHeap;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::digraph::Digraph;
 use crate::grid::{Cell, Flow, Grid, Keys, Regions};
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -87,18 +88,17 @@ impl States {
         Self { zones, nodes, is_complete: waiting.is_empty() }
     }
 
+    /// The steps between the states, by their numbers.
+    pub(super) fn graph(&self) -> Digraph {
+        let numbered = self.nodes.iter().enumerate();
+        let steps = numbered.flat_map(|(to, it)| it.arrivals.iter().map(move |it| (it.before, to)));
+        Digraph::new(self.nodes.len(), steps)
+    }
+
     /// For each state, whether it leads to the last stop, or to a state that was not followed.
     pub(super) fn leads_to_goal(&self) -> Vec<bool> {
-        let mut leads: Vec<_> = self.nodes.iter().map(|node| !node.is_expanded).collect();
-        let mut waiting: Vec<_> = (0..leads.len()).filter(|&number| leads[number]).collect();
-        while let Some(number) = waiting.pop() {
-            for arrival in &self.nodes[number].arrivals {
-                if !std::mem::replace(&mut leads[arrival.before], true) {
-                    waiting.push(arrival.before);
-                }
-            }
-        }
-        leads
+        let ends = (0..self.nodes.len()).filter(|&number| !self.nodes[number].is_expanded);
+        self.graph().reversed().reach(ends)
     }
 
     /// The steps between zones that lead from a start to a state.

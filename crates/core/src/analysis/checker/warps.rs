@@ -5,11 +5,12 @@ use std::hash::Hash;
 
 use serde::Serialize;
 
+use super::digraph::Digraph;
 use super::finding::{Code, Finding, Findings};
 use super::reachable::what_is_at;
 use super::states::{States, Zones};
 use crate::grid::{Cell, Grid};
-use crate::level::{Game, Landing, Warp, did_you_mean, quoted};
+use crate::level::{Game, Landing, Map, Warp, did_you_mean, quoted};
 use crate::navigator::Navigator;
 use crate::waypoints::Sets;
 
@@ -31,10 +32,8 @@ pub(super) fn check(
     findings: &mut Findings<'_>,
 ) -> GameSummary {
     for unread in &game.unread {
-        let (message, remedy) = (
-            format!("{} can't be read: {}", unread.name, unread.why),
-            "mend the file, or leave it out of `maps`",
-        );
+        let message = format!("{} can't be read: {}", unread.name, unread.why);
+        let remedy = "mend the file, or leave it out of `maps`";
         let finding = Finding::new(Code::MapUnreadable, None, Cell::default(), message, remedy);
         findings.keep(Finding { map: Some(unread.name.clone()), ..finding });
     }
@@ -75,10 +74,8 @@ fn fault(
     warp: &Warp,
 ) -> Option<(Code, String, &'static str)> {
     if !warp.entries.iter().any(|&cell| grid.is_walkable(cell)) {
-        let remedy = "clear a way to it, or remove it";
-        return warp
-            .must_be_entered
-            .then(|| (Code::WarpBlocked, "can't be stepped on".to_owned(), remedy));
+        let (what, remedy) = ("can't be stepped on", "clear a way to it, or remove it");
+        return warp.must_be_entered.then(|| (Code::WarpBlocked, what.to_owned(), remedy));
     }
     Some(match &warp.landing {
         Landing::MissingMap(name) => {
@@ -88,27 +85,18 @@ fn fault(
             (Code::WarpMissingMap, what, "correct the map's name, or remove the warp")
         }
         Landing::MissingTarget(map, target) => {
-            let what = format!(
-                "leads to {}, which {} does not have",
-                quoted(target),
-                game.maps.get(*map)?.name
-            );
+            let map = &game.maps.get(*map)?.name;
+            let what = format!("leads to {}, which {map} does not have", quoted(target));
             (Code::WarpMissingTarget, what, "correct the name, or add that to the map")
         }
         Landing::Outside(map, own) => {
-            let map = game.maps.get(*map)?;
-            let what = format!(
-                "lands on {own}, outside {}, which is {}x{}",
-                map.name, map.width, map.height
-            );
+            let Map { name, width, height, .. } = game.maps.get(*map)?;
+            let what = format!("lands on {own}, outside {name}, which is {width}x{height}");
             (Code::LandingOutside, what, "give it a landing inside that map")
         }
         &Landing::At(cell) if !grid.is_walkable(cell) && !warp.is_landing_scripted => {
-            let what = format!(
-                "lands in the {} at {}",
-                what_is_at(navigator, cell),
-                navigator.level().spot(cell)
-            );
+            let (tile, spot) = (what_is_at(navigator, cell), navigator.level().spot(cell));
+            let what = format!("lands in the {tile} at {spot}");
             (Code::LandingBlocked, what, "move its landing onto the floor")
         }
         Landing::At(_) | Landing::Unknown => return None,
@@ -120,25 +108,16 @@ struct Ways<'a> {
     game: &'a Game,
     zones: Zones,
     numbers: HashMap<usize, usize>,
-    /// For each stretch, those that it leads to, and those that lead to it.
-    next: Vec<Vec<usize>>,
-    before: Vec<Vec<usize>>,
+    graph: Digraph,
 }
 
 impl<'a> Ways<'a> {
     fn of(grid: &Grid, game: &'a Game) -> Self {
         let entries = game.warps.iter().flat_map(|warp| warp.entries.iter().copied());
         let seeds: Vec<_> = arrivals(game).chain(entries).collect();
-        let States { zones, nodes, .. } = States::new(grid, &seeds, &[], &mut { usize::MAX });
-        let numbers = nodes.iter().map(|node| node.state.zone).zip(0..).collect();
-        let (mut next, mut before) = (vec![Vec::new(); nodes.len()], vec![Vec::new(); nodes.len()]);
-        for (number, node) in nodes.iter().enumerate() {
-            for arrival in &node.arrivals {
-                next[arrival.before].push(number);
-                before[number].push(arrival.before);
-            }
-        }
-        Self { game, zones, numbers, next, before }
+        let states = States::new(grid, &seeds, &[], &mut { usize::MAX });
+        let numbers = states.nodes.iter().map(|node| node.state.zone).zip(0..).collect();
+        Self { game, graph: states.graph(), zones: states.zones, numbers }
     }
 
     fn at(&self, cell: Cell) -> Option<usize> {
@@ -157,18 +136,14 @@ impl<'a> Ways<'a> {
             arrivals_by(self.game, usable.clone()).filter_map(|cell| Some((cell, self.at(cell)?)))
         };
         let maps: HashSet<_> = on_floor().map(|(cell, _)| self.game.map_at(cell)).collect();
-        let is_reached = spread(on_floor().map(|(_, number)| number), &self.next);
+        let is_reached = self.graph.reach(on_floor().map(|(_, number)| number));
         move |warp| !maps.contains(&warp.map) || self.entries(warp).any(|it| is_reached[it])
     }
 
     /// Of some stretches, the one that most doors lead to, in the group that has most.
     fn hub(&self, is_among: impl Fn(usize) -> bool) -> Option<usize> {
         let mut groups = Sets::default();
-        for (from, next) in self.next.iter().enumerate() {
-            for &to in next {
-                groups.join(from, to);
-            }
-        }
+        self.graph.edges().for_each(|(from, to)| groups.join(from, to));
         let doors = arrivals(self.game).filter_map(|cell| self.at(cell)).filter(|&it| is_among(it));
         let doors: Vec<_> = doors.map(|it| (it, groups.find(it))).collect();
         let largest = commonest(doors.iter().map(|door| door.1))?;
@@ -183,7 +158,7 @@ impl<'a> Ways<'a> {
         let game = self.game;
         let mut starts: Vec<_> = game.starts.iter().filter_map(|&cell| self.at(cell)).collect();
         starts.extend(starts.is_empty().then(|| self.hub(|_| true)).flatten());
-        let is_reached = spread(starts.iter().copied(), &self.next);
+        let is_reached = self.graph.reach(starts.iter().copied());
         let cells =
             arrivals(game).chain(game.warps.iter().flat_map(|it| it.entries.iter().copied()));
         let cells = cells.filter(|&cell| self.at(cell).is_some_and(|it| is_reached[it]));
@@ -192,19 +167,15 @@ impl<'a> Ways<'a> {
         // A broken door has been reported already, and may well be the way back.
         let is_dead = |warp: &&Warp| warp.exit().and_then(|cell| self.at(cell)).is_none();
         let exits = game.warps.iter().filter(is_dead).flat_map(|warp| self.entries(warp));
-        let is_safe = spread(
-            starts.into_iter().chain(self.hub(|it| is_reached[it])).chain(exits),
-            &self.before,
-        );
-        let mut seen = HashSet::new();
-        let traps = game.warps.iter().filter_map(|warp| Some((warp, warp.exit()?))).filter(
-            |&(warp, landing)| {
-                self.at(landing).is_some_and(|it| !is_safe[it])
-                    && self.entries(warp).any(|it| is_reached[it] && is_safe[it])
-                    && seen.insert(game.map_at(landing))
-            },
-        );
-        let mut traps: Vec<_> = traps.collect();
+        let safe = starts.into_iter().chain(self.hub(|it| is_reached[it])).chain(exits);
+        let (is_safe, mut seen) = (self.graph.reversed().reach(safe), HashSet::new());
+        let is_trap = |&(warp, landing): &(&Warp, Cell)| {
+            self.at(landing).is_some_and(|it| !is_safe[it])
+                && self.entries(warp).any(|it| is_reached[it] && is_safe[it])
+                && seen.insert(game.map_at(landing))
+        };
+        let landings = game.warps.iter().filter_map(|warp| Some((warp, warp.exit()?)));
+        let mut traps: Vec<_> = landings.filter(is_trap).collect();
         let with_doors: HashSet<_> = game.warps.iter().map(|warp| warp.map).collect();
         let has_doors = |&(_, landing): &(&Warp, Cell)| with_doors.contains(&game.map_at(landing));
         if traps.iter().filter(|trap| !has_doors(trap)).count() > MOST_FORGOTTEN.max(reached / 10) {
@@ -238,17 +209,6 @@ fn arrivals_by<'a>(
 ) -> impl Iterator<Item = Cell> {
     let ends = game.edges.iter().flat_map(|edge| [edge.from, edge.to]);
     game.starts.iter().copied().chain(warps.filter_map(Warp::exit)).chain(ends)
-}
-
-/// For each node of a graph, whether its links lead there from one of some nodes.
-fn spread(from: impl Iterator<Item = usize>, links: &[Vec<usize>]) -> Vec<bool> {
-    let (mut waiting, mut is_reached) = (from.collect::<Vec<_>>(), vec![false; links.len()]);
-    while let Some(node) = waiting.pop() {
-        if !std::mem::replace(&mut is_reached[node], true) {
-            waiting.extend(&links[node]);
-        }
-    }
-    is_reached
 }
 
 /// The first of the items that come most often.

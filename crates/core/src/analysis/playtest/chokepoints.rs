@@ -8,7 +8,7 @@ use super::PlaytestError;
 use super::player::{Player, State, Step};
 use crate::grid::Cell;
 
-/// Those of a way's cells, in its order, leaving out the start and the goal.
+/// The chokepoints among a way's cells, in its order, leaving out the start and the goal.
 pub(super) fn along(player: &mut Player<'_>, way: &[Step]) -> Result<Vec<Cell>, PlaytestError> {
     let states: Vec<_> = [player.start].into_iter().chain(way.iter().map(|step| step.to)).collect();
     let mut sure = unavoidable(player, &states);

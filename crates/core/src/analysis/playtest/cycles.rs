@@ -17,7 +17,7 @@ pub(super) struct Cycle {
 }
 
 impl Cycle {
-    /// That of nobody.
+    /// The cycle of agents that stand still, or of none.
     pub(super) const NONE: Self = Self { from: 0, ticks: 1, is_exact: true };
 
     /// The cycle of both together. A lap that is not exact drifts against any other, and so has none.
@@ -58,7 +58,9 @@ pub(super) struct CycleFinder {
 
 impl CycleFinder {
     pub(super) fn new(agent: &Agent) -> Self {
-        Self { sweep: agent.sweep_ticks(), ..Self::default() }
+        // A sweep changes nothing for one who sees all round, or who only stands in the way.
+        let turns_view = agent.sighting().is_some() && agent.spec().cone < 360.0;
+        Self { sweep: if turns_view { agent.sweep_ticks() } else { 1 }, ..Self::default() }
     }
 
     /// The cycle of its walk and its sweep together, once that is known.

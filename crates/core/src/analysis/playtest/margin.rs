@@ -1,15 +1,74 @@
-//! The widest margin that some run has.
+//! How early or late a player can be and still go unseen.
 
 use super::intervals::Moment;
 use super::search::{Plan, Search};
+use super::tester::{MOST_TRIES, Tester};
+use super::watch::Watch;
+use super::{Playtest, PlaytestError, Tightest, UnseenRun};
+use crate::grid::Point;
+
+const MOST_MARGIN: Moment = Playtest::MOST_MARGIN as Moment;
+
+/// The fastest of the runs that have the widest margin.
+pub(super) struct Safest {
+    pub(super) margin: Moment,
+    pub(super) run: UnseenRun,
+    /// Its tightest moment, if it is a guard that leaves no wider margin.
+    pub(super) bottleneck: Option<Tightest>,
+}
+
+impl<'a> Tester<'a> {
+    /// The safest of the runs that are done before `end`, given the fastest.
+    pub(super) fn safest(
+        &mut self,
+        mut watch: Watch<'a>,
+        fastest: &UnseenRun,
+        end: Moment,
+    ) -> Result<Safest, PlaytestError> {
+        watch.record_until(end + MOST_MARGIN + 1)?;
+        let (pace, mut most) = (self.pace(end), MOST_MARGIN);
+        let (mut margin, mut run) = (0, UnseenRun { is_best: false, ..fastest.clone() });
+        for _ in 0..MOST_TRIES {
+            let search = Search::new(&watch, &pace, &mut self.player);
+            let found = widest(search, most, fastest.recording.ticks() as Moment);
+            let play = |plan| self.play(self.sim.clone(), &pace, &plan);
+            match found.plan.map_or_else(|| Ok(fastest.clone()), play) {
+                Ok(played) => {
+                    (margin, run) = (found.margin, played);
+                    run.is_best &= found.is_sure;
+                    break;
+                }
+                Err((cell, moment)) => watch.forbid(cell, moment),
+            }
+            most = found.margin;
+        }
+        // It goes on as soon as its margin lets it, so it is only pressed for time where it must be.
+        let is_set_by_guards = margin < MOST_MARGIN && run.recording.ticks() + 1 < end.into();
+        let bottleneck = self.tightest(&watch, &run.track).filter(|_| is_set_by_guards);
+        Ok(Safest { margin, run, bottleneck })
+    }
+
+    /// Where a run leaves a cell the shortest time before a guard looks there.
+    pub(super) fn tightest(&self, watch: &Watch<'_>, track: &[Point]) -> Option<Tightest> {
+        let moment = |(tick, position): (Moment, &Point)| {
+            let cell = position.cell();
+            let seen = watch.seen(cell).next(tick + 1).map(|interval| interval.start);
+            let seen = seen.or_else(|| watch.deadline(cell, tick + 1))?;
+            Some((seen - tick - 1, tick, cell, seen))
+        };
+        let (slack, tick, at, seen) = (0..).zip(track).filter_map(moment).min()?;
+        let guard = self.agent(watch.guards_of(at, seen).next()?).name().to_owned();
+        Some(Tightest { tick: tick.into(), at, guard, slack: slack.into() })
+    }
+}
 
 /// The widest margin that a search has found.
-pub(super) struct Widest {
-    pub(super) margin: Moment,
+struct Widest {
+    margin: Moment,
     /// The fastest way with that margin, unless that is 0.
-    pub(super) plan: Option<Plan>,
+    plan: Option<Plan>,
     /// False if the search for a wider one was past its limit.
-    pub(super) is_sure: bool,
+    is_sure: bool,
 }
 
 /// Finds the widest margin up to `most`, given the moment at which the fastest run is won.
@@ -17,9 +76,9 @@ pub(super) struct Widest {
 /// A run has every margin that is narrower than its own, so this is a binary search. To find that a
 /// margin is too wide is what takes long, as all the time there is must be searched. So it first
 /// allows only an eighth of the time to spare, and if more time does not help, one search shows that.
-pub(super) fn widest(mut search: Search<'_, '_>, most: Moment, fastest: Moment) -> Widest {
+fn widest(mut search: Search<'_, '_>, most: Moment, fastest: Moment) -> Widest {
     let (mut widest, end) = (Widest { margin: 0, plan: None, is_sure: true }, search.pace.end());
-    for before in [end - (end - fastest) * 7 / 8, end] {
+    for before in [fastest + (end - fastest).div_ceil(8), end] {
         let mut too_wide = most + 1;
         search.before = Some(before);
         search.margin = if before < end { most } else { widest.margin + 1 };

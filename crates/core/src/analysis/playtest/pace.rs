@@ -32,7 +32,7 @@ pub(super) struct Pace {
 }
 
 impl Pace {
-    /// For the moments before `end`.
+    /// A player's pace for the moments before `end`.
     pub(super) fn of(player: &Agent, end: Moment) -> Self {
         let (mut distances, mut gone) = (vec![0.0], 0.0);
         for tick in 1..end {

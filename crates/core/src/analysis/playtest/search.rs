@@ -45,6 +45,12 @@ impl Move {
     fn can_run_on(self, pace: &Pace) -> bool {
         !pace.has_turns() && pace.reaching(self.start) < pace.past(self.end())
     }
+
+    /// The first moment after it that counts as a wait. With turns, the rest of its last tick is part
+    /// of the move, so a guard that has gone by the time that it ends is not in the way.
+    fn first_wait(self, pace: &Pace) -> Moment {
+        if pace.has_turns() { pace.reaching(self.end()) + 1 } else { pace.past(self.end()) }
+    }
 }
 
 /// What comes of a move.
@@ -84,7 +90,7 @@ pub(super) struct Reached {
 }
 
 impl Reached {
-    /// Roughly what the search took.
+    /// Roughly how much memory the search took.
     pub(super) fn bytes(&self) -> usize {
         self.earliest.len() * (size_of::<(Stand, f64)>() + size_of::<Node>())
     }
@@ -164,7 +170,7 @@ pub(super) struct Search<'a, 'n> {
 }
 
 impl<'a, 'n> Search<'a, 'n> {
-    /// With no margin.
+    /// A search with no margin.
     pub(super) const fn new(
         watch: &'a Watch<'n>,
         pace: &'a Pace,
@@ -189,11 +195,14 @@ impl<'a, 'n> Search<'a, 'n> {
         let seen = |cell, moments| watch.seen(cell).meeting(&self.widened(moments));
         let [leaving, mut coming] = pace.halves(start, step.length, step.is_portal);
         let has_won = self.player.has_won(step.to);
-        if has_won {
-            // The game is won at the first moment that is sure to be on the goal.
-            coming.end = leaving.end + 1;
-        }
+        // The game is won at the first moment that is sure to be on the goal.
         let last = if has_won { leaving.end } else { pace.reaching(attempt.end()) };
+        let stops = has_won || pace.has_turns();
+        if has_won {
+            coming.end = last + 1;
+        } else if stops {
+            coming.end = coming.end.max(last + 1);
+        }
         if coming.end.max(last + 1) > pace.end() || seen(from, &leaving).is_some() {
             return Outcome::TooLate;
         }
@@ -207,7 +216,7 @@ impl<'a, 'n> Search<'a, 'n> {
             for (guard, then) in watch.catchers((cell, line), self.widened(&moments)) {
                 let is_caught = |&moment: &Moment| {
                     let late = f64::from(then) - f64::from(moment);
-                    let mut legs = self.legs(from, attempt, moment, has_won);
+                    let mut legs = self.legs(from, attempt, moment, stops);
                     moment.abs_diff(then) <= margin
                         && legs.any(|leg| watch.catches(guard, leg.delayed(late)))
                 };
@@ -245,7 +254,7 @@ impl<'a, 'n> Search<'a, 'n> {
 
     /// Where a move leaves the player.
     fn stand_after(&self, by: Move) -> Stand {
-        let deadline = self.deadline(by.step.to.cell, self.pace.past(by.end()));
+        let deadline = self.deadline(by.step.to.cell, by.first_wait(self.pace));
         let deadline = deadline.unwrap_or(Moment::MAX).min(self.pace.end());
         Stand { state: by.step.to, deadline, phase: self.pace.phase(by.end()) }
     }
@@ -391,11 +400,11 @@ impl<'a, 'n> Search<'a, 'n> {
             (start, standing) = if attempt.can_run_on(pace) {
                 (attempt.end(), 0..0)
             } else {
-                (pace.at(stop), pace.past(attempt.end())..stop + 1)
+                (pace.at(stop), attempt.first_wait(pace)..stop + 1)
             };
             moves.push(attempt);
         }
-        let is_seen_at_once = self.watch.deadline(self.player.start.cell, 0) == Some(0);
-        (!is_seen_at_once).then_some(Plan { moves, arrival, is_fastest: false })
+        let is_noticed = self.watch.is_noticed_at_once(self.player.start.cell);
+        (!is_noticed).then_some(Plan { moves, arrival, is_fastest: false })
     }
 }

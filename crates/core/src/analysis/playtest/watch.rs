@@ -9,31 +9,20 @@ use rustc_hash::FxHashMap;
 use super::PlaytestError;
 use super::cycles::{Cycle, CycleFinder};
 use super::intervals::{Intervals, Moment};
-use crate::grid::{Cell, Grid, Point};
-use crate::sight::{FieldOfView, Sighting, Vision};
-use crate::sim::{Agent, CatchRange, Eye, Footprint, Leg, Sim, Trail};
+use super::views::{Bytes, LastLook, View, Views};
+use crate::grid::{Area, Cell, Grid, Point};
+use crate::sim::{CatchRange, Footprint, Leg, Sim, Trail};
 
 /// The most bytes, roughly, that may be kept.
 const MOST_BYTES: usize = 400 << 20;
 /// Once so many bytes are of the kind that grows with time, their rate says whether all will fit.
 const TELLING_BYTES: usize = MOST_BYTES / 64;
 
-/// The indices of the cells that a guard sees, in order.
-type View = Rc<[u32]>;
-
-/// All that a view depends on but bodies: the guard's cell, its gaze, and the bits of its cone and range.
-type Pose = (Cell, [i32; 2], [u64; 2]);
-
-/// A view with no body in the way, and the corners of a box round it and the eye.
-type OpenView = (View, [Cell; 2]);
-
 /// One who hunts the player.
 struct Guard {
     agent: usize,
     range: CatchRange,
-    /// Its last pose, and the bodies that were near enough to be in the way.
-    latest: Option<(Pose, OpenView)>,
-    bodies: Vec<Footprint>,
+    last_look: Option<LastLook>,
     /// Each view with the moment that it begins at.
     views: Vec<(Moment, View)>,
     trail: Trail,
@@ -69,10 +58,8 @@ pub(super) struct Watch<'a> {
     /// For each cell, 1 more than the number of its record, or 0.
     slots: Vec<u32>,
     records: Vec<Record>,
-    open_views: FxHashMap<Pose, OpenView>,
-    /// Roughly what is kept once for a cell or a pose, and what is kept for each time.
-    fixed_bytes: usize,
-    growing_bytes: usize,
+    views: Views<'a>,
+    bytes: Bytes,
 }
 
 /// The numbers of the agents other than the player whose bodies block sight.
@@ -83,7 +70,7 @@ pub(super) fn blockers(sim: &Sim, player: usize) -> Vec<usize> {
 
 /// Recording.
 impl<'a> Watch<'a> {
-    /// Of some of the guards, for the moments before `end`, in a run that has not begun.
+    /// The watch of some of the guards, for the moments before `end`, in a run that has not begun.
     pub(super) fn record(
         grid: &'a Grid,
         mut sim: Sim,
@@ -93,8 +80,7 @@ impl<'a> Watch<'a> {
         let guard = |&agent: &usize| Guard {
             agent,
             range: CatchRange::of(&sim.agents()[agent], &sim.agents()[player]),
-            latest: None,
-            bodies: Vec::new(),
+            last_look: None,
             views: Vec::new(),
             trail: Trail::default(),
             near: None,
@@ -113,9 +99,8 @@ impl<'a> Watch<'a> {
             cycles,
             slots: vec![0; grid.size().area()],
             records: Vec::new(),
-            open_views: FxHashMap::default(),
-            fixed_bytes: 0,
-            growing_bytes: 0,
+            views: Views::new(grid),
+            bytes: Bytes::default(),
         };
         watch.record_until(end).map(|()| watch)
     }
@@ -127,13 +112,17 @@ impl<'a> Watch<'a> {
             let body = |&agent: &usize| Footprint::of(&sim.agents()[agent], self.grid);
             let bodies: Vec<_> = self.blockers.iter().map(body).collect();
             for number in 0..self.guards.len() {
-                self.note_view(number, &sim, &bodies, moment);
+                let Guard { agent, last_look, .. } = &mut self.guards[number];
+                let view = self.views.look((&sim, *agent), last_look, &bodies, &mut self.bytes);
+                if let Some(view) = view {
+                    self.change_view(number, view, moment);
+                }
                 self.note_way(number, &sim, moment);
             }
             self.cycles.iter_mut().for_each(|(&agent, finder)| finder.note(&sim, agent, moment));
-            let is_telling = self.growing_bytes > TELLING_BYTES && moment >= Sim::TICKS_PER_SECOND;
+            let is_telling = self.bytes.growing > TELLING_BYTES && moment >= Sim::TICKS_PER_SECOND;
             let growth = if is_telling { f64::from(end) / f64::from(moment + 1) } else { 1.0 };
-            if self.fixed_bytes as f64 + self.growing_bytes as f64 * growth > MOST_BYTES as f64 {
+            if self.bytes.fixed as f64 + self.bytes.growing as f64 * growth > MOST_BYTES as f64 {
                 return Err(PlaytestError::TooLarge);
             }
             sim.tick();
@@ -141,7 +130,7 @@ impl<'a> Watch<'a> {
         self.sim = Some(sim);
         for number in 0..self.guards.len() {
             self.change_view(number, View::default(), end);
-            self.guards[number].latest = None;
+            self.guards[number].last_look = None;
             self.change_near(number, None);
         }
         self.records.iter_mut().for_each(|record| _ = record.unsafe_to_wait.take());
@@ -152,63 +141,9 @@ impl<'a> Watch<'a> {
         if self.slots[index] == 0 {
             self.records.push(Record::default());
             self.slots[index] = self.records.len() as u32;
-            self.fixed_bytes += size_of::<Record>();
+            self.bytes.fixed += size_of::<Record>();
         }
         &mut self.records[self.slots[index] as usize - 1]
-    }
-
-    fn open_view(&mut self, guard: &Agent, eye: Eye) -> OpenView {
-        let grid = self.grid;
-        let look = || {
-            let field = FieldOfView::new(grid, eye.0, guard.vision_along(eye.1));
-            let cells = || field.cells().filter(|&cell| !grid.solid().get(cell));
-            let view: View = cells().map(|cell| grid.size().at(cell) as u32).collect();
-            let widen = |[low, high]: [Cell; 2], Cell { x, y }| {
-                [Cell::new(low.x.min(x), low.y.min(y)), Cell::new(high.x.max(x), high.y.max(y))]
-            };
-            let is_new_each_time = guard.sweep_ticks() > 1 && !guard.is_still();
-            *if is_new_each_time { &mut self.growing_bytes } else { &mut self.fixed_bytes } +=
-                size_of::<(Pose, OpenView)>() + size_of_val(&*view);
-            // A line between hexagons swings out of the rectangle that holds its ends.
-            let ([low, high], rim) =
-                (cells().fold([eye.0; 2], widen), i32::from(grid.geometry().cells().is_hex()));
-            (view, [low.offset(-rim, -rim), high.offset(rim, rim)])
-        };
-        self.open_views.entry(pose(guard, eye)).or_insert_with(look).clone()
-    }
-
-    fn note_view(&mut self, number: usize, sim: &Sim, bodies: &[Footprint], moment: Moment) {
-        let (grid, index) = (self.grid, self.guards[number].agent);
-        let (agent, own) = (&sim.agents()[index], Footprint::of(&sim.agents()[index], grid));
-        let (eye, latest) = ((own.corner, None), self.guards[number].latest.take());
-        let now = pose(agent, eye);
-        let known = latest.filter(|latest| latest.0 == now);
-        let has_moved = known.is_none();
-        let open = known.map_or_else(|| self.open_view(agent, eye), |known| known.1);
-        let near = bodies_within(open.1, bodies, own);
-        let passed: Vec<_> = sim
-            .trail(index)
-            .into_iter()
-            .flat_map(|it| it.passed(sim.navigator().grid().geometry(), eye.0))
-            .collect();
-        if has_moved || near != self.guards[number].bodies || !passed.is_empty() {
-            let mut view = past_bodies(grid, &open.0, (eye.0, own), &near);
-            if !passed.is_empty() {
-                let mut cells = view.to_vec();
-                for &eye in &passed {
-                    let (open, bounds) = self.open_view(agent, eye);
-                    let near = bodies_within(bounds, bodies, own);
-                    cells.extend(&*past_bodies(grid, &open, (eye.0, own), &near));
-                }
-                cells.sort_unstable();
-                cells.dedup();
-                view = cells.into();
-            }
-            self.change_view(number, view, moment);
-        }
-        // What it saw in passing is gone by the next moment, so the view has to change then.
-        self.guards[number].latest = passed.is_empty().then_some((now, open));
-        self.guards[number].bodies = near;
     }
 
     fn change_view(&mut self, number: usize, view: View, moment: Moment) {
@@ -226,11 +161,11 @@ impl<'a> Watch<'a> {
             if record.watchers.0 == 0 {
                 record.seen.add(record.watchers.1..moment);
                 // It goes into two lists, which have room to spare.
-                self.growing_bytes += 3 * size_of::<Range<Moment>>();
+                self.bytes.growing += 3 * size_of::<Range<Moment>>();
             }
         }
         let is_shared = Rc::strong_count(&view) > 1;
-        self.growing_bytes +=
+        self.bytes.growing +=
             size_of::<(Moment, View)>() + if is_shared { 0 } else { size_of_val(&*view) };
         self.guards[number].views.push((moment, view));
     }
@@ -251,7 +186,7 @@ impl<'a> Watch<'a> {
     fn note_leg(&mut self, number: usize, leg: Leg, moment: Moment) {
         let guard = &mut self.guards[number];
         if guard.trail.extend(leg.times[1], leg.ends[1]) {
-            self.growing_bytes += size_of::<(f64, Point)>();
+            self.bytes.growing += size_of::<(f64, Point)>();
         }
         let bounds = guard.range.bounds(self.grid, leg);
         match &mut guard.near {
@@ -263,16 +198,15 @@ impl<'a> Watch<'a> {
     /// Hands the cells that a guard has lately been near their moments, as it goes on to others.
     fn change_near(&mut self, number: usize, near: Option<([Cell; 2], Range<Moment>)>) {
         let old = std::mem::replace(&mut self.guards[number].near, near);
-        let (Some((bounds, moments)), size) = (old, self.grid.size()) else { return };
-        let [low, high] = bounds.map(|corner| size.clamp(corner));
-        for cell in (low.y..=high.y).flat_map(|y| (low.x..=high.x).map(move |x| Cell::new(x, y))) {
+        let (Some(([first, last], moments)), size) = (old, self.grid.size()) else { return };
+        for cell in Area::between(first, last).within(size.into()).cells() {
             let record = self.record_mut(size.at(cell));
             if !record.catchers.contains(&number) {
                 record.catchers.push(number);
             }
             let before = record.near.bytes();
             record.near.add(moments.clone());
-            self.growing_bytes += record.near.bytes().saturating_sub(before);
+            self.bytes.growing += record.near.bytes().saturating_sub(before);
         }
     }
 
@@ -313,57 +247,9 @@ impl<'a> Watch<'a> {
     }
 }
 
-fn pose(guard: &Agent, (cell, heading): Eye) -> Pose {
-    let spec = guard.spec();
-    let gaze = if spec.cone < 360.0 { guard.gaze(heading) } else { Point::new(1.0, 0.0) };
-    // Along a leg, a heading changes in its last digits.
-    let scale = 1e9 / gaze.length();
-    let gaze = [gaze.x, gaze.y].map(|part| (part * scale + 0.5) as i32);
-    (cell, gaze, [spec.cone, spec.sight.unwrap_or(f64::INFINITY)].map(f64::to_bits))
-}
-
 /// The times of the tick that ends at a moment.
 fn tick_before(moment: Moment) -> [f64; 2] {
     [moment.saturating_sub(1), moment].map(f64::from)
-}
-
-/// The bodies other than a guard's own that reach into a box.
-fn bodies_within([low, high]: [Cell; 2], bodies: &[Footprint], own: Footprint) -> Vec<Footprint> {
-    let is_within = |body: &&Footprint| {
-        let (near, far) = (body.corner, body.corner.offset(body.size as i32, body.size as i32));
-        near.x <= high.x && near.y <= high.y && far.x > low.x && far.y > low.y && **body != own
-    };
-    bodies.iter().filter(is_within).copied().collect()
-}
-
-/// What some bodies leave of a view from a cell.
-fn past_bodies(
-    grid: &Grid,
-    open: &View,
-    (eye, own): (Cell, Footprint),
-    bodies: &[Footprint],
-) -> View {
-    let hides = |body: &Footprint, cell: Cell| {
-        // Tracing a line takes far longer than seeing that it runs wide of a body, or stops short.
-        let (way, half) = (Point::from(cell) - eye.into(), body.size as f64 / 2.0);
-        let to = Point::from(body.corner) + Point::new(half - 0.5, half - 0.5) - eye.into();
-        let from_middle = to - way * 0.5;
-        let is_in_the_way = |at| at != eye && at != cell && body.covers(at) && !own.covers(at);
-        (way.x * to.y - way.y * to.x).abs() <= (way.x.abs() + way.y.abs()) * half
-            && from_middle.x.abs() <= way.x.abs() / 2.0 + half
-            && from_middle.y.abs() <= way.y.abs() / 2.0 + half
-            && grid.geometry().line(eye, cell).any(is_in_the_way)
-    };
-    // Between hexagons, a wall on one hand and a body on the other stop sight together.
-    let has_body = |at| !own.covers(at) && bodies.iter().any(|body| body.covers(at));
-    let is_hidden = |cell| match grid.geometry().cells().is_hex() {
-        true => Vision::default().look_past(grid, eye, cell, has_body) != Sighting::Visible,
-        false => bodies.iter().any(|body| hides(body, cell)),
-    };
-    if bodies.is_empty() {
-        return Rc::clone(open);
-    }
-    open.iter().copied().filter(|&index| !is_hidden(grid.size().cell(index as usize))).collect()
 }
 
 /// Asking.
@@ -373,9 +259,14 @@ impl Watch<'_> {
         self.records.get((self.slots[self.grid.size().at(cell)] as usize).checked_sub(1)?)
     }
 
-    /// Roughly what it takes.
+    /// A player's wait on a cell, for the tick that ends at a moment.
+    fn standing(&self, cell: Cell, moment: Moment) -> Leg {
+        Leg { times: tick_before(moment), ends: [self.grid.centre(cell); 2] }
+    }
+
+    /// Roughly how much memory it takes.
     pub(super) const fn bytes(&self) -> usize {
-        self.fixed_bytes + self.growing_bytes
+        self.bytes.fixed + self.bytes.growing
     }
 
     /// For how many moments a cell is seen.
@@ -398,15 +289,21 @@ impl Watch<'_> {
             let mut all = self.seen(cell).clone();
             let is_unseen = |&moment: &Moment| all.meeting(&(moment..moment + 1)).is_none();
             let is_caught = |&moment: &Moment| {
-                let standing =
-                    Leg { times: tick_before(moment), ends: [self.grid.centre(cell); 2] };
-                record.catchers.iter().any(|&guard| self.catches(guard, standing))
+                record
+                    .catchers
+                    .iter()
+                    .any(|&guard| self.catches(guard, self.standing(cell, moment)))
             };
             let caught = record.near.iter().flatten().filter(is_unseen).filter(is_caught);
             all.add_all(caught.map(|moment| moment..moment + 1).collect::<Vec<_>>());
             all
         };
         Some(record.unsafe_to_wait.get_or_init(find).next(from)?.start)
+    }
+
+    /// Whether a player who starts on a cell is seen or caught before the first tick.
+    pub(super) fn is_noticed_at_once(&self, start: Cell) -> bool {
+        self.deadline(start, 0) == Some(0)
     }
 
     /// The guards that may come within reach of a line near a cell in the ticks that end at some
@@ -435,13 +332,12 @@ impl Watch<'_> {
 
     /// The agents that see or catch a player who stands on a cell at a moment.
     pub(super) fn guards_of(&self, cell: Cell, moment: Moment) -> impl Iterator<Item = usize> {
-        let standing = Leg { times: tick_before(moment), ends: [self.grid.centre(cell); 2] };
         let minds = move |&(number, guard): &(usize, &Guard)| {
             let view = guard.views[..guard.views.partition_point(|view| view.0 <= moment)].last();
             let mut body =
                 cell.square(self.player_size).filter_map(|it| self.grid.size().index(it));
             view.is_some_and(|view| body.any(|it| view.1.binary_search(&(it as u32)).is_ok()))
-                || self.catches(number, standing)
+                || self.catches(number, self.standing(cell, moment))
         };
         self.guards.iter().enumerate().filter(minds).map(|(_, guard)| guard.agent)
     }

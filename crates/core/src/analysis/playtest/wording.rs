@@ -11,7 +11,7 @@ impl Playtest {
     pub(super) fn worded(self, navigator: &Navigator, unreachable: Option<&Reason>) -> Self {
         let (summary, details) = match unreachable {
             Some(reason) => (
-                format!("no way to the goal: {reason}"),
+                format!("no way to the goal: {}", reason.in_level(navigator.level())),
                 format!("To mend that, {}.", reason.remedy()),
             ),
             None => (self.summarise(navigator), self.explain(navigator)),
@@ -22,6 +22,7 @@ impl Playtest {
     fn summarise(&self, navigator: &Navigator) -> String {
         let searched = seconds(self.ticks_searched);
         if let Some(margin) = self.margin.map(seconds) {
+            // A margin is rated by how many times a person could react in it.
             let rating = match margin / Self::REACTION {
                 ..1.0 => "too tight",
                 ..2.0 => "tight",
@@ -39,7 +40,7 @@ impl Playtest {
                     (None, _) => "seen at the start".to_owned(),
                     _ if guards.is_empty() => format!("no unseen run within {searched} s"),
                     (_, Some(room)) => format!("no way past {room}"),
-                    (_, None) => format!("no way past {at}"),
+                    (_, None) => format!("no way past {}", navigator.level().spot(*at)),
                 }
             }
             (None, _) => format!("undecided after {searched} s"),
@@ -70,14 +71,13 @@ impl Playtest {
         } else if margin < Self::MOST_MARGIN {
             sentences.push("That margin is set by the time that was searched.".to_owned());
         }
-        let times = [safest, fastest].map(|run| seconds(run.recording.ticks()));
+        let [safe, fast] = [safest, fastest].map(|run| seconds(run.recording.ticks()));
         sentences.push(format!(
-            "The safest run takes {:.1} s, and the fastest unseen one {:.1} s.",
-            times[0], times[1]
+            "The safest run takes {safe:.1} s, and the fastest unseen one {fast:.1} s."
         ));
-        sentences.extend(
-            (!safest.is_best || !fastest.is_best).then(|| "There may be better runs.".to_owned()),
-        );
+        if !safest.is_best || !fastest.is_best {
+            sentences.push("There may be better runs.".to_owned());
+        }
         sentences.join("\n")
     }
 
@@ -112,7 +112,8 @@ impl Playtest {
 }
 
 fn place(navigator: &Navigator, cell: Cell) -> String {
-    room(navigator, cell).map_or(cell.to_string(), |room| format!("{cell} in {room}"))
+    let spot = navigator.level().spot(cell);
+    room(navigator, cell).map_or(spot.to_string(), |room| format!("{spot} in {room}"))
 }
 
 /// The name of a cell's room, if the level has several.

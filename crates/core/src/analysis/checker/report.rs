@@ -1,4 +1,4 @@
-//! The checker: the order that its parts run in.
+//! Runs the checks that suit a level, in order.
 
 use serde::Serialize;
 
@@ -53,19 +53,12 @@ pub fn check(navigator: &Navigator) -> Vec<Finding> {
 fn of_floor_and_agents(navigator: &Navigator, has_graph: bool, findings: &mut Findings<'_>) {
     let Some(reachable) = Reachable::of(navigator) else {
         let remedy = "say which glyph or layer is wall, with --legend or --walls";
-        return findings.add(
-            Code::StartBlocked,
-            Cell::default(),
-            "the level has no floor".to_owned(),
-            remedy,
-        );
+        let message = "the level has no floor".to_owned();
+        return findings.add(Code::StartBlocked, Cell::default(), message, remedy);
     };
     if !reachable.is_complete {
-        findings.skip(
-            "where each agent can get to",
-            "there are too many keys or ways of moving",
-            reachable.home,
-        );
+        let why = "there are too many keys or ways of moving";
+        findings.skip("where each agent can get to", why, reachable.home);
     }
     keys::check(navigator, &reachable, findings);
     floor::portals(navigator, &reachable, findings);

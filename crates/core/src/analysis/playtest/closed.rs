@@ -1,0 +1,171 @@
+//! Where the guards close the way, and searching for as long as it takes to be sure that they do.
+
+use std::cmp::Reverse;
+use std::collections::BTreeMap;
+
+use rustc_hash::FxHashMap;
+
+use super::cycles::minds_others;
+use super::intervals::Moment;
+use super::pace::Waits;
+use super::player::State;
+use super::search::{Reached, Search};
+use super::tester::{Failure, HOUR, Tester, Trial};
+use super::{Blockade, OtherSeed, PlaytestError};
+use crate::grid::Cell;
+use crate::level::Mode;
+use crate::sim::{Agent, Sim};
+
+const OTHER_SEEDS: u64 = 4;
+/// How many cells beyond the furthest that can be reached say who closes the way, at how many moments.
+const CLOSING_CELLS: usize = 6;
+const CLOSING_MOMENTS: usize = 2000;
+/// How many of the guards' cycles a search lasts before it gives up on them.
+const CYCLES: Moment = 4;
+/// Each trial lasts this many times as long as the one before. None follows one that took more than
+/// so many bytes, which keeps a playtest that can't be decided to some seconds.
+const GROWTH: Moment = 4;
+const MOST_BYTES_TO_GO_ON: usize = 24 << 20;
+
+impl<'a> Tester<'a> {
+    /// The last of ever longer trials, and if it has no run, whether it is sure that there is none.
+    pub(super) fn search_until_sure(
+        &mut self,
+        limit: Option<Moment>,
+    ) -> Result<(Trial<'a>, bool), PlaytestError> {
+        let mut trial = self.trial(limit.unwrap_or(self.usual_ticks()))?;
+        loop {
+            let Err(Failure::Closed(reached)) = &trial.result else { return Ok((trial, false)) };
+            let (end, groups) = (trial.pace.end(), self.groups(&trial, reached));
+            if trial.watch.is_noticed_at_once(self.player.start.cell)
+                || groups.iter().any(|it| self.closes(it, &trial, reached, limit.is_some()))
+            {
+                return Ok((trial, true));
+            }
+            let goes_on = limit.is_none() && self.is_worth_more(&trial, reached, &groups);
+            match goes_on.then(|| self.trial((GROWTH * end).min(HOUR))) {
+                Some(Ok(longer)) => trial = longer,
+                None | Some(Err(_)) => return Ok((trial, false)),
+            }
+        }
+    }
+
+    /// Whether a longer trial may decide it: the player is still getting to new places, or a guard
+    /// or a group of them has yet to go through its cycles.
+    fn is_worth_more(&self, trial: &Trial<'_>, reached: &Reached, groups: &[Vec<usize>]) -> bool {
+        let (Trial { pace, watch, .. }, mut earliest) = (trial, FxHashMap::default());
+        for (state, moment) in reached.states(watch, pace) {
+            earliest.entry(state).and_modify(|it| *it = moment.min(*it)).or_insert(moment);
+        }
+        let alone = self.guards.iter().map(std::slice::from_ref);
+        let groups = groups.iter().map(Vec::as_slice).chain(alone);
+        let mut cycles = groups.filter_map(|group| watch.cycle(group.iter().copied()));
+        pace.end() < HOUR
+            && watch.bytes() + reached.bytes() <= MOST_BYTES_TO_GO_ON
+            && (earliest.values().any(|&moment| moment > pace.end() / 2)
+                || watch.has_pending_cycle()
+                || cycles.any(|it| it.ticks < HOUR / 2 && it.from + CYCLES * it.ticks > pace.end()))
+    }
+
+    /// The sets of guards that may be shown to close the way by themselves. The fewer they are, the
+    /// sooner they repeat. None of them makes way for the player, which can't be foreseen.
+    fn groups(&self, trial: &Trial<'_>, reached: &Reached) -> Vec<Vec<usize>> {
+        let is_steady = |&it: &usize| {
+            let hunts_another = self.agent(it).sighting().is_some_and(|it| it.0 != self.number);
+            !minds_others(self.agent(it)) && !hunts_another
+        };
+        if !self.blockers.iter().all(is_steady) {
+            return Vec::new();
+        }
+        let (_, closers) = self.blockade(trial, reached);
+        let stands = |it: usize| trial.watch.cycle([it]).is_some_and(|cycle| cycle.ticks == 1);
+        let with = |others: &[usize]| {
+            let guards = self.guards.iter().copied().filter(is_steady);
+            guards.filter(|it| stands(*it) || others.contains(it)).collect()
+        };
+        let mut groups =
+            [&self.guards, &[][..], &closers[..closers.len().min(1)], &closers].map(with).to_vec();
+        groups.sort_by_key(|group: &Vec<_>| (group.len() < self.guards.len(), group.len()));
+        groups.dedup();
+        groups
+    }
+
+    /// Whether some of the guards leave no way: in the trial's time if that `is_limited`, and else ever.
+    fn closes(
+        &mut self,
+        group: &[usize],
+        trial: &Trial<'_>,
+        reached: &Reached,
+        is_limited: bool,
+    ) -> bool {
+        let Trial { pace, watch, .. } = trial;
+        let blockers = self.blockers.iter().filter(|it| !group.contains(it));
+        let cycle = watch.cycle(group.iter().chain(blockers).copied());
+        // Turns of changing lengths fall in more ways than the search tells apart.
+        let is_thorough = !matches!(pace.waits, Waits::SwingingTurns(_))
+            || cycle.is_some_and(|it| (it.from, it.ticks) == (0, 1));
+        let is_final =
+            |reached: &Reached| is_thorough && (is_limited || reached.is_final(pace, cycle));
+        if group == self.guards {
+            return is_final(reached);
+        }
+        let is_worth_trying = !group.is_empty() && (is_limited || cycle.is_some());
+        let Some(Ok(watch)) = is_worth_trying.then(|| self.watch(group, pace.end())) else {
+            return false;
+        };
+        let found = Search::new(&watch, pace, &mut self.player).run();
+        matches!(found, Ok(Err(reached)) if is_final(&reached))
+    }
+
+    /// Where the shortest way is closed, and the numbers of the guards that close it.
+    pub(super) fn blockade(
+        &self,
+        Trial { watch, pace, .. }: &Trial<'_>,
+        reached: &Reached,
+    ) -> (Blockade, Vec<usize>) {
+        let states: Vec<_> =
+            [self.player.start].into_iter().chain(self.way.iter().map(|it| it.to)).collect();
+        let mut by_cell: FxHashMap<Cell, Vec<State>> =
+            states.iter().map(|it| (it.cell, Vec::new())).collect();
+        for (state, _) in reached.states(watch, pace) {
+            by_cell.entry(state.cell).and_modify(|all| all.push(state));
+        }
+        let is_reached =
+            |state: &State| by_cell[&state.cell].iter().any(|it| it.is_as_far_as(*state));
+        let furthest = states.iter().rposition(is_reached);
+        let beyond = &states[furthest.map_or(0, |index| index + 1).min(states.len() - 1)..];
+        let (cells, end) = furthest.map_or((1, 1), |_| (CLOSING_CELLS, pace.end()));
+        let mut counts = BTreeMap::new();
+        // Whoever watches a later stretch has no part in closing this one.
+        let is_unwatched = |state: &&State| watch.deadline(state.cell, 0).is_none();
+        let ahead = beyond.iter().take(cells).skip_while(is_unwatched);
+        for state in ahead.take_while(|state| !is_unwatched(state)) {
+            let moments = (0..end).step_by(1 + end as usize / CLOSING_MOMENTS);
+            for guard in moments.flat_map(|moment| watch.guards_of(state.cell, moment)) {
+                *counts.entry(guard).or_insert(0usize) += 1;
+            }
+        }
+        let mut numbers: Vec<_> = counts.keys().copied().collect();
+        numbers.sort_by_key(|guard| Reverse(counts[guard]));
+        let guards = numbers.iter().map(|&it| self.agent(it).name().to_owned()).collect();
+        let furthest = furthest.map(|index| states[index].cell);
+        (Blockade { furthest, at: beyond[0].cell, guards, other_seeds: Vec::new() }, numbers)
+    }
+
+    /// If guards go by chance, what the next few seeds give in so many ticks.
+    pub(super) fn other_seeds(&mut self, end: Moment) -> Result<Vec<OtherSeed>, PlaytestError> {
+        let goes_by_chance = |agent: &Agent| {
+            matches!(agent.mode(), Mode::Walk | Mode::Crowd) || agent.spec().swing.amount > 0.0
+        };
+        if !self.guards.iter().chain(&self.blockers).any(|&it| goes_by_chance(self.agent(it))) {
+            return Ok(Vec::new());
+        }
+        let first = self.sim.seed();
+        let try_seed = |seed| {
+            self.sim = Sim::new(self.navigator.clone(), seed);
+            let ticks = self.trial(end)?.result.ok().map(|run| run.recording.ticks());
+            Ok(OtherSeed { seed, ticks })
+        };
+        (1..=OTHER_SEEDS).map(|more| first.wrapping_add(more)).map(try_seed).collect()
+    }
+}
