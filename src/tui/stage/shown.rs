@@ -72,7 +72,7 @@ impl Exit {
         Self { name, area, edge: None, leads, destination: printable(destination) }
     }
 
-    fn of_edge(Edge { from, side, to }: Edge, game: &Game) -> Self {
+    fn of_edge(Edge { from, side, to, .. }: Edge, game: &Game) -> Self {
         let (name, destination) = ("edge".to_owned(), game.maps[game.map_at(to)].name.clone());
         Self { name, area: from.into(), edge: Some(side), leads: Leads::To(to), destination }
     }
@@ -89,7 +89,7 @@ impl Exit {
 
 pub(super) fn exits(level: &Level, game: &Game, map: usize) -> Vec<Exit> {
     let doors = game.warps.iter().filter(|warp| warp.map == map);
-    let back = |&Edge { from, side, to }: &Edge| Edge { from: to, side: side.opposite(), to: from };
+    let back = |it: &Edge| Edge { from: it.to, side: it.side.opposite(), to: it.from, ..*it };
     let edges = game.edges.iter().flat_map(|edge| [*edge, back(edge)]).filter(|edge| {
         game.maps[map].area().contains(edge.from)
             && [edge.from, edge.to].iter().all(|&cell| level.tile(cell).is_walkable())

@@ -6,7 +6,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::{Place, same_name};
-use crate::grid::{Area, Cell, Cells, Pay, Side, Size};
+use crate::grid::{Area, Cell, Cells, Geometry, Pay, Side, Size};
 
 /// What a level knows of the files of another tool that it was read from.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -17,7 +17,7 @@ pub struct Game {
     pub warps: Vec<Warp>,
     /// The steps over the edges of maps that are joined, each of which also leads back.
     pub edges: Vec<Edge>,
-    /// How those are paid for. On entering, each way is a portal of its own.
+    /// How the steps over edges are paid for. On entering, each way is a portal of its own.
     pub pay: Pay,
     /// The shape of the cells that its maps were laid out and joined for.
     pub cells: Cells,
@@ -38,9 +38,9 @@ pub struct Map {
     pub file: String,
     /// The level's cell that is its own 0,0.
     pub origin: Cell,
-    /// In cells.
+    /// Its width in cells.
     pub width: i32,
-    /// In cells.
+    /// Its height in cells.
     pub height: i32,
 }
 
@@ -101,6 +101,9 @@ pub struct Edge {
     pub from: Cell,
     /// The side of it that is the edge.
     pub side: Side,
+    /// The way that the step points: -1, 0 or 1 to the right and down. Up to three steps cross one
+    /// side from a hexagon.
+    pub way: (i32, i32),
     /// The cell beyond.
     pub to: Cell,
 }
@@ -224,10 +227,10 @@ impl Game {
     /// Where someone ends up who steps from one cell onto a warp, or over a joined edge.
     pub(crate) fn exit_by_step(&self, from: Cell, onto: Cell) -> Option<Cell> {
         let is_entered = |warp: &&Warp| warp.area.contains(onto) && warp.entries.contains(&from);
-        let over_edge = |&Edge { from: near, side, to: far }: &Edge| {
-            [(near, side, far), (far, side.opposite(), near)].into_iter().find_map(
-                |(start, side, end)| (start == from && side.of(from) == onto).then_some(end),
-            )
+        let board = Geometry::default().with_cells(self.cells);
+        let leads_over = |start, dx, dy| start == from && board.towards(from, dx, dy) == onto;
+        let over_edge = |&Edge { from: near, way: (dx, dy), to: far, .. }: &Edge| {
+            leads_over(near, dx, dy).then_some(far).or(leads_over(far, -dx, -dy).then_some(near))
         };
         let by_warp = self.warps.iter().filter(is_entered).find_map(Warp::exit);
         by_warp.or_else(|| self.edges.iter().find_map(over_edge))

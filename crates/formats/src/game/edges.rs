@@ -14,14 +14,17 @@ pub(super) fn find(
     is_joined: impl Fn(&Position) -> bool,
 ) -> Vec<Edge> {
     let mut edges = Vec::new();
-    let mut join = |(near, from): (usize, Cell), side: Side, (far, to): (usize, Cell)| {
+    let mut join = |(near, from): (usize, Cell),
+                    (side, way): (Side, _),
+                    (far, to): (usize, Cell)| {
         let is_open =
             |part: &Part, cell, side| part.draft.is_walkable(cell) && !part.draft.bars(cell, side);
         if is_open(&parts[near], from, side)
             && is_open(&parts[far], to, side.opposite())
             && (near, from) != (far, to)
         {
-            edges.push(Edge { from: maps[near].in_level(from), side, to: maps[far].in_level(to) });
+            let (from, to) = (maps[near].in_level(from), maps[far].in_level(to));
+            edges.push(Edge { from, side, way, to });
         }
     };
     let numbered = || parts.iter().enumerate();
@@ -29,13 +32,14 @@ pub(super) fn find(
         numbered().flat_map(|(index, part)| part.positions.iter().map(move |it| (index, it)));
     let placed: Vec<_> = placed.filter(|(_, position)| is_joined(position)).collect();
     for side in [Side::Right, Side::Bottom] {
+        let straight = (side, if side == Side::Right { (1, 0) } else { (0, 1) });
         let across = |point: Point| if side == Side::Right { point.x } else { point.y };
         let along = |point: Point| if side == Side::Right { point.y } else { point.x };
         let first = |at: i32| if side == Side::Right { Cell::new(0, at) } else { Cell::new(at, 0) };
         for (index, part) in numbered().filter(|(_, part)| part.loops.contains(&side)) {
             border(part, side)
                 .zip(0..)
-                .for_each(|(cell, at)| join((index, cell), side, (index, first(at))));
+                .for_each(|(cell, at)| join((index, cell), straight, (index, first(at))));
         }
         let mut by_first_edge = HashMap::<_, Vec<_>>::new();
         for &(index, it) in &placed {
@@ -48,7 +52,7 @@ pub(super) fn find(
                 if parts[near].draft.settings.geometry.cells().is_hex() {
                     let steps =
                         hex_steps([&parts[near], &parts[far]], side, own.corner - other.corner);
-                    steps.for_each(|(from, to)| join((near, from), side, (far, to)));
+                    steps.for_each(|(from, way, to)| join((near, from), (side, way), (far, to)));
                     continue;
                 }
                 let [own_tile, other_tile] =
@@ -57,7 +61,7 @@ pub(super) fn find(
                 for (cell, at) in border(&parts[near], side).zip(0..) {
                     let middle = (f64::from(at) + 0.5) * own_tile + shift;
                     let beyond = first(cell_of(Point::new(middle / other_tile, 0.0)).x);
-                    join((near, cell), side, (far, beyond));
+                    join((near, cell), straight, (far, beyond));
                 }
             }
         }
@@ -66,12 +70,12 @@ pub(super) fn find(
 }
 
 /// The steps over an edge between two maps of hexagons, of which the near one lies so many pixels from
-/// the far one. Those that go straight on come first.
+/// the far one. Each has the way that it points.
 fn hex_steps(
     [near, far]: [&Part; 2],
     side: Side,
     apart: Point,
-) -> impl Iterator<Item = (Cell, Cell)> {
+) -> impl Iterator<Item = (Cell, (i32, i32), Cell)> {
     let (board, [from_tile, to_tile]) =
         (near.draft.settings.geometry, [near, far].map(|it| it.placement.tile_size));
     border(near, side).flat_map(move |from| {
@@ -83,7 +87,9 @@ fn hex_steps(
                 (x * from_tile.x + apart.x) / to_tile.x,
                 (y * from_tile.y + apart.y) / to_tile.y,
             );
-            (from, cell_in(board.cells(), at))
+            let (way, sign) =
+                (board.between(from, to), |it: f64| ((2.0 * it).round() as i32).signum());
+            (from, (sign(way.x), sign(way.y)), cell_in(board.cells(), at))
         })
     })
 }
