@@ -6,16 +6,13 @@ use std::collections::{HashMap, HashSet};
 use bungalow::analysis::{self, Playtest, Verdict};
 use bungalow::formats::{self, ReadOptions};
 use bungalow::grid::{Cell, Cells, Diagonals, Geometry, Pay};
-use bungalow::level::{Edit, Level, Mode};
+use bungalow::level::{AgentSpec, Edit, Level, Mode};
 use bungalow::navigator::RouteOptions;
 use bungalow::sim::{Command, EventKind, Sim, State};
 use proptest::prelude::*;
 use proptest::sample::{Index, select};
 
-use crate::support::{KEYS, level, navigator, opening, run, seeded, sim, walled};
-
-const HEXAGONS: [&str; 4] =
-    ["hex-odd-rows", "hex-even-rows", "hex-odd-columns", "hex-even-columns"];
+use crate::support::{HEXAGONS, KEYS, level, navigator, opening, run, seeded, sim, walled};
 
 /// A board's rules, by the manual's words alone.
 #[derive(Clone, Copy, Debug)]
@@ -197,6 +194,40 @@ proptest! {
     }
 }
 
+proptest! {
+    #![proptest_config(seeded(60))]
+
+    #[test]
+    fn two_on_hexagons_get_home_just_where_trying_every_move_does(
+        cells in select(&HEXAGONS[..]), rows in walled("..#"), places: [Index; 4],
+    ) {
+        let rules = Rules { cells, diagonals: "", diagonal_cost: 1.0, pay: "crossing" };
+        let level = level(&rules.map(&rows, ""));
+        let (floor, grid) = (floor(&level), level.to_grid());
+        let [a, b, a_goal, b_goal] = places.map(|it| *it.get(&floor));
+        prop_assume!(a != b && a_goal != b_goal);
+        let near = |from| floor.iter().copied().filter(|&to| to == from || rules.are_neighbours(from, to)).collect();
+        let options: HashMap<_, Vec<_>> = floor.iter().map(|&from| (from, near(from))).collect();
+        let onward = |&(a, b): &(Cell, Cell)| {
+            let others = &options[&b];
+            let pairs = options[&a].iter().flat_map(move |&c| others.iter().map(move |&d| (c, d)));
+            pairs.filter(move |&(c, d)| c != d && (c, d) != (b, a))
+        };
+        let is_possible = pathfinding::prelude::bfs_reach((a, b), onward).any(|at| at == (a_goal, b_goal));
+
+        let mut crowd = bungalow::crowd::Crowd::new(&grid, [a, b], 0).unwrap();
+        crowd.send(0, a_goal);
+        crowd.send(1, b_goal);
+        let mut before = (a, b);
+        while crowd.step() {
+            let now = (crowd.position(0), crowd.position(1));
+            prop_assert!(onward(&before).any(|it| it == now), "{:?} to {:?}", before, now);
+            before = now;
+        }
+        prop_assert_eq!(before == (a_goal, b_goal), is_possible);
+    }
+}
+
 fn hexagons(rows: &str, more: &str) -> String {
     format!("{rows}\n[map]\nversion = 1\ncells = 'hex-odd-rows'\n{more}")
 }
@@ -362,6 +393,25 @@ fn what_has_no_meaning_on_hexagons_is_refused_with_the_reason() {
 }
 
 #[test]
+fn no_edit_brings_barred_sides_and_hexagons_together() {
+    let mut plain = level(&hexagons("@. / ..", ""));
+    let error = plain.apply(Edit::paint(&plain, [Cell::new(1, 1)], '→')).unwrap_err();
+    assert!(error.to_string().contains("hexagons have no left"), "{error}");
+
+    let (mut ledge, board) = (level("@→ / .."), plain.settings().geometry);
+    assert!(ledge.apply(Edit::settings(&ledge, |it| it.geometry = board)).is_err());
+}
+
+#[test]
+fn paying_on_entry_makes_no_step_one_way_for_the_checker() {
+    for pay in ["crossing", "entering"] {
+        let map = format!("A~B.C\n[map]\npay = '{pay}'\n[links]\nB = {{ C = 1 }}\nC = {{ B = 1 }}");
+        let findings = analysis::check(&navigator(&map));
+        assert!(findings.iter().any(|it| it.code == analysis::Code::WalkerTrap), "{pay}");
+    }
+}
+
+#[test]
 fn shifted_rows_are_hexagons_and_are_saved_as_they_were_drawn() {
     for (text, cells) in [
         ("# # # #\n # . . #\n# . @ #\n # # # #\n", Cells::HexOddRows),
@@ -456,6 +506,17 @@ fn maps_of_hexagons_are_joined_by_all_their_steps_and_by_their_doors() {
         [cost("a:3,1", "b:0,0"), cost("a:3,1", "b:0,2"), cost("a:3,0", "b:0,1")],
         [1.0, 1.0, 2.0]
     );
+    // A player's step over the edge ends on the hexagon that it points at.
+    for (from, (dx, dy), to) in
+        [("a:3,1", (1, -1), "b:0,0"), ("a:3,1", (1, 0), "b:0,1"), ("b:0,2", (-1, -1), "a:3,1")]
+    {
+        let you = AgentSpec { mode: Mode::Player, ..AgentSpec::new("you", from) };
+        let mut sim = Sim::new(navigator.clone(), 0);
+        _ = sim.apply(Edit::settings(navigator.level(), |it| it.agents = vec![you])).unwrap();
+        sim.command(sim.step_towards(0, dx, dy)).unwrap();
+        run(&mut sim, 10);
+        assert_eq!(navigator.level().spot(sim.cell_of(&sim.agents()[0])).to_string(), to);
+    }
     // The door is on 1,3, and can't be walked over.
     assert_eq!(
         [cost("a:2,2", "b:3,3"), cost("a:0,3", "a:2,3"), cost("b:2,1", "b:3,2")],

@@ -181,6 +181,14 @@ fn floor_behind_a_wall_is_never_watched() {
 }
 
 #[test]
+fn a_guard_does_not_watch_from_a_cell_that_it_only_passes_at_a_corner() {
+    let guard = "[[agents]]\nat = 'A'\nmode = 'patrol'\npatrol = ['A', 'B']\nsight = 0";
+    let level = navigator(&format!("A.. / ... / ..B\n{guard}"));
+    let coverage = Coverage::new(&level);
+    assert!(level.grid().size().cells().all(|it| coverage.is_watched(it) == (it.x == it.y)));
+}
+
+#[test]
 fn a_big_hunter_catches_with_any_of_its_cells() {
     let mut sim = field(
         "AGENT; name = 'g'; at = [0, 0]; hunts = 'y'; size = 3; AGENT; name = 'y'; at = [40, 20]",

@@ -10,7 +10,7 @@ use bungalow::sim::{EndingKind, Input, Sim, State};
 use proptest::prelude::*;
 use proptest::sample::{Index, select};
 
-use crate::support::{navigator, run, seeded, sim};
+use crate::support::{HEXAGONS, navigator, run, seeded, sim};
 
 /// It takes three ticks for a step, and is on the far cell from the second.
 const PLAYER: &str =
@@ -74,6 +74,15 @@ fn the_margin_is_half_of_what_a_gap_leaves_and_narrows_by_degrees() {
         (closed.verdict, closed.margin, closed.safest_ticks),
         (Verdict::Watched, None, None)
     );
+}
+
+#[test]
+fn a_sweep_that_changes_no_view_leaves_the_verdict_sure() {
+    // Its lap is no whole number of ticks, so it would never fall into step with a sweep.
+    let owl = "[[agents]]\nat = 'A'\nmode = 'patrol'\npatrol = ['A', 'B']\nspeed = 3\nhunts = 'you'\n\
+        sight = 3\nsweep = true";
+    let map = format!("@.........G / #####A.#### / #####.B####\n{PLAYER}{owl}");
+    assert_eq!(playtest(&map).verdict, Verdict::Watched);
 }
 
 #[test]
@@ -152,11 +161,15 @@ fn guarded_level() -> impl Strategy<Value = (String, Vec<f64>)> {
     let beat = prop::collection::vec(any::<Index>(), 1..4);
     let guard = (beat, select(vec![2.0, 5.0, 10.0]), any::<bool>(), eyes);
     let walls = prop::collection::vec(select(vec!['.', '.', '.', '.', '#']), WIDTH * 4 - 2);
-    (walls, prop::collection::vec(guard, 1..4)).prop_map(|(middle, guards)| {
+    let board = prop_oneof![
+        Just("diagonals = 'none'".to_owned()),
+        select(&HEXAGONS[..]).prop_map(|cells| format!("cells = '{cells}'")),
+    ];
+    (walls, board, prop::collection::vec(guard, 1..4)).prop_map(|(middle, board, guards)| {
         let glyphs = [&['@'], &middle[..], &['G']].concat();
         let floor: Vec<_> = (1..glyphs.len()).filter(|&it| glyphs[it] != '#').collect();
         let rows: Vec<_> = glyphs.chunks(WIDTH).map(String::from_iter).collect();
-        let mut text = format!("{}\n[map]\ndiagonals = 'none'\n{PLAYER}", rows.join("\n"));
+        let mut text = format!("{}\n[map]\n{board}\n{PLAYER}", rows.join("\n"));
         for (beat, speed, chases, (sight, cone, sweep)) in &guards {
             let beat = beat.iter().map(|index| index.get(&floor));
             let beat: Vec<_> = beat.map(|it| format!("[{}, {}]", it % WIDTH, it / WIDTH)).collect();
@@ -176,6 +189,7 @@ fn guarded_level() -> impl Strategy<Value = (String, Vec<f64>)> {
 fn by_every_tick(map: &str, reaches: &[f64]) -> Option<(u64, u64)> {
     let mut sim = Sim::new(navigator(&map.replace("hunts = 'you'", "")), 0);
     let grid = sim.navigator().grid().clone();
+    let board = grid.geometry();
     let cells: Vec<_> = grid.size().cells().filter(|&it| grid.is_walkable(it)).collect();
     let (mut seen, mut places) = (vec![Vec::new(); cells.len()], Vec::<Vec<Point>>::new());
     for tick in 0..TICKS + 252 {
@@ -184,7 +198,7 @@ fn by_every_tick(map: &str, reaches: &[f64]) -> Option<(u64, u64)> {
             let mut looks = guards.iter().map(|it| it.vision().look(&grid, sim.cell_of(it), cell));
             seen.extend(looks.any(|it| it == Sighting::Visible).then_some(tick));
         }
-        places.push(guards.iter().map(bungalow::sim::Agent::position).collect());
+        places.push(guards.iter().map(bungalow::sim::Agent::point).collect());
         sim.tick();
     }
     // The ticks in which a player who goes from one point to another is within a guard's reach.
@@ -197,7 +211,7 @@ fn by_every_tick(map: &str, reaches: &[f64]) -> Option<(u64, u64)> {
             [0.0, nearest.clamp(0.0, 1.0), 1.0].into_iter().any(|share| {
                 let (a, b) = (was + (is - was) * share, from + (to - from) * share);
                 a.distance(b) <= reaches[guard] + 1e-9
-                    && blocked_at(&grid, a.cell(), b.cell()).is_none()
+                    && blocked_at(&grid, board.cell_at(a), board.cell_at(b)).is_none()
             })
         };
         (0..places.len()).filter(|&tick| (0..reaches.len()).any(|it| is_within(tick, it))).collect()
@@ -205,8 +219,8 @@ fn by_every_tick(map: &str, reaches: &[f64]) -> Option<(u64, u64)> {
     // Each wait or step, as its ends and the ticks at which each of its own ticks goes wrong.
     let mut moves = Vec::new();
     for (from, to) in (0..cells.len()).flat_map(|a| (0..cells.len()).map(move |b| (a, b))) {
-        let at =
-            |third: usize| Point::from(cells[from]).towards(cells[to].into(), third as f64 / 3.0);
+        let [start, end] = [from, to].map(|it| board.centre(cells[it]));
+        let at = |third: usize| start.towards(end, third as f64 / 3.0);
         let danger = |(third, &cell): (usize, &usize)| {
             [caught(at(third), at(third + 1)), seen[cell].clone()].concat()
         };
@@ -217,7 +231,7 @@ fn by_every_tick(map: &str, reaches: &[f64]) -> Option<(u64, u64)> {
         } else {
             &[from, to, to]
         };
-        if cells[from].distance(cells[to]) <= 1.0 && from + 1 < cells.len() {
+        if start.distance(end) < 1.01 && from + 1 < cells.len() {
             moves.push((from, to, on.iter().enumerate().map(danger).collect::<Vec<_>>()));
         }
     }

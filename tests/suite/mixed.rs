@@ -16,8 +16,8 @@ use proptest::collection::vec;
 use proptest::prelude::*;
 use proptest::sample::{Index, select};
 
-use self::oracle::{COSTS, Gait, Ground, LEGEND, Portal};
-use crate::support::walled;
+use self::oracle::{Board, COSTS, Gait, Ground, LEGEND, Portal};
+use crate::support::{HEXAGONS, walled};
 
 /// A level, and a script for its run.
 #[derive(Clone)]
@@ -81,6 +81,7 @@ fn settings() -> impl Strategy<Value = String> {
         "repeat = 'back'\n",
         "sight = 3\n",
         "cone = 90\n",
+        "sweep = { angle = 200, period = 0.8 }\n",
         "chase = false\n",
         "fire = { delay = 0.2 }\n",
     ];
@@ -88,7 +89,8 @@ fn settings() -> impl Strategy<Value = String> {
 }
 
 fn role(ground: &Ground) -> impl Strategy<Value = Role> + use<> {
-    let gait = (select(vec![1, 1, 1, 2]), select(vec![0, 0, 1, 2]), select(vec![0.0, 0.0, 0.3]));
+    let sizes = if ground.board.is_hex() { vec![1] } else { vec![1, 1, 1, 2] };
+    let gait = (select(sizes), select(vec![0, 0, 1, 2]), select(vec![0.0, 0.0, 0.3]));
     let gait = gait.prop_map(|(size, costs, turn)| Gait { size, costs, turn });
     let mode = select([&[Mode::AStar, Mode::Table, Mode::Crowd], Mode::ALL].concat());
     let hunts = prop::option::weighted(0.25, 0..MOST_AGENTS);
@@ -144,12 +146,22 @@ fn input(ground: &Ground) -> impl Strategy<Value = Input> + use<> {
     ]
 }
 
-pub(crate) fn mixed() -> impl Strategy<Value = Mixed> {
+fn board() -> impl Strategy<Value = Board> {
+    let cells = select([&HEXAGONS[..], &["square"; 8]].concat());
     let diagonals = select(vec!["strict", "strict", "none", "loose", "any"]);
-    let ground = (prop_oneof![walled(ROOMY), walled(CRAMPED)], diagonals, any::<Option<Index>>())
-        .prop_map(|(rows, diagonals, lock)| {
-            let rows = rows.iter().map(|row| row.chars().collect()).collect();
-            let ground = Ground { rows, diagonals, locked: Vec::new(), portals: Vec::new() };
+    let cost = prop::option::weighted(0.4, select(vec![1.0, 1.5, 2.0]));
+    (cells, diagonals, cost, select(vec!["crossing", "crossing", "entering"])).prop_map(
+        |(cells, diagonals, diagonal_cost, pay)| Board { cells, diagonals, diagonal_cost, pay },
+    )
+}
+
+pub(crate) fn mixed() -> impl Strategy<Value = Mixed> {
+    let ground = (prop_oneof![walled(ROOMY), walled(CRAMPED)], board(), any::<Option<Index>>())
+        .prop_map(|(rows, board, lock)| {
+            // Hexagons have no sides to bar.
+            let glyph = |it| if board.is_hex() && "←→↑↓/".contains(it) { '#' } else { it };
+            let rows = rows.iter().map(|row| row.chars().map(glyph).collect()).collect();
+            let ground = Ground { rows, board, locked: Vec::new(), portals: Vec::new() };
             Ground { locked: lock.and_then(|it| ground.door(it)).into_iter().collect(), ..ground }
         });
     ground.prop_filter("no floor", |it| !it.floor(Gait::PLAIN).is_empty()).prop_flat_map(|ground| {
@@ -196,9 +208,17 @@ impl Role {
 
 impl Mixed {
     fn ground_text(&self) -> String {
-        let Ground { rows, diagonals, locked, portals } = &self.ground;
+        let Ground { rows, board, locked, portals } = &self.ground;
         let mut text = rows.iter().map(|row| String::from_iter(row) + "\n").collect::<String>();
-        _ = writeln!(text, "\n[map]\nversion = 1\ndiagonals = '{diagonals}'");
+        _ = writeln!(
+            text,
+            "\n[map]\nversion = 1\ncells = '{}'\npay = '{}'",
+            board.cells, board.pay
+        );
+        if !board.is_hex() {
+            _ = writeln!(text, "diagonals = '{}'", board.diagonals);
+            text.extend(board.diagonal_cost.map(|cost| format!("diagonal_cost = {cost}\n")));
+        }
         _ = writeln!(text, "locked = [{}]\n{LEGEND}\n[waypoints]", list(locked));
         for (number, (cell, settings)) in self.waypoints.iter().enumerate() {
             _ = writeln!(text, "p{number} = {{ at = [{cell}]{settings} }}");
@@ -242,10 +262,10 @@ impl Mixed {
         format!("{}{}{settings}\n", self.ground_text(), you.text(0))
     }
 
-    /// The same with only straight steps, and portals as long as a whole number of those.
+    /// This level with no diagonal steps, and portals as long as a whole number of those.
     pub(crate) fn on_the_beat(mut self) -> Self {
         self.ground.portals.iter_mut().for_each(|portal| portal.cost = portal.cost.ceil());
-        self.ground.diagonals = "none";
+        self.ground.board.diagonals = "none";
         self
     }
 

@@ -166,6 +166,23 @@ fn no_player_slips_by_for_its_size_its_speed_or_its_turns() {
 }
 
 #[test]
+fn with_turns_a_step_may_end_where_a_guard_stood_when_its_tick_began() {
+    // The guard pauses on A, and then dashes off down its passage, which it does in one tick.
+    let map = format!(
+        "@A.G / #.## / #B##{PLAYER}speed = 60\nturns = true\n[[agents]]\nat = 'A'\nmode = 'patrol'\n\
+         patrol = ['A', 'B']\nrepeat = 'once'\npause = 0.2\nspeed = 500\nhunts = 'you'\nchase = false\nsight = 0"
+    );
+    let mut alone = sim(&map);
+    let has_left = |_: &u64| {
+        alone.tick();
+        alone.agents()[1].position().y == 2.0
+    };
+    let leaves = (1..50).find(has_left).unwrap();
+    // The first of three steps is in that very tick, and one more tick notices the win.
+    assert_eq!(playtest(&map).ticks, Some(leaves + 2 + 1));
+}
+
+#[test]
 fn nobody_passes_through_a_guard_at_any_speed() {
     for speed in ["7", "40", "333", "1000000"] {
         for chase in [true, false] {

@@ -28,6 +28,9 @@ pub(crate) fn sim(text: &str) -> Sim {
     Sim::new(navigator(text), 0)
 }
 
+pub(crate) const HEXAGONS: [&str; 4] =
+    ["hex-odd-rows", "hex-even-rows", "hex-odd-columns", "hex-even-columns"];
+
 /// A legend with a key, `!`, and the door that it opens, `^`.
 pub(crate) const KEYS: &str =
     "\n[legend]\n'!' = { gives = 'brass' }\n'^' = { kind = 'door', needs = 'brass' }\n";

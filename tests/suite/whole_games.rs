@@ -277,6 +277,25 @@ fn the_rule_that_is_suggested_works_and_keys_work_across_maps() {
 }
 
 #[test]
+fn findings_and_verdicts_give_cells_as_their_own_map_has_them() {
+    let with = |settings: &str| {
+        let folder = tempfile::tempdir().unwrap();
+        write_row(folder.path(), "yard", ".........", &[]);
+        write_row(folder.path(), "shed", ".....#.", &[(0, "A", json!({})), (6, "B", json!({}))]);
+        let you = "[[agents]]\nname = 'you'\nmode = 'player'\nat = 'shed:0,0'\n";
+        fs::write(folder.path().join("bungalow.toml"), format!("{you}{settings}")).unwrap();
+        formats::open(folder.path()).unwrap().navigator
+    };
+    let summary = |settings| analysis::Playtest::new(&with(settings), 0, None).unwrap().summary;
+    let owl = "goal = 'shed:4,0'\n[[agents]]\nat = 'shed:3,0'\nhunts = 'you'\nsight = 0";
+    let details = analysis::Playtest::new(&with(owl), 0, None).unwrap().details;
+    assert!(details.starts_with("The way is closed at shed:3,0"), "{details}");
+    assert!(summary("goal = 'shed:5,0'").contains("shed:5,0 can't be stood on"));
+    let findings = analysis::check(&with("[links]\n'shed:A' = { 'shed:B' = 1 }"));
+    assert!(findings[0].message.ends_with("through the wall at shed:5,0"), "{findings:?}");
+}
+
+#[test]
 fn a_landing_may_be_the_object_that_names_the_map_that_is_left() {
     let folder = tempfile::tempdir().unwrap();
     write_row(folder.path(), "old_mill", "#..", &[(2, "exit", json!({ "to": "lane" }))]);

@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use bungalow::grid::Cell;
+use bungalow::grid::{Cell, Point};
 use pathfinding::prelude::{bfs_reach, dijkstra_reach};
 use proptest::sample::Index;
 
@@ -53,10 +53,36 @@ pub(super) struct Portal {
     pub(super) is_one_way: bool,
 }
 
+/// The rules of the board, as a file has them.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Board {
+    pub(super) cells: &'static str,
+    pub(super) diagonals: &'static str,
+    pub(super) diagonal_cost: Option<f64>,
+    pub(super) pay: &'static str,
+}
+
+impl Board {
+    pub(super) fn is_hex(self) -> bool {
+        self.cells != "square"
+    }
+
+    /// Where a cell lies on the plane, with neighbours 1 apart.
+    pub(super) fn centre(self, Cell { x, y }: Cell) -> Point {
+        let shift = |line: i32| f64::from((line & 1 == 1) == self.cells.contains("odd")) / 2.0;
+        let (column, row, across) = (f64::from(x), f64::from(y), 0.75f64.sqrt());
+        match self.cells {
+            "square" => Point::new(column, row),
+            "hex-odd-rows" | "hex-even-rows" => Point::new(column + shift(y), row * across),
+            _ => Point::new(column * across, row + shift(x)),
+        }
+    }
+}
+
 #[derive(Clone, Debug)]
 pub(super) struct Ground {
     pub(super) rows: Vec<Vec<char>>,
-    pub(super) diagonals: &'static str,
+    pub(super) board: Board,
     pub(super) locked: Vec<Cell>,
     pub(super) portals: Vec<Portal>,
 }
@@ -128,15 +154,28 @@ impl Ground {
     }
 
     pub(super) fn steps(&self, gait: Gait, at: Cell, keys: Held) -> Vec<Step> {
-        let cost = |cell| self.cost(gait, cell, keys);
+        let (board, cost) = (self.board, |cell| self.cost(gait, cell, keys));
         let Some(here) = cost(at) else { return Vec::new() };
-        let free_beside = ["any", "loose", "strict"].iter().position(|&it| it == self.diagonals);
+        let free_beside = ["any", "loose", "strict"].iter().position(|&it| it == board.diagonals);
         let walk = |way @ (dx, dy): (i32, i32)| {
             let (to, there) = (at.offset(dx, dy), cost(at.offset(dx, dy))?);
             let free = || [at.offset(dx, 0), at.offset(0, dy)].into_iter().filter_map(cost).count();
-            let is_allowed = dx * dy == 0 || free_beside.is_some_and(|needed| free() >= needed);
-            (to != at && is_allowed && !self.is_barred(gait, at, way))
-                .then(|| (to, at.distance(to) * f64::midpoint(here, there), Some(way)))
+            let line = board.centre(to) - board.centre(at);
+            let (is_allowed, length) = match line.length() {
+                ..1.01 => (to != at, 1.0),
+                _ if board.is_hex() => return None,
+                length => (
+                    free_beside.is_some_and(|needed| free() >= needed),
+                    board.diagonal_cost.unwrap_or(length),
+                ),
+            };
+            let rate = if board.pay == "entering" { there } else { f64::midpoint(here, there) };
+            let heading = ((2.0 * line.x).round() as i32, (2.0 * line.y).round() as i32);
+            (is_allowed && !self.is_barred(gait, at, way)).then_some((
+                to,
+                length * rate,
+                Some(heading),
+            ))
         };
         let hop = |it: &Portal| {
             let back = (it.to == at && !it.is_one_way).then_some(it.from);
@@ -183,9 +222,9 @@ impl Ground {
         self.costs_after(Gait { turn: 0.0, ..gait }, start, via).contains_key(&to)
     }
 
-    /// The same for a member of a crowd, which steps 4-way and has no keys.
+    /// Whether a member of a crowd, which takes no diagonal step and has no keys, can get to a goal.
     pub(super) fn has_crowd_way(&self, from: Cell, to: Cell) -> bool {
-        let ground = Self { diagonals: "none", ..self.clone() };
+        let ground = Self { board: Board { diagonals: "none", ..self.board }, ..self.clone() };
         let onward = |&at: &Cell| ground.steps(Gait::PLAIN, at, [false; 2]).into_iter();
         bfs_reach(from, |at| onward(at).map(|step| step.0)).any(|cell| cell == to)
     }

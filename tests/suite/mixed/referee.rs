@@ -16,6 +16,7 @@ use super::oracle::{Gait, Ground, Held, Portal};
 pub(super) struct Track {
     pub(super) gait: Gait,
     pub(super) keys: Held,
+    /// On the plane.
     position: Point,
     /// Where the level has it start.
     start: Option<Place>,
@@ -37,13 +38,19 @@ fn keys_of(sim: &Sim, agent: usize) -> Held {
     ["brass", "iron"].map(|name| sim.agents()[agent].keys().contains(legend.keys_named(&[name])))
 }
 
-/// A point on an edge is on any of the cells that meet there.
-fn cells_at(point: Point) -> impl Iterator<Item = Cell> {
-    let nudges = [(-1e-6, -1e-6), (-1e-6, 1e-6), (1e-6, -1e-6), (1e-6, 1e-6)];
-    nudges.into_iter().map(move |(dx, dy)| (point + Point::new(dx, dy)).cell())
+/// The cells whose centres are nearest to a point of the plane: on an edge, all that meet there.
+fn cells_at(ground: &Ground, point: Point) -> Vec<Cell> {
+    let (board, two) = (ground.board, Cell::new(2, 2));
+    let pitch = (board.centre(two) - board.centre(Cell::default())) * 0.5;
+    let rough = Point::new(point.x / pitch.x, point.y / pitch.y).cell();
+    let mut cells: Vec<_> = (0..9).map(|way| rough.offset(way % 3 - 1, way / 3 - 1)).collect();
+    let gap = |&cell: &Cell| board.centre(cell).distance(point);
+    let least = cells.iter().map(gap).fold(f64::MAX, f64::min);
+    cells.retain(|cell| gap(cell) < least + 2e-6);
+    cells
 }
 
-/// The shortest way from one point to another that touches a corner of the second's cell.
+/// The shortest way from one point to another that touches a corner of the second's square.
 fn by_a_corner(from: Point, to: Point) -> f64 {
     let offsets = [(-0.5, -0.5), (-0.5, 0.5), (0.5, -0.5), (0.5, 0.5)];
     let corners = offsets.map(|(dx, dy)| Point::from(to.cell()) + Point::new(dx, dy));
@@ -61,11 +68,14 @@ impl Referee {
     }
 
     fn floor_at(&self, gait: Gait, point: Point, keys: Held) -> BTreeSet<Cell> {
-        cells_at(point).filter(|&cell| self.ground.cost(gait, cell, keys).is_some()).collect()
+        cells_at(&self.ground, point)
+            .into_iter()
+            .filter(|&cell| self.ground.cost(gait, cell, keys).is_some())
+            .collect()
     }
 
     fn put_down(&self, sim: &Sim, agent: usize, gait: Gait) -> Track {
-        let (position, keys) = (sim.agents()[agent].position(), keys_of(sim, agent));
+        let (position, keys) = (sim.agents()[agent].point(), keys_of(sim, agent));
         let (start, cells) =
             (sim.agents()[agent].spec().at.clone(), self.floor_at(gait, position, keys));
         Track { gait, keys, position, start, cells, is_dropped: true }
@@ -89,8 +99,7 @@ impl Referee {
             );
             let is_put = matches!(command, Some(&Command::Put { agent: it, .. }) if it == agent);
             let goes_with_its_start = |old: &Track| {
-                let is_there =
-                    matches!(old.start, Some(Place::Cell(at)) if old.position == at.into());
+                let is_there = matches!(old.start, Some(Place::Cell(at)) if old.position == self.ground.board.centre(at));
                 is_there && old.start != new.start
             };
             let old = old.filter(|old| !goes_with_its_start(old));
@@ -134,7 +143,7 @@ impl Referee {
             if let Err(foul) = self.follow(sim, agent, &portals.collect::<Vec<_>>()) {
                 let is_seated = was_dropped && now.mode() == Mode::Crowd;
                 let from = self.tracks[agent].position;
-                let (name, to) = (now.name(), now.position());
+                let (name, to) = (now.name(), now.point());
                 prop_assert!(
                     is_seated,
                     "{name} {foul} in tick {}: {from:?} to {to:?}",
@@ -155,7 +164,7 @@ impl Referee {
         portals: &[(Cell, Cell)],
     ) -> Result<(), &'static str> {
         let Track { gait, keys: old_keys, position: start, .. } = self.tracks[agent];
-        let (spec, end) = (sim.agents()[agent].spec(), sim.agents()[agent].position());
+        let (spec, end) = (sim.agents()[agent].spec(), sim.agents()[agent].point());
         // A crowd does each step in a fiftieth of a tick less than its beat, and waits out the rest.
         let haste = if sim.agents()[agent].mode() == Mode::Crowd { 0.02 } else { 0.0 };
         let ticks_a_cell = 50.0 / (spec.speed + spec.swing.amount);
@@ -166,26 +175,28 @@ impl Referee {
         // Two steps make a corner.
         let most_steps = if stride < 1.0 { 2 } else { 2 * stride.ceil() as usize + 1 };
         let (mut from, mut cells, mut passed) = (start, self.tracks[agent].cells.clone(), vec![]);
-        let entries = portals.iter().map(|&(entry, exit)| (Point::from(entry), Some(exit)));
-        for (to, exit) in entries.chain([(end, None)]) {
+        let board = self.ground.board;
+        let entries = portals.iter().map(|&portal| (board.centre(portal.0), Some(portal)));
+        for (to, portal) in entries.chain([(end, None)]) {
             if from.distance(to) > stride * 1.001 {
                 return Err("jumps");
             }
             // One that steers can go round a cell's corner in three, if it passes that close.
             let steers = sim.agents()[agent].mode() == Mode::Potential;
-            let goes_round = steers && by_a_corner(from, to) <= stride;
+            let goes_round = steers && (board.is_hex() || by_a_corner(from, to) <= stride);
             let near = self.within(agent, cells, keys, most_steps + usize::from(goes_round));
-            cells = cells_at(to).filter(|cell| near.contains(cell)).collect();
+            cells =
+                cells_at(&self.ground, to).into_iter().filter(|cell| near.contains(cell)).collect();
             passed.extend(near);
             if cells.is_empty() {
                 return Err("enters a wall or crosses a barred side");
             }
-            let Some(exit) = exit else { break };
-            let steps = self.ground.steps(gait, to.cell(), keys);
+            let Some((entry, exit)) = portal else { break };
+            let steps = self.ground.steps(gait, entry, keys);
             if !steps.iter().any(|step| (step.0, step.2) == (exit, None)) {
                 return Err("takes a portal that is not there");
             }
-            (from, cells) = (exit.into(), BTreeSet::from([exit]));
+            (from, cells) = (board.centre(exit), BTreeSet::from([exit]));
         }
         let most = passed.iter().fold(old_keys, |keys, &cell| self.ground.take(gait, cell, keys));
         if (0..2).any(|key| keys[key] && !most[key] || old_keys[key] && !keys[key]) {

@@ -95,7 +95,8 @@ fn by_trying_everything(navigator: &Navigator, ticks: u64) -> Option<u64> {
                 let you = &sim.agents()[0];
                 let next = you.legs_ahead().next().map(|(to, is_portal)| (to.cell(), is_portal));
                 let since = if is_busy(&sim) { since + 1 } else { 0 };
-                let at = you.position().cell();
+                // Two steps that are on one cell by now differ in where they came from.
+                let at = [you.point().x, you.point().y].map(|it| (it * 1e6).round() as i64);
                 runs.extend(
                     known
                         .insert((at, next, since, you.keys(), you.via().len()))
@@ -194,6 +195,20 @@ fn has_way_unseen(case: &Mixed, is_seen: impl Fn(Cell) -> bool) -> bool {
     })
 }
 
+/// The cells of the way that `you` takes in a run, which among equally cheap ones may not be `route`'s.
+fn way_taken(case: &Mixed) -> Vec<Cell> {
+    let mut sim = Sim::new(navigator(&case.text("mode = 'astar'\nspeed = 0.001")), 0);
+    sim.tick();
+    let (board, mut cells) = (sim.navigator().grid().geometry(), vec![case.you().from]);
+    for (corner, is_portal) in sim.agents()[0].legs_ahead() {
+        let (from, to) = (cells[cells.len() - 1], corner.cell());
+        let steps = if is_portal { 1 } else { board.steps_between(from, to) };
+        let along = |step| board.between(from, to) * (step as f64 / steps as f64);
+        cells.extend((1..=steps).map(|step| board.cell_at(board.centre(from) + along(step))));
+    }
+    cells
+}
+
 const PLAYERS: &[&str] = &[
     "speed = 5",
     "speed = 37",
@@ -229,7 +244,7 @@ proptest! {
         // An agent that takes the cheapest way is seen in a run just if it crosses such a cell.
         let level = navigator(&text.replacen("'player'", "'astar'", 1));
         let route = level.route(case.you().from, case.you().to, level.options_of("you").unwrap().via(case.you().via.clone())).unwrap();
-        let crosses = route.path().iter().any(|at| case.you().gait.body(at.cell()).any(is_seen));
+        let crosses = route.is_found() && way_taken(&case).iter().any(|&at| case.you().gait.body(at).any(is_seen));
         let (mut sim, mut was_seen) = (Sim::new(level.clone(), 0), false);
         while route.is_found() && !sim.is_still() {
             was_seen |= sim.tick().iter().any(|event| event.kind == EventKind::Saw(0));

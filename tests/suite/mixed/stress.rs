@@ -183,7 +183,7 @@ const fn steers(agent: &Agent) -> bool {
 
 #[test]
 fn everyone_keeps_to_the_rules_and_arrives_when_it_can() {
-    let wanted = "none, strict, loose, any, Send, SetMode, Step, Put, AddCrowd, SendCrowd, Throw, \
+    let wanted = "none, strict, loose, any, hex-odd-rows, hex-even-columns, entering, Send, SetMode, Step, Put, AddCrowd, SendCrowd, Throw, \
         Paint, PaintAhead, Lock, AddPortal, RemovePortal, Resize, Undo, waypoint, resting, saw, \
         lost, caught, fired, hit, took, portal, astar true, astar false, table true, table false, \
         crowd true, crowd false, walk true, patrol true, linear true, linear false, \
@@ -233,7 +233,11 @@ fn everyone_keeps_to_the_rules_and_arrives_when_it_can() {
         for (agent, to) in strolls {
             stroll(&mut game, agent, to, met)?;
         }
-        met.insert(case.ground.diagonals.to_owned());
+        let board = case.ground.board;
+        met.extend(
+            [if board.is_hex() { board.cells } else { board.diagonals }, board.pay]
+                .map(str::to_owned),
+        );
         met.extend(game.frames.iter().flat_map(|it| &it.0).map(|it| it.kind.name().to_owned()));
         Ok(())
     });
