@@ -149,6 +149,10 @@ pub(super) fn apply(document: &mut DocumentMut, old: &InlineTable, new: &InlineT
             }
             Item::Table(written) => {
                 table(written, old, new);
+                // Hexagons refuse these even at their usual values, which `old` does not have.
+                if name == "map" && new.contains_key("cells") {
+                    written.retain(|key, _| !matches!(key, "diagonals" | "diagonal_cost"));
+                }
                 if name == "rooms" {
                     let order: HashMap<_, _> = new.iter().map(|entry| entry.0).zip(0..).collect();
                     written
