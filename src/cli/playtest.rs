@@ -4,7 +4,7 @@ use std::collections::HashSet;
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
-use bungalow::analysis::Playtest;
+use bungalow::analysis::{Playtest, UnseenRun};
 use bungalow::formats;
 use bungalow::level::printable;
 use bungalow::navigator::Navigator;
@@ -40,7 +40,8 @@ pub(super) fn run(args: &Args, out: &mut Output) -> Result<Answer, Failure> {
     }
     memory::for_run(&navigator)?;
     let playtest = Playtest::new(&navigator, args.seed, args.ticks)?;
-    let run = if args.safest { playtest.safest.as_ref() } else { playtest.run.as_ref() };
+    let (run, name) =
+        if args.safest { (&playtest.safest, "safest") } else { (&playtest.run, "fastest") };
     match (&args.record, run) {
         (Some(path), Some(run)) => {
             let text = formats::recording_to_text(&run.recording, navigator.level())?;
@@ -56,7 +57,7 @@ pub(super) fn run(args: &Args, out: &mut Output) -> Result<Answer, Failure> {
     if args.map.json {
         output::json(out, &playtest)
     } else {
-        print(out, &navigator, &playtest, args.safest)
+        print(out, &navigator, &playtest, (run.as_ref(), name))
     }?;
     Ok(playtest.unseen.into())
 }
@@ -73,10 +74,8 @@ fn print(
     out: &mut Output,
     navigator: &Navigator,
     playtest: &Playtest,
-    is_safest: bool,
+    (run, name): (Option<&UnseenRun>, &str),
 ) -> std::io::Result<()> {
-    let (run, name) =
-        if is_safest { (&playtest.safest, "safest") } else { (&playtest.run, "fastest") };
     let track = run.iter().flat_map(|run| &run.track);
     let cells: HashSet<_> = track.map(|position| position.cell()).collect();
     let start = navigator
@@ -114,8 +113,7 @@ fn print(
 fn sentences(playtest: &Playtest) -> Vec<String> {
     /// How many chokepoints are listed.
     const LISTED: usize = 12;
-    let verdict = format!("Verdict: {}.", playtest.summary);
-    let mut lines = vec![verdict];
+    let mut lines = vec![format!("Verdict: {}.", playtest.summary)];
     lines.extend(playtest.details.lines().map(str::to_owned));
     if let Some(ticks) = playtest.direct_ticks {
         let (share, chokepoints) =

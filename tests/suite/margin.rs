@@ -86,6 +86,18 @@ fn a_sweep_that_changes_no_view_leaves_the_verdict_sure() {
 }
 
 #[test]
+fn a_slight_change_to_a_guard_changes_the_margin_slightly() {
+    let map = formats::Bundled::named("night-watch").unwrap().text;
+    let margin = playtest(map).margin.unwrap();
+    for (old, new) in
+        [("period = 6", "period = 6.1"), ("cone = 50", "cone = 51"), ("speed = 8", "speed = 8.1")]
+    {
+        assert!(map.contains(old));
+        assert!(playtest(&map.replace(old, new)).margin.unwrap().abs_diff(margin) <= 3, "{new}");
+    }
+}
+
+#[test]
 fn a_time_limit_that_narrows_the_margin_is_blamed_for_it() {
     let playtest = Playtest::new(&navigator(&slit(20)), 0, Some(40)).unwrap();
     assert_eq!((playtest.margin, playtest.bottleneck), (Some(40 - 13 - 12), None));
