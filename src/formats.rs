@@ -9,8 +9,10 @@ pub use bungalow_formats::*;
 
 /// Bundled maps as an earlier release had them. A recording holds only a hash of its level, so
 /// those that were made then need these.
-const EARLIER: &[(&str, &str)] =
-    &[("night-watch", include_str!("../maps/earlier/night-watch.map"))];
+const EARLIER: &[(&str, &str)] = &[
+    ("night-watch", include_str!("../maps/earlier/night-watch.map")),
+    ("lesson", include_str!("../maps/earlier/lesson.map")),
+];
 
 /// Reads a recording, as [`bungalow_formats::read_recording`] does. One that was made on an earlier
 /// release's copy of a bundled map is played on that copy.

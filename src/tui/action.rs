@@ -17,6 +17,11 @@ pub(super) enum Context {
 }
 
 impl Context {
+    /// Whether it is of the first view, which the others are opened from.
+    pub(super) const fn is_home(self) -> bool {
+        matches!(self, Self::Watching | Self::Playing)
+    }
+
     /// Its view's name in the title, the list of actions and the manual.
     pub(super) const fn name(self) -> &'static str {
         match self {
@@ -62,6 +67,12 @@ pub(super) enum Role {
     Player,
 }
 
+impl Role {
+    pub(super) const fn name(self) -> &'static str {
+        ["guard", "wanderer", "player"][self as usize]
+    }
+}
+
 /// What the mouse draws in the inspector.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Pen {
@@ -86,6 +97,7 @@ pub(super) enum Action {
     Back,
     Quit,
     Suspend,
+    Redraw,
     Zoom,
     Sidebar,
     Page(i32),
@@ -117,6 +129,8 @@ pub(super) enum Action {
     Room(usize),
     /// To the named place of a game that is on a cell.
     GoTo(Cell),
+    /// To a cell, whatever is there.
+    Send(Cell),
     Rooms,
     /// Shows a cell, in whichever map of a game it is.
     LookAt(Cell),
@@ -137,6 +151,7 @@ pub(super) enum Action {
     Ghost,
     /// Adds the chosen agent's route, or the player's verdict, as an expectation.
     Expect,
+    ExpectRoute,
     Expectations,
     Maps,
     Inspect,
@@ -150,6 +165,7 @@ pub(super) enum Action {
     Turns,
 
     StartHere,
+    AllModes,
     Partial,
     Smooth,
     Grow(i32),
@@ -157,7 +173,6 @@ pub(super) enum Action {
     Via,
     Heuristic,
     Weight(i32),
-    Arrows,
     Figures,
     Pen(Pen),
     /// Uses a pen at the cursor.

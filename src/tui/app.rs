@@ -1,6 +1,5 @@
 //! The stack of views over the stage, and how input and time reach it.
 
-use std::mem::take;
 use std::path::PathBuf;
 use std::time::Duration;
 
@@ -10,9 +9,9 @@ use ratatui::layout::{Position, Rect};
 
 use super::action::{Action, Context};
 use super::frame::{Frame, Layout};
-use super::input::{Gesture, Input};
-use super::paint::{Buttons, Look};
-use super::stage::{Document, Focus, SMALL_LEVEL, Stage};
+use super::input::{Gesture, Input, Key};
+use super::paint::{Buttons, Look, Surface};
+use super::stage::{Document, Focus, Stage, ViewNeeds};
 use super::view::{Dialog, Next, Request, View};
 use super::views::{self, CrowdPlan, Rewind, Walls, Watch};
 use super::{caption, dialogs, finder, keys, overlays};
@@ -40,7 +39,7 @@ pub(crate) struct Launch {
 
 pub(crate) struct App {
     pub(super) stage: Stage,
-    /// Never empty.
+    /// The one in charge is last. There is always one.
     views: Vec<Box<dyn View>>,
     dialog: Option<Box<dyn Dialog>>,
     look: Look,
@@ -112,7 +111,10 @@ impl App {
     }
 
     pub(super) fn is_busy(&self) -> bool {
-        self.is_moving() || self.stage.insights.are_awaited() || self.stage.is_rereading()
+        self.is_moving()
+            || self.stage.insights.are_awaited
+            || self.stage.is_rereading()
+            || self.stage.is_waiting()
     }
 
     /// How long from one [`advance`](Self::advance) to the next, if nothing comes in.
@@ -131,16 +133,14 @@ impl App {
         let is_asking = self.dialog.is_some() && self.context() == Context::Editing;
         let has_news =
             self.stage.poll_backup(elapsed) | (!is_asking && self.stage.poll_file(elapsed));
-        let fairness = &mut self.stage.fairness;
-        let has_ghost = fairness.current().is_some() && take(&mut fairness.is_ghost_awaited);
-        if has_ghost && self.dialog.is_none() {
-            self.follow(Next::Do(Action::Ghost));
+        self.stage.poll_planning(Duration::ZERO);
+        while self.dialog.is_none()
+            && let Some(action) = self.stage.take_ready_action(self.context())
+        {
+            self.follow(Next::Do(action));
         }
-        let is_watched = self.dialog.is_none() && self.views.len() == 1;
-        let mode = is_watched.then(|| self.stage.take_awaited_mode()).flatten();
-        self.follow(mode.map_or(Next::Stay, |mode| Next::Do(Action::Mode(mode))));
         self.raise_question();
-        was_busy || has_news || has_ghost || mode.is_some()
+        was_busy || has_news
     }
 
     fn raise_question(&mut self) {
@@ -154,6 +154,10 @@ impl App {
     }
 
     pub(super) fn handle(&mut self, input: &Input) -> Option<Request> {
+        // A garbled screen may hide a dialog.
+        if *input == Input::Key(Key::Ctrl('L')) {
+            return Some(Request::Redraw);
+        }
         let next = match (self.dialog.take(), input) {
             (Some(dialog), &Input::Key(key)) => dialog.key(key, &mut self.stage),
             (Some(dialog), &Input::Mouse(gesture, at)) => {
@@ -200,6 +204,7 @@ impl App {
                 }
                 Next::Open(view) => {
                     self.stage.layers.hide_temporary();
+                    self.stage.awaited.clear();
                     self.views.push(view);
                     self.scroll = 0;
                 }
@@ -236,8 +241,8 @@ impl App {
 
     fn act(&mut self, action: Action) -> Next {
         let (context, page) = (self.context(), usize::from(self.layout.sidebar.height / 2));
-        self.stage.fairness.is_ghost_awaited = false;
         match action {
+            _ if self.stage.puts_off(action, context) => {}
             Action::Help => return dialogs::help(context),
             Action::Zoom => {
                 self.stage.camera.zoom(self.stage.bounds().size());
@@ -269,6 +274,7 @@ impl App {
     /// Leaves a view, unless there is first an overlay to take away.
     fn go_back(&mut self) -> Next {
         let had_overlay = self.stage.layers.has_temporary();
+        self.stage.awaited.clear();
         self.stage.layers.hide_temporary();
         if self.views.len() == 1 {
             return views::act(Action::Back, &mut self.stage);
@@ -353,27 +359,25 @@ impl App {
         self.stage.has_room = self.layout.is_roomy();
         let map_area = self.layout.map;
         let (view, stage) = self.view_and_stage();
-        stage.camera.frame(map_area, bounds, stage.focus_point(), &theme);
-        stage.play.is_in_view = matches!(view.context(stage), Context::Watching | Context::Playing);
         stage.insights.begin_frame();
-        stage.want_rooms();
-        stage.want_survey();
-        if stage.level().size().area() <= SMALL_LEVEL || stage.game().is_some() {
-            stage.insights.want_findings(stage.sim.navigator());
-        }
-        overlays::prepare(stage);
+        stage.needs = ViewNeeds::default();
         view.prepare(stage);
+        stage.want_what_is_lacking();
+        overlays::prepare(stage);
+        stage.insights.end_frame();
+        stage.camera.frame(map_area, bounds, stage.focus_point(), &theme);
 
-        let frame = Frame { stage: &self.stage, view: self.view(), layout: self.layout, theme };
-        let (mut buffer, mut buttons) = (Buffer::empty(area), Buttons::default());
-        let scroll = frame.draw(self.scroll, &mut buffer, &mut buttons);
+        let Self { stage, layout, .. } = &*self;
+        let frame =
+            Frame { stage, view: self.view(), context: self.context(), layout: *layout, theme };
+        let mut surface =
+            Surface { buffer: Buffer::empty(area), buttons: Buttons::default(), theme };
+        self.scroll = frame.draw(self.scroll, &mut surface);
         if let Some(dialog) = &self.dialog {
-            // While it is open, only its own buttons count.
-            buttons = Buttons::default();
-            dialog.draw(frame.theme, &mut buffer, &mut buttons);
+            dialog.draw(&mut surface);
         }
-        (self.scroll, self.buttons) = (scroll, buttons);
-        self.look.reduce(&mut buffer);
-        buffer
+        self.buttons = surface.buttons;
+        self.look.reduce(&mut surface.buffer);
+        surface.buffer
     }
 }

@@ -1,13 +1,11 @@
 //! The map's own lines for the screen, one at a time in a band above it.
 
-use ratatui::buffer::Buffer;
 use ratatui::layout::{Margin, Rect};
 use ratatui::style::{Style, Stylize};
-use ratatui::text::Line;
 
 use super::action::{Action, Context};
 use super::keys;
-use super::paint::{Buttons, Theme, mix, wrapped, wrapped_within};
+use super::paint::{Surface, mix, wrapped, wrapped_within};
 use super::stage::Stage;
 
 /// The columns at the right for the count and the key.
@@ -21,7 +19,7 @@ fn columns(width: u16) -> usize {
 
 /// The rows that the longest caption needs, so that the map does not jump from one to the next.
 pub(super) fn height(stage: &Stage, context: Context, screen: Rect) -> u16 {
-    let captions = &stage.level().settings().captions;
+    let captions = &stage.settings().captions;
     let has_key = !keys::label(context, Action::Caption(1)).is_empty();
     if stage.caption >= captions.len() || !has_key || screen.width < NARROWEST {
         return 0;
@@ -30,26 +28,19 @@ pub(super) fn height(stage: &Stage, context: Context, screen: Rect) -> u16 {
     (rows.max().unwrap_or(0) as u16).min(screen.height / 5)
 }
 
-pub(super) fn draw(
-    stage: &Stage,
-    area: Rect,
-    theme: Theme,
-    buffer: &mut Buffer,
-    buttons: &mut Buttons,
-) {
-    let captions = &stage.level().settings().captions;
+pub(super) fn draw(stage: &Stage, area: Rect, surface: &mut Surface) {
+    let (captions, theme) = (&stage.settings().captions, surface.theme);
     let Some(text) = captions.get(stage.caption).filter(|_| !area.is_empty()) else { return };
-    buffer.set_style(area, Style::new().bg(mix(theme.back, theme.blue, 0.14)));
-    buttons.add(area, Action::Caption(1));
+    surface.buffer.set_style(area, Style::new().bg(mix(theme.back, theme.blue, 0.14)));
+    surface.button(area, Action::Caption(1));
     let lines = wrapped_within(text, columns(area.width), area.height.into());
     for (line, row) in lines.into_iter().zip(area.inner(Margin::new(1, 0)).rows()) {
-        buttons.draw(buffer, row, &Line::from(line), None);
+        surface.line(row, line, None);
     }
-    let word = if stage.caption + 1 < captions.len() { " next" } else { " hide" };
-    let corner = Line::from(vec![
+    let corner = vec![
         format!("{:>5} ", format!("{}/{}", stage.caption + 1, captions.len())).fg(theme.dim),
         keys::label(Context::Watching, Action::Caption(1)).fg(theme.amber),
-        word.into(),
-    ]);
-    buttons.draw(buffer, Rect { x: area.right() - CORNER, width: CORNER, ..area }, &corner, None);
+        if stage.caption + 1 < captions.len() { " next" } else { " hide" }.into(),
+    ];
+    surface.line(Rect { x: area.right() - CORNER, width: CORNER, ..area }, corner, None);
 }

@@ -41,10 +41,9 @@ pub(super) fn menu(present: Context, stage: &Stage) -> Next {
                 continue;
             }
             listed.push(binding);
-            let item = Item::new(None, binding.help, move |_| action.map_or(Next::Stay, Next::Do));
-            items.push(item.within(context, name, &binding.label()));
-            let inner = items_under(action, stage).into_iter();
-            items.extend(inner.map(|item| item.within(context, name, &binding.label())));
+            let own = Item::new(None, binding.help, move |_| action.map_or(Next::Stay, Next::Do));
+            let all = [own].into_iter().chain(items_under(action, stage));
+            items.extend(all.map(|item| item.within(context, name, &binding.label())));
         }
     }
     Menu::new("Find an action", items).always_typing().into()

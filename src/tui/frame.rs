@@ -2,9 +2,9 @@
 //! and the hints.
 
 use bungalow::analysis::Severity;
+use bungalow::formats::ReadError;
 use bungalow::level::Mode;
 use bungalow::sim::Agent;
-use ratatui::buffer::Buffer;
 use ratatui::layout::Constraint::{Fill, Length};
 use ratatui::layout::{Layout as Split, Margin, Position, Rect};
 use ratatui::style::{Style, Stylize};
@@ -12,10 +12,10 @@ use ratatui::text::{Line, Span};
 use ratatui::widgets::{Clear, Widget};
 
 use super::action::{Action, Context};
-use super::paint::{Buttons, Canvas, Panel, ROOMY_ROWS, Theme, clipped, mix, wrapped_within};
-use super::stage::{Past, Stage};
+use super::paint::{Canvas, Panel, ROOMY_ROWS, Surface, Theme, clipped, mix, wrapped_within};
+use super::stage::Stage;
 use super::view::View;
-use super::{caption, keys, markers, roster, scene, scrubber};
+use super::{caption, keys, markers, overlays, roster, scene, scrubber};
 use crate::store::Origin;
 
 /// A sidebar of at least this many columns is filled unasked, if it has the rows.
@@ -76,17 +76,20 @@ impl Layout {
 }
 
 /// All that one frame is drawn from.
+#[derive(Clone, Copy)]
 pub(crate) struct Frame<'a> {
     pub(crate) stage: &'a Stage,
     pub(crate) view: &'a dyn View,
+    pub(crate) context: Context,
     pub(crate) layout: Layout,
     pub(crate) theme: Theme,
 }
 
 impl Frame<'_> {
     /// Draws, and returns how far the sidebar can in fact be scrolled, if that is less than `scroll`.
-    pub(crate) fn draw(&self, scroll: usize, buffer: &mut Buffer, buttons: &mut Buttons) -> usize {
-        let Self { stage, view, layout, theme } = *self;
+    pub(crate) fn draw(self, scroll: usize, surface: &mut Surface) -> usize {
+        let Self { stage, view, layout, theme, .. } = self;
+        let buffer = &mut surface.buffer;
         buffer.set_style(buffer.area, Style::new().fg(theme.text).bg(theme.back));
         let mut canvas = Canvas::new(buffer, stage.bounds(), stage.camera, theme);
         scene::tiles(stage, &mut canvas);
@@ -98,69 +101,54 @@ impl Frame<'_> {
         for bar in [layout.title, layout.hints] {
             buffer.set_style(bar, Style::new().bg(theme.raised));
         }
-        let scroll = self.sidebar(scroll, buffer, buttons);
-        self.aside(buffer, buttons);
-        self.title(buffer, buttons);
-        self.alarm(buffer);
-        caption::draw(stage, layout.caption, theme, buffer, buttons);
-        self.message(buffer);
+        let scroll = self.sidebar(scroll, surface);
+        self.aside(surface);
+        let left = self.status(surface);
+        self.title(left, surface);
+        self.alarm(left, surface);
+        caption::draw(stage, layout.caption, surface);
+        self.message(surface);
         if !layout.timeline.is_empty() {
-            scrubber::draw(stage, layout.timeline, theme, buffer, buttons);
+            scrubber::draw(stage, layout.timeline, surface);
         }
-        self.hints(buffer, buttons);
+        self.hints(surface);
         scroll
     }
 
-    fn title(&self, buffer: &mut Buffer, buttons: &mut Buttons) {
-        let Self { stage, theme, .. } = *self;
-        let mut parts = self.status();
-        let help = Line::from(vec![" ?".fg(theme.amber), " help ".fg(theme.dim)]);
-        parts.push((help, Some(Action::Help)));
-        let width: u16 = parts.iter().map(|(line, _)| line.width() as u16).sum();
-        let width = width.min(self.layout.title.width);
-        let left = Rect { width: self.layout.title.width - width, ..self.layout.title };
-        parts.iter().fold(Rect { x: left.right(), width, ..left }, |area, (line, action)| {
-            buttons.draw(buffer, area, line, *action)
-        });
-
+    fn title(self, area: Rect, surface: &mut Surface) {
+        let Self { stage, theme, .. } = self;
         let origin = match &stage.document.origin {
             Origin::Bundled(_) => "built in".to_owned(),
             origin => origin.to_string(),
         };
-        let (name, origin) = match stage.level().settings().name.clone() {
+        let (name, origin) = match stage.settings().name.clone() {
             Some(name) => (name, origin),
             None => (origin, String::new()),
         };
         // A game's map matters more than its name, so it is the last to be cut.
-        let room = usize::from(left.width).saturating_sub(5);
+        let room = usize::from(area.width).saturating_sub(5);
         let map = stage.map().map(|map| clipped(&format!(" › {}", map.label()), room));
         let map = map.unwrap_or_default().fg(theme.violet).bold();
         let room = room - map.width();
         let name = clipped(&name, room).bold();
         let edited = if stage.document.is_edited() { "* " } else { "  " };
         let origin = clipped(&origin, room - name.width()).fg(theme.dim);
-        let line = Line::from(vec![" ".into(), name, map, edited.fg(theme.amber), origin]);
-        buttons.draw(buffer, left, &line, self.is_at_home().then_some(Action::Maps));
+        let line = vec![" ".into(), name, map, edited.fg(theme.amber), origin];
+        surface.line(area, line, self.context.is_home().then_some(Action::Maps));
     }
 
-    /// While the player is seen, the title says by whom, and the map has a red edge.
-    fn alarm(&self, buffer: &mut Buffer) {
-        let Self { stage, theme, layout, .. } = *self;
-        let is_run = self.is_at_home() || self.view.context(stage) == Context::Rewinding;
+    /// While the player is seen, a banner says by whom, and the map has a red edge.
+    fn alarm(self, banner: Rect, Surface { buffer, .. }: &mut Surface) {
+        let Self { stage, theme, layout: Layout { map, .. }, context, .. } = self;
         let player =
             if stage.agent().mode() == Mode::Player { stage.chosen() } else { stage.sim.lead() };
         let names: Vec<_> = markers::spotters(stage, player).take(4).map(Agent::name).collect();
-        if names.is_empty() || !is_run {
+        if names.is_empty() || !context.is_home() && context != Context::Rewinding {
             return;
         }
-        // The right of the title is left as it is, with its buttons.
-        let taken = self.status().iter().map(|(line, _)| line.width() as u16).sum::<u16>()
-            + " ? help ".len() as u16;
-        let banner = Rect { width: layout.title.width.saturating_sub(taken), ..layout.title };
         let text = clipped(&format!(" SEEN by {}", names.join(", ")), banner.width.into());
         Clear.render(banner, buffer);
         Line::from(text).style(theme.badge(theme.red).bold()).render(banner, buffer);
-        let map = layout.map;
         for Position { x, y } in map.positions() {
             let inset = ((x - map.x).min(map.right() - 1 - x) / 2)
                 .min((y - map.y).min(map.bottom() - 1 - y));
@@ -174,54 +162,42 @@ impl Frame<'_> {
         }
     }
 
-    fn is_at_home(&self) -> bool {
-        matches!(self.view.context(self.stage), Context::Watching | Context::Playing)
-    }
-
-    /// The right of the title: the clock, the findings, and the mode or the view.
-    fn status(&self) -> Vec<(Line<'static>, Option<Action>)> {
-        let Self { stage, theme, .. } = *self;
+    /// Draws the right of the title: the clock, the findings, and the mode or the view. Returns the left.
+    fn status(self, surface: &mut Surface) -> Rect {
+        let Self { stage, theme, context, layout: Layout { title, .. }, .. } = self;
         let mut parts = Vec::new();
-        let mut add = |text: String, style: Style, action| {
-            parts.push((Line::from(Span::styled(format!(" {text} "), style)), Some(action)));
+        let mut add = |text: &str, style: Style, action| {
+            parts.push((Line::from(Span::styled(format!(" {text} "), style)), action));
         };
-        let context = self.view.context(stage);
-        let has_clock = self.is_at_home() || context == Context::Editing;
+        let has_clock = context.is_home() || context == Context::Editing;
         let clock = stage.past.as_ref().map(|past| past.clock).or(has_clock.then_some(stage.clock));
         if let Some(status) = clock.and_then(|clock| clock.status()) {
-            add(status, theme.amber.into(), Action::Pause);
+            add(&status, theme.amber.into(), Action::Pause);
         }
         if stage.is_rereading() {
-            add("reading…".to_owned(), theme.dim.into(), Action::Maps);
+            add("reading…", theme.dim.into(), Action::Maps);
         }
-        if let Some(findings) =
-            stage.insights.findings.get().filter(|findings| !findings.is_empty())
-        {
+        if let Some(findings) = stage.insights.findings.get().filter(|it| !it.is_empty()) {
             let has_error = findings.iter().any(|finding| finding.severity == Severity::Error);
             let colour = if has_error { theme.red } else { theme.dim };
-            add(format!("! {}", findings.len()), colour.into(), Action::Findings);
+            add(&format!("! {}", findings.len()), colour.into(), Action::Findings);
         }
-        if let Some(survey) =
-            stage.fairness.latest().filter(|_| context == Context::Editing && stage.is_winnable())
-        {
+        let has_verdict = context == Context::Editing && stage.is_winnable();
+        if let Some(survey) = stage.fairness.latest().filter(|_| has_verdict) {
             let colour = match stage.fairness.current() {
                 None => theme.dim,
-                Some(_) => {
-                    crate::tui::overlays::verdict_colour(survey.playtest.as_ref().ok(), theme)
-                }
+                Some(_) => overlays::verdict_colour(survey.playtest.as_ref().ok(), theme),
             };
-            let room = usize::from(self.layout.title.width / 3);
-            add(clipped(&survey.summary, room), colour.into(), Action::Ghost);
+            add(&clipped(&survey.summary, (title.width / 3).into()), colour.into(), Action::Ghost);
         }
-        if let Some(all) = stage.insights.expectations.get().filter(|_| context == Context::Editing)
-        {
+        if let Some(all) = stage.insights.expectations.get() {
             let met = all.iter().filter(|unmet| unmet.is_none()).count();
             let colour = if met == all.len() { theme.green } else { theme.red };
-            add(format!("{met}/{} met", all.len()), colour.into(), Action::Expectations);
+            add(&format!("{met}/{} met", all.len()), colour.into(), Action::Expectations);
         }
         let (mode, chosen) = (stage.agent().mode(), theme.badge(theme.text));
-        match context {
-            Context::Watching | Context::Playing => {
+        match &stage.past {
+            _ if context.is_home() => {
                 let usual: &[_] = match stage.game() {
                     Some(_) => &[Mode::AStar, Mode::Player],
                     None => &[Mode::Table, Mode::AStar, Mode::Walk],
@@ -229,83 +205,57 @@ impl Frame<'_> {
                 for tab in usual.iter().copied().chain((!usual.contains(&mode)).then_some(mode)) {
                     let action = if tab == mode { Action::Modes } else { Action::Mode(tab) };
                     let style = if tab == mode { chosen } else { theme.dim.into() };
-                    add(tab.to_string(), style, action);
+                    add(&tab.to_string(), style, action);
                 }
             }
-            Context::Rewinding if stage.shows_ghost() => {
-                add("ghost".into(), chosen, Action::Back);
-            }
-            Context::Rewinding if stage.past.as_ref().is_some_and(Past::is_of_file) => {
-                add("recording".into(), chosen, Action::Back);
-            }
-            _ => add(context.name().into(), chosen, Action::Back),
+            Some(past) if past.is_of_ghost => add("ghost", chosen, Action::Back),
+            Some(past) if past.is_of_file() => add("recording", chosen, Action::Back),
+            _ => add(context.name(), chosen, Action::Back),
         }
-        parts
+        parts.push((vec![" ?".fg(theme.amber), " help ".fg(theme.dim)].into(), Action::Help));
+        let width = parts.iter().map(|(line, _)| line.width() as u16).sum::<u16>().min(title.width);
+        let right = Rect { x: title.right() - width, width, ..title };
+        parts.into_iter().fold(right, |area, (line, action)| surface.line(area, line, action));
+        Rect { width: title.width - width, ..title }
     }
 
-    fn sidebar(&self, scroll: usize, buffer: &mut Buffer, buttons: &mut Buttons) -> usize {
-        let Self { stage, theme, .. } = *self;
-        let area = self.layout.sidebar.inner(Margin::new(1, 0));
-        let is_roomy = self.layout.is_roomy();
-        let has_roster = is_roomy && self.layout.aside.is_empty() && self.is_at_home();
-        let kept = if has_roster { roster::LEAST } else { 0 };
-        let mut here = Panel::new(area, 0, theme);
-        scene::describe_pointed(stage, &mut here);
-        let below = (here.count() as u16).min(area.height / 3);
-        let area = Rect { height: area.height - below, ..area };
-        let fill = |scroll| {
-            let allowance = if is_roomy { usize::from(area.height) - kept } else { 0 };
-            let mut panel = Panel::new(area, scroll, theme).allowing(allowance);
-            self.file_errors(&mut panel);
-            self.view.panel(stage, &mut panel);
-            if has_roster {
-                self.roster(&mut panel);
-            }
-            panel
-        };
-        let panel = fill(scroll);
-        let furthest = panel.count().saturating_sub(panel.height());
-        if scroll > furthest { fill(furthest) } else { panel }.draw(buffer, buttons);
-        let mut here = Panel::new(Rect { y: area.bottom(), height: below, ..area }, 0, theme);
-        scene::describe_pointed(stage, &mut here);
-        here.draw(buffer, buttons);
-        scroll.min(furthest)
-    }
+    fn sidebar(self, scroll: usize, surface: &mut Surface) -> usize {
+        let Self { stage, theme, context, layout, .. } = self;
+        let area = layout.sidebar.inner(Margin::new(1, 0));
+        let mut pointed = Panel::new(area, context, theme);
+        scene::describe_pointed(stage, &mut pointed);
+        let below = (pointed.count() as u16).min(area.height / 3);
+        let mut panel = Panel::new(Rect { height: area.height - below, ..area }, context, theme);
+        pointed.area = Rect { y: panel.area.bottom(), height: below, ..area };
+        pointed.draw(0, surface);
 
-    fn aside(&self, buffer: &mut Buffer, buttons: &mut Buttons) {
-        let mut panel = Panel::new(self.layout.aside.inner(Margin::new(2, 1)), 0, self.theme);
-        // The other views set the run aside, or have a log of their own.
-        match self.view.context(self.stage) {
-            Context::Watching | Context::Playing | Context::Editing => self.roster(&mut panel),
-            Context::Rewinding => roster::agents(self.stage, &mut panel),
-            _ => {}
+        let has_roster = layout.is_roomy() && layout.aside.is_empty() && context.is_home();
+        if layout.is_roomy() {
+            panel.allowance = panel.height() - if has_roster { roster::LEAST } else { 0 };
         }
-        panel.draw(buffer, buttons);
-    }
-
-    fn roster(&self, panel: &mut Panel) {
-        // A player's own panel lists those who are after it.
-        if self.view.context(self.stage) != Context::Playing {
-            roster::agents(self.stage, panel);
-        }
-        roster::log(self.stage, panel);
-    }
-
-    fn file_errors(&self, panel: &mut Panel) {
-        for problem in
-            self.stage.document.broken.iter().flat_map(bungalow::formats::ReadError::problems)
-        {
-            let place =
-                problem.position().map(|(line, column)| format!("Line {line}, column {column}"));
+        for problem in stage.document.broken.iter().flat_map(ReadError::problems) {
+            let place = problem.position().map(|(line, at)| format!("Line {line}, column {at}"));
             panel.heading(place.as_deref().unwrap_or("In the file"));
-            panel.paragraph(problem.message(), self.theme.red);
-            panel.paragraph(problem.help(), self.theme.text);
+            panel.paragraph(problem.message(), theme.red);
+            panel.paragraph(problem.help(), theme.text);
         }
+        self.view.panel(stage, &mut panel);
+        if has_roster {
+            roster::fill(stage, context, &mut panel);
+        }
+        panel.draw(scroll, surface)
+    }
+
+    fn aside(self, surface: &mut Surface) {
+        let area = self.layout.aside.inner(Margin::new(2, 1));
+        let mut panel = Panel::new(area, self.context, self.theme);
+        roster::fill(self.stage, self.context, &mut panel);
+        panel.draw(0, surface);
     }
 
     /// A long message grows upwards over the map.
-    fn message(&self, buffer: &mut Buffer) {
-        let Self { stage, theme, layout, .. } = *self;
+    fn message(self, Surface { buffer, .. }: &mut Surface) {
+        let Self { stage, theme, layout, .. } = self;
         let (text, colour) = match &stage.message {
             Some(message) => (message.text.clone(), message.tone.colour(&theme)),
             None if stage.document.broken.is_some() => {
@@ -323,43 +273,36 @@ impl Frame<'_> {
         }
     }
 
-    fn hints(&self, buffer: &mut Buffer, buttons: &mut Buttons) {
-        let Self { stage, theme, .. } = *self;
+    fn hints(self, surface: &mut Surface) {
+        let Self { stage, theme, context, .. } = self;
         let hint = |key: &str, word: &str| {
             Line::from(vec![format!(" {key}").fg(theme.amber), format!(" {word} ").fg(theme.text)])
         };
-        let (last, leave) =
-            if self.is_at_home() || self.view.context(stage) == Context::ChoosingWalls {
-                (hint("q", "quit"), Action::Quit)
-            } else {
-                (hint("Esc", "back"), Action::Back)
-            };
-        let (mut area, is_game) = (self.layout.hints, stage.game().is_some());
-        let rooms = if is_game {
-            stage.shown.keyed.len()
+        let (last, leave) = if context.is_home() || context == Context::ChoosingWalls {
+            (hint("q", "quit"), Action::Quit)
         } else {
-            stage.graph().map_or(9, |graph| graph.rooms().len())
+            (hint("Esc", "back"), Action::Back)
         };
-        for binding in
-            keys::bindings(self.view.context(stage)).filter(|binding| !binding.hint.is_empty())
-        {
-            let word = match binding.on_click() {
-                Some(Action::Rooms) if is_game => "place",
-                Some(Action::Cycle) if is_game && self.is_at_home() => "play",
+        let (mut area, is_game) = (self.layout.hints, stage.game().is_some());
+        let (count, noun) = if stage.has_places() {
+            (stage.shown.keyed.len(), "place")
+        } else {
+            (stage.graph().map_or(9, |graph| graph.rooms().len().min(9)), "room")
+        };
+        for (binding, word) in keys::hints(context) {
+            let line = match binding.on_click() {
+                Some(Action::Rooms) if count == 0 => continue,
+                Some(Action::Rooms) if count == 1 => hint("1", noun),
+                Some(Action::Rooms) => hint(&format!("1-{count}"), noun),
+                Some(Action::Cycle) if is_game && context.is_home() => hint("Tab", "play"),
                 Some(Action::Mode(Mode::Walk)) if is_game => continue,
-                _ => binding.hint,
-            };
-            let line = match (binding.on_click(), rooms) {
-                (Some(Action::Rooms), 0) => continue,
-                (Some(Action::Rooms), 1) => hint("1", word),
-                (Some(Action::Rooms), _) => hint(&format!("1-{}", rooms.min(9)), word),
                 _ => hint(&binding.label(), word),
             };
             if line.width() + last.width() > area.width.into() {
                 break;
             }
-            area = buttons.draw(buffer, area, &line, binding.on_click());
+            area = surface.line(area, line, binding.on_click());
         }
-        buttons.draw(buffer, area, &last, Some(leave));
+        surface.line(area, last, leave);
     }
 }

@@ -1,10 +1,9 @@
 //! Keys, the mouse and pasted text in the program's own terms, and how a key is written for people.
 
+use std::collections::HashSet;
 use std::fmt;
 
-use crossterm::event::{
-    Event, KeyCode, KeyEvent, KeyEventKind, KeyModifiers, MouseButton, MouseEventKind,
-};
+use crossterm::event::{Event, KeyCode, KeyEvent, KeyModifiers, MouseButton, MouseEventKind};
 use ratatui::layout::Position;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -28,7 +27,7 @@ pub(super) enum Gesture {
 impl Input {
     fn of(event: &Event) -> Option<Self> {
         match event {
-            Event::Key(key) if key.kind != KeyEventKind::Release => Key::of(key).map(Self::Key),
+            Event::Key(key) => Key::of(key).map(Self::Key),
             Event::Paste(text) => Some(Self::Paste(text.clone())),
             Event::Mouse(mouse) => {
                 let is_sideways =
@@ -57,13 +56,36 @@ impl Input {
             _ => None,
         }
     }
+}
 
-    /// The inputs in an event. A key that comes hard on the heels of Esc is reported as Alt and that key.
-    pub(super) fn all_of(event: &Event) -> impl Iterator<Item = Self> + use<> {
+/// Turns the terminal's events into inputs.
+#[derive(Default)]
+pub(super) struct Decoder {
+    /// The characters whose keys are down, on a terminal that reports releases.
+    held: HashSet<char>,
+}
+
+impl Decoder {
+    pub(super) fn inputs(&mut self, event: &Event) -> impl Iterator<Item = Input> + use<> {
+        // A key that comes hard on the heels of Esc is reported as Alt and that key.
         let is_escaped = event
             .as_key_press_event()
             .is_some_and(|key| key.modifiers - KeyModifiers::SHIFT == KeyModifiers::ALT);
-        is_escaped.then_some(Self::Key(Key::Esc)).into_iter().chain(Self::of(event))
+        let counts = event.as_key_event().is_none_or(|key| self.is_typed(key));
+        let escape = is_escaped.then_some(Input::Key(Key::Esc));
+        escape.into_iter().chain(Input::of(event).filter(|_| counts))
+    }
+
+    /// Whether a key event types something. Windows reports an Alt code as a release with no press.
+    fn is_typed(&mut self, event: KeyEvent) -> bool {
+        let KeyCode::Char(glyph) = event.code else { return !event.is_release() };
+        if !event.is_release() {
+            self.held.insert(glyph);
+            return true;
+        }
+        // A key is released as another character if Shift has been let go first.
+        let pressed = self.held.get(&glyph).or(self.held.iter().next()).copied();
+        !pressed.is_some_and(|pressed| self.held.remove(&pressed))
     }
 }
 
@@ -138,14 +160,7 @@ impl fmt::Display for Key {
             Self::F(number) => write!(f, "F{number}"),
             Self::Plain(movement) => write!(f, "{movement:?}"),
             Self::Shift(movement) => write!(f, "Shift-{movement:?}"),
-            Self::Enter
-            | Self::Esc
-            | Self::Tab
-            | Self::BackTab
-            | Self::Backspace
-            | Self::Delete => {
-                write!(f, "{self:?}")
-            }
+            named => write!(f, "{named:?}"),
         }
     }
 }
@@ -192,5 +207,17 @@ mod tests {
         ] {
             assert_eq!(Key::of(&KeyEvent::new(code, modifiers)), key, "{code:?}");
         }
+    }
+
+    #[test]
+    fn a_release_with_no_press_is_an_alt_code() {
+        use crossterm::event::KeyEventKind::{Press, Release};
+        let events = [('a', Press), ('B', Press), ('a', Release), ('b', Release), ('é', Release)];
+        let mut decoder = Decoder::default();
+        let typed = events.into_iter().flat_map(|(glyph, kind)| {
+            let key = KeyEvent::new_with_kind(KeyCode::Char(glyph), KeyModifiers::NONE, kind);
+            decoder.inputs(&Event::Key(key))
+        });
+        assert!(typed.eq(['a', 'B', 'é'].map(|glyph| Input::Key(Key::Char(glyph)))));
     }
 }

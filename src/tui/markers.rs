@@ -86,11 +86,10 @@ fn digits<'a>(stage: &'a Stage, theme: &Theme) -> FxHashMap<&'a str, char> {
 }
 
 /// A marker for each agent. The player is always `@`.
-pub(super) fn markers(stage: &Stage, theme: &Theme) -> Vec<Marker> {
+pub(super) fn markers<'a>(stage: &'a Stage, theme: &Theme) -> Vec<Marker> {
     let (player, mut taken, mut hunters) = (stage.sim.lead(), FxHashSet::default(), 0);
     let (digits, mut last_goal) = (digits(stage, theme), None);
-    let marker = |(index, agent): (usize, _)| {
-        let agent: &Agent = agent;
+    let marker = |(index, agent): (usize, &'a Agent)| {
         let (letter, own_colour) = match (agent.mode(), agent.goal()) {
             _ if index == player => ('@', theme.text),
             (Mode::Crowd, None) => ('●', theme.dim),
@@ -98,11 +97,7 @@ pub(super) fn markers(stage: &Stage, theme: &Theme) -> Vec<Marker> {
                 let known = last_goal.filter(|&(last, _)| last == goal).unwrap_or_else(|| {
                     let mut hasher = DefaultHasher::new();
                     goal.hash(&mut hasher);
-                    let room = stage
-                        .game()
-                        .is_none()
-                        .then(|| stage.navigator().room_meant(goal))
-                        .flatten();
+                    let room = stage.graph().and_then(|graph| graph.room_meant(goal));
                     (goal, theme.nth(room.unwrap_or_else(|| hasher.finish() as usize)))
                 });
                 ('●', last_goal.insert(known).1)

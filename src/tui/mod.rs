@@ -23,6 +23,7 @@ mod view;
 mod views;
 
 use std::fmt::Display;
+use std::io::Write;
 use std::panic::{self, AssertUnwindSafe};
 use std::path::Path;
 use std::process::{self, Command};
@@ -33,7 +34,7 @@ use bungalow::level::printable;
 use crossterm::event::Event;
 
 pub(crate) use self::app::{App, Launch};
-use self::input::Input;
+use self::input::Decoder;
 pub(crate) use self::paint::Look;
 use self::terminal::{Screen, SuspendScope, Wakeup};
 use self::view::Request;
@@ -72,22 +73,19 @@ fn with_rescue(
     let ending = panic::catch_unwind(AssertUnwindSafe(|| work(&mut app, &mut Screen::open()?)));
     let rescued = app.stage.rescue();
     let recorded = record.map(|path| app.stage.record(path).map_err(|why| not_recorded(path, why)));
-    let (recorded, failure) =
-        recorded.transpose().map_or_else(|e| (None, Some(e)), |note| (note, None));
-    for note in rescued.into_iter().chain(recorded) {
+    for note in rescued.iter().chain(recorded.iter().flatten()) {
         // Unlike `eprintln`, this does not panic if the terminal has gone.
-        io::Write::write_all(&mut io::stderr(), format!("{}\n", printable(&note)).as_bytes()).ok();
+        writeln!(io::stderr(), "{}", printable(note)).ok();
     }
-    match (ending.unwrap_or_else(|panic| panic::resume_unwind(panic))?, failure) {
-        (_, Some(error)) => Err(error),
-        (Some(signal), None) => process::exit(128 + signal),
-        (None, None) => Ok(()),
-    }
+    let signal = ending.unwrap_or_else(|panic| panic::resume_unwind(panic))?;
+    recorded.transpose()?;
+    signal.map_or(Ok(()), |signal| process::exit(128 + signal))
 }
 
 /// Returns the signal that ended it, if one did.
 fn event_loop(app: &mut App, screen: &mut Screen) -> io::Result<Option<i32>> {
     let (mut then, mut is_stale) = (Instant::now(), true);
+    let mut decoder = Decoder::default();
     loop {
         if is_stale {
             screen.show(app.frame(screen.area()?))?;
@@ -102,10 +100,11 @@ fn event_loop(app: &mut App, screen: &mut Screen) -> io::Result<Option<i32>> {
                 Wakeup::Suspend => suspend(app, screen, SuspendScope::Process)?,
                 Wakeup::Event(Event::Resize(..)) => screen.invalidate(),
                 Wakeup::Event(event) => {
-                    for input in Input::all_of(&event) {
+                    for input in decoder.inputs(&event) {
                         match app.handle(&input) {
                             None => {}
                             Some(Request::Quit) => return Ok(None),
+                            Some(Request::Redraw) => screen.invalidate(),
                             Some(Request::Suspend) => suspend(app, screen, SuspendScope::Job)?,
                             Some(Request::EditFile(path)) => {
                                 app.after_external_editor(screen.lend(|| edit_file(&path))?);
@@ -129,18 +128,30 @@ fn edit_file(path: &Path) -> Result<(), String> {
     let set = |name| env::var(name).ok().filter(|editor| !editor.trim().is_empty());
     let usual = || if cfg!(windows) { "notepad" } else { "vi" }.to_owned();
     let editor = set("VISUAL").or_else(|| set("EDITOR")).unwrap_or_else(usual);
-    // The variable may hold arguments, so a shell reads it; the path is never part of the script.
-    let mut command = Command::new(if cfg!(windows) { "cmd" } else { "sh" });
-    if cfg!(windows) {
-        command.args(["/C", &editor]);
-    } else {
-        command.args(["-c", &format!("{editor} \"$1\""), "sh"]);
-    }
-    match command.arg(std::path::absolute(path).as_deref().unwrap_or(path)).status() {
+    match shell(&editor, std::path::absolute(path).as_deref().unwrap_or(path)).status() {
         Ok(status) if status.success() => Ok(()),
         Ok(status) => {
             Err(format!("`{editor}` failed ({status}). Set $VISUAL or $EDITOR to your editor."))
         }
         Err(error) => Err(format!("Can't run `{editor}`: {error}.")),
     }
+}
+
+/// Has the shell read a command line, which may hold quotes and arguments, and give it a file.
+/// The file's name is never part of the script.
+#[cfg(not(windows))]
+fn shell(line: &str, file: &Path) -> Command {
+    let mut command = Command::new("sh");
+    command.args(["-c", &format!("{line} \"$1\""), "sh"]).arg(file);
+    command
+}
+
+/// `cmd` does not understand the quoting that `Command::arg` does. With `/S`, it takes off the
+/// outer quotes and leaves the rest.
+#[cfg(windows)]
+fn shell(line: &str, file: &Path) -> Command {
+    use std::os::windows::process::CommandExt;
+    let mut command = Command::new("cmd");
+    command.raw_arg(format!(r#"/S /C "{line} "%BUNGALOW_FILE%"""#)).env("BUNGALOW_FILE", file);
+    command
 }

@@ -3,9 +3,9 @@
 use bungalow::level::Mode;
 use ratatui::style::Stylize;
 
-use super::action::Action;
+use super::action::{Action, Context};
 use super::markers::markers;
-use super::paint::{Panel, clipped};
+use super::paint::{Panel, clipped, padded};
 use super::stage::{Stage, ticks};
 
 /// The rows that it needs to be of any use.
@@ -22,23 +22,27 @@ pub(super) fn list(stage: &Stage, panel: &mut Panel, agents: &[usize], most: usi
             doing => doing.to_owned(),
         };
         let room = panel.width().saturating_sub(doing.len() + 3);
-        let name = clipped(agent.name(), room).fg(marker.colour);
-        let gap = " ".repeat(room + 1 - name.width());
-        let doing =
-            (gap + &doing).fg(if marker.sign.is_empty() { theme.dim } else { marker.colour });
+        let name = (padded(agent.name(), room) + " ").fg(marker.colour);
+        let doing = doing.fg(if marker.sign.is_empty() { theme.dim } else { marker.colour });
         let choice = Action::Choose(index as i32 - stage.chosen() as i32);
-        panel.button(
-            vec![marker.span(&theme), " ".into(), name, doing],
-            (!stage.is_playing()).then_some(choice),
-        );
+        let line = vec![marker.span(&theme), " ".into(), name, doing];
+        panel.button(line, (!stage.is_playing()).then_some(choice));
     }
-    if agents.len() > shown {
-        panel.row(format!("  and {} more", agents.len() - shown).fg(theme.dim));
+    panel.more(agents.len().saturating_sub(shown));
+}
+
+/// Adds what a view does not show itself. Those that set the run aside get nothing.
+pub(super) fn fill(stage: &Stage, context: Context, panel: &mut Panel) {
+    if matches!(context, Context::Watching | Context::Editing | Context::Rewinding) {
+        agents(stage, panel);
+    }
+    if context.is_home() || context == Context::Editing {
+        log(stage, panel);
     }
 }
 
 /// The agents in sight, with a crowd's last.
-pub(super) fn agents(stage: &Stage, panel: &mut Panel) {
+fn agents(stage: &Stage, panel: &mut Panel) {
     let all = stage.sim.agents();
     let mut agents: Vec<_> =
         (0..all.len()).filter(|&index| stage.is_in_sight(stage.sim.cell_of(&all[index]))).collect();
@@ -50,8 +54,8 @@ pub(super) fn agents(stage: &Stage, panel: &mut Panel) {
     }
 }
 
-/// The newest entries come first.
-pub(super) fn log(stage: &Stage, panel: &mut Panel) {
+/// The latest of the log, the newest entry first.
+fn log(stage: &Stage, panel: &mut Panel) {
     let (log, theme) = (&stage.timeline.log, panel.theme);
     if panel.rows_left() < 3 {
         return;

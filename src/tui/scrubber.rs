@@ -1,28 +1,21 @@
 //! The timeline's row of the screen: the run from end to end, with its events marked.
 
-use ratatui::buffer::Buffer;
 use ratatui::layout::Rect;
 use ratatui::style::{Style, Stylize};
 
 use super::action::Action;
-use super::paint::{Buttons, Theme};
+use super::paint::Surface;
 use super::stage::{Entry, Stage, ticks};
 
 /// Each column is a button, for its event if it has one, and else for its share of the time.
-pub(super) fn draw(
-    stage: &Stage,
-    area: Rect,
-    theme: Theme,
-    buffer: &mut Buffer,
-    buttons: &mut Buttons,
-) {
-    let (now, end) = (stage.sim.ticks(), stage.timeline.end());
+pub(super) fn draw(stage: &Stage, area: Rect, surface: &mut Surface) {
+    let (now, end, theme) = (stage.sim.ticks(), stage.timeline.end(), surface.theme);
     let total = format!(" {} ", ticks::moment(end));
     let elapsed = format!("{:>1$} ", ticks::moment(now), total.len() - 1).fg(theme.amber);
-    let rest = buttons.draw(buffer, area, &elapsed.into(), Some(Action::Seek(0)));
+    let rest = surface.line(area, elapsed, Action::Seek(0));
     let track = Rect { width: rest.width.saturating_sub(total.len() as u16), ..rest };
     let after = Rect { x: track.right(), width: rest.width - track.width, ..rest };
-    buttons.draw(buffer, after, &total.fg(theme.dim).into(), Some(Action::Seek(end)));
+    surface.line(after, total.fg(theme.dim), Action::Seek(end));
     if track.is_empty() {
         return;
     }
@@ -44,8 +37,8 @@ pub(super) fn draw(
             None if column < column_of(now) => ('─', theme.amber.into()),
             None => ('─', theme.wall.into()),
         };
-        buffer[place.as_position()].set_char(glyph).set_style(style);
+        surface.buffer[place.as_position()].set_char(glyph).set_style(style);
         let moment = mark.map_or(column as u64 * end / last.max(1), |entry| entry.tick);
-        buttons.add(place, Action::Seek(moment));
+        surface.button(place, Action::Seek(moment));
     }
 }

@@ -4,11 +4,10 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use bungalow::grid::Cell;
-use ratatui::buffer::Buffer;
 
 use super::action::{Action, Context};
 use super::input::{Gesture, Key};
-use super::paint::{Buttons, Canvas, Panel, Theme};
+use super::paint::{Canvas, Panel, Surface};
 use super::stage::Stage;
 
 /// One way of working with the level. Views form a stack, of which the top one is in charge.
@@ -19,7 +18,9 @@ pub(super) trait View {
     fn act(&mut self, action: Action, stage: &mut Stage) -> Option<Next>;
 
     /// Answers to the mouse on a cell of the map.
-    fn point(&mut self, gesture: Gesture, cell: Cell, stage: &mut Stage) -> Next;
+    fn point(&mut self, _gesture: Gesture, _cell: Cell, _stage: &mut Stage) -> Next {
+        Next::Stay
+    }
 
     /// Takes pasted text, if it has a use for any.
     fn paste(&mut self, _text: &str, _stage: &mut Stage) {}
@@ -64,7 +65,7 @@ pub(super) trait Dialog {
     /// Moves its selection to an item, if it has a list.
     fn point_at(&mut self, _item: usize) {}
 
-    fn draw(&self, theme: Theme, buffer: &mut Buffer, buttons: &mut Buttons);
+    fn draw(&self, surface: &mut Surface);
 
     #[cfg(test)]
     fn title(&self) -> &str;
@@ -95,5 +96,6 @@ impl From<()> for Next {
 pub(super) enum Request {
     Quit,
     Suspend,
+    Redraw,
     EditFile(PathBuf),
 }

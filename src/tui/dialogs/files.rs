@@ -12,7 +12,7 @@ use bungalow::grid::Kind;
 use bungalow::level::printable;
 
 use super::{Item, Menu, Prompt};
-use crate::store::{Existing, Origin, ReadFlags};
+use crate::store::Origin;
 use crate::tui::action::Action;
 use crate::tui::input::Key;
 use crate::tui::paint::clipped;
@@ -75,9 +75,7 @@ fn save_then(stage: &mut Stage, given_up: Option<&[u8]>, then: Then) -> Next {
             let also = Rc::clone(&then);
             let items = [
                 Item::new('a', "Save mine under a new name", |stage| ask_name(stage, "", also)),
-                Item::new('o', "Overwrite the file", move |stage| {
-                    save_then(stage, Some(&now), then)
-                }),
+                Item::new('o', "Overwrite the file", move |it| save_then(it, Some(&now), then)),
                 Item::new('c', "Cancel", |_| ()),
             ];
             Menu::new("The file has changed on disk", items).text(text).into()
@@ -114,13 +112,9 @@ fn ask_name(stage: &Stage, why: &str, then: Then) -> Next {
         (Origin::Stdin, _) => (PathBuf::from("level"), ".map", why),
     };
     let numbered = (2..100).map(|number| format!("{}-{number}{ending}", stem.display()));
-    let free = [format!("{}{ending}", stem.display())]
-        .into_iter()
-        .chain(numbered)
-        .find(|name| !Path::new(name).exists());
-    let accept = move |name: &str, stage: &mut Stage| match stage
-        .save_as(&path_of(name)?, Existing::Refuse)
-    {
+    let mut names = [format!("{}{ending}", stem.display())].into_iter().chain(numbered);
+    let free = names.find(|name| !Path::new(name).exists());
+    let accept = move |name: &str, stage: &mut Stage| match stage.save_as(&path_of(name)?) {
         Ok(()) => Ok(then(stage)),
         Err(SaveError::Disk(error)) if error.kind() == ErrorKind::AlreadyExists => {
             Err("That file is there already. Choose another name.".to_owned())
@@ -284,17 +278,12 @@ fn description(stage: &Stage, edits: &UnsavedEdits, older: usize) -> String {
         text if text != now.text => "\nThe file has changed since.",
         Some(_) => "",
     };
-    let flags = match then.flags.as_ref().filter(|_| then.flags != now.flags).map(ReadFlags::words)
-    {
-        None => String::new(),
-        Some(words) if words.is_empty() => {
-            "\nRecovering opens it as it was then, with no flags.".to_owned()
-        }
-        Some(words) => format!(
-            "\nRecovering opens it as it was then, with {}.",
-            clipped(&words.join(" "), 100)
-        ),
-    };
+    let flags = then.flags.as_ref().filter(|_| then.flags != now.flags).map(|flags| {
+        let words = clipped(&flags.words().join(" "), 100);
+        let words = if words.is_empty() { "no flags" } else { &words };
+        format!("\nRecovering opens it as it was then, with {words}.")
+    });
+    let flags = flags.unwrap_or_default();
     let others = match older {
         0 => String::new(),
         1 => "\nAn older set is kept too, until you throw it away.".to_owned(),

@@ -29,12 +29,8 @@ pub(crate) fn maps(stage: &Stage) -> Next {
     });
     let unread = game.unread.iter().map(|map| {
         let why = format!("{} can't be read: {}", map.file, map.why);
-        Item::new(None, &map.name, {
-            let why = why.clone();
-            move |stage: &mut Stage| stage.warn(why)
-        })
-        .detail("can't be read")
-        .about(why)
+        let about = why.clone();
+        Item::new(None, &map.name, |stage| stage.warn(why)).detail("can't be read").about(about)
     });
     let other = Item::new('o', "open another level…", |stage| files::levels(stage));
     let shown = order.iter().position(|&map| stage.map() == game.maps.get(map)).unwrap_or(0);
@@ -86,7 +82,7 @@ pub(super) fn places(stage: &mut Stage, title: &str, then: fn(Action, &mut Stage
     others.sort_by_key(|place| stage.level().spot(place.cell).map);
     let count = keyed.len() + others.len();
     if count == 0 {
-        stage.warn("This game's maps name no places. Click a cell, or a door to go through it.");
+        stage.warn("No places are named here. Click a cell to go there.");
         return Next::Stay;
     }
     let items = keyed.iter().chain(&others).enumerate().map(|(row, place)| {

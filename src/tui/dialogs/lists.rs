@@ -1,6 +1,6 @@
 //! The menus of the running level: keys, rooms, modes, overlays, doors and findings.
 
-use bungalow::analysis::{self, Finding};
+use bungalow::analysis::Finding;
 use bungalow::grid::{Cell, Kind};
 use bungalow::level::{Map, Mode};
 
@@ -11,14 +11,12 @@ use crate::tui::stage::{Layer, Stage};
 use crate::tui::view::Next;
 use crate::tui::{keys, overlays};
 
-/// The most cells of a level that is checked between two frames.
-const CHECKED_AT_ONCE: usize = 64 * 64;
-
 /// Every key that is in force. Choosing one does what it does, so the mouse reaches everything.
 pub(crate) fn help(context: Context) -> Next {
-    let items = keys::bindings(context).map(|binding| {
+    let items = keys::by_topic(context).into_iter().map(|(topic, binding)| {
         let keys = Shortcut::caption(binding.label());
         Item::new(keys, binding.help, |_| binding.on_click().map_or(Next::Stay, Next::Do))
+            .under(topic)
     });
     Menu::new("Help: this view's keys. / finds those of every view", items).searchable().into()
 }
@@ -28,7 +26,7 @@ pub(crate) fn rooms(
     title: &str,
     callback: fn(Action, &mut Stage) -> Next,
 ) -> Next {
-    if stage.game().is_some() {
+    if stage.has_places() {
         return game::places(stage, title, callback);
     }
     if stage.destination(Action::Room(0)).is_none() {
@@ -86,11 +84,8 @@ pub(crate) fn overlay_items(stage: &Stage) -> impl Iterator<Item = Item> {
 /// The doors nearest to the cursor, to lock or unlock.
 pub(crate) fn doors(stage: &mut Stage) -> Next {
     let (level, near) = (stage.level(), stage.cursor_cell());
-    let mut doors: Vec<_> = stage
-        .camera
-        .cells(stage.bounds())
-        .filter(|&cell| level.tile(cell).kind() == Kind::Door)
-        .collect();
+    let in_view = stage.camera.cells(stage.bounds());
+    let mut doors: Vec<_> = in_view.filter(|&cell| level.tile(cell).kind() == Kind::Door).collect();
     if doors.is_empty() {
         stage.warn("There is no door in view. In the editor, + draws one.");
         return Next::Stay;
@@ -100,10 +95,8 @@ pub(crate) fn doors(stage: &mut Stage) -> Next {
     }
     let items = doors.into_iter().enumerate().map(|(index, door)| {
         let sides = [(0, -1), (-1, 0), (1, 0), (0, 1)].map(|(dx, dy)| door.offset(dx, dy));
-        let rooms: Vec<_> = sides
-            .into_iter()
-            .filter_map(|side| stage.room_name(side).filter(|_| level.tile(side).is_walkable()))
-            .collect();
+        let floor = sides.into_iter().filter(|&side| level.tile(side).is_walkable());
+        let rooms: Vec<_> = floor.filter_map(|side| stage.room_name(side)).collect();
         let toggle = move |stage: &mut Stage| stage.toggle_lock(door);
         let lock = if level.tile(door).is_locked() { "locked" } else { "open" };
         Item::new(Item::digit(index), rooms.join(" - "), toggle)
@@ -128,14 +121,7 @@ pub(crate) fn cell(stage: &Stage, cell: Cell) -> Next {
 
 /// What the checker has found. Choosing a finding goes to its place.
 pub(crate) fn findings(stage: &mut Stage) -> Next {
-    let is_quick = stage.level().size().area() <= CHECKED_AT_ONCE;
-    let known = stage.insights.findings.get().cloned();
-    let Some(findings) = known.or_else(|| is_quick.then(|| analysis::check(stage.sim.navigator())))
-    else {
-        stage.layers.set(Layer::Findings, true);
-        stage.say("Checking. The findings will be in the sidebar.");
-        return Next::Stay;
-    };
+    let findings = stage.insights.findings.get().cloned().unwrap_or_default();
     if findings.is_empty() {
         stage.say_success("The checker finds nothing wrong.");
         return Next::Stay;

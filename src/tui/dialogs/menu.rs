@@ -2,17 +2,16 @@
 
 use std::ops::Range;
 
-use ratatui::buffer::Buffer;
 use ratatui::layout::Rect;
 use ratatui::style::{Style, Stylize};
-use ratatui::text::{Line, Span};
+use ratatui::text::Span;
 use unicode_width::UnicodeWidthStr;
 
 use super::popup;
 use crate::tui::action::{Action, Context};
 use crate::tui::input::Key;
 use crate::tui::input::Movement::{Down, End, Home, PageDown, PageUp, Up};
-use crate::tui::paint::{Buttons, Theme, clipped, wrapped};
+use crate::tui::paint::{Surface, clipped, padded, wrapped};
 use crate::tui::stage::Stage;
 use crate::tui::view::{Callback, Dialog, Next, Request};
 
@@ -54,6 +53,8 @@ pub(crate) struct Item {
     detail: String,
     /// Shown under the list while the item is selected.
     about: String,
+    /// Shown above the first of the items that have it.
+    heading: &'static str,
     callback: Callback,
 }
 
@@ -68,6 +69,7 @@ impl Item {
             label: label.into(),
             detail: String::new(),
             about: String::new(),
+            heading: "",
             callback: Box::new(|stage| callback(stage).into()),
         }
     }
@@ -93,6 +95,10 @@ impl Item {
         Self { about: about.into(), ..self }
     }
 
+    pub(super) fn under(self, heading: &'static str) -> Self {
+        Self { heading, ..self }
+    }
+
     pub(crate) fn prefixed(self, prefix: &str) -> Self {
         Self { label: format!("{prefix}{}", self.label), ..self }
     }
@@ -102,10 +108,7 @@ impl Item {
     pub(crate) fn within(self, context: Context, view: &str, keys: &str) -> Self {
         let Self { shortcut, label, about, callback, .. } = self;
         let keys = format!("{keys} {}", shortcut.text).trim_end().to_owned();
-        let about = match about.as_str() {
-            "" => format!("{keys}: {label}"),
-            about => format!("{keys}: {about}"),
-        };
+        let about = format!("{keys}: {}", if about.is_empty() { &label } else { &about });
         let keys = Shortcut::caption(clipped(&keys, 8));
         Self::new(keys, label, move |_| Next::Within(context, callback)).detail(view).about(about)
     }
@@ -153,11 +156,12 @@ impl Menu {
         Self { text: text.into(), ..self }
     }
 
-    /// Typing narrows it down, where it is long.
+    /// Has typing narrow the list down, if it is long.
     pub(crate) fn searchable(self) -> Self {
         Self { filter: (self.items.len() > Self::UNSEARCHED).then(String::new), ..self }
     }
 
+    /// Makes it searchable by any words, even if they begin with `q`.
     pub(crate) fn always_typing(self) -> Self {
         let menu = self.searchable();
         Self { is_always_typing: menu.filter.is_some(), ..menu }
@@ -205,15 +209,6 @@ impl Menu {
     fn interrupt(&self) -> Next {
         if self.needs_answer { Next::Leave(Request::Quit) } else { Next::Do(Action::Quit) }
     }
-}
-
-fn search_line(filter: &str) -> String {
-    if filter.is_empty() { "Type to search.".to_owned() } else { format!("Search: {filter}") }
-}
-
-/// Text cut or filled out to a number of columns.
-fn pad(text: &str, columns: usize) -> String {
-    clipped(text, columns) + &" ".repeat(columns.saturating_sub(text.width()))
 }
 
 /// How many items of these heights fit in some rows. The first counts even if it is too tall.
@@ -274,7 +269,8 @@ impl Dialog for Menu {
         Next::Ask(self)
     }
 
-    fn draw(&self, theme: Theme, buffer: &mut Buffer, buttons: &mut Buttons) {
+    fn draw(&self, surface: &mut Surface) {
+        let (theme, screen) = (surface.theme, surface.buffer.area);
         let widest = |part: fn(&Item) -> &String| {
             self.items.iter().map(|item| part(item).width()).max().unwrap_or(0)
         };
@@ -285,77 +281,73 @@ impl Dialog for Menu {
             gap(widest(|item| &item.detail)),
         );
         let prose = self.text.width().max(widest(|item| &item.about)).min(Self::PROSE_COLUMNS);
-        let width = popup::width(
-            (keys + labels + details).max(prose).max(self.title.width() + 2),
-            buffer.area,
-        );
+        let wanted = (keys + labels + details).max(prose).max(self.title.width() + 2);
+        let width = popup::width(wanted, screen);
         let labels = labels.min(width.saturating_sub(keys + details.min(width / 2)));
         // With a column of details beside it, a label keeps to its row.
-        let wraps = |item: &Item| details == 0 && item.label.width() > labels;
-        let lines = |item: &Item| {
-            if wraps(item) { wrapped(&item.label, labels) } else { vec![item.label.clone()] }
+        let lines = |item: &Item| match details {
+            0 if item.label.width() > labels => wrapped(&item.label, labels),
+            _ => vec![item.label.clone()],
         };
-        let height = |item: &Item| if wraps(item) { lines(item).len() } else { 1 };
-
-        let mut above = if self.text.is_empty() {
-            Vec::new()
-        } else {
-            wrapped(&(self.text.clone() + "\n"), width)
-        };
-        above.extend(self.filter.as_deref().map(search_line));
         let listed = self.listed();
+        let item = |place: usize| &self.items[listed[place]];
+        let has_heading = |place: usize| {
+            item(place).heading != place.checked_sub(1).map_or("", |it| item(it).heading)
+        };
+        let height = |place| lines(item(place)).len() + usize::from(has_heading(place));
+        let heights: Vec<_> = (0..listed.len()).map(height).collect();
+
+        let mut above = wrapped(&self.text, width);
+        above.resize(if self.text.is_empty() { 0 } else { above.len() + 1 }, String::new());
+        above.extend(self.filter.as_deref().map(|filter| match filter {
+            "" => "Type to search.".to_owned(),
+            filter => format!("Search: {filter}"),
+        }));
         let about = listed.get(self.selected).map_or("", |&index| &self.items[index].about);
         let abouts = self.items.iter().take(Self::MEASURED_ITEMS).filter(|it| !it.about.is_empty());
         let longest = abouts.map(|item| wrapped(&item.about, width).len()).max();
         let below = longest.map_or(0, |rows| rows + 1).min(Self::ABOUT_ROWS);
-        let inside = popup::draw(
-            &self.title,
-            (width, above.len() + self.items.iter().map(height).sum::<usize>() + below),
-            self.clear_of,
-            theme,
-            buffer,
-            buttons,
-        );
+        // It keeps its size while a search narrows the list.
+        let rows = above.len() + self.items.len().max(heights.iter().sum()) + below;
+        let inside = popup::draw(&self.title, (width, rows), self.clear_of, surface);
 
         // On a small screen, the items come before the prose.
-        let below = below.min(usize::from(inside.height).saturating_sub(self.items.len().min(3)));
-        above.truncate(usize::from(inside.height).saturating_sub(below + self.items.len().min(3)));
+        let spare = usize::from(inside.height).saturating_sub(self.items.len().min(3));
+        let below = below.min(spare);
+        above.truncate(spare - below);
         let room = usize::from(inside.height) - above.len() - below;
-        let heights: Vec<_> = listed.iter().map(|&index| height(&self.items[index])).collect();
-        let shown = self.in_view(&heights, room);
-        let mut item_lines = shown.clone().flat_map(|place| {
-            let item = &self.items[listed[place]];
-            let keys = [item.shortcut.text.as_str()].into_iter().chain(std::iter::repeat(""));
-            keys.zip(lines(item)).map(move |(key, label)| (place, item, key, label))
-        });
-        let mut rows = inside.rows();
+        let (shown, mut rows) = (self.in_view(&heights, room), inside.rows());
         for (line, row) in above.into_iter().zip(&mut rows) {
             let colour = if self.text.is_empty() { theme.dim } else { theme.text };
-            buttons.draw(buffer, row, &line.fg(colour).into(), None);
+            surface.line(row, line.fg(colour), None);
         }
-        for row in rows.by_ref().take(room) {
-            let Some((place, item, key, label)) = item_lines.next() else { continue };
-            let is_selected = place == self.selected;
+        let (mut body, rest) = (Vec::new(), width.saturating_sub(keys + labels));
+        for place in shown.clone() {
+            let (item, is_selected) = (item(place), place == self.selected);
             let style =
                 |colour| if is_selected { theme.badge(theme.text) } else { Style::from(colour) };
-            let detail = format!("  {}", item.detail);
-            let line = Line::from(vec![
-                Span::styled(pad(key, keys), theme.amber),
-                Span::styled(pad(&label, labels), style(theme.text)),
-                Span::styled(
-                    pad(detail.trim_end(), width.saturating_sub(keys + labels)),
-                    style(theme.dim),
-                ),
-            ]);
-            buttons.draw(buffer, row, &line, Some(Action::Pick(place)));
+            body.extend(
+                has_heading(place).then(|| (vec![item.heading.fg(theme.cyan).bold()], None)),
+            );
+            let (mut key, detail) = (item.shortcut.text.as_str(), format!("  {}", item.detail));
+            for label in lines(item) {
+                let line = vec![
+                    padded(std::mem::take(&mut key), keys).fg(theme.amber),
+                    Span::styled(padded(&label, labels), style(theme.text)),
+                    Span::styled(padded(detail.trim_end(), rest), style(theme.dim)),
+                ];
+                body.push((line, Some(Action::Pick(place))));
+            }
         }
-        for (line, row) in wrapped(about, width).into_iter().zip(rows.skip(1)) {
-            buttons.draw(buffer, row, &line.fg(theme.dim).into(), None);
+        body.resize(room + 1, (Vec::new(), None));
+        body.extend(wrapped(about, width).into_iter().map(|line| (vec![line.fg(theme.dim)], None)));
+        for ((line, action), row) in body.into_iter().zip(rows) {
+            surface.line(row, line, action);
         }
         if listed.len() > shown.len() && !inside.is_empty() {
-            let border = Rect { y: inside.bottom(), height: 1, ..inside }.intersection(buffer.area);
+            let border = Rect { y: inside.bottom(), height: 1, ..inside }.intersection(screen);
             let count = format!(" ↑↓ {} of {} ", self.selected + 1, listed.len());
-            buttons.draw(buffer, border, &count.fg(theme.dim).into(), None);
+            surface.line(border, count.fg(theme.dim), None);
         }
     }
 }

@@ -1,12 +1,11 @@
 //! The box that a dialog is drawn in.
 
-use ratatui::buffer::Buffer;
 use ratatui::layout::{Constraint, Rect};
 use ratatui::style::{Style, Stylize};
 use ratatui::widgets::{Block, BorderType, Clear, Padding, Widget};
 
 use crate::tui::action::Action;
-use crate::tui::paint::{Buttons, Theme, clipped};
+use crate::tui::paint::{Surface, clipped};
 
 /// The columns that the border and the padding take.
 const SIDES: u16 = 4;
@@ -25,11 +24,9 @@ pub(super) fn draw(
     title: &str,
     (width, height): (usize, usize),
     clear_of: Option<i32>,
-    theme: Theme,
-    buffer: &mut Buffer,
-    buttons: &mut Buttons,
+    surface: &mut Surface,
 ) -> Rect {
-    let screen = buffer.area;
+    let (screen, theme) = (surface.buffer.area, surface.theme);
     let height = height.min(usize::from(screen.height.saturating_sub(4).max(3))) as u16 + 2;
     let mut area =
         screen.centered(Constraint::Length(width as u16 + SIDES), Constraint::Length(height));
@@ -40,9 +37,9 @@ pub(super) fn draw(
         Some(_) => area.y = area.y.min(screen.y + 1),
         None => {}
     }
-    buttons.add(screen, Action::Back);
+    surface.button(screen, Action::Back);
     // A dialog ignores this action, so a click on the box itself does nothing.
-    buttons.add(area, Action::Help);
+    surface.button(area, Action::Help);
     let block = Block::bordered()
         .border_type(BorderType::Rounded)
         .border_style(theme.dim)
@@ -50,7 +47,7 @@ pub(super) fn draw(
         .padding(Padding::horizontal(1))
         .style(Style::new().fg(theme.text).bg(theme.raised));
     let inside = block.inner(area).intersection(screen);
-    Clear.render(area, buffer);
-    block.render(area, buffer);
+    Clear.render(area, &mut surface.buffer);
+    block.render(area, &mut surface.buffer);
     inside
 }

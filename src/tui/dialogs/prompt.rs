@@ -1,8 +1,7 @@
 //! A line to type.
 
-use ratatui::buffer::Buffer;
 use ratatui::style::{Style, Stylize};
-use ratatui::text::{Line, Span};
+use ratatui::text::Span;
 use ratatui::widgets::{Paragraph, Widget};
 use tui_input::{Input, InputRequest};
 
@@ -10,7 +9,7 @@ use super::popup;
 use crate::tui::action::Action;
 use crate::tui::input::Key;
 use crate::tui::input::Movement::{End, Home, Left, Right};
-use crate::tui::paint::{Buttons, Theme, wrapped};
+use crate::tui::paint::{Surface, wrapped};
 use crate::tui::stage::Stage;
 use crate::tui::view::{Callback, Dialog, Next};
 
@@ -116,16 +115,12 @@ impl Dialog for Prompt {
         }
     }
 
-    fn draw(&self, theme: Theme, buffer: &mut Buffer, buttons: &mut Buttons) {
-        let width = popup::width(COLUMNS, buffer.area);
-        let (note, colour) = self
-            .objection
-            .as_ref()
-            .map_or((&self.help, theme.dim), |objection| (objection, theme.red));
-        let note = wrapped(note, width);
-        let inside =
-            popup::draw(&self.title, (width, note.len() + 3), None, theme, buffer, buttons);
-        let mut rows = inside.rows();
+    fn draw(&self, surface: &mut Surface) {
+        let (width, theme) = (popup::width(COLUMNS, surface.buffer.area), surface.theme);
+        let colour = if self.objection.is_some() { theme.red } else { theme.dim };
+        let note = wrapped(self.objection.as_ref().unwrap_or(&self.help), width);
+        let inside = popup::draw(&self.title, (width, note.len() + 3), None, surface);
+        let (mut rows, buffer) = (inside.rows(), &mut surface.buffer);
         if let Some(row) = rows.next() {
             buffer.set_style(row, Style::new().bg(theme.back));
             let skipped = self.input.visual_scroll(width.saturating_sub(1));
@@ -136,14 +131,12 @@ impl Dialog for Prompt {
             buffer.set_style(caret.unwrap_or_default(), theme.badge(theme.amber));
         }
         for (line, row) in note.into_iter().zip(&mut rows) {
-            buttons.draw(buffer, row, &line.fg(colour).into(), None);
+            surface.line(row, line.fg(colour), None);
         }
         if let Some(row) = rows.next_back() {
-            let button = |key: &'static str, word: &'static str| {
-                Line::from(vec![key.fg(theme.amber), word.into()])
-            };
-            let rest = buttons.draw(buffer, row, &button("Enter", " OK   "), Some(Action::Confirm));
-            buttons.draw(buffer, rest, &button("Esc", " cancel"), Some(Action::Back));
+            let rest =
+                surface.line(row, vec!["Enter".fg(theme.amber), " OK   ".into()], Action::Confirm);
+            surface.line(rest, vec!["Esc".fg(theme.amber), " cancel".into()], Action::Back);
         }
     }
 }

@@ -8,8 +8,6 @@ use super::links;
 use crate::tui::action::Role;
 use crate::tui::stage::Stage;
 
-pub(super) const ROLES: [(Role, &str); 3] =
-    [(Role::Guard, "guard"), (Role::Wanderer, "wanderer"), (Role::Player, "player")];
 const PLAIN_REMARK: &str = ", who sees nothing. t lays out its patrol. G adds guards who see.";
 /// How many cells from a waypoint a dropped agent snaps on to it.
 const SNAP: f64 = 1.5;
@@ -22,12 +20,8 @@ pub(super) fn listed_spec<'a>(
 ) -> Option<&'a mut AgentSpec> {
     let agent = stage.agent_named(name)?;
     // Once the level lists any agent, it no longer gets one for nothing.
-    let unasked = stage
-        .sim
-        .agents()
-        .iter()
-        .filter(|other| settings.agents.is_empty() && other.name() == AgentSpec::YOU);
-    for agent in unasked.chain([agent]).collect::<Vec<_>>() {
+    let unasked = stage.agent_named(AgentSpec::YOU).filter(|_| settings.agents.is_empty());
+    for agent in unasked.into_iter().chain([agent]) {
         if settings.agents.iter().all(|spec| spec.name != agent.name()) {
             let mut spec = agent.spec().clone();
             spec.at.get_or_insert_with(|| stage.sim.cell_of(agent).into());
@@ -60,7 +54,7 @@ pub(super) fn numbered(name: &str, is_taken: impl Fn(&str) -> bool) -> String {
 }
 
 pub(super) fn remove(stage: &mut Stage, name: &str) {
-    if stage.level().settings().agents.iter().all(|spec| spec.name != name) {
+    if stage.settings().agents.iter().all(|spec| spec.name != name) {
         return stage.say(format!("{name} is only in this run, not in the level."));
     }
     stage.edit_settings(format!("Deleted {name}."), |settings| settings.remove_agent(name));
@@ -110,14 +104,14 @@ impl Template {
             Self::Role(Role::Player) => "Click where the player is to start.".to_owned(),
             Self::Role(role) => format!(
                 "Click to add a {}, drag an agent to move it, click one for its settings.",
-                ROLES[*role as usize].1
+                role.name()
             ),
             Self::CopyOf(name) => format!("Click wherever a copy of {name} is to start."),
         })
     }
 
     pub(super) fn add(&self, stage: &mut Stage, cell: Cell) {
-        if !stage.navigator().grid().is_walkable(cell) {
+        if !stage.grid().is_walkable(cell) {
             return stage.warn("An agent needs floor.");
         }
         let (mut spec, remark) = match self {
@@ -146,7 +140,7 @@ impl Template {
 
 /// The agent that the level has for a player, or else the one that could be.
 fn player(stage: &Stage) -> Option<&str> {
-    let specs = &stage.level().settings().agents;
+    let specs = &stage.settings().agents;
     let you = || specs.iter().find(|spec| spec.name == AgentSpec::YOU);
     let written = specs.iter().find(|spec| spec.mode == Mode::Player).or_else(you);
     written.map(|spec| spec.name.as_str()).or(specs.is_empty().then_some(AgentSpec::YOU))
@@ -258,8 +252,7 @@ pub(super) fn pick_up_or_add(
 
 /// Puts an agent on a place in this run, and has it carry on from there.
 pub(super) fn move_in_run(stage: &mut Stage, name: String, place: &Place) {
-    if let (Some(agent), Ok(from)) = (stage.sim.agent_named(&name), stage.navigator().locate(place))
-    {
+    if let (Some(agent), Some(from)) = (stage.sim.agent_named(&name), stage.locate(place)) {
         let goal = stage.sim.agents()[agent].goal().cloned();
         DraggedAgent { name, from, goal, has_moved: false }.put_back(stage);
     }
@@ -295,19 +288,11 @@ impl DraggedAgent {
 
     /// Makes the cell its start.
     pub(super) fn drop_at(self, stage: &mut Stage, cell: Cell) {
-        let grid = stage.navigator().grid();
-        let cell = if suits_chosen(stage, cell) {
-            cell
-        } else {
-            grid.nearest_walkable(cell).unwrap_or(cell)
-        };
-        let waypoint = stage
-            .game()
-            .is_none()
-            .then(|| links::snap(stage, cell))
-            .flatten()
-            .map(|waypoint| waypoint.cell)
-            .filter(|&at| at.distance(cell) <= SNAP && grid.can_walk(cell, at));
+        let grid = stage.grid();
+        let floor = (!suits_chosen(stage, cell)).then(|| grid.nearest_walkable(cell));
+        let cell = floor.flatten().unwrap_or(cell);
+        let nearest = links::snap(stage, cell).map(|waypoint| waypoint.cell);
+        let waypoint = nearest.filter(|&at| at.distance(cell) <= SNAP && grid.can_walk(cell, at));
         let (name, cell) = (&self.name, waypoint.unwrap_or(cell));
         let place = stage.place_at(cell);
         let done = format!("{name} now starts at {}.", stage.place_name(&place));

@@ -1,27 +1,45 @@
 //! Expectations: adding what is so now, seeing which hold, and removing one.
 
-use bungalow::analysis::{Playtest, Unmet};
+use bungalow::analysis::{Playtest, Unmet, check_expectations};
 use bungalow::formats::format_value;
 use bungalow::level::{Expectation, Fields, Mode, Place};
-use bungalow::navigator::RouteOptions;
+use bungalow::navigator::{Navigator, RouteOptions};
 use bungalow::sim::Sim;
-use ratatui::style::Color;
 
 use crate::tui::action::Action;
 use crate::tui::dialogs::{Item, Menu};
-use crate::tui::paint::{Panel, Theme};
-use crate::tui::stage::Stage;
+use crate::tui::paint::Panel;
+use crate::tui::stage::{BRIEF_WAIT, Stage};
 use crate::tui::view::Next;
 
-/// Expects the verdict if the chosen agent is the player, and else its route.
-pub(super) fn add(stage: &mut Stage) {
-    let is_player = stage.agent().spec().mode == Mode::Player;
-    keep(stage, if is_player { of_verdict } else { of_route });
+/// Asks which expectations are met, and for the chosen agent's route if that is to be expected.
+pub(super) fn prepare(stage: &mut Stage) {
+    let navigator = stage.sim.navigator();
+    if !stage.settings().expectations.is_empty() {
+        stage.insights.expectations.want(navigator, (), |it, ()| check_expectations(it).collect());
+    }
+    if stage.awaited.contains(&Action::ExpectRoute) {
+        let (key, trip) = ((stage.chosen(), stage.agent().goal().cloned()), last_trip(stage));
+        stage.insights.expected_route.want_within(BRIEF_WAIT, navigator, key, || {
+            let navigator = navigator.clone();
+            move || with_outcome(trip?, &navigator)
+        });
+    }
 }
 
-fn keep(stage: &mut Stage, present: fn(&Stage) -> Result<Expectation, String>) {
-    match present(stage) {
-        Ok(new) if stage.level().settings().expectations.contains(&new) => {
+pub(super) fn add_verdict(stage: &mut Stage) {
+    add(stage, of_verdict(stage));
+}
+
+pub(super) fn add_route(stage: &mut Stage) {
+    if let Some(expectation) = stage.insights.expected_route.take() {
+        add(stage, expectation);
+    }
+}
+
+fn add(stage: &mut Stage, expectation: Result<Expectation, String>) {
+    match expectation {
+        Ok(new) if stage.settings().expectations.contains(&new) => {
             stage.say("That is expected already. X lists the expectations.");
         }
         Ok(new) => {
@@ -32,7 +50,7 @@ fn keep(stage: &mut Stage, present: fn(&Stage) -> Result<Expectation, String>) {
     }
 }
 
-/// The figures are rounded outwards to a twentieth, so that a slight change does not fail it.
+/// Expects the present verdict. The figures are rounded outwards to a twentieth, so that a slight change does not fail it.
 fn of_verdict(stage: &Stage) -> Result<Expectation, String> {
     if !stage.is_winnable() {
         return Err("A verdict needs a player with a goal. @ adds one, and e its goal.".to_owned());
@@ -54,44 +72,47 @@ fn of_verdict(stage: &Stage) -> Result<Expectation, String> {
     })
 }
 
-/// The chosen agent's last trip, at no more than it costs now, or as one that can't be made.
-fn of_route(stage: &Stage) -> Result<Expectation, String> {
-    let agent = stage.agent();
+/// The chosen agent's last trip, with nothing yet expected of it.
+fn last_trip(stage: &Stage) -> Result<Expectation, String> {
+    let (agent, journey) = (stage.agent(), stage.agent().journey());
     let goal =
         agent.goal().ok_or_else(|| format!("{} has no route. e gives it a goal.", agent.name()))?;
-    let journey = agent.journey();
-    let start = journey.map_or_else(|| stage.sim.cell_of(agent), |journey| journey.from);
-    let is_there = |place: &&Place| stage.navigator().locate(*place) == Ok(start);
-    let from = agent.spec().at.as_ref().filter(is_there).cloned().unwrap_or(start.into());
-    let via = journey.map_or_else(
-        || agent.via().to_vec(),
-        |it| it.via.iter().map(|&cell| cell.into()).collect(),
-    );
+    let start = journey.map_or_else(|| stage.agent_cell(), |journey| journey.from);
+    let from = agent.spec().at.clone().filter(|at| stage.locate(at) == Some(start));
+    let mut route = vec![from.unwrap_or(start.into())];
+    match journey {
+        Some(journey) => route.extend(journey.via.iter().map(|&cell| Place::Cell(cell))),
+        None => route.extend_from_slice(agent.via()),
+    }
+    // A file can't say that a name is a room's, so one that a waypoint has too gives way to its cell.
+    let (named, cell) = (goal.name().map(|name| Place::Named(name.to_owned())), stage.locate(goal));
+    route.extend(named.filter(|it| stage.locate(it) == cell).or(cell.map(Place::Cell)));
+    let listed = stage.settings().agents.iter().find(|it| it.name == agent.name());
     let mode = Some(agent.mode()).filter(|&mode| mode == Mode::Table);
-    let is_listed = stage.level().settings().agents.iter().any(|it| it.name == agent.name());
-    let mut options = RouteOptions::by(mode.unwrap_or(Mode::AStar)).via(&via);
-    options.agent = is_listed.then(|| agent.name().to_owned());
-    let route =
-        stage.navigator().route(&from, goal, options.clone()).map_err(|it| it.to_string())?;
-    let is_reachable =
-        route.is_reachable().ok_or("The search for that route is past its limit.")?;
     Ok(Expectation {
-        route: [from].into_iter().chain(via).chain([goal.clone()]).collect(),
-        agent: options.agent,
+        route,
+        agent: listed.map(|it| it.name.clone()),
         mode,
-        at_most: is_reachable.then(|| route.cost().ceil()),
-        reachable: (!is_reachable).then_some(false),
         ..Expectation::default()
     })
 }
 
-/// As the file has it.
+/// Expects a trip to cost no more than it does now, or to be one that can't be made.
+fn with_outcome(trip: Expectation, navigator: &Navigator) -> Result<Expectation, String> {
+    let [from, via @ .., to] = &trip.route[..] else { return Ok(trip) };
+    let mut options = RouteOptions::by(trip.mode.unwrap_or(Mode::AStar)).via(via);
+    options.agent.clone_from(&trip.agent);
+    let route = navigator.route(from, to, options).map_err(|it| it.to_string())?;
+    let is_reachable =
+        route.is_reachable().ok_or("The search for that route is past its limit.")?;
+    let at_most = is_reachable.then(|| route.cost().ceil());
+    Ok(Expectation { at_most, reachable: (!is_reachable).then_some(false), ..trip })
+}
+
+/// An expectation as the file has it.
 fn in_full(expectation: &Expectation) -> String {
-    let settings = expectation.written().into_iter();
-    settings
-        .map(|(key, value)| format!("{key} = {}", format_value(&value)))
-        .collect::<Vec<_>>()
-        .join(", ")
+    let line = |(key, value)| format!("{key} = {}", format_value(&value));
+    expectation.written().into_iter().map(line).collect::<Vec<_>>().join(", ")
 }
 
 fn in_brief(expectation: &Expectation) -> String {
@@ -109,22 +130,22 @@ fn outcome(stage: &Stage, index: usize) -> Option<&Option<Unmet>> {
     stage.insights.expectations.get()?.get(index)
 }
 
-fn status(stage: &Stage, index: usize) -> (&'static str, fn(Theme) -> Color) {
+fn status(stage: &Stage, index: usize) -> &'static str {
     match outcome(stage, index) {
-        None => ("…", |theme| theme.dim),
-        Some(None) => ("met", |theme| theme.green),
-        Some(Some(Unmet { is_sure: true, .. })) => ("fails", |theme| theme.red),
-        Some(Some(_)) => ("unsure", |theme| theme.amber),
+        None => "…",
+        Some(None) => "met",
+        Some(Some(Unmet { is_sure: true, .. })) => "fails",
+        Some(Some(_)) => "unsure",
     }
 }
 
 pub(super) fn menu(stage: &Stage) -> Next {
     let route = format!("Expect the route of {}", stage.agent().name());
     let additions = [
-        Item::new('v', "Expect the present verdict", |stage| keep(stage, of_verdict)),
-        Item::new('r', route, |stage| keep(stage, of_route)),
+        Item::new('v', "Expect the present verdict", add_verdict),
+        Item::action('r', route, Action::ExpectRoute),
     ];
-    let all = stage.level().settings().expectations.iter().enumerate();
+    let all = stage.settings().expectations.iter().enumerate();
     let removals = all.map(|(index, expectation)| {
         let about = match outcome(stage, index) {
             Some(Some(unmet)) => format!("Expected {}.", unmet.what),
@@ -137,22 +158,23 @@ pub(super) fn menu(stage: &Stage) -> Next {
             stage.edit_settings(done, |settings| settings.expectations.retain(|it| *it != old));
         };
         Item::new(Item::digit(index), format!("Remove: {name}"), remove)
-            .detail(status(stage, index).0)
+            .detail(status(stage, index))
             .about(about)
     });
     Menu::new("Expectations", additions.into_iter().chain(removals)).into()
 }
 
 pub(super) fn panel(stage: &Stage, panel: &mut Panel) {
-    let all = &stage.level().settings().expectations;
+    let (all, theme) = (&stage.settings().expectations, panel.theme);
     if !all.is_empty() {
         panel.heading("Expected");
     }
     for (index, expectation) in all.iter().enumerate() {
-        let (word, colour) = status(stage, index);
-        panel.button(
-            panel.pair(&in_brief(expectation), word, colour(panel.theme)),
-            Action::Expectations,
-        );
+        let colour = outcome(stage, index).map_or(theme.dim, |unmet| match unmet {
+            None => theme.green,
+            Some(_) => theme.red,
+        });
+        let line = panel.pair(&in_brief(expectation), status(stage, index), colour);
+        panel.button(line, Action::Expectations);
     }
 }

@@ -52,7 +52,7 @@ pub(super) fn waypoint(name: String) -> Form<WaypointSpec> {
         get: |stage, name| {
             let found =
                 || Some(WaypointSpec::new(name, stage.navigator().waypoint_named(name)?.cell));
-            stage.level().settings().waypoint(name).cloned().or_else(found)
+            stage.settings().waypoint(name).cloned().or_else(found)
         },
         put: |stage, name, mut new| {
             Ok(waypoints::adoption_for(stage, [name])?.and_settings(stage.level(), |settings| {
@@ -76,7 +76,7 @@ pub(super) fn portal(index: usize) -> Form<PortalSpec> {
     Form {
         kind: "Portal",
         name: (index + 1).to_string(),
-        get: |stage, number| stage.level().settings().portals.get(index_of(number)).cloned(),
+        get: |stage, number| stage.settings().portals.get(index_of(number)).cloned(),
         put: |stage, number, new| {
             Ok(Edit::settings(stage.level(), |settings| settings.portals[index_of(number)] = new))
         },
@@ -170,11 +170,8 @@ impl<T: Fields> Form<T> {
         };
         let (form, unchanged) = (self.clone(), self.clone());
         let set_now = move |value: Value, stage: &mut Stage| {
-            let form = form
-                .set(stage, field, Some(&value))
-                .map_err(|why| stage.warn(why))
-                .unwrap_or_else(|()| form.clone());
-            after(form, stage)
+            let changed = form.set(stage, field, Some(&value)).map_err(|why| stage.warn(why));
+            after(changed.unwrap_or_else(|()| form.clone()), stage)
         };
         match value {
             Some(Value::Flag(is_on)) => set_now(Value::Flag(!is_on), stage),
@@ -238,7 +235,7 @@ fn list_for(stage: &Stage, agent: &str, setting: &str) -> Option<Next> {
 
 fn keys(stage: &Stage, agent: &str, selected: usize) -> Option<Next> {
     let held = &stage.agent_named(agent)?.spec().keys;
-    let mut names: Vec<_> = stage.level().settings().legend.key_names(Keys::ALL).collect();
+    let mut names: Vec<_> = stage.settings().legend.key_names(Keys::ALL).collect();
     names.extend(held.iter().map(String::as_str));
     names.sort_unstable();
     names.dedup();

@@ -1,5 +1,8 @@
 //! Edits to the level as a whole.
 
+use std::f64::consts::SQRT_2;
+use std::fmt::Display;
+
 use bungalow::grid::{Cells, Diagonals, Geometry, Pay, Size};
 use bungalow::level::Edit;
 
@@ -8,15 +11,13 @@ use crate::tui::action::Action;
 use crate::tui::dialogs::{self, Item, Menu, Prompt};
 use crate::tui::stage::{Stage, blank_level};
 use crate::tui::view::Next;
-use std::f64::consts::SQRT_2;
-use std::fmt::Display;
 
 pub(super) fn menu(stage: &Stage) -> Next {
     Menu::new("The level", items(stage)).into()
 }
 
 pub(crate) fn items(stage: &Stage) -> Vec<Item> {
-    let (settings, size) = (stage.level().settings(), stage.level().size());
+    let (settings, size) = (stage.settings(), stage.level().size());
     let resize =
         |stage: &Stage, size| Edit::resize(stage.level(), size, palette::glyph_of(stage, '.'));
     let blank = |_: &Stage, size| blank_level(size).map(Edit::replace).unwrap_or_default();
@@ -29,7 +30,7 @@ pub(crate) fn items(stage: &Stage) -> Vec<Item> {
         Item::new('t', "Title…", |stage| ask_title(stage))
             .detail(settings.name.clone().unwrap_or_default()),
         Item::new('d', "Diagonals…", |_| {
-            choose_rule("Diagonals", Diagonals::ALL, Geometry::with_diagonals)
+            choose_rule("Diagonal steps", Diagonals::ALL, Geometry::with_diagonals)
         })
         .detail(if board.cells().is_hex() { "" } else { board.diagonals().name() }),
         Item::new('g', "A diagonal's cost…", |stage| ask_diagonal_cost(stage)),
@@ -49,11 +50,8 @@ pub(crate) fn items(stage: &Stage) -> Vec<Item> {
 
 fn ask_size(stage: &Stage, title: &str, edit: fn(&Stage, Size) -> Edit) -> Next {
     let accept = move |text: &str, stage: &mut Stage| {
-        let numbers: Vec<_> = text
-            .split(['x', 'X', ',', ' '])
-            .filter(|part| !part.is_empty())
-            .map(str::parse)
-            .collect();
+        let parts = text.split(['x', 'X', ',', ' ']).filter(|part| !part.is_empty());
+        let numbers: Vec<_> = parts.map(str::parse).collect();
         let [Ok(width), Ok(height)] = numbers[..] else {
             return Err("Type a width and a height, as in 40x20.".to_owned());
         };
@@ -67,12 +65,10 @@ fn ask_size(stage: &Stage, title: &str, edit: fn(&Stage, Size) -> Edit) -> Next 
 
 fn ask_title(stage: &Stage) -> Next {
     let accept = |text: &str, stage: &mut Stage| {
-        let edit = Edit::settings(stage.level(), |settings| {
-            settings.name = (!text.is_empty()).then(|| text.to_owned());
-        });
-        stage.try_edit(edit).map(Next::from)
+        let name = (!text.is_empty()).then(|| text.to_owned());
+        stage.try_settings(|settings| settings.name = name).map(Next::from)
     };
-    let title = stage.level().settings().name.clone().unwrap_or_default();
+    let title = stage.settings().name.clone().unwrap_or_default();
     Prompt::new("The level's title", title, accept).into()
 }
 
@@ -85,7 +81,7 @@ fn choose_rule<T: Copy + Display>(
     let items = all.iter().enumerate().map(|(index, &rule)| {
         Item::new(Item::digit(index), rule.to_string(), move |stage| {
             stage.edit_settings(format!("{title}: {rule}."), |settings| {
-                settings.geometry = with(settings.geometry, rule)
+                settings.geometry = with(settings.geometry, rule);
             });
         })
     });
@@ -102,18 +98,12 @@ fn ask_diagonal_cost(stage: &Stage) -> Next {
         let cost = if text.is_empty() { Ok(SQRT_2) } else { text.parse() }
             .map_err(|_| "Type a number from 1 to 2.")?;
         let board = stage.board().with_diagonal_cost(cost).map_err(|error| error.to_string())?;
-        stage
-            .try_edit(Edit::settings(stage.level(), |settings| settings.geometry = board))
-            .map(Next::from)
+        stage.try_settings(|settings| settings.geometry = board).map(Next::from)
     };
     let own = Some(stage.board().diagonal_cost()).filter(|&cost| cost != SQRT_2);
-    Prompt::new(
-        "A diagonal step counts for",
-        own.map(|cost| cost.to_string()).unwrap_or_default(),
-        accept,
-    )
-    .help("From 1 to 2, or nothing for its length.")
-    .into()
+    let own = own.map(|cost| cost.to_string()).unwrap_or_default();
+    let help = "From 1 to 2, or nothing for its length.";
+    Prompt::new("A diagonal step counts for", own, accept).help(help).into()
 }
 
 fn adopt(stage: &mut Stage) {
@@ -129,7 +119,7 @@ fn toggle_finding(stage: &mut Stage) {
 }
 
 fn clear(stage: &mut Stage) {
-    let remark = if stage.level().settings().find {
+    let remark = if stage.settings().find {
         " Hollow ones are found from the plan; m, then f, turns that off."
     } else {
         ""

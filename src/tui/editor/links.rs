@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use bungalow::grid::{Cell, Point};
+use bungalow::grid::Cell;
 use bungalow::level::LinkLine;
 use bungalow::waypoints::{Link, Waypoint};
 
@@ -34,16 +34,13 @@ impl fmt::Display for Ends {
 pub(super) fn snap(stage: &Stage, cell: Cell) -> Option<&Waypoint> {
     let distance =
         |waypoint: &Waypoint| stage.sim.waypoint_position(waypoint.id).distance(cell.into());
-    let near = stage.navigator().waypoints().iter().filter(|waypoint| distance(waypoint) <= SNAP);
+    let near = stage.graph()?.waypoints().iter().filter(|waypoint| distance(waypoint) <= SNAP);
     near.min_by(|a, b| distance(a).total_cmp(&distance(b)))
 }
 
 /// The links that pass over a cell. On a waypoint, those that end or start there.
 pub(super) fn at(stage: &Stage, cell: Cell) -> Vec<Ends> {
-    if stage.game().is_some() && stage.graph().is_none() {
-        return Vec::new();
-    }
-    let navigator = stage.navigator();
+    let Some(navigator) = stage.graph() else { return Vec::new() };
     let mut nearby: Vec<_> = navigator.waypoints().iter().collect();
     nearby.sort_by(|a, b| a.cell.distance(cell).total_cmp(&b.cell.distance(cell)));
     let is_over = |link: &Link| {
@@ -56,31 +53,21 @@ pub(super) fn at(stage: &Stage, cell: Cell) -> Vec<Ends> {
                 && navigator.grid().geometry().line(from, to).any(|passed| passed == cell)
         }
     };
-    let mut links: Vec<Link> = nearby
-        .iter()
-        .take(NEARBY)
-        .flat_map(|from| navigator.links(from.id).to_vec())
-        .filter(is_over)
-        .collect();
+    let leaving = nearby.iter().take(NEARBY).flat_map(|from| navigator.links(from.id).to_vec());
+    let mut links: Vec<Link> = leaving.filter(is_over).collect();
     links.sort_by_key(|link| link.weight == 0.0);
     let name = |id| Some(navigator.waypoint(id)?.name.clone());
-    links
-        .iter()
-        .filter_map(|link| Some(Ends { from: name(link.from)?, to: name(link.to)? }))
-        .collect()
+    links.iter().filter_map(|it| Some(Ends { from: name(it.from)?, to: name(it.to)? })).collect()
 }
 
 pub(super) fn paint_band(stage: &Stage, from: &str, canvas: &mut Canvas) {
     let Some(from) = stage.navigator().waypoint_named(from) else { return };
     let to = snap(stage, stage.cursor_cell()).map_or(stage.cursor_cell(), |waypoint| waypoint.cell);
-    let is_portal = stage.navigator().grid().portal_cost(from.cell, to).is_some();
-    let colour = if is_portal || stage.navigator().grid().can_walk(from.cell, to) {
-        canvas.theme.amber
-    } else {
-        canvas.theme.red
-    };
+    let is_portal = stage.grid().portal_cost(from.cell, to).is_some();
+    let is_clear = is_portal || stage.grid().can_walk(from.cell, to);
+    let colour = if is_clear { canvas.theme.amber } else { canvas.theme.red };
     if !is_portal {
-        canvas.line(from.cell, Point::from(to), colour);
+        canvas.line(from.cell, to, colour);
     }
     canvas.tint(to, colour, 0.4, ' ');
 }
@@ -97,10 +84,7 @@ impl Ends {
     }
 
     pub(super) fn weight(&self, stage: &Stage) -> Option<f64> {
-        leaving(stage, &self.from)
-            .into_iter()
-            .find(|(to, _)| *to == self.to)
-            .map(|(_, weight)| weight)
+        Some(leaving(stage, &self.from).into_iter().find(|(to, _)| *to == self.to)?.1)
     }
 
     pub(super) fn ask_weight(self, stage: &Stage) -> Next {
@@ -143,14 +127,9 @@ impl Ends {
 /// Where the links that leave a waypoint lead, and their weights, written or not.
 fn leaving(stage: &Stage, from: &str) -> Vec<(String, f64)> {
     let navigator = stage.navigator();
-    let links = navigator
-        .waypoint_named(from)
-        .map(|waypoint| navigator.links(waypoint.id))
-        .unwrap_or_default();
-    links
-        .iter()
-        .filter_map(|link| Some((navigator.waypoint(link.to)?.name.clone(), link.weight)))
-        .collect()
+    let Some(from) = navigator.waypoint_named(from) else { return Vec::new() };
+    let named = |link: &Link| Some((navigator.waypoint(link.to)?.name.clone(), link.weight));
+    navigator.links(from.id).iter().filter_map(named).collect()
 }
 
 /// Sets or removes links, each from a different waypoint, and writes out those waypoints' others.
@@ -165,11 +144,8 @@ fn change(stage: &mut Stage, done: String, changes: &[(Ends, Option<f64>)]) {
         LinkLine::new(&ends.from, links)
     };
     let lines: Vec<_> = changes.iter().map(new_line).collect();
-    let names: Vec<_> = lines
-        .iter()
-        .flat_map(|line| line.to.iter().map(|(to, _)| to).chain([&line.from]))
-        .map(String::as_str)
-        .collect();
+    let ends = lines.iter().flat_map(|line| line.to.iter().map(|(to, _)| to).chain([&line.from]));
+    let names: Vec<_> = ends.map(String::as_str).collect();
     edit_adopting(stage, &names, done, |settings| {
         for line in lines.iter().cloned() {
             match settings.links.iter_mut().find(|old| old.from == line.from) {

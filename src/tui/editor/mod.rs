@@ -19,6 +19,7 @@ mod transfer;
 mod waypoints;
 
 use bungalow::grid::Cell;
+use bungalow::level::Mode;
 
 use self::agents::Template;
 pub(super) use self::level::items as level_items;
@@ -88,10 +89,7 @@ impl Editor {
             Tool::Portal if stage.portals_at(cell).next().is_some() => Some(Held::PortalEnd(cell)),
             Tool::Portal => portals::fits(stage, cell).then_some(Held::NewPortal(cell)),
             Tool::OneWay | Tool::ThinWall if stage.board().cells().is_hex() => {
-                stage.warn(
-                    "Hexagons have no left, top, right or bottom to bar. Use a wall, or a portal.",
-                );
-                None
+                return stage.warn("Hexagons have no left, top, right or bottom to bar.");
             }
             Tool::OneWay => Some(Held::Barrier(Barrier::OneWay, cell)),
             Tool::ThinWall => Some(Held::Barrier(Barrier::ThinWall, cell)),
@@ -226,7 +224,11 @@ impl View for Editor {
             Action::Undo => stage.undo(),
             Action::Redo => stage.redo(),
             Action::More => return Some(level::menu(stage)),
-            Action::Expect => expectations::add(stage),
+            Action::Expect if stage.agent().spec().mode == Mode::Player => {
+                expectations::add_verdict(stage);
+            }
+            Action::Expect => return Some(Next::Do(Action::ExpectRoute)),
+            Action::ExpectRoute => expectations::add_route(stage),
             Action::Expectations => return Some(expectations::menu(stage)),
             Action::NameRoom => return Some(waypoints::name_room(stage, stage.cursor_cell())),
             Action::Delete if self.tool == Tool::Patrol => patrols::shorten_patrol(stage),
@@ -270,8 +272,10 @@ impl View for Editor {
     }
 
     fn prepare(&mut self, stage: &mut Stage) {
-        stage.insights.want_beats(stage.sim.navigator());
-        stage.insights.want_expectations(stage.sim.navigator());
+        stage.needs.graph =
+            matches!(self.tool, Tool::Waypoint | Tool::Link) && stage.game().is_none();
+        patrols::prepare(stage);
+        expectations::prepare(stage);
     }
 
     fn paint(&self, stage: &Stage, canvas: &mut Canvas) {
@@ -328,7 +332,7 @@ impl View for Editor {
     }
 
     fn panel(&self, stage: &Stage, panel: &mut Panel) {
-        toolbox::panel(stage, self.tool, (self.brush, &self.template), panel);
+        toolbox::panel(stage, self.tool, self.brush, &self.template, panel);
         patrols::panel(stage, panel);
         expectations::panel(stage, panel);
         overlays::panel(stage, panel);

@@ -1,14 +1,14 @@
 //! The tiles that can be painted with: the usual ones, and the level's own.
 
 use bungalow::grid::{Kind, Tile};
-use bungalow::level::{Edit, Legend, Meaning};
-use ratatui::style::{Color, Style, Stylize};
+use bungalow::level::{Legend, Meaning};
+use ratatui::style::{Style, Stylize};
 use ratatui::text::Span;
 
 use crate::tui::action::Action;
 use crate::tui::dialogs::{Item, Menu, Prompt};
 use crate::tui::paint::{Panel, Theme};
-use crate::tui::scene;
+use crate::tui::scene::{self, Appearance};
 use crate::tui::stage::Stage;
 use crate::tui::view::Next;
 
@@ -16,7 +16,7 @@ use crate::tui::view::Next;
 const SHOWN: usize = 6;
 
 fn legend(stage: &Stage) -> &Legend {
-    &stage.level().settings().legend
+    &stage.settings().legend
 }
 
 /// The level's own glyph for what a usual one means, so that a map drawn in `X` gets more `X`.
@@ -29,27 +29,17 @@ pub(super) fn glyph_of(stage: &Stage, usual: char) -> char {
 
 pub(super) fn glyphs(stage: &Stage) -> Vec<char> {
     let mut glyphs: Vec<_> = Legend::USUAL.iter().map(|&usual| glyph_of(stage, usual)).collect();
-    let own: Vec<_> = legend(stage)
-        .iter()
-        .map(|(glyph, _)| glyph)
-        .filter(|glyph| !glyphs.contains(glyph))
-        .collect();
+    let own: Vec<_> =
+        legend(stage).iter().map(|it| it.0).filter(|it| !glyphs.contains(it)).collect();
     glyphs.extend(own);
     let others = Legend::STAIRS.iter().copied().chain(Legend::ARROWS);
     glyphs.extend(others.filter(|&glyph| legend(stage).get(glyph).is_none()));
     glyphs
 }
 
-pub(super) fn appearance(
-    stage: &Stage,
-    glyph: char,
-    theme: &Theme,
-) -> (&'static str, Color, Color) {
-    scene::appearance(
-        legend(stage).tile(glyph).unwrap_or(Tile::VOID),
-        legend(stage).name(glyph),
-        theme,
-    )
+pub(super) fn appearance(stage: &Stage, glyph: char, theme: &Theme) -> Appearance {
+    let legend = legend(stage);
+    scene::appearance(legend.tile(glyph).unwrap_or(Tile::VOID), legend.name(glyph), theme)
 }
 
 pub(super) fn name(stage: &Stage, glyph: char) -> String {
@@ -75,20 +65,12 @@ pub(super) fn panel(stage: &Stage, brush: char, panel: &mut Panel) {
     for index in (0..SHOWN - 1).chain([brush_index.max(SHOWN - 1)]) {
         let (sample, ink, paper) = appearance(stage, glyphs[index], &theme);
         let style = if index == brush_index { theme.badge(theme.text) } else { Style::new() };
-        let key = Item::digit(index)
-            .map_or_else(|| "  ".to_owned(), |key| format!("{key} "))
-            .fg(theme.amber);
-        panel.button(
-            vec![
-                key,
-                sample.fg(ink).bg(paper),
-                " ".into(),
-                Span::styled(name(stage, glyphs[index]), style),
-            ],
-            Action::Brush(index),
-        );
+        let key = Item::digit(index).map_or("  ".to_owned(), |key| format!("{key} "));
+        let name = Span::styled(name(stage, glyphs[index]), style);
+        let line = vec![key.fg(theme.amber), sample.fg(ink).bg(paper), " ".into(), name];
+        panel.button(line, Action::Brush(index));
     }
-    panel.choice("0", "more tiles", false, Action::Brushes);
+    panel.action(Action::Brushes, "more tiles");
 }
 
 pub(super) fn menu(stage: &Stage) -> Next {
@@ -118,8 +100,6 @@ fn add(text: &str, stage: &mut Stage) -> Result<Next, String> {
     );
     meaning.name = Some(words.collect::<Vec<_>>().join(" ")).filter(|name| !name.is_empty());
     let mut glyph = '.';
-    let edit =
-        Edit::settings(stage.level(), |settings| glyph = settings.legend.glyph_for(&meaning));
-    stage.try_edit(edit)?;
+    stage.try_settings(|settings| glyph = settings.legend.glyph_for(&meaning))?;
     Ok(Next::Do(Action::Brush(glyphs(stage).iter().position(|&other| other == glyph).unwrap_or(0))))
 }

@@ -47,11 +47,8 @@ pub(super) fn extend_patrol(stage: &mut Stage, cell: Cell) {
     if stage.agent().mode() == Mode::Patrol && stage.agent().spec().patrol.last() == Some(&place) {
         return stage.say("That is the last stop already. Choose another tool when you are done.");
     }
-    let done = format!(
-        "Stop {} of {name}'s patrol is at {}.",
-        stage.agent().spec().patrol.len() + 1,
-        stage.place_name(&place)
-    );
+    let number = stage.agent().spec().patrol.len() + 1;
+    let done = format!("Stop {number} of {name}'s patrol is at {}.", stage.place_name(&place));
     let is_added = change(stage, &name, done, |spec| {
         spec.mode = Mode::Patrol;
         spec.patrol.push(place);
@@ -67,7 +64,7 @@ pub(super) fn extend_patrol(stage: &mut Stage, cell: Cell) {
 
 /// The chosen agent's start, if that is none of its patrol's stops.
 fn start_off_patrol(stage: &Stage) -> Option<Cell> {
-    let (spec, locate) = (stage.agent().spec(), |place| stage.navigator().locate(place).ok());
+    let (spec, locate) = (stage.agent().spec(), |place| stage.locate(place));
     let start = locate(spec.at.as_ref()?)?;
     spec.patrol.iter().all(|stop| locate(stop) != Some(start)).then_some(start)
 }
@@ -93,15 +90,20 @@ pub(super) fn paint_stops(stage: &Stage, canvas: &mut Canvas, shows_goals: bool)
     } else {
         spec.patrol.iter().collect()
     };
-    for (index, stop) in
-        places.into_iter().filter_map(|place| stage.navigator().locate(place).ok()).enumerate()
-    {
+    for (index, stop) in places.into_iter().filter_map(|place| stage.locate(place)).enumerate() {
         let beside = if stage.waypoint_at(stop).is_some() { -0.5 } else { 0.0 };
-        canvas.text(
-            Point::from(stop) + Point::new(beside, 0.0),
-            &(index + 1).to_string(),
-            theme.badge(mix(theme.violet, theme.blue, 0.3)),
-        );
+        let style = theme.badge(mix(theme.violet, theme.blue, 0.3));
+        canvas.text(Point::from(stop) + Point::new(beside, 0.0), &(index + 1).to_string(), style);
+    }
+}
+
+pub(super) fn prepare(stage: &mut Stage) {
+    if stage.settings().agents.iter().any(|spec| spec.patrol.len() > 1) {
+        stage.insights.beats.want(stage.sim.navigator(), (), |navigator, ()| {
+            let agents = navigator.level().settings().agents.iter();
+            let patrols = agents.filter(|spec| spec.mode == Mode::Patrol && spec.patrol.len() > 1);
+            patrols.map(|spec| (spec.name.clone(), Beat::new(navigator, spec))).collect()
+        });
     }
 }
 
@@ -117,10 +119,8 @@ fn colours(stage: &Stage, theme: &Theme) -> Vec<Color> {
     let names = stage.sim.agents().iter().map(Agent::name);
     let markers: HashMap<_, _> = names.zip(markers(stage, theme)).collect();
     let own = |name: &str| markers.get(name).map_or(theme.dim, |it| it.colour);
-    beats(stage)
-        .iter()
-        .map(|(name, it)| if it.is_broken() { theme.red } else { own(name) })
-        .collect()
+    let colour = |(name, it): &(String, Beat)| if it.is_broken() { theme.red } else { own(name) };
+    beats(stage).iter().map(colour).collect()
 }
 
 fn lap(beat: &Beat) -> String {
@@ -135,13 +135,10 @@ pub(super) fn paint(stage: &Stage, canvas: &mut Canvas) {
     for index in others.into_iter().chain(chosen) {
         let beat = &beats[index].1;
         let ink = mix(theme.floor, colours[index], if is_chosen(&index) { 1.0 } else { 0.8 });
-        RouteLine::new(beat.cells().iter().map(|&cell| cell.into()), beat.portals())
-            .paint(canvas, '∘', ink);
+        RouteLine::new(beat.cells().iter().copied(), beat.portals()).paint(canvas, '∘', ink);
     }
-    for (index, (_, beat)) in beats.iter().enumerate() {
-        if canvas.is_overview() {
-            break;
-        }
+    let is_overview = canvas.is_overview();
+    for (index, (_, beat)) in beats.iter().enumerate().filter(|_| !is_overview) {
         let time = Line::from(lap(beat)).style(theme.badge(colours[index]));
         let forms = vec![(time, places_for_time(beat, canvas))];
         canvas.label(Label { forms, covers_lines: true, ..Label::default() });

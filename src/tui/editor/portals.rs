@@ -7,7 +7,7 @@ use crate::tui::stage::Stage;
 
 /// A portal in words.
 pub(super) fn label(stage: &Stage, index: usize) -> String {
-    let portal = stage.navigator().grid().portals()[index];
+    let portal = stage.grid().portals()[index];
     let ((from, to), name) = (portal.ends(), stage.portal_name(index));
     let (from, to) = (stage.spot(from), stage.spot(to));
     if portal.is_one_way() {
@@ -34,18 +34,13 @@ pub(super) fn add(stage: &mut Stage, from: Cell, to: Cell) {
     let is_on_stairs = [from, to].iter().any(|&end| stage.level().tile_name(end) == Some("stairs"));
     spec.name = is_on_stairs.then(|| "stairs".to_owned());
     let hint = if is_on_stairs { "" } else { " For stairs, press n and name it stairs." };
-    stage.edit_settings(
-        format!(
-            "Joined {} and {}.{hint} V makes it one-way, and i has its settings.",
-            stage.spot(from),
-            stage.spot(to)
-        ),
-        |settings| settings.portals.push(spec),
-    );
+    let (from, to) = (stage.spot(from), stage.spot(to));
+    let done = format!("Joined {from} and {to}.{hint} V makes it one-way, and i has its settings.");
+    stage.edit_settings(done, |settings| settings.portals.push(spec));
 }
 
 fn change(stage: &mut Stage, index: usize, change: impl FnOnce(&mut PortalSpec)) {
-    if index < stage.level().settings().portals.len()
+    if index < stage.settings().portals.len()
         && stage.edit_settings("", |settings| change(&mut settings.portals[index]))
     {
         stage.say(format!("Now: {}.", label(stage, index)));
@@ -58,7 +53,7 @@ pub(super) fn move_end(stage: &mut Stage, end: Cell, to: Cell) {
     if other == to {
         stage.warn("Its other end is there.");
     } else if fits(stage, to) {
-        let is_first = stage.navigator().grid().portals()[index].ends().0 == end;
+        let is_first = stage.grid().portals()[index].ends().0 == end;
         let place = stage.place_at(to);
         change(stage, index, |spec| {
             *(if is_first { &mut spec.from } else { &mut spec.to }) = place;
@@ -75,7 +70,7 @@ pub(super) fn toggle_one_way(stage: &mut Stage, index: usize) {
 }
 
 pub(super) fn remove(stage: &mut Stage, index: usize) {
-    if index < stage.level().settings().portals.len() {
+    if index < stage.settings().portals.len() {
         let done = format!("Deleted the {}.", label(stage, index));
         stage.edit_settings(done, |settings| _ = settings.portals.remove(index));
     }

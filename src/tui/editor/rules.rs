@@ -55,7 +55,7 @@ pub(super) enum Barrier {
 
 impl Barrier {
     fn is_on(self, stage: &Stage, cell: Cell, side: Side) -> bool {
-        let is_wall = scene::is_thin_wall(stage.navigator().grid(), cell, side);
+        let is_wall = scene::is_thin_wall(stage.grid(), cell, side);
         stage.level().tile(cell).bars(side) && is_wall == (self == Self::ThinWall)
     }
 
@@ -146,7 +146,7 @@ pub(super) fn toggle_smoke(stage: &mut Stage, mut cells: Vec<Cell>) {
 
 /// Asks which key lies on floor, or which one a door needs. Anything else becomes a door.
 pub(super) fn ask_key(stage: &Stage, cell: Cell) -> Next {
-    let used: Vec<_> = stage.level().settings().legend.key_names(Keys::ALL).collect();
+    let used: Vec<_> = stage.settings().legend.key_names(Keys::ALL).collect();
     let spare = KEY_NAMES.into_iter().find(|name| !used.contains(name));
     let items = used.iter().copied().chain(spare).enumerate().map(|(index, name)| {
         let (key, detail) = (name.to_owned(), if Some(name) == spare { "new" } else { "" });

@@ -100,19 +100,15 @@ impl Thing {
             (Action::Delete, Self::Waypoint(name)) => waypoints::remove(stage, &name),
             (Action::Delete, Self::Link(ends)) => ends.remove(stage),
             (Action::Rename, Self::Agent(name)) => return form::agent(name).ask_for(stage, "name"),
-            (Action::Rename, Self::Waypoint(name)) => {
-                return form::waypoint(name).ask_for(stage, "name");
+            (Action::Rename, Self::Waypoint(it)) => {
+                return form::waypoint(it).ask_for(stage, "name");
             }
             (Action::Weigh, Self::Link(ends)) => return ends.ask_weight(stage),
             (Action::Reverse, Self::Link(ends)) => ends.reverse(stage),
             (Action::BothWays, Self::Link(ends)) => ends.double(stage),
             (Action::Delete, Self::Portal(index)) => portals::remove(stage, index),
-            (Action::Rename, Self::Portal(index)) => {
-                return form::portal(index).ask_for(stage, "name");
-            }
-            (Action::Weigh, Self::Portal(index)) => {
-                return form::portal(index).ask_for(stage, "cost");
-            }
+            (Action::Rename, Self::Portal(it)) => return form::portal(it).ask_for(stage, "name"),
+            (Action::Weigh, Self::Portal(it)) => return form::portal(it).ask_for(stage, "cost"),
             (Action::Reverse, Self::Portal(index)) => portals::reverse(stage, index),
             (Action::BothWays, Self::Portal(index)) => portals::toggle_one_way(stage, index),
             (_, thing) => return thing.details(stage),

@@ -35,13 +35,11 @@ impl Stroke {
     fn shape(&self) -> Vec<Cell> {
         let Self { start, end, .. } = *self;
         let corners = [start, Cell::new(end.x, start.y), end, Cell::new(start.x, end.y), start];
+        let side = |&[from, to]: &[Cell; 2]| Area::between(from, to).cells();
         match self.tool {
             Tool::Paint => self.passed.clone(),
             Tool::Line => drawn_line(self.board, start, end).collect(),
-            Tool::Outline => corners
-                .windows(2)
-                .flat_map(|side| Area::between(side[0], side[1]).cells())
-                .collect(),
+            Tool::Outline => corners.array_windows().flat_map(side).collect(),
             Tool::Block | Tool::Smoke => Area::between(start, end).cells().collect(),
             _ => vec![end],
         }
@@ -93,7 +91,7 @@ fn waypoint_cells(level: &Level) -> HashSet<Cell> {
 }
 
 pub(super) fn paint(stage: &mut Stage, cells: Vec<Cell>, glyph: char) {
-    let leads_nowhere = stage.level().settings().legend.name(glyph) == Some("stairs")
+    let leads_nowhere = stage.settings().legend.name(glyph) == Some("stairs")
         && cells.iter().all(|&cell| stage.portals_at(cell).next().is_none());
     let done = if leads_nowhere { "To make stairs lead somewhere, press g." } else { "" };
     draw(stage, cells.into_iter().map(|cell| (cell, glyph)).collect(), done);
@@ -101,7 +99,7 @@ pub(super) fn paint(stage: &mut Stage, cells: Vec<Cell>, glyph: char) {
 
 /// Puts tiles on cells as one step of the author's work, each by the level's own glyph if it has one.
 pub(crate) fn put_tiles(stage: &mut Stage, tiles: &BTreeMap<Cell, Tile>, done: &str) -> bool {
-    let (level, mut legend) = (stage.level(), stage.level().settings().legend.clone());
+    let (level, mut legend) = (stage.level(), stage.settings().legend.clone());
     let (census, count) = (level.plan().census(), tiles.len());
     let mut glyph_of = |tile: Tile| {
         // A name on plain floor or on a wall makes it something else, such as a rug.
@@ -122,7 +120,7 @@ pub(crate) fn put_tiles(stage: &mut Stage, tiles: &BTreeMap<Cell, Tile>, done: &
 
 /// Puts glyphs on cells as one step, but for any where a waypoint would be walled in.
 pub(super) fn draw(stage: &mut Stage, mut cells: Vec<(Cell, char)>, done: &str) {
-    let (settings, count) = (stage.level().settings(), cells.len());
+    let (settings, count) = (stage.settings(), cells.len());
     let taken = waypoint_cells(stage.level());
     let is_walkable = |glyph| settings.legend.tile(glyph).is_some_and(Tile::is_walkable);
     cells.retain(|&(cell, glyph)| !taken.contains(&cell) || is_walkable(glyph));
@@ -166,7 +164,7 @@ pub(super) fn paste(stage: &mut Stage, text: &str) {
 }
 
 fn read_grid(stage: &Stage, text: &str) -> Result<Pasted, NoGrid> {
-    let (legend, size) = (&stage.level().settings().legend, stage.level().size());
+    let (legend, size) = (&stage.settings().legend, stage.level().size());
     let (corner, floor) = (stage.cursor_cell(), palette::glyph_of(stage, '.'));
     // Terminals paste a line's end as a carriage return.
     let text = text.replace("\r\n", "\n").replace('\r', "\n");

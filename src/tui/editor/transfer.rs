@@ -48,7 +48,7 @@ pub(super) fn moved(stage: &Stage, area: Area, motion: Motion) -> Result<Edit, S
 
 /// Copies an area. The copies of waypoints, rooms and agents get names of their own.
 pub(super) fn copied(stage: &Stage, area: Area, motion: Motion) -> Result<Edit, String> {
-    let (mut draft, old) = (Draft::new(stage, area), stage.level().settings());
+    let (mut draft, old) = (Draft::new(stage, area), stage.settings());
     draft.lay_ground(&draft.labels_inside(), motion);
     let inside = old.waypoints.iter().filter(|it| area.contains(it.at));
     let names: HashMap<_, _> =
@@ -100,7 +100,7 @@ pub(super) fn copied(stage: &Stage, area: Area, motion: Motion) -> Result<Edit, 
 
 /// Leaves bare floor. A portal goes if either of its ends is in the area.
 pub(super) fn deleted(stage: &Stage, area: Area) -> Result<Edit, String> {
-    let (mut draft, old) = (Draft::new(stage, area), stage.level().settings());
+    let (mut draft, old) = (Draft::new(stage, area), stage.settings());
     draft.clear_ground();
     let is_outside = |place| cell_inside(stage, area, place).is_none();
     let kept = old.portals.iter().filter(|it| is_outside(&it.from) && is_outside(&it.to));
@@ -115,7 +115,7 @@ pub(super) fn deleted(stage: &Stage, area: Area) -> Result<Edit, String> {
 }
 
 fn cell_inside(stage: &Stage, area: Area, place: &Place) -> Option<Cell> {
-    stage.navigator().locate(place).ok().filter(|&cell| area.contains(cell))
+    stage.locate(place).filter(|&cell| area.contains(cell))
 }
 
 fn starts_inside(stage: &Stage, area: Area, agent: &AgentSpec) -> bool {
@@ -130,8 +130,13 @@ fn send_waypoint(waypoint: &mut WaypointSpec, area: Area, motion: Motion) {
         Motion::Flip(Axis::Down) => waypoint.sway_y.as_mut(),
     };
     if let Some(wave) = mirrored {
-        wave.phase += if wave.phase < 0.5 { 0.5 } else { -0.5 };
+        mirror(&mut wave.phase);
     }
+}
+
+/// Has a swing set off the other way.
+fn mirror(phase: &mut f64) {
+    *phase += if *phase < 0.5 { 0.5 } else { -0.5 };
 }
 
 fn length(label: &Label) -> i32 {
@@ -145,7 +150,7 @@ fn margin(label: &Label) -> Area {
 
 impl<'a> Draft<'a> {
     fn new(stage: &'a Stage, area: Area) -> Self {
-        Self { stage, area, settings: stage.level().settings().clone(), glyphs: HashMap::new() }
+        Self { stage, area, settings: stage.settings().clone(), glyphs: HashMap::new() }
     }
 
     fn glyph(&self, cell: Cell) -> char {
@@ -158,7 +163,7 @@ impl<'a> Draft<'a> {
 
     /// Gives a start to each agent in the area that the file leaves to start where it may.
     fn write_down_agents(&mut self) {
-        let (sim, specs) = (&self.stage.sim, &self.stage.level().settings().agents);
+        let (sim, specs) = (&self.stage.sim, &self.stage.settings().agents);
         for agent in sim.agents().iter().filter(|it| self.area.contains(sim.cell_of(it))) {
             let is_unasked = specs.is_empty() && agent.name() == AgentSpec::YOU;
             if (is_unasked || specs.iter().any(|it| it.at.is_none() && it.name == agent.name()))
@@ -173,7 +178,7 @@ impl<'a> Draft<'a> {
     /// A label is where its middle is.
     fn labels_inside(&self) -> Vec<Label> {
         let is_inside = |it: &&Label| self.area.contains(it.at.offset(length(it) / 2, 0));
-        self.stage.level().settings().labels.iter().filter(is_inside).cloned().collect()
+        self.stage.settings().labels.iter().filter(is_inside).cloned().collect()
     }
 
     /// Takes away the area's tiles, locks and labels, and returns the labels.
@@ -237,13 +242,16 @@ impl<'a> Draft<'a> {
         let looks_one_way = agent.cone < 360.0 || agent.facing != 0.0;
         if looks_one_way && starts_inside(self.stage, self.area, agent) {
             agent.facing = motion.angle(agent.facing);
+            if let (Some(sweep), Motion::Flip(_)) = (&mut agent.sweep, motion) {
+                mirror(&mut sweep.phase);
+            }
         }
     }
 
     /// Has a place in the area go with it. A name that the author gave there follows by itself.
     fn send_place(&self, place: &mut Place, size: usize, motion: Motion) {
         let Some(cell) = cell_inside(self.stage, self.area, place) else { return };
-        let old = self.stage.level().settings();
+        let old = self.stage.settings();
         let follows = |name: &str| {
             old.waypoint(name).is_some()
                 || old.room(name).is_some()
@@ -270,9 +278,7 @@ impl<'a> Draft<'a> {
             let Some(Place::Cell(start)) = at else { continue };
             let suits =
                 |&cell: &Cell| agents::can_stand_on(costs, self.glyph(cell), self.tile(cell));
-            let around = |reach: i32| {
-                Area::between(start.offset(-reach, -reach), start.offset(reach, reach))
-            };
+            let around = |reach| Area::from(*start).grown(reach);
             *start = (0..FURTHEST_SHIFT)
                 .find_map(|reach| around(reach).cells().find(suits))
                 .unwrap_or(*start);

@@ -13,7 +13,7 @@ pub(super) fn adoption_for<'a>(
     stage: &Stage,
     names: impl IntoIterator<Item = &'a str>,
 ) -> Result<Edit, String> {
-    if names.into_iter().all(|name| stage.level().settings().waypoint(name).is_some()) {
+    if names.into_iter().all(|name| stage.settings().waypoint(name).is_some()) {
         return Ok(Edit::default());
     }
     stage.navigator().write_out_found().map_err(|error| error.to_string())
@@ -39,7 +39,7 @@ pub(super) fn edit_adopting(
 /// Those of A, B, C… and then w1, w2… that are not in use.
 pub(super) fn spare_names(stage: &Stage) -> impl Iterator<Item = String> {
     let letters = ('A'..='Z')
-        .filter(|&letter| stage.level().settings().legend.get(letter).is_none())
+        .filter(|&letter| stage.settings().legend.get(letter).is_none())
         .map(String::from);
     let names = letters.chain((1..usize::MAX).map(|number| format!("w{number}")));
     names.filter(|name| stage.navigator().locate(Place::Named(name.clone())).is_err())
@@ -66,25 +66,19 @@ pub(super) fn take_or_add(stage: &mut Stage, cell: Cell) -> Option<String> {
 }
 
 pub(super) fn move_to(stage: &mut Stage, name: &str, to: Cell) {
-    if let Some(other) =
-        stage.level().settings().waypoints.iter().find(|waypoint| waypoint.at == to)
-    {
-        return stage.warn(format!("Waypoint {} is there already.", other.name));
+    if let Some(other) = stage.own_waypoint_at(to) {
+        return stage.warn(format!("Waypoint {other} is there already."));
     }
-    edit_adopting(
-        stage,
-        &[name],
-        format!("Moved waypoint {name} to {}.", stage.spot(to)),
-        |settings| {
-            if let Some(waypoint) = settings.waypoints.iter_mut().find(|it| it.name == name) {
-                waypoint.at = to;
-            }
-        },
-    );
+    let done = format!("Moved waypoint {name} to {}.", stage.spot(to));
+    edit_adopting(stage, &[name], done, |settings| {
+        if let Some(waypoint) = settings.waypoints.iter_mut().find(|it| it.name == name) {
+            waypoint.at = to;
+        }
+    });
 }
 
 pub(super) fn remove(stage: &mut Stage, name: &str) {
-    if stage.level().settings().waypoint(name).is_none() {
+    if stage.settings().waypoint(name).is_none() {
         return stage
             .say("That waypoint is found from the plan. To change it, adopt it: m, then a.");
     }
@@ -102,20 +96,15 @@ pub(super) fn name_room(stage: &mut Stage, cell: Cell) -> Next {
         stage.warn("A room needs a waypoint. Add one here first.");
         return Next::Stay;
     };
-    let old = navigator
-        .rooms()
-        .iter()
-        .find(|room| room.waypoint == waypoint.id)
-        .map(|room| room.name.clone());
-    let spec = WaypointSpec::new(
-        if waypoint.found { spare_name(stage) } else { waypoint.name.clone() },
-        waypoint.cell,
-    );
+    let room = navigator.rooms().iter().find(|room| room.waypoint == waypoint.id);
+    let old = room.map(|room| room.name.clone());
+    let marker = if waypoint.found { spare_name(stage) } else { waypoint.name.clone() };
+    let spec = WaypointSpec::new(marker, waypoint.cell);
     let suggestion = old.clone().unwrap_or_default();
     let accept = move |name: &str, stage: &mut Stage| {
-        let has_waypoint = |stage: &Stage| stage.level().settings().waypoint(&spec.name).is_some();
+        let has_waypoint = |stage: &Stage| stage.settings().waypoint(&spec.name).is_some();
         let was_unmarked = !has_waypoint(stage);
-        let edit = Edit::settings(stage.level(), |settings| {
+        stage.try_settings(|settings| {
             // Left on the floor, the old name would be a room of its own.
             let is_replaced = |old: &str| !name.is_empty() && old != name;
             settings
@@ -132,14 +121,10 @@ pub(super) fn name_room(stage: &mut Stage, cell: Cell) -> Next {
                     settings.rooms.push(RoomSpec::new(name, &spec.name));
                 }
             }
-        });
-        stage.try_edit(edit)?;
+        })?;
         if was_unmarked && has_waypoint(stage) {
-            let WaypointSpec { name: waypoint, at, .. } = &spec;
-            stage.add_remark(&format!(
-                "Added waypoint {waypoint} at {} to mark {name}.",
-                stage.spot(*at)
-            ));
+            let at = stage.spot(spec.at);
+            stage.add_remark(&format!("Added waypoint {} at {at} to mark {name}.", spec.name));
         }
         Ok(Next::Stay)
     };

@@ -5,7 +5,7 @@ use bungalow::grid::Kind;
 use bungalow::sim::Sim;
 use ratatui::style::{Color, Stylize};
 
-use crate::tui::paint::{Canvas, Panel, Theme};
+use crate::tui::paint::{Canvas, Panel, Theme, percent};
 use crate::tui::stage::{Stage, ticks};
 
 const CHOKEPOINT: &str = "><";
@@ -18,7 +18,7 @@ pub(super) fn paint_exposure(stage: &Stage, canvas: &mut Canvas) {
     let is_tested = |_: &&Playtest| stage.past.is_none() || stage.level() == stage.authored();
     let Some(playtest) = stage.fairness.playtest().filter(is_tested) else { return };
     let theme = canvas.theme;
-    for cell in canvas.cells().filter(|&cell| stage.navigator().grid().is_walkable(cell)) {
+    for cell in canvas.cells().filter(|&cell| stage.grid().is_walkable(cell)) {
         let share = playtest.exposure_at(cell);
         if share > 0.0 {
             let tenths = char::from(b'0' + ((share * 10.0) as u8).min(9));
@@ -31,13 +31,13 @@ pub(super) fn paint_exposure(stage: &Stage, canvas: &mut Canvas) {
         if stage.level().tile(cell).kind() == Kind::Door {
             canvas.tint(cell, theme.violet, 0.2, ' ');
         } else {
-            canvas.legible_text(cell, mark, theme.violet);
+            canvas.write_legibly(canvas.camera.project(cell), mark, theme.violet.into());
         }
     }
     if let Some(blockade) = &playtest.blocked {
         let guards = blockade.guards.iter().take(MOST_GUARDS);
-        for guard in guards.filter_map(|name| stage.sim.agent_named(name)) {
-            canvas.line(stage.sim.cell_of(&stage.sim.agents()[guard]), blockade.at, theme.red);
+        for guard in guards.filter_map(|name| stage.agent_named(name)) {
+            canvas.line(stage.sim.cell_of(guard), blockade.at, theme.red);
         }
     }
     if let Some(bottleneck) = playtest.bottleneck.as_ref().filter(|_| !stage.shows_ghost()) {
@@ -65,16 +65,12 @@ pub(crate) fn verdict_colour(playtest: Option<&Playtest>, theme: Theme) -> Color
     }
 }
 
-fn percent(share: f64) -> String {
-    format!("{:.0}%", share * 100.0)
-}
-
 /// The verdict, and how hard the level is.
 pub(crate) fn figures(stage: &Stage, panel: &mut Panel) {
     let theme = panel.theme;
     panel.heading("Playtest");
     let Some(survey) = stage.fairness.current() else {
-        return panel.paragraph("Working it out…", theme.dim);
+        return panel.pending();
     };
     let Ok(playtest) = &survey.playtest else {
         return panel.paragraph(&survey.account, theme.red);
@@ -85,9 +81,10 @@ pub(crate) fn figures(stage: &Stage, panel: &mut Panel) {
     }
     if let Some(bottleneck) = &playtest.bottleneck {
         panel.figure("set by", &bottleneck.guard);
+        panel.figure("! at", &stage.spot(bottleneck.at));
     }
     for (name, time) in [("safest run", playtest.safest_ticks), ("fastest run", playtest.ticks)] {
-        time.into_iter().for_each(|time| panel.figure(name, &ticks::short(time)));
+        time.inspect(|&time| panel.figure(name, &ticks::short(time)));
     }
     let Some(direct) = playtest.direct_ticks else { return };
     panel.figure("direct run", &ticks::short(direct));

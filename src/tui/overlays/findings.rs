@@ -5,7 +5,7 @@ use bungalow::level::Spot;
 use ratatui::style::{Color, Stylize};
 
 use crate::tui::action::Action;
-use crate::tui::paint::{Canvas, Panel, Theme, clipped};
+use crate::tui::paint::{Canvas, Panel, Theme, wrapped_within};
 use crate::tui::stage::Stage;
 
 fn colour_of(finding: &Finding, theme: &Theme) -> Color {
@@ -32,25 +32,22 @@ pub(super) fn paint_findings(stage: &Stage, canvas: &mut Canvas) {
     }
 }
 
+/// The first findings in words, as far as a third of the sidebar holds them.
 pub(super) fn findings_panel(stage: &Stage, panel: &mut Panel) {
+    const ROWS_EACH: usize = 4;
     let theme = panel.theme;
+    let Some(findings) = stage.insights.findings.get() else {
+        return panel.paragraph("Checking…", theme.dim);
+    };
+    if findings.is_empty() {
+        return panel.paragraph("Nothing is wrong.", theme.green);
+    }
     panel.heading("Findings");
-    match stage.insights.findings.get().map(Vec::as_slice) {
-        None => panel.paragraph("Checking…", theme.dim),
-        Some([]) => panel.paragraph("Nothing is wrong.", theme.green),
-        Some(findings) => {
-            for finding in findings.iter().take(5) {
-                let colour = colour_of(finding, &theme);
-                panel.button(
-                    clipped(
-                        &format!("{} {}", finding.code, place_of(stage, finding)),
-                        panel.width(),
-                    )
-                    .fg(colour),
-                    Action::Findings,
-                );
-            }
-            panel.choice("!", &format!("list all {}", findings.len()), false, Action::Findings);
+    for finding in findings.iter().take((panel.height() / 3 / ROWS_EACH).max(1)) {
+        let text = format!("{}: {}", place_of(stage, finding), finding.message);
+        for line in wrapped_within(&text, panel.width(), ROWS_EACH) {
+            panel.button(line.fg(colour_of(finding, &theme)), Action::Findings);
         }
     }
+    panel.action(Action::Findings, &format!("list all {}", findings.len()));
 }

@@ -4,31 +4,44 @@ use std::collections::BTreeMap;
 
 use bungalow::analysis;
 use bungalow::grid::{Cell, Point};
+use bungalow::sim::Agent;
 use bungalow::waypoints::{Link, odds};
 use ratatui::style::Stylize;
 use unicode_width::UnicodeWidthStr;
 
-use crate::tui::paint::{Canvas, Label, Panel, RowSpan, mix};
+use crate::tui::paint::{Canvas, Label, Panel, RowSpan, arrow, mix, percent};
 use crate::tui::stage::Stage;
 
 /// More links than this could not be told apart.
 const MOST_DRAWN: usize = 3000;
 
-pub(super) fn links_panel(stage: &Stage, panel: &mut Panel) {
-    let (navigator, theme) = (stage.navigator(), panel.theme);
-    let last_draw = [stage.agent()]
-        .into_iter()
-        .chain(stage.sim.agents())
-        .find_map(|agent| Some((agent, agent.last_draw()?)));
-    let Some((agent, drawn)) = last_draw else { return };
-    let Some(from) = navigator.waypoints().get(drawn.from.index()) else { return };
-    panel.heading(&format!("Last draw: {}", agent.name()));
-    for (link, chance) in odds(&navigator.links(from.id)).filter(|&(_, chance)| chance > 0.0) {
-        let (mark, colour) =
-            if link.to == drawn.to { ('▸', theme.amber) } else { (' ', theme.cyan) };
-        let Some(to) = navigator.waypoint(link.to) else { continue };
-        let ends = format!("{mark} {} → {}", from.name, to.name);
-        panel.row(panel.pair(&ends, &format!("{:.0}%", chance * 100.0), colour));
+/// For the chosen agent, or else any walker: the odds of the draw that it last made, and of the one
+/// that it comes to next, in about so many rows.
+pub(crate) fn odds_panel(stage: &Stage, panel: &mut Panel, rows: usize) {
+    let last_draw = |agent| Some((agent, Agent::last_draw(agent)?));
+    let walker = [stage.agent()].into_iter().chain(stage.sim.agents()).find_map(last_draw);
+    let (Some(navigator), Some((agent, drawn)), theme) = (stage.graph(), walker, panel.theme)
+    else {
+        return;
+    };
+    let drew = format!("{} drew at", agent.name());
+    for (title, at, taken) in [(&*drew, drawn.from, Some(drawn.to)), ("Odds at", drawn.to, None)] {
+        let Some(from) = navigator.waypoint(at) else { continue };
+        panel.heading(&format!("{title} {}{}", if from.found { '◇' } else { '◆' }, from.name));
+        let links = navigator.links(at);
+        let mut odds: Vec<_> = odds(&links).filter(|it| it.1 > 0.0).collect();
+        let most = (rows / 2 - 1).max(2);
+        let shown = if odds.len() > most { most - 1 } else { odds.len() };
+        if shown < odds.len() {
+            odds.sort_by_key(|(link, _)| Some(link.to) != taken);
+        }
+        for &(link, chance) in &odds[..shown] {
+            let (mark, colour) =
+                if taken == Some(link.to) { ('▸', theme.amber) } else { (' ', theme.cyan) };
+            let Some(to) = navigator.waypoint(link.to) else { continue };
+            panel.bar(&format!("{mark} to {}", to.name), chance, &percent(chance), colour);
+        }
+        panel.more(odds.len() - shown);
     }
 }
 
@@ -67,13 +80,10 @@ pub(crate) fn paint_links(stage: &Stage, canvas: &mut Canvas) {
         let [from, to] = <[_; 2]>::from(ends(link)).map(|end| board.to_plane(end));
         let (leg, middle) = (to - from, (from + to) * 0.5);
         let cells = leg.x.abs().max(leg.y.abs());
-        let is_unlike =
-            |back: &Link| back.to == link.from && back.weight > 0.0 && back.weight != link.weight;
-        let is_shared = navigator.links(link.to).iter().any(is_unlike);
-        let has_twin = navigator
-            .links(link.to)
-            .iter()
-            .any(|back| back.to == link.from && back.weight == link.weight);
+        let leads_back = |back: &&Link| back.to == link.from && back.weight > 0.0;
+        let back = navigator.links(link.to).iter().find(leads_back).map(|back| back.weight);
+        let has_twin = back == Some(link.weight);
+        let is_shared = back.is_some() && !has_twin;
         // The usual weight goes unsaid, and one that is the same both ways is said once.
         if link.weight != 1.0 && !(has_twin && link.from.index() > link.to.index()) {
             // Each of two links on one line has its weight on its own left.
@@ -89,9 +99,7 @@ pub(crate) fn paint_links(stage: &Stage, canvas: &mut Canvas) {
                 beside.partition(|it| navigator.grid().is_walkable(it.cell()));
             weigh(canvas, &text, clear.into_iter().chain(walled));
         }
-        let is_one_way =
-            !navigator.links(link.to).iter().any(|back| back.to == link.from && back.weight > 0.0);
-        if is_one_way && cells >= 2.0 {
+        if back.is_none() && cells >= 2.0 {
             canvas.text(board.cell_at(from + leg * (1.0 / cells)), arrow(leg), colour(link));
         }
         if let Some(cell) = link.blocked_at {
@@ -109,13 +117,8 @@ fn weigh(canvas: &mut Canvas, text: &str, points: impl IntoIterator<Item = Point
     canvas.label(Label { forms: vec![(line, places)], ..Label::default() });
 }
 
-fn arrow(direction: Point) -> &'static str {
-    ["→", "↘", "↓", "↙", "←", "↖", "↑", "↗"]
-        [(direction.angle().rem_euclid(360.0) / 45.0).round() as usize % 8]
-}
-
 pub(super) fn prepare_traffic(stage: &mut Stage) {
-    stage.insights.traffic.want(stage.sim.navigator(), (), |navigator| {
+    stage.insights.traffic.want(stage.sim.navigator(), (), |navigator, ()| {
         analysis::Traffic::new(navigator, navigator.waypoints().first()?.id).ok()
     });
 }
@@ -128,12 +131,9 @@ pub(super) fn paint_traffic(stage: &Stage, canvas: &mut Canvas) {
         let Some((from, to)) = navigator.ends_of(link) else { continue };
         let is_walked = navigator.grid().portal_cost(from, to).is_none();
         if is_walked && (canvas.shows(from) || canvas.shows(to)) {
-            navigator
-                .grid()
-                .geometry()
-                .line(from, to)
-                .filter(|&cell| cell != to)
-                .for_each(|cell| *heat.entry(cell).or_default() += flow);
+            for cell in stage.board().line(from, to).filter(|&cell| cell != to) {
+                *heat.entry(cell).or_default() += flow;
+            }
         }
     }
     for waypoint in navigator.waypoints() {
@@ -142,12 +142,8 @@ pub(super) fn paint_traffic(stage: &Stage, canvas: &mut Canvas) {
     let hottest = heat.values().copied().fold(f64::MIN_POSITIVE, f64::max);
     for (cell, share) in heat.into_iter().filter(|&(_, share)| share > 0.0) {
         let amount = share / hottest;
-        canvas.tint(
-            cell,
-            theme.heat(amount),
-            0.3 + 0.3 * amount,
-            ['·', 'o', 'O'][(amount * 2.99) as usize],
-        );
+        let mark = ['·', 'o', 'O'][(amount * 2.99) as usize];
+        canvas.tint(cell, theme.heat(amount), 0.3 + 0.3 * amount, mark);
     }
 }
 
@@ -156,13 +152,13 @@ pub(super) fn traffic_panel(stage: &Stage, panel: &mut Panel) {
     let traffic = match stage.insights.traffic.get() {
         Some(Some(traffic)) => traffic,
         Some(None) => return panel.paragraph("There is no graph to walk.", panel.theme.dim),
-        None => return panel.paragraph("Working it out…", panel.theme.dim),
+        None => return panel.pending(),
     };
     let mut shares: Vec<_> =
         stage.navigator().rooms().iter().zip(traffic.rooms.iter().map(|room| &room.1)).collect();
     shares.sort_by(|a, b| b.1.total_cmp(a.1));
     for &(room, share) in shares.iter().take(9) {
         let colour = panel.theme.heat(share / shares[0].1.max(f64::MIN_POSITIVE));
-        panel.row(panel.pair(&room.name, &format!("{:.0}%", share * 100.0), colour));
+        panel.row(panel.pair(&room.name, &percent(*share), colour));
     }
 }

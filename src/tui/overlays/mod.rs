@@ -1,30 +1,31 @@
 //! What can be laid over the map. An overlay may ask for something to be worked out, draw on the
 //! map, and add to the sidebar.
 
-mod distances;
 mod exposure;
 mod findings;
 mod links;
+mod reach;
 mod sight;
 mod table;
 
 pub(super) use self::exposure::{figures, legend, verdict_colour};
 pub(super) use self::findings::place_of;
-pub(super) use self::links::paint_links;
+pub(super) use self::links::{odds_panel, paint_links};
 pub(super) use self::table::table;
+use bungalow::level::Mode;
+
 use super::paint::{Canvas, Panel};
 use super::stage::{Layer, Stage};
 
 /// Each overlay with its key in their list, its name, and what it shows.
 #[rustfmt::skip]
-pub(super) const ALL: [(Layer, char, &str, &str); 9] = [
+pub(super) const ALL: [(Layer, char, &str, &str); 8] = [
     (Layer::Table, 't', "Table", "every room-to-room sequence, with the one in use marked"),
-    (Layer::Links, 'l', "Links", "an arrow if one-way, ×2 for a weight, and the odds of a walker's last draw"),
+    (Layer::Links, 'l', "Links", "an arrow if one-way, ×2 for a weight, and the odds of a walker's draws"),
     (Layer::Traffic, 'h', "Traffic", "a heat map of where walkers spend their time"),
     (Layer::Sight, 's', "Sight", "cones, and each hunter's line to its quarry"),
     (Layer::Unwatched, 'u', "Unwatched floor", "what no guard on patrol ever sees"),
     (Layer::Findings, 'f', "Findings", "where the checker has found something"),
-    (Layer::Distances, 'd', "Distances", "the chosen agent's cost to the cursor or its goal, with the keys that it holds"),
     (Layer::Reach, 'r', "Reach", "where the chosen agent can get within a cost, which ( and ) change"),
     (Layer::Exposure, 'e', "Exposure", "the playtest: how much of the time each cell is seen, and the chokepoints"),
 ];
@@ -40,11 +41,12 @@ pub(super) fn prepare(stage: &mut Stage) {
         match layer {
             Layer::Traffic => links::prepare_traffic(stage),
             Layer::Unwatched => sight::prepare_unwatched(stage),
-            Layer::Findings => stage.insights.want_findings(stage.sim.navigator()),
-            Layer::Distances => distances::prepare_distances(stage),
-            Layer::Reach => distances::prepare_reach(stage),
-            Layer::Table | Layer::Links | Layer::Sight | Layer::Exposure => {}
+            Layer::Reach => reach::prepare(stage),
+            _ => {}
         }
+    }
+    if stage.layers.has(Layer::Table) || stage.has_room && stage.agent().mode() == Mode::Table {
+        table::prepare(stage);
     }
 }
 
@@ -59,8 +61,7 @@ pub(super) fn paint(stage: &Stage, canvas: &mut Canvas) {
             Layer::Sight => sight::paint_sight(stage, canvas),
             Layer::Unwatched => sight::paint_unwatched(stage, canvas),
             Layer::Findings => findings::paint_findings(stage, canvas),
-            Layer::Distances => distances::paint_distances(stage, canvas),
-            Layer::Reach => distances::paint_reach(stage, canvas),
+            Layer::Reach => reach::paint(stage, canvas),
             Layer::Exposure => exposure::paint_exposure(stage, canvas),
         }
     }
@@ -70,17 +71,16 @@ pub(super) fn paint(stage: &Stage, canvas: &mut Canvas) {
 pub(super) fn panel(stage: &Stage, panel: &mut Panel) {
     for layer in shown(stage) {
         match layer {
-            Layer::Table | Layer::Links if stage.graph().is_none() => {
+            Layer::Table | Layer::Links | Layer::Traffic if stage.graph().is_none() => {
                 panel.paragraph("Finding the rooms…", panel.theme.dim);
             }
             Layer::Table => table(stage, panel, usize::MAX),
-            Layer::Links => links::links_panel(stage, panel),
+            Layer::Links => odds_panel(stage, panel, usize::MAX),
             Layer::Traffic => links::traffic_panel(stage, panel),
             Layer::Sight => {}
             Layer::Unwatched => sight::unwatched_panel(stage, panel),
             Layer::Findings => findings::findings_panel(stage, panel),
-            Layer::Distances => distances::distances_panel(stage, panel),
-            Layer::Reach => distances::reach_panel(stage, panel),
+            Layer::Reach => reach::panel(stage, panel),
             Layer::Exposure => exposure::exposure_panel(stage, panel),
         }
     }

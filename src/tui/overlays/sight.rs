@@ -14,7 +14,7 @@ use crate::tui::stage::{Stage, has_cone};
 const MOST_CONES: usize = 100;
 
 pub(super) fn paint_sight(stage: &Stage, canvas: &mut Canvas) {
-    let (sim, grid, theme) = (&stage.sim, stage.navigator().grid(), canvas.theme);
+    let (sim, grid, theme) = (&stage.sim, stage.grid(), canvas.theme);
     let sighted = sim.agents().iter().enumerate().filter(|(_, agent)| {
         has_cone(agent.spec())
             && canvas.shows(agent.position())
@@ -59,16 +59,15 @@ pub(super) fn paint_sight(stage: &Stage, canvas: &mut Canvas) {
 }
 
 pub(super) fn prepare_unwatched(stage: &mut Stage) {
-    stage.insights.coverage.want(stage.sim.navigator(), (), |it| Coverage::new(it));
+    stage.insights.coverage.want(stage.sim.navigator(), (), |it, ()| Coverage::new(it));
 }
 
 pub(super) fn paint_unwatched(stage: &Stage, canvas: &mut Canvas) {
     let (Some(coverage), green) = (stage.insights.coverage.get(), canvas.theme.green) else {
         return;
     };
-    for cell in canvas
-        .cells()
-        .filter(|&cell| stage.navigator().grid().is_walkable(cell) && !coverage.is_watched(cell))
+    for cell in
+        canvas.cells().filter(|&it| stage.grid().is_walkable(it) && !coverage.is_watched(it))
     {
         canvas.tint(cell, green, 0.28, '░');
     }
@@ -76,10 +75,8 @@ pub(super) fn paint_unwatched(stage: &Stage, canvas: &mut Canvas) {
 
 pub(super) fn unwatched_panel(stage: &Stage, panel: &mut Panel) {
     panel.heading("Unwatched floor");
-    let text = if stage.insights.coverage.get().is_some() {
-        "No patrol ever sees the shaded cells."
-    } else {
-        "Working it out…"
-    };
-    panel.paragraph(text, panel.theme.green);
+    match stage.insights.coverage.get() {
+        Some(_) => panel.paragraph("No patrol ever sees the shaded cells.", panel.theme.green),
+        None => panel.pending(),
+    }
 }

@@ -1,87 +1,96 @@
 //! The waypoint table, in the sidebar.
 
+use bungalow::navigator::Navigator;
 use ratatui::style::{Style, Stylize};
-use ratatui::text::{Line, Span};
+use ratatui::text::Line;
+use unicode_truncate::UnicodeTruncateStr;
 use unicode_width::UnicodeWidthStr;
 
 use crate::tui::action::Action;
-use crate::tui::paint::{Panel, clipped};
-use crate::tui::stage::Stage;
+use crate::tui::paint::{Panel, padded};
+use crate::tui::stage::{Stage, TableRow};
+
+/// The most rooms whose table is shown whole. Of a larger one, a page of the rows from one room is.
+const MOST_ROOMS: usize = 16;
+const PAGE: usize = 64;
+
+/// The rooms of the row in use, or else of the first row from the room that the chosen agent is in.
+fn current(stage: &Stage, navigator: &Navigator) -> (usize, usize) {
+    let in_use = stage.agent().journey().and_then(|journey| journey.table_entry);
+    in_use.unwrap_or_else(|| (navigator.room_at(stage.agent_cell()).unwrap_or(0), 0))
+}
+
+pub(super) fn prepare(stage: &mut Stage) {
+    let Some(navigator) = stage.graph() else { return };
+    let (from, to) = current(stage, navigator);
+    let page = (navigator.rooms().len() > MOST_ROOMS).then_some((from, to / PAGE * PAGE));
+    stage.insights.table.want(stage.sim.navigator(), page, rows);
+}
+
+fn rows(navigator: &Navigator, page: Option<(usize, usize)>) -> Vec<TableRow> {
+    let rooms = navigator.rooms();
+    let (starts, ends) =
+        page.map_or((0..MOST_ROOMS, 0..MOST_ROOMS), |(from, to)| (from..from + 1, to..to + PAGE));
+    let pairs = starts.flat_map(|from| ends.clone().map(move |to| (from, to)));
+    let row = |(from, to): (usize, usize)| {
+        let names =
+            navigator.entry(rooms.get(from)?, rooms.get(to)?).ok().and_then(|it| it.waypoints);
+        Some(((from, to), names.map(|names| names.into_iter().map(str::to_owned).collect())))
+    };
+    pairs.filter(|(from, to)| from != to).filter_map(row).collect()
+}
 
 /// Up to `most` rows of the table, with the one in use among them.
 pub(crate) fn table(stage: &Stage, panel: &mut Panel, most: usize) {
     let (navigator, theme, width) = (stage.navigator(), panel.theme, panel.width());
-    let rooms = navigator.rooms();
+    panel.heading("Table");
+    let Some(rows) = stage.insights.table.get() else { return panel.pending() };
     let in_use = stage.agent().journey().and_then(|journey| journey.table_entry);
-    let others = rooms.len().saturating_sub(1);
-    // A table that is too long to show whole starts with the row in use, and wraps round.
-    let in_row = in_use.map(|entry| entry.0).or_else(|| navigator.room_at(stage.agent_cell()));
-    let first = in_row.filter(|_| rooms.len() * others > panel.height().min(most)).unwrap_or(0);
+    // A table that is too long to show whole starts with the rows from the room in use, and wraps round.
+    let (room, fitting) = (current(stage, navigator).0, panel.height().min(most));
+    let first = rows.iter().position(|row| row.0.0 == room).filter(|_| rows.len() > fitting);
+    let marked = rows.iter().position(|row| Some(row.0) == in_use).unwrap_or(0);
+    let first = first.unwrap_or(0).max((marked + 1).saturating_sub(most));
+    let rooms = navigator.rooms();
     let widest = rooms.iter().map(|room| room.name.trim_start_matches("Room ").width()).max();
     let letters = widest.unwrap_or(0).min((width - width.min(12)) / 2).max(1);
-    panel.heading("Table");
-    let place = in_use.map_or(0, |(from, to)| to - usize::from(to > from));
-    let skipped = (place + 1).saturating_sub(most);
-    panel.list((rooms.len() * others).saturating_sub(skipped).min(most), |row| {
-        let index = row + skipped;
-        let from = (first + index / others) % rooms.len();
-        let to = index % others + usize::from(index % others >= from);
+    let mut above = None;
+    for &((from, to), ref names) in rows[first..].iter().chain(&rows[..first]).take(most) {
         let is_marked = in_use == Some((from, to));
-        let (start, end) =
-            (short_name(&rooms[from].name, letters), short_name(&rooms[to].name, letters));
-        let names = navigator.entry(&rooms[from], &rooms[to]).ok().and_then(|it| it.waypoints);
-        let sequence = names.map(|it| short_sequence(it, width.saturating_sub(2 * letters + 2)));
-        let colour = if sequence.is_some() { theme.cyan } else { theme.red };
-        let line = Line::from(vec![
-            Span::styled(
-                if index.is_multiple_of(others) || row == 0 || is_marked {
-                    start
-                } else {
-                    " ".repeat(letters)
-                },
-                theme.text,
-            ),
-            format!("{}{end} ", if is_marked { '▸' } else { ' ' }).fg(theme.dim),
-            sequence.unwrap_or_else(|| "none".to_owned()).fg(colour),
-        ]);
-        let spans = line.spans.into_iter().map(|span| {
-            span.patch_style(if is_marked { theme.badge(theme.amber) } else { Style::new() })
+        let start =
+            if above.replace(from) != Some(from) || is_marked { &rooms[from].name } else { "" };
+        let (start, end) = (short_name(start, letters), short_name(&rooms[to].name, letters));
+        let sequence = names.as_ref().map_or("none".fg(theme.red), |names| {
+            short_sequence(names, width.saturating_sub(2 * letters + 2)).fg(theme.cyan)
         });
-        (spans.collect(), Some(Action::Room(to)))
-    });
+        let mark = if is_marked { '▸' } else { ' ' };
+        let spans = [start.fg(theme.text), format!("{mark}{end} ").fg(theme.dim), sequence];
+        let style = if is_marked { theme.badge(theme.amber) } else { Style::new() };
+        panel.button(Line::from_iter(spans.map(|span| span.patch_style(style))), Action::Room(to));
+    }
 }
 
 /// A room's name in so many columns. One that ends in a number keeps that.
 fn short_name(name: &str, columns: usize) -> String {
+    if name.width() <= columns {
+        return padded(name, columns);
+    }
     let stem = name.trim_end_matches(|letter: char| letter.is_ascii_digit());
-    let number = &name[stem.len()..];
-    let stem = if stem == "Room " { "" } else { stem };
-    let short = clipped(&format!("{stem:columns$}  "), columns.saturating_sub(number.len()) + 1)
-        .replace('…', "");
-    let short = if name.width() <= columns {
-        name.to_owned()
-    } else {
-        short.trim_end().to_owned() + number
-    };
-    format!("{short}{}", " ".repeat(columns.saturating_sub(short.width())))
+    let (stem, number) = (if stem == "Room " { "" } else { stem }, &name[stem.len()..]);
+    let stem = stem.unicode_truncate(columns.saturating_sub(number.len())).0;
+    padded(&(stem.trim_end().to_owned() + number), columns.max(number.len()))
 }
 
 /// A sequence in so many columns, with whole waypoints left out of its middle if need be.
-fn short_sequence(mut names: Vec<&str>, columns: usize) -> String {
-    let last = names.pop().unwrap_or_default();
+fn short_sequence(names: &[String], columns: usize) -> String {
+    let Some((last, others)) = names.split_last() else { return String::new() };
     let with = |count: usize| {
-        let gap = if count < names.len() {
-            "…"
-        } else if count > 0 {
-            "-"
+        if count == others.len() {
+            names.join("-")
         } else {
-            ""
-        };
-        format!("{}{gap}{last}", names[..count].join("-"))
+            format!("{}…{last}", others[..count].join("-"))
+        }
     };
-    (0..=names.len().min(columns))
-        .rev()
-        .map(with)
-        .find(|text| text.width() <= columns)
-        .unwrap_or_else(|| with(0))
+    let mut forms = (0..=others.len().min(columns)).rev().map(with);
+    forms.find(|text| text.width() <= columns).unwrap_or_else(|| with(0))
 }

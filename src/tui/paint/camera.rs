@@ -34,8 +34,6 @@ pub(crate) struct Camera {
     scale: Scale,
     /// The user's choice of scale, if there has been one.
     zoom: Option<Scale>,
-    /// The scale without such a choice.
-    usual: Scale,
     /// Whether a level that does not fit is shown in the overview, and not scrolled.
     shows_whole: bool,
     /// The column and row of the bounds' corner, from the area's top left.
@@ -58,6 +56,11 @@ impl Outline {
     pub(super) const fn rim(self) -> (i32, i32) {
         let rim = if self.point > 0 { 1 } else { 0 };
         if self.has_flat_top { (rim, 0) } else { (0, rim) }
+    }
+
+    /// Whether a pixel is on the line that parts it from its neighbours. Only the largest hexagons have room for one.
+    pub(super) fn is_seam(self, x: i32, y: i32) -> bool {
+        self.point > 1 && !(self.has(x + 1, y) && self.has(x, y + 1))
     }
 
     /// Whether it has a pixel, counted from its rectangle's top left.
@@ -89,7 +92,7 @@ impl Scale {
         let (width, height) = (size.width(), size.height());
         let (across, down) = self.pitch(cells);
         let (right, below) = match self {
-            Self::Overview(side) => return ((width - 1) / side + 1, (height - 1) / (2 * side) + 1),
+            Self::Overview(by) => return ((width - 1) / by + 1, (height - 1) / (2 * by) + 1),
             _ if !cells.is_hex() => (0, 0),
             _ if cells.has_shifted_columns() => {
                 (self.margin(cells).0 + i32::from(across > 4), down / 2)
@@ -114,24 +117,38 @@ impl Scale {
         columns <= area.width.into() && rows <= area.height.into()
     }
 
-    /// The largest that shows the whole level, or else square cells that scroll.
-    fn usual(size: Size, cells: Cells, area: Rect, theme: &Theme) -> Self {
-        if cells.is_hex() {
-            // Columns that are shifted by half of 6 share rows.
-            let sides = [8, 6, 4]
-                .into_iter()
-                .filter(|&side| side != 6 || theme.has_pixels() || !cells.has_shifted_columns());
-            return sides
-                .map(Self::Large)
-                .find(|scale| scale.fits(size, cells, area))
-                .unwrap_or(Self::Wide);
+    /// The columns that a cell takes, by which scales are put in order.
+    const fn columns(self) -> i32 {
+        match self {
+            Self::Overview(_) => 0,
+            Self::Narrow => 1,
+            Self::Wide => 2,
+            Self::Large(side) => side,
         }
-        // Cells of an odd side share rows, which only pixels can divide.
-        let sides = (3..=6).rev().filter(|side| side % 2 == 0 || theme.has_pixels());
-        let large = sides.map(Self::Large).filter(|_| area.height >= ROOMY_ROWS);
-        let width = i32::from(area.width);
-        let narrow = (size.width() * 2 > width).then_some(Self::Narrow);
-        large.chain(narrow).find(|scale| scale.fits(size, cells, area)).unwrap_or(Self::Wide)
+    }
+
+    /// Whether cells of some shape can be drawn so. Those that share rows of characters need pixels.
+    const fn suits(self, cells: Cells, has_pixels: bool) -> bool {
+        match self {
+            // Hexagons are shifted by half their side.
+            Self::Narrow | Self::Large(3 | 5) if cells.is_hex() => false,
+            Self::Large(6) if cells.has_shifted_columns() => has_pixels,
+            Self::Large(side) => has_pixels || side % 2 == 0,
+            _ => true,
+        }
+    }
+
+    /// The largest that shows the whole level, or else square cells that scroll.
+    fn usual(size: Size, cells: Cells, area: Rect, has_pixels: bool) -> Self {
+        let large: &[_] = match (cells.is_hex(), area.height >= ROOMY_ROWS) {
+            (true, _) => &[8, 6, 4],
+            (false, true) => &[6, 5, 4, 3],
+            (false, false) => &[],
+        };
+        let mut scales = large.iter().copied().map(Self::Large).chain([Self::Wide, Self::Narrow]);
+        scales
+            .find(|it| it.suits(cells, has_pixels) && it.fits(size, cells, area))
+            .unwrap_or(Self::Wide)
     }
 }
 
@@ -146,17 +163,15 @@ impl Camera {
 
     fn scale_in(&self, area: Rect, size: Size, theme: &Theme) -> Scale {
         let shrink = |cells: i32, pixels: u16| (cells - 1) / i32::from(pixels.max(1)) + 1;
-        let usual = Scale::usual(size, self.board.cells(), area, theme);
-        let shrinks = self.shows_whole && !usual.fits(size, self.board.cells(), area);
-        match self.zoom.or(shrinks.then_some(Scale::Overview(1))) {
-            Some(Scale::Overview(_)) => Scale::Overview(
-                shrink(size.width(), area.width)
-                    .max(shrink(size.height(), area.height.saturating_mul(2))),
-            ),
-            // The zoom may have been chosen for squares.
-            None => usual,
-            Some(Scale::Narrow | Scale::Large(3 | 5)) if self.board.cells().is_hex() => usual,
-            Some(scale) => scale,
+        let (cells, rows) = (self.board.cells(), area.height.saturating_mul(2));
+        let whole =
+            Scale::Overview(shrink(size.width(), area.width).max(shrink(size.height(), rows)));
+        let usual = Scale::usual(size, cells, area, theme.has_pixels());
+        // The zoom may have been chosen for cells of another shape.
+        match self.zoom.filter(|zoom| zoom.suits(cells, theme.has_pixels())) {
+            Some(Scale::Overview(_)) => whole,
+            None if self.shows_whole && !usual.fits(size, cells, area) => whole,
+            zoom => zoom.unwrap_or(usual),
         }
     }
 
@@ -172,7 +187,6 @@ impl Camera {
         let (width, height) = (i32::from(area.width), i32::from(area.height));
         (self.area, self.has_pixels) = (area, theme.has_pixels());
         self.scale = self.scale_in(area, size, theme);
-        self.usual = Scale::usual(size, self.board.cells(), area, theme);
         let (columns, rows) = self.scale.extent(size, self.board.cells());
         let focus = focus.map(|point| self.offset(point));
         if let Some((column, row)) = focus.filter(|_| is_another_map) {
@@ -193,25 +207,18 @@ impl Camera {
     /// larger than the area is first shown whole.
     pub(crate) fn zoom(&mut self, size: Size) {
         let cells = self.board.cells();
-        self.zoom = Some(match (self.scale, self.usual) {
-            _ if self.would_zoom_out(size) => Scale::Overview(1),
-            // Hexagons can't be shifted in less than two columns, so the overview is only for levels that need it.
-            (Scale::Overview(_), _) if cells.is_hex() => Scale::Wide,
-            (Scale::Large(4), _) if cells.has_shifted_columns() && !self.has_pixels => {
-                Scale::Large(8)
-            }
-            (Scale::Large(6), _) if cells.is_hex() => Scale::Large(8),
-            (Scale::Large(8), _) if cells.is_hex() && Scale::Wide.fits(size, cells, self.area) => {
-                Scale::Wide
-            }
-            (Scale::Overview(_), _) => Scale::Narrow,
-            (Scale::Narrow, _) => Scale::Wide,
-            (Scale::Wide, Scale::Large(3)) | (Scale::Large(4), Scale::Large(5)) => self.usual,
-            (Scale::Wide | Scale::Large(3), _) => Scale::Large(4),
-            (Scale::Large(4 | 5), _) => Scale::Large(6),
-            (Scale::Large(6), Scale::Large(5..)) => Scale::Large(8),
-            (Scale::Large(_), _) => Scale::Overview(1),
-        });
+        let usual = Scale::usual(size, cells, self.area, self.has_pixels);
+        let largest = if cells.is_hex() || usual.columns() > 4 { 8 } else { 6 };
+        let scales = [Scale::Narrow, Scale::Wide, usual]
+            .into_iter()
+            .chain([4, 6, largest].map(Scale::Large));
+        let larger = scales
+            .filter(|it| it.columns() > self.scale.columns() && it.suits(cells, self.has_pixels));
+        // The overview draws hexagons as squares, so it is only for those that need it.
+        let needs_no_overview = cells.is_hex() && Scale::Wide.fits(size, cells, self.area);
+        let smallest = if needs_no_overview { Scale::Wide } else { Scale::Overview(1) };
+        let next = larger.min_by_key(|it| it.columns()).filter(|_| !self.would_zoom_out(size));
+        self.zoom = Some(next.unwrap_or(smallest));
     }
 
     /// One that shows all of any level: at its usual scale if it fits, and else in the overview.
@@ -228,14 +235,9 @@ impl Camera {
     }
 
     /// A point of the plane counted from the corner, with each row and each column 1 from the next.
-    pub(super) fn own(&self, point: Point) -> Point {
-        let (board, apart) =
-            (self.board, |cell: Cell| self.board.between(Cell::default(), cell) * 0.5);
-        let rows = if board.cells().is_hex() {
-            Point::new(apart(Cell::new(2, 0)).x, apart(Cell::new(0, 2)).y)
-        } else {
-            Point::new(1.0, 1.0)
-        };
+    pub(super) fn local(&self, point: Point) -> Point {
+        let apart = |x, y| self.board.between(Cell::default(), Cell::new(x, y)) * 0.5;
+        let rows = Point::new(apart(2, 0).x, apart(0, 2).y);
         Point::new(point.x / rows.x, point.y / rows.y) - self.corner().into()
     }
 
@@ -254,7 +256,7 @@ impl Camera {
     fn offset(&self, point: Point) -> (i32, i32) {
         let (cell, cells) =
             (point.cell().offset(-self.corner().x, -self.corner().y), self.board.cells());
-        let point = self.own(self.board.to_plane(point));
+        let point = self.local(self.board.to_plane(point));
         match self.scale {
             Scale::Large(side) => {
                 let pixel = |along: f64| (along * f64::from(side)).round() as i32 + (side - 1) / 2;
@@ -283,10 +285,8 @@ impl Camera {
     /// The column and row at which the map starts.
     pub(super) fn top_left(&self) -> (i32, i32) {
         let (left, top) = self.scale.margin(self.board.cells());
-        (
-            i32::from(self.area.x) + self.origin.0 + left,
-            i32::from(self.area.y) + self.origin.1 + top,
-        )
+        let (x, y) = (i32::from(self.area.x), i32::from(self.area.y));
+        (x + self.origin.0 + left, y + self.origin.1 + top)
     }
 
     /// The column and the half row of a cell's top left pixel, and how many it has across and down.

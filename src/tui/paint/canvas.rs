@@ -13,6 +13,8 @@ const BRAILLE: u32 = 0x2800;
 const DOTS: [[u32; 2]; 4] = [[0x01, 0x08], [0x02, 0x10], [0x04, 0x20], [0x40, 0x80]];
 /// The glyph of a path that is in the background, and so is drawn thin.
 const FAINT: char = '·';
+/// How much darker the seams between large hexagons are.
+const SEAM: f64 = 0.45;
 
 pub(crate) struct Canvas<'a> {
     buffer: &'a mut Buffer,
@@ -88,12 +90,12 @@ impl<'a> Canvas<'a> {
         RowSpan { left, row: (top + 1).div_euclid(2) + row, width }
     }
 
-    /// Writes in the middle of one of a cell's rows. Text that does not fit there is left out.
+    /// Writes in the middle of one of a cell's rows, as part of its ground. Text that does not fit is left out.
     pub(crate) fn caption(&mut self, cell: Cell, row: i32, text: &str, style: impl Into<Style>) {
         let stretch = self.row_of(cell, row);
         let spare = stretch.width - text.width() as i32;
         if spare >= 0 && (0..self.cell_size().1).contains(&row) && !self.is_overview() {
-            self.write((stretch.left + spare / 2, stretch.row), text, style);
+            self.put((stretch.left + spare / 2, stretch.row), text, style.into(), Drawn::Ground);
         }
     }
 
@@ -122,10 +124,8 @@ impl<'a> Canvas<'a> {
                 else {
                     continue;
                 };
-                change(
-                    Part { x, y, halves, is_middle: (x, row) == middle },
-                    &mut self.buffer.content[index],
-                );
+                let part = Part { x, y, halves, is_middle: (x, row) == middle };
+                change(part, &mut self.buffer.content[index]);
             }
         }
     }
@@ -137,11 +137,7 @@ impl<'a> Canvas<'a> {
         let pair = [(); 2].map(|()| letters.next().unwrap_or(' '));
         self.each_part(cell, |part, character| {
             if part.halves != [true; 2] {
-                let old = halves::of(character);
-                return halves::set(
-                    character,
-                    [0, 1].map(|n| if part.halves[n] { paper } else { old[n] }),
-                );
+                return halves::paint(character, part.halves, [paper; 2]);
             }
             let is_second = if pair[1] == ' ' { !part.is_middle } else { part.x % 2 == 1 };
             character.reset();
@@ -154,16 +150,11 @@ impl<'a> Canvas<'a> {
         // The points of a hexagon carry on the edge of its picture.
         let last = self.cell_size().0 - 1;
         let colour = |x: i32, y: i32| colour(x.clamp(0, last), y.clamp(0, last));
+        let (outline, back) = (self.camera.outline(), self.theme.back);
+        let colour = |x, y| mix(colour(x, y), back, if outline.is_seam(x, y) { SEAM } else { 0.0 });
         self.each_part(cell, |Part { x, y, halves: own, .. }, character| {
-            let old = halves::of(character);
-            let half = |n: usize| if own[n] { colour(x, y + n as i32) } else { old[n] };
-            halves::set(character, [half(0), half(1)]);
+            halves::paint(character, own, [colour(x, y), colour(x, y + 1)]);
         });
-    }
-
-    /// Covers a character of the overview with two pixels.
-    pub(crate) fn pixels(&mut self, cell: Cell, upper: Color, lower: Color) {
-        self.fill(cell, halves::SPLIT, upper, lower);
     }
 
     /// Tints a cell's background. Where that can't be shown, a blank cell gets `mark`.
@@ -251,17 +242,8 @@ impl<'a> Canvas<'a> {
         self.write(self.camera.project(point), text, style);
     }
 
-    /// Writes from a point to the right, and fades a background that it could not be read on.
-    pub(crate) fn legible_text(
-        &mut self,
-        point: impl Into<Point>,
-        text: &str,
-        style: impl Into<Style>,
-    ) {
-        self.write_legibly(self.camera.project(point), text, style.into());
-    }
-
-    fn write_legibly(&mut self, (left, row): (i32, i32), text: &str, style: Style) {
+    /// Writes from a column and row, and fades a background that it could not be read on.
+    pub(crate) fn write_legibly(&mut self, (left, row): (i32, i32), text: &str, style: Style) {
         self.write((left, row), text, style);
         let (Some(ink), None) = (style.fg, style.bg) else { return };
         for column in left..left + text.trim_end().width() as i32 {
@@ -348,49 +330,41 @@ impl<'a> Canvas<'a> {
     pub(crate) fn line(&mut self, from: impl Into<Point>, to: impl Into<Point>, colour: Color) {
         let (from, to) = (from.into(), to.into());
         let board = self.camera.board;
-        let glyphs =
-            match (board.to_plane(to) - board.to_plane(from)).angle().rem_euclid(180.0).round()
-                as i32
-            {
-                _ if self.is_overview() => return self.path([from, to], FAINT, colour),
-                _ if self.is_large() => return self.trace(from, to, None, colour),
-                0 | 180 if self.columns() == 2 => "──",
-                0 | 180 => "─",
-                90 => "│",
-                45 => "╲",
-                135 => "╱",
-                60 if board.cells().is_hex() => "╲",
-                120 if board.cells().is_hex() => "╱",
-                _ => "·",
-            };
-        for point in self
-            .steps(from, to, 1)
-            .map(|point| board.to_cells(point))
-            .filter(|point| ![from.cell(), to.cell()].contains(&point.cell()))
-        {
+        let glyphs = match self.slope(from, to).round() as i32 {
+            _ if self.is_overview() => return self.path([from, to], FAINT, colour),
+            _ if self.is_large() => return self.trace(from, to, None, colour),
+            0 | 180 if self.columns() == 2 => "──",
+            0 | 180 => "─",
+            90 => "│",
+            45 => "╲",
+            135 => "╱",
+            60 if board.cells().is_hex() => "╲",
+            120 if board.cells().is_hex() => "╱",
+            _ => "·",
+        };
+        let points = self.steps(from, to, 1).map(|point| board.to_cells(point));
+        for point in points.filter(|point| ![from.cell(), to.cell()].contains(&point.cell())) {
             let spot =
                 self.camera.project(if glyphs == "·" { point } else { point.cell().into() });
             self.put(spot, glyphs, colour.into(), Drawn::Line);
         }
     }
 
+    /// The angle of a line on the screen, from 0 to 180 degrees.
+    fn slope(&self, from: Point, to: Point) -> f64 {
+        let board = self.camera.board;
+        (board.to_plane(to) - board.to_plane(from)).angle().rem_euclid(180.0)
+    }
+
     /// A line through large cells. One that has a glyph is thick, or in ASCII is made of that.
     fn trace(&mut self, from: Point, to: Point, glyph: Option<char>, colour: Color) {
         let Scale::Large(side) = self.camera.scale() else { return };
         if self.theme.is_ascii {
-            let board = self.camera.board;
-            let slope = ((board.to_plane(to) - board.to_plane(from)).angle().rem_euclid(180.0)
-                / 45.0)
-                .round() as usize
-                % 4;
+            let slope = (self.slope(from, to) / 45.0).round() as usize % 4;
             let glyph = glyph.unwrap_or(['─', '╲', '│', '╱'][slope]).to_string();
             for point in self.steps(from, to, side) {
-                self.put(
-                    self.camera.project(board.to_cells(point)),
-                    &glyph,
-                    colour.into(),
-                    Drawn::Line,
-                );
+                let spot = self.camera.project(self.camera.board.to_cells(point));
+                self.put(spot, &glyph, colour.into(), Drawn::Line);
             }
             return;
         }
@@ -400,7 +374,7 @@ impl<'a> Canvas<'a> {
         let dot = |along: f64| (along * f64::from(2 * side)).round() as i32;
         let thickness = if glyph.is_some() { 4 } else { 1 };
         for point in self.steps(from, to, 2 * side) {
-            let point = self.camera.own(point);
+            let point = self.camera.local(point);
             let (x, y) = (2 * (left + middle) + dot(point.x), 4 * top + first_row + dot(point.y));
             (0..thickness).for_each(|n| self.braille(x + n % 2, y + n / 2, colour));
         }

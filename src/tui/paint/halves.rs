@@ -9,14 +9,20 @@ use super::mix;
 pub(super) const SPLIT: &str = "▀";
 
 /// The colours of the two halves. Behind a glyph they are one.
-pub(super) fn of(character: &Character) -> [Color; 2] {
+fn of(character: &Character) -> [Color; 2] {
     [if character.symbol() == SPLIT { character.fg } else { character.bg }, character.bg]
 }
 
 /// Makes it two pixels, in place of any glyph.
-pub(super) fn set(character: &mut Character, [upper, lower]: [Color; 2]) {
+fn set(character: &mut Character, [upper, lower]: [Color; 2]) {
     character.reset();
     character.set_symbol(if upper == lower { " " } else { SPLIT }).set_fg(upper).set_bg(lower);
+}
+
+/// Gives some of its halves new colours, in place of any glyph.
+pub(super) fn paint(character: &mut Character, which: [bool; 2], colours: [Color; 2]) {
+    let old = of(character);
+    set(character, [0, 1].map(|half| if which[half] { colours[half] } else { old[half] }));
 }
 
 /// Tints each half by its own amount, and leaves a glyph as it is.

@@ -267,8 +267,5 @@ fn in_ascii(glyph: char) -> char {
         ("↗↙╱", '/'),
         ("↘↖╲", '\\'),
     ];
-    STAND_INS
-        .iter()
-        .find(|(glyphs, _)| glyphs.contains(glyph))
-        .map_or('?', |&(_, stand_in)| stand_in)
+    STAND_INS.iter().find(|it| it.0.contains(glyph)).map_or('?', |it| it.1)
 }

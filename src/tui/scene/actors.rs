@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use bungalow::grid::{Cell, Keys, Point};
+use bungalow::grid::{Area, Cell, Keys, Point};
 use bungalow::level::Mode;
 use bungalow::sim::{Agent, State};
 use ratatui::style::{Color, Style};
@@ -27,9 +27,10 @@ pub(crate) struct RouteLine(Vec<(Point, bool)>);
 
 impl RouteLine {
     /// From its points, and the index of each that is left through a portal.
-    pub(crate) fn new(points: impl Iterator<Item = Point>, portals: &[usize]) -> Self {
+    pub(crate) fn new(points: impl Iterator<Item = impl Into<Point>>, portals: &[usize]) -> Self {
         let follows_portal = |at: usize| at > 0 && portals.binary_search(&(at - 1)).is_ok();
-        Self(points.take(LONGEST).enumerate().map(|(at, it)| (it, follows_portal(at))).collect())
+        let points = points.map(Into::into).zip((0..LONGEST).map(follows_portal));
+        Self(points.collect())
     }
 
     pub(crate) fn ahead_of(agent: &Agent) -> Self {
@@ -49,19 +50,14 @@ impl RouteLine {
 
     /// In order, for an agent that sets off with some keys.
     pub(crate) fn milestones(&self, stage: &Stage, mut held: Keys) -> Vec<Milestone> {
-        let (legend, mut milestones) = (&stage.level().settings().legend, Vec::new());
+        let (legend, mut milestones) = (&stage.settings().legend, Vec::new());
         let has_keys = legend.key_names(Keys::ALL - held).next().is_some();
         for &[(from, _), (to, is_by_portal)] in self.0.array_windows() {
             let (from, to) = (from.cell(), to.cell());
             milestones.extend(is_by_portal.then_some(Milestone::Portal(from, to)));
-            for cell in stage
-                .navigator()
-                .grid()
-                .geometry()
-                .line(if is_by_portal { to } else { from }, to)
-                .take_while(|_| has_keys)
-            {
-                let new = stage.navigator().grid().tile(cell).gives() - held;
+            let leg = stage.board().line(if is_by_portal { to } else { from }, to);
+            for cell in leg.take_while(|_| has_keys) {
+                let new = stage.grid().tile(cell).gives() - held;
                 held |= new;
                 milestones
                     .extend(new.numbers().map(|number| Milestone::Key(cell, Keys::one(number))));
@@ -93,18 +89,17 @@ pub(crate) fn route(stage: &Stage, way: &RouteLine, canvas: &mut Canvas) {
             canvas.tint(cell, theme.amber, 0.22 * strength, ' ');
         }
     }
-    if !theme.has_few_shades && !canvas.is_overview() {
-        for cell in square_about(here, 3) {
-            if stage.navigator().grid().can_walk(here, cell) {
-                canvas
-                    .light(cell, theme.amber, |place| 0.11 - 0.033 * agent.point().distance(place));
-            }
+    // Among hexagons, the light would hide their shapes.
+    if !theme.has_few_shades && !canvas.is_overview() && !stage.board().cells().is_hex() {
+        for cell in Area::from(here).grown(3).cells().filter(|&it| stage.grid().can_walk(here, it))
+        {
+            canvas.light(cell, theme.amber, |place| 0.11 - 0.033 * agent.point().distance(place));
         }
     }
     if agent.mode() != Mode::Player || agent.ahead().nth(2).is_some() {
         way.paint(canvas, '•', theme.amber);
     }
-    for place in agent.via().iter().filter_map(|place| stage.navigator().locate(place).ok()) {
+    for place in agent.via().iter().filter_map(|place| stage.locate(place)) {
         beacon(stage, canvas, place);
         canvas.text(place, "○", theme.amber);
     }
@@ -115,11 +110,6 @@ pub(crate) fn route(stage: &Stage, way: &RouteLine, canvas: &mut Canvas) {
             if canvas.is_overview() { theme.badge(theme.amber) } else { theme.amber.into() };
         canvas.text(goal, "◎", style);
     }
-}
-
-/// The cells that are up to `radius` from a centre each way, row by row.
-fn square_about(centre: Cell, radius: i32) -> impl Iterator<Item = Cell> {
-    (-radius..=radius).flat_map(move |dy| (-radius..=radius).map(move |dx| centre.offset(dx, dy)))
 }
 
 /// Shades what can be reached, when that has been asked for to explain what can not.
@@ -141,19 +131,13 @@ pub(crate) fn agents(stage: &Stage, canvas: &mut Canvas) {
             continue;
         }
         let marker = markers[index];
-        for cell in (0..side * side)
-            .filter(|_| side > 1)
-            .map(|n| position.cell().offset(n % side, n / side))
-        {
+        let body = Area::between(position.cell(), position.cell().offset(side - 1, side - 1));
+        for cell in body.cells().filter(|_| side > 1) {
             canvas.tint(cell, marker.colour, 0.35, '▒');
         }
         if canvas.is_large() {
             if is_chosen || marker.is_lit {
-                let colour = if index == stage.sim.lead() && !marker.is_lit {
-                    theme.amber
-                } else {
-                    marker.colour
-                };
+                let colour = if marker.is_lit { marker.colour } else { theme.amber };
                 glow(stage, canvas, position, colour, 0.45);
             }
             token(canvas, position, marker, is_chosen);
@@ -167,15 +151,12 @@ pub(crate) fn agents(stage: &Stage, canvas: &mut Canvas) {
                 (_, "") if position.x.fract() == 0.0 => format!("{letter} "),
                 _ => format!("{letter}{sign}"),
             };
-            let is_lit = marker.is_lit || canvas.is_overview();
-            canvas.legible_text(position, &text, Marker { is_lit, ..marker }.style(&theme));
+            let marker = Marker { is_lit: marker.is_lit || canvas.is_overview(), ..marker };
+            canvas.write_legibly(canvas.camera.project(position), &text, marker.style(&theme));
         }
     }
-    let trouble = all
-        .iter()
-        .filter(|agent| agent.mode() == Mode::Crowd)
-        .chain([stage.agent()])
-        .filter_map(|agent| agent.reason()?.cell());
+    let crowd = all.iter().filter(|agent| agent.mode() == Mode::Crowd);
+    let trouble = crowd.chain([stage.agent()]).filter_map(|agent| agent.reason()?.cell());
     for cell in trouble.collect::<BTreeSet<_>>() {
         canvas.tint(cell, theme.red, 0.45, '×');
     }
@@ -202,8 +183,9 @@ fn token(canvas: &mut Canvas, position: Point, marker: Marker, is_chosen: bool) 
 
 /// Light on the floor, which is `strength` at a point and has gone a little over a cell from it.
 fn glow(stage: &Stage, canvas: &mut Canvas, centre: Point, colour: Color, strength: f64) {
-    let (about, centre) = (square_about(centre.cell(), 1), stage.board().to_plane(centre));
-    for cell in about.filter(|&cell| stage.navigator().grid().is_walkable(cell)) {
+    let (about, centre) =
+        (Area::from(centre.cell()).grown(1).cells(), stage.board().to_plane(centre));
+    for cell in about.filter(|&cell| stage.grid().is_walkable(cell)) {
         canvas.light(cell, colour, |place| strength * (1.0 - centre.distance(place) / 1.15));
     }
 }

@@ -103,7 +103,7 @@ pub(super) fn places(stage: &Stage, canvas: &mut Canvas, with_keys: bool) {
     for place in places {
         let key = stage.shown.keyed.iter().position(|it| it.cell == place.cell);
         let colour = mix(theme.floor, theme.cyan, if key.is_some() { 1.0 } else { 0.6 });
-        let tile = stage.navigator().grid().tile(place.cell);
+        let tile = stage.grid().tile(place.cell);
         let has_sign = stage.goal_cell() == Some(place.cell)
             || stage.exit_at(place.cell).is_some()
             || !(tile.needs() | tile.gives()).is_empty();

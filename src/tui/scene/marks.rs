@@ -67,7 +67,13 @@ pub(super) fn room_labels(stage: &Stage, canvas: &mut Canvas, with_keys: bool) {
             extend(&mut places.floor, stretch);
         }
     }
-    for (room, Places { floor, inside, wall }) in rooms {
+    for (room, Places { mut floor, inside, wall }) in rooms {
+        // Hexagons are open country as a rule, where a name belongs beside the place that it is for.
+        if stage.board().cells().is_hex() {
+            let (column, row) = canvas.camera.project(navigator.rooms()[room].cell);
+            let beside = [row - 1, row + 1].map(|row| RowSpan { left: column - 8, row, width: 17 });
+            floor.splice(..0, beside);
+        }
         let key = (with_keys && room < 9).then(|| format!("[{}]", room + 1).fg(theme.amber).bold());
         let whole = |colour: Color| -> Line {
             let name = navigator.rooms()[room].name.clone().fg(colour);
@@ -127,11 +133,8 @@ pub(super) fn waypoints_where(
         // Above or below its diamond, a short name would read as a number of some other kind.
         let spots = spots.into_iter().take(if width <= 2 { 1 } else { 4 }).filter(is_on_floor);
         let places: Vec<_> = spots.map(|(left, row)| RowSpan { left, row, width }).collect();
-        canvas.text(
-            position,
-            if width == 1 && places.is_empty() { &waypoint.name } else { "◆" },
-            colour,
-        );
+        let sign = if width == 1 && places.is_empty() { &waypoint.name } else { "◆" };
+        canvas.text(position, sign, colour);
         canvas.label(Label {
             forms: vec![(waypoint.name.clone().fg(colour).into(), places)],
             covers_lines: width <= 2,

@@ -15,7 +15,7 @@ pub(super) use self::exits::exit_sign;
 pub(super) use self::marks::waypoints;
 pub(super) use self::pointed::describe_pointed;
 pub(super) use self::signs::{Sign, signs};
-pub(super) use self::terrain::{appearance, arrow, fog, is_thin_wall, tiles};
+pub(super) use self::terrain::{Appearance, appearance, arrow, fog, is_thin_wall, tiles};
 use super::overlays;
 use super::paint::Canvas;
 use super::stage::{Layer, Stage};
@@ -32,6 +32,13 @@ pub(super) enum Emphasis {
     Play,
 }
 
+impl Emphasis {
+    /// The one for a run that is only watched or played.
+    pub(super) fn usual(stage: &Stage) -> Self {
+        if stage.agent().mode() == Mode::Player { Self::Play } else { Self::Rooms }
+    }
+}
+
 /// The picture of a run, over the tiles. `extra` draws between the route and the waypoints.
 pub(super) fn run(
     stage: &Stage,
@@ -41,17 +48,17 @@ pub(super) fn run(
 ) {
     let emphasis = if stage.layers.has(Layer::Links) { Emphasis::Links } else { emphasis };
     reachable(stage, canvas);
-    let (has_keys, is_game) =
-        (matches!(emphasis, Emphasis::Rooms | Emphasis::Waypoints), stage.game().is_some());
+    let (has_keys, has_places) =
+        (matches!(emphasis, Emphasis::Rooms | Emphasis::Waypoints), stage.has_places());
     if emphasis != Emphasis::Links {
-        marks::room_labels(stage, canvas, has_keys && !is_game);
+        marks::room_labels(stage, canvas, has_keys && !has_places);
     }
     overlays::paint(stage, canvas);
     let way = RouteLine::ahead_of(stage.agent());
     actors::route(stage, &way, canvas);
     extra(canvas);
     signs(stage, canvas, &way.signs_used(stage, stage.agent().keys()), canvas.theme.amber);
-    if is_game && stage.graph().is_none() {
+    if has_places && stage.graph().is_none() {
         exits::places(stage, canvas, has_keys);
     }
     if emphasis != Emphasis::Play {

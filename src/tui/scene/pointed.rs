@@ -37,7 +37,7 @@ pub(crate) fn describe_pointed(stage: &Stage, panel: &mut Panel) {
         parts.push(
             format!(" {}{}", if waypoint.found { '◇' } else { '◆' }, waypoint.name).fg(theme.cyan),
         );
-    } else if let Some(name) = stage.game().and_then(|_| stage.own_waypoint_at(cell)) {
+    } else if let Some(name) = stage.own_waypoint_at(cell) {
         parts.push(format!(" ◆{}", name.split_once(':').map_or(name, |it| it.1)).fg(theme.cyan));
     }
     panel.row(parts);
@@ -85,9 +85,8 @@ fn describe_rules(stage: &Stage, cell: Cell, panel: &mut Panel) {
         }
     }
     for (is_wall, words) in [(true, "thin wall"), (false, "no entry")] {
-        let sides = tile
-            .no_entry()
-            .filter(|&side| is_thin_wall(stage.navigator().grid(), cell, side) == is_wall);
+        let sides =
+            tile.no_entry().filter(|&side| is_thin_wall(stage.grid(), cell, side) == is_wall);
         let sides: Vec<_> = sides.map(bungalow::grid::Side::name).collect();
         if !sides.is_empty() {
             panel.paragraph(&format!("{words}: {}", sides.join(", ")), theme.text);

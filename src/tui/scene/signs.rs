@@ -31,7 +31,7 @@ impl Sign {
 
     /// The end of a portal that is on a cell.
     pub(crate) fn portal(stage: &Stage, index: usize, cell: Cell, theme: &Theme) -> Self {
-        let portal = stage.navigator().grid().portals()[index];
+        let portal = stage.grid().portals()[index];
         let is_entrance = !portal.is_one_way() || portal.ends().0 == cell;
         let names = [stage.level().tile_name(cell), Some(stage.portal_name(index))];
         let symbol = match (portal.is_one_way(), is_entrance) {
@@ -45,7 +45,7 @@ impl Sign {
     }
 
     fn of_tile(stage: &Stage, cell: Cell, theme: &Theme) -> Option<Self> {
-        let tile = stage.navigator().grid().tile(cell);
+        let tile = stage.grid().tile(cell);
         let symbol = match tile.kind() {
             Kind::Door if tile.is_locked() => '×',
             Kind::Door => '+',
@@ -87,7 +87,7 @@ impl Sign {
 /// For each key, the first letter of its name that no earlier key has.
 fn key_letters(stage: &Stage) -> Vec<char> {
     let mut letters = Vec::new();
-    for name in stage.level().settings().legend.key_names(Keys::ALL) {
+    for name in stage.settings().legend.key_names(Keys::ALL) {
         let own = name.chars().filter(char::is_ascii_alphabetic).map(|it| it.to_ascii_uppercase());
         letters.extend(own.chain('A'..='Z').find(|letter| !letters.contains(letter)));
     }
@@ -101,7 +101,7 @@ pub(super) fn in_view(stage: &Stage, canvas: &Canvas) -> BTreeMap<Cell, Sign> {
         signs.extend(canvas.cells().filter_map(|it| Some((it, Sign::of_tile(stage, it, theme)?))));
     }
     for (index, portal) in
-        stage.navigator().grid().portals().iter().enumerate().skip(stage.first_own_portal()).rev()
+        stage.grid().portals().iter().enumerate().skip(stage.first_own_portal()).rev()
     {
         for end in <[Cell; 2]>::from(portal.ends()).into_iter().filter(|&end| canvas.shows(end)) {
             let sign = Sign::portal(stage, index, end, theme);

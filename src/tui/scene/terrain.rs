@@ -10,7 +10,7 @@ use crate::tui::stage::Stage;
 /// How much of its room's colour the floor takes.
 const ROOM_TINT: f64 = 0.035;
 /// How much lighter each of the three shades of hexagons is than the last.
-const HEX_TINT: f64 = 0.035;
+const HEX_TINT: f64 = 0.045;
 
 /// Two glyphs, their colour, and the colour behind them.
 pub(crate) type Appearance = (&'static str, Color, Color);
@@ -55,10 +55,8 @@ pub(crate) fn appearance(tile: Tile, name: Option<&str>, theme: &Theme) -> Appea
         (Kind::Floor, "flowers") => ("' ", theme.amber, mix(theme.floor, theme.green, 0.09)),
         (Kind::Floor, "forest") => on_floor("♣ ", theme.green, 0.22),
         (Kind::Floor, "hills") => on_floor("^ ", mix(theme.wood, theme.dim, 0.6), 0.3),
-        (Kind::Floor, "path" | "road") => on_floor("  ", theme.wood, 0.17),
+        (Kind::Floor, "path" | "road" | "ledge") => on_floor("  ", theme.wood, 0.17),
         (Kind::Floor, "bridge") => on_floor("  ", theme.wood, 0.4),
-        (Kind::Floor, "ledge") => on_floor("  ", theme.wood, 0.18),
-        (Kind::Floor, "banister") => ("  ", theme.text, theme.floor),
         (Kind::Floor, "water") => on_floor("≈ ", theme.blue, 0.25),
         (Kind::Floor, _) if tile.cost() > 1.0 => {
             on_floor("~ ", theme.wood, 0.14 + 0.03 * tile.cost().log2().min(5.0))
@@ -68,7 +66,7 @@ pub(crate) fn appearance(tile: Tile, name: Option<&str>, theme: &Theme) -> Appea
         }
         (Kind::Floor, "rug") => on_floor("  ", mix(theme.red, theme.violet, 0.4), 0.14),
         (Kind::Floor, "sky") => on_floor("  ", theme.blue, 0.12),
-        (Kind::Floor, "") => ("  ", theme.text, theme.floor),
+        (Kind::Floor, "" | "banister") => ("  ", theme.text, theme.floor),
         (Kind::Floor, _) => on_floor("  ", theme.green, 0.2),
         _ => (if theme.is_flat { "░░" } else { "  " }, theme.dim, theme.back),
     }
@@ -85,12 +83,9 @@ pub(crate) fn tiles(stage: &Stage, canvas: &mut Canvas) {
         if tile.kind() == Kind::Window && is_upright(stage.level(), cell) {
             glyphs = "║║";
         }
-        if tile.kind() == Kind::Floor
-            && let Some(room) = stage.graph().and_then(|graph| graph.room_at(cell))
-        {
-            paper = mix(paper, theme.nth(room), ROOM_TINT);
-        }
-        if board.cells().is_hex() && tile.kind() != Kind::Void {
+        if !board.cells().is_hex() && tile.kind() == Kind::Floor {
+            paper = room_tinted(stage, cell, paper, &theme);
+        } else if board.cells().is_hex() && tile.kind() != Kind::Void {
             paper = mix(paper, theme.text, HEX_TINT * shade_of(board, cell));
             if tile.is_walkable() && glyphs == "  " && !canvas.is_detailed() {
                 (glyphs, ink) = (". ", mix(paper, theme.dim, 0.6));
@@ -143,7 +138,11 @@ fn ground(stage: &Stage, cell: Cell, theme: &Theme) -> Color {
     };
     let paper =
         appearance(level.tile(floor), level.tile_name(floor).filter(|&it| it != "rug"), theme).2;
-    let room = stage.graph().and_then(|graph| graph.room_at(floor));
+    room_tinted(stage, floor, paper, theme)
+}
+
+fn room_tinted(stage: &Stage, cell: Cell, paper: Color, theme: &Theme) -> Color {
+    let room = stage.graph().and_then(|graph| graph.room_at(cell));
     room.map_or(paper, |room| mix(paper, theme.nth(room), ROOM_TINT))
 }
 
@@ -162,7 +161,7 @@ fn floor_name(stage: &Stage, cell: Cell) -> Option<&str> {
 
 /// Each pixel is as light as the share of its cells that block.
 fn overview(stage: &Stage, canvas: &mut Canvas, side: i32) {
-    let (grid, theme) = (stage.navigator().grid(), canvas.theme);
+    let (grid, theme) = (stage.grid(), canvas.theme);
     let (bounds, camera) = (stage.bounds(), canvas.camera);
     let samples = side.min(4);
     let blocked = |corner: Cell| {
@@ -185,7 +184,7 @@ fn overview(stage: &Stage, canvas: &mut Canvas, side: i32) {
                 usize::from(blocked(upper) >= 0.5) + 2 * usize::from(blocked(lower) >= 0.5);
             canvas.fill(upper, [" ", "▀", "▄", "█"][halves], theme.wall, theme.floor);
         } else {
-            canvas.pixels(upper, colour(upper), colour(lower));
+            canvas.fill(upper, "▀", colour(upper), colour(lower));
         }
     }
 }

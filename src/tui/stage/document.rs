@@ -1,15 +1,15 @@
 //! The open map's file: what was read from it, and whether it or the level has changed since.
 
-use std::collections::BTreeMap;
-use std::fs;
 use std::path::{Path, PathBuf};
-use std::time::{Duration, SystemTime};
+use std::sync::Arc;
+use std::time::Duration;
 
 use bungalow::formats::{self, Opened, Problem, ReadError, Source, WriteError};
 use bungalow::grid::{Cell, Kind, Size, Tile};
 use bungalow::level::{Level, Plan, Settings};
 use bungalow::navigator::Navigator;
 
+use super::watcher::Watcher;
 use crate::store::{self, Base, OpenError, Origin, Progress, ReadFlags, Recoveries, Recovery};
 
 /// The most glyphs without a meaning that are asked about.
@@ -26,7 +26,7 @@ pub(crate) struct Document {
     pub(super) source: Source,
     notes: Vec<String>,
     /// The level as it was last read or saved.
-    pub(super) saved: Level,
+    pub(super) saved: Arc<Level>,
     /// The file as it was last read or saved. A new map has none.
     pub(super) on_disk: Option<Vec<u8>>,
     /// The hash of the text that the edits were made to. Saving asks first if the file has another.
@@ -85,7 +85,7 @@ impl Document {
             flags,
             source,
             notes,
-            saved: navigator.level().clone(),
+            saved: Arc::new(navigator.level().clone()),
             base_text: Some(store::hash(on_disk.as_deref().unwrap_or_default())),
             on_disk,
             may_be_other_grid: false,
@@ -149,7 +149,7 @@ impl Document {
     }
 
     pub(super) fn note_change(&mut self, level: &Level) {
-        self.is_edited = self.is_worked_on && *level != self.saved;
+        self.is_edited = self.is_worked_on && *level != *self.saved;
         if self.is_edited {
             self.backup.fall_behind();
         } else {
@@ -158,11 +158,11 @@ impl Document {
     }
 
     /// Takes a new reading as the saved state, and returns its level.
-    pub(super) fn accept(&mut self, opened: Opened) -> Level {
-        self.saved = opened.navigator.level().clone();
+    pub(super) fn accept(&mut self, opened: Opened) -> &Level {
+        self.saved = Arc::new(opened.navigator.level().clone());
         (self.source, self.notes) = (opened.source, opened.notes);
         self.follow_files();
-        self.saved.clone()
+        &self.saved
     }
 
     pub(super) fn read(&self, bytes: Vec<u8>, flags: &ReadFlags) -> Result<Opened, ReadError> {
@@ -192,11 +192,8 @@ pub(crate) fn sentence(remark: &str) -> String {
 pub(crate) fn blank_level(size: Size) -> Option<Level> {
     let is_inside =
         |cell: Cell| size.contains(cell.offset(-1, -1)) && size.contains(cell.offset(1, 1));
-    Level::new(
-        Plan::from_fn(size, |cell| if is_inside(cell) { '.' } else { '#' }),
-        Settings::default(),
-    )
-    .ok()
+    let plan = Plan::from_fn(size, |cell| if is_inside(cell) { '.' } else { '#' });
+    Level::new(plan, Settings::default()).ok()
 }
 
 /// Reads a map with each unknown glyph as what it most likely is, and with the likeliest walls if
@@ -282,67 +279,5 @@ impl Backup {
         if let Some(file) = std::mem::take(self).file {
             file.discard();
         }
-    }
-}
-
-/// Follows files by their paths, so that an editor's renaming a new one over one of them is seen.
-#[derive(Debug, Default)]
-pub(super) struct Watcher {
-    seen: BTreeMap<PathBuf, Option<Stamp>>,
-    is_settling: bool,
-    since_look: Duration,
-}
-
-impl Watcher {
-    /// The least time from one look to the next, and the time for each file, so that a thousand are
-    /// looked at twice a second.
-    const INTERVAL: Duration = Duration::from_millis(80);
-    const FOR_EACH_FILE: Duration = Duration::from_micros(500);
-
-    /// A file that it followed already keeps what was seen of it, so that no change is missed.
-    fn follow(&mut self, paths: impl IntoIterator<Item = PathBuf>) {
-        let stamped = paths.into_iter().map(|path| {
-            let stamp = self.seen.get(&path).copied().unwrap_or_else(|| Stamp::of(&path));
-            (path, stamp)
-        });
-        self.seen = stamped.collect();
-    }
-
-    /// Whether the files have changed and then stayed the same for a moment, as a half-written one doesn't.
-    pub(super) fn has_news(&mut self, elapsed: Duration) -> bool {
-        self.since_look += elapsed;
-        if self.since_look < Self::INTERVAL.max(Self::FOR_EACH_FILE * self.seen.len() as u32) {
-            return false;
-        }
-        let was_settling = std::mem::take(&mut self.is_settling);
-        self.since_look = Duration::ZERO;
-        for (path, seen) in &mut self.seen {
-            let stamp = Stamp::of(path);
-            self.is_settling |= std::mem::replace(seen, stamp) != stamp;
-        }
-        was_settling && !self.is_settling
-    }
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-struct Stamp {
-    length: u64,
-    modified: Option<SystemTime>,
-    /// Tells apart files that were given the same time.
-    #[cfg(unix)]
-    identity: (u64, i64, i64),
-}
-
-impl Stamp {
-    fn of(path: &Path) -> Option<Self> {
-        #[cfg(unix)]
-        use std::os::unix::fs::MetadataExt;
-        let file = fs::metadata(path).ok().filter(|it| it.is_file() || it.is_dir())?;
-        Some(Self {
-            length: file.len(),
-            modified: file.modified().ok(),
-            #[cfg(unix)]
-            identity: (file.ino(), file.ctime(), file.ctime_nsec()),
-        })
     }
 }

@@ -3,7 +3,7 @@
 use std::collections::{BTreeSet, HashSet};
 
 use bungalow::grid::Cell;
-use bungalow::level::{AgentSpec, Edit, Fault, LevelError, Place, Settings};
+use bungalow::level::{AgentSpec, Edit, Fault, LevelError, Place, Settings, listing};
 use bungalow::navigator::Navigator;
 
 use super::history::NoUndo;
@@ -12,8 +12,6 @@ use super::{Layer, Play, Stage, has_cone};
 /// Why a game's tiles, warps and objects can't be edited, as a clause.
 const GAMES_OWN: &str = "that is in the game's own files. Edit those, and it reloads here. \
                          `bungalow convert` makes a copy to draw on";
-/// How many rooms a remark names.
-const MOST_NAMED: usize = 5;
 
 impl Stage {
     /// Makes an edit of the user's as one step of the history.
@@ -41,7 +39,7 @@ impl Stage {
     /// Adds a step to the history. A pinned route or an agent's place that it would
     /// break is given up or turned into a cell, and the message says so.
     pub(super) fn push_edit(&mut self, mut edit: Edit) -> Result<(), LevelError> {
-        let (mut remarks, named) = (Vec::new(), room_names(self.level().settings()));
+        let (mut remarks, named) = (Vec::new(), room_names(self.settings()));
         while !edit.is_empty() {
             let error = match self.apply(edit.clone()) {
                 Ok(undo) => {
@@ -64,10 +62,10 @@ impl Stage {
                 return Err(error);
             }
         }
-        let kept = room_names(self.level().settings());
-        let lost: Vec<_> = named.difference(&kept).take(MOST_NAMED).map(String::as_str).collect();
+        let kept = room_names(self.settings());
         if kept.len() < named.len() {
-            self.add_remark(&format!("No longer named: {}. u undoes it.", lost.join(", ")));
+            let lost = listing(named.difference(&kept).map(String::as_str));
+            self.add_remark(&format!("No longer named: {lost}. u undoes it."));
         }
         Ok(())
     }
@@ -86,13 +84,18 @@ impl Stage {
         self.edit(Edit::settings(self.level(), change), done)
     }
 
+    /// Changes the settings as one step, or says why not in the dialog that asked for it.
+    pub(crate) fn try_settings(
+        &mut self,
+        change: impl FnOnce(&mut Settings),
+    ) -> Result<(), String> {
+        self.try_edit(Edit::settings(self.level(), change))
+    }
+
     pub(crate) fn toggle_lock(&mut self, door: Cell) {
         let locks = !self.level().tile(door).is_locked();
-        let done = format!(
-            "{} the door at {}.",
-            if locks { "Locked" } else { "Unlocked" },
-            self.spot(door)
-        );
+        let verb = if locks { "Locked" } else { "Unlocked" };
+        let done = format!("{verb} the door at {}.", self.spot(door));
         self.edit(Edit::lock(self.level(), door, locks), done);
         if let Some(reason) = self.agent().reason() {
             self.warn(format!("Stopped: {}.", self.why(reason)));
@@ -133,13 +136,22 @@ impl Stage {
         self.sim.agents().iter().filter(|agent| has_cone(agent.spec())).count()
     }
 
-    /// Every change to the level comes through here.
+    /// Makes an edit in the present, with no step of the history.
     pub(super) fn apply(&mut self, edit: Edit) -> Result<Edit, LevelError> {
         self.leave_past();
+        self.finish_planning();
+        self.change_level(|stage| stage.timeline.apply(&mut stage.sim, edit))
+    }
+
+    /// Changes the level in some way, and has all that depends on it follow.
+    pub(super) fn change_level<T>(
+        &mut self,
+        change: impl FnOnce(&mut Self) -> Result<T, LevelError>,
+    ) -> Result<T, LevelError> {
         let (name, count) = (self.agent().name().to_owned(), self.sim.agents().len());
         let before = self.agent().spec().clone();
         let cones = self.cone_count();
-        let undo = self.timeline.apply(&mut self.sim, edit)?;
+        let outcome = change(self)?;
         // A guard that has just been added shows what it sees.
         if self.cone_count() > cones {
             self.layers.set(Layer::Sight, true);
@@ -154,7 +166,7 @@ impl Stage {
         self.trail.clear();
         self.fairness.outdate();
         self.document.note_change(self.sim.navigator().level());
-        Ok(undo)
+        Ok(outcome)
     }
 }
 

@@ -1,6 +1,7 @@
 //! Keeping the level and its files in step: reloading, saving, and recovering unsaved edits.
 
 use std::path::Path;
+use std::sync::Arc;
 use std::time::Duration;
 use std::{fs, io};
 
@@ -91,19 +92,16 @@ impl Stage {
     fn load(&mut self, opened: Opened, done: &str) {
         let old_notes = self.document.notes();
         self.document.note_on_disk(opened.source.bytes().to_vec());
-        let level = self.document.accept(opened);
+        let level = self.document.accept(opened).clone();
         let (is_new, edit) = (level != *self.authored(), Edit::replace(level));
         self.say(done);
-        let outcome = self.keeping_the_view(|stage| {
+        self.take_reading(|stage| {
             if stage.history.is_empty() || !is_new {
                 stage.apply(edit).map(drop)
             } else {
                 stage.push_edit(edit).map(|()| stage.history.mark_reload())
             }
         });
-        if let Err(error) = outcome {
-            self.warn(format!("Not reloaded: {error}."));
-        }
         for note in self.document.notes().iter().filter(|note| !old_notes.contains(note)) {
             self.add_remark(note);
         }
@@ -144,7 +142,7 @@ impl Stage {
 
     /// Starts again on the same text, read with other flags.
     pub(super) fn reopen(&mut self, flags: ReadFlags) -> Result<(), ReadError> {
-        let level = self.document.accept(self.document.reread(&flags)?);
+        let level = self.document.accept(self.document.reread(&flags)?).clone();
         self.document.flags = flags;
         self.apply(Edit::replace(level)).ok();
         self.restart();
@@ -202,9 +200,9 @@ impl Stage {
         Ok(())
     }
 
-    /// Saves to another file, which is the map's from then on. A bundled game gets a new folder,
+    /// Saves to a new file, which is the map's from then on. A bundled game gets a new folder,
     /// with a copy of its maps.
-    pub(crate) fn save_as(&mut self, path: &Path, existing: Existing) -> Result<(), SaveError> {
+    pub(crate) fn save_as(&mut self, path: &Path) -> Result<(), SaveError> {
         let (source, level) = (&self.document.source, self.authored());
         let (bytes, path) = match self.document.origin {
             Origin::Bundled(game) if self.has_source() => {
@@ -222,15 +220,15 @@ impl Stage {
         let opened = origin
             .read(bytes.clone(), &ReadFlags::default().options())
             .map_err(|_| WriteError::Unfaithful)?;
-        let written = store::write(&path, &bytes, existing)?;
+        let written = store::write(&path, &bytes, Existing::Refuse)?;
         (self.document.origin, self.document.flags) = (origin, ReadFlags::default());
         self.document.may_be_other_grid = false;
         let old_source = self.document.source.clone();
-        let saved = self.document.accept(opened);
+        let saved = self.document.accept(opened).clone();
         // From their new place, the settings may name the game's files by other paths.
         if self.has_source() && saved != *self.authored() {
             self.history.set_aside(&old_source, self.sim.navigator().level(), false);
-            self.replace_level(saved);
+            self.take_reading(|stage| stage.apply(Edit::replace(saved)).map(drop));
         }
         self.note_saved(bytes, written);
         Ok(())
@@ -239,7 +237,7 @@ impl Stage {
     fn note_saved(&mut self, bytes: Vec<u8>, written: Written) {
         let level = self.authored().clone();
         let document = &mut self.document;
-        document.saved = level.clone();
+        document.saved = Arc::new(level.clone());
         document.note_on_disk(bytes);
         document.note_change(&level);
         self.say_success(format!("Saved {}.", self.document.origin));
@@ -250,12 +248,8 @@ impl Stage {
 
     /// Opens another map in place of this one.
     pub(crate) fn switch_to(&mut self, origin: Origin) -> Result<(), OpenError> {
-        let (document, navigator) = Document::open(
-            origin,
-            ReadFlags::default(),
-            self.document.state_folder.clone(),
-            &Progress::hidden(),
-        )?;
+        let (flags, folder) = (ReadFlags::default(), self.document.state_folder.clone());
+        let (document, navigator) = Document::open(origin, flags, folder, &Progress::hidden())?;
         self.give_up_edits();
         self.remember_run();
         let earlier_run = self.earlier_run.take();
@@ -276,9 +270,9 @@ impl Stage {
 
     /// Returns whether the edits are safe.
     pub(crate) fn back_up_or_warn(&mut self) -> bool {
-        self.back_up()
-            .map_err(|error| self.warn(format!("The recovery file can't be written: {error}.")))
-            .is_ok()
+        let Err(error) = self.back_up() else { return true };
+        self.warn(format!("The recovery file can't be written: {error}."));
+        false
     }
 
     /// Sees to it that any unsaved edits are in the recovery file now.
@@ -292,7 +286,7 @@ impl Stage {
 
     fn new_recovery(&self) -> Result<Recovery, SaveError> {
         // A game's files may change before the edits are recovered, so its settings are kept alone.
-        let settings = self.settings().and_then(|(bytes, _)| String::from_utf8(bytes).ok());
+        let settings = self.settings_file().and_then(|(bytes, _)| String::from_utf8(bytes).ok());
         let text = settings.map_or_else(|| formats::to_text(self.authored()), Ok)?;
         Ok(self.document.recoveries().keep(&text, self.document.base())?)
     }

@@ -1,4 +1,4 @@
-//! A game of several maps, one at a time: which is on show, and the places that have keys.
+//! A level from another tool: which of its maps is on show, and the places that its maker named.
 
 use bungalow::grid::{Area, Cell};
 use bungalow::level::{Game, Map, Place, WaypointSpec};
@@ -21,6 +21,11 @@ impl Stage {
         self.level().whole_game()
     }
 
+    /// Whether the level is another tool's, and so is shown by its own places and not by found rooms.
+    pub(crate) fn has_places(&self) -> bool {
+        self.level().game().is_some()
+    }
+
     /// The map on show, in a game of several.
     pub(crate) fn map(&self) -> Option<&Map> {
         self.game()?.maps.get(self.shown.map)
@@ -33,13 +38,15 @@ impl Stage {
 
     /// Shows the map that the camera's focus is in, and works out what is in it.
     pub(crate) fn follow_focus(&mut self) {
-        let Some(game) = self.level().settings().game.clone() else {
+        let Some(game) = self.settings().game.clone() else {
             self.shown = Shown::default();
             return;
         };
         let kept = self.shown.map.min(game.maps.len() - 1);
         let map = self.focus_point().map_or(kept, |point| game.map_at(point.cell()));
-        let is_here = |cell: &Cell| game.maps[map].area().contains(*cell);
+        self.shown.map = map;
+        let bounds = self.bounds();
+        let is_here = |cell: &Cell| bounds.contains(*cell);
         (self.cursor, self.hover) = (self.cursor.filter(is_here), self.hover.filter(is_here));
         let exits = exits(self.level(), &game, map);
         let all = self.named_places();
@@ -50,20 +57,19 @@ impl Stage {
 
     /// A game's waypoints, one to a cell, less those that only stand for its doors.
     pub(crate) fn named_places(&self) -> Vec<&WaypointSpec> {
-        let Some(game) = self.game() else { return Vec::new() };
+        let Some(game) = self.level().game() else { return Vec::new() };
         let doors: FxHashSet<_> = game.warps.iter().map(|it| (it.map, stem(&it.name))).collect();
         let is_door =
             |it: &WaypointSpec| doors.contains(&(game.map_at(it.at), stem(self.bare_name(it))));
-        let (waypoints, mut taken) = (&self.level().settings().waypoints, FxHashSet::default());
+        let (waypoints, mut taken) = (&self.settings().waypoints, FxHashSet::default());
         waypoints.iter().filter(|it| !is_door(it) && taken.insert(it.at)).collect()
     }
 
     /// The settings' rooms, if they list any. Otherwise the places of a small game, from its start
     /// on, or those of a large one's map and of the maps next to it.
     fn keyed_places(&self, all: &[&WaypointSpec], shown: usize, exits: &[Exit]) -> Vec<NamedPlace> {
-        let (Some(game), settings) = (self.game(), self.level().settings()) else {
-            return Vec::new();
-        };
+        let settings = self.settings();
+        let Some(game) = &settings.game else { return Vec::new() };
         if !settings.rooms.is_empty() {
             let rooms = settings.rooms.iter().take(KEYS).filter_map(|room| {
                 let cell = settings.waypoint(&room.waypoint)?.at;
@@ -130,18 +136,13 @@ impl Stage {
 
     /// The name of the author's waypoint on a cell.
     pub(crate) fn own_waypoint_at(&self, cell: Cell) -> Option<&str> {
-        if self.game().is_none() {
-            return self.navigator().waypoint_at(cell).filter(|it| !it.found).map(|it| &*it.name);
-        }
-        self.level().settings().waypoints.iter().find(|it| it.at == cell).map(|it| &*it.name)
+        self.settings().waypoints.iter().find(|it| it.at == cell).map(|it| &*it.name)
     }
 
-    /// The name of any waypoint on a cell. In a game, none is found just for that.
+    /// The name of any waypoint on a cell. A game's found ones don't count, as they can't be edited.
     pub(crate) fn waypoint_at(&self, cell: Cell) -> Option<&str> {
-        match self.game() {
-            Some(_) => self.own_waypoint_at(cell),
-            None => self.navigator().waypoint_at(cell).map(|it| &*it.name),
-        }
+        let found = || self.graph().filter(|_| self.game().is_none())?.waypoint_at(cell);
+        self.own_waypoint_at(cell).or_else(|| Some(&found()?.name))
     }
 
     /// A cell as a place: by its waypoint's name, if it has one of the author's.

@@ -67,11 +67,8 @@ impl History {
         let steps = self.earlier.last_mut().ok_or(NoUndo::NoStep)?;
         let edit = steps.undo.pop().ok_or(NoUndo::NoStep)?;
         let is_from_outside = edit.is_empty();
-        let before = steps
-            .level
-            .apply(edit)
-            .ok()
-            .and_then(|_| source.carry_over(&steps.source, &steps.level));
+        let is_undone = steps.level.apply(edit).is_ok();
+        let before = is_undone.then(|| source.carry_over(&steps.source, &steps.level)).flatten();
         self.earlier.retain(|steps| !steps.undo.is_empty());
         let (_, settings) = before.ok_or(NoUndo::NoLongerFits)?.into_parts();
         Ok((Edit::settings(level, |it| *it = settings), is_from_outside))

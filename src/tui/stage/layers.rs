@@ -15,7 +15,6 @@ pub(crate) enum Layer {
     Sight,
     Unwatched,
     Findings,
-    Distances,
     Reach,
     Exposure,
 }
@@ -41,11 +40,12 @@ pub(crate) fn has_cone(spec: &AgentSpec) -> bool {
 }
 
 impl Layers {
-    /// A level with hunters starts with their sight shown, and one that is charged as tactics games are
-    /// with the reach of a move.
+    /// A level with hunters starts with their sight shown, another tool's with what is wrong with it,
+    /// and one that is charged as tactics games are with the reach of a move.
     pub(super) fn new(sim: &Sim) -> Self {
         let mut layers = Self { switches: [Switch::Off; _], range: USUAL_RANGE };
         layers.set(Layer::Sight, sim.agents().iter().any(|agent| agent.spec().hunts.is_some()));
+        layers.set(Layer::Findings, sim.navigator().level().game().is_some());
         layers.set(Layer::Reach, sim.navigator().grid().geometry().pay() == Pay::Entering);
         layers
     }

@@ -2,6 +2,7 @@
 
 use std::collections::{HashMap, VecDeque};
 
+use bungalow::grid::{Keys, Point};
 use bungalow::level::Mode;
 use bungalow::sim::{Event, EventKind, Sim};
 use ratatui::style::Color;
@@ -29,7 +30,7 @@ impl Tone {
     }
 }
 
-/// It stays until the next command.
+/// What the message line says. It stays until the next command.
 #[derive(Clone, Debug)]
 pub(crate) struct Message {
     pub(crate) text: String,
@@ -51,7 +52,7 @@ pub(crate) struct Entry {
 
 impl Entry {
     /// The wording and the mark of each kind of event that is worth an entry.
-    fn of(event: &Event, sim: &Sim) -> Option<Self> {
+    pub(super) fn of(event: &Event, sim: &Sim) -> Option<Self> {
         let name = |agent: usize| sim.agents()[agent].name();
         let is_in_crowd = sim.agents()[event.agent].mode() == Mode::Crowd;
         let (mark, tone, rank, happening) = match event.kind {
@@ -59,9 +60,9 @@ impl Entry {
             EventKind::Hit(quarry) => ('*', Tone::Bad, 5, format!("hit {}", name(quarry))),
             EventKind::Saw(quarry) => ('!', Tone::Bad, 4, format!("saw {}", name(quarry))),
             EventKind::Arrived if !is_in_crowd => ('◎', Tone::Good, 3, "arrived".to_owned()),
-            EventKind::Took(key) => {
+            EventKind::Took(key) if has_use_for(sim, event.agent, key) => {
                 let key = sim.navigator().level().settings().legend.key_names(key).next()?;
-                ('$', Tone::Good, 3, format!("took {key}"))
+                ('$', Tone::Plain, 3, format!("took {key}"))
             }
             EventKind::Lost(quarry) => ('?', Tone::Plain, 2, format!("lost {}", name(quarry))),
             EventKind::Stuck(_) if !is_in_crowd => ('#', Tone::Plain, 1, "got stuck".to_owned()),
@@ -70,6 +71,19 @@ impl Entry {
         let text = clipped(&format!("{} {happening}", name(event.agent)), LONGEST);
         Some(Self { tick: event.tick, text, mark, tone, rank })
     }
+}
+
+/// Whether a key matters to an agent: to the player, or to one whose way leads through its door.
+/// Everyone else picks up keys too, but only in passing.
+fn has_use_for(sim: &Sim, index: usize, key: Keys) -> bool {
+    let (agent, grid) = (&sim.agents()[index], sim.navigator().grid());
+    let mut from = sim.cell_of(agent);
+    let meets_door = |(to, is_by_portal): (Point, bool)| {
+        let (start, to) = (std::mem::replace(&mut from, to.cell()), to.cell());
+        let mut leg = grid.geometry().line(if is_by_portal { to } else { start }, to);
+        leg.any(|cell| (key - grid.tile(cell).needs()).is_empty())
+    };
+    index == sim.lead() || agent.mode() == Mode::Player || agent.legs_ahead().any(meets_door)
 }
 
 #[derive(Debug, Default)]

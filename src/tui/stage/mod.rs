@@ -1,5 +1,6 @@
 //! The state that all views share: the run, its file, and what the user has chosen.
 
+mod derived;
 mod document;
 mod editing;
 mod files;
@@ -12,27 +13,29 @@ mod narration;
 mod play;
 mod reread;
 mod rewinding;
-mod rooms;
 mod shown;
 mod source;
 mod survey;
 pub(super) mod ticks;
 mod timeline;
+mod waiting;
+mod watcher;
 
 use std::collections::VecDeque;
-use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use bungalow::grid::{Cell, Geometry, Keys, Point};
-use bungalow::level::{Level, Mode, Place};
+use bungalow::formats::ReadError;
+use bungalow::grid::{Cell, Geometry, Grid, Keys, Point};
+use bungalow::level::{Game, Level, Mode, Place, Settings};
 use bungalow::navigator::{Navigator, RouteOptions};
-use bungalow::sim::{Agent, Command, Recording, Sim};
+use bungalow::sim::{Agent, Command, CommandError, Event, Recording, Sim};
 
+use self::derived::Job;
+pub(super) use self::derived::{BRIEF_WAIT, Derived, Wanted};
 pub(super) use self::document::{Document, blank_level, sentence};
 pub(super) use self::files::{SaveError, UnsavedEdits};
 use self::history::History;
-use self::insights::on_copy;
-pub(super) use self::insights::{BRIEF_WAIT, Derived, Insights};
+pub(super) use self::insights::{Insights, RouteQuery, TableRow, finder_for};
 use self::layers::Layers;
 pub(super) use self::layers::{Layer, has_cone};
 pub(super) use self::log::{Entry, Message, Tone};
@@ -41,7 +44,8 @@ use self::reread::{Occasion, Reread};
 pub(super) use self::rewinding::Keep;
 use self::shown::Shown;
 pub(super) use self::shown::{Exit, Leads};
-use self::survey::{Fairness, Survey};
+use self::survey::Fairness;
+pub(super) use self::survey::costs_within;
 pub(super) use self::ticks::Clock;
 pub(super) use self::timeline::Past;
 use self::timeline::Timeline;
@@ -68,6 +72,20 @@ pub(super) enum Focus {
     Free,
 }
 
+/// What the view in charge needs of the stage. It says so anew for each frame.
+#[derive(Default)]
+pub(super) struct ViewNeeds {
+    /// A cell to keep in view in place of the chosen agent.
+    pub(super) subject: Option<Cell>,
+    /// Whether found rooms and waypoints are shown, even on a level that has places of its own.
+    pub(super) graph: bool,
+    /// Whether a player's fog hides things, as it must not in a tool.
+    pub(super) fog: bool,
+}
+
+/// What is left to do once a plan has been made aside.
+type Sequel = Box<dyn FnOnce(&mut Stage) + Send>;
+
 pub(super) struct Stage {
     /// The run as it is shown. All that changes it goes through the timeline.
     pub(super) sim: Sim,
@@ -79,7 +97,11 @@ pub(super) struct Stage {
     pub(super) seed: u64,
     pub(super) document: Document,
     history: History,
-    rereading: Derived<Occasion, Reread>,
+    rereading: Derived<Occasion, Result<Reread, ReadError>>,
+    planning: Option<Job<Sequel>>,
+    /// The actions that have been put off until something is worked out, the oldest first.
+    pub(super) awaited: VecDeque<Action>,
+    pub(super) needs: ViewNeeds,
     pub(super) clock: Clock,
     pub(super) insights: Insights,
     pub(super) fairness: Fairness,
@@ -92,8 +114,8 @@ pub(super) struct Stage {
     pub(super) focus: Focus,
     /// The agent that takes orders.
     chosen: usize,
-    /// The mode that it is to take once the rooms are found.
-    pub(super) awaited_mode: Option<Mode>,
+    /// The ends of the last trip that the user gave it, which the inspector and the comparison open on.
+    pub(super) last_trip: Option<(Cell, Cell)>,
     /// Where it has been, the newest cell first.
     pub(super) trail: VecDeque<Cell>,
     /// The cursor is hidden until it is first moved.
@@ -120,6 +142,9 @@ impl Stage {
             document,
             history: History::default(),
             rereading: Derived::default(),
+            planning: None,
+            awaited: VecDeque::new(),
+            needs: ViewNeeds::default(),
             clock: Clock::default(),
             insights: Insights::default(),
             fairness: Fairness::default(),
@@ -127,7 +152,7 @@ impl Stage {
             shown: Shown::default(),
             has_room: false,
             focus: Focus::Agent,
-            awaited_mode: None,
+            last_trip: None,
             trail: VecDeque::new(),
             cursor: None,
             hover: None,
@@ -145,8 +170,20 @@ impl Stage {
         self.sim.navigator()
     }
 
+    pub(super) const fn grid(&self) -> &Grid {
+        self.navigator().grid()
+    }
+
     pub(super) const fn board(&self) -> Geometry {
-        self.navigator().grid().geometry()
+        self.grid().geometry()
+    }
+
+    pub(super) const fn settings(&self) -> &Settings {
+        self.level().settings()
+    }
+
+    pub(super) fn locate(&self, place: impl Into<Place>) -> Option<Cell> {
+        self.navigator().locate(place).ok()
     }
 
     pub(super) const fn level(&self) -> &Level {
@@ -181,7 +218,7 @@ impl Stage {
 
     /// The cell of the chosen agent's goal.
     pub(super) fn goal_cell(&self) -> Option<Cell> {
-        self.navigator().locate(self.agent().goal()?).ok()
+        self.locate(self.agent().goal()?)
     }
 
     /// Whether a cell is floor or a door, locked or not.
@@ -190,7 +227,7 @@ impl Stage {
     }
 
     pub(super) fn has_keys(&self) -> bool {
-        self.level().settings().legend.key_names(Keys::ALL).next().is_some()
+        self.settings().legend.key_names(Keys::ALL).next().is_some()
     }
 
     /// Hides the cursor, and keeps the chosen agent in view.
@@ -199,10 +236,11 @@ impl Stage {
     }
 
     pub(super) fn choose(&mut self, agent: usize) {
+        self.finish_planning();
         let agent = agent.min(self.sim.agents().len() - 1);
         if std::mem::replace(&mut self.chosen, agent) != agent {
             self.trail.clear();
-            (self.play, self.awaited_mode) = (Play::new(self.agent()), None);
+            (self.play, self.last_trip) = (Play::new(self.agent()), None);
         }
     }
 
@@ -214,9 +252,9 @@ impl Stage {
             .or_else(|| self.sim.agents().iter().position(is_there))
     }
 
-    /// The cursor's cell. While it is hidden, it is on the chosen agent.
+    /// The cursor's cell. While it is hidden, it is on the view's subject or the chosen agent.
     pub(super) fn cursor_cell(&self) -> Cell {
-        self.cursor.unwrap_or_else(|| self.agent_cell())
+        self.cursor.or(self.needs.subject).unwrap_or_else(|| self.agent_cell())
     }
 
     pub(super) fn put_cursor(&mut self, cell: Cell, focus: Focus) {
@@ -241,7 +279,7 @@ impl Stage {
 
     pub(super) fn focus_point(&self) -> Option<Point> {
         match self.focus {
-            Focus::Agent => Some(self.agent().position()),
+            Focus::Agent => Some(self.needs.subject.map_or(self.agent().position(), Point::from)),
             Focus::Cursor => Some(self.cursor_cell().into()),
             Focus::Free => None,
         }
@@ -253,10 +291,7 @@ impl Stage {
 
     /// The fog, while there is a player for it to hide things from.
     pub(super) fn fog(&self) -> Option<&Fog> {
-        self.play
-            .fog
-            .as_ref()
-            .filter(|_| self.agent().mode() == Mode::Player && self.play.is_in_view)
+        self.play.fog.as_ref().filter(|_| self.agent().mode() == Mode::Player && self.needs.fog)
     }
 
     /// Whether what moves on a cell is to be drawn.
@@ -271,7 +306,7 @@ impl Stage {
             Action::Room(index) => index,
             _ => return None,
         };
-        if self.game().is_some() {
+        if self.has_places() {
             let place = self.shown.keyed.get(index).map(|place| self.place_at(place.cell));
             if place.is_none() {
                 self.warn(format!("No place has the key {} here. g lists them all.", index + 1));
@@ -290,7 +325,7 @@ impl Stage {
 
     /// After the last caption there is none, and after that the first again.
     pub(super) fn turn_caption(&mut self, by: i32) {
-        match self.level().settings().captions.len() {
+        match self.settings().captions.len() {
             0 => self.say("This map has no captions."),
             count => {
                 let next = self.caption.min(count) as i32 + by;
@@ -301,13 +336,16 @@ impl Stage {
 
     /// Gives a command, and says why if it is refused.
     pub(super) fn command(&mut self, command: Command) -> bool {
-        self.timeline
-            .command(&mut self.sim, command)
-            .map_err(|error| self.warn(format!("That can't be done: {error}.")))
-            .is_ok()
+        self.finish_planning();
+        self.timeline.command(&mut self.sim, command).map_err(|error| self.refuse(&error)).is_ok()
+    }
+
+    fn refuse(&mut self, error: &CommandError) {
+        self.warn(format!("That can't be done: {error}."));
     }
 
     pub(super) fn restart(&mut self) {
+        (self.planning, self.last_trip) = (None, None);
         self.remember_run();
         self.sim.restart();
         self.timeline = Timeline::new(&self.sim, self.seed);
@@ -318,13 +356,7 @@ impl Stage {
     }
 
     pub(super) fn is_moving(&self) -> bool {
-        let sways = || {
-            self.level()
-                .settings()
-                .waypoints
-                .iter()
-                .any(|spec| spec.sway_x.or(spec.sway_y).is_some())
-        };
+        let sways = || self.settings().waypoints.iter().any(|it| it.sway_x.or(it.sway_y).is_some());
         let waits_for_player =
             self.agent().mode() == Mode::Player && self.play.is_waiting(&self.sim, self.agent());
         !self.clock.is_paused
@@ -334,12 +366,12 @@ impl Stage {
 
     /// Runs the ticks that are due. If they are too slow to keep up, time slows and the keys don't.
     pub(super) fn run(&mut self, elapsed: Duration) {
-        if self.is_run_waiting_for_rooms() {
+        if self.is_held_up() {
             return;
         }
         let (due, began) = (self.clock.due(elapsed, Sim::TICKS_PER_SECOND.into()), Instant::now());
         for _ in 0..due {
-            if !self.is_moving() || began.elapsed() > TICKING_TIME {
+            if !self.is_moving() || began.elapsed() > TICKING_TIME || self.sets_off_aside() {
                 break;
             }
             self.tick();
@@ -347,12 +379,20 @@ impl Stage {
     }
 
     pub(super) fn tick(&mut self) {
+        self.finish_planning();
         if let Some(step) = self.play.next_step(&self.sim, self.chosen)
             && self.timeline.command(&mut self.sim, step).is_err()
         {
             self.play.run = None;
         }
-        self.timeline.tick(&mut self.sim).iter().for_each(|event| self.narrate(event));
+        let events = self.timeline.tick(&mut self.sim);
+        self.after_tick(&events);
+    }
+
+    fn after_tick(&mut self, events: &[Event]) {
+        for event in events {
+            self.narrate(event);
+        }
         match self.sim.ending() {
             Some(ending) if ending.player == self.chosen => self.play.run = None,
             Some(_) => _ = self.command(Command::PlayOn),
@@ -372,7 +412,7 @@ impl Stage {
 
     /// The index of the first portal that is not a door or an edge of a game's own.
     pub(crate) fn first_own_portal(&self) -> usize {
-        self.level().game().map_or(0, bungalow::level::Game::portal_count)
+        self.level().game().map_or(0, Game::portal_count)
     }
 
     /// Each of the author's portals that has an end on a cell, with its other end and whether it
@@ -382,7 +422,7 @@ impl Stage {
     }
 
     fn portal_ends(&self, cell: Cell, first: usize) -> impl Iterator<Item = (usize, Cell, bool)> {
-        let portals = self.navigator().grid().portals().iter().enumerate().skip(first);
+        let portals = self.grid().portals().iter().enumerate().skip(first);
         portals.filter_map(move |(index, portal)| match portal.ends() {
             (from, to) if from == cell => Some((index, to, true)),
             (from, to) if to == cell => Some((index, from, !portal.is_one_way())),
@@ -397,41 +437,11 @@ impl Stage {
 
     pub(crate) fn portal_name(&self, index: usize) -> &str {
         let usual = if index < self.first_own_portal() { "door" } else { "portal" };
-        self.level().settings().portals[index].name.as_deref().unwrap_or(usual)
+        self.settings().portals[index].name.as_deref().unwrap_or(usual)
     }
 
     pub(crate) fn is_winnable(&self) -> bool {
         survey::is_winnable(self.authored())
-    }
-
-    /// Has the level surveyed aside if it has changed, and takes in a survey that is finished.
-    pub(crate) fn want_survey(&mut self) {
-        if self.fairness.is_current || self.past.is_some() {
-            return;
-        }
-        let is_small = self.level().size().area() <= SMALL_LEVEL;
-        let has_rooms = is_small && self.game().is_none();
-        let is_asked = self.fairness.is_ghost_awaited || self.layers.has(Layer::Exposure);
-        if !(is_small || is_asked && self.is_winnable()) {
-            self.fairness = Fairness::default();
-            return;
-        }
-        let (seed, job) = (self.seed, &mut self.insights.survey);
-        let (navigator, work) = (self.sim.navigator(), move |navigator: &mut Navigator| {
-            Arc::new(Survey::new(navigator, seed, has_rooms))
-        });
-        job.want_within(Duration::ZERO, navigator, seed, || on_copy(navigator, work));
-        let Some(new) = job.get().cloned() else { return };
-        self.fairness.is_current = true;
-        if let Some(old) = self.fairness.latest.replace(Arc::clone(&new)) {
-            for change in new.changes_since(&old) {
-                self.add_remark(&change);
-            }
-            let is_spoilt = old.unseen() == Some(true) && new.unseen() != Some(true);
-            if let Some(message) = self.message.as_mut().filter(|_| is_spoilt) {
-                message.tone = Tone::Bad;
-            }
-        }
     }
 }
 

@@ -5,7 +5,7 @@ use bungalow::level::{Mode, Place};
 use bungalow::navigator::Reason;
 use bungalow::sim::{Event, EventKind, State};
 
-use super::{Message, Stage, Tone};
+use super::{Entry, Message, Stage, Tone};
 
 impl Stage {
     fn tell(&mut self, tone: Tone, text: String) {
@@ -28,6 +28,7 @@ impl Stage {
     /// Adds a sentence to what has just been said.
     pub(crate) fn add_remark(&mut self, remark: &str) {
         match &mut self.message {
+            Some(_) if remark.is_empty() => {}
             Some(message) => message.text = format!("{} {remark}", message.text),
             None => self.say(remark),
         }
@@ -60,7 +61,7 @@ impl Stage {
         let room = self.room_name(self.agent_cell()).map(|room| format!("in {room}"));
         self.say_success(match (self.agent().goal(), room) {
             (Some(Place::Room(name)), _) => format!("Arrived in {name}."),
-            (Some(Place::Named(name)), _) if self.game().is_some() => format!("Arrived at {name}."),
+            (Some(Place::Named(name)), _) if self.has_places() => format!("Arrived at {name}."),
             (Some(Place::Cell(_)), Some(room)) => format!("Arrived {room}, at {cell}."),
             (_, Some(room)) => format!("Arrived {room}."),
             (_, None) => format!("Arrived at {cell}."),
@@ -78,18 +79,16 @@ impl Stage {
 
     pub(crate) fn place_name(&self, place: &Place) -> String {
         match place {
-            Place::Named(name)
-                if self.game().is_none() && self.navigator().room_meant(place).is_none() =>
-            {
+            Place::Named(name) if self.graph().is_some_and(|it| it.room_meant(place).is_none()) => {
                 format!("waypoint {name}")
             }
             _ => self.words_for(place),
         }
     }
 
+    /// Puts an event on the message line, unless what is there matters more.
     pub(super) fn narrate(&mut self, event: &Event) {
-        let name = |agent: usize| self.sim.agents()[agent].name();
-        let (who, is_chosen) = (name(event.agent), event.agent == self.chosen);
+        let (who, is_chosen) = (self.sim.agents()[event.agent].name(), event.agent == self.chosen);
         let (tone, text) = match &event.kind {
             EventKind::Arrived if is_chosen => return self.report_arrival(),
             EventKind::Stuck(reason) if self.sim.agents()[event.agent].reason().is_none() => {
@@ -107,20 +106,11 @@ impl Stage {
             EventKind::Resting(reason) => {
                 (Tone::Plain, format!("{who} rests: {}.", self.why(reason)))
             }
-            &EventKind::Saw(quarry) => (Tone::Bad, format!("{who} has seen {}!", name(quarry))),
-            &EventKind::Lost(quarry) => {
-                (Tone::Plain, format!("{who} has lost sight of {}.", name(quarry)))
-            }
-            &EventKind::Caught(quarry) => {
-                (Tone::Bad, format!("{who} has caught {}.", name(quarry)))
-            }
-            &EventKind::Hit(quarry) => (Tone::Bad, format!("{who} has hit {}!", name(quarry))),
-            &EventKind::Took(key) => {
-                let key: String = self.level().settings().legend.key_names(key).collect();
-                let who = if is_chosen { "Took".to_owned() } else { format!("{who} has taken") };
-                (Tone::Plain, format!("{who} the key {key}."))
-            }
-            _ => return,
+            EventKind::Arrived => return,
+            _ => match Entry::of(event, &self.sim) {
+                Some(entry) => (entry.tone, entry.text + "."),
+                None => return,
+            },
         };
         let is_free = self.message.as_ref().is_none_or(|old| old.is_about_another);
         let is_arrival = self.message.as_ref().is_some_and(|old| old.tone == Tone::Good);

@@ -10,8 +10,6 @@ use bungalow::sim::{Agent, Command, Ending, Sim, State};
 pub(crate) struct Play {
     /// Whether the keys are those for watching, though the chosen agent is a player.
     pub(crate) is_looking: bool,
-    /// Whether the view is of the game, and not a tool that must show everything.
-    pub(crate) is_in_view: bool,
     pub(crate) has_turns: bool,
     pub(crate) fog: Option<Fog>,
     /// The direction that the player is running in.
@@ -48,11 +46,8 @@ impl Play {
     }
 
     pub(super) fn restart(&mut self) {
-        *self = Self {
-            has_turns: self.has_turns,
-            fog: self.fog.as_ref().map(|_| Fog::default()),
-            ..Self::default()
-        };
+        let fog = self.fog.as_ref().map(|_| Fog::default());
+        *self = Self { has_turns: self.has_turns, fog, ..Self::default() };
     }
 
     pub(crate) fn toggle_fog(&mut self) {
@@ -69,13 +64,9 @@ impl Play {
     pub(super) fn is_waiting(&self, sim: &Sim, player: &Agent) -> bool {
         let is_between_steps = player.ahead().next().is_none() && player.state() != State::Waiting;
         // It takes a tick for an arrival to be noticed.
-        let is_arriving = || {
-            player.state() != State::Arrived
-                && player.via().is_empty()
-                && player
-                    .goal()
-                    .is_some_and(|goal| sim.navigator().locate(goal) == Ok(sim.cell_of(player)))
-        };
+        let is_on_goal = |goal| sim.navigator().locate(goal) == Ok(sim.cell_of(player));
+        let has_goal_left = player.state() != State::Arrived && player.via().is_empty();
+        let is_arriving = || has_goal_left && player.goal().is_some_and(is_on_goal);
         sim.ending().is_some()
             || self.has_turns && self.run.is_none() && is_between_steps && !is_arriving()
     }

@@ -30,6 +30,7 @@ pub(crate) enum Keep {
 impl Stage {
     /// Sets the present aside, and shows it as the last moment of the past.
     pub(crate) fn enter_past(&mut self) {
+        self.finish_planning();
         if self.past.is_none() {
             (self.play.run, self.cursor, self.focus) = (None, None, Focus::Agent);
             self.past = Some(Past::new(self.sim.clone(), self.chosen, take(&mut self.play)));
@@ -38,6 +39,7 @@ impl Stage {
 
     /// Starts to play a file, as the past of a run that has yet to begin.
     pub(crate) fn play_file(&mut self, recording: Recording) -> Result<(), LevelError> {
+        self.finish_planning();
         let start = recording.start()?;
         let present = replace(&mut self.sim, start.clone());
         let mut past = Past::new(present, self.chosen, take(&mut self.play));
@@ -71,6 +73,7 @@ impl Stage {
         (self.cursor, self.hover) = (None, None);
     }
 
+    /// Heads for a moment of the past. A slow level gets there in a later frame.
     pub(crate) fn seek(&mut self, moment: u64) {
         let Some(past) = &mut self.past else { return };
         past.target = moment.min(self.timeline.end());
@@ -80,11 +83,22 @@ impl Stage {
             self.sim = past.present.clone();
             self.forget_derived();
         } else if !self.timeline.is_on_the_way(self.sim.ticks(), target) {
+            let (sim, job) = (&self.sim, &mut self.insights.rewound);
+            job.want_within(SEEK_TIME, sim.navigator(), target, || {
+                self.timeline.rewinding(sim, target)
+            });
+            let (sim, is_remade) = match job.take() {
+                None => return,
+                Some(Ok(rewound)) => rewound,
+                Some(Err(error)) => {
+                    past.target = sim.ticks();
+                    return self.warn(format!("Can't go back: {error}."));
+                }
+            };
+            self.sim = sim;
             self.trail.clear();
-            match self.timeline.rewind(&mut self.sim, target) {
-                Ok(true) => self.forget_derived(),
-                Ok(false) => {}
-                Err(error) => return self.warn(format!("Can't go back: {error}.")),
+            if is_remade {
+                self.forget_derived();
             }
         }
         let (began, mut count) = (Instant::now(), 0);
@@ -208,7 +222,7 @@ impl Stage {
         let document = &self.document;
         let opened =
             document.on_disk.clone().and_then(|it| document.read(it, &document.flags).ok());
-        let level = opened.as_ref().map_or(&document.saved, |opened| opened.navigator.level());
+        let level = opened.as_ref().map_or(&*document.saved, |opened| opened.navigator.level());
         let level = if *origin == document.origin { level } else { &run.level };
         let mut run = run.clone();
         loop {

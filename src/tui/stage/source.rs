@@ -1,11 +1,11 @@
 //! A level that lies over another tool's files: what its settings can hold, and following those files.
 
 use std::path::{Path, PathBuf};
+use std::time::Duration;
 
-use bungalow::formats::Opened;
-use bungalow::level::{Edit, Level};
+use bungalow::level::{Edit, LevelError};
 
-use super::reread::{Reread, reread, settings_of};
+use super::reread::{Reread, rereading, settings_of};
 use super::{Document, Focus, Stage};
 use crate::store::Origin;
 
@@ -21,19 +21,19 @@ impl Stage {
     }
 
     /// Its settings and where they would best be saved, if they can hold all that has been edited.
-    pub(super) fn settings(&self) -> Option<(Vec<u8>, PathBuf)> {
+    pub(super) fn settings_file(&self) -> Option<(Vec<u8>, PathBuf)> {
         self.has_source().then(|| settings_of(&self.document.source, self.authored()))?
     }
 
-    /// Where saving would put its [`settings`](Self::settings).
+    /// Where saving would put its [settings](Self::settings_file).
     pub(crate) fn settings_path(&self) -> Option<PathBuf> {
-        self.settings().map(|(_, path)| path)
+        self.settings_file().map(|(_, path)| path)
     }
 
     /// Whether saving to a path writes settings, and not a copy of the map.
     pub(super) fn saves_settings_to(&self, path: &Path) -> bool {
         let asks_for_copy = path.extension().is_some_and(|ending| ending == "map");
-        (self.game().is_some() || !asks_for_copy) && self.settings().is_some()
+        (self.game().is_some() || !asks_for_copy) && self.settings_file().is_some()
     }
 
     /// Whether an edit is to what a game's own files say, which settings can't hold.
@@ -55,80 +55,66 @@ impl Stage {
         (self.document.changes, self.document.is_stale) = (self.document.changes + 1, true);
     }
 
-    /// Has the files read again on another thread, and takes them in once they are. Returns whether it has.
+    /// Has the files read again aside, while the run stands still, and takes them in once they are.
+    /// Returns whether it has.
     pub(super) fn poll_source(&mut self) -> bool {
-        let document = &self.document;
-        if !document.is_stale {
+        let (document, run) = (&self.document, self.timeline.recording());
+        if !document.is_stale || self.planning.is_some() {
             return false;
         }
-        let occasion = (document.changes, document.base_text, document.is_edited);
-        let navigator = self.sim.navigator();
-        self.rereading.want_within(std::time::Duration::ZERO, navigator, occasion, || {
-            let (origin, flags) = (document.origin.clone(), document.flags.clone());
-            let known = document.on_disk.clone().unwrap_or_default();
-            let edits =
-                document.is_edited.then(|| (document.source.clone(), navigator.level().clone()));
-            move || {
-                reread(
-                    &origin,
-                    &flags,
-                    &known,
-                    edits.as_ref().map(|(source, level)| (source, level)),
-                )
-            }
+        let files = (document.changes, document.base_text, document.is_edited);
+        let occasion = (files, (run.ticks(), run.inputs.len()));
+        self.rereading.want_within(Duration::ZERO, self.sim.navigator(), occasion, || {
+            rereading(document, self.timeline.fork(&self.sim))
         });
-        let Some(Reread { opened, edited }) = self.rereading.take() else { return false };
+        let Some(outcome) = self.rereading.take() else { return false };
         self.document.is_stale = false;
-        match opened {
+        match outcome {
+            Ok(reread) => self.take_in(reread),
             Err(error) => self.note_broken(error),
-            Ok(opened) if self.document.is_edited && edited.is_none() => {
-                self.document.has_conflict = *opened.navigator.level() != self.document.saved;
-            }
-            Ok(opened) => self.take_in(opened, edited),
         }
         true
     }
 
-    fn take_in(&mut self, opened: Opened, edited: Option<Level>) {
-        let was_broken = self.document.broken.is_some();
-        let is_new = *opened.navigator.level() != self.document.saved;
+    fn take_in(&mut self, Reread { opened, is_new, run }: Reread) {
+        let Document { source, on_disk, origin, broken, is_edited, .. } = &self.document;
+        let (was_broken, is_edited) = (broken.is_some(), *is_edited);
+        let Some(run) = run else {
+            self.document.has_conflict = is_new;
+            return;
+        };
         if is_new {
-            let Document { source, on_disk, origin, .. } = &self.document;
             let has_new_settings = source.settings_path().as_deref() == origin.path()
                 && on_disk.as_deref() != Some(opened.source.bytes());
             self.history.set_aside(source, self.sim.navigator().level(), has_new_settings);
         }
         self.document.note_on_disk(opened.source.bytes().to_vec());
-        let saved = self.document.accept(opened);
+        self.document.accept(opened);
         if is_new {
-            self.say(if edited.is_some() {
-                "Reloaded. Your edits are still here."
-            } else {
-                "Reloaded."
-            });
-            self.replace_level(edited.unwrap_or(saved));
+            self.say(if is_edited { "Reloaded. Your edits are still here." } else { "Reloaded." });
+            let adopt =
+                |stage: &mut Self| run.map(|fork| stage.timeline.adopt(&mut stage.sim, fork));
+            self.take_reading(|stage| stage.change_level(adopt));
         } else if was_broken {
             self.say_success("The file is mended.");
         }
     }
 
-    /// Replaces the level by a new reading, once the steps of undo have been set aside.
-    pub(super) fn replace_level(&mut self, level: Level) {
-        if let Err(error) = self.keeping_the_view(|stage| stage.apply(Edit::replace(level))) {
-            self.warn(format!("Not reloaded: {error}."));
-        }
-    }
-
-    /// Replaces the level in some way. If a game's maps are laid out anew by that, every cell has
-    /// another meaning, so the run starts again, and the map on show is found by its name.
-    pub(super) fn keeping_the_view<T>(&mut self, replace: impl FnOnce(&mut Self) -> T) -> T {
+    /// Replaces the level by a new reading in some way. If a game's maps are laid out anew by that, every
+    /// cell has another meaning, so the run starts again, and the map on show is found by its name.
+    pub(super) fn take_reading(
+        &mut self,
+        replace: impl FnOnce(&mut Self) -> Result<(), LevelError>,
+    ) {
         let layout = |stage: &Self| {
             let maps = stage.game().map_or(&[][..], |game| &game.maps);
             maps.iter().map(|map| (map.name.clone(), map.origin)).collect::<Vec<_>>()
         };
         let (before, shown, cell, focus) =
             (layout(self), self.map().cloned(), self.cursor_cell(), self.focus);
-        let outcome = replace(self);
+        if let Err(error) = replace(self) {
+            self.warn(format!("Not reloaded: {error}."));
+        }
         let now = layout(self);
         if now != before {
             self.restart();
@@ -140,6 +126,5 @@ impl Stage {
                 self.visit(map, now[map].1.offset(own.x, own.y));
             }
         }
-        outcome
     }
 }

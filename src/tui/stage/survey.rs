@@ -1,23 +1,20 @@
 //! One look at a level: its rooms and any playtest, and how those differ from an earlier look.
 
 use std::collections::HashMap;
-use std::sync::Arc;
 
 use bungalow::analysis::{Playtest, PlaytestError, Tightest, UnseenRun, Verdict};
 use bungalow::grid::Cell;
-use bungalow::level::{Level, Mode, Place};
+use bungalow::level::{Level, Mode, Place, listing};
 use bungalow::navigator::{Navigator, RouteOptions};
 use bungalow::search::Outcome;
 use bungalow::sim::Sim;
 
 use super::ticks;
 
-/// How many rooms or guards a sentence names.
-const MOST_NAMED: usize = 3;
 /// A way to a room that grows by less than this cost is not worth a remark.
 const DETOUR: f64 = 3.0;
 
-/// It holds its own words, since naming a place may take finding the rooms.
+/// A survey holds its own words, since naming a place may take finding the rooms.
 pub(crate) struct Survey {
     pub(crate) playtest: Result<Playtest, PlaytestError>,
     /// The verdict in a few words.
@@ -92,9 +89,9 @@ impl Survey {
     }
 
     /// What has changed that matters, in sentences.
-    pub(super) fn changes_since(&self, old: &Self) -> Vec<String> {
+    pub(super) fn changes_since(&self, old: &Self) -> String {
         let rooms = |label: &str, names: Vec<&str>| {
-            (!names.is_empty()).then(|| format!("{label}: {}.", listed(&names)))
+            (!names.is_empty()).then(|| format!("{label}: {}.", listing(names)))
         };
         let verdict = (self.summary != old.summary)
             .then(|| format!("Now {} (was {}).", self.summary, old.summary));
@@ -104,17 +101,7 @@ impl Survey {
             rooms("In reach again", old.rooms_lost_from(self)),
             self.route_change(old),
         ];
-        changes.into_iter().flatten().collect()
-    }
-}
-
-fn listed(names: &[&str]) -> String {
-    match names {
-        _ if names.len() > MOST_NAMED => {
-            format!("{} and {} more", names[..MOST_NAMED].join(", "), names.len() - MOST_NAMED)
-        }
-        [first @ .., last] if !first.is_empty() => format!("{} and {last}", first.join(", ")),
-        _ => names.concat(),
+        changes.into_iter().flatten().collect::<Vec<_>>().join(" ")
     }
 }
 
@@ -129,7 +116,7 @@ fn account(playtest: &Playtest) -> String {
 }
 
 /// What getting to each cell costs, up to a limit. `None` if there are too many keys to tell.
-pub(super) fn costs_within(
+pub(crate) fn costs_within(
     navigator: &Navigator,
     from: Cell,
     cost: f64,
@@ -139,15 +126,13 @@ pub(super) fn costs_within(
     (reach.outcome() != Outcome::OverLimit).then(|| reach.cells().iter().copied().collect())
 }
 
-/// It outlives the insights, which are dropped at each look at the past.
+/// The latest survey. It outlives the insights, which are dropped at each look at the past.
 #[derive(Default)]
 pub(crate) struct Fairness {
     /// The last survey that was finished.
-    pub(super) latest: Option<Arc<Survey>>,
+    pub(super) latest: Option<Survey>,
     /// Whether that is of the level as it is now.
     pub(super) is_current: bool,
-    /// Whether the user has asked for the ghost before its run was known.
-    pub(crate) is_ghost_awaited: bool,
     /// Whether the ghost makes the fastest run, and not the safest.
     pub(crate) is_ghost_fastest: bool,
 }
@@ -157,13 +142,13 @@ impl Fairness {
         self.is_current = false;
     }
 
-    pub(crate) fn current(&self) -> Option<&Arc<Survey>> {
+    pub(crate) fn current(&self) -> Option<&Survey> {
         self.latest.as_ref().filter(|_| self.is_current)
     }
 
     /// What to show while the next one is being worked out.
     pub(crate) fn latest(&self) -> Option<&Survey> {
-        self.latest.as_deref()
+        self.latest.as_ref()
     }
 
     pub(crate) fn playtest(&self) -> Option<&Playtest> {

@@ -1,8 +1,10 @@
 //! A run's history: its recording, its log, and the checkpoints from which any moment is run again.
 
+use std::sync::Arc;
+
 use bungalow::level::{Edit, LevelError};
 use bungalow::navigator::Navigator;
-use bungalow::sim::{Command, CommandError, Event, Recording, Refusal, Run, Sim};
+use bungalow::sim::{Command, CommandError, Event, Recording, Refusal, Sim};
 
 use super::log::Log;
 use super::play::Play;
@@ -11,10 +13,11 @@ use super::ticks::Clock;
 /// The bytes that a run's checkpoints may take.
 const BUDGET: usize = 32 << 20;
 
-/// A moment is a number of ticks. It comes before the commands and edits that followed the last of them.
+/// All that has happened in a run. A moment is a number of ticks. It comes before the commands and edits that followed the last of them.
 #[derive(Debug)]
 pub(crate) struct Timeline {
-    recording: Recording,
+    /// Jobs on other threads share it.
+    recording: Arc<Recording>,
     pub(crate) log: Log,
     checkpoints: Checkpoints,
     /// How far the log and the checkpoints go: to the end, unless the recording is from a file.
@@ -26,7 +29,7 @@ pub(crate) struct Timeline {
 impl Timeline {
     pub(super) fn of(recording: Recording) -> Self {
         Self {
-            recording,
+            recording: Arc::new(recording),
             log: Log::default(),
             checkpoints: Checkpoints::default(),
             known: 0,
@@ -39,29 +42,42 @@ impl Timeline {
         Self::of(Recording::new(sim.navigator().level().clone(), seed))
     }
 
-    pub(crate) const fn recording(&self) -> &Recording {
+    pub(crate) fn recording(&self) -> &Recording {
         &self.recording
     }
 
-    pub(crate) const fn end(&self) -> u64 {
+    pub(crate) fn end(&self) -> u64 {
         self.recording.ticks()
     }
 
     pub(super) fn command(&mut self, sim: &mut Sim, command: Command) -> Result<(), CommandError> {
-        self.recording.command(sim, command)
+        Arc::make_mut(&mut self.recording).command(sim, command)
     }
 
     pub(super) fn apply(&mut self, sim: &mut Sim, edit: Edit) -> Result<Edit, LevelError> {
         let locked = locked_doors(sim);
-        let undo = self.recording.apply(sim, edit)?;
+        let undo = Arc::make_mut(&mut self.recording).apply(sim, edit)?;
         self.note_edit(locked, sim);
         Ok(undo)
     }
 
     pub(super) fn tick(&mut self, sim: &mut Sim) -> Vec<Event> {
-        let events = self.recording.tick(sim);
+        let events = Arc::make_mut(&mut self.recording).tick(sim);
         self.note_tick(&events, sim);
         events
+    }
+
+    pub(super) fn fork(&self, sim: &Sim) -> Fork {
+        Fork { sim: sim.clone(), recording: Arc::clone(&self.recording) }
+    }
+
+    /// Goes on with a fork in place of the run that it was made from.
+    pub(super) fn adopt(&mut self, sim: &mut Sim, fork: Fork) {
+        let (locked, revision) = (locked_doors(sim), sim.navigator().revision());
+        (*sim, self.recording) = (fork.sim, fork.recording);
+        if sim.navigator().revision() != revision {
+            self.note_edit(locked, sim);
+        }
     }
 
     /// Runs a tick as it was recorded. An error is what had to be left out of it.
@@ -84,7 +100,7 @@ impl Timeline {
         self.log.note_edit(locked, sim);
     }
 
-    fn note_tick(&mut self, events: &[Event], sim: &Sim) {
+    pub(super) fn note_tick(&mut self, events: &[Event], sim: &Sim) {
         for event in events {
             self.log.note_event(event, sim);
         }
@@ -97,33 +113,55 @@ impl Timeline {
         (self.checkpoints.tick_before(to)..=to).contains(&from)
     }
 
-    /// Puts a run at the last checkpoint that is not after a moment. Returns whether it has
-    /// been given another navigator.
-    pub(super) fn rewind(&self, sim: &mut Sim, moment: u64) -> Result<bool, LevelError> {
-        if let Some(run) = self.checkpoints.run_before(moment) {
-            let between = run.ticks().min(sim.ticks())..=run.ticks().max(sim.ticks());
-            let is_edited = self.edits.iter().any(|tick| between.contains(tick));
-            if !is_edited && sim.restore(&run).is_ok() {
-                return Ok(false);
+    /// The work of getting a copy of a run to a moment, or as near as the log goes. That gives the
+    /// copy, and whether it has another navigator.
+    pub(super) fn rewinding(
+        &self,
+        sim: &Sim,
+        moment: u64,
+    ) -> impl FnOnce() -> Result<(Sim, bool), LevelError> + use<> {
+        let (tick, json) = self.checkpoints.latest(moment).cloned().unwrap_or_default();
+        let between = tick.min(sim.ticks())..=tick.max(sim.ticks());
+        let is_edited = self.edits.iter().any(|tick| between.contains(tick));
+        let (Fork { mut sim, recording }, end) = (self.fork(sim), moment.min(self.known));
+        move || {
+            let run = serde_json::from_slice(&json).ok();
+            let restore = |sim: &mut Sim| run.as_ref().is_some_and(|run| sim.restore(run).is_ok());
+            let is_remade = is_edited || !restore(&mut sim);
+            if is_remade {
+                let then = run.as_ref().and_then(|_| Navigator::new(recording.level_at(tick)).ok());
+                let then = then.map(|navigator| Sim::new(navigator, recording.seed()));
+                let restored = then.and_then(|mut sim| restore(&mut sim).then_some(sim));
+                sim = restored.map_or_else(|| recording.start(), Ok)?;
             }
-            if let Ok(navigator) = Navigator::new(self.recording.level_at(run.ticks())) {
-                *sim = Sim::new(navigator, self.recording.seed());
-                if sim.restore(&run).is_ok() {
-                    return Ok(true);
-                }
+            while sim.ticks() < end {
+                // What is refused has been told of, when it was first played.
+                _ = recording.feed(&mut sim);
+                sim.tick();
             }
+            Ok((sim, is_remade))
         }
-        *sim = self.recording.start()?;
-        Ok(true)
     }
 
     /// Forgets what came after a moment.
     pub(super) fn truncate(&mut self, moment: u64) {
-        self.recording.truncate(moment);
+        Arc::make_mut(&mut self.recording).truncate(moment);
         self.log.truncate(moment);
         self.checkpoints.retain(|tick| tick <= moment);
         self.edits.retain(|&tick| tick < moment);
         self.known = moment;
+    }
+}
+
+/// A copy of a run with its recording, to be changed on another thread.
+pub(super) struct Fork {
+    pub(super) sim: Sim,
+    recording: Arc<Recording>,
+}
+
+impl Fork {
+    pub(super) fn change<T>(&mut self, change: impl FnOnce(&mut Recording, &mut Sim) -> T) -> T {
+        change(Arc::make_mut(&mut self.recording), &mut self.sim)
     }
 }
 
@@ -215,16 +253,11 @@ impl Checkpoints {
     fn tick_before(&self, tick: u64) -> u64 {
         self.latest(tick).map_or(0, |saved| saved.0)
     }
-
-    fn run_before(&self, tick: u64) -> Option<Run> {
-        serde_json::from_slice(&self.latest(tick)?.1).ok()
-    }
 }
 
 #[cfg(test)]
 mod tests {
     use bungalow::formats;
-    use bungalow::navigator::Navigator;
 
     use super::*;
 
@@ -241,7 +274,7 @@ mod tests {
         assert!(checkpoints.saved.iter().map(|saved| saved.1.len()).sum::<usize>() <= budget);
         // With room for about a hundred, halving leaves at least forty.
         for tick in (4500..180_000).step_by(997) {
-            assert!(tick - checkpoints.run_before(tick).unwrap().ticks() < 180_000 / 40);
+            assert!(tick - checkpoints.tick_before(tick) < 180_000 / 40);
         }
     }
 }

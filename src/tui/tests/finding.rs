@@ -13,7 +13,7 @@ fn finds<'a>(user: &'a mut User, words: &str) -> &'a mut User {
 #[test]
 fn an_action_is_found_with_its_key_and_done_from_any_view() {
     let mut user = User::bundled("bungalow");
-    finds(&mut user, "thin wall").sees("h: tool: draw thin walls").keys("Enter");
+    finds(&mut user, "thin wall").sees("h: draw thin walls").keys("Enter");
     user.sees("Drag across the edge");
     finds(&mut user, "smooth comparison").keys("Esc");
     assert_eq!(user.app.context(), Context::Editing);
@@ -42,9 +42,18 @@ fn a_search_may_begin_with_q() {
 #[test]
 fn the_lesson_leads_through_table_a_star_and_walk() {
     let mut user = User::bundled("lesson");
-    user.sees("First the table").keys("t 2").waits(5.0).sees("Arrived in School").sees("1/6");
-    user.keys("; 1").waits(5.0).keys(";").sees("Now A*").keys(";").sees("A walker");
-    user.keys(":").sees("3/6").clicks_on("next").keys("; ; ;").does_not_see("/6");
+    user.sees("First the table").keys("t 2").waits(5.0).sees("Arrived in School").sees("1/12");
+    user.keys("; 1")
+        .waits(5.0)
+        .keys("; a 2")
+        .sees("Now A*")
+        .waits(5.0)
+        .keys("; w")
+        .sees("A walker");
+    user.keys(":").sees("3/12").clicks_on("next").waits(3.0).keys("; c").sees(" 41 nodes");
+    // The figures in the captions are those on the screen.
+    user.keys("; Esc i ; r . ; End").sees("whose f is over 23.7: 41 nodes, to Dijkstra's 173");
+    user.keys("; Tab ; Tab").sees("21  68.0!").keys("; ; ;").does_not_see("/12");
     user.keys(";").sees("First the table");
 }
 

@@ -12,7 +12,7 @@ use rand::rngs::Xoshiro256PlusPlus;
 use tempfile::TempDir;
 
 use super::{Look, Origin, User};
-use crate::tui::input::{Gesture, Input, Key};
+use crate::tui::input::Gesture;
 
 impl User {
     /// Opens a file of a copy of the village's folder, or with no name the folder, less its settings.
@@ -200,11 +200,28 @@ fn a_mode_that_needs_a_large_games_rooms_is_taken_once_they_are_found() {
     user.changes("house.tmx", |text| {
         text.replace("height=\"9\"", "height=\"509\"").replace("csv\">", &rows)
     });
-    let before = user.stage().agent().mode();
-    user.app.handle(&Input::Key(Key::Char('w')));
-    assert!(user.stage().agent().mode() == before && !user.stage().navigator().has_rooms_ready());
-    user.sees("Finding the game's rooms").waits(0.02);
-    assert_eq!(user.stage().agent().mode(), Mode::Walk);
+    assert!(!user.stage().navigator().has_rooms_ready());
+    assert_eq!(user.keys("w").waits(0.1).stage().agent().mode(), Mode::Walk);
+}
+
+#[test]
+fn a_route_is_expected_by_cells_of_their_own_maps() {
+    let mut user = User::in_village("bungalow.toml");
+    let door = user.here(17, 4);
+    user.clicks(door).waits(0.1).keys("e E Ctrl-S").sees("Saved");
+    assert!(
+        user.text_of("bungalow.toml").contains("\"shop:6,7\"]"),
+        "{}",
+        user.text_of("bungalow.toml")
+    );
+}
+
+#[test]
+fn one_map_opens_on_its_own_places_and_its_findings() {
+    let mut user = User::in_village("green.tmx");
+    user.area.width = 200;
+    user.sees("Nothing is wrong").sees("] Well").does_not_see("Room").does_not_see("Table");
+    user.keys("o t").sees("Room 1");
 }
 
 #[test]

@@ -88,6 +88,15 @@ fn the_editor_adds_expectations_shows_which_are_met_and_removes_one() {
 }
 
 #[test]
+fn a_route_to_a_room_is_expected_by_a_name_that_the_file_can_hold() {
+    for (rooms, goal) in [("Hall = 'B'", "\"Hall\""), ("A = 'B'", "[4, 0]")] {
+        let mut user = User::with_file(format!("@.A.B\n[rooms]\n{rooms}\n"));
+        let saved = user.keys("1 e E").sees("1/1 met").saved();
+        assert!(saved.contains(&format!("route = [[0, 0], {goal}]")), "{saved}");
+    }
+}
+
+#[test]
 fn a_ghost_that_is_asked_for_early_comes_when_it_is_known() {
     let mut user = User::with_file(LANE);
     user.app.stage.toggle_lock(Cell::new(6, 1));

@@ -60,6 +60,12 @@ fn six_keys_take_the_cursor_round_a_hexagon() {
 }
 
 #[test]
+fn a_rule_for_diagonals_that_was_spelt_out_goes_with_the_squares() {
+    let mut user = User::with_file("@..\n...\n\n[map]\ndiagonals = 'strict'\n");
+    assert_eq!(user.keys("e m h 2").saved(), "@..\n...\n\n[map]\ncells = \"hex-odd-rows\"\n");
+}
+
+#[test]
 fn the_editor_draws_straight_lines_of_hexagons_and_refuses_sides() {
     let mut user = open_ground(Cells::HexOddRows);
     user.keys("e l Up Up Left Left Enter Down Down Down Right Enter");

@@ -8,7 +8,7 @@ use rand::seq::IndexedRandom;
 use ratatui::layout::{Position, Rect};
 
 use super::{Gesture, Input, Key, User};
-use crate::tui::keys::{self, Binding};
+use crate::tui::keys;
 
 pub(super) const LENIENT: &[&str] = &[
     "A title\r\n\r\n  XXXXXXXXXXXX\r\n  X Hall X   X\r\n  X  A   +  BX\r\n  X@     X   X\r\n  XXXXXXXXXXXX\r\n",
@@ -73,7 +73,8 @@ fn has_title(user: &User, titles: &[&str]) -> bool {
 }
 
 fn any_input(user: &User, rng: &mut Xoshiro256PlusPlus) -> Input {
-    let bound: Vec<_> = keys::bindings(user.app.context()).flat_map(Binding::keys).collect();
+    let bound: Vec<_> =
+        keys::bindings(user.app.context()).flat_map(|it| it.keys).copied().collect();
     match rng.random_range(0..40) {
         0 | 1 => Input::Paste((*TEXTS.choose(rng).unwrap()).to_owned()),
         2 | 3 => Input::Key(Key::Enter),

@@ -7,25 +7,14 @@ use bungalow::level::AgentSpec;
 
 use super::{Key, User};
 use crate::tui::action::Context;
-use crate::tui::keys::{self, Binding};
+use crate::tui::keys::{self, ALL, Binding};
 use crate::tui::stage::Layer;
-
-const CONTEXTS: [Context; 8] = [
-    Context::Watching,
-    Context::Playing,
-    Context::Editing,
-    Context::Rewinding,
-    Context::Inspecting,
-    Context::Comparing,
-    Context::CrowdPlan,
-    Context::ChoosingWalls,
-];
 
 #[test]
 fn no_key_has_two_meanings() {
-    for context in CONTEXTS {
+    for context in ALL {
         let mut seen = HashSet::new();
-        for key in keys::bindings(context).flat_map(Binding::keys) {
+        for &key in keys::bindings(context).flat_map(|it| it.keys) {
             assert!(seen.insert(key), "{key} in {context:?}");
         }
     }
@@ -33,48 +22,43 @@ fn no_key_has_two_meanings() {
 
 #[test]
 fn every_key_in_the_table_can_be_pressed_and_has_an_action() {
-    for context in CONTEXTS {
-        for key in keys::bindings(context).flat_map(Binding::keys) {
+    for context in ALL {
+        for &key in keys::bindings(context).flat_map(|it| it.keys) {
             assert_eq!(Key::named(&key.to_string()), key);
             assert!(keys::action(context, key).is_some(), "{key} in {context:?}");
         }
     }
 }
 
-/// The names of the views that have a binding, or of those that don't.
-fn views(binding: &Binding, has_it: bool) -> Vec<&'static str> {
-    let has = |context| keys::bindings(context).any(|other| std::ptr::eq(other, binding));
-    CONTEXTS.into_iter().filter(|&context| has(context) == has_it).map(Context::name).collect()
+/// The views that have a binding, in words.
+fn views(binding: &Binding) -> String {
+    let (with, without): (Vec<_>, Vec<_>) =
+        ALL.into_iter().partition(|it| binding.contexts.contains(it));
+    let names =
+        |all: Vec<Context>| all.into_iter().map(Context::name).collect::<Vec<_>>().join(", ");
+    match without.len() {
+        0 => "all".to_owned(),
+        1..=3 => format!("all but {}", names(without)),
+        _ => names(with),
+    }
 }
 
-/// Each binding once: those of every view, those of several, and then each view's own.
+/// A table for each topic. Its views are said once if they are the same for all its keys.
 fn tables() -> String {
-    let row = |binding: &Binding| {
-        format!("| `{}` | {} |", binding.label().replace('|', "\\|"), binding.help)
-    };
-    let plain = |title: &str, context, count| {
-        let own = keys::bindings(context).filter(|binding| views(binding, true).len() == count);
-        let rows: Vec<_> = own.map(row).collect();
-        let title = title[..1].to_uppercase() + &title[1..];
-        let table = format!("\n## {title}\n\n| Key | Does |\n| --- | --- |\n{}\n", rows.join("\n"));
-        if rows.is_empty() { String::new() } else { table }
-    };
-    let mut shared = Vec::new();
-    for binding in CONTEXTS.into_iter().flat_map(keys::bindings) {
-        let line = match (&views(binding, true)[..], &views(binding, false)[..]) {
-            ([_], _) | (_, []) => continue,
-            (_, without @ ([_] | [_, _] | [_, _, _])) => format!("all but {}", without.join(", ")),
-            (with, _) => with.join(", "),
+    let table = |rows: &[Binding]| {
+        let is_uniform = rows.iter().all(|it| it.contexts == rows[0].contexts);
+        let row = |it: &Binding| {
+            let views = if is_uniform { String::new() } else { format!(" {} |", views(it)) };
+            format!("| `{}` | {} |{views}\n", it.label().replace('|', "\\|"), it.help)
         };
-        let line = format!("{} {line} |\n", row(binding));
-        if !shared.contains(&line) {
-            shared.push(line);
-        }
-    }
-    let several = "\n## Several views\n\n| Key | Does | Views |\n| --- | --- | --- |\n";
-    let own = CONTEXTS.map(|context| plain(context.name(), context, 1)).concat();
-    [&plain("every view", Context::Watching, CONTEXTS.len()), several, &shared.concat(), &own]
-        .concat()
+        let head = if is_uniform {
+            format!(" ({})\n\n| Key | Does |\n| --- | --- |", views(&rows[0]))
+        } else {
+            "\n\n| Key | Does | Views |\n| --- | --- | --- |".to_owned()
+        };
+        format!("\n## {}{head}\n{}", rows[0].topic, rows.iter().map(row).collect::<String>())
+    };
+    keys::BINDINGS.chunk_by(|a, b| a.topic == b.topic).map(table).collect()
 }
 
 /// `UPDATE_DOCS=1 cargo test` rewrites the page.
@@ -97,7 +81,7 @@ fn every_key_of_the_first_release_has_the_action_that_it_had() {
     for line in include_str!("keys-0.1.txt").lines() {
         let (views, pairs) = line.split_once(": ").unwrap();
         for view in views.split(' ') {
-            let context = CONTEXTS.into_iter().find(|it| format!("{it:?}") == view).unwrap();
+            let context = ALL.into_iter().find(|it| format!("{it:?}") == view).unwrap();
             for (key, action) in pairs.split("; ").map(|pair| pair.split_once(' ').unwrap()) {
                 let now = keys::action(context, Key::named(key)).map(|it| format!("{it:?}"));
                 assert_eq!(now.as_deref(), Some(action), "{key} in {view}");
@@ -111,7 +95,7 @@ fn every_key_of_the_first_release_has_the_action_that_it_had() {
 fn every_menu_of_the_first_release_has_the_keys_that_it_had() {
     #[rustfmt::skip]
     let menus = [
-        ("o", "t Table; l Links; h Traffic; s Sight; u Unwatched; f Findings; d Distances"),
+        ("o", "t Table; l Links; h Traffic; s Sight; u Unwatched; f Findings"),
         ("m", "1 table; 2 A*; 3 walk; 4 patrol; 5 linear; 6 potential; 7 crowd; 8 player"),
         ("M", "1 bungalow; 2 lesson; 3 maze; 4 figure-of-eight; 5 offices; 6 steering"),
         ("M", "7 night-watch; 8 open-sky; 9 rush-hour; f a file"),

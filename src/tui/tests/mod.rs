@@ -52,6 +52,20 @@ use crate::store::{Origin, ReadFlags};
 
 const TICK: Duration = Duration::from_millis(20);
 
+const HALL: &str = "\
+###########
+#@....#...#
+#.....+...#
+#.....#..G#
+###########
+[[agents]]
+name = \"you\"
+mode = \"player\"
+goal = \"G\"
+";
+
+const GUARD: &str = "[[agents]]\nname = \"guard\"\nat = [5, 3]\nhunts = \"you\"\nspeed = 2\n";
+
 struct User {
     app: App,
     folder: Rc<TempDir>,
@@ -130,6 +144,20 @@ impl User {
     fn input(&mut self, input: &Input) -> &mut Self {
         self.request = self.app.handle(input).or(self.request.take());
         self.app.frame(self.area);
+        self.settles()
+    }
+
+    /// Waits for all that has been put off, with no time passing in the run.
+    fn settles(&mut self) -> &mut Self {
+        let is_seeking =
+            |it: &Stage| it.past.as_ref().is_some_and(|past| past.target != it.sim.ticks());
+        while self.app.dialog_title().is_none()
+            && (self.stage().is_waiting() || is_seeking(self.stage()))
+        {
+            std::thread::sleep(Duration::from_millis(1));
+            self.app.advance(Duration::ZERO);
+            self.app.frame(self.area);
+        }
         self
     }
 
@@ -179,6 +207,7 @@ impl User {
     fn waits(&mut self, seconds: f64) -> &mut Self {
         for _ in 0..(seconds * 50.0).round() as usize {
             self.app.advance(TICK);
+            self.settles();
         }
         self
     }
@@ -187,7 +216,7 @@ impl User {
     fn frame(&mut self) -> Buffer {
         loop {
             let frame = self.app.frame(self.area);
-            if !self.stage().insights.are_awaited() && !text_of(&frame).contains("Searching…") {
+            if !self.stage().insights.are_awaited && !text_of(&frame).contains("Searching…") {
                 return frame;
             }
             std::thread::sleep(Duration::from_millis(2));

@@ -15,11 +15,15 @@ fn small_monkeys() -> impl Iterator<Item = (u64, &'static str)> {
     monkeys().filter(|(_, text)| text.len() < 1500 || text.contains("[[portals]]"))
 }
 
+fn start(seed: u64, text: &str) -> (User, Xoshiro256PlusPlus) {
+    println!("seed {seed}");
+    (User::with_file(text), Xoshiro256PlusPlus::seed_from_u64(seed))
+}
+
 #[test]
 fn no_input_panics_or_puts_an_agent_in_a_wall() {
     for (seed, text) in monkeys() {
-        println!("seed {seed}");
-        let (mut user, mut rng) = (User::with_file(text), Xoshiro256PlusPlus::seed_from_u64(seed));
+        let (mut user, mut rng) = start(seed, text);
         for _ in 0..400 {
             if rng.random_ratio(1, 30) {
                 user.resizes(&mut rng);
@@ -32,8 +36,7 @@ fn no_input_panics_or_puts_an_agent_in_a_wall() {
 #[test]
 fn whatever_was_done_the_recording_repeats_the_run() {
     for (seed, text) in monkeys() {
-        println!("seed {seed}");
-        let (mut user, mut rng) = (User::with_file(text), Xoshiro256PlusPlus::seed_from_u64(seed));
+        let (mut user, mut rng) = start(seed, text);
         for round in 0..300 {
             match round % 100 {
                 20 => _ = user.keys("Esc Esc Esc e"),
@@ -51,8 +54,7 @@ fn whatever_was_done_the_recording_repeats_the_run() {
 #[test]
 fn any_edits_are_saved_as_they_are_and_undone_to_the_original_bytes() {
     for (seed, text) in monkeys() {
-        println!("seed {seed}");
-        let (mut user, mut rng) = (User::with_file(text), Xoshiro256PlusPlus::seed_from_u64(seed));
+        let (mut user, mut rng) = start(seed, text);
         for _ in 0..300 {
             if user.app.context() != Context::Editing {
                 user.keys("Esc e");
@@ -69,8 +71,7 @@ fn portals_sides_keys_cover_and_errands_are_saved_and_undone() {
     for (seed, text) in
         monkeys().filter(|(_, text)| *text == LENIENT[0] || text.contains("[[portals]]"))
     {
-        println!("seed {seed}");
-        let (mut user, mut rng) = (User::with_file(text), Xoshiro256PlusPlus::seed_from_u64(seed));
+        let (mut user, mut rng) = start(seed, text);
         let size = user.stage().level().size();
         for _ in 0..40 {
             let from = (
@@ -92,8 +93,7 @@ fn portals_sides_keys_cover_and_errands_are_saved_and_undone() {
 #[test]
 fn any_action_can_be_chosen_from_the_list_in_any_view() {
     for (seed, text) in small_monkeys().take(4) {
-        println!("seed {seed}");
-        let (mut user, mut rng) = (User::with_file(text), Xoshiro256PlusPlus::seed_from_u64(seed));
+        let (mut user, mut rng) = start(seed, text);
         for _ in 0..60 {
             if user.app.dialog_title().is_some() {
                 user.keys("Esc");
@@ -114,8 +114,7 @@ fn any_action_can_be_chosen_from_the_list_in_any_view() {
 #[test]
 fn rectangles_and_ready_agents_are_saved_and_undone() {
     for (seed, text) in small_monkeys() {
-        println!("seed {seed}");
-        let (mut user, mut rng) = (User::with_file(text), Xoshiro256PlusPlus::seed_from_u64(seed));
+        let (mut user, mut rng) = start(seed, text);
         let size = user.stage().level().size();
         for _ in 0..12 {
             let [a, b, c] = [(); 3].map(|()| {
@@ -139,8 +138,7 @@ fn rectangles_and_ready_agents_are_saved_and_undone() {
 #[test]
 fn nothing_in_the_inspector_edits_the_level_but_keeping_the_drawing() {
     for (seed, text) in small_monkeys() {
-        println!("seed {seed}");
-        let (mut user, mut rng) = (User::with_file(text), Xoshiro256PlusPlus::seed_from_u64(seed));
+        let (mut user, mut rng) = start(seed, text);
         let (level, keys) = (user.stage().level().clone(), "w m e ] [ v Tab End , # ~ x Right s");
         let keys: Vec<_> = keys.split(' ').collect();
         user.keys("i");

@@ -1,20 +1,6 @@
 //! Playing an agent.
 
-use super::User;
-
-const HALL: &str = "\
-###########
-#@....#...#
-#.....+...#
-#.....#..G#
-###########
-[[agents]]
-name = \"you\"
-mode = \"player\"
-goal = \"G\"
-";
-
-const GUARD: &str = "[[agents]]\nname = \"guard\"\nat = [5, 3]\nhunts = \"you\"\nspeed = 2\n";
+use super::{GUARD, HALL, User};
 
 #[test]
 fn every_family_of_keys_moves_a_cell_and_walls_stop_it() {

@@ -8,22 +8,8 @@ use bungalow::grid::Cell;
 use bungalow::sim::Sim;
 use ratatui::layout::Position;
 
-use super::{Gesture, Input, User};
+use super::{GUARD, Gesture, HALL, Input, User};
 use crate::store::Origin;
-
-const HALL: &str = "\
-###########
-#@....#...#
-#.....+...#
-#.....#..G#
-###########
-[[agents]]
-name = \"you\"
-mode = \"player\"
-goal = \"G\"
-";
-
-const GUARD: &str = "[[agents]]\nname = \"guard\"\nat = [5, 3]\nhunts = \"you\"\nspeed = 2\n";
 
 /// All that can be seen of a run.
 fn state(sim: &Sim) -> String {
@@ -87,7 +73,9 @@ fn every_moment_is_shown_as_it_was_across_commands_and_edits() {
         }
         user.app.stage.enter_past();
         for moment in (0..30).map(|step| step * 89 % states.len()) {
-            user.app.stage.seek(moment as u64);
+            while user.ticks() != moment as u64 {
+                user.app.stage.seek(moment as u64);
+            }
             assert_eq!(state(&user.stage().sim), states[moment], "{}", map.name);
         }
         user.app.stage.leave_past();

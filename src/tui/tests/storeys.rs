@@ -29,7 +29,7 @@ fn what_lies_ahead_is_listed_and_then_the_keys_that_are_held() {
     let mut user = floors("mode = \"astar\"\ngoal = [16, 1]\nspeed = 2");
     user.waits(0.04).sees("Ahead").sees("≡a stairs").sees("♀B key brass").does_not_see("holds");
     // The key is six cells' time away: three, one for the stairs, and two.
-    user.waits(3.2).sees("Took the key brass.").sees("♀B holds brass").does_not_see("Ahead");
+    user.waits(3.2).sees("you took brass.").sees("♀B holds brass").does_not_see("Ahead");
 }
 
 #[test]
@@ -81,10 +81,8 @@ fn reach_goes_by_the_agents_own_costs_within_a_range_that_can_be_changed() {
 }
 
 #[test]
-fn distances_and_the_inspector_go_by_the_agents_own_costs_and_keys() {
+fn the_inspector_goes_by_the_agents_own_costs_and_keys() {
     let mut user = floors("costs = { \"~\" = 1 }\nkeys = [\"brass\"]\ngoal = [16, 1]");
-    user.keys("o d").frame();
-    assert_eq!(user.stage().insights.distances.get().unwrap().distance(Cell::new(1, 1)), Some(8.0));
     user.keys("i End").sees(" 8.00");
 }
 

@@ -137,9 +137,9 @@ fn stairs_that_are_drawn_on_a_rooms_name_replace_it() {
 #[test]
 fn the_editor_says_how_stairs_are_made() {
     let mut user = User::with_file("@....#.....\n.....#.....\n");
-    user.keys("e").sees("stairs, keys…").keys("0").sees("stairs up").sees("stairs down");
+    user.keys("e").sees("g stairs").keys("0").sees("stairs up").sees("stairs down");
     user.clicks_on("stairs up").clicks((3, 0)).sees("To make stairs lead somewhere, press g.");
-    user.keys("g").sees("goal, errand").clicks((3, 0)).clicks((7, 0));
+    user.keys("g").clicks((3, 0)).clicks((7, 0));
     user.sees("≡a").does_not_see("name it");
     user.clicks((3, 1)).clicks((9, 1)).sees("∩b").sees("For stairs, press n and name it stairs.");
     user.keys("n").answers("stairs").sees("≡b");

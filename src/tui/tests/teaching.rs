@@ -60,8 +60,8 @@ fn it_shows_when_a_path_stops_being_the_cheapest() {
 #[test]
 fn arrows_lead_to_parents_and_the_queue_is_listed() {
     let mut user = User::with_file("@......\n");
-    user.keys("i").clicks((6, 0)).keys(". . .").sees("S ← ← o").sees("3.0 + 3.0");
-    user.keys("a").does_not_see("←");
+    user.keys("i").clicks((6, 0)).keys(". . .").sees("S ← ← o").sees("3.0+3.0=6.0");
+    user.sees("Next is 3,0, whose f is least: g 3.0 so far + h 3.0 to go = 6.0.");
 }
 
 #[test]
@@ -70,4 +70,17 @@ fn the_inspector_and_the_comparison_go_by_the_agents_via() {
     let mut user = User::with_file(text);
     user.keys("Space i End").sees(" 8.00").sees("by 1 place").keys("v").sees(" 6.00");
     user.keys("Esc c").sees("A*               8.0").keys("v").sees("A*               6.0");
+}
+
+#[test]
+fn the_camera_follows_the_search_and_not_the_agent() {
+    let mut user = User::with_file(format!("@{}\n", ".".repeat(25)));
+    user.clicks((25, 0)).waits(4.0).keys("i z z . . .").sees("next").sees("S");
+}
+
+#[test]
+fn the_trip_outlasts_a_walk_and_goes_from_the_comparison_to_the_inspector() {
+    let mut user = User::bundled("lesson");
+    user.keys("2").waits(5.0).keys("w").waits(3.0).keys("c").sees("23.7").sees("30.0");
+    user.clicks((3, 2)).keys("Esc i End").sees(" 5.00");
 }

@@ -64,6 +64,39 @@ fn the_mouse_does_what_keys_do() {
 }
 
 #[test]
+fn the_screen_is_redrawn_even_under_a_dialog() {
+    assert_eq!(
+        User::bundled("bungalow").keys("m Ctrl-L").sees("Mode").request,
+        Some(Request::Redraw)
+    );
+}
+
+#[test]
+fn only_a_key_that_is_of_use_is_logged() {
+    let agent = |name, y| {
+        format!("[[agents]]\nname = '{name}'\nat = [0, {y}]\nmode = 'astar'\ngoal = [4, {y}]\n")
+    };
+    let plan = "@####\n.k...\n#####\n.k.D.\n[legend]\nk = { kind = 'floor', gives = 'brass' }\nD = { kind = 'door', needs = 'brass' }\n";
+    let mut user = User::with_file([plan, &agent("guard", 1), &agent("thief", 3)].concat());
+    user.area = ratatui::layout::Rect::new(0, 0, 200, 50);
+    user.waits(1.0).sees("thief took brass").does_not_see("guard took");
+}
+
+#[test]
+fn orders_that_come_while_a_plan_is_made_are_carried_out_in_turn() {
+    let mut user = User::with_file(format!("@{}", format!("{}\n", ".".repeat(200)).repeat(100)));
+    for key in ["w", "t", "Right", "Enter"] {
+        user.app.handle(&super::Input::Key(super::Key::named(key)));
+    }
+    assert_eq!(user.settles().stage().agent().mode(), Mode::Table);
+    assert_eq!(
+        user.waits(0.1).stage().agent().goal(),
+        Some(&bungalow::grid::Cell::new(1, 0).into())
+    );
+    user.check_recording();
+}
+
+#[test]
 fn the_cursor_sends_the_agent_too() {
     assert_eq!(User::bundled("bungalow").keys("h h y Enter").waits(2.0).cell(), (13, 8));
 }
@@ -124,16 +157,10 @@ fn an_unreachable_goal_is_explained() {
 }
 
 #[test]
-fn the_comparison_has_every_routing_mode() {
+fn the_comparison_has_three_modes_or_all() {
     let mut user = User::bundled("bungalow");
-    user.keys("5")
-        .waits(2.0)
-        .keys("1 c")
-        .sees("28.8")
-        .sees("30.0")
-        .sees("potential")
-        .sees("linear")
-        .sees("walk");
+    user.keys("5").waits(2.0).keys("1 c").sees("28.8").sees("30.0").sees("walk");
+    user.does_not_see("linear").keys("a").sees("linear").sees("potential");
 }
 
 #[test]

@@ -9,7 +9,7 @@ fn the_help_shows_each_line_whole_when_it_is_selected() {
     for (way_in, columns) in [("?", 100), ("x ?", 80), ("e ?", 80), ("i ?", 80), ("e ?", 50)] {
         let mut user = User::with_file("@...G\n[[agents]]\nname = \"you\"\nmode = \"player\"\n");
         user.area.width = columns;
-        for binding in keys::bindings(user.keys(way_in).app.context()) {
+        for (_, binding) in keys::by_topic(user.keys(way_in).app.context()) {
             let screen = user.screen();
             let inside = screen.lines().filter_map(|line| line.split('│').nth(1));
             let words = inside.flat_map(str::split_whitespace).collect::<String>();

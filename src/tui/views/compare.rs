@@ -1,32 +1,35 @@
-//! The comparison: every routing mode on the same trip.
+//! The comparison: the routing modes on the same trip.
 
 use std::time::Duration;
 
 use bungalow::grid::Cell;
-use bungalow::level::Mode;
+use bungalow::level::{Mode, Place};
 use bungalow::navigator::RouteOptions;
 use bungalow::search::Outcome;
 use ratatui::style::{Style, Stylize};
 
-use super::trip::{Trip, TripDrag, Via};
+use super::trip::Trip;
 use crate::comparison::{Trial, compare};
 use crate::tui::action::{Action, Context};
 use crate::tui::input::Gesture;
 use crate::tui::paint::{Canvas, Panel, mix};
 use crate::tui::scene::{self, RouteLine};
-use crate::tui::stage::{Derived, Stage};
+use crate::tui::stage::{Derived, Stage, Wanted};
 use crate::tui::view::{Next, View};
 
 /// The most cells to a side of the agent that is compared.
 const LARGEST: usize = 64;
+/// The modes that it opens on. They come first among all that find routes.
+const USUAL: [Mode; 3] = [Mode::AStar, Mode::Table, Mode::Walk];
 
 pub(super) struct Comparison {
     trip: Trip,
-    via: Via,
-    drag: TripDrag,
+    holds_start: bool,
+    /// Whether the modes that only steer are shown too.
+    shows_all: bool,
     /// What every mode is held to: the chosen agent's way of moving, and what the user has changed.
     options: RouteOptions,
-    trials: Derived<(Trip, RouteOptions), Vec<Trial>>,
+    trials: Derived<(Place, Place, RouteOptions), Vec<Trial>>,
     /// The trial that is drawn on top.
     front: usize,
 }
@@ -36,8 +39,8 @@ impl Comparison {
         let options = stage.route_options().seed(stage.seed);
         Self {
             trip: Trip::usual(stage),
-            via: Via::usual(stage),
-            drag: TripDrag::default(),
+            holds_start: false,
+            shows_all: matches!(stage.agent().mode(), Mode::Linear | Mode::Potential),
             options,
             trials: Derived::default(),
             front: 0,
@@ -49,7 +52,12 @@ impl Comparison {
     }
 
     fn trials(&self) -> &[Trial] {
-        self.trials.get().map_or(&[], Vec::as_slice)
+        let all = self.trials.get().map_or(&[][..], Vec::as_slice);
+        &all[..all.len().min(self.count())]
+    }
+
+    const fn count(&self) -> usize {
+        if self.shows_all { Mode::ROUTING.len() } else { USUAL.len() }
     }
 }
 
@@ -65,13 +73,13 @@ impl View for Comparison {
 
     fn act(&mut self, action: Action, stage: &mut Stage) -> Option<Next> {
         match action {
-            Action::Cycle => self.front = (self.front + 1) % Mode::ROUTING.len(),
+            Action::Cycle => self.front = (self.front + 1) % self.count(),
             Action::Pick(trial) => self.front = trial,
-            Action::Via => self.via.toggle(stage),
+            Action::AllModes => (self.shows_all, self.front) = (!self.shows_all, 0),
             Action::Partial => self.options.partial ^= true,
             Action::Smooth => self.options.smooth ^= true,
             Action::Grow(_) if stage.board().cells().is_hex() => {
-                stage.warn("A size has no meaning on hexagons.")
+                stage.warn("A size has no meaning on hexagons.");
             }
             Action::Grow(by) => {
                 self.options.size =
@@ -83,7 +91,7 @@ impl View for Comparison {
     }
 
     fn point(&mut self, gesture: Gesture, cell: Cell, stage: &mut Stage) -> Next {
-        self.drag.point(&mut self.trip, gesture, cell, stage);
+        self.trip.point(&mut self.holds_start, gesture, cell, stage);
         Next::Stay
     }
 
@@ -95,21 +103,14 @@ impl View for Comparison {
 
     fn prepare(&mut self, stage: &mut Stage) {
         self.trip.fit(stage);
-        let (from, to) = (self.trip.from.into(), self.trip.goal(stage));
-        let options = self.options.clone().via(self.via.cells().iter().copied());
-        self.trials.want(stage.navigator(), (self.trip, options.clone()), move |navigator| {
+        stage.needs.graph = stage.game().is_none();
+        let options = self.options.clone().via(self.trip.via().iter().copied());
+        let key = (self.trip.from.into(), self.trip.goal(stage), options);
+        self.trials.want(stage.navigator(), key, |navigator, (from, to, options)| {
             compare(navigator, &from, &to, &options).unwrap_or_default()
         });
-        if self
-            .trials()
-            .iter()
-            .any(|trial| trial.mode == Mode::AStar && trial.route.outcome() == Outcome::Unreachable)
-        {
-            stage.insights.want_reachable(
-                stage.sim.navigator(),
-                self.trip.from,
-                self.options.clone(),
-            );
+        if self.trials().first().is_some_and(|it| it.route.outcome() == Outcome::Unreachable) {
+            stage.insights.want_reachable(&stage.sim, self.trip.from, self.options.clone());
         }
     }
 
@@ -118,11 +119,9 @@ impl View for Comparison {
         scene::reachable(stage, canvas);
         scene::waypoints(stage, canvas);
         let mut used = Vec::new();
-        for index in (0..trials.len())
-            .rev()
-            .filter(|&index| index != self.front)
-            .chain((self.front < trials.len()).then_some(self.front))
-        {
+        let mut order: Vec<_> = (0..trials.len()).rev().collect();
+        order.sort_by_key(|&index| index == self.front);
+        for index in order {
             let route = &trials[index].route;
             let portals: Vec<_> = route.portals().iter().map(|portal| portal.index).collect();
             let way = RouteLine::new(route.path().iter().copied(), &portals);
@@ -135,7 +134,6 @@ impl View for Comparison {
             }
         }
         scene::signs(stage, canvas, &used, theme.nth(self.front));
-        self.via.paint(canvas);
         self.trip.paint(canvas);
     }
 
@@ -143,11 +141,8 @@ impl View for Comparison {
         let theme = panel.theme;
         panel.row("");
         for (index, trial) in self.trials().iter().enumerate() {
-            let style = if index == self.front {
-                theme.badge(theme.nth(index))
-            } else {
-                Style::new().fg(theme.nth(index))
-            };
+            let colour = theme.nth(index);
+            let style = if index == self.front { theme.badge(colour) } else { colour.into() };
             let result = if trial.route.is_found() {
                 trial.cost_text()
             } else {
@@ -166,24 +161,19 @@ impl View for Comparison {
             panel.paragraph("Searching…", theme.dim);
         }
         panel.row("");
-        self.via.panel(Context::Comparing, panel);
-        panel.choice("p", "partial", self.options.partial, Action::Partial);
-        panel.choice("m", "smooth", self.options.smooth, Action::Smooth);
-        let size = self.size();
-        panel.choice("+", &format!("size {size}"), size > 1, Action::Grow(1));
-        if size > 1 {
-            panel.choice("-", "smaller", false, Action::Grow(-1));
-        }
+        self.trip.panel(panel);
+        panel.switch(Action::AllModes, "all modes", self.shows_all);
+        let RouteOptions { partial, smooth, .. } = self.options;
+        panel.switches([(Action::Partial, "partial", partial), (Action::Smooth, "smooth", smooth)]);
+        let size = format!("size {}", self.size());
+        let smaller = (self.size() > 1).then_some((Action::Grow(-1), "smaller", false));
+        panel.switches([(Action::Grow(1), &*size, self.size() > 1)].into_iter().chain(smaller));
     }
 
     fn guidance(&self, stage: &Stage) -> String {
-        let trouble = self
-            .trials()
-            .get(self.front)
-            .and_then(|trial| Some((trial.mode, trial.route.reason()?)));
-        trouble.map_or(
-            "Click to move the goal, and right-click to move the start.".to_owned(),
-            |(mode, reason)| format!("By {mode}: {}.", stage.why(reason)),
-        )
+        match self.trials().get(self.front).map(|trial| (trial.mode, trial.route.reason())) {
+            Some((mode, Some(reason))) => format!("By {mode}: {}.", stage.why(reason)),
+            _ => "Click to move the goal, and right-click to move the start.".to_owned(),
+        }
     }
 }

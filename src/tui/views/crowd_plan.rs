@@ -30,12 +30,8 @@ fn is_leap(from: Cell, to: Cell) -> bool {
 
 impl CrowdPlan {
     pub(crate) fn new(plan: Solution) -> Self {
-        Self {
-            last_frame: plan.makespan() * FRAMES_A_STEP,
-            plan,
-            frame: 0,
-            clock: Clock::default(),
-        }
+        let last_frame = plan.makespan() * FRAMES_A_STEP;
+        Self { plan, last_frame, frame: 0, clock: Clock::default() }
     }
 
     fn position(&self, path: &[Cell]) -> Option<Point> {
@@ -97,15 +93,10 @@ impl View for CrowdPlan {
             |path: &&Vec<Cell>| self.position(path).map(Point::cell) == stage.pointed();
         if let Some(path) = self.plan.paths().iter().find(is_pointed) {
             let ahead = path.get(self.frame / FRAMES_A_STEP..).unwrap_or_default();
-            let portals: Vec<_> = (1..ahead.len())
-                .filter(|&at| is_leap(ahead[at - 1], ahead[at]))
-                .map(|at| at - 1)
-                .collect();
-            RouteLine::new(ahead.iter().map(|&cell| cell.into()), &portals).paint(
-                canvas,
-                '•',
-                theme.amber,
-            );
+            let steps = ahead.array_windows().enumerate();
+            let portals: Vec<_> =
+                steps.filter(|&(_, &[a, b])| is_leap(a, b)).map(|it| it.0).collect();
+            RouteLine::new(ahead.iter().copied(), &portals).paint(canvas, '•', theme.amber);
         }
         scene::signs(stage, canvas, &[], theme.amber);
         for (index, path) in self.plan.paths().iter().enumerate() {

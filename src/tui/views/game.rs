@@ -1,11 +1,10 @@
-//! The first view's sidebar for a game: its places, the maps on the way, and the ways out of this one.
+//! The first view's sidebar for a game: the maps on the way, and the ways out of this one.
 
 use bungalow::level::Game;
 use ratatui::style::{Style, Stylize};
 use ratatui::text::Span;
-use unicode_width::UnicodeWidthStr;
 
-use crate::tui::action::{Action, Context};
+use crate::tui::action::Action;
 use crate::tui::paint::{Panel, clipped};
 use crate::tui::scene::{RouteLine, exit_sign};
 use crate::tui::stage::{Exit, Leads, Stage};
@@ -13,37 +12,10 @@ use crate::tui::stage::{Exit, Leads, Stage};
 /// How many maps of a route are named.
 const MOST_AHEAD: usize = 6;
 
-pub(super) fn places(stage: &Stage, game: &Game, panel: &mut Panel) {
-    let (theme, places) = (panel.theme, &stage.shown.keyed);
-    if places.is_empty() {
-        panel.row("");
-    } else {
-        panel.heading("Places");
+pub(super) fn maps_button(stage: &Stage, panel: &mut Panel) {
+    if let Some(game) = stage.game() {
+        panel.action(Action::Maps, &format!("all {} maps", game.maps.len() + game.unread.len()));
     }
-    for (index, place) in places.iter().enumerate() {
-        let is_goal = stage.goal_cell() == Some(place.cell);
-        let name = clipped(&place.name, panel.width().saturating_sub(6));
-        let mark = if is_goal { " ◎".fg(theme.amber) } else { Span::default() };
-        let room = panel.width().saturating_sub(4 + name.width() + mark.width());
-        let map = &game.maps[game.map_at(place.cell)].name;
-        let map =
-            if map.width() < room { " ".repeat(room - map.width()) + map } else { String::new() };
-        let key = format!("[{}] ", index + 1).fg(theme.amber);
-        panel.button(vec![key, name.into(), mark, map.fg(theme.dim)], Action::Room(index));
-    }
-    if stage.named_places().len() > places.len() {
-        panel.choice(" g ", "all places", false, Action::Rooms);
-    }
-    panel.choice(" M ", &all_maps(game), false, Action::Maps);
-}
-
-fn all_maps(game: &Game) -> String {
-    format!("all {} maps", game.maps.len() + game.unread.len())
-}
-
-/// The button that lists the maps, for a player.
-pub(super) fn maps_button(game: &Game, panel: &mut Panel) {
-    panel.option(Context::Playing, Action::Maps, &all_maps(game), false);
 }
 
 /// The maps that the chosen agent has yet to go through.
@@ -80,7 +52,5 @@ pub(super) fn ways_out(stage: &Stage, panel: &mut Panel) {
         let cell = exit.landing().unwrap_or(exit.area.first);
         panel.button(vec![format!("{sign} ").fg(colour), name], Action::LookAt(cell));
     }
-    if exits.len() > shown {
-        panel.row(format!("  and {} more", exits.len() - shown).fg(panel.theme.dim));
-    }
+    panel.more(exits.len().saturating_sub(shown));
 }

@@ -23,22 +23,16 @@ use super::view::{Next, Request};
 
 /// Whether an action outdates the message. Looking about does not.
 pub(super) fn is_command(action: Action, context: Context) -> bool {
+    use Action::{Dash, Move, Overlays, Pause, Range, Step};
     context != Context::Watching
-        || !matches!(
-            action,
-            Action::Move(..)
-                | Action::Dash(..)
-                | Action::Overlays
-                | Action::Range(_)
-                | Action::Pause
-                | Action::Step(_)
-        )
+        || !matches!(action, Move(..) | Dash(..) | Overlays | Range(_) | Pause | Step(_))
 }
 
 pub(super) fn act(action: Action, stage: &mut Stage) -> Next {
     match action {
         Action::Quit => return dialogs::quit(stage),
         Action::Suspend => return Next::Leave(Request::Suspend),
+        Action::Redraw => return Next::Leave(Request::Redraw),
         Action::Save => return dialogs::save(stage),
         Action::Overlays => return dialogs::overlays(stage),
         Action::Findings => return dialogs::findings(stage),

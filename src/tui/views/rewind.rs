@@ -3,7 +3,6 @@
 use std::time::Duration;
 
 use bungalow::grid::Cell;
-use bungalow::level::Mode;
 use bungalow::sim::Sim;
 use ratatui::style::Stylize;
 
@@ -115,13 +114,7 @@ impl View for Rewind {
         if stage.shows_ghost() {
             return paint_ghost(stage, canvas);
         }
-        let is_winnable = stage.agent().mode() == Mode::Player;
-        scene::run(
-            stage,
-            canvas,
-            if is_winnable { Emphasis::Play } else { Emphasis::Rooms },
-            |_| {},
-        );
+        scene::run(stage, canvas, Emphasis::usual(stage), |_| {});
     }
 
     fn panel(&self, stage: &Stage, panel: &mut Panel) {
@@ -190,18 +183,13 @@ pub(super) fn open_ghost(stage: &mut Stage) -> Next {
         stage.say("A ghost needs a player with a goal, and this level has none.");
         return Next::Stay;
     }
-    let Some(survey) = stage.fairness.current().cloned() else {
-        stage.fairness.is_ghost_awaited = true;
-        stage.say("Working out the ghost's run…");
-        return Next::Stay;
-    };
-    let playtest = survey.playtest.as_ref().ok();
-    if stage.fairness.ghost().is_none() {
+    if let Some(survey) = stage.fairness.current().filter(|_| stage.fairness.ghost().is_none()) {
+        let closed = survey.playtest.as_ref().ok().and_then(|playtest| playtest.at);
+        stage.warn(survey.account.clone());
         stage.layers.show_temporarily(Layer::Exposure);
-        if let Some(cell) = playtest.and_then(|it| it.at) {
+        if let Some(cell) = closed {
             stage.put_cursor(cell, Focus::Cursor);
         }
-        stage.warn(&survey.account);
         if stage.layers.has_temporary() {
             stage.add_remark("Esc hides the heat map.");
         }
@@ -249,14 +237,9 @@ fn ghost_panel(stage: &Stage, panel: &mut Panel) {
         overlays::legend(stage, panel);
     }
     panel.row("");
-    panel.choice("o", "exposure, sight…", false, Action::Overlays);
-    let is_fastest = stage.fairness.is_ghost_fastest;
-    panel.choice(
-        "Tab",
-        if is_fastest { "the safest run" } else { "the fastest run" },
-        false,
-        Action::Cycle,
-    );
+    panel.action(Action::Overlays, "exposure, sight…");
+    let other = if stage.fairness.is_ghost_fastest { "the safest run" } else { "the fastest run" };
+    panel.action(Action::Cycle, other);
     let Some((_, Some(tightest))) = stage.fairness.ghost() else { return };
     panel.heading("Tightest moment");
     let when = format!(" after {}", ticks::short(tightest.tick));

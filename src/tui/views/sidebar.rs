@@ -2,29 +2,46 @@
 
 use bungalow::grid::Keys;
 use bungalow::level::Mode;
-use bungalow::navigator::Reason;
-use bungalow::waypoints::odds;
+use bungalow::navigator::{Navigator, Route};
+use bungalow::search::{Method, Search};
 use ratatui::style::{Style, Stylize};
-use ratatui::text::Span;
+use unicode_width::UnicodeWidthStr;
 
+use crate::comparison;
 use crate::tui::action::Action;
 use crate::tui::markers::markers;
 use crate::tui::overlays;
 use crate::tui::paint::{Panel, clipped};
 use crate::tui::scene::{Milestone, RouteLine, Sign};
-use crate::tui::stage::{Layer, Stage};
+use crate::tui::stage::{Layer, RouteQuery, Stage, finder_for};
 
-/// Whether the reason is that the goal lies in another part of the level.
-pub(super) const fn is_cut_off(reason: &Reason) -> bool {
-    matches!(
-        reason,
-        Reason::Locked(_)
-            | Reason::Walled(_)
-            | Reason::TooBig(..)
-            | Reason::NeedsKey(..)
-            | Reason::Forbidden(_)
-            | Reason::Barred(..)
-    )
+/// Asks for what A* makes of the chosen agent's journey: its cost to set beside another mode's, or else its effort.
+pub(super) fn prepare(stage: &mut Stage) {
+    let Some(journey) = stage.agent().journey() else { return };
+    let options = stage.route_options().keys(stage.settings().legend.key_names(journey.keys));
+    let query = (journey.from, journey.via.clone(), journey.to, options);
+    if journey.mode != Mode::AStar {
+        stage.insights.cheapest.want(stage.sim.navigator(), query, least_cost);
+    } else if stage.has_room && !stage.has_places() {
+        stage.insights.effort.want(stage.sim.navigator(), query, count_nodes);
+    }
+}
+
+fn least_cost(navigator: &Navigator, (from, via, to, options): RouteQuery) -> Option<f64> {
+    navigator.route(from, to, options.via(via)).ok().filter(Route::is_found).map(|it| it.cost())
+}
+
+/// The nodes that A*, Dijkstra and greedy search expand, counted as the inspector does.
+fn count_nodes(
+    navigator: &Navigator,
+    (from, via, to, options): RouteQuery,
+) -> [(Method, usize); 3] {
+    let finder = finder_for(navigator, &options);
+    [Method::AStar, Method::Dijkstra, Method::Greedy].map(|method| {
+        let mut search = Search::new(method, from, to).with_via(&via);
+        comparison::finish(&mut search, &finder);
+        (method, search.expanded())
+    })
 }
 
 pub(super) fn agent(stage: &Stage, panel: &mut Panel) {
@@ -32,16 +49,10 @@ pub(super) fn agent(stage: &Stage, panel: &mut Panel) {
     panel.row("");
     let marker = markers(stage, &panel.theme)[stage.chosen()];
     let name = format!("{} {}", marker.letter, agent.name());
-    panel.button(
-        panel.pair(&name, agent.state().name(), Style::new().fg(marker.colour).bold()),
-        Action::Choose(1),
-    );
+    let style = Style::new().fg(marker.colour).bold();
+    panel.button(panel.pair(&name, agent.state().name(), style), Action::Choose(1));
     if count > 1 && !stage.is_playing() {
-        let which = format!(" agent {} of {count}", stage.chosen() + 1);
-        panel.button(
-            vec!["[ ]".fg(panel.theme.amber), which.fg(panel.theme.dim)],
-            Action::Choose(1),
-        );
+        panel.action(Action::Choose(1), &format!("next of {count} agents"));
     }
     for key in agent.keys().numbers().map(Keys::one) {
         key_row(stage, key, "holds", panel);
@@ -49,7 +60,7 @@ pub(super) fn agent(stage: &Stage, panel: &mut Panel) {
 }
 
 fn key_row(stage: &Stage, key: Keys, verb: &str, panel: &mut Panel) {
-    let name: String = stage.level().settings().legend.key_names(key).collect();
+    let name: String = stage.settings().legend.key_names(key).collect();
     if let Some(sign) = Sign::key(stage, key, &panel.theme) {
         panel.row(sign.caption(&format!("{verb} {name}"), &panel.theme));
     }
@@ -74,29 +85,35 @@ pub(super) fn ahead(stage: &Stage, panel: &mut Panel) {
     }
 }
 
-pub(super) fn rooms(stage: &Stage, panel: &mut Panel) {
-    let (Some(navigator), theme) = (stage.graph(), panel.theme) else { return };
-    let letter = markers(stage, &theme)[stage.chosen()].letter;
-    let here = navigator.room_at(stage.agent_cell());
-    let goal = stage.agent().goal().and_then(|goal| navigator.room_meant(goal));
-    if !navigator.rooms().is_empty() {
-        panel.heading("Rooms");
+/// What the keys 1 to 9 send the chosen agent to: the level's rooms, or the places that its maker named.
+pub(super) fn destinations(stage: &Stage, panel: &mut Panel) {
+    let theme = panel.theme;
+    let rooms = stage.graph().filter(|_| !stage.has_places()).map_or(&[][..], Navigator::rooms);
+    let listed = rooms.iter().take(9).map(|room| (&room.name, room.cell));
+    let listed: Vec<_> =
+        listed.chain(stage.shown.keyed.iter().map(|it| (&it.name, it.cell))).collect();
+    if listed.is_empty() {
+        return;
     }
-    for (index, room) in navigator.rooms().iter().enumerate().take(9) {
-        let mark = match Some(index) {
-            index if index == here => format!(" {letter}").bold(),
-            index if index == goal => " ◎".fg(theme.amber),
-            _ => Span::default(),
+    panel.heading(if rooms.is_empty() { "Places" } else { "Rooms" });
+    let here = stage.room_name(stage.agent_cell());
+    for (index, &(name, cell)) in listed.iter().enumerate() {
+        let mark = if here == Some(name) {
+            format!(" {}", markers(stage, &theme)[stage.chosen()].letter).bold()
+        } else {
+            if stage.goal_cell() == Some(cell) { " ◎" } else { "" }.fg(theme.amber)
         };
-        let name = clipped(&room.name, panel.width().saturating_sub(6));
-        panel.button(
-            vec![format!("[{}] ", index + 1).fg(theme.amber), name.into(), mark],
-            Action::Room(index),
-        );
+        let name = clipped(name, panel.width().saturating_sub(6));
+        let room = panel.width().saturating_sub(4 + name.width() + mark.width());
+        let map = stage.level().spot(cell).map.filter(|map| map.width() < room).unwrap_or_default();
+        let map = format!("{}{map}", " ".repeat(room - map.width())).fg(theme.dim);
+        let key = format!("[{}] ", index + 1).fg(theme.amber);
+        panel.button(vec![key, name.into(), mark, map], Action::Room(index));
     }
-    if navigator.rooms().len() > 9 {
-        let label = format!("all {} rooms", navigator.rooms().len());
-        panel.choice(" g ", &label, false, Action::Rooms);
+    if rooms.len() > listed.len() {
+        panel.action(Action::Rooms, &format!("all {} rooms", rooms.len()));
+    } else if stage.named_places().len() > listed.len() {
+        panel.action(Action::Rooms, "all places");
     }
 }
 
@@ -104,20 +121,15 @@ pub(super) fn rooms(stage: &Stage, panel: &mut Panel) {
 pub(super) fn journey(stage: &Stage, panel: &mut Panel) {
     let Some(journey) = stage.agent().journey() else { return };
     let waypoints = stage.graph().map_or(&[][..], |graph| graph.waypoints());
-    let names: Vec<_> = journey
-        .waypoints
-        .iter()
-        .filter_map(|id| Some(waypoints.get(id.index())?.name.as_str()))
-        .collect();
+    let passed = journey.waypoints.iter().filter_map(|id| waypoints.get(id.index()));
+    let mut names: Vec<_> = passed.map(|waypoint| waypoint.name.as_str()).collect();
+    if names.len() > 8 {
+        names.splice(4..names.len() - 3, ["…"]);
+    }
     panel.heading("Route");
     let cost = |cost: f64| format!("{cost:.1}");
     if !names.is_empty() {
-        let shown = if names.len() > 8 {
-            [&names[..4], &["…"], &names[names.len() - 3..]].concat()
-        } else {
-            names
-        };
-        panel.paragraph(&shown.join(" › "), panel.theme.cyan);
+        panel.paragraph(&names.join(" › "), panel.theme.cyan);
     }
     panel.figure(&journey.mode.to_string(), &cost(journey.cost));
     if let Some(&cheapest) = stage.insights.cheapest.get() {
@@ -132,49 +144,16 @@ pub(super) fn journey(stage: &Stage, panel: &mut Panel) {
 pub(super) fn workings(stage: &Stage, panel: &mut Panel) {
     let rows = panel.spare_rows().saturating_sub(2);
     match stage.agent().mode() {
-        _ if rows < 4 => {}
+        _ if rows < 4 || stage.has_places() => {}
         Mode::Table
             if !stage.layers.has(Layer::Table)
                 && stage.graph().is_some_and(|it| it.rooms().len() > 1) =>
         {
             overlays::table(stage, panel, rows);
         }
-        Mode::Walk => walk(stage, panel, rows),
+        Mode::Walk if !stage.layers.has(Layer::Links) => overlays::odds_panel(stage, panel, rows),
         Mode::AStar => effort(stage, panel),
         _ => {}
-    }
-}
-
-/// The odds of the draw that it last made, and of the one that it comes to next.
-fn walk(stage: &Stage, panel: &mut Panel, rows: usize) {
-    let (Some(navigator), Some(drawn), theme) =
-        (stage.graph(), stage.agent().last_draw(), panel.theme)
-    else {
-        panel.heading("Odds");
-        return panel.paragraph("It draws a link at each waypoint.", panel.theme.dim);
-    };
-    for (title, at, taken) in
-        [("Drawn at", drawn.from, Some(drawn.to)), ("Odds at", drawn.to, None)]
-    {
-        let Some(from) = navigator.waypoints().get(at.index()) else { continue };
-        panel.heading(&format!("{title} {}{}", if from.found { '◇' } else { '◆' }, from.name));
-        let links = navigator.links(at);
-        let mut odds: Vec<_> = odds(&links).filter(|it| it.1 > 0.0).collect();
-        let most = (rows / 2 - 1).max(2);
-        let shown = if odds.len() > most { most - 1 } else { odds.len() };
-        if shown < odds.len() {
-            odds.sort_by_key(|(link, _)| Some(link.to) != taken);
-        }
-        for &(link, chance) in &odds[..shown] {
-            let (mark, colour) =
-                if taken == Some(link.to) { ('▸', theme.amber) } else { (' ', theme.cyan) };
-            let Some(to) = navigator.waypoint(link.to) else { continue };
-            let name = format!("{mark} to {}", to.name);
-            panel.bar(&name, chance, &format!("{:.0}%", chance * 100.0), colour);
-        }
-        if shown < odds.len() {
-            panel.row(format!("  and {} more", odds.len() - shown).fg(theme.dim));
-        }
     }
 }
 
@@ -185,14 +164,14 @@ fn effort(stage: &Stage, panel: &mut Panel) {
         (None, _) => {
             panel.paragraph("Send the agent somewhere, to see how much is searched.", theme.dim);
         }
-        (_, None) => panel.row("Working it out…".fg(theme.dim)),
+        (_, None) => panel.pending(),
         (_, Some(counts)) => {
             let most = counts.iter().map(|it| it.1).max().unwrap_or(0).max(1);
             for (index, &(method, count)) in counts.iter().enumerate() {
                 let colour = if index == 0 { theme.amber } else { theme.blue };
                 panel.bar(method.name(), count as f64 / most as f64, &count.to_string(), colour);
             }
-            panel.choice("i", "watch it search", false, Action::Inspect);
+            panel.action(Action::Inspect, "watch it search");
         }
     }
 }

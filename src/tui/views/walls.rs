@@ -8,7 +8,6 @@ use bungalow::level::printable;
 use ratatui::style::Style;
 
 use crate::tui::action::{Action, Context};
-use crate::tui::input::Gesture;
 use crate::tui::paint::{Camera, Canvas, Panel};
 use crate::tui::stage::{Stage, sentence};
 use crate::tui::view::{Next, View};
@@ -86,10 +85,6 @@ impl View for Walls {
             self.ticked = before;
         }
         Some(Next::Stay)
-    }
-
-    fn point(&mut self, _: Gesture, _: Cell, _: &mut Stage) -> Next {
-        Next::Stay
     }
 
     fn is_moving(&self, _: &Stage) -> bool {

@@ -2,6 +2,7 @@
 
 use bungalow::grid::{Cell, Point};
 use bungalow::level::{Mode, Place};
+use bungalow::navigator::Reason;
 use bungalow::sim::{Command, State};
 use ratatui::style::Stylize;
 
@@ -43,16 +44,17 @@ impl View for Watch {
             Action::Room(_) | Action::GoTo(_) => {
                 stage.destination(action).into_iter().for_each(|place| send(stage, place));
             }
-            Action::Confirm => send(stage, stage.beyond(stage.cursor_cell()).into()),
+            Action::Confirm => return Some(Next::Do(Action::Send(stage.cursor_cell()))),
+            Action::Send(cell) => send(stage, stage.beyond(cell).into()),
             Action::Mode(mode) => set_mode(stage, mode),
-            Action::Cycle if stage.game().is_some() => set_mode(
-                stage,
-                if stage.agent().mode() == Mode::AStar { Mode::Player } else { Mode::AStar },
-            ),
-            Action::Cycle => set_mode(
-                stage,
-                if stage.agent().mode() == Mode::Table { Mode::AStar } else { Mode::Table },
-            ),
+            Action::Cycle => {
+                let [first, second] = if stage.game().is_some() {
+                    [Mode::AStar, Mode::Player]
+                } else {
+                    [Mode::Table, Mode::AStar]
+                };
+                set_mode(stage, if stage.agent().mode() == first { second } else { first });
+            }
             Action::TakePortal => return Some(take_portal(stage)),
             Action::AddCrowd => add_crowd(stage),
             Action::Throw => throw(stage),
@@ -78,7 +80,7 @@ impl View for Watch {
             stage.agent_at(cell).filter(|&agent| agent != stage.chosen() && !stage.is_playing());
         match (gesture, other) {
             (Gesture::Press, Some(agent)) => stage.choose_aloud(agent),
-            (Gesture::Press, None) => send(stage, stage.beyond(cell).into()),
+            (Gesture::Press, None) => return Next::Do(Action::Send(cell)),
             (Gesture::RightClick, _) => {
                 stage.put_cursor(cell, Focus::Free);
                 return dialogs::cell(stage, cell);
@@ -89,26 +91,18 @@ impl View for Watch {
     }
 
     fn prepare(&mut self, stage: &mut Stage) {
-        let (chosen, here, options) = (stage.chosen(), stage.agent_cell(), stage.route_options());
+        let (chosen, agent) = (stage.chosen(), stage.agent());
+        if agent.state() == State::Stuck && agent.reason().is_some_and(is_cut_off) {
+            let (here, options) = (stage.agent_cell(), stage.route_options());
+            stage.insights.want_reachable(&stage.sim, here, options);
+        }
+        stage.needs.fog = true;
         stage.play.look(&stage.sim, chosen);
-        let agent = &stage.sim.agents()[chosen];
-        if let Some(journey) = agent.journey().filter(|journey| journey.mode != Mode::AStar) {
-            stage.insights.want_cheapest(stage.sim.navigator(), journey, options.clone());
-        }
-        if let Some(journey) = agent
-            .journey()
-            .filter(|_| stage.has_room && agent.mode() == Mode::AStar && stage.game().is_none())
-        {
-            stage.insights.want_effort(stage.sim.navigator(), journey, options.clone());
-        }
-        if agent.state() == State::Stuck && agent.reason().is_some_and(sidebar::is_cut_off) {
-            stage.insights.want_reachable(stage.sim.navigator(), here, options);
-        }
+        sidebar::prepare(stage);
     }
 
     fn paint(&self, stage: &Stage, canvas: &mut Canvas) {
-        let is_played = stage.agent().mode() == Mode::Player;
-        scene::run(stage, canvas, if is_played { Emphasis::Play } else { Emphasis::Rooms }, |_| {});
+        scene::run(stage, canvas, Emphasis::usual(stage), |_| {});
         scene::fog(stage, canvas);
     }
 
@@ -116,14 +110,15 @@ impl View for Watch {
         overlays::panel(stage, panel);
         sidebar::agent(stage, panel);
         if stage.is_playing() {
-            player_panel(stage, panel);
-        } else if let Some(game) = stage.game() {
-            game::places(stage, game, panel);
+            return player_panel(stage, panel);
+        }
+        sidebar::destinations(stage, panel);
+        if let Some(game) = stage.game() {
+            game::maps_button(stage, panel);
             sidebar::journey(stage, panel);
             game::maps_ahead(stage, game, panel);
             game::ways_out(stage, panel);
         } else {
-            sidebar::rooms(stage, panel);
             sidebar::ahead(stage, panel);
             sidebar::journey(stage, panel);
             sidebar::workings(stage, panel);
@@ -132,82 +127,83 @@ impl View for Watch {
 
     fn guidance(&self, stage: &Stage) -> String {
         let (agent, rooms) = (stage.agent(), stage.graph().map(|graph| graph.rooms().len()));
-        if let Some((index, to)) =
-            stage.portals_from(stage.agent_cell()).find(|_| stage.is_playing())
-        {
-            if index < stage.first_own_portal() {
-                return format!("> goes through to {}.", stage.spot(to));
-            }
-            return format!("> takes the {} to {}.", stage.portal_name(index), stage.spot(to));
-        }
+        let portal = stage.portals_from(stage.agent_cell()).find(|_| stage.is_playing());
         match (agent.mode(), agent.goal(), rooms) {
-            (Mode::Player, ..) if !stage.is_playing() => {
-                "Looking about. x goes back to playing.".to_owned()
+            _ if let Some((index, to)) = portal => {
+                return if index < stage.first_own_portal() {
+                    format!("> goes through to {}.", stage.spot(to))
+                } else {
+                    format!("> takes the {} to {}.", stage.portal_name(index), stage.spot(to))
+                };
             }
-            (Mode::Player, Some(goal), _) => match agent.via().first() {
-                Some(place) => format!(
-                    "Get to ○ {}, on the way to ◎ {}.",
-                    stage.words_for(place),
-                    stage.words_for(goal)
-                ),
-                None => format!("Get to ◎ {}.", stage.words_for(goal)),
-            },
-            (Mode::Player, None, _) => "Move with the arrows, or click where to go.".to_owned(),
-            (Mode::Crowd, ..) => {
-                "A adds a hundred agents, and G sends them all to a room.".to_owned()
+            (Mode::Player, ..) if !stage.is_playing() => "Looking about. x goes back to playing.",
+            (Mode::Player, Some(goal), _) => {
+                let first = agent
+                    .via()
+                    .first()
+                    .map(|it| format!("○ {}, on the way to ", stage.words_for(it)));
+                return format!("Get to {}◎ {}.", first.unwrap_or_default(), stage.words_for(goal));
             }
-            (Mode::Patrol, ..) if agent.spec().patrol.is_empty() => NO_BEAT.to_owned(),
+            (Mode::Player, None, _) => "Move with the arrows, or click where to go.",
+            (Mode::Crowd, ..) => "A adds a hundred agents, and G sends them all to a room.",
+            (Mode::Patrol, ..) if agent.spec().patrol.is_empty() => NO_BEAT,
             _ if !stage.bounds().contains(stage.agent_cell()) => {
-                "Click a cell to send the agent here. Esc goes back to the agent.".to_owned()
+                "Click a cell to send the agent here. Esc goes back to the agent."
             }
             _ if stage.game().is_some() => {
-                "Click a cell, or a door to go through it. M lists the maps.".to_owned()
+                "Click a cell, or a door to go through it. M lists the maps."
             }
-            (_, _, None) => {
+            _ if !stage.shown.keyed.is_empty() => {
+                "Press a place's number to go there, or click any cell."
+            }
+            _ if stage.has_places() || rooms == Some(0) => "Click a cell to send the agent there.",
+            (.., None) => {
                 "Rooms are found when first needed, which is slow here. A* (a) needs none."
-                    .to_owned()
             }
             _ if stage.camera.would_zoom_out(stage.bounds().size()) => {
-                "Press a room's number, or click any cell. z shows the whole level.".to_owned()
+                "Press a room's number, or click any cell. z shows the whole level."
             }
-            (_, _, Some(0)) => "Click a cell to send the agent there.".to_owned(),
-            _ => "Press a room's number to go there, or click any cell.".to_owned(),
+            _ => "Press a room's number to go there, or click any cell.",
         }
+        .to_owned()
     }
+}
+
+/// Whether the reason is that the goal lies in another part of the level.
+const fn is_cut_off(reason: &Reason) -> bool {
+    use Reason::{Barred, Forbidden, Locked, NeedsKey, TooBig, Walled};
+    matches!(reason, Locked(_) | Walled(_) | TooBig(..) | NeedsKey(..) | Forbidden(_) | Barred(..))
 }
 
 fn send(stage: &mut Stage, goal: Place) {
-    if stage.command(Command::Send { agent: stage.chosen(), goal }) {
-        stage.focus = Focus::Agent;
-        stage.report_orders();
-    }
+    let from = stage.agent_cell();
+    stage.focus = Focus::Agent;
+    stage.last_trip =
+        stage.locate(&goal).filter(|&to| to != from).map(|to| (from, to)).or(stage.last_trip);
+    stage.order(Command::Send { agent: stage.chosen(), goal }, Stage::report_orders);
 }
 
 fn set_mode(stage: &mut Stage, mode: Mode) {
-    stage.awaited_mode = stage.must_await(mode).then_some(mode);
-    if stage.awaited_mode.is_some() {
-        return stage.say(format!("Finding the game's rooms, for mode {mode}…"));
-    }
-    stage.command(Command::SetMode { agent: stage.chosen(), mode });
     (stage.play.is_looking, stage.play.run) = (false, None);
     if mode == Mode::Player && stage.game().is_some() {
         stage.focus_on_agent();
     }
-    stage.say(format!("Mode {mode}: {}.", dialogs::about_mode(mode)));
-    if stage.agent().reason().is_some() {
-        stage.report_orders();
-    } else if mode == Mode::Patrol && stage.agent().spec().patrol.is_empty() {
-        stage.warn(NO_BEAT);
-    }
+    stage.order(Command::SetMode { agent: stage.chosen(), mode }, |stage| {
+        let mode = stage.agent().mode();
+        stage.say(format!("Mode {mode}: {}.", dialogs::about_mode(mode)));
+        if stage.agent().reason().is_some() {
+            stage.report_orders();
+        } else if mode == Mode::Patrol && stage.agent().spec().patrol.is_empty() {
+            stage.warn(NO_BEAT);
+        }
+    });
 }
 
 fn add_crowd(stage: &mut Stage) {
     let before = stage.sim.agents().len();
     if stage.command(Command::AddCrowd(CROWD)) {
-        stage.say(format!(
-            "Added {} agents. G sends the crowd to a room.",
-            stage.sim.agents().len() - before
-        ));
+        let count = stage.sim.agents().len() - before;
+        stage.say(format!("Added {count} agents. G sends the crowd to a room."));
     }
 }
 
@@ -224,10 +220,8 @@ fn send_crowd(action: Action, stage: &mut Stage) -> Next {
 
 fn throw(stage: &mut Stage) {
     let from = stage.agent_cell();
-    let aim = stage
-        .pointed()
-        .filter(|&cell| cell != from)
-        .map(|cell| stage.board().between(from, cell).angle());
+    let target = stage.pointed().filter(|&cell| cell != from);
+    let aim = target.map(|cell| stage.board().between(from, cell).angle());
     let velocity =
         Point::from_angle(aim.unwrap_or_else(|| stage.agent().facing() + THROW_ASKEW)) * THROW;
     stage.command(Command::Throw { from, velocity });
@@ -245,9 +239,7 @@ fn act_as_player(action: Action, stage: &mut Stage) -> bool {
         Action::Dash(dx, dy) if is_playing => {
             (stage.play.run, stage.focus) = (Some((dx, dy)), Focus::Agent);
         }
-        Action::Look if stage.agent().mode() != Mode::Player => {
-            find_player(stage);
-        }
+        Action::Look if stage.agent().mode() != Mode::Player => find_player(stage),
         Action::Look | Action::Back if stage.play.is_looking => {
             stage.play.is_looking = false;
             stage.focus_on_agent();
@@ -279,10 +271,8 @@ fn find_player(stage: &mut Stage) {
     stage.play.is_looking = false;
     stage.focus_on_agent();
     if played.is_none() {
-        stage.say(format!(
-            "Nobody is being played. To play @ {}, choose its mode with m.",
-            stage.agent().name()
-        ));
+        let name = stage.agent().name();
+        stage.say(format!("Nobody is being played. To play @ {name}, choose its mode with m."));
     }
 }
 
@@ -323,16 +313,14 @@ fn player_panel(stage: &Stage, panel: &mut Panel) {
     }
     panel.row("");
     if let Some((index, _)) = stage.portals_from(stage.agent_cell()).next() {
-        panel.choice(">", stage.portal_name(index), false, Action::TakePortal);
+        panel.action(Action::TakePortal, stage.portal_name(index));
     }
-    panel.choice("v", "fog", play.fog.is_some(), Action::Fog);
-    panel.choice("T", "turns", play.has_turns, Action::Turns);
+    panel.switch(Action::Fog, "fog", play.fog.is_some());
+    panel.switch(Action::Turns, "turns", play.has_turns);
     if stage.is_winnable() {
-        panel.choice("F", "ghost", false, Action::Ghost);
+        panel.action(Action::Ghost, "ghost");
     }
-    if let Some(game) = stage.game() {
-        game::maps_button(game, panel);
-    }
+    game::maps_button(stage, panel);
     let in_sight: Vec<_> =
         hunters().filter(|&hunter| stage.is_in_sight(stage.sim.cell_of(&agents[hunter]))).collect();
     if !in_sight.is_empty() {

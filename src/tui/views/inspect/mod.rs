@@ -9,17 +9,17 @@ use std::time::Duration;
 
 use bungalow::grid::{Cell, Tile};
 use bungalow::navigator::RouteOptions;
-use bungalow::search::{Method, Outcome, Path, Pathfinder, Search};
+use bungalow::search::{Method, Node, Outcome, Path, Pathfinder, Search};
 
-use self::picture::{NodeMarks, NodeValue};
+use self::picture::NodeValue;
 use self::query::{Query, Scores};
 use self::sketch::Sketch;
-use super::trip::{Trip, TripDrag, Via};
+use super::trip::Trip;
 use crate::tui::action::{Action, Context, Pen};
 use crate::tui::input::Gesture;
 use crate::tui::paint::{Canvas, Panel};
 use crate::tui::scene;
-use crate::tui::stage::{BRIEF_WAIT, Clock, Derived, Focus, Stage};
+use crate::tui::stage::{BRIEF_WAIT, Clock, Derived, Focus, Stage, Wanted};
 use crate::tui::view::{Next, View};
 
 /// The most nodes for one frame, so that no search freezes the screen.
@@ -32,6 +32,8 @@ const LEAST_RATE: f64 = 30.0;
 
 /// The revisions of the level and of the sketch.
 type Revisions = (u64, u64);
+/// What scores are for. It has the method if choosing that has prepared it, or if there are keys.
+type ScoresKey = (Query, Revisions, Option<Method>);
 
 pub(crate) struct Inspector {
     query: Query,
@@ -45,23 +47,27 @@ pub(crate) struct Inspector {
     /// How many nodes are to have been expanded. Going back is going forwards again, less far.
     target: usize,
     clock: Clock,
-    /// Whether the hierarchy is being made, a slice to a frame, before it can be shown.
+    /// Whether the method's engine is being made, a slice to a frame, before it can be shown.
     is_preparing: bool,
-    /// The last part of its key is the method, if choosing that has prepared it.
-    scores: Derived<(Query, Revisions, Option<Method>), Scores>,
-    marks: NodeMarks,
+    scores: Derived<ScoresKey, (Scores, Option<Search>)>,
+    /// Whether `search` waits for the order in which to fetch keys, which comes with the scores.
+    awaits_keys: bool,
+    /// The cell that the camera follows.
+    front: Cell,
+    value: NodeValue,
     sketch: Sketch,
     pen: Option<Pen>,
     /// What the mouse is drawing, and where it was last.
     stroke: Option<(Tile, Cell)>,
-    drag: TripDrag,
+    holds_start: bool,
 }
 
 impl Inspector {
     pub(crate) fn new(stage: &Stage) -> Self {
-        let query = Query::new(Trip::usual(stage), Via::usual(stage));
+        let query = Query::new(Trip::usual(stage));
         Self {
             search: query.search(Method::AStar),
+            front: query.trip.from,
             query,
             method: 0,
             options: stage.route_options(),
@@ -71,11 +77,12 @@ impl Inspector {
             clock: Clock::default(),
             is_preparing: false,
             scores: Derived::default(),
-            marks: NodeMarks { has_arrows: true, figure: NodeValue::F },
+            awaits_keys: false,
+            value: NodeValue::F,
             sketch: Sketch::default(),
             pen: None,
             stroke: None,
-            drag: TripDrag::default(),
+            holds_start: false,
         }
     }
 
@@ -87,9 +94,13 @@ impl Inspector {
         self.search.path().is_none() && self.search.expanded() < self.target
     }
 
+    fn scores(&self) -> Option<&Scores> {
+        self.scores.get().map(|(scores, _)| scores)
+    }
+
     /// The cheapest cost, if the path on show is dearer.
     fn better(&self) -> Option<f64> {
-        self.scores.get()?.better_than(self.search.path()?.cost())
+        self.scores()?.better_than(self.search.path()?.cost())
     }
 
     /// Draws, but never on an end. The answer is shown at once.
@@ -120,15 +131,70 @@ impl Inspector {
         now
     }
 
-    fn want_scores(&mut self, revisions: Revisions, stage: &Stage) {
-        let is_prepared = |it: &Method| matches!(it, Method::JumpPoints | Method::Hierarchy);
-        let key = (self.query.clone(), revisions, Some(self.search.method()).filter(is_prepared));
+    fn want_scores(&mut self, revisions: Revisions, method: Method, stage: &Stage) {
+        let has_keys = stage.has_keys();
+        let own = Some(method).filter(|&it| has_keys || needs_engine(it) && !self.is_preparing);
         let (query, own_finder) = (self.query.clone(), self.own_finder.as_ref());
+        let key = (query.clone(), revisions, own);
         self.scores.want_within(BRIEF_WAIT, stage.navigator(), key, || {
             let finder = own_finder.unwrap_or_else(|| stage.navigator().pathfinder()).clone();
-            move || Scores::of(&query, finder)
+            move || {
+                let begun = has_keys.then(|| query.begin(method, &finder));
+                (Scores::of(&query, finder), begun)
+            }
         });
     }
+
+    /// Expands nodes up to the target, or for as long as a frame allows.
+    fn catch_up(&mut self, stage: &Stage) {
+        let finder = self.own_finder.as_ref().unwrap_or_else(|| stage.navigator().pathfinder());
+        let end = self.target.min(self.search.expanded() + SLICE);
+        // A slice stops short at the end of a leg.
+        while self.search.advance(finder, end.saturating_sub(self.search.expanded())).is_none()
+            && self.search.expanded() < end
+        {}
+        // The next node leaps about, so a search that plays is followed only as it nears the goal.
+        let goal = self.query.trip.to;
+        let is_followed =
+            |next: &Cell| self.clock.is_paused || next.distance(goal) < self.front.distance(goal);
+        self.front =
+            self.search.queue(finder, 1).into_iter().find(is_followed).unwrap_or(self.front);
+    }
+
+    /// Why a paused search takes its next node, or why A* has had less to do than Dijkstra.
+    fn lesson(&self, stage: &Stage) -> Option<String> {
+        let (method, finder) = (self.search.method(), self.finder(stage));
+        if let Some(path) = self.search.path() {
+            let count = |method| Some(self.scores()?.score(method)?.expanded);
+            let (fewer, more) = (count(Method::AStar)?, count(Method::Dijkstra)?);
+            let cost = path.cost();
+            let is_plain =
+                self.query.weight == 1.0 && self.query.trip.via().is_empty() && !stage.has_keys();
+            return match method {
+                _ if !is_plain || fewer >= more => None,
+                Method::AStar => Some(format!(
+                    "A* left out each cell whose f is over {cost:.1}: {fewer} nodes, to Dijkstra's {more}."
+                )),
+                Method::Dijkstra => Some(format!(
+                    "With no h, it took each cell whose g is under {cost:.1}: {more} nodes, to A*'s {fewer}."
+                )),
+                _ => None,
+            };
+        }
+        let next = *self.search.queue(finder, 1).first().filter(|_| self.clock.is_paused)?;
+        let Node { g, h, .. } = self.search.node(finder, next)?;
+        let least = match method {
+            Method::AStar => format!("f is least: g {g:.1} so far + h {h:.1} to go = {:.1}", g + h),
+            Method::Dijkstra => format!("g is least: {g:.1} so far. It takes no heed of the goal"),
+            Method::Greedy => format!("h is least: {h:.1} to go. It takes no heed of the cost"),
+            _ => return None,
+        };
+        Some(format!("Next is {}, whose {least}.", stage.spot(next)))
+    }
+}
+
+const fn needs_engine(method: Method) -> bool {
+    matches!(method, Method::JumpPoints | Method::Hierarchy)
 }
 
 impl View for Inspector {
@@ -159,9 +225,7 @@ impl View for Inspector {
             (Action::Pick(method), _) => self.method = method,
             (Action::Heuristic, _) => self.query.next_heuristic(),
             (Action::Weight(by), _) => self.query.change_weight(by),
-            (Action::Via, _) => self.query.via.toggle(stage),
-            (Action::Arrows, _) => self.marks.has_arrows ^= true,
-            (Action::Figures, _) => self.marks.figure = self.marks.figure.next(),
+            (Action::Figures, _) => self.value = self.value.next(),
             (Action::Pen(pen), _) => self.pen = Some(pen).filter(|&pen| self.pen != Some(pen)),
             (Action::Back, Some(_)) => self.pen = None,
             (Action::Sketch(pen), _) | (Action::Confirm, Some(pen)) => {
@@ -182,10 +246,10 @@ impl View for Inspector {
             self.stroke = pen.map(|pen| (self.sketch.ink(pen, cell, stage), cell));
         }
         if let (Gesture::Press | Gesture::Drag, Some((tile, last))) = (gesture, self.stroke) {
-            self.draw(stage.navigator().grid().geometry().line(last, cell), tile, stage);
+            self.draw(stage.board().line(last, cell), tile, stage);
             (self.stroke, stage.focus) = (Some((tile, cell)), Focus::Free);
         } else {
-            self.drag.point(&mut self.query.trip, gesture, cell, stage);
+            self.query.trip.point(&mut self.holds_start, gesture, cell, stage);
             if gesture == Gesture::Drag {
                 self.target = usize::MAX;
             }
@@ -214,41 +278,34 @@ impl View for Inspector {
         let (revisions, method) = (self.update_finder(stage), Method::ALL[self.method]);
         let subject = Some((self.query.clone(), self.method, revisions));
         let was_preparing = self.is_preparing;
-        self.is_preparing = method == Method::Hierarchy
+        self.is_preparing = needs_engine(method)
             && !match &mut self.own_finder {
                 Some(finder) => finder.prepare_some(PREPARING),
                 None => stage.sim.navigator_mut().prepare_some(PREPARING),
             };
-        if self.subject != subject || was_preparing && !self.is_preparing {
-            if method == Method::JumpPoints {
-                match &mut self.own_finder {
-                    Some(finder) => finder.prepare(),
-                    None => stage.sim.navigator_mut().prepare(),
-                }
-            }
+        let is_new = self.subject != subject || was_preparing && !self.is_preparing;
+        if is_new {
             // Someone who has gone to the end wants to see the next answer too, not its beginning.
             self.target = if self.target == usize::MAX { usize::MAX } else { 0 };
             (self.search, self.subject) = (self.query.search(method), subject);
         }
-        if self.target < self.search.expanded() {
+        if is_new || self.target < self.search.expanded() {
             self.search.restart();
+            (self.front, self.awaits_keys) = (self.query.trip.from, stage.has_keys());
         }
-        let finder = self.own_finder.as_ref().unwrap_or_else(|| stage.sim.navigator().pathfinder());
-        let end = self.target.min(self.search.expanded() + SLICE);
-        // A slice stops short at the end of a leg.
-        while self.search.advance(finder, end.saturating_sub(self.search.expanded())).is_none()
-            && self.search.expanded() < end
-        {}
+        self.want_scores(revisions, method, stage);
+        if let Some((_, Some(begun))) = self.scores.get().filter(|_| self.awaits_keys) {
+            (self.search, self.awaits_keys) = (begun.clone(), false);
+        }
+        if !self.awaits_keys {
+            self.catch_up(stage);
+        }
+        stage.needs.subject = Some(self.front);
         let is_cut_off = self.search.path().is_some_and(|it| it.outcome() == Outcome::Unreachable);
         // What the level lets an agent reach says nothing of the sketch.
         if is_cut_off && self.sketch.count() == 0 {
-            stage.insights.want_reachable(
-                stage.sim.navigator(),
-                self.query.trip.from,
-                self.options.clone(),
-            );
+            stage.insights.want_reachable(&stage.sim, self.query.trip.from, self.options.clone());
         }
-        self.want_scores(revisions, stage);
     }
 
     fn paint(&self, stage: &Stage, canvas: &mut Canvas) {
@@ -257,36 +314,32 @@ impl View for Inspector {
         if stage.insights.reachable.get().is_some() {
             scene::reachable(stage, canvas);
         } else {
-            picture::nodes(&self.search, finder, self.marks, canvas);
+            picture::nodes(&self.search, finder, self.value, canvas);
         }
         let colour = if self.better().is_some() { theme.red } else { theme.amber };
-        picture::path((&self.search, finder), self.marks, colour, stage, canvas);
-        self.query.via.paint(canvas);
+        picture::path((&self.search, finder), self.value, colour, stage, canvas);
         self.query.trip.paint(canvas);
     }
 
     fn panel(&self, stage: &Stage, panel: &mut Panel) {
         let (finder, query, is_roomy) = (self.finder(stage), &self.query, panel.is_roomy());
-        panel::methods(self.scores.get(), self.method, panel);
+        panel::methods(self.scores(), self.method, panel);
         if is_roomy {
             panel.row("");
         }
         let heuristic = format!("h = {}", query.heuristic_name(finder.grid().geometry()));
-        panel.option(Context::Inspecting, Action::Heuristic, &heuristic, false);
-        let weight = format!("weight {}", query.weight);
-        panel.choice("[ ]", &weight, false, Action::Weight(1));
-        query.via.panel(Context::Inspecting, panel);
+        panel.action(Action::Heuristic, &heuristic);
+        panel.action(Action::Weight(1), &format!("weight {}", query.weight));
+        query.trip.panel(panel);
         if is_roomy {
             for (pen, name) in [(Pen::Wall, "draw walls"), (Pen::Mud, "draw mud")] {
-                panel.option(Context::Inspecting, Action::Pen(pen), name, self.pen == Some(pen));
+                panel.switch(Action::Pen(pen), name, self.pen == Some(pen));
             }
             if self.sketch.count() > 0 {
-                panel.option(Context::Inspecting, Action::Delete, "clear the drawing", false);
-                panel.option(Context::Inspecting, Action::Keep, "put it in the level", false);
+                panel.action(Action::Delete, "clear the drawing");
+                panel.action(Action::Keep, "put it in the level");
             }
-            panel.option(Context::Inspecting, Action::Arrows, "arrows to parents", false);
-            let figure = format!("large cells show {}", self.marks.figure.name());
-            panel.option(Context::Inspecting, Action::Figures, &figure, false);
+            panel.action(Action::Figures, &format!("large cells show {}", self.value.name()));
             panel.heading(self.search.method().name());
         }
         panel.figure("expanded", &self.search.expanded().to_string());
@@ -308,15 +361,15 @@ impl View for Inspector {
         }
     }
 
-    fn guidance(&self, _: &Stage) -> String {
+    fn guidance(&self, stage: &Stage) -> String {
         let (wanted, method) = (Method::ALL[self.method], self.search.method());
         if let Some((least, path)) = self.better().zip(self.search.path()) {
             let (cost, why) = (path.cost(), self.query.why_not_cheapest(method));
             return format!("Not the cheapest, {cost:.1} against {least:.1}: {why}.");
         }
         match self.search.path().map(Path::outcome) {
-            _ if self.is_preparing => "The hierarchy is being prepared. Meanwhile this is A*.",
-            _ if method != wanted && !self.query.via.cells().is_empty() => {
+            _ if self.is_preparing => "That method is being prepared. Meanwhile this is A*.",
+            _ if method != wanted && !self.query.trip.via().is_empty() => {
                 "That method goes by no places on the way, so this is A*. v leaves them out."
             }
             _ if method != wanted && wanted == Method::Hierarchy => {
@@ -337,6 +390,7 @@ impl View for Inspector {
             _ if wanted == Method::Hierarchy => {
                 "It looks only at the cuts round the start (x) and the goal (o), until they meet."
             }
+            _ if let Some(lesson) = self.lesson(stage) => return lesson,
             _ => "Arrows lead back to S, and o is the frontier. Drag S or G. w draws walls.",
         }
         .to_owned()

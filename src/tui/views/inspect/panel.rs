@@ -33,7 +33,7 @@ pub(super) fn methods(scores: Option<&Scores>, chosen: usize, panel: &mut Panel)
         };
         let name = clipped(name, room);
         let gap = " ".repeat(room.saturating_sub(name.chars().count()));
-        let figures = match scores.map(|scores| (scores, scores.score(index))) {
+        let figures = match scores.map(|scores| (scores, scores.score(method))) {
             None => Span::raw(""),
             Some((_, None)) => format!("{:>5}{:>6}", "-", "-").fg(theme.dim),
             Some((scores, Some(score))) => {
@@ -74,10 +74,12 @@ pub(super) fn queue(stage: &Stage, search: &Search, finder: &Pathfinder, panel: 
         return;
     }
     panel.row("");
-    panel.row(panel.pair("queue", "g + h", Style::new()).fg(theme.dim).bold());
+    panel.row(panel.pair("queue", "g + h = f", Style::new()).fg(theme.dim).bold());
     for (place, cell) in cells.into_iter().enumerate() {
         let Some(node) = search.node(finder, cell) else { continue };
+        let sum = format!("{:.1} + {:.1} = {:.1}", node.g, node.h, node.g + node.h);
+        let sum = if panel.width() < 26 { sum.replace(' ', "") } else { sum };
         let style = if place == 0 { theme.badge(theme.green) } else { theme.green.into() };
-        panel.row(panel.pair(&stage.spot(cell), &format!("{:.1} + {:.1}", node.g, node.h), style));
+        panel.row(panel.pair(&stage.spot(cell), &sum, style));
     }
 }

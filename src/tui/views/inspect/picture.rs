@@ -1,11 +1,11 @@
 //! A search on the map: what it has visited, its frontier, the arrows to parents and the path.
 
-use bungalow::grid::{Cell, Point};
+use bungalow::grid::Cell;
 use bungalow::search::{Method, Node, Pathfinder, Search};
 use ratatui::style::Color;
 
 use super::sketch::Sketch;
-use crate::tui::paint::{Canvas, mix};
+use crate::tui::paint::{Canvas, arrow, mix};
 use crate::tui::scene::{self, RouteLine};
 use crate::tui::stage::Stage;
 
@@ -34,12 +34,6 @@ impl NodeValue {
     }
 }
 
-#[derive(Clone, Copy)]
-pub(super) struct NodeMarks {
-    pub(super) has_arrows: bool,
-    pub(super) figure: NodeValue,
-}
-
 pub(super) fn sketch(sketch: &Sketch, canvas: &mut Canvas) {
     let theme = canvas.theme;
     for (cell, tile) in canvas.cells().filter_map(|cell| Some((cell, sketch.get(cell)?))) {
@@ -53,35 +47,24 @@ pub(super) fn sketch(sketch: &Sketch, canvas: &mut Canvas) {
     }
 }
 
-fn arrow(way: Point) -> &'static str {
-    let side = |along: f64| usize::from(along >= 0.0) + usize::from(along > 0.0);
-    ["↖", "↑", "↗", "←", "·", "→", "↙", "↓", "↘"][3 * side(way.y) + side(way.x)]
-}
-
-pub(super) fn nodes(search: &Search, finder: &Pathfinder, marks: NodeMarks, canvas: &mut Canvas) {
+pub(super) fn nodes(search: &Search, finder: &Pathfinder, value: NodeValue, canvas: &mut Canvas) {
     let (theme, board) = (canvas.theme, finder.grid().geometry());
-    let arrow = |from, to| arrow(board.between(from, to));
     let nodes: Vec<_> =
         canvas.cells().filter_map(|cell| Some((cell, search.node(finder, cell)?))).collect();
     let dearest = nodes.iter().map(|(_, node)| node.g).fold(1.0, f64::max);
     for (cell, node) in nodes {
-        let parent = node.parent.filter(|_| marks.has_arrows && !canvas.is_overview());
+        let parent = node.parent.filter(|_| !canvas.is_overview());
+        let back = parent.map_or("", |parent| arrow(board.between(cell, parent)));
         let (mark, colour, amount) = match (node.visited, search.method()) {
             (false, _) => ("o", theme.green, 0.3),
             (true, Method::Hierarchy) => ("x", theme.blue, 0.3),
-            (true, _) => (
-                parent.map_or("", |parent| arrow(cell, parent)),
-                theme.blue,
-                0.22 + 0.25 * node.g / dearest,
-            ),
+            (true, _) => (back, theme.blue, 0.22 + 0.25 * node.g / dearest),
         };
         canvas.tint(cell, colour, amount, mark.chars().next().unwrap_or('·'));
         let ink = if node.visited { mix(colour, theme.text, 0.45) } else { colour };
         if has_figures(canvas) {
-            let both =
-                parent.filter(|_| !node.visited).map(|it| format!("{mark}{}", arrow(cell, it)));
-            let mark = both.as_deref().unwrap_or(mark);
-            write_in(canvas, cell, (&marks.figure.text(node, canvas.cell_size().0), mark), ink);
+            let mark = if node.visited { mark } else { &format!("{mark}{back}") };
+            write_in(canvas, cell, (&value.text(node, canvas.cell_size().0), mark), ink);
         } else if let Some(mark) = mark.chars().next() {
             canvas.dot(cell, mark, ink);
             // Mud stays in sight beside the mark.
@@ -103,7 +86,7 @@ pub(super) fn nodes(search: &Search, finder: &Pathfinder, marks: NodeMarks, canv
 
 pub(super) fn path(
     (search, finder): (&Search, &Pathfinder),
-    marks: NodeMarks,
+    value: NodeValue,
     colour: Color,
     stage: &Stage,
     canvas: &mut Canvas,
@@ -111,8 +94,7 @@ pub(super) fn path(
     let cells = search.path().map_or(&[][..], |path| path.cells());
     for &cell in cells {
         if has_figures(canvas) {
-            let figure =
-                search.node(finder, cell).map(|it| marks.figure.text(it, canvas.cell_size().0));
+            let figure = search.node(finder, cell).map(|it| value.text(it, canvas.cell_size().0));
             canvas.fill(cell, "  ", colour, mix(canvas.theme.floor, colour, 0.3));
             write_in(canvas, cell, (&figure.unwrap_or_default(), "•"), colour);
         } else {
@@ -120,7 +102,7 @@ pub(super) fn path(
         }
     }
     let portals = search.path().map_or(&[][..], |path| path.portals());
-    let way = RouteLine::new(cells.iter().map(|&cell| cell.into()), portals);
+    let way = RouteLine::new(cells.iter().copied(), portals);
     scene::signs(stage, canvas, &way.signs_used(stage, stage.agent().keys()), colour);
 }
 

@@ -4,7 +4,7 @@ use bungalow::grid::{Diagonals, Geometry};
 use bungalow::search::{Heuristic, Method, Pathfinder, Search};
 
 use crate::tui::stage::SMALL_LEVEL;
-use crate::tui::views::trip::{Trip, Via};
+use crate::tui::views::trip::Trip;
 
 const HEURISTICS: [Heuristic; 4] =
     [Heuristic::Auto, Heuristic::Manhattan, Heuristic::Euclidean, Heuristic::Chebyshev];
@@ -15,21 +15,27 @@ const ROUNDING: f64 = 1e-6;
 #[derive(Clone, PartialEq)]
 pub(super) struct Query {
     pub(super) trip: Trip,
-    pub(super) via: Via,
     heuristic: Heuristic,
     pub(super) weight: f64,
 }
 
 impl Query {
-    pub(super) const fn new(trip: Trip, via: Via) -> Self {
-        Self { trip, via, heuristic: Heuristic::Auto, weight: 1.0 }
+    pub(super) const fn new(trip: Trip) -> Self {
+        Self { trip, heuristic: Heuristic::Auto, weight: 1.0 }
     }
 
     pub(super) fn search(&self, method: Method) -> Search {
         Search::new(method, self.trip.from, self.trip.to)
-            .with_via(self.via.cells())
+            .with_via(self.trip.via())
             .with_heuristic(self.heuristic)
             .with_weight(self.weight)
+    }
+
+    /// A search that has chosen its engine and the order of its keys, and has expanded nothing yet.
+    pub(super) fn begin(&self, method: Method, finder: &Pathfinder) -> Search {
+        let mut search = self.search(method);
+        search.advance(finder, 0);
+        search
     }
 
     pub(super) fn next_heuristic(&mut self) {
@@ -77,15 +83,11 @@ pub(super) struct Scores(Vec<Option<Score>>);
 impl Scores {
     pub(super) fn of(query: &Query, mut finder: Pathfinder) -> Self {
         // On a large level, a method is prepared only when it is chosen.
-        let is_small = finder.grid().size().area() <= SMALL_LEVEL;
+        if finder.grid().size().area() <= SMALL_LEVEL {
+            finder.prepare();
+        }
         let score = |&method: &Method| {
-            match method {
-                Method::JumpPoints if is_small => finder.prepare(),
-                Method::Hierarchy if is_small => _ = finder.prepare_some(usize::MAX),
-                _ => {}
-            }
-            let mut search = query.search(method);
-            search.advance(&finder, 0);
+            let mut search = query.begin(method, &finder);
             while search.method() == method && search.advance(&finder, usize::MAX).is_none() {}
             let cost = search.path().filter(|_| search.method() == method)?.cost();
             Some(Score { expanded: search.expanded(), cost })
@@ -93,8 +95,8 @@ impl Scores {
         Self(Method::ALL.iter().map(score).collect())
     }
 
-    pub(super) fn score(&self, index: usize) -> Option<Score> {
-        self.0[index]
+    pub(super) fn score(&self, method: Method) -> Option<Score> {
+        self.0[Method::ALL.iter().position(|&it| it == method)?]
     }
 
     /// The least cost that there is, if this one is more.

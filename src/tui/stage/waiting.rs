@@ -1,0 +1,218 @@
+//! What is too slow for one frame: finding rooms, checking, and plans on a large level or among many
+//! keys. That is done aside, and an action that needs it is put off until it is there.
+
+use std::time::Duration;
+
+use bungalow::analysis;
+use bungalow::grid::Keys;
+use bungalow::level::Mode;
+use bungalow::navigator::Navigator;
+use bungalow::sim::{Agent, Command, Recording, Sim};
+
+use super::derived::{BRIEF_WAIT, Job};
+use super::survey::{Fairness, Survey};
+use super::{Layer, SMALL_LEVEL, Sequel, Stage, Tone};
+use crate::tui::action::{Action, Context};
+
+/// The most cells of a level whose rooms are found within a frame, and of one whose rooms are found
+/// aside just to be shown.
+const ROOMS_AT_ONCE: usize = 128 * 128;
+const ROOMS_UNASKED: usize = 1200 * 1200;
+/// The most keys whose orders are all tried within a frame.
+const KEYS_AT_ONCE: usize = 4;
+
+const fn goes_by_waypoints(mode: Mode) -> bool {
+    matches!(mode, Mode::Table | Mode::Walk)
+}
+
+impl Stage {
+    /// The navigator, if its rooms and waypoints are to be shown, and asking for them would not hold up a frame.
+    pub(crate) fn graph(&self) -> Option<&Navigator> {
+        ((!self.has_places() || self.asks_for_graph()) && self.has_rooms())
+            .then(|| self.navigator())
+    }
+
+    fn asks_for_graph(&self) -> bool {
+        let is_overlaid =
+            [Layer::Table, Layer::Links, Layer::Traffic].iter().any(|&it| self.layers.has(it));
+        is_overlaid || self.needs.graph || self.agent().mode() == Mode::Walk
+    }
+
+    fn is_large(&self) -> bool {
+        self.level().size().area() > ROOMS_AT_ONCE
+    }
+
+    fn has_rooms(&self) -> bool {
+        let has_links = || self.game().is_none() || self.insights.rooms.get().is_some();
+        !self.is_large() || self.navigator().has_rooms_ready() && has_links()
+    }
+
+    fn run_needs_rooms(&self) -> bool {
+        self.sim.agents().iter().any(|agent| goes_by_waypoints(agent.mode()) && !agent.is_still())
+    }
+
+    fn action_needs_rooms(&self, action: Action) -> bool {
+        let names_a_room = matches!(action, Action::Room(_) | Action::Rooms | Action::SendCrowd);
+        action == Action::NameRoom || names_a_room && !self.has_places()
+    }
+
+    /// Whether the run stands still until something has been worked out.
+    pub(super) fn is_held_up(&self) -> bool {
+        self.planning.is_some()
+            || self.is_rereading()
+            || !self.has_rooms() && self.run_needs_rooms()
+    }
+
+    /// Whether something that the user has asked for is still to come.
+    pub(crate) fn is_waiting(&self) -> bool {
+        self.planning.is_some() || !self.awaited.is_empty()
+    }
+
+    /// What an action would have to wait for, in words.
+    fn lacks(&self, action: Action, context: Context) -> Option<&'static str> {
+        use Action::{Cycle, GoTo, Mode, Room, Send};
+        let is_order =
+            context.is_home() && matches!(action, Room(_) | GoTo(_) | Send(_) | Mode(_) | Cycle);
+        Some(match action {
+            _ if is_order && self.planning.is_some() => "Planning…",
+            _ if self.action_needs_rooms(action) && !self.has_rooms() => "Finding the rooms…",
+            Action::Findings if self.insights.findings.get().is_none() => "Checking…",
+            Action::ExpectRoute if self.insights.expected_route.get().is_none() => "Searching…",
+            Action::Ghost if self.is_winnable() && self.fairness.current().is_none() => {
+                "Working out the ghost's run…"
+            }
+            _ => return None,
+        })
+    }
+
+    /// Keeps an action for later if it would have to wait, and returns whether it has.
+    pub(crate) fn puts_off(&mut self, action: Action, context: Context) -> bool {
+        let Some(why) = self.lacks(action, context) else { return false };
+        self.say(why);
+        if self.awaited.back() != Some(&action) || action == Action::Cycle {
+            self.awaited.push_back(action);
+        }
+        true
+    }
+
+    /// The first action that was put off, once it can be done.
+    pub(crate) fn take_ready_action(&mut self, context: Context) -> Option<Action> {
+        let is_ready = self.lacks(*self.awaited.front()?, context).is_none();
+        is_ready.then(|| self.awaited.pop_front())?
+    }
+
+    /// Asks for the rooms, the findings and the survey, as far as this frame has a use for them.
+    pub(crate) fn want_what_is_lacking(&mut self) {
+        let (area, navigator) = (self.level().size().area(), self.sim.navigator());
+        let wants_rooms = self.asks_for_graph()
+            || self.run_needs_rooms()
+            || self.awaited.iter().any(|&action| self.action_needs_rooms(action))
+            || !self.has_places() && area <= ROOMS_UNASKED;
+        if wants_rooms && !self.has_rooms() {
+            // A route across a game looks at most of its links, which are traced when first asked for.
+            self.insights.rooms.want(navigator, self.game().is_some(), |shared, is_game| {
+                if is_game { shared.links_or_skeleton().len() } else { shared.waypoints().len() }
+            });
+        }
+        let is_asked = self.layers.has(Layer::Findings) || self.awaited.contains(&Action::Findings);
+        if area <= SMALL_LEVEL || self.has_places() || is_asked {
+            self.insights.findings.want(navigator, (), |it, ()| analysis::check(it));
+        }
+        if self.fairness.current().is_none() && self.past.is_none() {
+            self.want_survey(area <= SMALL_LEVEL);
+        }
+    }
+
+    /// Has the level surveyed, and once that is done says what has changed.
+    fn want_survey(&mut self, is_small: bool) {
+        let is_asked = self.awaited.contains(&Action::Ghost) || self.layers.has(Layer::Exposure);
+        if !(is_small || is_asked && self.is_winnable()) {
+            self.fairness = Fairness::default();
+            return;
+        }
+        let (seed, has_rooms) = (self.seed, is_small && self.game().is_none());
+        self.insights.survey.want_within(Duration::ZERO, self.sim.navigator(), seed, || {
+            let navigator = self.sim.navigator().clone();
+            move || Survey::new(&navigator, seed, has_rooms)
+        });
+        let Some(new) = self.insights.survey.take() else { return };
+        if let Some(old) = self.fairness.latest.take() {
+            self.add_remark(&new.changes_since(&old));
+            let is_spoilt = old.unseen() == Some(true) && new.unseen() != Some(true);
+            if let Some(message) = self.message.as_mut().filter(|_| is_spoilt) {
+                message.tone = Tone::Bad;
+            }
+        }
+        (self.fairness.latest, self.fairness.is_current) = (Some(new), true);
+    }
+
+    /// Whether a plan in some mode could outlast a frame. Plain A* can't, as a run spreads it over ticks.
+    fn may_plan_long(&self, mode: Mode) -> bool {
+        let keys = self.settings().legend.key_names(Keys::ALL).count();
+        keys > KEYS_AT_ONCE || self.is_large() && (keys > 0 || mode != Mode::AStar)
+    }
+
+    /// Gives the chosen agent a command that it plans for, and then says what came of that.
+    pub(crate) fn order(&mut self, command: Command, report: fn(&mut Self)) {
+        let mode =
+            if let Command::SetMode { mode, .. } = command { mode } else { self.agent().mode() };
+        if !self.may_plan_long(mode) {
+            if self.command(command) {
+                report(self);
+            }
+            return;
+        }
+        self.say("Planning…");
+        self.plan_aside(
+            |recording, sim| recording.command(sim, command),
+            move |stage, outcome| match outcome {
+                Ok(()) => report(stage),
+                Err(error) => stage.refuse(&error),
+            },
+        );
+    }
+
+    /// Runs the first tick aside if that, in which everyone plans, could be long. Returns whether it does.
+    pub(super) fn sets_off_aside(&mut self) -> bool {
+        let is_slow = |agent: &Agent| !agent.is_still() && self.may_plan_long(agent.mode());
+        let is_aside = self.sim.ticks() == 0 && self.sim.agents().iter().any(is_slow);
+        if is_aside {
+            self.plan_aside(Recording::tick, |stage, events| {
+                stage.timeline.note_tick(&events, &stage.sim);
+                stage.after_tick(&events);
+            });
+        }
+        is_aside
+    }
+
+    /// Has a copy of the run changed on another thread. That then takes the run's place.
+    fn plan_aside<T: Send + 'static>(
+        &mut self,
+        change: impl FnOnce(&mut Recording, &mut Sim) -> T + Send + 'static,
+        then: impl FnOnce(&mut Self, T) + Send + 'static,
+    ) {
+        self.finish_planning();
+        let mut fork = self.timeline.fork(&self.sim);
+        self.planning = Some(Job::start(move || -> Sequel {
+            let outcome = fork.change(change);
+            Box::new(move |stage| {
+                stage.timeline.adopt(&mut stage.sim, fork);
+                then(stage, outcome);
+            })
+        }));
+        self.poll_planning(BRIEF_WAIT);
+    }
+
+    /// Takes in the plan that is being made, if it is ready within a time.
+    pub(crate) fn poll_planning(&mut self, timeout: Duration) {
+        if let Some(sequel) = self.planning.as_ref().and_then(|job| job.poll(timeout)) {
+            self.planning = None;
+            sequel(self);
+        }
+    }
+
+    /// Whatever else changes the run must do this first, or the plan would undo it.
+    pub(super) fn finish_planning(&mut self) {
+        self.poll_planning(Duration::MAX);
+    }
+}

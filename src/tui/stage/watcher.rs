@@ -1,0 +1,68 @@
+//! Noticing that files have changed.
+
+use std::collections::BTreeMap;
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::time::{Duration, SystemTime};
+
+/// Follows files by their paths, so that an editor's renaming a new one over one of them is seen.
+#[derive(Debug, Default)]
+pub(super) struct Watcher {
+    seen: BTreeMap<PathBuf, Option<Stamp>>,
+    is_settling: bool,
+    since_look: Duration,
+}
+
+impl Watcher {
+    /// The least time from one look to the next, and the time for each file, so that a thousand are
+    /// looked at twice a second.
+    const INTERVAL: Duration = Duration::from_millis(80);
+    const FOR_EACH_FILE: Duration = Duration::from_micros(500);
+
+    /// A file that it followed already keeps what was seen of it, so that no change is missed.
+    pub(super) fn follow(&mut self, paths: impl IntoIterator<Item = PathBuf>) {
+        let stamped = paths.into_iter().map(|path| {
+            let stamp = self.seen.get(&path).copied().unwrap_or_else(|| Stamp::of(&path));
+            (path, stamp)
+        });
+        self.seen = stamped.collect();
+    }
+
+    /// Whether the files have changed and then stayed the same for a moment, as a half-written one doesn't.
+    pub(super) fn has_news(&mut self, elapsed: Duration) -> bool {
+        self.since_look += elapsed;
+        if self.since_look < Self::INTERVAL.max(Self::FOR_EACH_FILE * self.seen.len() as u32) {
+            return false;
+        }
+        let was_settling = std::mem::take(&mut self.is_settling);
+        self.since_look = Duration::ZERO;
+        for (path, seen) in &mut self.seen {
+            let stamp = Stamp::of(path);
+            self.is_settling |= std::mem::replace(seen, stamp) != stamp;
+        }
+        was_settling && !self.is_settling
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+struct Stamp {
+    length: u64,
+    modified: Option<SystemTime>,
+    /// Tells apart files that were given the same time.
+    #[cfg(unix)]
+    identity: (u64, i64, i64),
+}
+
+impl Stamp {
+    fn of(path: &Path) -> Option<Self> {
+        #[cfg(unix)]
+        use std::os::unix::fs::MetadataExt;
+        let file = fs::metadata(path).ok().filter(|it| it.is_file() || it.is_dir())?;
+        Some(Self {
+            length: file.len(),
+            modified: file.modified().ok(),
+            #[cfg(unix)]
+            identity: (file.ino(), file.ctime(), file.ctime_nsec()),
+        })
+    }
+}
