@@ -22,7 +22,7 @@ impl Context {
         matches!(self, Self::Watching | Self::Playing)
     }
 
-    /// Its view's name in the title, the list of actions and the manual.
+    /// The view's name in the title, the list of actions and the manual.
     pub(super) const fn name(self) -> &'static str {
         match self {
             Self::Watching => "watching",

@@ -335,7 +335,7 @@ impl App {
         Next::Stay
     }
 
-    /// After the user's own editor has run.
+    /// Takes in the file after the user's own editor has run.
     pub(super) fn after_external_editor(&mut self, outcome: Result<(), String>) {
         self.stage.reload();
         if let Err(why) = outcome {

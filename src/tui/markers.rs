@@ -19,7 +19,7 @@ const MOST_LETTERS: usize = 52;
 #[derive(Clone, Copy)]
 pub(super) struct Marker {
     pub(super) letter: char,
-    /// Its own, unless its state calls for another. In a crowd, that of its goal.
+    /// The agent's own colour, unless its state calls for another. In a crowd, that of its goal.
     pub(super) colour: Color,
     /// For a state that must show without colour.
     pub(super) sign: &'static str,
@@ -41,7 +41,7 @@ pub(super) fn sees_quarry(agent: &Agent) -> bool {
     matches!(agent.state(), State::Chasing | State::Watching)
 }
 
-/// Those that see an agent, and hunt it.
+/// The hunters that see a quarry.
 pub(super) fn spotters(stage: &Stage, quarry: usize) -> impl Iterator<Item = &Agent> {
     let hunts = move |agent: &Agent| agent.sighting().is_some_and(|it| it.0 == quarry);
     stage.sim.agents().iter().filter(move |agent| sees_quarry(agent) && hunts(agent))

@@ -82,7 +82,7 @@ fn with_rescue(
     signal.map_or(Ok(()), |signal| process::exit(128 + signal))
 }
 
-/// Returns the signal that ended it, if one did.
+/// Draws and takes input until the end, and returns the signal that ended it, if one did.
 fn event_loop(app: &mut App, screen: &mut Screen) -> io::Result<Option<i32>> {
     let (mut then, mut is_stale) = (Instant::now(), true);
     let mut decoder = Decoder::default();

@@ -33,7 +33,7 @@ pub(super) enum SuspendScope {
     /// This process, which has been sent the signal.
     #[cfg(unix)]
     Process,
-    /// Its whole group, as the terminal does for `Ctrl-Z` when it is not in raw mode. The shell
+    /// The whole process group, as the terminal does for `Ctrl-Z` when it is not in raw mode. The shell
     /// takes over only once a wrapper such as `cargo run` has stopped too.
     Job,
 }

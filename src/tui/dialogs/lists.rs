@@ -46,7 +46,7 @@ pub(crate) const fn about_mode(mode: Mode) -> &'static str {
         Mode::Table => "looks its route up in the waypoint table",
         Mode::AStar => "searches the grid for the cheapest path",
         Mode::Walk => "draws a link at each waypoint, by weight",
-        Mode::Patrol => "keeps to a beat of its own",
+        Mode::Patrol => "goes round stops of its own",
         Mode::Linear => "goes straight at its goal",
         Mode::Potential => "steers at its goal, and veers round things",
         Mode::Crowd => "plans with others, sharing no cell",

@@ -184,11 +184,11 @@ fn copy(stage: &Stage, agent: usize, cell: Cell) -> (AgentSpec, String) {
         _ => None,
     };
     let remark = match spec.patrol.iter().map(shift).collect::<Option<Vec<_>>>() {
-        None => ", on the same beat.",
+        None => ", on the same patrol.",
         Some(beat) if beat.is_empty() => ".",
         Some(beat) => {
             spec.patrol = beat;
-            ", on a beat of the same shape."
+            ", on a patrol of the same shape."
         }
     };
     (spec, remark.to_owned())

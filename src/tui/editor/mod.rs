@@ -40,7 +40,7 @@ use super::view::{Next, View};
 /// What has been taken hold of, until it is let go.
 enum Held {
     Stroke(Stroke),
-    /// With the cell that it was taken from.
+    /// A waypoint, with the cell that it was taken from.
     Waypoint(String, Cell),
     Link(String),
     Agent(agents::DraggedAgent),

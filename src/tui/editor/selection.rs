@@ -27,7 +27,7 @@ impl Selection {
         self.0.filter(|area| stage.level().size().contains(area.last))
     }
 
-    /// Returns whether there was any.
+    /// Selects nothing, and returns whether anything was selected.
     pub(super) const fn clear(&mut self) -> bool {
         self.0.take().is_some()
     }

@@ -45,7 +45,7 @@ impl Stroke {
         }
     }
 
-    /// Its cells for a frame. A rectangle can have millions, so only those in view are gone through.
+    /// The stroke's cells for a frame. A rectangle can have millions, so only those in view are gone through.
     pub(super) fn shown(&self, canvas: &Canvas) -> Vec<Cell> {
         let area = Area::between(self.start, self.end);
         match self.tool {
@@ -140,7 +140,7 @@ enum NoGrid {
 
 #[derive(Default)]
 struct Pasted {
-    /// Those that fall on the level, in the level's own glyphs.
+    /// The cells that fall on the level, in the level's own glyphs.
     cells: Vec<(Cell, char)>,
     is_clipped: bool,
     /// What a map file would take for waypoints, rooms' names or the start. They stand on floor.

@@ -36,7 +36,7 @@ pub(super) fn edit_adopting(
     }
 }
 
-/// Those of A, B, C… and then w1, w2… that are not in use.
+/// The names for a waypoint that are not in use: A, B, C… and then w1, w2…
 pub(super) fn spare_names(stage: &Stage) -> impl Iterator<Item = String> {
     let letters = ('A'..='Z')
         .filter(|&letter| stage.settings().legend.get(letter).is_none())

@@ -1,7 +1,7 @@
 //! The overlay of what the checker has found.
 
 use bungalow::analysis::{Finding, Severity};
-use bungalow::level::Spot;
+use bungalow::level::{Spot, counted};
 use ratatui::style::{Color, Stylize};
 
 use crate::tui::action::Action;
@@ -34,7 +34,7 @@ pub(super) fn paint_findings(stage: &Stage, canvas: &mut Canvas) {
 
 /// The first findings in words, as far as a third of the sidebar holds them.
 pub(super) fn findings_panel(stage: &Stage, panel: &mut Panel) {
-    const ROWS_EACH: usize = 4;
+    const ROWS_EACH: usize = 5;
     let theme = panel.theme;
     let Some(findings) = stage.insights.findings.get() else {
         return panel.paragraph("Checking…", theme.dim);
@@ -42,12 +42,11 @@ pub(super) fn findings_panel(stage: &Stage, panel: &mut Panel) {
     if findings.is_empty() {
         return panel.paragraph("Nothing is wrong.", theme.green);
     }
-    panel.heading("Findings");
+    panel.action(Action::Findings, &counted(findings.len(), "finding"));
     for finding in findings.iter().take((panel.height() / 3 / ROWS_EACH).max(1)) {
         let text = format!("{}: {}", place_of(stage, finding), finding.message);
         for line in wrapped_within(&text, panel.width(), ROWS_EACH) {
             panel.button(line.fg(colour_of(finding, &theme)), Action::Findings);
         }
     }
-    panel.action(Action::Findings, &format!("list all {}", findings.len()));
 }

@@ -21,9 +21,9 @@ pub(crate) struct Canvas<'a> {
     bounds: Area,
     pub(crate) camera: Camera,
     pub(crate) theme: Theme,
-    /// For each character of the buffer.
+    /// What is on each character of the buffer.
     drawn: Vec<Drawn>,
-    /// Those that wait for all else to be drawn.
+    /// The labels that wait for all else to be drawn.
     labels: Vec<Label>,
 }
 

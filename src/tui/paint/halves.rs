@@ -5,7 +5,7 @@ use ratatui::style::Color;
 
 use super::mix;
 
-/// Its foreground is the upper pixel, and its background the lower.
+/// The glyph whose foreground is the upper pixel, and its background the lower.
 pub(super) const SPLIT: &str = "▀";
 
 /// The colours of the two halves. Behind a glyph they are one.

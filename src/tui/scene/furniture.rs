@@ -167,7 +167,7 @@ impl<'a> Piece<'a> {
         if is_lip { mix(colour, theme.wood, 0.4) } else { colour }
     }
 
-    /// Nothing where the floor shows.
+    /// The colour of a pixel of furniture, or none where the floor shows.
     fn furniture(&self, insets: Insets, grain: f64) -> Option<Color> {
         let (Insets([left, top, right, bottom]), side) = (insets, self.side);
         let is_wide = self.size.0 >= self.size.1;

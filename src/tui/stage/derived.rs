@@ -9,6 +9,7 @@ use bungalow::navigator::Navigator;
 /// How long a frame waits for a new job, so that a quick one never flickers.
 pub(crate) const BRIEF_WAIT: Duration = Duration::from_millis(15);
 
+/// Work that is being done on a thread of its own.
 pub(super) struct Job<T>(Receiver<T>);
 
 impl<T: Send + 'static> Job<T> {
@@ -18,7 +19,7 @@ impl<T: Send + 'static> Job<T> {
         Self(receiver)
     }
 
-    /// Its result, if that comes within a time.
+    /// The job's result, if that comes within a time.
     pub(super) fn poll(&self, timeout: Duration) -> Option<T> {
         let result = self.0.recv_timeout(timeout);
         assert!(!matches!(result, Err(RecvTimeoutError::Disconnected)), "a job has panicked");

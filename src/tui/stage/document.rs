@@ -20,7 +20,7 @@ const BACKUP_DELAY: Duration = Duration::from_secs(1);
 #[expect(clippy::struct_excessive_bools, reason = "they are independent")]
 pub(crate) struct Document {
     pub(crate) origin: Origin,
-    /// With the answers about unknown glyphs.
+    /// How it is read, with the answers about unknown glyphs.
     pub(super) flags: ReadFlags,
     /// The text that edits are made in. Saving keeps it, so undoing everything gives it back.
     pub(super) source: Source,

@@ -21,7 +21,7 @@ pub(crate) enum SaveError {
     NoFile,
     #[error("the recovered edits may be of another of its grids")]
     OtherGrid,
-    /// With what it holds now.
+    /// It has changed, and holds this now.
     #[error("the file has changed on disk")]
     Changed(Vec<u8>),
     #[error("it can't be read, to see whether it has changed: {0}")]
@@ -257,7 +257,7 @@ impl Stage {
         Ok(())
     }
 
-    /// The user has chosen not to save.
+    /// Forgets that there are edits, as the user has chosen not to save.
     pub(crate) fn give_up_edits(&mut self) {
         self.document.backup.discard();
         self.document.is_edited = false;
@@ -268,7 +268,7 @@ impl Stage {
         self.document.backup.is_due(elapsed) && !self.back_up_or_warn()
     }
 
-    /// Returns whether the edits are safe.
+    /// Backs the edits up, and returns whether they are safe.
     pub(crate) fn back_up_or_warn(&mut self) -> bool {
         let Err(error) = self.back_up() else { return true };
         self.warn(format!("The recovery file can't be written: {error}."));

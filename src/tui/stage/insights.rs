@@ -62,7 +62,7 @@ pub(crate) struct Insights {
     pub(crate) expectations: Derived<(), Vec<Option<Unmet>>>,
     /// What can be expected of an agent's route to a goal.
     pub(crate) expected_route: Derived<(usize, Option<Place>), Result<Expectation, String>>,
-    /// For a seed.
+    /// The playtest and the rooms in reach, for a seed.
     pub(super) survey: Derived<u64, Survey>,
     /// The run as it was at a moment, and whether that has another navigator.
     pub(super) rewound: Derived<u64, Result<(Sim, bool), LevelError>>,

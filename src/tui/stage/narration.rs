@@ -92,7 +92,7 @@ impl Stage {
         let (tone, text) = match &event.kind {
             EventKind::Arrived if is_chosen => return self.report_arrival(),
             EventKind::Stuck(reason) if self.sim.agents()[event.agent].reason().is_none() => {
-                (Tone::Bad, format!("{who} leaves out a place of its beat: {}.", self.why(reason)))
+                (Tone::Bad, format!("{who} leaves out a stop of its patrol: {}.", self.why(reason)))
             }
             EventKind::Stuck(reason) if is_chosen => {
                 (Tone::Bad, format!("Stopped: {}.", self.why(reason)))

@@ -21,7 +21,7 @@ pub(crate) struct Play {
 /// What the player sees and has seen.
 #[derive(Debug, Default)]
 pub(crate) struct Fog {
-    /// With the cell that it is from, and the level's revision.
+    /// What is in sight, with the cell that it is seen from and the level's revision.
     view: Option<(FieldOfView, Cell, u64)>,
     explored: HashSet<Cell>,
 }

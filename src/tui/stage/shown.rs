@@ -6,7 +6,7 @@ use bungalow::level::{Edge, Game, Landing, Level, Warp, printable};
 /// The map on show. It is worked out afresh for each frame.
 #[derive(Debug, Default)]
 pub(crate) struct Shown {
-    /// Its index among the game's maps.
+    /// The map's index among the game's maps.
     pub(super) map: usize,
     pub(crate) exits: Vec<Exit>,
     /// The places that are named in it.
@@ -18,7 +18,7 @@ pub(crate) struct Shown {
 /// A place that the game's maker has named.
 #[derive(Debug)]
 pub(crate) struct NamedPlace {
-    /// Without its map's.
+    /// Its name, without that of its map.
     pub(crate) name: String,
     pub(crate) cell: Cell,
 }

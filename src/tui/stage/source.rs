@@ -20,7 +20,7 @@ impl Stage {
         is_lasting && self.document.source.settings_path().is_some()
     }
 
-    /// Its settings and where they would best be saved, if they can hold all that has been edited.
+    /// The level's settings and where they would best be saved, if they can hold all that has been edited.
     pub(super) fn settings_file(&self) -> Option<(Vec<u8>, PathBuf)> {
         self.has_source().then(|| settings_of(&self.document.source, self.authored()))?
     }

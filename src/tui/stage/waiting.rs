@@ -70,9 +70,9 @@ impl Stage {
 
     /// What an action would have to wait for, in words.
     fn lacks(&self, action: Action, context: Context) -> Option<&'static str> {
-        use Action::{Cycle, GoTo, Mode, Room, Send};
-        let is_order =
-            context.is_home() && matches!(action, Room(_) | GoTo(_) | Send(_) | Mode(_) | Cycle);
+        use Action::{Choose, Cycle, GoTo, Mode, Room, Send};
+        let is_order = context.is_home()
+            && matches!(action, Room(_) | GoTo(_) | Send(_) | Mode(_) | Cycle | Choose(_));
         Some(match action {
             _ if is_order && self.planning.is_some() => "Planning…",
             _ if self.action_needs_rooms(action) && !self.has_rooms() => "Finding the rooms…",
@@ -89,7 +89,8 @@ impl Stage {
     pub(crate) fn puts_off(&mut self, action: Action, context: Context) -> bool {
         let Some(why) = self.lacks(action, context) else { return false };
         self.say(why);
-        if self.awaited.back() != Some(&action) || action == Action::Cycle {
+        // Each order counts, but a question that is asked twice is answered once.
+        if self.planning.is_some() || !self.awaited.contains(&action) {
             self.awaited.push_back(action);
         }
         true

@@ -19,7 +19,7 @@ const YARD: &str = "\
 fn three_guards_who_see_take_no_dialog() {
     let mut user = User::with_file(YARD);
     user.keys("Space e G").clicks((1, 1)).keys("t").clicks((1, 1)).clicks((6, 1));
-    user.keys("D").clicks((10, 3)).sees("same shape").clicks((17, 4)).sees("same beat");
+    user.keys("D").clicks((10, 3)).sees("same shape").clicks((17, 4)).sees("same patrol");
     assert_eq!(user.app.dialog_title(), None);
     let agents = &user.stage().level().settings().agents[1..];
     let beats: Vec<Vec<_>> =

@@ -27,7 +27,7 @@ const THROW: f64 = 45.0;
 const THROW_ASKEW: f64 = 25.0;
 /// How many hunters the sidebar lists.
 const MOST_HUNTERS: usize = 50;
-const NO_BEAT: &str = "It has no patrol yet. In the editor, t lays one out.";
+const NO_PATROL: &str = "It has no patrol yet. In the editor, t lays one out.";
 
 pub(crate) struct Watch;
 
@@ -144,9 +144,12 @@ impl View for Watch {
                     .map(|it| format!("○ {}, on the way to ", stage.words_for(it)));
                 return format!("Get to {}◎ {}.", first.unwrap_or_default(), stage.words_for(goal));
             }
+            (Mode::Player, None, _) if stage.board().cells().is_hex() => {
+                "Move with y u b n and the arrows, or click where to go."
+            }
             (Mode::Player, None, _) => "Move with the arrows, or click where to go.",
             (Mode::Crowd, ..) => "A adds a hundred agents, and G sends them all to a room.",
-            (Mode::Patrol, ..) if agent.spec().patrol.is_empty() => NO_BEAT,
+            (Mode::Patrol, ..) if agent.spec().patrol.is_empty() => NO_PATROL,
             _ if !stage.bounds().contains(stage.agent_cell()) => {
                 "Click a cell to send the agent here. Esc goes back to the agent."
             }
@@ -194,7 +197,7 @@ fn set_mode(stage: &mut Stage, mode: Mode) {
         if stage.agent().reason().is_some() {
             stage.report_orders();
         } else if mode == Mode::Patrol && stage.agent().spec().patrol.is_empty() {
-            stage.warn(NO_BEAT);
+            stage.warn(NO_PATROL);
         }
     });
 }

@@ -19,7 +19,7 @@ fn brief(count: usize) -> String {
     }
 }
 
-/// A path that is not the cheapest is red, and has a `!`.
+/// Each method's nodes and cost. A path that is not the cheapest is red, and has a `!`.
 pub(super) fn methods(scores: Option<&Scores>, chosen: usize, panel: &mut Panel) {
     let (theme, room) = (panel.theme, panel.width().saturating_sub(12));
     let heading = if scores.is_some() { "nodes  cost " } else { "Searching…" };
