@@ -24,8 +24,8 @@ use crate::tui::view::{Next, View};
 
 /// The most nodes for one frame, so that no search freezes the screen.
 const SLICE: usize = 60_000;
-/// The most work on the hierarchy for one frame.
-const PREPARING: usize = 500_000;
+/// The most work on an engine for one frame.
+const PREPARING: usize = 100_000;
 /// At the usual speed, how long it takes to show every node, and the fewest nodes in a second.
 const SECONDS_FOR_ALL: f64 = 12.0;
 const LEAST_RATE: f64 = 30.0;
