@@ -107,10 +107,10 @@ fn print(
         }
         writeln!(out)?;
     }
-    sentences(playtest).iter().try_for_each(|line| writeln!(out, "{}", printable(line)))
+    sentences(navigator, playtest).iter().try_for_each(|line| writeln!(out, "{}", printable(line)))
 }
 
-fn sentences(playtest: &Playtest) -> Vec<String> {
+fn sentences(navigator: &Navigator, playtest: &Playtest) -> Vec<String> {
     /// How many chokepoints are listed.
     const LISTED: usize = 12;
     let mut lines = vec![format!("Verdict: {}.", playtest.summary)];
@@ -122,7 +122,8 @@ fn sentences(playtest: &Playtest) -> Vec<String> {
             "The direct run takes {:.1} s. Run blind, it goes unseen {share}% of the time.",
             seconds(ticks)
         ));
-        let mut cells: Vec<_> = chokepoints.iter().take(LISTED).map(ToString::to_string).collect();
+        let spot = |&cell| navigator.level().spot(cell).to_string();
+        let mut cells: Vec<_> = chokepoints.iter().take(LISTED).map(spot).collect();
         cells.extend(
             (chokepoints.len() > LISTED)
                 .then(|| format!("and {} more", chokepoints.len() - LISTED)),

@@ -362,7 +362,7 @@ fn a_hunter_notices_a_quarry_that_crosses_the_far_end_of_its_sight_within_a_tick
     let mut rows = vec![".".repeat(21); 61];
     rows[0].replace_range(10..11, "O");
     rows[60] = format!("@{}G", ".".repeat(19));
-    let agents = "[[agents]]\nname = 'you'\nat = '@'\ngoal = 'G'\nmode = 'astar'\nspeed = 200\n\
+    let agents = "[[agents]]\nname = 'you'\ngoal = 'G'\nmode = 'astar'\nspeed = 200\n\
         [[agents]]\nname = 'owl'\nat = 'O'\nhunts = 'you'\nchase = false\n\
         sight = 53\ncone = 1\nfacing = 90";
     let events = run(&mut sim(&hexagons(&rows.join(" / "), agents)), 10);

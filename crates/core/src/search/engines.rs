@@ -218,7 +218,9 @@ impl Engines {
         let is_due =
             balance >= -self.account.price(grid) / 2 && (balance < 0 || self.is_new(jumps));
         if is_due && self.budget > 0 {
-            self.make(grid, jumps, &mut (2 * work).min(self.slice));
+            // With a balance to spend, choosing has had its share of the slice.
+            let left = self.slice.saturating_sub(if balance < 0 { 0 } else { SLICE });
+            self.make(grid, jumps, &mut (2 * work).min(left));
         }
     }
 

@@ -3,6 +3,7 @@
 use serde::Serialize;
 
 use crate::grid::{Cell, Point};
+use crate::level::Map;
 use crate::sim::{Recording, Sim};
 
 /// Whether the player can get to its goal with no guard seeing or catching it, and how hard that is.
@@ -61,6 +62,10 @@ pub struct Playtest {
     pub chokepoints: Vec<Cell>,
     /// Row by row, the share of the time searched for which some guard sees each cell.
     pub exposure: Vec<Vec<f32>>,
+    /// In a game of several maps, those maps. All cells here are the level's, in which each map
+    /// begins at its `origin`.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub maps: Vec<Map>,
     /// The player's number among the agents. It is not in the JSON.
     #[serde(skip)]
     pub player: usize,

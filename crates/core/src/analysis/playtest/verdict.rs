@@ -99,7 +99,7 @@ impl Playtest {
 
     /// A report that has only the exposure, as for a goal that can't be reached.
     fn of_exposure(tester: &Tester<'_>, watch: &Watch<'_>, end: Moment) -> Self {
-        let size = tester.navigator.grid().size();
+        let (size, game) = (tester.navigator.grid().size(), tester.navigator.level().whole_game());
         let share = |x, y| (watch.exposure(Cell::new(x, y)) as f64 / f64::from(end)) as f32;
         let row = |y| (0..size.width()).map(|x| share(x, y)).collect();
         Self {
@@ -120,6 +120,7 @@ impl Playtest {
             blocked: None,
             chokepoints: Vec::new(),
             exposure: (0..size.height()).map(row).collect(),
+            maps: game.map(|game| game.maps.clone()).unwrap_or_default(),
             player: tester.number,
             run: None,
             safest: None,
