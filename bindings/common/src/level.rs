@@ -5,13 +5,14 @@ use std::io;
 use std::path::Path;
 
 use bungalow_core::analysis::{self, Playtest};
-use bungalow_core::grid::{Cell, Diagonals, Kind, Tile};
+use bungalow_core::grid::{Cell, Cells, Diagonals, Kind, Pay, Tile};
 use bungalow_core::level::{Mode, Place};
 use bungalow_core::navigator::{Navigator, Reason, RouteOptions};
 use bungalow_formats::{self as formats, Files, ReadOptions};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
+use serde_path_to_error::Segment;
 
 use crate::Sim;
 use crate::error::{Error, Result, check_mover};
@@ -21,7 +22,10 @@ use crate::error::{Error, Result, check_mover};
 #[serde(default, deny_unknown_fields)]
 struct Reading {
     legend: BTreeMap<String, Value>,
+    cells: Option<Cells>,
     diagonals: Option<Diagonals>,
+    diagonal_cost: Option<f64>,
+    pay: Option<Pay>,
     walls: Vec<String>,
     level: Option<String>,
     cell_size: Option<f64>,
@@ -32,12 +36,17 @@ impl Reading {
         let mut options = ReadOptions::default();
         for (glyph, meaning) in self.legend {
             let tile = match meaning.as_f64() {
-                Some(cost) => Tile::of_cost(cost).map_err(Error::invalid)?,
-                None => Tile::new(Kind::deserialize(meaning).map_err(Error::invalid)?),
+                Some(cost) => Tile::of_cost(cost).map_err(Error::invalid),
+                None => Kind::deserialize(meaning).map(Tile::new).map_err(Error::invalid),
             };
+            let tile =
+                tile.map_err(|error| Error::Invalid(format!("legend `{glyph}`: {error}")))?;
             options = options.legend(glyph, tile);
         }
+        let options = self.cells.into_iter().fold(options, ReadOptions::cells);
         let options = self.diagonals.into_iter().fold(options, ReadOptions::diagonals);
+        let options = self.diagonal_cost.into_iter().fold(options, ReadOptions::diagonal_cost);
+        let options = self.pay.into_iter().fold(options, ReadOptions::pay);
         let options = self.walls.into_iter().fold(options, ReadOptions::walls);
         let options = self.cell_size.into_iter().fold(options, ReadOptions::cell_size);
         Ok(self.level.into_iter().fold(options, ReadOptions::level))
@@ -152,9 +161,17 @@ impl Level {
     }
 }
 
-/// It goes by way of a `Value`, so that an error names no column of a text that the user never saw.
+/// An error names its option. It goes by way of a `Value`, so as to name no column of a text that the
+/// user never saw.
 pub(crate) fn from_json<T: DeserializeOwned>(text: &str) -> Result<T> {
-    serde_json::from_str(text).and_then(serde_json::from_value).map_err(Error::invalid)
+    let value: Value = serde_json::from_str(text).map_err(Error::invalid)?;
+    serde_path_to_error::deserialize(value).map_err(|error| {
+        let mut path = error.path().iter().rev();
+        match path.find(|segment| matches!(segment, Segment::Map { .. })) {
+            Some(option) => Error::Invalid(format!("{option}: {}", error.inner())),
+            None => Error::invalid(error.inner()),
+        }
+    })
 }
 
 pub(crate) fn to_json(answer: &impl Serialize) -> Result<String> {

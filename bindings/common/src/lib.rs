@@ -3,11 +3,13 @@
 mod crowd;
 mod error;
 mod finder;
+#[cfg(feature = "levels")]
 mod level;
+#[cfg(feature = "levels")]
 mod sim;
 
 pub use crowd::Crowd;
 pub use error::{Error, Result};
 pub use finder::{Field, Finder, Options, PathOptions, PortalSpec, Way};
-pub use level::Level;
-pub use sim::Sim;
+#[cfg(feature = "levels")]
+pub use {level::Level, sim::Sim};

@@ -51,13 +51,12 @@ impl Sim {
     }
 
     fn agent(&self, name: &str) -> Result<usize> {
-        let sim = &self.0;
-        let listed = || sim.navigator().agent_named(name).map_err(Error::invalid);
-        match sim.agent_named(name) {
-            Some(agent) => Ok(agent),
-            // Only `@`, which is `you`, is listed under a name that no agent has.
-            None => listed().map(|_| sim.lead()),
+        if let Some(agent) = self.0.agent_named(name) {
+            return Ok(agent);
         }
+        // The level knows one name more, `@`, and has the words for a wrong one.
+        self.0.navigator().agent_named(name).map_err(Error::invalid)?;
+        Ok(self.0.lead())
     }
 
     fn lock(&mut self, door: Given, locked: bool) -> Result<()> {

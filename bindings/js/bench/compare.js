@@ -1,4 +1,4 @@
-// Times bungalow beside PathFinding.js, easystarjs and rot-js, and checks that every path is a cheapest one.
+// Times bungalow beside PathFinding.js, easystarjs, rot-js and l1-path-finder, and checks that every path is a cheapest one.
 // `node compare.js [MAP ...]` takes Moving AI maps of 512x512 in place of the generated one.
 
 import assert from "node:assert";
@@ -6,6 +6,8 @@ import { readFileSync } from "node:fs";
 import { basename } from "node:path";
 import { Pathfinder } from "bungalow";
 import EasyStar from "easystarjs";
+import createPlanner from "l1-path-finder";
+import ndarray from "ndarray";
 import PF from "pathfinding";
 import * as ROT from "rot-js";
 import { chance, distances, pathCost } from "../tests/oracle.js";
@@ -15,7 +17,8 @@ import { chance, distances, pathCost } from "../tests/oracle.js";
 /** @typedef {{ ask(...trip: Trip): unknown, free?(): void, prepare?(): void }} Finder */
 /** @typedef {{ name: string, rules: Rules, make(): Finder, cells?(path: never): number[][] }} Entrant */
 
-const ROUNDS = 5;
+/** The first round only warms up. */
+const ROUNDS = 6;
 
 /**
  * Square rooms, with a gap somewhere in each wall.
@@ -48,20 +51,23 @@ function withTerrain(floor) {
 }
 
 /**
- * Trips that take so many straight steps.
- * @type {(rows: number[][], count: number, least: number, most: number) => Trip[]}
+ * For each round, so many trips that take so many straight steps. They share some starts, to spare the oracle.
+ * @type {(floor: number[][], count: number, starts: number, least: number, most: number) => Trip[][]}
  */
-function trips(rows, count, least, most) {
-  const [below, finder] = [chance(3), Pathfinder.fromCosts(rows, { diagonals: "none" })];
-  /** @type {Trip[]} */
-  const found = [];
-  while (found.length < count) {
+function rounds(floor, count, starts, least, most) {
+  const [below, finder] = [chance(3), Pathfinder.fromCosts(floor, { diagonals: "none" })];
+  /** @type {Trip[][]} */
+  const byStart = [];
+  const each = Math.ceil(count / starts);
+  while (byStart.length < starts) {
     const [x, y] = [below(finder.width), below(finder.height)];
     const far = finder.reach(x, y, most).filter((cell) => cell[2] >= least);
-    const goal = far[below(far.length)];
-    if (goal) found.push([x, y, goal[0], goal[1]]);
+    if (far.length < ROUNDS * each) continue;
+    const goals = Array.from({ length: ROUNDS * each }, () => far.splice(below(far.length), 1)[0]);
+    byStart.push(goals.map((goal) => [x, y, goal[0], goal[1]]));
   }
-  return found;
+  const trip = (/** @type {number} */ round, /** @type {number} */ at) => byStart[at % starts][round * each + Math.floor(at / starts)];
+  return Array.from({ length: ROUNDS }, (_, round) => Array.from({ length: count }, (_, at) => trip(round, at)));
 }
 
 /**
@@ -73,8 +79,7 @@ function entrants(rows, is8Way) {
   const rules = { diagonals: is8Way ? "any" : "none", pay: "entering" };
   const matrix = rows.map((row) => row.map((cost) => Number(!cost)));
   const isEven = rows.flat().every((cost) => cost <= 1);
-  /** @type {Entrant[]} */
-  const all = [
+  return [
     {
       name: "bungalow",
       rules,
@@ -126,8 +131,37 @@ function entrants(rows, is8Way) {
         },
       }),
     },
+    {
+      name: "l1-path-finder",
+      rules,
+      make() {
+        const planner = createPlanner(ndarray(matrix.flat(), [rows.length, rows[0].length]).transpose(1, 0));
+        return {
+          ask(a, b, c, d) {
+            /** @type {number[]} */
+            const corners = [];
+            planner.search(a, b, c, d, corners);
+            return corners;
+          },
+        };
+      },
+      cells: between,
+    },
   ];
-  return isEven ? all : all.slice(0, 2);
+}
+
+/**
+ * l1-path-finder gives only the corners of a path, and writing out its cells is not timed.
+ * @type {(corners: number[]) => number[][]}
+ */
+function between(corners) {
+  let [x, y] = corners;
+  const cells = [[x, y]];
+  for (let at = 2; at < corners.length; at += 2) {
+    while (x !== corners[at]) cells.push([(x += Math.sign(corners[at] - x)), y]);
+    while (y !== corners[at + 1]) cells.push([x, (y += Math.sign(corners[at + 1] - y))]);
+  }
+  return cells;
 }
 
 /** @type {() => number} */
@@ -139,55 +173,82 @@ function cpuTime() {
 /** @type {(numbers: number[]) => number} */
 const median = (numbers) => numbers.toSorted((a, b) => a - b)[numbers.length >> 1];
 
-/** @type {(work: string, rows: number[][], todo: Trip[], is8Way: boolean, keep: boolean) => void} */
-function compare(work, rows, todo, is8Way, keep) {
-  const runs = entrants(rows, is8Way).map((entrant) => {
-    const kept = entrant.make();
-    kept.prepare?.();
-    /** @type {(trip: Trip) => unknown} */
-    const ask = (trip) => {
-      const finder = keep ? kept : entrant.make();
-      const path = finder.ask(trip[0], trip[1], trip[2], trip[3]);
-      if (!keep) finder.free?.();
-      return path;
-    };
-    const dearer = todo.filter((trip) => {
-      const found = /** @type {never} */ (ask(trip));
-      const [path, [x, y, goalX, goalY]] = [entrant.cells?.(found) ?? found, trip];
-      assert.deepEqual([path[0], path.at(-1)].flat(), trip);
-      return pathCost(rows, entrant.rules, path) > distances(rows, entrant.rules, [x, y])[goalY][goalX] + 1e-6;
-    }).length;
-    return { name: entrant.name, ask, dearer, times: /** @type {number[]} */ ([]) };
-  });
-  for (let round = 0; round < ROUNDS; round++) {
-    for (const { ask, times } of runs) {
-      const began = cpuTime();
-      let laps = 0;
-      for (; cpuTime() - began < 150_000; laps++) todo.forEach(ask);
-      times.push((cpuTime() - began) / laps / todo.length);
-    }
+/**
+ * How many of the trips an entrant does not answer with a cheapest path.
+ * @type {(entrant: Entrant, finder: Finder, rows: number[][], trips: Trip[]) => number}
+ */
+function faults({ rules, cells }, finder, rows, trips) {
+  let [count, start, best] = [0, "", /** @type {number[][]} */ ([])];
+  for (const trip of trips.toSorted((a, b) => a[0] - b[0] || a[1] - b[1])) {
+    const [x, y, goalX, goalY] = trip;
+    if (start !== `${x},${y}`) [start, best] = [`${x},${y}`, distances(rows, rules, [x, y])];
+    const found = /** @type {never} */ (finder.ask(...trip));
+    const path = cells?.(found) ?? found;
+    const isWhole = [path[0], path.at(-1)].join() === trip.join();
+    count += Number(!isWhole || pathCost(rows, rules, path) > best[goalY][goalX] + 1e-6);
   }
-  const [ours, ...peers] = runs;
-  assert.equal(ours.dearer, 0);
-  const ratios = peers.map(({ name, times, dearer }) => {
-    const ratio = median(times.map((time, round) => time / ours.times[round]));
-    return `${name} ${ratio.toFixed(1)}${dearer ? ` (${dearer} of ${todo.length} dearer)` : ""}`;
-  });
-  console.log(`${work}, ${is8Way ? 8 : 4}-way: ${median(ours.times).toFixed(1)} µs; ${ratios.join(", ")}`);
+  return count;
 }
 
-/** @type {(work: string, rows: number[][], todo: Trip[], keep: boolean) => void} */
-const bothWays = (work, rows, todo, keep) => [false, true].forEach((is8Way) => compare(work, rows, todo, is8Way, keep));
+/**
+ * A finder that is made anew for each query.
+ * @type {(entrant: Entrant) => Finder}
+ */
+const oneOff = (entrant) => ({
+  ask(a, b, c, d) {
+    const finder = entrant.make();
+    const path = finder.ask(a, b, c, d);
+    finder.free?.();
+    return path;
+  },
+});
+
+/** @typedef {{ rows: number[][], todo: Trip[][], peers: string[], keep: boolean }} Work */
+
+/** @type {(name: string, work: Work, is8Way: boolean) => void} */
+function compare(name, { rows, todo: [warming, ...todo], peers, keep }, is8Way) {
+  const chosen = entrants(rows, is8Way).filter((it) => ["bungalow", ...peers].includes(it.name));
+  const runs = chosen.map((entrant) => {
+    const finder = keep ? entrant.make() : oneOff(entrant);
+    finder.prepare?.();
+    const began = cpuTime();
+    for (let at = 0; cpuTime() - began < 200_000; at++) finder.ask(...warming[at % warming.length]);
+    return { entrant, finder, times: /** @type {number[]} */ ([]) };
+  });
+  for (const trips of todo) {
+    for (const { finder, times } of runs) {
+      const began = cpuTime();
+      for (const trip of trips) finder.ask(trip[0], trip[1], trip[2], trip[3]);
+      times.push((cpuTime() - began) / trips.length);
+    }
+  }
+  // The paths are asked for again, since keeping them would have timed the garbage collector.
+  const [ours, ...theirs] = runs.map((run) => ({ ...run, wrong: faults(run.entrant, run.finder, rows, todo.flat()) }));
+  runs.forEach((run) => run.finder.free?.());
+  assert.equal(ours.wrong, 0);
+  const ratios = theirs.map(({ entrant, times, wrong }) => {
+    const ratio = median(times.map((time, round) => time / ours.times[round]));
+    return `${entrant.name} ${ratio.toFixed(2)}${wrong ? ` (${wrong} of ${todo.flat().length} not cheapest)` : ""}`;
+  });
+  console.log(`${name}, ${is8Way ? 8 : 4}-way: ${median(ours.times).toFixed(1)} µs; ${ratios.join(", ")}`);
+}
+
+/** @type {(name: string, work: Work) => void} */
+const bothWays = (name, work) => [false, true].forEach((is8Way) => compare(name, work, is8Way));
 
 console.log("Our CPU time for a trip, and each peer's in times that.");
+const peers = ["easystarjs", "PathFinding.js", "rot-js"];
 const small = rooms(80, 50, 10);
-bothWays("80x50, one-off", small, trips(small, 100, 5, 25), false);
-bothWays("80x50, short trips", small, trips(small, 100, 5, 25), true);
+const short = rounds(small, 600, 100, 5, 25);
+bothWays("80x50, one-off", { rows: small, todo: short, peers, keep: false });
+bothWays("80x50, kept, short trips", { rows: small, todo: short, peers, keep: true });
 for (const file of process.argv.length > 2 ? process.argv.slice(2) : [""]) {
   const lines = file && readFileSync(file, "utf8").trim().split(/\r?\n/).slice(4);
-  const floor = lines ? lines.map((line) => [...line].map((it) => Number(".G".includes(it)))) : rooms(512, 512, 16);
-  const [name, long] = [`512x512 ${basename(file, ".map") || "rooms"}`, trips(floor, 5, 300, 900)];
-  bothWays(`${name}, one-off`, floor, long, false);
-  bothWays(`${name}, one-off short trip`, floor, trips(floor, 3, 5, 25), false);
-  bothWays(`${name} with terrain, long trips`, withTerrain(floor), long, true);
+  const rows = lines ? lines.map((line) => [...line].map((it) => Number(".G".includes(it)))) : rooms(512, 512, 16);
+  const name = basename(file, ".map") || "rooms";
+  bothWays(`${name}, one-off, long trips`, { rows, todo: rounds(rows, 2, 2, 300, 900), peers, keep: false });
+  bothWays(`${name}, one-off, short trips`, { rows, todo: rounds(rows, 2, 2, 5, 25), peers, keep: false });
+  const dear = { rows: withTerrain(rows), todo: rounds(rows, 20, 4, 300, 900), peers: ["easystarjs"], keep: true };
+  bothWays(`${name} with terrain, kept`, dear);
+  compare(`${name}, kept`, { rows, todo: rounds(rows, 1000, 20, 300, 900), peers: ["l1-path-finder"], keep: true }, false);
 }

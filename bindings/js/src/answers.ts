@@ -35,6 +35,11 @@ export interface Playtest extends More {
   verdict: "unseen" | "watched" | "unreachable" | "unknown";
   summary: string;
   details: string;
+  /** The most ticks, up to 250, by which some run can be early or late all the way and go unseen. */
+  margin: number | null;
+  /** How long the fastest run with that margin takes. */
+  safest_ticks: number | null;
+  /** How long the fastest unseen run takes. */
   ticks: number | null;
   direct_ticks: number | null;
   blind_share: number;

@@ -7,7 +7,7 @@ import { Handle, count, flatCells, only, whole, type Cell } from "./checks.js";
 import { ofFlatCosts } from "./costs.js";
 import { inMemory, onDisk, type FileContents } from "./files.js";
 import { Module } from "./module.js";
-import type { Diagonals } from "./options.js";
+import type { Options } from "./options.js";
 import type { Pathfinder } from "./pathfinder.js";
 import { unpack } from "./unpack.js";
 
@@ -20,12 +20,14 @@ const module = new Module(wasm, memory);
 export type Place = string | Readonly<Cell>;
 
 /** The commands' flags for reading a map. */
-export interface ReadOptions {
+export interface ReadOptions extends Pick<Options, "cells" | "diagonals" | "diagonalCost" | "pay"> {
   /** A glyph's kind of tile, or its cost. */
   legend?: Record<string, "floor" | "door" | "window" | "furniture" | "wall" | "void" | number>;
-  diagonals?: Diagonals;
+  /** In a level editor's file: the layers, classes or properties that mark walls. */
   walls?: readonly string[];
+  /** Opens just one of a game's maps. */
   level?: string;
+  /** For Godot and GameMaker: how many pixels wide a cell is. */
   cellSize?: number;
 }
 
@@ -54,9 +56,9 @@ function json(value: unknown): string {
 }
 
 function reading(options: ReadOptions): string {
-  only(options, ["legend", "diagonals", "walls", "level", "cellSize"]);
-  const { cellSize, ...same } = options;
-  return json({ ...same, cell_size: cellSize });
+  only(options, ["legend", "cells", "diagonals", "diagonalCost", "pay", "walls", "level", "cellSize"]);
+  const { cellSize, diagonalCost, ...same } = options;
+  return json({ ...same, cell_size: cellSize, diagonal_cost: diagonalCost });
 }
 
 function text(given: string, name: string): string {
@@ -107,8 +109,9 @@ export class Level extends Handle<wasm.Level> {
     return this.#ask("check");
   }
 
-  /** Whether the player can get to its goal unseen, within `ticks` if that is given. */
+  /** Whether the player can get to its goal unseen, within `ticks` if that is given, and with what margin. */
   playtest(options: { seed?: number; ticks?: number } = {}): Playtest {
+    only(options, ["seed", "ticks"]);
     return this.#ask({ playtest: { ...options, seed: options.seed ?? 0 } });
   }
 

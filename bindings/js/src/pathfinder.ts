@@ -14,7 +14,7 @@ const { memory } = await load({ module_or_path: unpack(packed) });
 const module = new Module(wasm, memory);
 
 /** In the order that the module numbers them. */
-const OUTCOMES: Outcome[] = ["found", "partial", "unreachable", "start-blocked", "goal-blocked"];
+const OUTCOMES: Outcome[] = ["found", "partial", "start-blocked", "goal-blocked", "unreachable"];
 const PATH_OPTIONS = ["partial", "smooth", "leavingBlocked"];
 
 function flags(options: PathOptions | undefined): number {

@@ -1,11 +1,13 @@
-// Levels, runs, crowds and the manual's examples. They are run in a folder that has `maps` and the manual.
+// Levels, runs, crowds and the manual's examples.
 
 import { execFileSync } from "node:child_process";
 import { readFileSync, readdirSync } from "node:fs";
+import { join } from "node:path";
 import { Pathfinder } from "bungalow";
 import { Crowd, Level, Sim } from "bungalow/levels";
 import { expect, test } from "vitest";
 
+const MAPS = join(import.meta.dirname, "../../../maps");
 const HOUSE = `\
 A.+.B
 ..#..
@@ -13,7 +15,8 @@ A.+.B
 `;
 
 test("the manual's examples run in Node", { timeout: 120_000 }, () => {
-  const examples = [...readFileSync("README.md", "utf8").matchAll(/```js\n(.*?)```/gs)];
+  const manual = readFileSync(new URL("../README.md", import.meta.url), "utf8");
+  const examples = [...manual.replaceAll('"maps/', `"${MAPS}/`).matchAll(/```js\n(.*?)```/gs)];
   expect(examples).toHaveLength(2);
   for (const [, input] of examples) execFileSync(process.execPath, ["--input-type=module"], { input });
 });
@@ -29,12 +32,29 @@ test("a route takes the command's options", () => {
   expect(Level.parse("A~B", { legend: { "~": 5 } }).route("A", "B").cost).toBe(6);
 });
 
+test("the rules of the board count", () => {
+  const field = "A..\n...\n..B";
+  expect(Level.parse(field, { diagonalCost: 1.5 }).route("A", "B").cost).toBe(3);
+  expect(Level.parse(field, { cells: "hex-odd-rows" }).route("A", "B").cost).toBe(3);
+  expect(Level.parse("A~", { legend: { "~": 5 }, pay: "entering" }).route("A", [1, 0]).cost).toBe(5);
+});
+
+test("a playtest has its margin", () => {
+  const player = "\n\n[[agents]]\nname = 'you'\nmode = 'player'\ngoal = 'G'";
+  const free = Level.parse(`@...G${player}`).playtest();
+  expect(free).toMatchObject({ verdict: "unseen", margin: 250, safest_ticks: free.direct_ticks });
+  expect(Level.parse(`@.#.G${player}`).playtest()).toMatchObject({ verdict: "unreachable", margin: null });
+});
+
 test("a game opens from the disk and from memory alike", () => {
-  const names = readdirSync("maps/village");
-  const files = Object.fromEntries(names.map((name) => [`game/${name}`, readFileSync(`maps/village/${name}`, "utf8")]));
-  for (const game of [Level.open("maps/village"), Level.open("./game", { files })]) {
+  const names = readdirSync(`${MAPS}/village`);
+  const files = Object.fromEntries(names.map((name) => [`game/${name}`, readFileSync(`${MAPS}/village/${name}`, "utf8")]));
+  for (const game of [Level.open(`${MAPS}/village`), Level.open("./game", { files })]) {
     expect(game.route("green:8,7", "cave:Treasure").maps?.map((map) => map.name)).toEqual(["green", "shop", "cave"]);
     expect(game.check()).toEqual([]);
+    const sim = new Sim(game);
+    sim.send("you", "house:Bed");
+    expect(sim.run(1000).agents[0]).toMatchObject({ name: "you", map: "house", state: "arrived" });
   }
   delete files["game/bungalow.toml"];
   expect(Level.open("game", { files }).show().maps).toHaveLength(5);
@@ -75,6 +95,7 @@ test("wrong input throws with its cause", () => {
   const sim = new Sim(level);
   expect(() => Level.open("nowhere.map")).toThrow(/nowhere.map: there is no such file/);
   expect(() => Level.parse("A.B\n\n[map]\nversoin = 1")).toThrow("versoin");
+  expect(() => Level.parse(HOUSE, { walls: "Hedge" as never })).toThrow(/walls: .*sequence/);
   expect(() => level.route("A", "Attic")).toThrow("Attic");
   expect(() => level.route("A", [0.5, 0])).toThrow("whole numbers");
   expect(() => level.route("A", "B", { turnCost: NaN })).toThrow("NaN");

@@ -7,7 +7,7 @@ import sys
 import time
 import warnings
 from collections.abc import Callable
-from functools import partial
+from functools import cache, partial
 from pathlib import Path
 from statistics import median
 from typing import Any
@@ -21,10 +21,11 @@ from bungalow import Pathfinder
 
 Array = NDArray[Any]
 Cell = tuple[int, int]
+Trip = tuple[Cell, Cell]
 Ask = Callable[[Cell, Cell], Any]
 
-ROUNDS = 7
-TRIPS = 60
+# The first round only warms up.
+ROUNDS = 6
 
 
 def rooms(rows: int, columns: int, side: int) -> Array:
@@ -43,34 +44,36 @@ def with_terrain(floor: Array) -> Array:
     random, cost = np.random.default_rng(2), floor.copy()
     i, j = np.ogrid[: len(cost), : len(cost.T)]
     for a, b in random.integers(cost.shape, size=(cost.size // 300, 2)):
-        cost[(i - a) ** 2 + (j - b) ** 2 <= random.integers(3, 12) ** 2] = random.choice(
-            [1, 2, 3, 5]
-        )
+        disc = (i - a) ** 2 + (j - b) ** 2 <= random.integers(3, 12) ** 2
+        cost[disc] = random.choice([1, 2, 3, 5])
     return np.asarray(cost * floor)
 
 
-def trips(cost: Array, least: int, most: int) -> list[tuple[Cell, Cell]]:
-    """Trips that take so many straight steps."""
-    random, floor, finder = (
-        np.random.default_rng(3),
-        np.argwhere(cost),
-        Pathfinder(cost > 0, diagonals="none"),
-    )
-    found: list[tuple[Cell, Cell]] = []
-    while len(found) < TRIPS:
-        start = random.choice(floor)
+def rounds(floor: Array, count: int, least: int, most: int) -> list[list[Trip]]:
+    """For each round, so many trips of so many straight steps. All rounds have the same starts."""
+    random, cells = np.random.default_rng(3), np.argwhere(floor)
+    finder = Pathfinder(floor, diagonals="none")
+    trips: list[list[Trip]] = [[] for _ in range(ROUNDS)]
+    while len(trips[0]) < count:
+        start = random.choice(cells)
         reach = finder.reach(start, most)
-        if len(far := reach.cells[reach.costs >= least]):
-            found.append((tuple(start.tolist()), tuple(random.choice(far).tolist())))
-    return found
+        if len(far := reach.cells[reach.costs >= least]) >= ROUNDS:
+            for own, goal in zip(trips, random.choice(far, ROUNDS, replace=False), strict=True):
+                own.append((tuple(start.tolist()), tuple(goal.tolist())))
+    return trips
 
 
-def entrants(cost: Array, diagonal: float) -> dict[str, Callable[[], Ask]]:
+def entrants(cost: Array, diagonal: float, keep: bool) -> dict[str, Callable[[], Ask]]:
     """How each makes a finder. pyastar2d gets the array that it needs for nothing."""
-    rules: dict[str, Any] = (
-        {"diagonals": "any", "diagonal_cost": diagonal} if diagonal else {"diagonals": "none"}
-    )
-    weights = np.where(cost, cost, np.inf).astype(np.float32)
+    rules: dict[str, Any] = {"diagonals": "any", "diagonal_cost": diagonal}
+    rules = rules if diagonal else {"diagonals": "none"}
+    weights = np.where(cost, cost, np.inf).astype(np.float32, order="C")
+
+    def by_bungalow() -> Ask:
+        finder = Pathfinder(cost, pay="entering", **rules)
+        if keep:
+            finder.prepare()
+        return finder.path
 
     def by_astar() -> Ask:
         get_path = tcod.path.AStar(cost, diagonal).get_path
@@ -79,26 +82,22 @@ def entrants(cost: Array, diagonal: float) -> dict[str, Callable[[], Ask]]:
     def by_graph() -> Ask:
         graph = tcod.path.SimpleGraph(cost=cost, cardinal=2, diagonal=int(2 * diagonal))
 
-        def ask(a: Cell, b: Cell) -> Array:
+        def ask(a: Cell, b: Cell) -> object:
             finder = tcod.path.Pathfinder(graph)
             finder.add_root(a)
-            return np.asarray(finder.path_to(b))
+            return finder.path_to(b)
 
         return ask
 
-    makers: dict[str, Callable[[], Ask]] = {
-        "bungalow": lambda: Pathfinder(cost, pay="entering", **rules).path,
-        "tcod AStar": by_astar,
-        "tcod Pathfinder": by_graph,
-    }
-    if diagonal <= 1:
-        makers["pyastar2d"] = lambda: partial(
-            pyastar2d.astar_path, weights, allow_diagonal=bool(diagonal)
-        )
-    return makers
+    def by_pyastar() -> Ask:
+        return partial(pyastar2d.astar_path, weights, allow_diagonal=bool(diagonal))
+
+    makers = {"bungalow": by_bungalow, "tcod AStar": by_astar, "tcod Pathfinder": by_graph}
+    # pyastar2d counts a diagonal step as 1.
+    return {**makers, "pyastar2d": by_pyastar} if diagonal <= 1 else {**makers}
 
 
-def price(cost: Array, diagonal: float, trip: tuple[Cell, Cell], path: Array) -> float:
+def price(cost: Array, diagonal: float, trip: Trip, path: Array) -> float:
     """What a path costs, which must be a legal one."""
     moves, entered = np.abs(np.diff(path, axis=0)), cost[tuple(path[1:].T)]
     assert (tuple(path[0]), tuple(path[-1])) == trip
@@ -108,40 +107,32 @@ def price(cost: Array, diagonal: float, trip: tuple[Cell, Cell], path: Array) ->
     return float((entered * np.where(moves.all(axis=1), diagonal, 1)).sum())
 
 
-def cheapest(cost: Array, diagonal: float, trip: tuple[Cell, Cell]) -> float:
-    """By tcod's search with no heuristic."""
-    distance = tcod.path.maxarray(cost.shape)
-    distance[trip[0]] = 0
-    tcod.path.dijkstra2d(distance, cost, 2, int(2 * diagonal), out=distance)
-    return float(distance[trip[1]] / 2)
+def compare(work: str, cost: Array, todo: list[list[Trip]], diagonal: float, keep: bool) -> None:
+    @cache
+    def cheapest_from(start: Cell) -> Array:
+        """By tcod's search with no heuristic."""
+        distance = tcod.path.maxarray(cost.shape)
+        distance[start] = 0
+        tcod.path.dijkstra2d(distance, cost, 2, int(2 * diagonal), out=distance)
+        return np.asarray(distance / 2)
 
-
-def compare(
-    work: str, cost: Array, todo: list[tuple[Cell, Cell]], diagonal: float, keep: bool
-) -> None:
-    least = [cheapest(cost, diagonal, trip) for trip in todo]
-    makers = entrants(cost, diagonal)
+    makers = entrants(cost, diagonal, keep)
     kept = {name: make() for name, make in makers.items()}
-    kept["bungalow"].__self__.prepare()  # type: ignore[attr-defined]
     times: dict[str, list[float]] = {name: [] for name in makers}
-    dearer = {}
-    for _ in range(ROUNDS):
+    dearer = dict.fromkeys(makers, 0)
+    for trips in todo:
         for name, make in makers.items():
-            ask, began, laps = kept[name], time.thread_time(), 0
-            while (spent := time.thread_time() - began) < 0.05:
-                paths = [ask(a, b) for a, b in todo] if keep else [make()(a, b) for a, b in todo]
-                laps += 1
-            times[name].append(spent / laps / len(todo))
-            paid = [
-                price(cost, diagonal, trip, np.array(it))
-                for trip, it in zip(todo, paths, strict=True)
-            ]
-            dearer[name] = np.count_nonzero(np.not_equal(paid, least))
+            ask, began = kept[name], time.thread_time()
+            paths = [ask(a, b) for a, b in trips] if keep else [make()(a, b) for a, b in trips]
+            times[name].append((time.thread_time() - began) / len(trips))
+            for trip, path in zip(trips, paths, strict=True):
+                least = cheapest_from(trip[0])[trip[1]]
+                dearer[name] += price(cost, diagonal, trip, np.array(path)) != least
     assert dearer["bungalow"] == 0
-    ours = times.pop("bungalow")
+    ours = times.pop("bungalow")[1:]
     ratios = [
-        f"{name} {median(np.divide(theirs, ours)):.1f}"
-        + f" ({dearer[name]} dearer)" * bool(dearer[name])
+        f"{name} {median(np.divide(theirs[1:], ours)):.1f}"
+        + (f" ({dearer[name]} of {sum(map(len, todo))} dearer)" if dearer[name] else "")
         for name, theirs in times.items()
     ]
     way = f"diagonals at {diagonal}" if diagonal else "4-way"
@@ -156,19 +147,18 @@ def main() -> None:
     for path in map(Path, sys.argv[1:]):
         rows = path.read_text().splitlines()[4:]
         large[path.stem] = np.array([[it in ".G" for it in row] for row in rows], np.int8)
-    short = trips(small, 5, 25)
+    short = rounds(small, 300, 5, 25)
     works = [
         ("80x50, one-off", small, short, False),
         ("80x50 in Fortran order, one-off", np.asfortranarray(small), short, False),
-        ("80x50, short trips", small, short, True),
+        ("80x50, kept, short trips", small, short, True),
     ]
     for name, floor in large.items():
-        long = trips(floor, 300, 900)[:20]
-        works.append((f"512x512 {name}, one-off", floor, long, False))
-        works.append(
-            (f"512x512 {name}, one-off short trip", floor, trips(floor, 5, 25)[:20], False)
-        )
-        works.append((f"512x512 {name} with terrain, long trips", with_terrain(floor), long, True))
+        works += [
+            (f"{name}, one-off, long trips", floor, rounds(floor, 8, 300, 900), False),
+            (f"{name}, one-off, short trips", floor, rounds(floor, 8, 5, 25), False),
+            (f"{name} with terrain, kept", with_terrain(floor), rounds(floor, 20, 300, 900), True),
+        ]
     for work, cost, todo, keep in works:
         for diagonal in (0, 1, 1.5):
             compare(work, cost, todo, diagonal, keep)

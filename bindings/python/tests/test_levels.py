@@ -1,4 +1,4 @@
-"""Levels, runs and the manual's examples. Run them in a folder with `maps` and the manual."""
+"""Levels, runs and the manual's examples."""
 
 import math
 import pickle
@@ -10,6 +10,7 @@ import pytest
 
 import bungalow
 
+BINDING = Path(__file__).parents[1]
 HOUSE = """\
 A.+.B
 ..#..
@@ -27,8 +28,14 @@ TILED = """\
 """
 
 
+@pytest.fixture(autouse=True)
+def beside_the_maps(monkeypatch: pytest.MonkeyPatch) -> None:
+    monkeypatch.chdir(BINDING.parents[1])
+
+
 def test_the_manuals_examples_run() -> None:
-    examples = re.findall(r"```python\n(.*?)```", Path("README.md").read_text("utf-8"), re.DOTALL)
+    manual = (BINDING / "README.md").read_text("utf-8")
+    examples = re.findall(r"```python\n(.*?)```", manual, re.DOTALL)
     assert len(examples) == 2
     for example in examples:
         exec(example, {})
@@ -46,6 +53,21 @@ def test_a_route_takes_the_commands_options() -> None:
     assert bungalow.parse("A~B", legend={"~": 5}).route("A", "B").cost == 6
 
 
+def test_the_rules_of_the_board_count() -> None:
+    field = "A..\n...\n..B"
+    assert bungalow.parse(field, diagonal_cost=1.5).route("A", "B").cost == 3
+    assert bungalow.parse(field, cells="hex-odd-rows").route("A", "B").cost == 3
+    assert bungalow.parse("A~", legend={"~": 5}, pay="entering").route("A", (1, 0)).cost == 5
+
+
+def test_a_playtest_has_its_margin() -> None:
+    player = "\n\n[[agents]]\nname = 'you'\nmode = 'player'\ngoal = 'G'"
+    free = bungalow.parse("@...G" + player).playtest()
+    assert (free.verdict, free.margin, free.safest_ticks) == ("unseen", 250, free.direct_ticks)
+    shut = bungalow.parse("@.#.G" + player).playtest()
+    assert (shut.verdict, shut.margin) == ("unreachable", None)
+
+
 def test_a_tiled_map_opens_by_its_walls(tmp_path: Path) -> None:
     (tmp_path / "level.tmx").write_text(TILED)
     level = bungalow.open(tmp_path / "level.tmx", walls=["Hedge"])
@@ -61,6 +83,11 @@ def test_a_game_goes_by_its_maps() -> None:
     assert route.portals[0].from_ == route.path[route.portals[0].index]
     with pytest.raises(ValueError, match="8,7"):
         game.route((8, 7), "cave:Treasure")
+    assert game.check() == []
+    sim = bungalow.Sim(game)
+    sim.send("you", "house:Bed")
+    you = sim.run(1000).agents[0]
+    assert (you.name, you.map, you.state) == ("you", "house", "arrived")
 
 
 def test_a_failed_expectation_is_a_finding() -> None:
@@ -90,6 +117,10 @@ def test_wrong_input_raises_with_its_cause() -> None:
         bungalow.open("nowhere.map")
     wrong: list[tuple[Callable[[], object], str]] = [
         (lambda: bungalow.parse("A.B\n\n[map]\nversoin = 1"), "versoin"),
+        (lambda: bungalow.parse(HOUSE, walls="Hedge"), "walls: .*sequence"),
+        (lambda: bungalow.parse(HOUSE, legend={"~": -1}), "legend `~`: .*-1"),
+        (lambda: bungalow.parse(HOUSE, cells="hex-odd-rows", diagonals="any"), "diagonals"),
+        (lambda: level.route("A", "B", size=-1), "size: .*-1"),
         (lambda: level.route("A", "Attic"), "Attic"),
         (lambda: level.route("A", (9, 9)), "outside"),
         (lambda: level.route("A", "B", turn_cost=-1), "turn cost"),

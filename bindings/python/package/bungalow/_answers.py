@@ -48,7 +48,12 @@ class Playtest(Record):
     verdict: Literal["unseen", "watched", "unreachable", "unknown"]
     summary: str
     details: str
+    margin: int | None
+    """The most ticks, up to 250, by which some run can be early or late and go unseen."""
+    safest_ticks: int | None
+    """How long the fastest run with that margin takes."""
     ticks: int | None
+    """How long the fastest unseen run takes."""
     direct_ticks: int | None
     blind_share: float
     chokepoints: list[tuple[int, int]]

@@ -9,7 +9,7 @@ from typing import Literal, TypeAlias, TypedDict, Unpack
 
 from . import _native
 from ._answers import Finding, Frame, Overview, Playtest, Route, read, read_all
-from ._results import Diagonals
+from ._results import Diagonals, Pay, Shape
 
 Place: TypeAlias = str | tuple[int, int]
 Method: TypeAlias = Literal["astar", "table", "walk", "linear", "potential"]
@@ -19,7 +19,10 @@ class Reading(TypedDict, total=False):
     """The commands' flags for reading a map. A legend's value is a kind of tile, or a cost."""
 
     legend: Mapping[str, str | float]
+    cells: Shape
     diagonals: Diagonals
+    diagonal_cost: float
+    pay: Pay
     walls: Sequence[str]
     level: str
     cell_size: float
@@ -55,9 +58,8 @@ class Level:
 
     def __init__(self, how: Literal["open", "parse"], source: str, reading: str) -> None:
         self._arguments = how, source, reading
-        self._level = (_native.Level.open if how == "open" else _native.Level.parse)(
-            source, reading
-        )
+        reader = _native.Level.open if how == "open" else _native.Level.parse
+        self._level = reader(source, reading)
 
     def __reduce__(self) -> tuple[object, ...]:
         return Level, self._arguments
@@ -103,7 +105,7 @@ class Level:
         return read_all(Finding, self._level.ask(_json("check")))
 
     def playtest(self, *, seed: int = 0, ticks: int | None = None) -> Playtest:
-        """Whether the player can get to its goal unseen, within `ticks` if that is given."""
+        """Whether the player can reach its goal unseen, within `ticks` if given, and how easily."""
         return read(Playtest, self._level.ask(_json({"playtest": {"seed": seed, "ticks": ticks}})))
 
 

@@ -1,16 +1,12 @@
 from collections.abc import Iterable, Mapping, Sequence
-from typing import Any, Literal, Self, TypeAlias, final
+from typing import Any, Self, final
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from ._results import Cell, Cells, Diagonals, Field, Path, Reach
+from ._results import Cell, Cells, Diagonals, Field, Path, Pay, Reach, Shape
 
 __all__ = ["Crowd", "Level", "Pathfinder", "Sim"]
-
-_Shape: TypeAlias = Literal[
-    "square", "hex-odd-rows", "hex-even-rows", "hex-odd-columns", "hex-even-columns"
-]
 
 @final
 class Pathfinder:
@@ -18,10 +14,10 @@ class Pathfinder:
         cls,
         cost: ArrayLike,
         *,
-        cells: _Shape | None = None,
+        cells: Shape | None = None,
         diagonals: Diagonals | None = None,
         diagonal_cost: float | None = None,
-        pay: Literal["crossing", "entering"] | None = None,
+        pay: Pay | None = None,
         size: int = 1,
         turn_cost: float = 0.0,
         portals: Iterable[tuple[Cell | float, ...]] | None = None,

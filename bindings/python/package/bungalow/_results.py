@@ -10,6 +10,10 @@ from numpy.typing import NDArray
 
 Cell: TypeAlias = Sequence[SupportsIndex] | NDArray[np.integer[Any]]
 Cells: TypeAlias = NDArray[np.int32]
+Shape: TypeAlias = Literal[
+    "square", "hex-odd-rows", "hex-even-rows", "hex-odd-columns", "hex-even-columns"
+]
+Pay: TypeAlias = Literal["crossing", "entering"]
 Diagonals: TypeAlias = Literal["none", "strict", "loose", "any"]
 Outcome: TypeAlias = Literal["found", "partial", "unreachable", "start-blocked", "goal-blocked"]
 

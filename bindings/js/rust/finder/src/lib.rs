@@ -23,19 +23,19 @@ pub fn thrown(error: Error) -> JsValue {
     RangeError::new(&error.to_string()).into()
 }
 
+// JavaScript writes and reads these in place, since making a typed array takes as long as a short query.
 thread_local! {
-    /// Costs come in by it, and paths go out. JavaScript reads and writes it in place, since making
-    /// a typed array takes as long as a short query.
-    static BUFFER: RefCell<Vec<f64>> = RefCell::default();
+    static COSTS: RefCell<Vec<f64>> = RefCell::default();
+    static REPLY: RefCell<Vec<f64>> = RefCell::default();
 }
 
 /// Makes room for a grid's costs, and tells where.
 #[wasm_bindgen]
 pub fn buffer(width: usize, height: usize) -> Result<*mut f64> {
     let area = size(width, height)?.area();
-    BUFFER.with_borrow_mut(|buffer| {
-        buffer.resize(area.max(buffer.len()), 0.0);
-        Ok(buffer.as_mut_ptr())
+    COSTS.with_borrow_mut(|costs| {
+        costs.resize(area.max(costs.len()), 0.0);
+        Ok(costs.as_mut_ptr())
     })
 }
 
@@ -45,23 +45,20 @@ fn size(width: usize, height: usize) -> Result<Size> {
 
 /// Writes each path as its outcome, its cost, its length and its cells, and tells where.
 fn reply(ways: &[Way]) -> *const f64 {
-    use Outcome::{Found, GoalBlocked, Partial, StartBlocked, Unreachable};
-    BUFFER.with_borrow_mut(|buffer| {
-        let length = ways.iter().map(|way| 3 + 2 * way.cells.len()).sum::<usize>();
-        buffer.resize(length.max(buffer.len()), 0.0);
-        let mut rest = &mut buffer[..];
+    REPLY.with_borrow_mut(|reply| {
+        reply.clear();
         for way in ways {
-            let mut outcomes = (0..).zip([Found, Partial, Unreachable, StartBlocked, GoalBlocked]);
-            let outcome =
-                outcomes.find(|it| it.1 == way.outcome).map_or(f64::NAN, |it| f64::from(it.0));
-            let head = [outcome, way.cost, f64::from(way.cells.len() as u32)];
-            let numbers =
-                head.into_iter().chain(way.cells.iter().flat_map(|it| [it.x, it.y]).map(f64::from));
-            let (own, after) = rest.split_at_mut(3 + 2 * way.cells.len());
-            numbers.enumerate().for_each(|(index, number)| own[index] = number);
-            rest = after;
+            let outcome = match way.outcome {
+                Outcome::Found => 0.0,
+                Outcome::Partial => 1.0,
+                Outcome::StartBlocked => 2.0,
+                Outcome::GoalBlocked => 3.0,
+                _ => 4.0,
+            };
+            reply.extend([outcome, way.cost, f64::from(way.cells.len() as u32)]);
+            reply.extend(way.cells.iter().flat_map(|cell| [cell.x, cell.y].map(f64::from)));
         }
-        buffer.as_ptr()
+        reply.as_ptr()
     })
 }
 
@@ -109,14 +106,14 @@ impl Finder {
             Options { cells, diagonals, diagonal_cost, pay, size: agent_size, turn_cost, portals };
         let size = size(width, height)?;
         let finder =
-            BUFFER.with_borrow(|costs| common::Finder::new(size, &costs[..size.area()], options));
+            COSTS.with_borrow(|costs| common::Finder::new(size, &costs[..size.area()], options));
         finder.map(Self).map_err(thrown)
     }
 
     /// Takes its costs from the buffer.
     pub fn update(&mut self) -> Result<usize> {
         let area = self.0.grid().size().area();
-        BUFFER.with_borrow(|costs| self.0.update(&costs[..area])).map_err(thrown)
+        COSTS.with_borrow(|costs| self.0.update(&costs[..area])).map_err(thrown)
     }
 
     pub fn cost(&self, x: i32, y: i32) -> Result<f64> {
