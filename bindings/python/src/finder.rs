@@ -3,7 +3,7 @@
 use std::sync::{PoisonError, RwLock};
 
 use bungalow_bindings::{Finder, Options, PathOptions, Result, Way};
-use bungalow_core::grid::Size;
+use bungalow_core::grid::{Cell, Size};
 use bungalow_core::search::FieldOptions;
 use numpy::prelude::*;
 use numpy::{PyArray1, PyArray2};
@@ -65,8 +65,15 @@ impl Pathfinder {
     }
 
     fn way(&self, start: &Any<'_>, goal: &Any<'_>, options: PathOptions) -> PyResult<Way> {
-        let (from, goals) = (cell(start)?, cells(goal)?);
-        self.read(start.py(), self.is_large(), |finder| finder.find(from, &goals, options))
+        let from = cell(start)?;
+        let find = |goals: &[Cell]| {
+            self.read(start.py(), self.is_large(), |finder| finder.find(from, goals, options))
+        };
+        // One goal in a tuple is the usual case, and needs no list.
+        match goal.extract() {
+            Ok((y, x)) => find(&[Cell::new(x, y)]),
+            Err(_) => find(&cells(goal)?),
+        }
     }
 }
 
