@@ -58,7 +58,7 @@ function cellAt({ offsetX, offsetY }) {
 /** @type {(x: number, y: number) => number} */
 const endAt = (x, y) => ends.findIndex((end) => end[0] === x && end[1] === y);
 
-canvas.onpointerdown = (event) => {
+canvas.addEventListener("pointerdown", (event) => {
   let last = cellAt(event);
   const [held, paint] = [endAt(...last), !rows[last[1]][last[0]]];
   canvas.setPointerCapture(event.pointerId);
@@ -75,7 +75,7 @@ canvas.onpointerdown = (event) => {
     draw();
   };
   canvas.onpointermove(event);
-};
+});
 canvas.onlostpointercapture = () => (canvas.onpointermove = null);
 document.oninput = draw;
 draw();

@@ -15,7 +15,7 @@ import { chance, distances, pathCost } from "../tests/oracle.js";
 /** @import { Cell, Rules } from "../tests/oracle.js" */
 /** @typedef {[number, number, number, number]} Trip */
 /** @typedef {{ ask(...trip: Trip): unknown, free?(): void, prepare?(): void }} Finder */
-/** @typedef {{ name: string, rules: Rules, make(): Finder, cells?(path: never): number[][] }} Entrant */
+/** @typedef {{ name: string, rules: Rules, make(): Finder, cells?: (path: never) => number[][] }} Entrant */
 
 /** The first round only warms up. */
 const ROUNDS = 6;
@@ -246,9 +246,10 @@ for (const file of process.argv.length > 2 ? process.argv.slice(2) : [""]) {
   const lines = file && readFileSync(file, "utf8").trim().split(/\r?\n/).slice(4);
   const rows = lines ? lines.map((line) => [...line].map((it) => Number(".G".includes(it)))) : rooms(512, 512, 16);
   const name = basename(file, ".map") || "rooms";
-  bothWays(`${name}, one-off, long trips`, { rows, todo: rounds(rows, 2, 2, 300, 900), peers, keep: false });
+  // rot-js takes seconds over a long trip.
+  bothWays(`${name}, one-off, long trips`, { rows, todo: rounds(rows, 2, 2, 300, 900), peers: peers.slice(0, 2), keep: false });
   bothWays(`${name}, one-off, short trips`, { rows, todo: rounds(rows, 2, 2, 5, 25), peers, keep: false });
-  const dear = { rows: withTerrain(rows), todo: rounds(rows, 20, 4, 300, 900), peers: ["easystarjs"], keep: true };
+  const dear = { rows: withTerrain(rows), todo: rounds(rows, 12, 4, 300, 900), peers: ["easystarjs"], keep: true };
   bothWays(`${name} with terrain, kept`, dear);
-  compare(`${name}, kept`, { rows, todo: rounds(rows, 1000, 20, 300, 900), peers: ["l1-path-finder"], keep: true }, false);
+  compare(`${name}, kept`, { rows, todo: rounds(rows, 500, 10, 300, 900), peers: ["l1-path-finder"], keep: true }, false);
 }

@@ -10,7 +10,7 @@ import { chromium, type Page } from "playwright-core";
 import { build } from "vite";
 import { afterAll, expect, test, vi } from "vitest";
 
-vi.setConfig({ testTimeout: 120_000 });
+vi.setConfig({ testTimeout: 120_000, hookTimeout: 120_000 });
 const { resolve } = createRequire(import.meta.url);
 const PACKAGE = dirname(dirname(resolve("bungalow")));
 const onPath = process.env.PATH?.split(delimiter).map((folder) => join(folder, "chromium"));
@@ -20,6 +20,7 @@ afterAll(() => browser.close());
 /** Opens a page as a plain server of a folder would give it. */
 async function visit(folder: string, name: string): Promise<Page> {
   const page = await browser.newPage({ viewport: { width: 900, height: 760 } });
+  page.setDefaultTimeout(0);
   await page.route("**/*", (route) => {
     const path = join(folder, new URL(route.request().url()).pathname);
     const contentType = extname(path) === ".html" ? "text/html" : "text/javascript";

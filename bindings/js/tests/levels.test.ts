@@ -5,8 +5,9 @@ import { readFileSync, readdirSync } from "node:fs";
 import { join } from "node:path";
 import { Pathfinder } from "bungalow";
 import { Crowd, Level, Sim } from "bungalow/levels";
-import { expect, test } from "vitest";
+import { expect, test, vi } from "vitest";
 
+vi.setConfig({ testTimeout: 120_000 });
 const MAPS = join(import.meta.dirname, "../../../maps");
 const HOUSE = `\
 A.+.B
@@ -14,7 +15,7 @@ A.+.B
 ..+.C
 `;
 
-test("the manual's examples run in Node", { timeout: 120_000 }, () => {
+test("the manual's examples run in Node", () => {
   const manual = readFileSync(new URL("../README.md", import.meta.url), "utf8");
   const examples = [...manual.replaceAll('"maps/', `"${MAPS}/`).matchAll(/```js\n(.*?)```/gs)];
   expect(examples).toHaveLength(2);

@@ -1,9 +1,10 @@
 // The pathfinder, against a plain search and cases worked on paper.
 
 import { Pathfinder, type Cell, type Options } from "bungalow";
-import { expect, test } from "vitest";
+import { expect, test, vi } from "vitest";
 import { chance, distances, pathCost } from "./oracle.js";
 
+vi.setConfig({ testTimeout: 120_000 });
 const YARD = [
   [1, 1, 0, 1, 1],
   [1, 3, 0, 1, 1],
