@@ -123,6 +123,7 @@ export class Level extends Handle<wasm.Level> {
 /** A run of a level's agents, at 50 ticks to the second. The same seed gives the same run. */
 export class Sim extends Handle<wasm.Sim> {
   constructor(level: Level, seed = 0) {
+    if (!(level instanceof Level)) throw new TypeError(`a run takes a Level, and not ${String(level)}`);
     super(nativeOf(level).sim(count(seed, "seed")));
   }
 

@@ -104,6 +104,7 @@ test("wrong input throws with its cause", () => {
   expect(() => sim.send("nobody", "A")).toThrow("nobody");
   expect(() => sim.takePortal("you")).toThrow("player");
   expect(() => sim.run(-1)).toThrow(RangeError);
+  expect(() => new Sim("maps/village" as never)).toThrow("takes a Level");
   level.free();
   expect(() => new Sim(level)).toThrow("this Level has been freed");
 });

@@ -115,6 +115,8 @@ def test_wrong_input_raises_with_its_cause() -> None:
     sim = bungalow.Sim(level)
     with pytest.raises(FileNotFoundError, match=r"nowhere\.map"):
         bungalow.open("nowhere.map")
+    with pytest.raises(TypeError, match="takes a level"):
+        bungalow.Sim("maps/village")  # type: ignore[arg-type]
     wrong: list[tuple[Callable[[], object], str]] = [
         (lambda: bungalow.parse("A.B\n\n[map]\nversoin = 1"), "versoin"),
         (lambda: bungalow.parse(HOUSE, walls="Hedge"), "walls: .*sequence"),

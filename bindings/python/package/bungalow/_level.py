@@ -113,6 +113,8 @@ class Sim:
     """A run of a level's agents, at 50 ticks to the second. The same seed gives the same run."""
 
     def __init__(self, level: Level, seed: int = 0) -> None:
+        if not isinstance(level, Level):
+            raise TypeError(f"a run takes a level from `open` or `parse`, and not {level!r}")
         self._level, self._sim = level, level._level.sim(seed)
         self._locks: dict[str, bool] = {}
 
