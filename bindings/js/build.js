@@ -5,7 +5,6 @@ import { execFile } from "node:child_process";
 import { copyFileSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { promisify } from "node:util";
-import { gzipAsync } from "@gfx/zopfli";
 
 const TARGET = "wasm32-unknown-unknown";
 const MODULES = ["finder", "levels"];
@@ -27,6 +26,8 @@ await Promise.all([
 const metadata = JSON.parse(await cargo("metadata", "--no-deps", "--format-version=1"));
 const { target_directory } = /** @type {{ target_directory: string }} */ (metadata);
 
+// Once it is loaded, any failure prints all of its source.
+const { gzipAsync } = await import("@gfx/zopfli");
 copyFileSync("../../LICENSE", "LICENSE");
 rmSync("wasm", { recursive: true, force: true });
 for (const name of MODULES) {
