@@ -33,6 +33,9 @@ rmSync("wasm", { recursive: true, force: true });
 for (const name of MODULES) {
   const module = join(target_directory, TARGET, "wasm", `bungalow_wasm_${name}.wasm`);
   await cargo("run", "--quiet", "--package=bungalow-bindgen", module, "wasm", name);
+  // Its types name `Symbol.dispose`, which a game's own `lib` may lack.
+  const types = readFileSync(`wasm/${name}.d.ts`, "utf8");
+  writeFileSync(`wasm/${name}.d.ts`, `/// <reference lib="esnext.disposable" />\n${types}`);
   const packed = Buffer.from(await gzipAsync(readFileSync(`wasm/${name}_bg.wasm`), { numiterations: 1 }));
   writeFileSync(`wasm/${name}_packed.js`, `export default "${packed.toString("base64")}";\n`);
   writeFileSync(`wasm/${name}_packed.d.ts`, "declare const packed: string;\nexport default packed;\n");
