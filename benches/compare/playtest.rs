@@ -6,7 +6,7 @@ use bungalow::level::{AgentSpec, Edit, Level, Mode, Sweep};
 use bungalow::navigator::Navigator;
 use bungalow::sim::Sim;
 
-use crate::{interleaved, maps};
+use crate::{maps, time};
 
 /// The width of a room and its wall.
 const ROOM: i32 = 10;
@@ -61,23 +61,18 @@ pub(crate) fn run() {
     {
         for &last in lasts {
             let navigator = heist(&maps::building(width, height, ROOM), guards, last);
-            let first = Playtest::new(&navigator, 0, None).unwrap();
-            let mut plain = || {
-                let mut sim = Sim::new(navigator.clone(), 0);
-                (0..first.ticks_searched).for_each(|_| _ = sim.tick());
+            let (name, mut playtest) =
+                (format!("{width}x{height}, {guards} guards, {last:?}"), None);
+            let whole = time(|| playtest = Playtest::new(&navigator, 0, None).ok());
+            let Some(Playtest { ticks_searched: ticks, summary, .. }) = playtest else {
+                println!("{name:48}{whole:10.3}  refused");
+                continue;
             };
-            let mut whole = || _ = Playtest::new(&navigator, 0, None);
-            let mut less = || _ = Playtest::without_margin(&navigator, 0, None);
-            let rounds = if guards > 100 { 1 } else { 3 };
-            let [whole, less, plain] = interleaved(rounds, [&mut whole, &mut less, &mut plain]);
-            let (name, ticks) =
-                (format!("{width}x{height}, {guards} guards, {last:?}"), first.ticks_searched);
-            println!(
-                "{name:40}{ticks:8}{whole:10.3}{:14.1}{:18.1}  {}",
-                whole / plain,
-                whole / less,
-                first.summary
-            );
+            let mut sim = Sim::new(navigator.clone(), 0);
+            let runs = whole / time(|| (0..ticks).for_each(|_| _ = sim.tick()));
+            print!("{name:40}{ticks:8}{whole:10.3}{runs:14.1}");
+            let less = time(|| Playtest::without_margin(&navigator, 0, None));
+            println!("{:18.1}  {summary}", whole / less);
         }
     }
 }

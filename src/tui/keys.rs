@@ -77,12 +77,12 @@ pub(super) fn hints(context: Context) -> impl Iterator<Item = (&'static Binding,
         Inspecting => &[(Char(' '), "play"), (Char('.'), "step"), (Char(','), "back"), (Tab, "method"), (Char('w'), "wall"), (Char('m'), "mud"), (Enter, "goal"), (Char('s'), "start")],
         Comparing => &[(Tab, "mode"), (Char('a'), "all modes"), (Enter, "goal"), (Char('s'), "start"), (Char('p'), "partial"), (Char('m'), "smooth")],
         CrowdPlan => &[(Char(' '), "play"), (Char('.'), "step"), (Char(','), "back")],
-        Editing => &[(Tab, "tool"), (Enter, "use"), (Char('i'), "details"), (Char('x'), "delete"), (Char('u'), "undo"), (Ctrl('S'), "save"), (Char('m'), "more"), (Char('o'), "overlays"), (Char('r'), "restart"), (Char('d'), "door")],
+        Editing => &[(Tab, "tool"), (Enter, "use"), (Char('i'), "details"), (Char('x'), "delete"), (Char('u'), "undo"), (Ctrl('S'), "save"), (Char('m'), "more"), (Char('F'), "fair?"), (Char('o'), "overlays"), (Char('r'), "restart"), (Char('d'), "door")],
         Rewinding => &[(Char(' '), "play"), (Enter, "play on"), (Plain(Left), "second"), (Char(','), "tick"), (Plain(Up), "event"), (Char('o'), "overlays")],
         ChoosingWalls => &[(Plain(Up), "show"), (Char(' '), "tick"), (Enter, "open")],
     };
     let of_a_run: &[_] = match context {
-        Watching | Playing => &[(Char(' '), "pause"), (Char('o'), "overlays"), (Char('e'), "edit"), (Char(','), "rewind"), (Char('i'), "inspect"), (Char('c'), "compare"), (Char('m'), "modes"), (Char('M'), "maps"), (Char('r'), "restart")],
+        Watching | Playing => &[(Char(' '), "pause"), (Char('o'), "overlays"), (Char('e'), "edit"), (Char(','), "rewind"), (Char('i'), "inspect"), (Char('c'), "compare"), (Char('F'), "fair?"), (Char('m'), "modes"), (Char('M'), "maps"), (Char('r'), "restart")],
         _ => &[],
     };
     let all = own.iter().chain(of_a_run).chain(&[(Char('z'), "zoom"), (Char('/'), "find")]);
@@ -277,7 +277,7 @@ pub(super) const BINDINGS: &[Binding] = bindings! {
     }
     "Test the level" {
         LIVE: [Char('!')], |_| Action::Findings, "list what is wrong with the level";
-        LIVE: [Char('F')], |_| Action::Ghost, "is it fair? show the safest run, or where the way is closed";
+        LIVE: [Char('F')], |_| Action::Ghost, "is it fair? show the safest run, or what bars it";
         [Watching, Editing]: [Char('d')], |_| Action::Lock, "lock or unlock a door";
         [Editing]: [Char('E')], |_| Action::Expect, "expect the chosen agent's route, or the player's verdict";
         [Editing]: [Char('X')], |_| Action::Expectations, "list the expectations, to see which hold or to remove one";

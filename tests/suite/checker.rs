@@ -128,3 +128,15 @@ fn a_big_walker_is_followed_to_the_side_of_a_waypoint_that_it_comes_to() {
         [[agents]]\nname = 'you'\nat = [7, 2]\nsize = 2\nmode = 'walk'\nspeed = 25";
     assert_eq!(verdicts(&format!("{rows}\n{settings}")), (true, true));
 }
+
+#[test]
+fn a_cell_that_bars_every_side_is_no_sealed_floor() {
+    let legend = "[legend]\nx = { no_entry = ['left', 'right', 'top', 'bottom'] }";
+    let sealed = |rows: &str| {
+        let findings = check(&navigator(&format!("{rows}\n{legend}")));
+        let sealed = findings.into_iter().filter(|it| it.code == Code::SealedFloor);
+        sealed.map(|it| it.at.to_string()).collect::<Vec<_>>()
+    };
+    assert!(sealed("@...x").is_empty());
+    assert_eq!(sealed("@...x."), ["5,0"]);
+}

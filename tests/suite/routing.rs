@@ -4,6 +4,7 @@ use bungalow::formats::Bundled;
 use bungalow::grid::{Cell, Diagonals, Grid, Kind, Size, Tile};
 use bungalow::level::{Edit, Level, Mode, Place};
 use bungalow::navigator::{Navigator, Reason, RouteOptions};
+use bungalow::sim::{Command, Sim};
 use proptest::prelude::*;
 
 use crate::support::{NO_FINDING, navigator, seeded, walled};
@@ -215,4 +216,38 @@ fn a_limit_on_preparing_holds_for_big_agents_too() {
     sliced.prepare_some(500);
     let [limited, unlimited] = [&sliced, &marsh].map(queries_until_quick);
     assert!(limited > 5 * unlimited, "{limited} queries, and {unlimited} with no limit");
+}
+
+#[test]
+fn a_run_takes_cheapest_routes_while_locks_turn_and_goes_on_alike_when_restored() {
+    let is_door = |Cell { x, y }| (x % 10 == 0) != (y % 10 == 0) && (x + y) % 10 == 5;
+    let grid = Grid::from_fn(Size::new(80, 80).unwrap(), |cell| match cell {
+        _ if is_door(cell) => Tile::DOOR,
+        Cell { x, y } if x % 10 == 0 || y % 10 == 0 => Tile::WALL,
+        _ => Tile::FLOOR,
+    });
+    let mut sim = Sim::new(Navigator::new(Level::from_grid(&grid)).unwrap(), 0);
+    sim.command(Command::SetMode { agent: 0, mode: Mode::AStar }).unwrap();
+    let doors: Vec<_> = grid.size().cells().filter(|&cell| is_door(cell)).collect();
+    for turn in 0..120 {
+        let lock =
+            Edit::lock(sim.navigator().level(), doors[turn * 37 % doors.len()], turn % 4 == 0);
+        _ = sim.apply(lock).unwrap();
+        let mut restored = Sim::new(sim.navigator().clone(), 0);
+        restored.restore(&sim.save()).unwrap();
+        let (from, to) =
+            (Cell::new(2, 2 + turn as i32 % 8 * 10), Cell::new(77, 77 - turn as i32 % 7 * 10));
+        let [way, again] = [&mut sim, &mut restored].map(|sim| {
+            sim.command(Command::Put { agent: 0, cell: from }).unwrap();
+            sim.command(Command::Send { agent: 0, goal: to.into() }).unwrap();
+            sim.agents()[0].ahead().collect::<Vec<_>>()
+        });
+        let cheapest =
+            bungalow::search::Reference::new(sim.navigator().grid()).find(from, to).cost();
+        let cost = sim.agents()[0].journey().map_or(f64::INFINITY, |journey| journey.cost);
+        assert!(
+            way == again && (cost == cheapest || (cost - cheapest).abs() < 1e-3),
+            "turn {turn}"
+        );
+    }
 }

@@ -123,7 +123,7 @@ pub(crate) fn cell(stage: &Stage, cell: Cell) -> Next {
 pub(crate) fn findings(stage: &mut Stage) -> Next {
     let findings = stage.insights.findings.get().cloned().unwrap_or_default();
     if findings.is_empty() {
-        stage.say_success("The checker finds nothing wrong.");
+        stage.say(overlays::without_findings(stage));
         return Next::Stay;
     }
     let items = findings.into_iter().enumerate().map(|(index, finding)| {

@@ -197,8 +197,7 @@ fn copy(stage: &Stage, agent: usize, cell: Cell) -> (AgentSpec, String) {
 /// A level has one player, so this moves any that there is. Guards with no quarry take it for theirs.
 fn put_player(stage: &mut Stage, cell: Cell) {
     let (name, place) = (player(stage).unwrap_or(AgentSpec::YOU).to_owned(), stage.place_at(cell));
-    let done =
-        format!("{name} is the player, and starts at {}. e sets its goal.", stage.spot(cell));
+    let done = format!("The player starts at {}. e sets its goal.", stage.spot(cell));
     let edit = Edit::settings(stage.level(), |settings| {
         if listed_spec(settings, stage, &name).is_none() {
             settings.agents.push(AgentSpec::new(&name, cell));

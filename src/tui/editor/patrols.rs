@@ -25,7 +25,8 @@ pub(super) fn add_goal(stage: &mut Stage, cell: Cell) {
     if stage.agent().spec().goal.as_ref() == Some(&place) {
         return stage.say("That is its goal already.");
     }
-    let done = format!("The errand of {name} now ends at {}.", stage.place_name(&place));
+    let done =
+        format!("Set the goal of {name} to {}. ] chooses another agent.", stage.place_name(&place));
     change(stage, &name, done, |spec| spec.via.extend(spec.goal.replace(place)));
 }
 

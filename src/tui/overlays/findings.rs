@@ -32,6 +32,22 @@ pub(super) fn paint_findings(stage: &Stage, canvas: &mut Canvas) {
     }
 }
 
+/// Whether it is a game whose maps nothing is known to join, so that little could be checked.
+fn has_no_doors(stage: &Stage) -> bool {
+    stage.game().is_some_and(|game| game.warps.is_empty() && game.edges.is_empty())
+}
+
+/// What it means that the checker has found nothing.
+pub(crate) fn without_findings(stage: &Stage) -> &'static str {
+    if has_no_doors(stage) {
+        "No doors were read. `bungalow check` tells if a rule would find some."
+    } else if stage.level().settings().allowed.is_empty() {
+        "Nothing is wrong."
+    } else {
+        "No new findings."
+    }
+}
+
 /// The first findings in words, as far as a third of the sidebar holds them.
 pub(super) fn findings_panel(stage: &Stage, panel: &mut Panel) {
     const ROWS_EACH: usize = 5;
@@ -40,7 +56,8 @@ pub(super) fn findings_panel(stage: &Stage, panel: &mut Panel) {
         return panel.paragraph("Checking…", theme.dim);
     };
     if findings.is_empty() {
-        return panel.paragraph("Nothing is wrong.", theme.green);
+        let colour = if has_no_doors(stage) { theme.amber } else { theme.green };
+        return panel.paragraph(without_findings(stage), colour);
     }
     panel.action(Action::Findings, &counted(findings.len(), "finding"));
     for finding in findings.iter().take((panel.height() / 3 / ROWS_EACH).max(1)) {

@@ -5,7 +5,8 @@ use unicode_truncate::UnicodeTruncateStr;
 use unicode_width::UnicodeWidthStr;
 
 pub(crate) fn percent(share: f64) -> String {
-    format!("{:.0}%", share * 100.0)
+    let decimals = usize::from(share > 0.0 && share < 0.01);
+    format!("{:.decimals$}%", share * 100.0)
 }
 
 /// The nearest of eight arrows to a direction.

@@ -156,7 +156,7 @@ fn a_level_with_no_player_has_no_verdict_but_is_told_what_is_cut_off() {
     let mut user = User::bundled("bungalow");
     user.keys("o").does_not_see("Exposure").keys("Esc e").does_not_see("unseen");
     user.does_not_see("verdict").clicks((5, 7)).sees("Cut off: Bathroom.");
-    user.keys("F").sees("A ghost needs a player with a goal");
+    user.keys("F").sees("That needs a player with a goal");
 }
 
 #[test]

@@ -180,7 +180,7 @@ fn play_on(stage: &mut Stage) -> Next {
 /// Shows the ghost, or says why there is none.
 pub(super) fn open_ghost(stage: &mut Stage) -> Next {
     if !stage.is_winnable() {
-        stage.say("A ghost needs a player with a goal, and this level has none.");
+        stage.say("That needs a player with a goal: in the editor, press @ and then e.");
         return Next::Stay;
     }
     if let Some(survey) = stage.fairness.current().filter(|_| stage.fairness.ghost().is_none()) {

@@ -11,6 +11,9 @@ use crate::search::{Account, Engines, Pathfinder, Query, Scratch};
 /// its choice among equally cheap paths elsewhere.
 const SMALL_GRID: usize = 64 * 64;
 
+/// The level with no door locked, which locking a door does not edit.
+pub(super) const OPEN_DOORS: Profile = Profile::PLAIN.past_locks();
+
 /// One asker's working memory, and for a run its own engines.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Memory {
@@ -30,13 +33,24 @@ impl Memory {
         let Some(own) = self.own.as_mut().filter(|_| !change.edited.is_empty()) else { return };
         let Extent::Cells(cells) = &change.edited else { return own.clear() };
         own.retain(|(profile, _)| profile.size() <= Finders::REPAIRED);
-        for (profile, engines) in own {
+        let is_only_locks = !change.moves_found_places;
+        if is_only_locks && own.iter().all(|it| it.0 != OPEN_DOORS) {
+            own.push((OPEN_DOORS, new_engines(finders)));
+        }
+        for (profile, engines) in own.iter_mut().filter(|it| !(is_only_locks && it.0.passes_locks))
+        {
             let (finder, engines) = (finders.of(plan, *profile), engines.get_mut());
             for at in cells.iter().flat_map(|&cell| profile.covering(cell)) {
                 engines.charge_edit(finder.grid(), at);
             }
             engines.forget_regions();
         }
+    }
+
+    /// Whether it is that of a run that has engines for [`OPEN_DOORS`], as one has once a lock has turned.
+    pub(super) fn has_open_doors(&self) -> bool {
+        let mut own = self.own.iter().flatten();
+        own.any(|(profile, engines)| *profile == OPEN_DOORS && engines.lock().has_account())
     }
 
     /// Forgets what has been found to be cut off, which a saved run would not know.

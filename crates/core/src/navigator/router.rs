@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use super::finders::Finder;
 use super::graph_cache::Sought;
+use super::memory::OPEN_DOORS;
 use super::{Change, Itinerary, Memory, Navigator, Profile, Reason, Routing, Trip};
 use crate::grid::{Cell, Flow, Point};
 use crate::level::{Mode, Place};
@@ -65,6 +66,17 @@ impl<'a> Router<'a> {
     }
 
     pub(crate) fn find(&mut self, from: Cell, to: Cell, profile: Profile) -> Path {
+        // Few trips meet a locked door, and the grid with none stays prepared while locks turn.
+        if profile == Profile::PLAIN && self.memory.has_open_doors() {
+            let (grid, path) = (self.navigator.grid(), self.find(from, to, OPEN_DOORS));
+            let is_legal = |&[from, to]: &[Cell; 2]| grid.is_move(from, to);
+            if path.cells().len() > 1
+                && path.cells().array_windows().all(is_legal)
+                && path.portals().is_empty()
+            {
+                return path;
+            }
+        }
         self.query(profile, |query| query.find(from, to))
     }
 

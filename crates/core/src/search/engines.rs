@@ -134,9 +134,13 @@ impl Engines {
         Self { is_paced: false, ..Self::new(grid, budget) }
     }
 
-    /// The account, unless there is no memory for any engine but A*, so that it does not matter.
+    /// False if there is no memory for any engine but A*, so that the account does not matter.
+    pub(crate) const fn has_account(&self) -> bool {
+        self.budget > 0
+    }
+
     pub(crate) fn account(&self) -> Option<Account> {
-        (self.budget > 0).then(|| self.account.clone())
+        self.has_account().then(|| self.account.clone())
     }
 
     /// Goes on from a saved account, with as much of what is prepared as suits that.

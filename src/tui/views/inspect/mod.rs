@@ -173,7 +173,7 @@ impl Inspector {
             return match method {
                 _ if !is_plain || fewer >= more => None,
                 Method::AStar => Some(format!(
-                    "A* left out each cell whose f is over {cost:.1}: {fewer} nodes, to Dijkstra's {more}."
+                    "A* took no cell whose f is over {cost:.1}: {fewer} nodes, to Dijkstra's {more}."
                 )),
                 Method::Dijkstra => Some(format!(
                     "With no h, it took each cell whose g is under {cost:.1}: {more} nodes, to A*'s {fewer}."
@@ -213,13 +213,13 @@ impl View for Inspector {
             }
             (Action::Pause, _) => self.clock.is_paused ^= true,
             (Action::Step(by), _) => {
-                let now =
-                    if self.search.path().is_some() { self.search.expanded() } else { self.target };
+                let end = self.search.path().map_or(usize::MAX, |_| self.search.expanded());
+                let now = self.target.min(end);
                 (self.target, self.clock.is_paused) =
                     (now.saturating_add_signed(by as isize), true);
             }
             (Action::Finish, _) => self.target = usize::MAX,
-            (Action::Restart, _) => self.target = 0,
+            (Action::Restart, _) => (self.target, self.clock.is_paused) = (0, true),
             (Action::Pace(by), _) => self.clock.change_pace(by),
             (Action::Cycle, _) => self.method = (self.method + 1) % Method::ALL.len(),
             (Action::Pick(method), _) => self.method = method,

@@ -16,8 +16,10 @@ use crate::waypoints::{is_found_name, is_found_waypoint_name};
 pub(super) fn rooms(navigator: &Navigator, reachable: &Reachable, findings: &mut Findings<'_>) {
     let finder = navigator.finder(with_every_key(navigator, Profile::PLAIN));
     let (open, home) = (finder.grid(), reachable.home);
-    let unreached = (!reachable.is_plain())
-        .then(|| Regions::flood(open, |cell| !reachable.has(cell), |_, _| true, |_, _| {}));
+    // A cell that bars every side, as a copy of a game's door does, is not meant to be reached.
+    let is_missed = |cell| !reachable.has(cell) && !open.tile(cell).is_shut();
+    let unreached =
+        (!reachable.is_plain()).then(|| Regions::flood(open, is_missed, |_, _| true, |_, _| {}));
     let regions = unreached.as_ref().unwrap_or(&reachable.regions);
     let mut reported = HashSet::from([regions.at(home)]);
     let has_locks = !navigator.level().settings().locked.is_empty() || !open.needs().is_empty();

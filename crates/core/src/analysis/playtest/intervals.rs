@@ -40,15 +40,6 @@ impl Intervals {
         self.next(moments.start).filter(|interval| interval.start < moments.end)
     }
 
-    /// Each of some moments that is in an interval, the latest first.
-    #[inline]
-    pub(super) fn back_through(&self, moments: Range<Moment>) -> impl Iterator<Item = Moment> {
-        let Range { start, end } = moments;
-        let begun = &self.0[..self.0.partition_point(|interval| interval.start < end)];
-        let met = begun.iter().rev().take_while(move |interval| interval.end > start);
-        met.flat_map(move |interval| (interval.start.max(start)..interval.end.min(end)).rev())
-    }
-
     /// How many moments they last together.
     pub(super) fn total(&self) -> usize {
         self.0.iter().map(ExactSizeIterator::len).sum()
@@ -70,6 +61,40 @@ impl Intervals {
 
     pub(super) fn iter(&self) -> impl Iterator<Item = Range<Moment>> {
         self.0.iter().cloned()
+    }
+}
+
+/// When each guard is near a cell.
+#[derive(Default)]
+pub(super) struct Visits {
+    /// Each with its guard's number, in the order of their ends.
+    all: Vec<(Range<Moment>, u32)>,
+    longest: Moment,
+}
+
+impl Visits {
+    /// Adds a visit, and returns the bytes that this takes.
+    pub(super) fn add(&mut self, guard: usize, Range { mut start, end }: Range<Moment>) -> usize {
+        let before = self.all.capacity();
+        let mut recent = self.all.iter().rev().take_while(|it| it.0.end >= start);
+        if let Some(back) = recent.position(|it| it.1 == guard as u32) {
+            start = self.all.remove(self.all.len() - 1 - back).0.start;
+        }
+        let at = self.all.len() - self.all.iter().rev().take_while(|it| it.0.end > end).count();
+        self.all.insert(at, (start..end, guard as u32));
+        self.longest = self.longest.max(end - start);
+        (self.all.capacity() - before) * size_of::<(Range<Moment>, u32)>()
+    }
+
+    /// Each of some moments at which a guard is near, with that guard, roughly the latest first.
+    #[inline]
+    pub(super) fn during(&self, moments: Range<Moment>) -> impl Iterator<Item = (usize, Moment)> {
+        let Range { start, end } = moments;
+        let last = self.all.partition_point(|it| it.0.end < end.saturating_add(self.longest));
+        let met = self.all[..last].iter().rev().take_while(move |it| it.0.end > start);
+        met.flat_map(move |&(ref visit, guard)| {
+            (visit.start.max(start)..visit.end.min(end)).rev().map(move |at| (guard as usize, at))
+        })
     }
 }
 

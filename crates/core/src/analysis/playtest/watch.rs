@@ -8,7 +8,7 @@ use rustc_hash::FxHashMap;
 
 use super::PlaytestError;
 use super::cycles::{Cycle, CycleFinder};
-use super::intervals::{Intervals, Moment};
+use super::intervals::{Intervals, Moment, Visits};
 use super::views::{Bytes, LastLook, View, Views};
 use crate::grid::{Area, Cell, Grid, Point};
 use crate::sim::{CatchRange, Footprint, Leg, Sim, Trail};
@@ -39,9 +39,8 @@ struct Record {
     body_seen: Intervals,
     /// When a player who stands on its centre is seen or caught, once that has been asked.
     unsafe_to_wait: OnceCell<Intervals>,
-    /// When a guard might catch a player who is somewhere on it, and the guards that ever might.
-    near: Intervals,
-    catchers: Vec<usize>,
+    /// When each guard might catch a player who is somewhere on it.
+    near: Visits,
     /// How many see it now, and since when any has.
     watchers: (u32, Moment),
 }
@@ -200,13 +199,7 @@ impl<'a> Watch<'a> {
         let old = std::mem::replace(&mut self.guards[number].near, near);
         let (Some(([first, last], moments)), size) = (old, self.grid.size()) else { return };
         for cell in Area::between(first, last).within(size.into()).cells() {
-            let record = self.record_mut(size.at(cell));
-            if !record.catchers.contains(&number) {
-                record.catchers.push(number);
-            }
-            let before = record.near.bytes();
-            record.near.add(moments.clone());
-            self.bytes.growing += record.near.bytes().saturating_sub(before);
+            self.bytes.growing += self.record_mut(size.at(cell)).near.add(number, moments.clone());
         }
     }
 
@@ -287,15 +280,12 @@ impl Watch<'_> {
         let record = self.at(cell)?;
         let find = || {
             let mut all = self.seen(cell).clone();
-            let is_unseen = |&moment: &Moment| all.meeting(&(moment..moment + 1)).is_none();
-            let is_caught = |&moment: &Moment| {
-                record
-                    .catchers
-                    .iter()
-                    .any(|&guard| self.catches(guard, self.standing(cell, moment)))
+            let is_caught = |&(guard, moment): &(usize, Moment)| {
+                all.meeting(&(moment..moment + 1)).is_none()
+                    && self.catches(guard, self.standing(cell, moment))
             };
-            let caught = record.near.iter().flatten().filter(is_unseen).filter(is_caught);
-            all.add_all(caught.map(|moment| moment..moment + 1).collect::<Vec<_>>());
+            let caught = record.near.during(0..Moment::MAX).filter(is_caught);
+            all.add_all(caught.map(|(_, moment)| moment..moment + 1).collect::<Vec<_>>());
             all
         };
         Some(record.unsafe_to_wait.get_or_init(find).next(from)?.start)
@@ -307,21 +297,19 @@ impl Watch<'_> {
     }
 
     /// The guards that may come within reach of a line near a cell in the ticks that end at some
-    /// moments, each with that moment, the latest first.
+    /// moments, each with that moment.
     #[inline]
     pub(super) fn catchers(
         &self,
         (cell, line): (Cell, [Point; 2]),
         moments: Range<Moment>,
     ) -> impl Iterator<Item = (usize, Moment)> {
-        let (near, guards) =
-            self.at(cell).map_or((Intervals::NONE, &[][..]), |it| (&it.near, &it.catchers));
         let may_touch = move |&(number, moment): &(usize, Moment)| {
             let (Guard { trail, range, .. }, times) = (&self.guards[number], tick_before(moment));
             trail.legs(times).any(|leg| range.may_touch(leg.within(times).ends, line))
         };
-        let at = move |moment| guards.iter().map(move |&guard| (guard, moment));
-        near.back_through(moments).flat_map(at).filter(may_touch)
+        let near = self.at(cell).map(|record| record.near.during(moments));
+        near.into_iter().flatten().filter(may_touch)
     }
 
     /// Whether one of the [catchers](Self::catchers) catches the player on a leg.
