@@ -20,6 +20,8 @@ const OTHER_SEEDS: u64 = 4;
 /// How many cells beyond the furthest that can be reached say who closes the way, at how many moments.
 const CLOSING_CELLS: usize = 6;
 const CLOSING_MOMENTS: usize = 2000;
+/// With so many guards, those moments are half as many, as each guard is asked about each.
+const MANY_GUARDS: usize = 200;
 /// How many of the guards' cycles a search lasts before it gives up on them.
 const CYCLES: Moment = 4;
 /// Each trial lasts this many times as long as the one before. None follows one that took more than
@@ -140,7 +142,8 @@ impl<'a> Tester<'a> {
         let is_unwatched = |state: &&State| watch.deadline(state.cell, 0).is_none();
         let ahead = beyond.iter().take(cells).skip_while(is_unwatched);
         for state in ahead.take_while(|state| !is_unwatched(state)) {
-            let moments = (0..end).step_by(1 + end as usize / CLOSING_MOMENTS);
+            let spacing = 1 + end as usize / CLOSING_MOMENTS;
+            let moments = (0..end).step_by(spacing * (1 + self.guards.len() / MANY_GUARDS));
             for guard in moments.flat_map(|moment| watch.guards_of(state.cell, moment)) {
                 *counts.entry(guard).or_insert(0usize) += 1;
             }
