@@ -66,10 +66,6 @@ fn not_recorded(path: &Path, error: &std::io::Error) -> Failure {
     Failure::new(format!("can't record in {}: {error}", path.display()))
 }
 
-fn seconds(ticks: u64) -> f64 {
-    ticks as f64 / f64::from(Sim::TICKS_PER_SECOND)
-}
-
 fn print(
     out: &mut Output,
     navigator: &Navigator,
@@ -120,7 +116,7 @@ fn sentences(navigator: &Navigator, playtest: &Playtest) -> Vec<String> {
             (short((playtest.blind_share * 1000.0).round() / 10.0), &playtest.chokepoints);
         lines.push(format!(
             "The direct run takes {:.1} s. Run blind, it goes unseen {share}% of the time.",
-            seconds(ticks)
+            Sim::seconds(ticks)
         ));
         let spot = |&cell| navigator.level().spot(cell).to_string();
         let mut cells: Vec<_> = chokepoints.iter().take(LISTED).map(spot).collect();
@@ -134,7 +130,7 @@ fn sentences(navigator: &Navigator, playtest: &Playtest) -> Vec<String> {
         ));
         lines.push(format!(
             "The first {} s were searched, with seed {}.",
-            short(seconds(playtest.ticks_searched)),
+            short(Sim::seconds(playtest.ticks_searched)),
             playtest.seed
         ));
     }

@@ -68,7 +68,7 @@ pub(crate) fn short(ticks: u64) -> String {
 
 /// `0.62 s`, for a time in which every tick counts.
 pub(crate) fn exact(ticks: u64) -> String {
-    format!("{} s", ticks as f64 / f64::from(Sim::TICKS_PER_SECOND))
+    format!("{} s", Sim::seconds(ticks))
 }
 
 /// `11.5 seconds`, for a sentence.

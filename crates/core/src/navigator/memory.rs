@@ -48,7 +48,7 @@ impl Memory {
     }
 
     /// Whether it is that of a run that has engines for [`OPEN_DOORS`], as one has once a lock has turned.
-    pub(super) fn has_open_doors(&self) -> bool {
+    pub(super) fn has_seen_locks_turn(&self) -> bool {
         let mut own = self.own.iter().flatten();
         own.any(|(profile, engines)| *profile == OPEN_DOORS && engines.lock().has_account())
     }

@@ -67,7 +67,7 @@ impl<'a> Router<'a> {
 
     pub(crate) fn find(&mut self, from: Cell, to: Cell, profile: Profile) -> Path {
         // Few trips meet a locked door, and the grid with none stays prepared while locks turn.
-        if profile == Profile::PLAIN && self.memory.has_open_doors() {
+        if profile == Profile::PLAIN && self.memory.has_seen_locks_turn() {
             let (grid, path) = (self.navigator.grid(), self.find(from, to, OPEN_DOORS));
             let is_legal = |&[from, to]: &[Cell; 2]| grid.is_move(from, to);
             if path.cells().len() > 1

@@ -83,6 +83,11 @@ impl Sim {
     /// How many ticks make a second.
     pub const TICKS_PER_SECOND: u32 = time::TICKS_PER_SECOND;
 
+    /// How many seconds so many ticks last.
+    pub fn seconds(ticks: u64) -> f64 {
+        time::seconds(ticks)
+    }
+
     /// Starts a run, with every agent where it was written.
     pub fn new(navigator: Navigator, seed: u64) -> Self {
         let mut sim = Self {

@@ -28,7 +28,7 @@ impl Labels {
         self.labels[self.size.at(cell)] = label as u32 + 1;
     }
 
-    pub(super) fn fill(&mut self, area: &Area, label: usize) {
+    pub(super) fn fill(&mut self, area: &FloorArea, label: usize) {
         area.fill(self.size, &mut self.labels, label as u32 + 1);
     }
 
@@ -65,9 +65,9 @@ impl Labels {
 
 /// Connected cells, as runs along the rows: each its first cell and its length, in reading order.
 #[derive(Clone, Debug, Default)]
-pub(super) struct Area(Vec<(Cell, i32)>);
+pub(super) struct FloorArea(Vec<(Cell, i32)>);
 
-impl Area {
+impl FloorArea {
     pub(super) fn len(&self) -> usize {
         self.0.iter().map(|&(_, length)| length as usize).sum()
     }
@@ -137,7 +137,7 @@ fn joins(grid: &Grid, from: Cell, to: Cell, is_wanted: impl Fn(Cell) -> bool) ->
 pub(super) struct Areas<'a> {
     pub(super) grid: Cow<'a, Grid>,
     labels: Labels,
-    pub(super) all: Vec<Area>,
+    pub(super) all: Vec<FloorArea>,
     pub(super) doorways: Vec<Vec<Cell>>,
     /// For each cell, whether it is in a room proper, and not in a passage or a gap.
     pub(super) is_roomy: Vec<bool>,
@@ -158,7 +158,7 @@ impl<'a> Areas<'a> {
             doorways.resize_with(doorway + 1, Vec::new);
             doorways[doorway].push(cell);
         });
-        let (labels, all) = Area::all(&grid, |cell| !is_doorway(cell));
+        let (labels, all) = FloorArea::all(&grid, |cell| !is_doorway(cell));
         let sides = |doorway: &[Cell]| -> Vec<usize> {
             let around = doorway.iter().flat_map(|&cell| grid.neighbours(cell));
             around.filter_map(|cell| labels.get(cell)).collect()
@@ -183,7 +183,7 @@ impl<'a> Areas<'a> {
         });
         let mut areas = Self { grid, labels, all, doorways, is_roomy };
         if count > 0 {
-            (areas.labels, areas.all) = Area::all(&areas.inside(), |_| true);
+            (areas.labels, areas.all) = FloorArea::all(&areas.inside(), |_| true);
         }
         areas
     }
@@ -201,7 +201,12 @@ impl<'a> Areas<'a> {
     }
 
     /// Joins the passages that meet at a gap, and then each short one to a roomy area beside it.
-    fn join_passages(gaps: &[Vec<usize>], roomy: &[bool], areas: &[Area], named: &[usize]) -> Sets {
+    fn join_passages(
+        gaps: &[Vec<usize>],
+        roomy: &[bool],
+        areas: &[FloorArea],
+        named: &[usize],
+    ) -> Sets {
         let mut joined = Sets::default();
         for sides in gaps {
             joined.join_all(sides.iter().copied().filter(|&side| !roomy[side]));

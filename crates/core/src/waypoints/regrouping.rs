@@ -4,7 +4,7 @@
 use std::borrow::Cow;
 use std::collections::{HashMap, HashSet};
 
-use super::areas::{Area, Areas};
+use super::areas::{Areas, FloorArea};
 use super::rooms::{self, ZONE_REACH, is_found_name};
 use super::{Graph, Room, WaypointId, cover};
 use crate::grid::{Cell, Grid};
@@ -76,7 +76,7 @@ impl<'a, 'g> Regrouping<'a, 'g> {
             self.areas.at(site.cell).map_or((0, usize::MAX), |at| (self.areas.all[at].len(), at))
         };
         let pieces: Vec<_> = self.sites.iter().map(piece).collect();
-        let corners: Vec<_> = self.areas.all.iter().map(Area::first).collect();
+        let corners: Vec<_> = self.areas.all.iter().map(FloorArea::first).collect();
         self.areas = Areas::of(Cow::Owned(bare), named);
 
         let pinned: HashSet<_> = pinned.iter().map(|name| name.to_lowercase()).collect();

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::rc::Rc;
 
 use super::finding::{Code, Finding, Findings};
-use crate::analysis::playtest::{Playtest, PlaytestError, seconds};
+use crate::analysis::playtest::{Playtest, PlaytestError};
 use crate::grid::Cell;
 use crate::level::{Expectation, Mode};
 use crate::navigator::{Navigator, PlaceError, Reason, RouteOptions};
@@ -117,7 +117,7 @@ fn of_playtest(
             let told =
                 longer.filter(|it| it.ticks_searched > in_time.ticks_searched).unwrap_or(in_time);
             let at = told.blocked.as_ref().map_or_else(|| start(&told), |blockade| blockade.at);
-            let found = told.ticks.map(|ticks| format!("unseen in {:.1} s", seconds(ticks)));
+            let found = told.ticks.map(|ticks| format!("unseen in {:.1} s", Sim::seconds(ticks)));
             let found = found.as_ref().unwrap_or(&told.summary);
             let what = format!("{what}, but the playtest says: {found}");
             return Ok(Some(Unmet { what, at: Some(at), is_sure }));
@@ -125,8 +125,8 @@ fn of_playtest(
     }
     if let Some(least) = expected.margin_at_least {
         let whole = playtest(None)?;
-        if whole.margin.is_none_or(|margin| seconds(margin) < least - SLACK) {
-            let found = match (whole.margin.map(seconds), &whole.bottleneck) {
+        if whole.margin.is_none_or(|margin| Sim::seconds(margin) < least - SLACK) {
+            let found = match (whole.margin.map(Sim::seconds), &whole.bottleneck) {
                 (Some(margin), Some(it)) => format!("{} leaves {margin} s", it.guard),
                 (Some(margin), None) => format!("it is {margin} s"),
                 (None, _) => format!("the playtest says: {}", whole.summary),

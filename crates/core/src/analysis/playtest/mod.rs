@@ -23,4 +23,3 @@ mod watch;
 mod wording;
 
 pub use report::{Blockade, OtherSeed, Playtest, PlaytestError, Tightest, UnseenRun, Verdict};
-pub(super) use wording::seconds;

@@ -20,8 +20,8 @@ impl Playtest {
     }
 
     fn summarise(&self, navigator: &Navigator) -> String {
-        let searched = seconds(self.ticks_searched);
-        if let Some(margin) = self.margin.map(seconds) {
+        let searched = Sim::seconds(self.ticks_searched);
+        if let Some(margin) = self.margin.map(Sim::seconds) {
             // A margin is rated by how many times a person could react in it.
             let rating = match margin / Self::REACTION {
                 ..1.0 => "too tight",
@@ -32,7 +32,7 @@ impl Playtest {
             return format!("{rating}, {margin} s to spare");
         }
         match (self.ticks, &self.blocked) {
-            (Some(ticks), _) => format!("unseen in {:.1} s", seconds(ticks)),
+            (Some(ticks), _) => format!("unseen in {:.1} s", Sim::seconds(ticks)),
             (None, Some(Blockade { furthest, at, guards, .. }))
                 if self.verdict == Verdict::Watched =>
             {
@@ -61,17 +61,17 @@ impl Playtest {
         };
         let mut sentences = vec![format!(
             "A player can be {} s{or_more} early or late and go unseen; {person}.",
-            seconds(margin)
+            Sim::seconds(margin)
         )];
         if let Some(Tightest { tick, at, guard, .. }) = &self.bottleneck {
-            let (at, when) = (place(navigator, *at), seconds(*tick));
+            let (at, when) = (place(navigator, *at), Sim::seconds(*tick));
             sentences.push(format!(
                 "That margin is set by {guard}, at {at}, {when:.1} s into the safest run."
             ));
         } else if margin < Self::MOST_MARGIN {
             sentences.push("That margin is set by the time that was searched.".to_owned());
         }
-        let [safe, fast] = [safest, fastest].map(|run| seconds(run.recording.ticks()));
+        let [safe, fast] = [safest, fastest].map(|run| Sim::seconds(run.recording.ticks()));
         sentences.push(format!(
             "The safest run takes {safe:.1} s, and the fastest unseen one {fast:.1} s."
         ));
@@ -120,8 +120,4 @@ fn place(navigator: &Navigator, cell: Cell) -> String {
 fn room(navigator: &Navigator, cell: Cell) -> Option<&str> {
     let room = navigator.room_at(cell).filter(|_| navigator.rooms().len() > 1)?;
     Some(&navigator.rooms()[room].name)
-}
-
-pub(in crate::analysis) fn seconds(ticks: u64) -> f64 {
-    ticks as f64 / f64::from(Sim::TICKS_PER_SECOND)
 }

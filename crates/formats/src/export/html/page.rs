@@ -16,7 +16,7 @@ use crate::export::{Export, Exported};
 const IDLE_TICKS: u64 = 30 * Sim::TICKS_PER_SECOND as u64;
 
 fn seconds(ticks: u64) -> String {
-    format!("{:.1} s", ticks as f64 / f64::from(Sim::TICKS_PER_SECOND))
+    format!("{:.1} s", Sim::seconds(ticks))
 }
 
 impl Export<'_> {

@@ -41,7 +41,7 @@ pub(super) fn unseen_runs(canvas: &mut Canvas, navigator: &Navigator, playtest: 
         let mut cells: Vec<_> = run.track.iter().map(|position| position.cell()).collect();
         cells.dedup();
         canvas.stroke(&steps(navigator.grid(), &cells), BLUE, width, more);
-        let seconds = run.recording.ticks() as f64 / f64::from(Sim::TICKS_PER_SECOND);
+        let seconds = Sim::seconds(run.recording.ticks());
         let meaning = format!("{name} unseen run, {seconds:.1} s");
         canvas.explain(stroke("M-.4 0h.8", BLUE, width, more), &meaning);
     }
