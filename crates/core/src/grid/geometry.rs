@@ -318,21 +318,21 @@ impl Geometry {
 
 /// A rule for diagonal steps as masks, so that a loop over it has no branch and becomes vector code.
 #[derive(Clone, Copy)]
-struct Corners {
+pub(crate) struct Corners {
     /// The diagonals that are allowed between two open cells, beside one, and whatever is beside them.
-    two_open: u8,
-    one_open: u8,
-    always: u8,
+    two_open: u32,
+    one_open: u32,
+    always: u32,
 }
 
 impl Diagonals {
     #[inline]
-    const fn corners(self) -> Corners {
+    pub(crate) const fn corners(self) -> Corners {
         let (two_open, one_open, always) = match self {
             Self::None => (0, 0, 0),
-            Self::Strict => (0xf0, 0, 0),
-            Self::Loose => (0, 0xf0, 0),
-            Self::Any => (0, 0, 0xf0),
+            Self::Strict => (u32::MAX, 0, 0),
+            Self::Loose => (0, u32::MAX, 0),
+            Self::Any => (0, 0, u32::MAX),
         };
         Corners { two_open, one_open, always }
     }
@@ -344,10 +344,30 @@ impl Corners {
     const fn allow(self, walkable: u8) -> Moves {
         // Each diagonal's bit gets the straight steps on either side of it.
         let (before, after) = (walkable << 4, walkable << 3 & 0x70 | walkable << 7);
-        let diagonals =
-            before & after & self.two_open | (before | after) & self.one_open | self.always;
+        let diagonals = before & after & self.two_open as u8
+            | (before | after) & self.one_open as u8
+            | self.always as u8;
         Moves(walkable & (diagonals | 0x0f))
     }
+
+    /// The open cells of a row that are at most a straight step from some cells, or a diagonal step
+    /// from some others. Each set is given for the row above, the row itself and the row below.
+    #[inline]
+    pub(crate) fn spread(self, straight: [u32; 3], diagonal: [u32; 3], open: [u32; 3]) -> u32 {
+        let mut cells = straight[0] | straight[1] | beside(straight[1]) | straight[2];
+        for row in [0, 2] {
+            let (down_first, across_first) =
+                (beside(diagonal[row] & open[1]), beside(diagonal[row]) & open[row]);
+            cells |= down_first & across_first & self.two_open
+                | (down_first | across_first) & self.one_open
+                | beside(diagonal[row]) & self.always;
+        }
+        cells & open[1]
+    }
+}
+
+const fn beside(cells: u32) -> u32 {
+    cells << 1 | cells >> 1
 }
 
 /// A set of directions. It iterates over the straight ones first.
@@ -355,6 +375,24 @@ impl Corners {
 pub(crate) struct Moves(pub(crate) u8);
 
 impl Moves {
+    /// Those that lead to a marked cell, given a bit for each of the three by three cells about their
+    /// start: once for the straight steps, and once for the diagonal ones.
+    #[inline]
+    pub(crate) fn among(self, straight: [u8; 3], diagonal: [u8; 3]) -> Self {
+        let marked = Direction::ALL.iter().fold(0, |bits, direction| {
+            let (dx, dy) = direction.delta();
+            let rows = if direction.is_diagonal() { diagonal } else { straight };
+            bits | (rows[(dy + 1) as usize] >> (dx + 1) & 1) << direction.index()
+        });
+        Self(self.0 & marked)
+    }
+
+    /// The straight ones, or the diagonal ones if there are no others.
+    #[inline]
+    pub(crate) const fn straight_if_any(self) -> Self {
+        if self.0.trailing_zeros() < 4 { Self(self.0 & 0x0f) } else { self }
+    }
+
     #[inline]
     pub(crate) const fn contains(self, direction: Direction) -> bool {
         self.0 >> direction.index() & 1 == 1

@@ -65,11 +65,7 @@ impl Board<'_> {
         if rows[1] & 2 == 0 {
             return Moves::default();
         }
-        let walkable = Direction::ALL.iter().fold(0, |bits, direction| {
-            let (dx, dy) = direction.delta();
-            bits | (rows[(dy + 1) as usize] >> (dx + 1) & 1) << direction.index()
-        });
-        let moves = self.geometry.moves(cell, walkable);
+        let moves = self.geometry.moves(cell, Moves(u8::MAX).among(rows, rows).0);
         if self.has_sides { self.without_barred(cell, moves) } else { moves }
     }
 

@@ -25,6 +25,19 @@ pub(super) enum Order {
     Arrival,
 }
 
+impl Order {
+    /// The cell that it estimates the cost to.
+    const fn goal(self) -> Option<Cell> {
+        match self {
+            Self::Total(goal) | Self::Remaining(goal) => Some(goal),
+            Self::Cost | Self::CostBack | Self::Arrival => None,
+        }
+    }
+}
+
+/// Tells whether a search is to stop at a cell.
+pub(super) type IsGoal<'a> = &'a mut dyn FnMut(Cell) -> bool;
+
 /// Where a search stands after a slice of work.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Progress {
@@ -121,9 +134,9 @@ impl BestFirst {
         (self.size, self.order, self.tuning, self.expanded) = (Some(size), order, None, 0);
         (self.onward, self.limit) = (Onward::fewest(grid), u64::MAX);
         self.portals.clear();
-        match order {
-            Order::Cost | Order::CostBack | Order::Arrival => self.estimate.aim_nowhere(),
-            Order::Total(goal) | Order::Remaining(goal) => self.estimate.aim(grid, goal),
+        match order.goal() {
+            Some(goal) => self.estimate.aim(grid, goal),
+            None => self.estimate.aim_nowhere(),
         }
         self.queue.reset(grid.least_costs().straight / BUCKETS_TO_A_STEP);
         starts.into_iter().for_each(|start| self.add_start(grid, start, 0));
@@ -153,7 +166,7 @@ impl BestFirst {
 
     /// Has the search just begun, from one start, go by another estimate if it goes by any.
     pub(super) fn tune(&mut self, grid: &Grid, tuning: Tuning) {
-        if let Order::Total(goal) | Order::Remaining(goal) = self.order {
+        if let Some(goal) = self.order.goal() {
             self.tuning = (tuning != Tuning::NONE)
                 .then(|| (tuning, goal, grid.geometry(), grid.least_costs().straight));
         }
@@ -173,25 +186,18 @@ impl BestFirst {
         self.queue.head(count, is_open).into_iter().map(unpack).collect()
     }
 
-    /// Expands at most `budget` cells, and stops after one that is a goal. It can go on from there.
-    pub(super) fn advance(
-        &mut self,
-        grid: &Grid,
-        budget: usize,
-        mut is_goal: impl FnMut(Cell) -> bool,
-    ) -> Progress {
-        if self.tuning.is_some() || matches!(self.order, Order::Arrival) {
-            return self.run_by_steps::<true>(
-                grid,
-                budget,
-                &mut is_goal as &mut dyn FnMut(Cell) -> bool,
-            );
-        }
-        if !grid.hops().is_empty() || grid.has_sides() && matches!(self.order, Order::CostBack) {
-            return self.run_by_steps::<false>(grid, budget, is_goal);
+    /// Expands at most `budget` cells, and stops after one that is a goal. It can go on from there. If
+    /// its order aims at a cell, that must be the only goal.
+    pub(super) fn advance(&mut self, grid: &Grid, budget: usize, is_goal: IsGoal<'_>) -> Progress {
+        let is_plain = match self.order {
+            Order::Cost | Order::Total(_) => self.tuning.is_none(),
+            Order::CostBack => !grid.has_sides(),
+            Order::Remaining(_) | Order::Arrival => false,
+        };
+        if !is_plain || !grid.hops().is_empty() {
+            return self.run_by_steps(grid, budget, is_goal);
         }
         let (tiles, costs) = (grid.rows().0, grid.step_costs(self.flow()));
-        // A copy of the loop is compiled for each case, so that none is decided inside it.
         if let Some(raw) = grid.uniform_cost() {
             let steps = Direction::ALL.map(|direction| costs.of(raw, raw, direction));
             self.run_in_order(grid, budget, is_goal, |_, _, direction| steps[direction.index()])
@@ -206,24 +212,18 @@ impl BestFirst {
         &mut self,
         grid: &Grid,
         budget: usize,
-        is_goal: impl FnMut(Cell) -> bool,
+        is_goal: IsGoal<'_>,
         step: impl Fn(usize, usize, Direction) -> u64,
     ) -> Progress {
+        let Some(goal) = self.order.goal() else {
+            return self.run(grid, budget, is_goal, step, |_| 0);
+        };
         let open = grid.least_costs();
-        let rest = |cell, goal| open.between(cell, goal);
-        match self.order {
-            Order::Cost | Order::CostBack | Order::Arrival => {
-                self.run(grid, budget, is_goal, step, |cost, _| cost)
-            }
-            Order::Total(goal) => {
-                self.run(grid, budget, is_goal, step, |cost, cell| cost + rest(cell, goal))
-            }
-            Order::Remaining(goal) => {
-                self.run(grid, budget, is_goal, step, |_, cell| rest(cell, goal))
-            }
-        }
+        self.run(grid, budget, |cell| cell == goal, step, |cell| open.between(cell, goal))
     }
 
+    /// A* or Dijkstra's search over the grid's table of moves. A copy is compiled for each cost of a
+    /// step and each estimate, so that neither is decided inside the loop.
     #[inline(never)]
     fn run(
         &mut self,
@@ -231,7 +231,7 @@ impl BestFirst {
         budget: usize,
         mut is_goal: impl FnMut(Cell) -> bool,
         step: impl Fn(usize, usize, Direction) -> u64,
-        key: impl Fn(u64, Cell) -> u64,
+        estimate: impl Fn(Cell) -> u64,
     ) -> Progress {
         let (size, moves) = (grid.size(), grid.rows().1);
         let (strides, has_free_diagonals) = (size.strides(), grid.geometry().has_free_diagonals());
@@ -282,7 +282,7 @@ impl BestFirst {
                 (inverted[next], marks[next]) =
                     (!cost, Mark { onward, flags: direction.index() as u8 });
                 let next = cell.step(direction);
-                self.queue.push(key(cost, next), pack(next));
+                self.queue.push(cost + estimate(next), pack(next));
             }
             if is_goal(cell) {
                 return Progress::Reached(cell);
@@ -291,18 +291,12 @@ impl BestFirst {
         Progress::Paused
     }
 
-    /// What `run` does with the grid's table of moves, for where that is not all the steps. Only
-    /// the copy that is compiled for `UNUSUAL` searches looks for a tuning, or goes breadth-first.
-    fn run_by_steps<const UNUSUAL: bool>(
-        &mut self,
-        grid: &Grid,
-        budget: usize,
-        mut is_goal: impl FnMut(Cell) -> bool,
-    ) -> Progress {
+    /// Any search over any steps, portals among them.
+    fn run_by_steps(&mut self, grid: &Grid, budget: usize, is_goal: IsGoal<'_>) -> Progress {
         let (flow, has_free_diagonals) = (self.flow(), grid.geometry().has_free_diagonals());
         let (size, limit) = (grid.size(), self.expanded.saturating_add(budget));
         let counts_cost = !matches!(self.order, Order::Remaining(_));
-        let is_by_arrival = UNUSUAL && matches!(self.order, Order::Arrival);
+        let is_by_arrival = matches!(self.order, Order::Arrival);
         while self.expanded < limit {
             let Some((_, packed)) = self.queue.pop().filter(|it| it.0 <= self.limit) else {
                 return Progress::Exhausted;
@@ -330,8 +324,7 @@ impl BestFirst {
                 self.portals.extend(step.direction.is_none().then_some((step.cell, cell)));
                 let flags = step.direction.map_or(Mark::BY_PORTAL, |way| way.index() as u8);
                 (self.inverted[next], self.marks[next].flags) = (!cost, flags);
-                let rest =
-                    if UNUSUAL { self.estimate(step.cell) } else { self.estimate.of(step.cell) };
+                let rest = self.estimate(step.cell);
                 // Keys that far apart each have a bucket of their own.
                 let arrival = (self.seen.len() as u64) << 36;
                 let key =

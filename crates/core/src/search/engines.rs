@@ -11,12 +11,12 @@
 
 use std::sync::{Arc, OnceLock};
 
-use super::Path;
 use super::hierarchy::{Cuts, Design, Hierarchy, Plan, Scale};
-use super::jump::{JumpGraph, Making, direct_path};
+use super::jump::{JumpGraph, Making};
 use super::key_search::KeyFields;
 use super::partition::Partition;
 use super::scratch::Engine;
+use super::{Path, flood};
 use crate::grid::{Cell, Grid};
 
 /// The work for each cell that A* does before anything is prepared. It is about what making the jump
@@ -157,16 +157,15 @@ impl Engines {
         self.regions = Partition::default();
     }
 
-    /// The answer to a query, if it needs no engine: its ends are known to be cut off, or the grid has
-    /// earned a hierarchy and this is a short trip over even ground with nothing in its way.
+    /// The answer to a query, if it needs nothing prepared: its ends are known to be cut off, or the
+    /// grid has earned a hierarchy and a flood finds the way.
     #[inline]
     pub(super) fn known_path(&self, grid: &Grid, from: Cell, to: Cell) -> Option<Path> {
         if let Some(outcome) = self.regions.known_outcome(grid, from, to) {
             return Some(Path::none(outcome, 0));
         }
         let is_earned = matches!(self.account.hierarchy, Quote::Planned(..));
-        (is_earned && grid.is_even() && is_short(grid, from, to))
-            .then(|| direct_path(grid, from, to))?
+        is_earned.then(|| flood::path(grid, from, to))?
     }
 
     /// The engine for a query. If the balance allows, it is first made ready.

@@ -95,7 +95,7 @@ impl DistanceField {
         for &(cell, value) in options.sources.iter().filter(|it| it.1 <= limit) {
             field.search.add_start(grid, cell, scale.nearest(value - field.base));
         }
-        field.search.advance(grid, usize::MAX, |_| false);
+        field.search.advance(grid, usize::MAX, &mut |_| false);
         Ok(field)
     }
 
@@ -118,14 +118,14 @@ impl DistanceField {
 
     pub(crate) fn refill_away(&mut self, grid: &Grid, sources: impl IntoIterator<Item = Cell>) {
         self.begin(grid, sources, Flow::Away);
-        self.search.advance(grid, usize::MAX, |_| false);
+        self.search.advance(grid, usize::MAX, &mut |_| false);
     }
 
     /// Makes it the field towards other sources, or of another grid. Once its memory has grown to
     /// what that needs, this allocates nothing.
     pub fn refill(&mut self, grid: &Grid, sources: impl IntoIterator<Item = Cell>) {
         self.restart(grid, sources);
-        self.search.advance(grid, usize::MAX, |_| false);
+        self.search.advance(grid, usize::MAX, &mut |_| false);
     }
 
     /// Reuses the memory for a field of which nothing is worked out yet.
@@ -149,7 +149,7 @@ impl DistanceField {
             return true;
         }
         let before = self.search.expanded();
-        let progress = self.search.advance(grid, *budget, |reached| reached == cell);
+        let progress = self.search.advance(grid, *budget, &mut |reached| reached == cell);
         *budget -= self.search.expanded() - before;
         progress != Progress::Paused
     }
@@ -161,7 +161,7 @@ impl DistanceField {
 
     /// Works out the field until it has that extent.
     pub(crate) fn extend(&mut self, grid: &Grid, extent: usize) {
-        self.search.advance(grid, extent.saturating_sub(self.extent()), |_| false);
+        self.search.advance(grid, extent.saturating_sub(self.extent()), &mut |_| false);
     }
 
     /// The cost to the nearest source, or `None` if none can be reached.

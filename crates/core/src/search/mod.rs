@@ -21,6 +21,7 @@ mod best_first;
 mod canonical;
 mod engines;
 mod field;
+mod flood;
 mod goal;
 mod heuristic;
 mod hierarchy;

@@ -69,7 +69,9 @@ fn search(
 ) -> Option<u32> {
     search.begin(grid, [from], if flow == Flow::Away { Order::Cost } else { Order::CostBack });
     let mut lowest = None;
-    while let Progress::Reached(cell) = search.advance(grid, usize::MAX, |at| mark(at).is_some()) {
+    while let Progress::Reached(cell) =
+        search.advance(grid, usize::MAX, &mut |at| mark(at).is_some())
+    {
         search.limit = search.node(cell)?.0;
         lowest = lowest.into_iter().chain(mark(cell)).min();
     }
@@ -86,7 +88,7 @@ fn lookup(
     let (size, mut by_distance) = (grid.size(), Vec::new());
     let marked = size.cells().filter(|&cell| mark(cell).is_some());
     search.begin(grid, marked, if flow == Flow::Away { Order::CostBack } else { Order::Cost });
-    search.advance(grid, usize::MAX, |cell| {
+    search.advance(grid, usize::MAX, &mut |cell| {
         by_distance.push(cell);
         false
     });

@@ -268,12 +268,16 @@ impl Query<'_> {
     }
 
     /// The cheapest path to any cell that is a goal, with the keys that the grid holds.
-    pub(crate) fn find_nearest(&mut self, from: Cell, is_goal: impl FnMut(Cell) -> bool) -> Path {
+    pub(crate) fn find_nearest(
+        &mut self,
+        from: Cell,
+        mut is_goal: impl FnMut(Cell) -> bool,
+    ) -> Path {
         if !self.grid.is_walkable(from) {
             return Path::none(Outcome::StartBlocked, 0);
         }
         self.scratch.cells.begin(self.grid, [from], Order::Cost);
-        let path = self.scratch.advance_until(self.grid, usize::MAX, is_goal);
+        let path = self.scratch.advance_until(self.grid, usize::MAX, &mut is_goal);
         path.unwrap_or_else(|| Path::none(Outcome::Unreachable, 0))
     }
 }

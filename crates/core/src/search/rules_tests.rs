@@ -168,6 +168,18 @@ fn free_diagonals_do_not_make_a_path_swerve() {
 }
 
 #[test]
+fn a_flood_answers_only_if_no_cheaper_way_can_lie_outside_its_window() {
+    // The way round a wall is two steps longer for each cell of the wall.
+    for (length, steps) in [(14, Some(30)), (15, None), (20, None)] {
+        let is_wall = |cell: Cell| cell.x == 1 && cell.y < length;
+        let tile = |cell| if is_wall(cell) { Tile::WALL } else { Tile::FLOOR };
+        let grid = Grid::from_fn(Size::new(3, 40).unwrap(), tile);
+        let path = flood::path(&grid, Cell::new(0, 0), Cell::new(2, 0));
+        assert_eq!(path.map(|path| path.cells().len() - 1), steps);
+    }
+}
+
+#[test]
 fn paying_on_entry_takes_no_more_memory_where_steps_are_of_one_length() {
     let grid =
         Grid::from_fn(Size::new(60, 60).unwrap(), |at| Tile::of_cost(1 + at.x * at.y % 3).unwrap());
@@ -247,6 +259,21 @@ proptest! {
             for [from, to] in trips.iter().map(|&trip| ends(&grid, trip)) {
                 check(&grid, &finder.find(from, to), from, to)?;
             }
+        }
+    }
+
+    #[test]
+    fn a_flood_goes_by_the_rules(grid in any_plain_grid(44, 44), rules in any_rules(), trips in trips(1)) {
+        let (grid, [from, _]) = (grid.clone().with_geometry(rules.with_cells(Cells::Square)), ends(&grid, trips[0]));
+        for (to, least) in oracle(&grid, from) {
+            let Some(path) = flood::path(&grid, from, to) else {
+                let is_sure = grid.geometry().has_one_length() && least < 31.5 * grid.least_rate();
+                prop_assert!(!is_sure, "{from} to {to}");
+                continue;
+            };
+            let walked: Option<f64> = path.cells().array_windows().map(|&[a, b]| step(&grid, a, b)).sum();
+            prop_assert!(is_near(path.cost(), least) && walked.is_some_and(|it| is_near(it, least)), "{path:?}");
+            prop_assert_eq!((path.cells()[0], path.cells().last()), (from, Some(&to)));
         }
     }
 

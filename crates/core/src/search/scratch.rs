@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::best_first::{BestFirst, Progress};
+use super::best_first::{BestFirst, IsGoal, Progress};
 use super::hierarchy::{Hierarchy, HierarchySearch};
 use super::jump::{JumpGraph, JumpSearch};
 use super::straighten::Trail;
@@ -46,7 +46,7 @@ impl Scratch {
         nodes: usize,
     ) -> Option<Path> {
         let Space::Jumps(graph) = space else {
-            return self.advance_until(grid, nodes, |cell| cell == to);
+            return self.advance_until(grid, nodes, &mut |cell| cell == to);
         };
         let progress = self.jumps.advance(graph, nodes);
         self.by_jumps(grid, graph, progress)
@@ -69,7 +69,7 @@ impl Scratch {
         &mut self,
         grid: &Grid,
         nodes: usize,
-        is_goal: impl FnMut(Cell) -> bool,
+        is_goal: IsGoal<'_>,
     ) -> Option<Path> {
         let search = &mut self.cells;
         match search.advance(grid, nodes, is_goal) {
@@ -127,8 +127,8 @@ impl Scratch {
 /// How many cells A* may expand before the hierarchy takes over. A query by the hierarchy has a
 /// least cost, and A* beats that where the ends are close or nothing lies between them.
 fn head_start(grid: &Grid, hierarchy: &Hierarchy, from: Cell, to: Cell) -> usize {
-    /// A* looks at a band about this many cells wide where its estimate is good.
-    const BAND: usize = 3;
+    /// On a close trip, A* takes as long as expanding about this many cells for each step.
+    const BAND: usize = 8;
     /// A straight run is tried if failing would add at most one part in so many to the query.
     const WASTE: usize = 8;
     let (steps, is_open) = (grid.geometry().steps_between(from, to), grid.is_mostly_cheapest());

@@ -155,7 +155,7 @@ impl<W: Weight> Joining<W> {
             let Some(own) = self.table.gates[self.column].in_half(half) else { continue };
             for (cost, gate) in costs.0.iter_mut().zip(&self.table.gates[band * LANES..]) {
                 if let Some(other) = gate.in_half(half) {
-                    let (from, to) = if way == Way::From { (own, other) } else { (other, own) };
+                    let (from, to) = way.ends(own, other);
                     *cost = table.matrix.cost(from, to).least(*cost);
                 }
             }

@@ -145,6 +145,16 @@ impl<W: Weight> Lanes<W> {
     }
 }
 
+/// Has the processor bring some values into its caches meanwhile. On a large grid, a query would
+/// otherwise spend most of its time waiting for memory.
+#[inline]
+pub(super) fn prefetch<T>(values: &[T]) {
+    const CACHE_LINE: usize = 64;
+    for index in (0..values.len()).step_by((CACHE_LINE / size_of::<T>()).max(1)) {
+        prefetch_index::prefetch_index(values, index);
+    }
+}
+
 /// One cost of a list that is kept sixteen at a time.
 #[inline]
 pub(super) fn at<W: Weight>(list: &[Lanes<W>], index: usize) -> W {

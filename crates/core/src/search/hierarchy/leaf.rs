@@ -4,9 +4,11 @@
 //! its neighbours, in sweeps down the leaf and back up, until no cost falls. What is kept of that is
 //! only each cell's first step towards each gate. Following the steps gives the cost again.
 
+use std::ops::Range;
+
 use multiversion::multiversion;
 
-use super::lanes::{LANES, Lanes, TooDear, Weight};
+use super::lanes::{LANES, Lanes, TooDear, Weight, prefetch};
 use super::layout::Layout;
 use super::matrix::{Matrix, Way, is_directed, step_costs};
 use super::table::{Gate, STEPS_IN_A_WORD, Table, sheet_length};
@@ -259,14 +261,15 @@ impl<W: Weight> Table<W> {
         cell: Cell,
         gate: usize,
     ) -> impl Iterator<Item = Direction> {
-        follow(&self.sheets(rect, way)[gate * sheet_length(rect.count())..], rect, cell)
+        follow(self.sheets(rect, way, gate..gate + 1), rect, cell)
     }
 
-    /// The sheets of one way. Those of `Way::To` come last, and on most grids are the only ones.
+    /// The sheets of some gates. Those of `Way::To` come last, and on most grids are the only ones.
     #[inline]
-    fn sheets(&self, rect: Area, way: Way) -> &[u32] {
-        let length = self.gates.len() * sheet_length(rect.count());
-        &self.steps[if way == Way::To { self.steps.len() - length } else { 0 }..]
+    pub(super) fn sheets(&self, rect: Area, way: Way, gates: Range<usize>) -> &[u32] {
+        let length = sheet_length(rect.count());
+        let first = if way == Way::To { self.steps.len() - self.gates.len() * length } else { 0 };
+        &self.steps[first..][gates.start * length..gates.end * length]
     }
 
     /// Fills in the costs from a cell of this leaf to each gate, or those to the cell.
@@ -281,7 +284,7 @@ impl<W: Weight> Table<W> {
         const ABREAST: usize = 8;
         let (surfaces, step_costs, length) =
             (grid.rows().0, step_costs(grid, way), sheet_length(rect.count()));
-        let (sheets, start) = (self.sheets(rect, way), grid.size().at(cell));
+        let (sheets, start) = (self.sheets(rect, way, 0..self.gates.len()), grid.size().at(cell));
         // For each step: what it adds to a place among the sheets and to one in the grid, and its length.
         let steps: [_; 16] = std::array::from_fn(|step| {
             let direction = Direction::ALL.get(step).copied();
@@ -295,6 +298,11 @@ impl<W: Weight> Table<W> {
         });
         for first in (0..self.gates.len()).step_by(ABREAST) {
             let count = ABREAST.min(self.gates.len() - first);
+            prefetch(self.sheets(
+                rect,
+                way,
+                first + count..self.gates.len().min(first + 2 * ABREAST),
+            ));
             let mut walkers = [(0, start, 0); ABREAST];
             for (gate, walker) in (first..).zip(&mut walkers[..count]) {
                 walker.0 = gate * length * STEPS_IN_A_WORD + rect.at(cell);

@@ -16,6 +16,15 @@ impl Way {
         if is_directed { &[Self::From, Self::To] } else { &[Self::From] }
     }
 
+    /// The start and the end of the way between a gate and a further one.
+    #[inline]
+    pub(super) const fn ends(self, near: usize, far: usize) -> (usize, usize) {
+        match self {
+            Self::From => (near, far),
+            Self::To => (far, near),
+        }
+    }
+
     pub(super) const fn opposite(self) -> Self {
         match self {
             Self::From => Self::To,

@@ -1,10 +1,10 @@
 //! One query: from both ends outwards through ever larger parts, until the two have met.
 
-use super::lanes::{LANES, Lanes, OPERATIONS, TooDear, Weight, at};
+use super::lanes::{LANES, Lanes, OPERATIONS, TooDear, Weight, at, prefetch};
 use super::layout::TOP;
 use super::leaf::Sweeper;
 use super::matrix::Way;
-use super::table::Tree;
+use super::table::{Table, Tree};
 use crate::grid::{Cell, Grid};
 
 /// What is known from one end: its costs to the gates of each part around it, or from them.
@@ -52,17 +52,31 @@ impl<W: Weight> Climb<W> {
     /// Takes in the ways that go on from the gates of the last part's cut, in their order.
     fn cross(&mut self, tree: &Tree<W>, way: Way, is_worthwhile: impl Fn(Cell, W) -> bool) {
         let (part, start) = self.levels[self.levels.len() - 1];
-        let table = &*tree.tables[part];
+        let Table { gates, cut, matrix, .. } = &*tree.tables[part];
+        if part != TOP {
+            let (parent, half) = tree.above(part);
+            prefetch(&tree.tables[parent].lifts[half]);
+            prefetch(tree.tables[parent].matrix.band(way, 0));
+        }
         self.crossings.clear();
         for (band, costs) in self.costs[start..].iter_mut().enumerate() {
-            let onward = table.matrix.band(way, band);
+            let (onward, first) = (matrix.band(way, band), band * LANES);
+            if band + 1 < matrix.bands() {
+                let next = matrix.band(way, band + 1);
+                self.crossings.iter().for_each(|it| prefetch(&next[it.0 as usize..][..1]));
+                prefetch(&next[first.min(*cut)..next.len().min(*cut)]);
+            }
             if !self.crossings.is_empty() {
                 costs.relax_all(&self.crossings, onward);
             }
-            for (gate, onward) in onward.iter().enumerate().take(table.cut).skip(band * LANES) {
-                let cost = costs.0[gate % LANES];
-                if cost != W::NONE && is_worthwhile(table.gates[gate].cell, cost) {
-                    costs.relax(cost, onward);
+            for gate in first..onward.len().min(*cut) {
+                // The next gate's ways take in those through this one. If this one is reached as cheaply
+                // by way of that, it has nothing to add. The usual name is stall-on-demand.
+                let (cost, (from, to)) = (costs.0[gate - first], way.ends(gate + 1, gate));
+                let next = costs.0.get(gate + 1 - first).filter(|_| gate + 1 < *cut);
+                let is_stalled = next.is_some_and(|&next| next + matrix.cost(from, to) <= cost);
+                if cost != W::NONE && !is_stalled && is_worthwhile(gates[gate].cell, cost) {
+                    costs.relax(cost, &onward[gate]);
                     self.crossings.push((gate as u32, cost));
                 }
             }

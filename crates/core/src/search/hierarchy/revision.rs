@@ -39,7 +39,7 @@ impl<W: Weight> Revision<W> {
         let mut is_spoilt = Vec::new();
         for ((new, former), lift) in halves.iter().zip(former).zip(&old.lifts) {
             if !Arc::ptr_eq(new, former) {
-                differences(new, former, ways, |from, to| {
+                differences(new, former, ways, |(from, to)| {
                     is_spoilt.resize(old.matrix.lanes.len(), false);
                     is_spoilt[old.matrix.place(lift[from] as usize, lift[to] as usize).0] = true;
                 });
@@ -129,7 +129,7 @@ fn differences<W: Weight>(
     new: &Table<W>,
     old: &Table<W>,
     ways: &[Way],
-    mut tell: impl FnMut(usize, usize),
+    mut tell: impl FnMut((usize, usize)),
 ) {
     for &way in ways {
         for band in new.cut / LANES..new.matrix.bands() {
@@ -138,7 +138,7 @@ fn differences<W: Weight>(
             for (column, (now, before)) in border.filter(|(_, (now, before))| now.differs(before)) {
                 for lane in (0..LANES).filter(|&lane| now.0[lane] != before.0[lane]) {
                     let row = band * LANES + lane - new.cut;
-                    if way == Way::From { tell(column, row) } else { tell(row, column) }
+                    tell(way.ends(column, row));
                 }
             }
         }

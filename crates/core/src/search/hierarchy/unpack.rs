@@ -2,12 +2,14 @@
 //!
 //! The tables do not say which way gave a cost. It is found again by looking for what adds up to it:
 //! the same cost in a half, or two costs that meet on the cut. That ends in the leaves, with steps.
+//! The whole way goes down one level at a time, so that its pieces wait for memory together.
 
-use super::lanes::{LANES, Weight, at};
+use super::lanes::{LANES, Weight, at, prefetch};
+use super::layout::TOP;
 use super::leaf::follow;
 use super::matrix::Way;
 use super::query::{Ascent, Climb, Meeting, WAYS};
-use super::table::Tree;
+use super::table::{Table, Tree};
 use crate::grid::{Cell, Grid};
 use crate::search::straighten::Trail;
 
@@ -19,10 +21,53 @@ struct Shortcut {
     to: usize,
 }
 
+impl Shortcut {
+    fn cost<W: Weight>(self, tree: &Tree<W>) -> W {
+        tree.tables[self.part].matrix.cost(self.from, self.to)
+    }
+
+    /// The shortcut between the same cells in each half that has both.
+    fn in_halves<W>(self, tree: &Tree<W>) -> impl Iterator<Item = Self> {
+        let gates = &tree.tables[self.part].gates;
+        tree.layout.parts[self.part].halves.clone().enumerate().filter_map(move |(half, part)| {
+            Some(Self {
+                part,
+                from: gates[self.from].in_half(half)?,
+                to: gates[self.to].in_half(half)?,
+            })
+        })
+    }
+
+    /// A gate of the cut that parts it into two others.
+    fn middle<W: Weight>(self, tree: &Tree<W>) -> Option<usize> {
+        let (Self { part, from, to }, cost) = (self, self.cost(tree));
+        let Table { matrix, cut, .. } = &*tree.tables[part];
+        let firsts = &matrix.band(Way::To, from / LANES)[..from.min(to).min(*cut)];
+        let mut sums = firsts.iter().zip(matrix.band(Way::From, to / LANES));
+        sums.position(|(first, rest)| first.0[from % LANES] + rest.0[to % LANES] == cost)
+    }
+
+    /// Sends for what opening or walking it will read.
+    fn prefetch<W: Weight>(self, tree: &Tree<W>) {
+        let (table, part) = (&*tree.tables[self.part], &tree.layout.parts[self.part]);
+        prefetch(&table.gates[self.from..][..1]);
+        if part.halves.is_empty() {
+            prefetch(table.sheets(part.rect, Way::From, self.to..self.to + 1));
+        } else {
+            prefetch(&table.gates[self.to..][..1]);
+            tree.tables[part.halves.clone()]
+                .iter()
+                .for_each(|half| prefetch(std::slice::from_ref(&**half)));
+        }
+    }
+}
+
 /// Working memory.
 #[derive(Clone, Debug, Default)]
 pub(super) struct Unpacker {
-    /// What is still to be walked, with the next last.
+    /// The way from the start's leaf to the goal's.
+    shortcuts: Vec<Shortcut>,
+    /// What is still to be opened, with the next last.
     waiting: Vec<Shortcut>,
     trail: Trail,
 }
@@ -48,9 +93,18 @@ impl Unpacker {
         self.waiting.reverse();
         let first = self.descend(tree, &ascent.climbs[0], WAYS[0], levels[0], gate);
 
+        while self.open_all(tree) {
+            self.waiting.extend(self.shortcuts.drain(..).rev());
+        }
+
         self.trail.extend(tree.tables[leaves[0]].walk(rects[0], Way::From, from, first));
-        while let Some(shortcut) = self.waiting.pop() {
-            self.open(grid, tree, shortcut);
+        for Shortcut { part, from, to } in self.shortcuts.drain(..) {
+            let (table, rect) = (&tree.tables[part], tree.layout.parts[part].rect);
+            if part == TOP {
+                self.trail.hop(grid, table.gates[to].cell);
+            } else {
+                self.trail.extend(table.walk(rect, Way::From, table.gates[from].cell, to));
+            }
         }
         self.trail.extend_backwards(tree.tables[leaves[1]].walk(rects[1], Way::To, to, last));
         self.trail.finish(grid)
@@ -78,7 +132,7 @@ impl Unpacker {
                 let earlier = (0..row.len())
                     .find(|&earlier| at(costs, earlier) + row[earlier].0[gate % LANES] == cost)
                     .expect("a cost that was not brought up from the half is a sum");
-                let (from, to) = if way == Way::From { (earlier, gate) } else { (gate, earlier) };
+                let (from, to) = way.ends(earlier, gate);
                 self.waiting.push(Shortcut { part, from, to });
                 gate = earlier;
             };
@@ -86,34 +140,34 @@ impl Unpacker {
         gate
     }
 
-    /// Walks the beginning of a shortcut, and leaves the rest waiting.
-    fn open<W: Weight>(&mut self, grid: &Grid, tree: &Tree<W>, shortcut: Shortcut) {
-        let Shortcut { mut part, mut from, mut to } = shortcut;
-        let mut cost = tree.tables[part].matrix.cost(from, to);
-        'inwards: loop {
-            let (table, place) = (&*tree.tables[part], &tree.layout.parts[part]);
-            let (start, end) = (table.gates[from], table.gates[to]);
-            if place.halves.is_empty() {
-                return self.trail.extend(table.walk(place.rect, Way::From, start.cell, to));
+    /// Makes what is waiting the way, with each shortcut taken into the halves of its part. Returns
+    /// whether any was. If not, only those of leaves are left, and portals.
+    fn open_all<W: Weight>(&mut self, tree: &Tree<W>) -> bool {
+        for shortcut in &self.waiting {
+            for Shortcut { part, from, to } in shortcut.in_halves(tree) {
+                let matrix = &tree.tables[part].matrix;
+                prefetch(&matrix.lanes[matrix.place(from, to).0..][..1]);
             }
-            for (half, inner) in place.halves.clone().enumerate() {
-                if let (Some(start), Some(end)) = (start.in_half(half), end.in_half(half))
-                    && tree.tables[inner].matrix.cost(start, end) == cost
-                {
-                    (part, from, to) = (inner, start, end);
-                    continue 'inwards;
-                }
-            }
-            let firsts = &table.matrix.band(Way::To, from / LANES)[..table.cut.min(from).min(to)];
-            let mut sums = firsts.iter().zip(table.matrix.band(Way::From, to / LANES));
-            let Some(middle) =
-                sums.position(|(first, rest)| first.0[from % LANES] + rest.0[to % LANES] == cost)
-            else {
-                // Only a portal is made of nothing smaller.
-                return self.trail.hop(grid, end.cell);
-            };
-            self.waiting.push(Shortcut { part, from: middle, to });
-            (to, cost) = (middle, firsts[middle].0[from % LANES]);
         }
+        let mut has_opened = false;
+        while let Some(shortcut) = self.waiting.pop() {
+            if tree.layout.parts[shortcut.part].halves.is_empty() {
+                self.shortcuts.push(shortcut);
+                continue;
+            }
+            let cost = shortcut.cost(tree);
+            if let Some(inner) = shortcut.in_halves(tree).find(|it| it.cost(tree) == cost) {
+                inner.prefetch(tree);
+                self.shortcuts.push(inner);
+                has_opened = true;
+            } else if let Some(middle) = shortcut.middle(tree) {
+                self.waiting.push(Shortcut { from: middle, ..shortcut });
+                self.waiting.push(Shortcut { to: middle, ..shortcut });
+            } else {
+                // Only a portal is made of nothing smaller.
+                self.shortcuts.push(shortcut);
+            }
+        }
+        has_opened
     }
 }

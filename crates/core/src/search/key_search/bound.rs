@@ -51,7 +51,7 @@ impl KeyBound {
         let is_vital = |&key: &Keys| {
             grid.hold(all - key);
             scratch.cells.begin_from(grid, from, to);
-            scratch.cells.advance(grid, usize::MAX, |cell| cell == to) == Progress::Exhausted
+            scratch.cells.advance(grid, usize::MAX, &mut |cell| cell == to) == Progress::Exhausted
         };
         let vital: Vec<_> = fetched.numbers().map(Keys::one).filter(is_vital).collect();
         grid.hold(all);

@@ -99,7 +99,7 @@ impl KeyFields {
 fn a_star(grid: &Grid, (from, to): (Cell, Cell), limit: u64, scratch: &mut Scratch) -> Path {
     scratch.cells.begin_from(grid, from, to);
     scratch.cells.limit = limit;
-    let path = scratch.advance_until(grid, usize::MAX, |cell| cell == to);
+    let path = scratch.advance_until(grid, usize::MAX, &mut |cell| cell == to);
     path.unwrap_or_else(|| Path::none(Outcome::Unreachable, 0))
 }
 

@@ -1,0 +1,107 @@
+//! Short trips over even ground, by breadth-first search in a window of the grid. It has a bit for
+//! each cell, so that a whole ring of cells is reached at once, and it needs nothing prepared.
+//!
+//! Such a search can count a diagonal step as one straight step, or as two. Any real cost lies between
+//! those, so a path that is shortest by both counts is a cheapest one. Nearly every short trip has one.
+
+use multiversion::multiversion;
+
+use super::Path;
+use crate::grid::{Cell, Corners, Direction, Grid, Moves};
+
+/// The window's width and height. It lies evenly about the two ends, so no shorter way can leave it.
+const SIDE: usize = u32::BITS as usize;
+
+/// The window's rows, between two empty ones.
+type Window = [u32; SIDE + 2];
+
+/// A row and a column of the window.
+type Place = (usize, usize);
+
+/// A cheapest path between two walkable cells, if it is one that can be found so.
+pub(super) fn path(grid: &Grid, from: Cell, to: Cell) -> Option<Path> {
+    let geometry = grid.geometry();
+    let diagonal = if geometry.has_free_diagonals() { 1 } else { 2 };
+    let is_close = geometry.at_rates(1, diagonal as u64).between(from, to) < SIDE as u64;
+    if !is_close || geometry.cells().is_hex() || grid.uniform_cost().is_none() || !grid.is_flat() {
+        return None;
+    }
+    let half = SIDE as i32 / 2 - 1;
+    let corner = Cell::new(from.x.midpoint(to.x) - half, from.y.midpoint(to.y) - half);
+    let place = |cell: Cell| ((cell.y - corner.y + 1) as usize, (cell.x - corner.x) as usize);
+    let mut open = [0; SIDE + 2];
+    for y in corner.y.max(0)..grid.size().height().min(corner.y + SIDE as i32) {
+        open[(y - corner.y + 1) as usize] = !grid.blocked().window(corner.x, y) as u32;
+    }
+
+    let mut floods = [Flood::EMPTY; 2];
+    let floods = &mut floods[..if geometry.has_one_length() { 1 } else { 2 }];
+    for (flood, diagonal) in floods.iter_mut().zip([diagonal, 1]) {
+        flood.diagonal = diagonal;
+        flood.left = fill(flood, &open, geometry.diagonals().corners(), [from, to].map(place))?;
+    }
+    let (mut cells, mut cost) = (Vec::with_capacity(floods[0].left), 0);
+    let towards = |at: Cell| Direction::towards((to.x - at.x).signum(), (to.y - at.y).signum());
+    let (mut at, mut heading) = (from, towards(from));
+    cells.push(from);
+    while at != to {
+        let onward = floods.iter().fold(grid.moves(at), |moves, it| it.nearer(moves, place(at)));
+        // A free diagonal is taken only where no straight step will do, or the path would swerve.
+        let onward = if diagonal == 1 { onward.straight_if_any() } else { onward };
+        if !onward.contains(heading) {
+            heading =
+                if onward.contains(towards(at)) { towards(at) } else { onward.iter().next()? };
+        }
+        floods.iter_mut().for_each(|flood| flood.take(heading));
+        cost += grid.least_costs().between(at, at.step(heading));
+        at = at.step(heading);
+        cells.push(at);
+    }
+    Some(Path::found(cells, grid.fixed_point().to_f64(cost), 0))
+}
+
+/// A search from the goal, by one count.
+struct Flood {
+    /// How many straight steps a diagonal one counts for.
+    diagonal: usize,
+    /// For each count, the cells that are nearer to the goal than that.
+    rings: [Window; SIDE + 1],
+    /// The first of those that has the end of the path so far.
+    left: usize,
+}
+
+impl Flood {
+    const EMPTY: Self = Self { diagonal: 0, rings: [[0; SIDE + 2]; SIDE + 1], left: 0 };
+
+    /// Those of the steps from the end of the path that are on a shortest way to the goal.
+    #[inline]
+    fn nearer(&self, moves: Moves, (row, column): Place) -> Moves {
+        let about = |count: usize| {
+            let ring = &self.rings[self.left - count];
+            [row - 1, row, row + 1].map(|row| (u64::from(ring[row]) << 1 >> column) as u8)
+        };
+        moves.among(about(1), about(self.diagonal))
+    }
+
+    const fn take(&mut self, step: Direction) {
+        self.left -= if step.is_diagonal() { self.diagonal } else { 1 };
+    }
+}
+
+/// Spreads from the goal over the open cells, and returns the first count whose ring has the start.
+#[multiversion(targets("x86_64+avx2"))]
+fn fill(flood: &mut Flood, open: &Window, corners: Corners, ends: [Place; 2]) -> Option<usize> {
+    let [(row, column), goal] = ends;
+    flood.rings[1][goal.0] = 1 << goal.1;
+    let mut count = 1;
+    while flood.rings[count][row] >> column & 1 == 0 {
+        count += 1;
+        let (next, earlier) = flood.rings.get_mut(..=count)?.split_last_mut()?;
+        let (straight, diagonal) = (&earlier[count - 1], &earlier[count - flood.diagonal]);
+        for y in 0..SIDE {
+            let about = |rows: &Window| [rows[y], rows[y + 1], rows[y + 2]];
+            next[y + 1] = corners.spread(about(straight), about(diagonal), about(open));
+        }
+    }
+    Some(count)
+}
