@@ -2,6 +2,7 @@
 
 mod allocation;
 mod behaviours;
+mod board_files;
 mod boards;
 mod checker;
 mod checker_keys;

@@ -39,7 +39,7 @@ def rooms(rows: int, columns: int, side: int) -> Array:
     return cost
 
 
-def with_terrain(floor: Array) -> Array:
+def with_discs(floor: Array) -> Array:
     """A disc of cost 1, 2, 3 or 5 for every 300 cells."""
     random, cost = np.random.default_rng(2), floor.copy()
     i, j = np.ogrid[: len(cost), : len(cost.T)]
@@ -47,6 +47,18 @@ def with_terrain(floor: Array) -> Array:
         disc = (i - a) ** 2 + (j - b) ** 2 <= random.integers(3, 12) ** 2
         cost[disc] = random.choice([1, 2, 3, 5])
     return np.asarray(cost * floor)
+
+
+def with_roads(ground: Array) -> Array:
+    """Every 64 rows and columns, a wandering road at half the cost of floor, in whole numbers."""
+    random, cost = np.random.default_rng(4), 2 * ground
+    for lines in (cost, cost.T):
+        along = np.arange(len(lines.T))
+        for middle in range(32, len(lines), 64):
+            across = middle + random.integers(-1, 2, len(along)).cumsum()
+            for side in (0, 1):
+                lines[(across + side).clip(0, len(lines) - 1), along] = 1
+    return np.asarray(cost * (ground > 0))
 
 
 def rounds(floor: Array, count: int, least: int, most: int) -> list[list[Trip]]:
@@ -154,10 +166,12 @@ def main() -> None:
         ("80x50, kept, short trips", small, short, True),
     ]
     for name, floor in large.items():
+        far, discs = rounds(floor, 20, 300, 900), with_discs(floor)
         works += [
             (f"{name}, one-off, long trips", floor, rounds(floor, 8, 300, 900), False),
             (f"{name}, one-off, short trips", floor, rounds(floor, 8, 5, 25), False),
-            (f"{name} with terrain, kept", with_terrain(floor), rounds(floor, 20, 300, 900), True),
+            (f"{name} with terrain, kept", with_roads(discs), far, True),
+            (f"{name} with terrain but no roads, kept", discs, far, True),
         ]
     for work, cost, todo, keep in works:
         for diagonal in (0, 1, 1.5):

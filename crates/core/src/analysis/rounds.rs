@@ -2,7 +2,7 @@
 
 use crate::grid::{Cell, Grid, Keys};
 use crate::level::{AgentSpec, Repeat};
-use crate::navigator::{Navigator, Profile, Router};
+use crate::navigator::{AgentGraph, Navigator, Profile, Router};
 use crate::waypoints::WaypointId;
 
 /// The cells that an agent stands on along a straight leg: not those that it only passes at a corner.
@@ -49,7 +49,7 @@ pub(super) fn in_the_long_run(navigator: &Navigator, first: WaypointId, start: P
         if finder.grid().keys_to_fetch().is_empty() {
             return profile;
         }
-        let legs = navigator.legs_walked_from(first, profile).into_iter();
+        let legs = AgentGraph::new(navigator, profile).legs_walked_from(first).into_iter();
         let found: Keys = legs.map(|(a, b)| keys_on_leg(finder.grid(), cell(a), cell(b))).collect();
         let found = found | keys_on(finder.grid(), [cell(first)]);
         if found.is_empty() {

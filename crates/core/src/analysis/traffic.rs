@@ -6,7 +6,7 @@ use serde::{Serialize, Serializer};
 use super::markov::{Row, long_run};
 use super::rounds::{in_the_long_run, keys_on, keys_on_leg};
 use crate::level::Mode;
-use crate::navigator::{Navigator, Profile, TooMany};
+use crate::navigator::{AgentGraph, Navigator, Profile, TooMany};
 use crate::waypoints::{Link, WaypointId, odds};
 
 /// A weighted walk in the long run, worked out from the weights and not sampled. Serde writes it as
@@ -93,8 +93,10 @@ impl Traffic {
             let finder = navigator.finder(profile);
             for &(state, share) in &trap.shares {
                 let at = state % waypoints.len();
-                let (here, links) =
-                    (waypoints[at].cell, navigator.links_for(waypoints[at].id, profile));
+                let (here, links) = (
+                    waypoints[at].cell,
+                    AgentGraph::new(navigator, profile).links(waypoints[at].id),
+                );
                 traffic.shares[at].1 += trap.chance * share;
                 let pause = settings.waypoints.get(at).map_or(0.0, |written| written.pause);
                 pass_time(here, share * (pause.max(walker.pause) * walker.speed).max(f64::EPSILON));
@@ -152,7 +154,8 @@ impl Walks {
                 continue;
             }
             let (at, profile) = (WaypointId::new(state % count), walks.profiles[state / count]);
-            let (finder, links) = (navigator.finder(profile), navigator.links_for(at, profile));
+            let (finder, links) =
+                (navigator.finder(profile), AgentGraph::new(navigator, profile).links(at));
             for (link, chance) in odds(&links) {
                 let found = keys_on_leg(finder.grid(), cell(at), cell(link.to));
                 let next = profile.with_keys(profile.keys() | found);

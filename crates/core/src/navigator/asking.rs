@@ -1,13 +1,14 @@
-//! The questions that a navigator answers about ways: names go in, and names come out.
+//! The questions that a navigator answers: names go in, and names come out.
 
 use super::route::MapEntered;
 use super::{
-    Itinerary, KeyTaken, Navigator, PlaceError, PortalTaken, Profile, Reason, Route, RouteOptions,
-    Routing, Trip,
+    Entry, Itinerary, KeyTaken, Lookups, Navigator, Overview, PlaceError, PortalTaken, Profile,
+    Reason, Route, RouteOptions, Router, Routing, Table, TooMany, Trip, write_out,
 };
 use crate::grid::{Cell, Keys, TurnCost};
-use crate::level::{AgentSpec, Mode, Place, did_you_mean};
+use crate::level::{AgentSpec, Edit, Mode, Place, did_you_mean};
 use crate::search::{Goal, KeySearch, Outcome, Pathfinder, Reach};
+use crate::waypoints::{Room, WaypointId};
 
 impl Navigator {
     /// A route between two places. Many threads can ask at once.
@@ -92,6 +93,71 @@ impl Navigator {
     pub fn pathfinder_for(&self, options: &RouteOptions) -> Result<Pathfinder, PlaceError> {
         let Routing { profile, turn, .. } = self.routing(options)?;
         Ok(Pathfinder::new(self.finder(profile).grid().clone()).with_turn_cost(turn.get()))
+    }
+
+    /// The whole table.
+    ///
+    /// # Errors
+    /// If it has more than a million entries.
+    pub fn table(&self) -> Result<Table<'_>, TooMany> {
+        Table::of(self)
+    }
+
+    /// The table's entry for two of this level's [rooms](Self::rooms): the route by [`Mode::Table`]
+    /// from the one to the other.
+    ///
+    /// # Errors
+    /// If a search over keys is past its limit, so that it is not known whether there is a route.
+    pub fn entry<'a>(&'a self, from: &'a Room, to: &'a Room) -> Result<Entry<'a>, TooMany> {
+        Entry::of(self, from, to)
+    }
+
+    /// The lookups for an agent's size, costs and keys, or else for a plain one. They lead to a room from every
+    /// cell that has a way there.
+    ///
+    /// # Errors
+    /// If they would be too large, or take too long to make.
+    pub fn lookups(&self, agent: Option<&AgentSpec>) -> Result<Lookups<'_>, TooMany> {
+        Lookups::of(self, agent, true)
+    }
+
+    /// The [`lookups`](Self::lookups) for one of many levels, in far less time. They have no `routes`, and
+    /// only the trips that start on a waypoint are shortened.
+    ///
+    /// # Errors
+    /// If they would be too large, or take too long to make.
+    pub fn quick_lookups(&self, agent: Option<&AgentSpec>) -> Result<Lookups<'_>, TooMany> {
+        Lookups::of(self, agent, false)
+    }
+
+    /// What there is in the level.
+    ///
+    /// # Errors
+    /// If it has more than a million links.
+    pub fn overview(&self) -> Result<Overview<'_>, TooMany> {
+        Overview::of(self)
+    }
+
+    /// The edit that writes out all that was found as the author's own. It changes no room and no
+    /// route, it fixes the found names, and after it there is nothing more to find.
+    ///
+    /// # Errors
+    /// If that is more than a million links, or more waypoints than a level may list.
+    pub fn write_out_found(&self) -> Result<Edit, TooMany> {
+        write_out::found(self)
+    }
+
+    /// Lends a router with memory that no other thread is using.
+    pub(crate) fn with_router<T>(&self, work: impl FnOnce(&mut Router<'_>) -> T) -> T {
+        let mut memory = self.spare_memory.lock().pop().unwrap_or_default();
+        let result = work(&mut Router::new(self, &mut memory));
+        self.spare_memory.lock().push(memory);
+        result
+    }
+
+    /// The waypoint nearest to a cell by walking, so never one behind a wall.
+    pub fn nearest_waypoint(&self, cell: Cell) -> Option<WaypointId> {
+        self.with_router(|router| router.nearest_waypoint(cell, Profile::PLAIN))
     }
 
     /// Options with their names looked up.

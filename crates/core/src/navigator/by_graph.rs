@@ -1,10 +1,10 @@
 //! Routes by table between any two cells, which join the waypoint graph and leave it.
 
 use super::graph_cache::{EntryLine, Sought};
-use super::{Itinerary, Profile, Reason, Router, Trip};
+use super::{AgentGraph, Itinerary, Profile, Reason, Router, Trip};
 use crate::grid::{Cell, Point};
 use crate::search::{Outcome, smooth};
-use crate::waypoints::{Link, WaypointId};
+use crate::waypoints::WaypointId;
 
 /// The most waypoints that are tried in place of the nearest, for joining or leaving the graph.
 const MOST_ALTERNATIVES: usize = 12;
@@ -20,29 +20,7 @@ impl Router<'_> {
                 Ok(self.navigator.waypoint_at(trip.from).map(|at| at.id).into_iter().collect())
             }
             None if self.is_off_the_graph(trip, profile) => Ok(Vec::new()),
-            None => self.ends_on_graph(trip, profile).and_then(|ends| {
-                let is_open = |link: &Link| link.blocked_at.is_none();
-                let mut sequence =
-                    self.without_doubling_back(trip, ends, profile).ok_or_else(|| {
-                        self.navigator.explain_graph(ends.0, ends.1, profile, is_open)
-                    })?;
-                // A goal that lies on the last leg is not walked past, to be come back to.
-                if let [.., before, end] = sequence[..]
-                    && let (before, end) =
-                        (self.navigator.graph().cell(before), self.navigator.graph().cell(end))
-                    && end != trip.to
-                    && self.navigator.grid().portal_cost(before, end).is_none()
-                    && self
-                        .navigator
-                        .grid()
-                        .geometry()
-                        .line(before, end)
-                        .any(|cell| cell == trip.to)
-                {
-                    sequence.pop();
-                }
-                Ok(sequence)
-            }),
+            None => self.sequence_between_cells(trip, profile),
         };
         let by_links =
             sequence.and_then(|it| self.along(trip.from, (&it, true), Some(trip.to), profile));
@@ -60,6 +38,27 @@ impl Router<'_> {
         }
     }
 
+    /// The sequence of a trip that follows no entry of the table.
+    fn sequence_between_cells(
+        &mut self,
+        trip: Trip,
+        profile: Profile,
+    ) -> Result<Vec<WaypointId>, Reason> {
+        let (graph, grid) = (self.graph(profile), self.navigator.grid());
+        let (first, last) = self.ends_on_graph(trip, profile)?;
+        let mut sequence = without_doubling_back(graph, trip, first, last)
+            .ok_or_else(|| graph.explain(first, last, |link| link.blocked_at.is_none()))?;
+        // A goal that lies on the last leg is not walked past, to be come back to.
+        if let Some([before, end]) = sequence.last_chunk().map(|leg| leg.map(|id| graph.cell(id)))
+            && end != trip.to
+            && grid.portal_cost(before, end).is_none()
+            && grid.geometry().line(before, end).any(|cell| cell == trip.to)
+        {
+            sequence.pop();
+        }
+        Ok(sequence)
+    }
+
     /// Whether the author's links are what bars a trip: they don't join its waypoints even for an
     /// ordinary agent with every key, though the floor does.
     ///
@@ -75,7 +74,7 @@ impl Router<'_> {
         };
         let ordinary = Profile::PLAIN.with_keys(navigator.grid().needs().all());
         let [from, to] = [first, last].map(|id| navigator.graph().cell(id));
-        navigator.sequence(first, last, ordinary).is_none()
+        self.graph(ordinary).sequence(first, last).is_none()
             && self.find(from, to, ordinary).is_found()
     }
 
@@ -87,44 +86,6 @@ impl Router<'_> {
         has_table && self.nearest_waypoint(trip.from, profile.with_size(1)).is_none()
     }
 
-    /// The sequence between the waypoints nearest to a trip's ends, or any next to those that is in a
-    /// straight line with its end and makes the trip cheaper. A link that runs one way is followed
-    /// from its start.
-    fn without_doubling_back(
-        &self,
-        trip: Trip,
-        (first, last): (WaypointId, WaypointId),
-        profile: Profile,
-    ) -> Option<Vec<WaypointId>> {
-        let finder = self.finder(profile.with_size(1));
-        let (graph, grid) = (self.navigator.graph(), finder.grid());
-        let choices = |end: Cell, nearest: WaypointId| {
-            let cell = graph.cell(nearest);
-            let leads_back = |id| self.navigator.links(id).iter().any(|link| link.to == nearest);
-            let links = self.navigator.links_for(nearest, profile);
-            let links = links.iter().filter(|_| cell != end);
-            let mut near: Vec<_> =
-                links.filter(|it| it.blocked_at.is_none()).map(|it| it.to).collect();
-            near.sort_by(|&a, &b| {
-                let distance = |id| grid.geometry().distance(graph.cell(id), end);
-                distance(a).total_cmp(&distance(b))
-            });
-            let near = near.into_iter().filter(|&id| leads_back(id)).take(MOST_ALTERNATIVES);
-            let in_line = near.filter(|&id| {
-                grid.can_walk(end, graph.cell(id))
-                    && (grid.is_flat() || grid.can_walk(graph.cell(id), end))
-            });
-            let cost = |id| (id, grid.leg_cost(end, graph.cell(id)));
-            [nearest].into_iter().chain(in_line).map(cost).collect::<Vec<_>>()
-        };
-        let (firsts, lasts) = (choices(trip.from, first), choices(trip.to, last));
-        let cache = self.navigator.graph_cache(profile.with_size(1));
-        let best =
-            self.navigator.with_links(profile, |it| cache.sequences.best(it, &firsts, &lasts))?;
-        let pinned = self.navigator.pinned_sequence(best[0], best[best.len() - 1], profile);
-        Some(pinned.cloned().unwrap_or(best))
-    }
-
     /// What is still ahead of `from` in the sequence between two rooms: all beyond the point of
     /// its line that is nearest by walking.
     fn join_entry(
@@ -133,13 +94,17 @@ impl Router<'_> {
         (start, end): (usize, usize),
         profile: Profile,
     ) -> Option<Vec<WaypointId>> {
-        let (navigator, small) = (self.navigator, profile.with_size(1));
-        let entry = navigator.graph_cache(profile).entry((start, end), || {
+        let (navigator, graph) = (self.navigator, self.graph(profile));
+        let entry = graph.cache().entry((start, end), || {
             let [from, to] = [start, end].map(|room| navigator.rooms()[room].waypoint);
-            let sequence = navigator.sequence(from, to, profile)?;
-            Some(EntryLine::new(sequence, navigator.graph(), navigator.finder(small).grid()))
+            Some(EntryLine::new(
+                graph.sequence(from, to)?,
+                navigator.graph(),
+                graph.finder().grid(),
+            ))
         })?;
-        let ahead = self.nearest(Sought::Line(start, end), from, small, |at| entry.ahead_of(at))?;
+        let ahead =
+            self.nearest(Sought::Line(start, end), from, graph.profile, |at| entry.ahead_of(at))?;
         Some(entry.sequence[entry.sequence.len() - ahead as usize..].to_vec())
     }
 
@@ -225,4 +190,38 @@ impl Router<'_> {
             if has_path { reason } else { self.explain_grid(from, to, profile) },
         )
     }
+}
+
+/// The sequence between the waypoints nearest to a trip's ends, or any next to those that is in a
+/// straight line with its end and makes the trip cheaper. A link that runs one way is followed
+/// from its start.
+fn without_doubling_back(
+    graph: AgentGraph<'_>,
+    trip: Trip,
+    first: WaypointId,
+    last: WaypointId,
+) -> Option<Vec<WaypointId>> {
+    let (firsts, lasts) = (choices(graph, trip.from, first), choices(graph, trip.to, last));
+    let best = graph.with_links(|links| graph.cache().sequences.best(links, &firsts, &lasts))?;
+    Some(graph.pinned(best[0], best[best.len() - 1]).cloned().unwrap_or(best))
+}
+
+/// The waypoints at which one end of a trip can meet the graph, each with the cost of the leg between.
+fn choices(graph: AgentGraph<'_>, end: Cell, nearest: WaypointId) -> Vec<(WaypointId, f64)> {
+    let finder = graph.finder();
+    let grid = finder.grid();
+    let mut near = Vec::new();
+    if graph.cell(nearest) != end {
+        near.extend(
+            graph.links(nearest).iter().filter(|it| it.blocked_at.is_none()).map(|it| it.to),
+        );
+    }
+    let distance = |&id: &WaypointId| grid.geometry().distance(graph.cell(id), end);
+    near.sort_by(|a, b| distance(a).total_cmp(&distance(b)));
+    let leads_back = |&id: &WaypointId| graph.navigator.links(id).iter().any(|it| it.to == nearest);
+    let is_in_line = |&id: &WaypointId| {
+        grid.can_walk(end, graph.cell(id)) && (grid.is_flat() || grid.can_walk(graph.cell(id), end))
+    };
+    let others = near.into_iter().filter(leads_back).take(MOST_ALTERNATIVES).filter(is_in_line);
+    [nearest].into_iter().chain(others).map(|id| (id, grid.leg_cost(end, graph.cell(id)))).collect()
 }

@@ -2,13 +2,9 @@
 
 use std::sync::Arc;
 
-use super::graph_cache::GraphCache;
 use super::{Navigator, Profile};
 use crate::grid::Cell;
-use crate::waypoints::{Graph, Link, Links, Room, Waypoint, WaypointId};
-
-/// The most profiles that links and sequences are kept for.
-const MOST_CACHES: usize = 512;
+use crate::waypoints::{Graph, Link, Room, Waypoint, WaypointId};
 
 const FEWER: &str = "write fewer waypoints or rooms, or list the links under [links]";
 const IN_PARTS: &str = "export the level in smaller parts";
@@ -114,33 +110,6 @@ impl Navigator {
     /// The number in [`rooms`](Self::rooms) of the room that a cell is in.
     pub fn room_at(&self, cell: Cell) -> Option<usize> {
         self.layout().room_at(cell)
-    }
-
-    pub(super) fn graph_cache(&self, profile: Profile) -> Arc<GraphCache> {
-        let mut all = self.graph_caches.lock();
-        if all.len() >= MOST_CACHES && !all.contains_key(&profile) {
-            all.clear();
-        }
-        Arc::clone(all.entry(profile).or_default())
-    }
-
-    /// Lends the links as an agent with keys or costs of its own meets them.
-    pub(crate) fn with_links<T>(&self, profile: Profile, work: impl FnOnce(Links<'_>) -> T) -> T {
-        let own =
-            Some(profile.with_size(1)).filter(|&it| it != Profile::PLAIN).map(|it| self.finder(it));
-        let own = own.as_ref().map(|it| it.grid());
-        work(Links { graph: self.graph(), grid: self.grid(), own })
-    }
-
-    /// The links that leave a waypoint, each with what it costs this agent and what is in its way.
-    pub(crate) fn links_for(&self, from: WaypointId, profile: Profile) -> Arc<[Link]> {
-        let (all, profile) = (self.links(from), profile.with_size(1));
-        if profile == Profile::PLAIN {
-            return all;
-        }
-        let retrace =
-            || self.with_links(profile, |it| all.iter().map(|link| it.retrace(link)).collect());
-        Arc::clone(self.graph_cache(profile).links.lock().entry(from).or_insert_with(retrace))
     }
 
     /// The id of the waypoint on a cell. It finds no rooms for one of the author's, and no way round

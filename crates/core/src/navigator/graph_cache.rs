@@ -16,8 +16,8 @@ pub(super) struct GraphCache {
     pub(super) links: Cache<FxHashMap<WaypointId, Arc<[Link]>>>,
     /// By the waypoint of the first key, and that of the goal.
     pub(super) key_tours: Cache<FxHashMap<(WaypointId, WaypointId), Option<KeyTour>>>,
-    /// The last start that was asked about, and where the grid can lead from it.
-    pub(super) reach: Cache<Option<(Cell, DistanceField)>>,
+    /// The last start and size that were asked about, and where the grid can lead from it.
+    pub(super) reach: Cache<Option<((Cell, usize), DistanceField)>>,
     entries: Cache<Entries>,
 }
 

@@ -4,7 +4,7 @@ use super::{Profile, Reason};
 use crate::grid::{Cell, Grid, Keys, Point, TurnCost};
 use crate::level::Mode;
 use crate::search::{Outcome, Path, turns};
-use crate::waypoints::WaypointId;
+use crate::waypoints::{Graph, WaypointId};
 
 /// A trip with its ends worked out.
 #[derive(Clone, Copy, Debug)]
@@ -136,6 +136,17 @@ impl Itinerary {
     pub(super) fn turn_costs(&self, grid: &Grid, options: Routing) -> f64 {
         let line: Vec<_> = self.path.iter().map(|&point| grid.geometry().to_plane(point)).collect();
         turns(&line, &self.portals) as f64 * options.turn.get()
+    }
+
+    /// Its corners, if any is not one of its waypoints.
+    pub(super) fn corners_off_links(&self, graph: &Graph) -> Option<Vec<Cell>> {
+        let mut on_links = 0;
+        let keeps_to_links = self.stops.iter().all(|&(index, id)| {
+            let follows = index <= std::mem::replace(&mut on_links, index + 1);
+            follows && self.path[index] == graph.cell(id).into()
+        });
+        (!keeps_to_links || on_links < self.path.len())
+            .then(|| self.path.iter().map(|point| point.cell()).collect())
     }
 
     /// This route with the keys that it comes by.

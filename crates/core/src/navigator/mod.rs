@@ -18,7 +18,11 @@
 //! assert_eq!(route.cost(), 6.0);
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
+//!
+//! [`Navigator`]'s methods are in four files: `owner` makes and edits it, `places` looks names up,
+//! `graph` lists its waypoints and rooms, and `asking` has all other questions.
 
+mod agent_graph;
 mod asking;
 mod by_graph;
 mod change;
@@ -27,6 +31,7 @@ mod finders;
 mod graph;
 mod graph_cache;
 mod itinerary;
+mod key_tours;
 mod legs;
 mod lookups;
 mod memory;
@@ -43,6 +48,7 @@ mod table;
 mod walks;
 mod write_out;
 
+pub(crate) use agent_graph::AgentGraph;
 pub(crate) use change::{Change, Extent};
 pub(crate) use finders::Finder;
 pub use graph::TooMany;

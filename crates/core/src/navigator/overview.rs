@@ -5,7 +5,7 @@ use serde::{Serialize, Serializer};
 use super::{Navigator, TooMany};
 use crate::grid::{Cell, Cells, Diagonals, Keys, Pay};
 use crate::level::Mode;
-use crate::waypoints::{Link, WaypointId};
+use crate::waypoints::Link;
 
 /// A level with what was found in it, which serde writes as `bungalow show --json` prints it.
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -100,16 +100,12 @@ fn as_map<S: Serializer>(pairs: &[(&str, Cell)], serializer: S) -> Result<S::Ok,
     serializer.collect_map(pairs.iter().copied())
 }
 
-impl Navigator {
-    /// What there is in the level.
-    ///
-    /// # Errors
-    /// If it has more than a million links.
-    pub fn overview(&self) -> Result<Overview<'_>, TooMany> {
-        let (grid, settings) = (self.grid(), self.level.settings());
-        let rooms = self.rooms().iter().map(|room| RoomRow {
+impl<'a> Overview<'a> {
+    pub(super) fn of(navigator: &'a Navigator) -> Result<Self, TooMany> {
+        let (grid, settings) = (navigator.grid(), navigator.level.settings());
+        let rooms = navigator.rooms().iter().map(|room| RoomRow {
             name: &room.name,
-            waypoint: self.name_of(room.waypoint),
+            waypoint: &navigator.graph().waypoint(room.waypoint).name,
             found: room.found,
         });
         let portals = grid.portals().iter().zip(&settings.portals).map(|(portal, spec)| {
@@ -124,7 +120,7 @@ impl Navigator {
         });
         let agents = settings.agents.iter().map(|it| AgentRow { name: &it.name, mode: it.mode });
         let board = grid.geometry();
-        Ok(Overview {
+        Ok(Self {
             name: settings.name.as_deref(),
             width: grid.size().width(),
             height: grid.size().height(),
@@ -134,26 +130,20 @@ impl Navigator {
                 .name(),
             diagonal_cost: board.diagonal_cost(),
             pay: board.pay(),
-            waypoints: self.waypoints().iter().map(|it| (it.name.as_str(), it.cell)).collect(),
+            waypoints: navigator.waypoints().iter().map(|it| (it.name.as_str(), it.cell)).collect(),
             rooms: rooms.collect(),
             portals: portals.collect(),
             keys: settings.legend.key_names(Keys::ALL).collect(),
             agents: agents.collect(),
-            links: self.all_links()?.iter().map(|link| self.link_row(link)).collect(),
+            links: navigator.all_links()?.iter().map(|link| LinkRow::of(navigator, link)).collect(),
         })
     }
+}
 
-    pub(super) fn link_row(&self, link: &Link) -> LinkRow<'_> {
-        LinkRow {
-            from: self.name_of(link.from),
-            to: self.name_of(link.to),
-            weight: link.weight,
-            cost: link.cost,
-            blocked: link.blocked_at.is_some(),
-        }
-    }
-
-    fn name_of(&self, id: WaypointId) -> &str {
-        &self.graph().waypoint(id).name
+impl<'a> LinkRow<'a> {
+    pub(super) fn of(navigator: &'a Navigator, link: &Link) -> Self {
+        let [from, to] =
+            [link.from, link.to].map(|id| navigator.graph().waypoint(id).name.as_str());
+        Self { from, to, weight: link.weight, cost: link.cost, blocked: link.blocked_at.is_some() }
     }
 }

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use super::finders::Finder;
 use super::graph_cache::Sought;
 use super::memory::OPEN_DOORS;
-use super::{Change, Itinerary, Memory, Navigator, Profile, Reason, Routing, Trip};
+use super::{AgentGraph, Change, Itinerary, Memory, Navigator, Profile, Reason, Routing, Trip};
 use crate::grid::{Cell, Flow, Point};
 use crate::level::{Mode, Place};
 use crate::motion::{Body, Obstacles, Potential, Shape, linear_path};
@@ -16,21 +16,6 @@ use crate::waypoints::{Link, WaypointId};
 pub(crate) struct Router<'a> {
     pub(crate) navigator: &'a Navigator,
     memory: &'a mut Memory,
-}
-
-impl Navigator {
-    /// Lends a router with memory that no other thread is using.
-    pub(crate) fn with_router<T>(&self, work: impl FnOnce(&mut Router<'_>) -> T) -> T {
-        let mut memory = self.spare_memory.lock().pop().unwrap_or_default();
-        let result = work(&mut Router::new(self, &mut memory));
-        self.spare_memory.lock().push(memory);
-        result
-    }
-
-    /// The waypoint nearest to a cell by walking, so never one behind a wall.
-    pub fn nearest_waypoint(&self, cell: Cell) -> Option<WaypointId> {
-        self.with_router(|router| router.nearest_waypoint(cell, Profile::PLAIN))
-    }
 }
 
 impl<'a> Router<'a> {
@@ -53,6 +38,10 @@ impl<'a> Router<'a> {
         self.navigator.finder(profile)
     }
 
+    pub(super) const fn graph(&self, profile: Profile) -> AgentGraph<'a> {
+        AgentGraph::new(self.navigator, profile)
+    }
+
     pub(crate) fn query<T>(
         &mut self,
         profile: Profile,
@@ -68,12 +57,8 @@ impl<'a> Router<'a> {
     pub(crate) fn find(&mut self, from: Cell, to: Cell, profile: Profile) -> Path {
         // Few trips meet a locked door, and the grid with none stays prepared while locks turn.
         if profile == Profile::PLAIN && self.memory.has_seen_locks_turn() {
-            let (grid, path) = (self.navigator.grid(), self.find(from, to, OPEN_DOORS));
-            let is_legal = |&[from, to]: &[Cell; 2]| grid.is_move(from, to);
-            if path.cells().len() > 1
-                && path.cells().array_windows().all(is_legal)
-                && path.portals().is_empty()
-            {
+            let path = self.find(from, to, OPEN_DOORS);
+            if path.is_legal_on(self.navigator.grid()) {
                 return path;
             }
         }
@@ -249,9 +234,9 @@ impl Router<'_> {
         here: Cell,
         profile: Profile,
     ) -> Result<Arc<[Link]>, Reason> {
-        let all = self.navigator.links_for(at, profile);
+        let all = self.graph(profile).links(at);
         let Some(first) = all.iter().find(|link| link.is_for_walkers()) else {
-            return Err(self.navigator.explain_rest(at, profile));
+            return Err(self.graph(profile).explain_dead_end(at));
         };
         if profile.size() == 1 {
             return Ok(all);

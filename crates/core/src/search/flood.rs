@@ -52,7 +52,9 @@ pub(super) fn path(grid: &Grid, from: Cell, to: Cell) -> Option<Path> {
             heading =
                 if onward.contains(towards(at)) { towards(at) } else { onward.iter().next()? };
         }
-        floods.iter_mut().for_each(|flood| flood.take(heading));
+        for flood in floods.iter_mut() {
+            flood.take(heading);
+        }
         cost += grid.least_costs().between(at, at.step(heading));
         at = at.step(heading);
         cells.push(at);

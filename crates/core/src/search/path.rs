@@ -111,6 +111,20 @@ impl Path {
         Self { outcome, cells: Vec::new(), portals: Vec::new(), cost: f64::INFINITY, expanded }
     }
 
+    /// Whether it is a whole path, and each of its steps can be taken on another grid too.
+    pub(crate) fn is_legal_on(&self, grid: &Grid) -> bool {
+        let is_legal = |(index, &[from, to]): (usize, &[Cell; 2])| {
+            if self.portals.contains(&index) {
+                grid.hop(from, to).is_some()
+            } else {
+                grid.is_move(from, to)
+            }
+        };
+        self.is_found()
+            && grid.is_walkable(self.cells[0])
+            && self.cells.array_windows().enumerate().all(is_legal)
+    }
+
     /// How the query ended.
     pub const fn outcome(&self) -> Outcome {
         self.outcome

@@ -7,7 +7,7 @@ use super::reachable::{Reachable, what_is_at};
 use super::walkers::usable;
 use crate::analysis::rounds::{first_stop, in_the_long_run, with_every_key};
 use crate::level::{AgentSpec, Mode};
-use crate::navigator::{Navigator, Profile, Reason, Routing, Trip};
+use crate::navigator::{AgentGraph, Navigator, Profile, Reason, Routing, Trip};
 use crate::waypoints::{Link, Waypoint, is_found_waypoint_name};
 
 /// A table route is far longer than A*'s if it costs this many times as much, and this much more.
@@ -103,7 +103,8 @@ pub(super) fn table(
             [true, false] => (room, hub, ""),
         };
         if findings.wants(Code::NoTableRoute) {
-            let reason = navigator.explain_graph(from.waypoint, to.waypoint, profile, is_open);
+            let reason =
+                AgentGraph::new(navigator, profile).explain(from.waypoint, to.waypoint, is_open);
             let what = format!("the table has no route from {} to {}{way}", from.name, to.name);
             let at = reason.cell().unwrap_or(room.cell);
             findings.explain(Code::NoTableRoute, at, &what, &reason);

@@ -5,7 +5,7 @@ use super::finding::{Code, Findings};
 use super::reachable::Reachable;
 use crate::analysis::rounds::{first_stop, in_the_long_run, with_every_key};
 use crate::level::{Mode, listing};
-use crate::navigator::{Navigator, Profile};
+use crate::navigator::{AgentGraph, Navigator, Profile};
 use crate::search::DistanceField;
 use crate::waypoints::{Link, WaypointId};
 
@@ -47,8 +47,11 @@ pub(super) fn check(
             && within.as_ref().map_or(reachable.has(cell), |it| it.distance(cell).is_some())
             && findings.wants(Code::RoomUnvisited)
         {
-            let reason =
-                navigator.explain_graph(first, room.waypoint, profile, Link::is_for_walkers);
+            let reason = AgentGraph::new(navigator, profile).explain(
+                first,
+                room.waypoint,
+                Link::is_for_walkers,
+            );
             let from = &navigator.graph().waypoint(first).name;
             let what = format!("a walker from waypoint {from} never visits {}", room.name);
             findings.explain(Code::RoomUnvisited, cell, &what, &reason);
@@ -82,9 +85,9 @@ fn traps(
         }
         let waypoint = navigator.graph().waypoint(inside);
         let reason = if outside == inside {
-            navigator.explain_rest(inside, profile)
+            AgentGraph::new(navigator, profile).explain_dead_end(inside)
         } else {
-            navigator.explain_graph(inside, outside, profile, Link::is_for_walkers)
+            AgentGraph::new(navigator, profile).explain(inside, outside, Link::is_for_walkers)
         };
         let all = navigator.waypoints().iter();
         let members = all.filter(|other| groups[other.id.index()] == groups[inside.index()]);
@@ -106,7 +109,7 @@ pub(super) fn usable(
     is_usable: impl Fn(&Link) -> bool,
 ) -> Digraph {
     let count = navigator.waypoints().len();
-    navigator.with_links(profile, |met| {
+    AgentGraph::new(navigator, profile).with_links(|met| {
         let links = links.iter().map(|it| if met.own.is_some() { met.retrace(it) } else { *it });
         Digraph::new(count, links.filter(&is_usable).map(|it| (it.from.index(), it.to.index())))
     })

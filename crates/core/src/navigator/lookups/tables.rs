@@ -51,32 +51,15 @@ pub struct StopRoute {
     pub way: Option<(Vec<usize>, f64)>,
 }
 
-impl Navigator {
-    /// The lookups for an agent's size, costs and keys, or else for a plain one. They lead to a room from every
-    /// cell that has a way there.
-    ///
-    /// # Errors
-    /// If they would be too large, or take too long to make.
-    pub fn lookups(&self, agent: Option<&AgentSpec>) -> Result<Lookups<'_>, TooMany> {
-        self.make_lookups(agent, true)
-    }
-
-    /// The [`lookups`](Self::lookups) for one of many levels, in far less time. They have no `routes`, and
-    /// only the trips that start on a waypoint are shortened.
-    ///
-    /// # Errors
-    /// If they would be too large, or take too long to make.
-    pub fn quick_lookups(&self, agent: Option<&AgentSpec>) -> Result<Lookups<'_>, TooMany> {
-        self.make_lookups(agent, false)
-    }
-
-    fn make_lookups(
-        &self,
+impl<'a> Lookups<'a> {
+    /// Unless they are to be thorough, they have no routes, and only trips from waypoints are shortened.
+    pub(in crate::navigator) fn of(
+        navigator: &'a Navigator,
         agent: Option<&AgentSpec>,
         is_thorough: bool,
-    ) -> Result<Lookups<'_>, TooMany> {
-        let profile = agent.map_or(Profile::PLAIN, |agent| self.profile_of(agent));
-        let (rooms, area) = (self.rooms(), self.grid().size().area());
+    ) -> Result<Self, TooMany> {
+        let profile = agent.map_or(Profile::PLAIN, |agent| navigator.profile_of(agent));
+        let (rooms, area) = (navigator.rooms(), navigator.grid().size().area());
         if area > MOST_CELLS {
             return Err(TooMany::LookupCells);
         }
@@ -84,16 +67,15 @@ impl Navigator {
             let entries = stops.all.iter().filter(|stop| stop.is_used).count() * rooms.len();
             (entries <= MOST_ENTRIES).then_some(()).ok_or(TooMany::LookupEntries)
         };
-        let finder = self.finder(profile);
+        let finder = navigator.finder(profile);
         let grid = finder.grid();
         let uses_all =
-            is_thorough && self.waypoints().len() * rooms.len() <= MOST_ENTRIES_UNTHINNED;
-        let mut stops = Stops::of(self, grid, uses_all);
-        let goals: Vec<_> =
-            rooms.iter().map(|room| self.stop_of(room, profile, &mut stops)).collect();
+            is_thorough && navigator.waypoints().len() * rooms.len() <= MOST_ENTRIES_UNTHINNED;
+        let mut stops = Stops::of(navigator, grid, uses_all);
+        let goals: Vec<_> = rooms.iter().map(|room| stop_of(room, profile, &mut stops)).collect();
         let keys = keys::add_stops(&mut stops);
         fits(&stops)?;
-        let links = self.all_links()?;
+        let links = navigator.all_links()?;
 
         let mut work = Work::new();
         // Each pair of a key and a room may take a search of the whole grid.
@@ -113,17 +95,16 @@ impl Navigator {
         fits(&stops)?;
 
         let has_routes = is_thorough && rooms.len() * rooms.len().saturating_sub(1) <= MOST_ROUTES;
-        let routes =
-            has_routes.then(|| self.stop_routes(&goals, profile, &mut stops)).transpose()?;
+        let routes = has_routes.then(|| stop_routes(&goals, profile, &mut stops)).transpose()?;
         let column = |(&goal, from_keys): (_, &Vec<_>)| Column::to(&stops, goal, from_keys).next;
         let is_end =
             |&stop: &usize| stops.is_start(stop) && stops.on(stops.all[stop].cell) == Some(stop);
         let as_met = |link| {
-            if profile == Profile::PLAIN { link } else { self.graph().retrace(grid, &link) }
+            if profile == Profile::PLAIN { link } else { navigator.graph().retrace(grid, &link) }
         };
-        Ok(Lookups {
+        Ok(Self {
             grid: grid.clone(),
-            links: links.into_iter().map(|link| self.link_row(&as_met(link))).collect(),
+            links: links.into_iter().map(|link| LinkRow::of(navigator, &as_met(link))).collect(),
             routes,
             step: Steps::to(&stops, &zones).next,
             step_ends: (0..stops.all.len()).filter(is_end).collect(),
@@ -132,41 +113,42 @@ impl Navigator {
             stops: stops.all,
         })
     }
+}
 
-    /// An agent that can't stand on a room's waypoint gets the nearest place in the room where it can.
-    fn stop_of(&self, room: &Room, profile: Profile, stops: &mut Stops<'_>) -> usize {
-        let (cell, with_keys) = (room.cell, profile.with_keys(Keys::ALL));
-        let finder = (profile != Profile::PLAIN).then(|| self.finder(with_keys));
-        let grid = finder.as_ref().map(|it| it.grid()).filter(|grid| !grid.is_walkable(cell));
-        let stand = grid.and_then(|grid| {
-            let fits = |at| grid.is_walkable(at) && self.room_at(at) == self.room_at(cell);
-            let nearest = || grid.geometry().nearest(grid.size(), cell, fits).first().copied();
-            self.standing_over(cell, with_keys).or_else(nearest)
-        });
-        stops.all[room.waypoint.index()].is_used = true;
-        stand.map_or(room.waypoint.index(), |stand| stops.add(stand))
-    }
+/// An agent that can't stand on a room's waypoint gets the nearest place in the room where it can.
+fn stop_of(room: &Room, profile: Profile, stops: &mut Stops<'_>) -> usize {
+    let navigator = stops.navigator;
+    let (cell, with_keys) = (room.cell, profile.with_keys(Keys::ALL));
+    let finder = (profile != Profile::PLAIN).then(|| navigator.finder(with_keys));
+    let grid = finder.as_ref().map(|it| it.grid()).filter(|grid| !grid.is_walkable(cell));
+    let stand = grid.and_then(|grid| {
+        let fits = |at| grid.is_walkable(at) && navigator.room_at(at) == navigator.room_at(cell);
+        let nearest = || grid.geometry().nearest(grid.size(), cell, fits).first().copied();
+        navigator.standing_over(cell, with_keys).or_else(nearest)
+    });
+    stops.all[room.waypoint.index()].is_used = true;
+    stand.map_or(room.waypoint.index(), |stand| stops.add(stand))
+}
 
-    /// The table's routes. A corner that is no waypoint gets a stop, which the lookups don't use.
-    fn stop_routes(
-        &self,
-        goals: &[usize],
-        profile: Profile,
-        stops: &mut Stops<'_>,
-    ) -> Result<Vec<StopRoute>, TooMany> {
-        let between = |rooms @ (from, to): (usize, usize)| {
-            let [start, end] = [from, to].map(|room| stops.all[goals[room]].cell);
-            let route = self.table_route(Trip { from: start, to: end, room: Some(to) }, profile)?;
-            let by_stops = |route: Itinerary| {
-                let stops = if self.leaves_links(&route) {
-                    route.path().iter().map(|corner| stops.name(corner.cell())).collect()
-                } else {
-                    route.waypoints().map(WaypointId::index).collect()
-                };
-                (stops, route.cost())
+/// The table's routes. A corner that is no waypoint gets a stop, which the lookups don't use.
+fn stop_routes(
+    goals: &[usize],
+    profile: Profile,
+    stops: &mut Stops<'_>,
+) -> Result<Vec<StopRoute>, TooMany> {
+    let navigator = stops.navigator;
+    let between = |rooms @ (from, to): (usize, usize)| {
+        let [start, end] = [from, to].map(|room| stops.all[goals[room]].cell);
+        let trip = Trip { from: start, to: end, room: Some(to) };
+        let route = navigator.with_router(|router| router.table_route(trip, profile))?;
+        let by_stops = |route: Itinerary| {
+            let stops = match route.corners_off_links(navigator.graph()) {
+                Some(corners) => corners.into_iter().map(|corner| stops.name(corner)).collect(),
+                None => route.waypoints().map(WaypointId::index).collect(),
             };
-            Ok(StopRoute { rooms, way: route.map(by_stops) })
+            (stops, route.cost())
         };
-        pairs(goals.len()).map(between).collect()
-    }
+        Ok(StopRoute { rooms, way: route.map(by_stops) })
+    };
+    pairs(goals.len()).map(between).collect()
 }

@@ -1,0 +1,177 @@
+//! The waypoint graph as one agent meets it: its links, its sequences, and why there is none.
+
+use std::collections::HashSet;
+use std::sync::Arc;
+
+use pathfinding::prelude::{bfs_reach, dijkstra};
+
+use super::finders::Finder;
+use super::graph_cache::GraphCache;
+use super::{Navigator, Profile, Reason};
+use crate::grid::{Cell, Keys};
+use crate::waypoints::{Link, Links, WaypointId};
+
+/// The most profiles that links and sequences are kept for.
+const MOST_CACHES: usize = 512;
+
+/// The level's links, each with what it costs an agent and what is in its way. A big agent meets them
+/// as a small one does.
+#[derive(Clone, Copy)]
+pub(crate) struct AgentGraph<'a> {
+    pub(super) navigator: &'a Navigator,
+    pub(super) profile: Profile,
+}
+
+impl<'a> AgentGraph<'a> {
+    pub(crate) const fn new(navigator: &'a Navigator, profile: Profile) -> Self {
+        Self { navigator, profile: profile.with_size(1) }
+    }
+
+    /// The graph once the agent has these keys too.
+    pub(super) fn with_more_keys(self, keys: Keys) -> Self {
+        Self { profile: self.profile.with_keys(self.profile.keys() | keys), ..self }
+    }
+
+    /// The graph once the agent has taken the keys that lie on a waypoint and open something.
+    pub(super) fn after_visiting(self, at: WaypointId) -> Self {
+        let grid = self.navigator.grid();
+        self.with_more_keys(grid.gives().get(self.cell(at)) & grid.needs().all())
+    }
+
+    pub(super) fn finder(self) -> Finder<'a> {
+        self.navigator.finder(self.profile)
+    }
+
+    pub(super) fn cell(self, id: WaypointId) -> Cell {
+        self.navigator.graph().cell(id)
+    }
+
+    pub(super) fn name(self, id: WaypointId) -> String {
+        self.navigator.graph().waypoint(id).name.clone()
+    }
+
+    pub(super) fn cache(self) -> Arc<GraphCache> {
+        let mut all = self.navigator.graph_caches.lock();
+        if all.len() >= MOST_CACHES && !all.contains_key(&self.profile) {
+            all.clear();
+        }
+        Arc::clone(all.entry(self.profile).or_default())
+    }
+
+    /// Lends all the links, which are traced as they are asked for.
+    pub(crate) fn with_links<T>(self, work: impl FnOnce(Links<'_>) -> T) -> T {
+        let finder = self.finder();
+        let own = (self.profile != Profile::PLAIN).then(|| finder.grid());
+        work(Links { graph: self.navigator.graph(), grid: self.navigator.grid(), own })
+    }
+
+    /// The links that leave a waypoint.
+    pub(crate) fn links(self, from: WaypointId) -> Arc<[Link]> {
+        let plain = self.navigator.links(from);
+        if self.profile == Profile::PLAIN {
+            return plain;
+        }
+        let retrace = || self.with_links(|it| plain.iter().map(|link| it.retrace(link)).collect());
+        Arc::clone(self.cache().links.lock().entry(from).or_insert_with(retrace))
+    }
+
+    /// The ends of every link that a walker from `first` can come to take.
+    pub(crate) fn legs_walked_from(self, first: WaypointId) -> Vec<(WaypointId, WaypointId)> {
+        let mut legs = Vec::new();
+        let onward = |&at: &WaypointId| {
+            let links = self.links(at);
+            let next: Vec<_> =
+                links.iter().filter(|it| it.is_for_walkers()).map(|it| it.to).collect();
+            legs.extend(next.iter().map(|&to| (at, to)));
+            next
+        };
+        bfs_reach(first, onward).for_each(drop);
+        legs
+    }
+
+    /// The sequence on which no key is fetched: the author's own while none of its links is
+    /// blocked, and else the cheapest, with the fewest waypoints among equals.
+    pub(super) fn sequence(self, from: WaypointId, to: WaypointId) -> Option<Vec<WaypointId>> {
+        let cheapest = || self.with_links(|links| self.cache().sequences.between(links, from, to));
+        self.pinned(from, to).cloned().or_else(cheapest)
+    }
+
+    /// The author's own sequence, unless one of its links is blocked.
+    pub(super) fn pinned(self, from: WaypointId, to: WaypointId) -> Option<&'a Vec<WaypointId>> {
+        let is_open = |&[from, to]: &[WaypointId; 2]| {
+            self.links(from).iter().any(|link| link.to == to && link.blocked_at.is_none())
+        };
+        self.navigator.pins().get(&(from, to)).filter(|pin| pin.array_windows().all(is_open))
+    }
+
+    /// What the cheapest sequence costs on which no key is fetched.
+    pub(super) fn cost(self, from: WaypointId, to: WaypointId) -> Option<f64> {
+        self.with_links(|links| self.cache().sequences.cost(links, from, to))
+    }
+
+    /// Why a link is blocked at a cell.
+    fn explain_link(self, link: &Link, cell: Cell) -> Reason {
+        let (tile, legend) =
+            (self.navigator.grid().tile(cell), &self.navigator.level.settings().legend);
+        match legend.key_names(tile.needs() - self.profile.keys()).next() {
+            _ if tile.is_locked() => Reason::Locked(cell),
+            Some(key) => Reason::NeedsKey(cell, key.to_owned()),
+            None => Reason::LinkBlocked(self.name(link.from), self.name(link.to), cell),
+        }
+    }
+
+    /// Why a walker at a waypoint has no link to take.
+    pub(crate) fn explain_dead_end(self, at: WaypointId) -> Reason {
+        let links = self.links(at);
+        let mut weighted = links.iter().filter(|link| link.weight > 0.0);
+        match (weighted.find_map(|link| Some((link, link.blocked_at?))), links.first()) {
+            (Some((link, cell)), _) => self.explain_link(link, cell),
+            (None, Some(link)) => Reason::WeightZero(self.name(at), self.name(link.to)),
+            (None, None) => Reason::DeadEnd(self.name(at)),
+        }
+    }
+
+    /// Why no sequence leads from one waypoint to another, by the links that are `usable`.
+    pub(crate) fn explain(
+        self,
+        from: WaypointId,
+        to: WaypointId,
+        usable: fn(&Link) -> bool,
+    ) -> Reason {
+        let name = |id| self.name(id);
+        let mut links = self.navigator.links_or_skeleton();
+        if self.profile != Profile::PLAIN {
+            self.with_links(|own| links.iter_mut().for_each(|link| *link = own.retrace(link)));
+        }
+        // Every link either way, at a cost for what is wrong with taking it so.
+        let mut ways = vec![Vec::new(); self.navigator.waypoints().len()];
+        for link in &links {
+            ways[link.from.index()].push((link.to, if usable(link) { 0 } else { 2 }, link));
+            ways[link.to.index()].push((link.from, if usable(link) { 3 } else { 5 }, link));
+        }
+        let onward = |at: &WaypointId| ways[at.index()].iter().map(|&(to, cost, _)| (to, cost));
+        let sequence = dijkstra(&from, onward, |&at| at == to).unwrap_or_default().0;
+        let best = |leg: &[WaypointId]| {
+            ways[leg[0].index()].iter().filter(|way| way.0 == leg[1]).min_by_key(|way| way.1)
+        };
+        if let Some(&(next, _, link)) = sequence.windows(2).filter_map(best).find(|way| way.1 > 0) {
+            return match link.blocked_at {
+                _ if next == link.from => Reason::OneWay(name(link.from), name(link.to)),
+                Some(cell) => self.explain_link(link, cell),
+                None => Reason::WeightZero(name(link.from), name(link.to)),
+            };
+        }
+
+        let part =
+            |start| bfs_reach(start, |at| onward(at).map(|way| way.0)).collect::<HashSet<_>>();
+        let cell = |id| self.cell(id);
+        let nearest = |part: &HashSet<WaypointId>, to: WaypointId| {
+            let rank = |&id: &WaypointId| ((cell(id).distance(cell(to)) * 1024.0) as u32, id);
+            part.iter().copied().min_by_key(rank).unwrap_or(to)
+        };
+        let (here, there) = (part(from), part(to));
+        let b = nearest(&there, nearest(&here, to));
+        let a = nearest(&here, b);
+        Reason::NoLink(name(a), name(b), self.navigator.grid().obstacle(cell(a), cell(b)))
+    }
+}
