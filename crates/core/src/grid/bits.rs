@@ -28,21 +28,23 @@ impl BitRows {
         Self { size, stride, words }
     }
 
-    /// From a byte for each cell, of which the lowest bit counts. Each row may be read up to seven
-    /// bytes past the grid's width, and has ones there.
-    pub(super) fn from_bytes<'a>(size: Size, rows: impl Iterator<Item = &'a [u8]>) -> Self {
+    /// From a byte for each cell, of which the lowest bit counts. Rows begin so many bytes apart, and
+    /// 64 more bytes follow the last.
+    #[inline]
+    pub(super) fn from_bytes(size: Size, bytes: &[u8], row_length: usize) -> Self {
         /// Multiplying by this gathers the lowest bits of eight bytes in the highest byte.
         const GATHER: u64 = 0x0102_0408_1020_4080;
+        const LOWEST_BITS: u64 = 0x0101_0101_0101_0101;
         let (stride, width) = (size.width() as usize / 64 + 3, size.width() as usize);
         let mut words = vec![u64::MAX; stride * (size.height() as usize + 2)];
-        for (bytes, row) in rows.zip(words.chunks_mut(stride).skip(1)) {
-            let eights = bytes[..width.next_multiple_of(8)].as_chunks::<8>().0;
-            for (eights, word) in eights.chunks(8).zip(&mut row[1..]) {
-                *word = eights.iter().rev().fold(u64::MAX, |word, &eight| {
-                    word << 8
-                        | (u64::from_le_bytes(eight) & 0x0101_0101_0101_0101).wrapping_mul(GATHER)
-                            >> 56
-                });
+        for (y, row) in words.chunks_mut(stride).skip(1).take(size.height() as usize).enumerate() {
+            for (left, word) in (0..width).step_by(64).zip(&mut row[1..]) {
+                *word = u64::MAX.unbounded_shl((width - left) as u32);
+                let eights = bytes[y * row_length + left..][..64].as_chunks::<8>().0;
+                for (at, &eight) in eights.iter().enumerate() {
+                    *word |= (u64::from_le_bytes(eight) & LOWEST_BITS).wrapping_mul(GATHER) >> 56
+                        << (8 * at);
+                }
             }
         }
         Self { size, stride, words }

@@ -350,24 +350,20 @@ impl Corners {
         Moves(walkable & (diagonals | 0x0f))
     }
 
-    /// The open cells of a row that are at most a straight step from some cells, or a diagonal step
-    /// from some others. Each set is given for the row above, the row itself and the row below.
-    #[inline]
-    pub(crate) fn spread(self, straight: [u32; 3], diagonal: [u32; 3], open: [u32; 3]) -> u32 {
-        let mut cells = straight[0] | straight[1] | beside(straight[1]) | straight[2];
-        for row in [0, 2] {
-            let (down_first, across_first) =
-                (beside(diagonal[row] & open[1]), beside(diagonal[row]) & open[row]);
-            cells |= down_first & across_first & self.two_open
-                | (down_first | across_first) & self.one_open
-                | beside(diagonal[row]) & self.always;
-        }
-        cells & open[1]
+    /// The cells of a row, with a bit for each, that a diagonal step leads to from some of the next row.
+    /// It is given the open cells of both rows, and may give some that are not.
+    #[inline(always)]
+    #[expect(
+        clippy::inline_always,
+        reason = "a loop over it must become vector code in WebAssembly too"
+    )]
+    pub(crate) const fn across(self, from: u32, open_there: u32, open_here: u32) -> u32 {
+        let (straight_on, beside) = (from & open_here, from << 1 | from >> 1);
+        let (down_first, across_first) = (straight_on << 1 | straight_on >> 1, beside & open_there);
+        down_first & across_first & self.two_open
+            | (down_first | across_first) & self.one_open
+            | beside & self.always
     }
-}
-
-const fn beside(cells: u32) -> u32 {
-    cells << 1 | cells >> 1
 }
 
 /// A set of directions. It iterates over the straight ones first.
@@ -379,12 +375,20 @@ impl Moves {
     /// start: once for the straight steps, and once for the diagonal ones.
     #[inline]
     pub(crate) fn among(self, straight: [u8; 3], diagonal: [u8; 3]) -> Self {
-        let marked = Direction::ALL.iter().fold(0, |bits, direction| {
-            let (dx, dy) = direction.delta();
-            let rows = if direction.is_diagonal() { diagonal } else { straight };
-            bits | (rows[(dy + 1) as usize] >> (dx + 1) & 1) << direction.index()
-        });
-        Self(self.0 & marked)
+        /// The directions of the marked cells, by nine bits in reading order.
+        const MARKED: [u8; 512] = {
+            let (mut table, mut case) = ([0; 512], 0);
+            while case < 8 * 512 {
+                let (dx, dy) = Direction::ALL[case % 8].delta();
+                table[case / 8] |= ((case / 8) >> (3 * dy + dx + 4) & 1) as u8 * (1 << (case % 8));
+                case += 1;
+            }
+            table
+        };
+        let marked = |[above, own, below]: [u8; 3]| {
+            MARKED[usize::from(above & 7 | (own & 7) << 3) | usize::from(below & 7) << 6]
+        };
+        Self(self.0 & (marked(straight) & 0x0f | marked(diagonal) & 0xf0))
     }
 
     /// The straight ones, or the diagonal ones if there are no others.

@@ -92,9 +92,9 @@ impl Board<'_> {
 #[multiversion(targets("x86_64+avx2"))]
 fn all_moves(size: Size, surfaces: &[Surface], geometry: Geometry) -> (BitRows, Vec<Moves>) {
     // With a rim round the grid, its rows can be run through as one.
-    let (width, stride) = (size.width() as usize, size.width() as usize + 8);
+    let (width, stride) = (size.width() as usize, size.width() as usize + 1);
     let length = stride * size.height() as usize;
-    let mut walls = vec![u8::MAX; length + 2 * stride + 2];
+    let mut walls = vec![u8::MAX; length + 2 * stride + 64];
     for (row, surfaces) in
         walls[stride + 1..].chunks_exact_mut(stride).zip(surfaces.chunks_exact(width))
     {
@@ -115,5 +115,5 @@ fn all_moves(size: Size, surfaces: &[Surface], geometry: Geometry) -> (BitRows, 
         moves.copy_within(y * stride..y * stride + width, y * width);
     }
     moves.truncate(size.area());
-    (BitRows::from_bytes(size, shifted((0, 0)).chunks_exact(stride)), moves)
+    (BitRows::from_bytes(size, &walls[stride + 1..], stride), moves)
 }

@@ -12,7 +12,7 @@
 use std::sync::{Arc, OnceLock};
 
 use super::hierarchy::{Cuts, Design, Hierarchy, Plan, Scale};
-use super::jump::{JumpGraph, Making};
+use super::jump::{JumpGraph, Making, direct_path};
 use super::key_search::KeyFields;
 use super::partition::Partition;
 use super::scratch::Engine;
@@ -158,14 +158,18 @@ impl Engines {
     }
 
     /// The answer to a query, if it needs nothing prepared: its ends are known to be cut off, or the
-    /// grid has earned a hierarchy and a flood finds the way.
+    /// grid has earned something faster than A* and this is a short trip over even ground.
     #[inline]
     pub(super) fn known_path(&self, grid: &Grid, from: Cell, to: Cell) -> Option<Path> {
         if let Some(outcome) = self.regions.known_outcome(grid, from, to) {
             return Some(Path::none(outcome, 0));
         }
-        let is_earned = matches!(self.account.hierarchy, Quote::Planned(..));
-        is_earned.then(|| flood::path(grid, from, to))?
+        let is_earned = self.account.balance >= 0 || self.account.hierarchy != Quote::Unplanned;
+        if !is_earned || !self.has_account() || !is_short(grid, from, to) {
+            return None;
+        }
+        let direct = grid.is_even().then(|| direct_path(grid, from, to)).flatten();
+        direct.or_else(|| flood::path(grid, from, to))
     }
 
     /// The engine for a query. If the balance allows, it is first made ready.

@@ -80,7 +80,8 @@ impl Flood {
     fn nearer(&self, moves: Moves, (row, column): Place) -> Moves {
         let about = |count: usize| {
             let ring = &self.rings[self.left - count];
-            [row - 1, row, row + 1].map(|row| (u64::from(ring[row]) << 1 >> column) as u8)
+            let bits = |row: usize| (u64::from(ring[row]) << 1 >> column) as u8;
+            [bits(row - 1), bits(row), bits(row + 1)]
         };
         moves.among(about(1), about(self.diagonal))
     }
@@ -100,9 +101,16 @@ fn fill(flood: &mut Flood, open: &Window, corners: Corners, ends: [Place; 2]) ->
         count += 1;
         let (next, earlier) = flood.rings.get_mut(..=count)?.split_last_mut()?;
         let (straight, diagonal) = (&earlier[count - 1], &earlier[count - flood.diagonal]);
-        for y in 0..SIDE {
-            let about = |rows: &Window| [rows[y], rows[y + 1], rows[y + 2]];
-            next[y + 1] = corners.spread(about(straight), about(diagonal), about(open));
+        for above in 0..SIDE {
+            let (y, below) = (above + 1, above + 2);
+            next[y] = open[y]
+                & (straight[y]
+                    | straight[y] << 1
+                    | straight[y] >> 1
+                    | straight[above]
+                    | straight[below]
+                    | corners.across(diagonal[above], open[above], open[y])
+                    | corners.across(diagonal[below], open[below], open[y]));
         }
     }
     Some(count)

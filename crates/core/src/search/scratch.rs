@@ -48,13 +48,7 @@ impl Scratch {
         let Space::Jumps(graph) = space else {
             return self.advance_until(grid, nodes, &mut |cell| cell == to);
         };
-        let progress = self.jumps.advance(graph, nodes);
-        self.by_jumps(grid, graph, progress)
-    }
-
-    /// The answer of a search over jump points, if it has got so far.
-    fn by_jumps(&mut self, grid: &Grid, graph: &JumpGraph, progress: Progress) -> Option<Path> {
-        match progress {
+        match self.jumps.advance(graph, nodes) {
             Progress::Paused => None,
             Progress::Reached(_) => {
                 let path = self.jumps.path(grid, graph);
@@ -98,8 +92,8 @@ impl Scratch {
                 self.advance(grid, Space::Cells, to, usize::MAX)
             }
             Engine::JumpPoints(graph) => {
-                let progress = self.jumps.find(grid, graph, from, to);
-                self.by_jumps(grid, graph, progress)
+                self.jumps.begin(grid, graph, from, to);
+                self.advance(grid, Space::Jumps(graph), to, usize::MAX)
             }
             Engine::Hierarchy(hierarchy) => self.find_by_hierarchy(grid, hierarchy, from, to),
         }

@@ -6,7 +6,7 @@ use crate::search::Path;
 
 /// The open-ground way between two cells of even ground, if nothing is in its way. It needs no graph.
 #[inline]
-pub(super) fn direct_path(grid: &Grid, from: Cell, to: Cell) -> Option<Path> {
+pub(in crate::search) fn direct_path(grid: &Grid, from: Cell, to: Cell) -> Option<Path> {
     let bend = free_bend(grid, from, to)?;
     let is_square = !grid.geometry().has_diagonals() && one_turn(grid, (0, 0), from, to).is_some();
     Some(if is_square {

@@ -117,18 +117,13 @@ fn join_next(graph: &mut JumpGraph, grid: &Grid) -> usize {
     let (cell, mut edges) =
         (graph.cells[graph.edges.nodes()], std::mem::take(&mut graph.edges.edges));
     let first = edges.len();
-    let scans = graph.stops.joined_to(
-        grid,
-        cell,
-        |_| true,
-        |other| {
-            edges.push(Edge::new(
-                graph.node(other),
-                graph.length(cell, other),
-                Course::of(cell, other),
-            ));
-        },
-    );
+    let scans = graph.stops.joined_to(grid, cell, |other| {
+        edges.push(Edge::new(
+            graph.node(other),
+            graph.length(cell, other),
+            Course::of(cell, other),
+        ));
+    });
     edges[first..].sort_unstable_by_key(|edge| edge.course());
     let work = 2 + scans / 4 + edges.len() - first;
     graph.edges.starts.push(edges.len() as u32);

@@ -19,5 +19,6 @@ mod query;
 mod scan;
 
 pub(super) use graph::JumpGraph;
+pub(super) use legs::direct_path;
 pub(super) use making::Making;
 pub(super) use query::JumpSearch;

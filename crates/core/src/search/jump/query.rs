@@ -12,12 +12,6 @@ use crate::search::queue::Queue;
 /// Stands for the start where a node is expected.
 const START: u32 = u32::MAX;
 
-/// Ends that are no more steps apart than this are close. A way round what lies between them is then
-/// seldom longer by more than so many steps.
-const NEARBY: u32 = 40;
-const DETOUR: u32 = 12;
-const UNLIMITED: u32 = u32::MAX;
-
 /// What a query knows of a node. It holds only if `query` is the present one, so nothing is wiped.
 #[derive(Clone, Copy, Debug, Default)]
 struct Visit {
@@ -37,8 +31,6 @@ struct Visit {
 pub(in crate::search) struct JumpSearch {
     from: Cell,
     to: Cell,
-    /// No longer way is looked for. The landmarks are then of no use, as the goal's bearings are unknown.
-    limit: u32,
     goal: Bearings,
     query: u32,
     visits: Vec<Visit>,
@@ -56,7 +48,6 @@ impl Default for JumpSearch {
         Self {
             from: Cell::default(),
             to: Cell::default(),
-            limit: UNLIMITED,
             goal: Bearings::UNKNOWN,
             query: 0,
             visits: Vec::new(),
@@ -70,31 +61,6 @@ impl Default for JumpSearch {
 }
 
 impl JumpSearch {
-    /// A whole query between two walkable cells. If they are close, it first looks only round about
-    /// them, which spares it the many jump points that can be seen far off.
-    pub(in crate::search) fn find(
-        &mut self,
-        grid: &Grid,
-        graph: &JumpGraph,
-        from: Cell,
-        to: Cell,
-    ) -> Progress {
-        let direct = graph.length(from, to);
-        if direct <= NEARBY * graph.rates.straight as u32 {
-            self.begin_within(
-                grid,
-                graph,
-                [from, to],
-                direct + DETOUR * graph.rates.straight as u32,
-            );
-            if let reached @ Progress::Reached(_) = self.advance(graph, usize::MAX) {
-                return reached;
-            }
-        }
-        self.begin(grid, graph, from, to);
-        self.advance(graph, usize::MAX)
-    }
-
     /// Starts a query between two walkable cells.
     pub(in crate::search) fn begin(
         &mut self,
@@ -103,39 +69,30 @@ impl JumpSearch {
         from: Cell,
         to: Cell,
     ) {
-        self.begin_within(grid, graph, [from, to], UNLIMITED);
-    }
-
-    /// Starts a query for a way that is no longer than a limit.
-    fn begin_within(&mut self, grid: &Grid, graph: &JumpGraph, [from, to]: [Cell; 2], limit: u32) {
         let nodes = graph.cells.len();
         if self.visits.len() < nodes || self.query == u32::MAX {
             (self.visits, self.query) = (vec![Visit::default(); nodes], 0);
         }
         self.query += 1;
-        (self.from, self.to, self.limit, self.expanded) = (from, to, limit, 0);
+        (self.from, self.to, self.expanded) = (from, to, 0);
         self.direct = direct_path(grid, from, to);
         self.last = self.direct.as_ref().map(|_| START);
         if self.last.is_some() {
             return;
         }
-        let is_within =
-            |cell| limit == UNLIMITED || graph.length(from, cell) + graph.length(cell, to) <= limit;
         self.goal = Bearings::UNKNOWN;
         let mut join_goal = |cell| {
             let node = graph.node(cell) as usize;
             self.visits[node].joined = self.query;
-            if limit == UNLIMITED {
-                self.goal.reach_via(&graph.bearings[node], graph.length(cell, to));
-            }
+            self.goal.reach_via(&graph.bearings[node], graph.length(cell, to));
         };
         if graph.find(to).is_ok() {
             join_goal(to);
         } else {
-            graph.stops.joined_to(grid, to, is_within, join_goal);
+            graph.stops.joined_to(grid, to, join_goal);
         }
         self.queue.reset(graph.rates.straight / 2);
-        graph.stops.joined_to(grid, from, is_within, |cell| {
+        graph.stops.joined_to(grid, from, |cell| {
             self.offer(
                 graph,
                 graph.node(cell),
@@ -151,11 +108,7 @@ impl JumpSearch {
     fn offer(&mut self, graph: &JumpGraph, node: u32, so_far: u32, parent: u32, course: Course) {
         let visit = &mut self.visits[node as usize];
         if visit.query != self.query {
-            let by_landmarks = if self.limit == UNLIMITED {
-                graph.bearings[node as usize].bound(&self.goal)
-            } else {
-                0
-            };
+            let by_landmarks = graph.bearings[node as usize].bound(&self.goal);
             visit.taken = Courses::NONE;
             visit.estimate = by_landmarks.max(graph.length(graph.cells[node as usize], self.to));
         } else if so_far > visit.so_far {
@@ -171,10 +124,7 @@ impl JumpSearch {
             return;
         }
         *visit = Visit { query: self.query, so_far, parent, onward: course.onward(), ..*visit };
-        let total = u64::from(so_far) + u64::from(visit.estimate);
-        if total <= self.limit.into() {
-            self.queue.push(total, node);
-        }
+        self.queue.push(u64::from(so_far) + u64::from(visit.estimate), node);
     }
 
     /// Expands at most `budget` nodes.

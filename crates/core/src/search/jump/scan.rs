@@ -59,7 +59,7 @@ impl Stops {
     }
 
     /// Calls `found` with each jump point such that every open-ground way to it from `origin` is
-    /// free and passes no other, within a convex region about it. Returns from how many cells it scanned.
+    /// free and passes no other. Returns from how many cells it scanned.
     ///
     /// It walks each diagonal and scans straight out from every cell on it. A scan counts only as
     /// far as all those before it got, which keeps the whole parallelogram between the two free.
@@ -68,11 +68,10 @@ impl Stops {
         &self,
         grid: &Grid,
         origin: Cell,
-        is_within: impl Fn(Cell) -> bool,
         mut found: impl FnMut(Cell),
     ) -> usize {
         let mut stop_at = |cell: Cell| {
-            if is_within(cell) && !grid.blocked().get_near(cell.x, cell.y) {
+            if !grid.blocked().get_near(cell.x, cell.y) {
                 found(cell);
             }
         };
@@ -88,7 +87,7 @@ impl Stops {
             let (mut row_limit, mut column_limit) =
                 (across[usize::from(dx > 0)], down[usize::from(dy > 0)]);
             let mut cell = origin;
-            while is_open(grid, cell, diagonal) && is_within(cell.step(diagonal)) {
+            while is_open(grid, cell, diagonal) {
                 cell = cell.step(diagonal);
                 if self.rows.get_near(cell.x, cell.y) {
                     stop_at(cell);
