@@ -4,10 +4,10 @@ use std::fmt;
 
 use super::actor::{Actor, Progress};
 use super::behaviours::journey::Journey;
-use super::behaviours::{Alert, Draw, Hunt};
-use super::context::{Context, World};
+use super::behaviours::{Alert, Draw};
+use super::context::cell_under;
 use super::time;
-use crate::grid::{Keys, Point};
+use crate::grid::{Area, Grid, Keys, Point};
 use crate::level::{AgentSpec, Mode, Place};
 use crate::navigator::Reason;
 use crate::sight::{Sighting, Vision};
@@ -68,8 +68,8 @@ impl fmt::Display for State {
 /// An agent in a run.
 #[derive(Clone, Debug)]
 pub struct Agent {
-    spec: AgentSpec,
-    actor: Actor,
+    pub(super) spec: AgentSpec,
+    pub(super) actor: Actor,
     /// How far its sweep has turned, as a direction. It follows from the time, and is not saved.
     swept: Option<Point>,
 }
@@ -79,27 +79,9 @@ impl Agent {
         Self { spec, actor, swept: None }
     }
 
-    pub(super) fn into_parts(self) -> (AgentSpec, Actor) {
-        (self.spec, self.actor)
-    }
-
-    pub(super) const fn actor(&self) -> &Actor {
-        &self.actor
-    }
-
-    /// What changes of it, with what that has to go by, given its number.
-    pub(super) const fn act<'a>(
-        &'a mut self,
-        world: &'a mut World<'_>,
-        index: usize,
-    ) -> (&'a mut Actor, Context<'a>) {
-        let keys = self.actor.inventory().keys();
-        (&mut self.actor, world.of(index, &self.spec, keys))
-    }
-
     /// Whether it runs after its quarry, and catches that when it is within reach.
     pub(crate) fn chases(&self) -> bool {
-        self.actor.orders().chases(&self.spec)
+        self.actor.orders.chases(&self.spec)
     }
 
     /// How many ticks it takes for its sweep to repeat: 1 if it has none.
@@ -119,33 +101,39 @@ impl Agent {
 
     /// How far its gaze is turned aside, if it is sweeping now.
     pub(super) fn swept(&self) -> Option<Point> {
-        self.swept.filter(|_| self.actor.hunt().is_none() || self.state() == State::Calm)
+        self.swept.filter(|_| self.actor.hunt.is_none() || self.state() == State::Calm)
     }
 
     /// The way that it looks, at any length, while it goes some way or else as it is now.
     pub(crate) fn gaze(&self, heading: Option<Point>) -> Point {
-        let heading = heading.or_else(|| self.actor.hunt()?.gaze());
-        let ahead @ Point { x, y } = heading.unwrap_or(self.actor.mover().heading());
+        let heading = heading.or_else(|| self.actor.hunt.as_ref()?.gaze);
+        let ahead @ Point { x, y } = heading.unwrap_or(self.actor.mover.heading);
         self.swept().map_or(ahead, |by| ahead * by.x + Point::new(-y, x) * by.y)
     }
 
+    /// The cells under it.
+    pub(crate) fn footprint(&self, grid: &Grid) -> Area {
+        let (first, extent) = (cell_under(grid, self.point()), self.spec.size as i32 - 1);
+        Area { first, last: first.offset(extent, extent) }
+    }
+
     pub(super) fn is_in_crowd(&self) -> bool {
-        self.actor.orders().is_in_crowd(&self.spec)
+        self.actor.orders.is_in_crowd(&self.spec)
     }
 
     /// How many places of its beat it has set off for, and after how many its lap begins again.
     pub(crate) fn patrol_visits(&self) -> (usize, usize) {
-        self.actor.patrol().visits(&self.spec)
+        self.actor.patrol.visits(&self.spec)
     }
 
     /// How far it goes in a tick, if it does not stop.
     pub(crate) fn stride(&self, tick: u64) -> f64 {
-        self.actor.mover().stride(&self.spec, tick)
+        self.actor.mover.stride(&self.spec, tick)
     }
 
     /// How many ticks it waits as a player if it passes a turn that begins with a tick.
     pub(crate) fn turn_ticks(&self, tick: u64) -> u32 {
-        self.actor.mover().turn_ticks(&self.spec, tick)
+        self.actor.mover.turn_ticks(&self.spec, tick)
     }
 
     /// Its name.
@@ -160,22 +148,22 @@ impl Agent {
 
     /// How it gets about now.
     pub const fn mode(&self) -> Mode {
-        self.actor.orders().mode
+        self.actor.orders.mode
     }
 
     /// Where it is, in cells. For a big agent, that is its top left cell.
     pub fn position(&self) -> Point {
-        self.actor.mover().board().to_cells(self.point())
+        self.actor.mover.board.to_cells(self.point())
     }
 
     /// Where it is on the [plane](crate::grid::Geometry::centre), which is where to draw it on hexagons.
     pub const fn point(&self) -> Point {
-        self.actor.mover().position()
+        self.actor.mover.position()
     }
 
     /// The angle that it last moved in.
     pub fn heading(&self) -> f64 {
-        self.actor.mover().heading().angle()
+        self.actor.mover.heading.angle()
     }
 
     /// The angle that it looks in.
@@ -200,22 +188,22 @@ impl Agent {
 
     /// The number of the agent that it hunts, and what came of its last look at it.
     pub fn sighting(&self) -> Option<(usize, Sighting)> {
-        self.actor.hunt().map(|hunt| (hunt.quarry(), hunt.sighting()))
+        self.actor.hunt.as_ref().map(|hunt| (hunt.quarry, hunt.sighting))
     }
 
     /// Where it has been sent.
     pub const fn goal(&self) -> Option<&Place> {
-        self.actor.orders().goal.as_ref()
+        self.actor.orders.goal.as_ref()
     }
 
     /// The places that it must still go by before that.
     pub fn via(&self) -> &[Place] {
-        self.actor.inventory().via(&self.spec)
+        self.actor.inventory.via(&self.spec)
     }
 
     /// The keys that it holds, whose names the level's [`Legend`](crate::level::Legend) has.
     pub const fn keys(&self) -> Keys {
-        self.actor.inventory().keys()
+        self.actor.inventory.keys()
     }
 
     /// How many hits end the game for it in mode `player`: three.
@@ -225,7 +213,7 @@ impl Agent {
 
     /// The route that it was last given for its goal.
     pub const fn journey(&self) -> Option<&Journey> {
-        self.actor.journey()
+        self.actor.journey.as_ref()
     }
 
     /// The corners of its way ahead.
@@ -235,23 +223,23 @@ impl Agent {
 
     /// The corners of its way ahead, each with whether it is come to through a portal.
     pub fn legs_ahead(&self) -> impl Iterator<Item = (Point, bool)> {
-        let mover = self.actor.mover();
-        mover.stops().iter().map(|stop| (mover.board().to_cells(stop.point), stop.portal.is_some()))
+        let mover = &self.actor.mover;
+        mover.stops().iter().map(|stop| (mover.board.to_cells(stop.point), stop.portal.is_some()))
     }
 
     /// The link that it last drew as a walker.
     pub const fn last_draw(&self) -> Option<Draw> {
-        self.actor.last_draw()
+        self.actor.walk.last_draw
     }
 
     /// What it is doing.
     pub fn state(&self) -> State {
-        match (self.actor.hunt().map(Hunt::alert), self.actor.progress()) {
+        match (self.actor.hunt.as_ref().map(|hunt| hunt.alert), &self.actor.progress) {
             (Some(Alert::Calm | Alert::Returning), _) => State::Calm,
             (Some(Alert::Chasing), _) => State::Chasing,
             (Some(Alert::Searching(_)), _) => State::Searching,
             (Some(Alert::Watching), _) => State::Watching,
-            (None, _) if self.actor.mover().is_pausing() => State::Waiting,
+            (None, _) if self.actor.mover.is_pausing() => State::Waiting,
             (None, Progress::Idle) => State::Idle,
             (None, Progress::Unplanned) => State::Planning,
             (None, Progress::Underway) => State::Moving,

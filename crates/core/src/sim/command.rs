@@ -108,9 +108,13 @@ impl Sim {
         match command {
             Command::Send { agent, goal } => {
                 let (goal, cell) = self.settle(goal)?;
-                self.order(agent, |actor, cx| match actor.orders().mode {
-                    Mode::Player => actor.stroll(cx, cell),
-                    _ => actor.send(Some(goal), cx.spec),
+                self.order(agent, |actor, cx| {
+                    if actor.orders.mode == Mode::Player {
+                        let stops = player::stroll(&actor.mover, cx, cell);
+                        actor.take_course(cx, stops);
+                    } else {
+                        actor.send(Some(goal), cx.spec);
+                    }
                 })
             }
             Command::SetMode { agent, mode } => {
@@ -124,23 +128,24 @@ impl Sim {
             Command::Step { agent, dx, dy } => {
                 self.order(agent, |actor, cx| actor.step(cx, dx.signum(), dy.signum()))
             }
-            Command::TakePortal { agent, to } => self.try_order(agent, |actor, cx| {
-                actor.take_portal(cx, to).then_some(()).ok_or(CommandError::NoPortal)
-            }),
+            Command::TakePortal { agent, to } => {
+                self.agents.get(agent).ok_or(CommandError::NoAgent(agent))?;
+                let (actor, cx) = self.act(agent);
+                let stops = player::take_portal(&actor.short_of_cut(&cx), &cx, to);
+                let stops = stops.ok_or(CommandError::NoPortal)?;
+                self.order(agent, |actor, cx| actor.take_course(cx, stops))
+            }
             Command::Put { agent, cell } => self.order(agent, |actor, cx| {
-                actor.stand(cx.spec);
+                actor.send(None, cx.spec);
+                actor.orders.is_standing = true;
                 actor.put(cx.navigator.grid().size().clamp(cell));
                 actor.leave_wall(cx);
             }),
             Command::AddCrowd(count) => self.add_crowd(count),
             Command::SendCrowd(goal) => {
                 let (goal, _) = self.settle(goal)?;
-                let mut world = self.shared.world(&self.navigator);
-                for (index, agent) in
-                    self.agents.iter_mut().enumerate().filter(|it| it.1.mode() == Mode::Crowd)
-                {
-                    let (actor, cx) = agent.act(&mut world, index);
-                    actor.send(Some(goal.clone()), cx.spec);
+                for agent in self.agents.iter_mut().filter(|agent| agent.mode() == Mode::Crowd) {
+                    agent.actor.send(Some(goal.clone()), &agent.spec);
                 }
                 self.crowd.disband();
                 Ok(())
@@ -163,7 +168,7 @@ impl Sim {
     /// On hexagons, the step that this means depends on the cell that it begins on.
     pub fn step_towards(&self, agent: usize, dx: i32, dy: i32) -> Command {
         let grid = self.navigator.grid();
-        let from = self.agents.get(agent).map(|it| player::next_cell(it.actor().mover(), grid).1);
+        let from = self.agents.get(agent).map(|it| player::next_cell(&it.actor.mover, grid).1);
         let from = from.unwrap_or_default();
         let to = grid.geometry().towards(from, dx, dy);
         Command::Step { agent, dx: to.x - from.x, dy: to.y - from.y }
@@ -175,27 +180,17 @@ impl Sim {
         Ok((self.navigator.find_place(&goal).map_or(cell.into(), |_| goal), cell))
     }
 
+    /// Changes what an agent is about, and has it plan at once.
     fn order(
         &mut self,
         index: usize,
         change: impl FnOnce(&mut Actor, &mut Context<'_>),
     ) -> Result<(), CommandError> {
-        self.try_order(index, |actor, cx| {
-            change(actor, cx);
-            Ok(())
-        })
-    }
-
-    fn try_order(
-        &mut self,
-        index: usize,
-        change: impl FnOnce(&mut Actor, &mut Context<'_>) -> Result<(), CommandError>,
-    ) -> Result<(), CommandError> {
-        let agent = self.agents.get_mut(index).ok_or(CommandError::NoAgent(index))?;
-        let (was_in_crowd, mut world) = (agent.is_in_crowd(), self.shared.world(&self.navigator));
-        let (actor, mut cx) = agent.act(&mut world, index);
-        change(actor, &mut cx)?;
-        if was_in_crowd || agent.is_in_crowd() {
+        let was_in_crowd =
+            self.agents.get(index).ok_or(CommandError::NoAgent(index))?.is_in_crowd();
+        let (actor, mut cx) = self.act(index);
+        change(actor, &mut cx);
+        if was_in_crowd || self.agents[index].is_in_crowd() {
             self.crowd.disband();
         }
         self.plan_at_once(index);
@@ -204,13 +199,10 @@ impl Sim {
 
     fn add_crowd(&mut self, count: usize) -> Result<(), CommandError> {
         let (grid, seed) = (self.navigator.grid(), self.shared.seed);
-        let movers = self.agents.iter().map(|agent| agent.actor().mover());
+        let movers = self.agents.iter().map(|agent| &agent.actor.mover);
         let taken: HashSet<_> = movers.flat_map(|it| [it.cell(), grid.cell_at(it.end())]).collect();
-        let mut free: Vec<_> = grid
-            .size()
-            .cells()
-            .filter(|cell| grid.is_walkable(*cell) && !taken.contains(cell))
-            .collect();
+        let is_free = |cell: &Cell| grid.is_walkable(*cell) && !taken.contains(cell);
+        let mut free: Vec<_> = grid.size().cells().filter(is_free).collect();
         let count = count.min(Settings::MOST_AGENTS.saturating_sub(self.agents.len()));
         let mut rng = Xoshiro256PlusPlus::seed_from_u64(seed ^ self.agents.len() as u64);
         let (cells, _) = free.partial_shuffle(&mut rng, count);

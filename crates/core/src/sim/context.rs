@@ -6,36 +6,12 @@ use crate::grid::{Cell, Grid, Keys, Point};
 use crate::level::{AgentSpec, Mode, Place};
 use crate::navigator::{Finder, Itinerary, Navigator, Profile, Reason, Router, Routing, Trip};
 
-/// What all agents share.
-pub(super) struct World<'a> {
-    pub(super) navigator: &'a Navigator,
-    pub(super) planner: &'a mut Planner,
-    pub(super) events: &'a mut Vec<Event>,
-    /// The tick being run, or between ticks the next.
-    pub(super) tick: u64,
-}
-
-impl World<'_> {
-    pub(super) const fn of<'a>(
-        &'a mut self,
-        index: usize,
-        spec: &'a AgentSpec,
-        keys: Keys,
-    ) -> Context<'a> {
-        let Self { navigator, planner, events, tick } = self;
-        Context { navigator, planner, events, tick: *tick, index, spec, keys }
-    }
-
-    pub(super) fn report(&mut self, agent: usize, kind: EventKind) {
-        self.events.push(Event { tick: self.tick, agent, kind });
-    }
-}
-
 /// What one agent has to go by: all that is shared, and its own settings and keys.
 pub(super) struct Context<'a> {
     pub(super) navigator: &'a Navigator,
     pub(super) planner: &'a mut Planner,
-    events: &'a mut Vec<Event>,
+    pub(super) events: &'a mut Vec<Event>,
+    /// The tick being run, or between ticks the next.
     pub(super) tick: u64,
     pub(super) index: usize,
     pub(super) spec: &'a AgentSpec,
@@ -75,8 +51,9 @@ impl<'a> Context<'a> {
     /// The cell that the agent stands on at a point.
     pub(super) fn footing(&self, point: Point) -> Cell {
         // Only near a cell's edge does it matter what the agent can walk on, whose grid may be dear to make.
+        const WELL_INSIDE: f64 = 0.49;
         let cell = self.cell_at(point);
-        let is_inside = self.centre(cell).distance(point) < 0.49;
+        let is_inside = self.centre(cell).distance(point) < WELL_INSIDE;
         if is_inside { cell } else { cell_under(self.finder().grid(), point) }
     }
 
@@ -103,7 +80,7 @@ impl<'a> Context<'a> {
 
     /// A route, or `None` if there is no time for it in this tick.
     pub(super) fn route(&mut self, trip: Trip, via: &[Cell], mode: Mode) -> Option<Itinerary> {
-        self.planner.route(self.navigator, self.index, (trip, via), self.options(mode))
+        self.planner.route(self.navigator, self.index, trip, via, self.options(mode))
     }
 
     pub(super) fn report(&mut self, kind: EventKind) {

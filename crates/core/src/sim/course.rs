@@ -67,7 +67,7 @@ stored! { struct Passage { from, length } }
 
 /// A waypoint, remembered with its cell since an edit elsewhere may give it another id.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) struct Mark(WaypointId, Cell);
+pub(super) struct Mark(pub(super) WaypointId, pub(super) Cell);
 
 impl Stored for Mark {
     type Schema = (WaypointId, Cell);
@@ -82,10 +82,6 @@ impl Stored for Mark {
 }
 
 impl Mark {
-    pub(super) const fn new(id: WaypointId, cell: Cell) -> Self {
-        Self(id, cell)
-    }
-
     /// Its id now, unless it has gone.
     pub(super) fn id(self, navigator: &Navigator) -> Option<WaypointId> {
         navigator.waypoint_again(self.0, self.1)
@@ -147,10 +143,8 @@ pub(super) fn along_route(cx: &Context<'_>, from: Point, route: &Itinerary) -> V
     let stretch = |range: Range<usize>| -> Vec<Stop> {
         if route.stops.is_empty() {
             let cells: Vec<_> = path[range].iter().map(|point| point.cell()).collect();
-            return corners(grid, &cells)
-                .into_iter()
-                .map(|cell| Stop::at(grid.centre(cell)))
-                .collect();
+            let centres = corners(grid, &cells).into_iter().map(|cell| grid.centre(cell));
+            return centres.map(Stop::at).collect();
         }
         let points = path[range.clone()].iter().map(|&point| grid.geometry().to_plane(point));
         let mut stops: Vec<_> = points.map(Stop::at).collect();
@@ -167,23 +161,24 @@ pub(super) fn along_route(cx: &Context<'_>, from: Point, route: &Itinerary) -> V
         if let Some(last) = stops.last_mut() {
             last.is_vital = true;
         }
-        stops
-            .extend(is_portal.then(|| Stop::through(grid, path[end].cell(), path[end + 1].cell())));
+        if is_portal {
+            stops.push(Stop::through(grid, path[end].cell(), path[end + 1].cell()));
+        }
         start = end + 1;
     }
     stops.extend(stretch(start..path.len()));
     without_turning_back(grid, from, stops)
 }
 
+/// The stops of a path that starts on the cell of `from`.
 pub(super) fn along_cells(grid: &Grid, from: Point, cells: &[Cell]) -> Vec<Stop> {
     let mut stops: Vec<Stop> = Vec::new();
     for cell in corners(grid, cells) {
-        if let Some(last) = stops
-            .last_mut()
-            .filter(|last| grid.portal_cost(grid.cell_at(last.point), cell).is_some())
+        if let Some(last) = stops.last_mut()
+            && let entry = grid.cell_at(last.point)
+            && grid.portal_cost(entry, cell).is_some()
         {
             last.is_vital = true;
-            let entry = grid.cell_at(last.point);
             stops.push(Stop::through(grid, entry, cell));
         }
         stops.push(Stop::at(grid.centre(cell)));

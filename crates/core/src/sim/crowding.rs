@@ -5,34 +5,32 @@ use std::collections::{BTreeMap, HashSet};
 use pathfinding::prelude::bfs_reach;
 
 use super::actor::{Actor, CrowdPlace, Progress};
-use super::context::{Context, World, cell_under};
+use super::context::{Context, cell_under};
 use super::course::{Intent, Passage, Stop, along_cells};
+use super::shared::Shared;
 use super::time::TICKS_PER_SECOND;
 use super::{Agent, EventKind, schema};
 use crate::crowd::Crowd;
 use crate::grid::{Cell, Grid, Kind};
 use crate::level::{Mode, Place};
-use crate::navigator::{Profile, Reason};
+use crate::navigator::{Navigator, Profile, Reason};
 
 /// A step takes a whole number of ticks less this, so that no tick finds an agent just between two cells.
 const HASTE: f64 = 0.02;
 
 /// The crowd of a run.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub(super) struct Group {
     /// False once a member, a goal or a tile has changed.
     is_formed: bool,
     crowd: Option<Crowd>,
     /// The agent of each of the crowd's numbers.
     members: Vec<usize>,
-    stride: f64,
+    /// How far a member goes in a tick.
+    pub(super) stride: f64,
 }
 
 impl Group {
-    pub(super) const fn new() -> Self {
-        Self { is_formed: false, crowd: None, members: Vec::new(), stride: 0.0 }
-    }
-
     pub(super) fn save(&self) -> schema::Group {
         let (crowd, members) = (self.crowd.as_ref().map(Crowd::snapshot), self.members.clone());
         schema::Group { is_formed: self.is_formed, crowd, members, stride: self.stride }
@@ -40,58 +38,57 @@ impl Group {
 
     /// `None` if it is not the crowd of a run of so many agents on this grid.
     pub(super) fn load(saved: &schema::Group, grid: &Grid, agents: usize) -> Option<Self> {
-        let schema::Group { is_formed, crowd, members, stride } = saved;
-        let crowd = crowd.as_ref().map_or(Some(None), |it| Crowd::restore(grid, it).map(Some))?;
+        let &schema::Group { is_formed, ref members, stride, .. } = saved;
+        let crowd = match &saved.crowd {
+            Some(snapshot) => Some(Crowd::restore(grid, snapshot)?),
+            None => None,
+        };
         let is_sound = crowd.as_ref().is_none_or(|crowd| crowd.len() == members.len())
             && members.iter().all(|&member| member < agents)
-            && (0.0..=2.0).contains(stride);
-        is_sound.then(|| Self {
-            is_formed: *is_formed,
-            crowd,
-            members: members.clone(),
-            stride: *stride,
-        })
-    }
-
-    /// How far a member goes in a tick.
-    pub(super) const fn stride(&self) -> f64 {
-        self.stride
+            && (0.0..=2.0).contains(&stride);
+        is_sound.then(|| Self { is_formed, crowd, members: members.clone(), stride })
     }
 
     pub(super) fn disband(&mut self) {
-        *self = Self::new();
+        *self = Self::default();
     }
 
     /// Once every member has got to its cell, gives each its next.
-    pub(super) fn plan(&mut self, agents: &mut [Agent], world: &mut World<'_>, seed: u64) {
+    pub(super) fn plan(
+        &mut self,
+        navigator: &Navigator,
+        agents: &mut [Agent],
+        shared: &mut Shared,
+    ) {
         if !self.is_formed {
-            self.form(agents, world, seed);
+            self.form(navigator, agents, shared);
         }
         let Some(crowd) = &mut self.crowd else { return };
-        let actors = || self.members.iter().map(|&index| agents[index].actor());
-        if actors().any(|actor| !actor.mover().is_done())
-            || actors().all(|actor| *actor.progress() != Progress::Underway)
+        let actors = || self.members.iter().map(|&index| &agents[index].actor);
+        if actors().any(|actor| !actor.mover.is_done())
+            || actors().all(|actor| actor.progress != Progress::Underway)
         {
             return;
         }
         let has_stepped = crowd.step();
         for (member, &index) in self.members.iter().enumerate() {
-            let ((actor, mut cx), cell) = (agents[index].act(world, index), crowd.position(member));
+            let (actor, mut cx) = shared.act(navigator, agents, index);
+            let cell = crowd.position(member);
             let intent = match crowd.jam() {
-                _ if !actor.mover().is_on(cell) => {
-                    Intent::Go(vec![step(cx.navigator.grid(), actor.mover().cell(), cell)], None)
+                _ if !actor.mover.is_on(cell) => {
+                    Intent::Go(vec![step(navigator.grid(), actor.mover.cell(), cell)], None)
                 }
                 _ if crowd.is_cut_off(member) && actor.reason().is_some() => Intent::Wait,
                 _ if crowd.is_cut_off(member) => why_cut_off(actor, &mut cx, cell),
                 _ if has_stepped && !crowd.has_arrived(member) => Intent::Go(Vec::new(), None),
                 Some(jam) if !crowd.has_arrived(member) => Intent::GiveUp(Reason::Jammed(jam)),
-                _ if actor.orders().goal.is_none() => Intent::Idle,
+                _ if actor.orders.goal.is_none() => Intent::Idle,
                 _ => {
-                    if !matches!(actor.crowd_place(), CrowdPlace::Taken(_)) {
+                    if !matches!(actor.crowd_place, CrowdPlace::Taken(_)) {
                         cx.report(EventKind::Arrived);
                     }
-                    actor.set_crowd_place(CrowdPlace::Taken(cell));
-                    actor.set_progress(Progress::Arrived);
+                    actor.crowd_place = CrowdPlace::Taken(cell);
+                    actor.progress = Progress::Arrived;
                     Intent::Wait
                 }
             };
@@ -99,55 +96,63 @@ impl Group {
         }
     }
 
-    pub(super) fn form(&mut self, agents: &mut [Agent], world: &mut World<'_>, seed: u64) {
-        let grid = world.navigator.grid();
-        let mut wanting: Vec<_> =
-            (0..agents.len()).filter(|&index| agents[index].is_in_crowd()).collect();
-        wanting.sort_by_key(|&index| agents[index].actor().crowd_place() == CrowdPlace::Dropped);
+    pub(super) fn form(
+        &mut self,
+        navigator: &Navigator,
+        agents: &mut [Agent],
+        shared: &mut Shared,
+    ) {
+        let grid = navigator.grid();
+        // Those that have just been put down choose their cells last.
+        let (dropped, mut wanting): (Vec<_>, Vec<_>) = (0..agents.len())
+            .filter(|&index| agents[index].is_in_crowd())
+            .partition(|&index| agents[index].actor.crowd_place == CrowdPlace::Dropped);
+        wanting.extend(dropped);
         let wish = |&index: &usize| cell_under(grid, agents[index].point());
         let wishes: Vec<_> = wanting.iter().map(wish).collect();
         let (mut cells, mut slowest) = (Vec::new(), f64::from(TICKS_PER_SECOND));
         self.members.clear();
         for ((&index, &wish), cell) in wanting.iter().zip(&wishes).zip(spread(grid, &wishes)) {
-            let (actor, mut cx) = agents[index].act(world, index);
+            let (actor, mut cx) = shared.act(navigator, agents, index);
             actor.take_course(&cx, Vec::new());
             let Some(cell) = cell else {
                 actor.obey(Intent::GiveUp(Reason::Jammed(wish)), &mut cx);
                 continue;
             };
-            if actor.crowd_place() == CrowdPlace::Dropped {
+            if actor.crowd_place == CrowdPlace::Dropped {
                 actor.put(cell);
-                actor.set_crowd_place(CrowdPlace::Walking);
-            } else if !actor.mover().is_on(cell) {
+                actor.crowd_place = CrowdPlace::Walking;
+            } else if !actor.mover.is_on(cell) {
                 let path = cx.router().find(wish, cell, Profile::PLAIN);
-                actor.take_course(&cx, along_cells(grid, actor.mover().position(), path.cells()));
+                actor.take_course(&cx, along_cells(grid, actor.mover.position(), path.cells()));
             }
-            let is_idle = actor.orders().goal.is_none() && actor.mover().is_done();
-            actor.set_progress(if is_idle { Progress::Idle } else { Progress::Underway });
+            let is_idle = actor.orders.goal.is_none() && actor.mover.is_done();
+            actor.progress = if is_idle { Progress::Idle } else { Progress::Underway };
             slowest = slowest.min(cx.spec.speed);
             self.members.push(index);
             cells.push(cell);
         }
         self.stride = 1.0 / ((f64::from(TICKS_PER_SECOND) / slowest).ceil() - HASTE);
-        self.crowd = (!cells.is_empty()).then(|| Crowd::new(grid, cells, seed).ok()).flatten();
+        self.crowd =
+            if cells.is_empty() { None } else { Crowd::new(grid, cells, shared.seed).ok() };
         self.is_formed = true;
-        self.send_all(agents, world);
+        self.send_all(navigator, agents, shared);
     }
 
     /// Those with one goal gather there; if all of them had arrived, they keep their spots.
-    fn send_all(&mut self, agents: &mut [Agent], world: &mut World<'_>) {
-        let (Some(crowd), navigator) = (&mut self.crowd, world.navigator) else { return };
+    fn send_all(&mut self, navigator: &Navigator, agents: &mut [Agent], shared: &mut Shared) {
+        let Some(crowd) = &mut self.crowd else { return };
         let mut parties: BTreeMap<Cell, (Place, Vec<usize>)> = BTreeMap::new();
         for (member, &index) in self.members.iter().enumerate() {
-            let (actor, mut cx) = agents[index].act(world, index);
-            let Some(goal) = actor.orders().goal.clone() else { continue };
-            match cx.trip(actor.mover().position(), &goal, Mode::AStar) {
+            let (actor, mut cx) = shared.act(navigator, agents, index);
+            let Some(goal) = actor.orders.goal.clone() else { continue };
+            match cx.trip(actor.mover.position(), &goal, Mode::AStar) {
                 Ok(trip) => parties.entry(trip.to).or_insert((goal, Vec::new())).1.push(member),
                 Err(reason) => _ = actor.obey(Intent::GiveUp(reason), &mut cx),
             }
         }
         for (hub, (goal, party)) in parties {
-            let spot = |&member: &usize| match agents[self.members[member]].actor().crowd_place() {
+            let spot = |&member: &usize| match agents[self.members[member]].actor.crowd_place {
                 CrowdPlace::Taken(spot) if navigator.grid().is_walkable(spot) => Some(spot),
                 _ => None,
             };
@@ -174,7 +179,7 @@ fn step(grid: &Grid, from: Cell, to: Cell) -> Stop {
 }
 
 fn why_cut_off(actor: &Actor, cx: &mut Context<'_>, from: Cell) -> Intent {
-    let Some(goal) = &actor.orders().goal else { return Intent::Idle };
+    let Some(goal) = &actor.orders.goal else { return Intent::Idle };
     Intent::GiveUp(match cx.trip(cx.centre(from), goal, Mode::AStar) {
         // Only a diagonal step, which a crowd never takes, can be what joins the two.
         Ok(trip) if cx.router().find(from, trip.to, Profile::PLAIN).is_found() => {
@@ -189,27 +194,21 @@ fn why_cut_off(actor: &Actor, cx: &mut Context<'_>, from: Cell) -> Intent {
 /// nearest that is free, if any is.
 fn spread(grid: &Grid, wishes: &[Cell]) -> Vec<Option<Cell>> {
     let mut taken = HashSet::new();
-    let mut cells: Vec<_> = wishes
-        .iter()
-        .map(|&wish| (grid.is_walkable(wish) && taken.insert(wish)).then_some(wish))
-        .collect();
+    let mut cells = vec![None; wishes.len()];
     let mut others: BTreeMap<Cell, Vec<usize>> = BTreeMap::new();
-    for (index, &wish) in wishes
-        .iter()
-        .enumerate()
-        .filter(|&(index, &wish)| cells[index].is_none() && grid.is_walkable(wish))
-    {
-        others.entry(wish).or_default().push(index);
+    for (index, &wish) in wishes.iter().enumerate().filter(|(_, wish)| grid.is_walkable(**wish)) {
+        if taken.insert(wish) {
+            cells[index] = Some(wish);
+        } else {
+            others.entry(wish).or_default().push(index);
+        }
     }
+    let sides = |&at: &Cell| grid.neighbours(at).filter(move |&side| grid.is_four_way(at, side));
     for (wish, waiting) in others {
-        let around = bfs_reach(wish, |cell| {
-            let at = *cell;
-            grid.neighbours(at).filter(move |&side| grid.is_four_way(at, side))
-        });
-        waiting
-            .into_iter()
-            .zip(around.filter(|&cell| taken.insert(cell)))
-            .for_each(|(index, cell)| cells[index] = Some(cell));
+        let free = bfs_reach(wish, sides).filter(|&cell| taken.insert(cell));
+        for (index, cell) in waiting.into_iter().zip(free) {
+            cells[index] = Some(cell);
+        }
     }
     cells
 }

@@ -85,9 +85,9 @@ impl Sim {
 
     fn agent_row(&self, agent: &Agent) -> AgentRow {
         let settings = self.navigator.level().settings();
-        let (legend, at) = (&settings.legend, settings.own_point(agent.position()));
+        let at = settings.own_point(agent.position());
         let map = settings.map_of(agent.position().cell()).map(|map| map.name.clone());
-        let keys = legend.key_names(agent.keys()).map(str::to_owned).collect();
+        let keys = settings.legend.key_names(agent.keys()).map(str::to_owned).collect();
         let (name, state) = (agent.name().to_owned(), agent.state().name());
         AgentRow { name, map, x: at.x, y: at.y, state, facing: agent.facing(), keys }
     }
@@ -96,10 +96,9 @@ impl Sim {
     pub fn event_row(&self, Event { tick, agent, kind }: &Event) -> Option<EventRow> {
         let name = |agent: usize| Some(self.agents.get(agent)?.name().to_owned());
         let (level, legend) = (self.navigator.level(), &self.navigator.level().settings().legend);
-        let map = if let EventKind::Portal(_, to) = kind {
-            level.spot(*to).map.map(str::to_owned)
-        } else {
-            None
+        let map = match kind {
+            EventKind::Portal(_, to) => level.spot(*to).map.map(str::to_owned),
+            _ => None,
         };
         let about = match (kind, kind.target()) {
             (_, Some(target)) => Some(About::Target(name(target)?)),

@@ -18,23 +18,23 @@ const SLACK: f64 = 1e-9;
 #[derive(Clone, Debug, Default)]
 pub(super) struct Mover {
     /// The board, on whose plane all its points are.
-    board: Geometry,
+    pub(super) board: Geometry,
     position: Point,
     /// The way that it last moved, at any length.
-    heading: Point,
+    pub(super) heading: Point,
     /// How far into the swing of its speed it starts.
     phase: f64,
     stops: VecDeque<Stop>,
     /// `None` while there is more to come.
-    finish: Option<Finish>,
+    pub(super) finish: Option<Finish>,
     /// The ticks still to wait.
-    pause: u32,
+    pub(super) pause: u32,
     /// How far it is through a portal, which it does not move in. A new course through it keeps this.
     transit: f64,
     /// The tick in which it last came out of a portal, and where.
     exit: Option<(u64, Cell)>,
     /// After meeting a moving waypoint, the middle of its sway, which the way on was planned from.
-    anchor: Option<Cell>,
+    pub(super) anchor: Option<Cell>,
     /// Where the course ends, and how long a way could be that costs no more than the rest of it.
     range: (Point, f64),
     /// A distance that it is known to go without getting to a stop, which saves looking at them.
@@ -49,35 +49,12 @@ stored! { struct Mover { position, heading, phase, stops, finish, pause, transit
 
 impl Mover {
     pub(super) fn new(board: Geometry, start: Cell, facing: f64, phase: f64) -> Self {
-        Self {
-            board,
-            position: board.centre(start),
-            heading: Point::from_angle(facing),
-            phase,
-            stops: VecDeque::new(),
-            finish: None,
-            pause: 0,
-            transit: 0.0,
-            exit: None,
-            anchor: None,
-            range: (board.centre(start), 0.0),
-            free_run: 0.0,
-            target: Point::ZERO,
-            has_no_portal: true,
-        }
+        let (position, heading) = (board.centre(start), Point::from_angle(facing));
+        Self { board, position, heading, phase, range: (position, 0.0), ..Self::default() }
     }
 
     pub(super) const fn position(&self) -> Point {
         self.position
-    }
-
-    pub(super) const fn board(&self) -> Geometry {
-        self.board
-    }
-
-    /// Takes its points to be on the plane of a board.
-    pub(super) const fn set_board(&mut self, board: Geometry) {
-        self.board = board;
     }
 
     /// The cell that it is in.
@@ -90,20 +67,8 @@ impl Mover {
         self.position == self.board.centre(cell)
     }
 
-    pub(super) const fn heading(&self) -> Point {
-        self.heading
-    }
-
     pub(super) const fn stops(&self) -> &VecDeque<Stop> {
         &self.stops
-    }
-
-    pub(super) const fn finish(&self) -> Option<&Finish> {
-        self.finish.as_ref()
-    }
-
-    pub(super) const fn anchor(&self) -> Option<Cell> {
-        self.anchor
     }
 
     /// Where it came out of a portal in a tick, if it did.
@@ -197,29 +162,23 @@ impl Mover {
     pub(super) fn could_pass(&self, cell: Cell, margin: f64) -> bool {
         let (end, length) = self.range;
         // Steps are counted from the middle of a cell, wherever in it a leg begins or ends.
-        let (centre, margin) =
-            (self.board.centre(cell), margin + if self.board.counts_steps() { 2.0 } else { 0.0 });
+        let margin = margin + if self.board.counts_steps() { 2.0 } else { 0.0 };
+        let centre = self.board.centre(cell);
         self.position.distance(centre) + end.distance(centre) <= length + 2.0 * margin
     }
 
     /// Whether all its numbers are such as a run on a grid could have.
     pub(super) fn is_sound(&self, grid: &Grid) -> bool {
-        let points = self.stops.iter().map(|stop| stop.point).chain([self.position]);
-        let middles = self.stops.iter().filter_map(|stop| match stop.intercept {
-            Intercept::At(_, middle) => Some(middle),
-            _ => None,
-        });
-        let entries = self.stops.iter().filter_map(|stop| Some(stop.portal?.from));
-
-        points
-            .chain(
-                middles
-                    .chain(self.anchor)
-                    .chain(entries)
-                    .chain(self.exit.map(|it| it.1))
-                    .map(|cell| grid.centre(cell)),
-            )
-            .all(|point| is_about(grid, point))
+        let is_cell_sound = |cell| is_about(grid, grid.centre(cell));
+        let is_stop_sound = |stop: &Stop| {
+            is_about(grid, stop.point)
+                && stop.portal.is_none_or(|portal| is_cell_sound(portal.from))
+                && !matches!(stop.intercept, Intercept::At(_, middle) if !is_cell_sound(middle))
+        };
+        self.stops.iter().all(is_stop_sound)
+            && is_about(grid, self.position)
+            && self.anchor.is_none_or(is_cell_sound)
+            && self.exit.is_none_or(|(_, cell)| is_cell_sound(cell))
             && self.heading.length().is_finite()
             && (0.0..=1.0).contains(&self.phase)
     }
@@ -229,19 +188,11 @@ impl Mover {
         self.halt();
     }
 
-    pub(super) const fn turn(&mut self, heading: Point) {
-        self.heading = heading;
-    }
-
-    pub(super) const fn wait(&mut self, ticks: u32) {
-        self.pause = ticks;
-    }
-
     /// Drops the course, but waits out a pause.
     pub(super) fn drop_course(&mut self) {
         self.stops.clear();
         (self.finish, self.anchor) = (None, None);
-        (self.range, self.free_run) = ((self.position, 0.0), 0.0);
+        self.note_new_course(0.0);
     }
 
     pub(super) fn halt(&mut self) {
@@ -255,20 +206,21 @@ impl Mover {
             length += longest_for(grid, leg_cost(grid, self.end(), stop.point));
             self.stops.push_back(stop);
         }
-        (self.finish, self.range, self.free_run) = (finish, (self.end(), length), 0.0);
-        self.has_no_portal = self.stops.iter().all(|stop| stop.portal.is_none());
+        self.finish = finish;
+        self.note_new_course(length);
     }
 
     /// Puts other stops in place of the first `count`.
     pub(super) fn detour(&mut self, grid: &Grid, count: usize, stops: Vec<Stop>) {
         self.stops.drain(..count);
         stops.into_iter().rev().for_each(|stop| self.stops.push_front(stop));
-        self.has_no_portal = self.stops.iter().all(|stop| stop.portal.is_none());
-        (self.range, self.free_run) = ((self.end(), longest_for(grid, self.cost(grid))), 0.0);
+        self.note_new_course(longest_for(grid, self.cost(grid)));
     }
 
-    pub(super) const fn forget_anchor(&mut self) {
-        self.anchor = None;
+    /// Works out again what is kept about the stops, given how long a way that costs no more could be.
+    fn note_new_course(&mut self, length: f64) {
+        (self.range, self.free_run) = ((self.end(), length), 0.0);
+        self.has_no_portal = self.stops.iter().all(|stop| stop.portal.is_none());
     }
 
     /// Goes a distance, or as far as it is to wait, and gives the finish if it gets to that.
@@ -287,7 +239,8 @@ impl Mover {
             self.go_towards(self.target, stride);
             return None;
         }
-        let (mut distance, time) = (stride, |left: f64| 1.0 - left / stride.max(SLACK));
+        let time = |left: f64| 1.0 - left / stride.max(SLACK);
+        let mut distance = stride;
         self.free_run = 0.0;
         while let Some(&stop) = self.stops.front() {
             if let Some(portal) = stop.portal {
@@ -337,8 +290,8 @@ impl Mover {
             self.heading = way;
         }
         self.position += way * (distance / gap);
-        (self.range.1, self.free_run, self.target) =
-            (self.range.1 - distance, gap - distance, target);
+        self.range.1 -= distance;
+        (self.free_run, self.target) = (gap - distance, target);
     }
 
     /// Goes a distance into the portal that is next, and gives what is left of that if it comes out.

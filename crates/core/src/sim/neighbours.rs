@@ -38,7 +38,7 @@ impl Default for Neighbours {
 
 impl Neighbours {
     /// Adds the next agent.
-    pub(super) fn add(&mut self, (position, cell): (Point, Cell), size: usize, is_still: bool) {
+    pub(super) fn add(&mut self, position: Point, cell: Cell, size: usize, is_still: bool) {
         let extra = (size - 1) as f64 / 2.0;
         let body =
             Body::new(position + Point::new(extra, extra), Shape::circle(ELBOW_ROOM + extra));

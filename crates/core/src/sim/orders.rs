@@ -20,22 +20,14 @@ stored! { struct Orders { mode, routing, goal, is_standing } }
 
 impl Orders {
     pub(super) fn of(spec: &AgentSpec) -> Self {
-        let by_graph = spec.mode.goes_by_graph();
-        let routing = if by_graph { Mode::Table } else { Mode::AStar };
+        let routing = if spec.mode.goes_by_graph() { Mode::Table } else { Mode::AStar };
         Self { mode: spec.mode, routing, goal: spec.goal.clone(), is_standing: false }
     }
 
     /// The mode that it finds the way to a goal by.
     pub(super) fn routing(&self) -> Mode {
-        if self.routing == Mode::Table && self.mode != Mode::Crowd {
-            Mode::Table
-        } else {
-            Mode::AStar
-        }
-    }
-
-    pub(super) const fn steers(&self) -> bool {
-        self.mode.steers()
+        let is_by_table = self.routing == Mode::Table && self.mode != Mode::Crowd;
+        if is_by_table { Mode::Table } else { Mode::AStar }
     }
 
     pub(super) const fn goes_round(&self) -> bool {

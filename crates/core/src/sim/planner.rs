@@ -15,7 +15,8 @@ use crate::search::{DistanceField, Method, Search};
 /// The nodes that may be expanded in a tick: a few milliseconds' worth.
 const BUDGET: usize = 100_000;
 /// The most nodes that can be owed for thinking again, and that can be saved up for it.
-const ALLOWANCE: (i32, i32) = (-5000, 100_000);
+const MOST_OWED: i32 = 5000;
+const MOST_SAVED: i32 = 100_000;
 /// On a grid with more cells, going from cell to cell could take longer than a tick.
 const LARGE_GRID: usize = 512 * 512;
 /// The most quarries that have a field.
@@ -60,7 +61,7 @@ impl Default for Planner {
         Self {
             memory: Memory::for_a_run(),
             budget: BUDGET,
-            allowance: ALLOWANCE.1,
+            allowance: MOST_SAVED,
             long_search: None,
             search: Transient::default(),
             fields: Vec::new(),
@@ -109,7 +110,7 @@ impl Planner {
 
     /// Saves up a small share of what a tick of so many agents costs anyway.
     pub(super) fn save_up(&mut self, agents: usize) {
-        self.allowance = ALLOWANCE.1.min(self.allowance.saturating_add(200 + agents as i32 / 16));
+        self.allowance = MOST_SAVED.min(self.allowance.saturating_add(200 + agents as i32 / 16));
     }
 
     pub(super) const fn budget(&self) -> usize {
@@ -125,7 +126,7 @@ impl Planner {
     }
 
     pub(super) fn spend_allowance(&mut self, nodes: usize) {
-        self.allowance = ALLOWANCE.0.max(self.allowance.saturating_sub(nodes as i32));
+        self.allowance = self.allowance.saturating_sub(nodes as i32).max(-MOST_OWED);
     }
 
     /// The agent whose search is being spread over ticks.
@@ -156,7 +157,8 @@ impl Planner {
         &mut self,
         navigator: &Navigator,
         agent: usize,
-        (trip, via): (Trip, &[Cell]),
+        trip: Trip,
+        via: &[Cell],
         options: Routing,
     ) -> Option<Itinerary> {
         if self.budget == 0 {
@@ -168,26 +170,29 @@ impl Planner {
             && !router.has_legs(via, options)
             && !router.query(profile, |query| query.is_quick(trip.from, trip.to))
         {
-            return self.search_on(navigator, (agent, profile), (trip.from, trip.to));
+            return self.search_on(navigator, agent, profile, trip);
         }
         let route = router.plan(trip, via, options);
         self.spend(route.expanded() + route.path().len());
         Some(route)
     }
 
+    /// Goes on with the search that is spread over ticks, unless another agent has that.
     fn search_on(
         &mut self,
         navigator: &Navigator,
-        (agent, profile): (usize, Profile),
-        ends @ (from, to): (Cell, Cell),
+        agent: usize,
+        profile: Profile,
+        Trip { from, to, .. }: Trip,
     ) -> Option<Itinerary> {
+        let ends = (from, to);
         self.long_search.take_if(|long| long.agent == agent && long.ends != ends);
         let long = self.long_search.get_or_insert(LongSearch { agent, ends, expanded: 0 });
         if long.agent != agent {
             return None;
         }
-        let (finder, is_new) =
-            (navigator.finder(profile), long.expanded == 0 || self.search.0.is_none());
+        let finder = navigator.finder(profile);
+        let is_new = long.expanded == 0 || self.search.0.is_none();
         let search = self.search.0.get_or_insert_with(|| Search::new(Method::AStar, from, to));
         if is_new {
             search.reuse(from, to);
@@ -230,12 +235,7 @@ impl Planner {
         to: Cell,
     ) -> Option<Vec<Cell>> {
         let at = self.fields.iter().position(|field| field.quarry == quarry).unwrap_or_else(|| {
-            self.fields.push(Field {
-                quarry,
-                source: to,
-                extent: 0,
-                distances: Transient::default(),
-            });
+            self.fields.push(Field { quarry, source: to, ..Field::default() });
             self.fields.len() - 1
         });
         let Field { source, extent, distances: Transient(distances), .. } = &mut self.fields[at];

@@ -2,11 +2,10 @@
 
 use std::collections::{BTreeSet, VecDeque};
 
-use super::context::World;
 use super::mover::is_about;
 use super::schema::stored;
 use super::time::seconds;
-use super::{Agent, EventKind};
+use super::{Agent, Event, EventKind};
 use crate::grid::{Grid, Point};
 use crate::motion::{Bodies, Body, Filter, Hit, Obstacles, Response, Shape};
 
@@ -84,14 +83,8 @@ impl Projectiles {
         self.balls.push_back(Flight { position, velocity: velocity * seconds(1) });
     }
 
-    pub(super) fn fire(
-        &mut self,
-        (shooter, quarry): (usize, usize),
-        position: Point,
-        angle: f64,
-        speed: f64,
-    ) {
-        let velocity = Point::from_angle(angle) * (speed * seconds(1));
+    /// With a velocity in cells a tick.
+    pub(super) fn fire(&mut self, shooter: usize, quarry: usize, position: Point, velocity: Point) {
         self.shots.push(Shot { flight: Flight { position, velocity }, shooter, quarry });
     }
 
@@ -110,8 +103,14 @@ impl Projectiles {
     }
 
     /// Shots pass over furniture, through windows and by everyone but their quarry.
-    pub(super) fn fly(&mut self, agents: &[Agent], world: &mut World<'_>) {
-        let (grid, mut targets) = (world.navigator.grid(), Bodies::new(2.0));
+    pub(super) fn fly(
+        &mut self,
+        grid: &Grid,
+        agents: &[Agent],
+        tick: u64,
+        events: &mut Vec<Event>,
+    ) {
+        let mut targets = Bodies::new(2.0);
         for quarry in self.shots.iter().map(|shot| shot.quarry).collect::<BTreeSet<_>>() {
             let radius = agents[quarry].spec().size as f64 / 2.0;
             let centre = agents[quarry].point() + Point::new(radius - 0.5, radius - 0.5);
@@ -120,22 +119,22 @@ impl Projectiles {
         }
         self.shots.retain_mut(|Shot { flight, shooter, quarry }| {
             let filter = Filter::Kind(*quarry as u32);
-            let is_point_blank = !Obstacles::none()
-                .with_bodies(&targets, filter)
-                .is_free(&Shape::point(), flight.position);
+            let target = Obstacles::none().with_bodies(&targets, filter);
+            let is_point_blank = !target.is_free(&Shape::point(), flight.position);
             let all = Obstacles::of_solid(grid).with_bodies(&targets, filter);
             let hit = flight.coast(Shape::point(), 0.0, Response::Stop, &all);
             if is_point_blank || hit.is_some_and(|hit| hit.body.is_some()) {
-                world.report(*shooter, EventKind::Hit(*quarry));
+                events.push(Event { tick, agent: *shooter, kind: EventKind::Hit(*quarry) });
             }
             !is_point_blank && hit.is_none() && grid.size().contains(grid.cell_at(flight.position))
         });
         for ball in self.balls.iter_mut().filter(|ball| ball.velocity != Point::ZERO) {
+            let walls = Obstacles::of_grid(grid);
             ball.coast(
                 Shape::circle(BALL_RADIUS),
                 BALL_DRAG,
                 Response::Bounce(BALL_BOUNCE),
-                &Obstacles::of_grid(grid),
+                &walls,
             );
         }
     }

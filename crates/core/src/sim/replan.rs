@@ -3,7 +3,7 @@
 use super::context::Context;
 use super::mover::Mover;
 use super::schema::stored;
-use crate::grid::{Cell, Point};
+use crate::grid::Cell;
 use crate::navigator::Change;
 
 /// Cause to plan again, which can wait until there is time for it.
@@ -20,6 +20,7 @@ stored! { enum PendingReplan { Better, Cut(cell) } }
 impl PendingReplan {
     /// What a change to the ground means for a course. Most are too far off to be looked at closely.
     pub(super) fn of(mover: &Mover, cx: &Context<'_>, change: &Change) -> Option<Self> {
+        // How far from its position the body of an agent may touch a cell, diagonally too.
         let margin = cx.spec.size as f64 * 1.5 - 0.5;
         let level = cx.navigator.grid();
         // By way of a portal, any cell may be near.
@@ -36,7 +37,7 @@ impl PendingReplan {
             let wall = level.centre(wall);
             let is_between =
                 |at: f64, a: f64, b: f64| (a.min(b) - margin..=a.max(b) + margin).contains(&at);
-            mover.legs().any(|(from, to): (Point, Point)| {
+            mover.legs().any(|(from, to)| {
                 is_between(wall.x, from.x, to.x)
                     && is_between(wall.y, from.y, to.y)
                     && level.geometry().trace(from, to).cells().any(is_new_obstacle)
@@ -49,29 +50,21 @@ impl PendingReplan {
             && !mover.takes_portal()
             && level.needs().is_empty()
             && cx.spec.costs.is_empty();
-        let cut = (!has_only_walls || has_new_wall()).then(|| obstacle(mover, cx)).flatten();
+        let cut = if !has_only_walls || has_new_wall() { obstacle(mover, cx) } else { None };
         cut.map(Self::Cut).or(change.may_shorten.then_some(Self::Better))
-    }
-
-    /// This cause and an older one as one.
-    pub(super) const fn after(self, older: Option<Self>) -> Self {
-        match (self, older) {
-            (Self::Better, Some(older)) => older,
-            _ => self,
-        }
     }
 
     /// Whether it has to be settled in this tick.
     pub(super) fn is_urgent(self, mover: &Mover, cx: &Context<'_>) -> bool {
-        let is_near = |cell: Cell| {
-            mover.position().distance(cx.centre(cell)) <= mover.stride(cx.spec, cx.tick) + 1.5
-        };
-        matches!(self, Self::Cut(cell) if is_near(cell) || mover.takes_portal())
+        /// More than the distance from a cell's centre to that of any neighbour.
+        const ONE_STEP: f64 = 1.5;
+        let Self::Cut(cell) = self else { return false };
+        mover.position().distance(cx.centre(cell)) <= mover.stride(cx.spec, cx.tick) + ONE_STEP
+            || mover.takes_portal()
     }
 }
 
 /// The first cell of a course that can't be walked on.
 pub(super) fn obstacle(mover: &Mover, cx: &Context<'_>) -> Option<Cell> {
-    let finder = cx.finder();
-    mover.obstacles(finder.grid()).flatten().next()
+    mover.obstacles(cx.finder().grid()).flatten().next()
 }

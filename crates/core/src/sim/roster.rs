@@ -44,13 +44,12 @@ impl Extra {
 }
 
 impl Roster {
-    /// Every agent's settings, unless this is the cast of another level.
+    /// Every agent's settings, unless this is the roster of another level.
     pub(super) fn specs(&self, navigator: &Navigator) -> Option<Vec<AgentSpec>> {
         let written = &navigator.level().settings().agents;
-        let all = || {
-            written.iter().cloned().chain(self.extras.iter().map(|it| it.spec(navigator))).collect()
-        };
-        (written.len() == self.starts.len()).then(all)
+        let extras = self.extras.iter().map(|extra| extra.spec(navigator));
+        (written.len() == self.starts.len())
+            .then(|| written.iter().cloned().chain(extras).collect())
     }
 
     pub(super) fn add(
@@ -62,7 +61,7 @@ impl Roster {
     ) {
         let spec = extra.spec(navigator);
         let start = navigator.start_of(spec.at.as_ref());
-        let actor = Actor::new(&spec, (navigator.grid(), start), agents.len(), seed);
+        let actor = Actor::new(&spec, navigator.grid(), start, agents.len(), seed);
         agents.push(Agent::new(spec, actor));
         self.extras.push(extra);
     }
@@ -76,8 +75,8 @@ impl Roster {
         change: &Change,
         seed: u64,
     ) -> Vec<Option<usize>> {
-        let (specs, Self { starts, extras }) =
-            (&navigator.level().settings().agents, std::mem::take(self));
+        let specs = &navigator.level().settings().agents;
+        let Self { starts, extras } = std::mem::take(self);
         let now: HashMap<_, _> = specs.iter().map(|spec| spec.name.as_str()).zip(0..).collect();
         let mut numbers: Vec<_> =
             agents[..starts.len()].iter().map(|it| now.get(it.name()).copied()).collect();
@@ -93,7 +92,7 @@ impl Roster {
             }
         }
 
-        let (mut cells, mut parts) = (HashMap::new(), Vec::new());
+        let mut cells = HashMap::new();
         for (index, (spec, before)) in specs.iter().zip(before).enumerate() {
             let start =
                 *cells.entry(&spec.at).or_insert_with(|| navigator.start_of(spec.at.as_ref()));
@@ -103,28 +102,27 @@ impl Roster {
                     // is no reason to fetch an agent that has left.
                     let is_displaced =
                         is_wall(navigator, spec, old_start) || change.ground.has(start);
-                    let has_left = !agent.actor().mover().is_on(old_start) || !agent.is_still();
+                    let has_left = !agent.actor.mover.is_on(old_start) || !agent.is_still();
                     let is_fetched = start != old_start && !(is_displaced && has_left);
                     recast(agent, spec, is_fetched.then_some(start))
                 }
-                None => Actor::new(spec, (navigator.grid(), start), index, seed),
+                None => Actor::new(spec, navigator.grid(), start, index, seed),
             };
             self.starts.push(start);
-            parts.push((spec.clone(), actor));
+            agents.push(Agent::new(spec.clone(), actor));
         }
         for (agent, extra) in added.into_iter().zip(extras) {
             let joined_as_crowd = matches!(extra, Extra::InCrowd(..));
             let stays = specs.is_empty() || joined_as_crowd && !now.contains_key(agent.name());
-            numbers.push(stays.then_some(parts.len()));
+            numbers.push(stays.then_some(agents.len()));
             if stays {
-                parts.push(agent.into_parts());
+                agents.push(Agent::new(agent.spec, agent.actor));
                 self.extras.push(extra);
             }
         }
-        agents.extend(parts.into_iter().map(|(spec, mut actor)| {
+        for Agent { spec, actor, .. } in agents.iter_mut() {
             actor.set_quarry(spec.hunts.as_deref().and_then(|name| now.get(name).copied()));
-            Agent::new(spec, actor)
-        }));
+        }
         if agents.is_empty() {
             self.add(agents, navigator, Extra::You, seed);
         }
@@ -140,7 +138,7 @@ fn is_wall(navigator: &Navigator, agent: &AgentSpec, cell: Cell) -> bool {
 
 /// An agent under new settings, given the cell that it starts on if it is to go there.
 fn recast(agent: Agent, new: &AgentSpec, start: Option<Cell>) -> Actor {
-    let (old, mut actor) = agent.into_parts();
+    let Agent { spec: old, mut actor, .. } = agent;
     if let Some(start) = start.filter(|_| old.at != new.at) {
         actor.put(start);
     }
@@ -159,7 +157,7 @@ fn recast(agent: Agent, new: &AgentSpec, start: Option<Cell>) -> Actor {
         actor.start_over();
     }
     if old.facing != new.facing {
-        actor.turn(Point::from_angle(new.facing));
+        actor.mover.heading = Point::from_angle(new.facing);
     }
     actor
 }

@@ -7,7 +7,7 @@ use super::crowding::Group;
 use super::planner::Planner;
 use super::roster::Roster;
 use super::schema::{self, Stored};
-use super::simulation::Shared;
+use super::shared::Shared;
 use super::{Agent, EventKind, Sim};
 use crate::navigator::Navigator;
 
@@ -107,15 +107,13 @@ impl Sim {
             current.begin();
             return current.save();
         }
+        let level = self.fingerprint.get_or_init(|| fingerprint(&self.navigator));
         Run(schema::Run {
             version: schema::Format::CURRENT,
-            level: format!(
-                "{:016x}",
-                self.fingerprint.get_or_init(|| fingerprint(&self.navigator))
-            ),
+            level: format!("{level:016x}"),
             shared: self.shared.save(),
             roster: self.roster.save(),
-            agents: self.agents.iter().map(|agent| agent.actor().save()).collect(),
+            agents: self.agents.iter().map(|agent| agent.actor.save()).collect(),
             crowd: self.crowd.save(),
         })
     }
@@ -136,10 +134,11 @@ impl Sim {
         let (mut shared, roster) = (Shared::load(&run.shared), Roster::load(&run.roster));
         let actors: Vec<Actor> = Stored::load(&run.agents);
         let specs = roster.specs(navigator).filter(|specs| specs.len() == actors.len());
-        let (specs, crowd) = specs
-            .zip(Group::load(&run.crowd, navigator.grid(), actors.len()))
-            .filter(|_| is_sound(&shared, &actors, navigator))
-            .ok_or(RunError::Damaged)?;
+        let crowd = Group::load(&run.crowd, navigator.grid(), actors.len());
+        let (Some(specs), Some(crowd)) = (specs, crowd) else { return Err(RunError::Damaged) };
+        if !is_sound(&shared, &actors, navigator) {
+            return Err(RunError::Damaged);
+        }
 
         // What the old planner has prepared is of no use if it has missed an edit.
         let old = std::mem::take(&mut self.shared.planner);
@@ -161,39 +160,36 @@ impl Sim {
 /// A hash of what a run's cells and numbers refer to. Saved runs hold it, so it must never change.
 fn fingerprint(navigator: &Navigator) -> u64 {
     let (grid, settings) = (navigator.grid(), navigator.level().settings());
-    let shape = [grid.size().width() as u32, grid.size().height() as u32, grid.diagonals() as u32];
-    let tiles = grid.tiles().map(|it| {
-        it.cost_to_walk().unwrap_or(0) << 1
-            | u32::from(it.is_opaque())
-            | u32::from(it.barred()) << 28
-    });
-    let keyed = grid.needs().iter().chain(grid.gives().iter());
-    let keyed = keyed.flat_map(|(at, keys)| {
-        [at.x as u32, at.y as u32].into_iter().chain(keys.numbers().map(|it| it as u32))
-    });
-    let hops = grid.hops().iter().flat_map(|it| {
-        [it.from.x, it.from.y, it.to.x, it.to.y, it.cost as i32].map(|it| it as u32)
-    });
-    let cells = settings.waypoints.iter().flat_map(|it| [it.at.x as u32, it.at.y as u32]);
-    let names = settings
-        .waypoints
-        .iter()
-        .map(|it| &it.name)
-        .chain(settings.agents.iter().map(|it| &it.name));
-    let letters = names.flat_map(|name| name.chars().map(u32::from).chain([0]));
-    let board = grid.geometry();
-    let rules = [board.cells() as u32, board.pay() as u32, (board.diagonal_cost() * 1e4) as u32];
-    let rules = rules.into_iter().filter(|_| board.counts_steps());
-    let words = shape
-        .into_iter()
-        .chain(rules)
-        .chain(tiles)
-        .chain(keyed)
-        .chain(hops)
-        .chain(cells)
-        .chain(letters);
     // It is FNV-1a, but by words and not by bytes, which no crate offers.
-    words.fold(0xcbf2_9ce4_8422_2325, |hash, word| {
-        (hash ^ u64::from(word)).wrapping_mul(0x100_0000_01b3)
-    })
+    let mut hash = 0xcbf2_9ce4_8422_2325_u64;
+    let mut add = |words: &[u32]| {
+        for &word in words {
+            hash = (hash ^ u64::from(word)).wrapping_mul(0x100_0000_01b3);
+        }
+    };
+    add(&[grid.size().width() as u32, grid.size().height() as u32, grid.diagonals() as u32]);
+    let board = grid.geometry();
+    if board.counts_steps() {
+        add(&[board.cells() as u32, board.pay() as u32, (board.diagonal_cost() * 1e4) as u32]);
+    }
+    for tile in grid.tiles() {
+        let cost = tile.cost_to_walk().unwrap_or(0);
+        add(&[cost << 1 | u32::from(tile.is_opaque()) | u32::from(tile.barred()) << 28]);
+    }
+    for (at, keys) in grid.needs().iter().chain(grid.gives().iter()) {
+        add(&[at.x as u32, at.y as u32]);
+        keys.numbers().for_each(|number| add(&[number as u32]));
+    }
+    for hop in grid.hops() {
+        add(&[hop.from.x, hop.from.y, hop.to.x, hop.to.y, hop.cost as i32].map(|it| it as u32));
+    }
+    for waypoint in &settings.waypoints {
+        add(&[waypoint.at.x as u32, waypoint.at.y as u32]);
+    }
+    let waypoints = settings.waypoints.iter().map(|waypoint| &waypoint.name);
+    for name in waypoints.chain(settings.agents.iter().map(|agent| &agent.name)) {
+        name.chars().for_each(|letter| add(&[letter.into()]));
+        add(&[0]);
+    }
+    hash
 }

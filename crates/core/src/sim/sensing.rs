@@ -9,7 +9,7 @@ use super::Agent;
 use super::behaviours::Glimpse;
 use super::context::cell_under;
 use super::trail::{Leg, Trail};
-use crate::grid::{Cell, Grid, Point};
+use crate::grid::{Area, Cell, Grid, Point};
 use crate::sight::{Sighting, blocked_at};
 
 /// How near a hunter must come to its quarry, seen or not. One that chases then catches it, and
@@ -144,24 +144,6 @@ impl Vicinity {
     }
 }
 
-/// The cells under an agent.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Footprint {
-    pub(crate) corner: Cell,
-    pub(crate) size: usize,
-}
-
-impl Footprint {
-    pub(crate) fn of(agent: &Agent, grid: &Grid) -> Self {
-        Self { corner: cell_under(grid, agent.point()), size: agent.spec().size }
-    }
-
-    #[inline]
-    pub(crate) fn covers(self, cell: Cell) -> bool {
-        [cell.x - self.corner.x, cell.y - self.corner.y].iter().all(|&by| (by as usize) < self.size)
-    }
-}
-
 /// A cell to look from, and the way to look unless that is the way that the hunter faces now.
 pub(crate) type Eye = (Cell, Option<Point>);
 
@@ -170,7 +152,7 @@ pub(super) struct Scene<'a> {
     grid: &'a Grid,
     /// The cells of the small ones.
     cells: FxHashSet<Cell>,
-    large: Vec<Footprint>,
+    large: Vec<Area>,
 }
 
 impl<'a> Scene<'a> {
@@ -180,9 +162,9 @@ impl<'a> Scene<'a> {
     pub(super) fn of(agents: &[Agent], grid: &'a Grid) -> Self {
         let mut scene = Self { grid, cells: FxHashSet::default(), large: Vec::new() };
         for agent in agents.iter().filter(|agent| agent.spec().blocks_sight) {
-            match Footprint::of(agent, grid) {
-                body if body.size > Self::SMALL => scene.large.push(body),
-                body => scene.cells.extend(body.corner.square(body.size)),
+            match agent.footprint(grid) {
+                body if body.width() > Self::SMALL => scene.large.push(body),
+                body => scene.cells.extend(body.cells()),
             }
         }
         scene
@@ -197,26 +179,26 @@ impl<'a> Scene<'a> {
     ) -> (Sighting, Point) {
         let has_body = |cell| {
             let is_covered = !self.cells.is_empty() && self.cells.contains(&cell)
-                || self.large.iter().any(|body| body.covers(cell));
-            is_covered
-                && ![hunter, quarry].iter().any(|it| Footprint::of(it, self.grid).covers(cell))
+                || self.large.iter().any(|body| body.contains(cell));
+            is_covered && ![hunter, quarry].iter().any(|it| it.footprint(self.grid).contains(cell))
         };
         let (vision, corner) = (hunter.vision_along(heading), cell_under(self.grid, position));
         let look = |cell| vision.look_past(self.grid, eye, cell, has_body);
         let at_corner = look(corner);
         let mut others = corner.square(quarry.spec().size).skip(1);
-        let is_visible = |&cell: &Cell| look(cell) == Sighting::Visible;
-        match (at_corner != Sighting::Visible).then(|| others.find(is_visible)).flatten() {
-            Some(cell) => (Sighting::Visible, position + (Point::from(cell) - corner.into())),
-            None => (at_corner, position),
+        if at_corner != Sighting::Visible
+            && let Some(cell) = others.find(|&cell| look(cell) == Sighting::Visible)
+        {
+            return (Sighting::Visible, position + (Point::from(cell) - corner.into()));
         }
+        (at_corner, position)
     }
 
     /// The hunter's look at its quarry as the two stand after a tick.
     pub(super) fn look(&self, hunter: &Agent, quarry: &Agent, tick: u64) -> Glimpse {
         let (range, position) = (CatchRange::of(hunter, quarry), quarry.point());
         let gap = range.gap(hunter.point(), position);
-        let exit = quarry.actor().mover().exit_in(tick);
+        let exit = quarry.actor.mover.exit_in(tick);
         let unseen = Glimpse { position, aim: position, gap, exit, ..Glimpse::NOTHING };
         if gap > horizon(hunter) {
             return unseen;
@@ -240,13 +222,18 @@ impl<'a> Scene<'a> {
             return None;
         }
         let touch = |leg: Leg| own.legs(leg.times).find_map(|it| range.contact(self.grid, it, leg));
-        let contact =
-            (least_gap <= range.distance).then(|| other.legs([0.0, 1.0]).find_map(touch)).flatten();
-        let bump = contact.filter(|_| !hunter.chases()).map(|at| (at, at));
-        let seen = bump.or_else(|| self.seen_in_passing([(hunter, own), (quarry, other)]));
+        let may_touch = least_gap <= range.distance;
+        let contact = if may_touch { other.legs([0.0, 1.0]).find_map(touch) } else { None };
+        // One that chases catches what it touches, and any other only sees it.
+        let (contact, bump) = if hunter.chases() { (contact, None) } else { (None, contact) };
+        let seen = bump.map(|at| (at, at));
+        let seen = seen.or_else(|| self.seen_in_passing([(hunter, own), (quarry, other)]));
         let seen = seen.filter(|_| before != Sighting::Visible);
-        let contact = contact.filter(|_| hunter.chases());
-        let now = (seen.is_some() || contact.is_some()).then(|| self.look(hunter, quarry, tick))?;
+        if seen.is_none() && contact.is_none() {
+            return None;
+        }
+        // What still holds is left to the next look.
+        let now = self.look(hunter, quarry, tick);
         let seen = seen.filter(|_| now.sighting != Sighting::Visible);
         let contact = contact.filter(|_| !now.is_in_reach);
         let (position, aim) = seen.or(contact.map(|at| (at, at)))?;

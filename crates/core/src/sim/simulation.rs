@@ -2,16 +2,14 @@
 
 use std::sync::OnceLock;
 
+use super::actor::Actor;
 use super::behaviours::{Glimpse, sway};
-use super::context::{World, cell_under};
+use super::context::{Context, cell_under};
 use super::crowding::Group;
 use super::neighbours::Neighbours;
-use super::planner::Planner;
-use super::projectiles::Projectiles;
 use super::roster::Roster;
-use super::schema::stored;
-use super::score::Score;
 use super::sensing::{Scene, Vicinity};
+use super::shared::Shared;
 use super::trail::Trail;
 use super::{Agent, Ending, Event, EventKind, time};
 use crate::cache::Transient;
@@ -42,43 +40,6 @@ pub struct Sim {
     vicinities: Transient<Vec<Vicinity>>,
 }
 
-/// What changes by the tick and is no one agent's.
-#[derive(Clone, Debug, Default)]
-pub(super) struct Shared {
-    pub(super) seed: u64,
-    /// The tick being run, or between ticks the next.
-    pub(super) tick: u64,
-    /// What has happened since the last tick.
-    pub(super) events: Vec<Event>,
-    /// How many of a recording's commands and edits it has been given since the last tick.
-    pub(super) recorded: usize,
-    pub(super) planner: Planner,
-    pub(super) projectiles: Projectiles,
-    pub(super) score: Score,
-    /// The names of the keys, by the numbers that the agents know them by.
-    pub(super) key_names: Vec<String>,
-    /// Who plans first, so that a short budget starves nobody.
-    first_in_line: usize,
-    /// Whether the last tick changed nothing, and nothing has happened since.
-    is_settled: bool,
-}
-
-stored! { struct Shared { seed, tick, events, recorded, planner, projectiles, score, first_in_line, is_settled; ..Self::default() } }
-
-impl Shared {
-    pub(super) const fn world<'a>(&'a mut self, navigator: &'a Navigator) -> World<'a> {
-        World { navigator, planner: &mut self.planner, events: &mut self.events, tick: self.tick }
-    }
-
-    /// Gives the agents other numbers, and forgets what concerns one that has none.
-    pub(super) fn renumber(&mut self, number: impl Fn(usize) -> Option<usize>) {
-        self.projectiles.renumber(&number);
-        self.score.renumber(&number);
-        let is_same = |agent| number(agent) == Some(agent);
-        self.events.retain(|event| is_same(event.agent) && event.kind.target().is_none_or(is_same));
-    }
-}
-
 impl Sim {
     /// How many ticks make a second.
     pub const TICKS_PER_SECOND: u32 = time::TICKS_PER_SECOND;
@@ -96,7 +57,7 @@ impl Sim {
             fingerprint: OnceLock::new(),
             agents: Vec::new(),
             roster: Roster::default(),
-            crowd: Group::new(),
+            crowd: Group::default(),
             shared: Shared { seed, ..Shared::default() },
             hidden: None,
             trails: Transient::default(),
@@ -108,11 +69,15 @@ impl Sim {
 
     /// Starts again, with the level as it is now.
     pub fn restart(&mut self) {
-        let seed = self.shared.seed;
         (self.agents, self.roster) = Default::default();
-        self.shared = Shared { seed, tick: 1, ..Shared::default() };
+        self.shared = Shared { seed: self.shared.seed, tick: 1, ..Shared::default() };
         self.follow(&Change::EVERYTHING);
-        self.crowd.form(&mut self.agents, &mut self.shared.world(&self.navigator), seed);
+        self.crowd.form(&self.navigator, &mut self.agents, &mut self.shared);
+    }
+
+    /// What changes of the agent of a number, with all that it has to go by.
+    pub(super) fn act(&mut self, index: usize) -> (&mut Actor, Context<'_>) {
+        self.shared.act(&self.navigator, &mut self.agents, index)
     }
 
     /// Runs one tick, and returns what happened in it.
@@ -143,20 +108,20 @@ impl Sim {
             } else {
                 scene.look(&self.agents[index], &self.agents[quarry], self.shared.tick - 1)
             };
-            let mut world = self.shared.world(&self.navigator);
-            let (actor, mut cx) = self.agents[index].act(&mut world, index);
+            let (actor, mut cx) = self.shared.act(&self.navigator, &mut self.agents, index);
             if let Some((off, fire)) = actor.decide(&mut cx, glimpse).zip(cx.spec.fire) {
                 cx.report(EventKind::Fired(quarry));
-                let from = actor.mover().position();
+                let from = actor.mover.position();
                 let angle = (glimpse.aim - from).angle() + off;
-                self.shared.projectiles.fire((index, quarry), from, angle, fire.speed);
+                let velocity = Point::from_angle(angle) * (fire.speed * time::seconds(1));
+                self.shared.projectiles.fire(index, quarry, from, velocity);
             }
         }
     }
 
     /// Each hunter takes in what it has seen or caught between the two ends of the tick.
     fn look_back(&mut self) {
-        let (grid, trails, mut scene) = (self.navigator.grid(), &self.trails.0, None);
+        let (grid, mut scene) = (self.navigator.grid(), None);
         // A game that is won in this tick was won before anyone moved.
         let arrivals = self.shared.events.iter().filter(|event| event.kind == EventKind::Arrived);
         let winners =
@@ -166,38 +131,36 @@ impl Sim {
             let quarry = vicinity.quarry_near(&self.vicinities.0);
             let Some(quarry) = quarry.filter(|it| !out_of_play.contains(it)) else { continue };
             let scene = scene.get_or_insert_with(|| Scene::of(&self.agents, grid));
-            let pair = [index, quarry].map(|agent| (&self.agents[agent], &trails[agent]));
+            let pair = [index, quarry].map(|agent| (&self.agents[agent], &self.trails.0[agent]));
             if let Some(glimpse) = scene.look_back(pair, self.shared.tick) {
-                let mut world = self.shared.world(&self.navigator);
-                let (actor, mut cx) = self.agents[index].act(&mut world, index);
+                let (actor, mut cx) = self.shared.act(&self.navigator, &mut self.agents, index);
                 actor.notice_in_passing(&mut cx, glimpse);
             }
         }
     }
 
     fn plan(&mut self) {
-        let (count, seed, mut others) = (self.agents.len(), self.shared.seed, self.neighbours());
+        let count = self.agents.len();
+        let mut others = self.neighbours();
         self.shared.planner.save_up(count);
         let searcher = self.shared.planner.searcher();
-        let mut first_in_line = self.shared.first_in_line;
-        let first = searcher.unwrap_or(first_in_line).min(count);
-        let mut world = self.shared.world(&self.navigator);
-        self.crowd.plan(&mut self.agents, &mut world, seed);
+        let first = searcher.unwrap_or(self.shared.first_in_line).min(count);
+        self.crowd.plan(&self.navigator, &mut self.agents, &mut self.shared);
         for index in (first..count).chain(0..first) {
-            let had_budget = world.planner.budget() > 0;
+            let had_budget = self.shared.planner.budget() > 0;
             if !self.agents[index].is_in_crowd() {
-                let (actor, mut cx) = self.agents[index].act(&mut world, index);
+                let (actor, mut cx) = self.act(index);
                 actor.plan(&mut cx, &mut others);
             }
-            if had_budget && world.planner.budget() == 0 {
-                first_in_line = index + 1;
+            let has_budget = self.shared.planner.budget() > 0;
+            if had_budget && !has_budget {
+                self.shared.first_in_line = index + 1;
             }
             // A search that was first in line and has budget left over is no longer wanted.
-            if searcher == Some(index) && world.planner.budget() > 0 {
-                world.planner.drop_search();
+            if searcher == Some(index) && has_budget {
+                self.shared.planner.drop_search();
             }
         }
-        self.shared.first_in_line = first_in_line;
     }
 
     /// Every agent as an obstacle, if any agent minds the others.
@@ -209,38 +172,30 @@ impl Sim {
         if self.agents.iter().any(minds) {
             for (index, agent) in self.agents.iter().enumerate() {
                 let point = if self.hidden == Some(index) { FAR_AWAY } else { agent.point() };
-                others.add(
-                    (point, self.navigator.grid().cell_at(point)),
-                    agent.spec().size,
-                    agent.is_still(),
-                );
-                agent.actor().claim().inspect(|&cell| others.claim(cell, agent.spec().size, index));
+                let size = agent.spec.size;
+                others.add(point, self.navigator.grid().cell_at(point), size, agent.is_still());
+                agent.actor.claim().inspect(|&cell| others.claim(cell, size, index));
             }
         }
         others
     }
 
     fn advance(&mut self) {
-        let mut projectiles = std::mem::take(&mut self.shared.projectiles);
         let (trails, mut spare) = (&mut self.trails.0, Trail::default());
         let has_hunters = self.agents.iter().any(|agent| agent.sighting().is_some());
         trails.resize_with(if has_hunters { self.agents.len() } else { 0 }, Trail::default);
         self.vicinities.0.clear();
-        let mut world = self.shared.world(&self.navigator);
-        for (index, agent) in self.agents.iter_mut().enumerate() {
-            let is_in_crowd = agent.is_in_crowd();
-            let (actor, mut cx) = agent.act(&mut world, index);
-            let stride = if is_in_crowd {
-                self.crowd.stride()
-            } else {
-                actor.mover().stride(cx.spec, cx.tick)
-            };
+        for index in 0..self.agents.len() {
+            let (agent, tick) = (&self.agents[index], self.shared.tick);
+            let stride = if agent.is_in_crowd() { self.crowd.stride } else { agent.stride(tick) };
+            let (actor, mut cx) = self.shared.act(&self.navigator, &mut self.agents, index);
             actor.advance(&mut cx, stride, trails.get_mut(index).unwrap_or(&mut spare));
-            agent.sweep_to(world.tick);
+            let agent = &mut self.agents[index];
+            agent.sweep_to(tick);
             self.vicinities.0.extend(trails.get(index).map(|trail| Vicinity::of(agent, trail)));
         }
-        projectiles.fly(&self.agents, &mut world);
-        self.shared.projectiles = projectiles;
+        let Shared { projectiles, tick, events, .. } = &mut self.shared;
+        projectiles.fly(self.navigator.grid(), &self.agents, *tick, events);
     }
 
     /// Begins a tick, a command or the answer to an edit: takes in what has been edited since the last.
@@ -270,9 +225,8 @@ impl Sim {
         let names = self.navigator.level().settings().legend.all_keys();
         let old_names = (change.rewrites_agents || names != self.shared.key_names)
             .then(|| std::mem::replace(&mut self.shared.key_names, names.to_vec()));
-        let mut world = self.shared.world(&self.navigator);
-        for (index, agent) in self.agents.iter_mut().enumerate() {
-            let (actor, mut cx) = agent.act(&mut world, index);
+        for index in 0..self.agents.len() {
+            let (actor, mut cx) = self.act(index);
             actor.follow_board(cx.navigator.grid().geometry());
             if let Some(old) = &old_names {
                 actor.rename_keys(&mut cx, old);
@@ -281,17 +235,16 @@ impl Sim {
                 actor.leave_wall(&cx);
             }
             actor.notice(&cx, change);
-            agent.sweep_to(world.tick - 1);
+            self.agents[index].sweep_to(self.shared.tick - 1);
         }
     }
 
     /// Plans for an agent between ticks, so that its route can be shown at once. One that goes by
     /// what the others do waits for the tick.
     pub(super) fn plan_at_once(&mut self, index: usize) {
-        let agent = &mut self.agents[index];
+        let agent = &self.agents[index];
         if agent.mode() != Mode::Potential && agent.sighting().is_none() && !agent.is_in_crowd() {
-            let mut world = self.shared.world(&self.navigator);
-            let (actor, mut cx) = agent.act(&mut world, index);
+            let (actor, mut cx) = self.act(index);
             actor.plan(&mut cx, &mut Neighbours::default());
         }
     }
@@ -308,7 +261,7 @@ impl Sim {
         let undo = self.navigator.apply(edit)?;
         self.begin();
         for index in 0..self.agents.len() {
-            if self.agents[index].actor().needs_plan(self.shared.planner.has_allowance()) {
+            if self.agents[index].actor.needs_plan(self.shared.planner.has_allowance()) {
                 self.plan_at_once(index);
             }
         }
@@ -393,18 +346,14 @@ impl Sim {
 
     /// Where the shots in flight are.
     pub fn shots(&self) -> impl Iterator<Item = Point> {
-        self.shared
-            .projectiles
-            .shots()
-            .map(|point| self.navigator.grid().geometry().to_cells(point))
+        let board = self.navigator.grid().geometry();
+        self.shared.projectiles.shots().map(move |point| board.to_cells(point))
     }
 
     /// Where the balls are.
     pub fn balls(&self) -> impl Iterator<Item = Point> {
-        self.shared
-            .projectiles
-            .balls()
-            .map(|point| self.navigator.grid().geometry().to_cells(point))
+        let board = self.navigator.grid().geometry();
+        self.shared.projectiles.balls().map(move |point| board.to_cells(point))
     }
 
     /// How the game has ended, if it has: the first win or loss of an agent in mode `player`. The run
@@ -418,7 +367,7 @@ impl Sim {
         self.shared.score.hits(agent)
     }
 
-    /// Whether no agent, gaze or missile will move until the next command or edit.
+    /// Whether no agent, gaze, shot or ball will move until the next command or edit.
     pub fn is_still(&self) -> bool {
         self.is_settled() && self.agents.iter().all(|agent| agent.swept().is_none())
     }

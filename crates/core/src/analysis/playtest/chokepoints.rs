@@ -10,7 +10,7 @@ use crate::grid::Cell;
 
 /// The chokepoints among a way's cells, in its order, leaving out the start and the goal.
 pub(super) fn along(player: &mut Player<'_>, way: &[Step]) -> Result<Vec<Cell>, PlaytestError> {
-    let states: Vec<_> = [player.start].into_iter().chain(way.iter().map(|step| step.to)).collect();
+    let states = player.states_along(way);
     let mut sure = unavoidable(player, &states);
     let mut cells: Vec<_> = states.iter().map(|state| state.cell).collect();
     let mut is_new = FxHashSet::from_iter([player.start.cell, player.goal]);
@@ -42,7 +42,9 @@ fn unavoidable(player: &mut Player<'_>, way: &[State]) -> FxHashSet<Cell> {
         if furthest + 1 == way.len() {
             break;
         }
-        sure.extend((furthest == place).then_some(state.cell));
+        if furthest == place {
+            sure.insert(state.cell);
+        }
         let mut waiting = vec![state];
         while let Some(from) = waiting.pop().filter(|_| furthest + 1 < way.len()) {
             if seen.is_full()
@@ -56,7 +58,8 @@ fn unavoidable(player: &mut Player<'_>, way: &[State]) -> FxHashSet<Cell> {
                 match places.get(&to) {
                     _ if player.has_won(to) => furthest = way.len() - 1,
                     Some(&place) => furthest = furthest.max(place),
-                    None => waiting.extend(seen.insert(to).then_some(to)),
+                    None if seen.insert(to) => waiting.push(to),
+                    None => {}
                 }
             }
         }

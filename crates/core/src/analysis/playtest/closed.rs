@@ -38,16 +38,19 @@ impl<'a> Tester<'a> {
         let mut trial = self.trial(limit.unwrap_or(self.usual_ticks()))?;
         loop {
             let Err(Failure::Closed(reached)) = &trial.result else { return Ok((trial, false)) };
-            let (end, groups) = (trial.pace.end(), self.groups(&trial, reached));
+            let groups = self.groups(&trial, reached);
             if trial.watch.is_noticed_at_once(self.player.start.cell)
                 || groups.iter().any(|it| self.closes(it, &trial, reached, limit.is_some()))
             {
                 return Ok((trial, true));
             }
-            let goes_on = limit.is_none() && self.is_worth_more(&trial, reached, &groups);
-            match goes_on.then(|| self.trial((GROWTH * end).min(HOUR))) {
-                Some(Ok(longer)) => trial = longer,
-                None | Some(Err(_)) => return Ok((trial, false)),
+            if limit.is_none()
+                && self.is_worth_more(&trial, reached, &groups)
+                && let Ok(longer) = self.trial((GROWTH * trial.pace.end()).min(HOUR))
+            {
+                trial = longer;
+            } else {
+                return Ok((trial, false));
             }
         }
     }
@@ -55,7 +58,8 @@ impl<'a> Tester<'a> {
     /// Whether a longer trial may decide it: the player is still getting to new places, or a guard
     /// or a group of them has yet to go through its cycles.
     fn is_worth_more(&self, trial: &Trial<'_>, reached: &Reached, groups: &[Vec<usize>]) -> bool {
-        let (Trial { pace, watch, .. }, mut earliest) = (trial, FxHashMap::default());
+        let Trial { pace, watch, .. } = trial;
+        let mut earliest = FxHashMap::default();
         for (state, moment) in reached.states(watch, pace) {
             earliest.entry(state).and_modify(|it| *it = moment.min(*it)).or_insert(moment);
         }
@@ -85,10 +89,13 @@ impl<'a> Tester<'a> {
             let guards = self.guards.iter().copied().filter(is_steady);
             guards.filter(|it| stands(*it) || others.contains(it)).collect()
         };
+        // Each has all of the one before. That of all guards needs no new search, so it comes first.
         let mut groups =
-            [&self.guards, &[][..], &closers[..closers.len().min(1)], &closers].map(with).to_vec();
-        groups.sort_by_key(|group: &Vec<_>| (group.len() < self.guards.len(), group.len()));
+            [&[][..], &closers[..closers.len().min(1)], &closers, &self.guards].map(with).to_vec();
         groups.dedup();
+        if groups.last() == Some(&self.guards) {
+            groups.rotate_right(1);
+        }
         groups
     }
 
@@ -111,10 +118,10 @@ impl<'a> Tester<'a> {
         if group == self.guards {
             return is_final(reached);
         }
-        let is_worth_trying = !group.is_empty() && (is_limited || cycle.is_some());
-        let Some(Ok(watch)) = is_worth_trying.then(|| self.watch(group, pace.end())) else {
+        if group.is_empty() || !is_limited && cycle.is_none() {
             return false;
-        };
+        }
+        let Ok(watch) = self.watch(group, pace.end()) else { return false };
         let found = Search::new(&watch, pace, &mut self.player).run();
         matches!(found, Ok(Err(reached)) if is_final(&reached))
     }
@@ -125,8 +132,7 @@ impl<'a> Tester<'a> {
         Trial { watch, pace, .. }: &Trial<'_>,
         reached: &Reached,
     ) -> (Blockade, Vec<usize>) {
-        let states: Vec<_> =
-            [self.player.start].into_iter().chain(self.way.iter().map(|it| it.to)).collect();
+        let states = self.player.states_along(&self.way);
         let mut by_cell: FxHashMap<Cell, Vec<State>> =
             states.iter().map(|it| (it.cell, Vec::new())).collect();
         for (state, _) in reached.states(watch, pace) {
@@ -149,7 +155,7 @@ impl<'a> Tester<'a> {
             }
         }
         let mut numbers: Vec<_> = counts.keys().copied().collect();
-        numbers.sort_by_key(|guard| Reverse(counts[guard]));
+        numbers.sort_unstable_by_key(|&guard| (Reverse(counts[&guard]), guard));
         let guards = numbers.iter().map(|&it| self.agent(it).name().to_owned()).collect();
         let furthest = furthest.map(|index| states[index].cell);
         (Blockade { furthest, at: beyond[0].cell, guards, other_seeds: Vec::new() }, numbers)

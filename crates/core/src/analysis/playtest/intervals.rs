@@ -13,8 +13,8 @@ impl Intervals {
 
     pub(super) fn add(&mut self, interval: Range<Moment>) {
         // Nearly always it is the latest, and carries the last one on.
-        if let Some(last) =
-            self.0.last_mut().filter(|last| (last.start..=last.end).contains(&interval.start))
+        if let Some(last) = self.0.last_mut()
+            && (last.start..=last.end).contains(&interval.start)
         {
             last.end = last.end.max(interval.end);
             return;
@@ -53,7 +53,7 @@ impl Intervals {
     pub(super) fn add_all(&mut self, others: impl IntoIterator<Item = Range<Moment>>) {
         let mut all = std::mem::take(&mut self.0);
         all.extend(others);
-        all.sort_by_key(|interval| interval.start);
+        all.sort_unstable_by_key(|interval| interval.start);
         for interval in all {
             self.add(interval);
         }

@@ -9,22 +9,15 @@ use crate::grid::Point;
 
 const MOST_MARGIN: Moment = Playtest::MOST_MARGIN as Moment;
 
-/// The fastest of the runs that have the widest margin.
-pub(super) struct Safest {
-    pub(super) margin: Moment,
-    pub(super) run: UnseenRun,
-    /// Its tightest moment, if it is a guard that leaves no wider margin.
-    pub(super) bottleneck: Option<Tightest>,
-}
-
 impl<'a> Tester<'a> {
-    /// The safest of the runs that are done before `end`, given the fastest.
-    pub(super) fn safest(
+    /// Adds to a report the safest of the runs that are done before `end`, given the fastest.
+    pub(super) fn add_safest(
         &mut self,
+        report: &mut Playtest,
         mut watch: Watch<'a>,
         fastest: &UnseenRun,
         end: Moment,
-    ) -> Result<Safest, PlaytestError> {
+    ) -> Result<(), PlaytestError> {
         watch.record_until(end + MOST_MARGIN + 1)?;
         let (pace, mut most) = (self.pace(end), MOST_MARGIN);
         let (mut margin, mut run) = (0, UnseenRun { is_best: false, ..fastest.clone() });
@@ -44,8 +37,11 @@ impl<'a> Tester<'a> {
         }
         // It goes on as soon as its margin lets it, so it is only pressed for time where it must be.
         let is_set_by_guards = margin < MOST_MARGIN && run.recording.ticks() + 1 < end.into();
-        let bottleneck = self.tightest(&watch, &run.track).filter(|_| is_set_by_guards);
-        Ok(Safest { margin, run, bottleneck })
+        report.bottleneck = self.tightest(&watch, &run.track).filter(|_| is_set_by_guards);
+        report.margin = Some(margin.into());
+        report.safest_ticks = Some(run.recording.ticks());
+        report.safest = Some(run);
+        Ok(())
     }
 
     /// Where a run leaves a cell the shortest time before a guard looks there.

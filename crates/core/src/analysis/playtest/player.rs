@@ -48,7 +48,8 @@ pub(super) struct Player<'a> {
 impl<'a> Player<'a> {
     /// For a player that has a goal, in a run that has not begun.
     pub(super) fn new(navigator: &'a Navigator, sim: &Sim, player: usize) -> Option<Self> {
-        let (agent, from) = (&sim.agents()[player], sim.agents()[player].position().cell());
+        let agent = &sim.agents()[player];
+        let from = agent.position().cell();
         let profile = navigator.profile_of(agent.spec());
         let cell = |place| navigator.with_router(|it| it.trip(from, place, Mode::AStar, profile));
         let via = agent.via().iter().map(|place| Some(cell(place)?.to)).collect::<Option<_>>()?;
@@ -75,6 +76,11 @@ impl<'a> Player<'a> {
 
     pub(super) fn has_won(&self, state: State) -> bool {
         state.cell == self.goal && state.passed as usize == self.via.len()
+    }
+
+    /// Its states on a way, from the start.
+    pub(super) fn states_along(&self, way: &[Step]) -> Vec<State> {
+        [self.start].into_iter().chain(way.iter().map(|step| step.to)).collect()
     }
 
     /// Whether it can be on one cell in more than one state.
@@ -163,7 +169,7 @@ impl<'a> Player<'a> {
 
     /// A lower bound on the length from a state to the goal, by way of the keys that it must fetch.
     pub(super) fn length_left_by_keys(&self, state: State) -> f64 {
-        self.length_left(state)
-            .max(Geometry::SQUARES.fixed_point().to_f64(self.tours.of(state.cell, state.keys)))
+        let tour = Geometry::SQUARES.fixed_point().to_f64(self.tours.of(state.cell, state.keys));
+        self.length_left(state).max(tour)
     }
 }

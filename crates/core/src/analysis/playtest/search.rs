@@ -213,7 +213,7 @@ impl<'a, 'n> Search<'a, 'n> {
         let moments = leaving.start.min(last).max(1)..last + 1;
         let line = [from, step.to.cell].map(|cell| watch.grid.centre(cell));
         for cell in [from, step.to.cell] {
-            for (guard, then) in watch.catchers((cell, line), self.widened(&moments)) {
+            for (guard, then) in watch.catchers(cell, line, self.widened(&moments)) {
                 let is_caught = |&moment: &Moment| {
                     let late = f64::from(then) - f64::from(moment);
                     let mut legs = self.legs(from, attempt, moment, stops);
@@ -223,9 +223,8 @@ impl<'a, 'n> Search<'a, 'n> {
                 if let Some(moment) = moments.clone().find(is_caught) {
                     // It must not get this far until the margin after that has passed.
                     let so_far = pace.at(moment) - start;
-                    return Outcome::TooSoon(
-                        pace.reaching(pace.at(then + margin) - so_far).saturating_sub(1),
-                    );
+                    let not_before = pace.reaching(pace.at(then + margin) - so_far);
+                    return Outcome::TooSoon(not_before.saturating_sub(1));
                 }
             }
         }
@@ -280,30 +279,33 @@ impl<'a, 'n> Search<'a, 'n> {
             let stand = self.stand_after(attempt);
             let is_known =
                 reached.earliest.get(&stand).is_some_and(|&it| it <= attempt.end() + SLACK);
-            let next_interval = || pace.reaching(pace.at(stand.deadline) - step.length);
-            let not_before = match (!is_known).then(|| self.try_move(from, attempt)) {
-                None => next_interval(),
-                Some(Outcome::TooLate) => return None,
-                Some(Outcome::TooSoon(moment)) => moment,
-                Some(Outcome::Wins(moment)) => return Some((attempt, moment)),
-                Some(Outcome::Safe) => {
-                    reached.earliest.insert(stand, attempt.end());
-                    new.push((attempt, stand.deadline));
-                    next_interval()
+            if !is_known {
+                match self.try_move(from, attempt) {
+                    Outcome::TooLate => return None,
+                    Outcome::Wins(moment) => return Some((attempt, moment)),
+                    Outcome::TooSoon(moment) => {
+                        next = pace.wait(next, moment);
+                        continue;
+                    }
+                    Outcome::Safe => {
+                        reached.earliest.insert(stand, attempt.end());
+                        new.push((attempt, stand.deadline));
+                    }
                 }
-            };
-            next = pace.wait(next, not_before);
+            }
+            // On to the far cell's next safe interval.
+            next = pace.wait(next, pace.reaching(pace.at(stand.deadline) - step.length));
         }
     }
 
     /// The fastest way to the goal, or else how far the player gets.
     pub(super) fn run(&mut self) -> Result<Result<Plan, Reached>, PlaytestError> {
         if !self.player.has_many_keys() {
-            return self.a_star(None, (1.0, MOST_NODES)).ok_or(PlaytestError::TooLarge);
+            return self.a_star(None, 1.0, MOST_NODES).ok_or(PlaytestError::TooLarge);
         }
         // If there is no way even with each key from the start that it can get to, no order will do.
         let mut keys = self.player.start.keys;
-        while let Some(Err(reached)) = self.a_star(Some(keys), (1.0, MOST_NODES)) {
+        while let Some(Err(reached)) = self.a_star(Some(keys), 1.0, MOST_NODES) {
             let found = reached.earliest.keys().map(|it| self.player.keys_at(it.state.cell));
             let found: Keys = found.collect();
             if keys.contains(found) {
@@ -311,14 +313,16 @@ impl<'a, 'n> Search<'a, 'n> {
             }
             keys |= found;
         }
-        PASSES.into_iter().find_map(|pass| self.a_star(None, pass)).ok_or(PlaytestError::TooLarge)
+        let pass = |(weight, most_nodes)| self.a_star(None, weight, most_nodes);
+        PASSES.into_iter().find_map(pass).ok_or(PlaytestError::TooLarge)
     }
 
     /// With `given` keys, the player holds just those throughout. `None` if it takes too many nodes.
     fn a_star(
         &mut self,
         given: Option<Keys>,
-        (weight, most_nodes): (f64, usize),
+        weight: f64,
+        most_nodes: usize,
     ) -> Option<Result<Plan, Reached>> {
         let as_given = |state: State| State { keys: given.unwrap_or(state.keys), ..state };
         let (start, is_fastest) = (as_given(self.player.start), weight == 1.0);

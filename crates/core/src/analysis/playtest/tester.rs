@@ -55,8 +55,17 @@ impl<'a> Tester<'a> {
         let number = [sim.lead()].into_iter().chain(all.clone()).find(plays)?;
         let hunts = |&it: &usize| agents[it].sighting().is_some_and(|it| it.0 == number);
         let (guards, blockers) = (all.filter(hunts).collect(), blockers(&sim, number));
-        let (player, way) = (Player::new(navigator, &sim, number)?, Vec::new());
-        Some(Self { navigator, sim, number, guards, blockers, player, way, direct_ticks: 0 })
+        let player = Player::new(navigator, &sim, number)?;
+        Some(Self {
+            navigator,
+            sim,
+            number,
+            guards,
+            blockers,
+            player,
+            way: Vec::new(),
+            direct_ticks: 0,
+        })
     }
 
     pub(super) fn agent(&self, number: usize) -> &Agent {
@@ -68,7 +77,7 @@ impl<'a> Tester<'a> {
     }
 
     pub(super) fn watch(&self, guards: &[usize], end: Moment) -> Result<Watch<'a>, PlaytestError> {
-        Watch::record(self.navigator.grid(), self.sim.clone(), (self.number, guards), end)
+        Watch::record(self.navigator.grid(), self.sim.clone(), self.number, guards, end)
     }
 
     /// Takes the shortest way, and times the fastest run if there were no guards.
@@ -82,7 +91,8 @@ impl<'a> Tester<'a> {
         let end = 2 * (running.ok_or(PlaytestError::TooLong)? + way.len() as Moment + 1);
         let (pace, watch) = (self.pace(end.min(HOUR)), self.watch(&[], 0)?);
         let plan = Search::new(&watch, &pace, &mut self.player).run()?;
-        let (plan, mut sim) = (plan.map_err(|_| PlaytestError::TooLong)?, self.sim.clone());
+        let plan = plan.map_err(|_| PlaytestError::TooLong)?;
+        let mut sim = self.sim.clone();
         sim.hide(self.number);
         let played = self.play(sim, &pace, &plan).map(|run| run.recording.ticks() as Moment);
         (self.way, self.direct_ticks) = (way, played.unwrap_or(plan.arrival + 1));
@@ -134,7 +144,8 @@ impl<'a> Tester<'a> {
         let alone = Search::new(&nobody, pace, &mut self.player);
         starts.truncate(starts.partition_point(|&it| alone.blind_run(way, it).is_some()).max(1));
         let spacing = 1 + starts.len() * way.len() / MOST_BLIND_STEPS;
-        let (tried, search) = (starts.into_iter().step_by(spacing), Search { watch, ..alone });
+        let search = Search { watch, ..alone };
+        let tried = starts.into_iter().step_by(spacing);
         let count = tried.len();
         Ok((tried.filter(|&it| search.blind_run(way, it).is_some()).collect(), count))
     }
@@ -147,7 +158,9 @@ impl<'a> Tester<'a> {
         plan: &Plan,
     ) -> Result<UnseenRun, (Cell, Moment)> {
         let mut recording = Recording::new(self.navigator.level().clone(), sim.seed());
-        let (agent, mut track, mut from) = (self.number, Vec::new(), self.player.start.cell);
+        let agent = self.number;
+        let mut from = self.player.start.cell;
+        let mut track = Vec::new();
         let mut moves = plan.moves.iter().peekable();
         for moment in 0..pace.end() {
             let here = sim.cell_of(&sim.agents()[agent]);

@@ -1,7 +1,6 @@
 //! Takes a playtest through its steps, and puts its report together.
 
 use super::intervals::Moment;
-use super::margin::Safest;
 use super::tester::{Failure, HOUR, MINUTE, Tester};
 use super::watch::Watch;
 use super::{Playtest, PlaytestError, Verdict, chokepoints};
@@ -77,11 +76,7 @@ impl Playtest {
                 if wants_margin {
                     let twice = 2 * run.recording.ticks() as Moment;
                     let end = ticks.unwrap_or(twice.clamp(tester.usual_ticks(), HOUR));
-                    let Safest { margin, run, bottleneck } =
-                        tester.safest(trial.watch, &run, end)?;
-                    (playtest.margin, playtest.bottleneck) = (Some(margin.into()), bottleneck);
-                    playtest.safest_ticks = Some(run.recording.ticks());
-                    playtest.safest = Some(run);
+                    tester.add_safest(&mut playtest, trial.watch, &run, end)?;
                 }
                 playtest.run = Some(run);
             }

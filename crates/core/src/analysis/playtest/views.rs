@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 
 use crate::grid::{Area, Cell, Grid, Point};
 use crate::sight::{FieldOfView, Sighting, Vision};
-use crate::sim::{Agent, Eye, Footprint, Sim};
+use crate::sim::{Agent, Eye, Sim};
 
 /// The indices of the cells that a guard sees, in order.
 pub(super) type View = Rc<[u32]>;
@@ -25,7 +25,7 @@ pub(super) struct Bytes {
 }
 
 /// A guard's last pose, and the bodies that were near enough to be in the way.
-pub(super) struct LastLook(Pose, OpenView, Vec<Footprint>);
+pub(super) struct LastLook(Pose, OpenView, Vec<Area>);
 
 /// Keeps the view from each pose, since guards come back to the same ones.
 pub(super) struct Views<'a> {
@@ -41,33 +41,34 @@ impl<'a> Views<'a> {
     /// What an agent has seen in the last tick, unless that is sure to be what it saw before.
     pub(super) fn look(
         &mut self,
-        (sim, number): (&Sim, usize),
+        sim: &Sim,
+        number: usize,
         last: &mut Option<LastLook>,
-        bodies: &[Footprint],
+        bodies: &[Area],
         bytes: &mut Bytes,
     ) -> Option<View> {
         let (grid, guard) = (self.grid, &sim.agents()[number]);
-        let own = Footprint::of(guard, grid);
-        let now = pose(guard, (own.corner, None));
+        let own = guard.footprint(grid);
+        let now = pose(guard, (own.first, None));
         let (open, old_bodies) = match last.take() {
             Some(LastLook(pose, open, bodies)) if pose == now => (open, Some(bodies)),
-            _ => (self.open_view(guard, (own.corner, None), bytes), None),
+            _ => (self.open_view(guard, (own.first, None), bytes), None),
         };
         let near = bodies_within(open.1, bodies, own);
         let passed = sim.trail(number).into_iter();
-        let mut passed = passed.flat_map(|it| it.passed(grid.geometry(), own.corner)).peekable();
+        let mut passed = passed.flat_map(|it| it.passed(grid.geometry(), own.first)).peekable();
         if passed.peek().is_none() {
             let is_new = old_bodies.as_ref() != Some(&near);
-            let view = is_new.then(|| past_bodies(grid, &open.0, (own.corner, own), &near));
+            let view = is_new.then(|| past_bodies(grid, &open.0, own.first, own, &near));
             *last = Some(LastLook(now, open, near));
             return view;
         }
         // What it saw in passing is gone by the next tick, so this look is not kept.
         let mut cells = Vec::new();
-        for eye in passed.chain([(own.corner, None)]) {
+        for eye in passed.chain([(own.first, None)]) {
             let (open, bounds) = self.open_view(guard, eye, bytes);
             let near = bodies_within(bounds, bodies, own);
-            cells.extend(&*past_bodies(grid, &open, (eye.0, own), &near));
+            cells.extend(&*past_bodies(grid, &open, eye.0, own, &near));
         }
         cells.sort_unstable();
         cells.dedup();
@@ -81,8 +82,8 @@ impl<'a> Views<'a> {
             let cells = || field.cells().filter(|&cell| !grid.solid().get(cell));
             let view: View = cells().map(|cell| grid.size().at(cell) as u32).collect();
             let is_new_each_time = guard.sweep_ticks() > 1 && !guard.is_still();
-            *if is_new_each_time { &mut bytes.growing } else { &mut bytes.fixed } +=
-                size_of::<(Pose, OpenView)>() + size_of_val(&*view);
+            let count = if is_new_each_time { &mut bytes.growing } else { &mut bytes.fixed };
+            *count += size_of::<(Pose, OpenView)>() + size_of_val(&*view);
             let bounds = cells().fold(Area::from(eye.0), |so_far, cell| Area {
                 first: Area::between(so_far.first, cell).first,
                 last: Area::between(so_far.last, cell).last,
@@ -105,31 +106,22 @@ fn pose(guard: &Agent, (cell, heading): Eye) -> Pose {
 }
 
 /// The bodies other than a guard's own that reach into a box.
-fn bodies_within(
-    Area { first, last }: Area,
-    bodies: &[Footprint],
-    own: Footprint,
-) -> Vec<Footprint> {
-    let is_within = |body: &&Footprint| {
-        let (near, far) = (body.corner, body.corner.offset(body.size as i32, body.size as i32));
-        near.x <= last.x && near.y <= last.y && far.x > first.x && far.y > first.y && **body != own
+fn bodies_within(Area { first, last }: Area, bodies: &[Area], own: Area) -> Vec<Area> {
+    let is_within = |&body: &Area| {
+        let Area { first: near, last: far } = body;
+        near.x <= last.x && near.y <= last.y && far.x >= first.x && far.y >= first.y && body != own
     };
-    bodies.iter().filter(is_within).copied().collect()
+    bodies.iter().copied().filter(is_within).collect()
 }
 
-/// What some bodies leave of a view from a cell.
-fn past_bodies(
-    grid: &Grid,
-    open: &View,
-    (eye, own): (Cell, Footprint),
-    bodies: &[Footprint],
-) -> View {
+/// What some bodies leave of a guard's view from a cell. Its `own` body hides nothing.
+fn past_bodies(grid: &Grid, open: &View, eye: Cell, own: Area, bodies: &[Area]) -> View {
     if bodies.is_empty() {
         return Rc::clone(open);
     }
     let is_hex = grid.geometry().cells().is_hex();
-    let is_hidden_by = |cell, bodies: &[Footprint]| {
-        let has_body = |at| !own.covers(at) && bodies.iter().any(|body| body.covers(at));
+    let is_hidden_by = |cell, bodies: &[Area]| {
+        let has_body = |at| !own.contains(at) && bodies.iter().any(|body| body.contains(at));
         Vision::default().look_past(grid, eye, cell, has_body) != Sighting::Visible
     };
     let is_hidden = |cell| {
@@ -144,9 +136,9 @@ fn past_bodies(
 }
 
 /// False if a line between squares runs wide of a body, or stops short. To trace it takes far longer.
-fn may_meet([eye, end]: [Cell; 2], body: Footprint) -> bool {
-    let (way, half) = (Point::from(end) - eye.into(), body.size as f64 / 2.0);
-    let to = Point::from(body.corner) + Point::new(half - 0.5, half - 0.5) - eye.into();
+fn may_meet([eye, end]: [Cell; 2], body: Area) -> bool {
+    let (way, half) = (Point::from(end) - eye.into(), body.width() as f64 / 2.0);
+    let to = Point::from(body.first) + Point::new(half - 0.5, half - 0.5) - eye.into();
     let from_middle = to - way * 0.5;
     (way.x * to.y - way.y * to.x).abs() <= (way.x.abs() + way.y.abs()) * half
         && from_middle.x.abs() <= way.x.abs() / 2.0 + half

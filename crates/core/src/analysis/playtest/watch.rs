@@ -11,7 +11,7 @@ use super::cycles::{Cycle, CycleFinder};
 use super::intervals::{Intervals, Moment, Visits};
 use super::views::{Bytes, LastLook, View, Views};
 use crate::grid::{Area, Cell, Grid, Point};
-use crate::sim::{CatchRange, Footprint, Leg, Sim, Trail};
+use crate::sim::{CatchRange, Leg, Sim, Trail};
 
 /// The most bytes, roughly, that may be kept.
 const MOST_BYTES: usize = 400 << 20;
@@ -42,7 +42,8 @@ struct Record {
     /// When each guard might catch a player who is somewhere on it.
     near: Visits,
     /// How many see it now, and since when any has.
-    watchers: (u32, Moment),
+    watchers: u32,
+    watched_since: Moment,
 }
 
 pub(super) struct Watch<'a> {
@@ -73,7 +74,8 @@ impl<'a> Watch<'a> {
     pub(super) fn record(
         grid: &'a Grid,
         mut sim: Sim,
-        (player, guards): (usize, &[usize]),
+        player: usize,
+        guards: &[usize],
         end: Moment,
     ) -> Result<Self, PlaytestError> {
         let guard = |&agent: &usize| Guard {
@@ -108,11 +110,11 @@ impl<'a> Watch<'a> {
     pub(super) fn record_until(&mut self, end: Moment) -> Result<(), PlaytestError> {
         let Some(mut sim) = self.sim.take_if(|sim| sim.ticks() < end.into()) else { return Ok(()) };
         for moment in sim.ticks() as Moment..end {
-            let body = |&agent: &usize| Footprint::of(&sim.agents()[agent], self.grid);
+            let body = |&agent: &usize| sim.agents()[agent].footprint(self.grid);
             let bodies: Vec<_> = self.blockers.iter().map(body).collect();
             for number in 0..self.guards.len() {
                 let Guard { agent, last_look, .. } = &mut self.guards[number];
-                let view = self.views.look((&sim, *agent), last_look, &bodies, &mut self.bytes);
+                let view = self.views.look(&sim, *agent, last_look, &bodies, &mut self.bytes);
                 if let Some(view) = view {
                     self.change_view(number, view, moment);
                 }
@@ -151,14 +153,17 @@ impl<'a> Watch<'a> {
             return;
         }
         for &index in &*view {
-            let (count, since) = &mut self.record_mut(index as usize).watchers;
-            (*count, *since) = (*count + 1, if *count == 0 { moment } else { *since });
+            let record = self.record_mut(index as usize);
+            if record.watchers == 0 {
+                record.watched_since = moment;
+            }
+            record.watchers += 1;
         }
         for &index in &*old.unwrap_or_default() {
             let record = self.record_mut(index as usize);
-            record.watchers.0 -= 1;
-            if record.watchers.0 == 0 {
-                record.seen.add(record.watchers.1..moment);
+            record.watchers -= 1;
+            if record.watchers == 0 {
+                record.seen.add(record.watched_since..moment);
                 // It goes into two lists, which have room to spare.
                 self.bytes.growing += 3 * size_of::<Range<Moment>>();
             }
@@ -301,7 +306,8 @@ impl Watch<'_> {
     #[inline]
     pub(super) fn catchers(
         &self,
-        (cell, line): (Cell, [Point; 2]),
+        cell: Cell,
+        line: [Point; 2],
         moments: Range<Moment>,
     ) -> impl Iterator<Item = (usize, Moment)> {
         let may_touch = move |&(number, moment): &(usize, Moment)| {

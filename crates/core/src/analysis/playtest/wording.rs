@@ -14,7 +14,8 @@ impl Playtest {
                 format!("no way to the goal: {}", reason.in_level(navigator.level())),
                 format!("To mend that, {}.", reason.remedy()),
             ),
-            None => (self.summarise(navigator), self.explain(navigator)),
+            None if self.run.is_some() => (self.summarise(navigator), self.explain_runs(navigator)),
+            None => (self.summarise(navigator), self.explain_blockade(navigator)),
         };
         Self { summary, details, ..self }
     }
@@ -81,10 +82,8 @@ impl Playtest {
         sentences.join("\n")
     }
 
-    fn explain(&self, navigator: &Navigator) -> String {
-        if self.run.is_some() {
-            return self.explain_runs(navigator);
-        }
+    /// Where and by whom the way is closed.
+    fn explain_blockade(&self, navigator: &Navigator) -> String {
         let Some(Blockade { furthest, at, guards, other_seeds }) = &self.blocked else {
             return "The guards make way for the player, so their rounds can't be foreseen."
                 .to_owned();

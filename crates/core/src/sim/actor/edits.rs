@@ -14,7 +14,7 @@ use crate::waypoints::WaypointId;
 impl Actor {
     /// Takes in what has been edited, as far as that concerns it.
     pub(in crate::sim) fn notice(&mut self, cx: &Context<'_>, change: &Change) {
-        let (navigator, settings) = (cx.navigator, cx.navigator.level().settings());
+        let settings = cx.navigator.level().settings();
         let (here, width) = (self.mover.position(), 2.0 * cx.spec.size as f64);
         let is_near =
             |cell: Cell| (here - cx.centre(cell)).dot(here - cx.centre(cell)) <= width * width;
@@ -25,24 +25,22 @@ impl Actor {
         let is_lasting = |id: WaypointId| {
             id.index() < settings.waypoints.len()
                 || !change.moves_found_places
-                    && id.index() < navigator.layout().graph.waypoints().len()
+                    && id.index() < cx.navigator.layout().graph.waypoints().len()
         };
         if change.rewrites_graph
-            || !self.ids().all(is_lasting)
+            || !self.waypoints().all(is_lasting)
             || change.moves_found_places && self.rooms().any(|room| room >= settings.rooms.len())
         {
-            self.journey = None;
-            self.walk.forget_draw();
+            (self.journey, self.walk.last_draw) = (None, None);
         }
         if let Some(hunt) = self.hunt.as_mut().filter(|_| change.may_shorten) {
             hunt.try_again();
         }
-        let is_stopping = self.is_stopping();
-        let may_go_on = is_stopping && (change.may_shorten || change.moves_found_places);
-        if let Some(replan) = PendingReplan::of(&self.mover, cx, change)
-            .or(may_go_on.then_some(PendingReplan::Better))
-        {
-            self.replan = Some(replan.after(self.replan));
+        let may_go_on = self.is_stopping() && (change.may_shorten || change.moves_found_places);
+        match PendingReplan::of(&self.mover, cx, change) {
+            cut @ Some(PendingReplan::Cut(_)) => self.replan = cut,
+            None if !may_go_on => {}
+            _ => self.replan = self.replan.or(Some(PendingReplan::Better)),
         }
         if change.rewrites_graph && self.goes_by_names(cx) {
             self.plan_again();
@@ -56,10 +54,8 @@ impl Actor {
         match (&self.orders.goal, &self.progress) {
             _ if self.orders.mode == Mode::Player || self.orders.is_in_crowd(cx.spec) => false,
             (Some(goal), Progress::Arrived) => {
-                let cell = Some(goal)
-                    .filter(|goal| is_named(goal))
-                    .and_then(|goal| cx.navigator.find_place(goal));
-                cell.is_some_and(|cell| !cx.profile().covers(self.mover.cell(), cell))
+                let is_elsewhere = |cell| !cx.profile().covers(self.mover.cell(), cell);
+                is_named(goal) && cx.navigator.find_place(goal).is_some_and(is_elsewhere)
             }
             (Some(goal), Progress::Underway) => {
                 is_named(goal)
@@ -74,7 +70,7 @@ impl Actor {
     /// Whether it has stopped for a reason, or is about to.
     fn is_stopping(&self) -> bool {
         self.reason().is_some()
-            || matches!(self.mover.finish(), Some(Finish::Stuck(_) | Finish::Rest(_)))
+            || matches!(self.mover.finish, Some(Finish::Stuck(_) | Finish::Rest(_)))
     }
 
     /// Whether it has cause to plan again, and either time to settle that or no choice.
@@ -84,7 +80,7 @@ impl Actor {
     }
 
     /// The player's course as a key press builds on it, which can't wait for a cut to be settled.
-    pub(super) fn short_of_cut(&self, cx: &Context<'_>) -> Mover {
+    pub(in crate::sim) fn short_of_cut(&self, cx: &Context<'_>) -> Mover {
         let mut mover = self.mover.clone();
         if matches!(self.replan, Some(PendingReplan::Cut(_))) {
             mover.drop_course();
@@ -95,17 +91,14 @@ impl Actor {
 
     pub(super) fn reconsider(&mut self, cx: &mut Context<'_>) {
         let mover = &self.mover;
-        let obstacle = self
-            .replan
-            .filter(|&replan| replan != PendingReplan::Better)
-            .and_then(|_| obstacle(mover, cx));
+        let was_cut = matches!(self.replan, Some(PendingReplan::Cut(_)));
+        let obstacle = if was_cut { obstacle(mover, cx) } else { None };
         // What was in the way may have gone again.
         self.replan = Some(obstacle.map_or(PendingReplan::Better, PendingReplan::Cut));
         if !self.must_reconsider(cx) {
             return;
         }
         let is_blocked = obstacle.is_some();
-        let is_stopping = self.is_stopping();
         let is_hunting = self.hunt.as_ref().is_some_and(Hunt::is_in_charge);
         let must_plan = match (self.orders.mode, &self.orders.goal) {
             (Mode::Player, _) => {
@@ -114,17 +107,15 @@ impl Actor {
                 }
                 Some(false)
             }
-            _ if is_blocked || is_stopping || is_hunting => Some(true),
-            _ if self.orders.steers() || mover.stops().is_empty() => Some(false),
-            (_, Some(goal)) => journey::has_shortcut(
-                mover,
-                cx,
-                (self.inventory.via(cx.spec), goal),
-                self.orders.routing(),
-            ),
+            _ if is_blocked || self.is_stopping() || is_hunting => Some(true),
+            _ if self.orders.mode.steers() || mover.stops().is_empty() => Some(false),
+            (_, Some(goal)) => {
+                let via = self.inventory.via(cx.spec);
+                journey::has_shortcut(mover, cx, via, goal, self.orders.routing())
+            }
             (Mode::Patrol, None) => {
                 let end = Place::Cell(cx.footing(mover.end()));
-                journey::has_shortcut(mover, cx, (&[], &end), Mode::AStar)
+                journey::has_shortcut(mover, cx, &[], &end, Mode::AStar)
             }
             (_, None) => Some(false),
         };

@@ -1,4 +1,4 @@
-//! All of an agent that changes in a run. Nothing outside this module can write to it.
+//! All of an agent that changes in a run.
 
 mod edits;
 mod tick;
@@ -7,13 +7,13 @@ use rand::rngs::Xoshiro256PlusPlus;
 use rand::{RngExt, SeedableRng};
 
 use super::behaviours::journey::Journey;
-use super::behaviours::{Avoiding, Draw, Hunt, Patrol, Steering, Walk, player};
+use super::behaviours::{Avoiding, Hunt, Patrol, Steering, Walk, player};
 use super::context::Context;
 use super::course::Stop;
 use super::mover::Mover;
 use super::orders::{Inventory, Orders};
 use super::replan::PendingReplan;
-use crate::grid::{Cell, Geometry, Grid, Point};
+use crate::grid::{Cell, Geometry, Grid};
 use crate::level::{AgentSpec, Mode, Place};
 use crate::navigator::{Navigator, Reason};
 use crate::sim::schema::stored;
@@ -47,20 +47,20 @@ stored! { enum CrowdPlace { Dropped, Walking, Taken(cell) } }
 
 #[derive(Clone, Debug)]
 pub(super) struct Actor {
-    orders: Orders,
-    progress: Progress,
-    mover: Mover,
-    inventory: Inventory,
+    pub(super) orders: Orders,
+    pub(super) progress: Progress,
+    pub(super) mover: Mover,
+    pub(super) inventory: Inventory,
     replan: Option<PendingReplan>,
     /// Why it had stopped before an edit had it try again, which is no news if it still holds.
     told: Option<Reason>,
-    journey: Option<Journey>,
-    walk: Walk,
-    patrol: Patrol,
+    pub(super) journey: Option<Journey>,
+    pub(super) walk: Walk,
+    pub(super) patrol: Patrol,
     steering: Steering,
     avoiding: Avoiding,
-    hunt: Option<Hunt>,
-    crowd_place: CrowdPlace,
+    pub(super) hunt: Option<Hunt>,
+    pub(super) crowd_place: CrowdPlace,
     /// Its own, so that what one agent does changes no other's luck.
     rng: Xoshiro256PlusPlus,
 }
@@ -69,12 +69,7 @@ stored! { struct Actor { orders, progress, mover, inventory, replan, told, journ
 
 /// What can be asked of it.
 impl Actor {
-    pub(super) fn new(
-        spec: &AgentSpec,
-        (grid, start): (&Grid, Cell),
-        index: usize,
-        seed: u64,
-    ) -> Self {
+    pub(super) fn new(spec: &AgentSpec, grid: &Grid, start: Cell, index: usize, seed: u64) -> Self {
         let mut rng = Xoshiro256PlusPlus::seed_from_u64(seed.rotate_left(32) ^ index as u64);
         let orders = Orders::of(spec);
         let has_orders =
@@ -99,45 +94,9 @@ impl Actor {
         }
     }
 
-    pub(super) const fn orders(&self) -> &Orders {
-        &self.orders
-    }
-
-    pub(super) const fn progress(&self) -> &Progress {
-        &self.progress
-    }
-
-    pub(super) const fn mover(&self) -> &Mover {
-        &self.mover
-    }
-
-    pub(super) const fn inventory(&self) -> Inventory {
-        self.inventory
-    }
-
-    pub(super) const fn journey(&self) -> Option<&Journey> {
-        self.journey.as_ref()
-    }
-
-    pub(super) const fn last_draw(&self) -> Option<Draw> {
-        self.walk.last_draw()
-    }
-
-    pub(super) const fn hunt(&self) -> Option<&Hunt> {
-        self.hunt.as_ref()
-    }
-
-    pub(super) const fn patrol(&self) -> &Patrol {
-        &self.patrol
-    }
-
-    pub(super) const fn crowd_place(&self) -> CrowdPlace {
-        self.crowd_place
-    }
-
     /// The cell that it means to end on, if it minds others.
     pub(super) fn claim(&self) -> Option<Cell> {
-        self.avoiding.claim().filter(|_| self.mover.finish().is_some())
+        self.avoiding.claim.filter(|_| self.mover.finish.is_some())
     }
 
     pub(super) const fn reason(&self) -> Option<&Reason> {
@@ -158,12 +117,13 @@ impl Actor {
             && self.hunt.as_ref().is_none_or(|hunt| hunt.is_still(spec))
     }
 
-    /// The waypoints that it gives out by id.
-    fn ids(&self) -> impl Iterator<Item = WaypointId> {
-        let drawn = self.last_draw().into_iter().flat_map(|link| [link.from, link.to]);
+    /// The waypoints of its journey and of its last draw, which callers can ask for.
+    fn waypoints(&self) -> impl Iterator<Item = WaypointId> {
+        let drawn = self.walk.last_draw.into_iter().flat_map(|link| [link.from, link.to]);
         self.journey.iter().flat_map(|journey| journey.waypoints.iter().copied()).chain(drawn)
     }
 
+    /// The rooms whose entry in the table it follows.
     fn rooms(&self) -> impl Iterator<Item = usize> {
         self.journey.iter().filter_map(|journey| journey.table_entry).flat_map(<[usize; 2]>::from)
     }
@@ -174,20 +134,19 @@ impl Actor {
         self.mover.is_sound(navigator.grid())
             && self.steering.is_sound(size)
             && self.hunt.as_ref().is_none_or(|hunt| hunt.is_sound(agents, size))
-            && self.avoiding.claim().is_none_or(|cell| size.contains(cell))
+            && self.avoiding.claim.is_none_or(|cell| size.contains(cell))
     }
 
     /// Works out what a saved run leaves out. Another release may have found other waypoints and
     /// rooms, so what is only kept for show is forgotten if it names one that there isn't.
     pub(super) fn resume(&mut self, spec: &AgentSpec, navigator: &Navigator) {
-        self.mover.set_board(navigator.grid().geometry());
+        self.mover.board = navigator.grid().geometry();
         let legend = &navigator.level().settings().legend;
         self.inventory.rename_keys(spec, legend.all_keys(), legend);
-        if !self.ids().all(|id| id.index() < navigator.waypoints().len())
+        if !self.waypoints().all(|id| id.index() < navigator.waypoints().len())
             || !self.rooms().all(|room| room < navigator.rooms().len())
         {
-            self.journey = None;
-            self.walk.forget_draw();
+            (self.journey, self.walk.last_draw) = (None, None);
         }
     }
 }
@@ -216,60 +175,36 @@ impl Actor {
         self.start_over();
     }
 
-    /// Has it stand where it is until it is given a goal or a mode.
-    pub(super) fn stand(&mut self, spec: &AgentSpec) {
-        self.send(None, spec);
-        self.orders.is_standing = true;
-    }
-
-    pub(super) const fn turn(&mut self, heading: Point) {
-        self.mover.turn(heading);
-    }
-
     pub(super) fn begin_beat(&mut self) {
         self.start_over();
         self.patrol = Patrol::default();
     }
 
     pub(super) fn set_quarry(&mut self, quarry: Option<usize>) {
-        let old = self.hunt.take();
-        if quarry.is_none() && old.as_ref().is_some_and(Hunt::is_in_charge) {
+        if let Some(quarry) = quarry {
+            self.hunt.get_or_insert_with(|| Hunt::new(quarry)).quarry = quarry;
+        } else if self.hunt.take().is_some_and(|hunt| hunt.is_in_charge()) {
             self.start_over();
         }
-        self.hunt =
-            quarry.map(|quarry| old.map_or_else(|| Hunt::new(quarry), |hunt| hunt.of(quarry)));
     }
 
     pub(super) fn step(&mut self, cx: &mut Context<'_>, dx: i32, dy: i32) {
         let (stops, refused) = player::step(&self.short_of_cut(cx), cx, dx, dy);
         self.take_course(cx, stops);
         if (dx, dy) == (0, 0) {
-            self.mover.wait(self.mover.turn_ticks(cx.spec, cx.tick));
+            self.mover.pause = self.mover.turn_ticks(cx.spec, cx.tick);
         } else if let Some(way) = refused {
-            self.mover.turn(way);
+            self.mover.heading = way;
         }
-    }
-
-    /// False if it stands on no portal that leads there.
-    pub(super) fn take_portal(&mut self, cx: &Context<'_>, to: Option<Cell>) -> bool {
-        player::take_portal(&self.short_of_cut(cx), cx, to)
-            .map(|stops| self.take_course(cx, stops))
-            .is_some()
     }
 
     /// For when it or the legend has been rewritten, given the names that the keys had.
     pub(super) fn rename_keys(&mut self, cx: &mut Context<'_>, old: &[String]) {
         self.inventory.rename_keys(cx.spec, old, &cx.navigator.level().settings().legend);
-        if std::mem::replace(&mut cx.keys, self.inventory.keys()) != self.inventory.keys()
-            && self.progress != Progress::Idle
-        {
+        let old_keys = std::mem::replace(&mut cx.keys, self.inventory.keys());
+        if cx.keys != old_keys && self.progress != Progress::Idle {
             self.plan_again();
         }
-    }
-
-    pub(super) fn stroll(&mut self, cx: &mut Context<'_>, to: Cell) {
-        let stops = player::stroll(&self.mover, cx, to);
-        self.take_course(cx, stops);
     }
 
     /// Drops its course and any pause for these stops.
@@ -279,19 +214,10 @@ impl Actor {
         self.replan = None;
     }
 
-    /// For a member of a crowd, which is planned with the others.
-    pub(super) fn set_progress(&mut self, progress: Progress) {
-        self.progress = progress;
-    }
-
-    pub(super) const fn set_crowd_place(&mut self, crowd_place: CrowdPlace) {
-        self.crowd_place = crowd_place;
-    }
-
     /// Keeps it on its cell when the rules of the board have been edited.
     pub(super) fn follow_board(&mut self, board: Geometry) {
-        let (old, cell) = (self.mover.board(), self.mover.cell());
-        self.mover.set_board(board);
+        let cell = self.mover.cell();
+        let old = std::mem::replace(&mut self.mover.board, board);
         if old.cells() != board.cells() {
             self.put(cell);
         }
@@ -299,9 +225,10 @@ impl Actor {
 
     /// Moves it to the nearest floor if it is in a wall.
     pub(super) fn leave_wall(&mut self, cx: &Context<'_>) {
-        let (finder, position) = (cx.finder(), self.mover.position());
-        let (grid, cell) = (finder.grid(), self.mover.cell());
-        if grid.footing(position).is_none() {
+        let finder = cx.finder();
+        let grid = finder.grid();
+        if grid.footing(self.mover.position()).is_none() {
+            let cell = self.mover.cell();
             self.put(grid.nearest_walkable(cell).unwrap_or_else(|| grid.size().clamp(cell)));
         }
     }

@@ -64,13 +64,13 @@ impl Actor {
             cx.planner.spend_allowance(RECONSIDERING + budget - cx.planner.budget());
         }
         if let Some(&next) = self.mover.stops().front().filter(|_| !self.mover.is_pausing())
-            && (next.intercept == Intercept::Open || self.mover.anchor().is_some())
+            && (next.intercept == Intercept::Open || self.mover.anchor.is_some())
         {
             if sway::is_cut_off(&self.mover, cx, next) {
                 return self.plan_again();
             }
             self.obey(sway::meet(&self.mover, cx, next), cx);
-            self.mover.forget_anchor();
+            self.mover.anchor = None;
         }
         if cx.spec.avoid && self.orders.mode != Mode::Potential {
             let intent = self.avoiding.next(&self.mover, cx, others);
@@ -97,7 +97,7 @@ impl Actor {
                 self.progress = Progress::Idle;
             }
             Pursuit::Resume(heading) => {
-                self.mover.turn(heading.unwrap_or(self.mover.heading()));
+                self.mover.heading = heading.unwrap_or(self.mover.heading);
                 self.start_over();
             }
         }
@@ -121,25 +121,16 @@ impl Actor {
             {
                 return;
             }
+            let via = self.inventory.via(cx.spec);
             let intent = match (self.orders.mode, &self.orders.goal) {
                 (mode @ (Mode::Linear | Mode::Potential), Some(goal)) => {
                     self.progress = Progress::Underway;
-                    self.steering.next(
-                        &self.mover,
-                        cx,
-                        others,
-                        (self.inventory.via(cx.spec), goal),
-                        mode,
-                    )
+                    self.steering.next(&self.mover, cx, others, via, goal, mode)
                 }
                 (_, Some(goal)) => {
                     let intent;
-                    (intent, self.journey) = journey::set_off(
-                        &self.mover,
-                        cx,
-                        (self.inventory.via(cx.spec), goal),
-                        self.orders.routing(),
-                    );
+                    (intent, self.journey) =
+                        journey::set_off(&self.mover, cx, via, goal, self.orders.routing());
                     intent
                 }
                 _ if self.orders.is_standing => Intent::Idle,
@@ -184,7 +175,7 @@ impl Actor {
         match intent {
             Intent::Wait => {}
             Intent::Go(stops, finish) => {
-                self.told.take_if(|_| !stops.is_empty() && !self.orders.steers());
+                self.told.take_if(|_| !stops.is_empty() && !self.orders.mode.steers());
                 self.mover.extend(cx.finder().grid(), stops, finish);
                 self.progress = Progress::Underway;
                 return true;
@@ -196,20 +187,15 @@ impl Actor {
         false
     }
 
-    /// Goes a distance along its course, and puts the way that it went in `trail`.
-    pub(in crate::sim) fn advance(
-        &mut self,
-        cx: &mut Context<'_>,
-        distance: f64,
-        trail: &mut Trail,
-    ) {
+    /// Goes a stride along its course, and puts the way that it went in `trail`.
+    pub(in crate::sim) fn advance(&mut self, cx: &mut Context<'_>, stride: f64, trail: &mut Trail) {
         trail.restart(self.mover.position());
-        let finish = self.mover.advance(cx, distance, trail);
+        let finish = self.mover.advance(cx, stride, trail);
         trail.push(1.0, self.mover.position());
         if self.inventory.can_gain(cx) {
-            trail
-                .entered(cx.navigator.grid().geometry())
-                .for_each(|(cell, _)| self.inventory.stand_on(cx, cell));
+            for (cell, _) in trail.entered(self.mover.board) {
+                self.inventory.stand_on(cx, cell);
+            }
             self.inventory.stand_on(cx, self.mover.cell());
         }
         if let Some(finish) = finish {
@@ -219,7 +205,8 @@ impl Actor {
 
     fn finish(&mut self, finish: Finish, cx: &mut Context<'_>) {
         let is_on_beat = self.orders.mode == Mode::Patrol && self.orders.goal.is_none();
-        let (told, has_told) = (self.told.take(), is_on_beat && self.patrol.has_told(cx.spec));
+        let has_told = is_on_beat && self.patrol.has_told(cx.spec);
+        let told = self.told.take();
         let event;
         (event, self.progress) = match finish {
             Finish::Stuck(reason) => (EventKind::Stuck(reason.clone()), Progress::Stuck(reason)),
@@ -228,7 +215,7 @@ impl Actor {
                 (EventKind::Arrived, Progress::Underway)
             }
             Finish::Arrival => {
-                self.mover.wait(0);
+                self.mover.pause = 0;
                 (EventKind::Arrived, Progress::Arrived)
             }
         };

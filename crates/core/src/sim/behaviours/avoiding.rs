@@ -33,7 +33,7 @@ pub(in crate::sim) struct Avoiding {
     side_step: Option<Point>,
     side_steps: u32,
     /// The cell that it will end on, and how often it has had to choose another.
-    claim: Option<Cell>,
+    pub(in crate::sim) claim: Option<Cell>,
     changes: u32,
     rounding: Option<Rounding>,
     /// The stop that it has found no other way to.
@@ -53,10 +53,6 @@ struct Rounding {
 stored! { struct Rounding { to, distance, ways } }
 
 impl Avoiding {
-    pub(in crate::sim) const fn claim(&self) -> Option<Cell> {
-        self.claim
-    }
-
     pub(in crate::sim) fn next(
         &mut self,
         mover: &Mover,
@@ -75,7 +71,7 @@ impl Avoiding {
             mover.cells_ahead(cx.navigator.grid(), NEAR).any(|cell| others.is_stood_on(cell, size));
         self.find_place_to_stand(mover, cx, others, is_held_up)
             .or_else(|| self.step_aside(mover, cx, others))
-            .or_else(|| is_held_up.then(|| self.go_round(mover, cx, others)).flatten())
+            .or_else(|| if is_held_up { self.go_round(mover, cx, others) } else { None })
             .unwrap_or(Intent::Wait)
     }
 
@@ -87,7 +83,7 @@ impl Avoiding {
         is_held_up: bool,
     ) -> Option<Intent> {
         let (here, end, size) = (mover.position(), mover.end(), cx.spec.size);
-        let is_last_stretch = mover.finish() == Some(&Finish::Arrival)
+        let is_last_stretch = mover.finish == Some(Finish::Arrival)
             && mover.stops().back().is_some_and(|last| last.intercept == Intercept::None)
             && !mover.stops().iter().any(|stop| stop.is_vital)
             && (here.distance(end) <= NEAR
@@ -119,7 +115,8 @@ impl Avoiding {
     ) -> Option<Intent> {
         let (finder, here, next) = (cx.finder(), mover.position(), mover.stops()[0]);
         let walls = Obstacles::of_grid(finder.grid());
-        let (all, mut body) = (others.and(walls, cx.index), Body::new(here, Shape::point()));
+        let all = others.and(walls, cx.index);
+        let mut body = Body::new(here, Shape::point());
         let potential = Potential { turn: 180.0, ..potential(cx.spec) };
         let ahead = here.towards(next.point, STRIDE * potential.ahead) - here;
         if body.probe(ahead, &all).is_none_or(|hit| hit.body.is_none()) {
@@ -128,11 +125,9 @@ impl Avoiding {
         }
         // A corner that another stands on is cut, if the way to the next is clear.
         if !all.is_free(&body.shape, next.point) {
-            let after = mover
-                .stops()
-                .get(1)
-                .filter(|after| next.pause == 0 && !next.is_vital && after.portal.is_none())?;
-            let is_clear = body.probe(after.point - here, &walls).is_none();
+            let after = mover.stops().get(1)?;
+            let can_cut = next.pause == 0 && !next.is_vital && after.portal.is_none();
+            let is_clear = can_cut && body.probe(after.point - here, &walls).is_none();
             return is_clear.then(|| Intent::Detour(1, vec![Stop { point: here, ..next }]));
         }
         let can_step = self.side_steps < MOST_SIDE_STEPS
@@ -162,7 +157,7 @@ impl Avoiding {
         }
         let (here, footing) = (mover.position(), cx.footing(target));
         let way =
-            self.may_try(here, target).then(|| way_round(cx, others, here, footing)).flatten();
+            if self.may_try(here, target) { way_round(cx, others, here, footing) } else { None };
         self.squeezing_to = way.is_none().then_some(target);
         let mut stops = way?;
         stops.pop_if(|last| last.point == target);
@@ -192,11 +187,12 @@ fn way_round(
     from: Point,
     to: Cell,
 ) -> Option<Vec<Stop>> {
-    let (finder, size, mut expanded) = (cx.finder(), cx.spec.size, 0);
-    let grid = finder.grid();
+    let finder = cx.finder();
+    let (grid, size) = (finder.grid(), cx.spec.size);
     if others.is_stood_on(to, size) || cx.planner.budget() == 0 {
         return None;
     }
+    let mut expanded = 0;
     let onward = |&at: &Cell| {
         expanded += 1;
         let is_clear = move |next: &Cell| {

@@ -72,11 +72,11 @@ pub(in crate::sim) enum Pursuit {
 
 #[derive(Clone, Debug)]
 pub(in crate::sim) struct Hunt {
-    quarry: usize,
-    alert: Alert,
-    sighting: Sighting,
+    pub(in crate::sim) quarry: usize,
+    pub(in crate::sim) alert: Alert,
+    pub(in crate::sim) sighting: Sighting,
     /// The way that it looks, where that is not its heading.
-    gaze: Option<Point>,
+    pub(in crate::sim) gaze: Option<Point>,
     last_seen: Cell,
     /// The cell that the hunter's course leads to, and one that it has found no way to.
     making_for: Option<Cell>,
@@ -104,27 +104,6 @@ impl Hunt {
             has_caught: false,
             reload: None,
         }
-    }
-
-    /// This hunt, for a quarry that has been given another number.
-    pub(in crate::sim) const fn of(self, quarry: usize) -> Self {
-        Self { quarry, ..self }
-    }
-
-    pub(in crate::sim) const fn quarry(&self) -> usize {
-        self.quarry
-    }
-
-    pub(in crate::sim) const fn alert(&self) -> Alert {
-        self.alert
-    }
-
-    pub(in crate::sim) const fn sighting(&self) -> Sighting {
-        self.sighting
-    }
-
-    pub(in crate::sim) const fn gaze(&self) -> Option<Point> {
-        self.gaze
     }
 
     pub(in crate::sim) fn is_alert(&self) -> bool {
@@ -170,20 +149,17 @@ impl Hunt {
         quarry: Glimpse,
         chases: bool,
     ) {
-        let (grid, to_quarry) = (cx.navigator.grid(), quarry.aim - mover.position());
         let sees = quarry.sighting == Sighting::Visible;
         let saw = matches!(self.alert, Alert::Chasing | Alert::Watching);
-        if sees != saw {
-            cx.report(if sees {
-                EventKind::Saw(self.quarry)
-            } else {
-                EventKind::Lost(self.quarry)
-            });
+        if sees && !saw {
+            cx.report(EventKind::Saw(self.quarry));
         }
         if sees {
-            self.last_seen = cell_under(grid, quarry.position);
+            self.last_seen = cell_under(cx.navigator.grid(), quarry.position);
+            let to_quarry = quarry.aim - mover.position();
             self.gaze = Some(to_quarry).filter(|&way| way != Point::ZERO).or(self.gaze);
         } else if saw {
+            cx.report(EventKind::Lost(self.quarry));
             (self.gaze, self.out_of_reach) = (None, None);
             // One that was seen to take the stairs is looked for at the other end.
             self.last_seen = quarry.exit.unwrap_or(self.last_seen);
@@ -229,11 +205,7 @@ impl Hunt {
             (Alert::Chasing | Alert::Searching(_), _) => self.last_seen,
         };
         if self.making_for == Some(target) {
-            return if mover.is_done() {
-                self.look_about(mover, has_orders)
-            } else {
-                Pursuit::KeepOn
-            };
+            return self.look_about(mover, has_orders);
         }
         let way = self.way_to(mover, cx, target);
         self.making_for = way.is_some().then_some(target);
@@ -254,7 +226,7 @@ impl Hunt {
             Some(way) if way.is_empty() => self.out_of_reach = Some(self.last_seen),
             None if self.out_of_reach.is_some() => {}
             _ => {
-                self.post.get_or_insert((cx.footing(mover.position()), mover.heading()));
+                self.post.get_or_insert((cx.footing(mover.position()), mover.heading));
                 (self.alert, self.out_of_reach) = (Alert::Chasing, None);
                 self.making_for = way.is_some().then_some(self.last_seen);
                 return Pursuit::Take(way.unwrap_or_default());
@@ -263,20 +235,20 @@ impl Hunt {
         Pursuit::None
     }
 
-    /// At the end of its course.
+    /// Once it is at the end of its course, it turns round there, and then gives up.
     fn look_about(&mut self, mover: &Mover, has_orders: bool) -> Pursuit {
         match self.alert {
+            _ if !mover.is_done() => {}
             Alert::Searching(0) if !has_orders && self.post.is_some() => {
                 (self.alert, self.gaze) = (Alert::Returning, None);
             }
             Alert::Searching(0) | Alert::Returning => {
                 (self.alert, self.gaze) = (Alert::Calm, None);
-                return Pursuit::Resume(
-                    self.post.take().filter(|_| !has_orders).map(|post| post.1),
-                );
+                let post = self.post.take().filter(|_| !has_orders);
+                return Pursuit::Resume(post.map(|(_, heading)| heading));
             }
             Alert::Searching(left) => {
-                let facing = self.gaze.unwrap_or(mover.heading()).angle();
+                let facing = self.gaze.unwrap_or(mover.heading).angle();
                 self.gaze = Some(Point::from_angle(facing + 360.0 / f64::from(ticks(LOOK_ABOUT))));
                 self.alert = Alert::Searching(left - 1);
             }

@@ -34,7 +34,8 @@ stored! { struct Journey { mode, from, to, via, keys, cost, waypoints, table_ent
 pub(in crate::sim) fn set_off(
     mover: &Mover,
     cx: &mut Context<'_>,
-    (via, goal): (&[Place], &Place),
+    via: &[Place],
+    goal: &Place,
     mode: Mode,
 ) -> (Intent, Option<Journey>) {
     if cx.planner.budget() == 0 {
@@ -68,7 +69,8 @@ pub(in crate::sim) fn set_off(
 pub(in crate::sim) fn has_shortcut(
     mover: &Mover,
     cx: &mut Context<'_>,
-    (via, goal): (&[Place], &Place),
+    via: &[Place],
+    goal: &Place,
     mode: Mode,
 ) -> Option<bool> {
     let Ok((trip, via)) = cx.trip_via(mover.position(), via, goal, mode) else { return Some(true) };

@@ -26,7 +26,8 @@ fn next_stand<'a>(mover: &Mover, cx: &Context<'a>) -> (Vec<Stop>, Cell, Finder<'
     let (kept, cell) = next_cell(mover, finder.grid());
     let rest = Stop { portal: kept.and_then(|stop| stop.portal), ..Stop::at(cx.centre(cell)) };
     let profile = cx.profile().with_keys(cx.keys | finder.grid().gives().get(cell));
-    ((!mover.is_on(cell)).then_some(rest).into_iter().collect(), cell, cx.navigator.finder(profile))
+    let stops = if mover.is_on(cell) { Vec::new() } else { vec![rest] };
+    (stops, cell, cx.navigator.finder(profile))
 }
 
 /// The course for a step, after what is left of the one being taken, and its direction if it is not legal.
@@ -38,23 +39,24 @@ pub(in crate::sim) fn step(
 ) -> (Vec<Stop>, Option<Point>) {
     let (mut stops, from, finder) = next_stand(mover, cx);
     let to = from.offset(dx, dy);
-    let is_legal = finder.grid().is_move(from, to);
-    if !is_legal
-        && let Some(exit) = cx.navigator.level().game().and_then(|game| game.exit_by_step(from, to))
+    if finder.grid().is_move(from, to) {
+        stops.push(Stop::at(cx.centre(to)));
+        return (stops, None);
+    }
+    let game = cx.navigator.level().game();
+    if let Some(exit) = game.and_then(|game| game.exit_by_step(from, to))
         && let Some(stops) = take_portal(mover, cx, Some(exit))
     {
         return (stops, None);
     }
     // In a game, only the edges that are joined lead anywhere.
-    if !is_legal
-        && cx.navigator.level().game().is_none_or(|game| game.portal_count() == 0)
+    if game.is_none_or(|game| game.portal_count() == 0)
         && cx.navigator.grid().tile(to).kind() == Kind::Void
         && let Some(stops) = take_portal(mover, cx, None)
     {
         return (stops, None);
     }
-    stops.extend(is_legal.then(|| Stop::at(cx.centre(to))));
-    (stops, (!is_legal).then(|| finder.grid().geometry().between(from, to)))
+    (stops, Some(finder.grid().geometry().between(from, to)))
 }
 
 /// The course through a portal to a cell, or else through the cheapest, if there is one.

@@ -2,7 +2,7 @@
 //! steered at one after another.
 
 use crate::grid::{Cell, Grid, Point, Size};
-use crate::level::{AgentSpec, Mode, Place};
+use crate::level::{self, AgentSpec, Mode, Place};
 use crate::motion::{Body, Obstacles, Potential, Shape, Step, linear_path};
 use crate::navigator::{Reason, STRIDE};
 use crate::sim::context::Context;
@@ -28,14 +28,8 @@ pub(in crate::sim) struct Steering {
 stored! { struct Steering { run, waited, aim } }
 
 pub(super) fn potential(spec: &AgentSpec) -> Potential {
-    let steer = spec.steer;
-    Potential {
-        turn: steer.turn,
-        angle: steer.angle,
-        ahead: steer.ahead,
-        spin: steer.spin,
-        ..Potential::default()
-    }
+    let level::Steering { turn, angle, ahead, spin } = spec.steer;
+    Potential { turn, angle, ahead, spin, ..Potential::default() }
 }
 
 impl Steering {
@@ -45,15 +39,17 @@ impl Steering {
         mover: &Mover,
         cx: &mut Context<'_>,
         others: &Neighbours,
-        (via, goal): (&[Place], &Place),
+        via: &[Place],
+        goal: &Place,
         mode: Mode,
     ) -> Intent {
         if !self.waited.is_multiple_of(RETRY) {
             self.waited += 1;
             return Intent::Wait;
         }
-        let ((trip, via), options) = match cx.trip_via(mover.position(), via, goal, Mode::AStar) {
-            Ok(trip) => (trip, cx.options(mode)),
+        let options = cx.options(mode);
+        let (trip, via) = match cx.trip_via(mover.position(), via, goal, Mode::AStar) {
+            Ok(trip) => trip,
             Err(reason) => return Intent::GiveUp(reason),
         };
         if cx.finder().grid().footing(mover.position()).is_none() {
@@ -66,10 +62,8 @@ impl Steering {
             }
             match cx.router().first_leg(trip, &via, options) {
                 Ok((exit, true)) => {
-                    return Intent::Go(
-                        vec![Stop::through(cx.finder().grid(), trip.from, exit)],
-                        None,
-                    );
+                    let stop = Stop::through(cx.finder().grid(), trip.from, exit);
+                    return Intent::Go(vec![stop], None);
                 }
                 Ok((end, false)) => {
                     self.aim = Some((end, end == trip.to && via.iter().all(|&it| it == end)));
@@ -79,16 +73,11 @@ impl Steering {
         }
         let (to, is_last) = self.aim.unwrap_or((trip.to, true));
         let finder = cx.finder();
-        let walls = Obstacles::of_grid(finder.grid());
+        let (grid, walls) = (finder.grid(), Obstacles::of_grid(finder.grid()));
         let body = Body::new(mover.end(), Shape::point());
         let mut intent = match mode {
-            Mode::Linear => go_straight(&body, (finder.grid(), to), &walls),
-            _ => self.veer(
-                body,
-                (finder.grid(), to),
-                &potential(cx.spec),
-                &others.and(walls, cx.index),
-            ),
+            Mode::Linear => go_straight(&body, grid, to, &walls),
+            _ => self.veer(body, cx, to, &others.and(walls, cx.index)),
         };
         match &mut intent {
             Intent::Go(stops, Some(Finish::Arrival)) if is_last => mark_end(cx, stops, goal, to),
@@ -100,14 +89,9 @@ impl Steering {
         intent
     }
 
-    fn veer(
-        &mut self,
-        mut body: Body,
-        (grid, to): (&Grid, Cell),
-        potential: &Potential,
-        all: &Obstacles<'_>,
-    ) -> Intent {
-        let (from, goal) = (body.position, grid.centre(to));
+    fn veer(&mut self, mut body: Body, cx: &Context<'_>, to: Cell, all: &Obstacles<'_>) -> Intent {
+        let (from, goal) = (body.position, cx.centre(to));
+        let potential = potential(cx.spec);
         let start = ((goal - from).angle(), potential.factor * from.distance(goal).max(1.0));
         let (heading, allowance) = self.run.get_or_insert(start);
         body.heading = *heading;
@@ -121,7 +105,7 @@ impl Steering {
                 self.waited += 1;
                 Intent::Wait
             }
-            _ => Intent::finish(stuck_at(grid, from)),
+            _ => Intent::finish(stuck_at(cx.navigator.grid(), from)),
         }
     }
 
@@ -131,7 +115,7 @@ impl Steering {
     }
 }
 
-fn go_straight(body: &Body, (grid, to): (&Grid, Cell), walls: &Obstacles<'_>) -> Intent {
+fn go_straight(body: &Body, grid: &Grid, to: Cell, walls: &Obstacles<'_>) -> Intent {
     let attempt = linear_path(body, grid.centre(to), STRIDE, walls);
     let end = attempt.track.points().last().copied().unwrap_or(body.position);
     let finish = if attempt.reached { Finish::Arrival } else { stuck_at(grid, end) };

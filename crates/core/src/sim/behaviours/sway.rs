@@ -31,7 +31,7 @@ pub(in crate::sim) fn position(grid: &Grid, waypoint: &WaypointSpec, tick: u64) 
 /// Whether an edit has left an agent that has met a waypoint with no way on to its next stop,
 /// neither straight nor by that waypoint's middle.
 pub(in crate::sim) fn is_cut_off(mover: &Mover, cx: &Context<'_>, next: Stop) -> bool {
-    let Some(middle) = mover.anchor() else { return false };
+    let Some(middle) = mover.anchor else { return false };
     let finder = cx.finder();
     let is_barred = |to| finder.grid().obstacle_between(mover.position(), to).is_some();
     let onward = next.portal.map_or(next.point, |portal| cx.centre(portal.from));
@@ -46,8 +46,8 @@ pub(in crate::sim) fn meet(mover: &Mover, cx: &Context<'_>, next: Stop) -> Inten
     if next.portal.is_some() {
         return Intent::Wait;
     }
-    if let Some(anchor) =
-        mover.anchor().filter(|_| grid.obstacle_between(from, next.point).is_some())
+    if let Some(anchor) = mover.anchor
+        && grid.obstacle_between(from, next.point).is_some()
     {
         return Intent::Detour(0, vec![Stop::at(cx.centre(anchor))]);
     }
@@ -55,9 +55,8 @@ pub(in crate::sim) fn meet(mover: &Mover, cx: &Context<'_>, next: Stop) -> Inten
         return Intent::Wait;
     }
     let id = next.mark.and_then(|mark| mark.id(cx.navigator));
-    let Some(waypoint) =
-        id.and_then(|id| cx.navigator.level().settings().waypoints.get(id.index()))
-    else {
+    let written = &cx.navigator.level().settings().waypoints;
+    let Some(waypoint) = id.and_then(|id| written.get(id.index())) else {
         return Intent::Detour(1, vec![Stop { intercept: Intercept::None, ..next }]);
     };
     let middle = Stop { is_vital: next.is_vital, ..Stop::at(next.point) };

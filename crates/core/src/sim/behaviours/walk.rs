@@ -13,7 +13,7 @@ use crate::waypoints::{WaypointId, draw};
 pub(in crate::sim) struct Walk {
     /// The waypoint that the course ends at.
     at: Option<Mark>,
-    last_draw: Option<Draw>,
+    pub(in crate::sim) last_draw: Option<Draw>,
 }
 
 stored! { struct Walk { at, last_draw } }
@@ -30,14 +30,6 @@ pub struct Draw {
 stored! { struct Draw { from, to } }
 
 impl Walk {
-    pub(in crate::sim) const fn last_draw(&self) -> Option<Draw> {
-        self.last_draw
-    }
-
-    pub(in crate::sim) const fn forget_draw(&mut self) {
-        self.last_draw = None;
-    }
-
     /// The way to the next waypoint.
     pub(in crate::sim) fn next(
         &mut self,
@@ -52,7 +44,7 @@ impl Walk {
             }
             return match cx.router().nearest_waypoint(here, profile) {
                 Some(id) if mover.end() == cx.centre(cx.navigator.graph().cell(id)) => {
-                    self.at = Some(Mark::new(id, here));
+                    self.at = Some(Mark(id, here));
                     Intent::Go(Vec::new(), None)
                 }
                 Some(id) => self.go_to(mover, cx, id, None),
@@ -78,7 +70,7 @@ impl Walk {
         let (cell, profile) = (cx.navigator.graph().cell(id), cx.profile());
         let end = cx.footing(mover.end());
         let to = cx.router().standing_within_reach(end, cell, profile).unwrap_or(cell);
-        let from = mover.anchor().filter(|_| mover.stops().is_empty()).unwrap_or(end);
+        let from = mover.anchor.filter(|_| mover.stops().is_empty()).unwrap_or(end);
         let mut stops = Vec::new();
         if link.is_none() || !cx.finder().grid().can_walk(from, to) {
             match leg(cx, mover.end(), to) {
@@ -90,7 +82,7 @@ impl Walk {
         } else if cx.finder().grid().portal_cost(from, to).is_some() {
             stops.push(Stop::through(cx.finder().grid(), from, to));
         }
-        let mark = Mark::new(id, cell);
+        let mark = Mark(id, cell);
         stops.push(Stop::for_waypoint(cx, cx.centre(to), mark));
         (self.at, self.last_draw) = (Some(mark), link.or(self.last_draw));
         Intent::Go(stops, None)
