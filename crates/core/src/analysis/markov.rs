@@ -44,10 +44,7 @@ const WAYS: [usize; 2] = [2_000_000, 30_000_000];
 
 /// The traps that a run from `start` can end up in. `None` if the chain is too tangled to be
 /// worked out in about a gigabyte.
-pub(super) fn long_run(mut rows: Vec<Row>, start: usize) -> Option<Vec<Trap>> {
-    for row in &mut rows {
-        row.sort_by_key(|&(to, _)| to);
-    }
+pub(super) fn long_run(rows: Vec<Row>, start: usize) -> Option<Vec<Trap>> {
     match balanced(&rows, start) {
         Some(shares) => Some(vec![Trap { chance: 1.0, shares }.with_shares_of_logs()]),
         None => long_run_within(rows, start, WAYS),
@@ -59,8 +56,9 @@ pub(super) fn long_run(mut rows: Vec<Row>, start: usize) -> Option<Vec<Trap>> {
 fn balanced(rows: &[Row], start: usize) -> Option<Row> {
     /// More than rounding leaves, and far less than would show in a share.
     const SLACK: f64 = 1e-13;
-    let (mut logs, mut states, mut next) = (vec![None; rows.len()], vec![(start, 0.0)], 0);
+    let mut logs = vec![None; rows.len()];
     logs[start] = Some(0.0);
+    let (mut states, mut next) = (vec![(start, 0.0)], 0);
     while let Some(&(state, log)) = states.get(next) {
         next += 1;
         for &(to, chance) in &rows[state] {
@@ -70,7 +68,10 @@ fn balanced(rows: &[Row], start: usize) -> Option<Row> {
                 states.push((to, there));
                 there
             });
-            ((known - there).abs() < SLACK).then_some(())?;
+            let agrees = (known - there).abs() < SLACK;
+            if !agrees {
+                return None;
+            }
         }
     }
     Some(states)
@@ -100,12 +101,10 @@ fn long_run_within(mut rows: Vec<Row>, start: usize, ways: [usize; 2]) -> Option
         }
     }
     for (state, arrivals) in taken.iter().rev() {
-        let flows: Vec<_> = arrivals
-            .iter()
-            .filter_map(|&(from, rate)| {
-                visits[from].map(|(trap, log)| (trap, log + libm::log(rate)))
-            })
-            .collect();
+        let flow = |&(from, rate): &(usize, f64)| {
+            visits[from].map(|(trap, log)| (trap, log + libm::log(rate)))
+        };
+        let flows: Vec<_> = arrivals.iter().filter_map(flow).collect();
         if let Some(&(trap, _)) = flows.first() {
             let log = log_of_sum(flows.iter().map(|flow| flow.1));
             visits[*state] = Some((trap, log));
@@ -127,7 +126,6 @@ fn take_out(rows: &mut [Row], source: usize, most: usize, taken: &mut Vec<(usize
     let mut before = vec![Vec::new(); rows.len()];
     for (from, row) in rows.iter_mut().enumerate() {
         row.retain(|&(to, _)| to != from);
-        row.sort_by_key(|&(to, _)| to);
         for &(to, _) in &*row {
             before[to].push(from);
         }
@@ -157,7 +155,9 @@ fn take_out(rows: &mut [Row], source: usize, most: usize, taken: &mut Vec<(usize
                 before[to].push(from);
                 added += 1;
             });
-            queue.extend((from != source).then_some(Reverse((rows[from].len(), from))));
+            if from != source {
+                queue.push(Reverse((rows[from].len(), from)));
+            }
             arrivals.push((from, rate));
         }
         taken.push((state, arrivals));
@@ -262,7 +262,11 @@ mod tests {
 
     fn shares(rows: &[Row], start: usize, ways: [usize; 2]) -> Option<Vec<f64>> {
         let mut shares = vec![0.0; rows.len()];
-        for trap in long_run_within(rows.to_vec(), start, ways)? {
+        let mut rows = rows.to_vec();
+        for row in &mut rows {
+            row.sort_by_key(|&(to, _)| to);
+        }
+        for trap in long_run_within(rows, start, ways)? {
             trap.shares.iter().for_each(|&(state, share)| shares[state] = trap.chance * share);
         }
         Some(shares)

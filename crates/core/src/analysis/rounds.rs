@@ -24,6 +24,11 @@ pub(super) fn keys_on(grid: &Grid, cells: impl IntoIterator<Item = Cell>) -> Key
     cells.into_iter().map(|cell| grid.gives().get(cell)).collect::<Keys>() & grid.keys_to_fetch()
 }
 
+/// A profile with some more keys.
+pub(super) fn gaining(profile: Profile, keys: Keys) -> Profile {
+    profile.with_keys(profile.keys() | keys)
+}
+
 /// The waypoint that a walker goes to first, and its profile when it gets there.
 pub(super) fn first_stop(
     router: &mut Router<'_>,
@@ -31,19 +36,20 @@ pub(super) fn first_stop(
     profile: Profile,
 ) -> Option<(WaypointId, Profile)> {
     let finder = router.finder(profile);
-    let (grid, with) = (finder.grid(), |keys| profile.with_keys(profile.keys() | keys));
-    let profile = with(keys_on(grid, [start]));
+    let grid = finder.grid();
+    let profile = gaining(profile, keys_on(grid, [start]));
     let first = router.nearest_waypoint(start, profile)?;
     if grid.keys_to_fetch().is_empty() {
         return Some((first, profile));
     }
     let way = router.find(start, router.navigator.graph().cell(first), profile);
-    Some((first, with(keys_on(grid, way.cells().iter().copied().chain([start])))))
+    Some((first, gaining(profile, keys_on(grid, way.cells().iter().copied()))))
 }
 
 /// A walker's profile once it has every key that lies on a link that it can come to take.
 pub(super) fn in_the_long_run(navigator: &Navigator, first: WaypointId, start: Profile) -> Profile {
-    let (mut profile, cell) = (start, |id| navigator.graph().cell(id));
+    let cell = |id| navigator.graph().cell(id);
+    let mut profile = start;
     loop {
         let finder = navigator.finder(profile);
         if finder.grid().keys_to_fetch().is_empty() {
@@ -55,7 +61,7 @@ pub(super) fn in_the_long_run(navigator: &Navigator, first: WaypointId, start: P
         if found.is_empty() {
             return profile;
         }
-        profile = profile.with_keys(profile.keys() | found);
+        profile = gaining(profile, found);
     }
 }
 

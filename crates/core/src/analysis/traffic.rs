@@ -4,7 +4,7 @@ use rustc_hash::FxHashMap;
 use serde::{Serialize, Serializer};
 
 use super::markov::{Row, long_run};
-use super::rounds::{in_the_long_run, keys_on, keys_on_leg};
+use super::rounds::{gaining, in_the_long_run, keys_on, keys_on_leg};
 use crate::level::Mode;
 use crate::navigator::{AgentGraph, Navigator, Profile, TooMany};
 use crate::waypoints::{Link, WaypointId, odds};
@@ -93,14 +93,13 @@ impl Traffic {
             let finder = navigator.finder(profile);
             for &(state, share) in &trap.shares {
                 let at = state % waypoints.len();
-                let (here, links) = (
-                    waypoints[at].cell,
-                    AgentGraph::new(navigator, profile).links(waypoints[at].id),
-                );
+                let here = waypoints[at].cell;
                 traffic.shares[at].1 += trap.chance * share;
                 let pause = settings.waypoints.get(at).map_or(0.0, |written| written.pause);
                 pass_time(here, share * (pause.max(walker.pause) * walker.speed).max(f64::EPSILON));
-                for (link, chance) in odds(&links) {
+                for (link, chance) in
+                    odds(&AgentGraph::new(navigator, profile).links(waypoints[at].id))
+                {
                     let there = navigator.graph().cell(link.to);
                     if let Some(cost) = finder.grid().portal_cost(here, there) {
                         pass_time(here, share * chance * cost / 2.0);
@@ -108,9 +107,8 @@ impl Traffic {
                     } else {
                         let board = finder.grid().geometry();
                         let length = share * chance * board.distance(here, there);
-                        board
-                            .trace(board.centre(here), board.centre(there))
-                            .for_each(|touch| pass_time(touch.cell, touch.share * length));
+                        let line = board.trace(board.centre(here), board.centre(there));
+                        line.for_each(|touch| pass_time(touch.cell, touch.share * length));
                     }
                     let number = *flow_numbers.entry((link.from, link.to)).or_insert_with(|| {
                         traffic.flows.push((*link, 0.0));
@@ -145,8 +143,9 @@ impl Walks {
 
     /// `None` if there are too many sets of keys.
     fn new(navigator: &Navigator, from: WaypointId, own: Profile) -> Option<Self> {
-        let (count, cell) = (navigator.waypoints().len(), |id| navigator.graph().cell(id));
-        let first = own.with_keys(own.keys() | keys_on(navigator.grid(), [cell(from)]));
+        let count = navigator.waypoints().len();
+        let cell = |id| navigator.graph().cell(id);
+        let first = gaining(own, keys_on(navigator.grid(), [cell(from)]));
         let mut walks = Self { profiles: vec![first], rows: vec![Row::new(); count] };
         let (mut waiting, mut work) = (vec![from.index()], 0);
         while let Some(state) = waiting.pop() {
@@ -158,7 +157,7 @@ impl Walks {
                 (navigator.finder(profile), AgentGraph::new(navigator, profile).links(at));
             for (link, chance) in odds(&links) {
                 let found = keys_on_leg(finder.grid(), cell(at), cell(link.to));
-                let next = profile.with_keys(profile.keys() | found);
+                let next = gaining(profile, found);
                 let set = walks.profiles.iter().position(|&it| it == next).unwrap_or_else(|| {
                     walks.profiles.push(next);
                     work += navigator.grid().size().area();
@@ -167,6 +166,7 @@ impl Walks {
                 walks.rows[state].push((set * count + link.to.index(), chance));
                 waiting.push(set * count + link.to.index());
             }
+            walks.rows[state].sort_unstable_by_key(|&(to, _)| to);
             work += links.len();
             let sets = walks.profiles.len();
             if sets > Self::MOST_KEY_SETS || sets > 1 && work > Self::MOST_WORK {

@@ -5,7 +5,7 @@ use std::collections::{HashMap, HashSet};
 use pathfinding::prelude::bfs_reach;
 
 use super::finding::{Code, Findings};
-use crate::analysis::rounds::{first_stop, keys_on_leg, two_laps};
+use crate::analysis::rounds::{first_stop, gaining, keys_on_leg, two_laps};
 use crate::grid::{Cell, Diagonals, Keys, Regions};
 use crate::level::{AgentSpec, Mode, Place};
 use crate::navigator::{Navigator, Profile, Reason, Router, Routing};
@@ -35,16 +35,16 @@ pub(super) fn check(router: &mut Router<'_>, findings: &mut Findings<'_>) {
         let start = checker.start(agent);
         let first = (start, navigator.profile_of(agent));
         let end = checker.goal(agent, first);
-        let has_way = end.is_some();
-        if has_way {
+        if end.is_some() {
             checker.crowd(agent, start);
         }
         // A walk or a beat begins at the goal, with the keys that it has brought.
         checker.walk(agent, end.unwrap_or(first));
         checker.patrol(agent, end.unwrap_or(first));
-        checker.unused_beat(agent, start);
-        checker.unused_via(agent, start);
-        steering.extend((agent.mode.steers() && agent.goal.is_some() && has_way).then_some(index));
+        checker.unused_settings(agent, start);
+        if agent.mode.steers() && agent.goal.is_some() && end.is_some() {
+            steering.push(index);
+        }
     }
     if !steering.is_empty() {
         steer(navigator, steering, findings);
@@ -144,9 +144,12 @@ impl Checker<'_, '_, '_> {
             return Some(end);
         }
         let (goal, via) = question.1.split_last()?;
-        let is_wanted = self.findings.wants(Code::GoalUnreachable);
-        let trip = is_wanted.then(|| self.router.trip(from, goal, mode, profile)).flatten();
-        let Some(trip) = trip else { return Some((from, profile)) };
+        if !self.findings.wants(Code::GoalUnreachable) {
+            return Some((from, profile));
+        }
+        let Some(trip) = self.router.trip(from, goal, mode, profile) else {
+            return Some((from, profile));
+        };
         let stop = |place| Some(self.router.trip(from, place, Mode::AStar, profile)?.to);
         let cells: Vec<_> = via.iter().filter_map(stop).collect();
         let options = Routing::by(mode).profile(profile).turn_cost(agent.turn_cost);
@@ -164,7 +167,7 @@ impl Checker<'_, '_, '_> {
         }
         let found: Keys = route.keys().iter().map(|key| key.1).collect();
         let useful = found & self.navigator.grid().needs().all();
-        let end = (trip.to, profile.with_keys(profile.keys() | useful));
+        let end = (trip.to, gaining(profile, useful));
         self.asked.insert(question, end);
         Some(end)
     }
@@ -202,15 +205,17 @@ impl Checker<'_, '_, '_> {
     /// Finds where this walker in particular comes to rest: where it starts, for its size or costs,
     /// or for want of a key that it has not yet come by.
     fn walk(&mut self, agent: &AgentSpec, (start, own): Stand) {
-        let wanted = [Code::GoalUnreachable, Code::DeadEnd].map(|code| self.findings.wants(code));
-        if agent.mode != Mode::Walk || wanted == [false; 2] {
+        let is_wanted =
+            self.findings.wants(Code::GoalUnreachable) || self.findings.wants(Code::DeadEnd);
+        if agent.mode != Mode::Walk || !is_wanted {
             return;
         }
         let navigator = self.navigator;
         let Some(first) = first_stop(self.router, start, own) else {
             return self.report(agent, "any waypoint", start, &Reason::NoWaypoint(start));
         };
-        let (grid, cell) = (navigator.grid(), |id| navigator.graph().cell(id));
+        let grid = navigator.grid();
+        let cell = |id| navigator.graph().cell(id);
         // Along links that all run both ways, it can always go back.
         let has_one_way = grid.has_one_way_steps();
         let differs = own != Profile::PLAIN || !grid.needs().is_empty();
@@ -236,8 +241,7 @@ impl Checker<'_, '_, '_> {
                     let finder = navigator.finder(profile);
                     for link in links.iter().filter(|link| link.is_for_walkers()) {
                         let found = keys_on_leg(finder.grid(), cell(at), cell(link.to));
-                        let profile = profile.with_keys(profile.keys() | found);
-                        waiting.push(stand(self.router, here, (link.to, profile)));
+                        waiting.push(stand(self.router, here, (link.to, gaining(profile, found))));
                     }
                 }
                 Err(reason) if !self.findings.has(Code::DeadEnd, cell(at)) => {
@@ -250,26 +254,21 @@ impl Checker<'_, '_, '_> {
         }
     }
 
-    fn unused_via(&mut self, agent: &AgentSpec, start: Cell) {
+    fn unused_settings(&mut self, agent: &AgentSpec, start: Cell) {
+        let name = &agent.name;
+        if agent.mode == Mode::Patrol && agent.patrol.is_empty() {
+            let message = format!("{name} is on patrol, but has no beat");
+            self.findings.add(Code::UnusedPatrol, start, message, "list its places under `patrol`");
+        }
+        if agent.mode != Mode::Patrol && !agent.patrol.is_empty() {
+            let message = format!("{name} has a beat, but its mode is {}", agent.mode.name());
+            self.findings.add(Code::UnusedPatrol, start, message, "set its `mode` to patrol");
+        }
         if agent.goal.is_none() && !agent.via.is_empty() {
-            let message = format!("{} has places to go by, but no goal", agent.name);
+            let message = format!("{name} has places to go by, but no goal");
             let remedy = "make the last place of `via` its `goal`";
             self.findings.add(Code::UnusedVia, start, message, remedy);
         }
-    }
-
-    fn unused_beat(&mut self, agent: &AgentSpec, start: Cell) {
-        let (name, mode) = (&agent.name, agent.mode.name());
-        let (message, remedy) = match (agent.mode == Mode::Patrol, agent.patrol.is_empty()) {
-            (true, true) => {
-                (format!("{name} is on patrol, but has no beat"), "list its places under `patrol`")
-            }
-            (false, false) => {
-                (format!("{name} has a beat, but its mode is {mode}"), "set its `mode` to patrol")
-            }
-            _ => return,
-        };
-        self.findings.add(Code::UnusedPatrol, start, message, remedy);
     }
 }
 
@@ -318,8 +317,12 @@ fn jams(navigator: &Navigator, findings: &mut Findings<'_>) {
             return findings.add(Code::CrowdJam, at, message, remedy);
         }
         let Some(ticks) = ticks else {
-            let (what, at) = ("whether the crowd jams", sim.cell_of(&sim.agents()[members[0]]));
-            return findings.skip(&format!("{what} with seed {seed}"), "it takes too long", at);
+            let what = format!("whether the crowd jams with seed {seed}");
+            return findings.skip(
+                &what,
+                "it takes too long",
+                sim.cell_of(&sim.agents()[members[0]]),
+            );
         };
         work -= ticks;
     }

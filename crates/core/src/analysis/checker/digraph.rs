@@ -36,7 +36,8 @@ impl Digraph {
     /// For each node, a node that stands for its strongly connected component. This is Kosaraju's
     /// method with a stack of its own, since a corridor of waypoints can be very long.
     pub(super) fn components(&self) -> Vec<usize> {
-        let (count, mut finished, mut stack) = (self.0.len(), Vec::new(), Vec::new());
+        let count = self.0.len();
+        let (mut finished, mut stack) = (Vec::new(), Vec::new());
         let mut is_seen = vec![false; count];
         let mut enter = |node: usize| {
             (!std::mem::replace(&mut is_seen[node], true)).then(|| (node, self.0[node].iter()))

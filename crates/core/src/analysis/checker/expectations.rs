@@ -78,10 +78,10 @@ fn of_route(navigator: &Navigator, expected: &Expectation) -> Result<Option<Unme
     let route = navigator.route(from, to, options)?;
     let by = expected.mode.map(|mode| format!(" by {mode}")).unwrap_or_default();
     let agent = expected.agent.as_ref().map(|name| format!(" for {name}")).unwrap_or_default();
-    let (trip, cost) = (format!("route from {from} to {to}{by}{agent}"), route.cost());
-    let (goal, is_wanted) = (Some(navigator.locate(to)?), expected.reachable.unwrap_or(true));
-    let limit = passed_limit(cost, expected.at_least, expected.at_most, SLACK);
-    let cost = (cost * 1000.0).round() / 1000.0;
+    let trip = format!("route from {from} to {to}{by}{agent}");
+    let is_wanted = expected.reachable.unwrap_or(true);
+    let limit = passed_limit(route.cost(), expected.at_least, expected.at_most, SLACK);
+    let cost = (route.cost() * 1000.0).round() / 1000.0;
     let is_sure = route.is_reachable().is_some();
     let what = match (route.reason().map(|reason| reason.in_level(navigator.level())), is_wanted) {
         (Some(reason), true) => Some(format!("a {trip}, but {reason}")),
@@ -91,7 +91,7 @@ fn of_route(navigator: &Navigator, expected: &Expectation) -> Result<Option<Unme
             limit.map(|(end, it)| format!("the {trip} to cost {end} {it}, but it costs {cost}"))
         }
     };
-    let at = route.reason().and_then(Reason::cell).or(goal);
+    let at = route.reason().and_then(Reason::cell).or(Some(navigator.locate(to)?));
     Ok(what.map(|what| Unmet { what, at, is_sure }))
 }
 
@@ -113,7 +113,7 @@ fn of_playtest(
                 expected.within.map(|seconds| format!(" within {seconds} s")).unwrap_or_default();
             let what = format!("{} unseen run{within}", if wanted { "an" } else { "no" });
             // With too little time, what is so is best told by a playtest that has more.
-            let longer = (wanted && is_sure).then(|| playtest(None).ok()).flatten();
+            let longer = if wanted && is_sure { playtest(None).ok() } else { None };
             let told =
                 longer.filter(|it| it.ticks_searched > in_time.ticks_searched).unwrap_or(in_time);
             let at = told.blocked.as_ref().map_or_else(|| start(&told), |blockade| blockade.at);

@@ -46,14 +46,14 @@ pub(super) fn rooms(navigator: &Navigator, reachable: &Reachable, findings: &mut
     }
     let regions = regions.all().iter().enumerate();
     for (_, region) in regions.filter(|(index, _)| !reported.contains(&Some(*index))) {
-        let (cell, count) = (region.first, region.area);
+        let cell = region.first;
         // In a game, floor that can't be walked to is scenery, or is reached by a script.
         if !findings.wants(Code::SealedFloor) || navigator.level().game().is_some() {
             break;
         }
-        let what = match count {
+        let what = match region.area {
             1 => "a cell of floor is".to_owned(),
-            _ => format!("{count} cells of floor are"),
+            count => format!("{count} cells of floor are"),
         };
         let is_joined = reachable.regions.at(cell) == reachable.regions.at(home);
         let (why, remedy) = match (is_joined || is_only_locked(cell)).then(|| why_not(cell)) {
@@ -76,8 +76,7 @@ pub(super) fn doorways(navigator: &Navigator, findings: &mut Findings<'_>) {
     let mut seen = HashSet::new();
     let big = navigator.level().settings().agents.iter().filter(|agent| agent.size > 1);
     let big = big.map(|agent| (Profile::of(agent, Keys::NONE), agent));
-    let mut big: Vec<_> = big.filter(|&(profile, _)| seen.insert(profile)).collect();
-    big.sort_by_key(|(profile, _)| profile.size());
+    let big: Vec<_> = big.filter(|&(profile, _)| seen.insert(profile)).collect();
     for cells in &navigator.layout().doorways {
         if cells.iter().any(|&cell| navigator.grid().tile(cell).is_locked()) {
             continue;
@@ -85,7 +84,8 @@ pub(super) fn doorways(navigator: &Navigator, findings: &mut Findings<'_>) {
         // A door that an agent's own costs keep it out of would be of no use to it if it were wider.
         let fits = |it| cells.iter().any(|&cell| navigator.standing_over(cell, it).is_some());
         let is_too_big = |&&(it, _): &&(Profile, _)| !fits(it) && fits(it.with_size(1));
-        if let Some((_, agent)) = big.iter().find(is_too_big) {
+        if let Some((_, agent)) = big.iter().filter(is_too_big).min_by_key(|(_, agent)| agent.size)
+        {
             let (size, name, at) = (agent.size, &agent.name, navigator.level().spot(cells[0]));
             let what =
                 if navigator.grid().tile(cells[0]).kind() == Kind::Door { "door" } else { "gap" };
@@ -108,12 +108,10 @@ pub(super) fn portals(navigator: &Navigator, reachable: &Reachable, findings: &m
                 && reachable.own_costs.iter().all(|it| !it.costs.tile(glyph, tile).is_walkable())
         };
         if let Some(end) = [to, from].into_iter().find(is_blocked) {
-            let (how, what) =
-                (if end == to { "ends" } else { "starts" }, what_is_at(navigator, end));
-            let message = {
-                let [from, to, end] = [from, to, end].map(|cell| level.spot(cell));
-                format!("the portal from {from} to {to} {how} in the {what} at {end}")
-            };
+            let how = if end == to { "ends" } else { "starts" };
+            let what = what_is_at(navigator, end);
+            let [from, to, at] = [from, to, end].map(|cell| level.spot(cell));
+            let message = format!("the portal from {from} to {to} {how} in the {what} at {at}");
             findings.add(Code::PortalBlocked, end, message, "put both its ends on the floor");
         } else if from == to {
             let message = format!("the portal at {} leads to itself", level.spot(from));

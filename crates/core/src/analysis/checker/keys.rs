@@ -78,11 +78,11 @@ fn circles(navigator: &Navigator, reachable: &Reachable, findings: &mut Findings
     for first in &all {
         let next = |last: &&Shut| all.iter().find(|it| it.key == last.opener);
         let chain: Vec<_> = std::iter::successors(Some(first), next).take(all.len()).collect();
-        let end = chain.iter().position(|it| it.opener == first.key);
-        let Some(circle) = end.filter(|_| !told.contains(first.key)).map(|end| &chain[..=end])
-        else {
+        let Some(end) = chain.iter().position(|it| it.opener == first.key) else { continue };
+        if told.contains(first.key) {
             continue;
-        };
+        }
+        let circle = &chain[..=end];
         told |= circle.iter().map(|it| it.key).collect();
         let clause = |it: &&Shut| {
             let (key, opener) = (name(navigator, it.key), name(navigator, it.opener));

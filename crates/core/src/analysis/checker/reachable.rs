@@ -37,8 +37,10 @@ impl Reachable {
         let lead = agents.iter().find(|agent| agent.name == AgentSpec::YOU).or(agents.first());
         let start = lead.map(|agent| navigator.start_of(agent.at.as_ref()));
         let start = start.or_else(|| navigator.level().game()?.starts.first().copied());
-        let first_room =
-            || navigator.level().game().is_none().then(|| Some(navigator.rooms().first()?.cell))?;
+        let first_room = || match navigator.level().game() {
+            Some(_) => None,
+            None => navigator.rooms().first().map(|room| room.cell),
+        };
         let largest = || regions.all().iter().rev().max_by_key(|it| it.area).map(|it| it.first);
         let home = start.or_else(first_room).filter(|&cell| regions.at(cell).is_some());
         let home = home.or_else(largest)?;
@@ -46,7 +48,8 @@ impl Reachable {
         let mut seen = HashSet::new();
         let own_costs =
             agents.iter().filter(|it| !it.costs.is_empty() && seen.insert(it.costs.id()));
-        let (profile, own_costs) = (Profile::PLAIN.with_keys(keys), own_costs.cloned().collect());
+        let own_costs = own_costs.cloned().collect();
+        let profile = Profile::PLAIN.with_keys(keys);
         let mut reachable =
             Self { home, profile, regions, own_costs, is_complete: true, reached: None };
         if grid.has_one_way_steps() || !grid.needs().is_empty() || !reachable.own_costs.is_empty() {
@@ -62,8 +65,8 @@ impl Reachable {
         let (mut all, mut cells) = (from_home.clone(), 0);
         let mut known = HashMap::from([(self.profile, vec![from_home.clone()])]);
         for agent in &navigator.level().settings().agents {
-            let (profile, start) =
-                (navigator.profile_of(agent).with_size(1), navigator.start_of(agent.at.as_ref()));
+            let profile = navigator.profile_of(agent).with_size(1);
+            let start = navigator.start_of(agent.at.as_ref());
             let alike = known.entry(profile).or_default();
             if !size.contains(start) || alike.iter().any(|reached| reached.get(start)) {
                 continue;
@@ -107,9 +110,8 @@ fn reach(grid: &Grid, from: Cell, steps: &mut usize) -> BitRows {
             for node in &nodes {
                 is_reached[node.state.zone] = true;
             }
-            return BitRows::from_fn(grid.size(), |it| {
-                zones.at(it).is_some_and(|it| is_reached[it])
-            });
+            let has = |cell| zones.at(cell).is_some_and(|zone| is_reached[zone]);
+            return BitRows::from_fn(grid.size(), has);
         }
     }
     let field = within_reach(grid, from).1;

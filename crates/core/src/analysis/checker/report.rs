@@ -81,7 +81,7 @@ fn of_rooms_and_links(navigator: &Navigator, reachable: &Reachable, findings: &m
     }
     if navigator.count_links().is_ok() {
         routes::detours(navigator, findings);
-        routes::unused(navigator, reachable, &links, findings);
+        routes::unused(navigator, reachable, findings);
     } else {
         for what in ["whether a table route is long", "whether a waypoint is unused"] {
             findings.skip(what, "the level has more than 1,000,000 links", reachable.home);

@@ -1,6 +1,6 @@
 //! Checks of the links and the table.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashSet;
 
 use super::finding::{Code, Findings};
 use super::reachable::{Reachable, what_is_at};
@@ -77,22 +77,26 @@ pub(super) fn table(
     let unchecked = "whether the table has every route";
     for room in rooms() {
         let mut has_route = [outward[room.waypoint.index()], inward[room.waypoint.index()]];
-        let ways = has_route.iter_mut().zip([(hub, room), (room, hub)]);
-        for (has_route, (from, to)) in ways.filter(|way| !reachable.is_plain() && !*way.0) {
+        for (has_route, (from, to)) in has_route.iter_mut().zip([(hub, room), (room, hub)]) {
+            if *has_route || reachable.is_plain() {
+                continue;
+            }
             if work > KEY_WORK {
                 let why = "too many rooms are reached one way";
                 return findings.skip(unchecked, why, reachable.home);
             }
             work += key_work(navigator);
-            let [from, to] = [from, to].map(|room| room.cell);
+            let trip = Trip { from: from.cell, to: to.cell, room: None };
             let is_reachable = |mode| {
-                let trip = Trip { from, to, room: None };
                 navigator.with_router(|it| it.plan(trip, &[], Routing::by(mode))).is_reachable()
             };
-            let is_right =
-                |by_grid: bool| if by_grid { is_reachable(Mode::Table) } else { Some(true) };
-            let Some(is_right) = is_reachable(Mode::AStar).and_then(is_right) else {
-                return findings.skip(unchecked, &Reason::OverLimit.to_string(), to);
+            let is_right = match is_reachable(Mode::AStar) {
+                Some(true) => is_reachable(Mode::Table),
+                Some(false) => Some(true),
+                None => None,
+            };
+            let Some(is_right) = is_right else {
+                return findings.skip(unchecked, &Reason::OverLimit.to_string(), to.cell);
             };
             *has_route = is_right;
         }
@@ -113,8 +117,9 @@ pub(super) fn table(
 }
 
 pub(super) fn detours(navigator: &Navigator, findings: &mut Findings<'_>) {
-    let (rooms, mut work, mut reported) = (navigator.rooms(), 0, HashSet::new());
-    let (grid, count) = (navigator.grid(), rooms.len());
+    let (grid, rooms) = (navigator.grid(), navigator.rooms());
+    let count = rooms.len();
+    let (mut work, mut reported) = (0, HashSet::new());
     let has_keys = !grid.keys_to_fetch().is_empty();
     // Rooms near each other in the list come first, so that a sample covers every room.
     for (a, b) in (1..count).flat_map(|gap| (0..count).map(move |a| (a, (a + gap) % count))) {
@@ -149,13 +154,9 @@ pub(super) fn detours(navigator: &Navigator, findings: &mut Findings<'_>) {
 
 /// A waypoint of the author's is needed by the table, by a walker, or by an agent, key or portal on it.
 /// One that is called as a found one is has been written out by `convert`, and is not asked about.
-pub(super) fn unused(
-    navigator: &Navigator,
-    reachable: &Reachable,
-    links: &[Link],
-    findings: &mut Findings<'_>,
-) {
-    let (grid, mut is_needed) = (navigator.grid(), walked(navigator, links));
+pub(super) fn unused(navigator: &Navigator, reachable: &Reachable, findings: &mut Findings<'_>) {
+    let grid = navigator.grid();
+    let mut is_needed = walked(navigator);
     let ends = grid.hops().iter().flat_map(|hop| [hop.from, hop.to]);
     let cells = ends.chain(grid.gives().iter().map(|(cell, _)| cell));
     let places = navigator.level().settings().agents.iter().flat_map(AgentSpec::places);
@@ -180,22 +181,22 @@ pub(super) fn unused(
 }
 
 /// For each waypoint, whether some walker comes to it.
-fn walked(navigator: &Navigator, links: &[Link]) -> Vec<bool> {
+fn walked(navigator: &Navigator) -> Vec<bool> {
     let agents = navigator.level().settings().agents.iter();
     let starts: HashSet<_> = agents
         .filter(|agent| agent.mode == Mode::Walk)
         .map(|it| (navigator.start_of(it.at.as_ref()), navigator.profile_of(it).with_size(1)))
         .collect();
     let mut is_walked = vec![false; navigator.waypoints().len()];
-    let (mut graphs, mut done) = (HashMap::new(), HashSet::new());
+    let mut done = HashSet::new();
     for (start, own) in starts {
-        let first = navigator.with_router(|router| first_stop(router, start, own));
-        if let Some((first, profile)) = first.filter(|it| !done.contains(&(own, it.0.index()))) {
-            let profile = in_the_long_run(navigator, first, profile);
-            let graph = || usable(navigator, links, profile, Link::is_for_walkers);
-            let reached = graphs.entry(profile).or_insert_with(graph).reach([first.index()]);
-            for at in (0..reached.len()).filter(|&at| reached[at]) {
-                is_walked[at] = true;
+        if let Some((first, profile)) = navigator.with_router(|it| first_stop(it, start, own))
+            && !done.contains(&(own, first))
+        {
+            let legs = AgentGraph::new(navigator, in_the_long_run(navigator, first, profile))
+                .legs_walked_from(first);
+            for at in legs.into_iter().map(|(_, to)| to).chain([first]) {
+                is_walked[at.index()] = true;
                 done.insert((own, at));
             }
         }

@@ -16,6 +16,12 @@ const SEARCHES_FOR_WHY: usize = 8;
 /// The most keys, places and one-way steps that are named on the way.
 const MOST_TOLD: usize = 12;
 
+/// What is left of [`MOST_STEPS`] and [`MOST_CELLS`].
+struct Work {
+    steps: usize,
+    cells: usize,
+}
+
 /// Agents that move alike and have the same places to go to, with where each starts.
 struct Group<'a> {
     profile: Profile,
@@ -29,12 +35,12 @@ pub(super) fn check(router: &mut Router<'_>, findings: &mut Findings<'_>) {
     if !navigator.grid().has_one_way_steps() {
         return;
     }
-    let (mut steps, mut cells) = (MOST_STEPS, MOST_CELLS);
+    let mut work = Work { steps: MOST_STEPS, cells: MOST_CELLS };
     for group in groups(navigator) {
         if !findings.wants(Code::SoftLock) {
             return;
         }
-        if cells == 0 || !group.check(router, (&mut steps, &mut cells), findings) {
+        if work.cells == 0 || !group.check(router, &mut work, findings) {
             let (agent, start) = group.members[0];
             let what = format!("whether {}, or an agent after it, can be soft-locked", agent.name);
             return findings.skip(&what, "there are too many keys, one-way steps or goals", start);
@@ -46,9 +52,10 @@ pub(super) fn check(router: &mut Router<'_>, findings: &mut Findings<'_>) {
 /// step that cuts them off from their goals.
 fn groups(navigator: &Navigator) -> Vec<Group<'_>> {
     let (mut groups, mut numbers) = (Vec::new(), HashMap::new());
-    let mut agents: Vec<_> = navigator.level().settings().agents.iter().collect();
-    agents.sort_by_key(|agent| agent.mode != Mode::Player);
-    for agent in agents.into_iter().filter(|it| it.goal.is_some() && it.mode != Mode::Crowd) {
+    let agents = navigator.level().settings().agents.iter().filter(|agent| agent.goal.is_some());
+    let players = agents.clone().filter(|agent| agent.mode == Mode::Player);
+    let others = agents.filter(|agent| !matches!(agent.mode, Mode::Player | Mode::Crowd));
+    for agent in players.chain(others) {
         let profile = navigator.profile_of(agent);
         // In a room, a big agent need only cover the waypoint.
         let stop = |place: &Place| {
@@ -69,18 +76,13 @@ fn groups(navigator: &Navigator) -> Vec<Group<'_>> {
 
 impl Group<'_> {
     /// Returns whether it went through every state.
-    fn check(
-        &self,
-        router: &mut Router<'_>,
-        (steps, cells): (&mut usize, &mut usize),
-        findings: &mut Findings<'_>,
-    ) -> bool {
+    fn check(&self, router: &mut Router<'_>, work: &mut Work, findings: &mut Findings<'_>) -> bool {
         let finder = router.finder(self.profile);
         let (grid, area) = (finder.grid(), finder.grid().size().area());
         let start = |&(_, cell): &(_, Cell)| grid.nearest_walkable(cell).unwrap_or(cell);
         let starts: Vec<_> = self.members.iter().map(start).collect();
-        let states = States::new(grid, &starts, &self.stops, steps);
-        *cells = cells.saturating_sub(area);
+        let states = States::new(grid, &starts, &self.stops, &mut work.steps);
+        work.cells = work.cells.saturating_sub(area);
         let (is_open, mut reported) = (states.leads_to_goal(), HashSet::new());
         for (node, _) in states.nodes.iter().zip(&is_open).filter(|(_, is_open)| !**is_open) {
             let Some(&last) = node.arrivals.iter().find(|it| is_open[it.before]) else { continue };
@@ -93,15 +95,15 @@ impl Group<'_> {
             let way = [states.way_to(last.before), vec![last]].concat();
             let first = states.nodes[way[0].before].cell;
             let agent = self.members[starts.iter().position(|&it| it == first).unwrap_or(0)].0;
-            *cells = cells.saturating_sub(SEARCHES_FOR_WHY * area);
+            work.cells = work.cells.saturating_sub(SEARCHES_FOR_WHY * area);
             let (keys, rest) = (node.state.keys, &self.stops[node.state.passed..]);
-            let why =
-                (*cells > 0).then(|| why(router, last.to, rest, self.profile.with_keys(keys)));
+            let profile = self.profile.with_keys(keys);
+            let why = if work.cells > 0 { why(router, last.to, rest, profile) } else { None };
             let message = format!(
                 "{} can get to {}, and from there not to its goal{}; the way there: {}",
                 agent.name,
                 router.navigator.level().spot(last.to),
-                why.flatten().unwrap_or_default(),
+                why.unwrap_or_default(),
                 describe(router.navigator, grid, &states, &way),
             );
             let remedy = "draw a way back, or put what is needed on this side";
@@ -111,6 +113,7 @@ impl Group<'_> {
     }
 }
 
+/// Why there is no way from a cell by some stops, in words to end a sentence with.
 fn why(
     router: &mut Router<'_>,
     from: Cell,
@@ -143,7 +146,9 @@ fn describe(navigator: &Navigator, grid: &Grid, states: &States, way: &[Arrival]
         told.extend(
             legend.key_names(new.keys - old.keys).map(|key| format!("take {key} at {}", at(to))),
         );
-        told.extend((new.passed > old.passed).then(|| format!("pass {}", at(to))));
+        if new.passed > old.passed {
+            told.push(format!("pass {}", at(to)));
+        }
     }
     if told.len() > MOST_TOLD {
         let left_out = MOST_TOLD / 2..told.len() - MOST_TOLD / 2;

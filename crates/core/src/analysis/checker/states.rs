@@ -44,8 +44,10 @@ impl States {
     /// `stops` are the places to pass in order, each as the cells that count for it. Nothing is
     /// followed beyond the last. States with few keys come first, and each step tried costs `work`.
     pub(super) fn new(grid: &Grid, starts: &[Cell], stops: &[Vec<Cell>], work: &mut usize) -> Self {
-        let (zones, wanted) =
-            (Zones::new(grid, stops.iter().flatten().copied()), grid.keys_to_fetch());
+        let mut held = grid.clone().with_keys(Keys::ALL);
+        let zones = Zones::new(grid, &held, &stops.concat());
+        held.hold(grid.keys());
+        let wanted = grid.keys_to_fetch();
         let (mut nodes, mut numbers) = (Vec::<Node>::new(), FxHashMap::default());
         let mut waiting = BinaryHeap::new();
         let mut enter = |nodes: &mut Vec<Node>, waiting: &mut BinaryHeap<_>, old: State, cell| {
@@ -64,7 +66,7 @@ impl States {
             let number = enter(&mut nodes, &mut waiting, state, cell);
             nodes[number].is_start = true;
         }
-        let (mut held, doors) = (grid.clone(), grid.needs().iter().count());
+        let doors = grid.needs().iter().count();
         while *work > 0
             && let Some(Reverse((_, keys, before))) = waiting.pop()
         {
@@ -135,12 +137,13 @@ pub(super) struct Zones {
 }
 
 impl Zones {
-    fn new(grid: &Grid, marked: impl IntoIterator<Item = Cell>) -> Self {
-        let (open, wanted) = (grid.clone().with_keys(Keys::ALL), grid.keys_to_fetch());
+    /// `open` is the grid with every key held.
+    fn new(grid: &Grid, open: &Grid, marked: &[Cell]) -> Self {
         let doors = grid.needs().iter().filter(|&(cell, _)| !grid.is_walkable(cell));
-        let keys = grid.gives().iter().filter(|&(_, keys)| !(keys & wanted).is_empty());
         let mut singles = FxHashMap::default();
-        for cell in doors.chain(keys).map(|(cell, _)| cell).chain(marked) {
+        for cell in
+            doors.map(|(cell, _)| cell).chain(grid.cells_to_fetch()).chain(marked.iter().copied())
+        {
             let number = singles.len();
             singles.entry(cell).or_insert(number);
         }

@@ -77,8 +77,8 @@ fn traps(
         entrances[groups[start]].get_or_insert([start, start]);
     }
     let closed = entrances.into_iter().zip(has_exit).filter(|(_, has_exit)| !has_exit);
-    for [outside, inside] in closed.filter_map(|(entrance, _)| Some(entrance?.map(WaypointId::new)))
-    {
+    for entrance in closed.filter_map(|(entrance, _)| entrance) {
+        let [outside, inside] = entrance.map(WaypointId::new);
         let code = if graph.is_dead_end(inside.index()) { Code::DeadEnd } else { Code::WalkerTrap };
         if !findings.wants(code) {
             continue;
@@ -91,11 +91,10 @@ fn traps(
         };
         let all = navigator.waypoints().iter();
         let members = all.filter(|other| groups[other.id.index()] == groups[inside.index()]);
-        let what = match code {
-            Code::DeadEnd => format!("a walker comes to rest at waypoint {}", waypoint.name),
-            _ => {
-                format!("a walker never leaves waypoints {}", listing(members.map(|it| &*it.name)))
-            }
+        let what = if code == Code::DeadEnd {
+            format!("a walker comes to rest at waypoint {}", waypoint.name)
+        } else {
+            format!("a walker never leaves waypoints {}", listing(members.map(|it| &*it.name)))
         };
         findings.explain(code, waypoint.cell, &what, &reason);
     }

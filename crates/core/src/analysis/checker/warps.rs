@@ -1,7 +1,6 @@
 //! Checks of a game's doors: those that are broken, and those that there is no way back from.
 
 use std::collections::{HashMap, HashSet};
-use std::hash::Hash;
 
 use serde::Serialize;
 
@@ -113,8 +112,7 @@ struct Ways<'a> {
 
 impl<'a> Ways<'a> {
     fn of(grid: &Grid, game: &'a Game) -> Self {
-        let entries = game.warps.iter().flat_map(|warp| warp.entries.iter().copied());
-        let seeds: Vec<_> = arrivals(game).chain(entries).collect();
+        let seeds: Vec<_> = ends(game).collect();
         let states = States::new(grid, &seeds, &[], &mut { usize::MAX });
         let numbers = states.nodes.iter().map(|node| node.state.zone).zip(0..).collect();
         Self { game, graph: states.graph(), zones: states.zones, numbers }
@@ -132,9 +130,8 @@ impl<'a> Ways<'a> {
     /// a map that only a script leads to all count. A warp that nobody can take brings nobody in.
     fn visited(&self) -> impl Fn(&Warp) -> bool {
         let usable = self.game.warps.iter().filter(|warp| self.entries(warp).next().is_some());
-        let on_floor = || {
-            arrivals_by(self.game, usable.clone()).filter_map(|cell| Some((cell, self.at(cell)?)))
-        };
+        let on_floor =
+            || arrivals(self.game, usable.clone()).filter_map(|cell| Some((cell, self.at(cell)?)));
         let maps: HashSet<_> = on_floor().map(|(cell, _)| self.game.map_at(cell)).collect();
         let is_reached = self.graph.reach(on_floor().map(|(_, number)| number));
         move |warp| !maps.contains(&warp.map) || self.entries(warp).any(|it| is_reached[it])
@@ -144,10 +141,11 @@ impl<'a> Ways<'a> {
     fn hub(&self, is_among: impl Fn(usize) -> bool) -> Option<usize> {
         let mut groups = Sets::default();
         self.graph.edges().for_each(|(from, to)| groups.join(from, to));
-        let doors = arrivals(self.game).filter_map(|cell| self.at(cell)).filter(|&it| is_among(it));
-        let doors: Vec<_> = doors.map(|it| (it, groups.find(it))).collect();
-        let largest = commonest(doors.iter().map(|door| door.1))?;
-        commonest(doors.iter().filter(|door| door.1 == largest).map(|door| door.0))
+        let doors = arrivals(self.game, self.game.warps.iter()).filter_map(|cell| self.at(cell));
+        let mut doors: Vec<_> = doors.filter(|&door| is_among(door)).collect();
+        let largest = commonest(&doors.iter().map(|&door| groups.find(door)).collect::<Vec<_>>())?;
+        doors.retain(|&door| groups.find(door) == largest);
+        commonest(&doors)
     }
 
     /// Reports each door into a trap, and returns how many maps are reached from the start.
@@ -157,11 +155,11 @@ impl<'a> Ways<'a> {
     fn report_traps(&self, navigator: &Navigator, findings: &mut Findings<'_>) -> usize {
         let game = self.game;
         let mut starts: Vec<_> = game.starts.iter().filter_map(|&cell| self.at(cell)).collect();
-        starts.extend(starts.is_empty().then(|| self.hub(|_| true)).flatten());
+        if starts.is_empty() {
+            starts.extend(self.hub(|_| true));
+        }
         let is_reached = self.graph.reach(starts.iter().copied());
-        let cells =
-            arrivals(game).chain(game.warps.iter().flat_map(|it| it.entries.iter().copied()));
-        let cells = cells.filter(|&cell| self.at(cell).is_some_and(|it| is_reached[it]));
+        let cells = ends(game).filter(|&cell| self.at(cell).is_some_and(|it| is_reached[it]));
         let reached = cells.map(|cell| game.map_at(cell)).collect::<HashSet<_>>().len();
 
         // A broken door has been reported already, and may well be the way back.
@@ -197,13 +195,14 @@ impl<'a> Ways<'a> {
 /// Nobody forgets the exits of more maps than this, or than a tenth of them. They are in scripts.
 const MOST_FORGOTTEN: usize = 5;
 
-/// The cells where the player comes into a map.
-fn arrivals(game: &Game) -> impl Iterator<Item = Cell> {
-    arrivals_by(game, game.warps.iter())
+/// The cells where the player comes into a map, and those where it sets off a warp.
+fn ends(game: &Game) -> impl Iterator<Item = Cell> {
+    let entries = game.warps.iter().flat_map(|warp| warp.entries.iter().copied());
+    arrivals(game, game.warps.iter()).chain(entries)
 }
 
-/// The starts, the joined edges, and the landings of some of the warps.
-fn arrivals_by<'a>(
+/// Where the player comes into a map: the starts, the joined edges, and the landings of some of the warps.
+fn arrivals<'a>(
     game: &'a Game,
     warps: impl Iterator<Item = &'a Warp>,
 ) -> impl Iterator<Item = Cell> {
@@ -211,11 +210,11 @@ fn arrivals_by<'a>(
     game.starts.iter().copied().chain(warps.filter_map(Warp::exit)).chain(ends)
 }
 
-/// The first of the items that come most often.
-fn commonest<T: Copy + Eq + Hash>(items: impl DoubleEndedIterator<Item = T> + Clone) -> Option<T> {
+/// The first of the numbers that come most often.
+fn commonest(numbers: &[usize]) -> Option<usize> {
     let mut counts = HashMap::<_, usize>::new();
-    for item in items.clone() {
-        *counts.entry(item).or_default() += 1;
+    for number in numbers {
+        *counts.entry(number).or_default() += 1;
     }
-    items.rev().max_by_key(|item| counts[item])
+    numbers.iter().rev().max_by_key(|number| counts[number]).copied()
 }
