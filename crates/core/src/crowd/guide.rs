@@ -13,7 +13,7 @@ use super::lookahead::Lookahead;
 use super::pibt::Stepper;
 use super::timetable::{Plan, Timetables, WINDOW};
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub(super) struct Guide {
     /// Each agent's plan from before the last step, or none at all.
     /// It is all that has to be saved.
@@ -26,12 +26,7 @@ pub(super) struct Guide {
 
 impl Guide {
     pub(super) fn new(budget: usize) -> Self {
-        Self {
-            plans: Vec::new(),
-            budget,
-            timetables: Timetables::default(),
-            lookahead: Lookahead::default(),
-        }
+        Self { budget, ..Self::default() }
     }
 
     /// The node that each agent had best step to. Those with most meetings plan again first, and

@@ -11,7 +11,7 @@ use rand::RngExt;
 
 use super::floor::Node;
 use super::guide::Guide;
-use super::pibt::{Given, Stepper};
+use super::pibt::Stepper;
 
 #[derive(Clone, Debug)]
 struct Placing {
@@ -73,10 +73,12 @@ impl Lacam {
                 self.stack.pop();
                 continue;
             };
-            let advice = (guide.as_mut().filter(|_| fixed.is_empty()))
-                .map(|guide| guide.advise(stepper, &placing.nodes));
-            let given = advice.as_deref().map_or(Given::Fixed(&fixed), Given::Advice);
-            if let Some(next) = stepper.step(&placing.nodes, &placing.order, given).map(Arc::from) {
+            let advice = match &mut guide {
+                Some(guide) if fixed.is_empty() => guide.advise(stepper, &placing.nodes),
+                _ => Vec::new(),
+            };
+            if let Some(next) = stepper.step(&placing.nodes, &placing.order, &fixed, &advice) {
+                let next = Arc::from(next);
                 self.visit(stepper, top, next);
             }
         }

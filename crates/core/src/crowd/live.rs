@@ -8,7 +8,7 @@ use super::floor::{Floor, Node};
 use super::gathering::Gathering;
 use super::guide::Guide;
 use super::lacam::Progress;
-use super::pibt::{Given, Stepper};
+use super::pibt::Stepper;
 use super::stall::{Rescue, StallDetector};
 use crate::grid::{Cell, Grid};
 
@@ -114,7 +114,8 @@ impl Crowd {
 
     /// Gives an agent a goal.
     pub fn send(&mut self, agent: usize, goal: Cell) {
-        let (Stepper { floor, goals, .. }, here) = (&mut self.stepper, self.nodes[agent]);
+        let Stepper { floor, goals, .. } = &mut self.stepper;
+        let here = self.nodes[agent];
         let can_reach = floor.node(goal).is_some_and(|goal| {
             goals.set(agent, goal);
             goals.can_reach(floor, agent, here)
@@ -162,7 +163,12 @@ impl Crowd {
             }
             if self.stall.is_stalled() {
                 self.stall = StallDetector::default();
-                self.begin_rescue();
+                // No search can bring two agents to one goal.
+                if self.stepper.goals.are_distinct() {
+                    self.rescue = Some(Rescue::new(&self.stepper, &self.nodes, &self.order));
+                } else {
+                    self.give_up();
+                }
             }
         }
         self.search();
@@ -184,10 +190,10 @@ impl Crowd {
     }
 
     fn choose_step(&mut self) -> Option<Vec<Node>> {
-        let advice =
-            (self.guide.as_mut()).map(|guide| guide.advise(&mut self.stepper, &self.nodes));
-        let given = Given::Advice(advice.as_deref().unwrap_or_default());
-        Some(self.stepper.step(&self.nodes, &self.order, given)?.to_vec())
+        let advice = self.guide.as_mut().map(|guide| guide.advise(&mut self.stepper, &self.nodes));
+        Some(
+            self.stepper.step(&self.nodes, &self.order, &[], &advice.unwrap_or_default())?.to_vec(),
+        )
     }
 
     /// Gives spots to those who have got to their gathering. One who finds a fellow settled in
@@ -249,15 +255,6 @@ impl Crowd {
                     None => _ = steps.insert((hub, node, next), agent),
                 }
             }
-        }
-    }
-
-    /// No search can bring two agents to one goal, so a crowd that has such a pair gives up at once.
-    fn begin_rescue(&mut self) {
-        if self.stepper.goals.are_distinct() {
-            self.rescue = Some(Rescue::new(&self.stepper, &self.nodes, &self.order));
-        } else {
-            self.give_up();
         }
     }
 

@@ -59,8 +59,8 @@ impl Lookahead {
             let here = timetables.at(node, time as usize);
             if !self.is_closed(node, time) {
                 let lost = usize::from(node != field.goal());
-                self.queue
-                    .push(cost + lost * STEP + cost_of(here.all), State { node, time, parent });
+                let cost = cost + lost * STEP + cost_of(here.all);
+                self.queue.push(cost, State { node, time, parent });
             }
             let leaving = if node == field.goal() { LEAVING_GOAL } else { 0 };
             let exits = floor.exits().padded(node);
@@ -75,10 +75,8 @@ impl Lookahead {
                     let lost = ((1 + rise) as usize).min(MOST_LOST);
                     let meetings =
                         timetables.at(to, time as usize).all.saturating_add(here.oncoming(exit));
-                    self.queue.push(
-                        cost + lost * STEP + leaving + cost_of(meetings),
-                        State { node: to, time, parent },
-                    );
+                    let cost = cost + lost * STEP + leaving + cost_of(meetings);
+                    self.queue.push(cost, State { node: to, time, parent });
                 }
             }
         }

@@ -13,15 +13,6 @@ use rand::{Rng, SeedableRng};
 use super::floor::{Floor, NONE, Node};
 use super::goals::Goals;
 
-/// What is settled about a step before the agents choose.
-#[derive(Clone, Copy, Debug)]
-pub(super) enum Given<'a> {
-    /// The first agents in the order go to these nodes.
-    Fixed(&'a [Node]),
-    /// Each agent asks for this node first, if there are any.
-    Advice(&'a [Node]),
-}
-
 /// An agent in the middle of choosing.
 #[derive(Clone, Copy, Debug)]
 struct Choice {
@@ -49,13 +40,11 @@ pub(super) struct Stepper {
 
 impl Stepper {
     pub(super) fn new(floor: Floor, goals: &[Node], seed: u64) -> Self {
-        let (holders, rng) =
-            (vec![[NONE; 2]; floor.len()], Xoshiro256PlusPlus::seed_from_u64(seed));
         Self {
+            holders: vec![[NONE; 2]; floor.len()],
             floor,
             goals: Goals::new(goals),
-            rng,
-            holders,
+            rng: Xoshiro256PlusPlus::seed_from_u64(seed),
             now: Vec::new(),
             next: Vec::new(),
             advice: Vec::new(),
@@ -63,12 +52,15 @@ impl Stepper {
         }
     }
 
-    /// Where the agents are a step after `now`. With none fixed there is always an answer.
-    pub(super) fn step(&mut self, now: &[Node], order: &[u32], given: Given) -> Option<&[Node]> {
-        let (fixed, advice): (&[Node], &[Node]) = match given {
-            Given::Fixed(fixed) => (fixed, &[]),
-            Given::Advice(advice) => (&[], advice),
-        };
+    /// Where the agents are a step after `now`. The first in the order go to the nodes that are `fixed`,
+    /// and with none fixed there is always an answer. Each asks first for its node of any `advice`.
+    pub(super) fn step(
+        &mut self,
+        now: &[Node],
+        order: &[u32],
+        fixed: &[Node],
+        advice: &[Node],
+    ) -> Option<&[Node]> {
         advice.clone_into(&mut self.advice);
         now.clone_into(&mut self.now);
         self.next.clear();
@@ -98,6 +90,11 @@ impl Stepper {
 
     fn holder(&self, node: Node) -> Option<u32> {
         Some(self.holders[node as usize][0]).filter(|&agent| agent != NONE)
+    }
+
+    /// The agent on a node, if it has yet to choose.
+    fn undecided_on(&self, node: Node) -> Option<u32> {
+        self.holder(node).filter(|&agent| self.next[agent as usize] == NONE)
     }
 
     fn is_nearer(&mut self, agent: u32, from: Node, to: Node) -> bool {
@@ -143,19 +140,15 @@ impl Stepper {
                 choice = pusher;
                 self.next[choice.agent as usize] = NONE;
             } else if self.claim(choice.agent, node) {
-                let Some(pushed) =
-                    self.holder(node).filter(|&other| self.next[other as usize] == NONE)
-                else {
-                    break;
-                };
+                let Some(pushed) = self.undecided_on(node) else { break };
                 self.chain.push(choice);
                 choice = self.consider(pushed);
             }
         }
         loop {
-            if let Some(follower) = choice
-                .follower
-                .filter(|&other| choice.tried == 1 && self.next[other as usize] == NONE)
+            if let Some(follower) = choice.follower
+                && choice.tried == 1
+                && self.next[follower as usize] == NONE
             {
                 self.claim(follower, self.now[choice.agent as usize]);
             }
@@ -233,7 +226,7 @@ impl Stepper {
         {
             return None;
         }
-        let in_front = self.holder(ahead).filter(|&other| self.next[other as usize] == NONE);
+        let in_front = self.undecided_on(ahead);
         let partner =
             in_front.filter(|&other| self.must_swap(agent, other, here, ahead)).or_else(|| {
                 (0..self.floor.two_way().padded(here).len()).find_map(|exit| {
@@ -245,7 +238,7 @@ impl Stepper {
         partner.filter(|_| self.leads_to_fork(ahead, here))
     }
 
-    /// Whether `pusher`, pushing `pushed` along the passage, would leave it wanting to come back
+    /// Whether `pusher`, pushing `other` along the passage, would leave it wanting to come back
     /// with nowhere to have stepped aside.
     fn must_swap(&mut self, pusher: u32, other: u32, mut behind: Node, mut ahead: Node) -> bool {
         if self.goals.of(pusher as usize) == self.goals.of(other as usize) {

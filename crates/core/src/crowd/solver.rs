@@ -127,9 +127,8 @@ impl Solver {
         let goals = distinct(&floor, trips.iter().map(|trip| trip.1), CrowdError::SharedGoal)?;
         let is_impossible =
             starts.iter().zip(&goals).any(|(&start, &goal)| !floor.are_joined(start, goal));
-        let stepper = Stepper::new(floor, &goals, seed);
         Ok(Self {
-            stepper,
+            stepper: Stepper::new(floor, &goals, seed),
             starts,
             distances: Vec::new(),
             search: None,
@@ -157,9 +156,8 @@ impl Solver {
 
     fn measure(&mut self, agents: usize) {
         let Stepper { floor, goals, .. } = &mut self.stepper;
-        for (agent, &start) in
-            self.starts.iter().enumerate().skip(self.distances.len()).take(agents)
-        {
+        for agent in (self.distances.len()..self.starts.len()).take(agents) {
+            let start = self.starts[agent];
             if !goals.can_reach(floor, agent, start) {
                 self.is_impossible = true;
                 return;
@@ -184,7 +182,7 @@ impl Solver {
         }
         let search = self.search.get_or_insert_with(|| {
             let mut order: Vec<_> = (0..self.starts.len() as u32).collect();
-            order.sort_by_key(|&agent| Reverse(self.distances[agent as usize]));
+            order.sort_unstable_by_key(|&agent| (Reverse(self.distances[agent as usize]), agent));
             Lacam::new(&self.starts, order)
         });
         self.steps = self.steps.saturating_add(steps.min(Self::CHEAP_MOVES + 1));

@@ -36,8 +36,11 @@ impl StallDetector {
         }
     }
 
+    /// Takes an agent, which has a new goal, to be as near to that as it has ever been.
     pub(super) fn forget(&mut self, agent: usize) {
-        self.behind.get_mut(agent).into_iter().for_each(|behind| *behind = 0);
+        if let Some(behind) = self.behind.get_mut(agent) {
+            *behind = 0;
+        }
     }
 
     /// Whether it has got nowhere for a while, but not yet for long enough to call it stalled.

@@ -80,7 +80,7 @@ impl<'a> Obstacles<'a> {
 
     /// A world grid's blocked cells, and all outside it. Positions are in the world's units.
     pub fn of_world(world: &'a WorldGrid) -> Self {
-        Self { cells: Some((world.grid().blocked(), world.frame())), ..Self::none() }
+        Self { cells: Some((world.grid().blocked(), world.frame)), ..Self::none() }
     }
 
     /// These, and the bodies that pass a filter.
@@ -124,8 +124,8 @@ impl<'a> Obstacles<'a> {
         let outline = shape.outline.shifted(from);
         if let Some((_, frame)) = self.cells {
             // A stretch at a time, so that a long move looks only at the cells along it.
-            let (stretch, mut done) =
-                ((2.0 * frame.cell.x.min(frame.cell.y) / length).min(1.0), 0.0);
+            let stretch = (2.0 * frame.cell.x.min(frame.cell.y) / length).min(1.0);
+            let mut done = 0.0;
             let reach = frame.reach_from(from) / length;
             while done < first.map_or(1.0, |hit| hit.share).min(reach) {
                 let area = outline.shifted(offset * done).swept(offset * stretch);
@@ -207,9 +207,10 @@ impl<'a> Obstacles<'a> {
             let cells = frame.cells_under(area).filter(|&cell| blocked.get(cell));
             return cells.for_each(|cell| visit(cell, Piece::Slab(frame.slab(cell))));
         };
-        let (board, (low, high)) = (grid.geometry(), area.corners());
-        let ([first, last], has_flat_top) =
-            (board.covering(low, high), board.cells().has_shifted_columns());
+        let (low, high) = area.corners();
+        let board = grid.geometry();
+        let [first, last] = board.covering(low, high);
+        let has_flat_top = board.cells().has_shifted_columns();
         // One that can't be entered is not in the way of whoever is on it.
         let is_shut =
             |cell| self.sided.is_some() && grid.tile(cell).is_shut() && board.cell_at(at) != cell;

@@ -64,7 +64,7 @@ pub enum Fit {
 /// Paths are shortest in cells. With cells that are not square, that may not be so in the world.
 #[derive(Clone, Debug)]
 pub struct WorldGrid {
-    frame: Frame,
+    pub(super) frame: Frame,
     finder: Pathfinder,
 }
 
@@ -84,10 +84,6 @@ impl WorldGrid {
     /// The cells.
     pub const fn grid(&self) -> &Grid {
         self.finder.grid()
-    }
-
-    pub(super) const fn frame(&self) -> Frame {
-        self.frame
     }
 
     /// The cell that a point of the world lies in, which may be outside the grid.

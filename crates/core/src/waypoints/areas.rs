@@ -254,12 +254,12 @@ impl<'a> Areas<'a> {
     }
 
     /// For each area, those of some items whose cells are in it.
-    pub(super) fn sort<T: Clone>(&self, items: impl Iterator<Item = (Cell, T)>) -> Vec<Vec<T>> {
-        let mut sorted = vec![Vec::new(); self.all.len()];
+    pub(super) fn group<T: Clone>(&self, items: impl Iterator<Item = (Cell, T)>) -> Vec<Vec<T>> {
+        let mut groups = vec![Vec::new(); self.all.len()];
         for (area, item) in items.filter_map(|(cell, item)| Some((self.at(cell)?, item))) {
-            sorted[area].push(item);
+            groups[area].push(item);
         }
-        sorted
+        groups
     }
 
     #[inline]

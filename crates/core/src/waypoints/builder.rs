@@ -43,16 +43,37 @@ pub(super) enum Aim {
     Shorten,
 }
 
-/// What a builder has made, to be added to the graph that it began with.
-pub(super) struct Additions {
+/// The graph's waypoints and then the new nodes, joined both ways.
+pub(super) struct Builder<'a> {
+    graph: &'a mut Graph,
+    grid: &'a Grid,
     cells: Vec<Cell>,
+    nodes: FxHashMap<Cell, usize>,
+    /// Each node's neighbours, with the cost in millionths.
     edges: Vec<BTreeMap<usize, u64>>,
+    parts: Sets,
+    /// The nodes before this one stay even if they have no link.
     kept: usize,
 }
 
-impl Additions {
-    pub(super) fn add_to(self, graph: &mut Graph) {
-        let Self { cells, edges, kept } = self;
+impl<'a> Builder<'a> {
+    pub(super) fn new(graph: &'a mut Graph, grid: &'a Grid) -> Self {
+        let cells: Vec<_> = graph.waypoints().iter().map(|waypoint| waypoint.cell).collect();
+        let nodes = cells.iter().enumerate().rev().map(|(node, &cell)| (cell, node)).collect();
+        let (edges, kept) = (vec![BTreeMap::new(); cells.len()], cells.len());
+        Self { graph, grid, cells, nodes, edges, parts: Sets::default(), kept }
+    }
+
+    /// The nodes on some cells, which are added if need be, and stay.
+    pub(super) fn keep(&mut self, cells: &[Cell]) -> Vec<usize> {
+        let nodes = cells.iter().map(|&cell| self.node_at(cell)).collect();
+        self.kept = self.cells.len();
+        nodes
+    }
+
+    /// Adds the new nodes and links to the graph.
+    pub(super) fn finish(self) {
+        let Self { graph, cells, edges, kept, .. } = self;
         let written = graph.waypoints().iter().filter(|waypoint| !waypoint.found).count();
         let mut ids: Vec<_> = graph.waypoints().iter().map(|waypoint| Some(waypoint.id)).collect();
         let mut number = 0;
@@ -67,39 +88,6 @@ impl Additions {
                 }
             }
         }
-    }
-}
-
-/// The graph's waypoints and then the new nodes, joined both ways.
-pub(super) struct Builder<'a> {
-    graph: &'a Graph,
-    grid: &'a Grid,
-    cells: Vec<Cell>,
-    nodes: FxHashMap<Cell, usize>,
-    /// Each node's neighbours, with the cost in millionths.
-    edges: Vec<BTreeMap<usize, u64>>,
-    parts: Sets,
-    /// The nodes before this one stay even if they have no link.
-    kept: usize,
-}
-
-impl<'a> Builder<'a> {
-    pub(super) fn new(graph: &'a Graph, grid: &'a Grid) -> Self {
-        let cells: Vec<_> = graph.waypoints().iter().map(|waypoint| waypoint.cell).collect();
-        let nodes = cells.iter().enumerate().rev().map(|(node, &cell)| (cell, node)).collect();
-        let (edges, kept) = (vec![BTreeMap::new(); cells.len()], cells.len());
-        Self { graph, grid, cells, nodes, edges, parts: Sets::default(), kept }
-    }
-
-    /// The nodes on some cells, which are added if need be, and stay.
-    pub(super) fn keep(&mut self, cells: &[Cell]) -> Vec<usize> {
-        let nodes = cells.iter().map(|&cell| self.node_at(cell)).collect();
-        self.kept = self.cells.len();
-        nodes
-    }
-
-    pub(super) fn finish(self) -> Additions {
-        Additions { cells: self.cells, edges: self.edges, kept: self.kept }
     }
 
     pub(super) fn len(&self) -> usize {
@@ -192,10 +180,13 @@ impl<'a> Builder<'a> {
         move |node| reached.get(&node).map(|&(_, cost)| cost as f64 / 1e6)
     }
 
-    /// Takes in the graph's links as ways, unless they are too many to be worth it. Those that
-    /// are clear must all run both ways.
+    /// Takes in the graph's links as ways, unless the author has written any or they are too many to be
+    /// worth it. Those that are clear must all run both ways.
     pub(super) fn take_links(&mut self) -> bool {
-        let (graph, mut links) = (self.graph, Vec::new());
+        let (graph, mut links) = (&*self.graph, Vec::new());
+        if graph.has_any_written_links() {
+            return false;
+        }
         for from in graph.waypoints() {
             let targets = graph.targets(self.grid, from.id).into_iter().map(|(to, ..)| to);
             let is_clear = |&to: &_| to > from.id && self.grid.can_walk(from.cell, graph.cell(to));
@@ -210,8 +201,11 @@ impl<'a> Builder<'a> {
         true
     }
 
-    pub(super) fn note_joined(&mut self, a: usize, b: usize) {
-        self.parts.join(a, b);
+    /// Notes only what a few of the graph's open links join, which is all that any do.
+    pub(super) fn follow_skeleton(&mut self) {
+        for link in self.graph.skeleton(self.grid).iter().filter(|link| link.blocked_at.is_none()) {
+            self.parts.join(link.from.index(), link.to.index());
+        }
     }
 
     /// Notes only what the graph's links join.
@@ -268,9 +262,6 @@ impl<'a> Builder<'a> {
         }
         nearest.spread(&field);
         let distance = |cell| field.distance(cell).unwrap_or(f64::INFINITY);
-        let way_down = |cell| {
-            std::iter::successors(Some(cell), |&cell| field.downhill(cell)).collect::<Vec<_>>()
-        };
 
         // For each pair of nodes whose floor meets, the step across on the cheapest way between.
         let mut borders: FxHashMap<(usize, usize), (u64, Cell, Cell)> = FxHashMap::default();
@@ -290,7 +281,11 @@ impl<'a> Builder<'a> {
                 || aim == Aim::ShortenFound && !both_written
                 || self.parts.find(a) != self.parts.find(b)
             {
-                let path: Vec<_> = way_down(cell).into_iter().rev().chain(way_down(next)).collect();
+                let path: Vec<_> = way_down(&field, cell)
+                    .into_iter()
+                    .rev()
+                    .chain(way_down(&field, next))
+                    .collect();
                 let line = smooth(grid, &path);
                 let detour = if line.len() > 2 { BEND_DETOUR } else { LINK_DETOUR };
                 if !self.has_way(a, b, grid.path_cost(&line) * detour) {
@@ -307,14 +302,14 @@ impl<'a> Builder<'a> {
             if let Some(other) = nearest.get(self.cells[node])
                 && self.parts.find(node) != self.parts.find(other)
             {
-                self.link_along(node, &smooth(grid, &way_down(self.cells[node])), other);
+                self.link_along(node, &smooth(grid, &way_down(&field, self.cells[node])), other);
             }
         }
     }
 
     pub(super) fn link_within_rooms(&mut self, areas: &Areas<'_>) {
         let open = (0..self.cells.len()).filter(|&node| self.is_open(node));
-        for nodes in areas.sort(open.map(|node| (self.cells[node], node))) {
+        for nodes in areas.group(open.map(|node| (self.cells[node], node))) {
             let detour = if nodes.len() <= SMALL_ROOM { LINK_DETOUR } else { BEND_DETOUR };
             let sample: Vec<_> = spread(&nodes, SAMPLED).collect();
             for (a, b) in pairs(&sample) {
@@ -350,10 +345,17 @@ impl<'a> Builder<'a> {
             }
             for near in std::mem::take(&mut self.edges[node]).into_keys() {
                 self.edges[near].remove(&node);
-                waiting.extend((near >= first).then_some(near));
+                if near >= first {
+                    waiting.push(near);
+                }
             }
         }
     }
+}
+
+/// The cells from one to the nearest source of a field.
+pub(super) fn way_down(field: &DistanceField, from: Cell) -> Vec<Cell> {
+    std::iter::successors(Some(from), |&cell| field.downhill(cell)).collect()
 }
 
 /// Each item with each later one.

@@ -27,7 +27,10 @@ pub(super) fn as_furniture(grid: &Grid) -> Option<Grid> {
             break;
         }
     }
-    let mut tiles = (!blocks.is_empty()).then(|| grid.tiles().collect::<Vec<_>>())?;
+    if blocks.is_empty() {
+        return None;
+    }
+    let mut tiles: Vec<_> = grid.tiles().collect();
     for cell in blocks.into_iter().flatten() {
         tiles[size.at(cell)] = Tile::new(Kind::Furniture);
     }
@@ -40,13 +43,16 @@ fn is_built(grid: &Grid, cell: Cell) -> bool {
 
 /// The cells of each block that could be cover. These are taken out of `is_wall`.
 fn free_blocks(grid: &Grid, is_wall: &mut [bool]) -> Vec<Vec<Cell>> {
-    let (size, mut blocks, mut block) = (grid.size(), Vec::new(), Vec::new());
+    let size = grid.size();
+    let (mut blocks, mut block) = (Vec::new(), Vec::new());
     let mut is_new = is_wall.to_vec();
     for first in size.cells() {
         if !std::mem::take(&mut is_new[size.at(first)]) {
             continue;
         }
-        let (mut low, mut high, mut stands_free, mut next) = (first, first, true, 0);
+        let (mut low, mut high) = (first, first);
+        let mut stands_free = true;
+        let mut next = 0;
         block.push(first);
         while let Some(&cell) = block.get(next) {
             next += 1;
@@ -54,7 +60,8 @@ fn free_blocks(grid: &Grid, is_wall: &mut [bool]) -> Vec<Vec<Cell>> {
             stands_free &= grid.tile(cell).kind() != Kind::Door;
             for near in grid.geometry().around(cell) {
                 match size.index(near) {
-                    Some(index) => block.extend(std::mem::take(&mut is_new[index]).then_some(near)),
+                    Some(index) if std::mem::take(&mut is_new[index]) => block.push(near),
+                    Some(_) => {}
                     None => stands_free = false,
                 }
             }

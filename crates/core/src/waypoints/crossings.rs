@@ -81,9 +81,9 @@ fn one_way_lines(
         }
         for (_, end) in landings.into_values().collect::<BTreeSet<_>>() {
             // Stepping onto a ledge and back the same way leads nowhere.
-            let is_worth_it = regions.at(end) != pair.0 || end.steps_to(from) > 1 || end == first;
-            let cells: Vec<_> = [from].into_iter().chain(build_path(&end, &reached)).collect();
-            lines.extend(is_worth_it.then(|| smooth(grid, &cells)));
+            if regions.at(end) != pair.0 || end.steps_to(from) > 1 || end == first {
+                lines.push(smooth(grid, &[vec![from], build_path(&end, &reached)].concat()));
+            }
         }
     }
     lines

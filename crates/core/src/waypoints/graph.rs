@@ -168,7 +168,9 @@ impl Graph {
 
     pub(super) fn add_found_link(&mut self, from: WaypointId, to: WaypointId) {
         let found = &mut self.sources[from.index()].found;
-        found.extend((!found.contains(&to)).then_some(to));
+        if !found.contains(&to) {
+            found.push(to);
+        }
     }
 
     pub(crate) fn waypoints(&self) -> &[Waypoint] {
@@ -260,7 +262,8 @@ impl Graph {
         let mut targets = Vec::new();
         self.each_target(grid, from, |target| targets.push(target));
         if !self.has_written_links(from) {
-            targets.sort_by_key(|&(to, ..)| to);
+            // A link that is both found and automatic counts as found.
+            targets.sort_unstable_by_key(|&(to, _, origin)| (to, origin != Origin::Found));
             targets.dedup_by_key(|&mut (to, ..)| to);
         }
         targets
@@ -340,9 +343,10 @@ impl Graph {
 
         // Each group of waypoints that link to each other is searched through, and its cells are
         // struck off as they are met. So no line is looked along twice.
-        let (mut unmet, mut group_of) =
-            (self.own_cells.clone(), vec![None; self.waypoints().len()]);
+        let mut unmet = self.own_cells.clone();
+        let mut group_of = vec![None; self.waypoints().len()];
         let is_on_floor = |it: &&Waypoint| !it.found && grid.is_walkable(it.cell);
+        let mut met = Vec::<WaypointId>::new();
         let mut left = self.waypoints.iter().filter(is_on_floor).count();
         for first in ids().filter(|&id| self.links_by_itself(id) && grid.is_walkable(self.cell(id)))
         {
@@ -350,8 +354,7 @@ impl Graph {
                 continue;
             }
             (group_of[first.index()], left) = (Some(first), left - 1);
-            let (mut waiting, mut met, mut ends) =
-                (vec![first], Vec::<WaypointId>::new(), Vec::new());
+            let (mut waiting, mut ends) = (vec![first], Vec::new());
             while let Some(from) = waiting.pop().filter(|_| left > 0) {
                 self.in_line(grid, from, &unmet, |to| met.push(to));
                 for to in met.drain(..) {

@@ -112,7 +112,7 @@ impl Layout {
             None => going_round(&self.graph, Aim::Shorten),
         };
         let most = (MOST_FOR_KEY_SETS / locked.size().area()).clamp(1, MOST_KEY_SETS);
-        for keys in sets_of(locked.needs().all()).into_iter().take(most) {
+        for keys in sets_of(locked.needs().all()).take(most) {
             let grid = locked.clone().with_keys(keys);
             join(&mut graph, &grid, &grid.two_way(), Aim::Join);
         }
@@ -183,12 +183,13 @@ fn improved(
 }
 
 /// The sets that have any of these keys: that of all, and then the others from the smallest up.
-fn sets_of(keys: Keys) -> Vec<Keys> {
+fn sets_of(keys: Keys) -> impl Iterator<Item = Keys> {
     let mut sets = vec![Keys::NONE];
     for key in keys.numbers().map(Keys::one) {
         sets.extend(sets.clone().into_iter().map(|set| set | key));
     }
-    sets.retain(|&set| !set.is_empty());
-    sets.sort_by_cached_key(|&set| (set != keys, set.numbers().count()));
-    sets
+    let of_size =
+        move |size| sets.clone().into_iter().filter(move |set| set.numbers().count() == size);
+    let smaller = (1..keys.numbers().count()).flat_map(of_size);
+    [keys].into_iter().filter(|keys| !keys.is_empty()).chain(smaller)
 }

@@ -34,8 +34,7 @@ pub struct Waypoint {
 }
 
 /// Why a link exists.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Origin {
     /// The author listed it.
@@ -47,7 +46,7 @@ pub enum Origin {
 }
 
 /// A one-way leg between two waypoints: straight, or through the portal that joins them.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Link {
     /// Where it starts.
     pub from: WaypointId,

@@ -6,7 +6,7 @@
 use std::collections::{BTreeSet, HashMap, HashSet};
 
 use super::areas::Areas;
-use super::builder::{Aim, Builder, spread};
+use super::builder::{Aim, Builder, spread, way_down};
 use super::{Graph, Origin, Sets};
 use crate::grid::{BitRows, Cell, Grid};
 use crate::search::{DistanceField, smooth};
@@ -35,7 +35,7 @@ pub(super) fn join_rooms(graph: &mut Graph, grid: &Grid, areas: &Areas<'_>, hubs
         builder.link_within_rooms(areas);
         builder.drop_needless();
     }
-    builder.finish().add_to(graph);
+    builder.finish();
 }
 
 /// Adds what it takes to join `hubs` again on a grid where doors are locked. The links that
@@ -46,7 +46,7 @@ pub(super) fn go_round_locks(graph: &mut Graph, grid: &Grid, hubs: &[Cell]) {
     let hubs = builder.keep(hubs);
     if builder.are_apart(hubs) {
         builder.link_neighbours(Aim::Join);
-        builder.finish().add_to(graph);
+        builder.finish();
     }
 }
 
@@ -86,13 +86,14 @@ pub(super) fn improve(
     hubs: &[Cell],
     drawn: &HashSet<usize>,
 ) {
+    let count = graph.waypoints().len();
     let mut builder = Builder::new(graph, grid);
-    if graph.has_any_written_links() || !builder.take_links() {
+    if !builder.take_links() {
         return join_all(graph, grid, hubs);
     }
     let nodes = builder.keep(hubs);
     // What the first step has made all by itself is joined as well as it can be.
-    if builder.len() > graph.waypoints().len() || builder.len() > 1 && builder.is_written(0) {
+    if builder.len() > count || builder.len() > 1 && builder.is_written(0) {
         let mut is_passed = BitRows::from_fn(grid.size(), |_| false);
         let lines = builder.legs().flat_map(|(from, to)| grid.geometry().line(from, to));
         lines.for_each(|cell| is_passed.set(cell, true));
@@ -108,31 +109,29 @@ pub(super) fn improve(
         builder.drop_needless();
     }
     shorten_long_trips(&mut builder, grid, &nodes);
-    builder.finish().add_to(graph);
+    builder.finish();
 }
 
 /// Gives each of `hubs` a waypoint, and joins all waypoints that the floor joins.
 pub(super) fn join_all(graph: &mut Graph, grid: &Grid, hubs: &[Cell]) {
     let mut builder = Builder::new(graph, grid);
     builder.keep(hubs);
-    for link in graph.skeleton(grid).iter().filter(|link| link.blocked_at.is_none()) {
-        builder.note_joined(link.from.index(), link.to.index());
-    }
+    builder.follow_skeleton();
     if builder.are_apart(0..builder.len()) {
         builder.link_neighbours(Aim::Join);
     }
-    builder.finish().add_to(graph);
+    builder.finish();
 }
 
 /// Gives each of `hubs` a waypoint, and links it to its neighbours.
 pub(super) fn attach(graph: &mut Graph, grid: &Grid, hubs: &[Cell], aim: Aim) {
     let mut builder = Builder::new(graph, grid);
-    if graph.has_any_written_links() || !builder.take_links() {
+    if !builder.take_links() {
         return join_all(graph, grid, hubs);
     }
     builder.keep(hubs);
     builder.link_neighbours(aim);
-    builder.finish().add_to(graph);
+    builder.finish();
 }
 
 /// Links between neighbours skirt wide open ground, which a long trip would cross.
@@ -140,16 +139,15 @@ fn shorten_long_trips(builder: &mut Builder<'_>, grid: &Grid, hubs: &[usize]) {
     let starts = (MOST_FLOODED / grid.walkable_count().max(1)).min(MOST_STARTS);
     for start in spread(hubs, starts).filter(|_| hubs.len() > 1) {
         let field = DistanceField::new(grid, [builder.cell(start)]);
-        let with_cost = |end| Some((field.distance(builder.cell(end))?, end));
-        let mut ends: Vec<_> = spread(hubs, MOST_ENDS).filter_map(with_cost).collect();
-        ends.sort_by(|a, b| a.0.total_cmp(&b.0));
+        let with_cost = |(rank, end)| Some((field.distance(builder.cell(end))?, rank, end));
+        let mut ends: Vec<_> = spread(hubs, MOST_ENDS).enumerate().filter_map(with_cost).collect();
+        ends.sort_unstable_by(|a, b| a.0.total_cmp(&b.0).then(a.1.cmp(&b.1)));
         let so_far = builder.costs_from(start);
-        for (cost, end) in ends {
+        for (cost, _, end) in ends {
             let most = (DETOUR_RATIO * cost).max(cost + DETOUR_EXTRA);
             if so_far(end).is_none_or(|cost| cost > most) && !builder.has_way(end, start, most) {
-                let path =
-                    std::iter::successors(Some(builder.cell(end)), |&cell| field.downhill(cell));
-                builder.link_along(end, &smooth(grid, &path.collect::<Vec<_>>()), start);
+                let path = way_down(&field, builder.cell(end));
+                builder.link_along(end, &smooth(grid, &path), start);
             }
         }
     }

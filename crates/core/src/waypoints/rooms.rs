@@ -44,11 +44,11 @@ pub(super) fn find<'a>(
     find: bool,
 ) -> Vec<Unnamed<'a>> {
     let covered: HashSet<_> = hubs.iter().filter_map(|&hub| areas.at(hub)).collect();
-    let mut labels_in = areas.sort(labels.iter().filter_map(|(label, middle)| {
+    let mut labels_in = areas.group(labels.iter().filter_map(|(label, middle)| {
         let (_, cell) = place_of(areas, label, *middle)?;
         Some((cell, Unnamed { label: Some(label), cell }))
     }));
-    let waypoints_in = areas.sort(graph.waypoints().iter().map(|it| (it.cell, it.cell)));
+    let waypoints_in = areas.group(graph.waypoints().iter().map(|it| (it.cell, it.cell)));
     let fronts = areas.doorways.iter().flat_map(|doorway| areas.beside(doorway));
     let entered: HashSet<_> = fronts.map(|(area, _)| area).collect();
 
@@ -82,7 +82,9 @@ pub(super) fn find<'a>(
         }
     }
     let is_main = areas.are_in_largest_region();
-    sites.sort_by_key(|site| areas.at(site.cell).is_none_or(|area| !is_main[area]));
+    let is_main = |site: &Unnamed<'_>| areas.at(site.cell).is_some_and(|area| is_main[area]);
+    let (mut sites, cut_off): (Vec<_>, Vec<_>) = sites.into_iter().partition(is_main);
+    sites.extend(cut_off);
     sites.retain(|site| find || !graph.at(site.cell).is_empty());
     if graph.waypoints().is_empty() && matches!(sites[..], [Unnamed { label: None, .. }]) {
         let zones = zones(&areas.inside(), sites[0].cell, ZONE_REACH);
@@ -174,7 +176,7 @@ pub(super) fn owners(grid: &Grid, areas: &Areas<'_>, hubs: &[Cell]) -> Labels {
     // Of two rooms on one cell, the first is to win.
     let rooms = hubs.iter().enumerate().rev().map(|(room, &hub)| (hub, room));
     rooms.clone().for_each(|(hub, room)| owners.set(hub, room));
-    let rooms_in = areas.sort(rooms);
+    let rooms_in = areas.group(rooms);
     let mut sharing = Vec::new();
     for (area, rooms) in areas.all.iter().zip(&rooms_in) {
         match rooms[..] {
