@@ -1,6 +1,5 @@
 //! The lap that a patrol settles into, and how long it takes.
 
-use super::rounds::gaining;
 use crate::grid::Cell;
 use crate::level::{AgentSpec, Mode, Place, Repeat};
 use crate::navigator::{Itinerary, Navigator, Profile, Router, Routing};
@@ -126,13 +125,13 @@ impl<'a, 'n> Patrol<'a, 'n> {
                 continue;
             };
             // A patrol that turns back for want of a way does not pause twice where it stands.
-            if std::mem::take(&mut has_skipped) && route.path().len() == 1 {
+            if std::mem::take(&mut has_skipped) && route.path.len() == 1 {
                 continue;
             }
-            for (index, &[from, to]) in route.path().array_windows().enumerate() {
+            for (index, &[from, to]) in route.path.array_windows().enumerate() {
                 let (from, to) = (from.cell(), to.cell());
                 let mut length = navigator.grid().geometry().distance(from, to);
-                if route.portals().binary_search(&index).is_ok() {
+                if route.portals.binary_search(&index).is_ok() {
                     beat.portals.push(beat.cells.len() - 1);
                     length = navigator.portal_between(from, to).map_or(length, |it| it.cost);
                 }
@@ -157,10 +156,10 @@ impl<'a, 'n> Patrol<'a, 'n> {
         let via: Vec<_> = via.iter().filter_map(|place| navigator.find_place(place)).collect();
         let options = Routing::default().profile(self.profile).turn_cost(self.agent.turn_cost);
         let route = self.router.plan(trip, &via, options);
-        self.work = self.work.saturating_sub(route.expanded() + LISTING * route.path().len());
+        self.work = self.work.saturating_sub(route.expanded + LISTING * route.path.len());
         if route.is_found() {
             self.cell = trip.to;
-            self.profile = gaining(self.profile, route.keys().iter().map(|key| key.1).collect());
+            self.profile = self.profile.gaining(route.keys.iter().map(|key| key.1).collect());
         }
         route.is_found().then_some(route)
     }

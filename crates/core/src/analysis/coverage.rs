@@ -3,7 +3,7 @@
 use std::collections::{HashMap, HashSet};
 
 use super::rounds::{
-    cells_entered, first_stop, gaining, in_the_long_run, keys_on, two_laps, with_every_key,
+    cells_entered, first_stop, in_the_long_run, keys_on, two_laps, with_every_key,
 };
 use crate::grid::{BitRows, Cell};
 use crate::level::{AgentSpec, Mode};
@@ -77,7 +77,7 @@ fn legs(router: &mut Router<'_>, agent: &AgentSpec, start: Cell) -> Vec<(Cell, C
                 first = last + 1;
             }
             let found = keys_on(navigator.grid(), cells.iter().copied());
-            (to, gaining(profile, found))
+            (to, profile.gaining(found))
         })
     };
     let find = |place| navigator.find_place(place);

@@ -24,11 +24,6 @@ pub(super) fn keys_on(grid: &Grid, cells: impl IntoIterator<Item = Cell>) -> Key
     cells.into_iter().map(|cell| grid.gives().get(cell)).collect::<Keys>() & grid.keys_to_fetch()
 }
 
-/// A profile with some more keys.
-pub(super) fn gaining(profile: Profile, keys: Keys) -> Profile {
-    profile.with_keys(profile.keys() | keys)
-}
-
 /// The waypoint that a walker goes to first, and its profile when it gets there.
 pub(super) fn first_stop(
     router: &mut Router<'_>,
@@ -37,13 +32,13 @@ pub(super) fn first_stop(
 ) -> Option<(WaypointId, Profile)> {
     let finder = router.finder(profile);
     let grid = finder.grid();
-    let profile = gaining(profile, keys_on(grid, [start]));
+    let profile = profile.gaining(keys_on(grid, [start]));
     let first = router.nearest_waypoint(start, profile)?;
     if grid.keys_to_fetch().is_empty() {
         return Some((first, profile));
     }
     let way = router.find(start, router.navigator.graph().cell(first), profile);
-    Some((first, gaining(profile, keys_on(grid, way.cells().iter().copied()))))
+    Some((first, profile.gaining(keys_on(grid, way.cells().iter().copied()))))
 }
 
 /// A walker's profile once it has every key that lies on a link that it can come to take.
@@ -61,7 +56,7 @@ pub(super) fn in_the_long_run(navigator: &Navigator, first: WaypointId, start: P
         if found.is_empty() {
             return profile;
         }
-        profile = gaining(profile, found);
+        profile = profile.gaining(found);
     }
 }
 

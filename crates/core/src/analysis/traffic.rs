@@ -4,7 +4,7 @@ use rustc_hash::FxHashMap;
 use serde::{Serialize, Serializer};
 
 use super::markov::{Row, long_run};
-use super::rounds::{gaining, in_the_long_run, keys_on, keys_on_leg};
+use super::rounds::{in_the_long_run, keys_on, keys_on_leg};
 use crate::level::Mode;
 use crate::navigator::{AgentGraph, Navigator, Profile, TooMany};
 use crate::waypoints::{Link, WaypointId, odds};
@@ -145,7 +145,7 @@ impl Walks {
     fn new(navigator: &Navigator, from: WaypointId, own: Profile) -> Option<Self> {
         let count = navigator.waypoints().len();
         let cell = |id| navigator.graph().cell(id);
-        let first = gaining(own, keys_on(navigator.grid(), [cell(from)]));
+        let first = own.gaining(keys_on(navigator.grid(), [cell(from)]));
         let mut walks = Self { profiles: vec![first], rows: vec![Row::new(); count] };
         let (mut waiting, mut work) = (vec![from.index()], 0);
         while let Some(state) = waiting.pop() {
@@ -157,7 +157,7 @@ impl Walks {
                 (navigator.finder(profile), AgentGraph::new(navigator, profile).links(at));
             for (link, chance) in odds(&links) {
                 let found = keys_on_leg(finder.grid(), cell(at), cell(link.to));
-                let next = gaining(profile, found);
+                let next = profile.gaining(found);
                 let set = walks.profiles.iter().position(|&it| it == next).unwrap_or_else(|| {
                     walks.profiles.push(next);
                     work += navigator.grid().size().area();

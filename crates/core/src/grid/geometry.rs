@@ -357,9 +357,9 @@ impl Corners {
         clippy::inline_always,
         reason = "a loop over it must become vector code in WebAssembly too"
     )]
-    pub(crate) const fn across(self, from: u32, open_there: u32, open_here: u32) -> u32 {
-        let (straight_on, beside) = (from & open_here, from << 1 | from >> 1);
-        let (down_first, across_first) = (straight_on << 1 | straight_on >> 1, beside & open_there);
+    pub(crate) const fn across(self, from: u32, open_from: u32, open_to: u32) -> u32 {
+        let (straight_on, beside) = (from & open_to, from << 1 | from >> 1);
+        let (down_first, across_first) = (straight_on << 1 | straight_on >> 1, beside & open_from);
         down_first & across_first & self.two_open
             | (down_first | across_first) & self.one_open
             | beside & self.always

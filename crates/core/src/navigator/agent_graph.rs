@@ -29,7 +29,7 @@ impl<'a> AgentGraph<'a> {
 
     /// The graph once the agent has these keys too.
     pub(super) fn with_more_keys(self, keys: Keys) -> Self {
-        Self { profile: self.profile.with_keys(self.profile.keys() | keys), ..self }
+        Self { profile: self.profile.gaining(keys), ..self }
     }
 
     /// The graph once the agent has taken the keys that lie on a waypoint and open something.
@@ -113,7 +113,7 @@ impl<'a> AgentGraph<'a> {
     fn explain_link(self, link: &Link, cell: Cell) -> Reason {
         let (tile, legend) =
             (self.navigator.grid().tile(cell), &self.navigator.level.settings().legend);
-        match legend.key_names(tile.needs() - self.profile.keys()).next() {
+        match legend.key_names(tile.needs() - self.profile.keys).next() {
             _ if tile.is_locked() => Reason::Locked(cell),
             Some(key) => Reason::NeedsKey(cell, key.to_owned()),
             None => Reason::LinkBlocked(self.name(link.from), self.name(link.to), cell),

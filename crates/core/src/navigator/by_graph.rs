@@ -25,12 +25,12 @@ impl Router<'_> {
         let by_links =
             sequence.and_then(|it| self.along(trip.from, (&it, true), Some(trip.to), profile));
         match by_links {
-            Ok(route) => Itinerary { rooms, ..route },
+            Ok(route) => Itinerary { table_entry: rooms, ..route },
             Err(reason) if self.is_barred_by_links(trip, profile) => {
                 self.unreachable(trip, profile, reason)
             }
             Err(_) => {
-                let ends = [trip.from, trip.to].into_iter().filter(|_| profile.size() == 1);
+                let ends = [trip.from, trip.to].into_iter().filter(|_| profile.size == 1);
                 let ends = ends.filter_map(|end| Some(self.navigator.waypoint_at(end)?.id));
                 self.along(trip.from, (&ends.collect::<Vec<_>>(), false), Some(trip.to), profile)
                     .unwrap_or_else(|reason| Itinerary::none(Outcome::Unreachable, reason))
@@ -131,7 +131,7 @@ impl Router<'_> {
         let (mut route, graph) = (Itinerary::starting(from), self.navigator.graph());
         for &id in sequence {
             let (cell, is_link) = (graph.cell(id), !route.stops.is_empty());
-            if is_link && are_linked && profile.size() == 1 {
+            if is_link && are_linked && profile.size == 1 {
                 route
                     .path
                     .extend(Some(cell.into()).filter(|point| route.path.last() != Some(point)));

@@ -17,7 +17,7 @@ impl Router<'_> {
             let finder = self.finder(profile);
             let found: Keys =
                 path.cells().iter().map(|&it| finder.grid().tile(it).gives()).collect();
-            (from, held) = (place, profile.with_keys(profile.keys() | found));
+            (from, held) = (place, profile.gaining(found));
         }
         self.explain_grid(from, trip.to, held)
     }
@@ -31,7 +31,7 @@ impl Router<'_> {
             return match self.navigator.grid().tile(end) {
                 tile if tile.is_locked() => Reason::Locked(end),
                 _ if self.finder(small).grid().tile(end).is_walkable() => {
-                    Reason::TooBig(end, profile.size())
+                    Reason::TooBig(end, profile.size)
                 }
                 tile if tile.is_walkable() => Reason::Forbidden(end),
                 tile => Reason::Blocked(end, tile),
@@ -68,14 +68,14 @@ impl Router<'_> {
 
     /// Where a small agent's path leaves a big one's reach for good.
     fn narrow_place(&mut self, from: Cell, to: Cell, profile: Profile) -> Option<Reason> {
-        let small = (profile.size() > 1).then(|| self.find(from, to, profile.with_size(1)))?;
+        let small = (profile.size > 1).then(|| self.find(from, to, profile.with_size(1)))?;
         let mut is_beside_reach = |cell: Cell| {
             let stand = self.navigator.standing_over(cell, profile);
             stand.is_some_and(|stand| self.find(from, stand, profile).is_found())
         };
         let last = small.cells().iter().rposition(|&cell| is_beside_reach(cell)).unwrap_or(0);
         let cell = small.cells().get(last + 1).or(small.cells().last())?;
-        Some(Reason::TooBig(*cell, profile.size()))
+        Some(Reason::TooBig(*cell, profile.size))
     }
 
     fn locked_door(&mut self, from: Cell, to: Cell, profile: Profile) -> Option<Reason> {

@@ -112,11 +112,11 @@ impl Finders {
     pub(super) fn set(&mut self, plan: &Plan, cell: Cell, tile: Tile) -> Tile {
         let (old, others) = (self.plain.set(cell, tile), self.others.get_mut());
         // Two glyphs of one tile can differ to an agent with costs of its own.
-        let is_touched = |profile: Profile| old != tile || profile.costs() != 0;
-        others.retain(|&(profile, _)| !is_touched(profile) || profile.size() <= Self::REPAIRED);
+        let is_touched = |profile: Profile| old != tile || profile.costs != 0;
+        others.retain(|&(profile, _)| !is_touched(profile) || profile.size <= Self::REPAIRED);
         for (profile, finder) in others.iter_mut().filter(|other| is_touched(other.0)) {
             let basis =
-                Basis { plain: self.plain.grid(), plan, costs: self.costs.get(&profile.costs()) };
+                Basis { plain: self.plain.grid(), plan, costs: self.costs.get(&profile.costs) };
             for at in profile.covering(cell) {
                 Arc::make_mut(finder).set(at, profile.tile(basis, at));
             }
@@ -136,7 +136,7 @@ impl Finders {
     fn other(&self, plan: &Plan, profile: Profile) -> Arc<Pathfinder> {
         let (grid, mut others) = (self.plain.grid(), self.others.lock());
         let make = || {
-            let basis = Basis { plain: grid, plan, costs: self.costs.get(&profile.costs()) };
+            let basis = Basis { plain: grid, plan, costs: self.costs.get(&profile.costs) };
             Arc::new(self.finder_of(profile.grid(basis)))
         };
         let known = others.iter().position(|other| other.0 == profile);

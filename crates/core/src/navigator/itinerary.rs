@@ -61,18 +61,25 @@ impl Routing {
 /// A way from one place to another, or the reason that there is none.
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Itinerary {
-    pub(super) outcome: Outcome,
-    pub(super) path: Vec<Point>,
+    pub(crate) outcome: Outcome,
+    /// Every cell for unsmoothed A*, and else the corners of the line walked. Empty where there is no route.
+    pub(crate) path: Vec<Point>,
     /// Each waypoint on the way, with its place in `path`.
     pub(crate) stops: Vec<(usize, WaypointId)>,
     /// The places in `path` of the keys and the places on the way, which must not be cut past.
     pub(crate) milestones: Vec<usize>,
-    pub(super) portals: Vec<usize>,
-    pub(super) keys: Vec<(usize, Keys)>,
-    pub(super) rooms: Option<(usize, usize)>,
-    pub(super) cost: f64,
-    pub(super) expanded: usize,
-    pub(super) reason: Option<Reason>,
+    /// The places in `path` of the points that are left through a portal.
+    pub(crate) portals: Vec<usize>,
+    /// The keys that it takes, each with the place in `path` at which they are first held.
+    pub(crate) keys: Vec<(usize, Keys)>,
+    /// The numbers of the two rooms whose entry in the table it follows, if it follows one.
+    pub(crate) table_entry: Option<(usize, usize)>,
+    /// With any turns. Infinite where there is no route.
+    pub(crate) cost: f64,
+    /// How many nodes of the grid were expanded to find it.
+    pub(crate) expanded: usize,
+    /// Why it does not end at the goal.
+    pub(crate) reason: Option<Reason>,
 }
 
 impl Itinerary {
@@ -85,7 +92,7 @@ impl Itinerary {
             milestones: Vec::new(),
             portals: Vec::new(),
             keys: Vec::new(),
-            rooms: None,
+            table_entry: None,
             cost: 0.0,
             expanded: 0,
             reason: None,
@@ -179,12 +186,12 @@ impl Itinerary {
         self.stops.extend(stops);
         self.portals.extend(next.portals.iter().map(|at| joint + at));
         self.milestones.push(self.path.len() - 1);
-        let rooms = next.rooms.filter(|_| joint == 0);
+        let table_entry = next.table_entry.filter(|_| joint == 0);
         Self {
             cost: self.cost + next.cost,
             outcome: next.outcome,
             reason: next.reason,
-            rooms,
+            table_entry,
             expanded,
             ..self
         }
@@ -200,11 +207,6 @@ impl Itinerary {
         }
     }
 
-    /// How the search for it ended.
-    pub(crate) const fn outcome(&self) -> Outcome {
-        self.outcome
-    }
-
     /// Whether it ends at the goal. If not, there may still be a way: see [`is_reachable`](Self::is_reachable).
     pub(crate) fn is_found(&self) -> bool {
         self.outcome == Outcome::Found
@@ -212,47 +214,13 @@ impl Itinerary {
 
     /// Whether its mode gets to the goal, or `None` if the search or the walk stopped at a limit.
     pub(crate) fn is_reachable(&self) -> Option<bool> {
-        self.outcome.is_reachable().filter(|_| !self.reason().is_some_and(Reason::is_undecided))
-    }
-
-    /// Its points from the start on: every cell for unsmoothed A*, and else the corners of the
-    /// line walked. Empty where there is no route.
-    pub(crate) fn path(&self) -> &[Point] {
-        &self.path
-    }
-
-    /// The index in [`path`](Self::path) of each point that is left through a portal.
-    pub(crate) fn portals(&self) -> &[usize] {
-        &self.portals
-    }
-
-    /// The keys that it takes, each with the index in `path` of the first point at which they are held.
-    pub(crate) fn keys(&self) -> &[(usize, Keys)] {
-        &self.keys
+        self.outcome
+            .is_reachable()
+            .filter(|_| !self.reason.as_ref().is_some_and(Reason::is_undecided))
     }
 
     /// The waypoints that a table route or a walk goes by.
     pub(crate) fn waypoints(&self) -> impl ExactSizeIterator<Item = WaypointId> {
         self.stops.iter().map(|&(_, id)| id)
-    }
-
-    /// The numbers of the two rooms whose entry in the table it follows, if it follows one.
-    pub(crate) const fn table_entry(&self) -> Option<(usize, usize)> {
-        self.rooms
-    }
-
-    /// What walking it costs, with any turns. Infinite where there is no route.
-    pub(crate) const fn cost(&self) -> f64 {
-        self.cost
-    }
-
-    /// How many nodes of the grid were expanded to find it.
-    pub(crate) const fn expanded(&self) -> usize {
-        self.expanded
-    }
-
-    /// Why it does not end at the goal.
-    pub(crate) const fn reason(&self) -> Option<&Reason> {
-        self.reason.as_ref()
     }
 }

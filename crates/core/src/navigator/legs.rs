@@ -36,7 +36,7 @@ impl Router<'_> {
         let search = KeySearch { grid: finder.grid(), from, turn: options.turn };
         if search.turn.is_free() {
             // The grid with every key stays prepared, and most trips have no need to go out of their way.
-            let open = profile.with_keys(profile.keys() | search.grid.keys_to_fetch());
+            let open = profile.gaining(search.grid.keys_to_fetch());
             let path = self.query(open, |query| query.find_via(from, via, to));
             if open == profile || path.is_found() && search.can_follow(&path) {
                 return path;

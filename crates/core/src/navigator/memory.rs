@@ -32,7 +32,7 @@ impl Memory {
     pub(super) fn follow(&mut self, finders: &Finders, plan: &Plan, change: &Change) {
         let Some(own) = self.own.as_mut().filter(|_| !change.edited.is_empty()) else { return };
         let Extent::Cells(cells) = &change.edited else { return own.clear() };
-        own.retain(|(profile, _)| profile.size() <= Finders::REPAIRED);
+        own.retain(|(profile, _)| profile.size <= Finders::REPAIRED);
         let is_only_locks = !change.moves_found_places;
         if is_only_locks && own.iter().all(|it| it.0 != OPEN_DOORS) {
             own.push((OPEN_DOORS, new_engines(finders)));

@@ -44,24 +44,17 @@ impl Profile {
         Self { keys, ..self }
     }
 
+    /// This profile, holding these keys too.
+    pub(crate) const fn gaining(self, keys: Keys) -> Self {
+        self.with_keys(self.keys.with(keys))
+    }
+
     pub(crate) const fn past_locks(self) -> Self {
         Self { passes_locks: true, ..self }
     }
 
     pub(super) const fn at_plain_costs(self) -> Self {
         Self { costs: 0, ..self }
-    }
-
-    pub(crate) const fn size(self) -> usize {
-        self.size
-    }
-
-    pub(crate) const fn keys(self) -> Keys {
-        self.keys
-    }
-
-    pub(super) const fn costs(self) -> u64 {
-        self.costs
     }
 
     /// The level's grid as it meets it.

@@ -80,7 +80,7 @@ impl<'a> Router<'a> {
 
     /// The waypoint that is nearest by walking, and of equals the first. A big agent need only cover it.
     pub(crate) fn nearest_waypoint(&mut self, cell: Cell, profile: Profile) -> Option<WaypointId> {
-        let (graph, width) = (self.navigator.graph(), profile.size().min(64) as i32);
+        let (graph, width) = (self.navigator.graph(), profile.size.min(64) as i32);
         if width == 1 && !graph.at(cell).is_empty() {
             return Some(graph.at(cell)[0]);
         }
@@ -110,7 +110,7 @@ impl<'a> Router<'a> {
         cell: Cell,
         profile: Profile,
     ) -> Option<Cell> {
-        let is_small = profile.size() == 1;
+        let is_small = profile.size == 1;
         let options = Routing::default().profile(profile);
         // One that can't be told is not ruled out, so that the route to it says so in its turn.
         let mut may_reach = |stand| {
@@ -238,7 +238,7 @@ impl Router<'_> {
         let Some(first) = all.iter().find(|link| link.is_for_walkers()) else {
             return Err(self.graph(profile).explain_dead_end(at));
         };
-        if profile.size() == 1 {
+        if profile.size == 1 {
             return Ok(all);
         }
         let fits = |link: &&Link| {
@@ -263,7 +263,7 @@ impl Router<'_> {
         profile: Profile,
     ) -> Option<Trip> {
         let cell = self.navigator.find_place(goal)?;
-        let room = (mode == Mode::Table || profile.size() > 1)
+        let room = (mode == Mode::Table || profile.size > 1)
             .then(|| self.navigator.room_meant(goal))
             .flatten();
         // In a room, a big agent need only cover the waypoint.

@@ -43,7 +43,7 @@ impl<'a> Entry<'a> {
             from: &from.name,
             to: &to.name,
             waypoints: route.as_ref().map(|route| route.waypoints().map(name).collect()),
-            cost: route.as_ref().map(Itinerary::cost),
+            cost: route.as_ref().map(|route| route.cost),
             path: route.and_then(|route| route.corners_off_links(navigator.graph())),
         })
     }
@@ -97,7 +97,7 @@ impl Router<'_> {
             None if self.may_lead_off_links(trip, profile) => self.plan(trip, &[], options),
             None => return Ok(None),
         };
-        if route.outcome() == Outcome::OverLimit {
+        if route.outcome == Outcome::OverLimit {
             return Err(TooMany::KeySets);
         }
         Ok(route.is_found().then_some(route))
@@ -110,7 +110,7 @@ impl Router<'_> {
         if profile == Profile::PLAIN && grid.needs().is_empty() && !grid.is_directed() {
             return false;
         }
-        let (cache, start) = (self.graph(profile).cache(), (from, profile.size()));
+        let (cache, start) = (self.graph(profile).cache(), (from, profile.size));
         let mut reach = cache.reach.lock();
         reach.take_if(|known| known.0 != start);
         let (_, field) = reach.get_or_insert_with(|| (start, within_reach(grid, from).1));
@@ -123,7 +123,7 @@ impl Router<'_> {
         let start = self.navigator.room_at(trip.from)?;
         let mut at = rooms[start].waypoint;
         let mut graph = self.graph(options.profile).after_visiting(at);
-        let can_set_off = options.profile.size() == 1
+        let can_set_off = options.profile.size == 1
             && graph.cell(at) == trip.from
             && graph.finder().grid().is_walkable(trip.from);
         let last = match trip.room {
@@ -138,7 +138,7 @@ impl Router<'_> {
             (at, graph) = (end, graph.after_visiting(end));
         }
         route.cost += route.turn_costs(self.navigator.grid(), options);
-        route.rooms = trip.room.filter(|&end| end != start).map(|end| (start, end));
+        route.table_entry = trip.room.filter(|&end| end != start).map(|end| (start, end));
         Some(route)
     }
 }

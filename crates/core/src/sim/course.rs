@@ -133,9 +133,9 @@ impl Stop {
 
 /// The stops of a route that starts on the cell of `from`.
 pub(super) fn along_route(cx: &Context<'_>, from: Point, route: &Itinerary) -> Vec<Stop> {
-    let (finder, path) = (cx.finder(), route.path());
+    let (finder, path) = (cx.finder(), &route.path);
     let grid = finder.grid();
-    let portals = route.portals().iter().map(|&index| (index, true));
+    let portals = route.portals.iter().map(|&index| (index, true));
     let mut breaks: Vec<_> =
         route.milestones.iter().map(|&index| (index, false)).chain(portals).collect();
     breaks.retain(|&(index, _)| index + 1 < path.len());
@@ -205,7 +205,7 @@ pub(super) fn leg(
     to: Cell,
 ) -> Option<Result<Vec<Stop>, Reason>> {
     let route = cx.route(Trip { from: cx.footing(from), to, room: None }, &[], Mode::AStar)?;
-    Some(route.reason().cloned().map_or_else(|| Ok(along_route(cx, from, &route)), Err))
+    Some(route.reason.as_ref().cloned().map_or_else(|| Ok(along_route(cx, from, &route)), Err))
 }
 
 /// Makes the last stop the waypoint's, if the place that it is at has one.

@@ -173,7 +173,7 @@ impl Planner {
             return self.search_on(navigator, agent, profile, trip);
         }
         let route = router.plan(trip, via, options);
-        self.spend(route.expanded() + route.path().len());
+        self.spend(route.expanded + route.path.len());
         Some(route)
     }
 

@@ -5,7 +5,7 @@ use std::collections::{HashMap, HashSet};
 use pathfinding::prelude::bfs_reach;
 
 use super::finding::{Code, Findings};
-use crate::analysis::rounds::{first_stop, gaining, keys_on_leg, two_laps};
+use crate::analysis::rounds::{first_stop, keys_on_leg, two_laps};
 use crate::grid::{Cell, Diagonals, Keys, Regions};
 use crate::level::{AgentSpec, Mode, Place};
 use crate::navigator::{Navigator, Profile, Reason, Router, Routing};
@@ -154,20 +154,20 @@ impl Checker<'_, '_, '_> {
         let cells: Vec<_> = via.iter().filter_map(stop).collect();
         let options = Routing::by(mode).profile(profile).turn_cost(agent.turn_cost);
         let route = self.router.plan(trip, &cells, options);
-        if let Some(reason) = route.reason().filter(|reason| reason.is_undecided()) {
+        if let Some(reason) = route.reason.as_ref().filter(|reason| reason.is_undecided()) {
             let what = format!("whether {} can get to {what}", agent.name);
             self.findings.skip(&what, &reason.to_string(), trip.to);
             return None;
         }
-        if let Some(reason) = route.reason() {
+        if let Some(reason) = route.reason.as_ref() {
             let how = if mode == Mode::Table { " by table" } else { "" };
             let by_way = if via.is_empty() { "" } else { ", by way of its `via`" };
             self.report(agent, &format!("{what}, {goal}{how}{by_way}"), trip.to, reason);
             return None;
         }
-        let found: Keys = route.keys().iter().map(|key| key.1).collect();
+        let found: Keys = route.keys.iter().map(|key| key.1).collect();
         let useful = found & self.navigator.grid().needs().all();
-        let end = (trip.to, gaining(profile, useful));
+        let end = (trip.to, profile.gaining(useful));
         self.asked.insert(question, end);
         Some(end)
     }
@@ -241,7 +241,7 @@ impl Checker<'_, '_, '_> {
                     let finder = navigator.finder(profile);
                     for link in links.iter().filter(|link| link.is_for_walkers()) {
                         let found = keys_on_leg(finder.grid(), cell(at), cell(link.to));
-                        waiting.push(stand(self.router, here, (link.to, gaining(profile, found))));
+                        waiting.push(stand(self.router, here, (link.to, profile.gaining(found))));
                     }
                 }
                 Err(reason) if !self.findings.has(Code::DeadEnd, cell(at)) => {

@@ -61,7 +61,7 @@ struct Shut {
 fn circles(navigator: &Navigator, reachable: &Reachable, findings: &mut Findings<'_>) {
     let grid = navigator.grid();
     let reached = grid.gives().iter().filter(|&(cell, _)| reachable.has(cell));
-    let got = reached.map(|(_, keys)| keys).collect::<Keys>() | reachable.profile.keys();
+    let got = reached.map(|(_, keys)| keys).collect::<Keys>() | reachable.profile.keys;
     let unfetched = grid.keys_to_fetch() - got;
     let shut = |key: Keys| {
         let way = navigator.with_router(|router| {

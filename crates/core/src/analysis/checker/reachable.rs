@@ -44,7 +44,7 @@ impl Reachable {
         let largest = || regions.all().iter().rev().max_by_key(|it| it.area).map(|it| it.first);
         let home = start.or_else(first_room).filter(|&cell| regions.at(cell).is_some());
         let home = home.or_else(largest)?;
-        let keys = lead.map_or(Keys::NONE, |agent| navigator.profile_of(agent).keys());
+        let keys = lead.map_or(Keys::NONE, |agent| navigator.profile_of(agent).keys);
         let mut seen = HashSet::new();
         let own_costs =
             agents.iter().filter(|it| !it.costs.is_empty() && seen.insert(it.costs.id()));

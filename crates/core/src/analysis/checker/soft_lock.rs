@@ -124,7 +124,7 @@ fn why(
     let (&to, via) = cells.split_last()?;
     let options = Routing::default().profile(profile);
     let route = router.plan(Trip { from, to, room: None }, via, options);
-    route.reason().map(|reason| format!(": {}", reason.in_level(router.navigator.level())))
+    route.reason.as_ref().map(|reason| format!(": {}", reason.in_level(router.navigator.level())))
 }
 
 /// The start, and each step on which something is gained or that can't be taken back.

@@ -60,7 +60,7 @@ impl<'a> Player<'a> {
             wanted: navigator.grid().needs().all(),
             via,
             goal: navigator.find_place(agent.goal()?)?,
-            start: State { cell: from, keys: profile.keys(), passed: 0 },
+            start: State { cell: from, keys: profile.keys, passed: 0 },
             legs: Vec::new(),
             tours: KeyBound::default(),
         };
@@ -128,7 +128,7 @@ impl<'a> Player<'a> {
             let trip = Trip { from: self.start.cell, to: self.goal, room: None };
             let options = Routing::default().profile(self.profile);
             let route = self.navigator.with_router(|router| router.plan(trip, &self.via, options));
-            let reason = route.reason().filter(|reason| !reason.is_undecided());
+            let reason = route.reason.as_ref().filter(|reason| !reason.is_undecided());
             return reason.cloned().map(Err).ok_or(PlaytestError::TooManyKeys);
         }
         let (mut way, mut steps) = (Vec::<Step>::new(), Vec::new());

@@ -37,22 +37,22 @@ pub(super) fn ways_on(
         let options = Routing { profile, smooth: true, ..Routing::default() };
         let trip = Trip { from: stops.all[key].cell, to: stops.all[goal].cell, room: None };
         let route = navigator.with_router(|router| router.plan(trip, &[], options));
-        if route.reason() == Some(&Reason::OverLimit) {
+        if route.reason.as_ref() == Some(&Reason::OverLimit) {
             return Err(TooMany::KeySets);
         }
-        work.spend(route.expanded())?;
-        let cells: Vec<_> = route.path().iter().map(|point| point.cell()).collect();
+        work.spend(route.expanded)?;
+        let cells: Vec<_> = route.path.iter().map(|point| point.cell()).collect();
         if !route.is_found() || cells.array_windows().all(|&[from, to]| grid.can_walk(from, to)) {
             continue;
         }
         let mut way = vec![key];
         for (index, &cell) in cells[..cells.len() - 1].iter().enumerate().skip(1) {
             let held: Keys =
-                route.keys().iter().filter(|key| key.0 <= index).map(|key| key.1).collect();
+                route.keys.iter().filter(|key| key.0 <= index).map(|key| key.1).collect();
             way.push(stops.add_with_keys(cell, held & grid.keys_to_fetch()));
         }
         way.push(goal);
-        ways.push(WayFromKey { cost: route.cost(), stops: way });
+        ways.push(WayFromKey { cost: route.cost, stops: way });
     }
     Ok(ways)
 }

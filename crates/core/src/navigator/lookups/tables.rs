@@ -146,7 +146,7 @@ fn stop_routes(
                 Some(corners) => corners.into_iter().map(|corner| stops.name(corner)).collect(),
                 None => route.waypoints().map(WaypointId::index).collect(),
             };
-            (stops, route.cost())
+            (stops, route.cost)
         };
         Ok(StopRoute { rooms, way: route.map(by_stops) })
     };

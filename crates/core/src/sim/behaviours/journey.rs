@@ -46,7 +46,7 @@ pub(in crate::sim) fn set_off(
         Err(reason) => return (Intent::GiveUp(reason), None),
     };
     let Some(route) = cx.route(trip, &via, mode) else { return (Intent::Wait, None) };
-    if let Some(reason) = route.reason() {
+    if let Some(reason) = route.reason.as_ref() {
         return (Intent::GiveUp(reason.clone()), None);
     }
     let mut stops = along_route(cx, mover.end(), &route);
@@ -57,9 +57,9 @@ pub(in crate::sim) fn set_off(
         to: trip.to,
         via,
         keys: cx.keys,
-        cost: route.cost(),
+        cost: route.cost,
         waypoints: route.waypoints().collect(),
-        table_entry: route.table_entry(),
+        table_entry: route.table_entry,
     };
     (Intent::Go(stops, Some(Finish::Arrival)), Some(journey))
 }
@@ -75,7 +75,7 @@ pub(in crate::sim) fn has_shortcut(
 ) -> Option<bool> {
     let Ok((trip, via)) = cx.trip_via(mover.position(), via, goal, mode) else { return Some(true) };
     let (route, finder) = (cx.route(trip, &via, mode)?, cx.finder());
-    let cost = leg_cost(finder.grid(), mover.position(), cx.centre(trip.from)) + route.cost();
+    let cost = leg_cost(finder.grid(), mover.position(), cx.centre(trip.from)) + route.cost;
     let turns = cx.spec.turn_cost * mover.stops().len().saturating_sub(1) as f64;
     Some(cost < mover.cost(finder.grid()) + turns - 1e-6)
 }
