@@ -13,7 +13,7 @@ pub(crate) struct Board {
 }
 
 impl Board {
-    /// What it takes to make one board of another.
+    /// The rules in which `own` differs from `usual`.
     pub(crate) fn between(usual: Geometry, own: Geometry) -> Self {
         let is_square = !own.cells().is_hex();
         Self {

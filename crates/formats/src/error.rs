@@ -1,6 +1,7 @@
 //! Errors that show their place in a file.
 
 use std::fmt::{self, Write};
+use std::io;
 use std::ops::Range;
 
 use annotate_snippets::{AnnotationKind, Group, Level as Severity, Origin, Renderer, Snippet};
@@ -8,6 +9,9 @@ use bungalow_core::grid::{Cell, Kind, Size, SizeError};
 use bungalow_core::level::{Fault, LevelError, counted, listing, printable, quoted};
 use bungalow_core::navigator::TooMany;
 use unicode_width::UnicodeWidthChar;
+
+/// What most steps of reading give.
+pub(crate) type Result<T, E = Problem> = std::result::Result<T, E>;
 
 /// One thing wrong with a file.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -83,17 +87,20 @@ struct Excerpt {
 impl Problem {
     /// The characters of a long line that are shown on either side of the place.
     const CONTEXT: usize = 48;
+    const LONGEST_MESSAGE: usize = 400;
     /// The most cells without a meaning that are asked about at once.
     pub(super) const MOST_UNKNOWN: usize = 200;
 
-    pub(super) fn new(message: impl fmt::Display, help: impl Into<String>) -> Self {
-        let message = printable(&message.to_string().chars().take(400).collect::<String>());
-        let help = printable(&help.into());
-        Self { message, help, unknown: None, wall_choices: Vec::new(), place: None }
-    }
-
-    pub(super) fn too_large(error: SizeError) -> Self {
-        Self::new(error, "split the level")
+    #[cold]
+    pub(super) fn new(message: impl AsRef<str>, help: impl AsRef<str>) -> Self {
+        let message = message.as_ref().chars().take(Self::LONGEST_MESSAGE).collect::<String>();
+        Self {
+            message: printable(&message),
+            help: printable(help.as_ref()),
+            unknown: None,
+            wall_choices: Vec::new(),
+            place: None,
+        }
     }
 
     /// The question about a cell that has no meaning, with an answer that is ready to paste. `guess`
@@ -204,21 +211,23 @@ impl Problem {
         &self.wall_choices
     }
 
-    /// Several problems about unknown glyphs as one, at the first of them.
-    fn together(problems: &[&Self]) -> Self {
+    /// Any problems about unknown glyphs as one, at the first of them.
+    fn together(problems: &[&Self]) -> Option<Self> {
         const NAMED: usize = 12;
+        let [first, _, ..] = problems else { return problems.first().copied().cloned() };
         let unknown = || problems.iter().filter_map(|problem| problem.unknown.as_deref());
         let names = unknown().take(NAMED).map(|it| format!("{} ({})", quoted(&it.cell), it.count));
         let more = if problems.len() > NAMED { " and more" } else { "" };
-        let (count, names) = (problems.len(), names.collect::<Vec<_>>().join(", "));
+        let count = problems.len();
+        let names = names.collect::<Vec<_>>().join(", ");
         let flags = unknown().map(|unknown| unknown.flag.as_str()).collect::<Vec<_>>().join(" ");
-        Self {
+        Some(Self {
             message: format!("{count} glyphs need a meaning: {names}{more}"),
             help: format!(
                 "say which is floor, wall, door, window, furniture or void, under [legend] or with:\n{flags}"
             ),
-            ..problems[0].clone()
-        }
+            ..Self::clone(first)
+        })
     }
 }
 
@@ -235,9 +244,9 @@ fn for_a_shell(word: &str) -> String {
 /// What a reader has found wrong: at least one thing.
 pub(super) struct Problems(pub(super) Vec<Problem>);
 
-impl From<Problem> for Problems {
-    fn from(problem: Problem) -> Self {
-        Self(vec![problem])
+impl<P: Into<Problem>> From<P> for Problems {
+    fn from(problem: P) -> Self {
+        Self(vec![problem.into()])
     }
 }
 
@@ -245,6 +254,18 @@ impl From<Problem> for Problems {
 impl From<Problems> for WriteError {
     fn from(_: Problems) -> Self {
         Self::Unfaithful
+    }
+}
+
+impl From<SizeError> for Problem {
+    fn from(error: SizeError) -> Self {
+        Self::new(error.to_string(), "split the level")
+    }
+}
+
+impl From<io::Error> for Problem {
+    fn from(error: io::Error) -> Self {
+        Self::new(error.to_string(), "")
     }
 }
 
@@ -263,7 +284,7 @@ pub struct ReadError {
 }
 
 impl ReadError {
-    pub(super) fn new(file: &str, problems: impl IntoIterator<Item = Problem>) -> Self {
+    pub(super) fn new(file: &str, Problems(problems): Problems) -> Self {
         let (mut problems, others): (Vec<_>, Vec<_>) =
             problems.into_iter().partition(|problem| problem.unknown.is_some());
         problems.extend(others.into_iter().take(LevelError::MOST));
@@ -281,9 +302,8 @@ impl fmt::Display for ReadError {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let (unknown, others): (Vec<_>, Vec<_>) =
             self.problems.iter().partition(|problem| problem.unknown.is_some());
-        let together = (unknown.len() > 1).then(|| Problem::together(&unknown));
-        let problems = together.as_ref().or(unknown.first().copied()).into_iter().chain(others);
-        for (index, problem) in problems.enumerate() {
+        let together = Problem::together(&unknown);
+        for (index, problem) in together.iter().chain(others).enumerate() {
             let title = Severity::ERROR.primary_title(&problem.message);
             let origin = Origin::path(&self.file);
             let mut group = match &problem.place {

@@ -9,9 +9,9 @@ use std::{fs, io};
 
 use bungalow_core::level::quoted;
 
-use crate::Problem;
 use crate::decode::Decoded;
 use crate::limits::{MOST_BYTES, read_bytes};
+use crate::{Problem, Result};
 
 /// Where a reader gets the files that a map refers to: the [`Disk`], an archive, or memory.
 pub trait Files: Send + Sync {
@@ -70,50 +70,51 @@ impl Files for Disk {
     }
 }
 
-type Known = Arc<OnceLock<Box<dyn Any + Send + Sync>>>;
+/// What has been worked out for a path, as a value of any type.
+type Known = Arc<dyn Any + Send + Sync>;
+type KnownByPath = HashMap<(PathBuf, TypeId), Arc<OnceLock<Known>>>;
 
 /// One level's use of [`Files`]. All that one of its maps reads is held to the limit on one file's size.
-pub(crate) struct SideFiles<'a> {
-    files: Option<&'a dyn Files>,
+pub(crate) struct SideFiles {
+    files: Option<Arc<dyn Files>>,
     map: PathBuf,
     bytes_read: usize,
-    /// What has been worked out for a path, which the maps of a game share.
-    known: Arc<Mutex<HashMap<(PathBuf, TypeId), Known>>>,
+    /// The maps of a game share this, so that a tileset is parsed once.
+    known: Arc<Mutex<KnownByPath>>,
     /// Every file that was asked for, whether it was there or not.
     pub(crate) paths: Vec<PathBuf>,
 }
 
-impl<'a> SideFiles<'a> {
-    pub(crate) fn new(files: Option<&'a dyn Files>, map: &Path) -> Self {
+impl SideFiles {
+    pub(crate) fn new(files: Option<Arc<dyn Files>>, map: &Path) -> Self {
         Self { files, map: map.to_owned(), bytes_read: 0, known: Arc::default(), paths: Vec::new() }
     }
 
-    /// Goes on to another map of the game.
-    pub(crate) fn turn_to(&mut self, map: &Path) {
-        (self.map, self.bytes_read) = (map.to_owned(), 0);
+    /// Starts the count of bytes anew, for another map of the game.
+    pub(crate) fn reset_limit(&mut self) {
+        self.bytes_read = 0;
     }
 
-    /// Those of another map of the game, for another thread.
+    /// The side files of another map of the same game, which another thread may read.
     pub(crate) fn for_map(&self, map: &Path) -> Self {
-        Self { known: Arc::clone(&self.known), ..Self::new(self.files, map) }
+        Self { known: Arc::clone(&self.known), ..Self::new(self.files.clone(), map) }
     }
 
     /// What `make` gave when it was first asked for this path and this type.
     pub(crate) fn once<T: Clone + Send + Sync + 'static>(
         &mut self,
         path: &Path,
-        make: impl FnOnce(&mut Self) -> T,
+        make: impl Fn(&mut Self) -> T,
     ) -> T {
-        let key = (path.to_owned(), TypeId::of::<T>());
-        let known = self
-            .known
-            .lock()
-            .unwrap_or_else(PoisonError::into_inner)
-            .entry(key)
-            .or_default()
-            .clone();
-        let value = known.get_or_init(|| Box::new(make(self))).downcast_ref::<T>();
-        value.expect("it is filed under its type").clone()
+        let known = self.known(path, TypeId::of::<T>(), &|files| Arc::new(make(files)));
+        known.downcast_ref::<T>().expect("it is filed under its type").clone()
+    }
+
+    fn known(&mut self, path: &Path, kind: TypeId, make: &dyn Fn(&mut Self) -> Known) -> Known {
+        let mut all = self.known.lock().unwrap_or_else(PoisonError::into_inner);
+        let slot = Arc::clone(all.entry((path.to_owned(), kind)).or_default());
+        drop(all);
+        Arc::clone(slot.get_or_init(|| make(self)))
     }
 
     /// What `parse` makes of a file that many maps may refer to, or `None` if there is no such file.
@@ -121,15 +122,15 @@ impl<'a> SideFiles<'a> {
         &mut self,
         what: &str,
         path: &Path,
-        parse: impl FnOnce(&str) -> Result<T, Problem>,
-    ) -> Result<Option<T>, Problem> {
-        self.paths.extend(self.files.map(|_| path.to_owned()));
-        self.once(path, |files| files.read(what, path, parse))
+        parse: impl Fn(&str) -> Result<T>,
+    ) -> Result<Option<T>> {
+        self.paths.extend(self.files.as_ref().map(|_| path.to_owned()));
+        self.once(path, |files| files.read(what, path, &parse))
     }
 
     /// A folder's path from the root.
     pub(crate) fn full_path(&self, folder: &Path) -> PathBuf {
-        self.files.map_or_else(|| folder.to_owned(), |files| files.full_path(folder))
+        self.files.as_ref().map_or_else(|| folder.to_owned(), |files| files.full_path(folder))
     }
 
     /// The folder that the map is in.
@@ -144,7 +145,7 @@ impl<'a> SideFiles<'a> {
 
     /// A file's first line, if there is such a file. The map does not come to depend on it.
     pub(crate) fn first_line(&self, path: &Path) -> Option<String> {
-        let start = self.files?.read_start(path).ok()?;
+        let start = self.files.as_ref()?.read_start(path).ok()?;
         let line = start.split(|&byte| byte == b'\n').next()?;
         Some(String::from_utf8_lossy(line).trim_start_matches('\u{feff}').to_owned())
     }
@@ -152,10 +153,10 @@ impl<'a> SideFiles<'a> {
     /// The files and folders in a folder, in the order of their names.
     pub(crate) fn list(&self, folder: &Path) -> Vec<PathBuf> {
         let listed = if folder == "" { self.full_path(folder) } else { folder.to_owned() };
-        let paths = self.files.map(|files| files.list(&listed)).unwrap_or_default();
+        let paths = self.files.as_ref().map(|files| files.list(&listed)).unwrap_or_default();
         let mut paths: Vec<_> =
             paths.iter().filter_map(|path| Some(folder.join(path.file_name()?))).collect();
-        paths.sort();
+        paths.sort_unstable();
         paths
     }
 
@@ -166,7 +167,7 @@ impl<'a> SideFiles<'a> {
         folder: &Path,
         is_skipped: impl Fn(&Path, &[PathBuf]) -> bool,
         help: &str,
-    ) -> Result<Vec<PathBuf>, Problem> {
+    ) -> Result<Vec<PathBuf>> {
         let (mut all, mut next) = (self.list(folder), 0);
         while let Some(path) = all.get(next) {
             let inside = if is_hidden(path) { Vec::new() } else { self.list(path) };
@@ -175,29 +176,27 @@ impl<'a> SideFiles<'a> {
             }
             // Links can make a folder endless.
             if all.len() > 200_000 {
-                return Err(Problem::new(
-                    "the folder has more files than the limit of 200,000",
-                    help,
-                ));
+                let message = "the folder has more files than the limit of 200,000";
+                return Err(Problem::new(message, help));
             }
             next += 1;
         }
         all.retain(|path| !is_hidden(path));
-        all.sort();
+        all.sort_unstable();
         Ok(all)
     }
 
     /// A file's content, or `None` if there is no such file.
-    pub(crate) fn bytes(&mut self, path: &Path) -> io::Result<Option<Vec<u8>>> {
+    pub(crate) fn bytes(&mut self, path: &Path) -> Result<Option<Vec<u8>>> {
         use io::ErrorKind::{InvalidFilename, NotADirectory, NotFound};
-        let Some(files) = self.files else { return Ok(None) };
+        let Some(files) = &self.files else { return Ok(None) };
         self.paths.push(path.to_owned());
         match files.read(path) {
             // A name that was written on another system may be no path at all on this one.
             Err(error) if matches!(error.kind(), NotFound | NotADirectory | InvalidFilename) => {
                 Ok(None)
             }
-            bytes => bytes.map(Some),
+            bytes => Ok(Some(bytes?)),
         }
     }
 
@@ -206,23 +205,29 @@ impl<'a> SideFiles<'a> {
         &mut self,
         what: &str,
         path: &Path,
-        parse: impl FnOnce(&str) -> Result<T, Problem>,
-    ) -> Result<Option<T>, Problem> {
-        let unread = |why: &str, help: &str| {
-            let name = quoted(&path.file_name().unwrap_or_default().to_string_lossy());
-            Problem::new(format!("the {what} {name} can't be read: {why}"), help)
-        };
-        let Some(bytes) = self.bytes(path).map_err(|error| unread(&error.to_string(), ""))? else {
-            return Ok(None);
-        };
+        parse: impl FnOnce(&str) -> Result<T>,
+    ) -> Result<Option<T>> {
+        let Some(text) = self.text(what, path)? else { return Ok(None) };
+        parse(&text).map(Some).map_err(|problem| unread(what, path, &problem))
+    }
+
+    /// A file's text, or `None` if there is no such file. `what` is its kind.
+    pub(crate) fn text(&mut self, what: &str, path: &Path) -> Result<Option<String>> {
+        let unread = |problem: Problem| unread(what, path, &problem);
+        let Some(bytes) = self.bytes(path).map_err(unread)? else { return Ok(None) };
         self.bytes_read += bytes.len();
         if self.bytes_read > MOST_BYTES {
             let why = "the files that the map refers to are larger than the limit of 64 MiB";
-            return Err(unread(why, "split the level"));
+            return Err(unread(Problem::new(why, "split the level")));
         }
-        let parsed = Decoded::new(&bytes).and_then(|file| parse(file.body()));
-        parsed.map(Some).map_err(|problem| unread(problem.message(), problem.help()))
+        Ok(Some(Decoded::new(&bytes).map_err(unread)?.body().to_owned()))
     }
+}
+
+/// A problem of a side file, as that of the map which refers to it.
+fn unread(what: &str, path: &Path, problem: &Problem) -> Problem {
+    let name = quoted(&path.file_name().unwrap_or_default().to_string_lossy());
+    Problem::new(format!("the {what} {name} can't be read: {}", problem.message()), problem.help())
 }
 
 pub(crate) fn is_hidden(path: &Path) -> bool {

@@ -28,6 +28,7 @@ mod recording;
 mod scenario;
 mod text;
 
+use error::Result;
 pub use error::{Problem, ReadError, WallChoice, WriteError};
 pub use export::{Export, Exported, to_json};
 pub use files::{Disk, Files};

@@ -2,7 +2,7 @@
 
 use std::io::{self, Read};
 
-use crate::Problem;
+use crate::{Problem, Result};
 
 /// The most bytes in a file, also once it is decompressed.
 pub(crate) const MOST_BYTES: usize = 64 << 20;
@@ -22,7 +22,7 @@ pub fn read_bytes(reader: impl Read) -> io::Result<Vec<u8>> {
 
 /// Refuses a text with too many parts, each of which starts with one of the `marks`. A parser takes
 /// hundreds of bytes for a part that is written in three, so the limit on bytes is not enough.
-pub(crate) fn check_parts(text: &str, marks: &[u8], what: &str) -> Result<(), Problem> {
+pub(crate) fn check_parts(text: &str, marks: &[u8], what: &str) -> Result<()> {
     if text.bytes().filter(|byte| marks.contains(byte)).count() <= 1_000_000 {
         return Ok(());
     }

@@ -9,11 +9,12 @@ use bungalow_core::grid::{Cells, Diagonals, Pay, Point};
 use bungalow_core::level::Meaning;
 
 use crate::board::Board;
+use crate::error::Problems;
 use crate::files::{Files, SideFiles};
 use crate::{Problem, ReadError};
 
 /// What a reader is told beside a file's content.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Default)]
 #[must_use]
 pub struct ReadOptions {
     pub(super) path: Option<PathBuf>,
@@ -23,17 +24,11 @@ pub struct ReadOptions {
     pub(super) walls: Vec<String>,
     pub(super) level: Option<String>,
     pub(super) cell_size: Option<f64>,
-    pub(super) progress: Option<Progress>,
+    pub(super) progress: Option<Arc<Progress>>,
 }
 
-#[derive(Clone)]
-pub(super) struct Progress(pub(super) Arc<dyn Fn(usize, usize) + Send + Sync>);
-
-impl fmt::Debug for Progress {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str("Progress")
-    }
-}
+/// Is told how many of a game's maps have been read, and how many it has.
+type Progress = dyn Fn(usize, usize) + Send + Sync;
 
 impl ReadOptions {
     /// The file's path: its name in errors, and where tilesets and the like are looked for. With no
@@ -92,9 +87,9 @@ impl ReadOptions {
         Self { cell_size: Some(pixels), ..self }
     }
 
-    /// Has a function told, while a game is read, how many of its maps are done and how many it has.
+    /// While a game is read, `tell` is called with how many of its maps are done, and how many it has.
     pub fn progress(self, tell: impl Fn(usize, usize) + Send + Sync + 'static) -> Self {
-        Self { progress: Some(Progress(Arc::new(tell))), ..self }
+        Self { progress: Some(Arc::new(tell)), ..self }
     }
 
     pub(super) fn given_cell_size(&self) -> Result<Option<Point>, Problem> {
@@ -104,17 +99,20 @@ impl ReadOptions {
         Ok(self.cell_size.map(|pixels| Point::new(pixels, pixels)))
     }
 
-    pub(super) fn error(&self, problems: impl IntoIterator<Item = Problem>) -> ReadError {
-        ReadError::new(&self.path.as_deref().map_or("map".into(), Path::to_string_lossy), problems)
+    pub(super) fn error(&self, problems: impl Into<Problems>) -> ReadError {
+        ReadError::new(
+            &self.path.as_deref().map_or("map".into(), Path::to_string_lossy),
+            problems.into(),
+        )
     }
 
-    pub(super) fn side_files(&self) -> SideFiles<'_> {
-        SideFiles::new(self.files.as_deref(), self.path.as_deref().unwrap_or(Path::new("")))
+    pub(super) fn side_files(&self) -> SideFiles {
+        SideFiles::new(self.files.clone(), self.path.as_deref().unwrap_or(Path::new("")))
     }
 }
 
-impl fmt::Debug for dyn Files {
+impl fmt::Debug for ReadOptions {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str("Files")
+        f.debug_struct("ReadOptions").field("path", &self.path).finish_non_exhaustive()
     }
 }

@@ -10,7 +10,7 @@ use bungalow_core::navigator::Navigator;
 use crate::board::Board;
 use crate::decode::Decoded;
 use crate::error::Problems;
-use crate::files::{SideFiles, folder_of};
+use crate::files::{SideFiles, folder_of, resolve};
 use crate::game::{self, SETTINGS_FILE};
 use crate::import::Format;
 use crate::limits::{MOST_BYTES, read_bytes};
@@ -40,7 +40,7 @@ pub fn open(path: impl AsRef<Path>) -> Result<Opened, ReadError> {
         return read(Vec::new(), &options);
     }
     let bytes = std::fs::File::open(&path).and_then(read_bytes);
-    read(bytes.map_err(|error| options.error([Problem::new(error, "")]))?, &options)
+    read(bytes.map_err(|error| options.error(error))?, &options)
 }
 
 /// Reads a map from its bytes. With none, and a folder as the options' path, it reads the game there.
@@ -48,7 +48,7 @@ pub fn open(path: impl AsRef<Path>) -> Result<Opened, ReadError> {
 /// # Errors
 /// With what is wrong, and where.
 pub fn read(bytes: Vec<u8>, options: &ReadOptions) -> Result<Opened, ReadError> {
-    let refuse = |problem| options.error([problem]);
+    let refuse = |problem: Problem| options.error(problem);
     if bytes.len() > MOST_BYTES {
         let message = "the file is larger than the limit of 64 MiB";
         return Err(refuse(Problem::new(message, "split the level")));
@@ -57,8 +57,7 @@ pub fn read(bytes: Vec<u8>, options: &ReadOptions) -> Result<Opened, ReadError> 
     let folder =
         options.path.as_deref().filter(|it| bytes.is_empty() && !files.list(it).is_empty());
     if let Some(path) = folder.map(|folder| folder.join(SETTINGS_FILE))
-        && let Some(settings) =
-            files.bytes(&path).map_err(|error| refuse(Problem::new(error, "")))?
+        && let Some(settings) = files.bytes(&path).map_err(refuse)?
     {
         return read(settings, &options.clone().path(path));
     }
@@ -67,12 +66,12 @@ pub fn read(bytes: Vec<u8>, options: &ReadOptions) -> Result<Opened, ReadError> 
         Some(folder) => game::read_folder(folder, options, &mut files),
         None => read_file(&file, options, &mut files),
     };
-    let reading = reading.map_err(|problems| options.error(problems.0))?;
+    let reading = reading.map_err(|problems| options.error(problems))?;
     let unused = reading.used.notes(options);
     let navigator = Navigator::new(reading.level)
         .map_err(|error| options.error(text::place_faults(&file.text(), &error)))?;
     let notes = file.note().into_iter().chain(reading.notes).chain(unused).collect();
-    files.paths.sort();
+    files.paths.sort_unstable();
     files.paths.dedup();
     let source = Source {
         bytes,
@@ -88,7 +87,7 @@ pub fn read(bytes: Vec<u8>, options: &ReadOptions) -> Result<Opened, ReadError> 
 fn read_file(
     file: &Decoded<'_>,
     options: &ReadOptions,
-    files: &mut SideFiles<'_>,
+    files: &mut SideFiles,
 ) -> Result<Reading, Problems> {
     let is_settings = options.path.as_ref().is_some_and(|path| path.ends_with(SETTINGS_FILE));
     match Format::of(file.body())? {
@@ -177,15 +176,21 @@ impl Source {
         };
         let bytes = if self.only_read.is_none() { &self.bytes[..] } else { &[] };
         let decoded = Decoded::new(bytes).map_err(Problems::from)?;
-        let (text, files) = (decoded.text(), self.options.side_files());
+        let text = decoded.text();
+        let files = self.options.side_files();
         let overlay = Overlay::read(&text)?;
-        let mut source = overlay.source.clone();
+        let mut maps = overlay.source.maps.clone();
         if self.only_read.is_some() && !self.bytes.is_empty() {
-            source.maps = vec![own.file_name().unwrap_or_default().to_string_lossy().into()];
+            maps = vec![own.file_name().unwrap_or_default().to_string_lossy().into()];
         }
+        // `maps` must lead from the folder that the settings are saved in.
         let [from, to] = [&usual, path].map(|file| files.full_path(folder_of(file)));
-        source.prefix_maps(&pathdiff::diff_paths(&from, to).unwrap_or(from));
-        let text = overlay.with_options(&source.maps, &self.options)?;
+        let way = pathdiff::diff_paths(&from, to).unwrap_or(from);
+        for name in maps.iter_mut().filter(|_| way != Path::new("")) {
+            let path = resolve(&way, name).to_string_lossy().replace('\\', "/");
+            *name = if path.is_empty() { ".".to_owned() } else { path };
+        }
+        let text = overlay.with_options(&maps, &self.options);
         let overlay = Overlay::read(&text)?;
         Ok(decoded.encode(&overlay.with_level(base, Board::default(), level)?))
     }
@@ -233,7 +238,8 @@ impl Source {
         if let Some(path) = self.settings_path().filter(|_| self.only_read.is_none()) {
             return self.settings(level, &path);
         }
-        let (bytes, plain) = (self.with_level(level)?, ReadOptions::default());
+        let bytes = self.with_level(level)?;
+        let plain = ReadOptions::default();
         if reads_as(&bytes, &plain, level) {
             return Ok(bytes);
         }

@@ -27,10 +27,9 @@ impl Base {
     /// What the files of a level's game hold, as far as the level tells: its places are those that bear a map's name.
     pub(super) fn under(level: &Level) -> Option<Self> {
         let (game, own) = (level.whole_game()?, level.settings());
-        let places = own.waypoints.iter().filter(|it| {
-            it.name
-                .strip_prefix(&game.maps[game.map_at(it.at)].name)
-                .is_some_and(|it| it.starts_with(':'))
+        let places = own.waypoints.iter().filter(|place| {
+            let map = &game.maps[game.map_at(place.at)];
+            place.name.strip_prefix(&map.name).is_some_and(|rest| rest.starts_with(':'))
         });
         let (legend, waypoints) = (own.legend.clone(), places.cloned().collect());
         let settings = Settings { legend, waypoints, ..Settings::default() };
@@ -48,18 +47,6 @@ pub(super) struct Reading {
     pub(super) used: UsedOptions,
 }
 
-impl Reading {
-    /// A level that is not laid over another tool's files.
-    pub(super) const fn new(
-        level: Level,
-        notes: Vec<String>,
-        only_read: Option<&'static str>,
-        used: UsedOptions,
-    ) -> Self {
-        Self { level, notes, only_read, placement: None, base: None, used }
-    }
-}
-
 /// Which of the options have a meaning for a file.
 #[derive(Default)]
 pub(super) struct UsedOptions {
@@ -74,17 +61,20 @@ impl UsedOptions {
     pub(super) fn notes(&self, options: &ReadOptions) -> Vec<String> {
         let unused = options.legend.keys().filter(|cell| !self.legend.contains(cell));
         let unused: Vec<_> = unused.map(|cell| if cell == " " { "space" } else { cell }).collect();
-        let notes = [
-            (!options.walls.is_empty() && !self.walls)
-                .then(|| "--walls has no effect: it is for the files of level editors".to_owned()),
-            (options.level.is_some() && !self.level)
-                .then(|| "--level has no effect: the file has one level".to_owned()),
-            (options.cell_size.is_some() && !self.cell_size)
-                .then(|| "--cell-size has no effect: the file has its own cells".to_owned()),
-            (!unused.is_empty()).then(|| {
-                format!("--legend has no effect for what no cell holds: {}", listing(unused))
-            }),
-        ];
-        notes.into_iter().flatten().collect()
+        let mut notes = Vec::new();
+        if !options.walls.is_empty() && !self.walls {
+            notes.push("--walls has no effect: it is for the files of level editors".to_owned());
+        }
+        if options.level.is_some() && !self.level {
+            notes.push("--level has no effect: the file has one level".to_owned());
+        }
+        if options.cell_size.is_some() && !self.cell_size {
+            notes.push("--cell-size has no effect: the file has its own cells".to_owned());
+        }
+        if !unused.is_empty() {
+            let cells = listing(unused);
+            notes.push(format!("--legend has no effect for what no cell holds: {cells}"));
+        }
+        notes
     }
 }

@@ -16,6 +16,7 @@ use serde::{Deserialize, Serialize};
 use super::board::Board;
 use super::decode::Decoded;
 use super::error::span_of;
+use super::import::json;
 use super::limits::MOST_BYTES;
 use super::read::text_map;
 use super::reading::Base;
@@ -90,8 +91,7 @@ fn hash(level: &Level) -> Result<String, WriteError> {
     let mut hasher = FnvHasher::default();
     if level.whole_game().is_some() {
         // A game may be more than a map file can hold.
-        let (plan, settings) = level.detached().into_parts();
-        hasher.write(json_line(&(plan, settings))?.as_bytes());
+        hasher.write(json_line(&level.detached().into_parts()).as_bytes());
     } else {
         hasher.write(to_text(level)?.as_bytes());
     }
@@ -105,7 +105,8 @@ fn hash(level: &Level) -> Result<String, WriteError> {
 /// # Errors
 /// If a level in it can't be written as text, or the file would be too large to read.
 pub fn recording_to_text(recording: &Recording, level: &Level) -> Result<String, WriteError> {
-    let (mut now, base) = (recording.level.clone(), Base::under(level));
+    let mut now = recording.level.clone();
+    let base = Base::under(level);
     // Levels that are equal may still differ in their glyphs and in the order of their agents.
     let is_same = now.plan() == level.plan() && now.settings() == level.settings();
     let mut cells = if is_same { 0 } else { now.size().area() };
@@ -118,8 +119,9 @@ pub fn recording_to_text(recording: &Recording, level: &Level) -> Result<String,
         ticks: recording.ticks.min(Recording::MOST_TICKS),
         map: (!is_same).then(|| map_text(&now, base.as_ref())).transpose()?,
     };
-    let end = Line { tick: header.ticks, command: None, edit: Some(WrittenEdit::default()) };
-    let (mut text, end) = (json_line(&header)?, json_line(&end)?);
+    let mut text = json_line(&header);
+    let end =
+        json_line(&Line { tick: header.ticks, command: None, edit: Some(WrittenEdit::default()) });
     for (tick, input) in recording.inputs.iter().take_while(|input| input.0 <= header.ticks) {
         let (command, edit) = match input {
             Input::Command(command) => (Some(command.clone()), None),
@@ -133,7 +135,7 @@ pub fn recording_to_text(recording: &Recording, level: &Level) -> Result<String,
             }
             Input::Edit(_) => continue,
         };
-        text += &json_line(&Line { tick: *tick, command, edit })?;
+        text += &json_line(&Line { tick: *tick, command, edit });
         if text.len() + end.len() > MOST_BYTES || cells > MOST_CELLS {
             return Err(WriteError::LongRecording);
         }
@@ -155,8 +157,8 @@ fn map_text(level: &Level, base: Option<&Base>) -> Result<String, WriteError> {
     to_text(&Level::new(plan, settings)?)
 }
 
-fn json_line(value: &impl Serialize) -> Result<String, WriteError> {
-    serde_json::to_string(value).map(|line| line + "\n").map_err(|_| WriteError::Unfaithful)
+fn json_line(value: &impl Serialize) -> String {
+    serde_json::to_string(value).expect("every key is text") + "\n"
 }
 
 impl Header {
@@ -197,15 +199,13 @@ pub fn read_recording(
     file: &str,
     level: &Level,
 ) -> Result<(Recording, Vec<String>), ReadError> {
-    let fail = |problem| ReadError::new(file, [problem]);
+    let fail = |problem: Problem| ReadError::new(file, problem.into());
     if bytes.len() > MOST_BYTES {
         return Err(fail(Problem::new("the file is larger than the limit of 64 MiB", "")));
     }
     let decoded =
         Decoded::new(bytes).map_err(|_| fail(Problem::new("this is not a text file", HEADER)))?;
-    Reader { text: decoded.body(), level, legend: level.settings().legend.clone(), cells: 0 }
-        .read()
-        .map_err(fail)
+    Reader { text: decoded.body(), level, legend: Legend::default(), cells: 0 }.read().map_err(fail)
 }
 
 /// Whether a recording's file says that it is to be played on just this level.
@@ -346,12 +346,11 @@ impl Reader<'_> {
 
     fn json<T: DeserializeOwned>(&self, line: &str, help: &str) -> Result<T, Problem> {
         serde_json::from_str(line).map_err(|error| {
-            let whole = error.to_string();
-            let cause = whole.rsplit_once(" at line ").map_or(whole.as_str(), |parts| parts.0);
+            let cause = json::cause(&error);
             let message = match error.classify() {
                 serde_json::error::Category::Eof => "the line is cut short".to_owned(),
                 serde_json::error::Category::Syntax => format!("this is not JSON: {cause}"),
-                _ => cause.to_owned(),
+                _ => cause,
             };
             let at = span_of(self.text, line).start + error.column().saturating_sub(1);
             Problem::new(message, help).at(self.text, at..at + 1)

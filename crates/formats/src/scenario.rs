@@ -4,6 +4,7 @@ use bungalow_core::grid::{Cell, Size};
 use bungalow_core::level::quoted;
 
 use super::decode::Decoded;
+use super::error::{Problems, span_of};
 use super::{Problem, ReadError};
 
 /// A row of a scenario.
@@ -36,25 +37,25 @@ impl Query {
 /// # Errors
 /// If a row is not nine fields, is for a map of another size, or has a cell outside the map.
 pub fn read_scenario(bytes: &[u8], file: &str, size: Size) -> Result<Vec<Query>, ReadError> {
-    let decoded = Decoded::new(bytes).map_err(|problem| ReadError::new(file, [problem]))?;
-    let (text, mut start) = (decoded.text(), 0);
+    /// A file with more bad rows than this is most likely no scenario at all.
+    const MOST_PROBLEMS: usize = 3;
+    let decoded = Decoded::new(bytes).map_err(|problem| ReadError::new(file, problem.into()))?;
+    let text = decoded.text();
     let (mut queries, mut problems) = (Vec::new(), Vec::new());
-    for (index, line) in text.split('\n').enumerate() {
-        let is_row = !line.trim().is_empty() && !line.trim_start().starts_with("version");
-        match is_row.then(|| row(line, index + 1, size)) {
-            Some(Ok(query)) => queries.push(query),
-            Some(Err(problem)) => problems.push(problem.at(&text, start..start + line.len())),
-            None => {}
+    let is_row = |line: &str| !line.trim().is_empty() && !line.trim_start().starts_with("version");
+    for (line, number) in text.split('\n').zip(1..).filter(|(line, _)| is_row(line)) {
+        match row(line, number, size) {
+            Ok(query) => queries.push(query),
+            Err(problem) => problems.push(problem.at(&text, span_of(&text, line))),
         }
-        start += line.len() + 1;
-        if problems.len() == 3 {
+        if problems.len() == MOST_PROBLEMS {
             break;
         }
     }
     if problems.is_empty() && queries.is_empty() {
         problems.push(Problem::new("the scenario has no rows", SHAPE));
     }
-    if problems.is_empty() { Ok(queries) } else { Err(ReadError::new(file, problems)) }
+    if problems.is_empty() { Ok(queries) } else { Err(ReadError::new(file, Problems(problems))) }
 }
 
 const SHAPE: &str =

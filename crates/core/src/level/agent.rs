@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::fields::{field, switch};
 use super::value::Expected;
-use super::{Costs, Field, Fields, Mode, Place, Value, choose, listing};
+use super::{Costs, Field, Fields, Mode, Place, Value};
 
 /// What a patrol does at the end of its beat.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -218,16 +218,10 @@ impl Default for AgentSpec {
     }
 }
 
-fn word<T: Copy>(value: &Value, options: &[T], name: fn(T) -> &'static str) -> Result<T, Expected> {
-    let word = value.name().unwrap_or_default().replace('*', "star");
-    let chosen = choose("", &word, options, name).ok();
-    chosen.ok_or_else(|| format!("one of: {}", listing(options.iter().map(|&option| name(option)))))
-}
-
 fn delay(value: &Value) -> Result<[f64; 2], Expected> {
     let seconds = |value: &Value| value.number(0.02..=3600.0);
-    match value.list(seconds).or_else(|_| seconds(value).map(|exactly| vec![exactly; 2])).as_deref()
-    {
+    let range = value.list(seconds).or_else(|_| seconds(value).map(|exactly| vec![exactly; 2]));
+    match range.as_deref() {
         Ok(&[least, most]) if least <= most => Ok([least, most]),
         _ => Err("[least, most], from 0.02 to 3600".to_owned()),
     }
@@ -241,7 +235,7 @@ impl Fields for AgentSpec {
         field!("at", "where it starts: a room, a waypoint or [x, y]",
             |a| a.at.as_ref().map(Value::from), |v| a.at = Some(v.place()?)),
         field!("mode", "how it gets about: table, astar, walk, patrol, linear, potential, crowd or player",
-            |a| Some(a.mode.name().into()), |v| a.mode = word(v, Mode::ALL, Mode::name)?),
+            |a| Some(a.mode.name().into()), |v| a.mode = v.one_of(Mode::ALL, Mode::name)?),
         field!("speed", "its cells a second",
             |a| Some(a.speed.into()), |v| a.speed = v.number(0.001..=1_000_000.0)?),
         field!("goal", "where it sets off for: a room, a waypoint or [x, y]",
@@ -262,7 +256,7 @@ impl Fields for AgentSpec {
             |a| Some(Value::List(a.patrol.iter().map(Value::from).collect())),
             |v| a.patrol = v.list(Value::place)?),
         field!("repeat", "what it does at the end of its beat: loop, back or once",
-            |a| Some(a.repeat.name().into()), |v| a.repeat = word(v, Repeat::ALL, Repeat::name)?),
+            |a| Some(a.repeat.name().into()), |v| a.repeat = v.one_of(Repeat::ALL, Repeat::name)?),
         field!("pause", "the seconds that it waits at each waypoint or place of its beat",
             |a| Some(a.pause.into()), |v| a.pause = v.number(0.0..=3600.0)?),
         field!("sight", "how many cells far it sees",

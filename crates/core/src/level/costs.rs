@@ -23,7 +23,7 @@ use crate::grid::{CostError, Kind, Tile};
 #[serde(try_from = "BTreeMap<char, Option<f64>>", into = "BTreeMap<char, Option<f64>>")]
 pub struct Costs {
     raw: BTreeMap<char, Option<u32>>,
-    /// A hash of those, which is 0 for none. It tells which agents move alike, in saved runs too.
+    /// A hash of `raw`, which is 0 for none. It tells which agents move alike, in saved runs too.
     id: u64,
 }
 
@@ -94,9 +94,8 @@ impl Costs {
              such as { \"~\" = 0.5, \"+\" = false }"
                 .to_owned()
         };
-        let (Value::Table(entries), mut costs) = (value, Self::default()) else {
-            return Err(expected());
-        };
+        let Value::Table(entries) = value else { return Err(expected()) };
+        let mut costs = Self::default();
         for (glyph, cost) in entries {
             let cost = match *cost {
                 Value::Number(cost) => Some(cost),

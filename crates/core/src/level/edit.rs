@@ -1,4 +1,4 @@
-//! Changes to a level, as values, and making one with no more checked than it touches.
+//! Changes to a level, as values. Applying one checks no more than it touches.
 
 use std::collections::{HashMap, HashSet};
 use std::hash::BuildHasher;
@@ -54,11 +54,10 @@ impl Edit {
 
     /// This edit, with a further change to the settings.
     pub fn and_settings(mut self, level: &Level, change: impl FnOnce(&mut Settings)) -> Self {
-        let now = || Box::new(level.settings().clone());
         if self.settings.is_none() {
-            self.basis.settings = Some(now());
+            self.settings = Some(Box::new(level.settings().clone()));
+            self.basis.settings.clone_from(&self.settings);
         }
-        self.settings.get_or_insert_with(now);
         self.fold_parts();
         let mut settings = self.settings.take().unwrap_or_default();
         change(&mut settings);
@@ -183,13 +182,13 @@ impl Level {
         let is_new_drawing = edit.plan.is_some() || edit.settings.as_deref().is_some_and(rereads);
         let mut glyphs: Vec<_> = edit.cells.iter().map(|&(_, glyph)| glyph).collect();
         let undo = self.exchange(edit);
+        if self.is_plainly_valid(&undo) {
+            return Ok(undo);
+        }
         if is_new_drawing {
             glyphs = self.plan.census().into_iter().map(|(glyph, ..)| glyph).collect();
         }
         glyphs.dedup();
-        if self.is_plainly_valid(&undo) {
-            return Ok(undo);
-        }
         match LevelError::check(validate::faults(self, glyphs)) {
             Ok(()) => Ok(undo),
             Err(error) => {

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::fields::field;
-use super::{Field, Fields, Mode, Place, Value};
+use super::{AgentSpec, Field, Fields, Mode, Place, Value};
 use crate::grid::Cell;
 
 /// One `[[expect]]`: about a route, or about the playtest.
@@ -65,16 +65,10 @@ impl Expectation {
     }
 }
 
-fn route(value: &Value) -> Result<Vec<Place>, String> {
-    let places = value.list(Value::place).ok().filter(|places| (2..=258).contains(&places.len()));
-    places
-        .ok_or_else(|| "a list of 2 to 258 places, such as [\"Kitchen\", \"Bathroom\"]".to_owned())
-}
-
-fn routing_mode(value: &Value) -> Result<Mode, &'static str> {
-    let mode = value.name().ok().and_then(|word| word.parse().ok());
-    mode.filter(|mode| Mode::ROUTING.contains(mode))
-        .ok_or("one of: astar, table, walk, linear, potential")
+fn route(value: &Value) -> Result<Vec<Place>, &'static str> {
+    let fits = |places: &Vec<_>| (2..=2 + AgentSpec::MOST_VIA).contains(&places.len());
+    let places = value.list(Value::place).ok().filter(fits);
+    places.ok_or("a list of 2 to 258 places, such as [\"Kitchen\", \"Bathroom\"]")
 }
 
 impl Fields for Expectation {
@@ -86,7 +80,8 @@ impl Fields for Expectation {
         field!("as", "the agent whose size, costs, keys and turn cost the route goes by",
             |e| e.agent.as_deref().map(Value::from), |v| e.agent = Some(v.name()?)),
         field!("mode", "how the route is found: astar, table, walk, linear or potential",
-            |e| e.mode.map(|mode| mode.name().into()), |v| e.mode = Some(routing_mode(v)?)),
+            |e| e.mode.map(|mode| mode.name().into()),
+            |v| e.mode = Some(v.one_of(Mode::ROUTING, Mode::name)?)),
         field!("at_most", "the most that the route may cost",
             |e| e.at_most.map(Value::from), |v| e.at_most = Some(v.number(0.0..=1e12)?)),
         field!("at_least", "the least that the route may cost",

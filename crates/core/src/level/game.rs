@@ -150,7 +150,9 @@ impl Game {
     pub fn lay_out(maps: &mut [Map], cells: Cells) -> Option<Size> {
         // Hexagons keep their neighbours only at even offsets.
         let after = |end: i32| end + 1 + i32::from(cells.is_hex() && end % 2 == 0);
-        maps.sort_by(|a, b| (b.height, b.width, &a.name).cmp(&(a.height, a.width, &b.name)));
+        maps.sort_unstable_by(|a, b| {
+            (b.height, b.width, &a.name).cmp(&(a.height, a.width, &b.name))
+        });
         let area: u64 = maps.iter().map(|it| (it.width + 1) as u64 * (it.height + 1) as u64).sum();
         let widest = maps.iter().map(|map| map.width).max()?;
         let square = area.isqrt().min(Size::MAX as u64) as i32;

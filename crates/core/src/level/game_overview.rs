@@ -71,7 +71,7 @@ impl Game {
             rows[self.map_at(edge.from)].joins.insert(&map_at(edge.to).name);
             rows[self.map_at(edge.to)].joins.insert(&map_at(edge.from).name);
         }
-        rows.sort_by_key(|row| row.name);
+        rows.sort_unstable_by_key(|row| row.name);
         rows
     }
 }

@@ -17,7 +17,6 @@
 //! ```
 
 mod agent;
-mod check;
 mod costs;
 mod edit;
 mod expectation;

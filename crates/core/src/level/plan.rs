@@ -17,14 +17,8 @@ pub struct Plan {
 impl TryFrom<Vec<String>> for Plan {
     type Error = SizeError;
 
-    /// A plan of these rows. A short one ends in [`BLANK`](Self::BLANK).
     fn try_from(rows: Vec<String>) -> Result<Self, SizeError> {
-        let width = rows.iter().map(|row| row.chars().count()).max().unwrap_or(0);
-        let mut plan = Self::blank(Size::new(width, rows.len())?);
-        for (y, row) in (0..).zip(&rows) {
-            plan.row_mut(y).iter_mut().zip(row.chars()).for_each(|(old, new)| *old = new);
-        }
-        Ok(plan)
+        Self::from_rows(&rows, |row| row.chars())
     }
 }
 
@@ -43,6 +37,22 @@ impl Plan {
         let mut glyphs = Vec::with_capacity(size.area());
         size.cells().for_each(|cell| glyphs.push(glyph(cell)));
         Self { size, glyphs }
+    }
+
+    /// A plan of some rows, given the glyphs of each. A short row ends in [`BLANK`](Self::BLANK).
+    ///
+    /// # Errors
+    /// If it would be too large, before any memory is taken.
+    pub fn from_rows<'r, R, I: Iterator<Item = char>>(
+        rows: &'r [R],
+        glyphs: impl Fn(&'r R) -> I,
+    ) -> Result<Self, SizeError> {
+        let width = rows.iter().map(|row| glyphs(row).count()).max().unwrap_or(0);
+        let mut plan = Self::blank(Size::new(width, rows.len())?);
+        for (y, row) in (0..).zip(rows) {
+            plan.row_mut(y).iter_mut().zip(glyphs(row)).for_each(|(cell, glyph)| *cell = glyph);
+        }
+        Ok(plan)
     }
 
     /// A plan with nothing drawn.

@@ -82,13 +82,6 @@ pub struct PinnedRoute {
     pub waypoints: Vec<String>,
 }
 
-impl PinnedRoute {
-    /// A sequence from one room to another.
-    pub fn new(from: impl Into<String>, to: impl Into<String>, waypoints: Vec<String>) -> Self {
-        Self { from: from.into(), to: to.into(), waypoints }
-    }
-}
-
 /// The tables of a map file, and what is drawn on its floor.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
@@ -166,7 +159,7 @@ impl Settings {
         self.waypoints.iter().find(|waypoint| waypoint.name == name)
     }
 
-    /// Each cell that a setting asks something of the tile on.
+    /// The cells whose tiles matter to a setting: locked doors, labels, waypoints and agents' starts.
     pub(super) fn cells(&self) -> impl Iterator<Item = Cell> {
         let labels = self.labels.iter().flat_map(Label::cells).map(|(cell, _)| cell);
         let starts = self.agents.iter().filter_map(|agent| match agent.at {

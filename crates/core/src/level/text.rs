@@ -36,8 +36,12 @@ pub fn counted(count: usize, thing: &str) -> String {
 
 /// The first twenty names, with commas between.
 pub fn listing<'a>(names: impl IntoIterator<Item = &'a str>) -> String {
-    let mut names = names.into_iter();
-    let shown: Vec<_> = names.by_ref().take(MOST_LISTED).map(quoted).collect();
+    listing_of(&mut names.into_iter())
+}
+
+/// The work of [`listing`], which is compiled once for its many callers.
+fn listing_of(mut names: &mut dyn Iterator<Item = &str>) -> String {
+    let shown: Vec<_> = (&mut names).take(MOST_LISTED).map(quoted).collect();
     let shown = shown.join(", ").replace('`', "");
     match names.count() {
         0 if shown.is_empty() => "(none)".to_owned(),
@@ -47,12 +51,17 @@ pub fn listing<'a>(names: impl IntoIterator<Item = &'a str>) -> String {
 }
 
 /// Advice for an unknown word: the nearest known one if any is near, or else all of them.
-pub fn did_you_mean<'a>(word: &str, known: impl IntoIterator<Item = &'a str> + Clone) -> String {
+pub fn did_you_mean<'a>(word: &str, known: impl IntoIterator<Item = &'a str>) -> String {
+    advice_on(word, &mut known.into_iter())
+}
+
+/// The work of [`did_you_mean`], which is compiled once for its many callers.
+fn advice_on(word: &str, known: &mut dyn Iterator<Item = &str>) -> String {
     let word: String = word.to_lowercase().chars().take(LONGEST_NAME).collect();
-    let near =
-        known.clone().into_iter().filter(|name| name.len() < LONGEST_NAME * char::MAX.len_utf8());
+    let known: Vec<_> = known.collect();
+    let near = known.iter().filter(|name| name.len() < LONGEST_NAME * char::MAX.len_utf8());
     let nearest = near
-        .map(|name| (strsim::osa_distance(&word, &name.to_lowercase()), name))
+        .map(|name| (strsim::osa_distance(&word, &name.to_lowercase()), *name))
         .min_by_key(|near| near.0);
     // One slip in three letters still counts as near.
     match nearest {

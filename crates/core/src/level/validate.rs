@@ -2,12 +2,11 @@
 
 use std::collections::HashSet;
 
-use super::check::Check;
 use super::{
-    AgentSpec, Costs, Fault, Game, Level, LevelError, LinkLine, Mode, Place, Plan, Settings,
-    did_you_mean, printable, quoted,
+    AgentSpec, Costs, Fault, Fields, Game, Level, LevelError, LinkLine, Mode, Place, Plan,
+    Settings, did_you_mean, printable, quoted,
 };
-use crate::grid::{Geometry, GeometryError, Keys, Kind, Tile};
+use crate::grid::{Cell, Geometry, GeometryError, Keys, Kind, Tile};
 
 impl Level {
     /// Puts a plan and its settings together.
@@ -25,7 +24,8 @@ impl Level {
 
 /// The faults of a level's settings, and of those glyphs of its plan that are given.
 pub(super) fn faults(level: &Level, glyphs: impl IntoIterator<Item = char>) -> Vec<Fault> {
-    let (mut check, settings) = (Check::new(level), level.settings());
+    let mut check = Check::new(level);
+    let settings = level.settings();
     limits(&mut check, settings);
     if check.faults.is_empty() {
         captions(&mut check, &settings.captions);
@@ -47,6 +47,81 @@ pub(super) fn glyph_flaw(settings: &Settings, glyph: char) -> Option<[&'static s
         "has `no_entry` sides, and hexagons have no left, top, right or bottom",
         "use a wall, or a portal that runs one way",
     ])
+}
+
+/// Collects a level's faults, with the tests that settings of all kinds share.
+struct Check<'a> {
+    level: &'a Level,
+    faults: Vec<Fault>,
+    waypoints: HashSet<&'a str>,
+}
+
+impl<'a> Check<'a> {
+    fn new(level: &'a Level) -> Self {
+        let waypoints = level.settings.waypoints.iter().map(|it| it.name.as_str()).collect();
+        Self { level, faults: Vec::new(), waypoints }
+    }
+
+    const fn is_full(&self) -> bool {
+        self.faults.len() >= LevelError::MOST
+    }
+
+    fn fault(&mut self, setting: &[&str], message: String, help: impl Into<String>) {
+        if !self.is_full() {
+            self.faults.push(Fault::new(setting, message, help));
+        }
+    }
+
+    fn name(&mut self, setting: &[&str], name: &str) {
+        if name.trim().is_empty() || printable(name) != name {
+            let message = format!("the name {} is empty or not printable", quoted(name));
+            self.fault(setting, message, "choose another");
+        }
+    }
+
+    /// Returns whether the cell is inside the grid.
+    fn inside(&mut self, setting: &[&str], what: &str, cell: Cell) -> bool {
+        let size = self.level.size();
+        if !size.contains(cell) {
+            let message = format!("{what} at {cell} is outside the grid, which is {size}");
+            let (x, y) = (size.width() - 1, size.height() - 1);
+            self.fault(setting, message, format!("x runs from 0 to {x} and y from 0 to {y}"));
+        }
+        size.contains(cell)
+    }
+
+    fn on_floor(&mut self, setting: &[&str], what: &str, cell: Cell, costs: &Costs) {
+        let tile = self.level.unlocked_tile(cell);
+        let is_open =
+            tile.is_walkable() || costs.tile(self.level.plan().glyph(cell), tile).is_walkable();
+        if self.inside(setting, what, cell) && !is_open {
+            let article = if matches!(tile.kind(), Kind::Wall | Kind::Window) { "a " } else { "" };
+            let message = format!("{what} at {} is inside {article}{tile}", self.level.spot(cell));
+            self.fault(setting, message, "move it onto floor");
+        }
+    }
+
+    fn known_waypoint(&mut self, setting: &[&str], name: &str) {
+        if !self.waypoints.contains(name) && !self.is_full() {
+            let advice = match &self.level.settings.waypoints[..] {
+                [] => "draw it on the grid, or list it under [waypoints]".to_owned(),
+                known => did_you_mean(name, known.iter().map(|it| it.name.as_str())),
+            };
+            let message = format!("unknown waypoint {} in [{}]", quoted(name), setting[0]);
+            self.fault(setting, message, advice);
+        }
+    }
+
+    /// Holds values that were set directly to the ranges that a file is held to.
+    fn ranges<T: Fields>(&mut self, setting: [&str; 2], owner: &T) {
+        let mut copy = T::default();
+        for field in T::FIELDS {
+            if let Some(Err(fault)) = field.get(owner).map(|value| copy.set(field.key(), &value)) {
+                let keys: Vec<_> = setting.into_iter().chain(field.key().split('.')).collect();
+                self.fault(&keys, fault.message, fault.help);
+            }
+        }
+    }
 }
 
 fn limits(check: &mut Check<'_>, settings: &Settings) {
@@ -218,9 +293,11 @@ fn portals(check: &mut Check<'_>, settings: &Settings) {
         check.ranges(["portals", &index], portal);
         for (key, end) in [("from", &portal.from), ("to", &portal.to)] {
             let setting = ["portals", &index, key];
-            match (end, end.name()) {
-                (&Place::Cell(cell), _) => _ = check.inside(&setting, "a portal's end", cell),
-                (_, Some(name)) if !name.is_empty() => check.known_waypoint(&setting, name),
+            match end {
+                &Place::Cell(cell) => _ = check.inside(&setting, "a portal's end", cell),
+                Place::Named(name) | Place::Room(name) if !name.is_empty() => {
+                    check.known_waypoint(&setting, name);
+                }
                 _ => {
                     let help = format!("add `{key} = [x, y]`, or a waypoint's name");
                     check.fault(&setting, format!("a portal has no `{key}`"), help);
@@ -251,7 +328,8 @@ fn agents(check: &mut Check<'_>, settings: &Settings) {
             let message = format!("two agents are named {}", quoted(&spec.name));
             check.fault(&["agents", &index, "name"], message, "choose another name");
         }
-        let (setting, Some(quarry)) = (["agents", &index, "hunts"], &spec.hunts) else { continue };
+        let Some(quarry) = &spec.hunts else { continue };
+        let setting = ["agents", &index, "hunts"];
         if *quarry == spec.name {
             check.fault(&setting, format!("{} hunts itself", quoted(quarry)), "name another agent");
         } else if !known.contains(quarry.as_str()) && !check.is_full() {
@@ -262,7 +340,8 @@ fn agents(check: &mut Check<'_>, settings: &Settings) {
 }
 
 fn agent(check: &mut Check<'_>, index: &str, agent: &AgentSpec) {
-    let (name, setting) = (quoted(&agent.name), |key| ["agents", index, key]);
+    let name = quoted(&agent.name);
+    let setting = |key| ["agents", index, key];
     check.name(&setting("name"), &agent.name);
     check.ranges(["agents", index], agent);
     for (key, place) in agent.places() {

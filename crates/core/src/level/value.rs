@@ -4,7 +4,7 @@ use std::ops::RangeInclusive;
 
 use serde::{Serialize, Serializer};
 
-use super::{Place, printable};
+use super::{Place, listing, printable, same_name};
 use crate::grid::Cell;
 
 /// The value of a [`Field`](super::Field).
@@ -60,6 +60,18 @@ impl Value {
             Self::Number(number) if number.fract() == 0.0 => Ok(number.to_string()),
             _ => Err("a name".to_owned()),
         }
+    }
+
+    /// The one of some options that it names, in any case. `A*` names `astar`.
+    pub fn one_of<T: Copy>(
+        &self,
+        options: &[T],
+        name: fn(T) -> &'static str,
+    ) -> Result<T, Expected> {
+        let word = self.name().unwrap_or_default().replace('*', "star");
+        let chosen = options.iter().find(|&&option| same_name(name(option), word.trim()));
+        let names = || listing(options.iter().map(|&option| name(option)));
+        chosen.copied().ok_or_else(|| format!("one of: {}", names()))
     }
 
     /// The value as a cell, written `[x, y]`.

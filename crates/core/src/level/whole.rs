@@ -93,12 +93,15 @@ impl PartialEq for Level {
         let in_order = |level: &Self| {
             let mut settings =
                 Settings { legend: super::Legend::default(), ..level.settings.clone() };
-            settings.labels.sort();
-            settings.routes.sort();
-            settings.waypoints.sort_by(|a, b| a.name.cmp(&b.name));
-            settings.agents.sort_by(|a, b| a.name.cmp(&b.name));
-            settings.links.sort_by(|a, b| a.from.cmp(&b.from));
-            settings.links.iter_mut().for_each(|line| line.to.sort_by(|a, b| a.0.cmp(&b.0)));
+            settings.labels.sort_unstable();
+            settings.routes.sort_unstable();
+            settings.waypoints.sort_unstable_by(|a, b| a.name.cmp(&b.name));
+            settings.agents.sort_unstable_by(|a, b| a.name.cmp(&b.name));
+            settings.links.sort_unstable_by(|a, b| a.from.cmp(&b.from));
+            settings
+                .links
+                .iter_mut()
+                .for_each(|line| line.to.sort_unstable_by(|a, b| a.0.cmp(&b.0)));
             settings
         };
         let same_legend = self.settings.legend == other.settings.legend;

@@ -18,7 +18,8 @@ impl Export<'_> {
         const BROKEN: &str = "color=red";
         let game = self.navigator.level().game().ok_or(WriteError::NoMaps)?;
         let name_at = |cell| game.maps[game.map_at(cell)].name.as_str();
-        let mut nodes: BTreeSet<_> = game.maps.iter().map(|map| (map.name.as_str(), "")).collect();
+        let mut nodes = BTreeSet::new();
+        nodes.extend(game.maps.iter().map(|map| (map.name.as_str(), "")));
         nodes.extend(game.starts.iter().map(|&cell| (name_at(cell), "style=bold")));
         nodes.extend(game.unread.iter().map(|map| (map.name.as_str(), BROKEN)));
         let mut ways = BTreeSet::new();

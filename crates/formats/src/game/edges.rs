@@ -76,8 +76,8 @@ fn hex_steps(
     side: Side,
     apart: Point,
 ) -> impl Iterator<Item = (Cell, (i32, i32), Cell)> {
-    let (board, [from_tile, to_tile]) =
-        (near.draft.settings.geometry, [near, far].map(|it| it.placement.tile_size));
+    let board = near.draft.settings.geometry;
+    let [from_tile, to_tile] = [near, far].map(|it| it.placement.tile_size);
     border(near, side).flat_map(move |from| {
         let is_beyond =
             move |to: &Cell| if side == Side::Right { to.x > from.x } else { to.y > from.y };
@@ -87,8 +87,8 @@ fn hex_steps(
                 (x * from_tile.x + apart.x) / to_tile.x,
                 (y * from_tile.y + apart.y) / to_tile.y,
             );
-            let (way, sign) =
-                (board.between(from, to), |it: f64| ((2.0 * it).round() as i32).signum());
+            let way = board.between(from, to);
+            let sign = |it: f64| ((2.0 * it).round() as i32).signum();
             (from, (sign(way.x), sign(way.y)), cell_in(board.cells(), at))
         })
     })

@@ -1,6 +1,6 @@
 //! Finds the maps that a file, a folder or a pattern stands for.
 
-use std::collections::{BTreeSet, HashMap, HashSet};
+use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -8,9 +8,9 @@ use bungalow_core::level::{printable, quoted};
 
 use super::pattern::Pattern;
 use super::world::{self, World};
-use crate::Problem;
 use crate::files::{SideFiles, folder_of, has_ending, is_hidden, resolve};
 use crate::import::{Format, LdtkProject, json};
+use crate::{Problem, Result};
 
 const MOST_MAPS: usize = 20_000;
 /// Folders that hold other people's files, or copies.
@@ -38,7 +38,7 @@ pub(super) struct Maps<'a> {
     pub(super) entries: Vec<Entry<'a>>,
     worlds: HashMap<PathBuf, World>,
     /// The folders that were named, in which a world may lie.
-    roots: BTreeSet<PathBuf>,
+    roots: HashSet<PathBuf>,
     seen: HashSet<PathBuf>,
 }
 
@@ -54,8 +54,8 @@ impl<'a> Maps<'a> {
         path: &Path,
         format: Format,
         text: &'a str,
-        files: &mut SideFiles<'_>,
-    ) -> Result<(), Problem> {
+        files: &mut SideFiles,
+    ) -> Result<()> {
         match format {
             Format::LdtkProject => self.add_levels(path, json::parse(text)?),
             Format::TiledWorld => self.add_world(path, world::read(text, path, files)?),
@@ -68,10 +68,11 @@ impl<'a> Maps<'a> {
         &mut self,
         folder: &Path,
         name: &str,
-        files: &mut SideFiles<'_>,
-    ) -> Result<(), Problem> {
+        files: &mut SideFiles,
+    ) -> Result<()> {
         let folder = resolve("".as_ref(), &folder.to_string_lossy());
-        let (path, before) = (resolve(&folder, name), self.entries.len());
+        let path = resolve(&folder, name);
+        let before = self.entries.len();
         let has_others = !self.seen.is_empty();
         self.roots.insert(folder.clone());
         if name.contains('*') {
@@ -92,14 +93,14 @@ impl<'a> Maps<'a> {
         Err(Problem::new(format!("there are no maps at {}", quoted(name)), help))
     }
 
-    fn add(&mut self, path: &Path, origin: Origin<'a>) -> Result<(), Problem> {
+    fn add(&mut self, path: &Path, origin: Origin<'a>) -> Result<()> {
         if !self.seen.insert(path.to_owned()) {
             return Ok(());
         }
         self.push(&path.file_stem().unwrap_or_default().to_string_lossy(), path, origin)
     }
 
-    fn push(&mut self, name: &str, path: &Path, origin: Origin<'a>) -> Result<(), Problem> {
+    fn push(&mut self, name: &str, path: &Path, origin: Origin<'a>) -> Result<()> {
         if self.entries.len() == MOST_MAPS {
             let message = "the game has more maps than the limit of 20,000";
             return Err(Problem::new(message, "name a part of them in `maps`"));
@@ -108,22 +109,25 @@ impl<'a> Maps<'a> {
         Ok(())
     }
 
-    fn add_levels(&mut self, path: &Path, project: LdtkProject) -> Result<(), Problem> {
-        let (project, is_new) = (Arc::new(project), self.seen.insert(path.to_owned()));
-        for (index, name) in project.level_names().enumerate().filter(|_| is_new) {
+    fn add_levels(&mut self, path: &Path, project: LdtkProject) -> Result<()> {
+        if !self.seen.insert(path.to_owned()) {
+            return Ok(());
+        }
+        let project = Arc::new(project);
+        for (index, name) in project.level_names().enumerate() {
             self.push(name, path, Origin::Level(Arc::clone(&project), index))?;
         }
         Ok(())
     }
 
-    fn add_world(&mut self, path: &Path, world: World) -> Result<(), Problem> {
+    fn add_world(&mut self, path: &Path, world: World) -> Result<()> {
         world.iter().try_for_each(|(map, _)| self.add(map, Origin::File))?;
         self.worlds.insert(path.to_owned(), world);
         Ok(())
     }
 
-    fn add_file(&mut self, path: &Path, files: &mut SideFiles<'_>) -> Result<(), Problem> {
-        files.turn_to(path);
+    fn add_file(&mut self, path: &Path, files: &mut SideFiles) -> Result<()> {
+        files.reset_limit();
         if has_ending(path, &["ldtk"]) {
             let project = files.read("project", path, |text| json::parse(text))?;
             project.map_or(Ok(()), |project| self.add_levels(path, project))
@@ -135,7 +139,7 @@ impl<'a> Maps<'a> {
     }
 
     /// Adds the maps of the project in a folder, or else its Tiled maps.
-    fn add_folder(&mut self, folder: &Path, files: &mut SideFiles<'_>) -> Result<(), Problem> {
+    fn add_folder(&mut self, folder: &Path, files: &mut SideFiles) -> Result<()> {
         let all = walk(folder, files)?;
         let with =
             |endings: &[&str]| all.iter().filter(|it| has_ending(it, endings)).collect::<Vec<_>>();
@@ -150,8 +154,7 @@ impl<'a> Maps<'a> {
             maps.try_for_each(|it| self.add(it, Origin::File))?;
         } else if let Some(project) = outermost(with(&["yyp"]))? {
             // Rooms that were deleted in the editor often stay on the disk.
-            let listed = files.read("project", project, |text| Ok(text.replace("\\\\", "/")))?;
-            let listed = listed.unwrap_or_default();
+            let listed = files.text("project", project)?.unwrap_or_default().replace("\\\\", "/");
             for path in with(&["yy"]) {
                 let inner = path.strip_prefix(folder_of(project)).unwrap_or(path);
                 let inner = inner.to_string_lossy().replace('\\', "/");
@@ -176,8 +179,8 @@ impl<'a> Maps<'a> {
     }
 
     /// The worlds that were named, or else those that lie beside the maps or their settings.
-    pub(super) fn worlds(&self, files: &mut SideFiles<'_>) -> Result<Vec<World>, Problem> {
-        let mut paths: BTreeSet<_> = self.worlds.keys().cloned().collect();
+    pub(super) fn worlds(&self, files: &mut SideFiles) -> Result<Vec<World>> {
+        let mut paths: Vec<_> = self.worlds.keys().cloned().collect();
         if paths.is_empty() && self.entries.len() > 1 {
             let folders = self.entries.iter().map(|entry| folder_of(&entry.path));
             let folders: HashSet<_> =
@@ -185,6 +188,7 @@ impl<'a> Maps<'a> {
             let beside = folders.into_iter().flat_map(|folder| files.list(folder));
             paths.extend(beside.filter(|path| has_ending(path, &["world"])));
         }
+        paths.sort_unstable();
         let read = |path: PathBuf| {
             self.worlds.get(&path).cloned().map_or_else(|| read_world(&path, files), Ok)
         };
@@ -210,15 +214,14 @@ impl<'a> Maps<'a> {
     }
 }
 
-fn read_world(path: &Path, files: &mut SideFiles<'_>) -> Result<World, Problem> {
-    let text = files.read("world", path, |text| Ok(text.to_owned()))?;
-    let world = text.map(|text| world::read(&text, path, files)).transpose();
-    Ok(world.map_err(|problem| problem.in_file(&path.to_string_lossy()))?.unwrap_or_default())
+fn read_world(path: &Path, files: &mut SideFiles) -> Result<World> {
+    let Some(text) = files.text("world", path)? else { return Ok(World::new()) };
+    world::read(&text, path, files).map_err(|problem| problem.in_file(&path.to_string_lossy()))
 }
 
 /// The one of some projects that lies above all others.
-fn outermost(mut projects: Vec<&PathBuf>) -> Result<Option<&PathBuf>, Problem> {
-    projects.sort_by_key(|path| path.components().count());
+fn outermost(mut projects: Vec<&PathBuf>) -> Result<Option<&PathBuf>> {
+    projects.sort_unstable_by_key(|&path| (path.components().count(), path));
     match projects[..] {
         [first, second, ..] if first.components().count() == second.components().count() => {
             let [first, second] = [first, second].map(|path| quoted(&path.to_string_lossy()));
@@ -230,7 +233,7 @@ fn outermost(mut projects: Vec<&PathBuf>) -> Result<Option<&PathBuf>, Problem> {
 }
 
 /// The maps in the first of Tiled's forms that there are any in, since the others are then exports.
-fn tiled_maps<'p>(all: &'p [PathBuf], files: &mut SideFiles<'_>) -> Option<Vec<&'p PathBuf>> {
+fn tiled_maps<'p>(all: &'p [PathBuf], files: &mut SideFiles) -> Option<Vec<&'p PathBuf>> {
     // The maps that Tiled's automapping goes by are no part of the game.
     let is_rule = |path: &Path| {
         let name = path.file_stem().unwrap_or_default().to_string_lossy().to_lowercase();
@@ -242,11 +245,11 @@ fn tiled_maps<'p>(all: &'p [PathBuf], files: &mut SideFiles<'_>) -> Option<Vec<&
     endings.iter().find_map(|&ending| {
         let mut is_map = |path: &Path| {
             // A map that is damaged is still one, and is to be reported.
-            let test = |text: &str| {
-                Ok(text.contains("\"tilelayer\"") || Format::of(text) == Ok(Some(Format::Tiled)))
+            let is_tiled = |text: String| {
+                text.contains("\"tilelayer\"") || Format::of(&text) == Ok(Some(Format::Tiled))
             };
-            files.turn_to(path);
-            ending != "json" || files.read("map", path, test) == Ok(Some(true))
+            files.reset_limit();
+            ending != "json" || files.text("map", path).ok().flatten().is_some_and(is_tiled)
         };
         let found = all.iter().filter(|it| has_ending(it, &[ending]) && !is_rule(it));
         let maps: Vec<_> = found.filter(|it| is_map(it)).collect();
@@ -254,13 +257,13 @@ fn tiled_maps<'p>(all: &'p [PathBuf], files: &mut SideFiles<'_>) -> Option<Vec<&
     })
 }
 
-fn walk(folder: &Path, files: &SideFiles<'_>) -> Result<Vec<PathBuf>, Problem> {
+fn walk(folder: &Path, files: &SideFiles) -> Result<Vec<PathBuf>> {
     let is_skipped = |path: &Path, _: &[_]| SKIPPED.iter().any(|name| path.ends_with(name));
     files.walk(folder, is_skipped, "name the maps' own folder, or a pattern, in `maps`")
 }
 
 /// The files that match a pattern, in which `*` is any part of a name and `**` any number of folders.
-fn matching(folder: &Path, pattern: &str, files: &SideFiles<'_>) -> Result<Vec<PathBuf>, Problem> {
+fn matching(folder: &Path, pattern: &str, files: &SideFiles) -> Result<Vec<PathBuf>> {
     let mut paths = vec![if pattern.starts_with('/') { "/".into() } else { folder.to_owned() }];
     for part in pattern.split(['/', '\\']) {
         let (name, mut found) = (Pattern::of_name(part), Vec::new());
@@ -277,7 +280,7 @@ fn matching(folder: &Path, pattern: &str, files: &SideFiles<'_>) -> Result<Vec<P
                 _ => found.push(resolve(&path, part)),
             }
         }
-        found.sort();
+        found.sort_unstable();
         found.dedup();
         paths = found;
     }

@@ -1,6 +1,6 @@
 //! Puts the parts of a game together: one plan, with their doors, places, keys and notes.
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::{HashMap, HashSet};
 
 use bungalow_core::grid::{Cell, Keys};
 use bungalow_core::level::{
@@ -8,14 +8,13 @@ use bungalow_core::level::{
 };
 
 use super::catalog::Catalog;
-use super::each::too_large;
-use super::load::Loaded;
+use super::load::{Loaded, too_large};
 use super::{edges, rules, suggest, warps};
 use crate::error::Problems;
 use crate::import::{Part, names};
 use crate::reading::Base;
 use crate::text::Overlay;
-use crate::{Problem, ReadOptions};
+use crate::{Problem, ReadOptions, Result};
 
 /// The most kinds of tile in all maps. Finding each one's glyph goes through all the others.
 const MOST_KINDS: usize = 4000;
@@ -26,21 +25,24 @@ pub(super) fn join(
     overlay: &Overlay<'_>,
     options: &ReadOptions,
 ) -> Result<(Base, Vec<String>), Problems> {
-    let (source, mut notes) = (&overlay.source, merged_notes(&loaded.parts));
+    let source = &overlay.source;
+    let mut notes = merged_notes(&loaded.parts);
     let mut maps: Vec<_> = loaded.parts.iter().map(map_of).collect();
     let own = loaded.parts.first().map(|part| part.draft.settings.geometry).unwrap_or_default();
     let board = overlay.board(own, options.board)?;
     let size = Game::lay_out(&mut maps, board.cells()).ok_or_else(too_large)?;
     let numbers: HashMap<_, usize> = maps.iter().map(|map| map.name.as_str()).zip(0..).collect();
-    loaded.parts.sort_by_cached_key(|part| numbers[part.name.as_str()]);
-    let (catalog, Loaded { mut parts, unread, notes: of_loading, .. }) =
-        (Catalog::of(&loaded), loaded);
+    loaded.parts.sort_unstable_by_key(|part| numbers[part.name.as_str()]);
+    let catalog = Catalog::of(&loaded);
+    notes.append(&mut loaded.notes);
+    let Loaded { mut parts, unread, .. } = loaded;
     let is_alone = parts.len() + unread.len() == 1;
-    notes.extend(of_loading);
     notes.extend(add_keys(&mut parts, is_alone)?);
 
     if source.rules.is_empty() {
-        parts.iter_mut().filter(|_| !is_alone).for_each(rules::follow_references);
+        if !is_alone {
+            parts.iter_mut().for_each(rules::follow_references);
+        }
         notes.extend(rules::apply_usual(&mut parts, &catalog));
     }
     let unused = rules::apply(&source.rules, &mut parts);
@@ -50,7 +52,9 @@ pub(super) fn join(
     }
     notes.extend(rules::near_misses(&source.rules, &parts));
     let has_doors = parts.iter().any(|part| !part.doors.is_empty());
-    notes.extend((!has_doors && !is_alone).then(|| suggest::rule(&parts, &catalog)).flatten());
+    if !has_doors && !is_alone {
+        notes.extend(suggest::rule(&parts, &catalog));
+    }
 
     let mut starts = Vec::new();
     for (index, place) in source.start.iter().enumerate() {
@@ -85,8 +89,8 @@ pub(super) fn join(
 }
 
 fn map_of(Part { name, title, path, draft, .. }: &Part) -> Map {
-    let (file, width, height) =
-        (path.to_string_lossy().into(), draft.size.width(), draft.size.height());
+    let file = path.to_string_lossy().into();
+    let (width, height) = (draft.size.width(), draft.size.height());
     Map { name: name.clone(), title: title.clone(), file, origin: Cell::default(), width, height }
 }
 
@@ -154,14 +158,17 @@ fn usual_start(parts: &[Part], is_alone: bool) -> Option<(usize, Cell)> {
 
 /// Has each key that a door needs given by whatever else bears its name, in any map. In a whole game,
 /// one that nothing bears is taken to come from a script. Returns notes.
-fn add_keys(parts: &mut [Part], is_alone: bool) -> Result<Vec<String>, Problem> {
-    let needed =
-        parts.iter().flat_map(|part| &part.draft.kinds).flat_map(|kind| kind.needs.clone());
-    let mut keys: BTreeSet<_> = needed.collect();
-    let too_many =
-        keys.iter().nth(Keys::MOST).cloned().map(|it| keys.split_off(&it)).unwrap_or_default();
+fn add_keys(parts: &mut [Part], is_alone: bool) -> Result<Vec<String>> {
+    let kinds = parts.iter().flat_map(|part| &part.draft.kinds);
+    let mut keys: Vec<_> = kinds.flat_map(|kind| kind.needs.clone()).collect();
+    keys.sort_unstable();
+    keys.dedup();
+    let too_many = keys.split_off(keys.len().min(Keys::MOST));
+    if keys.is_empty() {
+        return Ok(Vec::new());
+    }
     let mut missing = keys.clone();
-    for Part { draft, things, .. } in parts.iter_mut().filter(|_| !keys.is_empty()) {
+    for Part { draft, things, .. } in parts.iter_mut() {
         missing.retain(|key| draft.kinds.iter().all(|kind| !kind.gives.contains(key)));
         for thing in things.iter().filter(|it| !it.is_wall && !it.labels().any(names::says_door)) {
             // A chest that needs a key does not hold it, and nor does one that holds as many coins.
@@ -170,11 +177,12 @@ fn add_keys(parts: &mut [Part], is_alone: bool) -> Result<Vec<String>, Problem> 
                 is_key || !names::says_lock(name) && value.parse::<f64>().is_err()
             };
             let values = thing.properties().filter(holds).map(|(_, value)| value.as_str());
-            let gives: BTreeSet<_> =
-                thing.labels().chain(values).filter_map(|it| keys.get(it)).collect();
+            let texts: Vec<_> = thing.labels().chain(values).collect();
+            let gives: Vec<_> =
+                keys.iter().filter(|key| texts.contains(&key.as_str())).cloned().collect();
             if !gives.is_empty() && draft.is_walkable(thing.cell) {
                 missing.retain(|key| !gives.contains(key));
-                draft.change([thing.cell], |it| it.gives.extend(gives.iter().copied().cloned()))?;
+                draft.change([thing.cell], &|it| it.gives.extend_from_slice(&gives))?;
             }
         }
     }
@@ -188,7 +196,7 @@ fn add_keys(parts: &mut [Part], is_alone: bool) -> Result<Vec<String>, Problem> 
         "left open the doors whose keys no object gives"
     };
     let notes = [(ungiven, missing), ("left out the keys past the limit", too_many)];
-    let note = |(about, keys): (&str, BTreeSet<String>)| {
+    let note = |(about, keys): (&str, Vec<String>)| {
         (!keys.is_empty()).then(|| format!("{about}: {}", listing(keys.iter().map(String::as_str))))
     };
     Ok(notes.into_iter().filter_map(note).collect())
@@ -217,10 +225,7 @@ fn merged_notes(parts: &[Part]) -> Vec<String> {
             others => format!("{note} ({place}; the like in {others} more)"),
         })
     };
-    let mut seen = BTreeSet::new();
-    all.clone()
-        .map(|(note, _)| note.topic)
-        .filter(|&it| seen.insert(it))
-        .filter_map(merged)
-        .collect()
+    let mut seen = HashSet::new();
+    let topics = all.clone().map(|(note, _)| note.topic).filter(|&it| seen.insert(it));
+    topics.filter_map(merged).collect()
 }

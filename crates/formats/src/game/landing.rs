@@ -7,7 +7,7 @@ use bungalow_core::level::Landing;
 
 use super::catalog::{self, Catalog};
 use super::floor::{cells, distance, floor_near, steps_onto};
-use super::pattern::Pattern;
+use super::pattern::Captures;
 use super::rules::Test;
 use crate::import::{Door, Part, Target, Thing};
 
@@ -23,11 +23,11 @@ pub(super) struct Landings<'a> {
 
 impl<'a> Landings<'a> {
     pub(super) fn new(parts: &'a [Part], catalog: &'a Catalog) -> Self {
-        let numbered = parts.iter().enumerate().filter(|(_, part)| part.has_unique_ids);
-        let things = numbered.flat_map(|(index, part)| {
-            part.things.iter().map(move |it| (it.id.as_str(), (index, it)))
-        });
-        Self { parts, catalog, by_id: things.collect() }
+        let mut by_id = HashMap::new();
+        for (index, part) in parts.iter().enumerate().filter(|(_, part)| part.has_unique_ids) {
+            by_id.extend(part.things.iter().map(|it| (it.id.as_str(), (index, it))));
+        }
+        Self { parts, catalog, by_id }
     }
 
     /// For each part, where each of its doors leads.
@@ -102,18 +102,13 @@ impl<'a> Landings<'a> {
 
 /// Tells the things that have some fields, in which `{here}` is a map's name.
 fn has_fields<'a>(fields: &'a [(String, String)], here: &'a str) -> impl Fn(&&Thing) -> bool + 'a {
-    let (named, plain): (Vec<_>, Vec<_>) =
-        fields.iter().partition(|field| field.1.contains("{here}"));
-    let plain: Vec<_> = plain.into_iter().map(Test::new).collect();
-    let named: Vec<_> =
-        named.into_iter().map(|it| (Test::new(it), Pattern::of_value(&it.1))).collect();
+    let tests: Vec<_> = fields.iter().map(Test::new).collect();
     move |thing| {
-        let names_here = |(test, pattern): &(Test, Pattern)| {
-            let mut captures = HashMap::new();
-            test.find(thing).inspect(|value| pattern.capture(value, &mut captures));
-            captures.get("here").is_some_and(|name| catalog::is_name_of(name, here))
-        };
-        plain.iter().all(|test| test.find(thing).is_some()) && named.iter().all(names_here)
+        let mut captures = Captures::new();
+        tests.iter().all(|test| {
+            test.capture(thing, &mut captures)
+                && captures.get("here").is_none_or(|name| catalog::is_name_of(name, here))
+        })
     }
 }
 

@@ -1,18 +1,134 @@
 //! Gathers the maps of a game, each as a part. One that can't be read is set aside, and the rest go on.
+//! With the feature `parallel`, they are read on every core.
 
-use std::collections::{BTreeSet, HashMap, HashSet};
+use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
+use std::sync::{Mutex, PoisonError};
 
-use bungalow_core::grid::{Cells, Point};
+use bungalow_core::grid::{Cells, Point, Size};
 use bungalow_core::level::{UnreadMap, listing, quoted, same_name};
 
-use super::each::{Outcome, ReadEntry, read_all};
 use super::find::{Entry, Maps, Origin};
 use super::world::World;
 use crate::files::{SideFiles, folder_of};
-use crate::import::{self, NO_WALLS, Part, Position, Scene, Thing};
+use crate::import::{self, Content, Format, NO_WALLS, Part, Position, Scene, Thing};
 use crate::reading::Placement;
-use crate::{Problem, ReadOptions};
+use crate::{Problem, ReadOptions, Result};
+
+/// What an entry has turned out to be.
+enum Outcome {
+    NoMap,
+    Read(Box<Part>),
+    /// It does not say by itself what its walls are.
+    InDoubt(Box<Scene>, Problem),
+    Failed(Problem),
+}
+
+/// The full path of a map, and those of the files that it refers to.
+struct Paths {
+    own: PathBuf,
+    inner: Vec<PathBuf>,
+}
+
+pub(super) fn too_large() -> Problem {
+    let message = "side by side, the maps are larger than the limit of 4096x4096 cells";
+    Problem::new(message, "name a part of them in `maps`, or take larger cells")
+}
+
+/// The entries in their order. It stops as soon as they have too many cells.
+fn read_all(
+    entries: &[Entry<'_>],
+    options: &ReadOptions,
+    files: &SideFiles,
+) -> Result<Vec<(Outcome, Paths)>> {
+    let is_alone = entries.len() == 1;
+    // How many maps have been read, and how many cells they have.
+    let totals = Mutex::new((0, 0));
+    let tell = |done| options.progress.iter().for_each(|tell| tell(done, entries.len()));
+    let read = |entry: &Entry<'_>| {
+        let mut files = files.for_map(&entry.path);
+        let outcome = read_one(entry, options, &mut files, is_alone);
+        let paths = Paths { own: files.own_path(), inner: files.paths };
+        let (done, cells) = &mut *totals.lock().unwrap_or_else(PoisonError::into_inner);
+        *done += 1;
+        *cells += outcome.cells();
+        tell(*done);
+        if *cells > Size::MAX * Size::MAX && !is_alone {
+            return Err(too_large());
+        }
+        Ok((outcome, paths))
+    };
+    tell(0);
+    #[cfg(feature = "parallel")]
+    if !is_alone {
+        use rayon::prelude::*;
+        return entries.par_iter().map(read).collect();
+    }
+    entries.iter().map(read).collect()
+}
+
+impl Outcome {
+    fn cells(&self) -> usize {
+        match self {
+            Self::Read(part) => part.draft.size.area(),
+            Self::InDoubt(scene, _) => scene.area(),
+            Self::NoMap | Self::Failed(_) => 0,
+        }
+    }
+}
+
+fn read_one(
+    entry: &Entry<'_>,
+    options: &ReadOptions,
+    files: &mut SideFiles,
+    is_alone: bool,
+) -> Outcome {
+    match content(entry, options, files) {
+        Ok(None) => Outcome::NoMap,
+        Ok(Some(Content::Part(part))) => Outcome::Read(part),
+        Ok(Some(Content::Scene(scene))) => match import::make(&scene, options, is_alone) {
+            Ok(part) => Outcome::Read(Box::new(part)),
+            Err(problem) => Outcome::InDoubt(Box::new(scene), problem),
+        },
+        Err(problem) => Outcome::Failed(problem),
+    }
+}
+
+/// What an entry holds, unless it turns out to be no map.
+fn content(
+    entry: &Entry<'_>,
+    options: &ReadOptions,
+    files: &mut SideFiles,
+) -> Result<Option<Content>> {
+    match &entry.origin {
+        Origin::Text(format, text) => return format.read(text, options, files).map(Some),
+        Origin::Level(project, index) => {
+            return Ok(Some(Content::Scene(project.read(*index, options, files)?)));
+        }
+        Origin::File | Origin::AnyScene => {}
+    }
+    let bytes =
+        files.bytes(&entry.path)?.ok_or_else(|| Problem::new("there is no such file", ""))?;
+    let file = import::decode(&bytes)?;
+    let text = file.body();
+    let unknown =
+        || Problem::new("this is no map of Tiled, LDtk, Godot, GameMaker or RPG Maker", "");
+    match Format::of(text).and_then(|it| it.ok_or_else(unknown)?.read(text, options, files)) {
+        content if matches!(entry.origin, Origin::File) => content.map(Some),
+        Ok(Content::Scene(scene)) if scene.has_tiles() => Ok(Some(Content::Scene(scene))),
+        Err(problem) if has_painted_tiles(text) => Err(problem),
+        _ => Ok(None),
+    }
+}
+
+/// Whether a Godot scene's own text has tiles, so that it is a map even if it can't be read.
+fn has_painted_tiles(text: &str) -> bool {
+    let lists =
+        ["tile_data = ", "tile_map_data = "].into_iter().flat_map(|key| text.split(key).skip(1));
+    lists
+        .filter_map(|list| list.split_once('('))
+        .any(|(_, rest)| !rest.trim_start().starts_with(')'))
+}
 
 #[derive(Default)]
 pub(super) struct Loaded {
@@ -35,21 +151,22 @@ impl Loaded {
 pub(super) fn load(
     mut maps: Maps<'_>,
     options: &ReadOptions,
-    files: &mut SideFiles<'_>,
-) -> Result<Loaded, Problem> {
+    files: &mut SideFiles,
+) -> Result<Loaded> {
     maps.make_names_unique();
     if let Some(wanted) = options.level.as_ref().filter(|_| maps.can_be_picked_from()) {
         maps.entries = vec![maps.entries.swap_remove(picked(&maps.entries, wanted)?)];
     }
-    let (worlds, count) = (maps.worlds(files)?, maps.entries.len());
-    let (nothing, in_doubt, failed, scenes) = Default::default();
-    let mut loader =
-        Loader { options, is_alone: count == 1, loaded: nothing, in_doubt, failed, scenes };
-    for (entry, read) in maps.entries.iter().zip(read_all(&maps.entries, options, files)?) {
-        files.paths.extend_from_slice(&read.paths.1);
-        loader.take(entry, read);
+    let worlds = maps.worlds(files)?;
+    let count = maps.entries.len();
+    let mut loader = Loader { is_alone: count == 1, ..Loader::default() };
+    for (entry, (outcome, paths)) in
+        maps.entries.iter().zip(read_all(&maps.entries, options, files)?)
+    {
+        files.paths.extend_from_slice(&paths.inner);
+        loader.take(entry, outcome, paths);
     }
-    loader.settle_walls()?;
+    loader.settle_walls(options)?;
     let mut game = loader.finish()?;
     place_in_worlds(&mut game.parts, &worlds, files);
     if count > 1 {
@@ -63,7 +180,7 @@ pub(super) fn load(
     Ok(game)
 }
 
-fn picked(entries: &[Entry<'_>], wanted: &str) -> Result<usize, Problem> {
+fn picked(entries: &[Entry<'_>], wanted: &str) -> Result<usize> {
     let by_name = entries.iter().position(|entry| same_name(&entry.name, wanted));
     by_name.or(wanted.parse().ok()).filter(|&index| index < entries.len()).ok_or_else(|| {
         let names = listing(entries.iter().map(|entry| entry.name.as_str()));
@@ -74,22 +191,22 @@ fn picked(entries: &[Entry<'_>], wanted: &str) -> Result<usize, Problem> {
     })
 }
 
+#[derive(Default)]
 struct Loader<'a> {
-    options: &'a ReadOptions,
     is_alone: bool,
     loaded: Loaded,
     /// The maps that did not say by themselves what their walls are.
     in_doubt: Vec<(&'a Entry<'a>, Scene, Problem)>,
     failed: Vec<(&'a Entry<'a>, Problem)>,
-    /// For each scene of a Godot project that has tiles, its own full path and those of the files in it.
-    scenes: HashMap<&'a Path, (PathBuf, Vec<PathBuf>)>,
+    /// The scenes of a Godot project that have tiles.
+    scenes: HashMap<&'a Path, Paths>,
 }
 
 impl<'a> Loader<'a> {
-    fn take(&mut self, entry: &'a Entry<'a>, ReadEntry { outcome, mut paths }: ReadEntry) {
+    fn take(&mut self, entry: &'a Entry<'a>, outcome: Outcome, mut paths: Paths) {
         let is_map = matches!(outcome, Outcome::Read(_) | Outcome::InDoubt(..));
         if is_map && matches!(entry.origin, Origin::AnyScene) {
-            paths.1.retain(|path| *path != entry.path);
+            paths.inner.retain(|path| *path != entry.path);
             self.scenes.insert(&entry.path, paths);
         }
         match outcome {
@@ -115,29 +232,30 @@ impl<'a> Loader<'a> {
     }
 
     /// Has the maps that are in doubt go by what marks the walls in the others, if enough of those do say.
-    fn settle_walls(&mut self) -> Result<(), Problem> {
+    fn settle_walls(&mut self, options: &ReadOptions) -> Result<()> {
         /// Menus and cutscenes have no walls, and may well outnumber the rest. Far more than that
         /// means that the game marks its walls in a way that is not known.
         const IN_DOUBT_FOR_EACH_PLAIN: usize = 3;
         let plain = self.loaded.parts.iter().filter_map(|part| part.walls.as_ref());
-        let names: BTreeSet<_> = plain.clone().flatten().cloned().collect();
+        let names: HashSet<_> = plain.clone().flatten().cloned().collect();
+        let plain = plain.count();
         let is_missing = |given: &&String| {
             *given != NO_WALLS && !names.iter().any(|name| same_name(name, given))
         };
-        if let Some(name) =
-            self.options.walls.iter().find(is_missing).filter(|_| plain.clone().count() > 0)
+        if plain > 0
+            && let Some(name) = options.walls.iter().find(is_missing)
         {
             let message = format!("in no map is anything named {}", quoted(name));
             let help = "leave it out of --walls or `walls` to see the choices";
             return Err(Problem::new(message, help));
         }
         let mut in_doubt = std::mem::take(&mut self.in_doubt);
-        if in_doubt.len() > IN_DOUBT_FOR_EACH_PLAIN * plain.count() {
-            in_doubt.sort_by_key(|(_, _, problem)| problem.wall_choices().is_empty());
-            let (entry, _, problem) = in_doubt.swap_remove(0);
+        if in_doubt.len() > IN_DOUBT_FOR_EACH_PLAIN * plain {
+            let has_choices = in_doubt.iter().position(|it| !it.2.wall_choices().is_empty());
+            let (entry, _, problem) = in_doubt.swap_remove(has_choices.unwrap_or(0));
             return Err(self.blame(entry, problem));
         }
-        let options = ReadOptions { walls: names.into_iter().collect(), ..self.options.clone() };
+        let options = ReadOptions { walls: names.into_iter().collect(), ..options.clone() };
         let mut settled = Vec::new();
         for (entry, scene, _) in in_doubt {
             match import::make(&scene, &options, false) {
@@ -155,7 +273,7 @@ impl<'a> Loader<'a> {
         Ok(())
     }
 
-    fn finish(mut self) -> Result<Loaded, Problem> {
+    fn finish(mut self) -> Result<Loaded> {
         self.drop_nested_scenes();
         self.drop_other_boards();
         if self.loaded.parts.is_empty() {
@@ -178,8 +296,8 @@ impl<'a> Loader<'a> {
 
     /// A level has cells of one shape, which is that of most of its maps.
     fn drop_other_boards(&mut self) {
-        let (parts, cells) =
-            (&mut self.loaded.parts, |it: &Part| it.draft.settings.geometry.cells());
+        let parts = &mut self.loaded.parts;
+        let cells = |it: &Part| it.draft.settings.geometry.cells();
         let count = |shape: &&Cells| parts.iter().filter(|part| cells(part) == **shape).count();
         let usual = Cells::ALL.iter().rev().max_by_key(count).copied().unwrap_or_default();
         for part in parts.extract_if(.., |part| cells(part) != usual).collect::<Vec<_>>() {
@@ -199,22 +317,23 @@ impl<'a> Loader<'a> {
         let targets: HashSet<_> =
             values.filter_map(|it| Some(it.strip_prefix("res://")?.to_owned())).collect();
         let is_target = |full: &Path| targets.iter().any(|target| full.ends_with(target));
-        let maps: HashSet<_> = self.scenes.values().map(|scene| &scene.0).collect();
-        let is_wrapper = |(own, inner): &(PathBuf, Vec<PathBuf>)| {
+        let maps: HashSet<_> = self.scenes.values().map(|scene| &scene.own).collect();
+        let is_wrapper = |Paths { own, inner }: &Paths| {
             !is_target(own) && inner.iter().any(|it| maps.contains(it) && is_target(it))
         };
         let outer = self.scenes.values().filter(|scene| !is_wrapper(scene));
-        let nested: HashSet<_> = outer.flat_map(|scene| &scene.1).collect();
+        let nested: HashSet<_> = outer.flat_map(|scene| &scene.inner).collect();
         let is_dropped = |part: &mut Part| {
             let scene = self.scenes.get(part.path.as_path());
-            scene.is_some_and(|it| is_wrapper(it) || nested.contains(&it.0) && !is_target(&it.0))
+            scene
+                .is_some_and(|it| is_wrapper(it) || nested.contains(&it.own) && !is_target(&it.own))
         };
         let Loaded { parts, others, .. } = &mut self.loaded;
         others.extend(parts.extract_if(.., is_dropped).map(|part| part.path));
     }
 }
 
-fn place_in_worlds(parts: &mut [Part], worlds: &[World], files: &SideFiles<'_>) {
+fn place_in_worlds(parts: &mut [Part], worlds: &[World], files: &SideFiles) {
     if worlds.is_empty() {
         return;
     }
@@ -226,10 +345,11 @@ fn place_in_worlds(parts: &mut [Part], worlds: &[World], files: &SideFiles<'_>) 
             let Some(part) = numbers.get(&full(path)).map(|&index| &mut parts[index]) else {
                 continue;
             };
-            let (cells, Placement { origin, tile_size }) = (part.draft.size, part.placement);
+            let cells = part.draft.size;
+            let Placement { origin, tile_size } = part.placement;
             let [columns, rows] = [cells.width(), cells.height()].map(f64::from);
-            let (corner, size) =
-                (*at + origin, Point::new(columns * tile_size.x, rows * tile_size.y));
+            let corner = *at + origin;
+            let size = Point::new(columns * tile_size.x, rows * tile_size.y);
             part.positions.push(Position { plane: (number, 0), corner, size, may_be_layout: true });
         }
     }

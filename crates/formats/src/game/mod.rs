@@ -3,7 +3,7 @@
 //! | Step | File |
 //! | --- | --- |
 //! | finds the maps that a folder, a pattern or a world stands for | `find`, `world` |
-//! | reads each into a part, and settles what marks the walls | `each`, `load` |
+//! | reads each into a part, and settles what marks the walls | `load` |
 //! | finds the objects that are doors, or suggests how to | `rules`, `pattern`, `suggest` |
 //! | works out where each door leads, and where it is taken from | `catalog`, `landing`, `warps`, `floor` |
 //! | joins the maps that touch | `edges` |
@@ -12,7 +12,6 @@
 //! The settings, if there are any, are then laid over that.
 
 mod catalog;
-mod each;
 mod edges;
 mod find;
 mod floor;
@@ -46,7 +45,7 @@ pub(super) fn read_file(
     format: Format,
     text: &str,
     options: &ReadOptions,
-    files: &mut SideFiles<'_>,
+    files: &mut SideFiles,
 ) -> Result<Reading, Problems> {
     let mut maps = Maps::default();
     maps.add_text(options.path.as_deref().unwrap_or("map".as_ref()), format, text, files)?;
@@ -57,7 +56,7 @@ pub(super) fn read_file(
 pub(super) fn read_folder(
     folder: &Path,
     options: &ReadOptions,
-    files: &mut SideFiles<'_>,
+    files: &mut SideFiles,
 ) -> Result<Reading, Problems> {
     let mut maps = Maps::default();
     maps.add_named(folder, ".", files)?;
@@ -68,10 +67,12 @@ pub(super) fn read_folder(
 pub(super) fn read_settings(
     text: &str,
     given: &ReadOptions,
-    files: &mut SideFiles<'_>,
+    files: &mut SideFiles,
 ) -> Result<Reading, Problems> {
-    let (overlay, mut maps) = (Overlay::read(text)?, Maps::default());
-    let (source, folder) = (&overlay.source, given.path.as_deref().map_or("".as_ref(), folder_of));
+    let overlay = Overlay::read(text)?;
+    let mut maps = Maps::default();
+    let source = &overlay.source;
+    let folder = given.path.as_deref().map_or("".as_ref(), folder_of);
     for (index, name) in source.maps.iter().enumerate() {
         maps.add_named(folder, name, files).map_err(|problem| {
             let setting = ["source", "maps", &index.to_string()];
@@ -79,7 +80,7 @@ pub(super) fn read_settings(
         })?;
     }
     let mut options = given.clone();
-    options.legend = overlay.values().iter().cloned().chain(given.legend.clone()).collect();
+    options.legend.extend(overlay.values.iter().cloned().chain(given.legend.clone()));
     options.cell_size = given.cell_size.or(source.cell_size);
     options.level = given.level.clone().or_else(|| source.level.clone());
     if options.walls.is_empty() {
@@ -102,7 +103,7 @@ fn read(
     overlay: &Overlay<'_>,
     what: Option<&'static str>,
     options: &ReadOptions,
-    files: &mut SideFiles<'_>,
+    files: &mut SideFiles,
 ) -> Result<Reading, Problems> {
     let can_be_picked_from = maps.can_be_picked_from();
     let loaded = load::load(maps, options, files)?;

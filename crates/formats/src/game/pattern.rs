@@ -8,7 +8,7 @@ use regex_lite::{Regex, escape};
 pub(super) type Captures<'a> = HashMap<String, &'a str>;
 
 pub(super) struct Pattern {
-    text: String,
+    pub(super) text: String,
     ignores_case: bool,
     /// None for a plain text, which is far quicker to compare.
     regex: Option<Regex>,

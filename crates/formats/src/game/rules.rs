@@ -1,7 +1,5 @@
 //! Makes doors of the objects that a rule matches, and of those that are plainly doors.
 
-use std::collections::BTreeSet;
-
 use bungalow_core::grid::Point;
 use bungalow_core::level::{Fault, did_you_mean, listing};
 
@@ -22,9 +20,14 @@ impl Test {
     }
 
     /// The value that passes. Of a script's numbered commands, the last has the last word.
-    pub(super) fn find<'a>(&self, thing: &'a Thing) -> Option<&'a str> {
+    fn find<'a>(&self, thing: &'a Thing) -> Option<&'a str> {
         let mut fields = thing.fields.iter().rev();
         Some(&fields.find(|(key, value)| self.key.is_match(key) && self.value.is_match(value))?.1)
+    }
+
+    /// Whether a thing passes. If so, what the names in braces stand for is added to `captures`.
+    pub(super) fn capture<'a>(&self, thing: &'a Thing, captures: &mut Captures<'a>) -> bool {
+        self.find(thing).inspect(|value| self.value.capture(value, captures)).is_some()
     }
 }
 
@@ -42,19 +45,22 @@ impl<'a> Rule<'a> {
 
     /// Whether a thing names a map as the rule asks, and lacks at most the properties of its landing.
     fn nearly_matches(&self, thing: &Thing) -> bool {
-        let tests = || self.matching.iter().zip(&self.written.matching);
-        let is_landing = |value: &str| value.contains('{') && !value.contains("{map}");
-        tests().any(|(_, field)| field.1.contains("{map}"))
-            && tests().all(|(test, field)| is_landing(&field.1) || test.find(thing).is_some())
-            && self.unless.iter().all(|test| test.find(thing).is_none())
+        let names_map = |test: &Test| test.value.text.contains("{map}");
+        let is_landing = |test: &Test| test.value.text.contains('{') && !names_map(test);
+        self.matching.iter().any(names_map)
+            && self.matching.iter().all(|test| is_landing(test) || test.find(thing).is_some())
+            && !self.is_excepted(thing)
+    }
+
+    fn is_excepted(&self, thing: &Thing) -> bool {
+        self.unless.iter().any(|test| test.find(thing).is_some())
     }
 
     fn door(&self, thing: &Thing) -> Option<Door> {
         let mut captures = Captures::new();
-        for test in &self.matching {
-            test.value.capture(test.find(thing)?, &mut captures);
-        }
-        if self.unless.iter().any(|test| test.find(thing).is_some()) {
+        if !self.matching.iter().all(|test| test.capture(thing, &mut captures))
+            || self.is_excepted(thing)
+        {
             return None;
         }
         let WarpRule { land, is_in_pixels, is_passable, .. } = self.written;
@@ -90,23 +96,28 @@ pub(super) fn apply(written: &[WarpRule], parts: &mut [Part]) -> Vec<Fault> {
             }
         }
     }
-    let things = || parts.iter().flat_map(|part| &part.things);
-    let fault = |(index, rule): (usize, &Rule<'_>)| {
-        let mut tests = rule.matching.iter().zip(&rule.written.matching);
-        let help = match tests.find(|(test, _)| things().all(|it| test.find(it).is_none())) {
-            None => "no object has all that it asks for, or a rule above it takes them".to_owned(),
-            Some((test, (key, _))) => {
-                let fields = || things().flat_map(|thing| &thing.fields);
-                let keys: BTreeSet<_> = fields().map(|it| it.0.as_str()).collect();
-                match fields().find(|field| test.key.is_match(&field.0)) {
-                    Some((_, value)) => format!("no `{key}` has such a value; one is \"{value}\""),
-                    None => format!("no object has `{key}`; {}", did_you_mean(key, keys)),
-                }
-            }
-        };
+    let fault = |index: usize| {
+        let help = why_unused(&rules[index], parts);
         Fault::new(&["warps", &index.to_string(), "match"], "this rule matches no object", help)
     };
-    rules.iter().enumerate().filter(|&(index, _)| !is_used[index]).map(fault).collect()
+    (0..rules.len()).filter(|&index| !is_used[index]).map(fault).collect()
+}
+
+fn why_unused(rule: &Rule<'_>, parts: &[Part]) -> String {
+    let things = || parts.iter().flat_map(|part| &part.things);
+    let never_passed = rule.matching.iter().find(|test| things().all(|it| test.find(it).is_none()));
+    let Some(Test { key: pattern, .. }) = never_passed else {
+        return "no object has all that it asks for, or a rule above it takes them".to_owned();
+    };
+    let key = &pattern.text;
+    let fields = || things().flat_map(|thing| &thing.fields);
+    if let Some((_, value)) = fields().find(|field| pattern.is_match(&field.0)) {
+        return format!("no `{key}` has such a value; one is \"{value}\"");
+    }
+    let mut keys: Vec<_> = fields().map(|it| it.0.clone()).collect();
+    keys.sort_unstable();
+    keys.dedup();
+    format!("no object has `{key}`; {}", did_you_mean(key, keys.iter().map(String::as_str)))
 }
 
 /// A note on the objects that are no warps only for want of a landing.
@@ -163,9 +174,10 @@ pub(super) fn follow_references(part: &mut Part) {
     let is_door =
         |thing: &Thing| thing.values(CLASS).any(|it| names::has_word(it, "door doorway entrance"));
     let is_portal = |thing: &Thing| thing.values(CLASS).any(names::says_portal);
-    let ways =
-        part.things.iter().filter(|it| part.has_unique_ids && (is_door(it) || is_portal(it)));
-    for thing in ways {
+    if !part.has_unique_ids {
+        return;
+    }
+    for thing in part.things.iter().filter(|it| is_door(it) || is_portal(it)) {
         for id in &thing.references {
             let here = part.things.iter().find(|other| other.id == *id);
             if here.is_none_or(|other| !is_portal(thing) && is_door(other)) {

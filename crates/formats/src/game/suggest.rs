@@ -62,9 +62,10 @@ pub(super) fn rule(parts: &[Part], catalog: &Catalog) -> Option<String> {
 
 /// The first word of a text that names a map, with what stands before and after it.
 fn named_map(text: &str, find: impl Fn(&str) -> Option<usize>) -> Option<(&str, usize, &str)> {
-    let words =
-        [text].into_iter().chain(text.split([' ', ',', ';', '#', '|', '(', ')', '"']).take(8));
-    words.filter(|word| word.parse::<f64>().is_err()).find_map(|word| {
+    /// A map's name that comes later than this is in a sentence, and not in a command.
+    const MOST_WORDS: usize = 8;
+    let words = text.split([' ', ',', ';', '#', '|', '(', ')', '"']).take(MOST_WORDS);
+    [text].into_iter().chain(words).filter(|word| word.parse::<f64>().is_err()).find_map(|word| {
         let (map, (before, after)) = (find(word)?, text.split_once(word)?);
         Some((before, map, after))
     })
@@ -98,6 +99,7 @@ fn add_landing(rule: &mut WarpRule, examples: &[Example<'_>]) {
     if rule.matching[0].1.contains("{spot}") {
         rule.land = by_name;
     } else if rule.matching[0].1.contains("{x}") {
+        // The value that names the map has the landing too.
     } else if let Some((x, y)) = axis("x").zip(axis("y")) {
         rule.matching.extend([(x, "{x}".to_owned()), (y, "{y}".to_owned())]);
     } else if let Some(key) = commonest(&is_name).filter(|key| *key != rule.matching[0].0) {

@@ -1,6 +1,6 @@
 //! Makes warps of the doors: finds where each is taken from, and shuts those that can't be walked over.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashSet};
 
 use bungalow_core::grid::{Area, Cell, Diagonals, Side};
 use bungalow_core::level::{Landing, Map, Warp, printable};
@@ -8,8 +8,8 @@ use bungalow_core::level::{Landing, Map, Warp, printable};
 use super::catalog::Catalog;
 use super::floor::{cells, distance, floor_near, squeezes_onto, steps_onto};
 use super::landing::{Landings, Lead};
-use crate::Problem;
 use crate::import::{Door, Entries, Part, Target};
+use crate::{Problem, Result};
 
 /// The most cells that all doors may cover together. A small file can have many the size of its map.
 const MOST_COVERED: usize = 16 << 20;
@@ -23,7 +23,7 @@ pub(super) fn resolve(
     starts: &[(usize, Cell)],
     diagonals: Diagonals,
     is_alone: bool,
-) -> Result<Vec<Warp>, Problem> {
+) -> Result<Vec<Warp>> {
     let mut covered =
         parts.iter().flat_map(|part| part.doors.iter().flat_map(|door| cells(part, door.area)));
     if covered.nth(MOST_COVERED).is_some() {
@@ -40,7 +40,7 @@ pub(super) fn resolve(
     let is_scripted = |&(to, cell): &(usize, Cell)| {
         parts[to].is_scripted || script_areas(&parts[to]).any(|it| it.area.contains(cell))
     };
-    let scripted: BTreeSet<_> =
+    let scripted: HashSet<_> =
         leads.iter().flatten().flatten().copied().filter(is_scripted).collect();
     let mut warps = Vec::new();
     for (index, (part, leads)) in parts.iter_mut().zip(leads).enumerate() {
@@ -51,9 +51,11 @@ pub(super) fn resolve(
             std::mem::take(&mut part.doors).into_iter().zip(leads).filter(is_kept).collect();
         // A cutscene has no floor, and yet the player passes through it.
         if doors.iter().any(|(door, _)| matches!(door.entries, Entries::Arrivals)) {
-            let blocked: Vec<_> =
-                arrivals[index].iter().filter(|&&it| !part.draft.is_walkable(it)).collect();
-            blocked.into_iter().try_for_each(|&cell| part.draft.isolate(cell))?;
+            for &cell in &arrivals[index] {
+                if !part.draft.is_walkable(cell) {
+                    part.draft.isolate(cell)?;
+                }
+            }
         }
         let entries: Vec<_> = doors
             .iter()
@@ -72,8 +74,10 @@ pub(super) fn resolve(
                 entries: entries.into_iter().map(in_level).collect(),
                 is_landing_scripted: door.forced_move.is_some()
                     || lead.as_ref().is_ok_and(|to| scripted.contains(to)),
-                landing: lead
-                    .map_or_else(|other| other, |(to, cell)| Landing::At(maps[to].in_level(cell))),
+                landing: match lead {
+                    Ok((to, cell)) => Landing::At(maps[to].in_level(cell)),
+                    Err(broken) => broken,
+                },
                 // A map that nothing leads to is often a store of events to copy.
                 must_be_entered: door.must_be_entered && (is_alone || !arrivals[index].is_empty()),
             });
@@ -144,6 +148,7 @@ fn is_locked(part: &Part, door: &Door) -> bool {
     })
 }
 
+/// The cells that a door is taken from. `arrivals` are those that the player comes into its map on.
 fn entries(part: &Part, door: &Door, arrivals: &BTreeSet<Cell>, diagonals: Diagonals) -> Vec<Cell> {
     let floor = || cells(part, door.area).filter(|&cell| part.draft.is_walkable(cell));
     match &door.entries {
@@ -170,7 +175,7 @@ fn entries(part: &Part, door: &Door, arrivals: &BTreeSet<Cell>, diagonals: Diago
 /// Bars the way onto a door's cells. A place on them moves to the front of it, where it can be reached.
 ///
 /// A game that lands the player on its doors fires one only on entering it, so those can be walked along.
-fn close(part: &mut Part, door: &Door, entries: &[Cell]) -> Result<(), Problem> {
+fn close(part: &mut Part, door: &Door, entries: &[Cell]) -> Result<()> {
     for place in part.draft.settings.waypoints.iter_mut().filter(|it| door.area.contains(it.at)) {
         let outside = entries.iter().filter(|&&cell| !door.area.contains(cell));
         if let Some(&front) = outside.min_by_key(|&&cell| distance(cell, place.at)) {
@@ -182,9 +187,7 @@ fn close(part: &mut Part, door: &Door, entries: &[Cell]) -> Result<(), Problem> 
         && !part.draft.settings.geometry.cells().is_hex();
     Side::ALL.into_iter().try_for_each(|side| {
         let is_barred = |&cell: &Cell| !(is_walked_along && door.area.contains(side.of(cell)));
-        part.draft.change(cells(part, door.area).filter(is_barred), |it| {
-            it.tile = it.tile.with_no_entry(side, true);
-        })
+        part.draft.bar(cells(part, door.area).filter(is_barred), side)
     })?;
-    part.draft.change(cells(part, door.area), |it| it.name = Some("warp".to_owned()))
+    part.draft.change(cells(part, door.area), &|it| it.name = Some("warp".to_owned()))
 }

@@ -7,9 +7,9 @@ use bungalow_core::level::quoted;
 use regex_lite::Regex;
 use serde::Deserialize;
 
-use crate::Problem;
 use crate::files::{SideFiles, folder_of, resolve};
 use crate::import::json;
+use crate::{Problem, Result};
 
 /// Each map's file, with where its pixel 0,0 lies.
 pub(super) type World = Vec<(PathBuf, Point)>;
@@ -40,16 +40,15 @@ struct Numbered {
     offset_y: f64,
 }
 
-pub(super) fn read(text: &str, path: &Path, files: &SideFiles<'_>) -> Result<World, Problem> {
-    let (File { maps, patterns }, folder) = (json::parse(text)?, folder_of(path));
+pub(super) fn read(text: &str, path: &Path, files: &SideFiles) -> Result<World> {
+    let File { maps, patterns } = json::parse(text)?;
+    let folder = folder_of(path);
     let mut world: World =
         maps.iter().map(|it| (resolve(folder, &it.file_name), Point::new(it.x, it.y))).collect();
     for pattern in patterns {
+        let name = quoted(&pattern.regexp);
         let regex = Regex::new(&pattern.regexp).map_err(|error| {
-            Problem::new(
-                format!("the pattern {} is not read: {error}", quoted(&pattern.regexp)),
-                "",
-            )
+            Problem::new(format!("the pattern {name} is not read: {error}"), "")
         })?;
         world.extend(files.list(folder).into_iter().filter_map(|path| {
             let found = regex.captures(path.file_name()?.to_str()?)?;

@@ -6,10 +6,10 @@ use bungalow_core::grid::{self, Cell, Kind};
 use bungalow_core::level::{Meaning, printable, same_name};
 
 use super::names::{self, Bar, Evidence};
-use super::raster::{Mask, Raster};
+use super::raster::{Mask, RIM, Raster};
 use super::scene::{Layer, Object, Properties, Scene, Tile};
 use super::shape::{Shape, Transform};
-use crate::{Problem, ReadOptions};
+use crate::{ReadOptions, Result};
 
 /// A name that `--walls` takes: a layer's, a class's, a property's or an object's.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -75,6 +75,20 @@ fn strongest(tags: &[Tag<'_>]) -> Evidence {
     tags.iter().map(|tag| tag.evidence).max().unwrap_or(Evidence::None)
 }
 
+/// Has a layer's own name, which is its first tag, count for at least so much.
+fn raise_own_name(tags: &mut [Tag<'_>], least: Evidence) {
+    if let Some(tag) = tags.first_mut() {
+        tag.evidence = tag.evidence.max(least);
+    }
+}
+
+/// Has names say nothing about walls. `--walls` still takes them.
+fn silence(tags: &mut [Tag<'_>]) {
+    for tag in tags {
+        tag.evidence = tag.evidence.min(Evidence::None);
+    }
+}
+
 /// The layers that lie on the grid, with their tags.
 pub(super) fn survey<'a>(scene: &'a Scene, options: &'a ReadOptions) -> Vec<Group<'a>> {
     let layers = scene.layers.iter().filter(|layer| !layer.has_parallax);
@@ -84,13 +98,15 @@ pub(super) fn survey<'a>(scene: &'a Scene, options: &'a ReadOptions) -> Vec<Grou
     let is_named = data().any(|group| strongest(&group.tags) >= Evidence::WallLayer);
     let is_alone = data().count() == 1;
     for Group { layer, tags, .. } in groups.iter_mut().filter(|group| group.layer.is_data) {
+        if !is_alone && layer.names.iter().any(|name| names::says_backdrop(name)) {
+            continue;
+        }
         let least = match has_wall_value(layer) || is_alone {
-            _ if !is_alone && layer.names.iter().any(|name| names::says_backdrop(name)) => continue,
             true if is_named => Evidence::Suspect,
             true => Evidence::WallLayer,
             false => Evidence::Scenery,
         };
-        tags.iter_mut().take(1).for_each(|tag| tag.evidence = tag.evidence.max(least));
+        raise_own_name(tags, least);
     }
     suspect_parents(&mut groups);
     groups
@@ -132,7 +148,7 @@ impl<'a> Group<'a> {
                 && object.properties.is_empty()
         };
         if layer.objects.len() > 1 && layer.objects.iter().all(is_bare) {
-            tags.iter_mut().take(1).for_each(|it| it.evidence = it.evidence.max(Evidence::Suspect));
+            raise_own_name(&mut tags, Evidence::Suspect);
         }
         let is_collision = strongest(&tags) == Evidence::Collision && !layer.is_only_depth;
         let is_from_above = layer.is_data && !is_collision && has_wall_value(layer);
@@ -156,8 +172,8 @@ impl<'a> Group<'a> {
             piece.given = piece.tags.iter().find_map(given).or(of_layer);
         }
         // Where the engine collides by itself, a layer's name says what it looks like.
-        for tag in tags.iter_mut().filter(|_| scene.has_physics || layer.is_only_depth) {
-            tag.evidence = tag.evidence.min(Evidence::None);
+        if scene.has_physics || layer.is_only_depth {
+            silence(&mut tags);
         }
         Self { layer, tags, pieces }
     }
@@ -180,7 +196,7 @@ impl<'a> Group<'a> {
     }
 
     /// The cells that a piece of this layer covers.
-    pub(super) fn cells(&self, piece: &Piece<'_>, raster: &Raster) -> Result<Vec<Cell>, Problem> {
+    pub(super) fn cells(&self, piece: &Piece<'_>, raster: &Raster) -> Result<Vec<Cell>> {
         match piece.item {
             Item::Tile(tile) => raster.under_tile(self.layer, tile),
             Item::Object(object) => raster.under_shape(&object.shape.transformed(raster.to_cells)),
@@ -203,8 +219,8 @@ impl<'a> Piece<'a> {
             && name.iter().chain(classes).any(|name| names::says_movable(name));
         let moves = matches!(item, Item::Object(object) if object.moves)
             || seems_movable && !scene.has_physics;
-        for tag in own.iter_mut().filter(|_| moves || scene.has_physics) {
-            tag.evidence = tag.evidence.min(Evidence::None);
+        if moves || scene.has_physics {
+            silence(&mut own);
         }
         own.extend(property_tags(properties).filter(|_| !moves).map(|tag| match item {
             Item::Object(_) if tag.evidence == Evidence::None => {
@@ -260,7 +276,7 @@ impl<'a> Piece<'a> {
             _ => grid::Tile::FLOOR,
         };
         // An object, or a tile that is larger than its cell, is solid where its shapes say.
-        let is_outside = |at: &grid::Point| at.x.max(at.y) > 1.25 || at.x.min(at.y) < -0.25;
+        let is_outside = |at: &grid::Point| at.x.max(at.y) > 1.0 + RIM || at.x.min(at.y) < -RIM;
         let (has_extent, by_solids) = match self.item {
             Item::Tile(it) => (true, it.solids.iter().flat_map(Shape::points).any(is_outside)),
             Item::Object(it) => (!it.shape.points().is_empty(), !it.solids.is_empty()),
@@ -280,14 +296,12 @@ impl<'a> Piece<'a> {
 }
 
 /// The cells that a choice blocks.
-pub(super) fn draw(
-    groups: &[Group<'_>],
-    raster: &Raster,
-    choice: Choice<'_>,
-) -> Result<Mask, Problem> {
+pub(super) fn draw(groups: &[Group<'_>], raster: &Raster, choice: Choice<'_>) -> Result<Mask> {
+    /// About how many cells could be drawn in the time that judging a piece takes.
+    const WORK_PER_PIECE: usize = 16;
     let mut mask = Mask::new(raster);
     for group in groups {
-        raster.spend(16 * group.pieces.len())?;
+        raster.spend(WORK_PER_PIECE * group.pieces.len())?;
         for (piece, Effect { fill, has_solids, .. }) in group.effects(choice) {
             // What `--legend` says holds under every choice, and so tells none from another.
             let fill = fill.filter(|_| piece.given.is_none());
@@ -301,7 +315,7 @@ pub(super) fn draw(
                     let to_cells = group.layer.placement.then(raster.to_cells);
                     for &cell in tile.cells.iter().take_while(|_| has_solids) {
                         let placed =
-                            Transform::default().moved(group.layer.corner(cell)).then(to_cells);
+                            Transform::translation(group.layer.corner(cell)).then(to_cells);
                         for shape in &tile.solids {
                             raster.draw(&shape.transformed(placed), &mut mask)?;
                         }

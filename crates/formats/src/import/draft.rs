@@ -1,16 +1,15 @@
 //! A map's cells and settings, as they are being made.
 
 use std::collections::HashSet;
-use std::collections::hash_map::Entry;
 
 use bungalow_core::grid::{Area, Cell, Side, Size, Tile};
 use bungalow_core::level::{Legend, Meaning, Plan, Settings, listing};
 
 use super::scene::Note;
-use crate::Problem;
+use crate::{Problem, Result};
 
-/// The most kinds of tile. Finding each new one goes through all the others.
-const MOST_KINDS: usize = 1000;
+/// The most kinds of tile, beside plain floor. Finding each new one goes through all the others.
+pub(super) const MOST_KINDS: usize = 1000;
 
 pub(crate) struct Draft {
     pub(crate) size: Size,
@@ -56,41 +55,45 @@ impl Draft {
     }
 
     /// Makes a cell one that can be stood on, and neither entered nor left by a step.
-    pub(crate) fn isolate(&mut self, cell: Cell) -> Result<(), Problem> {
+    pub(crate) fn isolate(&mut self, cell: Cell) -> Result<()> {
         let Some(index) = self.size.index(cell) else { return Ok(()) };
         self.cells[index] = self.number_of(shut(Tile::FLOOR).into())?;
-        Side::ALL.into_iter().try_for_each(|side| {
-            self.change([side.of(cell)], |it| {
-                it.tile = it.tile.with_no_entry(side.opposite(), true);
-            })
-        })
+        Side::ALL.into_iter().try_for_each(|side| self.bar([side.of(cell)], side.opposite()))
+    }
+
+    /// Bars entry to some cells through one side.
+    pub(crate) fn bar(&mut self, cells: impl IntoIterator<Item = Cell>, side: Side) -> Result<()> {
+        self.change(cells, &|it| it.tile = it.tile.with_no_entry(side, true))
     }
 
     /// Changes those of some cells that can be walked. A wall stays as it is.
     pub(crate) fn change(
         &mut self,
         cells: impl IntoIterator<Item = Cell>,
-        change: impl Fn(&mut Meaning),
-    ) -> Result<(), Problem> {
-        let mut changed = rustc_hash::FxHashMap::default();
+        change: &dyn Fn(&mut Meaning),
+    ) -> Result<()> {
+        let mut becomes = [None; MOST_KINDS + 1];
         let size = self.size;
         for index in cells.into_iter().filter_map(|cell| size.index(cell)) {
-            let old = self.cells[index];
-            self.cells[index] = match changed.entry(old) {
-                Entry::Occupied(known) => *known.get(),
-                Entry::Vacant(entry) => {
-                    let mut meaning = self.kinds[usize::from(old)].clone();
-                    if meaning.tile.is_walkable() {
-                        change(&mut meaning);
-                    }
-                    *entry.insert(self.number_of(meaning)?)
-                }
+            let old = usize::from(self.cells[index]);
+            self.cells[index] = match becomes[old] {
+                Some(new) => new,
+                None => *becomes[old].insert(self.changed(old, change)?),
             };
         }
         Ok(())
     }
 
-    fn number_of(&mut self, meaning: Meaning) -> Result<u16, Problem> {
+    /// The kind that a change makes of another.
+    fn changed(&mut self, kind: usize, change: &dyn Fn(&mut Meaning)) -> Result<u16> {
+        let mut meaning = self.kinds[kind].clone();
+        if meaning.tile.is_walkable() {
+            change(&mut meaning);
+        }
+        self.number_of(meaning)
+    }
+
+    fn number_of(&mut self, meaning: Meaning) -> Result<u16> {
         if let Some(number) = self.kinds.iter().position(|kind| *kind == meaning) {
             return Ok(number as u16);
         }
@@ -109,8 +112,8 @@ impl Draft {
         names: impl IntoIterator<Item = &'n str>,
     ) {
         let mut seen = HashSet::new();
-        let mut names = names.into_iter().filter(|&name| seen.insert(name)).peekable();
-        if names.peek().is_some() {
+        let names: Vec<_> = names.into_iter().filter(|&name| seen.insert(name)).collect();
+        if !names.is_empty() {
             self.notes.push(Note::new(about, format!("{about}: {}", listing(names))));
         }
     }

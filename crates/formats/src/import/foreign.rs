@@ -1,11 +1,7 @@
 //! Files of kinds that are known and not read, so that a refusal can call them by their names.
 
-use std::collections::BTreeMap;
-
-use serde::de::IgnoredAny;
-
-use crate::Problem;
 use crate::decode::Decoded;
+use crate::{Problem, Result};
 
 const EXPORT: &str = "export its walls as CSV, 1 for wall and 0 for floor, and open that";
 const PICTURE: &str = "draw the level as text, or trace it in Tiled or LDtk";
@@ -69,11 +65,12 @@ fn refusal<T>(&(_, what, help): &(T, &str, &str)) -> Problem {
 }
 
 /// A map's text, unless its bytes are of a known binary kind.
-pub(crate) fn decode(bytes: &[u8]) -> Result<Decoded<'_>, Problem> {
+pub(crate) fn decode(bytes: &[u8]) -> Result<Decoded<'_>> {
     let kind = BINARY.iter().find(|kind| bytes.starts_with(kind.0));
     kind.map_or_else(|| Decoded::new(bytes), |kind| Err(refusal(kind)))
 }
 
+/// The refusal of a text of a known kind.
 pub(super) fn of_text(text: &str) -> Option<Problem> {
     let head = &text[..text.floor_char_boundary(400)];
     let is_scenario = head.starts_with("version")
@@ -103,8 +100,7 @@ fn is_wesnoth(head: &str) -> bool {
         || codes().filter_map(|code| code.split('^').next()).filter(|&it| is_common(it)).count() > 8
 }
 
-pub(super) fn of_json(text: &str) -> Option<Problem> {
-    #[expect(clippy::zero_sized_map_values, reason = "serde reads an object only into a map")]
-    let keys: BTreeMap<String, IgnoredAny> = serde_json::from_str(text).ok()?;
-    JSON.iter().find(|kind| kind.0.iter().all(|&key| keys.contains_key(key))).map(refusal)
+/// The refusal of a JSON object of a known kind, given which keys it has.
+pub(super) fn of_json(has: impl Fn(&str) -> bool) -> Option<Problem> {
+    JSON.iter().find(|kind| kind.0.iter().all(|key| has(key))).map(refusal)
 }

@@ -1,6 +1,6 @@
 //! Reads LDtk's projects and levels. An IntGrid is a layer of data, and an entity an object.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashMap};
 use std::sync::Arc;
 
 use bungalow_core::grid::{Cell, Point, Size};
@@ -8,12 +8,13 @@ use bungalow_core::level::{quoted, same_name};
 use serde::Deserialize;
 use serde_json::Value as Json;
 
+use super::draft::MOST_KINDS;
 use super::json;
 use super::names::{Evidence, says_solid};
-use super::scene::{HALF, Layer, Object, Position, Scene, Tile, Value, cell_of};
+use super::scene::{HALF, Layer, Object, Position, Properties, Scene, Tile, Value, cell_of};
 use super::shape::{Shape, Transform};
 use crate::files::{self, SideFiles};
-use crate::{Problem, ReadOptions};
+use crate::{Problem, ReadOptions, Result};
 
 /// A project, or one of its worlds.
 #[derive(Default, Deserialize)]
@@ -175,8 +176,8 @@ impl Project {
         &self,
         index: usize,
         options: &ReadOptions,
-        files: &mut SideFiles<'_>,
-    ) -> Result<Scene, Problem> {
+        files: &mut SideFiles,
+    ) -> Result<Scene> {
         let (level, world) = self.levels().nth(index).expect("the index is that of a name");
         let position = world.map(|world| Position {
             plane: (world, level.world_depth),
@@ -201,8 +202,8 @@ impl Project {
 pub(super) fn read_level(
     text: &str,
     options: &ReadOptions,
-    files: &mut SideFiles<'_>,
-) -> Result<Scene, Problem> {
+    files: &mut SideFiles,
+) -> Result<Scene> {
     let path = files.folder().with_added_extension("ldtk");
     let project: Option<Arc<Project>> = files.read_once("project", &path, |it| json::parse(it))?;
     let note = "the project is not beside this file's folder, so its values have no names";
@@ -210,7 +211,7 @@ pub(super) fn read_level(
     Ok(Scene { notes, ..scene(&json::parse(text)?, &project.unwrap_or_default().defs, options)? })
 }
 
-fn scene(level: &Level, defs: &Definitions, options: &ReadOptions) -> Result<Scene, Problem> {
+fn scene(level: &Level, defs: &Definitions, options: &ReadOptions) -> Result<Scene> {
     let layers = level.layer_instances.as_deref().unwrap_or_default();
     if layers.len() > MOST_LAYERS {
         let message = format!("the level has more layers than the limit of {MOST_LAYERS}");
@@ -257,7 +258,7 @@ impl LayerInstance {
         Transform::scale(Point::new(self.pixels, self.pixels)).moved(offset)
     }
 
-    fn read(&self, defs: &Definitions, has_bare_numbers: bool) -> Result<Layer, Problem> {
+    fn read(&self, defs: &Definitions, has_bare_numbers: bool) -> Result<Layer> {
         let unknown = LayerDefinition::default();
         let own = defs.of(self).unwrap_or(&unknown);
         let (is_data, placement) = (self.kind == "IntGrid", self.placement());
@@ -272,8 +273,8 @@ impl LayerInstance {
         })
     }
 
-    fn values(&self, own: &LayerDefinition, has_bare_numbers: bool) -> Result<Vec<Tile>, Problem> {
-        let size = Size::new(self.width, self.height).map_err(Problem::too_large)?;
+    fn values(&self, own: &LayerDefinition, has_bare_numbers: bool) -> Result<Vec<Tile>> {
+        let size = Size::new(self.width, self.height)?;
         let (dense, sparse) = (&self.int_grid_csv, self.int_grid.iter().flatten());
         if !(dense.is_empty() || dense.len() == size.area()) || self.pixels < 1.0 {
             let message = format!("the layer {} does not have {size} cells", quoted(&self.name));
@@ -281,7 +282,7 @@ impl LayerInstance {
         }
         let mut tiles = BTreeMap::<u32, Tile>::new();
         tiles.entry(0).or_default().classes.push("empty".to_owned());
-        let groups: BTreeMap<_, _> =
+        let groups: HashMap<_, _> =
             own.int_grid_values_groups.iter().map(|it| (it.uid, &it.identifier)).collect();
         for (value, place) in own.int_grid_values.iter().zip(1..) {
             let names =
@@ -293,7 +294,7 @@ impl LayerInstance {
         let sparse = sparse.map(|it| (it.coord_id, it.v.saturating_add(1)));
         for (index, value) in dense.iter().copied().enumerate().chain(sparse) {
             tiles.entry(value).or_default().cells.push(size.cell(index));
-            if tiles.len() > 1000 {
+            if tiles.len() > MOST_KINDS {
                 let message = "the level has more kinds of tile than the limit of 1,000";
                 return Err(Problem::new(message, "use fewer different values"));
             }
@@ -308,7 +309,7 @@ impl LayerInstance {
     /// Its pictures, by the tags that their tileset gives them.
     fn tiles(&self, defs: &Definitions) -> Vec<Tile> {
         let tileset = defs.tilesets.iter().find(|it| it.uid == self.tileset);
-        let mut tags = BTreeMap::<_, Vec<_>>::new();
+        let mut tags = HashMap::<_, Vec<_>>::new();
         for tag in tileset.iter().flat_map(|it| &it.enum_tags) {
             for &id in &tag.tile_ids {
                 tags.entry(id).or_default().push(&tag.enum_value_id);
@@ -329,16 +330,16 @@ impl LayerInstance {
 
 impl Entity {
     fn read(&self, placement: Transform) -> Object {
-        let fields = self.field_instances.iter();
-        let properties =
-            fields.filter_map(|it| Some((it.name.clone(), value(&it.value, placement)?)));
-        let properties: BTreeMap<_, _> = properties.collect();
+        let mut properties = Properties::new();
+        for field in &self.field_instances {
+            properties.extend(value(&field.value, placement).map(|it| (field.name.clone(), it)));
+        }
         let name = properties.iter().find(|(name, _)| name.eq_ignore_ascii_case("name"));
         let name = name.map(|(_, name)| name.text()).filter(|name| !name.is_empty());
         let size = Point::new(self.width, self.height);
         let by_cell = placement.apply(self.cell + HALF);
         let pivot = self.px.map_or(by_cell, |px| placement.origin + px);
-        let corner = Transform::default().moved(pivot - Transform::scale(size).apply(self.pivot));
+        let corner = Transform::translation(pivot - Transform::scale(size).apply(self.pivot));
         Object {
             id: self.iid.clone().unwrap_or_default(),
             name: name.unwrap_or(&self.kind).to_owned(),

@@ -7,16 +7,17 @@ use super::candidates::{self, Effect, Group, Item, Piece, SHAPES, Tag};
 use super::draft::Draft;
 use super::names::{self, Evidence};
 use super::part::Part;
-use super::places::{self, Located};
+use super::places::{self, Entity};
 use super::raster::{Mask, Raster};
 use super::scene::{Note, Properties, Scene};
 use super::walls::{self, Walls};
 use crate::reading::Placement;
-use crate::{Problem, ReadOptions};
+use crate::{Problem, ReadOptions, Result};
 
 /// The map that a scene comes to. One that is not alone may lack what the options name, and may refer to things in the others.
-pub(crate) fn make(scene: &Scene, options: &ReadOptions, is_alone: bool) -> Result<Part, Problem> {
-    let (raster, mut groups) = (Raster::of(scene)?, candidates::survey(scene, options));
+pub(crate) fn make(scene: &Scene, options: &ReadOptions, is_alone: bool) -> Result<Part> {
+    let raster = Raster::of(scene)?;
+    let mut groups = candidates::survey(scene, options);
     let drafts = walls::drop_drafts(&mut groups, options);
     let walls = walls::choose(scene, &groups, &raster, options, is_alone)?;
     let is_chosen = |tag: &Tag<'_>| walls.chosen.contains(tag);
@@ -34,12 +35,12 @@ pub(crate) fn make(scene: &Scene, options: &ReadOptions, is_alone: bool) -> Resu
     draft.notes.extend(scene.notes.iter().cloned());
     add_looks(&mut draft, &groups, &raster)?;
     let walled = raster.size.cells().filter(|&cell| walls.mask.has(cell, Mask::WALL));
-    draft.change(walled, |it| it.tile = Tile::WALL)?;
+    draft.change(walled, &|it| it.tile = Tile::WALL)?;
     // The top layer goes first, since what can't be walked stays as it is.
-    for group in groups.iter().rev() {
+    for group in groups.iter().rev().filter(|group| group.layer.is_data) {
         for (piece, effect) in group.effects(&is_chosen) {
-            if let Some(fill) = effect.fill.filter(|_| group.layer.is_data) {
-                draft.change(group.cells(piece, &raster)?, |old| old.clone_from(&fill))?;
+            if let Some(fill) = effect.fill {
+                draft.change(group.cells(piece, &raster)?, &|old| old.clone_from(&fill))?;
             }
         }
     }
@@ -49,7 +50,7 @@ pub(crate) fn make(scene: &Scene, options: &ReadOptions, is_alone: bool) -> Resu
         add_thin_walls(&mut draft, &walls.mask, &raster)?;
     }
     for group in &groups {
-        for piece in &group.pieces {
+        for piece in group.pieces.iter().filter(|piece| piece.is_placed()) {
             add_sides_and_cover(&mut draft, group, piece, &raster)?;
         }
     }
@@ -60,12 +61,12 @@ pub(crate) fn make(scene: &Scene, options: &ReadOptions, is_alone: bool) -> Resu
             if let Item::Object(object) = piece.item
                 && !(is_marked && object.properties.is_empty())
             {
-                objects.push(Located::new(object, group.name(), is_marked, &draft, &raster));
+                objects.push(Entity::new(object, group.name(), is_marked, &draft, &raster));
             }
         }
     }
-    places::add(&mut draft, &objects, &raster, is_alone)?;
-    let things = places::things(&objects, &raster);
+    let things = objects.iter().map(|object| object.to_thing(&raster)).collect();
+    places::add(&mut draft, objects, &raster, is_alone)?;
 
     add_notes(&mut draft, scene, &groups, &walls);
     draft.note("left out the hidden layers that look like drafts", drafts);
@@ -86,40 +87,38 @@ pub(crate) fn make(scene: &Scene, options: &ReadOptions, is_alone: bool) -> Resu
 }
 
 /// What the legend says of tiles, objects and whole layers. Of two that can be walked, the upper counts.
-fn add_given(draft: &mut Draft, groups: &[Group<'_>], raster: &Raster) -> Result<(), Problem> {
+fn add_given(draft: &mut Draft, groups: &[Group<'_>], raster: &Raster) -> Result<()> {
     for group in groups.iter().filter(|group| !group.layer.is_data) {
         for (piece, given) in group.pieces.iter().filter_map(|it| Some((it, it.given?))) {
-            draft.change(group.cells(piece, raster)?, |old| old.clone_from(given))?;
+            draft.change(group.cells(piece, raster)?, &|old| old.clone_from(given))?;
         }
     }
     Ok(())
 }
 
 /// Gives cells the names that the screen draws them by. This comes before the walls, which stay as they are.
-fn add_looks(draft: &mut Draft, groups: &[Group<'_>], raster: &Raster) -> Result<(), Problem> {
+fn add_looks(draft: &mut Draft, groups: &[Group<'_>], raster: &Raster) -> Result<()> {
     for group in groups {
         for piece in group.pieces.iter().filter(|piece| piece.is_placed()) {
-            if let Some((_, look)) = piece.properties.iter().find(|(name, _)| *name == "looks_like")
-            {
+            if let Some(look) = piece.properties.get("looks_like") {
                 let name = Some(printable(look.text().trim())).filter(|name| !name.is_empty());
-                draft.change(group.cells(piece, raster)?, |it| it.name.clone_from(&name))?;
+                draft.change(group.cells(piece, raster)?, &|it| it.name.clone_from(&name))?;
             }
         }
     }
     Ok(())
 }
 
-fn add_thin_walls(draft: &mut Draft, mask: &Mask, raster: &Raster) -> Result<(), Problem> {
+fn add_thin_walls(draft: &mut Draft, mask: &Mask, raster: &Raster) -> Result<()> {
     Side::ALL.into_iter().try_for_each(|side| {
         let is_barred =
             |&cell: &Cell| mask.has_thin_wall(cell, side) && mask.is_floor(side.of(cell));
-        let cells = raster.size.cells().filter(is_barred);
-        draft.change(cells, |it| it.tile = it.tile.with_no_entry(side, true))
+        draft.bar(raster.size.cells().filter(is_barred), side)
     })
 }
 
 /// A tile's cost, or else its layer's. Where several lie on one cell, the highest counts.
-fn add_costs<'a>(draft: &mut Draft, groups: &[Group<'a>], raster: &Raster) -> Result<(), Problem> {
+fn add_costs<'a>(draft: &mut Draft, groups: &[Group<'a>], raster: &Raster) -> Result<()> {
     let (mut costs, mut left_out) = (Vec::new(), Vec::new());
     let mut cost_of = |properties: &'a Properties, is_of_tiles: bool| {
         let (name, value) = properties.iter().find(|(name, _)| names::says_cost(name))?;
@@ -136,9 +135,9 @@ fn add_costs<'a>(draft: &mut Draft, groups: &[Group<'a>], raster: &Raster) -> Re
         }
     }
     draft.note("left out the costs that are not a tile's, from 0.01 to 1,000", left_out);
-    costs.sort_by_key(|&(cost, ..)| cost);
+    costs.sort_unstable_by_key(|&(cost, ..)| cost);
     costs.into_iter().try_for_each(|(cost, group, piece)| {
-        draft.change(group.cells(piece, raster)?, |it| it.tile = it.tile.with_raw_cost(cost))
+        draft.change(group.cells(piece, raster)?, &|it| it.tile = it.tile.with_raw_cost(cost))
     })
 }
 
@@ -148,10 +147,10 @@ fn add_sides_and_cover<'a>(
     group: &Group<'a>,
     piece: &Piece<'a>,
     raster: &Raster,
-) -> Result<(), Problem> {
-    for (name, value) in piece.properties.iter().filter(|_| piece.is_placed()) {
+) -> Result<()> {
+    for (name, value) in piece.properties {
         if matches!(piece.item, Item::Tile(_)) && names::says_opaque(name) && names::is_yes(value) {
-            draft.change(group.cells(piece, raster)?, |it| it.tile = it.tile.with_opaque(true))?;
+            draft.change(group.cells(piece, raster)?, &|it| it.tile = it.tile.with_opaque(true))?;
             draft.understood.insert(name.clone());
         }
     }
@@ -162,7 +161,7 @@ fn add_sides_and_cover<'a>(
     raster.spend(cells.len() * piece.bars.len())?;
     let is_shut = |side| piece.bars.iter().any(|bar| bar.side == side && !bar.is_outward);
     if Side::ALL.into_iter().all(is_shut) {
-        return draft.change(cells, |it| *it = Tile::WALL.into());
+        return draft.change(cells, &|it| *it = Tile::WALL.into());
     }
     for bar in &piece.bars {
         let mut step = bar.side.of(Cell::default());
@@ -172,22 +171,23 @@ fn add_sides_and_cover<'a>(
         let side = Side::facing(Cell::default(), step).unwrap_or(bar.side);
         let barred = if bar.is_outward { side.opposite() } else { side };
         let cells = cells.iter().map(|&cell| if bar.is_outward { side.of(cell) } else { cell });
-        draft.change(cells, |it| it.tile = it.tile.with_no_entry(barred, true))?;
+        draft.bar(cells, barred)?;
     }
     Ok(())
 }
 
 /// What was chosen, in words, and how each value was taken.
 fn note_on_choice(groups: &[Group<'_>], walls: &Walls<'_>) -> Option<String> {
+    const MOST_NAMED: usize = 20;
     let is_chosen = |tag: &Tag<'_>| walls.chosen.contains(tag);
     let name = |tag: &Tag<'_>| match tag.name {
         SHAPES => "the collision shapes".to_owned(),
         name => quoted(name),
     };
     let mut names: Vec<_> = walls.chosen.iter().map(name).collect();
-    names.sort();
+    names.sort_unstable();
     names.dedup();
-    names.truncate(20);
+    names.truncate(MOST_NAMED);
     let last = names.pop()?;
     let and = if names.is_empty() { "" } else { " and " };
     let data = groups.iter().filter(|it| it.layer.is_data && it.tags.iter().any(is_chosen));
@@ -195,7 +195,7 @@ fn note_on_choice(groups: &[Group<'_>], walls: &Walls<'_>) -> Option<String> {
         let name = piece.tags.first().filter(|tag| piece.is_placed() && tag.name != "empty")?.name;
         Some(format!("{} as {}", quoted(name), effect.fill.map_or(Tile::FLOOR, |fill| fill.tile)))
     });
-    let values = values.take(20).collect::<Vec<_>>().join(", ");
+    let values = values.take(MOST_NAMED).collect::<Vec<_>>().join(", ");
     let with = if values.is_empty() { "" } else { ", with " };
     Some(format!("took the walls from {}{and}{last}{with}{values}", names.join(", ")))
 }
@@ -222,9 +222,8 @@ fn add_notes(draft: &mut Draft, scene: &Scene, groups: &[Group<'_>], walls: &Wal
             piece.all_tags().map(move |tag| (tag, is_taken))
         });
         let is_walls = group.tags.iter().any(is_chosen);
-        for (tag, is_taken) in
-            group.tags.iter().map(|tag| (tag, group.layer.is_only_depth)).chain(own)
-        {
+        let of_layer = group.tags.iter().map(|tag| (tag, group.layer.is_only_depth));
+        for (tag, is_taken) in of_layer.chain(own) {
             let is_settled = is_walls || is_taken || is_chosen(tag);
             let is_listed = tag.evidence > Evidence::Unlisted;
             is_side_view |= is_listed && names::says_side_view(tag.name)

@@ -17,7 +17,7 @@
 //!
 //! # Adding a format
 //!
-//! 1. Write `fn read(text, files: &mut SideFiles) -> Result<Scene, Problem>` in a module of its
+//! 1. Write `fn read(text, files: &mut SideFiles) -> Result<Scene>` in a module of its
 //!    own; `ldtk` is a short one to follow. `files` reads and lists what lies beside the map, within
 //!    the limits, and `shape` has the transforms.
 //! 2. Fill in what the format says, and leave the rest at its default. `scene` explains each field.
@@ -51,7 +51,8 @@ mod shape;
 mod tiled;
 mod walls;
 
-use serde::Deserialize;
+use std::collections::HashMap;
+
 use serde::de::IgnoredAny;
 
 pub(super) use self::foreign::decode;
@@ -62,7 +63,7 @@ pub(super) use self::part::{CLASS, Door, Entries, NAME, Part, Target, Thing};
 pub(super) use self::scene::{HALF, Position, Scene, cell_in, cell_of, corner_of};
 pub(super) use self::walls::NO_WALLS;
 use super::files::SideFiles;
-use super::{Problem, ReadOptions};
+use super::{Problem, ReadOptions, Result};
 
 /// A kind of file of another program's.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -87,12 +88,14 @@ pub(super) enum Content {
 impl Format {
     /// The format of a text, or `None` if that is to be read as a text map. One that is known and
     /// not read is refused.
-    pub(super) fn of(text: &str) -> Result<Option<Self>, Problem> {
+    pub(super) fn of(text: &str) -> Result<Option<Self>> {
         let start = text.trim_start();
         let is_json =
             start.strip_prefix('{').is_some_and(|it| it.trim_start().starts_with(['"', '}']));
         let is_xml = ["<?xml", "<map", "<!--", "<!DOCTYPE"].iter().any(|it| start.starts_with(it));
-        foreign::of_text(start).map_or(Ok(()), Err)?;
+        if let Some(refusal) = foreign::of_text(start) {
+            return Err(refusal);
+        }
         Ok(Some(match start {
             _ if movingai::is_map(start) => Self::MovingAi,
             _ if is_xml || tiled::json_in_script(start).is_some() => Self::Tiled,
@@ -103,33 +106,23 @@ impl Format {
         }))
     }
 
-    fn of_json(text: &str) -> Result<Option<Self>, Problem> {
-        #[derive(Deserialize)]
-        #[serde(rename_all = "camelCase")]
-        struct Keys {
-            layers: Option<IgnoredAny>,
-            tilewidth: Option<IgnoredAny>,
-            layer_instances: Option<IgnoredAny>,
-            tileset_id: Option<IgnoredAny>,
-            data: Option<IgnoredAny>,
-            maps: Option<IgnoredAny>,
-            patterns: Option<IgnoredAny>,
-        }
+    fn of_json(text: &str) -> Result<Option<Self>> {
         // What follows the first value does not count: it may be a header above a grid.
         let Some(keys) = serde_json::Deserializer::from_str(text).into_iter().next() else {
             return Ok(None);
         };
+        let keys: HashMap<String, Option<IgnoredAny>> =
+            keys.map_err(|error| json::problem(text, &error))?;
+        let has = |key: &str| keys.get(key).is_some_and(Option::is_some);
         let is_world =
             || ["\"fileName\"", "\"regexp\"", "\"world\""].iter().any(|it| text.contains(it));
-        Ok(Some(match keys.map_err(|error| json::problem(text, &error))? {
-            Keys { layers: Some(_), tilewidth: Some(_), .. } => Self::Tiled,
-            Keys { layer_instances: Some(_), .. } => Self::LdtkLevel,
-            Keys { tileset_id: Some(_), data: Some(_), .. } => Self::RpgMaker,
-            Keys { maps: Some(_), .. } | Keys { patterns: Some(_), .. } if is_world() => {
-                Self::TiledWorld
-            }
+        Ok(Some(match text {
+            _ if has("layers") && has("tilewidth") => Self::Tiled,
+            _ if has("layerInstances") => Self::LdtkLevel,
+            _ if has("tilesetId") && has("data") => Self::RpgMaker,
+            _ if (has("maps") || has("patterns")) && is_world() => Self::TiledWorld,
             _ if text.contains("\"layerInstances\"") => Self::LdtkProject,
-            _ => return foreign::of_json(text).map_or(Ok(None), Err),
+            _ => return foreign::of_json(|key| keys.contains_key(key)).map_or(Ok(None), Err),
         }))
     }
 
@@ -151,8 +144,8 @@ impl Format {
         self,
         text: &str,
         options: &ReadOptions,
-        files: &mut SideFiles<'_>,
-    ) -> Result<Content, Problem> {
+        files: &mut SideFiles,
+    ) -> Result<Content> {
         Ok(Content::Scene(match self {
             Self::Tiled => {
                 tiled::read(tiled::json_in_script(text.trim_start()).unwrap_or(text), files)?

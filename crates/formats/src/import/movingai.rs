@@ -44,7 +44,7 @@ pub(crate) fn read(text: &str, options: &ReadOptions) -> Result<Reading, Problem
         };
         line.and_then(|line| line[key.len()..].trim().parse().ok()).ok_or_else(problem)
     };
-    let size = Size::new(number("width")?, number("height")?).map_err(Problem::too_large)?;
+    let size = Size::new(number("width")?, number("height")?)?;
 
     let rows: Vec<_> = lines.take(Size::MAX + 1).collect();
     if let Some(row) = rows.iter().find(|row| row.chars().count() != size.width() as usize) {
@@ -58,12 +58,8 @@ pub(crate) fn read(text: &str, options: &ReadOptions) -> Result<Reading, Problem
         let help = "the file may be cut short; if not, mend `height`";
         return Err(Problem::new(message, help).at(text, rows.last().copied().map(span)).into());
     }
-    let mut plan = Plan::blank(size);
-    for (y, row) in (0..).zip(&rows) {
-        plan.row_mut(y).iter_mut().zip(row.chars()).for_each(|(cell, glyph)| *cell = glyph);
-    }
-
-    let geometry = options.board.over(Geometry::default()).map_err(Problem::from)?;
+    let mut plan = Plan::from_rows(&rows, |row| row.chars())?;
+    let geometry = options.board.over(Geometry::default())?;
     let mut settings = Settings { geometry, ..Settings::default() };
     let (mut unknown, mut legend_used) = (Vec::new(), Vec::new());
     for (glyph, count, first) in plan.census() {
@@ -76,9 +72,10 @@ pub(crate) fn read(text: &str, options: &ReadOptions) -> Result<Reading, Problem
             None if matches!(glyph, '.' | '#') || unknown.len() == Problem::MOST_UNKNOWN => {}
             None => {
                 let message = format!("{} is no Moving AI terrain", quoted(&cell));
-                let problem = Problem::unknown_cell(&cell, count, Kind::Wall, &message, "");
-                unknown
-                    .push(problem.at(text, rows[first.y as usize].matches(glyph).next().map(span)));
+                let at = rows[first.y as usize].matches(glyph).next().map(span);
+                unknown.push(
+                    Problem::unknown_cell(&cell, count, Kind::Wall, &message, "").at(text, at),
+                );
             }
         }
         legend_used.extend(options.legend.contains_key(&cell).then_some(cell));
@@ -91,7 +88,8 @@ pub(crate) fn read(text: &str, options: &ReadOptions) -> Result<Reading, Problem
     }
     let level = Level::new(plan, settings).map_err(|error| Problem::from(&error.faults()[0]))?;
     let used = UsedOptions { legend: legend_used, ..UsedOptions::default() };
-    Ok(Reading::new(level, Vec::new(), Some("a Moving AI map"), used))
+    let only_read = Some("a Moving AI map");
+    Ok(Reading { level, notes: Vec::new(), only_read, placement: None, base: None, used })
 }
 
 /// The format has water crossed like land, but no step between the two.

@@ -12,25 +12,27 @@ use super::names;
 use super::part::{CLASS, LAYER, NAME, Thing};
 use super::raster::Raster;
 use super::scene::{Object, Value};
-use crate::Problem;
+use crate::Result;
 
 /// An object covers the cells that it reaches this far into.
 const RIM: f64 = 0.26;
 
 /// An object, with the name of its layer and its place on the grid.
-#[derive(Clone, Copy)]
-pub(super) struct Located<'a> {
+pub(super) struct Entity<'a> {
     object: &'a Object,
+    /// Its name or its class. Among [`Entities`], no other has it.
+    name: String,
     layer: &'a str,
     /// Whether it is marked as wall. It can still be a warp.
     is_wall: bool,
     /// Where it stands, or if that is a wall, the nearest floor that it covers.
     cell: Cell,
+    is_on_floor: bool,
     /// The cells that it covers, which may be outside the map.
     area: Area,
 }
 
-impl<'a> Located<'a> {
+impl<'a> Entity<'a> {
     /// `draft` has all its walls.
     pub(super) fn new(
         object: &'a Object,
@@ -52,57 +54,19 @@ impl<'a> Located<'a> {
             floor.min_by_key(|cell| (cell.x - own.x).pow(2) + (cell.y - own.y).pow(2))
         };
         let cell = if draft.is_walkable(own) { own } else { floor_under().unwrap_or(own) };
-        Self { object, layer, is_wall, cell, area }
+        let mut labels = [&object.name].into_iter().chain(&object.classes);
+        let label = labels.find(|label| !label.trim().is_empty());
+        let name = place_name(label.map_or("object", String::as_str));
+        Self { object, name, layer, is_wall, cell, is_on_floor: draft.is_walkable(cell), area }
     }
-}
 
-/// An object that is inside the level, and is no wall.
-struct Entity<'a> {
-    object: &'a Object,
-    layer: &'a str,
-    cell: Cell,
-    is_on_floor: bool,
-    /// Its name, which no other entity has.
-    name: String,
-}
-
-impl<'a> Entity<'a> {
     fn labels(&self) -> impl Iterator<Item = &'a str> + use<'a> {
         [&self.object.name].into_iter().chain(&self.object.classes).map(String::as_str)
     }
-}
 
-/// The objects, and the ways that one's property can name another.
-struct Entities<'a, 'r> {
-    all: Vec<Entity<'a>>,
-    by_id: HashMap<&'a str, usize>,
-    by_name: HashMap<&'a str, usize>,
-    raster: &'r Raster,
-}
-
-pub(super) fn add(
-    draft: &mut Draft,
-    objects: &[Located<'_>],
-    raster: &Raster,
-    is_alone: bool,
-) -> Result<(), Problem> {
-    let entities = Entities::of(draft, objects, raster);
-    let places = entities.all.iter().filter(|entity| entity.object.is_place);
-    let waypoints = places.clone().take(Settings::MOST_WAYPOINTS).map(|entity| WaypointSpec {
-        in_wall: !entity.is_on_floor,
-        ..WaypointSpec::new(entity.name.clone(), entity.cell)
-    });
-    draft.settings.waypoints = waypoints.collect();
-    let too_many = places.skip(Settings::MOST_WAYPOINTS).map(|entity| entity.name.as_str());
-    draft.note("left out the places past the limit of 20,000", too_many);
-    entities.add_portals(draft, is_alone);
-    entities.add_agents(draft);
-    entities.add_locks(draft)
-}
-
-/// The objects as they are kept for the rules of a whole game.
-pub(super) fn things(objects: &[Located<'_>], raster: &Raster) -> Vec<Thing> {
-    let thing = |&Located { object, layer, is_wall, cell, area }: &Located<'_>| {
+    /// The object as it is kept for the rules of a whole game.
+    pub(super) fn to_thing(&self, raster: &Raster) -> Thing {
+        let Self { object, layer, is_wall, cell, area, .. } = *self;
         let classes = object.classes.iter().map(|class| (CLASS, class.as_str()));
         let labels = [(NAME, object.name.as_str()), (LAYER, layer)].into_iter().chain(classes);
         let mut fields: Vec<_> = labels.map(|it| (it.0.to_owned(), it.1.to_owned())).collect();
@@ -121,8 +85,35 @@ pub(super) fn things(objects: &[Located<'_>], raster: &Raster) -> Vec<Thing> {
             }
         }
         Thing { id: object.id.clone(), fields, references, cell, area, is_wall }
-    };
-    objects.iter().map(thing).collect()
+    }
+}
+
+/// The objects that are inside the level and are no walls, and the ways that a property can name one.
+struct Entities<'a, 'r> {
+    all: Vec<Entity<'a>>,
+    by_id: HashMap<&'a str, usize>,
+    by_name: HashMap<&'a str, usize>,
+    raster: &'r Raster,
+}
+
+pub(super) fn add(
+    draft: &mut Draft,
+    objects: Vec<Entity<'_>>,
+    raster: &Raster,
+    is_alone: bool,
+) -> Result<()> {
+    let entities = Entities::of(draft, objects, raster);
+    let places = entities.all.iter().filter(|entity| entity.object.is_place);
+    let waypoints = places.clone().take(Settings::MOST_WAYPOINTS).map(|entity| WaypointSpec {
+        in_wall: !entity.is_on_floor,
+        ..WaypointSpec::new(entity.name.clone(), entity.cell)
+    });
+    draft.settings.waypoints = waypoints.collect();
+    let too_many = places.skip(Settings::MOST_WAYPOINTS).map(|entity| entity.name.as_str());
+    draft.note("left out the places past the limit of 20,000", too_many);
+    entities.add_portals(draft, is_alone);
+    entities.add_agents(draft);
+    entities.add_locks(draft)
 }
 
 /// A label as the name of a waypoint, which must not read as a cell.
@@ -150,38 +141,23 @@ pub(super) fn make_names_unique(names: Vec<&mut String>) {
 }
 
 impl<'a, 'r> Entities<'a, 'r> {
-    fn of(draft: &mut Draft, objects: &[Located<'a>], raster: &'r Raster) -> Self {
-        let (mut all, mut outside) = (Vec::new(), Vec::new());
-        for &Located { object, layer, cell, .. } in objects.iter().filter(|it| !it.is_wall) {
-            let mut labels = [&object.name].into_iter().chain(&object.classes);
-            let label = labels.find(|label| !label.trim().is_empty());
-            let name = place_name(label.map_or("object", String::as_str));
-            if raster.size.contains(cell) {
-                all.push(Entity {
-                    object,
-                    layer,
-                    cell,
-                    is_on_floor: draft.is_walkable(cell),
-                    name,
-                });
-            } else {
-                outside.extend(object.is_place.then_some(object.name.as_str()));
-            }
-        }
-        draft.note("left out the places outside the map", outside);
+    fn of(draft: &mut Draft, mut all: Vec<Entity<'a>>, raster: &'r Raster) -> Self {
+        all.retain(|entity| !entity.is_wall);
+        let outside = all.iter().filter(|it| it.object.is_place && !raster.size.contains(it.cell));
+        draft
+            .note("left out the places outside the map", outside.map(|it| it.object.name.as_str()));
+        all.retain(|entity| raster.size.contains(entity.cell));
         // Of two with one name, a place keeps it, and a point before an area.
         all.sort_by_key(|entity| {
             (!entity.object.is_place, !entity.object.shape.points().is_empty())
         });
         make_names_unique(all.iter_mut().map(|entity| &mut entity.name).collect());
-        let index = |key: fn(&'a Object) -> &'a str| {
-            all.iter()
-                .enumerate()
-                .rev()
-                .map(|(index, entity)| (key(entity.object), index))
-                .collect()
-        };
-        Self { by_id: index(|it| &it.id), by_name: index(|it| it.name.trim()), all, raster }
+        let (mut by_id, mut by_name) = (HashMap::new(), HashMap::new());
+        for (index, Entity { object, .. }) in all.iter().enumerate() {
+            by_id.entry(object.id.as_str()).or_insert(index);
+            by_name.entry(object.name.trim()).or_insert(index);
+        }
+        Self { all, by_id, by_name, raster }
     }
 
     /// The object that a value refers to, or names.
@@ -207,21 +183,28 @@ impl<'a, 'r> Entities<'a, 'r> {
         for entity in &self.all {
             for (name, value) in &entity.object.properties {
                 let is_reference = |it: &&Value| matches!(it, Value::Object(_) | Value::Point(_));
+                let mut labels = entity.labels().chain([entity.layer, name]);
+                if !(value.items().iter().any(|it| is_reference(&it))
+                    && names::says_destination(name)
+                    && labels.any(names::says_portal))
+                {
+                    continue;
+                }
                 for target in value.items().iter().filter(is_reference) {
-                    let mut labels = entity.labels().chain([entity.layer, name]);
-                    if !(names::says_destination(name) && labels.any(names::says_portal)) {
-                        break;
+                    match self.cell_named_by(target) {
+                        Some(to)
+                            if to != entity.cell && entity.is_on_floor && draft.is_walkable(to) =>
+                        {
+                            ways.push((entity.cell, to));
+                            taken.push(entity.name.as_str());
+                        }
+                        _ => left_out.push(entity.name.as_str()),
                     }
-                    let to = self.cell_named_by(target).filter(|&to| {
-                        to != entity.cell && entity.is_on_floor && draft.is_walkable(to)
-                    });
-                    ways.extend(to.map(|to| (entity.cell, to)));
-                    if to.is_some() { &mut taken } else { &mut left_out }
-                        .push(entity.name.as_str());
                 }
             }
         }
-        let (all, mut made) = (ways.iter().collect::<HashSet<_>>(), HashSet::new());
+        let all = ways.iter().collect::<HashSet<_>>();
+        let mut made = HashSet::new();
         for &(from, to) in ways.iter().filter(|&&(a, b)| made.insert((a.min(b), a.max(b)))) {
             let one_way = !all.contains(&(to, from));
             draft.settings.portals.push(PortalSpec { one_way, ..PortalSpec::new(from, to) });
@@ -233,9 +216,9 @@ impl<'a, 'r> Entities<'a, 'r> {
     }
 
     /// Locks each door that has a lock. One that names its key needs that.
-    fn add_locks(&self, draft: &mut Draft) -> Result<(), Problem> {
+    fn add_locks(&self, draft: &mut Draft) -> Result<()> {
         let doors = self.all.iter().filter(|entity| entity.labels().any(names::says_door));
-        let (mut keys, mut locked) = (BTreeSet::new(), Vec::new());
+        let (mut keys, mut locked) = (HashSet::new(), Vec::new());
         for door in doors {
             let locks = door.object.properties.iter().filter(|(name, _)| names::says_lock(name));
             let (switches, needs): (Vec<_>, Vec<_>) = (locks.flat_map(|lock| lock.1.items()))
@@ -243,9 +226,9 @@ impl<'a, 'r> Entities<'a, 'r> {
                 .partition(|value| matches!(value.text(), "true" | "false"));
             let needs = needs.into_iter().filter(|key| names::is_yes(key));
             let needs: Vec<_> = needs.map(|key| printable(key.text())).collect();
-            if !switches.iter().any(|it| names::is_yes(it))
-                && (needs.is_empty() || !switches.is_empty())
-            {
+            // A switch such as `locked = false` overrules a key.
+            let is_switched_on = switches.iter().any(|it| names::is_yes(it));
+            if !(is_switched_on || switches.is_empty() && !needs.is_empty()) {
                 continue;
             }
             let mut cells =
@@ -254,8 +237,10 @@ impl<'a, 'r> Entities<'a, 'r> {
             cells.retain(|&cell| draft.is_walkable(cell));
             let new = needs.iter().filter(|&key| !keys.contains(key)).count();
             let needs = if keys.len() + new > Keys::MOST { Vec::new() } else { needs };
-            draft.settings.locked.extend(cells.iter().filter(|_| needs.is_empty()));
-            draft.change(cells, |it| {
+            if needs.is_empty() {
+                draft.settings.locked.extend(&cells);
+            }
+            draft.change(cells, &|it| {
                 it.tile = it.tile.with_kind(Kind::Door);
                 it.needs.clone_from(&needs);
             })?;
@@ -270,14 +255,14 @@ impl<'a, 'r> Entities<'a, 'r> {
     fn add_agents(&self, draft: &mut Draft) {
         const TELLING: [&str; 5] = ["goal", "hunts", "mode", "patrol", "sight"];
         let (mut agents, mut quarries, mut left_out) = (Vec::new(), BTreeSet::new(), Vec::new());
-        for (index, entity) in self.all.iter().enumerate().filter(|(_, entity)| entity.is_on_floor)
-        {
-            let has_key = |key: &String| TELLING.iter().any(|it| it.eq_ignore_ascii_case(key));
-            if !entity.object.properties.keys().any(has_key) {
+        let is_telling = |key: &String| TELLING.iter().any(|it| it.eq_ignore_ascii_case(key));
+        for (index, entity) in self.all.iter().enumerate() {
+            if !entity.is_on_floor || !entity.object.properties.keys().any(is_telling) {
                 continue;
             }
-            let (mut agent, mut is_agent, mut unfit) =
-                (AgentSpec::new(entity.name.clone(), entity.cell), false, Vec::new());
+            let mut agent = AgentSpec::new(entity.name.clone(), entity.cell);
+            let mut is_agent = false;
+            let mut unfit = Vec::new();
             for (name, value) in &entity.object.properties {
                 let key = name.to_lowercase();
                 let is_setting = AgentSpec::FIELDS.iter().any(|field| field.key() == key);
@@ -287,7 +272,8 @@ impl<'a, 'r> Entities<'a, 'r> {
                 let mut changed = agent.clone();
                 let setting = self.setting(&key, value, index);
                 if setting.is_some_and(|it| changed.set(&key, &it).is_ok()) && is_sound(&changed) {
-                    (agent, is_agent) = (changed, is_agent || has_key(&key));
+                    agent = changed;
+                    is_agent |= is_telling(&key);
                     quarries.extend(self.named_by(value).filter(|_| key == "hunts"));
                 } else {
                     unfit.push(name.as_str());

@@ -6,22 +6,22 @@ use std::path::{Path, PathBuf};
 
 use bungalow_core::level::quoted;
 
-use crate::Problem;
 use crate::files::SideFiles;
+use crate::{Problem, Result};
 
 /// How deep scenes may instance each other, objects inherit, and values lie in each other.
 pub(super) const DEEPEST: usize = 64;
 
 /// A project's folder. Most are made on Windows, where a name's letter case does not matter.
-pub(super) struct Folder<'a, 'f> {
-    pub(super) files: &'a mut SideFiles<'f>,
+pub(super) struct Folder<'a> {
+    pub(super) files: &'a mut SideFiles,
     pub(super) root: PathBuf,
     /// What is in each folder that has been looked into, by its name in lower case.
     listings: HashMap<PathBuf, HashMap<String, PathBuf>>,
 }
 
-impl<'a, 'f> Folder<'a, 'f> {
-    pub(super) fn new(files: &'a mut SideFiles<'f>, root: PathBuf) -> Self {
+impl<'a> Folder<'a> {
+    pub(super) fn new(files: &'a mut SideFiles, root: PathBuf) -> Self {
         Self { files, root, listings: HashMap::new() }
     }
 
@@ -30,12 +30,12 @@ impl<'a, 'f> Folder<'a, 'f> {
         &mut self,
         what: &str,
         path: &Path,
-        parse: impl Fn(&str) -> Result<T, Problem>,
-    ) -> Result<Option<T>, Problem> {
+        parse: impl Fn(&str) -> Result<T>,
+    ) -> Result<Option<T>> {
         if let Some(parsed) = self.files.read_once(what, path, &parse)? {
             return Ok(Some(parsed));
         }
-        self.in_any_case(path).map_or(Ok(None), |path| self.files.read_once(what, &path, parse))
+        self.in_any_case(path).map_or(Ok(None), |path| self.files.read_once(what, &path, &parse))
     }
 
     fn in_any_case(&mut self, path: &Path) -> Option<PathBuf> {
@@ -67,10 +67,12 @@ impl Budget {
     pub(super) const OBJECT: usize = 256;
     /// What a property counts for, without its text.
     pub(super) const PROPERTY: usize = 64;
+    /// What a name or a value counts for, beside its bytes.
+    pub(super) const TEXT: usize = 32;
     /// What a tile's cell, or a shape's corner, counts for.
     pub(super) const POINT: usize = 16;
 
-    pub(super) fn spend(&mut self, bytes: usize) -> Result<(), Problem> {
+    pub(super) fn spend(&mut self, bytes: usize) -> Result<()> {
         self.0 = self.0.saturating_add(bytes);
         if self.0 <= 256 << 20 {
             return Ok(());

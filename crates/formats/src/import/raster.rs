@@ -6,10 +6,10 @@ use bungalow_core::grid::{Area, Cell, Geometry, Point, Side, Size};
 
 use super::scene::{Coverage, HALF, Layer, Scene, Tile, cell_in, cell_of, corner_of, floor};
 use super::shape::{Shape, Transform, bounds, distance_to, do_cross};
-use crate::Problem;
+use crate::{Problem, Result};
 
 /// How far an area must reach into a cell under [`Coverage::Overlap`].
-const RIM: f64 = 0.25;
+pub(super) const RIM: f64 = 0.25;
 /// The most cells that are drawn for one map: 32 passes over the largest grid.
 const MOST_WORK: usize = 32 * Size::MAX * Size::MAX;
 /// About how many cells could be drawn in the time that a shape's corner takes.
@@ -76,8 +76,10 @@ impl Mask {
     /// Two hexagons of floor that a thin wall may part, if there are any.
     pub(super) fn parted_hexagons(&self) -> Option<(Cell, Cell)> {
         let is_by_wall = |&cell: &Cell| self.has(cell, Self::THIN_HEX) && self.is_floor(cell);
-        let mut cells =
-            self.size.cells().filter(|_| self.board.cells().is_hex()).filter(is_by_wall);
+        if !self.board.cells().is_hex() {
+            return None;
+        }
+        let mut cells = self.size.cells().filter(is_by_wall);
         cells.find_map(|cell| Some((cell, self.board.sides(cell).find(is_by_wall)?)))
     }
 
@@ -145,13 +147,14 @@ pub(super) struct Raster {
 }
 
 impl Raster {
-    pub(super) fn of(scene: &Scene) -> Result<Self, Problem> {
-        let size = Size::new(scene.columns, scene.rows).map_err(Problem::too_large)?;
-        let (board, budget) = (Geometry::default().with_cells(scene.cells), MOST_WORK.into());
+    pub(super) fn of(scene: &Scene) -> Result<Self> {
+        let size = Size::new(scene.columns, scene.rows)?;
+        let board = Geometry::default().with_cells(scene.cells);
+        let budget = MOST_WORK.into();
         Ok(Self { size, board, to_cells: scene.to_cells(), coverage: scene.coverage, budget })
     }
 
-    pub(super) fn spend(&self, work: usize) -> Result<(), Problem> {
+    pub(super) fn spend(&self, work: usize) -> Result<()> {
         let over = || Problem::new("the shapes are too many and too large", "draw walls as tiles");
         self.budget.set(self.budget.get().checked_sub(work).ok_or_else(over)?);
         Ok(())
@@ -171,10 +174,10 @@ impl Raster {
     }
 
     /// The cells whose centres a tile stands on.
-    pub(super) fn under_tile(&self, layer: &Layer, tile: &Tile) -> Result<Vec<Cell>, Problem> {
+    pub(super) fn under_tile(&self, layer: &Layer, tile: &Tile) -> Result<Vec<Cell>> {
         let (placement, mut cells) = (layer.placement.then(self.to_cells), Vec::new());
         for &cell in &tile.cells {
-            let placed = Transform::default().moved(layer.corner(cell)).then(placement);
+            let placed = Transform::translation(layer.corner(cell)).then(placement);
             if self.board.cells().is_hex() {
                 let area = Shape::rectangle(HALF * 2.0).transformed(placed);
                 cells.extend(self.hexagons_under(&area, 0.0)?);
@@ -190,7 +193,7 @@ impl Raster {
     }
 
     /// The cells that an area covers, which is given in cells. A line covers none.
-    pub(super) fn under_shape(&self, shape: &Shape) -> Result<Vec<Cell>, Problem> {
+    pub(super) fn under_shape(&self, shape: &Shape) -> Result<Vec<Cell>> {
         let (Shape::Area(corners), Some([low, high])) = (shape, shape.bounds()) else {
             return Ok(Vec::new());
         };
@@ -219,10 +222,10 @@ impl Raster {
                 }
                 crossings.extend((a.y <= middle && middle < b.y).then(|| x_at(middle)));
             }
-            crossings.sort_by(f64::total_cmp);
+            crossings.sort_unstable_by(f64::total_cmp);
             crossings.as_chunks().0.iter().for_each(|&[from, to]| run(from, to));
             crossings.clear();
-            runs.sort_by_key(|run| run.start);
+            runs.sort_unstable_by_key(|run| run.start);
             let (before, mut done) = (cells.len(), 0);
             for Range { start, end } in runs.drain(..) {
                 cells.extend((start.max(done)..end).map(|x| Cell::new(x, y)));
@@ -234,7 +237,7 @@ impl Raster {
     }
 
     /// The hexagons whose centres could be within half a cell of a shape, each with its centre.
-    fn hexagons_near(&self, shape: &Shape) -> Result<impl Iterator<Item = (Cell, Point)>, Problem> {
+    fn hexagons_near(&self, shape: &Shape) -> Result<impl Iterator<Item = (Cell, Point)>> {
         let [first, last] = shape.bounds().unwrap_or_default().map(cell_of);
         let near = Area { first, last }.grown(1).within(self.size.into());
         self.spend(near.size().area() * shape.points().len())?;
@@ -242,7 +245,7 @@ impl Raster {
     }
 
     /// The hexagons whose centres an area covers, or comes nearer to than `reach`.
-    fn hexagons_under(&self, area: &Shape, reach: f64) -> Result<Vec<Cell>, Problem> {
+    fn hexagons_under(&self, area: &Shape, reach: f64) -> Result<Vec<Cell>> {
         let is_under = |&(_, centre): &(Cell, Point)| {
             // A ray that meets no corner leaves an area by an odd number of its edges.
             let ray = (centre + NUDGE, Point::new(1e12, centre.y + NUDGE.y));
@@ -253,13 +256,13 @@ impl Raster {
     }
 
     /// Makes wall of a shape, which is given in cells.
-    pub(super) fn draw(&self, shape: &Shape, mask: &mut Mask) -> Result<(), Problem> {
+    pub(super) fn draw(&self, shape: &Shape, mask: &mut Mask) -> Result<()> {
         self.spend(WORK_PER_CORNER * shape.points().len())?;
         if self.coverage == Coverage::Overlap && matches!(shape, Shape::Area(_)) {
             mask.mark(self.under_shape(shape)?, Mask::WALL);
             return Ok(());
         }
-        let shape = shape.transformed(Transform::default().moved(NUDGE));
+        let shape = shape.moved(NUDGE);
         mask.mark(self.under_shape(&shape)?, Mask::WALL);
         if self.board.cells().is_hex() {
             for (cell, centre) in self.hexagons_near(&shape)? {
@@ -313,7 +316,7 @@ mod tests {
         let scene = Scene { columns: 4, rows: 3, cell_size, coverage, ..Scene::default() };
         let raster = Raster::of(&scene).unwrap();
         let mut mask = Mask::new(&raster);
-        raster.draw(&shape.transformed(Transform::default().moved(at.into())), &mut mask).unwrap();
+        raster.draw(&shape.moved(at.into()), &mut mask).unwrap();
         let glyph = |cell| match mask.is_floor(cell) {
             false => '#',
             true if mask.is_floor(Side::Left.of(cell)) && mask.has_thin_wall(cell, Side::Left) => {

@@ -130,6 +130,12 @@ pub(super) struct Object {
 
 pub(super) type Properties = BTreeMap<String, Value>;
 
+pub(super) fn only_property(name: &str, value: Value) -> Properties {
+    let mut properties = Properties::new();
+    properties.insert(name.to_owned(), value);
+    properties
+}
+
 /// A property's value.
 #[derive(Clone, Debug, PartialEq)]
 pub(super) enum Value {
@@ -173,13 +179,14 @@ impl Scene {
 
     /// From pixels to cells, where a cell's top left corner is at whole numbers.
     pub(super) fn to_cells(&self) -> Transform {
-        Transform::default().moved(self.origin * -1.0).then(Transform::per(self.cell_size))
+        Transform::translation(self.origin * -1.0).then(Transform::per(self.cell_size))
     }
 
     /// The first and the last cell of the rectangle round all tiles, and perhaps all objects.
     pub(super) fn extent(&self, with_objects: bool) -> Option<[Cell; 2]> {
         let (to_cells, mut points) = (self.to_cells(), Vec::new());
-        // What only just reaches into a cell does not make the level larger.
+        // What only just reaches into a cell does not make the level larger. By the rules of
+        // `Coverage`, both ends together give up nearly a whole cell, or half of one.
         let rims = if self.coverage == Coverage::Centres { 0.999 } else { 0.5 };
         let inset = |[low, high]: [Point; 2]| {
             let rim = Point::new((high.x - low.x).min(rims), (high.y - low.y).min(rims)) * 0.5001;
@@ -199,7 +206,7 @@ impl Scene {
                 continue;
             }
             let tiles = bounds(cells).and_then(|[low, high]| {
-                let placed = Transform::default().moved(low).then(layer.placement).then(to_cells);
+                let placed = Transform::translation(low).then(layer.placement).then(to_cells);
                 Shape::rectangle(high - low + Point::new(1.0, 1.0)).transformed(placed).bounds()
             });
             let objects = layer.objects.iter().filter(|_| with_objects).map(|object| {

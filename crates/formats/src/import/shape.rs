@@ -56,6 +56,10 @@ impl Shape {
         }
     }
 
+    pub(super) fn moved(&self, by: Point) -> Self {
+        self.transformed(Transform::translation(by))
+    }
+
     /// The top left and bottom right corners of the upright rectangle round it.
     pub(super) fn bounds(&self) -> Option<[Point; 2]> {
         bounds(self.points().iter().copied())
@@ -90,6 +94,10 @@ impl Transform {
 
     pub(super) const fn scale(by: Point) -> Self {
         Self::axes(Point::new(by.x, 0.0), Point::new(0.0, by.y))
+    }
+
+    pub(super) fn translation(by: Point) -> Self {
+        Self::default().moved(by)
     }
 
     /// The scaling that brings `size` to 1 by 1.

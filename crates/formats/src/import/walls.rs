@@ -16,7 +16,7 @@ use super::names::Evidence;
 use super::raster::{Mask, Raster};
 use super::scene::Scene;
 use crate::error::WallChoice;
-use crate::{Problem, ReadOptions};
+use crate::{Problem, ReadOptions, Result};
 
 /// The most candidates that are drawn one by one. Each takes a pass over the grid.
 const MOST_TRIED: usize = 40;
@@ -56,7 +56,7 @@ pub(super) fn choose<'a>(
     raster: &Raster,
     options: &ReadOptions,
     is_alone: bool,
-) -> Result<Walls<'a>, Problem> {
+) -> Result<Walls<'a>> {
     let mut seen = HashSet::new();
     let tags = groups.iter().flat_map(Group::all_tags).filter(|&tag| seen.insert(tag));
     let mut tags: Vec<_> = tags.copied().collect();
@@ -79,17 +79,17 @@ struct Chooser<'c, 'a> {
 }
 
 impl<'a> Chooser<'_, 'a> {
-    fn draw(&self, choice: Choice<'_>) -> Result<Mask, Problem> {
+    fn draw(&self, choice: Choice<'_>) -> Result<Mask> {
         draw(self.groups, self.raster, choice)
     }
 
-    fn take(&self, choice: Choice<'_>) -> Result<Walls<'a>, Problem> {
+    fn take(&self, choice: Choice<'_>) -> Result<Walls<'a>> {
         let chosen: HashSet<_> = self.tags.iter().copied().filter(choice).collect();
         Ok(Walls { mask: self.draw(&|tag| chosen.contains(tag))?, chosen })
     }
 
     /// The walls that `--walls` names.
-    fn named(&self, names: &[String]) -> Result<Walls<'a>, Problem> {
+    fn named(&self, names: &[String]) -> Result<Walls<'a>> {
         let is_unknown = |name: &&String| !self.tags.iter().any(|it| same_name(it.name, name));
         if let Some(name) = names.iter().find(is_unknown) {
             let known = self.tags.iter().filter(|tag| tag.evidence > Evidence::Unlisted);
@@ -101,7 +101,7 @@ impl<'a> Chooser<'_, 'a> {
     }
 
     /// The walls when none are named, by steps 2 to 5 above.
-    fn obvious(&self) -> Result<Walls<'a>, Problem> {
+    fn obvious(&self) -> Result<Walls<'a>> {
         let plain = self.take(&|tag| tag.evidence == Evidence::Collision)?;
         let is_plain = !plain.mask.is_empty() && plain.mask.has_floor();
         let has_marks = self.tags.iter().any(|tag| tag.evidence == Evidence::Mark);
@@ -144,7 +144,7 @@ impl<'a> Chooser<'_, 'a> {
     }
 
     /// Every clear yes, but for any that leaves no floor by itself.
-    fn clear_marks(&self) -> Result<Walls<'a>, Problem> {
+    fn clear_marks(&self) -> Result<Walls<'a>> {
         let mut walls = self.take(&|tag| tag.evidence >= Evidence::Mark)?;
         if walls.mask.has_floor() {
             return Ok(walls);
@@ -157,7 +157,7 @@ impl<'a> Chooser<'_, 'a> {
         self.take(&|tag| walls.chosen.contains(tag))
     }
 
-    fn with_floor(&self, walls: Walls<'a>) -> Result<Walls<'a>, Problem> {
+    fn with_floor(&self, walls: Walls<'a>) -> Result<Walls<'a>> {
         if walls.mask.has_floor() {
             return Ok(walls);
         }
@@ -165,7 +165,7 @@ impl<'a> Chooser<'_, 'a> {
     }
 
     /// A value whose name says nothing is wall only on a layer whose own name says so.
-    fn refuse_unknown_values(&self, tag: Tag<'_>) -> Result<(), Problem> {
+    fn refuse_unknown_values(&self, tag: Tag<'_>) -> Result<()> {
         let is_vague = Evidence::of_layer(tag.name) < Evidence::WallLayer;
         let groups = self.groups.iter().filter(|group| is_vague && group.tags.contains(&tag));
         let unknown = (groups.flat_map(|group| &group.pieces))
@@ -177,7 +177,7 @@ impl<'a> Chooser<'_, 'a> {
     }
 
     /// The question, with what each `--walls` would do.
-    fn ask<T>(&self, message: &str) -> Result<T, Problem> {
+    fn ask<T>(&self, message: &str) -> Result<T> {
         let (mut choices, mut full, mut seen) = (Vec::new(), Vec::new(), HashSet::new());
         let listed = self.tags.iter().filter(|tag| tag.evidence > Evidence::Unlisted);
         for tag in listed.filter(|tag| seen.insert(tag.name.to_lowercase())).take(MOST_TRIED) {
@@ -186,13 +186,9 @@ impl<'a> Chooser<'_, 'a> {
                 full.push(tag.name);
             } else if !mask.is_empty() {
                 let is_likely = tag.evidence >= Evidence::Suspect;
-                let (name, size) = (tag.name.to_owned(), self.raster.size);
-                choices.push(WallChoice {
-                    name,
-                    is_likely,
-                    size,
-                    is_blocked: mask.blocked().collect(),
-                });
+                let name = tag.name.to_owned();
+                let is_blocked = mask.blocked().collect();
+                choices.push(WallChoice { name, is_likely, size: self.raster.size, is_blocked });
             }
         }
         let aside = |what: &str, names: Vec<&str>| {
@@ -204,6 +200,7 @@ impl<'a> Chooser<'_, 'a> {
     }
 }
 
+/// How many cells two masks both block.
 fn shared(a: &Mask, b: &Mask) -> usize {
     a.blocked().zip(b.blocked()).filter(|&(a, b)| a && b).count()
 }

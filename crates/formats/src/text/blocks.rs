@@ -12,38 +12,16 @@ use std::ops::Range;
 
 use bungalow_core::level::quoted;
 
+use super::cells::{Block, Form};
 use super::frame::{is_comment, is_fence, no_grid, note_on, refuse_setting};
 use super::lines::{Line, are_among, glyphs, is_code, is_tile, without_headings};
 use super::literals;
 use super::matrix::Matrix;
 use super::prose::{is_prose, is_remark};
 use crate::error::span_of;
-use crate::{Problem, ReadOptions};
+use crate::{Problem, ReadOptions, Result};
 
 const MOST_LINES: usize = 1_000_000;
-
-/// How a block's rows are written.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Form {
-    Lines,
-    /// Lines that could not be written back as they were, and what they then are.
-    LinesOf(&'static str),
-    Quoted,
-    Bracketed,
-}
-
-#[derive(Clone)]
-pub(super) struct Block<'a> {
-    pub(super) rows: Vec<&'a str>,
-    pub(super) form: Form,
-    /// Where it is in the text, with its remarks, quotes or brackets.
-    span: Range<usize>,
-}
-
-pub(super) struct Found<'a> {
-    pub(super) block: Block<'a>,
-    pub(super) is_one_of_several: bool,
-}
 
 /// What else the file says about its grid.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -55,14 +33,14 @@ pub(super) enum Context {
     Settings,
 }
 
-/// The grid in a part of a text.
+/// The grid in a part of a text, and whether it is one of several.
 pub(super) fn find<'a>(
     text: &'a str,
     part: Range<usize>,
     context: Context,
     options: &ReadOptions,
     notes: &mut Vec<String>,
-) -> Result<Found<'a>, Problem> {
+) -> Result<(Block<'a>, bool)> {
     let body = &text[part.clone()];
     if body.bytes().filter(|&byte| byte == b'\n').nth(MOST_LINES).is_some() {
         let message = "the file has more lines than the limit of 1,000,000, and a grid has 4096";
@@ -75,21 +53,19 @@ pub(super) fn find<'a>(
         let lines = Line::all_of(&text[first.span.start..last.span.end], |_| false);
         grids = vec![Block::of_lines(text, &lines)];
     }
-    let is_lone = |grid: &&Block<'_>| grid.rows.len() == 1 && grid.form == Form::Lines;
-    if let Some(lone) = grids.iter().find(is_lone).filter(|_| !grids.iter().all(|it| is_lone(&it)))
+    let is_lone = |grid: &Block<'_>| grid.rows.len() == 1 && grid.form == Form::Lines;
+    if let Some(lone) = grids.iter().find(|grid| is_lone(grid))
+        && !grids.iter().all(is_lone)
     {
         let message = "this line could be a row of the grid, and is parted from it";
         let help = "remove the line, or what stands between it and the grid";
         return Err(Problem::new(message, help).at(text, span_of(text, lone.rows[0])));
     }
-    let (count, wanted) = (grids.len(), options.level.as_deref().filter(|_| grids.len() > 1));
-    let index = wanted.map_or(Some(0), |wanted| wanted.parse().ok()).filter(|&index| index < count);
-    let Some(index) = index else {
-        let help = format!("pass --level with a number from 0 to {}", count.saturating_sub(1));
-        return Err(wanted.map_or_else(
-            || no_grid(text),
-            |wanted| Problem::new(format!("the file has no grid {}", quoted(wanted)), help),
-        ));
+    let last = grids.len().checked_sub(1).ok_or_else(|| no_grid(text))?;
+    let wanted = options.level.as_deref().filter(|_| last > 0).unwrap_or("0");
+    let Some(index) = wanted.parse().ok().filter(|&index| index <= last) else {
+        let help = format!("pass --level with a number from 0 to {last}");
+        return Err(Problem::new(format!("the file has no grid {}", quoted(wanted)), help));
     };
 
     let starts = [part.start].into_iter().chain(grids.iter().map(|grid| grid.span.end));
@@ -110,12 +86,15 @@ pub(super) fn find<'a>(
         return Err(problem);
     }
     notes.extend(note_on(dropped.into_iter()));
-    notes.extend((count > 1 && wanted.is_none()).then(|| {
-        format!("opened the first of {count} grids; --level picks one, from 0 to {}", count - 1)
-    }));
+    let count = grids.len();
+    if count > 1 && options.level.is_none() {
+        notes.push(format!(
+            "opened the first of {count} grids; --level picks one, from 0 to {last}"
+        ));
+    }
     let block = grids.swap_remove(index);
     block.ask_about_ends(text, options)?;
-    Ok(Found { block, is_one_of_several: count > 1 })
+    Ok((block, count > 1))
 }
 
 /// Whether anything in a text is drawn as a grid is.
@@ -125,8 +104,10 @@ pub(super) fn has_drawing(text: &str) -> bool {
         .any(|block| !is_code(block.rows[0]) || block.form != Form::Lines)
 }
 
+/// Each block in the `body` of a text.
 fn blocks<'a>(text: &'a str, body: &'a str, notes: &mut Vec<String>) -> Vec<Block<'a>> {
-    let (lists, start) = (literals::lists(body), span_of(text, body).start);
+    let lists = literals::lists(body);
+    let start = span_of(text, body).start;
     let mut spans = lists.iter().map(|list| &list.span).peekable();
     let is_json = body.trim_start().starts_with(['{', '['])
         && body.contains("\":")
@@ -137,11 +118,11 @@ fn blocks<'a>(text: &'a str, body: &'a str, notes: &mut Vec<String>) -> Vec<Bloc
         is_json || spans.peek().is_some_and(|span| span.start <= line.end)
     });
     let filled = || lines.iter().enumerate().filter(|(_, line)| !line.whole.is_empty());
-    let (first, count) = (filled().next().map_or(0, |line| line.0), filled().count());
+    let first = filled().next().map_or(0, |line| line.0);
+    let count = filled().count();
     // A file whose line ends were doubled on its travels.
-    let is_double_spaced = count > 2 && filled().all(|(index, _)| (index - first) % 2 == 0);
-    let is_double_spaced =
-        is_double_spaced && filled().filter(|(_, line)| !line.is_words).count() > 2;
+    let is_double_spaced = filled().all(|(index, _)| (index - first) % 2 == 0)
+        && filled().filter(|(_, line)| !line.is_words).count() > 2;
     if is_double_spaced {
         lines.retain(|line| !line.whole.is_empty());
         notes.push("dropped the blank line after each row".to_owned());
@@ -156,15 +137,15 @@ fn blocks<'a>(text: &'a str, body: &'a str, notes: &mut Vec<String>) -> Vec<Bloc
     };
     let mut blocks: Vec<_> =
         runs.filter(could_be_rows).map(|run| Block::of_lines(text, run)).collect();
-    for block in blocks.iter_mut().filter(|_| is_double_spaced) {
-        block.form = Form::LinesOf("a file with a blank line after each row");
+    if is_double_spaced {
+        for block in &mut blocks {
+            block.form = Form::LinesOf("a file with a blank line after each row");
+        }
     }
-    blocks.extend(lists.into_iter().map(|list| Block {
-        rows: list.rows,
-        form: if list.is_quoted { Form::Quoted } else { Form::Bracketed },
-        span: start + list.span.start..start + list.span.end,
-    }));
-    blocks.sort_by_key(|block| block.span.start);
+    let in_text =
+        |list: Block<'a>| Block { span: start + list.span.start..start + list.span.end, ..list };
+    blocks.extend(lists.into_iter().map(in_text));
+    Block::sort(&mut blocks);
     blocks
 }
 
@@ -187,14 +168,19 @@ fn drop_blanks_in_matrices(lines: &mut Vec<Line<'_>>) -> bool {
         kept.extend_from_slice(run);
         above = run;
     }
-    std::mem::replace(lines, kept).len() > lines.len()
+    let has_dropped = kept.len() < lines.len();
+    *lines = kept;
+    has_dropped
 }
 
+/// The block whose glyphs repeat most, and those that are drawn like it.
 fn grids_among(mut blocks: Vec<Block<'_>>) -> Vec<Block<'_>> {
     let Some(best) = blocks.iter().rev().max_by_key(|block| block.repetition()) else {
         return blocks;
     };
-    let (span, form, width) = (best.span.clone(), best.form, best.width());
+    let span = best.span.clone();
+    let form = best.form;
+    let width = best.width();
     let alphabet: HashSet<_> = best.sample().flat_map(glyphs).collect();
     let is_alike = |block: &Block<'_>| {
         let cells = || block.sample().flat_map(glyphs);
@@ -237,7 +223,9 @@ impl<'a> Block<'a> {
 
     /// Enough of its top left corner to judge it by.
     fn sample(&self) -> impl Iterator<Item = &'a str> + Clone {
-        self.rows.iter().take(100).map(|row| &row[..row.floor_char_boundary(400)])
+        const ROWS: usize = 100;
+        const BYTES: usize = 400;
+        self.rows.iter().take(ROWS).map(|row| &row[..row.floor_char_boundary(BYTES)])
     }
 
     /// How often a glyph is the same as the one before it, or the one above it: first the lesser of
@@ -252,7 +240,7 @@ impl<'a> Block<'a> {
     }
 
     /// Words that are as wide as the grid could be a row of it or its title.
-    fn ask_about_ends(&self, text: &str, options: &ReadOptions) -> Result<(), Problem> {
+    fn ask_about_ends(&self, text: &str, options: &ReadOptions) -> Result<()> {
         let drawn = || self.sample().filter(|row| !is_prose(row));
         if self.form != Form::Lines || 2 * drawn().count() <= self.sample().count() {
             return Ok(());
@@ -266,11 +254,8 @@ impl<'a> Block<'a> {
                 && !row.contains(has_meaning)
                 && !are_among(glyphs(row), &alphabet)
         };
-        let Some(row) =
-            [self.rows.first(), self.rows.last()].into_iter().flatten().find(is_doubtful)
-        else {
-            return Ok(());
-        };
+        let ends = [self.rows.first(), self.rows.last()];
+        let Some(row) = ends.into_iter().flatten().find(is_doubtful) else { return Ok(()) };
         let message = format!("{} could be a row of the grid, or a title", quoted(row.trim()));
         let help = "part a title from the grid by a blank line; for a row, give its glyphs a meaning with --legend";
         Err(Problem::new(message, help).at(text, span_of(text, row)))

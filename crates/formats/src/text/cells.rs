@@ -10,11 +10,35 @@ use std::ops::Range;
 use bungalow_core::grid::{Cell, Cells, Size};
 use bungalow_core::level::Plan;
 
-use super::blocks::{Block, Form};
 use super::matrix::{Matrix, StandIns};
 use super::prose::is_prose;
-use crate::Problem;
 use crate::error::span_of;
+use crate::{Problem, Result};
+
+/// How a block's rows are written.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Form {
+    Lines,
+    /// Lines that could not be written back as they were, and what they then are.
+    LinesOf(&'static str),
+    Quoted,
+    Bracketed,
+}
+
+/// Rows that belong together, and that may be a grid.
+pub(super) struct Block<'a> {
+    pub(super) rows: Vec<&'a str>,
+    pub(super) form: Form,
+    /// Where it is in the text, with its remarks, quotes or brackets.
+    pub(super) span: Range<usize>,
+}
+
+impl Block<'_> {
+    /// Puts blocks in the order of the text.
+    pub(super) fn sort(blocks: &mut [Self]) {
+        blocks.sort_unstable_by_key(|block| block.span.start);
+    }
+}
 
 /// How cells lie in their lines.
 #[derive(Clone, Copy, Debug)]
@@ -41,27 +65,31 @@ impl Layout {
 pub(super) struct Sheet<'a> {
     pub(super) plan: Plan,
     pub(super) rows: Vec<&'a str>,
+    pub(super) form: Form,
     pub(super) layout: Layout,
     pub(super) stand_ins: StandIns,
 }
 
 impl<'a> Sheet<'a> {
+    fn new(plan: Plan, rows: Vec<&'a str>, form: Form, layout: Layout) -> Self {
+        Self { plan, rows, form, layout, stand_ins: StandIns::default() }
+    }
+
     /// Each character is a cell, unless the `cells` are said to be hexagons and are drawn so.
-    pub(super) fn exact(rows: Vec<&'a str>, cells: Option<Cells>) -> Result<Self, Problem> {
+    pub(super) fn exact(rows: Vec<&'a str>, cells: Option<Cells>) -> Result<Self> {
         if cells.is_some_and(Cells::is_hex)
             && let Some(layout) = shifted_layout(&rows)
         {
-            return Self::of_hexagons(rows, layout, cells);
+            return Ok(Self::new(hexagons(&rows, layout, cells)?, rows, Form::Lines, layout));
         }
-        let plan = plan(&rows, |row| row.chars())?;
-        Ok(Self { plan, rows, layout: Layout::PLAIN, stand_ins: StandIns::default() })
+        Ok(Self::new(Plan::from_rows(&rows, |row| row.chars())?, rows, Form::Lines, Layout::PLAIN))
     }
 
     pub(super) fn of(
         block: Block<'a>,
         cells: Option<Cells>,
         notes: &mut Vec<String>,
-    ) -> Result<Self, Problem> {
+    ) -> Result<Self> {
         let Block { mut rows, form, .. } = block;
         if rows.len() > Size::MAX {
             let (rows, most) = (rows.len(), Size::MAX);
@@ -76,10 +104,10 @@ impl<'a> Sheet<'a> {
         {
             let note = format!("took the shifted rows for hexagons, {}", layout.cells);
             notes.extend(cells.is_none().then_some(note));
-            return Self::of_hexagons(rows, layout, cells);
+            return Ok(Self::new(hexagons(&rows, layout, cells)?, rows, form, layout));
         }
         if let Some(matrix) = Matrix::of(&rows) {
-            return Self::of_matrix(rows, matrix, notes);
+            return Self::of_matrix(rows, form, matrix, notes);
         }
         let drawn: Vec<_> = rows
             .iter()
@@ -93,7 +121,7 @@ impl<'a> Sheet<'a> {
         }
         notes.extend(is_spaced.then(|| "dropped the spaces between cells".to_owned()));
         let layout = Layout { indent, pitch: 1 + usize::from(is_spaced), ..Layout::PLAIN };
-        let plan = plan(&drawn, |row| {
+        let plan = Plan::from_rows(&drawn, |row| {
             let row = if row.len() > Size::MAX { row.trim_end() } else { row };
             let cells = row.chars().skip(indent).step_by(layout.pitch);
             let last = row.trim_end().chars().count().saturating_sub(indent).div_ceil(layout.pitch);
@@ -101,30 +129,15 @@ impl<'a> Sheet<'a> {
                 .enumerate()
                 .map(move |(x, glyph)| if glyph == '\u{a0}' || x >= last { ' ' } else { glyph })
         })?;
-        Ok(Self { plan, rows, layout, stand_ins: StandIns::default() })
-    }
-
-    fn of_hexagons(
-        rows: Vec<&'a str>,
-        layout: Layout,
-        said: Option<Cells>,
-    ) -> Result<Self, Problem> {
-        if let Some(said) = said.filter(|&said| said != layout.cells) {
-            let message = format!("the rows are drawn as {}, and `cells` is {said}", layout.cells);
-            return Err(Problem::new(message, "leave `cells` out, or draw a character to a cell"));
-        }
-        let numbered: Vec<_> = rows.iter().zip(0..).collect();
-        let plan = plan(&numbered, |&(row, y)| {
-            row.trim_end().chars().skip(layout.indent + layout.shift(y)).step_by(2)
-        })?;
-        Ok(Self { plan, rows, layout, stand_ins: StandIns::default() })
+        Ok(Self::new(plan, rows, form, layout))
     }
 
     fn of_matrix(
         mut rows: Vec<&'a str>,
+        form: Form,
         matrix: Matrix,
         notes: &mut Vec<String>,
-    ) -> Result<Self, Problem> {
+    ) -> Result<Self> {
         let between = match matrix.separator {
             ' ' => "a space".to_owned(),
             '\t' => "a tab".to_owned(),
@@ -139,14 +152,15 @@ impl<'a> Sheet<'a> {
         let is_ended =
             rows.iter().all(|row| matrix.fields(row).nth(Size::MAX).is_none_or(str::is_empty));
         let width = if width == Size::MAX + 1 && is_ended { Size::MAX } else { width };
-        let mut plan = Plan::blank(Size::new(width, rows.len()).map_err(Problem::too_large)?);
+        let mut plan = Plan::blank(Size::new(width, rows.len())?);
         let mut stand_ins = StandIns::default();
         for (y, row) in (0..).zip(&rows) {
             for (cell, field) in plan.row_mut(y).iter_mut().zip(matrix.fields(row)) {
                 *cell = stand_ins.glyph_for(field)?;
             }
         }
-        Ok(Self { plan, rows, layout: Layout { matrix: Some(matrix), ..Layout::PLAIN }, stand_ins })
+        let layout = Layout { matrix: Some(matrix), ..Layout::PLAIN };
+        Ok(Self { plan, rows, form, layout, stand_ins })
     }
 
     /// Keeps only the cells of a rectangle.
@@ -162,8 +176,8 @@ impl<'a> Sheet<'a> {
 
     /// The bytes of a cell in the file's text.
     pub(super) fn span(&self, text: &str, cell: Cell) -> Option<Range<usize>> {
-        let (row, Layout { indent, pitch, matrix, .. }) =
-            (self.rows.get(cell.y as usize)?, self.layout);
+        let row = self.rows.get(cell.y as usize)?;
+        let Layout { indent, pitch, matrix, .. } = self.layout;
         let place = indent + self.layout.shift(cell.y) + pitch * cell.x as usize;
         let mut characters = row.split_inclusive(|_| true);
         let part = matrix.map_or_else(|| characters.nth(place), |it| it.fields(row).nth(place))?;
@@ -182,17 +196,16 @@ impl<'a> Sheet<'a> {
     }
 }
 
-/// The plan of some rows, refused before any memory is taken if it is too large.
-fn plan<'r, R, I: Iterator<Item = char>>(
-    rows: &'r [R],
-    glyphs: impl Fn(&'r R) -> I,
-) -> Result<Plan, Problem> {
-    let width = rows.iter().map(|row| glyphs(row).count()).max().unwrap_or(0);
-    let mut plan = Plan::blank(Size::new(width, rows.len()).map_err(Problem::too_large)?);
-    for (y, row) in (0..).zip(rows) {
-        plan.row_mut(y).iter_mut().zip(glyphs(row)).for_each(|(cell, glyph)| *cell = glyph);
+/// The plan of rows that are shifted by turns. `said` is the shape that the cells are said to have.
+fn hexagons(rows: &[&str], layout: Layout, said: Option<Cells>) -> Result<Plan> {
+    if let Some(said) = said.filter(|&said| said != layout.cells) {
+        let message = format!("the rows are drawn as {}, and `cells` is {said}", layout.cells);
+        return Err(Problem::new(message, "leave `cells` out, or draw a character to a cell"));
     }
-    Ok(plan)
+    let numbered: Vec<_> = rows.iter().zip(0..).collect();
+    Ok(Plan::from_rows(&numbered, |&(row, y)| {
+        row.trim_end().chars().skip(layout.indent + layout.shift(y)).step_by(2)
+    })?)
 }
 
 /// A string of a program, whose escapes are for the most part JSON's.
@@ -215,6 +228,7 @@ fn indent(rows: &[&str]) -> usize {
     if rows.iter().all(is_margin) { first } else { shared }
 }
 
+/// Whether every other column is blank, in a drawing that is more than a glyph or two.
 fn is_spaced(rows: &[Cow<'_, str>], indent: usize) -> bool {
     let cells = || rows.iter().map(|row| row.trim_end().chars().skip(indent));
     let first = cells().flatten().next();

@@ -12,8 +12,8 @@ use bungalow_core::level::quoted;
 
 use super::prose::{is_prose, is_remark};
 use super::settings::MAP_KEYS;
-use crate::Problem;
 use crate::error::span_of;
+use crate::{Problem, Result};
 
 /// Ranges of bytes in a map's text.
 #[derive(Clone, Debug, Default)]
@@ -54,10 +54,12 @@ impl Frame {
         &self,
         text: &'a str,
         notes: &mut Vec<String>,
-    ) -> Result<Vec<&'a str>, Problem> {
+    ) -> Result<Vec<&'a str>> {
+        /// The rows of the largest grid, with room for prose above and below it.
+        const MOST_LINES: usize = 3 * Size::MAX;
         let drawn = text[self.grid.clone()].split('\n').filter(|line| !line.trim().is_empty());
-        let drawn: Vec<_> = drawn.take(3 * Size::MAX).collect();
-        if drawn.len() == 3 * Size::MAX {
+        let drawn: Vec<_> = drawn.take(MOST_LINES).collect();
+        if drawn.len() == MOST_LINES {
             let message = "the grid has more rows than the limit of 4096x4096 cells allows";
             return Err(Problem::new(message, "split the level"));
         }
@@ -77,7 +79,7 @@ impl Frame {
     }
 }
 
-/// What is left when the ends that pass a test are taken off, which is never the last item.
+/// Takes items off both ends for as long as they pass a test, but always leaves one.
 fn without_ends<T>(mut items: &[T], is_dropped: impl Fn(&T) -> bool, last_first: bool) -> &[T] {
     for from_the_back in [last_first, !last_first] {
         while let [first, .., last] = items
@@ -97,7 +99,7 @@ pub(super) fn no_grid(text: &str) -> Problem {
 }
 
 /// A setting that stands beside the grid is a mistake, and no title.
-pub(super) fn refuse_setting(text: &str, line: &str) -> Result<(), Problem> {
+pub(super) fn refuse_setting(text: &str, line: &str) -> Result<()> {
     let key = line.split_once('=').map(|(key, _)| key.trim());
     if !key.is_some_and(|key| MAP_KEYS.contains(&key) && key != "captions") {
         return Ok(());

@@ -17,15 +17,17 @@ use bungalow_core::level::{Legend, Plan};
 use unicode_width::UnicodeWidthChar;
 
 use super::cells::Sheet;
-use super::lines;
+use super::{lines, spaces};
 
 type Counts = BTreeMap<char, usize>;
 
 const DOTS: [char; 4] = ['·', '∙', '•', '⋅'];
 
 fn counts(plan: &Plan) -> Counts {
-    let drawn = plan.census().into_iter().filter(|entry| entry.0 != Plan::BLANK);
-    drawn.map(|(glyph, count, _)| (glyph, count)).collect()
+    let mut counts = Counts::new();
+    counts.extend(plan.census().into_iter().map(|(glyph, count, _)| (glyph, count)));
+    counts.remove(&Plan::BLANK);
+    counts
 }
 
 /// How many cells have a glyph that passes a test.
@@ -54,11 +56,8 @@ fn are_numbers(sheet: &Sheet<'_>, counts: &Counts) -> bool {
         && counts.keys().filter(|&&glyph| glyph != ' ').all(is_number)
 }
 
-pub(super) fn walls_and_floor(
-    sheet: &mut Sheet<'_>,
-    legend: &mut Legend,
-    settle_spaces: impl FnOnce(&mut Sheet<'_>, &mut Legend),
-) {
+/// Puts its guesses into the legend, and crops the margins. Returns whether spaces are the floor.
+pub(super) fn walls_and_floor(sheet: &mut Sheet<'_>, legend: &mut Legend) -> bool {
     let plan = &sheet.plan;
     let (counts, outline) = (counts(plan), outline(plan));
     let guess = |legend: &mut Legend, glyph: char, kind: Kind| {
@@ -109,7 +108,7 @@ pub(super) fn walls_and_floor(
 
     let is_floor = |legend: &Legend, glyph: char| legend.tile(glyph) == Some(Tile::FLOOR);
     let floor = count_of(&counts, |glyph| is_floor(legend, glyph) && is_tile(glyph, legend));
-    settle_spaces(sheet, legend);
+    let are_spaces_floor = spaces::settle(sheet, legend);
     let walls = count_of(&outline, |glyph| legend.tile(glyph) == Some(Tile::WALL));
     let is_walled = 5 * walls >= 4 * outline.values().sum::<usize>();
     if floor == 0 && !is_floor(legend, ' ') && is_walled {
@@ -125,6 +124,7 @@ pub(super) fn walls_and_floor(
             guess(legend, glyph, Kind::Floor);
         }
     }
+    are_spaces_floor
 }
 
 /// Whether there is one player, as many boxes as places for them, and nothing else.
@@ -151,11 +151,14 @@ pub(super) fn outline(plan: &Plan) -> Counts {
     let (size, mut counts) = (plan.size(), Counts::new());
     let is_filled = |&y: &i32| plan.row(y).iter().copied().any(is_drawn);
     let rows: Vec<_> = (0..size.height()).filter(is_filled).collect();
-    for &y in rows.iter().filter(|_| rows.len() > 2 && size.width() > 2) {
+    if rows.len() <= 2 || size.width() <= 2 {
+        return counts;
+    }
+    for &y in &rows {
         let mut drawn = plan.row(y).iter().copied().filter(|&glyph| is_drawn(glyph));
         let ends = [drawn.next(), drawn.next_back()];
-        let between =
-            drawn.take(if y == rows[0] || y == rows[rows.len() - 1] { usize::MAX } else { 0 });
+        let is_outer_row = y == rows[0] || y == rows[rows.len() - 1];
+        let between = drawn.take_while(|_| is_outer_row);
         for glyph in ends.into_iter().flatten().chain(between) {
             *counts.entry(glyph).or_default() += 1;
         }

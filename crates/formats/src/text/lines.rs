@@ -124,7 +124,9 @@ impl<'a> Line<'a> {
     }
 
     pub(super) fn belongs_with(self, next: Self) -> bool {
-        let (a, b, width) = (self.drawn, next.drawn, |line: &str| line.chars().count());
+        let a = self.drawn;
+        let b = next.drawn;
+        let width = |line: &str| line.chars().count();
         let has_same_fields = self.has_fields_of(next);
         if self.is_blank() || next.is_blank() {
             let is_beside_words = (self.is_words || next.is_words) && !has_same_fields;

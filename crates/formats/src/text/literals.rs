@@ -4,27 +4,21 @@ use std::ops::Range;
 
 use bungalow_core::grid::Size;
 
+use super::cells::{Block, Form};
 use super::prose::is_prose;
 
 /// The most literals that are looked at.
 const MOST: usize = 1_000_000;
 
-/// Rows that follow each other, and where they are with their brackets or quotes.
-pub(super) struct List<'a> {
-    pub(super) rows: Vec<&'a str>,
-    pub(super) span: Range<usize>,
-    pub(super) is_quoted: bool,
-}
-
 /// Every list of rows, in the order of the text.
-pub(super) fn lists(text: &str) -> Vec<List<'_>> {
-    let mut lists = gather(text, bracketed(text), false);
+pub(super) fn lists(text: &str) -> Vec<Block<'_>> {
+    let mut lists = gather(text, &mut bracketed(text), Form::Bracketed);
     let mut spans = lists.iter().map(|list| list.span.clone()).collect::<Vec<_>>();
     spans.push(text.len()..text.len());
     let starts = [0].into_iter().chain(spans.iter().map(|span| span.end));
-    let between = starts.zip(&spans).flat_map(|(start, next)| quoted(text, start..next.start));
-    lists.extend(gather(text, between, true));
-    lists.sort_by_key(|list| list.span.start);
+    let mut between = starts.zip(&spans).flat_map(|(start, next)| quoted(text, start..next.start));
+    lists.extend(gather(text, &mut between, Form::Quoted));
+    Block::sort(&mut lists);
     lists
 }
 
@@ -32,7 +26,11 @@ pub(super) fn lists(text: &str) -> Vec<List<'_>> {
 fn bracketed(text: &str) -> impl Iterator<Item = Range<usize>> {
     let mut open = None;
     text.match_indices(['[', '{', '(', ']', '}', ')']).filter_map(move |(at, bracket)| {
-        let start = if "[{(".contains(bracket) { open.replace(at).and(None) } else { open.take() }?;
+        if "[{(".contains(bracket) {
+            open = Some(at);
+            return None;
+        }
+        let start = open.take()?;
         are_cells(&text[start + 1..at]).then_some(start..at + 1)
     })
 }
@@ -74,7 +72,9 @@ fn quoted(text: &str, mut part: Range<usize>) -> impl Iterator<Item = Range<usiz
 
 /// What stands before a place on its line, as far as that is near.
 fn lead_of(text: &str, at: usize) -> &str {
-    text[text.ceil_char_boundary(at.saturating_sub(80))..at].rsplit('\n').next().unwrap_or_default()
+    const NEAR: usize = 80;
+    let before = &text[text.ceil_char_boundary(at.saturating_sub(NEAR))..at];
+    before.rsplit('\n').next().unwrap_or_default()
 }
 
 /// Whether one literal comes straight after another in a list, or in a like statement on the next line.
@@ -91,11 +91,13 @@ fn follows(text: &str, last: &Range<usize>, next: &Range<usize>) -> bool {
         || gap.matches('\n').count() == 1 && statement(last) == statement(next)
 }
 
-fn gather(
-    text: &str,
-    literals: impl Iterator<Item = Range<usize>>,
-    is_quoted: bool,
-) -> Vec<List<'_>> {
+/// The runs of some literals that look like a grid.
+fn gather<'a>(
+    text: &'a str,
+    literals: &mut dyn Iterator<Item = Range<usize>>,
+    form: Form,
+) -> Vec<Block<'a>> {
+    let is_quoted = form == Form::Quoted;
     let literals: Vec<_> = literals.take(MOST).collect();
     let list = |run: &[Range<usize>]| {
         let span = run[0].start..run[run.len() - 1].end;
@@ -124,7 +126,7 @@ fn gather(
                 && (is_quoted || !rows[0].contains(['"', '\'', '\n']))
         };
         let is_grid = is_in_code && !is_csv && !are_words && (rows.len() > 1 || is_all());
-        is_grid.then_some(List { rows, span, is_quoted })
+        is_grid.then_some(Block { rows, form, span })
     };
     literals.chunk_by(|last, next| follows(text, last, next)).filter_map(list).collect()
 }

@@ -4,18 +4,20 @@ use std::collections::HashMap;
 use std::ops::Range;
 
 use bungalow_core::grid::{Geometry, Kind};
-use bungalow_core::level::{Fault, Legend, Level, LevelError, Meaning, Plan, printable, quoted};
+use bungalow_core::level::{
+    Fault, Legend, Level, LevelError, Meaning, Plan, Settings, WaypointSpec, printable, quoted,
+};
 
-use super::blocks::{self, Context, Form};
-use super::cells::{Layout, Sheet};
+use super::blocks::{self, Context};
+use super::cells::{Form, Layout, Sheet};
 use super::frame::Frame;
+use super::guess;
 use super::marks::{self, Marks, Words};
-use super::settings::TABLES;
+use super::settings::{TABLES, Tables};
 use super::written::Written;
-use super::{guess, spaces};
 use crate::error::{Problems, span_of};
 use crate::reading::{Reading, UsedOptions};
-use crate::{Problem, ReadOptions};
+use crate::{Problem, ReadOptions, Result};
 
 /// A text map as read: its level, and how that lies in the text.
 pub(crate) struct Map {
@@ -38,43 +40,57 @@ impl Map {
 
 /// The frame of a text. A header that is none of ours, above any grid, starts no settings.
 fn frame(text: &str) -> Frame {
+    /// Above this many bytes, what stands over a header is taken for a grid without looking.
+    const LARGE: usize = 1 << 20;
     let frame = Frame::of(text);
     let settings = &text[frame.settings.clone()];
     let is_ours = |line: &str| TABLES.contains(&line.trim_matches(['[', ']', ' ']));
     let is_foreign = !settings.is_empty()
         && !settings.lines().any(is_ours)
-        && text[frame.grid.clone()].len() < 1 << 20
+        && text[frame.grid.clone()].len() < LARGE
         && !blocks::has_drawing(&text[frame.grid.clone()]);
     if is_foreign { Frame { grid: 0..text.len(), settings: text.len()..text.len() } } else { frame }
 }
 
-/// The cells of a grid, and how they are to be taken.
-struct Grid<'a> {
-    sheet: Sheet<'a>,
-    form: Form,
-    is_one_of_several: bool,
-}
-
+/// The cells of the grid, and whether the file has several grids.
 fn find_grid<'a>(
-    text: &'a str,
+    written: &Written<'a>,
     frame: &Frame,
-    written: &Written<'_>,
+    tables: &Tables<'_>,
     options: &ReadOptions,
     notes: &mut Vec<String>,
-) -> Result<Grid<'a>, Problem> {
-    let cells = options.board.or(written.board).cells;
-    if written.is_versioned {
-        let sheet = Sheet::exact(frame.exact_rows(text, notes)?, cells)?;
-        return Ok(Grid { sheet, form: Form::Lines, is_one_of_several: false });
+) -> Result<(Sheet<'a>, bool)> {
+    let text = written.text;
+    let cells = options.board.or(tables.board).cells;
+    if tables.is_versioned {
+        return Ok((Sheet::exact(frame.exact_rows(text, notes)?, cells)?, false));
     }
     let (part, context) = match frame.settings.is_empty() {
         true => (0..text.len(), Context::NoSettings),
         false if written.is_only_a_legend() => (frame.grid.clone(), Context::Legend),
         false => (frame.grid.clone(), Context::Settings),
     };
-    let blocks::Found { block, is_one_of_several } =
-        blocks::find(text, part, context, options, notes)?;
-    Ok(Grid { form: block.form, sheet: Sheet::of(block, cells, notes)?, is_one_of_several })
+    let (block, is_one_of_several) = blocks::find(text, part, context, options, notes)?;
+    Ok((Sheet::of(block, cells, notes)?, is_one_of_several))
+}
+
+/// What a file is, if its grid could not be written back as it was.
+fn only_read(sheet: &Sheet<'_>, text: &str, is_versioned: bool) -> Result<Option<&'static str>> {
+    /// Fewer numbers on one line may be a corridor. More are a grid whose width is kept elsewhere.
+    const FLATTENED: i32 = 12;
+    let is_matrix = sheet.layout.matrix.is_some() || !is_versioned && guess::is_matrix(&sheet.plan);
+    let (width, height) = (sheet.plan.size().width(), sheet.plan.size().height());
+    if is_matrix && height == 1 && width >= FLATTENED {
+        let message = format!("{width} cells stand on one line, and their width is not known");
+        let problem = Problem::new(message, "put each row on a line of its own");
+        return Err(problem.at(text, span_of(text, sheet.rows[0])));
+    }
+    Ok(match sheet.form {
+        _ if is_matrix => Some("a matrix"),
+        Form::Lines => None,
+        Form::LinesOf(what) => Some(what),
+        Form::Quoted | Form::Bracketed => Some("a grid in a program"),
+    })
 }
 
 /// Puts the meanings that the user gave into the legend, and returns those that a cell has. A cell
@@ -120,87 +136,84 @@ fn replace_stand_ins(sheet: &mut Sheet<'_>, legend: &mut Legend) {
 }
 
 pub(crate) fn read(text: &str, options: &ReadOptions) -> Result<Map, Problems> {
-    let (mut frame, mut notes) = (frame(text), Vec::new());
-    let mut written = Written::read(text, frame.settings.clone(), None)?;
-    let Grid { mut sheet, form, is_one_of_several } =
-        find_grid(text, &frame, &written, options, &mut notes)?;
+    let mut frame = frame(text);
+    let written = Written::parse(text, frame.settings.clone())?;
+    let mut tables = written.tables(None)?;
+    let mut notes = Vec::new();
+    let (mut sheet, is_one_of_several) = find_grid(&written, &frame, &tables, options, &mut notes)?;
+    let is_versioned = tables.is_versioned;
+    let Settings { legend, geometry, .. } = &mut tables.settings;
     let drawn = Geometry::default().with_cells(sheet.layout.cells);
-    written.settings.geometry = written.board(drawn, options.board)?;
-    let (is_versioned, settings) = (written.is_versioned, &mut written.settings);
-    let legend = add_meanings(&mut settings.legend, &sheet, options);
+    *geometry = written.board(drawn, tables.board, options.board)?;
+    let legend_used = add_meanings(legend, &sheet, options);
+    let only_read = only_read(&sheet, text, is_versioned)?;
 
-    let only_read = match form {
-        _ if sheet.layout.matrix.is_some() || !is_versioned && guess::is_matrix(&sheet.plan) => {
-            Some("a matrix")
-        }
-        Form::Lines => None,
-        Form::LinesOf(what) => Some(what),
-        Form::Quoted | Form::Bracketed => Some("a grid in a program"),
-    };
-    // A few numbers may be a corridor, and more are a grid whose width is kept elsewhere.
-    let size = sheet.plan.size();
-    if only_read == Some("a matrix") && size.height() == 1 && size.width() >= 12 {
-        let message =
-            format!("{} cells stand on one line, and their width is not known", size.width());
-        let problem = Problem::new(message, "put each row on a line of its own");
-        return Err(problem.at(text, span_of(text, sheet.rows[0])).into());
-    }
-    let mut words = Words::of_legend(&settings.legend);
+    let mut words = Words::of_legend(legend);
     if !is_versioned {
-        let are_lines = !matches!(form, Form::Quoted | Form::Bracketed);
-        guess::walls_and_floor(&mut sheet, &mut settings.legend, |sheet, legend| {
-            let spaces = spaces::settle(&mut sheet.plan, legend, are_lines);
-            sheet.crop(spaces.corner, spaces.size);
-            words = Words::of_drawing(sheet, legend, spaces.are_the_floor);
-        });
+        let are_spaces_floor = guess::walls_and_floor(&mut sheet, legend);
+        words = Words::of_drawing(&sheet.plan, legend, are_spaces_floor);
+        let Layout { indent, matrix, cells, .. } = sheet.layout;
         // Cropping may have changed which rows are shifted.
-        if sheet.layout.cells.is_hex() {
-            settings.geometry = settings.geometry.with_cells(sheet.layout.cells);
+        if cells.is_hex() {
+            *geometry = geometry.with_cells(cells);
         }
-        let indent =
-            Some(sheet.layout.indent).filter(|&indent| indent > 0 && sheet.layout.matrix.is_none());
-        notes.extend(indent.map(|indent| format!("dropped an indent of {indent}")));
+        if indent > 0 && matrix.is_none() {
+            notes.push(format!("dropped an indent of {indent}"));
+        }
     }
-    let remark = sheet.remarks(text).next().filter(|_| form == Form::Lines);
-    notes.extend(
-        remark.map(|first| format!("dropped the remarks in the margin, from {}", quoted(first))),
-    );
-    notes.extend(marks::note_on_capital(&sheet.plan, &settings.legend));
-    let marks = Marks::lift(&mut sheet, &mut settings.legend, words, text, &mut written.problems);
-    notes.extend(
-        (!is_versioned).then(|| marks::summary(&sheet, &settings.legend, &marks)).flatten(),
-    );
-    replace_stand_ins(&mut sheet, &mut settings.legend);
+    let remark = sheet.remarks(text).next().filter(|_| sheet.form == Form::Lines);
+    if let Some(first) = remark {
+        notes.push(format!("dropped the remarks in the margin, from {}", quoted(first)));
+    }
+    notes.extend(marks::note_on_capital(&sheet.plan, legend));
+    let (marks, questions) = Marks::lift(&mut sheet, legend, words, text);
+    if !is_versioned {
+        notes.extend(marks::summary(&sheet, legend, &marks));
+    }
+    replace_stand_ins(&mut sheet, legend);
+    add_marks(&mut tables, &marks);
 
+    let mut problems = written.problems(&tables.faults);
+    problems.extend(questions);
+    let level = match Level::new(sheet.plan, tables.settings) {
+        Ok(level) if problems.is_empty() => level,
+        level => {
+            problems.extend(level.err().into_iter().flat_map(|error| written.place(&error)));
+            return Err(Problems(problems));
+        }
+    };
     let rows: Vec<_> = sheet.rows.iter().map(|row| span_of(text, row)).collect();
     let end = rows[rows.len() - 1].end;
     frame.grid = rows[0].start..text[end..].find('\n').map_or(text.len(), |rest| end + rest);
     if frame.settings.start < frame.grid.end {
         frame.settings = text.len()..text.len();
     }
-    written.add_marks(&marks);
-    match Level::new(sheet.plan, std::mem::take(&mut written.settings)) {
-        Ok(level) if written.problems.is_empty() => {
-            let used = UsedOptions { level: is_one_of_several, legend, ..UsedOptions::default() };
-            let reading = Reading::new(level, notes, only_read, used);
-            let (layout, has_remarks) = (sheet.layout, remark.is_some());
-            Ok(Map { reading, frame, rows, layout, marks, is_versioned, has_remarks })
-        }
-        level => {
-            let faults = level.err().map(|error| written.place(&error)).unwrap_or_default();
-            Err(Problems([written.problems, faults].concat()))
-        }
+    let used = UsedOptions { level: is_one_of_several, legend: legend_used, ..Default::default() };
+    let reading = Reading { level, notes, only_read, placement: None, base: None, used };
+    let has_remarks = remark.is_some();
+    Ok(Map { reading, frame, rows, layout: sheet.layout, marks, is_versioned, has_remarks })
+}
+
+/// Joins what is drawn on the grid to what is listed below it.
+fn add_marks(tables: &mut Tables<'_>, marks: &Marks) {
+    let mut drawn = marks.waypoints.clone();
+    drawn.sort_unstable();
+    let drawn = drawn.into_iter().map(|(glyph, at)| WaypointSpec::new(glyph, at));
+    tables.add_waypoints(drawn.collect());
+    tables.settings.labels.clone_from(&marks.labels);
+    if let Some(at) = marks.you {
+        tables.add_you(at);
     }
 }
 
 /// The faults of a level that was read from this text, each at its setting.
-pub(crate) fn place_faults(text: &str, error: &LevelError) -> Vec<Problem> {
-    Written::read(text, frame(text).settings, None)
-        .map_or_else(|problems| problems.0, |written| written.place(error))
+pub(crate) fn place_faults(text: &str, error: &LevelError) -> Problems {
+    let written = Written::parse(text, frame(text).settings);
+    written.map_or_else(Problems::from, |written| Problems(written.place(error)))
 }
 
 /// The line of a setting, from 1, given the keys that lead to it.
 pub(crate) fn line_of(text: &str, setting: &[&str]) -> Option<usize> {
-    let written = Written::read(text, frame(text).settings, None).ok()?;
+    let written = Written::parse(text, frame(text).settings).ok()?;
     Some(written.problem(&Fault::new(setting, "", "")).position()?.0)
 }

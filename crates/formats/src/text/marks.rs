@@ -21,8 +21,8 @@ const LONGEST: usize = 200;
 /// Which letters side by side are a label.
 #[derive(Clone, Copy)]
 pub(super) struct Words {
-    /// A word is less than this many times as long as it has different letters. `BBxxBB` is tiles.
-    longest: usize,
+    /// A word's letters stand, on average, fewer times than this in it. `BBxxBB` is tiles.
+    repeats: usize,
     /// Whether a space before a number or a letter is part of the name, as in `Bedroom 2`. It can
     /// only be where the floor is not drawn with spaces.
     are_numbered: bool,
@@ -30,11 +30,11 @@ pub(super) struct Words {
 
 impl Words {
     pub(super) fn of_legend(legend: &Legend) -> Self {
-        Self { longest: LONGEST, are_numbered: legend.tile(' ') == Some(Tile::VOID) }
+        Self { repeats: LONGEST, are_numbered: legend.tile(' ') == Some(Tile::VOID) }
     }
 
-    pub(super) fn of_drawing(sheet: &Sheet<'_>, legend: &Legend, are_spaces_floor: bool) -> Self {
-        let (plan, census) = (&sheet.plan, sheet.plan.census());
+    pub(super) fn of_drawing(plan: &Plan, legend: &Legend, are_spaces_floor: bool) -> Self {
+        let census = plan.census();
         let is_open = |glyph: char| glyph != Plan::BLANK && legend.tile(glyph) != Some(Tile::WALL);
         let count = |test: &dyn Fn(char) -> bool| -> usize {
             census.iter().filter(|it| is_open(it.0) && test(it.0)).map(|it| it.1).sum()
@@ -46,7 +46,7 @@ impl Words {
         let half = count(&|_| true) / 2;
         let are_tiles = count(&char::is_alphabetic) > half
             && plan.size().cells().filter(is_stacked).count() > half;
-        Self { longest: if are_tiles { 0 } else { 3 }, are_numbered: !are_spaces_floor }
+        Self { repeats: if are_tiles { 0 } else { 3 }, are_numbered: !are_spaces_floor }
     }
 }
 
@@ -93,18 +93,17 @@ pub(super) fn usual_floor(census: &[(char, usize, Cell)], legend: &Legend) -> Op
 }
 
 impl Marks {
-    /// Leaves floor where the marks were, and where a glyph is a problem.
+    /// Leaves floor where the marks were. Returns them, and a question about each unexplained glyph.
     pub(super) fn lift(
         sheet: &mut Sheet<'_>,
         legend: &mut Legend,
         words: Words,
         text: &str,
-        problems: &mut Vec<Problem>,
-    ) -> Self {
+    ) -> (Self, Vec<Problem>) {
         let plan = &mut sheet.plan;
         let census = plan.census();
         if census.iter().all(|&(glyph, ..)| legend.tile(glyph).is_some()) {
-            return Self::default();
+            return Default::default();
         }
         let floor =
             usual_floor(&census, legend).unwrap_or_else(|| legend.glyph_for(&Tile::FLOOR.into()));
@@ -144,14 +143,14 @@ impl Marks {
         }
         let asked = &unknown[..unknown.len().min(Problem::MOST_UNKNOWN)];
         let guesses = likeliest_kinds(sheet, legend, asked, &edge);
-        for (index, &entry) in asked.iter().enumerate() {
-            let guess = guesses.as_ref().map(|all| all[index]);
-            problems.push(question(sheet, text, legend, entry, guess));
-        }
+        let ask = |(index, &entry): (usize, _)| {
+            question(sheet, text, legend, entry, guesses.as_ref().map(|all| all[index]))
+        };
+        let questions = asked.iter().enumerate().map(ask).collect();
         for (glyph, ..) in unknown {
             legend.define(glyph, Tile::FLOOR);
         }
-        marks
+        (marks, questions)
     }
 }
 
@@ -208,7 +207,7 @@ fn label_length(row: &[char], legend: &Legend, words: Words) -> usize {
         return if is_closed { inside + 2 } else { 0 };
     }
     // A word may have in it a letter that is a tile elsewhere, but not at either end.
-    let word = |row: &[char], longest: usize| {
+    let word = |row: &[char], repeats: usize| {
         let run = row.iter().take_while(|glyph| glyph.is_alphabetic() && glyph.width() == Some(1));
         let is_tile = |at: usize| {
             legend.tile(row[at]).is_some()
@@ -218,13 +217,13 @@ fn label_length(row: &[char], legend: &Legend, words: Words) -> usize {
         };
         let length = (0..run.count()).take_while(|&at| !is_tile(at)).count();
         let different = (0..length).filter(|&at| !row[..at].contains(&row[at])).count();
-        if length >= 3 && different > 1 && length < longest * different { length } else { 0 }
+        if length >= 3 && different > 1 && length < repeats * different { length } else { 0 }
     };
-    let starts = row[0].is_alphabetic() && words.longest > 0;
-    let mut length = if starts { word(row, words.longest) } else { 0 };
+    let starts = row[0].is_alphabetic() && words.repeats > 0;
+    let mut length = if starts { word(row, words.repeats) } else { 0 };
     // Where any letters go on with a name, they end at the same cell with a `version` or without.
-    let longest = if words.are_numbered { LONGEST } else { words.longest };
-    let further = |row: &[char]| match word(row, longest) {
+    let repeats = if words.are_numbered { LONGEST } else { words.repeats };
+    let further = |row: &[char]| match word(row, repeats) {
         0 if words.are_numbered => row.iter().take_while(|&&glyph| is_name(glyph, legend)).count(),
         length => length,
     };
@@ -234,7 +233,7 @@ fn label_length(row: &[char], legend: &Legend, words: Words) -> usize {
     length
 }
 
-/// The problem with a glyph of the census.
+/// The question about an unexplained glyph, given how often it stands and where it first does.
 fn question(
     sheet: &Sheet<'_>,
     text: &str,
@@ -243,7 +242,8 @@ fn question(
     guess: Option<Kind>,
 ) -> Problem {
     let cell = sheet.stand_ins.text(glyph);
-    let (name, mut at) = (quoted(&cell), first);
+    let name = quoted(&cell);
+    let mut at = first;
     let (message, advice) = match glyph.width() {
         _ if glyph == '@' || is_name(glyph, legend) => {
             let rest = sheet.plan.size().cells().skip(sheet.plan.size().at(first) + 1);
@@ -318,9 +318,13 @@ pub(super) fn summary(sheet: &Sheet<'_>, legend: &Legend, marks: &Marks) -> Opti
     for (names, one, several) in
         [(waypoints, "a waypoint", "waypoints"), (labels, "a room's name", "names of rooms")]
     {
-        parts.extend((!names.is_empty()).then(|| {
-            format!("{} as {}", some(&names), if names.len() == 1 { one } else { several })
-        }));
+        if !names.is_empty() {
+            parts.push(format!(
+                "{} as {}",
+                some(&names),
+                if names.len() == 1 { one } else { several }
+            ));
+        }
     }
     parts.extend(marks.you.map(|_| "`@` as you".to_owned()));
     (!parts.is_empty()).then(|| format!("read {}", parts.join(", ")))

@@ -7,7 +7,7 @@ use std::collections::HashMap;
 use bungalow_core::grid::Size;
 
 use super::lines::is_tile;
-use crate::Problem;
+use crate::{Problem, Result};
 
 /// Stand-ins come from the last plane for private use, which no map is drawn in.
 const FIRST_STAND_IN: u32 = 0x10_0000;
@@ -114,7 +114,7 @@ pub(super) struct StandIns {
 }
 
 impl StandIns {
-    pub(super) fn glyph_for(&mut self, field: &str) -> Result<char, Problem> {
+    pub(super) fn glyph_for(&mut self, field: &str) -> Result<char> {
         if let Some(glyph) = glyph_of(field).or_else(|| self.glyphs.get(field).copied()) {
             return Ok(glyph);
         }

@@ -2,7 +2,7 @@
 //!
 //! Reading is a few steps, which `map` takes in turn. Each is in a file of its own with its rules.
 //!
-//! 1. `frame` finds the settings, `settings` reads them, and `written` keeps their places.
+//! 1. `frame` finds the settings, `written` parses them and keeps their places, and `settings` reads them.
 //! 2. `blocks` finds the grid among titles, code and other grids. With a `version`, `frame` does.
 //! 3. `cells` turns the rows into a glyph for each cell, seeing through indents and separators.
 //! 4. `guess` and `spaces` work out what is wall and floor, unless the file has a `version`.

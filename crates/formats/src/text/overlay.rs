@@ -4,20 +4,21 @@ use std::collections::HashMap;
 
 use bungalow_core::grid::Geometry;
 use bungalow_core::level::{
-    Fault, Game, Legend, Level, Meaning, Place, Settings, Value, WaypointSpec, quoted,
+    Fault, Game, Legend, Level, Meaning, Place, Settings, Value, WaypointSpec,
 };
-use toml_edit::{DocumentMut, InlineTable, Item, Table};
+use toml_edit::InlineTable;
 
 use super::frame::is_comment;
 use super::marks::Marks;
-use super::patch::{self, legend_entry, tables_of};
+use super::patch::{self, one_or_more, tables_of};
+use super::settings::Tables;
 use super::source::SourceSpec;
 use super::value::to_toml;
 use super::written::Written;
 use crate::board::Board;
 use crate::error::Problems;
 use crate::reading::Base;
-use crate::{Problem, ReadOptions, WriteError};
+use crate::{Problem, ReadOptions, Result, WriteError};
 
 /// Whether a text has no grid, and says where a game's maps are or how they are joined.
 pub(crate) fn is_overlay(text: &str) -> bool {
@@ -31,27 +32,25 @@ pub(crate) fn is_overlay(text: &str) -> bool {
 }
 
 pub(crate) struct Overlay<'a> {
-    text: &'a str,
-    /// The settings as they read before the game is known.
     written: Written<'a>,
+    board: Board,
+    /// What `[legend]` says of the game's values.
+    pub(crate) values: Vec<(String, Meaning)>,
     pub(crate) source: SourceSpec,
 }
 
 impl<'a> Overlay<'a> {
+    /// Reads what is needed to load the game. Places wait until its maps are known.
     pub(crate) fn read(text: &'a str) -> Result<Self, Problems> {
-        let written = Written::read(text, 0..text.len(), Some(&Game::default()))?;
+        let written = Written::parse(text, 0..text.len())?;
+        let Tables { board, values, .. } = written.tables(Some(&Game::default()))?;
         let source = SourceSpec::of(&written.document).map_err(|fault| written.problem(&fault))?;
-        Ok(Self { text, written, source })
-    }
-
-    /// What `[legend]` says of the game's values.
-    pub(crate) fn values(&self) -> &[(String, Meaning)] {
-        &self.written.values
+        Ok(Self { written, board, values, source })
     }
 
     /// The game's board under these settings, and over those the rules that are `given`.
-    pub(crate) fn board(&self, own: Geometry, given: Board) -> Result<Geometry, Problem> {
-        self.written.board(own, given)
+    pub(crate) fn board(&self, own: Geometry, given: Board) -> Result<Geometry> {
+        self.written.board(own, self.board, given)
     }
 
     /// A fault at its place in the text.
@@ -61,64 +60,42 @@ impl<'a> Overlay<'a> {
 
     /// The game with these settings. A waypoint or an agent of theirs replaces the game's of its name.
     pub(crate) fn level(&self, base: &Base, board: Board) -> Result<Level, Problems> {
-        let mut written = Written::read(self.text, 0..self.text.len(), Some(&base.game))?;
-        let (own, theirs) = (std::mem::take(&mut written.settings), base.settings.clone());
-
-        let mut settings = Settings {
-            name: own.name.or(theirs.name),
-            geometry: self.board(theirs.geometry, board)?,
-            legend: theirs.legend,
-            locked: &own.locked | &theirs.locked,
-            waypoints: theirs.waypoints,
-            portals: [theirs.portals, own.portals].concat(),
-            ..own
-        };
+        let theirs = base.settings.clone();
+        let geometry = self.board(theirs.geometry, board)?;
+        let mut tables = self.written.tables(Some(&base.game))?;
+        tables.add_waypoints(theirs.waypoints);
+        if !tables.faults.is_empty() {
+            return Err(Problems(self.written.problems(&tables.faults)));
+        }
+        let mut settings = Settings { geometry, legend: theirs.legend, ..tables.settings };
+        settings.name = settings.name.or(theirs.name);
+        settings.locked.extend(theirs.locked);
+        settings.portals.splice(..0, theirs.portals);
         let is_own = |name: &str| settings.agents.iter().any(|agent| agent.name == name);
         let agents: Vec<_> = theirs.agents.into_iter().filter(|it| !is_own(&it.name)).collect();
         settings.agents.extend(agents);
-        let faults = add_waypoints(&mut settings, own.waypoints, &written);
-        let mut problems = std::mem::take(&mut written.problems);
-        problems.extend(faults.iter().map(|fault| written.problem(fault)));
-        if !problems.is_empty() {
-            return Err(Problems(problems));
-        }
         complete_names(&mut settings, &base.game);
 
         let unwritten = base.game.portal_count() + base.settings.portals.len();
         Level::of_game(base.plan.clone(), settings, base.game.clone())
-            .map_err(|error| Problems(written.place_after(&error, "portals", unwritten)))
+            .map_err(|error| Problems(self.written.place_after(&error, "portals", unwritten)))
     }
 
     /// The text with these `maps`, and with what the options say about reading them.
-    pub(crate) fn with_options(
-        &self,
-        maps: &[String],
-        options: &ReadOptions,
-    ) -> Result<String, WriteError> {
-        let mut document: DocumentMut = self.text.parse().map_err(|_| WriteError::Unfaithful)?;
-        let mut set = |table: &str, key: &str, value: toml_edit::Value| {
-            let table = document.entry(table).or_insert(Item::Table(Table::new()));
-            table.as_table_like_mut().map(|table| table.insert(key, value.into()));
-        };
-        let names = |names: &[String]| match names {
-            [only] => only.into(),
-            _ => names.iter().collect(),
-        };
-        let has_maps =
-            self.written.document.get("source").is_some_and(|it| it.get("maps").is_some());
+    pub(crate) fn with_options(&self, maps: &[String], options: &ReadOptions) -> String {
+        let mut document = self.written.to_edit();
+        let has_maps = document.get("source").is_some_and(|it| it.get("maps").is_some());
         let source = [
-            ("maps", (!has_maps || maps != self.source.maps).then(|| names(maps))),
-            ("walls", (!options.walls.is_empty()).then(|| names(&options.walls))),
+            ("maps", (!has_maps || maps != self.source.maps).then(|| one_or_more(maps))),
+            ("walls", (!options.walls.is_empty()).then(|| one_or_more(&options.walls))),
             ("level", options.level.as_ref().map(toml_edit::Value::from)),
             ("cell_size", options.cell_size.map(|pixels| to_toml(&Value::Number(pixels)))),
         ];
         for (key, value) in source.into_iter().filter_map(|(key, it)| Some((key, it?))) {
-            set("source", key, value);
+            patch::set(&mut document, "source", key, value);
         }
-        for (key, meaning) in &options.legend {
-            set("legend", key, legend_entry(meaning));
-        }
-        Ok(document.to_string())
+        patch::add_legend(&mut document, options);
+        document.to_string()
     }
 
     /// The text with `level` in it, which has been read back and compared.
@@ -130,9 +107,9 @@ impl<'a> Overlay<'a> {
     ) -> Result<String, WriteError> {
         let old = self.level(base, board)?;
         if old == *level {
-            return Ok(self.text.to_owned());
+            return Ok(self.written.text.to_owned());
         }
-        let mut document: DocumentMut = self.text.parse().map_err(|_| WriteError::Unfaithful)?;
+        let mut document = self.written.to_edit();
         patch::apply(&mut document, &own_tables(&old, base), &own_tables(level, base));
         let text = document.to_string();
         match Overlay::read(&text).and_then(|overlay| overlay.level(base, board)) {
@@ -140,32 +117,6 @@ impl<'a> Overlay<'a> {
             _ => Err(WriteError::OnlyRead("a change to the game's own tiles or objects")),
         }
     }
-}
-
-/// Lays the settings' waypoints over the game's. One that has no `at` stays where the game has it.
-fn add_waypoints(
-    settings: &mut Settings,
-    own: Vec<WaypointSpec>,
-    written: &Written<'_>,
-) -> Vec<Fault> {
-    let names = settings.waypoints.iter().filter(|_| !own.is_empty()).map(|it| it.name.clone());
-    let (numbers, mut faults): (HashMap<_, usize>, _) = (names.zip(0..).collect(), Vec::new());
-    for waypoint in own {
-        match (numbers.get(&waypoint.name), written.unplaced.contains(&waypoint.name)) {
-            (Some(&index), true) => {
-                let WaypointSpec { at, in_wall, .. } = settings.waypoints[index];
-                settings.waypoints[index] = WaypointSpec { at, in_wall, ..waypoint };
-            }
-            (Some(&index), false) => settings.waypoints[index] = waypoint,
-            (None, false) => settings.waypoints.push(waypoint),
-            (None, true) => faults.push(Fault::new(
-                &["waypoints", &waypoint.name],
-                format!("waypoint {} is not the game's, and has no `at`", quoted(&waypoint.name)),
-                "add an `at`",
-            )),
-        }
-    }
-    faults
 }
 
 /// Gives the waypoints of rooms and portals their maps, where only one map has such a name.
@@ -193,10 +144,5 @@ fn own_tables(level: &Level, Base { settings: theirs, game, .. }: &Base) -> Inli
     own.locked.retain(|door| !theirs.locked.contains(door));
     own.portals.drain(..own.portals.len().min(game.portal_count() + theirs.portals.len()));
     own.name.take_if(|name| theirs.name.as_ref() == Some(name));
-    let board = Board::between(theirs.geometry, std::mem::take(&mut own.geometry));
-    let mut tables = tables_of(&own, &Marks::default(), false);
-    if let Some(map) = tables.get_mut("map").and_then(toml_edit::Value::as_inline_table_mut) {
-        map.extend(board.keys());
-    }
-    tables
+    tables_of(&own, theirs.geometry, &Marks::default(), false)
 }

@@ -11,23 +11,29 @@ use toml_edit::{
 use super::marks::Marks;
 use super::settings::{VERSION, agent_name};
 use super::value::to_toml;
+use crate::ReadOptions;
 use crate::board::Board;
 
 /// Each of the file's tables, by its name. Its lists are tables here too: `agents` by name, `portals`
-/// by their ends, and `expect` and `allow` by number. What `marks` draws on the grid is left out.
-pub(super) fn tables_of(settings: &Settings, marks: &Marks, is_versioned: bool) -> InlineTable {
+/// by their ends, and `expect` and `allow` by number. What `marks` draws on the grid is left out, and
+/// so are the rules of the `usual` board.
+pub(super) fn tables_of(
+    settings: &Settings,
+    usual: Geometry,
+    marks: &Marks,
+    is_versioned: bool,
+) -> InlineTable {
     // In a game of several maps, a cell is written with its map.
     let place = |cell: Cell| Place::from(settings.spot(cell).to_string().as_str());
     let cell = |cell| Value::from(&place(cell));
     let mut map = InlineTable::new();
-    map.extend(is_versioned.then_some(("version", Toml::from(i64::from(VERSION)))));
+    put_if(&mut map, is_versioned, "version", i64::from(VERSION).into());
     map.extend(settings.name.as_deref().map(|name| ("name", name)));
-    map.extend(Board::between(Geometry::default(), settings.geometry).keys());
+    map.extend(Board::between(usual, settings.geometry).keys());
     let locked = Value::List(settings.locked.iter().map(|&door| cell(door)).collect());
-    map.extend((!settings.locked.is_empty()).then(|| ("locked", to_toml(&locked))));
-    map.extend((!settings.find).then_some(("find", false)));
-    let captions = || settings.captions.iter().collect::<Toml>();
-    map.extend((!settings.captions.is_empty()).then(|| ("captions", captions())));
+    put_if(&mut map, !settings.locked.is_empty(), "locked", to_toml(&locked));
+    put_if(&mut map, !settings.find, "find", false.into());
+    put_if(&mut map, !settings.captions.is_empty(), "captions", settings.captions.iter().collect());
 
     let legend =
         settings.legend.iter().map(|(glyph, meaning)| (glyph.to_string(), legend_entry(meaning)));
@@ -95,6 +101,13 @@ fn fields(owner: &impl Fields, left_out: &[&str]) -> InlineTable {
     table
 }
 
+fn put_if(table: &mut InlineTable, is_needed: bool, key: &str, value: Toml) {
+    if is_needed {
+        table.insert(key, value);
+    }
+}
+
+/// Inserts a value in the sub-table that the keys before its own lead to.
 fn put(table: &mut InlineTable, keys: &[&str], value: Toml) {
     match keys {
         [] => {}
@@ -110,21 +123,41 @@ fn put(table: &mut InlineTable, keys: &[&str], value: Toml) {
 }
 
 /// A line of `[legend]`.
-pub(super) fn legend_entry(Meaning { tile, name, needs, gives }: &Meaning) -> Toml {
+fn legend_entry(Meaning { tile, name, needs, gives }: &Meaning) -> Toml {
     let mut table = InlineTable::from_iter([("kind", tile.kind().name())]);
-    table.extend((tile.cost() != 1.0).then(|| ("cost", to_toml(&tile.cost().into()))));
-    let sides = || tile.no_entry().map(Side::name).collect::<Toml>();
-    table.extend(tile.no_entry().next().map(|_| ("no_entry", sides())));
-    table.extend(tile.is_cover().then_some(("opaque", true)));
-    for (key, names) in [("needs", needs), ("gives", gives)] {
-        table.extend(match &names[..] {
-            [] => None,
-            [only] => Some((key, Toml::from(only))),
-            _ => Some((key, names.iter().collect())),
-        });
-    }
+    put_if(&mut table, tile.cost() != 1.0, "cost", to_toml(&tile.cost().into()));
+    let sides = tile.no_entry().map(Side::name).collect();
+    put_if(&mut table, tile.no_entry().next().is_some(), "no_entry", sides);
+    put_if(&mut table, tile.is_cover(), "opaque", true.into());
+    put_if(&mut table, !needs.is_empty(), "needs", one_or_more(needs));
+    put_if(&mut table, !gives.is_empty(), "gives", one_or_more(gives));
     table.extend(name.as_deref().map(|name| ("name", name)));
     if table.len() == 1 { tile.kind().name().into() } else { table.into() }
+}
+
+/// A list of names, without brackets if it has only one.
+pub(super) fn one_or_more(names: &[String]) -> Toml {
+    if let [only] = names { only.into() } else { names.iter().collect() }
+}
+
+/// Gives a key of a table a value, making the table if there is none.
+pub(super) fn set(document: &mut DocumentMut, table: &str, key: &str, value: Toml) {
+    if let Some(table) = document.entry(table).or_insert(toml_edit::table()).as_table_like_mut() {
+        replace(table.entry(key).or_insert(Item::None), value);
+    }
+}
+
+/// Writes the meanings that were given as options into `[legend]`.
+pub(super) fn add_legend(document: &mut DocumentMut, options: &ReadOptions) {
+    for (key, meaning) in &options.legend {
+        set(document, "legend", key, legend_entry(meaning));
+    }
+}
+
+/// Changes a value, and keeps the spaces and the comment round it.
+fn replace(item: &mut Item, mut value: Toml) {
+    *value.decor_mut() = item.as_value().map(|old| old.decor().clone()).unwrap_or_default();
+    *item = Item::Value(value);
 }
 
 /// Changes a document from saying `old` to saying `new`, which are both from [`tables_of`].
@@ -182,6 +215,7 @@ fn renamings<'a>(old: &'a InlineTable, new: &'a InlineTable) -> HashMap<&'a str,
         .collect()
 }
 
+/// Changes a written table from saying `old` to saying `new`.
 fn table(written: &mut dyn TableLike, old: &InlineTable, new: &InlineTable) {
     let renamed = renamings(old, new);
     if !renamed.is_empty() {
@@ -208,9 +242,7 @@ fn table(written: &mut dyn TableLike, old: &InlineTable, new: &InlineTable) {
                 inner.fmt();
             }
         } else {
-            let mut value = value.clone();
-            *value.decor_mut() = item.as_value().map(|old| old.decor().clone()).unwrap_or_default();
-            *item = Item::Value(value);
+            replace(item, value.clone());
         }
     }
 }

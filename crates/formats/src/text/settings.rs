@@ -1,15 +1,12 @@
 //! Takes a level's settings from the TOML after its grid.
 
-use std::collections::HashSet;
-use std::fmt::Display;
-use std::str::FromStr;
+use std::collections::{HashMap, HashSet};
 
 use bungalow_core::analysis::Code;
 use bungalow_core::grid::{Cell, Cells, Diagonals, Kind, Pay, Side, Tile};
 use bungalow_core::level::{
     AgentSpec, Allowed, Expectation, Fault, Fields, Game, Legend, LevelError, LinkLine, Meaning,
-    PinnedRoute, Place, PortalSpec, RoomSpec, Settings, Value, WaypointSpec, choose, did_you_mean,
-    quoted,
+    PinnedRoute, Place, PortalSpec, RoomSpec, Settings, Value, WaypointSpec, did_you_mean, quoted,
 };
 use toml_edit::{ArrayOfTables, Item, Table, TableLike};
 
@@ -72,32 +69,83 @@ pub(super) fn listed_tables<'i>(name: &str, item: &'i Item) -> Result<&'i ArrayO
     item.as_array_of_tables().ok_or_else(|| Fault::new(&[name], message, help))
 }
 
+/// What a file's TOML says.
 #[derive(Default)]
-pub(super) struct Reader<'a> {
+pub(super) struct Tables<'a> {
     /// The game that the settings are over, if they have no grid.
     game: Option<&'a Game>,
-    /// The legend of such settings, which is about the game's own values.
+    /// The legend of settings over a game, which is about the game's own values.
     pub(super) values: Vec<(String, Meaning)>,
     pub(super) settings: Settings,
     pub(super) is_versioned: bool,
     /// What `[map]` says of the board, which is not yet in the settings.
     pub(super) board: Board,
     /// The listed waypoints that have no `at`.
-    pub(super) unplaced: HashSet<String>,
+    unplaced: HashSet<String>,
     pub(super) faults: Vec<Fault>,
 }
 
-impl<'a> Reader<'a> {
+impl<'a> Tables<'a> {
     /// Reads every table, unless the version is one that this release does not know.
-    pub(super) fn of(document: &Table, game: Option<&'a Game>) -> Self {
-        let mut reader = Self { game, ..Self::default() };
+    pub(super) fn read(document: &Table, game: Option<&'a Game>) -> Result<Self, Fault> {
+        let mut tables = Self { game, ..Self::default() };
         if let Some(version) = document.get("map").and_then(|map| map.get("version")) {
-            reader.version(version);
+            tables.version(version);
         }
-        if reader.faults.is_empty() {
-            document.iter().for_each(|(name, item)| reader.table(name, item));
+        if let Some(fault) = tables.faults.pop() {
+            return Err(fault);
         }
-        reader
+        document.iter().for_each(|(name, item)| tables.table(name, item));
+        Ok(tables)
+    }
+
+    /// Lays the listed waypoints over those that are drawn, or that the game has. One with no `at`
+    /// stays where it is. One with an `at` replaces the game's, and must agree with a drawn one.
+    pub(super) fn add_waypoints(&mut self, mut all: Vec<WaypointSpec>) {
+        let listed = std::mem::take(&mut self.settings.waypoints);
+        if listed.is_empty() {
+            self.settings.waypoints = all;
+            return;
+        }
+        let numbers: HashMap<_, usize> = all.iter().map(|it| it.name.clone()).zip(0..).collect();
+        for waypoint in listed {
+            let (setting, name) = (["waypoints", &waypoint.name], quoted(&waypoint.name));
+            let has_at = !self.unplaced.contains(&waypoint.name);
+            match numbers.get(&waypoint.name).map(|&index| &mut all[index]) {
+                Some(own) if !has_at => {
+                    let in_wall = own.in_wall || waypoint.in_wall;
+                    *own = WaypointSpec { at: own.at, in_wall, ..waypoint };
+                }
+                Some(own) if self.game.is_some() || own.at == waypoint.at => *own = waypoint,
+                Some(WaypointSpec { at, .. }) => {
+                    let message =
+                        format!("waypoint {name} is drawn at {at} and listed at {}", waypoint.at);
+                    self.fault(&setting, message, "keep one of the two");
+                }
+                None if has_at => all.push(waypoint),
+                None if self.game.is_some() => {
+                    let message = format!("waypoint {name} is not the game's, and has no `at`");
+                    self.fault(&setting, message, "add an `at`");
+                }
+                None => {
+                    let message = format!("waypoint {name} is not drawn and has no `at`");
+                    self.fault(&setting, message, "add `at = [x, y]`, or draw it on the grid");
+                }
+            }
+        }
+        self.settings.waypoints = all;
+    }
+
+    /// Joins the `@` that is drawn at a cell to any agent that is listed as `you`.
+    pub(super) fn add_you(&mut self, at: Cell) {
+        let agents = &mut self.settings.agents;
+        let Some(index) = agents.iter().position(|agent| agent.name == AgentSpec::YOU) else {
+            return agents.insert(0, AgentSpec::new(AgentSpec::YOU, at));
+        };
+        if *agents[index].at.get_or_insert(at.into()) != at.into() {
+            let message = format!("`you` has an `at`, and is also drawn as `@` at {at}");
+            self.fault(&["agents", &index.to_string(), "at"], message, "keep one of the two");
+        }
     }
 
     fn fault(&mut self, setting: &[&str], message: String, help: impl Into<String>) {
@@ -144,10 +192,7 @@ impl<'a> Reader<'a> {
             "rooms" => Self::room,
             "links" => Self::links,
             "routes" => Self::routes,
-            "portals" => return self.list(name, item, Self::portal),
-            "expect" => return self.list(name, item, Self::expectation),
-            "agents" => return self.list(name, item, Self::agent),
-            "allow" => return self.list(name, item, Self::allowed),
+            "portals" | "expect" | "agents" | "allow" => return self.list(name, item),
             "source" | "warps" if self.game.is_some() => return,
             "source" | "warps" => {
                 let message =
@@ -165,12 +210,29 @@ impl<'a> Reader<'a> {
         }
     }
 
-    fn list(&mut self, name: &str, item: &Item, entry: fn(&mut Self, usize, &dyn TableLike)) {
-        match listed_tables(name, item) {
-            Ok(tables) => {
-                tables.iter().zip(0..).for_each(|(table, index)| entry(self, index, table));
+    fn list(&mut self, name: &str, item: &Item) {
+        let tables = match listed_tables(name, item) {
+            Ok(tables) => tables,
+            Err(fault) => return self.faults.push(fault),
+        };
+        for (index, table) in tables.iter().enumerate() {
+            let setting = [name, &index.to_string()];
+            match name {
+                "portals" => {
+                    let portal = self.fields(&setting, "", table, PortalSpec::default());
+                    self.settings.portals.push(portal);
+                }
+                "expect" => {
+                    let expectation = self.fields(&setting, "", table, Expectation::default());
+                    self.settings.expectations.push(expectation);
+                }
+                "agents" => {
+                    let agent = AgentSpec { name: agent_name(table, index), ..Default::default() };
+                    let agent = self.fields(&setting, "", table, agent);
+                    self.settings.agents.push(agent);
+                }
+                _ => self.allowed(setting[1], table),
             }
-            Err(fault) => self.faults.push(fault),
         }
     }
 
@@ -199,23 +261,24 @@ impl<'a> Reader<'a> {
                     self.expect(&setting, value.list(|it| self.cell(it)), "locked = [[5, 2]]");
                 self.settings.locked = doors.into_iter().flatten().collect();
             }
-            "cells" => self.board.cells = self.choice(key, &value, Cells::ALL),
-            "diagonals" => self.board.diagonals = self.choice(key, &value, Diagonals::ALL),
-            "pay" => self.board.pay = self.choice(key, &value, Pay::ALL),
+            "cells" => {
+                let cells = value.one_of(Cells::ALL, Cells::name);
+                self.board.cells = self.expect(&setting, cells, "cells = \"hex-odd-rows\"");
+            }
+            "diagonals" => {
+                let rule = value.one_of(Diagonals::ALL, Diagonals::name);
+                self.board.diagonals = self.expect(&setting, rule, "diagonals = \"strict\"");
+            }
+            "pay" => {
+                let pay = value.one_of(Pay::ALL, Pay::name);
+                self.board.pay = self.expect(&setting, pay, "pay = \"entering\"");
+            }
             "diagonal_cost" => {
                 self.board.diagonal_cost =
                     self.expect(&setting, value.number(1.0..=2.0), "diagonal_cost = 1.5");
             }
             _ => self.unknown_key(&setting, MAP_KEYS),
         }
-    }
-
-    /// The one of some words that a key of `[map]` has.
-    fn choice<T: FromStr + Display>(&mut self, key: &str, value: &Value, all: &[T]) -> Option<T> {
-        let chosen = value.name().ok().and_then(|word| word.parse().ok());
-        let words = all.iter().map(T::to_string);
-        let expected = || format!("one of: {}", words.collect::<Vec<_>>().join(", "));
-        self.expect(&["map", key], chosen.ok_or_else(expected), &format!("{key} = \"{}\"", all[1]))
     }
 
     fn legend(&mut self, key: &str, item: &Item) {
@@ -241,7 +304,8 @@ impl<'a> Reader<'a> {
     fn meaning(&mut self, setting: &[&str; 3], value: &Value, meaning: &mut Meaning) -> Option<()> {
         const KEYS: [&str; 7] = ["kind", "cost", "name", "no_entry", "opaque", "needs", "gives"];
         const EXAMPLE: &str = "\"~\" = { kind = \"floor\", cost = 3, name = \"rug\" }";
-        let (tile, keys) = (meaning.tile, || value.one_or_more(Value::name));
+        let tile = meaning.tile;
+        let keys = || value.one_or_more(Value::name);
         match setting[2] {
             "kind" => match value.name().unwrap_or_default().parse() {
                 Ok(kind) => meaning.tile = tile.with_kind(kind),
@@ -256,10 +320,8 @@ impl<'a> Reader<'a> {
             }
             "name" => meaning.name = self.expect(setting, value.name(), EXAMPLE),
             "no_entry" => {
-                let sides = value.one_or_more(|value| {
-                    let side = choose("side", &value.name()?, &Side::ALL, Side::name);
-                    side.map_err(|_| "one of: left, right, top, bottom".to_owned())
-                });
+                let all = [Side::Left, Side::Right, Side::Top, Side::Bottom];
+                let sides = value.one_or_more(|value| value.one_of(&all, Side::name));
                 for side in self.expect(setting, sides, "v = { no_entry = [\"bottom\"] }")? {
                     meaning.tile = meaning.tile.with_no_entry(side, true);
                 }
@@ -281,7 +343,7 @@ impl<'a> Reader<'a> {
     fn waypoint(&mut self, name: &str, item: &Item) {
         let mut waypoint = WaypointSpec::default();
         if let Some(table) = item.as_table_like() {
-            self.fields(&["waypoints", name], "", table, &mut waypoint);
+            waypoint = self.fields(&["waypoints", name], "", table, waypoint);
             self.unplaced.extend((!table.contains_key("at")).then(|| name.to_owned()));
         } else {
             let example =
@@ -321,19 +383,13 @@ impl<'a> Reader<'a> {
             self.expect(&["routes", from], item.as_table_like().ok_or_else(expected), EXAMPLE);
         for (to, item) in table.into_iter().flat_map(TableLike::iter) {
             let way = self.expect(&["routes", from, to], of_item(item).list(Value::name), EXAMPLE);
-            self.settings.routes.extend(way.map(|way| PinnedRoute::new(from, to, way)));
+            let route = |waypoints| PinnedRoute { from: from.into(), to: to.into(), waypoints };
+            self.settings.routes.extend(way.map(route));
         }
     }
 
-    fn portal(&mut self, index: usize, table: &dyn TableLike) {
-        let mut portal = PortalSpec::default();
-        self.fields(&["portals", &index.to_string()], "", table, &mut portal);
-        self.settings.portals.push(portal);
-    }
-
-    fn allowed(&mut self, index: usize, table: &dyn TableLike) {
-        let (mut allowed, index) = (Allowed::default(), index.to_string());
-        self.fields(&["allow", &index], "", table, &mut allowed);
+    fn allowed(&mut self, index: &str, table: &dyn TableLike) {
+        let allowed = self.fields(&["allow", index], "", table, Allowed::default());
         let codes: Vec<_> = Code::ALL.iter().map(Code::to_string).collect();
         if !codes.contains(&allowed.code) {
             let message = match allowed.code.as_str() {
@@ -341,21 +397,9 @@ impl<'a> Reader<'a> {
                 code => format!("no finding has the code {}", quoted(code)),
             };
             let advice = did_you_mean(&allowed.code, codes.iter().map(String::as_str));
-            self.fault(&["allow", &index, "code"], message, advice);
+            self.fault(&["allow", index, "code"], message, advice);
         }
         self.settings.allowed.push(allowed);
-    }
-
-    fn expectation(&mut self, index: usize, table: &dyn TableLike) {
-        let mut expectation = Expectation::default();
-        self.fields(&["expect", &index.to_string()], "", table, &mut expectation);
-        self.settings.expectations.push(expectation);
-    }
-
-    fn agent(&mut self, index: usize, table: &dyn TableLike) {
-        let mut agent = AgentSpec { name: agent_name(table, index), ..AgentSpec::default() };
-        self.fields(&["agents", &index.to_string()], "", table, &mut agent);
-        self.settings.agents.push(agent);
     }
 
     fn has_several_maps(&self) -> bool {
@@ -405,13 +449,14 @@ impl<'a> Reader<'a> {
         })
     }
 
+    /// `owner` with the settings in a table. `prefix` leads to a sub-table, as `fire.` does.
     fn fields<T: Fields>(
         &mut self,
         owner_key: &[&str],
         prefix: &str,
         table: &dyn TableLike,
-        owner: &mut T,
-    ) {
+        mut owner: T,
+    ) -> T {
         for (key, item) in table.iter() {
             let key = format!("{prefix}{key}");
             let has_parts = T::FIELDS.iter().any(|field| {
@@ -420,7 +465,7 @@ impl<'a> Reader<'a> {
             if let Some(table) = item.as_table_like().filter(|_| has_parts) {
                 // A table switches its behaviour on, if it is one that has a switch.
                 owner.set(&key, &true.into()).ok();
-                self.fields(owner_key, &format!("{key}."), table, owner);
+                owner = self.fields(owner_key, &format!("{key}."), table, owner);
             } else if let Err(fault) =
                 self.in_level(owner_key[0], &key, of_item(item)).and_then(|it| owner.set(&key, &it))
             {
@@ -428,5 +473,6 @@ impl<'a> Reader<'a> {
                 self.fault(&setting, fault.message, fault.help);
             }
         }
+        owner
     }
 }

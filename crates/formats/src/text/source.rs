@@ -1,13 +1,10 @@
 //! Reads `[source]` and `[[warps]]`, which say where a game's maps are and how they are joined.
 
-use std::path::Path;
-
 use bungalow_core::level::{Fault, Value, quoted};
 use toml_edit::{Item, Table, TableLike};
 
 use super::settings::{listed_tables, one_table, unknown_key};
 use super::value::of_item;
-use crate::files::resolve;
 
 #[derive(Clone, Default)]
 pub(crate) struct SourceSpec {
@@ -59,14 +56,6 @@ impl SourceSpec {
             _ => self.cell_size = Some(value.number(1e-9..=1e9)?),
         }
         Ok(())
-    }
-
-    /// Makes `maps` lead from another folder, given the way from that to the present one.
-    pub(crate) fn prefix_maps(&mut self, way: &Path) {
-        for name in self.maps.iter_mut().filter(|_| way != "") {
-            let path = resolve(way, name).to_string_lossy().replace('\\', "/");
-            *name = if path.is_empty() { ".".to_owned() } else { path };
-        }
     }
 }
 
@@ -126,7 +115,7 @@ fn fields(table: &Value) -> Result<Vec<(String, String)>, String> {
         .ok_or_else(|| "a table of properties and their values, as { door = \"{map}\" }".to_owned())
 }
 
-/// Gives `set` each value of a table. That says what one that it can't take must be.
+/// Gives `set` each key and value of a table. An error of `set` says what the value must be.
 fn each_key(
     setting: &[&str],
     table: &dyn TableLike,
@@ -134,7 +123,8 @@ fn each_key(
     mut set: impl FnMut(&str, &Value) -> Result<(), String>,
 ) -> Result<(), Fault> {
     table.iter().try_for_each(|(key, item): (&str, &Item)| {
-        let (place, name) = ([setting, &[key]].concat(), quoted(key));
+        let place = [setting, &[key]].concat();
+        let name = quoted(key);
         if !known.contains(&key) {
             return Err(unknown_key(&place, known));
         }

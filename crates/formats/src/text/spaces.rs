@@ -12,14 +12,7 @@
 use bungalow_core::grid::{Cell, Kind, Size, Tile};
 use bungalow_core::level::{Legend, Plan};
 
-/// What has been made of the spaces.
-pub(super) struct Spaces {
-    /// The part of the plan that is the level. The rest is blank margin.
-    pub(super) corner: Cell,
-    pub(super) size: Size,
-    /// Whether the maze is drawn with them.
-    pub(super) are_the_floor: bool,
-}
+use super::cells::{Form, Sheet};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Content {
@@ -63,10 +56,12 @@ struct Picture {
     down: Extent,
 }
 
-/// Leaves a space on each cell that is floor, and nothing on the others. With `has_margins`, spaces
-/// beyond the drawing may be no cells at all.
-pub(super) fn settle(plan: &mut Plan, legend: &mut Legend, has_margins: bool) -> Spaces {
-    let mut picture = Picture::of(plan, legend, has_margins);
+/// Leaves a space on each cell that is floor and nothing on the others, and crops the blank margins.
+/// Returns whether the maze is drawn with spaces.
+pub(super) fn settle(sheet: &mut Sheet<'_>, legend: &mut Legend) -> bool {
+    // Inside quotes or brackets, every space is a cell.
+    let has_margins = !matches!(sheet.form, Form::Quoted | Form::Bracketed);
+    let mut picture = Picture::of(&sheet.plan, legend, has_margins);
     let given = legend.get(' ').map(|meaning| meaning.tile);
     let are_the_floor = given.map_or_else(|| picture.is_drawn_with_spaces(), Tile::is_walkable);
     let is_filled_out = are_the_floor && given.is_none();
@@ -92,7 +87,7 @@ pub(super) fn settle(plan: &mut Plan, legend: &mut Legend, has_margins: bool) ->
         legend.define(' ', Kind::Floor);
     }
     for (y, contents) in (0..).zip(picture.contents.chunks(picture.size.width() as usize)) {
-        for (glyph, content) in plan.row_mut(y).iter_mut().zip(contents) {
+        for (glyph, content) in sheet.plan.row_mut(y).iter_mut().zip(contents) {
             match content {
                 Content::Open => *glyph = ' ',
                 Content::Missing => *glyph = Plan::BLANK,
@@ -103,8 +98,8 @@ pub(super) fn settle(plan: &mut Plan, legend: &mut Legend, has_margins: bool) ->
     }
     let Picture { across, down, size, .. } = picture;
     let [width, height] = [across, down].map(|Extent(first, last)| (last - first + 1) as usize);
-    let size = Size::new(width, height).unwrap_or(size);
-    Spaces { corner: Cell::new(across.0, down.0), size, are_the_floor }
+    sheet.crop(Cell::new(across.0, down.0), Size::new(width, height).unwrap_or(size));
+    are_the_floor
 }
 
 impl Picture {
@@ -200,7 +195,9 @@ impl Picture {
                 continue;
             }
             // How many of its cells have walls on no, one and both axes.
-            let (mut between, mut is_open, mut is_by_floor) = ([0; 3], false, false);
+            let mut between = [0; 3];
+            let mut is_open = false;
+            let mut is_by_floor = false;
             self.contents[self.size.at(first)] = Content::Rock;
             stretch.push(self.size.at(first) as u32);
             let mut next = 0;

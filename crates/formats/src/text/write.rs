@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 use std::collections::{HashMap, HashSet};
 use std::ops::Range;
 
-use bungalow_core::grid::{Cell, Tile};
+use bungalow_core::grid::{Cell, Geometry, Tile};
 use bungalow_core::level::{AgentSpec, Label, Legend, Level, Place, Plan, Settings};
 use toml_edit::{DocumentMut, InlineTable};
 
@@ -32,24 +32,20 @@ pub(crate) fn drafts<'a>(
     old: Option<&'a Map>,
     level: &'a Level,
 ) -> impl Iterator<Item = String> + 'a {
-    let details = [Detail::AsWritten, Detail::Versioned, Detail::NoSpaces]
-        .into_iter()
-        .skip(usize::from(old.is_none()))
+    let details: &[Detail] = match old {
+        None => &[Detail::Versioned, Detail::NoSpaces],
         // With a version, a remark in the margin would be part of the grid.
-        .take(if old.is_some_and(|old| old.has_remarks) { 1 } else { 3 });
-    details.filter_map(move |detail| draft(text, old, level, detail))
+        Some(old) if old.has_remarks => &[Detail::AsWritten],
+        Some(_) => &[Detail::AsWritten, Detail::Versioned, Detail::NoSpaces],
+    };
+    details.iter().filter_map(move |&detail| draft(text, old, level, detail))
 }
 
 /// A map's text with the glyphs that it was told about added to its legend.
 pub(crate) fn with_legend(text: &str, options: &ReadOptions) -> Option<String> {
-    let (frame, mut settings) = (Frame::of(text), Settings::default());
-    let tables = |settings: &Settings| tables_of(settings, &Marks::default(), false);
-    let before = tables(&settings);
-    for (cell, meaning) in &options.legend {
-        settings.legend.define(cell.parse().ok()?, meaning.clone());
-    }
+    let frame = Frame::of(text);
     let mut document: DocumentMut = text[frame.settings.clone()].parse().ok()?;
-    patch::apply(&mut document, &before, &tables(&settings));
+    patch::add_legend(&mut document, options);
     Some(with_settings(text, 0, &frame, &document))
 }
 
@@ -70,14 +66,13 @@ fn draft(text: &str, old: Option<&Map>, level: &Level, detail: Detail) -> Option
     let mut settings = level.settings().clone();
     let marks = marks_for(level, old);
     let plan = drawing(level, old, &marks, &mut settings.legend, detail);
-    let (frame, layout) =
-        old.map_or((Frame::default(), Layout::PLAIN), |old| (old.frame.clone(), old.layout));
-    let layout = if detail == Detail::AsWritten { layout } else { Layout::PLAIN };
+    let frame = old.map(|old| old.frame.clone()).unwrap_or_default();
+    let layout = old.filter(|_| detail == Detail::AsWritten).map_or(Layout::PLAIN, |it| it.layout);
     let rows = rows(&plan, text, old.map_or(&[], |old| &old.rows), layout);
 
     let mut document: DocumentMut = text[frame.settings.clone()].parse().ok()?;
     let mut before = old.map_or_else(InlineTable::new, |old| {
-        tables_of(old.level().settings(), &old.marks, old.is_versioned)
+        tables_of(old.level().settings(), Geometry::default(), &old.marks, old.is_versioned)
     });
     if let Some(legend) = before.get_mut("legend").and_then(|it| it.as_inline_table_mut())
         && detail > Detail::AsWritten
@@ -94,7 +89,8 @@ fn draft(text: &str, old: Option<&Map>, level: &Level, detail: Detail) -> Option
         map.remove("cells");
     }
     let is_versioned = detail > Detail::AsWritten || old.is_some_and(|old| old.is_versioned);
-    patch::apply(&mut document, &before, &tables_of(&settings, &marks, is_versioned));
+    let after = tables_of(&settings, Geometry::default(), &marks, is_versioned);
+    patch::apply(&mut document, &before, &after);
 
     let rest = with_settings(text, frame.grid.end, &frame, &document);
     Some([&text[..frame.grid.start], &rows, &rest].concat())
@@ -170,12 +166,13 @@ fn drawing(
 ) -> Plan {
     let (new_plan, old_plan) = (level.plan(), old.map(|old| old.level().plan()));
     let given = legend.clone();
-    let (meaning, costed) = (|glyph| given.meaning(glyph), level.settings().costed_glyphs());
+    let meaning = |glyph| given.meaning(glyph);
+    let costed = level.settings().costed_glyphs();
     let is_alike = |a: char, b: char| {
         a == b || meaning(a) == meaning(b) && !costed.contains(&a) && !costed.contains(&b)
     };
     let mut authors = old_plan.map(Plan::census).unwrap_or_default();
-    authors.sort_by_key(|entry| Reverse(entry.1));
+    authors.sort_unstable_by_key(|&(_, count, first)| (Reverse(count), first.y, first.x));
     let mut choices = HashMap::new();
     let mut choose = |glyph: char, was: Option<char>| {
         *choices.entry((glyph, was)).or_insert_with(|| {
@@ -189,11 +186,7 @@ fn drawing(
     let mut plan = Plan::from_fn(level.size(), |cell| {
         let glyph = new_plan.glyph(cell);
         let was = old_plan.filter(|old| old.size().contains(cell)).map(|old| old.glyph(cell));
-        let glyph = if was.is_none_or(|was| was == glyph) && (was.is_some() || old.is_none()) {
-            glyph
-        } else {
-            choose(glyph, was)
-        };
+        let glyph = if old.is_none() || was == Some(glyph) { glyph } else { choose(glyph, was) };
         if detail < Detail::NoSpaces || !matches!(glyph, ' ' | Plan::BLANK) {
             return glyph;
         }

@@ -1,42 +1,26 @@
 //! A file's settings beside their text, so that each fault can be shown at its place.
 
-use std::collections::{HashMap, HashSet};
 use std::ops::Range;
 
 use bungalow_core::grid::{Geometry, GeometryError};
-use bungalow_core::level::{
-    AgentSpec, Fault, Game, LevelError, Meaning, Settings, WaypointSpec, quoted,
-};
-use toml_edit::{Document, Item};
+use bungalow_core::level::{AgentSpec, Fault, Game, LevelError, quoted};
+use toml_edit::{Document, DocumentMut, Item};
 
-use super::marks::Marks;
-use super::settings::{Reader, agent_name};
+use super::settings::{Tables, agent_name};
 use crate::board::Board;
 use crate::error::Problems;
-use crate::{Problem, limits};
+use crate::{Problem, Result, limits};
 
-/// The settings as read, with all that is wrong with them.
+/// The TOML in a file.
 pub(super) struct Written<'a> {
-    pub(super) settings: Settings,
-    pub(super) is_versioned: bool,
-    pub(super) board: Board,
-    pub(super) problems: Vec<Problem>,
-    text: &'a str,
+    /// The whole file, and where in that the TOML starts.
+    pub(super) text: &'a str,
     start: usize,
     pub(super) document: Document<&'a str>,
-    /// The legend of settings over a game, which is about the game's own values.
-    pub(super) values: Vec<(String, Meaning)>,
-    /// The listed waypoints that have no `at`.
-    pub(super) unplaced: HashSet<String>,
 }
 
 impl<'a> Written<'a> {
-    /// `game` is the one that the settings are over, if they have no grid.
-    pub(super) fn read(
-        text: &'a str,
-        part: Range<usize>,
-        game: Option<&Game>,
-    ) -> Result<Self, Problems> {
+    pub(super) fn parse(text: &'a str, part: Range<usize>) -> Result<Self> {
         let (start, toml) = (part.start, &text[part]);
         limits::check_parts(toml, b"=,[{", "values in its settings")?;
         let document = Document::parse(toml).map_err(|error| {
@@ -45,29 +29,24 @@ impl<'a> Written<'a> {
                 "the settings are TOML: text goes in quotes, and a key stands once in its table";
             Problem::new(error.message().replace('\n', "; "), help).at(text, span)
         })?;
-        let Reader { settings, board, is_versioned, unplaced, values, faults, .. } =
-            Reader::of(&document, game);
-        let mut written = Self {
-            settings,
-            board,
-            is_versioned,
-            problems: Vec::new(),
-            text,
-            start,
-            document,
-            values,
-            unplaced,
-        };
-        written.problems = faults.iter().map(|fault| written.problem(fault)).collect();
-        let has_unknown_version =
-            faults.first().is_some_and(|fault| fault.setting == ["map", "version"]);
-        if has_unknown_version { Err(Problems(written.problems)) } else { Ok(written) }
+        Ok(Self { text, start, document })
     }
 
-    /// A board under the rules that are written, and over those the ones that are `given`.
-    pub(super) fn board(&self, board: Geometry, given: Board) -> Result<Geometry, Problem> {
-        given.or(self.board).over(board).map_err(|error| match error {
-            GeometryError::NoDiagonals(key) if self.board.keys().any(|it| it.0 == key) => {
+    /// What it says, with any faults. `game` is the one that it is over, if the file has no grid.
+    /// A version that this release does not know is refused.
+    pub(super) fn tables<'g>(&self, game: Option<&'g Game>) -> Result<Tables<'g>, Problems> {
+        Tables::read(&self.document, game).map_err(|fault| self.problem(&fault).into())
+    }
+
+    /// A copy to change and save.
+    pub(super) fn to_edit(&self) -> DocumentMut {
+        self.document.clone().into_mut()
+    }
+
+    /// A board under the rules that are `written` here, and over those the ones that are `given`.
+    pub(super) fn board(&self, board: Geometry, written: Board, given: Board) -> Result<Geometry> {
+        given.or(written).over(board).map_err(|error| match error {
+            GeometryError::NoDiagonals(key) if written.keys().any(|it| it.0 == key) => {
                 self.problem(&Fault::new(&["map", key], error.to_string(), Board::help(error)))
             }
             _ => error.into(),
@@ -76,60 +55,6 @@ impl<'a> Written<'a> {
 
     pub(super) fn is_only_a_legend(&self) -> bool {
         self.document.iter().all(|(name, _)| name == "legend")
-    }
-
-    /// Joins what is drawn on the grid to what is written here.
-    pub(super) fn add_marks(&mut self, marks: &Marks) {
-        let mut faults = Vec::new();
-        let listed = std::mem::take(&mut self.settings.waypoints);
-        let mut drawn = marks.waypoints.clone();
-        drawn.sort_unstable();
-        self.settings.waypoints =
-            drawn.iter().map(|&(glyph, at)| WaypointSpec::new(glyph, at)).collect();
-        let numbers: HashMap<_, _> =
-            drawn.iter().enumerate().map(|(index, mark)| (mark.0.to_string(), index)).collect();
-        for waypoint in listed {
-            let (setting, name) = (["waypoints", &waypoint.name], quoted(&waypoint.name));
-            match (numbers.get(&waypoint.name), self.unplaced.contains(&waypoint.name)) {
-                (Some(&index), is_unplaced) if is_unplaced || waypoint.at == drawn[index].1 => {
-                    self.settings.waypoints[index] =
-                        WaypointSpec { at: drawn[index].1, ..waypoint };
-                }
-                (Some(&index), _) => faults.push(Fault::new(
-                    &setting,
-                    format!(
-                        "waypoint {name} is drawn at {} and listed at {}",
-                        drawn[index].1, waypoint.at
-                    ),
-                    "keep one of the two",
-                )),
-                (None, true) => faults.push(Fault::new(
-                    &setting,
-                    format!("waypoint {name} is not drawn and has no `at`"),
-                    "add `at = [x, y]`, or draw it on the grid",
-                )),
-                (None, false) => self.settings.waypoints.push(waypoint),
-            }
-        }
-        self.settings.labels.clone_from(&marks.labels);
-        let agents = &mut self.settings.agents;
-        match (marks.you, agents.iter().position(|agent| agent.name == AgentSpec::YOU)) {
-            (Some(at), None) => agents.insert(0, AgentSpec::new(AgentSpec::YOU, at)),
-            (Some(at), Some(index))
-                if agents[index].at.as_ref().is_none_or(|listed| *listed == at.into()) =>
-            {
-                agents[index].at = Some(at.into());
-            }
-            (Some(at), Some(index)) => faults.push(Fault::new(
-                &["agents", &index.to_string(), "at"],
-                format!("`you` has an `at`, and is also drawn as `@` at {at}"),
-                "keep one of the two",
-            )),
-            (None, _) => {}
-        }
-        let problems: Vec<_> =
-            faults.iter().take(LevelError::MOST).map(|fault| self.problem(fault)).collect();
-        self.problems.extend(problems);
     }
 
     /// The faults of the whole level, whose agents may have a drawn `you` before the listed ones.
@@ -159,6 +84,11 @@ impl<'a> Written<'a> {
         error.faults().iter().cloned().map(problem).collect()
     }
 
+    pub(super) fn problems(&self, faults: &[Fault]) -> Vec<Problem> {
+        faults.iter().map(|fault| self.problem(fault)).collect()
+    }
+
+    /// A fault at its setting's value, or at its key if it is the key that is unknown.
     pub(super) fn problem(&self, fault: &Fault) -> Problem {
         let (mut item, mut span) = (self.document.as_item(), None);
         let is_about_key = ["unknown key", "unknown table", "unknown waypoint"]
@@ -166,16 +96,13 @@ impl<'a> Written<'a> {
             .any(|start| fault.message.starts_with(start));
         for key in &fault.setting {
             let named = item.as_table_like().and_then(|table| table.get_key_value(key));
-            let Some(next) =
-                named.map(|named| named.1).or_else(|| item.get(key.parse::<usize>().ok()?))
-            else {
-                break;
-            };
+            let numbered = || item.get(key.parse::<usize>().ok()?);
+            let Some(next) = named.map(|named| named.1).or_else(numbered) else { break };
             let key_span = named.and_then(|named| named.0.span());
             let names_key =
                 is_about_key && fault.message.contains(&quoted(key)) || !next.is_value();
-            span = if names_key { key_span.or(next.span()) } else { next.span().or(key_span) }
-                .or(span);
+            let own = if names_key { key_span.or(next.span()) } else { next.span().or(key_span) };
+            span = own.or(span);
             item = next;
         }
         Problem::from(fault)

@@ -1,18 +1,19 @@
 //! A run, kept as what there is to see in each tick.
 
-use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::collections::{BTreeMap, HashMap};
 
-use bungalow_core::grid::Cell;
+use bungalow_core::grid::{Cell, Point};
 use bungalow_core::level::{Level, LevelError};
-use bungalow_core::sim::{Ending, Recording, Sim};
+use bungalow_core::sim::{Agent, Ending, Recording, Sim};
 use serde::Serialize;
 
 use super::log;
-use super::track::{Track, push_if_new};
 use crate::export::svg::{colours, runs, seen_by, tile_colour};
 
 /// About the most bytes of movement, and the most of what guards see.
 const MOST_BYTES: usize = 4 << 20;
+/// How many ticks pass between two counts of the bytes, which go through every track.
+const WEIGH_EVERY: u64 = 50;
 const MOST_LINES: usize = 2000;
 /// The most ticks, and the most for all agents together.
 const MOST_TICKS: u64 = 3600 * Sim::TICKS_PER_SECOND as u64;
@@ -54,7 +55,9 @@ impl Film {
         notes: &mut Vec<String>,
     ) -> Result<Self, LevelError> {
         let mut sim = recording.start()?;
-        let (mut recorder, mut refusal, mut cut) = (Recorder::new(&sim), None, None);
+        let mut recorder = Recorder::new(&sim);
+        let mut refusal = None;
+        let mut cut = None;
         let mut agent_ticks = 0;
         while sim.ticks() < ticks
             && cut.is_none()
@@ -80,7 +83,7 @@ impl Film {
                 _ if agent_ticks > MOST_AGENT_TICKS => {
                     Some("a page plays 20,000,000 ticks of all agents at most")
                 }
-                tick if tick % 50 == 0 && recorder.bytes() > MOST_BYTES => {
+                tick if tick % WEIGH_EVERY == 0 && recorder.bytes() > MOST_BYTES => {
                     Some("a page holds 4 MiB of movement at most")
                 }
                 _ => None,
@@ -122,7 +125,9 @@ impl Recorder {
     }
 
     fn log(&mut self, sim: &Sim, line: String) {
-        self.film.log.extend((self.film.log.len() < MOST_LINES).then_some((sim.ticks(), line)));
+        if self.film.log.len() < MOST_LINES {
+            self.film.log.push((sim.ticks(), line));
+        }
     }
 
     fn add_frame(&mut self, sim: &Sim) {
@@ -134,16 +139,17 @@ impl Recorder {
         let missiles = sim.shots().chain(sim.balls()).map(|at| board.to_plane(at));
         let missiles: Vec<_> =
             missiles.map(|at| [at.x, at.y].map(|at| (at * 100.0).round() as i32)).collect();
-        self.other_bytes += 12 * missiles.len();
+        self.other_bytes += "[1234,1234],".len() * missiles.len();
         push_if_new(&mut self.film.missiles, tick, missiles);
-        let before = std::mem::replace(&mut self.ending, sim.ending());
-        if let Some(ending) = self.ending.filter(|_| before.is_none()) {
+        if let (None, Some(ending)) = (self.ending, sim.ending()) {
             self.film.log.push((tick, log::ending(sim, ending)));
         }
+        self.ending = sim.ending();
     }
 
     fn add_agents(&mut self, sim: &Sim) {
-        let (tick, Film { tracks, shapes, .. }) = (sim.ticks(), &mut self.film);
+        let tick = sim.ticks();
+        let Film { tracks, shapes, .. } = &mut self.film;
         for (agent, colour) in colours(sim) {
             let known =
                 self.tracks.get(agent.name()).filter(|&&it| tracks[it].goes_on(agent, tick));
@@ -180,11 +186,12 @@ impl Recorder {
         let (old, _) = std::mem::replace(&mut self.shown, (level.clone(), revision));
         let mut changed = BTreeMap::<_, Vec<_>>::new();
         let (was, now) = (old.settings(), level.settings());
-        let (is_same_legend, width) = (was.legend == now.legend, level.size().width());
+        let is_same_legend = was.legend == now.legend;
+        let width = level.size().width();
         let is_redrawn = |&y: &i32| !is_same_legend || old.plan().row(y) != level.plan().row(y);
-        let mut rows: BTreeSet<_> = (0..level.size().height()).filter(is_redrawn).collect();
-        rows.extend(was.locked.symmetric_difference(&now.locked).map(|door| door.y));
-        for cell in rows.into_iter().flat_map(|y| (0..width).map(move |x| Cell::new(x, y))) {
+        let doors: Vec<_> = was.locked.symmetric_difference(&now.locked).map(|it| it.y).collect();
+        let rows = (0..level.size().height()).filter(|y| is_redrawn(y) || doors.contains(y));
+        for cell in rows.flat_map(|y| (0..width).map(move |x| Cell::new(x, y))) {
             let colour = tile_colour(level, cell);
             if colour != tile_colour(&old, cell) {
                 changed.entry(colour).or_default().push(cell);
@@ -196,5 +203,105 @@ impl Recorder {
             self.film.edits.push((sim.ticks(), colour, path));
         }
         self.log(sim, "The level was changed".to_owned());
+    }
+}
+
+/// One agent's part in a film. Each of its lists is in the order of the ticks that begin its items.
+#[derive(Serialize)]
+struct Track {
+    name: String,
+    colour: &'static str,
+    size: usize,
+    is_guard: bool,
+    /// The tick and the place, in hundredths of a cell. Between two, it goes straight and evenly.
+    /// Before the first and after the last, it is not in the run.
+    places: Vec<(u64, i32, i32)>,
+    facings: Vec<(u64, i32)>,
+    states: Vec<(u64, String)>,
+    /// The numbers of the film's shapes that it sees.
+    sights: Vec<(u64, Option<usize>)>,
+    #[serde(skip)]
+    leg: Leg,
+    /// The cell, the angle and the level's revision that its sight was last worked out for.
+    #[serde(skip)]
+    last_look: Option<(Cell, i32, u64)>,
+}
+
+/// The stretch since the last of the places.
+#[derive(Clone, Copy)]
+struct Leg {
+    start: (u64, Point),
+    end: (u64, Point),
+    /// The velocity in its first tick.
+    velocity: Option<Point>,
+}
+
+/// Adds an item if it differs from the last.
+fn push_if_new<T: PartialEq>(list: &mut Vec<(u64, T)>, tick: u64, value: T) {
+    if list.last().is_none_or(|last| last.1 != value) {
+        list.push((tick, value));
+    }
+}
+
+impl Track {
+    /// How many cells a place may be off the line that its leg began on.
+    const SLACK: f64 = 0.02;
+
+    fn new(agent: &Agent, colour: &'static str, tick: u64) -> Self {
+        let spec = agent.spec();
+        let start = (tick, agent.point());
+        let mut track = Self {
+            name: spec.name.clone(),
+            colour,
+            size: spec.size,
+            is_guard: spec.hunts.is_some(),
+            places: Vec::new(),
+            facings: Vec::new(),
+            states: Vec::new(),
+            sights: Vec::new(),
+            leg: Leg { start, end: start, velocity: None },
+            last_look: None,
+        };
+        track.end_leg();
+        track
+    }
+
+    /// Whether it is the track of this agent, and has no gap before this tick.
+    fn goes_on(&self, agent: &Agent, tick: u64) -> bool {
+        self.leg.end.0 + 1 == tick
+            && self.size == agent.spec().size
+            && self.is_guard == agent.spec().hunts.is_some()
+    }
+
+    /// Notes where the agent is, and what it is doing.
+    fn follow(&mut self, sim: &Sim, agent: &Agent) {
+        let (tick, position) = (sim.ticks(), agent.point());
+        let Leg { start, velocity, .. } = self.leg;
+        let expected = |velocity: Point| start.1 + velocity * (tick - start.0) as f64;
+        if velocity.is_some_and(|it| expected(it).distance(position) > Self::SLACK) {
+            self.end_leg();
+        }
+        if tick > self.leg.end.0 {
+            self.leg.velocity.get_or_insert(position - self.leg.end.1);
+            self.leg.end = (tick, position);
+        }
+        if self.is_guard {
+            push_if_new(&mut self.facings, tick, agent.facing().round() as i32);
+        }
+        let keys = sim.navigator().level().settings().legend.key_names(agent.keys());
+        let state = keys.fold(agent.state().to_string(), |text, key| text + ", has " + key);
+        push_if_new(&mut self.states, tick, state);
+    }
+
+    fn end_leg(&mut self) {
+        let (tick, point) = self.leg.end;
+        let [x, y] = [point.x, point.y].map(|at| (at * 100.0).round() as i32);
+        self.places.push((tick, x, y));
+        self.leg = Leg { start: self.leg.end, end: self.leg.end, velocity: None };
+    }
+
+    /// About how many bytes it comes to.
+    fn bytes(&self) -> usize {
+        16 * (self.places.len() + self.states.len()) + 11 * (self.facings.len() + self.sights.len())
     }
 }

@@ -5,7 +5,8 @@ use bungalow_core::waypoints::is_found_waypoint_name;
 
 /// A sentence, unless the event is only the passing of a found waypoint.
 pub(super) fn event(sim: &Sim, event: &Event) -> Option<String> {
-    let (navigator, name) = (sim.navigator(), |agent: usize| sim.agents()[agent].name());
+    let navigator = sim.navigator();
+    let name = |agent: usize| sim.agents()[agent].name();
     let what = match &event.kind {
         &EventKind::Waypoint(id) => {
             let waypoint = &navigator.waypoint(id)?.name;

@@ -2,7 +2,7 @@
 //!
 //! The rooms of such a level are its map's places, and the cells from which it is left.
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::{HashMap, HashSet};
 
 use bungalow_core::grid::{Cell, Grid, Keys};
 use bungalow_core::level::{
@@ -43,8 +43,9 @@ pub(super) fn cut<'a>(
     let finder =
         options.and_then(|it| navigator.pathfinder_for(&it.unwrap_or_default().keys(keys())));
     let finder = finder.map_err(|_| WriteError::Unfaithful)?;
-    let mut agent = AgentSpec::new("agent", Cell::default());
-    (agent.at, agent.keys) = (None, keys().map(str::to_owned).collect());
+    let all_keys = keys().map(str::to_owned).collect();
+    let mut agent = AgentSpec { name: "agent".into(), keys: all_keys, ..AgentSpec::default() };
+
     if let Some(own) = export.agent {
         (agent.size, agent.costs) = (own.size, own.costs.clone());
     }
@@ -71,7 +72,8 @@ pub(super) fn cut<'a>(
         all[game.map_at(place.at)].0.waypoints.push(own);
     }
     for &portal in navigator.grid().portals() {
-        let ((from, to), cost) = (portal.ends(), portal.cost());
+        let (from, to) = portal.ends();
+        let cost = portal.cost();
         if game.map_at(from) == game.map_at(to) {
             let spec = PortalSpec { from: own(from).into(), to: own(to).into(), ..portal.into() };
             all[game.map_at(from)].0.portals.push(spec);
@@ -95,7 +97,7 @@ pub(super) fn cut<'a>(
 
 /// Leaves out most exits for which the one before them serves as well.
 fn thinned(exits: &[Exit], grid: &Grid) -> Vec<Exit> {
-    let mut landings = BTreeMap::<_, Vec<_>>::new();
+    let mut landings = HashMap::<_, Vec<_>>::new();
     for exit in exits {
         landings.entry(exit.from).or_default().push(exit.to);
     }
@@ -129,7 +131,7 @@ fn add_rooms(settings: &mut Settings, map: &Map, exits: Vec<Exit>) -> Vec<(Strin
     let taken: HashSet<_> = names.map(|name| name.to_lowercase()).collect();
     let added: HashSet<_> = rooms[written..].iter().map(|room| &room.name).collect();
     let places = waypoints.iter().rev().filter(|it| added.contains(&it.name));
-    let mut at: BTreeMap<_, _> = places.map(|it| (it.at, it.name.clone())).collect();
+    let mut at: HashMap<_, _> = places.map(|it| (it.at, it.name.clone())).collect();
     let names = (1..).map(|number| format!("{}:exit {number}", map.name));
     let mut names = names.filter(|name| !taken.contains(&name.to_lowercase()));
     let with_room = |exit: Exit| {

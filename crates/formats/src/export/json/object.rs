@@ -4,8 +4,6 @@ use bungalow_core::grid::{Cell, Size};
 use serde::{Serialize, Serializer};
 use serde_json::Value as Json;
 
-use crate::WriteError;
-
 /// A list that is written as it is made, so that a large level is never in memory twice.
 pub(super) struct Each<F>(pub(super) F);
 
@@ -56,14 +54,17 @@ pub(super) use object;
 pub(super) struct Document(Vec<u8>);
 
 impl Document {
-    pub(super) fn add(&mut self, key: &str, value: impl Serialize) -> Result<(), WriteError> {
-        let before = if self.0.is_empty() { '{' } else { ',' };
-        self.0.extend(format!("{before}\n  \"{key}\": ").bytes());
-        serde_json::to_writer(&mut self.0, &value).map_err(|_| WriteError::Unfaithful)
+    pub(super) fn add(&mut self, key: &str, value: impl Serialize) {
+        self.begin(key);
+        serde_json::to_writer(&mut self.0, &value).expect("every key is text");
     }
 
-    pub(super) fn into_text(mut self) -> Result<String, WriteError> {
-        self.0.extend(b"\n}\n");
-        String::from_utf8(self.0).map_err(|_| WriteError::Unfaithful)
+    fn begin(&mut self, key: &str) {
+        let before = if self.0.is_empty() { '{' } else { ',' };
+        self.0.extend(format!("{before}\n  \"{key}\": ").bytes());
+    }
+
+    pub(super) fn into_text(self) -> String {
+        String::from_utf8(self.0).expect("JSON is UTF-8") + "\n}\n"
     }
 }

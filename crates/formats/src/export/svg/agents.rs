@@ -45,7 +45,8 @@ pub(super) fn beats(canvas: &mut Canvas, sim: &Sim, beats: &[Beat]) {
         if beat.len() < 2 {
             continue;
         }
-        let (path, shift) = (steps(sim.navigator().grid(), beat), Short(to_middle(agent.spec()).x));
+        let path = steps(sim.navigator().grid(), beat);
+        let shift = Short(to_middle(agent.spec()).x);
         let more = format!(r#"transform="translate({shift} {shift})" {}"#, dashes(canvas.unit));
         canvas.stroke(&path, colour, 0.08, &more);
         canvas.explain(stroke("M-.4 0h.8", INK, 0.1, &dashes(1.0)), "beat");

@@ -8,6 +8,12 @@ use bungalow_core::level::printable;
 
 use super::palette::OUTLINE;
 
+/// In pixels: about the longest side of a drawing, and the least width of a mark.
+const MOST_WIDTH: i32 = 1400;
+const LEAST_MARK: f64 = 16.0;
+/// The most entries in the legend.
+const MOST_EXPLAINED: usize = 40;
+
 /// A name that is to be written by a point, where there is room.
 pub(super) struct Label {
     pub(super) text: String,
@@ -43,8 +49,11 @@ pub(super) struct Canvas {
 
 impl Canvas {
     pub(super) fn new(grid: &Grid) -> Self {
-        let (size, board, scale) = (grid.size(), grid.geometry(), scale_of(grid));
-        let (half, shift) = (half_of(board), if board.cells().is_hex() { 0.5 } else { 0.0 });
+        let size = grid.size();
+        let board = grid.geometry();
+        let scale = scale_of(grid);
+        let half = half_of(board);
+        let shift = if board.cells().is_hex() { 0.5 } else { 0.0 };
         let last = board.centre(Cell::new(size.width() - 1, size.height() - 1));
         let last = if board.cells().has_shifted_columns() {
             Point::new(last.x, f64::from(size.height() - 1) + shift)
@@ -52,7 +61,7 @@ impl Canvas {
             Point::new(f64::from(size.width() - 1) + shift, last.y)
         };
         let corners = [half * -1.0, last + half];
-        Self { board, corners, scale, unit: f64::max(1.0, 16.0 / scale), ..Self::default() }
+        Self { board, corners, scale, unit: f64::max(1.0, LEAST_MARK / scale), ..Self::default() }
     }
 
     /// The width and height of all its cells, in pixels.
@@ -67,7 +76,9 @@ impl Canvas {
 
     /// Draws a shape that is about 0,0 and a cell wide, with a name to show under the pointer.
     pub(super) fn mark(&mut self, at: impl Into<Point>, shape: &str, title: &str) {
-        let (at, unit, title) = (self.board.to_plane(at), Short(self.unit), escaped(title));
+        let at = self.board.to_plane(at);
+        let unit = Short(self.unit);
+        let title = escaped(title);
         self.marks.push(at);
         self.draw(format_args!(
             r#"<g transform="translate({}) scale({unit})"><title>{title}</title>{shape}</g>"#,
@@ -93,7 +104,8 @@ impl Canvas {
 
     /// Adds an entry to the legend, unless it has one that says the same.
     pub(super) fn explain(&mut self, sample: impl Into<String>, meaning: &str) {
-        if self.legend.len() < 40 && self.legend.iter().all(|entry| entry.1 != meaning) {
+        if self.legend.len() < MOST_EXPLAINED && self.legend.iter().all(|entry| entry.1 != meaning)
+        {
             self.legend.push((sample.into(), meaning.to_owned()));
         }
     }
@@ -102,7 +114,7 @@ impl Canvas {
 /// Pixels to a cell.
 fn scale_of(grid: &Grid) -> f64 {
     let most = if grid.geometry().cells().is_hex() { 40 } else { 28 };
-    (1400 / grid.size().width().max(grid.size().height())).clamp(1, most).into()
+    (MOST_WIDTH / grid.size().width().max(grid.size().height())).clamp(1, most).into()
 }
 
 /// Whether cells are hexagons that are large enough to be drawn as such.

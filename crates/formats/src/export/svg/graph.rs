@@ -23,7 +23,8 @@ pub(super) fn links(canvas: &mut Canvas, navigator: &Navigator, shows_all: bool)
             .filter(|link| link.origin == Origin::Written && link.weight > 0.0 && is_named(link))
             .collect()
     };
-    let ([mut open, mut blocked], unit) = (<[String; 2]>::default(), canvas.unit);
+    let [mut open, mut blocked] = <[String; 2]>::default();
+    let unit = canvas.unit;
     for link in links {
         let Some((from, to)) = navigator.ends_of(&link) else { continue };
         if from == to || navigator.grid().portal_cost(from, to).is_some() {

@@ -69,9 +69,13 @@ pub(super) fn tiles(canvas: &mut Canvas, navigator: &Navigator) {
 
 /// A side that is barred from both ways is a thin wall. Any other has an arrow across it.
 pub(super) fn sides(canvas: &mut Canvas, navigator: &Navigator) {
-    let (grid, mut walls, mut arrows) = (navigator.grid(), String::new(), String::new());
-    let has_sides = grid.has_sides() && !grid.geometry().cells().is_hex();
-    for cell in grid.size().cells().filter(|_| has_sides) {
+    let grid = navigator.grid();
+    let mut walls = String::new();
+    let mut arrows = String::new();
+    if !grid.has_sides() || grid.geometry().cells().is_hex() {
+        return;
+    }
+    for cell in grid.size().cells() {
         let is_open =
             |side: &Side| [cell, side.of(cell)].iter().all(|&at| grid.tile(at).is_walkable());
         for side in grid.tile(cell).no_entry().filter(is_open) {

@@ -40,13 +40,15 @@ fn on_walls(grid: &Grid, Space(centre, half): Space) -> f64 {
 }
 
 pub(super) fn write(canvas: &mut Canvas, grid: &Grid) {
-    let (mut labels, unit) = (std::mem::take(&mut canvas.labels), canvas.unit);
+    let mut labels = std::mem::take(&mut canvas.labels);
+    let unit = canvas.unit;
     labels.sort_by_key(|label| label.kind);
     let marks = canvas.marks.iter().take(MOST);
     let mut taken: Vec<_> = marks.map(|&at| Space(at, Point::new(0.4, 0.4) * unit)).collect();
     let last = canvas.corners[1] + Point::new(0.5, 0.5);
     for Label { text, at, kind, colour } in labels.into_iter().take(MOST) {
-        let (text, is_room) = (shortened(&text, 40), kind == LabelKind::Room);
+        let text = shortened(&text, 40);
+        let is_room = kind == LabelKind::Room;
         let font = f64::max(if is_room { 0.6 } else { 0.45 }, 10.0 / canvas.scale);
         let half = Point::new(width(&text) * font * if is_room { 0.55 } else { 0.5 }, font * 0.55);
         let (dx, dy) = (half.x + 0.48 * unit, half.y + 0.45 * unit);

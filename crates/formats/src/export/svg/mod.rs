@@ -5,7 +5,6 @@
 
 mod agents;
 mod canvas;
-mod frame;
 mod graph;
 mod ground;
 mod labels;

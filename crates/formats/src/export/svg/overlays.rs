@@ -16,7 +16,8 @@ pub(super) fn exposure(canvas: &mut Canvas, navigator: &Navigator, playtest: &Pl
         (0.5, 0.38, "up to 50%"),
         (f64::INFINITY, 0.58, "over 50%"),
     ];
-    let (grid, mut least) = (navigator.grid(), 0.0);
+    let grid = navigator.grid();
+    let mut least = 0.0;
     for (most, opacity, meaning) in BANDS {
         let is_in_band = |share| least < share && share <= most;
         let floor = grid.size().cells().filter(|&cell| grid.tile(cell).is_walkable());

@@ -1,10 +1,15 @@
-//! The parts of the picture, from the bottom up.
+//! Draws the parts of the picture from the bottom up, and puts a title and a legend round it.
+
+use std::fmt::Write;
 
 use bungalow_core::analysis::Beat;
+use bungalow_core::grid::Point;
 use bungalow_core::sim::Sim;
 
-use super::canvas::{Canvas, rendering};
-use super::{agents, frame, graph, ground, labels, overlays, things};
+use super::canvas::{Canvas, Short, escaped, rendering};
+use super::labels::{shortened, width};
+use super::palette::{INK, PAPER};
+use super::{agents, graph, ground, labels, overlays, things};
 use crate::WriteError;
 use crate::export::options::NO_BEATS;
 use crate::export::{Export, Exported};
@@ -16,20 +21,22 @@ impl Export<'_> {
     /// No level is refused at present.
     pub fn svg(&self) -> Result<Exported, WriteError> {
         let (canvas, notes) = self.draw(true);
-        Ok(Exported { text: frame::file(&canvas, &self.title()), notes })
+        Ok(Exported { text: framed(&canvas, &self.title()), notes })
     }
 
     /// The picture and its legend as HTML, and how many cells wide a mark is in it.
     pub(in crate::export) fn figure(&self) -> (Exported, f64) {
         let (canvas, notes) = self.draw(false);
-        (Exported { text: frame::figure(&canvas), notes }, canvas.unit)
+        (Exported { text: with_list(&canvas), notes }, canvas.unit)
     }
 
     /// A drawing that is not a still has no agents, but the empty groups `edits` and `sight` for a page to fill.
     fn draw(&self, is_still: bool) -> (Canvas, Vec<String>) {
         let navigator = self.navigator;
-        let (sim, beats) = (Sim::new(navigator.clone(), 0), Beat::of_all(navigator));
-        let canvas = &mut Canvas::new(navigator.grid());
+        let sim = Sim::new(navigator.clone(), 0);
+        let beats = Beat::of_all(navigator);
+        let mut whole = Canvas::new(navigator.grid());
+        let canvas = &mut whole;
         agents::explain(canvas, &sim, !is_still || self.exposure.is_none());
         ground::tiles(canvas, navigator);
         if !is_still {
@@ -62,6 +69,79 @@ impl Export<'_> {
         }
         ground::room_names(canvas, navigator);
         labels::write(canvas, navigator.grid());
-        (std::mem::take(canvas), beats.is_none().then(|| NO_BEATS.to_owned()).into_iter().collect())
+        (whole, if beats.is_none() { vec![NO_BEATS.to_owned()] } else { Vec::new() })
     }
+}
+
+// Round the drawing, a unit is a pixel.
+const MARGIN: f64 = 20.0;
+/// The height of a line of the legend, and of its text.
+const LINE: f64 = 24.0;
+const FONT: f64 = 12.0;
+/// The most characters of the title, or of an entry in the legend.
+const LONGEST: usize = 60;
+
+/// An `svg` element with some content, and after it the drawing from `top` down.
+fn with_drawing(canvas: &Canvas, size: Point, top: f64, content: &str) -> String {
+    let Canvas { scale, drawing, .. } = canvas;
+    let corner = canvas.corners[0] * canvas.scale;
+    let (wide, high) = (size.x.ceil(), size.y.ceil());
+    let (left, top) = (Short(MARGIN - corner.x), Short(top - corner.y));
+    format!(
+        r#"<svg xmlns="http://www.w3.org/2000/svg" width="{wide}" height="{high}" viewBox="0 0 {wide} {high}" font-family="Helvetica, Arial, sans-serif" fill="{INK}" stroke-linecap="round" stroke-linejoin="round">
+{content}<g id="level" transform="translate({left} {top}) scale({scale})" font-size="20" text-anchor="middle">
+{drawing}</g>
+</svg>
+"#
+    )
+}
+
+/// A whole file, with the title above the drawing and the legend below it.
+fn framed(canvas: &Canvas, title: &str) -> String {
+    let size = canvas.size();
+    let top = MARGIN + 30.0;
+    let heading = shortened(title, LONGEST);
+    let entries: Vec<_> =
+        canvas.legend.iter().map(|it| (&it.0, shortened(&it.1, LONGEST))).collect();
+    let span = |meaning: &str| 38.0 + width(meaning) * FONT * 0.95;
+    let least = size.x.max(360.0).max(width(&heading) * 20.0);
+    let inner = entries.iter().map(|entry| span(&entry.1)).fold(least, f64::max);
+
+    let mut key = String::new();
+    let mut x = 0.0;
+    let mut y = top + size.y.ceil() + LINE;
+    for (sample, meaning) in &entries {
+        if x + span(meaning) > inner + 16.0 {
+            (x, y) = (0.0, y + LINE);
+        }
+        let (left, text) = (Short(MARGIN + 9.0 + x), escaped(meaning));
+        _ = writeln!(
+            key,
+            r#"<g transform="translate({left} {y})"><g transform="scale(18)">{sample}</g><text x="14" y="4">{text}</text></g>"#
+        );
+        x += span(meaning);
+    }
+    let (title, heading) = (escaped(title), escaped(&heading));
+    let content = format!(
+        r#"<title>{title}</title>
+<rect width="100%" height="100%" fill="{PAPER}"/>
+<text x="{MARGIN}" y="34" font-size="18" font-weight="bold">{heading}</text>
+<g id="key" font-size="{FONT}">
+{key}</g>
+"#
+    );
+    with_drawing(canvas, Point::new(inner + 2.0 * MARGIN, y + MARGIN), top, &content)
+}
+
+/// HTML with the drawing, and the legend as a list, which keeps its size on a small screen.
+fn with_list(canvas: &Canvas) -> String {
+    let size = canvas.size() + Point::new(MARGIN, MARGIN) * 2.0;
+    let (wide, drawing) = (size.x.ceil(), with_drawing(canvas, size, MARGIN, ""));
+    let mut html =
+        format!(r#"<div id="view" style="--width: {wide}px">{drawing}</div><ul id="key">"#);
+    for (sample, meaning) in &canvas.legend {
+        let meaning = escaped(meaning);
+        _ = writeln!(html, r#"<li><svg viewBox="-.6 -.6 1.2 1.2">{sample}</svg>{meaning}</li>"#);
+    }
+    html + "</ul>"
 }

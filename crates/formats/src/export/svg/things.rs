@@ -20,7 +20,9 @@ pub(super) fn portals(canvas: &mut Canvas, navigator: &Navigator) {
         r#"<circle r=".36" fill="{PAPER}" stroke="{VIOLET}" stroke-width=".1"/><circle r=".15" fill="{VIOLET}"/>"#
     );
     let exit = format!(r#"<circle r=".3" fill="{PAPER}" stroke="{VIOLET}" stroke-width=".1"/>"#);
-    let (level, portals, unit) = (navigator.level(), navigator.grid().portals(), canvas.unit);
+    let level = navigator.level();
+    let portals = navigator.grid().portals();
+    let unit = canvas.unit;
     for (portal, spec) in portals.iter().zip(&level.settings().portals) {
         let (start, end) = portal.ends();
         let (from, to) = (canvas.board.centre(start), canvas.board.centre(end));

@@ -21,7 +21,7 @@ use super::project::Budget;
 use super::scene::{Coverage, Layer, Note, Object, Scene, Tile, Value};
 use super::shape::Transform;
 use crate::files::SideFiles;
-use crate::{Problem, ReadOptions};
+use crate::{Problem, ReadOptions, Result};
 
 /// Whether some JSON is one of GameMaker's files, of any kind and age.
 pub(super) fn is_resource(text: &str) -> bool {
@@ -30,11 +30,7 @@ pub(super) fn is_resource(text: &str) -> bool {
         || text.contains("\"$GMRoom\":")
 }
 
-pub(super) fn read(
-    text: &str,
-    options: &ReadOptions,
-    files: &mut SideFiles<'_>,
-) -> Result<Scene, Problem> {
+pub(super) fn read(text: &str, options: &ReadOptions, files: &mut SideFiles) -> Result<Scene> {
     let header: Header = model::parse(text)?;
     if header.model_name.is_some() {
         let message = "this is from a GameMaker older than 2.3, which is not read";
@@ -81,20 +77,19 @@ pub(super) fn read(
     Ok(scene)
 }
 
-struct Reader<'a, 'f> {
-    resources: Resources<'a, 'f>,
+struct Reader<'a> {
+    resources: Resources<'a>,
     scene: Scene,
     /// The objects that are in the room, by name, with their counts of instances.
     classes: BTreeMap<String, (Arc<Class>, usize)>,
 }
 
-impl Reader<'_, '_> {
+impl Reader<'_> {
     /// Adds a layer, or those in a folder. `folders` has the names of the ones that it is in.
-    fn add(&mut self, own: &model::Layer, folders: &[String]) -> Result<(), Problem> {
+    fn add(&mut self, own: &model::Layer, folders: &[String]) -> Result<()> {
         let names: Vec<_> = iter::once(&own.name).chain(folders).cloned().collect();
-        self.resources
-            .budget
-            .spend(names.iter().map(|name| Budget::PROPERTY + name.len()).sum())?;
+        let bytes = names.iter().map(|name| Budget::PROPERTY + name.len()).sum();
+        self.resources.budget.spend(bytes)?;
         own.layers.iter().rev().try_for_each(|inner| self.add(inner, &names))?;
         let mut layer = Layer { names, is_only_depth: own.tiles.is_none(), ..Layer::default() };
         if let Some((tileset, tiles)) = own.tileset_id.as_ref().zip(own.tiles.as_ref()) {
@@ -113,7 +108,7 @@ impl Reader<'_, '_> {
         Ok(())
     }
 
-    fn object(&mut self, instance: &Instance) -> Result<Option<Object>, Problem> {
+    fn object(&mut self, instance: &Instance) -> Result<Option<Object>> {
         let Some(object) = &instance.object_id else { return Ok(None) };
         let class = self.resources.class(object, 0)?;
         self.classes.entry(object.name.clone()).or_insert_with(|| (Arc::clone(&class), 0)).1 += 1;
@@ -128,14 +123,14 @@ impl Reader<'_, '_> {
             properties.extend(code.into_iter().flatten().map(|it| (it.0, Value::Text(it.1))));
         }
         // Creation code may move or stretch an instance from how the editor shows it.
-        let number =
-            |name, shown| properties.get(name).and_then(|it| it.text().parse().ok()).or(shown);
-        let at = [("x", instance.x), ("y", instance.y)];
-        let [x, y] = at.map(|(name, shown)| number(name, None).unwrap_or(shown));
-        let scale = [("image_xscale", instance.scale_x), ("image_yscale", instance.scale_y)];
-        let [across, down] = scale.map(|(name, shown)| number(name, shown).unwrap_or(1.0));
-        let turn = Transform::rotation(-number("image_angle", None).unwrap_or(instance.rotation));
-        let placed = Transform::scale(Point::new(across, down)).then(turn).moved(Point::new(x, y));
+        let number = |name, shown: f64| {
+            properties.get(name).and_then(|it| it.text().parse().ok()).unwrap_or(shown)
+        };
+        let at = Point::new(number("x", instance.x), number("y", instance.y));
+        let across = number("image_xscale", instance.scale_x.unwrap_or(1.0));
+        let down = number("image_yscale", instance.scale_y.unwrap_or(1.0));
+        let turn = Transform::rotation(-number("image_angle", instance.rotation));
+        let placed = Transform::scale(Point::new(across, down)).then(turn).moved(at);
         let is_place = !is_made_up(&instance.name);
         Ok(Some(Object {
             id: instance.name.clone(),
@@ -169,7 +164,7 @@ fn link_instances(scene: &mut Scene) {
 }
 
 /// The cells of a layer that are not empty.
-fn painted(tiles: &Tiles, layer: &str, budget: &mut Budget) -> Result<Vec<Cell>, Problem> {
+fn painted(tiles: &Tiles, layer: &str, budget: &mut Budget) -> Result<Vec<Cell>> {
     /// The bits of a tile that say which it is. The others flip and turn it.
     const INDEX: i64 = 0x7ffff;
     let damaged = || {

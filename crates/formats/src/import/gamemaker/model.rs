@@ -4,10 +4,10 @@ use serde::Deserialize;
 use serde::de::DeserializeOwned;
 
 use super::code::string_length;
-use crate::Problem;
 use crate::import::json;
+use crate::{Problem, Result};
 
-pub(super) fn parse<T: DeserializeOwned>(text: &str) -> Result<T, Problem> {
+pub(super) fn parse<T: DeserializeOwned>(text: &str) -> Result<T> {
     if text.contains("\n<<<<<<< ") {
         return Err(Problem::new("it has the marks of a merge conflict", "resolve the conflict"));
     }

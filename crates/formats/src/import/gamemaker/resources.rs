@@ -9,11 +9,11 @@ use serde::de::DeserializeOwned;
 
 use super::code;
 use super::model::{self, Instance, Reference, Sprite, Tileset, Variable};
-use crate::Problem;
 use crate::files::{SideFiles, resolve};
 use crate::import::project::{Budget, DEEPEST, Folder, not_found};
 use crate::import::scene::{Properties, Value};
 use crate::import::shape::{Shape, Transform};
+use crate::{Problem, Result};
 
 /// An object, with what it has from its ancestors.
 #[derive(Default)]
@@ -33,30 +33,26 @@ impl Class {
     }
 }
 
-pub(super) struct Resources<'a, 'f> {
-    folder: Folder<'a, 'f>,
+pub(super) struct Resources<'a> {
+    folder: Folder<'a>,
     classes: HashMap<String, Arc<Class>>,
     pub(super) budget: Budget,
 }
 
-impl<'a, 'f> Resources<'a, 'f> {
+impl<'a> Resources<'a> {
     /// A room always lies in `rooms/NAME` of its project.
-    pub(super) fn new(files: &'a mut SideFiles<'f>) -> Self {
+    pub(super) fn new(files: &'a mut SideFiles) -> Self {
         let root = resolve(&files.folder(), "../..");
         let folder = Folder::new(files, root);
         Self { folder, classes: HashMap::new(), budget: Budget::default() }
     }
 
-    pub(super) fn tileset(&mut self, tileset: &Reference) -> Result<Tileset, Problem> {
+    pub(super) fn tileset(&mut self, tileset: &Reference) -> Result<Tileset> {
         read(&mut self.folder, "tileset", tileset)
     }
 
     /// `depth` is how many of its descendants are waiting for it.
-    pub(super) fn class(
-        &mut self,
-        object: &Reference,
-        depth: usize,
-    ) -> Result<Arc<Class>, Problem> {
+    pub(super) fn class(&mut self, object: &Reference, depth: usize) -> Result<Arc<Class>> {
         if let Some(known) = self.classes.get(&object.path) {
             return Ok(Arc::clone(known));
         }
@@ -68,7 +64,8 @@ impl<'a, 'f> Resources<'a, 'f> {
         let own: model::Object = read(&mut self.folder, "object", object)?;
         let parent =
             own.parent_object_id.map(|parent| self.class(&parent, depth + 1)).transpose()?;
-        let (parent, mask) = (parent.unwrap_or_default(), own.sprite_mask_id.or(own.sprite_id));
+        let parent = parent.unwrap_or_default();
+        let mask = own.sprite_mask_id.or(own.sprite_id);
         let mask = mask.map(|it| read(&mut self.folder, "sprite", &it));
         let mut class = Class {
             names: [&object.name].into_iter().chain(&parent.names).cloned().collect(),
@@ -87,7 +84,7 @@ impl<'a, 'f> Resources<'a, 'f> {
     pub(super) fn assignments(
         &mut self,
         instance: &Instance,
-    ) -> Result<Option<Vec<(String, String)>>, Problem> {
+    ) -> Result<Option<Vec<(String, String)>>> {
         let (room, name) = match &instance.inherited_item_id {
             Some(it) if instance.inherit_code => (resolve(&self.folder.root, &it.path), &it.name),
             _ => (self.folder.files.own_path(), &instance.name),
@@ -98,10 +95,10 @@ impl<'a, 'f> Resources<'a, 'f> {
 }
 
 fn read<T: DeserializeOwned + Clone + Send + Sync + 'static>(
-    folder: &mut Folder<'_, '_>,
+    folder: &mut Folder<'_>,
     what: &str,
     resource: &Reference,
-) -> Result<T, Problem> {
+) -> Result<T> {
     let help =
         "open the room where it lies in its project, in rooms/NAME, with all the project's files";
     let path = resolve(&folder.root, &resource.path);
@@ -115,28 +112,37 @@ pub(super) fn values(variables: &[Variable]) -> impl Iterator<Item = (String, Va
     })
 }
 
+/// Values of a sprite's `collision_kind`. Any other is a rectangle that turns.
+const PRECISE: u8 = 0;
+const RECTANGLE: u8 = 1;
+const ELLIPSE: u8 = 2;
+const DIAMOND: u8 = 3;
+const PRECISE_PER_FRAME: u8 = 4;
+
 impl Sprite {
     /// Whether its mask is its pixels, of which only the box round them is known.
     pub(super) const fn is_precise(&self) -> bool {
-        matches!(self.collision_kind, 0 | 4)
+        matches!(self.collision_kind, PRECISE | PRECISE_PER_FRAME)
     }
 
     /// Its mask, once its origin is placed by a transform.
     pub(super) fn mask(&self, placed: Transform) -> Shape {
-        const DIAMOND: [(f64, f64); 4] = [(0.5, 0.0), (1.0, 0.5), (0.5, 1.0), (0.0, 0.5)];
+        const CORNERS: [(f64, f64); 4] = [(0.5, 0.0), (1.0, 0.5), (0.5, 1.0), (0.0, 0.5)];
         let corner = Point::new(self.bbox_left, self.bbox_top);
         let size = Point::new(self.bbox_right + 1.0, self.bbox_bottom + 1.0) - corner;
         let shape = match self.collision_kind {
-            2 => Shape::rounded(size, size * 0.5),
-            3 => Shape::Area(DIAMOND.map(Point::from).into()).transformed(Transform::scale(size)),
+            ELLIPSE => Shape::rounded(size, size * 0.5),
+            DIAMOND => {
+                Shape::Area(CORNERS.map(Point::from).into()).transformed(Transform::scale(size))
+            }
             _ => Shape::rectangle(size),
         };
         let origin = Point::new(self.sequence.xorigin, self.sequence.yorigin);
-        let shape = shape.transformed(Transform::default().moved(corner - origin).then(placed));
+        let shape = shape.transformed(Transform::translation(corner - origin).then(placed));
         match shape.bounds() {
             // A plain rectangle does not turn. It grows to hold what would.
-            Some([low, high]) if self.collision_kind == 1 => {
-                Shape::rectangle(high - low).transformed(Transform::default().moved(low))
+            Some([low, high]) if self.collision_kind == RECTANGLE => {
+                Shape::rectangle(high - low).moved(low)
             }
             _ => shape,
         }

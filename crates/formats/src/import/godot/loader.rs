@@ -8,9 +8,9 @@ use std::sync::Arc;
 use bungalow_core::level::quoted;
 
 use super::syntax::{self, Section, Value};
-use crate::Problem;
 use crate::files::{SideFiles, folder_of, has_ending, resolve};
 use crate::import::project::{Budget, Folder, not_found};
+use crate::{Problem, Result};
 
 /// A scene's or a resource's file.
 pub(super) struct Document {
@@ -24,7 +24,7 @@ pub(super) struct Document {
 }
 
 impl Document {
-    pub(super) fn parse(text: &str, path: &Path) -> Result<Arc<Self>, Problem> {
+    pub(super) fn parse(text: &str, path: &Path) -> Result<Arc<Self>> {
         let sections = syntax::parse(text)?;
         let header = sections.first().filter(|it| it.tag.starts_with("gd_"));
         let header = header.ok_or_else(|| Problem::new("it is not a file of Godot's", ""))?;
@@ -80,15 +80,15 @@ impl SectionRef {
     }
 }
 
-pub(super) struct Loader<'a, 'f> {
-    folder: Folder<'a, 'f>,
+pub(super) struct Loader<'a> {
+    folder: Folder<'a>,
     has_project: bool,
     documents: HashMap<PathBuf, Option<Arc<Document>>>,
     pub(super) budget: Budget,
 }
 
-impl<'a, 'f> Loader<'a, 'f> {
-    pub(super) fn new(files: &'a mut SideFiles<'f>) -> Self {
+impl<'a> Loader<'a> {
+    pub(super) fn new(files: &'a mut SideFiles) -> Self {
         let own = files.folder();
         let root = own.ancestors().find(|it| files.first_line(&it.join("project.godot")).is_some());
         Self {
@@ -105,7 +105,7 @@ impl<'a, 'f> Loader<'a, 'f> {
         what: &str,
         file: &Arc<Document>,
         value: &Value,
-    ) -> Result<Option<SectionRef>, Problem> {
+    ) -> Result<Option<SectionRef>> {
         let (file, index) = match value {
             Value::Internal(id) => (Arc::clone(file), file.internal.get(id).copied()),
             Value::External(_) => {
@@ -125,11 +125,12 @@ impl<'a, 'f> Loader<'a, 'f> {
         what: &str,
         file: &Document,
         value: &Value,
-    ) -> Result<Arc<Document>, Problem> {
+    ) -> Result<Arc<Document>> {
         let link = file.link(value).ok_or_else(|| undefined(what, file))?;
         let (name, uid) = (link.attribute("path").text(), link.attribute("uid").text());
         self.budget.spend(name.len() + uid.len())?;
-        let (uid, mut found) = (if name.starts_with("uid://") { name } else { uid }, None);
+        let uid = if name.starts_with("uid://") { name } else { uid };
+        let mut found = None;
         if uid != name {
             refuse_unless_text(what, name)?;
             found = self.load(what, self.path_from(file, name))?;
@@ -168,7 +169,7 @@ impl<'a, 'f> Loader<'a, 'f> {
         read.and_then(|it| it.ok()?).unwrap_or_default()
     }
 
-    fn load(&mut self, what: &str, path: PathBuf) -> Result<Option<Arc<Document>>, Problem> {
+    fn load(&mut self, what: &str, path: PathBuf) -> Result<Option<Arc<Document>>> {
         if let Some(known) = self.documents.get(&path) {
             return Ok(known.clone());
         }
@@ -178,7 +179,7 @@ impl<'a, 'f> Loader<'a, 'f> {
     }
 
     /// A text as it is, or if it is the uid of a scene or a resource, that file's `res://` path.
-    pub(super) fn without_uid(&mut self, text: &str) -> Result<String, Problem> {
+    pub(super) fn without_uid(&mut self, text: &str) -> Result<String> {
         let path = if text.starts_with("uid://") { self.path_of(text)? } else { None };
         Ok(match path.as_ref().and_then(|path| path.strip_prefix(&self.folder.root).ok()) {
             Some(path) => format!("res://{}", path.to_string_lossy().replace('\\', "/")),
@@ -186,7 +187,7 @@ impl<'a, 'f> Loader<'a, 'f> {
         })
     }
 
-    fn path_of(&mut self, uid: &str) -> Result<Option<PathBuf>, Problem> {
+    fn path_of(&mut self, uid: &str) -> Result<Option<PathBuf>> {
         if !self.has_project {
             return Ok(None);
         }
@@ -195,7 +196,7 @@ impl<'a, 'f> Loader<'a, 'f> {
     }
 
     /// Reads the first line of every scene and resource that Godot would see.
-    fn find_uids(files: &SideFiles<'_>, root: &Path) -> Result<HashMap<String, PathBuf>, Problem> {
+    fn find_uids(files: &SideFiles, root: &Path) -> Result<HashMap<String, PathBuf>> {
         let is_apart = |it: &PathBuf| it.ends_with(".gdignore") || it.ends_with("project.godot");
         let help = "put a .gdignore in the folders that the project does not use";
         let paths = files.walk(root, |_, inside| inside.iter().any(is_apart), help)?;
@@ -211,7 +212,7 @@ fn is_text(path: &Path) -> bool {
     has_ending(path, &["tscn", "tres", "escn"])
 }
 
-fn refuse_unless_text(what: &str, name: &str) -> Result<(), Problem> {
+fn refuse_unless_text(what: &str, name: &str) -> Result<()> {
     let (is, help) = match name.rsplit('.').next() {
         _ if is_text(Path::new(name)) => return Ok(()),
         Some("scn" | "res") => ("is binary", "save it in Godot as .tscn or .tres"),

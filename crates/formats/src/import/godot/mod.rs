@@ -21,7 +21,7 @@ use super::names::Evidence;
 use super::scene::{Coverage, Layer, Note, Object, Scene, cell_of};
 use super::shape::{Shape, Transform, bounds};
 use crate::files::SideFiles;
-use crate::{Problem, ReadOptions};
+use crate::{Problem, ReadOptions, Result};
 
 /// Whether a text is a scene. Comments may stand above its header.
 pub(super) fn is_scene(text: &str) -> bool {
@@ -29,13 +29,9 @@ pub(super) fn is_scene(text: &str) -> bool {
     lines.next().is_some_and(|line| line.starts_with("[gd_scene"))
 }
 
-pub(super) fn read(
-    text: &str,
-    options: &ReadOptions,
-    files: &mut SideFiles<'_>,
-) -> Result<Scene, Problem> {
+pub(super) fn read(text: &str, options: &ReadOptions, files: &mut SideFiles) -> Result<Scene> {
     let document = Document::parse(text, &files.own_path())?;
-    let mut contents = Contents::of(&document, &mut Loader::new(files))?;
+    let mut contents = Contents::of(&document, Loader::new(files))?;
     let mut scene = Scene { coverage: Coverage::Centres, is_gridless: true, ..Scene::default() };
     let given = options.given_cell_size()?;
     if !grid_of_tiles(&mut scene, &mut contents, given) {
@@ -63,12 +59,15 @@ fn grid_of_tiles(scene: &mut Scene, contents: &mut Contents, given: Option<Point
     let layers = layers.filter_map(|layer| Some((layer, layer.placement.inverse()?)));
     let count = |layer: &Layer| layer.tiles.iter().map(|tile| tile.cells.len()).sum::<usize>();
     let Some((main, to_cells)) = layers.max_by_key(|(layer, _)| count(layer)) else { return false };
-    let (name, Transform { x, y, origin }) = (quoted(&main.names[0]), main.placement);
+    let name = quoted(&main.names[0]);
+    let Transform { x, y, origin } = main.placement;
     let size = Point::new(x.length(), y.length());
     // Hexagons are the game's own grid. Mirrored, it is their other lines that are shifted.
     let is_mirrored = if main.cells.has_shifted_columns() { x.x < 0.0 } else { y.y < 0.0 };
-    let (cells, given) = (main.cells, given.filter(|_| !main.cells.is_hex()));
-    (scene.cells, scene.is_gridless) = (cells, !cells.is_hex());
+    let cells = main.cells;
+    let given = given.filter(|_| !main.cells.is_hex());
+    scene.cells = cells;
+    scene.is_gridless = !cells.is_hex();
     // The cells are upright, so a world whose tiles are turned or isometric is turned back.
     scene.is_isometric = x.y.abs() > 1e-6 * size.x || y.x.abs() > 1e-6 * size.y;
     if scene.is_isometric {
@@ -79,7 +78,8 @@ fn grid_of_tiles(scene: &mut Scene, contents: &mut Contents, given: Option<Point
         scene.origin = origin;
         scene.cells = cells.counted_from(Cell::new(is_mirrored.into(), is_mirrored.into()));
     }
-    (scene.cell_size, scene.layers) = (given.unwrap_or(size), std::mem::take(&mut contents.layers));
+    scene.cell_size = given.unwrap_or(size);
+    scene.layers = std::mem::take(&mut contents.layers);
     drop_stray_tiles(scene);
     let extent = scene.extent(false).unwrap_or_default();
     scene.set_extent(extent);
@@ -114,11 +114,7 @@ fn drop_stray_tiles(scene: &mut Scene) {
 }
 
 /// Lays a grid over the static bodies of a scene that has no tiles.
-fn grid_of_bodies(
-    scene: &mut Scene,
-    objects: &[Object],
-    given: Option<Point>,
-) -> Result<(), Problem> {
+fn grid_of_bodies(scene: &mut Scene, objects: &[Object], given: Option<Point>) -> Result<()> {
     /// Cells are 16 pixels wide, or twice or four times that and so on, to be no more than this.
     const MOST_ACROSS: f64 = 256.0;
     let corners = objects.iter().flat_map(|object| &object.solids).flat_map(Shape::points);

@@ -5,7 +5,7 @@ use std::path::Path;
 use super::loader::{Document, Loader};
 use super::syntax::Value;
 use super::tree::Node;
-use crate::Problem;
+use crate::Result;
 use crate::import::project::Budget;
 use crate::import::scene::{self, Properties};
 
@@ -16,7 +16,7 @@ pub(super) type Lookup<'a> = &'a dyn Fn(&str) -> Option<String>;
 pub(super) const NO_ENTRY: &str = "no_entry";
 
 pub(super) fn no_entry(side: &str) -> Properties {
-    [(NO_ENTRY.to_owned(), scene::Value::Text(side.to_owned()))].into()
+    scene::only_property(NO_ENTRY, scene::Value::Text(side.to_owned()))
 }
 
 /// Whether nodes have such a property without any script. An instance's overrides don't tell.
@@ -37,9 +37,10 @@ pub(super) fn has_script(node: &Node) -> bool {
 pub(super) fn of_node(
     node: &Node,
     lookup: Lookup<'_>,
-    loader: &mut Loader<'_, '_>,
-) -> Result<Properties, Problem> {
-    let (mut properties, has_script) = (Properties::new(), has_script(node));
+    loader: &mut Loader<'_>,
+) -> Result<Properties> {
+    let mut properties = Properties::new();
+    let has_script = has_script(node);
     if let Some((file, script)) = node.find("script") {
         for (name, value) in loader.defaults(file, script).iter() {
             loader.budget.spend(name.len())?;
@@ -70,8 +71,8 @@ pub(super) fn convert(
     value: &Value,
     file: &Document,
     lookup: Lookup<'_>,
-    loader: &mut Loader<'_, '_>,
-) -> Result<Option<scene::Value>, Problem> {
+    loader: &mut Loader<'_>,
+) -> Result<Option<scene::Value>> {
     loader.budget.spend(Budget::PROPERTY)?;
     let text = match value {
         Value::Bool(is_on) => is_on.to_string(),
@@ -97,7 +98,7 @@ pub(super) fn convert(
 }
 
 /// The scenes that a node is an instance of, its script, its groups and its type.
-pub(super) fn classes(node: &Node, budget: &mut Budget) -> Result<Vec<String>, Problem> {
+pub(super) fn classes(node: &Node, budget: &mut Budget) -> Result<Vec<String>> {
     let sections = || node.sections.iter().rev();
     let scenes = sections().filter_map(|it| it.file.link(it.attribute("instance")));
     let script = node.find("script").and_then(|(file, script)| file.link(script));
@@ -105,5 +106,5 @@ pub(super) fn classes(node: &Node, budget: &mut Budget) -> Result<Vec<String>, P
     let groups = sections().flat_map(|it| it.attribute("groups").items()).map(Value::text);
     let names =
         paths.filter_map(|path| path.file_stem()?.to_str()).chain(groups).chain([node.class()]);
-    names.map(|name| budget.spend(32 + name.len()).map(|()| name.to_owned())).collect()
+    names.map(|name| budget.spend(Budget::TEXT + name.len()).map(|()| name.to_owned())).collect()
 }

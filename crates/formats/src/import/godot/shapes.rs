@@ -4,7 +4,7 @@ use bungalow_core::grid::Point;
 
 use super::loader::{Loader, SectionRef};
 use super::tree::Node;
-use crate::Problem;
+use crate::Result;
 use crate::import::project::Budget;
 use crate::import::shape::{Shape, Transform};
 
@@ -12,7 +12,7 @@ use crate::import::shape::{Shape, Transform};
 pub(super) const ENDLESS: f64 = 1.0e7;
 
 /// What a child of a body or an area adds to it, in the child's own pixels.
-pub(super) fn of_node(node: &Node, loader: &mut Loader<'_, '_>) -> Result<Vec<Shape>, Problem> {
+pub(super) fn of_node(node: &Node, loader: &mut Loader<'_>) -> Result<Vec<Shape>> {
     if node.get("disabled").is_on() {
         return Ok(Vec::new());
     }
@@ -38,10 +38,10 @@ pub(super) fn polygon(corners: Vec<Point>) -> Option<Shape> {
     (corners.len() > 2).then_some(Shape::Area(corners))
 }
 
-pub(super) fn of_resource(shape: &SectionRef, budget: &mut Budget) -> Result<Vec<Shape>, Problem> {
+pub(super) fn of_resource(shape: &SectionRef, budget: &mut Budget) -> Result<Vec<Shape>> {
     let number = |key, default| shape.get(key).number().unwrap_or(default);
     let point = |key, x, y| shape.get(key).point().unwrap_or(Point::new(x, y));
-    let centred = |it: Shape, size: Point| it.transformed(Transform::default().moved(size * -0.5));
+    let centred = |it: Shape, size: Point| it.moved(size * -0.5);
     let radius = number("radius", 10.0);
     let capsule = |height: f64| {
         let size = Point::new(2.0 * radius, height.max(2.0 * radius));

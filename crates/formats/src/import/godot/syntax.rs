@@ -4,8 +4,8 @@ use std::collections::BTreeMap;
 
 use bungalow_core::grid::Point;
 
-use crate::Problem;
 use crate::import::project::DEEPEST;
+use crate::{Problem, Result};
 
 /// The most values in a file. A packed array of numbers is one.
 const MOST_VALUES: usize = 4_000_000;
@@ -109,7 +109,7 @@ impl Section {
     }
 }
 
-pub(super) fn parse(text: &str) -> Result<Vec<Section>, Problem> {
+pub(super) fn parse(text: &str) -> Result<Vec<Section>> {
     let mut parser = Parser { rest: text, values: 0 };
     parser.sections().map_err(|what| {
         let at = text.len() - parser.rest.len();

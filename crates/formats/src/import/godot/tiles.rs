@@ -1,6 +1,6 @@
 //! The layers of `TileMapLayer` and `TileMap` nodes, with what their tilesets say of each tile.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::{BTreeMap, HashMap, HashSet};
 use std::sync::Arc;
 
 use base64::Engine;
@@ -11,10 +11,10 @@ use super::loader::{Document, Loader, SectionRef};
 use super::syntax::Value;
 use super::tree::Node;
 use super::{properties, shapes};
-use crate::Problem;
 use crate::import::project::Budget;
 use crate::import::scene::{self, HALF, Layer, Tile};
 use crate::import::shape::{Shape, Transform};
+use crate::{Problem, Result};
 
 /// What a node draws, in its own pixels.
 #[derive(Default)]
@@ -45,11 +45,7 @@ struct LayerData<'n> {
 }
 
 /// `is_in_body` says whether the node's parent is a static body.
-pub(super) fn of_node(
-    node: &Node,
-    is_in_body: bool,
-    loader: &mut Loader<'_, '_>,
-) -> Result<Tiles, Problem> {
+pub(super) fn of_node(node: &Node, is_in_body: bool, loader: &mut Loader<'_>) -> Result<Tiles> {
     let mut tiles = Tiles::default();
     for LayerData { names, packing, data } in layer_data(node, &mut loader.budget)? {
         let codes = unpack(node, packing, data, &mut loader.budget)?;
@@ -87,8 +83,8 @@ fn refusal(node: &Node, what: &str, help: &str) -> Problem {
 }
 
 /// The names and the packed cells of each layer that is switched on.
-fn layer_data<'n>(node: &'n Node, budget: &mut Budget) -> Result<Vec<LayerData<'n>>, Problem> {
-    let mut layers: BTreeMap<u32, BTreeMap<&str, &Value>> = BTreeMap::new();
+fn layer_data<'n>(node: &'n Node, budget: &mut Budget) -> Result<Vec<LayerData<'n>>> {
+    let mut layers: BTreeMap<u32, HashMap<&str, &Value>> = BTreeMap::new();
     for (key, value) in node.sections.iter().flat_map(|section| section.under("layer_")) {
         budget.spend(Budget::PROPERTY + key.len() + value.text().len() + node.name.len())?;
         if let Some((Ok(number), key)) = key.split_once('/').map(|it| (it.0.parse(), it.1)) {
@@ -114,7 +110,7 @@ fn unpack(
     packing: Packing,
     data: &Value,
     budget: &mut Budget,
-) -> Result<BTreeMap<Code, Vec<Cell>>, Problem> {
+) -> Result<BTreeMap<Code, Vec<Cell>>> {
     let damaged =
         || refusal(node, "has damaged cells", "open the scene in Godot, and save it again");
     let encoded = data.items().first().map_or("", Value::text);
@@ -155,10 +151,11 @@ fn unpack(
     Ok(codes)
 }
 
-/// From a layer's cells to its pixels, if that leaves the cells a size.
-fn checked(node: &Node, placement: Transform) -> Result<(Transform, Transform), Problem> {
-    let no_size = || refusal(node, "has tiles of no size", "give them a size in Godot");
-    Ok((placement, placement.inverse().ok_or_else(no_size)?))
+/// From a layer's pixels to its cells, given the way back.
+fn to_cells(node: &Node, placement: Transform) -> Result<Transform> {
+    placement
+        .inverse()
+        .ok_or_else(|| refusal(node, "has tiles of no size", "give them a size in Godot"))
 }
 
 /// Godot 4: a code is a source, x and y in its atlas, and an alternative with three flips.
@@ -168,8 +165,8 @@ fn fill_4(
     node: &Node,
     set: &SectionRef,
     mut codes: BTreeMap<Code, Vec<Cell>>,
-    loader: &mut Loader<'_, '_>,
-) -> Result<(), Problem> {
+    loader: &mut Loader<'_>,
+) -> Result<()> {
     let size = set.get("tile_size").point().unwrap_or(Point::new(16.0, 16.0));
     let placement = match set.get("tile_shape").choice() {
         0 => Transform::scale(size),
@@ -183,8 +180,8 @@ fn fill_4(
             Transform::scale(pitch).moved((size - pitch) * 0.5)
         }
     };
-    let (placement, to_cells) = checked(node, placement)?;
-    let from_centre = Transform::default().moved(placement.apply(HALF)).then(to_cells);
+    let from_centre =
+        Transform::translation(placement.apply(HALF)).then(to_cells(node, placement)?);
     layer.placement = placement;
     for ([source, x, y, alternative], cells) in codes {
         let source =
@@ -206,7 +203,7 @@ fn fill_4(
     // `false` is not saved. A layer where no tile is `walkable`, say, does not use that property.
     let yes = scene::Value::Text("true".to_owned());
     let switches = layer.tiles.iter().flat_map(|tile| &tile.properties).filter(|it| *it.1 == yes);
-    for name in switches.map(|(name, _)| name.clone()).collect::<BTreeSet<_>>() {
+    for name in switches.map(|(name, _)| name.clone()).collect::<HashSet<_>>() {
         loader.budget.spend((Budget::PROPERTY + name.len()) * layer.tiles.len())?;
         for tile in &mut layer.tiles {
             tile.properties.entry(name.clone()).or_insert(scene::Value::Text("false".to_owned()));
@@ -221,9 +218,10 @@ fn tile_4(
     atlas: &SectionRef,
     prefix: &str,
     to_cell: Transform,
-    loader: &mut Loader<'_, '_>,
-) -> Result<Tile, Problem> {
-    let (mut tile, own) = (Tile::default(), |key: &str| atlas.get(&format!("{prefix}{key}")));
+    loader: &mut Loader<'_>,
+) -> Result<Tile> {
+    let mut tile = Tile::default();
+    let own = |key: &str| atlas.get(&format!("{prefix}{key}"));
     for (key, value) in atlas.under(prefix) {
         loader.budget.spend(key.len() + Budget::POINT * value.numbers().len())?;
         if let Some(number) = key.strip_prefix("custom_data_") {
@@ -275,7 +273,8 @@ fn half_tiles(set: &SectionRef) -> impl Fn(Cell) -> (i32, i32) + use<> {
 
 /// Numbers a layer's hexagons by their rows and columns, as only the stacked layouts already do.
 fn renumber_as_hexagons<'c>(set: &SectionRef, cells: impl Iterator<Item = &'c mut Cell>) -> Cells {
-    let (drawn, is_by_rows) = (half_tiles(set), set.get("tile_offset_axis").choice() == 0);
+    let drawn = half_tiles(set);
+    let is_by_rows = set.get("tile_offset_axis").choice() == 0;
     for cell in cells {
         let (across, down) = drawn(*cell);
         *cell =
@@ -291,7 +290,8 @@ fn renumber_as_diamonds<'c>(
     set: &SectionRef,
     cells: impl Iterator<Item = &'c mut Cell>,
 ) -> Transform {
-    let (drawn, shift) = (half_tiles(set), i32::from(set.get("tile_layout").choice() == 1));
+    let drawn = half_tiles(set);
+    let shift = i32::from(set.get("tile_layout").choice() == 1);
     for cell in cells {
         let (across, down) = drawn(*cell);
         *cell = Cell::new(down.midpoint(across - shift), down.midpoint(shift - across));
@@ -306,16 +306,16 @@ fn fill_3(
     node: &Node,
     set: &SectionRef,
     codes: BTreeMap<Code, Vec<Cell>>,
-    loader: &mut Loader<'_, '_>,
-) -> Result<(), Problem> {
-    let cell_size = node.get("cell_size").point().unwrap_or(Point::new(64.0, 64.0));
+    loader: &mut Loader<'_>,
+) -> Result<()> {
+    const USUAL_SIZE: Point = Point::new(64.0, 64.0);
+    let cell_size = node.get("cell_size").point().unwrap_or(USUAL_SIZE);
     let placement = match node.get("mode").choice() {
         0 => Transform::scale(cell_size),
         1 => Transform::axes(HALF, Point::new(-0.5, 0.5)).then(Transform::scale(cell_size)),
-        _ => transform(node.get("cell_custom_transform"))
-            .unwrap_or(Transform::scale(Point::new(64.0, 64.0))),
+        _ => transform(node.get("cell_custom_transform")).unwrap_or(Transform::scale(USUAL_SIZE)),
     };
-    let (placement, to_cells) = checked(node, placement)?;
+    let to_cells = to_cells(node, placement)?;
     let [corner, _] =
         Shape::rectangle(Point::new(1.0, 1.0)).transformed(placement).bounds().unwrap_or_default();
     // Odd lines that are drawn half a cell back are even ones drawn half a cell on, from further back.
@@ -326,7 +326,7 @@ fn fill_3(
         Some(4) => (Cells::HexEvenColumns, Point::new(0.0, -0.5)),
         _ => (Cells::Square, Point::ZERO),
     };
-    (layer.placement, layer.cells) = (Transform::default().moved(back).then(placement), cells);
+    (layer.placement, layer.cells) = (Transform::translation(back).then(placement), cells);
     for ([low, high, x, y], cells) in codes {
         let id = u32::from(low) | u32::from(high & 0x1fff) << 16;
         let own = |key: &str| set.get(&format!("{id}/{key}"));
@@ -362,13 +362,8 @@ fn fill_3(
 }
 
 /// From the pixels of a Godot 3 tile's picture to those of the rectangle round its cell.
-fn placing_3(
-    node: &Node,
-    cell: Point,
-    size: Point,
-    flips: [bool; 3],
-) -> Result<Transform, Problem> {
-    let about_centre = Transform::default().moved(size * -0.5).then(Transform::flips(flips));
+fn placing_3(node: &Node, cell: Point, size: Point, flips: [bool; 3]) -> Result<Transform> {
+    let about_centre = Transform::translation(size * -0.5).then(Transform::flips(flips));
     if node.get("centered_textures").is_on() {
         return Ok(about_centre.moved(cell * 0.5));
     }

@@ -7,9 +7,9 @@ use bungalow_core::grid::Point;
 
 use super::loader::{Document, Loader, SectionRef};
 use super::syntax::{NULL, Value};
-use crate::Problem;
 use crate::import::project::{Budget, DEEPEST};
 use crate::import::shape::Transform;
+use crate::{Problem, Result};
 
 #[derive(Default)]
 pub(super) struct Node {
@@ -39,8 +39,8 @@ impl Node {
         &self,
         what: &str,
         key: &str,
-        loader: &mut Loader<'_, '_>,
-    ) -> Result<Option<SectionRef>, Problem> {
+        loader: &mut Loader<'_>,
+    ) -> Result<Option<SectionRef>> {
         self.find(key).map_or(Ok(None), |(file, value)| loader.resource(what, file, value))
     }
 
@@ -72,7 +72,7 @@ pub(super) struct Tree {
 pub(super) struct Nesting(Vec<Arc<Document>>);
 
 impl Nesting {
-    pub(super) fn with(&self, scene: &Arc<Document>) -> Result<Self, Problem> {
+    pub(super) fn with(&self, scene: &Arc<Document>) -> Result<Self> {
         if let Some(first) = self.0.iter().position(|open| Arc::ptr_eq(open, scene)) {
             let names: Vec<_> = self.0[first..].iter().chain([scene]).map(|it| it.name()).collect();
             let message = format!("scenes instance each other in a circle: {}", names.join(", "));
@@ -91,12 +91,13 @@ fn bytes_of_copy(
     scene: &Arc<Document>,
     outer: &Nesting,
     known: &mut HashMap<*const Document, usize>,
-    loader: &mut Loader<'_, '_>,
-) -> Result<usize, Problem> {
+    loader: &mut Loader<'_>,
+) -> Result<usize> {
     if let Some(&bytes) = known.get(&Arc::as_ptr(scene)) {
         return Ok(bytes);
     }
-    let (nesting, mut bytes) = (outer.with(scene)?, scene.sections.len());
+    let nesting = outer.with(scene)?;
+    let mut bytes = scene.sections.len();
     for node in scene.sections.iter().filter(|section| section.tag == "node") {
         let [name, parent] = ["name", "parent"].map(|key| node.attribute(key).text().len());
         bytes = bytes.saturating_add(Budget::OBJECT + 2 * name + parent);
@@ -113,8 +114,8 @@ impl Tree {
     pub(super) fn of(
         scene: &Arc<Document>,
         outer: &Nesting,
-        loader: &mut Loader<'_, '_>,
-    ) -> Result<Self, Problem> {
+        loader: &mut Loader<'_>,
+    ) -> Result<Self> {
         let bytes = bytes_of_copy(scene, outer, &mut HashMap::new(), loader)?;
         loader.budget.spend(bytes)?;
         let mut tree = Self { nodes: vec![Node::default()], by_name: HashMap::new() };
@@ -143,8 +144,8 @@ impl Tree {
         scene: &Arc<Document>,
         root: usize,
         outer: &Nesting,
-        loader: &mut Loader<'_, '_>,
-    ) -> Result<(), Problem> {
+        loader: &mut Loader<'_>,
+    ) -> Result<()> {
         let nesting = outer.with(scene)?;
         for (index, section) in scene.sections.iter().enumerate().filter(|it| it.1.tag == "node") {
             let [name, parent, class] =

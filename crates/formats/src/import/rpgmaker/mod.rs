@@ -22,14 +22,14 @@ use super::json;
 use super::part::{Door, Entries, Part, Target};
 use super::places::{make_names_unique, place_name};
 use super::project::not_found;
-use crate::Problem;
+use crate::Result;
 use crate::files::SideFiles;
 use crate::reading::Placement;
 
 /// A place in front of an event is looked for in this order, since most are spoken to from below.
 const SIDES: [Side; 4] = [Side::Bottom, Side::Left, Side::Right, Side::Top];
 
-pub(super) fn read(text: &str, files: &mut SideFiles<'_>) -> Result<Part, Problem> {
+pub(super) fn read(text: &str, files: &mut SideFiles) -> Result<Part> {
     let map: Map = json::parse(text)?;
     let help = "open the map where it lies in its project, in the folder `data`";
     let tilesets: Arc<Vec<Option<Tileset>>> =
@@ -38,6 +38,7 @@ pub(super) fn read(text: &str, files: &mut SideFiles<'_>) -> Result<Part, Proble
         not_found("tileset", &map.tileset_id.to_string(), "give the map another in its properties")
     })?;
     let system: Arc<System> = shared(files, "System.json")?.unwrap_or_default();
+    let start: Arc<Start> = shared(files, "System.json")?.unwrap_or_default();
     let common: Arc<Vec<Option<CommonEvent>>> =
         shared(files, "CommonEvents.json")?.unwrap_or_default();
 
@@ -54,9 +55,12 @@ pub(super) fn read(text: &str, files: &mut SideFiles<'_>) -> Result<Part, Proble
     for actor in &events {
         // It is floor, since a player who is put on it can step off.
         let blocks = actor.is_always(|page, _| page.blocks()) && !is_displaced(actor.event);
-        part.draft.change(blocks.then_some(actor.cell), |it| {
-            (it.tile, it.name) = (shut(it.tile), Some("event".to_owned()));
-        })?;
+        if blocks {
+            part.draft.change([actor.cell], &|it| {
+                it.tile = shut(it.tile);
+                it.name = Some("event".to_owned());
+            })?;
+        }
         part.draft.settings.waypoints.extend(actor.place(&passage, blocks));
         part.doors.extend(actor.doors(&passage, wanders(actor.event), is_displaced(actor.event)));
         part.is_scripted |= actor.pages.iter().any(|(page, script)| {
@@ -72,16 +76,16 @@ pub(super) fn read(text: &str, files: &mut SideFiles<'_>) -> Result<Part, Proble
     // Titles change nothing about who can walk where, so a map opens without them.
     let infos: Arc<Vec<Option<MapInfo>>> =
         shared(files, "MapInfos.json").ok().flatten().unwrap_or_default();
-    let title =
-        infos.iter().flatten().find(|it| is_own(it.id)).map(|it| (it.name.trim(), name_of(it.id)));
-    let is_telling =
-        |(title, name): &(&str, String)| !title.is_empty() && !title.eq_ignore_ascii_case(name);
-    part.title = title.filter(is_telling).map(|(title, _)| printable(title));
+    if let Some(info) = infos.iter().flatten().find(|it| is_own(it.id)) {
+        let title = info.name.trim();
+        let is_telling = !title.is_empty() && !title.eq_ignore_ascii_case(&name_of(info.id));
+        part.title = is_telling.then(|| printable(title));
+    }
     let cell_here = |start: &Start| {
         Some(Cell::new(start.x.into(), start.y.into()))
             .filter(|&it| is_own(start.map.into()) && passage.size.contains(it))
     };
-    part.start = cell_here(&system.player);
+    part.start = cell_here(&start);
     let vehicles = [("boat", &system.boat), ("ship", &system.ship), ("airship", &system.airship)];
     for (name, cell) in vehicles.into_iter().filter_map(|(name, it)| Some((name, cell_here(it)?))) {
         part.doors.push(Door { is_passable: true, ..Door::new(name, cell.into()) });
@@ -91,9 +95,9 @@ pub(super) fn read(text: &str, files: &mut SideFiles<'_>) -> Result<Part, Proble
 
 /// One of the files that lie beside the maps.
 fn shared<T: DeserializeOwned + Send + Sync + 'static>(
-    files: &mut SideFiles<'_>,
+    files: &mut SideFiles,
     name: &str,
-) -> Result<Option<Arc<T>>, Problem> {
+) -> Result<Option<Arc<T>>> {
     files.read_once("file", &files.folder().join(name), |text| json::parse(text))
 }
 
@@ -141,14 +145,16 @@ impl<'a> Actor<'a> {
         let mut cells = Vec::new();
         for side in SIDES {
             let next = passage.beside(self.cell, side);
-            cells.extend(
-                (page.is_level_with_player() || passage.is_open(self.cell, side)).then_some(next),
-            );
-            let is_across =
-                page.is_level_with_player() && !page.is_touched() && passage.is_counter(next);
-            cells.extend(is_across.then(|| passage.beside(next, side)));
+            if page.is_level_with_player() || passage.is_open(self.cell, side) {
+                cells.push(next);
+            }
+            if page.is_level_with_player() && !page.is_touched() && passage.is_counter(next) {
+                cells.push(passage.beside(next, side));
+            }
         }
-        cells.extend((!page.is_level_with_player() && !page.is_touched()).then_some(self.cell));
+        if !page.is_level_with_player() && !page.is_touched() {
+            cells.push(self.cell);
+        }
         cells.retain(|&cell| passage.is_floor(cell));
         cells
     }
@@ -161,12 +167,10 @@ impl<'a> Actor<'a> {
             return None;
         }
         let in_front = || self.entries(self.pages.first()?.0, passage).first().copied();
-        let at =
-            (blocks || !passage.is_floor(self.cell)).then(in_front).flatten().unwrap_or(self.cell);
-        Some(WaypointSpec {
-            in_wall: !passage.is_floor(at),
-            ..WaypointSpec::new(place_name(name), at)
-        })
+        let can_be_stood_on = !blocks && passage.is_floor(self.cell);
+        let at = if can_be_stood_on { self.cell } else { in_front().unwrap_or(self.cell) };
+        let in_wall = !passage.is_floor(at);
+        Some(WaypointSpec { in_wall, ..WaypointSpec::new(place_name(name), at) })
     }
 
     fn doors(&self, passage: &Passage, wanders: bool, is_displaced: bool) -> Vec<Door> {

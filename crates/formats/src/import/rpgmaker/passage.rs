@@ -4,7 +4,7 @@ use bungalow_core::grid::{Cell, Kind, Side, Size, Tile};
 use bungalow_core::level::Meaning;
 
 use super::model::{Event, Map, Tileset};
-use crate::Problem;
+use crate::Result;
 use crate::import::draft::Draft;
 
 /// A tile's flags.
@@ -36,8 +36,8 @@ impl Passage {
         map: &Map,
         tileset: &Tileset,
         is_displaced: impl Fn(&Event) -> bool,
-    ) -> Result<Self, Problem> {
-        let size = Size::new(map.width, map.height).map_err(Problem::too_large)?;
+    ) -> Result<Self> {
+        let size = Size::new(map.width, map.height)?;
         let of_tile = |id: i32| tileset.flags.get(id as usize).copied().flatten().unwrap_or(0);
         let of_cell = |index: usize| {
             let id = |plane: usize| map.data.get(plane * size.area() + index).copied().flatten();
@@ -52,7 +52,8 @@ impl Passage {
             let Some(index) = size.index(Cell::new(event.x.into(), event.y.into())) else {
                 continue;
             };
-            let ((pages, may_be_absent), below) = (event.live_pages(), flags[index]);
+            let (pages, may_be_absent) = event.live_pages();
+            let below = flags[index];
             let tiles =
                 pages.iter().map(|page| page.tile().map(of_tile).filter(|it| it & STAR == 0));
             let states = tiles.chain((may_be_absent || is_displaced(event)).then_some(None));
@@ -99,21 +100,19 @@ impl Passage {
             && self.flags(self.beside(cell, side)) & flag(side.opposite()) == 0
     }
 
-    pub(super) fn to_draft(&self) -> Result<Draft, Problem> {
+    pub(super) fn to_draft(&self) -> Result<Draft> {
         let mut draft = Draft::new(self.size);
         let water = Meaning { name: Some("water".to_owned()), ..Kind::Furniture.into() };
         let cells = || self.size.cells();
-        draft.change(cells().filter(|&cell| self.is_water(cell)), |it| it.clone_from(&water))?;
-        draft.change(cells().filter(|&cell| !self.is_floor(cell)), |it| it.tile = Tile::WALL)?;
+        draft.change(cells().filter(|&cell| self.is_water(cell)), &|it| it.clone_from(&water))?;
+        draft.change(cells().filter(|&cell| !self.is_floor(cell)), &|it| it.tile = Tile::WALL)?;
         for side in Side::ALL {
             let is_barred = |&cell: &Cell| {
                 self.is_floor(cell)
                     && !self.is_open(cell, side)
                     && self.is_floor(self.beside(cell, side))
             };
-            draft.change(cells().filter(is_barred), |it| {
-                it.tile = it.tile.with_no_entry(side, true);
-            })?;
+            draft.bar(cells().filter(is_barred), side)?;
         }
         Ok(draft)
     }

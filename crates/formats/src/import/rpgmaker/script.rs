@@ -48,7 +48,7 @@ pub(super) struct Exit {
 impl<'a> Script<'a> {
     pub(super) fn of(list: &'a [Command], common: &'a [Option<CommonEvent>]) -> Self {
         let mut script = Self(Vec::new());
-        script.add(list, common, (0, 0), &mut HashSet::new());
+        script.add(list, common, 0, 0, &mut HashSet::new());
         script
     }
 
@@ -56,7 +56,8 @@ impl<'a> Script<'a> {
         &mut self,
         list: &'a [Command],
         common: &'a [Option<CommonEvent>],
-        (indent, calls): (usize, usize),
+        indent: usize,
+        calls: usize,
         seen: &mut HashSet<usize>,
     ) {
         for command in list {
@@ -74,11 +75,12 @@ impl<'a> Script<'a> {
                 _ => continue,
             };
             for id in called {
-                if let Some(Some(event)) =
-                    common.get(id).filter(|_| calls < DEEPEST && seen.insert(id))
+                if calls < DEEPEST
+                    && let Some(Some(event)) = common.get(id)
+                    && seen.insert(id)
                 {
                     let indent = indent + usize::from(command.code != CALL);
-                    self.add(&event.list, common, (indent, calls + 1), seen);
+                    self.add(&event.list, common, indent, calls + 1, seen);
                 }
             }
         }

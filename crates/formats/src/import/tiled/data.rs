@@ -9,7 +9,7 @@ use bungalow_core::level::quoted;
 
 use super::model::{Data, Gid, Layer};
 use super::xml::SAVE_AGAIN;
-use crate::Problem;
+use crate::{Problem, Result};
 
 /// Chunks lie no further from the origin than this, so that no sum of positions overflows.
 const FURTHEST: f64 = (1 << 24) as f64;
@@ -20,16 +20,16 @@ pub(super) fn unpack(
     is_infinite: bool,
     bytes_left: &mut usize,
     mut visit: impl FnMut(Cell, Gid),
-) -> Result<(), Problem> {
-    let (name, mut parts) = (quoted(&layer.name), std::mem::take(&mut layer.chunks));
+) -> Result<()> {
+    let name = quoted(&layer.name);
+    let mut parts = std::mem::take(&mut layer.chunks);
     let broken = |why| Problem::new(format!("the layer {name} is broken: {why}"), SAVE_AGAIN);
     let (encoding, compression) = (layer.encoding.clone(), layer.compression.take());
     if layer.data.is_some() || layer.kind == "tilelayer" && !is_infinite && parts.is_empty() {
         parts.push(layer);
     }
     for part in parts {
-        let size =
-            Size::new(part.width as usize, part.height as usize).map_err(Problem::too_large)?;
+        let size = Size::new(part.width as usize, part.height as usize)?;
         if !(part.x.abs() <= FURTHEST && part.y.abs() <= FURTHEST) {
             let message = format!("tiles of the layer {name} lie too far from the origin");
             return Err(Problem::new(message, "move them nearer"));
@@ -59,7 +59,7 @@ pub(super) fn unpack(
 type Tiles = Result<Vec<Gid>, Box<dyn Error>>;
 
 fn from_csv(text: &str) -> Tiles {
-    let fields = text.split([',', '\n']).map(str::trim).filter(|field| !field.is_empty());
+    let fields = text.split([',', '\n']).map(str::trim_ascii).filter(|field| !field.is_empty());
     let gid = |field: &str| match field.parse::<i64>() {
         Ok(number) => Ok(number.into()),
         Err(_) => Err(format!("{} is not a tile's number", quoted(field)).into()),
@@ -70,7 +70,8 @@ fn from_csv(text: &str) -> Tiles {
 /// Unpacks at most one tile more than `most_bytes`, which is enough to tell that there are too many.
 fn from_base64(mut text: String, compression: Option<&str>, most_bytes: usize) -> Tiles {
     text.retain(|letter| !letter.is_ascii_whitespace());
-    let (packed, mut bytes) = (base64::prelude::BASE64_STANDARD.decode(text)?, Vec::new());
+    let packed = base64::prelude::BASE64_STANDARD.decode(text)?;
+    let mut bytes = Vec::new();
     let reader: Box<dyn Read> = match compression.unwrap_or_default() {
         "" => Box::new(&packed[..]),
         "zlib" => Box::new(flate2::read::ZlibDecoder::new(&packed[..])),

@@ -4,9 +4,9 @@ use bungalow_core::grid::{Cells, Point};
 use bungalow_core::level::quoted;
 
 use super::model::{Gid, Map, Object, Offset, Tile, Tileset};
-use crate::Problem;
 use crate::import::names::{has_word, is_yes};
 use crate::import::shape::{Shape, Transform};
+use crate::{Problem, Result};
 
 /// The tileset that a tile is from, and the tile if anything is said about it there.
 pub(super) type Found<'a> = Option<(&'a Tileset, Option<&'a Tile>)>;
@@ -67,7 +67,7 @@ pub(super) struct Projection {
 }
 
 impl Projection {
-    pub(super) fn of(map: &Map) -> Result<Self, Problem> {
+    pub(super) fn of(map: &Map) -> Result<Self> {
         let (tile, same) = (Point::new(map.tilewidth, map.tileheight), Transform::default());
         let aspect = tile.x / tile.y;
         let upright = Self {
@@ -138,7 +138,7 @@ impl Projection {
         }
         let scale = Transform::scale(scale);
         let offset = scale.apply(tileset.map_or(Point::ZERO, |it| it.tileoffset.into()));
-        let centred = Transform::default().moved(size * -0.5).then(scale);
+        let centred = Transform::translation(size * -0.5).then(scale);
         if self.cells.is_hex() {
             let [across, down, _] = gid.flips();
             let turned =
@@ -196,7 +196,7 @@ impl Projection {
         let unflipped = self.framed(Gid(gid.unflipped()), found, frame).moved(corner).then(placed);
         let foot = unflipped.apply(Point::new(size.x / 2.0, size.y));
         let diagonal = ONE * -(frame.x / self.tile.x * self.tile.y);
-        let ground = Shape::rectangle(diagonal).transformed(Transform::default().moved(foot));
+        let ground = Shape::rectangle(diagonal).moved(foot);
         (ground.clone(), Vec::from_iter((!solids.is_empty()).then_some(ground)))
     }
 }

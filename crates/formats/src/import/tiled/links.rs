@@ -10,20 +10,20 @@ use serde::de::DeserializeOwned;
 use super::geometry::Found;
 use super::model::{self, Gid, Object, Project, Template, Tile, Tileset};
 use super::xml::{self, SAVE_AGAIN};
-use crate::Problem;
-use crate::files::{self, SideFiles};
+use crate::files::{self, SideFiles, folder_of};
 use crate::import::json;
 use crate::import::project::Budget;
 use crate::import::scene::{self, Properties, Value};
 use crate::import::shape::Shape;
+use crate::{Problem, Result};
 
 /// Reads XML whose outermost element is `tag`, or the same as JSON.
-pub(super) fn parse<T: DeserializeOwned>(text: &str, tag: &str) -> Result<T, Problem> {
+pub(super) fn parse<T: DeserializeOwned>(text: &str, tag: &str) -> Result<T> {
     if text.trim_start().starts_with('<') { xml::parse(text, tag) } else { json::parse(text) }
 }
 
-pub(super) struct Links<'a, 'f> {
-    files: &'a mut SideFiles<'f>,
+pub(super) struct Links<'a> {
+    files: &'a mut SideFiles,
     folder: PathBuf,
     /// The tilesets, by the number of each one's first tile.
     tilesets: BTreeMap<u32, Arc<Tileset>>,
@@ -37,11 +37,8 @@ pub(super) struct Links<'a, 'f> {
     pub(super) missing: Vec<String>,
 }
 
-impl<'a, 'f> Links<'a, 'f> {
-    pub(super) fn new(
-        tilesets: Vec<Tileset>,
-        files: &'a mut SideFiles<'f>,
-    ) -> Result<Self, Problem> {
+impl<'a> Links<'a> {
+    pub(super) fn new(tilesets: Vec<Tileset>, files: &'a mut SideFiles) -> Result<Self> {
         let folder = files.folder();
         let mut links = Self {
             defaults: files.once(&folder, |files| class_defaults(files, &folder).map(Arc::new))?,
@@ -69,7 +66,7 @@ impl<'a, 'f> Links<'a, 'f> {
         self.find(gid)?.1
     }
 
-    pub(super) fn count_shapes(&mut self, shapes: &[Shape]) -> Result<(), Problem> {
+    pub(super) fn count_shapes(&mut self, shapes: &[Shape]) -> Result<()> {
         self.budget.spend(shapes.iter().map(|shape| size_of_val(shape.points())).sum())
     }
 
@@ -79,7 +76,7 @@ impl<'a, 'f> Links<'a, 'f> {
         class: &str,
         inherited: &Properties,
         own: &model::Properties,
-    ) -> Result<Properties, Problem> {
+    ) -> Result<Properties> {
         let mut all = Properties::new();
         for class in own.classes.iter().map(String::as_str).chain([class]) {
             let defaults = self.defaults.get(class).cloned().unwrap_or_default();
@@ -92,14 +89,11 @@ impl<'a, 'f> Links<'a, 'f> {
     }
 
     /// A tile's class, if it has one, and all its properties.
-    pub(super) fn labels_of_tile(
-        &mut self,
-        gid: Gid,
-    ) -> Result<(Vec<String>, Properties), Problem> {
+    pub(super) fn labels_of_tile(&mut self, gid: Gid) -> Result<(Vec<String>, Properties)> {
         let Some(tile) = self.tile(gid) else { return Ok(Default::default()) };
         let (class, own) = (tile.class().to_owned(), tile.properties.clone());
         let objects = tile.objectgroup.as_ref().map_or(0, |group| group.objects.len());
-        self.budget.spend(class.len() + 16 * objects)?;
+        self.budget.spend(class.len() + Budget::POINT * objects)?;
         let properties = self.properties(&class, &Properties::new(), &own)?;
         Ok((Vec::from_iter(Some(class).filter(|class| !class.is_empty())), properties))
     }
@@ -109,9 +103,10 @@ impl<'a, 'f> Links<'a, 'f> {
     pub(super) fn unplaced_tiles(&self) -> Vec<scene::Tile> {
         let tiles = self.tilesets.values().flat_map(|tileset| tileset.tiles.0.values());
         let all = tiles.flat_map(|tile| &tile.properties.values);
-        let distinct: BTreeMap<_, _> = all.map(|it| ((it.0, it.1.text()), it)).collect();
+        let mut distinct = BTreeMap::new();
+        distinct.extend(all.map(|it| ((it.0, it.1.text()), it)));
         let tile = |(name, value): (&String, &Value)| scene::Tile {
-            properties: [(name.clone(), value.clone())].into(),
+            properties: scene::only_property(name, value.clone()),
             ..scene::Tile::default()
         };
         distinct.into_values().map(tile).collect()
@@ -125,11 +120,11 @@ impl<'a, 'f> Links<'a, 'f> {
         path: &Path,
         name: &str,
         leads_on: fn(&T) -> Option<&String>,
-    ) -> Result<T, Problem> {
+    ) -> Result<T> {
         let read = self.files.read_once(tag, path, |text| {
             let read = parse(text, tag)?;
             let Some(next) = leads_on(&read) else { return Ok(read) };
-            let message = if files::resolve(path.parent().unwrap_or(path), next) == path {
+            let message = if files::resolve(folder_of(path), next) == path {
                 "it refers to itself".to_owned()
             } else {
                 format!("it only refers to another, {}", quoted(next))
@@ -140,12 +135,13 @@ impl<'a, 'f> Links<'a, 'f> {
         Ok(read.unwrap_or_default())
     }
 
-    fn add_tileset(&mut self, first: u32, entry: Tileset, folder: &Path) -> Result<(), Problem> {
-        let (mut tileset, mut folder) = (Arc::new(entry), folder.to_owned());
+    fn add_tileset(&mut self, first: u32, entry: Tileset, folder: &Path) -> Result<()> {
+        let mut tileset = Arc::new(entry);
+        let mut folder = folder.to_owned();
         if let Some(name) = tileset.source.clone() {
             let path = files::resolve(&folder, &name);
             tileset = self.read("tileset", &path, &name, |it: &Arc<Tileset>| it.source.as_ref())?;
-            path.parent().unwrap_or(&path).clone_into(&mut folder);
+            folder_of(&path).clone_into(&mut folder);
             self.firsts.insert(path, first);
         }
         let groups = tileset.tiles.0.values().filter_map(|tile| tile.objectgroup.as_ref());
@@ -158,7 +154,7 @@ impl<'a, 'f> Links<'a, 'f> {
     }
 
     /// Gives a tileset's tiles what is kept apart from them.
-    fn complete(&mut self, tileset: &mut Tileset, folder: &Path) -> Result<(), Problem> {
+    fn complete(&mut self, tileset: &mut Tileset, folder: &Path) -> Result<()> {
         for (id, properties) in std::mem::take(&mut tileset.tileproperties) {
             tileset.tiles.0.entry(id).or_default().properties = properties;
         }
@@ -171,11 +167,11 @@ impl<'a, 'f> Links<'a, 'f> {
 
     /// The object of a template. Only `with_tile` is its tileset read, and its tile numbered as the
     /// map's are: a template that a tileset uses must not lead back to that.
-    fn template(&mut self, path: &Path, name: &str, with_tile: bool) -> Result<Object, Problem> {
+    fn template(&mut self, path: &Path, name: &str, with_tile: bool) -> Result<Object> {
         let Template { tileset, mut object } =
             self.read("template", path, name, |it: &Template| it.object.template.as_ref())?;
-        let (gid, folder) = (object.gid.take(), path.parent().unwrap_or(path));
-        if let (Some(gid), Some(tileset), true) = (gid, tileset, with_tile) {
+        let (gid, folder) = (object.gid.take(), folder_of(path));
+        if with_tile && let (Some(gid), Some(tileset)) = (gid, tileset) {
             let own_first = tileset.firstgid;
             let source = tileset.source.as_ref().map(|name| files::resolve(folder, name));
             // One that the map does not list gets numbers from the top, which no tile of its has.
@@ -191,16 +187,11 @@ impl<'a, 'f> Links<'a, 'f> {
     }
 
     /// One of the map's objects, with whatever of its template's it does not have of its own.
-    pub(super) fn with_template(&mut self, own: Object) -> Result<Object, Problem> {
+    pub(super) fn with_template(&mut self, own: Object) -> Result<Object> {
         self.filled_in(own, &self.folder.clone(), true)
     }
 
-    fn filled_in(
-        &mut self,
-        own: Object,
-        folder: &Path,
-        with_tile: bool,
-    ) -> Result<Object, Problem> {
+    fn filled_in(&mut self, own: Object, folder: &Path, with_tile: bool) -> Result<Object> {
         let Some(name) = &own.template else { return Ok(own) };
         let key = (files::resolve(folder, name), with_tile);
         if !self.templates.contains_key(&key) {
@@ -236,20 +227,16 @@ impl<'a, 'f> Links<'a, 'f> {
 /// About how many bytes some properties take.
 fn weight(properties: &Properties) -> usize {
     fn of(value: &Value) -> usize {
-        32 + if let Value::List(items) = value {
-            items.iter().map(of).sum()
-        } else {
-            value.text().len()
+        match value {
+            Value::List(items) => Budget::TEXT + items.iter().map(of).sum::<usize>(),
+            _ => Budget::TEXT + value.text().len(),
         }
     }
-    properties.iter().map(|(name, value)| 32 + name.len() + of(value)).sum()
+    properties.iter().map(|(name, value)| Budget::TEXT + name.len() + of(value)).sum()
 }
 
 /// The classes of the nearest project, in a folder or above it.
-fn class_defaults(
-    files: &mut SideFiles<'_>,
-    folder: &Path,
-) -> Result<HashMap<String, Properties>, Problem> {
+fn class_defaults(files: &mut SideFiles, folder: &Path) -> Result<HashMap<String, Properties>> {
     let is_project = |path: &PathBuf| path.extension().is_some_and(|it| it == "tiled-project");
     let path =
         folder.ancestors().find_map(|folder| files.list(folder).into_iter().find(is_project));

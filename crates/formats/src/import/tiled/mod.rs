@@ -15,13 +15,14 @@ use rustc_hash::FxHashMap;
 use self::geometry::Projection;
 use self::links::Links;
 use self::model::{Gid, Map};
+use super::project::Budget;
 use super::scene::{Layer, Note, Object, Scene, Tile};
 use super::shape::{Shape, Transform};
-use crate::Problem;
+use crate::Result;
 use crate::files::SideFiles;
 use crate::limits::MOST_BYTES;
 
-pub(super) fn read(text: &str, files: &mut SideFiles<'_>) -> Result<Scene, Problem> {
+pub(super) fn read(text: &str, files: &mut SideFiles) -> Result<Scene> {
     let map: Map = links::parse(text, "map")?;
     let projection = Projection::of(&map)?;
     let mut reader = Reader {
@@ -74,8 +75,8 @@ fn fit_to_content(scene: &mut Scene) {
     }
 }
 
-struct Reader<'a, 'f> {
-    links: Links<'a, 'f>,
+struct Reader<'a> {
+    links: Links<'a>,
     projection: Projection,
     is_infinite: bool,
     /// How much more the layers' tiles may unpack to.
@@ -83,9 +84,9 @@ struct Reader<'a, 'f> {
     layers: Vec<Layer>,
 }
 
-impl Reader<'_, '_> {
+impl Reader<'_> {
     /// Adds a layer, or all those in a group, with what they have from the group that they are in.
-    fn add(&mut self, mut own: model::Layer, group: &Layer) -> Result<(), Problem> {
+    fn add(&mut self, mut own: model::Layer, group: &Layer) -> Result<()> {
         if own.kind == "imagelayer" {
             return Ok(());
         }
@@ -101,7 +102,7 @@ impl Reader<'_, '_> {
                 .moved(group.placement.origin + offset),
             ..Layer::default()
         };
-        self.links.budget.spend(layer.names.iter().map(|name| 32 + name.len()).sum())?;
+        self.links.budget.spend(layer.names.iter().map(|name| Budget::TEXT + name.len()).sum())?;
         for inner in std::mem::take(&mut own.layers) {
             self.add(inner, &layer)?;
         }
@@ -109,15 +110,16 @@ impl Reader<'_, '_> {
             layer.objects.extend(self.object(object, layer.placement.origin)?);
         }
         layer.tiles = self.tiles(own)?;
-        (layer.placement, layer.cells) =
-            (layer.placement.moved(self.projection.origin()), self.projection.cells);
+        layer.placement = layer.placement.moved(self.projection.origin());
+        layer.cells = self.projection.cells;
         self.layers.push(layer);
         Ok(())
     }
 
-    fn tiles(&mut self, layer: model::Layer) -> Result<Vec<Tile>, Problem> {
+    fn tiles(&mut self, layer: model::Layer) -> Result<Vec<Tile>> {
         // The first stands for all the tiles that their tilesets say nothing about.
-        let (mut kinds, mut numbers) = (vec![(Gid::default(), Vec::new())], FxHashMap::default());
+        let mut kinds = vec![(Gid::default(), Vec::new())];
+        let mut numbers = FxHashMap::default();
         data::unpack(layer, self.is_infinite, &mut self.bytes_left, |cell, gid| {
             let number = *numbers.entry(gid).or_insert_with(|| {
                 self.links.tile(gid).map_or(0, |_| {
@@ -139,7 +141,7 @@ impl Reader<'_, '_> {
     }
 
     /// A tile object has its tile's class and properties, but for those that it gives itself.
-    fn object(&mut self, own: model::Object, offset: Point) -> Result<Option<Object>, Problem> {
+    fn object(&mut self, own: model::Object, offset: Point) -> Result<Option<Object>> {
         let own = self.links.with_template(own)?;
         if own.text.is_some() {
             return Ok(None);

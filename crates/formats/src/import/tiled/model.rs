@@ -1,10 +1,10 @@
 //! What a Tiled file holds that matters for getting about. The shape and the names are those of
 //! Tiled's JSON, so that serde fills it as it is.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashMap};
 use std::fmt;
 
-use serde::de::{self, IgnoredAny, SeqAccess};
+use serde::de::{self, IgnoredAny, MapAccess, SeqAccess};
 use serde::{Deserialize, Deserializer};
 use serde_json::Value as Json;
 
@@ -154,31 +154,12 @@ pub(super) struct Tileset {
     pub(super) tileoffset: Offset,
     pub(super) tiles: Tiles,
     /// Where tiles had their properties before Tiled 1.2.
-    pub(super) tileproperties: BTreeMap<u32, Properties>,
+    pub(super) tileproperties: HashMap<u32, Properties>,
 }
 
-#[derive(Clone, Default, Deserialize)]
-#[serde(from = "TilesAsWritten")]
+/// A tileset's tiles by their ids.
+#[derive(Clone, Default)]
 pub(super) struct Tiles(pub(super) BTreeMap<u32, Tile>);
-
-#[derive(Deserialize)]
-#[serde(untagged, expecting = "a list of tiles")]
-enum TilesAsWritten {
-    List(Vec<Tile>),
-    /// Before Tiled 1.2.
-    ById(BTreeMap<String, Tile>),
-}
-
-impl From<TilesAsWritten> for Tiles {
-    fn from(tiles: TilesAsWritten) -> Self {
-        Self(match tiles {
-            TilesAsWritten::List(tiles) => tiles.into_iter().map(|tile| (tile.id, tile)).collect(),
-            TilesAsWritten::ById(tiles) => {
-                tiles.into_iter().filter_map(|(id, tile)| Some((id.parse().ok()?, tile))).collect()
-            }
-        })
-    }
-}
 
 #[derive(Clone, Default, Deserialize)]
 #[serde(default)]
@@ -295,5 +276,35 @@ impl<'de> Deserialize<'de> for Data {
             }
         }
         deserializer.deserialize_any(Visitor)
+    }
+}
+
+// Not `untagged`, which would compile the reading of a tile and its objects twice.
+impl<'de> Deserialize<'de> for Tiles {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        struct Visitor(Tiles);
+        impl<'de> de::Visitor<'de> for Visitor {
+            type Value = Tiles;
+
+            fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+                f.write_str("a list of tiles")
+            }
+
+            fn visit_seq<A: SeqAccess<'de>>(mut self, mut list: A) -> Result<Tiles, A::Error> {
+                while let Some(tile) = list.next_element::<Tile>()? {
+                    self.0.0.insert(tile.id, tile);
+                }
+                Ok(self.0)
+            }
+
+            /// The form from before Tiled 1.2.
+            fn visit_map<A: MapAccess<'de>>(mut self, mut by_id: A) -> Result<Tiles, A::Error> {
+                while let Some((id, tile)) = by_id.next_entry::<String, Tile>()? {
+                    self.0.0.extend(id.parse().ok().map(|id| (id, tile)));
+                }
+                Ok(self.0)
+            }
+        }
+        deserializer.deserialize_any(Visitor(Self::default()))
     }
 }

@@ -5,13 +5,20 @@ use roxmltree::{Document, Node, ParsingOptions};
 use serde::de::DeserializeOwned;
 use serde_json::{Map, Value, json};
 
+use crate::import::json;
 use crate::import::project::DEEPEST;
-use crate::{Problem, limits};
+use crate::{Problem, Result, limits};
 
 pub(super) const SAVE_AGAIN: &str = "save it from Tiled again";
 
 /// Reads a file whose outermost element is `tag`.
-pub(super) fn parse<T: DeserializeOwned>(text: &str, tag: &str) -> Result<T, Problem> {
+pub(super) fn parse<T: DeserializeOwned>(text: &str, tag: &str) -> Result<T> {
+    // By way of text, since a second deserializer would double the model's machine code.
+    serde_json::from_str(&to_json(text, tag)?)
+        .map_err(|error| Problem::new(format!("bad XML: {}", json::cause(&error)), SAVE_AGAIN))
+}
+
+fn to_json(text: &str, tag: &str) -> Result<String> {
     limits::check_parts(text, b"<", "tags")?;
     let text = text.trim_start();
     // Old versions of Tiled wrote a DOCTYPE. None wrote entities, which could unpack to any size.
@@ -23,8 +30,7 @@ pub(super) fn parse<T: DeserializeOwned>(text: &str, tag: &str) -> Result<T, Pro
         let message = format!("this XML is not a Tiled {tag}");
         return Err(at(root, message, "a map is a .tmx or .tmj file"));
     }
-    serde_json::from_value(element(root, 1)?)
-        .map_err(|error| Problem::new(format!("bad XML: {error}"), SAVE_AGAIN))
+    Ok(serde_json::to_string(&element(root, 1)?).expect("every key is text"))
 }
 
 fn at(node: Node<'_, '_>, message: String, help: &str) -> Problem {
@@ -32,7 +38,7 @@ fn at(node: Node<'_, '_>, message: String, help: &str) -> Problem {
     Problem::new(message, help).at(node.document().input_text(), start..start + 1)
 }
 
-fn attribute(node: Node<'_, '_>, key: &str, text: &str) -> Result<Value, Problem> {
+fn attribute(node: Node<'_, '_>, key: &str, text: &str) -> Result<Value> {
     let number = |text: &str| {
         let whole = text.parse::<i64>().ok().map(Value::from);
         whole.or_else(|| Some(serde_json::Number::from_f64(text.parse().ok()?)?.into()))
@@ -55,7 +61,7 @@ fn attribute(node: Node<'_, '_>, key: &str, text: &str) -> Result<Value, Problem
     value.ok_or_else(|| at(node, format!("`{key}` is {}, and no number", quoted(text)), SAVE_AGAIN))
 }
 
-fn element(node: Node<'_, '_>, depth: usize) -> Result<Value, Problem> {
+fn element(node: Node<'_, '_>, depth: usize) -> Result<Value> {
     let tag = node.tag_name().name();
     if depth > DEEPEST {
         let message = format!("{} is nested deeper than the limit of {DEEPEST}", quoted(tag));
