@@ -38,7 +38,6 @@ pub(super) fn read(text: &str, files: &mut SideFiles) -> Result<Part> {
         not_found("tileset", &map.tileset_id.to_string(), "give the map another in its properties")
     })?;
     let system: Arc<System> = shared(files, "System.json")?.unwrap_or_default();
-    let start: Arc<Start> = shared(files, "System.json")?.unwrap_or_default();
     let common: Arc<Vec<Option<CommonEvent>>> =
         shared(files, "CommonEvents.json")?.unwrap_or_default();
 
@@ -85,7 +84,7 @@ pub(super) fn read(text: &str, files: &mut SideFiles) -> Result<Part> {
         Some(Cell::new(start.x.into(), start.y.into()))
             .filter(|&it| is_own(start.map.into()) && passage.size.contains(it))
     };
-    part.start = cell_here(&start);
+    part.start = cell_here(&system.player);
     let vehicles = [("boat", &system.boat), ("ship", &system.ship), ("airship", &system.airship)];
     for (name, cell) in vehicles.into_iter().filter_map(|(name, it)| Some((name, cell_here(it)?))) {
         part.doors.push(Door { is_passable: true, ..Door::new(name, cell.into()) });

@@ -22,7 +22,7 @@ pub(super) struct Tileset {
     pub(super) flags: Vec<Option<u32>>,
 }
 
-/// The start of a vehicle, or at the top of `System.json` that of the player.
+/// The start of the player, or of a vehicle.
 #[derive(Default, Deserialize)]
 #[serde(default, rename_all = "camelCase")]
 pub(super) struct Start {
@@ -37,6 +37,8 @@ pub(super) struct Start {
 #[derive(Default, Deserialize)]
 #[serde(default, rename_all = "camelCase")]
 pub(super) struct System {
+    #[serde(flatten)]
+    pub(super) player: Start,
     pub(super) boat: Start,
     pub(super) ship: Start,
     pub(super) airship: Start,
