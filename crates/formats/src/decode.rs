@@ -4,13 +4,11 @@ use std::borrow::Cow;
 
 use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252};
 
-use super::{Problem, Result};
+use super::Problem;
 
 const BOM: char = '\u{feff}';
-/// The line ends of some word processors and mainframes.
-const RARE_LINE_ENDS: [char; 3] = ['\u{85}', '\u{2028}', '\u{2029}'];
-/// The usual line ends, the longest first. Converting a file twice leaves CR CR LF.
-const LINE_ENDS: [&str; 4] = ["\r\r\n", "\r\n", "\r", "\n"];
+/// The usual two, and those that some word processors and mainframes use.
+const LINE_ENDS: [char; 5] = ['\n', '\r', '\u{85}', '\u{2028}', '\u{2029}'];
 
 #[derive(Clone, Debug)]
 pub(crate) struct Decoded<'a> {
@@ -18,7 +16,7 @@ pub(crate) struct Decoded<'a> {
     encoding: &'static Encoding,
 }
 
-/// Releases have opened and saved maps in each of these, UTF-16 without a byte order mark included.
+/// Maps have been saved in each of these, UTF-16 without a byte order mark included.
 fn encoding_of(bytes: &[u8]) -> &'static Encoding {
     match (Encoding::for_bom(bytes), bytes) {
         (Some((encoding, _)), _) => encoding,
@@ -30,7 +28,7 @@ fn encoding_of(bytes: &[u8]) -> &'static Encoding {
 }
 
 impl<'a> Decoded<'a> {
-    pub(crate) fn new(bytes: &'a [u8]) -> Result<Self> {
+    pub(crate) fn new(bytes: &'a [u8]) -> Result<Self, Problem> {
         let encoding = encoding_of(bytes);
         let (raw, _) = encoding.decode_without_bom_handling(bytes);
         if raw.contains('\0') {
@@ -51,33 +49,49 @@ impl<'a> Decoded<'a> {
         self.raw.trim_start_matches(BOM).trim_end_matches('\u{1a}')
     }
 
+    /// Each line, and what ends it.
+    fn lines(&self) -> impl Iterator<Item = (&str, &str)> {
+        let (mut rest, mut ends) = (Some(self.body()), &LINE_ENDS[..]);
+        std::iter::from_fn(move || {
+            let text = rest.take()?;
+            let Some(at) = text.find(ends) else { return Some((text, "")) };
+            let (line, tail) = text.split_at(at);
+            // Converting a file twice leaves CR CR LF, which is still one line end.
+            let several = ["\r\n", "\r\r\n"].into_iter().find(|end| tail.starts_with(end));
+            let (end, after) = tail.split_at(several.map_or(tail.ceil_char_boundary(1), str::len));
+            // In TOML that has the usual line ends, the others can only be part of a name.
+            if line.trim_start().starts_with('[') && end.is_ascii() {
+                ends = &LINE_ENDS[..2];
+            }
+            rest = Some(after);
+            Some((line, end))
+        })
+    }
+
     /// The text, with `\n` for every line end.
     pub(crate) fn text(&self) -> Cow<'_, str> {
         let body = self.body();
-        if !body.contains('\r') && (body.is_ascii() || !body.contains(RARE_LINE_ENDS)) {
+        if !body.contains('\r') && (body.is_ascii() || !body.contains(&LINE_ENDS[2..])) {
             return Cow::Borrowed(body);
         }
-        let text = LINE_ENDS.iter().fold(body.to_owned(), |text, end| text.replace(end, "\n"));
-        // In TOML that has the usual line ends, the rare ones can only be part of a name.
-        let is_header = |line: &str| line.trim_start().starts_with('[') && line.ends_with('\n');
-        let above = text.split_inclusive('\n').take_while(|line| !is_header(line));
-        let (grid, settings) = text.split_at(above.map(str::len).sum());
-        Cow::Owned(grid.replace(RARE_LINE_ENDS, "\n") + settings)
+        self.lines()
+            .flat_map(|(line, end)| [line, if end.is_empty() { "" } else { "\n" }])
+            .collect()
     }
 
-    /// What the first line ends in.
-    fn line_end(&self) -> &str {
-        let is_end = |letter| matches!(letter, '\r' | '\n') || RARE_LINE_ENDS.contains(&letter);
-        let rest = self.raw.find(is_end).map_or("\n", |at| &self.raw[at..]);
-        let usual = LINE_ENDS.into_iter().find(|end| rest.starts_with(end));
-        usual.unwrap_or(&rest[..rest.ceil_char_boundary(1)])
-    }
-
-    /// Another text in this one's encoding, with its byte order mark and its line ends.
+    /// Another text in this one's encoding. Lines that can be matched up keep their own ends.
     pub(crate) fn encode(&self, text: &str) -> Vec<u8> {
-        let mut raw = text.replace('\n', self.line_end());
-        if self.raw.starts_with(BOM) {
-            raw.insert(0, BOM);
+        let (old, new): (Vec<_>, Vec<_>) = (self.lines().collect(), text.split('\n').collect());
+        let usual = old.first().map(|line| line.1).filter(|end| !end.is_empty()).unwrap_or("\n");
+        let same_tail =
+            old.iter().rev().zip(new.iter().rev()).take_while(|(old, new)| old.0 == **new).count();
+        let mut raw =
+            self.raw[..self.raw.len() - self.raw.trim_start_matches(BOM).len()].to_owned();
+        for (index, line) in new.iter().enumerate() {
+            let from_end = new.len() - index;
+            let twin = old.get(if from_end <= same_tail { old.len() - from_end } else { index });
+            let end = twin.map(|line| line.1).filter(|end| !end.is_empty()).unwrap_or(usual);
+            raw.extend([*line, if from_end > 1 { end } else { "" }]);
         }
         let wide = |bytes: fn(u16) -> [u8; 2]| raw.encode_utf16().flat_map(bytes).collect();
         match self.encoding.encode(&raw) {
@@ -96,10 +110,9 @@ mod tests {
     use super::*;
 
     #[test]
-    fn mixed_line_ends_are_read_alike_and_saved_as_the_first() {
-        let file =
-            Decoded::new("a\r\nb\u{2028}c\r[map]\nname = 'x\u{2028}y'\n".as_bytes()).unwrap();
-        assert_eq!(file.text(), "a\nb\nc\n[map]\nname = 'x\u{2028}y'\n");
-        assert_eq!(file.encode("a\nb\n"), b"a\r\nb\r\n");
+    fn mixed_line_ends_are_read_alike_and_each_line_keeps_its_own() {
+        let file = Decoded::new(b"a\r\nb\rc\n").unwrap();
+        assert_eq!(file.text(), "a\nb\nc\n");
+        assert_eq!(file.encode("a\nB\nc\n"), b"a\r\nB\rc\n");
     }
 }

@@ -205,7 +205,7 @@ pub(super) fn leg(
     to: Cell,
 ) -> Option<Result<Vec<Stop>, Reason>> {
     let route = cx.route(Trip { from: cx.footing(from), to, room: None }, &[], Mode::AStar)?;
-    Some(route.reason.as_ref().cloned().map_or_else(|| Ok(along_route(cx, from, &route)), Err))
+    Some(route.reason.clone().map_or_else(|| Ok(along_route(cx, from, &route)), Err))
 }
 
 /// Makes the last stop the waypoint's, if the place that it is at has one.
