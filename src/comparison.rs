@@ -16,7 +16,7 @@ pub(crate) struct Trial {
     /// With all that the mode needs already made.
     pub(crate) time: Duration,
     /// How much longer the first trip took, which made that.
-    pub(crate) making: Duration,
+    pub(crate) preparing: Duration,
 }
 
 /// Every mode is held to the same options.
@@ -37,8 +37,13 @@ pub(crate) fn compare(
         let find = || navigator.route(from, to, options.clone().mode(mode));
         let (route, first) = timed(find);
         let route = route?;
-        let mut trial =
-            Trial { mode, expanded: route.expanded(), route, time: first, making: Duration::ZERO };
+        let mut trial = Trial {
+            mode,
+            expanded: route.expanded(),
+            route,
+            time: first,
+            preparing: Duration::ZERO,
+        };
         if mode == Mode::AStar && is_plain {
             let mut search = Search::new(Method::AStar, start, goal);
             let mut run = || {
@@ -51,7 +56,7 @@ pub(crate) fn compare(
             trial.expanded = search.expanded();
         } else if matches!(mode, Mode::Table | Mode::Walk) {
             trial.time = timed(find).1;
-            trial.making = first.saturating_sub(trial.time);
+            trial.preparing = first.saturating_sub(trial.time);
         }
         Ok(trial)
     };
@@ -89,7 +94,7 @@ impl Trial {
     }
 
     /// Nothing for a mode that has made nothing worth the name.
-    pub(crate) fn making_text(&self) -> Option<String> {
-        (self.making > self.time).then(|| text(self.making))
+    pub(crate) fn preparing_text(&self) -> Option<String> {
+        (self.preparing > self.time).then(|| text(self.preparing))
     }
 }

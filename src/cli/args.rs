@@ -5,27 +5,11 @@ use std::path::{Path, PathBuf};
 use bungalow::formats::{Opened, Query, read_scenario};
 use bungalow::grid::Size;
 use bungalow::navigator::{Navigator, RouteOptions};
+use bungalow::sim::Recording;
 use clap::Args;
 
-use super::output::{Failure, notes_on};
-use crate::store::{OpenError, Origin, Progress, ReadFlags};
-use crate::tui;
-
-#[derive(Clone, Copy, Debug, Args)]
-pub(super) struct Look {
-    /// Draw with ASCII characters only
-    #[arg(long, help_heading = "The screen")]
-    ascii: bool,
-    /// Use colours for a light background [default: by the variable COLORFGBG]
-    #[arg(long, help_heading = "The screen")]
-    light: bool,
-}
-
-impl From<Look> for tui::Look {
-    fn from(look: Look) -> Self {
-        Self::of_environment(look.ascii, look.light)
-    }
-}
+use super::output::{Failure, note, notes_on};
+use crate::store::{self, OpenError, Origin, Progress, ReadFlags};
 
 impl ReadFlags {
     /// Reads a map, with a progress bar on a terminal if it is a game that takes a while.
@@ -87,6 +71,15 @@ impl Mover {
 pub(super) fn open_scenario(path: &Path, size: Size) -> Result<Vec<Query>, Failure> {
     let (origin, bytes) = Origin::other_file(path, "scenario file")?;
     Ok(read_scenario(&bytes, &origin.to_string(), size)?)
+}
+
+/// Reads a recording, and passes on how its run may differ.
+pub(super) fn open_recording(path: &Path, navigator: &Navigator) -> Result<Recording, OpenError> {
+    let (recording, notes) = store::open_recording(path, navigator.level())?;
+    for line in &notes {
+        note(line);
+    }
+    Ok(recording)
 }
 
 /// A number for a flag: finite, and not below 0.

@@ -9,7 +9,7 @@ use indicatif::{ProgressBar, ProgressDrawTarget};
 use serde_json::json;
 
 use super::args::{MapArgs, open_scenario};
-use super::output::{self, Answer, Failure, Output, note, short};
+use super::output::{self, Answer, Failure, Output, short, tell};
 
 #[derive(Debug, clap::Args)]
 pub(super) struct Args {
@@ -68,7 +68,7 @@ pub(super) fn run(args: &Args, out: &mut Output) -> Result<Answer, Failure> {
     for (query, cost) in wrong.iter().take(5) {
         let [expected, found] =
             [query.length, **cost].map(|cost| cost.map_or("no path".to_owned(), short));
-        note(format_args!(
+        tell(format_args!(
             "line {}: from {} to {} the scenario has {expected}, and the search {found}",
             query.line, query.from, query.to
         ));

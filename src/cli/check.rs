@@ -1,11 +1,12 @@
 //! `check`: the findings of one or more maps.
 
+use std::cell::LazyCell;
 use std::collections::HashSet;
 use std::fmt;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
-use bungalow::analysis::{Code, Finding, GameSummary, Report, Severity};
+use bungalow::analysis::{Code, Finding, GameSummary, Report, Severity, check_expectations};
 use bungalow::formats::{Opened, Source};
 use bungalow::grid::Cell;
 use bungalow::level::{Edit, Level, counted, printable};
@@ -15,6 +16,7 @@ use serde_json::{Value, json};
 
 use super::output::{self, Answer, Failure, Output};
 use crate::store::{self, Existing, OpenError, Origin, ReadFlags};
+use crate::tui::place_of;
 
 #[derive(Debug, clap::Args)]
 pub(super) struct Args {
@@ -68,10 +70,22 @@ pub(super) fn run(args: &Args, out: &mut Output) -> Result<Answer, Failure> {
         let level = navigator.level();
         let summary = Summary::of(&name, &report);
         is_passed &= summary.errors == 0 && (!args.strict || summary.warnings == 0);
+        // A finding about an expectation that has no cell is at 0,0, so only the expectation can tell.
+        let unmet = LazyCell::new(|| check_expectations(&navigator).collect::<Vec<_>>());
+        let has_cell = |finding: &Finding| match finding.expectation {
+            Some(index) if finding.cell == Cell::default() => {
+                unmet[index].as_ref().is_some_and(|unmet| unmet.at.is_some())
+            }
+            _ => finding.code != Code::MapUnreadable,
+        };
         for finding in &report.findings {
             let line = finding.expectation.and_then(|index| source.line_of_expectation(index));
             let row = InFile { file: file_of(level, finding).unwrap_or(&name), line, finding };
-            if args.json { rows.push(json!(row)) } else { row.print(out, level)? }
+            if args.json {
+                rows.push(json!(row));
+            } else {
+                row.print(out, level, has_cell(finding))?;
+            }
         }
         if args.json { summaries.push(json!(summary)) } else { writeln!(out, "{summary}")? }
     }
@@ -119,7 +133,7 @@ fn accept(
     })?;
     let count = level.settings().allowed.len() - before;
     let hint = if own.is_dir() || path == own { "" } else { "; check that file from now on" };
-    output::note(format_args!("note: wrote {count} [[allow]] into {name}{hint}"));
+    output::note(&format!("wrote {count} [[allow]] into {name}{hint}"));
     output::notes_on(&name, written.remark());
     Ok(report)
 }
@@ -148,24 +162,12 @@ fn file_of<'a>(level: &'a Level, finding: &Finding) -> Option<&'a str> {
 }
 
 impl InFile<'_> {
-    fn print(&self, out: &mut Output, level: &Level) -> io::Result<()> {
-        let Finding { severity, code, message, at, remedy, map_title, .. } = self.finding;
-        let file =
-            self.line.map_or_else(|| self.file.to_owned(), |line| format!("{}:{line}", self.file));
-        // An expectation that names no place of the level has no cell either.
-        let has_cell =
-            *code != Code::MapUnreadable && (self.line.is_none() || *at != Cell::default());
-        let place = match self.finding.map.as_ref().filter(|_| level.whole_game().is_some()) {
-            _ if !has_cell => file,
-            Some(map) => format!("{file}, cell {map}:{at}"),
-            None => format!("{file}, cell {at}"),
-        };
-        let title = map_title
-            .as_ref()
-            .filter(|_| has_cell)
-            .map(|title| format!(" ({title})"))
-            .unwrap_or_default();
-        let (message, place) = (printable(message), printable(&(place + &title)));
+    fn print(&self, out: &mut Output, level: &Level, has_cell: bool) -> io::Result<()> {
+        let Finding { severity, code, message, remedy, .. } = self.finding;
+        let line = self.line.map(|line| format!(":{line}")).unwrap_or_default();
+        let cell = if has_cell { &format!(", cell {}", place_of(level, self.finding)) } else { "" };
+        let place = printable(&format!("{}{line}{cell}", self.file));
+        let message = printable(message);
         writeln!(out, "{severity}[{code}]: {message}\n  --> {place}\n  help: {remedy}\n")
     }
 }

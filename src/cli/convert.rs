@@ -10,8 +10,8 @@ use bungalow::navigator::{Navigator, Route};
 use bungalow::sim::Recording;
 use serde_json::json;
 
-use super::args::MapArgs;
-use super::output::{self, Answer, Failure, Output};
+use super::args::{MapArgs, open_recording};
+use super::output::{self, Answer, Failure, Output, note};
 use super::{describe, memory};
 use crate::store::{self, Existing, Origin};
 
@@ -77,29 +77,29 @@ impl Args {
             "html" | "htm" => Format::Html,
             "dot" | "gv" => Format::Dot,
             _ => {
-                let (name, help) =
-                    (self.out.display(), "end it in .map, .json, .svg, .html or .dot");
-                return Err(Failure::new(format!(
-                    "can't tell what to write from the name {name}; {help}"
-                )));
+                let name = self.out.display();
+                let help = "end it in .map, .json, .svg, .html or .dot";
+                let message = format!("can't tell what to write from the name {name}; {help}");
+                return Err(Failure::new(message));
             }
         };
-        let (json, page) = ((format == Format::Json, ".json"), (format == Format::Html, ".html"));
-        let picture = (page.0 || format == Format::Svg, ".svg and .html");
+        let (is_json, is_page) = (format == Format::Json, format == Format::Html);
+        let is_picture = is_page || format == Format::Svg;
         let has_route = !self.route.is_empty();
+        // Each flag, whether it is given, whether it has a use here, and what it is for.
         let flags = [
-            ("--as", self.agent.is_some(), (json.0 || has_route, ".json and --route")),
-            ("--route", has_route, picture),
-            ("--traffic", self.traffic, picture),
-            ("--exposure", self.exposure, picture),
-            ("--graph", self.graph, picture),
-            ("--seed", self.seed.is_some(), (page.0 || self.exposure, ".html and --exposure")),
-            ("--play", self.play.is_some(), page),
-            ("--idle", self.idle, page),
-            ("--ticks", self.ticks.is_some(), page),
+            ("--as", self.agent.is_some(), is_json || has_route, ".json and --route"),
+            ("--route", has_route, is_picture, ".svg and .html"),
+            ("--traffic", self.traffic, is_picture, ".svg and .html"),
+            ("--exposure", self.exposure, is_picture, ".svg and .html"),
+            ("--graph", self.graph, is_picture, ".svg and .html"),
+            ("--seed", self.seed.is_some(), is_page || self.exposure, ".html and --exposure"),
+            ("--play", self.play.is_some(), is_page, ".html"),
+            ("--idle", self.idle, is_page, ".html"),
+            ("--ticks", self.ticks.is_some(), is_page, ".html"),
         ];
-        match flags.into_iter().find(|&(_, is_given, (fits, _))| is_given && !fits) {
-            Some((flag, _, (_, uses))) => Err(Failure::new(format!("{flag} is only for {uses}"))),
+        match flags.into_iter().find(|&(_, is_given, has_use, _)| is_given && !has_use) {
+            Some((flag, .., uses)) => Err(Failure::new(format!("{flag} is only for {uses}"))),
             None => Ok(format),
         }
     }
@@ -166,10 +166,6 @@ pub(super) fn run(args: &Args, out: &mut Output) -> Result<Answer, Failure> {
     Ok(Answer::Yes)
 }
 
-fn note(line: &str) {
-    output::note(format_args!("note: {}", printable(line)));
-}
-
 /// The text, once its notes have been passed on.
 fn noted(exported: Exported) -> String {
     for line in &exported.notes {
@@ -185,7 +181,7 @@ fn picture(
     source: &Source,
     format: Format,
 ) -> Result<Exported, Failure> {
-    let recording = recording(args, navigator)?;
+    let recording = args.play.as_deref().map(|it| open_recording(it, navigator)).transpose()?;
     let seed = recording.as_ref().map_or(args.seed.unwrap_or(0), Recording::seed);
     let route = route(args, navigator)?;
     let traffic = args.traffic.then(|| traffic(navigator)).transpose()?;
@@ -215,15 +211,6 @@ fn picture(
     let export = playtest.iter().fold(export, Export::playtest);
     let export = recording.iter().fold(export, Export::recording);
     Ok(args.ticks.into_iter().fold(export, Export::ticks).html()?)
-}
-
-fn recording(args: &Args, navigator: &Navigator) -> Result<Option<Recording>, Failure> {
-    let Some(path) = &args.play else { return Ok(None) };
-    let (recording, notes) = store::open_recording(path, navigator.level())?;
-    for line in &notes {
-        note(line);
-    }
-    Ok(Some(recording))
 }
 
 fn route(args: &Args, navigator: &Navigator) -> Result<Option<Route>, Failure> {

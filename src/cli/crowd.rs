@@ -8,8 +8,8 @@ use bungalow::crowd::{CrowdError, Report, Solver, Status};
 use bungalow::formats::Query;
 use bungalow::level::counted;
 
-use super::args::{Look, MapArgs, amount, open_scenario};
-use super::output::{self, Answer, Failure, Output, note};
+use super::args::{MapArgs, amount, open_scenario};
+use super::output::{self, Answer, Failure, Output, tell};
 use super::{memory, screen};
 use crate::store::Origin;
 use crate::tui::Launch;
@@ -39,7 +39,7 @@ pub(super) struct Args {
     #[arg(long, conflicts_with = "json")]
     watch: bool,
     #[command(flatten)]
-    look: Look,
+    look: screen::Look,
 }
 
 pub(super) fn run(args: &Args, out: &mut Output) -> Result<Answer, Failure> {
@@ -68,18 +68,24 @@ pub(super) fn run(args: &Args, out: &mut Output) -> Result<Answer, Failure> {
     if args.map.json {
         output::json(out, &answer)?;
         if !answer.report.solved {
-            note(sentence);
+            tell(sentence);
         }
     } else {
         writeln!(out, "{sentence}")?;
     }
     if let Some(solution) = solver.solution().filter(|_| args.watch) {
         out.flush()?;
-        let (origin, flags) = (Origin::named(&args.map.map), args.map.reading.clone());
-        let (seed, look, plan) = (args.seed, args.look.into(), Some(solution.clone()));
-        screen::watch(Launch { origin, flags, seed, look, plan, play: None, record: None })?;
+        screen::watch(Launch {
+            origin: Origin::named(&args.map.map),
+            flags: args.map.reading.clone(),
+            seed: args.seed,
+            look: args.look.into(),
+            plan: Some(solution.clone()),
+            play: None,
+            record: None,
+        })?;
     }
-    Ok(is_solved.into())
+    Ok(is_solved)
 }
 
 #[derive(serde::Serialize)]
@@ -90,8 +96,8 @@ struct Timed {
 }
 
 impl Timed {
-    /// Whether there is a solution, if that is known, and a sentence that says so.
-    fn verdict(&self, time_limit: f64) -> (Option<bool>, String) {
+    /// Whether there is a solution, and a sentence that says so.
+    fn verdict(&self, time_limit: f64) -> (Answer, String) {
         let Self { report, time_ms } = self;
         match (report.sum_of_costs, report.makespan, report.lower_bound) {
             (Some(cost), Some(steps), Some(bound)) => {
@@ -100,16 +106,14 @@ impl Timed {
                 let sentence = format!(
                     "Solved in {time_ms:.0} ms: {agents} agents, {steps} steps, sum of costs {cost}, {ratio:.2} times the lower bound of {bound}."
                 );
-                (Some(true), sentence)
+                (Answer::Yes, sentence)
             }
             _ if report.outcome == Status::Impossible => {
-                (Some(false), "There is no solution.".to_owned())
+                (Answer::No, "There is no solution.".to_owned())
             }
             _ => {
-                let sentence = format!(
-                    "Ran out of time after {time_limit} s; there may still be a solution. Try a longer --time-limit."
-                );
-                (None, sentence)
+                let hint = "there may still be a solution. Try a longer --time-limit";
+                (Answer::Unknown, format!("Ran out of time after {time_limit} s; {hint}."))
             }
         }
     }

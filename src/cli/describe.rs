@@ -30,7 +30,9 @@ pub(super) fn show(args: &MapArgs, out: &mut Output) -> Result<Answer, Failure> 
         return Ok(Answer::Yes);
     }
     let title = settings.name.as_deref().map(|name| printable(name) + ": ").unwrap_or_default();
-    let (size, walkable, rules) = (grid.size(), grid.walkable_count(), rules(grid.geometry()));
+    let size = grid.size();
+    let walkable = grid.walkable_count();
+    let rules = rules(grid.geometry());
     writeln!(out, "{title}{size} cells, {walkable} walkable, {rules}\n")?;
     let glyph = |waypoint: &Waypoint| {
         waypoint.name.parse().ok().filter(char::is_ascii_alphanumeric).unwrap_or('*')

@@ -73,13 +73,17 @@ failures!(PlaceError, PlaytestError, TooMany, WriteError, LevelError => Self::ne
 failures!(OpenError, ReadError => Self::Bad);
 
 /// A line on standard error. If that is closed there is nobody to tell.
-pub(super) fn note(line: impl Display) {
+pub(super) fn tell(line: impl Display) {
     writeln!(io::stderr(), "{line}").ok();
+}
+
+pub(super) fn note(line: &str) {
+    tell(format_args!("note: {}", printable(line)));
 }
 
 /// Tells the user some things about a file, on standard error.
 pub(super) fn notes_on(file: &impl Display, lines: impl IntoIterator<Item: Display>) {
-    lines.into_iter().for_each(|line| note(format_args!("note: {file}: {line}")));
+    lines.into_iter().for_each(|line| tell(format_args!("note: {file}: {line}")));
 }
 
 pub(super) fn json(out: &mut Output, value: &impl Serialize) -> io::Result<()> {

@@ -3,8 +3,8 @@
 use std::collections::HashSet;
 use std::io::{self, Write};
 
-use bungalow::grid::{Cell, Grid, Kind};
-use bungalow::level::{Legend, printable};
+use bungalow::grid::{Area, Cell, Grid, Kind};
+use bungalow::level::{Legend, Map, printable};
 use bungalow::navigator::Navigator;
 
 use super::output::Output;
@@ -27,17 +27,15 @@ pub(super) fn landmarks(grid: &Grid) -> impl Fn(Cell) -> Option<char> {
     }
 }
 
-/// The top left cell and the size of what is pictured around a cell: its map, or else the whole level.
-fn area(navigator: &Navigator, around: Cell) -> (Cell, i32, i32) {
-    let (size, map) = (navigator.grid().size(), navigator.level().settings().map_of(around));
-    map.map_or((Cell::default(), size.width(), size.height()), |map| {
-        (map.origin, map.width, map.height)
-    })
+/// What is pictured around a cell: its map, or else the whole level.
+fn area(navigator: &Navigator, around: Cell) -> Area {
+    let level = navigator.level();
+    level.settings().map_of(around).map_or(level.size().into(), Map::area)
 }
 
 pub(super) fn fits(navigator: &Navigator, around: Cell) -> bool {
-    let (_, width, height) = area(navigator, around);
-    width <= LARGEST.0 && height <= LARGEST.1
+    let size = area(navigator, around).size();
+    size.width() <= LARGEST.0 && size.height() <= LARGEST.1
 }
 
 /// Prints the map that a cell is in, in the usual glyphs, if it is small enough. `over` may replace any of them.
@@ -47,7 +45,8 @@ pub(super) fn print(
     around: Cell,
     over: impl Fn(Cell) -> Option<char>,
 ) -> io::Result<()> {
-    let (grid, (origin, width, height)) = (navigator.grid(), area(navigator, around));
+    let grid = navigator.grid();
+    let area = area(navigator, around);
     if !fits(navigator, around) {
         return Ok(());
     }
@@ -72,16 +71,13 @@ pub(super) fn print(
     let cells = grid.geometry().cells();
     let gap = if cells.is_hex() { " " } else { "" };
     let lines = 1 + i32::from(cells.has_shifted_columns());
-    for line in 0..height * lines {
-        let first = origin.offset(0, line / lines);
+    for line in 0..area.size().height() * lines {
+        let first = area.first.offset(0, line / lines);
         let mut row = " ".repeat(usize::from(lines == 1 && cells.is_shifted(first)));
-        for cell in (0..width).map(|x| first.offset(x, 0)) {
+        for cell in (0..area.size().width()).map(|x| first.offset(x, 0)) {
             let is_here = lines == 1 || cells.is_shifted(cell) == (line % 2 == 1);
-            row.push(if is_here {
-                over(cell).or_else(|| landmark(cell)).unwrap_or_else(|| glyph(cell))
-            } else {
-                ' '
-            });
+            let sign = over(cell).or_else(|| landmark(cell)).unwrap_or_else(|| glyph(cell));
+            row.push(if is_here { sign } else { ' ' });
             row.push_str(gap);
         }
         writeln!(out, "{}", row.trim_end())?;

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use bungalow::analysis::{Playtest, UnseenRun};
 use bungalow::formats;
-use bungalow::level::printable;
+use bungalow::level::{Level, printable};
 use bungalow::navigator::Navigator;
 use bungalow::sim::Sim;
 
@@ -47,18 +47,17 @@ pub(super) fn run(args: &Args, out: &mut Output) -> Result<Answer, Failure> {
             let text = formats::recording_to_text(&run.recording, navigator.level())?;
             let written =
                 store::write_recording(path, &text).map_err(|error| not_recorded(path, &error))?;
-            written.remark().into_iter().for_each(|remark| {
-                note(format_args!("note: {}: {remark}", printable(&path.to_string_lossy())));
-            });
+            output::notes_on(&printable(&path.to_string_lossy()), written.remark());
         }
-        (Some(_), None) => note("note: no unseen run was found, so nothing is recorded"),
+        (Some(_), None) => note("no unseen run was found, so nothing is recorded"),
         (None, _) => {}
     }
     if args.map.json {
-        output::json(out, &playtest)
+        output::json(out, &playtest)?;
     } else {
-        print(out, &navigator, &playtest, (run.as_ref(), name))
-    }?;
+        print_picture(out, &navigator, &playtest, run.as_ref(), name)?;
+        print_verdict(out, navigator.level(), &playtest)?;
+    }
     Ok(playtest.unseen.into())
 }
 
@@ -66,17 +65,17 @@ fn not_recorded(path: &Path, error: &std::io::Error) -> Failure {
     Failure::new(format!("can't record in {}: {error}", path.display()))
 }
 
-fn print(
+fn print_picture(
     out: &mut Output,
     navigator: &Navigator,
     playtest: &Playtest,
-    (run, name): (Option<&UnseenRun>, &str),
+    run: Option<&UnseenRun>,
+    name: &str,
 ) -> std::io::Result<()> {
     let track = run.iter().flat_map(|run| &run.track);
     let cells: HashSet<_> = track.map(|position| position.cell()).collect();
-    let start = navigator
-        .locate(navigator.level().settings().agents[playtest.player].name.as_str())
-        .unwrap_or_default();
+    let player = &navigator.level().settings().agents[playtest.player];
+    let start = navigator.locate(player.name.as_str()).unwrap_or_default();
     let closed = playtest.blocked.as_ref().map(|blockade| blockade.at);
     let bottleneck = playtest.bottleneck.as_ref().map(|it| it.at);
     let (grid, landmark) = (navigator.grid(), picture::landmarks(navigator.grid()));
@@ -103,36 +102,31 @@ fn print(
         }
         writeln!(out)?;
     }
-    sentences(navigator, playtest).iter().try_for_each(|line| writeln!(out, "{}", printable(line)))
+    Ok(())
 }
 
-fn sentences(navigator: &Navigator, playtest: &Playtest) -> Vec<String> {
+fn print_verdict(out: &mut Output, level: &Level, playtest: &Playtest) -> std::io::Result<()> {
     /// How many chokepoints are listed.
     const LISTED: usize = 12;
-    let mut lines = vec![format!("Verdict: {}.", playtest.summary)];
-    lines.extend(playtest.details.lines().map(str::to_owned));
-    if let Some(ticks) = playtest.direct_ticks {
-        let (share, chokepoints) =
-            (short((playtest.blind_share * 1000.0).round() / 10.0), &playtest.chokepoints);
-        lines.push(format!(
-            "The direct run takes {:.1} s. Run blind, it goes unseen {share}% of the time.",
-            Sim::seconds(ticks)
-        ));
-        let spot = |&cell| navigator.level().spot(cell).to_string();
-        let mut cells: Vec<_> = chokepoints.iter().take(LISTED).map(spot).collect();
-        cells.extend(
-            (chokepoints.len() > LISTED)
-                .then(|| format!("and {} more", chokepoints.len() - LISTED)),
-        );
-        lines.push(format!(
-            "Chokepoints: {}.",
-            if cells.is_empty() { "none".to_owned() } else { cells.join(" ") }
-        ));
-        lines.push(format!(
-            "The first {} s were searched, with seed {}.",
-            short(Sim::seconds(playtest.ticks_searched)),
-            playtest.seed
-        ));
+    let Playtest { summary, details, chokepoints, seed, .. } = playtest;
+    writeln!(out, "Verdict: {}.", printable(summary))?;
+    for line in details.lines() {
+        writeln!(out, "{}", printable(line))?;
     }
-    lines
+    let Some(direct) = playtest.direct_ticks.map(Sim::seconds) else { return Ok(()) };
+    let share = short((playtest.blind_share * 1000.0).round() / 10.0);
+    writeln!(
+        out,
+        "The direct run takes {direct:.1} s. Run blind, it goes unseen {share}% of the time."
+    )?;
+    let mut cells: Vec<_> =
+        chokepoints.iter().take(LISTED).map(|&it| level.spot(it).to_string()).collect();
+    match chokepoints.len() {
+        0 => cells.push("none".to_owned()),
+        1..=LISTED => {}
+        count => cells.push(format!("and {} more", count - LISTED)),
+    }
+    writeln!(out, "Chokepoints: {}.", printable(&cells.join(" ")))?;
+    let searched = short(Sim::seconds(playtest.ticks_searched));
+    writeln!(out, "The first {searched} s were searched, with seed {seed}.")
 }

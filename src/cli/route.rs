@@ -1,9 +1,9 @@
 //! `route`: one trip, by one mode or by all.
 
 use std::collections::HashSet;
-use std::io::Write;
+use std::io::{self, Write};
 
-use bungalow::level::{Mode, printable};
+use bungalow::level::{Level, Mode, printable};
 use bungalow::navigator::{KeyTaken, Navigator, PortalTaken, Reason, Route};
 use serde::Serialize;
 use serde_json::{Value, json};
@@ -84,7 +84,7 @@ pub(super) fn run(args: &Args, out: &mut Output) -> Result<Answer, Failure> {
                 trial.cost_text(),
                 trial.expanded.to_string(),
                 trial.time_text(),
-                trial.making_text().unwrap_or_default(),
+                trial.preparing_text().unwrap_or_default(),
                 why,
             ]
         };
@@ -110,73 +110,81 @@ fn trial_json(trial: &Trial) -> Value {
     let mut row = json!(trial.route);
     row["expanded"] = trial.expanded.into();
     row["time_us"] = (trial.time.as_secs_f64() * 1e6).into();
-    row["prepare_us"] = (trial.making.as_secs_f64() * 1e6).into();
+    row["prepare_us"] = (trial.preparing.as_secs_f64() * 1e6).into();
     row
 }
 
-fn print(
+/// Pictures the route in each map that it enters.
+fn print_pictures(
     out: &mut Output,
     navigator: &Navigator,
-    args: &Args,
     route: &Route,
-) -> Result<(), Failure> {
-    let trip = printable(&format!("{} to {} by {}", args.from, route.goal(), args.mode));
-    let (path, portals, keys) = (route.path(), route.portals(), route.keys());
-    let level = navigator.level();
-    let spot = |index: usize| navigator.level().spot(path[index].cell());
-    if let (Some(first), Some(last)) = (path.first(), path.last()) {
-        let is_steps = args.mode == Mode::AStar && !args.smooth;
-        let cells: HashSet<_> = if is_steps {
-            path.iter().map(|at| at.cell()).collect()
-        } else {
-            let legs =
-                path.windows(2).enumerate().filter(|&(index, _)| !route.leaves_by_portal(index));
-            legs.flat_map(|(_, leg)| navigator.grid().geometry().line(leg[0], leg[1])).collect()
+    is_steps: bool,
+) -> io::Result<()> {
+    let (grid, path) = (navigator.grid(), route.path());
+    let cell = |index: usize| path[index].cell();
+    let mut marked: HashSet<_> = path.iter().map(|at| at.cell()).collect();
+    for (index, &[from, to]) in path.array_windows().enumerate() {
+        if !is_steps && !route.leaves_by_portal(index) {
+            marked.extend(grid.geometry().line(from, to).filter(|&it| grid.is_walkable(it)));
+        }
+    }
+    // Portals and keys keep their own signs.
+    let ends = route.portals().iter().flat_map(|portal| [portal.index, portal.index + 1]);
+    for index in ends.chain(route.keys().iter().map(|key| key.index)) {
+        marked.remove(&cell(index));
+    }
+    let mut pictured = HashSet::new();
+    let entries = [0].into_iter().chain(route.portals().iter().map(|it| it.index + 1)).map(cell);
+    for entry in
+        entries.filter(|&it| pictured.insert(navigator.level().spot(it).map)).take(MOST_PICTURES)
+    {
+        picture::print(out, navigator, entry, |at| match at {
+            _ if at == cell(0) => Some('S'),
+            _ if at == cell(path.len() - 1) => Some('G'),
+            _ => marked.contains(&at).then_some('*'),
+        })?;
+    }
+    Ok(())
+}
+
+/// Prints what a route goes by, and its path.
+fn print_course(out: &mut Output, level: &Level, route: &Route) -> io::Result<()> {
+    let spot = |index: usize| level.spot(route.path()[index].cell());
+    if !route.waypoints().is_empty() {
+        writeln!(out, "Waypoints: {}", printable(&route.waypoints().join("-")))?;
+    }
+    for KeyTaken { index, name, .. } in route.keys() {
+        writeln!(out, "{}", printable(&format!("Takes the key {name} at {}", spot(*index))))?;
+    }
+    for PortalTaken { index, name, .. } in route.portals() {
+        let verb = match name {
+            Some(name) => &format!("Takes the {name}"),
+            None if level.whole_game().is_some() => "Goes",
+            None => "Takes the portal",
         };
-        let ends = portals.iter().flat_map(|portal| [portal.index, portal.index + 1]);
-        let stops: HashSet<_> =
-            ends.chain(keys.iter().map(|key| key.index)).map(|at| path[at].cell()).collect();
-        let on_path: HashSet<_> = path.iter().map(|at| at.cell()).collect();
-        let is_open = |cell| on_path.contains(&cell) || navigator.grid().tile(cell).is_walkable();
-        let mut pictured = HashSet::new();
-        let firsts = [0].into_iter().chain(portals.iter().map(|portal| portal.index + 1));
-        for first_in_map in firsts.filter(|&at| pictured.insert(spot(at).map)).take(MOST_PICTURES) {
-            picture::print(out, navigator, path[first_in_map].cell(), |cell| match cell {
-                _ if cell == first.cell() => Some('S'),
-                _ if cell == last.cell() => Some('G'),
-                _ => (cells.contains(&cell) && is_open(cell) && !stops.contains(&cell))
-                    .then_some('*'),
-            })?;
-        }
-        writeln!(out, "{trip}: {}, cost {}", route.outcome(), short(route.cost()))?;
-        if !route.waypoints().is_empty() {
-            writeln!(out, "Waypoints: {}", printable(&route.waypoints().join("-")))?;
-        }
-        for KeyTaken { index, name, .. } in keys {
-            writeln!(out, "{}", printable(&format!("Takes the key {name} at {}", spot(*index))))?;
-        }
-        for PortalTaken { index, name, .. } in portals {
-            let (from, to) = (spot(*index), spot(index + 1));
-            let is_the_games = level.whole_game().is_some();
-            let line = match name {
-                None if is_the_games => format!("Goes from {from} to {to}"),
-                name => {
-                    format!("Takes the {} from {from} to {to}", name.as_deref().unwrap_or("portal"))
-                }
-            };
-            writeln!(out, "{}", printable(&line))?;
-        }
-        write!(out, "Path:")?;
-        for (index, &point) in path.iter().enumerate() {
-            let entered =
-                spot(index).map.filter(|&map| index == 0 || spot(index - 1).map != Some(map));
-            let map = entered.map(|map| printable(map) + ":");
-            let own = level.settings().own_point(point);
-            write!(out, " {}{},{}", map.unwrap_or_default(), short(own.x), short(own.y))?;
-        }
-        writeln!(out)?;
-    } else {
+        let line = format!("{verb} from {} to {}", spot(*index), spot(index + 1));
+        writeln!(out, "{}", printable(&line))?;
+    }
+    write!(out, "Path:")?;
+    for (index, &point) in route.path().iter().enumerate() {
+        let entered = spot(index).map.filter(|&map| index == 0 || spot(index - 1).map != Some(map));
+        let map = entered.map(|map| printable(map) + ":");
+        let own = level.settings().own_point(point);
+        write!(out, " {}{},{}", map.unwrap_or_default(), short(own.x), short(own.y))?;
+    }
+    writeln!(out)
+}
+
+fn print(out: &mut Output, navigator: &Navigator, args: &Args, route: &Route) -> io::Result<()> {
+    let level = navigator.level();
+    let trip = printable(&format!("{} to {} by {}", args.from, route.goal(), args.mode));
+    if route.path().is_empty() {
         writeln!(out, "{trip}: {}", route.outcome())?;
+    } else {
+        print_pictures(out, navigator, route, args.mode == Mode::AStar && !args.smooth)?;
+        writeln!(out, "{trip}: {}, cost {}", route.outcome(), short(route.cost()))?;
+        print_course(out, level, route)?;
     }
     if let Some(reason) = route.reason() {
         writeln!(out, "Why: {}; {}.", printable(&reason.in_level(level)), reason.remedy())?;

@@ -7,6 +7,22 @@ use super::output::{Answer, Failure};
 use crate::store::Origin;
 use crate::tui;
 
+#[derive(Clone, Copy, Debug, clap::Args)]
+pub(super) struct Look {
+    /// Draw with ASCII characters only
+    #[arg(long, help_heading = "The screen")]
+    ascii: bool,
+    /// Use colours for a light background [default: by the variable COLORFGBG]
+    #[arg(long, help_heading = "The screen")]
+    light: bool,
+}
+
+impl From<Look> for tui::Look {
+    fn from(look: Look) -> Self {
+        Self::of_environment(look.ascii, look.light)
+    }
+}
+
 pub(super) fn watch(launch: tui::Launch) -> Result<Answer, Failure> {
     let place = |path: &Option<PathBuf>| path.as_ref()?.canonicalize().ok();
     if place(&launch.play).is_some_and(|played| Some(played) == place(&launch.record)) {

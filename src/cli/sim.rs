@@ -6,10 +6,9 @@ use std::path::PathBuf;
 use bungalow::level::printable;
 use bungalow::sim::{About, Frame, Sim};
 
-use super::args::MapArgs;
+use super::args::{MapArgs, open_recording};
 use super::memory;
 use super::output::{self, Answer, Failure, Output, note};
-use crate::store;
 
 /// How many of the things that a recording can't do get a note each.
 const MOST_REFUSALS: usize = 5;
@@ -35,24 +34,21 @@ pub(super) struct Args {
 pub(super) fn run(args: &Args, out: &mut Output) -> Result<Answer, Failure> {
     let navigator = args.map.open()?;
     memory::for_run(&navigator)?;
-    let (mut sim, recording) = if let Some(path) = &args.play {
-        let (recording, notes) = store::open_recording(path, navigator.level())?;
-        for line in notes {
-            note(format_args!("note: {line}"));
-        }
-        (recording.start()?, Some(recording))
-    } else {
-        (Sim::new(navigator, args.seed), None)
+    let recording = args.play.as_deref().map(|it| open_recording(it, &navigator)).transpose()?;
+    let mut sim = match &recording {
+        Some(recording) => recording.start()?,
+        None => Sim::new(navigator, args.seed),
     };
     // Even the shortest recording has a line to show for it.
     let last = args.ticks.or(recording.as_ref().map(|it| it.ticks().max(1))).unwrap_or(0);
-    let (mut events, mut ending, mut refusals) = (Vec::new(), None, 0);
+    let mut events = Vec::new();
+    let mut ending = None;
+    let mut refusals = 0;
     for tick in 1..=last {
         if let Some(Err(refusal)) = recording.as_ref().map(|recording| recording.feed(&mut sim)) {
             refusals += 1;
             if refusals <= MOST_REFUSALS {
-                let cause = printable(&refusal.to_string());
-                note(format_args!("note: something at tick {} is left out: {cause}", tick - 1));
+                note(&format!("something at tick {} is left out: {refusal}", tick - 1));
             }
         }
         // An edit can change what an event's numbers mean, so they are put into words at once.
@@ -60,13 +56,14 @@ pub(super) fn run(args: &Args, out: &mut Output) -> Result<Answer, Failure> {
         // A player who carries on does not take the ending back.
         ending = sim.ending().or(ending);
         if tick % args.every == 0 || tick == last {
-            let (events, ending) = (std::mem::take(&mut events), ending.map(|it| it.kind.name()));
+            let events = std::mem::take(&mut events);
+            let ending = ending.map(|it| it.kind.name());
             let frame = Frame { events, ending, ..sim.frame(&[]) };
             if args.map.json { output::json(out, &frame) } else { print(out, &frame) }?;
         }
     }
     if refusals > MOST_REFUSALS {
-        note(format_args!("note: something is left out at {refusals} ticks in all"));
+        note(&format!("something is left out at {refusals} ticks in all"));
     }
     Ok(Answer::Yes)
 }

@@ -142,8 +142,10 @@ pub(super) fn folder_of(file: &Path) -> &Path {
 
 /// The file that a path leads to, which need not exist yet.
 pub(super) fn through_links(path: &Path) -> io::Result<PathBuf> {
+    /// As many as Linux follows.
+    const MOST_LINKS: usize = 40;
     let mut path = path.to_owned();
-    for _ in 0..40 {
+    for _ in 0..MOST_LINKS {
         let Ok(target) = fs::read_link(&path) else { return Ok(path) };
         path = path.parent().unwrap_or(Path::new("")).join(target);
     }

@@ -9,7 +9,7 @@ use bungalow::sim::Recording;
 
 use super::atomic::{self, Existing, Written, folder_of};
 use super::origin::{OpenError, Origin};
-use super::state;
+use super::recovery::make_private;
 
 /// Reads a recording for a level, with notes that name the file.
 pub(crate) fn open_recording(
@@ -53,7 +53,7 @@ pub(crate) fn write_recording(path: &Path, text: &str) -> io::Result<Written> {
 
 /// Keeps a recording that can't be written where it should be in the state folder, and says where.
 pub(crate) fn rescue_recording(folder: &Path, text: &str) -> io::Result<PathBuf> {
-    state::make_private(folder)?;
+    make_private(folder)?;
     let draft = tempfile::Builder::new().prefix("run-").tempfile_in(folder)?;
     let path = draft.path().with_extension("jsonl");
     atomic::publish(draft, text.as_bytes(), &path, Existing::Refuse).map(|_| path)

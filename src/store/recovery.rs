@@ -7,9 +7,9 @@
 use std::cmp::Reverse;
 use std::fs::{self, File, TryLockError};
 use std::hash::Hasher;
-use std::io;
 use std::path::{Path, PathBuf};
-use std::time::SystemTime;
+use std::time::{Duration, SystemTime};
+use std::{env, io};
 
 use bungalow::formats;
 use fnv::FnvHasher;
@@ -17,11 +17,13 @@ use fnv::FnvHasher;
 use super::atomic::{self, Existing};
 use super::flags::ReadFlags;
 use super::origin::Origin;
-use super::state;
 
 const ENDING: &str = ".recovery";
 /// What comes before the flags, which are a JSON list of words.
 const FLAGS_COMMENT: &str = "\n# The map was read with ";
+
+/// How long after an edit the recovery file is written, and how often it is looked for after that.
+const BACKUP_DELAY: Duration = Duration::from_secs(1);
 
 /// What edits were made to, as far as that is known.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -36,6 +38,25 @@ pub(crate) fn hash(bytes: &[u8]) -> u64 {
     let mut hasher = FnvHasher::default();
     hasher.write(bytes);
     hasher.finish()
+}
+
+/// Earlier releases have left recovery files here, so it must stay the same folder. The crates for
+/// this ignore `XDG_STATE_HOME` on Windows.
+pub(crate) fn state_folder() -> PathBuf {
+    let variable = |name| env::var_os(name).map(PathBuf::from).filter(|path| path.is_absolute());
+    let state = variable("XDG_STATE_HOME").or_else(|| variable("LOCALAPPDATA"));
+    state
+        .or_else(|| Some(env::home_dir()?.join(".local/state")))
+        .unwrap_or_else(env::temp_dir)
+        .join("bungalow")
+}
+
+/// Makes a folder that only this user can read, unless it is there.
+pub(super) fn make_private(folder: &Path) -> io::Result<()> {
+    let mut builder = fs::DirBuilder::new();
+    #[cfg(unix)]
+    std::os::unix::fs::DirBuilderExt::mode(&mut builder, 0o700);
+    builder.recursive(true).create(folder)
 }
 
 /// Where one map's recovery files are: in the user's state folder, since the map's own may be what
@@ -66,7 +87,7 @@ impl Recoveries {
         let words = base.flags.as_ref().map(|flags| serde_json::json!(flags.words()));
         let comment = words.map(|words| format!("{FLAGS_COMMENT}{words}\n"));
         let bytes = (map.to_owned() + &comment.unwrap_or_default()).into_bytes();
-        state::make_private(&self.folder)?;
+        make_private(&self.folder)?;
         let draft =
             tempfile::Builder::new().prefix(".").rand_bytes(10).tempfile_in(&self.folder)?;
         // Where there are no locks, the edits are still worth keeping.
@@ -150,6 +171,56 @@ impl Drop for Recovery {
     fn drop(&mut self) {
         // Closing is not enough while a child that is being started has a copy of the handle.
         self.file.unlock().ok();
+    }
+}
+
+/// This program's own recovery file, and when it is to be written.
+#[derive(Debug, Default)]
+pub(crate) struct Backup {
+    file: Option<Recovery>,
+    /// Whether the level has changed since the file was written.
+    is_behind: bool,
+    /// The time since it fell behind, or was last seen to be there. After a failure to write it
+    /// there is none, until the next edit.
+    pub(crate) waited: Option<Duration>,
+}
+
+impl Backup {
+    /// Where the file is, if it is still there: a state folder may be cleared at any time.
+    pub(crate) fn path(&self) -> Option<&Path> {
+        self.file.as_ref().map(|file| file.path.as_path()).filter(|path| path.exists())
+    }
+
+    pub(crate) fn is_current(&self) -> bool {
+        !self.is_behind && self.path().is_some()
+    }
+
+    pub(crate) fn fall_behind(&mut self) {
+        let waited = self.waited.filter(|_| self.is_behind).unwrap_or_default();
+        (self.is_behind, self.waited) = (true, Some(waited));
+    }
+
+    /// Lets time pass, and returns whether the file is to be seen to now.
+    pub(crate) fn is_due(&mut self, elapsed: Duration) -> bool {
+        let Some(waited) = &mut self.waited else { return false };
+        *waited += elapsed;
+        let is_due = *waited >= BACKUP_DELAY;
+        if is_due {
+            *waited = Duration::ZERO;
+        }
+        is_due
+    }
+
+    /// Takes a file that holds the level as it is now, and only then deletes the older one.
+    pub(crate) fn replace(&mut self, file: Recovery) {
+        self.discard();
+        *self = Self { file: Some(file), is_behind: false, waited: Some(Duration::ZERO) };
+    }
+
+    pub(crate) fn discard(&mut self) {
+        if let Some(file) = std::mem::take(self).file {
+            file.discard();
+        }
     }
 }
 

@@ -38,9 +38,8 @@ impl Context {
 }
 
 /// What a click or `Enter` does on the map in the editor.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Tool {
-    #[default]
     Paint,
     Line,
     Outline,

@@ -8,13 +8,13 @@ use ratatui::buffer::Buffer;
 use ratatui::layout::{Position, Rect};
 
 use super::action::{Action, Context};
-use super::frame::{Frame, Layout};
+use super::frame::{Frame, Layout, caption_rows};
 use super::input::{Gesture, Input, Key};
-use super::paint::{Buttons, Look, Surface};
+use super::paint::{Look, Surface};
 use super::stage::{Document, Focus, Stage, ViewNeeds};
 use super::view::{Dialog, Next, Request, View};
 use super::views::{self, CrowdPlan, Rewind, Walls, Watch};
-use super::{caption, dialogs, finder, keys, overlays};
+use super::{dialogs, finder, keys, overlays};
 use crate::store::{self, OpenError, Origin, Progress, ReadFlags};
 
 /// How long a frame lasts while anything moves, and while nothing does.
@@ -48,7 +48,7 @@ pub(crate) struct App {
     scroll: usize,
     /// Where things were in the last frame.
     layout: Layout,
-    buttons: Buttons,
+    buttons: Vec<(Rect, Action)>,
     /// Whether the mouse was pressed on the timeline, and is still held.
     is_scrubbing: bool,
 }
@@ -59,7 +59,9 @@ impl App {
             Document::open(launch.origin, launch.flags, state_folder, &Progress::shown())?;
         let mut stage = Stage::new(document, navigator, launch.seed);
         let mut views: Vec<Box<dyn View>> = vec![Box::new(Watch)];
-        views.extend(launch.plan.map(|plan| Box::new(CrowdPlan::new(plan)) as Box<dyn View>));
+        if let Some(plan) = launch.plan {
+            views.push(Box::new(CrowdPlan::new(plan)));
+        }
         if let Some(path) = &launch.play {
             let (recording, notes) = store::open_recording(path, stage.level())?;
             stage.play_file(recording).map_err(|error| {
@@ -79,7 +81,7 @@ impl App {
             sidebar: None,
             scroll: 0,
             layout: Layout::default(),
-            buttons: Buttons::default(),
+            buttons: Vec::new(),
             is_scrubbing: false,
         };
         app.raise_question();
@@ -147,7 +149,8 @@ impl App {
         if self.dialog.is_none() {
             self.dialog = dialogs::pending(&mut self.stage);
         }
-        if let Some(question) = self.stage.document.wall_question.take_if(|_| self.dialog.is_none())
+        if self.dialog.is_none()
+            && let Some(question) = self.stage.document.wall_question.take()
         {
             self.views.push(Box::new(Walls::new(question, &mut self.stage)));
         }
@@ -161,7 +164,7 @@ impl App {
         let next = match (self.dialog.take(), input) {
             (Some(dialog), &Input::Key(key)) => dialog.key(key, &mut self.stage),
             (Some(dialog), &Input::Mouse(gesture, at)) => {
-                dialogs::mouse(dialog, gesture, self.buttons.at(at), &mut self.stage)
+                dialogs::mouse(dialog, gesture, self.button_at(at), &mut self.stage)
             }
             (Some(mut dialog), Input::Paste(text)) => {
                 dialog.paste(text);
@@ -240,12 +243,12 @@ impl App {
     }
 
     fn act(&mut self, action: Action) -> Next {
-        let (context, page) = (self.context(), usize::from(self.layout.sidebar.height / 2));
+        let context = self.context();
         match action {
             _ if self.stage.puts_off(action, context) => {}
             Action::Help => return dialogs::help(context),
             Action::Zoom => {
-                self.stage.camera.zoom(self.stage.bounds().size());
+                self.stage.camera.zoom();
                 if self.stage.focus == Focus::Free {
                     self.stage.focus = Focus::Cursor;
                 }
@@ -254,7 +257,8 @@ impl App {
             Action::Caption(by) => self.stage.turn_caption(by),
             Action::Sidebar => self.sidebar = Some(self.layout.sidebar.is_empty()),
             Action::Page(pages) => {
-                self.scroll = self.scroll.saturating_add_signed(pages as isize * page as isize);
+                let rows = pages * i32::from(self.layout.sidebar.height / 2);
+                self.scroll = self.scroll.saturating_add_signed(rows as isize);
             }
             _ => {
                 let (view, stage) = self.view_and_stage();
@@ -286,9 +290,14 @@ impl App {
     }
 
     fn close_view(&mut self) {
-        let cursor = self.views.pop().and_then(|view| view.cursor_after());
-        let focus = if cursor.is_some() { Focus::Cursor } else { Focus::Agent };
-        (self.scroll, self.stage.cursor, self.stage.focus) = (0, cursor, focus);
+        self.stage.cursor = self.views.pop().and_then(|view| view.cursor_after());
+        self.stage.focus = if self.stage.cursor.is_some() { Focus::Cursor } else { Focus::Agent };
+        self.scroll = 0;
+    }
+
+    /// The action of the topmost button at a position.
+    fn button_at(&self, position: Position) -> Option<Action> {
+        self.buttons.iter().rev().find(|(area, _)| area.contains(position)).map(|it| it.1)
     }
 
     /// What the mouse does to the timeline. A drag that began there may stray from its row.
@@ -301,7 +310,7 @@ impl App {
         };
         match gesture {
             Gesture::Wheel(right, down) if row.contains(at) => Some(Action::Skip(right + down)),
-            _ if self.is_scrubbing => self.buttons.at(Position::new(at.x, row.y)),
+            _ if self.is_scrubbing => self.button_at(Position::new(at.x, row.y)),
             _ => None,
         }
     }
@@ -314,7 +323,7 @@ impl App {
         let cell = camera.cell_at(at);
         let is_on_level = camera.area().contains(at) && camera.has(cell);
         self.stage.hover = is_on_level.then_some(cell);
-        match (gesture, self.buttons.at(at)) {
+        match (gesture, self.button_at(at)) {
             (Gesture::Press, Some(action)) => return Next::Do(action),
             (Gesture::Wheel(_, down), _) if self.layout.sidebar.contains(at) => {
                 self.scroll = self.scroll.saturating_add_signed((NOTCH * down) as isize);
@@ -346,7 +355,7 @@ impl App {
 
     /// Fits the state to an area, asks for what is to be shown, and draws it.
     pub(crate) fn frame(&mut self, area: Rect) -> Buffer {
-        let caption = caption::height(&self.stage, self.context(), area);
+        let caption = caption_rows(&self.stage, self.context(), area);
         let layout = Layout::new(area, self.sidebar, self.stage.past.is_some(), caption);
         let theme = self.look.theme();
         self.stage.follow_focus();
@@ -362,7 +371,7 @@ impl App {
         stage.insights.begin_frame();
         stage.needs = ViewNeeds::default();
         view.prepare(stage);
-        stage.want_what_is_lacking();
+        stage.want_insights();
         overlays::prepare(stage);
         stage.insights.end_frame();
         stage.camera.frame(map_area, bounds, stage.focus_point(), &theme);
@@ -370,8 +379,7 @@ impl App {
         let Self { stage, layout, .. } = &*self;
         let frame =
             Frame { stage, view: self.view(), context: self.context(), layout: *layout, theme };
-        let mut surface =
-            Surface { buffer: Buffer::empty(area), buttons: Buttons::default(), theme };
+        let mut surface = Surface { buffer: Buffer::empty(area), buttons: Vec::new(), theme };
         self.scroll = frame.draw(self.scroll, &mut surface);
         if let Some(dialog) = &self.dialog {
             dialog.draw(&mut surface);

@@ -30,10 +30,9 @@ pub(super) fn menu(present: Context, stage: &Stage) -> Next {
     contexts.extend(VIEWS.iter().map(|view| view.0).filter(|&other| other != present));
     let (mut items, mut listed) = (Vec::new(), Vec::<&keys::Binding>::new());
     for context in contexts {
-        let way_in = opener(context).map(|action| keys::label(Context::Watching, action));
-        let name = &match way_in.filter(|key| !key.is_empty()) {
-            Some(key) => format!("{} ({key})", context.name()),
-            None => context.name().to_owned(),
+        let name = &match opener(context).map(|action| keys::label(Context::Watching, action)) {
+            Some(key) if !key.is_empty() => format!("{} ({key})", context.name()),
+            _ => context.name().to_owned(),
         };
         for binding in keys::bindings(context) {
             let action = binding.on_click();
@@ -41,9 +40,9 @@ pub(super) fn menu(present: Context, stage: &Stage) -> Next {
                 continue;
             }
             listed.push(binding);
-            let own = Item::new(None, binding.help, move |_| action.map_or(Next::Stay, Next::Do));
-            let all = [own].into_iter().chain(items_under(action, stage));
-            items.extend(all.map(|item| item.within(context, name, &binding.label())));
+            items.push(Item::of_binding(binding, "").within(context, name, ""));
+            let under = items_under(action, stage).into_iter();
+            items.extend(under.map(|item| item.within(context, name, &binding.label())));
         }
     }
     Menu::new("Find an action", items).always_typing().into()

@@ -1,5 +1,4 @@
-//! Dividing the screen, and drawing one frame: the map, the title, the sidebar, the message line
-//! and the hints.
+//! Dividing the screen, and drawing one frame: the map, and all the bars around it.
 
 use bungalow::analysis::Severity;
 use bungalow::formats::ReadError;
@@ -12,10 +11,12 @@ use ratatui::text::{Line, Span};
 use ratatui::widgets::{Clear, Widget};
 
 use super::action::{Action, Context};
-use super::paint::{Canvas, Panel, ROOMY_ROWS, Surface, Theme, clipped, mix, wrapped_within};
-use super::stage::Stage;
+use super::paint::{
+    Canvas, Panel, ROOMY_ROWS, Surface, Theme, clipped, mix, wrapped, wrapped_within,
+};
+use super::stage::{Entry, Stage, ticks};
 use super::view::View;
-use super::{caption, keys, markers, overlays, roster, scene, scrubber};
+use super::{keys, markers, overlays, roster, scene};
 use crate::store::Origin;
 
 /// A sidebar of at least this many columns is filled unasked, if it has the rows.
@@ -26,6 +27,12 @@ const SIDEBAR_FROM: u16 = 56;
 const SIDEBAR: (u16, u16) = (22, 44);
 /// The least and the most columns of each half of a sidebar that is in two.
 const HALF: (u16, u16) = (33, 42);
+/// How red the edge of the map is while the player is seen, from the outside in.
+const ALARM_TINTS: [f64; 2] = [0.4, 0.15];
+/// The columns at the right of a caption, for its number and its key.
+const CAPTION_CORNER: u16 = 13;
+/// The fewest columns of a screen that shows captions.
+const CAPTIONS_FROM: u16 = 40;
 
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Layout {
@@ -43,7 +50,7 @@ pub(crate) struct Layout {
 impl Layout {
     /// Unless the user has said, there is a sidebar where there is room for one.
     pub(crate) fn new(area: Rect, sidebar: Option<bool>, has_timeline: bool, caption: u16) -> Self {
-        // Each line is left out on a screen with fewer rows than it is given here.
+        // A line that is left out on a screen with fewer rows than `least`.
         let line = |least| Length((area.height >= least).into());
         let timeline = if has_timeline { line(4) } else { Length(0) };
         let [title, caption, body, message, timeline, hints] =
@@ -91,7 +98,7 @@ impl Frame<'_> {
         let Self { stage, view, layout, theme, .. } = self;
         let buffer = &mut surface.buffer;
         buffer.set_style(buffer.area, Style::new().fg(theme.text).bg(theme.back));
-        let mut canvas = Canvas::new(buffer, stage.bounds(), stage.camera, theme);
+        let mut canvas = Canvas::new(buffer, stage.camera, theme);
         scene::tiles(stage, &mut canvas);
         view.paint(stage, &mut canvas);
         canvas.place_labels();
@@ -106,10 +113,10 @@ impl Frame<'_> {
         let left = self.status(surface);
         self.title(left, surface);
         self.alarm(left, surface);
-        caption::draw(stage, layout.caption, surface);
+        draw_caption(stage, layout.caption, surface);
         self.message(surface);
         if !layout.timeline.is_empty() {
-            scrubber::draw(stage, layout.timeline, surface);
+            draw_timeline(stage, layout.timeline, surface);
         }
         self.hints(surface);
         scroll
@@ -152,7 +159,7 @@ impl Frame<'_> {
         for Position { x, y } in map.positions() {
             let inset = ((x - map.x).min(map.right() - 1 - x) / 2)
                 .min((y - map.y).min(map.bottom() - 1 - y));
-            if let Some(&amount) = [0.4, 0.15].get(usize::from(inset)) {
+            if let Some(&amount) = ALARM_TINTS.get(usize::from(inset)) {
                 let character = &mut buffer[(x, y)];
                 character.bg = mix(character.bg, theme.red, amount);
                 if ["█", "▀"].contains(&character.symbol()) {
@@ -169,9 +176,9 @@ impl Frame<'_> {
         let mut add = |text: &str, style: Style, action| {
             parts.push((Line::from(Span::styled(format!(" {text} "), style)), action));
         };
-        let has_clock = context.is_home() || context == Context::Editing;
-        let clock = stage.past.as_ref().map(|past| past.clock).or(has_clock.then_some(stage.clock));
-        if let Some(status) = clock.and_then(|clock| clock.status()) {
+        let has_clock = context.is_home() || context == Context::Editing || stage.past.is_some();
+        let clock = stage.past.as_ref().map_or(stage.clock, |past| past.clock);
+        if let Some(status) = clock.status().filter(|_| has_clock) {
             add(&status, theme.amber.into(), Action::Pause);
         }
         if stage.is_rereading() {
@@ -183,7 +190,7 @@ impl Frame<'_> {
             add(&format!("! {}", findings.len()), colour.into(), Action::Findings);
         }
         let has_verdict = context == Context::Editing && stage.is_winnable();
-        if let Some(survey) = stage.fairness.latest().filter(|_| has_verdict) {
+        if let Some(survey) = stage.fairness.latest.as_ref().filter(|_| has_verdict) {
             let colour = match stage.fairness.current() {
                 None => theme.dim,
                 Some(_) => overlays::verdict_colour(survey.playtest.as_ref().ok(), theme),
@@ -283,7 +290,8 @@ impl Frame<'_> {
         } else {
             (hint("Esc", "back"), Action::Back)
         };
-        let (mut area, is_game) = (self.layout.hints, stage.game().is_some());
+        let mut area = self.layout.hints;
+        let is_game = stage.game().is_some();
         let (count, noun) = if stage.has_places() {
             (stage.shown.keyed.len(), "place")
         } else {
@@ -304,5 +312,81 @@ impl Frame<'_> {
             area = surface.line(area, line, binding.on_click());
         }
         surface.line(area, last, leave);
+    }
+}
+
+fn caption_columns(width: u16) -> usize {
+    width.saturating_sub(CAPTION_CORNER + 3).into()
+}
+
+/// The rows that the longest caption needs, so that the map does not jump from one to the next.
+pub(super) fn caption_rows(stage: &Stage, context: Context, screen: Rect) -> u16 {
+    let captions = &stage.settings().captions;
+    let has_key = !keys::label(context, Action::Caption(1)).is_empty();
+    if stage.caption >= captions.len() || !has_key || screen.width < CAPTIONS_FROM {
+        return 0;
+    }
+    let rows = captions.iter().map(|text| wrapped(text, caption_columns(screen.width)).len());
+    (rows.max().unwrap_or(0) as u16).min(screen.height / 5)
+}
+
+/// The map's own lines for the screen, one at a time in a band above it.
+fn draw_caption(stage: &Stage, area: Rect, surface: &mut Surface) {
+    let (captions, theme) = (&stage.settings().captions, surface.theme);
+    let Some(text) = captions.get(stage.caption).filter(|_| !area.is_empty()) else { return };
+    surface.buffer.set_style(area, Style::new().bg(mix(theme.back, theme.blue, 0.14)));
+    surface.button(area, Action::Caption(1));
+    let lines = wrapped_within(text, caption_columns(area.width), area.height.into());
+    for (line, row) in lines.into_iter().zip(area.inner(Margin::new(1, 0)).rows()) {
+        surface.line(row, line, None);
+    }
+    let corner = vec![
+        format!("{:>5} ", format!("{}/{}", stage.caption + 1, captions.len())).fg(theme.dim),
+        keys::label(Context::Watching, Action::Caption(1)).fg(theme.amber),
+        if stage.caption + 1 < captions.len() { " next" } else { " hide" }.into(),
+    ];
+    surface.line(
+        Rect { x: area.right() - CAPTION_CORNER, width: CAPTION_CORNER, ..area },
+        corner,
+        None,
+    );
+}
+
+/// The run from end to end, with its events marked. Each column is a button, for its event if
+/// it has one, and else for its share of the time.
+fn draw_timeline(stage: &Stage, area: Rect, surface: &mut Surface) {
+    let now = stage.sim.ticks();
+    let end = stage.timeline.end();
+    let theme = surface.theme;
+    let total = format!(" {} ", ticks::moment(end));
+    let elapsed = format!("{:>1$} ", ticks::moment(now), total.len() - 1).fg(theme.amber);
+    let rest = surface.line(area, elapsed, Action::Seek(0));
+    let track = Rect { width: rest.width.saturating_sub(total.len() as u16), ..rest };
+    let after = Rect { x: track.right(), width: rest.width - track.width, ..rest };
+    surface.line(after, total.fg(theme.dim), Action::Seek(end));
+    if track.is_empty() {
+        return;
+    }
+
+    let last = u64::from(track.width - 1);
+    let column_of = |tick: u64| ((tick.min(end) * last + end / 2) / end.max(1)) as usize;
+    let mut marks: Vec<Option<&Entry>> = vec![None; track.width.into()];
+    for entry in &stage.timeline.log.entries {
+        let mark = &mut marks[column_of(entry.tick)];
+        if mark.is_none_or(|other| other.rank < entry.rank) {
+            *mark = Some(entry);
+        }
+    }
+    for ((column, mark), place) in marks.into_iter().enumerate().zip(track.columns()) {
+        let (glyph, style) = match mark {
+            Some(entry) if column == column_of(now) => (entry.mark, theme.badge(theme.amber)),
+            Some(entry) => (entry.mark, Style::new().fg(entry.tone.colour(&theme)).bold()),
+            None if column == column_of(now) => ('●', theme.amber.into()),
+            None if column < column_of(now) => ('─', theme.amber.into()),
+            None => ('─', theme.wall.into()),
+        };
+        surface.buffer[place.as_position()].set_char(glyph).set_style(style);
+        let moment = mark.map_or(column as u64 * end / last.max(1), |entry| entry.tick);
+        surface.button(place, Action::Seek(moment));
     }
 }

@@ -3,6 +3,8 @@
 use std::collections::HashSet;
 use std::fmt;
 
+use crossterm::event::KeyCode::{Down, End, Home, Left, PageDown, PageUp, Right, Up};
+use crossterm::event::MouseEventKind::{ScrollDown, ScrollLeft, ScrollRight, ScrollUp};
 use crossterm::event::{Event, KeyCode, KeyEvent, KeyModifiers, MouseButton, MouseEventKind};
 use ratatui::layout::Position;
 
@@ -32,23 +34,16 @@ impl Input {
             Event::Mouse(mouse) => {
                 let is_sideways =
                     mouse.modifiers.intersects(KeyModifiers::SHIFT | KeyModifiers::CONTROL);
-                let wheel = |notches| {
-                    if is_sideways {
-                        Gesture::Wheel(notches, 0)
-                    } else {
-                        Gesture::Wheel(0, notches)
-                    }
-                };
                 let gesture = match mouse.kind {
                     MouseEventKind::Moved => Gesture::Hover,
                     MouseEventKind::Down(MouseButton::Left) => Gesture::Press,
                     MouseEventKind::Drag(MouseButton::Left) => Gesture::Drag,
                     MouseEventKind::Up(MouseButton::Left) => Gesture::Release,
                     MouseEventKind::Down(MouseButton::Right) => Gesture::RightClick,
-                    MouseEventKind::ScrollDown => wheel(1),
-                    MouseEventKind::ScrollUp => wheel(-1),
-                    MouseEventKind::ScrollRight => Gesture::Wheel(1, 0),
-                    MouseEventKind::ScrollLeft => Gesture::Wheel(-1, 0),
+                    ScrollDown if !is_sideways => Gesture::Wheel(0, 1),
+                    ScrollUp if !is_sideways => Gesture::Wheel(0, -1),
+                    ScrollRight | ScrollDown => Gesture::Wheel(1, 0),
+                    ScrollLeft | ScrollUp => Gesture::Wheel(-1, 0),
                     _ => return None,
                 };
                 Some(Self::Mouse(gesture, Position::new(mouse.column, mouse.row)))
@@ -71,9 +66,9 @@ impl Decoder {
         let is_escaped = event
             .as_key_press_event()
             .is_some_and(|key| key.modifiers - KeyModifiers::SHIFT == KeyModifiers::ALT);
-        let counts = event.as_key_event().is_none_or(|key| self.is_typed(key));
+        let is_meant = event.as_key_event().is_none_or(|key| self.is_typed(key));
         let escape = is_escaped.then_some(Input::Key(Key::Esc));
-        escape.into_iter().chain(Input::of(event).filter(|_| counts))
+        escape.into_iter().chain(Input::of(event).filter(|_| is_meant))
     }
 
     /// Whether a key event types something. Windows reports an Alt code as a release with no press.
@@ -102,21 +97,9 @@ pub(super) enum Key {
     BackTab,
     Backspace,
     Delete,
-    Plain(Movement),
-    Shift(Movement),
-}
-
-/// The keys that move a cursor, which alone are told apart with Shift and without.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(super) enum Movement {
-    Left,
-    Right,
-    Up,
-    Down,
-    Home,
-    End,
-    PageUp,
-    PageDown,
+    /// A key that moves a cursor. Only those are told apart with Shift and without.
+    Plain(KeyCode),
+    Shift(KeyCode),
 }
 
 impl Key {
@@ -125,7 +108,7 @@ impl Key {
         let has = |modifier| event.modifiers.contains(modifier);
         // Windows reports AltGr as Ctrl and Alt.
         let is_control = has(KeyModifiers::CONTROL) && !has(KeyModifiers::ALT);
-        let moving = if has(KeyModifiers::SHIFT) { Self::Shift } else { Self::Plain };
+        let moves = matches!(event.code, Left | Right | Up | Down | Home | End | PageUp | PageDown);
         Some(match event.code {
             KeyCode::Char('j') if is_control => Self::Enter,
             KeyCode::Char('h') if is_control => Self::Backspace,
@@ -138,14 +121,8 @@ impl Key {
             KeyCode::BackTab => Self::BackTab,
             KeyCode::Backspace => Self::Backspace,
             KeyCode::Delete => Self::Delete,
-            KeyCode::Left => moving(Movement::Left),
-            KeyCode::Right => moving(Movement::Right),
-            KeyCode::Up => moving(Movement::Up),
-            KeyCode::Down => moving(Movement::Down),
-            KeyCode::Home => moving(Movement::Home),
-            KeyCode::End => moving(Movement::End),
-            KeyCode::PageUp => moving(Movement::PageUp),
-            KeyCode::PageDown => moving(Movement::PageDown),
+            code if moves && has(KeyModifiers::SHIFT) => Self::Shift(code),
+            code if moves => Self::Plain(code),
             _ => return None,
         })
     }
@@ -158,8 +135,8 @@ impl fmt::Display for Key {
             Self::Char(glyph) => write!(f, "{glyph}"),
             Self::Ctrl(letter) => write!(f, "Ctrl-{letter}"),
             Self::F(number) => write!(f, "F{number}"),
-            Self::Plain(movement) => write!(f, "{movement:?}"),
-            Self::Shift(movement) => write!(f, "Shift-{movement:?}"),
+            Self::Plain(code) => write!(f, "{code:?}"),
+            Self::Shift(code) => write!(f, "Shift-{code:?}"),
             named => write!(f, "{named:?}"),
         }
     }
@@ -169,10 +146,7 @@ impl fmt::Display for Key {
 impl Key {
     /// The key that is written so. It has to be one that a terminal can send.
     pub(super) fn named(name: &str) -> Self {
-        use KeyCode::{
-            BackTab, Backspace, Char, Delete, Down, End, Enter, Esc, F, Home, Left, PageDown,
-            PageUp, Right, Tab, Up,
-        };
+        use KeyCode::{BackTab, Backspace, Char, Delete, Enter, Esc, F, Tab};
         let editing = [Enter, Esc, Tab, BackTab, Backspace, Delete, Char(' ')];
         let moving = [Left, Right, Up, Down, Home, End, PageUp, PageDown];
         let codes =
@@ -200,8 +174,8 @@ mod tests {
             (KeyCode::Char('h'), control, Some(Key::Backspace)),
             (KeyCode::Char('@'), control | KeyModifiers::ALT, Some(Key::Char('@'))),
             (KeyCode::BackTab, shift, Some(Key::BackTab)),
-            (KeyCode::Left, shift, Some(Key::Shift(Movement::Left))),
-            (KeyCode::Left, control, Some(Key::Plain(Movement::Left))),
+            (KeyCode::Left, shift, Some(Key::Shift(Left))),
+            (KeyCode::Left, control, Some(Key::Plain(Left))),
             (KeyCode::Char('\u{9b}'), KeyModifiers::NONE, None),
             (KeyCode::Insert, KeyModifiers::NONE, None),
         ] {

@@ -1,13 +1,13 @@
 //! The one table of keys, from which come the input, the hint bar, the help and the manual's page.
 
 use bungalow::level::Mode;
+use crossterm::event::KeyCode::{Down, End, Home, Left, PageDown, PageUp, Right, Up};
 
 use super::action::Context::{
     self, ChoosingWalls, Comparing, CrowdPlan, Editing, Inspecting, Playing, Rewinding, Watching,
 };
 use super::action::{Action, Axis, Pen, Role, Tool};
 use super::input::Key::{self, Backspace, Char, Ctrl, Delete, Enter, Esc, F, Plain, Shift, Tab};
-use super::input::Movement::{Down, End, Home, Left, PageDown, PageUp, Right, Up};
 
 /// How many of a view's hints its help begins with.
 const FIRST_KEYS: usize = 6;
@@ -89,6 +89,7 @@ pub(super) fn hints(context: Context) -> impl Iterator<Item = (&'static Binding,
     all.filter_map(move |(key, word)| Some((bindings(context).find(|it| it.keys.contains(key))?, *word)))
 }
 
+/// The way that the key at a place in a list of moves leads, in the order of `hjklyubn`.
 const fn heading(index: usize) -> (i32, i32) {
     [(-1, 0), (0, 1), (0, -1), (1, 0), (-1, -1), (1, -1), (-1, 1), (1, 1)][index % 8]
 }

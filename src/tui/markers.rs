@@ -1,8 +1,8 @@
 //! Who is who: each agent's letter and colour, the same on the map as in the sidebar.
 
-use std::hash::{DefaultHasher, Hash, Hasher};
+use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 
-use bungalow::level::Mode;
+use bungalow::level::{Mode, Place};
 use bungalow::sim::{Agent, State};
 use ratatui::style::{Color, Style};
 use ratatui::text::Span;
@@ -85,22 +85,25 @@ fn digits<'a>(stage: &'a Stage, theme: &Theme) -> FxHashMap<&'a str, char> {
     digits
 }
 
+/// A number that is the same for all who have a goal: that of its room, if it is one.
+fn number_of(stage: &Stage, goal: &Place) -> usize {
+    let hash = || BuildHasherDefault::<DefaultHasher>::new().hash_one(goal) as usize;
+    stage.graph().and_then(|graph| graph.room_meant(goal)).unwrap_or_else(hash)
+}
+
 /// A marker for each agent. The player is always `@`.
 pub(super) fn markers<'a>(stage: &'a Stage, theme: &Theme) -> Vec<Marker> {
-    let (player, mut taken, mut hunters) = (stage.sim.lead(), FxHashSet::default(), 0);
-    let (digits, mut last_goal) = (digits(stage, theme), None);
+    let player = stage.sim.lead();
+    let digits = digits(stage, theme);
+    let mut taken = FxHashSet::default();
+    let mut crowds = FxHashMap::default();
+    let mut hunters = 0;
     let marker = |(index, agent): (usize, &'a Agent)| {
         let (letter, own_colour) = match (agent.mode(), agent.goal()) {
             _ if index == player => ('@', theme.text),
             (Mode::Crowd, None) => ('●', theme.dim),
             (Mode::Crowd, Some(goal)) => {
-                let known = last_goal.filter(|&(last, _)| last == goal).unwrap_or_else(|| {
-                    let mut hasher = DefaultHasher::new();
-                    goal.hash(&mut hasher);
-                    let room = stage.graph().and_then(|graph| graph.room_meant(goal));
-                    (goal, theme.nth(room.unwrap_or_else(|| hasher.finish() as usize)))
-                });
-                ('●', last_goal.insert(known).1)
+                ('●', theme.nth(*crowds.entry(goal).or_insert_with(|| number_of(stage, goal))))
             }
             _ if agent.spec().hunts.is_some() => {
                 hunters += 1;

@@ -2,7 +2,6 @@
 
 mod action;
 mod app;
-mod caption;
 mod dialogs;
 mod editor;
 mod finder;
@@ -14,7 +13,6 @@ mod overlays;
 mod paint;
 mod roster;
 mod scene;
-mod scrubber;
 mod stage;
 mod terminal;
 #[cfg(test)]
@@ -35,6 +33,7 @@ use crossterm::event::Event;
 
 pub(crate) use self::app::{App, Launch};
 use self::input::Decoder;
+pub(crate) use self::overlays::place_of;
 pub(crate) use self::paint::Look;
 use self::terminal::{Screen, SuspendScope, Wakeup};
 use self::view::Request;

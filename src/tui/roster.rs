@@ -10,6 +10,8 @@ use super::stage::{Stage, ticks};
 
 /// The rows that it needs to be of any use.
 pub(super) const LEAST: usize = 8;
+/// The fewest columns in which it gives each agent its mode too.
+const WITH_MODES: usize = 34;
 
 /// Up to `most` of some agents, each with its letter and its state. A click on one chooses it.
 pub(super) fn list(stage: &Stage, panel: &mut Panel, agents: &[usize], most: usize) {
@@ -18,7 +20,7 @@ pub(super) fn list(stage: &Stage, panel: &mut Panel, agents: &[usize], most: usi
     for &index in agents.iter().take(shown) {
         let (agent, marker) = (&stage.sim.agents()[index], markers[index]);
         let doing = match agent.state().name() {
-            doing if panel.width() >= 34 => format!("{}  {doing:>9}", agent.mode()),
+            doing if panel.width() >= WITH_MODES => format!("{}  {doing:>9}", agent.mode()),
             doing => doing.to_owned(),
         };
         let room = panel.width().saturating_sub(doing.len() + 3);
@@ -46,7 +48,8 @@ fn agents(stage: &Stage, panel: &mut Panel) {
     let all = stage.sim.agents();
     let mut agents: Vec<_> =
         (0..all.len()).filter(|&index| stage.is_in_sight(stage.sim.cell_of(&all[index]))).collect();
-    agents.sort_by_key(|&index| all[index].mode() == Mode::Crowd && index != stage.chosen());
+    let is_extra = |index: usize| all[index].mode() == Mode::Crowd && index != stage.chosen();
+    agents.sort_unstable_by_key(|&index| (is_extra(index), index));
     if panel.rows_left() >= 4 {
         panel.heading("Agents");
         let rows = panel.rows_left();
@@ -61,10 +64,10 @@ fn log(stage: &Stage, panel: &mut Panel) {
         return;
     }
     panel.heading("Log");
-    if log.entries().is_empty() {
+    if log.entries.is_empty() {
         panel.row("Nothing of note yet.".fg(theme.dim));
     }
-    for entry in log.entries().iter().rev().take(panel.rows_left()) {
+    for entry in log.entries.iter().rev().take(panel.rows_left()) {
         let when = format!("{:>5} ", ticks::moment(entry.tick));
         let text = clipped(&entry.text, panel.width().saturating_sub(when.len()));
         panel.row(vec![when.fg(theme.dim), text.fg(entry.tone.colour(&theme))]);

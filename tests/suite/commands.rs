@@ -261,3 +261,12 @@ mod in_500_megabytes {
         );
     }
 }
+
+#[test]
+fn a_failed_expectation_names_its_cell_if_it_has_one() {
+    let (_, at_the_corner, _) =
+        run("check -", "@..\n[[expect]]\nroute = ['2,0', '0,0']\nat_most = 1");
+    assert!(at_the_corner.contains("--> standard input:2, cell 0,0\n"), "{at_the_corner}");
+    let (_, with_no_player, _) = run("check -", "@..\n[[expect]]\nunseen = true");
+    assert!(with_no_player.contains("--> standard input:2\n"), "{with_no_player}");
+}

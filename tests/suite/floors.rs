@@ -32,7 +32,7 @@ const SCREEN_FLOORS: &[&[&str]] = &[
     &["stage"],
     &["markers"],
     &["view", "overlays"],
-    &["scene", "dialogs", "scrubber", "caption"],
+    &["scene", "dialogs"],
     &["roster"],
     &["editor", "frame"],
     &["views", "finder"],

@@ -11,16 +11,21 @@ pub(super) fn ending(stage: &mut Stage) -> Option<Menu> {
     if stage.past.is_some() {
         return None;
     }
-    let told = stage.play.ending_to_tell.take();
-    let ending = stage.sim.ending().or(told)?;
+    let ending = stage.sim.ending().or(stage.play.ending_to_tell.take())?;
     if stage.sim.ending().is_some() {
         stage.command(Command::PlayOn);
     }
     let (title, outcome) = outcome(stage, ending);
-    let mut sentences = vec![outcome, stealth(stage, ending)];
+    let player = &stage.sim.agents()[ending.player];
+    let first_seen = stage.timeline.log.first_seen.get(player.name());
+    let stealth = match first_seen {
+        Some((tick, by)) => format!("You were first seen after {}, by {by}.", ticks::long(*tick)),
+        None => "You were never seen.".to_owned(),
+    };
+    let mut sentences = vec![outcome, stealth];
     let playtest = stage.fairness.playtest().filter(|playtest| playtest.player == ending.player);
     let ghost = playtest.map(|playtest| playtest.ticks);
-    sentences.extend(ghost.map(|ghost| against_ghost(stage, ending, ghost)));
+    sentences.extend(ghost.map(|ghost| against_ghost(ending, first_seen.is_some(), ghost)));
     let revision = stage.navigator().revision();
     let look_back = move |stage: &mut Stage| {
         // The file may be reloaded while this is open, and the ending's agents may go with that.
@@ -39,12 +44,13 @@ pub(super) fn ending(stage: &mut Stage) -> Option<Menu> {
     };
     let watch = ghost.flatten().map(|_| Item::new('F', "Watch the ghost", watch));
     let items = items.into_iter().chain(watch);
-    let (_, row) = stage.camera.project(stage.sim.cell_of(&stage.sim.agents()[ending.player]));
+    let (_, row) = stage.camera.project(stage.sim.cell_of(player));
     Some(Menu::new(title, items).text(sentences.join("\n")).clear_of(row))
 }
 
 fn outcome(stage: &Stage, ending: Ending) -> (&'static str, String) {
-    let (name, time) = (|agent: usize| stage.sim.agents()[agent].name(), ticks::long(ending.tick));
+    let name = |agent: usize| stage.sim.agents()[agent].name();
+    let time = ticks::long(ending.tick);
     match ending.kind {
         EndingKind::Caught(by) => ("Caught", format!("{} caught you after {time}.", name(by))),
         EndingKind::Shot(by) => {
@@ -54,19 +60,10 @@ fn outcome(stage: &Stage, ending: Ending) -> (&'static str, String) {
     }
 }
 
-fn stealth(stage: &Stage, ending: Ending) -> String {
-    match stage.timeline.log.first_seen(stage.sim.agents()[ending.player].name()) {
-        Some((tick, by)) => format!("You were first seen after {}, by {by}.", ticks::long(*tick)),
-        None => "You were never seen.".to_owned(),
-    }
-}
-
 /// How the run compares with the playtest's, of so many ticks if there is one.
-fn against_ghost(stage: &Stage, ending: Ending, ghost: Option<u64>) -> String {
+fn against_ghost(ending: Ending, was_seen: bool, ghost: Option<u64>) -> String {
     let Some(ghost) = ghost else { return "The ghost has found no unseen run.".to_owned() };
-    let player = stage.sim.agents()[ending.player].name();
-    let is_match =
-        ending.kind == EndingKind::Won && stage.timeline.log.first_seen(player).is_none();
+    let is_match = ending.kind == EndingKind::Won && !was_seen;
     // A gap of under a twentieth of a second would be written as none.
     match ending.tick.abs_diff(ghost) {
         _ if !is_match => format!("The ghost gets there unseen in {}.", ticks::long(ghost)),

@@ -31,12 +31,12 @@ const A_FOLDER: &str = "This makes a folder with the game's Tiled maps and its s
 /// What follows once the edits are safe.
 type Then = Rc<dyn Fn(&mut Stage) -> Next>;
 
-fn nothing() -> Then {
-    Rc::new(|_| Next::Stay)
+fn leave(_: &mut Stage) -> Next {
+    Next::Leave(Request::Quit)
 }
 
-fn leave() -> Item {
-    Item::new('q', "Quit", |_| Next::Leave(Request::Quit))
+fn cancel() -> Item {
+    Item::new('c', "Cancel", |_| ())
 }
 
 /// The file has changed under unsaved edits.
@@ -53,7 +53,7 @@ pub(super) fn conflict(stage: &mut Stage) -> Option<Menu> {
 }
 
 pub(crate) fn save(stage: &mut Stage) -> Next {
-    save_then(stage, None, nothing())
+    save_then(stage, None, Rc::new(|_| Next::Stay))
 }
 
 /// `given_up` is a text of the file that the user has agreed to overwrite.
@@ -76,7 +76,7 @@ fn save_then(stage: &mut Stage, given_up: Option<&[u8]>, then: Then) -> Next {
             let items = [
                 Item::new('a', "Save mine under a new name", |stage| ask_name(stage, "", also)),
                 Item::new('o', "Overwrite the file", move |it| save_then(it, Some(&now), then)),
-                Item::new('c', "Cancel", |_| ()),
+                cancel(),
             ];
             Menu::new("The file has changed on disk", items).text(text).into()
         }
@@ -84,7 +84,7 @@ fn save_then(stage: &mut Stage, given_up: Option<&[u8]>, then: Then) -> Next {
             stage.warn(format!("Not saved: {error}. Your edits are still here."));
             let items = [
                 Item::new('a', "Save under a new name", |stage| ask_name(stage, "", then)),
-                Item::new('c', "Cancel", |_| ()),
+                cancel(),
             ];
             Menu::new("Not saved", items)
                 .text(format!("{} can't be written: {error}.", stage.document.origin))
@@ -94,23 +94,20 @@ fn save_then(stage: &mut Stage, given_up: Option<&[u8]>, then: Then) -> Next {
 }
 
 pub(crate) fn save_as(stage: &Stage) -> Next {
-    ask_name(stage, "", nothing())
+    ask_name(stage, "", Rc::new(|_| Next::Stay))
 }
 
 fn ask_name(stage: &Stage, why: &str, then: Then) -> Next {
-    let (stem, ending, why) = match (&stage.document.origin, stage.settings_path()) {
+    let (model, ending, why) = match (&stage.document.origin, stage.settings_path()) {
         (Origin::Bundled(game), Some(_)) => (game.name.into(), "", A_FOLDER),
-        (Origin::File(_), Some(path)) if stage.game().is_some() => {
-            (path.with_extension(""), ".toml", SETTINGS)
-        }
-        (Origin::File(_), Some(path)) => (path.with_extension(""), ".toml", SETTINGS_OR_COPY),
-        (Origin::File(path), None) if stage.has_source() => {
-            (path.with_extension(""), ".map", A_COPY)
-        }
-        (Origin::File(path), None) => (path.with_extension(""), ".map", why),
+        (Origin::File(_), Some(path)) if stage.game().is_some() => (path, ".toml", SETTINGS),
+        (Origin::File(_), Some(path)) => (path, ".toml", SETTINGS_OR_COPY),
+        (Origin::File(path), None) if stage.has_source() => (path.clone(), ".map", A_COPY),
+        (Origin::File(path), None) => (path.clone(), ".map", why),
         (Origin::Bundled(map), None) => (map.name.into(), ".map", why),
-        (Origin::Stdin, _) => (PathBuf::from("level"), ".map", why),
+        (Origin::Stdin, _) => ("level".into(), ".map", why),
     };
+    let stem = model.with_extension("");
     let numbered = (2..100).map(|number| format!("{}-{number}{ending}", stem.display()));
     let mut names = [format!("{}{ending}", stem.display())].into_iter().chain(numbered);
     let free = names.find(|name| !Path::new(name).exists());
@@ -126,11 +123,10 @@ fn ask_name(stage: &Stage, why: &str, then: Then) -> Next {
 
 /// A typed path, with `~` for the home folder as in a shell.
 fn path_of(name: &str) -> Result<PathBuf, String> {
-    let in_home = name.strip_prefix("~/").and_then(|rest| Some(std::env::home_dir()?.join(rest)));
-    if name.is_empty() {
-        Err("Type a file's name.".to_owned())
-    } else {
-        Ok(in_home.unwrap_or_else(|| name.into()))
+    match (name.strip_prefix("~/"), std::env::home_dir()) {
+        _ if name.is_empty() => Err("Type a file's name.".to_owned()),
+        (Some(rest), Some(home)) => Ok(home.join(rest)),
+        _ => Ok(name.into()),
     }
 }
 
@@ -150,22 +146,21 @@ fn settle_edits(stage: &mut Stage, then: Then) -> Next {
     let items = [
         Item::new('y', "Save them", |stage| save_then(stage, None, then)),
         Item::new('n', "Throw them away", discard),
-        Item::new('c', "Cancel", |_| ()),
-        Item::new(Key::Ctrl('C'), "Quit, and offer them next time", |_| Next::Leave(Request::Quit)),
+        cancel(),
+        Item::new(None, "Quit, and offer them next time", leave).on_key(Key::Ctrl('C')),
     ];
     Menu::new("Save your edits?", items).text("This map has unsaved edits.").into()
 }
 
 pub(crate) fn quit(stage: &mut Stage) -> Next {
-    settle_edits(stage, Rc::new(|_| Next::Leave(Request::Quit)))
+    settle_edits(stage, Rc::new(leave))
 }
 
 /// Quitting has been held up, since the edits would not have outlived it.
 pub(crate) fn not_kept(error: &SaveError) -> Menu {
-    let quit = || -> Then { Rc::new(|_| Next::Leave(Request::Quit)) };
     let items = [
-        Item::new('c', "Cancel", |_| ()),
-        Item::new('y', "Save them, and quit", move |stage| save_then(stage, None, quit())),
+        cancel(),
+        Item::new('y', "Save them, and quit", |stage| save_then(stage, None, Rc::new(leave))),
         Item::new('n', "Throw them away, and quit", |stage: &mut Stage| {
             stage.give_up_edits();
             Next::Leave(Request::Quit)
@@ -211,10 +206,8 @@ pub(crate) fn edit_file(stage: &mut Stage) -> Next {
     if stage.document.origin.path().is_none_or(Path::is_dir) {
         ask_name(stage, "This map has no file of its own. Save a copy, to edit that.", open)
     } else if stage.document.is_edited() || stage.document.is_new() {
-        let items = [
-            Item::new('y', "Save, and open it", |stage| save_then(stage, None, open)),
-            Item::new('c', "Cancel", |_| ()),
-        ];
+        let items =
+            [Item::new('y', "Save, and open it", |stage| save_then(stage, None, open)), cancel()];
         Menu::new("Save first?", items).text("The file does not have your edits yet.").into()
     } else {
         open(stage)
@@ -232,7 +225,7 @@ fn new_map(stage: &Stage) -> Option<Menu> {
     let items = [
         Item::action('y', "Start a new map", Action::Edit),
         Item::action('M', "Open another map", Action::Maps),
-        leave(),
+        Item::new('q', "Quit", leave),
     ];
     let text = format!("There is no file {}. It is made when you save.", stage.document.origin);
     stage.document.is_new().then(|| Menu::new("New map?", items).text(text).needing_answer())
@@ -263,7 +256,7 @@ fn offer(stage: &Stage, mut unsaved: VecDeque<UnsavedEdits>) -> Option<Menu> {
         item('l', "Leave them for next time", |stage, _, rest| {
             offer(stage, rest).map_or(Next::Stay, Next::from)
         }),
-        leave(),
+        Item::new('q', "Quit", leave),
     ];
     Some(Menu::new("Recover unsaved edits?", items).text(text).needing_answer())
 }
@@ -295,11 +288,12 @@ fn description(stage: &Stage, edits: &UnsavedEdits, older: usize) -> String {
 }
 
 fn roughly(age: Duration) -> String {
-    let units = [(86_400, "days"), (3600, "hours"), (60, "minutes")];
-    let unit = units.into_iter().find(|&(seconds, _)| age.as_secs() >= 2 * seconds);
-    unit.map_or("a moment".to_owned(), |(seconds, name)| {
-        format!("{} {name}", age.as_secs() / seconds)
-    })
+    match age.as_secs() / 60 {
+        ..2 => "a moment".to_owned(),
+        minutes @ ..120 => format!("{minutes} minutes"),
+        minutes @ ..2880 => format!("{} hours", minutes / 60),
+        minutes => format!("{} days", minutes / (24 * 60)),
+    }
 }
 
 /// Asks about the glyphs that the file gives no meaning, all in one list.
@@ -319,7 +313,7 @@ fn glyph_list(stage: &Stage) -> Menu {
             .about(format!("{}.", unknown.problem.message()))
     });
     let items = [Item::new('y', "That is right", offer_to_keep)].into_iter().chain(glyphs);
-    Menu::new("What are these glyphs?", items.chain([leave()]))
+    Menu::new("What are these glyphs?", items.chain([Item::new('q', "Quit", leave)]))
         .text("The file does not say. Choose one to change it.")
         .needing_answer()
 }
@@ -334,10 +328,13 @@ fn kind_menu(stage: &Stage, index: usize) -> Menu {
     });
     let place = unknown.problem.position();
     let place = place.map(|(line, column)| format!("Line {line}, column {column}: "));
-    Menu::new(format!("What is `{}`?", printable(&unknown.cell)), items.chain([leave()]))
-        .text(format!("{}{}.", place.unwrap_or_default(), unknown.problem.message()))
-        .select(Kind::ALL.iter().position(|&kind| kind == unknown.kind).unwrap_or(0))
-        .needing_answer()
+    Menu::new(
+        format!("What is `{}`?", printable(&unknown.cell)),
+        items.chain([Item::new('q', "Quit", leave)]),
+    )
+    .text(format!("{}{}.", place.unwrap_or_default(), unknown.problem.message()))
+    .select(Kind::ALL.iter().position(|&kind| kind == unknown.kind).unwrap_or(0))
+    .needing_answer()
 }
 
 fn offer_to_keep(stage: &mut Stage) -> Next {

@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use crossterm::event::KeyCode::{Down, End, Home, PageDown, PageUp, Up};
 use ratatui::layout::Rect;
 use ratatui::style::{Style, Stylize};
 use ratatui::text::Span;
@@ -10,44 +11,15 @@ use unicode_width::UnicodeWidthStr;
 use super::popup;
 use crate::tui::action::{Action, Context};
 use crate::tui::input::Key;
-use crate::tui::input::Movement::{Down, End, Home, PageDown, PageUp, Up};
+use crate::tui::keys::Binding;
 use crate::tui::paint::{Surface, clipped, padded, wrapped};
 use crate::tui::stage::Stage;
 use crate::tui::view::{Callback, Dialog, Next, Request};
 
-/// The key that chooses an item, if it has one, and the text that is shown for it.
-pub(crate) struct Shortcut {
-    key: Option<Key>,
-    text: String,
-}
-
-impl Shortcut {
-    /// Text in a key's place, which chooses nothing.
-    pub(super) const fn caption(text: String) -> Self {
-        Self { key: None, text }
-    }
-}
-
-impl From<Option<Key>> for Shortcut {
-    fn from(key: Option<Key>) -> Self {
-        Self { key, text: key.as_ref().map(Key::to_string).unwrap_or_default() }
-    }
-}
-
-impl From<Key> for Shortcut {
-    fn from(key: Key) -> Self {
-        Some(key).into()
-    }
-}
-
-impl From<char> for Shortcut {
-    fn from(glyph: char) -> Self {
-        Key::Char(glyph).into()
-    }
-}
-
 pub(crate) struct Item {
-    shortcut: Shortcut,
+    /// The key that chooses it, and what is shown for that.
+    key: Option<Key>,
+    key_text: String,
     label: String,
     /// Shown beside the label.
     detail: String,
@@ -60,12 +32,14 @@ pub(crate) struct Item {
 
 impl Item {
     pub(crate) fn new<R: Into<Next>>(
-        shortcut: impl Into<Shortcut>,
+        key: impl Into<Option<char>>,
         label: impl Into<String>,
         callback: impl FnOnce(&mut Stage) -> R + 'static,
     ) -> Self {
+        let key = key.into();
         Self {
-            shortcut: shortcut.into(),
+            key: key.map(Key::Char),
+            key_text: key.into_iter().collect(),
             label: label.into(),
             detail: String::new(),
             about: String::new(),
@@ -75,16 +49,16 @@ impl Item {
     }
 
     pub(crate) fn action(
-        shortcut: impl Into<Shortcut>,
+        key: impl Into<Option<char>>,
         label: impl Into<String>,
         action: Action,
     ) -> Self {
-        Self::new(shortcut, label, move |_| Next::Do(action))
+        Self::new(key, label, move |_| Next::Do(action))
     }
 
     /// The key for the item at an index, of which the first nine have one.
-    pub(crate) fn digit(index: usize) -> Option<Key> {
-        char::from_digit(index as u32 + 1, 10).map(Key::Char)
+    pub(crate) fn digit(index: usize) -> Option<char> {
+        char::from_digit(index as u32 + 1, 10)
     }
 
     pub(crate) fn detail(self, detail: impl Into<String>) -> Self {
@@ -95,8 +69,15 @@ impl Item {
         Self { about: about.into(), ..self }
     }
 
-    pub(super) fn under(self, heading: &'static str) -> Self {
-        Self { heading, ..self }
+    pub(super) fn on_key(self, key: Key) -> Self {
+        Self { key: Some(key), key_text: key.to_string(), ..self }
+    }
+
+    /// One that does what a binding's keys do, under a heading. Those keys are only shown.
+    pub(crate) fn of_binding(binding: &'static Binding, heading: &'static str) -> Self {
+        let item =
+            Self::new(None, binding.help, |_| binding.on_click().map_or(Next::Stay, Next::Do));
+        Self { key_text: binding.label(), heading, ..item }
     }
 
     pub(crate) fn prefixed(self, prefix: &str) -> Self {
@@ -106,11 +87,11 @@ impl Item {
     /// This item for the list of every view's actions. It names its view, goes there when it is
     /// chosen, and shows the `keys` that open its menu before its own.
     pub(crate) fn within(self, context: Context, view: &str, keys: &str) -> Self {
-        let Self { shortcut, label, about, callback, .. } = self;
-        let keys = format!("{keys} {}", shortcut.text).trim_end().to_owned();
+        let Self { key_text, label, about, callback, .. } = self;
+        let keys = format!("{keys} {key_text}").trim().to_owned();
         let about = format!("{keys}: {}", if about.is_empty() { &label } else { &about });
-        let keys = Shortcut::caption(clipped(&keys, 8));
-        Self::new(keys, label, move |_| Next::Within(context, callback)).detail(view).about(about)
+        let item = Self::new(None, label, move |_| Next::Within(context, callback));
+        Self { key_text: clipped(&keys, 8), ..item.detail(view).about(about) }
     }
 }
 
@@ -185,7 +166,7 @@ impl Menu {
     fn listed(&self) -> Vec<usize> {
         let wanted = self.filter.as_deref().unwrap_or_default().to_lowercase();
         let is_exact = |&index: &usize| {
-            self.items[index].shortcut.text == wanted
+            self.items[index].key_text == wanted
                 || self.items[index].label.to_lowercase().contains(&wanted)
         };
         let has_words = |&index: &usize| {
@@ -235,18 +216,17 @@ impl Dialog for Menu {
     fn key(mut self: Box<Self>, key: Key, stage: &mut Stage) -> Next {
         let is_typing =
             self.is_always_typing || self.filter.as_ref().is_some_and(|filter| !filter.is_empty());
-        let by_key = self
-            .items
-            .iter()
-            .position(|item| item.shortcut.key == Some(key) && self.filter.is_none());
-        let by_enter = || self.listed().get(self.selected).copied().filter(|_| key == Key::Enter);
-        if let Some(index) = by_key.or_else(by_enter) {
+        let chosen = match key {
+            Key::Enter => self.listed().get(self.selected).copied(),
+            _ if self.filter.is_some() => None,
+            _ => self.items.iter().position(|item| item.key == Some(key)),
+        };
+        if let Some(index) = chosen {
             return (self.items.swap_remove(index).callback)(stage);
         }
         let selected = match (key, &mut self.filter) {
-            (Key::Ctrl('C') | Key::Char('q'), _) if !is_typing || key != Key::Char('q') => {
-                return self.interrupt();
-            }
+            (Key::Ctrl('C'), _) => return self.interrupt(),
+            (Key::Char('q'), _) if !is_typing => return self.interrupt(),
             (Key::Esc | Key::Char('?'), _) if !self.needs_answer => return Next::Stay,
             (Key::Char('/'), _) if !self.needs_answer && !is_typing => {
                 return Next::Do(Action::Find);
@@ -275,11 +255,9 @@ impl Dialog for Menu {
             self.items.iter().map(|item| part(item).width()).max().unwrap_or(0)
         };
         let gap = |width: usize| if width == 0 { 0 } else { width + 2 };
-        let (keys, labels, details) = (
-            gap(widest(|item| &item.shortcut.text)),
-            widest(|item| &item.label),
-            gap(widest(|item| &item.detail)),
-        );
+        let keys = gap(widest(|item| &item.key_text));
+        let labels = widest(|item| &item.label);
+        let details = gap(widest(|item| &item.detail));
         let prose = self.text.width().max(widest(|item| &item.about)).min(Self::PROSE_COLUMNS);
         let wanted = (keys + labels + details).max(prose).max(self.title.width() + 2);
         let width = popup::width(wanted, screen);
@@ -316,20 +294,23 @@ impl Dialog for Menu {
         let below = below.min(spare);
         above.truncate(spare - below);
         let room = usize::from(inside.height) - above.len() - below;
-        let (shown, mut rows) = (self.in_view(&heights, room), inside.rows());
+        let shown = self.in_view(&heights, room);
+        let mut rows = inside.rows();
         for (line, row) in above.into_iter().zip(&mut rows) {
             let colour = if self.text.is_empty() { theme.dim } else { theme.text };
             surface.line(row, line.fg(colour), None);
         }
-        let (mut body, rest) = (Vec::new(), width.saturating_sub(keys + labels));
+        let mut body = Vec::new();
+        let rest = width.saturating_sub(keys + labels);
         for place in shown.clone() {
             let (item, is_selected) = (item(place), place == self.selected);
             let style =
                 |colour| if is_selected { theme.badge(theme.text) } else { Style::from(colour) };
-            body.extend(
-                has_heading(place).then(|| (vec![item.heading.fg(theme.cyan).bold()], None)),
-            );
-            let (mut key, detail) = (item.shortcut.text.as_str(), format!("  {}", item.detail));
+            if has_heading(place) {
+                body.push((vec![item.heading.fg(theme.cyan).bold()], None));
+            }
+            let mut key = item.key_text.as_str();
+            let detail = format!("  {}", item.detail);
             for label in lines(item) {
                 let line = vec![
                     padded(std::mem::take(&mut key), keys).fg(theme.amber),

@@ -3,21 +3,21 @@
 
 mod ending;
 mod files;
-mod game;
 mod lists;
 mod menu;
 mod popup;
 mod prompt;
 
+use crossterm::event::KeyCode;
+
 pub(super) use self::files::{edit_file, not_kept, on_opening, quit, save, save_as};
-pub(super) use self::game::maps;
 pub(super) use self::lists::{
-    about_mode, cell, doors, findings, help, modes, overlay_items, overlays, rooms,
+    about_mode, cell, doors, findings, help, maps, modes, overlay_items, overlays, rooms,
 };
 pub(super) use self::menu::{Item, Menu};
 pub(super) use self::prompt::Prompt;
 use super::action::Action;
-use super::input::{Gesture, Key, Movement};
+use super::input::{Gesture, Key};
 use super::stage::Stage;
 use super::view::{Dialog, Next};
 
@@ -35,7 +35,7 @@ pub(super) fn mouse(
         (Gesture::Press, Some(Action::Pick(_) | Action::Confirm)) => dialog.key(Key::Enter, stage),
         (Gesture::Press, Some(Action::Back)) => dialog.key(Key::Esc, stage),
         (Gesture::Wheel(0, notches), _) => {
-            dialog.key(Key::Plain(if notches > 0 { Movement::Down } else { Movement::Up }), stage)
+            dialog.key(Key::Plain(if notches > 0 { KeyCode::Down } else { KeyCode::Up }), stage)
         }
         _ => Next::Ask(dialog),
     }

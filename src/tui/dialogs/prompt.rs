@@ -1,5 +1,6 @@
 //! A line to type.
 
+use crossterm::event::KeyCode::{End, Home, Left, Right};
 use ratatui::style::{Style, Stylize};
 use ratatui::text::Span;
 use ratatui::widgets::{Paragraph, Widget};
@@ -8,7 +9,6 @@ use tui_input::{Input, InputRequest};
 use super::popup;
 use crate::tui::action::Action;
 use crate::tui::input::Key;
-use crate::tui::input::Movement::{End, Home, Left, Right};
 use crate::tui::paint::{Surface, wrapped};
 use crate::tui::stage::Stage;
 use crate::tui::view::{Callback, Dialog, Next};
@@ -120,7 +120,8 @@ impl Dialog for Prompt {
         let colour = if self.objection.is_some() { theme.red } else { theme.dim };
         let note = wrapped(self.objection.as_ref().unwrap_or(&self.help), width);
         let inside = popup::draw(&self.title, (width, note.len() + 3), None, surface);
-        let (mut rows, buffer) = (inside.rows(), &mut surface.buffer);
+        let mut rows = inside.rows();
+        let buffer = &mut surface.buffer;
         if let Some(row) = rows.next() {
             buffer.set_style(row, Style::new().bg(theme.back));
             let skipped = self.input.visual_scroll(width.saturating_sub(1));

@@ -4,9 +4,11 @@ use bungalow::grid::{Cell, Tile};
 use bungalow::level::{AgentSpec, Costs, Edit, Mode, Place, Settings};
 use bungalow::sim::Command;
 
-use super::links;
+use super::{links, palette};
 use crate::tui::action::Role;
+use crate::tui::dialogs::{Item, Menu, Prompt};
 use crate::tui::stage::Stage;
+use crate::tui::view::Next;
 
 const PLAIN_REMARK: &str = ", who sees nothing. t lays out its patrol. G adds guards who see.";
 /// How many cells from a waypoint a dropped agent snaps on to it.
@@ -45,6 +47,17 @@ pub(super) fn change(
     stage.edit(edit, done)
 }
 
+/// The edit that gives an agent new settings. A new name is followed wherever the old one is used.
+pub(super) fn replacing(stage: &Stage, name: &str, new: &AgentSpec) -> Edit {
+    Edit::settings(stage.level(), |settings| {
+        if let Some(spec) = listed_spec(settings, stage, name) {
+            spec.clone_from(new);
+            name.clone_into(&mut spec.name);
+            settings.rename_agent(name, &new.name);
+        }
+    })
+}
+
 /// A name that is not taken: this one, or it with the least number that makes it so.
 pub(super) fn numbered(name: &str, is_taken: impl Fn(&str) -> bool) -> String {
     let stem = name.rsplit_once(' ').filter(|(_, last)| last.parse::<u32>().is_ok());
@@ -67,7 +80,7 @@ pub(super) fn suits_chosen(stage: &Stage, cell: Cell) -> bool {
 }
 
 /// An agent's own entry for a glyph: the glyph, and its cost unless the agent can't go there.
-pub(super) fn own_cost(costs: &Costs, glyph: char) -> Option<(char, Option<f64>)> {
+fn own_cost(costs: &Costs, glyph: char) -> Option<(char, Option<f64>)> {
     costs.iter().find(|&(costed, _)| costed == glyph)
 }
 
@@ -169,13 +182,16 @@ fn guard(stage: &Stage) -> (AgentSpec, String) {
 
 fn wanderer() -> (AgentSpec, String) {
     let mut spec = AgentSpec::new("wanderer", Cell::default());
-    (spec.mode, spec.speed, spec.pause) = (Mode::Walk, 4.0, 0.5);
+    spec.mode = Mode::Walk;
+    spec.speed = 4.0;
+    spec.pause = 0.5;
     (spec, ", who walks the links at random.".to_owned())
 }
 
 /// Stops that are cells move with the start, if every one of them then lands on floor.
 fn copy(stage: &Stage, agent: usize, cell: Cell) -> (AgentSpec, String) {
-    let (navigator, mut spec) = (stage.navigator(), stage.sim.agents()[agent].spec().clone());
+    let navigator = stage.navigator();
+    let mut spec = stage.sim.agents()[agent].spec().clone();
     let start = spec.at.as_ref().and_then(|at| navigator.locate(at).ok()).unwrap_or(cell);
     let shift = |place: &Place| match *place {
         Place::Cell(stop) => Some(stop.offset(cell.x - start.x, cell.y - start.y))
@@ -305,4 +321,66 @@ impl DraggedAgent {
             self.resume(stage);
         }
     }
+}
+
+/// The list of the keys that an agent could start with, if there are any.
+pub(super) fn keys(stage: &Stage, agent: &str, selected: usize) -> Option<Next> {
+    let held = &stage.agent_named(agent)?.spec().keys;
+    let mut names: Vec<_> = stage.key_names().collect();
+    names.extend(held.iter().map(String::as_str));
+    names.sort_unstable();
+    names.dedup();
+    names.first()?;
+    let items = names.into_iter().enumerate().map(|(index, name)| {
+        let (agent, key) = (agent.to_owned(), name.to_owned());
+        let is_held = held.contains(&key);
+        let toggle = move |stage: &mut Stage| {
+            change(stage, &agent, String::new(), |spec| {
+                spec.keys.retain(|other| *other != key);
+                spec.keys.extend((!is_held).then_some(key));
+            });
+            keys(stage, &agent, index).unwrap_or(Next::Stay)
+        };
+        Item::new(Item::digit(index), name, toggle).detail(if is_held { "held" } else { "" })
+    });
+    Some(Menu::new(format!("The keys that {agent} starts with"), items).select(selected).into())
+}
+
+/// The list of what an agent pays on each tile.
+pub(super) fn costs(stage: &Stage, agent: &str, selected: usize) -> Option<Next> {
+    let own = &stage.agent_named(agent)?.spec().costs;
+    let mut glyphs = palette::glyphs(stage);
+    glyphs.retain(|glyph| !glyph.is_control());
+    let others: Vec<_> = own.iter().map(|it| it.0).filter(|it| !glyphs.contains(it)).collect();
+    let items = glyphs.into_iter().chain(others).enumerate().map(|(index, glyph)| {
+        let cost = own_cost(own, glyph);
+        let cost = cost.map(|(_, cost)| cost.map_or("no".to_owned(), |cost| cost.to_string()));
+        let (agent, now) = (agent.to_owned(), cost.clone().unwrap_or_default());
+        let label = format!("{glyph} {}", palette::name(stage, glyph));
+        Item::new(Item::digit(index), label, move |_| ask_cost(agent, glyph, now, index))
+            .detail(cost.unwrap_or_default())
+    });
+    Some(Menu::new(format!("What {agent} pays"), items).select(selected).into())
+}
+
+fn ask_cost(agent: String, glyph: char, now: String, row: usize) -> Next {
+    let title = format!("What {agent} pays on {glyph}");
+    let accept = move |text: &str, stage: &mut Stage| {
+        let cost = match text {
+            "" => None,
+            "n" | "no" | "false" => Some(None),
+            number => Some(Some(number.parse().map_err(|_| "Type a number, or no.")?)),
+        };
+        let old = stage.agent_named(&agent).ok_or("It has gone.")?.spec();
+        let mut new = Costs::default();
+        let kept = old.costs.iter().filter(|&(other, _)| other != glyph);
+        for (glyph, cost) in kept.chain(cost.map(|cost| (glyph, cost))) {
+            new.set(glyph, cost).map_err(|error| error.to_string())?;
+        }
+        change(stage, &agent, String::new(), |spec| spec.costs = new);
+        Ok(costs(stage, &agent, row).unwrap_or(Next::Stay))
+    };
+    Prompt::new(title, now, accept)
+        .help("A cost, or no if it can't go there. Leave it empty for the tile's own.")
+        .into()
 }

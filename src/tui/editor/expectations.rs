@@ -50,7 +50,8 @@ fn add(stage: &mut Stage, expectation: Result<Expectation, String>) {
     }
 }
 
-/// Expects the present verdict. The figures are rounded outwards to a twentieth, so that a slight change does not fail it.
+/// Expects the present verdict. The figures are rounded outwards to a twentieth, so that a slight
+/// change does not fail it.
 fn of_verdict(stage: &Stage) -> Result<Expectation, String> {
     if !stage.is_winnable() {
         return Err("A verdict needs a player with a goal. @ adds one, and e its goal.".to_owned());
@@ -59,7 +60,7 @@ fn of_verdict(stage: &Stage) -> Result<Expectation, String> {
     let Ok(&Playtest { unseen: Some(unseen), margin, blind_share, seed, .. }) =
         survey.playtest.as_ref()
     else {
-        return Err(survey.account.clone());
+        return Err(survey.explanation.clone());
     };
     let twentieths = margin.map(|ticks| 20 * ticks / u64::from(Sim::TICKS_PER_SECOND));
     Ok(Expectation {
@@ -85,16 +86,13 @@ fn last_trip(stage: &Stage) -> Result<Expectation, String> {
         None => route.extend_from_slice(agent.via()),
     }
     // A file can't say that a name is a room's, so one that a waypoint has too gives way to its cell.
-    let (named, cell) = (goal.name().map(|name| Place::Named(name.to_owned())), stage.locate(goal));
+    let named = goal.name().map(|name| Place::Named(name.to_owned()));
+    let cell = stage.locate(goal);
     route.extend(named.filter(|it| stage.locate(it) == cell).or(cell.map(Place::Cell)));
     let listed = stage.settings().agents.iter().find(|it| it.name == agent.name());
-    let mode = Some(agent.mode()).filter(|&mode| mode == Mode::Table);
-    Ok(Expectation {
-        route,
-        agent: listed.map(|it| it.name.clone()),
-        mode,
-        ..Expectation::default()
-    })
+    let mode = (agent.mode() == Mode::Table).then_some(Mode::Table);
+    let agent = listed.map(|it| it.name.clone());
+    Ok(Expectation { route, agent, mode, ..Expectation::default() })
 }
 
 /// Expects a trip to cost no more than it does now, or to be one that can't be made.

@@ -45,8 +45,7 @@ pub(super) fn at(stage: &Stage, cell: Cell) -> Vec<Ends> {
     nearby.sort_by(|a, b| a.cell.distance(cell).total_cmp(&b.cell.distance(cell)));
     let is_over = |link: &Link| {
         let Some((from, to)) = navigator.ends_of(link) else { return false };
-        let is_on_waypoint = navigator.waypoint_at(cell).is_some();
-        if is_on_waypoint {
+        if navigator.waypoint_at(cell).is_some() {
             from == cell || to == cell
         } else {
             navigator.grid().portal_cost(from, to).is_none()
@@ -54,10 +53,10 @@ pub(super) fn at(stage: &Stage, cell: Cell) -> Vec<Ends> {
         }
     };
     let leaving = nearby.iter().take(NEARBY).flat_map(|from| navigator.links(from.id).to_vec());
-    let mut links: Vec<Link> = leaving.filter(is_over).collect();
-    links.sort_by_key(|link| link.weight == 0.0);
+    let (used, unused): (Vec<_>, Vec<_>) = leaving.filter(is_over).partition(|it| it.weight > 0.0);
     let name = |id| Some(navigator.waypoint(id)?.name.clone());
-    links.iter().filter_map(|it| Some(Ends { from: name(it.from)?, to: name(it.to)? })).collect()
+    let ends = |link: &Link| Some(Ends { from: name(link.from)?, to: name(link.to)? });
+    used.iter().chain(&unused).filter_map(ends).collect()
 }
 
 pub(super) fn paint_band(stage: &Stage, from: &str, canvas: &mut Canvas) {
@@ -88,8 +87,8 @@ impl Ends {
     }
 
     pub(super) fn ask_weight(self, stage: &Stage) -> Next {
-        let (title, suggestion) =
-            (format!("The weight of {self}"), self.weight(stage).unwrap_or(1.0).to_string());
+        let title = format!("The weight of {self}");
+        let suggestion = self.weight(stage).unwrap_or(1.0).to_string();
         let accept = move |text: &str, stage: &mut Stage| {
             let (number, is_double) =
                 text.strip_suffix(['V', 'v']).map_or((text, false), |number| (number.trim(), true));
@@ -97,10 +96,10 @@ impl Ends {
             let weight = weight
                 .filter(|weight| (0.0..=LinkLine::HEAVIEST).contains(weight))
                 .ok_or("A weight is a number, 0 or more.")?;
-            let back = is_double.then(|| (self.back(), Some(weight)));
-            let ways = if is_double { ", both ways" } else { "" };
-            let changes: Vec<_> = [(self.clone(), Some(weight))].into_iter().chain(back).collect();
-            change(stage, format!("Link {self} weighs {weight}{ways}."), &changes);
+            let both = [(&self, Some(weight)), (&self.back(), Some(weight))];
+            let (changes, ways) =
+                if is_double { (&both[..], ", both ways") } else { (&both[..1], "") };
+            change(stage, format!("Link {self} weighs {weight}{ways}."), changes);
             Ok(Next::Stay)
         };
         Prompt::new(title, suggestion, accept)
@@ -108,19 +107,23 @@ impl Ends {
             .into()
     }
 
-    pub(super) fn remove(self, stage: &mut Stage) {
+    pub(super) fn remove(&self, stage: &mut Stage) {
         change(stage, format!("Deleted link {self}."), &[(self, None)]);
     }
 
     /// Swaps it with the link back, whether or not there is one.
-    pub(super) fn reverse(self, stage: &mut Stage) {
+    pub(super) fn reverse(&self, stage: &mut Stage) {
         let (back, weight) = (self.back(), self.weight(stage));
         let done = format!("Reversed: now {back}.");
-        change(stage, done, &[(self, back.weight(stage)), (back, weight)]);
+        change(stage, done, &[(self, back.weight(stage)), (&back, weight)]);
     }
 
-    pub(super) fn double(self, stage: &mut Stage) {
-        change(stage, format!("Link {self} runs both ways."), &[(self.back(), self.weight(stage))]);
+    pub(super) fn double(&self, stage: &mut Stage) {
+        change(
+            stage,
+            format!("Link {self} runs both ways."),
+            &[(&self.back(), self.weight(stage))],
+        );
     }
 }
 
@@ -133,14 +136,14 @@ fn leaving(stage: &Stage, from: &str) -> Vec<(String, f64)> {
 }
 
 /// Sets or removes links, each from a different waypoint, and writes out those waypoints' others.
-fn change(stage: &mut Stage, done: String, changes: &[(Ends, Option<f64>)]) {
-    let new_line = |(ends, weight): &(Ends, Option<f64>)| {
+fn change(stage: &mut Stage, done: String, changes: &[(&Ends, Option<f64>)]) {
+    let new_line = |(ends, weight): &(&Ends, Option<f64>)| {
         let mut links = leaving(stage, &ends.from);
-        let place = links.iter().position(|(to, _)| *to == ends.to).unwrap_or(links.len());
-        links.splice(
-            place..links.len().min(place + 1),
-            weight.map(|weight| (ends.to.clone(), weight)),
-        );
+        match (links.iter().position(|(to, _)| *to == ends.to), *weight) {
+            (Some(index), Some(weight)) => links[index].1 = weight,
+            (Some(index), None) => _ = links.remove(index),
+            (None, weight) => links.extend(weight.map(|weight| (ends.to.clone(), weight))),
+        }
         LinkLine::new(&ends.from, links)
     };
     let lines: Vec<_> = changes.iter().map(new_line).collect();

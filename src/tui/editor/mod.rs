@@ -3,10 +3,8 @@
 
 mod agents;
 mod expectations;
-mod form;
 mod level;
 mod links;
-mod motion;
 mod palette;
 mod patrols;
 mod portals;
@@ -28,7 +26,6 @@ use self::selection::{Selection, SelectionDrag};
 use self::things::Thing;
 use self::tiles::Stroke;
 pub(super) use self::tiles::put_tiles;
-use self::toolbox::TOOLS;
 use super::action::{Action, Context, Tool};
 use super::input::Gesture;
 use super::overlays;
@@ -65,7 +62,7 @@ impl Editor {
         stage.put_cursor(stage.cursor_cell(), Focus::Cursor);
         stage.document.is_worked_on = true;
         Self {
-            tool: if stage.game().is_some() { Tool::Agent } else { Tool::default() },
+            tool: if stage.game().is_some() { Tool::Agent } else { Tool::Paint },
             brush: palette::glyph_of(stage, '#'),
             template: Template::Plain,
             selection: Selection::default(),
@@ -88,7 +85,7 @@ impl Editor {
             Tool::Goal => return patrols::add_goal(stage, cell),
             Tool::Portal if stage.portals_at(cell).next().is_some() => Some(Held::PortalEnd(cell)),
             Tool::Portal => portals::fits(stage, cell).then_some(Held::NewPortal(cell)),
-            Tool::OneWay | Tool::ThinWall if stage.board().cells().is_hex() => {
+            Tool::OneWay | Tool::ThinWall if stage.is_hex() => {
                 return stage.warn("Hexagons have no left, top, right or bottom to bar.");
             }
             Tool::OneWay => Some(Held::Barrier(Barrier::OneWay, cell)),
@@ -112,6 +109,7 @@ impl Editor {
             Some(Held::Stroke(stroke)) if self.tool == Tool::Smoke => {
                 rules::toggle_smoke(stage, stroke.cells(stage));
             }
+            Some(Held::Stroke(stroke)) => tiles::paint(stage, stroke.cells(stage), self.brush),
             // A click picks one end, and the next click the other.
             Some(Held::NewPortal(from)) if from == cell => self.held = Some(Held::NewPortal(from)),
             Some(Held::NewPortal(from)) => portals::add(stage, from, cell),
@@ -122,15 +120,14 @@ impl Editor {
             Some(Held::Barrier(barrier, from)) => return barrier.draw(stage, from, cell),
             Some(Held::Selection(drag)) => self.selection.end_drag(drag, stage),
             Some(Held::Key) => return rules::ask_key(stage, cell),
-            Some(Held::Stroke(stroke)) => tiles::paint(stage, stroke.cells(stage), self.brush),
             Some(Held::Waypoint(name, from)) if from == cell => {
-                return Thing::Waypoint(name).details(stage);
+                return Thing::Waypoint(name).details(stage, 0);
             }
             Some(Held::Waypoint(name, _)) => waypoints::move_to(stage, &name, cell),
             Some(Held::Link(from)) => return links::draw(stage, from, cell),
             Some(Held::Agent(dragged)) if !dragged.has_moved => {
                 dragged.resume(stage);
-                return Thing::Agent(dragged.name).details(stage);
+                return Thing::Agent(dragged.name).details(stage, 0);
             }
             Some(Held::Agent(dragged)) => dragged.drop_at(stage, cell),
             None => {}
@@ -145,6 +142,34 @@ impl Editor {
             dragged.put_back(stage);
         }
         held.is_some()
+    }
+
+    /// Shows what would come of letting go at the cursor.
+    fn paint_held(&self, stage: &Stage, canvas: &mut Canvas) {
+        let theme = canvas.theme;
+        let cursor = stage.cursor_cell();
+        let (cells, sign) = match &self.held {
+            Some(Held::Stroke(stroke)) if self.tool == Tool::Smoke => (stroke.shown(canvas), "§"),
+            Some(Held::Stroke(stroke)) => {
+                let (glyphs, ink, paper) = palette::appearance(stage, self.brush, &theme);
+                for cell in stroke.shown(canvas) {
+                    canvas.fill(cell, glyphs, ink, paper);
+                }
+                return;
+            }
+            Some(Held::NewPortal(from) | Held::PortalEnd(from)) => (vec![*from, cursor], "∩"),
+            Some(Held::Barrier(barrier, from)) => match (barrier, barrier.span(*from, cursor)) {
+                (Barrier::OneWay, Some((cells, side))) => (cells, scene::arrow(side)),
+                (_, Some((cells, side))) => (cells, ["▏", "▔", "▕", "▁"][side as usize]),
+                (_, None) => return,
+            },
+            Some(Held::Waypoint(..)) => (vec![cursor], "◆"),
+            Some(Held::Link(from)) => return links::paint_band(stage, from, canvas),
+            _ => return,
+        };
+        for cell in cells {
+            canvas.text(cell, sign, theme.amber);
+        }
     }
 
     fn take_brush(&mut self, glyph: char) {
@@ -279,7 +304,6 @@ impl View for Editor {
     }
 
     fn paint(&self, stage: &Stage, canvas: &mut Canvas) {
-        let (theme, cursor) = (canvas.theme, stage.cursor_cell());
         let emphasis = match self.tool {
             Tool::Link => Emphasis::Links,
             Tool::Waypoint => Emphasis::Waypoints,
@@ -292,38 +316,7 @@ impl View for Editor {
                 patrols::paint(stage, canvas);
             }
             patrols::paint_stops(stage, canvas, self.tool == Tool::Goal);
-            match &self.held {
-                Some(Held::Stroke(stroke)) if self.tool == Tool::Smoke => {
-                    for cell in stroke.shown(canvas) {
-                        canvas.text(cell, "§", theme.amber);
-                    }
-                }
-                Some(Held::NewPortal(from) | Held::PortalEnd(from)) => {
-                    for end in [*from, cursor] {
-                        canvas.text(end, "∩", theme.amber);
-                    }
-                }
-                Some(Held::Barrier(barrier, from)) => {
-                    if let Some((cells, side)) = barrier.span(*from, cursor) {
-                        let glyph = match barrier {
-                            Barrier::OneWay => scene::arrow(side),
-                            Barrier::ThinWall => ["▏", "▔", "▕", "▁"][side as usize],
-                        };
-                        for cell in cells {
-                            canvas.text(cell, glyph, theme.amber);
-                        }
-                    }
-                }
-                Some(Held::Stroke(stroke)) => {
-                    let (glyphs, ink, paper) = palette::appearance(stage, self.brush, &theme);
-                    for cell in stroke.shown(canvas) {
-                        canvas.fill(cell, glyphs, ink, paper);
-                    }
-                }
-                Some(Held::Waypoint(..)) => canvas.text(cursor, "◆", theme.amber),
-                Some(Held::Link(from)) => links::paint_band(stage, from, canvas),
-                _ => {}
-            }
+            self.paint_held(stage, canvas);
         });
         if self.tool == Tool::Select {
             let drag = if let Some(Held::Selection(drag)) = self.held { Some(drag) } else { None };
@@ -353,7 +346,7 @@ impl View for Editor {
             (None, Tool::Select) if self.selection.area(stage).is_some() => {
                 "Drag it, or press Enter in it, to move it. D copies, | and - flip, x deletes."
             }
-            (None, tool) => TOOLS[toolbox::index(tool)].2,
+            (None, tool) => toolbox::about(tool).1,
         }
         .to_owned()
     }

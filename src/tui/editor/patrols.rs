@@ -56,16 +56,16 @@ pub(super) fn extend_patrol(stage: &mut Stage, cell: Cell) {
     });
     if is_added {
         stage.command(Command::SetMode { agent: stage.chosen(), mode: Mode::Patrol });
-        if let Some(start) = start_off_patrol(stage) {
-            stage
-                .add_remark(&format!("To come back to its start, pick {} too.", stage.spot(start)));
+        if let Some(start) = start_off_patrol(stage).map(|cell| stage.spot(cell)) {
+            stage.add_remark(&format!("To come back to its start, pick {start} too."));
         }
     }
 }
 
 /// The chosen agent's start, if that is none of its patrol's stops.
 fn start_off_patrol(stage: &Stage) -> Option<Cell> {
-    let (spec, locate) = (stage.agent().spec(), |place| stage.locate(place));
+    let spec = stage.agent().spec();
+    let locate = |place| stage.locate(place);
     let start = locate(spec.at.as_ref()?)?;
     spec.patrol.iter().all(|stop| locate(stop) != Some(start)).then_some(start)
 }
@@ -138,9 +138,11 @@ pub(super) fn paint(stage: &Stage, canvas: &mut Canvas) {
         let ink = mix(theme.floor, colours[index], if is_chosen(&index) { 1.0 } else { 0.8 });
         RouteLine::new(beat.cells().iter().copied(), beat.portals()).paint(canvas, '∘', ink);
     }
-    let is_overview = canvas.is_overview();
-    for (index, (_, beat)) in beats.iter().enumerate().filter(|_| !is_overview) {
-        let time = Line::from(lap(beat)).style(theme.badge(colours[index]));
+    if canvas.is_overview() {
+        return;
+    }
+    for ((_, beat), colour) in beats.iter().zip(colours) {
+        let time = Line::from(lap(beat)).style(theme.badge(colour));
         let forms = vec![(time, places_for_time(beat, canvas))];
         canvas.label(Label { forms, covers_lines: true, ..Label::default() });
     }
@@ -148,17 +150,20 @@ pub(super) fn paint(stage: &Stage, canvas: &mut Canvas) {
 
 /// Along the loop's runs in a row, the longest first, and then beside any other part of it.
 fn places_for_time(beat: &Beat, canvas: &Canvas) -> Vec<RowSpan> {
+    /// The columns of a long time, and how many runs are tried.
     const LEAST: i32 = 7;
+    const MOST_RUNS: usize = 64;
     let runs = beat.cells().chunk_by(|a, b| a.y == b.y && (a.x - b.x).abs() == 1);
-    let mut runs: Vec<_> = runs.filter(|run| canvas.shows(run[run.len() / 2])).take(64).collect();
+    let mut runs: Vec<_> =
+        runs.filter(|run| canvas.shows(run[run.len() / 2])).take(MOST_RUNS).collect();
     runs.sort_by_key(|run| std::cmp::Reverse(run.len()));
-    let stretch = |run: &[Cell]| {
+    let span = |run: &[Cell]| {
         let spots = || run.iter().map(|&cell| canvas.camera.project(cell));
         let ((a, row), (b, _)) = spots().min().zip(spots().max()).unwrap_or_default();
         let width = ((a - b).abs() + 1).max(LEAST);
         RowSpan { left: a.midpoint(b) - width / 2, row, width }
     };
-    runs.into_iter().map(stretch).collect()
+    runs.into_iter().map(span).collect()
 }
 
 pub(super) fn panel(stage: &Stage, panel: &mut Panel) {

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use bungalow::grid::{Cell, Keys, Kind, Side};
+use bungalow::grid::{Cell, Kind, Side};
 use bungalow::level::{Edit, Meaning};
 
 use super::agents;
@@ -15,18 +15,19 @@ const SMOKE: &str = "smoke";
 const KEY_NAMES: [&str; 8] = ["brass", "iron", "silver", "gold", "copper", "ruby", "jade", "oak"];
 
 /// Changes the meanings of cells as one step. Each gets a glyph that means that, new if need be.
-fn change_meanings<T>(
+fn change_meanings(
     stage: &mut Stage,
     done: &str,
-    changes: impl IntoIterator<Item = (Cell, T)>,
-    change: impl Fn(&mut Meaning, T),
+    cells: &[Cell],
+    change: &dyn Fn(Cell, &mut Meaning),
 ) {
-    let (level, mut cells) = (stage.level(), Vec::new());
+    let level = stage.level();
+    let mut drawn = Vec::new();
     let mut new = level.settings().clone();
-    for (cell, how) in changes.into_iter().filter(|&(cell, _)| level.size().contains(cell)) {
+    for &cell in cells.iter().filter(|&&cell| level.size().contains(cell)) {
         let old = level.plan().glyph(cell);
         let Some(mut meaning) = new.legend.meaning(old) else { continue };
-        change(&mut meaning, how);
+        change(cell, &mut meaning);
         if new.legend.meaning(old).as_ref() == Some(&meaning) {
             continue;
         }
@@ -35,10 +36,10 @@ fn change_meanings<T>(
         if new.legend.iter().count() > known {
             agents::inherit_costs(&mut new.agents, old, glyph);
         }
-        cells.push((cell, glyph));
+        drawn.push((cell, glyph));
     }
     // Drawing does not know the new glyphs, and would move agents and locks off them.
-    let edit = Edit::draw(level, cells).and_settings(level, |settings| {
+    let edit = Edit::draw(level, drawn).and_settings(level, |settings| {
         new.labels = std::mem::take(&mut settings.labels);
         *settings = new;
     });
@@ -117,8 +118,9 @@ impl Barrier {
             let back = (side.opposite(), is_on && self == Self::ThinWall);
             sides.entry(side.of(cell)).or_default().push(back);
         }
-        change_meanings(stage, done, sides, |meaning, sides| {
-            for (side, is_barred) in sides {
+        let cells: Vec<_> = sides.keys().copied().collect();
+        change_meanings(stage, done, &cells, &|cell, meaning| {
+            for &(side, is_barred) in &sides[&cell] {
                 meaning.tile = meaning.tile.with_no_entry(side, is_barred);
             }
         });
@@ -134,7 +136,7 @@ pub(super) fn toggle_smoke(stage: &mut Stage, mut cells: Vec<Cell>) {
     }
     let is_on = !cells.iter().all(|&cell| tile(cell).is_opaque());
     let done = if is_on { "It blocks sight. The same again clears it." } else { "Cleared." };
-    change_meanings(stage, done, cells.into_iter().map(|cell| (cell, ())), |meaning, ()| {
+    change_meanings(stage, done, &cells, &|_, meaning| {
         meaning.tile = meaning.tile.with_opaque(is_on);
         if !is_on {
             meaning.name.take_if(|name| name == SMOKE);
@@ -146,7 +148,7 @@ pub(super) fn toggle_smoke(stage: &mut Stage, mut cells: Vec<Cell>) {
 
 /// Asks which key lies on floor, or which one a door needs. Anything else becomes a door.
 pub(super) fn ask_key(stage: &Stage, cell: Cell) -> Next {
-    let used: Vec<_> = stage.settings().legend.key_names(Keys::ALL).collect();
+    let used: Vec<_> = stage.key_names().collect();
     let spare = KEY_NAMES.into_iter().find(|name| !used.contains(name));
     let items = used.iter().copied().chain(spare).enumerate().map(|(index, name)| {
         let (key, detail) = (name.to_owned(), if Some(name) == spare { "new" } else { "" });
@@ -173,7 +175,7 @@ pub(super) fn set_key(stage: &mut Stage, cell: Cell, key: Option<&str>) {
         Some(key) => format!("The door at {cell} needs the key {key}."),
         None => format!("There is no key to take or to hold at {cell}."),
     };
-    change_meanings(stage, &done, [(cell, key)], |meaning, key| match (key, kind) {
+    change_meanings(stage, &done, &[cell], &|_, meaning| match (key, kind) {
         (None, _) => (meaning.needs, meaning.gives) = (Vec::new(), Vec::new()),
         (Some(key), Kind::Floor) => meaning.gives = vec![key.to_owned()],
         (Some(key), _) => {

@@ -3,8 +3,8 @@
 use bungalow::grid::{Area, Cell};
 use bungalow::level::{Edit, Place};
 
-use super::motion::Motion;
-use super::{agents, palette, transfer};
+use super::transfer::{self, Motion};
+use super::{agents, palette};
 use crate::tui::action::Axis;
 use crate::tui::paint::Canvas;
 use crate::tui::stage::Stage;
@@ -111,7 +111,9 @@ impl Selection {
     }
 
     pub(super) fn paint(&self, drag: Option<SelectionDrag>, stage: &Stage, canvas: &mut Canvas) {
-        let (theme, cursor, level) = (canvas.theme, stage.cursor_cell(), stage.level());
+        let theme = canvas.theme;
+        let cursor = stage.cursor_cell();
+        let level = stage.level();
         let area = match drag {
             None => self.area(stage),
             Some(SelectionDrag::Corner(corner)) => Some(Area::between(corner, cursor)),

@@ -63,8 +63,8 @@ impl Stroke {
 
 /// A line as one would draw it, a cell thick.
 fn drawn_line(board: Geometry, from: Cell, to: Cell) -> impl Iterator<Item = Cell> {
-    let (steps, way) =
-        (board.with_diagonals(Diagonals::Any).steps_between(from, to), board.between(from, to));
+    let steps = board.with_diagonals(Diagonals::Any).steps_between(from, to);
+    let way = board.between(from, to);
     // A line that runs between two cells keeps to one side of them.
     let start = board.centre(from) + Point::new(1e-6f64.copysign(way.x), 2e-6f64.copysign(way.y));
     (0..=steps).map(move |step| board.cell_at(start + way * (step as f64 / steps.max(1) as f64)))
@@ -74,7 +74,9 @@ fn drawn_line(board: Geometry, from: Cell, to: Cell) -> impl Iterator<Item = Cel
 fn flood(level: &Level, start: Cell) -> Vec<Cell> {
     let size = level.size();
     let look = |cell| (level.tile(cell).with_lock(false), level.tile_name(cell));
-    let (mut is_seen, mut waiting, mut cells) = (vec![false; size.area()], vec![start], Vec::new());
+    let mut is_seen = vec![false; size.area()];
+    let mut waiting = vec![start];
+    let mut cells = Vec::new();
     while let Some(cell) = waiting.pop() {
         if size.index(cell).is_some_and(|index| !std::mem::replace(&mut is_seen[index], true))
             && look(cell) == look(start)
@@ -99,7 +101,8 @@ pub(super) fn paint(stage: &mut Stage, cells: Vec<Cell>, glyph: char) {
 
 /// Puts tiles on cells as one step of the author's work, each by the level's own glyph if it has one.
 pub(crate) fn put_tiles(stage: &mut Stage, tiles: &BTreeMap<Cell, Tile>, done: &str) -> bool {
-    let (level, mut legend) = (stage.level(), stage.settings().legend.clone());
+    let level = stage.level();
+    let mut legend = stage.settings().legend.clone();
     let (census, count) = (level.plan().census(), tiles.len());
     let mut glyph_of = |tile: Tile| {
         // A name on plain floor or on a wall makes it something else, such as a rug.
@@ -119,7 +122,7 @@ pub(crate) fn put_tiles(stage: &mut Stage, tiles: &BTreeMap<Cell, Tile>, done: &
 }
 
 /// Puts glyphs on cells as one step, but for any where a waypoint would be walled in.
-pub(super) fn draw(stage: &mut Stage, mut cells: Vec<(Cell, char)>, done: &str) {
+fn draw(stage: &mut Stage, mut cells: Vec<(Cell, char)>, done: &str) {
     let (settings, count) = (stage.settings(), cells.len());
     let taken = waypoint_cells(stage.level());
     let is_walkable = |glyph| settings.legend.tile(glyph).is_some_and(Tile::is_walkable);
@@ -130,46 +133,14 @@ pub(super) fn draw(stage: &mut Stage, mut cells: Vec<(Cell, char)>, done: &str) 
     }
 }
 
-#[derive(Debug, thiserror::Error)]
-enum NoGrid {
-    #[error("the text is not a grid of tiles")]
-    Prose,
-    #[error("`{}` is not a tile of this level", printable(&.0.to_string()))]
-    Unknown(char),
-}
-
-#[derive(Default)]
-struct Pasted {
-    /// The cells that fall on the level, in the level's own glyphs.
-    cells: Vec<(Cell, char)>,
-    is_clipped: bool,
-    /// What a map file would take for waypoints, rooms' names or the start. They stand on floor.
-    marks: BTreeSet<char>,
-}
-
 /// Puts a grid down with its top left corner at the cursor, as one step of the history.
 pub(super) fn paste(stage: &mut Stage, text: &str) {
-    let Pasted { cells, is_clipped, marks } = match read_grid(stage, text) {
-        Ok(pasted) => pasted,
-        Err(error) => return stage.warn(format!("Not pasted: {error}.")),
-    };
-    let mut remarks = vec!["Pasted.".to_owned()];
-    if is_clipped {
-        remarks.push("What went over the edge is left out.".to_owned());
-    }
-    if !marks.is_empty() {
-        remarks.push(format!("Taken as floor: `{}`.", String::from_iter(marks)));
-    }
-    draw(stage, cells, &remarks.join(" "));
-}
-
-fn read_grid(stage: &Stage, text: &str) -> Result<Pasted, NoGrid> {
-    let (legend, size) = (&stage.settings().legend, stage.level().size());
-    let (corner, floor) = (stage.cursor_cell(), palette::glyph_of(stage, '.'));
+    let legend = &stage.settings().legend;
+    let floor = palette::glyph_of(stage, '.');
     // Terminals paste a line's end as a carriage return.
     let text = text.replace("\r\n", "\n").replace('\r', "\n");
-    let (mut pasted, mut unknown) = (Pasted::default(), None);
-    let (mut tiles, mut others) = (0_usize, 0_usize);
+    let (mut cells, mut others) = (Vec::new(), Vec::new());
+    let (mut tiles, mut is_clipped) = (0, false);
     for (y, row) in (0..).zip(text.trim_matches('\n').lines()) {
         for (x, glyph) in (0..).zip(row.chars()) {
             let own = match (legend.get(glyph), legend.tile(glyph)) {
@@ -178,24 +149,28 @@ fn read_grid(stage: &Stage, text: &str) -> Result<Pasted, NoGrid> {
                 _ if glyph == ' ' => continue,
                 (None, tile) => tile.map(|_| palette::glyph_of(stage, glyph)),
             };
-            if own.is_some() {
-                tiles += usize::from(glyph != ' ');
-            } else {
-                others += 1;
-                if glyph.is_alphanumeric() || glyph == '@' {
-                    pasted.marks.insert(glyph);
-                } else {
-                    unknown = unknown.or(Some(glyph));
-                }
+            match own {
+                Some(_) => tiles += usize::from(glyph != ' '),
+                None => others.push(glyph),
             }
-            match corner.offset(x, y) {
-                cell if size.contains(cell) => pasted.cells.push((cell, own.unwrap_or(floor))),
-                _ => pasted.is_clipped = true,
+            match stage.cursor_cell().offset(x, y) {
+                cell if stage.level().size().contains(cell) => {
+                    cells.push((cell, own.unwrap_or(floor)));
+                }
+                _ => is_clipped = true,
             }
         }
     }
-    if tiles <= others {
-        return Err(NoGrid::Prose);
+    if tiles <= others.len() {
+        return stage.warn("Not pasted: the text is not a grid of tiles.");
     }
-    unknown.map_or(Ok(pasted), |glyph| Err(NoGrid::Unknown(glyph)))
+    // What a map file would take for waypoints, rooms' names or the start stands on floor.
+    if let Some(unknown) = others.iter().find(|&&it| !it.is_alphanumeric() && it != '@') {
+        let unknown = printable(&unknown.to_string());
+        return stage.warn(format!("Not pasted: `{unknown}` is not a tile of this level."));
+    }
+    let edge = if is_clipped { " What went over the edge is left out." } else { "" };
+    let marks: String = BTreeSet::from_iter(others).into_iter().collect();
+    let marks = if marks.is_empty() { marks } else { format!(" Taken as floor: `{marks}`.") };
+    draw(stage, cells, &format!("Pasted.{edge}{marks}"));
 }

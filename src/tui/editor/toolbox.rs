@@ -9,7 +9,7 @@ use crate::tui::stage::Stage;
 
 /// Each tool in the order of `Tab`, with its name and what the message line says of it.
 #[rustfmt::skip]
-pub(super) const TOOLS: [(Tool, &str, &str); 16] = [
+const TOOLS: [(Tool, &str, &str); 16] = [
     (Tool::Paint, "paint", "Click or drag to paint, or type # . + under the cursor."),
     (Tool::Line, "line", "Drag a line, or press Enter at each end."),
     (Tool::Outline, "box", "Drag a box, or press Enter at two corners."),
@@ -28,9 +28,6 @@ pub(super) const TOOLS: [(Tool, &str, &str); 16] = [
     (Tool::Smoke, "smoke", "Click or drag over cells to make them block sight, or to clear them."),
 ];
 
-/// How many of the first tools paint.
-const PAINTING_TOOLS: usize = 5;
-
 /// The sidebar's groups of tools. Each is laid out two to a row.
 #[rustfmt::skip]
 const GROUPS: [(&str, &[Action]); 3] = [
@@ -48,16 +45,17 @@ pub(super) fn is_usable(tool: Tool, stage: &Stage) -> bool {
 
 /// The next tool that can be used.
 pub(super) fn after(tool: Tool, stage: &Stage) -> Tool {
-    let mut later = TOOLS.iter().cycle().skip(index(tool) + 1).map(|row| row.0);
+    let mut later = TOOLS.iter().map(|row| row.0).cycle().skip_while(|&it| it != tool).skip(1);
     later.find(|&tool| is_usable(tool, stage)).unwrap_or(tool)
 }
 
-pub(super) fn index(tool: Tool) -> usize {
-    TOOLS.iter().position(|row| row.0 == tool).unwrap_or(0)
+/// A tool's name, and what the message line says of it.
+pub(super) fn about(tool: Tool) -> (&'static str, &'static str) {
+    TOOLS.iter().find(|row| row.0 == tool).map_or(("", ""), |row| (row.1, row.2))
 }
 
-pub(super) fn paints(tool: Tool) -> bool {
-    index(tool) < PAINTING_TOOLS
+pub(super) const fn paints(tool: Tool) -> bool {
+    matches!(tool, Tool::Paint | Tool::Line | Tool::Outline | Tool::Block | Tool::Fill)
 }
 
 /// What can be done with a tool in hand, besides using it.
@@ -89,9 +87,7 @@ pub(super) fn panel(
     };
     for (heading, group) in GROUPS {
         let named = group.iter().filter_map(|&action| match action {
-            Take(tool) if is_usable(tool, stage) => {
-                Some((action, TOOLS[index(tool)].1, action == taken))
-            }
+            Take(tool) if is_usable(tool, stage) => Some((action, about(tool).0, action == taken)),
             Add(role) => Some((action, role.name(), action == taken)),
             _ => None,
         });

@@ -4,16 +4,74 @@ use std::collections::{HashMap, HashSet};
 
 use bungalow::grid::{Area, Cell, Side, Tile};
 use bungalow::level::{
-    AgentSpec, Edit, Label, LinkLine, Meaning, Mode, Place, RoomSpec, Settings, WaypointSpec,
+    AgentSpec, Edit, Label, Level, LinkLine, Mode, Place, RoomSpec, Settings, WaypointSpec,
 };
 
-use super::motion::Motion;
 use super::{agents, palette, waypoints};
 use crate::tui::action::Axis;
 use crate::tui::stage::Stage;
 
 /// How many cells away floor is looked for, for an agent whose start is built over.
 const FURTHEST_SHIFT: i32 = 32;
+
+/// Where each cell of an area goes when that is moved or flipped.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Motion {
+    Shift(i32, i32),
+    Flip(Axis),
+}
+
+impl Motion {
+    /// The shift that takes one cell to another, or as near as keeps all of an area inside a level.
+    /// Hexagons keep their shape only if they go by an even number of their rows or columns.
+    pub(super) fn shift(area: Area, from: Cell, to: Cell, level: &Level) -> Self {
+        let (size, cells) = (level.size(), level.settings().geometry.cells());
+        let dx = (to.x - from.x).min(size.width() - 1 - area.last.x).max(-area.first.x);
+        let dy = (to.y - from.y).min(size.height() - 1 - area.last.y).max(-area.first.y);
+        match (cells.is_hex(), cells.has_shifted_columns()) {
+            (false, _) => Self::Shift(dx, dy),
+            (true, false) => Self::Shift(dx, dy - dy % 2),
+            (true, true) => Self::Shift(dx - dx % 2, dy),
+        }
+    }
+
+    /// Where a cell of an area goes.
+    const fn cell(self, area: Area, cell: Cell) -> Cell {
+        match self {
+            Self::Shift(dx, dy) => cell.offset(dx, dy),
+            Self::Flip(Axis::Across) => Cell::new(area.first.x + area.last.x - cell.x, cell.y),
+            Self::Flip(Axis::Down) => Cell::new(cell.x, area.first.y + area.last.y - cell.y),
+        }
+    }
+
+    /// Where the top left corner is of something in an area that is so many cells wide and high, once it has gone.
+    fn corner(self, area: Area, corner: Cell, extent: (i32, i32)) -> Cell {
+        let far = corner.offset(extent.0 - 1, extent.1 - 1);
+        Area::between(self.cell(area, corner), self.cell(area, far)).first
+    }
+
+    /// Where a whole area goes.
+    pub(super) fn area(self, area: Area) -> Area {
+        Area::between(self.cell(area, area.first), self.cell(area, area.last))
+    }
+
+    const fn side(self, side: Side) -> Side {
+        match (self, side) {
+            (Self::Flip(Axis::Across), Side::Left | Side::Right)
+            | (Self::Flip(Axis::Down), Side::Top | Side::Bottom) => side.opposite(),
+            _ => side,
+        }
+    }
+
+    /// What becomes of an angle in degrees.
+    fn angle(self, angle: f64) -> f64 {
+        match self {
+            Self::Shift(..) => angle,
+            Self::Flip(Axis::Across) => (540.0 - angle) % 360.0,
+            Self::Flip(Axis::Down) => (360.0 - angle) % 360.0,
+        }
+    }
+}
 
 /// The settings and the cells of a level, while they are being changed.
 struct Draft<'a> {
@@ -175,9 +233,8 @@ impl<'a> Draft<'a> {
         }
     }
 
-    /// A label is where its middle is.
     fn labels_inside(&self) -> Vec<Label> {
-        let is_inside = |it: &&Label| self.area.contains(it.at.offset(length(it) / 2, 0));
+        let is_inside = |it: &&Label| self.area.contains(it.middle());
         self.stage.settings().labels.iter().filter(is_inside).cloned().collect()
     }
 
@@ -192,7 +249,9 @@ impl<'a> Draft<'a> {
 
     /// Puts the area's tiles, locks and labels down, over whatever ones were there.
     fn lay_ground(&mut self, labels: &[Label], motion: Motion) {
-        let (area, level, mut turned) = (self.area, self.stage.level(), HashMap::new());
+        let area = self.area;
+        let level = self.stage.level();
+        let mut turned = HashMap::new();
         for cell in area.cells() {
             let glyph = level.plan().glyph(cell);
             let glyph = *turned.entry(glyph).or_insert_with(|| self.turn_glyph(glyph, motion));
@@ -226,7 +285,7 @@ impl<'a> Draft<'a> {
     /// The glyph for a tile with its barred sides mirrored. The legend gains one if need be.
     fn turn_glyph(&mut self, glyph: char, motion: Motion) -> char {
         let Some(old) = self.settings.legend.meaning(glyph) else { return glyph };
-        let mut new: Meaning = old.clone();
+        let mut new = old.clone();
         for side in Side::ALL {
             new.tile = new.tile.with_no_entry(motion.side(side), old.tile.bars(side));
         }
@@ -265,7 +324,8 @@ impl<'a> Draft<'a> {
 
     /// Refuses to bury a waypoint, and moves the start of an agent that would be.
     fn finish(mut self) -> Result<Edit, String> {
-        let (level, mut taken) = (self.stage.level(), HashSet::new());
+        let level = self.stage.level();
+        let mut taken = HashSet::new();
         for waypoint in self.settings.waypoints.iter().filter(|it| self.glyphs.contains_key(&it.at))
         {
             if !self.tile(waypoint.at).is_walkable() || !taken.insert(waypoint.at) {

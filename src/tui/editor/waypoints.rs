@@ -9,11 +9,8 @@ use crate::tui::view::Next;
 
 /// The start of an edit to these waypoints. If any was found, all that were become the author's
 /// own, since the others would otherwise be found anew in other places.
-pub(super) fn adoption_for<'a>(
-    stage: &Stage,
-    names: impl IntoIterator<Item = &'a str>,
-) -> Result<Edit, String> {
-    if names.into_iter().all(|name| stage.settings().waypoint(name).is_some()) {
+fn adoption_for(stage: &Stage, names: &[&str]) -> Result<Edit, String> {
+    if names.iter().all(|name| stage.settings().waypoint(name).is_some()) {
         return Ok(Edit::default());
     }
     stage.navigator().write_out_found().map_err(|error| error.to_string())
@@ -26,7 +23,7 @@ pub(super) fn edit_adopting(
     done: String,
     change: impl FnOnce(&mut Settings),
 ) {
-    match adoption_for(stage, names.iter().copied()) {
+    match adoption_for(stage, names) {
         Ok(edit) => {
             let remark =
                 if edit.is_empty() { "" } else { " The found waypoints are now your own." };
@@ -34,6 +31,23 @@ pub(super) fn edit_adopting(
         }
         Err(why) => stage.warn(why),
     }
+}
+
+/// A waypoint's settings, whether it is the author's or was found.
+pub(super) fn spec(stage: &Stage, name: &str) -> Option<WaypointSpec> {
+    let found = || Some(WaypointSpec::new(name, stage.navigator().waypoint_named(name)?.cell));
+    stage.settings().waypoint(name).cloned().or_else(found)
+}
+
+/// The edit that gives a waypoint new settings. A new name is followed wherever the old one is used.
+pub(super) fn replacing(stage: &Stage, name: &str, new: &WaypointSpec) -> Result<Edit, String> {
+    Ok(adoption_for(stage, &[name])?.and_settings(stage.level(), |settings| {
+        if let Some(spec) = settings.waypoints.iter_mut().find(|spec| spec.name == name) {
+            spec.clone_from(new);
+            name.clone_into(&mut spec.name);
+            settings.rename_waypoint(name, &new.name);
+        }
+    }))
 }
 
 /// The names for a waypoint that are not in use: A, B, C… and then w1, w2…
@@ -102,27 +116,23 @@ pub(super) fn name_room(stage: &mut Stage, cell: Cell) -> Next {
     let spec = WaypointSpec::new(marker, waypoint.cell);
     let suggestion = old.clone().unwrap_or_default();
     let accept = move |name: &str, stage: &mut Stage| {
-        let has_waypoint = |stage: &Stage| stage.settings().waypoint(&spec.name).is_some();
-        let was_unmarked = !has_waypoint(stage);
+        let mut is_added = false;
         stage.try_settings(|settings| {
             // Left on the floor, the old name would be a room of its own.
-            let is_replaced = |old: &str| !name.is_empty() && old != name;
-            settings
-                .labels
-                .retain(|it| old.as_deref() != Some(it.name()) || !is_replaced(it.name()));
+            let replaced = old.as_deref().filter(|&old| !name.is_empty() && old != name);
+            settings.labels.retain(|label| Some(label.name()) != replaced);
             match old.as_deref().filter(|old| settings.room(old).is_some()) {
                 Some(old) if name.is_empty() => settings.remove_room(old),
                 Some(old) => settings.rename_room(old, name),
                 None if name.is_empty() => {}
                 None => {
-                    settings
-                        .waypoints
-                        .extend(settings.waypoint(&spec.name).is_none().then(|| spec.clone()));
+                    is_added = settings.waypoint(&spec.name).is_none();
+                    settings.waypoints.extend(is_added.then(|| spec.clone()));
                     settings.rooms.push(RoomSpec::new(name, &spec.name));
                 }
             }
         })?;
-        if was_unmarked && has_waypoint(stage) {
+        if is_added {
             let at = stage.spot(spec.at);
             stage.add_remark(&format!("Added waypoint {} at {at} to mark {name}.", spec.name));
         }

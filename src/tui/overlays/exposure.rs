@@ -73,7 +73,7 @@ pub(crate) fn figures(stage: &Stage, panel: &mut Panel) {
         return panel.pending();
     };
     let Ok(playtest) = &survey.playtest else {
-        return panel.paragraph(&survey.account, theme.red);
+        return panel.paragraph(&survey.explanation, theme.red);
     };
     panel.paragraph(&survey.summary, verdict_colour(Some(playtest), theme));
     for guard in playtest.blocked.iter().flat_map(|it| &it.guards).take(MOST_GUARDS) {
@@ -84,7 +84,9 @@ pub(crate) fn figures(stage: &Stage, panel: &mut Panel) {
         panel.figure("! at", &stage.spot(bottleneck.at));
     }
     for (name, time) in [("safest run", playtest.safest_ticks), ("fastest run", playtest.ticks)] {
-        time.inspect(|&time| panel.figure(name, &ticks::short(time)));
+        if let Some(time) = time {
+            panel.figure(name, &ticks::short(time));
+        }
     }
     let Some(direct) = playtest.direct_ticks else { return };
     panel.figure("direct run", &ticks::short(direct));
@@ -106,7 +108,7 @@ pub(crate) fn legend(stage: &Stage, panel: &mut Panel) {
     let count = playtest.chokepoints.len().to_string();
     panel.row(panel.pair(&format!("{CHOKEPOINT} chokepoints"), &count, theme.violet));
     if let Some(cell) = stage.pointed() {
-        panel
-            .figure(&format!("seen at {}", stage.spot(cell)), &percent(playtest.exposure_at(cell)));
+        let share = percent(playtest.exposure_at(cell));
+        panel.figure(&format!("seen at {}", stage.spot(cell)), &share);
     }
 }

@@ -1,7 +1,7 @@
 //! The overlay of what the checker has found.
 
 use bungalow::analysis::{Finding, Severity};
-use bungalow::level::{Spot, counted};
+use bungalow::level::{Level, Spot, counted};
 use ratatui::style::{Color, Stylize};
 
 use crate::tui::action::Action;
@@ -9,12 +9,12 @@ use crate::tui::paint::{Canvas, Panel, Theme, wrapped_within};
 use crate::tui::stage::Stage;
 
 fn colour_of(finding: &Finding, theme: &Theme) -> Color {
-    if finding.code.severity() == Severity::Error { theme.red } else { theme.amber }
+    if finding.severity == Severity::Error { theme.red } else { theme.amber }
 }
 
 /// Where a finding is, with its map if the level has several.
-pub(crate) fn place_of(stage: &Stage, finding: &Finding) -> String {
-    let map = finding.map.as_deref().filter(|_| stage.game().is_some());
+pub(crate) fn place_of(level: &Level, finding: &Finding) -> String {
+    let map = finding.map.as_deref().filter(|_| level.whole_game().is_some());
     let title = finding.map_title.as_ref().map(|title| format!(" ({title})"));
     Spot { map, cell: finding.at }.to_string() + &title.unwrap_or_default()
 }
@@ -61,7 +61,7 @@ pub(super) fn findings_panel(stage: &Stage, panel: &mut Panel) {
     }
     panel.action(Action::Findings, &counted(findings.len(), "finding"));
     for finding in findings.iter().take((panel.height() / 3 / ROWS_EACH).max(1)) {
-        let text = format!("{}: {}", place_of(stage, finding), finding.message);
+        let text = format!("{}: {}", place_of(stage.level(), finding), finding.message);
         for line in wrapped_within(&text, panel.width(), ROWS_EACH) {
             panel.button(line.fg(colour_of(finding, &theme)), Action::Findings);
         }

@@ -20,10 +20,8 @@ const MOST_DRAWN: usize = 3000;
 pub(crate) fn odds_panel(stage: &Stage, panel: &mut Panel, rows: usize) {
     let last_draw = |agent| Some((agent, Agent::last_draw(agent)?));
     let walker = [stage.agent()].into_iter().chain(stage.sim.agents()).find_map(last_draw);
-    let (Some(navigator), Some((agent, drawn)), theme) = (stage.graph(), walker, panel.theme)
-    else {
-        return;
-    };
+    let (Some(navigator), Some((agent, drawn))) = (stage.graph(), walker) else { return };
+    let theme = panel.theme;
     let drew = format!("{} drew at", agent.name());
     for (title, at, taken) in [(&*drew, drawn.from, Some(drawn.to)), ("Odds at", drawn.to, None)] {
         let Some(from) = navigator.waypoint(at) else { continue };
@@ -32,8 +30,10 @@ pub(crate) fn odds_panel(stage: &Stage, panel: &mut Panel, rows: usize) {
         let mut odds: Vec<_> = odds(&links).filter(|it| it.1 > 0.0).collect();
         let most = (rows / 2 - 1).max(2);
         let shown = if odds.len() > most { most - 1 } else { odds.len() };
-        if shown < odds.len() {
-            odds.sort_by_key(|(link, _)| Some(link.to) != taken);
+        if shown < odds.len()
+            && let Some(index) = odds.iter().position(|it| Some(it.0.to) == taken)
+        {
+            odds[..=index].rotate_right(1);
         }
         for &(link, chance) in &odds[..shown] {
             let (mark, colour) =

@@ -8,12 +8,13 @@ mod reach;
 mod sight;
 mod table;
 
-pub(super) use self::exposure::{figures, legend, verdict_colour};
-pub(super) use self::findings::{place_of, without_findings};
-pub(super) use self::links::{odds_panel, paint_links};
-pub(super) use self::table::table;
 use bungalow::level::Mode;
 
+pub(super) use self::exposure::{figures, legend, verdict_colour};
+pub(crate) use self::findings::place_of;
+pub(super) use self::findings::without_findings;
+pub(super) use self::links::{odds_panel, paint_links};
+pub(super) use self::table::table;
 use super::paint::{Canvas, Panel};
 use super::stage::{Layer, Stage};
 

@@ -12,9 +12,13 @@ use crate::tui::stage::{Stage, has_cone};
 
 /// More cones than this would cover everything.
 const MOST_CONES: usize = 100;
+/// The cells over which a cone fades if its sight has no limit.
+const FADING: f64 = 20.0;
 
 pub(super) fn paint_sight(stage: &Stage, canvas: &mut Canvas) {
-    let (sim, grid, theme) = (&stage.sim, stage.grid(), canvas.theme);
+    let sim = &stage.sim;
+    let grid = stage.grid();
+    let theme = canvas.theme;
     let sighted = sim.agents().iter().enumerate().filter(|(_, agent)| {
         has_cone(agent.spec())
             && canvas.shows(agent.position())
@@ -29,7 +33,8 @@ pub(super) fn paint_sight(stage: &Stage, canvas: &mut Canvas) {
     let mut seen: FxHashMap<Cell, (bool, f64, usize)> = FxHashMap::default();
     for &(index, agent) in &sighted {
         let view = FieldOfView::new(grid, sim.cell_of(agent), agent.vision());
-        let (is_roused, range) = (agent.state() != State::Calm, agent.spec().sight.unwrap_or(20.0));
+        let is_roused = agent.state() != State::Calm;
+        let range = agent.spec().sight.unwrap_or(FADING);
         for cell in view.cells().filter(|&cell| !grid.tile(cell).with_opaque(false).is_opaque()) {
             let fall = (agent.point().distance(grid.geometry().centre(cell)) / range).min(1.0);
             let light = (is_roused, 0.42 - 0.2 * fall, index);
@@ -63,13 +68,10 @@ pub(super) fn prepare_unwatched(stage: &mut Stage) {
 }
 
 pub(super) fn paint_unwatched(stage: &Stage, canvas: &mut Canvas) {
-    let (Some(coverage), green) = (stage.insights.coverage.get(), canvas.theme.green) else {
-        return;
-    };
-    for cell in
-        canvas.cells().filter(|&it| stage.grid().is_walkable(it) && !coverage.is_watched(it))
-    {
-        canvas.tint(cell, green, 0.28, '░');
+    let Some(coverage) = stage.insights.coverage.get() else { return };
+    let floor = canvas.cells().filter(|&cell| stage.grid().is_walkable(cell));
+    for cell in floor.filter(|&cell| !coverage.is_watched(cell)) {
+        canvas.tint(cell, canvas.theme.green, 0.28, '░');
     }
 }
 

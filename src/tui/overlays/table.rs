@@ -42,7 +42,9 @@ fn rows(navigator: &Navigator, page: Option<(usize, usize)>) -> Vec<TableRow> {
 
 /// Up to `most` rows of the table, with the one in use among them.
 pub(crate) fn table(stage: &Stage, panel: &mut Panel, most: usize) {
-    let (navigator, theme, width) = (stage.navigator(), panel.theme, panel.width());
+    let navigator = stage.navigator();
+    let theme = panel.theme;
+    let width = panel.width();
     panel.heading("Table");
     let Some(rows) = stage.insights.table.get() else { return panel.pending() };
     let in_use = stage.agent().journey().and_then(|journey| journey.table_entry);

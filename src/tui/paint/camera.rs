@@ -199,13 +199,14 @@ impl Camera {
     }
 
     /// Whether [`zoom`](Self::zoom) would bring into view what is now outside it.
-    pub(crate) fn would_zoom_out(&self, size: Size) -> bool {
-        self.zoom.is_none() && !self.scale.fits(size, self.board.cells(), self.area)
+    pub(crate) fn would_zoom_out(&self) -> bool {
+        self.zoom.is_none() && !self.scale.fits(self.bounds().size(), self.board.cells(), self.area)
     }
 
     /// Goes on to the next larger scale, and from the largest to the overview. A level that is
     /// larger than the area is first shown whole.
-    pub(crate) fn zoom(&mut self, size: Size) {
+    pub(crate) fn zoom(&mut self) {
+        let size = self.bounds().size();
         let cells = self.board.cells();
         let usual = Scale::usual(size, cells, self.area, self.has_pixels);
         let largest = if cells.is_hex() || usual.columns() > 4 { 8 } else { 6 };
@@ -217,7 +218,7 @@ impl Camera {
         // The overview draws hexagons as squares, so it is only for those that need it.
         let needs_no_overview = cells.is_hex() && Scale::Wide.fits(size, cells, self.area);
         let smallest = if needs_no_overview { Scale::Wide } else { Scale::Overview(1) };
-        let next = larger.min_by_key(|it| it.columns()).filter(|_| !self.would_zoom_out(size));
+        let next = larger.min_by_key(|it| it.columns()).filter(|_| !self.would_zoom_out());
         self.zoom = Some(next.unwrap_or(smallest));
     }
 
@@ -230,8 +231,12 @@ impl Camera {
         self.origin = (self.origin.0 - columns, self.origin.1 - rows);
     }
 
+    fn bounds(&self) -> Area {
+        self.bounds.unwrap_or(Cell::default().into())
+    }
+
     fn corner(&self) -> Cell {
-        self.bounds.map(|it| it.first).unwrap_or_default()
+        self.bounds().first
     }
 
     /// A point of the plane counted from the corner, with each row and each column 1 from the next.
@@ -254,8 +259,8 @@ impl Camera {
     /// A point's column and row from those of the corner. Where a cell has several, there
     /// are steps between cells, and a cell's own point is in its middle.
     fn offset(&self, point: Point) -> (i32, i32) {
-        let (cell, cells) =
-            (point.cell().offset(-self.corner().x, -self.corner().y), self.board.cells());
+        let cell = point.cell().offset(-self.corner().x, -self.corner().y);
+        let cells = self.board.cells();
         let point = self.local(self.board.to_plane(point));
         match self.scale {
             Scale::Large(side) => {
@@ -296,8 +301,8 @@ impl Camera {
             let (column, row) = self.project(cell);
             return ((column, 2 * row), pitch);
         }
-        let ((left, top), (x, y)) =
-            (if self.has(cell) { self.top_left() } else { ELSEWHERE }, self.pixel_of(cell));
+        let (left, top) = if self.has(cell) { self.top_left() } else { ELSEWHERE };
+        let (x, y) = self.pixel_of(cell);
         ((left + x, 2 * top + y), pitch)
     }
 
@@ -346,7 +351,8 @@ impl Camera {
     }
 
     /// The cells in view, row by row. In the overview, one stands for each pixel.
-    pub(crate) fn cells(&self, bounds: Area) -> impl Iterator<Item = Cell> + use<> {
+    pub(crate) fn cells(&self) -> impl Iterator<Item = Cell> + use<> {
+        let bounds = self.bounds();
         let end = bounds.last.offset(1, 1);
         // Hexagons reach into view from the next row or column.
         let rim =

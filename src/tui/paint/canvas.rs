@@ -1,6 +1,6 @@
 //! Drawing on the map, in cells, at any scale.
 
-use bungalow::grid::{Area, Cell, Point};
+use bungalow::grid::{Cell, Point};
 use ratatui::buffer::{Buffer, Cell as Character};
 use ratatui::style::{Color, Modifier, Style};
 use unicode_width::UnicodeWidthStr;
@@ -18,7 +18,6 @@ const SEAM: f64 = 0.45;
 
 pub(crate) struct Canvas<'a> {
     buffer: &'a mut Buffer,
-    bounds: Area,
     pub(crate) camera: Camera,
     pub(crate) theme: Theme,
     /// What is on each character of the buffer.
@@ -47,13 +46,13 @@ impl Part {
 }
 
 impl<'a> Canvas<'a> {
-    pub(crate) fn new(buffer: &'a mut Buffer, bounds: Area, camera: Camera, theme: Theme) -> Self {
+    pub(crate) fn new(buffer: &'a mut Buffer, camera: Camera, theme: Theme) -> Self {
         let drawn = vec![Drawn::Ground; buffer.content.len()];
-        Self { buffer, bounds, camera, theme, drawn, labels: Vec::new() }
+        Self { buffer, camera, theme, drawn, labels: Vec::new() }
     }
 
     pub(crate) fn cells(&self) -> impl Iterator<Item = Cell> + use<> {
-        self.camera.cells(self.bounds)
+        self.camera.cells()
     }
 
     pub(crate) fn shows(&self, point: impl Into<Point>) -> bool {
@@ -92,10 +91,10 @@ impl<'a> Canvas<'a> {
 
     /// Writes in the middle of one of a cell's rows, as part of its ground. Text that does not fit is left out.
     pub(crate) fn caption(&mut self, cell: Cell, row: i32, text: &str, style: impl Into<Style>) {
-        let stretch = self.row_of(cell, row);
-        let spare = stretch.width - text.width() as i32;
+        let span = self.row_of(cell, row);
+        let spare = span.width - text.width() as i32;
         if spare >= 0 && (0..self.cell_size().1).contains(&row) && !self.is_overview() {
-            self.put((stretch.left + spare / 2, stretch.row), text, style.into(), Drawn::Ground);
+            self.put((span.left + spare / 2, span.row), text, style.into(), Drawn::Ground);
         }
     }
 
@@ -120,12 +119,12 @@ impl<'a> Canvas<'a> {
             let y = 2 * row - top;
             for x in -rim.0..across + rim.0 {
                 let halves = [outline.has(x, y), outline.has(x, y + 1)];
-                let Some(index) = self.index((left + x, row)).filter(|_| halves != [false; 2])
-                else {
-                    continue;
-                };
-                let part = Part { x, y, halves, is_middle: (x, row) == middle };
-                change(part, &mut self.buffer.content[index]);
+                if halves != [false; 2]
+                    && let Some(index) = self.index((left + x, row))
+                {
+                    let part = Part { x, y, halves, is_middle: (x, row) == middle };
+                    change(part, &mut self.buffer.content[index]);
+                }
             }
         }
     }
@@ -305,24 +304,15 @@ impl<'a> Canvas<'a> {
         }
     }
 
-    /// The legs between corners, with a glyph on each cell where cells are small.
-    pub(crate) fn path(
-        &mut self,
-        corners: impl IntoIterator<Item = Point>,
-        glyph: char,
-        colour: Color,
-    ) {
-        let mut corners = corners.into_iter();
-        let Some(mut from) = corners.next() else { return };
-        for to in corners {
-            // Counted from the far end, so that the dots stay put as an agent walks up to them.
-            if self.is_large() {
-                self.trace(to, from, Some(glyph).filter(|&glyph| glyph != FAINT), colour);
-            } else {
-                self.steps(to, from, 1)
-                    .for_each(|point| self.dot(self.camera.board.cell_at(point), glyph, colour));
+    /// A leg of a path, with a glyph on each cell where cells are small.
+    pub(crate) fn leg(&mut self, from: Point, to: Point, glyph: char, colour: Color) {
+        // Counted from the far end, so that the dots stay put as an agent walks up to them.
+        if self.is_large() {
+            self.trace(to, from, Some(glyph).filter(|&glyph| glyph != FAINT), colour);
+        } else {
+            for point in self.steps(to, from, 1) {
+                self.dot(self.camera.board.cell_at(point), glyph, colour);
             }
-            from = to;
         }
     }
 
@@ -331,7 +321,7 @@ impl<'a> Canvas<'a> {
         let (from, to) = (from.into(), to.into());
         let board = self.camera.board;
         let glyphs = match self.slope(from, to).round() as i32 {
-            _ if self.is_overview() => return self.path([from, to], FAINT, colour),
+            _ if self.is_overview() => return self.leg(from, to, FAINT, colour),
             _ if self.is_large() => return self.trace(from, to, None, colour),
             0 | 180 if self.columns() == 2 => "──",
             0 | 180 => "─",
@@ -396,7 +386,9 @@ impl<'a> Canvas<'a> {
     /// Points of the plane along a leg, so many to a cell, unless it is wholly to one side of the view or has an
     /// end in another map.
     fn steps(&self, from: Point, to: Point, density: i32) -> impl Iterator<Item = Point> + use<> {
-        let (a, b, area) = (self.camera.project(from), self.camera.project(to), self.camera.area());
+        let a = self.camera.project(from);
+        let b = self.camera.project(to);
+        let area = self.camera.area();
         let misses =
             |a: i32, b: i32, low: u16, high: u16| a.max(b) < low.into() || a.min(b) >= high.into();
         let is_hidden = misses(a.0, b.0, area.left(), area.right())

@@ -29,25 +29,26 @@ pub(crate) struct Label {
 }
 
 impl Label {
-    /// The best form that has a clear place, and that place: as near a stretch's middle as it can be.
+    /// The best form that has a clear place, and that place: as near a span's middle as it can be.
     pub(super) fn place(
         &self,
         drawn_at: impl Fn((i32, i32)) -> Drawn,
     ) -> Option<(&Line<'static>, (i32, i32))> {
         let most = if self.covers_lines { Drawn::Line } else { Drawn::Ground };
-        self.forms.iter().find_map(|(line, stretches)| {
+        self.forms.iter().find_map(|(line, spans)| {
             let width = line.width() as i32;
             // Beside a sign that is not its own, it would read as one word with that.
             let is_apart = |left, row| {
                 self.sign.is_some()
                     || [left - 1, left + width].iter().all(|&x| drawn_at((x, row)) < Drawn::Mark)
             };
-            let spot = stretches.iter().filter(|it| it.width >= width).find_map(|stretch| {
-                let spare = stretch.width - width;
+            let spot = spans.iter().filter(|it| it.width >= width).find_map(|span| {
+                let spare = span.width - width;
+                // From the middle outwards, to the right and the left in turn.
                 let shifts = (0..=spare + 1).map(|n| spare / 2 + (n + 1) / 2 * (n % 2 * 2 - 1));
                 shifts
                     .filter(|shift| (0..=spare).contains(shift))
-                    .map(|shift| (stretch.left + shift, stretch.row))
+                    .map(|shift| (span.left + shift, span.row))
                     .filter(|&(left, row)| is_apart(left, row))
                     .find(|&(left, row)| (left..left + width).all(|x| drawn_at((x, row)) <= most))
             });

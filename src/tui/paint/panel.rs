@@ -1,13 +1,43 @@
-//! The sidebar: a column of text that scrolls.
+//! Lines of text that can be clicked, and the sidebar: a column of them that scrolls.
 
+use ratatui::buffer::Buffer;
 use ratatui::layout::Rect;
 use ratatui::style::{Color, Style, Stylize};
 use ratatui::text::{Line, Span};
 use unicode_width::UnicodeWidthStr;
 
-use super::{ROOMY_ROWS, Surface, Theme, clipped, mix, padded, wrapped};
+use super::{ROOMY_ROWS, Theme, clipped, mix, padded, wrapped};
 use crate::tui::action::{Action, Context};
 use crate::tui::keys;
+
+/// A frame as it is being drawn.
+pub(crate) struct Surface {
+    pub(crate) buffer: Buffer,
+    /// What a click does where. Drawing makes this, so the two can't disagree.
+    pub(crate) buttons: Vec<(Rect, Action)>,
+    pub(crate) theme: Theme,
+}
+
+impl Surface {
+    pub(crate) fn button(&mut self, area: Rect, action: impl Into<Option<Action>>) {
+        self.buttons.extend(action.into().map(|action| (area, action)));
+    }
+
+    /// Draws a line at the left of `area`, as a button if it has an action, and returns the rest of the area.
+    pub(crate) fn line<'a>(
+        &mut self,
+        area: Rect,
+        line: impl Into<Line<'a>>,
+        action: impl Into<Option<Action>>,
+    ) -> Rect {
+        if area.is_empty() {
+            return area;
+        }
+        let width = self.buffer.set_line(area.x, area.y, &line.into(), area.width).0 - area.x;
+        self.button(Rect { width, ..area }, action);
+        Rect { x: area.x + width, width: area.width - width, ..area }
+    }
+}
 
 pub(crate) struct Panel {
     pub(crate) theme: Theme,
@@ -101,7 +131,7 @@ impl Panel {
         ]);
     }
 
-    /// Says that something is being worked out aside.
+    /// Says that something is being worked out on another thread.
     pub(crate) fn pending(&mut self) {
         self.paragraph("Working it out…", self.theme.dim);
     }

@@ -9,7 +9,7 @@ use ratatui::style::{Color, Style};
 
 use crate::tui::markers::{Marker, markers};
 use crate::tui::paint::{Canvas, mix};
-use crate::tui::stage::{Stage, TRAIL};
+use crate::tui::stage::{Stage, TRAIL, body_of};
 
 /// More points than this are not drawn.
 const LONGEST: usize = 20_000;
@@ -38,8 +38,10 @@ impl RouteLine {
     }
 
     pub(crate) fn paint(&self, canvas: &mut Canvas, glyph: char, colour: Color) {
-        for stretch in self.0.chunk_by(|_, &(_, is_by_portal)| !is_by_portal) {
-            canvas.path(stretch.iter().map(|&(point, _)| point), glyph, colour);
+        for &[(from, _), (to, is_by_portal)] in self.0.array_windows() {
+            if !is_by_portal {
+                canvas.leg(from, to, glyph, colour);
+            }
         }
     }
 
@@ -50,17 +52,19 @@ impl RouteLine {
 
     /// In order, for an agent that sets off with some keys.
     pub(crate) fn milestones(&self, stage: &Stage, mut held: Keys) -> Vec<Milestone> {
-        let (legend, mut milestones) = (&stage.settings().legend, Vec::new());
+        let legend = &stage.settings().legend;
+        let mut milestones = Vec::new();
         let has_keys = legend.key_names(Keys::ALL - held).next().is_some();
         for &[(from, _), (to, is_by_portal)] in self.0.array_windows() {
             let (from, to) = (from.cell(), to.cell());
-            milestones.extend(is_by_portal.then_some(Milestone::Portal(from, to)));
+            if is_by_portal {
+                milestones.push(Milestone::Portal(from, to));
+            }
             let leg = stage.board().line(if is_by_portal { to } else { from }, to);
             for cell in leg.take_while(|_| has_keys) {
                 let new = stage.grid().tile(cell).gives() - held;
                 held |= new;
-                milestones
-                    .extend(new.numbers().map(|number| Milestone::Key(cell, Keys::one(number))));
+                milestones.extend(new.numbers().map(|it| Milestone::Key(cell, Keys::one(it))));
             }
         }
         milestones
@@ -78,7 +82,9 @@ impl RouteLine {
 
 /// The chosen agent's trail, the light about it, and its way ahead.
 pub(crate) fn route(stage: &Stage, way: &RouteLine, canvas: &mut Canvas) {
-    let (agent, theme, here) = (stage.agent(), canvas.theme, stage.agent_cell());
+    let agent = stage.agent();
+    let theme = canvas.theme;
+    let here = stage.agent_cell();
     for (age, &cell) in stage.trail.iter().enumerate().skip(1) {
         let strength = 1.0 - age as f64 / TRAIL as f64;
         if theme.has_few_shades {
@@ -90,9 +96,9 @@ pub(crate) fn route(stage: &Stage, way: &RouteLine, canvas: &mut Canvas) {
         }
     }
     // Among hexagons, the light would hide their shapes.
-    if !theme.has_few_shades && !canvas.is_overview() && !stage.board().cells().is_hex() {
-        for cell in Area::from(here).grown(3).cells().filter(|&it| stage.grid().can_walk(here, it))
-        {
+    if !theme.has_few_shades && !canvas.is_overview() && !stage.is_hex() {
+        let about = Area::from(here).grown(3).cells();
+        for cell in about.filter(|&it| stage.grid().can_walk(here, it)) {
             canvas.light(cell, theme.amber, |place| 0.11 - 0.033 * agent.point().distance(place));
         }
     }
@@ -103,8 +109,7 @@ pub(crate) fn route(stage: &Stage, way: &RouteLine, canvas: &mut Canvas) {
         beacon(stage, canvas, place);
         canvas.text(place, "○", theme.amber);
     }
-    let goal = stage.goal_cell();
-    if let Some(goal) = goal.filter(|_| agent.state() != State::Arrived) {
+    if let Some(goal) = stage.goal_cell().filter(|_| agent.state() != State::Arrived) {
         beacon(stage, canvas, goal);
         let style =
             if canvas.is_overview() { theme.badge(theme.amber) } else { theme.amber.into() };
@@ -126,13 +131,12 @@ pub(crate) fn agents(stage: &Stage, canvas: &mut Canvas) {
     // The chosen one comes last, and so on top.
     for index in (0..all.len()).filter(|&index| index != stage.chosen()).chain([stage.chosen()]) {
         let (agent, is_chosen) = (&all[index], index == stage.chosen());
-        let (position, side) = (agent.position(), agent.spec().size as i32);
-        if side == 1 && !canvas.shows(position) || !stage.is_in_sight(stage.sim.cell_of(agent)) {
+        let (position, is_big) = (agent.position(), agent.spec().size > 1);
+        if !is_big && !canvas.shows(position) || !stage.is_in_sight(stage.sim.cell_of(agent)) {
             continue;
         }
         let marker = markers[index];
-        let body = Area::between(position.cell(), position.cell().offset(side - 1, side - 1));
-        for cell in body.cells().filter(|_| side > 1) {
+        for cell in body_of(agent).cells().filter(|_| is_big) {
             canvas.tint(cell, marker.colour, 0.35, '▒');
         }
         if canvas.is_large() {
@@ -167,10 +171,10 @@ fn token(canvas: &mut Canvas, position: Point, marker: Marker, is_chosen: bool) 
     let (theme, (column, row)) = (canvas.theme, canvas.camera.project(position));
     let Marker { letter, colour, sign, .. } = marker;
     let is_counter = letter != '●' || is_chosen;
-    let (left, right) = match (theme.is_ascii || theme.is_flat, is_chosen) {
-        (true, true) => ("[", "]"),
-        (true, false) => ("(", ")"),
-        (false, _) => ("▐", "▌"),
+    let (left, right) = match (theme.has_pixels(), is_chosen) {
+        (false, true) => ("[", "]"),
+        (false, false) => ("(", ")"),
+        (true, _) => ("▐", "▌"),
     };
     if is_counter {
         canvas.write((column - 1, row), left, colour);
@@ -183,8 +187,8 @@ fn token(canvas: &mut Canvas, position: Point, marker: Marker, is_chosen: bool) 
 
 /// Light on the floor, which is `strength` at a point and has gone a little over a cell from it.
 fn glow(stage: &Stage, canvas: &mut Canvas, centre: Point, colour: Color, strength: f64) {
-    let (about, centre) =
-        (Area::from(centre.cell()).grown(1).cells(), stage.board().to_plane(centre));
+    let about = Area::from(centre.cell()).grown(1).cells();
+    let centre = stage.board().to_plane(centre);
     for cell in about.filter(|&cell| stage.grid().is_walkable(cell)) {
         canvas.light(cell, colour, |place| strength * (1.0 - centre.distance(place) / 1.15));
     }
@@ -200,7 +204,8 @@ fn beacon(stage: &Stage, canvas: &mut Canvas, cell: Cell) {
 }
 
 pub(crate) fn missiles(stage: &Stage, canvas: &mut Canvas) {
-    let (theme, is_seen) = (canvas.theme, |point: &Point| stage.is_in_sight(point.cell()));
+    let theme = canvas.theme;
+    let is_seen = |point: &Point| stage.is_in_sight(point.cell());
     for ball in stage.sim.balls().filter(is_seen) {
         canvas.text(ball, "o", Style::new().fg(theme.green).bold());
     }

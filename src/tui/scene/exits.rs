@@ -119,13 +119,9 @@ pub(super) fn places(stage: &Stage, canvas: &mut Canvas, with_keys: bool) {
 }
 
 /// Asks for words beside a rectangle of cells: off the map if that is near, and else over a bare wall.
-fn label(
-    stage: &Stage,
-    canvas: &mut Canvas,
-    Area { first, last }: Area,
-    words: Vec<Span<'static>>,
-) {
-    let is_hidden = stage.fog().is_some_and(|fog| !fog.remembers(first) && !fog.remembers(last));
+fn label(stage: &Stage, canvas: &mut Canvas, area: Area, words: Vec<Span<'static>>) {
+    let Area { first, last } = area;
+    let is_hidden = !stage.is_explored(first) && !stage.is_explored(last);
     if canvas.is_overview() || is_hidden || words.is_empty() {
         return;
     }
@@ -146,10 +142,7 @@ fn label(
     let exact = sides.map(|(_, left, row)| RowSpan { left, row, width });
     // At the rim of the screen it has to slide along.
     let slack = width / 2;
-    let loose = [top.row - 1, bottom.row + 1].map(|row| RowSpan {
-        left: middle - slack,
-        row,
-        width: width + 2 * slack,
-    });
+    let (left, width) = (middle - slack, width + 2 * slack);
+    let loose = [top.row - 1, bottom.row + 1].map(|row| RowSpan { left, row, width });
     canvas.label(Label { forms: vec![(line, [&exact[..], &loose].concat())], ..Label::default() });
 }

@@ -19,6 +19,7 @@ const STONE: Color = Color::Rgb(0x8c, 0x94, 0xa0);
 const PLUSH: Color = Color::Rgb(0xb4, 0x50, 0x50);
 const CLAY: Color = Color::Rgb(0xb8, 0x60, 0x48);
 const QUILT: Color = Color::Rgb(0x64, 0x6c, 0xbc);
+const BOOKS: [Color; 5] = [PLUSH, QUILT, OAK, LEAF, STONE];
 
 /// A cell, as a part of the run of like cells that it is in.
 pub(super) struct Piece<'a> {
@@ -51,9 +52,8 @@ impl Insets {
 
 /// Whether there is wall above and below a cell, so that a door or a window there runs that way.
 pub(super) fn is_upright(level: &Level, cell: Cell) -> bool {
-    [-1, 1]
-        .iter()
-        .all(|&dy| matches!(level.tile(cell.offset(0, dy)).kind(), Kind::Wall | Kind::Window))
+    let is_wall = |dy| matches!(level.tile(cell.offset(0, dy)).kind(), Kind::Wall | Kind::Window);
+    is_wall(-1) && is_wall(1)
 }
 
 /// The kind that a tile is drawn as. A level editor's file knows only walls, even where they are trees.
@@ -62,10 +62,9 @@ pub(super) fn drawn_kind(tile: Tile, name: &str) -> Kind {
         "bath", "bed", "counter", "plant", "shelves", "sink", "sofa", "stove", "table", "toilet",
         "tree",
     ];
-    if tile.kind() == Kind::Wall && FURNITURE.contains(&name) {
-        Kind::Furniture
-    } else {
-        tile.kind()
+    match tile.kind() {
+        Kind::Wall if FURNITURE.contains(&name) => Kind::Furniture,
+        kind => kind,
     }
 }
 
@@ -94,11 +93,8 @@ impl<'a> Piece<'a> {
         let is_single = matches!(name, "plant" | "tree" | "stove" | "toilet");
         let is_shaped =
             drawn_kind(tile, name) == Kind::Furniture || matches!(name, "rug" | "cloud" | "roof");
-        let most = if is_shaped && !is_single && !level.settings().geometry.cells().is_hex() {
-            LONGEST
-        } else {
-            0
-        };
+        let is_hex = level.settings().geometry.cells().is_hex();
+        let most = if is_shaped && !is_single && !is_hex { LONGEST } else { 0 };
         let run = |dx: i32, dy: i32| {
             side * (1..=most).take_while(|n| is_like(cell.offset(n * dx, n * dy))).count() as i32
         };
@@ -112,7 +108,8 @@ impl<'a> Piece<'a> {
         &self,
         x: i32,
         y: i32,
-        [paper, ground]: [Color; 2],
+        paper: Color,
+        ground: Color,
         theme: &Theme,
     ) -> Color {
         let (left, top) = (self.offset.0 + x, self.offset.1 + y);
@@ -141,11 +138,10 @@ impl<'a> Piece<'a> {
             (Kind::Floor, "rug") if insets.inset() == 2 => mix(paper, theme.wood, 0.1),
             (Kind::Floor, "stairs") => mix(paper, theme.violet, 0.18 * f64::from(x % 2)),
             (Kind::Floor, "lawn") => mix(paper, LEAF, 0.06 * grain),
-            (Kind::Floor, "flowers") if grain > 0.86 => mix(
-                paper,
-                [theme.amber, theme.violet, LINEN][(self.cell.x + x + y).rem_euclid(3) as usize],
-                0.7,
-            ),
+            (Kind::Floor, "flowers") if grain > 0.86 => {
+                let petals = [theme.amber, theme.violet, LINEN];
+                mix(paper, petals[(self.cell.x + x + y).rem_euclid(3) as usize], 0.7)
+            }
             (Kind::Floor, "path") => mix(paper, OAK, 0.08 * grain),
             (Kind::Floor, "bridge") => {
                 darker(paper, 0.2 * f64::from((self.cell.x * self.side + x) % 2))
@@ -179,11 +175,8 @@ impl<'a> Piece<'a> {
             "plant" | "tree" if insets.is_corner((side + 1) / 3) => return None,
             "plant" | "tree" if is_rim => darker(LEAF, 0.15 + 0.3 * grain),
             "plant" | "tree" => mix(LEAF, WHITE, 0.25 * grain),
-            "bath" | "toilet"
-                if insets.is_corner(1) && (self.name == "bath" || top > 0 && side > 3) =>
-            {
-                return None;
-            }
+            "bath" | "table" if insets.is_corner(1) => return None,
+            "toilet" if insets.is_corner(1) && top > 0 && side > 3 => return None,
             "toilet" if top == 0 => STONE,
             "bath" | "sink" | "toilet" if is_rim => mix(LINEN, STONE, 0.25),
             "bath" | "sink" if along == 1 && (across - to_front).abs() <= 1 => darker(STONE, 0.3),
@@ -199,14 +192,10 @@ impl<'a> Piece<'a> {
             "sofa" => mix(PLUSH, WHITE, 0.1 * f64::from(along / side % 2)),
             "shelves" if across == 0 || along.min(to_end) == 0 => darker(OAK, 0.3),
             "shelves" if to_front == 0 && (grain < 0.4 || side == 3) => darker(OAK, 0.55),
-            "shelves" => darker(
-                [PLUSH, QUILT, OAK, LEAF, STONE][(along * 3 + self.cell.x).rem_euclid(5) as usize],
-                0.15,
-            ),
+            "shelves" => darker(BOOKS[(along * 3 + self.cell.x).rem_euclid(5) as usize], 0.15),
             "stove" if is_rim => darker(STONE, 0.55),
             "stove" => Color::Rgb(0xe8, 0x68, 0x40),
             "counter" => darker(STONE, 0.1 + 0.08 * grain),
-            "table" if insets.is_corner(1) => return None,
             _ if is_rim => darker(OAK, 0.28),
             _ => darker(OAK, 0.08 * f64::from(across % 2)),
         })

@@ -13,7 +13,7 @@ use crate::tui::stage::Stage;
 
 /// Where a room's name can go.
 #[derive(Default)]
-struct Places {
+struct NameSpans {
     floor: Vec<RowSpan>,
     /// Over smoke, water and the like, as well as floor.
     inside: Vec<RowSpan>,
@@ -21,29 +21,23 @@ struct Places {
     wall: Vec<RowSpan>,
 }
 
-/// Adds a cell's row to the stretch that it carries on, or starts one with it.
-fn extend(stretches: &mut Vec<RowSpan>, next: RowSpan) {
-    match stretches.last_mut() {
+/// Adds a cell's row to the span that it carries on, or starts one with it.
+fn extend(spans: &mut Vec<RowSpan>, next: RowSpan) {
+    match spans.last_mut() {
         Some(last) if (last.row, last.left + last.width) == (next.row, next.left) => {
             last.width += next.width;
         }
-        _ => stretches.push(next),
+        _ => spans.push(next),
     }
-}
-
-fn is_known(stage: &Stage, cell: Cell) -> bool {
-    stage.fog().is_none_or(|fog| fog.remembers(cell))
 }
 
 /// Names each room in view: on its bare floor if it can, and else on its wall or over what is in it.
 pub(super) fn room_labels(stage: &Stage, canvas: &mut Canvas, with_keys: bool) {
-    let (Some(navigator), theme) = (stage.graph().filter(|_| !canvas.is_overview()), canvas.theme)
-    else {
-        return;
-    };
+    let Some(navigator) = stage.graph().filter(|_| !canvas.is_overview()) else { return };
+    let theme = canvas.theme;
     let (grid, last_row) = (navigator.grid(), canvas.cell_size().1 - 1);
-    let mut rooms: BTreeMap<usize, Places> = BTreeMap::new();
-    for cell in canvas.cells().filter(|&cell| is_known(stage, cell)) {
+    let mut rooms: BTreeMap<usize, NameSpans> = BTreeMap::new();
+    for cell in canvas.cells().filter(|&cell| stage.is_explored(cell)) {
         let tile = grid.tile(cell);
         let is_wall = matches!(tile.kind(), Kind::Wall | Kind::Window);
         // Furniture is in no room, so a wall looks past it.
@@ -51,25 +45,25 @@ pub(super) fn room_labels(stage: &Stage, canvas: &mut Canvas, with_keys: bool) {
         let below = || (1..4).map(|dy| cell.offset(0, dy)).find(is_past_furniture);
         let Some(inner) = (if is_wall { below() } else { Some(cell) }) else { continue };
         let is_inside = grid.tile(inner).kind() == Kind::Floor;
-        let Some(room) = navigator.room_at(inner).filter(|_| is_inside && is_known(stage, inner))
+        let Some(room) = navigator.room_at(inner).filter(|_| is_inside && stage.is_explored(inner))
         else {
             continue;
         };
-        let (places, stretch) = (rooms.entry(room).or_default(), canvas.row_of(cell, last_row));
+        let (places, span) = (rooms.entry(room).or_default(), canvas.row_of(cell, last_row));
         if is_wall {
-            extend(&mut places.wall, stretch);
+            extend(&mut places.wall, span);
             continue;
         }
-        extend(&mut places.inside, stretch);
+        extend(&mut places.inside, span);
         // An author's waypoint is left clear even while its sign is hidden, so that the name stays put.
         let is_marked = navigator.waypoint_at(cell).is_some_and(|waypoint| !waypoint.found);
         if tile == Tile::FLOOR && !is_marked && stage.level().tile_name(cell) != Some("stairs") {
-            extend(&mut places.floor, stretch);
+            extend(&mut places.floor, span);
         }
     }
-    for (room, Places { mut floor, inside, wall }) in rooms {
+    for (room, NameSpans { mut floor, inside, wall }) in rooms {
         // Hexagons are open country as a rule, where a name belongs beside the place that it is for.
-        if stage.board().cells().is_hex() {
+        if stage.is_hex() {
             let (column, row) = canvas.camera.project(navigator.rooms()[room].cell);
             let beside = [row - 1, row + 1].map(|row| RowSpan { left: column - 8, row, width: 17 });
             floor.splice(..0, beside);
@@ -87,21 +81,10 @@ pub(super) fn room_labels(stage: &Stage, canvas: &mut Canvas, with_keys: bool) {
     }
 }
 
-/// Every waypoint, found or not.
-pub(crate) fn waypoints(stage: &Stage, canvas: &mut Canvas) {
-    waypoints_where(stage, canvas, |_| true);
-}
-
 /// A diamond and a name, so that waypoint 2 never looks like the key of room 2.
-pub(super) fn waypoints_where(
-    stage: &Stage,
-    canvas: &mut Canvas,
-    is_shown: impl Fn(&Waypoint) -> bool,
-) {
-    let (Some(navigator), theme) = (stage.graph().filter(|_| !canvas.is_overview()), canvas.theme)
-    else {
-        return;
-    };
+pub(crate) fn waypoints(stage: &Stage, canvas: &mut Canvas, is_shown: &dyn Fn(&Waypoint) -> bool) {
+    let Some(navigator) = stage.graph().filter(|_| !canvas.is_overview()) else { return };
+    let theme = canvas.theme;
     let signs = super::signs::in_view(stage, canvas);
     for waypoint in navigator.waypoints().iter().rev().filter(|it| is_shown(it)) {
         let position = stage.sim.waypoint_position(waypoint.id);
@@ -114,8 +97,8 @@ pub(super) fn waypoints_where(
             }
             continue;
         }
-        let (width, (column, row)) =
-            (waypoint.name.width() as i32, canvas.camera.project(position));
+        let width = waypoint.name.width() as i32;
+        let (column, row) = canvas.camera.project(position);
         let colour = if width <= 2 { theme.cyan } else { mix(theme.floor, theme.cyan, 0.75) };
         let is_plain = |cell| {
             let tile = navigator.grid().tile(cell);

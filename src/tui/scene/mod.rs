@@ -13,7 +13,7 @@ use bungalow::level::Mode;
 pub(super) use self::actors::{Milestone, RouteLine, reachable};
 pub(super) use self::exits::exit_sign;
 pub(super) use self::marks::waypoints;
-pub(super) use self::pointed::describe_pointed;
+pub(super) use self::pointed::{describe_keys, describe_pointed};
 pub(super) use self::signs::{Sign, signs};
 pub(super) use self::terrain::{Appearance, appearance, arrow, fog, is_thin_wall, tiles};
 use super::overlays;
@@ -48,8 +48,8 @@ pub(super) fn run(
 ) {
     let emphasis = if stage.layers.has(Layer::Links) { Emphasis::Links } else { emphasis };
     reachable(stage, canvas);
-    let (has_keys, has_places) =
-        (matches!(emphasis, Emphasis::Rooms | Emphasis::Waypoints), stage.has_places());
+    let has_keys = matches!(emphasis, Emphasis::Rooms | Emphasis::Waypoints);
+    let has_places = stage.has_places();
     if emphasis != Emphasis::Links {
         marks::room_labels(stage, canvas, has_keys && !has_places);
     }
@@ -68,7 +68,7 @@ pub(super) fn run(
             || layers.has(Layer::Table)
             || layers.has(Layer::Traffic);
         let used = agent.journey().map_or(&[][..], |journey| &journey.waypoints);
-        marks::waypoints_where(stage, canvas, |it| !it.found || shows_all || used.contains(&it.id));
+        waypoints(stage, canvas, &|it| !it.found || shows_all || used.contains(&it.id));
     }
     // Among links, the rooms' names take the places that the weights have left.
     if emphasis == Emphasis::Links {

@@ -1,6 +1,6 @@
 //! What is under the cursor or the mouse, in words.
 
-use bungalow::grid::{Cell, Keys, Kind};
+use bungalow::grid::{Cell, Keys, Kind, Side};
 use bungalow::level::Spot;
 use ratatui::style::Stylize;
 
@@ -13,10 +13,12 @@ use crate::tui::stage::{Exit, Leads, Stage};
 
 pub(crate) fn describe_pointed(stage: &Stage, panel: &mut Panel) {
     let Some(cell) = stage.pointed() else { return };
-    let (theme, width, tile) = (panel.theme, panel.width(), stage.level().tile(cell));
+    let theme = panel.theme;
+    let width = panel.width();
+    let tile = stage.level().tile(cell);
     let Spot { map, cell: own } = stage.level().spot(cell);
     let own = own.to_string();
-    if stage.fog().is_some_and(|fog| !fog.remembers(cell)) {
+    if !stage.is_explored(cell) {
         return panel.figure("unexplored", &own);
     }
     panel.figure(map.or_else(|| stage.room_name(cell)).unwrap_or("Here"), &own);
@@ -34,9 +36,8 @@ pub(crate) fn describe_pointed(stage: &Stage, panel: &mut Panel) {
     };
     let mut parts = vec![format!("{name}{remark}").fg(theme.text)];
     if let Some(waypoint) = stage.graph().and_then(|graph| graph.waypoint_at(cell)) {
-        parts.push(
-            format!(" {}{}", if waypoint.found { '◇' } else { '◆' }, waypoint.name).fg(theme.cyan),
-        );
+        let sign = if waypoint.found { '◇' } else { '◆' };
+        parts.push(format!(" {sign}{}", waypoint.name).fg(theme.cyan));
     } else if let Some(name) = stage.own_waypoint_at(cell) {
         parts.push(format!(" ◆{}", name.split_once(':').map_or(name, |it| it.1)).fg(theme.cyan));
     }
@@ -68,26 +69,19 @@ fn describe_rules(stage: &Stage, cell: Cell, panel: &mut Panel) {
         let (portal, name) = (&level.settings().portals[index], stage.portal_name(index));
         let words = format!("{name} {} {}", if leads { "to" } else { "from" }, stage.spot(other));
         panel.row(Sign::portal(stage, index, cell, &theme).caption(&words, &theme));
-        let one_way = portal.one_way.then(|| "one-way".to_owned());
-        let cost = (portal.cost != 1.0).then(|| format!("costs {}", portal.cost));
-        let remarks: Vec<_> = one_way.into_iter().chain(cost).collect();
-        if !remarks.is_empty() {
-            panel.row(format!("   {}", remarks.join(", ")).fg(theme.dim));
+        match (portal.one_way, portal.cost) {
+            (false, 1.0) => {}
+            (true, 1.0) => panel.row("   one-way".fg(theme.dim)),
+            (false, cost) => panel.row(format!("   costs {cost}").fg(theme.dim)),
+            (true, cost) => panel.row(format!("   one-way, costs {cost}").fg(theme.dim)),
         }
     }
-    for (keys, verb) in [(tile.needs(), "needs"), (tile.gives(), "gives")] {
-        for (key, name) in
-            keys.numbers().map(Keys::one).zip(level.settings().legend.key_names(keys))
-        {
-            if let Some(sign) = Sign::key(stage, key, &theme) {
-                panel.row(sign.caption(&format!("{verb} {name}"), &theme));
-            }
-        }
-    }
+    describe_keys(stage, tile.needs(), "needs", panel);
+    describe_keys(stage, tile.gives(), "gives", panel);
     for (is_wall, words) in [(true, "thin wall"), (false, "no entry")] {
         let sides =
             tile.no_entry().filter(|&side| is_thin_wall(stage.grid(), cell, side) == is_wall);
-        let sides: Vec<_> = sides.map(bungalow::grid::Side::name).collect();
+        let sides: Vec<_> = sides.map(Side::name).collect();
         if !sides.is_empty() {
             panel.paragraph(&format!("{words}: {}", sides.join(", ")), theme.text);
         }
@@ -99,5 +93,14 @@ fn describe_rules(stage: &Stage, cell: Cell, panel: &mut Panel) {
     if let Some((_, cost)) = stage.agent().spec().costs.iter().find(|&(own, _)| own == glyph) {
         let who = markers(stage, &theme)[stage.chosen()].letter;
         panel.row(cost.map_or(format!("{who} can't go here"), |cost| format!("{who} pays {cost}")));
+    }
+}
+
+/// A row for each of some keys: its sign, a verb and its name.
+pub(crate) fn describe_keys(stage: &Stage, keys: Keys, verb: &str, panel: &mut Panel) {
+    for (number, name) in keys.numbers().zip(stage.settings().legend.key_names(keys)) {
+        if let Some(sign) = Sign::key(stage, Keys::one(number), &panel.theme) {
+            panel.row(sign.caption(&format!("{verb} {name}"), &panel.theme));
+        }
     }
 }

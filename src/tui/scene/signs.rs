@@ -22,7 +22,7 @@ pub(crate) struct Sign {
 
 impl Sign {
     /// The first of some keys, as it lies on the floor.
-    pub(crate) fn key(stage: &Stage, keys: Keys, theme: &Theme) -> Option<Self> {
+    pub(super) fn key(stage: &Stage, keys: Keys, theme: &Theme) -> Option<Self> {
         let number = keys.numbers().next()?;
         let colour = [theme.amber, theme.green, theme.red, theme.blue][number % 4];
         let letter = *key_letters(stage).get(number)?;
@@ -87,7 +87,7 @@ impl Sign {
 /// For each key, the first letter of its name that no earlier key has.
 fn key_letters(stage: &Stage) -> Vec<char> {
     let mut letters = Vec::new();
-    for name in stage.settings().legend.key_names(Keys::ALL) {
+    for name in stage.key_names() {
         let own = name.chars().filter(char::is_ascii_alphabetic).map(|it| it.to_ascii_uppercase());
         letters.extend(own.chain('A'..='Z').find(|letter| !letters.contains(letter)));
     }
@@ -96,13 +96,13 @@ fn key_letters(stage: &Stage) -> Vec<char> {
 
 /// The signs in view. Of several on a cell, a portal that can be taken comes first.
 pub(super) fn in_view(stage: &Stage, canvas: &Canvas) -> BTreeMap<Cell, Sign> {
-    let (theme, mut signs) = (&canvas.theme, BTreeMap::new());
+    let theme = &canvas.theme;
+    let mut signs = BTreeMap::new();
     if stage.has_keys() {
         signs.extend(canvas.cells().filter_map(|it| Some((it, Sign::of_tile(stage, it, theme)?))));
     }
-    for (index, portal) in
-        stage.grid().portals().iter().enumerate().skip(stage.first_own_portal()).rev()
-    {
+    let portals = stage.grid().portals().iter().enumerate().skip(stage.first_own_portal());
+    for (index, portal) in portals.rev() {
         for end in <[Cell; 2]>::from(portal.ends()).into_iter().filter(|&end| canvas.shows(end)) {
             let sign = Sign::portal(stage, index, end, theme);
             if sign.is_entrance || !signs.contains_key(&end) {

@@ -76,7 +76,9 @@ pub(crate) fn tiles(stage: &Stage, canvas: &mut Canvas) {
     if let Scale::Overview(side) = canvas.camera.scale() {
         return overview(stage, canvas, side);
     }
-    let (navigator, theme, board) = (stage.navigator(), canvas.theme, stage.board());
+    let navigator = stage.navigator();
+    let theme = canvas.theme;
+    let board = stage.board();
     for cell in canvas.cells() {
         let (tile, name) = (navigator.grid().tile(cell), floor_name(stage, cell));
         let (mut glyphs, mut ink, mut paper) = appearance(tile, name, &theme);
@@ -116,11 +118,10 @@ fn shade_of(board: Geometry, cell: Cell) -> f64 {
 /// A large cell. What can be walked on keeps its glyphs, which say how.
 fn picture(stage: &Stage, canvas: &mut Canvas, cell: Cell, (glyphs, ink, paper): Appearance) {
     let (level, theme) = (stage.level(), canvas.theme);
-    let piece = Piece::at(level, cell, canvas.cell_size().0, |it| {
-        floor_name(stage, it).unwrap_or_default()
-    });
+    let name_at = |it| floor_name(stage, it).unwrap_or_default();
+    let piece = Piece::at(level, cell, canvas.cell_size().0, name_at);
     let ground = ground(stage, cell, &theme);
-    canvas.picture(cell, |x, y| piece.pixel(x, y, [paper, ground], &theme));
+    canvas.picture(cell, |x, y| piece.pixel(x, y, paper, ground, &theme));
     if matches!(piece.tile.kind(), Kind::Floor | Kind::Door)
         && piece.name != "flowers"
         && !glyphs.trim().is_empty()
@@ -149,13 +150,12 @@ fn room_tinted(stage: &Stage, cell: Cell, paper: Color, theme: &Theme) -> Color 
 /// A waypoint that is drawn in the middle of a rug is shown on that rug.
 fn floor_name(stage: &Stage, cell: Cell) -> Option<&str> {
     let level = stage.level();
-    let beside = |dx| {
-        Some(cell.offset(dx, 0))
-            .filter(|&side| level.tile(side) == level.tile(cell))
-            .and_then(|side| level.tile_name(side))
-    };
     level.tile_name(cell).or_else(|| {
-        stage.graph()?.waypoint_at(cell).and(beside(-1)).filter(|&name| beside(1) == Some(name))
+        stage.graph()?.waypoint_at(cell)?;
+        let [left, right] = [-1, 1].map(|dx| cell.offset(dx, 0));
+        let is_alike =
+            level.tile(left) == level.tile(cell) && level.tile(right) == level.tile(cell);
+        level.tile_name(left).filter(|&name| is_alike && level.tile_name(right) == Some(name))
     })
 }
 
@@ -179,12 +179,12 @@ fn overview(stage: &Stage, canvas: &mut Canvas, side: i32) {
     };
     for upper in canvas.cells().filter(|&cell| camera.is_in_upper_half(cell, side)) {
         let lower = upper.offset(0, side);
-        if theme.is_flat || theme.is_ascii {
+        if theme.has_pixels() {
+            canvas.fill(upper, "▀", colour(upper), colour(lower));
+        } else {
             let halves =
                 usize::from(blocked(upper) >= 0.5) + 2 * usize::from(blocked(lower) >= 0.5);
             canvas.fill(upper, [" ", "▀", "▄", "█"][halves], theme.wall, theme.floor);
-        } else {
-            canvas.fill(upper, "▀", colour(upper), colour(lower));
         }
     }
 }
@@ -212,7 +212,9 @@ pub(crate) const fn arrow(side: Side) -> &'static str {
 
 /// Sides that can't be entered: a line for a thin wall, and an arrow for a way that runs one way.
 fn paint_sides(grid: &Grid, cell: Cell, canvas: &mut Canvas) {
-    let (tile, theme, (left, row)) = (grid.tile(cell), canvas.theme, canvas.camera.project(cell));
+    let tile = grid.tile(cell);
+    let theme = canvas.theme;
+    let (left, row) = canvas.camera.project(cell);
     let right = left + canvas.columns() - 1;
     let (width, rows) = canvas.cell_size();
     let ink = mix(theme.wall, theme.text, 0.45);
@@ -223,12 +225,6 @@ fn paint_sides(grid: &Grid, cell: Cell, canvas: &mut Canvas) {
         if is_doubled || !is_thin_wall(grid, cell, side) {
             continue;
         }
-        let (on_rows, shift, line) = match side {
-            Side::Top => (0..1, 0, "▔".repeat(width as usize)),
-            Side::Bottom => (rows - 1..rows, 0, "▁".repeat(width as usize)),
-            Side::Left => (0..rows, 0, "▏".to_owned()),
-            Side::Right => (0..rows, width - 1, "▕".to_owned()),
-        };
         if canvas.is_detailed() {
             // One pixel thick is enough, so only one of its two cells shows it.
             let last = width - 1;
@@ -239,9 +235,15 @@ fn paint_sides(grid: &Grid, cell: Cell, canvas: &mut Canvas) {
             });
             continue;
         }
+        let (on_rows, shift, line) = match side {
+            Side::Top => (0..1, 0, "▔".repeat(width as usize)),
+            Side::Bottom => (rows - 1..rows, 0, "▁".repeat(width as usize)),
+            Side::Left => (0..rows, 0, "▏".to_owned()),
+            Side::Right => (0..rows, width - 1, "▕".to_owned()),
+        };
         for row in on_rows {
-            let stretch = canvas.row_of(cell, row);
-            canvas.write((stretch.left + shift, stretch.row), &line, ink);
+            let span = canvas.row_of(cell, row);
+            canvas.write((span.left + shift, span.row), &line, ink);
         }
     }
     // A door keeps its own sign, if there is room for both.

@@ -1,21 +1,22 @@
-//! The open map's file: what was read from it, and whether it or the level has changed since.
+//! The open map's file: what was read from it, the edits since, and reading it again.
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
-use std::time::Duration;
 
-use bungalow::formats::{self, Opened, Problem, ReadError, Source, WriteError};
+use bungalow::formats::{self, Opened, Problem, ReadError, ReadOptions, Source, WriteError};
 use bungalow::grid::{Cell, Kind, Size, Tile};
-use bungalow::level::{Level, Plan, Settings};
+use bungalow::level::{Edit, Level, LevelError, Plan, Settings};
 use bungalow::navigator::Navigator;
 
-use super::watcher::Watcher;
-use crate::store::{self, Base, OpenError, Origin, Progress, ReadFlags, Recoveries, Recovery};
+use super::timeline::Fork;
+use crate::store::{
+    self, Backup, Base, OpenError, Origin, Progress, ReadFlags, Recoveries, Watcher,
+};
 
 /// The most glyphs without a meaning that are asked about.
 const MOST_UNKNOWN: usize = 1000;
-/// How long after an edit the recovery file is written, and how often it is looked for after that.
-const BACKUP_DELAY: Duration = Duration::from_secs(1);
+/// The width and height of a new map.
+const NEW: (usize, usize) = (27, 19);
 
 #[expect(clippy::struct_excessive_bools, reason = "they are independent")]
 pub(crate) struct Document {
@@ -76,7 +77,7 @@ impl Document {
             Err(OpenError::Missing(_)) if origin.path().is_some_and(can_be_made) => None,
             bytes => Some(bytes?),
         };
-        let blank = || formats::to_text(&blank_level(Size::new(27, 19).ok()?)?).ok();
+        let blank = || formats::to_text(&blank_level(Size::new(NEW.0, NEW.1).ok()?)?).ok();
         let bytes = on_disk.clone().or_else(|| blank().map(String::into_bytes)).unwrap_or_default();
         let (Opened { navigator, notes, source, .. }, unknown, wall_question) =
             read_provisionally(&origin, &bytes, &mut flags, progress)?;
@@ -106,14 +107,13 @@ impl Document {
     }
 
     /// Has its own file watched, with those that it refers to, and the folders where a game's new map would appear.
-    pub(super) fn follow_files(&mut self) {
-        let game = self.saved.whole_game();
-        let maps = game.into_iter().flat_map(|game| &game.maps);
+    fn follow_files(&mut self) {
+        let Some(own) = self.origin.path() else { return };
+        let maps = self.saved.whole_game().into_iter().flat_map(|game| &game.maps);
         let folders =
             maps.filter_map(|map| Some(Path::new(".").join(Path::new(&map.file).parent()?)));
         let others = self.source.side_files().iter().cloned().chain(folders);
-        let own = self.origin.path().map(Path::to_owned);
-        self.watcher.follow(own.clone().into_iter().chain(others.filter(|_| own.is_some())));
+        self.watcher.follow(others.chain([own.to_owned()]));
     }
 
     /// What the reader decided, as sentences.
@@ -176,9 +176,10 @@ impl Document {
 
     /// A level as a file that opens by itself: in the author's own text if that can be done.
     pub(super) fn standalone_text(&self, level: &Level) -> Result<Vec<u8>, WriteError> {
-        let patched = || store::patched(self.source.bytes(), &self.flags, level);
-        let patched = (!self.may_be_other_grid).then(patched).flatten();
-        patched.map_or_else(|| formats::to_text(level).map(String::into_bytes), Ok)
+        match store::patched(self.source.bytes(), &self.flags, level) {
+            Some(patched) if !self.may_be_other_grid => Ok(patched),
+            _ => formats::to_text(level).map(String::into_bytes),
+        }
     }
 }
 
@@ -232,52 +233,145 @@ fn read_provisionally(
     }
 }
 
-/// This program's own recovery file, and when it is to be written.
-#[derive(Debug, Default)]
-pub(super) struct Backup {
-    file: Option<Recovery>,
-    /// Whether the level has changed since the file was written.
-    is_behind: bool,
-    /// The time since it fell behind, or was last seen to be there. After a failure to write it
-    /// there is none, until the next edit.
-    pub(super) waited: Option<Duration>,
+/// What the files give now, and what that means for the run.
+pub(super) struct Reread {
+    pub(super) opened: Opened,
+    /// Whether they give another level than they did.
+    pub(super) is_new: bool,
+    /// The run on that level, with any unsaved edits laid over it. There is none if those no longer fit.
+    pub(super) run: Option<Result<Fork, LevelError>>,
 }
 
-impl Backup {
-    /// Where the file is, if it is still there: a state folder may be cleared at any time.
-    pub(super) fn path(&self) -> Option<&Path> {
-        self.file.as_ref().map(|file| file.path.as_path()).filter(|path| path.exists())
+/// What a [`Reread`] is for: the document's `changes`, `base_text` and `is_edited`, and the run's
+/// numbers of ticks and inputs.
+pub(super) type RereadKey = (u32, Option<u64>, bool, u64, usize);
+
+/// Reads some settings as if they were at a path.
+pub(super) fn read_settings(
+    origin: &Origin,
+    text: Vec<u8>,
+    path: PathBuf,
+) -> Result<Opened, ReadError> {
+    origin.read_as(text, &ReadOptions::default().path(path))
+}
+
+/// A level with another's record of the same files, which may name them by other paths.
+pub(super) fn with_files_of(other: &Level, mut level: Level) -> Level {
+    if level.game().is_some() && other.game().is_some() && level.plan() == other.plan() {
+        let edit = Edit::settings(&level, |it| it.game.clone_from(&other.settings().game));
+        level.apply(edit).ok();
+    }
+    level
+}
+
+/// The settings of a level, where they would usually be saved.
+pub(super) fn settings_of(source: &Source, level: &Level) -> Option<(Vec<u8>, PathBuf)> {
+    let path = source.settings_path()?;
+    Some((source.settings(level, &path).ok()?, path))
+}
+
+/// The work of reading a document's files again, and of taking them into a fork of its run.
+pub(super) fn rereading(
+    document: &Document,
+    mut fork: Fork,
+) -> impl FnOnce() -> Result<Reread, ReadError> + use<> {
+    let origin = document.origin.clone();
+    let flags = document.flags.clone();
+    let saved = document.saved.clone();
+    let known = document.on_disk.clone().unwrap_or_default();
+    let edited_source = document.is_edited.then(|| document.source.clone());
+    move || {
+        // An editor may have the file away for a moment, and is seen when it puts it back.
+        let bytes = origin.bytes().unwrap_or_else(|_| known.clone());
+        let has_same_text = bytes == known;
+        let opened = origin.read(bytes, &flags.options())?;
+        let (read, is_new) = (opened.navigator.level(), *opened.navigator.level() != *saved);
+        let with_edits = |source: &Source| {
+            if !has_same_text && source.settings_path().as_deref() == origin.path() {
+                return None;
+            }
+            let (text, path) = settings_of(source, fork.sim.navigator().level())?;
+            let edited = read_settings(&origin, text, path).ok()?;
+            Some(with_files_of(read, edited.navigator.level().clone()))
+        };
+        let level = edited_source.as_ref().map_or_else(|| Some(read.clone()), with_edits);
+        let run = level.map(|level| {
+            if is_new {
+                _ = fork.change(|recording, sim| recording.apply(sim, Edit::replace(level)))?;
+            }
+            Ok(fork)
+        });
+        Ok(Reread { opened, is_new, run })
+    }
+}
+
+/// The edits that can be undone and done again, also after a game's files have been read anew.
+#[derive(Debug, Default)]
+pub(super) struct History {
+    pub(super) undo: Vec<Edit>,
+    pub(super) redo: Vec<Edit>,
+    /// The places in `undo` of the steps that took in a change to the file.
+    reloads: Vec<usize>,
+    /// The steps that come before `undo`, the oldest first. None of these is empty.
+    earlier: Vec<EarlierSteps>,
+}
+
+/// Steps that were made on an earlier reading of a game's files. Undoing one as it stands would
+/// bring back what those files no longer say, so it is undone on that reading's level.
+#[derive(Debug)]
+struct EarlierSteps {
+    source: Source,
+    level: Level,
+    undo: Vec<Edit>,
+}
+
+impl History {
+    /// Adds a step, given the edit that undoes it.
+    pub(super) fn push(&mut self, undo: Edit) {
+        let steps = self.undo.len();
+        self.reloads.retain(|&step| step < steps);
+        self.undo.push(undo);
+        self.redo.clear();
     }
 
-    pub(super) fn is_current(&self) -> bool {
-        !self.is_behind && self.path().is_some()
+    pub(super) fn mark_reload(&mut self) {
+        self.reloads.extend(self.undo.len().checked_sub(1));
     }
 
-    fn fall_behind(&mut self) {
-        let waited = self.waited.filter(|_| self.is_behind).unwrap_or_default();
-        (self.is_behind, self.waited) = (true, Some(waited));
+    pub(super) fn is_empty(&self) -> bool {
+        !self.can_undo() && self.redo.is_empty()
     }
 
-    /// Lets time pass, and returns whether the file is to be seen to now.
-    pub(super) fn is_due(&mut self, elapsed: Duration) -> bool {
-        let Some(waited) = &mut self.waited else { return false };
-        *waited += elapsed;
-        let is_due = *waited >= BACKUP_DELAY;
-        if is_due {
-            *waited = Duration::ZERO;
+    /// Sets the steps aside, as a level and its source give way to a new reading. If the settings
+    /// themselves have been changed from outside, that is a step too.
+    pub(super) fn set_aside(&mut self, source: &Source, level: &Level, has_new_settings: bool) {
+        if has_new_settings && !self.is_empty() {
+            self.undo.push(Edit::default());
         }
-        is_due
-    }
-
-    /// Takes a file that holds the level as it is now, and only then deletes the older one.
-    pub(super) fn replace(&mut self, file: Recovery) {
-        self.discard();
-        *self = Self { file: Some(file), is_behind: false, waited: Some(Duration::ZERO) };
-    }
-
-    pub(super) fn discard(&mut self) {
-        if let Some(file) = std::mem::take(self).file {
-            file.discard();
+        let Self { undo, mut earlier, .. } = std::mem::take(self);
+        if !undo.is_empty() {
+            earlier.push(EarlierSteps { source: source.clone(), level: level.clone(), undo });
         }
+        self.earlier = earlier;
+    }
+
+    pub(super) fn can_undo(&self) -> bool {
+        !self.undo.is_empty() || !self.earlier.is_empty()
+    }
+
+    /// The edit that undoes the last step on a level, and whether that step came from outside.
+    /// A step that no longer fits the game's files is dropped, and gives none.
+    pub(super) fn pop(&mut self, source: &Source, level: &Level) -> Option<(Edit, bool)> {
+        if let Some(edit) = self.undo.pop() {
+            return Some((edit, self.reloads.contains(&self.undo.len())));
+        }
+        let steps = self.earlier.last_mut()?;
+        let edit = steps.undo.pop()?;
+        let is_from_outside = edit.is_empty();
+        let is_undone = steps.level.apply(edit).is_ok();
+        let before = is_undone.then(|| source.carry_over(&steps.source, &steps.level)).flatten();
+        self.earlier.retain(|steps| !steps.undo.is_empty());
+        let (_, settings) = before?.into_parts();
+        Some((Edit::settings(level, |it| *it = settings), is_from_outside))
     }
 }

@@ -6,7 +6,7 @@ use bungalow::grid::Cell;
 use bungalow::level::{AgentSpec, Edit, Fault, LevelError, Place, Settings, listing};
 use bungalow::navigator::Navigator;
 
-use super::history::NoUndo;
+use super::document::settings_of;
 use super::{Layer, Play, Stage, has_cone};
 
 /// Why a game's tiles, warps and objects can't be edited, as a clause.
@@ -31,6 +31,16 @@ impl Stage {
         Ok(())
     }
 
+    /// Whether an edit is to what a game's own files say, which settings can't hold.
+    fn changes_the_game(&self, edit: &Edit) -> bool {
+        let is_lost_in_saving = || {
+            let mut level = self.level().clone();
+            level.apply(edit.clone()).is_ok()
+                && settings_of(&self.document.source, &level).is_none()
+        };
+        edit.plan.is_some() || !edit.cells.is_empty() || self.has_source() && is_lost_in_saving()
+    }
+
     /// Says why a game's tiles, warps and objects are left as they are.
     pub(crate) fn decline_edit(&mut self) {
         self.say(format!("Not changed: {GAMES_OWN}."));
@@ -39,26 +49,24 @@ impl Stage {
     /// Adds a step to the history. A pinned route or an agent's place that it would
     /// break is given up or turned into a cell, and the message says so.
     pub(super) fn push_edit(&mut self, mut edit: Edit) -> Result<(), LevelError> {
-        let (mut remarks, named) = (Vec::new(), room_names(self.settings()));
+        let named = room_names(self.settings());
+        let mut remarks = Vec::new();
         while !edit.is_empty() {
             let error = match self.apply(edit.clone()) {
                 Ok(undo) => {
                     self.history.push(undo);
                     remarks.dedup();
-                    for remark in remarks {
-                        self.add_remark(remark);
-                    }
+                    self.add_remark(&remarks.join(" "));
                     break;
                 }
                 Err(error) => error,
             };
-            let (navigator, before) = (self.navigator(), remarks.len());
-            edit = edit.and_settings(navigator.level(), |settings| {
-                remarks.extend(
-                    error.faults().iter().filter_map(|fault| mend(settings, fault, navigator)),
-                );
+            let mended = remarks.len();
+            edit = edit.and_settings(self.level(), |settings| {
+                let mend = |fault| mend(settings, fault, self.navigator());
+                remarks.extend(error.faults().iter().filter_map(mend));
             });
-            if remarks.len() == before {
+            if remarks.len() == mended {
                 return Err(error);
             }
         }
@@ -104,16 +112,14 @@ impl Stage {
 
     pub(crate) fn undo(&mut self) {
         self.leave_past();
-        let (edit, is_from_outside) =
-            match self.history.pop(&self.document.source, self.sim.navigator().level()) {
-                Ok(step) => step,
-                Err(NoUndo::NoStep) => return self.say("There is nothing to undo."),
-                Err(NoUndo::NoLongerFits) => {
-                    return self.warn(
-                        "That step no longer fits the game's files. u undoes the one before it.",
-                    );
-                }
-            };
+        if !self.history.can_undo() {
+            return self.say("There is nothing to undo.");
+        }
+        let step = self.history.pop(&self.document.source, self.sim.navigator().level());
+        let Some((edit, is_from_outside)) = step else {
+            return self
+                .warn("That step no longer fits the game's files. u undoes the one before it.");
+        };
         let redo = self.apply(edit);
         self.history.redo.extend(redo);
         if is_from_outside {
@@ -162,9 +168,10 @@ impl Stage {
             self.play = Play::new(self.agent());
         }
         let size = self.level().size();
-        (self.cursor, self.hover) = (self.cursor.map(|cell| size.clamp(cell)), None);
+        self.cursor = self.cursor.map(|cell| size.clamp(cell));
+        self.hover = None;
         self.trail.clear();
-        self.fairness.outdate();
+        self.fairness.is_current = false;
         self.document.note_change(self.sim.navigator().level());
         Ok(outcome)
     }

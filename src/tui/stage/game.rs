@@ -61,7 +61,8 @@ impl Stage {
         let doors: FxHashSet<_> = game.warps.iter().map(|it| (it.map, stem(&it.name))).collect();
         let is_door =
             |it: &WaypointSpec| doors.contains(&(game.map_at(it.at), stem(self.bare_name(it))));
-        let (waypoints, mut taken) = (&self.settings().waypoints, FxHashSet::default());
+        let waypoints = &self.settings().waypoints;
+        let mut taken = FxHashSet::default();
         waypoints.iter().filter(|it| !is_door(it) && taken.insert(it.at)).collect()
     }
 
@@ -83,9 +84,8 @@ impl Stage {
         } else {
             (shown, exits.iter().filter_map(Exit::landing).map(|it| game.map_at(it)).collect())
         };
-        let near = places().map(|it| (game.map_at(it.at), it));
-        let mut near: Vec<_> =
-            near.filter(|(map, _)| *map == first || next.contains(map)).collect();
+        let mut near: Vec<_> = places().map(|it| (game.map_at(it.at), it)).collect();
+        near.retain(|(map, _)| *map == first || next.contains(map));
         near.sort_by_key(|&(map, _)| (map != first, &game.maps[map].name));
         near.into_iter().take(KEYS).map(|(_, waypoint)| self.named_place(waypoint)).collect()
     }
@@ -106,7 +106,7 @@ impl Stage {
     }
 
     /// Where an agent is to go for a cell that was pointed at: through a door, and not onto it.
-    pub(crate) fn beyond(&self, cell: Cell) -> Cell {
+    pub(crate) fn through_door(&self, cell: Cell) -> Cell {
         let door = self.exit_at(cell).filter(|exit| exit.edge.is_none());
         door.and_then(Exit::landing).unwrap_or(cell)
     }
@@ -156,7 +156,7 @@ impl Stage {
     }
 
     /// A place in words, with a cell in its own map's coordinates.
-    pub(crate) fn words_for(&self, place: &Place) -> String {
+    pub(crate) fn place_text(&self, place: &Place) -> String {
         if let &Place::Cell(cell) = place { self.spot(cell) } else { place.to_string() }
     }
 }

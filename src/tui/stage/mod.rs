@@ -1,54 +1,47 @@
 //! The state that all views share: the run, its file, and what the user has chosen.
 
-mod derived;
 mod document;
 mod editing;
-mod files;
 mod game;
-mod history;
 mod insights;
 mod layers;
-mod log;
 mod narration;
 mod play;
-mod reread;
+mod reloading;
 mod rewinding;
+mod running;
+mod saving;
 mod shown;
-mod source;
 mod survey;
 pub(super) mod ticks;
 mod timeline;
-mod waiting;
-mod watcher;
 
 use std::collections::VecDeque;
-use std::time::{Duration, Instant};
 
 use bungalow::formats::ReadError;
-use bungalow::grid::{Cell, Geometry, Grid, Keys, Point};
+use bungalow::grid::{Area, Cell, Geometry, Grid, Keys, Point};
 use bungalow::level::{Game, Level, Mode, Place, Settings};
 use bungalow::navigator::{Navigator, RouteOptions};
-use bungalow::sim::{Agent, Command, CommandError, Event, Recording, Sim};
+use bungalow::sim::{Agent, Recording, Sim};
 
-use self::derived::Job;
-pub(super) use self::derived::{BRIEF_WAIT, Derived, Wanted};
 pub(super) use self::document::{Document, blank_level, sentence};
-pub(super) use self::files::{SaveError, UnsavedEdits};
-use self::history::History;
-pub(super) use self::insights::{Insights, RouteQuery, TableRow, finder_for};
+use self::document::{History, Reread, RereadKey};
+use self::insights::Job;
+pub(super) use self::insights::{
+    BRIEF_WAIT, Derived, Insights, RouteQuery, TableRow, Wanted, finder_for,
+};
 use self::layers::Layers;
 pub(super) use self::layers::{Layer, has_cone};
-pub(super) use self::log::{Entry, Message, Tone};
 pub(super) use self::play::{Fog, Play};
-use self::reread::{Occasion, Reread};
 pub(super) use self::rewinding::Keep;
+pub(super) use self::saving::{SaveError, UnsavedEdits};
 use self::shown::Shown;
 pub(super) use self::shown::{Exit, Leads};
 use self::survey::Fairness;
 pub(super) use self::survey::costs_within;
 pub(super) use self::ticks::Clock;
-pub(super) use self::timeline::Past;
-use self::timeline::Timeline;
+pub(super) use self::timeline::{Entry, Tone};
+use self::timeline::{Past, Timeline};
 use super::action::Action;
 use super::paint::Camera;
 use crate::store::Origin;
@@ -59,8 +52,6 @@ pub(super) const TRAIL: usize = 14;
 const DASH: i32 = 5;
 /// The most cells of a level that is checked, playtested and prepared without being asked.
 pub(super) const SMALL_LEVEL: usize = 256 * 256;
-/// The most that running ticks may hold up a frame.
-const TICKING_TIME: Duration = Duration::from_millis(40);
 
 /// What the camera keeps in view.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -83,8 +74,17 @@ pub(super) struct ViewNeeds {
     pub(super) fog: bool,
 }
 
-/// What is left to do once a plan has been made aside.
-type Sequel = Box<dyn FnOnce(&mut Stage) + Send>;
+/// What the message line says. It stays until the next command.
+#[derive(Clone, Debug)]
+pub(super) struct Message {
+    pub(super) text: String,
+    pub(super) tone: Tone,
+    /// Whether it is about another agent than the chosen one, and gives way to any other.
+    is_about_another: bool,
+}
+
+/// What is left to do once a plan has been made on another thread.
+type Continuation = Box<dyn FnOnce(&mut Stage) + Send>;
 
 pub(super) struct Stage {
     /// The run as it is shown. All that changes it goes through the timeline.
@@ -94,11 +94,10 @@ pub(super) struct Stage {
     earlier_run: Option<(Origin, Recording)>,
     /// While an earlier moment is shown.
     pub(super) past: Option<Past>,
-    pub(super) seed: u64,
     pub(super) document: Document,
     history: History,
-    rereading: Derived<Occasion, Result<Reread, ReadError>>,
-    planning: Option<Job<Sequel>>,
+    rereading: Derived<RereadKey, Result<Reread, ReadError>>,
+    planning: Option<Job<Continuation>>,
     /// The actions that have been put off until something is worked out, the oldest first.
     pub(super) awaited: VecDeque<Action>,
     pub(super) needs: ViewNeeds,
@@ -138,7 +137,6 @@ impl Stage {
             earlier_run: None,
             past: None,
             sim,
-            seed,
             document,
             history: History::default(),
             rereading: Derived::default(),
@@ -176,6 +174,14 @@ impl Stage {
 
     pub(super) const fn board(&self) -> Geometry {
         self.grid().geometry()
+    }
+
+    pub(super) fn is_hex(&self) -> bool {
+        self.board().cells().is_hex()
+    }
+
+    pub(super) fn seed(&self) -> u64 {
+        self.timeline.recording().seed()
     }
 
     pub(super) const fn settings(&self) -> &Settings {
@@ -226,8 +232,13 @@ impl Stage {
         self.level().tile(cell).with_lock(false).is_walkable()
     }
 
+    /// The names of all the level's keys.
+    pub(super) fn key_names(&self) -> impl Iterator<Item = &str> {
+        self.settings().legend.key_names(Keys::ALL)
+    }
+
     pub(super) fn has_keys(&self) -> bool {
-        self.settings().legend.key_names(Keys::ALL).next().is_some()
+        self.key_names().next().is_some()
     }
 
     /// Hides the cursor, and keeps the chosen agent in view.
@@ -246,10 +257,11 @@ impl Stage {
 
     /// The agent that is drawn on a cell; of several, the chosen one.
     pub(super) fn agent_at(&self, cell: Cell) -> Option<usize> {
-        let is_there = |agent: &Agent| covers(agent, cell);
-        is_there(self.agent())
-            .then_some(self.chosen)
-            .or_else(|| self.sim.agents().iter().position(is_there))
+        let is_there = |agent: &Agent| body_of(agent).contains(cell);
+        if is_there(self.agent()) {
+            return Some(self.chosen);
+        }
+        self.sim.agents().iter().position(is_there)
     }
 
     /// The cursor's cell. While it is hidden, it is on the view's subject or the chosen agent.
@@ -258,7 +270,9 @@ impl Stage {
     }
 
     pub(super) fn put_cursor(&mut self, cell: Cell, focus: Focus) {
-        (self.cursor, self.hover, self.focus) = (Some(self.bounds().clamp(cell)), None, focus);
+        self.cursor = Some(self.bounds().clamp(cell));
+        self.hover = None;
+        self.focus = focus;
     }
 
     pub(super) fn move_cursor(&mut self, action: Action) {
@@ -299,6 +313,11 @@ impl Stage {
         self.fog().is_none_or(|fog| fog.sees(cell))
     }
 
+    /// Whether a cell's ground is to be drawn.
+    pub(super) fn is_explored(&self, cell: Cell) -> bool {
+        self.fog().is_none_or(|fog| fog.remembers(cell))
+    }
+
     /// The place that an action names, or else a message that there is none.
     pub(super) fn destination(&mut self, action: Action) -> Option<Place> {
         let index = match action {
@@ -331,82 +350,6 @@ impl Stage {
                 let next = self.caption.min(count) as i32 + by;
                 self.caption = next.max(0) as usize % (count + 1);
             }
-        }
-    }
-
-    /// Gives a command, and says why if it is refused.
-    pub(super) fn command(&mut self, command: Command) -> bool {
-        self.finish_planning();
-        self.timeline.command(&mut self.sim, command).map_err(|error| self.refuse(&error)).is_ok()
-    }
-
-    fn refuse(&mut self, error: &CommandError) {
-        self.warn(format!("That can't be done: {error}."));
-    }
-
-    pub(super) fn restart(&mut self) {
-        (self.planning, self.last_trip) = (None, None);
-        self.remember_run();
-        self.sim.restart();
-        self.timeline = Timeline::new(&self.sim, self.seed);
-        self.chosen = self.chosen.min(self.sim.agents().len() - 1);
-        self.trail.clear();
-        self.play.restart();
-        self.focus = Focus::Agent;
-    }
-
-    pub(super) fn is_moving(&self) -> bool {
-        let sways = || self.settings().waypoints.iter().any(|it| it.sway_x.or(it.sway_y).is_some());
-        let waits_for_player =
-            self.agent().mode() == Mode::Player && self.play.is_waiting(&self.sim, self.agent());
-        !self.clock.is_paused
-            && !waits_for_player
-            && (!self.sim.is_still() || self.play.run.is_some() || sways())
-    }
-
-    /// Runs the ticks that are due. If they are too slow to keep up, time slows and the keys don't.
-    pub(super) fn run(&mut self, elapsed: Duration) {
-        if self.is_held_up() {
-            return;
-        }
-        let (due, began) = (self.clock.due(elapsed, Sim::TICKS_PER_SECOND.into()), Instant::now());
-        for _ in 0..due {
-            if !self.is_moving() || began.elapsed() > TICKING_TIME || self.sets_off_aside() {
-                break;
-            }
-            self.tick();
-        }
-    }
-
-    pub(super) fn tick(&mut self) {
-        self.finish_planning();
-        if let Some(step) = self.play.next_step(&self.sim, self.chosen)
-            && self.timeline.command(&mut self.sim, step).is_err()
-        {
-            self.play.run = None;
-        }
-        let events = self.timeline.tick(&mut self.sim);
-        self.after_tick(&events);
-    }
-
-    fn after_tick(&mut self, events: &[Event]) {
-        for event in events {
-            self.narrate(event);
-        }
-        match self.sim.ending() {
-            Some(ending) if ending.player == self.chosen => self.play.run = None,
-            Some(_) => _ = self.command(Command::PlayOn),
-            None => {}
-        }
-        self.play.look(&self.sim, self.chosen);
-        self.extend_trail();
-    }
-
-    fn extend_trail(&mut self) {
-        let cell = self.agent_cell();
-        if self.trail.front() != Some(&cell) {
-            self.trail.truncate(TRAIL - 1);
-            self.trail.push_front(cell);
         }
     }
 
@@ -445,8 +388,8 @@ impl Stage {
     }
 }
 
-/// Whether an agent is drawn on a cell. A big one is on several.
-fn covers(agent: &Agent, cell: Cell) -> bool {
-    let (corner, sides) = (agent.position().cell(), 0..agent.spec().size as i32);
-    sides.contains(&(cell.x - corner.x)) && sides.contains(&(cell.y - corner.y))
+/// The cells that an agent is drawn on.
+pub(super) fn body_of(agent: &Agent) -> Area {
+    let (corner, rest) = (agent.position().cell(), agent.spec().size as i32 - 1);
+    Area::between(corner, corner.offset(rest, rest))
 }

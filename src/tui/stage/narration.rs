@@ -35,7 +35,7 @@ impl Stage {
     }
 
     /// Chooses an agent, and says so.
-    pub(crate) fn choose_aloud(&mut self, agent: usize) {
+    pub(crate) fn choose_and_say(&mut self, agent: usize) {
         self.choose(agent);
         self.say(format!("Chosen: {}, in mode {}.", self.agent().name(), self.agent().mode()));
     }
@@ -82,7 +82,7 @@ impl Stage {
             Place::Named(name) if self.graph().is_some_and(|it| it.room_meant(place).is_none()) => {
                 format!("waypoint {name}")
             }
-            _ => self.words_for(place),
+            _ => self.place_text(place),
         }
     }
 

@@ -22,7 +22,7 @@ pub(crate) struct Play {
 #[derive(Debug, Default)]
 pub(crate) struct Fog {
     /// What is in sight, with the cell that it is seen from and the level's revision.
-    view: Option<(FieldOfView, Cell, u64)>,
+    view: Option<(FieldOfView, (Cell, u64))>,
     explored: HashSet<Cell>,
 }
 
@@ -46,7 +46,7 @@ impl Play {
     }
 
     pub(super) fn restart(&mut self) {
-        let fog = self.fog.as_ref().map(|_| Fog::default());
+        let fog = self.fog.is_some().then(Fog::default);
         *self = Self { has_turns: self.has_turns, fog, ..Self::default() };
     }
 
@@ -72,15 +72,14 @@ impl Play {
     }
 
     pub(crate) fn look(&mut self, sim: &Sim, player: usize) {
+        let Some(fog) = &mut self.fog else { return };
         let (player, navigator) = (&sim.agents()[player], sim.navigator());
         let now = (sim.cell_of(player), navigator.revision());
-        let is_stale =
-            |fog: &&mut Fog| fog.view.as_ref().is_none_or(|view| (view.1, view.2) != now);
-        if let Some(fog) = self.fog.as_mut().filter(is_stale) {
+        if fog.view.as_ref().is_none_or(|(_, seen_at)| *seen_at != now) {
             let vision = player.spec().sight.map_or_else(Vision::default, Vision::within);
             let view = FieldOfView::new(navigator.grid(), now.0, vision);
             fog.explored.extend(view.cells());
-            fog.view = Some((view, now.0, now.1));
+            fog.view = Some((view, now));
         }
     }
 

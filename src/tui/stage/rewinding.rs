@@ -1,24 +1,21 @@
-//! What is done with a run's history: going back in time, playing on from there, and writing it
-//! for `--record`.
+//! Going back in time, and playing on from there.
 //!
 //! The past is shown on a copy of the run. So looking at it changes neither the author's level nor
 //! the editor's undo, and playing on from it changes them by one ordinary step at most.
 
 use std::mem::{replace, take};
-use std::path::Path;
 use std::time::{Duration, Instant};
 
-use bungalow::formats::{self, WriteError};
-use bungalow::level::{Edit, Level, LevelError};
+use bungalow::analysis::Playtest;
+use bungalow::level::{Edit, LevelError};
 use bungalow::sim::{Recording, Sim};
 
 use super::timeline::{Past, Timeline};
-use super::{Derived, Focus, Insights, Play, Stage, ticks};
-use crate::store::{self, Origin};
+use super::{Derived, Focus, Insights, Play, Stage};
 
 /// How long a frame may spend on getting to a moment, once it has run the least ticks.
 const SEEK_TIME: Duration = Duration::from_millis(30);
-const LEAST_TICKS: u32 = 50;
+const LEAST_TICKS: u64 = 50;
 
 /// The level to play on with, where it has been edited since the moment on show.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -32,7 +29,8 @@ impl Stage {
     pub(crate) fn enter_past(&mut self) {
         self.finish_planning();
         if self.past.is_none() {
-            (self.play.run, self.cursor, self.focus) = (None, None, Focus::Agent);
+            self.play.run = None;
+            self.focus_on_agent();
             self.past = Some(Past::new(self.sim.clone(), self.chosen, take(&mut self.play)));
         }
     }
@@ -44,16 +42,25 @@ impl Stage {
         let present = replace(&mut self.sim, start.clone());
         let mut past = Past::new(present, self.chosen, take(&mut self.play));
         past.own_timeline = Some(replace(&mut self.timeline, Timeline::of(recording)));
-        (past.lookahead, past.target, past.clock.is_paused) = (Some(start), 0, false);
+        past.lookahead = Some(start);
+        past.target = 0;
+        past.clock.is_paused = false;
         (self.past, self.chosen) = (Some(past), self.sim.lead());
         Ok(())
     }
 
-    /// Keeps an agent of the past in view.
-    pub(crate) fn follow(&mut self, agent: usize) {
-        (self.chosen, self.focus) = (agent, Focus::Agent);
+    /// Plays the playtest's run among the guards as they would go, if there is one.
+    pub(crate) fn play_ghost(&mut self) {
+        let Some(&Playtest { player, .. }) = self.fairness.playtest() else { return };
+        let Some((run, _)) = self.fairness.ghost() else { return };
+        if let Err(error) = self.play_file(run.recording.clone()) {
+            return self.warn(format!("The ghost can't run: {error}."));
+        }
+        self.past.iter_mut().for_each(|past| past.is_of_ghost = true);
+        (self.chosen, self.focus) = (player, Focus::Agent);
         self.trail.clear();
         self.insights = Insights::default();
+        self.message = None;
     }
 
     /// Goes back to the present, as it was left.
@@ -101,9 +108,10 @@ impl Stage {
                 self.forget_derived();
             }
         }
-        let (began, mut count) = (Instant::now(), 0);
-        while self.sim.ticks() < target && (count < LEAST_TICKS || began.elapsed() < SEEK_TIME) {
-            count += 1;
+        let began = Instant::now();
+        let least = self.sim.ticks() + LEAST_TICKS;
+        while self.sim.ticks() < target && (self.sim.ticks() < least || began.elapsed() < SEEK_TIME)
+        {
             let tick = self.sim.ticks();
             if let Err(refusal) = self.timeline.replay_tick(&mut self.sim) {
                 self.warn(format!("Something at tick {tick} is left out: {refusal}."));
@@ -124,7 +132,8 @@ impl Stage {
 
     /// Lets time pass in the past.
     pub(crate) fn replay(&mut self, elapsed: Duration) {
-        let (Some(past), began) = (&mut self.past, Instant::now()) else { return };
+        let Some(past) = &mut self.past else { return };
+        let began = Instant::now();
         past.lookahead.take_if(|lookahead| {
             while lookahead.ticks() < self.timeline.end() && began.elapsed() < SEEK_TIME / 2 {
                 // The user is told when the show gets there.
@@ -153,18 +162,15 @@ impl Stage {
         self.timeline.log.count_until(moment)
     }
 
-    /// The level to play on with, unless there is work at stake and the user has to say. Doors that
-    /// were locked while only watching are part of the run, and go back with it.
-    pub(crate) fn obvious_choice(&self) -> Option<Keep> {
+    /// Whether playing on from the moment on show would drop work, so that the user has to choose a
+    /// level. Doors that were locked while only watching are part of the run, and go back with it.
+    pub(crate) fn has_work_at_stake(&self) -> bool {
         let (then, now) = (self.level(), self.authored());
-        let differs_in_locks_only = || {
-            let mut relocked = now.settings().clone();
-            relocked.locked.clone_from(&then.settings().locked);
-            then.plan() == now.plan() && relocked == *then.settings()
-        };
-        let is_plain =
-            is_identical(then, now) || !self.document.is_worked_on && differs_in_locks_only();
-        is_plain.then_some(Keep::Past)
+        let mut settings = now.settings().clone();
+        if !self.document.is_worked_on {
+            settings.locked.clone_from(&then.settings().locked);
+        }
+        !self.shows_present() && (then.plan() != now.plan() || *then.settings() != settings)
     }
 
     /// Makes the moment on show the present, and drops what came after it.
@@ -177,14 +183,14 @@ impl Stage {
         }
         let Some(past) = self.past.take() else { return };
         self.timeline.truncate(self.sim.ticks());
-        self.seed = self.timeline.recording().seed();
         self.insights.survey = Derived::default();
-        self.fairness.outdate();
+        self.fairness.is_current = false;
         let is_same_agent = past.present.agents()[past.chosen].spec() == self.agent().spec();
         self.play = if is_same_agent { past.play.resumed() } else { Play::new(self.agent()) };
         self.say("Playing on from here.");
         let authored = past.present.navigator().level();
-        if is_identical(self.level(), authored) {
+        // Unlike equality of levels, this minds glyphs and order, as the steps of undo do.
+        if self.level().plan() == authored.plan() && self.settings() == authored.settings() {
             return;
         }
         let later = Edit::replace(authored.clone());
@@ -197,73 +203,4 @@ impl Stage {
             "Playing on with the level as it was. In the editor, u brings back the later one.",
         );
     }
-
-    /// Keeps the run that is about to end, in case nothing is done in the next.
-    pub(super) fn remember_run(&mut self) {
-        if !self.own_run().inputs.is_empty() {
-            self.earlier_run = Some((self.document.origin.clone(), self.own_run().clone()));
-        }
-    }
-
-    /// The run on the timeline, unless that is the ghost's.
-    fn own_run(&self) -> &Recording {
-        let ghost = self.past.as_ref().filter(|past| past.is_of_ghost);
-        ghost.and_then(|past| past.own_timeline.as_ref()).unwrap_or(&self.timeline).recording()
-    }
-
-    #[cfg(test)]
-    pub(crate) fn recording_text(&self) -> Result<String, WriteError> {
-        Ok(self.text_of(&self.document.origin, self.own_run())?.0)
-    }
-
-    /// The text of a run, for its map as its file now has it, and how many ticks it lasts.
-    /// Of a run that is too large for a file, it has the beginning.
-    fn text_of(&self, origin: &Origin, run: &Recording) -> Result<(String, u64), WriteError> {
-        let document = &self.document;
-        let opened =
-            document.on_disk.clone().and_then(|it| document.read(it, &document.flags).ok());
-        let level = opened.as_ref().map_or(&*document.saved, |opened| opened.navigator.level());
-        let level = if *origin == document.origin { level } else { &run.level };
-        let mut run = run.clone();
-        loop {
-            match formats::recording_to_text(&run, level) {
-                Err(WriteError::LongRecording) => {
-                    let half = run.inputs.len() / 2;
-                    run.ticks = run.inputs[half].0;
-                    run.inputs.truncate(half);
-                }
-                text => return Ok((text?, run.ticks.min(Recording::MOST_TICKS))),
-            }
-        }
-    }
-
-    /// Writes the last run in which anything was done, and says what came of it.
-    pub(crate) fn record(&self, path: &Path) -> Result<String, String> {
-        let (origin, run) = match &self.earlier_run {
-            Some((origin, run)) if self.own_run().inputs.is_empty() => (origin, run),
-            _ => (&self.document.origin, self.own_run()),
-        };
-        let name = path.display();
-        if run.inputs.is_empty() && path.metadata().is_ok_and(|file| file.len() > 0) {
-            return Ok(format!("Nothing was done in this run, so {name} is left as it was."));
-        }
-        let (text, length) = self.text_of(origin, run).map_err(|error| error.to_string())?;
-        let written = store::write_recording(path, &text).map_err(|error| {
-            match store::rescue_recording(&self.document.state_folder, &text) {
-                Ok(kept) => format!("{error}. The run is kept in {}", kept.display()),
-                Err(other) => format!("{error}. Nor can it be kept in the state folder: {other}"),
-            }
-        })?;
-        let length = match ticks::long(length) {
-            part if length < run.ticks => format!("the first {part}"),
-            whole => whole,
-        };
-        let done = format!("Recorded {length} of {origin} in {name}.");
-        Ok(written.remark().into_iter().fold(done, |done, remark| format!("{done} {remark}")))
-    }
-}
-
-/// Unlike equality, this minds glyphs and order, as the steps of undo do.
-fn is_identical(a: &Level, b: &Level) -> bool {
-    a.plan() == b.plan() && a.settings() == b.settings()
 }

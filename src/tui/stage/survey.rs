@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use bungalow::analysis::{Playtest, PlaytestError, Tightest, UnseenRun, Verdict};
 use bungalow::grid::Cell;
-use bungalow::level::{Level, Mode, Place, listing};
+use bungalow::level::{Level, Mode, listing};
 use bungalow::navigator::{Navigator, RouteOptions};
 use bungalow::search::Outcome;
 use bungalow::sim::Sim;
@@ -20,7 +20,7 @@ pub(crate) struct Survey {
     /// The verdict in a few words.
     pub(crate) summary: String,
     /// The verdict in sentences.
-    pub(crate) account: String,
+    pub(crate) explanation: String,
     /// The start of the player, or else of the lead agent, and its cost to each cell that it can reach.
     reach: Option<(Cell, HashMap<Cell, f64>)>,
     rooms: Vec<(String, Cell)>,
@@ -38,8 +38,8 @@ impl Survey {
         } else {
             Err(PlaytestError::NoPlayer)
         };
-        let (summary, account) = match &playtest {
-            Ok(playtest) => (playtest.summary.clone(), account(playtest)),
+        let (summary, explanation) = match &playtest {
+            Ok(playtest) => (playtest.summary.clone(), explanation(playtest)),
             Err(error) => ("no verdict".to_owned(), format!("No playtest: {error}.")),
         };
         let reach = has_rooms.then(|| Sim::new(navigator.clone(), seed)).and_then(|sim| {
@@ -47,11 +47,9 @@ impl Survey {
             let (start, options) = (sim.cell_of(player), sim.route_options(player).turn_cost(0.0));
             Some((start, costs_within(navigator, start, f64::INFINITY, &options)?))
         });
-        let rooms = reach.iter().flat_map(|_| navigator.rooms()).filter_map(|room| {
-            Some((room.name.clone(), navigator.locate(Place::Room(room.name.clone())).ok()?))
-        });
-        let rooms = rooms.collect();
-        Self { playtest, summary, account, reach, rooms }
+        let rooms = if reach.is_some() { navigator.rooms() } else { &[] };
+        let rooms = rooms.iter().map(|room| (room.name.clone(), room.cell)).collect();
+        Self { playtest, summary, explanation, reach, rooms }
     }
 
     /// Whether there is an unseen run, if that is known.
@@ -67,7 +65,7 @@ impl Survey {
     /// cell, since an edit may give the rooms that are found other names.
     fn rooms_lost_from(&self, other: &Self) -> Vec<&str> {
         let is_lost = |cell| self.cost(cell).is_none() && other.cost(cell).is_some();
-        let lost = self.rooms.iter().filter(|room| other.reach.is_some() && is_lost(room.1));
+        let lost = self.rooms.iter().filter(|room| is_lost(room.1));
         lost.map(|room| room.0.as_str()).collect()
     }
 
@@ -105,7 +103,7 @@ impl Survey {
     }
 }
 
-fn account(playtest: &Playtest) -> String {
+fn explanation(playtest: &Playtest) -> String {
     let Playtest { summary, details, .. } = playtest;
     match playtest.verdict {
         Verdict::Unseen => details.clone(),
@@ -129,8 +127,8 @@ pub(crate) fn costs_within(
 /// The latest survey. It outlives the insights, which are dropped at each look at the past.
 #[derive(Default)]
 pub(crate) struct Fairness {
-    /// The last survey that was finished.
-    pub(super) latest: Option<Survey>,
+    /// The last survey that was finished, which is shown while the next is worked out.
+    pub(crate) latest: Option<Survey>,
     /// Whether that is of the level as it is now.
     pub(super) is_current: bool,
     /// Whether the ghost makes the fastest run, and not the safest.
@@ -138,17 +136,8 @@ pub(crate) struct Fairness {
 }
 
 impl Fairness {
-    pub(super) const fn outdate(&mut self) {
-        self.is_current = false;
-    }
-
     pub(crate) fn current(&self) -> Option<&Survey> {
         self.latest.as_ref().filter(|_| self.is_current)
-    }
-
-    /// What to show while the next one is being worked out.
-    pub(crate) fn latest(&self) -> Option<&Survey> {
-        self.latest.as_ref()
     }
 
     pub(crate) fn playtest(&self) -> Option<&Playtest> {

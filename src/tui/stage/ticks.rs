@@ -15,6 +15,7 @@ pub(crate) struct Clock {
 }
 
 impl Clock {
+    pub(super) const PAUSED: Self = Self { is_paused: true, pace: 0, owed: 0.0 };
     /// Time that was spent suspended, or on something slow, is not made up for.
     const LONGEST: Duration = Duration::from_millis(200);
     const SLOWEST: i32 = -4;

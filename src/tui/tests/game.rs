@@ -281,3 +281,9 @@ fn a_form_shows_and_takes_cells_in_their_own_maps() {
     user.keys("Enter").answers("shop:5,2").sees("shop:5,2").keys("Esc Ctrl-S").sees("Saved");
     assert!(user.text_of("bungalow.toml").contains("shop:5,2"));
 }
+
+#[test]
+fn the_notes_on_reading_a_game_are_listed_with_its_maps() {
+    let mut user = User::bundled("village");
+    user.does_not_see("Took the walls").keys("M n").sees("Took the walls from `solid`.");
+}

@@ -19,8 +19,8 @@ use crate::tui::view::{Next, View};
 
 /// The most cells to a side of the agent that is compared.
 const LARGEST: usize = 64;
-/// The modes that it opens on. They come first among all that find routes.
-const USUAL: [Mode; 3] = [Mode::AStar, Mode::Table, Mode::Walk];
+/// How many of the modes that find routes it opens on: A*, the table and the walk.
+const USUAL: usize = 3;
 
 pub(super) struct Comparison {
     trip: Trip,
@@ -36,12 +36,11 @@ pub(super) struct Comparison {
 
 impl Comparison {
     pub(super) fn new(stage: &Stage) -> Self {
-        let options = stage.route_options().seed(stage.seed);
         Self {
             trip: Trip::usual(stage),
             holds_start: false,
             shows_all: matches!(stage.agent().mode(), Mode::Linear | Mode::Potential),
-            options,
+            options: stage.route_options().seed(stage.seed()),
             trials: Derived::default(),
             front: 0,
         }
@@ -57,7 +56,7 @@ impl Comparison {
     }
 
     const fn count(&self) -> usize {
-        if self.shows_all { Mode::ROUTING.len() } else { USUAL.len() }
+        if self.shows_all { Mode::ROUTING.len() } else { USUAL }
     }
 }
 
@@ -78,7 +77,7 @@ impl View for Comparison {
             Action::AllModes => (self.shows_all, self.front) = (!self.shows_all, 0),
             Action::Partial => self.options.partial ^= true,
             Action::Smooth => self.options.smooth ^= true,
-            Action::Grow(_) if stage.board().cells().is_hex() => {
+            Action::Grow(_) if stage.is_hex() => {
                 stage.warn("A size has no meaning on hexagons.");
             }
             Action::Grow(by) => {
@@ -117,16 +116,15 @@ impl View for Comparison {
     fn paint(&self, stage: &Stage, canvas: &mut Canvas) {
         let (theme, trials) = (canvas.theme, self.trials());
         scene::reachable(stage, canvas);
-        scene::waypoints(stage, canvas);
+        scene::waypoints(stage, canvas, &|_| true);
         let mut used = Vec::new();
-        let mut order: Vec<_> = (0..trials.len()).rev().collect();
-        order.sort_by_key(|&index| index == self.front);
-        for index in order {
-            let route = &trials[index].route;
+        let behind = (0..trials.len()).rev().filter(|&index| index != self.front);
+        for index in behind.chain([self.front]) {
+            let Some(Trial { route, mode, .. }) = trials.get(index) else { continue };
             let portals: Vec<_> = route.portals().iter().map(|portal| portal.index).collect();
             let way = RouteLine::new(route.path().iter().copied(), &portals);
             if index == self.front {
-                let glyph = if theme.is_flat { mark(trials[index].mode) } else { '●' };
+                let glyph = if theme.is_flat { mark(*mode) } else { '●' };
                 way.paint(canvas, glyph, theme.nth(index));
                 used = way.signs_used(stage, stage.agent().keys());
             } else {
@@ -152,9 +150,9 @@ impl View for Comparison {
             let work =
                 panel.pair(&format!(" {} nodes", trial.expanded), &trial.time_text(), Style::new());
             panel.button(work.fg(theme.dim), Action::Pick(index));
-            if let Some(making) = trial.making_text() {
-                let making = panel.pair(" making, once", &making, Style::new());
-                panel.button(making.fg(theme.dim), Action::Pick(index));
+            if let Some(preparing) = trial.preparing_text() {
+                let preparing = panel.pair(" making, once", &preparing, Style::new());
+                panel.button(preparing.fg(theme.dim), Action::Pick(index));
             }
         }
         if self.trials.is_awaited() {

@@ -61,8 +61,8 @@ impl View for CrowdPlan {
             Action::Pause => self.clock.is_paused ^= true,
             Action::Step(by) => {
                 let step = (self.frame / FRAMES_A_STEP).saturating_add_signed(by as isize);
-                (self.frame, self.clock.is_paused) =
-                    ((step * FRAMES_A_STEP).min(self.last_frame), true);
+                self.frame = (step * FRAMES_A_STEP).min(self.last_frame);
+                self.clock.is_paused = true;
             }
             Action::Finish => self.frame = self.last_frame,
             Action::Restart => self.frame = 0,

@@ -2,7 +2,6 @@
 
 mod compare;
 mod crowd_plan;
-mod game;
 mod inspect;
 mod rewind;
 mod sidebar;
@@ -58,7 +57,7 @@ pub(super) fn act(action: Action, stage: &mut Stage) -> Next {
         Action::Restart => stage.restart(),
         Action::Choose(by) => {
             let count = stage.sim.agents().len() as i32;
-            stage.choose_aloud((stage.chosen() as i32 + by).rem_euclid(count) as usize);
+            stage.choose_and_say((stage.chosen() as i32 + by).rem_euclid(count) as usize);
             stage.focus = Focus::Agent;
         }
         Action::Lock => {

@@ -49,8 +49,9 @@ impl View for Rewind {
     }
 
     fn act(&mut self, action: Action, stage: &mut Stage) -> Option<Next> {
-        let (past, end, log) = (stage.past.as_mut()?, stage.timeline.end(), &stage.timeline.log);
-        let now = past.target;
+        let past = stage.past.as_mut()?;
+        let (now, end) = (past.target, stage.timeline.end());
+        let mut moments = stage.timeline.log.entries.iter().map(|entry| entry.tick);
         let (moment, is_paused) = match action {
             Action::Pause if now == end => (0, false),
             Action::Pause => (now, !past.clock.is_paused),
@@ -59,13 +60,8 @@ impl View for Rewind {
                 (now.saturating_add_signed(i64::from(seconds) * SECOND as i64), true)
             }
             Action::Seek(moment) => (moment, true),
-            Action::Event(..0) => {
-                let before = log.count_until(now.saturating_sub(1)).checked_sub(1);
-                (before.map_or(0, |index| log.entries()[index].tick), true)
-            }
-            Action::Event(_) => {
-                (log.entries().get(log.count_until(now)).map_or(end, |entry| entry.tick), true)
-            }
+            Action::Event(..0) => (moments.rfind(|&it| it < now).unwrap_or(0), true),
+            Action::Event(_) => (moments.find(|&it| it > now).unwrap_or(end), true),
             Action::Restart => (0, past.clock.is_paused),
             Action::Finish => (end, true),
             Action::LastSeconds => (end.saturating_sub(LAST_SECONDS * SECOND), false),
@@ -76,7 +72,7 @@ impl View for Rewind {
             Action::Cycle if past.is_of_ghost => {
                 stage.fairness.is_ghost_fastest ^= true;
                 stage.leave_past();
-                play_ghost(stage);
+                stage.play_ghost();
                 return Some(Next::Stay);
             }
             Action::Confirm => return Some(play_on(stage)),
@@ -124,16 +120,16 @@ impl View for Rewind {
         let (log, theme) = (&stage.timeline.log, panel.theme);
         sidebar::agent(stage, panel);
         panel.heading("Log");
-        if log.entries().is_empty() {
+        if log.entries.is_empty() {
             panel.paragraph("Nothing of note has happened.", theme.dim);
         }
         let passed = stage.entries_passed();
         let first = passed.saturating_sub(1) / PAGE * PAGE;
         if let Some(earlier) = first.checked_sub(1) {
             let line = format!("↑ {first} earlier").fg(theme.dim);
-            panel.button(line, Action::Seek(log.entries()[earlier].tick));
+            panel.button(line, Action::Seek(log.entries[earlier].tick));
         }
-        for (index, entry) in log.entries().iter().enumerate().skip(first).take(20 * PAGE) {
+        for (index, entry) in log.entries.iter().enumerate().skip(first).take(20 * PAGE) {
             let colour = if index < passed { entry.tone.colour(&theme) } else { theme.dim };
             let mut when = ticks::moment(entry.tick);
             let indent = " ".repeat(when.len());
@@ -150,7 +146,7 @@ impl View for Rewind {
             return ghost_guidance(stage);
         }
         let (log, now) = (&stage.timeline.log, stage.sim.ticks());
-        let latest = stage.entries_passed().checked_sub(1).map(|index| &log.entries()[index]);
+        let latest = stage.entries_passed().checked_sub(1).map(|index| &log.entries[index]);
         match latest.filter(|entry| now.saturating_sub(entry.tick) < SECOND) {
             Some(entry) => format!("At {}: {}.", ticks::moment(entry.tick), entry.text),
             None => {
@@ -162,9 +158,8 @@ impl View for Rewind {
 
 fn play_on(stage: &mut Stage) -> Next {
     let with = |keep| move |stage: &mut Stage| stage.play_on(keep);
-    let choice = stage.shows_present().then_some(Keep::Present).or_else(|| stage.obvious_choice());
-    if let Some(keep) = choice {
-        stage.play_on(keep);
+    if !stage.has_work_at_stake() {
+        stage.play_on(Keep::Past);
         return Next::Stay;
     }
     // The question is about this moment, so it must not move on meanwhile.
@@ -185,7 +180,7 @@ pub(super) fn open_ghost(stage: &mut Stage) -> Next {
     }
     if let Some(survey) = stage.fairness.current().filter(|_| stage.fairness.ghost().is_none()) {
         let closed = survey.playtest.as_ref().ok().and_then(|playtest| playtest.at);
-        stage.warn(survey.account.clone());
+        stage.warn(survey.explanation.clone());
         stage.layers.show_temporarily(Layer::Exposure);
         if let Some(cell) = closed {
             stage.put_cursor(cell, Focus::Cursor);
@@ -195,26 +190,12 @@ pub(super) fn open_ghost(stage: &mut Stage) -> Next {
         }
         return Next::Stay;
     }
-    play_ghost(stage);
+    stage.play_ghost();
     if stage.shows_ghost() {
         Next::Open(Box::new(Rewind { cursor: stage.cursor.take() }))
     } else {
         Next::Stay
     }
-}
-
-/// Plays the ghost's run among the guards as they would go.
-fn play_ghost(stage: &mut Stage) {
-    let Some((playtest, (run, _))) = stage.fairness.playtest().zip(stage.fairness.ghost()) else {
-        return;
-    };
-    let player = playtest.player;
-    if let Err(error) = stage.play_file(run.recording.clone()) {
-        return stage.warn(format!("The ghost can't run: {error}."));
-    }
-    stage.past.iter_mut().for_each(|past| past.is_of_ghost = true);
-    stage.follow(player);
-    stage.message = None;
 }
 
 fn paint_ghost(stage: &Stage, canvas: &mut Canvas) {

@@ -1,19 +1,22 @@
 //! The first view's sidebar: the chosen agent, the rooms, the journey, and how its mode works.
 
-use bungalow::grid::Keys;
-use bungalow::level::Mode;
+use bungalow::level::{Game, Mode};
 use bungalow::navigator::{Navigator, Route};
 use bungalow::search::{Method, Search};
 use ratatui::style::{Style, Stylize};
+use ratatui::text::Span;
 use unicode_width::UnicodeWidthStr;
 
 use crate::comparison;
 use crate::tui::action::Action;
 use crate::tui::markers::markers;
-use crate::tui::overlays;
 use crate::tui::paint::{Panel, clipped};
-use crate::tui::scene::{Milestone, RouteLine, Sign};
-use crate::tui::stage::{Layer, RouteQuery, Stage, finder_for};
+use crate::tui::scene::{Milestone, RouteLine, Sign, describe_keys, exit_sign};
+use crate::tui::stage::{Exit, Layer, Leads, RouteQuery, Stage, finder_for};
+use crate::tui::{overlays, roster};
+
+/// How many hunters the sidebar lists.
+const MOST_HUNTERS: usize = 50;
 
 /// Asks for what A* makes of the chosen agent's journey: its cost to set beside another mode's, or else its effort.
 pub(super) fn prepare(stage: &mut Stage) {
@@ -44,6 +47,24 @@ fn count_nodes(
     })
 }
 
+pub(super) fn fill(stage: &Stage, panel: &mut Panel) {
+    agent(stage, panel);
+    if stage.is_playing() {
+        return player(stage, panel);
+    }
+    destinations(stage, panel);
+    if let Some(game) = stage.game() {
+        maps_button(stage, panel);
+        journey(stage, panel);
+        maps_ahead(stage, game, panel);
+        ways_out(stage, panel);
+    } else {
+        ahead(stage, panel);
+        journey(stage, panel);
+        workings(stage, panel);
+    }
+}
+
 pub(super) fn agent(stage: &Stage, panel: &mut Panel) {
     let (agent, count) = (stage.agent(), stage.sim.agents().len());
     panel.row("");
@@ -54,27 +75,18 @@ pub(super) fn agent(stage: &Stage, panel: &mut Panel) {
     if count > 1 && !stage.is_playing() {
         panel.action(Action::Choose(1), &format!("next of {count} agents"));
     }
-    for key in agent.keys().numbers().map(Keys::one) {
-        key_row(stage, key, "holds", panel);
-    }
-}
-
-fn key_row(stage: &Stage, key: Keys, verb: &str, panel: &mut Panel) {
-    let name: String = stage.settings().legend.key_names(key).collect();
-    if let Some(sign) = Sign::key(stage, key, &panel.theme) {
-        panel.row(sign.caption(&format!("{verb} {name}"), &panel.theme));
-    }
+    describe_keys(stage, agent.keys(), "holds", panel);
 }
 
 /// The next few keys and portals on the chosen agent's way.
-pub(super) fn ahead(stage: &Stage, panel: &mut Panel) {
+fn ahead(stage: &Stage, panel: &mut Panel) {
     let milestones = RouteLine::ahead_of(stage.agent()).milestones(stage, stage.agent().keys());
     if !milestones.is_empty() {
         panel.heading("Ahead");
     }
     for &milestone in milestones.iter().take(4) {
         match milestone {
-            Milestone::Key(_, key) => key_row(stage, key, "key", panel),
+            Milestone::Key(_, key) => describe_keys(stage, key, "key", panel),
             Milestone::Portal(from, to) => {
                 if let Some((index, _)) = stage.portals_from(from).find(|it| it.1 == to) {
                     let sign = Sign::portal(stage, index, from, &panel.theme);
@@ -86,7 +98,7 @@ pub(super) fn ahead(stage: &Stage, panel: &mut Panel) {
 }
 
 /// What the keys 1 to 9 send the chosen agent to: the level's rooms, or the places that its maker named.
-pub(super) fn destinations(stage: &Stage, panel: &mut Panel) {
+fn destinations(stage: &Stage, panel: &mut Panel) {
     let theme = panel.theme;
     let rooms = stage.graph().filter(|_| !stage.has_places()).map_or(&[][..], Navigator::rooms);
     let listed = rooms.iter().take(9).map(|room| (&room.name, room.cell));
@@ -118,14 +130,12 @@ pub(super) fn destinations(stage: &Stage, panel: &mut Panel) {
 }
 
 /// The sequence being followed, and its cost beside A*'s for the same trip.
-pub(super) fn journey(stage: &Stage, panel: &mut Panel) {
+fn journey(stage: &Stage, panel: &mut Panel) {
     let Some(journey) = stage.agent().journey() else { return };
     let waypoints = stage.graph().map_or(&[][..], |graph| graph.waypoints());
     let passed = journey.waypoints.iter().filter_map(|id| waypoints.get(id.index()));
     let mut names: Vec<_> = passed.map(|waypoint| waypoint.name.as_str()).collect();
-    if names.len() > 8 {
-        names.splice(4..names.len() - 3, ["…"]);
-    }
+    elide(&mut names, 4, 3);
     panel.heading("Route");
     let cost = |cost: f64| format!("{cost:.1}");
     if !names.is_empty() {
@@ -140,8 +150,15 @@ pub(super) fn journey(stage: &Stage, panel: &mut Panel) {
     }
 }
 
+/// Shortens a long list to so many of its first names and of its last.
+fn elide(names: &mut Vec<&str>, first: usize, last: usize) {
+    if names.len() > first + last + 1 {
+        names.splice(first..names.len() - last, ["…"]);
+    }
+}
+
 /// How the chosen agent's mode finds its way, if the sidebar has room to spare.
-pub(super) fn workings(stage: &Stage, panel: &mut Panel) {
+fn workings(stage: &Stage, panel: &mut Panel) {
     let rows = panel.spare_rows().saturating_sub(2);
     match stage.agent().mode() {
         _ if rows < 4 || stage.has_places() => {}
@@ -174,4 +191,81 @@ fn effort(stage: &Stage, panel: &mut Panel) {
             panel.action(Action::Inspect, "watch it search");
         }
     }
+}
+
+fn maps_button(stage: &Stage, panel: &mut Panel) {
+    if let Some(game) = stage.game() {
+        panel.action(Action::Maps, &format!("all {} maps", game.maps.len() + game.unread.len()));
+    }
+}
+
+/// The maps that the chosen agent has yet to go through.
+fn maps_ahead(stage: &Stage, game: &Game, panel: &mut Panel) {
+    let way = RouteLine::ahead_of(stage.agent());
+    let maps = [stage.agent_cell()].into_iter().chain(way.landings()).map(|cell| game.map_at(cell));
+    let mut names: Vec<_> = maps.map(|map| game.maps[map].name.as_str()).collect();
+    names.dedup();
+    elide(&mut names, 4, 1);
+    if names.len() > 1 {
+        panel.paragraph(&names.join(" › "), panel.theme.violet);
+    }
+}
+
+/// Where the map on show leads, the broken ways first, as far as there is room.
+fn ways_out(stage: &Stage, panel: &mut Panel) {
+    let mut exits: Vec<_> =
+        stage.shown.exits.iter().filter(|it| it.leads != Leads::Unknown).collect();
+    let order = |exit: &Exit| (exit.landing().is_some(), exit.destination.clone());
+    exits.sort_by_cached_key(|exit| order(exit));
+    exits.dedup_by_key(|exit| order(exit));
+    let rows = panel.rows_left().saturating_sub(2);
+    if exits.is_empty() || rows < exits.len().min(2) {
+        return;
+    }
+    panel.heading("Ways out");
+    let shown = if exits.len() > rows { rows - 1 } else { rows };
+    for exit in exits.iter().take(shown) {
+        let (sign, colour) = exit_sign(exit, &panel.theme);
+        let style = if exit.landing().is_some() { Style::new() } else { colour.into() };
+        let name = Span::styled(clipped(&exit.destination, panel.width().saturating_sub(2)), style);
+        let cell = exit.landing().unwrap_or(exit.area.first);
+        panel.button(vec![format!("{sign} ").fg(colour), name], Action::LookAt(cell));
+    }
+    panel.more(exits.len().saturating_sub(shown));
+}
+
+fn player(stage: &Stage, panel: &mut Panel) {
+    let play = &stage.play;
+    let theme = panel.theme;
+    let agents = stage.sim.agents();
+    let hunters = || {
+        (0..agents.len()).filter(|&index| {
+            agents[index].sighting().is_some_and(|(quarry, _)| quarry == stage.chosen())
+        })
+    };
+    if hunters().any(|hunter| agents[hunter].spec().fire.is_some()) {
+        let lives = agents[stage.chosen()].lives() as usize;
+        let left = lives.saturating_sub(stage.sim.hits(stage.chosen()) as usize);
+        panel.row(vec![
+            "lives ".fg(theme.dim),
+            "● ".repeat(left).fg(theme.green),
+            "× ".repeat(lives - left).fg(theme.red),
+        ]);
+    }
+    panel.row("");
+    if let Some((index, _)) = stage.portals_from(stage.agent_cell()).next() {
+        panel.action(Action::TakePortal, stage.portal_name(index));
+    }
+    panel.switch(Action::Fog, "fog", play.fog.is_some());
+    panel.switch(Action::Turns, "turns", play.has_turns);
+    if stage.is_winnable() {
+        panel.action(Action::Ghost, "ghost");
+    }
+    maps_button(stage, panel);
+    let in_sight: Vec<_> =
+        hunters().filter(|&hunter| stage.is_in_sight(stage.sim.cell_of(&agents[hunter]))).collect();
+    if !in_sight.is_empty() {
+        panel.heading("After you");
+    }
+    roster::list(stage, panel, &in_sight, MOST_HUNTERS);
 }

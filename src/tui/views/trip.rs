@@ -46,7 +46,7 @@ impl Trip {
     /// Changes it if that is what the action asks for, and returns whether it was.
     pub(super) fn act(&mut self, action: Action, stage: &mut Stage) -> bool {
         match action {
-            Action::Confirm => self.to = stage.beyond(stage.cursor_cell()),
+            Action::Confirm => self.to = stage.through_door(stage.cursor_cell()),
             Action::StartHere => self.from = stage.cursor_cell(),
             Action::Room(_) | Action::GoTo(_) => {
                 self.to =

@@ -14,8 +14,9 @@ use crate::tui::view::{Next, View};
 
 pub(crate) struct Walls {
     question: Problem,
-    /// The choice that is shown, with the cells that it blocks.
-    picked: (usize, HashSet<Cell>),
+    /// The choice that is shown, and the cells that it blocks.
+    picked: usize,
+    cells: HashSet<Cell>,
     ticked: BTreeSet<usize>,
 }
 
@@ -24,8 +25,8 @@ impl Walls {
     pub(crate) fn new(question: Problem, stage: &mut Stage) -> Self {
         stage.say(sentence(question.message()) + " Each choice is shown as you pick it.");
         stage.camera = Camera::whole();
-        let picked = (0, question.wall_choices()[0].cells().collect());
-        Self { question, picked, ticked: BTreeSet::new() }
+        let cells = question.wall_choices()[0].cells().collect();
+        Self { question, picked: 0, cells, ticked: BTreeSet::new() }
     }
 
     fn choices(&self) -> &[WallChoice] {
@@ -34,12 +35,13 @@ impl Walls {
 
     /// The names of the ticked choices, or else of the one that is shown.
     fn answer(&self) -> Vec<String> {
-        let taken = self.ticked.iter().chain(self.ticked.is_empty().then_some(&self.picked.0));
+        let taken = self.ticked.iter().chain(self.ticked.is_empty().then_some(&self.picked));
         taken.map(|&index| self.choices()[index].name().to_owned()).collect()
     }
 
     fn pick(&mut self, index: usize) {
-        self.picked = (index, self.choices()[index].cells().collect());
+        self.picked = index;
+        self.cells = self.choices()[index].cells().collect();
     }
 
     fn tick(&mut self, index: usize) {
@@ -58,13 +60,13 @@ impl View for Walls {
         let (count, before) = (self.choices().len(), self.ticked.clone());
         match action {
             Action::Choose(by) => {
-                self.pick((self.picked.0 + count).saturating_add_signed(by as isize) % count);
+                self.pick((self.picked + count).saturating_add_signed(by as isize) % count);
             }
             Action::Pick(index) if index < count => {
                 self.pick(index);
                 self.tick(index);
             }
-            Action::Keep => self.tick(self.picked.0),
+            Action::Keep => self.tick(self.picked),
             Action::Confirm => return Some(Next::Do(Action::Back)),
             Action::Back if stage.is_rereading() => {
                 stage.say("The game is still being read with these walls.");
@@ -96,7 +98,7 @@ impl View for Walls {
         // A choice's cells are those of one map, so a game shows the walls that it has been read with.
         let is_picked = |cell: &Cell| match stage.game() {
             Some(_) => !stage.is_floor(*cell),
-            None => self.picked.1.contains(cell),
+            None => self.cells.contains(cell),
         };
         for cell in canvas.cells().filter(is_picked) {
             if canvas.is_overview() || canvas.is_detailed() {
@@ -113,18 +115,17 @@ impl View for Walls {
         panel.row(panel.pair("Which are walls?", "", Style::new().bold()));
         panel.row("");
         // The list scrolls by itself, so that the choice on show is in it.
-        let first = (self.picked.0 + 2).saturating_sub(panel.rows_left().max(2));
+        let first = (self.picked + 2).saturating_sub(panel.rows_left().max(2));
         for (index, choice) in self.choices().iter().enumerate().skip(first) {
             let tick = if self.ticked.contains(&index) { "[x]" } else { "[ ]" };
-            let style = match (index == self.picked.0, choice.is_likely()) {
+            let style = match (index == self.picked, choice.is_likely()) {
                 (true, _) => theme.badge(theme.amber),
                 (false, true) => theme.text.into(),
                 (false, false) => theme.dim.into(),
             };
-            let count = Some(choice.count()).filter(|&count| count > 0);
-            let count = count.map_or("thin".to_owned(), |count| count.to_string());
+            let count = if choice.count() == 0 { "thin" } else { &choice.count().to_string() };
             let name = format!("{tick} {}", printable(choice.name()));
-            panel.button(panel.pair(&name, &count, style), Action::Pick(index));
+            panel.button(panel.pair(&name, count, style), Action::Pick(index));
         }
     }
 

@@ -4,20 +4,19 @@ use bungalow::grid::{Cell, Point};
 use bungalow::level::{Mode, Place};
 use bungalow::navigator::Reason;
 use bungalow::sim::{Command, State};
-use ratatui::style::Stylize;
 
 use super::compare::Comparison;
 use super::inspect::Inspector;
-use super::{game, sidebar};
+use super::sidebar;
 use crate::tui::action::{Action, Context};
 use crate::tui::dialogs::{self, Item, Menu};
 use crate::tui::editor::Editor;
 use crate::tui::input::Gesture;
+use crate::tui::overlays;
 use crate::tui::paint::{Canvas, Panel};
 use crate::tui::scene::{self, Emphasis};
 use crate::tui::stage::{Focus, Stage};
 use crate::tui::view::{Next, View};
-use crate::tui::{overlays, roster};
 
 /// How many agents one key adds.
 const CROWD: usize = 100;
@@ -25,8 +24,6 @@ const CROWD: usize = 100;
 const THROW: f64 = 45.0;
 /// The degrees off the agent's facing at which a ball with no aim is thrown.
 const THROW_ASKEW: f64 = 25.0;
-/// How many hunters the sidebar lists.
-const MOST_HUNTERS: usize = 50;
 const NO_PATROL: &str = "It has no patrol yet. In the editor, t lays one out.";
 
 pub(crate) struct Watch;
@@ -42,10 +39,12 @@ impl View for Watch {
         }
         match action {
             Action::Room(_) | Action::GoTo(_) => {
-                stage.destination(action).into_iter().for_each(|place| send(stage, place));
+                if let Some(place) = stage.destination(action) {
+                    send(stage, place);
+                }
             }
             Action::Confirm => return Some(Next::Do(Action::Send(stage.cursor_cell()))),
-            Action::Send(cell) => send(stage, stage.beyond(cell).into()),
+            Action::Send(cell) => send(stage, stage.through_door(cell).into()),
             Action::Mode(mode) => set_mode(stage, mode),
             Action::Cycle => {
                 let [first, second] = if stage.game().is_some() {
@@ -62,9 +61,8 @@ impl View for Watch {
                 return Some(dialogs::rooms(stage, "Send the crowd to", send_crowd));
             }
             Action::Modes => {
-                return Some(dialogs::modes(stage.agent().mode(), |mode, _| {
-                    Next::Do(Action::Mode(mode))
-                }));
+                let choose = |mode, _: &mut Stage| Next::Do(Action::Mode(mode));
+                return Some(dialogs::modes(stage.agent().mode(), choose));
             }
             Action::EditFile => return Some(dialogs::edit_file(stage)),
             Action::Edit => return Some(Next::Open(Box::new(Editor::new(stage)))),
@@ -79,7 +77,7 @@ impl View for Watch {
         let other =
             stage.agent_at(cell).filter(|&agent| agent != stage.chosen() && !stage.is_playing());
         match (gesture, other) {
-            (Gesture::Press, Some(agent)) => stage.choose_aloud(agent),
+            (Gesture::Press, Some(agent)) => stage.choose_and_say(agent),
             (Gesture::Press, None) => return Next::Do(Action::Send(cell)),
             (Gesture::RightClick, _) => {
                 stage.put_cursor(cell, Focus::Free);
@@ -108,25 +106,12 @@ impl View for Watch {
 
     fn panel(&self, stage: &Stage, panel: &mut Panel) {
         overlays::panel(stage, panel);
-        sidebar::agent(stage, panel);
-        if stage.is_playing() {
-            return player_panel(stage, panel);
-        }
-        sidebar::destinations(stage, panel);
-        if let Some(game) = stage.game() {
-            game::maps_button(stage, panel);
-            sidebar::journey(stage, panel);
-            game::maps_ahead(stage, game, panel);
-            game::ways_out(stage, panel);
-        } else {
-            sidebar::ahead(stage, panel);
-            sidebar::journey(stage, panel);
-            sidebar::workings(stage, panel);
-        }
+        sidebar::fill(stage, panel);
     }
 
     fn guidance(&self, stage: &Stage) -> String {
-        let (agent, rooms) = (stage.agent(), stage.graph().map(|graph| graph.rooms().len()));
+        let agent = stage.agent();
+        let rooms = stage.graph().map(|graph| graph.rooms().len());
         let portal = stage.portals_from(stage.agent_cell()).find(|_| stage.is_playing());
         match (agent.mode(), agent.goal(), rooms) {
             _ if let Some((index, to)) = portal => {
@@ -138,13 +123,15 @@ impl View for Watch {
             }
             (Mode::Player, ..) if !stage.is_playing() => "Looking about. x goes back to playing.",
             (Mode::Player, Some(goal), _) => {
-                let first = agent
-                    .via()
-                    .first()
-                    .map(|it| format!("○ {}, on the way to ", stage.words_for(it)));
-                return format!("Get to {}◎ {}.", first.unwrap_or_default(), stage.words_for(goal));
+                let goal = stage.place_text(goal);
+                return match agent.via().first() {
+                    Some(via) => {
+                        format!("Get to ○ {}, on the way to ◎ {goal}.", stage.place_text(via))
+                    }
+                    None => format!("Get to ◎ {goal}."),
+                };
             }
-            (Mode::Player, None, _) if stage.board().cells().is_hex() => {
+            (Mode::Player, None, _) if stage.is_hex() => {
                 "Move with y u b n and the arrows, or click where to go."
             }
             (Mode::Player, None, _) => "Move with the arrows, or click where to go.",
@@ -163,7 +150,7 @@ impl View for Watch {
             (.., None) => {
                 "Rooms are found when first needed, which is slow here. A* (a) needs none."
             }
-            _ if stage.camera.would_zoom_out(stage.bounds().size()) => {
+            _ if stage.camera.would_zoom_out() => {
                 "Press a room's number, or click any cell. z shows the whole level."
             }
             _ => "Press a room's number to go there, or click any cell.",
@@ -181,8 +168,9 @@ const fn is_cut_off(reason: &Reason) -> bool {
 fn send(stage: &mut Stage, goal: Place) {
     let from = stage.agent_cell();
     stage.focus = Focus::Agent;
-    stage.last_trip =
-        stage.locate(&goal).filter(|&to| to != from).map(|to| (from, to)).or(stage.last_trip);
+    if let Some(to) = stage.locate(&goal).filter(|&to| to != from) {
+        stage.last_trip = Some((from, to));
+    }
     stage.order(Command::Send { agent: stage.chosen(), goal }, Stage::report_orders);
 }
 
@@ -215,7 +203,7 @@ fn send_crowd(action: Action, stage: &mut Stage) -> Next {
     if count == 0 {
         stage.warn("There is no crowd yet. A adds a hundred agents.");
     } else if let Some(place) = stage.destination(action) {
-        stage.say(format!("{count} agents are heading for {}.", stage.words_for(&place)));
+        stage.say(format!("{count} agents are heading for {}.", stage.place_text(&place)));
         stage.command(Command::SendCrowd(place));
     }
     Next::Stay
@@ -296,38 +284,4 @@ fn take_portal(stage: &mut Stage) -> Next {
             .detail(format!("to {}", stage.spot(to)))
     });
     Menu::new("Which way?", items).into()
-}
-
-fn player_panel(stage: &Stage, panel: &mut Panel) {
-    let (play, theme, agents) = (&stage.play, panel.theme, stage.sim.agents());
-    let hunters = || {
-        (0..agents.len()).filter(|&index| {
-            agents[index].sighting().is_some_and(|(quarry, _)| quarry == stage.chosen())
-        })
-    };
-    if hunters().any(|hunter| agents[hunter].spec().fire.is_some()) {
-        let lives = agents[stage.chosen()].lives() as usize;
-        let left = lives.saturating_sub(stage.sim.hits(stage.chosen()) as usize);
-        panel.row(vec![
-            "lives ".fg(theme.dim),
-            "● ".repeat(left).fg(theme.green),
-            "× ".repeat(lives - left).fg(theme.red),
-        ]);
-    }
-    panel.row("");
-    if let Some((index, _)) = stage.portals_from(stage.agent_cell()).next() {
-        panel.action(Action::TakePortal, stage.portal_name(index));
-    }
-    panel.switch(Action::Fog, "fog", play.fog.is_some());
-    panel.switch(Action::Turns, "turns", play.has_turns);
-    if stage.is_winnable() {
-        panel.action(Action::Ghost, "ghost");
-    }
-    game::maps_button(stage, panel);
-    let in_sight: Vec<_> =
-        hunters().filter(|&hunter| stage.is_in_sight(stage.sim.cell_of(&agents[hunter]))).collect();
-    if !in_sight.is_empty() {
-        panel.heading("After you");
-    }
-    roster::list(stage, panel, &in_sight, MOST_HUNTERS);
 }

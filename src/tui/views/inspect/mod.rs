@@ -118,8 +118,8 @@ impl Inspector {
 
     /// Brings the pathfinder up to date with the level and the sketch.
     fn update_finder(&mut self, stage: &Stage) -> Revisions {
-        let (now, spec) =
-            ((stage.navigator().revision(), self.sketch.revision), stage.agent().spec());
+        let now = (stage.navigator().revision(), self.sketch.revision);
+        let spec = stage.agent().spec();
         let before = self.subject.as_ref().map(|subject| subject.2);
         let is_only_drawn = before.is_some_and(|before| before.0 == now.0) && spec.size == 1;
         let finder = self.own_finder.as_mut().filter(|_| is_only_drawn);
@@ -134,10 +134,11 @@ impl Inspector {
     fn want_scores(&mut self, revisions: Revisions, method: Method, stage: &Stage) {
         let has_keys = stage.has_keys();
         let own = Some(method).filter(|&it| has_keys || needs_engine(it) && !self.is_preparing);
-        let (query, own_finder) = (self.query.clone(), self.own_finder.as_ref());
+        let query = self.query.clone();
         let key = (query.clone(), revisions, own);
         self.scores.want_within(BRIEF_WAIT, stage.navigator(), key, || {
-            let finder = own_finder.unwrap_or_else(|| stage.navigator().pathfinder()).clone();
+            let finder =
+                self.own_finder.as_ref().unwrap_or_else(|| stage.navigator().pathfinder()).clone();
             move || {
                 let begun = has_keys.then(|| query.begin(method, &finder));
                 (Scores::of(&query, finder), begun)
@@ -207,32 +208,31 @@ impl View for Inspector {
         if is_tuning && self.search.path().is_some() {
             self.target = usize::MAX;
         }
-        match (action, self.pen) {
-            (Action::Pause, _) if self.search.path().is_some() => {
+        match action {
+            Action::Pause if self.search.path().is_some() => {
                 (self.target, self.clock.is_paused) = (0, false);
             }
-            (Action::Pause, _) => self.clock.is_paused ^= true,
-            (Action::Step(by), _) => {
+            Action::Pause => self.clock.is_paused ^= true,
+            Action::Step(by) => {
                 let end = self.search.path().map_or(usize::MAX, |_| self.search.expanded());
                 let now = self.target.min(end);
-                (self.target, self.clock.is_paused) =
-                    (now.saturating_add_signed(by as isize), true);
+                self.target = now.saturating_add_signed(by as isize);
+                self.clock.is_paused = true;
             }
-            (Action::Finish, _) => self.target = usize::MAX,
-            (Action::Restart, _) => (self.target, self.clock.is_paused) = (0, true),
-            (Action::Pace(by), _) => self.clock.change_pace(by),
-            (Action::Cycle, _) => self.method = (self.method + 1) % Method::ALL.len(),
-            (Action::Pick(method), _) => self.method = method,
-            (Action::Heuristic, _) => self.query.next_heuristic(),
-            (Action::Weight(by), _) => self.query.change_weight(by),
-            (Action::Figures, _) => self.value = self.value.next(),
-            (Action::Pen(pen), _) => self.pen = Some(pen).filter(|&pen| self.pen != Some(pen)),
-            (Action::Back, Some(_)) => self.pen = None,
-            (Action::Sketch(pen), _) | (Action::Confirm, Some(pen)) => {
-                self.draw_at_cursor(pen, stage);
-            }
-            (Action::Delete, _) => self.sketch.clear(),
-            (Action::Keep, _) => self.sketch.keep(stage),
+            Action::Finish => self.target = usize::MAX,
+            Action::Restart => (self.target, self.clock.is_paused) = (0, true),
+            Action::Pace(by) => self.clock.change_pace(by),
+            Action::Cycle => self.method = (self.method + 1) % Method::ALL.len(),
+            Action::Pick(method) => self.method = method,
+            Action::Heuristic => self.query.next_heuristic(),
+            Action::Weight(by) => self.query.change_weight(by),
+            Action::Figures => self.value = self.value.next(),
+            Action::Pen(pen) => self.pen = Some(pen).filter(|&pen| self.pen != Some(pen)),
+            Action::Back if self.pen.is_some() => self.pen = None,
+            Action::Sketch(pen) => self.draw_at_cursor(pen, stage),
+            Action::Confirm if let Some(pen) = self.pen => self.draw_at_cursor(pen, stage),
+            Action::Delete => self.sketch.clear(),
+            Action::Keep => self.sketch.keep(stage),
             _ => return self.query.trip.act(action, stage).then_some(Next::Stay),
         }
         Some(Next::Stay)
@@ -277,13 +277,13 @@ impl View for Inspector {
         self.query.trip.fit(stage);
         let (revisions, method) = (self.update_finder(stage), Method::ALL[self.method]);
         let subject = Some((self.query.clone(), self.method, revisions));
-        let was_preparing = self.is_preparing;
-        self.is_preparing = needs_engine(method)
-            && !match &mut self.own_finder {
-                Some(finder) => finder.prepare_some(PREPARING),
-                None => stage.sim.navigator_mut().prepare_some(PREPARING),
-            };
-        let is_new = self.subject != subject || was_preparing && !self.is_preparing;
+        let is_ready = match &mut self.own_finder {
+            _ if !needs_engine(method) => true,
+            Some(finder) => finder.prepare_some(PREPARING),
+            None => stage.sim.navigator_mut().prepare_some(PREPARING),
+        };
+        let is_new = self.subject != subject || self.is_preparing && is_ready;
+        self.is_preparing = !is_ready;
         if is_new {
             // Someone who has gone to the end wants to see the next answer too, not its beginning.
             self.target = if self.target == usize::MAX { usize::MAX } else { 0 };
@@ -317,12 +317,14 @@ impl View for Inspector {
             picture::nodes(&self.search, finder, self.value, canvas);
         }
         let colour = if self.better().is_some() { theme.red } else { theme.amber };
-        picture::path((&self.search, finder), self.value, colour, stage, canvas);
+        picture::path(&self.search, finder, self.value, colour, stage, canvas);
         self.query.trip.paint(canvas);
     }
 
     fn panel(&self, stage: &Stage, panel: &mut Panel) {
-        let (finder, query, is_roomy) = (self.finder(stage), &self.query, panel.is_roomy());
+        let finder = self.finder(stage);
+        let query = &self.query;
+        let is_roomy = panel.is_roomy();
         panel::methods(self.scores(), self.method, panel);
         if is_roomy {
             panel.row("");
@@ -350,14 +352,14 @@ impl View for Inspector {
             None => panel.figure("speed, + and -", &self.clock.speed()),
         }
         // On a short screen, a node that is pointed at comes before the queue.
-        let is_urgent = |&cell: &Cell| !is_roomy && self.search.node(finder, cell).is_some();
-        let first = stage.pointed().filter(is_urgent);
-        if let Some(cell) = first {
-            panel::node(&self.search, finder, cell, panel);
+        let pointed = stage.pointed().map(|cell| self.search.node(finder, cell));
+        if let Some(node @ Some(_)) = pointed.filter(|_| !is_roomy) {
+            panel::node(node, self.search.method(), panel);
+            return panel::queue(stage, &self.search, finder, panel);
         }
         panel::queue(stage, &self.search, finder, panel);
-        if let Some(cell) = stage.pointed().filter(|_| first.is_none()) {
-            panel::node(&self.search, finder, cell, panel);
+        if let Some(node) = pointed {
+            panel::node(node, self.search.method(), panel);
         }
     }
 

@@ -1,7 +1,6 @@
 //! The inspector's sidebar: every method's count, the options, the node pointed at and the queue.
 
-use bungalow::grid::Cell;
-use bungalow::search::{Method, Pathfinder, Search};
+use bungalow::search::{Method, Node, Pathfinder, Search};
 use ratatui::style::{Style, Stylize};
 use ratatui::text::Span;
 
@@ -52,18 +51,15 @@ pub(super) fn methods(scores: Option<&Scores>, chosen: usize, panel: &mut Panel)
     }
 }
 
-pub(super) fn node(search: &Search, finder: &Pathfinder, cell: Cell, panel: &mut Panel) {
-    let node = search.node(finder, cell);
-    panel.heading(match (node.map(|node| node.visited), search.method()) {
-        (None, _) => "Not reached",
-        (Some(true), Method::Hierarchy) => "From the start",
-        (Some(false), Method::Hierarchy) => "From the goal",
-        (Some(true), _) => "Visited",
-        (Some(false), _) => "On the frontier",
+pub(super) fn node(node: Option<Node>, method: Method, panel: &mut Panel) {
+    let Some(Node { g, h, visited, .. }) = node else { return panel.heading("Not reached") };
+    panel.heading(match (visited, method) {
+        (true, Method::Hierarchy) => "From the start",
+        (false, Method::Hierarchy) => "From the goal",
+        (true, _) => "Visited",
+        (false, _) => "On the frontier",
     });
-    for (name, value) in node.iter().flat_map(|node| {
-        [("g, so far", node.g), ("h, to go", node.h), ("f, in all", node.g + node.h)]
-    }) {
+    for (name, value) in [("g, so far", g), ("h, to go", h), ("f, in all", g + h)] {
         panel.figure(name, &format!("{value:.2}"));
     }
 }

@@ -64,7 +64,7 @@ pub(super) fn nodes(search: &Search, finder: &Pathfinder, value: NodeValue, canv
         let ink = if node.visited { mix(colour, theme.text, 0.45) } else { colour };
         if has_figures(canvas) {
             let mark = if node.visited { mark } else { &format!("{mark}{back}") };
-            write_in(canvas, cell, (&value.text(node, canvas.cell_size().0), mark), ink);
+            write_in(canvas, cell, &value.text(node, canvas.cell_size().0), mark, ink);
         } else if let Some(mark) = mark.chars().next() {
             canvas.dot(cell, mark, ink);
             // Mud stays in sight beside the mark.
@@ -85,7 +85,8 @@ pub(super) fn nodes(search: &Search, finder: &Pathfinder, value: NodeValue, canv
 }
 
 pub(super) fn path(
-    (search, finder): (&Search, &Pathfinder),
+    search: &Search,
+    finder: &Pathfinder,
     value: NodeValue,
     colour: Color,
     stage: &Stage,
@@ -96,7 +97,7 @@ pub(super) fn path(
         if has_figures(canvas) {
             let figure = search.node(finder, cell).map(|it| value.text(it, canvas.cell_size().0));
             canvas.fill(cell, "  ", colour, mix(canvas.theme.floor, colour, 0.3));
-            write_in(canvas, cell, (&figure.unwrap_or_default(), "•"), colour);
+            write_in(canvas, cell, &figure.unwrap_or_default(), "•", colour);
         } else {
             canvas.dot(cell, '•', colour);
         }
@@ -111,7 +112,7 @@ fn has_figures(canvas: &Canvas) -> bool {
     canvas.cell_size().1 > 1
 }
 
-fn write_in(canvas: &mut Canvas, cell: Cell, (figure, mark): (&str, &str), ink: Color) {
+fn write_in(canvas: &mut Canvas, cell: Cell, figure: &str, mark: &str, ink: Color) {
     canvas.caption(cell, 0, figure, canvas.theme.text);
     canvas.caption(cell, 1, mark, ink);
 }

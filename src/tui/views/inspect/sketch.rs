@@ -77,8 +77,8 @@ impl Sketch {
         self.fresh.clear();
         self.tiles.retain(|&cell, _| navigator.level().size().contains(cell));
         if self.tiles.is_empty() {
-            return (*options != RouteOptions::default())
-                .then(|| navigator.pathfinder_for(options).ok())?;
+            let is_plain = *options == RouteOptions::default();
+            return if is_plain { None } else { navigator.pathfinder_for(options).ok() };
         }
         let mut small = navigator.pathfinder_for(&options.clone().size(1)).ok()?;
         for (&cell, &tile) in &self.tiles {

@@ -1,16 +1,16 @@
-//! Keeping the level and its files in step: reloading, saving, and recovering unsaved edits.
+//! Writing the user's work: the level, its recovery file, and the run for `--record`.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
 use std::{fs, io};
 
-use bungalow::formats::{self, Opened, ReadError, WriteError};
-use bungalow::grid::{Kind, Tile};
+use bungalow::formats::{self, WriteError};
 use bungalow::level::{Edit, Level, printable};
+use bungalow::sim::Recording;
 
-use super::reread::{read_settings, with_files_of};
-use super::{Document, Fairness, Stage, sentence};
+use super::document::{read_settings, settings_of, with_files_of};
+use super::{Document, Stage, ticks};
 use crate::store::{
     self, Base, Existing, OpenError, Origin, Progress, ReadFlags, Recovery, Written,
 };
@@ -33,122 +33,20 @@ pub(crate) enum SaveError {
 }
 
 impl Stage {
-    /// Follows the file. Returns whether there is anything new to show.
-    pub(crate) fn poll_file(&mut self, elapsed: Duration) -> bool {
-        // A change waits until there is a present to make it in.
-        if self.past.is_some() {
-            return false;
-        }
-        let has_news = self.document.watcher.has_news(elapsed);
-        if has_news && self.has_source() {
-            self.outdate_source();
-        } else if has_news {
-            self.reload();
-        }
-        self.poll_source() || has_news
+    /// The level's settings and where they would best be saved, if they can hold all that has been edited.
+    fn settings_file(&self) -> Option<(Vec<u8>, PathBuf)> {
+        self.has_source().then(|| settings_of(&self.document.source, self.authored()))?
     }
 
-    /// Takes in the file as it is now, unless that would drop edits.
-    pub(crate) fn reload(&mut self) {
-        let document = &mut self.document;
-        let bytes = match document.origin.bytes() {
-            Ok(bytes) => bytes,
-            Err(OpenError::Missing(_)) => return,
-            Err(error) => return self.warn(error.to_string()),
-        };
-        let was_broken = document.broken.take().is_some();
-        if document.on_disk.as_ref() == Some(&bytes) {
-            document.has_conflict = false;
-            if was_broken {
-                self.say_success("The file is mended.");
-            }
-            return;
-        }
-        match document.read(bytes, &document.flags) {
-            Ok(_) if document.is_edited => document.has_conflict = true,
-            Ok(opened) => self.load(opened, "Reloaded."),
-            Err(error) => self.note_broken(error),
-        }
+    /// Where saving would put its [settings](Self::settings_file).
+    pub(crate) fn settings_path(&self) -> Option<PathBuf> {
+        self.settings_file().map(|(_, path)| path)
     }
 
-    /// Takes in the file as it is now, as the user has asked, although there are edits.
-    pub(crate) fn load_over_edits(&mut self) {
-        match self.document.origin.open(&self.document.flags.options()) {
-            Ok(opened) => self.load(opened, "Reloaded. In the editor, u brings your edits back."),
-            Err(OpenError::Invalid(error)) => self.note_broken(error),
-            Err(OpenError::Missing(_)) => self.warn("Not reloaded: the file has gone."),
-            Err(OpenError::Unreadable(_, error)) => self.warn(format!("Not reloaded: {error}.")),
-        }
-        self.document.has_conflict = false;
-    }
-
-    pub(super) fn note_broken(&mut self, error: ReadError) {
-        let problem = error.problems().first().map_or("", |problem| problem.message());
-        self.warn(format!("The file has an error, so the last good map runs on: {problem}."));
-        self.document.broken = Some(error);
-    }
-
-    /// Replaces the level by a reading of its file. Once there are edits, this can be undone too.
-    fn load(&mut self, opened: Opened, done: &str) {
-        let old_notes = self.document.notes();
-        self.document.note_on_disk(opened.source.bytes().to_vec());
-        let level = self.document.accept(opened).clone();
-        let (is_new, edit) = (level != *self.authored(), Edit::replace(level));
-        self.say(done);
-        self.take_reading(|stage| {
-            if stage.history.is_empty() || !is_new {
-                stage.apply(edit).map(drop)
-            } else {
-                stage.push_edit(edit).map(|()| stage.history.mark_reload())
-            }
-        });
-        for note in self.document.notes().iter().filter(|note| !old_notes.contains(note)) {
-            self.add_remark(note);
-        }
-    }
-
-    /// Gives one of the document's unknown glyphs a meaning.
-    pub(crate) fn define_glyph(&mut self, unknown: usize, kind: Kind) {
-        let mut flags = self.document.flags.clone();
-        flags.legend.push((self.document.unknown[unknown].cell.clone(), Tile::new(kind)));
-        match self.reopen(flags) {
-            Ok(()) => self.document.unknown[unknown].kind = kind,
-            Err(error) => self.warn(error.problems()[0].message()),
-        }
-    }
-
-    /// Reads the file again with these names as its walls, and returns whether it opens so. A game is
-    /// read aside, and is [broken](Document::broken) afterwards if it does not.
-    pub(crate) fn take_walls(&mut self, walls: Vec<String>) -> bool {
-        if walls == self.document.flags.walls {
-            return true;
-        }
-        if self.game().is_some() {
-            self.document.flags.walls = walls;
-            self.outdate_source();
-            return true;
-        }
-        let outcome = self.reopen(ReadFlags { walls, ..self.document.flags.clone() });
-        self.message = None;
-        outcome.map_err(|error| self.warn(sentence(error.problems()[0].message()))).is_ok()
-    }
-
-    /// Says which walls have been chosen, and how not to be asked again.
-    pub(crate) fn announce_walls(&mut self) {
-        let walls = ReadFlags { walls: self.document.flags.walls.clone(), ..ReadFlags::default() };
-        let flags = printable(&walls.words().join(" "));
-        self.say_success(format!("Opened with {flags}. Ctrl-S saves that."));
-    }
-
-    /// Starts again on the same text, read with other flags.
-    pub(super) fn reopen(&mut self, flags: ReadFlags) -> Result<(), ReadError> {
-        let level = self.document.accept(self.document.reread(&flags)?).clone();
-        self.document.flags = flags;
-        self.apply(Edit::replace(level)).ok();
-        self.restart();
-        self.fairness = Fairness::default();
-        self.say(self.document.notes().join(" "));
-        Ok(())
+    /// Whether saving to a path writes settings, and not a copy of the map.
+    fn saves_settings_to(&self, path: &Path) -> bool {
+        let asks_for_copy = path.extension().is_some_and(|ending| ending == "map");
+        (self.game().is_some() || !asks_for_copy) && self.settings_file().is_some()
     }
 
     /// Whether the meanings that were given to glyphs can be written into the map's own file.
@@ -158,8 +56,8 @@ impl Stage {
     }
 
     pub(crate) fn keep_answers(&mut self) -> Result<(), SaveError> {
-        let (bytes, plain) =
-            (self.document.source.self_contained(self.authored())?, ReadFlags::default());
+        let bytes = self.document.source.self_contained(self.authored())?;
+        let plain = ReadFlags::default();
         let opened =
             self.document.read(bytes.clone(), &plain).map_err(|_| WriteError::Unfaithful)?;
         self.write(bytes, None)?;
@@ -228,7 +126,7 @@ impl Stage {
         // From their new place, the settings may name the game's files by other paths.
         if self.has_source() && saved != *self.authored() {
             self.history.set_aside(&old_source, self.sim.navigator().level(), false);
-            self.take_reading(|stage| stage.apply(Edit::replace(saved)).map(drop));
+            self.replace_level(|stage| stage.apply(Edit::replace(saved)).map(drop));
         }
         self.note_saved(bytes, written);
         Ok(())
@@ -253,7 +151,7 @@ impl Stage {
         self.give_up_edits();
         self.remember_run();
         let earlier_run = self.earlier_run.take();
-        *self = Self { earlier_run, ..Self::new(document, navigator, self.seed) };
+        *self = Self { earlier_run, ..Self::new(document, navigator, self.seed()) };
         Ok(())
     }
 
@@ -354,6 +252,69 @@ impl Stage {
             && (has_named_grid || document.has_several_grids());
         document.base_text = text;
         document.backup.replace(file);
+    }
+    /// Keeps the run that is about to end, in case nothing is done in the next.
+    pub(super) fn remember_run(&mut self) {
+        if !self.own_run().inputs.is_empty() {
+            self.earlier_run = Some((self.document.origin.clone(), self.own_run().clone()));
+        }
+    }
+
+    /// The run on the timeline, unless that is the ghost's.
+    fn own_run(&self) -> &Recording {
+        let ghost = self.past.as_ref().filter(|past| past.is_of_ghost);
+        ghost.and_then(|past| past.own_timeline.as_ref()).unwrap_or(&self.timeline).recording()
+    }
+
+    #[cfg(test)]
+    pub(crate) fn recording_text(&self) -> Result<String, WriteError> {
+        Ok(self.text_of(&self.document.origin, self.own_run())?.0)
+    }
+
+    /// The text of a run, for its map as its file now has it, and how many ticks it lasts.
+    /// Of a run that is too large for a file, it has the beginning.
+    fn text_of(&self, origin: &Origin, run: &Recording) -> Result<(String, u64), WriteError> {
+        let document = &self.document;
+        let opened =
+            document.on_disk.clone().and_then(|it| document.read(it, &document.flags).ok());
+        let level = opened.as_ref().map_or(&*document.saved, |opened| opened.navigator.level());
+        let level = if *origin == document.origin { level } else { &run.level };
+        let mut run = run.clone();
+        loop {
+            match formats::recording_to_text(&run, level) {
+                Err(WriteError::LongRecording) => {
+                    let half = run.inputs.len() / 2;
+                    run.ticks = run.inputs[half].0;
+                    run.inputs.truncate(half);
+                }
+                text => return Ok((text?, run.ticks.min(Recording::MOST_TICKS))),
+            }
+        }
+    }
+
+    /// Writes the last run in which anything was done, and says what came of it.
+    pub(crate) fn record(&self, path: &Path) -> Result<String, String> {
+        let (origin, run) = match &self.earlier_run {
+            Some((origin, run)) if self.own_run().inputs.is_empty() => (origin, run),
+            _ => (&self.document.origin, self.own_run()),
+        };
+        let name = path.display();
+        if run.inputs.is_empty() && path.metadata().is_ok_and(|file| file.len() > 0) {
+            return Ok(format!("Nothing was done in this run, so {name} is left as it was."));
+        }
+        let (text, length) = self.text_of(origin, run).map_err(|error| error.to_string())?;
+        let written = store::write_recording(path, &text).map_err(|error| {
+            match store::rescue_recording(&self.document.state_folder, &text) {
+                Ok(kept) => format!("{error}. The run is kept in {}", kept.display()),
+                Err(other) => format!("{error}. Nor can it be kept in the state folder: {other}"),
+            }
+        })?;
+        let length = match ticks::long(length) {
+            part if length < run.ticks => format!("the first {part}"),
+            whole => whole,
+        };
+        let done = format!("Recorded {length} of {origin} in {name}.");
+        Ok(written.remark().map(|remark| format!("{done} {remark}")).unwrap_or(done))
     }
 }
 

@@ -1,35 +1,113 @@
-//! What is too slow for one frame: finding rooms, checking, and plans on a large level or among many
-//! keys. That is done aside, and an action that needs it is put off until it is there.
+//! Commands and ticks, and what is too slow for one frame: finding rooms, checking, and long plans.
+//! That is done on another thread, and an action that needs it is put off until it is there.
 
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use bungalow::analysis;
-use bungalow::grid::Keys;
-use bungalow::level::Mode;
+use bungalow::level::{Mode, WaypointSpec};
 use bungalow::navigator::Navigator;
-use bungalow::sim::{Agent, Command, Recording, Sim};
+use bungalow::sim::{Agent, Command, CommandError, Event, Recording, Sim};
 
-use super::derived::{BRIEF_WAIT, Job};
+use super::insights::{BRIEF_WAIT, Job};
 use super::survey::{Fairness, Survey};
-use super::{Layer, SMALL_LEVEL, Sequel, Stage, Tone};
+use super::timeline::Timeline;
+use super::{Continuation, Focus, Layer, SMALL_LEVEL, Stage, TRAIL, Tone};
 use crate::tui::action::{Action, Context};
 
 /// The most cells of a level whose rooms are found within a frame, and of one whose rooms are found
-/// aside just to be shown.
+/// on another thread just to be shown.
 const ROOMS_AT_ONCE: usize = 128 * 128;
 const ROOMS_UNASKED: usize = 1200 * 1200;
 /// The most keys whose orders are all tried within a frame.
 const KEYS_AT_ONCE: usize = 4;
+/// The most that running ticks may hold up a frame.
+const TICKING_TIME: Duration = Duration::from_millis(40);
 
 const fn goes_by_waypoints(mode: Mode) -> bool {
     matches!(mode, Mode::Table | Mode::Walk)
 }
 
 impl Stage {
+    /// Gives a command, and says why if it is refused.
+    pub(crate) fn command(&mut self, command: Command) -> bool {
+        self.finish_planning();
+        self.timeline.command(&mut self.sim, command).map_err(|error| self.refuse(&error)).is_ok()
+    }
+
+    fn refuse(&mut self, error: &CommandError) {
+        self.warn(format!("That can't be done: {error}."));
+    }
+
+    pub(crate) fn restart(&mut self) {
+        (self.planning, self.last_trip) = (None, None);
+        self.remember_run();
+        self.sim.restart();
+        self.timeline = Timeline::new(&self.sim, self.seed());
+        self.chosen = self.chosen.min(self.sim.agents().len() - 1);
+        self.trail.clear();
+        self.play.restart();
+        self.focus = Focus::Agent;
+    }
+
+    pub(crate) fn is_moving(&self) -> bool {
+        let sways = || self.settings().waypoints.iter().any(WaypointSpec::sways);
+        let waits_for_player =
+            self.agent().mode() == Mode::Player && self.play.is_waiting(&self.sim, self.agent());
+        !self.clock.is_paused
+            && !waits_for_player
+            && (!self.sim.is_still() || self.play.run.is_some() || sways())
+    }
+
+    /// Runs the ticks that are due. If they are too slow to keep up, time slows and the keys don't.
+    pub(crate) fn run(&mut self, elapsed: Duration) {
+        if self.is_held_up() {
+            return;
+        }
+        let (due, began) = (self.clock.due(elapsed, Sim::TICKS_PER_SECOND.into()), Instant::now());
+        for _ in 0..due {
+            if !self.is_moving() || began.elapsed() > TICKING_TIME || self.starts_on_thread() {
+                break;
+            }
+            self.tick();
+        }
+    }
+
+    pub(crate) fn tick(&mut self) {
+        self.finish_planning();
+        if let Some(step) = self.play.next_step(&self.sim, self.chosen)
+            && self.timeline.command(&mut self.sim, step).is_err()
+        {
+            self.play.run = None;
+        }
+        let events = self.timeline.tick(&mut self.sim);
+        self.after_tick(&events);
+    }
+
+    fn after_tick(&mut self, events: &[Event]) {
+        for event in events {
+            self.narrate(event);
+        }
+        match self.sim.ending() {
+            Some(ending) if ending.player == self.chosen => self.play.run = None,
+            Some(_) => _ = self.command(Command::PlayOn),
+            None => {}
+        }
+        self.play.look(&self.sim, self.chosen);
+        self.extend_trail();
+    }
+
+    pub(super) fn extend_trail(&mut self) {
+        let cell = self.agent_cell();
+        if self.trail.front() != Some(&cell) {
+            self.trail.truncate(TRAIL - 1);
+            self.trail.push_front(cell);
+        }
+    }
+
     /// The navigator, if its rooms and waypoints are to be shown, and asking for them would not hold up a frame.
     pub(crate) fn graph(&self) -> Option<&Navigator> {
-        ((!self.has_places() || self.asks_for_graph()) && self.has_rooms())
-            .then(|| self.navigator())
+        let is_shown = !self.has_places() || self.asks_for_graph();
+        (is_shown && self.has_rooms()).then(|| self.navigator())
     }
 
     fn asks_for_graph(&self) -> bool {
@@ -57,7 +135,7 @@ impl Stage {
     }
 
     /// Whether the run stands still until something has been worked out.
-    pub(super) fn is_held_up(&self) -> bool {
+    fn is_held_up(&self) -> bool {
         self.planning.is_some()
             || self.is_rereading()
             || !self.has_rooms() && self.run_needs_rooms()
@@ -69,7 +147,7 @@ impl Stage {
     }
 
     /// What an action would have to wait for, in words.
-    fn lacks(&self, action: Action, context: Context) -> Option<&'static str> {
+    fn must_wait_for(&self, action: Action, context: Context) -> Option<&'static str> {
         use Action::{Choose, Cycle, GoTo, Mode, Room, Send};
         let is_order = context.is_home()
             && matches!(action, Room(_) | GoTo(_) | Send(_) | Mode(_) | Cycle | Choose(_));
@@ -87,7 +165,7 @@ impl Stage {
 
     /// Keeps an action for later if it would have to wait, and returns whether it has.
     pub(crate) fn puts_off(&mut self, action: Action, context: Context) -> bool {
-        let Some(why) = self.lacks(action, context) else { return false };
+        let Some(why) = self.must_wait_for(action, context) else { return false };
         self.say(why);
         // Each order counts, but a question that is asked twice is answered once.
         if self.planning.is_some() || !self.awaited.contains(&action) {
@@ -98,12 +176,14 @@ impl Stage {
 
     /// The first action that was put off, once it can be done.
     pub(crate) fn take_ready_action(&mut self, context: Context) -> Option<Action> {
-        let is_ready = self.lacks(*self.awaited.front()?, context).is_none();
-        is_ready.then(|| self.awaited.pop_front())?
+        match self.must_wait_for(*self.awaited.front()?, context) {
+            Some(_) => None,
+            None => self.awaited.pop_front(),
+        }
     }
 
     /// Asks for the rooms, the findings and the survey, as far as this frame has a use for them.
-    pub(crate) fn want_what_is_lacking(&mut self) {
+    pub(crate) fn want_insights(&mut self) {
         let (area, navigator) = (self.level().size().area(), self.sim.navigator());
         let wants_rooms = self.asks_for_graph()
             || self.run_needs_rooms()
@@ -131,7 +211,7 @@ impl Stage {
             self.fairness = Fairness::default();
             return;
         }
-        let (seed, has_rooms) = (self.seed, is_small && self.game().is_none());
+        let (seed, has_rooms) = (self.seed(), is_small && self.game().is_none());
         self.insights.survey.want_within(Duration::ZERO, self.sim.navigator(), seed, || {
             let navigator = self.sim.navigator().clone();
             move || Survey::new(&navigator, seed, has_rooms)
@@ -149,7 +229,7 @@ impl Stage {
 
     /// Whether a plan in some mode could outlast a frame. Plain A* can't, as a run spreads it over ticks.
     fn may_plan_long(&self, mode: Mode) -> bool {
-        let keys = self.settings().legend.key_names(Keys::ALL).count();
+        let keys = self.key_names().count();
         keys > KEYS_AT_ONCE || self.is_large() && (keys > 0 || mode != Mode::AStar)
     }
 
@@ -164,7 +244,7 @@ impl Stage {
             return;
         }
         self.say("Planning…");
-        self.plan_aside(
+        self.plan_on_thread(
             |recording, sim| recording.command(sim, command),
             move |stage, outcome| match outcome {
                 Ok(()) => report(stage),
@@ -173,28 +253,29 @@ impl Stage {
         );
     }
 
-    /// Runs the first tick aside if that, in which everyone plans, could be long. Returns whether it does.
-    pub(super) fn sets_off_aside(&mut self) -> bool {
+    /// Everyone plans in the first tick. If that could be long, runs it on another thread, and
+    /// returns true.
+    fn starts_on_thread(&mut self) -> bool {
         let is_slow = |agent: &Agent| !agent.is_still() && self.may_plan_long(agent.mode());
-        let is_aside = self.sim.ticks() == 0 && self.sim.agents().iter().any(is_slow);
-        if is_aside {
-            self.plan_aside(Recording::tick, |stage, events| {
+        let is_long = self.sim.ticks() == 0 && self.sim.agents().iter().any(is_slow);
+        if is_long {
+            self.plan_on_thread(Recording::tick, |stage, events| {
                 stage.timeline.note_tick(&events, &stage.sim);
                 stage.after_tick(&events);
             });
         }
-        is_aside
+        is_long
     }
 
     /// Has a copy of the run changed on another thread. That then takes the run's place.
-    fn plan_aside<T: Send + 'static>(
+    fn plan_on_thread<T: Send + 'static>(
         &mut self,
         change: impl FnOnce(&mut Recording, &mut Sim) -> T + Send + 'static,
         then: impl FnOnce(&mut Self, T) + Send + 'static,
     ) {
         self.finish_planning();
         let mut fork = self.timeline.fork(&self.sim);
-        self.planning = Some(Job::start(move || -> Sequel {
+        self.planning = Some(Job::start(move || -> Continuation {
             let outcome = fork.change(change);
             Box::new(move |stage| {
                 stage.timeline.adopt(&mut stage.sim, fork);
@@ -206,9 +287,9 @@ impl Stage {
 
     /// Takes in the plan that is being made, if it is ready within a time.
     pub(crate) fn poll_planning(&mut self, timeout: Duration) {
-        if let Some(sequel) = self.planning.as_ref().and_then(|job| job.poll(timeout)) {
+        if let Some(continuation) = self.planning.as_ref().and_then(|job| job.poll(timeout)) {
             self.planning = None;
-            sequel(self);
+            continuation(self);
         }
     }
 

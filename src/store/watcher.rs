@@ -7,7 +7,7 @@ use std::time::{Duration, SystemTime};
 
 /// Follows files by their paths, so that an editor's renaming a new one over one of them is seen.
 #[derive(Debug, Default)]
-pub(super) struct Watcher {
+pub(crate) struct Watcher {
     seen: BTreeMap<PathBuf, Option<Stamp>>,
     is_settling: bool,
     since_look: Duration,
@@ -20,7 +20,7 @@ impl Watcher {
     const FOR_EACH_FILE: Duration = Duration::from_micros(500);
 
     /// A file that it followed already keeps what was seen of it, so that no change is missed.
-    pub(super) fn follow(&mut self, paths: impl IntoIterator<Item = PathBuf>) {
+    pub(crate) fn follow(&mut self, paths: impl IntoIterator<Item = PathBuf>) {
         let stamped = paths.into_iter().map(|path| {
             let stamp = self.seen.get(&path).copied().unwrap_or_else(|| Stamp::of(&path));
             (path, stamp)
@@ -29,7 +29,7 @@ impl Watcher {
     }
 
     /// Whether the files have changed and then stayed the same for a moment, as a half-written one doesn't.
-    pub(super) fn has_news(&mut self, elapsed: Duration) -> bool {
+    pub(crate) fn has_news(&mut self, elapsed: Duration) -> bool {
         self.since_look += elapsed;
         if self.since_look < Self::INTERVAL.max(Self::FOR_EACH_FILE * self.seen.len() as u32) {
             return false;
