@@ -1,14 +1,12 @@
 //! `check`: the findings of one or more maps.
 
-use std::cell::LazyCell;
 use std::collections::HashSet;
 use std::fmt;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
-use bungalow::analysis::{Code, Finding, GameSummary, Report, Severity, check_expectations};
+use bungalow::analysis::{Finding, GameSummary, Report, Severity};
 use bungalow::formats::{Opened, Source};
-use bungalow::grid::Cell;
 use bungalow::level::{Edit, Level, counted, printable};
 use bungalow::navigator::Navigator;
 use serde::Serialize;
@@ -70,21 +68,13 @@ pub(super) fn run(args: &Args, out: &mut Output) -> Result<Answer, Failure> {
         let level = navigator.level();
         let summary = Summary::of(&name, &report);
         is_passed &= summary.errors == 0 && (!args.strict || summary.warnings == 0);
-        // A finding about an expectation that has no cell is at 0,0, so only the expectation can tell.
-        let unmet = LazyCell::new(|| check_expectations(&navigator).collect::<Vec<_>>());
-        let has_cell = |finding: &Finding| match finding.expectation {
-            Some(index) if finding.cell == Cell::default() => {
-                unmet[index].as_ref().is_some_and(|unmet| unmet.at.is_some())
-            }
-            _ => finding.code != Code::MapUnreadable,
-        };
         for finding in &report.findings {
             let line = finding.expectation.and_then(|index| source.line_of_expectation(index));
             let row = InFile { file: file_of(level, finding).unwrap_or(&name), line, finding };
             if args.json {
                 rows.push(json!(row));
             } else {
-                row.print(out, level, has_cell(finding))?;
+                row.print(out, level)?;
             }
         }
         if args.json { summaries.push(json!(summary)) } else { writeln!(out, "{summary}")? }
@@ -162,10 +152,11 @@ fn file_of<'a>(level: &'a Level, finding: &Finding) -> Option<&'a str> {
 }
 
 impl InFile<'_> {
-    fn print(&self, out: &mut Output, level: &Level, has_cell: bool) -> io::Result<()> {
-        let Finding { severity, code, message, remedy, .. } = self.finding;
+    fn print(&self, out: &mut Output, level: &Level) -> io::Result<()> {
+        let Finding { severity, code, message, remedy, has_cell, .. } = self.finding;
         let line = self.line.map(|line| format!(":{line}")).unwrap_or_default();
-        let cell = if has_cell { &format!(", cell {}", place_of(level, self.finding)) } else { "" };
+        let cell =
+            if *has_cell { &format!(", cell {}", place_of(level, self.finding)) } else { "" };
         let place = printable(&format!("{}{line}{cell}", self.file));
         let message = printable(message);
         writeln!(out, "{severity}[{code}]: {message}\n  --> {place}\n  help: {remedy}\n")

@@ -3,7 +3,7 @@
 use bungalow::analysis::{Playtest, Unmet, check_expectations};
 use bungalow::formats::format_value;
 use bungalow::level::{Expectation, Fields, Mode, Place};
-use bungalow::navigator::{Navigator, RouteOptions};
+use bungalow::navigator::Navigator;
 use bungalow::sim::Sim;
 
 use crate::tui::action::Action;
@@ -97,10 +97,8 @@ fn last_trip(stage: &Stage) -> Result<Expectation, String> {
 
 /// Expects a trip to cost no more than it does now, or to be one that can't be made.
 fn with_outcome(trip: Expectation, navigator: &Navigator) -> Result<Expectation, String> {
-    let [from, via @ .., to] = &trip.route[..] else { return Ok(trip) };
-    let mut options = RouteOptions::by(trip.mode.unwrap_or(Mode::AStar)).via(via);
-    options.agent.clone_from(&trip.agent);
-    let route = navigator.route(from, to, options).map_err(|it| it.to_string())?;
+    let [from, .., to] = &trip.route[..] else { return Ok(trip) };
+    let route = navigator.route(from, to, (&trip).into()).map_err(|it| it.to_string())?;
     let is_reachable =
         route.is_reachable().ok_or("The search for that route is past its limit.")?;
     let at_most = is_reachable.then(|| route.cost().ceil());

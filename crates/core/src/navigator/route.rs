@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize, Serializer};
 
 use super::Reason;
 use crate::grid::{Cell, Point};
-use crate::level::{Mode, Place};
+use crate::level::{Expectation, Mode, Place};
 use crate::search::Outcome;
 
 /// How to find a route. By default: A*, for an agent of one cell, every cell given.
@@ -43,6 +43,15 @@ pub struct RouteOptions {
 impl Default for RouteOptions {
     fn default() -> Self {
         Self::by(Mode::AStar)
+    }
+}
+
+/// Those of the route that it is about.
+impl From<&Expectation> for RouteOptions {
+    fn from(expected: &Expectation) -> Self {
+        let via = if let [_, via @ .., _] = &expected.route[..] { via } else { &[] };
+        let options = Self::by(expected.mode.unwrap_or(Mode::AStar)).via(via).seed(expected.seed);
+        Self { agent: expected.agent.clone(), ..options }
     }
 }
 

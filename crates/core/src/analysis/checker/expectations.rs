@@ -6,8 +6,8 @@ use std::rc::Rc;
 use super::finding::{Code, Finding, Findings};
 use crate::analysis::playtest::{Playtest, PlaytestError};
 use crate::grid::Cell;
-use crate::level::{Expectation, Mode};
-use crate::navigator::{Navigator, PlaceError, Reason, RouteOptions};
+use crate::level::Expectation;
+use crate::navigator::{Navigator, PlaceError, Reason};
 use crate::sim::Sim;
 
 /// A limit that is written to a few decimals takes in a value that is just that.
@@ -66,16 +66,13 @@ pub(super) fn check(navigator: &Navigator, findings: &mut Findings<'_>) {
         };
         let finding =
             findings.finding(code, at.unwrap_or_default(), format!("expected {what}"), remedy);
-        findings.keep(Finding { expectation: Some(index), ..finding });
+        findings.keep(Finding { expectation: Some(index), has_cell: at.is_some(), ..finding });
     }
 }
 
 fn of_route(navigator: &Navigator, expected: &Expectation) -> Result<Option<Unmet>, PlaceError> {
-    let [from, via @ .., to] = &expected.route[..] else { return Ok(None) };
-    let mut options =
-        RouteOptions::by(expected.mode.unwrap_or(Mode::AStar)).via(via).seed(expected.seed);
-    options.agent.clone_from(&expected.agent);
-    let route = navigator.route(from, to, options)?;
+    let [from, .., to] = &expected.route[..] else { return Ok(None) };
+    let route = navigator.route(from, to, expected.into())?;
     let by = expected.mode.map(|mode| format!(" by {mode}")).unwrap_or_default();
     let agent = expected.agent.as_ref().map(|name| format!(" for {name}")).unwrap_or_default();
     let trip = format!("route from {from} to {to}{by}{agent}");

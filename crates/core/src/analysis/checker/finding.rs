@@ -151,6 +151,9 @@ pub struct Finding {
     /// Where to look, as a cell of the level.
     #[serde(skip)]
     pub cell: Cell,
+    /// False if it is about no one place. Its cell is then 0,0.
+    #[serde(skip)]
+    pub has_cell: bool,
     /// The index of the `[[expect]]` that it is about.
     #[serde(skip)]
     pub expectation: Option<usize>,
@@ -175,6 +178,7 @@ impl Finding {
             at: map.map_or(cell, |map| map.own(cell)),
             object: None,
             cell,
+            has_cell: true,
             expectation: None,
             remedy,
         }

@@ -34,7 +34,7 @@ pub(super) fn check(
         let message = format!("{} can't be read: {}", unread.name, unread.why);
         let remedy = "mend the file, or leave it out of `maps`";
         let finding = Finding::new(Code::MapUnreadable, None, Cell::default(), message, remedy);
-        findings.keep(Finding { map: Some(unread.name.clone()), ..finding });
+        findings.keep(Finding { map: Some(unread.name.clone()), has_cell: false, ..finding });
     }
     // Whatever the game can unlock is taken to be open.
     let grid = navigator.grid().unlocked();
