@@ -200,3 +200,17 @@ proptest! {
         prop_assert_eq!(after, before);
     }
 }
+
+#[test]
+fn a_key_is_not_fetched_where_the_authors_route_to_it_makes_that_dearer() {
+    let cost = |routes: &str| {
+        let level = navigator(&format!(
+            "A.!^..B / .#####. / C.....D\n[map]\nfind = false{KEYS}[waypoints]\nK = [2, 0]\n\
+             [rooms]\nStart = 'A'\nStore = 'K'\nEnd = 'B'\n{routes}"
+        ));
+        level.route("Start", "End", RouteOptions::by(Mode::Table)).unwrap().cost()
+    };
+    // By the key it is 6, and round the wall 10. The author's way to the key alone is 18.
+    assert_eq!(cost(""), 6.0);
+    assert_eq!(cost("[routes]\nStart.Store = ['A', 'C', 'D', 'C', 'A', 'K']"), 10.0);
+}

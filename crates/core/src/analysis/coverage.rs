@@ -95,7 +95,7 @@ fn legs(router: &mut Router<'_>, agent: &AgentSpec, start: Cell) -> Vec<(Cell, C
         let cell = |id| navigator.graph().cell(id);
         go(router, at, &[cell(first)]);
         let profile = in_the_long_run(navigator, first, profile);
-        for (from, to) in AgentGraph::new(navigator, profile).legs_walked_from(first) {
+        for (from, to) in AgentGraph::new(navigator, profile).links_reachable_from(first) {
             let (from, to) = (cell(from), cell(to));
             legs.push((if open.grid().portal_cost(from, to).is_some() { to } else { from }, to));
         }

@@ -50,7 +50,7 @@ pub(super) fn in_the_long_run(navigator: &Navigator, first: WaypointId, start: P
         if finder.grid().keys_to_fetch().is_empty() {
             return profile;
         }
-        let legs = AgentGraph::new(navigator, profile).legs_walked_from(first).into_iter();
+        let legs = AgentGraph::new(navigator, profile).links_reachable_from(first).into_iter();
         let found: Keys = legs.map(|(a, b)| keys_on_leg(finder.grid(), cell(a), cell(b))).collect();
         let found = found | keys_on(finder.grid(), [cell(first)]);
         if found.is_empty() {

@@ -76,7 +76,7 @@ impl<'a> AgentGraph<'a> {
     }
 
     /// The ends of every link that a walker from `first` can come to take.
-    pub(crate) fn legs_walked_from(self, first: WaypointId) -> Vec<(WaypointId, WaypointId)> {
+    pub(crate) fn links_reachable_from(self, first: WaypointId) -> Vec<(WaypointId, WaypointId)> {
         let mut legs = Vec::new();
         let onward = |&at: &WaypointId| {
             let links = self.links(at);
@@ -104,8 +104,17 @@ impl<'a> AgentGraph<'a> {
         self.navigator.pins().get(&(from, to)).filter(|pin| pin.array_windows().all(is_open))
     }
 
-    /// What the cheapest sequence costs on which no key is fetched.
+    /// What that [sequence](Self::sequence) costs.
     pub(super) fn cost(self, from: WaypointId, to: WaypointId) -> Option<f64> {
+        let Some(pinned) = self.pinned(from, to) else { return self.least_cost(from, to) };
+        let cost = |&[from, to]: &[WaypointId; 2]| {
+            Some(self.links(from).iter().find(|link| link.to == to)?.cost)
+        };
+        pinned.array_windows().map(cost).sum()
+    }
+
+    /// What the cheapest sequence costs on which no key is fetched.
+    pub(super) fn least_cost(self, from: WaypointId, to: WaypointId) -> Option<f64> {
         self.with_links(|links| self.cache().sequences.cost(links, from, to))
     }
 
@@ -138,6 +147,8 @@ impl<'a> AgentGraph<'a> {
         to: WaypointId,
         usable: fn(&Link) -> bool,
     ) -> Reason {
+        const UNUSABLE: u32 = 2;
+        const BACKWARDS: u32 = 3;
         let name = |id| self.name(id);
         let mut links = self.navigator.links_or_skeleton();
         if self.profile != Profile::PLAIN {
@@ -146,8 +157,9 @@ impl<'a> AgentGraph<'a> {
         // Every link either way, at a cost for what is wrong with taking it so.
         let mut ways = vec![Vec::new(); self.navigator.waypoints().len()];
         for link in &links {
-            ways[link.from.index()].push((link.to, if usable(link) { 0 } else { 2 }, link));
-            ways[link.to.index()].push((link.from, if usable(link) { 3 } else { 5 }, link));
+            let penalty = if usable(link) { 0 } else { UNUSABLE };
+            ways[link.from.index()].push((link.to, penalty, link));
+            ways[link.to.index()].push((link.from, penalty + BACKWARDS, link));
         }
         let onward = |at: &WaypointId| ways[at.index()].iter().map(|&(to, cost, _)| (to, cost));
         let sequence = dijkstra(&from, onward, |&at| at == to).unwrap_or_default().0;
@@ -162,14 +174,14 @@ impl<'a> AgentGraph<'a> {
             };
         }
 
-        let part =
+        let component =
             |start| bfs_reach(start, |at| onward(at).map(|way| way.0)).collect::<HashSet<_>>();
         let cell = |id| self.cell(id);
         let nearest = |part: &HashSet<WaypointId>, to: WaypointId| {
             let rank = |&id: &WaypointId| ((cell(id).distance(cell(to)) * 1024.0) as u32, id);
             part.iter().copied().min_by_key(rank).unwrap_or(to)
         };
-        let (here, there) = (part(from), part(to));
+        let (here, there) = (component(from), component(to));
         let b = nearest(&there, nearest(&here, to));
         let a = nearest(&here, b);
         Reason::NoLink(name(a), name(b), self.navigator.grid().obstacle(cell(a), cell(b)))

@@ -1,8 +1,8 @@
 //! Which keys a route by the links fetches, and in what order.
 //!
 //! It is the cheapest of the routes by each first key. The way on from that key is the same for every
-//! start, and so is worked out once: likewise if few keys are left, and else in the order of the grid's
-//! cheapest path.
+//! start, and so is worked out once: in this same way if few keys are left, and else in the order of the
+//! grid's cheapest path.
 
 use super::AgentGraph;
 use super::graph_cache::KeyTour;
@@ -12,7 +12,7 @@ use crate::waypoints::WaypointId;
 
 /// Sequences whose costs differ by less are as cheap as each other.
 const TIE: f64 = 1e-9;
-/// With keys to fetch on no more cells, every order of them is tried on the links.
+/// With keys to fetch on at most this many cells, every order of them is tried on the links.
 const FEW_KEYS: usize = 4;
 
 /// The waypoints of the keys that are needed on the way to a waypoint, or that make it cheaper.
@@ -33,8 +33,8 @@ fn best_tour(graph: AgentGraph<'_>, from: WaypointId, to: WaypointId) -> Option<
     let with_every_key = graph.with_more_keys(finder.grid().keys_to_fetch());
     let with_costs = |cell| {
         let key = graph.navigator.waypoint_at(cell)?.id;
-        let there = graph.cost(from, key)?;
-        Some((there + with_every_key.cost(key, to)?, there, key))
+        let to_key = graph.cost(from, key)?;
+        Some((to_key + with_every_key.least_cost(key, to)?, to_key, key))
     };
     let mut first_keys: Vec<_> = finder.grid().cells_to_fetch().filter_map(with_costs).collect();
     first_keys.sort_by(|a, b| a.0.total_cmp(&b.0));
@@ -42,22 +42,22 @@ fn best_tour(graph: AgentGraph<'_>, from: WaypointId, to: WaypointId) -> Option<
     let cache = graph.cache();
     let mut best =
         KeyTour { keys: Vec::new(), cost: graph.cost(from, to).unwrap_or(f64::INFINITY) };
-    for (at_least, there, key) in first_keys {
+    for (at_least, to_key, key) in first_keys {
         if at_least > best.cost - TIE {
             break;
         }
         let mut tours = cache.key_tours.lock();
-        let make = || tour_from_key(graph.after_visiting(key), key, to, at_least - there);
+        let make = || tour_from_key(graph.after_visiting(key), key, to, at_least - to_key);
         if let Some(tour) = tours.entry((key, to)).or_insert_with(make)
-            && there + tour.cost < best.cost - TIE
+            && to_key + tour.cost < best.cost - TIE
         {
-            best = KeyTour { keys: tour.keys.clone(), cost: there + tour.cost };
+            best = KeyTour { keys: tour.keys.clone(), cost: to_key + tour.cost };
         }
     }
     best.cost.is_finite().then_some(best)
 }
 
-/// The way on from a key that has just been taken. With every key, it would cost `least`.
+/// The way on from a key that has just been taken. No way can cost less than `least`.
 fn tour_from_key(
     graph: AgentGraph<'_>,
     key: WaypointId,

@@ -1,6 +1,7 @@
 //! The table: the route from one room's waypoint to another's, by the links and the keys on them.
 //!
-//! Listings, routes and agents all get theirs from [`Router::by_entry`].
+//! Listings, routes and agents all get theirs from [`Router::by_entry`]. A trip that starts
+//! elsewhere in a room joins that in `by_graph`.
 
 use serde::ser::{Error, SerializeSeq};
 use serde::{Serialize, Serializer};
@@ -126,8 +127,10 @@ impl Router<'_> {
         let can_set_off = options.profile.size == 1
             && graph.cell(at) == trip.from
             && graph.finder().grid().is_walkable(trip.from);
+        if !can_set_off {
+            return None;
+        }
         let last = match trip.room {
-            _ if !can_set_off => return None,
             Some(room) => rooms[room].waypoint,
             None => self.navigator.waypoint_at(trip.to)?.id,
         };

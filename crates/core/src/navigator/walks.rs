@@ -60,7 +60,7 @@ fn wander(
 /// Of the waypoints that a walker from `first` can get to, those from which it can get to `last`.
 fn leading_to(graph: AgentGraph<'_>, first: WaypointId, last: WaypointId) -> HashSet<WaypointId> {
     let mut before: HashMap<WaypointId, Vec<WaypointId>> = HashMap::new();
-    for (from, to) in graph.legs_walked_from(first) {
+    for (from, to) in graph.links_reachable_from(first) {
         before.entry(to).or_default().push(from);
     }
     bfs_reach(last, |at| before.remove(at).unwrap_or_default()).collect()

@@ -25,6 +25,7 @@ const OPENING_PRICE: i64 = 3;
 /// So much of the hierarchy's price is let off, as nobody would notice it: a few milliseconds.
 const UNNOTICED: i64 = 100_000;
 /// The most work on making an engine that a game's query does before A* answers it: about a millisecond.
+/// Afterwards it may do twice what A* did.
 const SLICE: usize = 30_000;
 /// The hierarchy answers for no less work than this, or than twice a large grid's width and height
 /// together. So it could not have saved that much.

@@ -15,10 +15,9 @@ const SIDE: usize = u32::BITS as usize;
 /// The window's rows, between two empty ones.
 type Window = [u32; SIDE + 2];
 
-/// A row and a column of the window.
-type Place = (usize, usize);
+type RowColumn = (usize, usize);
 
-/// A cheapest path between two walkable cells, if it is one that can be found so.
+/// A cheapest path between two walkable cells. `None` means only that another engine must be asked.
 pub(super) fn path(grid: &Grid, from: Cell, to: Cell) -> Option<Path> {
     let geometry = grid.geometry();
     let diagonal = if geometry.has_free_diagonals() { 1 } else { 2 };
@@ -27,20 +26,21 @@ pub(super) fn path(grid: &Grid, from: Cell, to: Cell) -> Option<Path> {
         return None;
     }
     let half = SIDE as i32 / 2 - 1;
-    let corner = Cell::new(from.x.midpoint(to.x) - half, from.y.midpoint(to.y) - half);
-    let place = |cell: Cell| ((cell.y - corner.y + 1) as usize, (cell.x - corner.x) as usize);
+    let origin = Cell::new(from.x.midpoint(to.x) - half, from.y.midpoint(to.y) - half);
+    let place = |cell: Cell| ((cell.y - origin.y + 1) as usize, (cell.x - origin.x) as usize);
     let mut open = [0; SIDE + 2];
-    for y in corner.y.max(0)..grid.size().height().min(corner.y + SIDE as i32) {
-        open[(y - corner.y + 1) as usize] = !grid.blocked().window(corner.x, y) as u32;
+    for y in origin.y.max(0)..grid.size().height().min(origin.y + SIDE as i32) {
+        open[(y - origin.y + 1) as usize] = !grid.blocked().window(origin.x, y) as u32;
     }
 
     let mut floods = [Flood::EMPTY; 2];
     let floods = &mut floods[..if geometry.has_one_length() { 1 } else { 2 }];
     for (flood, diagonal) in floods.iter_mut().zip([diagonal, 1]) {
         flood.diagonal = diagonal;
-        flood.left = fill(flood, &open, geometry.diagonals().corners(), [from, to].map(place))?;
+        flood.remaining =
+            fill(flood, &open, geometry.diagonals().corners(), [from, to].map(place))?;
     }
-    let (mut cells, mut cost) = (Vec::with_capacity(floods[0].left), 0);
+    let (mut cells, mut cost) = (Vec::with_capacity(floods[0].remaining), 0);
     let towards = |at: Cell| Direction::towards((to.x - at.x).signum(), (to.y - at.y).signum());
     let (mut at, mut heading) = (from, towards(from));
     cells.push(from);
@@ -67,19 +67,19 @@ struct Flood {
     /// How many straight steps a diagonal one counts for.
     diagonal: usize,
     /// For each count, the cells that are nearer to the goal than that.
-    rings: [Window; SIDE + 1],
-    /// The first of those that has the end of the path so far.
-    left: usize,
+    nearer_than: [Window; SIDE + 1],
+    /// One more than the count from the end of the path so far to the goal.
+    remaining: usize,
 }
 
 impl Flood {
-    const EMPTY: Self = Self { diagonal: 0, rings: [[0; SIDE + 2]; SIDE + 1], left: 0 };
+    const EMPTY: Self = Self { diagonal: 0, nearer_than: [[0; SIDE + 2]; SIDE + 1], remaining: 0 };
 
     /// Those of the steps from the end of the path that are on a shortest way to the goal.
     #[inline]
-    fn nearer(&self, moves: Moves, (row, column): Place) -> Moves {
+    fn nearer(&self, moves: Moves, (row, column): RowColumn) -> Moves {
         let about = |count: usize| {
-            let ring = &self.rings[self.left - count];
+            let ring = &self.nearer_than[self.remaining - count];
             let bits = |row: usize| (u64::from(ring[row]) << 1 >> column) as u8;
             [bits(row - 1), bits(row), bits(row + 1)]
         };
@@ -87,19 +87,19 @@ impl Flood {
     }
 
     const fn take(&mut self, step: Direction) {
-        self.left -= if step.is_diagonal() { self.diagonal } else { 1 };
+        self.remaining -= if step.is_diagonal() { self.diagonal } else { 1 };
     }
 }
 
-/// Spreads from the goal over the open cells, and returns the first count whose ring has the start.
+/// Spreads from the goal over the open cells, and returns the first count that the start is nearer than.
 #[multiversion(targets("x86_64+avx2"))]
-fn fill(flood: &mut Flood, open: &Window, corners: Corners, ends: [Place; 2]) -> Option<usize> {
+fn fill(flood: &mut Flood, open: &Window, corners: Corners, ends: [RowColumn; 2]) -> Option<usize> {
     let [(row, column), goal] = ends;
-    flood.rings[1][goal.0] = 1 << goal.1;
+    flood.nearer_than[1][goal.0] = 1 << goal.1;
     let mut count = 1;
-    while flood.rings[count][row] >> column & 1 == 0 {
+    while flood.nearer_than[count][row] >> column & 1 == 0 {
         count += 1;
-        let (next, earlier) = flood.rings.get_mut(..=count)?.split_last_mut()?;
+        let (next, earlier) = flood.nearer_than.get_mut(..=count)?.split_last_mut()?;
         let (straight, diagonal) = (&earlier[count - 1], &earlier[count - flood.diagonal]);
         for above in 0..SIDE {
             let (y, below) = (above + 1, above + 2);

@@ -9,9 +9,9 @@ use crate::version::Version;
 /// Finds cheapest paths on a grid that may change.
 ///
 /// It starts with plain A*, and prepares a faster engine by itself once its queries have done as
-/// much work as that takes, a slice with each query so that none is held up. After an edit, the next query repairs what was touched, unless repairs
-/// have come to cost more than they save. Where several paths are equally cheap, the engines may
-/// choose differently.
+/// much work as that takes, a slice with each query so that none is held up. After an edit, the next
+/// query repairs what was touched, unless repairs have come to cost more than they save. Where several
+/// paths are equally cheap, the engines may choose differently.
 ///
 /// A path takes portals and fetches keys wherever that is cheapest. Such a query allocates as it
 /// goes, as does one that counts turns.

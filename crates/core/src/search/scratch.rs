@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::best_first::{BestFirst, IsGoal, Progress};
 use super::hierarchy::{Hierarchy, HierarchySearch};
 use super::jump::{JumpGraph, JumpSearch};
-use super::straighten::Trail;
+use super::straighten::PathWriter;
 use super::{Outcome, Path};
 use crate::grid::{Cell, Grid};
 
@@ -19,7 +19,7 @@ pub struct Scratch {
     pub(super) cells: BestFirst,
     pub(super) jumps: JumpSearch,
     hierarchy: HierarchySearch,
-    trail: Trail,
+    writer: PathWriter,
 }
 
 /// The engine that answers a query.
@@ -52,7 +52,7 @@ impl Scratch {
             Progress::Paused => None,
             Progress::Reached(_) => {
                 let path = self.jumps.path(grid, graph);
-                Some(Path { cells: self.trail.without_swerves(grid, path.cells), ..path })
+                Some(Path { cells: self.writer.without_swerves(grid, path.cells), ..path })
             }
             Progress::Exhausted => Some(Path::none(Outcome::Unreachable, self.jumps.expanded())),
         }
@@ -70,7 +70,7 @@ impl Scratch {
             Progress::Paused => None,
             Progress::Reached(end) => {
                 let cost = grid.fixed_point().to_f64(search.node(end).map_or(0, |(cost, _)| cost));
-                let cells = self.trail.without_swerves(grid, search.path_to(grid, end));
+                let cells = self.writer.without_swerves(grid, search.path_to(grid, end));
                 Some(Path::found(cells, cost, search.expanded()).noting_portals(grid))
             }
             Progress::Exhausted => Some(Path::none(Outcome::Unreachable, search.expanded())),

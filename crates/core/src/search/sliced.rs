@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 
 use super::best_first::Order;
 use super::heuristic::{Heuristic, Tuning};
-use super::hierarchy::{Hierarchy, HierarchySearch, Sighting};
+use super::hierarchy::{Hierarchy, HierarchySearch, VisitedGate};
 use super::jump::JumpGraph;
 use super::key_search::{KeySearch, milestones, turns};
 use super::scratch::Space;
@@ -388,7 +388,7 @@ impl Legs {
 #[derive(Clone, Debug)]
 struct Replay {
     answer: Path,
-    sightings: Vec<Sighting>,
+    visited_gates: Vec<VisitedGate>,
     shown: usize,
     /// For each gate shown, its cost from the start and its cost to the goal, where those are known.
     costs: FxHashMap<Cell, [Option<u64>; 2]>,
@@ -399,19 +399,19 @@ impl Replay {
     fn of(grid: &Grid, hierarchy: &Hierarchy, from: Cell, to: Cell) -> Option<Self> {
         let mut search = HierarchySearch::default();
         let answer = search.find(grid, hierarchy, from, to)?;
-        let sightings = search.sightings(grid, hierarchy, [from, to]);
-        Some(Self { answer, sightings, shown: 0, costs: FxHashMap::default() })
+        let visited_gates = search.visited_gates(grid, hierarchy, [from, to]);
+        Some(Self { answer, visited_gates, shown: 0, costs: FxHashMap::default() })
     }
 
     /// Shows at most so many more gates, and gives the answer after the last.
     fn advance(&mut self, gates: usize) -> Option<Path> {
-        for Sighting { cell, costs } in self.sightings[self.shown..].iter().take(gates) {
+        for VisitedGate { cell, costs } in self.visited_gates[self.shown..].iter().take(gates) {
             self.shown += 1;
             if costs.iter().any(Option::is_some) {
                 let known = self.costs.entry(*cell).or_default();
                 *known = [costs[0].or(known[0]), costs[1].or(known[1])];
             }
         }
-        (self.shown == self.sightings.len()).then(|| self.answer.clone())
+        (self.shown == self.visited_gates.len()).then(|| self.answer.clone())
     }
 }

@@ -73,14 +73,14 @@ fn swapped(grid: &Grid, first: Run, second: Run) -> Option<[Run; 2]> {
 
 /// A path as it is being written. It is working memory.
 #[derive(Clone, Debug, Default)]
-pub(super) struct Trail {
+pub(super) struct PathWriter {
     cells: Vec<Cell>,
     /// The steps since the last of the cells.
     steps: Vec<Direction>,
     runs: Vec<Run>,
 }
 
-impl Trail {
+impl PathWriter {
     pub(super) fn begin(&mut self, from: Cell) {
         self.cells.clear();
         self.cells.push(from);

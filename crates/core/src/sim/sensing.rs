@@ -148,26 +148,26 @@ impl Vicinity {
 pub(crate) type Eye = (Cell, Option<Point>);
 
 /// The grid, with the agents that block sight on it.
-pub(super) struct Scene<'a> {
+pub(super) struct Blockers<'a> {
     grid: &'a Grid,
     /// The cells of the small ones.
     cells: FxHashSet<Cell>,
     large: Vec<Area>,
 }
 
-impl<'a> Scene<'a> {
+impl<'a> Blockers<'a> {
     /// The widest agent that is kept cell by cell.
     const SMALL: usize = 4;
 
     pub(super) fn of(agents: &[Agent], grid: &'a Grid) -> Self {
-        let mut scene = Self { grid, cells: FxHashSet::default(), large: Vec::new() };
+        let mut blockers = Self { grid, cells: FxHashSet::default(), large: Vec::new() };
         for agent in agents.iter().filter(|agent| agent.spec().blocks_sight) {
             match agent.footprint(grid) {
-                body if body.width() > Self::SMALL => scene.large.push(body),
-                body => scene.cells.extend(body.cells()),
+                body if body.width() > Self::SMALL => blockers.large.push(body),
+                body => blockers.cells.extend(body.cells()),
             }
         }
-        scene
+        blockers
     }
 
     /// A look at a quarry that is at a position, and the part of it to aim at.

@@ -8,7 +8,7 @@ use super::context::{Context, cell_under};
 use super::crowding::Group;
 use super::neighbours::Neighbours;
 use super::roster::Roster;
-use super::sensing::{Scene, Vicinity};
+use super::sensing::{Blockers, Vicinity};
 use super::shared::Shared;
 use super::trail::Trail;
 use super::{Agent, Ending, Event, EventKind, time};
@@ -99,14 +99,14 @@ impl Sim {
 
     /// Each hunter looks for its quarry, and makes of that what it will.
     fn decide(&mut self) {
-        let (grid, mut scene) = (self.navigator.grid(), None);
+        let (grid, mut blockers) = (self.navigator.grid(), None);
         for index in 0..self.agents.len() {
             let Some((quarry, _)) = self.agents[index].sighting() else { continue };
-            let scene = scene.get_or_insert_with(|| Scene::of(&self.agents, grid));
+            let blockers = blockers.get_or_insert_with(|| Blockers::of(&self.agents, grid));
             let glimpse = if self.hidden == Some(quarry) {
                 Glimpse::NOTHING
             } else {
-                scene.look(&self.agents[index], &self.agents[quarry], self.shared.tick - 1)
+                blockers.look(&self.agents[index], &self.agents[quarry], self.shared.tick - 1)
             };
             let (actor, mut cx) = self.shared.act(&self.navigator, &mut self.agents, index);
             if let Some((off, fire)) = actor.decide(&mut cx, glimpse).zip(cx.spec.fire) {
@@ -121,7 +121,7 @@ impl Sim {
 
     /// Each hunter takes in what it has seen or caught between the two ends of the tick.
     fn look_back(&mut self) {
-        let (grid, mut scene) = (self.navigator.grid(), None);
+        let (grid, mut blockers) = (self.navigator.grid(), None);
         // A game that is won in this tick was won before anyone moved.
         let arrivals = self.shared.events.iter().filter(|event| event.kind == EventKind::Arrived);
         let winners =
@@ -130,9 +130,9 @@ impl Sim {
         for (index, vicinity) in self.vicinities.0.iter().enumerate() {
             let quarry = vicinity.quarry_near(&self.vicinities.0);
             let Some(quarry) = quarry.filter(|it| !out_of_play.contains(it)) else { continue };
-            let scene = scene.get_or_insert_with(|| Scene::of(&self.agents, grid));
+            let blockers = blockers.get_or_insert_with(|| Blockers::of(&self.agents, grid));
             let pair = [index, quarry].map(|agent| (&self.agents[agent], &self.trails.0[agent]));
-            if let Some(glimpse) = scene.look_back(pair, self.shared.tick) {
+            if let Some(glimpse) = blockers.look_back(pair, self.shared.tick) {
                 let (actor, mut cx) = self.shared.act(&self.navigator, &mut self.agents, index);
                 actor.notice_in_passing(&mut cx, glimpse);
             }

@@ -194,7 +194,7 @@ fn walked(navigator: &Navigator) -> Vec<bool> {
             && !done.contains(&(own, first))
         {
             let legs = AgentGraph::new(navigator, in_the_long_run(navigator, first, profile))
-                .legs_walked_from(first);
+                .links_reachable_from(first);
             for at in legs.into_iter().map(|(_, to)| to).chain([first]) {
                 is_walked[at.index()] = true;
                 done.insert((own, at));

@@ -32,5 +32,5 @@ mod tests;
 pub(crate) use cutting::Cuts;
 pub(super) use cutting::Plan;
 pub(crate) use design::{Design, Scale};
-pub(super) use query::Sighting;
+pub(super) use query::VisitedGate;
 pub(super) use whole::{Hierarchy, HierarchySearch};

@@ -49,7 +49,7 @@ impl<W: Weight> Climb<W> {
         }
     }
 
-    /// Takes in the ways that go on from the gates of the last part's cut, in their order.
+    /// Relaxes the ways that go on from the gates of the last part's cut, in their order.
     fn cross(&mut self, tree: &Tree<W>, way: Way, is_worthwhile: impl Fn(Cell, W) -> bool) {
         let (part, start) = self.levels[self.levels.len() - 1];
         let Table { gates, cut, matrix, .. } = &*tree.tables[part];
@@ -102,7 +102,7 @@ pub(super) enum Meeting {
 
 /// A gate that a query has looked at, for whoever watches.
 #[derive(Clone, Copy, Debug)]
-pub(in crate::search) struct Sighting {
+pub(in crate::search) struct VisitedGate {
     pub(in crate::search) cell: Cell,
     /// Its cost from the start, and to the goal, as far as this look told.
     pub(in crate::search) costs: [Option<u64>; 2],
@@ -163,9 +163,9 @@ impl<W: Weight> Ascent<W> {
         let least = if grid.hops().is_empty() { grid.least_cost() / tree.unit } else { 0 };
         let open = grid.geometry().open_ground(least);
         while self.parts()[0] != TOP {
-            let nearest = self.climbs.each_ref().map(|climb| climb.least_on_border(tree));
+            let to_border = self.climbs.each_ref().map(|climb| climb.least_on_border(tree));
             let could_beat = |best: W, side: usize, cell, cost: W| {
-                let rest = open.between(cell, ends[1 - side]).max(nearest[1 - side]);
+                let rest = open.between(cell, ends[1 - side]).max(to_border[1 - side]);
                 cost.into() + rest < best.into()
             };
             let could_gain = |side: usize| {
@@ -178,7 +178,7 @@ impl<W: Weight> Ascent<W> {
                 return;
             }
             self.climbs.iter_mut().for_each(|climb| climb.rise(tree));
-            // The ways that are known already spare most of the cut a closer look.
+            // Meeting first lowers `best`, so that crossing skips most gates.
             self.meet(best);
             for (side, climb) in self.climbs.iter_mut().enumerate() {
                 climb.cross(tree, WAYS[side], |cell, cost| could_beat(best.0, side, cell, cost));
@@ -191,7 +191,7 @@ impl<W: Weight> Ascent<W> {
         self.climbs.each_ref().map(|climb| climb.last().0)
     }
 
-    /// Takes in the ways through each gate of the part that both climbs are at.
+    /// Lowers `best` by the ways through each gate of the part that both climbs are at.
     fn meet(&self, best: &mut (W, Meeting)) {
         let [from_start, to_goal] = self.climbs.each_ref().map(|climb| climb.last().1);
         let levels = self.climbs.each_ref().map(|climb| climb.levels.len() - 1);
@@ -211,7 +211,7 @@ impl<W: Weight> Ascent<W> {
     }
 
     /// The gates that the last query looked at, from both ends outwards.
-    pub(super) fn sightings(&self, tree: &Tree<W>) -> Vec<Sighting> {
+    pub(super) fn visited_gates(&self, tree: &Tree<W>) -> Vec<VisitedGate> {
         let mut all = Vec::new();
         for level in 0..self.climbs[0].levels.len().max(self.climbs[1].levels.len()) {
             for side in (0..2).filter(|&side| level < self.climbs[side].levels.len()) {
@@ -219,7 +219,7 @@ impl<W: Weight> Ascent<W> {
                 all.extend((0..new_gates(tree, level, part)).map(|gate| {
                     let (mut costs, cost) = ([None; 2], at(known, gate));
                     costs[side] = (cost != W::NONE).then(|| cost.into() * u64::from(tree.unit));
-                    Sighting { cell: tree.tables[part].gates[gate].cell, costs }
+                    VisitedGate { cell: tree.tables[part].gates[gate].cell, costs }
                 }));
             }
         }

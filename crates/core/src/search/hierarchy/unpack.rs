@@ -11,7 +11,7 @@ use super::matrix::Way;
 use super::query::{Ascent, Climb, Meeting, WAYS};
 use super::table::{Table, Tree};
 use crate::grid::{Cell, Grid};
-use crate::search::straighten::Trail;
+use crate::search::straighten::PathWriter;
 
 /// The way between two gates of a part, at the cost in its table.
 #[derive(Clone, Copy, Debug)]
@@ -38,7 +38,7 @@ impl Shortcut {
         })
     }
 
-    /// A gate of the cut that parts it into two others.
+    /// A gate on the cut that splits it into two shortcuts of the same total cost.
     fn middle<W: Weight>(self, tree: &Tree<W>) -> Option<usize> {
         let (Self { part, from, to }, cost) = (self, self.cost(tree));
         let Table { matrix, cut, .. } = &*tree.tables[part];
@@ -47,7 +47,7 @@ impl Shortcut {
         sums.position(|(first, rest)| first.0[from % LANES] + rest.0[to % LANES] == cost)
     }
 
-    /// Sends for what opening or walking it will read.
+    /// Prefetches what opening or walking it will read.
     fn prefetch<W: Weight>(self, tree: &Tree<W>) {
         let (table, part) = (&*tree.tables[self.part], &tree.layout.parts[self.part]);
         prefetch(&table.gates[self.from..][..1]);
@@ -69,7 +69,7 @@ pub(super) struct Unpacker {
     shortcuts: Vec<Shortcut>,
     /// What is still to be opened, with the next last.
     waiting: Vec<Shortcut>,
-    trail: Trail,
+    writer: PathWriter,
 }
 
 impl Unpacker {
@@ -84,10 +84,10 @@ impl Unpacker {
     ) -> Vec<Cell> {
         let leaves = ascent.climbs.each_ref().map(|climb| climb.levels[0].0);
         let rects = leaves.map(|leaf| tree.layout.parts[leaf].rect);
-        self.trail.begin(from);
+        self.writer.begin(from);
         let Meeting::AtGate { levels, gate } = meeting else {
-            self.trail.extend(follow(&ascent.sheet, rects[0], from));
-            return self.trail.finish(grid);
+            self.writer.extend(follow(&ascent.sheet, rects[0], from));
+            return self.writer.finish(grid);
         };
         let last = self.descend(tree, &ascent.climbs[1], WAYS[1], levels[1], gate);
         self.waiting.reverse();
@@ -97,17 +97,17 @@ impl Unpacker {
             self.waiting.extend(self.shortcuts.drain(..).rev());
         }
 
-        self.trail.extend(tree.tables[leaves[0]].walk(rects[0], Way::From, from, first));
+        self.writer.extend(tree.tables[leaves[0]].walk(rects[0], Way::From, from, first));
         for Shortcut { part, from, to } in self.shortcuts.drain(..) {
             let (table, rect) = (&tree.tables[part], tree.layout.parts[part].rect);
             if part == TOP {
-                self.trail.hop(grid, table.gates[to].cell);
+                self.writer.hop(grid, table.gates[to].cell);
             } else {
-                self.trail.extend(table.walk(rect, Way::From, table.gates[from].cell, to));
+                self.writer.extend(table.walk(rect, Way::From, table.gates[from].cell, to));
             }
         }
-        self.trail.extend_backwards(tree.tables[leaves[1]].walk(rects[1], Way::To, to, last));
-        self.trail.finish(grid)
+        self.writer.extend_backwards(tree.tables[leaves[1]].walk(rects[1], Way::To, to, last));
+        self.writer.finish(grid)
     }
 
     /// Notes the shortcuts from a gate back to where a climb began, and returns the gate of its leaf.
@@ -120,8 +120,8 @@ impl Unpacker {
         mut gate: usize,
     ) -> usize {
         for level in (1..=top).rev() {
-            let ((part, costs), (half, known)) = (climb.level(level), climb.level(level - 1));
-            let (table, half) = (&*tree.tables[part], tree.above(half).1);
+            let ((part, costs), (child, known)) = (climb.level(level), climb.level(level - 1));
+            let (table, half) = (&*tree.tables[part], tree.above(child).1);
             gate = loop {
                 let cost = at(costs, gate);
                 let below = table.gates[gate].in_half(half);
@@ -140,7 +140,7 @@ impl Unpacker {
         gate
     }
 
-    /// Makes what is waiting the way, with each shortcut taken into the halves of its part. Returns
+    /// Moves `waiting` into `shortcuts`, with each replaced by those in the halves of its part. Returns
     /// whether any was. If not, only those of leaves are left, and portals.
     fn open_all<W: Weight>(&mut self, tree: &Tree<W>) -> bool {
         for shortcut in &self.waiting {

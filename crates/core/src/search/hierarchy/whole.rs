@@ -7,7 +7,7 @@ use super::design::Scale;
 use super::lanes::{Narrow, TooDear, Weight, Wide};
 use super::layout::TOP;
 use super::matrix::differs_at_the_ends;
-use super::query::{self, Ascent, Sighting};
+use super::query::{self, Ascent, VisitedGate};
 use super::repair::Upkeep;
 use super::table::Tree;
 use super::unpack::Unpacker;
@@ -142,17 +142,17 @@ impl HierarchySearch {
     }
 
     /// The gates that the last query looked at, which was one of this hierarchy.
-    pub(in crate::search) fn sightings(
+    pub(in crate::search) fn visited_gates(
         &self,
         grid: &Grid,
         hierarchy: &Hierarchy,
         [from, to]: [Cell; 2],
-    ) -> Vec<Sighting> {
+    ) -> Vec<VisitedGate> {
         let mut all = match &hierarchy.tables {
-            Tables::Narrow(it) => self.narrow.sightings(&it.tree),
-            Tables::Wide(it) => self.wide.sightings(&it.tree),
+            Tables::Narrow(it) => self.narrow.visited_gates(&it.tree),
+            Tables::Wide(it) => self.wide.visited_gates(&it.tree),
         };
-        for Sighting { cell, costs: [before, after] } in &mut all {
+        for VisitedGate { cell, costs: [before, after] } in &mut all {
             *before = before.map(|cost| true_cost(grid, [from, *cell], cost));
             *after = after.map(|cost| true_cost(grid, [*cell, to], cost));
         }

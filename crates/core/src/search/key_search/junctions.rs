@@ -10,7 +10,7 @@ use std::sync::OnceLock;
 
 use rustc_hash::FxHashMap;
 
-use super::flood::Flood;
+use super::layer::LayerSearch;
 use super::layers::{OverLimit, most_layers};
 use crate::grid::{Cell, Flow, Grid};
 
@@ -68,7 +68,7 @@ impl Junctions {
         limit: u64,
         mut visit: impl FnMut(Cell, u64),
     ) -> Result<(), OverLimit> {
-        let (mut flood, mut least) = (Flood::new(grid, 0), vec![limit; self.cells.len()]);
+        let (mut flood, mut least) = (LayerSearch::new(grid, 0), vec![limit; self.cells.len()]);
         self.search(
             grid,
             (&[(self.numbers[&start], 0)], limit),
@@ -85,7 +85,7 @@ impl Junctions {
     }
 
     /// The junctions that one leads to with no further key and past no other.
-    fn flood_from(&self, grid: &Grid, start: Cell, limit: u64, flood: &mut Flood) -> Ways {
+    fn flood_from(&self, grid: &Grid, start: Cell, limit: u64, flood: &mut LayerSearch) -> Ways {
         let mut ways = Vec::new();
         flood.begin(grid, [(start.into(), 0)], None);
         while let Some(at) = flood.settle().filter(|at| at.cost < limit) {

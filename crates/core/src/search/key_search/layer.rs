@@ -3,7 +3,7 @@
 use crate::grid::{Cell, Direction, Flow, Grid, Step};
 use crate::search::heuristic::Estimate;
 use crate::search::queue::Queue;
-use crate::search::straighten::Trail;
+use crate::search::straighten::PathWriter;
 
 /// A cell, and the direction of the step onto it if a turn from that would cost.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -42,7 +42,7 @@ const NO_PARENT: u32 = u32::MAX;
 const UNSEEN: Node = Node { cost: u64::MAX, parent: NO_PARENT, source: 0 };
 
 #[derive(Clone, Debug, Default)]
-pub(super) struct Flood {
+pub(super) struct LayerSearch {
     turn: u64,
     /// The nodes of a cell are made together, when it is first seen. This is 1 more than its place
     /// in `cells`, or 0.
@@ -54,7 +54,7 @@ pub(super) struct Flood {
     pub(super) expanded: usize,
 }
 
-impl Flood {
+impl LayerSearch {
     /// The eight directions, and none.
     const HEADINGS: u32 = 9;
     /// The most nodes that may be held, which comes to 600 MB.
@@ -164,8 +164,8 @@ impl Flood {
         let mut steps: Vec<_> = std::iter::successors(Some(end.node), parent).map(step).collect();
         steps.reverse();
         if self.turn == 0 && grid.geometry().has_free_diagonals() {
-            let cells =
-                Trail::default().without_swerves(grid, steps.iter().map(|step| step.0).collect());
+            let cells = PathWriter::default()
+                .without_swerves(grid, steps.iter().map(|step| step.0).collect());
             steps.iter_mut().zip(cells).for_each(|(step, cell)| step.0 = cell);
         }
         steps

@@ -4,7 +4,7 @@ use std::borrow::Cow;
 use std::collections::BTreeMap;
 
 use super::bound::KeyBound;
-use super::flood::{Flood, Pose};
+use super::layer::{LayerSearch, Pose};
 use crate::grid::{BitRows, Cell, Grid, Keys};
 
 /// How many of the places on the way have been passed, and the keys held. Both only grow, so a layer
@@ -51,7 +51,7 @@ pub(super) struct Layers<'a> {
     wanted: Keys,
     has_key: Option<BitRows>,
     pub(super) bound: KeyBound,
-    flood: Flood,
+    flood: LayerSearch,
     entries: Vec<Entry>,
     best: Option<Entry>,
     /// Only paths that cost less are looked for.
@@ -73,7 +73,7 @@ impl<'a> Layers<'a> {
                 .for_each(|(cell, keys)| cells.set(cell, !(keys & wanted).is_empty()));
             cells
         });
-        let (flood, start) = (Flood::new(grid, turn), (from, grid.keys()));
+        let (flood, start) = (LayerSearch::new(grid, turn), (from, grid.keys()));
         let (bound, entries, best) = Default::default();
         Self {
             grid: Cow::Borrowed(grid),

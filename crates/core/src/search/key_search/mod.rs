@@ -2,7 +2,7 @@
 //! and the places that it has been to.
 //!
 //! Between getting one key or place and the next, an agent is on a plain grid, which we call a
-//! *layer*. `flood` searches one layer, counting turns. `layers` takes them in an order in which none
+//! *layer*. `layer` searches one layer, counting turns. `layers` takes them in an order in which none
 //! leads back to an earlier one, so each is flooded once, from all the cells that it is entered on.
 //! Eight keys make 256 layers; `bound` tells which of them can't be on a cheapest path, and with no
 //! goal to bound by, `junctions` searches each over just the cells where keys matter. Where those
@@ -10,8 +10,8 @@
 
 mod bound;
 mod fields;
-mod flood;
 mod junctions;
+mod layer;
 mod layers;
 mod milestones;
 mod queries;
