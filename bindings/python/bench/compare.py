@@ -166,12 +166,15 @@ def main() -> None:
         ("80x50, kept, short trips", small, short, True),
     ]
     for name, floor in large.items():
-        far, discs = rounds(floor, 20, 300, 900), with_discs(floor)
+        discs = with_discs(floor)
+        # A burst is over in a millisecond or two, before the caches have recovered from the peers.
+        steady, bursts = rounds(floor, 100, 300, 900), rounds(floor, 20, 300, 900)
         works += [
             (f"{name}, one-off, long trips", floor, rounds(floor, 8, 300, 900), False),
             (f"{name}, one-off, short trips", floor, rounds(floor, 8, 5, 25), False),
-            (f"{name} with terrain, kept", with_roads(discs), far, True),
-            (f"{name} with terrain but no roads, kept", discs, far, True),
+            (f"{name} with terrain, kept", with_roads(discs), steady, True),
+            (f"{name} with terrain, kept, in bursts", with_roads(discs), bursts, True),
+            (f"{name} with no roads, kept, in bursts", discs, bursts, True),
         ]
     for work, cost, todo, keep in works:
         for diagonal in (0, 1, 1.5):
