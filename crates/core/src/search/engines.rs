@@ -12,11 +12,10 @@
 use std::sync::{Arc, OnceLock};
 
 use super::hierarchy::{Cuts, Design, Hierarchy, Plan, Scale};
-use super::jump::{JumpGraph, Making, direct_path};
+use super::jump::{JumpGraph, Making};
 use super::key_search::KeyFields;
 use super::partition::Partition;
 use super::scratch::Engine;
-use super::{Path, flood};
 use crate::grid::{Cell, Grid};
 
 /// The work for each cell that A* does before anything is prepared. It is about what making the jump
@@ -158,19 +157,9 @@ impl Engines {
         self.regions = Partition::default();
     }
 
-    /// The answer to a query, if it needs nothing prepared: its ends are known to be cut off, or the
-    /// grid has earned something faster than A* and this is a short trip over even ground.
-    #[inline]
-    pub(super) fn known_path(&self, grid: &Grid, from: Cell, to: Cell) -> Option<Path> {
-        if let Some(outcome) = self.regions.known_outcome(grid, from, to) {
-            return Some(Path::none(outcome, 0));
-        }
-        let is_earned = self.account.balance >= 0 || self.account.hierarchy != Quote::Unplanned;
-        if !is_earned || !self.has_account() || !is_short(grid, from, to) {
-            return None;
-        }
-        let direct = grid.is_even().then(|| direct_path(grid, from, to)).flatten();
-        direct.or_else(|| flood::path(grid, from, to))
+    /// Whether the grid has earned a hierarchy, though that may be unfinished or in need of repair.
+    pub(super) const fn has_planned_hierarchy(&self) -> bool {
+        matches!(self.account.hierarchy, Quote::Planned(..))
     }
 
     /// The engine for a query. If the balance allows, it is first made ready.
@@ -395,6 +384,6 @@ impl Engines {
 }
 
 #[inline]
-fn is_short(grid: &Grid, from: Cell, to: Cell) -> bool {
+pub(super) fn is_short(grid: &Grid, from: Cell, to: Cell) -> bool {
     grid.geometry().steps_between(from, to) <= SHORT_TRIP
 }

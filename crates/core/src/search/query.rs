@@ -3,9 +3,10 @@
 use rustc_hash::FxHashSet;
 
 use super::best_first::Order;
-use super::engines::Engines;
+use super::engines::{Engines, is_short};
+use super::jump::direct_path;
 use super::scratch::Engine;
-use super::{DistanceField, Goal, KeySearch, Outcome, Path, Scratch, pickups};
+use super::{DistanceField, Goal, KeySearch, Outcome, Path, Scratch, flood, pickups};
 use crate::cache::Cache;
 use crate::grid::{Cell, Flow, Grid, TurnCost};
 use crate::parallel;
@@ -164,12 +165,23 @@ impl Query<'_> {
         }
     }
 
-    /// The engine for a query, or its answer if it needs none.
+    /// The engine for a query, or its answer if it needs none: its ends are known to be cut off, or it
+    /// is a short trip over even ground.
     #[inline]
     fn engine(&self, from: Cell, to: Cell) -> Result<Engine, Path> {
-        let mut engines = self.engines.lock();
-        let known = engines.known_path(self.grid, from, to);
-        known.map_or_else(|| Ok(engines.choose(self.grid, from, to)), Err)
+        let (grid, mut engines) = (self.grid, self.engines.lock());
+        if let Some(outcome) = engines.regions.known_outcome(grid, from, to) {
+            return Err(Path::none(outcome, 0));
+        }
+        let engine = engines.choose(grid, from, to);
+        let has_outgrown_a_star =
+            !matches!(engine, Engine::AStar) || engines.has_planned_hierarchy();
+        drop(engines);
+        if has_outgrown_a_star && is_short(grid, from, to) {
+            let direct = if grid.is_even() { direct_path(grid, from, to) } else { None };
+            return direct.or_else(|| flood::path(grid, from, to)).map_or(Ok(engine), Err);
+        }
+        Ok(engine)
     }
 
     /// Whether a query would be answered without going from cell to cell.
