@@ -202,6 +202,29 @@ proptest! {
 }
 
 #[test]
+fn the_authors_route_may_take_the_key_for_its_own_door() {
+    let level = |pin: &str| {
+        navigator(&format!(
+            "A.....B / .#####. / C.!.^.D\n[map]\nfind = false{KEYS}[waypoints]\nK = [2, 2]\n\
+             [rooms]\nStart = 'A'\nEnd = 'B'\n[routes]\nStart.End = {pin}"
+        ))
+    };
+    let pinned = level("['A', 'C', 'K', 'D', 'B']");
+    let by_table = |level: &Navigator, from: &str| {
+        let route = level.route(from, "End", RouteOptions::by(Mode::Table)).unwrap();
+        (route.waypoints().join("-"), route.cost())
+    };
+    assert_eq!(by_table(&pinned, "Start"), ("A-C-K-D-B".to_owned(), 10.0));
+    assert_eq!(by_table(&pinned, "1,0"), ("A-C-K-D-B".to_owned(), 11.0));
+    assert_eq!(by_table(&pinned, "0,1"), ("C-K-D-B".to_owned(), 9.0));
+    assert_eq!(findings(&pinned), []);
+    assert_one_table(&pinned);
+    // Here the door comes before its key, so the computed route is used.
+    let door_first = level("['A', 'B', 'D', 'K', 'D', 'B']");
+    assert_eq!(by_table(&door_first, "Start"), ("A-B".to_owned(), 6.0));
+}
+
+#[test]
 fn a_key_is_not_fetched_where_the_authors_route_to_it_makes_that_dearer() {
     let cost = |routes: &str| {
         let level = navigator(&format!(

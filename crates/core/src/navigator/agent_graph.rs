@@ -98,10 +98,14 @@ impl<'a> AgentGraph<'a> {
 
     /// The author's own sequence, unless one of its links is blocked.
     pub(super) fn pinned(self, from: WaypointId, to: WaypointId) -> Option<&'a Vec<WaypointId>> {
-        let is_open = |&[from, to]: &[WaypointId; 2]| {
+        self.navigator.pins().get(&(from, to)).filter(|pin| self.is_open(pin))
+    }
+
+    /// Whether a link that is not blocked leads from each waypoint to the next.
+    pub(super) fn is_open(self, sequence: &[WaypointId]) -> bool {
+        sequence.array_windows().all(|&[from, to]| {
             self.links(from).iter().any(|link| link.to == to && link.blocked_at.is_none())
-        };
-        self.navigator.pins().get(&(from, to)).filter(|pin| pin.array_windows().all(is_open))
+        })
     }
 
     /// What that [sequence](Self::sequence) costs.

@@ -32,6 +32,7 @@ mod graph;
 mod graph_cache;
 mod itinerary;
 mod key_tours;
+mod keyed_pins;
 mod legs;
 mod lookups;
 mod memory;

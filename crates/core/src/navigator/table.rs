@@ -118,8 +118,12 @@ impl Router<'_> {
         field.distance(to).is_some()
     }
 
-    /// The route of a small agent from a room's waypoint to a waypoint, if links lead there.
-    pub(super) fn by_entry(&self, trip: Trip, options: Routing) -> Option<Itinerary> {
+    /// The route by an entry of the table, for a trip that need not first join one: that of a small agent
+    /// from a room's waypoint to a waypoint. A pinned sequence with keys serves any trip between its rooms.
+    pub(super) fn by_entry(&mut self, trip: Trip, options: Routing) -> Option<Itinerary> {
+        if let Some(route) = self.by_keyed_pin(trip, options) {
+            return Some(route);
+        }
         let rooms = self.navigator.rooms();
         let start = self.navigator.room_at(trip.from)?;
         let mut at = rooms[start].waypoint;

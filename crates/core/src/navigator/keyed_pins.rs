@@ -1,0 +1,53 @@
+//! Routes by a pinned sequence that passes a door with a key from earlier on its own way.
+//!
+//! Every other sequence is walked with one set of keys, and [`AgentGraph::sequence`] gives those.
+
+use super::graph_cache::EntryLine;
+use super::{AgentGraph, Itinerary, Router, Routing, Trip};
+use crate::waypoints::WaypointId;
+
+impl Router<'_> {
+    /// The route between two rooms, if the author has pinned such a sequence for them. An agent joins
+    /// it where it is nearest, but no later than the first key.
+    pub(super) fn by_keyed_pin(&mut self, trip: Trip, options: Routing) -> Option<Itinerary> {
+        let (navigator, graph) = (self.navigator, self.graph(options.profile));
+        let rooms = navigator.room_at(trip.from).zip(trip.room)?;
+        let ends = [rooms.0, rooms.1].map(|room| navigator.rooms()[room].waypoint);
+        let pin = navigator.pins().get(&ends.into()).filter(|pin| !graph.is_open(pin))?;
+        let mut legs = cut_at_keys(graph, pin)?;
+
+        let line = EntryLine::new(legs[0].1.to_vec(), navigator.graph(), graph.finder().grid());
+        let to_line = self.query(graph.profile, |query| {
+            query.find_nearest(trip.from, |cell| line.ahead_of(cell).is_some())
+        });
+        let ahead = line.ahead_of(*to_line.cells().last()?)? as usize;
+        legs[0].1 = &legs[0].1[line.sequence.len() - ahead..];
+
+        let mut route = Itinerary::starting(trip.from);
+        for (index, &(graph, sequence)) in legs.iter().enumerate() {
+            let (from, to) =
+                (route.path.last()?.cell(), (index + 1 == legs.len()).then_some(trip.to));
+            let profile = graph.profile.with_size(options.profile.size);
+            route = route.then(self.along(from, (sequence, true), to, profile).ok()?);
+        }
+        route.cost += route.turn_costs(navigator.grid(), options);
+        Some(Itinerary { table_entry: Some(rooms).filter(|(from, to)| from != to), ..route })
+    }
+}
+
+/// A sequence cut at each new key, each part with the graph that it is walked on. `None` if a link is
+/// blocked even so.
+fn cut_at_keys<'g, 's>(
+    mut graph: AgentGraph<'g>,
+    mut sequence: &'s [WaypointId],
+) -> Option<Vec<(AgentGraph<'g>, &'s [WaypointId])>> {
+    let mut legs = Vec::new();
+    while let Some(key) =
+        sequence.iter().position(|&at| graph.after_visiting(at).profile != graph.profile)
+    {
+        legs.push((graph, &sequence[..=key]));
+        (graph, sequence) = (graph.after_visiting(sequence[key]), &sequence[key..]);
+    }
+    legs.push((graph, sequence));
+    legs.iter().all(|(graph, sequence)| graph.is_open(sequence)).then_some(legs)
+}
