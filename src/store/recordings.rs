@@ -9,7 +9,7 @@ use bungalow::sim::Recording;
 
 use super::atomic::{self, Existing, Written, folder_of};
 use super::origin::{OpenError, Origin};
-use super::recovery::make_private;
+use super::state::make_private;
 
 /// Reads a recording for a level, with notes that name the file.
 pub(crate) fn open_recording(

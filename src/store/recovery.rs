@@ -7,9 +7,9 @@
 use std::cmp::Reverse;
 use std::fs::{self, File, TryLockError};
 use std::hash::Hasher;
+use std::io;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, SystemTime};
-use std::{env, io};
 
 use bungalow::formats;
 use fnv::FnvHasher;
@@ -17,6 +17,7 @@ use fnv::FnvHasher;
 use super::atomic::{self, Existing};
 use super::flags::ReadFlags;
 use super::origin::Origin;
+use super::state::make_private;
 
 const ENDING: &str = ".recovery";
 /// What comes before the flags, which are a JSON list of words.
@@ -38,25 +39,6 @@ pub(crate) fn hash(bytes: &[u8]) -> u64 {
     let mut hasher = FnvHasher::default();
     hasher.write(bytes);
     hasher.finish()
-}
-
-/// Earlier releases have left recovery files here, so it must stay the same folder. The crates for
-/// this ignore `XDG_STATE_HOME` on Windows.
-pub(crate) fn state_folder() -> PathBuf {
-    let variable = |name| env::var_os(name).map(PathBuf::from).filter(|path| path.is_absolute());
-    let state = variable("XDG_STATE_HOME").or_else(|| variable("LOCALAPPDATA"));
-    state
-        .or_else(|| Some(env::home_dir()?.join(".local/state")))
-        .unwrap_or_else(env::temp_dir)
-        .join("bungalow")
-}
-
-/// Makes a folder that only this user can read, unless it is there.
-pub(super) fn make_private(folder: &Path) -> io::Result<()> {
-    let mut builder = fs::DirBuilder::new();
-    #[cfg(unix)]
-    std::os::unix::fs::DirBuilderExt::mode(&mut builder, 0o700);
-    builder.recursive(true).create(folder)
 }
 
 /// Where one map's recovery files are: in the user's state folder, since the map's own may be what

@@ -3,6 +3,7 @@
 
 mod ending;
 mod files;
+mod game;
 mod lists;
 mod menu;
 mod popup;
@@ -11,8 +12,9 @@ mod prompt;
 use crossterm::event::KeyCode;
 
 pub(super) use self::files::{edit_file, not_kept, on_opening, quit, save, save_as};
+pub(super) use self::game::maps;
 pub(super) use self::lists::{
-    about_mode, cell, doors, findings, help, maps, modes, overlay_items, overlays, rooms,
+    about_mode, cell, doors, findings, help, modes, overlay_items, overlays, rooms,
 };
 pub(super) use self::menu::{Item, Menu};
 pub(super) use self::prompt::Prompt;

@@ -1,0 +1,23 @@
+//! The user's state folder, which holds recovery files and rescued recordings.
+
+use std::path::{Path, PathBuf};
+use std::{env, fs, io};
+
+/// Earlier releases have left recovery files here, so it must stay the same folder. The crates for
+/// this ignore `XDG_STATE_HOME` on Windows.
+pub(crate) fn state_folder() -> PathBuf {
+    let variable = |name| env::var_os(name).map(PathBuf::from).filter(|path| path.is_absolute());
+    let state = variable("XDG_STATE_HOME").or_else(|| variable("LOCALAPPDATA"));
+    state
+        .or_else(|| Some(env::home_dir()?.join(".local/state")))
+        .unwrap_or_else(env::temp_dir)
+        .join("bungalow")
+}
+
+/// Makes a folder that only this user can read, unless it is there.
+pub(super) fn make_private(folder: &Path) -> io::Result<()> {
+    let mut builder = fs::DirBuilder::new();
+    #[cfg(unix)]
+    std::os::unix::fs::DirBuilderExt::mode(&mut builder, 0o700);
+    builder.recursive(true).create(folder)
+}
