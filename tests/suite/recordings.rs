@@ -5,7 +5,7 @@ use bungalow::grid::Cell;
 use bungalow::level::Edit;
 use bungalow::sim::{Command, Recording};
 
-use crate::support::level;
+use crate::support::{case, level};
 
 /// Every later release has to play this file as it is.
 const FIXTURE: &str = include_str!("../fixtures/version-1.jsonl");
@@ -33,6 +33,13 @@ fn version_one_plays_as_it_always_has() {
     assert_eq!((sim.agents()[1].position(), sim.balls().count()), (Cell::new(7, 2).into(), 1));
     assert!(!recording.level_at(11).tile(Cell::new(3, 2)).is_walkable());
     assert_eq!(recording.level_at(300).size().width(), 9);
+}
+
+/// The hash is of the level as serde writes it, so a new field must be left out at its default.
+#[test]
+fn a_stored_recording_knows_its_game() {
+    let game = formats::open(case("games/rm-sides")).unwrap().navigator;
+    assert!(formats::is_recorded_on(include_bytes!("../fixtures/game.jsonl"), game.level()));
 }
 
 #[test]
