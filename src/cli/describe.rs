@@ -196,12 +196,12 @@ pub(super) fn maps(as_json: bool, out: &mut Output) -> Result<Answer, Failure> {
 }
 
 /// The rules of the board, but for those that are as usual.
-fn rules(board: Geometry) -> String {
-    let cost = Some(board.diagonal_cost()).filter(|&cost| cost != SQRT_2);
+fn rules(geometry: Geometry) -> String {
+    let cost = Some(geometry.diagonal_cost()).filter(|&cost| cost != SQRT_2);
     let cost = cost.map(|cost| format!(" at {cost}")).unwrap_or_default();
-    let pay = if board.pay() == Pay::Entering { ", pay entering" } else { "" };
-    match board.cells() {
-        Cells::Square => format!("diagonals {}{cost}{pay}", board.diagonals()),
+    let pay = if geometry.pay() == Pay::Entering { ", pay entering" } else { "" };
+    match geometry.cells() {
+        Cells::Square => format!("diagonals {}{cost}{pay}", geometry.diagonals()),
         cells => format!("{cells}{pay}"),
     }
 }

@@ -119,13 +119,13 @@ fn print_pictures(
     out: &mut Output,
     navigator: &Navigator,
     route: &Route,
-    is_steps: bool,
+    lists_every_cell: bool,
 ) -> io::Result<()> {
     let (grid, path) = (navigator.grid(), route.path());
     let cell = |index: usize| path[index].cell();
     let mut marked: HashSet<_> = path.iter().map(|at| at.cell()).collect();
     for (index, &[from, to]) in path.array_windows().enumerate() {
-        if !is_steps && !route.leaves_by_portal(index) {
+        if !lists_every_cell && !route.leaves_by_portal(index) {
             marked.extend(grid.geometry().line(from, to).filter(|&it| grid.is_walkable(it)));
         }
     }

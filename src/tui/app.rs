@@ -360,7 +360,7 @@ impl App {
         let theme = self.look.theme();
         self.stage.follow_focus();
         let bounds = self.stage.bounds();
-        self.stage.camera.board = self.stage.board();
+        self.stage.camera.geometry = self.stage.geometry();
         let columns = self.stage.camera.columns_in(layout.map, bounds.size(), &theme);
         // In a game, the sidebar would change its shape at each door.
         self.layout =

@@ -73,7 +73,7 @@ fn numbered(name: &str) -> Option<(&str, char)> {
 fn digits<'a>(stage: &'a Stage, theme: &Theme) -> FxHashMap<&'a str, char> {
     let mut digits = FxHashMap::default();
     // There the heat map is drawn in digits.
-    if theme.is_flat && stage.layers.has(Layer::Exposure) {
+    if theme.lacks_backgrounds && stage.layers.has(Layer::Exposure) {
         return digits;
     }
     for hunter in stage.sim.agents().iter().filter(|agent| agent.spec().hunts.is_some()) {

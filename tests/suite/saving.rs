@@ -125,7 +125,7 @@ fn a_run_repeats_while_the_hierarchy_is_made_and_repaired() {
     run(&mut sim, 150);
     let saved = serde_json::to_value(sim.save()).unwrap();
     let account = &saved["shared"]["planner"]["engines"][0][1];
-    assert!(account["hierarchy"]["planned"].is_array() && account["balance"].as_i64() >= Some(0));
+    assert!(account["hierarchy"]["planned"].is_object() && account["balance"].as_i64() >= Some(0));
     assert_repeats(&navigator, 3, 300, 10);
 }
 

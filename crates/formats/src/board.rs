@@ -5,14 +5,14 @@ use bungalow_core::grid::{Cells, Diagonals, Geometry, GeometryError, Pay};
 use crate::Problem;
 
 #[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Board {
+pub(crate) struct BoardRules {
     pub(crate) cells: Option<Cells>,
     pub(crate) diagonals: Option<Diagonals>,
     pub(crate) diagonal_cost: Option<f64>,
     pub(crate) pay: Option<Pay>,
 }
 
-impl Board {
+impl BoardRules {
     /// The rules in which `own` differs from `usual`.
     pub(crate) fn between(usual: Geometry, own: Geometry) -> Self {
         let is_square = !own.cells().is_hex();
@@ -36,17 +36,17 @@ impl Board {
     }
 
     /// A board with these rules in place of its own.
-    pub(crate) fn over(self, board: Geometry) -> Result<Geometry, GeometryError> {
-        let cells = self.cells.unwrap_or(board.cells());
+    pub(crate) fn over(self, geometry: Geometry) -> Result<Geometry, GeometryError> {
+        let cells = self.cells.unwrap_or(geometry.cells());
         if cells.is_hex() && (self.diagonals.is_some() || self.diagonal_cost.is_some()) {
             let key = if self.diagonals.is_some() { "diagonals" } else { "diagonal_cost" };
             return Err(GeometryError::NoDiagonals(key));
         }
-        board
+        geometry
             .with_cells(cells)
-            .with_diagonals(self.diagonals.unwrap_or(board.diagonals()))
-            .with_pay(self.pay.unwrap_or(board.pay()))
-            .with_diagonal_cost(self.diagonal_cost.unwrap_or(board.diagonal_cost()))
+            .with_diagonals(self.diagonals.unwrap_or(geometry.diagonals()))
+            .with_pay(self.pay.unwrap_or(geometry.pay()))
+            .with_diagonal_cost(self.diagonal_cost.unwrap_or(geometry.diagonal_cost()))
     }
 
     /// What to do about rules that make no sense.
@@ -71,6 +71,6 @@ impl Board {
 
 impl From<GeometryError> for Problem {
     fn from(error: GeometryError) -> Self {
-        Self::new(error.to_string(), Board::help(error))
+        Self::new(error.to_string(), BoardRules::help(error))
     }
 }

@@ -8,7 +8,7 @@ use std::sync::Arc;
 use bungalow_core::grid::{Cells, Diagonals, Pay, Point};
 use bungalow_core::level::Meaning;
 
-use crate::board::Board;
+use crate::board::BoardRules;
 use crate::error::Problems;
 use crate::files::{Files, SideFiles};
 use crate::{Problem, ReadError};
@@ -20,7 +20,7 @@ pub struct ReadOptions {
     pub(super) path: Option<PathBuf>,
     pub(super) files: Option<Arc<dyn Files>>,
     pub(super) legend: BTreeMap<String, Meaning>,
-    pub(super) board: Board,
+    pub(super) rules: BoardRules,
     pub(super) walls: Vec<String>,
     pub(super) level: Option<String>,
     pub(super) cell_size: Option<f64>,
@@ -51,22 +51,22 @@ impl ReadOptions {
 
     /// Sets the rule for diagonal steps, whatever the file says.
     pub fn diagonals(self, diagonals: Diagonals) -> Self {
-        Self { board: Board { diagonals: Some(diagonals), ..self.board }, ..self }
+        Self { rules: BoardRules { diagonals: Some(diagonals), ..self.rules }, ..self }
     }
 
     /// Sets the shape of the cells, whatever the file says.
     pub fn cells(self, cells: Cells) -> Self {
-        Self { board: Board { cells: Some(cells), ..self.board }, ..self }
+        Self { rules: BoardRules { cells: Some(cells), ..self.rules }, ..self }
     }
 
     /// Sets what a diagonal step counts for, from 1 to 2, whatever the file says.
     pub fn diagonal_cost(self, cost: f64) -> Self {
-        Self { board: Board { diagonal_cost: Some(cost), ..self.board }, ..self }
+        Self { rules: BoardRules { diagonal_cost: Some(cost), ..self.rules }, ..self }
     }
 
     /// Sets which cells a step is charged for, whatever the file says.
     pub fn pay(self, pay: Pay) -> Self {
-        Self { board: Board { pay: Some(pay), ..self.board }, ..self }
+        Self { rules: BoardRules { pay: Some(pay), ..self.rules }, ..self }
     }
 
     /// For a level editor's file: a layer, group, class, property or value that marks walls. Each call

@@ -7,7 +7,7 @@ use std::sync::Arc;
 use bungalow_core::level::{Legend, Level, Plan};
 use bungalow_core::navigator::Navigator;
 
-use crate::board::Board;
+use crate::board::BoardRules;
 use crate::decode::Decoded;
 use crate::error::Problems;
 use crate::files::{SideFiles, folder_of, resolve};
@@ -192,7 +192,7 @@ impl Source {
         }
         let text = overlay.with_options(&maps, &self.options);
         let overlay = Overlay::read(&text)?;
-        Ok(decoded.encode(&overlay.with_level(base, Board::default(), level)?))
+        Ok(decoded.encode(&overlay.with_level(base, BoardRules::default(), level)?))
     }
 
     /// For a level that came from an `earlier` reading of the same files: its settings, laid over
@@ -200,7 +200,7 @@ impl Source {
     pub fn carry_over(&self, earlier: &Self, level: &Level) -> Option<Level> {
         let bytes = earlier.settings(level, &earlier.settings_path()?).ok()?;
         let text = Decoded::new(&bytes).ok()?.text().to_string();
-        Overlay::read(&text).ok()?.level(self.base.as_ref()?, self.options.board).ok()
+        Overlay::read(&text).ok()?.level(self.base.as_ref()?, self.options.rules).ok()
     }
 
     /// The file with `level` in it. Only what differs is changed: comments, order, line ends, the
@@ -218,7 +218,7 @@ impl Source {
         let old_text = decoded.text();
         if let Some(base) = &self.base {
             let overlay = Overlay::read(&old_text)?;
-            return Ok(decoded.encode(&overlay.with_level(base, self.options.board, level)?));
+            return Ok(decoded.encode(&overlay.with_level(base, self.options.rules, level)?));
         }
         let old = text::read(&old_text, &self.options)?;
         if old.level() == level {

@@ -13,7 +13,7 @@ use fnv::FnvHasher;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
-use super::board::Board;
+use super::board::BoardRules;
 use super::decode::Decoded;
 use super::error::span_of;
 use super::import::json;
@@ -146,8 +146,9 @@ pub fn recording_to_text(recording: &Recording, level: &Level) -> Result<String,
 /// A level as a recording holds it. If it is the game that the recording is played on, that is as
 /// settings over it, since a map file holds less. Otherwise it is a map, without the doors of its game.
 fn map_text(level: &Level, base: Option<&Base>) -> Result<String, WriteError> {
-    let as_settings =
-        |base| Overlay::read("[source]\n").ok()?.with_level(base, Board::default(), level).ok();
+    let as_settings = |base| {
+        Overlay::read("[source]\n").ok()?.with_level(base, BoardRules::default(), level).ok()
+    };
     if let Some(text) = base.and_then(as_settings) {
         return Ok(text);
     }
@@ -320,7 +321,7 @@ impl Reader<'_> {
 
     fn map(&mut self, line: &str, text: &str) -> Result<Level, Problem> {
         let base = is_overlay(text).then(|| Base::under(self.level)).flatten();
-        let over = |base| Overlay::read(text)?.level(base, Board::default());
+        let over = |base| Overlay::read(text)?.level(base, BoardRules::default());
         let level = base.as_ref().map_or_else(|| text_map(text), over).map_err(|problems| {
             let cause = problems.0.first().map_or("", Problem::message);
             self.problem(line, &format!("the map in this line is damaged: {cause}"), "")

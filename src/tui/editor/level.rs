@@ -21,7 +21,7 @@ pub(crate) fn items(stage: &Stage) -> Vec<Item> {
     let resize =
         |stage: &Stage, size| Edit::resize(stage.level(), size, palette::glyph_of(stage, '.'));
     let blank = |_: &Stage, size| blank_level(size).map(Edit::replace).unwrap_or_default();
-    let board = stage.board();
+    let geometry = stage.geometry();
     let finding = if settings.find { "on" } else { "off" };
     vec![
         Item::new('s', "Resize…", move |stage| ask_size(stage, "New size", resize))
@@ -32,12 +32,12 @@ pub(crate) fn items(stage: &Stage) -> Vec<Item> {
         Item::new('d', "Diagonals…", |_| {
             choose_rule("Diagonal steps", Diagonals::ALL, Geometry::with_diagonals)
         })
-        .detail(if board.cells().is_hex() { "" } else { board.diagonals().name() }),
+        .detail(if geometry.cells().is_hex() { "" } else { geometry.diagonals().name() }),
         Item::new('g', "A diagonal's cost…", |stage| ask_diagonal_cost(stage)),
         Item::new('h', "Cells…", |_| choose_rule("Cells", Cells::ALL, with_cells))
-            .detail(board.cells().name()),
+            .detail(geometry.cells().name()),
         Item::new('p', "Pay…", |_| choose_rule("Pay", Pay::ALL, Geometry::with_pay))
-            .detail(board.pay().name()),
+            .detail(geometry.pay().name()),
         Item::new('o', "Order the room keys…", |stage| order_rooms(stage, 0)),
         Item::new('a', "Adopt found rooms and waypoints", adopt),
         Item::new('f', "Find rooms and waypoints", toggle_finding).detail(finding),
@@ -89,18 +89,20 @@ fn choose_rule<T: Copy + Display>(
 }
 
 /// Hexagons leave the rules for diagonals behind.
-fn with_cells(board: Geometry, cells: Cells) -> Geometry {
-    if cells.is_hex() { Geometry::default().with_pay(board.pay()) } else { board }.with_cells(cells)
+fn with_cells(geometry: Geometry, cells: Cells) -> Geometry {
+    if cells.is_hex() { Geometry::default().with_pay(geometry.pay()) } else { geometry }
+        .with_cells(cells)
 }
 
 fn ask_diagonal_cost(stage: &Stage) -> Next {
     let accept = |text: &str, stage: &mut Stage| {
         let cost = if text.is_empty() { Ok(SQRT_2) } else { text.parse() }
             .map_err(|_| "Type a number from 1 to 2.")?;
-        let board = stage.board().with_diagonal_cost(cost).map_err(|error| error.to_string())?;
-        stage.try_settings(|settings| settings.geometry = board).map(Next::from)
+        let geometry =
+            stage.geometry().with_diagonal_cost(cost).map_err(|error| error.to_string())?;
+        stage.try_settings(|settings| settings.geometry = geometry).map(Next::from)
     };
-    let own = Some(stage.board().diagonal_cost()).filter(|&cost| cost != SQRT_2);
+    let own = Some(stage.geometry().diagonal_cost()).filter(|&cost| cost != SQRT_2);
     let own = own.map(|cost| cost.to_string()).unwrap_or_default();
     let help = "From 1 to 2, or nothing for its length.";
     Prompt::new("A diagonal step counts for", own, accept).help(help).into()

@@ -91,7 +91,7 @@ impl Editor {
             Tool::OneWay => Some(Held::Barrier(Barrier::OneWay, cell)),
             Tool::ThinWall => Some(Held::Barrier(Barrier::ThinWall, cell)),
             Tool::Key => Some(Held::Key),
-            tool => Some(Held::Stroke(Stroke::new(tool, stage.board(), cell))),
+            tool => Some(Held::Stroke(Stroke::new(tool, stage.geometry(), cell))),
         };
     }
 

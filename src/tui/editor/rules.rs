@@ -56,7 +56,7 @@ pub(super) enum Barrier {
 
 impl Barrier {
     fn is_on(self, stage: &Stage, cell: Cell, side: Side) -> bool {
-        let is_wall = scene::is_thin_wall(stage.grid(), cell, side);
+        let is_wall = stage.grid().is_thin_wall(cell, side);
         stage.level().tile(cell).bars(side) && is_wall == (self == Self::ThinWall)
     }
 
@@ -130,7 +130,7 @@ impl Barrier {
 /// Makes cells block sight, or stop doing so if they all do.
 pub(super) fn toggle_smoke(stage: &mut Stage, mut cells: Vec<Cell>) {
     let tile = |cell| stage.level().tile(cell).with_lock(false);
-    cells.retain(|&cell| !tile(cell).with_opaque(false).is_opaque());
+    cells.retain(|&cell| !tile(cell).is_solid());
     if cells.is_empty() {
         return stage.say("That blocks sight already.");
     }

@@ -64,7 +64,7 @@ impl Selection {
 
     pub(super) fn flip(&mut self, stage: &mut Stage, axis: Axis) {
         let Some(area @ Area { first, last }) = self.needed(stage) else { return };
-        let cells = stage.board().cells();
+        let cells = stage.geometry().cells();
         let is_mirrored = cells.has_shifted_columns() == (axis == Axis::Across)
             && cells.is_shifted(first) == cells.is_shifted(last);
         if cells.is_hex() && !is_mirrored {

@@ -15,7 +15,7 @@ const SPARED: &str = "A waypoint keeps its floor. Move or delete it to build the
 /// One use of a painting tool, from the press to the release.
 pub(super) struct Stroke {
     tool: Tool,
-    board: Geometry,
+    geometry: Geometry,
     start: Cell,
     end: Cell,
     /// Every cell that it has passed over.
@@ -23,12 +23,12 @@ pub(super) struct Stroke {
 }
 
 impl Stroke {
-    pub(super) fn new(tool: Tool, board: Geometry, start: Cell) -> Self {
-        Self { tool, board, start, end: start, passed: vec![start] }
+    pub(super) fn new(tool: Tool, geometry: Geometry, start: Cell) -> Self {
+        Self { tool, geometry, start, end: start, passed: vec![start] }
     }
 
     pub(super) fn extend(&mut self, to: Cell) {
-        self.passed.extend(drawn_line(self.board, self.end, to).skip(1));
+        self.passed.extend(drawn_line(self.geometry, self.end, to).skip(1));
         self.end = to;
     }
 
@@ -38,7 +38,7 @@ impl Stroke {
         let side = |&[from, to]: &[Cell; 2]| Area::between(from, to).cells();
         match self.tool {
             Tool::Paint => self.passed.clone(),
-            Tool::Line => drawn_line(self.board, start, end).collect(),
+            Tool::Line => drawn_line(self.geometry, start, end).collect(),
             Tool::Outline => corners.array_windows().flat_map(side).collect(),
             Tool::Block | Tool::Smoke => Area::between(start, end).cells().collect(),
             _ => vec![end],
@@ -62,12 +62,13 @@ impl Stroke {
 }
 
 /// A line as one would draw it, a cell thick.
-fn drawn_line(board: Geometry, from: Cell, to: Cell) -> impl Iterator<Item = Cell> {
-    let steps = board.with_diagonals(Diagonals::Any).steps_between(from, to);
-    let way = board.between(from, to);
+fn drawn_line(geometry: Geometry, from: Cell, to: Cell) -> impl Iterator<Item = Cell> {
+    let steps = geometry.with_diagonals(Diagonals::Any).steps_between(from, to);
+    let way = geometry.between(from, to);
     // A line that runs between two cells keeps to one side of them.
-    let start = board.centre(from) + Point::new(1e-6f64.copysign(way.x), 2e-6f64.copysign(way.y));
-    (0..=steps).map(move |step| board.cell_at(start + way * (step as f64 / steps.max(1) as f64)))
+    let start =
+        geometry.centre(from) + Point::new(1e-6f64.copysign(way.x), 2e-6f64.copysign(way.y));
+    (0..=steps).map(move |step| geometry.cell_at(start + way * (step as f64 / steps.max(1) as f64)))
 }
 
 /// The cells that are like `start` and joined to it by their sides.

@@ -100,7 +100,7 @@ pub(crate) fn legend(stage: &Stage, panel: &mut Panel) {
     let (Some(playtest), theme) = (stage.fairness.playtest(), panel.theme) else { return };
     let scale = (0..6).map(|step| "█".fg(theme.heat(f64::from(step) / 5.0)));
     let scale = ["seen 0 ".fg(theme.dim)].into_iter().chain(scale).chain([" 100%".fg(theme.dim)]);
-    if theme.is_flat {
+    if theme.lacks_backgrounds {
         panel.row("0-9 tenths seen".fg(theme.dim));
     } else {
         panel.row(scale.collect::<Vec<_>>());

@@ -76,8 +76,8 @@ pub(crate) fn paint_links(stage: &Stage, canvas: &mut Canvas) {
         }
     }
     for link in &links {
-        let board = stage.board();
-        let [from, to] = <[_; 2]>::from(ends(link)).map(|end| board.to_plane(end));
+        let geometry = stage.geometry();
+        let [from, to] = <[_; 2]>::from(ends(link)).map(|end| geometry.to_plane(end));
         let (leg, middle) = (to - from, (from + to) * 0.5);
         let cells = leg.x.abs().max(leg.y.abs());
         let leads_back = |back: &&Link| back.to == link.from && back.weight > 0.0;
@@ -93,14 +93,14 @@ pub(crate) fn paint_links(stage: &Stage, canvas: &mut Canvas) {
             let along = [0.0, -0.2, 0.2, -0.35, 0.35].map(|shift| middle + leg * shift);
             let beside = [left, left * -1.0]
                 .into_iter()
-                .flat_map(|side| along.map(|it| board.to_cells(it + side)));
+                .flat_map(|side| along.map(|it| geometry.to_cells(it + side)));
             // A link along a passage has only wall beside it, so that comes last but is not ruled out.
             let (clear, walled): (Vec<_>, Vec<_>) =
                 beside.partition(|it| navigator.grid().is_walkable(it.cell()));
             weigh(canvas, &text, clear.into_iter().chain(walled));
         }
         if back.is_none() && cells >= 2.0 {
-            canvas.text(board.cell_at(from + leg * (1.0 / cells)), arrow(leg), colour(link));
+            canvas.text(geometry.cell_at(from + leg * (1.0 / cells)), arrow(leg), colour(link));
         }
         if let Some(cell) = link.blocked_at {
             canvas.text(cell, "×", theme.badge(theme.red));
@@ -131,7 +131,7 @@ pub(super) fn paint_traffic(stage: &Stage, canvas: &mut Canvas) {
         let Some((from, to)) = navigator.ends_of(link) else { continue };
         let is_walked = navigator.grid().portal_cost(from, to).is_none();
         if is_walked && (canvas.shows(from) || canvas.shows(to)) {
-            for cell in stage.board().line(from, to).filter(|&cell| cell != to) {
+            for cell in stage.geometry().line(from, to).filter(|&cell| cell != to) {
                 *heat.entry(cell).or_default() += flow;
             }
         }

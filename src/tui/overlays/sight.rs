@@ -35,7 +35,7 @@ pub(super) fn paint_sight(stage: &Stage, canvas: &mut Canvas) {
         let view = FieldOfView::new(grid, sim.cell_of(agent), agent.vision());
         let is_roused = agent.state() != State::Calm;
         let range = agent.spec().sight.unwrap_or(FADING);
-        for cell in view.cells().filter(|&cell| !grid.tile(cell).with_opaque(false).is_opaque()) {
+        for cell in view.cells().filter(|&cell| !grid.tile(cell).is_solid()) {
             let fall = (agent.point().distance(grid.geometry().centre(cell)) / range).min(1.0);
             let light = (is_roused, 0.42 - 0.2 * fall, index);
             let best = seen.entry(cell).or_insert(light);

@@ -29,7 +29,7 @@ pub(crate) struct Camera {
     /// What the last frame showed.
     bounds: Option<Area>,
     /// The rules of the board, for the shape of its cells.
-    pub(crate) board: Geometry,
+    pub(crate) geometry: Geometry,
     area: Rect,
     scale: Scale,
     /// The user's choice of scale, if there has been one.
@@ -163,7 +163,7 @@ impl Camera {
 
     fn scale_in(&self, area: Rect, size: Size, theme: &Theme) -> Scale {
         let shrink = |cells: i32, pixels: u16| (cells - 1) / i32::from(pixels.max(1)) + 1;
-        let (cells, rows) = (self.board.cells(), area.height.saturating_mul(2));
+        let (cells, rows) = (self.geometry.cells(), area.height.saturating_mul(2));
         let whole =
             Scale::Overview(shrink(size.width(), area.width).max(shrink(size.height(), rows)));
         let usual = Scale::usual(size, cells, area, theme.has_pixels());
@@ -177,7 +177,7 @@ impl Camera {
 
     /// How many columns the level would take if it were given an area.
     pub(crate) fn columns_in(&self, area: Rect, size: Size, theme: &Theme) -> i32 {
-        self.scale_in(area, size, theme).extent(size, self.board.cells()).0
+        self.scale_in(area, size, theme).extent(size, self.geometry.cells()).0
     }
 
     /// Takes an area, and scrolls as little as keeps `focus` well inside it.
@@ -187,7 +187,7 @@ impl Camera {
         let (width, height) = (i32::from(area.width), i32::from(area.height));
         (self.area, self.has_pixels) = (area, theme.has_pixels());
         self.scale = self.scale_in(area, size, theme);
-        let (columns, rows) = self.scale.extent(size, self.board.cells());
+        let (columns, rows) = self.scale.extent(size, self.geometry.cells());
         let focus = focus.map(|point| self.offset(point));
         if let Some((column, row)) = focus.filter(|_| is_another_map) {
             self.origin = (width / 2 - column, height / 2 - row);
@@ -200,14 +200,15 @@ impl Camera {
 
     /// Whether [`zoom`](Self::zoom) would bring into view what is now outside it.
     pub(crate) fn would_zoom_out(&self) -> bool {
-        self.zoom.is_none() && !self.scale.fits(self.bounds().size(), self.board.cells(), self.area)
+        self.zoom.is_none()
+            && !self.scale.fits(self.bounds().size(), self.geometry.cells(), self.area)
     }
 
     /// Goes on to the next larger scale, and from the largest to the overview. A level that is
     /// larger than the area is first shown whole.
     pub(crate) fn zoom(&mut self) {
         let size = self.bounds().size();
-        let cells = self.board.cells();
+        let cells = self.geometry.cells();
         let usual = Scale::usual(size, cells, self.area, self.has_pixels);
         let largest = if cells.is_hex() || usual.columns() > 4 { 8 } else { 6 };
         let scales = [Scale::Narrow, Scale::Wide, usual]
@@ -241,7 +242,7 @@ impl Camera {
 
     /// A point of the plane counted from the corner, with each row and each column 1 from the next.
     pub(super) fn local(&self, point: Point) -> Point {
-        let apart = |x, y| self.board.between(Cell::default(), Cell::new(x, y)) * 0.5;
+        let apart = |x, y| self.geometry.between(Cell::default(), Cell::new(x, y)) * 0.5;
         let rows = Point::new(apart(2, 0).x, apart(0, 2).y);
         Point::new(point.x / rows.x, point.y / rows.y) - self.corner().into()
     }
@@ -260,8 +261,8 @@ impl Camera {
     /// are steps between cells, and a cell's own point is in its middle.
     fn offset(&self, point: Point) -> (i32, i32) {
         let cell = point.cell().offset(-self.corner().x, -self.corner().y);
-        let cells = self.board.cells();
-        let point = self.local(self.board.to_plane(point));
+        let cells = self.geometry.cells();
+        let point = self.local(self.geometry.to_plane(point));
         match self.scale {
             Scale::Large(side) => {
                 let pixel = |along: f64| (along * f64::from(side)).round() as i32 + (side - 1) / 2;
@@ -289,14 +290,14 @@ impl Camera {
 
     /// The column and row at which the map starts.
     pub(super) fn top_left(&self) -> (i32, i32) {
-        let (left, top) = self.scale.margin(self.board.cells());
+        let (left, top) = self.scale.margin(self.geometry.cells());
         let (x, y) = (i32::from(self.area.x), i32::from(self.area.y));
         (x + self.origin.0 + left, y + self.origin.1 + top)
     }
 
     /// The column and the half row of a cell's top left pixel, and how many it has across and down.
     pub(super) fn block(&self, cell: Cell) -> ((i32, i32), (i32, i32)) {
-        let pitch = self.scale.pitch(self.board.cells());
+        let pitch = self.scale.pitch(self.geometry.cells());
         if let Scale::Overview(_) = self.scale {
             let (column, row) = self.project(cell);
             return ((column, 2 * row), pitch);
@@ -308,7 +309,7 @@ impl Camera {
 
     /// A cell's top left pixel, from that at which the map starts.
     fn pixel_of(&self, cell: Cell) -> (i32, i32) {
-        let (cells, own) = (self.board.cells(), cell.offset(-self.corner().x, -self.corner().y));
+        let (cells, own) = (self.geometry.cells(), cell.offset(-self.corner().x, -self.corner().y));
         let (across, down) = self.scale.pitch(cells);
         match (cells.is_shifted(cell), cells.has_shifted_columns()) {
             (false, _) => (own.x * across, own.y * down),
@@ -318,7 +319,7 @@ impl Camera {
     }
 
     pub(super) fn outline(&self) -> Outline {
-        let cells = self.board.cells();
+        let cells = self.geometry.cells();
         let point = match self.scale {
             Scale::Large(side) if cells.is_hex() && self.has_pixels => (side / 2 - 1).min(2),
             _ => 0,
@@ -335,11 +336,11 @@ impl Camera {
     pub(crate) fn cell_at(&self, position: Position) -> Cell {
         let (left, top) = self.top_left();
         let (column, row) = (i32::from(position.x) - left, i32::from(position.y) - top);
-        let (corner, board) = (self.corner(), self.board);
+        let (corner, geometry) = (self.corner(), self.geometry);
         if let Scale::Overview(side) = self.scale {
             return corner.offset(column * side, row * 2 * side);
         }
-        let (across, down) = self.scale.pitch(board.cells());
+        let (across, down) = self.scale.pitch(geometry.cells());
         let unshifted = corner.offset(column.div_euclid(across), (2 * row).div_euclid(down));
         let is_there = |&cell: &Cell| {
             let (x, y) = self.pixel_of(cell);
@@ -356,7 +357,7 @@ impl Camera {
         let end = bounds.last.offset(1, 1);
         // Hexagons reach into view from the next row or column.
         let rim =
-            i32::from(self.board.cells().is_hex() && !matches!(self.scale, Scale::Overview(_)));
+            i32::from(self.geometry.cells().is_hex() && !matches!(self.scale, Scale::Overview(_)));
         let first = bounds.clamp(self.cell_at(self.area.as_position()).offset(-rim, -rim));
         let beyond =
             self.cell_at(Position::new(self.area.right(), self.area.bottom())).offset(rim, 2 * rim);

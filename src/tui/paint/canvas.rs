@@ -158,9 +158,9 @@ impl<'a> Canvas<'a> {
 
     /// Tints a cell's background. Where that can't be shown, a blank cell gets `mark`.
     pub(crate) fn tint(&mut self, cell: Cell, colour: Color, amount: f64, mark: char) {
-        let (camera, is_flat) = (self.camera, self.theme.is_flat);
+        let (camera, lacks_backgrounds) = (self.camera, self.theme.lacks_backgrounds);
         self.each_part(cell, |part, character| match camera.scale() {
-            _ if is_flat => {
+            _ if lacks_backgrounds => {
                 if part.is_middle && character.symbol() == " " {
                     character.set_char(mark).set_fg(colour);
                 }
@@ -177,7 +177,7 @@ impl<'a> Canvas<'a> {
 
     /// Tints each point of the plane in a cell by an amount of its own, as finely as the scale allows.
     pub(crate) fn light(&mut self, cell: Cell, colour: Color, amount: impl Fn(Point) -> f64) {
-        let centre = self.camera.board.centre(cell);
+        let centre = self.camera.geometry.centre(cell);
         if !self.is_detailed() {
             return self.tint(cell, colour, amount(centre), ' ');
         }
@@ -208,12 +208,12 @@ impl<'a> Canvas<'a> {
 
     /// Fades all that is drawn on a cell towards the background.
     pub(crate) fn fade(&mut self, cell: Cell, amount: f64) {
-        let Theme { back, is_flat, .. } = self.theme;
+        let Theme { back, lacks_backgrounds, .. } = self.theme;
         self.each_part(cell, |part, character| {
             if part.halves == [true; 2] {
                 (character.fg, character.bg) =
                     (mix(character.fg, back, amount), mix(character.bg, back, amount));
-                character.modifier.set(Modifier::DIM, is_flat);
+                character.modifier.set(Modifier::DIM, lacks_backgrounds);
             } else {
                 halves::tint(character, back, part.own(amount));
             }
@@ -311,7 +311,7 @@ impl<'a> Canvas<'a> {
             self.trace(to, from, Some(glyph).filter(|&glyph| glyph != FAINT), colour);
         } else {
             for point in self.steps(to, from, 1) {
-                self.dot(self.camera.board.cell_at(point), glyph, colour);
+                self.dot(self.camera.geometry.cell_at(point), glyph, colour);
             }
         }
     }
@@ -319,7 +319,7 @@ impl<'a> Canvas<'a> {
     /// A thin straight line, without its ends.
     pub(crate) fn line(&mut self, from: impl Into<Point>, to: impl Into<Point>, colour: Color) {
         let (from, to) = (from.into(), to.into());
-        let board = self.camera.board;
+        let geometry = self.camera.geometry;
         let glyphs = match self.slope(from, to).round() as i32 {
             _ if self.is_overview() => return self.leg(from, to, FAINT, colour),
             _ if self.is_large() => return self.trace(from, to, None, colour),
@@ -328,11 +328,11 @@ impl<'a> Canvas<'a> {
             90 => "│",
             45 => "╲",
             135 => "╱",
-            60 if board.cells().is_hex() => "╲",
-            120 if board.cells().is_hex() => "╱",
+            60 if geometry.cells().is_hex() => "╲",
+            120 if geometry.cells().is_hex() => "╱",
             _ => "·",
         };
-        let points = self.steps(from, to, 1).map(|point| board.to_cells(point));
+        let points = self.steps(from, to, 1).map(|point| geometry.to_cells(point));
         for point in points.filter(|point| ![from.cell(), to.cell()].contains(&point.cell())) {
             let spot =
                 self.camera.project(if glyphs == "·" { point } else { point.cell().into() });
@@ -342,8 +342,8 @@ impl<'a> Canvas<'a> {
 
     /// The angle of a line on the screen, from 0 to 180 degrees.
     fn slope(&self, from: Point, to: Point) -> f64 {
-        let board = self.camera.board;
-        (board.to_plane(to) - board.to_plane(from)).angle().rem_euclid(180.0)
+        let geometry = self.camera.geometry;
+        (geometry.to_plane(to) - geometry.to_plane(from)).angle().rem_euclid(180.0)
     }
 
     /// A line through large cells. One that has a glyph is thick, or in ASCII is made of that.
@@ -353,7 +353,7 @@ impl<'a> Canvas<'a> {
             let slope = (self.slope(from, to) / 45.0).round() as usize % 4;
             let glyph = glyph.unwrap_or(['─', '╲', '│', '╱'][slope]).to_string();
             for point in self.steps(from, to, side) {
-                let spot = self.camera.project(self.camera.board.to_cells(point));
+                let spot = self.camera.project(self.camera.geometry.to_cells(point));
                 self.put(spot, &glyph, colour.into(), Drawn::Line);
             }
             return;
@@ -394,9 +394,10 @@ impl<'a> Canvas<'a> {
         let is_hidden = misses(a.0, b.0, area.left(), area.right())
             || misses(a.1, b.1, area.top(), area.bottom())
             || !(self.camera.has(from.cell()) && self.camera.has(to.cell()));
-        let board = self.camera.board;
-        let (from, leg) = (board.to_plane(from), board.to_plane(to) - board.to_plane(from));
-        let cells = if board.cells().is_hex() {
+        let geometry = self.camera.geometry;
+        let (from, leg) =
+            (geometry.to_plane(from), geometry.to_plane(to) - geometry.to_plane(from));
+        let cells = if geometry.cells().is_hex() {
             (leg.length() - 1e-6).ceil()
         } else {
             leg.x.abs().max(leg.y.abs())

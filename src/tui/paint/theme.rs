@@ -27,7 +27,7 @@ pub(crate) struct Theme {
     /// Hunters, which keep clear of the red of alarm and of the blue of sky and water.
     guards: [Color; 6],
     /// Whether backgrounds can't be shown, so that marks must stand in for tints.
-    pub(crate) is_flat: bool,
+    pub(crate) lacks_backgrounds: bool,
     /// Whether a faint tint would be lost, or come out as another colour.
     pub(crate) has_few_shades: bool,
     pub(crate) is_ascii: bool,
@@ -60,7 +60,7 @@ impl Theme {
             rgb(0x78_d8_ff),
             rgb(0xb8_a8_ff),
         ],
-        is_flat: false,
+        lacks_backgrounds: false,
         has_few_shades: false,
         is_ascii: false,
     };
@@ -92,7 +92,7 @@ impl Theme {
 
     /// Whether a character can be split into two pixels, each of its own colour.
     pub(crate) const fn has_pixels(&self) -> bool {
-        !self.is_flat && !self.is_ascii
+        !self.lacks_backgrounds && !self.is_ascii
     }
 
     /// A colour for each of several things of a kind.
@@ -187,7 +187,7 @@ impl Look {
     pub(crate) fn theme(self) -> Theme {
         let base = if self.light { Theme::LIGHT } else { Theme::DARK };
         Theme {
-            is_flat: matches!(self.colours, Colours::Basic | Colours::None),
+            lacks_backgrounds: matches!(self.colours, Colours::Basic | Colours::None),
             has_few_shades: self.colours != Colours::True,
             is_ascii: self.ascii,
             ..base

@@ -60,7 +60,7 @@ impl RouteLine {
             if is_by_portal {
                 milestones.push(Milestone::Portal(from, to));
             }
-            let leg = stage.board().line(if is_by_portal { to } else { from }, to);
+            let leg = stage.geometry().line(if is_by_portal { to } else { from }, to);
             for cell in leg.take_while(|_| has_keys) {
                 let new = stage.grid().tile(cell).gives() - held;
                 held |= new;
@@ -188,7 +188,7 @@ fn token(canvas: &mut Canvas, position: Point, marker: Marker, is_chosen: bool) 
 /// Light on the floor, which is `strength` at a point and has gone a little over a cell from it.
 fn glow(stage: &Stage, canvas: &mut Canvas, centre: Point, colour: Color, strength: f64) {
     let about = Area::from(centre.cell()).grown(1).cells();
-    let centre = stage.board().to_plane(centre);
+    let centre = stage.geometry().to_plane(centre);
     for cell in about.filter(|&cell| stage.grid().is_walkable(cell)) {
         canvas.light(cell, colour, |place| strength * (1.0 - centre.distance(place) / 1.15));
     }

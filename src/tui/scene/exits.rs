@@ -80,15 +80,20 @@ fn draw(exit: &Exit, sign: &str, colour: Color, canvas: &mut Canvas) {
         match exit.edge {
             _ if canvas.is_overview() => canvas.dot(cell, '+', colour),
             Some(_) => canvas.tint(cell, colour, 0.14, ' '),
-            None => canvas.fill(cell, if theme.is_flat { "░░" } else { "  " }, colour, paper),
+            None => {
+                canvas.fill(cell, if theme.lacks_backgrounds { "░░" } else { "  " }, colour, paper);
+            }
         }
     }
     if canvas.is_overview() {
         return;
     }
     let middle = (Point::from(exit.area.first) + exit.area.last.into()) * 0.5;
-    let ink =
-        if theme.is_flat || exit.edge.is_some() { colour } else { mix(colour, theme.text, 0.5) };
+    let ink = if theme.lacks_backgrounds || exit.edge.is_some() {
+        colour
+    } else {
+        mix(colour, theme.text, 0.5)
+    };
     let middle = if canvas.is_large() { middle } else { middle.cell().into() };
     canvas.text(middle, sign, Style::new().fg(ink).bold());
 }

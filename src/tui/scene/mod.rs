@@ -15,7 +15,7 @@ pub(super) use self::exits::exit_sign;
 pub(super) use self::marks::waypoints;
 pub(super) use self::pointed::{describe_keys, describe_pointed};
 pub(super) use self::signs::{Sign, signs};
-pub(super) use self::terrain::{Appearance, appearance, arrow, fog, is_thin_wall, tiles};
+pub(super) use self::terrain::{Appearance, appearance, arrow, fog, tiles};
 use super::overlays;
 use super::paint::Canvas;
 use super::stage::{Layer, Stage};

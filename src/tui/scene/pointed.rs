@@ -6,7 +6,6 @@ use ratatui::style::Stylize;
 
 use super::exits::exit_sign;
 use super::signs::Sign;
-use super::terrain::is_thin_wall;
 use crate::tui::markers::markers;
 use crate::tui::paint::{Panel, clipped};
 use crate::tui::stage::{Exit, Leads, Stage};
@@ -80,13 +79,13 @@ fn describe_rules(stage: &Stage, cell: Cell, panel: &mut Panel) {
     describe_keys(stage, tile.gives(), "gives", panel);
     for (is_wall, words) in [(true, "thin wall"), (false, "no entry")] {
         let sides =
-            tile.no_entry().filter(|&side| is_thin_wall(stage.grid(), cell, side) == is_wall);
+            tile.no_entry().filter(|&side| stage.grid().is_thin_wall(cell, side) == is_wall);
         let sides: Vec<_> = sides.map(Side::name).collect();
         if !sides.is_empty() {
             panel.paragraph(&format!("{words}: {}", sides.join(", ")), theme.text);
         }
     }
-    if tile != tile.with_opaque(false) {
+    if tile.is_cover() {
         panel.row("blocks sight");
     }
     let glyph = level.plan().glyph(cell);

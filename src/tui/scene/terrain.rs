@@ -68,7 +68,7 @@ pub(crate) fn appearance(tile: Tile, name: Option<&str>, theme: &Theme) -> Appea
         (Kind::Floor, "sky") => on_floor("  ", theme.blue, 0.12),
         (Kind::Floor, "" | "banister") => ("  ", theme.text, theme.floor),
         (Kind::Floor, _) => on_floor("  ", theme.green, 0.2),
-        _ => (if theme.is_flat { "░░" } else { "  " }, theme.dim, theme.back),
+        _ => (if theme.lacks_backgrounds { "░░" } else { "  " }, theme.dim, theme.back),
     }
 }
 
@@ -78,17 +78,17 @@ pub(crate) fn tiles(stage: &Stage, canvas: &mut Canvas) {
     }
     let navigator = stage.navigator();
     let theme = canvas.theme;
-    let board = stage.board();
+    let geometry = stage.geometry();
     for cell in canvas.cells() {
         let (tile, name) = (navigator.grid().tile(cell), floor_name(stage, cell));
         let (mut glyphs, mut ink, mut paper) = appearance(tile, name, &theme);
         if tile.kind() == Kind::Window && is_upright(stage.level(), cell) {
             glyphs = "║║";
         }
-        if !board.cells().is_hex() && tile.kind() == Kind::Floor {
+        if !geometry.cells().is_hex() && tile.kind() == Kind::Floor {
             paper = room_tinted(stage, cell, paper, &theme);
-        } else if board.cells().is_hex() && tile.kind() != Kind::Void {
-            paper = mix(paper, theme.text, HEX_TINT * shade_of(board, cell));
+        } else if geometry.cells().is_hex() && tile.kind() != Kind::Void {
+            paper = mix(paper, theme.text, HEX_TINT * shade_of(geometry, cell));
             if tile.is_walkable() && glyphs == "  " && !canvas.is_detailed() {
                 (glyphs, ink) = (". ", mix(paper, theme.dim, 0.6));
             }
@@ -101,7 +101,7 @@ pub(crate) fn tiles(stage: &Stage, canvas: &mut Canvas) {
             picture(stage, canvas, cell, (glyphs, ink, paper));
         }
         if tile.no_entry().next().is_some()
-            && !board.cells().is_hex()
+            && !geometry.cells().is_hex()
             && stage.exit_at(cell).is_none_or(|it| it.edge.is_some())
         {
             paint_sides(navigator.grid(), cell, canvas);
@@ -110,9 +110,9 @@ pub(crate) fn tiles(stage: &Stage, canvas: &mut Canvas) {
 }
 
 /// 0, 1 or 2, and never the same as a neighbour's, so that hexagons of one kind can be told apart.
-fn shade_of(board: Geometry, cell: Cell) -> f64 {
-    let centre = board.centre(cell);
-    (2.0 * if board.cells().has_shifted_columns() { centre.y } else { centre.x }).rem_euclid(3.0)
+fn shade_of(geometry: Geometry, cell: Cell) -> f64 {
+    let centre = geometry.centre(cell);
+    (2.0 * if geometry.cells().has_shifted_columns() { centre.y } else { centre.x }).rem_euclid(3.0)
 }
 
 /// A large cell. What can be walked on keeps its glyphs, which say how.
@@ -202,10 +202,6 @@ pub(crate) fn fog(stage: &Stage, canvas: &mut Canvas) {
     }
 }
 
-pub(crate) fn is_thin_wall(grid: &Grid, cell: Cell, side: Side) -> bool {
-    grid.tile(cell).bars(side) && grid.tile(side.of(cell)).bars(side.opposite())
-}
-
 pub(crate) const fn arrow(side: Side) -> &'static str {
     ["←", "↑", "→", "↓"][side as usize]
 }
@@ -222,7 +218,7 @@ fn paint_sides(grid: &Grid, cell: Cell, canvas: &mut Canvas) {
     for side in [Side::Top, Side::Bottom, Side::Left, Side::Right] {
         // In ASCII a wall that was drawn from both its sides would look like two.
         let is_doubled = theme.is_ascii && matches!(side, Side::Top | Side::Left);
-        if is_doubled || !is_thin_wall(grid, cell, side) {
+        if is_doubled || !grid.is_thin_wall(cell, side) {
             continue;
         }
         if canvas.is_detailed() {
@@ -248,7 +244,7 @@ fn paint_sides(grid: &Grid, cell: Cell, canvas: &mut Canvas) {
     }
     // A door keeps its own sign, if there is room for both.
     let first = if tile.kind() == Kind::Door { right } else { left };
-    let ways = tile.no_entry().filter(|&side| !is_thin_wall(grid, cell, side));
+    let ways = tile.no_entry().filter(|&side| !grid.is_thin_wall(cell, side));
     for (column, side) in (first..=right).zip(ways) {
         canvas.write((column, row), arrow(side), mix(theme.wood, theme.text, 0.3));
     }

@@ -5,6 +5,7 @@ mod editing;
 mod game;
 mod insights;
 mod layers;
+mod log;
 mod narration;
 mod play;
 mod reloading;
@@ -32,6 +33,7 @@ pub(super) use self::insights::{
 };
 use self::layers::Layers;
 pub(super) use self::layers::{Layer, has_cone};
+pub(super) use self::log::{Entry, Tone};
 pub(super) use self::play::{Fog, Play};
 pub(super) use self::rewinding::Keep;
 pub(super) use self::saving::{SaveError, UnsavedEdits};
@@ -40,7 +42,6 @@ pub(super) use self::shown::{Exit, Leads};
 use self::survey::Fairness;
 pub(super) use self::survey::costs_within;
 pub(super) use self::ticks::Clock;
-pub(super) use self::timeline::{Entry, Tone};
 use self::timeline::{Past, Timeline};
 use super::action::Action;
 use super::paint::Camera;
@@ -172,12 +173,12 @@ impl Stage {
         self.navigator().grid()
     }
 
-    pub(super) const fn board(&self) -> Geometry {
+    pub(super) const fn geometry(&self) -> Geometry {
         self.grid().geometry()
     }
 
     pub(super) fn is_hex(&self) -> bool {
-        self.board().cells().is_hex()
+        self.geometry().cells().is_hex()
     }
 
     pub(super) fn seed(&self) -> u64 {
@@ -282,7 +283,7 @@ impl Stage {
             _ => return,
         };
         let cell =
-            (0..steps).fold(self.cursor_cell(), |cell, _| self.board().towards(cell, dx, dy));
+            (0..steps).fold(self.cursor_cell(), |cell, _| self.geometry().towards(cell, dx, dy));
         self.put_cursor(cell, Focus::Cursor);
     }
 

@@ -1,23 +1,17 @@
 //! A run's history: its recording, its log, and the checkpoints from which any moment is run again.
 
-use std::collections::{HashMap, VecDeque};
 use std::sync::Arc;
 
-use bungalow::grid::{Keys, Point};
-use bungalow::level::{Edit, LevelError, Mode};
+use bungalow::level::{Edit, LevelError};
 use bungalow::navigator::Navigator;
-use bungalow::sim::{Command, CommandError, Event, EventKind, Recording, Refusal, Sim};
-use ratatui::style::Color;
+use bungalow::sim::{Command, CommandError, Event, Recording, Refusal, Sim};
 
+use super::log::Log;
 use super::play::Play;
 use super::ticks::Clock;
-use crate::tui::paint::{Theme, clipped};
 
 /// The bytes that a run's checkpoints may take.
 const BUDGET: usize = 32 << 20;
-/// The most entries of the log, of which the oldest go first, and the most columns in one: 4 MB of plain text.
-const MOST_ENTRIES: usize = 30_000;
-const LONGEST_ENTRY: usize = 80;
 
 /// All that has happened in a run. A moment is a number of ticks, and comes before the commands
 /// and edits that followed the last of them.
@@ -105,26 +99,11 @@ impl Timeline {
     /// Notes an edit that has just been made, given how many doors were locked before it.
     fn note_edit(&mut self, locked: usize, sim: &Sim) {
         self.edits.push(sim.ticks());
-        let text = match locked_doors(sim) {
-            now if now == locked + 1 => "door locked",
-            now if now + 1 == locked => "door unlocked",
-            _ => "level edited",
-        };
-        let tick = sim.ticks() + 1;
-        self.log.add(Entry { tick, text: text.to_owned(), mark: '+', tone: Tone::Plain, rank: 0 });
+        self.log.note_edit(sim.ticks() + 1, locked, locked_doors(sim));
     }
 
     pub(super) fn note_tick(&mut self, events: &[Event], sim: &Sim) {
-        for event in events {
-            if let EventKind::Saw(quarry) = event.kind {
-                let name = |agent: usize| sim.agents()[agent].name().to_owned();
-                let sighting = || (event.tick, name(event.agent));
-                self.log.first_seen.entry(name(quarry)).or_insert_with(sighting);
-            }
-            if let Some(entry) = Entry::of(event, sim) {
-                self.log.add(entry);
-            }
-        }
+        self.log.note_events(events, sim);
         self.checkpoints.offer(sim);
         self.known = sim.ticks();
     }
@@ -168,100 +147,10 @@ impl Timeline {
     /// Forgets what came after a moment.
     pub(super) fn truncate(&mut self, moment: u64) {
         Arc::make_mut(&mut self.recording).truncate(moment);
-        self.log.entries.truncate(self.log.count_until(moment));
-        self.log.first_seen.retain(|_, (tick, _)| *tick <= moment);
+        self.log.truncate(moment);
         self.checkpoints.retain(|tick| tick <= moment);
         self.edits.retain(|&tick| tick < moment);
         self.known = moment;
-    }
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Tone {
-    Plain,
-    Good,
-    Bad,
-}
-
-impl Tone {
-    pub(crate) const fn colour(self, theme: &Theme) -> Color {
-        match self {
-            Self::Plain => theme.text,
-            Self::Good => theme.green,
-            Self::Bad => theme.red,
-        }
-    }
-}
-
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) struct Entry {
-    /// The first moment at which it shows.
-    pub(crate) tick: u64,
-    pub(crate) text: String,
-    pub(crate) mark: char,
-    pub(crate) tone: Tone,
-    /// Of the entries that share a column of the timeline, the highest is marked.
-    pub(crate) rank: u8,
-}
-
-impl Entry {
-    /// The wording and the mark of each kind of event that is worth an entry.
-    pub(super) fn of(event: &Event, sim: &Sim) -> Option<Self> {
-        let name = |agent: usize| sim.agents()[agent].name();
-        let is_in_crowd = sim.agents()[event.agent].mode() == Mode::Crowd;
-        let (mark, tone, rank, happening) = match event.kind {
-            EventKind::Caught(quarry) => ('×', Tone::Bad, 6, format!("caught {}", name(quarry))),
-            EventKind::Hit(quarry) => ('*', Tone::Bad, 5, format!("hit {}", name(quarry))),
-            EventKind::Saw(quarry) => ('!', Tone::Bad, 4, format!("saw {}", name(quarry))),
-            EventKind::Arrived if !is_in_crowd => ('◎', Tone::Good, 3, "arrived".to_owned()),
-            EventKind::Took(key) if has_use_for(sim, event.agent, key) => {
-                let key = sim.navigator().level().settings().legend.key_names(key).next()?;
-                ('$', Tone::Plain, 3, format!("took {key}"))
-            }
-            EventKind::Lost(quarry) => ('?', Tone::Plain, 2, format!("lost {}", name(quarry))),
-            EventKind::Stuck(_) if !is_in_crowd => ('#', Tone::Plain, 1, "got stuck".to_owned()),
-            _ => return None,
-        };
-        let text = clipped(&format!("{} {happening}", name(event.agent)), LONGEST_ENTRY);
-        Some(Self { tick: event.tick, text, mark, tone, rank })
-    }
-}
-
-/// Whether a key matters to an agent: to the player, or to one whose way leads through its door.
-/// Everyone else picks up keys too, but only in passing.
-fn has_use_for(sim: &Sim, index: usize, key: Keys) -> bool {
-    let (agent, grid) = (&sim.agents()[index], sim.navigator().grid());
-    let mut from = sim.cell_of(agent);
-    let meets_door = |(to, is_by_portal): (Point, bool)| {
-        let (start, to) = (std::mem::replace(&mut from, to.cell()), to.cell());
-        let mut leg = grid.geometry().line(if is_by_portal { to } else { start }, to);
-        leg.any(|cell| (key - grid.tile(cell).needs()).is_empty())
-    };
-    index == sim.lead() || agent.mode() == Mode::Player || agent.legs_ahead().any(meets_door)
-}
-
-#[derive(Debug, Default)]
-pub(crate) struct Log {
-    /// In the order of time.
-    pub(crate) entries: VecDeque<Entry>,
-    /// By an agent's name: when it was first seen, and by whom. This outlasts the entries.
-    pub(crate) first_seen: HashMap<String, (u64, String)>,
-}
-
-impl Log {
-    /// How many entries there are up to a moment, that included.
-    pub(crate) fn count_until(&self, tick: u64) -> usize {
-        self.entries.partition_point(|entry| entry.tick <= tick)
-    }
-
-    fn add(&mut self, entry: Entry) {
-        if self.entries.back() == Some(&entry) {
-            return;
-        }
-        if self.entries.len() == MOST_ENTRIES {
-            self.entries.pop_front();
-        }
-        self.entries.push_back(entry);
     }
 }
 

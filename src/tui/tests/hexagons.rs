@@ -18,7 +18,7 @@ fn at_each_zoom_a_hexagon_touches_just_its_neighbours_and_the_mouse_finds_it() {
     for &cells in &Cells::ALL[1..] {
         let mut user = open_ground(cells);
         for _ in 0..4 {
-            let (camera, board) = (user.keys("z").stage().camera, user.stage().board());
+            let (camera, geometry) = (user.keys("z").stage().camera, user.stage().geometry());
             assert!(matches!(camera.scale(), Scale::Wide | Scale::Large(_)));
             for cell in user.stage().level().size().cells() {
                 assert_eq!(
@@ -30,7 +30,7 @@ fn at_each_zoom_a_hexagon_touches_just_its_neighbours_and_the_mouse_finds_it() {
                 for next in [Position::new(at.x + 1, at.y), Position::new(at.x, at.y + 1)] {
                     let [here, there] = [at, next].map(|it| camera.cell_at(it));
                     assert!(
-                        board.steps_between(here, there) <= 1,
+                        geometry.steps_between(here, there) <= 1,
                         "{cells} at {:?}",
                         camera.scale()
                     );
@@ -51,7 +51,7 @@ fn six_keys_take_the_cursor_round_a_hexagon() {
         for key in keys.split(' ') {
             let stage = user.keys(key).stage();
             assert_eq!(
-                stage.board().steps_between(middle, stage.cursor_cell()),
+                stage.geometry().steps_between(middle, stage.cursor_cell()),
                 1,
                 "{cells}: {key}"
             );

@@ -124,7 +124,7 @@ impl View for Comparison {
             let portals: Vec<_> = route.portals().iter().map(|portal| portal.index).collect();
             let way = RouteLine::new(route.path().iter().copied(), &portals);
             if index == self.front {
-                let glyph = if theme.is_flat { mark(*mode) } else { '●' };
+                let glyph = if theme.lacks_backgrounds { mark(*mode) } else { '●' };
                 way.paint(canvas, glyph, theme.nth(index));
                 used = way.signs_used(stage, stage.agent().keys());
             } else {

@@ -212,7 +212,7 @@ fn send_crowd(action: Action, stage: &mut Stage) -> Next {
 fn throw(stage: &mut Stage) {
     let from = stage.agent_cell();
     let target = stage.pointed().filter(|&cell| cell != from);
-    let aim = target.map(|cell| stage.board().between(from, cell).angle());
+    let aim = target.map(|cell| stage.geometry().between(from, cell).angle());
     let velocity =
         Point::from_angle(aim.unwrap_or_else(|| stage.agent().facing() + THROW_ASKEW)) * THROW;
     stage.command(Command::Throw { from, velocity });

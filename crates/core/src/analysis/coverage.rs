@@ -20,7 +20,7 @@ impl Coverage {
     /// Follows each guard along its beat or the links that it can take, facing the way that it goes.
     /// It sees all that its sweep can turn to, and nothing on its way through a portal.
     pub fn new(navigator: &Navigator) -> Self {
-        let (grid, board) = (navigator.grid(), navigator.grid().geometry());
+        let (grid, geometry) = (navigator.grid(), navigator.grid().geometry());
         let mut seen = BitRows::from_fn(grid.size(), |_| false);
         let (mut view, mut done) = (FieldOfView::default(), HashSet::new());
         let is_guard = |agent: &&AgentSpec| {
@@ -31,7 +31,7 @@ impl Coverage {
             let start = navigator.start_of(guard.at.as_ref());
             let legs = navigator.with_router(|router| legs(router, guard, start));
             let walked = legs.iter().flat_map(|&(from, to)| {
-                let facing = board.between(from, to).angle();
+                let facing = geometry.between(from, to).angle();
                 cells_entered(grid, from, to).map(move |cell| (cell, facing))
             });
             let range = guard.sight.unwrap_or(f64::INFINITY);

@@ -105,9 +105,9 @@ impl Traffic {
                         pass_time(here, share * chance * cost / 2.0);
                         pass_time(there, share * chance * cost / 2.0);
                     } else {
-                        let board = finder.grid().geometry();
-                        let length = share * chance * board.distance(here, there);
-                        let line = board.trace(board.centre(here), board.centre(there));
+                        let geometry = finder.grid().geometry();
+                        let length = share * chance * geometry.distance(here, there);
+                        let line = geometry.trace(geometry.centre(here), geometry.centre(there));
                         line.for_each(|touch| pass_time(touch.cell, touch.share * length));
                     }
                     let number = *flow_numbers.entry((link.from, link.to)).or_insert_with(|| {

@@ -5,7 +5,7 @@ use crate::grid::{Cell, Geometry, Grid, Regions, Size};
 #[derive(Clone, Debug)]
 pub(super) struct Floor {
     size: Size,
-    board: Geometry,
+    geometry: Geometry,
     nodes: Vec<Node>,
     cells: Vec<Cell>,
     exits: Steps,
@@ -69,11 +69,12 @@ impl Floor {
                 exits.add(node, nodes[size.at(to)]);
             }
         }
-        let one_way = if grid.is_flat() { None } else { OneWay::of(&exits, cells.len()) };
+        let one_way =
+            if grid.has_only_plain_steps() { None } else { OneWay::of(&exits, cells.len()) };
         let labels = Regions::four_way(grid).into_labels();
         let regions = cells.iter().map(|&cell| labels[size.at(cell)]).collect();
-        let board = Geometry::default().with_cells(grid.geometry().cells());
-        Self { size, board, nodes, cells, exits, one_way, regions }
+        let geometry = Geometry::default().with_cells(grid.geometry().cells());
+        Self { size, geometry, nodes, cells, exits, one_way, regions }
     }
 
     pub(super) fn len(&self) -> usize {
@@ -90,7 +91,7 @@ impl Floor {
 
     /// How many steps apart two nodes would be on open ground, where a diagonal counts as one.
     pub(super) fn steps_between(&self, a: Node, b: Node) -> usize {
-        self.board.steps_between(self.cell(a), self.cell(b))
+        self.geometry.steps_between(self.cell(a), self.cell(b))
     }
 
     /// Where a step from each node can lead.

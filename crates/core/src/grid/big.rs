@@ -22,7 +22,8 @@ impl Grid {
                 let shift = (covered - overlap).min(width - covered);
                 for (index, cell) in whole.cells().enumerate() {
                     let other = whole.index(cell.offset(dx * shift, dy * shift));
-                    tiles[index] = tiles[index].beside(other.map_or(Tile::VOID, |i| tiles[i]));
+                    tiles[index] =
+                        tiles[index].combined_with(other.map_or(Tile::VOID, |i| tiles[i]));
                 }
                 covered += shift;
             }
@@ -51,8 +52,8 @@ impl Tile {
         };
         let stood_on = |cell| {
             let straddles = is_parted(cell, Side::Right) || is_parted(cell, Side::Bottom);
-            if straddles { tile(cell).beside(Self::WALL) } else { tile(cell) }
+            if straddles { tile(cell).combined_with(Self::WALL) } else { tile(cell) }
         };
-        corner.square(side).map(stood_on).reduce(Self::beside).unwrap_or(Self::VOID)
+        corner.square(side).map(stood_on).reduce(Self::combined_with).unwrap_or(Self::VOID)
     }
 }

@@ -39,7 +39,7 @@ impl Grid {
         let first = self.cell_at(from);
         if self.geometry().cells().is_hex() {
             return line.find(|&cell| {
-                !self.is_walkable(cell) || cell != first && self.tile(cell).is_shut()
+                !self.is_walkable(cell) || cell != first && self.tile(cell).bars_all_sides()
             });
         }
         // Past a corner a line touches four cells, and counts as going round it both ways.

@@ -192,9 +192,9 @@ mod tests {
     }
 
     /// Whether the segment between two centres meets a closed hexagon: no side of either parts them.
-    fn meets_hexagon(board: Geometry, [from, to, cell]: [Cell; 3]) -> bool {
-        let ends = [from, to].map(|end| board.between(cell, end));
-        let first = if board.cells().has_shifted_columns() { 0.0 } else { 30.0 };
+    fn meets_hexagon(geometry: Geometry, [from, to, cell]: [Cell; 3]) -> bool {
+        let ends = [from, to].map(|end| geometry.between(cell, end));
+        let first = if geometry.cells().has_shifted_columns() { 0.0 } else { 30.0 };
         let corners = [0, 1, 2, 3, 4, 5]
             .map(|n| Point::from_angle(first + f64::from(60 * n)) * 3f64.sqrt().recip());
         let across = [30.0, 90.0, 150.0, 210.0, 270.0, 330.0].map(|angle| angle + first);
@@ -209,14 +209,14 @@ mod tests {
     #[test]
     fn touches_exactly_the_hexagons_that_the_segment_meets() {
         let (size, around) = (Size::new(7, 7).unwrap(), Size::new(9, 9).unwrap());
-        for board in Cells::ALL[1..].iter().map(|&cells| Geometry::default().with_cells(cells)) {
+        for geometry in Cells::ALL[1..].iter().map(|&cells| Geometry::default().with_cells(cells)) {
             for (from, to) in size.cells().flat_map(|a| size.cells().map(move |b| (a, b))) {
                 let near = around.cells().map(|cell| cell.offset(-1, -1));
                 let expected: BTreeSet<_> =
-                    near.filter(|&it| meets_hexagon(board, [from, to, it])).collect();
-                let mut line: Vec<_> = board.line(from, to).collect();
+                    near.filter(|&it| meets_hexagon(geometry, [from, to, it])).collect();
+                let mut line: Vec<_> = geometry.line(from, to).collect();
                 line.sort();
-                assert!(line.iter().eq(&expected), "{board:?}: {from} to {to}: {line:?}");
+                assert!(line.iter().eq(&expected), "{geometry:?}: {from} to {to}: {line:?}");
             }
         }
     }

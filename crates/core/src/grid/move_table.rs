@@ -7,7 +7,7 @@ use super::{BitRows, Cell, Direction, Geometry, Moves, Side, Size, Surface, Tile
 
 /// What decides a step, beside which cells can be stood on.
 #[derive(Clone, Copy)]
-pub(super) struct Board<'a> {
+pub(super) struct GridView<'a> {
     pub(super) size: Size,
     pub(super) geometry: Geometry,
     pub(super) surfaces: &'a [Surface],
@@ -23,32 +23,32 @@ pub(super) struct MoveTable {
 
 impl MoveTable {
     /// For an agent that holds every key.
-    pub(super) fn new(board: Board<'_>) -> Self {
-        let (blocked, mut moves) = all_moves(board.size, board.surfaces, board.geometry);
-        if board.has_sides {
-            for (cell, moves) in board.size.cells().zip(&mut moves) {
-                *moves = board.without_barred(cell, *moves);
+    pub(super) fn new(view: GridView<'_>) -> Self {
+        let (blocked, mut moves) = all_moves(view.size, view.surfaces, view.geometry);
+        if view.has_sides {
+            for (cell, moves) in view.size.cells().zip(&mut moves) {
+                *moves = view.without_barred(cell, *moves);
             }
         }
         Self { blocked, moves }
     }
 
     /// Notes whether a cell can be stood on, and works out again the steps about it.
-    pub(super) fn set(&mut self, board: Board<'_>, cell: Cell, is_walkable: bool) {
+    pub(super) fn set(&mut self, view: GridView<'_>, cell: Cell, is_walkable: bool) {
         self.blocked.set(cell, !is_walkable);
-        for y in (cell.y - 1).max(0)..(cell.y + 2).min(board.size.height()) {
+        for y in (cell.y - 1).max(0)..(cell.y + 2).min(view.size.height()) {
             let rows = self.floor_about(cell.x - 2, y);
-            for x in (cell.x - 1).max(0)..(cell.x + 2).min(board.size.width()) {
+            for x in (cell.x - 1).max(0)..(cell.x + 2).min(view.size.width()) {
                 let (near, rows) = (Cell::new(x, y), rows.map(|row| row >> (x + 1 - cell.x)));
-                self.moves[board.size.at(near)] = board.moves_amid(near, rows);
+                self.moves[view.size.at(near)] = view.moves_amid(near, rows);
             }
         }
     }
 
     /// The directions of the steps that would be legal from a cell, if it could be stood on.
-    pub(super) fn moves_out_of(&self, board: Board<'_>, cell: Cell) -> Moves {
+    pub(super) fn moves_out_of(&self, view: GridView<'_>, cell: Cell) -> Moves {
         let [above, row, below] = self.floor_about(cell.x - 1, cell.y);
-        board.moves_amid(cell, [above, row | 2, below])
+        view.moves_amid(cell, [above, row | 2, below])
     }
 
     /// A bit for each walkable cell of a row and of the two beside it, from a column on.
@@ -58,7 +58,7 @@ impl MoveTable {
     }
 }
 
-impl Board<'_> {
+impl GridView<'_> {
     /// The steps from a cell, given a bit for each walkable one of the three by three about it.
     #[inline]
     fn moves_amid(self, cell: Cell, rows: [u8; 3]) -> Moves {
@@ -76,7 +76,7 @@ impl Board<'_> {
         let is_barred = |direction: &Direction| {
             let ((dx, dy), to) = (direction.delta(), cell.step(*direction));
             if self.geometry.cells().is_hex() {
-                return tile(to).is_shut();
+                return tile(to).bars_all_sides();
             }
             let across = if dx > 0 { Side::Left } else { Side::Right };
             let along = if dy > 0 { Side::Top } else { Side::Bottom };

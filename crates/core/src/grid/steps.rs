@@ -107,15 +107,20 @@ impl Grid {
         self.hops_at(from, Flow::Away).find(|hop| hop.to == to)
     }
 
-    /// Whether steps go only to neighbours, and each can be taken back.
+    /// Whether a cell and its neighbour on one side bar each other.
+    pub fn is_thin_wall(&self, cell: Cell, side: Side) -> bool {
+        self.tile(cell).bars(side) && self.tile(side.of(cell)).bars(side.opposite())
+    }
+
+    /// Whether it has no portal and no barred side, so that each step goes to a neighbour and can be taken back.
     #[inline]
-    pub(crate) fn is_flat(&self) -> bool {
+    pub(crate) fn has_only_plain_steps(&self) -> bool {
         !self.has_sides() && self.hops().is_empty()
     }
 
     /// The grid with no portals, and with no step that can't be taken back.
     pub(crate) fn two_way(&self) -> Cow<'_, Self> {
-        if self.is_flat() {
+        if self.has_only_plain_steps() {
             return Cow::Borrowed(self);
         }
         if self.geometry().cells().is_hex() {

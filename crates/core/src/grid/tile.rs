@@ -173,7 +173,7 @@ impl Tile {
 
     /// Two tiles under one agent, as one: an obstacle or else the dearer, with the sides and the keys
     /// of both.
-    pub(crate) const fn beside(self, other: Self) -> Self {
+    pub(crate) const fn combined_with(self, other: Self) -> Self {
         let is_worse = !other.is_walkable() || other.raw_cost() > self.raw_cost();
         let worse = if self.is_walkable() && is_worse { other } else { self };
         let sides = (self.surface.0 | other.surface.0) & Surface::SIDES;
@@ -281,7 +281,7 @@ impl Tile {
     }
 
     /// Whether it can't be entered through any side, as a warp can't.
-    pub(crate) const fn is_shut(self) -> bool {
+    pub(crate) const fn bars_all_sides(self) -> bool {
         self.barred() == 0b1111
     }
 
@@ -321,11 +321,11 @@ impl Tile {
 
     /// Whether it stops shots too, and sight from or to it: a wall, void or a locked door.
     #[inline]
-    pub(crate) const fn is_solid(self) -> bool {
+    pub const fn is_solid(self) -> bool {
         self.code() >= Kind::Wall as u32
     }
 
-    /// Whether it has been made [opaque](Self::with_opaque).
+    /// Whether it is cover, as smoke is: made [opaque](Self::with_opaque), whatever its kind.
     #[inline]
     pub const fn is_cover(self) -> bool {
         self.surface.0 & Surface::OPAQUE != 0
@@ -333,13 +333,13 @@ impl Tile {
 
     /// Its cost in fixed point.
     #[inline]
-    pub const fn raw_cost(self) -> u32 {
+    pub(crate) const fn raw_cost(self) -> u32 {
         self.surface.raw_cost()
     }
 
     /// This tile with a cost in fixed point.
     #[must_use]
-    pub const fn with_raw_cost(self, raw: u32) -> Self {
+    pub(crate) const fn with_raw_cost(self, raw: u32) -> Self {
         self.with_bits(Surface::COST, raw)
     }
 }

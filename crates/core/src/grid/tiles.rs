@@ -4,7 +4,7 @@ use std::borrow::Cow;
 use std::sync::OnceLock;
 
 use super::census::{Census, Summary, summary_of};
-use super::move_table::{Board, MoveTable};
+use super::move_table::{GridView, MoveTable};
 use super::portal::Portals;
 use super::{
     BitRows, Cell, Cells, Diagonals, FixedPoint, Geometry, GeometryError, Hop, KeyCells, Keys,
@@ -81,7 +81,7 @@ impl Grid {
     /// From a surface for each cell, row by row.
     pub(super) fn from_surfaces(size: Size, surfaces: Vec<Surface>, geometry: Geometry) -> Self {
         let summary = summary_of(&surfaces);
-        let table = MoveTable::new(Board {
+        let table = MoveTable::new(GridView {
             size,
             geometry,
             surfaces: &surfaces,
@@ -266,9 +266,9 @@ impl Grid {
 
     /// How many cells are walkable.
     pub fn walkable_count(&self) -> usize {
-        let is_shut =
+        let lacks_key =
             |&(cell, _): &(Cell, Keys)| self.tile(cell).is_walkable() && !self.is_walkable(cell);
-        self.census().costs.values().sum::<usize>() - self.needs.iter().filter(is_shut).count()
+        self.census().costs.values().sum::<usize>() - self.needs.iter().filter(lacks_key).count()
     }
 
     /// Changes a tile, and returns the one that was there. Outside the grid nothing changes.
@@ -295,13 +295,13 @@ impl Grid {
     /// Works out again whether a cell can be stood on, and the steps about it.
     fn refresh(&mut self, cell: Cell) {
         let tile = self.tile(cell);
-        let board = Board {
+        let view = GridView {
             size: self.size,
             geometry: self.geometry,
             surfaces: &self.surfaces,
             has_sides: self.has_sides(),
         };
-        self.table.set(board, cell, tile.is_walkable() && self.held.contains(tile.needs));
+        self.table.set(view, cell, tile.is_walkable() && self.held.contains(tile.needs));
     }
 
     /// The directions of the legal steps from a cell to its neighbours.
@@ -423,7 +423,7 @@ impl Grid {
         !self.geometry.cells().is_hex()
             && matches!(self.diagonals(), Diagonals::Strict | Diagonals::None)
             && self.uniform_cost().is_some()
-            && self.is_flat()
+            && self.has_only_plain_steps()
     }
 
     /// The least that a way can cost for each cell between its ends: nothing, where there are portals.
@@ -453,13 +453,13 @@ impl Grid {
 
     /// The directions of the steps that would be legal from a cell, if it could be stood on.
     pub(crate) fn moves_out_of(&self, cell: Cell) -> Moves {
-        let board = Board {
+        let view = GridView {
             size: self.size,
             geometry: self.geometry,
             surfaces: &self.surfaces,
             has_sides: self.has_sides(),
         };
-        self.table.moves_out_of(board, cell)
+        self.table.moves_out_of(view, cell)
     }
 
     /// This grid without the steps that can't be taken back, until its tiles change.

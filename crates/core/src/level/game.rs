@@ -229,8 +229,8 @@ impl Game {
     /// Where someone ends up who steps from one cell onto a warp, or over a joined edge.
     pub(crate) fn exit_by_step(&self, from: Cell, onto: Cell) -> Option<Cell> {
         let is_entered = |warp: &&Warp| warp.area.contains(onto) && warp.entries.contains(&from);
-        let board = Geometry::default().with_cells(self.cells);
-        let leads_over = |start, dx, dy| start == from && board.towards(from, dx, dy) == onto;
+        let geometry = Geometry::default().with_cells(self.cells);
+        let leads_over = |start, dx, dy| start == from && geometry.towards(from, dx, dy) == onto;
         let over_edge = |&Edge { from: near, way: (dx, dy), to: far, .. }: &Edge| {
             leads_over(near, dx, dy).then_some(far).or(leads_over(far, -dx, -dy).then_some(near))
         };

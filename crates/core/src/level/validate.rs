@@ -29,7 +29,7 @@ pub(super) fn faults(level: &Level, glyphs: impl IntoIterator<Item = char>) -> V
     limits(&mut check, settings);
     if check.faults.is_empty() {
         captions(&mut check, &settings.captions);
-        board(&mut check, settings);
+        rules_of_board(&mut check, settings);
         floor(&mut check, settings, glyphs);
         for table in [waypoints, rooms, links, portals, agents, expectations] {
             table(&mut check, settings);
@@ -43,10 +43,12 @@ pub(super) fn glyph_flaw(settings: &Settings, glyph: char) -> Option<[&'static s
     let Some(tile) = settings.legend.tile(glyph) else {
         return Some(["has no meaning", "add it to the legend"]);
     };
-    (settings.geometry.cells().is_hex() && tile.barred() != 0 && !tile.is_shut()).then_some([
-        "has `no_entry` sides, and hexagons have no left, top, right or bottom",
-        "use a wall, or a portal that runs one way",
-    ])
+    (settings.geometry.cells().is_hex() && tile.barred() != 0 && !tile.bars_all_sides()).then_some(
+        [
+            "has `no_entry` sides, and hexagons have no left, top, right or bottom",
+            "use a wall, or a portal that runs one way",
+        ],
+    )
 }
 
 /// Collects a level's faults, with the tests that settings of all kinds share.
@@ -166,23 +168,23 @@ fn captions(check: &mut Check<'_>, captions: &[String]) {
 }
 
 /// Refuses what has no meaning on hexagons, and rules that a game's maps were not joined by.
-fn board(check: &mut Check<'_>, settings: &Settings) {
-    let (board, usual) = (settings.geometry, Geometry::default());
+fn rules_of_board(check: &mut Check<'_>, settings: &Settings) {
+    let (geometry, usual) = (settings.geometry, Geometry::default());
     let is_stale = |game: &Game| {
-        game.pay != board.pay() && !game.edges.is_empty()
-            || game.cells != board.cells() && (game.maps.len() > 1 || !game.warps.is_empty())
+        game.pay != geometry.pay() && !game.edges.is_empty()
+            || game.cells != geometry.cells() && (game.maps.len() > 1 || !game.warps.is_empty())
     };
     if settings.game.as_deref().is_some_and(is_stale) {
         let message = "the game's maps were joined under other rules of the board".to_owned();
         let help = "write `cells` or `pay` into its settings, and open it again";
         check.fault(&["map"], message, help);
     }
-    if !board.cells().is_hex() {
+    if !geometry.cells().is_hex() {
         return;
     }
     let differs = [
-        ("diagonals", board.diagonals() != usual.diagonals()),
-        ("diagonal_cost", board.diagonal_cost() != usual.diagonal_cost()),
+        ("diagonals", geometry.diagonals() != usual.diagonals()),
+        ("diagonal_cost", geometry.diagonal_cost() != usual.diagonal_cost()),
     ];
     for (key, _) in differs.into_iter().filter(|&(_, differs)| differs) {
         let message = GeometryError::NoDiagonals(key).to_string();

@@ -208,15 +208,16 @@ impl<'a> Obstacles<'a> {
             return cells.for_each(|cell| visit(cell, Piece::Slab(frame.slab(cell))));
         };
         let (low, high) = area.corners();
-        let board = grid.geometry();
-        let [first, last] = board.covering(low, high);
-        let has_flat_top = board.cells().has_shifted_columns();
+        let geometry = grid.geometry();
+        let [first, last] = geometry.covering(low, high);
+        let has_flat_top = geometry.cells().has_shifted_columns();
         // One that can't be entered is not in the way of whoever is on it.
-        let is_shut =
-            |cell| self.sided.is_some() && grid.tile(cell).is_shut() && board.cell_at(at) != cell;
+        let is_barred = |cell| {
+            self.sided.is_some() && grid.tile(cell).bars_all_sides() && geometry.cell_at(at) != cell
+        };
         let cells = frame.cells_under(Slab::between(first.into(), last.into()));
-        for cell in cells.filter(|&cell| blocked.get(cell) || is_shut(cell)) {
-            visit(cell, Piece::Hexagon(Hexagon { centre: board.centre(cell), has_flat_top }));
+        for cell in cells.filter(|&cell| blocked.get(cell) || is_barred(cell)) {
+            visit(cell, Piece::Hexagon(Hexagon { centre: geometry.centre(cell), has_flat_top }));
         }
     }
 

@@ -220,7 +220,8 @@ fn choices(graph: AgentGraph<'_>, end: Cell, nearest: WaypointId) -> Vec<(Waypoi
     near.sort_by(|a, b| distance(a).total_cmp(&distance(b)));
     let leads_back = |&id: &WaypointId| graph.navigator.links(id).iter().any(|it| it.to == nearest);
     let is_in_line = |&id: &WaypointId| {
-        grid.can_walk(end, graph.cell(id)) && (grid.is_flat() || grid.can_walk(graph.cell(id), end))
+        grid.can_walk(end, graph.cell(id))
+            && (grid.has_only_plain_steps() || grid.can_walk(graph.cell(id), end))
     };
     let others = near.into_iter().filter(leads_back).take(MOST_ALTERNATIVES).filter(is_in_line);
     [nearest].into_iter().chain(others).map(|id| (id, grid.leg_cost(end, graph.cell(id)))).collect()

@@ -39,14 +39,14 @@ pub(super) struct Finders {
     /// The bytes that each may prepare.
     pub(super) memory_budget: usize,
     /// The most work on preparing that a query of each may do.
-    slice: usize,
+    work_per_query: usize,
 }
 
 impl Finders {
     /// The cells that the others may have between them, though there is always room for four.
-    const BUDGET: usize = 1 << 24;
-    /// The largest size whose grid is repaired at an edit, and not made again when next needed.
-    pub(super) const REPAIRED: usize = 8;
+    const MOST_CELLS: usize = 1 << 24;
+    /// The largest agent's size whose grid is repaired at an edit, and not made again when next needed.
+    pub(super) const LARGEST_REPAIRED: usize = 8;
 
     pub(super) fn new(grid: Grid) -> Self {
         let (others, costs) = Default::default();
@@ -55,13 +55,13 @@ impl Finders {
             others,
             costs,
             memory_budget: Pathfinder::MEMORY_BUDGET,
-            slice: usize::MAX,
+            work_per_query: usize::MAX,
         }
     }
 
     /// For how many other profiles a pathfinder is kept.
     pub(super) fn room_for_others(size: Size) -> usize {
-        (Self::BUDGET / size.area()).clamp(4, 256)
+        (Self::MOST_CELLS / size.area()).clamp(4, 256)
     }
 
     /// Begins again with another grid.
@@ -71,7 +71,7 @@ impl Finders {
 
     fn finder_of(&self, grid: Grid) -> Pathfinder {
         let mut finder = Pathfinder::new(grid).with_memory_budget(self.memory_budget);
-        finder.set_slice(self.slice);
+        finder.set_work_per_query(self.work_per_query);
         finder
     }
 
@@ -100,9 +100,9 @@ impl Finders {
     }
 
     pub(super) fn prepare_some(&mut self, work: usize) -> bool {
-        if std::mem::replace(&mut self.slice, work) != work {
+        if std::mem::replace(&mut self.work_per_query, work) != work {
             for (_, finder) in self.others.get_mut() {
-                Arc::make_mut(finder).set_slice(work);
+                Arc::make_mut(finder).set_work_per_query(work);
             }
         }
         self.plain.prepare_some(work)
@@ -113,7 +113,8 @@ impl Finders {
         let (old, others) = (self.plain.set(cell, tile), self.others.get_mut());
         // Two glyphs of one tile can differ to an agent with costs of its own.
         let is_touched = |profile: Profile| old != tile || profile.costs != 0;
-        others.retain(|&(profile, _)| !is_touched(profile) || profile.size <= Self::REPAIRED);
+        others
+            .retain(|&(profile, _)| !is_touched(profile) || profile.size <= Self::LARGEST_REPAIRED);
         for (profile, finder) in others.iter_mut().filter(|other| is_touched(other.0)) {
             let basis =
                 Basis { plain: self.plain.grid(), plan, costs: self.costs.get(&profile.costs) };

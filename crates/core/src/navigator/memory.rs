@@ -32,7 +32,7 @@ impl Memory {
     pub(super) fn follow(&mut self, finders: &Finders, plan: &Plan, change: &Change) {
         let Some(own) = self.own.as_mut().filter(|_| !change.edited.is_empty()) else { return };
         let Extent::Cells(cells) = &change.edited else { return own.clear() };
-        own.retain(|(profile, _)| profile.size <= Finders::REPAIRED);
+        own.retain(|(profile, _)| profile.size <= Finders::LARGEST_REPAIRED);
         let is_only_locks = !change.moves_found_places;
         if is_only_locks && own.iter().all(|it| it.0 != OPEN_DOORS) {
             own.push((OPEN_DOORS, new_engines(finders)));
@@ -50,7 +50,7 @@ impl Memory {
     /// Whether it is that of a run that has engines for [`OPEN_DOORS`], as one has once a lock has turned.
     pub(super) fn has_seen_locks_turn(&self) -> bool {
         let mut own = self.own.iter().flatten();
-        own.any(|(profile, engines)| *profile == OPEN_DOORS && engines.lock().has_account())
+        own.any(|(profile, engines)| *profile == OPEN_DOORS && engines.lock().account().is_some())
     }
 
     /// Forgets what has been found to be cut off, which a saved run would not know.
@@ -58,10 +58,11 @@ impl Memory {
         self.own.iter_mut().flatten().for_each(|(_, it)| it.get_mut().forget_regions());
     }
 
-    /// All of a run's engines that it can't go on without.
+    /// The accounts of a run's engines, which are all that a saved run stores of them.
     pub(crate) fn accounts(&self) -> Vec<(Profile, Account)> {
         let own = self.own.iter().flatten();
-        own.filter_map(|(profile, engines)| Some((*profile, engines.lock().account()?))).collect()
+        own.filter_map(|(profile, engines)| Some((*profile, engines.lock().account()?.clone())))
+            .collect()
     }
 
     /// Goes on from saved accounts. Whatever is prepared and suits them is kept.

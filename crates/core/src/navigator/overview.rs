@@ -119,17 +119,21 @@ impl<'a> Overview<'a> {
             }
         });
         let agents = settings.agents.iter().map(|it| AgentRow { name: &it.name, mode: it.mode });
-        let board = grid.geometry();
+        let geometry = grid.geometry();
         Ok(Self {
             name: settings.name.as_deref(),
             width: grid.size().width(),
             height: grid.size().height(),
             walkable: grid.walkable_count(),
-            cells: board.cells(),
-            diagonals: if board.cells().is_hex() { Diagonals::None } else { board.diagonals() }
-                .name(),
-            diagonal_cost: board.diagonal_cost(),
-            pay: board.pay(),
+            cells: geometry.cells(),
+            diagonals: if geometry.cells().is_hex() {
+                Diagonals::None
+            } else {
+                geometry.diagonals()
+            }
+            .name(),
+            diagonal_cost: geometry.diagonal_cost(),
+            pay: geometry.pay(),
             waypoints: navigator.waypoints().iter().map(|it| (it.name.as_str(), it.cell)).collect(),
             rooms: rooms.collect(),
             portals: portals.collect(),

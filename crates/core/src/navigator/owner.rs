@@ -185,7 +185,7 @@ impl Navigator {
 
     /// The waypoints and links as they are with the doors that are locked now.
     pub(crate) fn graph(&self) -> &Graph {
-        if !self.has_shut_doors() {
+        if !self.has_locks_or_keys() {
             return &self.layout().graph;
         }
         self.round_locks.get_or_init(|| self.layout().graph_round_locks(self.grid()))
@@ -198,11 +198,12 @@ impl Navigator {
 
     /// Whether the rooms and waypoints have been worked out, so that asking for them is free.
     pub fn has_rooms_ready(&self) -> bool {
-        self.layout.get().is_some() && (!self.has_shut_doors() || self.round_locks.get().is_some())
+        self.layout.get().is_some()
+            && (!self.has_locks_or_keys() || self.round_locks.get().is_some())
     }
 
     /// Whether any door is locked, or needs a key.
-    pub(crate) fn has_shut_doors(&self) -> bool {
+    pub(crate) fn has_locks_or_keys(&self) -> bool {
         !self.level.settings().locked.is_empty() || !self.grid().needs().is_empty()
     }
 }

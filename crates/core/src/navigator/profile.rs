@@ -30,6 +30,10 @@ impl Profile {
     pub(crate) const PLAIN: Self =
         Self { size: 1, passes_locks: false, keys: Keys::NONE, costs: 0 };
 
+    /// Of a larger agent, only so many rows and columns count when it is to cover a cell, which bounds
+    /// the positions that are tried.
+    pub(super) const MOST_COVERED: usize = 64;
+
     /// That of an agent that holds these keys.
     pub(crate) const fn of(agent: &AgentSpec, keys: Keys) -> Self {
         Self { keys, costs: agent.costs.id(), ..Self::PLAIN.with_size(agent.size) }
@@ -80,7 +84,9 @@ impl Profile {
 
     /// The positions at which it covers a cell, or for a giant the nearest of them.
     pub(crate) fn covering(self, cell: Cell) -> impl Iterator<Item = Cell> {
-        Cell::default().square(self.size.min(64)).map(move |by| cell.offset(-by.x, -by.y))
+        Cell::default()
+            .square(self.size.min(Self::MOST_COVERED))
+            .map(move |by| cell.offset(-by.x, -by.y))
     }
 
     /// Whether it covers a cell from a position.

@@ -80,7 +80,8 @@ impl<'a> Router<'a> {
 
     /// The waypoint that is nearest by walking, and of equals the first. A big agent need only cover it.
     pub(crate) fn nearest_waypoint(&mut self, cell: Cell, profile: Profile) -> Option<WaypointId> {
-        let (graph, width) = (self.navigator.graph(), profile.size.min(64) as i32);
+        let (graph, width) =
+            (self.navigator.graph(), profile.size.min(Profile::MOST_COVERED) as i32);
         if width == 1 && !graph.at(cell).is_empty() {
             return Some(graph.at(cell)[0]);
         }

@@ -175,8 +175,8 @@ impl BestFirst {
     /// The estimate of the cost from a cell to the goal that guides this search.
     pub(super) fn estimate(&self, cell: Cell) -> u64 {
         let own = self.estimate.of(cell);
-        self.tuning.map_or(own, |(tuning, goal, board, straight)| {
-            tuning.estimate(board.centre(goal) - board.centre(cell), straight, own)
+        self.tuning.map_or(own, |(tuning, goal, geometry, straight)| {
+            tuning.estimate(geometry.centre(goal) - geometry.centre(cell), straight, own)
         })
     }
 

@@ -1,7 +1,7 @@
 //! Which engine answers, and what is prepared when.
 
 use super::*;
-use crate::grid::{Cell, Grid, Side, Size, Tile};
+use crate::grid::{Cell, Grid, Keys, Side, Size, Tile};
 
 const ENDS: (Cell, Cell) = (Cell::new(1, 1), Cell::new(98, 90));
 
@@ -61,7 +61,7 @@ fn jump_points_are_made_in_slices_too_and_come_out_the_same() {
     let (mut at_once, mut sliced) = (Pathfinder::new(hall()), Pathfinder::new(hall()));
     at_once.prepare();
     let hall_grid = hall();
-    sliced.set_slice(500);
+    sliced.set_work_per_query(500);
     let ask = |finder: &mut Pathfinder| finder.find(ENDS.0, ENDS.1);
     let (mut making, mut work) = (jump::Making::new(&hall_grid, usize::MAX), 0);
     while !making.is_done() {
@@ -114,6 +114,35 @@ fn no_hierarchy_is_made_where_every_query_comes_after_an_edit_and_is_quick_anywa
 }
 
 #[test]
+fn short_trips_need_nothing_prepared_on_a_grid_that_is_being_edited() {
+    let (mut finder, from, to) = (Pathfinder::new(hall()), Cell::new(55, 12), Cell::new(65, 12));
+    let by_a_star = finder.find(from, to);
+    finder.set(Cell::new(90, 90), Tile::WALL);
+    let by_bits = finder.find(from, to);
+    assert_eq!(by_bits.cost(), by_a_star.cost());
+    assert!(by_bits.expanded() < by_a_star.expanded() && finder.prepared_bytes() == 0);
+}
+
+#[test]
+fn the_fields_for_keys_count_towards_the_budget() {
+    let key = Keys::one(0);
+    let grid = Grid::from_fn(Size::new(100, 100).unwrap(), |at| match (at.x, at.y) {
+        (60, 50) => Tile::DOOR.with_needs(key),
+        (5, 95) => Tile::FLOOR.with_gives(key),
+        (60, _) => Tile::WALL,
+        _ => Tile::FLOOR,
+    });
+    for budget in (1..12).map(|step| step * 400_000) {
+        let mut finder = Pathfinder::new(grid.clone()).with_memory_budget(budget);
+        finder.prepare();
+        let engines = finder.prepared_bytes();
+        assert!(finder.find(ENDS.0, ENDS.1).is_found());
+        assert!(finder.prepared_bytes() <= budget, "{budget}");
+        assert!(budget < 4_000_000 || finder.prepared_bytes() > engines, "{budget}");
+    }
+}
+
+#[test]
 fn a_partial_path_is_found_where_the_hierarchy_knows_of_no_way() {
     let mut finder = Pathfinder::new(marsh());
     (0..100).for_each(|y| _ = finder.set(Cell::new(70, y), Tile::WALL));
@@ -153,7 +182,7 @@ fn two_runs(grid: &Grid, tile: Tile) -> Vec<bool> {
             (40..43).for_each(|y| _ = finder.set(Cell::new(round % 100, y), tile));
         }
         if round % 4 == 0 {
-            let account = finders[1].engines.lock().account().unwrap();
+            let account = finders[1].engines.lock().account().unwrap().clone();
             finders[1] = of_a_run(finders[0].grid());
             finders[1].engines.lock().set_account(account);
         }

@@ -1,5 +1,5 @@
-//! Short trips over even ground, by breadth-first search in a window of the grid. It has a bit for
-//! each cell, so that a whole ring of cells is reached at once, and it needs nothing prepared.
+//! Short trips over squares of one cost, by breadth-first search in a window of the grid. It has a bit
+//! for each cell, so that a whole ring of cells is reached at once, and it needs nothing prepared.
 //!
 //! Such a search can count a diagonal step as one straight step, or as two. Any real cost lies between
 //! those, so a path that is shortest by both counts is a cheapest one. Nearly every short trip has one.
@@ -22,7 +22,11 @@ pub(super) fn path(grid: &Grid, from: Cell, to: Cell) -> Option<Path> {
     let geometry = grid.geometry();
     let diagonal = if geometry.has_free_diagonals() { 1 } else { 2 };
     let is_close = geometry.at_rates(1, diagonal as u64).between(from, to) < SIDE as u64;
-    if !is_close || geometry.cells().is_hex() || grid.uniform_cost().is_none() || !grid.is_flat() {
+    if !is_close
+        || geometry.cells().is_hex()
+        || grid.uniform_cost().is_none()
+        || !grid.has_only_plain_steps()
+    {
         return None;
     }
     let half = SIDE as i32 / 2 - 1;

@@ -17,6 +17,7 @@
 //! # Ok::<(), bungalow::grid::SizeError>(())
 //! ```
 
+mod account;
 mod best_first;
 mod canonical;
 mod engines;
@@ -48,7 +49,8 @@ mod tests;
 #[cfg(test)]
 mod watched_tests;
 
-pub(crate) use engines::{Account, Engines, Quote};
+pub(crate) use account::{Account, Estimate, Planning};
+pub(crate) use engines::Engines;
 pub use field::{DistanceField, FieldError, FieldOptions};
 pub use goal::Goal;
 pub use heuristic::Heuristic;

@@ -42,7 +42,7 @@ impl Pathfinder {
     #[must_use]
     pub fn with_memory_budget(mut self, bytes: usize) -> Self {
         let mut engines = Engines::new(&self.grid, bytes);
-        engines.slice = self.engines.get_mut().slice;
+        engines.work_per_query = self.engines.get_mut().work_per_query;
         Self { engines: engines.into(), ..self }
     }
 
@@ -119,10 +119,10 @@ impl Pathfinder {
     }
 
     /// Prepares the faster engines now, as a loading screen would, and not when queries have paid for
-    /// them. That holds through edits.
+    /// them. That includes the hierarchy, which is repaired after edits.
     pub fn prepare(&mut self) {
         let engines = self.engines.get_mut();
-        engines.forgive_edits();
+        engines.forget_edits();
         engines.prepare(&self.grid, usize::MAX);
     }
 
@@ -132,6 +132,7 @@ impl Pathfinder {
     ///
     /// A* answers meanwhile. From now on a query does about `work` of this at most for each of its
     /// legs, so every frame stays short. Only one slice is longer, by a quick pass over the grid.
+    /// Edits are repaired in the hierarchy; only `prepare` makes jump points anew.
     ///
     /// ```
     /// use bungalow::grid::{Cell, Grid, Size, Tile};
@@ -145,13 +146,13 @@ impl Pathfinder {
     /// # Ok::<(), bungalow::grid::SizeError>(())
     /// ```
     pub fn prepare_some(&mut self, work: usize) -> bool {
-        self.set_slice(work);
+        self.set_work_per_query(work);
         self.engines.get_mut().prepare(&self.grid, work)
     }
 
     /// Sets the most work on preparing that a query may do.
-    pub(crate) fn set_slice(&mut self, work: usize) {
-        self.engines.get_mut().slice = work;
+    pub(crate) fn set_work_per_query(&mut self, work: usize) {
+        self.engines.get_mut().work_per_query = work;
     }
 
     /// The bytes that preparing has taken, beyond the grid's own five or so for each cell.

@@ -3,9 +3,9 @@
 use rustc_hash::FxHashSet;
 
 use super::best_first::Order;
-use super::engines::{Engines, is_short};
+use super::engines::Engines;
 use super::jump::direct_path;
-use super::scratch::Engine;
+use super::scratch::{Engine, SHORT_TRIP};
 use super::{DistanceField, Goal, KeySearch, Outcome, Path, Scratch, flood, pickups};
 use crate::cache::Cache;
 use crate::grid::{Cell, Flow, Grid, TurnCost};
@@ -17,6 +17,12 @@ pub(crate) struct Query<'a> {
     pub(crate) grid: &'a Grid,
     pub(crate) engines: &'a Cache<Engines>,
     pub(crate) scratch: &'a mut Scratch,
+}
+
+/// How a query is to be answered.
+enum Choice {
+    Ask(Engine),
+    Answered(Path),
 }
 
 impl Query<'_> {
@@ -166,27 +172,29 @@ impl Query<'_> {
     }
 
     /// The engine for a query, or its answer if it needs none: its ends are known to be cut off, or it
-    /// is a short trip over even ground.
+    /// is a short trip over squares of one cost.
     #[inline]
-    fn engine(&self, from: Cell, to: Cell) -> Result<Engine, Path> {
+    fn choose(&self, from: Cell, to: Cell) -> Choice {
         let (grid, mut engines) = (self.grid, self.engines.lock());
         if let Some(outcome) = engines.regions.known_outcome(grid, from, to) {
-            return Err(Path::none(outcome, 0));
+            return Choice::Answered(Path::none(outcome, 0));
         }
-        let engine = engines.choose(grid, from, to);
-        let has_outgrown_a_star =
-            !matches!(engine, Engine::AStar) || engines.has_planned_hierarchy();
+        let is_short = grid.geometry().steps_between(from, to) <= SHORT_TRIP;
+        let engine = engines.choose(grid, is_short);
+        let may_skip_engines = is_short && engines.account().is_some_and(|it| !it.is_fresh());
         drop(engines);
-        if has_outgrown_a_star && is_short(grid, from, to) {
+        if may_skip_engines {
             let direct = if grid.is_even() { direct_path(grid, from, to) } else { None };
-            return direct.or_else(|| flood::path(grid, from, to)).map_or(Ok(engine), Err);
+            if let Some(path) = direct.or_else(|| flood::path(grid, from, to)) {
+                return Choice::Answered(path);
+            }
         }
-        Ok(engine)
+        Choice::Ask(engine)
     }
 
     /// Whether a query would be answered without going from cell to cell.
     pub(crate) fn is_quick(&self, from: Cell, to: Cell) -> bool {
-        !matches!(self.engine(from, to), Ok(Engine::AStar))
+        !matches!(self.choose(from, to), Choice::Ask(Engine::AStar))
     }
 
     /// Credits the cells that A* has expanded, here or in a search of the asker's own.
@@ -196,9 +204,9 @@ impl Query<'_> {
 
     /// The cheapest path between two cells, with the keys that the grid holds and no cost for turns.
     pub(crate) fn find(&mut self, from: Cell, to: Cell) -> Path {
-        let engine = match self.engine(from, to) {
-            Ok(engine) => engine,
-            Err(path) => return path,
+        let engine = match self.choose(from, to) {
+            Choice::Ask(engine) => engine,
+            Choice::Answered(path) => return path,
         };
         let path = self.scratch.find(self.grid, &engine, from, to);
         self.settle(&engine, path, from, to)
@@ -216,20 +224,22 @@ impl Query<'_> {
             (batch, trips) =
                 trips.split_at((paths.len() / 2).clamp(1, MOST_IN_A_BATCH).min(trips.len()));
             let jobs: Vec<_> =
-                batch.iter().map(|&(from, to)| (self.engine(from, to), from, to)).collect();
-            let found = parallel::map(&jobs, |(), (engine, from, to)| {
-                let (engine, mut scratch) =
-                    (engine.as_ref().ok()?, spare.lock().pop().unwrap_or_default());
+                batch.iter().map(|&(from, to)| (self.choose(from, to), from, to)).collect();
+            let found = parallel::map(&jobs, |(), (choice, from, to)| {
+                let Choice::Ask(engine) = choice else { return None };
+                let mut scratch = spare.lock().pop().unwrap_or_default();
                 let path = scratch.find(grid, engine, *from, *to);
                 spare.lock().push(scratch);
                 path
             });
-            for ((engine, from, to), path) in jobs.into_iter().zip(found) {
-                paths.push(match (engine, path) {
-                    (Err(path), _) => path,
+            for ((choice, from, to), path) in jobs.into_iter().zip(found) {
+                paths.push(match (choice, path) {
+                    (Choice::Answered(path), _) => path,
                     // Only the asker's own memory tells what is cut off.
-                    (Ok(Engine::AStar), Some(path)) if !path.is_found() => self.find(from, to),
-                    (Ok(engine), path) => self.settle(&engine, path, from, to),
+                    (Choice::Ask(Engine::AStar), Some(path)) if !path.is_found() => {
+                        self.find(from, to)
+                    }
+                    (Choice::Ask(engine), path) => self.settle(&engine, path, from, to),
                 });
             }
         }

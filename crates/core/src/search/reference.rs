@@ -31,12 +31,13 @@ impl<'a> Reference<'a> {
         if !grid.hops().is_empty() {
             return self.through_portals(from, to);
         }
-        let (board, origin) = (grid.geometry(), Cell::default());
+        let (geometry, origin) = (grid.geometry(), Cell::default());
         // These two are in the ratio of the square root of 2 to within 1e-7.
-        let is_true = board.has_diagonals() && board.diagonal_cost() == std::f64::consts::SQRT_2;
-        let open = if is_true { board.at_rates(2378, 3363) } else { board.small_rates() };
+        let is_true =
+            geometry.has_diagonals() && geometry.diagonal_cost() == std::f64::consts::SQRT_2;
+        let open = if is_true { geometry.at_rates(2378, 3363) } else { geometry.small_rates() };
         let straight = open.straight as u32;
-        let diagonal = if board.has_diagonals() {
+        let diagonal = if geometry.has_diagonals() {
             open.between(origin, Cell::new(1, 1)) as u32
         } else {
             straight

@@ -9,8 +9,8 @@ use super::straighten::PathWriter;
 use super::{Outcome, Path};
 use crate::grid::{Cell, Grid};
 
-/// Between ends that are no more steps apart than this, A* is often the quickest.
-const CLOSE: usize = 32;
+/// A trip is short if its ends are no more steps apart than this. A* is then often the quickest.
+pub(super) const SHORT_TRIP: usize = 32;
 
 /// The working memory of a query. Each thread needs its own, and any one serves any grid. It grows
 /// to what its queries need; from then on a query allocates nothing but its path.
@@ -119,20 +119,20 @@ impl Scratch {
 }
 
 /// How many cells A* may expand before the hierarchy takes over. A query by the hierarchy has a
-/// least cost, and A* beats that where the ends are close or nothing lies between them.
+/// least cost, and A* beats that on a short trip, or where nothing lies between the ends.
 fn head_start(grid: &Grid, hierarchy: &Hierarchy, from: Cell, to: Cell) -> usize {
-    /// On a close trip, A* takes as long as expanding about this many cells for each step.
+    /// On a short trip, A* takes as long as expanding about this many cells for each step.
     const BAND: usize = 8;
     /// A straight run is tried if failing would add at most one part in so many to the query.
     const WASTE: usize = 8;
     let (steps, is_open) = (grid.geometry().steps_between(from, to), grid.is_mostly_cheapest());
-    if steps > CLOSE && !is_open {
+    if steps > SHORT_TRIP && !is_open {
         return 0;
     }
     // On uneven ground it spreads out, over about half of the square between the ends.
     let spread = if is_open || grid.uniform_cost().is_some() { 0 } else { steps * steps / 2 };
     match hierarchy.effort(from, to) {
-        effort if steps <= CLOSE && BAND * steps + spread < effort => effort,
+        effort if steps <= SHORT_TRIP && BAND * steps + spread < effort => effort,
         effort if WASTE * steps < effort => steps + WASTE,
         _ => 0,
     }

@@ -96,16 +96,16 @@ impl FieldOfView {
     }
 
     fn look_over_hexagons(&mut self, grid: &Grid, (origin, reach): (Cell, i32), vision: Vision) {
-        let (board, Self { corner, stride, seen, caster, .. }) = (grid.geometry(), self);
+        let (geometry, Self { corner, stride, seen, caster, .. }) = (grid.geometry(), self);
         let is_covered = |&cell: &Cell| {
-            let way = board.between(origin, cell);
+            let way = geometry.between(origin, cell);
             grid.size().contains(cell)
                 && way.dot(way) <= vision.range_squared()
                 && vision.faces(way)
         };
-        caster.on_hexagons(grid.opaque(), board.cells(), (origin, reach), |cell| {
+        caster.on_hexagons(grid.opaque(), geometry.cells(), (origin, reach), |cell| {
             if !grid.solid().get(cell) && is_covered(&cell) {
-                let walls = board.sides(cell).filter(|&near| grid.solid().get(near));
+                let walls = geometry.sides(cell).filter(|&near| grid.solid().get(near));
                 for cell in walls.filter(is_covered).chain([cell]) {
                     let (x, y) = ((cell.x - corner.x) as usize, (cell.y - corner.y) as usize);
                     seen[y * *stride + x / 64] |= 1 << (x % 64);

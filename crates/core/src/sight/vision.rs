@@ -13,7 +13,7 @@ pub fn blocked_at(grid: &Grid, from: Cell, to: Cell) -> Option<Cell> {
 /// a hair to its left and to its right both are, and then where the longer of those is.
 #[inline]
 fn first_in_the_way(
-    board: Geometry,
+    geometry: Geometry,
     from: Cell,
     to: Cell,
     stops: impl Fn(Cell) -> bool,
@@ -21,14 +21,14 @@ fn first_in_the_way(
     /// A corner that the line between two centres does not touch is further from it than this.
     const HAIR: f64 = 1e-6;
 
-    if !board.cells().is_hex() {
-        return board.line(from, to).find(|&cell| stops(cell));
+    if !geometry.cells().is_hex() {
+        return geometry.line(from, to).find(|&cell| stops(cell));
     }
-    let (start, way) = (board.centre(from), board.between(from, to));
+    let (start, way) = (geometry.centre(from), geometry.between(from, to));
     let aside = Point::new(-way.y, way.x) * (HAIR / way.length().max(1.0));
-    let stop = |start: Point| board.trace(start, start + way).cells().find(|&cell| stops(cell));
+    let stop = |start: Point| geometry.trace(start, start + way).cells().find(|&cell| stops(cell));
     let both = [stop(start + aside)?, stop(start - aside)?];
-    both.into_iter().max_by_key(|&cell| board.steps_between(from, cell))
+    both.into_iter().max_by_key(|&cell| geometry.steps_between(from, cell))
 }
 
 /// Smoke and the like hide what is behind them, but not whoever stands in them.

@@ -153,7 +153,7 @@ impl Agent {
 
     /// Where it is, in cells. For a big agent, that is its top left cell.
     pub fn position(&self) -> Point {
-        self.actor.mover.board.to_cells(self.point())
+        self.actor.mover.geometry.to_cells(self.point())
     }
 
     /// Where it is on the [plane](crate::grid::Geometry::centre), which is where to draw it on hexagons.
@@ -224,7 +224,10 @@ impl Agent {
     /// The corners of its way ahead, each with whether it is come to through a portal.
     pub fn legs_ahead(&self) -> impl Iterator<Item = (Point, bool)> {
         let mover = &self.actor.mover;
-        mover.stops().iter().map(|stop| (mover.board.to_cells(stop.point), stop.portal.is_some()))
+        mover
+            .stops()
+            .iter()
+            .map(|stop| (mover.geometry.to_cells(stop.point), stop.portal.is_some()))
     }
 
     /// The link that it last drew as a walker.

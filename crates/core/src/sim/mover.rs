@@ -18,7 +18,7 @@ const SLACK: f64 = 1e-9;
 #[derive(Clone, Debug, Default)]
 pub(super) struct Mover {
     /// The board, on whose plane all its points are.
-    pub(super) board: Geometry,
+    pub(super) geometry: Geometry,
     position: Point,
     /// The way that it last moved, at any length.
     pub(super) heading: Point,
@@ -48,9 +48,9 @@ pub(super) struct Mover {
 stored! { struct Mover { position, heading, phase, stops, finish, pause, transit, exit, anchor, range; ..Self::default() } }
 
 impl Mover {
-    pub(super) fn new(board: Geometry, start: Cell, facing: f64, phase: f64) -> Self {
-        let (position, heading) = (board.centre(start), Point::from_angle(facing));
-        Self { board, position, heading, phase, range: (position, 0.0), ..Self::default() }
+    pub(super) fn new(geometry: Geometry, start: Cell, facing: f64, phase: f64) -> Self {
+        let (position, heading) = (geometry.centre(start), Point::from_angle(facing));
+        Self { geometry, position, heading, phase, range: (position, 0.0), ..Self::default() }
     }
 
     pub(super) const fn position(&self) -> Point {
@@ -59,12 +59,12 @@ impl Mover {
 
     /// The cell that it is in.
     pub(super) fn cell(&self) -> Cell {
-        self.board.cell_at(self.position)
+        self.geometry.cell_at(self.position)
     }
 
     /// Whether it is on the very centre of a cell.
     pub(super) fn is_on(&self, cell: Cell) -> bool {
-        self.position == self.board.centre(cell)
+        self.position == self.geometry.centre(cell)
     }
 
     pub(super) const fn stops(&self) -> &VecDeque<Stop> {
@@ -162,8 +162,8 @@ impl Mover {
     pub(super) fn could_pass(&self, cell: Cell, margin: f64) -> bool {
         let (end, length) = self.range;
         // Steps are counted from the middle of a cell, wherever in it a leg begins or ends.
-        let margin = margin + if self.board.counts_steps() { 2.0 } else { 0.0 };
-        let centre = self.board.centre(cell);
+        let margin = margin + if self.geometry.counts_steps() { 2.0 } else { 0.0 };
+        let centre = self.geometry.centre(cell);
         self.position.distance(centre) + end.distance(centre) <= length + 2.0 * margin
     }
 
@@ -184,7 +184,7 @@ impl Mover {
     }
 
     pub(super) fn put(&mut self, cell: Cell) {
-        (self.position, self.transit) = (self.board.centre(cell), 0.0);
+        (self.position, self.transit) = (self.geometry.centre(cell), 0.0);
         self.halt();
     }
 
@@ -297,7 +297,7 @@ impl Mover {
     /// Goes a distance into the portal that is next, and gives what is left of that if it comes out.
     fn pass(&mut self, cx: &mut Context<'_>, portal: Passage, distance: f64) -> Option<f64> {
         if !self.is_on(portal.from) {
-            self.stops.push_front(Stop::at(self.board.centre(portal.from)));
+            self.stops.push_front(Stop::at(self.geometry.centre(portal.from)));
             return Some(distance);
         }
         self.transit += distance;

@@ -14,8 +14,9 @@ use crate::search::{DistanceField, Method, Search};
 
 /// The nodes that may be expanded in a tick: a few milliseconds' worth.
 const BUDGET: usize = 100_000;
-/// The most nodes that can be owed for thinking again, and that can be saved up for it.
+/// The most nodes by which replanning after edits may overdraw its allowance.
 const MOST_OWED: i32 = 5000;
+/// The most nodes that the allowance for replanning can hold.
 const MOST_SAVED: i32 = 100_000;
 /// On a grid with more cells, going from cell to cell could take longer than a tick.
 const LARGE_GRID: usize = 512 * 512;
@@ -27,7 +28,7 @@ pub(super) struct Planner {
     memory: Memory,
     /// The nodes that may still be expanded in this tick.
     budget: usize,
-    /// The nodes saved up for thinking again after edits. One edit finds enough to settle everyone
+    /// The nodes saved up for replanning after edits. One edit finds enough to settle everyone
     /// at once. When edits come on every tick, agents keep to their ways until they have to stop.
     allowance: i32,
     long_search: Option<LongSearch>,
@@ -211,7 +212,7 @@ impl Planner {
         Some(if path.is_found() {
             Itinerary::of_path(path)
         } else if profile == Profile::PLAIN
-            && !navigator.has_shut_doors()
+            && !navigator.has_locks_or_keys()
             && !navigator.grid().is_directed()
         {
             Itinerary::none(outcome, Reason::Walled(to))

@@ -46,7 +46,7 @@ impl PendingReplan {
         let has_new_wall =
             || change.ground.may_have(|cell| !level.is_walkable(cell) && is_cut(cell));
         // Only where a wall is all that can cut a way is it enough to look for new walls.
-        let has_only_walls = level.is_flat()
+        let has_only_walls = level.has_only_plain_steps()
             && !mover.takes_portal()
             && level.needs().is_empty()
             && cx.spec.costs.is_empty();

@@ -168,9 +168,13 @@ fn fingerprint(navigator: &Navigator) -> u64 {
         }
     };
     add(&[grid.size().width() as u32, grid.size().height() as u32, grid.diagonals() as u32]);
-    let board = grid.geometry();
-    if board.counts_steps() {
-        add(&[board.cells() as u32, board.pay() as u32, (board.diagonal_cost() * 1e4) as u32]);
+    let geometry = grid.geometry();
+    if geometry.counts_steps() {
+        add(&[
+            geometry.cells() as u32,
+            geometry.pay() as u32,
+            (geometry.diagonal_cost() * 1e4) as u32,
+        ]);
     }
     for tile in grid.tiles() {
         let cost = tile.cost_to_walk().unwrap_or(0);

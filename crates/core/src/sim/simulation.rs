@@ -227,7 +227,7 @@ impl Sim {
             .then(|| std::mem::replace(&mut self.shared.key_names, names.to_vec()));
         for index in 0..self.agents.len() {
             let (actor, mut cx) = self.act(index);
-            actor.follow_board(cx.navigator.grid().geometry());
+            actor.follow_geometry(cx.navigator.grid().geometry());
             if let Some(old) = &old_names {
                 actor.rename_keys(&mut cx, old);
             }
@@ -346,14 +346,14 @@ impl Sim {
 
     /// Where the shots in flight are.
     pub fn shots(&self) -> impl Iterator<Item = Point> {
-        let board = self.navigator.grid().geometry();
-        self.shared.projectiles.shots().map(move |point| board.to_cells(point))
+        let geometry = self.navigator.grid().geometry();
+        self.shared.projectiles.shots().map(move |point| geometry.to_cells(point))
     }
 
     /// Where the balls are.
     pub fn balls(&self) -> impl Iterator<Item = Point> {
-        let board = self.navigator.grid().geometry();
-        self.shared.projectiles.balls().map(move |point| board.to_cells(point))
+        let geometry = self.navigator.grid().geometry();
+        self.shared.projectiles.balls().map(move |point| geometry.to_cells(point))
     }
 
     /// How the game has ended, if it has: the first win or loss of an agent in mode `player`. The run

@@ -160,9 +160,10 @@ impl<'a> Builder<'a> {
         if self.parts.find(from) != self.parts.find(to) {
             return false;
         }
-        let (board, rate) = (self.grid.geometry(), self.grid.least_rate());
-        let least =
-            |a: usize, b: usize| millionths(board.leg_length(self.cells[a], self.cells[b]) * rate);
+        let (geometry, rate) = (self.grid.geometry(), self.grid.least_rate());
+        let least = |a: usize, b: usize| {
+            millionths(geometry.leg_length(self.cells[a], self.cells[b]) * rate)
+        };
         let rest = |&node: &usize| least(node, to);
         let most = millionths(most);
         // Leaving out all that lies beyond the bound keeps the search local.

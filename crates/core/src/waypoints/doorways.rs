@@ -42,31 +42,32 @@ pub(super) fn find(grid: &Grid) -> Vec<bool> {
 
 /// The hexagons that lie in gaps: one, or two side by side, with wall on both hands and a room just ahead.
 fn hex_gaps(grid: &Grid) -> Vec<Cell> {
-    let (board, kind) = (grid.geometry(), |cell| grid.tile(cell).kind());
+    let (geometry, kind) = (grid.geometry(), |cell| grid.tile(cell).kind());
     let is_inside = |cell| matches!(kind(cell), Kind::Floor | Kind::Furniture);
-    let is_clear = |cell| is_inside(cell) && board.sides(cell).all(is_inside);
+    let is_clear = |cell| is_inside(cell) && geometry.sides(cell).all(is_inside);
     let is_by_wall = |&cell: &Cell| kind(cell) == Kind::Floor && !is_clear(cell);
     let is_gap = |gap: &[Cell]| {
-        let mut ring: Vec<_> = gap.iter().flat_map(|&cell| board.sides(cell)).collect();
+        let mut ring: Vec<_> = gap.iter().flat_map(|&cell| geometry.sides(cell)).collect();
         ring.sort_unstable();
         ring.dedup();
         ring.retain(|cell| !gap.contains(cell));
         let (open, walls): (Vec<_>, Vec<_>) = ring.iter().partition(|&&cell| is_inside(cell));
         // The ring is a circle, so each stretch of floor in it has two ends.
-        let ends = open.iter().flat_map(|&cell| board.sides(cell)).filter(|it| walls.contains(it));
+        let ends =
+            open.iter().flat_map(|&cell| geometry.sides(cell)).filter(|it| walls.contains(it));
         // Two pillars with a gap between them are not a wall.
         let is_built = |cell| !is_inside(cell) && kind(cell) != Kind::Void;
         ends.count() == 4
-            && walls.iter().any(|&wall| board.sides(wall).any(is_built))
-            && open.iter().any(|&cell| board.sides(cell).any(is_clear))
+            && walls.iter().any(|&wall| geometry.sides(wall).any(is_built))
+            && open.iter().any(|&cell| geometry.sides(cell).any(is_clear))
     };
     let by_walls: Vec<_> = grid.size().cells().filter(is_by_wall).collect();
     let narrow: FxHashSet<_> = by_walls.iter().copied().filter(|&cell| is_gap(&[cell])).collect();
     let is_apart = |cell: &Cell| {
-        !narrow.contains(cell) && board.sides(*cell).all(|near| !narrow.contains(&near))
+        !narrow.contains(cell) && geometry.sides(*cell).all(|near| !narrow.contains(&near))
     };
     let pairs = by_walls.into_iter().filter(is_apart).flat_map(|cell| {
-        let others = board.sides(cell).filter(move |&other| cell < other);
+        let others = geometry.sides(cell).filter(move |&other| cell < other);
         others.filter(is_by_wall).filter(is_apart).map(move |other| [cell, other])
     });
     pairs.filter(|pair| is_gap(pair)).flatten().chain(narrow.iter().copied()).collect()

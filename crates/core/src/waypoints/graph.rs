@@ -235,8 +235,9 @@ impl Graph {
     }
 
     fn trace(&self, grid: &Grid, from: WaypointId, target: Target) -> Link {
-        let is_known_clear =
-            target.2 != Origin::Written && grid.is_flat() && self.unlocked(grid).is_none();
+        let is_known_clear = target.2 != Origin::Written
+            && grid.has_only_plain_steps()
+            && self.unlocked(grid).is_none();
         self.trace_whole(grid, from, target, is_known_clear)
     }
 

@@ -76,20 +76,20 @@ fn hex_steps(
     side: Side,
     apart: Point,
 ) -> impl Iterator<Item = (Cell, (i32, i32), Cell)> {
-    let board = near.draft.settings.geometry;
+    let geometry = near.draft.settings.geometry;
     let [from_tile, to_tile] = [near, far].map(|it| it.placement.tile_size);
     border(near, side).flat_map(move |from| {
         let is_beyond =
             move |to: &Cell| if side == Side::Right { to.x > from.x } else { to.y > from.y };
-        board.sides(from).filter(is_beyond).map(move |to| {
-            let Point { x, y } = corner_of(board.cells(), to) + HALF;
+        geometry.sides(from).filter(is_beyond).map(move |to| {
+            let Point { x, y } = corner_of(geometry.cells(), to) + HALF;
             let at = Point::new(
                 (x * from_tile.x + apart.x) / to_tile.x,
                 (y * from_tile.y + apart.y) / to_tile.y,
             );
-            let way = board.between(from, to);
+            let way = geometry.between(from, to);
             let sign = |it: f64| ((2.0 * it).round() as i32).signum();
-            (from, (sign(way.x), sign(way.y)), cell_in(board.cells(), at))
+            (from, (sign(way.x), sign(way.y)), cell_in(geometry.cells(), at))
         })
     })
 }

@@ -11,9 +11,9 @@ pub(super) fn cells(part: &Part, area: Area) -> impl Iterator<Item = Cell> + use
 
 /// Each step or bump onto an area from the floor round it, as its two cells.
 pub(super) fn steps_onto(part: &Part, area: Area) -> impl Iterator<Item = (Cell, Cell)> {
-    let board = part.draft.settings.geometry;
+    let geometry = part.draft.settings.geometry;
     let steps =
-        cells(part, area).flat_map(move |cell| board.sides(cell).map(move |from| (from, cell)));
+        cells(part, area).flat_map(move |cell| geometry.sides(cell).map(move |from| (from, cell)));
     steps.filter(move |&(from, cell)| {
         !area.contains(from)
             && part.draft.is_walkable(from)

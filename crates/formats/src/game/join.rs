@@ -29,8 +29,8 @@ pub(super) fn join(
     let mut notes = merged_notes(&loaded.parts);
     let mut maps: Vec<_> = loaded.parts.iter().map(map_of).collect();
     let own = loaded.parts.first().map(|part| part.draft.settings.geometry).unwrap_or_default();
-    let board = overlay.board(own, options.board)?;
-    let size = Game::lay_out(&mut maps, board.cells()).ok_or_else(too_large)?;
+    let geometry = overlay.geometry(own, options.rules)?;
+    let size = Game::lay_out(&mut maps, geometry.cells()).ok_or_else(too_large)?;
     let numbers: HashMap<_, usize> = maps.iter().map(|map| map.name.as_str()).zip(0..).collect();
     loaded.parts.sort_unstable_by_key(|part| numbers[part.name.as_str()]);
     let catalog = Catalog::of(&loaded);
@@ -70,7 +70,8 @@ pub(super) fn join(
         starts.extend(usual_start(&parts, is_alone));
     }
 
-    let warps = warps::resolve(&mut parts, &maps, &catalog, &starts, board.diagonals(), is_alone)?;
+    let warps =
+        warps::resolve(&mut parts, &maps, &catalog, &starts, geometry.diagonals(), is_alone)?;
     let edges =
         edges::find(&parts, &maps, |it| source.edges.unwrap_or(!(it.may_be_layout && has_doors)));
     let starts = starts.into_iter().map(|(index, cell)| maps[index].in_level(cell)).collect();
@@ -84,7 +85,8 @@ pub(super) fn join(
         }
         add_settings(&mut settings, part.draft.settings, map, is_alone);
     }
-    let game = Game { maps, warps, edges, pay: board.pay(), cells: board.cells(), starts, unread };
+    let game =
+        Game { maps, warps, edges, pay: geometry.pay(), cells: geometry.cells(), starts, unread };
     Ok((Base { plan, settings, game }, notes))
 }
 
@@ -159,7 +161,7 @@ fn usual_start(parts: &[Part], is_alone: bool) -> Option<(usize, Cell)> {
 /// Has each key that a door needs given by whatever else bears its name, in any map. In a whole game,
 /// one that nothing bears is taken to come from a script. Returns notes.
 fn add_keys(parts: &mut [Part], is_alone: bool) -> Result<Vec<String>> {
-    let kinds = parts.iter().flat_map(|part| &part.draft.kinds);
+    let kinds = parts.iter().flat_map(|part| &part.draft.meanings);
     let mut keys: Vec<_> = kinds.flat_map(|kind| kind.needs.clone()).collect();
     keys.sort_unstable();
     keys.dedup();
@@ -169,7 +171,7 @@ fn add_keys(parts: &mut [Part], is_alone: bool) -> Result<Vec<String>> {
     }
     let mut missing = keys.clone();
     for Part { draft, things, .. } in parts.iter_mut() {
-        missing.retain(|key| draft.kinds.iter().all(|kind| !kind.gives.contains(key)));
+        missing.retain(|key| draft.meanings.iter().all(|kind| !kind.gives.contains(key)));
         for thing in things.iter().filter(|it| !it.is_wall && !it.labels().any(names::says_door)) {
             // A chest that needs a key does not hold it, and nor does one that holds as many coins.
             let is_key = thing.labels().any(|label| names::has_word(label, "key"));
@@ -187,7 +189,7 @@ fn add_keys(parts: &mut [Part], is_alone: bool) -> Result<Vec<String>> {
         }
     }
     keys.retain(|key| is_alone || !missing.contains(key));
-    for kind in parts.iter_mut().flat_map(|part| &mut part.draft.kinds) {
+    for kind in parts.iter_mut().flat_map(|part| &mut part.draft.meanings) {
         kind.needs.retain(|key| keys.contains(key));
     }
     let ungiven = if is_alone {

@@ -116,6 +116,6 @@ fn read(
         legend: parts.iter().flat_map(|part| part.legend_used.clone()).collect(),
     };
     let (base, notes) = join::join(loaded, overlay, options)?;
-    let level = overlay.level(&base, options.board)?;
+    let level = overlay.level(&base, options.rules)?;
     Ok(Reading { level, notes, only_read: what, placement, base: Some(Arc::new(base)), used })
 }

@@ -13,9 +13,9 @@ pub(super) const MOST_KINDS: usize = 1000;
 
 pub(crate) struct Draft {
     pub(crate) size: Size,
-    /// Each cell's place in `kinds`.
+    /// Each cell's place in `meanings`.
     cells: Vec<u16>,
-    pub(crate) kinds: Vec<Meaning>,
+    pub(crate) meanings: Vec<Meaning>,
     pub(crate) settings: Settings,
     pub(crate) notes: Vec<Note>,
     /// The names of the classes and properties that have been given a meaning.
@@ -34,7 +34,7 @@ impl Draft {
         Self {
             size,
             cells: vec![0; size.area()],
-            kinds: vec![Tile::FLOOR.into()],
+            meanings: vec![Tile::FLOOR.into()],
             settings: Settings::default(),
             notes: Vec::new(),
             understood: HashSet::new(),
@@ -42,7 +42,7 @@ impl Draft {
     }
 
     pub(crate) fn meaning(&self, cell: Cell) -> Option<&Meaning> {
-        Some(&self.kinds[usize::from(self.cells[self.size.index(cell)?])])
+        Some(&self.meanings[usize::from(self.cells[self.size.index(cell)?])])
     }
 
     pub(crate) fn is_walkable(&self, cell: Cell) -> bool {
@@ -86,7 +86,7 @@ impl Draft {
 
     /// The kind that a change makes of another.
     fn changed(&mut self, kind: usize, change: &dyn Fn(&mut Meaning)) -> Result<u16> {
-        let mut meaning = self.kinds[kind].clone();
+        let mut meaning = self.meanings[kind].clone();
         if meaning.tile.is_walkable() {
             change(&mut meaning);
         }
@@ -94,15 +94,15 @@ impl Draft {
     }
 
     fn number_of(&mut self, meaning: Meaning) -> Result<u16> {
-        if let Some(number) = self.kinds.iter().position(|kind| *kind == meaning) {
+        if let Some(number) = self.meanings.iter().position(|kind| *kind == meaning) {
             return Ok(number as u16);
         }
-        if self.kinds.len() > MOST_KINDS {
+        if self.meanings.len() > MOST_KINDS {
             let message = "the level has more kinds of tile than the limit of 1,000";
             return Err(Problem::new(message, "use fewer different costs or values"));
         }
-        self.kinds.push(meaning);
-        Ok(self.kinds.len() as u16 - 1)
+        self.meanings.push(meaning);
+        Ok(self.meanings.len() as u16 - 1)
     }
 
     /// Adds a note about some things, if there are any.
@@ -120,11 +120,12 @@ impl Draft {
 
     /// Draws the cells into a plan, with their top left corner at `origin`.
     pub(crate) fn draw(&self, plan: &mut Plan, origin: Cell, legend: &mut Legend) {
-        let mut glyphs = vec![None; self.kinds.len()];
+        let mut glyphs = vec![None; self.meanings.len()];
         for (y, row) in (origin.y..).zip(self.cells.chunks(self.size.width() as usize)) {
             for (glyph, &kind) in plan.row_mut(y)[origin.x as usize..].iter_mut().zip(row) {
                 let kind = usize::from(kind);
-                *glyph = *glyphs[kind].get_or_insert_with(|| legend.glyph_for(&self.kinds[kind]));
+                *glyph =
+                    *glyphs[kind].get_or_insert_with(|| legend.glyph_for(&self.meanings[kind]));
             }
         }
     }

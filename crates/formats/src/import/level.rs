@@ -1,6 +1,7 @@
 //! Makes a map of a scene: its walls, then what its floor is like, then what stands on it.
 
 use bungalow_core::grid::{Cell, Side, Tile};
+use bungalow_core::level::Meaning;
 use bungalow_core::level::{printable, quoted, same_name};
 
 use super::candidates::{self, Effect, Group, Item, Piece, SHAPES, Tag};
@@ -14,11 +15,12 @@ use super::walls::{self, Walls};
 use crate::reading::Placement;
 use crate::{Problem, ReadOptions, Result};
 
-/// The map that a scene comes to. One that is not alone may lack what the options name, and may refer to things in the others.
+/// The map that a scene comes to. Unless it `is_alone`, it is one of a game's maps: it may then lack the
+/// layers that the options name, and may refer to things in the other maps.
 pub(crate) fn make(scene: &Scene, options: &ReadOptions, is_alone: bool) -> Result<Part> {
     let raster = Raster::of(scene)?;
     let mut groups = candidates::survey(scene, options);
-    let drafts = walls::drop_drafts(&mut groups, options);
+    let left_out = walls::drop_hidden_drafts(&mut groups, options);
     let walls = walls::choose(scene, &groups, &raster, options, is_alone)?;
     let is_chosen = |tag: &Tag<'_>| walls.chosen.contains(tag);
 
@@ -30,7 +32,7 @@ pub(crate) fn make(scene: &Scene, options: &ReadOptions, is_alone: bool) -> Resu
         return Err(Problem::new(message, help));
     }
     let mut draft = Draft::new(raster.size);
-    draft.settings.geometry = raster.board;
+    draft.settings.geometry = raster.geometry;
     draft.notes.extend(note_on_choice(&groups, &walls).map(|text| Note::new("walls", text)));
     draft.notes.extend(scene.notes.iter().cloned());
     add_looks(&mut draft, &groups, &raster)?;
@@ -45,7 +47,7 @@ pub(crate) fn make(scene: &Scene, options: &ReadOptions, is_alone: bool) -> Resu
         }
     }
     add_costs(&mut draft, &groups, &raster)?;
-    add_given(&mut draft, &groups, &raster)?;
+    add_legend(&mut draft, &groups, &raster)?;
     if walls.mask.has_thin_walls() {
         add_thin_walls(&mut draft, &walls.mask, &raster)?;
     }
@@ -69,7 +71,7 @@ pub(crate) fn make(scene: &Scene, options: &ReadOptions, is_alone: bool) -> Resu
     places::add(&mut draft, objects, &raster, is_alone)?;
 
     add_notes(&mut draft, scene, &groups, &walls);
-    draft.note("left out the hidden layers that look like drafts", drafts);
+    draft.note("left out the hidden layers that look like drafts", left_out);
     draft.settings.name = Some(printable(&scene.name)).filter(|name| !name.trim().is_empty());
     let values = || groups.iter().flat_map(Group::all_tags);
     let is_used = |cell: &&String| values().any(|tag| same_name(tag.name, cell));
@@ -87,7 +89,7 @@ pub(crate) fn make(scene: &Scene, options: &ReadOptions, is_alone: bool) -> Resu
 }
 
 /// What the legend says of tiles, objects and whole layers. Of two that can be walked, the upper counts.
-fn add_given(draft: &mut Draft, groups: &[Group<'_>], raster: &Raster) -> Result<()> {
+fn add_legend(draft: &mut Draft, groups: &[Group<'_>], raster: &Raster) -> Result<()> {
     for group in groups.iter().filter(|group| !group.layer.is_data) {
         for (piece, given) in group.pieces.iter().filter_map(|it| Some((it, it.given?))) {
             draft.change(group.cells(piece, raster)?, &|old| old.clone_from(given))?;
@@ -123,7 +125,7 @@ fn add_costs<'a>(draft: &mut Draft, groups: &[Group<'a>], raster: &Raster) -> Re
     let mut cost_of = |properties: &'a Properties, is_of_tiles: bool| {
         let (name, value) = properties.iter().find(|(name, _)| names::says_cost(name))?;
         let tile = value.text().parse().ok().and_then(|cost| Tile::FLOOR.with_cost(cost).ok());
-        let cost = tile.filter(|_| is_of_tiles).map(Tile::raw_cost);
+        let cost = tile.filter(|_| is_of_tiles).map(Tile::cost);
         left_out.extend(cost.is_none().then_some(name.as_str()));
         cost
     };
@@ -135,9 +137,10 @@ fn add_costs<'a>(draft: &mut Draft, groups: &[Group<'a>], raster: &Raster) -> Re
         }
     }
     draft.note("left out the costs that are not a tile's, from 0.01 to 1,000", left_out);
-    costs.sort_unstable_by_key(|&(cost, ..)| cost);
+    costs.sort_unstable_by(|a, b| a.0.total_cmp(&b.0));
     costs.into_iter().try_for_each(|(cost, group, piece)| {
-        draft.change(group.cells(piece, raster)?, &|it| it.tile = it.tile.with_raw_cost(cost))
+        let charge = |it: &mut Meaning| it.tile = it.tile.with_cost(cost).unwrap_or(it.tile);
+        draft.change(group.cells(piece, raster)?, &charge)
     })
 }
 
@@ -159,8 +162,8 @@ fn add_sides_and_cover<'a>(
     }
     let cells = group.cells(piece, raster)?;
     raster.spend(cells.len() * piece.bars.len())?;
-    let is_shut = |side| piece.bars.iter().any(|bar| bar.side == side && !bar.is_outward);
-    if Side::ALL.into_iter().all(is_shut) {
+    let is_barred = |side| piece.bars.iter().any(|bar| bar.side == side && !bar.is_outward);
+    if Side::ALL.into_iter().all(is_barred) {
         return draft.change(cells, &|it| *it = Tile::WALL.into());
     }
     for bar in &piece.bars {

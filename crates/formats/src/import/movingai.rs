@@ -59,7 +59,7 @@ pub(crate) fn read(text: &str, options: &ReadOptions) -> Result<Reading, Problem
         return Err(Problem::new(message, help).at(text, rows.last().copied().map(span)).into());
     }
     let mut plan = Plan::from_rows(&rows, |row| row.chars())?;
-    let geometry = options.board.over(Geometry::default())?;
+    let geometry = options.rules.over(Geometry::default())?;
     let mut settings = Settings { geometry, ..Settings::default() };
     let (mut unknown, mut legend_used) = (Vec::new(), Vec::new());
     for (glyph, count, first) in plan.census() {

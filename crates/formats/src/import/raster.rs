@@ -21,7 +21,7 @@ const NUDGE: Point = Point::new(-1.0e-6, -1.618e-6);
 #[derive(Clone)]
 pub(super) struct Mask {
     size: Size,
-    board: Geometry,
+    geometry: Geometry,
     cells: Vec<u8>,
 }
 
@@ -34,8 +34,8 @@ impl Mask {
     /// On hexagons, a thin wall on any side.
     const THIN_HEX: u8 = 16;
 
-    pub(super) fn new(&Raster { size, board, .. }: &Raster) -> Self {
-        Self { size, board, cells: vec![0; size.area()] }
+    pub(super) fn new(&Raster { size, geometry, .. }: &Raster) -> Self {
+        Self { size, geometry, cells: vec![0; size.area()] }
     }
 
     pub(super) fn mark(&mut self, cells: impl IntoIterator<Item = Cell>, bit: u8) {
@@ -76,11 +76,11 @@ impl Mask {
     /// Two hexagons of floor that a thin wall may part, if there are any.
     pub(super) fn parted_hexagons(&self) -> Option<(Cell, Cell)> {
         let is_by_wall = |&cell: &Cell| self.has(cell, Self::THIN_HEX) && self.is_floor(cell);
-        if !self.board.cells().is_hex() {
+        if !self.geometry.cells().is_hex() {
             return None;
         }
         let mut cells = self.size.cells().filter(is_by_wall);
-        cells.find_map(|cell| Some((cell, self.board.sides(cell).find(is_by_wall)?)))
+        cells.find_map(|cell| Some((cell, self.geometry.sides(cell).find(is_by_wall)?)))
     }
 
     pub(super) fn has_thin_wall(&self, cell: Cell, side: Side) -> bool {
@@ -127,7 +127,8 @@ impl Mask {
                 let is_open = |&other: &Cell| {
                     Side::facing(cell, other).is_none_or(|side| !self.has_thin_wall(cell, side))
                 };
-                region.extend(self.board.sides(cell).filter(is_open).filter(|&other| take(other)));
+                region
+                    .extend(self.geometry.sides(cell).filter(is_open).filter(|&other| take(other)));
                 next += 1;
             }
             visit(&region);
@@ -139,7 +140,7 @@ impl Mask {
 /// Puts a scene's tiles and shapes on its grid.
 pub(super) struct Raster {
     pub(super) size: Size,
-    pub(super) board: Geometry,
+    pub(super) geometry: Geometry,
     pub(super) to_cells: Transform,
     coverage: Coverage,
     /// How many more cells may be drawn. A small file can ask for a million shapes the size of the level.
@@ -149,9 +150,9 @@ pub(super) struct Raster {
 impl Raster {
     pub(super) fn of(scene: &Scene) -> Result<Self> {
         let size = Size::new(scene.columns, scene.rows)?;
-        let board = Geometry::default().with_cells(scene.cells);
+        let geometry = Geometry::default().with_cells(scene.cells);
         let budget = MOST_WORK.into();
-        Ok(Self { size, board, to_cells: scene.to_cells(), coverage: scene.coverage, budget })
+        Ok(Self { size, geometry, to_cells: scene.to_cells(), coverage: scene.coverage, budget })
     }
 
     pub(super) fn spend(&self, work: usize) -> Result<()> {
@@ -162,7 +163,7 @@ impl Raster {
 
     /// The cell that a point is in, which is given in cells.
     pub(super) fn cell_at(&self, point: Point) -> Cell {
-        cell_in(self.board.cells(), point)
+        cell_in(self.geometry.cells(), point)
     }
 
     fn columns(&self, range: Range<i32>) -> Range<i32> {
@@ -178,7 +179,7 @@ impl Raster {
         let (placement, mut cells) = (layer.placement.then(self.to_cells), Vec::new());
         for &cell in &tile.cells {
             let placed = Transform::translation(layer.corner(cell)).then(placement);
-            if self.board.cells().is_hex() {
+            if self.geometry.cells().is_hex() {
                 let area = Shape::rectangle(HALF * 2.0).transformed(placed);
                 cells.extend(self.hexagons_under(&area, 0.0)?);
                 continue;
@@ -197,7 +198,7 @@ impl Raster {
         let (Shape::Area(corners), Some([low, high])) = (shape, shape.bounds()) else {
             return Ok(Vec::new());
         };
-        if self.board.cells().is_hex() {
+        if self.geometry.cells().is_hex() {
             let reach = if self.coverage == Coverage::Overlap { 0.5 - RIM } else { 0.0 };
             return self.hexagons_under(shape, reach);
         }
@@ -241,7 +242,7 @@ impl Raster {
         let [first, last] = shape.bounds().unwrap_or_default().map(cell_of);
         let near = Area { first, last }.grown(1).within(self.size.into());
         self.spend(near.size().area() * shape.points().len())?;
-        Ok(near.cells().map(|cell| (cell, corner_of(self.board.cells(), cell) + HALF)))
+        Ok(near.cells().map(|cell| (cell, corner_of(self.geometry.cells(), cell) + HALF)))
     }
 
     /// The hexagons whose centres an area covers, or comes nearer to than `reach`.
@@ -264,15 +265,15 @@ impl Raster {
         }
         let shape = shape.moved(NUDGE);
         mask.mark(self.under_shape(&shape)?, Mask::WALL);
-        if self.board.cells().is_hex() {
+        if self.geometry.cells().is_hex() {
             for (cell, centre) in self.hexagons_near(&shape)? {
                 let is_parted = |&other: &Cell| {
-                    let step = (centre, corner_of(self.board.cells(), other) + HALF);
+                    let step = (centre, corner_of(self.geometry.cells(), other) + HALF);
                     mask.is_floor(cell)
                         && mask.is_floor(other)
                         && shape.edges().any(|edge| do_cross(edge, step))
                 };
-                if let Some(other) = self.board.sides(cell).find(is_parted) {
+                if let Some(other) = self.geometry.sides(cell).find(is_parted) {
                     mask.mark([cell, other], Mask::THIN_HEX);
                 }
             }

@@ -234,15 +234,15 @@ pub(crate) fn cell_of(point: Point) -> Cell {
 
 /// The cell of any shape that a point is in, where each has its top left corner at [`corner_of`].
 pub(crate) fn cell_in(cells: Cells, point: Point) -> Cell {
-    let (board, square) = (Geometry::default().with_cells(cells), cell_of(point));
+    let (geometry, square) = (Geometry::default().with_cells(cells), cell_of(point));
     if !cells.is_hex() {
         return square;
     }
-    let apart = board.between(Cell::default(), Cell::new(2, 2)) * 0.5;
+    let apart = geometry.between(Cell::default(), Cell::new(2, 2)) * 0.5;
     let off = point - corner_of(cells, square) - HALF;
     // A point that is far out has been given a nearer cell.
     if off.length() < 2.0 {
-        board.cell_at(board.centre(square) + Transform::scale(apart).apply(off))
+        geometry.cell_at(geometry.centre(square) + Transform::scale(apart).apply(off))
     } else {
         square
     }

@@ -31,7 +31,10 @@ pub(super) struct Walls<'a> {
 
 /// Takes out the hidden layers of tiles that look like drafts, and returns their names. A hidden
 /// layer stays if it is named for walls, holds only walls, or is the only place that has any.
-pub(super) fn drop_drafts<'a>(groups: &mut Vec<Group<'a>>, options: &ReadOptions) -> Vec<&'a str> {
+pub(super) fn drop_hidden_drafts<'a>(
+    groups: &mut Vec<Group<'a>>,
+    options: &ReadOptions,
+) -> Vec<&'a str> {
     let is_given = |tag: &Tag<'_>| options.walls.iter().any(|name| same_name(name, tag.name));
     let is_wall = |piece: &Piece<'_>| {
         piece.all_tags().any(|tag| tag.evidence >= Evidence::Mark || is_given(tag))

@@ -61,7 +61,7 @@ fn find_grid<'a>(
     notes: &mut Vec<String>,
 ) -> Result<(Sheet<'a>, bool)> {
     let text = written.text;
-    let cells = options.board.or(tables.board).cells;
+    let cells = options.rules.or(tables.rules).cells;
     if tables.is_versioned {
         return Ok((Sheet::exact(frame.exact_rows(text, notes)?, cells)?, false));
     }
@@ -144,7 +144,7 @@ pub(crate) fn read(text: &str, options: &ReadOptions) -> Result<Map, Problems> {
     let is_versioned = tables.is_versioned;
     let Settings { legend, geometry, .. } = &mut tables.settings;
     let drawn = Geometry::default().with_cells(sheet.layout.cells);
-    *geometry = written.board(drawn, tables.board, options.board)?;
+    *geometry = written.geometry(drawn, tables.rules, options.rules)?;
     let legend_used = add_meanings(legend, &sheet, options);
     let only_read = only_read(&sheet, text, is_versioned)?;
 

@@ -15,7 +15,7 @@ use super::settings::Tables;
 use super::source::SourceSpec;
 use super::value::to_toml;
 use super::written::Written;
-use crate::board::Board;
+use crate::board::BoardRules;
 use crate::error::Problems;
 use crate::reading::Base;
 use crate::{Problem, ReadOptions, Result, WriteError};
@@ -33,7 +33,7 @@ pub(crate) fn is_overlay(text: &str) -> bool {
 
 pub(crate) struct Overlay<'a> {
     written: Written<'a>,
-    board: Board,
+    rules: BoardRules,
     /// What `[legend]` says of the game's values.
     pub(crate) values: Vec<(String, Meaning)>,
     pub(crate) source: SourceSpec,
@@ -43,14 +43,14 @@ impl<'a> Overlay<'a> {
     /// Reads what is needed to load the game. Places wait until its maps are known.
     pub(crate) fn read(text: &'a str) -> Result<Self, Problems> {
         let written = Written::parse(text, 0..text.len())?;
-        let Tables { board, values, .. } = written.tables(Some(&Game::default()))?;
+        let Tables { rules, values, .. } = written.tables(Some(&Game::default()))?;
         let source = SourceSpec::of(&written.document).map_err(|fault| written.problem(&fault))?;
-        Ok(Self { written, board, values, source })
+        Ok(Self { written, rules, values, source })
     }
 
     /// The game's board under these settings, and over those the rules that are `given`.
-    pub(crate) fn board(&self, own: Geometry, given: Board) -> Result<Geometry> {
-        self.written.board(own, self.board, given)
+    pub(crate) fn geometry(&self, own: Geometry, given: BoardRules) -> Result<Geometry> {
+        self.written.geometry(own, self.rules, given)
     }
 
     /// A fault at its place in the text.
@@ -59,9 +59,9 @@ impl<'a> Overlay<'a> {
     }
 
     /// The game with these settings. A waypoint or an agent of theirs replaces the game's of its name.
-    pub(crate) fn level(&self, base: &Base, board: Board) -> Result<Level, Problems> {
+    pub(crate) fn level(&self, base: &Base, rules: BoardRules) -> Result<Level, Problems> {
         let theirs = base.settings.clone();
-        let geometry = self.board(theirs.geometry, board)?;
+        let geometry = self.geometry(theirs.geometry, rules)?;
         let mut tables = self.written.tables(Some(&base.game))?;
         tables.add_waypoints(theirs.waypoints);
         if !tables.faults.is_empty() {
@@ -102,17 +102,17 @@ impl<'a> Overlay<'a> {
     pub(crate) fn with_level(
         &self,
         base: &Base,
-        board: Board,
+        rules: BoardRules,
         level: &Level,
     ) -> Result<String, WriteError> {
-        let old = self.level(base, board)?;
+        let old = self.level(base, rules)?;
         if old == *level {
             return Ok(self.written.text.to_owned());
         }
         let mut document = self.written.to_edit();
         patch::apply(&mut document, &own_tables(&old, base), &own_tables(level, base));
         let text = document.to_string();
-        match Overlay::read(&text).and_then(|overlay| overlay.level(base, board)) {
+        match Overlay::read(&text).and_then(|overlay| overlay.level(base, rules)) {
             Ok(new) if new == *level => Ok(text),
             _ => Err(WriteError::OnlyRead("a change to the game's own tiles or objects")),
         }

@@ -12,7 +12,7 @@ use super::marks::Marks;
 use super::settings::{VERSION, agent_name};
 use super::value::to_toml;
 use crate::ReadOptions;
-use crate::board::Board;
+use crate::board::BoardRules;
 
 /// Each of the file's tables, by its name. Its lists are tables here too: `agents` by name, `portals`
 /// by their ends, and `expect` and `allow` by number. What `marks` draws on the grid is left out, and
@@ -29,7 +29,7 @@ pub(super) fn tables_of(
     let mut map = InlineTable::new();
     put_if(&mut map, is_versioned, "version", i64::from(VERSION).into());
     map.extend(settings.name.as_deref().map(|name| ("name", name)));
-    map.extend(Board::between(usual, settings.geometry).keys());
+    map.extend(BoardRules::between(usual, settings.geometry).keys());
     let locked = Value::List(settings.locked.iter().map(|&door| cell(door)).collect());
     put_if(&mut map, !settings.locked.is_empty(), "locked", to_toml(&locked));
     put_if(&mut map, !settings.find, "find", false.into());

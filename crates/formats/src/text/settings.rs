@@ -11,7 +11,7 @@ use bungalow_core::level::{
 use toml_edit::{ArrayOfTables, Item, Table, TableLike};
 
 use super::value::of_item;
-use crate::board::Board;
+use crate::board::BoardRules;
 
 pub(super) const MAP_KEYS: &[&str] = &[
     "version",
@@ -79,7 +79,7 @@ pub(super) struct Tables<'a> {
     pub(super) settings: Settings,
     pub(super) is_versioned: bool,
     /// What `[map]` says of the board, which is not yet in the settings.
-    pub(super) board: Board,
+    pub(super) rules: BoardRules,
     /// The listed waypoints that have no `at`.
     unplaced: HashSet<String>,
     pub(super) faults: Vec<Fault>,
@@ -263,18 +263,18 @@ impl<'a> Tables<'a> {
             }
             "cells" => {
                 let cells = value.one_of(Cells::ALL, Cells::name);
-                self.board.cells = self.expect(&setting, cells, "cells = \"hex-odd-rows\"");
+                self.rules.cells = self.expect(&setting, cells, "cells = \"hex-odd-rows\"");
             }
             "diagonals" => {
                 let rule = value.one_of(Diagonals::ALL, Diagonals::name);
-                self.board.diagonals = self.expect(&setting, rule, "diagonals = \"strict\"");
+                self.rules.diagonals = self.expect(&setting, rule, "diagonals = \"strict\"");
             }
             "pay" => {
                 let pay = value.one_of(Pay::ALL, Pay::name);
-                self.board.pay = self.expect(&setting, pay, "pay = \"entering\"");
+                self.rules.pay = self.expect(&setting, pay, "pay = \"entering\"");
             }
             "diagonal_cost" => {
-                self.board.diagonal_cost =
+                self.rules.diagonal_cost =
                     self.expect(&setting, value.number(1.0..=2.0), "diagonal_cost = 1.5");
             }
             _ => self.unknown_key(&setting, MAP_KEYS),

@@ -7,7 +7,7 @@ use bungalow_core::level::{AgentSpec, Fault, Game, LevelError, quoted};
 use toml_edit::{Document, DocumentMut, Item};
 
 use super::settings::{Tables, agent_name};
-use crate::board::Board;
+use crate::board::BoardRules;
 use crate::error::Problems;
 use crate::{Problem, Result, limits};
 
@@ -44,10 +44,15 @@ impl<'a> Written<'a> {
     }
 
     /// A board under the rules that are `written` here, and over those the ones that are `given`.
-    pub(super) fn board(&self, board: Geometry, written: Board, given: Board) -> Result<Geometry> {
-        given.or(written).over(board).map_err(|error| match error {
+    pub(super) fn geometry(
+        &self,
+        geometry: Geometry,
+        written: BoardRules,
+        given: BoardRules,
+    ) -> Result<Geometry> {
+        given.or(written).over(geometry).map_err(|error| match error {
             GeometryError::NoDiagonals(key) if written.keys().any(|it| it.0 == key) => {
-                self.problem(&Fault::new(&["map", key], error.to_string(), Board::help(error)))
+                self.problem(&Fault::new(&["map", key], error.to_string(), BoardRules::help(error)))
             }
             _ => error.into(),
         })

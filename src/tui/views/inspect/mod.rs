@@ -32,7 +32,8 @@ const LEAST_RATE: f64 = 30.0;
 
 /// The revisions of the level and of the sketch.
 type Revisions = (u64, u64);
-/// What scores are for. It has the method if choosing that has prepared it, or if there are keys.
+/// What the scores were worked out for. The method is part of it only where it changes them: if choosing
+/// it prepares an engine, or if there are keys to fetch.
 type ScoresKey = (Query, Revisions, Option<Method>);
 
 pub(crate) struct Inspector {
@@ -246,7 +247,7 @@ impl View for Inspector {
             self.stroke = pen.map(|pen| (self.sketch.ink(pen, cell, stage), cell));
         }
         if let (Gesture::Press | Gesture::Drag, Some((tile, last))) = (gesture, self.stroke) {
-            self.draw(stage.board().line(last, cell), tile, stage);
+            self.draw(stage.geometry().line(last, cell), tile, stage);
             (self.stroke, stage.focus) = (Some((tile, cell)), Focus::Free);
         } else {
             self.query.trip.point(&mut self.holds_start, gesture, cell, stage);

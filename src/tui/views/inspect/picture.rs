@@ -48,13 +48,13 @@ pub(super) fn sketch(sketch: &Sketch, canvas: &mut Canvas) {
 }
 
 pub(super) fn nodes(search: &Search, finder: &Pathfinder, value: NodeValue, canvas: &mut Canvas) {
-    let (theme, board) = (canvas.theme, finder.grid().geometry());
+    let (theme, geometry) = (canvas.theme, finder.grid().geometry());
     let nodes: Vec<_> =
         canvas.cells().filter_map(|cell| Some((cell, search.node(finder, cell)?))).collect();
     let dearest = nodes.iter().map(|(_, node)| node.g).fold(1.0, f64::max);
     for (cell, node) in nodes {
         let parent = node.parent.filter(|_| !canvas.is_overview());
-        let back = parent.map_or("", |parent| arrow(board.between(cell, parent)));
+        let back = parent.map_or("", |parent| arrow(geometry.between(cell, parent)));
         let (mark, colour, amount) = match (node.visited, search.method()) {
             (false, _) => ("o", theme.green, 0.3),
             (true, Method::Hierarchy) => ("x", theme.blue, 0.3),

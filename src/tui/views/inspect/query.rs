@@ -48,13 +48,13 @@ impl Query {
         self.weight = WEIGHTS[now.saturating_add_signed(by as isize).min(WEIGHTS.len() - 1)];
     }
 
-    pub(super) fn heuristic_name(&self, board: Geometry) -> &'static str {
+    pub(super) fn heuristic_name(&self, geometry: Geometry) -> &'static str {
         match self.heuristic {
             Heuristic::Manhattan => "Manhattan",
             Heuristic::Euclidean => "Euclidean",
             Heuristic::Chebyshev => "Chebyshev",
-            _ if board.cells().is_hex() => "hex steps",
-            _ if board.diagonals() == Diagonals::None => "open ground",
+            _ if geometry.cells().is_hex() => "hex steps",
+            _ if geometry.diagonals() == Diagonals::None => "open ground",
             _ => "octile",
         }
     }

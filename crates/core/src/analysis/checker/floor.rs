@@ -17,7 +17,7 @@ pub(super) fn rooms(navigator: &Navigator, reachable: &Reachable, findings: &mut
     let finder = navigator.finder(with_every_key(navigator, Profile::PLAIN));
     let (open, home) = (finder.grid(), reachable.home);
     // A cell that bars every side, as a copy of a game's door does, is not meant to be reached.
-    let is_missed = |cell| !reachable.has(cell) && !open.tile(cell).is_shut();
+    let is_missed = |cell| !reachable.has(cell) && !open.tile(cell).bars_all_sides();
     let unreached =
         (!reachable.is_plain()).then(|| Regions::flood(open, is_missed, |_, _| true, |_, _| {}));
     let regions = unreached.as_ref().unwrap_or(&reachable.regions);

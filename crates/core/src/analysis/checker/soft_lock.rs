@@ -131,12 +131,12 @@ fn why(
 fn describe(navigator: &Navigator, grid: &Grid, states: &States, way: &[Arrival]) -> String {
     let legend = &navigator.level().settings().legend;
     let at = |cell| navigator.level().spot(cell);
-    let is_shut = |cell| !grid.is_walkable(cell);
+    let is_blocked = |cell| !grid.is_walkable(cell);
     let mut told = Vec::new();
     for (index, &Arrival { before, from, to }) in way.iter().enumerate() {
         let next = way.get(index + 1).map(|next| states.nodes[next.before].state);
         let old = states.nodes[before].state;
-        let is_one_way = !is_shut(from) && !is_shut(to) && !grid.can_step(to, from);
+        let is_one_way = !is_blocked(from) && !is_blocked(to) && !grid.can_step(to, from);
         if is_one_way && grid.can_step(from, to) || next.is_none() {
             let is_step = grid.geometry().neighbours(from).any(|near| near == to);
             let how = if is_step { "step" } else { "take the portal" };

@@ -1,7 +1,7 @@
 //! How early or late a player can be and still go unseen.
 
 use super::intervals::Moment;
-use super::search::{Plan, Search};
+use super::search::{Search, UnseenWay};
 use super::tester::{MOST_TRIES, Tester};
 use super::watch::Watch;
 use super::{Playtest, PlaytestError, Tightest, UnseenRun};
@@ -62,7 +62,7 @@ impl<'a> Tester<'a> {
 struct Widest {
     margin: Moment,
     /// The fastest way with that margin, unless that is 0.
-    plan: Option<Plan>,
+    plan: Option<UnseenWay>,
     /// False if the search for a wider one was past its limit.
     is_sure: bool,
 }

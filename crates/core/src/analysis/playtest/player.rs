@@ -115,9 +115,9 @@ impl<'a> Player<'a> {
 
     /// The player's grid with all ground at cost 1, on which a cost is a length.
     fn by_length(&self) -> Grid {
-        let (finder, board) = (self.navigator.finder(self.profile), self.grid.geometry());
+        let (finder, geometry) = (self.navigator.finder(self.profile), self.grid.geometry());
         let grid = finder.grid().map(|_, tile| tile.with_raw_cost(Tile::COST_SCALE));
-        grid.with_geometry(Geometry::from(board.diagonals()).with_cells(board.cells()))
+        grid.with_geometry(Geometry::from(geometry.diagonals()).with_cells(geometry.cells()))
     }
 
     /// The steps of a shortest way to the goal, or why there is none.

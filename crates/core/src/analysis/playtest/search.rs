@@ -65,7 +65,7 @@ enum Outcome {
 }
 
 /// A way to the goal.
-pub(super) struct Plan {
+pub(super) struct UnseenWay {
     pub(super) moves: Vec<Move>,
     /// The first moment on the goal.
     pub(super) arrival: Moment,
@@ -299,7 +299,7 @@ impl<'a, 'n> Search<'a, 'n> {
     }
 
     /// The fastest way to the goal, or else how far the player gets.
-    pub(super) fn run(&mut self) -> Result<Result<Plan, Reached>, PlaytestError> {
+    pub(super) fn run(&mut self) -> Result<Result<UnseenWay, Reached>, PlaytestError> {
         if !self.player.has_many_keys() {
             return self.a_star(None, 1.0, MOST_NODES).ok_or(PlaytestError::TooLarge);
         }
@@ -323,14 +323,14 @@ impl<'a, 'n> Search<'a, 'n> {
         given: Option<Keys>,
         weight: f64,
         most_nodes: usize,
-    ) -> Option<Result<Plan, Reached>> {
+    ) -> Option<Result<UnseenWay, Reached>> {
         let as_given = |state: State| State { keys: given.unwrap_or(state.keys), ..state };
         let (start, is_fastest) = (as_given(self.player.start), weight == 1.0);
         if self.deadline(start.cell, 0) == Some(0) {
             return Some(Err(Reached::default()));
         }
         if self.player.has_won(start) {
-            return Some(Ok(Plan { moves: Vec::new(), arrival: 0, is_fastest }));
+            return Some(Ok(UnseenWay { moves: Vec::new(), arrival: 0, is_fastest }));
         }
         let by = Move { start: 0.0, step: Step { to: start, length: 0.0, is_portal: false } };
         let (stand, mut reached) = (self.stand_after(by), Reached::default());
@@ -381,12 +381,12 @@ impl<'a, 'n> Search<'a, 'n> {
             [last].into_iter().chain(back.map(|number| nodes[number as usize].by)).collect();
         moves.pop();
         moves.reverse();
-        Some(Ok(Plan { moves, arrival, is_fastest }))
+        Some(Ok(UnseenWay { moves, arrival, is_fastest }))
     }
 
     /// The run of a player who stands at the start until a moment, and then goes along a way without
     /// waiting, unless it is noticed.
-    pub(super) fn blind_run(&self, way: &[Step], moment: Moment) -> Option<Plan> {
+    pub(super) fn blind_run(&self, way: &[Step], moment: Moment) -> Option<UnseenWay> {
         let (pace, mut from) = (self.pace, self.player.start.cell);
         let (mut moves, mut start, mut arrival) = (Vec::new(), pace.at(moment), 0);
         let mut standing = 0..moment + 1;
@@ -409,6 +409,6 @@ impl<'a, 'n> Search<'a, 'n> {
             moves.push(attempt);
         }
         let is_noticed = self.watch.is_noticed_at_once(self.player.start.cell);
-        (!is_noticed).then_some(Plan { moves, arrival, is_fastest: false })
+        (!is_noticed).then_some(UnseenWay { moves, arrival, is_fastest: false })
     }
 }

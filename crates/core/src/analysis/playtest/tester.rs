@@ -3,7 +3,7 @@
 use super::intervals::Moment;
 use super::pace::Pace;
 use super::player::{Player, Step};
-use super::search::{Move, Plan, Reached, Search};
+use super::search::{Move, Reached, Search, UnseenWay};
 use super::watch::{Watch, blockers};
 use super::{Playtest, PlaytestError, UnseenRun};
 use crate::grid::Cell;
@@ -155,7 +155,7 @@ impl<'a> Tester<'a> {
         &self,
         mut sim: Sim,
         pace: &Pace,
-        plan: &Plan,
+        plan: &UnseenWay,
     ) -> Result<UnseenRun, (Cell, Moment)> {
         let mut recording = Recording::new(self.navigator.level().clone(), sim.seed());
         let agent = self.number;

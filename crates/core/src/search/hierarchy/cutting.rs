@@ -24,7 +24,7 @@ pub(crate) struct Cuts(pub(crate) Arc<[i16]>);
 
 /// A grid's parts, and what their tables will take.
 #[derive(Clone, Debug)]
-pub(in crate::search) struct Plan {
+pub(in crate::search) struct Blueprint {
     pub(in crate::search) cuts: Cuts,
     pub(super) layout: Layout,
     pub(super) footprint: Footprint,
@@ -34,7 +34,7 @@ pub(in crate::search) struct Plan {
     pub(in crate::search) work_of_an_edit: usize,
 }
 
-impl Plan {
+impl Blueprint {
     /// Keeps to the given cuts as far as they go and make sense, and chooses the rest.
     pub(in crate::search) fn new(grid: &Grid, given: &Cuts) -> Self {
         Self::with_leaves(grid, given, (2 * grid.size().area()).isqrt().clamp(LEAF.0, LEAF.1))

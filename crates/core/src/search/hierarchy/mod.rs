@@ -29,8 +29,8 @@ mod whole;
 #[cfg(test)]
 mod tests;
 
+pub(super) use cutting::Blueprint;
 pub(crate) use cutting::Cuts;
-pub(super) use cutting::Plan;
 pub(crate) use design::{Design, Scale};
 pub(super) use query::VisitedGate;
 pub(super) use whole::{Hierarchy, HierarchySearch};

@@ -19,7 +19,7 @@ struct Made {
 
 impl Made {
     fn blank(grid: &Grid, design: Design) -> Self {
-        Self { tables: Hierarchy::new(Plan::new(grid, &design.cuts), design.scale), design }
+        Self { tables: Hierarchy::new(Blueprint::new(grid, &design.cuts), design.scale), design }
     }
 
     fn advance(&mut self, grid: &Grid, work: usize) {
@@ -45,7 +45,7 @@ fn cut(grid: &Grid, cuts: Cuts) -> Made {
 }
 
 fn made(grid: &Grid, leaf: usize) -> Made {
-    cut(grid, Plan::with_leaves(grid, &Cuts::default(), leaf).cuts)
+    cut(grid, Blueprint::with_leaves(grid, &Cuts::default(), leaf).cuts)
 }
 
 fn find(grid: &Grid, hierarchy: &Made, from: Cell, to: Cell) -> Path {
@@ -104,16 +104,23 @@ fn a_tunnel_can_be_dug_through_solid_rock() {
 fn a_repair_is_far_less_work_than_the_making_and_the_plan_foretells_both() {
     let mut grid =
         Grid::from_fn(Size::new(96, 96).unwrap(), |at| costly(f64::from(1 + at.x * at.y % 3)));
-    let plan = Plan::with_leaves(&grid, &Cuts::default(), 100);
-    let mut hierarchy = Hierarchy::new(plan.clone(), Scale::of(&grid));
+    let blueprint = Blueprint::with_leaves(&grid, &Cuts::default(), 100);
+    let mut hierarchy = Hierarchy::new(blueprint.clone(), Scale::of(&grid));
     let making = hierarchy.advance(&grid, ANY, ANY);
-    assert!((plan.work / 2..=plan.work).contains(&making), "{making} of {}", plan.work);
-    assert_eq!(hierarchy.bytes(), plan.bytes());
+    assert!(
+        (blueprint.work / 2..=blueprint.work).contains(&making),
+        "{making} of {}",
+        blueprint.work
+    );
+    assert_eq!(hierarchy.bytes(), blueprint.bytes());
 
     grid.set(Cell::new(30, 31), Tile::WALL);
     hierarchy.spoil(Cell::new(30, 31));
     let repair = hierarchy.advance(&grid, ANY, ANY);
-    assert!(0 < repair && repair <= plan.work_of_an_edit.min(making / 8), "{repair} of {making}");
+    assert!(
+        0 < repair && repair <= blueprint.work_of_an_edit.min(making / 8),
+        "{repair} of {making}"
+    );
 }
 
 fn grids() -> impl Strategy<Value = Grid> {

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::cutting::Plan;
+use super::cutting::Blueprint;
 use super::design::Scale;
 use super::lanes::{Narrow, TooDear, Weight, Wide};
 use super::layout::TOP;
@@ -35,7 +35,7 @@ macro_rules! either {
 #[derive(Clone, Debug)]
 pub(in crate::search) struct Hierarchy {
     tables: Tables,
-    /// The memory and the work that the plan foretold.
+    /// The memory and the work that the blueprint foretold.
     planned_bytes: usize,
     planned_work: usize,
     /// Whether a table has needed more bits, since the last edit.
@@ -46,7 +46,7 @@ pub(in crate::search) struct Hierarchy {
 impl Hierarchy {
     /// With no table made yet.
     pub(in crate::search) fn new(
-        Plan { layout, footprint, work: planned_work, .. }: Plan,
+        Blueprint { layout, footprint, work: planned_work, .. }: Blueprint,
         scale: Scale,
     ) -> Self {
         let (layout, unit) = (Arc::new(layout), scale.unit);

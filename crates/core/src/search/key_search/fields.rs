@@ -61,10 +61,17 @@ impl KeyFields {
         fits.then(|| Self { junctions, fields: OnceLock::new() })
     }
 
+    /// The bytes of the fields that have been made.
+    pub(in crate::search) fn bytes(&self) -> usize {
+        let flooded = self.fields.get().into_iter().flatten().filter(|it| it.towards.extent() > 0);
+        let count: usize = flooded.map(|it| 1 + usize::from(it.away.is_some())).sum();
+        count * BYTES_A_CELL * self.junctions.open.size().area()
+    }
+
     /// The cheapest path for a search on their grid that counts no turns.
     ///
-    /// That with every key will do if it can be walked, and then no fields need be made. Once they
-    /// are, they mostly show beforehand that it can't.
+    /// It first tries the path of an agent that holds every key. If that takes each key before its door,
+    /// no fields need be made. Once they are, their costs mostly show without a search that it won't.
     pub(in crate::search) fn find(
         &self,
         search: KeySearch<'_>,
@@ -80,9 +87,9 @@ impl KeyFields {
             Some((path, lookup)) if path.cost > lookup.cost_with_every_key() => return path,
             known => known.map(|(path, _)| path),
         };
-        let bold = a_star(open, (from, to), u64::MAX, scratch);
-        if !bold.is_found() || search.can_follow(&bold) {
-            return bold;
+        let with_every_key = a_star(open, (from, to), u64::MAX, scratch);
+        if !with_every_key.is_found() || search.can_follow(&with_every_key) {
+            return with_every_key;
         }
         let fields_of = |&cell: &Cell| Fields {
             towards: DistanceField::new(grid, [cell]),

@@ -140,7 +140,7 @@ impl Actor {
     /// Works out what a saved run leaves out. Another release may have found other waypoints and
     /// rooms, so what is only kept for show is forgotten if it names one that there isn't.
     pub(super) fn resume(&mut self, spec: &AgentSpec, navigator: &Navigator) {
-        self.mover.board = navigator.grid().geometry();
+        self.mover.geometry = navigator.grid().geometry();
         let legend = &navigator.level().settings().legend;
         self.inventory.rename_keys(spec, legend.all_keys(), legend);
         if !self.waypoints().all(|id| id.index() < navigator.waypoints().len())
@@ -215,10 +215,10 @@ impl Actor {
     }
 
     /// Keeps it on its cell when the rules of the board have been edited.
-    pub(super) fn follow_board(&mut self, board: Geometry) {
+    pub(super) fn follow_geometry(&mut self, geometry: Geometry) {
         let cell = self.mover.cell();
-        let old = std::mem::replace(&mut self.mover.board, board);
-        if old.cells() != board.cells() {
+        let old = std::mem::replace(&mut self.mover.geometry, geometry);
+        if old.cells() != geometry.cells() {
             self.put(cell);
         }
     }

@@ -193,7 +193,7 @@ impl Actor {
         let finish = self.mover.advance(cx, stride, trail);
         trail.push(1.0, self.mover.position());
         if self.inventory.can_gain(cx) {
-            for (cell, _) in trail.entered(self.mover.board) {
+            for (cell, _) in trail.entered(self.mover.geometry) {
                 self.inventory.stand_on(cx, cell);
             }
             self.inventory.stand_on(cx, self.mover.cell());

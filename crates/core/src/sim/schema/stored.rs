@@ -7,7 +7,7 @@ use rand::rngs::Xoshiro256PlusPlus;
 use crate::grid::{Cell, Keys, Point};
 use crate::level::{Mode, Place};
 use crate::navigator::{Profile, Reason};
-use crate::search::{Account, Cuts, Design, Quote, Scale};
+use crate::search::{Account, Cuts, Design, Estimate, Planning, Scale};
 use crate::sight::Sighting;
 use crate::sim::{Ending, Event};
 use crate::waypoints::WaypointId;
@@ -128,8 +128,9 @@ impl<A: Stored, B: Stored> Stored for (A, B) {
 
 // The floors below know nothing of saving, so their types are tied to the schema here.
 stored! { struct Profile { size, passes_locks, keys, costs } }
-stored! { struct Account { balance, may_jump, hierarchy } }
-stored! { enum Quote { Unplanned, Planned(design, making, repair), TooLarge } }
+stored! { struct Account { balance, is_edited, jumps_failed, hierarchy } }
+stored! { enum Planning { Unplanned, Planned(estimate), TooLarge } }
+stored! { struct Estimate { design, making, repair } }
 stored! { struct Design { cuts, scale } }
 stored! { struct Scale { unit, is_directed, is_wide } }
 

@@ -102,7 +102,8 @@ schema! {
     struct LongSearch { agent: usize, ends: (Cell, Cell), expanded: usize, }
     struct Field { quarry: usize, source: Cell, extent: usize, }
     struct Profile { size: usize, passes_locks: bool, keys: Keys, costs: u64, }
-    struct Account { balance: i64, may_jump: bool, hierarchy: Quote, }
+    struct Account { balance: i64, hierarchy: Planning, ? is_edited: bool, ? jumps_failed: bool, }
+    struct Estimate { design: Design, making: i64, repair: i64, }
     struct Design { cuts: Vec<i16>, scale: Scale, }
     struct Scale { unit: u32, is_directed: bool, is_wide: bool, }
 
@@ -149,7 +150,7 @@ schema! {
 
 schema! {
     enum Extra { You, InCrowd(String, Cell) }
-    enum Quote { Unplanned, Planned(Design, i64, i64), TooLarge }
+    enum Planning { Unplanned, Planned(Estimate), TooLarge }
     enum Progress { Idle, Unplanned, Underway, Arrived, Resting(Reason), Stuck(Reason) }
     enum CrowdPlace { Dropped, Walking, Taken(Cell) }
     enum PendingReplan { Better, Cut(Cell) }

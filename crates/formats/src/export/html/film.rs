@@ -135,8 +135,8 @@ impl Recorder {
         self.film.ticks = tick;
         self.add_edits(sim);
         self.add_agents(sim);
-        let board = sim.navigator().grid().geometry();
-        let missiles = sim.shots().chain(sim.balls()).map(|at| board.to_plane(at));
+        let geometry = sim.navigator().grid().geometry();
+        let missiles = sim.shots().chain(sim.balls()).map(|at| geometry.to_plane(at));
         let missiles: Vec<_> =
             missiles.map(|at| [at.x, at.y].map(|at| (at * 100.0).round() as i32)).collect();
         self.other_bytes += "[1234,1234],".len() * missiles.len();

@@ -158,12 +158,12 @@ impl Writer<'_> {
         file.add("width", size.width());
         file.add("height", size.height());
         file.add("cell_size", export.cell_size.map(Value::Number));
-        let board = navigator.grid().geometry();
-        let is_hex = board.cells().is_hex();
-        file.add("cells", board.cells());
-        file.add("diagonals", if is_hex { Diagonals::None } else { board.diagonals() });
-        file.add("diagonal_cost", Value::Number(board.diagonal_cost()));
-        file.add("pay", board.pay());
+        let geometry = navigator.grid().geometry();
+        let is_hex = geometry.cells().is_hex();
+        file.add("cells", geometry.cells());
+        file.add("diagonals", if is_hex { Diagonals::None } else { geometry.diagonals() });
+        file.add("diagonal_cost", Value::Number(geometry.diagonal_cost()));
+        file.add("pay", geometry.pay());
         let has_centres = is_hex && export.cell_size.is_some();
         file.add("centres", has_centres.then_some(ByCell(size, |cell| export.position(cell))));
         file.add("grid", Each(|| (0..size.height()).map(|y| row(y).collect::<String>())));
@@ -301,8 +301,8 @@ impl Export<'_> {
     /// A cell, or the pixels of its centre.
     fn position(&self, cell: Cell) -> Json {
         let Some(pixels) = self.cell_size else { return json!(cell) };
-        let board = self.navigator.grid().geometry();
-        let centre = (board.centre(cell) + half_of(board)) * pixels;
+        let geometry = self.navigator.grid().geometry();
+        let centre = (geometry.centre(cell) + half_of(geometry)) * pixels;
         json!([centre.x, centre.y].map(Value::Number))
     }
 

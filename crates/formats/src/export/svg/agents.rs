@@ -74,7 +74,7 @@ pub(super) fn goals(canvas: &mut Canvas, sim: &Sim) {
         for (place, what) in on_the_way.chain(goal.iter().map(|place| (place, "goal"))) {
             let Ok(cell) = sim.navigator().locate(place) else { continue };
             // The flag stands above its cell.
-            canvas.marks.push(canvas.board.centre(cell) + Point::new(0.2, -0.4) * canvas.unit);
+            canvas.marks.push(canvas.geometry.centre(cell) + Point::new(0.2, -0.4) * canvas.unit);
             canvas.mark(cell, &flag(colour), &format!("{name}: {what}"));
             canvas.explain(&sample, "goal");
         }

@@ -32,7 +32,7 @@ pub(super) enum LabelKind {
 
 #[derive(Default)]
 pub(super) struct Canvas {
-    pub(super) board: Geometry,
+    pub(super) geometry: Geometry,
     /// The top left and bottom right corners of all its cells.
     pub(super) corners: [Point; 2],
     /// Pixels to a cell.
@@ -50,18 +50,24 @@ pub(super) struct Canvas {
 impl Canvas {
     pub(super) fn new(grid: &Grid) -> Self {
         let size = grid.size();
-        let board = grid.geometry();
+        let geometry = grid.geometry();
         let scale = scale_of(grid);
-        let half = half_of(board);
-        let shift = if board.cells().is_hex() { 0.5 } else { 0.0 };
-        let last = board.centre(Cell::new(size.width() - 1, size.height() - 1));
-        let last = if board.cells().has_shifted_columns() {
+        let half = half_of(geometry);
+        let shift = if geometry.cells().is_hex() { 0.5 } else { 0.0 };
+        let last = geometry.centre(Cell::new(size.width() - 1, size.height() - 1));
+        let last = if geometry.cells().has_shifted_columns() {
             Point::new(last.x, f64::from(size.height() - 1) + shift)
         } else {
             Point::new(f64::from(size.width() - 1) + shift, last.y)
         };
         let corners = [half * -1.0, last + half];
-        Self { board, corners, scale, unit: f64::max(1.0, LEAST_MARK / scale), ..Self::default() }
+        Self {
+            geometry,
+            corners,
+            scale,
+            unit: f64::max(1.0, LEAST_MARK / scale),
+            ..Self::default()
+        }
     }
 
     /// The width and height of all its cells, in pixels.
@@ -76,7 +82,7 @@ impl Canvas {
 
     /// Draws a shape that is about 0,0 and a cell wide, with a name to show under the pointer.
     pub(super) fn mark(&mut self, at: impl Into<Point>, shape: &str, title: &str) {
-        let at = self.board.to_plane(at);
+        let at = self.geometry.to_plane(at);
         let unit = Short(self.unit);
         let title = escaped(title);
         self.marks.push(at);
@@ -98,7 +104,7 @@ impl Canvas {
         kind: LabelKind,
         colour: &'static str,
     ) {
-        let at = self.board.to_plane(at);
+        let at = self.geometry.to_plane(at);
         self.labels.push(Label { text: text.to_owned(), at, kind, colour });
     }
 
@@ -123,9 +129,9 @@ pub(super) fn shows_hexagons(grid: &Grid) -> bool {
 }
 
 /// Half of a cell's width and height.
-pub(in crate::export) fn half_of(board: Geometry) -> Point {
-    let radius = if board.cells().is_hex() { 3f64.sqrt().recip() } else { 0.5 };
-    if board.cells().has_shifted_columns() {
+pub(in crate::export) fn half_of(geometry: Geometry) -> Point {
+    let radius = if geometry.cells().is_hex() { 3f64.sqrt().recip() } else { 0.5 };
+    if geometry.cells().has_shifted_columns() {
         Point::new(radius, 0.5)
     } else {
         Point::new(0.5, radius)
@@ -205,21 +211,21 @@ pub(in crate::export) fn runs(grid: &Grid, cells: impl IntoIterator<Item = Cell>
     /// A hexagon's first corner from its centre, and its outline from there.
     const FLAT_TOP: ((f64, f64), &str) = ((-0.29, -0.5), "h.577l.289.5l-.289.5h-.577l-.289-.5z");
     const POINTY_TOP: ((f64, f64), &str) = ((-0.5, -0.29), "v.577l.5.289l.5-.289v-.577l-.5-.289z");
-    let board = grid.geometry();
+    let geometry = grid.geometry();
     let (mut path, mut cells) = (String::new(), cells.into_iter().peekable());
     while let Some(first) = cells.next() {
         if shows_hexagons(grid) {
             let (start, outline) =
-                if board.cells().has_shifted_columns() { FLAT_TOP } else { POINTY_TOP };
-            _ = write!(path, "M{}{outline}", Xy(board.centre(first) + start.into()));
+                if geometry.cells().has_shifted_columns() { FLAT_TOP } else { POINTY_TOP };
+            _ = write!(path, "M{}{outline}", Xy(geometry.centre(first) + start.into()));
             continue;
         }
         let mut length = 1;
         while cells.next_if_eq(&first.offset(length, 0)).is_some() {
             length += 1;
         }
-        let length = Short(board.between(first, first.offset(length, 0)).x);
-        let corner = Xy(board.centre(first) - Point::new(0.5, 0.5));
+        let length = Short(geometry.between(first, first.offset(length, 0)).x);
+        let corner = Xy(geometry.centre(first) - Point::new(0.5, 0.5));
         _ = write!(path, "M{corner}h{length}v1h-{length}z");
     }
     path

@@ -30,7 +30,7 @@ pub(super) fn links(canvas: &mut Canvas, navigator: &Navigator, shows_all: bool)
         if from == to || navigator.grid().portal_cost(from, to).is_some() {
             continue;
         }
-        let (from, to) = (canvas.board.centre(from), canvas.board.centre(to));
+        let (from, to) = (canvas.geometry.centre(from), canvas.geometry.centre(to));
         let tip = to.towards(from, 0.22 * unit);
         let path = if link.blocked_at.is_some() { &mut blocked } else { &mut open };
         _ = write!(path, "M{}L{}", Xy(from), Xy(tip));
@@ -39,7 +39,7 @@ pub(super) fn links(canvas: &mut Canvas, navigator: &Navigator, shows_all: bool)
         }
         if shows_all && link.weight != 1.0 && link.weight != 0.0 {
             let at = from.towards(to, f64::min(1.2, from.distance(to) / 2.0));
-            let at = canvas.board.to_cells(at);
+            let at = canvas.geometry.to_cells(at);
             canvas.label(&link.weight.to_string(), at, LabelKind::Detail, CYAN);
         }
     }

@@ -43,8 +43,8 @@ pub(super) fn tiles(canvas: &mut Canvas, navigator: &Navigator) {
     let mut looks = BTreeMap::<_, (String, Vec<&str>)>::new();
     for y in 0..grid.size().height() {
         let row: Vec<_> = (0..grid.size().width()).map(|x| Cell::new(x, y)).collect();
-        let sort = |&cell: &Cell| (level.plan().glyph(cell), grid.tile(cell).is_locked());
-        for run in row.chunk_by(|a, b| sort(a) == sort(b)) {
+        let run_key = |&cell: &Cell| (level.plan().glyph(cell), grid.tile(cell).is_locked());
+        for run in row.chunk_by(|a, b| run_key(a) == run_key(b)) {
             let name = level.tile_name(run[0]);
             let Some(look) = look(grid.tile(run[0]), name) else { continue };
             let (path, names) = looks.entry(look).or_default();
@@ -81,7 +81,7 @@ pub(super) fn sides(canvas: &mut Canvas, navigator: &Navigator) {
         for side in grid.tile(cell).no_entry().filter(is_open) {
             let (centre, out) = (Point::from(cell), Point::from(side.of(cell)) - cell.into());
             let (edge, along) = (centre + out * 0.5, Point::new(-out.y, out.x) * 0.5);
-            if grid.tile(side.of(cell)).bars(side.opposite()) {
+            if grid.is_thin_wall(cell, side) {
                 _ = write!(walls, "M{}L{}", Xy(edge - along), Xy(edge + along));
             } else {
                 arrows.push_str(&arrowhead(centre, edge, 0.3));

@@ -64,7 +64,7 @@ pub(super) fn traffic(canvas: &mut Canvas, navigator: &Navigator, traffic: &Traf
         let [Some(from), Some(to)] = ends.map(|id| navigator.waypoint(id)) else { continue };
         let is_portal = |from, to| navigator.grid().portal_cost(from, to).is_some();
         if !is_portal(from.cell, to.cell) && !is_portal(to.cell, from.cell) {
-            let path = polyline(&[from, to].map(|it| canvas.board.centre(it.cell)), |_| false);
+            let path = polyline(&[from, to].map(|it| canvas.geometry.centre(it.cell)), |_| false);
             canvas.stroke(&path, CYAN, 0.03 + 0.6 * share / most, r#"opacity=".45""#);
         }
     }
@@ -73,7 +73,7 @@ pub(super) fn traffic(canvas: &mut Canvas, navigator: &Navigator, traffic: &Traf
 }
 
 pub(super) fn route(canvas: &mut Canvas, route: &Route) {
-    let points: Vec<_> = route.path().iter().map(|&at| canvas.board.to_plane(at)).collect();
+    let points: Vec<_> = route.path().iter().map(|&at| canvas.geometry.to_plane(at)).collect();
     let unit = canvas.unit;
     let mut path = polyline(&points, |at| route.leaves_by_portal(at));
     if let [.., before, end] = *points {

@@ -25,7 +25,7 @@ pub(super) fn portals(canvas: &mut Canvas, navigator: &Navigator) {
     let unit = canvas.unit;
     for (portal, spec) in portals.iter().zip(&level.settings().portals) {
         let (start, end) = portal.ends();
-        let (from, to) = (canvas.board.centre(start), canvas.board.centre(end));
+        let (from, to) = (canvas.geometry.centre(start), canvas.geometry.centre(end));
         let name = spec.name.as_deref().unwrap_or("portal");
         if portals.len() <= MOST_NAMED {
             // A curve can't be taken for a way that is walked.
