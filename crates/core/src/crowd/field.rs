@@ -4,15 +4,15 @@ use std::collections::VecDeque;
 
 use super::floor::{Floor, NONE, Node};
 
-/// Only neighbours are ever compared, and over a step that can be taken back they differ by one at
-/// most. So the distance modulo 3 is enough: two bits a node, with 0 for "not reached yet". That is
-/// what lets ten thousand agents have a field each. A one-way step can lead any way further from
-/// the goal, so its ends have their whole distances kept too.
+/// The distances to one goal, kept modulo 3. Only neighbours are ever compared, and over a step
+/// that can be taken back they differ by one at most. So two bits a node are enough, with 0 for
+/// "not reached yet", which lets ten thousand agents have a field each. A one-way step can lead any
+/// distance further from the goal, so its ends have their whole distances kept too.
 #[derive(Clone, Debug, Default)]
 pub(super) struct Field {
     goal: Node,
     marks: Marks,
-    /// By [`Floor::one_way_end`].
+    /// The whole distance of each end of a one-way step, indexed by [`Floor::one_way_end`].
     distances: Vec<u32>,
     frontier: VecDeque<Node>,
     /// The distance of the node that last left the frontier, if there are one-way steps.
@@ -103,8 +103,8 @@ impl Field {
     }
 }
 
-/// A copy of an agent's field about where it is. Thousands of whole fields are far too large for
-/// the processor's caches, but these are not.
+/// A copy of the part of an agent's field around its position. Thousands of whole fields are far
+/// too large for the processor's caches, but their patches fit.
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Patch {
     /// The number of the field.
@@ -164,7 +164,7 @@ struct Marks {
 }
 
 impl Marks {
-    /// For so many nodes, of which one has the mark 1.
+    /// Marks for `nodes` nodes, of which only `marked` is set, to 1.
     fn new(nodes: usize, marked: Node) -> Self {
         let (first, most) = (marked as usize / 32, nodes.div_ceil(32));
         Self { first, words: vec![1 << (marked % 32 * 2)], most }

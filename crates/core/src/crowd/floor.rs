@@ -10,7 +10,7 @@ pub(super) struct Floor {
     cells: Vec<Cell>,
     exits: Steps,
     one_way: Option<OneWay>,
-    /// Which nodes would be joined if every step could be taken back.
+    /// Each node's region. Nodes share one if they would be connected were every step two-way.
     regions: Vec<u32>,
 }
 
@@ -48,8 +48,8 @@ impl OneWay {
 }
 
 impl Floor {
-    /// Nodes are numbered a square at a time, so that what a distance field knows of the cells
-    /// around an agent lies in one cache line.
+    /// Nodes are numbered in square blocks of cells this wide, so that what a distance field knows
+    /// of the cells around an agent lies in one cache line.
     const SQUARE: i32 = 16;
 
     pub(super) fn new(grid: &Grid) -> Self {
@@ -131,7 +131,8 @@ impl Floor {
         (number != NONE).then_some(number as usize)
     }
 
-    /// False if neither node can be reached from the other. Without one-way steps, true if both can.
+    /// Whether two nodes are in one region. If not, neither can be reached from the other. If so,
+    /// each can, unless there are one-way steps.
     pub(super) fn are_joined(&self, a: Node, b: Node) -> bool {
         self.regions[a as usize] == self.regions[b as usize]
     }
@@ -152,7 +153,7 @@ pub(super) struct Steps {
 }
 
 impl Steps {
-    /// An empty list for each of so many nodes.
+    /// An empty list for each of `nodes` nodes.
     pub(super) fn new(nodes: usize) -> Self {
         Self { short: (0..nodes as Node).map(|node| [node; 4]).collect(), long: Vec::new() }
     }

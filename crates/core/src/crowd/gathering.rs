@@ -4,8 +4,9 @@ use std::collections::HashSet;
 
 use super::floor::{Floor, Node};
 
-/// Agents make for the hub by one shared field, and each takes a spot on getting into the zone.
-/// The whole zone can be reached from the hub, so whoever can reach the hub can reach any spot.
+/// A group of agents sent to one node, the *hub*. They make for it by one shared field, and each
+/// takes a spot of its own on entering the *zone* around it. The whole zone can be reached from the
+/// hub, so whoever can reach the hub can reach any spot.
 #[derive(Clone, Debug)]
 pub(super) struct Gathering {
     pub(super) hub: Node,
@@ -14,7 +15,8 @@ pub(super) struct Gathering {
 }
 
 impl Gathering {
-    /// More room than this for each would scatter a few agents over a whole field.
+    /// The most cells of the zone for each agent. More would scatter a few agents over a whole open
+    /// area.
     const CELLS_EACH: usize = 12;
 
     /// A spot for each of `count` agents: evenly over the wanted floor about the hub, and where

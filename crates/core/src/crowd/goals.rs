@@ -5,11 +5,13 @@ use std::collections::HashMap;
 use super::field::{Field, Patch};
 use super::floor::{Floor, NONE, Node};
 
-/// An agent's goal; and a node with those of its neighbours that are nearer, filled up with itself.
+/// An agent's goal, with a cache of its next steps.
 #[derive(Clone, Copy, Debug)]
 struct Aim {
     goal: Node,
+    /// The node that `nearer` was worked out for, or `NONE`.
     from: Node,
+    /// The neighbours of `from` that are nearer to the goal. The other slots hold `from` itself.
     nearer: [Node; 4],
 }
 
@@ -107,7 +109,8 @@ impl Goals {
         self.by_goal.len() == self.aims.len()
     }
 
-    /// Looks up each agent's way on from where it is. In their own order, that reads memory in a run.
+    /// Caches each agent's steps towards its goal from its node in `nodes`. Doing this for all
+    /// agents in order reads memory sequentially.
     pub(super) fn look_from(&mut self, floor: &Floor, nodes: &[Node]) {
         for ((aim, patch), &from) in self.aims.iter_mut().zip(&mut self.patches).zip(nodes) {
             if std::mem::replace(&mut aim.from, from) != from {

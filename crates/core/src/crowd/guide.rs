@@ -15,8 +15,8 @@ use super::timetable::{Plan, Timetables, WINDOW};
 
 #[derive(Clone, Debug, Default)]
 pub(super) struct Guide {
-    /// Each agent's plan from before the last step, or none at all.
-    /// It is all that has to be saved.
+    /// Each agent's plan from before the last step. It is empty before the first step, and is the
+    /// only part of the guide that has to be saved.
     pub(super) plans: Vec<Plan>,
     /// How many states the searches may expand before one step.
     budget: usize,
@@ -29,8 +29,8 @@ impl Guide {
         Self { budget, ..Self::default() }
     }
 
-    /// The node that each agent had best step to. Those with most meetings plan again first, and
-    /// once the budget is spent, the rest keep the plans that they have.
+    /// The node that each agent had best step to. The agents whose plans meet most others plan
+    /// again first, and once the budget is spent, the rest keep the plans that they have.
     pub(super) fn advise(&mut self, stepper: &mut Stepper, now: &[Node]) -> Vec<Node> {
         self.move_on(stepper, now);
         let Stepper { floor, goals, rng, .. } = stepper;

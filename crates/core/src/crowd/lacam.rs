@@ -1,8 +1,9 @@
 //! A search over whole steps, for when stepping alone stalls: LaCAM (Okumura, 2023).
 //!
-//! It goes depth first from one placing of the agents to the next. Each time that it comes back to
-//! a placing, it fixes the moves of its first few agents in a way that it has not tried, and lets
-//! the stepper choose the rest. In the end it tries every step, so it misses no solution.
+//! It goes depth first from one *configuration*, which is a node for each agent, to the next. Each
+//! time that it comes back to a configuration, it fixes the moves of the first few agents in a way
+//! that it has not tried, and lets the stepper choose the rest. In the end it tries every step, so
+//! it misses no solution.
 
 use std::collections::HashMap;
 use std::sync::Arc;
@@ -39,11 +40,13 @@ pub(super) struct Lacam {
 }
 
 impl Lacam {
-    /// At this many bytes it forgets all but the start. A search so large would never be exhausted.
+    /// At this many bytes the search forgets all but the start. A search so large would never be
+    /// exhausted.
     const MEMORY: usize = 1 << 29;
     /// What a placing takes beside its agents, with its wheels and its entry among the known.
     const PLACING_BYTES: usize = 256;
-    /// How often a placing met again sends it back to the start, which gets it out of ruts.
+    /// The chance of going back to the start on meeting a known configuration again, which gets the
+    /// search out of dead ends.
     const RESTART: f64 = 0.001;
 
     pub(super) fn new(start: &[Node], order: Vec<u32>) -> Self {

@@ -12,7 +12,7 @@ use super::pibt::Stepper;
 use super::stall::{Rescue, StallDetector};
 use crate::grid::{Cell, Grid};
 
-/// What an agent is about.
+/// What an agent is doing.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(super) enum Task {
     /// It has no goal, and keeps its cell.
@@ -23,11 +23,13 @@ pub(super) enum Task {
     CutOff,
     /// It is on its way to the gathering at this hub.
     Joining(Node),
-    /// It has a spot in that gathering, and any other would do as well.
+    /// The agent has a spot in the gathering at this hub, and any other spot there would do as
+    /// well.
     Seated(Node),
 }
 
-/// A guide whose work for one step fits in a tick, unless just keeping so many plans would not.
+/// A guide whose work for one step fits in a tick. `None` if there are so many agents that just
+/// keeping their plans would take longer.
 pub(super) fn guide_for(agents: usize) -> Option<Guide> {
     const STATES_PER_STEP: usize = 30_000;
     const MOST_AGENTS: usize = 2_000;
@@ -36,10 +38,10 @@ pub(super) fn guide_for(agents: usize) -> Option<Guide> {
 
 /// Agents that move together, numbered from 0 as they were given.
 ///
-/// One that has arrived, or has no goal, steps aside for others and comes back, so it never makes
-/// way by a one-way step that has no way back. Agents look some steps ahead to keep out of each
-/// other's way, as far as a fixed amount of work for each step allows. When a wall or a
-/// door changes, make a new crowd from the agents' positions: it holds no plan that could be lost.
+/// An agent that has arrived, or has no goal, steps aside for others and comes back, so it never
+/// makes way by a one-way step that has no way back. Agents look some steps ahead to keep out of
+/// each other's way, as far as a fixed amount of work for each step allows. When a wall or a door
+/// changes, make a new crowd from the agents' positions: it holds no plan that could be lost.
 #[derive(Clone, Debug)]
 pub struct Crowd {
     pub(super) stepper: Stepper,
@@ -47,7 +49,8 @@ pub struct Crowd {
     pub(super) order: Vec<u32>,
     pub(super) tasks: Vec<Task>,
     pub(super) gatherings: HashMap<Node, Gathering>,
-    /// `None` if the crowd is too large for one, or has dithered since an agent was last sent.
+    /// The guide that advises on steps. `None` if the crowd is too large for one, or has
+    /// [dithered](StallDetector::is_dithering) since an agent was last sent.
     pub(super) guide: Option<Guide>,
     /// The search for a way out of a stall, while it lasts. Nobody moves meanwhile.
     pub(super) rescue: Option<Rescue>,
@@ -91,7 +94,7 @@ impl Crowd {
     /// Where an agent is.
     ///
     /// # Panics
-    /// Here and elsewhere, if there is no agent of that number.
+    /// If there is no agent of that number, as do the other methods that take one.
     pub fn position(&self, agent: usize) -> Cell {
         self.stepper.floor.cell(self.nodes[agent])
     }
@@ -196,10 +199,11 @@ impl Crowd {
         )
     }
 
-    /// Gives spots to those who have got to their gathering. One who finds a fellow settled in
-    /// its way trades spots with it, so a packed room fills without anyone having to get past.
-    /// One whose cell has become another's own makes do with where it is, if any cell would do.
-    /// So does one that has come up to a gathering with no spot left, which a one-way step can cause.
+    /// Gives a spot to each agent that has reached its gathering's zone, and adjusts the goals of
+    /// agents that find a settled one in their way. Two agents of one gathering trade spots, so a
+    /// packed room fills without anyone having to get past. An agent that needs no particular cell
+    /// stays where it is if the other has settled on its goal. An agent that is still joining also
+    /// stays where it is if its gathering has no spot left, which a one-way step can cause.
     fn seat(&mut self) {
         let Stepper { floor, goals, .. } = &mut self.stepper;
         let mut settled = HashMap::new();
@@ -242,7 +246,8 @@ impl Crowd {
         }
     }
 
-    /// Two of one gathering that meet head on trade spots, and so need no room to pass.
+    /// Trades the spots of any two agents of one gathering that meet head on, so that they need no
+    /// room to pass.
     fn trade_head_on(&mut self) {
         let Stepper { floor, goals, .. } = &mut self.stepper;
         let mut steps = HashMap::new();

@@ -10,12 +10,15 @@ use super::timetable::{Plan, Timetables, WINDOW};
 
 /// The cost of a step lost. The costs were tuned on Moving AI's room and game maps.
 const STEP: usize = 2;
-/// The cost of meeting one other agent in a step, and of each further one in the same step.
+/// The cost of meeting one other agent in a step.
 const MEETING: usize = 5;
+/// The cost of meeting each further agent in the same step.
 const FURTHER_MEETING: usize = 4;
-/// To step off a goal undoes an arrival, so those who pass had better go round.
+/// The cost of stepping off the goal. That undoes an arrival, so agents that pass had better go
+/// round.
 const LEAVING_GOAL: usize = 4;
-/// The most steps that one counts as losing, however long the way round after a one-way step.
+/// The most steps that a single step counts as losing, however long the way round after a one-way
+/// step.
 const MOST_LOST: usize = 256;
 
 fn cost_of(meetings: u8) -> usize {
@@ -111,8 +114,8 @@ struct Bucket {
     tops: [u32; WINDOW + 1],
 }
 
-/// Cheapest first, and of those the furthest on. Costs are small whole numbers that never fall,
-/// so there is a bucket for each.
+/// A bucket queue that pops the cheapest state, and of equally cheap ones the latest in time. Costs
+/// are small whole numbers that never fall, so there is a bucket for each.
 #[derive(Clone, Debug, Default)]
 struct Queue {
     /// Every state that was pushed, and the number of the one under it in its stack.

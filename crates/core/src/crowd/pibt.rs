@@ -1,7 +1,7 @@
 //! One step for every agent, by priority inheritance with backtracking (Okumura and others, 2022).
 //!
-//! Agents choose in order of priority. One that wants an occupied cell makes the occupant choose
-//! first; if that has nowhere to go, the first tries its next choice.
+//! Agents choose in order of priority. An agent that wants an occupied cell makes the occupant
+//! choose first; if the occupant has nowhere to go, the agent tries its next choice.
 //!
 //! Pushing alone fails where two meet in a passage with no room to pass. There the one in front
 //! backs out to the nearest fork, drawing the other after it: the *swap* (Okumura, 2023). Passages
@@ -34,7 +34,8 @@ pub(super) struct Stepper {
     now: Vec<Node>,
     next: Vec<Node>,
     advice: Vec<Node>,
-    /// A chain of pushes can be as long as the crowd is large, so it is not on the call stack.
+    /// The agents that are waiting for one that they push to choose. A chain of pushes can be as
+    /// long as the crowd is large, so it is not on the call stack.
     chain: Vec<Choice>,
 }
 
@@ -52,8 +53,9 @@ impl Stepper {
         }
     }
 
-    /// Where the agents are a step after `now`. The first in the order go to the nodes that are `fixed`,
-    /// and with none fixed there is always an answer. Each asks first for its node of any `advice`.
+    /// Where the agents are a step after `now`. The first agents in `order` must go to the nodes in
+    /// `fixed`, and the result is `None` if no legal step is found with those; with none fixed
+    /// there is always one. `advice` is empty, or has for each agent the node to try first.
     pub(super) fn step(
         &mut self,
         now: &[Node],
@@ -192,7 +194,8 @@ impl Stepper {
             };
             let hindrance = coming.iter().filter(is_hindered).count() as u64;
             let is_held = u64::from(holders[side as usize][0] != NONE);
-            // The last place is spare until the end, so any further exits are sorted in through it.
+            // The last slot is free until waiting is put there, so exits beyond the fourth are
+            // sorted in through it.
             ranked[exit.min(4)] = slope << 56
                 | hindrance << 52
                 | is_held << 48

@@ -22,7 +22,7 @@ pub(crate) struct Snapshot {
     agents: Vec<SavedAgent>,
     order: Vec<u32>,
     gatherings: Vec<SavedGathering>,
-    /// During a rescue, as it was when that began.
+    /// The random generator. During a rescue, it is the generator as it was when the rescue began.
     rng: Xoshiro256PlusPlus,
     /// The rounds of a rescue that is under way. Restoring does them again, because what the search
     /// has seen can run to many megabytes.

@@ -12,7 +12,8 @@ use super::lacam::{Lacam, Progress};
 use super::pibt::Stepper;
 use crate::grid::{Cell, Grid};
 
-/// Where a [`Solver`] stands. Serde writes it as the outcome of one that is stopped there.
+/// Where a [`Solver`] stands. Serde writes it as the outcome that a solver stopped now would have,
+/// so `Measuring` and `Searching` are both `timeout`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[non_exhaustive]
 pub enum Status {
@@ -98,7 +99,7 @@ pub struct Report {
 pub struct Solver {
     stepper: Stepper,
     starts: Vec<Node>,
-    /// The lone distances of the agents measured so far.
+    /// For each agent measured so far, the steps that it would need if it were alone.
     distances: Vec<usize>,
     search: Option<Lacam>,
     /// The guide of the attempt under way, and the steps for which it may still advise.
@@ -106,15 +107,17 @@ pub struct Solver {
     /// The last guide's budget.
     budget: usize,
     best: Option<Solution>,
-    /// The solutions found, each from the start, and the steps that were allowed for all of them.
+    /// How many solutions have been found, each by a new search from the start.
     attempts: usize,
+    /// How many steps have been allowed for all attempts together.
     steps: usize,
     is_impossible: bool,
 }
 
 impl Solver {
-    /// The most attempts without a guide, and the most moves of single agents in all of them.
+    /// The most attempts without a guide.
     const QUICK_ATTEMPTS: usize = 8;
+    /// The most moves of single agents in all attempts without a guide.
     const CHEAP_MOVES: usize = 400_000;
 
     /// A solver for a start and a goal for each agent.
@@ -141,7 +144,8 @@ impl Solver {
         })
     }
 
-    /// Does at most `work` more units of work. One is an agent's distance, or a step for all.
+    /// Does at most `work` more units of work. A unit is measuring one agent's distance, or trying
+    /// one step for all agents.
     ///
     /// Once it [is polished](Self::is_polished), agents look ahead to keep out of each other's way.
     /// That finds much cheaper solutions for a dense crowd, but a step takes tens of times as long.
@@ -166,9 +170,10 @@ impl Solver {
         }
     }
 
-    /// The first guided attempt is frugal, so as to have something to show soon, and each later one
-    /// may think twice as long. Advice can go round in circles, so an attempt that drags on well
-    /// past the end of the best solution is finished without it.
+    /// The guide for the next attempt, and the steps for which it may advise. The first has a small
+    /// budget, so as to have something to show soon, and each later one has twice the last. Advice
+    /// can go round in circles, so an attempt that runs a quarter longer than the best solution is
+    /// finished without it.
     fn next_guide(&mut self) -> Option<(Guide, usize)> {
         const STATES_PER_AGENT: usize = 128;
         let makespan = self.best.as_ref()?.makespan();

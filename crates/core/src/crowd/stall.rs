@@ -7,19 +7,23 @@ use super::floor::Node;
 use super::lacam::{Lacam, Progress};
 use super::pibt::Stepper;
 
-/// Tells whether a crowd is getting anywhere. It is while some agent gets nearer to its goal than
-/// ever before, or all together get nearer than at any time since.
+/// Tells whether a crowd is making progress. A step counts as progress if some agent gets nearer to
+/// its goal than ever before, or if the sum of all distances falls below what it was at the last
+/// progress.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(super) struct StallDetector {
-    /// How many steps each agent is short of its best, and all together of theirs.
+    /// For each agent, how many steps further from its goal it is than at its nearest.
     behind: Vec<i32>,
+    /// How much greater the sum of all distances is than at the last progress.
     all_behind: i32,
+    /// How many steps have been taken since the last progress.
     fruitless: u32,
 }
 
 impl StallDetector {
-    /// After so many steps that get it nowhere a crowd is dithering, and after so many stalled.
+    /// After more steps than this without progress, a crowd is dithering.
     const DITHERING: u32 = 8;
+    /// After more steps than this without progress, a crowd is stalled.
     const STALLED: u32 = 48;
 
     pub(super) fn record(&mut self, gains: impl ExactSizeIterator<Item = i32>) {
@@ -53,8 +57,8 @@ impl StallDetector {
     }
 }
 
-/// A search that gets one round of work in each step. It follows from the crowd, `rng` and
-/// `rounds` alone, so those are all that has to be saved of it.
+/// A search for a way out of a stall, which gets one round of work in each step. Its state follows
+/// from the crowd, `rng` and `rounds` alone, so those are all that has to be saved of it.
 #[derive(Clone, Debug)]
 pub(super) struct Rescue {
     search: Lacam,
@@ -67,9 +71,10 @@ pub(super) struct Rescue {
 impl Rescue {
     /// The steps of single agents that one round may try.
     const WORK: usize = 400_000;
-    /// A step has costs of its own, so a smaller crowd counts as one of so many.
+    /// A step has a fixed overhead, so a smaller crowd is charged as if it had this many agents.
     const FEWEST_AGENTS: usize = 8;
-    /// To show that there is no way out can take for ever, so it gives up after this many.
+    /// The most rounds before the search gives up. Showing that there is no way out could take for
+    /// ever.
     pub(super) const ROUNDS: u32 = 32;
 
     pub(super) fn new(stepper: &Stepper, nodes: &[Node], order: &[u32]) -> Self {

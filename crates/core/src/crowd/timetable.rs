@@ -14,26 +14,29 @@ pub(super) type Plan = [Node; WINDOW + 1];
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Visits {
     pub(super) all: u8,
-    /// Those that have just come from each of the node's first four exits.
+    /// How many of the plans have just come from each of the node's first four exits.
     oncoming: [u8; 4],
 }
 
 impl Visits {
-    /// How many of them would swap places with one who has just left by this exit.
+    /// How many of the plans would swap places with an agent that has just left the node by this
+    /// exit.
     #[inline]
     pub(super) fn oncoming(self, exit: usize) -> u8 {
         self.oncoming.get(exit).copied().unwrap_or(0)
     }
 }
 
-/// Only nodes that some plan has passed get a timetable, so a large floor costs little.
+/// For each node and each of the next steps, the plans that are there. Only nodes that some plan
+/// has passed get a timetable, so a large floor costs little.
 #[derive(Clone, Debug, Default)]
 pub(super) struct Timetables {
     /// The number of each node's timetable. The first is always empty.
     numbers: Vec<u32>,
     by_number: Vec<[Visits; WINDOW + 1]>,
     passed: Vec<Node>,
-    /// Goals that several agents share. They spread out before they get there, so nobody is counted.
+    /// Goals that several agents share. The agents spread out before they get there, so no visit to
+    /// these nodes is counted.
     hubs: FxHashSet<Node>,
 }
 

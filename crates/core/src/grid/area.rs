@@ -40,7 +40,7 @@ impl Area {
         self.width() * self.height()
     }
 
-    /// The place of one of its cells among them all, row by row.
+    /// The index of one of the area's cells, counting row by row from its top left.
     #[inline]
     pub(crate) const fn at(self, cell: Cell) -> usize {
         (cell.y - self.first.y) as usize * self.width() + (cell.x - self.first.x) as usize
@@ -52,18 +52,18 @@ impl Area {
         (first.y..=last.y).flat_map(move |y| (first.x..=last.x).map(move |x| Cell::new(x, y)))
     }
 
-    /// The nearest of its cells to any cell.
+    /// The cell of this area that is nearest to the given cell, which may lie outside it.
     pub fn clamp(self, Cell { x, y }: Cell) -> Cell {
         Cell::new(x.max(self.first.x).min(self.last.x), y.max(self.first.y).min(self.last.y))
     }
 
-    /// The area with a rim of so many cells.
+    /// The area extended by `by` cells on each of its four sides.
     #[must_use]
     pub const fn grown(self, by: i32) -> Self {
         Self { first: self.first.offset(-by, -by), last: self.last.offset(by, by) }
     }
 
-    /// The part of it that is also in another.
+    /// The intersection of this area with another.
     #[must_use]
     pub fn within(self, other: Self) -> Self {
         Self {

@@ -9,7 +9,8 @@ impl Grid {
     #[must_use]
     pub fn for_size(&self, side: usize) -> Self {
         let (whole, width) = (self.size(), side.clamp(1, Size::MAX + 1) as i32);
-        // Squares of two that overlap have every thin wall inside one of them.
+        // A thin wall lies between two cells, so a single tile can't show it. Where there may be
+        // any, start from overlapping 2x2 squares: each thin wall is inside one of them.
         let (first, overlap) = if self.has_sides() && width > 1 { (2, 1) } else { (1, 0) };
         let mut tiles: Vec<_> = match first {
             1 => self.tiles().collect(),
@@ -31,7 +32,8 @@ impl Grid {
         self.with_tiles(tiles)
     }
 
-    /// The tiles of [`for_size`](Self::for_size) that an edit to one cell can change.
+    /// The tiles of [`for_size`](Self::for_size) that an edit to `cell` can change, each with its
+    /// position.
     pub fn for_size_about(&self, side: usize, cell: Cell) -> impl Iterator<Item = (Cell, Tile)> {
         let corners = cell.offset(1 - side as i32, 1 - side as i32).square(side);
         (corners.filter(|&corner| self.size().contains(corner)))
@@ -40,7 +42,8 @@ impl Grid {
 }
 
 impl Tile {
-    /// One tile of [`Grid::for_size`], without making the rest.
+    /// The tile of [`Grid::for_size`] at `corner`, worked out from the `side` by `side` tiles that
+    /// the agent would cover there.
     pub(crate) fn under(corner: Cell, side: usize, tile: impl Fn(Cell) -> Self) -> Self {
         let far = corner.offset(side as i32 - 1, side as i32 - 1);
         let is_parted = |cell: Cell, side: Side| {

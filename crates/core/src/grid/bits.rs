@@ -28,8 +28,8 @@ impl BitRows {
         Self { size, stride, words }
     }
 
-    /// From a byte for each cell, of which the lowest bit counts. Rows begin so many bytes apart, and
-    /// 64 more bytes follow the last.
+    /// Packs the lowest bit of each cell's byte. Rows begin `row_length` bytes apart, and `bytes`
+    /// must go on for 64 bytes after the last row.
     #[inline]
     pub(super) fn from_bytes(size: Size, bytes: &[u8], row_length: usize) -> Self {
         /// Multiplying by this gathers the lowest bits of eight bytes in the highest byte.
@@ -54,7 +54,7 @@ impl BitRows {
         self.size
     }
 
-    /// The bit number of a cell that is inside or on the rim.
+    /// The bit number of a cell that is inside the grid or in the padding around it.
     #[inline]
     fn position(&self, x: i32, y: i32) -> usize {
         (y + 1) as usize * self.stride * 64 + (x + 64) as usize
@@ -65,7 +65,8 @@ impl BitRows {
         !self.size.contains(cell) || self.get_near(cell.x, cell.y)
     }
 
-    /// Like `get`, for a cell that is inside or on the rim.
+    /// A quicker [`get`](Self::get) that skips the bounds test. The cell must be inside the grid or
+    /// at most one cell outside it.
     #[inline]
     pub(crate) fn get_near(&self, x: i32, y: i32) -> bool {
         let position = self.position(x, y);
@@ -113,7 +114,8 @@ impl BitRows {
         }
     }
 
-    /// The first clear column of row `y` from `x` to `last`, which is inside.
+    /// The first clear column of row `y` from `x` to `last` inclusive. `last` must be inside the
+    /// grid.
     #[inline]
     pub(crate) fn next_clear(&self, mut x: i32, last: i32, y: i32) -> Option<i32> {
         while x <= last {

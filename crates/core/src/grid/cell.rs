@@ -99,7 +99,8 @@ impl Direction {
         (from.steps_to(to) == 1).then(|| Self::towards(to.x - from.x, to.y - from.y))
     }
 
-    /// The step by so many columns and rows, each from -1 to 1. It is east if both are 0.
+    /// The direction of a step by `dx` columns and `dy` rows, each from -1 to 1. It is east if both
+    /// are 0.
     #[inline]
     pub(crate) const fn towards(dx: i32, dy: i32) -> Self {
         Self([6, 3, 7, 2, 0, 0, 5, 1, 4][(3 * dy + dx + 4) as usize])

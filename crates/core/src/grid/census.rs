@@ -6,7 +6,8 @@ use multiversion::multiversion;
 
 use super::{Surface, Tile};
 
-/// What every search asks first. One quick pass over the cells tells it.
+/// The facts about a grid's tiles that decide how it is searched. One quick pass over the cells
+/// finds them.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) struct Summary {
     /// The least and the most raw cost of the cells that are walkable with every key.
@@ -17,6 +18,7 @@ pub(super) struct Summary {
 }
 
 impl Summary {
+    /// `costs` are the least and the greatest raw cost, or `None` if no cell is walkable.
     fn new(costs: Option<(u32, u32)>, has_sides: bool, has_cover: bool) -> Self {
         let (least, most) = costs.unwrap_or((Tile::COST_SCALE, Tile::COST_SCALE));
         Self { least, most, has_sides, has_cover }
@@ -41,7 +43,9 @@ pub(super) fn summary_of(surfaces: &[Surface]) -> Summary {
 pub(super) struct Census {
     /// The cells that are walkable with every key, by raw cost.
     pub(super) costs: BTreeMap<u32, usize>,
+    /// How many cells have a barred side.
     sided: usize,
+    /// How many cells are [cover](Tile::is_cover).
     cover: usize,
 }
 
@@ -54,6 +58,7 @@ impl Census {
         census
     }
 
+    /// Counts `count` more cells of a tile, or fewer if `count` is negative.
     pub(super) fn add(&mut self, tile: Tile, count: isize) {
         let add = |total: &mut usize| *total = total.saturating_add_signed(count);
         if let Some(raw) = tile.cost_to_walk() {

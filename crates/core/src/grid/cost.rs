@@ -9,7 +9,7 @@ use super::{Cell, Cells, Direction, Tile};
 pub(crate) struct FixedPoint(pub(super) u64);
 
 impl FixedPoint {
-    /// A cell's length over ground of a raw cost.
+    /// The fixed-point cost of going one cell's length over ground of raw cost `raw`.
     pub(crate) const fn of_raw(self, raw: u32) -> u64 {
         2 * raw as u64 * self.0
     }
@@ -24,8 +24,9 @@ impl FixedPoint {
         (cost * self.of_raw(Tile::COST_SCALE) as f64 + 0.5) as u64
     }
 
-    /// The most that is within a limit. A limit that is written to nine decimals takes in what costs
-    /// just that.
+    /// The greatest fixed-point cost that counts as within `limit`. The limit is raised by a
+    /// billionth, so that a cost which was rounded to nine decimals still admits the path that it
+    /// came from.
     pub(crate) fn within(self, limit: f64) -> u64 {
         self.nearest(limit.max(0.0) * (1.0 + 1e-9))
     }
@@ -38,7 +39,7 @@ pub(crate) struct TurnCost(u32);
 impl TurnCost {
     pub(crate) const FREE: Self = Self(0);
 
-    /// It is kept from 0 to 1,000, and to four decimals.
+    /// The cost is clamped to the range 0 to 1,000, and rounded to four decimals.
     pub(crate) const fn new(cost: f64) -> Self {
         Self((cost.clamp(0.0, 1000.0) * Tile::COST_SCALE as f64 + 0.5) as u32)
     }
@@ -59,15 +60,17 @@ impl TurnCost {
 /// What a step costs, given the raw costs of its two cells.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct StepCosts {
-    /// Of a straight step, and of a diagonal one.
+    /// The length of a straight step, and the length of a diagonal one.
     pub(super) lengths: [u32; 2],
-    /// How many times the cell that is left counts, and the one that is entered. They add up to 2.
+    /// How many times the raw cost of the cell that is left counts, and how many times that of the
+    /// cell that is entered. The two add up to 2.
     pub(super) weights: [u32; 2],
 }
 
 impl StepCosts {
-    /// Their ratio is within 4e-10 of the square root of 2, and they are small enough that the dearest
-    /// path on the largest grid fits a `u64`.
+    /// The lengths of a straight and a diagonal step, where a diagonal counts for its true length.
+    /// Their ratio is within 4e-10 of the square root of 2, and they are small enough that the
+    /// costliest path on the largest grid fits a `u64`.
     pub(super) const TRUE_LENGTHS: [u32; 2] = [33_461, 47_321];
 
     #[inline]
@@ -86,12 +89,12 @@ impl StepCosts {
         self.lengths[direction.is_diagonal() as usize] as u64
     }
 
-    /// For a search that follows steps backwards.
+    /// These costs with a step's two cells exchanged, for a search that follows steps backwards.
     pub(crate) const fn reversed(self) -> Self {
         Self { weights: [self.weights[1], self.weights[0]], ..self }
     }
 
-    /// With both cells counting alike, whatever the grid's rule.
+    /// These costs with both cells of a step counting alike, as under `pay = "crossing"`.
     pub(crate) const fn crossing(self) -> Self {
         Self { weights: [1, 1], ..self }
     }
@@ -101,7 +104,7 @@ impl StepCosts {
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct OpenGround {
     pub(crate) straight: u64,
-    /// Where squares have no diagonal steps, the cost of the two straight ones that do instead.
+    /// The cost of a diagonal step. Where squares have none, it is the cost of two straight steps.
     pub(super) diagonal: u64,
     pub(super) cells: Cells,
 }

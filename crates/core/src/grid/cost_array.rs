@@ -10,11 +10,13 @@ pub trait CellCost: Copy {
     /// The number, as nearly as an `f64` has it.
     fn to_f64(self) -> f64;
 
-    /// The cost in ten-thousandths: 0 for a wall, and a negative number for what is no cost.
+    /// The cost in ten-thousandths: 0 for a wall, and a negative number if the value is not a valid
+    /// cost.
     #[doc(hidden)]
     #[inline]
     fn to_raw(self) -> i32 {
-        /// Adding this leaves the nearest whole number in the low bits. Unlike a cast, that is vector code.
+        /// Adding 2^52 to a float leaves the nearest whole number in its low bits. Unlike a cast,
+        /// the addition compiles to vector code.
         const ROUNDER: f64 = (1u64 << 52) as f64;
         let cost = self.to_f64();
         let raw = (cost * f64::from(Tile::COST_SCALE) + ROUNDER).to_bits() as i32;
@@ -72,7 +74,7 @@ pub enum CostArrayError {
         /// How many numbers there are.
         length: usize,
     },
-    /// A number is no cost.
+    /// A number is neither a valid cost nor a wall.
     #[error("at {cell}, {error}; 0 or infinity is a wall")]
     Cost {
         /// The first cell that has such a number.
@@ -85,7 +87,8 @@ pub enum CostArrayError {
 /// How many cells are converted at a time, so that they stay in the fastest cache.
 const CHUNK: usize = 256;
 
-/// Gives `take` the surfaces for an array a chunk at a time, each with the index of its first.
+/// Converts an array of costs a chunk at a time. `take` is given the index of each chunk's first
+/// cell, and the chunk's surfaces.
 fn convert<T: CellCost>(
     size: Size,
     costs: &[T],
@@ -107,7 +110,7 @@ fn convert<T: CellCost>(
     Ok(())
 }
 
-/// Returns whether every number is a cost.
+/// Writes the surface for each cost, and returns whether all the costs were valid.
 #[multiversion(targets("x86_64+avx2"))]
 fn fill<T: CellCost>(surfaces: &mut [Surface], costs: &[T]) -> bool {
     let mut signs = 0;
@@ -152,7 +155,8 @@ impl Grid {
         Ok(Self::from_surfaces(size, surfaces, geometry))
     }
 
-    /// The cells that cost something other than an array says, each with the tile that it should be.
+    /// The cells whose cost differs from the one in `costs`, each with the tile that `costs` gives
+    /// it.
     pub(crate) fn differences<T: CellCost>(
         &self,
         costs: &[T],

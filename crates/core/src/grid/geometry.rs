@@ -26,7 +26,8 @@ use super::{
 pub struct Geometry {
     cells: Cells,
     diagonals: Diagonals,
-    /// In ten-thousandths, unless it is the true length.
+    /// What a diagonal step counts for, in ten-thousandths of a straight one. `None` stands for the
+    /// square root of 2.
     diagonal_cost: Option<u16>,
     pay: Pay,
 }
@@ -42,7 +43,7 @@ pub enum GeometryError {
     NoDiagonals(&'static str),
 }
 
-/// The rules as they are written, with whatever is usual left out.
+/// A [`Geometry`] as serde reads and writes it. The settings for diagonals may be left out.
 #[derive(Default, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 struct Written {
@@ -112,14 +113,14 @@ impl Geometry {
         Self { cells, ..self }
     }
 
-    /// These rules with another for diagonal steps.
+    /// These rules with another rule for diagonal steps.
     #[must_use]
     pub const fn with_diagonals(self, diagonals: Diagonals) -> Self {
         Self { diagonals, ..self }
     }
 
-    /// These rules with a diagonal step counting for so many straight ones, to four decimals. At first
-    /// it counts for its length, the square root of 2.
+    /// These rules with a diagonal step counting for `cost` straight steps, to four decimals. By
+    /// default it counts for its length, the square root of 2.
     ///
     /// # Errors
     /// If the cost is not from 1 to 2.
@@ -186,7 +187,7 @@ impl Geometry {
         self.diagonals.corners().allow(walkable)
     }
 
-    /// Does [`moves`](Self::moves) in place, for whole rows of so many cells.
+    /// Applies [`moves`](Self::moves) in place to a whole grid whose rows are `width` cells long.
     #[inline]
     pub(super) fn keep_legal(self, walkable: &mut [Moves], width: usize) {
         if !self.cells.is_hex() {
@@ -214,7 +215,7 @@ impl Geometry {
         Direction::between(Cell::default(), delta.into()).unwrap_or(step)
     }
 
-    /// Whether they are squares that can be left by a corner.
+    /// Whether the cells are squares and some diagonal steps are allowed.
     #[inline]
     pub(crate) const fn has_diagonals(self) -> bool {
         !self.cells.is_hex() && !matches!(self.diagonals, Diagonals::None)
@@ -234,7 +235,8 @@ impl Geometry {
         self.has_diagonals() && straight < diagonal && diagonal < 2 * straight
     }
 
-    /// Whether it has costs of its own, so that a straight leg costs what the steps along it do.
+    /// Whether a straight leg is charged as the steps along it, and not by its length. It is on
+    /// hexagons, and with a `diagonal_cost` or `pay = "entering"`.
     #[inline]
     pub(crate) const fn counts_steps(self) -> bool {
         self.cells.is_hex() || self.diagonal_cost.is_some() || matches!(self.pay, Pay::Entering)
@@ -269,15 +271,16 @@ impl Geometry {
         self.at_rates(2 * raw as u64 * straight as u64, 2 * raw as u64 * diagonal as u64)
     }
 
-    /// The costs over open ground where a straight step and a diagonal one cost so much.
+    /// The costs over open ground, given the cost of a straight step and of a diagonal one.
     #[inline]
     pub(crate) const fn at_rates(self, straight: u64, diagonal: u64) -> OpenGround {
         let diagonal = if self.has_diagonals() { diagonal } else { 2 * straight };
         OpenGround { straight, diagonal, cells: self.cells }
     }
 
-    /// Costs over open ground in the smallest whole numbers that rank ways as the true ones do. With
-    /// true lengths, that holds for ways whose numbers of diagonal steps differ by less than 5,741.
+    /// Costs over open ground in small whole numbers that rank paths as the true costs do. 8119 /
+    /// 5741 approximates the square root of 2 well enough for any two paths whose numbers of
+    /// diagonal steps differ by less than 5,741.
     pub(crate) fn small_rates(self) -> OpenGround {
         match self.step_costs().lengths {
             _ if self.has_one_length() => self.at_rates(1, 1),
@@ -308,8 +311,8 @@ impl Geometry {
         self.trace(self.to_plane(from), self.to_plane(to)).cells()
     }
 
-    /// That [line](Self::line) between two points of the plane, with the share of its length that lies
-    /// in each cell.
+    /// The cells of the straight [line](Self::line) between two points of the plane, each with the
+    /// share of the line's length that lies in it.
     #[inline]
     pub(crate) fn trace(self, from: Point, to: Point) -> Line {
         Line::new(self.cells, from, to)
@@ -319,9 +322,11 @@ impl Geometry {
 /// A rule for diagonal steps as masks, so that a loop over it has no branch and becomes vector code.
 #[derive(Clone, Copy)]
 pub(crate) struct Corners {
-    /// The diagonals that are allowed between two open cells, beside one, and whatever is beside them.
+    /// All ones if a diagonal step is allowed when both cells beside it are open, and else 0.
     two_open: u32,
+    /// All ones if a diagonal step is allowed when either cell beside it is open, and else 0.
     one_open: u32,
+    /// All ones if a diagonal step is allowed whatever is beside it, and else 0.
     always: u32,
 }
 
@@ -350,8 +355,9 @@ impl Corners {
         Moves(walkable & (diagonals | 0x0f))
     }
 
-    /// The cells of a row, with a bit for each, that a diagonal step leads to from some of the next row.
-    /// It is given the open cells of both rows, and may give some that are not.
+    /// The cells of one row that a diagonal step leads to from the cells `from` of an adjacent row,
+    /// with a bit for each cell. `open_from` and `open_to` are the open cells of the two rows. The
+    /// result may include cells that are not open, which the caller must mask off.
     #[inline(always)]
     #[expect(
         clippy::inline_always,
@@ -371,8 +377,9 @@ impl Corners {
 pub(crate) struct Moves(pub(crate) u8);
 
 impl Moves {
-    /// Those that lead to a marked cell, given a bit for each of the three by three cells about their
-    /// start: once for the straight steps, and once for the diagonal ones.
+    /// The moves of this set that lead to a marked cell. Each argument marks cells of the 3x3 block
+    /// around the start, as three rows of three bits: `straight` is read for the straight moves,
+    /// and `diagonal` for the diagonal ones.
     #[inline]
     pub(crate) fn among(self, straight: [u8; 3], diagonal: [u8; 3]) -> Self {
         /// The directions of the marked cells, by nine bits in reading order.
@@ -391,7 +398,7 @@ impl Moves {
         Self(self.0 & (marked(straight) & 0x0f | marked(diagonal) & 0xf0))
     }
 
-    /// The straight ones, or the diagonal ones if there are no others.
+    /// The straight moves of this set, or its diagonal moves if it has no straight one.
     #[inline]
     pub(crate) const fn straight_if_any(self) -> Self {
         if self.0.trailing_zeros() < 4 { Self(self.0 & 0x0f) } else { self }

@@ -8,17 +8,18 @@ use super::{Cell, Cells, Moves, Point};
 const ROW_SPACING: f64 = 0.866_025_403_784_438_6;
 
 impl Cells {
-    /// The steps to a hexagon's neighbours, in turn round it: in half cells along a row, and in rows.
+    /// The steps to a hexagon's six neighbours, in order round it. Each is the half cells that it
+    /// goes along a row, and the rows that it crosses.
     pub(crate) const HEX_WAYS: [(i32, i32); 6] =
         [(2, 0), (1, 1), (-1, 1), (-2, 0), (-1, -1), (1, -1)];
 
-    /// Whether they are hexagons.
+    /// Whether the cells are hexagons.
     #[inline]
     pub const fn is_hex(self) -> bool {
         !matches!(self, Self::Square)
     }
 
-    /// Whether they are hexagons that lie in columns, with flat tops.
+    /// Whether the cells are hexagons that lie in columns, with flat tops.
     #[inline]
     pub const fn has_shifted_columns(self) -> bool {
         matches!(self, Self::HexOddColumns | Self::HexEvenColumns)
@@ -36,7 +37,8 @@ impl Cells {
         }
     }
 
-    /// The same cells, when another is counted as 0,0.
+    /// The shape that describes these cells once `corner` is taken as 0,0. Cropping a grid of
+    /// hexagons can turn its odd rows or columns into even ones.
     #[must_use]
     pub const fn counted_from(self, corner: Cell) -> Self {
         match (self.has_shifted_columns(), self.is_shifted(corner)) {
@@ -48,7 +50,8 @@ impl Cells {
         }
     }
 
-    /// A pair of x and y as along a row and across the rows, or the other way round.
+    /// Converts `(x, y)` to `(along a row, across the rows)`, or back. That exchanges the two for
+    /// shifted columns, and changes nothing for shifted rows.
     #[inline]
     fn along_rows<T>(self, x: T, y: T) -> (T, T) {
         if self.has_shifted_columns() { (y, x) } else { (x, y) }
@@ -76,14 +79,16 @@ impl Cells {
         rows.abs().max(i64::midpoint(halves.abs(), rows.abs())) as u32
     }
 
-    /// The hexagon that lies a sum of [such steps](Self::HEX_WAYS) from another.
+    /// The hexagon at an offset from `cell`, where the offset is a sum of
+    /// [`HEX_WAYS`](Self::HEX_WAYS).
     #[inline]
     pub(crate) fn hex_offset(self, cell: Cell, (halves, rows): (i32, i32)) -> Cell {
         let (dx, dy) = self.along_rows((halves + i32::from(self.is_shifted(cell))) >> 1, rows);
         cell.offset(dx, dy)
     }
 
-    /// [Those steps](Self::HEX_WAYS) on the plane, which are also the ways that a hexagon's sides face.
+    /// The [steps to the six neighbours](Self::HEX_WAYS) as vectors on the plane, which are also
+    /// the normals of a hexagon's sides.
     #[inline]
     pub(super) fn hex_normals(self) -> [Point; 6] {
         let normal = |(halves, rows)| {
@@ -92,7 +97,8 @@ impl Cells {
         Self::HEX_WAYS.map(|way| normal(way).into())
     }
 
-    /// How far the rows have been shifted against that of a cell, so many rows from it.
+    /// How far along its row a position is shifted on the plane when it lies `rows` (a fraction)
+    /// above or below the centre of `cell`. The next row is shifted by half a cell.
     fn drift(self, cell: Cell, rows: f64) -> f64 {
         rows.abs() * if self.is_shifted(cell) { -0.5 } else { 0.5 }
     }
@@ -105,7 +111,8 @@ impl Cells {
             + self.along_rows(along + self.drift(cell, rows), rows * ROW_SPACING).into()
     }
 
-    /// A hexagon's corners stick out of the square of positions that round to it, and are pressed in.
+    /// A point of the plane as a position in cells. A hexagon's corners stick out of the square of
+    /// positions that round to it, so points there are clamped to just inside that square.
     pub(super) fn hex_to_cells(self, point: Point) -> Point {
         let (cell, inside) = (self.hex_at(point), |offset: f64| offset.clamp(-0.499, 0.499));
         let offset = point - self.hex_centre(cell);

@@ -7,9 +7,10 @@ use serde::{Deserialize, Serialize};
 
 use super::Cell;
 
-/// A set of keys, which are numbered from 0 to 15. Sets join by `|`, meet by `&` and part by `-`.
+/// A set of keys, which are numbered from 0 to 15. `|` is the union of two sets, `&` their
+/// intersection and `-` their difference.
 ///
-/// Their order is only for sorting. To ask whether one set has all of another, use
+/// The ordering of sets is only for sorting. To ask whether one set has all of another, use
 /// [`contains`](Self::contains).
 #[derive(
     Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize,
@@ -24,7 +25,7 @@ impl Keys {
     /// Every key.
     pub const ALL: Self = Self(u16::MAX);
 
-    /// The key of a number.
+    /// The set that has only the key of this number.
     ///
     /// # Panics
     /// If the number is not below [`MOST`](Self::MOST).

@@ -53,8 +53,9 @@ impl Grid {
         })
     }
 
-    /// The cost of the portal that a leg goes through. It does if one joins the centres that it runs
-    /// between, unless going straight is as cheap.
+    /// The cost of the portal that a leg goes through, or `None` if the leg goes straight. A leg
+    /// goes through a portal if one joins the two cell centres that it runs between, unless the
+    /// straight line is clear and as cheap.
     pub fn portal_cost(&self, from: impl Into<Point>, to: impl Into<Point>) -> Option<f64> {
         let (from, to): (Point, Point) = (from.into(), to.into());
         if self.hops().is_empty() || from != from.cell().into() || to != to.cell().into() {
@@ -118,8 +119,8 @@ impl Grid {
         path.windows(2).fold(0.0, |sum, leg| sum + self.leg_cost(leg[0], leg[1]))
     }
 
-    /// A quicker [`path_cost`](Self::path_cost), for squares at their true lengths, each a step on foot
-    /// from the last.
+    /// A quicker [`path_cost`](Self::path_cost) for cells that are each one step from the last,
+    /// with no portal. The cells must be squares, and diagonals must count for their true length.
     pub(crate) fn cost_of_steps(&self, cells: &[Cell]) -> f64 {
         cells.array_windows().fold(0.0, |sum, &[from, to]| {
             let length = if from.x == to.x || from.y == to.y { 1.0 } else { SQRT_2 };
@@ -132,8 +133,9 @@ impl Grid {
         self.geometry().nearest(self.size(), cell, |cell| self.is_walkable(cell)).first().copied()
     }
 
-    /// The walkable cell that a point of the plane stands on. Halfway through a step past a corner, it
-    /// lies on the edge of a wall, and plain rounding could pick the wall.
+    /// The walkable cell that an agent at a point of the plane stands on. Halfway through a step
+    /// past a corner the point lies on the edge of a wall, where plain rounding could pick the
+    /// wall.
     pub(crate) fn footing(&self, point: Point) -> Option<Cell> {
         const EDGE: f64 = 1e-6;
         [(0.0, 0.0), (-EDGE, -EDGE), (EDGE, -EDGE), (-EDGE, EDGE), (EDGE, EDGE)]

@@ -35,12 +35,15 @@ impl Axis {
     }
 }
 
+/// An iterator over the cells that a straight line touches, in order.
 pub(crate) struct Line {
-    /// The next square. Between hexagons there is none, so they cost a line over squares no time.
+    /// The next square to yield. It is always `None` on hexagons, so that `hexagons` is looked at
+    /// only once a line over squares has ended.
     cell: Option<Cell>,
     hexagons: Option<Box<HexLine>>,
     x: Axis,
     y: Axis,
+    /// The position on the line at which the next square is entered, on the scale of `length`.
     entered: f64,
     length: f64,
     /// The two cells beside a corner just passed, still to be yielded, last first.
@@ -75,7 +78,8 @@ impl Line {
         self.map(|touch| touch.cell)
     }
 
-    /// The cells that one who follows it stands on: not those that it only passes at a corner.
+    /// The cells that an agent following the line stands on. Cells that the line only touches at a
+    /// corner are left out.
     pub(crate) fn entered(mut self) -> impl Iterator<Item = Cell> {
         std::iter::from_fn(move || {
             self.beside_left = 0;
@@ -125,9 +129,11 @@ struct HexLine {
     entered: f64,
     /// The third cell at a corner just passed, still to be yielded.
     beside: Option<Cell>,
-    /// The last such cell. A line that runs along a side meets it at both ends of that.
+    /// The latest cell that was touched only at a corner. A line along a side of a hexagon meets
+    /// that hexagon at both ends of the side, and must yield it only once.
     grazed: Option<Cell>,
-    /// Ends a line whose ends are too far out for its sums to be right.
+    /// A bound on the remaining steps. It ends a line whose ends are so far out that rounding makes
+    /// it miss its last cell.
     steps_left: u32,
 }
 

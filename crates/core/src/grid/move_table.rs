@@ -5,7 +5,7 @@ use multiversion::multiversion;
 
 use super::{BitRows, Cell, Direction, Geometry, Moves, Side, Size, Surface, Tile};
 
-/// What decides a step, beside which cells can be stood on.
+/// The parts of a grid that decide whether a step is legal, apart from which cells can be stood on.
 #[derive(Clone, Copy)]
 pub(super) struct GridView<'a> {
     pub(super) size: Size,
@@ -17,12 +17,12 @@ pub(super) struct GridView<'a> {
 #[derive(Clone, Debug)]
 pub(super) struct MoveTable {
     pub(super) blocked: BitRows,
-    /// Row by row.
+    /// The legal steps from each cell, row by row.
     pub(super) moves: Vec<Moves>,
 }
 
 impl MoveTable {
-    /// For an agent that holds every key.
+    /// The table for an agent that holds every key.
     pub(super) fn new(view: GridView<'_>) -> Self {
         let (blocked, mut moves) = all_moves(view.size, view.surfaces, view.geometry);
         if view.has_sides {
@@ -51,7 +51,8 @@ impl MoveTable {
         view.moves_amid(cell, [above, row | 2, below])
     }
 
-    /// A bit for each walkable cell of a row and of the two beside it, from a column on.
+    /// The walkable cells of rows `y - 1`, `y` and `y + 1`, as a bit for each of the eight columns
+    /// from `x` on.
     #[inline]
     fn floor_about(&self, x: i32, y: i32) -> [u8; 3] {
         [-1, 0, 1].map(|dy| !self.blocked.window(x, y + dy) as u8)
@@ -59,7 +60,8 @@ impl MoveTable {
 }
 
 impl GridView<'_> {
-    /// The steps from a cell, given a bit for each walkable one of the three by three about it.
+    /// The legal steps from a cell, given the walkable cells of the 3x3 block around it as three
+    /// rows of bits.
     #[inline]
     fn moves_amid(self, cell: Cell, rows: [u8; 3]) -> Moves {
         if rows[1] & 2 == 0 {
@@ -69,7 +71,8 @@ impl GridView<'_> {
         if self.has_sides { self.without_barred(cell, moves) } else { moves }
     }
 
-    /// A diagonal step is barred if any straight step of its two ways round is.
+    /// Removes the moves that enter a cell through a barred side. A diagonal step is barred if any
+    /// straight step of its two ways round is.
     fn without_barred(self, cell: Cell, moves: Moves) -> Moves {
         let tile =
             |cell| self.size.index(cell).map_or(Tile::VOID, |index| self.surfaces[index].tile());

@@ -19,7 +19,7 @@ impl Geometry {
         if self.cells().is_hex() { self.cells().hex_to_cells(point) } else { point }
     }
 
-    /// From one centre to another, on the plane.
+    /// The vector from the centre of one cell to the centre of another, on the plane.
     #[inline]
     pub fn between(self, from: Cell, to: Cell) -> Point {
         self.centre(to) - self.centre(from)
@@ -40,20 +40,22 @@ impl Geometry {
         self.fixed_point().to_f64(self.open_ground(Tile::COST_SCALE).between(from, to))
     }
 
-    /// The cells that share a side with one.
+    /// The cells that share a side with `cell`.
     pub fn sides(self, cell: Cell) -> impl Iterator<Item = Cell> + Clone {
         self.around(cell).take(if self.cells().is_hex() { 6 } else { 4 })
     }
 
-    /// The cells that share a side or a corner with one.
+    /// The cells that share a side or a corner with `cell`.
     pub(crate) fn around(self, cell: Cell) -> impl Iterator<Item = Cell> + Clone {
         let moves = self.with_diagonals(Diagonals::Any).moves(cell, u8::MAX);
         let ways = Direction::ALL.into_iter().filter(move |&way| moves.contains(way));
         ways.map(move |way| cell.offset(way.delta().0, way.delta().1))
     }
 
-    /// The cell next to one in a direction, where `dx` and `dy` are each -1, 0 or 1. Across the rows
-    /// or columns of hexagons there is none straight on, and it is the one of the same `x` or `y`.
+    /// The neighbour of `cell` in a direction, where `dx` and `dy` are each -1, 0 or 1. Where a
+    /// diagonal direction leads to no neighbour of a hexagon, the result is the neighbour in the
+    /// next row with the same `x`, or for shifted columns the one in the next column with the same
+    /// `y`.
     pub fn towards(self, cell: Cell, dx: i32, dy: i32) -> Cell {
         let slanting = cell.offset(dx, dy);
         match self.around(cell).any(|near| near == slanting) {
@@ -70,7 +72,8 @@ impl Geometry {
         [self.cell_at(low).offset(-rim, -rim), self.cell_at(high).offset(rim, rim)]
     }
 
-    /// Of the cells of a grid that are `wanted`, all those nearest to `cell` in a straight line.
+    /// All the cells that are `wanted` and, among those of a grid of this size, nearest to `cell`
+    /// in a straight line.
     pub(crate) fn nearest(
         self,
         size: Size,

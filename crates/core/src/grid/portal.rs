@@ -49,7 +49,7 @@ impl Portal {
     }
 }
 
-/// One way through a portal, at a cost in fixed point.
+/// One direction of travel through a portal, at a cost in fixed point.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) struct Hop {
     pub(crate) from: Cell,
@@ -67,7 +67,8 @@ impl Hop {
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub(super) struct Portals {
     pub(super) listed: Vec<Portal>,
-    /// Sorted, and of several between two cells only the cheapest.
+    /// The hops of all portals, sorted. Of several from one cell to another, only the cheapest is
+    /// kept.
     pub(super) hops: Vec<Hop>,
     /// The hops again, each from its end to its start.
     pub(super) reversed: Vec<Hop>,

@@ -4,8 +4,8 @@ use std::collections::VecDeque;
 
 use super::{Cell, Grid, Size};
 
-/// A stretch of floor that no step leads into or out of. Only where some steps run one way can there
-/// be two cells of it with no way from the one to the other.
+/// A connected stretch of floor, which no step leads into or out of. Its cells can all reach each
+/// other, unless some steps are one-way.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Region {
     /// Its first cell in reading order.
@@ -23,12 +23,12 @@ pub(crate) struct Regions {
 }
 
 impl Regions {
-    /// As the grid's own steps join its floor.
+    /// The regions that all of the grid's legal steps make.
     pub(crate) fn of(grid: &Grid) -> Self {
         Self::flood(grid, |_| true, |_, _| true, |_, _| {})
     }
 
-    /// As straight steps and portals alone join it.
+    /// The regions that steps across a side and portals make, without diagonal steps.
     pub(crate) fn four_way(grid: &Grid) -> Self {
         Self::flood(
             grid,
@@ -38,8 +38,9 @@ impl Regions {
         )
     }
 
-    /// The regions of the walkable cells that are `wanted`, joined by those of the grid's steps that
-    /// `join`. `visit` is given each cell with its region, breadth first.
+    /// The regions of the walkable cells that pass `is_wanted`, connected by those of the grid's
+    /// steps that pass `joins`. `visit` is given each cell with the number of its region, breadth
+    /// first.
     pub(crate) fn flood(
         grid: &Grid,
         is_wanted: impl Fn(Cell) -> bool,

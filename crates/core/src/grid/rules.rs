@@ -52,17 +52,17 @@ named!(Cells {
     HexEvenColumns => "hex-even-columns",
 });
 
-/// When a diagonal step is allowed, by the two cells beside it.
+/// When a diagonal step is allowed, which depends on the two cells that it passes between.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 #[non_exhaustive]
 pub enum Diagonals {
     /// Never.
     None,
-    /// When both are walkable, so that no corner is cut.
+    /// When both cells beside the step are walkable, so that no corner is cut.
     #[default]
     Strict,
-    /// When at least one is walkable.
+    /// When at least one of the two cells beside the step is walkable.
     Loose,
     /// Always, even between two walls.
     Any,
@@ -74,10 +74,10 @@ named!(Diagonals { None => "none", Strict => "strict", Loose => "loose", Any => 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Pay {
-    /// Its length times the mean of its two cells.
+    /// A step costs its length times the mean cost of its two cells.
     #[default]
     Crossing,
-    /// Its length times the cell that it enters, as in tactics games.
+    /// A step costs its length times the cost of the cell that it enters, as in tactics games.
     Entering,
 }
 

@@ -22,7 +22,7 @@ pub(crate) struct Step {
     pub(crate) cell: Cell,
     /// What the step costs, in fixed point.
     pub(crate) cost: u64,
-    /// The way that the other end lies, or `None` through a portal.
+    /// The direction in which the other end lies, or `None` if the step goes through a portal.
     pub(crate) direction: Option<Direction>,
 }
 
@@ -73,7 +73,8 @@ impl Grid {
         if flow == Flow::Away { costs } else { costs.reversed() }
     }
 
-    /// The cells that a step joins to a cell, whichever way it runs. One may come twice.
+    /// The cells that a step leads to from `cell`, or from which one leads to it. A cell may be
+    /// yielded twice.
     pub(crate) fn adjoining(&self, cell: Cell) -> impl Iterator<Item = Cell> {
         let moves = Moves(self.moves(cell).0 | self.moves_into(cell).0);
         let hops = self.hops_at(cell, Flow::Away).chain(self.hops_at(cell, Flow::Towards));
@@ -90,14 +91,15 @@ impl Grid {
         Moves(Direction::ALL.into_iter().filter(leads_here).map(|way| 1 << way.index()).sum())
     }
 
-    /// The ways through portals that are open from a cell, or, reversed, to it.
+    /// The hops that leave a cell, or with [`Flow::Towards`] those that arrive at it, reversed.
+    /// Hops with an end that is not walkable are left out.
     #[inline]
     pub(crate) fn hops_at(&self, cell: Cell, flow: Flow) -> impl Iterator<Item = Hop> {
         let is_open = |hop: &Hop| self.is_walkable(hop.from) && self.is_walkable(hop.to);
         starting_on(self.sorted_hops(flow == Flow::Towards), cell).filter(is_open)
     }
 
-    /// Every way through a portal, whether its ends are walkable or not.
+    /// Every hop through a portal, whether its ends are walkable or not.
     #[inline]
     pub(crate) fn hops(&self) -> &[Hop] {
         self.sorted_hops(false)
@@ -136,18 +138,20 @@ impl Grid {
         Cow::Owned(grid.with_portals([]))
     }
 
-    /// The cost of a legal step: of two between the same cells, the cheaper.
+    /// The cost of a legal step. Where both a move and a portal join the two cells, it is the
+    /// cheaper of them.
     pub(crate) fn step_cost(&self, from: Cell, to: Cell) -> u64 {
         self.hop_taken(from, to).map_or_else(|| self.move_cost(from, to), |hop| hop.cost)
     }
 
-    /// The portal that a legal step goes through, if it does. Unlike a leg, a step can't go straight
-    /// to a cell that is no neighbour.
+    /// The hop that a legal step takes, or `None` if it is an ordinary move. A step between
+    /// neighbours takes a portal only if that is cheaper than the move, or the move is not legal.
     pub(crate) fn hop_taken(&self, from: Cell, to: Cell) -> Option<Hop> {
         self.hop(from, to)
             .filter(|hop| !self.is_move(from, to) || hop.cost < self.move_cost(from, to))
     }
 
+    /// The cost of an ordinary move between two neighbours, whether it is legal or not.
     pub(super) fn move_cost(&self, from: Cell, to: Cell) -> u64 {
         let direction = Direction::between(from, to).unwrap_or(Direction::ALL[0]);
         self.geometry().step_costs().of(

@@ -101,7 +101,7 @@ impl Surface {
         (self.tile().is_walkable() as u32).wrapping_neg()
     }
 
-    /// The tile that has no keys.
+    /// The tile that has this surface, and neither needs nor gives any key.
     #[inline]
     pub(super) const fn tile(self) -> Tile {
         Tile { surface: self, needs: Keys::NONE, gives: Keys::NONE }
@@ -165,14 +165,15 @@ impl Tile {
         self.is_walkable().then(|| self.raw_cost())
     }
 
-    /// Whether no path could tell it from another.
+    /// Whether two tiles are alike for pathfinding: in being walkable, and in cost, barred sides
+    /// and keys.
     pub(crate) fn walks_like(self, other: Self) -> bool {
         let way = |it: Self| (it.cost_to_walk(), it.barred(), it.needs, it.gives);
         way(self) == way(other)
     }
 
-    /// Two tiles under one agent, as one: an obstacle or else the dearer, with the sides and the keys
-    /// of both.
+    /// The tile that a big agent meets when it covers both of these. It is whichever is an
+    /// obstacle, or else the costlier, with the barred sides and the keys of both.
     pub(crate) const fn combined_with(self, other: Self) -> Self {
         let is_worse = !other.is_walkable() || other.raw_cost() > self.raw_cost();
         let worse = if self.is_walkable() && is_worse { other } else { self };
@@ -185,6 +186,7 @@ impl Tile {
         Self { surface: Surface(self.surface.0 & !mask | bits & mask), ..self }
     }
 
+    /// The bits that hold the kind: a [`Kind`]'s discriminant, or [`Surface::LOCKED_DOOR`].
     #[inline]
     const fn code(self) -> u32 {
         self.surface.0 >> Surface::KIND_SHIFT
@@ -235,14 +237,15 @@ impl Tile {
         self.with_bits(1 << (24 + side as u32), if is_barred { u32::MAX } else { 0 })
     }
 
-    /// This tile, which blocks sight across it even if it is walkable, as smoke does, or only as
-    /// its kind does. Whoever stands on it still sees and is seen.
+    /// This tile, made to block sight across it even if it is walkable, as smoke does. With
+    /// `false`, its kind alone decides whether it blocks sight. Whoever stands on an opaque tile
+    /// still sees and is seen.
     #[must_use]
     pub const fn with_opaque(self, is_opaque: bool) -> Self {
         self.with_bits(Surface::OPAQUE, if is_opaque { u32::MAX } else { 0 })
     }
 
-    /// This tile, which is as a wall to an agent that lacks any of these keys.
+    /// This tile, made impassable for an agent that lacks any of these keys.
     #[must_use]
     pub const fn with_needs(self, keys: Keys) -> Self {
         Self { needs: keys, ..self }
@@ -319,7 +322,8 @@ impl Tile {
         self.is_solid() || self.is_cover()
     }
 
-    /// Whether it stops shots too, and sight from or to it: a wall, void or a locked door.
+    /// Whether it is a wall, void or a locked door. Such a tile stops shots, and stops sight even
+    /// at either end of the line.
     #[inline]
     pub const fn is_solid(self) -> bool {
         self.code() >= Kind::Wall as u32
@@ -331,13 +335,13 @@ impl Tile {
         self.surface.0 & Surface::OPAQUE != 0
     }
 
-    /// Its cost in fixed point.
+    /// Its cost in ten-thousandths.
     #[inline]
     pub(crate) const fn raw_cost(self) -> u32 {
         self.surface.raw_cost()
     }
 
-    /// This tile with a cost in fixed point.
+    /// This tile with another cost, given in ten-thousandths.
     #[must_use]
     pub(crate) const fn with_raw_cost(self, raw: u32) -> Self {
         self.with_bits(Surface::COST, raw)

@@ -24,7 +24,7 @@ pub struct Grid {
     gives: KeyCells,
     table: MoveTable,
     summary: Summary,
-    /// A grid that is made for one path never needs these two.
+    /// Made on first use, as `sight` is, since a grid that is made for one path needs neither.
     census: OnceLock<Census>,
     sight: OnceLock<Sight>,
 }
@@ -58,7 +58,7 @@ impl Grid {
         Self::from_tiles(size, size.cells().map(tile), Geometry::default())
     }
 
-    /// From a tile for each cell, row by row.
+    /// A grid from a tile for each cell, row by row.
     pub(crate) fn from_tiles(
         size: Size,
         tiles: impl IntoIterator<Item = Tile>,
@@ -78,7 +78,7 @@ impl Grid {
         grid.with_keys(Keys::NONE)
     }
 
-    /// From a surface for each cell, row by row.
+    /// A grid without keys or portals, from a surface for each cell, row by row.
     pub(super) fn from_surfaces(size: Size, surfaces: Vec<Surface>, geometry: Geometry) -> Self {
         let summary = summary_of(&surfaces);
         let table = MoveTable::new(GridView {
@@ -103,7 +103,8 @@ impl Grid {
         }
     }
 
-    /// A grid of other tiles, row by row, that is otherwise the same.
+    /// A grid with other tiles, given row by row, and this grid's size, rules, portals and held
+    /// keys.
     pub(crate) fn with_tiles(&self, tiles: impl IntoIterator<Item = Tile>) -> Self {
         let grid = Self::from_tiles(self.size, tiles, self.geometry).with_keys(self.held);
         Self { portals: self.portals.clone(), ..grid }
@@ -137,6 +138,8 @@ impl Grid {
         self
     }
 
+    /// Replaces the keys that are held, and updates the steps around each cell that this opens or
+    /// shuts.
     pub(crate) fn hold(&mut self, keys: Keys) {
         let old = std::mem::replace(&mut self.held, keys);
         let changed = self.needs.iter().filter(|it| old.contains(it.1) != keys.contains(it.1));
@@ -172,7 +175,7 @@ impl Grid {
         self.with_geometry(geometry)
     }
 
-    /// This grid with a diagonal step counting for so many straight ones.
+    /// This grid with a diagonal step counting for `cost` straight steps.
     ///
     /// # Errors
     /// If the cost is not from 1 to 2.
@@ -379,7 +382,7 @@ impl Grid {
         }
     }
 
-    /// The cells on which any of [those keys](Self::keys_to_fetch) lie.
+    /// The cells that give any of the [keys to fetch](Self::keys_to_fetch).
     pub(crate) fn cells_to_fetch(&self) -> impl Iterator<Item = Cell> {
         let wanted = self.keys_to_fetch();
         self.gives.iter().filter(move |&(_, keys)| !(keys & wanted).is_empty()).map(|it| it.0)
@@ -417,8 +420,8 @@ impl Grid {
         self.geometry.open_ground(self.least_cost())
     }
 
-    /// Whether it is of squares that all cost the same, on which no corner is cut and every step can be
-    /// taken back.
+    /// Whether the grid is *even ground*: squares that all cost the same, with no portal or barred
+    /// side, on which no corner is cut.
     pub(crate) fn is_even(&self) -> bool {
         !self.geometry.cells().is_hex()
             && matches!(self.diagonals(), Diagonals::Strict | Diagonals::None)
@@ -426,7 +429,8 @@ impl Grid {
             && self.has_only_plain_steps()
     }
 
-    /// The least that a way can cost for each cell between its ends: nothing, where there are portals.
+    /// A lower bound on a path's cost for each cell of distance between its ends. It is 0 if there
+    /// are portals.
     pub(crate) fn least_rate_between(&self) -> f64 {
         if self.portals.hops.is_empty() { self.least_rate() } else { 0.0 }
     }
@@ -462,7 +466,8 @@ impl Grid {
         self.table.moves_out_of(view, cell)
     }
 
-    /// This grid without the steps that can't be taken back, until its tiles change.
+    /// This grid without the steps that can't be taken back. Changing a tile later restores such
+    /// steps around it.
     pub(super) fn without_one_way_moves(mut self) -> Self {
         let both_ways = |cell| Moves(self.moves(cell).0 & self.moves_into(cell).0);
         self.table.moves = self.size.cells().map(both_ways).collect();

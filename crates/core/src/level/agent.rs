@@ -167,7 +167,8 @@ impl AgentSpec {
         ends.chain(via).chain(self.patrol.iter().map(|place| ("patrol", place)))
     }
 
-    /// The first of its settings that a crowd can't go by, if any is set.
+    /// The key of the first setting that this agent has and mode `crowd` does not support, if there
+    /// is one.
     pub(crate) fn unfit_for_crowd(&self) -> Option<&'static str> {
         let set = [
             ("size", self.size > 1),

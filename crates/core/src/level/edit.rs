@@ -11,8 +11,9 @@ use crate::grid::{Cell, Kind, Size, Tile};
 
 /// A change to a level. Applying one gives back the edit that undoes it.
 ///
-/// An edit is made for a level as it stands, and keeps what other edits change before it is applied.
-/// Where both change one list of the settings, or the size, the later is refused.
+/// An edit is made for a level as it stands. If other edits are applied before it, their changes
+/// are kept. Where both change the same list of the settings, or the size, the later edit is
+/// refused.
 ///
 /// It is plain data, which works with any serde format. In JSON, `{"locks": [[[5, 7], true]]}` locks a door.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -34,7 +35,7 @@ pub struct Edit {
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 struct Basis {
-    /// A hash, of a size that JavaScript's numbers can hold.
+    /// A hash of the plan. It has 32 bits, so that JavaScript's numbers can hold it.
     plan: Option<u32>,
     settings: Option<Box<Settings>>,
 }
@@ -66,8 +67,8 @@ impl Edit {
         self
     }
 
-    /// Puts its cells into its plan and its locks into its settings, where it has those. Undoing
-    /// relies on an edit having only one of each pair.
+    /// Moves the edit's `cells` into its `plan` and its `locks` into its `settings`, where it has
+    /// those. Undoing relies on an edit having only one of each pair.
     fn fold_parts(&mut self) {
         if let Some(plan) = &mut self.plan {
             self.cells.drain(..).for_each(|(cell, glyph)| _ = plan.set(cell, glyph));
@@ -91,7 +92,8 @@ impl Edit {
         Self::draw(level, cells.into_iter().map(|cell| (cell, glyph)))
     }
 
-    /// Like [`paint`](Self::paint), with a glyph for each cell. Of two for one cell, the last counts.
+    /// Like [`paint`](Self::paint), with a glyph for each cell. If a cell is given twice, its last
+    /// glyph counts.
     pub fn draw(level: &Level, cells: impl IntoIterator<Item = (Cell, char)>) -> Self {
         let mut cells: Vec<_> =
             cells.into_iter().filter(|&(cell, _)| level.size().contains(cell)).collect();
@@ -214,7 +216,8 @@ impl Level {
         }
     }
 
-    /// Whether an edit that has been made only touched cells that nothing stands on, and doors' locks.
+    /// Whether the edit that `undo` reverses is valid without a full check: it changed only doors'
+    /// locks, and cells that no setting depends on, to valid glyphs.
     fn is_plainly_valid(&self, undo: &Edit) -> bool {
         let is_sound = |cell| validate::glyph_flaw(&self.settings, self.plan.glyph(cell)).is_none();
         let is_door = |cell| self.unlocked_tile(cell).kind() == Kind::Door;
@@ -248,8 +251,8 @@ impl Level {
     }
 }
 
-/// Gives `new` each setting that has changed from `basis` to `now`. An error names one that it has
-/// changed in another way.
+/// A three-way merge: copies into `new` each setting that has changed from `basis` to `now`. The
+/// error names a setting that `new` has changed too, to something else.
 fn merge(new: &mut Settings, basis: &Settings, now: &Settings) -> Result<(), &'static str> {
     macro_rules! each {
         ($($field:ident),*) => {

@@ -103,15 +103,16 @@ impl Fields for Expectation {
     ];
 }
 
-/// One `[[allow]]`: findings that are meant.
+/// One `[[allow]]`: findings of the checker that the author intends, and which are not to be
+/// reported.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct Allowed {
-    /// Their code, such as `no-way-back`.
+    /// The findings' code, such as `no-way-back`.
     pub code: String,
-    /// The map that they are in; by default any.
+    /// The map that the findings are in; by default any.
     pub map: Option<String>,
-    /// Their cell in that map; by default any.
+    /// The findings' cell in that map; by default any.
     pub at: Option<Cell>,
 }
 

@@ -36,7 +36,8 @@ impl fmt::Display for Fault {
 pub struct LevelError(Vec<Fault>);
 
 impl LevelError {
-    /// Enough to mend at one go, and few enough to find quickly in a huge broken file.
+    /// The most faults that are reported: enough to mend at one go, and few enough to find quickly
+    /// in a huge broken file.
     pub const MOST: usize = 20;
 
     pub(super) fn of(fault: Fault) -> Self {

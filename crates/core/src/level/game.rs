@@ -17,7 +17,8 @@ pub struct Game {
     pub warps: Vec<Warp>,
     /// The steps over the edges of maps that are joined, each of which also leads back.
     pub edges: Vec<Edge>,
-    /// How the steps over edges are paid for. On entering, each way is a portal of its own.
+    /// How the steps over edges are paid for. With [`Pay::Entering`], each direction is a portal of
+    /// its own.
     pub pay: Pay,
     /// The shape of the cells that its maps were laid out and joined for.
     pub cells: Cells,
@@ -30,7 +31,7 @@ pub struct Game {
 /// One map of a game.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Map {
-    /// Its name, which no other map has in any case.
+    /// Its name, which no other map has, ignoring case.
     pub name: String,
     /// What its maker calls it, where the name is only a number.
     pub title: Option<String>,
@@ -51,13 +52,13 @@ pub struct UnreadMap {
     pub name: String,
     /// Its file.
     pub file: String,
-    /// Why, and what to do about it.
+    /// Why it could not be read, and what to do about it.
     pub why: String,
 }
 
 /// A door to another place in a game. It is a one-way portal, at cost 1, from each of its entries.
 ///
-/// If it can't be walked over, whoever reads it also bars the way onto its cells.
+/// If a warp can't be walked over, the reader of the game's files also bars the way onto its cells.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Warp {
     /// What the game calls it.
@@ -86,9 +87,9 @@ pub enum Landing {
     At(Cell),
     /// Only the running game knows, or the game ends there. It is a way out, but leads nowhere.
     Unknown,
-    /// To a map of this name, which there isn't.
+    /// To a map of this name, which does not exist.
     MissingMap(String),
-    /// To something in the map of this index, which has no such thing.
+    /// To a target of this name in the map of this index, where no such target exists.
     MissingTarget(usize, String),
     /// To these coordinates of the map of this index, which are outside it.
     Outside(usize, Cell),
@@ -178,7 +179,7 @@ impl Game {
         before(row, cell.x.max(0)).saturating_sub(1)
     }
 
-    /// The map of a name in any case, or else the only one of that title.
+    /// The map of a name, ignoring case, or else the only map with that title.
     pub fn map_named(&self, name: &str) -> Option<&Map> {
         let is_titled = |map: &&Map| map.title.as_ref().is_some_and(|it| same_name(it, name));
         let mut titled = self.maps.iter().filter(is_titled);

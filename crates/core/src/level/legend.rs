@@ -106,7 +106,7 @@ impl Legend {
         self.meanings.get(&glyph)
     }
 
-    /// The meaning of a glyph, here or as usual.
+    /// The meaning that this legend gives a glyph, or else the glyph's [usual](Self::usual) one.
     pub fn meaning(&self, glyph: char) -> Option<Meaning> {
         let name = || self.name(glyph).map(str::to_owned);
         let usual = || Some(Meaning { name: name(), ..Self::usual(glyph)?.into() });
@@ -118,7 +118,7 @@ impl Legend {
         self.meanings.iter().map(|(&glyph, meaning)| (glyph, meaning))
     }
 
-    /// The tile that a glyph stands for, here or as usual.
+    /// The tile that this legend gives a glyph, or else the glyph's [usual](Self::usual) one.
     #[inline]
     pub fn tile(&self, glyph: char) -> Option<Tile> {
         let Some(Meaning { tile, needs, gives, .. }) = self.get(glyph) else {
@@ -133,8 +133,8 @@ impl Legend {
         self.get(glyph).map_or(usual, |meaning| meaning.name.as_deref())
     }
 
-    /// The names of some keys, in the order of their numbers. Those are by the alphabet, so they may
-    /// change when the legend does.
+    /// The names of some keys, in the order of their numbers. Keys are numbered alphabetically, so
+    /// the numbers may change when the legend does.
     pub fn key_names(&self, keys: Keys) -> impl Iterator<Item = &str> {
         keys.numbers().filter_map(|number| self.keys.get(number)).map(String::as_str)
     }
@@ -152,12 +152,12 @@ impl Legend {
         &self.keys
     }
 
-    /// A glyph for a meaning: one that has it already, or else a spare one, which is given it.
+    /// A glyph for a meaning. If no glyph has that meaning yet, a spare glyph is given it.
     pub fn glyph_for(&mut self, meaning: &Meaning) -> char {
         if *meaning == Tile::VOID.into() { Plan::BLANK } else { self.visible_glyph_for(meaning) }
     }
 
-    /// Like [`glyph_for`](Self::glyph_for), but never one that leaves its cell blank.
+    /// Like [`glyph_for`](Self::glyph_for), but never returns a space or [`Plan::BLANK`].
     pub fn visible_glyph_for(&mut self, meaning: &Meaning) -> char {
         let usual = Self::USUAL.iter().chain(&Self::ARROWS).chain(Self::STAIRS);
         let known = usual.chain(self.meanings.keys()).copied();

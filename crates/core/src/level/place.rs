@@ -16,7 +16,7 @@ pub enum Place {
     Cell(Cell),
     /// The waypoint of this name, or else the room.
     Named(String),
-    /// The room of this name, even if a waypoint has the same.
+    /// The room of this name, even if a waypoint has the same name.
     Room(String),
 }
 

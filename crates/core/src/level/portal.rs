@@ -14,7 +14,7 @@ pub struct PortalSpec {
     pub from: Place,
     /// Where it leads.
     pub to: Place,
-    /// What taking it costs, and for how many cells' time.
+    /// What taking it costs. It also takes as long as walking this many cells.
     pub cost: f64,
     /// Whether there is no way back through it.
     pub one_way: bool,

@@ -57,7 +57,7 @@ impl RoomSpec {
 pub struct LinkLine {
     /// The waypoint that they leave.
     pub from: String,
-    /// The waypoint that each leads to, and its weight. None at all is a dead end.
+    /// The waypoint that each link leads to, and its weight. An empty list makes a dead end.
     pub to: Vec<(String, f64)>,
 }
 
@@ -71,7 +71,8 @@ impl LinkLine {
     }
 }
 
-/// A sequence of the author's choice between two rooms, in place of the computed one.
+/// A sequence of waypoints that the author has chosen between two rooms, in place of the computed
+/// one.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub struct PinnedRoute {
     /// The room that it starts in.
@@ -114,7 +115,7 @@ pub struct Settings {
     pub agents: Vec<AgentSpec>,
     /// What the checker holds the level to.
     pub expectations: Vec<Expectation>,
-    /// The findings that are meant, which the checker leaves out.
+    /// The findings that the author intends, which the checker leaves out.
     pub allowed: Vec<Allowed>,
     /// The files of another tool that the level was read from, if it was.
     pub game: Option<Arc<Game>>,
@@ -170,7 +171,7 @@ impl Settings {
         self.locked.iter().copied().chain(labels).chain(starts).chain(waypoints)
     }
 
-    /// The listed room of a name, in any case.
+    /// The listed room of a name, ignoring case.
     pub fn room(&self, name: &str) -> Option<&RoomSpec> {
         self.rooms.iter().find(|room| same_name(&room.name, name))
     }

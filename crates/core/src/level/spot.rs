@@ -40,8 +40,8 @@ impl Settings {
         self.map_of(point.cell()).map_or(point, |map| point - map.origin.into())
     }
 
-    /// The cells that a name may mean in a game, beside a waypoint of just that name: `MAP:x,y`;
-    /// `MAP:NAME`, with the map in any case; or each `MAP:NAME` for a bare `NAME`.
+    /// The cells that a name may mean in a game, apart from a waypoint of exactly that name:
+    /// `MAP:x,y`; `MAP:NAME`, ignoring the case of the map; or each `MAP:NAME` for a bare `NAME`.
     pub(crate) fn cells_in_game(&self, name: &str) -> Vec<Cell> {
         let Some(game) = self.game.as_deref() else { return Vec::new() };
         if let Some((map, own)) = game.parse_spot(name) {
@@ -60,8 +60,8 @@ impl Settings {
         self.waypoints.iter().filter(is_meant).map(|listed| listed.at).collect()
     }
 
-    /// Names each cell that an agent or an expectation refers to by its map, since the maps are laid
-    /// out anew whenever one changes its size.
+    /// Rewrites each cell that an agent or an expectation refers to as `MAP:x,y`. The level's own
+    /// coordinates would not last, since the maps are laid out anew whenever one changes its size.
     pub(super) fn name_cells(&mut self) {
         let Some(game) = self.game.clone().filter(|game| game.has_several_maps()) else { return };
         for place in self.places_mut() {

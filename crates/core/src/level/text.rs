@@ -81,7 +81,7 @@ pub struct UnknownWord {
     advice: String,
 }
 
-/// The option whose name is `word`, in any case.
+/// The option whose name is `word`, ignoring case. `what` is what the error calls the choice.
 ///
 /// # Errors
 /// If there is none.
@@ -100,7 +100,7 @@ pub fn choose<T: Copy>(
     })
 }
 
-/// Has some choices parse by their names, given what a message calls each.
+/// Implements `FromStr` for enums that have `ALL` and `name`, given what an error calls each.
 macro_rules! parse_by_name {
     ($($choice:ty: $what:literal,)*) => {$(
         impl FromStr for $choice {

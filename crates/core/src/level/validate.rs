@@ -81,7 +81,7 @@ impl<'a> Check<'a> {
         }
     }
 
-    /// Returns whether the cell is inside the grid.
+    /// Reports a fault unless the cell is inside the grid, and returns whether it is.
     fn inside(&mut self, setting: &[&str], what: &str, cell: Cell) -> bool {
         let size = self.level.size();
         if !size.contains(cell) {
@@ -132,7 +132,8 @@ fn limits(check: &mut Check<'_>, settings: &Settings) {
         let message = format!("{keys} different keys are more than the limit of {}", Keys::MOST);
         check.fault(&["legend"], message, "let one key open several doors");
     }
-    // A game's objects and doors are not written by hand, and nothing is found for them unasked.
+    // A game's waypoints and portals are not written by hand, and nothing is found for them
+    // unasked, so their limits are higher.
     let or_in_game = |most| if settings.game.is_some() { (1_000_000, "1,000,000") } else { most };
     for (table, count, (most, written)) in [
         ("waypoints", settings.waypoints.len(), or_in_game((Settings::MOST_WAYPOINTS, "20,000"))),
@@ -167,7 +168,8 @@ fn captions(check: &mut Check<'_>, captions: &[String]) {
     }
 }
 
-/// Refuses what has no meaning on hexagons, and rules that a game's maps were not joined by.
+/// Refuses settings that have no meaning on hexagons, and a `cells` or `pay` other than the one
+/// that a game's maps were joined under.
 fn rules_of_board(check: &mut Check<'_>, settings: &Settings) {
     let (geometry, usual) = (settings.geometry, Geometry::default());
     let is_stale = |game: &Game| {

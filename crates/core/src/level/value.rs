@@ -62,7 +62,7 @@ impl Value {
         }
     }
 
-    /// The one of some options that it names, in any case. `A*` names `astar`.
+    /// The option that the value names, ignoring case. `A*` names `astar`.
     pub fn one_of<T: Copy>(
         &self,
         options: &[T],

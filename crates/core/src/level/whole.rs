@@ -34,7 +34,7 @@ impl Level {
         &self.plan
     }
 
-    /// Everything else.
+    /// Everything about the level but its drawing.
     pub const fn settings(&self) -> &Settings {
         &self.settings
     }

@@ -7,7 +7,7 @@ use super::Body;
 use super::slab::Slab;
 use crate::grid::{Cell, Point};
 
-/// Names a body in [`Bodies`]. Once that is removed, it names no other.
+/// Identifies a body in [`Bodies`]. The id of a removed body never refers to another one.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct BodyId(DefaultKey);
 
@@ -15,11 +15,11 @@ pub struct BodyId(DefaultKey);
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Filter {
-    /// Every one.
+    /// Every body.
     All,
-    /// Those that are [solid](Body::solid).
+    /// The bodies that are [solid](Body::solid).
     Solid,
-    /// Those of one [kind](Body::kind), solid or not.
+    /// The bodies of one [kind](Body::kind), solid or not.
     Kind(u32),
 }
 
@@ -33,14 +33,14 @@ impl Filter {
     }
 }
 
-/// Bodies of any shapes, filed by where they are so that those near a place are found quickly.
+/// Bodies of any shapes in a spatial hash, so that those near a place are found quickly.
 #[derive(Clone, Debug)]
 pub struct Bodies {
     spacing: f64,
-    /// Each body, with the next of its square.
+    /// Each body, with the next body in its square's linked list.
     slots: SlotMap<DefaultKey, (Body, Option<BodyId>)>,
-    /// The first of the bodies centred in each square of the world; under `None`, of those that are
-    /// too large to be found from the squares around.
+    /// The head of each square's list of the bodies centred in it. The list under `None` has the
+    /// bodies that are too large to be found from the squares around.
     squares: FxHashMap<Option<Cell>, BodyId>,
     /// The furthest that any body in a square has reached from its centre.
     reach: f64,
@@ -49,7 +49,8 @@ pub struct Bodies {
 }
 
 impl Bodies {
-    /// No bodies yet. It works best with `spacing` about the width of a large body.
+    /// An empty set whose squares are `spacing` wide. It works best with about the width of a large
+    /// body.
     pub fn new(spacing: f64) -> Self {
         Self {
             spacing: spacing.max(1e-6),
@@ -79,8 +80,8 @@ impl Bodies {
         Some(&self.slots.get(id.0)?.0)
     }
 
-    /// Changes a body, and files it anew. `change` is also given all the *other* bodies, so that
-    /// it can step this one among them.
+    /// Changes a body, and updates its place in the index. `change` is also given all the *other*
+    /// bodies, so that it can step this one among them.
     pub fn update<R>(
         &mut self,
         id: BodyId,
@@ -123,7 +124,8 @@ impl Bodies {
         (point * self.spacing.recip()).cell()
     }
 
-    /// The square that a body belongs in, and how far it reaches from its centre.
+    /// The square that a body belongs in, and how far it reaches from its centre. `None` if it is
+    /// too large for a square.
     fn square_of(&self, body: &Body) -> Option<(Cell, f64)> {
         let Slab { centre, half, radius } = body.shape.outline;
         let reach = half.x.max(half.y) + radius;
@@ -136,7 +138,7 @@ impl Bodies {
         self.slots[id.0].1 = self.squares.insert(square, id);
     }
 
-    /// Takes a body out of its square, unless it has been removed.
+    /// Takes a body out of its square's list. `None` if there is no such body.
     fn unfile(&mut self, id: BodyId) -> Option<()> {
         let &(ref body, next) = self.slots.get(id.0)?;
         let square = self.square_of(body).map(|(square, _)| square);

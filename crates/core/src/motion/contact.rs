@@ -31,9 +31,10 @@ pub struct Sides {
 }
 
 impl Body {
-    /// Slower than this for each tick, a body is at rest.
+    /// A body that moves less than this in a tick comes to rest.
     const AT_REST: f64 = 1e-4;
-    /// A body wedged in a corner would otherwise rebound for ever within one tick.
+    /// The most contacts that are resolved in one tick. A body wedged in a corner would otherwise
+    /// rebound for ever.
     const MOST_CONTACTS: usize = 64;
 
     /// What it would first meet in moving by `offset`, however far that is.

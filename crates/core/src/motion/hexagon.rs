@@ -1,4 +1,4 @@
-//! When a slab that moves meets a hexagon of a grid.
+//! Collisions between a moving rounded rectangle and a hexagon of a grid.
 
 use super::slab::{SKIN, Slab, enter_circle};
 use crate::grid::Point;
@@ -6,7 +6,8 @@ use crate::grid::Point;
 /// How far a hexagon's corners are from its centre, where its sides are 1 apart.
 const RADIUS: f64 = 0.577_350_269_189_625_8;
 const SLANT: f64 = 1.5 * RADIUS;
-/// The ways that the sides of a hexagon with a corner at its top face, with those of a rectangle.
+/// The outward normals of the eight sides of the Minkowski sum of a rectangle and a hexagon with a
+/// corner at its top.
 const NORMALS: [(f64, f64); 8] = [
     (1.0, 0.0),
     (0.5, SLANT),
@@ -30,8 +31,9 @@ impl Hexagon {
         if self.has_flat_top { Point::new(point.y, point.x) } else { point }
     }
 
-    /// The sides of the sum of the hexagon and a slab's rectangle, each as its ends and its normal.
-    /// The two meet just when the slab's centre is within its radius of that.
+    /// The sides of the Minkowski sum of the hexagon and a shape's inner rectangle, each as its two
+    /// ends and its normal. The shape meets the hexagon just when its centre is within its radius
+    /// of that sum.
     fn sides(self, slab: Slab) -> [(Point, Point, Point); 8] {
         let half = self.upright(slab.half);
         let [wide, high] =
@@ -60,7 +62,7 @@ impl Hexagon {
             || sides.iter().any(is_near)
     }
 
-    /// As [`Slab::impact`], for a slab that moves against this hexagon.
+    /// Like [`Slab::impact`], for a rounded rectangle that moves against this hexagon.
     pub(super) fn impact(self, slab: Slab, by: Point) -> Option<(f64, Point)> {
         let from = slab.centre - self.centre;
         if self.overlaps(slab) {

@@ -83,13 +83,13 @@ impl<'a> Obstacles<'a> {
         Self { cells: Some((world.grid().blocked(), world.frame)), ..Self::none() }
     }
 
-    /// These, and the bodies that pass a filter.
+    /// These obstacles, together with the bodies that pass a filter.
     #[must_use]
     pub const fn with_bodies(self, bodies: &'a Bodies, filter: Filter) -> Self {
         Self { bodies: Some((bodies, filter)), ..self }
     }
 
-    /// These, but for one body: the mover's own, as a rule.
+    /// These obstacles without one body, which is usually the mover's own.
     #[must_use]
     pub(crate) const fn except(self, body: BodyId) -> Self {
         Self { except: Some(body), ..self }
@@ -145,8 +145,8 @@ impl<'a> Obstacles<'a> {
         first
     }
 
-    /// Tells whether a [sweep](Self::sweep) of up to some length from one position would meet nothing.
-    /// The bodies about it are looked for only once.
+    /// A function that tells whether a [sweep](Self::sweep) from `from` by an offset of at most
+    /// `length` would meet nothing. The nearby bodies are looked up only once, for all its calls.
     pub(super) fn clear_within(
         &self,
         shape: Shape,
@@ -211,7 +211,7 @@ impl<'a> Obstacles<'a> {
         let geometry = grid.geometry();
         let [first, last] = geometry.covering(low, high);
         let has_flat_top = geometry.cells().has_shifted_columns();
-        // One that can't be entered is not in the way of whoever is on it.
+        // A hexagon that can't be entered is not in the way of whoever is already on it.
         let is_barred = |cell| {
             self.sided.is_some() && grid.tile(cell).bars_all_sides() && geometry.cell_at(at) != cell
         };

@@ -15,8 +15,9 @@ pub struct Shape {
 }
 
 impl Shape {
-    /// Even a point has this much to it, so that it can't slip between two walls that meet at a
-    /// corner. That makes it follow the grid's rule for a straight line.
+    /// The least half width or radius of any shape. Even a point has this size, so that it can't
+    /// slip between two walls that meet at a corner. That makes it follow the grid's rule for a
+    /// straight line.
     const LEAST: f64 = 100.0 * SKIN;
 
     /// A shape with no size to speak of.

@@ -1,13 +1,16 @@
-//! The one primitive that all shapes are made of, and when one that moves meets one that doesn't.
+//! The rounded rectangle, which all shapes are made of, and collisions between a moving one and a
+//! still one.
 
 use crate::grid::Point;
 
 /// An upright rectangle, grown all round by a radius. A circle is one with no width or height.
 ///
-/// Two of them meet just when the centre of one enters their sum, which is another.
+/// Two of them meet just when the centre of one enters their Minkowski sum, which is a rounded
+/// rectangle too.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) struct Slab {
     pub(super) centre: Point,
+    /// Half the width and height of the inner rectangle.
     pub(super) half: Point,
     pub(super) radius: f64,
 }
@@ -37,7 +40,7 @@ impl Slab {
         Self { centre: self.centre + by * 0.5, half: self.half + grown, ..self }
     }
 
-    /// The sum of the two, less the skin, about the origin.
+    /// The half size and the radius of the Minkowski sum of the two, shrunk by [`SKIN`].
     fn sum(self, other: Self) -> (Point, f64) {
         let (half, radius) = (self.half + other.half, self.radius + other.radius - SKIN);
         if radius > 0.0 { (half, radius) } else { (half + Point::new(radius, radius), 0.0) }
@@ -71,6 +74,8 @@ impl Slab {
     }
 }
 
+/// The share of the move `by` after which a point enters a box centred on the origin, and the box's
+/// normal there.
 fn enter_box(from: Point, by: Point, half: Point) -> Option<(f64, Point)> {
     // The shares of the move between which it is within the box on one axis.
     let within = |from: f64, by: f64, half: f64| {
@@ -87,6 +92,8 @@ fn enter_box(from: Point, by: Point, half: Point) -> Option<(f64, Point)> {
     (enter < leave && (0.0..=1.0).contains(&enter)).then_some((enter, normal))
 }
 
+/// The share of the move `by` after which a point enters a circle centred on the origin, and the
+/// circle's normal there.
 pub(super) fn enter_circle(from: Point, by: Point, radius: f64) -> Option<(f64, Point)> {
     let speed_squared = by.dot(by);
     if radius == 0.0 || speed_squared == 0.0 {

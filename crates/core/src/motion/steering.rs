@@ -20,7 +20,7 @@ pub enum Step {
 pub struct Attempt {
     /// From the body's position to where it ends up.
     pub track: Track,
-    /// Whether that is the goal.
+    /// Whether the track ends on the goal.
     pub reached: bool,
 }
 
@@ -81,9 +81,9 @@ impl Default for Potential {
 }
 
 impl Potential {
-    /// Bounds a path whose step is tiny against its length.
+    /// The most steps in a path, which matters only if the step is tiny against the distance.
     const MOST_STEPS: usize = 1 << 20;
-    /// Smaller angles than this count as this, so that turning round always ends.
+    /// The least angle that is used for `turn` and `angle`, so that turning round always ends.
     const LEAST_DEGREES: f64 = 0.1;
     const MOST_BEARINGS: usize = (360.0 / Self::LEAST_DEGREES) as usize + 2;
 

@@ -8,8 +8,9 @@ use crate::search::{Outcome, Pathfinder};
 /// Where a grid's cells lie in the world.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Frame {
-    /// The top left corner of the first cell, and each cell's width and height.
+    /// The top left corner of the first cell.
     origin: Point,
+    /// The width and height of each cell.
     pub(super) cell: Point,
 }
 
@@ -49,13 +50,13 @@ impl Frame {
     }
 }
 
-/// How closely a body's cells are judged.
+/// Which outline of a body decides the cells that it blocks.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Fit {
     /// By its bounding box.
     Bounds,
-    /// By its very shape.
+    /// By its exact shape.
     Precise,
 }
 
@@ -145,7 +146,8 @@ impl WorldGrid {
         }
     }
 
-    /// A shortest track from the very start, through cell centres, to the very goal.
+    /// A shortest track that starts exactly at `from`, runs through cell centres, and ends exactly
+    /// at `to`.
     ///
     /// # Errors
     /// With the reason that there is none.

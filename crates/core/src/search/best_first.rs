@@ -7,7 +7,8 @@ use super::heuristic::{Estimate, Tuning};
 use super::queue::Queue;
 use crate::grid::{Cell, Direction, Flow, Geometry, Grid, Moves, Size};
 
-/// How many of the queue's buckets the cheapest step spans. So fine a bucket seldom holds two costs.
+/// How many of the queue's buckets the cheapest step spans. Buckets this narrow seldom hold two
+/// different costs.
 const BUCKETS_TO_A_STEP: u64 = 64;
 
 /// What orders the frontier.
@@ -26,7 +27,7 @@ pub(super) enum Order {
 }
 
 impl Order {
-    /// The cell that it estimates the cost to.
+    /// The cell that this order estimates the remaining cost to, if it uses an estimate.
     const fn goal(self) -> Option<Cell> {
         match self {
             Self::Total(goal) | Self::Remaining(goal) => Some(goal),
@@ -64,8 +65,9 @@ impl Mark {
         self.flags & Self::CLOSED != 0
     }
 
-    /// Takes another step that comes here as cheaply, if that is straight.
-    /// Where diagonals are free, a walk down a field would otherwise swerve for no reason.
+    /// Records `step` as the direction that the cell was entered in, if it is straight. The caller
+    /// has found it to be as cheap as the recorded one. Where diagonals are free, a walk down a
+    /// field would otherwise swerve for no reason.
     const fn prefer_straight(&mut self, step: Direction) {
         if !step.is_diagonal() && self.flags < Self::START {
             self.flags = step.index() as u8;
@@ -78,7 +80,7 @@ pub(super) struct BestFirst {
     size: Option<Size>,
     order: Order,
     estimate: Estimate,
-    /// What takes the place of the lower bound, with the goal, the board and the cost of a straight step.
+    /// The heuristic that replaces the lower bound, if the search has been [tuned](Self::tune).
     tuning: Option<(Tuning, Cell, Geometry, u64)>,
     /// No cell with a greater key is expanded.
     pub(super) limit: u64,
@@ -142,7 +144,8 @@ impl BestFirst {
         starts.into_iter().for_each(|start| self.add_start(grid, start, 0));
     }
 
-    /// Has the search just begun start from a cell too, at a cost, if that is walkable.
+    /// Adds a start to a search that has just begun, with an initial cost. A cell that is not
+    /// walkable is ignored.
     pub(super) fn add_start(&mut self, grid: &Grid, start: Cell, cost: u64) {
         if grid.is_walkable(start) && !cost > self.inverted[grid.size().at(start)] {
             let index = grid.size().at(start);
@@ -158,13 +161,14 @@ impl BestFirst {
         self.begin(grid, [from], Order::Total(to));
     }
 
-    /// Has the search just begun try every step from every cell: a greedy one must, and it is what
-    /// someone who watches expects.
+    /// Turns off the pruning of steps for a search that has just begun. A greedy search needs every
+    /// step, and someone who watches a search expects to see them all.
     pub(super) const fn try_every_step(&mut self) {
         self.onward = Onward::ANY;
     }
 
-    /// Has the search just begun, from one start, go by another estimate if it goes by any.
+    /// Gives another heuristic to a search that has just begun from a single start. It has no
+    /// effect on an order that uses no estimate.
     pub(super) fn tune(&mut self, grid: &Grid, tuning: Tuning) {
         if let Some(goal) = self.order.goal() {
             self.tuning = (tuning != Tuning::NONE)
@@ -186,8 +190,8 @@ impl BestFirst {
         self.queue.head(count, is_open).into_iter().map(unpack).collect()
     }
 
-    /// Expands at most `budget` cells, and stops after one that is a goal. It can go on from there. If
-    /// its order aims at a cell, that must be the only goal.
+    /// Expands at most `budget` cells, and stops after expanding a goal. A later call goes on from
+    /// there. If the order has a goal cell, `is_goal` must hold for that cell alone.
     pub(super) fn advance(&mut self, grid: &Grid, budget: usize, is_goal: IsGoal<'_>) -> Progress {
         let is_plain = match self.order {
             Order::Cost | Order::Total(_) => self.tuning.is_none(),
@@ -208,6 +212,7 @@ impl BestFirst {
         }
     }
 
+    /// Calls [`run`](Self::run) with the estimate and the goal test that the order asks for.
     fn run_in_order(
         &mut self,
         grid: &Grid,
@@ -252,7 +257,8 @@ impl BestFirst {
             let (so_far, here) = (!inverted[index], moves[index]);
             let mut onward = mark.onward;
             if !is_canonical {
-                // Few of the steps gain anything. Telling which without a branch is quicker than trying each.
+                // Few of the steps improve a neighbour's cost. Finding those without a branch is
+                // quicker than trying each in turn.
                 onward = Moves(Direction::ALL.into_iter().fold(0, |gains, direction| {
                     let next = index.wrapping_add_signed(if onward.contains(direction) {
                         strides[direction.index()]
@@ -291,7 +297,8 @@ impl BestFirst {
         Progress::Paused
     }
 
-    /// Any search over any steps, portals among them.
+    /// The general and slower loop, which serves every order and heuristic, barred sides and
+    /// portals.
     fn run_by_steps(&mut self, grid: &Grid, budget: usize, is_goal: IsGoal<'_>) -> Progress {
         let (flow, has_free_diagonals) = (self.flow(), grid.geometry().has_free_diagonals());
         let (size, limit) = (grid.size(), self.expanded.saturating_add(budget));
@@ -325,7 +332,7 @@ impl BestFirst {
                 let flags = step.direction.map_or(Mark::BY_PORTAL, |way| way.index() as u8);
                 (self.inverted[next], self.marks[next].flags) = (!cost, flags);
                 let rest = self.estimate(step.cell);
-                // Keys that far apart each have a bucket of their own.
+                // The shift puts the keys so far apart that each has a bucket of its own.
                 let arrival = (self.seen.len() as u64) << 36;
                 let key =
                     if is_by_arrival { arrival } else { rest + if counts_cost { cost } else { 0 } };
@@ -368,8 +375,8 @@ impl BestFirst {
         &self.seen
     }
 
-    /// The cell before a seen cell on the way from the start, and the way that it lies unless that
-    /// is through a portal.
+    /// The parent of a seen cell, and the direction in which the parent lies, which is `None`
+    /// through a portal. A start has no parent.
     #[inline]
     pub(super) fn back(&self, cell: Cell) -> Option<(Cell, Option<Direction>)> {
         let flags = self.marks[self.size?.index(cell)?].flags;

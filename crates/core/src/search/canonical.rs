@@ -6,8 +6,8 @@
 
 use crate::grid::{Direction, Grid, Moves};
 
-/// By the direction that a cell was entered in and the moves of the cell before it: the
-/// directions that are worth going on in.
+/// A table of the directions that are worth trying from a cell. It is indexed by the direction that
+/// the cell was entered in, and then by the legal moves of the cell before it.
 #[derive(Debug)]
 pub(super) struct Onward([[u8; 256]; 8]);
 
@@ -25,7 +25,8 @@ impl Onward {
         Self(table)
     };
 
-    /// The fewest that still lead to every cell by a cheapest path.
+    /// The table with the fewest steps that still reaches every cell of the grid by a cheapest
+    /// path.
     pub(super) fn fewest(grid: &Grid) -> &'static Self {
         if grid.is_even() && grid.geometry().has_dearer_detours() {
             Self::CANONICAL
@@ -45,7 +46,9 @@ impl Onward {
     }
 }
 
-/// Directions 0 to 3 are straight, and `4 + d` is the diagonal between `d` and the next.
+/// The directions worth trying after a step in direction `entered` from a cell whose legal moves
+/// are `before`. Directions 0 to 3 are straight, and `4 + d` is the diagonal between `d` and the
+/// next.
 const fn canonical(entered: usize, before: u8) -> u8 {
     let (right, left) = ((entered + 1) % 4, (entered + 3) % 4);
     if entered >= 4 {

@@ -9,7 +9,8 @@ use crate::grid::{Cell, Flow, Geometry, Grid, Size};
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct FieldOptions {
-    /// Each source, with the value that the field starts from there. A lower one draws from further off.
+    /// Each source, with the value that the field starts from there. A source with a lower value
+    /// attracts agents from further off.
     pub sources: Vec<(Cell, f64)>,
     /// Cells whose value would be greater are left out, and take no time.
     pub limit: Option<f64>,
@@ -100,7 +101,8 @@ impl DistanceField {
     }
 
     /// The field to walk down in order to flee from this one's sources. Each cell starts from its
-    /// distance times `-factor`, so above 1, a far refuge is worth a dash past the danger. 1.2 is usual.
+    /// distance times `-factor`. With a factor above 1, agents will run past the danger to reach a
+    /// place that is much further from it. 1.2 is usual.
     ///
     /// # Errors
     /// If that puts a start value out of range.
@@ -159,7 +161,7 @@ impl DistanceField {
         self.search.expanded()
     }
 
-    /// Works out the field until it has that extent.
+    /// Works out more of the field, until it covers `extent` cells or is complete.
     pub(crate) fn extend(&mut self, grid: &Grid, extent: usize) {
         self.search.advance(grid, extent.saturating_sub(self.extent()), &mut |_| false);
     }

@@ -9,7 +9,8 @@ use multiversion::multiversion;
 use super::Path;
 use crate::grid::{Cell, Corners, Direction, Grid, Moves};
 
-/// The window's width and height. It lies evenly about the two ends, so no shorter way can leave it.
+/// The width and height of the window that is searched. It is centred between the two ends, so no
+/// path that leaves it can be shorter than one that is found inside.
 const SIDE: usize = u32::BITS as usize;
 
 /// The window's rows, between two empty ones.
@@ -66,20 +67,20 @@ pub(super) fn path(grid: &Grid, from: Cell, to: Cell) -> Option<Path> {
     Some(Path::found(cells, grid.fixed_point().to_f64(cost), 0))
 }
 
-/// A search from the goal, by one count.
+/// A breadth-first search from the goal, under one of the two ways to count a diagonal step.
 struct Flood {
     /// How many straight steps a diagonal one counts for.
     diagonal: usize,
-    /// For each count, the cells that are nearer to the goal than that.
+    /// For each distance, the cells whose distance from the goal is less than that.
     nearer_than: [Window; SIDE + 1],
-    /// One more than the count from the end of the path so far to the goal.
+    /// One more than the distance to the goal from the last cell of the path so far.
     remaining: usize,
 }
 
 impl Flood {
     const EMPTY: Self = Self { diagonal: 0, nearer_than: [[0; SIDE + 2]; SIDE + 1], remaining: 0 };
 
-    /// Those of the steps from the end of the path that are on a shortest way to the goal.
+    /// The `moves` from the last cell of the path that are on a shortest way to the goal.
     #[inline]
     fn nearer(&self, moves: Moves, (row, column): RowColumn) -> Moves {
         let about = |count: usize| {
@@ -95,7 +96,8 @@ impl Flood {
     }
 }
 
-/// Spreads from the goal over the open cells, and returns the first count that the start is nearer than.
+/// Floods the open cells from the goal until it reaches the start, and returns the start's distance
+/// plus one. `None` if the start is too far or cut off. `ends` are the start and the goal.
 #[multiversion(targets("x86_64+avx2"))]
 fn fill(flood: &mut Flood, open: &Window, corners: Corners, ends: [RowColumn; 2]) -> Option<usize> {
     let [(row, column), goal] = ends;

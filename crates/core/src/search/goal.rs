@@ -49,15 +49,16 @@ impl Goal {
         self
     }
 
-    /// Whether to settle for a [`Partial`](super::Outcome::Partial) path where there is no whole one.
-    /// That goes by as many of the cells on the way as it can, and ends as near to the next as it can
-    /// in a straight line; of equally near cells, on the cheapest to reach.
+    /// Whether to settle for a [`Partial`](super::Outcome::Partial) path where there is no whole
+    /// one. A partial path goes by as many of the `via` cells as it can, and ends as near as it
+    /// can, in a straight line, to the first place that it can't reach. Of equally near cells, it
+    /// ends on the cheapest to reach.
     pub fn partial(self, partial: bool) -> Self {
         Self { partial, ..self }
     }
 
-    /// Whether the path may start on a cell that is blocked, as one is by the monster that asks. That
-    /// cell then counts as floor of the grid's least cost.
+    /// Whether the path may start on a blocked cell, as when a game marks the asking monster's own
+    /// cell as blocked. The start then counts as floor of the grid's least cost.
     pub fn leaving_blocked(self, leaving_blocked: bool) -> Self {
         Self { leaving_blocked, ..self }
     }

@@ -20,6 +20,7 @@ pub enum Heuristic {
     Chebyshev,
 }
 
+/// The heuristic and the weight that a user has chosen for a watched search.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) struct Tuning {
     pub(super) heuristic: Heuristic,
@@ -29,9 +30,11 @@ pub(super) struct Tuning {
 impl Tuning {
     pub(super) const NONE: Self = Self { heuristic: Heuristic::Auto, weight: 1.0 };
 
-    /// The weighted estimate for a gap, given what a straight step costs and the search's own estimate.
+    /// The weighted estimate for a cell that lies `gap` from the goal. `straight` is the cost of a
+    /// straight step, and `own` is the search's default estimate.
     pub(super) fn estimate(self, gap: Point, straight: u64, own: u64) -> u64 {
-        /// In fixed point a diagonal step is a little short, and no straight line may be dearer than a path.
+        /// In fixed point a diagonal step is slightly shorter than the square root of 2. Scaling
+        /// the straight line by this keeps it from costing more than a path.
         const SHORTFALL: f64 = 1.0 - 1e-9;
         let (dx, dy, rate) = (gap.x.abs(), gap.y.abs(), straight as f64);
         let estimate = match self.heuristic {
@@ -44,21 +47,24 @@ impl Tuning {
     }
 }
 
-/// The cost over open ground at the least rate, straight there or by way of any portals.
+/// A*'s default heuristic: the cost to the goal over open ground as cheap as the grid's cheapest
+/// cell, going straight there or by way of any portals.
 #[derive(Clone, Debug, Default)]
 pub(super) struct Estimate {
     goal: Cell,
     open: OpenGround,
     /// The cells where a portal is a shortcut, with the bound from each.
     shortcuts: Vec<(Cell, u64)>,
-    /// With too many of those to look at for each cell, the least of their bounds.
+    /// An upper limit on the bound. Where there are too many portals to list in `shortcuts`, it is
+    /// the least bound from any of them.
     cap: u64,
 }
 
 impl Estimate {
+    /// With more hops than this, trying each for every cell would be too slow, and `cap` is used.
     const MOST_HOPS: usize = 64;
 
-    /// Has it estimate towards a goal, keeping its memory.
+    /// Sets the goal that costs are estimated to, reusing the memory.
     pub(super) fn aim(&mut self, grid: &Grid, goal: Cell) {
         let (ground, hops) = (grid.least_costs(), grid.hops());
         let open = |from, to| ground.between(from, to);
@@ -82,7 +88,7 @@ impl Estimate {
         self.shortcuts.retain(|&(from, bound)| bound < open(from, goal));
     }
 
-    /// Has it estimate nothing, which makes A* Dijkstra's search.
+    /// Makes every estimate 0, which turns A* into Dijkstra's search.
     pub(super) fn aim_nowhere(&mut self) {
         self.shortcuts.clear();
         (self.open, self.cap) = Default::default();

@@ -9,20 +9,23 @@ use super::best_first::{BestFirst, Order, Progress};
 use crate::cache::Cache;
 use crate::grid::{Cell, Flow, Grid};
 
-/// Making a lookup takes as long as searching every cell so many times.
+/// Making a lookup table takes about as long as searching every cell this many times.
 const PRICE: usize = 4;
-/// The cells that the lookups may have between them, and the questions whose work is counted.
+/// The most cells that all lookup tables may have together.
 const MOST_CELLS: usize = 1 << 24;
+/// The most questions whose search work is counted. Beyond that, the counts start again from 0.
 const MOST_QUESTIONS: usize = 1 << 16;
 const NO_MARK: u32 = u32::MAX;
 
-/// Answers each question by searching, until that has cost as much as a lookup for every cell. Of
-/// equally near marks the lowest counts, so both give the same.
+/// Finds the nearest marked cell. Each question `Q` is answered by searching, until those searches
+/// have cost as much as making a lookup table for every cell. Of equally near marks the lowest
+/// wins, so the search and the table agree.
 #[derive(Clone, Debug)]
 pub(crate) struct Nearest<Q>(Cache<Answers<Q>>);
 
 #[derive(Clone, Debug)]
 struct Answers<Q> {
+    /// For each question, how many cells its searches have expanded.
     searched: FxHashMap<Q, usize>,
     lookups: FxHashMap<Q, Vec<u32>>,
 }
@@ -34,8 +37,8 @@ impl<Q> Default for Nearest<Q> {
 }
 
 impl<Q: Copy + Eq + Hash> Nearest<Q> {
-    /// The mark that is cheapest to get to from a cell, or with [`Flow::Towards`] to come from. One
-    /// question must always go with the same grid, flow and marks.
+    /// The mark that is cheapest to get to from a cell, or with [`Flow::Towards`] to come from. The
+    /// same `question` must always be asked with the same grid, flow and marks.
     pub(crate) fn mark(
         &self,
         question: Q,

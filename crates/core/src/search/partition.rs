@@ -5,14 +5,14 @@ use crate::grid::{Cell, Grid};
 
 /// A label for each cell, such that cells with different labels can't reach each other.
 ///
-/// The converse need not hold, and that makes the labels cheap to keep. All cells start alike. A
-/// search that fails has flooded one region, which gets a label of its own. A new wall changes
-/// nothing, and an opened cell merges the labels around it.
+/// Cells with the same label need not be connected, which makes the labels cheap to keep. All cells
+/// start with one label. A search that fails has flooded one region, which gets a label of its own.
+/// A new wall changes nothing, and an opened cell merges the labels around it.
 #[derive(Clone, Debug, Default)]
 pub(super) struct Partition {
-    /// Empty until something is known.
+    /// Each cell's label, row by row. It is empty until a search has failed.
     labels: Vec<u32>,
-    /// For each label, the one that stands for it since they merged.
+    /// For each label, the label that it has been merged into, or itself.
     merged: Vec<u32>,
 }
 
@@ -32,7 +32,7 @@ impl Partition {
 
     /// Records that no step leads out of these cell indices.
     pub(super) fn isolate(&mut self, grid: &Grid, region: &[u32]) {
-        // One may still lead in.
+        // A one-way step may still lead into the region.
         if grid.has_one_way_steps() {
             return;
         }

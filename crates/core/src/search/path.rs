@@ -95,7 +95,8 @@ impl Path {
         self
     }
 
-    /// This path and then another, which starts where it ends. If either fails, so does the whole.
+    /// This path followed by `next`, which starts where this one ends. If either was not found,
+    /// neither is the result.
     pub(crate) fn then(mut self, next: Self) -> Self {
         let expanded = self.expanded + next.expanded;
         if !self.is_found() || !next.is_found() {

@@ -20,10 +20,10 @@ use crate::version::Version;
 pub struct Pathfinder {
     grid: Grid,
     pub(super) engines: Cache<Engines>,
-    /// It changes with whatever a search in progress can't survive.
+    /// Changes with every edit that invalidates a [`Search`](super::Search) in progress.
     version: Version,
     turn: TurnCost,
-    /// Made by the first query.
+    /// The working memory of [`find`](Self::find), which the first query allocates.
     scratch: Option<Box<Scratch>>,
 }
 
@@ -37,8 +37,9 @@ impl Pathfinder {
         Self { grid, engines, version: Version::default(), turn: TurnCost::FREE, scratch: None }
     }
 
-    /// Limits the bytes that the faster engines may take, which are 512 MiB at first. Where none
-    /// fits, as with a budget of 0, A* answers. Knowing what is cut off takes four bytes a cell besides.
+    /// Limits the bytes that the faster engines may take, which are 512 MiB by default. Where none
+    /// fits, as with a budget of 0, A* answers. The record of which cells are cut off from each
+    /// other takes four bytes a cell on top of this budget.
     #[must_use]
     pub fn with_memory_budget(mut self, bytes: usize) -> Self {
         let mut engines = Engines::new(&self.grid, bytes);
@@ -59,7 +60,8 @@ impl Pathfinder {
         &self.grid
     }
 
-    /// Changes a tile, and returns the one that was there. The next query is right.
+    /// Changes a tile, and returns the one that was there. The next query takes the change into
+    /// account.
     pub fn set(&mut self, cell: Cell, tile: Tile) -> Tile {
         let (old, engines) = (self.grid.set(cell, tile), self.engines.get_mut());
         if !old.walks_like(self.grid.tile(cell)) {

@@ -7,8 +7,8 @@ const BUCKETS: usize = 512;
 
 type Entry = (u64, u32);
 
-/// Pops the least key exactly, and of equal keys as a rule the one pushed last, which takes a
-/// search straight across open ground.
+/// A bucket queue of `(key, item)` entries that always pops the least key. Of equal keys it usually
+/// pops the one pushed last, which takes a search straight across open ground.
 ///
 /// Keys a little above the least wait unsorted in a ring of narrow buckets; only the bucket being
 /// emptied is sorted. Keys beyond the ring wait in a heap.
@@ -87,7 +87,7 @@ impl Queue {
         self.current().pop().inspect(|entry| self.least = entry.0)
     }
 
-    /// The first items that would be popped, of those that are wanted, each once.
+    /// The first `count` items that would be popped and pass `is_wanted`, without repeats.
     pub(super) fn head(&self, count: usize, is_wanted: impl Fn(u32) -> bool) -> Vec<u32> {
         let (mut queue, mut head) = (self.clone(), Vec::new());
         while head.len() < count

@@ -32,7 +32,7 @@ impl<'a> Reference<'a> {
             return self.through_portals(from, to);
         }
         let (geometry, origin) = (grid.geometry(), Cell::default());
-        // These two are in the ratio of the square root of 2 to within 1e-7.
+        // 3363 / 2378 is within 1e-7 of the square root of 2.
         let is_true =
             geometry.has_diagonals() && geometry.diagonal_cost() == std::f64::consts::SQRT_2;
         let open = if is_true { geometry.at_rates(2378, 3363) } else { geometry.small_rates() };

@@ -14,7 +14,7 @@ use super::{Outcome, Path, Pathfinder, Scratch};
 use crate::grid::{Cell, Grid, OpenGround, TurnCost};
 use crate::version::Version;
 
-/// How a [`Search`] goes about it.
+/// The algorithm that a [`Search`] uses.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Method {
@@ -46,7 +46,8 @@ impl Method {
         Self::BreadthFirst,
     ];
 
-    /// The method that is used from cell to cell, and its order.
+    /// The method and the order to use when searching from cell to cell. Jump points and the
+    /// hierarchy fall back to A*.
     const fn order(self, goal: Cell) -> (Self, Order) {
         match self {
             Self::Dijkstra => (self, Order::Cost),
@@ -80,15 +81,17 @@ pub struct Node {
     /// Whether it has been expanded; otherwise it is on the frontier. In the hierarchy: whether the
     /// search from the start has come to it; otherwise only the one from the goal has.
     pub visited: bool,
-    /// The node before it on that way. The start has none, nor has any node of the hierarchy.
+    /// The node before it on the best way so far. The start has none, nor has any node of the
+    /// hierarchy.
     pub parent: Option<Cell>,
 }
 
 /// One query, run by the same engines as [`Pathfinder::find`], but a slice at a time.
 ///
 /// Where there are keys to fetch, places to go by or turns to count, the first slice works out the
-/// cheapest path whole. The slices then show the search for each of its legs. A search that may miss
-/// the cheapest answers with the legs that it found itself.
+/// whole cheapest path, and the slices then show the search for each of its legs. Greedy search,
+/// breadth-first search and A* with another heuristic or weight answer with the legs that they
+/// found themselves, which may cost more.
 ///
 /// If the pathfinder is edited or replaced between slices, the search starts again by itself.
 ///
@@ -117,7 +120,7 @@ pub struct Search {
     running: Option<(Method, Version)>,
     /// Whether someone looks on, and expects to see every step tried.
     is_watched: bool,
-    /// The legs of a key search, and the end of the one in hand.
+    /// The legs of a key search, if the query needs one.
     legs: Option<Box<(Legs, Cell)>>,
     /// The graph that a search by jump points runs over.
     jumps: Option<Arc<JumpGraph>>,
@@ -172,7 +175,8 @@ impl Search {
         self
     }
 
-    /// Begins anew as plain A* between other cells, as fast as can be, keeping the memory.
+    /// Restarts as plain A* between other cells, keeping the memory. The search no longer counts as
+    /// watched, so it may prune steps.
     pub(crate) fn reuse(&mut self, from: Cell, to: Cell) {
         (self.wanted, self.from, self.to, self.is_watched) = (Method::AStar, from, to, false);
         self.restart();
@@ -337,7 +341,7 @@ impl Search {
 /// A path with keys or places on the way, taken apart so that it can be watched from one to the next.
 #[derive(Clone, Debug)]
 struct Legs {
-    /// It holds the keys of the leg in hand.
+    /// The grid, holding the keys that the agent has on the current leg.
     grid: Grid,
     /// The ends of the legs, the last first.
     stops: Vec<Cell>,
@@ -395,7 +399,8 @@ struct Replay {
 }
 
 impl Replay {
-    /// Between two walkable cells. `None` if the hierarchy can't tell.
+    /// Runs the query between two walkable cells. `None` if the hierarchy's costs have too few bits
+    /// to answer it.
     fn of(grid: &Grid, hierarchy: &Hierarchy, from: Cell, to: Cell) -> Option<Self> {
         let mut search = HierarchySearch::default();
         let answer = search.find(grid, hierarchy, from, to)?;
@@ -403,7 +408,7 @@ impl Replay {
         Some(Self { answer, visited_gates, shown: 0, costs: FxHashMap::default() })
     }
 
-    /// Shows at most so many more gates, and gives the answer after the last.
+    /// Shows at most `gates` more gates, and returns the answer once the last has been shown.
     fn advance(&mut self, gates: usize) -> Option<Path> {
         for VisitedGate { cell, costs } in self.visited_gates[self.shown..].iter().take(gates) {
             self.shown += 1;

@@ -33,8 +33,8 @@ fn smooth_leg(grid: &Grid, path: &[Cell]) -> Vec<Cell> {
     }
 }
 
-/// One pass. From each corner it finds a far point to cut to by doubling and then halving, so a
-/// long straight run is not traced once for each of its cells.
+/// One pass of smoothing. From each corner it finds a far point to cut to by doubling the stride
+/// and then halving it, so a long straight run is not traced once for each of its cells.
 fn shortcut(grid: &Grid, path: &[Cell]) -> Vec<Cell> {
     let Some(last) = path.len().checked_sub(1) else { return Vec::new() };
     let mut so_far = vec![0.0];

@@ -22,7 +22,7 @@ impl Run {
         Cell::new(self.from.x + dx * steps, self.from.y + dy * steps)
     }
 
-    /// The first so many steps, and the rest.
+    /// The run's first `steps` steps, and the rest of it.
     const fn split(self, steps: i32) -> [Self; 2] {
         [
             Self { steps, ..self },
@@ -62,7 +62,7 @@ fn swapped(grid: &Grid, first: Run, second: Run) -> Option<[Run; 2]> {
     let raw_at = |cell| grid.size().index(cell).map_or(0, |index| grid.rows().0[index].raw_cost());
     let (early, raw) = (Run { from: first.from, ..second }, raw_at(first.from));
     let late = Run { from: early.after(early.steps), ..first };
-    // The four corners rule most out, and take one branch to look at.
+    // Most swaps are ruled out by the corners of the parallelogram, which take one branch to test.
     let corners = [late.from, second.from, second.after(second.steps)];
     let may_be_even = corners
         .into_iter()
@@ -71,7 +71,8 @@ fn swapped(grid: &Grid, first: Run, second: Run) -> Option<[Run; 2]> {
         .then_some([early, late])
 }
 
-/// A path as it is being written. It is working memory.
+/// Collects a path's steps, and reorders them to turn less as it writes them out as cells. It is
+/// kept between queries to save allocations.
 #[derive(Clone, Debug, Default)]
 pub(super) struct PathWriter {
     cells: Vec<Cell>,
@@ -109,7 +110,8 @@ impl PathWriter {
         self.cells.clone()
     }
 
-    /// A path that is as cheap and as long, and does not swerve for nothing. Only free diagonals let one.
+    /// A path of the same cost and number of steps without needless swerves. Only where diagonals
+    /// are free can a cheapest path have any, so on other grids the path is returned as it is.
     #[inline]
     pub(super) fn without_swerves(&mut self, grid: &Grid, mut cells: Vec<Cell>) -> Vec<Cell> {
         if let Some(&from) = cells.first().filter(|_| grid.geometry().has_free_diagonals()) {
@@ -147,7 +149,7 @@ impl PathWriter {
     }
 }
 
-/// Adds a run, and saves what turns it can.
+/// Appends a run, merging it with the last runs or reordering them wherever that saves a turn.
 #[inline]
 fn push(runs: &mut Vec<Run>, grid: &Grid, mut new: Run) {
     let may_swerve = grid.geometry().has_free_diagonals();
@@ -184,8 +186,9 @@ fn push(runs: &mut Vec<Run>, grid: &Grid, mut new: Run) {
     runs.push(new);
 }
 
-/// If a diagonal run comes back from the side that the last ones went out to: takes as much of that
-/// swerve off them as costs nothing, and gives the straight run in its place and the rest of the new one.
+/// Flattens a swerve: a diagonal run out to one side, perhaps a straight run, and then the diagonal
+/// run `back`. Removes from `runs` as much of the swerve as can go straight at the same cost, and
+/// returns the straight run that replaces it and what is left of `back`.
 fn flattened(runs: &mut Vec<Run>, grid: &Grid, back: Run) -> Option<[Run; 2]> {
     let at = runs.len().checked_sub(if runs.last()?.direction.is_diagonal() { 1 } else { 2 })?;
     let (out, along) = (runs[at], runs.get(at + 1).copied());

@@ -12,10 +12,13 @@ use crate::grid::{Cell, Grid, Point, Size};
 #[derive(Clone, Debug, Default)]
 #[doc(alias = "FOV", alias = "shadowcasting")]
 pub struct FieldOfView {
-    /// The top left cell of the window that the bits cover, and its words to a row.
+    /// The top left cell of the window that the bits cover.
     corner: Cell,
+    /// How many words a row of the window takes.
     stride: usize,
+    /// The cells in view that are not walls.
     open: Vec<u64>,
+    /// All cells in view, with the walls.
     seen: Vec<u64>,
     caster: ShadowCaster,
 }
@@ -175,6 +178,7 @@ fn ones(mut bits: u64) -> impl Iterator<Item = i32> {
     })
 }
 
+/// Clears the bits of the cells that lie outside the vision's cone.
 fn keep_faced(words: &mut [u64], corner: Cell, stride: usize, origin: Cell, vision: Vision) {
     for (index, word) in words.iter_mut().enumerate() {
         for bit in ones(*word) {

@@ -1,8 +1,8 @@
 //! Shadow casting on hexagons, in exact arithmetic.
 //!
-//! The plane about the origin is six wedges. In each, the cell `along` of the ring `out` has the slope
-//! `along / out`, and only the cells of earlier rings can be in its way. A beam takes in its two ends, as
-//! sight passes a wall that it only grazes.
+//! The plane about the origin is divided into six wedges. In each, cell number `along` of ring
+//! number `out` has the slope `along / out`, and only the cells of earlier rings can be in its way.
+//! A beam includes its two bounding slopes, since sight passes a wall that it only grazes.
 
 use super::shadows::{Beam, ShadowCaster, Slope};
 use crate::grid::{BitRows, Cell, Cells};
@@ -14,8 +14,8 @@ fn shadow(along: i32, out: i32) -> Beam {
 }
 
 impl ShadowCaster {
-    /// Calls `lit` with each cell up to `reach` steps from `origin` that no other is in the way of. It may
-    /// block, or lie just outside the grid.
+    /// Calls `lit` with each cell up to `reach` steps from `origin` that no blocking cell hides.
+    /// The cell may itself be blocking, or lie just outside the grid.
     pub(crate) fn on_hexagons(
         &mut self,
         blocking: &BitRows,

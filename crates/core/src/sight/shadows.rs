@@ -102,7 +102,8 @@ impl ShadowCaster {
     }
 }
 
-/// Row `y`, which is `out` rows from the origin. Its columns, `fewest` to `most`, count from the origin.
+/// A row of the grid, `out` rows from the origin. `fewest` and `most` are the first and last
+/// columns in range, counted from the origin.
 struct Row<'a> {
     blocking: &'a BitRows,
     origin_x: i32,

@@ -9,8 +9,9 @@ pub fn blocked_at(grid: &Grid, from: Cell, to: Cell) -> Option<Cell> {
     first_in_the_way(grid.geometry(), from, to, |cell| stops_sight(grid, cell, [from, to]))
 }
 
-/// The first cell of a line of sight that `stops` it. Between hexagons, it is stopped only if the lines
-/// a hair to its left and to its right both are, and then where the longer of those is.
+/// The first cell of a line of sight for which `stops` holds. On hexagons, two lines are traced,
+/// shifted slightly to the left and to the right. Sight is stopped only if both are, and then at
+/// the further of the two cells.
 #[inline]
 fn first_in_the_way(
     geometry: Geometry,
@@ -18,7 +19,8 @@ fn first_in_the_way(
     to: Cell,
     stops: impl Fn(Cell) -> bool,
 ) -> Option<Cell> {
-    /// A corner that the line between two centres does not touch is further from it than this.
+    /// How far the two lines are shifted. Any corner that a line between two centres misses is
+    /// further from it than this.
     const HAIR: f64 = 1e-6;
 
     if !geometry.cells().is_hex() {

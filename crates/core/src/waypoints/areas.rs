@@ -6,11 +6,11 @@ use super::{Sets, doorways};
 use crate::grid::{Cell, Direction, Grid, Kind, Moves, Regions, Size, Tile};
 use crate::search::DistanceField;
 
-/// A number for each cell, or none.
+/// An optional number for each cell, such as that of its area or its room.
 #[derive(Clone, Debug)]
 pub(super) struct Labels {
     size: Size,
-    /// Each is one more than its number, or 0.
+    /// For each cell, one more than its number, or 0 if it has none.
     labels: Vec<u32>,
 }
 
@@ -126,7 +126,8 @@ impl FloorArea {
     }
 }
 
-/// Whether a step joins two wanted cells. A diagonal one between two others does not.
+/// Whether a step connects two wanted cells. A diagonal step does not if both cells beside it are
+/// walkable and not wanted.
 fn joins(grid: &Grid, from: Cell, to: Cell, is_wanted: impl Fn(Cell) -> bool) -> bool {
     let sides = [Cell::new(from.x, to.y), Cell::new(to.x, from.y)];
     grid.geometry().cells().is_hex()
@@ -200,7 +201,8 @@ impl<'a> Areas<'a> {
         Cow::Owned(self.grid.with_tiles(tiles))
     }
 
-    /// Joins the passages that meet at a gap, and then each short one to a roomy area beside it.
+    /// Joins the passages that meet at a gap, and then each short passage to a roomy area beside
+    /// it. `gaps` has the areas beside each gap, and `named` the areas that must stay apart.
     fn join_passages(
         gaps: &[Vec<usize>],
         roomy: &[bool],
@@ -247,13 +249,13 @@ impl<'a> Areas<'a> {
         region_of.into_iter().map(|region| sizes[region] == largest).collect()
     }
 
-    /// The cells in front of a doorway, each with its area. One may come twice.
+    /// The cells in front of a doorway, each with its area. A cell may be yielded twice.
     pub(super) fn beside(&self, doorway: &[Cell]) -> impl Iterator<Item = (usize, Cell)> {
         let sides = doorway.iter().flat_map(|&cell| self.grid.geometry().sides(cell));
         sides.filter_map(|cell| Some((self.at(cell)?, cell)))
     }
 
-    /// For each area, those of some items whose cells are in it.
+    /// Groups items by the area that their cells are in. Items in no area are dropped.
     pub(super) fn group<T: Clone>(&self, items: impl Iterator<Item = (Cell, T)>) -> Vec<Vec<T>> {
         let mut groups = vec![Vec::new(); self.all.len()];
         for (area, item) in items.filter_map(|(cell, item)| Some((self.at(cell)?, item))) {

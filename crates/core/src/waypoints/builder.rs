@@ -1,4 +1,4 @@
-//! The graph as it is being made.
+//! Adds waypoints and links to a graph.
 //!
 //! One flood from all nodes at once shows which are neighbours, and by what path. Neighbours are
 //! linked, shortest first, with nodes at the path's bends, unless a way nearly as good is there
@@ -14,20 +14,23 @@ use super::{Graph, Sets, WaypointId};
 use crate::grid::{Cell, Grid};
 use crate::search::{DistanceField, smooth};
 
-/// How much longer a way that is there may be, before a straight link is worth adding, and before
-/// one with new waypoints at its bends is.
+/// A straight link is added if the graph's existing way costs more than this many times as much.
 const LINK_DETOUR: f64 = 1.05;
+/// A link that needs new waypoints at its bends, or one across a large room, is added if the
+/// existing way costs more than this many times as much.
 const BEND_DETOUR: f64 = 1.15;
 /// In a room with no more waypoints than this, every pair is considered for a link.
 const SMALL_ROOM: usize = 12;
-/// In a larger one, the pairs of up to this many are, so that open ground is crossed and not skirted.
+/// In a larger room, the pairs among up to this many waypoints are considered, so that open ground
+/// is crossed and not skirted.
 const SAMPLED: usize = 48;
 /// The most of the author's links to follow when seeing what they join.
 const LINKS_FOLLOWED: usize = 1 << 22;
-/// With more links than this, and so many more for each node, the graph is an open hall that needs no shortcuts.
+/// With more links than this, plus [`LINKS_TAKEN_PER_NODE`] for each node, the graph is an open
+/// hall that needs no shortcuts.
 const LINKS_TAKEN: usize = 20_000;
 const LINKS_TAKEN_PER_NODE: usize = 8;
-/// A node with more neighbours is a junction, and stays.
+/// A node with more neighbours than this is a junction, and is never dropped.
 const MOST_BYPASSED: usize = 4;
 /// The millionths that two costs can have lost in being rounded down.
 const ROUNDING: u64 = 2;
@@ -35,15 +38,17 @@ const ROUNDING: u64 = 2;
 /// Which neighbours get a link.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Aim {
-    /// Only those that nothing joins yet.
+    /// Only neighbours that are not connected yet.
     Join,
-    /// Those too whose way is much longer than it need be, unless the author wrote both.
+    /// Also neighbours whose existing way is much longer than it need be, unless the author wrote
+    /// both waypoints.
     ShortenFound,
-    /// Those too whose way is much longer than it need be, whoever wrote them.
+    /// Also neighbours whose existing way is much longer than it need be, whoever wrote them.
     Shorten,
 }
 
-/// The graph's waypoints and then the new nodes, joined both ways.
+/// An undirected working copy of a graph. Its nodes are the graph's waypoints, followed by the new
+/// ones.
 pub(super) struct Builder<'a> {
     graph: &'a mut Graph,
     grid: &'a Grid,
@@ -51,6 +56,7 @@ pub(super) struct Builder<'a> {
     nodes: FxHashMap<Cell, usize>,
     /// Each node's neighbours, with the cost in millionths.
     edges: Vec<BTreeMap<usize, u64>>,
+    /// Which nodes are connected to which.
     parts: Sets,
     /// The nodes before this one stay even if they have no link.
     kept: usize,
@@ -64,7 +70,8 @@ impl<'a> Builder<'a> {
         Self { graph, grid, cells, nodes, edges, parts: Sets::default(), kept }
     }
 
-    /// The nodes on some cells, which are added if need be, and stay.
+    /// The nodes on some cells, which are added if need be. From now on, no node that exists so far
+    /// is dropped.
     pub(super) fn keep(&mut self, cells: &[Cell]) -> Vec<usize> {
         let nodes = cells.iter().map(|&cell| self.node_at(cell)).collect();
         self.kept = self.cells.len();
@@ -174,15 +181,17 @@ impl<'a> Builder<'a> {
         astar(&from, onward, rest, |&node| node == to).is_some_and(|(_, cost)| cost <= most)
     }
 
-    /// What the cheapest way from a node costs now, to each that there is one to.
+    /// A function that gives the cost of the cheapest way from `from` to any node, over the links
+    /// that exist now.
     pub(super) fn costs_from(&self, from: usize) -> impl Fn(usize) -> Option<f64> + use<> {
         let onward = |&node: &usize| self.edges[node].iter().map(|(&to, &cost)| (to, cost));
         let reached = dijkstra_all(&from, onward);
         move |node| reached.get(&node).map(|&(_, cost)| cost as f64 / 1e6)
     }
 
-    /// Takes in the graph's links as ways, unless the author has written any or they are too many to be
-    /// worth it. Those that are clear must all run both ways.
+    /// Copies the graph's clear links into the builder, and returns true. They must all run both
+    /// ways. It copies none, and returns false, if the author has written any links or there are
+    /// too many to be worth it.
     pub(super) fn take_links(&mut self) -> bool {
         let (graph, mut links) = (&*self.graph, Vec::new());
         if graph.has_any_written_links() {
@@ -202,14 +211,16 @@ impl<'a> Builder<'a> {
         true
     }
 
-    /// Notes only what a few of the graph's open links join, which is all that any do.
+    /// Records which nodes the graph's open links connect, without copying any link. The
+    /// [skeleton](Graph::skeleton) is enough to tell.
     pub(super) fn follow_skeleton(&mut self) {
         for link in self.graph.skeleton(self.grid).iter().filter(|link| link.blocked_at.is_none()) {
             self.parts.join(link.from.index(), link.to.index());
         }
     }
 
-    /// Notes only what the graph's links join.
+    /// Records which nodes are connected by the graph's links that pass `is_usable`, without
+    /// copying any link.
     pub(super) fn follow_links(&mut self, is_usable: impl Fn(Cell, Cell) -> bool) {
         let mut followed = 0;
         for from in self.graph.waypoints() {
@@ -252,6 +263,8 @@ impl<'a> Builder<'a> {
         }
     }
 
+    /// Links the nodes whose nearest floor meets, shortest link first, as far as the policy asks
+    /// for.
     pub(super) fn link_neighbours(&mut self, aim: Aim) {
         let grid = self.grid;
         let (open, closed): (Vec<_>, Vec<_>) =
@@ -295,7 +308,8 @@ impl<'a> Builder<'a> {
             }
         }
 
-        // Nothing can be added that leaves these, but they can at least be reached.
+        // No link may be added that leaves a node with written links, but it can at least be made
+        // reachable.
         let mut closed: Vec<_> =
             closed.into_iter().map(|node| (millionths(distance(self.cells[node])), node)).collect();
         closed.sort_unstable();
@@ -366,7 +380,7 @@ fn pairs<T: Copy>(items: &[T]) -> impl Iterator<Item = (T, T)> {
     items.iter().enumerate().flat_map(later)
 }
 
-/// At most so many of some nodes, evenly spaced.
+/// At most `most` of the nodes, evenly spaced through the list.
 pub(super) fn spread(nodes: &[usize], most: usize) -> impl Iterator<Item = usize> {
     nodes.iter().copied().step_by(nodes.len().div_ceil(most.max(1)).max(1)).take(most)
 }

@@ -1,15 +1,17 @@
-//! Tells cover, such as a pillar, from the walls that part rooms.
+//! Tells pillars from the walls that part rooms.
 //!
-//! A block of wall is cover if it stands free, and is too slim or too solid to have a room in it.
-//! It is wall after all if it only fills part of a gap in another wall.
+//! A block of wall is a *pillar* if it stands free, and is too slim or too solid to have a room in
+//! it. It counts as wall after all if it only fills part of a gap in another wall.
 
 use super::doorways::{THICKEST, WIDEST};
 use crate::grid::{Cell, Direction, Grid, Kind, Tile};
 
-/// A block that is wall can make wall of the next, as along a row of windows; but only so many in turn.
+/// A block that counts as wall can make the next block count as wall too, as along a row of
+/// windows. This is the most rounds of that.
 const LONGEST_ROW: usize = 4;
 
-/// The grid with its cover made furniture, which narrows nothing. `None` if it has no cover.
+/// The grid with its pillars turned into furniture, which forms no doorways. `None` if it has no
+/// pillar.
 pub(super) fn as_furniture(grid: &Grid) -> Option<Grid> {
     let size = grid.size();
     let mut is_wall: Vec<_> = size.cells().map(|cell| is_built(grid, cell)).collect();
@@ -37,11 +39,12 @@ pub(super) fn as_furniture(grid: &Grid) -> Option<Grid> {
     Some(grid.with_tiles(tiles))
 }
 
+/// Whether a cell is part of a wall, as doors, windows and void are too.
 fn is_built(grid: &Grid, cell: Cell) -> bool {
     !matches!(grid.tile(cell).kind(), Kind::Floor | Kind::Furniture)
 }
 
-/// The cells of each block that could be cover. These are taken out of `is_wall`.
+/// The cells of each block that could be a pillar. These cells are cleared in `is_wall`.
 fn free_blocks(grid: &Grid, is_wall: &mut [bool]) -> Vec<Vec<Cell>> {
     let size = grid.size();
     let (mut blocks, mut block) = (Vec::new(), Vec::new());

@@ -16,7 +16,7 @@ use crate::search::smooth;
 
 /// A long ledge gets a crossing in each square of this size that it runs through.
 const SPACING: i32 = 12;
-/// Where keys lie on more cells than this, the table does not go by them.
+/// The most cells with keys that are given a waypoint. The table does not go by any others.
 const MOST_KEY_CELLS: usize = 256;
 
 /// Adds to a graph, which was found on `two_way`, what it takes to follow `grid`'s other steps, and a
@@ -44,8 +44,8 @@ pub(super) fn add(graph: &mut Graph, grid: &Grid, two_way: &Grid, aim: Aim) {
     graph.forget_links();
 }
 
-/// The lines that leave the regions that have a waypoint by one-way steps, each as far as the next
-/// such region. Between two there may be many that have none, as along a conveyor belt.
+/// The paths that leave a region by a one-way step, from each region that has a waypoint to the
+/// next such region. They may cross many regions that have none, as along a conveyor belt.
 fn one_way_lines(
     grid: &Grid,
     two_way: &Grid,

@@ -4,8 +4,9 @@ use rustc_hash::FxHashSet;
 
 use crate::grid::{Cell, Grid, Kind};
 
-/// The widest gap that is a doorway, and the thickest wall that is passed in one.
+/// The widest gap in a wall that counts as a doorway, in cells.
 pub(super) const WIDEST: i32 = 2;
+/// The thickest wall that a single doorway leads through, in cells.
 pub(super) const THICKEST: i32 = 3;
 
 /// For each cell, whether it is a door or lies in a gap.
@@ -40,7 +41,8 @@ pub(super) fn find(grid: &Grid) -> Vec<bool> {
     doorway
 }
 
-/// The hexagons that lie in gaps: one, or two side by side, with wall on both hands and a room just ahead.
+/// The hexagons that lie in gaps: one, or two side by side, with wall on both sides and a room just
+/// ahead.
 fn hex_gaps(grid: &Grid) -> Vec<Cell> {
     let (geometry, kind) = (grid.geometry(), |cell| grid.tile(cell).kind());
     let is_inside = |cell| matches!(kind(cell), Kind::Floor | Kind::Furniture);

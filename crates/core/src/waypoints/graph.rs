@@ -17,7 +17,8 @@ pub(super) type Target = (WaypointId, f64, Origin);
 /// Where a waypoint's links come from.
 #[derive(Clone, Debug, Default)]
 struct Sources {
-    /// The author's line for it, which is then all that it has.
+    /// The links that the author has listed for the waypoint, with their weights. If there is such
+    /// a list, the waypoint has no other links.
     written: Option<Vec<(WaypointId, f64)>>,
     found: Vec<WaypointId>,
 }
@@ -34,7 +35,8 @@ pub(crate) struct Graph {
     sources: Vec<Sources>,
     by_name: HashMap<String, WaypointId>,
     by_cell: FxHashMap<Cell, Vec<WaypointId>>,
-    /// Found names that have no waypoint here, and still mean their cells.
+    /// The cells of found names such as `w12` that have no waypoint in this graph. A map may still
+    /// use those names as places.
     former: HashMap<String, Cell>,
     /// The cells of the author's waypoints.
     own_cells: BitRows,
@@ -45,8 +47,8 @@ pub(crate) struct Graph {
     cache: Cache<LinkCache>,
 }
 
-/// A graph's links as one agent meets them: the level's `grid` says which there are, and the agent's
-/// `own`, if that differs, what they cost and what is in their way.
+/// A graph's links as one agent meets them. The level's `grid` decides which links exist. `own` is
+/// the agent's grid, if that differs, and decides what they cost and what blocks them.
 #[derive(Clone, Copy)]
 pub(crate) struct Links<'a> {
     pub(crate) graph: &'a Graph,
@@ -68,7 +70,8 @@ impl Links<'_> {
 }
 
 impl Graph {
-    /// Thousands of waypoints in one open hall have more links than is worth keeping.
+    /// The most links to cache. Thousands of waypoints in one open hall have more than is worth
+    /// keeping.
     const CACHED_LINKS: usize = 1 << 21;
 
     pub(super) fn new(size: Size) -> Self {
@@ -108,8 +111,9 @@ impl Graph {
         graph
     }
 
-    /// Takes in what another graph has added to the first `shared` waypoints, which both have. The
-    /// other's keep their names, and this one's later waypoints keep their ids and are named on.
+    /// Adds the waypoints and found links of `other`, whose first `shared` waypoints are the same
+    /// as this graph's. The added waypoints keep their names. This graph's own later waypoints keep
+    /// their ids, and are renamed so as not to clash.
     pub(super) fn merge(&mut self, other: &Self, shared: usize) {
         let own = self.waypoints.len();
         let id = |id: WaypointId| match id.index().checked_sub(shared) {
@@ -151,7 +155,7 @@ impl Graph {
         self.former.get(name).copied()
     }
 
-    /// The first name such as `w12` that is free and has a higher number than `last`, which it becomes.
+    /// The first free name such as `w12` with a number above `last`. Sets `last` to that number.
     pub(crate) fn next_found_name(&self, last: &mut usize) -> String {
         loop {
             *last += 1;
@@ -289,7 +293,8 @@ impl Graph {
         }
     }
 
-    /// Whether a waypoint links to each of the author's that is in a straight line.
+    /// Whether a waypoint gets an automatic link to each of the author's waypoints in a straight
+    /// line from it. The author's own do, unless their links are written out.
     fn links_by_itself(&self, id: WaypointId) -> bool {
         !self.waypoints[id.index()].found && !self.has_written_links(id)
     }
@@ -333,8 +338,9 @@ impl Graph {
         });
     }
 
-    /// Few links that lead wherever all of them do, for waypoints in one open hall have millions: every
-    /// written and found link, and enough of the automatic ones that are not blocked.
+    /// A small set of links that connects the same waypoints as all links do: every written and
+    /// found link, and enough of the automatic ones that are not blocked. Waypoints in one open
+    /// hall can have millions of links in all.
     pub(crate) fn skeleton(&self, grid: &Grid) -> Vec<Link> {
         let ids = || self.waypoints().iter().map(|waypoint| waypoint.id);
         let listed = |from| self.listed_targets(from).into_iter().map(move |to| (from, to));
@@ -373,7 +379,8 @@ impl Graph {
                     }
                 }
             }
-            // One with written links joins no group, and another may lead to it too.
+            // A waypoint with written links joins no group, so later groups must be able to find it
+            // too.
             left += ends.len();
             for end in ends {
                 unmet.set(self.cell(end), true);

@@ -17,7 +17,8 @@ use crate::level::{LinkLine, Settings};
 
 /// The most cells that are searched to join the waypoints for agents that hold keys.
 const MOST_FOR_KEY_SETS: usize = 1 << 18;
-/// The most sets of keys that they are joined for, which is all that six keys make.
+/// The most sets of keys that the waypoints are joined for. Six keys make 63 sets that are not
+/// empty.
 const MOST_KEY_SETS: usize = 63;
 
 #[derive(Clone, Debug)]
@@ -26,21 +27,24 @@ pub(crate) struct Layout {
     pub(crate) graph: Graph,
     /// The graph and the rooms' cells after the first step, if anything is to be found.
     first_step: Option<(Graph, Vec<Cell>)>,
-    /// Where the author has drawn the ways, the graph that finding gives without regard to that. Found
-    /// waypoints take their names from it, so that those don't depend on which are needed.
+    /// The graph that would have been found without regard to the [areas that the author has drawn
+    /// ways through](placing::drawn_areas), if there are any. Found waypoints take their names from
+    /// it, so that the names don't depend on which of them are needed.
     naming: Option<Graph>,
     pub(crate) rooms: Vec<Room>,
-    /// The places of the rooms in their list, by their names in lower case.
+    /// Each room's index in `rooms`, by its name in lower case.
     by_name: HashMap<String, usize>,
     /// The rooms that were merged into others, whose names still mean their waypoints.
     pub(crate) merged: Vec<(String, WaypointId)>,
+    /// The index in `rooms` of the room that each cell is in.
     owners: Labels,
     /// The cells of each doorway.
     pub(crate) doorways: Vec<Vec<Cell>>,
 }
 
 impl Layout {
-    /// Doors are taken as open, so it stays right when one is locked or unlocked.
+    /// Finds the graph and the rooms. Doors are taken as open, so the layout stays right when one
+    /// is locked or unlocked.
     pub(crate) fn new(grid: &Grid, settings: &Settings) -> Self {
         let unlocked = grid.unlocked();
         let (grid, find) = (&*unlocked.two_way(), settings.find);
@@ -81,8 +85,8 @@ impl Layout {
         Self { graph, first_step, naming, rooms, by_name, merged, owners, doorways: areas.doorways }
     }
 
-    /// The graph where doors are locked or need keys. It has the same waypoints under the same ids, and after
-    /// them those that it takes to go round.
+    /// The graph for a grid on which doors are locked or need keys. It has the same waypoints under
+    /// the same ids, followed by any that are needed to go round those doors.
     pub(crate) fn graph_round_locks(&self, locked: &Grid) -> Graph {
         let Some((first, hubs)) = &self.first_step else {
             let mut graph = self.graph.clone();
@@ -119,12 +123,12 @@ impl Layout {
         graph
     }
 
-    /// The place in `rooms` of the room that has a name, in any case.
+    /// The index in `rooms` of the room that has a name, ignoring case.
     pub(crate) fn room_named(&self, name: &str) -> Option<usize> {
         self.by_name.get(&folded(name)).copied()
     }
 
-    /// The place in `rooms` of the room that a cell is in.
+    /// The index in `rooms` of the room that a cell is in.
     pub(crate) fn room_at(&self, cell: Cell) -> Option<usize> {
         self.owners.get(cell)
     }
@@ -182,7 +186,8 @@ fn improved(
     (graph, Some(full))
 }
 
-/// The sets that have any of these keys: that of all, and then the others from the smallest up.
+/// Every subset of `keys` but the empty one: first the whole set, and then the others from the
+/// smallest up.
 fn sets_of(keys: Keys) -> impl Iterator<Item = Keys> {
     let mut sets = vec![Keys::NONE];
     for key in keys.numbers().map(Keys::one) {

@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::grid::Cell;
 
-/// Names a waypoint of one navigator, until that is next edited.
+/// Identifies a waypoint of one navigator. It is valid until that navigator is next edited.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
 pub struct WaypointId(pub(crate) u32);
 

@@ -1,7 +1,8 @@
 //! Places the waypoints and links that join the rooms, adding to the author's and changing none.
 //!
-//! Each room has a waypoint, and each doorway one in front of it on either side. Maps may name what
-//! [`join_rooms`] and [`improve`] find, so where they put it must never change.
+//! Each room has a waypoint, on a cell called its *hub*, and each doorway has one in front of it on
+//! either side. Maps may name the waypoints that [`join_rooms`] and [`improve`] find, so where they
+//! put them must never change.
 
 use std::collections::{BTreeSet, HashMap, HashSet};
 
@@ -11,13 +12,15 @@ use super::{Graph, Origin, Sets};
 use crate::grid::{BitRows, Cell, Grid};
 use crate::search::{DistanceField, smooth};
 
-/// A trip between rooms gets a way of its own if it costs this many times the cheapest, and this
-/// much more.
+/// A trip between rooms gets a way of its own if, over the graph, it costs more than this many
+/// times the cheapest path, and also more than [`DETOUR_EXTRA`] above it.
 const DETOUR_RATIO: f64 = 1.12;
 const DETOUR_EXTRA: f64 = 12.0;
-/// The most cells to flood in looking for such trips, and the most rooms to go from and to.
+/// The most cells to flood in looking for trips that need a way of their own.
 const MOST_FLOODED: usize = 2_000_000;
+/// The most rooms to try such trips from.
 const MOST_STARTS: usize = 12;
+/// The most rooms to try such trips to.
 const MOST_ENDS: usize = 64;
 
 /// Adds to `graph` a waypoint at each of `hubs` that has none, and what it takes to join them all.
@@ -50,9 +53,10 @@ pub(super) fn go_round_locks(graph: &mut Graph, grid: &Grid, hubs: &[Cell]) {
     }
 }
 
-/// The areas that the author has drawn the ways through: those of any waypoints that link to each
-/// other and join several rooms, if some of them are no room's. Rooms' own waypoints will do
-/// where they join all rooms and there is no second door to choose.
+/// The areas that the author has drawn the ways through. They are the areas of each group of the
+/// author's waypoints that link to each other automatically, join several rooms, and include a
+/// waypoint that is no room's. A group of only rooms' waypoints counts too if it joins all rooms
+/// and there are fewer doorways than rooms.
 pub(super) fn drawn_areas(
     graph: &Graph,
     grid: &Grid,
@@ -92,7 +96,8 @@ pub(super) fn improve(
         return join_all(graph, grid, hubs);
     }
     let nodes = builder.keep(hubs);
-    // What the first step has made all by itself is joined as well as it can be.
+    // If the first step placed every waypoint and no room has been added since, there is nothing to
+    // improve here.
     if builder.len() > count || builder.len() > 1 && builder.is_written(0) {
         let mut is_passed = BitRows::from_fn(grid.size(), |_| false);
         let lines = builder.legs().flat_map(|(from, to)| grid.geometry().line(from, to));
@@ -134,7 +139,8 @@ pub(super) fn attach(graph: &mut Graph, grid: &Grid, hubs: &[Cell], aim: Aim) {
     builder.finish();
 }
 
-/// Links between neighbours skirt wide open ground, which a long trip would cross.
+/// Adds links for long trips between rooms. Links between neighbours alone skirt wide open ground,
+/// which such a trip would cross.
 fn shorten_long_trips(builder: &mut Builder<'_>, grid: &Grid, hubs: &[usize]) {
     let starts = (MOST_FLOODED / grid.walkable_count().max(1)).min(MOST_STARTS);
     for start in spread(hubs, starts).filter(|_| hubs.len() > 1) {

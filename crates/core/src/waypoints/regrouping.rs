@@ -1,4 +1,4 @@
-//! The second step of finding rooms: it merges those that only cover parts, and adds those that
+//! The second step of finding rooms: it merges rooms that only pillars part, and adds those that
 //! the first step has left out.
 
 use std::borrow::Cow;
@@ -9,7 +9,8 @@ use super::rooms::{self, ZONE_REACH, is_found_name};
 use super::{Graph, Room, WaypointId, cover};
 use crate::grid::{Cell, Grid};
 
-/// In a maze, every turn is a place of its own sooner than on open ground.
+/// Replaces [`ZONE_REACH`] in a maze, where cells a few turns apart already count as different
+/// places.
 const MAZE_REACH: f64 = 8.0;
 /// A level with less floor, or fewer rows or columns, is one room.
 const LEAST_ZONED_FLOOR: usize = 60;
@@ -62,8 +63,9 @@ impl<'a, 'g> Regrouping<'a, 'g> {
         Site { name, cell, listed: None }
     }
 
-    /// Takes the areas that there would be with no cover. Where several rooms are then in one, those
-    /// that the author has named stay, or else the largest. What only parts named rooms is a wall.
+    /// Finds the areas again with the pillars taken out. Where several rooms are then in one area,
+    /// those that the author has named or pinned stay, or else the largest. If the pillars part
+    /// only such rooms, they count as walls and nothing changes.
     pub(super) fn see_past_cover(
         &mut self,
         grid: &'g Grid,

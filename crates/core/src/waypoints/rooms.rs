@@ -10,7 +10,7 @@ use crate::search::DistanceField;
 /// A named part of the floor, with the waypoint that stands for it.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Room {
-    /// Its name, which no other room has in any case.
+    /// Its name, which no other room has, ignoring case.
     pub name: String,
     /// Where an agent sent to it goes.
     pub waypoint: WaypointId,
@@ -20,11 +20,12 @@ pub struct Room {
     pub found: bool,
 }
 
-/// Sealed pockets smaller than this are not worth a key.
+/// A sealed pocket of fewer cells than this is not made a room.
 const LEAST_ROOM: usize = 4;
-/// A map that is all one area is parted into up to this many rooms, one for each usual key, as
-/// long as some floor is further than `ZONE_REACH` from every one.
+/// A map that is all one area is parted into at most this many rooms, or *zones*: one for each of
+/// the usual keyboard keys that choose a room.
 const ZONES: usize = 5;
+/// Another zone is added only while some floor is further than this from every zone's waypoint.
 pub(super) const ZONE_REACH: f64 = 24.0;
 
 /// A room still to be named, at the cell for its waypoint.
@@ -93,7 +94,8 @@ pub(super) fn find<'a>(
     sites
 }
 
-/// The area of a label and its cell in that. Its middle may lie in a doorway.
+/// The area that a label is in, and the label's cell in that area nearest to its middle. The middle
+/// itself may lie in a doorway.
 pub(super) fn place_of(areas: &Areas<'_>, label: &str, middle: Cell) -> Option<(usize, Cell)> {
     let mut letters =
         (0..=label.len() as i32 / 2).flat_map(|dx| [middle.offset(-dx, 0), middle.offset(dx, 0)]);
@@ -102,7 +104,8 @@ pub(super) fn place_of(areas: &Areas<'_>, label: &str, middle: Cell) -> Option<(
 
 /// The cell that is nearest to a point.
 pub(super) fn nearest(cells: impl Iterator<Item = Cell>, to: Point) -> Option<Cell> {
-    /// Distances are rounded down to this part of a cell, so that the first of two equals wins.
+    /// Distances are rounded down to a multiple of one over this, so that rounding errors don't
+    /// decide a tie.
     const PARTS: f64 = 1024.0;
     cells.min_by_key(|&cell| ((to.distance(cell.into()) * PARTS) as u32, cell))
 }
@@ -143,13 +146,13 @@ pub(super) fn zones(grid: &Grid, first: Cell, reach: f64) -> Vec<Cell> {
     hubs.split_off(1)
 }
 
-/// Whether a room is called as a found one is, such as `Room 9`.
+/// Whether a room's name has the form that found rooms get, such as `Room 9`.
 pub fn is_found_name(name: &str) -> bool {
     name.strip_prefix("Room ")
         .is_some_and(|rest| rest.split(' ').all(|it| it.parse::<u32>().is_ok()))
 }
 
-/// Whether a waypoint is called as a found one is, such as `w12`.
+/// Whether a waypoint's name has the form that found waypoints get, such as `w12`.
 pub fn is_found_waypoint_name(name: &str) -> bool {
     name.strip_prefix('w').is_some_and(|number| number.parse::<u32>().is_ok())
 }

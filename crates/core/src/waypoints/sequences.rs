@@ -9,14 +9,16 @@ use rustc_hash::FxHashMap;
 use super::{Link, Links, WaypointId};
 use crate::cache::Cache;
 
-/// Sequences by lookup. It has a row for each waypoint that one has been asked from.
+/// A cache of the cheapest sequences of waypoints. It has a row for each waypoint that a sequence
+/// has been asked from.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Sequences {
     rows: Cache<FxHashMap<WaypointId, Arc<Cache<Row>>>>,
     onward: OnceLock<Vec<Onward>>,
 }
 
-/// The open links from one waypoint, each with its rank, unless they are too many to trace them all.
+/// The open links from one waypoint, each as its target and its rank. `None` if there are too many
+/// to trace them all.
 type Onward = OnceLock<Option<Box<[(WaypointId, u128)]>>>;
 
 impl Sequences {
@@ -85,6 +87,8 @@ impl Sequences {
 /// settled, so a whole row costs no more than one Dijkstra search, and one entry far less.
 #[derive(Clone, Debug)]
 struct Row {
+    /// The least rank found so far to each waypoint. A *rank* is a cost in fixed point with ties
+    /// broken: see [`ranked`].
     ranks: Vec<u128>,
     before: Vec<Option<WaypointId>>,
     is_settled: Vec<bool>,
@@ -180,8 +184,9 @@ fn ranked_links(links: Links<'_>, from: WaypointId) -> Option<Box<[(WaypointId, 
         .then(|| targets.into_iter().filter_map(|to| ranked(&links.trace(from, to))).collect())
 }
 
-/// Where a link leads, if it is open, and its rank: its cost, plus [`PER_LINK`], plus a far smaller amount
-/// of its own. That settles the remaining ties, so a sequence does not depend on what was asked before.
+/// The target and the rank of a link, unless it is blocked. The rank is its cost, plus
+/// [`PER_LINK`], plus a far smaller hash of its two ends. The hash settles the remaining ties, so a
+/// sequence does not depend on what was asked before.
 fn ranked(link: &Link) -> Option<(WaypointId, u128)> {
     /// The multiplier of Fibonacci hashing, of whose result the top 20 bits are taken.
     const GOLDEN: u64 = 0x9e37_79b9_7f4a_7c15;

@@ -12,10 +12,10 @@ use super::matrix::{Way, is_directed};
 use super::table::{Footprint, Shape};
 use crate::grid::{Area, Cell, Grid};
 
-/// The cells of a leaf that is all floor, on the smallest grids and on the largest. Small leaves are
-/// quicker to repair, and large ones take less memory.
+/// How many cells an all-floor leaf has on the smallest grids. Small leaves are quicker to repair.
 const LEAF: (usize, usize) = (256, 1024);
-/// A floor cell weighs as much as this many of rock. Rock is not free, since it may be dug out.
+/// In a part's weight, a floor cell counts for this many wall cells. Walls count too, since an edit
+/// may turn them into floor.
 const FLOOR_WEIGHT: usize = 4;
 
 /// The cut of each part in turn: a column as x, a row as -y, and 0 for none.
@@ -30,12 +30,13 @@ pub(in crate::search) struct Blueprint {
     pub(super) footprint: Footprint,
     /// The work of making every table.
     pub(in crate::search) work: usize,
-    /// The work of making the tables from a leaf to the top, where that is most.
+    /// The greatest work of remaking the tables from any one leaf up to the top.
     pub(in crate::search) work_of_an_edit: usize,
 }
 
 impl Blueprint {
-    /// Keeps to the given cuts as far as they go and make sense, and chooses the rest.
+    /// Plans the parts of a grid. It follows the `given` cuts as far as they go and fit the grid,
+    /// and chooses the rest.
     pub(in crate::search) fn new(grid: &Grid, given: &Cuts) -> Self {
         Self::with_leaves(grid, given, (2 * grid.size().area()).isqrt().clamp(LEAF.0, LEAF.1))
     }
@@ -90,7 +91,8 @@ fn halves(Area { first, last }: Area, cut: i16) -> Option<[Area; 2]> {
     Some([Area { first, last: end }, Area { first: start, last }])
 }
 
-/// Counts the floor in any rectangle at once, from the counts above and to the left of each corner.
+/// A summed-area table of the walkable cells, which counts the floor in any rectangle in constant
+/// time.
 struct Floor {
     counts: Vec<u32>,
     stride: usize,
@@ -122,7 +124,8 @@ impl Floor {
         self.count(rect) * (FLOOR_WEIGHT - 1) + rect.count()
     }
 
-    /// The cut with the least floor on it for what it parts, or 0 if there is no room for one.
+    /// The cut with the least floor on it relative to the product of its halves' weights, or 0 if
+    /// there is no room for one. Balanced cuts come before all others.
     fn best_cut(&self, rect: Area) -> i16 {
         let (columns, rows) = (rect.first.x + 1..rect.last.x, rect.first.y + 1..rect.last.y);
         let whole = self.weight(rect);

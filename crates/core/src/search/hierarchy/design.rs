@@ -5,8 +5,8 @@ use super::lanes::{Narrow, Weight};
 use super::matrix::is_directed;
 use crate::grid::{Grid, Tile};
 
-/// Two hierarchies of one design for one grid give the same answers, down to ties and effort, and
-/// have too few bits for the same ones.
+/// The choices that fix a hierarchy's behaviour. Two hierarchies of one design for one grid give
+/// the same answers, down to ties and effort, and overflow on the same queries.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct Design {
     pub(crate) cuts: Cuts,
@@ -16,7 +16,7 @@ pub(crate) struct Design {
 /// How the tables keep costs. At another scale, every table has to be made again.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Scale {
-    /// Every raw cost is a multiple of this, and is divided by it to be small.
+    /// A common divisor of all raw costs. The tables divide costs by it, to keep them small.
     pub(crate) unit: u32,
     /// Whether each cost is kept for both directions.
     pub(crate) is_directed: bool,
@@ -25,9 +25,11 @@ pub(crate) struct Scale {
 }
 
 impl Scale {
-    /// The smallest that may do for a grid.
+    /// The most compact scale that is likely to hold a grid's costs. If a table overflows, it has
+    /// to be [widened](Self::widened).
     pub(in crate::search) fn of(grid: &Grid) -> Self {
-        // Starting from a half lets the usual costs be painted later with no change of unit.
+        // Including a cost of 0.5 in the divisor lets the usual costs be painted later with no
+        // change of unit.
         let unit = raw_costs(grid).fold(Tile::COST_SCALE / 2, common_divisor);
         let (size, least) = (grid.size(), grid.least_cost() / unit);
         let across = grid.fixed_point().of_raw(least) * (size.width() + size.height()) as u64;

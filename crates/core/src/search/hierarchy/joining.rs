@@ -13,7 +13,8 @@ use super::revision::{Revised, Revision};
 use super::table::{Gate, Shape, Table};
 use crate::grid::Grid;
 
-/// A table in the making, which can be put down between any two columns.
+/// Makes a part's table from the tables of its halves. The work can be paused between any two
+/// columns.
 #[derive(Clone, Debug)]
 pub(super) struct Joining<W> {
     pub(super) part: usize,
@@ -21,9 +22,10 @@ pub(super) struct Joining<W> {
     halves: Vec<Arc<Table<W>>>,
     portals: Option<Matrix<W>>,
     ways: &'static [Way],
-    /// The next to fill in.
+    /// The next column to fill in.
     column: usize,
-    /// The gates of the cut that the column's own has a way to, with its cost, once that is needed.
+    /// The gates of the cut that the current column's gate has a way to, each with the cost. They
+    /// are looked for only when a band needs them.
     crossings: Vec<(u32, W)>,
     revision: Option<Revision<W>>,
 }
@@ -65,8 +67,9 @@ impl<W: Weight> Joining<W> {
         Self { part, table, halves, portals, ways, column: 0, crossings, revision: None }
     }
 
-    /// Begins a table from the one before it, which was made of `former` halves with the same gates.
-    /// `None` if no cost on their borders has changed, so that the table is right as it is.
+    /// Begins a table as a revision of the `old` one, which was made from the `former` halves.
+    /// Those must have the same gates as `halves`. `None` if no cost on their borders has changed,
+    /// so that the old table is still right.
     pub(super) fn revise(
         (grid, unit): (&Grid, u32),
         (part, old): (usize, &Arc<Table<W>>),
@@ -96,7 +99,7 @@ impl<W: Weight> Joining<W> {
         Ok(operations / OPERATIONS)
     }
 
-    /// Returns the operations that it took.
+    /// Fills in the current column for one direction, and returns the operations that this took.
     fn fill_column(&mut self, way: Way) -> Result<usize, TooDear> {
         let (column, own_band) = (self.column, self.column / LANES);
         let (mut operations, mut has_crossings) = (0, false);
@@ -137,7 +140,7 @@ impl<W: Weight> Joining<W> {
         Ok(operations)
     }
 
-    /// Returns how many gates it looked at.
+    /// Fills in `crossings` for the current column, and returns how many gates it looked at.
     fn find_crossings(&mut self, way: Way) -> usize {
         let row = self.table.matrix.band(way.opposite(), self.column / LANES);
         let earlier = &row[..self.column.min(self.table.cut)];
@@ -164,7 +167,8 @@ impl<W: Weight> Joining<W> {
     }
 }
 
-/// The portals between the top's gates, which are those of their ends that can be stood on.
+/// The costs of the portals between the top part's gates, which are the portal ends that can be
+/// stood on.
 fn portals<W: Weight>(grid: &Grid, unit: u32, gates: &[Gate]) -> Matrix<W> {
     let mut matrix = Matrix::new(gates.len(), is_directed(grid));
     let place = |end| gates.binary_search_by_key(&end, |gate| gate.cell);

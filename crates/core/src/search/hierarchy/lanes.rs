@@ -1,4 +1,5 @@
-//! Costs as the tables keep them, and sixteen at a time, which the compiler turns into vector code.
+//! The integer costs that the tables keep, and operations on sixteen at a time, which compile to
+//! vector code.
 
 use std::cmp::Ordering;
 use std::fmt::Debug;
@@ -15,7 +16,8 @@ pub(super) const OPERATIONS: usize = 32;
 pub(super) trait Weight:
     Copy + PartialOrd + Default + Debug + Add<Output = Self> + Into<u64> + Send + Sync
 {
-    /// There is no way. Twice this does not overflow, so no sum has to be checked.
+    /// The cost that stands for "no way". Twice this does not overflow, so no sum has to be
+    /// checked.
     const NONE: Self;
     /// Two costs below this add up to less than `NONE`, so neither is ever mistaken for it.
     const LIMIT: Self;
@@ -25,14 +27,16 @@ pub(super) trait Weight:
 
     fn least(self, other: Self) -> Self;
 
+    /// Whether this is a real cost that has reached `LIMIT`, so that a sum with it could be taken
+    /// for `NONE`.
     fn is_too_dear(self) -> bool {
         (self < Self::LIMIT) != (self < Self::NONE)
     }
 }
 
-/// A weight is a whole number that is kept in the bits of a float. Positive floats are in the order
-/// of their bits, and every x86-64 has a vector instruction for the lesser of two floats, but none
-/// for the lesser of two such integers.
+/// Defines a [`Weight`]: a whole number that is kept in the bits of a float. Positive floats are in
+/// the order of their bits, and every x86-64 has a vector instruction for the lesser of two floats,
+/// but none for the lesser of two such integers.
 macro_rules! weight {
     ($name:ident, $whole:ty, $float:ty) => {
         #[derive(Clone, Copy, Debug, Default)]
@@ -105,7 +109,8 @@ pub(super) struct Lanes<W>(pub(super) [W; LANES]);
 impl<W: Weight> Lanes<W> {
     pub(super) const NONE: Self = Self([W::NONE; LANES]);
 
-    /// Takes in the ways that cost `first` to some place, and `onward` from there.
+    /// Lowers each lane to `first` plus the same lane of `onward`, if that is less. `first` is the
+    /// cost to an intermediate place, and `onward` the costs from there.
     #[inline]
     pub(super) fn relax(&mut self, first: W, onward: &Self) {
         for lane in 0..LANES {
@@ -119,7 +124,8 @@ impl<W: Weight> Lanes<W> {
         relax_all(self, places, onward);
     }
 
-    /// Puts a mark in the lanes whose cost is `first` and `onward` together.
+    /// Sets `marks` to `mark` in each lane whose cost equals `first` plus the same lane of
+    /// `onward`.
     #[inline]
     pub(super) fn mark_sums(&self, first: W, onward: &Self, mark: u32, marks: &mut [u32; LANES]) {
         for (lane, old) in marks.iter_mut().enumerate() {
@@ -145,8 +151,8 @@ impl<W: Weight> Lanes<W> {
     }
 }
 
-/// Has the processor bring some values into its caches meanwhile. On a large grid, a query would
-/// otherwise spend most of its time waiting for memory.
+/// Asks the processor to load some values into its caches ahead of their use. On a large grid, a
+/// query would otherwise spend most of its time waiting for memory.
 #[inline]
 pub(super) fn prefetch<T>(values: &[T]) {
     const CACHE_LINE: usize = 64;
@@ -163,7 +169,7 @@ pub(super) fn at<W: Weight>(list: &[Lanes<W>], index: usize) -> W {
 
 #[multiversion(targets("x86_64+avx2"))]
 fn relax_all<W: Weight>(costs: &mut Lanes<W>, places: &[(u32, W)], onward: &[Lanes<W>]) {
-    // Two sums at a time, as each has to wait for the one before it.
+    // Two accumulators, since each update of one has to wait for its previous update.
     let (mut even, mut odd, (pairs, rest)) = (*costs, Lanes::NONE, places.as_chunks());
     for &[(one, to_one), (other, to_other)] in pairs {
         even.relax(to_one, &onward[one as usize]);

@@ -25,7 +25,7 @@ pub(super) struct Layout {
 }
 
 impl Layout {
-    /// The top, and the whole grid as one leaf.
+    /// A layout of two parts: the top, and the whole grid as one leaf.
     pub(super) fn new(grid: &Grid) -> Self {
         let size = grid.size();
         let part = |halves| Part { rect: size.into(), parent: TOP, halves };
@@ -40,7 +40,7 @@ impl Layout {
         self.parts.extend(halves.map(|rect| Part { rect, parent, halves: 0..0 }));
     }
 
-    /// A leaf that a cell lies in. One on a cut lies in several, and any of them will do.
+    /// A leaf that a cell lies in. A cell on a cut lies in several, and any of them will do.
     #[inline]
     pub(super) fn leaf_of(&self, cell: Cell) -> usize {
         let mut part = TOP;
@@ -52,7 +52,7 @@ impl Layout {
         part
     }
 
-    /// The smallest part that holds two others.
+    /// The smallest part that holds both of two parts: their lowest common ancestor.
     pub(super) fn around(&self, mut one: usize, mut other: usize) -> usize {
         while one != other {
             // A part comes after its parent, so the later of two does not hold the earlier.
@@ -70,8 +70,9 @@ impl Layout {
         }
     }
 
-    /// Which stretch of a part's border a cell of it is on: one of the four sides, or the portals.
-    /// Gates are sorted by this, so that neighbours on the grid are neighbours in a table.
+    /// Which stretch of a part's border a cell of the part is on: 0 to 3 for the four sides, 4 for
+    /// a portal's end, or `None` if it is not on the border. Gates are sorted by this, so that
+    /// neighbours on the grid are neighbours in a table.
     pub(super) fn border(&self, part: usize, cell: Cell) -> Option<usize> {
         let Area { first, last } = self.inside(self.parts[part].rect);
         let sides = [cell.y < first.y, cell.x < first.x, cell.y > last.y, cell.x > last.x];

@@ -1,8 +1,9 @@
 //! Leaves: the cheapest way from every cell of a small part to each of its gates.
 //!
-//! Sixteen gates are done at once. Every cell holds its costs to them, and takes any better offer from
-//! its neighbours, in sweeps down the leaf and back up, until no cost falls. What is kept of that is
-//! only each cell's first step towards each gate. Following the steps gives the cost again.
+//! Sixteen gates are done at once. Every cell holds its costs to them, and lowers those by way of
+//! its neighbours, in sweeps down the leaf and back up, until no cost falls. Only each cell's first
+//! step towards each gate is kept: the steps of all cells towards one gate are its *sheet*.
+//! Following the steps gives the cost again.
 
 use std::ops::Range;
 
@@ -14,10 +15,12 @@ use super::matrix::{Matrix, Way, is_directed, step_costs};
 use super::table::{Gate, STEPS_IN_A_WORD, Table, sheet_length};
 use crate::grid::{Area, Cell, Direction, Grid};
 
-/// In place of a direction: the cell is the gate, or has no way to it.
+/// Stands in a sheet in place of a direction where the cell is the gate itself, or has no way to
+/// it.
 const NO_STEP: u32 = 8;
 
-/// A leaf's cells with a rim around them, so that each has eight neighbours. It is working memory.
+/// The working memory for making a leaf's table. It pads the leaf with a rim of cells, so that each
+/// cell has eight neighbours.
 #[derive(Clone, Debug, Default)]
 pub(super) struct Sweeper<W> {
     stride: usize,
@@ -31,9 +34,11 @@ pub(super) struct Sweeper<W> {
 
 #[derive(Clone, Copy, Debug)]
 struct FloorCell<W> {
-    /// Its place in the leaf with the rim, in the leaf without, and in the grid.
+    /// The cell's index in the leaf with its rim.
     padded: u32,
+    /// The cell's index in the leaf without the rim.
     place: u32,
+    /// The cell's index in the grid.
     index: u32,
     /// What the step in each direction costs.
     steps: [W; 8],
@@ -167,7 +172,8 @@ impl<W: Weight> Sweeper<W> {
     }
 }
 
-/// For each of sixteen goals, the last step in an order that is on a cheapest way there from a cell.
+/// For each of sixteen goals, a step from `cell` that is on a cheapest way there. Of several such
+/// steps, it is the last in `order`.
 #[multiversion(targets("x86_64+avx2"))]
 fn first_steps<W: Weight>(
     costs: &[Lanes<W>],
@@ -189,7 +195,7 @@ fn first_steps<W: Weight>(
 
 #[multiversion(targets("x86_64+avx2"))]
 fn sweep_until_still<W: Weight>(costs: &mut [Lanes<W>], stride: usize, floor: &[FloorCell<W>]) {
-    // A sweep hears the four neighbours that it has just passed: going down, those to the
+    // A sweep reads the four neighbours that it has just passed: going down, those to the
     // north-west, north, north-east and west.
     sweep(costs, stride, floor.iter(), [6, 3, 7, 2]);
     while sweep(costs, stride, floor.iter().rev(), [4, 1, 5, 0])
@@ -197,7 +203,8 @@ fn sweep_until_still<W: Weight>(costs: &mut [Lanes<W>], stride: usize, floor: &[
     {}
 }
 
-/// Offers each cell the ways through four of its neighbours. Returns whether any was taken.
+/// Lowers each cell's costs by way of its neighbours in four directions. Returns whether any cost
+/// fell.
 #[inline(always)]
 #[expect(clippy::inline_always, reason = "it is twice as fast with the directions as constants")]
 fn sweep<'a, W: Weight + 'a>(
@@ -220,14 +227,14 @@ fn sweep<'a, W: Weight + 'a>(
     has_fallen
 }
 
-/// The place that a step leads to, in rows of this length.
+/// The index that a step leads to from `place`, in rows that are `width` long.
 #[inline]
 const fn moved(place: usize, direction: Direction, width: usize) -> usize {
     let (dx, dy) = direction.delta();
     place.wrapping_add_signed(dy as isize * width as isize + dx as isize)
 }
 
-/// What each step adds to a place.
+/// What a step in each direction adds to an index, in rows that are `width` long.
 #[inline]
 fn offsets(width: usize) -> [usize; 8] {
     std::array::from_fn(|index| moved(0, Direction::ALL[index], width))
@@ -280,7 +287,8 @@ impl<W: Weight> Table<W> {
         cell: Cell,
         costs: &mut [Lanes<W>],
     ) {
-        /// So many gates are walked to at once, as each step has to wait for the one before it.
+        /// This many gates are walked to at once, so that their steps overlap: within one walk,
+        /// each step has to wait for the one before it.
         const ABREAST: usize = 8;
         let (surfaces, step_costs, length) =
             (grid.rows().0, step_costs(grid, way), sheet_length(rect.count()));

@@ -11,12 +11,14 @@ pub(super) enum Way {
 }
 
 impl Way {
-    /// The ways that have to be worked out. Where every step can be taken back, one serves for both.
+    /// The directions whose costs have to be worked out. Where every step can be taken back at the
+    /// same cost, one serves for both.
     pub(super) const fn all(is_directed: bool) -> &'static [Self] {
         if is_directed { &[Self::From, Self::To] } else { &[Self::From] }
     }
 
-    /// The start and the end of the way between a gate and a further one.
+    /// Two gates as `(start, end)`: `near` is the start for costs from it, and the end for costs to
+    /// it.
     #[inline]
     pub(super) const fn ends(self, near: usize, far: usize) -> (usize, usize) {
         match self {
@@ -75,7 +77,7 @@ const fn band_start(band: usize) -> usize {
 }
 
 impl<W: Weight> Matrix<W> {
-    /// With no way between any two gates.
+    /// A matrix with no way between any two gates.
     pub(super) fn new(gates: usize, is_directed: bool) -> Self {
         let second = if is_directed { triangle(gates) } else { 0 };
         Self { gates, second, lanes: vec![Lanes::NONE; second + triangle(gates)].into() }
@@ -110,7 +112,7 @@ impl<W: Weight> Matrix<W> {
         self.lanes[index].0[lane]
     }
 
-    /// Takes in a way between two different gates.
+    /// Lowers the cost between two different gates to `cost`, if that is less.
     #[inline]
     pub(super) fn lower(&mut self, from: usize, to: usize, cost: W) {
         let (index, lane) = self.place(from, to);

@@ -7,13 +7,15 @@ use super::matrix::Way;
 use super::table::{Table, Tree};
 use crate::grid::{Cell, Grid};
 
-/// What is known from one end: its costs to the gates of each part around it, or from them.
+/// The search from one end of a query: that end's costs to the gates of each part around it, or
+/// from them.
 #[derive(Clone, Debug, Default)]
 pub(super) struct Climb<W> {
-    /// The parts so far, from the leaf, each with where its costs begin.
+    /// The parts visited so far, from the leaf outwards, each with the index in `costs` at which
+    /// its costs begin.
     pub(super) levels: Vec<(usize, usize)>,
     costs: Vec<Lanes<W>>,
-    /// The gates of the cut at hand that are worth going on from.
+    /// The gates of the current cut that are worth going on from, each with its cost.
     crossings: Vec<(u32, W)>,
 }
 
@@ -37,7 +39,8 @@ impl<W: Weight> Climb<W> {
         (part, &self.costs[start..])
     }
 
-    /// Goes on to the part around the last, whose gates include the last one's border.
+    /// Moves up to the parent of the outermost part so far, and copies the costs of that part's
+    /// border gates, which are gates of the parent too.
     fn rise(&mut self, tree: &Tree<W>) {
         let ((part, start), end) = (self.levels[self.levels.len() - 1], self.costs.len());
         let (parent, half) = tree.above(part);
@@ -70,8 +73,9 @@ impl<W: Weight> Climb<W> {
                 costs.relax_all(&self.crossings, onward);
             }
             for gate in first..onward.len().min(*cut) {
-                // The next gate's ways take in those through this one. If this one is reached as cheaply
-                // by way of that, it has nothing to add. The usual name is stall-on-demand.
+                // The next gate's costs include the ways through this gate. So if this gate is
+                // reached as cheaply by way of the next, it can be skipped. The usual name is
+                // stall-on-demand.
                 let (cost, (from, to)) = (costs.0[gate - first], way.ends(gate + 1, gate));
                 let next = costs.0.get(gate + 1 - first).filter(|_| gate + 1 < *cut);
                 let is_stalled = next.is_some_and(|&next| next + matrix.cost(from, to) <= cost);
@@ -96,7 +100,7 @@ impl<W: Weight> Climb<W> {
 pub(super) enum Meeting {
     /// Within the one leaf of both ends.
     InLeaf,
-    /// At a gate of a part that is at these levels of the two climbs.
+    /// At a gate of a part that both searches have reached. `levels` has that part's level in each.
     AtGate { levels: [usize; 2], gate: usize },
 }
 
@@ -104,16 +108,17 @@ pub(super) enum Meeting {
 #[derive(Clone, Copy, Debug)]
 pub(in crate::search) struct VisitedGate {
     pub(in crate::search) cell: Cell,
-    /// Its cost from the start, and to the goal, as far as this look told.
+    /// The gate's cost from the start and its cost to the goal, each if this visit found it.
     pub(in crate::search) costs: [Option<u64>; 2],
 }
 
-/// The start's costs are from it, and the goal's are to it.
+/// The directions of a query's two searches: costs from the start, and costs to the goal.
 pub(super) const WAYS: [Way; 2] = [Way::From, Way::To];
 
+/// The working memory of a query at one width of costs.
 #[derive(Clone, Debug, Default)]
 pub(super) struct Ascent<W> {
-    /// From the start, and from the goal.
+    /// The search from the start, and the search from the goal.
     pub(super) climbs: [Climb<W>; 2],
     sweeper: Sweeper<W>,
     /// The steps to a goal that is in the start's leaf.
@@ -227,11 +232,13 @@ impl<W: Weight> Ascent<W> {
     }
 }
 
+/// How many of a part's gates a search meets for the first time there: all of a leaf's, and
+/// otherwise those on the cut.
 fn new_gates<W>(tree: &Tree<W>, level: usize, part: usize) -> usize {
     if level == 0 { tree.tables[part].gates.len() } else { tree.tables[part].cut }
 }
 
-/// About how much work a query would be.
+/// About how much work a query would be, in cells that A* would expand in the same time.
 pub(super) fn effort<W: Weight>(tree: &Tree<W>, ends: [Cell; 2]) -> usize {
     let leaves = ends.map(|end| tree.layout.leaf_of(end));
     let shared = tree.layout.around(leaves[0], leaves[1]);

@@ -1,8 +1,8 @@
 //! Brings the tables up to date, a given amount of work at a time.
 //!
-//! An edit only marks the parts that it lies in as stale. They are made again from the leaf upwards,
-//! and from where the costs on a border come out as they were, the rest is right already. The first
-//! making is a repair with every part stale.
+//! An edit only marks the parts that it lies in as stale. They are made again from the leaf
+//! upwards. Once a part's border costs come out unchanged, the parts above it need no work.
+//! Building the tables for the first time is a repair with every part stale.
 
 use std::sync::Arc;
 
@@ -15,13 +15,14 @@ use super::table::{Footprint, Shape, Table, Tree};
 use crate::grid::{Cell, Grid};
 use crate::parallel;
 
-/// A tree, and what is left to do on it.
+/// A tree of tables, with the state of its repair.
 #[derive(Clone, Debug)]
 pub(super) struct Upkeep<W> {
     pub(super) tree: Tree<W>,
     pub(super) footprint: Footprint,
     is_stale: Vec<bool>,
-    /// For a part whose table is newer than its parent's: the one that the parent's was made from.
+    /// For a part whose table is newer than its parent's: the earlier table, which the parent's was
+    /// made from.
     former: Vec<Option<Arc<Table<W>>>>,
     joining: Option<Joining<W>>,
     sweeper: Sweeper<W>,
@@ -46,7 +47,8 @@ impl<W: Weight> Upkeep<W> {
         !self.is_stale[TOP] && self.joining.is_none()
     }
 
-    /// Notes that a cell has changed. Any step that this affects lies in a leaf together with it.
+    /// Marks `part` and the parts within it as stale, if they contain a cell that has changed. Any
+    /// step that the change affects lies in a leaf together with that cell.
     pub(super) fn spoil(&mut self, part: usize, cell: Cell) {
         if self.tree.layout.parts[part].rect.contains(cell) {
             self.is_stale[part] = true;
@@ -54,12 +56,12 @@ impl<W: Weight> Upkeep<W> {
         }
     }
 
-    /// Does a leaf, or at most `work` of another part, and returns the work done. A part whose costs
-    /// are too dear stays stale.
+    /// Makes one leaf's table, or does at most `work` on another part's, and returns the work done.
+    /// A part whose costs overflow stays stale.
     pub(super) fn step(&mut self, grid: &Grid, work: usize) -> Result<usize, TooDear> {
         if let Some(mut joining) = self.joining.take() {
             let Ok(done) = joining.advance(work) else {
-                // If it has been edited since the joining began, its costs may be fine by now.
+                // If the part has been edited since its table was begun, its costs may fit by now.
                 let was_stale = std::mem::replace(&mut self.is_stale[joining.part], true);
                 return if was_stale { Ok(0) } else { Err(TooDear) };
             };
@@ -103,7 +105,8 @@ impl<W: Weight> Upkeep<W> {
         Ok(16 + old.matrix.lanes.len() * 4 / OPERATIONS)
     }
 
-    /// Makes from nothing, side by side, every stale table whose halves are current. Returns the work done.
+    /// Makes every stale table whose halves are current, from scratch and in parallel. Returns the
+    /// work done.
     pub(super) fn step_all(&mut self, grid: &Grid) -> Result<usize, TooDear> {
         if self.joining.is_some() {
             return self.step(grid, usize::MAX);

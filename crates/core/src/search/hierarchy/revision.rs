@@ -1,4 +1,4 @@
-//! Spares a table that is made again the costs that an edit can't have changed.
+//! When a table is made again, skips the costs that an edit can't have changed.
 //!
 //! Every cost is the least of many sums. Only the sums that a changed cost is part of are looked at,
 //! and a cost is worked out afresh only if the sum that gave it has grown.
@@ -19,17 +19,19 @@ pub(super) struct Revision<W> {
     is_spoilt: Vec<bool>,
     /// For each way and band, the columns of the cut that have changed there.
     changed: [Vec<Vec<u32>>; 2],
-    /// The columns that have changed for the gate of the column at hand.
+    /// The columns of the cut whose cost for the current column's gate has changed.
     changed_for_column: Vec<u32>,
 }
 
+/// What becomes of sixteen costs of the old table.
 pub(super) enum Revised<W> {
     Same,
     To(Lanes<W>),
 }
 
 impl<W: Weight> Revision<W> {
-    /// `None` if no cost on the borders of the halves differs from what it was in the `former` ones.
+    /// Compares the new `halves` with the `former` ones that `old` was made from. `None` if no cost
+    /// on their borders differs.
     pub(super) fn new(
         old: &Arc<Table<W>>,
         ways: &[Way],
@@ -53,7 +55,7 @@ impl<W: Weight> Revision<W> {
         })
     }
 
-    /// Notes that a column of the cut has come out otherwise in a band.
+    /// Notes that a column of the cut differs from the old table's in a band.
     pub(super) fn note_change(&mut self, way: Way, band: usize, column: usize) {
         self.changed[way as usize][band].push(column as u32);
     }
@@ -123,8 +125,8 @@ fn least_sums<W: Weight>(
     least
 }
 
-/// Tells of each two gates whose cost differs between tables of one shape, by their places on the
-/// border.
+/// Calls `tell` with each pair of border gates whose cost differs between two tables that have the
+/// same gates. The gates are numbered from the first of the border.
 fn differences<W: Weight>(
     new: &Table<W>,
     old: &Table<W>,

@@ -10,7 +10,7 @@ use crate::grid::{Area, Cell, Grid};
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) struct Gate {
     pub(super) cell: Cell,
-    /// Its place in the table of each half, or `ABSENT`.
+    /// The gate's index in the table of each half, or `ABSENT`.
     pub(super) below: [u32; 2],
 }
 
@@ -31,14 +31,15 @@ impl Gate {
 pub(super) struct Table<W> {
     /// The gates on the part's cut, and then those on its border.
     pub(super) gates: Box<[Gate]>,
-    /// How many are on the cut. A leaf has none.
+    /// How many of the gates are on the cut. A leaf has no cut.
     pub(super) cut: usize,
     /// For two gates of the border: the cheapest way between them inside the part. For one of the
     /// cut and a later one: the cheapest that crosses the cut only at earlier gates than both.
     pub(super) matrix: Matrix<W>,
-    /// For each half, the places here of the gates of its border.
+    /// For each half, the index in `gates` of each gate on that half's border.
     pub(super) lifts: [Box<[u32]>; 2],
-    /// In a leaf: for each way and gate, a sheet of every cell's next step to it.
+    /// In a leaf: for each direction and gate, a *sheet* that holds every cell's next step to that
+    /// gate.
     pub(super) steps: Box<[u32]>,
 }
 
@@ -53,15 +54,15 @@ impl<W: Weight> Table<W> {
     }
 }
 
-/// A step takes four bits.
+/// How many steps a `u32` of a sheet holds, at four bits each.
 pub(super) const STEPS_IN_A_WORD: usize = 8;
 
-/// The words of a sheet of steps, for a leaf of so many cells.
+/// How many words a sheet of steps takes, for a leaf of `cells` cells.
 pub(super) const fn sheet_length(cells: usize) -> usize {
     cells.div_ceil(STEPS_IN_A_WORD)
 }
 
-/// Memory, apart from the choice of [`Weight`].
+/// The memory that tables take, in a form that does not depend on the choice of [`Weight`].
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Footprint {
     weights: usize,
@@ -69,7 +70,7 @@ pub(super) struct Footprint {
 }
 
 impl Footprint {
-    /// What a part takes that has no gates.
+    /// The fixed overhead of a part, which it takes even with no gates.
     pub(super) const PART: Self = Self { weights: 0, other_bytes: 256 };
 
     const fn new(gates: usize, lanes: usize, steps: usize) -> Self {
@@ -92,7 +93,7 @@ impl Footprint {
     }
 }
 
-/// The measures of a table, which tell what it will take before it is made.
+/// The dimensions of a table, from which its memory and work are estimated before it is made.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Shape {
     pub(super) gates: usize,
@@ -125,7 +126,7 @@ impl Shape {
     }
 }
 
-/// A copy shares the tables, and a repair replaces them one by one.
+/// The parts and their tables. A clone shares the tables, and a repair replaces them one by one.
 #[derive(Clone, Debug)]
 pub(super) struct Tree<W> {
     pub(super) layout: Arc<Layout>,
@@ -135,12 +136,12 @@ pub(super) struct Tree<W> {
 }
 
 impl<W> Tree<W> {
-    /// What a leaf's table needs to be read with.
+    /// A leaf's rectangle, with the grid and the unit that its table is read with.
     pub(super) fn leaf<'a>(&self, grid: &'a Grid, part: usize) -> (&'a Grid, u32, Area) {
         (grid, self.unit, self.layout.parts[part].rect)
     }
 
-    /// A part's parent, and which half of that it is.
+    /// A part's parent, and which of the parent's halves the part is: 0 or 1.
     #[inline]
     pub(super) fn above(&self, part: usize) -> (usize, usize) {
         let parent = self.layout.parts[part].parent;

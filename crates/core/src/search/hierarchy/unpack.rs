@@ -1,8 +1,9 @@
 //! Turns the costs that a query has added up back into cells.
 //!
-//! The tables do not say which way gave a cost. It is found again by looking for what adds up to it:
-//! the same cost in a half, or two costs that meet on the cut. That ends in the leaves, with steps.
-//! The whole way goes down one level at a time, so that its pieces wait for memory together.
+//! The tables do not say which way gave a cost, so it is found again by looking for what adds up to
+//! it: the same cost in a half, or two costs that meet on the cut. This ends in the leaves, which
+//! hold steps. All shortcuts of the path are unpacked one level at a time, so that their cache
+//! misses overlap.
 
 use super::lanes::{LANES, Weight, at, prefetch};
 use super::layout::TOP;
@@ -38,7 +39,7 @@ impl Shortcut {
         })
     }
 
-    /// A gate on the cut that splits it into two shortcuts of the same total cost.
+    /// A gate on the cut that splits this shortcut into two of the same total cost.
     fn middle<W: Weight>(self, tree: &Tree<W>) -> Option<usize> {
         let (Self { part, from, to }, cost) = (self, self.cost(tree));
         let Table { matrix, cut, .. } = &*tree.tables[part];
@@ -62,12 +63,12 @@ impl Shortcut {
     }
 }
 
-/// Working memory.
+/// The working memory for turning a query's result into cells.
 #[derive(Clone, Debug, Default)]
 pub(super) struct Unpacker {
     /// The way from the start's leaf to the goal's.
     shortcuts: Vec<Shortcut>,
-    /// What is still to be opened, with the next last.
+    /// The shortcuts that are still to be unpacked, as a stack.
     waiting: Vec<Shortcut>,
     writer: PathWriter,
 }
@@ -140,8 +141,9 @@ impl Unpacker {
         gate
     }
 
-    /// Moves `waiting` into `shortcuts`, with each replaced by those in the halves of its part. Returns
-    /// whether any was. If not, only those of leaves are left, and portals.
+    /// Moves `waiting` into `shortcuts`, replacing each shortcut by those that it is made of in the
+    /// halves of its part. Returns false if none was replaced, so that only shortcuts within leaves
+    /// and portals are left.
     fn open_all<W: Weight>(&mut self, tree: &Tree<W>) -> bool {
         for shortcut in &self.waiting {
             for Shortcut { part, from, to } in shortcut.in_halves(tree) {

@@ -30,13 +30,14 @@ macro_rules! either {
     };
 }
 
-/// Once it is current, its answers follow from the grid and its design. It does not matter what
-/// edits and repairs have led there.
+/// The tables of all parts of a grid. Once they are current, the answers depend only on the grid
+/// and the design, and not on which edits and repairs came before.
 #[derive(Clone, Debug)]
 pub(in crate::search) struct Hierarchy {
     tables: Tables,
-    /// The memory and the work that the blueprint foretold.
+    /// The memory that the blueprint estimated.
     planned_bytes: usize,
+    /// The work that the blueprint estimated.
     planned_work: usize,
     /// Whether a table has needed more bits, since the last edit.
     has_overflowed: bool,
@@ -44,7 +45,7 @@ pub(in crate::search) struct Hierarchy {
 }
 
 impl Hierarchy {
-    /// With no table made yet.
+    /// A hierarchy with no table made yet.
     pub(in crate::search) fn new(
         Blueprint { layout, footprint, work: planned_work, .. }: Blueprint,
         scale: Scale,
@@ -109,7 +110,8 @@ impl Hierarchy {
 
     /// About how much work a query between two cells would be.
     pub(in crate::search) fn effort(&self, from: Cell, to: Cell) -> usize {
-        /// Tables of more bytes are seldom in the processor's caches, and take twice as long to read.
+        /// Tables larger than this are seldom in the processor's caches, and take twice as long to
+        /// read.
         const CACHED: usize = 8 << 20;
         let effort = either!(&self.tables, it => query::effort(&it.tree, [from, to]));
         if self.bytes() > CACHED { 2 * effort } else { effort }
@@ -125,8 +127,8 @@ pub(in crate::search) struct HierarchySearch {
 }
 
 impl HierarchySearch {
-    /// A cheapest path between two walkable cells, by a hierarchy that is current. `None` if that
-    /// needs costs of 64 bits to tell.
+    /// A cheapest path between two walkable cells, by a hierarchy that is current. `None` if the
+    /// costs overflow the hierarchy's width.
     pub(in crate::search) fn find(
         &mut self,
         grid: &Grid,
@@ -141,7 +143,8 @@ impl HierarchySearch {
         }
     }
 
-    /// The gates that the last query looked at, which was one of this hierarchy.
+    /// The gates that the last query looked at. That query must have been on this hierarchy,
+    /// between these cells.
     pub(in crate::search) fn visited_gates(
         &self,
         grid: &Grid,

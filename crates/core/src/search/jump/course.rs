@@ -6,8 +6,9 @@
 
 use crate::grid::Cell;
 
-/// Sixteenths of a turn, clockwise from east. An even one is a single direction of step, and an
-/// odd one mixes the two beside it.
+/// The rough direction of a leg, in sixteenths of a turn clockwise from east. A leg with an even
+/// course has steps in one direction only, and a leg with an odd course mixes the two directions
+/// beside it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) struct Course(pub(super) u8);
 

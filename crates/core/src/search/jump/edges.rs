@@ -5,7 +5,7 @@ use super::course::Course;
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Edge {
     pub(super) to: u32,
-    /// Its length, and its course in the lowest four bits.
+    /// The edge's length, shifted left by four bits, with its course in those bits.
     leg: u32,
 }
 

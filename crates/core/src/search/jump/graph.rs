@@ -7,9 +7,12 @@ use crate::grid::{Cell, Grid, OpenGround};
 
 #[derive(Clone, Debug)]
 pub(in crate::search) struct JumpGraph {
-    /// What the two kinds of step count for. They are small, so that distances fit 32 bits.
+    /// What a straight and a diagonal step count for. The numbers are small, so that distances fit
+    /// 32 bits.
     pub(super) rates: OpenGround,
-    /// Whether a way that is not taut can be as cheap as one that is. It must then not stand in for that.
+    /// Whether a path that is not pulled taut round the corners can be as cheap as one that is. A
+    /// node that is reached again at the same cost must then keep the onward courses of both
+    /// arrivals.
     pub(super) has_slack_ties: bool,
     pub(super) stops: Stops,
     /// The jump points, row by row. A node is an index into these.

@@ -17,7 +17,8 @@ pub(super) struct Bearings([i32; LANDMARKS]);
 impl Bearings {
     pub(super) const UNKNOWN: Self = Self([i32::MAX; LANDMARKS]);
 
-    /// Takes in a way to this place that runs through `via`, which is `length` away.
+    /// Lowers each distance to that of the place `via` plus `length`, the length of the way from
+    /// there.
     #[inline]
     pub(super) fn reach_via(&mut self, via: &Self, length: u32) {
         for (own, via) in self.0.iter_mut().zip(via.0) {
@@ -37,16 +38,19 @@ fn greatest_gap(one: &Bearings, other: &Bearings) -> u32 {
     one.0.iter().zip(other.0).fold(0, |gap, (one, other)| gap.max((one - other).abs())) as u32
 }
 
-/// Every node's bearings, in the making. Each region of the graph is flooded once to find an end of
-/// it, and then from each landmark in turn, which is as far as can be from those before it.
+/// Works out every node's landmark distances, a slice at a time. Each region of the graph is
+/// flooded once to find a far end of it, which is the first landmark. Each further landmark is the
+/// node that is furthest from those before it.
 #[derive(Clone, Debug)]
 pub(super) struct Survey {
     pub(super) bearings: Vec<Bearings>,
     /// Each node's distance from the nearest landmark so far.
     remoteness: Vec<u64>,
-    /// No node before this one begins a region that is still to do.
+    /// The first node of the region being worked on. All earlier nodes are in regions that are
+    /// finished.
     first: usize,
-    /// The landmark that the flood is from, if it is from one.
+    /// The number of the landmark that the current flood is from, or `None` while it looks for the
+    /// first.
     landmark: Option<usize>,
     distances: Vec<u64>,
     queue: Queue,

@@ -80,7 +80,8 @@ fn write_leg(cells: &mut Vec<Cell>, grid: &Grid, from: Cell, to: Cell) {
     } else if let Some(order) = one_turn(grid, heading(cells), from, to) {
         write_runs(cells, from, order);
     } else {
-        // A single diagonal step can be gone round either way, so this parting ends.
+        // Split the leg in two. The recursion ends, since a single diagonal step can be gone round
+        // either way.
         let first = if straight.1 > 0 { diagonals } else { diagonals / 2 };
         let middle = from.offset(dx * first, dy * first);
         write_leg(cells, grid, from, middle);

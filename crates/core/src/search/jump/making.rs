@@ -7,10 +7,12 @@ use super::landmarks::Survey;
 use super::scan::{Stops, is_jump_point};
 use crate::grid::{Cell, Grid};
 
-/// What the graph may take for each cell. With the grid and its regions that stays under 64.
+/// The most bytes that the graph may take for each cell. With the grid and its regions, the total
+/// stays under 64.
 const BYTES_PER_CELL: usize = 53;
 
-/// A graph in the making. Its work is counted in cells that A* would expand in the same time.
+/// Builds a [`JumpGraph`] a slice at a time. Its work is counted in cells that A* would expand in
+/// the same time.
 #[derive(Clone, Debug)]
 pub(in crate::search) struct Making {
     graph: JumpGraph,
@@ -27,7 +29,8 @@ enum Stage {
 }
 
 impl Making {
-    /// For a grid that [suits](JumpGraph::suits) jump points.
+    /// Begins the graph for a grid that [suits](JumpGraph::suits) jump points, within `budget`
+    /// bytes.
     pub(in crate::search) fn new(grid: &Grid, budget: usize) -> Self {
         Self {
             graph: JumpGraph {
@@ -48,9 +51,10 @@ impl Making {
         matches!(self.stage, Stage::Done)
     }
 
-    /// Does the next little piece, and returns the work that it took. `None` if the graph is given
-    /// up: for its memory, for distances that don't fit 32 bits, or because there are so many corners
-    /// that it would not be much quicker than A*, and something better is to be had.
+    /// Does the next slice, and returns the work that it took. `None` if the graph is given up:
+    /// because it takes too much memory, because its distances don't fit 32 bits, or because it has
+    /// so many corners that it would be little quicker than A* and `has_alternative` says that
+    /// another engine can serve.
     pub(in crate::search) fn step(
         &mut self,
         grid: &Grid,

@@ -12,18 +12,19 @@ use crate::search::queue::Queue;
 /// Stands for the start where a node is expected.
 const START: u32 = u32::MAX;
 
-/// What a query knows of a node. It holds only if `query` is the present one, so nothing is wiped.
+/// What a query knows of a node. It is valid only if `query` is the current query's number, so
+/// nothing has to be wiped between queries.
 #[derive(Clone, Copy, Debug, Default)]
 struct Visit {
     query: u32,
-    /// The last query whose goal was joined to it.
+    /// The number of the last query whose goal has an edge to this node.
     joined: u32,
     so_far: u32,
     estimate: u32,
     parent: u32,
     /// The courses that are worth taking from it, given the one that it was reached on.
     onward: Courses,
-    /// Those of them that have been taken.
+    /// The courses of `onward` that have been expanded.
     taken: Courses,
 }
 
@@ -103,7 +104,7 @@ impl JumpSearch {
         });
     }
 
-    /// Takes in a way to `node`, if it is the best so far.
+    /// Records a way to `node`, and queues the node, if that way is the best so far.
     #[inline]
     fn offer(&mut self, graph: &JumpGraph, node: u32, so_far: u32, parent: u32, course: Course) {
         let visit = &mut self.visits[node as usize];

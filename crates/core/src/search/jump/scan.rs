@@ -32,7 +32,7 @@ fn is_open(grid: &Grid, cell: Cell, step: Direction) -> bool {
 }
 
 impl Stops {
-    /// With none inside the grid yet.
+    /// A set with no stop inside the grid yet.
     pub(super) fn new(size: Size) -> Self {
         let [rows, columns] = [size, size.transposed()].map(|it| BitRows::from_fn(it, |_| false));
         Self { rows, columns }

@@ -24,23 +24,27 @@ pub(crate) fn within_reach(grid: &Grid, from: Cell) -> (Grid, DistanceField) {
 
 const NO_WAY: u64 = u64::MAX;
 
-/// A lower bound on the rest of a key search: the cheapest tour, with every door open, that takes in
-/// the keys without which there is no way, and ends on the goal.
+/// A lower bound on the remaining cost of a key search: the cheapest tour, with every door open,
+/// that collects the missing required keys and ends on the goal.
 #[derive(Debug, Default)]
 pub(crate) struct KeyBound {
-    /// The keys without which there is no way.
+    /// The keys without which the goal can't be reached.
     vital: Vec<Keys>,
-    /// From each cell that a layer can be entered on, the cost to each vital key and then the goal.
+    /// From each cell that a layer can be entered on, the cost to each required key and then the
+    /// cost to the goal.
     costs: FxHashMap<Cell, Vec<u64>>,
-    /// By a bit for each vital key that is missing, and then by the one just taken: the rest's cost.
+    /// The cost of the rest of the tour. It is indexed by a bit mask of the required keys that are
+    /// missing, and then by the required key just taken.
     tours: Vec<Vec<u64>>,
 }
 
 impl KeyBound {
-    /// With fewer keys to fetch, trying every set of them is quicker than anything clever.
+    /// With fewer keys to fetch than this, trying every set of them is quicker than working out a
+    /// bound or junctions.
     pub(crate) const MANY_KEYS: usize = 4;
 
-    /// `grid` holds every key that can be had, of which `fetched` are not held at the start.
+    /// The bound for a trip by way of `places`. `grid` must hold every key that can be had, and
+    /// `fetched` are those of them that are not held at the start.
     pub(crate) fn new(
         grid: &mut Grid,
         fetched: Keys,
@@ -80,7 +84,8 @@ impl KeyBound {
         bound
     }
 
-    /// The cheapest tour from somewhere that has these costs.
+    /// The cheapest tour through the `missing` keys to the goal, from a cell whose costs to each
+    /// required key and to the goal are `costs`.
     fn tour(&self, costs: &[u64], missing: usize) -> u64 {
         let firsts = (0..self.vital.len()).filter(|first| missing >> first & 1 == 1);
         let by =
@@ -88,7 +93,7 @@ impl KeyBound {
         firsts.map(by).min().unwrap_or(costs[self.vital.len()])
     }
 
-    /// The bound from a cell, or 0 if that is not one of those that it was made for.
+    /// The bound from a cell with these keys held, or 0 if no layer can be entered on that cell.
     pub(crate) fn of(&self, cell: Cell, held: Keys) -> u64 {
         let missing = self
             .vital

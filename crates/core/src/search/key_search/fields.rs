@@ -1,8 +1,9 @@
 //! Routes that fetch keys, by lookup.
 //!
-//! Such a route walks to a first key, goes from junction to junction, and walks from the last to its
-//! goal. With a distance field for each junction and the cheapest ways on from each key, nothing is left
-//! to search for. Those are kept until the next edit, and no answer depends on whether they were there.
+//! Such a route walks to a first key, goes from junction to junction, and walks from the last to
+//! its goal. With a distance field for each junction and the cheapest ways on from each key,
+//! nothing is left to search for. The fields are kept until the next edit, and an answer is the
+//! same whether or not they had been made before.
 
 use std::sync::OnceLock;
 
@@ -11,10 +12,11 @@ use super::junctions::{Arrival, Junctions, Ways};
 use crate::grid::{Cell, Grid};
 use crate::search::{DistanceField, Outcome, Path, Scratch};
 
-/// With more fields or more keys than these, the first route could take longer than by layers.
+/// The most distance fields to make. With more, the first route could take longer than by layers.
 const MOST_FIELDS: usize = 64;
+/// The most keys to fetch. With more, the first route could take longer than by layers.
 const MOST_KEYS: usize = 8;
-/// What a distance field takes.
+/// The bytes that a distance field takes for each cell.
 const BYTES_A_CELL: usize = 14;
 
 #[derive(Debug)]
@@ -27,9 +29,10 @@ pub(in crate::search) struct KeyFields {
 #[derive(Debug, Default)]
 struct Fields {
     towards: DistanceField,
-    /// If that differs.
+    /// The costs from the junction, if they differ from those towards it.
     away: Option<DistanceField>,
-    /// If it has a key.
+    /// The routes from the junction to all others. They are made on first use, for junctions that
+    /// have a key.
     onward: OnceLock<Onward>,
 }
 
@@ -48,7 +51,8 @@ struct Onward {
 }
 
 impl KeyFields {
-    /// Those of a grid, of which none is made yet, if they would take at most so many bytes.
+    /// The key fields of a grid, with no field made yet. `None` if they would take more than
+    /// `budget` bytes, or there are too many keys or junctions.
     pub(in crate::search) fn of(grid: &Grid, budget: usize) -> Option<Self> {
         let most = MOST_FIELDS.min(budget / (BYTES_A_CELL * grid.size().area()));
         if most == 0 || grid.keys_to_fetch().numbers().count() > MOST_KEYS {
@@ -68,10 +72,11 @@ impl KeyFields {
         count * BYTES_A_CELL * self.junctions.open.size().area()
     }
 
-    /// The cheapest path for a search on their grid that counts no turns.
+    /// The cheapest path for a search that counts no turns, on the grid that these fields are for.
     ///
-    /// It first tries the path of an agent that holds every key. If that takes each key before its door,
-    /// no fields need be made. Once they are, their costs mostly show without a search that it won't.
+    /// It first tries the path of an agent that holds every key. If that path takes each key before
+    /// its door, no fields need be made. Once the fields exist, their costs usually show without a
+    /// search that this attempt would fail.
     pub(in crate::search) fn find(
         &self,
         search: KeySearch<'_>,

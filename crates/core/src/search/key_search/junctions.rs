@@ -17,12 +17,12 @@ use crate::grid::{Cell, Flow, Grid};
 /// Junctions by their numbers, each with the cost of getting there.
 pub(super) type Ways = Vec<(usize, u64)>;
 
-/// A junction that has been come to, with some keys.
+/// A search's arrival at a junction, in one layer.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) struct Arrival {
     pub(super) cost: u64,
     pub(super) junction: usize,
-    /// How many arrivals a search had given before the one that leads to it.
+    /// The index of the previous arrival, in the order in which the search visited them.
     pub(super) before: Option<usize>,
 }
 
@@ -32,15 +32,18 @@ pub(super) struct Junctions {
     pub(super) open: Grid,
     pub(super) cells: Vec<Cell>,
     numbers: FxHashMap<Cell, usize>,
-    /// Where each leads with no further key.
+    /// For each junction, the junctions that can be walked to with no further key. Filled in on
+    /// first use.
     walks: Vec<OnceLock<Ways>>,
 }
 
 impl Junctions {
-    /// With more, as where a whole lake needs a boat, flooding the layers is as quick.
+    /// The most junctions. With more, as where a whole lake needs a boat, flooding the layers is as
+    /// quick.
     const MOST: usize = 4096;
 
-    /// Those of a grid and of any start, unless they are too many.
+    /// The junctions of a grid, with `start` among them if it is given. `None` if there are too
+    /// many.
     pub(super) fn of(grid: &Grid, start: Option<Cell>) -> Option<Self> {
         let open = grid.clone().with_keys(grid.keys() | grid.keys_to_fetch());
         let doors = grid.needs().iter().map(|(door, _)| door).filter(|&it| !grid.is_walkable(it));
@@ -84,7 +87,8 @@ impl Junctions {
         Ok(())
     }
 
-    /// The junctions that one leads to with no further key and past no other.
+    /// The junctions that can be reached from `start` with no further key and without passing
+    /// another junction.
     fn flood_from(&self, grid: &Grid, start: Cell, limit: u64, flood: &mut LayerSearch) -> Ways {
         let mut ways = Vec::new();
         flood.begin(grid, [(start.into(), 0)], None);

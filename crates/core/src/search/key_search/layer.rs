@@ -5,7 +5,8 @@ use crate::search::heuristic::Estimate;
 use crate::search::queue::Queue;
 use crate::search::straighten::PathWriter;
 
-/// A cell, and the direction of the step onto it if a turn from that would cost.
+/// A cell, and the direction of the step onto it. The direction is left out where the next step
+/// can't count as a turn.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) struct Pose {
     pub(super) cell: Cell,
@@ -44,8 +45,8 @@ const UNSEEN: Node = Node { cost: u64::MAX, parent: NO_PARENT, source: 0 };
 #[derive(Clone, Debug, Default)]
 pub(super) struct LayerSearch {
     turn: u64,
-    /// The nodes of a cell are made together, when it is first seen. This is 1 more than its place
-    /// in `cells`, or 0.
+    /// For each cell of the grid, 1 more than its index in `cells`, or 0 if it has not been seen.
+    /// All nodes of a cell are made together, when it is first seen.
     slots: Vec<u32>,
     cells: Vec<Cell>,
     nodes: Vec<Node>,
@@ -117,7 +118,8 @@ impl LayerSearch {
         Pose { cell: self.cells[slot as usize], heading: heading as u8 }
     }
 
-    /// The next pose in order of total. The search goes on from it only if it is then expanded.
+    /// Pops the pose with the least total. The search goes on from that pose only if the caller
+    /// passes it to [`expand`](Self::expand).
     #[inline]
     pub(super) fn settle(&mut self) -> Option<Settled> {
         loop {
@@ -148,7 +150,7 @@ impl LayerSearch {
         self.nodes.len() > Self::MOST_NODES
     }
 
-    /// The cells from a source to a pose, with whether each is come to through a portal.
+    /// The steps from a source to a settled pose, both included.
     pub(super) fn trace(&self, grid: &Grid, end: Settled) -> Vec<(Cell, bool)> {
         let parent =
             |&node: &u32| Some(self.nodes[node as usize].parent).filter(|&it| it != NO_PARENT);

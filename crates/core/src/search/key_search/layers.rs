@@ -7,8 +7,8 @@ use super::bound::KeyBound;
 use super::layer::{LayerSearch, Pose};
 use crate::grid::{BitRows, Cell, Grid, Keys};
 
-/// How many of the places on the way have been passed, and the keys held. Both only grow, so a layer
-/// leads only to greater ones.
+/// A layer's identity: how many of the places on the way have been passed, and the keys held. Both
+/// only grow, so a layer leads only to greater ones.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 struct Layer {
     passed: usize,
@@ -42,13 +42,14 @@ pub(super) enum Pass {
 }
 
 pub(super) struct Layers<'a> {
-    /// It holds the keys of the layer being flooded.
+    /// The grid, holding the keys of the layer being flooded.
     grid: Cow<'a, Grid>,
     start: (Cell, Keys),
     via: &'a [Cell],
     turn: u64,
-    /// The keys that are worth fetching, and the cells that have any.
+    /// The keys that are worth fetching.
     wanted: Keys,
+    /// The cells that give any wanted key, or `None` if no key is wanted.
     has_key: Option<BitRows>,
     pub(super) bound: KeyBound,
     flood: LayerSearch,
@@ -106,8 +107,9 @@ impl<'a> Layers<'a> {
         Layer { passed: passed + places, keys: keys | found & self.wanted }
     }
 
-    /// Looks for the cheapest way to a cell that is a goal, which is asked of each cell and its cost
-    /// once the places on the way have been passed. `aim` is the goal, if there is just one.
+    /// Looks for the cheapest way to a cell for which `is_goal` holds. That is asked of each cell,
+    /// with its cost, once the places on the way have been passed. `aim` is the goal, if there is
+    /// just one.
     pub(super) fn search(
         &mut self,
         pass: Pass,
@@ -154,7 +156,7 @@ impl<'a> Layers<'a> {
         entry.cost.saturating_add(self.bound.of(entry.pose.cell, entry.keys))
     }
 
-    /// Gives the entries to later layers.
+    /// Searches one layer from its entries, and returns the entries to later layers that it finds.
     fn flood_layer(
         &mut self,
         layer: Layer,
@@ -183,7 +185,8 @@ impl<'a> Layers<'a> {
             };
             if next != layer {
                 exits.extend((self.least_total(&entry) < self.limit).then_some((next, entry)));
-                // Another heading there is worth at most one turn.
+                // Arriving there with another heading saves at most one turn, so the search can
+                // stop that much later.
                 last = last.min(only_exit.map_or(u64::MAX, |_| at.total.saturating_add(self.turn)));
             } else if layer.passed == self.via.len() && is_goal(at.pose.cell, at.cost) {
                 (self.best, self.limit) = (Some(entry), at.cost);
@@ -196,8 +199,8 @@ impl<'a> Layers<'a> {
         Ok(exits)
     }
 
-    /// The cost of the best way found, and its cells, each with whether a portal leads to it. Only
-    /// the entries were kept, so the legs between them are searched for again.
+    /// The cost and the steps of the best way found. Only the entries were kept, so the legs
+    /// between them are searched for again.
     pub(super) fn best_path(&mut self) -> Option<(f64, Vec<(Cell, bool)>)> {
         let before = |entry: &Entry| entry.before.map(|number| self.entries[number]);
         let entries: Vec<_> = std::iter::successors(self.best, before).collect();

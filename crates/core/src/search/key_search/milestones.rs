@@ -2,7 +2,7 @@
 
 use crate::grid::{Cell, Grid, Keys, Point};
 
-/// Where along some cells keys are first held, and which.
+/// The index of each of `cells` on which new keys are picked up, with those keys.
 pub(crate) fn pickups(grid: &Grid, cells: impl IntoIterator<Item = Cell>) -> Vec<(usize, Keys)> {
     let mut held = grid.keys();
     let found = |(index, cell)| {
@@ -13,7 +13,8 @@ pub(crate) fn pickups(grid: &Grid, cells: impl IntoIterator<Item = Cell>) -> Vec
     cells.into_iter().enumerate().filter_map(found).collect()
 }
 
-/// Where along some cells each place is come to, for as long as they come in order.
+/// The index in `cells` at which each place of `via` is reached, in order. It ends at the first
+/// place that is not reached.
 pub(crate) fn places_passed(cells: &[Cell], via: &[Cell]) -> impl Iterator<Item = usize> {
     via.iter().scan(0, |index, place| {
         *index += cells[*index..].iter().position(|cell| cell == place)?;

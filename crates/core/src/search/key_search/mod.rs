@@ -1,5 +1,5 @@
-//! Paths whose cost depends on more than the cell: on the keys held, the way that the agent faces,
-//! and the places that it has been to.
+//! Paths whose cost depends on more than the cell: on the keys held, the direction that the agent
+//! faces, and the places that it has been to.
 //!
 //! Between getting one key or place and the next, an agent is on a plain grid, which we call a
 //! *layer*. `layer` searches one layer, counting turns. `layers` takes them in an order in which none

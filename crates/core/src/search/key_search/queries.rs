@@ -15,7 +15,8 @@ pub(crate) struct KeySearch<'a> {
 }
 
 impl<'a> KeySearch<'a> {
-    /// Whether a search over cells alone gives its answers.
+    /// Whether there are no keys to fetch and no turns to count, so that an ordinary search over
+    /// cells will do.
     #[inline]
     pub(crate) fn is_plain(self) -> bool {
         self.turn.is_free() && self.grid.keys_to_fetch().is_empty()
