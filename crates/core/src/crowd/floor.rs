@@ -8,7 +8,7 @@ pub(super) struct Floor {
     geometry: Geometry,
     nodes: Vec<Node>,
     cells: Vec<Cell>,
-    exits: Steps,
+    exits: Adjacency,
     one_way: Option<OneWay>,
     /// Each node's region. Nodes share one if they would be connected were every step two-way.
     regions: Vec<u32>,
@@ -17,19 +17,19 @@ pub(super) struct Floor {
 /// What only a floor with one-way steps needs.
 #[derive(Clone, Debug)]
 struct OneWay {
-    entries: Steps,
-    two_way: Steps,
+    entries: Adjacency,
+    two_way: Adjacency,
     /// A number for each node that is an end of a one-way step, and `NONE` for the others.
     ends: Vec<u32>,
     end_count: u32,
 }
 
 impl OneWay {
-    fn of(exits: &Steps, nodes: usize) -> Option<Self> {
+    fn of(exits: &Adjacency, nodes: usize) -> Option<Self> {
         if exits.all().all(|(from, to)| exits.has(to, from)) {
             return None;
         }
-        let (mut entries, mut two_way) = (Steps::new(nodes), Steps::new(nodes));
+        let (mut entries, mut two_way) = (Adjacency::new(nodes), Adjacency::new(nodes));
         let (mut ends, mut end_count) = (vec![NONE; nodes], 0);
         for (from, to) in exits.all() {
             entries.add(to, from);
@@ -63,7 +63,7 @@ impl Floor {
         for (node, &cell) in (0..).zip(&cells) {
             nodes[size.at(cell)] = node;
         }
-        let mut exits = Steps::new(cells.len());
+        let mut exits = Adjacency::new(cells.len());
         for (node, &cell) in (0..).zip(&cells) {
             for to in grid.neighbours(cell).filter(|&to| grid.is_four_way(cell, to)) {
                 exits.add(node, nodes[size.at(to)]);
@@ -96,19 +96,19 @@ impl Floor {
 
     /// Where a step from each node can lead.
     #[inline]
-    pub(super) const fn exits(&self) -> &Steps {
+    pub(super) const fn exits(&self) -> &Adjacency {
         &self.exits
     }
 
     /// Where a step to each node can come from.
     #[inline]
-    pub(super) fn entries(&self) -> &Steps {
+    pub(super) fn entries(&self) -> &Adjacency {
         self.one_way.as_ref().map_or(&self.exits, |it| &it.entries)
     }
 
     /// The steps that can be taken back.
     #[inline]
-    pub(super) fn two_way(&self) -> &Steps {
+    pub(super) fn two_way(&self) -> &Adjacency {
         self.one_way.as_ref().map_or(&self.exits, |it| &it.two_way)
     }
 
@@ -146,13 +146,13 @@ pub(super) const NONE: u32 = u32::MAX;
 /// For each node, the nodes that are a step away. On squares only a portal can give it more
 /// than four, so four are kept in place.
 #[derive(Clone, Debug)]
-pub(super) struct Steps {
+pub(super) struct Adjacency {
     /// A node's list, filled up with the node itself; or `NONE` and then the number of a long list.
     short: Vec<[Node; 4]>,
     long: Vec<Vec<Node>>,
 }
 
-impl Steps {
+impl Adjacency {
     /// An empty list for each of `nodes` nodes.
     pub(super) fn new(nodes: usize) -> Self {
         Self { short: (0..nodes as Node).map(|node| [node; 4]).collect(), long: Vec::new() }

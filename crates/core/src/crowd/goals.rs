@@ -7,7 +7,7 @@ use super::floor::{Floor, NONE, Node};
 
 /// An agent's goal, with a cache of its next steps.
 #[derive(Clone, Copy, Debug)]
-struct Aim {
+struct AgentGoal {
     goal: Node,
     /// The node that `nearer` was worked out for, or `NONE`.
     from: Node,
@@ -17,7 +17,7 @@ struct Aim {
 
 #[derive(Clone, Debug, Default)]
 pub(super) struct Goals {
-    aims: Vec<Aim>,
+    agents: Vec<AgentGoal>,
     patches: Vec<Patch>,
     fields: Vec<Field>,
     /// How many agents use each field.
@@ -29,11 +29,11 @@ pub(super) struct Goals {
 impl Goals {
     pub(super) fn new(goals: &[Node]) -> Self {
         let mut new = Self::default();
-        (new.aims, new.patches) = goals.iter().map(|&goal| new.aim(goal)).unzip();
+        (new.agents, new.patches) = goals.iter().map(|&goal| new.acquire(goal)).unzip();
         new
     }
 
-    fn aim(&mut self, goal: Node) -> (Aim, Patch) {
+    fn acquire(&mut self, goal: Node) -> (AgentGoal, Patch) {
         let field = *self.by_goal.entry(goal).or_insert_with(|| {
             let field = self.unused.pop().unwrap_or_else(|| {
                 self.fields.push(Field::default());
@@ -44,12 +44,12 @@ impl Goals {
             field
         });
         self.users[field as usize] += 1;
-        (Aim { goal, from: goal, nearer: [goal; 4] }, Patch::of(field))
+        (AgentGoal { goal, from: goal, nearer: [goal; 4] }, Patch::of(field))
     }
 
     pub(super) fn set(&mut self, agent: usize, goal: Node) {
         let (old_goal, old_field) = (self.of(agent), self.patches[agent].field);
-        (self.aims[agent], self.patches[agent]) = self.aim(goal);
+        (self.agents[agent], self.patches[agent]) = self.acquire(goal);
         self.users[old_field as usize] -= 1;
         if self.users[old_field as usize] == 0 {
             self.fields[old_field as usize] = Field::default();
@@ -59,13 +59,13 @@ impl Goals {
     }
 
     pub(super) fn exchange(&mut self, a: usize, b: usize) {
-        self.aims.swap(a, b);
+        self.agents.swap(a, b);
         self.patches.swap(a, b);
     }
 
     #[inline]
     pub(super) fn of(&self, agent: usize) -> Node {
-        self.aims[agent].goal
+        self.agents[agent].goal
     }
 
     pub(super) fn field(&mut self, agent: usize) -> &mut Field {
@@ -102,25 +102,25 @@ impl Goals {
 
     /// Whether agents on these nodes are all on their goals.
     pub(super) fn are_reached(&self, nodes: &[Node]) -> bool {
-        self.aims.iter().zip(nodes).all(|(aim, &node)| aim.goal == node)
+        self.agents.iter().zip(nodes).all(|(entry, &node)| entry.goal == node)
     }
 
     pub(super) fn are_distinct(&self) -> bool {
-        self.by_goal.len() == self.aims.len()
+        self.by_goal.len() == self.agents.len()
     }
 
     /// Caches each agent's steps towards its goal from its node in `nodes`. Doing this for all
     /// agents in order reads memory sequentially.
     pub(super) fn look_from(&mut self, floor: &Floor, nodes: &[Node]) {
-        for ((aim, patch), &from) in self.aims.iter_mut().zip(&mut self.patches).zip(nodes) {
-            if std::mem::replace(&mut aim.from, from) != from {
+        for ((entry, patch), &from) in self.agents.iter_mut().zip(&mut self.patches).zip(nodes) {
+            if std::mem::replace(&mut entry.from, from) != from {
                 let Ok(exits) = floor.exits().padded(from).try_into() else {
-                    aim.from = NONE;
+                    entry.from = NONE;
                     continue;
                 };
                 let is_nearer = patch.downhill(&mut self.fields, floor, from);
-                aim.nearer = exits;
-                for side in &mut aim.nearer {
+                entry.nearer = exits;
+                for side in &mut entry.nearer {
                     *side = if is_nearer(*side) { *side } else { from };
                 }
             }
@@ -130,9 +130,9 @@ impl Goals {
     /// Whether a step takes an agent nearer to its goal.
     #[inline]
     pub(super) fn is_nearer(&mut self, floor: &Floor, agent: usize, from: Node, to: Node) -> bool {
-        let aim = &self.aims[agent];
-        if aim.from == from {
-            to != from && aim.nearer.contains(&to)
+        let entry = &self.agents[agent];
+        if entry.from == from {
+            to != from && entry.nearer.contains(&to)
         } else {
             self.patches[agent].downhill(&mut self.fields, floor, from)(to)
         }

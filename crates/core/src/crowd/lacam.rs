@@ -15,7 +15,7 @@ use super::guide::Guide;
 use super::pibt::Stepper;
 
 #[derive(Clone, Debug)]
-struct Placing {
+struct Configuration {
     nodes: Arc<[Node]>,
     parent: usize,
     order: Vec<u32>,
@@ -26,7 +26,7 @@ struct Placing {
 
 #[derive(Clone, Debug)]
 pub(super) enum Progress {
-    /// Every placing from the start to the goals.
+    /// Every configuration from the start to the goals.
     Solved(Vec<Arc<[Node]>>),
     Exhausted,
     Paused,
@@ -34,7 +34,7 @@ pub(super) enum Progress {
 
 #[derive(Clone, Debug)]
 pub(super) struct Lacam {
-    placings: Vec<Placing>,
+    configurations: Vec<Configuration>,
     known: HashMap<Arc<[Node]>, usize>,
     stack: Vec<usize>,
 }
@@ -43,8 +43,8 @@ impl Lacam {
     /// At this many bytes the search forgets all but the start. A search so large would never be
     /// exhausted.
     const MEMORY: usize = 1 << 29;
-    /// What a placing takes beside its agents, with its wheels and its entry among the known.
-    const PLACING_BYTES: usize = 256;
+    /// What a configuration takes beside its agents, with its wheels and its entry among the known.
+    const CONFIGURATION_BYTES: usize = 256;
     /// The chance of going back to the start on meeting a known configuration again, which gets the
     /// search out of dead ends.
     const RESTART: f64 = 0.001;
@@ -53,13 +53,18 @@ impl Lacam {
         let nodes: Arc<[Node]> = start.into();
         let known = HashMap::from([(Arc::clone(&nodes), 0)]);
         Self {
-            placings: vec![Placing { nodes, parent: 0, order, wheels: Some(Vec::new()) }],
+            configurations: vec![Configuration {
+                nodes,
+                parent: 0,
+                order,
+                wheels: Some(Vec::new()),
+            }],
             known,
             stack: vec![0],
         }
     }
 
-    /// Tries at most `steps` more steps. A guide advises on the first that is tried from a placing.
+    /// Tries at most `steps` more steps. A guide advises on the first that is tried from a configuration.
     pub(super) fn advance(
         &mut self,
         stepper: &mut Stepper,
@@ -68,19 +73,21 @@ impl Lacam {
     ) -> Progress {
         for _ in 0..steps {
             let Some(&top) = self.stack.last() else { return Progress::Exhausted };
-            let placing = &mut self.placings[top];
-            if stepper.goals.are_reached(&placing.nodes) {
+            let configuration = &mut self.configurations[top];
+            if stepper.goals.are_reached(&configuration.nodes) {
                 return Progress::Solved(self.path_to(top));
             }
-            let Some(fixed) = placing.next_fixed(stepper) else {
+            let Some(fixed) = configuration.next_fixed(stepper) else {
                 self.stack.pop();
                 continue;
             };
             let advice = match &mut guide {
-                Some(guide) if fixed.is_empty() => guide.advise(stepper, &placing.nodes),
+                Some(guide) if fixed.is_empty() => guide.advise(stepper, &configuration.nodes),
                 _ => Vec::new(),
             };
-            if let Some(next) = stepper.step(&placing.nodes, &placing.order, &fixed, &advice) {
+            if let Some(next) =
+                stepper.step(&configuration.nodes, &configuration.order, &fixed, &advice)
+            {
                 let next = Arc::from(next);
                 self.visit(stepper, top, next);
             }
@@ -89,34 +96,44 @@ impl Lacam {
     }
 
     fn visit(&mut self, stepper: &mut Stepper, parent: usize, nodes: Arc<[Node]>) {
-        let (count, agents) = (self.placings.len(), nodes.len());
+        let (count, agents) = (self.configurations.len(), nodes.len());
         let index = *self.known.entry(Arc::clone(&nodes)).or_insert(count);
         if index == count {
-            let order =
-                stepper.reorder(&nodes, &self.placings[parent].order, &self.placings[0].order);
-            self.placings.push(Placing { nodes, parent, order, wheels: Some(Vec::new()) });
+            let order = stepper.reorder(
+                &nodes,
+                &self.configurations[parent].order,
+                &self.configurations[0].order,
+            );
+            self.configurations.push(Configuration {
+                nodes,
+                parent,
+                order,
+                wheels: Some(Vec::new()),
+            });
         }
         let restarts = index != count && stepper.rng.random_bool(Self::RESTART);
         self.stack.push(if restarts { 0 } else { index });
-        // A placing has a node and a rank for each agent, and the stack may be half empty.
-        let placing = Self::PLACING_BYTES + agents * (size_of::<Node>() + size_of::<u32>());
-        if count * placing + 2 * size_of_val(&self.stack[..]) > Self::MEMORY {
-            let start = self.placings.swap_remove(0);
+        // A configuration has a node and a rank for each agent, and the stack may be half empty.
+        let configuration =
+            Self::CONFIGURATION_BYTES + agents * (size_of::<Node>() + size_of::<u32>());
+        if count * configuration + 2 * size_of_val(&self.stack[..]) > Self::MEMORY {
+            let start = self.configurations.swap_remove(0);
             *self = Self::new(&start.nodes, start.order);
         }
     }
 
     fn path_to(&self, last: usize) -> Vec<Arc<[Node]>> {
         let back = std::iter::successors(Some(last), |&index| {
-            (index != 0).then(|| self.placings[index].parent)
+            (index != 0).then(|| self.configurations[index].parent)
         });
-        let mut path: Vec<_> = back.map(|index| Arc::clone(&self.placings[index].nodes)).collect();
+        let mut path: Vec<_> =
+            back.map(|index| Arc::clone(&self.configurations[index].nodes)).collect();
         path.reverse();
         path
     }
 }
 
-impl Placing {
+impl Configuration {
     /// Reads the odometer and turns it on. When it rolls over, it gains a wheel.
     fn next_fixed(&mut self, stepper: &Stepper) -> Option<Vec<Node>> {
         let wheels = self.wheels.as_mut()?;

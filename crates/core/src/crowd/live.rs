@@ -268,7 +268,9 @@ impl Crowd {
         let Some(mut rescue) = self.rescue.take() else { return };
         match rescue.advance(&mut self.stepper) {
             Progress::Paused => self.rescue = Some(rescue),
-            Progress::Solved(placings) => self.script = placings.into_iter().skip(1).collect(),
+            Progress::Solved(configurations) => {
+                self.script = configurations.into_iter().skip(1).collect()
+            }
             Progress::Exhausted => self.give_up(),
         }
     }

@@ -38,12 +38,12 @@ pub struct Solution {
 }
 
 impl Solution {
-    fn new(floor: &Floor, placings: &[Arc<[Node]>]) -> Self {
-        let last = &placings[placings.len() - 1];
+    fn new(floor: &Floor, configurations: &[Arc<[Node]>]) -> Self {
+        let last = &configurations[configurations.len() - 1];
         let path = |agent: usize| {
-            let away = placings.iter().rposition(|nodes| nodes[agent] != last[agent]);
+            let away = configurations.iter().rposition(|nodes| nodes[agent] != last[agent]);
             let arrival = away.map_or(0, |away| away + 1);
-            placings[..=arrival].iter().map(|nodes| floor.cell(nodes[agent])).collect()
+            configurations[..=arrival].iter().map(|nodes| floor.cell(nodes[agent])).collect()
         };
         Self { paths: (0..last.len()).map(path).collect() }
     }
@@ -200,8 +200,8 @@ impl Solver {
         match search.advance(&mut self.stepper, guide, steps) {
             Progress::Paused => {}
             Progress::Exhausted => self.is_impossible = true,
-            Progress::Solved(placings) => {
-                let new = Solution::new(&self.stepper.floor, &placings);
+            Progress::Solved(configurations) => {
+                let new = Solution::new(&self.stepper.floor, &configurations);
                 self.best =
                     self.best.take().into_iter().chain([new]).min_by_key(Solution::sum_of_costs);
                 (self.search, self.guide, self.attempts) = (None, None, self.attempts + 1);

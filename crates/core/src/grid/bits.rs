@@ -62,13 +62,13 @@ impl BitRows {
 
     #[inline]
     pub(crate) fn get(&self, cell: Cell) -> bool {
-        !self.size.contains(cell) || self.get_near(cell.x, cell.y)
+        !self.size.contains(cell) || self.get_padded(cell.x, cell.y)
     }
 
     /// A quicker [`get`](Self::get) that skips the bounds test. The cell must be inside the grid or
     /// at most one cell outside it.
     #[inline]
-    pub(crate) fn get_near(&self, x: i32, y: i32) -> bool {
+    pub(crate) fn get_padded(&self, x: i32, y: i32) -> bool {
         let position = self.position(x, y);
         self.words[position / 64] >> (position % 64) & 1 == 1
     }

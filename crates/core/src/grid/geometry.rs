@@ -184,16 +184,16 @@ impl Geometry {
         if self.cells.is_hex() {
             return Moves(walkable & self.cells.hex_moves(cell).0);
         }
-        self.diagonals.corners().allow(walkable)
+        self.diagonals.masks().allow(walkable)
     }
 
     /// Applies [`moves`](Self::moves) in place to a whole grid whose rows are `width` cells long.
     #[inline]
     pub(super) fn keep_legal(self, walkable: &mut [Moves], width: usize) {
         if !self.cells.is_hex() {
-            let corners = self.diagonals.corners();
+            let masks = self.diagonals.masks();
             for moves in walkable {
-                *moves = corners.allow(moves.0);
+                *moves = masks.allow(moves.0);
             }
             return;
         }
@@ -321,7 +321,7 @@ impl Geometry {
 
 /// A rule for diagonal steps as masks, so that a loop over it has no branch and becomes vector code.
 #[derive(Clone, Copy)]
-pub(crate) struct Corners {
+pub(crate) struct DiagonalMasks {
     /// All ones if a diagonal step is allowed when both cells beside it are open, and else 0.
     two_open: u32,
     /// All ones if a diagonal step is allowed when either cell beside it is open, and else 0.
@@ -332,18 +332,18 @@ pub(crate) struct Corners {
 
 impl Diagonals {
     #[inline]
-    pub(crate) const fn corners(self) -> Corners {
+    pub(crate) const fn masks(self) -> DiagonalMasks {
         let (two_open, one_open, always) = match self {
             Self::None => (0, 0, 0),
             Self::Strict => (u32::MAX, 0, 0),
             Self::Loose => (0, u32::MAX, 0),
             Self::Any => (0, 0, u32::MAX),
         };
-        Corners { two_open, one_open, always }
+        DiagonalMasks { two_open, one_open, always }
     }
 }
 
-impl Corners {
+impl DiagonalMasks {
     /// The legal steps from a square, given a bit for each direction in which the next is walkable.
     #[inline]
     const fn allow(self, walkable: u8) -> Moves {

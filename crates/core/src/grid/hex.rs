@@ -10,7 +10,7 @@ const ROW_SPACING: f64 = 0.866_025_403_784_438_6;
 impl Cells {
     /// The steps to a hexagon's six neighbours, in order round it. Each is the half cells that it
     /// goes along a row, and the rows that it crosses.
-    pub(crate) const HEX_WAYS: [(i32, i32); 6] =
+    pub(crate) const HEX_STEPS: [(i32, i32); 6] =
         [(2, 0), (1, 1), (-1, 1), (-2, 0), (-1, -1), (1, -1)];
 
     /// Whether the cells are hexagons.
@@ -80,21 +80,21 @@ impl Cells {
     }
 
     /// The hexagon at an offset from `cell`, where the offset is a sum of
-    /// [`HEX_WAYS`](Self::HEX_WAYS).
+    /// [`HEX_STEPS`](Self::HEX_STEPS).
     #[inline]
     pub(crate) fn hex_offset(self, cell: Cell, (halves, rows): (i32, i32)) -> Cell {
         let (dx, dy) = self.along_rows((halves + i32::from(self.is_shifted(cell))) >> 1, rows);
         cell.offset(dx, dy)
     }
 
-    /// The [steps to the six neighbours](Self::HEX_WAYS) as vectors on the plane, which are also
+    /// The [steps to the six neighbours](Self::HEX_STEPS) as vectors on the plane, which are also
     /// the normals of a hexagon's sides.
     #[inline]
     pub(super) fn hex_normals(self) -> [Point; 6] {
         let normal = |(halves, rows)| {
             self.along_rows(f64::from(halves) / 2.0, f64::from(rows) * ROW_SPACING)
         };
-        Self::HEX_WAYS.map(|way| normal(way).into())
+        Self::HEX_STEPS.map(|way| normal(way).into())
     }
 
     /// How far along its row a position is shifted on the plane when it lies `rows` (a fraction)

@@ -159,7 +159,7 @@ impl HexLine {
 
         self.cell = (cell != self.last).then_some(self.last);
         if let Some((side, at)) = exit {
-            let beyond = |side: usize| cells.hex_offset(cell, Cells::HEX_WAYS[side]);
+            let beyond = |side: usize| cells.hex_offset(cell, Cells::HEX_STEPS[side]);
             let is_met =
                 |&other: &usize| (start + self.way * at).dot(normals[other]) > 0.5 - Line::GRAZE;
             let other = [(side + 1) % 6, (side + 5) % 6].into_iter().find(is_met);

@@ -47,7 +47,7 @@ pub use cell::Cell;
 pub(crate) use cell::Direction;
 pub(crate) use cost::{FixedPoint, OpenGround, StepCosts, TurnCost};
 pub use cost_array::{CellCost, CostArrayError};
-pub(crate) use geometry::{Corners, Moves};
+pub(crate) use geometry::{DiagonalMasks, Moves};
 pub use geometry::{Geometry, GeometryError};
 pub(crate) use keys::KeyCells;
 pub use keys::Keys;

@@ -37,24 +37,24 @@ impl MoveTable {
     pub(super) fn set(&mut self, view: GridView<'_>, cell: Cell, is_walkable: bool) {
         self.blocked.set(cell, !is_walkable);
         for y in (cell.y - 1).max(0)..(cell.y + 2).min(view.size.height()) {
-            let rows = self.floor_about(cell.x - 2, y);
+            let rows = self.floor_around(cell.x - 2, y);
             for x in (cell.x - 1).max(0)..(cell.x + 2).min(view.size.width()) {
                 let (near, rows) = (Cell::new(x, y), rows.map(|row| row >> (x + 1 - cell.x)));
-                self.moves[view.size.at(near)] = view.moves_amid(near, rows);
+                self.moves[view.size.at(near)] = view.legal_moves(near, rows);
             }
         }
     }
 
     /// The directions of the steps that would be legal from a cell, if it could be stood on.
     pub(super) fn moves_out_of(&self, view: GridView<'_>, cell: Cell) -> Moves {
-        let [above, row, below] = self.floor_about(cell.x - 1, cell.y);
-        view.moves_amid(cell, [above, row | 2, below])
+        let [above, row, below] = self.floor_around(cell.x - 1, cell.y);
+        view.legal_moves(cell, [above, row | 2, below])
     }
 
     /// The walkable cells of rows `y - 1`, `y` and `y + 1`, as a bit for each of the eight columns
     /// from `x` on.
     #[inline]
-    fn floor_about(&self, x: i32, y: i32) -> [u8; 3] {
+    fn floor_around(&self, x: i32, y: i32) -> [u8; 3] {
         [-1, 0, 1].map(|dy| !self.blocked.window(x, y + dy) as u8)
     }
 }
@@ -63,7 +63,7 @@ impl GridView<'_> {
     /// The legal steps from a cell, given the walkable cells of the 3x3 block around it as three
     /// rows of bits.
     #[inline]
-    fn moves_amid(self, cell: Cell, rows: [u8; 3]) -> Moves {
+    fn legal_moves(self, cell: Cell, rows: [u8; 3]) -> Moves {
         if rows[1] & 2 == 0 {
             return Moves::default();
         }

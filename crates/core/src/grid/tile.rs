@@ -188,12 +188,12 @@ impl Tile {
 
     /// The bits that hold the kind: a [`Kind`]'s discriminant, or [`Surface::LOCKED_DOOR`].
     #[inline]
-    const fn code(self) -> u32 {
+    const fn kind_bits(self) -> u32 {
         self.surface.0 >> Surface::KIND_SHIFT
     }
 
-    const fn with_code(self, code: u32) -> Self {
-        self.with_bits(7 << Surface::KIND_SHIFT, code << Surface::KIND_SHIFT)
+    const fn with_kind_bits(self, bits: u32) -> Self {
+        self.with_bits(7 << Surface::KIND_SHIFT, bits << Surface::KIND_SHIFT)
     }
 
     /// A tile of a kind, at cost 1.
@@ -204,7 +204,7 @@ impl Tile {
     /// This tile as another kind, and not locked.
     #[must_use]
     pub const fn with_kind(self, kind: Kind) -> Self {
-        self.with_code(kind as u32)
+        self.with_kind_bits(kind as u32)
     }
 
     /// This tile at another cost, which is kept to four decimals.
@@ -224,7 +224,7 @@ impl Tile {
     #[must_use]
     pub const fn with_lock(self, locked: bool) -> Self {
         match self.kind() {
-            Kind::Door if locked => self.with_code(Surface::LOCKED_DOOR),
+            Kind::Door if locked => self.with_kind_bits(Surface::LOCKED_DOOR),
             kind => self.with_kind(kind),
         }
     }
@@ -297,7 +297,7 @@ impl Tile {
     /// What the tile is.
     #[inline]
     pub const fn kind(self) -> Kind {
-        if self.is_locked() { Kind::Door } else { Kind::ALL[self.code() as usize] }
+        if self.is_locked() { Kind::Door } else { Kind::ALL[self.kind_bits() as usize] }
     }
 
     /// The cost of going one cell's length over it.
@@ -307,13 +307,13 @@ impl Tile {
 
     /// Whether it is a locked door.
     pub const fn is_locked(self) -> bool {
-        self.code() == Surface::LOCKED_DOOR
+        self.kind_bits() == Surface::LOCKED_DOOR
     }
 
     /// Whether an agent can stand on it, given any keys that it [needs](Self::needs).
     #[inline]
     pub const fn is_walkable(self) -> bool {
-        self.code() <= Kind::Door as u32
+        self.kind_bits() <= Kind::Door as u32
     }
 
     /// Whether it stops a line of sight.
@@ -326,7 +326,7 @@ impl Tile {
     /// at either end of the line.
     #[inline]
     pub const fn is_solid(self) -> bool {
-        self.code() >= Kind::Wall as u32
+        self.kind_bits() >= Kind::Wall as u32
     }
 
     /// Whether it is cover, as smoke is: made [opaque](Self::with_opaque), whatever its kind.

@@ -108,7 +108,7 @@ impl Edit {
         let keeps_name = |cell| level.settings().legend.name(glyph(cell)) == level.tile_name(cell);
         edit.and_settings(level, |settings| {
             settings.labels.retain(|label| label.cells().all(|(cell, _)| keeps_name(cell)));
-            fit(settings, level.size(), glyph);
+            fit_to_tiles(settings, level.size(), glyph);
         })
     }
 
@@ -126,7 +126,7 @@ impl Edit {
             let is_inside =
                 |end: &Place| !matches!(*end, Place::Cell(cell) if !size.contains(cell));
             settings.portals.retain(|portal| is_inside(&portal.from) && is_inside(&portal.to));
-            fit(settings, size, glyph);
+            fit_to_tiles(settings, size, glyph);
         });
         let plan = (size != old.size()).then_some(plan);
         let basis = Basis { plan: plan.as_ref().map(|_| Basis::hash(old)), ..edit.basis };
@@ -151,7 +151,7 @@ impl Edit {
 }
 
 /// Makes the settings that lie on cells agree with new tiles.
-fn fit(settings: &mut Settings, size: Size, glyph: impl Fn(Cell) -> char) {
+fn fit_to_tiles(settings: &mut Settings, size: Size, glyph: impl Fn(Cell) -> char) {
     let tile = |cell| settings.legend.tile(glyph(cell)).unwrap_or(Tile::VOID);
     settings.locked.retain(|&door| tile(door).kind() == Kind::Door);
     settings.labels.retain(|label| label.cells().all(|(cell, _)| tile(cell) == Tile::FLOOR));
@@ -184,7 +184,7 @@ impl Level {
         let is_new_drawing = edit.plan.is_some() || edit.settings.as_deref().is_some_and(rereads);
         let mut glyphs: Vec<_> = edit.cells.iter().map(|&(_, glyph)| glyph).collect();
         let undo = self.exchange(edit);
-        if self.is_plainly_valid(&undo) {
+        if self.is_trivially_valid(&undo) {
             return Ok(undo);
         }
         if is_new_drawing {
@@ -218,7 +218,7 @@ impl Level {
 
     /// Whether the edit that `undo` reverses is valid without a full check: it changed only doors'
     /// locks, and cells that no setting depends on, to valid glyphs.
-    fn is_plainly_valid(&self, undo: &Edit) -> bool {
+    fn is_trivially_valid(&self, undo: &Edit) -> bool {
         let is_sound = |cell| validate::glyph_flaw(&self.settings, self.plan.glyph(cell)).is_none();
         let is_door = |cell| self.unlocked_tile(cell).kind() == Kind::Door;
         let cells: HashSet<_> = undo.cells.iter().map(|&(cell, _)| cell).collect();

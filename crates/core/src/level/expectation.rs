@@ -38,7 +38,7 @@ pub struct Expectation {
 
 impl Expectation {
     /// A key that does not go with the others, and why.
-    pub(super) fn misfit(&self) -> Option<(&'static str, &'static str)> {
+    pub(super) fn conflicting_key(&self) -> Option<(&'static str, &'static str)> {
         let written = self.written();
         let first_of =
             |keys: [_; 5]| keys.into_iter().find(|key| written.iter().any(|it| it.0 == *key));

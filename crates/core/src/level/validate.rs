@@ -24,7 +24,7 @@ impl Level {
 
 /// The faults of a level's settings, and of those glyphs of its plan that are given.
 pub(super) fn faults(level: &Level, glyphs: impl IntoIterator<Item = char>) -> Vec<Fault> {
-    let mut check = Check::new(level);
+    let mut check = Validator::new(level);
     let settings = level.settings();
     limits(&mut check, settings);
     if check.faults.is_empty() {
@@ -52,13 +52,13 @@ pub(super) fn glyph_flaw(settings: &Settings, glyph: char) -> Option<[&'static s
 }
 
 /// Collects a level's faults, with the tests that settings of all kinds share.
-struct Check<'a> {
+struct Validator<'a> {
     level: &'a Level,
     faults: Vec<Fault>,
     waypoints: HashSet<&'a str>,
 }
 
-impl<'a> Check<'a> {
+impl<'a> Validator<'a> {
     fn new(level: &'a Level) -> Self {
         let waypoints = level.settings.waypoints.iter().map(|it| it.name.as_str()).collect();
         Self { level, faults: Vec::new(), waypoints }
@@ -126,7 +126,7 @@ impl<'a> Check<'a> {
     }
 }
 
-fn limits(check: &mut Check<'_>, settings: &Settings) {
+fn limits(check: &mut Validator<'_>, settings: &Settings) {
     let keys = settings.legend.all_keys().len();
     if keys > Keys::MOST {
         let message = format!("{keys} different keys are more than the limit of {}", Keys::MOST);
@@ -148,7 +148,7 @@ fn limits(check: &mut Check<'_>, settings: &Settings) {
     }
 }
 
-fn captions(check: &mut Check<'_>, captions: &[String]) {
+fn captions(check: &mut Validator<'_>, captions: &[String]) {
     const MOST: usize = 12;
     const LONGEST: usize = 240;
     if captions.len() > MOST {
@@ -170,7 +170,7 @@ fn captions(check: &mut Check<'_>, captions: &[String]) {
 
 /// Refuses settings that have no meaning on hexagons, and a `cells` or `pay` other than the one
 /// that a game's maps were joined under.
-fn rules_of_board(check: &mut Check<'_>, settings: &Settings) {
+fn rules_of_board(check: &mut Validator<'_>, settings: &Settings) {
     let (geometry, usual) = (settings.geometry, Geometry::default());
     let is_stale = |game: &Game| {
         game.pay != geometry.pay() && !game.edges.is_empty()
@@ -200,7 +200,7 @@ fn rules_of_board(check: &mut Check<'_>, settings: &Settings) {
     }
 }
 
-fn floor(check: &mut Check<'_>, settings: &Settings, glyphs: impl IntoIterator<Item = char>) {
+fn floor(check: &mut Validator<'_>, settings: &Settings, glyphs: impl IntoIterator<Item = char>) {
     for glyph in glyphs {
         if let Some([flaw, help]) = glyph_flaw(settings, glyph) {
             let message = format!("the glyph {} {flaw}", quoted(&glyph.to_string()));
@@ -227,7 +227,7 @@ fn floor(check: &mut Check<'_>, settings: &Settings, glyphs: impl IntoIterator<I
     }
 }
 
-fn waypoints(check: &mut Check<'_>, settings: &Settings) {
+fn waypoints(check: &mut Validator<'_>, settings: &Settings) {
     let mut seen = HashSet::new();
     for waypoint in &settings.waypoints {
         let (setting, name) = (["waypoints", &waypoint.name], quoted(&waypoint.name));
@@ -249,7 +249,7 @@ fn waypoints(check: &mut Check<'_>, settings: &Settings) {
     }
 }
 
-fn rooms(check: &mut Check<'_>, settings: &Settings) {
+fn rooms(check: &mut Validator<'_>, settings: &Settings) {
     let mut seen = HashSet::new();
     for room in &settings.rooms {
         let setting = ["rooms", &room.name];
@@ -262,7 +262,7 @@ fn rooms(check: &mut Check<'_>, settings: &Settings) {
     }
 }
 
-fn links(check: &mut Check<'_>, settings: &Settings) {
+fn links(check: &mut Validator<'_>, settings: &Settings) {
     let mut lines = HashSet::new();
     for LinkLine { from, to } in &settings.links {
         check.known_waypoint(&["links", from], from);
@@ -291,7 +291,7 @@ fn links(check: &mut Check<'_>, settings: &Settings) {
     }
 }
 
-fn portals(check: &mut Check<'_>, settings: &Settings) {
+fn portals(check: &mut Validator<'_>, settings: &Settings) {
     for (index, portal) in settings.portals.iter().enumerate() {
         let index = index.to_string();
         check.ranges(["portals", &index], portal);
@@ -311,18 +311,18 @@ fn portals(check: &mut Check<'_>, settings: &Settings) {
     }
 }
 
-fn expectations(check: &mut Check<'_>, settings: &Settings) {
+fn expectations(check: &mut Validator<'_>, settings: &Settings) {
     for (index, expectation) in settings.expectations.iter().enumerate() {
         let index = index.to_string();
         check.ranges(["expect", &index], expectation);
-        if let Some((key, why)) = expectation.misfit() {
+        if let Some((key, why)) = expectation.conflicting_key() {
             let help = "write `route = [FROM, TO]` with `at_most`, `at_least` or `reachable`; or `unseen = true`";
             check.fault(&["expect", &index, key], format!("in [[expect]], `{key}` {why}"), help);
         }
     }
 }
 
-fn agents(check: &mut Check<'_>, settings: &Settings) {
+fn agents(check: &mut Validator<'_>, settings: &Settings) {
     let names = || settings.agents.iter().map(|agent| agent.name.as_str());
     let (known, mut seen) = (names().collect::<HashSet<_>>(), HashSet::new());
     for (index, spec) in settings.agents.iter().enumerate() {
@@ -343,7 +343,7 @@ fn agents(check: &mut Check<'_>, settings: &Settings) {
     }
 }
 
-fn agent(check: &mut Check<'_>, index: &str, agent: &AgentSpec) {
+fn agent(check: &mut Validator<'_>, index: &str, agent: &AgentSpec) {
     let name = quoted(&agent.name);
     let setting = |key| ["agents", index, key];
     check.name(&setting("name"), &agent.name);

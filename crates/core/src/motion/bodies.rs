@@ -4,7 +4,7 @@ use rustc_hash::FxHashMap;
 use slotmap::{DefaultKey, SlotMap};
 
 use super::Body;
-use super::slab::Slab;
+use super::rounded_rect::RoundedRect;
 use crate::grid::{Cell, Point};
 
 /// Identifies a body in [`Bodies`]. The id of a removed body never refers to another one.
@@ -64,14 +64,14 @@ impl Bodies {
     /// Adds a body.
     pub fn insert(&mut self, body: Body) -> BodyId {
         let id = BodyId(self.slots.insert((body, None)));
-        self.file(id);
+        self.link(id);
         self.peak = self.peak.max(self.slots.len());
         id
     }
 
     /// Takes a body out.
     pub fn remove(&mut self, id: BodyId) -> Option<Body> {
-        self.unfile(id)?;
+        self.unlink(id)?;
         Some(self.slots.remove(id.0)?.0)
     }
 
@@ -87,11 +87,11 @@ impl Bodies {
         id: BodyId,
         change: impl FnOnce(&mut Body, &Self) -> R,
     ) -> Option<R> {
-        self.unfile(id)?;
+        self.unlink(id)?;
         let (mut body, _) = self.slots.detach(id.0)?;
         let result = change(&mut body, self);
         self.slots.reattach(id.0, (body, None));
-        self.file(id);
+        self.link(id);
         Some(result)
     }
 
@@ -101,7 +101,7 @@ impl Bodies {
     }
 
     /// Calls `visit` with at least every body whose bounding box meets `area`'s.
-    pub(super) fn near(&self, area: Slab, mut visit: impl FnMut(BodyId, &Body)) {
+    pub(super) fn near(&self, area: RoundedRect, mut visit: impl FnMut(BodyId, &Body)) {
         let (margin, (low, high)) = (Point::new(self.reach, self.reach), area.corners());
         let (low, high) = (self.square(low - margin), self.square(high + margin));
         let count = (f64::from(high.x) - f64::from(low.x) + 1.0)
@@ -112,11 +112,11 @@ impl Bodies {
         let squares =
             (low.y..=high.y).flat_map(|y| (low.x..=high.x).map(move |x| Some(Cell::new(x, y))));
         for square in squares.chain([None]) {
-            self.filed_under(square).for_each(|id| visit(id, &self.slots[id.0].0));
+            self.bodies_in(square).for_each(|id| visit(id, &self.slots[id.0].0));
         }
     }
 
-    fn filed_under(&self, square: Option<Cell>) -> impl Iterator<Item = BodyId> {
+    fn bodies_in(&self, square: Option<Cell>) -> impl Iterator<Item = BodyId> {
         std::iter::successors(self.squares.get(&square).copied(), |id| self.slots[id.0].1)
     }
 
@@ -127,22 +127,22 @@ impl Bodies {
     /// The square that a body belongs in, and how far it reaches from its centre. `None` if it is
     /// too large for a square.
     fn square_of(&self, body: &Body) -> Option<(Cell, f64)> {
-        let Slab { centre, half, radius } = body.shape.outline;
+        let RoundedRect { centre, half, radius } = body.shape.outline;
         let reach = half.x.max(half.y) + radius;
         (reach <= self.spacing).then(|| (self.square(body.position + centre), reach))
     }
 
-    fn file(&mut self, id: BodyId) {
+    fn link(&mut self, id: BodyId) {
         let (square, reach) = self.square_of(&self.slots[id.0].0).unzip();
         self.reach = self.reach.max(reach.unwrap_or(0.0));
         self.slots[id.0].1 = self.squares.insert(square, id);
     }
 
     /// Takes a body out of its square's list. `None` if there is no such body.
-    fn unfile(&mut self, id: BodyId) -> Option<()> {
+    fn unlink(&mut self, id: BodyId) -> Option<()> {
         let &(ref body, next) = self.slots.get(id.0)?;
         let square = self.square_of(body).map(|(square, _)| square);
-        let before = self.filed_under(square).take_while(|&other| other != id).last();
+        let before = self.bodies_in(square).take_while(|&other| other != id).last();
         match (before, next) {
             (Some(before), _) => self.slots[before.0].1 = next,
             (None, Some(next)) => _ = self.squares.insert(square, next),

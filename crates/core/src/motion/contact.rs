@@ -1,6 +1,6 @@
 //! What a body meets, and how it coasts among obstacles.
 
-use super::slab::SKIN;
+use super::rounded_rect::SKIN;
 use super::{Body, Hit, Obstacles};
 use crate::grid::Point;
 

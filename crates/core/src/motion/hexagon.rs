@@ -1,6 +1,6 @@
 //! Collisions between a moving rounded rectangle and a hexagon of a grid.
 
-use super::slab::{SKIN, Slab, enter_circle};
+use super::rounded_rect::{RoundedRect, SKIN, enter_circle};
 use crate::grid::Point;
 
 /// How far a hexagon's corners are from its centre, where its sides are 1 apart.
@@ -34,8 +34,8 @@ impl Hexagon {
     /// The sides of the Minkowski sum of the hexagon and a shape's inner rectangle, each as its two
     /// ends and its normal. The shape meets the hexagon just when its centre is within its radius
     /// of that sum.
-    fn sides(self, slab: Slab) -> [(Point, Point, Point); 8] {
-        let half = self.upright(slab.half);
+    fn sides(self, rect: RoundedRect) -> [(Point, Point, Point); 8] {
+        let half = self.upright(rect.half);
         let [wide, high] =
             [Point::new(0.5, RADIUS / 2.0), Point::new(0.0, RADIUS)].map(|it| it + half);
         let corners = [
@@ -52,24 +52,24 @@ impl Hexagon {
         std::array::from_fn(|side| (corners[side], corners[(side + 1) % 8], NORMALS[side].into()))
     }
 
-    pub(super) fn overlaps(self, slab: Slab) -> bool {
-        let (at, sides) = (self.upright(slab.centre - self.centre), self.sides(slab));
+    pub(super) fn overlaps(self, rect: RoundedRect) -> bool {
+        let (at, sides) = (self.upright(rect.centre - self.centre), self.sides(rect));
         let is_near = |&(start, end, _): &(Point, Point, Point)| {
             let along = (at - start).dot(end - start) / start.distance(end).max(SKIN);
-            start.towards(end, along.max(0.0)).distance(at) < slab.radius - SKIN
+            start.towards(end, along.max(0.0)).distance(at) < rect.radius - SKIN
         };
         sides.iter().all(|&(start, _, normal)| (at - start).dot(normal) < -SKIN)
             || sides.iter().any(is_near)
     }
 
-    /// Like [`Slab::impact`], for a rounded rectangle that moves against this hexagon.
-    pub(super) fn impact(self, slab: Slab, by: Point) -> Option<(f64, Point)> {
-        let from = slab.centre - self.centre;
-        if self.overlaps(slab) {
+    /// Like [`RoundedRect::impact`], for a rounded rectangle that moves against this hexagon.
+    pub(super) fn impact(self, rect: RoundedRect, by: Point) -> Option<(f64, Point)> {
+        let from = rect.centre - self.centre;
+        if self.overlaps(rect) {
             return (from.dot(by) < 0.0).then(|| (0.0, from * from.length().recip()));
         }
-        let (from, by, radius) = (self.upright(from), self.upright(by), slab.radius - SKIN);
-        let meetings = self.sides(slab).into_iter().flat_map(|(start, end, normal)| {
+        let (from, by, radius) = (self.upright(from), self.upright(by), rect.radius - SKIN);
+        let meetings = self.sides(rect).into_iter().flat_map(|(start, end, normal)| {
             let (gap, speed) = ((from - start).dot(normal) - radius, -by.dot(normal));
             let (share, side) = (gap.max(0.0) / speed, Point::new(-normal.y, normal.x));
             let along = (from + by * share - start).dot(side);

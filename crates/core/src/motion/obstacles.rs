@@ -1,7 +1,7 @@
 //! What a body can bump into: a grid's cells and other bodies.
 
 use super::hexagon::Hexagon;
-use super::slab::Slab;
+use super::rounded_rect::RoundedRect;
 use super::world_grid::Frame;
 use super::{Bodies, BodyId, Filter, Shape, WorldGrid};
 use crate::grid::{BitRows, Cell, Grid, Point};
@@ -22,23 +22,23 @@ pub struct Hit {
 /// A cell, or a part of a body.
 #[derive(Clone, Copy)]
 enum Piece {
-    Slab(Slab),
+    RoundedRect(RoundedRect),
     Hexagon(Hexagon),
 }
 
 impl Piece {
     #[inline]
-    fn overlaps(self, mover: Slab) -> bool {
+    fn overlaps(self, mover: RoundedRect) -> bool {
         match self {
-            Self::Slab(slab) => mover.overlaps(slab),
+            Self::RoundedRect(rect) => mover.overlaps(rect),
             Self::Hexagon(hexagon) => hexagon.overlaps(mover),
         }
     }
 
     #[inline]
-    fn met_by(self, mover: Slab, by: Point) -> Option<(f64, Point)> {
+    fn met_by(self, mover: RoundedRect, by: Point) -> Option<(f64, Point)> {
         match self {
-            Self::Slab(slab) => mover.impact(by, slab),
+            Self::RoundedRect(rect) => mover.impact(by, rect),
             Self::Hexagon(hexagon) => hexagon.impact(mover, by),
         }
     }
@@ -99,10 +99,10 @@ impl<'a> Obstacles<'a> {
     pub(crate) fn is_free(&self, shape: &Shape, position: Point) -> bool {
         let mut is_free = true;
         let mut test =
-            |other: Piece| is_free &= shape.slabs(position).all(|own| !other.overlaps(own));
+            |other: Piece| is_free &= shape.rects(position).all(|own| !other.overlaps(own));
         let area = shape.outline.shifted(position);
         self.cells_near(area, position, |_, piece| test(piece));
-        self.bodies_near(area, |_, slab| test(Piece::Slab(slab)));
+        self.bodies_near(area, |_, rect| test(Piece::RoundedRect(rect)));
         is_free
     }
 
@@ -115,7 +115,7 @@ impl<'a> Obstacles<'a> {
         }
         let mut first: Option<Hit> = None;
         let test = |first: &mut Option<Hit>, other: Piece, cell, body| {
-            for (share, normal) in shape.slabs(from).filter_map(|own| other.met_by(own, offset)) {
+            for (share, normal) in shape.rects(from).filter_map(|own| other.met_by(own, offset)) {
                 if first.is_none_or(|first| share < first.share) {
                     *first = Some(Hit { share, normal, cell, body });
                 }
@@ -139,8 +139,8 @@ impl<'a> Obstacles<'a> {
             }
         }
         let free = first.map_or(1.0, |hit| hit.share);
-        self.bodies_near(outline.swept(offset * free), |id, slab| {
-            test(&mut first, Piece::Slab(slab), None, Some(id));
+        self.bodies_near(outline.swept(offset * free), |id, rect| {
+            test(&mut first, Piece::RoundedRect(rect), None, Some(id));
         });
         first
     }
@@ -155,10 +155,10 @@ impl<'a> Obstacles<'a> {
     ) -> impl Fn(Point) -> bool {
         let (mut area, mut near) = (shape.outline.shifted(from), Vec::new());
         area.radius += length;
-        self.bodies_near(area, |_, slab| near.push(slab));
+        self.bodies_near(area, |_, rect| near.push(rect));
         let cells = Self { bodies: None, ..*self };
         move |offset| {
-            let meets = |&other| shape.slabs(from).any(|own| own.impact(offset, other).is_some());
+            let meets = |&other| shape.rects(from).any(|own| own.impact(offset, other).is_some());
             !near.iter().any(meets) && cells.sweep(&shape, from, offset).is_none()
         }
     }
@@ -167,13 +167,13 @@ impl<'a> Obstacles<'a> {
     /// which is there only for a move that starts outside and heads in.
     fn sides_met(
         &self,
-        area: Slab,
+        area: RoundedRect,
         shape: &Shape,
         from: Point,
         offset: Point,
     ) -> impl Iterator<Item = Hit> {
         const THIN: f64 = 1e-3;
-        let near = Slab { half: area.half + Point::new(2.0 * THIN, 2.0 * THIN), ..area };
+        let near = RoundedRect { half: area.half + Point::new(2.0 * THIN, 2.0 * THIN), ..area };
         let squares = self.sided.filter(|_| self.hexagons.is_none());
         let sides = squares.into_iter().flat_map(move |grid| {
             let cells = Frame::CELLS.cells_under(near);
@@ -182,12 +182,15 @@ impl<'a> Obstacles<'a> {
         sides.filter_map(move |(cell, side)| {
             let normal = Point::from(side.of(cell)) - cell.into();
             let half = Point::new(0.5 * normal.y.abs() + THIN, 0.5 * normal.x.abs() + THIN);
-            let barrier =
-                Slab { centre: Point::from(cell) + normal * (0.5 + THIN), half, radius: 0.0 };
+            let barrier = RoundedRect {
+                centre: Point::from(cell) + normal * (0.5 + THIN),
+                half,
+                radius: 0.0,
+            };
             if offset.dot(normal) >= 0.0 || (from - cell.into()).dot(normal) < 0.5 {
                 return None;
             }
-            let met = |own: Slab| {
+            let met = |own: RoundedRect| {
                 if own.overlaps(barrier) {
                     Some((0.0, normal))
                 } else {
@@ -195,17 +198,17 @@ impl<'a> Obstacles<'a> {
                 }
             };
             let (part, normal) =
-                shape.slabs(from).filter_map(met).min_by(|a, b| a.0.total_cmp(&b.0))?;
+                shape.rects(from).filter_map(met).min_by(|a, b| a.0.total_cmp(&b.0))?;
             Some(Hit { share: part, normal, cell: Some(cell), body: None })
         })
     }
 
     /// Visits the cells near an area that are in the way of someone at a point.
-    fn cells_near(&self, area: Slab, at: Point, mut visit: impl FnMut(Cell, Piece)) {
+    fn cells_near(&self, area: RoundedRect, at: Point, mut visit: impl FnMut(Cell, Piece)) {
         let Some((blocked, frame)) = self.cells else { return };
         let Some(grid) = self.hexagons else {
             let cells = frame.cells_under(area).filter(|&cell| blocked.get(cell));
-            return cells.for_each(|cell| visit(cell, Piece::Slab(frame.slab(cell))));
+            return cells.for_each(|cell| visit(cell, Piece::RoundedRect(frame.rect(cell))));
         };
         let (low, high) = area.corners();
         let geometry = grid.geometry();
@@ -215,20 +218,20 @@ impl<'a> Obstacles<'a> {
         let is_barred = |cell| {
             self.sided.is_some() && grid.tile(cell).bars_all_sides() && geometry.cell_at(at) != cell
         };
-        let cells = frame.cells_under(Slab::between(first.into(), last.into()));
+        let cells = frame.cells_under(RoundedRect::between(first.into(), last.into()));
         for cell in cells.filter(|&cell| blocked.get(cell) || is_barred(cell)) {
             visit(cell, Piece::Hexagon(Hexagon { centre: geometry.centre(cell), has_flat_top }));
         }
     }
 
-    fn bodies_near(&self, area: Slab, mut visit: impl FnMut(BodyId, Slab)) {
+    fn bodies_near(&self, area: RoundedRect, mut visit: impl FnMut(BodyId, RoundedRect)) {
         let Some((bodies, filter)) = self.bodies else { return };
         bodies.near(area, |id, body| {
             if Some(id) != self.except
                 && filter.accepts(body)
                 && area.overlaps(body.shape.outline.shifted(body.position))
             {
-                body.shape.slabs(body.position).for_each(|slab| visit(id, slab));
+                body.shape.rects(body.position).for_each(|rect| visit(id, rect));
             }
         });
     }

@@ -2,16 +2,16 @@
 
 use std::sync::Arc;
 
-use super::slab::{SKIN, Slab};
+use super::rounded_rect::{RoundedRect, SKIN};
 use crate::grid::Point;
 
 /// A rectangle, a circle or a bit mask, centred on its body's position. Cheap to clone.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Shape {
     /// The shape itself, or the bounding box of a mask.
-    pub(super) outline: Slab,
+    pub(super) outline: RoundedRect,
     /// A mask's runs of set bits.
-    runs: Option<Arc<[Slab]>>,
+    runs: Option<Arc<[RoundedRect]>>,
 }
 
 impl Shape {
@@ -28,13 +28,13 @@ impl Shape {
     /// An upright rectangle.
     pub const fn rectangle(width: f64, height: f64) -> Self {
         let half = Point::new((width / 2.0).max(Self::LEAST), (height / 2.0).max(Self::LEAST));
-        Self { outline: Slab { centre: Point::ZERO, half, radius: 0.0 }, runs: None }
+        Self { outline: RoundedRect { centre: Point::ZERO, half, radius: 0.0 }, runs: None }
     }
 
     /// A circle.
     pub const fn circle(radius: f64) -> Self {
         let radius = radius.max(Self::LEAST);
-        Self { outline: Slab { centre: Point::ZERO, half: Point::ZERO, radius }, runs: None }
+        Self { outline: RoundedRect { centre: Point::ZERO, half: Point::ZERO, radius }, runs: None }
     }
 
     /// A mask of `width` by `height` square pixels, each `pixel` across, solid where `is_set(x, y)`.
@@ -52,19 +52,19 @@ impl Shape {
             let mut x = 0;
             while let Some(start) = (x..width).find(|&x| is_set(x, y)) {
                 x = (start..width).find(|&x| !is_set(x, y)).unwrap_or(width);
-                runs.push(Slab::between(corner(start, y), corner(x, y + 1)));
+                runs.push(RoundedRect::between(corner(start, y), corner(x, y + 1)));
                 (least, most) = ((least.0.min(start), least.1.min(y)), (most.0.max(x), y + 1));
             }
         }
         Self {
-            outline: Slab::between(corner(least.0, least.1), corner(most.0, most.1)),
+            outline: RoundedRect::between(corner(least.0, least.1), corner(most.0, most.1)),
             runs: Some(runs.into()),
         }
     }
 
     /// The pieces of the shape when its body is at `position`.
-    pub(super) fn slabs(&self, position: Point) -> impl Iterator<Item = Slab> + Clone {
-        let slabs = self.runs.as_deref().unwrap_or(std::slice::from_ref(&self.outline));
-        slabs.iter().map(move |slab| slab.shifted(position))
+    pub(super) fn rects(&self, position: Point) -> impl Iterator<Item = RoundedRect> + Clone {
+        let rects = self.runs.as_deref().unwrap_or(std::slice::from_ref(&self.outline));
+        rects.iter().map(move |rect| rect.shifted(position))
     }
 }

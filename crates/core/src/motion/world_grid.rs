@@ -1,6 +1,6 @@
 //! A grid laid over a world that has units of its own.
 
-use super::slab::Slab;
+use super::rounded_rect::RoundedRect;
 use super::{Bodies, Filter, Track};
 use crate::grid::{Cell, Diagonals, Grid, Point, Size, Tile};
 use crate::search::{Outcome, Pathfinder};
@@ -24,16 +24,16 @@ impl Frame {
         Cell::new((along.x / self.cell.x).floor() as i32, (along.y / self.cell.y).floor() as i32)
     }
 
-    pub(super) fn slab(self, cell: Cell) -> Slab {
+    pub(super) fn rect(self, cell: Cell) -> RoundedRect {
         let along = Point::new(
             (f64::from(cell.x) + 0.5) * self.cell.x,
             (f64::from(cell.y) + 0.5) * self.cell.y,
         );
-        Slab { centre: self.origin + along, half: self.cell * 0.5, radius: 0.0 }
+        RoundedRect { centre: self.origin + along, half: self.cell * 0.5, radius: 0.0 }
     }
 
     /// The cells under a bounding box, as far as they are on or beside a grid of the largest size.
-    pub(super) fn cells_under(self, area: Slab) -> impl Iterator<Item = Cell> {
+    pub(super) fn cells_under(self, area: RoundedRect) -> impl Iterator<Item = Cell> {
         let (low, high) = area.corners();
         let (low, high) = (self.cell_at(low), self.cell_at(high));
         let clip = |low: i32, high: i32| {
@@ -94,7 +94,7 @@ impl WorldGrid {
 
     /// Where in the world a cell's centre is.
     pub fn centre(&self, cell: Cell) -> Point {
-        self.frame.slab(cell).centre
+        self.frame.rect(cell).centre
     }
 
     /// Whether a cell is blocked, as all outside the grid are.
@@ -109,7 +109,7 @@ impl WorldGrid {
 
     /// Blocks or frees every cell that a rectangle overlaps at all. Its corners may be in any order.
     pub fn set_rectangle(&mut self, corner: Point, opposite: Point, blocked: bool) {
-        self.set_under(Slab::between(corner, opposite), blocked);
+        self.set_under(RoundedRect::between(corner, opposite), blocked);
     }
 
     /// Blocks every cell that a body overlaps at all, for each body that passes a filter.
@@ -119,7 +119,7 @@ impl WorldGrid {
                 let (low, high) = body.shape.outline.shifted(body.position).corners();
                 self.set_rectangle(low, high, true);
             } else {
-                body.shape.slabs(body.position).for_each(|slab| self.set_under(slab, true));
+                body.shape.rects(body.position).for_each(|rect| self.set_under(rect, true));
             }
         }
     }
@@ -141,7 +141,7 @@ impl WorldGrid {
     /// Calls `draw` with each cell's top left and bottom right corners, and whether it is blocked.
     pub fn draw(&self, mut draw: impl FnMut(Point, Point, bool)) {
         for cell in self.grid().size().cells() {
-            let (low, high) = self.frame.slab(cell).corners();
+            let (low, high) = self.frame.rect(cell).corners();
             draw(low, high, self.is_blocked(cell));
         }
     }
@@ -177,9 +177,9 @@ impl WorldGrid {
         Ok(Track::new(from, cells.iter().map(centres).chain([to])))
     }
 
-    fn set_under(&mut self, slab: Slab, blocked: bool) {
+    fn set_under(&mut self, rect: RoundedRect, blocked: bool) {
         let frame = self.frame;
-        for cell in frame.cells_under(slab).filter(|&cell| frame.slab(cell).overlaps(slab)) {
+        for cell in frame.cells_under(rect).filter(|&cell| frame.rect(cell).overlaps(rect)) {
             self.set_cell(cell, blocked);
         }
     }

@@ -2,14 +2,14 @@
 
 use rustc_hash::FxHashMap;
 
-use super::canonical::Onward;
-use super::heuristic::{Estimate, Tuning};
+use super::canonical::Successors;
+use super::heuristic::{LowerBound, Tuning};
 use super::queue::Queue;
 use crate::grid::{Cell, Direction, Flow, Geometry, Grid, Moves, Size};
 
 /// How many of the queue's buckets the cheapest step spans. Buckets this narrow seldom hold two
 /// different costs.
-const BUCKETS_TO_A_STEP: u64 = 64;
+const BUCKETS_PER_STEP: u64 = 64;
 
 /// What orders the frontier.
 #[derive(Clone, Copy, Debug)]
@@ -79,7 +79,7 @@ impl Mark {
 pub(super) struct BestFirst {
     size: Option<Size>,
     order: Order,
-    estimate: Estimate,
+    estimate: LowerBound,
     /// The heuristic that replaces the lower bound, if the search has been [tuned](Self::tune).
     tuning: Option<(Tuning, Cell, Geometry, u64)>,
     /// No cell with a greater key is expanded.
@@ -89,7 +89,7 @@ pub(super) struct BestFirst {
     marks: Vec<Mark>,
     /// Where a cell that was entered through a portal was entered from.
     portals: FxHashMap<Cell, Cell>,
-    onward: &'static Onward,
+    onward: &'static Successors,
     /// The cells to wipe before the next search.
     seen: Vec<u32>,
     queue: Queue,
@@ -102,13 +102,13 @@ impl Default for BestFirst {
         Self {
             size: None,
             order: Order::Cost,
-            estimate: Estimate::default(),
+            estimate: LowerBound::default(),
             tuning: None,
             limit: u64::MAX,
             portals: FxHashMap::default(),
             inverted: Vec::new(),
             marks: Vec::new(),
-            onward: Onward::ANY,
+            onward: Successors::ANY,
             seen: Vec::new(),
             queue: Queue::default(),
             trace: Vec::new(),
@@ -134,13 +134,13 @@ impl BestFirst {
                 (vec![0; size.area()], vec![Mark::default(); size.area()]);
         }
         (self.size, self.order, self.tuning, self.expanded) = (Some(size), order, None, 0);
-        (self.onward, self.limit) = (Onward::fewest(grid), u64::MAX);
+        (self.onward, self.limit) = (Successors::fewest(grid), u64::MAX);
         self.portals.clear();
         match order.goal() {
             Some(goal) => self.estimate.aim(grid, goal),
             None => self.estimate.aim_nowhere(),
         }
-        self.queue.reset(grid.least_costs().straight / BUCKETS_TO_A_STEP);
+        self.queue.reset(grid.least_costs().straight / BUCKETS_PER_STEP);
         starts.into_iter().for_each(|start| self.add_start(grid, start, 0));
     }
 
@@ -164,7 +164,7 @@ impl BestFirst {
     /// Turns off the pruning of steps for a search that has just begun. A greedy search needs every
     /// step, and someone who watches a search expects to see them all.
     pub(super) const fn try_every_step(&mut self) {
-        self.onward = Onward::ANY;
+        self.onward = Successors::ANY;
     }
 
     /// Gives another heuristic to a search that has just begun from a single start. It has no

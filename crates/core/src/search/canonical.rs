@@ -9,9 +9,9 @@ use crate::grid::{Direction, Grid, Moves};
 /// A table of the directions that are worth trying from a cell. It is indexed by the direction that
 /// the cell was entered in, and then by the legal moves of the cell before it.
 #[derive(Debug)]
-pub(super) struct Onward([[u8; 256]; 8]);
+pub(super) struct Successors([[u8; 256]; 8]);
 
-impl Onward {
+impl Successors {
     /// Every direction, as in a textbook.
     pub(super) const ANY: &Self = &Self([[u8::MAX; 256]; 8]);
 

@@ -7,7 +7,7 @@
 use multiversion::multiversion;
 
 use super::Path;
-use crate::grid::{Cell, Corners, Direction, Grid, Moves};
+use crate::grid::{Cell, DiagonalMasks, Direction, Grid, Moves};
 
 /// The width and height of the window that is searched. It is centred between the two ends, so no
 /// path that leaves it can be shorter than one that is found inside.
@@ -42,8 +42,7 @@ pub(super) fn path(grid: &Grid, from: Cell, to: Cell) -> Option<Path> {
     let floods = &mut floods[..if geometry.has_one_length() { 1 } else { 2 }];
     for (flood, diagonal) in floods.iter_mut().zip([diagonal, 1]) {
         flood.diagonal = diagonal;
-        flood.remaining =
-            fill(flood, &open, geometry.diagonals().corners(), [from, to].map(place))?;
+        flood.remaining = fill(flood, &open, geometry.diagonals().masks(), [from, to].map(place))?;
     }
     let (mut cells, mut cost) = (Vec::with_capacity(floods[0].remaining), 0);
     let towards = |at: Cell| Direction::towards((to.x - at.x).signum(), (to.y - at.y).signum());
@@ -99,7 +98,12 @@ impl Flood {
 /// Floods the open cells from the goal until it reaches the start, and returns the start's distance
 /// plus one. `None` if the start is too far or cut off. `ends` are the start and the goal.
 #[multiversion(targets("x86_64+avx2"))]
-fn fill(flood: &mut Flood, open: &Window, corners: Corners, ends: [RowColumn; 2]) -> Option<usize> {
+fn fill(
+    flood: &mut Flood,
+    open: &Window,
+    masks: DiagonalMasks,
+    ends: [RowColumn; 2],
+) -> Option<usize> {
     let [(row, column), goal] = ends;
     flood.nearer_than[1][goal.0] = 1 << goal.1;
     let mut count = 1;
@@ -115,8 +119,8 @@ fn fill(flood: &mut Flood, open: &Window, corners: Corners, ends: [RowColumn; 2]
                     | straight[y] >> 1
                     | straight[above]
                     | straight[below]
-                    | corners.across(diagonal[above], open[above], open[y])
-                    | corners.across(diagonal[below], open[below], open[y]));
+                    | masks.across(diagonal[above], open[above], open[y])
+                    | masks.across(diagonal[below], open[below], open[y]));
         }
     }
     Some(count)

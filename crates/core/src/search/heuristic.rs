@@ -50,7 +50,7 @@ impl Tuning {
 /// A*'s default heuristic: the cost to the goal over open ground as cheap as the grid's cheapest
 /// cell, going straight there or by way of any portals.
 #[derive(Clone, Debug, Default)]
-pub(super) struct Estimate {
+pub(super) struct LowerBound {
     goal: Cell,
     open: OpenGround,
     /// The cells where a portal is a shortcut, with the bound from each.
@@ -60,7 +60,7 @@ pub(super) struct Estimate {
     cap: u64,
 }
 
-impl Estimate {
+impl LowerBound {
     /// With more hops than this, trying each for every cell would be too slow, and `cap` is used.
     const MOST_HOPS: usize = 64;
 

@@ -25,7 +25,7 @@ impl ShadowCaster {
     ) {
         lit(origin);
         for wedge in 0..6 {
-            let [outwards, round] = [wedge, (wedge + 2) % 6].map(|way| Cells::HEX_WAYS[way]);
+            let [outwards, round] = [wedge, (wedge + 2) % 6].map(|way| Cells::HEX_STEPS[way]);
             self.beams.clear();
             self.beams.push(Beam { left: Slope { dx: 0, dy: 1 }, right: Slope { dx: 1, dy: 1 } });
             for out in 1..=reach {

@@ -37,7 +37,7 @@ const ROUNDING: u64 = 2;
 
 /// Which neighbours get a link.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Aim {
+pub(super) enum LinkPolicy {
     /// Only neighbours that are not connected yet.
     Join,
     /// Also neighbours whose existing way is much longer than it need be, unless the author wrote
@@ -265,7 +265,7 @@ impl<'a> Builder<'a> {
 
     /// Links the nodes whose nearest floor meets, shortest link first, as far as the policy asks
     /// for.
-    pub(super) fn link_neighbours(&mut self, aim: Aim) {
+    pub(super) fn link_neighbours(&mut self, policy: LinkPolicy) {
         let grid = self.grid;
         let (open, closed): (Vec<_>, Vec<_>) =
             (0..self.cells.len()).partition(|&node| self.is_open(node));
@@ -291,8 +291,8 @@ impl<'a> Builder<'a> {
             let both_written = self.is_written(a) && self.is_written(b);
             if both_written && grid.can_walk(self.cells[a], self.cells[b]) {
                 self.link(a, b);
-            } else if aim == Aim::Shorten
-                || aim == Aim::ShortenFound && !both_written
+            } else if policy == LinkPolicy::Shorten
+                || policy == LinkPolicy::ShortenFound && !both_written
                 || self.parts.find(a) != self.parts.find(b)
             {
                 let path: Vec<_> = way_down(&field, cell)
@@ -326,7 +326,7 @@ impl<'a> Builder<'a> {
         let open = (0..self.cells.len()).filter(|&node| self.is_open(node));
         for nodes in areas.group(open.map(|node| (self.cells[node], node))) {
             let detour = if nodes.len() <= SMALL_ROOM { LINK_DETOUR } else { BEND_DETOUR };
-            let sample: Vec<_> = spread(&nodes, SAMPLED).collect();
+            let sample: Vec<_> = sample_evenly(&nodes, SAMPLED).collect();
             for (a, b) in pairs(&sample) {
                 let (from, to) = (self.cells[a], self.cells[b]);
                 if !self.is_written(b)
@@ -381,7 +381,7 @@ fn pairs<T: Copy>(items: &[T]) -> impl Iterator<Item = (T, T)> {
 }
 
 /// At most `most` of the nodes, evenly spaced through the list.
-pub(super) fn spread(nodes: &[usize], most: usize) -> impl Iterator<Item = usize> {
+pub(super) fn sample_evenly(nodes: &[usize], most: usize) -> impl Iterator<Item = usize> {
     nodes.iter().copied().step_by(nodes.len().div_ceil(most.max(1)).max(1)).take(most)
 }
 

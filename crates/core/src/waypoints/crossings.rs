@@ -9,7 +9,7 @@ use std::collections::{BTreeSet, HashMap, HashSet};
 
 use pathfinding::prelude::{build_path, dijkstra_all};
 
-use super::builder::Aim;
+use super::builder::LinkPolicy;
 use super::{Graph, WaypointId, placing};
 use crate::grid::{Cell, Flow, Grid, Regions};
 use crate::search::smooth;
@@ -21,7 +21,7 @@ const MOST_KEY_CELLS: usize = 256;
 
 /// Adds to a graph, which was found on `two_way`, what it takes to follow `grid`'s other steps, and a
 /// waypoint on each key.
-pub(super) fn add(graph: &mut Graph, grid: &Grid, two_way: &Grid, aim: Aim) {
+pub(super) fn add(graph: &mut Graph, grid: &Grid, two_way: &Grid, policy: LinkPolicy) {
     let keys = grid.gives().iter().map(|(cell, _)| cell).take(MOST_KEY_CELLS);
     let ends = grid.hops().iter().flat_map(|hop| [hop.from, hop.to]);
     let stops: BTreeSet<_> = keys.chain(ends).filter(|&cell| grid.is_walkable(cell)).collect();
@@ -36,7 +36,7 @@ pub(super) fn add(graph: &mut Graph, grid: &Grid, two_way: &Grid, aim: Aim) {
     }
     let hubs: Vec<_> = stops.into_iter().chain(lines.iter().flatten().copied()).collect();
     graph.forget_links();
-    placing::attach(graph, two_way, &hubs, aim);
+    placing::attach(graph, two_way, &hubs, policy);
     for leg in lines.iter().flat_map(|line| line.array_windows()) {
         let [from, to]: [WaypointId; 2] = leg.map(|cell| graph.at(cell)[0]);
         graph.add_found_link(from, to);

@@ -27,7 +27,7 @@ pub(super) fn find(grid: &Grid) -> Vec<bool> {
     };
     for cell in size.cells().filter(may_begin) {
         for turned in [false, true] {
-            let view = Upright { grid, turned };
+            let view = OrientedGrid { grid, turned };
             let cell = view.cell(cell.x, cell.y);
             if let Some(passage) = view.passage_from(cell) {
                 for y in view.doorway_rows(&passage).into_iter().flatten() {
@@ -84,12 +84,12 @@ struct Passage {
 }
 
 /// The grid, or the grid with x and y exchanged, so that passages need only run downwards.
-struct Upright<'a> {
+struct OrientedGrid<'a> {
     grid: &'a Grid,
     turned: bool,
 }
 
-impl Upright<'_> {
+impl OrientedGrid<'_> {
     fn cell(&self, x: i32, y: i32) -> Cell {
         if self.turned { Cell::new(y, x) } else { Cell::new(x, y) }
     }

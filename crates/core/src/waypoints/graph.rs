@@ -37,9 +37,9 @@ pub(crate) struct Graph {
     by_cell: FxHashMap<Cell, Vec<WaypointId>>,
     /// The cells of found names such as `w12` that have no waypoint in this graph. A map may still
     /// use those names as places.
-    former: HashMap<String, Cell>,
+    former_names: HashMap<String, Cell>,
     /// The cells of the author's waypoints.
-    own_cells: BitRows,
+    written_cells: BitRows,
     /// The cells of all waypoints.
     cells: BitRows,
     /// The grid with its doors unlocked, if that differs.
@@ -59,7 +59,7 @@ pub(crate) struct Links<'a> {
 impl Links<'_> {
     pub(super) fn trace(self, from: WaypointId, target: Target) -> Link {
         match self.own {
-            Some(own) => self.graph.trace_whole(own, from, target, false),
+            Some(own) => self.graph.trace_on(own, from, target, false),
             None => self.graph.trace(self.grid, from, target),
         }
     }
@@ -80,8 +80,8 @@ impl Graph {
             sources: Vec::new(),
             by_name: HashMap::new(),
             by_cell: FxHashMap::default(),
-            former: HashMap::new(),
-            own_cells: BitRows::from_fn(size, |_| false),
+            former_names: HashMap::new(),
+            written_cells: BitRows::from_fn(size, |_| false),
             cells: BitRows::from_fn(size, |_| false),
             unlocked: OnceLock::new(),
             cache: Cache::default(),
@@ -94,7 +94,7 @@ impl Graph {
         self.by_cell.entry(cell).or_default().push(id);
         self.cells.set(cell, true);
         if !found {
-            self.own_cells.set(cell, true);
+            self.written_cells.set(cell, true);
         }
         self.waypoints.push(Waypoint { id, name, cell, found });
         self.sources.push(Sources::default());
@@ -139,12 +139,12 @@ impl Graph {
     /// else new ones. The other's remaining names still mean their cells.
     pub(super) fn take_names(&mut self, other: &Self) {
         let found = other.waypoints.iter().filter(|it| it.found);
-        self.former = found.map(|it| (it.name.clone(), it.cell)).collect();
+        self.former_names = found.map(|it| (it.name.clone(), it.cell)).collect();
         let mut number = 0;
         for waypoint in self.waypoints.iter_mut().filter(|it| it.found) {
             let mut names =
                 other.at(waypoint.cell).iter().map(|id| &other.waypoints[id.index()].name);
-            let same = names.find_map(|name| self.former.remove_entry(name));
+            let same = names.find_map(|name| self.former_names.remove_entry(name));
             waypoint.name = same.map_or_else(|| other.next_found_name(&mut number), |it| it.0);
         }
         self.by_name = self.waypoints.iter().map(|it| (it.name.clone(), it.id)).collect();
@@ -152,7 +152,7 @@ impl Graph {
 
     /// The cell of a found name that has no waypoint.
     pub(crate) fn former_cell(&self, name: &str) -> Option<Cell> {
-        self.former.get(name).copied()
+        self.former_names.get(name).copied()
     }
 
     /// The first free name such as `w12` with a number above `last`. Sets `last` to that number.
@@ -160,7 +160,7 @@ impl Graph {
         loop {
             *last += 1;
             let name = format!("w{last}");
-            if !self.by_name.contains_key(&name) && !self.former.contains_key(&name) {
+            if !self.by_name.contains_key(&name) && !self.former_names.contains_key(&name) {
                 return name;
             }
         }
@@ -242,15 +242,15 @@ impl Graph {
         let is_known_clear = target.2 != Origin::Written
             && grid.has_only_plain_steps()
             && self.unlocked(grid).is_none();
-        self.trace_whole(grid, from, target, is_known_clear)
+        self.trace_on(grid, from, target, is_known_clear)
     }
 
     /// A link with what it costs on another grid, and what is in its way there.
     pub(crate) fn retrace(&self, grid: &Grid, link: &Link) -> Link {
-        self.trace_whole(grid, link.from, (link.to, link.weight, link.origin), false)
+        self.trace_on(grid, link.from, (link.to, link.weight, link.origin), false)
     }
 
-    fn trace_whole(
+    fn trace_on(
         &self,
         grid: &Grid,
         from: WaypointId,
@@ -277,9 +277,9 @@ impl Graph {
     /// Visits where the links from a waypoint lead, in no order, and perhaps some twice.
     pub(super) fn each_target(&self, grid: &Grid, from: WaypointId, mut visit: impl FnMut(Target)) {
         self.listed_targets(from).into_iter().for_each(&mut visit);
-        if self.links_by_itself(from) {
+        if self.has_automatic_links(from) {
             let open = self.unlocked(grid).unwrap_or(grid);
-            self.in_line(open, from, &self.own_cells, |to| visit((to, 1.0, Origin::Automatic)));
+            self.in_line(open, from, &self.written_cells, |to| visit((to, 1.0, Origin::Automatic)));
         }
     }
 
@@ -295,7 +295,7 @@ impl Graph {
 
     /// Whether a waypoint gets an automatic link to each of the author's waypoints in a straight
     /// line from it. The author's own do, unless their links are written out.
-    fn links_by_itself(&self, id: WaypointId) -> bool {
+    fn has_automatic_links(&self, id: WaypointId) -> bool {
         !self.waypoints[id.index()].found && !self.has_written_links(id)
     }
 
@@ -350,12 +350,13 @@ impl Graph {
 
         // Each group of waypoints that link to each other is searched through, and its cells are
         // struck off as they are met. So no line is looked along twice.
-        let mut unmet = self.own_cells.clone();
+        let mut unmet = self.written_cells.clone();
         let mut group_of = vec![None; self.waypoints().len()];
         let is_on_floor = |it: &&Waypoint| !it.found && grid.is_walkable(it.cell);
         let mut met = Vec::<WaypointId>::new();
         let mut left = self.waypoints.iter().filter(is_on_floor).count();
-        for first in ids().filter(|&id| self.links_by_itself(id) && grid.is_walkable(self.cell(id)))
+        for first in
+            ids().filter(|&id| self.has_automatic_links(id) && grid.is_walkable(self.cell(id)))
         {
             if group_of[first.index()].is_some() {
                 continue;
@@ -371,7 +372,7 @@ impl Graph {
                     }
                     left -= 1;
                     add(from, to);
-                    if self.links_by_itself(to) {
+                    if self.has_automatic_links(to) {
                         add(to, from);
                         waiting.push(to);
                     } else {

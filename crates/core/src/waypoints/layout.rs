@@ -9,7 +9,7 @@ use std::borrow::Cow;
 use std::collections::{HashMap, HashSet};
 
 use super::areas::{Areas, Labels};
-use super::builder::Aim;
+use super::builder::LinkPolicy;
 use super::regrouping::Regrouping;
 use super::{Graph, Room, WaypointId, crossings, placing, rooms};
 use crate::grid::{Cell, Grid, Keys};
@@ -68,7 +68,7 @@ impl Layout {
         // The rooms that pinned routes run between must stay rooms.
         let pinned: Vec<_> = settings.routes.iter().flat_map(|it| [&*it.from, &it.to]).collect();
         let mut regrouping = Regrouping::new(&graph, rooms, areas);
-        regrouping.see_past_cover(grid, &named, &pinned, find);
+        regrouping.merge_across_pillars(grid, &named, &pinned, find);
         regrouping.add_labels(&labels, find);
         if find && !graph.has_any_written_links() {
             regrouping.add_zones();
@@ -80,7 +80,7 @@ impl Layout {
         graph.forget_links();
         let rooms: Vec<_> = sites.into_iter().map(|site| site.into_room(&graph)).collect();
         let by_name =
-            rooms.iter().enumerate().rev().map(|(at, it)| (folded(&it.name), at)).collect();
+            rooms.iter().enumerate().rev().map(|(at, it)| (lowercase(&it.name), at)).collect();
         let owners = rooms::owners(grid, &areas, &hubs);
         Self { graph, first_step, naming, rooms, by_name, merged, owners, doorways: areas.doorways }
     }
@@ -95,37 +95,37 @@ impl Layout {
         };
         let (mut round, two_way) = (first.clone(), locked.two_way());
         placing::go_round_locks(&mut round, &two_way, hubs);
-        let join = |graph: &mut Graph, grid: &Grid, two_way: &Grid, aim| {
+        let join = |graph: &mut Graph, grid: &Grid, two_way: &Grid, policy| {
             graph.forget_links();
             placing::join_all(graph, two_way, &[]);
-            crossings::add(graph, grid, two_way, aim);
+            crossings::add(graph, grid, two_way, policy);
             graph.forget_links();
         };
-        let going_round = |open: &Graph, aim| {
+        let going_round = |open: &Graph, policy| {
             let mut graph = open.clone();
             graph.merge(&round, first.waypoints().len());
-            join(&mut graph, locked, &two_way, aim);
+            join(&mut graph, locked, &two_way, policy);
             graph
         };
         let mut graph = match &self.naming {
             Some(naming) => {
-                let mut graph = going_round(&self.graph, Aim::ShortenFound);
-                graph.take_names(&going_round(naming, Aim::Shorten));
+                let mut graph = going_round(&self.graph, LinkPolicy::ShortenFound);
+                graph.take_names(&going_round(naming, LinkPolicy::Shorten));
                 graph
             }
-            None => going_round(&self.graph, Aim::Shorten),
+            None => going_round(&self.graph, LinkPolicy::Shorten),
         };
         let most = (MOST_FOR_KEY_SETS / locked.size().area()).clamp(1, MOST_KEY_SETS);
         for keys in sets_of(locked.needs().all()).take(most) {
             let grid = locked.clone().with_keys(keys);
-            join(&mut graph, &grid, &grid.two_way(), Aim::Join);
+            join(&mut graph, &grid, &grid.two_way(), LinkPolicy::Join);
         }
         graph
     }
 
     /// The index in `rooms` of the room that has a name, ignoring case.
     pub(crate) fn room_named(&self, name: &str) -> Option<usize> {
-        self.by_name.get(&folded(name)).copied()
+        self.by_name.get(&lowercase(name)).copied()
     }
 
     /// The index in `rooms` of the room that a cell is in.
@@ -134,7 +134,7 @@ impl Layout {
     }
 }
 
-fn folded(name: &str) -> String {
+fn lowercase(name: &str) -> String {
     name.chars().flat_map(char::to_lowercase).collect()
 }
 
@@ -167,13 +167,13 @@ fn improved(
     areas: &Areas<'_>,
     hubs: &[Cell],
 ) -> (Graph, Option<Graph>) {
-    let improve = |drawn: &HashSet<usize>, aim| {
+    let improve = |drawn: &HashSet<usize>, policy| {
         let mut graph = first.clone();
         placing::improve(&mut graph, two_way, areas, hubs, drawn);
-        crossings::add(&mut graph, grid, two_way, aim);
+        crossings::add(&mut graph, grid, two_way, policy);
         graph
     };
-    let full = improve(&HashSet::new(), Aim::Shorten);
+    let full = improve(&HashSet::new(), LinkPolicy::Shorten);
     if full.waypoints().len() == first.waypoints().len() || first.has_any_written_links() {
         return (full, None);
     }
@@ -181,7 +181,7 @@ fn improved(
     if drawn.is_empty() {
         return (full, None);
     }
-    let mut graph = improve(&drawn, Aim::ShortenFound);
+    let mut graph = improve(&drawn, LinkPolicy::ShortenFound);
     graph.take_names(&full);
     (graph, Some(full))
 }

@@ -5,12 +5,12 @@
 
 mod areas;
 mod builder;
-mod cover;
 mod crossings;
 mod doorways;
 mod graph;
 mod layout;
 mod link;
+mod pillars;
 mod placing;
 mod regrouping;
 mod rooms;

@@ -7,7 +7,7 @@
 use std::collections::{BTreeSet, HashMap, HashSet};
 
 use super::areas::Areas;
-use super::builder::{Aim, Builder, spread, way_down};
+use super::builder::{Builder, LinkPolicy, sample_evenly, way_down};
 use super::{Graph, Origin, Sets};
 use crate::grid::{BitRows, Cell, Grid};
 use crate::search::{DistanceField, smooth};
@@ -34,7 +34,7 @@ pub(super) fn join_rooms(graph: &mut Graph, grid: &Grid, areas: &Areas<'_>, hubs
         let bare = hubs.iter().filter(|&&hub| !builder.is_written(hub));
         let bare: BTreeSet<_> = bare.filter_map(|&hub| areas.at(builder.cell(hub))).collect();
         builder.add_doorway_nodes(areas, |_, sides| sides.iter().any(|area| bare.contains(area)));
-        builder.link_neighbours(Aim::ShortenFound);
+        builder.link_neighbours(LinkPolicy::ShortenFound);
         builder.link_within_rooms(areas);
         builder.drop_needless();
     }
@@ -48,7 +48,7 @@ pub(super) fn go_round_locks(graph: &mut Graph, grid: &Grid, hubs: &[Cell]) {
     builder.follow_links(|from, to| grid.can_walk(from, to));
     let hubs = builder.keep(hubs);
     if builder.are_apart(hubs) {
-        builder.link_neighbours(Aim::Join);
+        builder.link_neighbours(LinkPolicy::Join);
         builder.finish();
     }
 }
@@ -109,7 +109,11 @@ pub(super) fn improve(
                 || doorway.iter().all(|&cell| !is_passed.get(cell));
             is_wanted && !sides.iter().all(|area| drawn.contains(area))
         });
-        builder.link_neighbours(if drawn.is_empty() { Aim::Shorten } else { Aim::ShortenFound });
+        builder.link_neighbours(if drawn.is_empty() {
+            LinkPolicy::Shorten
+        } else {
+            LinkPolicy::ShortenFound
+        });
         builder.link_within_rooms(areas);
         builder.drop_needless();
     }
@@ -123,19 +127,19 @@ pub(super) fn join_all(graph: &mut Graph, grid: &Grid, hubs: &[Cell]) {
     builder.keep(hubs);
     builder.follow_skeleton();
     if builder.are_apart(0..builder.len()) {
-        builder.link_neighbours(Aim::Join);
+        builder.link_neighbours(LinkPolicy::Join);
     }
     builder.finish();
 }
 
 /// Gives each of `hubs` a waypoint, and links it to its neighbours.
-pub(super) fn attach(graph: &mut Graph, grid: &Grid, hubs: &[Cell], aim: Aim) {
+pub(super) fn attach(graph: &mut Graph, grid: &Grid, hubs: &[Cell], policy: LinkPolicy) {
     let mut builder = Builder::new(graph, grid);
     if !builder.take_links() {
         return join_all(graph, grid, hubs);
     }
     builder.keep(hubs);
-    builder.link_neighbours(aim);
+    builder.link_neighbours(policy);
     builder.finish();
 }
 
@@ -143,10 +147,11 @@ pub(super) fn attach(graph: &mut Graph, grid: &Grid, hubs: &[Cell], aim: Aim) {
 /// which such a trip would cross.
 fn shorten_long_trips(builder: &mut Builder<'_>, grid: &Grid, hubs: &[usize]) {
     let starts = (MOST_FLOODED / grid.walkable_count().max(1)).min(MOST_STARTS);
-    for start in spread(hubs, starts).filter(|_| hubs.len() > 1) {
+    for start in sample_evenly(hubs, starts).filter(|_| hubs.len() > 1) {
         let field = DistanceField::new(grid, [builder.cell(start)]);
         let with_cost = |(rank, end)| Some((field.distance(builder.cell(end))?, rank, end));
-        let mut ends: Vec<_> = spread(hubs, MOST_ENDS).enumerate().filter_map(with_cost).collect();
+        let mut ends: Vec<_> =
+            sample_evenly(hubs, MOST_ENDS).enumerate().filter_map(with_cost).collect();
         ends.sort_unstable_by(|a, b| a.0.total_cmp(&b.0).then(a.1.cmp(&b.1)));
         let so_far = builder.costs_from(start);
         for (cost, _, end) in ends {

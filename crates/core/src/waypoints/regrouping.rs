@@ -6,7 +6,7 @@ use std::collections::{HashMap, HashSet};
 
 use super::areas::{Areas, FloorArea};
 use super::rooms::{self, ZONE_REACH, is_found_name};
-use super::{Graph, Room, WaypointId, cover};
+use super::{Graph, Room, WaypointId, pillars};
 use crate::grid::{Cell, Grid};
 
 /// Replaces [`ZONE_REACH`] in a maze, where cells a few turns apart already count as different
@@ -17,14 +17,14 @@ const LEAST_ZONED_FLOOR: usize = 60;
 const LEAST_ZONED_SIDE: i32 = 5;
 
 /// A room that may have no waypoint yet.
-pub(super) struct Site {
+pub(super) struct PendingRoom {
     name: String,
     pub(super) cell: Cell,
     /// Its waypoint, if the author has listed it.
     listed: Option<WaypointId>,
 }
 
-impl Site {
+impl PendingRoom {
     pub(super) fn into_room(self, graph: &Graph) -> Room {
         let waypoint = self.listed.unwrap_or_else(|| graph.at(self.cell)[0]);
         Room { name: self.name, waypoint, cell: self.cell, found: self.listed.is_none() }
@@ -38,7 +38,7 @@ impl Site {
 
 pub(super) struct Regrouping<'a, 'g> {
     graph: &'a Graph,
-    pub(super) sites: Vec<Site>,
+    pub(super) sites: Vec<PendingRoom>,
     pub(super) merged: Vec<(String, WaypointId)>,
     pub(super) areas: Areas<'g>,
     /// The names that have been given, in lower case.
@@ -48,7 +48,7 @@ pub(super) struct Regrouping<'a, 'g> {
 impl<'a, 'g> Regrouping<'a, 'g> {
     pub(super) fn new(graph: &'a Graph, rooms: Vec<Room>, areas: Areas<'g>) -> Self {
         let taken = rooms.iter().map(|room| room.name.to_lowercase()).collect();
-        let site = |Room { name, waypoint, cell, found }| Site {
+        let site = |Room { name, waypoint, cell, found }| PendingRoom {
             name,
             cell,
             listed: (!found).then_some(waypoint),
@@ -57,24 +57,24 @@ impl<'a, 'g> Regrouping<'a, 'g> {
         Self { graph, sites, merged: Vec::new(), areas, taken }
     }
 
-    fn numbered(&mut self, cell: Cell) -> Site {
+    fn numbered(&mut self, cell: Cell) -> PendingRoom {
         let mut names = (self.taken.len() + 1..usize::MAX).map(|number| format!("Room {number}"));
         let name = names.find(|name| self.taken.insert(name.to_lowercase())).unwrap_or_default();
-        Site { name, cell, listed: None }
+        PendingRoom { name, cell, listed: None }
     }
 
     /// Finds the areas again with the pillars taken out. Where several rooms are then in one area,
     /// those that the author has named or pinned stay, or else the largest. If the pillars part
     /// only such rooms, they count as walls and nothing changes.
-    pub(super) fn see_past_cover(
+    pub(super) fn merge_across_pillars(
         &mut self,
         grid: &'g Grid,
         named: &[Cell],
         pinned: &[&str],
         find: bool,
     ) {
-        let Some(bare) = cover::as_furniture(grid) else { return };
-        let piece = |site: &Site| {
+        let Some(bare) = pillars::as_furniture(grid) else { return };
+        let piece = |site: &PendingRoom| {
             self.areas.at(site.cell).map_or((0, usize::MAX), |at| (self.areas.all[at].len(), at))
         };
         let pieces: Vec<_> = self.sites.iter().map(piece).collect();
@@ -82,7 +82,8 @@ impl<'a, 'g> Regrouping<'a, 'g> {
         self.areas = Areas::of(Cow::Owned(bare), named);
 
         let pinned: HashSet<_> = pinned.iter().map(|name| name.to_lowercase()).collect();
-        let must_stay = |site: &Site| site.is_named() || pinned.contains(&site.name.to_lowercase());
+        let must_stay =
+            |site: &PendingRoom| site.is_named() || pinned.contains(&site.name.to_lowercase());
         let staying = self.sites.iter().zip(&pieces).filter(|(site, _)| must_stay(site));
         let staying: HashSet<_> = staying.map(|(_, piece)| piece.1).collect();
         let joined = corners.iter().enumerate().map(|(piece, &at)| (self.areas.at(at), piece));
@@ -135,7 +136,7 @@ impl<'a, 'g> Regrouping<'a, 'g> {
             };
             if let Some(cell) = find.then_some(cell).or_else(spare_waypoint) {
                 self.taken.insert(label.to_lowercase());
-                self.sites.push(Site { name: label.clone(), cell, listed: None });
+                self.sites.push(PendingRoom { name: label.clone(), cell, listed: None });
             }
         }
     }
@@ -143,14 +144,14 @@ impl<'a, 'g> Regrouping<'a, 'g> {
     /// Parts the main stretch of floor into more rooms, if it is all one and the author has named none.
     pub(super) fn add_zones(&mut self) {
         let (areas, is_main) = (&self.areas, self.areas.are_in_largest_region());
-        let main_area = |site: &Site| areas.at(site.cell).filter(|&area| is_main[area]);
+        let main_area = |site: &PendingRoom| areas.at(site.cell).filter(|&area| is_main[area]);
         let mut main =
             self.sites.iter().enumerate().filter_map(|(at, site)| Some((at, main_area(site)?)));
         let (Some((index, area)), None) = (main.next(), main.next()) else { return };
         let (floor, size) = (&areas.all[area], areas.grid.size());
         let is_small =
             floor.len() < LEAST_ZONED_FLOOR || size.width().min(size.height()) < LEAST_ZONED_SIDE;
-        if is_small || self.sites.iter().any(Site::is_named) {
+        if is_small || self.sites.iter().any(PendingRoom::is_named) {
             return;
         }
         let has_square = |cell: &Cell| cell.square(2).all(|it| areas.at(it).is_some());

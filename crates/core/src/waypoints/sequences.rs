@@ -14,12 +14,12 @@ use crate::cache::Cache;
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Sequences {
     rows: Cache<FxHashMap<WaypointId, Arc<Cache<Row>>>>,
-    onward: OnceLock<Vec<Onward>>,
+    onward: OnceLock<Vec<RankedLinks>>,
 }
 
 /// The open links from one waypoint, each as its target and its rank. `None` if there are too many
 /// to trace them all.
-type Onward = OnceLock<Option<Box<[(WaypointId, u128)]>>>;
+type RankedLinks = OnceLock<Option<Box<[(WaypointId, u128)]>>>;
 
 impl Sequences {
     const CACHED_ENTRIES: usize = 1 << 21;
@@ -42,8 +42,8 @@ impl Sequences {
         Some(self.row(links, from).lock().reach(links, self.onward(links), to)? as f64 / ONE)
     }
 
-    fn onward(&self, links: Links<'_>) -> &[Onward] {
-        self.onward.get_or_init(|| vec![Onward::new(); links.graph.waypoints().len()])
+    fn onward(&self, links: Links<'_>) -> &[RankedLinks] {
+        self.onward.get_or_init(|| vec![RankedLinks::new(); links.graph.waypoints().len()])
     }
 
     fn row(&self, links: Links<'_>, from: WaypointId) -> Arc<Cache<Row>> {
@@ -107,7 +107,12 @@ impl Row {
     }
 
     /// The rank of the cheapest sequence to a waypoint, if there is any.
-    fn reach(&mut self, links: Links<'_>, onward: &[Onward], goal: WaypointId) -> Option<u128> {
+    fn reach(
+        &mut self,
+        links: Links<'_>,
+        onward: &[RankedLinks],
+        goal: WaypointId,
+    ) -> Option<u128> {
         if self.is_settled[goal.index()] {
             return Some(self.ranks[goal.index()]);
         }

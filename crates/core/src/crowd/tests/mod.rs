@@ -155,7 +155,7 @@ fn a_search_too_long_for_one_step_goes_on_in_the_next() {
 
 #[test]
 fn a_search_with_no_end_in_sight_is_given_up() {
-    // Two can't pass in the corridor, while the room below offers endless placings.
+    // Two can't pass in the corridor, while the room below offers endless configurations.
     let grid = plan(&format!("A........B / ##########{}", " / ..........".repeat(10)));
     let room = grid.size().cells().filter(|cell| cell.y > 1).take(60).map(|cell| (cell, cell));
     let trips: Vec<_> = trade("A........B").1.into_iter().chain(room).collect();

@@ -8,8 +8,8 @@ use std::sync::Arc;
 
 use super::lanes::Narrow;
 use super::layout::{Layout, TOP};
-use super::matrix::{Way, is_directed};
-use super::table::{Footprint, Shape};
+use super::matrix::{CostDirection, is_directed};
+use super::table::{Footprint, TableSize};
 use crate::grid::{Area, Cell, Grid};
 
 /// How many cells an all-floor leaf has on the smallest grids. Small leaves are quicker to repair.
@@ -42,7 +42,7 @@ impl Blueprint {
     }
 
     pub(super) fn with_leaves(grid: &Grid, given: &Cuts, leaf: usize) -> Self {
-        let (floor, mut layout) = (Floor::of(grid), Layout::new(grid));
+        let (floor, mut layout) = (FloorCounts::of(grid), Layout::new(grid));
         let mut cuts = vec![0];
         while let Some(rect) = layout.parts.get(cuts.len()).map(|part| part.rect) {
             let is_small = |most| floor.weight(rect) <= most * FLOOR_WEIGHT;
@@ -61,7 +61,7 @@ impl Blueprint {
         let (mut footprint, mut work) = (Footprint::default(), 0usize);
         let mut from_top = vec![0usize; cuts.len()];
         for (index, part) in layout.parts.iter().enumerate() {
-            let shape = floor.shape(&layout, index, Way::all(is_directed(grid)).len());
+            let shape = floor.shape(&layout, index, CostDirection::all(is_directed(grid)).len());
             footprint.add(Footprint::PART);
             footprint.add(shape.footprint());
             work = work.saturating_add(shape.work());
@@ -93,12 +93,12 @@ fn halves(Area { first, last }: Area, cut: i16) -> Option<[Area; 2]> {
 
 /// A summed-area table of the walkable cells, which counts the floor in any rectangle in constant
 /// time.
-struct Floor {
+struct FloorCounts {
     counts: Vec<u32>,
     stride: usize,
 }
 
-impl Floor {
+impl FloorCounts {
     fn of(grid: &Grid) -> Self {
         let (size, stride) = (grid.size(), grid.size().width() as usize + 1);
         let mut counts = vec![0; stride * (size.height() as usize + 1)];
@@ -140,11 +140,11 @@ impl Floor {
         judged.min().map_or(0, |(.., cut)| cut)
     }
 
-    fn shape(&self, layout: &Layout, index: usize, ways: usize) -> Shape {
+    fn shape(&self, layout: &Layout, index: usize, ways: usize) -> TableSize {
         let (part, inside) = (&layout.parts[index], layout.inside(layout.parts[index].rect));
         let border = self.count(part.rect) - self.count(inside) + layout.portals_in(inside);
         if index == TOP {
-            return Shape { gates: border, cut: border, cells: 0, ways };
+            return TableSize { gates: border, cut: border, cells: 0, ways };
         }
         let halves = &layout.parts[part.halves.clone()];
         let within: usize = halves.iter().map(|half| self.count(layout.inside(half.rect))).sum();
@@ -153,6 +153,6 @@ impl Floor {
         } else {
             (self.count(inside) - within, 0)
         };
-        Shape { gates: border + cut, cut, cells, ways }
+        TableSize { gates: border + cut, cut, cells, ways }
     }
 }

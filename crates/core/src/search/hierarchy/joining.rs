@@ -6,22 +6,22 @@
 
 use std::sync::Arc;
 
-use super::lanes::{LANES, Lanes, OPERATIONS, TooDear, Weight};
+use super::lanes::{CostOverflow, LANES, Lanes, OPERATIONS_PER_WORK, Weight};
 use super::layout::{Layout, TOP};
-use super::matrix::{Matrix, Way, is_directed};
+use super::matrix::{CostDirection, Matrix, is_directed};
 use super::revision::{Revised, Revision};
-use super::table::{Gate, Shape, Table};
+use super::table::{Gate, Table, TableSize};
 use crate::grid::Grid;
 
 /// Makes a part's table from the tables of its halves. The work can be paused between any two
 /// columns.
 #[derive(Clone, Debug)]
-pub(super) struct Joining<W> {
+pub(super) struct TableBuilder<W> {
     pub(super) part: usize,
     pub(super) table: Table<W>,
     halves: Vec<Arc<Table<W>>>,
     portals: Option<Matrix<W>>,
-    ways: &'static [Way],
+    ways: &'static [CostDirection],
     /// The next column to fill in.
     column: usize,
     /// The gates of the cut that the current column's gate has a way to, each with the cost. They
@@ -30,7 +30,7 @@ pub(super) struct Joining<W> {
     revision: Option<Revision<W>>,
 }
 
-impl<W: Weight> Joining<W> {
+impl<W: Weight> TableBuilder<W> {
     /// Begins a table from nothing.
     pub(super) fn new(
         (grid, unit): (&Grid, u32),
@@ -46,24 +46,24 @@ impl<W: Weight> Joining<W> {
             );
         }
         all.sort_unstable();
-        let mut lifts: [Box<[u32]>; 2] = Default::default();
-        for (lift, table) in lifts.iter_mut().zip(&halves) {
-            *lift = vec![0; table.gates.len() - table.cut].into();
+        let mut from_halves: [Box<[u32]>; 2] = Default::default();
+        for (from_half, table) in from_halves.iter_mut().zip(&halves) {
+            *from_half = vec![0; table.gates.len() - table.cut].into();
         }
         let (mut gates, mut cut) = (Vec::new(), 0);
         for same in all.chunk_by(|a, b| a.1 == b.1) {
             let mut gate = Gate::new(same[0].1);
             for &(_, _, half, at) in same {
                 gate.below[half] = at as u32;
-                lifts[half][at - halves[half].cut] = gates.len() as u32;
+                from_halves[half][at - halves[half].cut] = gates.len() as u32;
             }
             cut += usize::from(same[0].0.is_none());
             gates.push(gate);
         }
         let matrix = Matrix::new(gates.len(), is_directed(grid));
         let portals = (part == TOP).then(|| portals(grid, unit, &gates));
-        let table = Table { gates: gates.into(), cut, matrix, lifts, steps: Box::default() };
-        let (ways, crossings) = (Way::all(is_directed(grid)), Vec::new());
+        let table = Table { gates: gates.into(), cut, matrix, from_halves, steps: Box::default() };
+        let (ways, crossings) = (CostDirection::all(is_directed(grid)), Vec::new());
         Self { part, table, halves, portals, ways, column: 0, crossings, revision: None }
     }
 
@@ -76,7 +76,7 @@ impl<W: Weight> Joining<W> {
         halves: Vec<Arc<Table<W>>>,
         former: &[Arc<Table<W>>],
     ) -> Option<Self> {
-        let ways = Way::all(is_directed(grid));
+        let ways = CostDirection::all(is_directed(grid));
         let revision = Some(Revision::new(old, ways, &halves, former)?);
         let portals = (part == TOP).then(|| portals(grid, unit, &old.gates));
         let (table, crossings) = (Table::clone(old), Vec::new());
@@ -88,19 +88,19 @@ impl<W: Weight> Joining<W> {
     }
 
     /// Fills in columns until it is done or has done this much work, and returns the work done.
-    pub(super) fn advance(&mut self, work: usize) -> Result<usize, TooDear> {
+    pub(super) fn advance(&mut self, work: usize) -> Result<usize, CostOverflow> {
         let mut operations = 0;
-        while !self.is_done() && operations / OPERATIONS < work {
+        while !self.is_done() && operations / OPERATIONS_PER_WORK < work {
             for &way in self.ways {
                 operations += self.fill_column(way)?;
             }
             self.column += 1;
         }
-        Ok(operations / OPERATIONS)
+        Ok(operations / OPERATIONS_PER_WORK)
     }
 
     /// Fills in the current column for one direction, and returns the operations that this took.
-    fn fill_column(&mut self, way: Way) -> Result<usize, TooDear> {
+    fn fill_column(&mut self, way: CostDirection) -> Result<usize, CostOverflow> {
         let (column, own_band) = (self.column, self.column / LANES);
         let (mut operations, mut has_crossings) = (0, false);
         if let Some(revision) = &mut self.revision {
@@ -117,7 +117,7 @@ impl<W: Weight> Joining<W> {
                     if !std::mem::replace(&mut has_crossings, true) {
                         operations += 2 * self.find_crossings(way);
                     }
-                    operations += Shape::FETCHING + self.crossings.len();
+                    operations += TableSize::FETCH_OPERATIONS + self.crossings.len();
                     let mut costs = self.within_halves(way, band);
                     costs.relax_all(&self.crossings, self.table.matrix.band(way, band));
                     costs
@@ -141,7 +141,7 @@ impl<W: Weight> Joining<W> {
     }
 
     /// Fills in `crossings` for the current column, and returns how many gates it looked at.
-    fn find_crossings(&mut self, way: Way) -> usize {
+    fn find_crossings(&mut self, way: CostDirection) -> usize {
         let row = self.table.matrix.band(way.opposite(), self.column / LANES);
         let earlier = &row[..self.column.min(self.table.cut)];
         let costs = (0..).zip(earlier.iter().map(|lanes| lanes.0[self.column % LANES]));
@@ -151,7 +151,7 @@ impl<W: Weight> Joining<W> {
     }
 
     /// The costs between the column's gate and a band's, by ways that pass no gate of the cut.
-    fn within_halves(&self, way: Way, band: usize) -> Lanes<W> {
+    fn within_halves(&self, way: CostDirection, band: usize) -> Lanes<W> {
         let by_portal = |portals: &Matrix<W>| portals.band(way, band)[self.column];
         let mut costs = self.portals.as_ref().map_or(Lanes::NONE, by_portal);
         for (half, table) in self.halves.iter().enumerate() {

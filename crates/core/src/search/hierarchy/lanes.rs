@@ -10,7 +10,7 @@ use multiversion::multiversion;
 pub(super) const LANES: usize = 16;
 
 /// How many operations on [`Lanes`] take as long as A* takes to expand a cell, the unit of work.
-pub(super) const OPERATIONS: usize = 32;
+pub(super) const OPERATIONS_PER_WORK: usize = 32;
 
 /// A cost, in 32 bits where those are enough, and else in 64.
 pub(super) trait Weight:
@@ -29,7 +29,7 @@ pub(super) trait Weight:
 
     /// Whether this is a real cost that has reached `LIMIT`, so that a sum with it could be taken
     /// for `NONE`.
-    fn is_too_dear(self) -> bool {
+    fn overflows(self) -> bool {
         (self < Self::LIMIT) != (self < Self::NONE)
     }
 }
@@ -99,7 +99,7 @@ weight!(Wide, u64, f64);
 
 /// A cost has come up that this [`Weight`] has too few bits for.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct TooDear;
+pub(super) struct CostOverflow;
 
 /// The costs to sixteen gates, or from them.
 #[derive(Clone, Copy, Debug)]
@@ -146,8 +146,8 @@ impl<W: Weight> Lanes<W> {
     }
 
     #[inline]
-    pub(super) fn check(&self) -> Result<(), TooDear> {
-        if Self::any(|lane| self.0[lane].is_too_dear()) { Err(TooDear) } else { Ok(()) }
+    pub(super) fn check(&self) -> Result<(), CostOverflow> {
+        if Self::any(|lane| self.0[lane].overflows()) { Err(CostOverflow) } else { Ok(()) }
     }
 }
 

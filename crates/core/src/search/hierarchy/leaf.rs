@@ -9,9 +9,9 @@ use std::ops::Range;
 
 use multiversion::multiversion;
 
-use super::lanes::{LANES, Lanes, TooDear, Weight, prefetch};
+use super::lanes::{CostOverflow, LANES, Lanes, Weight, prefetch};
 use super::layout::Layout;
-use super::matrix::{Matrix, Way, is_directed, step_costs};
+use super::matrix::{CostDirection, Matrix, is_directed, step_costs};
 use super::table::{Gate, STEPS_IN_A_WORD, Table, sheet_length};
 use crate::grid::{Area, Cell, Direction, Grid};
 
@@ -52,7 +52,7 @@ impl<W: Weight> Sweeper<W> {
         unit: u32,
         layout: &Layout,
         part: usize,
-    ) -> Result<Table<W>, TooDear> {
+    ) -> Result<Table<W>, CostOverflow> {
         let rect = layout.parts[part].rect;
         let (inside, has_portals) = (layout.inside(rect), layout.portals_in(rect) > 0);
         let mut border: Vec<_> = rect
@@ -64,7 +64,7 @@ impl<W: Weight> Sweeper<W> {
         let cells: Vec<_> = border.into_iter().map(|(_, cell)| cell).collect();
 
         let (mut matrix, ways) =
-            (Matrix::new(cells.len(), is_directed(grid)), Way::all(is_directed(grid)));
+            (Matrix::new(cells.len(), is_directed(grid)), CostDirection::all(is_directed(grid)));
         let length = sheet_length(rect.count());
         let mut steps = vec![0; ways.len() * cells.len() * length];
         for &way in ways.iter().filter(|_| !cells.is_empty()) {
@@ -90,8 +90,8 @@ impl<W: Weight> Sweeper<W> {
         (grid, unit, rect): (&Grid, u32, Area),
         [from, to]: [Cell; 2],
         sheet: &mut Vec<u32>,
-    ) -> Result<W, TooDear> {
-        self.load(grid, unit, rect, Way::From);
+    ) -> Result<W, CostOverflow> {
+        self.load(grid, unit, rect, CostDirection::From);
         self.spread(rect, &[to]);
         sheet.resize(sheet_length(rect.count()), 0);
         self.write_steps(sheet, sheet_length(rect.count()))?;
@@ -103,7 +103,7 @@ impl<W: Weight> Sweeper<W> {
     }
 
     /// Notes the steps from each cell, or those to it, that stay in the leaf.
-    fn load(&mut self, grid: &Grid, unit: u32, rect: Area, way: Way) {
+    fn load(&mut self, grid: &Grid, unit: u32, rect: Area, way: CostDirection) {
         let ((surfaces, moves), size) = (grid.rows(), grid.size());
         let step_costs = step_costs(grid, way);
         self.stride = rect.width() + 2;
@@ -128,8 +128,8 @@ impl<W: Weight> Sweeper<W> {
                 let there = self.rates[moved(padded, direction, self.stride)];
                 let is_legal = (there != 0)
                     & match way {
-                        Way::From => moves[index].contains(direction),
-                        Way::To => moves
+                        CostDirection::From => moves[index].contains(direction),
+                        CostDirection::To => moves
                             .get(moved(index, direction, size.width() as usize))
                             .is_some_and(|back| back.contains(direction.opposite())),
                     };
@@ -147,11 +147,11 @@ impl<W: Weight> Sweeper<W> {
             let at = self.padded(rect, goal);
             self.costs[at].0[lane] = W::default();
         }
-        sweep_until_still(&mut self.costs, self.stride, &self.floor);
+        sweep_until_stable(&mut self.costs, self.stride, &self.floor);
     }
 
     /// Notes for each cell and goal a step that is on a cheapest way.
-    fn write_steps(&self, sheets: &mut [u32], length: usize) -> Result<(), TooDear> {
+    fn write_steps(&self, sheets: &mut [u32], length: usize) -> Result<(), CostOverflow> {
         let word_of = |cell: &FloorCell<W>| cell.place as usize / STEPS_IN_A_WORD;
         for cells in self.floor.chunk_by(|a, b| word_of(a) == word_of(b)) {
             let mut words = [0; LANES];
@@ -194,7 +194,7 @@ fn first_steps<W: Weight>(
 }
 
 #[multiversion(targets("x86_64+avx2"))]
-fn sweep_until_still<W: Weight>(costs: &mut [Lanes<W>], stride: usize, floor: &[FloorCell<W>]) {
+fn sweep_until_stable<W: Weight>(costs: &mut [Lanes<W>], stride: usize, floor: &[FloorCell<W>]) {
     // A sweep reads the four neighbours that it has just passed: going down, those to the
     // north-west, north, north-east and west.
     sweep(costs, stride, floor.iter(), [6, 3, 7, 2]);
@@ -264,18 +264,19 @@ impl<W: Weight> Table<W> {
     pub(super) fn walk(
         &self,
         rect: Area,
-        way: Way,
+        way: CostDirection,
         cell: Cell,
         gate: usize,
     ) -> impl Iterator<Item = Direction> {
         follow(self.sheets(rect, way, gate..gate + 1), rect, cell)
     }
 
-    /// The sheets of some gates. Those of `Way::To` come last, and on most grids are the only ones.
+    /// The sheets of some gates. Those of `CostDirection::To` come last, and on most grids are the only ones.
     #[inline]
-    pub(super) fn sheets(&self, rect: Area, way: Way, gates: Range<usize>) -> &[u32] {
+    pub(super) fn sheets(&self, rect: Area, way: CostDirection, gates: Range<usize>) -> &[u32] {
         let length = sheet_length(rect.count());
-        let first = if way == Way::To { self.steps.len() - self.gates.len() * length } else { 0 };
+        let first =
+            if way == CostDirection::To { self.steps.len() - self.gates.len() * length } else { 0 };
         &self.steps[first..][gates.start * length..gates.end * length]
     }
 
@@ -283,13 +284,13 @@ impl<W: Weight> Table<W> {
     pub(super) fn measure(
         &self,
         (grid, unit, rect): (&Grid, u32, Area),
-        way: Way,
+        way: CostDirection,
         cell: Cell,
         costs: &mut [Lanes<W>],
     ) {
         /// This many gates are walked to at once, so that their steps overlap: within one walk,
         /// each step has to wait for the one before it.
-        const ABREAST: usize = 8;
+        const INTERLEAVED: usize = 8;
         let (surfaces, step_costs, length) =
             (grid.rows().0, step_costs(grid, way), sheet_length(rect.count()));
         let (sheets, start) = (self.sheets(rect, way, 0..self.gates.len()), grid.size().at(cell));
@@ -304,14 +305,14 @@ impl<W: Weight> Table<W> {
                 )
             })
         });
-        for first in (0..self.gates.len()).step_by(ABREAST) {
-            let count = ABREAST.min(self.gates.len() - first);
+        for first in (0..self.gates.len()).step_by(INTERLEAVED) {
+            let count = INTERLEAVED.min(self.gates.len() - first);
             prefetch(self.sheets(
                 rect,
                 way,
-                first + count..self.gates.len().min(first + 2 * ABREAST),
+                first + count..self.gates.len().min(first + 2 * INTERLEAVED),
             ));
-            let mut walkers = [(0, start, 0); ABREAST];
+            let mut walkers = [(0, start, 0); INTERLEAVED];
             for (gate, walker) in (first..).zip(&mut walkers[..count]) {
                 walker.0 = gate * length * STEPS_IN_A_WORD + rect.at(cell);
             }

@@ -5,12 +5,12 @@ use crate::grid::{Flow, Grid, Pay, StepCosts};
 
 /// Whether costs are from a gate or to it. They differ only on a [directed](is_directed) grid.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Way {
+pub(super) enum CostDirection {
     From,
     To,
 }
 
-impl Way {
+impl CostDirection {
     /// The directions whose costs have to be worked out. Where every step can be taken back at the
     /// same cost, one serves for both.
     pub(super) const fn all(is_directed: bool) -> &'static [Self] {
@@ -50,8 +50,9 @@ pub(super) fn is_directed(grid: &Grid) -> bool {
 
 /// What steps cost in the tables, seen from a cell on its way to a gate or from one.
 #[inline]
-pub(super) fn step_costs(grid: &Grid, way: Way) -> StepCosts {
-    let costs = grid.step_costs(if way == Way::From { Flow::Away } else { Flow::Towards });
+pub(super) fn step_costs(grid: &Grid, way: CostDirection) -> StepCosts {
+    let costs =
+        grid.step_costs(if way == CostDirection::From { Flow::Away } else { Flow::Towards });
     if differs_at_the_ends(grid) { costs.crossing() } else { costs }
 }
 
@@ -62,7 +63,7 @@ pub(super) fn step_costs(grid: &Grid, way: Way) -> StepCosts {
 #[derive(Clone, Debug)]
 pub(super) struct Matrix<W> {
     gates: usize,
-    /// Where the triangle of [`Way::To`] begins: at 0 if one serves for both.
+    /// Where the triangle of [`CostDirection::To`] begins: at 0 if one serves for both.
     second: usize,
     pub(super) lanes: Box<[Lanes<W>]>,
 }
@@ -89,20 +90,21 @@ impl<W: Weight> Matrix<W> {
 
     /// Where in `lanes` a column crosses a band.
     #[inline]
-    pub(super) const fn index(&self, way: Way, band: usize, column: usize) -> usize {
+    pub(super) const fn index(&self, way: CostDirection, band: usize, column: usize) -> usize {
         way as usize * self.second + band_start(band) + column
     }
 
     /// A band's share of each column that reaches it.
     #[inline]
-    pub(super) fn band(&self, way: Way, band: usize) -> &[Lanes<W>] {
+    pub(super) fn band(&self, way: CostDirection, band: usize) -> &[Lanes<W>] {
         &self.lanes[self.index(way, band, 0)..][..self.gates.min((band + 1) * LANES)]
     }
 
     /// Where the cost between two different gates is: an index in `lanes`, and a lane.
     #[inline]
     pub(super) fn place(&self, from: usize, to: usize) -> (usize, usize) {
-        let (way, row) = (if from < to { Way::From } else { Way::To }, from.max(to));
+        let (way, row) =
+            (if from < to { CostDirection::From } else { CostDirection::To }, from.max(to));
         (self.index(way, row / LANES, from.min(to)), row % LANES)
     }
 

@@ -1,16 +1,16 @@
 //! One query: from both ends outwards through ever larger parts, until the two have met.
 
-use super::lanes::{LANES, Lanes, OPERATIONS, TooDear, Weight, at, prefetch};
+use super::lanes::{CostOverflow, LANES, Lanes, OPERATIONS_PER_WORK, Weight, at, prefetch};
 use super::layout::TOP;
 use super::leaf::Sweeper;
-use super::matrix::Way;
+use super::matrix::CostDirection;
 use super::table::{Table, Tree};
 use crate::grid::{Cell, Grid};
 
 /// The search from one end of a query: that end's costs to the gates of each part around it, or
 /// from them.
 #[derive(Clone, Debug, Default)]
-pub(super) struct Climb<W> {
+pub(super) struct UpwardSearch<W> {
     /// The parts visited so far, from the leaf outwards, each with the index in `costs` at which
     /// its costs begin.
     pub(super) levels: Vec<(usize, usize)>,
@@ -19,8 +19,8 @@ pub(super) struct Climb<W> {
     crossings: Vec<(u32, W)>,
 }
 
-impl<W: Weight> Climb<W> {
-    fn begin(&mut self, grid: &Grid, tree: &Tree<W>, way: Way, end: Cell) {
+impl<W: Weight> UpwardSearch<W> {
+    fn begin(&mut self, grid: &Grid, tree: &Tree<W>, way: CostDirection, end: Cell) {
         let leaf = tree.layout.leaf_of(end);
         self.levels.clear();
         self.levels.push((leaf, 0));
@@ -47,18 +47,24 @@ impl<W: Weight> Climb<W> {
         self.levels.push((parent, end));
         self.costs.resize(end + tree.tables[parent].matrix.bands(), Lanes::NONE);
         let (known, new) = self.costs[start..].split_at_mut(end - start);
-        for (gate, &place) in (tree.tables[part].cut..).zip(&tree.tables[parent].lifts[half]) {
+        for (gate, &place) in (tree.tables[part].cut..).zip(&tree.tables[parent].from_halves[half])
+        {
             new[place as usize / LANES].0[place as usize % LANES] = at(known, gate);
         }
     }
 
     /// Relaxes the ways that go on from the gates of the last part's cut, in their order.
-    fn cross(&mut self, tree: &Tree<W>, way: Way, is_worthwhile: impl Fn(Cell, W) -> bool) {
+    fn cross(
+        &mut self,
+        tree: &Tree<W>,
+        way: CostDirection,
+        is_worthwhile: impl Fn(Cell, W) -> bool,
+    ) {
         let (part, start) = self.levels[self.levels.len() - 1];
         let Table { gates, cut, matrix, .. } = &*tree.tables[part];
         if part != TOP {
             let (parent, half) = tree.above(part);
-            prefetch(&tree.tables[parent].lifts[half]);
+            prefetch(&tree.tables[parent].from_halves[half]);
             prefetch(tree.tables[parent].matrix.band(way, 0));
         }
         self.crossings.clear();
@@ -113,38 +119,38 @@ pub(in crate::search) struct VisitedGate {
 }
 
 /// The directions of a query's two searches: costs from the start, and costs to the goal.
-pub(super) const WAYS: [Way; 2] = [Way::From, Way::To];
+pub(super) const DIRECTIONS: [CostDirection; 2] = [CostDirection::From, CostDirection::To];
 
 /// The working memory of a query at one width of costs.
 #[derive(Clone, Debug, Default)]
-pub(super) struct Ascent<W> {
+pub(super) struct TreeSearch<W> {
     /// The search from the start, and the search from the goal.
-    pub(super) climbs: [Climb<W>; 2],
+    pub(super) searches: [UpwardSearch<W>; 2],
     sweeper: Sweeper<W>,
     /// The steps to a goal that is in the start's leaf.
     pub(super) sheet: Vec<u32>,
 }
 
-impl<W: Weight> Ascent<W> {
+impl<W: Weight> TreeSearch<W> {
     /// The cost of a cheapest way between two walkable cells, if there is any.
     pub(super) fn run(
         &mut self,
         grid: &Grid,
         tree: &Tree<W>,
         ends: [Cell; 2],
-    ) -> Result<Option<(W, Meeting)>, TooDear> {
-        for (side, climb) in self.climbs.iter_mut().enumerate() {
-            climb.begin(grid, tree, WAYS[side], ends[side]);
+    ) -> Result<Option<(W, Meeting)>, CostOverflow> {
+        for (side, search) in self.searches.iter_mut().enumerate() {
+            search.begin(grid, tree, DIRECTIONS[side], ends[side]);
         }
         let (mut best, [one, other]) = ((W::NONE, Meeting::InLeaf), self.parts());
         if one == other {
             best.0 = self.sweeper.search(tree.leaf(grid, one), ends, &mut self.sheet)?;
         }
         let shared = tree.layout.around(one, other);
-        for (climb, way) in self.climbs.iter_mut().zip(WAYS) {
-            while climb.last().0 != shared && tree.above(climb.last().0).0 != shared {
-                climb.rise(tree);
-                climb.cross(tree, way, |_, _| true);
+        for (search, way) in self.searches.iter_mut().zip(DIRECTIONS) {
+            while search.last().0 != shared && tree.above(search.last().0).0 != shared {
+                search.rise(tree);
+                search.cross(tree, way, |_, _| true);
             }
         }
         self.meet_outwards(grid, tree, ends, &mut best);
@@ -152,7 +158,7 @@ impl<W: Weight> Ascent<W> {
             return Ok(Some(best));
         }
         // A sum that was too great for its bits would look just like no way at all.
-        self.climbs.iter().flat_map(|climb| &climb.costs).try_for_each(Lanes::check)?;
+        self.searches.iter().flat_map(|search| &search.costs).try_for_each(Lanes::check)?;
         Ok(None)
     }
 
@@ -168,13 +174,13 @@ impl<W: Weight> Ascent<W> {
         let least = if grid.hops().is_empty() { grid.least_cost() / tree.unit } else { 0 };
         let open = grid.geometry().open_ground(least);
         while self.parts()[0] != TOP {
-            let to_border = self.climbs.each_ref().map(|climb| climb.least_on_border(tree));
+            let to_border = self.searches.each_ref().map(|search| search.least_on_border(tree));
             let could_beat = |best: W, side: usize, cell, cost: W| {
                 let rest = open.between(cell, ends[1 - side]).max(to_border[1 - side]);
                 cost.into() + rest < best.into()
             };
             let could_gain = |side: usize| {
-                let (part, costs) = self.climbs[side].last();
+                let (part, costs) = self.searches[side].last();
                 let mut border =
                     tree.tables[part].gates.iter().enumerate().skip(tree.tables[part].cut);
                 border.any(|(index, gate)| could_beat(best.0, side, gate.cell, at(costs, index)))
@@ -182,24 +188,26 @@ impl<W: Weight> Ascent<W> {
             if best.0 != W::NONE && !(could_gain(0) && could_gain(1)) {
                 return;
             }
-            self.climbs.iter_mut().for_each(|climb| climb.rise(tree));
+            self.searches.iter_mut().for_each(|search| search.rise(tree));
             // Meeting first lowers `best`, so that crossing skips most gates.
             self.meet(best);
-            for (side, climb) in self.climbs.iter_mut().enumerate() {
-                climb.cross(tree, WAYS[side], |cell, cost| could_beat(best.0, side, cell, cost));
+            for (side, search) in self.searches.iter_mut().enumerate() {
+                search.cross(tree, DIRECTIONS[side], |cell, cost| {
+                    could_beat(best.0, side, cell, cost)
+                });
             }
             self.meet(best);
         }
     }
 
     fn parts(&self) -> [usize; 2] {
-        self.climbs.each_ref().map(|climb| climb.last().0)
+        self.searches.each_ref().map(|search| search.last().0)
     }
 
-    /// Lowers `best` by the ways through each gate of the part that both climbs are at.
+    /// Lowers `best` by the ways through each gate of the part that both searches are at.
     fn meet(&self, best: &mut (W, Meeting)) {
-        let [from_start, to_goal] = self.climbs.each_ref().map(|climb| climb.last().1);
-        let levels = self.climbs.each_ref().map(|climb| climb.levels.len() - 1);
+        let [from_start, to_goal] = self.searches.each_ref().map(|search| search.last().1);
+        let levels = self.searches.each_ref().map(|search| search.levels.len() - 1);
         for (band, (first, rest)) in from_start.iter().zip(to_goal).enumerate() {
             let sum = |lane: usize| first.0[lane] + rest.0[lane];
             if Lanes::<W>::any(|lane| sum(lane) < best.0) {
@@ -211,16 +219,16 @@ impl<W: Weight> Ascent<W> {
 
     /// How many gates the last query looked at: those of both leaves, and of each cut on the way.
     pub(super) fn looked_at(&self, tree: &Tree<W>) -> usize {
-        let levels = self.climbs.iter().flat_map(|climb| climb.levels.iter().enumerate());
+        let levels = self.searches.iter().flat_map(|search| search.levels.iter().enumerate());
         levels.map(|(level, &(part, _))| new_gates(tree, level, part)).sum()
     }
 
     /// The gates that the last query looked at, from both ends outwards.
     pub(super) fn visited_gates(&self, tree: &Tree<W>) -> Vec<VisitedGate> {
         let mut all = Vec::new();
-        for level in 0..self.climbs[0].levels.len().max(self.climbs[1].levels.len()) {
-            for side in (0..2).filter(|&side| level < self.climbs[side].levels.len()) {
-                let (part, known) = self.climbs[side].level(level);
+        for level in 0..self.searches[0].levels.len().max(self.searches[1].levels.len()) {
+            for side in (0..2).filter(|&side| level < self.searches[side].levels.len()) {
+                let (part, known) = self.searches[side].level(level);
                 all.extend((0..new_gates(tree, level, part)).map(|gate| {
                     let (mut costs, cost) = ([None; 2], at(known, gate));
                     costs[side] = (cost != W::NONE).then(|| cost.into() * u64::from(tree.unit));
@@ -253,5 +261,5 @@ pub(super) fn effort<W: Weight>(tree: &Tree<W>, ends: [Cell; 2]) -> usize {
             operations += 64 + 3 * table.gates.len() + table.cut * (8 + table.matrix.bands());
         }
     }
-    16 + operations / OPERATIONS
+    16 + operations / OPERATIONS_PER_WORK
 }

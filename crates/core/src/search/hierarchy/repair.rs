@@ -6,29 +6,29 @@
 
 use std::sync::Arc;
 
-use super::joining::Joining;
-use super::lanes::{OPERATIONS, TooDear, Weight};
+use super::joining::TableBuilder;
+use super::lanes::{CostOverflow, OPERATIONS_PER_WORK, Weight};
 use super::layout::{Layout, TOP};
 use super::leaf::Sweeper;
-use super::matrix::{Way, is_directed};
-use super::table::{Footprint, Shape, Table, Tree};
+use super::matrix::{CostDirection, is_directed};
+use super::table::{Footprint, Table, TableSize, Tree};
 use crate::grid::{Cell, Grid};
 use crate::parallel;
 
 /// A tree of tables, with the state of its repair.
 #[derive(Clone, Debug)]
-pub(super) struct Upkeep<W> {
+pub(super) struct TreeRepair<W> {
     pub(super) tree: Tree<W>,
     pub(super) footprint: Footprint,
     is_stale: Vec<bool>,
     /// For a part whose table is newer than its parent's: the earlier table, which the parent's was
     /// made from.
     former: Vec<Option<Arc<Table<W>>>>,
-    joining: Option<Joining<W>>,
+    builder: Option<TableBuilder<W>>,
     sweeper: Sweeper<W>,
 }
 
-impl<W: Weight> Upkeep<W> {
+impl<W: Weight> TreeRepair<W> {
     pub(super) fn new(layout: Arc<Layout>, unit: u32) -> Self {
         let (parts, mut footprint) = (layout.parts.len(), Footprint::default());
         (0..parts).for_each(|_| footprint.add(Footprint::PART));
@@ -38,13 +38,13 @@ impl<W: Weight> Upkeep<W> {
             footprint,
             is_stale: vec![true; parts],
             former: vec![None; parts],
-            joining: None,
+            builder: None,
             sweeper: Sweeper::default(),
         }
     }
 
     pub(super) fn is_current(&self) -> bool {
-        !self.is_stale[TOP] && self.joining.is_none()
+        !self.is_stale[TOP] && self.builder.is_none()
     }
 
     /// Marks `part` and the parts within it as stale, if they contain a cell that has changed. Any
@@ -58,17 +58,17 @@ impl<W: Weight> Upkeep<W> {
 
     /// Makes one leaf's table, or does at most `work` on another part's, and returns the work done.
     /// A part whose costs overflow stays stale.
-    pub(super) fn step(&mut self, grid: &Grid, work: usize) -> Result<usize, TooDear> {
-        if let Some(mut joining) = self.joining.take() {
-            let Ok(done) = joining.advance(work) else {
+    pub(super) fn step(&mut self, grid: &Grid, work: usize) -> Result<usize, CostOverflow> {
+        if let Some(mut builder) = self.builder.take() {
+            let Ok(done) = builder.advance(work) else {
                 // If the part has been edited since its table was begun, its costs may fit by now.
-                let was_stale = std::mem::replace(&mut self.is_stale[joining.part], true);
-                return if was_stale { Ok(0) } else { Err(TooDear) };
+                let was_stale = std::mem::replace(&mut self.is_stale[builder.part], true);
+                return if was_stale { Ok(0) } else { Err(CostOverflow) };
             };
-            if joining.is_done() {
-                self.replace(joining.part, joining.table);
+            if builder.is_done() {
+                self.replace(builder.part, builder.table);
             } else {
-                self.joining = Some(joining);
+                self.builder = Some(builder);
             }
             return Ok(done);
         }
@@ -94,21 +94,21 @@ impl<W: Weight> Upkeep<W> {
             new.cut == old.cut
                 && new.gates.iter().map(|it| it.cell).eq(old.gates.iter().map(|it| it.cell))
         });
-        self.joining = if has_same_gates {
-            Joining::revise((grid, *unit), (part, old), halves, &former)
+        self.builder = if has_same_gates {
+            TableBuilder::revise((grid, *unit), (part, old), halves, &former)
         } else {
-            Some(Joining::new((grid, *unit), layout, part, halves))
+            Some(TableBuilder::new((grid, *unit), layout, part, halves))
         };
-        if self.joining.is_none() {
+        if self.builder.is_none() {
             self.former[layout.parts[part].halves.clone()].fill(None);
         }
-        Ok(16 + old.matrix.lanes.len() * 4 / OPERATIONS)
+        Ok(16 + old.matrix.lanes.len() * 4 / OPERATIONS_PER_WORK)
     }
 
     /// Makes every stale table whose halves are current, from scratch and in parallel. Returns the
     /// work done.
-    pub(super) fn step_all(&mut self, grid: &Grid) -> Result<usize, TooDear> {
-        if self.joining.is_some() {
+    pub(super) fn step_all(&mut self, grid: &Grid) -> Result<usize, CostOverflow> {
+        if self.builder.is_some() {
             return self.step(grid, usize::MAX);
         }
         let (tree, mut work) = (&self.tree, 0);
@@ -143,15 +143,16 @@ fn make<W: Weight>(
     grid: &Grid,
     part: usize,
     sweeper: &mut Sweeper<W>,
-) -> Result<(Table<W>, usize), TooDear> {
+) -> Result<(Table<W>, usize), CostOverflow> {
     let (Tree { layout, unit, tables }, halves) = (tree, tree.layout.parts[part].halves.clone());
     if halves.is_empty() {
         let table = sweeper.table(grid, *unit, layout, part)?;
-        let (cells, ways) = (layout.parts[part].rect.count(), Way::all(is_directed(grid)).len());
-        let work = Shape { gates: table.gates.len(), cut: 0, cells, ways }.work();
+        let (cells, ways) =
+            (layout.parts[part].rect.count(), CostDirection::all(is_directed(grid)).len());
+        let work = TableSize { gates: table.gates.len(), cut: 0, cells, ways }.work();
         return Ok((table, work));
     }
-    let mut joining = Joining::new((grid, *unit), layout, part, tables[halves].to_vec());
-    let work = joining.advance(usize::MAX)?;
-    Ok((joining.table, work))
+    let mut builder = TableBuilder::new((grid, *unit), layout, part, tables[halves].to_vec());
+    let work = builder.advance(usize::MAX)?;
+    Ok((builder.table, work))
 }

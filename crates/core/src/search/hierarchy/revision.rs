@@ -8,15 +8,15 @@ use std::sync::Arc;
 use multiversion::multiversion;
 
 use super::lanes::{LANES, Lanes, Weight};
-use super::matrix::{Matrix, Way};
-use super::table::{Shape, Table};
+use super::matrix::{CostDirection, Matrix};
+use super::table::{Table, TableSize};
 
 /// How a table differs from the one that it replaces, which has the same gates.
 #[derive(Clone, Debug)]
 pub(super) struct Revision<W> {
     old: Arc<Table<W>>,
     /// For each of the matrix's lanes, whether a half has changed a cost there.
-    is_spoilt: Vec<bool>,
+    is_dirty: Vec<bool>,
     /// For each way and band, the columns of the cut that have changed there.
     changed: [Vec<Vec<u32>>; 2],
     /// The columns of the cut whose cost for the current column's gate has changed.
@@ -34,33 +34,41 @@ impl<W: Weight> Revision<W> {
     /// on their borders differs.
     pub(super) fn new(
         old: &Arc<Table<W>>,
-        ways: &[Way],
+        ways: &[CostDirection],
         halves: &[Arc<Table<W>>],
         former: &[Arc<Table<W>>],
     ) -> Option<Self> {
-        let mut is_spoilt = Vec::new();
-        for ((new, former), lift) in halves.iter().zip(former).zip(&old.lifts) {
+        let mut is_dirty = Vec::new();
+        for ((new, former), from_half) in halves.iter().zip(former).zip(&old.from_halves) {
             if !Arc::ptr_eq(new, former) {
                 differences(new, former, ways, |(from, to)| {
-                    is_spoilt.resize(old.matrix.lanes.len(), false);
-                    is_spoilt[old.matrix.place(lift[from] as usize, lift[to] as usize).0] = true;
+                    is_dirty.resize(old.matrix.lanes.len(), false);
+                    is_dirty
+                        [old.matrix.place(from_half[from] as usize, from_half[to] as usize).0] =
+                        true;
                 });
             }
         }
-        (!is_spoilt.is_empty()).then(|| Self {
+        (!is_dirty.is_empty()).then(|| Self {
             old: Arc::clone(old),
-            is_spoilt,
+            is_dirty,
             changed: [(); 2].map(|()| vec![Vec::new(); old.matrix.bands()]),
             changed_for_column: Vec::new(),
         })
     }
 
     /// Notes that a column of the cut differs from the old table's in a band.
-    pub(super) fn note_change(&mut self, way: Way, band: usize, column: usize) {
+    pub(super) fn note_change(&mut self, way: CostDirection, band: usize, column: usize) {
         self.changed[way as usize][band].push(column as u32);
     }
 
-    pub(super) fn begin_column(&mut self, new: &Matrix<W>, ways: &[Way], way: Way, column: usize) {
+    pub(super) fn begin_column(
+        &mut self,
+        new: &Matrix<W>,
+        ways: &[CostDirection],
+        way: CostDirection,
+        column: usize,
+    ) {
         let (back, band, lane) = (way.opposite(), column / LANES, column % LANES);
         let (old, new) = (self.old.matrix.band(back, band), new.band(back, band));
         let changed = self.changed[back as usize % ways.len()][band].iter().copied();
@@ -74,7 +82,7 @@ impl<W: Weight> Revision<W> {
     pub(super) fn revised(
         &self,
         new: &Table<W>,
-        way: Way,
+        way: CostDirection,
         band: usize,
         column: usize,
         operations: &mut usize,
@@ -83,7 +91,7 @@ impl<W: Weight> Revision<W> {
         let changed = [&self.changed_for_column[..], &self.changed[way as usize][band]];
         let count = changed[0].len() + changed[1].len();
         *operations += 2;
-        if self.is_spoilt[index] || 4 * count > new.cut + Shape::FETCHING {
+        if self.is_dirty[index] || 4 * count > new.cut + TableSize::FETCH_OPERATIONS {
             return None;
         }
         if count == 0 {
@@ -110,7 +118,7 @@ impl<W: Weight> Revision<W> {
 #[multiversion(targets("x86_64+avx2"))]
 fn least_sums<W: Weight>(
     matrix: &Matrix<W>,
-    way: Way,
+    way: CostDirection,
     band: usize,
     column: usize,
     gates: [&[u32]; 2],
@@ -130,7 +138,7 @@ fn least_sums<W: Weight>(
 fn differences<W: Weight>(
     new: &Table<W>,
     old: &Table<W>,
-    ways: &[Way],
+    ways: &[CostDirection],
     mut tell: impl FnMut((usize, usize)),
 ) {
     for &way in ways {

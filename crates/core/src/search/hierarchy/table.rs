@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::lanes::{LANES, OPERATIONS, Weight};
+use super::lanes::{LANES, OPERATIONS_PER_WORK, Weight};
 use super::layout::Layout;
 use super::matrix::{Matrix, triangle};
 use crate::grid::{Area, Cell, Grid};
@@ -37,7 +37,7 @@ pub(super) struct Table<W> {
     /// cut and a later one: the cheapest that crosses the cut only at earlier gates than both.
     pub(super) matrix: Matrix<W>,
     /// For each half, the index in `gates` of each gate on that half's border.
-    pub(super) lifts: [Box<[u32]>; 2],
+    pub(super) from_halves: [Box<[u32]>; 2],
     /// In a leaf: for each direction and gate, a *sheet* that holds every cell's next step to that
     /// gate.
     pub(super) steps: Box<[u32]>,
@@ -45,8 +45,8 @@ pub(super) struct Table<W> {
 
 impl<W: Weight> Table<W> {
     pub(super) fn empty() -> Self {
-        let (gates, lifts, steps) = Default::default();
-        Self { gates, cut: 0, matrix: Matrix::new(0, false), lifts, steps }
+        let (gates, from_halves, steps) = Default::default();
+        Self { gates, cut: 0, matrix: Matrix::new(0, false), from_halves, steps }
     }
 
     pub(super) fn footprint(&self) -> Footprint {
@@ -95,7 +95,7 @@ impl Footprint {
 
 /// The dimensions of a table, from which its memory and work are estimated before it is made.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Shape {
+pub(super) struct TableSize {
     pub(super) gates: usize,
     pub(super) cut: usize,
     /// The cells of a leaf, and 0 for any other part.
@@ -103,9 +103,9 @@ pub(super) struct Shape {
     pub(super) ways: usize,
 }
 
-impl Shape {
+impl TableSize {
     /// The operations that it takes to fetch sixteen costs from the tables of the halves.
-    pub(super) const FETCHING: usize = 64;
+    pub(super) const FETCH_OPERATIONS: usize = 64;
 
     const fn steps(self) -> usize {
         self.ways * self.gates * sheet_length(self.cells)
@@ -120,9 +120,9 @@ impl Shape {
         let (all, border) = (self.gates, self.gates - self.cut);
         // Each gate of the cut is tried between every two that come after it.
         let trials = all.saturating_pow(3).saturating_sub(border.saturating_pow(3)) / (6 * LANES);
-        let operations = trials + 2 * self.cut * all + Self::FETCHING * triangle(all);
+        let operations = trials + 2 * self.cut * all + Self::FETCH_OPERATIONS * triangle(all);
         let sweeping = 2 * self.gates.div_ceil(LANES) * self.cells;
-        self.ways * (operations / OPERATIONS + sweeping) + self.cells / 2 + all + 16
+        self.ways * (operations / OPERATIONS_PER_WORK + sweeping) + self.cells / 2 + all + 16
     }
 }
 

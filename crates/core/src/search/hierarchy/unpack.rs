@@ -8,8 +8,8 @@
 use super::lanes::{LANES, Weight, at, prefetch};
 use super::layout::TOP;
 use super::leaf::follow;
-use super::matrix::Way;
-use super::query::{Ascent, Climb, Meeting, WAYS};
+use super::matrix::CostDirection;
+use super::query::{DIRECTIONS, Meeting, TreeSearch, UpwardSearch};
 use super::table::{Table, Tree};
 use crate::grid::{Cell, Grid};
 use crate::search::straighten::PathWriter;
@@ -43,8 +43,8 @@ impl Shortcut {
     fn middle<W: Weight>(self, tree: &Tree<W>) -> Option<usize> {
         let (Self { part, from, to }, cost) = (self, self.cost(tree));
         let Table { matrix, cut, .. } = &*tree.tables[part];
-        let firsts = &matrix.band(Way::To, from / LANES)[..from.min(to).min(*cut)];
-        let mut sums = firsts.iter().zip(matrix.band(Way::From, to / LANES));
+        let firsts = &matrix.band(CostDirection::To, from / LANES)[..from.min(to).min(*cut)];
+        let mut sums = firsts.iter().zip(matrix.band(CostDirection::From, to / LANES));
         sums.position(|(first, rest)| first.0[from % LANES] + rest.0[to % LANES] == cost)
     }
 
@@ -53,7 +53,7 @@ impl Shortcut {
         let (table, part) = (&*tree.tables[self.part], &tree.layout.parts[self.part]);
         prefetch(&table.gates[self.from..][..1]);
         if part.halves.is_empty() {
-            prefetch(table.sheets(part.rect, Way::From, self.to..self.to + 1));
+            prefetch(table.sheets(part.rect, CostDirection::From, self.to..self.to + 1));
         } else {
             prefetch(&table.gates[self.to..][..1]);
             tree.tables[part.halves.clone()]
@@ -79,49 +79,59 @@ impl Unpacker {
         &mut self,
         grid: &Grid,
         tree: &Tree<W>,
-        ascent: &Ascent<W>,
+        tree_search: &TreeSearch<W>,
         [from, to]: [Cell; 2],
         meeting: Meeting,
     ) -> Vec<Cell> {
-        let leaves = ascent.climbs.each_ref().map(|climb| climb.levels[0].0);
+        let leaves = tree_search.searches.each_ref().map(|search| search.levels[0].0);
         let rects = leaves.map(|leaf| tree.layout.parts[leaf].rect);
         self.writer.begin(from);
         let Meeting::AtGate { levels, gate } = meeting else {
-            self.writer.extend(follow(&ascent.sheet, rects[0], from));
+            self.writer.extend(follow(&tree_search.sheet, rects[0], from));
             return self.writer.finish(grid);
         };
-        let last = self.descend(tree, &ascent.climbs[1], WAYS[1], levels[1], gate);
+        let last = self.descend(tree, &tree_search.searches[1], DIRECTIONS[1], levels[1], gate);
         self.waiting.reverse();
-        let first = self.descend(tree, &ascent.climbs[0], WAYS[0], levels[0], gate);
+        let first = self.descend(tree, &tree_search.searches[0], DIRECTIONS[0], levels[0], gate);
 
         while self.open_all(tree) {
             self.waiting.extend(self.shortcuts.drain(..).rev());
         }
 
-        self.writer.extend(tree.tables[leaves[0]].walk(rects[0], Way::From, from, first));
+        self.writer.extend(tree.tables[leaves[0]].walk(rects[0], CostDirection::From, from, first));
         for Shortcut { part, from, to } in self.shortcuts.drain(..) {
             let (table, rect) = (&tree.tables[part], tree.layout.parts[part].rect);
             if part == TOP {
                 self.writer.hop(grid, table.gates[to].cell);
             } else {
-                self.writer.extend(table.walk(rect, Way::From, table.gates[from].cell, to));
+                self.writer.extend(table.walk(
+                    rect,
+                    CostDirection::From,
+                    table.gates[from].cell,
+                    to,
+                ));
             }
         }
-        self.writer.extend_backwards(tree.tables[leaves[1]].walk(rects[1], Way::To, to, last));
+        self.writer.extend_backwards(tree.tables[leaves[1]].walk(
+            rects[1],
+            CostDirection::To,
+            to,
+            last,
+        ));
         self.writer.finish(grid)
     }
 
-    /// Notes the shortcuts from a gate back to where a climb began, and returns the gate of its leaf.
+    /// Notes the shortcuts from a gate back to where a search began, and returns the gate of its leaf.
     fn descend<W: Weight>(
         &mut self,
         tree: &Tree<W>,
-        climb: &Climb<W>,
-        way: Way,
+        search: &UpwardSearch<W>,
+        way: CostDirection,
         top: usize,
         mut gate: usize,
     ) -> usize {
         for level in (1..=top).rev() {
-            let ((part, costs), (child, known)) = (climb.level(level), climb.level(level - 1));
+            let ((part, costs), (child, known)) = (search.level(level), search.level(level - 1));
             let (table, half) = (&*tree.tables[part], tree.above(child).1);
             gate = loop {
                 let cost = at(costs, gate);

@@ -4,11 +4,11 @@ use std::sync::Arc;
 
 use super::cutting::Blueprint;
 use super::design::Scale;
-use super::lanes::{Narrow, TooDear, Weight, Wide};
+use super::lanes::{CostOverflow, Narrow, Weight, Wide};
 use super::layout::TOP;
 use super::matrix::differs_at_the_ends;
-use super::query::{self, Ascent, VisitedGate};
-use super::repair::Upkeep;
+use super::query::{self, TreeSearch, VisitedGate};
+use super::repair::TreeRepair;
 use super::table::Tree;
 use super::unpack::Unpacker;
 use crate::grid::{Cell, Grid};
@@ -16,16 +16,16 @@ use crate::search::{Outcome, Path};
 
 #[derive(Clone, Debug)]
 enum Tables {
-    Narrow(Upkeep<Narrow>),
-    Wide(Upkeep<Wide>),
+    Narrow(TreeRepair<Narrow>),
+    Wide(TreeRepair<Wide>),
 }
 
 /// Runs one expression on tables of either width.
 macro_rules! either {
-    ($tables:expr, $upkeep:ident => $work:expr) => {
+    ($tables:expr, $repair:ident => $work:expr) => {
         match $tables {
-            Tables::Narrow($upkeep) => $work,
-            Tables::Wide($upkeep) => $work,
+            Tables::Narrow($repair) => $work,
+            Tables::Wide($repair) => $work,
         }
     };
 }
@@ -52,9 +52,9 @@ impl Hierarchy {
     ) -> Self {
         let (layout, unit) = (Arc::new(layout), scale.unit);
         let (tables, planned_bytes) = if scale.is_wide {
-            (Tables::Wide(Upkeep::new(layout, unit)), footprint.bytes::<Wide>())
+            (Tables::Wide(TreeRepair::new(layout, unit)), footprint.bytes::<Wide>())
         } else {
-            (Tables::Narrow(Upkeep::new(layout, unit)), footprint.bytes::<Narrow>())
+            (Tables::Narrow(TreeRepair::new(layout, unit)), footprint.bytes::<Narrow>())
         };
         Self { tables, planned_bytes, planned_work, has_overflowed: false, is_new: true }
     }
@@ -101,7 +101,7 @@ impl Hierarchy {
             match either!(&mut self.tables, it => if is_at_once { it.step_all(grid) } else { it.step(grid, work - done) })
             {
                 Ok(more) => done += more,
-                Err(TooDear) => self.has_overflowed = true,
+                Err(CostOverflow) => self.has_overflowed = true,
             }
         }
         self.is_new &= !self.is_current();
@@ -121,8 +121,8 @@ impl Hierarchy {
 /// The working memory of a query.
 #[derive(Clone, Debug, Default)]
 pub(in crate::search) struct HierarchySearch {
-    narrow: Ascent<Narrow>,
-    wide: Ascent<Wide>,
+    narrow: TreeSearch<Narrow>,
+    wide: TreeSearch<Wide>,
     unpacker: Unpacker,
 }
 
@@ -167,19 +167,19 @@ fn find<W: Weight>(
     grid: &Grid,
     tree: &Tree<W>,
     ends: [Cell; 2],
-    ascent: &mut Ascent<W>,
+    tree_search: &mut TreeSearch<W>,
     unpacker: &mut Unpacker,
 ) -> Option<Path> {
-    let Some((cost, meeting)) = ascent.run(grid, tree, ends).ok()? else {
-        return Some(Path::none(Outcome::Unreachable, ascent.looked_at(tree)));
+    let Some((cost, meeting)) = tree_search.run(grid, tree, ends).ok()? else {
+        return Some(Path::none(Outcome::Unreachable, tree_search.looked_at(tree)));
     };
     let cost = grid.fixed_point().to_f64(true_cost(
         grid,
         ends,
         cost.into().checked_mul(tree.unit.into())?,
     ));
-    let cells = unpacker.cells(grid, tree, ascent, ends, meeting);
-    Some(Path::found(cells, cost, ascent.looked_at(tree)).noting_portals(grid))
+    let cells = unpacker.cells(grid, tree, tree_search, ends, meeting);
+    Some(Path::found(cells, cost, tree_search.looked_at(tree)).noting_portals(grid))
 }
 
 /// What a way between two cells costs on the grid, given what it costs in the tables.

@@ -1,7 +1,7 @@
 //! The prepared graph over a grid's jump points.
 
 use super::edges::Edges;
-use super::landmarks::Bearings;
+use super::landmarks::LandmarkDistances;
 use super::scan::Stops;
 use crate::grid::{Cell, Grid, OpenGround};
 
@@ -20,7 +20,7 @@ pub(in crate::search) struct JumpGraph {
     /// The first node of each row.
     pub(super) rows: Vec<u32>,
     pub(super) edges: Edges,
-    pub(super) bearings: Vec<Bearings>,
+    pub(super) landmark_distances: Vec<LandmarkDistances>,
 }
 
 impl JumpGraph {
@@ -51,7 +51,7 @@ impl JumpGraph {
     }
 
     pub(in crate::search) fn bytes(&self) -> usize {
-        let for_each_node = size_of::<Cell>() + size_of::<Bearings>() + size_of::<u32>();
+        let for_each_node = size_of::<Cell>() + size_of::<LandmarkDistances>() + size_of::<u32>();
         self.stops.bytes()
             + size_of_val(&*self.rows)
             + size_of_val(&*self.edges.edges)

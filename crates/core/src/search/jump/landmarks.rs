@@ -12,9 +12,9 @@ const FURTHEST: u64 = 1 << 30;
 /// A place's distance from each landmark: one cache line, compared in a few vector instructions.
 #[derive(Clone, Copy, Debug)]
 #[repr(align(64))]
-pub(super) struct Bearings([i32; LANDMARKS]);
+pub(super) struct LandmarkDistances([i32; LANDMARKS]);
 
-impl Bearings {
+impl LandmarkDistances {
     pub(super) const UNKNOWN: Self = Self([i32::MAX; LANDMARKS]);
 
     /// Lowers each distance to that of the place `via` plus `length`, the length of the way from
@@ -34,7 +34,7 @@ impl Bearings {
 }
 
 #[multiversion(targets("x86_64+avx2"))]
-fn greatest_gap(one: &Bearings, other: &Bearings) -> u32 {
+fn greatest_gap(one: &LandmarkDistances, other: &LandmarkDistances) -> u32 {
     one.0.iter().zip(other.0).fold(0, |gap, (one, other)| gap.max((one - other).abs())) as u32
 }
 
@@ -42,8 +42,8 @@ fn greatest_gap(one: &Bearings, other: &Bearings) -> u32 {
 /// flooded once to find a far end of it, which is the first landmark. Each further landmark is the
 /// node that is furthest from those before it.
 #[derive(Clone, Debug)]
-pub(super) struct Survey {
-    pub(super) bearings: Vec<Bearings>,
+pub(super) struct LandmarkBuilder {
+    pub(super) landmark_distances: Vec<LandmarkDistances>,
     /// Each node's distance from the nearest landmark so far.
     remoteness: Vec<u64>,
     /// The first node of the region being worked on. All earlier nodes are in regions that are
@@ -60,10 +60,10 @@ pub(super) struct Survey {
     reached: Vec<u32>,
 }
 
-impl Survey {
+impl LandmarkBuilder {
     pub(super) fn new(nodes: usize, straight: u64) -> Self {
         Self {
-            bearings: vec![Bearings::UNKNOWN; nodes],
+            landmark_distances: vec![LandmarkDistances::UNKNOWN; nodes],
             remoteness: vec![u64::MAX; nodes],
             first: 0,
             landmark: None,
@@ -108,7 +108,7 @@ impl Survey {
         if let Some(landmark) = self.landmark {
             for node in self.reached.iter().map(|&node| node as usize) {
                 let distance = self.distances[node];
-                self.bearings[node].0[landmark] =
+                self.landmark_distances[node].0[landmark] =
                     (distance < FURTHEST).then_some(distance as i32)?;
                 self.remoteness[node] = self.remoteness[node].min(distance);
             }

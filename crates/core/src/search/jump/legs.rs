@@ -56,7 +56,7 @@ fn one_turn(grid: &Grid, heading: (i32, i32), from: Cell, to: Cell) -> Option<[R
     let is_free = |from: Cell, ((dx, dy), steps): Run| {
         (0..steps)
             .map(|i| i + 1)
-            .all(|i| !grid.blocked().get_near(from.x + dx * i, from.y + dy * i))
+            .all(|i| !grid.blocked().get_padded(from.x + dx * i, from.y + dy * i))
     };
     let orders = if heading == down.0 {
         [[down, across], [across, down]]

@@ -3,7 +3,7 @@
 use super::JumpGraph;
 use super::course::Course;
 use super::edges::{Edge, Edges};
-use super::landmarks::Survey;
+use super::landmarks::LandmarkBuilder;
 use super::scan::{Stops, is_jump_point};
 use crate::grid::{Cell, Grid};
 
@@ -24,7 +24,7 @@ pub(in crate::search) struct Making {
 enum Stage {
     Scanning,
     Joining,
-    Surveying(Box<Survey>),
+    Landmarks(Box<LandmarkBuilder>),
     Done,
 }
 
@@ -40,7 +40,7 @@ impl Making {
                 cells: Vec::new(),
                 rows: vec![0],
                 edges: Edges { starts: vec![0], edges: Vec::new() },
-                bearings: Vec::new(),
+                landmark_distances: Vec::new(),
             },
             stage: Stage::Scanning,
             budget: (grid.size().area() * BYTES_PER_CELL).max(1 << 16).min(budget),
@@ -80,14 +80,14 @@ impl Making {
                 graph.cells.shrink_to_fit();
                 graph.edges.starts.shrink_to_fit();
                 graph.edges.edges.shrink_to_fit();
-                self.stage = Stage::Surveying(Box::new(Survey::new(
+                self.stage = Stage::Landmarks(Box::new(LandmarkBuilder::new(
                     graph.cells.len(),
                     graph.rates.straight,
                 )));
             }
-            Stage::Surveying(survey) if !survey.is_done() => return survey.step(&graph.edges),
-            Stage::Surveying(survey) => {
-                graph.bearings = std::mem::take(&mut survey.bearings);
+            Stage::Landmarks(builder) if !builder.is_done() => return builder.step(&graph.edges),
+            Stage::Landmarks(builder) => {
+                graph.landmark_distances = std::mem::take(&mut builder.landmark_distances);
                 self.stage = Stage::Done;
             }
             Stage::Done => {}

@@ -2,7 +2,7 @@
 
 use super::JumpGraph;
 use super::course::{Course, Courses};
-use super::landmarks::Bearings;
+use super::landmarks::LandmarkDistances;
 use super::legs::{direct_path, path_by};
 use crate::grid::{Cell, Grid};
 use crate::search::Path;
@@ -32,7 +32,7 @@ struct Visit {
 pub(in crate::search) struct JumpSearch {
     from: Cell,
     to: Cell,
-    goal: Bearings,
+    goal: LandmarkDistances,
     query: u32,
     visits: Vec<Visit>,
     queue: Queue,
@@ -49,7 +49,7 @@ impl Default for JumpSearch {
         Self {
             from: Cell::default(),
             to: Cell::default(),
-            goal: Bearings::UNKNOWN,
+            goal: LandmarkDistances::UNKNOWN,
             query: 0,
             visits: Vec::new(),
             queue: Queue::default(),
@@ -81,11 +81,11 @@ impl JumpSearch {
         if self.last.is_some() {
             return;
         }
-        self.goal = Bearings::UNKNOWN;
+        self.goal = LandmarkDistances::UNKNOWN;
         let mut join_goal = |cell| {
             let node = graph.node(cell) as usize;
             self.visits[node].joined = self.query;
-            self.goal.reach_via(&graph.bearings[node], graph.length(cell, to));
+            self.goal.reach_via(&graph.landmark_distances[node], graph.length(cell, to));
         };
         if graph.find(to).is_ok() {
             join_goal(to);
@@ -109,7 +109,7 @@ impl JumpSearch {
     fn offer(&mut self, graph: &JumpGraph, node: u32, so_far: u32, parent: u32, course: Course) {
         let visit = &mut self.visits[node as usize];
         if visit.query != self.query {
-            let by_landmarks = graph.bearings[node as usize].bound(&self.goal);
+            let by_landmarks = graph.landmark_distances[node as usize].bound(&self.goal);
             visit.taken = Courses::NONE;
             visit.estimate = by_landmarks.max(graph.length(graph.cells[node as usize], self.to));
         } else if so_far > visit.so_far {

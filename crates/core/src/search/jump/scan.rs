@@ -28,7 +28,7 @@ const fn open_corners(moves: Moves) -> Moves {
 fn is_open(grid: &Grid, cell: Cell, step: Direction) -> bool {
     let (moves, to) = (grid.moves(cell), cell.step(step));
     moves.contains(step)
-        || open_corners(moves).contains(step) && !grid.blocked().get_near(to.x, to.y)
+        || open_corners(moves).contains(step) && !grid.blocked().get_padded(to.x, to.y)
 }
 
 impl Stops {
@@ -71,7 +71,7 @@ impl Stops {
         mut found: impl FnMut(Cell),
     ) -> usize {
         let mut stop_at = |cell: Cell| {
-            if !grid.blocked().get_near(cell.x, cell.y) {
+            if !grid.blocked().get_padded(cell.x, cell.y) {
                 found(cell);
             }
         };
@@ -89,7 +89,7 @@ impl Stops {
             let mut cell = origin;
             while is_open(grid, cell, diagonal) {
                 cell = cell.step(diagonal);
-                if self.rows.get_near(cell.x, cell.y) {
+                if self.rows.get_padded(cell.x, cell.y) {
                     stop_at(cell);
                     break;
                 }

@@ -29,7 +29,7 @@ const NO_WAY: u64 = u64::MAX;
 #[derive(Debug, Default)]
 pub(crate) struct KeyBound {
     /// The keys without which the goal can't be reached.
-    vital: Vec<Keys>,
+    required: Vec<Keys>,
     /// From each cell that a layer can be entered on, the cost to each required key and then the
     /// cost to the goal.
     costs: FxHashMap<Cell, Vec<u64>>,
@@ -52,12 +52,12 @@ impl KeyBound {
         (from, to): (Cell, Cell),
     ) -> Self {
         let (all, mut scratch) = (grid.keys(), Scratch::default());
-        let is_vital = |&key: &Keys| {
+        let is_required = |&key: &Keys| {
             grid.hold(all - key);
             scratch.cells.begin_from(grid, from, to);
             scratch.cells.advance(grid, usize::MAX, &mut |cell| cell == to) == Progress::Exhausted
         };
-        let vital: Vec<_> = fetched.numbers().map(Keys::one).filter(is_vital).collect();
+        let required: Vec<_> = fetched.numbers().map(Keys::one).filter(is_required).collect();
         grid.hold(all);
 
         let cells_of =
@@ -65,7 +65,7 @@ impl KeyBound {
         let entries = cells_of(Keys::NONE).chain(places.iter().copied()).chain([from]);
         let mut costs: FxHashMap<_, _> = entries.map(|cell| (cell, Vec::new())).collect();
         let mut field = DistanceField::default();
-        for sources in vital.iter().map(|&key| cells_of(key).collect()).chain([vec![to]]) {
+        for sources in required.iter().map(|&key| cells_of(key).collect()).chain([vec![to]]) {
             field.refill(grid, sources);
             for (&cell, costs) in &mut costs {
                 costs.push(field.fixed_distance(cell).unwrap_or(NO_WAY));
@@ -75,10 +75,12 @@ impl KeyBound {
         let least = |key, target: usize| {
             cells_of(key).map(|cell| costs[&cell][target]).min().unwrap_or(NO_WAY)
         };
-        let between: Vec<Vec<_>> =
-            vital.iter().map(|&key| (0..=vital.len()).map(|to| least(key, to)).collect()).collect();
-        let mut bound = Self { vital, costs, tours: Vec::new() };
-        for missing in 0..1 << bound.vital.len() {
+        let between: Vec<Vec<_>> = required
+            .iter()
+            .map(|&key| (0..=required.len()).map(|to| least(key, to)).collect())
+            .collect();
+        let mut bound = Self { required, costs, tours: Vec::new() };
+        for missing in 0..1 << bound.required.len() {
             bound.tours.push(between.iter().map(|costs| bound.tour(costs, missing)).collect());
         }
         bound
@@ -87,16 +89,16 @@ impl KeyBound {
     /// The cheapest tour through the `missing` keys to the goal, from a cell whose costs to each
     /// required key and to the goal are `costs`.
     fn tour(&self, costs: &[u64], missing: usize) -> u64 {
-        let firsts = (0..self.vital.len()).filter(|first| missing >> first & 1 == 1);
+        let firsts = (0..self.required.len()).filter(|first| missing >> first & 1 == 1);
         let by =
             |first: usize| costs[first].saturating_add(self.tours[missing ^ 1 << first][first]);
-        firsts.map(by).min().unwrap_or(costs[self.vital.len()])
+        firsts.map(by).min().unwrap_or(costs[self.required.len()])
     }
 
     /// The bound from a cell with these keys held, or 0 if no layer can be entered on that cell.
     pub(crate) fn of(&self, cell: Cell, held: Keys) -> u64 {
         let missing = self
-            .vital
+            .required
             .iter()
             .rev()
             .fold(0, |bits, &key| 2 * bits + usize::from(!held.contains(key)));

@@ -17,26 +17,26 @@ const MOST_FIELDS: usize = 64;
 /// The most keys to fetch. With more, the first route could take longer than by layers.
 const MOST_KEYS: usize = 8;
 /// The bytes that a distance field takes for each cell.
-const BYTES_A_CELL: usize = 14;
+const BYTES_PER_CELL: usize = 14;
 
 #[derive(Debug)]
 pub(in crate::search) struct KeyFields {
     junctions: Junctions,
-    fields: OnceLock<Vec<Fields>>,
+    fields: OnceLock<Vec<JunctionFields>>,
 }
 
 /// What is kept for one junction. The fields are of the grid with no further key.
 #[derive(Debug, Default)]
-struct Fields {
+struct JunctionFields {
     towards: DistanceField,
     /// The costs from the junction, if they differ from those towards it.
     away: Option<DistanceField>,
     /// The routes from the junction to all others. They are made on first use, for junctions that
     /// have a key.
-    onward: OnceLock<Onward>,
+    onward: OnceLock<RoutesFromKey>,
 }
 
-impl Fields {
+impl JunctionFields {
     fn away(&self) -> &DistanceField {
         self.away.as_ref().unwrap_or(&self.towards)
     }
@@ -44,7 +44,7 @@ impl Fields {
 
 /// The cheapest ways from one junction to all.
 #[derive(Debug)]
-struct Onward {
+struct RoutesFromKey {
     arrivals: Vec<Arrival>,
     /// The cheapest arrival at each junction, with any keys.
     best: Vec<Option<Arrival>>,
@@ -54,7 +54,7 @@ impl KeyFields {
     /// The key fields of a grid, with no field made yet. `None` if they would take more than
     /// `budget` bytes, or there are too many keys or junctions.
     pub(in crate::search) fn of(grid: &Grid, budget: usize) -> Option<Self> {
-        let most = MOST_FIELDS.min(budget / (BYTES_A_CELL * grid.size().area()));
+        let most = MOST_FIELDS.min(budget / (BYTES_PER_CELL * grid.size().area()));
         if most == 0 || grid.keys_to_fetch().numbers().count() > MOST_KEYS {
             return None;
         }
@@ -69,7 +69,7 @@ impl KeyFields {
     pub(in crate::search) fn bytes(&self) -> usize {
         let flooded = self.fields.get().into_iter().flatten().filter(|it| it.towards.extent() > 0);
         let count: usize = flooded.map(|it| 1 + usize::from(it.away.is_some())).sum();
-        count * BYTES_A_CELL * self.junctions.open.size().area()
+        count * BYTES_PER_CELL * self.junctions.open.size().area()
     }
 
     /// The cheapest path for a search that counts no turns, on the grid that these fields are for.
@@ -96,12 +96,14 @@ impl KeyFields {
         if !with_every_key.is_found() || search.can_follow(&with_every_key) {
             return with_every_key;
         }
-        let fields_of = |&cell: &Cell| Fields {
+        let fields_of = |&cell: &Cell| JunctionFields {
             towards: DistanceField::new(grid, [cell]),
             away: grid.is_directed().then(|| DistanceField::away(grid, [cell])),
             onward: OnceLock::new(),
         };
-        let any = |cell| if grid.is_walkable(cell) { fields_of(&cell) } else { Fields::default() };
+        let any = |cell| {
+            if grid.is_walkable(cell) { fields_of(&cell) } else { JunctionFields::default() }
+        };
         let make = || self.junctions.cells.iter().copied().map(any).collect();
         known.unwrap_or_else(|| lookup(self.fields.get_or_init(make)).path(scratch))
     }
@@ -119,7 +121,7 @@ fn a_star(grid: &Grid, (from, to): (Cell, Cell), limit: u64, scratch: &mut Scrat
 struct Lookup<'a> {
     grid: &'a Grid,
     junctions: &'a Junctions,
-    fields: &'a [Fields],
+    fields: &'a [JunctionFields],
     from: Cell,
     to: Cell,
 }
@@ -128,7 +130,7 @@ impl Lookup<'_> {
     fn path(&self, scratch: &mut Scratch) -> Path {
         let Self { grid, fields, from, to, .. } = *self;
         let by_keys = self.by_keys();
-        let leads = |cell, fields: &Fields| fields.towards.fixed_distance(cell).is_some();
+        let leads = |cell, fields: &JunctionFields| fields.towards.fixed_distance(cell).is_some();
         let is_cut_off =
             !grid.is_walkable(to) || fields.iter().any(|it| leads(to, it) && !leads(from, it));
         let limit = by_keys.map_or(u64::MAX, |(cost, ..)| cost);
@@ -184,14 +186,14 @@ impl Lookup<'_> {
         debug_assert!(searched.is_ok(), "the layers of eight keys are within any limit");
     }
 
-    fn onward(&self, first: usize) -> &Onward {
+    fn onward(&self, first: usize) -> &RoutesFromKey {
         self.fields[first].onward.get_or_init(|| {
             let (mut arrivals, mut best) = (Vec::new(), vec![None; self.fields.len()]);
             self.search(self.grid, &[(first, 0)], |it| {
                 best[it.junction] = best[it.junction].into_iter().chain([it]).min();
                 arrivals.push(it);
             });
-            Onward { arrivals, best }
+            RoutesFromKey { arrivals, best }
         })
     }
 

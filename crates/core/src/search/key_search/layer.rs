@@ -1,7 +1,7 @@
 //! A* or Dijkstra's search over one layer, in which a node is a cell and the way that it is faced.
 
 use crate::grid::{Cell, Direction, Flow, Grid, Step};
-use crate::search::heuristic::Estimate;
+use crate::search::heuristic::LowerBound;
 use crate::search::queue::Queue;
 use crate::search::straighten::PathWriter;
 
@@ -51,7 +51,7 @@ pub(super) struct LayerSearch {
     cells: Vec<Cell>,
     nodes: Vec<Node>,
     queue: Queue,
-    estimate: Estimate,
+    estimate: LowerBound,
     pub(super) expanded: usize,
 }
 
@@ -102,9 +102,9 @@ impl LayerSearch {
         let first = (*slot - 1) * headings;
         let (number, known) = (first + u32::from(pose.heading), &self.nodes[first as usize..]);
         // A pose is of no use if another on its cell could turn to it for less.
-        let is_outdone = |other: &Node| other.cost.saturating_add(self.turn) < node.cost;
+        let is_dominated = |other: &Node| other.cost.saturating_add(self.turn) < node.cost;
         if node.cost < self.nodes[number as usize].cost
-            && !(self.turn > 0 && known[..headings as usize].iter().any(is_outdone))
+            && !(self.turn > 0 && known[..headings as usize].iter().any(is_dominated))
         {
             self.nodes[number as usize] = node;
             self.queue.push(node.cost.saturating_add(self.estimate.of(pose.cell)), number);

@@ -210,7 +210,7 @@ impl<'a> Layers<'a> {
             self.flood.begin(&self.grid, [(start.pose, start.cost)], Some(end.pose.cell));
             let arrival = loop {
                 let at = self.flood.settle()?;
-                // A pose that is outdone is never settled, and a cheaper one on its cell does as well.
+                // A pose that is dominated is never settled, and a cheaper one on its cell does as well.
                 let is_as_good =
                     at.pose == end.pose || at.cost.saturating_add(self.turn) <= end.cost;
                 if at.pose.cell == end.pose.cell && is_as_good {

@@ -50,13 +50,13 @@ impl<'a> KeySearch<'a> {
         }
         // No path is cheaper than the one with every key, so that will do if it can be walked.
         let open = grid.clone().with_keys(grid.keys() | grid.keys_to_fetch());
-        let bold = KeySearch { grid: &open, ..self }.find(via, to);
-        if !bold.is_found() || self.can_follow(&bold) {
-            return bold;
+        let with_every_key = KeySearch { grid: &open, ..self }.find(via, to);
+        if !with_every_key.is_found() || self.can_follow(&with_every_key) {
+            return with_every_key;
         }
         let (mut open, field) = within_reach(grid, from);
         if places().any(|place| field.distance(place).is_none()) {
-            return Path::none(Outcome::Unreachable, bold.expanded + field.extent());
+            return Path::none(Outcome::Unreachable, with_every_key.expanded + field.extent());
         }
         let wanted = open.keys() & grid.keys_to_fetch();
         let mut layers = self.layers(via, wanted);
@@ -66,7 +66,7 @@ impl<'a> KeySearch<'a> {
             layers.bound = KeyBound::new(&mut open, wanted, via, (from, to));
             finish(layers, &[Pass::Greedy, Pass::Exact], to)
         };
-        Path { expanded: bold.expanded + field.extent() + path.expanded, ..path }
+        Path { expanded: with_every_key.expanded + field.extent() + path.expanded, ..path }
     }
 
     /// Whether each step of a path is legal with the keys that lie along it.

@@ -8,7 +8,7 @@ use crate::grid::Point;
 /// Two of them meet just when the centre of one enters their Minkowski sum, which is a rounded
 /// rectangle too.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) struct Slab {
+pub(super) struct RoundedRect {
     pub(super) centre: Point,
     /// Half the width and height of the inner rectangle.
     pub(super) half: Point,
@@ -18,7 +18,7 @@ pub(super) struct Slab {
 /// Shapes that overlap by less than this only touch, so one can slide along another.
 pub(super) const SKIN: f64 = 1e-9;
 
-impl Slab {
+impl RoundedRect {
     pub(super) fn between(a: Point, b: Point) -> Self {
         let half = Point::new((a.x - b.x).abs(), (a.y - b.y).abs()) * 0.5;
         Self { centre: (a + b) * 0.5, half, radius: 0.0 }
