@@ -29,7 +29,7 @@ impl Gathering {
     ) -> Self {
         let (mut zone, mut nodes) = (HashSet::from([hub]), vec![hub]);
         // Floor beyond a one-way step is taken only for want of other, since there may be no way back.
-        for (most, steps, is_open) in [
+        for (most, steps, takes_any_floor) in [
             (count * Self::CELLS_EACH, floor.two_way(), false),
             (count, floor.exits(), false),
             (count, floor.two_way(), true),
@@ -38,7 +38,8 @@ impl Gathering {
             let mut next = 0;
             while let Some(&node) = nodes.get(next).filter(|_| nodes.len() < most) {
                 next += 1;
-                let is_new = |&side: &Node| (is_open || is_wanted(side)) && zone.insert(side);
+                let is_new =
+                    |&side: &Node| (takes_any_floor || is_wanted(side)) && zone.insert(side);
                 nodes.extend(steps.of(node).filter(is_new));
             }
         }

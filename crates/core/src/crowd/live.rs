@@ -269,7 +269,7 @@ impl Crowd {
         match rescue.advance(&mut self.stepper) {
             Progress::Paused => self.rescue = Some(rescue),
             Progress::Solved(configurations) => {
-                self.script = configurations.into_iter().skip(1).collect()
+                self.script = configurations.into_iter().skip(1).collect();
             }
             Progress::Exhausted => self.give_up(),
         }

@@ -24,13 +24,25 @@ struct Choice {
     follower: Option<u32>,
 }
 
+/// The agent on a node, and the agent that has booked it for the next step. Either may be `NONE`.
+#[derive(Clone, Copy, Debug)]
+struct Holders {
+    now: u32,
+    next: u32,
+}
+
+impl Holders {
+    const EMPTY: Self = Self { now: NONE, next: NONE };
+}
+
+/// Chooses one legal step for all agents at once.
 #[derive(Clone, Debug)]
 pub(super) struct Stepper {
     pub(super) floor: Floor,
     pub(super) goals: Goals,
     pub(super) rng: Xoshiro256PlusPlus,
-    /// For each node, the agent on it and the agent that will be. Empty between steps.
-    holders: Vec<[u32; 2]>,
+    /// Who holds each node. All are empty between steps.
+    holders: Vec<Holders>,
     now: Vec<Node>,
     next: Vec<Node>,
     advice: Vec<Node>,
@@ -42,7 +54,7 @@ pub(super) struct Stepper {
 impl Stepper {
     pub(super) fn new(floor: Floor, goals: &[Node], seed: u64) -> Self {
         Self {
-            holders: vec![[NONE; 2]; floor.len()],
+            holders: vec![Holders::EMPTY; floor.len()],
             floor,
             goals: Goals::new(goals),
             rng: Xoshiro256PlusPlus::seed_from_u64(seed),
@@ -68,14 +80,14 @@ impl Stepper {
         self.next.clear();
         self.next.resize(now.len(), NONE);
         for (agent, &node) in (0..).zip(now) {
-            self.holders[node as usize][0] = agent;
+            self.holders[node as usize].now = agent;
         }
         self.goals.look_from(&self.floor, now);
         let is_legal = (order.iter().zip(fixed))
             .all(|(&agent, &node)| !self.strands(agent, node) && self.claim(agent, node))
             && order.iter().all(|&agent| self.next[agent as usize] != NONE || self.choose(agent));
         for &node in now.iter().chain(&self.next).filter(|&&node| node != NONE) {
-            self.holders[node as usize] = [NONE; 2];
+            self.holders[node as usize] = Holders::EMPTY;
         }
         is_legal.then_some(&self.next)
     }
@@ -91,7 +103,7 @@ impl Stepper {
     }
 
     fn holder(&self, node: Node) -> Option<u32> {
-        Some(self.holders[node as usize][0]).filter(|&agent| agent != NONE)
+        Some(self.holders[node as usize].now).filter(|&agent| agent != NONE)
     }
 
     /// The agent on a node, if it has yet to choose.
@@ -111,7 +123,7 @@ impl Stepper {
     fn claim(&mut self, agent: u32, node: Node) -> bool {
         let comes_here = |other: u32| self.next[other as usize] == self.now[agent as usize];
         let is_free =
-            self.holders[node as usize][1] == NONE && !self.holder(node).is_some_and(comes_here);
+            self.holders[node as usize].next == NONE && !self.holder(node).is_some_and(comes_here);
         if is_free {
             self.book(agent, node);
         }
@@ -119,7 +131,7 @@ impl Stepper {
     }
 
     fn book(&mut self, agent: u32, node: Node) {
-        (self.holders[node as usize][1], self.next[agent as usize]) = (agent, node);
+        (self.holders[node as usize].next, self.next[agent as usize]) = (agent, node);
     }
 
     /// Settles an agent and all that it pushes. False if it had nowhere to go, not even its own node.
@@ -173,7 +185,7 @@ impl Stepper {
         let mut chance = self.rng.next_u64();
         let mut coming = [(NONE, NONE); 4];
         for (slot, side) in coming.iter_mut().zip(floor.entries().of(here)) {
-            let other = holders[side as usize][0];
+            let other = holders[side as usize].now;
             if other != NONE && goals.is_nearer(floor, other as usize, side, here) {
                 *slot = (other, side);
             }
@@ -193,7 +205,7 @@ impl Stepper {
                 other != NONE && at != side && goals.is_nearer(floor, other as usize, here, side)
             };
             let hindrance = coming.iter().filter(is_hindered).count() as u64;
-            let is_held = u64::from(holders[side as usize][0] != NONE);
+            let is_held = u64::from(holders[side as usize].now != NONE);
             // The last slot is free until waiting is put there, so exits beyond the fourth are
             // sorted in through it.
             ranked[exit.min(4)] = slope << 56

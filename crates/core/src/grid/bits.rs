@@ -14,8 +14,13 @@ pub(crate) struct BitRows {
 }
 
 impl BitRows {
+    /// The words of a row: its whole words, one for the remaining cells, and one of padding at each end.
+    const fn stride_for(size: Size) -> usize {
+        size.width() as usize / 64 + 3
+    }
+
     pub(crate) fn from_fn(size: Size, mut is_set: impl FnMut(Cell) -> bool) -> Self {
-        let stride = size.width() as usize / 64 + 3;
+        let stride = Self::stride_for(size);
         let mut words = vec![u64::MAX; stride * (size.height() as usize + 2)];
         for (y, row) in (0..size.height()).zip(words.chunks_mut(stride).skip(1)) {
             for (left, word) in (0..size.width()).step_by(64).zip(&mut row[1..]) {
@@ -35,7 +40,7 @@ impl BitRows {
         /// Multiplying by this gathers the lowest bits of eight bytes in the highest byte.
         const GATHER: u64 = 0x0102_0408_1020_4080;
         const LOWEST_BITS: u64 = 0x0101_0101_0101_0101;
-        let (stride, width) = (size.width() as usize / 64 + 3, size.width() as usize);
+        let (stride, width) = (Self::stride_for(size), size.width() as usize);
         let mut words = vec![u64::MAX; stride * (size.height() as usize + 2)];
         for (y, row) in words.chunks_mut(stride).skip(1).take(size.height() as usize).enumerate() {
             for (left, word) in (0..width).step_by(64).zip(&mut row[1..]) {

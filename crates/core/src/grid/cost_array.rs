@@ -20,8 +20,7 @@ pub trait CellCost: Copy {
         const ROUNDER: f64 = (1u64 << 52) as f64;
         let cost = self.to_f64();
         let raw = (cost * f64::from(Tile::COST_SCALE) + ROUNDER).to_bits() as i32;
-        // The `f32` that is nearest to 0.01 is a little less.
-        let is_cost = (0.009_999_999..=1000.0).contains(&cost);
+        let is_cost = (Tile::LEAST_COST..=Tile::MOST_COST).contains(&cost);
         if is_cost { raw } else { -i32::from(cost != 0.0 && cost != f64::INFINITY) }
     }
 }
@@ -163,7 +162,7 @@ impl Grid {
     ) -> Result<Vec<(Cell, Tile)>, CostArrayError> {
         let (size, mut changes) = (self.size(), Vec::new());
         convert(size, costs, |first, new| {
-            let old = &self.rows().0[first..][..new.len()];
+            let old = &self.surfaces()[first..][..new.len()];
             if old.iter().zip(new).fold(0, |bits, (old, new)| bits | old.0 ^ new.0) != 0 {
                 let tiles = (first..)
                     .zip(old)

@@ -114,7 +114,10 @@ impl Cells {
     /// A point of the plane as a position in cells. A hexagon's corners stick out of the square of
     /// positions that round to it, so points there are clamped to just inside that square.
     pub(super) fn hex_to_cells(self, point: Point) -> Point {
-        let (cell, inside) = (self.hex_at(point), |offset: f64| offset.clamp(-0.499, 0.499));
+        /// An offset that still rounds to its own cell, in either direction.
+        const UNDER_HALF: f64 = 0.499;
+        let cell = self.hex_at(point);
+        let inside = |offset: f64| offset.clamp(-UNDER_HALF, UNDER_HALF);
         let offset = point - self.hex_centre(cell);
         let (along, across) = self.along_rows(offset.x, offset.y);
         let rows = inside(across / ROW_SPACING);

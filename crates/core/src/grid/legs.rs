@@ -115,7 +115,7 @@ impl Grid {
     }
 
     /// The cost of the legs from each point to the next.
-    pub fn path_cost<P: Copy + Into<Point>>(&self, path: &[P]) -> f64 {
+    pub(crate) fn path_cost<P: Copy + Into<Point>>(&self, path: &[P]) -> f64 {
         path.windows(2).fold(0.0, |sum, leg| sum + self.leg_cost(leg[0], leg[1]))
     }
 

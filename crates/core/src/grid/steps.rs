@@ -54,7 +54,7 @@ impl Grid {
     #[inline]
     pub(crate) fn steps(&self, cell: Cell, flow: Flow) -> impl Iterator<Item = Step> {
         let moves = if flow == Flow::Away { self.moves(cell) } else { self.moves_into(cell) };
-        let (size, surfaces) = (self.size(), self.rows().0);
+        let (size, surfaces) = (self.size(), self.surfaces());
         let costs = self.step_costs(flow);
         let walked = moves.iter().map(move |direction| {
             let next = cell.step(direction);
@@ -96,13 +96,13 @@ impl Grid {
     #[inline]
     pub(crate) fn hops_at(&self, cell: Cell, flow: Flow) -> impl Iterator<Item = Hop> {
         let is_open = |hop: &Hop| self.is_walkable(hop.from) && self.is_walkable(hop.to);
-        starting_on(self.sorted_hops(flow == Flow::Towards), cell).filter(is_open)
+        starting_on(self.sorted_hops(flow), cell).filter(is_open)
     }
 
     /// Every hop through a portal, whether its ends are walkable or not.
     #[inline]
     pub(crate) fn hops(&self) -> &[Hop] {
-        self.sorted_hops(false)
+        self.sorted_hops(Flow::Away)
     }
 
     pub(crate) fn hop(&self, from: Cell, to: Cell) -> Option<Hop> {

@@ -79,7 +79,8 @@ pub(crate) struct Surface(pub(super) u32);
 
 impl Surface {
     const COST: u32 = (1 << 24) - 1;
-    const SIDES: u32 = 0xf << 24;
+    const SIDES_SHIFT: u32 = 24;
+    const SIDES: u32 = 0xf << Self::SIDES_SHIFT;
     const OPAQUE: u32 = 1 << 28;
     const KIND_SHIFT: u32 = 29;
     const LOCKED_DOOR: u32 = 6;
@@ -158,7 +159,11 @@ impl Tile {
     /// What lies outside the grid.
     pub const VOID: Self = Self::new(Kind::Void);
 
+    /// The raw cost that stands for a cost of 1.
     pub(crate) const COST_SCALE: u32 = 10_000;
+    /// The least cost that is accepted. It is just under 0.01, since the nearest `f32` to 0.01 is too.
+    pub(super) const LEAST_COST: f64 = 0.009_999_999;
+    pub(super) const MOST_COST: f64 = 1000.0;
 
     /// Its raw cost, if it can be walked on.
     pub(crate) fn cost_to_walk(self) -> Option<u32> {
@@ -212,8 +217,7 @@ impl Tile {
     /// # Errors
     /// If the cost is not from 0.01 to 1,000.
     pub const fn with_cost(self, cost: f64) -> Result<Self, CostError> {
-        // The `f32` that is nearest to 0.01 is a little less.
-        if cost >= 0.009_999_999 && cost <= 1000.0 {
+        if cost >= Self::LEAST_COST && cost <= Self::MOST_COST {
             Ok(self.with_raw_cost((cost * Self::COST_SCALE as f64 + 0.5) as u32))
         } else {
             Err(CostError(cost))
@@ -234,7 +238,10 @@ impl Tile {
     #[must_use]
     #[doc(alias = "one-way", alias = "ledge", alias = "thin wall")]
     pub const fn with_no_entry(self, side: Side, is_barred: bool) -> Self {
-        self.with_bits(1 << (24 + side as u32), if is_barred { u32::MAX } else { 0 })
+        self.with_bits(
+            1 << (Surface::SIDES_SHIFT + side as u32),
+            if is_barred { u32::MAX } else { 0 },
+        )
     }
 
     /// This tile, made to block sight across it even if it is walkable, as smoke does. With
@@ -291,7 +298,7 @@ impl Tile {
     /// A bit for each side that it can't be entered through.
     #[inline]
     pub const fn barred(self) -> u8 {
-        ((self.surface.0 & Surface::SIDES) >> 24) as u8
+        ((self.surface.0 & Surface::SIDES) >> Surface::SIDES_SHIFT) as u8
     }
 
     /// What the tile is.

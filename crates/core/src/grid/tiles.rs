@@ -7,8 +7,8 @@ use super::census::{Census, Summary, summary_of};
 use super::move_table::{GridView, MoveTable};
 use super::portal::Portals;
 use super::{
-    BitRows, Cell, Cells, Diagonals, FixedPoint, Geometry, GeometryError, Hop, KeyCells, Keys,
-    Moves, OpenGround, Pay, Portal, Size, Surface, Tile,
+    BitRows, Cell, Cells, Diagonals, FixedPoint, Flow, Geometry, GeometryError, Hop, KeyCells,
+    Keys, Moves, OpenGround, Pay, Portal, Size, Surface, Tile,
 };
 
 /// A rectangle of tiles as an agent meets it: with the rules of the board, any portals, and the
@@ -148,10 +148,9 @@ impl Grid {
         }
     }
 
-    /// This grid under other rules of the board. Hexagons have no such sides as squares do, so
-    /// there only a tile that bars all four bars any step.
+    /// This grid under other rules of the board.
     #[must_use]
-    pub fn with_geometry(self, geometry: Geometry) -> Self {
+    pub(crate) fn with_geometry(self, geometry: Geometry) -> Self {
         if geometry == self.geometry {
             return self;
         }
@@ -161,7 +160,8 @@ impl Grid {
             .with_portals(portals.listed)
     }
 
-    /// This grid with cells of another shape.
+    /// This grid with cells of another shape. Hexagons have no left, top, right or bottom side, so
+    /// on them a tile bars steps only if it bars all four sides.
     #[must_use]
     pub fn with_cells(self, cells: Cells) -> Self {
         let geometry = self.geometry.with_cells(cells);
@@ -313,9 +313,16 @@ impl Grid {
         self.size.index(cell).map_or(Moves::default(), |index| self.table.moves[index])
     }
 
-    /// The tiles and their legal steps, row by row.
-    pub(crate) fn rows(&self) -> (&[Surface], &[Moves]) {
-        (&self.surfaces, &self.table.moves)
+    /// Every cell's tile without its keys, row by row.
+    #[inline]
+    pub(crate) fn surfaces(&self) -> &[Surface] {
+        &self.surfaces
+    }
+
+    /// Every cell's legal steps, row by row.
+    #[inline]
+    pub(crate) fn all_moves(&self) -> &[Moves] {
+        &self.table.moves
     }
 
     pub(crate) const fn blocked(&self) -> &BitRows {
@@ -353,8 +360,8 @@ impl Grid {
     }
 
     #[inline]
-    pub(super) fn sorted_hops(&self, reversed: bool) -> &[Hop] {
-        if reversed { &self.portals.reversed } else { &self.portals.hops }
+    pub(super) fn sorted_hops(&self, flow: Flow) -> &[Hop] {
+        if flow == Flow::Towards { &self.portals.reversed } else { &self.portals.hops }
     }
 
     /// The cells that need keys.

@@ -38,16 +38,23 @@ pub(super) fn faults(level: &Level, glyphs: impl IntoIterator<Item = char>) -> V
     check.faults
 }
 
-/// Why a glyph can't be drawn under some settings, and what to do about it, if it can't.
-pub(super) fn glyph_flaw(settings: &Settings, glyph: char) -> Option<[&'static str; 2]> {
+/// Why a glyph can't be drawn.
+pub(super) struct GlyphFlaw {
+    /// What is wrong, in words that follow the glyph in a message.
+    problem: &'static str,
+    help: &'static str,
+}
+
+/// What keeps a glyph from being drawn under some settings, if anything does.
+pub(super) fn glyph_flaw(settings: &Settings, glyph: char) -> Option<GlyphFlaw> {
     let Some(tile) = settings.legend.tile(glyph) else {
-        return Some(["has no meaning", "add it to the legend"]);
+        return Some(GlyphFlaw { problem: "has no meaning", help: "add it to the legend" });
     };
     (settings.geometry.cells().is_hex() && tile.barred() != 0 && !tile.bars_all_sides()).then_some(
-        [
-            "has `no_entry` sides, and hexagons have no left, top, right or bottom",
-            "use a wall, or a portal that runs one way",
-        ],
+        GlyphFlaw {
+            problem: "has `no_entry` sides, and hexagons have no left, top, right or bottom",
+            help: "use a wall, or a portal that runs one way",
+        },
     )
 }
 
@@ -202,8 +209,8 @@ fn rules_of_board(check: &mut Validator<'_>, settings: &Settings) {
 
 fn floor(check: &mut Validator<'_>, settings: &Settings, glyphs: impl IntoIterator<Item = char>) {
     for glyph in glyphs {
-        if let Some([flaw, help]) = glyph_flaw(settings, glyph) {
-            let message = format!("the glyph {} {flaw}", quoted(&glyph.to_string()));
+        if let Some(GlyphFlaw { problem, help }) = glyph_flaw(settings, glyph) {
+            let message = format!("the glyph {} {problem}", quoted(&glyph.to_string()));
             check.fault(&["legend"], message, help);
         }
     }

@@ -1,6 +1,6 @@
 //! A plan and its settings, known to be valid together.
 
-use rustc_hash::FxHashMap as HashMap;
+use rustc_hash::FxHashMap;
 
 use super::{Meaning, Place, Plan, PortalSpec, Settings};
 use crate::grid::{Cell, Grid, Portal, Size, Tile};
@@ -20,7 +20,7 @@ impl Level {
     pub fn from_grid(grid: &Grid) -> Self {
         let mut settings = Settings { geometry: grid.geometry(), ..Settings::default() };
         settings.portals.extend(grid.portals().iter().copied().map(PortalSpec::from));
-        let mut glyphs = HashMap::default();
+        let mut glyphs = FxHashMap::default();
         let plan = Plan::from_fn(grid.size(), |cell| {
             let tile = grid.tile(cell);
             settings.locked.extend(tile.is_locked().then_some(cell));
@@ -62,7 +62,7 @@ impl Level {
     pub fn portals(&self) -> Vec<Portal> {
         let Settings { waypoints, portals, .. } = &self.settings;
         let waypoints = waypoints.iter().filter(|_| !portals.is_empty());
-        let cells: HashMap<_, _> = waypoints.map(|it| (it.name.as_str(), it.at)).collect();
+        let cells: FxHashMap<_, _> = waypoints.map(|it| (it.name.as_str(), it.at)).collect();
         let cell = |place: &Place| match place {
             Place::Cell(cell) => Some(*cell),
             named => cells.get(named.name()?).copied(),
@@ -105,7 +105,7 @@ impl PartialEq for Level {
             settings
         };
         let same_legend = self.settings.legend == other.settings.legend;
-        let (costed, mut known) = (self.settings.costed_glyphs(), HashMap::default());
+        let (costed, mut known) = (self.settings.costed_glyphs(), FxHashMap::default());
         let mut mean_the_same = |(&own, &their): (&char, &char)| {
             *known.entry((own, their)).or_insert_with(|| {
                 self.settings.legend.meaning(own) == other.settings.legend.meaning(their)

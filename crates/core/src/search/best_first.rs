@@ -27,6 +27,14 @@ pub(super) enum Order {
 }
 
 impl Order {
+    /// Dijkstra's order, over steps that are followed forwards or backwards.
+    pub(super) const fn by_cost(flow: Flow) -> Self {
+        match flow {
+            Flow::Away => Self::Cost,
+            Flow::Towards => Self::CostBack,
+        }
+    }
+
     /// The cell that this order estimates the remaining cost to, if it uses an estimate.
     const fn goal(self) -> Option<Cell> {
         match self {
@@ -75,13 +83,24 @@ impl Mark {
     }
 }
 
+/// A heuristic that a user has chosen, with what it needs to know of the query.
+#[derive(Clone, Copy, Debug)]
+struct TunedHeuristic {
+    tuning: Tuning,
+    goal: Cell,
+    geometry: Geometry,
+    /// The cost of a straight step over the cheapest ground.
+    straight: u64,
+}
+
+/// A search from cell to cell that can be paused, and whose memory is reused by the next search.
 #[derive(Clone, Debug)]
 pub(super) struct BestFirst {
     size: Option<Size>,
     order: Order,
     estimate: LowerBound,
     /// The heuristic that replaces the lower bound, if the search has been [tuned](Self::tune).
-    tuning: Option<(Tuning, Cell, Geometry, u64)>,
+    tuning: Option<TunedHeuristic>,
     /// No cell with a greater key is expanded.
     pub(super) limit: u64,
     /// Each cell's cost so far, inverted: 0 is "not seen", so fresh memory needs no filling.
@@ -171,15 +190,19 @@ impl BestFirst {
     /// effect on an order that uses no estimate.
     pub(super) fn tune(&mut self, grid: &Grid, tuning: Tuning) {
         if let Some(goal) = self.order.goal() {
-            self.tuning = (tuning != Tuning::NONE)
-                .then(|| (tuning, goal, grid.geometry(), grid.least_costs().straight));
+            self.tuning = (tuning != Tuning::NONE).then(|| TunedHeuristic {
+                tuning,
+                goal,
+                geometry: grid.geometry(),
+                straight: grid.least_costs().straight,
+            });
         }
     }
 
     /// The estimate of the cost from a cell to the goal that guides this search.
     pub(super) fn estimate(&self, cell: Cell) -> u64 {
         let own = self.estimate.of(cell);
-        self.tuning.map_or(own, |(tuning, goal, geometry, straight)| {
+        self.tuning.map_or(own, |TunedHeuristic { tuning, goal, geometry, straight }| {
             tuning.estimate(geometry.centre(goal) - geometry.centre(cell), straight, own)
         })
     }
@@ -201,7 +224,7 @@ impl BestFirst {
         if !is_plain || !grid.hops().is_empty() {
             return self.run_by_steps(grid, budget, is_goal);
         }
-        let (tiles, costs) = (grid.rows().0, grid.step_costs(self.flow()));
+        let (tiles, costs) = (grid.surfaces(), grid.step_costs(self.flow()));
         if let Some(raw) = grid.uniform_cost() {
             let steps = Direction::ALL.map(|direction| costs.of(raw, raw, direction));
             self.run_in_order(grid, budget, is_goal, |_, _, direction| steps[direction.index()])
@@ -238,7 +261,7 @@ impl BestFirst {
         step: impl Fn(usize, usize, Direction) -> u64,
         estimate: impl Fn(Cell) -> u64,
     ) -> Progress {
-        let (size, moves) = (grid.size(), grid.rows().1);
+        let (size, moves) = (grid.size(), grid.all_moves());
         let (strides, has_free_diagonals) = (size.strides(), grid.geometry().has_free_diagonals());
         let (inverted, marks) = (&mut self.inverted[..moves.len()], &mut self.marks[..moves.len()]);
         let (limit, is_canonical) = (self.expanded.saturating_add(budget), self.onward.prunes());
@@ -390,7 +413,7 @@ impl BestFirst {
     /// The path from the start to a seen cell. It keeps its direction wherever that is as cheap as
     /// turning, which avoids needless zigzags.
     pub(super) fn path_to(&mut self, grid: &Grid, mut cell: Cell) -> Vec<Cell> {
-        let (size, (surfaces, moves)) = (grid.size(), grid.rows());
+        let (size, surfaces, moves) = (grid.size(), grid.surfaces(), grid.all_moves());
         // Breadth first, a way that is as cheap may have more steps.
         let (mut heading, straightens) = (None, !matches!(self.order, Order::Arrival));
         self.trace.clear();

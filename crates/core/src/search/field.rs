@@ -137,11 +137,7 @@ impl DistanceField {
 
     fn begin(&mut self, grid: &Grid, sources: impl IntoIterator<Item = Cell>, flow: Flow) {
         (self.geometry, self.base) = (grid.geometry(), 0.0);
-        self.search.begin(
-            grid,
-            sources,
-            if flow == Flow::Away { Order::Cost } else { Order::CostBack },
-        );
+        self.search.begin(grid, sources, Order::by_cost(flow));
     }
 
     /// Works out more of the field, until it covers `cell` or has used up `budget` cells.
@@ -188,6 +184,12 @@ impl DistanceField {
     pub fn downhill(&self, cell: Cell) -> Option<Cell> {
         self.distance(cell)?;
         self.search.back(cell).map(|(next, _)| next)
+    }
+
+    /// The cells of a cheapest path from `from` to the nearest source, both included. With no path,
+    /// it is `from` alone.
+    pub(crate) fn path_downhill(&self, from: Cell) -> Vec<Cell> {
+        std::iter::successors(Some(from), |&cell| self.downhill(cell)).collect()
     }
 
     /// The step that gets furthest from every source, or `None` where no step gets further.

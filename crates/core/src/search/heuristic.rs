@@ -36,6 +36,8 @@ impl Tuning {
         /// In fixed point a diagonal step is slightly shorter than the square root of 2. Scaling
         /// the straight line by this keeps it from costing more than a path.
         const SHORTFALL: f64 = 1.0 - 1e-9;
+        /// Leaves room to add the cost so far without overflow.
+        const CEILING: u64 = u64::MAX / 4;
         let (dx, dy, rate) = (gap.x.abs(), gap.y.abs(), straight as f64);
         let estimate = match self.heuristic {
             Heuristic::Auto => own as f64,
@@ -43,7 +45,7 @@ impl Tuning {
             Heuristic::Euclidean => gap.length() * rate * SHORTFALL,
             Heuristic::Chebyshev => dx.max(dy) * rate,
         };
-        ((estimate * self.weight) as u64).min(u64::MAX / 4)
+        ((estimate * self.weight) as u64).min(CEILING)
     }
 }
 

@@ -70,7 +70,7 @@ fn search(
     flow: Flow,
     mark: &dyn Fn(Cell) -> Option<u32>,
 ) -> Option<u32> {
-    search.begin(grid, [from], if flow == Flow::Away { Order::Cost } else { Order::CostBack });
+    search.begin(grid, [from], Order::by_cost(flow));
     let mut lowest = None;
     while let Progress::Reached(cell) =
         search.advance(grid, usize::MAX, &mut |at| mark(at).is_some())

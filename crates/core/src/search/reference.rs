@@ -6,6 +6,10 @@ use pathfinding::prelude::{astar, dijkstra};
 use super::{Outcome, Path};
 use crate::grid::{Cell, Direction, Flow, Grid};
 
+/// The steps that are left spare in a `u32` cost for the estimate, which A* adds to the cost so far.
+/// No two cells of the largest grid are so many steps apart on open ground.
+const ESTIMATE_STEPS: usize = 20_000;
+
 /// Answers queries with `pathfinding::astar`, to check and to time the other engines against.
 ///
 /// Cells are `u32`, legal moves are precomputed, and nothing is allocated for successors. Costs
@@ -33,22 +37,23 @@ impl<'a> Reference<'a> {
         }
         let (geometry, origin) = (grid.geometry(), Cell::default());
         // 3363 / 2378 is within 1e-7 of the square root of 2.
-        let is_true =
+        let has_true_lengths =
             geometry.has_diagonals() && geometry.diagonal_cost() == std::f64::consts::SQRT_2;
-        let open = if is_true { geometry.at_rates(2378, 3363) } else { geometry.small_rates() };
+        let open =
+            if has_true_lengths { geometry.at_rates(2378, 3363) } else { geometry.small_rates() };
         let straight = open.straight as u32;
         let diagonal = if geometry.has_diagonals() {
             open.between(origin, Cell::new(1, 1)) as u32
         } else {
             straight
         };
-        let fits = grid.walkable_count() < (u32::MAX / diagonal) as usize - 20_000;
+        let fits = grid.walkable_count() < (u32::MAX / diagonal) as usize - ESTIMATE_STEPS;
         if grid.uniform_cost().is_some() && fits {
             let step = |_, _, way: Direction| if way.is_diagonal() { diagonal } else { straight };
             self.search(from, to, step, |cell| open.between(cell, to) as u32)
         } else {
             let (tiles, costs, open) =
-                (grid.rows().0, grid.step_costs(Flow::Away), grid.least_costs());
+                (grid.surfaces(), grid.step_costs(Flow::Away), grid.least_costs());
             let step = |a: usize, b: usize, way: Direction| {
                 costs.of(tiles[a].raw_cost(), tiles[b].raw_cost(), way)
             };
@@ -81,7 +86,7 @@ impl<'a> Reference<'a> {
         step: impl Fn(usize, usize, Direction) -> C + Copy,
         estimate: impl Fn(Cell) -> C,
     ) -> Path {
-        let (size, moves) = (self.grid.size(), self.grid.rows().1);
+        let (size, moves) = (self.grid.size(), self.grid.all_moves());
         let (strides, goal, mut expanded) = (size.strides(), size.at(to) as u32, 0);
         let successors = |&index: &u32| {
             expanded += 1;

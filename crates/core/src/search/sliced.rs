@@ -121,7 +121,7 @@ pub struct Search {
     /// Whether someone looks on, and expects to see every step tried.
     is_watched: bool,
     /// The legs of a key search, if the query needs one.
-    legs: Option<Box<(Legs, Cell)>>,
+    legs: Option<Box<Legs>>,
     /// The graph that a search by jump points runs over.
     jumps: Option<Arc<JumpGraph>>,
     replay: Option<Box<Replay>>,
@@ -209,10 +209,12 @@ impl Search {
     }
 
     fn advance_legs(&mut self, nodes: usize) {
-        let Some((legs, end)) = self.legs.as_deref_mut().filter(|_| self.path.is_none()) else {
+        let Some(legs) = self.legs.as_deref_mut().filter(|_| self.path.is_none()) else {
             return;
         };
-        let Some(leg) = self.scratch.advance(&legs.grid, Space::Cells, *end, nodes) else { return };
+        let Some(leg) = self.scratch.advance(&legs.grid, Space::Cells, legs.end, nodes) else {
+            return;
+        };
         legs.add(leg);
         let Some((from, to)) = legs.next() else {
             let is_exact = match self.wanted {
@@ -222,10 +224,8 @@ impl Search {
             self.path = legs.walked().filter(|_| !is_exact).or_else(|| Some(legs.answer.clone()));
             return;
         };
-        (*end, legs.expanded) = (to, legs.expanded + self.scratch.cells.expanded());
-        self.scratch.cells.begin(&legs.grid, [from], self.wanted.order(to).1);
-        self.scratch.cells.tune(&legs.grid, self.tuning);
-        self.scratch.cells.try_every_step();
+        legs.expanded += self.scratch.cells.expanded();
+        legs.begin_search(&mut self.scratch, from, self.wanted.order(to).1, self.tuning);
     }
 
     fn is_current(&self, finder: &Pathfinder) -> bool {
@@ -239,10 +239,8 @@ impl Search {
             let mut legs = Legs::of(finder.key_search(from), &self.via, to);
             let (from, to) = legs.next().unwrap_or((from, to));
             let (method, order) = self.wanted.order(to);
-            self.scratch.cells.begin(&legs.grid, [from], order);
-            self.scratch.cells.tune(&legs.grid, self.tuning);
-            self.scratch.cells.try_every_step();
-            (self.legs, self.path) = (Some(Box::new((legs, to))), None);
+            legs.begin_search(&mut self.scratch, from, order, self.tuning);
+            (self.legs, self.path) = (Some(Box::new(legs)), None);
             self.running = Some((method, finder.version().clone()));
             return;
         }
@@ -286,7 +284,7 @@ impl Search {
             Some((Method::JumpPoints, _)) => self.scratch.jumps.expanded(),
             Some((Method::Hierarchy, _)) => self.replay.as_ref().map_or(0, |replay| replay.shown),
             Some(_) => {
-                self.legs.as_ref().map_or(0, |it| it.0.expanded) + self.scratch.cells.expanded()
+                self.legs.as_ref().map_or(0, |it| it.expanded) + self.scratch.cells.expanded()
             }
         }
     }
@@ -345,6 +343,8 @@ struct Legs {
     grid: Grid,
     /// The ends of the legs, the last first.
     stops: Vec<Cell>,
+    /// Where the current leg ends.
+    end: Cell,
     /// The cheapest path.
     answer: Path,
     /// The paths of the earlier legs, joined.
@@ -361,14 +361,22 @@ impl Legs {
         let breaks = breaks.map(|(index, _)| answer.cells[index]);
         let stops = [to].into_iter().chain(breaks).chain([search.from]).collect();
         let (grid, turn) = (search.grid.clone(), search.turn);
-        Self { grid, stops, answer, walked: None, turn, expanded: 0 }
+        Self { grid, stops, end: to, answer, walked: None, turn, expanded: 0 }
     }
 
     /// Goes on to the next leg, and gives its ends.
     fn next(&mut self) -> Option<(Cell, Cell)> {
         let (from, &to) = self.stops.pop().zip(self.stops.last())?;
         self.grid.hold(self.grid.keys() | self.grid.tile(from).gives());
+        self.end = to;
         Some((from, to))
+    }
+
+    /// Begins the watched search for the current leg, which starts on `from`.
+    fn begin_search(&self, scratch: &mut Scratch, from: Cell, order: Order, tuning: Tuning) {
+        scratch.cells.begin(&self.grid, [from], order);
+        scratch.cells.tune(&self.grid, tuning);
+        scratch.cells.try_every_step();
     }
 
     fn add(&mut self, leg: Path) {

@@ -33,7 +33,7 @@ impl Run {
     /// What it costs, if every step is legal.
     fn cost(self, grid: &Grid) -> Option<u64> {
         let (costs, raw) =
-            (grid.step_costs(Flow::Away), |cell| grid.rows().0[grid.size().at(cell)].raw_cost());
+            (grid.step_costs(Flow::Away), |cell| grid.surfaces()[grid.size().at(cell)].raw_cost());
         (0..self.steps).try_fold(0, |sum, step| {
             let (from, to) = (self.after(step), self.after(step + 1));
             grid.moves(from)
@@ -45,7 +45,8 @@ impl Run {
     /// Whether every step is legal, and leads to a cell of this raw cost.
     #[inline]
     fn is_even(self, grid: &Grid, raw: u32) -> bool {
-        let ((surfaces, moves), (dx, dy)) = (grid.rows(), self.direction.delta());
+        let (surfaces, moves) = (grid.surfaces(), grid.all_moves());
+        let (dx, dy) = self.direction.delta();
         let (mut at, stride) =
             (grid.size().at(self.from), (dy * grid.size().width() + dx) as isize);
         (0..self.steps).all(|_| {
@@ -59,7 +60,8 @@ impl Run {
 /// Two runs in the other order, if both orders are over ground of one cost.
 #[inline]
 fn swapped(grid: &Grid, first: Run, second: Run) -> Option<[Run; 2]> {
-    let raw_at = |cell| grid.size().index(cell).map_or(0, |index| grid.rows().0[index].raw_cost());
+    let raw_at =
+        |cell| grid.size().index(cell).map_or(0, |index| grid.surfaces()[index].raw_cost());
     let (early, raw) = (Run { from: first.from, ..second }, raw_at(first.from));
     let late = Run { from: early.after(early.steps), ..first };
     // Most swaps are ruled out by the corners of the parallelogram, which take one branch to test.

@@ -52,7 +52,7 @@ impl FieldOfView {
         }
 
         if is_hex {
-            return self.look_over_hexagons(grid, (origin, reach), vision);
+            return self.look_over_hexagons(grid, origin, reach, vision);
         }
 
         // The columns of a row that are in range, counted from the window's left.
@@ -98,7 +98,7 @@ impl FieldOfView {
         }
     }
 
-    fn look_over_hexagons(&mut self, grid: &Grid, (origin, reach): (Cell, i32), vision: Vision) {
+    fn look_over_hexagons(&mut self, grid: &Grid, origin: Cell, reach: i32, vision: Vision) {
         let (geometry, Self { corner, stride, seen, caster, .. }) = (grid.geometry(), self);
         let is_covered = |&cell: &Cell| {
             let way = geometry.between(origin, cell);
@@ -106,7 +106,7 @@ impl FieldOfView {
                 && way.dot(way) <= vision.range_squared()
                 && vision.faces(way)
         };
-        caster.on_hexagons(grid.opaque(), geometry.cells(), (origin, reach), |cell| {
+        caster.on_hexagons(grid.opaque(), geometry.cells(), origin, reach, |cell| {
             if !grid.solid().get(cell) && is_covered(&cell) {
                 let walls = geometry.sides(cell).filter(|&near| grid.solid().get(near));
                 for cell in walls.filter(is_covered).chain([cell]) {

@@ -20,7 +20,8 @@ impl ShadowCaster {
         &mut self,
         blocking: &BitRows,
         cells: Cells,
-        (origin, reach): (Cell, i32),
+        origin: Cell,
+        reach: i32,
         mut lit: impl FnMut(Cell),
     ) {
         lit(origin);

@@ -51,7 +51,7 @@ impl Labels {
     /// Visits each step on foot from a labelled cell to one with a higher label, with the two labels.
     pub(super) fn borders(&self, grid: &Grid, mut visit: impl FnMut((Cell, Cell), (usize, usize))) {
         let (labels, strides) = (&self.labels, self.size.strides());
-        for (index, (&label, moves)) in labels.iter().zip(grid.rows().1).enumerate() {
+        for (index, (&label, moves)) in labels.iter().zip(grid.all_moves()).enumerate() {
             for way in moves.iter() {
                 let other = labels[index.wrapping_add_signed(strides[way.index()])];
                 if other > label && label > 0 {

@@ -295,10 +295,11 @@ impl<'a> Builder<'a> {
                 || policy == LinkPolicy::ShortenFound && !both_written
                 || self.parts.find(a) != self.parts.find(b)
             {
-                let path: Vec<_> = way_down(&field, cell)
+                let path: Vec<_> = field
+                    .path_downhill(cell)
                     .into_iter()
                     .rev()
-                    .chain(way_down(&field, next))
+                    .chain(field.path_downhill(next))
                     .collect();
                 let line = smooth(grid, &path);
                 let detour = if line.len() > 2 { BEND_DETOUR } else { LINK_DETOUR };
@@ -317,7 +318,7 @@ impl<'a> Builder<'a> {
             if let Some(other) = nearest.get(self.cells[node])
                 && self.parts.find(node) != self.parts.find(other)
             {
-                self.link_along(node, &smooth(grid, &way_down(&field, self.cells[node])), other);
+                self.link_along(node, &smooth(grid, &field.path_downhill(self.cells[node])), other);
             }
         }
     }
@@ -366,11 +367,6 @@ impl<'a> Builder<'a> {
             }
         }
     }
-}
-
-/// The cells from one to the nearest source of a field.
-pub(super) fn way_down(field: &DistanceField, from: Cell) -> Vec<Cell> {
-    std::iter::successors(Some(from), |&cell| field.downhill(cell)).collect()
 }
 
 /// Each item with each later one.

@@ -319,8 +319,8 @@ impl Graph {
         grid.neighbours(origin).filter(|&cell| among.get(cell)).for_each(&mut on);
         let (cells, mut caster) = (grid.geometry().cells(), ShadowCaster::default());
         if cells.is_hex() {
-            let everywhere = (origin, 2 * Size::MAX as i32);
-            return caster.on_hexagons(grid.blocked(), cells, everywhere, |cell| {
+            let whole_grid = 2 * Size::MAX as i32;
+            return caster.on_hexagons(grid.blocked(), cells, origin, whole_grid, |cell| {
                 // Sight passes a hexagon that it grazes, and a link does not.
                 if among.get(cell) && grid.can_walk(origin, cell) {
                     on(cell);

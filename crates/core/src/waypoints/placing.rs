@@ -7,7 +7,7 @@
 use std::collections::{BTreeSet, HashMap, HashSet};
 
 use super::areas::Areas;
-use super::builder::{Builder, LinkPolicy, sample_evenly, way_down};
+use super::builder::{Builder, LinkPolicy, sample_evenly};
 use super::{Graph, Origin, Sets};
 use crate::grid::{BitRows, Cell, Grid};
 use crate::search::{DistanceField, smooth};
@@ -157,7 +157,7 @@ fn shorten_long_trips(builder: &mut Builder<'_>, grid: &Grid, hubs: &[usize]) {
         for (cost, _, end) in ends {
             let most = (DETOUR_RATIO * cost).max(cost + DETOUR_EXTRA);
             if so_far(end).is_none_or(|cost| cost > most) && !builder.has_way(end, start, most) {
-                let path = way_down(&field, builder.cell(end));
+                let path = field.path_downhill(builder.cell(end));
                 builder.link_along(end, &smooth(grid, &path), start);
             }
         }

@@ -22,8 +22,8 @@ pub struct Room {
 
 /// A sealed pocket of fewer cells than this is not made a room.
 const LEAST_ROOM: usize = 4;
-/// A map that is all one area is parted into at most this many rooms, or *zones*: one for each of
-/// the usual keyboard keys that choose a room.
+/// A map that is all one area is parted into at most this many rooms, called *zones*. That is few
+/// enough for each to have a number key on the screen.
 const ZONES: usize = 5;
 /// Another zone is added only while some floor is further than this from every zone's waypoint.
 pub(super) const ZONE_REACH: f64 = 24.0;

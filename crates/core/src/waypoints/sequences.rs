@@ -182,6 +182,7 @@ fn roughly_fixed(cost: f64) -> u128 {
 }
 
 fn ranked_links(links: Links<'_>, from: WaypointId) -> Option<Box<[(WaypointId, u128)]>> {
+    /// A waypoint with more links has each traced only when its length does not rule it out.
     const MOST: usize = 64;
     let mut targets = Vec::new();
     links.graph.each_target(links.grid, from, |target| targets.push(target));

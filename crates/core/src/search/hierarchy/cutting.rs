@@ -13,7 +13,11 @@ use super::table::{Footprint, TableSize};
 use crate::grid::{Area, Cell, Grid};
 
 /// How many cells an all-floor leaf has on the smallest grids. Small leaves are quicker to repair.
-const LEAF: (usize, usize) = (256, 1024);
+const SMALLEST_LEAF: usize = 256;
+/// How many cells an all-floor leaf has on the largest grids. Large leaves take less memory.
+const LARGEST_LEAF: usize = 1024;
+/// A cut is unbalanced if one half has less than one part in this many of the weight.
+const BALANCE: usize = 5;
 /// In a part's weight, a floor cell counts for this many wall cells. Walls count too, since an edit
 /// may turn them into floor.
 const FLOOR_WEIGHT: usize = 4;
@@ -38,7 +42,11 @@ impl Blueprint {
     /// Plans the parts of a grid. It follows the `given` cuts as far as they go and fit the grid,
     /// and chooses the rest.
     pub(in crate::search) fn new(grid: &Grid, given: &Cuts) -> Self {
-        Self::with_leaves(grid, given, (2 * grid.size().area()).isqrt().clamp(LEAF.0, LEAF.1))
+        Self::with_leaves(
+            grid,
+            given,
+            (2 * grid.size().area()).isqrt().clamp(SMALLEST_LEAF, LARGEST_LEAF),
+        )
     }
 
     pub(super) fn with_leaves(grid: &Grid, given: &Cuts, leaf: usize) -> Self {
@@ -47,7 +55,7 @@ impl Blueprint {
         while let Some(rect) = layout.parts.get(cuts.len()).map(|part| part.rect) {
             let is_small = |most| floor.weight(rect) <= most * FLOOR_WEIGHT;
             let cut = match given.0.get(cuts.len()) {
-                Some(0) if is_small(LEAF.1 * FLOOR_WEIGHT) => 0,
+                Some(0) if is_small(LARGEST_LEAF * FLOOR_WEIGHT) => 0,
                 Some(&cut) if halves(rect, cut).is_some() => cut,
                 _ if is_small(leaf) => 0,
                 _ => floor.best_cut(rect),
@@ -133,9 +141,9 @@ impl FloorCounts {
             let [one, other] = halves(rect, cut as i16)?;
             let on_it = self.count(Area { first: other.first, last: one.last });
             let (one, other) = (self.weight(one), self.weight(other));
-            let is_unfair = one.min(other) < whole / 5;
+            let is_unbalanced = one.min(other) < whole / BALANCE;
             let share = (on_it + 1) as f64 / (one as f64 * other as f64);
-            Some((is_unfair, share.to_bits(), cut as i16))
+            Some((is_unbalanced, share.to_bits(), cut as i16))
         });
         judged.min().map_or(0, |(.., cut)| cut)
     }

@@ -33,7 +33,8 @@ pub(super) struct TableBuilder<W> {
 impl<W: Weight> TableBuilder<W> {
     /// Begins a table from nothing.
     pub(super) fn new(
-        (grid, unit): (&Grid, u32),
+        grid: &Grid,
+        unit: u32,
         layout: &Layout,
         part: usize,
         halves: Vec<Arc<Table<W>>>,
@@ -71,8 +72,10 @@ impl<W: Weight> TableBuilder<W> {
     /// Those must have the same gates as `halves`. `None` if no cost on their borders has changed,
     /// so that the old table is still right.
     pub(super) fn revise(
-        (grid, unit): (&Grid, u32),
-        (part, old): (usize, &Arc<Table<W>>),
+        grid: &Grid,
+        unit: u32,
+        part: usize,
+        old: &Arc<Table<W>>,
         halves: Vec<Arc<Table<W>>>,
         former: &[Arc<Table<W>>],
     ) -> Option<Self> {

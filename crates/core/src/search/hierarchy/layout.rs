@@ -77,7 +77,9 @@ impl Layout {
         let Area { first, last } = self.inside(self.parts[part].rect);
         let sides = [cell.y < first.y, cell.x < first.x, cell.y > last.y, cell.x > last.x];
         let side = sides.iter().position(|&is_on| is_on);
-        side.or_else(|| (part != TOP && self.portals.binary_search(&cell).is_ok()).then_some(4))
+        side.or_else(|| {
+            (part != TOP && self.portals.binary_search(&cell).is_ok()).then_some(sides.len())
+        })
     }
 
     /// How many ends of portals lie in a rectangle.

@@ -12,7 +12,7 @@ use multiversion::multiversion;
 use super::lanes::{CostOverflow, LANES, Lanes, Weight, prefetch};
 use super::layout::Layout;
 use super::matrix::{CostDirection, Matrix, is_directed, step_costs};
-use super::table::{Gate, STEPS_IN_A_WORD, Table, sheet_length};
+use super::table::{Gate, LeafView, STEPS_IN_A_WORD, Table, sheet_length};
 use crate::grid::{Area, Cell, Direction, Grid};
 
 /// Stands in a sheet in place of a direction where the cell is the gate itself, or has no way to
@@ -87,7 +87,7 @@ impl<W: Weight> Sweeper<W> {
     /// The cheapest way between two cells that stays in a leaf: its cost, and a sheet of steps.
     pub(super) fn search(
         &mut self,
-        (grid, unit, rect): (&Grid, u32, Area),
+        LeafView { grid, unit, rect }: LeafView<'_>,
         [from, to]: [Cell; 2],
         sheet: &mut Vec<u32>,
     ) -> Result<W, CostOverflow> {
@@ -104,7 +104,7 @@ impl<W: Weight> Sweeper<W> {
 
     /// Notes the steps from each cell, or those to it, that stay in the leaf.
     fn load(&mut self, grid: &Grid, unit: u32, rect: Area, way: CostDirection) {
-        let ((surfaces, moves), size) = (grid.rows(), grid.size());
+        let (surfaces, moves, size) = (grid.surfaces(), grid.all_moves(), grid.size());
         let step_costs = step_costs(grid, way);
         self.stride = rect.width() + 2;
         self.order = if grid.geometry().has_free_diagonals() {
@@ -271,7 +271,8 @@ impl<W: Weight> Table<W> {
         follow(self.sheets(rect, way, gate..gate + 1), rect, cell)
     }
 
-    /// The sheets of some gates. Those of `CostDirection::To` come last, and on most grids are the only ones.
+    /// The sheets of some gates. Those of [`CostDirection::To`] come last. Unless the grid is
+    /// directed, one set of sheets serves both directions.
     #[inline]
     pub(super) fn sheets(&self, rect: Area, way: CostDirection, gates: Range<usize>) -> &[u32] {
         let length = sheet_length(rect.count());
@@ -283,7 +284,7 @@ impl<W: Weight> Table<W> {
     /// Fills in the costs from a cell of this leaf to each gate, or those to the cell.
     pub(super) fn measure(
         &self,
-        (grid, unit, rect): (&Grid, u32, Area),
+        LeafView { grid, unit, rect }: LeafView<'_>,
         way: CostDirection,
         cell: Cell,
         costs: &mut [Lanes<W>],
@@ -292,7 +293,7 @@ impl<W: Weight> Table<W> {
         /// each step has to wait for the one before it.
         const INTERLEAVED: usize = 8;
         let (surfaces, step_costs, length) =
-            (grid.rows().0, step_costs(grid, way), sheet_length(rect.count()));
+            (grid.surfaces(), step_costs(grid, way), sheet_length(rect.count()));
         let (sheets, start) = (self.sheets(rect, way, 0..self.gates.len()), grid.size().at(cell));
         // For each step: what it adds to a place among the sheets and to one in the grid, and its length.
         let steps: [_; 16] = std::array::from_fn(|step| {

@@ -95,9 +95,9 @@ impl<W: Weight> TreeRepair<W> {
                 && new.gates.iter().map(|it| it.cell).eq(old.gates.iter().map(|it| it.cell))
         });
         self.builder = if has_same_gates {
-            TableBuilder::revise((grid, *unit), (part, old), halves, &former)
+            TableBuilder::revise(grid, *unit, part, old, halves, &former)
         } else {
-            Some(TableBuilder::new((grid, *unit), layout, part, halves))
+            Some(TableBuilder::new(grid, *unit, layout, part, halves))
         };
         if self.builder.is_none() {
             self.former[layout.parts[part].halves.clone()].fill(None);
@@ -152,7 +152,7 @@ fn make<W: Weight>(
         let work = TableSize { gates: table.gates.len(), cut: 0, cells, ways }.work();
         return Ok((table, work));
     }
-    let mut builder = TableBuilder::new((grid, *unit), layout, part, tables[halves].to_vec());
+    let mut builder = TableBuilder::new(grid, *unit, layout, part, tables[halves].to_vec());
     let work = builder.advance(usize::MAX)?;
     Ok((builder.table, work))
 }

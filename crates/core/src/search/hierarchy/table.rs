@@ -126,6 +126,15 @@ impl TableSize {
     }
 }
 
+/// What is needed beside a leaf's table to read it, or to search within the leaf.
+#[derive(Clone, Copy)]
+pub(super) struct LeafView<'a> {
+    pub(super) grid: &'a Grid,
+    /// The raw cost that the table's costs are multiples of.
+    pub(super) unit: u32,
+    pub(super) rect: Area,
+}
+
 /// The parts and their tables. A clone shares the tables, and a repair replaces them one by one.
 #[derive(Clone, Debug)]
 pub(super) struct Tree<W> {
@@ -136,9 +145,8 @@ pub(super) struct Tree<W> {
 }
 
 impl<W> Tree<W> {
-    /// A leaf's rectangle, with the grid and the unit that its table is read with.
-    pub(super) fn leaf<'a>(&self, grid: &'a Grid, part: usize) -> (&'a Grid, u32, Area) {
-        (grid, self.unit, self.layout.parts[part].rect)
+    pub(super) fn leaf<'a>(&self, grid: &'a Grid, part: usize) -> LeafView<'a> {
+        LeafView { grid, unit: self.unit, rect: self.layout.parts[part].rect }
     }
 
     /// A part's parent, and which of the parent's halves the part is: 0 or 1.

@@ -8,6 +8,8 @@ use crate::search::queue::Queue;
 const LANDMARKS: usize = 16;
 /// No node may be further from a landmark, so that sums of distances can't overflow.
 const FURTHEST: u64 = 1 << 30;
+/// The work after which a flood pauses, in cells that A* would expand in the same time.
+const SLICE: usize = 1024;
 
 /// A place's distance from each landmark: one cache line, compared in a few vector instructions.
 #[derive(Clone, Copy, Debug)]
@@ -82,7 +84,7 @@ impl LandmarkBuilder {
     /// a distance is too great.
     pub(super) fn step(&mut self, edges: &Edges) -> Option<usize> {
         let mut work = 1;
-        while work < 1024 {
+        while work < SLICE {
             let Some((distance, node)) = self.queue.pop() else {
                 return self.next_flood().map(|()| work);
             };

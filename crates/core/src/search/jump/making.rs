@@ -10,6 +10,12 @@ use crate::grid::{Cell, Grid};
 /// The most bytes that the graph may take for each cell. With the grid and its regions, the total
 /// stays under 64.
 const BYTES_PER_CELL: usize = 53;
+/// The bytes that the graph may take however small the grid is.
+const LEAST_BUDGET: usize = 1 << 16;
+/// A grid is cluttered if more than one walkable cell in this many is a jump point.
+const CLUTTER_RATIO: usize = 8;
+/// A graph of at most this many jump points never counts as cluttered.
+const SMALL_GRAPH: usize = 1 << 14;
 
 /// Builds a [`JumpGraph`] a slice at a time. Its work is counted in cells that A* would expand in
 /// the same time.
@@ -43,7 +49,7 @@ impl Making {
                 landmark_distances: Vec::new(),
             },
             stage: Stage::Scanning,
-            budget: (grid.size().area() * BYTES_PER_CELL).max(1 << 16).min(budget),
+            budget: (grid.size().area() * BYTES_PER_CELL).max(LEAST_BUDGET).min(budget),
         }
     }
 
@@ -66,7 +72,8 @@ impl Making {
                 return Some(scan_row(graph, grid));
             }
             Stage::Scanning => {
-                let is_cluttered = graph.cells.len() > (grid.walkable_count() / 8).max(1 << 14);
+                let is_cluttered =
+                    graph.cells.len() > (grid.walkable_count() / CLUTTER_RATIO).max(SMALL_GRAPH);
                 if is_cluttered && has_alternative() {
                     return None;
                 }

@@ -14,6 +14,8 @@ use crate::search::{DistanceField, Outcome, Path, Scratch};
 
 /// The most distance fields to make. With more, the first route could take longer than by layers.
 const MOST_FIELDS: usize = 64;
+/// The most junctions, counting those that need a key to stand on, which get no field.
+const MOST_JUNCTIONS: usize = 4 * MOST_FIELDS;
 /// The most keys to fetch. With more, the first route could take longer than by layers.
 const MOST_KEYS: usize = 8;
 /// The bytes that a distance field takes for each cell.
@@ -61,7 +63,7 @@ impl KeyFields {
         let junctions = Junctions::of(grid, None)?;
         let flooded = junctions.cells.iter().filter(|&&cell| grid.is_walkable(cell)).count();
         let fits = flooded << usize::from(grid.is_directed()) <= most
-            && junctions.cells.len() <= 4 * MOST_FIELDS;
+            && junctions.cells.len() <= MOST_JUNCTIONS;
         fits.then(|| Self { junctions, fields: OnceLock::new() })
     }
 
@@ -92,7 +94,7 @@ impl KeyFields {
             Some((path, lookup)) if path.cost > lookup.cost_with_every_key() => return path,
             known => known.map(|(path, _)| path),
         };
-        let with_every_key = a_star(open, (from, to), u64::MAX, scratch);
+        let with_every_key = a_star(open, from, to, u64::MAX, scratch);
         if !with_every_key.is_found() || search.can_follow(&with_every_key) {
             return with_every_key;
         }
@@ -110,7 +112,7 @@ impl KeyFields {
 }
 
 /// The cheapest path with the keys that are held, if that costs at most `limit`.
-fn a_star(grid: &Grid, (from, to): (Cell, Cell), limit: u64, scratch: &mut Scratch) -> Path {
+fn a_star(grid: &Grid, from: Cell, to: Cell, limit: u64, scratch: &mut Scratch) -> Path {
     scratch.cells.begin_from(grid, from, to);
     scratch.cells.limit = limit;
     let path = scratch.advance_until(grid, usize::MAX, &mut |cell| cell == to);
@@ -137,7 +139,7 @@ impl Lookup<'_> {
         let direct = if is_cut_off {
             Path::none(Outcome::Unreachable, 0)
         } else {
-            a_star(grid, (from, to), limit, scratch)
+            a_star(grid, from, to, limit, scratch)
         };
         let Some((cost, first, last)) = by_keys.filter(|_| !direct.is_found()) else {
             return direct;
@@ -182,7 +184,7 @@ impl Lookup<'_> {
 
     fn search(&self, grid: &Grid, starts: &[(usize, u64)], visit: impl FnMut(Arrival)) {
         let searched =
-            self.junctions.search(grid, (starts, u64::MAX), |it| self.walks_from(it), visit);
+            self.junctions.search(grid, starts, u64::MAX, |it| self.walks_from(it), visit);
         debug_assert!(searched.is_ok(), "the layers of eight keys are within any limit");
     }
 
@@ -200,11 +202,9 @@ impl Lookup<'_> {
     /// The cells and the portals of a way from a first key to a last junction.
     fn write_out(&self, first: usize, last: Arrival) -> Path {
         let (cells, arrivals) = (&self.junctions.cells, &self.onward(first).arrivals);
-        let down = |field: &DistanceField, from| -> Vec<_> {
-            std::iter::successors(Some(from), |&cell| field.downhill(cell)).collect()
-        };
+
         let walk = |cells| Path::found(cells, 0.0, 0).noting_portals(self.grid);
-        let mut path = walk(down(&self.fields[first].towards, self.from));
+        let mut path = walk(self.fields[first].towards.path_downhill(self.from));
         let stops: Vec<_> =
             std::iter::successors(Some(last), |it| Some(arrivals[it.before?])).collect();
         for [end, start] in stops.array_windows().rev() {
@@ -212,14 +212,14 @@ impl Lookup<'_> {
                 (cells[start.junction], cells[end.junction], end.cost - start.cost);
             let field = &self.fields[end.junction].towards;
             path = path.then(if field.fixed_distance(from) == Some(cost) {
-                walk(down(field, from))
+                walk(field.path_downhill(from))
             } else {
                 let hop = self.junctions.open.hop(from, to).filter(|hop| hop.cost == cost);
                 let portals = hop.map(|_| 0).into_iter().collect();
                 Path { portals, ..Path::found(vec![from, to], 0.0, 0) }
             });
         }
-        let mut rest = down(self.fields[last.junction].away(), self.to);
+        let mut rest = self.fields[last.junction].away().path_downhill(self.to);
         rest.reverse();
         path.then(walk(rest))
     }

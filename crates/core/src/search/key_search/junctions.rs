@@ -67,14 +67,16 @@ impl Junctions {
     /// Gives `visit` each cell that costs less than `limit` from the start, with its cost.
     pub(super) fn reach(
         &self,
-        (grid, start): (&Grid, Cell),
+        grid: &Grid,
+        start: Cell,
         limit: u64,
         mut visit: impl FnMut(Cell, u64),
     ) -> Result<(), OverLimit> {
         let (mut flood, mut least) = (LayerSearch::new(grid, 0), vec![limit; self.cells.len()]);
         self.search(
             grid,
-            (&[(self.numbers[&start], 0)], limit),
+            &[(self.numbers[&start], 0)],
+            limit,
             |from| self.flood_from(grid, from, limit, &mut flood),
             |it| least[it.junction] = least[it.junction].min(it.cost),
         )?;
@@ -106,7 +108,8 @@ impl Junctions {
     pub(super) fn search(
         &self,
         grid: &Grid,
-        (starts, limit): (&[(usize, u64)], u64),
+        starts: &[(usize, u64)],
+        limit: u64,
         mut walks_from: impl FnMut(Cell) -> Ways,
         mut visit: impl FnMut(Arrival),
     ) -> Result<(), OverLimit> {

@@ -32,6 +32,13 @@ pub(super) struct Settled {
     pub(super) source: usize,
 }
 
+/// A cell of a path, and how it is entered.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct PathStep {
+    pub(super) cell: Cell,
+    pub(super) is_by_portal: bool,
+}
+
 #[derive(Clone, Copy, Debug)]
 struct Node {
     cost: u64,
@@ -151,7 +158,7 @@ impl LayerSearch {
     }
 
     /// The steps from a source to a settled pose, both included.
-    pub(super) fn trace(&self, grid: &Grid, end: Settled) -> Vec<(Cell, bool)> {
+    pub(super) fn trace(&self, grid: &Grid, end: Settled) -> Vec<PathStep> {
         let parent =
             |&node: &u32| Some(self.nodes[node as usize].parent).filter(|&it| it != NO_PARENT);
         let step = |node: u32| {
@@ -161,14 +168,14 @@ impl LayerSearch {
                 0 => grid.hop_taken(from, pose.cell).is_some(),
                 _ => pose.heading == 0,
             };
-            (pose.cell, from.is_some_and(is_portal))
+            PathStep { cell: pose.cell, is_by_portal: from.is_some_and(is_portal) }
         };
         let mut steps: Vec<_> = std::iter::successors(Some(end.node), parent).map(step).collect();
         steps.reverse();
         if self.turn == 0 && grid.geometry().has_free_diagonals() {
             let cells = PathWriter::default()
-                .without_swerves(grid, steps.iter().map(|step| step.0).collect());
-            steps.iter_mut().zip(cells).for_each(|(step, cell)| step.0 = cell);
+                .without_swerves(grid, steps.iter().map(|step| step.cell).collect());
+            steps.iter_mut().zip(cells).for_each(|(step, cell)| step.cell = cell);
         }
         steps
     }

@@ -4,7 +4,7 @@ use std::borrow::Cow;
 use std::collections::BTreeMap;
 
 use super::bound::KeyBound;
-use super::layer::{LayerSearch, Pose};
+use super::layer::{LayerSearch, PathStep, Pose};
 use crate::grid::{BitRows, Cell, Grid, Keys};
 
 /// A layer's identity: how many of the places on the way have been passed, and the keys held. Both
@@ -29,9 +29,13 @@ struct Entry {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct OverLimit;
 
-/// How many layers a leg may have: 256, or more while they have no more than 67 million cells.
+/// How many layers a leg may have.
 pub(super) fn most_layers(grid: &Grid) -> usize {
-    ((1 << 26) / grid.size().area()).max(256)
+    /// Any grid is allowed the layers of eight keys.
+    const ALWAYS_ALLOWED: usize = 1 << 8;
+    /// More are allowed while all layers together have at most this many cells.
+    const MOST_CELLS: usize = 1 << 26;
+    (MOST_CELLS / grid.size().area()).max(ALWAYS_ALLOWED)
 }
 
 /// Whether all layers are tried, or only the most promising, which soon gives a path to beat.
@@ -201,10 +205,10 @@ impl<'a> Layers<'a> {
 
     /// The cost and the steps of the best way found. Only the entries were kept, so the legs
     /// between them are searched for again.
-    pub(super) fn best_path(&mut self) -> Option<(f64, Vec<(Cell, bool)>)> {
+    pub(super) fn best_path(&mut self) -> Option<(f64, Vec<PathStep>)> {
         let before = |entry: &Entry| entry.before.map(|number| self.entries[number]);
         let entries: Vec<_> = std::iter::successors(self.best, before).collect();
-        let mut steps = vec![(self.start.0, false)];
+        let mut steps = vec![PathStep { cell: self.start.0, is_by_portal: false }];
         for [end, start] in entries.array_windows().rev() {
             self.hold(start.keys);
             self.flood.begin(&self.grid, [(start.pose, start.cost)], Some(end.pose.cell));

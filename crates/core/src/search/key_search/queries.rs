@@ -131,7 +131,7 @@ impl<'a> KeySearch<'a> {
             return self.reach_by_layers(limit);
         };
         let mut cells = Vec::new();
-        junctions.reach((self.grid, self.from), limit, |cell, cost| cells.push((cost, cell)))?;
+        junctions.reach(self.grid, self.from, limit, |cell, cost| cells.push((cost, cell)))?;
         Ok(cells)
     }
 
@@ -167,7 +167,7 @@ fn path_of(mut layers: Layers<'_>, searched: Result<(), OverLimit>) -> Path {
     let Some((cost, steps)) = layers.best_path() else {
         return Path::none(Outcome::Unreachable, layers.expanded());
     };
-    let portals = (1..steps.len()).filter(|&at| steps[at].1).map(|at| at - 1).collect();
-    let cells = steps.into_iter().map(|(cell, _)| cell).collect();
+    let portals = (1..steps.len()).filter(|&at| steps[at].is_by_portal).map(|at| at - 1).collect();
+    let cells = steps.into_iter().map(|step| step.cell).collect();
     Path { portals, ..Path::found(cells, cost, layers.expanded()) }
 }
